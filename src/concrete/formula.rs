@@ -1,0 +1,241 @@
+//! Typed expressions, stored flat with each node after its operands.
+//!
+//! Every pass over them is one loop, so no input can exhaust the stack. All nodes are computed,
+//! and a trap is a value that spreads only to the nodes which Java's order of evaluation reaches.
+
+use std::ops::Index;
+
+use serde::Serialize;
+
+use super::{Op, Type, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub(crate) struct NodeId(u32);
+
+impl NodeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What happens to a result that does not fit its machine type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(crate) enum Overflow {
+    Wraps,
+    Traps,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(crate) enum Node {
+    Variable(usize),
+    Constant(Value),
+    /// A unary operator has its operand twice.
+    Apply(Op, Overflow, NodeId, NodeId),
+    /// `&&`, which stops at the first false operand.
+    All(Vec<NodeId>),
+    /// `||`, which stops at the first true operand.
+    Any(Vec<NodeId>),
+    If(NodeId, NodeId, NodeId),
+    /// Whether the operand traps.
+    Traps(NodeId),
+}
+
+impl Node {
+    pub fn operands(&self) -> smallvec::SmallVec<[NodeId; 4]> {
+        match *self {
+            Self::Variable(_) | Self::Constant(_) => [][..].into(),
+            Self::Apply(op, _, a, b) => [a, b][..op.arity()].into(),
+            Self::All(ref parts) | Self::Any(ref parts) => parts[..].into(),
+            Self::If(condition, then, otherwise) => [condition, then, otherwise][..].into(),
+            Self::Traps(operand) => [operand][..].into(),
+        }
+    }
+
+    fn renumbered(&self, new: impl Fn(NodeId) -> NodeId) -> Self {
+        match *self {
+            Self::Variable(_) | Self::Constant(_) => self.clone(),
+            Self::Apply(op, overflow, a, b) => Self::Apply(op, overflow, new(a), new(b)),
+            Self::All(ref parts) => Self::All(parts.iter().copied().map(new).collect()),
+            Self::Any(ref parts) => Self::Any(parts.iter().copied().map(new).collect()),
+            Self::If(test, then, otherwise) => Self::If(new(test), new(then), new(otherwise)),
+            Self::Traps(operand) => Self::Traps(new(operand)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Nodes(Vec<(Node, Type)>);
+
+impl Index<NodeId> for Nodes {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.0[id.index()].0
+    }
+}
+
+impl Nodes {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Node, Type)> {
+        self.0.iter().map(|(node, ty)| (node, *ty))
+    }
+
+    pub fn type_of(&self, id: NodeId) -> Type {
+        self.0[id.index()].1
+    }
+
+    pub fn as_constant(&self, id: NodeId) -> Option<&Value> {
+        match &self[id] {
+            Node::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn push(&mut self, node: Node, ty: Type) -> NodeId {
+        let id = NodeId(u32::try_from(self.0.len()).expect("files are limited in size"));
+        self.0.push((node, ty));
+        id
+    }
+
+    pub fn variable(&mut self, index: usize, ty: Type) -> NodeId {
+        self.push(Node::Variable(index), ty)
+    }
+
+    pub fn constant(&mut self, value: Value, ty: Type) -> NodeId {
+        self.push(Node::Constant(value), ty)
+    }
+
+    pub fn apply(&mut self, op: Op, a: NodeId, b: NodeId) -> NodeId {
+        self.push(Node::Apply(op, Overflow::Wraps, a, b), op.result_type(self.type_of(a)))
+    }
+
+    /// `a op value`
+    pub fn apply_to_constant(&mut self, op: Op, a: NodeId, value: Value) -> NodeId {
+        let b = self.constant(value, self.type_of(a));
+        self.apply(op, a, b)
+    }
+
+    pub fn not(&mut self, operand: NodeId) -> NodeId {
+        self.apply(Op::Not, operand, operand)
+    }
+
+    pub fn all(&mut self, parts: Vec<NodeId>) -> NodeId {
+        if let [only] = parts[..] { only } else { self.push(Node::All(parts), Type::Boolean) }
+    }
+
+    pub fn any(&mut self, parts: Vec<NodeId>) -> NodeId {
+        if let [only] = parts[..] { only } else { self.push(Node::Any(parts), Type::Boolean) }
+    }
+
+    pub fn traps(&mut self, operand: NodeId) -> NodeId {
+        self.push(Node::Traps(operand), Type::Boolean)
+    }
+
+    /// Copies what `roots` need from `other`, with `arguments` for its variables, and returns the
+    /// copies of `roots`.
+    pub fn inline(&mut self, other: &Self, roots: &[NodeId], arguments: &[NodeId]) -> Vec<NodeId> {
+        let needed = other.needed_by(roots);
+        let mut copies = Vec::with_capacity(needed.len());
+        for ((node, ty), needed) in other.iter().zip(needed) {
+            copies.push(needed.then(|| match node {
+                Node::Variable(index) => arguments[*index],
+                _ => self.push(node.renumbered(|id| copy_of(&copies, id)), ty),
+            }));
+        }
+        roots.iter().map(|&root| copy_of(&copies, root)).collect()
+    }
+
+    /// For each node up to the last root, whether a root depends on it.
+    pub fn needed_by(&self, roots: &[NodeId]) -> Vec<bool> {
+        let mut needed = vec![false; roots.iter().max().map_or(0, |last| last.index() + 1)];
+        roots.iter().for_each(|root| needed[root.index()] = true);
+        for index in (0..needed.len()).rev() {
+            if needed[index] {
+                self.0[index].0.operands().iter().for_each(|id| needed[id.index()] = true);
+            }
+        }
+        needed
+    }
+
+    /// The value of every node, `None` where it traps.
+    pub fn evaluate(&self, arguments: &[Value]) -> Values {
+        let mut values = Values(smallvec::SmallVec::with_capacity(self.len()));
+        for (node, _) in self.iter() {
+            let value = self.compute(node, arguments, &values);
+            values.0.push(value);
+        }
+        values
+    }
+
+    fn compute(&self, node: &Node, arguments: &[Value], known: &Values) -> Option<Value> {
+        let first_that_is = |parts: &[NodeId], wanted: bool| {
+            let decisive = parts.iter().map(|&id| known.truth(id)).find(|&t| t != Some(!wanted));
+            decisive.unwrap_or(Some(!wanted)).map(Value::Boolean)
+        };
+        match *node {
+            Node::Variable(index) => Some(arguments[index].clone()),
+            Node::Constant(ref value) => Some(value.clone()),
+            Node::Apply(op, overflow, a, b) => {
+                op.apply(self.type_of(a), overflow, known.get(a)?, known.get(b)?)
+            }
+            Node::All(ref parts) => first_that_is(parts, false),
+            Node::Any(ref parts) => first_that_is(parts, true),
+            Node::If(condition, then, otherwise) => {
+                known.get(if known.truth(condition)? { then } else { otherwise }).cloned()
+            }
+            Node::Traps(operand) => Some(Value::Boolean(known.get(operand).is_none())),
+        }
+    }
+
+    pub fn finish(self, root: NodeId) -> Formula {
+        Formula { nodes: self, root }
+    }
+}
+
+fn copy_of(copies: &[Option<NodeId>], id: NodeId) -> NodeId {
+    copies[id.index()].expect("operands are copied before their users")
+}
+
+/// The outcome of [`Nodes::evaluate`].
+pub(crate) struct Values(smallvec::SmallVec<[Option<Value>; 4]>);
+
+impl Values {
+    pub fn get(&self, id: NodeId) -> Option<&Value> {
+        self.0[id.index()].as_ref()
+    }
+
+    pub fn truth(&self, id: NodeId) -> Option<bool> {
+        self.get(id).map(|value| *value == Value::TRUE)
+    }
+}
+
+/// One expression over numbered variables.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Formula {
+    pub nodes: Nodes,
+    pub root: NodeId,
+}
+
+impl Formula {
+    /// `op` on one variable for each operand.
+    pub fn of_operator(op: Op, ty: Type, overflow: Overflow) -> Self {
+        let mut nodes = Nodes::default();
+        let a = nodes.variable(0, ty);
+        let b = if op.arity() == 2 { nodes.variable(1, ty) } else { a };
+        let root = nodes.push(Node::Apply(op, overflow, a, b), op.result_type(ty));
+        nodes.finish(root)
+    }
+
+    /// `None` if it traps.
+    pub fn evaluate(&self, arguments: &[Value]) -> Option<Value> {
+        self.nodes.evaluate(arguments).0[self.root.index()].take()
+    }
+
+    /// Whether it is true, which a formula that traps is not.
+    pub fn holds(&self, arguments: &[Value]) -> bool {
+        self.evaluate(arguments) == Some(Value::TRUE)
+    }
+}

@@ -1,0 +1,14 @@
+//! The concrete semantics: types, values, operators and formulas over them.
+//!
+//! This is the definition that every encoding answers to, and in which every witness is replayed.
+
+mod formula;
+pub(crate) mod integer;
+mod operator;
+mod types;
+mod value;
+
+pub(crate) use formula::{Formula, Node, NodeId, Nodes, Overflow};
+pub(crate) use operator::Op;
+pub(crate) use types::{Machine, Type};
+pub(crate) use value::Value;

@@ -1,0 +1,131 @@
+//! The types that an abstraction can extend.
+
+use std::fmt;
+
+use dashu_int::IBig;
+use serde::{Deserialize, Serialize};
+
+use super::Value;
+
+/// A machine integer type, whose arithmetic wraps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Machine {
+    pub signed: bool,
+    pub bits: u8,
+}
+
+impl Machine {
+    fn bounds(self) -> (i128, i128) {
+        let min = if self.signed { -(1 << (self.bits - 1)) } else { 0 };
+        (min, min + (1 << self.bits) - 1)
+    }
+
+    pub fn min(self) -> IBig {
+        self.bounds().0.into()
+    }
+
+    pub fn max(self) -> IBig {
+        self.bounds().1.into()
+    }
+
+    /// How many values the type has.
+    pub fn modulus(self) -> IBig {
+        (1u128 << self.bits).into()
+    }
+
+    pub fn fits(self, n: &IBig) -> bool {
+        let (min, max) = self.bounds();
+        i128::try_from(n).is_ok_and(|n| min <= n && n <= max)
+    }
+
+    pub fn wrap(self, n: &IBig) -> IBig {
+        let low_bits = i128::try_from(n).unwrap_or_else(|_| {
+            i128::try_from(n & IBig::from(u64::MAX)).expect("64 bits fit in 128")
+        });
+        let (min, max) = self.bounds();
+        ((low_bits.wrapping_sub(min) & (max - min)) + min).into()
+    }
+
+    pub fn unsigned(self) -> Self {
+        Self { signed: false, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Type {
+    Boolean,
+    Machine(Machine),
+    /// The mathematical integers.
+    Integral,
+    /// The mathematical reals.
+    Real,
+}
+
+const fn machine(signed: bool, bits: u8) -> Type {
+    Type::Machine(Machine { signed, bits })
+}
+
+/// A type's first name here is the one that messages use.
+const NAMES: [(&str, Type); 16] = [
+    ("int", machine(true, 32)),
+    ("long", machine(true, 64)),
+    ("i8", machine(true, 8)),
+    ("i16", machine(true, 16)),
+    ("i32", machine(true, 32)),
+    ("i64", machine(true, 64)),
+    ("u8", machine(false, 8)),
+    ("u16", machine(false, 16)),
+    ("u32", machine(false, 32)),
+    ("u64", machine(false, 64)),
+    ("byte", machine(true, 8)),
+    ("short", machine(true, 16)),
+    ("char", machine(false, 16)),
+    ("boolean", Type::Boolean),
+    ("integral", Type::Integral),
+    ("real", Type::Real),
+];
+
+impl Type {
+    pub const SUMMARY: &str = "the types are i8 to i64, u8 to u64, byte, short, char, int, long, \
+                               boolean, integral and real";
+
+    pub fn named(name: &str) -> Option<Self> {
+        NAMES.iter().find(|(known, _)| *known == name).map(|&(_, ty)| ty)
+    }
+
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        NAMES.iter().map(|&(name, _)| name)
+    }
+
+    pub fn machine(self) -> Option<Machine> {
+        match self {
+            Self::Machine(machine) => Some(machine),
+            _ => None,
+        }
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Machine(_) | Self::Integral)
+    }
+
+    /// The value that a field of this type starts with.
+    pub fn zero(self) -> Value {
+        self.integer(IBig::ZERO).unwrap_or(Value::Boolean(false))
+    }
+
+    /// `n` as a value of this type, if it is one.
+    pub fn integer(self, n: IBig) -> Option<Value> {
+        match self {
+            Self::Boolean => None,
+            Self::Machine(machine) => machine.fits(&n).then_some(Value::Integer(n)),
+            Self::Integral => Some(Value::Integer(n)),
+            Self::Real => Some(Value::Real(n.into())),
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(NAMES.iter().find(|(_, ty)| ty == self).expect("every type has a name").0)
+    }
+}

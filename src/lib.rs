@@ -1,0 +1,5 @@
+mod concrete;
+mod diagnostic;
+mod solver;
+mod source;
+mod syntax;

@@ -1,0 +1,27 @@
+//! Finds values that satisfy a formula, or proves that there are none. The only user of Z3.
+//!
+//! A value that is found has been replayed in [`crate::concrete`], so it cannot be wrong. A proof
+//! trusts an encoding (`encode` with `linear` or `exact`) and Z3.
+
+mod backend;
+mod cache;
+mod effort;
+mod encode;
+mod exact;
+mod interval;
+mod lanes;
+mod linear;
+mod region;
+mod search;
+pub(crate) mod smtlib;
+mod term;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use cache::Cache;
+pub(crate) use effort::{Deadline, Effort, Methods};
+pub(crate) use interval::Interval;
+pub(crate) use lanes::{Abandoned, run_lanes, supervise};
+pub(crate) use linear::estimate;
+pub(crate) use region::{Progression, Region, each_point, point_count};
+pub(crate) use search::{Answer, Searcher};

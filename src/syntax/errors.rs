@@ -1,0 +1,107 @@
+//! Turns the parser's errors into diagnostics.
+
+use std::convert::Infallible;
+
+use logos::Logos;
+
+use super::lexer::MAX_ERRORS;
+use super::token::Token;
+use crate::diagnostic::{Code, Diagnostic, closest, list, quoted};
+use crate::source::{FileId, Span};
+
+pub(super) type ParseError = lalrpop_util::ParseError<usize, Token, Infallible>;
+
+pub(super) fn too_many(span: Span) -> Diagnostic {
+    Diagnostic::new(Code::PastLimit, format!("stopped reading after {MAX_ERRORS} errors"))
+        .at(span, "nothing from here on was read")
+        .help("check that this is the file you meant")
+}
+
+/// `None` for a token that the lexer has already reported.
+pub(super) fn describe(error: ParseError, file: FileId, text: &str) -> Option<Diagnostic> {
+    match error {
+        ParseError::UnrecognizedToken { token: (_, Token::Invalid, _), .. } => None,
+        ParseError::UnrecognizedToken { token: (start, token, end), expected } => {
+            Some(unexpected(token, Span::new(file, start..end), text, &Expected::new(&expected)))
+        }
+        ParseError::ExtraToken { token: (start, token, end) } => {
+            Some(unexpected(token, Span::new(file, start..end), text, &Expected::new(&[])))
+        }
+        ParseError::UnrecognizedEof { location, expected } => {
+            let expected = Expected::new(&expected);
+            let last = text[..location].char_indices().next_back().map_or(0, |(at, _)| at);
+            let help = match expected.has("end") {
+                true => "every `begin` needs an `end`",
+                false => "finish what is written here; the file may have been cut short",
+            };
+            let message = format!("expected {}, but the file ends", expected.phrase());
+            let place = Span::new(file, last..location);
+            Some(Diagnostic::new(Code::Syntax, message).at(place, "after this").help(help))
+        }
+        ParseError::InvalidToken { .. } => unreachable!("only LALRPOP's own lexer gives this"),
+    }
+}
+
+fn unexpected(token: Token, span: Span, text: &str, expected: &Expected) -> Diagnostic {
+    let found = &text[span.range()];
+    let phrase = expected.phrase();
+    let help = match token {
+        Token::Assign if expected.has("==") => "compare with `==`".to_owned(),
+        Token::Equal if expected.has("=") => "declare with a single `=`".to_owned(),
+        Token::OpenBrace if expected.has("begin") => "blocks are `begin` ... `end`".to_owned(),
+        Token::Word if found == "and" && expected.has("&&") => "write `&&`".to_owned(),
+        Token::Word if found == "or" && expected.has("||") => "write `||`".to_owned(),
+        Token::Abstraction | Token::Abstract | Token::Operator | Token::Test
+            if expected.has("end") =>
+        {
+            "an `end` is missing before this".to_owned()
+        }
+        _ => match closest(found, expected.keywords()) {
+            Some(keyword) => format!("did you mean `{keyword}`?"),
+            None => format!("write {phrase} here"),
+        },
+    };
+    Diagnostic::new(Code::Syntax, format!("expected {phrase}, found {}", quoted(found)))
+        .at(span, "unexpected")
+        .help(help)
+}
+
+/// The terminals that could have come next, as the grammar spells them.
+struct Expected<'a>(Vec<&'a str>);
+
+impl<'a> Expected<'a> {
+    fn new(terminals: &'a [String]) -> Self {
+        Self(terminals.iter().map(|terminal| terminal.trim_matches('"')).collect())
+    }
+
+    fn has(&self, terminal: &str) -> bool {
+        self.0.contains(&terminal)
+    }
+
+    /// Where a name may stand, so may every keyword but `end`; those are not worth naming.
+    fn keywords(&self) -> impl Iterator<Item = &'a str> {
+        let is_keyword = |terminal: &&str| {
+            terminal.starts_with(char::is_alphabetic)
+                && Token::lexer(terminal).next() != Some(Ok(Token::Word))
+                && (!self.has("name") || *terminal == "end")
+        };
+        self.0.iter().copied().filter(is_keyword)
+    }
+
+    fn phrase(&self) -> String {
+        let mut phrases = Vec::new();
+        if self.has("number") {
+            phrases.push("an expression".to_owned());
+        } else if self.has("name") {
+            phrases.push("a name".to_owned());
+        }
+        if self.has("*") {
+            phrases.push("an operator".to_owned());
+        }
+        let punctuation = ["->", "=", ":", ",", ";", "(", ")", "{", "}"];
+        let is_implied = |symbol: &str| symbol == "(" && (self.has("number") || self.has("*"));
+        let symbols = punctuation.into_iter().filter(|s| self.has(s) && !is_implied(s));
+        phrases.extend(symbols.chain(self.keywords()).map(quoted));
+        if phrases.is_empty() { "the end of the file".to_owned() } else { list(phrases, "or") }
+    }
+}
