@@ -1,3 +1,4 @@
+mod abstraction;
 mod concrete;
 mod diagnostic;
 mod solver;

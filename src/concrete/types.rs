@@ -108,6 +108,13 @@ impl Type {
         matches!(self, Self::Machine(_) | Self::Integral)
     }
 
+    /// The values that have a name in expressions.
+    pub fn constants(self) -> Vec<(&'static str, Value)> {
+        let ends =
+            |m: Machine| [("MIN", Value::Integer(m.min())), ("MAX", Value::Integer(m.max()))];
+        self.machine().into_iter().flat_map(ends).collect()
+    }
+
     /// The value that a field of this type starts with.
     pub fn zero(self) -> Value {
         self.integer(IBig::ZERO).unwrap_or(Value::Boolean(false))

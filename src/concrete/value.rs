@@ -17,6 +17,7 @@ pub(crate) enum Value {
 
 impl Value {
     pub const TRUE: Self = Self::Boolean(true);
+    pub const FALSE: Self = Self::Boolean(false);
 
     pub fn as_integer(&self) -> Option<&IBig> {
         match self {

@@ -86,12 +86,16 @@ pub(crate) struct Diagnostics {
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        self.verdict = self.verdict.max(diagnostic.code.verdict());
-        let is_warning = diagnostic.code.is_warning();
-        let seen = if is_warning { &mut self.warnings } else { &mut self.errors };
+        self.push_with(diagnostic.code, || diagnostic);
+    }
+
+    /// For a diagnostic that is costly to word: one that would be dropped is only counted.
+    pub fn push_with(&mut self, code: Code, word: impl FnOnce() -> Diagnostic) {
+        self.verdict = self.verdict.max(code.verdict());
+        let seen = if code.is_warning() { &mut self.warnings } else { &mut self.errors };
         *seen += 1;
         if *seen <= MAX_OF_A_SEVERITY {
-            self.kept.push(diagnostic);
+            self.kept.push(word());
         }
     }
 

@@ -35,29 +35,29 @@ pub(super) enum Reply {
 /// One solver, reused for many small queries.
 pub(super) struct Session {
     solver: Solver,
-    steps: u32,
+    limits: Option<(u32, Option<Duration>)>,
 }
 
 impl Session {
-    /// Each query may take `steps` of Z3's resource units, which do not depend on the clock.
-    pub fn new(logic: Logic, steps: u32) -> Self {
+    pub fn new(logic: Logic) -> Self {
         let solver = match logic {
             Logic::LinearIntegers => Solver::new_for_logic("QF_LIA"),
             Logic::BitVectors => Solver::new_for_logic("QF_BV"),
             Logic::Reals => Some(Tactic::new("qfnra-nlsat").solver()),
         };
-        let session = Self { solver: solver.expect("Z3 knows these logics"), steps };
-        session.configure(None);
-        session
+        Self { solver: solver.expect("Z3 knows these logics"), limits: None }
     }
 
-    pub fn configure(&self, time_limit: Option<Duration>) {
-        let mut params = Params::new();
-        params.set_u32("rlimit", self.steps);
-        params.set_bool("ctrl_c", false);
-        if let Some(limit) = time_limit {
-            params.set_u32("timeout", limit.as_millis().try_into().unwrap_or(u32::MAX).max(1));
+    /// Each query may take `steps` of Z3's resource units, which do not depend on the clock.
+    pub fn limit(&mut self, steps: u32, time: Option<Duration>) {
+        if self.limits.replace((steps, time)) == Some((steps, time)) {
+            return;
         }
+        let mut params = Params::new();
+        params.set_u32("rlimit", steps);
+        params.set_bool("ctrl_c", false);
+        let milliseconds = time.and_then(|time| time.as_millis().try_into().ok());
+        params.set_u32("timeout", milliseconds.unwrap_or(u32::MAX).max(1));
         self.solver.set_params(&params);
     }
 

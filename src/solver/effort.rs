@@ -62,6 +62,11 @@ impl Effort {
         self.round == 0
     }
 
+    /// Random numbers that depend only on `seed` and the round.
+    pub fn rng(self, seed: usize) -> fastrand::Rng {
+        fastrand::Rng::with_seed(seed as u64 * u64::from(Self::ROUNDS) + u64::from(self.round))
+    }
+
     /// A limit that starts at `first`, and grows by `growth` each round.
     pub fn limit(self, first: u32, growth: u32) -> u32 {
         let scale = if self.is_first_round() { 1 } else { self.scale };

@@ -5,7 +5,7 @@
 
 use std::num::NonZero;
 use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -27,23 +27,23 @@ fn join<T>(handle: std::io::Result<thread::ScopedJoinHandle<T>>) -> T {
     handle.expect("a thread can be started").join().unwrap_or_else(|panic| resume_unwind(panic))
 }
 
-/// The result of each lane, in order.
-pub(crate) fn run_lanes<T: Send>(lanes: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+/// Does `work` on each hand of work, in a lane of its own.
+pub(crate) fn run_lanes<T: Send>(hands: Vec<T>, work: impl Fn(T) + Sync) {
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    let next = AtomicUsize::new(0);
+    let threads = cores.min(hands.len()).min(MAX_THREADS);
+    let waiting = Mutex::new(hands.into_iter());
     let take_lanes = || {
-        let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&lane| lane < lanes);
-        let run =
-            |lane| thread::scope(|s| join(solver_thread().spawn_scoped(s, || (lane, work(lane)))));
-        std::iter::from_fn(claim).map(run).collect::<Vec<_>>()
+        let claim = || waiting.lock().expect("taking a hand cannot panic").next();
+        for hand in std::iter::from_fn(claim) {
+            thread::scope(|scope| join(solver_thread().spawn_scoped(scope, || work(hand))));
+        }
     };
-    let mut results: Vec<_> = thread::scope(|scope| {
+    thread::scope(|scope| {
         let start = |_| thread::Builder::new().spawn_scoped(scope, take_lanes);
-        let others: Vec<_> = (1..cores.min(lanes).min(MAX_THREADS)).map(start).collect();
-        take_lanes().into_iter().chain(others.into_iter().flat_map(join)).collect()
+        let others: Vec<_> = (1..threads).map(start).collect();
+        take_lanes();
+        others.into_iter().for_each(join);
     });
-    results.sort_by_key(|&(lane, _)| lane);
-    results.into_iter().map(|(_, result)| result).collect()
 }
 
 /// Why supervised work gave no result.

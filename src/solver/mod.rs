@@ -22,6 +22,5 @@ pub(crate) use cache::Cache;
 pub(crate) use effort::{Deadline, Effort, Methods};
 pub(crate) use interval::Interval;
 pub(crate) use lanes::{Abandoned, run_lanes, supervise};
-pub(crate) use linear::estimate;
 pub(crate) use region::{Progression, Region, each_point, point_count};
 pub(crate) use search::{Answer, Searcher};

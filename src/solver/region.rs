@@ -97,6 +97,21 @@ impl Progression {
         }
     }
 
+    /// The simplest member and its neighbours, then each end and its neighbour; all distinct.
+    pub fn corners(&self) -> Vec<IBig> {
+        let first = self.nearest_zero();
+        let mut candidates = vec![first.clone(), &first + &self.step, &first - &self.step];
+        candidates.extend(self.range.high().into_iter().flat_map(|n| [n.clone(), n - &self.step]));
+        candidates.extend(self.range.low().into_iter().flat_map(|n| [n.clone(), n + &self.step]));
+        let mut corners = Vec::new();
+        for n in candidates {
+            if self.range.contains(&n) && !corners.contains(&n) {
+                corners.push(n);
+            }
+        }
+        corners
+    }
+
     /// A member, at a distance from one end whose length in bits is uniform.
     pub fn draw(&self, rng: &mut fastrand::Rng) -> IBig {
         let count = self.indices().count();
@@ -142,6 +157,17 @@ impl Region {
         *ty
     }
 
+    /// `None` unless it is of integers.
+    pub fn members(&self) -> Option<Progression> {
+        match self {
+            Self::Point(_, only) => {
+                Some(Progression::whole(Interval::point(only.as_integer()?.clone())))
+            }
+            Self::Integers(_, members) => Some(members.clone()),
+            Self::Whole(_) => None,
+        }
+    }
+
     pub fn contains(&self, value: &Value) -> bool {
         match self {
             Self::Point(_, only) => only == value,
@@ -180,23 +206,32 @@ impl Region {
             return nodes.constant(only.clone(), *ty);
         }
         let variable = nodes.variable(index, self.ty());
-        let Self::Integers(ty, members) = self else { return variable };
-        facts.push(members.range.test(nodes, variable));
-        if !members.step.is_one() {
-            facts.push(match ty.integer(members.step.clone()) {
-                Some(step) => {
-                    let rest = nodes.apply_to_constant(Op::FloorMod, variable, step);
-                    nodes.apply_to_constant(Op::Eq, rest, Value::Integer(members.offset.clone()))
-                }
-                // A step too large for its type leaves room for the two ends only.
-                None => {
-                    let ends =
-                        [0, 1].map(|i| nodes.apply_to_constant(Op::Eq, variable, self.nth(i)));
-                    nodes.any(ends.to_vec())
-                }
-            });
-        }
+        facts.push(self.test(nodes, variable));
         variable
+    }
+
+    /// A node that tells whether `value` is a member.
+    pub fn test(&self, nodes: &mut Nodes, value: NodeId) -> NodeId {
+        let (ty, members) = match self {
+            Self::Point(_, only) => return nodes.apply_to_constant(Op::Eq, value, only.clone()),
+            Self::Whole(_) => return nodes.all(Vec::new()),
+            Self::Integers(ty, members) => (ty, members),
+        };
+        let mut facts = vec![members.range.test(nodes, value)];
+        match ty.integer(members.step.clone()) {
+            _ if members.step.is_one() => {}
+            Some(step) => {
+                let rest = nodes.apply_to_constant(Op::FloorMod, value, step);
+                let offset = Value::Integer(members.offset.clone());
+                facts.push(nodes.apply_to_constant(Op::Eq, rest, offset));
+            }
+            // A step too large for its type leaves room for the two ends only.
+            None => {
+                let ends = [0, 1].map(|i| nodes.apply_to_constant(Op::Eq, value, self.nth(i)));
+                facts.push(nodes.any(ends.to_vec()));
+            }
+        }
+        nodes.all(facts)
     }
 }
 

@@ -58,11 +58,11 @@ impl Searcher {
         self.budget = steps;
     }
 
-    pub fn spend(&mut self, steps: u64) {
+    fn spend(&mut self, steps: u64) {
         self.budget = self.budget.saturating_sub(steps);
     }
 
-    pub fn is_exhausted(&self) -> bool {
+    fn is_exhausted(&self) -> bool {
         self.budget == 0 || self.is_out_of_time()
     }
 
@@ -70,16 +70,33 @@ impl Searcher {
         self.deadline.has_passed()
     }
 
-    /// Whether evaluating a formula of `size` nodes at every point beats asking Z3.
-    pub fn can_enumerate(&self, points: u64, size: usize) -> bool {
+    /// Whether evaluating `size` nodes at every point beats asking Z3. If so, that is charged.
+    pub fn pay_to_enumerate(&mut self, points: u64, size: usize) -> bool {
         let limit = if self.is_exhausted() { 1 << 12 } else { self.effort.limit(1 << 12, 32) };
-        self.effort.methods.evaluation
-            && (points == 1 || points.saturating_mul(size as u64) <= limit.into())
+        let work = points.saturating_mul(size as u64);
+        let is_worth_it = self.effort.methods.evaluation && (points == 1 || work <= limit.into());
+        if is_worth_it {
+            self.spend((work / 16).saturating_sub(1 << 8));
+        }
+        is_worth_it
     }
 
-    /// Whether the formula is false throughout the regions by simplification alone.
-    pub fn simplifies_to_false(&self, formula: &Formula, regions: &[Region]) -> bool {
-        self.can_relax(formula, regions) && linear::relax(formula, regions).is_none()
+    /// A superset of the values that an integer formula takes, without asking Z3.
+    pub fn estimate(&self, formula: &Formula, regions: &[Region]) -> Option<Progression> {
+        self.can_relax(formula, regions).then(|| linear::estimate(formula, regions))?
+    }
+
+    /// [`Self::find`], with the limits of each round in turn.
+    pub fn insist(&mut self, formula: &Formula, regions: &[Region]) -> Answer {
+        let usual = self.effort;
+        let mut answers = usual.rounds().map(|effort| {
+            self.effort = effort;
+            self.find(formula, regions)
+        });
+        let answer = answers.find(|answer| *answer != Answer::Undecided);
+        drop(answers);
+        self.effort = usual;
+        answer.unwrap_or(Answer::Undecided)
     }
 
     /// Looks for values, one from each region, for which `formula` is true without a trap.
@@ -114,11 +131,9 @@ impl Searcher {
     }
 
     fn enumerate(&mut self, formula: &Formula, regions: &[Region]) -> Option<Answer> {
-        let points = point_count(regions);
-        if !self.can_enumerate(points, formula.nodes.len()) {
+        if !self.pay_to_enumerate(point_count(regions), formula.nodes.len()) {
             return None;
         }
-        self.spend((points * formula.nodes.len() as u64 / 16).saturating_sub(1 << 8));
         let found = each_point(regions, |point| match formula.holds(point) {
             true => ControlFlow::Break(point.to_vec()),
             false => ControlFlow::Continue(()),
@@ -220,12 +235,9 @@ impl Searcher {
             return Reply::Unknown;
         }
         let steps = self.steps(logic);
-        let session =
-            self.sessions[logic as usize].get_or_insert_with(|| Session::new(logic, steps));
+        let session = self.sessions[logic as usize].get_or_insert_with(|| Session::new(logic));
         // First-round queries are short, and a timer would cost more than most of them.
-        if !self.effort.is_first_round() {
-            session.configure(self.deadline.remaining());
-        }
+        session.limit(steps, self.deadline.remaining().filter(|_| !self.effort.is_first_round()));
         let reply = session.check(terms, goal, sorts);
         let before = std::mem::replace(&mut self.steps_seen, session.steps_used());
         let used = self.steps_seen.saturating_sub(before);

@@ -34,6 +34,11 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// The empty span just before this one.
+    pub fn start(self) -> Self {
+        Self { end: self.start, ..self }
+    }
+
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Self) -> Self {
         Self { end: last.end, ..self }

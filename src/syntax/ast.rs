@@ -121,6 +121,18 @@ pub(crate) enum ExprKind {
     Damaged,
 }
 
+impl ExprKind {
+    pub fn operands(&self) -> usize {
+        match self {
+            Self::Name(_) | Self::Literal(_) | Self::Damaged => 0,
+            Self::Parenthesised | Self::Prefix(_) => 1,
+            Self::Infix(_) => 2,
+            Self::Conditional => 3,
+            Self::Call { arguments, .. } => *arguments,
+        }
+    }
+}
+
 /// A file's expressions in postfix order, so that no pass needs recursion to walk one.
 #[derive(Debug, Default)]
 pub(crate) struct Exprs(Vec<Expr>);

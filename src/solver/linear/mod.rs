@@ -47,8 +47,8 @@ pub(super) fn relax(formula: &Formula, regions: &[Region]) -> Option<Relaxation>
 }
 
 /// A superset of the values that an integer formula takes.
-pub(crate) fn estimate(formula: &Formula, regions: &[Region]) -> Option<Progression> {
-    match applies(formula, regions).then(|| Linear::encode(formula, regions))?.1.value {
+pub(super) fn estimate(formula: &Formula, regions: &[Region]) -> Option<Progression> {
+    match Linear::encode(formula, regions).1.value {
         Symbolic::Number(form) => Some(form.values()),
         Symbolic::Truth(_) => None,
     }

@@ -1,0 +1,44 @@
+//! Gives a literal its value in a type.
+
+use dashu_int::IBig;
+
+use crate::concrete::{Machine, Type, Value};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Span;
+use crate::syntax::ast::Literal;
+
+pub(super) fn negated(literal: Literal) -> Literal {
+    match literal {
+        Literal::Integer(n) => Literal::Integer(-n),
+        Literal::Decimal(r) => Literal::Decimal(Box::new(-*r)),
+    }
+}
+
+pub(super) fn value(literal: Literal, ty: Type, span: Span) -> Result<Value, Box<Diagnostic>> {
+    let mismatch = |help: &str| {
+        let error = Diagnostic::new(Code::TypeMismatch, format!("this is no value of `{ty}`"));
+        Err(Box::new(error.at(span, "a number of another kind").help(help)))
+    };
+    match (literal, ty) {
+        (_, Type::Boolean) => mismatch("the booleans are `true` and `false`"),
+        (Literal::Integer(n), Type::Machine(machine)) if !machine.fits(&n) => {
+            Err(Box::new(out_of_range(&n, machine, span)))
+        }
+        (Literal::Integer(n), _) => Ok(ty.integer(n).expect("it fits")),
+        (Literal::Decimal(r), Type::Real) => Ok(Value::Real(*r)),
+        (Literal::Decimal(_), _) => mismatch("write a whole number, without a point or exponent"),
+    }
+}
+
+fn out_of_range(n: &IBig, machine: Machine, span: Span) -> Diagnostic {
+    let ty = Type::Machine(machine);
+    let range = format!("`{ty}` runs from {} to {}", machine.min(), machine.max());
+    let twin = Machine { signed: !machine.signed, ..machine };
+    let help = match twin.fits(n) {
+        true => format!("use a wider type; or for the same bits, write {}", machine.wrap(n)),
+        false => "use a wider type, or write `MIN` or `MAX` for this one's ends".to_owned(),
+    };
+    Diagnostic::new(Code::LiteralOutOfRange, format!("{n} does not fit: {range}"))
+        .at(span, "out of range")
+        .help(help)
+}

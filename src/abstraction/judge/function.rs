@@ -1,0 +1,107 @@
+//! Judges the abstraction function, `DEFAULT` and `ONE2ONE`.
+
+use super::{Judge, MORE_EFFORT};
+use crate::abstraction::Token;
+use crate::abstraction::domain::Unclassified;
+use crate::abstraction::prove::Census;
+use crate::concrete::Value;
+use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::solver::Answer;
+use crate::source::Span;
+
+impl Judge<'_> {
+    pub(super) fn function(&mut self) {
+        let (abstraction, findings) = (self.abstraction, self.findings);
+        match &findings.unclassified {
+            Answer::Impossible => {}
+            Answer::Found(point) => self.unclassified(&point[0]),
+            Answer::Undecided => self.report(
+                Diagnostic::new(Code::Undecided, "cannot decide whether every value has a token")
+                    .at(abstraction.places.function, "in this function")
+                    .help(format!("end it with `_ -> TOKEN;`, or {MORE_EFFORT}")),
+            ),
+        }
+        if let Some((token, span)) = abstraction.default {
+            self.default(token, span);
+        }
+        for &(token, span) in &abstraction.one_to_one {
+            if let Some(census) = findings.census.get(token) {
+                self.one_to_one(token, span, census);
+            }
+        }
+        self.unused_parts();
+    }
+
+    fn token(&self, token: Token) -> String {
+        quoted(&self.abstraction.domain.tokens[token])
+    }
+
+    fn unclassified(&mut self, value: &Value) {
+        let places = &self.abstraction.places;
+        self.report(match self.abstraction.domain.classifier.arm_of(value) {
+            Err(Unclassified::NoArm) => {
+                Diagnostic::new(Code::ValueWithoutToken, format!("{value} has no token"))
+                    .at(places.function, format!("no guard here is true of {value}"))
+                    .help("widen a guard, or end the function with `_ -> TOKEN;`")
+            }
+            Err(Unclassified::TrapsIn(arm)) => {
+                Diagnostic::new(Code::GuardTraps, format!("this guard divides by zero for {value}"))
+                    .at(places.arms[arm], format!("{value} gets no token"))
+                    .help("test the divisor first, with `&&` or in an earlier guard")
+            }
+            Ok(_) => unreachable!("witnesses are replayed"),
+        });
+    }
+
+    fn default(&mut self, claimed: Token, span: Span) {
+        let domain = &self.abstraction.domain;
+        let zero = domain.ty().zero();
+        if let Some(token) = domain.classifier.token_of(&zero).filter(|&token| token != claimed) {
+            let message = format!("wrong DEFAULT: {zero} is {}", domain.tokens[token]);
+            self.report(
+                Diagnostic::new(Code::WrongDefault, message)
+                    .at(span, format!("not the token of {zero}"))
+                    .help(format!("write `DEFAULT = {};`", domain.tokens[token])),
+            );
+        }
+    }
+
+    fn one_to_one(&mut self, token: Token, span: Span, census: &Census) {
+        let name = self.token(token);
+        let (code, message) = match census {
+            Census::One(_) => return,
+            Census::None => (Code::WrongOneToOne, format!("wrong ONE2ONE: no value is {name}")),
+            Census::Several(a, b) => {
+                (Code::WrongOneToOne, format!("wrong ONE2ONE: {a} and {b} are both {name}"))
+            }
+            Census::Undecided => {
+                (Code::Undecided, format!("cannot decide whether {name} has exactly one value"))
+            }
+        };
+        self.report(
+            Diagnostic::new(code, message)
+                .at(span, "said to stand for exactly one value")
+                .help(format!("remove {name} from ONE2ONE")),
+        );
+    }
+
+    fn unused_parts(&mut self) {
+        let (abstraction, findings) = (self.abstraction, self.findings);
+        for token in (0..findings.census.len()).filter(|&t| findings.census[t] == Census::None) {
+            let message =
+                format!("no value of `{}` is {}", abstraction.domain.ty(), self.token(token));
+            self.report(
+                Diagnostic::new(Code::EmptyToken, message)
+                    .at(abstraction.places.tokens[token], "an empty token")
+                    .help("remove it, or give it a guard that no earlier one covers"),
+            );
+        }
+        for &arm in &findings.dead_arms {
+            self.report(
+                Diagnostic::new(Code::DeadRule, "no value takes this guard")
+                    .at(abstraction.places.arms[arm], "never true of a value that gets this far")
+                    .help("remove it, or move it before the guards that cover it"),
+            );
+        }
+    }
+}

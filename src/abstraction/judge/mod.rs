@@ -1,0 +1,138 @@
+//! Compares what was written with what was found, and words the difference.
+
+mod function;
+mod repair;
+mod rules;
+
+use super::prove::Finding;
+use super::{Abstraction, Cell, Findings, OperationTable, Table, TokenSet};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Verdict, count, list, quoted};
+use crate::source::{Edit, Sources};
+
+const MORE_EFFORT: &str = "try a higher `--effort`, a narrower type, or simpler guards";
+
+/// A cell whose rule leaves out a result.
+#[derive(Debug, serde::Serialize)]
+pub(crate) struct Unsound {
+    pub abstraction: String,
+    pub operation: String,
+    pub args: Vec<String>,
+    pub missing: Vec<String>,
+    /// Operands that give the first of `missing`.
+    pub witness: Vec<String>,
+}
+
+pub(crate) struct Judgement {
+    /// Present if everything written is proved. It has the operations that were in scope.
+    pub table: Option<Table>,
+    pub unsound: Vec<Unsound>,
+    /// The edits that mend the unsound rules.
+    pub repairs: Vec<Edit>,
+}
+
+struct Judge<'a> {
+    abstraction: &'a Abstraction,
+    findings: &'a Findings,
+    sources: &'a Sources,
+    diagnostics: &'a mut Diagnostics,
+    verdict: Verdict,
+    unsound: Vec<Unsound>,
+    repairs: Vec<Edit>,
+}
+
+pub(crate) fn judge(
+    abstraction: &Abstraction,
+    findings: &Findings,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) -> Judgement {
+    let (verdict, unsound, repairs) = Default::default();
+    let mut judge =
+        Judge { abstraction, findings, sources, diagnostics, verdict, unsound, repairs };
+    judge.function();
+    for ((operation, rules), cells) in abstraction.operations.iter().zip(&findings.operations) {
+        judge.rules(operation, rules, cells);
+    }
+    if findings.timed_out {
+        let message =
+            format!("time ran out before {} was proved", quoted(&abstraction.domain.name));
+        judge.report(
+            Diagnostic::new(Code::TimedOut, message)
+                .at(abstraction.places.name, "not proved")
+                .help("allow more with `--timeout SECONDS`, or use fewer tokens"),
+        );
+    }
+    let table = (judge.verdict == Verdict::Holds).then(|| table(abstraction, findings));
+    Judgement { table, unsound: judge.unsound, repairs: judge.repairs }
+}
+
+impl Judge<'_> {
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.report_with(diagnostic.code, |_| diagnostic);
+    }
+
+    fn report_with(&mut self, code: Code, word: impl FnOnce(&Sources) -> Diagnostic) {
+        self.verdict = self.verdict.max(code.verdict());
+        // After a time-out nearly everything is undecided, and that is said once.
+        if !(self.findings.timed_out && code == Code::Undecided) {
+            self.diagnostics.push_with(code, || word(self.sources));
+        }
+    }
+}
+
+fn table(abstraction: &Abstraction, findings: &Findings) -> Table {
+    let domain = &abstraction.domain;
+    let operations = abstraction.operations.iter().zip(&findings.operations);
+    let operations = operations.filter(|(_, cells)| !cells.is_empty()).map(|(written, cells)| {
+        let (operation, rules) = written;
+        let shape = operation.shape();
+        let cells = cells.iter().enumerate().map(|(i, found)| cell(found, rules.claim(&shape, i)));
+        OperationTable { operation: operation.clone(), cells: cells.collect() }
+    });
+    Table {
+        domain: domain.clone(),
+        default: domain.classifier.token_of(&domain.ty().zero()).expect("the function is total"),
+        one_to_one: abstraction.one_to_one.iter().map(|&(token, _)| token).collect(),
+        operations: operations.collect(),
+    }
+}
+
+fn cell(finding: &Finding, claim: Option<TokenSet>) -> Cell {
+    let widened = !finding.is_settled();
+    let plain = finding.plain.filter(|_| !widened);
+    Cell {
+        results: claim.unwrap_or(finding.results.possible()),
+        overflow_only: plain.map_or(TokenSet::EMPTY, |plain| finding.results.found - plain.found),
+        traps: finding.traps != Some(false),
+        widened,
+    }
+}
+
+/// Reports each operation that has widened cells, as an error if they are not allowed.
+pub(crate) fn report_widened(
+    abstraction: &Abstraction,
+    table: &Table,
+    allowed: bool,
+    diagnostics: &mut Diagnostics,
+) {
+    for OperationTable { operation, cells } in &table.operations {
+        let widened: Vec<_> = (0..cells.len()).filter(|&cell| cells[cell].widened).collect();
+        if widened.is_empty() {
+            continue;
+        }
+        let (code, help) = match allowed {
+            true => (Code::Widened, MORE_EFFORT.to_owned()),
+            false => (Code::WidenedRefused, format!("{MORE_EFFORT}; or pass `--allow-widened`")),
+        };
+        let message =
+            format!("{} of `{}` had to widen", count(widened.len(), "cell"), operation.name());
+        let which = list(widened.iter().map(|&cell| operation.spell_pattern(cell)), "and");
+        diagnostics.push(
+            Diagnostic::new(code, message)
+                .at(abstraction.places.name, "in this abstraction's table")
+                .note(format!("undecided: {which}"))
+                .note("a widened cell is sound, but another version of Z3 may find a sharper one")
+                .help(help),
+        );
+    }
+}

@@ -1,0 +1,178 @@
+//! Judges the written rules of one operation.
+
+use super::repair::Repair;
+use super::{Judge, MORE_EFFORT, Unsound};
+use crate::abstraction::operation::{Rule, Shape};
+use crate::abstraction::prove::{Census, Finding};
+use crate::abstraction::{Operation, Rules, Token, TokenSet};
+use crate::concrete::Value;
+use crate::diagnostic::{Code, Diagnostic, list};
+
+/// A cell that a rule decides.
+pub(super) struct Claim<'a> {
+    pub cell: usize,
+    pub results: TokenSet,
+    pub finding: &'a Finding,
+}
+
+impl Claim<'_> {
+    pub fn missing(&self) -> TokenSet {
+        self.finding.results.found - self.results
+    }
+}
+
+impl Judge<'_> {
+    pub(super) fn rules(&mut self, operation: &Operation, rules: &Rules, findings: &[Finding]) {
+        let shape = operation.shape();
+        let mut claims: Vec<Vec<Claim>> = rules.all.iter().map(|_| Vec::new()).collect();
+        for (cell, finding) in findings.iter().enumerate() {
+            if let (Some(rule), Some(results)) = (rules.deciding(cell), rules.claim(&shape, cell)) {
+                claims[rule].push(Claim { cell, results, finding });
+            }
+        }
+        for (rule, claims) in rules.all.iter().zip(&claims) {
+            if claims.is_empty() {
+                self.dead(rule, rules, &shape);
+            } else if claims.iter().any(|claim| !claim.missing().is_empty()) {
+                self.refuted(operation, rule, claims);
+            }
+            self.undecided(operation, rule, claims);
+            self.loose(operation, rule, claims);
+        }
+    }
+
+    fn dead(&mut self, rule: &Rule, rules: &Rules, shape: &Shape) {
+        self.report_with(Code::DeadRule, |_| {
+            let earlier = rules.deciding(rule.matching_cells(shape)[0]).expect("it is covered");
+            Diagnostic::new(Code::DeadRule, "this rule never applies")
+                .at(rule.span(), "earlier rules match everything that it does")
+                .at(rules.all[earlier].left, "this one, for example")
+                .help("remove it, or move it up: the first rule that matches wins")
+        });
+    }
+
+    fn refuted(&mut self, operation: &Operation, rule: &Rule, claims: &[Claim]) {
+        let wrong: Vec<_> = claims.iter().filter(|claim| !claim.missing().is_empty()).collect();
+        let examples: Vec<_> =
+            wrong.iter().map(|claim| Example::replay(operation, claim)).collect();
+        for (claim, example) in wrong.iter().zip(&examples) {
+            let others = claim.missing() - TokenSet::of(example.token);
+            let missing = [example.token].into_iter().chain(others.iter());
+            self.unsound.push(Unsound {
+                abstraction: self.abstraction.domain.name.clone(),
+                operation: operation.name().to_owned(),
+                args: operation.argument_names(claim.cell).map(str::to_owned).collect(),
+                missing: missing.map(|token| operation.result.tokens[token].clone()).collect(),
+                witness: example.operands.iter().map(Value::to_string).collect(),
+            });
+        }
+        // The file still claims its own type, for which the old results may be needed.
+        let keeps_old = self.abstraction.declared_type != self.abstraction.domain.ty();
+        let repair = Repair::new(operation, rule, claims, keeps_old, self.sources);
+        self.report_with(Code::UnsoundRule, |_| {
+            let message = format!("unsound rule: {}", examples[0].spell(operation));
+            let left_out = list(operation.result.names(wrong[0].missing()), "and");
+            let label = match claims.len() {
+                1 => format!("leaves out {left_out}"),
+                _ => {
+                    format!("leaves out {left_out} for {}", operation.spell_pattern(wrong[0].cell))
+                }
+            };
+            let mut error = Diagnostic::new(Code::UnsoundRule, message).at(rule.span(), label);
+            if wrong.len() > 1 {
+                let others = wrong[1..].iter().map(|claim| operation.spell_pattern(claim.cell));
+                error = error.note(format!("it is also wrong for {}", list(others, "and")));
+            }
+            error.help(repair.advice.clone())
+        });
+        self.repairs.extend(repair.edits);
+    }
+
+    fn undecided(&mut self, operation: &Operation, rule: &Rule, claims: &[Claim]) {
+        let unproved = |claim: &Claim| claim.finding.results.open - claim.results;
+        let is_open = |claim: &&Claim| claim.missing().is_empty() && !unproved(claim).is_empty();
+        let Some(claim) = claims.iter().find(is_open) else { return };
+        self.report_with(Code::Undecided, |_| {
+            let cell = operation.spell(&operation.argument_names(claim.cell).collect::<Vec<_>>());
+            let tokens = list(operation.result.names(unproved(claim)), "or");
+            let widened = operation.result.spell(claim.results | unproved(claim));
+            let safe = format!("{} -> {widened};", operation.spell_pattern(claim.cell));
+            Diagnostic::new(
+                Code::Undecided,
+                format!("cannot decide whether {cell} can be {tokens}"),
+            )
+            .at(rule.span(), "neither proved nor refuted")
+            .help(format!("`{safe}` is proved; or {MORE_EFFORT}"))
+        });
+    }
+
+    fn loose(&mut self, operation: &Operation, rule: &Rule, claims: &[Claim]) {
+        let census = &self.findings.census;
+        let empty: TokenSet = (0..census.len()).filter(|&t| census[t] == Census::None).collect();
+        let own = |domain| {
+            if std::sync::Arc::ptr_eq(domain, &self.abstraction.domain) {
+                empty
+            } else {
+                TokenSet::EMPTY
+            }
+        };
+        let spare = |claim: &Claim| {
+            claim.results - claim.finding.results.possible() - own(&operation.result)
+        };
+        let shape = operation.shape();
+        let has_values = |claim: &Claim| {
+            let mut operands = operation.operands.iter().zip(shape.arguments(claim.cell));
+            operands.all(|(domain, token)| !own(domain).contains(token))
+        };
+        let is_loose = |claim: &&Claim| !spare(claim).is_empty() && has_values(claim);
+        let is_sound = claims.iter().all(|claim| claim.missing().is_empty());
+        let Some(claim) = claims.iter().find(is_loose).filter(|_| is_sound) else { return };
+        let (best, spare) = (claim.finding.results.possible(), spare(claim));
+        self.report_with(Code::LooseRule, |_| {
+            let cell = operation.spell(&operation.argument_names(claim.cell).collect::<Vec<_>>());
+            let pattern = operation.spell_pattern(claim.cell);
+            let (fact, help) = if best.is_empty() {
+                ("always traps".to_owned(), "a trap needs no rule".to_owned())
+            } else {
+                let never = list(operation.result.names(spare), "or");
+                let rule = format!("{pattern} -> {};", operation.result.spell(best));
+                (format!("is never {never}"), format!("the best rule is `{rule}`"))
+            };
+            Diagnostic::new(Code::LooseRule, format!("loose rule: {cell} {fact}"))
+                .at(rule.span(), "sound, but less precise than it could be")
+                .help(format!("{help}; a cell without a rule gets the best entry"))
+        });
+    }
+}
+
+/// A witness, evaluated once more with nothing but the written function.
+struct Example<'a> {
+    operands: &'a [Value],
+    result: Value,
+    token: Token,
+}
+
+impl<'a> Example<'a> {
+    fn replay(operation: &Operation, claim: &Claim<'a>) -> Self {
+        let replay = || {
+            let operands = claim.finding.witness.as_deref()?;
+            let tokens =
+                operation.operands.iter().zip(operands).map(|(d, v)| d.classifier.token_of(v));
+            let is_in_cell =
+                tokens.eq(operation.shape().arguments(claim.cell).into_iter().map(Some));
+            let result = operation.formula.evaluate(operands).filter(|_| is_in_cell)?;
+            let token = operation.result.classifier.token_of(&result)?;
+            claim.missing().contains(token).then_some(Self { operands, result, token })
+        };
+        replay().expect("a witness refutes its cell")
+    }
+
+    fn spell(&self, operation: &Operation) -> String {
+        let (computed, token) =
+            (operation.spell_values(self.operands), &operation.result.tokens[self.token]);
+        match operation.result.is_truth() {
+            true => format!("{computed} is {token}"),
+            false => format!("{computed} = {}, which is {token}", self.result),
+        }
+    }
+}

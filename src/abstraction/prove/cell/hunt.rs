@@ -1,0 +1,101 @@
+//! Looks for witnesses by evaluation, which is far quicker than asking for them.
+
+use smallvec::SmallVec;
+
+use super::{Case, Goal, Prospect, Search};
+use crate::abstraction::Token;
+use crate::abstraction::operation::Shape;
+use crate::abstraction::prove::extent::Piece;
+use crate::abstraction::prove::preimage::Equation;
+use crate::concrete::Value;
+use crate::solver::{Progression, Region};
+
+type Point = SmallVec<[Value; 2]>;
+
+impl Search<'_> {
+    /// Tries the samples of each case. Returns the cases that have other values too.
+    pub(super) fn try_corners<'c>(&mut self, mut cases: Vec<Case<'c>>) -> Vec<Case<'c>> {
+        if !self.searcher.effort().methods.evaluation {
+            return cases;
+        }
+        for case in &cases {
+            // The first operand runs fastest, so that `MAX + 1` is met before `1 + MAX`.
+            let shape = Shape(case.iter().rev().map(|piece| piece.samples.len()).collect());
+            for index in 0..shape.cells() {
+                let choices = case.iter().zip(shape.arguments(index).into_iter().rev());
+                let point: Point = choices.map(|(piece, i)| piece.samples[i].clone()).collect();
+                if self.observe(&point) && self.finding.is_settled() {
+                    return Vec::new();
+                }
+            }
+        }
+        let is_tried = |piece: &&Piece| piece.region.count() == piece.samples.len() as u64;
+        cases.retain(|case| !case.iter().all(is_tried));
+        cases
+    }
+
+    pub(super) fn hunt(&mut self, goal: Goal, prospect: &Prospect) {
+        let effort = self.searcher.effort();
+        // A comparison's outcomes show at the corners, if at all.
+        if !effort.methods.evaluation || self.deriver.task.op.is_test() {
+            return;
+        }
+        let patience = effort.limit(8, 8);
+        let wanted = |search: &Self| search.open(goal) & prospect.tokens;
+        let mut misses = 0;
+        while misses < patience && !wanted(self).is_empty() {
+            let Some(point) = self.draw(prospect.case) else { return };
+            misses = if self.observe_if_member(prospect.case, &point) { 0 } else { misses + 1 };
+        }
+        for token in wanted(self).iter() {
+            let targets = self.targets(token, prospect);
+            for attempt in (0..patience as usize).take_while(|_| !targets.is_empty()) {
+                if !self.open(goal).contains(token) {
+                    break;
+                }
+                if let Some(point) = self.aim(prospect.case, &targets, attempt) {
+                    self.observe_if_member(prospect.case, &point);
+                }
+            }
+        }
+    }
+
+    fn draw(&mut self, case: &Case) -> Option<Point> {
+        let rng = &mut self.rng;
+        let draw = |piece: &&Piece| match &piece.region {
+            Region::Integers(_, members) if piece.is_exact || rng.bool() => {
+                Some(Value::Integer(members.draw(rng)))
+            }
+            _ => rng.choice(&piece.samples).cloned(),
+        };
+        case.iter().map(draw).collect()
+    }
+
+    /// Where the case's results with this token would lie.
+    fn targets(&self, token: Token, prospect: &Prospect) -> Vec<Progression> {
+        let reachable =
+            |piece: &Piece| piece.region.members()?.intersection(prospect.estimate.as_ref()?);
+        self.deriver.result.extents[token].iter().filter_map(reachable).collect()
+    }
+
+    /// A point with one operand solved for, so that its result is likely to be in a target.
+    fn aim(&mut self, case: &Case, targets: &[Progression], attempt: usize) -> Option<Point> {
+        let mut point = self.draw(case)?;
+        let is_free = |&i: &usize| matches!(case[i].region, Region::Integers(..));
+        let unknown = (0..case.len()).filter(is_free).cycle().nth(attempt % 2)?;
+        let known = case.len() - 1 - unknown;
+        if attempt % 4 >= 2 {
+            point[known] = self.rng.choice(&case[known].samples)?.clone();
+        }
+        let equation = Equation {
+            op: self.deriver.task.op,
+            machine: case[0].region.ty().machine(),
+            unknown_is_left: unknown == 0,
+            other: point[known].as_integer()?,
+            result: &self.rng.choice(targets)?.draw(&mut self.rng),
+        };
+        let solution = equation.solve(&case[unknown].region.members()?, &mut self.rng)?;
+        point[unknown] = Value::Integer(solution);
+        Some(point)
+    }
+}

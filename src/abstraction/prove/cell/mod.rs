@@ -1,0 +1,204 @@
+//! Settles one cell: finds a witness for each result, and proves that there are no others.
+
+mod exclude;
+mod hunt;
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use super::extent::{Piece, as_distances};
+use super::findings::{Finding, Reach};
+use super::question::Task;
+use super::survey::Survey;
+use crate::abstraction::TokenSet;
+use crate::abstraction::operation::{Arguments, Shape};
+use crate::concrete::{Formula, Node, Value};
+use crate::solver::{Effort, Progression, Region, Searcher};
+
+/// One operation, ready for its cells to be settled on any thread.
+pub(super) struct Deriver<'a> {
+    task: &'a Task,
+    shape: Shape,
+    operands: Vec<Operand<'a>>,
+    result: &'a Survey<'a>,
+}
+
+struct Operand<'a> {
+    survey: &'a Survey<'a>,
+    extents: Cow<'a, [Vec<Piece>]>,
+}
+
+impl<'a> Deriver<'a> {
+    pub fn new(task: &'a Task, surveys: &'a [Survey<'a>]) -> Self {
+        let operand = |(position, &index): (usize, &usize)| {
+            let survey = &surveys[index];
+            let distances = |pieces: &Vec<Piece>| as_distances(pieces, survey.classifier.ty);
+            let extents = match task.op.is_shift() && position == 1 {
+                true => survey.extents.iter().map(distances).collect(),
+                false => Cow::Borrowed(&survey.extents[..]),
+            };
+            Operand { survey, extents }
+        };
+        let operands: Vec<_> = task.operands.iter().enumerate().map(operand).collect();
+        let shape = Shape(operands.iter().map(|operand| operand.extents.len()).collect());
+        Self { task, shape, operands, result: &surveys[task.result] }
+    }
+
+    /// Every cell, with nothing known of it.
+    pub fn start(&self) -> Vec<Finding> {
+        let reach = Reach { found: TokenSet::EMPTY, open: self.result.inhabited() };
+        let divides = |(node, _)| matches!(node, &Node::Apply(op, ..) if op.divides());
+        let finding = Finding {
+            results: reach,
+            plain: self.task.checked.is_some().then_some(reach),
+            traps: (!self.task.formula.nodes.iter().any(divides)).then_some(false),
+            witness: None,
+        };
+        vec![finding; self.shape.cells()]
+    }
+
+    pub fn needs_work(&self, cell: usize, finding: &Finding, effort: Effort) -> bool {
+        let matters = match self.task.claim(cell) {
+            _ if !self.task.only_claimed => true,
+            // A rule that is proved gets one round, to see whether it is loose.
+            Some(claim) => effort.is_first_round() || !finding.results.possible().is_subset(claim),
+            None => false,
+        };
+        matters && !finding.is_settled()
+    }
+
+    pub fn settle(&self, cell: usize, finding: &mut Finding, searcher: &mut Searcher) {
+        let arguments = self.shape.arguments(cell);
+        let cases = self.cases(&arguments);
+        let (claim, rng) = (self.task.claim(cell), searcher.effort().rng(cell));
+        let mut search = Search { deriver: self, arguments, claim, finding, searcher, rng };
+        let unsettled = search.try_corners(cases);
+        for goal in [Goal::Results, Goal::Plain] {
+            search.pursue(goal, &unsettled);
+        }
+        search.settle_traps(&unsettled);
+    }
+
+    /// Each way to take one piece of every argument, the first argument running fastest.
+    fn cases(&self, arguments: &Arguments) -> Vec<Case<'_>> {
+        let mut cases = vec![Case::new()];
+        for (operand, &token) in self.operands.iter().zip(arguments) {
+            let with =
+                |piece| cases.iter().map(move |case| case.iter().copied().chain([piece]).collect());
+            cases = operand.extents[token].iter().flat_map(with).collect();
+        }
+        cases
+    }
+}
+
+/// A piece of each operand.
+type Case<'a> = SmallVec<[&'a Piece; 2]>;
+
+fn regions(case: &Case) -> SmallVec<[Region; 2]> {
+    case.iter().map(|piece| piece.region.clone()).collect()
+}
+
+#[derive(Clone, Copy)]
+enum Goal {
+    Results,
+    /// The results without an overflow.
+    Plain,
+}
+
+/// What a case may still give.
+struct Prospect<'a> {
+    case: &'a Case<'a>,
+    regions: SmallVec<[Region; 2]>,
+    estimate: Option<Progression>,
+    tokens: TokenSet,
+}
+
+struct Search<'a> {
+    deriver: &'a Deriver<'a>,
+    arguments: Arguments,
+    claim: Option<TokenSet>,
+    finding: &'a mut Finding,
+    searcher: &'a mut Searcher,
+    rng: fastrand::Rng,
+}
+
+impl<'a> Search<'a> {
+    fn formula(&self, goal: Goal) -> &'a Formula {
+        let task = self.deriver.task;
+        match goal {
+            Goal::Results => &task.formula,
+            Goal::Plain => task.checked.as_ref().expect("only tracked overflows are open"),
+        }
+    }
+
+    fn open(&self, goal: Goal) -> TokenSet {
+        match goal {
+            Goal::Results => self.finding.results.open,
+            Goal::Plain => self.finding.open_plain(),
+        }
+    }
+
+    /// Witnesses are sought in every case before any proof, since each one spares a query.
+    fn pursue(&mut self, goal: Goal, cases: &[Case]) {
+        let mut prospects = Vec::new();
+        for case in cases {
+            if self.open(goal).is_empty() {
+                return;
+            }
+            let prospect = self.prospect(goal, case);
+            if !prospect.tokens.is_empty() {
+                self.hunt(goal, &prospect);
+                prospects.push(prospect);
+            }
+        }
+        let mut undecided = TokenSet::EMPTY;
+        for prospect in &prospects {
+            undecided |= self.exclude(goal, prospect, undecided);
+        }
+        let reach = match goal {
+            Goal::Results => Some(&mut self.finding.results),
+            Goal::Plain => self.finding.plain.as_mut(),
+        };
+        if let Some(reach) = reach {
+            reach.open = reach.open & undecided;
+        }
+    }
+
+    fn prospect<'c>(&self, goal: Goal, case: &'c Case<'c>) -> Prospect<'c> {
+        let (regions, open) = (regions(case), self.open(goal));
+        let estimate = self.searcher.estimate(self.formula(goal), &regions);
+        let result = self.deriver.result;
+        let tokens = estimate.as_ref().map_or(open, |values| result.tokens_meeting(values, open));
+        Prospect { case, regions, estimate, tokens }
+    }
+
+    /// Evaluates the operation on values of the arguments. Tells whether that showed anything new.
+    fn observe(&mut self, point: &[Value]) -> bool {
+        let (task, finding) = (self.deriver.task, &mut *self.finding);
+        let Some(value) = task.formula.evaluate(point) else {
+            return finding.traps.replace(true).is_none();
+        };
+        let Some(token) = self.deriver.result.token_of(&value) else { return false };
+        let mut is_new = finding.results.record(token);
+        if is_new && self.claim.is_some_and(|claim| !claim.contains(token)) {
+            finding.witness.get_or_insert_with(|| point.into());
+        }
+        if let (Some(plain), Some(checked)) = (&mut finding.plain, &task.checked)
+            && !plain.found.contains(token)
+            && checked.evaluate(point).is_some()
+        {
+            is_new |= plain.record(token);
+        }
+        is_new
+    }
+
+    /// [`Self::observe`] for a point in a case's regions, which may hold other tokens' values too.
+    fn observe_if_member(&mut self, case: &Case, point: &[Value]) -> bool {
+        let belongs = |i: usize| {
+            case[i].is_exact
+                || self.deriver.operands[i].survey.token_of(&point[i]) == Some(self.arguments[i])
+        };
+        (0..case.len()).all(belongs) && self.observe(point)
+    }
+}

@@ -1,0 +1,209 @@
+//! Where a token's values lie: a few regions that are proved to hold them all.
+
+use dashu_int::IBig;
+
+use super::samples::spread;
+use crate::abstraction::{Classifier, Token, TokenSet};
+use crate::concrete::{Formula, NodeId, Nodes, Op, Type, Value};
+use crate::solver::{Answer, Interval, Progression, Region, Searcher};
+
+/// How many values of a token a piece keeps.
+const MAX_SAMPLES: usize = 8;
+/// How often a guess about a token is corrected before it is given up.
+const MAX_CORRECTIONS: usize = 6;
+
+#[derive(Clone)]
+pub(super) struct Piece {
+    pub region: Region,
+    /// Whether the region holds nothing but values of the token.
+    pub is_exact: bool,
+    /// Distinct values of the token in the region; at least two, if an exact one has two.
+    pub samples: Vec<Value>,
+}
+
+impl Piece {
+    pub fn point(ty: Type, value: Value) -> Self {
+        Self { region: Region::Point(ty, value.clone()), is_exact: true, samples: vec![value] }
+    }
+
+    fn exactly(ty: Type, members: Progression) -> Self {
+        let samples = members.corners().into_iter().map(Value::Integer).collect();
+        Self { region: Region::integers(ty, members), is_exact: true, samples }
+    }
+
+    fn roughly(region: Region, samples: Vec<Value>) -> Self {
+        match (region, &samples[..]) {
+            (Region::Point(ty, only), [_]) => Self::point(ty, only),
+            (region, _) => Self { region, is_exact: false, samples: spread(samples, MAX_SAMPLES) },
+        }
+    }
+}
+
+/// A cell is searched once for each pair of pieces, so more tokens get fewer each.
+fn max_pieces(classifier: &Classifier) -> usize {
+    (512 / classifier.tokens).clamp(4, 32)
+}
+
+/// The pieces of a token that has exactly the members of `runs`.
+pub(super) fn of_runs(classifier: &Classifier, runs: &[&Progression]) -> Vec<Piece> {
+    let ty = classifier.ty;
+    let of_sign =
+        |sign: &Interval| -> Vec<_> { runs.iter().filter_map(|r| r.within(sign)).collect() };
+    let by_sign = signs().map(|sign| of_sign(&sign));
+    let is_few = by_sign.iter().map(Vec::len).sum::<usize>() <= max_pieces(classifier);
+    let mut pieces = Vec::new();
+    for parts in by_sign {
+        let Some(hull) = parts.iter().cloned().reduce(|a, b| a.hull(&b)) else { continue };
+        let count = |members: &Progression| members.indices().count();
+        let total: Option<IBig> = parts.iter().map(count).sum();
+        if total.is_some() && total == count(&hull) {
+            pieces.push(Piece::exactly(ty, hull));
+        } else if is_few {
+            pieces.extend(parts.into_iter().map(|part| Piece::exactly(ty, part)));
+        } else {
+            let samples = parts.iter().flat_map(Progression::corners).map(Value::Integer).collect();
+            pieces.push(Piece::roughly(Region::integers(ty, hull), samples));
+        }
+    }
+    pieces
+}
+
+/// In the order that makes the simplest witnesses.
+fn signs() -> [Interval; 3] {
+    let [negative, zero, positive] = Interval::signs();
+    [zero, positive, negative]
+}
+
+/// The pieces of any token, given some of its values.
+pub(super) fn by_search(
+    classifier: &Classifier,
+    token: Token,
+    members: Vec<Value>,
+    searcher: &mut Searcher,
+) -> Vec<Piece> {
+    let ty = classifier.ty;
+    let mut search = Search { classifier, token, members, searcher };
+    if search.finds_all() {
+        return search.members.into_iter().map(|value| Piece::point(ty, value)).collect();
+    }
+    if !ty.is_integer() {
+        return vec![Piece::roughly(Region::of_type(ty), search.members)];
+    }
+    let whole = Progression::whole(Interval::of_type(ty));
+    signs().iter().filter_map(|sign| search.cover(whole.within(sign)?)).collect()
+}
+
+struct Search<'a> {
+    classifier: &'a Classifier,
+    token: Token,
+    members: Vec<Value>,
+    searcher: &'a mut Searcher,
+}
+
+impl Search<'_> {
+    /// Whether the token is proved to have no value in `region` of which `is_known` is false.
+    /// `None` if that is undecided. A value that shows otherwise joins the members.
+    fn has_no_other(
+        &mut self,
+        region: &Region,
+        is_known: impl FnOnce(&mut Nodes, NodeId) -> NodeId,
+    ) -> Option<bool> {
+        let formula: Formula = self.classifier.formula(|nodes, n| {
+            let known = is_known(nodes, n);
+            let belongs = self.classifier.token_in(nodes, n, TokenSet::of(self.token));
+            let parts = vec![nodes.not(known), belongs];
+            nodes.all(parts)
+        });
+        // The first two values settle whether the token is empty or one-to-one.
+        let find = if self.members.len() < 2 { Searcher::insist } else { Searcher::find };
+        match find(self.searcher, &formula, std::slice::from_ref(region)) {
+            Answer::Impossible => Some(true),
+            Answer::Found(point) => {
+                self.members.extend(point);
+                Some(false)
+            }
+            Answer::Undecided => None,
+        }
+    }
+
+    fn finds_all(&mut self) -> bool {
+        let everything = Region::of_type(self.classifier.ty);
+        for _ in 0..MAX_CORRECTIONS {
+            if self.members.len() > 2 * max_pieces(self.classifier) {
+                break;
+            }
+            let known = self.members.clone();
+            let is_known = |nodes: &mut Nodes, n| {
+                let tests =
+                    known.into_iter().map(|v| nodes.apply_to_constant(Op::Eq, n, v)).collect();
+                nodes.any(tests)
+            };
+            match self.has_no_other(&everything, is_known) {
+                Some(false) => {}
+                outcome => return outcome.is_some(),
+            }
+        }
+        false
+    }
+
+    /// The token's values within `part`, in the narrowest residue class that can be proved.
+    fn cover(&mut self, part: Progression) -> Option<Piece> {
+        let ty = self.classifier.ty;
+        let region = Region::integers(ty, part.clone());
+        let inside = |members: &[Value]| -> Vec<_> {
+            members.iter().filter(|value| region.contains(value)).cloned().collect()
+        };
+        for _ in 0..MAX_CORRECTIONS {
+            let samples = inside(&self.members);
+            let points = samples.iter().filter_map(Value::as_integer).cloned();
+            let hull =
+                points.map(|n| Progression::whole(Interval::point(n))).reduce(|a, b| a.hull(&b));
+            let guess = hull.map(|hull| match hull.range().as_point() {
+                Some(_) => hull,
+                None => Progression::new(part.range(), hull.step().clone(), hull.offset())
+                    .expect("it holds the samples"),
+            });
+            if guess.as_ref() == Some(&part) {
+                break;
+            }
+            let guess = guess.map(|members| Region::integers(ty, members));
+            let is_known = |nodes: &mut Nodes, n| match &guess {
+                Some(guess) => guess.test(nodes, n),
+                None => nodes.any(Vec::new()),
+            };
+            match self.has_no_other(&region, is_known) {
+                Some(true) => return Some(Piece::roughly(guess?, samples)),
+                Some(false) => {}
+                None => break,
+            }
+        }
+        let samples = inside(&self.members);
+        Some(Piece::roughly(region, samples))
+    }
+}
+
+/// Pieces that stand for `pieces` as the distance of a shift, where only the residue matters.
+pub(super) fn as_distances(pieces: &[Piece], ty: Type) -> Vec<Piece> {
+    let width = ty.machine().expect("only machine integers shift").bits;
+    let of_distance = |distance: u8| {
+        let class = Progression::new(&Interval::ALL, width.into(), &distance.into());
+        let class = class.expect("a class has members");
+        let mut open = Vec::new();
+        for piece in pieces {
+            let Some(part) = piece.region.members().and_then(|m| m.intersection(&class)) else {
+                continue;
+            };
+            let mut samples = piece.samples.iter().filter_map(Value::as_integer);
+            let known = match piece.is_exact {
+                true => Some(part.nearest_zero()),
+                false => samples.find(|n| class.contains(n)).cloned(),
+            };
+            match known {
+                Some(n) => return vec![Piece::point(ty, Value::Integer(n))],
+                None => open.push(Piece::roughly(Region::integers(ty, part), Vec::new())),
+            }
+        }
+        open
+    };
+    (0..width).flat_map(of_distance).collect()
+}

@@ -1,0 +1,82 @@
+//! What the prover found, as plain data.
+
+use serde::{Deserialize, Serialize};
+
+use crate::abstraction::{Token, TokenSet};
+use crate::concrete::Value;
+use crate::solver::Answer;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Findings {
+    /// The search for a value that has no token. If there is one, nothing else was looked into.
+    pub unclassified: Answer,
+    pub census: Vec<Census>,
+    /// The arms that are proved never to be taken.
+    pub dead_arms: Vec<usize>,
+    /// For each operation its cells, or none if it was out of scope.
+    pub operations: Vec<Vec<Finding>>,
+    pub timed_out: bool,
+}
+
+impl Findings {
+    pub(super) fn new(unclassified: Answer) -> Self {
+        let (census, dead_arms, operations) = Default::default();
+        Self { unclassified, census, dead_arms, operations, timed_out: false }
+    }
+
+    /// For a prover that did not come back.
+    pub fn abandoned() -> Self {
+        Self { timed_out: true, ..Self::new(Answer::Undecided) }
+    }
+}
+
+/// How many values a token has.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Census {
+    None,
+    One(Value),
+    Several(Value, Value),
+    Undecided,
+}
+
+/// How far the search for the tokens of some results has got. The rest are proved impossible.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Reach {
+    pub found: TokenSet,
+    pub open: TokenSet,
+}
+
+impl Reach {
+    pub fn possible(self) -> TokenSet {
+        self.found | self.open
+    }
+
+    /// Whether the token is news.
+    pub(super) fn record(&mut self, token: Token) -> bool {
+        let is_new = !self.found.contains(token);
+        self.found.insert(token);
+        self.open.remove(token);
+        is_new
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Finding {
+    pub results: Reach,
+    /// The results without an overflow, where the table records that.
+    pub plain: Option<Reach>,
+    /// `None` while it is open.
+    pub traps: Option<bool>,
+    /// Operands whose result the cell's rule leaves out.
+    pub witness: Option<Box<[Value]>>,
+}
+
+impl Finding {
+    pub(super) fn open_plain(&self) -> TokenSet {
+        self.plain.map_or(TokenSet::EMPTY, |plain| plain.open & self.results.possible())
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.results.open.is_empty() && self.open_plain().is_empty() && self.traps.is_some()
+    }
+}

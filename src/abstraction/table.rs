@@ -1,0 +1,31 @@
+//! The compiler's product, which emitters and engines consume.
+
+use std::sync::Arc;
+
+use super::{Domain, Operation, Token, TokenSet};
+
+/// Exists only for an abstraction of which nothing was refuted or left undecided.
+pub(crate) struct Table {
+    pub domain: Arc<Domain>,
+    /// The token of the type's zero.
+    pub default: Token,
+    /// The tokens that the abstraction declares, and has been proved, to have exactly one value.
+    pub one_to_one: TokenSet,
+    pub operations: Vec<OperationTable>,
+}
+
+pub(crate) struct OperationTable {
+    pub operation: Arc<Operation>,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Cell {
+    /// Holds the token of every result.
+    pub results: TokenSet,
+    /// The results that are proved to need an overflow.
+    pub overflow_only: TokenSet,
+    pub traps: bool,
+    /// Whether a question about the cell was left open, so that a sharper one may exist.
+    pub widened: bool,
+}
