@@ -1,1 +1,5 @@
-fn main() {}
+//! The `basl` command.
+
+fn main() -> std::process::ExitCode {
+    basl::run_command_line()
+}

@@ -18,9 +18,9 @@ use std::sync::Arc;
 
 pub(crate) use check::check;
 pub(crate) use domain::{Classifier, Domain};
-pub(crate) use judge::{Judgement, Unsound, judge, report_widened};
+pub(crate) use judge::{Judgement, Unsound, conjecture, judge, report_widened};
 pub(crate) use operation::{Operation, Rules};
-pub(crate) use prove::{Findings, Question, Scope, prove};
+pub(crate) use prove::{Census, Findings, Question, Scope, prove};
 pub(crate) use table::{Cell, OperationTable, Table};
 pub(crate) use tokens::{Token, TokenSet};
 

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{Domain, Operation, Token, TokenSet};
 
-/// Exists only for an abstraction of which nothing was refuted or left undecided.
 pub(crate) struct Table {
     pub domain: Arc<Domain>,
     /// The token of the type's zero.

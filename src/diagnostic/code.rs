@@ -10,6 +10,17 @@ pub(crate) enum Verdict {
     Error,
 }
 
+impl Verdict {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Holds => "holds",
+            Self::Unknown => "unknown",
+            Self::Violated => "violated",
+            Self::Error => "error",
+        }
+    }
+}
+
 macro_rules! codes {
     ($($verdict:ident { $($name:ident = $text:literal,)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]

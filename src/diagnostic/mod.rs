@@ -37,6 +37,11 @@ impl Diagnostic {
         Self { code, message, labels: Vec::new(), path: None, notes: Vec::new(), help: None }
     }
 
+    pub fn internal(message: impl Into<String>) -> Self {
+        Self::new(Code::Internal, message)
+            .help("this is a bug in basl, or memory ran out; please report it with the input")
+    }
+
     pub fn at(mut self, span: Span, message: impl Into<String>) -> Self {
         self.labels.push(Label { span, message: message.into() });
         self
@@ -97,6 +102,13 @@ impl Diagnostics {
         if *seen <= MAX_OF_A_SEVERITY {
             self.kept.push(word());
         }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.kept.extend(other.kept);
+        self.verdict = self.verdict.max(other.verdict);
+        self.errors += other.errors;
+        self.warnings += other.warnings;
     }
 
     pub fn verdict(&self) -> Verdict {

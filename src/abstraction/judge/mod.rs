@@ -7,12 +7,13 @@ mod rules;
 use super::prove::Finding;
 use super::{Abstraction, Cell, Findings, OperationTable, Table, TokenSet};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Verdict, count, list, quoted};
+use crate::solver::Answer;
 use crate::source::{Edit, Sources};
 
 const MORE_EFFORT: &str = "try a higher `--effort`, a narrower type, or simpler guards";
 
 /// A cell whose rule leaves out a result.
-#[derive(Debug, serde::Serialize)]
+#[derive(Debug)]
 pub(crate) struct Unsound {
     pub abstraction: String,
     pub operation: String,
@@ -78,6 +79,13 @@ impl Judge<'_> {
             self.diagnostics.push_with(code, || word(self.sources));
         }
     }
+}
+
+/// What would be the table if everything written were true. It is for stating obligations, and
+/// needs only a total function.
+pub(crate) fn conjecture(abstraction: &Abstraction, findings: &Findings) -> Option<Table> {
+    let is_total = findings.unclassified == Answer::Impossible;
+    (is_total && !findings.timed_out).then(|| table(abstraction, findings))
 }
 
 fn table(abstraction: &Abstraction, findings: &Findings) -> Table {

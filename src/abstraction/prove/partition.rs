@@ -277,7 +277,8 @@ impl Builder<'_> {
         let token = self.token_of(&low)?;
         while &high - &low > *step {
             let middle = &low + (&high - &low) / step / 2 * step;
-            *(if self.token_of(&middle)? == token { &mut low } else { &mut high }) = middle;
+            let is_low = self.token_of(&middle)? == token;
+            *(if is_low { &mut low } else { &mut high }) = middle;
         }
         Ok(low)
     }

@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
     }
 
     /// Witnesses are sought in every case before any proof, since each one spares a query.
-    fn pursue(&mut self, goal: Goal, cases: &[Case]) {
+    fn pursue<'c>(&mut self, goal: Goal, cases: &'c [Case<'c>]) {
         let mut prospects = Vec::new();
         for case in cases {
             if self.open(goal).is_empty() {

@@ -1,0 +1,149 @@
+//! The commands and their flags.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::concrete::Type;
+use crate::diagnostic::closest;
+use crate::driver::{Language, Options};
+use crate::solver::Cache;
+
+const EXIT_CODES: &str = "Exit codes: 0 holds, 1 violated, 2 error, 3 unknown.";
+
+/// Proves data abstractions sound, derives their operator tables, and compiles them to Rust
+#[derive(Parser)]
+#[command(name = "basl", version, after_help = EXIT_CODES)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// How to report
+    #[arg(long, global = true, value_enum, default_value_t, display_order = 100)]
+    pub format: Format,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Prove what is written, or refute it with concrete values
+    Check(Input),
+    /// Show every operation's table, deriving what is not written
+    Table(Input),
+    /// Generate Rust from the proved tables
+    Build(Build),
+    /// Rewrite the rules that are refuted
+    Fix(Input),
+}
+
+#[derive(Args)]
+pub(super) struct Input {
+    /// The `.basl` files
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Read each abstraction as one of this type, whatever its header says
+    #[arg(long = "as", value_name = "TYPE", value_parser = parse_type)]
+    as_type: Option<Type>,
+    /// Answer `unknown` after this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    #[arg(default_value = Options::TIMEOUT_SECONDS.to_string())]
+    timeout: Duration,
+    /// Let the solver try this many times as hard on each question
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    effort: u32,
+    /// Neither read nor write stored proofs
+    #[arg(long)]
+    no_cache: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Build {
+    #[command(flatten)]
+    pub input: Input,
+    /// What to generate
+    #[arg(long, value_enum, default_value_t)]
+    pub emit: Emit,
+    /// Write to this file, or to one file for each input in this folder
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// Write nothing, and fail if the output is out of date
+    #[arg(long, requires = "output")]
+    pub check: bool,
+    /// Accept cells that are sound but not proved the most precise
+    #[arg(long)]
+    allow_widened: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    /// With excerpts of the source
+    #[default]
+    Human,
+    /// One line for each diagnostic or cell
+    Short,
+    /// One object on standard output
+    Json,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(super) enum Emit {
+    /// Enums, sets and operators, without dependencies
+    #[default]
+    Rust,
+    /// The proof obligations, for another solver to check
+    Smtlib,
+}
+
+impl From<Emit> for Language {
+    fn from(emit: Emit) -> Self {
+        match emit {
+            Emit::Rust => Self::Rust,
+            Emit::Smtlib => Self::Smtlib,
+        }
+    }
+}
+
+impl Command {
+    pub fn options(&self) -> Options {
+        let (input, allow_widened) = match self {
+            Self::Check(input) | Self::Table(input) | Self::Fix(input) => (input, true),
+            Self::Build(build) => (&build.input, build.allow_widened),
+        };
+        let &Input { as_type, timeout, effort, no_cache, .. } = input;
+        let cache = cache_folder().filter(|_| !no_cache).map(Cache::new);
+        Options { as_type, effort, timeout, cache, allow_widened }
+    }
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("BASL_CACHE_DIR").filter(|folder| !folder.is_empty());
+    chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("basl")))
+}
+
+impl Format {
+    /// The format that a command line asks for, even if the rest of it is wrong.
+    pub fn requested(words: &[OsString]) -> Self {
+        let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+        let flags = words.iter().enumerate().take_while(|(_, word)| *word != "--");
+        let values = flags.filter_map(|(position, word)| match word.strip_prefix("--format")? {
+            "" => words.get(position + 1).map(|value| &**value),
+            rest => rest.strip_prefix('='),
+        });
+        values.filter_map(|value| Self::from_str(value, false).ok()).last().unwrap_or_default()
+    }
+}
+
+fn parse_type(name: &str) -> Result<Type, String> {
+    Type::named(name).ok_or_else(|| match closest(name, Type::names()) {
+        Some(known) => format!("did you mean `{known}`?"),
+        None => Type::SUMMARY.to_owned(),
+    })
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds >= 0.0);
+    seconds
+        .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        .ok_or_else(|| "expected a number of seconds, such as 30 or 0.5".to_owned())
+}

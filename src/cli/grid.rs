@@ -1,0 +1,121 @@
+//! Draws tables: as grids, in panels that fit a terminal, or as one line for each cell.
+
+use std::io::{self, Write};
+
+use crate::abstraction::{Cell, Domain, OperationTable, Table, TokenSet};
+
+const WIDTH: usize = 100;
+const GAP: usize = 2;
+/// A run of this many tokens is shown by its ends.
+const SHORTEST_RANGE: usize = 4;
+
+const LEGEND: [(&str, &str); 6] = [
+    ("*", "T*    T results only by overflow"),
+    ("..", "A..Z  the tokens from A to Z, as they are declared"),
+    ("(any)", "(any) every token"),
+    ("(none)", "(none) no result"),
+    ("(trap)", "(trap) may divide by zero"),
+    ("(?)", "(?)   widened: sound, but not proved the most precise"),
+];
+
+pub(super) fn write_lines(out: &mut impl Write, table: &Table) -> io::Result<()> {
+    for OperationTable { operation, cells } in &table.operations {
+        for (index, cell) in cells.iter().enumerate() {
+            let (name, arguments) = (operation.name(), operation.spell_pattern(index));
+            let results = operation.result.spell(cell.results);
+            write!(out, "{}.{name}{arguments} -> {results}", table.domain.name)?;
+            if !cell.overflow_only.is_empty() {
+                write!(out, "; only by overflow: {}", operation.result.spell(cell.overflow_only))?;
+            }
+            let marks = [(cell.traps, "; may trap"), (cell.widened, "; widened")];
+            writeln!(out, "{}", marks.map(|(has, mark)| if has { mark } else { "" }).concat())?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn write_grids(out: &mut impl Write, tables: &[Table]) -> io::Result<()> {
+    let mut is_used = [false; LEGEND.len()];
+    for table in tables {
+        writeln!(out, "{} on {}\n", table.domain.name, table.domain.ty())?;
+        for operation in &table.operations {
+            let columns = columns(operation);
+            for (is_used, (mark, _)) in is_used.iter_mut().zip(LEGEND) {
+                *is_used |= columns[1..].iter().flatten().any(|text| text.contains(mark));
+            }
+            write_panels(out, &columns)?;
+        }
+    }
+    let mut legend = LEGEND.iter().zip(is_used).filter(|&(_, is_used)| is_used);
+    legend.try_for_each(|((_, line), _)| writeln!(out, "{line}"))
+}
+
+/// Each column's heading and entries. The first names the rows.
+fn columns(OperationTable { operation, cells }: &OperationTable) -> Vec<Vec<String>> {
+    let (last, others) = operation.operands.split_last().expect("an operation has operands");
+    let variables = &["a", "b"][..operation.operands.len()];
+    let title = format!("{}: {}", operation.name(), operation.spell(variables));
+    let rows = others.first().map_or_else(|| vec![String::new()], |left| left.tokens.clone());
+    let column = |(position, name): (usize, &String)| {
+        let cells = cells.iter().skip(position).step_by(last.tokens.len());
+        let entries = cells.map(|cell| entry(cell, &operation.result));
+        std::iter::once(name.clone()).chain(entries).collect()
+    };
+    let names = std::iter::once(title).chain(rows).collect();
+    std::iter::once(names).chain(last.tokens.iter().enumerate().map(column)).collect()
+}
+
+fn entry(cell: &Cell, result: &Domain) -> String {
+    let mut words = if cell.results.is_empty() && !cell.traps {
+        vec!["(none)".to_owned()]
+    } else if cell.results == result.all() && cell.overflow_only.is_empty() && cell.results.len() > 2
+    {
+        vec!["(any)".to_owned()]
+    } else {
+        runs(cell.results, cell.overflow_only, result)
+    };
+    let marks = [(cell.traps, "(trap)"), (cell.widened, "(?)")];
+    words.extend(marks.into_iter().filter(|&(has, _)| has).map(|(_, mark)| mark.to_owned()));
+    words.join(" ")
+}
+
+fn runs(tokens: TokenSet, starred: TokenSet, domain: &Domain) -> Vec<String> {
+    let tokens: Vec<_> = tokens.iter().collect();
+    let name = |&token: &usize| {
+        format!("{}{}", domain.tokens[token], if starred.contains(token) { "*" } else { "" })
+    };
+    let runs = tokens.chunk_by(|&a, &b| a + 1 == b && starred.contains(a) == starred.contains(b));
+    let words = |run: &[usize]| match run {
+        [first, .., last] if run.len() >= SHORTEST_RANGE => {
+            vec![format!("{}..{}", name(first), name(last))]
+        }
+        _ => run.iter().map(name).collect(),
+    };
+    runs.flat_map(words).collect()
+}
+
+fn write_panels(out: &mut impl Write, columns: &[Vec<String>]) -> io::Result<()> {
+    let width = |column: &Vec<String>| column.iter().map(|text| text.chars().count()).max();
+    let widths: Vec<_> = columns.iter().map(|column| width(column).unwrap_or(0)).collect();
+    let mut start = 1;
+    while start < columns.len() {
+        let (mut end, mut used) = (start + 1, widths[0] + " | ".len() + widths[start]);
+        while end < columns.len() && used + GAP + widths[end] <= WIDTH {
+            (end, used) = (end + 1, used + GAP + widths[end]);
+        }
+        for row in 0..columns[0].len() {
+            let padded = |i: usize| {
+                let text = &columns[i][row];
+                text.clone() + &" ".repeat(widths[i] - text.chars().count())
+            };
+            let entries = (start..end).map(padded).collect::<Vec<_>>().join(&" ".repeat(GAP));
+            writeln!(out, "{} | {}", padded(0), entries.trim_end())?;
+            if row == 0 {
+                writeln!(out, "{}+{}", "-".repeat(widths[0] + 1), "-".repeat(used - widths[0] - 2))?;
+            }
+        }
+        writeln!(out)?;
+        start = end;
+    }
+    Ok(())
+}

@@ -1,0 +1,119 @@
+//! The `basl` command. It presents what the driver finds, and decides nothing.
+
+mod arguments;
+mod grid;
+mod json;
+mod text;
+
+use std::ffi::OsString;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::abstraction::{Table, Unsound};
+use crate::diagnostic::{Code, Diagnostic, Verdict};
+use crate::driver::{Compiler, Destination, Options, Unit};
+use arguments::{Arguments, Build, Command, Format};
+
+/// What a command gives, besides diagnostics.
+enum Product {
+    Nothing,
+    Checked { proved: Vec<Unit>, unsound: Vec<Unsound> },
+    Tables(Vec<Table>),
+    Generated(String),
+    /// Each file that was rewritten, with the cells that were wrong.
+    Fixed(Vec<(PathBuf, Vec<Unsound>)>),
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let format = Format::requested(&words);
+    let verdict = match Arguments::try_parse_from(&words) {
+        Ok(Arguments { command, format }) => {
+            let mut compiler = Compiler::new(command.options());
+            let product = compiler.guarded(|compiler| run(&command, compiler));
+            present(&compiler, &product.unwrap_or(Product::Nothing), format)
+        }
+        Err(error) if format == Format::Human || !error.use_stderr() => error.exit(),
+        Err(error) => {
+            let mut compiler = Compiler::new(Options::default());
+            compiler.diagnostics.push(misuse(&error));
+            present(&compiler, &Product::Nothing, format)
+        }
+    };
+    ExitCode::from(match verdict {
+        Verdict::Holds => 0,
+        Verdict::Violated => 1,
+        Verdict::Error => 2,
+        Verdict::Unknown => 3,
+    })
+}
+
+fn misuse(error: &clap::Error) -> Diagnostic {
+    let text = error.to_string();
+    let lines = text.trim_start_matches("error: ").lines().map(str::trim);
+    let cause = lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    let message = cause.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+    Diagnostic::new(Code::Usage, message).help("see `basl --help`")
+}
+
+fn run(command: &Command, compiler: &mut Compiler) -> Product {
+    match command {
+        Command::Check(input) => check(&input.files, compiler),
+        Command::Table(input) => {
+            let tables = input.files.iter().filter_map(|path| {
+                let unit = compiler.load(path)?;
+                compiler.tables(&unit)
+            });
+            Product::Tables(tables.flatten().collect())
+        }
+        Command::Build(arguments) => {
+            build(arguments, compiler).map_or(Product::Nothing, Product::Generated)
+        }
+        Command::Fix(input) => {
+            let fixed = input.files.iter().map(|path| (path.clone(), compiler.fix(path)));
+            Product::Fixed(fixed.filter(|(_, cells)| !cells.is_empty()).collect())
+        }
+    }
+}
+
+fn check(files: &[PathBuf], compiler: &mut Compiler) -> Product {
+    let (mut proved, mut unsound) = (Vec::new(), Vec::new());
+    for path in files {
+        let errors = compiler.diagnostics.errors();
+        let Some(unit) = compiler.load(path) else { continue };
+        unsound.extend(compiler.refute(&unit).0);
+        if compiler.diagnostics.errors() == errors {
+            proved.push(unit);
+        }
+    }
+    Product::Checked { proved, unsound }
+}
+
+/// The text for standard output, if that is where it goes.
+fn build(build: &Build, compiler: &mut Compiler) -> Option<String> {
+    let units = compiler.load_all(&build.input.files)?;
+    let Some(path) = &build.output else { return compiler.emit(&units, build.emit.into()) };
+    compiler.emit_to(&units, build.emit.into(), &Destination { path, only_check: build.check });
+    None
+}
+
+fn present(compiler: &Compiler, product: &Product, format: Format) -> Verdict {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written = match format {
+        Format::Json => json::write(&mut out, compiler, product),
+        _ => text::write(&mut out, compiler, product, format),
+    };
+    match written.and_then(|()| out.flush()) {
+        // A reader that has seen enough, such as `head`, changes no verdict.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            let code = Code::CannotWrite.as_str();
+            let _ = writeln!(io::stderr(), "error[{code}]: cannot write the output: {error}");
+            Verdict::Error
+        }
+        _ => compiler.diagnostics.verdict(),
+    }
+}

@@ -1,0 +1,79 @@
+//! Rewrites a file's unsound rules, if that gives a file that is proved.
+
+use std::path::Path;
+
+use super::{Compiler, Unit, files};
+use crate::abstraction::{Scope, Unsound};
+use crate::diagnostic::{Code, Diagnostic, Verdict};
+use crate::source::{Edit, MAX_FILE_BYTES, Source};
+
+impl Compiler {
+    /// What is written in a unit and refuted, and the edits that mend it.
+    pub fn refute(&mut self, unit: &Unit) -> (Vec<Unsound>, Vec<Edit>) {
+        let (mut unsound, mut repairs) = (Vec::new(), Vec::new());
+        for judgement in unit.abstractions.iter().filter_map(|a| self.judge(a, Scope::Claims)) {
+            unsound.extend(judgement.unsound);
+            repairs.extend(judgement.repairs);
+        }
+        repairs.sort_by_key(|edit| edit.span);
+        (unsound, repairs)
+    }
+
+    /// Returns the cells that were mended. The diagnostics are those of the file as it is left.
+    pub fn fix(&mut self, path: &Path) -> Vec<Unsound> {
+        let earlier = std::mem::take(&mut self.diagnostics);
+        let mended = self.try_to_fix(path).unwrap_or_default();
+        self.diagnostics.absorb(earlier);
+        mended
+    }
+
+    fn try_to_fix(&mut self, path: &Path) -> Option<Vec<Unsound>> {
+        let unit = self.load(path)?;
+        let (unsound, repairs) = self.refute(&unit);
+        if repairs.is_empty() {
+            return None;
+        }
+        let bytes = self.sources.get(unit.file).edited(&repairs);
+        let before = std::mem::take(&mut self.diagnostics);
+        let written = self.prove_mended(path, &bytes).and_then(|()| {
+            let original = self.sources.get(unit.file).bytes();
+            replace_if_unchanged(path, original, &bytes)
+        });
+        if written.is_err() {
+            self.diagnostics = before;
+        }
+        self.report(written).map(|()| unsound)
+    }
+
+    /// Errors that no rule can mend, such as a wrong `DEFAULT`, may remain.
+    fn prove_mended(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+        let source = Source::decode(path, bytes.to_vec()).ok();
+        let unit = source.filter(|_| bytes.len() <= MAX_FILE_BYTES).and_then(|s| self.load_source(s));
+        let is_sound = unit.is_some_and(|unit| self.refute(&unit).0.is_empty());
+        let message = format!("{} is left as it was: its mend was not proved", files::named(path));
+        if self.deadline.has_passed() {
+            let help = "allow more time with `--timeout SECONDS`";
+            Err(Diagnostic::new(Code::TimedOut, message).about(path).help(help))
+        } else if !is_sound || self.diagnostics.verdict() == Verdict::Error {
+            let help = "correct the rules as the other diagnostics say, or delete them";
+            Err(Diagnostic::new(Code::Undecided, message).about(path).help(help))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Proving takes time, in which an editor may have saved the file.
+fn replace_if_unchanged(path: &Path, original: &[u8], mended: &[u8]) -> Result<(), Diagnostic> {
+    let refusal = |problem: &str, help: &str| {
+        let message = format!("{} {problem}", files::named(path));
+        Err(Diagnostic::new(Code::CannotWrite, message).about(path).help(help))
+    };
+    if !path.is_file() {
+        refusal("is not a regular file", "save it as one, and run `basl fix` on that")
+    } else if files::read_up_to(path, original.len() + 1).is_ok_and(|now| now != original) {
+        refusal("changed while it was being fixed", "run `basl fix` again")
+    } else {
+        files::write(path, mended)
+    }
+}
