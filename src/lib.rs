@@ -1,6 +1,39 @@
+//! Compiles data abstractions to proved, most precise operator tables.
+//!
+//! This library is for Cargo build scripts. Put `.basl` files in a folder, and in `build.rs`:
+//!
+//! ```no_run
+//! fn main() -> Result<(), basl::Error> {
+//!     basl::compile_dir("specs")
+//! }
+//! ```
+//!
+//! Each `specs/NAME.basl` is proved and becomes `NAME.rs` in `OUT_DIR`, which the crate takes in
+//! with `include!(concat!(env!("OUT_DIR"), "/NAME.rs"))`. Anything that is not proved fails the
+//! build, with the same diagnostics as the `basl` command gives. [`Builder`] has the options.
+//!
+//! # Features
+//!
+//! - `cli`, on by default, is the `basl` command. A build script does not need it.
+//! - `vendored-z3` compiles Z3 from source, instead of linking the system's.
+
+// Parts of the core serve only the command, and the build with it reports what is really unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![allow(clippy::needless_doctest_main)]
+
 mod abstraction;
+mod build;
+#[cfg(feature = "cli")]
+mod cli;
+mod codegen;
 mod concrete;
 mod diagnostic;
+mod driver;
 mod solver;
 mod source;
 mod syntax;
+
+pub use build::{Builder, Error, compile_dir};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as run_command_line;

@@ -68,7 +68,9 @@ fn columns(OperationTable { operation, cells }: &OperationTable) -> Vec<Vec<Stri
 fn entry(cell: &Cell, result: &Domain) -> String {
     let mut words = if cell.results.is_empty() && !cell.traps {
         vec!["(none)".to_owned()]
-    } else if cell.results == result.all() && cell.overflow_only.is_empty() && cell.results.len() > 2
+    } else if cell.results == result.all()
+        && cell.overflow_only.is_empty()
+        && cell.results.len() > 2
     {
         vec!["(any)".to_owned()]
     } else {
@@ -111,7 +113,12 @@ fn write_panels(out: &mut impl Write, columns: &[Vec<String>]) -> io::Result<()>
             let entries = (start..end).map(padded).collect::<Vec<_>>().join(&" ".repeat(GAP));
             writeln!(out, "{} | {}", padded(0), entries.trim_end())?;
             if row == 0 {
-                writeln!(out, "{}+{}", "-".repeat(widths[0] + 1), "-".repeat(used - widths[0] - 2))?;
+                writeln!(
+                    out,
+                    "{}+{}",
+                    "-".repeat(widths[0] + 1),
+                    "-".repeat(used - widths[0] - 2)
+                )?;
             }
         }
         writeln!(out)?;

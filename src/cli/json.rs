@@ -66,7 +66,11 @@ struct Cell<'a> {
     widened: bool,
 }
 
-pub(super) fn write(out: &mut impl Write, compiler: &Compiler, product: &Product) -> io::Result<()> {
+pub(super) fn write(
+    out: &mut impl Write,
+    compiler: &Compiler,
+    product: &Product,
+) -> io::Result<()> {
     let diagnostics = compiler.diagnostics.in_order().into_iter();
     let mut report = Report {
         verdict: compiler.diagnostics.verdict().as_str(),

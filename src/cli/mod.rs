@@ -20,7 +20,10 @@ use arguments::{Arguments, Build, Command, Format};
 /// What a command gives, besides diagnostics.
 enum Product {
     Nothing,
-    Checked { proved: Vec<Unit>, unsound: Vec<Unsound> },
+    Checked {
+        proved: Vec<Unit>,
+        unsound: Vec<Unsound>,
+    },
     Tables(Vec<Table>),
     Generated(String),
     /// Each file that was rewritten, with the cells that were wrong.
@@ -55,7 +58,8 @@ pub fn main() -> ExitCode {
 fn misuse(error: &clap::Error) -> Diagnostic {
     let text = error.to_string();
     let lines = text.trim_start_matches("error: ").lines().map(str::trim);
-    let cause = lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    let cause =
+        lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
     let message = cause.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
     Diagnostic::new(Code::Usage, message).help("see `basl --help`")
 }

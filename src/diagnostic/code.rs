@@ -24,7 +24,6 @@ impl Verdict {
 macro_rules! codes {
     ($($verdict:ident { $($name:ident = $text:literal,)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[cfg_attr(not(feature = "cli"), allow(dead_code))]
         pub(crate) enum Code { $($($name,)*)* }
 
         impl Code {

@@ -52,9 +52,10 @@ impl Compiler {
         for written in units.iter().flat_map(|unit| &unit.abstractions) {
             let findings = self.findings(written, Scope::Tables)?;
             abstraction::judge(written, &findings, &self.sources, &mut self.diagnostics);
-            script = script.zip(abstraction::conjecture(written, &findings)).map(|(script, table)| {
-                script + &codegen::smtlib::obligations(written, &findings.census, &table)
-            });
+            script =
+                script.zip(abstraction::conjecture(written, &findings)).map(|(script, table)| {
+                    script + &codegen::smtlib::obligations(written, &findings.census, &table)
+                });
         }
         script
     }
@@ -104,7 +105,9 @@ impl Compiler {
 /// Line endings may differ, since a checkout may have converted them.
 fn compare(path: &Path, expected: &[u8]) -> Result<(), Diagnostic> {
     let problem = match files::read_up_to(path, 2 * expected.len() + 1) {
-        Ok(found) if String::from_utf8_lossy(&found).replace("\r\n", "\n").as_bytes() == expected => {
+        Ok(found)
+            if String::from_utf8_lossy(&found).replace("\r\n", "\n").as_bytes() == expected =>
+        {
             return Ok(());
         }
         Ok(_) => "is out of date",

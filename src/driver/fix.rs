@@ -48,7 +48,8 @@ impl Compiler {
     /// Errors that no rule can mend, such as a wrong `DEFAULT`, may remain.
     fn prove_mended(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
         let source = Source::decode(path, bytes.to_vec()).ok();
-        let unit = source.filter(|_| bytes.len() <= MAX_FILE_BYTES).and_then(|s| self.load_source(s));
+        let unit =
+            source.filter(|_| bytes.len() <= MAX_FILE_BYTES).and_then(|s| self.load_source(s));
         let is_sound = unit.is_some_and(|unit| self.refute(&unit).0.is_empty());
         let message = format!("{} is left as it was: its mend was not proved", files::named(path));
         if self.deadline.has_passed() {

@@ -1,0 +1,235 @@
+//! The API for Cargo build scripts.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fmt, fs};
+
+use crate::codegen;
+use crate::diagnostic::{Code, Diagnostic, Renderer};
+use crate::driver::{Compiler, Options, files};
+use crate::solver::Cache;
+
+const EXTENSIONS: [&str; 1] = ["basl"];
+
+/// Proves each `.basl` file in `folder`, and writes `NAME.rs` to `OUT_DIR` for each `NAME.basl`.
+///
+/// It is short for `Builder::new().dir(folder).compile()`.
+///
+/// # Errors
+///
+/// As for [`Builder::compile`].
+pub fn compile_dir(folder: impl AsRef<Path>) -> Result<(), Error> {
+    Builder::new().dir(folder).compile()
+}
+
+/// Chooses what a build script compiles, and how.
+///
+/// ```no_run
+/// use std::time::Duration;
+///
+/// fn main() -> Result<(), basl::Error> {
+///     basl::Builder::new()
+///         .dir("specs")
+///         .file("../common/signs.basl")
+///         .timeout(Duration::from_secs(60))
+///         .deny_warnings(true)
+///         .compile()
+/// }
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use = "nothing happens until `compile` is called"]
+pub struct Builder {
+    folders: Vec<PathBuf>,
+    files: Vec<PathBuf>,
+    out_dir: Option<PathBuf>,
+    options: Options,
+    deny_warnings: bool,
+}
+
+impl Builder {
+    /// A builder with no input yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds the `.basl` files that are directly in `folder`, except the hidden ones.
+    pub fn dir(mut self, folder: impl AsRef<Path>) -> Self {
+        self.folders.push(folder.as_ref().to_owned());
+        self
+    }
+
+    /// Adds one file.
+    pub fn file(mut self, path: impl AsRef<Path>) -> Self {
+        self.files.push(path.as_ref().to_owned());
+        self
+    }
+
+    /// Writes to `folder` instead of `OUT_DIR`.
+    pub fn out_dir(mut self, folder: impl AsRef<Path>) -> Self {
+        self.out_dir = Some(folder.as_ref().to_owned());
+        self
+    }
+
+    /// Fails after this long, like `--timeout`. The default is five minutes.
+    pub fn timeout(mut self, limit: Duration) -> Self {
+        self.options.timeout = limit;
+        self
+    }
+
+    /// Lets the solver try this many times as hard on each question, like `--effort`.
+    pub fn effort(mut self, multiplier: u32) -> Self {
+        self.options.effort = multiplier.max(1);
+        self
+    }
+
+    /// Accepts cells that are sound but not proved the most precise, like `--allow-widened`.
+    pub fn allow_widened(mut self, allow: bool) -> Self {
+        self.options.allow_widened = allow;
+        self
+    }
+
+    /// Fails on a warning, such as a loose rule. Otherwise Cargo shows it.
+    pub fn deny_warnings(mut self, deny: bool) -> Self {
+        self.deny_warnings = deny;
+        self
+    }
+
+    /// Proves the inputs, writes the outputs that have changed, and tells Cargo when to run again.
+    ///
+    /// # Errors
+    ///
+    /// If an input cannot be read, has an error, or has anything in it that is not proved. No
+    /// output is written then.
+    pub fn compile(self) -> Result<(), Error> {
+        // These come first, so that Cargo runs the script again when a failure is mended.
+        self.folders.iter().chain(&self.files).for_each(|path| rerun_if_changed(path));
+        let cargo_folder = env::var_os("OUT_DIR").map(PathBuf::from);
+        let proofs = cargo_folder.as_ref().map(|folder| Cache::new(folder.join("basl-proofs")));
+        let mut compiler = Compiler::new(Options { cache: proofs, ..self.options.clone() });
+        compiler.guarded(|compiler| self.run(compiler, cargo_folder.as_deref()));
+        let diagnostics = compiler.diagnostics.in_order();
+        let mut renderer = Renderer::new(&compiler.sources, false);
+        if self.has_failed(&compiler) {
+            let report = diagnostics.iter().map(|found| renderer.full(found) + "\n").collect();
+            return Err(Error { report });
+        }
+        diagnostics.iter().for_each(|found| println!("cargo:warning={}", renderer.short(found)));
+        Ok(())
+    }
+
+    fn has_failed(&self, compiler: &Compiler) -> bool {
+        compiler.diagnostics.errors() > 0
+            || self.deny_warnings && compiler.diagnostics.warnings() > 0
+    }
+
+    fn run(&self, compiler: &mut Compiler, cargo_folder: Option<&Path>) -> Option<()> {
+        let folder = self.out_dir.as_deref().or(cargo_folder).ok_or_else(|| {
+            Diagnostic::new(Code::Usage, "`OUT_DIR` is not set")
+                .help("call this from a build script, or choose a folder with `Builder::out_dir`")
+        });
+        let folder = compiler.report(folder)?;
+        let sources = compiler.report(self.sources_by_output(folder))?;
+        if sources.is_empty() {
+            let help = "add a `.basl` file, or name its folder";
+            let warning = Diagnostic::new(Code::NothingDefined, "there is nothing to compile");
+            compiler.diagnostics.push(warning.help(help));
+        }
+        let mut generate = |source: &PathBuf| {
+            let unit = compiler.load(source)?;
+            compiler.rust(&[unit])
+        };
+        let texts: Vec<_> = sources.values().map(&mut generate).collect();
+        if self.has_failed(compiler) {
+            return None;
+        }
+        for (output, text) in sources.keys().zip(texts) {
+            compiler.report(files::write(output, text?.as_bytes()))?;
+        }
+        if let Some(cargo_folder) = cargo_folder {
+            compiler.report(forget_removed_sources(cargo_folder, &sources))?;
+        }
+        Some(())
+    }
+
+    fn sources_by_output(&self, folder: &Path) -> Result<BTreeMap<PathBuf, PathBuf>, Diagnostic> {
+        let mut all = self.files.clone();
+        for folder in &self.folders {
+            all.extend(sources_in(folder).map_err(|error| files::cannot_read(folder, &error))?);
+        }
+        all.sort();
+        let mut sources = BTreeMap::new();
+        for source in all {
+            let output = files::output_for(&source, folder, "rs");
+            if let Some(other) = sources.insert(output.clone(), source.clone())
+                && other.canonicalize().ok() != source.canonicalize().ok()
+            {
+                return Err(files::shared_output(&other, &source, &output));
+            }
+        }
+        Ok(sources)
+    }
+}
+
+fn sources_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    let mut sources = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (path, is_hidden) =
+            (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b"."));
+        let is_source =
+            path.extension().is_some_and(|found| EXTENSIONS.iter().any(|e| found == *e));
+        if is_source && !is_hidden && !path.is_dir() {
+            sources.push(path);
+        }
+    }
+    Ok(sources)
+}
+
+/// Cargo watches all of a folder. A path that does not fit on a line is watched through an ancestor.
+fn rerun_if_changed(path: &Path) {
+    let fits = |text: &&str| !text.contains(['\n', '\r']) && text.trim() == *text;
+    let watched = path.ancestors().find_map(|path| path.to_str().filter(fits));
+    println!("cargo:rerun-if-changed={}", watched.filter(|text| !text.is_empty()).unwrap_or("."));
+}
+
+/// Deletes outputs whose source is gone, or a crate would go on building from a stale table.
+///
+/// The record covers every call in a build script, so that one call spares another's outputs.
+fn forget_removed_sources(
+    cargo_folder: &Path,
+    sources: &BTreeMap<PathBuf, PathBuf>,
+) -> Result<(), Diagnostic> {
+    let record = cargo_folder.join("basl-outputs");
+    let stored = fs::read(&record).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok());
+    let mut known: BTreeMap<PathBuf, PathBuf> = stored.unwrap_or_default();
+    known.extend(sources.clone());
+    known.retain(|output, source| {
+        let is_ours = || fs::read_to_string(output).is_ok_and(|t| codegen::rust::is_generated(&t));
+        source.exists() || is_ours() && fs::remove_file(output).is_err()
+    });
+    // A path that is not Unicode cannot be recorded, nor can it be named by `include!`.
+    known.retain(|output, source| output.to_str().and(source.to_str()).is_some());
+    files::write(&record, &postcard::to_stdvec(&known).expect("text can be serialised"))
+}
+
+/// Why a build failed.
+///
+/// Both `Display` and `Debug` give the full diagnostics, so `?` and `unwrap` are equally readable.
+pub struct Error {
+    report: String,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.report.trim_end())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "basl could not prove its input\n\n{self}")
+    }
+}
+
+impl std::error::Error for Error {}

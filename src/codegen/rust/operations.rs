@@ -1,0 +1,69 @@
+//! The methods and operator impls of each operation, on tokens and on sets.
+
+use super::template::{Holes, section};
+use crate::abstraction::{Operation, Table};
+use crate::concrete::Op;
+
+const TEMPLATE: &str = include_str!("templates/operations.rs.in");
+
+/// Fills the holes for the tokens' methods, the sets' methods and the operators.
+pub(super) fn describe(table: &Table, holes: Holes) -> Holes {
+    let (mut on_tokens, mut on_sets, mut operators) = (String::new(), String::new(), String::new());
+    for operation in table.operations.iter().map(|table| &*table.operation) {
+        let is_unary = operation.operands.len() == 1;
+        let holes = holes
+            .clone()
+            .with("op", operation.name())
+            .with("OP", operation.name().to_uppercase())
+            .with("formula", operation.spell(&["a", "b"][..operation.operands.len()]))
+            .with(
+                "given",
+                if is_unary { "`a` in `self`" } else { "`a` in `self` and `b` in `rhs`" },
+            )
+            .with("parameters", if is_unary { "self" } else { "self, rhs: Self" })
+            .with("cell", if is_unary { "unary(" } else { "binary(rhs, " });
+        for kind in kinds_of_method(operation) {
+            let method = holes.fill(section(TEMPLATE, kind));
+            on_tokens += &method;
+            on_sets += &method;
+        }
+        if operation.op.is_test() {
+            on_sets += &holes.fill(section(TEMPLATE, "narrow"));
+        }
+        if let Some(name) = operator_trait(operation.op) {
+            let holes = holes.with("Trait", name).with("method", name.to_lowercase());
+            let kind = if is_unary { "unary operator" } else { "binary operator" };
+            operators += &holes.fill(section(TEMPLATE, kind));
+        }
+    }
+    holes.with("tokenMethods", on_tokens).with("setMethods", on_sets).with("operators", operators)
+}
+
+fn kinds_of_method(operation: &Operation) -> impl Iterator<Item = &'static str> {
+    let op = operation.op;
+    let kinds = [
+        ("results", !op.is_test()),
+        ("test", op.is_test()),
+        ("no overflow", operation.checked_formula().is_some()),
+        ("traps", op.divides()),
+    ];
+    kinds.into_iter().filter_map(|(kind, applies)| applies.then_some(kind))
+}
+
+fn operator_trait(op: Op) -> Option<&'static str> {
+    Some(match op {
+        Op::Add => "Add",
+        Op::Sub => "Sub",
+        Op::Mul => "Mul",
+        Op::Div => "Div",
+        Op::Rem => "Rem",
+        Op::Neg => "Neg",
+        Op::And => "BitAnd",
+        Op::Or => "BitOr",
+        Op::Xor => "BitXor",
+        Op::Not => "Not",
+        Op::Shl => "Shl",
+        Op::Shr => "Shr",
+        _ => return None,
+    })
+}
