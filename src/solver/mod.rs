@@ -19,7 +19,9 @@ mod term;
 mod tests;
 
 pub(crate) use cache::Cache;
-pub(crate) use effort::{Deadline, Effort, Methods};
+#[cfg(test)]
+pub(crate) use effort::Methods;
+pub(crate) use effort::{Deadline, Effort};
 pub(crate) use interval::Interval;
 pub(crate) use lanes::{Abandoned, run_lanes, supervise};
 pub(crate) use region::{Progression, Region, each_point, point_count};

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Case, Goal, Prospect, Search, regions};
 use crate::abstraction::TokenSet;
+use crate::abstraction::prove::extent::Piece;
 use crate::concrete::{Formula, NodeId, Nodes};
 use crate::solver::{Answer, Region, each_point, point_count};
 
@@ -92,7 +93,7 @@ impl Search<'_> {
     /// Looks for values of the arguments for which `test` is true of the formula's value.
     fn find(
         &mut self,
-        case: &Case,
+        case: &[&Piece],
         regions: &[Region],
         formula: &Formula,
         test: impl FnOnce(&mut Nodes, NodeId) -> NodeId,

@@ -60,7 +60,7 @@ impl Search<'_> {
         }
     }
 
-    fn draw(&mut self, case: &Case) -> Option<Point> {
+    fn draw(&mut self, case: &[&Piece]) -> Option<Point> {
         let rng = &mut self.rng;
         let draw = |piece: &&Piece| match &piece.region {
             Region::Integers(_, members) if piece.is_exact || rng.bool() => {
@@ -79,7 +79,7 @@ impl Search<'_> {
     }
 
     /// A point with one operand solved for, so that its result is likely to be in a target.
-    fn aim(&mut self, case: &Case, targets: &[Progression], attempt: usize) -> Option<Point> {
+    fn aim(&mut self, case: &[&Piece], targets: &[Progression], attempt: usize) -> Option<Point> {
         let mut point = self.draw(case)?;
         let is_free = |&i: &usize| matches!(case[i].region, Region::Integers(..));
         let unknown = (0..case.len()).filter(is_free).cycle().nth(attempt % 2)?;

@@ -95,7 +95,7 @@ impl<'a> Deriver<'a> {
 /// A piece of each operand.
 type Case<'a> = SmallVec<[&'a Piece; 2]>;
 
-fn regions(case: &Case) -> SmallVec<[Region; 2]> {
+fn regions(case: &[&Piece]) -> SmallVec<[Region; 2]> {
     case.iter().map(|piece| piece.region.clone()).collect()
 }
 
@@ -108,7 +108,7 @@ enum Goal {
 
 /// What a case may still give.
 struct Prospect<'a> {
-    case: &'a Case<'a>,
+    case: &'a [&'a Piece],
     regions: SmallVec<[Region; 2]>,
     estimate: Option<Progression>,
     tokens: TokenSet,
@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
     }
 
     /// Witnesses are sought in every case before any proof, since each one spares a query.
-    fn pursue<'c>(&mut self, goal: Goal, cases: &'c [Case<'c>]) {
+    fn pursue(&mut self, goal: Goal, cases: &[Case]) {
         let mut prospects = Vec::new();
         for case in cases {
             if self.open(goal).is_empty() {
@@ -165,7 +165,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn prospect<'c>(&self, goal: Goal, case: &'c Case<'c>) -> Prospect<'c> {
+    fn prospect<'c>(&self, goal: Goal, case: &'c [&'c Piece]) -> Prospect<'c> {
         let (regions, open) = (regions(case), self.open(goal));
         let estimate = self.searcher.estimate(self.formula(goal), &regions);
         let result = self.deriver.result;
@@ -194,7 +194,7 @@ impl<'a> Search<'a> {
     }
 
     /// [`Self::observe`] for a point in a case's regions, which may hold other tokens' values too.
-    fn observe_if_member(&mut self, case: &Case, point: &[Value]) -> bool {
+    fn observe_if_member(&mut self, case: &[&Piece], point: &[Value]) -> bool {
         let belongs = |i: usize| {
             case[i].is_exact
                 || self.deriver.operands[i].survey.token_of(&point[i]) == Some(self.arguments[i])
