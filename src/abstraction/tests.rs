@@ -1,1 +1,190 @@
+//! The prover against brute force, with all its methods and with each one alone.
 
+#[path = "../../tests/support/oracle.rs"]
+mod oracle;
+
+use std::path::Path;
+
+use fastrand::Rng;
+
+use super::{Judgement, Question, Scope, Table, check, judge, prove};
+use crate::diagnostic::{Code, Diagnostics, Verdict};
+use crate::solver::{Deadline, Effort, Methods};
+use crate::source::{Source, Sources};
+use crate::syntax::parse;
+use oracle::{BINARY, Integers, Model, NoToken, Observed, TESTS, seeds};
+
+const ALL: Methods = Methods { evaluation: true, linear: true, circuits: true };
+const LINEAR: Methods = Methods { evaluation: false, linear: true, circuits: false };
+const CIRCUITS: Methods = Methods { evaluation: false, linear: false, circuits: true };
+
+fn compile(text: &str, scope: Scope, methods: Methods) -> (Judgement, Diagnostics) {
+    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+    let file = sources.add(Source::decode(Path::new("random.basl"), text.into()).unwrap());
+    let abstractions = check(&parse(&sources, file, &mut diagnostics), None, &mut diagnostics);
+    assert_eq!(diagnostics.errors(), 0, "{text}{diagnostics:#?}");
+    let mut effort = Effort::new(1);
+    effort.methods = methods;
+    let findings = prove(&Question::new(&abstractions[0], scope, effort), Deadline::NEVER);
+    (judge(&abstractions[0], &findings, &sources, &mut diagnostics), diagnostics)
+}
+
+/// A table must hold all that the samples show. On 8 bits they show everything, so a cell that is
+/// not marked as widened must be equal. Returns how many are marked, and how many there are.
+fn compare(model: &Model, table: &Table, rng: &mut Rng) -> (usize, usize) {
+    let samples = model.samples(rng);
+    let (mut widened, mut total) = (0, 0);
+    for table in &table.operations {
+        let observed = model.observe(table.operation.name(), &samples);
+        assert_eq!(observed.len(), table.cells.len());
+        for (index, (cell, observed)) in table.cells.iter().zip(observed).enumerate() {
+            let derived = Observed {
+                results: cell.results.words()[0],
+                without_overflow: (cell.results - cell.overflow_only).words()[0],
+                traps: cell.traps,
+            };
+            let joined = Observed {
+                results: derived.results | observed.results,
+                without_overflow: derived.without_overflow | observed.without_overflow,
+                traps: derived.traps | observed.traps,
+            };
+            let expected = if model.ty.bits == 8 && !cell.widened { observed } else { joined };
+            let (name, arguments) = (table.operation.name(), table.operation.spell_pattern(index));
+            assert_eq!(derived, expected, "{name}{arguments} of\n{}", model.source("A", ""));
+            (widened, total) = (widened + usize::from(cell.widened), total + 1);
+        }
+    }
+    (widened, total)
+}
+
+/// Returns the share of cells that were widened.
+fn derive_and_compare(count: u64, widths: &[u32], depth: u32, methods: Methods) -> f64 {
+    let (mut widened, mut total) = (0, 0);
+    for seed in seeds(count) {
+        let rng = &mut Rng::with_seed(seed);
+        let bits = widths[seed as usize % widths.len()];
+        let model = Model::total(Integers::random(bits, rng), depth, rng);
+        let (judgement, diagnostics) = compile(&model.source("A", ""), Scope::Tables, methods);
+        if let Some(table) = judgement.table {
+            let counts = compare(&model, &table, rng);
+            (widened, total) = (widened + counts.0, total + counts.1);
+        } else if bits == 8 {
+            assert_eq!(diagnostics.verdict(), Verdict::Unknown, "{}", model.source("A", ""));
+            assert!(!methods.evaluation, "{}", model.source("A", ""));
+        }
+    }
+    widened as f64 / total as f64
+}
+
+#[test]
+fn tables_on_8_bits_are_exactly_those_of_brute_force() {
+    assert_eq!(derive_and_compare(60, &[8], 2, ALL), 0.0);
+}
+
+#[test]
+fn the_linear_encoding_alone_agrees_with_brute_force() {
+    assert!(derive_and_compare(6, &[8], 1, LINEAR) < 0.2);
+}
+
+#[test]
+fn the_bit_vector_encoding_alone_agrees_with_brute_force() {
+    assert!(derive_and_compare(6, &[8], 2, CIRCUITS) < 0.01);
+}
+
+#[test]
+fn tables_on_wide_types_hold_every_sampled_result() {
+    assert!(derive_and_compare(16, &[16, 32, 64, 0], 1, ALL) < 0.05);
+}
+
+#[test]
+fn facts_about_a_function_are_those_of_brute_force() {
+    for (seed, methods) in seeds(300).zip([ALL, LINEAR, CIRCUITS].into_iter().cycle()) {
+        let rng = &mut Rng::with_seed(seed);
+        let model = Model::arbitrary(Integers::random(8, rng), 3, rng);
+        let (default, single) = (rng.usize(..model.tokens), rng.usize(..model.tokens));
+        let text = model.source("A", &format!("DEFAULT = K{default}; ONE2ONE = {{K{single}}};"));
+        let diagnostics = compile(&text, Scope::Claims, methods).1.in_order();
+        let reported = |code| diagnostics.iter().filter(|found| found.code == code).count();
+        let tokens: Vec<_> = model.ty.values().map(|n| model.token_of(n)).collect();
+        let size = |token| tokens.iter().filter(|&&found| found == token).count();
+        if reported(Code::Undecided) > 0 {
+            assert!(!methods.evaluation, "{text}");
+        } else if reported(Code::GuardTraps) > 0 {
+            assert!(size(Err(NoToken::Trap)) > 0, "{text}");
+        } else if reported(Code::ValueWithoutToken) > 0 {
+            assert!(size(Err(NoToken::NoArm)) > 0, "{text}");
+        } else {
+            assert!(tokens.iter().all(Result::is_ok), "{text}");
+            assert_eq!(
+                reported(Code::WrongDefault) > 0,
+                model.token_of(0) != Ok(default),
+                "{text}"
+            );
+            assert_eq!(reported(Code::WrongOneToOne) > 0, size(Ok(single)) != 1, "{text}");
+            let empty = (0..model.tokens).filter(|&token| size(Ok(token)) == 0);
+            assert!(reported(Code::EmptyToken) <= empty.count(), "{text}");
+        }
+    }
+}
+
+/// A block with one rule for each cell.
+fn block(model: &Model, (name, symbol): (&str, &str), cells: &[u64]) -> String {
+    let is_test = TESTS.contains(&(name, symbol));
+    let spell =
+        |bit: usize| if is_test { ["TRUE", "FALSE"][bit].to_owned() } else { format!("K{bit}") };
+    let rule = |(index, results): (usize, &u64)| {
+        let results: Vec<_> = (0..64).filter(|bit| results >> bit & 1 == 1).map(spell).collect();
+        let (row, column) = (index / model.tokens, index % model.tokens);
+        let left = if cells.len() == model.tokens {
+            format!("K{column}")
+        } else {
+            format!("K{row}, K{column}")
+        };
+        format!("({left}) -> {{{}}};\n", results.join(", "))
+    };
+    let rules: String = cells.iter().enumerate().map(rule).collect();
+    format!("{} {symbol} {name} begin\n{rules}end", if is_test { "test" } else { "operator" })
+}
+
+#[test]
+fn every_corrupted_cell_is_refuted_with_a_true_witness() {
+    for seed in seeds(3) {
+        let rng = &mut Rng::with_seed(seed);
+        let model = Model::total(Integers::random(8, rng), 1, rng);
+        let samples = model.samples(rng);
+        for operation in BINARY.into_iter().chain(TESTS).chain([("neg", "-"), ("not", "~")]) {
+            let right: Vec<_> =
+                model.observe(operation.0, &samples).iter().map(|c| c.results).collect();
+            let judge = |cells: &[u64]| {
+                compile(&model.source("A", &block(&model, operation, cells)), Scope::Claims, ALL)
+            };
+            assert_eq!(judge(&right).1.verdict(), Verdict::Holds);
+            // Every cell that has the token loses it, so that each of its results is tried.
+            for lost in 0..model.tokens {
+                let wrong: Vec<_> = right.iter().map(|results| results & !(1 << lost)).collect();
+                let (judgement, diagnostics) = judge(&wrong);
+                let corrupted = (0..right.len()).filter(|&cell| wrong[cell] != right[cell]).count();
+                assert_eq!(
+                    judgement.unsound.len(),
+                    corrupted,
+                    "{}",
+                    model.source("A", operation.0)
+                );
+                assert_eq!(diagnostics.verdict() == Verdict::Violated, corrupted > 0);
+                for cell in judgement.unsound {
+                    let values: Vec<i128> =
+                        cell.witness.iter().map(|n| n.parse().unwrap()).collect();
+                    let name = |&n: &i128| format!("K{}", model.token_of(n).unwrap());
+                    assert_eq!(values.iter().map(name).collect::<Vec<_>>(), cell.args);
+                    let result = model.ty.apply(operation.0, values[0], values[values.len() - 1]);
+                    let result = result.unwrap().0;
+                    let found = match TESTS.contains(&operation) {
+                        true => ["FALSE", "TRUE"][result as usize].to_owned(),
+                        false => name(&result),
+                    };
+                    assert_eq!(cell.missing, [found]);
+                }
+            }
+        }
+    }
+}

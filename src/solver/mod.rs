@@ -15,8 +15,6 @@ mod region;
 mod search;
 pub(crate) mod smtlib;
 mod term;
-#[cfg(test)]
-mod tests;
 
 pub(crate) use cache::Cache;
 #[cfg(test)]
