@@ -3,6 +3,7 @@
 //! A value that is found has been replayed in [`crate::concrete`], so it cannot be wrong. A proof
 //! trusts an encoding (`encode` with `linear` or `exact`) and Z3.
 
+mod affine;
 mod backend;
 mod cache;
 mod effort;
@@ -16,6 +17,7 @@ mod search;
 pub(crate) mod smtlib;
 mod term;
 
+pub(crate) use affine::wrapping_multiple;
 pub(crate) use cache::Cache;
 #[cfg(test)]
 pub(crate) use effort::Methods;

@@ -113,6 +113,9 @@ impl Searcher {
         if let Some(answer) = self.enumerate(formula, regions) {
             return answer;
         }
+        if relaxation.has_scattered_product && self.effort.methods.circuits {
+            return self.ask_exactly(formula, regions);
+        }
         let circuit_first = relaxation.has_bit_operations && exact::gates(formula).1 == 0;
         let methods = [Self::branch_and_bound, Self::ask_exactly];
         for method in if circuit_first { [methods[1], methods[0]] } else { methods } {

@@ -18,12 +18,17 @@ use crate::concrete::integer::{floor_div, gcd};
 use crate::concrete::{Formula, Op, Type, Value};
 use form::Form;
 
+const FEW_LAPS: u8 = 8;
+
 /// A formula's encoding, whose variable `i` is the index of argument `i` in its progression.
 pub(super) struct Relaxation {
     pub terms: Terms,
     pub goal: TermId,
     /// Whether it has bit operations, which circuits suit better.
     pub has_bit_operations: bool,
+    /// Whether a product of unknowns wraps many times. The relaxation then allows nearly any
+    /// result, and Z3 is slow to find one.
+    pub has_scattered_product: bool,
 }
 
 /// Whether the encoding covers these regions and this formula.
@@ -43,7 +48,8 @@ pub(super) fn relax(formula: &Formula, regions: &[Region]) -> Option<Relaxation>
         linear.require_within(&Form::unknown(index, Interval::ALL), range);
     }
     let goal = linear.terms.and(linear.facts.into_iter().chain([holds]));
-    Some(Relaxation { terms: linear.terms, goal, has_bit_operations: linear.has_bit_operations })
+    let Linear { terms, has_bit_operations, has_scattered_product, .. } = linear;
+    Some(Relaxation { terms, goal, has_bit_operations, has_scattered_product })
 }
 
 /// A superset of the values that an integer formula takes.
@@ -61,6 +67,7 @@ struct Linear {
     unknowns: Vec<Interval>,
     facts: Vec<TermId>,
     has_bit_operations: bool,
+    has_scattered_product: bool,
 }
 
 impl Linear {
@@ -215,10 +222,12 @@ impl Theory for Linear {
 
     fn wrapping(&mut self, op: Op, ty: Type, a: &Form, b: &Form) -> Form {
         let exact = self.unwrapped(op, ty, a, b);
-        match ty.machine() {
-            Some(machine) => self.wrapped(&exact, machine),
-            None => exact,
+        let Some(machine) = ty.machine() else { return exact };
+        if op == Op::Mul && a.as_constant().or(b.as_constant()).is_none() {
+            let laps = exact.range.floor_divided(&machine.modulus()).count();
+            self.has_scattered_product |= laps.is_none_or(|laps| laps > FEW_LAPS.into());
         }
+        self.wrapped(&exact, machine)
     }
 
     fn checked(&mut self, op: Op, ty: Type, a: &Form, b: &Form) -> (Form, TermId) {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::{Case, Goal, Prospect, Search, regions};
 use crate::abstraction::TokenSet;
 use crate::abstraction::prove::extent::Piece;
-use crate::concrete::{Formula, NodeId, Nodes};
+use crate::concrete::{Formula, NodeId, Nodes, Op};
 use crate::solver::{Answer, Region, each_point, point_count};
 
 impl Search<'_> {
@@ -105,6 +105,12 @@ impl Search<'_> {
         for i in (0..case.len()).filter(|&i| !case[i].is_exact) {
             let survey = self.deriver.operands[i].survey;
             facts.push(survey.token_in(&mut nodes, variables[i], TokenSet::of(self.arguments[i])));
+        }
+        // Values with different tokens differ, which Z3 is slow to see through a hard function.
+        if let ([a, b], [x, y]) = (&self.deriver.task.operands[..], &self.arguments[..])
+            && (a == b && x != y && !facts.is_empty())
+        {
+            facts.push(nodes.apply(Op::Ne, variables[0], variables[1]));
         }
         let value = nodes.inline(&formula.nodes, &[formula.root], &variables)[0];
         facts.push(test(&mut nodes, value));

@@ -58,6 +58,7 @@ impl Search<'_> {
                 }
             }
         }
+        self.try_some_factors(goal, prospect, effort.limit(32, 6));
     }
 
     fn draw(&mut self, case: &[&Piece]) -> Option<Point> {

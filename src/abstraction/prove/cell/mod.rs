@@ -2,6 +2,7 @@
 
 mod exclude;
 mod hunt;
+mod product;
 
 use std::borrow::Cow;
 
@@ -153,7 +154,8 @@ impl<'a> Search<'a> {
             }
         }
         let mut undecided = TokenSet::EMPTY;
-        for prospect in &prospects {
+        for prospect in &mut prospects {
+            self.try_all_factors(goal, prospect);
             undecided |= self.exclude(goal, prospect, undecided);
         }
         let reach = match goal {
