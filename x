@@ -1,0 +1,133 @@
+#!/usr/bin/env bash
+# Installs what is missing, then runs the demonstration, the tests, the lints or the benchmarks.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+
+usage() {
+  cat <<'END'
+Usage: ./x COMMAND [ARG...]
+
+  demo    Refute a wrong abstraction, then prove and compile the right one
+  test    Run the tests; ARGs go to `cargo test`
+  lint    Check formatting and lints, and build without the default features
+  bench   Run the benchmarks; ARGs choose among them
+END
+}
+
+say() { printf '\n==> %s\n' "$*"; }
+
+fail() {
+  printf 'x: %s\n' "$@" >&2
+  exit 2
+}
+
+has() { command -v "$1" >/dev/null; }
+
+# Whether what a Debian package provides is here, however it came.
+is_present() {
+  case $1 in
+    build-essential) has cc ;;
+    libz3-dev) [[ -n ${Z3_LIBRARY_PATH_OVERRIDE:-} ]] || pkg-config --exists z3 2>/dev/null ;;
+    *) has "$1" ;;
+  esac
+}
+
+need_rust() {
+  has cargo || PATH=$PATH:${CARGO_HOME:-${HOME:-}/.cargo}/bin
+  local oldest version
+  oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+  has cargo || fail "Rust $oldest or later is needed: install it with rustup (rustup.rs)."
+  version=$(cargo --version | cut -d' ' -f2)
+  printf '%s\n' "$oldest" "$version" | sort -t. -k1,1n -k2,2n -c 2>/dev/null ||
+    fail "Rust $oldest or later is needed, and this is $version: run \`rustup update\`."
+}
+
+need_component() {
+  "cargo-$1" --version &>/dev/null && return
+  has rustup || fail "cargo $1 is missing: install Rust's $2 component."
+  say "Installing Rust's $2"
+  rustup component add "$2"
+}
+
+need_packages() {
+  local package missing=() as_root=()
+  for package in build-essential pkg-config libz3-dev "$@"; do
+    is_present "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  has apt-get || fail "These are missing, by their Debian names: ${missing[*]}." \
+    "Install your system's equivalents: Z3's library is z3-devel on Fedora, and z3 on Arch and Homebrew."
+  if ((EUID != 0)); then
+    has sudo || fail "As root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "Installing ${missing[*]}"
+  # One unreachable source need not be the one that has these packages.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Shows a basl command and runs it. It must end with the exit code given first.
+show() {
+  local expected=$1 status=0
+  shift
+  printf '$ basl %s\n' "$*"
+  cargo run --release --locked --quiet -- "$@" || status=$?
+  ((status == expected)) || fail "basl exited with $status, and not $expected."
+}
+
+demo() {
+  say "Building basl"
+  cargo build --release --locked
+  say "The rule of signs from school is wrong for Java's int"
+  show 1 check examples/school-signs.basl
+  say "Leave the rules out, and basl derives and proves the best ones"
+  show 0 check examples/signs.basl
+  show 0 table examples/signs.basl
+  say "The tables compile to Rust"
+  show 0 build examples/signs.basl -o target/demo/signs.rs
+  rustc --edition 2021 --crate-type lib --out-dir target/demo target/demo/signs.rs
+  printf 'Wrote and compiled target/demo/signs.rs.\n'
+}
+
+lint() {
+  cargo fmt --all --check
+  cargo clippy --locked --workspace --all-targets -- -D warnings
+  cargo build --locked --no-default-features
+  RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
+  shellcheck x .ci/run
+}
+
+command=${1:-}
+shift || true
+case $command in
+  demo)
+    need_rust
+    need_packages
+    demo
+    ;;
+  test)
+    need_rust
+    need_component clippy clippy
+    need_packages cvc5
+    cargo test --locked "$@"
+    ;;
+  lint)
+    need_rust
+    need_component clippy clippy
+    need_component fmt rustfmt
+    need_packages shellcheck
+    lint
+    ;;
+  bench)
+    need_rust
+    need_packages z3
+    cargo bench --locked --bench compiler -- "$@"
+    ;;
+  help | -h | --help) usage ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac
