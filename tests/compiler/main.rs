@@ -1,1 +1,38 @@
-//! Tests
+//! The compiler, as its users meet it.
+
+#[path = "../support/oracle.rs"]
+#[allow(dead_code, reason = "the prover's own tests use the rest")]
+mod oracle;
+#[path = "../support/sandbox.rs"]
+mod sandbox;
+
+mod architecture;
+mod build_script;
+mod cache;
+mod commands;
+mod encodings;
+mod fix;
+mod limits;
+mod mangled;
+mod manual;
+mod rust;
+mod smtlib;
+mod snapshots;
+
+const SIGNS: &str = include_str!("../../examples/signs.basl");
+const SCHOOL_SIGNS: &str = include_str!("../../examples/school-signs.basl");
+
+/// An abstraction named `A`, from its type, tokens, function body and other members.
+fn abstraction(ty: &str, tokens: &str, arms: &str, members: &str) -> String {
+    format!(
+        "abstraction A extends {ty} begin\nTOKENS = {{{tokens}}};\n\
+         abstract (n) begin\n{arms}\nend\n{members}\nend\n"
+    )
+}
+
+/// `K0` for the negative numbers, one token for each number from 0 on, and one for the rest.
+fn range(ty: &str, tokens: usize) -> String {
+    let names: Vec<_> = (0..tokens).map(|token| format!("K{token}")).collect();
+    let arms: String = (1..tokens - 1).map(|k| format!("n == {} -> K{k};\n", k - 1)).collect();
+    abstraction(ty, &names.join(", "), &format!("n < 0 -> K0;\n{arms}_ -> K{};", tokens - 1), "")
+}

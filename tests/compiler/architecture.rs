@@ -1,0 +1,54 @@
+//! Holds the modules to the invariants in `docs/architecture.md`.
+
+use crate::sandbox::{project_file, project_files};
+
+/// Each module, with those that it may use.
+const USES: [(&str, &str); 10] = [
+    ("source", ""),
+    ("diagnostic", "source"),
+    ("syntax", "source diagnostic"),
+    ("concrete", ""),
+    ("solver", "concrete"),
+    ("abstraction", "source diagnostic syntax concrete solver"),
+    ("codegen", "diagnostic concrete solver abstraction"),
+    ("driver", "source diagnostic syntax concrete solver abstraction codegen"),
+    ("build", "diagnostic solver codegen driver"),
+    ("cli", "source diagnostic concrete solver abstraction driver"),
+];
+
+/// Each file that belongs to a module, with that module and its code apart from its tests.
+fn modules() -> impl Iterator<Item = (String, String, String)> {
+    project_files("src", "rs").into_iter().filter_map(|path| {
+        let module = path.split(['/', '.']).nth(1)?.to_owned();
+        let code = project_file(&path).split("#[cfg(test)]\nmod tests {").next()?.to_owned();
+        let is_product = !["lib", "main"].contains(&&*module) && !path.ends_with("tests.rs");
+        is_product.then_some((path, module, code))
+    })
+}
+
+#[test]
+fn dependencies_point_one_way() {
+    for (path, module, code) in modules() {
+        let (_, allowed) = USES.iter().find(|(name, _)| *name == module).expect(&path);
+        for after in code.split("crate::").skip(1) {
+            let used = after.split(|c: char| !c.is_alphanumeric()).next().unwrap();
+            assert!(used == module || allowed.split(' ').any(|a| a == used), "{path} uses {used}");
+        }
+    }
+}
+
+#[test]
+fn effects_stay_where_they_belong() {
+    let confined = [
+        ("z3::", &["src/solver/backend.rs"][..]),
+        ("fs::", &["src/driver/files.rs", "src/solver/cache.rs", "src/build.rs"]),
+        ("println!", &["src/build.rs"]),
+        ("io::std", &["src/cli/"]),
+    ];
+    for (path, _, code) in modules() {
+        for (effect, homes) in confined {
+            let is_home = homes.iter().any(|home| path.starts_with(home));
+            assert!(is_home || !code.contains(effect), "{path} uses {effect}");
+        }
+    }
+}

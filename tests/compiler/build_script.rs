@@ -1,0 +1,82 @@
+//! The build-script API, under Cargo and on its own.
+
+use std::path::Path;
+
+use crate::sandbox::{ROOT, Run, Sandbox, project_file};
+use crate::{SCHOOL_SIGNS, SIGNS};
+
+/// A copy of the example crate, with the project's locked versions and its profiles.
+fn example_crate() -> Sandbox {
+    let original = |name: &str| project_file(&format!("examples/sign-analyser/{name}"));
+    let sandbox = Sandbox::with("Cargo.lock", project_file("Cargo.lock"));
+    for name in ["build.rs", "src/main.rs", "specs/sign.basl"] {
+        sandbox.write(name, original(name));
+    }
+    let manifest = original("Cargo.toml").replace("\"../..\"", &format!("{ROOT:?}"));
+    sandbox.write("Cargo.toml", manifest + "\n[workspace]\n");
+    sandbox
+}
+
+#[test]
+fn the_example_crate_builds_runs_and_follows_its_specs() {
+    let sandbox = example_crate();
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sign-analyser");
+    let cargo = || {
+        let mut command = sandbox.command(env!("CARGO"), "run --offline --color never");
+        Run::of(command.env("CARGO_TARGET_DIR", &target))
+    };
+    let expected = "x * 0 is in {ZERO}\n\
+        100 / x is in {NEG, ZERO, POS}, and may divide by zero\n\
+        x > 0 ? 100 / x : 0 is in {ZERO, POS}\n\
+        x > 0 ? x + 1 : 1 is in {NEG, POS}\n";
+    assert_eq!(cargo().expect(0).stdout, expected);
+    assert!(!cargo().expect(0).stderr.contains("Compiling"));
+
+    sandbox.write("specs/new.basl", SCHOOL_SIGNS);
+    let report = cargo().expect(101).stderr;
+    assert!(report.contains("2147483647 + 1 = -2147483648, which is NEG"), "{report}");
+    assert!(report.contains("specs/new.basl:15:9"), "{report}");
+
+    sandbox.write("specs/new.basl", SCHOOL_SIGNS.replace("(x, ZERO) -> x", "(_, _) -> T"));
+    assert!(cargo().expect(0).stderr.contains("W0501"));
+
+    std::fs::remove_file(sandbox.path("specs/sign.basl")).unwrap();
+    assert!(cargo().expect(101).stderr.contains("sign.rs"));
+}
+
+fn builder(sandbox: &Sandbox) -> basl::Builder {
+    basl::Builder::new().dir(sandbox.path("specs")).out_dir(sandbox.path("out"))
+}
+
+#[test]
+fn an_unchanged_output_is_not_written_again() {
+    let sandbox = Sandbox::with("specs/signs.basl", SIGNS);
+    sandbox.write("specs/.#signs.basl", "an editor's lock");
+    sandbox.write("specs/notes.txt", "not a source");
+    builder(&sandbox).compile().unwrap();
+    assert_eq!(sandbox.list("out"), ["signs.rs"]);
+    let output =
+        || std::fs::File::options().write(true).open(sandbox.path("out/signs.rs")).unwrap();
+    output().set_modified(std::time::UNIX_EPOCH).unwrap();
+    sandbox.write("specs/signs.basl", format!("// A new comment.\n{SIGNS}"));
+    builder(&sandbox).compile().unwrap();
+    assert_eq!(output().metadata().unwrap().modified().unwrap(), std::time::UNIX_EPOCH);
+}
+
+#[test]
+fn anything_not_proved_is_an_error_and_writes_nothing() {
+    let sandbox = Sandbox::with("specs/signs.basl", SIGNS);
+    sandbox.write("loose.basl", SCHOOL_SIGNS.replace("(x, ZERO) -> x", "(_, _) -> T"));
+    sandbox.write("other/signs.basl", SIGNS);
+    let failures = [
+        (builder(&sandbox).timeout(std::time::Duration::ZERO), "E0402"),
+        (builder(&sandbox).file(sandbox.path("loose.basl")).deny_warnings(true), "W0501"),
+        (builder(&sandbox).dir(sandbox.path("missing")), "E0002"),
+        (builder(&sandbox).dir(sandbox.path("other")), "E0001"),
+    ];
+    for (builder, code) in failures {
+        let report = builder.compile().unwrap_err().to_string();
+        assert!(report.contains(code), "{report}");
+        assert!(sandbox.list("out").is_empty());
+    }
+}

@@ -1,0 +1,57 @@
+//! No source, however damaged, makes the compiler panic.
+
+use fastrand::Rng;
+
+use crate::oracle::seeds;
+use crate::sandbox::{Sandbox, project_file, project_files};
+
+const FILES_IN_A_RUN: usize = 40;
+const FRAGMENTS: &str = "begin end abstraction extends abstract operator test TOKENS DEFAULT \
+    ONE2ONE T TRUE _ ( ) { } , ; -> = ? : - ! ~ / % * << >>> == < && || n 0 -1 1.5 1e400 0x 09 \
+    'a' ' \" /* */ // MIN MAX abs floorMod true int u8 real boolean integral 2147483648 é 漢 😀 \
+    \u{202e} \u{2028} \u{feff} \u{301} \x1b[2J \\";
+
+fn mangle(source: &str, rng: &mut Rng) -> Vec<u8> {
+    let fragments: Vec<_> = FRAGMENTS.split(' ').chain(["\r", "\n", "\t", "\x0c"]).collect();
+    let mut words: Vec<_> = source.split_inclusive([' ', '\n', '(', '{', ',', ';']).collect();
+    words.retain(|word| *word != " ");
+    for _ in 0..rng.usize(1..=3) {
+        let (at, other) = (rng.usize(..words.len()), rng.usize(..words.len()));
+        match rng.u8(..6) {
+            0 => words[at] = "",
+            1 => words.swap(at, other),
+            2 => words.insert(at, words[other]),
+            3 => words[at] = rng.choice(&fragments).unwrap(),
+            _ => words.insert(at, rng.choice(&fragments).unwrap()),
+        }
+    }
+    let mut bytes = words.concat().into_bytes();
+    let at = rng.usize(..bytes.len());
+    match rng.u8(..12) {
+        0 => bytes.truncate(at),
+        1 => bytes[at] = rng.u8(..),
+        _ => {}
+    }
+    bytes
+}
+
+#[test]
+fn every_command_ends_with_a_verdict() {
+    let paths = ["examples", "tests/compiler"].map(|folder| project_files(folder, "basl")).concat();
+    let sources: Vec<_> = paths.iter().map(|path| project_file(path)).collect();
+    let names: Vec<_> = (0..FILES_IN_A_RUN).map(|number| format!("{number}.basl")).collect();
+    for seed in seeds(60) {
+        let (sandbox, rng) = (Sandbox::new(), &mut Rng::with_seed(seed));
+        for name in &names {
+            sandbox.write(name, mangle(rng.choice(&sources).unwrap(), rng));
+        }
+        let command = rng.choice(["check", "check", "fix", "table"]).unwrap();
+        let format = rng.choice(["human", "human", "short", "json"]).unwrap();
+        let run =
+            sandbox.basl(&format!("{command} --format {format} --timeout 5 {}", names.join(" ")));
+        let shown = run.shown();
+        assert!(run.code <= 3 && !shown.contains("panicked"), "seed {seed}: {shown}");
+        assert!(!shown.contains("E0006"), "seed {seed}: {shown}");
+        assert!(!shown.contains('\x1b'), "seed {seed} lets a source drive the terminal");
+    }
+}

@@ -1,0 +1,68 @@
+//! Runs the examples in the README and `docs/`.
+//!
+//! - A `basl` block whose first line is `// NAME.basl` becomes that file. Another must hold.
+//! - A `console` block's commands must print what follows them. `...` stands for any lines.
+//! - A `rust` block is a part of the example crate, or statements that use the signs' code.
+
+use crate::sandbox::{Sandbox, project_file, project_files};
+
+fn matches(expected: &[&str], shown: &[&str]) -> bool {
+    match expected {
+        [] => shown.is_empty(),
+        ["...", rest @ ..] => (0..=shown.len()).any(|skipped| matches(rest, &shown[skipped..])),
+        [first, rest @ ..] => shown.first() == Some(first) && matches(rest, &shown[1..]),
+    }
+}
+
+fn run_console(sandbox: &Sandbox, block: &str) {
+    for exchange in format!("\n{block}").split("\n$ ").skip(1) {
+        let (command, expected) = exchange.split_once('\n').unwrap_or((exchange, ""));
+        let shown = sandbox.basl(command.strip_prefix("basl ").expect(command)).shown();
+        let [expected, lines] =
+            [expected, &shown].map(|text| text.trim_end().lines().map(str::trim_end).collect());
+        let (expected, lines): (Vec<_>, Vec<_>) = (expected, lines);
+        assert!(matches(&expected, &lines), "$ {command}\n{shown}");
+    }
+}
+
+fn run_source(sandbox: &Sandbox, block: &str) {
+    let name = block.lines().next().and_then(|line| line.strip_prefix("// "));
+    if let Some(name) = name.filter(|name| name.ends_with(".basl")) {
+        return sandbox.write(name, block);
+    }
+    sandbox.write("block.basl", block);
+    assert_eq!(sandbox.basl("check block.basl").expect(0).stderr, "");
+}
+
+fn run_rust(sandbox: &Sandbox, block: &str) {
+    let example = project_files("examples/sign-analyser", "rs");
+    if example.iter().any(|path| project_file(path).contains(block)) {
+        return;
+    }
+    let generated = sandbox.basl("build examples/signs.basl").expect(0).stdout;
+    sandbox.write("block.rs", format!("{generated}\nfn main() {{\n{block}}}"));
+    sandbox.run("rustc", "block.rs --edition 2024 -D warnings");
+    sandbox.run(sandbox.path("block"), "");
+}
+
+#[test]
+fn examples_do_what_they_say() {
+    let mut examples = 0;
+    for page in project_files("docs", "md").into_iter().chain(["README.md".to_owned()]) {
+        let sandbox = Sandbox::new();
+        for path in project_files("examples", "basl") {
+            sandbox.write(&path, project_file(&path));
+        }
+        for fenced in project_file(&page).split("```").skip(1).step_by(2) {
+            match fenced.split_once('\n').unwrap() {
+                ("basl", block) => run_source(&sandbox, block),
+                ("console", block) => run_console(&sandbox, block),
+                ("rust", block) => run_rust(&sandbox, block),
+                ("sh" | "toml" | "text", _) => continue,
+                (other, _) => panic!("{page} has a block in `{other}`, which nothing runs"),
+            }
+            examples += 1;
+        }
+    }
+    assert!(examples > 10);
+}
