@@ -21,7 +21,7 @@ fail() {
   exit 2
 }
 
-has() { command -v "$1" >/dev/null; }
+has() { type -P "$1" >/dev/null; }
 
 # Whether what a Debian package provides is here, however it came.
 is_present() {
@@ -122,7 +122,7 @@ case $command in
     ;;
   bench)
     need_rust
-    need_packages z3
+    need_packages z3 time
     cargo bench --locked --bench compiler -- "$@"
     ;;
   help | -h | --help) usage ;;

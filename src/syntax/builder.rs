@@ -51,7 +51,9 @@ impl<'a> Builder<'a> {
             }
             Err(advice) => {
                 let message = format!("{} is not a valid literal", quoted(text));
-                let error = Diagnostic::new(Code::BadLiteral, message).at(span, "cannot be read");
+                let code =
+                    if advice == literal::TOO_LONG { Code::PastLimit } else { Code::BadLiteral };
+                let error = Diagnostic::new(code, message).at(span, "cannot be read");
                 self.record(error.help(advice));
                 ExprKind::Damaged
             }

@@ -17,7 +17,8 @@ pub(crate) enum Literal {
 type Advice = &'static str;
 
 const MALFORMED: Advice = "numbers look like 42, 1_000, 0x2A, 0b101, 0.5 or 1e-3";
-const TOO_LONG: Advice = "a number has at most 1000 digits, and an exponent of at most 1000";
+pub(super) const TOO_LONG: Advice =
+    "a number has at most 1000 digits, and an exponent of at most 1000";
 
 pub(super) fn is_octal(text: &str) -> bool {
     let digits = text.trim_end_matches(['l', 'L']);

@@ -72,7 +72,7 @@ fn anything_not_proved_is_an_error_and_writes_nothing() {
         (builder(&sandbox).timeout(std::time::Duration::ZERO), "E0402"),
         (builder(&sandbox).file(sandbox.path("loose.basl")).deny_warnings(true), "W0501"),
         (builder(&sandbox).dir(sandbox.path("missing")), "E0002"),
-        (builder(&sandbox).dir(sandbox.path("other")), "E0001"),
+        (builder(&sandbox).dir(sandbox.path("other")), "E0211"),
     ];
     for (builder, code) in failures {
         let report = builder.compile().unwrap_err().to_string();

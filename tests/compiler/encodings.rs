@@ -42,7 +42,7 @@ fn reports_are_the_same() {
 
 #[test]
 fn fix_keeps_the_encoding_and_the_line_ends() {
-    let text = commented().replace("(POS, POS)", "(_, POS)");
+    let text = commented().replace("(ZERO, x) -> x;", "(NEG, x) -> x; // ça");
     let sandbox = Sandbox::with("a.basl", &text);
     sandbox.basl("fix a.basl").expect(0);
     let fixed = sandbox.read("a.basl");

@@ -27,7 +27,10 @@ fn only_the_result_changes() {
 
 #[test]
 fn a_general_rule_keeps_the_cells_where_it_is_right() {
-    check("  (POS, x) -> POS;".replace('x', "_").as_str(), "  (POS, _) -> POS;");
+    check(
+        "  (POS, _) -> POS;",
+        "  (POS, NEG) -> {NEG, ZERO, POS};\n  (POS, POS) -> {NEG, POS};\n  (POS, _) -> POS;",
+    );
 }
 
 #[test]

@@ -114,6 +114,12 @@ impl<'a> RuleChecker<'a> {
                 (Some(&token), _) => tokens.insert(token),
                 (_, Some(variable)) if self.can_copy(variable) => copied.push(variable.operand),
                 _ if name.text == ANY_RESULT => tokens = result.all(),
+                _ if result.is_truth() => diagnostics.push_with(Code::UnknownToken, || {
+                    let message = format!("a test cannot give {}", quoted(&name.text));
+                    Diagnostic::new(Code::UnknownToken, message)
+                        .at(name.span, "not an outcome")
+                        .help("write `TRUE`, `FALSE`, or `T` for either")
+                }),
                 _ => diagnostics.push_with(Code::UnknownToken, || {
                     unknown_token(name, result.names(result.all()))
                 }),

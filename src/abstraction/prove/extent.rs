@@ -1,9 +1,12 @@
 //! Where a token's values lie: a few regions that are proved to hold them all.
 
+use std::collections::BTreeMap;
+
 use dashu_int::IBig;
 
 use super::samples::spread;
 use crate::abstraction::{Classifier, Token, TokenSet};
+use crate::concrete::integer::residue;
 use crate::concrete::{Formula, NodeId, Nodes, Op, Type, Value};
 use crate::solver::{Answer, Interval, Progression, Region, Searcher};
 
@@ -44,28 +47,58 @@ fn max_pieces(classifier: &Classifier) -> usize {
     (512 / classifier.tokens).clamp(4, 32)
 }
 
-/// The pieces of a token that has exactly the members of `runs`.
-pub(super) fn of_runs(classifier: &Classifier, runs: &[&Progression]) -> Vec<Piece> {
+/// The pieces of a token that has exactly the members of `runs`, which are cut by `modulus`.
+pub(super) fn of_runs(
+    classifier: &Classifier,
+    runs: &[&Progression],
+    modulus: usize,
+) -> Vec<Piece> {
     let ty = classifier.ty;
-    let of_sign =
-        |sign: &Interval| -> Vec<_> { runs.iter().filter_map(|r| r.within(sign)).collect() };
-    let by_sign = signs().map(|sign| of_sign(&sign));
+    let of_sign = |sign: &Interval| runs.iter().filter_map(|run| run.within(sign)).collect();
+    let by_sign = signs().map(|sign| coarsen(of_sign(&sign), modulus));
     let is_few = by_sign.iter().map(Vec::len).sum::<usize>() <= max_pieces(classifier);
     let mut pieces = Vec::new();
     for parts in by_sign {
-        let Some(hull) = parts.iter().cloned().reduce(|a, b| a.hull(&b)) else { continue };
-        let count = |members: &Progression| members.indices().count();
-        let total: Option<IBig> = parts.iter().map(count).sum();
-        if total.is_some() && total == count(&hull) {
-            pieces.push(Piece::exactly(ty, hull));
-        } else if is_few {
+        if is_few || parts.len() <= 1 {
             pieces.extend(parts.into_iter().map(|part| Piece::exactly(ty, part)));
         } else {
             let samples = parts.iter().flat_map(Progression::corners).map(Value::Integer).collect();
-            pieces.push(Piece::roughly(Region::integers(ty, hull), samples));
+            pieces.push(Piece::roughly(Region::integers(ty, hull(&parts)), samples));
         }
     }
     pieces
+}
+
+fn hull(parts: &[Progression]) -> Progression {
+    parts[1..].iter().fold(parts[0].clone(), |hull, part| hull.hull(part))
+}
+
+/// Joins disjoint parts that together fill a residue class of some divisor of `modulus`.
+fn coarsen(mut parts: Vec<Progression>, modulus: usize) -> Vec<Progression> {
+    let count = |members: &Progression| members.indices().count();
+    let mut joined = Vec::new();
+    for divisor in (1..=modulus).filter(|&divisor| modulus.is_multiple_of(divisor)) {
+        let mut classes = BTreeMap::<_, Vec<_>>::new();
+        for part in std::mem::take(&mut parts) {
+            classes.entry(residue(&part.nearest_zero(), &divisor.into())).or_default().push(part);
+        }
+        for class in classes.into_values() {
+            let (whole, total): (_, Option<IBig>) = (hull(&class), class.iter().map(count).sum());
+            // Endless classes cannot be counted, but there the step tells how many fill it.
+            let is_filled =
+                total.map_or_else(|| fills(&class, &whole), |n| Some(n) == count(&whole));
+            if is_filled { joined.push(whole) } else { parts.extend(class) }
+        }
+    }
+    joined.extend(parts);
+    joined
+}
+
+/// Whether each of the disjoint `parts` is a whole residue class of `whole`, and none is missing.
+fn fills(parts: &[Progression], whole: &Progression) -> bool {
+    let step = whole.step() * parts.len();
+    let class = |part: &Progression| Progression::new(whole.range(), step.clone(), part.offset());
+    parts.iter().all(|part| class(part).as_ref() == Some(part))
 }
 
 /// In the order that makes the simplest witnesses.

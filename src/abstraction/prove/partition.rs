@@ -62,6 +62,10 @@ impl Partition {
         Ok(Self { modulus: modulus.into(), classes })
     }
 
+    pub fn modulus(&self) -> usize {
+        self.classes.len()
+    }
+
     pub fn runs(&self) -> impl Iterator<Item = &Run> {
         self.classes.iter().flatten()
     }

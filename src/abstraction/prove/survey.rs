@@ -32,7 +32,8 @@ impl<'a> Survey<'a> {
     fn adopt(&mut self, partition: Partition) {
         let mut runs = vec![Vec::new(); self.classifier.tokens];
         partition.runs().for_each(|run| runs[run.token].push(&run.members));
-        self.extents = runs.iter().map(|runs| extent::of_runs(self.classifier, runs)).collect();
+        let pieces = |runs: &Vec<_>| extent::of_runs(self.classifier, runs, partition.modulus());
+        self.extents = runs.iter().map(pieces).collect();
         self.partition = Some(partition);
     }
 
@@ -80,8 +81,11 @@ impl<'a> Survey<'a> {
     /// A node that tells whether `value` has a token in `set`.
     pub fn token_in(&self, nodes: &mut Nodes, value: NodeId, set: TokenSet) -> NodeId {
         match &self.partition {
-            Some(partition) => partition.token_in(nodes, value, set),
-            None => self.classifier.token_in(nodes, value, set),
+            // With many residues, the guards as written are the shorter form.
+            Some(partition) if partition.modulus() <= self.classifier.nodes.len() => {
+                partition.token_in(nodes, value, set)
+            }
+            _ => self.classifier.token_in(nodes, value, set),
         }
     }
 

@@ -14,7 +14,7 @@ pub(super) struct Namespace(HashSet<String>);
 impl Namespace {
     /// `wanted`, or that with the lowest free number after it.
     pub fn claim(&mut self, wanted: &str) -> String {
-        let numbered = (2..).map(|number| format!("{wanted}{number}"));
+        let numbered = (2..).map(|number| format!("{}{number}", wanted.trim_end_matches('_')));
         let mut candidates = std::iter::once(wanted.to_owned()).chain(numbered);
         let name = candidates.find(|name| !self.0.contains(name)).expect("numbers never run out");
         self.0.insert(name.clone());

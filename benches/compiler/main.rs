@@ -1,0 +1,80 @@
+//! The compiler's speed, each figure beside a baseline from the same run. `./x bench [NAME]`.
+
+mod baseline;
+mod measure;
+mod sources;
+
+use measure::Bench;
+use serde_json::Value;
+
+fn main() {
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let all: [(_, fn(&Bench)); 4] =
+        [("check", check), ("residues", residues), ("scaling", scaling), ("cache", cache)];
+    for (name, run) in all {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            println!("\n{name}");
+            run(&Bench::new());
+        }
+    }
+}
+
+/// Proving 11 written operations of a 7-token range, against one query for each candidate.
+fn check(bench: &Bench) {
+    bench.write("derived.basl", &sources::range(7, ""));
+    let operations = bench.operations("derived.basl");
+    bench.write("written.basl", &sources::range(7, &sources::rules(&operations)));
+    let (script, expected) = baseline::queries(7, &operations);
+    bench.write("baseline.smt2", &script);
+    let z3 = bench.median(3, "z3", "baseline.smt2");
+    assert!(z3.output.lines().eq(expected.iter().copied()), "z3 and basl disagree");
+    let basl = bench.cold(51, "check written.basl");
+    println!("  z3, {} queries: {z3}", expected.len());
+    println!("  basl check: {basl}, {:.0} times as fast", z3.seconds / basl.seconds);
+}
+
+/// The whole table of residues modulo 10 on `long`, against its first cell as bit-vectors.
+fn residues(bench: &Bench) {
+    const PATIENCE: u32 = 20;
+    bench.write("digits.basl", &sources::residues(10));
+    let basl = bench.cold(11, "table digits.basl");
+    println!("  basl table: {basl}, {}", widened(&bench.operations("digits.basl")));
+    bench.write("baseline.smt2", &baseline::residue_query(PATIENCE));
+    let z3 = bench.median(1, "z3", "baseline.smt2");
+    println!("  z3, one candidate of one cell: `{}` after {z3}", z3.output.trim());
+}
+
+/// Whole tables of ranges, against the smallest.
+fn scaling(bench: &Bench) {
+    let mut first = None;
+    for tokens in [8, 16, 32, 64, 128, 256] {
+        bench.write("range.basl", &sources::range(tokens, ""));
+        let basl = bench.cold(5, "table range.basl --format short");
+        let now = [basl.output.lines().count() as f64, basl.seconds, basl.megabytes];
+        let first = *first.get_or_insert(now);
+        let [cells, time, memory] = std::array::from_fn(|i| now[i] / first[i]);
+        println!(
+            "  {tokens:3} tokens: {basl}; cells x{cells:.0}, time x{time:.1}, memory x{memory:.1}, {}",
+            widened(&bench.operations("range.basl"))
+        );
+    }
+}
+
+/// An unchanged file, against its first run.
+fn cache(bench: &Bench) {
+    bench.write("range.basl", &sources::range(64, ""));
+    let cold = bench.cold(5, "build range.basl");
+    let warm = bench.median(21, measure::BASL, "build range.basl");
+    assert_eq!(cold.output, warm.output);
+    println!("  basl build, 64 tokens: {cold}");
+    println!("  again: {warm}, {:.0} times as fast", cold.seconds / warm.seconds);
+}
+
+fn widened(operations: &Value) -> String {
+    let cells = operations.as_object().unwrap().iter().flat_map(|(name, cells)| {
+        let widened = cells.as_array().unwrap().iter().filter(|cell| cell["widened"] == true);
+        widened.map(move |cell| format!("{name}{}", cell["args"]))
+    });
+    let cells: Vec<_> = cells.collect();
+    format!("widened: {}", if cells.is_empty() { "none".to_owned() } else { cells.join(" ") })
+}
