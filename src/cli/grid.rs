@@ -105,24 +105,22 @@ fn write_panels(out: &mut impl Write, columns: &[Vec<String>]) -> io::Result<()>
         while end < columns.len() && used + GAP + widths[end] <= WIDTH {
             (end, used) = (end + 1, used + GAP + widths[end]);
         }
-        for row in 0..columns[0].len() {
-            let padded = |i: usize| {
-                let text = &columns[i][row];
-                text.clone() + &" ".repeat(widths[i] - text.chars().count())
-            };
+        for (row, heading) in columns[0].iter().enumerate() {
+            let padded = |i: usize| pad(&columns[i][row], widths[i]);
             let entries = (start..end).map(padded).collect::<Vec<_>>().join(&" ".repeat(GAP));
-            writeln!(out, "{} | {}", padded(0), entries.trim_end())?;
+            writeln!(out, "{} | {}", pad(heading, widths[0]), entries.trim_end())?;
             if row == 0 {
-                writeln!(
-                    out,
-                    "{}+{}",
-                    "-".repeat(widths[0] + 1),
-                    "-".repeat(used - widths[0] - 2)
-                )?;
+                let (left, right) = (widths[0] + 1, used - widths[0] - 2);
+                writeln!(out, "{}+{}", "-".repeat(left), "-".repeat(right))?;
             }
         }
         writeln!(out)?;
         start = end;
     }
     Ok(())
+}
+
+/// `format!` would panic on a width of 65,536.
+fn pad(text: &str, width: usize) -> String {
+    text.to_owned() + &" ".repeat(width - text.chars().count())
 }

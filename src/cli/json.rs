@@ -99,7 +99,7 @@ fn diagnostic(found: diagnostic::Diagnostic, sources: &Sources) -> Diagnostic {
         severity: if found.code.is_warning() { "warning" } else { "error" },
         code: found.code.as_str(),
         message: found.message,
-        file: file.or(found.path),
+        file: file.or(found.path.map(String::from)),
         line: position.map(|position| position.line),
         column: position.map(|position| position.column),
         label: found.labels.into_iter().next().map(|label| label.message),

@@ -26,7 +26,7 @@ pub(crate) struct Diagnostic {
     /// The first is the diagnostic's place.
     pub labels: Vec<Label>,
     /// The file concerned, where there is no text to point into.
-    pub path: Option<String>,
+    pub path: Option<Box<str>>,
     pub notes: Vec<String>,
     pub help: Option<String>,
 }
@@ -48,7 +48,7 @@ impl Diagnostic {
     }
 
     pub fn about(mut self, path: &std::path::Path) -> Self {
-        self.path = Some(path.display().to_string());
+        self.path = Some(path.display().to_string().into());
         self
     }
 

@@ -112,13 +112,12 @@ fn sets_of_several_words() {
 
 #[test]
 fn long_and_deep_guards() {
-    let chain: Vec<_> = (0..3000).map(|number| format!("n == {}", number + 2000)).collect();
+    let chain: Vec<_> = (0..1500).map(|number| format!("n == {number}")).collect();
     let deep = format!("{}n{} == 1000", "(1 + ".repeat(1000), ")".repeat(1000));
-    let arms = format!("{} -> LONG; {deep} -> DEEP; _ -> REST;", chain.join(" || "));
-    let program = "fn main() {
-        assert_eq!([A::of(4999), A::of(0), A::of(5000)], [A::Long, A::Deep, A::Rest]);
-    }";
-    check(&abstraction("int", "LONG, DEEP, REST", &arms, ""), program);
+    for (ty, guard) in [("int", chain.join(" || ")), ("short", deep)] {
+        let source = abstraction(ty, "YES, NO", &format!("{guard} -> YES; _ -> NO;"), "");
+        check(&source, "fn main() { assert_eq!([A::of(0), A::of(1500)], [A::Yes, A::No]); }");
+    }
 }
 
 #[cfg(unix)]

@@ -23,7 +23,7 @@ pub(super) fn check(
     let mut written = HashMap::new();
     for &block in blocks {
         match operator_of(block, domain.ty()) {
-            Err(error) => diagnostics.push(*error),
+            Err(error) => diagnostics.push(error),
             Ok(op) => {
                 let first: &Block = written.entry(op).or_insert(block);
                 if first.header != block.header {
@@ -44,10 +44,10 @@ pub(super) fn check(
 }
 
 /// The symbol decides. The name is free, as in `test != neq`, unless it is another operation's.
-fn operator_of(block: &Block, ty: Type) -> Result<Op, Box<Diagnostic>> {
+fn operator_of(block: &Block, ty: Type) -> Result<Op, Diagnostic> {
     let error = |message: String, help: String| {
         let diagnostic = Diagnostic::new(Code::NoSuchOperation, message);
-        Err(Box::new(diagnostic.at(block.header, "in this header").help(help)))
+        Err(diagnostic.at(block.header, "in this header").help(help))
     };
     let symbol = block.symbol.text;
     let name = block.name.as_ref().map(|name| &*name.text);

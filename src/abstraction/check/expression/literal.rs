@@ -14,15 +14,15 @@ pub(super) fn negated(literal: Literal) -> Literal {
     }
 }
 
-pub(super) fn value(literal: Literal, ty: Type, span: Span) -> Result<Value, Box<Diagnostic>> {
+pub(super) fn value(literal: Literal, ty: Type, span: Span) -> Result<Value, Diagnostic> {
     let mismatch = |help: &str| {
         let error = Diagnostic::new(Code::TypeMismatch, format!("this is no value of `{ty}`"));
-        Err(Box::new(error.at(span, "a number of another kind").help(help)))
+        Err(error.at(span, "a number of another kind").help(help))
     };
     match (literal, ty) {
         (_, Type::Boolean) => mismatch("the booleans are `true` and `false`"),
         (Literal::Integer(n), Type::Machine(machine)) if !machine.fits(&n) => {
-            Err(Box::new(out_of_range(&n, machine, span)))
+            Err(out_of_range(&n, machine, span))
         }
         (Literal::Integer(n), _) => Ok(ty.integer(n).expect("it fits")),
         (Literal::Decimal(r), Type::Real) => Ok(Value::Real(*r)),

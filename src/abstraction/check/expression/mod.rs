@@ -26,10 +26,10 @@ struct Operand {
 }
 
 /// `None` is an error that has been reported.
-type Checked<T> = Result<T, Option<Box<Diagnostic>>>;
+type Checked<T> = Result<T, Option<Diagnostic>>;
 
 fn fail<T>(diagnostic: Diagnostic) -> Checked<T> {
-    Err(Some(Box::new(diagnostic)))
+    Err(Some(diagnostic))
 }
 
 pub(super) struct Expressions<'a> {
@@ -257,5 +257,5 @@ fn inapplicable(symbol: Symbol, ty: Type) -> Diagnostic {
 }
 
 fn report<T>(checked: Checked<T>, diagnostics: &mut Diagnostics) -> Option<T> {
-    checked.map_err(|error| error.map(|error| diagnostics.push(*error))).ok()
+    checked.map_err(|error| error.map(|error| diagnostics.push(error))).ok()
 }
