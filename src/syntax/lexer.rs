@@ -120,6 +120,12 @@ impl Iterator for Lexer<'_> {
         let token = match token {
             Ok(Token::End) if self.end_is_a_name() => Token::Word,
             Ok(Token::Lookalike) => self.lookalike(span),
+            Ok(Token::Step) => {
+                let message = format!("there is no operator `{}`", &self.text[range.clone()]);
+                let error = Diagnostic::new(Code::StrayCharacter, message).at(span, "not here");
+                self.errors.push(error.help("write `n + 1` or `n - 1`; or for two signs, `-(-n)`"));
+                Token::Invalid
+            }
             Ok(token) => token,
             Err(LexError::Stray) => {
                 self.stray(range.clone());

@@ -9,6 +9,8 @@ const MAX_DIGITS: usize = 1000;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Literal {
     Integer(IBig),
+    /// Written with an `L`.
+    Long(IBig),
     /// Written with a point or an exponent.
     Decimal(Box<RBig>),
 }
@@ -44,7 +46,8 @@ pub(super) fn number(text: &str) -> Result<Literal, Advice> {
     };
     let advice =
         if radix == 8 { "a leading 0 means octal, as in Java; drop it" } else { MALFORMED };
-    UBig::from_str_radix(digits, radix).map(|n| Literal::Integer(n.into())).map_err(|_| advice)
+    let kind = if whole == plain { Literal::Integer } else { Literal::Long };
+    UBig::from_str_radix(digits, radix).map(|n| kind(n.into())).map_err(|_| advice)
 }
 
 fn decimal(text: &str) -> Result<Literal, Advice> {

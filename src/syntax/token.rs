@@ -72,6 +72,9 @@ pub(crate) enum Token {
     #[token("&&")] AndAnd,
     #[token("||")] OrOr,
 
+    /// Java's `++` and `--`, which must not be read as two signs.
+    #[regex(r"\+\+|--")]
+    Step,
     /// A typeset or foreign spelling of a symbol; see [`ascii_spelling`].
     #[regex("=>|<>|===|[→⟶⇒↦➔≤⩽≥⩾≠−–—‐‑×∗÷∧∨¬；，]")]
     Lookalike,

@@ -180,7 +180,13 @@ impl<'a> RuleChecker<'a> {
     fn check_use(&self, variable: &Variable, is_used: bool, diagnostics: &mut Diagnostics) {
         let Name { text, span } = variable.name;
         let tokens = || self.operation.operands[variable.operand].tokens.iter().map(|t| &**t);
-        if !is_used {
+        if text == ANY_RESULT {
+            diagnostics.push(
+                Diagnostic::new(Code::UnknownToken, "`T` is a result, and not a pattern")
+                    .at(*span, "not a token")
+                    .help("write `_` to match any token"),
+            );
+        } else if !is_used {
             diagnostics.push_with(Code::UnusedVariable, || {
                 let message =
                     format!("{} is no token, and the result does not use it", quoted(text));

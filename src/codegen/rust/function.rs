@@ -1,8 +1,7 @@
 //! The abstraction function, as a `const fn`.
 //!
-//! Long parts of a guard become `let`s, so that rustc meets no deep expression. Those are computed
-//! even where the guard would skip them, so division gives 0 instead of trapping. No guard that
-//! is reached traps, so that 0 is never used.
+//! Long parts of a guard become local functions, so that rustc meets no deep expression, and a
+//! part that the guard skips is still not computed.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write as _;
@@ -24,7 +23,7 @@ pub(super) fn generate(abstraction: &Abstraction, tokens: &[String]) -> Result<S
     let classifier = &abstraction.domain.classifier;
     let (nodes, ty) = (&classifier.nodes, classifier.ty);
     let (texts, helpers, body) = Default::default();
-    let mut printer = Printer { nodes, texts, helpers, body, bindings: 0 };
+    let mut printer = Printer { nodes, ty, texts, helpers, body, bindings: 0 };
     // Every value has a token, so the last arm needs no test.
     let is_catch_all = |guard| nodes.as_constant(guard) == Some(&Value::TRUE);
     let last = classifier.arms.iter().position(|arm| is_catch_all(arm.guard));
@@ -37,16 +36,15 @@ pub(super) fn generate(abstraction: &Abstraction, tokens: &[String]) -> Result<S
         })?;
         let _ = writeln!(printer.body, "        if {guard} {{ return {}; }}", tokens[arm.token]);
     }
-    let (kind, rust_type) = match ty {
-        Type::Boolean => ("exact", "bool".to_owned()),
-        Type::Machine(machine) => ("exact", name_of(machine)),
-        Type::Integral => ("integral", "i128".to_owned()),
-        Type::Real => ("real", "i128".to_owned()),
+    let kind = match ty {
+        Type::Integral => "integral",
+        Type::Real => "real",
+        _ => "exact",
     };
     if ty == Type::Real {
         printer.helpers.extend(["fits", "real"]);
     }
-    let holes = Holes::default().with("type", rust_type);
+    let holes = Holes::default().with("type", rust_type(ty));
     let helpers =
         printer.helpers.iter().map(|name| holes.fill(section(TEMPLATE, &format!("fn {name}"))));
     let helpers: String = helpers.collect();
@@ -57,6 +55,15 @@ pub(super) fn generate(abstraction: &Abstraction, tokens: &[String]) -> Result<S
         .with("body", body)
         .with("lints", lints)
         .fill(section(TEMPLATE, kind)))
+}
+
+fn rust_type(ty: Type) -> String {
+    match ty {
+        Type::Boolean => "bool".to_owned(),
+        Type::Machine(machine) => name_of(machine),
+        Type::Integral => "i128".to_owned(),
+        Type::Real => "(i128, i128)".to_owned(),
+    }
 }
 
 fn name_of(machine: Machine) -> String {
@@ -85,6 +92,7 @@ impl Text {
 
 struct Printer<'a> {
     nodes: &'a Nodes,
+    ty: Type,
     texts: HashMap<NodeId, Text>,
     /// The local functions that the body calls.
     helpers: BTreeSet<&'static str>,
@@ -101,7 +109,8 @@ impl Printer<'_> {
                 continue;
             } else if is_ready {
                 let text = self.node(id)?;
-                let text = if text.code.len() > LONGEST_INLINE { self.bind(&text) } else { text };
+                let is_long = text.code.len() > LONGEST_INLINE;
+                let text = if is_long { self.bind(&text, self.nodes.type_of(id)) } else { text };
                 self.texts.insert(id, text);
             } else {
                 pending.push((id, true));
@@ -111,10 +120,12 @@ impl Printer<'_> {
         Some(self.texts[&root].code.clone())
     }
 
-    fn bind(&mut self, text: &Text) -> Text {
+    fn bind(&mut self, text: &Text, result: Type) -> Text {
         self.bindings += 1;
-        let _ = writeln!(self.body, "        let t{} = {};", self.bindings, text.code);
-        Text::atom(format!("t{}", self.bindings))
+        let (number, parameter, result) = (self.bindings, rust_type(self.ty), rust_type(result));
+        let signature = format!("const fn t{number}(n: {parameter}) -> {result}");
+        let _ = writeln!(self.body, "        {signature} {{ {} }}", text.code);
+        Text::atom(format!("t{number}(n)"))
     }
 
     fn node(&mut self, id: NodeId) -> Option<Text> {
@@ -139,7 +150,10 @@ impl Printer<'_> {
         };
         let mut texts: Vec<_> = parts.iter().map(|id| self.texts[id].clone()).collect();
         while texts.len() > LONGEST_CHAIN {
-            texts = texts.chunks(LONGEST_CHAIN).map(|chunk| self.bind(&join(chunk))).collect();
+            texts = texts
+                .chunks(LONGEST_CHAIN)
+                .map(|chunk| self.bind(&join(chunk), Type::Boolean))
+                .collect();
         }
         if texts.is_empty() { Text::atom(if_empty.to_string()) } else { join(&texts) }
     }

@@ -40,7 +40,10 @@ pub(crate) fn generate(
     for (&(abstraction, table), name) in proved.iter().zip(types.claim_all(&wanted)) {
         let mut holes = Holes::default().with("Token", &name);
         for companion in COMPANIONS {
-            holes = holes.with(companion, types.claim(&format!("{name}{companion}")));
+            holes = holes.with(
+                companion,
+                types.claim(&format!("{}{companion}", name.trim_end_matches('_'))),
+            );
         }
         text += &with_attributes(&items(abstraction, table, holes)?);
     }

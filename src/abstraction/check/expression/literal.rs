@@ -10,6 +10,7 @@ use crate::syntax::ast::Literal;
 pub(super) fn negated(literal: Literal) -> Literal {
     match literal {
         Literal::Integer(n) => Literal::Integer(-n),
+        Literal::Long(n) => Literal::Long(-n),
         Literal::Decimal(r) => Literal::Decimal(Box::new(-*r)),
     }
 }
@@ -21,6 +22,10 @@ pub(super) fn value(literal: Literal, ty: Type, span: Span) -> Result<Value, Dia
     };
     match (literal, ty) {
         (_, Type::Boolean) => mismatch("the booleans are `true` and `false`"),
+        (Literal::Long(_), Type::Machine(Machine { bits: ..64, .. })) => {
+            mismatch("drop the `L`; unlike in Java, it does not widen the other operand")
+        }
+        (Literal::Long(n), _) => value(Literal::Integer(n), ty, span),
         (Literal::Integer(n), Type::Machine(machine)) if !machine.fits(&n) => {
             Err(out_of_range(&n, machine, span))
         }
