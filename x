@@ -27,6 +27,7 @@ has() { type -P "$1" >/dev/null; }
 is_present() {
   case $1 in
     build-essential) has cc ;;
+    default-jdk-headless) has javac ;;
     libz3-dev) [[ -n ${Z3_LIBRARY_PATH_OVERRIDE:-} ]] || pkg-config --exists z3 2>/dev/null ;;
     *) has "$1" ;;
   esac
@@ -110,7 +111,7 @@ case $command in
   test)
     need_rust
     need_component clippy clippy
-    need_packages cvc5
+    need_packages cvc5 default-jdk-headless
     cargo test --locked "$@"
     ;;
   lint)

@@ -1,6 +1,6 @@
 //! The API for Cargo build scripts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fmt, fs};
@@ -65,6 +65,12 @@ impl Builder {
         self
     }
 
+    /// Adds `folder` to the search path, where imports that are not beside their file are sought.
+    pub fn include(mut self, folder: impl AsRef<Path>) -> Self {
+        self.options.search_path.push(folder.as_ref().to_owned());
+        self
+    }
+
     /// Writes to `folder` instead of `OUT_DIR`.
     pub fn out_dir(mut self, folder: impl AsRef<Path>) -> Self {
         self.out_dir = Some(folder.as_ref().to_owned());
@@ -108,7 +114,12 @@ impl Builder {
         let proofs = cargo_folder.as_ref().map(|folder| Cache::new(folder.join("basl-proofs")));
         let mut compiler = Compiler::new(Options { cache: proofs, ..self.options.clone() });
         compiler.guarded(|compiler| self.run(compiler, cargo_folder.as_deref()));
-        let diagnostics = compiler.diagnostics.in_order();
+        // Cargo would take a path that does not exist for one that always changes.
+        let existing =
+            |path: &'_ PathBuf| path.ancestors().find(|path| path.exists()).map(Path::to_owned);
+        let imported: BTreeSet<_> = compiler.sought_paths().iter().filter_map(existing).collect();
+        imported.iter().for_each(|path| rerun_if_changed(path));
+        let diagnostics = compiler.diagnostics.in_order(&compiler.sources);
         let mut renderer = Renderer::new(&compiler.sources, false);
         if self.has_failed(&compiler) {
             let report = diagnostics.iter().map(|found| renderer.full(found) + "\n").collect();
@@ -120,7 +131,7 @@ impl Builder {
 
     fn has_failed(&self, compiler: &Compiler) -> bool {
         compiler.diagnostics.errors() > 0
-            || self.deny_warnings && compiler.diagnostics.warnings() > 0
+            || self.deny_warnings && compiler.diagnostics.tally()[1] > 0
     }
 
     fn run(&self, compiler: &mut Compiler, cargo_folder: Option<&Path>) -> Option<()> {

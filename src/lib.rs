@@ -15,6 +15,7 @@
 //! # Features
 //!
 //! - `cli`, on by default, is the `basl` command. A build script does not need it.
+//! - `engines`, on by default, has the standard library's tables compiled in. Nor is that needed.
 //! - `vendored-z3` compiles Z3 from source, instead of linking the system's.
 
 // Parts of the core serve only the command, and the build with it reports what is really unused.
@@ -31,6 +32,8 @@ mod diagnostic;
 mod driver;
 mod solver;
 mod source;
+#[cfg(feature = "engines")]
+mod stdlib;
 mod syntax;
 
 pub use build::{Builder, Error, compile_dir};

@@ -1,14 +1,17 @@
 //! Abstractions, from syntax to proved tables, in three passes that neither read nor print.
 //!
-//! 1. [`check`] resolves names and types. After it an [`Abstraction`] is well formed.
+//! 1. [`check`] resolves names and types, and expands instances. After it an [`Abstraction`] is well formed.
 //! 2. [`prove`] finds what is true of it. It sees no names and no places, so it can be cached.
 //! 3. [`judge`] compares that with what was written, and makes the [`Table`].
 
 mod check;
+mod classifier;
 mod domain;
 mod judge;
 mod operation;
+mod program;
 mod prove;
+mod rules;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -16,20 +19,29 @@ mod tokens;
 
 use std::sync::Arc;
 
-pub(crate) use check::check;
-pub(crate) use domain::{Classifier, Domain};
+pub(crate) use check::{Checked, check};
+pub(crate) use classifier::Classifier;
+pub(crate) use domain::Domain;
 pub(crate) use judge::{Judgement, Unsound, conjecture, judge, report_widened};
-pub(crate) use operation::{Operation, Rules};
-pub(crate) use prove::{Census, Findings, Question, Scope, prove};
+pub(crate) use operation::{Exit, Method, Operation, Outcome};
+pub(crate) use program::{Module, ModuleId, Program};
+pub(crate) use prove::{Census, Findings, Meetings, Question, Scope, meet, prove};
+pub(crate) use rules::Rules;
 pub(crate) use table::{Cell, OperationTable, Table};
 pub(crate) use tokens::{Token, TokenSet};
 
 use crate::concrete::Type;
+use crate::diagnostic::Context;
 use crate::source::Span;
 
 /// What a user wrote about a [`Domain`], with the places where they wrote it.
 pub(crate) struct Abstraction {
     pub domain: Arc<Domain>,
+    pub role: Role,
+    /// The instances through which its definition was reached.
+    pub context: Context,
+    pub doc: Option<String>,
+    pub token_docs: Vec<Option<String>>,
     /// The type in the header, which the user may have overridden.
     pub declared_type: Type,
     pub places: Places,
@@ -37,6 +49,17 @@ pub(crate) struct Abstraction {
     pub one_to_one: Vec<(Token, Span)>,
     /// Every operation of the type, whether or not it has rules.
     pub operations: Vec<(Arc<Operation>, Rules)>,
+}
+
+/// Why a program has an abstraction. All are proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The file defines it.
+    Own,
+    /// It stands in for a model that the file defines.
+    Model,
+    /// The file imports it, or its methods need it.
+    Used,
 }
 
 pub(crate) struct Places {

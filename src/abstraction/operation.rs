@@ -1,42 +1,126 @@
-//! Operations on domains, their cells, and the rules that a user wrote for them.
+//! Operations on domains, and their cells.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Domain, Token, TokenSet};
-use crate::concrete::{Formula, Op, Overflow, Value};
+use super::{Classifier, Domain, Token};
+use crate::concrete::{Formula, Op, Value};
 use crate::source::Span;
+
+/// As many as two operands of 256 tokens have.
+pub(crate) const MAX_CELLS: usize = 1 << 16;
 
 /// One token for each operand.
 pub(crate) type Arguments = SmallVec<[Token; 3]>;
 
 pub(crate) struct Operation {
-    pub op: Op,
+    pub name: String,
+    pub doc: Option<String>,
+    /// A name for each operand.
+    pub parameters: Vec<String>,
     pub operands: Vec<Arc<Domain>>,
     pub result: Arc<Domain>,
-    pub formula: Formula,
+    pub meaning: Meaning,
+}
+
+pub(crate) enum Meaning {
+    BuiltIn(Op, Formula),
+    Defined(Formula),
+    /// The tokens of its result are its outcomes, and classify its inputs.
+    Method(Box<Method>),
+}
+
+pub(crate) struct Method {
+    pub is_constructor: bool,
+    pub returns: Option<Arc<Domain>>,
+    /// What each token of the result stands for.
+    pub outcomes: Vec<Outcome>,
+    /// Classifies the inputs by the case that they take.
+    pub by_case: Classifier,
+    pub place: Span,
+    pub case_places: Vec<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Outcome {
+    /// The object's token afterwards. `None` if the object is sure to be unchanged.
+    pub next: Option<Token>,
+    pub exit: Exit,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Exit {
+    Return(Option<Token>),
+    Throw(String),
+}
+
+impl Outcome {
+    /// As a rule's result is written: `NONEMPTY return TRUE`.
+    pub fn spell(&self, own: &Domain, returns: Option<&Domain>) -> String {
+        let exit = match &self.exit {
+            Exit::Return(token) => {
+                returns.zip(*token).map(|(d, token)| format!("return {}", d.tokens[token]))
+            }
+            Exit::Throw(exception) => Some(format!("throw {exception}")),
+        };
+        let next = self.next.map(|next| own.tokens[next].clone());
+        next.into_iter().chain(exit).collect::<Vec<_>>().join(" ")
+    }
 }
 
 impl Operation {
     pub fn built_in(op: Op, domain: &Arc<Domain>) -> Self {
         Self {
-            op,
+            name: op.name().to_owned(),
+            doc: None,
+            parameters: ["a", "b"][..op.arity()].iter().map(|&name| name.to_owned()).collect(),
             operands: vec![Arc::clone(domain); op.arity()],
             result: if op.is_test() { Domain::truth() } else { Arc::clone(domain) },
-            formula: Formula::of_operator(op, domain.ty(), Overflow::Wraps),
+            meaning: Meaning::BuiltIn(op, Formula::of_operator(op, domain.ty())),
         }
     }
 
-    pub fn name(&self) -> &str {
-        self.op.name()
+    pub fn op(&self) -> Option<Op> {
+        if let Meaning::BuiltIn(op, _) = self.meaning { Some(op) } else { None }
+    }
+
+    pub fn method(&self) -> Option<&Method> {
+        if let Meaning::Method(method) = &self.meaning { Some(method) } else { None }
+    }
+
+    /// `None` for a method.
+    pub fn formula(&self) -> Option<&Formula> {
+        match &self.meaning {
+            Meaning::BuiltIn(_, formula) | Meaning::Defined(formula) => Some(formula),
+            Meaning::Method(_) => None,
+        }
     }
 
     /// The formula that traps where this one overflows, if the table records overflows.
     pub fn checked_formula(&self) -> Option<Formula> {
-        let ty = self.operands[0].ty();
-        self.op.tracks_overflow(ty).then(|| Formula::of_operator(self.op, ty, Overflow::Traps))
+        self.formula().filter(|_| !self.result.is_truth())?.checked()
+    }
+
+    /// The domains whose tokens appear in its table.
+    pub fn domains(&self) -> impl Iterator<Item = &Arc<Domain>> {
+        let result = self.method().map_or(Some(&self.result), |method| method.returns.as_ref());
+        self.operands.iter().chain(result)
+    }
+
+    /// Runs it on values, with nothing but what was written: the cell, the result, and its token.
+    pub fn replay(&self, inputs: &[Value]) -> Option<(Arguments, Value, Token)> {
+        let mut rest = inputs;
+        let token = |operand: &Arc<Domain>| {
+            let own;
+            (own, rest) = rest.split_at(operand.classifier.variables().len());
+            operand.classifier.token_of_fields(own)
+        };
+        let arguments = self.operands.iter().map(token).collect::<Option<_>>()?;
+        let result =
+            self.formula().map_or(Some(Value::Record(inputs.into())), |f| f.evaluate(inputs))?;
+        let token = self.result.classifier.token_of(&result)?;
+        Some((arguments, result, token))
     }
 
     pub fn shape(&self) -> Shape {
@@ -55,10 +139,11 @@ impl Operation {
 
     /// The operation on operands that are already spelt: `a + b`.
     pub fn spell(&self, operands: &[impl AsRef<str>]) -> String {
-        let symbol = self.op.symbol(self.operands[0].ty());
-        match operands {
-            [a, b] => format!("{} {symbol} {}", a.as_ref(), b.as_ref()),
-            _ => format!("{symbol}{}", operands[0].as_ref()),
+        let operands: Vec<_> = operands.iter().map(AsRef::as_ref).collect();
+        match (self.op().map(|op| op.symbol(self.operands[0].ty())), &operands[..]) {
+            (Some(symbol), [a, b]) => format!("{a} {symbol} {b}"),
+            (Some(symbol), [a]) => format!("{symbol}{a}"),
+            _ => format!("{}({})", self.name, operands.join(", ")),
         }
     }
 
@@ -68,7 +153,7 @@ impl Operation {
             let text = value.to_string();
             let follows_symbol = position + 1 == values.len();
             let is_unclear = text.contains('/') || follows_symbol && text.starts_with('-');
-            if is_unclear { format!("({text})") } else { text }
+            if is_unclear && self.op().is_some() { format!("({text})") } else { text }
         };
         self.spell(&values.iter().enumerate().map(operand).collect::<Vec<_>>())
     }
@@ -89,81 +174,5 @@ impl Shape {
             (*argument, cell) = (cell % *argument, cell / *argument);
         }
         arguments
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Pattern {
-    Any,
-    Token(Token),
-    /// The same token as an earlier operand.
-    SameAs(usize),
-}
-
-pub(crate) struct Rule {
-    pub patterns: Vec<Pattern>,
-    pub tokens: TokenSet,
-    /// The operands whose own tokens are results too.
-    pub copied: Vec<usize>,
-    pub left: Span,
-    pub right: Span,
-}
-
-impl Rule {
-    pub fn span(&self) -> Span {
-        self.left.to(self.right)
-    }
-
-    pub fn results(&self, arguments: &[Token]) -> TokenSet {
-        self.tokens | self.copied.iter().map(|&operand| arguments[operand]).collect()
-    }
-
-    pub fn matching_cells(&self, shape: &Shape) -> Vec<usize> {
-        let mut cells = vec![0];
-        for (position, (&pattern, &size)) in self.patterns.iter().zip(&shape.0).enumerate() {
-            let tokens = |prefix: usize| match pattern {
-                Pattern::Any => 0..size,
-                Pattern::Token(token) => token..token + 1,
-                Pattern::SameAs(earlier) => {
-                    let token = Shape(shape.0[..position].into()).arguments(prefix)[earlier];
-                    token..token + 1
-                }
-            };
-            let extend = |&prefix: &usize| tokens(prefix).map(move |token| prefix * size + token);
-            cells = cells.iter().flat_map(extend).collect();
-        }
-        cells
-    }
-}
-
-/// An operation's rules in order, and the one that decides each cell.
-#[derive(Default)]
-pub(crate) struct Rules {
-    pub all: Vec<Rule>,
-    /// Empty if there are no rules.
-    deciding: Vec<Option<u32>>,
-}
-
-impl Rules {
-    pub fn new(all: Vec<Rule>, shape: &Shape) -> Self {
-        let mut deciding = vec![None; if all.is_empty() { 0 } else { shape.cells() }];
-        // Skipping repeats bounds the work by the table's size, however many rules there are.
-        let mut seen = HashSet::new();
-        for (index, rule) in (0..).zip(&all).filter(|(_, rule)| seen.insert(&rule.patterns)) {
-            for cell in rule.matching_cells(shape) {
-                deciding[cell].get_or_insert(index);
-            }
-        }
-        Self { all, deciding }
-    }
-
-    /// The position of the first rule that matches the cell.
-    pub fn deciding(&self, cell: usize) -> Option<usize> {
-        self.deciding.get(cell).copied().flatten().map(|index| index as usize)
-    }
-
-    /// The results that the rules give the cell.
-    pub fn claim(&self, shape: &Shape, cell: usize) -> Option<TokenSet> {
-        self.deciding(cell).map(|index| self.all[index].results(&shape.arguments(cell)))
     }
 }

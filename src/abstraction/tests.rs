@@ -7,8 +7,11 @@ use std::path::Path;
 
 use fastrand::Rng;
 
-use super::{Judgement, Question, Scope, Table, check, judge, prove};
-use crate::diagnostic::{Code, Diagnostics, Verdict};
+use super::{
+    Abstraction, Findings, Judgement, Module, Program, Question, Scope, Table, check, judge, meet,
+    prove,
+};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Verdict};
 use crate::solver::{Deadline, Effort, Methods};
 use crate::source::{Source, Sources};
 use crate::syntax::parse;
@@ -18,15 +21,41 @@ const ALL: Methods = Methods { evaluation: true, linear: true, circuits: true };
 const LINEAR: Methods = Methods { evaluation: false, linear: true, circuits: false };
 const CIRCUITS: Methods = Methods { evaluation: false, linear: false, circuits: true };
 
-fn compile(text: &str, scope: Scope, methods: Methods) -> (Judgement, Diagnostics) {
+fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstraction, Sources) {
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
     let file = sources.add(Source::decode(Path::new("random.basl"), text.into()).unwrap());
-    let abstractions = check(&parse(&sources, file, &mut diagnostics), None, &mut diagnostics);
+    let tree = parse(&sources, file, &mut diagnostics);
+    let program =
+        Program { modules: vec![Module { tree, imports: Vec::new(), is_standard: false }] };
+    let meet = &mut |pairing| meet(&pairing, Effort::new(1), Deadline::NEVER);
+    let mut abstractions = check(&program, &sources, None, meet, &mut diagnostics).abstractions;
     assert_eq!(diagnostics.errors(), 0, "{text}{diagnostics:#?}");
     let mut effort = Effort::new(1);
     effort.methods = methods;
     let findings = prove(&Question::new(&abstractions[0], scope, effort), Deadline::NEVER);
-    (judge(&abstractions[0], &findings, &sources, &mut diagnostics), diagnostics)
+    (findings, abstractions.remove(0), sources)
+}
+
+fn compile(text: &str, scope: Scope, methods: Methods) -> (Judgement, Verdict, Vec<Diagnostic>) {
+    let ((findings, abstraction, sources), mut diagnostics) =
+        (findings(text, scope, methods), Diagnostics::default());
+    let judgement = judge(&abstraction, &findings, &sources, &mut diagnostics);
+    (judgement, diagnostics.verdict(), diagnostics.in_order(&sources))
+}
+
+#[test]
+fn z3_and_intervals_agree_on_floats_and_casts() {
+    let text = "abstraction A extends float begin TOKENS = {NAN, NEG, SMALL, BIG};
+        abstract (x) begin isNaN(x) -> NAN; x < 0 -> NEG; x < 1 -> SMALL; _ -> BIG; end
+        operator + add begin _ -> T; end test < lt begin _ -> T; end
+        operation cut(x) = (float) (byte) x begin _ -> T; end
+        operation top(x) = (float) (u32) (double) x begin _ -> T; end end";
+    let results = |methods| {
+        let operations = findings(text, Scope::Claims, methods).0.operations;
+        operations.concat().into_iter().map(|cell| cell.results).collect::<Vec<_>>()
+    };
+    assert_eq!(results(ALL).len(), 40);
+    assert_eq!(results(ALL), results(CIRCUITS));
 }
 
 /// A table must hold all that the samples show. On 8 bits they show everything, so a cell that is
@@ -35,7 +64,7 @@ fn compare(model: &Model, table: &Table, rng: &mut Rng) -> (usize, usize) {
     let samples = model.samples(rng);
     let (mut widened, mut total) = (0, 0);
     for table in &table.operations {
-        let observed = model.observe(table.operation.name(), &samples);
+        let observed = model.observe(&table.operation.name, &samples);
         assert_eq!(observed.len(), table.cells.len());
         for (index, (cell, observed)) in table.cells.iter().zip(observed).enumerate() {
             let derived = Observed {
@@ -49,7 +78,7 @@ fn compare(model: &Model, table: &Table, rng: &mut Rng) -> (usize, usize) {
                 traps: derived.traps | observed.traps,
             };
             let expected = if model.ty.bits == 8 && !cell.widened { observed } else { joined };
-            let (name, arguments) = (table.operation.name(), table.operation.spell_pattern(index));
+            let (name, arguments) = (&table.operation.name, table.operation.spell_pattern(index));
             assert_eq!(derived, expected, "{name}{arguments} of\n{}", model.source("A", ""));
             (widened, total) = (widened + usize::from(cell.widened), total + 1);
         }
@@ -64,12 +93,13 @@ fn derive_and_compare(count: u64, widths: &[u32], depth: u32, methods: Methods) 
         let rng = &mut Rng::with_seed(seed);
         let bits = widths[seed as usize % widths.len()];
         let model = Model::total(Integers::random(bits, rng), depth, rng);
-        let (judgement, diagnostics) = compile(&model.source("A", ""), Scope::Tables, methods);
+        let (judgement, verdict, diagnostics) =
+            compile(&model.source("A", ""), Scope::Tables, methods);
         if let Some(table) = judgement.table {
             let counts = compare(&model, &table, rng);
             (widened, total) = (widened + counts.0, total + counts.1);
         } else if bits == 8 {
-            assert_eq!(diagnostics.verdict(), Verdict::Unknown, "{}", model.source("A", ""));
+            assert_eq!(verdict, Verdict::Unknown, "{}", model.source("A", ""));
             assert!(!methods.evaluation, "{}", model.source("A", ""));
         }
     }
@@ -103,7 +133,7 @@ fn facts_about_a_function_are_those_of_brute_force() {
         let model = Model::arbitrary(Integers::random(8, rng), 3, rng);
         let (default, single) = (rng.usize(..model.tokens), rng.usize(..model.tokens));
         let text = model.source("A", &format!("DEFAULT = K{default}; ONE2ONE = {{K{single}}};"));
-        let diagnostics = compile(&text, Scope::Claims, methods).1.in_order();
+        let diagnostics = compile(&text, Scope::Claims, methods).2;
         let reported = |code| diagnostics.iter().filter(|found| found.code == code).count();
         let tokens: Vec<_> = model.ty.values().map(|n| model.token_of(n)).collect();
         let size = |token| tokens.iter().filter(|&&found| found == token).count();
@@ -158,11 +188,11 @@ fn every_corrupted_cell_is_refuted_with_a_true_witness() {
             let judge = |cells: &[u64]| {
                 compile(&model.source("A", &block(&model, operation, cells)), Scope::Claims, ALL)
             };
-            assert_eq!(judge(&right).1.verdict(), Verdict::Holds);
+            assert_eq!(judge(&right).1, Verdict::Holds);
             // Every cell that has the token loses it, so that each of its results is tried.
             for lost in 0..model.tokens {
                 let wrong: Vec<_> = right.iter().map(|results| results & !(1 << lost)).collect();
-                let (judgement, diagnostics) = judge(&wrong);
+                let (judgement, verdict, _) = judge(&wrong);
                 let corrupted = (0..right.len()).filter(|&cell| wrong[cell] != right[cell]).count();
                 assert_eq!(
                     judgement.unsound.len(),
@@ -170,7 +200,7 @@ fn every_corrupted_cell_is_refuted_with_a_true_witness() {
                     "{}",
                     model.source("A", operation.0)
                 );
-                assert_eq!(diagnostics.verdict() == Verdict::Violated, corrupted > 0);
+                assert_eq!(verdict == Verdict::Violated, corrupted > 0);
                 for cell in judgement.unsound {
                     let values: Vec<i128> =
                         cell.witness.iter().map(|n| n.parse().unwrap()).collect();

@@ -8,12 +8,12 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::concrete::Type;
 use crate::diagnostic::closest;
-use crate::driver::{Language, Options};
+use crate::driver::{Language, Options, is_java_package};
 use crate::solver::Cache;
 
 const EXIT_CODES: &str = "Exit codes: 0 holds, 1 violated, 2 error, 3 unknown.";
 
-/// Proves data abstractions sound, derives their operator tables, and compiles them to Rust
+/// Proves data abstractions sound, derives their operator tables, and compiles them to Rust or Java
 #[derive(Parser)]
 #[command(name = "basl", version, after_help = EXIT_CODES)]
 pub(super) struct Arguments {
@@ -30,10 +30,24 @@ pub(super) enum Command {
     Check(Input),
     /// Show every operation's table, deriving what is not written
     Table(Input),
-    /// Generate Rust from the proved tables
+    /// Generate Rust or Java from the proved tables
     Build(Build),
     /// Rewrite the rules that are refuted
     Fix(Input),
+    /// Give files the standard layout
+    Fmt {
+        /// The `.basl` files
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Write nothing, and fail if a file is not formatted
+        #[arg(long)]
+        check: bool,
+    },
+    /// List the standard library, or show one of its definitions
+    Library {
+        /// An abstraction or a model, such as `Range`
+        name: Option<String>,
+    },
 }
 
 #[derive(Args)]
@@ -41,6 +55,9 @@ pub(super) struct Input {
     /// The `.basl` files
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// Seek imports here too, after the importing file's folder and before `BASL_PATH`
+    #[arg(short = 'I', long, value_name = "FOLDER")]
+    include: Vec<PathBuf>,
     /// Read each abstraction as one of this type, whatever its header says
     #[arg(long = "as", value_name = "TYPE", value_parser = parse_type)]
     as_type: Option<Type>,
@@ -63,8 +80,11 @@ pub(super) struct Build {
     pub input: Input,
     /// What to generate
     #[arg(long, value_enum, default_value_t)]
-    pub emit: Emit,
-    /// Write to this file, or to one file for each input in this folder
+    emit: Emit,
+    /// The package of the generated Java
+    #[arg(long, value_name = "NAME", value_parser = parse_package)]
+    package: Option<String>,
+    /// Write to this file, or into this folder: a file for each input, or for each Java class
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
     /// Write nothing, and fail if the output is out of date
@@ -91,15 +111,18 @@ pub(super) enum Emit {
     /// Enums, sets and operators, without dependencies
     #[default]
     Rust,
+    /// An enum for each abstraction, without dependencies
+    Java,
     /// The proof obligations, for another solver to check
     Smtlib,
 }
 
-impl From<Emit> for Language {
-    fn from(emit: Emit) -> Self {
-        match emit {
-            Emit::Rust => Self::Rust,
-            Emit::Smtlib => Self::Smtlib,
+impl Build {
+    pub fn language(&self) -> Language<'_> {
+        match self.emit {
+            Emit::Rust => Language::Rust,
+            Emit::Java => Language::Java { package: self.package.as_deref() },
+            Emit::Smtlib => Language::Smtlib,
         }
     }
 }
@@ -109,10 +132,14 @@ impl Command {
         let (input, allow_widened) = match self {
             Self::Check(input) | Self::Table(input) | Self::Fix(input) => (input, true),
             Self::Build(build) => (&build.input, build.allow_widened),
+            Self::Fmt { .. } | Self::Library { .. } => return Options::default(),
         };
         let &Input { as_type, timeout, effort, no_cache, .. } = input;
         let cache = cache_folder().filter(|_| !no_cache).map(Cache::new);
-        Options { as_type, effort, timeout, cache, allow_widened }
+        let shared = std::env::var_os("BASL_PATH").unwrap_or_default();
+        let shared = std::env::split_paths(&shared).filter(|folder| !folder.as_os_str().is_empty());
+        let search_path = input.include.iter().cloned().chain(shared).collect();
+        Options { as_type, effort, timeout, cache, allow_widened, search_path }
     }
 }
 
@@ -139,6 +166,12 @@ fn parse_type(name: &str) -> Result<Type, String> {
         Some(known) => format!("did you mean `{known}`?"),
         None => Type::SUMMARY.to_owned(),
     })
+}
+
+fn parse_package(name: &str) -> Result<String, &'static str> {
+    is_java_package(name)
+        .then(|| name.to_owned())
+        .ok_or("expected a name such as `org.example.domains`")
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, String> {

@@ -19,17 +19,20 @@ const LEGEND: [(&str, &str); 6] = [
 ];
 
 pub(super) fn write_lines(out: &mut impl Write, table: &Table) -> io::Result<()> {
-    for OperationTable { operation, cells } in &table.operations {
-        for (index, cell) in cells.iter().enumerate() {
-            let (name, arguments) = (operation.name(), operation.spell_pattern(index));
-            let results = operation.result.spell(cell.results);
-            write!(out, "{}.{name}{arguments} -> {results}", table.domain.name)?;
-            if !cell.overflow_only.is_empty() {
-                write!(out, "; only by overflow: {}", operation.result.spell(cell.overflow_only))?;
-            }
-            let marks = [(cell.traps, "; may trap"), (cell.widened, "; widened")];
-            writeln!(out, "{}", marks.map(|(has, mark)| if has { mark } else { "" }).concat())?;
+    let prefix = format!("{}.", table.domain.name);
+    table.operations.iter().try_for_each(|operation| write_cells(out, &prefix, operation))
+}
+
+fn write_cells(out: &mut impl Write, prefix: &str, table: &OperationTable) -> io::Result<()> {
+    let OperationTable { operation, cells } = table;
+    for (index, cell) in cells.iter().enumerate() {
+        let (name, arguments) = (&operation.name, operation.spell_pattern(index));
+        write!(out, "{prefix}{name}{arguments} -> {}", operation.result.spell(cell.results))?;
+        if !cell.overflow_only.is_empty() {
+            write!(out, "; only by overflow: {}", operation.result.spell(cell.overflow_only))?;
         }
+        let marks = [(cell.traps, "; may trap"), (cell.widened, "; widened")];
+        writeln!(out, "{}", marks.map(|(has, mark)| if has { mark } else { "" }).concat())?;
     }
     Ok(())
 }
@@ -37,8 +40,14 @@ pub(super) fn write_lines(out: &mut impl Write, table: &Table) -> io::Result<()>
 pub(super) fn write_grids(out: &mut impl Write, tables: &[Table]) -> io::Result<()> {
     let mut is_used = [false; LEGEND.len()];
     for table in tables {
-        writeln!(out, "{} on {}\n", table.domain.name, table.domain.ty())?;
+        writeln!(out, "{} on {}\n", table.domain.name, table.domain.type_name)?;
         for operation in &table.operations {
+            // A method's outcomes are too long for a grid.
+            if operation.operation.method().is_some() {
+                write_cells(out, "", operation)?;
+                writeln!(out)?;
+                continue;
+            }
             let columns = columns(operation);
             for (is_used, (mark, _)) in is_used.iter_mut().zip(LEGEND) {
                 *is_used |= columns[1..].iter().flatten().any(|text| text.contains(mark));
@@ -53,9 +62,12 @@ pub(super) fn write_grids(out: &mut impl Write, tables: &[Table]) -> io::Result<
 /// Each column's heading and entries. The first names the rows.
 fn columns(OperationTable { operation, cells }: &OperationTable) -> Vec<Vec<String>> {
     let (last, others) = operation.operands.split_last().expect("an operation has operands");
-    let variables = &["a", "b"][..operation.operands.len()];
-    let title = format!("{}: {}", operation.name(), operation.spell(variables));
-    let rows = others.first().map_or_else(|| vec![String::new()], |left| left.tokens.clone());
+    let formula = operation.spell(&operation.parameters);
+    let title =
+        if operation.op().is_some() { format!("{}: {formula}", operation.name) } else { formula };
+    let row =
+        |cell| operation.argument_names(cell).take(others.len()).collect::<Vec<_>>().join(", ");
+    let rows = (0..cells.len()).step_by(last.tokens.len()).map(row);
     let column = |(position, name): (usize, &String)| {
         let cells = cells.iter().skip(position).step_by(last.tokens.len());
         let entries = cells.map(|cell| entry(cell, &operation.result));

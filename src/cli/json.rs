@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::Product;
-use crate::abstraction::{self, OperationTable, Table};
+use super::{Product, library};
+use crate::abstraction::{self, Exit, OperationTable, Table};
 use crate::diagnostic;
 use crate::driver::Compiler;
 use crate::source::Sources;
@@ -22,6 +22,10 @@ struct Report<'a> {
     abstractions: Option<Vec<Abstraction<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    formatted: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    library: Option<&'a [library::Entry]>,
 }
 
 #[derive(Serialize)]
@@ -29,12 +33,19 @@ struct Diagnostic {
     severity: &'static str,
     code: &'static str,
     message: String,
+    #[serde(flatten)]
+    place: Place,
+    related: Vec<Place>,
+    notes: Vec<String>,
+    help: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+struct Place {
     file: Option<String>,
     line: Option<usize>,
     column: Option<usize>,
     label: Option<String>,
-    notes: Vec<String>,
-    help: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -64,6 +75,15 @@ struct Cell<'a> {
     overflow_only: Vec<&'a str>,
     traps: bool,
     widened: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcomes: Option<Vec<Outcome<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    next: Option<&'a str>,
+    returns: Option<&'a str>,
+    throws: Option<&'a str>,
 }
 
 pub(super) fn write(
@@ -71,7 +91,7 @@ pub(super) fn write(
     compiler: &Compiler,
     product: &Product,
 ) -> io::Result<()> {
-    let diagnostics = compiler.diagnostics.in_order().into_iter();
+    let diagnostics = compiler.diagnostics.in_order(&compiler.sources).into_iter();
     let mut report = Report {
         verdict: compiler.diagnostics.verdict().as_str(),
         diagnostics: diagnostics.map(|found| diagnostic(found, &compiler.sources)).collect(),
@@ -83,6 +103,10 @@ pub(super) fn write(
             report.unsound = Some(cells.iter().map(unsound).collect());
         }
         Product::Tables(tables) => report.abstractions = Some(tables.iter().map(table).collect()),
+        Product::Formatted(files) => {
+            report.formatted = Some(files.iter().map(|path| path.display().to_string()).collect())
+        }
+        Product::Library(entries, _) => report.library = Some(entries),
         Product::Generated(text) => report.output = Some(text),
         Product::Fixed(files) => {
             report.fixed = Some(files.iter().flat_map(|(_, cells)| cells).map(unsound).collect());
@@ -93,23 +117,30 @@ pub(super) fn write(
 }
 
 fn diagnostic(found: diagnostic::Diagnostic, sources: &Sources) -> Diagnostic {
-    let position = found.span().map(|span| sources.position(span));
-    let file = found.span().map(|span| sources.get(span.file).path().display().to_string());
+    let mut places = found.labels.into_iter().map(|label| {
+        let (position, path) = (sources.position(label.span), sources.get(label.span.file).path());
+        Place {
+            file: Some(path.display().to_string()),
+            line: Some(position.line),
+            column: Some(position.column),
+            label: Some(label.message),
+        }
+    });
     Diagnostic {
         severity: if found.code.is_warning() { "warning" } else { "error" },
         code: found.code.as_str(),
         message: found.message,
-        file: file.or(found.path.map(String::from)),
-        line: position.map(|position| position.line),
-        column: position.map(|position| position.column),
-        label: found.labels.into_iter().next().map(|label| label.message),
+        place: places
+            .next()
+            .unwrap_or(Place { file: found.path.map(String::from), ..Place::default() }),
+        related: places.collect(),
         notes: found.notes,
         help: found.help,
     }
 }
 
 fn unsound(cell: &abstraction::Unsound) -> Unsound<'_> {
-    let abstraction::Unsound { abstraction, operation, args, missing, witness } = cell;
+    let abstraction::Unsound { abstraction, operation, args, missing, witness, .. } = cell;
     Unsound { abstraction, operation, args, missing, witness }
 }
 
@@ -117,7 +148,7 @@ fn table(table: &Table) -> Abstraction<'_> {
     let domain = &table.domain;
     Abstraction {
         name: &domain.name,
-        r#type: domain.ty().to_string(),
+        r#type: domain.type_name.clone(),
         tokens: &domain.tokens,
         default: &domain.tokens[table.default],
         one_to_one: domain.names(table.one_to_one).collect(),
@@ -126,7 +157,7 @@ fn table(table: &Table) -> Abstraction<'_> {
 }
 
 fn by_name<S: Serializer>(tables: &[OperationTable], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(tables.iter().map(|table| (table.operation.name(), Cells(table))))
+    serializer.collect_map(tables.iter().map(|table| (&table.operation.name, Cells(table))))
 }
 
 /// Made one at a time, since a large table's text is far larger than the table.
@@ -141,6 +172,24 @@ impl Serialize for Cells<'_> {
             overflow_only: operation.result.names(cell.overflow_only).collect(),
             traps: cell.traps,
             widened: cell.widened,
+            outcomes: operation.method().map(|method| {
+                let own = operation.argument_names(index).next().filter(|_| !method.is_constructor);
+                let outcome = |token: usize| {
+                    let abstraction::Outcome { next, exit } = &method.outcomes[token];
+                    let next = next.map(|next| &*operation.operands[0].tokens[next]).or(own);
+                    match exit {
+                        Exit::Throw(exception) => {
+                            Outcome { next, returns: None, throws: Some(exception) }
+                        }
+                        Exit::Return(token) => {
+                            let returns =
+                                method.returns.as_ref().zip(*token).map(|(d, t)| &*d.tokens[t]);
+                            Outcome { next, returns, throws: None }
+                        }
+                    }
+                };
+                cell.results.iter().map(outcome).collect()
+            }),
         }))
     }
 }

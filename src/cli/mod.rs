@@ -3,6 +3,7 @@
 mod arguments;
 mod grid;
 mod json;
+mod library;
 mod text;
 
 use std::ffi::OsString;
@@ -28,6 +29,10 @@ enum Product {
     Generated(String),
     /// Each file that was rewritten, with the cells that were wrong.
     Fixed(Vec<(PathBuf, Vec<Unsound>)>),
+    /// The files that were rewritten.
+    Formatted(Vec<PathBuf>),
+    /// The entries, and whether they were asked for by name.
+    Library(Vec<library::Entry>, bool),
 }
 
 /// Runs the command line of this process.
@@ -77,6 +82,13 @@ fn run(command: &Command, compiler: &mut Compiler) -> Product {
         Command::Build(arguments) => {
             build(arguments, compiler).map_or(Product::Nothing, Product::Generated)
         }
+        Command::Fmt { files, check } => {
+            let changed = files.iter().filter(|path| compiler.format(path, *check) == Some(true));
+            Product::Formatted(changed.cloned().collect())
+        }
+        Command::Library { name } => {
+            Product::Library(library::entries(compiler, name.as_deref()), name.is_some())
+        }
         Command::Fix(input) => {
             let fixed = input.files.iter().map(|path| (path.clone(), compiler.fix(path)));
             Product::Fixed(fixed.filter(|(_, cells)| !cells.is_empty()).collect())
@@ -85,7 +97,7 @@ fn run(command: &Command, compiler: &mut Compiler) -> Product {
 }
 
 fn check(files: &[PathBuf], compiler: &mut Compiler) -> Product {
-    let (mut proved, mut unsound) = (Vec::new(), Vec::new());
+    let (mut proved, mut unsound) = (Vec::<Unit>::new(), Vec::new());
     for path in files {
         let errors = compiler.diagnostics.errors();
         let Some(unit) = compiler.load(path) else { continue };
@@ -94,14 +106,15 @@ fn check(files: &[PathBuf], compiler: &mut Compiler) -> Product {
             proved.push(unit);
         }
     }
+    compiler.warn_of_unproved_definitions(&proved);
     Product::Checked { proved, unsound }
 }
 
 /// The text for standard output, if that is where it goes.
 fn build(build: &Build, compiler: &mut Compiler) -> Option<String> {
     let units = compiler.load_all(&build.input.files)?;
-    let Some(path) = &build.output else { return compiler.emit(&units, build.emit.into()) };
-    compiler.emit_to(&units, build.emit.into(), &Destination { path, only_check: build.check });
+    let Some(path) = &build.output else { return compiler.emit(&units, build.language(), None) };
+    compiler.emit_to(&units, build.language(), &Destination { path, only_check: build.check });
     None
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use super::arguments::Format;
 use super::{Product, grid};
-use crate::abstraction::Abstraction;
+use crate::abstraction::{Abstraction, Role};
 use crate::diagnostic::{Diagnostics, Renderer, Verdict, count, printable};
 use crate::driver::Compiler;
 
@@ -20,13 +20,30 @@ pub(super) fn write(
         Product::Nothing => Ok(()),
         Product::Checked { .. } if format == Format::Short => Ok(()),
         Product::Checked { proved, .. } => {
-            let mut abstractions = proved.iter().flat_map(|unit| &unit.abstractions);
+            let mut abstractions =
+                proved.iter().flat_map(|unit| &unit.abstractions).filter(|a| a.role != Role::Used);
             abstractions.try_for_each(|abstraction| writeln!(out, "{}", summary(abstraction)))
         }
         Product::Tables(tables) if format == Format::Short => {
             tables.iter().try_for_each(|table| grid::write_lines(out, table))
         }
         Product::Tables(tables) => grid::write_grids(out, tables),
+        Product::Formatted(files) => files.iter().try_for_each(|path| {
+            writeln!(out, "formatted {}", printable(&path.display().to_string()))
+        }),
+        Product::Library(entries, true) => entries.iter().try_for_each(|entry| {
+            entry
+                .doc
+                .lines()
+                .try_for_each(|line| writeln!(out, "{}", format!("/// {line}").trim_end()))?;
+            writeln!(out, "{}", entry.source)
+        }),
+        Product::Library(entries, false) => entries.iter().try_for_each(|entry| {
+            writeln!(out, "{} {}", entry.kind, entry.signature)?;
+            let summary =
+                entry.doc.lines().take_while(|line| !line.is_empty() && format == Format::Human);
+            summary.into_iter().try_for_each(|line| writeln!(out, "    {line}"))
+        }),
         Product::Generated(text) => out.write_all(text.as_bytes()),
         Product::Fixed(files) if files.is_empty() && compiler.diagnostics.errors() == 0 => {
             writeln!(out, "nothing to fix")
@@ -40,15 +57,22 @@ pub(super) fn write(
 
 fn summary(abstraction: &Abstraction) -> String {
     let domain = &abstraction.domain;
+    if abstraction.role == Role::Model {
+        return format!(
+            "holds: the model {}, with {}",
+            domain.name,
+            count(abstraction.operations.len(), "method")
+        );
+    }
     let rules = abstraction.operations.iter().map(|(_, rules)| rules.all.len()).sum();
     let (tokens, rules) = (count(domain.tokens.len(), "token"), count(rules, "rule"));
-    format!("holds: {} on {}, with {tokens} and {rules}", domain.name, domain.ty())
+    format!("holds: {} on {}, with {tokens} and {rules}", domain.name, domain.type_name)
 }
 
 fn write_diagnostics(compiler: &Compiler, format: Format) -> io::Result<()> {
     let mut err = BufWriter::new(io::stderr().lock());
     let mut renderer = Renderer::new(&compiler.sources, wants_colour());
-    for diagnostic in compiler.diagnostics.in_order() {
+    for diagnostic in compiler.diagnostics.in_order(&compiler.sources) {
         match format {
             Format::Short => writeln!(err, "{}", renderer.short(&diagnostic))?,
             _ => writeln!(err, "{}", renderer.full(&diagnostic))?,
@@ -61,8 +85,9 @@ fn write_diagnostics(compiler: &Compiler, format: Format) -> io::Result<()> {
 }
 
 fn tally(diagnostics: &Diagnostics) -> String {
-    let (verdict, errors) = (diagnostics.verdict().as_str(), count(diagnostics.errors(), "error"));
-    match diagnostics.warnings() {
+    let (verdict, [errors, warnings]) = (diagnostics.verdict().as_str(), diagnostics.tally());
+    let errors = count(errors, "error");
+    match warnings {
         0 => format!("{verdict}: {errors}"),
         warnings => format!("{verdict}: {errors}, {}", count(warnings, "warning")),
     }

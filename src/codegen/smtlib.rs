@@ -1,13 +1,12 @@
 //! States an abstraction's proof obligations in SMT-LIB, with none of the prover's shortcuts.
 
 use std::fmt::Write as _;
+use std::sync::Arc;
 
 use super::comment_text;
 use crate::abstraction::{Abstraction, Census, Domain, OperationTable, Table, Token, TokenSet};
-use crate::concrete::{Formula, Nodes, Type, Value};
+use crate::concrete::{Formula, Nodes, Op, Type, Value};
 use crate::solver::smtlib::{Printed, print, sort};
-
-const OPERANDS: [&str; 2] = ["a", "b"];
 
 pub(crate) fn preamble(origin: &str) -> String {
     format!(
@@ -20,31 +19,31 @@ pub(crate) fn preamble(origin: &str) -> String {
 }
 
 pub(crate) fn obligations(written: &Abstraction, census: &[Census], table: &Table) -> String {
-    let mut script = Script { domain: &table.domain, text: String::new() };
-    let (name, sort) = (comment_text(&table.domain.name), sort(table.domain.ty()));
-    script.line(format!("\n; ===== {name} on {} =====\n(push 1)", table.domain.ty()));
-    OPERANDS.iter().for_each(|operand| script.line(format!("(declare-const {operand} {sort})")));
-    script.function();
+    let (domain, mut script) = (&table.domain, Script { defined: Vec::new(), text: String::new() });
+    let [name, ty] = [&domain.name, &domain.type_name].map(|text| comment_text(text));
+    script.line(format!("\n; ===== {name} on {ty} =====\n(push 1)"));
+    let value = script.declare("a", domain.classifier.variables());
+    script.function(domain, &value, "every value has a token");
     if let Some((token, _)) = written.default {
-        let is_default = script.has_token(token, &constant(table.domain.ty().zero(), script.ty()));
+        let is_default = script.has_token(domain, token, &constants(&domain.zero(), domain));
         script.refute("DEFAULT is the token of zero", &format!("(not {is_default})"));
     }
-    table.one_to_one.iter().for_each(|token| script.one_to_one(token, &census[token]));
+    table
+        .one_to_one
+        .iter()
+        .for_each(|token| script.one_to_one(domain, token, &census[token], &value));
     table.operations.iter().for_each(|operation| script.operation(operation));
     script.line("(pop 1)");
     script.text
 }
 
-struct Script<'a> {
-    domain: &'a Domain,
+struct Script {
+    /// The domains whose predicates are in scope. Each one's names end in its position.
+    defined: Vec<Arc<Domain>>,
     text: String,
 }
 
-impl Script<'_> {
-    fn ty(&self) -> Type {
-        self.domain.ty()
-    }
-
+impl Script {
     fn line(&mut self, line: impl AsRef<str>) {
         let _ = writeln!(self.text, "{}", line.as_ref());
     }
@@ -54,119 +53,222 @@ impl Script<'_> {
         self.line(format!("(push 1) (assert {counterexample}) (check-sat) (pop 1)"));
     }
 
-    fn predicate(&mut self, name: &str, body: &str) {
-        self.line(format!("(define-fun {name} ((n {})) Bool {body})", sort(self.ty())));
+    fn declare(&mut self, stem: &str, types: &[Type]) -> Vec<String> {
+        let names = numbered(stem, types.len());
+        names
+            .iter()
+            .zip(types)
+            .for_each(|(name, &ty)| self.line(format!("(declare-const {name} {})", sort(ty))));
+        names
     }
 
-    fn token_predicate(&self, token: Token) -> String {
-        let name = &self.domain.tokens[token];
+    fn name(&self, domain: &Arc<Domain>, what: &str) -> String {
+        let position = self.defined.iter().position(|known| Arc::ptr_eq(known, domain));
+        format!("{what}.{}", position.expect("it has been defined"))
+    }
+
+    fn token_predicate(&self, domain: &Arc<Domain>, token: Token) -> String {
+        let name = &domain.tokens[token];
         let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        if is_plain { format!("is.{name}") } else { format!("is-{token}") }
+        self.name(domain, &if is_plain { format!("is.{name}") } else { format!("is-{token}") })
     }
 
-    fn has_token(&self, token: Token, value: &str) -> String {
-        format!("({} {value})", self.token_predicate(token))
+    fn has_token(&self, domain: &Arc<Domain>, token: Token, fields: &[String]) -> String {
+        call(&self.token_predicate(domain, token), fields)
     }
 
-    /// Defines the abstraction function. `reaches.i` says that no guard before arm `i` is true.
-    fn function(&mut self) {
-        let classifier = &self.domain.classifier;
-        let mut traps = Vec::new();
-        let mut arms_of = vec![Vec::new(); classifier.tokens];
-        self.predicate("reaches.0", "true");
-        for (i, arm) in classifier.arms.iter().enumerate() {
-            let guard = classifier
-                .formula(|nodes, n| nodes.inline(&classifier.nodes, &[arm.guard], &[n])[0]);
-            let printed = print(&guard, &[("n", self.ty())]);
-            self.predicate(&format!("guard.{i}"), &printed.value);
-            let passes = format!("(and (reaches.{i} n) (not (guard.{i} n)))");
-            self.predicate(&format!("reaches.{}", i + 1), &passes);
-            arms_of[arm.token].push(format!("(and (reaches.{i} n) (guard.{i} n))"));
-            if printed.traps != "false" {
-                traps.push(format!("(and (reaches.{i} n) {})", printed.traps));
-            }
+    /// Defines a domain's predicates. `reaches.i` says that no guard before arm `i` is true.
+    fn define(&mut self, domain: &Arc<Domain>) {
+        if self.defined.iter().any(|known| Arc::ptr_eq(known, domain)) {
+            return;
         }
-        for (token, arms) in arms_of.iter().enumerate() {
-            self.predicate(&self.token_predicate(token), &any(arms));
-        }
-        self.refute("every value has a token", &format!("(reaches.{} a)", classifier.arms.len()));
-        self.refute("no guard traps", &format!("(let ((n a)) {})", any(&traps)));
-    }
-
-    fn one_to_one(&mut self, token: Token, census: &Census) {
-        let claim = format!("{} has exactly one value", self.domain.tokens[token]);
-        let (a, b) = (self.has_token(token, "a"), self.has_token(token, "b"));
-        let counterexample = match census {
-            Census::One(only) => {
-                format!("(distinct {a} (= a {}))", constant(only.clone(), self.ty()))
-            }
-            _ => format!(
-                "(or (and {a} {b} (distinct a b)) (forall ((n {})) (not {})))",
-                sort(self.ty()),
-                self.has_token(token, "n")
-            ),
+        self.defined.push(Arc::clone(domain));
+        let (classifier, types) = (&domain.classifier, domain.classifier.variables());
+        let (names, suffix) = (numbered("n", types.len()), self.name(domain, ""));
+        let mut define = |name: &str, body: &str| {
+            self.line(format!("(define-fun {name} ({}) Bool {body})", bindings(&names, types)));
+            call(name, &names)
         };
-        self.refute(&claim, &counterexample);
+        let printed = |formula: &Formula| print_over(formula, &names, types);
+        let valid = printed(
+            &classifier.formula_on_fields(|nodes, fields| classifier.is_valid(nodes, fields)),
+        );
+        let mut reaches =
+            define(&format!("reaches.0{suffix}"), &all(&[valid.value, are_values(&names, types)]));
+        let mut traps = vec![all(&[valid.traps, are_values(&names, types)])];
+        let mut arms_of = vec![Vec::new(); classifier.tokens];
+        for (i, arm) in classifier.arms.iter().enumerate() {
+            let guard =
+                printed(&classifier.formula_on_fields(|nodes, n| {
+                    nodes.inline(&classifier.nodes, &[arm.guard], n)[0]
+                }));
+            let is_true = define(&format!("guard.{i}{suffix}"), &guard.value);
+            arms_of[arm.token].push(format!("(and {reaches} {is_true})"));
+            traps.extend(
+                (guard.traps != "false").then(|| format!("(and {reaches} {})", guard.traps)),
+            );
+            reaches = define(
+                &format!("reaches.{}{suffix}", i + 1),
+                &format!("(and {reaches} (not {is_true}))"),
+            );
+        }
+        define(&format!("lacks{suffix}"), &reaches);
+        define(&format!("traps{suffix}"), &any(&traps));
+        for (token, arms) in arms_of.iter().enumerate() {
+            let name = self.token_predicate(domain, token);
+            self.line(format!(
+                "(define-fun {name} ({}) Bool {})",
+                bindings(&names, types),
+                any(arms)
+            ));
+        }
+    }
+
+    fn function(&mut self, domain: &Arc<Domain>, value: &[String], claim: &str) {
+        self.define(domain);
+        self.refute(claim, &call(&self.name(domain, "lacks"), value));
+        self.refute("no guard traps", &call(&self.name(domain, "traps"), value));
+    }
+
+    fn one_to_one(
+        &mut self,
+        domain: &Arc<Domain>,
+        token: Token,
+        census: &Census,
+        value: &[String],
+    ) {
+        let (types, is_it) = (domain.classifier.variables(), self.has_token(domain, token, value));
+        let equals = |other: &[String]| {
+            all(&value.iter().zip(other).map(|(a, b)| format!("(= {a} {b})")).collect::<Vec<_>>())
+        };
+        let counterexample = match census {
+            Census::One(only) => format!("(distinct {is_it} {})", equals(&constants(only, domain))),
+            _ => {
+                let other = numbered("n", types.len());
+                let (bound, is_too) =
+                    (bindings(&other, types), self.has_token(domain, token, &other));
+                let second =
+                    format!("(exists ({bound}) (and {is_it} {is_too} (not {})))", equals(&other));
+                format!("(or {second} (forall ({bound}) (not {is_too})))")
+            }
+        };
+        self.refute(&format!("{} has exactly one value", domain.tokens[token]), &counterexample);
     }
 
     fn operation(&mut self, OperationTable { operation, cells }: &OperationTable) {
-        let operands = &OPERANDS[..operation.operands.len()];
-        let variables: Vec<_> = operands.iter().map(|&name| (name, self.ty())).collect();
-        let Printed { value, traps } = print(&operation.formula, &variables);
-        let narrows = if operation.op.is_test() { ", and the narrowing by it" } else { "" };
-        self.line(format!("\n; --- {}{narrows} ---\n(push 1)", operation.name()));
-        self.line(format!("(define-fun result () {} {value})", sort(operation.result.ty())));
-        self.line(format!("(define-fun traps () Bool {traps})"));
+        let (result, outer) = (&operation.result, self.defined.len());
+        let narrows =
+            if operation.op().is_some_and(Op::is_test) { ", and the narrowing by it" } else { "" };
+        self.line(format!("\n; --- {}{narrows} ---\n(push 1)", comment_text(&operation.name)));
+        operation.operands.iter().chain([result]).for_each(|domain| self.define(domain));
+        let types: Vec<_> = match operation.formula() {
+            Some(_) => operation.operands.iter().map(|domain| domain.ty()).collect(),
+            None => result.classifier.variables().to_vec(),
+        };
+        let inputs = self.declare("x", &types);
+        let (mut outputs, mut can_trap) = (inputs.clone(), false);
+        match operation.formula().map(|formula| print_over(formula, &inputs, &types)) {
+            Some(Printed { value, traps }) => {
+                self.line(format!("(define-fun result () {} {value})", sort(result.ty())));
+                self.line(format!("(define-fun traps () Bool {traps})"));
+                (outputs, can_trap) = (vec!["result".to_owned()], traps != "false");
+            }
+            None => self.function(
+                result,
+                &inputs,
+                "every call has an outcome, which keeps the invariant",
+            ),
+        }
         if let Some(checked) = operation.checked_formula() {
             self.line(format!(
                 "(define-fun overflows () Bool {})",
-                print(&checked, &variables).traps
+                print_over(&checked, &inputs, &types).traps
             ));
         }
-        let (shape, result) = (operation.shape(), &operation.result);
+        let (shape, completes) = (operation.shape(), if can_trap { "(not traps)" } else { "true" });
         for (index, cell) in cells.iter().enumerate() {
-            let arguments = shape.arguments(index).into_iter().zip(operands);
-            let given: Vec<_> =
-                arguments.map(|(token, name)| self.has_token(token, name)).collect();
-            let given = given.join(" ");
-            let name = format!("{}{}", operation.name(), operation.spell_pattern(index));
-            let result_in = |script: &Self, tokens: TokenSet| {
-                let test = |token| match (result.is_truth(), token) {
-                    (true, Domain::TRUE) => "result".to_owned(),
-                    (true, _) => "(not result)".to_owned(),
-                    (false, _) => script.has_token(token, "result"),
-                };
-                any(&tokens.iter().map(test).collect::<Vec<_>>())
+            let (mut given, mut rest) = (Vec::new(), &inputs[..]);
+            for (domain, token) in operation.operands.iter().zip(shape.arguments(index)) {
+                let own;
+                (own, rest) = rest.split_at(domain.classifier.variables().len());
+                given.push(self.has_token(domain, token, own));
+            }
+            let (given, name) =
+                (given.join(" "), format!("{}{}", operation.name, operation.spell_pattern(index)));
+            let result_in = |tokens: TokenSet| {
+                any(&tokens.iter().map(|t| self.has_token(result, t, &outputs)).collect::<Vec<_>>())
             };
+            let [others, marked] = [result.all() - cell.results, cell.overflow_only].map(result_in);
             if cell.results != result.all() {
-                let others = result_in(self, result.all() - cell.results);
                 let claim = format!("{name} -> {}", result.spell(cell.results));
-                self.refute(&claim, &format!("(and {given} (not traps) {others})"));
+                self.refute(&claim, &format!("(and {given} {completes} {others})"));
             }
             if !cell.overflow_only.is_empty() {
-                let marked = result_in(self, cell.overflow_only);
                 let claim =
                     format!("{name} is {} only by overflow", result.spell(cell.overflow_only));
                 self.refute(&claim, &format!("(and {given} (not overflows) {marked})"));
             }
-            if !cell.traps && traps != "false" {
+            if !cell.traps && can_trap {
                 self.refute(&format!("{name} never traps"), &format!("(and {given} traps)"));
             }
         }
         self.line("(pop 1)");
+        self.defined.truncate(outer);
+    }
+}
+
+fn numbered(stem: &str, count: usize) -> Vec<String> {
+    (0..count).map(|index| format!("{stem}{index}")).collect()
+}
+
+fn bindings(names: &[String], types: &[Type]) -> String {
+    names
+        .iter()
+        .zip(types)
+        .map(|(name, &ty)| format!("({name} {})", sort(ty)))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// A string's number is never negative.
+fn are_values(names: &[String], types: &[Type]) -> String {
+    let texts = names.iter().zip(types).filter(|(_, ty)| **ty == Type::Text);
+    all(&texts.map(|(name, _)| format!("(<= 0 {name})")).collect::<Vec<_>>())
+}
+
+fn print_over(formula: &Formula, names: &[String], types: &[Type]) -> Printed {
+    print(formula, &names.iter().map(String::as_str).zip(types.iter().copied()).collect::<Vec<_>>())
+}
+
+fn call(function: &str, arguments: &[String]) -> String {
+    if arguments.is_empty() {
+        function.to_owned()
+    } else {
+        format!("({function} {})", arguments.join(" "))
     }
 }
 
 fn any(terms: &[String]) -> String {
-    match terms {
-        [] => "false".to_owned(),
+    connect("or", "false", terms)
+}
+
+fn all(terms: &[String]) -> String {
+    connect("and", "true", terms)
+}
+
+fn connect(connective: &str, neutral: &str, terms: &[String]) -> String {
+    match &terms.iter().filter(|term| *term != neutral).cloned().collect::<Vec<_>>()[..] {
+        [] => neutral.to_owned(),
         [only] => only.clone(),
-        _ => format!("(or {})", terms.join(" ")),
+        several => call(connective, several),
     }
 }
 
-fn constant(value: Value, ty: Type) -> String {
-    let mut nodes = Nodes::default();
-    let root = nodes.constant(value, ty);
-    print(&Formula { nodes, root }, &[]).value
+fn constants(value: &Value, domain: &Domain) -> Vec<String> {
+    let constant = |(value, &ty): (&Value, &Type)| {
+        let mut nodes = Nodes::default();
+        let root = nodes.constant(value.clone(), ty);
+        print(&nodes.finish(root), &[]).value
+    };
+    value.fields().iter().zip(domain.classifier.variables()).map(constant).collect()
 }

@@ -31,6 +31,8 @@ pub(crate) enum Node {
     Constant(Value),
     /// A unary operator has its operand twice.
     Apply(Op, Overflow, NodeId, NodeId),
+    /// To the node's own type.
+    Cast(Overflow, NodeId),
     /// `&&`, which stops at the first false operand.
     All(Vec<NodeId>),
     /// `||`, which stops at the first true operand.
@@ -47,7 +49,7 @@ impl Node {
             Self::Apply(op, _, a, b) => [a, b][..op.arity()].into(),
             Self::All(ref parts) | Self::Any(ref parts) => parts[..].into(),
             Self::If(condition, then, otherwise) => [condition, then, otherwise][..].into(),
-            Self::Traps(operand) => [operand][..].into(),
+            Self::Cast(_, operand) | Self::Traps(operand) => [operand][..].into(),
         }
     }
 
@@ -58,6 +60,7 @@ impl Node {
             Self::All(ref parts) => Self::All(parts.iter().copied().map(new).collect()),
             Self::Any(ref parts) => Self::Any(parts.iter().copied().map(new).collect()),
             Self::If(test, then, otherwise) => Self::If(new(test), new(then), new(otherwise)),
+            Self::Cast(overflow, operand) => Self::Cast(overflow, new(operand)),
             Self::Traps(operand) => Self::Traps(new(operand)),
         }
     }
@@ -104,6 +107,11 @@ impl Nodes {
         self.push(Node::Variable(index), ty)
     }
 
+    /// A variable of each type, numbered in their order.
+    pub fn variables(&mut self, types: impl IntoIterator<Item = Type>) -> Vec<NodeId> {
+        types.into_iter().enumerate().map(|(index, ty)| self.variable(index, ty)).collect()
+    }
+
     pub fn constant(&mut self, value: Value, ty: Type) -> NodeId {
         self.push(Node::Constant(value), ty)
     }
@@ -132,6 +140,17 @@ impl Nodes {
 
     pub fn traps(&mut self, operand: NodeId) -> NodeId {
         self.push(Node::Traps(operand), Type::Boolean)
+    }
+
+    /// Whether the operand does not trap.
+    pub fn completes(&mut self, operand: NodeId) -> NodeId {
+        let traps = self.traps(operand);
+        self.not(traps)
+    }
+
+    /// A copy of `formula`, with `arguments` for its variables.
+    pub fn call(&mut self, formula: &Formula, arguments: &[NodeId]) -> NodeId {
+        self.inline(&formula.nodes, &[formula.root], arguments)[0]
     }
 
     /// Copies what `roots` need from `other`, with `arguments` for its variables, and returns the
@@ -163,14 +182,14 @@ impl Nodes {
     /// The value of every node, `None` where it traps.
     pub fn evaluate(&self, arguments: &[Value]) -> Values {
         let mut values = Values(smallvec::SmallVec::with_capacity(self.len()));
-        for (node, _) in self.iter() {
-            let value = self.compute(node, arguments, &values);
+        for (node, ty) in self.iter() {
+            let value = self.compute(node, ty, arguments, &values);
             values.0.push(value);
         }
         values
     }
 
-    fn compute(&self, node: &Node, arguments: &[Value], known: &Values) -> Option<Value> {
+    fn compute(&self, node: &Node, ty: Type, arguments: &[Value], known: &Values) -> Option<Value> {
         let first_that_is = |parts: &[NodeId], wanted: bool| {
             let decisive = parts.iter().map(|&id| known.truth(id)).find(|&t| t != Some(!wanted));
             decisive.unwrap_or(Some(!wanted)).map(Value::Boolean)
@@ -181,6 +200,7 @@ impl Nodes {
             Node::Apply(op, overflow, a, b) => {
                 op.apply(self.type_of(a), overflow, known.get(a)?, known.get(b)?)
             }
+            Node::Cast(overflow, operand) => known.get(operand)?.cast(ty, overflow),
             Node::All(ref parts) => first_that_is(parts, false),
             Node::Any(ref parts) => first_that_is(parts, true),
             Node::If(condition, then, otherwise) => {
@@ -221,12 +241,31 @@ pub(crate) struct Formula {
 
 impl Formula {
     /// `op` on one variable for each operand.
-    pub fn of_operator(op: Op, ty: Type, overflow: Overflow) -> Self {
+    pub fn of_operator(op: Op, ty: Type) -> Self {
         let mut nodes = Nodes::default();
         let a = nodes.variable(0, ty);
         let b = if op.arity() == 2 { nodes.variable(1, ty) } else { a };
-        let root = nodes.push(Node::Apply(op, overflow, a, b), op.result_type(ty));
+        let root = nodes.apply(op, a, b);
         nodes.finish(root)
+    }
+
+    /// Whether it has a division that could trap.
+    pub fn divides(&self) -> bool {
+        self.nodes.iter().any(|(node, ty)| matches!(node, Node::Apply(op, ..) if op.traps_on(ty)))
+    }
+
+    /// The same, but trapping wherever it overflows. `None` if it has no step that could.
+    pub fn checked(&self) -> Option<Self> {
+        let (mut checked, mut is_changed) = (self.clone(), false);
+        for (node, ty) in &mut checked.nodes.0 {
+            let overflow = match node {
+                Node::Apply(op, overflow, ..) if op.tracks_overflow(*ty) => overflow,
+                Node::Cast(overflow, from) if ty.can_lose(self.nodes.type_of(*from)) => overflow,
+                _ => continue,
+            };
+            (*overflow, is_changed) = (Overflow::Traps, true);
+        }
+        is_changed.then_some(checked)
     }
 
     /// `None` if it traps.

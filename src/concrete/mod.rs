@@ -2,12 +2,15 @@
 //!
 //! This is the definition that every encoding answers to, and in which every witness is replayed.
 
+mod float;
 mod formula;
 pub(crate) mod integer;
 mod operator;
+pub(crate) mod text;
 mod types;
 mod value;
 
+pub(crate) use float::{Float, Format};
 pub(crate) use formula::{Formula, Node, NodeId, Nodes, Overflow};
 pub(crate) use operator::Op;
 pub(crate) use types::{Machine, Type};

@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 use serde::Serialize;
 
 use super::integer::{magnitude, residue};
-use super::{Machine, Overflow, Type, Value};
+use super::{Float, Machine, Overflow, Type, Value, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[rustfmt::skip]
@@ -14,7 +14,9 @@ pub(crate) enum Op {
     Add, Sub, Mul, Div, Rem, Neg,
     And, Or, Xor, Not, Shl, Shr, Ushr,
     Eq, Ne, Lt, Le, Gt, Ge,
-    FloorMod, Abs,
+    FloorMod, Abs, Length,
+    /// Identity, which tells the zeros apart and is true of two NaNs. Users cannot write it.
+    Same,
 }
 
 impl Op {
@@ -58,15 +60,23 @@ impl Op {
             Self::Ge => ("ge", ">="),
             Self::FloorMod => ("floorMod", "floorMod"),
             Self::Abs => ("abs", "abs"),
+            Self::Length => ("length", "length"),
+            Self::Same => ("same", "same"),
         }
     }
 
+    /// The operator that the grammar spells so between two operands.
+    pub fn infix(symbol: &str) -> Self {
+        let is_spelt = |op: &Self| op.arity() == 2 && op.spellings().1 == symbol;
+        Self::TABULATED.into_iter().find(is_spelt).expect("the grammar has no others")
+    }
+
     pub fn arity(self) -> usize {
-        if matches!(self, Self::Neg | Self::Not | Self::Abs) { 1 } else { 2 }
+        if matches!(self, Self::Neg | Self::Not | Self::Abs | Self::Length) { 1 } else { 2 }
     }
 
     pub fn is_test(self) -> bool {
-        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge)
+        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge | Self::Same)
     }
 
     pub fn is_shift(self) -> bool {
@@ -78,6 +88,10 @@ impl Op {
     }
 
     /// Whether a zero on the right traps.
+    pub fn traps_on(self, ty: Type) -> bool {
+        self.divides() && ty.float().is_none()
+    }
+
     pub fn divides(self) -> bool {
         matches!(self, Self::Div | Self::Rem | Self::FloorMod)
     }
@@ -91,6 +105,10 @@ impl Op {
     pub fn applies_to(self, ty: Type) -> bool {
         let on_bits = self.is_bitwise() || self == Self::Not;
         match ty {
+            _ if self == Self::Length => ty == Type::Text,
+            Type::Object => false,
+            Type::Text => matches!(self, Self::Eq | Self::Ne),
+            Type::Float(_) => self == Self::Rem || self.applies_to(Type::Real),
             Type::Boolean => on_bits || matches!(self, Self::Eq | Self::Ne),
             Type::Machine(_) => true,
             Type::Integral => !on_bits && !self.is_shift(),
@@ -101,13 +119,20 @@ impl Op {
     }
 
     pub fn result_type(self, operands: Type) -> Type {
-        if self.is_test() { Type::Boolean } else { operands }
+        match self {
+            Self::Length => Type::Integral,
+            _ if self.is_test() => Type::Boolean,
+            _ => operands,
+        }
     }
 
     /// The result on operands of type `ty`, or `None` for a trap. A unary operator ignores `b`.
     pub fn apply(self, ty: Type, overflow: Overflow, a: &Value, b: &Value) -> Option<Value> {
         let outcome = |holds| Some(Value::Boolean(holds));
         match (self, a, b) {
+            (Self::Same, ..) => outcome(a == b),
+            (_, Value::Float(a), Value::Float(b)) => Some(self.on_floats(*a, *b)),
+            (Self::Length, Value::Integer(a), _) => Some(Value::Integer(text::length(a))),
             (Self::Eq, ..) => outcome(a == b),
             (Self::Ne, ..) => outcome(a != b),
             (Self::Lt, ..) => outcome(a < b),
@@ -134,6 +159,28 @@ impl Op {
             Self::Xor => a ^ b,
             Self::Not => !a,
             _ => unreachable!("{self:?} does not apply to booleans"),
+        }
+    }
+
+    /// A `double` has over twice the digits of a `float`, so rounding twice is the same as once.
+    fn on_floats(self, a: Float, b: Float) -> Value {
+        let number = |x| Value::Float(a.format().round(x));
+        let (a, b) = (a.get(), b.get());
+        match self {
+            Self::Add => number(a + b),
+            Self::Sub => number(a - b),
+            Self::Mul => number(a * b),
+            Self::Div => number(a / b),
+            Self::Rem => number(a % b),
+            Self::Neg => number(-a),
+            Self::Abs => number(a.abs()),
+            Self::Eq => Value::Boolean(a == b),
+            Self::Ne => Value::Boolean(a != b),
+            Self::Lt => Value::Boolean(a < b),
+            Self::Le => Value::Boolean(a <= b),
+            Self::Gt => Value::Boolean(a > b),
+            Self::Ge => Value::Boolean(a >= b),
+            _ => unreachable!("{self:?} does not apply to floats"),
         }
     }
 

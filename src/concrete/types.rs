@@ -5,7 +5,7 @@ use std::fmt;
 use dashu_int::IBig;
 use serde::{Deserialize, Serialize};
 
-use super::Value;
+use super::{Format, Value};
 
 /// A machine integer type, whose arithmetic wraps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -59,6 +59,11 @@ pub(crate) enum Type {
     Integral,
     /// The mathematical reals.
     Real,
+    Float(Format),
+    /// Strings, as the numbers that [`super::text`] gives them.
+    Text,
+    /// A record. No node has this type: formulas see the fields.
+    Object,
 }
 
 const fn machine(signed: bool, bits: u8) -> Type {
@@ -66,7 +71,7 @@ const fn machine(signed: bool, bits: u8) -> Type {
 }
 
 /// A type's first name here is the one that messages use.
-const NAMES: [(&str, Type); 16] = [
+const NAMES: [(&str, Type); 20] = [
     ("int", machine(true, 32)),
     ("long", machine(true, 64)),
     ("i8", machine(true, 8)),
@@ -81,13 +86,19 @@ const NAMES: [(&str, Type); 16] = [
     ("short", machine(true, 16)),
     ("char", machine(false, 16)),
     ("boolean", Type::Boolean),
+    ("float", Type::Float(Format::Single)),
+    ("double", Type::Float(Format::Double)),
+    ("f32", Type::Float(Format::Single)),
+    ("f64", Type::Float(Format::Double)),
     ("integral", Type::Integral),
     ("real", Type::Real),
 ];
 
 impl Type {
     pub const SUMMARY: &str = "the types are i8 to i64, u8 to u64, byte, short, char, int, long, \
-                               boolean, integral and real";
+                               boolean, float, double, integral and real";
+    pub const INT: Self = machine(true, 32);
+    pub const LONG: Self = machine(true, 64);
 
     pub fn named(name: &str) -> Option<Self> {
         NAMES.iter().find(|(known, _)| *known == name).map(|&(_, ty)| ty)
@@ -104,15 +115,54 @@ impl Type {
         }
     }
 
+    pub fn float(self) -> Option<Format> {
+        match self {
+            Self::Float(format) => Some(format),
+            _ => None,
+        }
+    }
+
+    /// Whether its values are [`Value::Integer`]s.
     pub fn is_integer(self) -> bool {
-        matches!(self, Self::Machine(_) | Self::Integral)
+        matches!(self, Self::Machine(_) | Self::Integral | Self::Text)
+    }
+
+    pub fn casts_to(self, to: Self) -> bool {
+        use Type::{Float, Integral, Machine};
+        self == to
+            || matches!((self, to), (Machine(_) | Integral, Machine(_) | Integral))
+            || matches!((self, to), (Machine(_) | Float(_), Machine(_) | Float(_)))
+    }
+
+    /// Whether some integer of the type `from` does not fit this one.
+    pub fn can_lose(self, from: Self) -> bool {
+        match (from, self) {
+            (Self::Machine(from), Self::Machine(to)) => {
+                !to.fits(&from.min()) || !to.fits(&from.max())
+            }
+            _ => from == Self::Integral && self.machine().is_some(),
+        }
+    }
+
+    /// The type at whose ends a float stops on its way to this one. Java goes through `int`.
+    pub fn saturating(self) -> Self {
+        if self.machine().is_some_and(|machine| machine.bits < 32) { Self::INT } else { self }
     }
 
     /// The values that have a name in expressions.
     pub fn constants(self) -> Vec<(&'static str, Value)> {
-        let ends =
-            |m: Machine| [("MIN", Value::Integer(m.min())), ("MAX", Value::Integer(m.max()))];
-        self.machine().into_iter().flat_map(ends).collect()
+        match self {
+            Self::Machine(m) => {
+                vec![("MIN", Value::Integer(m.min())), ("MAX", Value::Integer(m.max()))]
+            }
+            Self::Float(format) => vec![
+                ("MAX", Value::Float(format.largest())),
+                ("MIN_NORMAL", Value::Float(format.least_normal())),
+                ("Infinity", Value::Float(format.round(f64::INFINITY))),
+                ("NaN", Value::Float(format.round(f64::NAN))),
+            ],
+            _ => Vec::new(),
+        }
     }
 
     /// The value that a field of this type starts with.
@@ -123,7 +173,9 @@ impl Type {
     /// `n` as a value of this type, if it is one.
     pub fn integer(self, n: IBig) -> Option<Value> {
         match self {
-            Self::Boolean => None,
+            Self::Boolean | Self::Object => None,
+            Self::Text => (n >= IBig::ZERO).then_some(Value::Integer(n)),
+            Self::Float(format) => Some(Value::Float(format.round_exact(&n.into()))),
             Self::Machine(machine) => machine.fits(&n).then_some(Value::Integer(n)),
             Self::Integral => Some(Value::Integer(n)),
             Self::Real => Some(Value::Real(n.into())),
@@ -133,6 +185,10 @@ impl Type {
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(NAMES.iter().find(|(_, ty)| ty == self).expect("every type has a name").0)
+        f.write_str(match self {
+            Self::Text => "text",
+            Self::Object => "object",
+            _ => NAMES.iter().find(|(_, ty)| ty == self).expect("the others have a name").0,
+        })
     }
 }

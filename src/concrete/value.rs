@@ -6,6 +6,8 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 use serde::{Deserialize, Serialize};
 
+use super::{Float, Overflow, Type};
+
 /// A value of a machine type is the integer that it means, so a `u8` is never negative.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Value {
@@ -13,6 +15,9 @@ pub(crate) enum Value {
     Integer(IBig),
     /// Irrational reals have no witness, though proofs cover them.
     Real(RBig),
+    Float(Float),
+    /// The fields of an object, or all the inputs of a method.
+    Record(Box<[Value]>),
 }
 
 impl Value {
@@ -25,6 +30,41 @@ impl Value {
             _ => None,
         }
     }
+
+    pub fn as_float(&self) -> Option<Float> {
+        match self {
+            Self::Float(x) => Some(*x),
+            _ => None,
+        }
+    }
+
+    /// A record's fields. Any other value is its own only field.
+    pub fn fields(&self) -> &[Self] {
+        match self {
+            Self::Record(fields) => fields,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// Java's cast. `None` if an integer does not fit and `overflow` says to trap.
+    pub fn cast(&self, to: Type, overflow: Overflow) -> Option<Self> {
+        match (self, to) {
+            (Self::Integer(n), Type::Machine(machine)) if overflow == Overflow::Wraps => {
+                Some(Self::Integer(machine.wrap(n)))
+            }
+            (Self::Integer(n), Type::Float(format)) => {
+                Some(Self::Float(format.round_integer(n.try_into().expect("a machine integer"))))
+            }
+            (Self::Integer(n), _) => to.integer(n.clone()),
+            (Self::Float(x), Type::Float(format)) => Some(Self::Float(format.round(x.get()))),
+            (Self::Float(x), _) => {
+                let wide = to.saturating().machine().expect("floats go only to machine integers");
+                let saturated = IBig::from(x.get() as i128).clamp(wide.min(), wide.max());
+                Self::Integer(saturated).cast(to, Overflow::Wraps)
+            }
+            _ => unreachable!("there is no cast of {self} to {to}"),
+        }
+    }
 }
 
 impl fmt::Display for Value {
@@ -33,6 +73,10 @@ impl fmt::Display for Value {
             Self::Boolean(b) => b.fmt(f),
             Self::Integer(n) => n.fmt(f),
             Self::Real(r) => r.fmt(f),
+            Self::Float(x) => x.fmt(f),
+            Self::Record(fields) => {
+                write!(f, "({})", fields.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+            }
         }
     }
 }

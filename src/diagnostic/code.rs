@@ -65,6 +65,9 @@ codes! {
         WrongArity = "E0209",
         UnusedVariable = "E0210",
         CannotGenerate = "E0211",
+        Cycle = "E0212",
+        Clash = "E0213",
+        UnmetRequirement = "E0214",
     }
     Violated {
         ValueWithoutToken = "E0301",
@@ -73,6 +76,8 @@ codes! {
         WrongOneToOne = "E0304",
         UnsoundRule = "E0305",
         StaleOutput = "E0306",
+        BrokenModel = "E0307",
+        Unformatted = "E0308",
     }
     Unknown {
         Undecided = "E0401",
@@ -88,6 +93,7 @@ codes! {
         VariableLikeToken = "W0506",
         NothingDefined = "W0507",
         MoreDiagnostics = "W0508",
+        NoInstance = "W0509",
     }
 }
 

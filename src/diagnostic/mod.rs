@@ -8,7 +8,9 @@ pub(crate) use code::{Code, Verdict};
 pub(crate) use render::{Renderer, printable};
 pub(crate) use wording::{closest, count, list, quoted};
 
-use crate::source::Span;
+use std::collections::HashSet;
+
+use crate::source::{Sources, Span};
 
 /// Past this many errors, or warnings, more would only hide the first ones.
 const MAX_OF_A_SEVERITY: usize = 500;
@@ -80,13 +82,27 @@ impl Diagnostic {
     }
 }
 
+/// The abstraction that is being checked, which may be an instance of text that lies elsewhere.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Context {
+    /// All of its own text.
+    pub own: Option<Span>,
+    /// The instances that lead from there to the other text.
+    pub uses: Vec<Span>,
+    /// Warnings about an imported file are for its author.
+    pub is_quiet: bool,
+}
+
 /// What a run has to say. The verdict follows from it, and counts dropped diagnostics too.
 #[derive(Debug, Default)]
 pub(crate) struct Diagnostics {
+    pub context: Context,
     kept: Vec<Diagnostic>,
+    /// A file that several import, or a line that `for` repeats, would say the same again.
+    seen: HashSet<(String, Vec<Span>)>,
     verdict: Verdict,
-    errors: usize,
-    warnings: usize,
+    /// Of errors and of warnings: how many came, and how many of those were repeats.
+    counts: [(usize, usize); 2],
 }
 
 impl Diagnostics {
@@ -94,40 +110,65 @@ impl Diagnostics {
         self.push_with(diagnostic.code, || diagnostic);
     }
 
+    /// An error of `None` has been reported already.
+    pub fn report<T>(&mut self, result: Result<T, Option<Diagnostic>>) -> Option<T> {
+        result.map_err(|error| error.map(|error| self.push(error))).ok()
+    }
+
     /// For a diagnostic that is costly to word: one that would be dropped is only counted.
     pub fn push_with(&mut self, code: Code, word: impl FnOnce() -> Diagnostic) {
+        if code.is_warning() && self.context.is_quiet {
+            return;
+        }
         self.verdict = self.verdict.max(code.verdict());
-        let seen = if code.is_warning() { &mut self.warnings } else { &mut self.errors };
-        *seen += 1;
-        if *seen <= MAX_OF_A_SEVERITY {
-            self.kept.push(word());
+        let (all, repeats) = &mut self.counts[usize::from(code.is_warning())];
+        *all += 1;
+        if *all - *repeats > MAX_OF_A_SEVERITY {
+            return;
+        }
+        let mut diagnostic = word();
+        if diagnostic.span().zip(self.context.own).is_some_and(|(at, own)| !own.contains(at)) {
+            let uses = self.context.uses.iter().map(|&span| (span, "in this instance"));
+            diagnostic = uses.fold(diagnostic, |found, (span, label)| found.at(span, label));
+        }
+        let places = diagnostic.labels.iter().map(|label| label.span).collect();
+        match self.seen.insert((diagnostic.message.clone(), places)) {
+            true => self.kept.push(diagnostic),
+            false => *repeats += 1,
         }
     }
 
     pub fn absorb(&mut self, other: Self) {
         self.kept.extend(other.kept);
         self.verdict = self.verdict.max(other.verdict);
-        self.errors += other.errors;
-        self.warnings += other.warnings;
+        for (own, (all, repeats)) in self.counts.iter_mut().zip(other.counts) {
+            *own = (own.0 + all, own.1 + repeats);
+        }
     }
 
     pub fn verdict(&self) -> Verdict {
         self.verdict
     }
 
+    /// Grows with every error, even one that was reported before.
     pub fn errors(&self) -> usize {
-        self.errors
+        self.counts[0].0
     }
 
-    pub fn warnings(&self) -> usize {
-        self.warnings
+    /// How many different errors and warnings there are.
+    pub fn tally(&self) -> [usize; 2] {
+        self.counts.map(|(all, repeats)| all - repeats)
     }
 
     /// In the order of their places, with a last word on any that were dropped.
-    pub fn in_order(&self) -> Vec<Diagnostic> {
+    pub fn in_order(&self, sources: &Sources) -> Vec<Diagnostic> {
         let mut all = self.kept.clone();
+        // The place to mend is in the user's file, never in the standard library.
+        for diagnostic in &mut all {
+            diagnostic.labels.sort_by_key(|label| sources.get(label.span.file).is_standard);
+        }
         all.sort_by_key(|diagnostic| (diagnostic.span().is_none(), diagnostic.span()));
-        let dropped = self.errors + self.warnings - all.len();
+        let dropped = self.tally().iter().sum::<usize>() - all.len();
         if dropped > 0 {
             let message = format!("{} not shown", count(dropped, "more diagnostic"));
             all.push(Diagnostic::new(Code::MoreDiagnostics, message).help("mend these first"));

@@ -7,22 +7,14 @@ use std::path::{Path, PathBuf};
 use super::files::{self, named};
 use super::{Compiler, Unit};
 use crate::abstraction::{self, Scope};
-use crate::codegen;
+use crate::codegen::{self, java};
 use crate::diagnostic::{Code, Diagnostic};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Language {
+pub(crate) enum Language<'a> {
     Rust,
+    Java { package: Option<&'a str> },
     Smtlib,
-}
-
-impl Language {
-    fn extension(self) -> &'static str {
-        match self {
-            Self::Rust => "rs",
-            Self::Smtlib => "smt2",
-        }
-    }
 }
 
 pub(crate) struct Destination<'a> {
@@ -39,11 +31,26 @@ impl Compiler {
         units.into_iter().collect()
     }
 
-    pub fn emit(&mut self, units: &[Unit], language: Language) -> Option<String> {
+    /// `path` is where the text goes, if not to standard output.
+    pub fn emit(
+        &mut self,
+        units: &[Unit],
+        language: Language,
+        path: Option<&Path>,
+    ) -> Option<String> {
         match language {
             Language::Rust => self.rust(units),
             Language::Smtlib => self.smtlib(units),
+            Language::Java { package } => {
+                let stem = path.and_then(|path| path.file_stem()?.to_str());
+                Some(java::file(&self.origin(units), package, &self.classes(units)?, stem))
+            }
         }
+    }
+
+    fn classes(&mut self, units: &[Unit]) -> Option<Vec<java::Class>> {
+        let proved = self.proved(units)?;
+        self.report(java::classes(&proved))
     }
 
     /// Obligations are stated whether or not they were proved, so that another solver can try.
@@ -62,43 +69,55 @@ impl Compiler {
 
     /// Writes nothing unless there is text for every file.
     pub fn emit_to(&mut self, units: &[Unit], language: Language, to: &Destination) -> Option<()> {
-        let plan = self.report(self.plan(units, language, to.path))?;
-        let texts: Vec<_> = plan.iter().map(|(_, units)| self.emit(units, language)).collect();
-        let texts: Vec<_> = texts.into_iter().collect::<Option<_>>()?;
-        for ((path, _), text) in plan.iter().zip(&texts) {
+        let is_folder =
+            to.path.is_dir() || to.path.to_string_lossy().ends_with(std::path::is_separator);
+        let outputs = match language {
+            _ if !is_folder => {
+                vec![(to.path.to_owned(), self.emit(units, language, Some(to.path))?)]
+            }
+            Language::Rust => self.one_for_each_source(units, language, to.path, "rs")?,
+            Language::Smtlib => self.one_for_each_source(units, language, to.path, "smt2")?,
+            Language::Java { package } => {
+                let (classes, origin) = (self.classes(units)?, self.origin(units));
+                let output = |one: &[java::Class]| {
+                    let name = &*one[0].name;
+                    (
+                        to.path.join(format!("{name}.java")),
+                        java::file(&origin, package, one, Some(name)),
+                    )
+                };
+                classes.chunks(1).map(output).collect()
+            }
+        };
+        if let Some((path, _)) = outputs.iter().find(|(path, _)| self.shelf.holds(path)) {
+            let message = format!("the output {} is also an input", named(path));
+            return self
+                .report(Err(Diagnostic::new(Code::Usage, message).help("give `-o` another path")));
+        }
+        for (path, text) in &outputs {
             let deliver = if to.only_check { compare } else { files::write };
             self.report(deliver(path, text.as_bytes()));
         }
         Some(())
     }
 
-    /// Each output's path, with the units that go into it.
-    fn plan<'u>(
-        &self,
-        units: &'u [Unit],
+    fn one_for_each_source(
+        &mut self,
+        units: &[Unit],
         language: Language,
-        path: &Path,
-    ) -> Result<Vec<(PathBuf, &'u [Unit])>, Diagnostic> {
-        let source = |unit: &Unit| self.sources.get(unit.file).path();
-        let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
-        let plan: Vec<_> = if is_folder {
-            let output = |unit| files::output_for(source(unit), path, language.extension());
-            units.chunks(1).map(|one| (output(&one[0]), one)).collect()
-        } else {
-            vec![(path.to_owned(), units)]
-        };
-        let inputs: Vec<_> = units.iter().filter_map(|u| source(u).canonicalize().ok()).collect();
-        let mut planned = HashMap::new();
-        for (output, units) in &plan {
-            if output.canonicalize().is_ok_and(|output| inputs.contains(&output)) {
-                let message = format!("the output {} is also an input", named(output));
-                return Err(Diagnostic::new(Code::Usage, message).help("give `-o` another path"));
+        folder: &Path,
+        extension: &str,
+    ) -> Option<Vec<(PathBuf, String)>> {
+        let (mut planned, mut outputs) = (HashMap::new(), Vec::new());
+        for one in units.chunks(1) {
+            let source = self.sources.get(one[0].file).path().to_owned();
+            let output = files::output_for(&source, folder, extension);
+            if let Some(other) = planned.insert(output.clone(), source.clone()) {
+                return self.report(Err(files::shared_output(&other, &source, &output)));
             }
-            if let Some(other) = planned.insert(output, &units[0]) {
-                return Err(files::shared_output(source(other), source(&units[0]), output));
-            }
+            outputs.push(self.emit(one, language, None).map(|text| (output, text)));
         }
-        Ok(plan)
+        outputs.into_iter().collect()
     }
 }
 

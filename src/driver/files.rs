@@ -42,7 +42,7 @@ pub(crate) fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
         }
         ErrorKind::NotFound => {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let siblings = names_in(folder_of(path));
+            let siblings = siblings(path);
             let others = siblings.iter().map(String::as_str).filter(|other| *other != name);
             let fallback = format!("check the path; there is no {} there", quoted(&name));
             diagnostic.suggest(&name, others, fallback)
@@ -51,8 +51,9 @@ pub(crate) fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
     }
 }
 
-fn names_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+/// The names in the folder that `path` would be in.
+pub(super) fn siblings(path: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
     let mut names: Vec<_> = entries.filter_map(|e| e.file_name().into_string().ok()).collect();
     names.sort();
     names

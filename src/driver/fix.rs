@@ -1,4 +1,4 @@
-//! Rewrites a file's unsound rules, if that gives a file that is proved.
+//! Rewrites a file in place: its unsound rules, if that gives a file that is proved, or its layout.
 
 use std::path::Path;
 
@@ -6,6 +6,7 @@ use super::{Compiler, Unit, files};
 use crate::abstraction::{Scope, Unsound};
 use crate::diagnostic::{Code, Diagnostic, Verdict};
 use crate::source::{Edit, MAX_FILE_BYTES, Source};
+use crate::syntax;
 
 impl Compiler {
     /// What is written in a unit and refuted, and the edits that mend it.
@@ -27,9 +28,39 @@ impl Compiler {
         mended
     }
 
+    /// Tells whether the file's layout was not the standard one.
+    pub fn format(&mut self, path: &Path, only_check: bool) -> Option<bool> {
+        let file = self.read(path);
+        let file = self.report(file)?;
+        let edits = syntax::format(&self.sources, file, &mut self.diagnostics)?;
+        let Some(first) = edits.first() else { return Some(false) };
+        let source = self.sources.get(file);
+        let bytes = source.edited(&edits);
+        let outcome = if only_check {
+            let error = Diagnostic::new(
+                Code::Unformatted,
+                format!("{} is not formatted", files::named(path)),
+            );
+            Err(error
+                .at(first.span.start(), "from here on")
+                .help("run `basl fmt` without `--check`"))
+        } else if bytes.len() > MAX_FILE_BYTES {
+            let message =
+                format!("{} would be past the limit on size once formatted", files::named(path));
+            Err(Diagnostic::new(Code::PastLimit, message)
+                .about(path)
+                .help("split it into several files"))
+        } else {
+            self.shelf.forget(path);
+            replace_if_unchanged(path, source.bytes(), &bytes)
+        };
+        self.report(outcome).map(|()| true)
+    }
+
     fn try_to_fix(&mut self, path: &Path) -> Option<Vec<Unsound>> {
         let unit = self.load(path)?;
-        let (unsound, repairs) = self.refute(&unit);
+        let (mut unsound, repairs) = self.refute(&unit);
+        unsound.retain(|cell| cell.is_repaired);
         if repairs.is_empty() {
             return None;
         }
@@ -42,15 +73,18 @@ impl Compiler {
         if written.is_err() {
             self.diagnostics = before;
         }
+        self.shelf.forget(path);
         self.report(written).map(|()| unsound)
     }
 
     /// Errors that no rule can mend, such as a wrong `DEFAULT`, may remain.
     fn prove_mended(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
         let source = Source::decode(path, bytes.to_vec()).ok();
-        let unit =
-            source.filter(|_| bytes.len() <= MAX_FILE_BYTES).and_then(|s| self.load_source(s));
-        let is_sound = unit.is_some_and(|unit| self.refute(&unit).0.is_empty());
+        let unit = source.filter(|_| bytes.len() <= MAX_FILE_BYTES).and_then(|source| {
+            let file = self.sources.add(source);
+            self.load_file(file)
+        });
+        let is_sound = unit.is_some_and(|unit| self.refute(&unit).1.is_empty());
         let message = format!("{} is left as it was: its mend was not proved", files::named(path));
         if self.deadline.has_passed() {
             let help = "allow more time with `--timeout SECONDS`";
@@ -71,9 +105,9 @@ fn replace_if_unchanged(path: &Path, original: &[u8], mended: &[u8]) -> Result<(
         Err(Diagnostic::new(Code::CannotWrite, message).about(path).help(help))
     };
     if !path.is_file() {
-        refusal("is not a regular file", "save it as one, and run `basl fix` on that")
+        refusal("is not a regular file", "save it as one, and run basl on that")
     } else if files::read_up_to(path, original.len() + 1).is_ok_and(|now| now != original) {
-        refusal("changed while it was being fixed", "run `basl fix` again")
+        refusal("changed while basl worked on it", "run the command again")
     } else {
         files::write(path, mended)
     }

@@ -5,21 +5,31 @@ mod emit;
 pub(crate) mod files;
 #[cfg(feature = "cli")]
 mod fix;
+mod load;
 
+use std::any::type_name;
+use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 #[cfg(feature = "cli")]
-pub(crate) use emit::{Destination, Language};
+pub(crate) use {
+    crate::codegen::java::is_package as is_java_package, emit::Destination, emit::Language,
+};
 
-use crate::abstraction::{self, Abstraction, Findings, Judgement, Question, Scope, Table};
+use crate::abstraction::{
+    self, Abstraction, Checked, Findings, Judgement, Meetings, Operation, Question, Role, Scope,
+    Table,
+};
 use crate::codegen;
 use crate::concrete::Type;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::solver::{Abandoned, Cache, Deadline, Effort, supervise};
-use crate::source::{FileId, Source, Sources};
-use crate::syntax;
+use crate::source::{FileId, Sources, Span};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
@@ -30,6 +40,8 @@ pub(crate) struct Options {
     pub timeout: Duration,
     pub cache: Option<Cache>,
     pub allow_widened: bool,
+    /// Where imports are sought, after the importing file's own folder.
+    pub search_path: Vec<PathBuf>,
 }
 
 impl Options {
@@ -39,7 +51,14 @@ impl Options {
 impl Default for Options {
     fn default() -> Self {
         let timeout = Duration::from_secs(Self::TIMEOUT_SECONDS);
-        Self { as_type: None, effort: 1, timeout, cache: None, allow_widened: false }
+        Self {
+            as_type: None,
+            effort: 1,
+            timeout,
+            cache: None,
+            allow_widened: false,
+            search_path: Vec::new(),
+        }
     }
 }
 
@@ -47,20 +66,41 @@ impl Default for Options {
 pub(crate) struct Unit {
     pub file: FileId,
     pub abstractions: Vec<Abstraction>,
+    /// The names of the file's generic definitions, and of all that have an instance in it.
+    pub generic: Vec<Span>,
+    pub instantiated: Vec<Span>,
+}
+
+impl Unit {
+    /// For each abstraction, whether it is the file's own, or has tokens in the tables of one such.
+    fn needed(&self) -> Vec<bool> {
+        let mut needed: Vec<_> = self.abstractions.iter().map(|a| a.role == Role::Own).collect();
+        let mut pending: Vec<_> = (0..needed.len()).filter(|&position| needed[position]).collect();
+        while let Some(user) = pending.pop() {
+            let operations =
+                self.abstractions[user].operations.iter().filter(|o| o.0.op().is_none());
+            for domain in operations.flat_map(|(operation, _)| Operation::domains(operation)) {
+                let used = self.abstractions.iter().position(|a| Arc::ptr_eq(&a.domain, domain));
+                pending.extend(used.filter(|&used| !std::mem::replace(&mut needed[used], true)));
+            }
+        }
+        needed
+    }
 }
 
 /// One run. A step that gives nothing has said why in `diagnostics`.
 pub(crate) struct Compiler {
     options: Options,
     deadline: Deadline,
+    shelf: load::Shelf,
     pub sources: Sources,
     pub diagnostics: Diagnostics,
 }
 
 impl Compiler {
     pub fn new(options: Options) -> Self {
-        let (sources, diagnostics) = Default::default();
-        Self { deadline: Deadline::after(options.timeout), options, sources, diagnostics }
+        let (shelf, sources, diagnostics) = Default::default();
+        Self { deadline: Deadline::after(options.timeout), options, shelf, sources, diagnostics }
     }
 
     pub fn report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
@@ -70,30 +110,66 @@ impl Compiler {
     /// Turns a panic, which is a bug, into an error and never into a verdict.
     pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let outcome = catch_unwind(AssertUnwindSafe(|| work(self)));
+        self.diagnostics.context = Default::default();
         self.report(outcome.map_err(|_| Diagnostic::internal("the compiler failed")))
     }
 
-    pub fn load(&mut self, path: &Path) -> Option<Unit> {
-        let source = self.report(files::read_source(path))?;
-        self.load_source(source)
+    /// Every path at which an import has been sought.
+    pub fn sought_paths(&self) -> &[PathBuf] {
+        &self.shelf.sought
     }
 
-    pub fn load_source(&mut self, source: Source) -> Option<Unit> {
+    pub fn load(&mut self, path: &Path) -> Option<Unit> {
+        let file = self.read(path);
+        let file = self.report(file)?;
+        self.load_file(file)
+    }
+
+    fn load_file(&mut self, file: FileId) -> Option<Unit> {
         let errors = self.diagnostics.errors();
-        let file = self.sources.add(source);
-        let tree = syntax::parse(&self.sources, file, &mut self.diagnostics);
-        let abstractions = abstraction::check(&tree, self.options.as_type, &mut self.diagnostics);
+        let program = self.program(file)?;
+        let (options, deadline) = (&self.options, self.deadline);
+        let mut meet = |pairing| {
+            let question = (pairing, Effort::new(options.effort));
+            let work = move |(pairing, effort): &_| abstraction::meet(pairing, *effort, deadline);
+            ask(question, work, options, deadline).unwrap_or(Meetings::Unknown)
+        };
+        let Checked { abstractions, instantiated } = abstraction::check(
+            &program,
+            &self.sources,
+            options.as_type,
+            &mut meet,
+            &mut self.diagnostics,
+        );
         if self.diagnostics.errors() > errors {
             return None;
         }
-        if abstractions.is_empty() {
+        let tree = &program.modules[program.root()].tree;
+        if tree.abstractions.is_empty() && tree.models.is_empty() && tree.imports.is_empty() {
             let path = self.sources.get(file).path();
             let message = format!("{} defines nothing", files::named(path));
             let help = "begin with `abstraction NAME extends int`";
             let warning = Diagnostic::new(Code::NothingDefined, message).about(path).help(help);
             self.diagnostics.push(warning);
         }
-        Some(Unit { file, abstractions })
+        let generic =
+            tree.abstractions.iter().filter(|a| a.is_generic()).map(|a| a.name.span).collect();
+        Some(Unit { file, abstractions, generic, instantiated })
+    }
+
+    /// A generic definition is proved only through its instances.
+    pub fn warn_of_unproved_definitions(&mut self, units: &[Unit]) {
+        let used: HashSet<_> = units.iter().flat_map(|unit| &unit.instantiated).collect();
+        for &name in units.iter().flat_map(|unit| &unit.generic).filter(|name| !used.contains(name))
+        {
+            let message = format!(
+                "nothing is proved of {}, since it has no instance",
+                quoted(self.sources.text(name))
+            );
+            let help = "check it together with a file that has an instance, or add one here";
+            self.diagnostics
+                .push(Diagnostic::new(Code::NoInstance, message).at(name, "generic").help(help));
+        }
     }
 
     pub fn judge(&mut self, abstraction: &Abstraction, scope: Scope) -> Option<Judgement> {
@@ -103,19 +179,14 @@ impl Compiler {
 
     fn findings(&mut self, abstraction: &Abstraction, scope: Scope) -> Option<Findings> {
         let question = Question::new(abstraction, scope, Effort::new(self.options.effort));
-        let entry = self.options.cache.as_ref().map(|cache| cache.entry(&question));
-        if let Some(findings) = entry.as_ref().and_then(|entry| entry.load()) {
-            return Some(findings);
-        }
         let deadline = self.deadline;
-        if deadline.has_passed() {
-            return Some(Findings::abandoned());
-        }
-        match supervise(deadline, move || abstraction::prove(&question, deadline)) {
-            Ok(findings) => {
-                entry.iter().filter(|_| !findings.timed_out).for_each(|e| e.store(&findings));
-                Some(findings)
-            }
+        match ask(
+            question,
+            move |question| abstraction::prove(question, deadline),
+            &self.options,
+            deadline,
+        ) {
+            Ok(findings) => Some(findings),
             Err(Abandoned::OutOfTime) => Some(Findings::abandoned()),
             Err(Abandoned::Panicked) => {
                 let message = format!("the prover failed on {}", quoted(&abstraction.domain.name));
@@ -125,11 +196,33 @@ impl Compiler {
         }
     }
 
-    /// Every table of a unit, if all are proved.
-    pub fn tables(&mut self, unit: &Unit) -> Option<Vec<Table>> {
-        let errors = self.diagnostics.errors();
-        let tables: Vec<_> = unit.abstractions.iter().filter_map(|a| self.table(a)).collect();
+    /// The tables of the abstractions that are `wanted`, if they and all the others are proved.
+    fn prove_all<'u>(
+        &mut self,
+        unit: &'u Unit,
+        wanted: &[bool],
+    ) -> Option<Vec<(&'u Abstraction, Table)>> {
+        let (errors, mut tables) = (self.diagnostics.errors(), Vec::new());
+        for (abstraction, &is_wanted) in unit.abstractions.iter().zip(wanted) {
+            match is_wanted {
+                true => tables.extend(self.table(abstraction).map(|table| (abstraction, table))),
+                false => drop(self.judge(abstraction, Scope::Claims)),
+            }
+        }
         (self.diagnostics.errors() == errors).then_some(tables)
+    }
+
+    /// The tables of a unit's own abstractions.
+    pub fn tables(&mut self, unit: &Unit) -> Option<Vec<Table>> {
+        let own: Vec<_> = unit.abstractions.iter().map(|a| a.role == Role::Own).collect();
+        Some(self.prove_all(unit, &own)?.into_iter().map(|(_, table)| table).collect())
+    }
+
+    /// What code for these units must hold, if all of it is proved.
+    fn proved<'u>(&mut self, units: &'u [Unit]) -> Option<codegen::Proved<'u>> {
+        let all: Vec<_> = units.iter().map(|unit| self.prove_all(unit, &unit.needed())).collect();
+        let all = all.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten();
+        self.report(codegen::Proved::new(all))
     }
 
     fn table(&mut self, abstraction: &Abstraction) -> Option<Table> {
@@ -141,10 +234,7 @@ impl Compiler {
 
     /// One Rust file for these units, if all of it is proved.
     pub fn rust(&mut self, units: &[Unit]) -> Option<String> {
-        let tables: Vec<_> = units.iter().map(|unit| self.tables(unit)).collect();
-        let tables: Vec<_> = tables.into_iter().collect::<Option<Vec<_>>>()?;
-        let abstractions = units.iter().flat_map(|unit| &unit.abstractions);
-        let proved: Vec<_> = abstractions.zip(tables.iter().flatten()).collect();
+        let proved = self.proved(units)?;
         self.report(codegen::rust::generate(&self.origin(units), &proved))
     }
 
@@ -153,4 +243,23 @@ impl Compiler {
         let names = units.iter().filter_map(|unit| self.sources.get(unit.file).path().file_name());
         names.map(|name| name.to_string_lossy()).collect::<Vec<_>>().join(", ")
     }
+}
+
+/// An answer from the cache, or else from `work`. One that may have been cut short is not stored.
+fn ask<Q: Serialize + Send + 'static, A: Serialize + DeserializeOwned + Send + 'static>(
+    question: Q,
+    work: impl FnOnce(&Q) -> A + Send + 'static,
+    options: &Options,
+    deadline: Deadline,
+) -> Result<A, Abandoned> {
+    let entry = options.cache.as_ref().map(|cache| cache.entry(&(type_name::<A>(), &question)));
+    if let Some(answer) = entry.as_ref().and_then(|entry| entry.load()) {
+        return Ok(answer);
+    }
+    if deadline.has_passed() {
+        return Err(Abandoned::OutOfTime);
+    }
+    let answer = supervise(deadline, move || work(&question))?;
+    entry.iter().filter(|_| !deadline.has_passed()).for_each(|entry| entry.store(&answer));
+    Ok(answer)
 }

@@ -7,8 +7,9 @@ use std::time::Duration;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use z3::ast::{Ast, BV, Bool, Dynamic, Int, Real};
-use z3::{Params, SatResult, Solver, StatisticsValue, Tactic};
+use z3::{Params, SatResult, Solver, StatisticsValue, Symbol, Tactic};
 
+use super::smtlib;
 use super::term::{Function as F, Sort, Term, TermId, Terms};
 use crate::concrete::Value;
 
@@ -22,6 +23,8 @@ pub(super) enum Logic {
     LinearIntegers,
     BitVectors,
     Reals,
+    /// With bit-vectors. Its queries go as text, each to a session of its own.
+    Floats,
 }
 
 pub(super) enum Reply {
@@ -35,6 +38,7 @@ pub(super) enum Reply {
 /// One solver, reused for many small queries.
 pub(super) struct Session {
     solver: Solver,
+    logic: Logic,
     limits: Option<(u32, Option<Duration>)>,
 }
 
@@ -43,9 +47,10 @@ impl Session {
         let solver = match logic {
             Logic::LinearIntegers => Solver::new_for_logic("QF_LIA"),
             Logic::BitVectors => Solver::new_for_logic("QF_BV"),
+            Logic::Floats => Some(Tactic::new("qffp").solver()),
             Logic::Reals => Some(Tactic::new("qfnra-nlsat").solver()),
         };
-        Self { solver: solver.expect("Z3 knows these logics"), limits: None }
+        Self { solver: solver.expect("Z3 knows these logics"), logic, limits: None }
     }
 
     /// Each query may take `steps` of Z3's resource units, which do not depend on the clock.
@@ -72,7 +77,10 @@ impl Session {
 
     pub fn check(&self, terms: &Terms, goal: TermId, variables: &[Sort]) -> Reply {
         self.solver.push();
-        self.solver.assert(boolean(&translate(terms, goal)));
+        match self.logic {
+            Logic::Floats => self.solver.from_string(smtlib::assertion(terms, goal, variables)),
+            _ => self.solver.assert(boolean(&translate(terms, goal))),
+        }
         let reply = match self.solver.check() {
             SatResult::Unsat => Reply::Unsatisfiable,
             SatResult::Unknown => Reply::Unknown,
@@ -85,10 +93,15 @@ impl Session {
     fn model(&self, variables: &[Sort]) -> Option<Vec<Value>> {
         let model = self.solver.get_model()?;
         let read = |(index, &sort)| {
-            let value = model.eval(&variable(index, sort), true)?;
+            let name = match self.logic {
+                Logic::Floats => smtlib::variable(index).into(),
+                _ => numbered(index),
+            };
+            let value = model.eval(&variable(name, sort), true)?;
             Some(match sort {
                 Sort::Bool => Value::Boolean(value.as_bool()?.as_bool()?),
                 Sort::BitVec(_) => Value::Integer(value.as_bv()?.as_u64()?.into()),
+                Sort::Float(format) => Value::Float(format.with_bits(value.as_bv()?.as_u64()?)),
                 Sort::Int => Value::Integer(numeral(&value.to_string())?.into_parts().0),
                 Sort::Real => Value::Real(numeral(&value.to_string())?),
             })
@@ -111,13 +124,17 @@ fn numeral(text: &str) -> Option<RBig> {
     Some(if negative { -magnitude } else { magnitude })
 }
 
-fn variable(index: usize, sort: Sort) -> Dynamic {
-    let name = u32::try_from(index).expect("formulas are limited in size");
+fn numbered(index: usize) -> Symbol {
+    u32::try_from(index).expect("formulas are limited in size").into()
+}
+
+fn variable(name: Symbol, sort: Sort) -> Dynamic {
     match sort {
         Sort::Bool => Bool::new_const(name).into(),
         Sort::Int => Int::new_const(name).into(),
         Sort::Real => Real::new_const(name).into(),
         Sort::BitVec(width) => BV::new_const(name, width.into()).into(),
+        Sort::Float(format) => BV::new_const(name, format.bits().into()).into(),
     }
 }
 
@@ -135,7 +152,7 @@ fn translate(terms: &Terms, root: TermId) -> Dynamic {
                 Real::from_rational_str(&over, &under).expect("a numeral").into()
             }
             Term::Bits { value, width } => BV::from_u64(*value, (*width).into()).into(),
-            Term::Variable(index, sort) => variable(*index, *sort),
+            Term::Variable(index, sort) => variable(numbered(*index), *sort),
             Term::Apply(function, arguments) => {
                 let earlier =
                     |id: &TermId| done[id.index()].as_ref().expect("arguments come first");
@@ -199,6 +216,7 @@ fn on_bits(function: F, operands: &[BV]) -> Dynamic {
         (F::BvNot, [a]) => a.bvnot().into(),
         (F::SignExtend(extra), [a]) => a.sign_ext(extra.into()).into(),
         (F::ZeroExtend(extra), [a]) => a.zero_ext(extra.into()).into(),
+        (F::LowBits(bits), [a]) => a.extract(u32::from(bits) - 1, 0).into(),
         (F::BvAdd, [a, b]) => a.bvadd(b).into(),
         (F::BvSub, [a, b]) => a.bvsub(b).into(),
         (F::BvMul, [a, b]) => a.bvmul(b).into(),

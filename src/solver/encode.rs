@@ -3,6 +3,8 @@
 use super::term::{TermId, Terms};
 use crate::concrete::{Formula, Node, NodeId, Op, Overflow, Type, Value};
 
+const WELL_TYPED: &str = "formulas are well typed";
+
 /// A way to write numbers as terms. Every operation is total: where the concrete one traps, the
 /// result is arbitrary and constrains nothing.
 pub(super) trait Theory {
@@ -10,7 +12,13 @@ pub(super) trait Theory {
 
     fn terms(&mut self) -> &mut Terms;
     fn number(&mut self, value: &Value, ty: Type) -> Self::Number;
-    fn equal(&mut self, a: &Self::Number, b: &Self::Number) -> TermId;
+    fn equal(&mut self, ty: Type, a: &Self::Number, b: &Self::Number) -> TermId;
+    /// Equality that tells all values apart, as `==` on floats does not.
+    fn same(&mut self, ty: Type, a: &Self::Number, b: &Self::Number) -> TermId {
+        self.equal(ty, a, b)
+    }
+    /// The wrapped result, and whether an integer does not fit.
+    fn cast(&mut self, from: Type, to: Type, a: &Self::Number) -> (Self::Number, TermId);
     /// `a < b` if strict, and otherwise `a <= b`.
     fn ordered(&mut self, strict: bool, ty: Type, a: &Self::Number, b: &Self::Number) -> TermId;
     fn wrapping(&mut self, op: Op, ty: Type, a: &Self::Number, b: &Self::Number) -> Self::Number;
@@ -40,7 +48,7 @@ impl<Number> Encoded<Number> {
     fn truth(&self) -> TermId {
         match self.value {
             Symbolic::Truth(truth) => truth,
-            Symbolic::Number(_) => unreachable!("formulas are well typed"),
+            Symbolic::Number(_) => unreachable!("{WELL_TYPED}"),
         }
     }
 
@@ -72,6 +80,13 @@ pub(super) fn encode<T: Theory>(
             Node::Constant(ref value) => total(constant(theory, value, ty)),
             Node::Apply(op, overflow, a, b) => {
                 apply(theory, op, overflow, formula.nodes.type_of(a), get(a), get(b))
+            }
+            Node::Cast(overflow, a) => {
+                let Symbolic::Number(number) = &get(a).value else { unreachable!("{WELL_TYPED}") };
+                let (number, overflows) = theory.cast(formula.nodes.type_of(a), ty, number);
+                let overflows = (overflow == Overflow::Traps).then_some(overflows);
+                let traps = theory.terms().or(overflows.into_iter().chain([get(a).traps]));
+                Encoded { value: Symbolic::Number(number), traps }
             }
             Node::All(ref parts) => chain(theory.terms(), true, parts.iter().map(|&id| get(id))),
             Node::Any(ref parts) => chain(theory.terms(), false, parts.iter().map(|&id| get(id))),
@@ -132,9 +147,9 @@ fn apply<T: Theory>(
             Symbolic::Truth(compare(theory, op, ty, a, b))
         }
         (Symbolic::Number(a), Symbolic::Number(b)) => {
-            if op.divides() {
+            if op.traps_on(ty) {
                 let zero = theory.number(&ty.zero(), ty);
-                by_zero = theory.equal(b, &zero);
+                by_zero = theory.equal(ty, b, &zero);
             }
             let number;
             (number, overflows) = match overflow {
@@ -151,9 +166,10 @@ fn apply<T: Theory>(
 
 fn compare<T: Theory>(theory: &mut T, op: Op, ty: Type, a: &T::Number, b: &T::Number) -> TermId {
     match op {
-        Op::Eq => theory.equal(a, b),
+        Op::Same => theory.same(ty, a, b),
+        Op::Eq => theory.equal(ty, a, b),
         Op::Ne => {
-            let equal = theory.equal(a, b);
+            let equal = theory.equal(ty, a, b);
             theory.terms().not(equal)
         }
         Op::Lt | Op::Le => theory.ordered(op == Op::Lt, ty, a, b),
@@ -167,7 +183,7 @@ fn connective(terms: &mut Terms, op: Op, a: TermId, b: TermId) -> TermId {
         Op::And => terms.and([a, b]),
         Op::Or => terms.or([a, b]),
         Op::Not => terms.not(a),
-        Op::Eq => terms.iff(a, b),
+        Op::Eq | Op::Same => terms.iff(a, b),
         Op::Ne | Op::Xor => {
             let same = terms.iff(a, b);
             terms.not(same)

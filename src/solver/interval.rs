@@ -77,7 +77,11 @@ impl Interval {
     }
 
     pub fn of_type(ty: Type) -> Self {
-        ty.machine().map_or(Self::ALL, |machine| Self::between(machine.min(), machine.max()))
+        match ty {
+            Type::Machine(machine) => Self::between(machine.min(), machine.max()),
+            Type::Text => Self::at_least(IBig::ZERO),
+            _ => Self::ALL,
+        }
     }
 
     /// The negative integers, zero, and the positive ones.

@@ -2,137 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use dashu_base::BitTest;
-use dashu_int::IBig;
-
-use super::Interval;
-use crate::concrete::integer::{gcd, magnitude, residue, solve_congruence};
-use crate::concrete::{NodeId, Nodes, Op, Type, Value};
-
-/// The integers in a range that are congruent to `offset` modulo `step`. Never empty, and the
-/// range's ends are members.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Progression {
-    range: Interval,
-    step: IBig,
-    offset: IBig,
-}
-
-impl Progression {
-    /// `None` if it would be empty. The step is positive.
-    pub fn new(range: &Interval, step: IBig, offset: &IBig) -> Option<Self> {
-        let indices = range.indices(&step, offset);
-        if indices.is_empty() {
-            return None;
-        }
-        let range = indices.scaled(&step).shifted(offset);
-        let step = if range.as_point().is_some() { IBig::ONE } else { step };
-        Some(Self { range, offset: residue(offset, &step), step })
-    }
-
-    pub fn whole(range: Interval) -> Self {
-        debug_assert!(!range.is_empty());
-        Self { range, step: IBig::ONE, offset: IBig::ZERO }
-    }
-
-    pub fn range(&self) -> &Interval {
-        &self.range
-    }
-
-    pub fn step(&self) -> &IBig {
-        &self.step
-    }
-
-    pub fn offset(&self) -> &IBig {
-        &self.offset
-    }
-
-    pub fn indices(&self) -> Interval {
-        self.range.indices(&self.step, &self.offset)
-    }
-
-    pub fn contains(&self, n: &IBig) -> bool {
-        self.range.contains(n) && residue(n, &self.step) == self.offset
-    }
-
-    pub fn within(&self, range: &Interval) -> Option<Self> {
-        Self::new(&self.range.intersection(range), self.step.clone(), &self.offset)
-    }
-
-    pub fn intersection(&self, other: &Self) -> Option<Self> {
-        let range = self.range.intersection(&other.range);
-        if range.is_empty() {
-            return None;
-        }
-        let gap = &other.offset - &self.offset;
-        let (index, period) = solve_congruence(&self.step, &gap, &other.step)?;
-        Self::new(&range, &self.step * period, &(&self.step * index + &self.offset))
-    }
-
-    /// The least progression that holds both.
-    pub fn hull(&self, other: &Self) -> Self {
-        let gap = self.nearest_zero() - other.nearest_zero();
-        let strides = [self, other].into_iter().filter(|p| p.range.as_point().is_none());
-        let step = strides.fold(magnitude(&gap), |step, p| gcd(&step, &p.step)).max(IBig::ONE);
-        Self::new(&self.range.hull(&other.range), step, &self.nearest_zero())
-            .expect("it holds the members of both")
-    }
-
-    pub fn by_sign(&self) -> impl Iterator<Item = Self> {
-        Interval::signs().into_iter().filter_map(|sign| self.within(&sign))
-    }
-
-    /// The parts up to `last`, and after it.
-    pub fn cut_after(&self, last: &IBig) -> impl DoubleEndedIterator<Item = Self> {
-        let parts = [Interval::at_most(last.clone()), Interval::at_least(last + IBig::ONE)];
-        parts.into_iter().filter_map(|part| self.within(&part))
-    }
-
-    /// The least member that is not negative, or else the greatest.
-    pub fn nearest_zero(&self) -> IBig {
-        match (self.range.low(), self.range.high()) {
-            (Some(low), _) if *low > IBig::ZERO => low.clone(),
-            (_, Some(high)) if *high < IBig::ZERO => high.clone(),
-            _ => self.offset.clone(),
-        }
-    }
-
-    /// The simplest member and its neighbours, then each end and its neighbour; all distinct.
-    pub fn corners(&self) -> Vec<IBig> {
-        let first = self.nearest_zero();
-        let mut candidates = vec![first.clone(), &first + &self.step, &first - &self.step];
-        candidates.extend(self.range.high().into_iter().flat_map(|n| [n.clone(), n - &self.step]));
-        candidates.extend(self.range.low().into_iter().flat_map(|n| [n.clone(), n + &self.step]));
-        let mut corners = Vec::new();
-        for n in candidates {
-            if self.range.contains(&n) && !corners.contains(&n) {
-                corners.push(n);
-            }
-        }
-        corners
-    }
-
-    /// A member, at a distance from one end whose length in bits is uniform.
-    pub fn draw(&self, rng: &mut fastrand::Rng) -> IBig {
-        let count = self.indices().count();
-        let most_bits = count.as_ref().map_or(48, |count| count.bit_len().min(64) as u32);
-        let bits = if rng.u8(..4) == 0 { most_bits } else { rng.u32(1..=most_bits) };
-        let steps = IBig::from(rng.u64(..) >> (64 - bits));
-        let distance = count.map_or(steps.clone(), |count| steps % count) * &self.step;
-        match (self.range.low(), self.range.high(), rng.bool()) {
-            (Some(low), None, _) | (Some(low), _, true) => low + distance,
-            (_, Some(high), _) => high - distance,
-            (None, None, true) => &self.offset + distance,
-            (None, None, false) => &self.offset - distance,
-        }
-    }
-}
+use super::{Interval, Progression};
+use crate::concrete::{Format, NodeId, Nodes, Op, Type, Value};
 
 /// A set of values of one type. Never empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Region {
     Point(Type, Value),
     Integers(Type, Progression),
+    /// The floats from one rank to a higher one, all of one class.
+    Floats(Format, i64, i64),
     /// Every value of a type that is not an integer type.
     Whole(Type),
 }
@@ -146,15 +25,49 @@ impl Region {
     }
 
     pub fn integers(ty: Type, members: Progression) -> Self {
-        match members.range.as_point() {
+        match members.range().as_point() {
             Some(only) => Self::Point(ty, Value::Integer(only.clone())),
             None => Self::Integers(ty, members),
         }
     }
 
+    pub fn floats(format: Format, low: i64, high: i64) -> Self {
+        match low == high {
+            true => Self::Point(Type::Float(format), Value::Float(format.with_rank(low))),
+            false => Self::Floats(format, low, high),
+        }
+    }
+
     pub fn ty(&self) -> Type {
-        let (Self::Point(ty, _) | Self::Integers(ty, _) | Self::Whole(ty)) = self;
-        *ty
+        match *self {
+            Self::Point(ty, _) | Self::Integers(ty, _) | Self::Whole(ty) => ty,
+            Self::Floats(format, ..) => Type::Float(format),
+        }
+    }
+
+    /// A random member. Reals have none to offer.
+    pub fn draw(&self, rng: &mut fastrand::Rng) -> Option<Value> {
+        Some(match *self {
+            Self::Point(_, ref only) => only.clone(),
+            Self::Integers(_, ref members) => Value::Integer(members.draw(rng)),
+            Self::Floats(format, low, high) => {
+                // Random bits are nearly always huge or tiny, and never whole.
+                let ordinary = format.round(f64::from(rng.i16(..) >> rng.u8(..16)) / 4.0).rank();
+                let is_taken = rng.bool() && (low..=high).contains(&ordinary);
+                Value::Float(format.with_rank(if is_taken {
+                    ordinary
+                } else {
+                    rng.i64(low..=high)
+                }))
+            }
+            Self::Whole(Type::Float(format)) => {
+                let (low, high) =
+                    format.classes()[[0, 1, 1, 1, 2, 3, 4, 4, 4, 5, 6][rng.usize(..11)]];
+                Self::floats(format, low, high).draw(rng)?
+            }
+            Self::Whole(Type::Boolean) => Value::Boolean(rng.bool()),
+            Self::Whole(_) => return None,
+        })
     }
 
     /// `None` unless it is of integers.
@@ -164,7 +77,7 @@ impl Region {
                 Some(Progression::whole(Interval::point(only.as_integer()?.clone())))
             }
             Self::Integers(_, members) => Some(members.clone()),
-            Self::Whole(_) => None,
+            Self::Floats(..) | Self::Whole(_) => None,
         }
     }
 
@@ -172,6 +85,9 @@ impl Region {
         match self {
             Self::Point(_, only) => only == value,
             Self::Integers(_, members) => value.as_integer().is_some_and(|n| members.contains(n)),
+            Self::Floats(_, low, high) => {
+                value.as_float().is_some_and(|x| (*low..=*high).contains(&x.rank()))
+            }
             Self::Whole(_) => true,
         }
     }
@@ -183,6 +99,7 @@ impl Region {
             Self::Integers(_, members) => {
                 members.indices().count().and_then(|n| n.try_into().ok()).unwrap_or(u64::MAX)
             }
+            Self::Floats(_, low, high) => high.abs_diff(*low) + 1,
             Self::Whole(Type::Boolean) => 2,
             Self::Whole(_) => u64::MAX,
         }
@@ -193,10 +110,23 @@ impl Region {
         match self {
             Self::Point(_, only) => only.clone(),
             Self::Integers(_, members) => {
-                let low = members.range.low().expect("the region is finite");
-                Value::Integer(low + &members.step * index)
+                let low = members.range().low().expect("the region is finite");
+                Value::Integer(low + members.step() * index)
+            }
+            Self::Floats(format, low, _) => {
+                Value::Float(format.with_rank(low + index.cast_signed()))
             }
             Self::Whole(_) => Value::Boolean(index == 1),
+        }
+    }
+
+    /// The greatest value of a finite region.
+    pub fn last(&self) -> Value {
+        match self {
+            Self::Integers(_, members) => {
+                Value::Integer(members.range().high().expect("the region is finite").clone())
+            }
+            _ => self.nth(self.count() - 1),
         }
     }
 
@@ -213,16 +143,21 @@ impl Region {
     /// A node that tells whether `value` is a member.
     pub fn test(&self, nodes: &mut Nodes, value: NodeId) -> NodeId {
         let (ty, members) = match self {
-            Self::Point(_, only) => return nodes.apply_to_constant(Op::Eq, value, only.clone()),
+            Self::Point(_, only) => return nodes.apply_to_constant(Op::Same, value, only.clone()),
+            Self::Floats(..) => {
+                let ends = [(Op::Ge, self.nth(0)), (Op::Le, self.last())];
+                let tests = ends.map(|(op, end)| nodes.apply_to_constant(op, value, end));
+                return nodes.all(tests.to_vec());
+            }
             Self::Whole(_) => return nodes.all(Vec::new()),
             Self::Integers(ty, members) => (ty, members),
         };
-        let mut facts = vec![members.range.test(nodes, value)];
-        match ty.integer(members.step.clone()) {
-            _ if members.step.is_one() => {}
+        let mut facts = vec![members.range().test(nodes, value)];
+        match ty.integer(members.step().clone()) {
+            _ if members.step().is_one() => {}
             Some(step) => {
                 let rest = nodes.apply_to_constant(Op::FloorMod, value, step);
-                let offset = Value::Integer(members.offset.clone());
+                let offset = Value::Integer(members.offset().clone());
                 facts.push(nodes.apply_to_constant(Op::Eq, rest, offset));
             }
             // A step too large for its type leaves room for the two ends only.

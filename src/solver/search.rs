@@ -7,9 +7,12 @@ use dashu_int::IBig;
 use serde::{Deserialize, Serialize};
 
 use super::backend::{Logic, Reply, Session};
+use super::bisect::Bisection;
 use super::linear::{self, Relaxation};
 use super::term::{Sort, TermId, Terms};
-use super::{Deadline, Effort, Interval, Progression, Region, each_point, exact, point_count};
+use super::{
+    Deadline, Effort, Interval, Progression, Region, each_point, enclosure, exact, point_count,
+};
 use crate::concrete::integer::{floor_div, magnitude, power_of_two};
 use crate::concrete::{Formula, Nodes, Type, Value};
 
@@ -34,7 +37,7 @@ pub(crate) struct Searcher {
     effort: Effort,
     deadline: Deadline,
     budget: u64,
-    sessions: [Option<Session>; 3],
+    sessions: [Option<Session>; 4],
     steps_seen: u64,
 }
 
@@ -44,7 +47,7 @@ impl Searcher {
             effort,
             deadline,
             budget: effort.budget(),
-            sessions: [None, None, None],
+            sessions: Default::default(),
             steps_seen: 0,
         }
     }
@@ -107,6 +110,7 @@ impl Searcher {
         if !self.can_relax(formula, regions) {
             return self
                 .enumerate(formula, regions)
+                .or_else(|| self.bisect(formula, regions))
                 .unwrap_or_else(|| self.ask_exactly(formula, regions));
         }
         let Some(relaxation) = linear::relax(formula, regions) else { return Answer::Impossible };
@@ -142,6 +146,25 @@ impl Searcher {
             false => ControlFlow::Continue(()),
         });
         Some(found.break_value().map_or(Answer::Impossible, Answer::Found))
+    }
+
+    /// Settles a formula on floats without Z3, if it can. Z3 has given wrong answers on floats, so
+    /// what is left for it is sampled first.
+    fn bisect(&mut self, formula: &Formula, regions: &[Region]) -> Option<Answer> {
+        if !(self.effort.methods.evaluation && has_floats(formula) && enclosure::applies(formula)) {
+            return None;
+        }
+        let limit = if self.is_exhausted() { 64 } else { self.effort.limit(1000, 8) };
+        let mut search = Bisection { formula, regions, boxes: 0 };
+        let answer = search.run(limit.into());
+        if answer != Answer::Undecided {
+            return Some(answer);
+        }
+        self.spend(search.boxes * formula.nodes.len() as u64 / 2);
+        let mut rng = self.effort.rng(0);
+        let draw =
+            |_| regions.iter().map(|region| region.draw(&mut rng)).collect::<Option<Vec<_>>>();
+        (0..limit).filter_map(draw).find(|point| formula.holds(point)).map(Answer::Found)
     }
 
     /// Asks about the linear relaxation. Where its model is spurious, splits a region: the
@@ -195,10 +218,22 @@ impl Searcher {
     fn ask_exactly(&mut self, formula: &Formula, regions: &[Region]) -> Answer {
         let has = |wanted: Type| formula.nodes.iter().any(|(_, ty)| ty == wanted);
         let gates = exact::gates(formula).0;
-        if has(Type::Integral) || !self.effort.methods.circuits || gates > MAX_GATES {
+        if has(Type::Integral)
+            || has(Type::Text)
+            || !self.effort.methods.circuits
+            || gates > MAX_GATES
+        {
             return Answer::Undecided;
         }
-        let logic = if has(Type::Real) { Logic::Reals } else { Logic::BitVectors };
+        let is_in_regions = |wanted: fn(Type) -> bool| regions.iter().any(|r| wanted(r.ty()));
+        let logic = match has_floats(formula) || is_in_regions(|ty| ty.float().is_some()) {
+            _ if is_in_regions(|ty| matches!(ty, Type::Integral | Type::Text)) => {
+                return Answer::Undecided;
+            }
+            true => Logic::Floats,
+            false if has(Type::Real) => Logic::Reals,
+            false => Logic::BitVectors,
+        };
         if gates > u64::from(self.steps(logic)) / 16 && self.effort.methods.linear {
             return Answer::Undecided;
         }
@@ -229,7 +264,7 @@ impl Searcher {
     fn steps(&self, logic: Logic) -> u32 {
         match logic {
             Logic::LinearIntegers => self.effort.limit(20_000, 4),
-            Logic::BitVectors | Logic::Reals => self.effort.limit(200_000, 5),
+            Logic::BitVectors | Logic::Reals | Logic::Floats => self.effort.limit(200_000, 5),
         }
     }
 
@@ -238,6 +273,7 @@ impl Searcher {
             return Reply::Unknown;
         }
         let steps = self.steps(logic);
+        self.sessions[Logic::Floats as usize] = None;
         let session = self.sessions[logic as usize].get_or_insert_with(|| Session::new(logic));
         // First-round queries are short, and a timer would cost more than most of them.
         session.limit(steps, self.deadline.remaining().filter(|_| !self.effort.is_first_round()));
@@ -250,6 +286,10 @@ impl Searcher {
         });
         reply
     }
+}
+
+fn has_floats(formula: &Formula) -> bool {
+    formula.nodes.iter().any(|(_, ty)| ty.float().is_some())
 }
 
 fn decode(reply: Reply, regions: &[Region], read: impl Fn(&Region, Value) -> Value) -> Answer {

@@ -8,7 +8,7 @@ use super::encode::Symbolic;
 use super::exact;
 use super::term::{Function as F, Sort, Term, TermId, Terms};
 use crate::concrete::integer::magnitude;
-use crate::concrete::{Formula, Type};
+use crate::concrete::{Format, Formula, Type};
 
 /// A longer term gets a name, which keeps the text shallow and printing linear.
 const LONGEST_INLINE: usize = 200;
@@ -19,7 +19,36 @@ pub(crate) fn sort(ty: Type) -> String {
         Sort::Int => "Int".to_owned(),
         Sort::Real => "Real".to_owned(),
         Sort::BitVec(width) => format!("(_ BitVec {width})"),
+        Sort::Float(format) => format!("(_ FloatingPoint {})", widths(format)),
     }
+}
+
+fn widths(format: Format) -> String {
+    format!("{} {}", format.bits() - format.precision(), format.precision())
+}
+
+/// A script that asserts `goal` of variables named by [`variable`]. A float is declared as its bits.
+pub(super) fn assertion(terms: &Terms, goal: TermId, sorts: &[Sort]) -> String {
+    let mut script = String::new();
+    let declare = |(index, &sort): (usize, &Sort)| {
+        let (own, bits) = (variable(index), |width| format!("(_ BitVec {width})"));
+        let (declared, used) = match sort {
+            Sort::Float(format) => {
+                (bits(format.bits()), format!("({} {own})", name(F::FloatOfBits(format))))
+            }
+            Sort::BitVec(width) => (bits(width), own.clone()),
+            _ => (format!("{sort:?}"), own.clone()),
+        };
+        let _ = write!(script, "(declare-const {own} {declared})");
+        used
+    };
+    let names: Vec<_> = sorts.iter().enumerate().map(declare).collect();
+    let names: Vec<_> = names.iter().map(String::as_str).collect();
+    format!("{script}(assert {})", text(terms, goal, &names))
+}
+
+pub(super) fn variable(index: usize) -> String {
+    format!("v{index}")
 }
 
 /// A formula as two terms over its named variables.
@@ -80,6 +109,25 @@ fn name(function: F) -> String {
         F::RealDiv => "/".to_owned(),
         F::SignExtend(extra) => format!("(_ sign_extend {extra})"),
         F::ZeroExtend(extra) => format!("(_ zero_extend {extra})"),
+        F::LowBits(bits) => format!("(_ extract {} 0)", bits - 1),
+        F::IntOfBits => "bv2nat".to_owned(),
+        F::BitsOfInt(bits) => format!("(_ int2bv {bits})"),
+        F::FpAdd => "fp.add RNE".to_owned(),
+        F::FpSub => "fp.sub RNE".to_owned(),
+        F::FpMul => "fp.mul RNE".to_owned(),
+        F::FpDiv => "fp.div RNE".to_owned(),
+        F::FpRem => "fp.rem".to_owned(),
+        F::FpNeg => "fp.neg".to_owned(),
+        F::FpAbs => "fp.abs".to_owned(),
+        F::FpEqual => "fp.eq".to_owned(),
+        F::FpLess => "fp.lt".to_owned(),
+        F::FpAtMost => "fp.leq".to_owned(),
+        F::FpIsNegative => "fp.isNegative".to_owned(),
+        F::FloatOfBits(format) => format!("(_ to_fp {})", widths(format)),
+        F::FloatOf(format) => format!("(_ to_fp {}) RNE", widths(format)),
+        F::FloatOfUnsigned(format) => format!("(_ to_fp_unsigned {}) RNE", widths(format)),
+        F::SignedOfFloat(bits) => format!("(_ fp.to_sbv {bits}) RTZ"),
+        F::UnsignedOfFloat(bits) => format!("(_ fp.to_ubv {bits}) RTZ"),
         // The other variants are named after their functions.
         _ => format!("{function:?}").to_lowercase(),
     }

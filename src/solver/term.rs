@@ -4,15 +4,18 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
+use crate::concrete::Format;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Sort {
     Bool,
     Int,
     Real,
     BitVec(u8),
+    Float(Format),
 }
 
-/// Only standard functions, so that any solver reads the script.
+/// Only functions that both Z3 and cvc5 read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[rustfmt::skip]
 pub(super) enum Function {
@@ -20,7 +23,10 @@ pub(super) enum Function {
     Add, Sub, Mul, Neg, AtMost, Less, IntDiv, IntMod, RealDiv,
     BvAdd, BvSub, BvMul, BvNeg, BvUdiv, BvSdiv, BvUrem, BvSrem, BvSmod,
     BvAnd, BvOr, BvXor, BvNot, BvShl, BvLshr, BvAshr, BvUle, BvSle, BvUlt, BvSlt,
-    SignExtend(u8), ZeroExtend(u8),
+    SignExtend(u8), ZeroExtend(u8), LowBits(u8), IntOfBits, BitsOfInt(u8),
+    FpAdd, FpSub, FpMul, FpDiv, FpRem, FpNeg, FpAbs, FpEqual, FpLess, FpAtMost, FpIsNegative,
+    FloatOfBits(Format), FloatOf(Format), FloatOfUnsigned(Format),
+    SignedOfFloat(u8), UnsignedOfFloat(u8),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -17,7 +17,7 @@ pub(crate) const MAX_FILE_BYTES: usize = 32 << 20;
 pub(crate) struct FileId(u32);
 
 /// A range of bytes in a file's decoded text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Span {
     pub file: FileId,
     start: u32,
@@ -32,6 +32,10 @@ impl Span {
 
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    pub fn contains(self, inner: Self) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
     }
 
     /// The empty span just before this one.
@@ -53,6 +57,8 @@ pub(crate) struct Edit {
 }
 
 pub(crate) struct Source {
+    /// Whether it is a part of the standard library.
+    pub is_standard: bool,
     path: PathBuf,
     bytes: Vec<u8>,
     encoding: Encoding,
@@ -63,7 +69,7 @@ impl Source {
     pub fn decode(path: &Path, bytes: Vec<u8>) -> Result<Self, NotText> {
         let (text, encoding) = encoding::decode(&bytes)?;
         let file = SimpleFile::new(path.display().to_string(), text);
-        Ok(Self { path: path.to_owned(), bytes, encoding, file })
+        Ok(Self { is_standard: false, path: path.to_owned(), bytes, encoding, file })
     }
 
     pub fn path(&self) -> &Path {

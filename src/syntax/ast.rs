@@ -1,12 +1,25 @@
 //! The syntax tree. It holds what was written, which may be more than the language allows.
 
+use std::collections::HashMap;
+
 pub(crate) use super::literal::Literal;
 use crate::source::Span;
 
 #[derive(Debug, Default)]
 pub(crate) struct File {
+    pub imports: Vec<Name>,
     pub abstractions: Vec<Abstraction>,
+    pub models: Vec<Model>,
     pub exprs: Exprs,
+    /// The text of doc comments, by the offset of what follows them.
+    pub(super) docs: HashMap<usize, String>,
+}
+
+impl File {
+    /// The doc comment just before `span`.
+    pub fn doc(&self, span: Span) -> Option<&str> {
+        self.docs.get(&span.range().start).map(String::as_str)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -17,18 +30,64 @@ pub(crate) struct Name {
 
 #[derive(Debug)]
 pub(crate) struct Abstraction {
+    pub span: Span,
     pub name: Name,
+    pub type_parameter: Option<TypeParameter>,
+    pub parameters: Vec<Parameter>,
     pub extends: Name,
+    /// What follows `=`: one factor for an instance, and several for a product.
+    pub factors: Vec<Factor>,
     pub members: Vec<Member>,
+}
+
+impl Abstraction {
+    pub fn is_generic(&self) -> bool {
+        self.type_parameter.is_some() || !self.parameters.is_empty()
+    }
+
+    /// From the name to the type.
+    pub fn signature(&self) -> Span {
+        self.name.span.to(self.extends.span)
+    }
+}
+
+/// `<N>` or `<N: integer>`
+#[derive(Debug)]
+pub(crate) struct TypeParameter {
+    pub name: Name,
+    pub kind: Option<Name>,
+}
+
+/// `k`, or `values...`
+#[derive(Debug)]
+pub(crate) struct Parameter {
+    pub name: Name,
+    pub is_list: bool,
+}
+
+/// `Signs` or `Range(0, 3)`
+#[derive(Debug)]
+pub(crate) struct Factor {
+    pub name: Name,
+    pub arguments: Vec<ExprId>,
+    pub span: Span,
 }
 
 #[derive(Debug)]
 pub(crate) enum Member {
+    Require(ExprId),
     Tokens(Declaration),
     Default(Declaration),
     OneToOne(Declaration),
     Function(Function),
     Block(Block),
+    Operation(Operation),
+    /// `convert to NAME;`
+    Conversion(Span, Name),
+    /// `values TYPE = FACTORS;`
+    Values(Name, Vec<Factor>),
+    /// `method NAME begin ... end`
+    Method(Name, Vec<Rule>),
     /// Something that did not parse, and was reported.
     Damaged,
 }
@@ -40,11 +99,35 @@ pub(crate) struct Declaration {
     pub value: Names,
 }
 
-/// One name, or a set of them in braces.
+/// `NEG`, or a member of a family: `N[i + 1]`.
+#[derive(Debug)]
+pub(crate) struct TokenName {
+    pub name: Name,
+    pub index: Option<ExprId>,
+    pub span: Span,
+}
+
+/// What repeats a line or an element, or leaves it out.
+#[derive(Debug)]
+pub(crate) enum Clause {
+    /// `for NAME in LIST` or `for NAME in FIRST..LAST`
+    For(Name, ExprId, Option<ExprId>),
+    If(ExprId),
+}
+
+/// One element, or a set of them in braces.
 #[derive(Debug)]
 pub(crate) struct Names {
-    pub names: Vec<Name>,
+    pub elements: Vec<(Element, Vec<Clause>)>,
     pub span: Span,
+}
+
+/// A token. In a method's rule it is the object's next one, and may come with a `return`.
+#[derive(Debug)]
+pub(crate) enum Element {
+    Token(TokenName),
+    Return(Option<TokenName>, TokenName),
+    Throw(Name),
 }
 
 /// `abstract (n) begin ... end`
@@ -60,6 +143,7 @@ pub(crate) struct Arm {
     /// `None` for `_`.
     pub guard: Option<ExprId>,
     pub result: Names,
+    pub clauses: Vec<Clause>,
     pub span: Span,
 }
 
@@ -73,17 +157,81 @@ pub(crate) struct Block {
     pub rules: Vec<Rule>,
 }
 
+/// `operation max(a, b) = a > b ? a : b`, and perhaps rules.
 #[derive(Debug)]
-pub(crate) struct Rule {
-    pub patterns: Vec<Pattern>,
-    pub left: Span,
-    pub result: Names,
+pub(crate) struct Operation {
+    pub keyword: Span,
+    pub name: Name,
+    pub operands: Vec<(Name, Option<Name>)>,
+    pub result: Option<Name>,
+    pub body: ExprId,
+    pub rules: Vec<Rule>,
 }
 
 #[derive(Debug)]
-pub(crate) enum Pattern {
-    Any,
-    Name(Name),
+pub(crate) struct Rule {
+    /// `None` for `_`.
+    pub patterns: Vec<Option<TokenName>>,
+    pub left: Span,
+    pub result: Names,
+    pub clauses: Vec<Clause>,
+}
+
+/// What is known of a class: some fields, and what each method does to them.
+#[derive(Debug)]
+pub(crate) struct Model {
+    pub span: Span,
+    pub name: Name,
+    pub extends: Option<Name>,
+    pub members: Vec<Feature>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Feature {
+    Field(Typed),
+    Invariant(ExprId),
+    Method(Method),
+}
+
+/// `NAME: TYPE`
+#[derive(Debug)]
+pub(crate) struct Typed {
+    pub name: Name,
+    pub ty: Name,
+}
+
+#[derive(Debug)]
+pub(crate) struct Method {
+    pub keyword: Span,
+    pub is_constructor: bool,
+    pub name: Name,
+    pub parameters: Vec<Typed>,
+    pub result: Option<Name>,
+    /// `choose (CHOICES) where CONDITION`: what the model does not determine.
+    pub choices: Vec<Typed>,
+    pub condition: Option<ExprId>,
+    pub cases: Vec<Case>,
+}
+
+/// `GUARD -> EFFECT, ...;`
+#[derive(Debug)]
+pub(crate) struct Case {
+    pub guard: Option<ExprId>,
+    pub effects: Vec<Effect>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Effect {
+    Assign(Name, ExprId),
+    Return(Option<ExprId>),
+    Throw(Name),
+}
+
+pub(crate) enum Item {
+    Import(Name),
+    Abstraction(Box<Abstraction>),
+    Model(Model),
 }
 
 /// An operator as it is spelt.
@@ -110,6 +258,7 @@ pub(crate) enum ExprKind {
     Name(String),
     Literal(Literal),
     Parenthesised,
+    Cast(Box<Name>),
     Prefix(Symbol),
     Infix(Symbol),
     Conditional,
@@ -125,7 +274,7 @@ impl ExprKind {
     pub fn operands(&self) -> usize {
         match self {
             Self::Name(_) | Self::Literal(_) | Self::Damaged => 0,
-            Self::Parenthesised | Self::Prefix(_) => 1,
+            Self::Parenthesised | Self::Prefix(_) | Self::Cast(_) => 1,
             Self::Infix(_) => 2,
             Self::Conditional => 3,
             Self::Call { arguments, .. } => *arguments,
@@ -144,6 +293,10 @@ impl Exprs {
         let size = first.map_or(1, |first| id - first.0 + self.0[first.0 as usize].size);
         self.0.push(Expr { kind, span, size });
         ExprId(id)
+    }
+
+    pub fn span(&self, id: ExprId) -> Span {
+        self.0[id.0 as usize].span
     }
 
     /// The nodes of an expression, each after its operands.

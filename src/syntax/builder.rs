@@ -1,9 +1,13 @@
 //! What the grammar's actions call to make nodes and to record errors.
 
-use super::ast::{Abstraction, ExprId, ExprKind, Exprs, File, Name, Symbol};
+use std::collections::HashMap;
+
+use super::ast::{Effect, ExprId, ExprKind, Exprs, File, Item, Name, Symbol};
 use super::errors::{self, ParseError};
-use super::lexer::MAX_ERRORS;
-use super::literal;
+use super::layout::Role;
+use super::lexer::{Lexed, MAX_ERRORS};
+use super::literal::{self, Literal};
+use super::token::Token;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::source::{FileId, Span};
 
@@ -12,11 +16,17 @@ pub(crate) struct Builder<'a> {
     text: &'a str,
     exprs: Exprs,
     found: Vec<Diagnostic>,
+    /// By offset, the tokens that the formatter could not tell by themselves.
+    pub(super) roles: HashMap<usize, Role>,
 }
 
 impl<'a> Builder<'a> {
     pub(super) fn new(file: FileId, text: &'a str) -> Self {
-        Self { file, text, exprs: Exprs::default(), found: Vec::new() }
+        Self { file, text, exprs: Exprs::default(), found: Vec::new(), roles: HashMap::new() }
+    }
+
+    pub(super) fn mark(&mut self, span: Span, role: Role) {
+        self.roles.insert(span.range().start, role);
     }
 
     pub(super) fn span(&self, start: usize, end: usize) -> Span {
@@ -36,38 +46,46 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn literal(&mut self, span: Span) -> ExprId {
-        let text = &self.text[span.range()];
-        let read = if text.starts_with('\'') { literal::character } else { literal::number };
-        let kind = match read(text) {
-            Ok(value) => {
-                if literal::is_octal(text) {
-                    let message = format!("{} is octal, as in Java", quoted(text));
-                    let warning = Diagnostic::new(Code::OctalLiteral, message)
-                        .at(span, "read in base 8")
-                        .help("drop the leading 0 for a decimal number");
-                    self.record(warning);
-                }
-                ExprKind::Literal(value)
-            }
-            Err(advice) => {
-                let message = format!("{} is not a valid literal", quoted(text));
-                let code =
-                    if advice == literal::TOO_LONG { Code::PastLimit } else { Code::BadLiteral };
-                let error = Diagnostic::new(code, message).at(span, "cannot be read");
-                self.record(error.help(advice));
-                ExprKind::Damaged
-            }
-        };
+        let kind = self.read(span).map_or(ExprKind::Damaged, ExprKind::Literal);
         self.expr(kind, span, None)
     }
 
-    /// Reports that `symbol` should follow `after`, where the parser can go on without it.
-    pub(super) fn missing(&mut self, symbol: &str, after: Span) {
-        self.record(
-            Diagnostic::new(Code::Syntax, format!("expected `{symbol}`"))
-                .at(after, format!("`{symbol}` should follow this"))
-                .help(format!("add `{symbol}`")),
-        );
+    pub(super) fn path(&mut self, span: Span) -> Option<Name> {
+        let Literal::Text(units) = self.read(span)? else { unreachable!("it is in quotes") };
+        Some(Name { text: String::from_utf16_lossy(&units), span })
+    }
+
+    fn read(&mut self, span: Span) -> Option<Literal> {
+        let text = &self.text[span.range()];
+        if literal::is_octal(text) && literal::read(text).is_ok() {
+            let message = format!("{} is octal, as in Java", quoted(text));
+            let warning = Diagnostic::new(Code::OctalLiteral, message).at(span, "read in base 8");
+            self.record(warning.help("drop the leading 0 for a decimal number"));
+        }
+        let report = |advice| {
+            let message = format!("{} is not a valid literal", quoted(text));
+            let code = if advice == literal::TOO_LONG { Code::PastLimit } else { Code::BadLiteral };
+            self.record(Diagnostic::new(code, message).at(span, "cannot be read").help(advice));
+        };
+        literal::read(text).map_err(report).ok()
+    }
+
+    pub(super) fn bare_return(&mut self, name: Name) -> Effect {
+        if name.text != "return" {
+            let error =
+                Diagnostic::new(Code::Syntax, format!("{} is no effect", quoted(&name.text)));
+            let help = "write `FIELD = VALUE`, `return VALUE`, `return` or `throw EXCEPTION`";
+            self.record(error.at(name.span, "unexpected").help(help));
+        }
+        Effect::Return(None)
+    }
+
+    /// The parser goes on without a semicolon that is missing.
+    pub(super) fn expect_semicolon(&mut self, found: Option<Token>, after: Span) {
+        if found.is_none() {
+            let error = Diagnostic::new(Code::Syntax, "expected `;`");
+            self.record(error.at(after, "`;` should follow this").help("add `;`"));
+        }
     }
 
     pub(super) fn syntax_error(&mut self, error: ParseError) {
@@ -85,13 +103,11 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// `stopped_at` is where the lexer gave up. The parser took that for the end of the file, and
-    /// what it said about the end is dropped.
+    /// Where the lexer gave up, the parser saw the end of the file. What it said of that is dropped.
     pub(super) fn finish(
         self,
-        abstractions: Vec<Option<Abstraction>>,
-        lexical_errors: Vec<Diagnostic>,
-        stopped_at: Option<usize>,
+        items: Vec<Option<Item>>,
+        Lexed { errors: lexical_errors, stopped_at, docs }: Lexed,
         diagnostics: &mut Diagnostics,
     ) -> File {
         let read = self.text[..stopped_at.unwrap_or(0)].trim_end().len();
@@ -101,6 +117,14 @@ impl<'a> Builder<'a> {
         for diagnostic in lexical_errors.into_iter().chain(self.found.into_iter().filter(is_real)) {
             diagnostics.push(diagnostic);
         }
-        File { abstractions: abstractions.into_iter().flatten().collect(), exprs: self.exprs }
+        let mut file = File { exprs: self.exprs, docs, ..File::default() };
+        for item in items.into_iter().flatten() {
+            match item {
+                Item::Import(path) => file.imports.push(path),
+                Item::Abstraction(abstraction) => file.abstractions.push(*abstraction),
+                Item::Model(model) => file.models.push(model),
+            }
+        }
+        file
     }
 }

@@ -2,8 +2,6 @@
 
 use std::convert::Infallible;
 
-use logos::Logos;
-
 use super::lexer::MAX_ERRORS;
 use super::token::Token;
 use crate::diagnostic::{Code, Diagnostic, closest, list, quoted};
@@ -49,12 +47,24 @@ fn unexpected(token: Token, span: Span, text: &str, expected: &Expected) -> Diag
         Token::Assign if expected.has("==") => "compare with `==`".to_owned(),
         Token::Equal if expected.has("=") => "declare with a single `=`".to_owned(),
         Token::OpenBrace if expected.has("begin") => "blocks are `begin` ... `end`".to_owned(),
+        Token::OpenBracket if expected.has("{") => {
+            "sets are in braces, like {NEG, ZERO}".to_owned()
+        }
+        Token::Word if found == "as" && expected.has("&&") => {
+            "casts are Java's: `(long) n`".to_owned()
+        }
+        Token::Colon if text[span.range().end..].starts_with(':') => {
+            "names have no `::`; the ends of a type are `MIN` and `MAX`".to_owned()
+        }
         Token::Word if found == "and" && expected.has("&&") => "write `&&`".to_owned(),
         Token::Word if found == "or" && expected.has("||") => "write `||`".to_owned(),
         Token::Abstraction | Token::Abstract | Token::Operator | Token::Test
             if expected.has("end") =>
         {
             "an `end` is missing before this".to_owned()
+        }
+        _ if expected.has("text") && !expected.has("number") => {
+            "write `import \"file.basl\";`".to_owned()
         }
         _ => match closest(found, expected.keywords()) {
             Some(keyword) => format!("did you mean `{keyword}`?"),
@@ -82,7 +92,7 @@ impl<'a> Expected<'a> {
     fn keywords(&self) -> impl Iterator<Item = &'a str> {
         let is_keyword = |terminal: &&str| {
             terminal.starts_with(char::is_alphabetic)
-                && Token::lexer(terminal).next() != Some(Ok(Token::Word))
+                && !["name", "number", "character", "text", "cast", "invalid"].contains(terminal)
                 && (!self.has("name") || *terminal == "end")
         };
         self.0.iter().copied().filter(is_keyword)
@@ -95,11 +105,14 @@ impl<'a> Expected<'a> {
         } else if self.has("name") {
             phrases.push("a name".to_owned());
         }
-        if self.has("*") {
+        if self.has("text") && !self.has("number") {
+            phrases.push("a path in double quotes".to_owned());
+        }
+        if self.has("/") {
             phrases.push("an operator".to_owned());
         }
-        let punctuation = ["->", "=", ":", ",", ";", "(", ")", "{", "}"];
-        let is_implied = |symbol: &str| symbol == "(" && (self.has("number") || self.has("*"));
+        let punctuation = ["->", "=", ":", ",", ";", "(", ")", "{", "}", "]"];
+        let is_implied = |symbol: &str| symbol == "(" && (self.has("number") || self.has("/"));
         let symbols = punctuation.into_iter().filter(|s| self.has(s) && !is_implied(s));
         phrases.extend(symbols.chain(self.keywords()).map(quoted));
         if phrases.is_empty() { "the end of the file".to_owned() } else { list(phrases, "or") }

@@ -1,10 +1,12 @@
 //! The token stream that the parser reads: comments gone, lookalikes mended, nesting bounded.
 
+use std::collections::HashMap;
 use std::iter::Peekable;
 use std::ops::Range;
 
 use logos::{Logos, SpannedIter};
 
+use super::context;
 use super::token::{LexError, Token, ascii_spelling};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{FileId, Span};
@@ -19,11 +21,31 @@ pub(crate) fn has_comment(text: &str) -> bool {
     Token::lexer(text).any(|token| token == Ok(Token::Comment))
 }
 
+/// The lines of a `///` or `/** */` comment, and nothing for another.
+fn doc_lines(comment: &str) -> Vec<&str> {
+    if let Some(line) = comment.strip_prefix("///").filter(|line| !line.starts_with('/')) {
+        return vec![line.trim()];
+    }
+    let block = comment.strip_prefix("/**").and_then(|rest| rest.strip_suffix("*/"));
+    let lines = block.filter(|block| !block.starts_with('*')).into_iter().flat_map(str::lines);
+    lines.map(|line| line.trim().trim_start_matches('*').trim()).collect()
+}
+
+pub(super) struct Lexed {
+    pub errors: Vec<Diagnostic>,
+    /// The offset from which the text was not read.
+    pub stopped_at: Option<usize>,
+    pub docs: HashMap<usize, String>,
+}
+
 pub(super) struct Lexer<'a> {
     file: FileId,
     text: &'a str,
     raw: Peekable<SpannedIter<'a, Token>>,
     previous: Option<Token>,
+    /// The second half of a [`Token::NumberAndDots`].
+    dots: Option<Range<usize>>,
+    docs: HashMap<usize, String>,
     nesting: Nesting,
     errors: Vec<Diagnostic>,
     stopped_at: Option<usize>,
@@ -36,32 +58,42 @@ impl<'a> Lexer<'a> {
             text,
             raw: Token::lexer(text).spanned().peekable(),
             previous: None,
+            dots: None,
+            docs: HashMap::new(),
             nesting: Nesting::default(),
             errors: Vec::new(),
             stopped_at: None,
         }
     }
 
-    /// The errors found, and the offset from which the text was not read, if any.
-    pub fn finish(self) -> (Vec<Diagnostic>, Option<usize>) {
-        (self.errors, self.stopped_at)
+    pub fn finish(self) -> Lexed {
+        Lexed { errors: self.errors, stopped_at: self.stopped_at, docs: self.docs }
     }
 
-    fn peek(&mut self) -> Option<Token> {
-        while self.raw.next_if(|(token, _)| *token == Ok(Token::Comment)).is_some() {}
-        self.raw.peek().map(|(token, _)| token.unwrap_or(Token::Invalid))
+    /// The next token that is no comment. Doc comments are kept for it.
+    fn advance(&mut self) -> Option<(Result<Token, LexError>, Range<usize>)> {
+        if let Some(range) = self.dots.take() {
+            return Some((Ok(Token::Dots), range));
+        }
+        let mut lines = Vec::new();
+        while let Some((_, range)) = self.raw.next_if(|(token, _)| *token == Ok(Token::Comment)) {
+            lines.extend(doc_lines(&self.text[range]));
+        }
+        let (token, range) = self.raw.next()?;
+        if !lines.is_empty() {
+            self.docs.insert(range.start, lines.join("\n").trim().to_owned());
+        }
+        if token == Ok(Token::NumberAndDots) {
+            self.dots = Some(range.end - 2..range.end);
+            return Some((Ok(Token::Number), range.start..range.end - 2));
+        }
+        Some((token, range))
     }
 
-    /// `end` is a name where it stands beside an operator or inside a bracket. Settling that here
-    /// gives the parser a word at which it can always recover.
-    fn end_is_a_name(&mut self) -> bool {
-        use Token::{Abstraction, OpenBrace, OpenParen};
-        let after_symbol = self.previous.is_some_and(|token| {
-            token.is_infix()
-                || token.is_prefix()
-                || matches!(token, OpenParen | OpenBrace | Abstraction)
-        });
-        after_symbol || self.peek().is_some_and(Token::is_infix)
+    fn in_context(&self, token: Token, range: Range<usize>) -> Token {
+        let ahead = self.raw.clone().filter(|(token, _)| *token != Ok(Token::Comment));
+        let ahead = ahead.map(|(token, at)| (token.unwrap_or(Token::Invalid), &self.text[at]));
+        context::settle(token, &self.text[range], self.previous, ahead)
     }
 
     fn stop(&mut self, at: usize, reason: Diagnostic) {
@@ -91,7 +123,7 @@ impl<'a> Lexer<'a> {
         let help = match first {
             '#' => "comments start with `//` or `/*`",
             '\'' | '‘' | '’' => "a character is written like 'a', '\\n' or '\\u00e9'",
-            '[' | ']' => "sets are written in braces, like {NEG, ZERO}",
+            '"' | '“' | '”' => "a string is written like \"text\", on one line",
             _ => "remove it, or move it into a comment",
         };
         let message = format!("unexpected character `{first}` (U+{:04X})", u32::from(first));
@@ -110,15 +142,13 @@ impl Iterator for Lexer<'_> {
         if self.stopped_at.is_some() {
             return None;
         }
-        self.peek()?;
-        let (token, range) = self.raw.next()?;
+        let (token, range) = self.advance()?;
         let span = Span::new(self.file, range.clone());
         if self.errors.len() >= MAX_ERRORS {
             self.stop(range.start, super::errors::too_many(span));
             return None;
         }
         let token = match token {
-            Ok(Token::End) if self.end_is_a_name() => Token::Word,
             Ok(Token::Lookalike) => self.lookalike(span),
             Ok(Token::Step) => {
                 let message = format!("there is no operator `{}`", &self.text[range.clone()]);
@@ -126,7 +156,7 @@ impl Iterator for Lexer<'_> {
                 self.errors.push(error.help("write `n + 1` or `n - 1`; or for two signs, `-(-n)`"));
                 Token::Invalid
             }
-            Ok(token) => token,
+            Ok(token) => self.in_context(token, range.clone()),
             Err(LexError::Stray) => {
                 self.stray(range.clone());
                 Token::Invalid
@@ -164,17 +194,17 @@ struct Nesting {
 impl Nesting {
     fn after(&mut self, token: Token, previous: Option<Token>) -> usize {
         use Token::*;
-        let follows_operand = matches!(previous, Some(Word | Number | Character | CloseParen));
+        let follows_operand = previous.is_some_and(Token::ends_operand);
         match token {
             _ if token.is_prefix() && !follows_operand => {
                 self.prefixes += 1;
                 return self.depth + self.prefixes;
             }
-            OpenParen | OpenBrace => {
+            OpenParen | OpenBrace | OpenBracket | Cast => {
                 self.outer.push(self.depth);
                 self.depth += self.prefixes + 1;
             }
-            CloseParen | CloseBrace => self.depth = self.outer.pop().unwrap_or(0),
+            CloseParen | CloseBrace | CloseBracket => self.depth = self.outer.pop().unwrap_or(0),
             Question => self.depth += 1,
             Semicolon | Arrow => *self = Self::default(),
             _ => {}

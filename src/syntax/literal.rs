@@ -1,4 +1,4 @@
-//! The values of number and character literals, which are spelt as in Java.
+//! The values of literals, which are spelt as in Java.
 
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
@@ -13,6 +13,10 @@ pub(crate) enum Literal {
     Long(IBig),
     /// Written with a point or an exponent.
     Decimal(Box<RBig>),
+    /// `-0.0`, which the parser never gives: it sees a sign and a number.
+    NegativeZero,
+    /// In UTF-16.
+    Text(Box<[u16]>),
 }
 
 /// What is wrong with a literal, as advice.
@@ -20,7 +24,9 @@ type Advice = &'static str;
 
 const MALFORMED: Advice = "numbers look like 42, 1_000, 0x2A, 0b101, 0.5 or 1e-3";
 pub(super) const TOO_LONG: Advice =
-    "a number has at most 1000 digits, and an exponent of at most 1000";
+    "a literal has at most 1000 characters, and an exponent of at most 1000";
+
+const ESCAPES: Advice = "the escapes are Java's, such as '\\n', '\\\\', '\\0' and '\\u00e9'";
 
 pub(super) fn is_octal(text: &str) -> bool {
     let digits = text.trim_end_matches(['l', 'L']);
@@ -31,10 +37,21 @@ fn is_digit_or_separator(byte: u8) -> bool {
     byte.is_ascii_digit() || byte == b'_'
 }
 
-pub(super) fn number(text: &str) -> Result<Literal, Advice> {
-    if text.len() > MAX_DIGITS {
-        return Err(TOO_LONG);
+pub(super) fn read(text: &str) -> Result<Literal, Advice> {
+    let inner = || &text[1..text.len() - 1];
+    match text.as_bytes()[0] {
+        _ if text.chars().nth(MAX_DIGITS).is_some() => Err(TOO_LONG),
+        b'"' => Ok(Literal::Text(unescape(inner())?.into())),
+        b'\'' => match char::decode_utf16(unescape(inner())?).collect::<Vec<_>>()[..] {
+            [Ok(only)] => Ok(Literal::Integer(u32::from(only).into())),
+            [Err(ref half)] => Ok(Literal::Integer(half.unpaired_surrogate().into())),
+            _ => Err(ESCAPES),
+        },
+        _ => number(text),
     }
+}
+
+fn number(text: &str) -> Result<Literal, Advice> {
     let plain = text.replace('_', "").to_ascii_lowercase();
     let whole = plain.strip_suffix('l').unwrap_or(&plain);
     let (digits, radix) = match (whole.strip_prefix("0x"), whole.strip_prefix("0b")) {
@@ -42,7 +59,8 @@ pub(super) fn number(text: &str) -> Result<Literal, Advice> {
         (_, Some(digits)) => (digits, 2),
         _ if is_octal(text) => (whole, 8),
         _ if whole.bytes().all(|byte| byte.is_ascii_digit()) => (whole, 10),
-        _ => return decimal(plain.strip_suffix(['d', 'f']).unwrap_or(&plain)),
+        _ if plain.ends_with('f') => return single(&plain[..plain.len() - 1]),
+        _ => return decimal(plain.strip_suffix('d').unwrap_or(&plain)),
     };
     let advice =
         if radix == 8 { "a leading 0 means octal, as in Java; drop it" } else { MALFORMED };
@@ -65,23 +83,38 @@ fn decimal(text: &str) -> Result<Literal, Advice> {
     })))
 }
 
-/// The code of a character literal, quotes included.
-pub(super) fn character(text: &str) -> Result<Literal, Advice> {
-    let inner = &text[1..text.len() - 1];
-    let code = match inner.strip_prefix('\\') {
-        None => inner.chars().next().map(u32::from),
-        Some("b") => Some(8),
-        Some("t") => Some(9),
-        Some("n") => Some(10),
-        Some("f") => Some(12),
-        Some("r") => Some(13),
-        Some("s") => Some(32),
-        Some(quoted @ ("\"" | "'" | "\\")) => quoted.chars().next().map(u32::from),
-        Some(escape) => match escape.strip_prefix('u') {
-            Some(hex) => u32::from_str_radix(hex, 16).ok().filter(|_| hex.len() == 4),
-            None => u8::from_str_radix(escape, 8).ok().map(u32::from),
-        },
-    };
-    code.map(|code| Literal::Integer(code.into()))
-        .ok_or("the escapes are Java's, such as '\\n', '\\\\', '\\0' and '\\u00e9'")
+/// `0.1f` is the `float` nearest to a tenth, in any type.
+fn single(text: &str) -> Result<Literal, Advice> {
+    let (exact, rounded) = (decimal(text)?, text.parse::<f32>().map_err(|_| MALFORMED)?);
+    let value = RBig::try_from(rounded).ok().map(|value| Literal::Decimal(Box::new(value)));
+    value.filter(|value| rounded != 0.0 || *value == exact).ok_or("it does not fit a `float`")
+}
+
+fn unescape(mut text: &str) -> Result<Vec<u16>, Advice> {
+    let mut units = Vec::new();
+    while let Some((plain, escape)) = text.split_once('\\') {
+        units.extend(plain.encode_utf16());
+        let octal = escape.bytes().take(3).take_while(|byte| (b'0'..=b'7').contains(byte)).count();
+        let (unit, length) = match escape.bytes().next() {
+            Some(b'b') => (Some(8), 1),
+            Some(b't') => (Some(9), 1),
+            Some(b'n') => (Some(10), 1),
+            Some(b'f') => (Some(12), 1),
+            Some(b'r') => (Some(13), 1),
+            Some(b's') => (Some(32), 1),
+            Some(quoted @ (b'"' | b'\'' | b'\\')) => (Some(quoted.into()), 1),
+            Some(b'u') => {
+                let hex = escape.get(1..5).filter(|hex| !hex.starts_with('+'));
+                (hex.and_then(|hex| u16::from_str_radix(hex, 16).ok()), 5)
+            }
+            first => {
+                let length = if first > Some(b'3') { octal.min(2) } else { octal };
+                (u16::from_str_radix(&escape[..length], 8).ok(), length)
+            }
+        };
+        units.push(unit.ok_or(ESCAPES)?);
+        text = &escape[length..];
+    }
+    units.extend(text.encode_utf16());
+    Ok(units)
 }

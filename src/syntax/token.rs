@@ -27,6 +27,11 @@ pub(crate) enum Token {
     Number,
     #[regex(r"'([^'\\\n]|\\[^\n][0-9a-fA-F]{0,4})'")]
     Character,
+    #[regex(r#""([^"\\\n]|\\[^\n])*""#)]
+    Text,
+    /// The `0..` of `0..3`, which must not be read as `0.` and a dot.
+    #[regex(r"[0-9][0-9a-zA-Z_]*\.\.")]
+    NumberAndDots,
 
     #[token("abstraction")] Abstraction,
     #[token("extends")] Extends,
@@ -40,6 +45,17 @@ pub(crate) enum Token {
     #[token("ONE2ONE")] OneToOne,
     #[token("_", priority = 3)] Underscore,
 
+    // Words that `context` makes keywords where they stand as such.
+    Import, Require, Operation, Convert, To, Values, Method, Model, Field, Invariant, Constructor,
+    For, In, If, Choose, Where, Return, Throw,
+    /// The `(` of a cast.
+    Cast,
+
+    #[token("[")] OpenBracket,
+    #[token("]")] CloseBracket,
+    #[token(".")] Dot,
+    #[token("..")] Dots,
+    #[token("...")] Ellipsis,
     #[token("(")] OpenParen,
     #[token(")")] CloseParen,
     #[token("{")] OpenBrace,
@@ -119,6 +135,26 @@ impl Token {
             || matches!(self, ShiftLeft | ShiftRight | ShiftRightUnsigned | AndAnd | OrOr)
             || matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
             || matches!(self, Question | Colon | Assign | Arrow | Comma)
+    }
+
+    pub(super) fn ends_operand(self) -> bool {
+        use Token::*;
+        matches!(self, Word | Number | Character | Text | CloseParen | CloseBracket | CloseBrace)
+    }
+
+    /// Before `context` has spoken: a name, or a keyword that may be one.
+    pub(super) fn is_word(self) -> bool {
+        use Token::*;
+        matches!(
+            self,
+            Word | Abstraction | Abstract | Operator | Test | Tokens | Default | OneToOne
+        )
+    }
+
+    /// Whether this can begin an operand, and cannot join two.
+    pub(super) fn begins_operand(self) -> bool {
+        use Token::*;
+        self.is_word() || matches!(self, Number | Character | Text | OpenParen | Bang | Tilde)
     }
 
     pub(super) fn is_prefix(self) -> bool {

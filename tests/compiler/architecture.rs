@@ -3,7 +3,7 @@
 use crate::sandbox::{project_file, project_files};
 
 /// Each module, with those that it may use.
-const USES: [(&str, &str); 10] = [
+const USES: [(&str, &str); 11] = [
     ("source", ""),
     ("diagnostic", "source"),
     ("syntax", "source diagnostic"),
@@ -11,6 +11,7 @@ const USES: [(&str, &str); 10] = [
     ("solver", "concrete"),
     ("abstraction", "source diagnostic syntax concrete solver"),
     ("codegen", "diagnostic concrete solver abstraction"),
+    ("stdlib", ""),
     ("driver", "source diagnostic syntax concrete solver abstraction codegen"),
     ("build", "diagnostic solver codegen driver"),
     ("cli", "source diagnostic concrete solver abstraction driver"),

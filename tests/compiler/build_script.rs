@@ -2,29 +2,55 @@
 
 use std::path::Path;
 
-use crate::sandbox::{ROOT, Run, Sandbox, project_file};
+use crate::sandbox::{ROOT, Run, Sandbox, project_file, project_files};
 use crate::{SCHOOL_SIGNS, SIGNS};
 
-/// A copy of the example crate, with the project's locked versions and its profiles.
-fn example_crate() -> Sandbox {
-    let original = |name: &str| project_file(&format!("examples/sign-analyser/{name}"));
-    let sandbox = Sandbox::with("Cargo.lock", project_file("Cargo.lock"));
-    for name in ["build.rs", "src/main.rs", "specs/sign.basl"] {
-        sandbox.write(name, original(name));
+/// A copy of an example crate, with the project's locked versions.
+fn example_crate(name: &str) -> Sandbox {
+    let (sandbox, folder) =
+        (Sandbox::with("Cargo.lock", project_file("Cargo.lock")), format!("examples/{name}"));
+    for path in ["rs", "basl"].map(|extension| project_files(&folder, extension)).concat() {
+        sandbox.write(&path[folder.len() + 1..], project_file(&path));
     }
-    let manifest = original("Cargo.toml").replace("\"../..\"", &format!("{ROOT:?}"));
+    let manifest =
+        project_file(&format!("{folder}/Cargo.toml")).replace("\"../..\"", &format!("{ROOT:?}"));
     sandbox.write("Cargo.toml", manifest + "\n[workspace]\n");
     sandbox
 }
 
+fn cargo_run(sandbox: &Sandbox) -> Run {
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("examples");
+    Run::of(
+        sandbox
+            .command(env!("CARGO"), "run --offline --color never")
+            .env("CARGO_TARGET_DIR", target),
+    )
+}
+
+/// One test, since the two share a target folder and would only wait for each other.
 #[test]
-fn the_example_crate_builds_runs_and_follows_its_specs() {
-    let sandbox = example_crate();
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sign-analyser");
-    let cargo = || {
-        let mut command = sandbox.command(env!("CARGO"), "run --offline --color never");
-        Run::of(command.env("CARGO_TARGET_DIR", &target))
-    };
+fn the_example_crates_build_run_and_follow_their_sources() {
+    sign_analyser();
+    gauge();
+}
+
+fn gauge() {
+    let sandbox = example_crate("gauge");
+    let expected = "a + b is in {INVALID, EMPTY, PARTIAL, FULL}\n\
+        fill(a, b) is in {EMPTY, PARTIAL, FULL}\n\
+        a full tank reads as {REST}\n";
+    assert_eq!(cargo_run(&sandbox).expect(0).stdout, expected);
+    assert!(!cargo_run(&sandbox).expect(0).stderr.contains("Compiling"));
+    sandbox.write(
+        "library/levels.basl",
+        sandbox.read("library/levels.basl").replace("{PARTIAL, FULL}", "FULL"),
+    );
+    assert!(cargo_run(&sandbox).expect(101).stderr.contains("fill(1, 1) = 2, which is PARTIAL"));
+}
+
+fn sign_analyser() {
+    let sandbox = example_crate("sign-analyser");
+    let cargo = || cargo_run(&sandbox);
     let expected = "x * 0 is in {ZERO}\n\
         100 / x is in {NEG, ZERO, POS}, and may divide by zero\n\
         x > 0 ? 100 / x : 0 is in {ZERO, POS}\n\

@@ -8,6 +8,7 @@ use crate::sandbox::{Sandbox, project_file, project_files};
 const FILES_IN_A_RUN: usize = 40;
 const FRAGMENTS: &str = "begin end abstraction extends abstract operator test TOKENS DEFAULT \
     ONE2ONE T TRUE _ ( ) { } , ; -> = ? : - ! ~ / % * << >>> == < && || n 0 -1 1.5 1e400 0x 09 \
+    for in if .. ... . [ ] (long) (real) \"\" \"s\" return throw method field operation require NaN \
     'a' ' \" /* */ // MIN MAX abs floorMod true int u8 real boolean integral 2147483648 é 漢 😀 \
     \u{202e} \u{2028} \u{feff} \u{301} \x1b[2J \\";
 
@@ -37,7 +38,9 @@ fn mangle(source: &str, rng: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn every_command_ends_with_a_verdict() {
-    let paths = ["examples", "tests/compiler"].map(|folder| project_files(folder, "basl")).concat();
+    let paths = ["examples", "stdlib-abstractions", "tests/compiler"]
+        .map(|folder| project_files(folder, "basl"))
+        .concat();
     let sources: Vec<_> = paths.iter().map(|path| project_file(path)).collect();
     let names: Vec<_> = (0..FILES_IN_A_RUN).map(|number| format!("{number}.basl")).collect();
     for seed in seeds(60) {
@@ -45,10 +48,10 @@ fn every_command_ends_with_a_verdict() {
         for name in &names {
             sandbox.write(name, mangle(rng.choice(&sources).unwrap(), rng));
         }
-        let command = rng.choice(["check", "check", "fix", "table"]).unwrap();
+        let command = rng.choice(["check", "check", "fix", "table", "fmt"]).unwrap();
         let format = rng.choice(["human", "human", "short", "json"]).unwrap();
-        let run =
-            sandbox.basl(&format!("{command} --format {format} --timeout 5 {}", names.join(" ")));
+        let limit = if command == "fmt" { "" } else { "--timeout 5" };
+        let run = sandbox.basl(&format!("{command} --format {format} {limit} {}", names.join(" ")));
         let shown = run.shown();
         assert!(run.code <= 3 && !shown.contains("panicked"), "seed {seed}: {shown}");
         assert!(!shown.contains("E0006"), "seed {seed}: {shown}");

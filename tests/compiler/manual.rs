@@ -35,7 +35,7 @@ fn run_source(sandbox: &Sandbox, block: &str) {
 }
 
 fn run_rust(sandbox: &Sandbox, block: &str) {
-    let example = project_files("examples/sign-analyser", "rs");
+    let example = project_files("examples", "rs");
     if example.iter().any(|path| project_file(path).contains(block)) {
         return;
     }

@@ -44,3 +44,17 @@ fn random_tables_are_confirmed() {
 fn a_wrong_rule_is_refuted_there_too() {
     check(SCHOOL_SIGNS, "--as i8", &["add(POS, POS) -> POS"]);
 }
+
+#[test]
+fn defined_operations_and_methods_are_confirmed() {
+    let casts = "abstraction A extends i8 = Signs begin convert to B; convert to C;
+        operation mean(a, b: B) = (i8) (((short) a + (short) b) / 2); end
+        abstraction B extends u8 = EvenOdd; abstraction C extends integral = Signs;";
+    check(casts, "", &[]);
+    check("abstraction A extends Queue = Contains begin values int = Point; end", "", &[]);
+    check(
+        "abstraction A extends float = FloatSigns begin operator + add begin (POS, NEG) -> {NEG, POS, POS_ZERO}; end end",
+        "",
+        &["add(POS, NEG) -> {NEG, POS_ZERO, POS}"],
+    );
+}

@@ -1,35 +1,42 @@
 //! Checks the abstraction function.
 
+use super::env::Env;
 use super::expression::Expressions;
 use super::names::TokenNames;
 use crate::abstraction::Classifier;
-use crate::abstraction::domain::Arm;
+use crate::abstraction::classifier::Arm;
 use crate::concrete::Type;
 use crate::diagnostic::Diagnostics;
 use crate::source::Span;
 use crate::syntax::ast;
 
 /// The function, and the place of each arm. Arms with errors are left out.
-pub(super) fn check(
-    function: Option<&ast::Function>,
-    ty: Type,
+pub(super) fn check<'p>(
+    function: Option<&'p ast::Function>,
+    env: &Env<'p>,
     tokens: &TokenNames,
-    exprs: &ast::Exprs,
     diagnostics: &mut Diagnostics,
 ) -> (Classifier, Vec<Span>) {
-    let variable = function.map(|function| (&*function.variable.text, ty));
-    let mut guards = Expressions::new(exprs, ty, variable.as_slice());
+    let (ty, model) = (env.subject.ty, env.subject.model.as_deref());
+    let variables = function.map_or_else(Vec::new, |function| match model {
+        Some(model) => model.fields_of(&function.variable),
+        None => vec![(function.variable.clone(), ty)],
+    });
+    let mut guards = Expressions::new(model.map_or(ty, |_| Type::Integral), variables, diagnostics);
     let (mut arms, mut spans) = (Vec::new(), Vec::new());
     for arm in function.iter().flat_map(|function| &function.arms) {
-        let guard = guards.guard(arm.guard, diagnostics);
-        if let (Some(guard), Some((token, _))) = (guard, tokens.only(&arm.result, diagnostics)) {
-            arms.push(Arm { guard, token });
+        env.each(&arm.clauses, diagnostics, |env, diagnostics| {
+            let guard = guards.guard(arm.guard, env, diagnostics);
+            arms.push(Arm { token: tokens.only(&arm.result, env, diagnostics)?.0, guard: guard? });
             spans.push(arm.span);
-        }
+            Some(())
+        });
     }
     // Folding leaves constants behind that nothing uses.
     let roots: Vec<_> = arms.iter().map(|arm| arm.guard).collect();
     let (nodes, roots) = guards.finish(&roots);
     arms.iter_mut().zip(roots).for_each(|(arm, root)| arm.guard = root);
-    (Classifier { ty, tokens: tokens.len(), nodes, arms }, spans)
+    let fields = model.iter().flat_map(|model| &model.fields).map(|field| field.1).collect();
+    let invariant = model.map(|model| model.invariant.clone());
+    (Classifier { ty, fields, invariant, tokens: tokens.len(), nodes, arms }, spans)
 }

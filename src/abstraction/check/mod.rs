@@ -1,146 +1,286 @@
-//! Resolves names and checks types.
+//! Resolves names, expands instances and checks types.
+//!
+//! Every abstraction gets its tokens first, and its operations afterwards, so that two may convert
+//! to each other.
 
+mod constant;
+mod env;
 mod expression;
 mod function;
+mod lookup;
+mod method;
+mod model;
 mod names;
+mod operations;
+mod outline;
+mod parts;
+mod product;
 mod rules;
+mod scope;
 
+use std::cell::Cell;
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Abstraction, Domain, Places, Token};
-use crate::concrete::Type;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::source::Span;
-use crate::syntax::ast::{self, Member};
-use names::TokenNames;
+use heck::ToUpperCamelCase;
 
-/// The file's abstractions, as if they extended `as_type` if that is given. They mean something
-/// only if no error was reported.
+use super::program::{ModuleId, Program};
+use super::prove::{Meetings, Pairing};
+use super::{Abstraction, Classifier, Domain, Places, Role};
+use crate::concrete::Type;
+use crate::diagnostic::{Code, Context, Diagnostic, Diagnostics};
+use crate::source::{Sources, Span};
+use crate::syntax::ast::{self, Factor, Member};
+use env::{Env, MAX_EXPANSION, Subject};
+use model::Model;
+use outline::Outline;
+use scope::{Definition, Scope};
+
+/// What a program defines. It means something only if no error was reported.
+pub(crate) struct Checked {
+    pub abstractions: Vec<Abstraction>,
+    /// The names of the definitions that have an instance.
+    pub instantiated: Vec<Span>,
+}
+
+/// The root's abstractions extend `as_type` if that is given. `meet` is the prover, which alone
+/// knows what tokens a product has.
 pub(crate) fn check(
-    file: &ast::File,
+    program: &Program,
+    sources: &Sources,
     as_type: Option<Type>,
+    meet: &mut dyn FnMut(Pairing) -> Meetings,
     diagnostics: &mut Diagnostics,
-) -> Vec<Abstraction> {
-    let mut seen = HashMap::new();
-    for ast::Abstraction { name, .. } in &file.abstractions {
-        if let Some(first) = seen.insert(&name.text, name.span) {
-            let what = format!("the abstraction {}", quoted(&name.text));
-            diagnostics.push(duplicate(&what, name.span, first).help("rename one of them"));
+) -> Checked {
+    let abstraction_names =
+        |module| -> Vec<_> { tree(module).abstractions.iter().map(|a| &a.name).collect() };
+    let model_names = |module| -> Vec<_> { tree(module).models.iter().map(|m| &m.name).collect() };
+    let mut checker = Checker {
+        program,
+        sources,
+        as_type,
+        meet,
+        abstraction_names: Scope::new(program, "abstraction", abstraction_names, diagnostics),
+        model_names: Scope::new(program, "model", model_names, diagnostics),
+        diagnostics,
+        expansion_left: Rc::new(Cell::new(MAX_EXPANSION)),
+        named: HashMap::new(),
+        signs: HashMap::new(),
+        models: HashMap::new(),
+        expanding: Vec::new(),
+        instantiated: Vec::new(),
+        abstractions: Vec::new(),
+    };
+    for module in (0..program.modules.len()).filter(|&module| !program.modules[module].is_standard)
+    {
+        checker.outline_module(module);
+    }
+    checker.finish()
+}
+
+fn tree(module: &super::Module) -> &ast::File {
+    &module.tree
+}
+
+type Bodies<'p> = Vec<(&'p [Member], Env<'p>)>;
+
+struct Checker<'p, 'a> {
+    program: &'p Program,
+    sources: &'p Sources,
+    as_type: Option<Type>,
+    meet: &'a mut dyn FnMut(Pairing) -> Meetings,
+    diagnostics: &'a mut Diagnostics,
+    abstraction_names: Scope<'p>,
+    model_names: Scope<'p>,
+    expansion_left: Rc<Cell<usize>>,
+    named: HashMap<Definition, Option<Arc<Domain>>>,
+    /// What stands for a method's numbers, unless `values` says otherwise.
+    signs: HashMap<Type, Option<Arc<Domain>>>,
+    models: HashMap<Definition, Option<Rc<Model<'p>>>>,
+    /// The definitions that are being expanded, the outermost first.
+    expanding: Vec<Definition>,
+    instantiated: Vec<Span>,
+    abstractions: Vec<(Abstraction, Bodies<'p>)>,
+}
+
+impl<'p> Checker<'p, '_> {
+    fn outline_module(&mut self, module: ModuleId) {
+        let tree = &self.program.modules[module].tree;
+        for (position, written) in tree.models.iter().enumerate() {
+            self.stand_in_for_model((module, position), written);
+        }
+        for (position, written) in tree.abstractions.iter().enumerate() {
+            if written.is_generic() {
+                outline::check_header(written, self.diagnostics);
+                parts::Parts::of(written, self.diagnostics);
+            } else {
+                self.named((module, position));
+            }
         }
     }
-    let check_one = |written| check_abstraction(written, &file.exprs, as_type, diagnostics);
-    file.abstractions.iter().filter_map(check_one).collect()
-}
 
-fn check_abstraction(
-    written: &ast::Abstraction,
-    exprs: &ast::Exprs,
-    as_type: Option<Type>,
-    diagnostics: &mut Diagnostics,
-) -> Option<Abstraction> {
-    let declared_type = resolve_type(&written.extends, diagnostics);
-    let parts = Parts::of(written, diagnostics);
-    let tokens = TokenNames::declare(parts.tokens?, diagnostics)?;
-    let default = parts.default.and_then(|default| tokens.only(&default.value, diagnostics));
-    let one_to_one = parts.one_to_one.iter().flat_map(|declared| &declared.value.names);
-    let one_to_one: Vec<(Token, Span)> = one_to_one
-        .filter_map(|name| Some((tokens.resolve(name, diagnostics)?, name.span)))
-        .collect();
-
-    let ty = as_type.or(declared_type)?;
-    let (classifier, arms) = function::check(parts.function, ty, &tokens, exprs, diagnostics);
-    let domain = Arc::new(Domain {
-        name: written.name.text.clone(),
-        tokens: tokens.spellings(),
-        classifier: Arc::new(classifier),
-    });
-    let operations = rules::check(&parts.blocks, &domain, diagnostics);
-    let function = parts.function?.keyword;
-    let places = Places { name: written.name.span, tokens: tokens.spans(), function, arms };
-    Some(Abstraction {
-        domain,
-        declared_type: declared_type?,
-        places,
-        default,
-        one_to_one,
-        operations,
-    })
-}
-
-fn resolve_type(name: &ast::Name, diagnostics: &mut Diagnostics) -> Option<Type> {
-    let ty = Type::named(&name.text);
-    if ty.is_none() {
-        diagnostics.push(
-            Diagnostic::new(Code::UnknownType, format!("there is no type {}", quoted(&name.text)))
-                .at(name.span, "not a type")
-                .suggest(&name.text, Type::names(), Type::SUMMARY),
-        );
+    fn finish(mut self) -> Checked {
+        // Operations may bring in more abstractions.
+        for position in 0.. {
+            let Some((abstraction, bodies)) = self.abstractions.get_mut(position) else { break };
+            let (domain, context) = (Arc::clone(&abstraction.domain), abstraction.context.clone());
+            let bodies = std::mem::take(bodies);
+            let operations = self.within(context, |checker| checker.operations(&domain, &bodies));
+            self.abstractions[position].0.operations = operations;
+        }
+        let abstractions =
+            self.abstractions.into_iter().map(|(abstraction, _)| abstraction).collect();
+        Checked { abstractions, instantiated: self.instantiated }
     }
-    ty
+
+    fn within<T>(&mut self, context: Context, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.diagnostics.context, context);
+        let result = work(self);
+        self.diagnostics.context = outer;
+        result
+    }
+
+    fn context(&self, module: ModuleId, own: Span) -> Context {
+        Context { own: Some(own), uses: Vec::new(), is_quiet: module != self.program.root() }
+    }
+
+    fn env(&self, module: ModuleId, subject: Subject<'p>) -> Env<'p> {
+        let (file, expansion_left) =
+            (&self.program.modules[module].tree, Rc::clone(&self.expansion_left));
+        Env { module, file, subject, bindings: Vec::new(), expansion_left }
+    }
+
+    fn written(&self, (module, position): Definition) -> &'p ast::Abstraction {
+        &self.program.modules[module].tree.abstractions[position]
+    }
+
+    /// The domain of an abstraction that is not generic.
+    fn named(&mut self, definition: Definition) -> Option<Arc<Domain>> {
+        if let Some(known) = self.named.get(&definition) {
+            return known.clone();
+        }
+        let (written, is_own) = (self.written(definition), definition.0 == self.program.root());
+        let domain = self.within(self.context(definition.0, written.span), |checker| {
+            let declared = checker.subject(&written.extends, definition.0);
+            let declared_type = declared.as_ref().map(|subject| subject.ty);
+            let chosen = checker.as_type.filter(|_| is_own && declared_type != Some(Type::Object));
+            let Some(subject) = chosen.map(Subject::scalar).or(declared) else {
+                parts::Parts::of(written, checker.diagnostics);
+                return None;
+            };
+            let env = checker.env(definition.0, subject);
+            checker.expanding.push(definition);
+            let outline = checker.outline(written, &env);
+            checker.expanding.pop();
+            let role = if is_own { Role::Own } else { Role::Used };
+            Some(checker.add(&written.name, outline?, &env.subject, declared_type?, role))
+        });
+        self.named.entry(definition).or_insert(domain).clone()
+    }
+
+    /// The abstraction that `values` gives one type in the methods of `owner`.
+    fn companion(
+        &mut self,
+        owner: &Domain,
+        factors: &'p [Factor],
+        env: &Env<'p>,
+    ) -> Option<Arc<Domain>> {
+        let definition = self.find_abstraction(&factors[0].name, env.module)?;
+        if let [Factor { arguments, .. }] = factors
+            && arguments.is_empty()
+            && !self.written(definition).is_generic()
+            && let Some(named) = self.named(definition).filter(|named| named.ty() == env.subject.ty)
+        {
+            return Some(named);
+        }
+        let text = format!("{}{}", owner.name, env.subject.name().to_upper_camel_case());
+        let name = ast::Name { text, span: owner.origin? };
+        self.within(Context { is_quiet: true, ..self.diagnostics.context.clone() }, |checker| {
+            let outline = checker.combine(factors, env)?;
+            Some(checker.add(&name, outline, &env.subject, env.subject.ty, Role::Used))
+        })
+    }
+
+    /// The standard library's `Signs`, on `ty`.
+    fn signs(&mut self, ty: Type) -> Option<Arc<Domain>> {
+        if let Some(known) = self.signs.get(&ty) {
+            return known.clone();
+        }
+        let definition = self.standard("Signs");
+        let (written, mut env) =
+            (self.written(definition), self.env(definition.0, Subject::scalar(ty)));
+        let parameter = written.type_parameter.as_ref().expect("`Signs` is generic");
+        env.bindings.push((&parameter.name.text, constant::Constant::Type(ty)));
+        let text = format!("{}Signs", ty.to_string().to_upper_camel_case());
+        let domain = self.within(self.context(definition.0, written.span), |checker| {
+            let (name, outline) =
+                (ast::Name { text, ..written.name }, checker.outline(written, &env)?);
+            Some(checker.add(&name, outline, &env.subject, ty, Role::Used))
+        });
+        self.signs.entry(ty).or_insert(domain).clone()
+    }
+
+    /// An abstraction with one token, so that a model is proved even if nothing extends it.
+    fn stand_in_for_model(&mut self, definition: Definition, written: &'p ast::Model) {
+        self.within(self.context(definition.0, written.span), |checker| {
+            let model = checker.model(definition)?;
+            let (fields, span) =
+                (model.fields.iter().map(|field| field.1).collect(), written.name.span);
+            let classifier = Classifier::constant(fields, model.invariant.clone());
+            let env = checker.env(definition.0, Subject { ty: Type::Object, model: Some(model) });
+            let outline = Outline {
+                tokens: vec!["ANY".to_owned()],
+                classifier,
+                places: Places { name: span, tokens: vec![span], function: span, arms: vec![span] },
+                default: None,
+                one_to_one: Vec::new(),
+                doc: None,
+                token_docs: vec![None],
+                bodies: vec![(&[], env.clone())],
+            };
+            let role =
+                if definition.0 == checker.program.root() { Role::Model } else { Role::Used };
+            Some(checker.add(&written.name, outline, &env.subject, Type::Object, role))
+        });
+    }
+
+    fn add(
+        &mut self,
+        name: &ast::Name,
+        outline: Outline<'p>,
+        subject: &Subject,
+        declared_type: Type,
+        role: Role,
+    ) -> Arc<Domain> {
+        let fields = subject.model.iter().flat_map(|model| &model.fields);
+        let domain = Arc::new(Domain {
+            name: name.text.clone(),
+            type_name: subject.name(),
+            origin: Some(name.span),
+            fields: fields.map(|(name, ty)| (name.text.clone(), *ty)).collect(),
+            tokens: outline.tokens,
+            classifier: Arc::new(outline.classifier),
+        });
+        let abstraction = Abstraction {
+            domain: Arc::clone(&domain),
+            role,
+            context: self.diagnostics.context.clone(),
+            declared_type,
+            places: Places { name: name.span, ..outline.places },
+            default: outline.default,
+            one_to_one: outline.one_to_one,
+            doc: outline.doc.map(str::to_owned),
+            token_docs: outline.token_docs,
+            operations: Vec::new(),
+        };
+        self.abstractions.push((abstraction, outline.bodies));
+        domain
+    }
 }
 
 fn duplicate(what: &str, again: Span, first: Span) -> Diagnostic {
     Diagnostic::new(Code::Duplicate, format!("{what} is given twice"))
         .at(again, "given again here")
         .at(first, "first given here")
-}
-
-/// An abstraction's members by kind.
-#[derive(Default)]
-struct Parts<'a> {
-    tokens: Option<&'a ast::Declaration>,
-    default: Option<&'a ast::Declaration>,
-    one_to_one: Option<&'a ast::Declaration>,
-    function: Option<&'a ast::Function>,
-    blocks: Vec<&'a ast::Block>,
-}
-
-impl<'a> Parts<'a> {
-    fn of(written: &'a ast::Abstraction, diagnostics: &mut Diagnostics) -> Self {
-        let mut parts = Self::default();
-        let mut damaged = false;
-        for member in &written.members {
-            let declare = |slot: &mut Option<&'a ast::Declaration>, new: &'a ast::Declaration| {
-                (slot.get_or_insert(new).keyword, new.keyword)
-            };
-            let (what, (first, this)) = match member {
-                Member::Tokens(new) => ("`TOKENS`", declare(&mut parts.tokens, new)),
-                Member::Default(new) => ("`DEFAULT`", declare(&mut parts.default, new)),
-                Member::OneToOne(new) => ("`ONE2ONE`", declare(&mut parts.one_to_one, new)),
-                Member::Function(new) => {
-                    ("`abstract`", (parts.function.get_or_insert(new).keyword, new.keyword))
-                }
-                Member::Block(block) => {
-                    parts.blocks.push(block);
-                    continue;
-                }
-                Member::Damaged => {
-                    damaged = true;
-                    continue;
-                }
-            };
-            if first != this {
-                diagnostics.push(duplicate(what, this, first).help("merge the two, or remove one"));
-            }
-        }
-        let required = [
-            (parts.tokens.is_none(), "tokens", "TOKENS = {LOW, HIGH};"),
-            (
-                parts.function.is_none(),
-                "abstraction function",
-                "abstract (n) begin n < 0 -> LOW; _ -> HIGH; end",
-            ),
-        ];
-        // What seems to be missing from a damaged abstraction is most likely the damaged part.
-        for (_, what, example) in required.into_iter().filter(|part| part.0 && !damaged) {
-            let message = format!("{} has no {what}", quoted(&written.name.text));
-            diagnostics.push(
-                Diagnostic::new(Code::MissingPart, message)
-                    .at(written.name.span, "in this abstraction")
-                    .help(format!("add something like `{example}`")),
-            );
-        }
-        parts
-    }
 }

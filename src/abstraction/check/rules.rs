@@ -1,50 +1,42 @@
-//! Checks `operator` and `test` blocks.
+//! Checks the rules of an operation.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::duplicate;
-use super::names::unknown_token;
-use crate::abstraction::operation::{Pattern, Rule};
+use super::env::Env;
+use super::names::{TokenNames, not_a_method};
+use crate::abstraction::operation::{Exit, Method, Outcome};
+use crate::abstraction::rules::{Pattern, Rule};
 use crate::abstraction::{Domain, Operation, Rules, Token, TokenSet};
 use crate::concrete::{Op, Type};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, closest, count, list, quoted};
-use crate::syntax::ast::{self, Block, Name};
+use crate::source::Span;
+use crate::syntax::ast::{self, Block, Element, Name, TokenName};
 
 /// The name that stands for every result, unless a token has it.
 const ANY_RESULT: &str = "T";
 
-/// Every operation of the domain's type, with the rules that `blocks` give it.
-pub(super) fn check(
-    blocks: &[&Block],
-    domain: &Arc<Domain>,
+pub(super) fn check<'p>(
+    operation: &Operation,
+    rules: &'p [ast::Rule],
+    env: &Env<'p>,
     diagnostics: &mut Diagnostics,
-) -> Vec<(Arc<Operation>, Rules)> {
-    let mut written = HashMap::new();
-    for &block in blocks {
-        match operator_of(block, domain.ty()) {
-            Err(error) => diagnostics.push(error),
-            Ok(op) => {
-                let first: &Block = written.entry(op).or_insert(block);
-                if first.header != block.header {
-                    let what = format!("the block for `{}`", op.name());
-                    let error = duplicate(&what, block.header, first.header);
-                    diagnostics.push(error.help("move these rules into the first block"));
-                }
-            }
-        }
+) -> Rules {
+    let operands = operation.operands.iter().map(|domain| TokenNames::of(&domain.tokens)).collect();
+    let checker =
+        RuleChecker { operation, operands, results: TokenNames::of(&operation.result.tokens) };
+    let mut checked = Vec::new();
+    for rule in rules {
+        env.each(&rule.clauses, diagnostics, |env, diagnostics| {
+            let errors = diagnostics.errors();
+            checked.push(checker.check(rule, env, diagnostics)?);
+            (diagnostics.errors() == errors).then_some(())
+        });
     }
-    let with_rules = |op| {
-        let operation = Operation::built_in(op, domain);
-        let rules = written.get(&op).map_or(&[][..], |block| &block.rules);
-        let rules = RuleChecker::new(&operation).check_all(rules, diagnostics);
-        (Arc::new(operation), rules)
-    };
-    Op::TABULATED.into_iter().filter(|op| op.applies_to(domain.ty())).map(with_rules).collect()
+    Rules::new(checked, &operation.shape())
 }
 
 /// The symbol decides. The name is free, as in `test != neq`, unless it is another operation's.
-fn operator_of(block: &Block, ty: Type) -> Result<Op, Diagnostic> {
+pub(super) fn operator_of(block: &Block, ty: Type) -> Result<Op, Diagnostic> {
     let error = |message: String, help: String| {
         let diagnostic = Diagnostic::new(Code::NoSuchOperation, message);
         Err(diagnostic.at(block.header, "in this header").help(help))
@@ -54,7 +46,7 @@ fn operator_of(block: &Block, ty: Type) -> Result<Op, Diagnostic> {
     let named = Op::TABULATED.into_iter().find(|op| Some(op.name()) == name);
     let is_spelt = |op: &Op| op.symbol(ty) == symbol && op.applies_to(ty);
     let spelt: Vec<_> = Op::TABULATED.into_iter().filter(is_spelt).collect();
-    let takes_one = |rule: &ast::Rule| matches!(rule.patterns[..], [ast::Pattern::Name(_)]);
+    let takes_one = |rule: &ast::Rule| matches!(rule.patterns[..], [Some(_)]);
     let op = match (&spelt[..], named) {
         ([], _) => {
             let known = Op::TABULATED.into_iter().filter(|op| op.applies_to(ty) && *op != Op::Neg);
@@ -82,72 +74,85 @@ fn operator_of(block: &Block, ty: Type) -> Result<Op, Diagnostic> {
 
 struct RuleChecker<'a> {
     operation: &'a Operation,
-    operands: Vec<HashMap<&'a str, Token>>,
-    results: HashMap<&'a str, Token>,
+    operands: Vec<TokenNames<'a>>,
+    results: TokenNames<'a>,
 }
 
 /// A name in a pattern that is no token.
-struct Variable<'a> {
-    name: &'a Name,
+struct Variable {
+    name: Name,
     operand: usize,
+    is_used: bool,
 }
 
-impl<'a> RuleChecker<'a> {
-    fn new(operation: &'a Operation) -> Self {
-        let index = |domain: &'a Arc<Domain>| domain.tokens.iter().map(|t| &**t).zip(0..).collect();
-        let operands = operation.operands.iter().map(index).collect();
-        Self { operation, operands, results: index(&operation.result) }
+/// What a name in a result stands for.
+enum Tokens {
+    Fixed(TokenSet),
+    /// The token of this operand.
+    Copied(usize),
+}
+
+impl Tokens {
+    fn operand(&self) -> Option<usize> {
+        if let Self::Copied(operand) = self { Some(*operand) } else { None }
     }
 
-    fn check_all(&self, rules: &[ast::Rule], diagnostics: &mut Diagnostics) -> Rules {
-        let checked = rules.iter().filter_map(|rule| self.check(rule, diagnostics));
-        Rules::new(checked.collect(), &self.operation.shape())
-    }
-
-    fn check(&self, rule: &ast::Rule, diagnostics: &mut Diagnostics) -> Option<Rule> {
-        let (patterns, variables) = self.patterns(rule, diagnostics)?;
-        let (mut tokens, mut copied) = (TokenSet::EMPTY, Vec::new());
-        let result = &self.operation.result;
-        for name in &rule.result.names {
-            let variable = variables.iter().find(|variable| variable.name.text == name.text);
-            match (self.results.get(&*name.text), variable) {
-                (Some(&token), _) => tokens.insert(token),
-                (_, Some(variable)) if self.can_copy(variable) => copied.push(variable.operand),
-                _ if name.text == ANY_RESULT => tokens = result.all(),
-                _ if result.is_truth() => diagnostics.push_with(Code::UnknownToken, || {
-                    let message = format!("a test cannot give {}", quoted(&name.text));
-                    Diagnostic::new(Code::UnknownToken, message)
-                        .at(name.span, "not an outcome")
-                        .help("write `TRUE`, `FALSE`, or `T` for either")
-                }),
-                _ => diagnostics.push_with(Code::UnknownToken, || {
-                    unknown_token(name, result.names(result.all()))
-                }),
-            }
+    fn admits(&self, token: Token, arguments: &[Token]) -> bool {
+        match *self {
+            Self::Fixed(tokens) => tokens.contains(token),
+            Self::Copied(operand) => arguments[operand] == token,
         }
-        copied.sort_unstable();
-        copied.dedup();
-        for variable in &variables {
-            self.check_use(variable, copied.contains(&variable.operand), diagnostics);
-        }
-        Some(Rule { patterns, tokens, copied, left: rule.left, right: rule.result.span })
     }
+}
 
-    fn can_copy(&self, variable: &Variable) -> bool {
-        Arc::ptr_eq(&self.operation.operands[variable.operand], &self.operation.result)
-    }
-
-    fn patterns<'r>(
+impl RuleChecker<'_> {
+    fn check<'p>(
         &self,
-        rule: &'r ast::Rule,
+        rule: &'p ast::Rule,
+        env: &Env<'p>,
         diagnostics: &mut Diagnostics,
-    ) -> Option<(Vec<Pattern>, Vec<Variable<'r>>)> {
+    ) -> Option<Rule> {
+        let (patterns, mut variables) = self.patterns(rule, env, diagnostics)?;
+        let has_index = rule.patterns.iter().flatten().any(|name| name.index.is_some());
+        let (left, right) = (rule.left, rule.result.span);
+        let is_plain = rule.clauses.is_empty() && !has_index;
+        let (tokens, copied, by_argument) = Default::default();
+        let mut checked = Rule { patterns, tokens, copied, by_argument, left, right, is_plain };
+        for (element, clauses) in &rule.result.elements {
+            env.each(clauses, diagnostics, |env, diagnostics| {
+                let mut names =
+                    Results { checker: self, variables: &mut variables, env, diagnostics };
+                match (element, self.operation.method()) {
+                    (_, Some(method)) => names.add_outcomes(element, method, &mut checked)?,
+                    (Element::Token(name), _) => {
+                        match names.resolve(name, &self.operation.result)? {
+                            Tokens::Fixed(tokens) => checked.tokens |= tokens,
+                            Tokens::Copied(operand) => checked.copied.push(operand),
+                        }
+                    }
+                    _ => return not_a_method(right, diagnostics),
+                }
+                Some(())
+            });
+        }
+        checked.copied.sort_unstable();
+        checked.copied.dedup();
+        variables.iter().for_each(|variable| self.check_use(variable, diagnostics));
+        Some(checked)
+    }
+
+    fn patterns(
+        &self,
+        rule: &ast::Rule,
+        env: &Env,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<(Vec<Pattern>, Vec<Variable>)> {
         let arity = self.operands.len();
-        if matches!(rule.patterns[..], [ast::Pattern::Any]) {
+        if matches!(rule.patterns[..], [None]) {
             return Some((vec![Pattern::Any; arity], Vec::new()));
         }
         if rule.patterns.len() != arity {
-            let message = format!("`{}` takes {}", self.operation.name(), count(arity, "operand"));
+            let message = format!("`{}` takes {}", self.operation.name, count(arity, "operand"));
             let example = self.operation.spell_pattern(0);
             diagnostics.push(
                 Diagnostic::new(Code::WrongArity, message)
@@ -157,10 +162,11 @@ impl<'a> RuleChecker<'a> {
             return None;
         }
         let mut variables: Vec<Variable> = Vec::new();
-        let resolve = |(operand, pattern): (usize, &'r ast::Pattern)| {
-            let ast::Pattern::Name(name) = pattern else { return Pattern::Any };
-            if let Some(&token) = self.operands[operand].get(&*name.text) {
-                return Pattern::Token(token);
+        let resolve = |(operand, pattern): (usize, &Option<TokenName>)| {
+            let Some(written) = pattern else { return Some(Pattern::Any) };
+            let (name, tokens) = (env.spell(written, diagnostics)?, &self.operands[operand]);
+            if written.index.is_some() || tokens.get(&name.text).is_some() {
+                return tokens.resolve(&name, diagnostics).map(Pattern::Token);
             }
             let domains = &self.operation.operands;
             let is_same = |earlier: &&Variable| {
@@ -168,17 +174,17 @@ impl<'a> RuleChecker<'a> {
                     && Arc::ptr_eq(&domains[earlier.operand], &domains[operand])
             };
             if let Some(earlier) = variables.iter().find(is_same) {
-                return Pattern::SameAs(earlier.operand);
+                return Some(Pattern::SameAs(earlier.operand));
             }
-            variables.push(Variable { name, operand });
-            Pattern::Any
+            variables.push(Variable { name, operand, is_used: false });
+            Some(Pattern::Any)
         };
-        let patterns = rule.patterns.iter().enumerate().map(resolve).collect();
+        let patterns = rule.patterns.iter().enumerate().map(resolve).collect::<Option<_>>()?;
         Some((patterns, variables))
     }
 
-    fn check_use(&self, variable: &Variable, is_used: bool, diagnostics: &mut Diagnostics) {
-        let Name { text, span } = variable.name;
+    fn check_use(&self, variable: &Variable, diagnostics: &mut Diagnostics) {
+        let Name { text, span } = &variable.name;
         let tokens = || self.operation.operands[variable.operand].tokens.iter().map(|t| &**t);
         if text == ANY_RESULT {
             diagnostics.push(
@@ -186,7 +192,7 @@ impl<'a> RuleChecker<'a> {
                     .at(*span, "not a token")
                     .help("write `_` to match any token"),
             );
-        } else if !is_used {
+        } else if !variable.is_used {
             diagnostics.push_with(Code::UnusedVariable, || {
                 let message =
                     format!("{} is no token, and the result does not use it", quoted(text));
@@ -205,5 +211,119 @@ impl<'a> RuleChecker<'a> {
                     .help(format!("did you mean `{token}`? If not, write it in lower case")),
             );
         }
+    }
+}
+
+/// Reads the names on the right of one rule.
+struct Results<'a> {
+    checker: &'a RuleChecker<'a>,
+    variables: &'a mut [Variable],
+    env: &'a Env<'a>,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Results<'_> {
+    fn resolve(&mut self, written: &TokenName, domain: &Arc<Domain>) -> Option<Tokens> {
+        let (name, operation) =
+            (self.env.spell(written, self.diagnostics)?, self.checker.operation);
+        let other =
+            (!Arc::ptr_eq(domain, &operation.result)).then(|| TokenNames::of(&domain.tokens));
+        let tokens = other.as_ref().unwrap_or(&self.checker.results);
+        let can_copy = |variable: &&mut Variable| {
+            variable.name.text == name.text
+                && Arc::ptr_eq(&operation.operands[variable.operand], domain)
+        };
+        match (tokens.get(&name.text), self.variables.iter_mut().find(can_copy)) {
+            (None, Some(variable)) => {
+                variable.is_used = true;
+                Some(Tokens::Copied(variable.operand))
+            }
+            (None, _) if name.text == ANY_RESULT => Some(Tokens::Fixed(domain.all())),
+            (None, _) if domain.is_truth() => {
+                let message = format!("a test cannot give {}", quoted(&name.text));
+                let error =
+                    Diagnostic::new(Code::UnknownToken, message).at(name.span, "not an outcome");
+                self.diagnostics.push(error.help("write `TRUE`, `FALSE`, or `T` for either"));
+                None
+            }
+            _ => Some(Tokens::Fixed(TokenSet::of(tokens.resolve(&name, self.diagnostics)?))),
+        }
+    }
+
+    /// What an element leaves unsaid may be anything, except that only `throw` throws.
+    fn add_outcomes(&mut self, element: &Element, method: &Method, rule: &mut Rule) -> Option<()> {
+        let operation = self.checker.operation;
+        let (next, result) = match element {
+            Element::Token(next) => (Some(next), None),
+            Element::Return(next, result) => (next.as_ref(), Some(result)),
+            Element::Throw(name) => {
+                let exit = Exit::Throw(name.text.clone());
+                let Some(token) = method.outcomes.iter().position(|outcome| outcome.exit == exit)
+                else {
+                    return self.refuse(&format!("never throws {}", quoted(&name.text)), name.span);
+                };
+                rule.tokens.insert(token);
+                return Some(());
+            }
+        };
+        let next = match next {
+            Some(any)
+                if any.name.text == ANY_RESULT && result.is_none() && !self.has_token_t(method) =>
+            {
+                rule.tokens = operation.result.all();
+                return Some(());
+            }
+            Some(next) if method.is_constructor => {
+                return self.refuse("has no object until it returns one", next.span);
+            }
+            Some(next) => Some(self.resolve(next, &operation.operands[0])?),
+            None => None,
+        };
+        let result = match (result, &method.returns) {
+            (Some(result), Some(returns)) => Some(self.resolve(result, returns)?),
+            (Some(result), None) => return self.refuse("returns nothing", result.span),
+            (None, _) => None,
+        };
+        let copies = [&next, &result].into_iter().flatten().filter_map(Tokens::operand);
+        let is_fixed = copies.count() == 0
+            && (next.is_none() || method.outcomes.iter().any(|o| o.next.is_some()));
+        let shape = operation.shape();
+        let cells = if is_fixed { vec![0] } else { rule.matching_cells(&shape) };
+        self.env.spend(cells.len(), rule.right, self.diagnostics)?;
+        for arguments in cells.into_iter().map(|cell| shape.arguments(cell)) {
+            let admits = |outcome: &Outcome| match outcome.exit {
+                Exit::Throw(_) => false,
+                Exit::Return(returned) => {
+                    next.as_ref().is_none_or(|next| {
+                        next.admits(outcome.next.unwrap_or(arguments[0]), &arguments)
+                    }) && result
+                        .as_ref()
+                        .zip(returned)
+                        .is_none_or(|(r, token)| r.admits(token, &arguments))
+                }
+            };
+            let tokens = (0..method.outcomes.len())
+                .filter(|&token| admits(&method.outcomes[token]))
+                .collect();
+            *(if is_fixed {
+                &mut rule.tokens
+            } else {
+                rule.by_argument.entry(arguments.clone()).or_default()
+            }) |= tokens;
+        }
+        Some(())
+    }
+
+    fn has_token_t(&self, method: &Method) -> bool {
+        !method.is_constructor && self.checker.operands[0].get(ANY_RESULT).is_some()
+    }
+
+    fn refuse(&mut self, fact: &str, span: Span) -> Option<()> {
+        let operation = self.checker.operation;
+        let outcomes = list(operation.result.tokens.iter().map(|outcome| quoted(outcome)), "and");
+        let error = Diagnostic::new(Code::UnknownToken, format!("`{}` {fact}", operation.name));
+        self.diagnostics
+            .push(error.at(span, "not an outcome").help(format!("its outcomes are {outcomes}")));
+        None
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Judge, MORE_EFFORT};
 use crate::abstraction::Token;
-use crate::abstraction::domain::Unclassified;
+use crate::abstraction::classifier::Unclassified;
 use crate::abstraction::prove::Census;
 use crate::concrete::Value;
 use crate::diagnostic::{Code, Diagnostic, quoted};
@@ -38,7 +38,15 @@ impl Judge<'_> {
 
     fn unclassified(&mut self, value: &Value) {
         let places = &self.abstraction.places;
-        self.report(match self.abstraction.domain.classifier.arm_of(value) {
+        let (domain, fields) = (&self.abstraction.domain, value.fields());
+        let (arm, value) = (domain.classifier.arm_of(value), domain.show(value));
+        self.report(match arm {
+            _ if !domain.classifier.admits(fields) => Diagnostic::new(
+                Code::BrokenModel,
+                format!("the invariant divides by zero for {value}"),
+            )
+            .at(places.name, "in this model")
+            .help("test the divisor first, with `&&`"),
             Err(Unclassified::NoArm) => {
                 Diagnostic::new(Code::ValueWithoutToken, format!("{value} has no token"))
                     .at(places.function, format!("no guard here is true of {value}"))
@@ -55,8 +63,10 @@ impl Judge<'_> {
 
     fn default(&mut self, claimed: Token, span: Span) {
         let domain = &self.abstraction.domain;
-        let zero = domain.ty().zero();
-        if let Some(token) = domain.classifier.token_of(&zero).filter(|&token| token != claimed) {
+        let zero = domain.show(&domain.zero());
+        if let Some(token) =
+            domain.classifier.token_of(&domain.zero()).filter(|&token| token != claimed)
+        {
             let message = format!("wrong DEFAULT: {zero} is {}", domain.tokens[token]);
             self.report(
                 Diagnostic::new(Code::WrongDefault, message)
@@ -72,6 +82,7 @@ impl Judge<'_> {
             Census::One(_) => return,
             Census::None => (Code::WrongOneToOne, format!("wrong ONE2ONE: no value is {name}")),
             Census::Several(a, b) => {
+                let [a, b] = [a, b].map(|value| self.abstraction.domain.show(value));
                 (Code::WrongOneToOne, format!("wrong ONE2ONE: {a} and {b} are both {name}"))
             }
             Census::Undecided => {
@@ -87,9 +98,13 @@ impl Judge<'_> {
 
     fn unused_parts(&mut self) {
         let (abstraction, findings) = (self.abstraction, self.findings);
+        // A generic definition keeps its tokens on every type, even those that have no value there.
+        if !self.owns(abstraction.places.function) {
+            return;
+        }
         for token in (0..findings.census.len()).filter(|&t| findings.census[t] == Census::None) {
             let message =
-                format!("no value of `{}` is {}", abstraction.domain.ty(), self.token(token));
+                format!("no value of `{}` is {}", abstraction.domain.type_name, self.token(token));
             self.report(
                 Diagnostic::new(Code::EmptyToken, message)
                     .at(abstraction.places.tokens[token], "an empty token")

@@ -1,6 +1,7 @@
 //! Compares what was written with what was found, and words the difference.
 
 mod function;
+mod methods;
 mod repair;
 mod rules;
 
@@ -8,7 +9,7 @@ use super::prove::Finding;
 use super::{Abstraction, Cell, Findings, OperationTable, Table, TokenSet};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Verdict, count, list, quoted};
 use crate::solver::Answer;
-use crate::source::{Edit, Sources};
+use crate::source::{Edit, Sources, Span};
 
 const MORE_EFFORT: &str = "try a higher `--effort`, a narrower type, or simpler guards";
 
@@ -21,6 +22,8 @@ pub(crate) struct Unsound {
     pub missing: Vec<String>,
     /// Operands that give the first of `missing`.
     pub witness: Vec<String>,
+    /// Whether `fix` can mend it: its rule is in this abstraction, and is no pattern for others.
+    pub is_repaired: bool,
 }
 
 pub(crate) struct Judgement {
@@ -48,11 +51,21 @@ pub(crate) fn judge(
     diagnostics: &mut Diagnostics,
 ) -> Judgement {
     let (verdict, unsound, repairs) = Default::default();
+    let outer = std::mem::replace(&mut diagnostics.context, abstraction.context.clone());
     let mut judge =
         Judge { abstraction, findings, sources, diagnostics, verdict, unsound, repairs };
     judge.function();
+    for ((operation, _), undefined) in abstraction.operations.iter().zip(&findings.undefined) {
+        judge.method(operation, undefined);
+    }
     for ((operation, rules), cells) in abstraction.operations.iter().zip(&findings.operations) {
-        judge.rules(operation, rules, cells);
+        if !cells.is_empty() {
+            judge.rules(operation, rules, cells);
+        }
+    }
+    if findings.is_blocked {
+        let error = Diagnostic::new(Code::Undecided, "this uses an abstraction that is not proved");
+        judge.report(error.at(abstraction.places.name, "not proved").help("mend that one first"));
     }
     if findings.timed_out {
         let message =
@@ -63,11 +76,17 @@ pub(crate) fn judge(
                 .help("allow more with `--timeout SECONDS`, or use fewer tokens"),
         );
     }
+    judge.diagnostics.context = outer;
     let table = (judge.verdict == Verdict::Holds).then(|| table(abstraction, findings));
     Judgement { table, unsound: judge.unsound, repairs: judge.repairs }
 }
 
 impl Judge<'_> {
+    /// Whether this text is the abstraction's own, and not that of a definition that it instantiates.
+    fn owns(&self, span: Span) -> bool {
+        self.abstraction.context.own.is_some_and(|own| own.contains(span))
+    }
+
     fn report(&mut self, diagnostic: Diagnostic) {
         self.report_with(diagnostic.code, |_| diagnostic);
     }
@@ -84,8 +103,11 @@ impl Judge<'_> {
 /// What would be the table if everything written were true. It is for stating obligations, and
 /// needs only a total function.
 pub(crate) fn conjecture(abstraction: &Abstraction, findings: &Findings) -> Option<Table> {
-    let is_total = findings.unclassified == Answer::Impossible;
-    (is_total && !findings.timed_out).then(|| table(abstraction, findings))
+    let is_total = [&findings.unclassified]
+        .into_iter()
+        .chain(&findings.undefined)
+        .all(|a| *a == Answer::Impossible);
+    (is_total && !findings.is_blocked && !findings.timed_out).then(|| table(abstraction, findings))
 }
 
 fn table(abstraction: &Abstraction, findings: &Findings) -> Table {
@@ -99,7 +121,7 @@ fn table(abstraction: &Abstraction, findings: &Findings) -> Table {
     });
     Table {
         domain: domain.clone(),
-        default: domain.classifier.token_of(&domain.ty().zero()).expect("the function is total"),
+        default: domain.classifier.token_of(&domain.zero()).expect("the function is total"),
         one_to_one: abstraction.one_to_one.iter().map(|&(token, _)| token).collect(),
         operations: operations.collect(),
     }
@@ -133,7 +155,7 @@ pub(crate) fn report_widened(
             false => (Code::WidenedRefused, format!("{MORE_EFFORT}; or pass `--allow-widened`")),
         };
         let message =
-            format!("{} of `{}` had to widen", count(widened.len(), "cell"), operation.name());
+            format!("{} of `{}` had to widen", count(widened.len(), "cell"), operation.name);
         let which = list(widened.iter().map(|&cell| operation.spell_pattern(cell)), "and");
         diagnostics.push(
             Diagnostic::new(code, message)

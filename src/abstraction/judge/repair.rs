@@ -1,7 +1,7 @@
 //! The smallest edit that makes a refuted rule sound.
 
 use super::rules::Claim;
-use crate::abstraction::operation::Rule;
+use crate::abstraction::rules::Rule;
 use crate::abstraction::{Operation, TokenSet};
 use crate::diagnostic::list;
 use crate::source::{Edit, Sources, Span};
@@ -31,7 +31,7 @@ impl Repair {
         };
         let results = corrected(&claims[0]);
         let is_uniform = claims.iter().all(|claim| corrected(claim) == results);
-        if is_uniform && rule.copied.is_empty() {
+        if is_uniform && rule.copied.is_empty() && rule.by_argument.is_empty() {
             let left = match claims {
                 [only] => operation.spell_pattern(only.cell),
                 _ => sources.text(rule.left).split_whitespace().collect::<Vec<_>>().join(" "),

@@ -2,9 +2,10 @@
 
 use super::repair::Repair;
 use super::{Judge, MORE_EFFORT, Unsound};
-use crate::abstraction::operation::{Rule, Shape};
+use crate::abstraction::operation::{Arguments, Shape};
 use crate::abstraction::prove::{Census, Finding};
-use crate::abstraction::{Operation, Rules, Token, TokenSet};
+use crate::abstraction::rules::Rule;
+use crate::abstraction::{Operation, Role, Rules, Token, TokenSet};
 use crate::concrete::Value;
 use crate::diagnostic::{Code, Diagnostic, list};
 
@@ -55,15 +56,21 @@ impl Judge<'_> {
         let wrong: Vec<_> = claims.iter().filter(|claim| !claim.missing().is_empty()).collect();
         let examples: Vec<_> =
             wrong.iter().map(|claim| Example::replay(operation, claim)).collect();
+        let is_repaired =
+            rule.is_plain && self.owns(rule.span()) && self.abstraction.role == Role::Own;
         for (claim, example) in wrong.iter().zip(&examples) {
             let others = claim.missing() - TokenSet::of(example.token);
             let missing = [example.token].into_iter().chain(others.iter());
             self.unsound.push(Unsound {
                 abstraction: self.abstraction.domain.name.clone(),
-                operation: operation.name().to_owned(),
+                operation: operation.name.clone(),
                 args: operation.argument_names(claim.cell).map(str::to_owned).collect(),
+                is_repaired,
                 missing: missing.map(|token| operation.result.tokens[token].clone()).collect(),
-                witness: example.operands.iter().map(Value::to_string).collect(),
+                witness: match operation.method() {
+                    Some(_) => operation.result.show_fields(example.operands),
+                    None => example.operands.iter().map(Value::to_string).collect(),
+                },
             });
         }
         // The file still claims its own type, for which the old results may be needed.
@@ -85,7 +92,7 @@ impl Judge<'_> {
             }
             error.help(repair.advice.clone())
         });
-        self.repairs.extend(repair.edits);
+        self.repairs.extend(repair.edits.into_iter().filter(|_| is_repaired));
     }
 
     fn undecided(&mut self, operation: &Operation, rule: &Rule, claims: &[Claim]) {
@@ -156,12 +163,9 @@ impl<'a> Example<'a> {
     fn replay(operation: &Operation, claim: &Claim<'a>) -> Self {
         let replay = || {
             let operands = claim.finding.witness.as_deref()?;
-            let tokens =
-                operation.operands.iter().zip(operands).map(|(d, v)| d.classifier.token_of(v));
             let is_in_cell =
-                tokens.eq(operation.shape().arguments(claim.cell).into_iter().map(Some));
-            let result = operation.formula.evaluate(operands).filter(|_| is_in_cell)?;
-            let token = operation.result.classifier.token_of(&result)?;
+                |found: &(Arguments, _, _)| found.0 == operation.shape().arguments(claim.cell);
+            let (_, result, token) = operation.replay(operands).filter(is_in_cell)?;
             claim.missing().contains(token).then_some(Self { operands, result, token })
         };
         replay().expect("a witness refutes its cell")
@@ -171,6 +175,13 @@ impl<'a> Example<'a> {
         let (computed, token) =
             (operation.spell_values(self.operands), &operation.result.tokens[self.token]);
         match operation.result.is_truth() {
+            _ if operation.method().is_some() => {
+                format!(
+                    "{} on {} gives `{token}`",
+                    operation.name,
+                    operation.result.show(&self.result)
+                )
+            }
             true => format!("{computed} is {token}"),
             false => format!("{computed} = {}, which is {token}", self.result),
         }

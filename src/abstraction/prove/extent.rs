@@ -119,6 +119,10 @@ pub(super) fn by_search(
     if search.finds_all() {
         return search.members.into_iter().map(|value| Piece::point(ty, value)).collect();
     }
+    if let Some(format) = ty.float() {
+        let classes = format.classes().map(|(low, high)| Region::floats(format, low, high));
+        return classes.into_iter().filter_map(|class| search.unless_empty(class)).collect();
+    }
     if !ty.is_integer() {
         return vec![Piece::roughly(Region::of_type(ty), search.members)];
     }
@@ -168,7 +172,7 @@ impl Search<'_> {
             let known = self.members.clone();
             let is_known = |nodes: &mut Nodes, n| {
                 let tests =
-                    known.into_iter().map(|v| nodes.apply_to_constant(Op::Eq, n, v)).collect();
+                    known.into_iter().map(|v| nodes.apply_to_constant(Op::Same, n, v)).collect();
                 nodes.any(tests)
             };
             match self.has_no_other(&everything, is_known) {
@@ -177,6 +181,14 @@ impl Search<'_> {
             }
         }
         false
+    }
+
+    fn unless_empty(&mut self, region: Region) -> Option<Piece> {
+        let is_empty = !self.members.iter().any(|member| region.contains(member))
+            && self.has_no_other(&region, |nodes, _| nodes.any(Vec::new())) == Some(true);
+        let samples =
+            self.members.iter().filter(|member| region.contains(member)).cloned().collect();
+        (!is_empty).then(|| Piece::roughly(region, samples))
     }
 
     /// The token's values within `part`, in the narrowest residue class that can be proved.

@@ -31,7 +31,8 @@ pub(super) fn dead_arms(survey: &Survey, searcher: &mut Searcher) -> Vec<usize> 
         if arms.iter().filter(|other| other.token == arms[arm].token).count() == 1 {
             return pieces.is_empty();
         }
-        let formula = classifier.formula(|nodes, n| classifier.takes_arm(nodes, n, |a| a == arm));
+        let formula =
+            classifier.formula(|nodes, n| classifier.takes_arm(nodes, &[n], |a| a == arm));
         let mut samples = pieces.iter().flat_map(|piece| &piece.samples);
         !samples.any(|sample| formula.holds(std::slice::from_ref(sample)))
             && pieces.iter().all(|piece| {

@@ -15,13 +15,25 @@ pub(crate) struct Findings {
     pub dead_arms: Vec<usize>,
     /// For each operation its cells, or none if it was out of scope.
     pub operations: Vec<Vec<Finding>>,
+    /// For each method, the search for inputs that have no outcome.
+    pub undefined: Vec<Answer>,
+    /// Whether an operation uses another abstraction that is not total. Then none was looked into.
+    pub is_blocked: bool,
     pub timed_out: bool,
 }
 
 impl Findings {
     pub(super) fn new(unclassified: Answer) -> Self {
-        let (census, dead_arms, operations) = Default::default();
-        Self { unclassified, census, dead_arms, operations, timed_out: false }
+        let (census, dead_arms, operations, undefined) = Default::default();
+        Self {
+            unclassified,
+            census,
+            dead_arms,
+            operations,
+            undefined,
+            is_blocked: false,
+            timed_out: false,
+        }
     }
 
     /// For a prover that did not come back.

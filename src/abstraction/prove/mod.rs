@@ -7,31 +7,49 @@ mod cell;
 mod extent;
 mod facts;
 mod findings;
+mod floats;
+mod meetings;
+mod objects;
 mod partition;
 mod preimage;
 mod question;
 mod samples;
 mod schedule;
 mod survey;
+mod territory;
 
 pub(crate) use findings::{Census, Finding, Findings};
+pub(crate) use meetings::{Meetings, Pairing, meet};
 pub(crate) use question::{Question, Scope};
 
+use crate::concrete::Type;
 use crate::solver::{Answer, Deadline, Searcher};
 use survey::Survey;
 
 /// The same question gets the same findings, unless the deadline passes.
 pub(crate) fn prove(question: &Question, deadline: Deadline) -> Findings {
+    let is_object = question.classifiers[0].ty == Type::Object;
+    let findings = if is_object { objects::prove } else { prove_scalars }(question, deadline);
+    Findings { timed_out: deadline.has_passed(), ..findings }
+}
+
+fn prove_scalars(question: &Question, deadline: Deadline) -> Findings {
     let mut searcher = Searcher::new(question.effort, deadline);
     let (subject, unclassified) = Survey::of(&question.classifiers[0], &mut searcher);
     let mut findings = Findings::new(unclassified);
-    if !matches!(findings.unclassified, Answer::Found(_)) {
-        findings.census = facts::census(&subject);
-        findings.dead_arms = facts::dead_arms(&subject, &mut searcher);
-        let others = question.classifiers[1..].iter().map(|c| Survey::of(c, &mut searcher).0);
-        let surveys: Vec<_> = std::iter::once(subject).chain(others).collect();
+    if matches!(findings.unclassified, Answer::Found(_)) {
+        return findings;
+    }
+    findings.census = facts::census(&subject);
+    findings.dead_arms = facts::dead_arms(&subject, &mut searcher);
+    let mut surveys = vec![subject];
+    for classifier in &question.classifiers[1..] {
+        let (survey, unclassified) = Survey::of(classifier, &mut searcher);
+        findings.is_blocked |= unclassified != Answer::Impossible;
+        surveys.push(survey);
+    }
+    if !findings.is_blocked {
         findings.operations = schedule::derive(question, &surveys, deadline);
     }
-    findings.timed_out = deadline.has_passed();
     findings
 }

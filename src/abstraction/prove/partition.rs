@@ -259,11 +259,7 @@ impl Builder<'_> {
     fn search(&mut self, run: &Run, searcher: &mut Searcher) -> Result<Option<IBig>, Failure> {
         let classifier = self.classifier;
         self.charge(ENCODING_COST * classifier.nodes.len())?;
-        let is_stranger = classifier.formula(|nodes, n| {
-            let belongs = classifier.token_in(nodes, n, TokenSet::of(run.token));
-            let reasons = vec![nodes.traps(belongs), nodes.not(belongs)];
-            nodes.any(reasons)
-        });
+        let is_stranger = classifier.lacks(run.token);
         match searcher.insist(&is_stranger, &[Region::integers(classifier.ty, run.members.clone())])
         {
             Answer::Impossible => Ok(None),

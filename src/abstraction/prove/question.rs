@@ -27,11 +27,13 @@ pub(crate) struct Question {
 
 #[derive(Serialize)]
 pub(super) struct Task {
-    pub op: Op,
+    /// Known operators have quicker ways to a witness.
+    pub op: Option<Op>,
     /// Positions among the classifiers.
     pub operands: Vec<usize>,
     pub result: usize,
-    pub formula: Formula,
+    /// `None` for a method, whose result classifies its inputs.
+    pub formula: Option<Formula>,
     /// The formula that traps on overflow.
     pub checked: Option<Formula>,
     /// What the rules say of each cell.
@@ -53,11 +55,11 @@ impl Question {
         let tasks = abstraction.operations.iter().map(|(operation, rules)| {
             let shape = operation.shape();
             let claimed = if rules.all.is_empty() { 0 } else { shape.cells() };
-            (claimed > 0 || !only_claimed).then(|| Task {
-                op: operation.op,
+            (claimed > 0 || !only_claimed || operation.method().is_some()).then(|| Task {
+                op: operation.op(),
                 operands: operation.operands.iter().map(&mut position).collect(),
                 result: position(&operation.result),
-                formula: operation.formula.clone(),
+                formula: operation.formula().cloned(),
                 checked: operation.checked_formula().filter(|_| !only_claimed),
                 claims: (0..claimed).map(|cell| rules.claim(&shape, cell)).collect(),
                 only_claimed,

@@ -1,12 +1,14 @@
 //! Values that are worth trying: near a function's constants, and at the edges of its type.
 
+use std::collections::HashSet;
+
 use dashu_base::Abs;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use crate::abstraction::Classifier;
 use crate::concrete::integer::{magnitude, power_of_two};
-use crate::concrete::{Node, Type, Value};
+use crate::concrete::{Float, Format, Node, Type, Value};
 use crate::solver::{Interval, Progression};
 
 /// Bounds the work of classifying the samples, in nodes evaluated.
@@ -24,6 +26,7 @@ pub(super) fn likely_values(classifier: &Classifier) -> Vec<Value> {
     let mut values: Vec<_> = match classifier.ty {
         Type::Boolean => vec![Value::FALSE, Value::TRUE],
         Type::Real => reals(classifier).into_iter().map(Value::Real).collect(),
+        Type::Float(format) => floats(classifier, format).into_iter().map(Value::Float).collect(),
         ty => integers(classifier).into_iter().filter_map(|n| ty.integer(n)).collect(),
     };
     values.dedup();
@@ -67,5 +70,19 @@ fn reals(classifier: &Classifier) -> Vec<RBig> {
     }
     values.extend(values.clone().into_iter().map(|r| -r));
     values.sort_by_cached_key(|r| (r.denominator().clone(), r.clone().abs(), *r < RBig::ZERO));
+    values
+}
+
+fn floats(classifier: &Classifier, format: Format) -> Vec<Float> {
+    let written = constants(classifier).filter_map(Value::as_float).map(Float::get);
+    let centres = written.chain((0..32).map(|quarters| f64::from(quarters) / 4.0));
+    let mut values: Vec<_> = centres.flat_map(|x| [x, -x]).map(|x| format.round(x)).collect();
+    values.extend(
+        format.classes().into_iter().flat_map(<[_; 2]>::from).map(|rank| format.with_rank(rank)),
+    );
+    let mut rng = fastrand::Rng::with_seed(0);
+    values.extend((0..128).map(|_| format.with_bits(rng.u64(..) >> (64 - format.bits()))));
+    let mut seen = HashSet::new();
+    values.retain(|&value| seen.insert(value));
     values
 }

@@ -1,6 +1,7 @@
 //! A classifier in the form that the search of cells needs.
 
 use super::extent::{self, Piece};
+use super::floats;
 use super::partition::{Failure, Partition};
 use super::samples::likely_values;
 use crate::abstraction::{Classifier, Token, TokenSet};
@@ -18,11 +19,14 @@ impl<'a> Survey<'a> {
     /// Also the search for a value without a token. If one is found, the survey is empty.
     pub fn of(classifier: &'a Classifier, searcher: &mut Searcher) -> (Self, Answer) {
         let mut survey = Self { classifier, partition: None, extents: Vec::new() };
-        let unclassified = match Partition::prove(classifier, searcher) {
-            Ok(partition) => {
-                survey.adopt(partition);
-                Answer::Impossible
+        let runs = match classifier.ty.float() {
+            Some(format) => {
+                floats::pieces(classifier, format, searcher).map(|all| survey.extents = all)
             }
+            None => Partition::prove(classifier, searcher).map(|partition| survey.adopt(partition)),
+        };
+        let unclassified = match runs {
+            Ok(()) => Answer::Impossible,
             Err(Failure::Unclassified(value)) => survey.search(Some(value), searcher),
             Err(Failure::Irregular) => survey.search(None, searcher),
         };
@@ -46,14 +50,9 @@ impl<'a> Survey<'a> {
                 None => return Answer::Found(vec![value]),
             }
         }
-        let lacks_token = classifier.formula(|nodes, n| {
-            let has_token = classifier.takes_arm(nodes, n, |_| true);
-            let reasons = vec![nodes.traps(has_token), nodes.not(has_token)];
-            nodes.any(reasons)
-        });
         // The attempt at a partition must not use up what the obligations need.
         searcher.set_budget(searcher.effort().budget());
-        let answer = searcher.insist(&lacks_token, &[Region::of_type(classifier.ty)]);
+        let answer = searcher.insist(&classifier.lacks_any(), &[Region::of_type(classifier.ty)]);
         if !matches!(answer, Answer::Found(_)) {
             let search = |(token, known)| extent::by_search(classifier, token, known, searcher);
             self.extents = members.into_iter().enumerate().map(search).collect();
@@ -84,6 +83,14 @@ impl<'a> Survey<'a> {
             // With many residues, the guards as written are the shorter form.
             Some(partition) if partition.modulus() <= self.classifier.nodes.len() => {
                 partition.token_in(nodes, value, set)
+            }
+            // Ranges of floats suit interval evaluation better than the guards that made them.
+            None if self.classifier.ty.float().is_some()
+                && self.extents.iter().flatten().all(|p| p.is_exact) =>
+            {
+                let pieces = set.iter().flat_map(|token| &self.extents[token]);
+                let tests = pieces.map(|piece| piece.region.test(nodes, value)).collect();
+                nodes.any(tests)
             }
             _ => self.classifier.token_in(nodes, value, set),
         }

@@ -1,57 +1,61 @@
 //! Lays tables out as constants: each distinct cell once, and an index into them for each operation.
 
-use std::collections::HashMap;
 use std::fmt::Write as _;
 
-use super::template::Holes;
 use crate::abstraction::{Cell, OperationTable, Table, TokenSet};
+use crate::codegen::pooled;
+use crate::codegen::template::Holes;
 
 const LINE_WIDTH: usize = 100;
 const INDENT: &str = "        ";
 
-pub(super) struct Layout {
+/// The built-in operations' tables.
+pub(super) struct Layout<'a> {
     tokens: usize,
-    /// A set is `words` unsigned integers of `bits` bits.
-    bits: usize,
-    words: usize,
+    operations: Vec<&'a OperationTable>,
     pool: Vec<Cell>,
-    positions: HashMap<Cell, usize>,
+    positions: Vec<usize>,
 }
 
-impl Layout {
-    pub fn of(table: &Table) -> Self {
-        let tokens = table.domain.tokens.len();
-        let bits = tokens.next_power_of_two().clamp(8, 64);
-        let (mut pool, mut positions) = (Vec::new(), HashMap::new());
-        for &cell in table.operations.iter().flat_map(|operation| &operation.cells) {
-            positions.entry(cell).or_insert_with(|| {
-                pool.push(cell);
-                pool.len() - 1
-            });
-        }
-        Self { tokens, bits, words: tokens.div_ceil(bits), pool, positions }
+/// A set is some unsigned integers of this many bits.
+fn word_bits(tokens: usize) -> usize {
+    tokens.next_power_of_two().clamp(8, 64)
+}
+
+/// A set of a domain that has this many tokens, as an array.
+pub(super) fn words(set: TokenSet, tokens: usize) -> String {
+    let word = |word: &u64| format!("0x{}", grouped(&format!("{word:x}"), 4));
+    format!(
+        "[{}]",
+        set.words()[..tokens.div_ceil(64)].iter().map(word).collect::<Vec<_>>().join(", ")
+    )
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(table: &'a Table) -> Self {
+        let operations: Vec<_> =
+            table.operations.iter().filter(|t| t.operation.op().is_some()).collect();
+        let (pool, positions) =
+            pooled(operations.iter().flat_map(|table| table.cells.iter().copied()));
+        Self { tokens: table.domain.tokens.len(), operations, pool, positions }
     }
 
     pub fn describe(&self, holes: Holes) -> Holes {
         let index_bits = [8, 16].into_iter().find(|bits| self.pool.len() <= 1 << bits);
         holes
-            .with("word", format!("u{}", self.bits))
-            .with("bits", self.bits)
-            .with("words", self.words)
+            .with("word", format!("u{}", word_bits(self.tokens)))
+            .with("bits", word_bits(self.tokens))
+            .with("words", self.tokens.div_ceil(64))
             .with("count", self.tokens)
             .with("index", format!("u{}", index_bits.unwrap_or(32)))
-            .with("full", self.words(TokenSet::all(self.tokens)))
+            .with("full", words(TokenSet::all(self.tokens), self.tokens))
     }
 
-    pub fn words(&self, set: TokenSet) -> String {
-        let word = |word: &u64| format!("0x{}", grouped(&format!("{word:x}"), 4));
-        format!("[{}]", set.words()[..self.words].iter().map(word).collect::<Vec<_>>().join(", "))
-    }
-
-    pub fn fill_data(&self, table: &Table, holes: Holes) -> Holes {
+    pub fn fill_data(&self, holes: Holes) -> Holes {
         let mut pool = String::new();
         for cell in &self.pool {
-            let (results, marked) = (self.words(cell.results), self.words(cell.overflow_only));
+            let [results, marked] =
+                [cell.results, cell.overflow_only].map(|set| words(set, self.tokens));
             let _ = writeln!(
                 pool,
                 "{INDENT}Self::new({results}, {marked}, {}, {}),",
@@ -59,17 +63,17 @@ impl Layout {
             );
         }
         let (mut indexes, mut operations) = (String::new(), String::new());
-        for OperationTable { operation, cells } in &table.operations {
+        let mut positions = self.positions.iter().map(usize::to_string);
+        for OperationTable { operation, cells } in &self.operations {
             let holes = holes
                 .clone()
-                .with("op", operation.name())
-                .with("OP", operation.name().to_uppercase())
+                .with("op", &operation.name)
+                .with("OP", operation.name.to_uppercase())
                 .with("arity", operation.operands.len())
-                .with("isTest", operation.op.is_test());
+                .with("isTest", operation.result.is_truth());
             indexes += &holes.fill("    const $OP_CELLS: &'static [$index] = &[\n");
             for row in cells.chunks(self.tokens) {
-                let row: Vec<_> = row.iter().map(|cell| self.positions[cell].to_string()).collect();
-                indexes += &lines(&row);
+                indexes += &lines(&positions.by_ref().take(row.len()).collect::<Vec<_>>());
             }
             indexes += "    ];\n";
             operations += &holes.fill(
@@ -97,7 +101,7 @@ pub(super) fn list(items: &[String]) -> String {
     }
 }
 
-fn lines(items: &[String]) -> String {
+pub(super) fn lines(items: &[String]) -> String {
     let (mut text, mut line_start) = (INDENT.to_owned(), 0);
     for (position, item) in items.iter().enumerate() {
         if position > 0 && text.len() - line_start + item.len() + 2 > LINE_WIDTH {

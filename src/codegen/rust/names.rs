@@ -1,39 +1,29 @@
 //! Chooses Rust names that are valid, conventional and distinct, whatever the user's were.
 
-use std::collections::HashSet;
+use heck::{ToSnakeCase, ToUpperCamelCase};
 
-use heck::ToUpperCamelCase;
+use crate::codegen::namespace::{Namespace, ascii};
 
 /// The constants of a token enum that a variant could hide. The others have a `_` in them.
 const ENUM_CONSTANTS: [&str; 2] = ["ALL", "TABLE"];
+const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
+    enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \
+    pub ref return self static struct super trait true try type typeof unsafe unsized use virtual \
+    where while yield";
 
-/// The names in one Rust namespace.
-#[derive(Default)]
-pub(super) struct Namespace(HashSet<String>);
+/// A scope for functions or variables, which has these names already.
+pub(super) fn values<'a>(taken: impl IntoIterator<Item = &'a str>) -> Namespace {
+    Namespace::reserving(
+        taken.into_iter().chain(KEYWORDS.split(' ').map(|keyword| keyword as &str)),
+    )
+}
 
-impl Namespace {
-    /// `wanted`, or that with the lowest free number after it.
-    pub fn claim(&mut self, wanted: &str) -> String {
-        let numbered = (2..).map(|number| format!("{}{number}", wanted.trim_end_matches('_')));
-        let mut candidates = std::iter::once(wanted.to_owned()).chain(numbered);
-        let name = candidates.find(|name| !self.0.contains(name)).expect("numbers never run out");
-        self.0.insert(name.clone());
-        name
-    }
-
-    /// The first to want a name gets it, and a numbered name never takes one that is wanted.
-    pub fn claim_all(&mut self, wanted: &[String]) -> Vec<String> {
-        let is_first: Vec<_> = wanted.iter().map(|name| self.0.insert(name.clone())).collect();
-        let name = |(name, is_first): (&String, bool)| match is_first {
-            true => name.clone(),
-            false => self.claim(name),
-        };
-        wanted.iter().zip(is_first).map(name).collect()
-    }
+pub(super) fn snake(name: &str) -> String {
+    ascii(&name.to_snake_case(), 'v')
 }
 
 pub(super) fn variants(tokens: &[String]) -> Vec<String> {
-    let mut names = Namespace(ENUM_CONSTANTS.map(str::to_owned).into());
+    let mut names = Namespace::reserving(ENUM_CONSTANTS);
     names.claim_all(
         &tokens.iter().map(|token| identifier(&token.to_upper_camel_case())).collect::<Vec<_>>(),
     )

@@ -1,7 +1,7 @@
-//! The methods and operator impls of each operation, on tokens and on sets.
+//! The methods and operator impls of each built-in operation, on tokens and on sets.
 
-use super::template::{Holes, section};
 use crate::abstraction::{Operation, Table};
+use crate::codegen::template::{Holes, section};
 use crate::concrete::Op;
 
 const TEMPLATE: &str = include_str!("templates/operations.rs.in");
@@ -9,28 +9,29 @@ const TEMPLATE: &str = include_str!("templates/operations.rs.in");
 /// Fills the holes for the tokens' methods, the sets' methods and the operators.
 pub(super) fn describe(table: &Table, holes: Holes) -> Holes {
     let (mut on_tokens, mut on_sets, mut operators) = (String::new(), String::new(), String::new());
-    for operation in table.operations.iter().map(|table| &*table.operation) {
+    let built_in = table.operations.iter().filter_map(|t| Some((t.operation.op()?, &*t.operation)));
+    for (op, operation) in built_in {
         let is_unary = operation.operands.len() == 1;
         let holes = holes
             .clone()
-            .with("op", operation.name())
-            .with("OP", operation.name().to_uppercase())
-            .with("formula", operation.spell(&["a", "b"][..operation.operands.len()]))
+            .with("op", op.name())
+            .with("OP", op.name().to_uppercase())
+            .with("formula", operation.spell(&operation.parameters))
             .with(
                 "given",
                 if is_unary { "`a` in `self`" } else { "`a` in `self` and `b` in `rhs`" },
             )
             .with("parameters", if is_unary { "self" } else { "self, rhs: Self" })
             .with("cell", if is_unary { "unary(" } else { "binary(rhs, " });
-        for kind in kinds_of_method(operation) {
+        for kind in kinds_of_method(op, operation) {
             let method = holes.fill(section(TEMPLATE, kind));
             on_tokens += &method;
             on_sets += &method;
         }
-        if operation.op.is_test() {
+        if op.is_test() {
             on_sets += &holes.fill(section(TEMPLATE, "narrow"));
         }
-        if let Some(name) = operator_trait(operation.op) {
+        if let Some(name) = operator_trait(op) {
             let holes = holes.with("Trait", name).with("method", name.to_lowercase());
             let kind = if is_unary { "unary operator" } else { "binary operator" };
             operators += &holes.fill(section(TEMPLATE, kind));
@@ -39,13 +40,12 @@ pub(super) fn describe(table: &Table, holes: Holes) -> Holes {
     holes.with("tokenMethods", on_tokens).with("setMethods", on_sets).with("operators", operators)
 }
 
-fn kinds_of_method(operation: &Operation) -> impl Iterator<Item = &'static str> {
-    let op = operation.op;
+fn kinds_of_method(op: Op, operation: &Operation) -> impl Iterator<Item = &'static str> {
     let kinds = [
         ("results", !op.is_test()),
         ("test", op.is_test()),
         ("no overflow", operation.checked_formula().is_some()),
-        ("traps", op.divides()),
+        ("traps", op.traps_on(operation.operands[0].ty())),
     ];
     kinds.into_iter().filter_map(|(kind, applies)| applies.then_some(kind))
 }

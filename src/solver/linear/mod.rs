@@ -15,7 +15,7 @@ use super::encode::{Encoded, Symbolic, Theory, constant, encode};
 use super::term::{Function, Sort, Term, TermId, Terms};
 use super::{Interval, Progression, Region};
 use crate::concrete::integer::{floor_div, gcd};
-use crate::concrete::{Formula, Op, Type, Value};
+use crate::concrete::{Formula, Op, Type, Value, text};
 use form::Form;
 
 const FEW_LAPS: u8 = 8;
@@ -86,6 +86,7 @@ impl Linear {
                 self.unknown(Interval::ALL);
                 constant(self, value, *ty)
             }
+            Region::Floats(..) => unreachable!("the encoding applies"),
             Region::Whole(_) => {
                 let bit = self.unknown(Interval::between(IBig::ZERO, IBig::ONE));
                 Symbolic::Truth(self.equal(&bit, &Form::constant(1)))
@@ -134,6 +135,21 @@ impl Linear {
         self.at_most(form, &Form::constant(-1))
     }
 
+    fn equal(&mut self, a: &Form, b: &Form) -> TermId {
+        if a.range.is_below(&b.range) || b.range.is_below(&a.range) {
+            return TermId::FALSE;
+        }
+        let difference = a.minus(b);
+        if let Some(n) = difference.as_constant() {
+            return TermId::of(n.is_zero());
+        }
+        let (stride, core) = difference.factored();
+        if !(&difference.constant % &stride).is_zero() {
+            return TermId::FALSE;
+        }
+        self.atom(Function::Equal, &core, -difference.constant / stride)
+    }
+
     fn less(&mut self, a: &Form, b: &Form) -> TermId {
         let at_least = self.at_most(b, a);
         self.terms.not(at_least)
@@ -180,6 +196,7 @@ impl Linear {
             Op::Rem => self.truncated_division(a, b).1,
             Op::FloorMod => self.floor_mod(a, b),
             Op::Abs => self.magnitude(a),
+            Op::Length => self.floor_division(a, &text::length_modulus()).1,
             Op::Not => bits::complement(a),
             Op::And | Op::Or | Op::Xor => self.bitwise(op, a, b),
             Op::Shl | Op::Shr | Op::Ushr => {
@@ -201,19 +218,13 @@ impl Theory for Linear {
         Form::constant(value.as_integer().expect("the encoding applies").clone())
     }
 
-    fn equal(&mut self, a: &Form, b: &Form) -> TermId {
-        if a.range.is_below(&b.range) || b.range.is_below(&a.range) {
-            return TermId::FALSE;
-        }
-        let difference = a.minus(b);
-        if let Some(n) = difference.as_constant() {
-            return TermId::of(n.is_zero());
-        }
-        let (stride, core) = difference.factored();
-        if !(&difference.constant % &stride).is_zero() {
-            return TermId::FALSE;
-        }
-        self.atom(Function::Equal, &core, -difference.constant / stride)
+    fn equal(&mut self, _: Type, a: &Form, b: &Form) -> TermId {
+        self.equal(a, b)
+    }
+
+    fn cast(&mut self, _: Type, to: Type, a: &Form) -> (Form, TermId) {
+        let fits = self.is_within(a, &Interval::of_type(to));
+        (to.machine().map_or_else(|| a.clone(), |to| self.wrapped(a, to)), self.terms.not(fits))
     }
 
     fn ordered(&mut self, strict: bool, _: Type, a: &Form, b: &Form) -> TermId {

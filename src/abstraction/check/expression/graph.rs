@@ -57,6 +57,13 @@ impl Graph {
         }
     }
 
+    pub fn cast(&mut self, a: NodeId, to: Type) -> NodeId {
+        match self.nodes.as_constant(a).and_then(|value| value.cast(to, Overflow::Wraps)) {
+            Some(value) => self.constant(value, to),
+            None => self.add(Node::Cast(Overflow::Wraps, a), to),
+        }
+    }
+
     /// `&&` if evaluation goes on while the parts are true, and `||` if while they are false.
     pub fn chain(&mut self, goes_on_while: bool, mut parts: Vec<NodeId>) -> NodeId {
         let neutral = Value::Boolean(goes_on_while);

@@ -1,16 +1,22 @@
 //! Type-checks expressions, as a stack machine over their postfix form.
 
+mod call;
 mod graph;
 mod literal;
 
+use std::collections::HashMap;
+
 use graph::{Graph, MAX_FACTORS};
+pub(super) use literal::negated;
 
-use crate::concrete::{Node, NodeId, Nodes, Op, Type, Value};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, count, list, quoted};
+use super::constant::Constant;
+use super::duplicate;
+use super::env::Env;
+use super::lookup::builtin_type;
+use crate::concrete::{Format, Node, NodeId, Nodes, Op, Type, Value};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
 use crate::source::Span;
-use crate::syntax::ast::{Expr, ExprId, ExprKind, Exprs, Literal, Name, Symbol};
-
-const FUNCTIONS: [Op; 2] = [Op::FloorMod, Op::Abs];
+use crate::syntax::ast::{Expr, ExprId, ExprKind, Literal, Name, Symbol};
 
 enum Kind {
     Node(NodeId),
@@ -32,51 +38,101 @@ fn fail<T>(diagnostic: Diagnostic) -> Checked<T> {
     Err(Some(diagnostic))
 }
 
-pub(super) struct Expressions<'a> {
-    exprs: &'a Exprs,
+pub(super) struct Expressions {
     /// The type of a literal that meets no other.
     ty: Type,
-    variables: &'a [(&'a str, Type)],
+    variables: Vec<(Name, Type)>,
     graph: Graph,
 }
 
-impl<'a> Expressions<'a> {
-    pub fn new(exprs: &'a Exprs, ty: Type, variables: &'a [(&'a str, Type)]) -> Self {
-        Self { exprs, ty, variables, graph: Graph::default() }
+impl Expressions {
+    pub fn new(ty: Type, variables: Vec<(Name, Type)>, diagnostics: &mut Diagnostics) -> Self {
+        let mut seen = HashMap::new();
+        for (name, _) in &variables {
+            if let Some(first) = seen.insert(&name.text, name.span) {
+                let what = format!("the name {}", quoted(&name.text));
+                diagnostics.push(duplicate(&what, name.span, first).help("rename one of them"));
+            }
+        }
+        Self { ty, variables, graph: Graph::default() }
     }
 
     /// `None` stands for `_`.
-    pub fn guard(&mut self, root: Option<ExprId>, diagnostics: &mut Diagnostics) -> Option<NodeId> {
+    pub fn guard(
+        &mut self,
+        root: Option<ExprId>,
+        env: &Env,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<NodeId> {
         let Some(root) = root else { return Some(self.graph.constant(Value::TRUE, Type::Boolean)) };
-        let operand = self.run(root, diagnostics)?;
-        report(self.condition(operand), diagnostics)
+        let operand = self.run(root, env, diagnostics)?;
+        diagnostics.report(self.condition(operand))
+    }
+
+    /// An expression of the type `ty`, or else a condition if that is allowed.
+    pub fn value(
+        &mut self,
+        root: ExprId,
+        ty: Type,
+        allows_condition: bool,
+        env: &Env,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<NodeId> {
+        let operand = self.run(root, env, diagnostics)?;
+        let (span, node) = (operand.span, diagnostics.report(self.node(operand, ty))?);
+        let found = self.graph.nodes.type_of(node);
+        if found == ty || allows_condition && found == Type::Boolean {
+            return Some(node);
+        }
+        let help = match found.casts_to(ty) {
+            true => format!("cast it with `({ty})`, or name another abstraction for the result"),
+            false => format!("write an expression of type `{ty}`"),
+        };
+        let error =
+            Diagnostic::new(Code::TypeMismatch, format!("expected `{ty}`, found `{found}`"));
+        diagnostics.push(error.at(span, format!("this is `{found}`")).help(help));
+        None
+    }
+
+    pub fn variable(&mut self, index: usize) -> NodeId {
+        self.graph.add(Node::Variable(index), self.variables[index].1)
+    }
+
+    pub fn zero(&mut self, ty: Type) -> NodeId {
+        self.graph.constant(ty.zero(), ty)
+    }
+
+    pub fn into_nodes(self) -> Nodes {
+        self.graph.nodes
     }
 
     /// The nodes that `roots` need, and the roots among them.
     pub fn finish(self, roots: &[NodeId]) -> (Nodes, Vec<NodeId>) {
         let mut nodes = Nodes::default();
-        let declare = |(index, &(_, ty)): (usize, &(&str, Type))| nodes.variable(index, ty);
-        let variables: Vec<_> = self.variables.iter().enumerate().map(declare).collect();
+        let variables = nodes.variables(self.variables.iter().map(|variable| variable.1));
         let roots = nodes.inline(&self.graph.nodes, roots, &variables);
         (nodes, roots)
     }
 
-    fn run(&mut self, root: ExprId, diagnostics: &mut Diagnostics) -> Option<Operand> {
+    fn run(&mut self, root: ExprId, env: &Env, diagnostics: &mut Diagnostics) -> Option<Operand> {
+        env.charge(root, diagnostics)?;
         let mut stack: Vec<Option<Operand>> = Vec::new();
-        for expr in self.exprs.postfix(root) {
+        for expr in env.file.exprs.postfix(root) {
             let operands = stack.drain(stack.len() - expr.kind.operands()..).collect::<Option<_>>();
-            let kind = operands.and_then(|operands| report(self.step(expr, operands), diagnostics));
+            let kind =
+                operands.and_then(|operands| diagnostics.report(self.step(expr, operands, env)));
             stack.push(kind.map(|kind| Operand { kind, span: expr.span }));
         }
         stack.pop().flatten()
     }
 
-    fn step(&mut self, expr: &Expr, mut operands: Vec<Operand>) -> Checked<Kind> {
+    fn step(&mut self, expr: &Expr, mut operands: Vec<Operand>, env: &Env) -> Checked<Kind> {
         let mut last = || operands.pop().expect("the parser counted the operands");
         match &expr.kind {
             ExprKind::Damaged => Err(None),
             ExprKind::Literal(literal) => Ok(Kind::Literal(literal.clone())),
-            ExprKind::Name(name) => self.name(name, expr.span).map(Kind::Node),
+            ExprKind::Name(name) => self.name(name, expr.span, env),
+            ExprKind::Cast(to) => self.cast(builtin_type(to, env)?, last()),
             ExprKind::Parenthesised => Ok(last().kind),
             ExprKind::Prefix(symbol) => self.prefix(*symbol, last()),
             ExprKind::Infix(symbol) => {
@@ -93,28 +149,60 @@ impl<'a> Expressions<'a> {
         }
     }
 
-    fn name(&mut self, name: &str, span: Span) -> Checked<NodeId> {
-        if let Some(index) = self.variables.iter().position(|(known, _)| *known == name) {
-            return Ok(self.graph.add(Node::Variable(index), self.variables[index].1));
+    fn name(&mut self, name: &str, span: Span, env: &Env) -> Checked<Kind> {
+        if let Some(index) = self.variables.iter().position(|(known, _)| known.text == name) {
+            return Ok(Kind::Node(self.variable(index)));
         }
         let mut constants =
             vec![("true", Value::TRUE, Type::Boolean), ("false", Value::FALSE, Type::Boolean)];
         constants.extend(self.ty.constants().into_iter().map(|(name, v)| (name, v, self.ty)));
-        if let Some((_, value, ty)) = constants.iter().find(|(known, ..)| *known == name) {
-            return Ok(self.graph.constant(value.clone(), *ty));
+        let (value, ty) = match (env.binding(name), constants.iter().find(|c| c.0 == name)) {
+            (Some(Constant::Literal(literal)), _) => return Ok(Kind::Literal(literal.clone())),
+            (Some(&Constant::Truth(truth)), _) => (Value::Boolean(truth), Type::Boolean),
+            (Some(_), _) => {
+                let error = Diagnostic::new(
+                    Code::TypeMismatch,
+                    format!("{} is not one value", quoted(name)),
+                );
+                return fail(
+                    error.at(span, "a list or a type").help("go through a list with `for`"),
+                );
+            }
+            (_, Some((_, value, ty))) => (value.clone(), *ty),
+            _ => {
+                let variables = self.variables.iter().map(|variable| &*variable.0.text);
+                let known = variables
+                    .chain(env.bindings.iter().map(|b| b.0))
+                    .chain(constants.iter().map(|c| c.0));
+                return fail(unknown_name(name, span, &known.collect::<Vec<_>>()));
+            }
+        };
+        Ok(Kind::Node(self.graph.constant(value, ty)))
+    }
+
+    fn cast(&mut self, to: Type, operand: Operand) -> Checked<Kind> {
+        let own = match (&operand.kind, to) {
+            (Kind::Literal(Literal::Integer(_) | Literal::Long(_)), Type::Machine(_)) => {
+                Type::Integral
+            }
+            (
+                Kind::Literal(Literal::Decimal(_) | Literal::NegativeZero),
+                Type::Machine(_) | Type::Float(_),
+            ) => Type::Float(Format::Double),
+            _ => to,
+        };
+        let (span, node) = (operand.span, self.node(operand, own)?);
+        match self.graph.nodes.type_of(node) {
+            from if from == to => Ok(Kind::Node(node)),
+            from if from.casts_to(to) => Ok(Kind::Node(self.graph.cast(node, to))),
+            from => fail(no_cast(from, to, span)),
         }
-        let known = self.variables.iter().map(|v| v.0).chain(constants.iter().map(|c| c.0));
-        let fallback = format!("the names here are {}", list(known.clone().map(quoted), "and"));
-        fail(
-            Diagnostic::new(Code::UnknownName, format!("{} is not defined here", quoted(name)))
-                .at(span, "unknown name")
-                .suggest(name, known, fallback),
-        )
     }
 
     fn prefix(&mut self, symbol: Symbol, operand: Operand) -> Checked<Kind> {
         let span = operand.span;
         let operand = match (symbol.text, operand.kind) {
+            (_, text @ Kind::Literal(Literal::Text(_))) => Operand { kind: text, span },
             ("-", Kind::Literal(literal)) => return Ok(Kind::Literal(literal::negated(literal))),
             ("+", literal @ Kind::Literal(_)) => return Ok(literal),
             (_, kind) => Operand { kind, span },
@@ -123,7 +211,7 @@ impl<'a> Expressions<'a> {
             let truth = self.condition(operand)?;
             return self.apply(Op::Not, symbol, truth, truth);
         }
-        let number = self.node(operand, self.ty)?;
+        let number = self.alone(operand)?;
         if self.graph.nodes.type_of(number) == Type::Boolean {
             return fail(inapplicable(symbol, Type::Boolean).help("negate a boolean with `!`"));
         }
@@ -141,10 +229,8 @@ impl<'a> Expressions<'a> {
             parts.extend(self.chain_parts(is_all, right)?);
             return Ok(Kind::Chain(is_all, parts));
         }
-        let is_spelt = |op: &Op| op.arity() == 2 && op.symbol(self.ty) == symbol.text;
-        let op = Op::TABULATED.into_iter().find(is_spelt).expect("the grammar has no others");
         let (a, b) = self.alike(left, right)?;
-        self.apply(op, symbol, a, b)
+        self.apply(Op::infix(symbol.text), symbol, a, b)
     }
 
     fn chain_parts(&mut self, is_all: bool, operand: Operand) -> Checked<Vec<NodeId>> {
@@ -154,36 +240,13 @@ impl<'a> Expressions<'a> {
         }
     }
 
-    fn call(&mut self, function: &Name, mut operands: Vec<Operand>) -> Checked<Kind> {
-        let Some(op) = FUNCTIONS.into_iter().find(|op| op.name() == function.text) else {
-            let known = FUNCTIONS.map(Op::name);
-            let message = format!("there is no function {}", quoted(&function.text));
-            let fallback = format!("the functions are {}", list(known.map(quoted), "and"));
-            let error = Diagnostic::new(Code::UnknownName, message).at(function.span, "unknown");
-            return fail(error.suggest(&function.text, known, fallback));
-        };
-        if operands.len() != op.arity() {
-            let example = ["n", "10"][..op.arity()].join(", ");
-            let message = format!("`{}` takes {}", op.name(), count(op.arity(), "argument"));
-            return fail(
-                Diagnostic::new(Code::WrongArity, message)
-                    .at(function.span, format!("given {}", operands.len()))
-                    .help(format!("write it like `{}({example})`", op.name())),
-            );
-        }
-        let first = operands.remove(0);
-        let (a, b) = match operands.pop() {
-            Some(second) => self.alike(first, second)?,
-            None => self.node(first, self.ty).map(|only| (only, only))?,
-        };
-        self.apply(op, Symbol { text: op.name(), span: function.span }, a, b)
-    }
-
     fn apply(&mut self, op: Op, symbol: Symbol, a: NodeId, b: NodeId) -> Checked<Kind> {
         let ty = self.graph.nodes.type_of(a);
         if !op.applies_to(ty) {
             return fail(inapplicable(symbol, ty).help(match ty {
                 Type::Boolean => "booleans have `!`, `&&`, `||`, `&`, `|`, `^`, `==` and `!=`",
+                Type::Text => "strings have `==`, `!=` and `length`",
+                _ if op == Op::Length => "only a `text` has a length",
                 _ if op.divides() => "only integers have remainders",
                 _ => "only machine integers, such as `int`, have bits",
             }));
@@ -211,20 +274,35 @@ impl<'a> Expressions<'a> {
     /// Two operands that must have one type.
     fn alike(&mut self, left: Operand, right: Operand) -> Checked<(NodeId, NodeId)> {
         let types = [&left, &right].map(|operand| self.type_of(operand));
-        let ty = types[0].or(types[1]).unwrap_or(self.ty);
-        let agree = |other: &Option<Type>| other.map_or(ty != Type::Boolean, |other| other == ty);
+        let is_long =
+            [&left, &right].iter().any(|o| matches!(o.kind, Kind::Literal(Literal::Long(_))));
+        let ty = match types {
+            [None, None] if is_long && self.ty.machine().is_some_and(|m| m.bits < 64) => Type::LONG,
+            [None, None] if matches!(left.kind, Kind::Literal(Literal::Text(_))) => Type::Text,
+            [_, Some(Type::Integral)] => Type::Integral,
+            _ => types[0].or(types[1]).unwrap_or(self.ty),
+        };
+        let agree = |other: &Option<Type>| {
+            other.map_or(ty != Type::Boolean, |other| other == ty || widens(other, ty))
+        };
         if types.iter().all(agree) || types == [None; 2] {
             return Ok((self.node(left, ty)?, self.node(right, ty)?));
         }
+        let help = match types {
+            [Some(a), Some(b)] if a.casts_to(b) => {
+                "nothing is promoted; cast one side, as in `(long) n`"
+            }
+            _ if self.ty == Type::Boolean => "the booleans are `true` and `false`",
+            _ => {
+                "write `a < n && n < b` for a range, and `(n & 1) == 0` with its parentheses, as in Java"
+            }
+        };
         let [a, b] = types.map(|ty| ty.map_or("a number".to_owned(), |ty| format!("`{ty}`")));
         fail(
             Diagnostic::new(Code::TypeMismatch, format!("cannot combine {a} with {b}"))
                 .at(left.span, format!("this is {a}"))
                 .at(right.span, format!("this is {b}"))
-                .help(
-                    "write `a < n && n < b` for a range, and `(n & 1) == 0` with its parentheses, \
-                     as in Java",
-                ),
+                .help(help),
         )
     }
 
@@ -235,13 +313,23 @@ impl<'a> Expressions<'a> {
         fail(
             Diagnostic::new(Code::TypeMismatch, "expected a condition, found a number")
                 .at(operand.span, "neither true nor false")
-                .help("compare it with something, as in `... != 0`"),
+                .help(match operand.kind {
+                    Kind::Literal(_) => "a guard is a condition, such as `n == 0`",
+                    _ => "compare it with something, as in `... != 0`",
+                }),
         )
     }
 
-    /// A literal takes the type `ty`; anything else keeps its own.
+    fn alone(&mut self, operand: Operand) -> Checked<NodeId> {
+        let is_text = matches!(operand.kind, Kind::Literal(Literal::Text(_)));
+        let ty = self.type_of(&operand).unwrap_or(if is_text { Type::Text } else { self.ty });
+        self.node(operand, ty)
+    }
+
+    /// A literal takes the type `ty`, and so does what widens to it. The rest keep their own.
     fn node(&mut self, operand: Operand, ty: Type) -> Checked<NodeId> {
         Ok(match operand.kind {
+            Kind::Node(id) if widens(self.graph.nodes.type_of(id), ty) => self.graph.cast(id, ty),
             Kind::Node(id) => id,
             Kind::Chain(is_all, parts) => self.graph.chain(is_all, parts),
             Kind::Literal(written) => {
@@ -256,6 +344,38 @@ fn inapplicable(symbol: Symbol, ty: Type) -> Diagnostic {
         .at(symbol.span, format!("used on `{ty}`"))
 }
 
-fn report<T>(checked: Checked<T>, diagnostics: &mut Diagnostics) -> Option<T> {
-    checked.map_err(|error| error.map(|error| diagnostics.push(error))).ok()
+/// The one conversion that needs no cast, since it changes no value and no result.
+fn widens(from: Type, to: Type) -> bool {
+    from.machine().is_some() && to == Type::Integral
+}
+
+pub(super) fn no_cast(from: Type, to: Type, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::TypeMismatch, format!("there is no cast from `{from}` to `{to}`"))
+        .at(span, "cannot be cast")
+        .help("casts go between machine integers and floats, or machine integers and `integral`")
+}
+
+fn unknown_name(name: &str, span: Span, known: &[&str]) -> Diagnostic {
+    let error = Diagnostic::new(Code::UnknownName, format!("{} is not defined here", quoted(name)))
+        .at(span, "unknown name");
+    let last = name.rsplit('.').next().unwrap_or(name);
+    let alias = match last {
+        "MAX_VALUE" => "MAX",
+        "MIN_VALUE" => "MIN",
+        "POSITIVE_INFINITY" | "INFINITY" => "Infinity",
+        "else" | "default" | "otherwise" => {
+            return error.help("write `_` for every value that is left");
+        }
+        _ => last,
+    };
+    match known.iter().find(|known| known.rsplit('.').next() == Some(alias)) {
+        Some(meant) => error.help(format!("did you mean `{meant}`?")),
+        None => {
+            let fallback = format!(
+                "the names here are {}",
+                list(known.iter().map(|name| quoted(name)), "and")
+            );
+            error.suggest(name, known.iter().copied(), fallback)
+        }
+    }
 }

@@ -39,7 +39,7 @@ impl Search<'_> {
         let deriver = self.deriver;
         let inexact = deriver.operands.iter().zip(case.iter()).filter(|(_, piece)| !piece.is_exact);
         let membership: usize = inexact.map(|(operand, _)| operand.survey.cost()).sum();
-        let cost = deriver.task.formula.nodes.len() + deriver.result.cost() + membership;
+        let cost = deriver.formula.nodes.len() + deriver.result.cost() + membership;
         if !self.searcher.pay_to_enumerate(point_count(regions), cost) {
             return false;
         }
@@ -61,8 +61,7 @@ impl Search<'_> {
             }
             let is_wanted = |nodes: &mut Nodes, value| {
                 // The test may not look at the value, and then would not notice a trap.
-                let traps = nodes.traps(value);
-                let facts = vec![nodes.not(traps), result.token_in(nodes, value, wanted)];
+                let facts = vec![nodes.completes(value), result.token_in(nodes, value, wanted)];
                 nodes.all(facts)
             };
             match self.find(prospect.case, &prospect.regions, formula, is_wanted) {
@@ -99,8 +98,7 @@ impl Search<'_> {
         test: impl FnOnce(&mut Nodes, NodeId) -> NodeId,
     ) -> Answer {
         let mut nodes = Nodes::default();
-        let declare = |(index, region): (usize, &Region)| nodes.variable(index, region.ty());
-        let variables: Vec<_> = regions.iter().enumerate().map(declare).collect();
+        let variables = nodes.variables(regions.iter().map(Region::ty));
         let mut facts = Vec::new();
         for i in (0..case.len()).filter(|&i| !case[i].is_exact) {
             let survey = self.deriver.operands[i].survey;
@@ -110,9 +108,10 @@ impl Search<'_> {
         if let ([a, b], [x, y]) = (&self.deriver.task.operands[..], &self.arguments[..])
             && (a == b && x != y && !facts.is_empty())
         {
-            facts.push(nodes.apply(Op::Ne, variables[0], variables[1]));
+            let same = nodes.apply(Op::Same, variables[0], variables[1]);
+            facts.push(nodes.not(same));
         }
-        let value = nodes.inline(&formula.nodes, &[formula.root], &variables)[0];
+        let value = nodes.call(formula, &variables);
         facts.push(test(&mut nodes, value));
         let root = nodes.all(facts);
         self.searcher.find(&nodes.finish(root), regions)

@@ -2,13 +2,16 @@
 
 use smallvec::SmallVec;
 
-use super::{Case, Goal, Prospect, Search};
+use super::{Case, Goal, Prospect, Search, regions};
 use crate::abstraction::Token;
 use crate::abstraction::operation::Shape;
 use crate::abstraction::prove::extent::Piece;
 use crate::abstraction::prove::preimage::Equation;
-use crate::concrete::Value;
-use crate::solver::{Progression, Region};
+use crate::concrete::{Op, Value};
+use crate::solver::{Progression, Region, point_count};
+
+/// Many operands have too many corners to try.
+const MAX_CORNERS: usize = 512;
 
 type Point = SmallVec<[Value; 2]>;
 
@@ -21,7 +24,7 @@ impl Search<'_> {
         for case in &cases {
             // The first operand runs fastest, so that `MAX + 1` is met before `1 + MAX`.
             let shape = Shape(case.iter().rev().map(|piece| piece.samples.len()).collect());
-            for index in 0..shape.cells() {
+            for index in 0..shape.cells().min(MAX_CORNERS) {
                 let choices = case.iter().zip(shape.arguments(index).into_iter().rev());
                 let point: Point = choices.map(|(piece, i)| piece.samples[i].clone()).collect();
                 if self.observe(&point) && self.finding.is_settled() {
@@ -30,14 +33,16 @@ impl Search<'_> {
             }
         }
         let is_tried = |piece: &&Piece| piece.region.count() == piece.samples.len() as u64;
-        cases.retain(|case| !case.iter().all(is_tried));
+        cases.retain(|case| {
+            !(case.iter().all(is_tried) && point_count(&regions(case)) <= MAX_CORNERS as u64)
+        });
         cases
     }
 
     pub(super) fn hunt(&mut self, goal: Goal, prospect: &Prospect) {
         let effort = self.searcher.effort();
         // A comparison's outcomes show at the corners, if at all.
-        if !effort.methods.evaluation || self.deriver.task.op.is_test() {
+        if !effort.methods.evaluation || self.deriver.task.op.is_some_and(Op::is_test) {
             return;
         }
         let patience = effort.limit(8, 8);
@@ -64,8 +69,8 @@ impl Search<'_> {
     fn draw(&mut self, case: &[&Piece]) -> Option<Point> {
         let rng = &mut self.rng;
         let draw = |piece: &&Piece| match &piece.region {
-            Region::Integers(_, members) if piece.is_exact || rng.bool() => {
-                Some(Value::Integer(members.draw(rng)))
+            Region::Integers(..) | Region::Floats(..) if piece.is_exact || rng.bool() => {
+                piece.region.draw(rng)
             }
             _ => rng.choice(&piece.samples).cloned(),
         };
@@ -89,7 +94,7 @@ impl Search<'_> {
             point[known] = self.rng.choice(&case[known].samples)?.clone();
         }
         let equation = Equation {
-            op: self.deriver.task.op,
+            op: self.deriver.task.op?,
             machine: case[0].region.ty().machine(),
             unknown_is_left: unknown == 0,
             other: point[known].as_integer()?,

@@ -14,12 +14,13 @@ use super::question::Task;
 use super::survey::Survey;
 use crate::abstraction::TokenSet;
 use crate::abstraction::operation::{Arguments, Shape};
-use crate::concrete::{Formula, Node, Value};
+use crate::concrete::{Formula, Op, Value};
 use crate::solver::{Effort, Progression, Region, Searcher};
 
 /// One operation, ready for its cells to be settled on any thread.
 pub(super) struct Deriver<'a> {
     task: &'a Task,
+    formula: &'a Formula,
     shape: Shape,
     operands: Vec<Operand<'a>>,
     result: &'a Survey<'a>,
@@ -35,7 +36,7 @@ impl<'a> Deriver<'a> {
         let operand = |(position, &index): (usize, &usize)| {
             let survey = &surveys[index];
             let distances = |pieces: &Vec<Piece>| as_distances(pieces, survey.classifier.ty);
-            let extents = match task.op.is_shift() && position == 1 {
+            let extents = match task.op.is_some_and(Op::is_shift) && position == 1 {
                 true => survey.extents.iter().map(distances).collect(),
                 false => Cow::Borrowed(&survey.extents[..]),
             };
@@ -43,17 +44,17 @@ impl<'a> Deriver<'a> {
         };
         let operands: Vec<_> = task.operands.iter().enumerate().map(operand).collect();
         let shape = Shape(operands.iter().map(|operand| operand.extents.len()).collect());
-        Self { task, shape, operands, result: &surveys[task.result] }
+        let formula = task.formula.as_ref().expect("only objects have methods");
+        Self { task, formula, shape, operands, result: &surveys[task.result] }
     }
 
     /// Every cell, with nothing known of it.
     pub fn start(&self) -> Vec<Finding> {
         let reach = Reach { found: TokenSet::EMPTY, open: self.result.inhabited() };
-        let divides = |(node, _)| matches!(node, &Node::Apply(op, ..) if op.divides());
         let finding = Finding {
             results: reach,
             plain: self.task.checked.is_some().then_some(reach),
-            traps: (!self.task.formula.nodes.iter().any(divides)).then_some(false),
+            traps: (!self.formula.divides()).then_some(false),
             witness: None,
         };
         vec![finding; self.shape.cells()]
@@ -128,7 +129,7 @@ impl<'a> Search<'a> {
     fn formula(&self, goal: Goal) -> &'a Formula {
         let task = self.deriver.task;
         match goal {
-            Goal::Results => &task.formula,
+            Goal::Results => self.deriver.formula,
             Goal::Plain => task.checked.as_ref().expect("only tracked overflows are open"),
         }
     }
@@ -178,7 +179,7 @@ impl<'a> Search<'a> {
     /// Evaluates the operation on values of the arguments. Tells whether that showed anything new.
     fn observe(&mut self, point: &[Value]) -> bool {
         let (task, finding) = (self.deriver.task, &mut *self.finding);
-        let Some(value) = task.formula.evaluate(point) else {
+        let Some(value) = self.deriver.formula.evaluate(point) else {
             return finding.traps.replace(true).is_none();
         };
         let Some(token) = self.deriver.result.token_of(&value) else { return false };

@@ -19,7 +19,7 @@ pub(super) struct Product {
 
 impl Search<'_> {
     pub(super) fn as_product(&self, goal: Goal, prospect: &Prospect) -> Option<Product> {
-        let applies = self.deriver.task.op == Op::Mul && matches!(goal, Goal::Results);
+        let applies = self.deriver.task.op == Some(Op::Mul) && matches!(goal, Goal::Results);
         let regions = &prospect.regions;
         let machine = regions[0].ty().machine().filter(|_| applies)?;
         let few = usize::from(regions[1].count() < regions[0].count());

@@ -1,17 +1,21 @@
-//! The direct encoding: bit-vectors for machine integers, and SMT-LIB's own integers and reals.
+//! The direct encoding: bit-vectors for machine integers, and SMT-LIB's own other numbers.
+
+mod float;
 
 use dashu_base::PowerOfTwo;
 use dashu_int::IBig;
 
 use super::encode::{Encoded, Symbolic, Theory, encode};
 use super::term::{Function as F, Sort, Term, TermId, Terms};
-use crate::concrete::{Formula, Machine, Node, Op, Type, Value};
+use crate::concrete::{Formula, Machine, Node, Op, Type, Value, text};
 
 pub(super) fn sort(ty: Type) -> Sort {
     match ty {
         Type::Boolean => Sort::Bool,
         Type::Machine(machine) => Sort::BitVec(machine.bits),
-        Type::Integral => Sort::Int,
+        Type::Integral | Type::Text => Sort::Int,
+        Type::Float(format) => Sort::Float(format),
+        Type::Object => unreachable!("formulas see only fields"),
         Type::Real => Sort::Real,
     }
 }
@@ -37,7 +41,12 @@ pub(super) fn gates(formula: &Formula) -> (u64, u64) {
     let (mut all, mut heavy) = (0, 0);
     for (node, _) in formula.nodes.iter() {
         let Node::Apply(op, _, a, b) = *node else { continue };
-        let width = formula.nodes.type_of(a).machine().map_or(1, |m| u64::from(m.bits));
+        let width = match formula.nodes.type_of(a) {
+            // Z3 spells this out over the whole range of exponents, and runs out of memory.
+            Type::Float(_) if op == Op::Rem => return (u64::MAX, u64::MAX),
+            Type::Float(format) => format.precision().into(),
+            ty => ty.machine().map_or(1, |m| u64::from(m.bits)),
+        };
         if (op == Op::Mul || op.divides()) && !is_shift(b) {
             heavy += 4 * width * width;
         }
@@ -129,25 +138,42 @@ impl Theory for Exact {
             (Value::Integer(n), Some(machine)) => self.bits(n, machine),
             (Value::Integer(n), None) => self.0.push(Term::Int(n.clone())),
             (Value::Real(r), _) => self.0.push(Term::Real(Box::new(r.clone()))),
-            (Value::Boolean(_), _) => unreachable!("a boolean is no number"),
+            (Value::Float(x), _) => self.float(*x),
+            (Value::Boolean(_) | Value::Record(_), _) => unreachable!("{value} is no number"),
         }
     }
 
-    fn equal(&mut self, a: &TermId, b: &TermId) -> TermId {
+    fn equal(&mut self, ty: Type, a: &TermId, b: &TermId) -> TermId {
+        self.0.apply(if ty.float().is_some() { F::FpEqual } else { F::Equal }, &[*a, *b])
+    }
+
+    fn same(&mut self, _: Type, a: &TermId, b: &TermId) -> TermId {
         self.0.apply(F::Equal, &[*a, *b])
+    }
+
+    fn cast(&mut self, from: Type, to: Type, a: &TermId) -> (TermId, TermId) {
+        self.convert(from, to, *a)
     }
 
     fn ordered(&mut self, strict: bool, ty: Type, a: &TermId, b: &TermId) -> TermId {
         let (less, at_most) = match ty.machine() {
             Some(machine) if machine.signed => (F::BvSlt, F::BvSle),
             Some(_) => (F::BvUlt, F::BvUle),
+            None if ty.float().is_some() => (F::FpLess, F::FpAtMost),
             None => (F::Less, F::AtMost),
         };
         self.0.apply(if strict { less } else { at_most }, &[*a, *b])
     }
 
     fn wrapping(&mut self, op: Op, ty: Type, a: &TermId, b: &TermId) -> TermId {
+        if let Some(format) = ty.float() {
+            return self.on_floats(op, format, *a, *b);
+        }
         match (op, ty.machine()) {
+            (Op::Length, _) => {
+                let modulus = self.0.push(Term::Int(text::length_modulus()));
+                self.0.apply(F::IntMod, &[*a, modulus])
+            }
             (Op::Abs, _) => {
                 let negative = self.is_negative(ty, *a);
                 let opposite = self.wrapping(Op::Neg, ty, a, a);
@@ -164,8 +190,11 @@ impl Theory for Exact {
         if op == Op::Div {
             let (min, minus_one) =
                 (self.bits(&machine.min(), machine), self.bits(&IBig::NEG_ONE, machine));
-            let cause =
-                [TermId::of(machine.signed), self.equal(a, &min), self.equal(b, &minus_one)];
+            let cause = [
+                TermId::of(machine.signed),
+                self.equal(ty, a, &min),
+                self.equal(ty, b, &minus_one),
+            ];
             return (result, self.0.and(cause));
         }
         // With this many more bits the operation is exact.
@@ -173,7 +202,7 @@ impl Theory for Exact {
         let extend = if machine.signed { F::SignExtend(extra) } else { F::ZeroExtend(extra) };
         let [a, b, wrapped] = [*a, *b, result].map(|term| self.0.apply(extend, &[term]));
         let exact = self.on_bits(op, machine, a, b);
-        let fits = self.equal(&exact, &wrapped);
+        let fits = self.equal(ty, &exact, &wrapped);
         (result, self.0.not(fits))
     }
 

@@ -1,4 +1,4 @@
-//! Fills in the `$name` holes of the files in `templates/`.
+//! Fills in the `$name` holes of the files in `templates/`. `$$` is a dollar sign.
 
 use std::collections::HashMap;
 
@@ -13,6 +13,10 @@ impl Holes {
     }
 
     pub fn fill(&self, template: &str) -> String {
+        template.split("$$").map(|part| self.fill_part(part)).collect::<Vec<_>>().join("$")
+    }
+
+    fn fill_part(&self, template: &str) -> String {
         let mut pieces = template.split('$');
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
@@ -30,4 +34,9 @@ pub(super) fn section(file: &'static str, name: &str) -> &'static str {
     let mut sections = file.split("//@ ").filter_map(|section| section.split_once('\n'));
     let found = sections.find(|(heading, _)| *heading == name);
     found.unwrap_or_else(|| panic!("the section `{name}` exists")).1
+}
+
+/// The names of a template file's sections.
+pub(super) fn sections(file: &'static str) -> impl Iterator<Item = &'static str> {
+    file.lines().filter_map(|line| line.strip_prefix("//@ "))
 }

@@ -1,0 +1,3 @@
+fn main() -> Result<(), basl::Error> {
+    basl::Builder::new().include("library").dir("specs").compile()
+}

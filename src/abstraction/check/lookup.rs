@@ -1,0 +1,74 @@
+//! Finds the abstraction, model or type that a name means, or says that there is none.
+
+use super::Checker;
+use super::env::{Env, Subject};
+use super::scope::Definition;
+use crate::abstraction::program::ModuleId;
+use crate::concrete::Type;
+use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::syntax::ast::Name;
+
+impl<'p> Checker<'p, '_> {
+    /// In `abstraction Signs extends long = Signs;`, the second name is the one that the first hides.
+    pub(super) fn find_abstraction(&mut self, name: &Name, from: ModuleId) -> Option<Definition> {
+        let found = self.diagnostics.report(
+            self.abstraction_names.find(name, from, self.expanding.last().copied()).map_err(Some),
+        )?;
+        if found.is_none() {
+            let help = "define it or import it; `basl library` lists the standard ones";
+            self.diagnostics.push_with(Code::UnknownName, || {
+                Diagnostic::new(
+                    Code::UnknownName,
+                    format!("there is no abstraction {}", quoted(&name.text)),
+                )
+                .at(name.span, "unknown")
+                .suggest(&name.text, self.abstraction_names.visible(from), help)
+            });
+        }
+        found
+    }
+
+    pub(super) fn standard(&self, name: &str) -> Definition {
+        let modules =
+            self.program.modules.iter().enumerate().filter(|(_, module)| module.is_standard);
+        let mut found = modules.filter_map(|(id, module)| {
+            Some((id, module.tree.abstractions.iter().position(|a| a.name.text == name)?))
+        });
+        found.next().expect("the standard library has it")
+    }
+
+    pub(super) fn find_model(&mut self, name: &Name, from: ModuleId) -> Option<Definition> {
+        let found =
+            self.diagnostics.report(self.model_names.find(name, from, None).map_err(Some))?;
+        if found.is_none() {
+            let help = format!("{}; `basl library` lists the models of objects", Type::SUMMARY);
+            self.diagnostics.push_with(Code::UnknownType, || {
+                let known = self
+                    .model_names
+                    .visible(from)
+                    .into_iter()
+                    .chain(Type::names().map(|n| n as &str));
+                unknown_type(name).suggest(&name.text, known, help)
+            });
+        }
+        found
+    }
+
+    pub(super) fn subject(&mut self, name: &Name, from: ModuleId) -> Option<Subject<'p>> {
+        if let Some(ty) = Type::named(&name.text) {
+            return Some(Subject::scalar(ty));
+        }
+        let definition = self.find_model(name, from)?;
+        Some(Subject { ty: Type::Object, model: Some(self.model(definition)?) })
+    }
+}
+
+pub(super) fn builtin_type(name: &Name, env: &Env) -> Result<Type, Option<Diagnostic>> {
+    let ty = env.type_named(&name.text).filter(|&ty| ty != Type::Object);
+    ty.ok_or_else(|| Some(unknown_type(name).suggest(&name.text, Type::names(), Type::SUMMARY)))
+}
+
+fn unknown_type(name: &Name) -> Diagnostic {
+    Diagnostic::new(Code::UnknownType, format!("there is no type {}", quoted(&name.text)))
+        .at(name.span, "not a type")
+}

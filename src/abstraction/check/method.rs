@@ -1,0 +1,349 @@
+//! Turns a model's methods into operations on one abstraction of it.
+//!
+//! A method's inputs are the object's fields, the arguments and the choices. Its result domain
+//! classifies those inputs by the outcome: the object's next token, and what is returned or thrown.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::Checker;
+use super::env::{Env, Subject};
+use super::expression::Expressions;
+use super::lookup::builtin_type;
+use super::model::Model;
+use crate::abstraction::classifier::Arm;
+use crate::abstraction::operation::{Exit, Meaning, Method, Outcome};
+use crate::abstraction::program::ModuleId;
+use crate::abstraction::tokens::MAX_TOKENS;
+use crate::abstraction::{Classifier, Domain, Operation};
+use crate::concrete::{Formula, NodeId, Nodes, Type};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::source::Span;
+use crate::syntax::ast::{self, Effect, Member, Name};
+
+/// The abstraction that stands for each type among the arguments and results.
+type Values = HashMap<Type, Option<Arc<Domain>>>;
+
+struct Signature<'a> {
+    own: &'a Arc<Domain>,
+    written: &'a ast::Method,
+    model: &'a Model<'a>,
+    /// With the object first, except in a constructor.
+    operands: Vec<Arc<Domain>>,
+    returns: Option<Arc<Domain>>,
+}
+
+/// A case whose expressions are checked.
+struct Case {
+    guard: NodeId,
+    /// Each field afterwards.
+    fields: Vec<NodeId>,
+    value: Option<NodeId>,
+    exception: Option<String>,
+}
+
+impl<'p> Checker<'p, '_> {
+    pub(super) fn methods(
+        &mut self,
+        model: &Model<'p>,
+        own: &Arc<Domain>,
+        bodies: &[(&'p [Member], Env<'p>)],
+    ) -> Vec<Operation> {
+        let mut values = Values::new();
+        for (members, env) in bodies.iter().rev() {
+            for member in *members {
+                if let Member::Values(name, factors) = member
+                    && let Some(ty) = self.diagnostics.report(builtin_type(name, env))
+                    && !values.contains_key(&ty)
+                {
+                    let env = Env { subject: Subject::scalar(ty), ..env.clone() };
+                    values.insert(ty, self.companion(own, factors, &env));
+                }
+            }
+        }
+        let check = |&(module, written)| self.method(model, module, written, own, &values);
+        model.methods.iter().filter_map(check).collect()
+    }
+
+    fn method(
+        &mut self,
+        model: &Model<'p>,
+        module: ModuleId,
+        written: &'p ast::Method,
+        own: &Arc<Domain>,
+        values: &Values,
+    ) -> Option<Operation> {
+        let env = self.env(module, Subject::scalar(Type::Integral));
+        let mut domain = |name: &Name| match Type::named(&name.text) {
+            _ if model.lineage.contains(&&*name.text) => Some(Arc::clone(own)),
+            Some(ty) if ty != Type::Boolean => {
+                values.get(&ty).cloned().unwrap_or_else(|| self.signs(ty))
+            }
+            _ => self.scalar_domain(name, &env),
+        };
+        let receiver = (!written.is_constructor).then(|| Some(Arc::clone(own)));
+        let operands: Vec<_> =
+            receiver.into_iter().chain(written.parameters.iter().map(|p| domain(&p.ty))).collect();
+        let returns = match &written.result {
+            _ if written.is_constructor => Some(Arc::clone(own)),
+            Some(result) => Some(domain(result)?),
+            None => None,
+        };
+        let signature = Signature {
+            own,
+            written,
+            model,
+            operands: operands.into_iter().collect::<Option<_>>()?,
+            returns,
+        };
+        let mut variables = signature.variables();
+        for choice in &written.choices {
+            variables.push((choice.name.clone(), self.field_type(&choice.ty)?));
+        }
+        let operation = signature.operation(variables, &env, self.diagnostics)?;
+        self.fits_a_table(&operation, written.name.span).then_some(operation)
+    }
+}
+
+impl Signature<'_> {
+    /// Whether assignments describe the object that is returned, and not this one.
+    fn creates(&self) -> bool {
+        self.returns.as_ref().is_some_and(|returns| Arc::ptr_eq(returns, self.own))
+    }
+
+    fn variables(&self) -> Vec<(Name, Type)> {
+        let mut variables =
+            if self.written.is_constructor { Vec::new() } else { self.model.fields.clone() };
+        let domains = &self.operands[usize::from(!self.written.is_constructor)..];
+        for (ast::Typed { name, .. }, domain) in self.written.parameters.iter().zip(domains) {
+            match domain.ty() {
+                Type::Object => variables.extend(self.model.fields_of(name)),
+                ty => variables.push((name.clone(), ty)),
+            }
+        }
+        variables
+    }
+
+    fn operation(
+        self,
+        variables: Vec<(Name, Type)>,
+        env: &Env,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Operation> {
+        let written = self.written;
+        let inputs: Vec<_> = variables.iter().map(|(name, ty)| (name.text.clone(), *ty)).collect();
+        let mut expressions = Expressions::new(Type::Integral, variables, diagnostics);
+        let condition = expressions.guard(written.condition, env, diagnostics);
+        let check = |case| self.case(case, &mut expressions, env, diagnostics);
+        let cases: Vec<_> = written.cases.iter().map(check).collect();
+        let (cases, condition) = (cases.into_iter().collect::<Option<Vec<_>>>()?, condition?);
+        let nodes = expressions.into_nodes();
+        let arms = cases
+            .iter()
+            .enumerate()
+            .map(|(token, case)| Arm { guard: case.guard, token })
+            .collect();
+        let fields = inputs.iter().map(|input| input.1).collect();
+        let mut by_case = Classifier {
+            ty: Type::Object,
+            fields,
+            invariant: None,
+            tokens: cases.len(),
+            nodes,
+            arms,
+        };
+        by_case.invariant = Some(self.admissible(&by_case, condition));
+        let (outcomes, classifier) = self.outcomes(&by_case, &cases);
+        if outcomes.len() > MAX_TOKENS {
+            let message = format!("`{}` has more than {MAX_TOKENS} outcomes", written.name.text);
+            let error = Diagnostic::new(Code::PastLimit, message)
+                .at(written.name.span, "one for each next token and result");
+            diagnostics.push(error.help("use fewer tokens"));
+            return None;
+        }
+        let tokens = outcomes
+            .iter()
+            .map(|outcome| outcome.spell(self.own, self.returns.as_deref()))
+            .collect();
+        let name = written.name.text.clone();
+        let result = Domain {
+            name: name.clone(),
+            type_name: name.clone(),
+            origin: None,
+            fields: inputs,
+            tokens,
+            classifier: Arc::new(classifier),
+        };
+        let receiver = (!written.is_constructor).then(|| "this".to_owned());
+        let method = Method {
+            is_constructor: written.is_constructor,
+            place: written.name.span,
+            case_places: written.cases.iter().map(|case| case.span).collect(),
+            by_case,
+            returns: self.returns,
+            outcomes,
+        };
+        Some(Operation {
+            name,
+            doc: env.file.doc(written.keyword).map(str::to_owned),
+            parameters: receiver
+                .into_iter()
+                .chain(written.parameters.iter().map(|p| p.name.text.clone()))
+                .collect(),
+            operands: self.operands,
+            result: Arc::new(result),
+            meaning: Meaning::Method(Box::new(method)),
+        })
+    }
+
+    fn case(
+        &self,
+        case: &ast::Case,
+        expressions: &mut Expressions,
+        env: &Env,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Case> {
+        let guard = expressions.guard(case.guard, env, diagnostics);
+        let fields = &self.model.fields;
+        let before = |(index, (_, ty)): (usize, &(Name, Type))| match self.written.is_constructor {
+            true => expressions.zero(*ty),
+            false => expressions.variable(index),
+        };
+        let mut after: Vec<_> = fields.iter().enumerate().map(before).collect();
+        let (mut value, mut exception, mut assigned) = (None, None, Vec::new());
+        let returned = self.returns.as_ref().filter(|_| !self.creates());
+        for effect in &case.effects {
+            match (effect, returned) {
+                (Effect::Assign(name, root), _) => {
+                    let field = fields.iter().position(|field| field.0.text == name.text);
+                    let Some(field) = field.filter(|field| !assigned.contains(field)) else {
+                        let problem =
+                            format!("{} is no field, or is assigned twice", quoted(&name.text));
+                        return refuse(
+                            &problem,
+                            name.span,
+                            "assign each of the model's fields at most once",
+                            diagnostics,
+                        );
+                    };
+                    assigned.push(field);
+                    after[field] =
+                        expressions.value(*root, fields[field].1, false, env, diagnostics)?;
+                }
+                (Effect::Throw(name), _) if case.effects.len() == 1 => {
+                    exception = Some(name.text.clone())
+                }
+                (Effect::Throw(name), _) => {
+                    return refuse(
+                        "a case that throws changes nothing",
+                        name.span,
+                        "let `throw` stand alone",
+                        diagnostics,
+                    );
+                }
+                (&Effect::Return(Some(root)), Some(returned)) if value.is_none() => {
+                    value =
+                        Some(expressions.value(root, returned.ty(), false, env, diagnostics)?);
+                }
+                (Effect::Return(None), _) => {}
+                (Effect::Return(Some(_)), _) => {
+                    let help = "return one value, of the type after the method's `:`; for an object, assign its fields";
+                    return refuse(
+                        "this case returns a value too many",
+                        case.span,
+                        help,
+                        diagnostics,
+                    );
+                }
+            }
+        }
+        if returned.is_some() && value.is_none() && exception.is_none() {
+            return refuse(
+                "this case returns no value",
+                case.span,
+                "add `return VALUE`",
+                diagnostics,
+            );
+        }
+        Some(Case { guard: guard?, fields: after, value, exception })
+    }
+
+    /// The inputs that can happen: each object keeps its invariant, and the choices their condition.
+    fn admissible(&self, by_case: &Classifier, condition: NodeId) -> Formula {
+        by_case.formula_on_fields(|nodes, inputs| {
+            let (mut facts, mut rest) = (Vec::new(), inputs);
+            for operand in &self.operands {
+                let own;
+                (own, rest) = rest.split_at(operand.classifier.variables().len());
+                facts.push(operand.classifier.is_valid(nodes, own));
+            }
+            facts.extend(nodes.inline(&by_case.nodes, &[condition], inputs));
+            nodes.all(facts)
+        })
+    }
+
+    /// Inputs have no outcome where no case applies, or the case traps or breaks the invariant.
+    fn outcomes(&self, by_case: &Classifier, cases: &[Case]) -> (Vec<Outcome>, Classifier) {
+        let assigns =
+            |case: &ast::Case| case.effects.iter().any(|e| matches!(e, Effect::Assign(..)));
+        let has_next =
+            self.returns.is_none() || !self.creates() && self.written.cases.iter().any(assigns);
+        let mut nodes = Nodes::default();
+        let inputs = by_case.declare(&mut nodes);
+        let mut guards: Vec<(Outcome, NodeId)> = Vec::new();
+        for (case, is_taken) in cases.iter().zip(by_case.memberships(&mut nodes, &inputs)) {
+            if let Some(exception) = &case.exception {
+                guards
+                    .push((Outcome { next: None, exit: Exit::Throw(exception.clone()) }, is_taken));
+                continue;
+            }
+            let computed = nodes.inline(
+                &by_case.nodes,
+                &[&case.fields[..], case.value.as_slice()].concat(),
+                &inputs,
+            );
+            let (fields, value) = computed.split_at(case.fields.len());
+            let mut facts = vec![is_taken];
+            facts.extend(computed.iter().map(|&node| nodes.completes(node)).collect::<Vec<_>>());
+            facts.push(self.own.classifier.is_valid(&mut nodes, fields));
+            let succeeds = nodes.all(facts);
+            let mut tokens_of = |domain: Option<&Arc<Domain>>, values| match domain {
+                Some(domain) => domain
+                    .classifier
+                    .memberships(&mut nodes, values)
+                    .into_iter()
+                    .enumerate()
+                    .map(|(t, is)| (Some(t), is))
+                    .collect(),
+                None => vec![(None, succeeds)],
+            };
+            let nexts = tokens_of(Some(self.own).filter(|_| has_next), fields);
+            let results =
+                tokens_of(self.returns.as_ref(), if self.creates() { fields } else { value });
+            for (&(next, is_next), &(result, is_result)) in
+                nexts.iter().flat_map(|n| results.iter().map(move |r| (n, r)))
+            {
+                guards.push((
+                    Outcome { next, exit: Exit::Return(result) },
+                    nodes.all(vec![succeeds, is_next, is_result]),
+                ));
+            }
+        }
+        let mut outcomes: Vec<_> = guards.iter().map(|(outcome, _)| outcome.clone()).collect();
+        outcomes.sort_by_key(|outcome| (matches!(outcome.exit, Exit::Throw(_)), outcome.clone()));
+        outcomes.dedup();
+        let positions: HashMap<_, _> = outcomes.iter().zip(0..).collect();
+        let arms = guards
+            .iter()
+            .map(|(outcome, guard)| Arm { guard: *guard, token: positions[outcome] })
+            .collect();
+        let classifier = Classifier { tokens: outcomes.len(), nodes, arms, ..by_case.clone() };
+        (outcomes, classifier)
+    }
+}
+
+fn refuse<T>(problem: &str, span: Span, help: &str, diagnostics: &mut Diagnostics) -> Option<T> {
+    diagnostics
+        .push(Diagnostic::new(Code::TypeMismatch, problem).at(span, "in this case").help(help));
+    None
+}

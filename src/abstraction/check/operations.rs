@@ -1,0 +1,250 @@
+//! Gathers an abstraction's operations: the built-in ones, and those that the user defines.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use heck::ToUpperCamelCase;
+
+use super::env::Env;
+use super::expression::Expressions;
+use super::rules::{self, operator_of};
+use super::{Checker, duplicate};
+use crate::abstraction::operation::{MAX_CELLS, Meaning};
+use crate::abstraction::{Domain, Operation, Rules};
+use crate::concrete::{Node, Nodes, Op, Overflow, Type};
+use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::source::Span;
+use crate::syntax::ast::{self, Member, Name};
+
+pub(super) const MAX_OPERANDS: usize = 8;
+
+/// What one member says: an operation's name and place, and perhaps its meaning and its rules.
+struct Entry<'p> {
+    name: String,
+    place: Span,
+    defined: Option<Operation>,
+    rules: &'p [ast::Rule],
+}
+
+impl<'p> Checker<'p, '_> {
+    pub(super) fn operations(
+        &mut self,
+        domain: &Arc<Domain>,
+        bodies: &[(&'p [Member], Env<'p>)],
+    ) -> Vec<(Arc<Operation>, Rules)> {
+        let given: Vec<_> = match bodies.last().and_then(|(_, env)| env.subject.model.clone()) {
+            Some(model) => self.methods(&model, domain, bodies),
+            None => {
+                let ops = Op::TABULATED.into_iter().filter(|op| op.applies_to(domain.ty()));
+                ops.map(|op| Operation::built_in(op, domain)).collect()
+            }
+        };
+        let mut all: Vec<_> =
+            given.into_iter().map(|given| (Arc::new(given), Rules::default())).collect();
+        for (members, env) in bodies {
+            let mut seen = HashMap::new();
+            for member in *members {
+                let Some(entry) = self.entry(member, domain, env) else { continue };
+                if let Some(first) = seen.insert(entry.name.clone(), entry.place) {
+                    let error = duplicate(
+                        &format!("the operation {}", quoted(&entry.name)),
+                        entry.place,
+                        first,
+                    );
+                    self.diagnostics
+                        .push(error.help("move these rules into the first block, or rename one"));
+                } else {
+                    self.enter(entry, env, &mut all);
+                }
+            }
+        }
+        all
+    }
+
+    fn enter(&mut self, entry: Entry<'p>, env: &Env<'p>, all: &mut Vec<(Arc<Operation>, Rules)>) {
+        let known = all.iter().position(|(operation, _)| operation.name == entry.name);
+        let position = known.unwrap_or(all.len());
+        match (entry.defined, known) {
+            (Some(defined), _) => {
+                let replaced = position..(position + 1).min(all.len());
+                all.splice(replaced, [(Arc::new(defined), Rules::default())]);
+            }
+            (None, Some(_)) => {}
+            (None, None) => {
+                let message =
+                    format!("`{}` has no method {}", env.subject.name(), quoted(&entry.name));
+                let names = all.iter().map(|(operation, _)| &*operation.name);
+                let error =
+                    Diagnostic::new(Code::NoSuchOperation, message).at(entry.place, "unknown");
+                return self.diagnostics.push(error.suggest(
+                    &entry.name,
+                    names,
+                    "add it to the model",
+                ));
+            }
+        }
+        all[position].1 = rules::check(&all[position].0, entry.rules, env, self.diagnostics);
+    }
+
+    fn entry(
+        &mut self,
+        member: &'p Member,
+        domain: &Arc<Domain>,
+        env: &Env<'p>,
+    ) -> Option<Entry<'p>> {
+        let is_object = domain.ty() == Type::Object;
+        let (place, suits) = match member {
+            Member::Block(block) => (block.header, !is_object),
+            Member::Operation(written) => (written.name.span, !is_object),
+            Member::Conversion(_, target) => (target.span, !is_object),
+            Member::Values(name, _) | Member::Method(name, _) => (name.span, is_object),
+            _ => return None,
+        };
+        if !suits {
+            let message = format!("this does not apply to `{}`", domain.type_name);
+            let help = "numbers have `operator`, `test` and `operation`; objects have `method` and `values`";
+            self.diagnostics.push(
+                Diagnostic::new(Code::NoSuchOperation, message).at(place, "not here").help(help),
+            );
+            return None;
+        }
+        let (name, defined, rules) = match member {
+            Member::Block(block) => {
+                let op = self.diagnostics.report(operator_of(block, domain.ty()).map_err(Some))?;
+                (op.name().to_owned(), None, &block.rules[..])
+            }
+            Member::Method(name, rules) => (name.text.clone(), None, &rules[..]),
+            Member::Operation(written) => (
+                written.name.text.clone(),
+                Some(self.defined(written, domain, env)?),
+                &written.rules[..],
+            ),
+            Member::Conversion(keyword, target) => {
+                let conversion = self.conversion(*keyword, target, domain, env)?;
+                (conversion.name.clone(), Some(conversion), &[][..])
+            }
+            _ => return None,
+        };
+        if defined.as_ref().is_some_and(|defined| !self.fits_a_table(defined, place)) {
+            return None;
+        }
+        Some(Entry { name, place, defined, rules })
+    }
+
+    pub(super) fn fits_a_table(&mut self, operation: &Operation, place: Span) -> bool {
+        let sizes = operation.operands.iter().map(|domain| domain.tokens.len());
+        let fits = sizes.len() <= MAX_OPERANDS && sizes.fold(1, usize::saturating_mul) <= MAX_CELLS;
+        if !fits {
+            let message =
+                format!("a table has at most {MAX_OPERANDS} operands and {MAX_CELLS} cells");
+            let error = Diagnostic::new(Code::PastLimit, message).at(place, "this one has more");
+            self.diagnostics
+                .push(error.help("use fewer operands, or coarser abstractions for them"));
+        }
+        fits
+    }
+
+    fn defined(
+        &mut self,
+        written: &'p ast::Operation,
+        own: &Arc<Domain>,
+        env: &Env<'p>,
+    ) -> Option<Operation> {
+        let name = &written.name;
+        let refusal = match written.operands.first() {
+            _ if Op::TABULATED.iter().any(|op| op.name() == name.text) => {
+                Some((Code::Duplicate, "is a built-in operation", "choose another name"))
+            }
+            Some((_, None)) => None,
+            _ => Some((
+                Code::WrongArity,
+                "must begin with an operand of this abstraction",
+                "give it a first operand, without a `:`",
+            )),
+        };
+        if let Some((code, problem, help)) = refusal {
+            let error = Diagnostic::new(code, format!("{} {problem}", quoted(&name.text)));
+            self.diagnostics.push(error.at(name.span, "defined here").help(help));
+            return None;
+        }
+        let mut domain =
+            |ty: Option<&Name>| ty.map_or(Some(Arc::clone(own)), |ty| self.scalar_domain(ty, env));
+        let operands: Vec<_> = written.operands.iter().map(|(_, ty)| domain(ty.as_ref())).collect();
+        let (result, operands) =
+            (domain(written.result.as_ref())?, operands.into_iter().collect::<Option<Vec<_>>>()?);
+        let names = written.operands.iter().map(|(name, _)| name.clone());
+        let variables = names.zip(operands.iter().map(|domain| domain.ty())).collect();
+        let mut expressions = Expressions::new(own.ty(), variables, self.diagnostics);
+        let root = expressions.value(
+            written.body,
+            result.ty(),
+            written.result.is_none(),
+            env,
+            self.diagnostics,
+        )?;
+        let (nodes, roots) = expressions.finish(&[root]);
+        let is_test = written.result.is_none() && nodes.type_of(roots[0]) == Type::Boolean;
+        Some(Operation {
+            name: name.text.clone(),
+            doc: env.file.doc(written.keyword).map(str::to_owned),
+            parameters: written.operands.iter().map(|(name, _)| name.text.clone()).collect(),
+            operands,
+            result: if is_test { Domain::truth() } else { result },
+            meaning: Meaning::Defined(nodes.finish(roots[0])),
+        })
+    }
+
+    fn conversion(
+        &mut self,
+        keyword: Span,
+        target: &Name,
+        own: &Arc<Domain>,
+        env: &Env<'p>,
+    ) -> Option<Operation> {
+        let result = self.scalar_domain(target, env)?;
+        let (from, to) = (own.ty(), result.ty());
+        if !from.casts_to(to) {
+            self.diagnostics.push(super::expression::no_cast(from, to, target.span));
+            return None;
+        }
+        let mut nodes = Nodes::default();
+        let value = nodes.variable(0, from);
+        let root =
+            if from == to { value } else { nodes.push(Node::Cast(Overflow::Wraps, value), to) };
+        Some(Operation {
+            name: format!("to{}", target.text.to_upper_camel_case()),
+            doc: env.file.doc(keyword).map(str::to_owned),
+            parameters: vec!["a".to_owned()],
+            operands: vec![Arc::clone(own)],
+            result,
+            meaning: Meaning::Defined(nodes.finish(root)),
+        })
+    }
+
+    /// `boolean`, or an abstraction of numbers or booleans that has a name of its own.
+    pub(super) fn scalar_domain(&mut self, name: &Name, env: &Env<'p>) -> Option<Arc<Domain>> {
+        if name.text == "boolean" {
+            return Some(Domain::truth());
+        }
+        let problem = match env.type_named(&name.text) {
+            Some(_) => "is a type, and a table needs an abstraction",
+            None => {
+                let definition = self.find_abstraction(name, env.module)?;
+                if self.written(definition).is_generic() {
+                    "is generic, and only an instance has tokens"
+                } else {
+                    match self.named(definition)? {
+                        domain if domain.ty() == Type::Object => "is an abstraction of objects",
+                        domain => return Some(domain),
+                    }
+                }
+            }
+        };
+        self.diagnostics.push(
+            Diagnostic::new(Code::TypeMismatch, format!("{} {problem}", quoted(&name.text)))
+                .at(name.span, "cannot be used here")
+                .help("define one such as `abstraction Wide extends long = Signs;`, and name that"),
+        );
+        None
+    }
+}

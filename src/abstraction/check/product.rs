@@ -1,0 +1,103 @@
+//! Reduced products: a token for each pair of tokens that some value has.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::Checker;
+use super::env::Env;
+use super::outline::Outline;
+use crate::abstraction::classifier::Arm;
+use crate::abstraction::prove::{Meetings, Pairing};
+use crate::abstraction::tokens::MAX_TOKENS;
+use crate::abstraction::{Classifier, Places, Token};
+use crate::concrete::Nodes;
+use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::source::Span;
+
+impl<'p> Checker<'p, '_> {
+    pub(super) fn product(
+        &mut self,
+        factors: [Outline<'p>; 2],
+        span: Span,
+        env: &Env,
+    ) -> Option<Outline<'p>> {
+        let [left, right] = &factors;
+        env.spend(
+            left.classifier.nodes.len() + right.classifier.nodes.len(),
+            span,
+            self.diagnostics,
+        )?;
+        let pairing = Pairing([left, right].map(|factor| Arc::new(factor.classifier.clone())));
+        let pairs = pairs((self.meet)(pairing), &factors, span);
+        let pairs = self.diagnostics.report(pairs.map_err(Some))?;
+        let mut taken = HashSet::new();
+        let mut name = |&(a, b): &(Token, Token)| {
+            let mut name = format!("{}_{}", left.tokens[a], right.tokens[b]);
+            while !taken.insert(name.clone()) {
+                name.push('_');
+            }
+            name
+        };
+        // A part of a single value is that value.
+        let single = |(token, &(a, b)): (Token, &(Token, Token))| {
+            let claim = |(factor, own): (&Outline, Token)| {
+                factor.one_to_one.iter().find(|c| c.0 == own).copied()
+            };
+            [(left, a), (right, b)].into_iter().find_map(claim).map(|(_, place)| (token, place))
+        };
+        let spans = vec![span; pairs.len()];
+        Some(Outline {
+            tokens: pairs.iter().map(&mut name).collect(),
+            classifier: classifier(&left.classifier, &right.classifier, &pairs),
+            places: Places { name: span, tokens: spans.clone(), function: span, arms: spans },
+            default: None,
+            one_to_one: pairs.iter().enumerate().filter_map(single).collect(),
+            doc: None,
+            token_docs: vec![None; pairs.len()],
+            bodies: Vec::new(),
+        })
+    }
+}
+
+fn pairs(
+    meetings: Meetings,
+    factors: &[Outline; 2],
+    span: Span,
+) -> Result<Vec<(Token, Token)>, Diagnostic> {
+    let undecided = |message: String| {
+        let error = Diagnostic::new(Code::Undecided, message).at(span, "in this product");
+        Err(error.help("try a higher `--effort` or `--timeout`, or simpler guards"))
+    };
+    match meetings {
+        Meetings::Pairs(pairs) if pairs.len() <= MAX_TOKENS => Ok(pairs),
+        Meetings::Pairs(_) => {
+            let message = format!("this product has more than the limit of {MAX_TOKENS} tokens");
+            let error = Diagnostic::new(Code::PastLimit, message).at(span, "too many tokens");
+            Err(error.help("use fewer factors, or coarser ones"))
+        }
+        Meetings::Partial(factor, value) => {
+            Err(Diagnostic::new(Code::ValueWithoutToken, format!("{value} has no token"))
+                .at(factors[factor].places.function, format!("this gives {value} none"))
+                .at(span, "in this product")
+                .help("end the function with `_ -> TOKEN;`, and let no guard divide by zero"))
+        }
+        Meetings::Open(a, b) => {
+            let [a, b] = [&factors[0].tokens[a], &factors[1].tokens[b]].map(|name| quoted(name));
+            undecided(format!("cannot decide whether a value is both {a} and {b}"))
+        }
+        Meetings::Unknown => undecided("cannot decide which tokens this product has".to_owned()),
+    }
+}
+
+/// It has no last catch-all, so the proof that it is total shows again that no pair was lost.
+fn classifier(left: &Classifier, right: &Classifier, pairs: &[(Token, Token)]) -> Classifier {
+    let mut nodes = Nodes::default();
+    let variables = left.declare(&mut nodes);
+    let [lefts, rights] = [left, right].map(|factor| factor.memberships(&mut nodes, &variables));
+    let arm = |(token, &(a, b)): (Token, &(Token, Token))| Arm {
+        guard: nodes.all(vec![lefts[a], rights[b]]),
+        token,
+    };
+    let arms = pairs.iter().enumerate().map(arm).collect();
+    Classifier { tokens: pairs.len(), nodes, arms, ..left.clone() }
+}

@@ -1,0 +1,25 @@
+//! A file with everything that it can see: what it imports, and the standard library.
+
+use crate::source::Span;
+use crate::syntax::ast;
+
+/// A module's position in its program.
+pub(crate) type ModuleId = usize;
+
+pub(crate) struct Module {
+    pub tree: ast::File,
+    pub imports: Vec<(ModuleId, Span)>,
+    pub is_standard: bool,
+}
+
+/// Each module comes after those that it imports, so the file itself is last.
+#[derive(Default)]
+pub(crate) struct Program {
+    pub modules: Vec<Module>,
+}
+
+impl Program {
+    pub fn root(&self) -> ModuleId {
+        self.modules.len() - 1
+    }
+}

@@ -1,0 +1,116 @@
+//! Which pairs of tokens, one from each of two classifiers, some value has.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::territory::{Place, Territory};
+use crate::abstraction::tokens::MAX_TOKENS;
+use crate::abstraction::{Classifier, Token, TokenSet};
+use crate::concrete::Value;
+use crate::solver::{Answer, Deadline, Effort, Searcher, point_count};
+
+/// How many random values of a place are tried, for each token that it might meet.
+const DRAWS: usize = 4;
+
+#[derive(Serialize)]
+pub(crate) struct Pairing(pub [Arc<Classifier>; 2]);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Meetings {
+    /// In order. The list is cut short once it is past the limit on tokens.
+    Pairs(Vec<(Token, Token)>),
+    /// One of the two gives this value no token.
+    Partial(usize, Value),
+    Open(Token, Token),
+    Unknown,
+}
+
+pub(crate) fn meet(
+    Pairing([left, right]): &Pairing,
+    effort: Effort,
+    deadline: Deadline,
+) -> Meetings {
+    let mut searcher = Searcher::new(effort, deadline);
+    let territories = [left, right].map(|classifier| Territory::of(classifier, &mut searcher));
+    for (factor, territory) in territories.iter().enumerate() {
+        match &territory.unclassified {
+            Answer::Found(point) => return Meetings::Partial(factor, point[0].clone()),
+            Answer::Undecided => return Meetings::Unknown,
+            Answer::Impossible => {}
+        }
+    }
+    let mut pairs = Vec::new();
+    for (token, places) in territories[0].places.iter().enumerate() {
+        let mut search =
+            Search { left, right, token, met: TokenSet::EMPTY, searcher: &mut searcher };
+        places.iter().for_each(|place| search.sample(place));
+        for place in places {
+            if let Err(other) = search.exhaust(place) {
+                return Meetings::Open(token, other);
+            }
+        }
+        pairs.extend(search.met.iter().map(|other| (token, other)));
+        if pairs.len() > MAX_TOKENS {
+            break;
+        }
+    }
+    Meetings::Pairs(pairs)
+}
+
+struct Search<'a> {
+    left: &'a Classifier,
+    right: &'a Classifier,
+    token: Token,
+    met: TokenSet,
+    searcher: &'a mut Searcher,
+}
+
+impl Search<'_> {
+    fn observe(&mut self, fields: &[Value]) {
+        if self.left.token_of_fields(fields) == Some(self.token)
+            && let Some(other) = self.right.token_of_fields(fields)
+        {
+            self.met.insert(other);
+        }
+    }
+
+    fn sample(&mut self, place: &Place) {
+        place.samples.iter().for_each(|sample| self.observe(sample));
+        let mut rng = self.searcher.effort().rng(self.token);
+        for _ in 0..point_count(&place.regions).min((DRAWS * self.right.tokens) as u64) {
+            if let Some(point) =
+                place.regions.iter().map(|r| r.draw(&mut rng)).collect::<Option<Vec<_>>>()
+            {
+                self.observe(&point);
+            }
+        }
+    }
+
+    /// Asks about all the tokens not met at once, and if that is too hard, about each alone.
+    fn exhaust(&mut self, place: &Place) -> Result<(), Token> {
+        let all = TokenSet::all(self.right.tokens);
+        if self.ask(place, all) {
+            return Ok(());
+        }
+        all.iter().find(|&other| !self.ask(place, TokenSet::of(other))).map_or(Ok(()), Err)
+    }
+
+    /// Whether it is settled which of these tokens the place meets.
+    fn ask(&mut self, place: &Place, among: TokenSet) -> bool {
+        while !(among - self.met).is_empty() {
+            let formula = self.left.formula_on_fields(|nodes, fields| {
+                let sides = [(self.left, TokenSet::of(self.token)), (self.right, among - self.met)];
+                let facts =
+                    sides.map(|(classifier, tokens)| classifier.is_member(nodes, fields, tokens));
+                nodes.all(facts.to_vec())
+            });
+            match self.searcher.insist(&formula, &place.regions) {
+                Answer::Found(point) => self.observe(&point),
+                Answer::Impossible => break,
+                Answer::Undecided => return false,
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,32 @@
+//! A user's doc comment as rustdoc. It keeps paragraphs and `code`; the rest stays plain text, so
+//! that no comment becomes a link, HTML or a doctest.
+
+use crate::codegen::comment_text;
+
+/// The lines of `doc` if there is one, then those of `own`, which is already Markdown.
+pub(super) fn comment(doc: Option<&str>, own: &str, indent: &str) -> String {
+    let users = doc.into_iter().flat_map(|doc| doc.lines().chain([""])).map(escaped);
+    let lines: Vec<_> = users.chain(own.lines().map(str::to_owned)).collect();
+    let text = lines.join("\n");
+    text.trim()
+        .lines()
+        .map(|line| format!("{}\n", format!("{indent}/// {line}").trim_end()))
+        .collect()
+}
+
+fn escaped(line: &str) -> String {
+    let line = comment_text(&line.split_whitespace().collect::<Vec<_>>().join(" "));
+    let has_code = !line.contains("``") && line.matches('`').count().is_multiple_of(2);
+    let (mut text, mut is_code) = (String::new(), false);
+    for c in line.chars() {
+        let begins_block = "-+=".contains(c) && text.is_empty()
+            || ".)".contains(c) && text.bytes().all(|b| b.is_ascii_digit());
+        if c == '`' && has_code {
+            is_code = !is_code;
+        } else if !is_code && ("\\`*_[]<>#~|&".contains(c) || begins_block) {
+            text.push('\\');
+        }
+        text.push(c);
+    }
+    text
+}

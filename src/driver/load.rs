@@ -1,0 +1,160 @@
+//! Reads a file with all that it imports, and the standard library.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::Compiler;
+use super::files::{self, named};
+use crate::abstraction::{Module, ModuleId, Program};
+use crate::diagnostic::{Code, Diagnostic, list};
+use crate::source::{FileId, Source};
+use crate::syntax::{self, ast};
+
+const MAX_IMPORT_DEPTH: usize = 256;
+
+macro_rules! embed {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../stdlib-abstractions/", $name)))),*]
+    };
+}
+
+const STANDARD_LIBRARY: [(&str, &str); 5] =
+    embed!("numbers.basl", "floats.basl", "collections.basl", "arrays.basl", "strings.basl");
+
+/// The files that a run has read, so that one reached by two paths is one file.
+#[derive(Default)]
+pub(super) struct Shelf {
+    standard: Vec<FileId>,
+    by_real_path: HashMap<PathBuf, FileId>,
+    /// Each path at which an import was sought. A change at any of them could change the output.
+    pub sought: Vec<PathBuf>,
+}
+
+impl Shelf {
+    pub fn holds(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| self.by_real_path.contains_key(&real))
+    }
+
+    pub fn forget(&mut self, path: &Path) {
+        if let Ok(real) = path.canonicalize() {
+            self.by_real_path.remove(&real);
+        }
+    }
+}
+
+/// A program that is being put together.
+struct Loader {
+    program: Program,
+    done: HashMap<FileId, ModuleId>,
+    /// The files whose imports are being read, the outermost first.
+    open: Vec<FileId>,
+}
+
+impl Compiler {
+    pub(super) fn read(&mut self, path: &Path) -> Result<FileId, Diagnostic> {
+        let real = path.canonicalize().ok();
+        if let Some(&known) = real.as_ref().and_then(|real| self.shelf.by_real_path.get(real)) {
+            return Ok(known);
+        }
+        let file = self.sources.add(files::read_source(path)?);
+        self.shelf.by_real_path.extend(real.map(|real| (real, file)));
+        Ok(file)
+    }
+
+    pub fn standard_library(&mut self) -> Program {
+        if self.shelf.standard.is_empty() {
+            for (name, text) in STANDARD_LIBRARY {
+                let source = Source::decode(&Path::new("<standard>").join(name), text.into());
+                let mut source = source.expect("the standard library is text");
+                source.is_standard = true;
+                self.shelf.standard.push(self.sources.add(source));
+            }
+        }
+        let parse = |&file| syntax::parse(&self.sources, file, &mut self.diagnostics);
+        let trees = self.shelf.standard.iter().map(parse);
+        Program {
+            modules: trees
+                .map(|tree| Module { tree, imports: Vec::new(), is_standard: true })
+                .collect(),
+        }
+    }
+
+    /// `None` if an import fails, since every name from it would then be an error too.
+    pub(super) fn program(&mut self, root: FileId) -> Option<Program> {
+        let mut loader =
+            Loader { program: self.standard_library(), done: HashMap::new(), open: Vec::new() };
+        self.load_module(root, &mut loader)?;
+        Some(loader.program)
+    }
+
+    fn load_module(&mut self, file: FileId, loader: &mut Loader) -> Option<ModuleId> {
+        self.diagnostics.context.is_quiet = !loader.open.is_empty();
+        let tree = syntax::parse(&self.sources, file, &mut self.diagnostics);
+        self.diagnostics.context.is_quiet = false;
+        loader.open.push(file);
+        let mut imports = Vec::new();
+        for path in &tree.imports {
+            let found = self.locate(path, loader);
+            let imported = self.report(found)?;
+            let known = loader.done.get(&imported).copied();
+            imports.push((known.or_else(|| self.load_module(imported, loader))?, path.span));
+        }
+        loader.open.pop();
+        loader.program.modules.push(Module { tree, imports, is_standard: false });
+        loader.done.insert(file, loader.program.root());
+        Some(loader.program.root())
+    }
+
+    /// Looks beside the importing file, and then along the search path.
+    fn locate(&mut self, import: &ast::Name, loader: &Loader) -> Result<FileId, Diagnostic> {
+        let importer = self.sources.get(import.span.file).path();
+        let real = importer.is_symlink().then(|| importer.canonicalize().ok()).flatten();
+        let beside =
+            real.as_deref().unwrap_or(importer).parent().unwrap_or(Path::new("")).to_owned();
+        let folders = [&beside].into_iter().chain(&self.options.search_path);
+        let candidates: Vec<_> = folders.map(|folder| folder.join(&import.text)).collect();
+        let found = candidates.iter().position(|candidate| candidate.is_file());
+        self.shelf
+            .sought
+            .extend_from_slice(&candidates[..found.map_or(candidates.len(), |at| at + 1)]);
+        let Some(found) = found else { return Err(missing(import, &candidates)) };
+        let file = self
+            .read(&candidates[found])
+            .map_err(|error| error.at(import.span, "imported here"))?;
+        if let Some(start) = loader.open.iter().position(|&open| open == file) {
+            let cycle = loader.open[start..].iter().chain([&file]);
+            let names: Vec<_> = cycle.map(|&file| named(self.sources.get(file).path())).collect();
+            return Err(Diagnostic::new(
+                Code::Cycle,
+                format!("the imports form a cycle: {}", names.join(" imports ")),
+            )
+            .at(import.span, "this closes it")
+            .help("remove this import, or move what the files share into another"));
+        }
+        if loader.open.len() > MAX_IMPORT_DEPTH {
+            return Err(Diagnostic::new(
+                Code::PastLimit,
+                format!("imports are nested more than {MAX_IMPORT_DEPTH} deep"),
+            )
+            .at(import.span, "the limit is passed here")
+            .help("import the files from fewer places"));
+        }
+        Ok(file)
+    }
+}
+
+fn missing(import: &ast::Name, candidates: &[PathBuf]) -> Diagnostic {
+    let wanted = Path::new(&import.text);
+    let siblings: Vec<_> = candidates.iter().flat_map(|path| files::siblings(path)).collect();
+    let name = wanted.file_name().unwrap_or_default().to_string_lossy();
+    let fallback =
+        "correct the path, or add its folder to the search path with `-I` or `Builder::include`";
+    Diagnostic::new(Code::CannotRead, format!("there is no file {} to import", named(wanted)))
+        .at(import.span, "not found")
+        .note(format!("looked for {}", list(candidates.iter().map(|path| named(path)), "and")))
+        .suggest(
+            &name,
+            siblings.iter().map(String::as_str).filter(|other| *other != name),
+            fallback,
+        )
+}

@@ -1,0 +1,86 @@
+//! Tells a keyword from a name, and a cast from a parenthesis, by the tokens around it.
+//!
+//! No word is reserved, so a new keyword never breaks a file that uses it as a name.
+
+use super::token::Token::{self, *};
+
+const STATEMENTS: [(&str, Token); 8] = [
+    ("operation", Operation),
+    ("convert", Convert),
+    ("values", Values),
+    ("method", Method),
+    ("model", Model),
+    ("field", Field),
+    ("constructor", Constructor),
+    ("import", Import),
+];
+const CONDITIONS: [(&str, Token); 2] = [("require", Require), ("invariant", Invariant)];
+const CLAUSES: [(&str, Token); 5] =
+    [("for", For), ("in", In), ("if", If), ("choose", Choose), ("where", Where)];
+const EXITS: [(&str, Token); 2] = [("return", Return), ("throw", Throw)];
+/// As in Java, only these make `(x) -1` a cast.
+const PRIMITIVES: &str =
+    "byte short char int long float double integral i8 i16 i32 i64 u8 u16 u32 u64 f32 f64";
+
+fn lookup(table: &[(&str, Token)], word: &str) -> Option<Token> {
+    table.iter().find(|(known, _)| *known == word).map(|&(_, token)| token)
+}
+
+/// What `token` is here. `ahead` gives the tokens after it, with their text.
+pub(super) fn settle<'a>(
+    token: Token,
+    text: &str,
+    previous: Option<Token>,
+    mut ahead: impl Iterator<Item = (Token, &'a str)>,
+) -> Token {
+    match token {
+        End if is_name_of_end(previous, ahead.next()) => Word,
+        OpenParen if !matches!(previous, Some(Word | Abstract)) && is_cast(&mut ahead) => Cast,
+        Word => {
+            keyword(text, previous, || ahead.next().map_or(Invalid, |next| next.0)).unwrap_or(Word)
+        }
+        _ => token,
+    }
+}
+
+/// `end` is a name where it stands beside an operator or inside a bracket. Settling that here
+/// gives the parser a word at which it can always recover.
+fn is_name_of_end(previous: Option<Token>, next: Option<(Token, &str)>) -> bool {
+    let is_opening = |token: Token| {
+        token.is_infix()
+            || token.is_prefix()
+            || matches!(token, OpenParen | OpenBrace | OpenBracket | Abstraction | Dot | Dots)
+            || matches!(token, Operation | Method | Field | Return)
+    };
+    previous.is_some_and(is_opening) || next.is_some_and(|(token, _)| token.is_infix())
+}
+
+fn keyword(word: &str, previous: Option<Token>, next: impl FnOnce() -> Token) -> Option<Token> {
+    let starts_statement = matches!(previous, None | Some(Semicolon | Begin | End | CloseBrace));
+    if let Some(keyword) = lookup(&STATEMENTS, word) {
+        let next = next();
+        (starts_statement && (next.is_word() || matches!(next, Text | End))).then_some(keyword)
+    } else if let Some(keyword) = lookup(&CONDITIONS, word) {
+        let next = next();
+        (starts_statement && (next.begins_operand() || next == Minus)).then_some(keyword)
+    } else if let Some(keyword) = lookup(&EXITS, word) {
+        let (next, is_placed) =
+            (next(), matches!(previous?, Arrow | Comma | OpenBrace | Word | CloseBracket));
+        (is_placed && (next.begins_operand() || next == Minus)).then_some(keyword)
+    } else if previous? == Convert {
+        (word == "to").then_some(To)
+    } else {
+        lookup(&CLAUSES, word).filter(|_| previous.is_some_and(Token::ends_operand))
+    }
+}
+
+fn is_cast<'a>(ahead: &mut impl Iterator<Item = (Token, &'a str)>) -> bool {
+    let Some((Word, ty)) = ahead.next() else { return false };
+    match (ahead.next(), ahead.next()) {
+        (Some((CloseParen, _)), Some((Minus | Plus, _))) => PRIMITIVES.split(' ').any(|p| p == ty),
+        (Some((CloseParen, _)), Some((next, text))) => {
+            next.begins_operand() && lookup(&CLAUSES, text).is_none()
+        }
+        _ => false,
+    }
+}

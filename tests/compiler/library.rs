@@ -1,0 +1,212 @@
+//! Instances, products, defined operations, and the standard library.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use serde_json::Value;
+
+use crate::oracle::{BINARY, Integers, Model, seeds};
+use crate::sandbox::{ROOT, Run, Sandbox, codes, project_file, project_files};
+use crate::{abstraction, range};
+
+fn table(source: &str) -> Value {
+    let mut report = Sandbox::with("a.basl", source).json("table a.basl");
+    assert_eq!(report["verdict"], "holds", "{source}\n{report}");
+    report["abstractions"].take()
+}
+
+/// Compares an operation with `apply` on all `values`. It gives the result's token and whether it
+/// overflowed, or `None` for a trap.
+#[track_caller]
+fn assert_exact(
+    cells: &Value,
+    operands: [&[(i128, String)]; 2],
+    apply: impl Fn(i128, i128) -> Option<(String, bool)>,
+) {
+    for cell in cells.as_array().unwrap() {
+        let values = |i: usize| {
+            operands[i].iter().filter(move |v| cell["args"].get(i).is_none_or(|a| *a == v.1))
+        };
+        let all: Vec<_> = values(0).flat_map(|a| values(1).map(|b| apply(a.0, b.0))).collect();
+        let set =
+            |tokens: Vec<&str>| tokens.into_iter().map(str::to_owned).collect::<BTreeSet<_>>();
+        let listed = |key: &str| {
+            set(cell[key].as_array().unwrap().iter().map(|t| t.as_str().unwrap()).collect())
+        };
+        let results = set(all.iter().flatten().map(|r| &*r.0).collect());
+        let plain = set(all.iter().flatten().filter(|r| !r.1).map(|r| &*r.0).collect());
+        assert_eq!(
+            (listed("results"), listed("overflow_only")),
+            (results.clone(), &results - &plain),
+            "{cell}"
+        );
+        assert_eq!(cell["traps"], all.contains(&None), "{cell}");
+    }
+}
+
+fn classified(ty: Integers, token: impl Fn(i128) -> String) -> Vec<(i128, String)> {
+    ty.values().map(|n| (n, token(n))).collect()
+}
+
+#[test]
+fn an_instance_has_the_tables_of_the_same_abstraction_written_out() {
+    let instance = table("abstraction A extends int = Range(0, 4);").to_string();
+    let names = ["BELOW", "N0", "N1", "N2", "N3", "N4", "ABOVE"];
+    let renamed =
+        (0..).zip(names).fold(instance, |text, (i, name)| text.replace(name, &format!("K{i}")));
+    let renamed: Value = serde_json::from_str(&renamed).unwrap();
+    assert_eq!(renamed[0]["operations"], table(&range("int", 7))[0]["operations"]);
+}
+
+#[test]
+fn the_standard_integer_abstractions_mean_what_they_say() {
+    let ty = Integers { signed: true, bits: 8 };
+    let number = |n: i128| n.to_string().replace('-', "_MINUS_");
+    let cases: [(&str, &dyn Fn(i128) -> String); 7] = [
+        ("Point", &|_| "POINT".into()),
+        ("Signs", &|n| ["NEG", "ZERO", "POS"][(n.signum() + 1) as usize].into()),
+        ("EvenOdd", &|n| ["EVEN", "ODD"][(n & 1) as usize].into()),
+        ("Modulo(7)", &|n| format!("R{}", n.rem_euclid(7))),
+        ("Set({MIN, 9}, -3)", &|n| {
+            if [-128, 9, -3].contains(&n) { format!("N{}", number(n)) } else { "OTHER".into() }
+        }),
+        ("Intervals(-5, 1 << 4)", &|n| {
+            [-5, 16]
+                .into_iter()
+                .find(|&c| n < c)
+                .map_or("REST".into(), |c| format!("BELOW{}", number(c)))
+        }),
+        ("Mask(0x52)", &|n| format!("B{}", n & 0x52)),
+    ];
+    for (instance, token) in cases {
+        let (operations, values) = (
+            &table(&format!("abstraction A extends byte = {instance};"))[0]["operations"],
+            classified(ty, token),
+        );
+        for name in ["add", "mul", "rem"] {
+            assert_exact(&operations[name], [&values; 2], |a, b| {
+                ty.apply(name, a, b).map(|(n, o)| (token(n), o))
+            });
+        }
+    }
+}
+
+#[test]
+fn a_product_has_exactly_the_pairs_that_occur_and_their_best_table() {
+    for seed in seeds(12) {
+        let rng = &mut Rng::with_seed(seed);
+        let ty = Integers::random(8, rng);
+        let [left, right] = [(); 2].map(|()| Model::total(ty, 2, rng));
+        let product = format!("abstraction P extends {ty} = L * R;");
+        let product = &table(&(product + &left.source("L", "") + &right.source("R", "")))[0];
+        let token = |n| format!("K{}_K{}", left.token_of(n).unwrap(), right.token_of(n).unwrap());
+        let values = classified(ty, token);
+        let tokens: BTreeSet<_> = values.iter().map(|value| &value.1).collect();
+        assert_eq!(product["tokens"], serde_json::json!(tokens));
+        let (name, _) = BINARY[rng.usize(..BINARY.len())];
+        assert_exact(&product["operations"][name], [&values; 2], |a, b| {
+            ty.apply(name, a, b).map(|(n, o)| (token(n), o))
+        });
+    }
+}
+
+#[test]
+fn defined_operations_and_conversions_agree_with_brute_force() {
+    for seed in seeds(12) {
+        let rng = &mut Rng::with_seed(seed);
+        let [own, other] = [(); 2].map(|()| Model::total(Integers::random(8, rng), 2, rng));
+        let (ty, (name, symbol), constant) =
+            (own.ty, BINARY[rng.usize(..BINARY.len())], own.ty.draw(rng));
+        let members = format!(
+            "convert to B; operation left(a) = {constant} {symbol} a; operation right(a) = a {symbol} {constant};
+             operation max(a, b) = a > b ? a : b;
+             operation saturated(a, b) = (integral) a + b > MAX ? MAX : (integral) a + b < MIN ? MIN : a + b;
+             operation below(a, b: B) = (long) a < (long) b;"
+        );
+        let operations =
+            &table(&(own.source("A", &members) + &other.source("B", "")))[0]["operations"];
+        let [token, other_token] =
+            [&own, &other].map(|model| move |n| format!("K{}", model.token_of(n).unwrap()));
+        let (values, others, none) =
+            (classified(ty, token), classified(other.ty, other_token), [(0, String::new())]);
+        let result = |a, b| ty.apply(name, a, b).map(|(n, overflows)| (token(n), overflows));
+        let (least, most) = ty.values().into_inner();
+        assert_exact(&operations["left"], [&values, &none], |a, _| result(constant, a));
+        assert_exact(&operations["right"], [&values, &none], |a, _| result(a, constant));
+        assert_exact(&operations["toB"], [&values, &none], |a, _| {
+            other.ty.apply("add", a, 0).map(|(n, o)| (other_token(n), o))
+        });
+        assert_exact(&operations["max"], [&values; 2], |a, b| Some((token(a.max(b)), false)));
+        assert_exact(&operations["saturated"], [&values; 2], |a, b| {
+            Some((token((a + b).clamp(least, most)), false))
+        });
+        assert_exact(&operations["below"], [&values, &others], |a, b| {
+            Some(((a < b).to_string().to_uppercase(), false))
+        });
+    }
+}
+
+#[test]
+fn the_whole_standard_library_is_proved_without_a_warning() {
+    let source = project_file("stdlib-abstractions/instances/all.basl");
+    let sandbox = Sandbox::with("all.basl", &source);
+    assert_eq!(sandbox.basl("table all.basl --format short").expect(0).stderr, "");
+    for entry in sandbox.json("library")["library"].as_array().unwrap() {
+        let name = entry["name"].as_str().unwrap();
+        let is_used = source.split([' ', '(', ';']).any(|word| word == name) || name == "Item";
+        assert!(is_used && entry["doc"] != "", "{name}");
+    }
+}
+
+#[test]
+fn the_committed_tables_are_up_to_date() {
+    let words = "build stdlib-abstractions/instances/engines.basl -o src/stdlib/tables.rs";
+    let run = Run::of(Sandbox::new().basl_command(&format!("{words} --check")).current_dir(ROOT));
+    assert!(
+        run.code == 0,
+        "{}run: cargo run --no-default-features --features cli -- {words}",
+        run.stderr
+    );
+}
+
+#[test]
+fn the_standard_library_and_the_examples_are_formatted() {
+    let files =
+        ["stdlib-abstractions", "examples"].map(|folder| project_files(folder, "basl")).concat();
+    Run::of(Sandbox::new().basl_command("fmt --check").args(files).current_dir(ROOT)).expect(0);
+}
+
+#[test]
+fn a_definition_hides_the_standard_one_but_can_still_extend_it() {
+    let own =
+        abstraction("int", "LOW, HIGH", "n < 9 -> LOW; _ -> HIGH;", "").replace(" A ", " Signs ");
+    let tables = table(&format!("{own} abstraction EvenOdd extends long = EvenOdd * Signs;"));
+    assert_eq!(
+        tables[1]["tokens"],
+        serde_json::json!(["EVEN_LOW", "EVEN_HIGH", "ODD_LOW", "ODD_HIGH"])
+    );
+}
+
+#[test]
+fn what_would_expand_past_the_limits_is_refused() {
+    let doubling: String =
+        (0..60).map(|i| format!("abstraction D{}<N> extends N = D{i} * D{i};\n", i + 1)).collect();
+    let cubed = "(_, _) -> T for i in 0..60000 for j in 0..60000 for k in 0..60000 if i < 0;";
+    for source in [
+        "abstraction A extends int = Range(0, 1000000000);".to_owned(),
+        "abstraction A extends int = Range(0, 254);".to_owned(),
+        "abstraction A extends long = Modulo(1 << 62);".to_owned(),
+        "abstraction A extends long = Mask(0xFFFFFFFF);".to_owned(),
+        "abstraction A extends int = Modulo(100) * Modulo(99);".to_owned(),
+        "abstraction A extends integral = Set((1 << 8000) * (1 << 8000));".to_owned(),
+        "abstraction A extends int = Range(0, 99) begin operation f(a, b, c) = a; end".to_owned(),
+        format!("abstraction D0<N> extends N = Point;\n{doubling}abstraction A extends int = D60;"),
+        abstraction("int", "ANY", "_ -> ANY;", &format!("operator + add begin {cubed} end")),
+    ] {
+        assert_eq!(
+            codes(&Sandbox::with("a.basl", &source).json("check a.basl")),
+            ["E0005"],
+            "{source}"
+        );
+    }
+}
