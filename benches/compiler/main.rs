@@ -9,8 +9,13 @@ use serde_json::Value;
 
 fn main() {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let all: [(_, fn(&Bench)); 4] =
-        [("check", check), ("residues", residues), ("scaling", scaling), ("cache", cache)];
+    let all: [(_, fn(&Bench)); 5] = [
+        ("check", check),
+        ("residues", residues),
+        ("scaling", scaling),
+        ("cache", cache),
+        ("library", library),
+    ];
     for (name, run) in all {
         if chosen.is_empty() || chosen.iter().any(|word| word == name) {
             println!("\n{name}");
@@ -68,6 +73,19 @@ fn cache(bench: &Bench) {
     assert_eq!(cold.output, warm.output);
     println!("  basl build, 64 tokens: {cold}");
     println!("  again: {warm}, {:.0} times as fast", cold.seconds / warm.seconds);
+}
+
+/// Every table of the standard library's instances, against the plainest of them.
+fn library(bench: &Bench) {
+    let source = include_str!("../../stdlib-abstractions/instances/all.basl");
+    bench.write("all.basl", source);
+    bench.write("one.basl", "abstraction A extends int = Signs;");
+    let (all, one) =
+        (bench.cold(5, "table all.basl --format short"), bench.cold(21, "table one.basl"));
+    let (instances, cells) = (source.matches("\nabstraction ").count(), all.output.lines().count());
+    let widened = all.output.matches("; widened").count();
+    println!("  {instances} instances, {cells} cells, {widened} widened: {all}");
+    println!("  `Signs` on `int` alone: {one}, {:.0} times as fast", all.seconds / one.seconds);
 }
 
 fn widened(operations: &Value) -> String {

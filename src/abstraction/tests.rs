@@ -55,7 +55,9 @@ fn z3_and_intervals_agree_on_floats_and_casts() {
         operations.concat().into_iter().map(|cell| cell.results).collect::<Vec<_>>()
     };
     assert_eq!(results(ALL).len(), 40);
-    assert_eq!(results(ALL), results(CIRCUITS));
+    for (cell, pair) in results(ALL).into_iter().zip(results(CIRCUITS)).enumerate() {
+        assert_eq!(pair.0, pair.1, "cell {cell}");
+    }
 }
 
 /// A table must hold all that the samples show. On 8 bits they show everything, so a cell that is
@@ -93,8 +95,7 @@ fn derive_and_compare(count: u64, widths: &[u32], depth: u32, methods: Methods) 
         let rng = &mut Rng::with_seed(seed);
         let bits = widths[seed as usize % widths.len()];
         let model = Model::total(Integers::random(bits, rng), depth, rng);
-        let (judgement, verdict, diagnostics) =
-            compile(&model.source("A", ""), Scope::Tables, methods);
+        let (judgement, verdict, _) = compile(&model.source("A", ""), Scope::Tables, methods);
         if let Some(table) = judgement.table {
             let counts = compare(&model, &table, rng);
             (widened, total) = (widened + counts.0, total + counts.1);

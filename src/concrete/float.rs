@@ -124,6 +124,17 @@ impl Float {
         }
     }
 
+    /// Its magnitude as a whole number times a power of two, which is the step to the next float.
+    /// `None` unless it is finite and not zero.
+    pub fn significand_and_exponent(self) -> Option<(u64, i32)> {
+        let (places, magnitude) = (self.format.precision() - 1, self.rank.max(!self.rank));
+        let least = if self.format == Format::Single { -149 } else { -1074 };
+        let binade = ((magnitude >> places) - 1).max(0);
+        let is_ordinary = (1..self.format.infinite_rank()).contains(&magnitude);
+        is_ordinary
+            .then(|| ((magnitude - (binade << places)).cast_unsigned(), least + binade as i32))
+    }
+
     /// `None` unless it is finite.
     pub fn exact(self) -> Option<RBig> {
         RBig::try_from(self.get()).ok()
@@ -155,6 +166,11 @@ mod tests {
                     [(); 2].map(|()| format.with_bits(rng.u64(..) >> (64 - format.bits())));
                 assert_eq!(a.cmp(&b), a.get().total_cmp(&b.get()));
                 assert_eq!((format.round(a.get()), format.with_bits(a.bits())), (a, a));
+                let (significand, exponent) = a.significand_and_exponent().unwrap_or_default();
+                let halves = [exponent / 2, exponent - exponent / 2].map(|half| 2f64.powi(half));
+                assert!(
+                    significand == 0 || significand as f64 * halves[0] * halves[1] == a.get().abs()
+                );
                 assert!(a.exact().is_none_or(|exact| format.round_exact(&exact) == a));
             }
         }

@@ -17,6 +17,8 @@ type Ranges = SmallVec<[Range; 2]>;
 struct Enclosure {
     ranges: Ranges,
     may_trap: bool,
+    /// For a remainder: every finite value is a multiple of 2 to this power.
+    grain: Option<i32>,
 }
 
 /// Whether every type in the formula has ends.
@@ -47,6 +49,15 @@ pub(super) fn may_hold(formula: &Formula, arguments: &[Range]) -> bool {
             Node::Apply(op, overflow, a, b) => {
                 let operation = Operation { op, overflow, ty: formula.nodes.type_of(a) };
                 next.may_trap = get(a).may_trap || get(b).may_trap;
+                if op == Op::Rem {
+                    next.grain = get(a).ranges.iter().chain(&get(b).ranges).filter_map(grain).min();
+                }
+                let is_equality = matches!(op, Op::Eq | Op::Ne | Op::Same);
+                if is_equality && get(a).is_off_grain(formula.nodes.as_constant(b)) {
+                    next.add_truth(op == Op::Ne, true);
+                    done.push(next);
+                    continue;
+                }
                 for left in &get(a).ranges {
                     if a == b && operation.ty.float().is_some() {
                         operation.on_diagonal(left, &mut next);
@@ -96,6 +107,17 @@ fn intersection(a: &Range, b: &Range) -> Option<Range> {
     (low <= high).then(|| (low.clone(), high.clone()))
 }
 
+/// A power of two that divides every member. `None` unless they are finite floats other than zero.
+fn grain((low, high): &Range) -> Option<i32> {
+    let parts = |end: &Value| end.as_float()?.significand_and_exponent();
+    let ((significand, exponent), other) = (parts(low)?, parts(high)?);
+    Some(if low == high {
+        exponent + significand.trailing_zeros().cast_signed()
+    } else {
+        exponent.min(other.1)
+    })
+}
+
 /// `None` if a corner traps.
 fn hull(corners: impl IntoIterator<Item = Option<Value>>) -> Option<Range> {
     let corners: SmallVec<[Value; 4]> = corners.into_iter().collect::<Option<_>>()?;
@@ -106,6 +128,11 @@ impl Enclosure {
     fn may_be(&self, truth: bool) -> bool {
         let truth = Value::Boolean(truth);
         self.ranges.iter().any(|(low, high)| *low == truth || *high == truth)
+    }
+
+    fn is_off_grain(&self, value: Option<&Value>) -> bool {
+        let own = value.and_then(|value| grain(&(value.clone(), value.clone())));
+        self.grain.zip(own).is_some_and(|(grain, own)| own < grain)
     }
 
     fn add_truth(&mut self, truth: bool, is_possible: bool) {

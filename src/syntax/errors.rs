@@ -114,7 +114,10 @@ impl<'a> Expected<'a> {
         let punctuation = ["->", "=", ":", ",", ";", "(", ")", "{", "}", "]"];
         let is_implied = |symbol: &str| symbol == "(" && (self.has("number") || self.has("/"));
         let symbols = punctuation.into_iter().filter(|s| self.has(s) && !is_implied(s));
-        phrases.extend(symbols.chain(self.keywords()).map(quoted));
+        match self.has("TOKENS") && !self.has("name") {
+            true => phrases.push("a member such as `TOKENS` or `operator`, or `end`".to_owned()),
+            false => phrases.extend(symbols.chain(self.keywords()).map(quoted)),
+        }
         if phrases.is_empty() { "the end of the file".to_owned() } else { list(phrases, "or") }
     }
 }

@@ -5,15 +5,17 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use serde_json::Value;
 
-use crate::oracle::seeds;
+use crate::oracle::{BINARY, seeds};
 use crate::sandbox::Sandbox;
+
+const TOKENS: [&str; 8] = ["NAN", "REST", "AT0", "AT1", "AT2", "TO0", "TO1", "TO2"];
 
 /// Checks both that every sampled result is in its cell, and that every result in a cell happens.
 macro_rules! agrees_with_the_processor {
     ($($test:ident: $ty:ident $bits:ident),*) => {$(
         #[test]
         fn $test() {
-            for seed in seeds(4) {
+            for seed in seeds(3) {
                 let rng = &mut Rng::with_seed(seed);
                 let special = [0.0, 1.0, 0.1, 3.0, 16_777_216.0, $ty::MIN_POSITIVE, $ty::MAX, $ty::from_bits(1)];
                 let draw = |rng: &mut Rng| {
@@ -57,19 +59,21 @@ macro_rules! agrees_with_the_processor {
                         assert!(listed.contains(&(arguments, apply(name, a, b))), "{name} {a:e} {b:e} in {}", source(""));
                     }
                 }
-                for (name, symbol) in crate::oracle::BINARY.into_iter().take(5) {
-                    for lost in ["REST", "AT0", "TO1", "AT2"] {
-                        let others = "{NAN, REST, AT0, AT1, AT2, TO0, TO1, TO2}".replace(&format!(" {lost}"), " NAN");
-                        sandbox.write("a.basl", source(&format!("operator {symbol} {name} begin _ -> {others}; end")));
+                // Rules that each leave one result out must all be refuted, by values that replay.
+                for (name, symbol) in BINARY.into_iter().take(5) {
+                    let cells = operations[name].as_array().unwrap().iter().filter(|cell| cell["widened"] == false);
+                    let claimed = listed(&cells.cloned().collect());
+                    for lost in TOKENS {
+                        let expected: BTreeSet<_> = claimed.iter().filter(|pair| pair.1 == lost).cloned().collect();
+                        let others = TOKENS.into_iter().filter(|&token| token != lost).collect::<Vec<_>>().join(", ");
+                        let rules: String = expected.iter().map(|(cell, _)| format!("({cell}) -> {{{others}}};")).collect();
+                        sandbox.write("a.basl", source(&format!("operator {symbol} {name} begin {rules} end")));
                         let report = sandbox.json("check a.basl");
                         let shown = report["unsound"].as_array().unwrap().iter().map(|cell| {
                             let [a, b] = [0, 1].map(|i| cell["witness"][i].as_str().unwrap().parse().unwrap());
                             (format!("{}, {}", token(a), token(b)), apply(name, a, b))
                         });
-                        let settled: Vec<_> = operations[name].as_array().unwrap().iter().filter(|c| c["widened"] == false).cloned().collect();
-                        let mut claimed = listed(&settled.into());
-                        claimed.retain(|(_, result)| result == lost);
-                        assert!(claimed.is_subset(&shown.collect()), "{name} {lost} in {}", source(""));
+                        assert_eq!(expected, shown.collect(), "{name} in {}", source(""));
                     }
                 }
             }

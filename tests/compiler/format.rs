@@ -76,7 +76,7 @@ fn any_spacing_and_comments_keep_their_text_and_their_meaning() {
     for seed in seeds(60) {
         let rng = &mut Rng::with_seed(seed);
         let original = project_file(rng.choice(&paths).unwrap());
-        let mut line = |line: &str| match line.contains("//") || line.contains('"') {
+        let mut line = |line: &str| match line.contains(['/', '"']) {
             true => format!("{line}\n"),
             false => {
                 line.split_whitespace()

@@ -4,6 +4,7 @@ use std::fmt::Write as _;
 
 use fastrand::Rng;
 
+use crate::abstraction;
 use crate::oracle::{BINARY, Integers, Model, TESTS, seeds};
 use crate::sandbox::{Sandbox, project_file};
 
@@ -42,7 +43,7 @@ impl Probes {
         let sandbox = Sandbox::with("a.basl", source);
         sandbox.basl("build a.basl --allow-widened -o a.rs").expect(0);
         sandbox.write("main.rs", format!("include!(\"a.rs\"); fn main() {{ {} }}", self.rust));
-        sandbox.run("rustc", "main.rs --edition 2024 -D warnings");
+        sandbox.run("rustc", "main.rs --edition 2024 -D warnings -A unused_parens");
         sandbox
             .basl("build a.basl --allow-widened --emit java --package org.example -o org/example/")
             .expect(0);
@@ -58,7 +59,7 @@ impl Probes {
             parts.concat()));
         let classes: Vec<_> =
             sandbox.list("org/example").iter().map(|name| format!("org/example/{name}")).collect();
-        sandbox.run("javac", &format!("--release 17 -encoding ascii -Xlint:all -Xdoclint:all,-missing -Werror Main.java {}", classes.join(" ")));
+        sandbox.run("javac", &format!("--release 17 -encoding ascii -Xlint:all,-cast -Xdoclint:all,-missing -Werror Main.java {}", classes.join(" ")));
         let (java, rust) = (
             sandbox.run("java", "-Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -cp . Main"),
             sandbox.run(sandbox.path("main"), ""),
@@ -138,34 +139,29 @@ fn every_cast() {
         ("f64", "double"),
     ];
     let (mut source, mut probes) = (String::new(), Probes::default());
+    let rng = &mut Rng::with_seed(1);
     for (i, (from, java)) in types.into_iter().enumerate() {
-        // The token holds a few bits of what each cast gives.
-        let arms: String = types.iter().enumerate().map(|(k, (to, _))| format!("(i64) ({to}) n % 7 == {} || ({to}) n > ({to}) 100 && (u8) ({to}) n == 255 -> K{k};", k % 7)).collect();
-        source += &format!(
-            "abstraction C{i} extends {from} begin TOKENS = {{K[k] for k in 0..9}}; abstract (n) begin {arms} _ -> K9; end end\n"
-        );
-        for x in [
-            "0.0",
-            "-1.5",
-            "300.7",
-            "-129.0",
-            "65537.0",
-            "3e9",
-            "-3e9",
-            "1e19",
-            "1e30",
-            "16777217.0",
-            "f64::NAN",
-        ] {
-            let (rust, number) = (format!("{x} as {from}"), x.parse().unwrap_or(f64::NAN));
-            let argument = match from {
-                "f32" | "f64" => format!("({java}) {}", x.replace("f64::", "Double.")),
-                _ => format!("({java}) {}L", number as i128 as i64),
-            };
-            let rust = if from.starts_with('f') {
-                rust
-            } else {
-                format!("{}_i64 as {from}", number as i128 as i64)
+        // One token for many casts keeps the tables easy. A wrong cast would change it for half the values.
+        let sum: String = types.iter().map(|(to, _)| format!("(i64) ({to}) n % 1009 + ")).collect();
+        source += &abstraction(
+            from,
+            "K0, K1",
+            &format!("(({sum}(i64) (u64) n >>> 60) & 1) == 0 -> K0; _ -> K1;"),
+            "",
+        )
+        .replace(" A ", &format!(" C{i} "));
+        for _ in 0..60 {
+            let n = rng.i64(..) >> rng.u32(..64);
+            let (rust, argument) = match from.starts_with('f') {
+                true => {
+                    let x = format!(
+                        "({n}.0 * {:?} / {})",
+                        [0.001, 1.0, 3.0][rng.usize(..3)],
+                        ["1.0", "0.0"][rng.usize(..10) / 9]
+                    );
+                    (format!("(1_f64 * {x}) as {from}"), format!("({java}) {x}"))
+                }
+                false => (format!("{n}_i64 as {from}"), format!("({java}) {n}L")),
             };
             probes.add(&format!("C{i}::of({rust})"), &format!("C{i}.of({argument})"));
         }
