@@ -37,6 +37,15 @@ impl Rule {
         self.tokens | own | self.copied.iter().map(|&operand| arguments[operand]).collect()
     }
 
+    pub fn first_cell(&self, shape: &Shape) -> usize {
+        let token =
+            |pattern: &Pattern| if let Pattern::Token(token) = pattern { *token } else { 0 };
+        self.patterns
+            .iter()
+            .zip(&shape.0)
+            .fold(0, |cell, (pattern, size)| cell * size + token(pattern))
+    }
+
     pub fn matching_cells(&self, shape: &Shape) -> Vec<usize> {
         let mut cells = vec![0];
         for (position, (&pattern, &size)) in self.patterns.iter().zip(&shape.0).enumerate() {

@@ -4,7 +4,6 @@ use std::fmt::Write as _;
 
 use fastrand::Rng;
 
-use crate::abstraction;
 use crate::oracle::{BINARY, Integers, Model, TESTS, seeds};
 use crate::sandbox::{Sandbox, project_file};
 
@@ -43,7 +42,7 @@ impl Probes {
         let sandbox = Sandbox::with("a.basl", source);
         sandbox.basl("build a.basl --allow-widened -o a.rs").expect(0);
         sandbox.write("main.rs", format!("include!(\"a.rs\"); fn main() {{ {} }}", self.rust));
-        sandbox.run("rustc", "main.rs --edition 2024 -D warnings -A unused_parens");
+        sandbox.run("rustc", "main.rs --edition 2024 -D warnings");
         sandbox
             .basl("build a.basl --allow-widened --emit java --package org.example -o org/example/")
             .expect(0);
@@ -125,46 +124,33 @@ fn random_abstractions() {
     probes.compare(&source);
 }
 
+/// The token is one bit of one cast. A model without methods has no tables, which would be hard.
 #[test]
 fn every_cast() {
-    let types = [
-        ("i8", "byte"),
-        ("u8", "byte"),
-        ("u16", "char"),
-        ("i32", "int"),
-        ("u32", "int"),
-        ("i64", "long"),
-        ("u64", "long"),
-        ("f32", "float"),
-        ("f64", "double"),
-    ];
-    let (mut source, mut probes) = (String::new(), Probes::default());
-    let rng = &mut Rng::with_seed(1);
-    for (i, (from, java)) in types.into_iter().enumerate() {
-        // One token for many casts keeps the tables easy. A wrong cast would change it for half the values.
-        let sum: String = types.iter().map(|(to, _)| format!("(i64) ({to}) n % 1009 + ")).collect();
-        source += &abstraction(
-            from,
-            "K0, K1",
-            &format!("(({sum}(i64) (u64) n >>> 60) & 1) == 0 -> K0; _ -> K1;"),
-            "",
-        )
-        .replace(" A ", &format!(" C{i} "));
-        for _ in 0..60 {
-            let n = rng.i64(..) >> rng.u32(..64);
-            let (rust, argument) = match from.starts_with('f') {
-                true => {
-                    let x = format!(
-                        "({n}.0 * {:?} / {})",
-                        [0.001, 1.0, 3.0][rng.usize(..3)],
-                        ["1.0", "0.0"][rng.usize(..10) / 9]
-                    );
-                    (format!("(1_f64 * {x}) as {from}"), format!("({java}) {x}"))
-                }
-                false => (format!("{n}_i64 as {from}"), format!("({java}) {n}L")),
-            };
-            probes.add(&format!("C{i}::of({rust})"), &format!("C{i}.of({argument})"));
-        }
+    let types = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"];
+    let pairs: Vec<_> = types.iter().flat_map(|from| types.map(|to| (*from, to))).collect();
+    let cast = |(k, (from, to)): (usize, &(&str, &str))| {
+        let scale =
+            if from.starts_with('f') { format!("* 3 / ({from}) o.divisor") } else { String::new() };
+        format!("o.cast == {k} ? (long) ({to}) (({from}) o.n {scale}) : ")
+    };
+    let source = format!(
+        "model M begin field cast: long; field bit: long; field n: long; field divisor: long; end
+         abstraction A extends M begin TOKENS = {{K0, K1}}; abstract (o) begin
+         o.cast < -1 || o.cast >= 0 && (({}0) >>> o.bit & 1) == 1 -> K1; _ -> K0; end end",
+        pairs.iter().enumerate().map(cast).collect::<String>()
+    );
+    let (rng, mut probes) = (&mut Rng::with_seed(1), Probes::default());
+    for _ in 0..60 {
+        let (n, divisor) = (rng.i64(..) >> rng.u32(..64), rng.choice([0, 1, 1, 7, -1000]).unwrap());
+        let all = 64 * pairs.len();
+        probes.add(
+            &format!("(0..{all}).map(|i| A::of(i / 64, i % 64, {n}, {divisor}).name()).collect::<String>()"),
+            &format!(
+                "java.util.stream.IntStream.range(0, {all}).mapToObj(i -> A.of(i / 64, i % 64, {n}L, {divisor}).name())
+                 .collect(java.util.stream.Collectors.joining())"
+            ),
+        );
     }
     probes.compare(&source);
 }

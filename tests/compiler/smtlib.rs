@@ -55,7 +55,7 @@ fn defined_operations_and_methods_are_confirmed() {
         abstraction B extends u8 = EvenOdd; abstraction C extends integral = Signs;";
     check(casts, "", &[]);
     check("abstraction A extends Queue = Contains begin values int = Point; end", "", &[]);
-    let arms = "isNaN(x) -> NAN; x != 0 -> OTHER; _ -> ZERO;";
+    let arms = "isNaN(n) -> NAN; n != 0 -> OTHER; _ -> ZERO;";
     let wrong = "operator + add begin (OTHER, OTHER) -> {OTHER, ZERO}; end";
     check(
         &abstraction("float", "NAN, ZERO, OTHER", arms, wrong),

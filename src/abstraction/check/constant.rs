@@ -18,8 +18,11 @@ use crate::syntax::ast::{Expr, ExprId, ExprKind, Literal, Name};
 const MAX_BITS: usize = 8192;
 const FUNCTIONS: [&str; 5] = ["abs", "floorMod", "size", "ascending", "submasks"];
 
+/// A name, and the types that have it.
+type Kind = (&'static str, fn(Type) -> bool);
+
 /// The kinds of type that a type parameter may be held to.
-pub(super) const KINDS: [(&str, fn(Type) -> bool); 5] = [
+pub(super) const KINDS: [Kind; 5] = [
     ("integer", |ty| ty.is_integer()),
     ("machine", |ty| ty.machine().is_some()),
     ("floating", |ty| ty.float().is_some()),

@@ -15,8 +15,8 @@ use crate::syntax::ast::{self, Factor, Member};
 
 /// How many instances may lie between a name and its tokens.
 const MAX_DEPTH: usize = 64;
-/// What an instance counts for, against the limit on expansion.
-const COST_OF_AN_INSTANCE: usize = 256;
+/// An instance reads its definition again, which counts against the limit on expansion.
+const BYTES_OF_A_TERM: usize = 4;
 
 /// An abstraction apart from its name and its operations.
 pub(super) struct Outline<'p> {
@@ -107,12 +107,15 @@ impl<'p> Checker<'p, '_> {
         if let [only] = factors {
             return self.instantiate(only, env);
         }
+        let instances = self.instantiated.len();
         let mut instantiate = |factor| {
             let outline = self.instantiate(factor, env);
             self.diagnostics.context.uses.truncate(uses);
             outline
         };
         let outlines: Vec<_> = factors.iter().map(&mut instantiate).collect();
+        // A factor's rules are not carried over, so this has not proved them.
+        self.instantiated.truncate(instances);
         let mut outlines =
             outlines.into_iter().collect::<Option<Vec<_>>>()?.into_iter().zip(factors);
         let (mut product, first) =
@@ -126,8 +129,8 @@ impl<'p> Checker<'p, '_> {
     /// Leaves the factor among the uses that diagnostics point to.
     fn instantiate(&mut self, factor: &'p Factor, env: &Env<'p>) -> Option<Outline<'p>> {
         let definition = self.find_abstraction(&factor.name, env.module)?;
-        env.spend(COST_OF_AN_INSTANCE, factor.span, self.diagnostics)?;
         let (written, name) = (self.written(definition), quoted(&factor.name.text));
+        env.spend(written.span.range().len() / BYTES_OF_A_TERM, factor.span, self.diagnostics)?;
         if self.expanding.contains(&definition) {
             let error = Diagnostic::new(Code::Cycle, format!("{name} is defined by itself"));
             let help = "define one of the abstractions in the cycle by its tokens";

@@ -44,7 +44,7 @@ impl Judge<'_> {
 
     fn dead(&mut self, rule: &Rule, rules: &Rules, shape: &Shape) {
         self.report_with(Code::DeadRule, |_| {
-            let earlier = rules.deciding(rule.matching_cells(shape)[0]).expect("it is covered");
+            let earlier = rules.deciding(rule.first_cell(shape)).expect("it is covered");
             Diagnostic::new(Code::DeadRule, "this rule never applies")
                 .at(rule.span(), "earlier rules match everything that it does")
                 .at(rules.all[earlier].left, "this one, for example")

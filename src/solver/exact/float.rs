@@ -51,11 +51,11 @@ impl Exact {
                 return (self.resize(wide, machine.bits, saturated), TermId::FALSE);
             }
             (Type::Machine(machine), Type::Integral) => {
-                return (self.to_integral(machine, a), TermId::FALSE);
+                return (self.integral_of(machine, a), TermId::FALSE);
             }
             (Type::Integral, Type::Machine(machine)) => {
                 let bits = self.0.apply(F::BitsOfInt(machine.bits), &[a]);
-                let back = self.to_integral(machine, bits);
+                let back = self.integral_of(machine, bits);
                 let fits = self.equal(Type::Integral, &back, &a);
                 return (bits, self.0.not(fits));
             }
@@ -84,7 +84,7 @@ impl Exact {
         (result, self.0.not(fits))
     }
 
-    fn to_integral(&mut self, machine: Machine, a: TermId) -> TermId {
+    fn integral_of(&mut self, machine: Machine, a: TermId) -> TermId {
         let unsigned = self.0.apply(F::IntOfBits, &[a]);
         let modulus = self.0.push(Term::Int(machine.modulus()));
         let lowered = self.0.apply(F::Sub, &[unsigned, modulus]);
