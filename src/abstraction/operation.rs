@@ -33,6 +33,8 @@ pub(crate) enum Meaning {
 
 pub(crate) struct Method {
     pub is_constructor: bool,
+    /// The names of the inputs that the model leaves open.
+    pub choices: Vec<String>,
     pub returns: Option<Arc<Domain>>,
     /// What each token of the result stands for.
     pub outcomes: Vec<Outcome>,

@@ -6,6 +6,7 @@
 use dashu_int::IBig;
 
 use super::integer::{power_of_two, residue};
+use super::{NodeId, Nodes, Op, Type, Value};
 
 const LENGTH_BITS: usize = 31;
 /// A longer string is described, not shown.
@@ -28,6 +29,21 @@ pub(crate) fn units(number: &IBig) -> Option<Vec<u16>> {
     let length = usize::try_from(length(number)).ok().filter(|&n| n <= LONGEST_SHOWN)?;
     let unit = |i| u16::try_from(number >> (LENGTH_BITS + 16 * i) & IBig::from(u16::MAX)).ok();
     (0..length).map(unit).collect::<Option<Vec<_>>>().filter(|units| self::number(units) == *number)
+}
+
+/// For each text among `values`, the fact that only one string is empty.
+pub(crate) fn are_strings(nodes: &mut Nodes, values: &[NodeId]) -> Vec<NodeId> {
+    let texts: Vec<_> =
+        values.iter().copied().filter(|&id| nodes.type_of(id) == Type::Text).collect();
+    let fact = |text| {
+        let (length, zero) = (nodes.apply(Op::Length, text, text), || Value::Integer(IBig::ZERO));
+        let cases = vec![
+            nodes.apply_to_constant(Op::Gt, length, zero()),
+            nodes.apply_to_constant(Op::Eq, text, zero()),
+        ];
+        nodes.any(cases)
+    };
+    texts.into_iter().map(fact).collect()
 }
 
 pub(crate) fn describe(number: &IBig) -> String {

@@ -23,7 +23,7 @@ pub(super) enum Logic {
     LinearIntegers,
     BitVectors,
     Reals,
-    /// With bit-vectors. Its queries go as text, each to a session of its own.
+    /// With any other sorts. Its queries go as text, each to a session of its own.
     Floats,
 }
 

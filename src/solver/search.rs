@@ -14,7 +14,7 @@ use super::{
     Deadline, Effort, Interval, Progression, Region, each_point, enclosure, exact, point_count,
 };
 use crate::concrete::integer::{floor_div, magnitude, power_of_two};
-use crate::concrete::{Formula, Nodes, Type, Value};
+use crate::concrete::{Formula, Node, Nodes, Op, Type, Value};
 
 /// A query that takes no more steps is not charged, so a large, easy table never runs short.
 const FREE_STEPS: u64 = 20_000;
@@ -216,24 +216,10 @@ impl Searcher {
     }
 
     fn ask_exactly(&mut self, formula: &Formula, regions: &[Region]) -> Answer {
-        let has = |wanted: Type| formula.nodes.iter().any(|(_, ty)| ty == wanted);
         let gates = exact::gates(formula).0;
-        if has(Type::Integral)
-            || has(Type::Text)
-            || !self.effort.methods.circuits
-            || gates > MAX_GATES
-        {
-            return Answer::Undecided;
-        }
-        let is_in_regions = |wanted: fn(Type) -> bool| regions.iter().any(|r| wanted(r.ty()));
-        let logic = match has_floats(formula) || is_in_regions(|ty| ty.float().is_some()) {
-            _ if is_in_regions(|ty| matches!(ty, Type::Integral | Type::Text)) => {
-                return Answer::Undecided;
-            }
-            true => Logic::Floats,
-            false if has(Type::Real) => Logic::Reals,
-            false => Logic::BitVectors,
-        };
+        let logic = logic_of(formula, regions)
+            .filter(|_| self.effort.methods.circuits && gates <= MAX_GATES);
+        let Some(logic) = logic else { return Answer::Undecided };
         if gates > u64::from(self.steps(logic)) / 16 && self.effort.methods.linear {
             return Answer::Undecided;
         }
@@ -285,6 +271,30 @@ impl Searcher {
             _ => used.saturating_sub(FREE_STEPS),
         });
         reply
+    }
+}
+
+/// `None` where Z3 should not be asked: on integers that the linear encoding serves, or that it would
+/// have to multiply.
+fn logic_of(formula: &Formula, regions: &[Region]) -> Option<Logic> {
+    let types = || formula.nodes.iter().map(|node| node.1).chain(regions.iter().map(Region::ty));
+    let is_unbounded = |ty: Type| ty.is_integer() && ty.machine().is_none();
+    let is_nonlinear = |(node, ty): (&Node, Type)| match *node {
+        Node::Apply(op, _, a, b) if is_unbounded(ty) && (op == Op::Mul || op.divides()) => {
+            let is_constant = |id| formula.nodes.as_constant(id).is_some();
+            !(is_constant(b) || op == Op::Mul && is_constant(a))
+        }
+        _ => false,
+    };
+    let (has_floats, has_reals) =
+        (types().any(|ty| ty.float().is_some()), types().any(|ty| ty == Type::Real));
+    match types().any(is_unbounded) {
+        true => ((has_floats || has_reals) && !formula.nodes.iter().any(is_nonlinear))
+            .then_some(Logic::Floats),
+        false if has_floats || has_reals && types().any(|ty| ty.machine().is_some()) => {
+            Some(Logic::Floats)
+        }
+        false => Some(if has_reals { Logic::Reals } else { Logic::BitVectors }),
     }
 }
 

@@ -210,3 +210,21 @@ fn what_would_expand_past_the_limits_is_refused() {
         );
     }
 }
+
+#[test]
+fn literals_take_the_type_of_what_they_meet() {
+    let tables = table(
+        "abstraction A extends float = Point begin operation pick(a, c: boolean): D = (double) (c ? 0.1 : 0.3); end
+         abstraction B extends byte = Point begin operation sum(a): I = (int) (100 + 100); end
+         abstraction D extends double = Set(0.1, 1 / 2); abstraction I extends int = Signs;",
+    );
+    assert_eq!(tables[0]["operations"]["pick"][0]["results"][0], "N0_POINT_1");
+    assert_eq!(tables[1]["operations"]["sum"][0]["results"][0], "POS");
+    assert_eq!(tables[2]["tokens"][1], "N0_POINT_5");
+}
+
+#[test]
+fn a_product_of_objects_keeps_its_factors_values() {
+    let tables = table("abstraction A extends List = BoundedSize(1) * Contains;");
+    assert_eq!(tables[0]["operations"]["size"][1]["results"], serde_json::json!(["return N1"]));
+}

@@ -39,3 +39,47 @@ fn outcomes_in_json_have_their_parts() {
         serde_json::json!({"next": "NONEMPTY", "returns": "TRACKED", "throws": null})
     );
 }
+
+/// One method of a model with an `int` and a `text`, and one rule for it.
+#[track_caller]
+fn check(method: &str, rule: &str, expected: &[&str]) {
+    let source = format!(
+        "model M extends List begin field n: int; field s: text; method m{method} end
+         abstraction A extends M = Point begin method m begin _ -> {rule}; end end"
+    );
+    let report = Sandbox::with("a.basl", source).json("check a.basl");
+    let mut found = codes(&report);
+    found.dedup();
+    assert_eq!(found, expected, "{report}");
+}
+
+#[test]
+fn arithmetic_on_literals_does_not_hide_an_overflow() {
+    for addend in ["2", "60 * 60", "(size > 0 ? 1 : 0)", "abs(-1)"] {
+        check(
+            &format!("(): boolean begin _ -> return n + {addend} < n; end"),
+            "return FALSE",
+            &["E0305"],
+        );
+    }
+    check("() begin _ -> n = 2 * 3; end", "POINT", &[]);
+}
+
+#[test]
+fn only_one_string_is_empty() {
+    check("(): boolean begin _ -> return length(s) == 0 && s != \"\"; end", "return FALSE", &[]);
+    check(
+        "(): boolean choose (t: text) begin _ -> return length(t) == 0 && t != \"\"; end",
+        "return FALSE",
+        &[],
+    );
+}
+
+#[test]
+fn a_float_may_be_a_parameter_beside_integers() {
+    check(
+        "(x: double): boolean begin _ -> return x < 0 && x > 0 || size < 0; end",
+        "return FALSE",
+        &[],
+    );
+}

@@ -126,6 +126,17 @@ fn step(expr: &Expr, operands: &[(Computed<Constant>, Span)], env: &Env) -> Comp
         ExprKind::Infix(symbol) => match symbol.text {
             "&&" => Ok(Constant::Truth(truth(0)? && truth(1)?)),
             "||" => Ok(Constant::Truth(truth(0)? || truth(1)?)),
+            // As in a guard on these types, `1 / 2` is a half.
+            "/" if matches!(env.subject.ty, Type::Float(_) | Type::Real) => {
+                let dividend =
+                    Constant::Literal(Literal::Decimal(Box::new(get(0)?.number(operands[0].1)?)));
+                self::apply(
+                    Op::Div,
+                    (&dividend, operands[0].1),
+                    (&get(1)?, operands[1].1),
+                    expr.span,
+                )
+            }
             text => apply(Op::infix(text)),
         },
         ExprKind::Call { function, arguments } => match (&*function.text, arguments) {

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::env::{Env, Subject};
-use super::scope::Definition;
+use super::scope::{Definition, Scope};
 use crate::abstraction::program::ModuleId;
 use crate::concrete::Type;
 use crate::diagnostic::{Code, Diagnostic, quoted};
@@ -26,6 +26,13 @@ impl<'p> Checker<'p, '_> {
             });
         }
         found
+    }
+
+    /// Whether a name is no abstraction, but something that a user might take for a type.
+    pub(super) fn is_no_operand(&self, name: &Name, from: ModuleId) -> bool {
+        let has = |scope: &Scope| !matches!(scope.find(name, from, None), Ok(None));
+        let is_concrete = matches!(self.abstraction_names.find(name, from, None), Ok(Some(found)) if !self.written(found).is_generic());
+        !is_concrete && (has(&self.model_names) || ["text", "void"].contains(&&*name.text))
     }
 
     pub(super) fn standard(&self, name: &str) -> Definition {

@@ -4,19 +4,19 @@
 //! classifies those inputs by the outcome: the object's next token, and what is returned or thrown.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use super::Checker;
 use super::env::{Env, Subject};
 use super::expression::Expressions;
 use super::lookup::builtin_type;
-use super::model::Model;
+use super::model::{Declarer, Model};
+use super::{Checker, duplicate};
 use crate::abstraction::classifier::Arm;
 use crate::abstraction::operation::{Exit, Meaning, Method, Outcome};
-use crate::abstraction::program::ModuleId;
 use crate::abstraction::tokens::MAX_TOKENS;
 use crate::abstraction::{Classifier, Domain, Operation};
-use crate::concrete::{Formula, NodeId, Nodes, Type};
+use crate::concrete::{Formula, NodeId, Nodes, Type, text};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::source::Span;
 use crate::syntax::ast::{self, Effect, Member, Name};
@@ -51,31 +51,72 @@ impl<'p> Checker<'p, '_> {
     ) -> Vec<Operation> {
         let mut values = Values::new();
         for (members, env) in bodies.iter().rev() {
+            let mut seen = HashMap::new();
             for member in *members {
-                if let Member::Values(name, factors) = member
-                    && let Some(ty) = self.diagnostics.report(builtin_type(name, env))
-                    && !values.contains_key(&ty)
-                {
+                let Member::Values(name, factors) = member else { continue };
+                let Some(ty) = self.diagnostics.report(builtin_type(name, env)) else { continue };
+                if let Some(first) = seen.insert(ty, name.span) {
+                    let error = duplicate(&format!("`values {ty}`"), name.span, first);
+                    self.diagnostics.push(error.help("remove one of them"));
+                } else if !model.uses(ty) {
+                    self.warn_of_unused_values(name, model);
+                } else if let Entry::Vacant(slot) = values.entry(ty) {
                     let env = Env { subject: Subject::scalar(ty), ..env.clone() };
-                    values.insert(ty, self.companion(own, factors, &env));
+                    slot.insert(self.companion(own, factors, &env));
                 }
             }
         }
-        let check = |&(module, written)| self.method(model, module, written, own, &values);
+        let check = |&(declarer, written)| self.method(model, declarer, written, own, &values);
         model.methods.iter().filter_map(check).collect()
+    }
+
+    /// A generic definition may serve models that have no use for it.
+    fn warn_of_unused_values(&mut self, ty: &Name, model: &Model) {
+        if self.diagnostics.context.own.is_some_and(|own| own.contains(ty.span)) {
+            let message = format!("this abstracts no parameter or result in `{}`", model.name.text);
+            let warning = Diagnostic::new(Code::DeadRule, message).at(ty.span, "has no effect");
+            self.diagnostics
+                .push(warning.help("name a number type that the methods have, such as `int`"));
+        }
     }
 
     fn method(
         &mut self,
         model: &Model<'p>,
-        module: ModuleId,
+        (module, declarer): Declarer<'p>,
         written: &'p ast::Method,
         own: &Arc<Domain>,
         values: &Values,
     ) -> Option<Operation> {
         let env = self.env(module, Subject::scalar(Type::Integral));
+        if let Some(result) = written.result.as_ref().filter(|_| written.is_constructor) {
+            let error =
+                Diagnostic::new(Code::TypeMismatch, "a constructor's result is the new object");
+            self.diagnostics
+                .push(error.at(result.span, "another type").help("remove it, with its `:`"));
+        }
+        if written.cases.is_empty() {
+            let error = Diagnostic::new(Code::MissingPart, "a method needs at least one case");
+            self.diagnostics
+                .push(error.at(written.name.span, "has none").help("add `_ -> return;`"));
+        }
         let mut domain = |name: &Name| match Type::named(&name.text) {
-            _ if model.lineage.contains(&&*name.text) => Some(Arc::clone(own)),
+            _ if name.text == declarer.name.text => Some(Arc::clone(own)),
+            // Another model's objects need not keep this one's invariant.
+            None if self.is_no_operand(name, module) => {
+                let message = format!(
+                    "a method of `{}` cannot take or give {}",
+                    declarer.name.text,
+                    quoted(&name.text)
+                );
+                let help = "use a number, `boolean`, an abstraction, or this model; for no result, write no `:`";
+                self.diagnostics.push(
+                    Diagnostic::new(Code::TypeMismatch, message)
+                        .at(name.span, "not allowed")
+                        .help(help),
+                );
+                None
+            }
             Some(ty) if ty != Type::Boolean => {
                 values.get(&ty).cloned().unwrap_or_else(|| self.signs(ty))
             }
@@ -177,6 +218,7 @@ impl Signature<'_> {
         let receiver = (!written.is_constructor).then(|| "this".to_owned());
         let method = Method {
             is_constructor: written.is_constructor,
+            choices: written.choices.iter().map(|choice| choice.name.text.clone()).collect(),
             place: written.name.span,
             case_places: written.cases.iter().map(|case| case.span).collect(),
             by_case,
@@ -277,6 +319,7 @@ impl Signature<'_> {
                 (own, rest) = rest.split_at(operand.classifier.variables().len());
                 facts.push(operand.classifier.is_valid(nodes, own));
             }
+            facts.extend(text::are_strings(nodes, rest));
             facts.extend(nodes.inline(&by_case.nodes, &[condition], inputs));
             nodes.all(facts)
         })

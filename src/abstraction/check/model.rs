@@ -7,21 +7,22 @@ use super::expression::Expressions;
 use super::scope::Definition;
 use super::{Checker, duplicate};
 use crate::abstraction::program::ModuleId;
-use crate::concrete::{Formula, Nodes, Type};
+use crate::concrete::{Formula, Nodes, Type, text};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::syntax::ast::{self, Feature, Name};
 
 const MAX_FIELDS: usize = 32;
 const MAX_ANCESTORS: usize = 64;
 
+pub(super) type Declarer<'p> = (ModuleId, &'p ast::Model);
+
 pub(super) struct Model<'p> {
     pub name: &'p Name,
-    /// Its own name and those of the models that it extends.
-    pub lineage: Vec<&'p str>,
     pub fields: Vec<(Name, Type)>,
     /// Over the fields.
     pub invariant: Formula,
-    pub methods: Vec<(ModuleId, &'p ast::Method)>,
+    /// Each with the model that declares it.
+    pub methods: Vec<(Declarer<'p>, &'p ast::Method)>,
 }
 
 impl<'p> Checker<'p, '_> {
@@ -37,21 +38,20 @@ impl<'p> Checker<'p, '_> {
     fn resolve_model(&mut self, definition: Definition) -> Option<Model<'p>> {
         let lineage = self.lineage(definition)?;
         let features = || {
-            lineage
-                .iter()
-                .rev()
-                .flat_map(|&(module, model)| model.members.iter().map(move |f| (module, f)))
+            lineage.iter().rev().flat_map(|&(module, model)| {
+                model.members.iter().map(move |f| ((module, model), f))
+            })
         };
-        let (mut fields, mut methods) = (Vec::new(), Vec::<(ModuleId, &ast::Method)>::new());
-        for (module, feature) in features() {
+        let (mut fields, mut methods) = (Vec::new(), Vec::<(Declarer, &ast::Method)>::new());
+        for (declarer, feature) in features() {
             match feature {
                 Feature::Field(field) => {
                     fields.push((field.name.clone(), self.field_type(&field.ty)?))
                 }
                 Feature::Method(method) => {
                     match methods.iter_mut().find(|m| m.1.name.text == method.name.text) {
-                        Some(inherited) => *inherited = (module, method),
-                        None => methods.push((module, method)),
+                        Some(inherited) => *inherited = (declarer, method),
+                        None => methods.push((declarer, method)),
                     }
                 }
                 Feature::Invariant(_) => {}
@@ -71,13 +71,15 @@ impl<'p> Checker<'p, '_> {
         }
         let mut expressions = Expressions::new(Type::Integral, fields.clone(), self.diagnostics);
         let mut facts = Vec::new();
-        for (module, feature) in features() {
+        for ((module, _), feature) in features() {
             if let &Feature::Invariant(condition) = feature {
                 let env = self.env(module, Subject::scalar(Type::Integral));
                 facts.extend(expressions.guard(Some(condition), &env, self.diagnostics));
             }
         }
-        let (mut nodes, facts): (Nodes, _) = expressions.finish(&facts);
+        let (mut nodes, mut facts): (Nodes, _) = expressions.finish(&facts);
+        let variables = nodes.variables(fields.iter().map(|field| field.1));
+        facts.extend(text::are_strings(&mut nodes, &variables));
         let root = nodes.all(facts);
         let invariant = nodes.finish(root);
         if !invariant.holds(&fields.iter().map(|field| field.1.zero()).collect::<Vec<_>>()) {
@@ -90,12 +92,11 @@ impl<'p> Checker<'p, '_> {
                 .help("that is the state of a new object, so let the invariant allow it"),
             );
         }
-        let lineage = lineage.iter().map(|(_, model)| &*model.name.text).collect();
-        Some(Model { name: &own.name, lineage, fields, invariant, methods })
+        Some(Model { name: &own.name, fields, invariant, methods })
     }
 
     /// The model, then the one that it extends, and so on.
-    fn lineage(&mut self, mut definition: Definition) -> Option<Vec<(ModuleId, &'p ast::Model)>> {
+    fn lineage(&mut self, mut definition: Definition) -> Option<Vec<Declarer<'p>>> {
         let mut lineage = Vec::new();
         loop {
             let written = &self.program.modules[definition.0].tree.models[definition.1];
@@ -144,7 +145,16 @@ impl<'p> Checker<'p, '_> {
     }
 }
 
-impl Model<'_> {
+impl<'p> Model<'p> {
+    /// Whether a method takes or gives this type of number.
+    pub fn uses(&self, ty: Type) -> bool {
+        let types = |(_, method): &(_, &'p ast::Method)| {
+            method.parameters.iter().map(|p| &p.ty).chain(&method.result)
+        };
+        ty != Type::Boolean
+            && self.methods.iter().flat_map(types).any(|name| Type::named(&name.text) == Some(ty))
+    }
+
     /// The fields as those of `object`: `list.size`.
     pub fn fields_of(&self, object: &Name) -> Vec<(Name, Type)> {
         let name = |field: &Name| Name {

@@ -13,6 +13,7 @@ use crate::abstraction::{Classifier, Places, Token};
 use crate::concrete::Nodes;
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::source::Span;
+use crate::syntax::ast::Member;
 
 impl<'p> Checker<'p, '_> {
     pub(super) fn product(
@@ -54,9 +55,19 @@ impl<'p> Checker<'p, '_> {
             one_to_one: pairs.iter().enumerate().filter_map(single).collect(),
             doc: None,
             token_docs: vec![None; pairs.len()],
-            bodies: Vec::new(),
+            bodies: factors
+                .iter()
+                .flat_map(|factor| &factor.bodies)
+                .flat_map(values_alone)
+                .collect(),
         })
     }
+}
+
+/// Of a factor's members, only `values` still applies in the product.
+fn values_alone<'p>((members, env): &(&'p [Member], Env<'p>)) -> Vec<(&'p [Member], Env<'p>)> {
+    let values = members.chunks(1).filter(|one| matches!(one, [Member::Values(..)]));
+    values.map(|one| (one, env.clone())).collect()
 }
 
 fn pairs(

@@ -113,9 +113,8 @@ impl RuleChecker<'_> {
         diagnostics: &mut Diagnostics,
     ) -> Option<Rule> {
         let (patterns, mut variables) = self.patterns(rule, env, diagnostics)?;
-        let has_index = rule.patterns.iter().flatten().any(|name| name.index.is_some());
         let (left, right) = (rule.left, rule.result.span);
-        let is_plain = rule.clauses.is_empty() && !has_index;
+        let is_plain = rule.clauses.is_empty();
         let (tokens, copied, by_argument) = Default::default();
         let mut checked = Rule { patterns, tokens, copied, by_argument, left, right, is_plain };
         for (element, clauses) in &rule.result.elements {

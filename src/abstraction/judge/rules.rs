@@ -7,7 +7,7 @@ use crate::abstraction::prove::{Census, Finding};
 use crate::abstraction::rules::Rule;
 use crate::abstraction::{Operation, Role, Rules, Token, TokenSet};
 use crate::concrete::Value;
-use crate::diagnostic::{Code, Diagnostic, list};
+use crate::diagnostic::{Code, Diagnostic, list, quoted};
 
 /// A cell that a rule decides.
 pub(super) struct Claim<'a> {
@@ -89,6 +89,12 @@ impl Judge<'_> {
             if wrong.len() > 1 {
                 let others = wrong[1..].iter().map(|claim| operation.spell_pattern(claim.cell));
                 error = error.note(format!("it is also wrong for {}", list(others, "and")));
+            }
+            if let Some(method) = operation.method().filter(|method| !method.choices.is_empty()) {
+                let choices = list(method.choices.iter().map(|choice| quoted(choice)), "and");
+                error = error.note(format!(
+                    "the model lets {choices} be anything, so it may allow more than the class does"
+                ));
             }
             error.help(repair.advice.clone())
         });

@@ -1,5 +1,6 @@
 //! The functions that an expression may call.
 
+use super::untyped::{Step, defer};
 use super::{Checked, Expressions, Kind, Operand, fail};
 use crate::concrete::{Op, Value};
 use crate::diagnostic::{Code, Diagnostic, count, list, quoted};
@@ -30,16 +31,16 @@ impl Expressions {
                 .help(format!("write it like `{name}({example})`")),
             );
         }
+        let symbol = Symbol { text: name, span: function.span };
+        if name == op.name() && op != Op::Length && operands.iter().all(Operand::is_untyped) {
+            return Ok(defer(operands, Step::Apply(op, symbol)));
+        }
         let first = operands.remove(0);
         let (a, b) = match operands.pop() {
             Some(second) => self.alike(first, second)?,
             None => self.alone(first).map(|only| (only, only))?,
         };
-        let Kind::Node(result) =
-            self.apply(op, Symbol { text: name, span: function.span }, a, b)?
-        else {
-            unreachable!("an operator gives a node")
-        };
+        let result = self.apply(op, symbol, a, b)?;
         let ty = self.graph.nodes.type_of(a);
         Ok(Kind::Node(match (name, ty.float()) {
             ("isInfinite", Some(format)) => {

@@ -3,11 +3,13 @@
 mod call;
 mod graph;
 mod literal;
+mod untyped;
 
 use std::collections::HashMap;
 
 use graph::{Graph, MAX_FACTORS};
 pub(super) use literal::negated;
+use untyped::{Step, defer};
 
 use super::constant::Constant;
 use super::duplicate;
@@ -22,6 +24,7 @@ enum Kind {
     Node(NodeId),
     /// Waits for its sign, and for the type of what it meets.
     Literal(Literal),
+    Untyped(Vec<Step>),
     /// An `&&` (true) or `||` (false) chain that may still grow.
     Chain(bool, Vec<NodeId>),
 }
@@ -142,6 +145,9 @@ impl Expressions {
             ExprKind::Conditional => {
                 let (otherwise, then, test) = (last(), last(), last());
                 let test = self.condition(test)?;
+                if then.is_untyped() && otherwise.is_untyped() {
+                    return Ok(defer([then, otherwise], Step::Choose(test)));
+                }
                 let (then, otherwise) = self.alike(then, otherwise)?;
                 Ok(Kind::Node(self.graph.choose(test, then, otherwise)))
             }
@@ -151,6 +157,15 @@ impl Expressions {
 
     fn name(&mut self, name: &str, span: Span, env: &Env) -> Checked<Kind> {
         if let Some(index) = self.variables.iter().position(|(known, _)| known.text == name) {
+            if env.binding(name).is_some() {
+                let message = format!("{} could be the variable or the parameter", quoted(name));
+                let error = Diagnostic::new(Code::Duplicate, message).at(span, "has two meanings");
+                return fail(
+                    error
+                        .at(self.variables[index].0.span, "the variable")
+                        .help("rename one of them"),
+                );
+            }
             return Ok(Kind::Node(self.variable(index)));
         }
         let mut constants =
@@ -181,14 +196,14 @@ impl Expressions {
     }
 
     fn cast(&mut self, to: Type, operand: Operand) -> Checked<Kind> {
+        let is_decimal = |l: &Literal| matches!(l, Literal::Decimal(_) | Literal::NegativeZero);
         let own = match (&operand.kind, to) {
             (Kind::Literal(Literal::Integer(_) | Literal::Long(_)), Type::Machine(_)) => {
                 Type::Integral
             }
-            (
-                Kind::Literal(Literal::Decimal(_) | Literal::NegativeZero),
-                Type::Machine(_) | Type::Float(_),
-            ) => Type::Float(Format::Double),
+            (_, Type::Machine(_) | Type::Float(_)) if operand.has_literal(is_decimal) => {
+                Type::Float(Format::Double)
+            }
             _ => to,
         };
         let (span, node) = (operand.span, self.node(operand, own)?);
@@ -209,17 +224,20 @@ impl Expressions {
         };
         if symbol.text == "!" {
             let truth = self.condition(operand)?;
-            return self.apply(Op::Not, symbol, truth, truth);
+            return self.apply(Op::Not, symbol, truth, truth).map(Kind::Node);
+        }
+        let op = [("-", Op::Neg), ("~", Op::Not)].into_iter().find(|known| known.0 == symbol.text);
+        if operand.is_untyped() {
+            return Ok(match op {
+                Some((_, op)) => defer([operand], Step::Apply(op, symbol)),
+                None => operand.kind,
+            });
         }
         let number = self.alone(operand)?;
         if self.graph.nodes.type_of(number) == Type::Boolean {
             return fail(inapplicable(symbol, Type::Boolean).help("negate a boolean with `!`"));
         }
-        match symbol.text {
-            "+" => Ok(Kind::Node(number)),
-            "-" => self.apply(Op::Neg, symbol, number, number),
-            _ => self.apply(Op::Not, symbol, number, number),
-        }
+        op.map_or(Ok(number), |(_, op)| self.apply(op, symbol, number, number)).map(Kind::Node)
     }
 
     fn infix(&mut self, symbol: Symbol, left: Operand, right: Operand) -> Checked<Kind> {
@@ -229,8 +247,12 @@ impl Expressions {
             parts.extend(self.chain_parts(is_all, right)?);
             return Ok(Kind::Chain(is_all, parts));
         }
+        let op = Op::infix(symbol.text);
+        if left.is_untyped() && right.is_untyped() && !op.is_test() {
+            return Ok(defer([left, right], Step::Apply(op, symbol)));
+        }
         let (a, b) = self.alike(left, right)?;
-        self.apply(Op::infix(symbol.text), symbol, a, b)
+        self.apply(op, symbol, a, b).map(Kind::Node)
     }
 
     fn chain_parts(&mut self, is_all: bool, operand: Operand) -> Checked<Vec<NodeId>> {
@@ -240,7 +262,7 @@ impl Expressions {
         }
     }
 
-    fn apply(&mut self, op: Op, symbol: Symbol, a: NodeId, b: NodeId) -> Checked<Kind> {
+    fn apply(&mut self, op: Op, symbol: Symbol, a: NodeId, b: NodeId) -> Checked<NodeId> {
         let ty = self.graph.nodes.type_of(a);
         if !op.applies_to(ty) {
             return fail(inapplicable(symbol, ty).help(match ty {
@@ -260,13 +282,13 @@ impl Expressions {
                     .help("use a machine type such as `long`, or a smaller product"),
             );
         }
-        Ok(Kind::Node(result))
+        Ok(result)
     }
 
     fn type_of(&self, operand: &Operand) -> Option<Type> {
         match operand.kind {
             Kind::Node(id) => Some(self.graph.nodes.type_of(id)),
-            Kind::Literal(_) => None,
+            Kind::Literal(_) | Kind::Untyped(_) => None,
             Kind::Chain(..) => Some(Type::Boolean),
         }
     }
@@ -275,9 +297,11 @@ impl Expressions {
     fn alike(&mut self, left: Operand, right: Operand) -> Checked<(NodeId, NodeId)> {
         let types = [&left, &right].map(|operand| self.type_of(operand));
         let is_long =
-            [&left, &right].iter().any(|o| matches!(o.kind, Kind::Literal(Literal::Long(_))));
+            || [&left, &right].iter().any(|o| o.has_literal(|l| matches!(l, Literal::Long(_))));
         let ty = match types {
-            [None, None] if is_long && self.ty.machine().is_some_and(|m| m.bits < 64) => Type::LONG,
+            [None, None] if is_long() && self.ty.machine().is_some_and(|m| m.bits < 64) => {
+                Type::LONG
+            }
             [None, None] if matches!(left.kind, Kind::Literal(Literal::Text(_))) => Type::Text,
             [_, Some(Type::Integral)] => Type::Integral,
             _ => types[0].or(types[1]).unwrap_or(self.ty),
@@ -331,6 +355,7 @@ impl Expressions {
         Ok(match operand.kind {
             Kind::Node(id) if widens(self.graph.nodes.type_of(id), ty) => self.graph.cast(id, ty),
             Kind::Node(id) => id,
+            Kind::Untyped(steps) => self.resume(steps, ty)?,
             Kind::Chain(is_all, parts) => self.graph.chain(is_all, parts),
             Kind::Literal(written) => {
                 self.graph.constant(literal::value(written, ty, operand.span).map_err(Some)?, ty)
