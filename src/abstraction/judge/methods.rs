@@ -38,6 +38,9 @@ impl Judge<'_> {
             ),
         };
         let error = Diagnostic::new(Code::BrokenModel, format!("{name} {problem} for {shown}"));
+        // The fault is the model's, whichever instance met it.
+        let uses = std::mem::take(&mut self.diagnostics.context.uses);
         self.report(error.at(place, "here").help(help));
+        self.diagnostics.context.uses = uses;
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn gates(formula: &Formula) -> (u64, u64) {
     for (node, _) in formula.nodes.iter() {
         let Node::Apply(op, _, a, b) = *node else { continue };
         let width = match formula.nodes.type_of(a) {
-            // Z3 spells this out over the whole range of exponents, and runs out of memory.
+            // Z3 would spell this out over the whole range of exponents.
             Type::Float(_) if op == Op::Rem => return (u64::MAX, u64::MAX),
             Type::Float(format) => format.precision().into(),
             ty => ty.machine().map_or(1, |m| u64::from(m.bits)),
