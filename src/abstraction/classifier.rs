@@ -43,6 +43,11 @@ impl Classifier {
         if self.ty == Type::Object { &self.fields } else { std::slice::from_ref(&self.ty) }
     }
 
+    /// Takes one operand's share from the front of an operation's inputs.
+    pub fn take_fields<'a, T>(&self, inputs: &mut &'a [T]) -> &'a [T] {
+        inputs.split_off(..self.variables().len()).expect("the inputs cover every operand")
+    }
+
     pub fn declare(&self, nodes: &mut Nodes) -> Vec<NodeId> {
         nodes.variables(self.variables().iter().copied())
     }
@@ -77,7 +82,12 @@ impl Classifier {
 
     /// A node that tells whether `value` has a token in `set`.
     pub fn token_in(&self, nodes: &mut Nodes, value: NodeId, set: TokenSet) -> NodeId {
-        self.takes_arm(nodes, &[value], |arm| set.contains(self.arms[arm].token))
+        self.has_token(nodes, &[value], set)
+    }
+
+    /// [`Self::token_in`] for an object's fields.
+    pub fn has_token(&self, nodes: &mut Nodes, fields: &[NodeId], set: TokenSet) -> NodeId {
+        self.takes_arm(nodes, fields, |arm| set.contains(self.arms[arm].token))
     }
 
     /// A node that tells whether the invariant is true of `fields`.
@@ -91,7 +101,7 @@ impl Classifier {
     /// A node that tells whether `fields` are valid, and have a token in `set`.
     pub fn is_member(&self, nodes: &mut Nodes, fields: &[NodeId], set: TokenSet) -> NodeId {
         let is_valid = self.is_valid(nodes, fields);
-        let has_token = self.takes_arm(nodes, fields, |arm| set.contains(self.arms[arm].token));
+        let has_token = self.has_token(nodes, fields, set);
         nodes.all(vec![is_valid, has_token])
     }
 

@@ -114,8 +114,7 @@ impl Operation {
     pub fn replay(&self, inputs: &[Value]) -> Option<(Arguments, Value, Token)> {
         let mut rest = inputs;
         let token = |operand: &Arc<Domain>| {
-            let own;
-            (own, rest) = rest.split_at(operand.classifier.variables().len());
+            let own = operand.classifier.take_fields(&mut rest);
             operand.classifier.token_of_fields(own)
         };
         let arguments = self.operands.iter().map(token).collect::<Option<_>>()?;

@@ -189,8 +189,7 @@ impl Script {
         for (index, cell) in cells.iter().enumerate() {
             let (mut given, mut rest) = (Vec::new(), &inputs[..]);
             for (domain, token) in operation.operands.iter().zip(shape.arguments(index)) {
-                let own;
-                (own, rest) = rest.split_at(domain.classifier.variables().len());
+                let own = domain.classifier.take_fields(&mut rest);
                 given.push(self.has_token(domain, token, own));
             }
             let (given, name) =

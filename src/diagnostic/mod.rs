@@ -111,8 +111,8 @@ impl Diagnostics {
     }
 
     /// An error of `None` has been reported already.
-    pub fn report<T>(&mut self, result: Result<T, Option<Diagnostic>>) -> Option<T> {
-        result.map_err(|error| error.map(|error| self.push(error))).ok()
+    pub fn report<T>(&mut self, result: Result<T, impl Into<Option<Diagnostic>>>) -> Option<T> {
+        result.map_err(|error| error.into().map(|error| self.push(error))).ok()
     }
 
     /// For a diagnostic that is costly to word: one that would be dropped is only counted.

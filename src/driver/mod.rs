@@ -104,7 +104,7 @@ impl Compiler {
     }
 
     pub fn report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
-        result.map_err(|diagnostic| self.diagnostics.push(diagnostic)).ok()
+        self.diagnostics.report(result)
     }
 
     /// Turns a panic, which is a bug, into an error and never into a verdict.

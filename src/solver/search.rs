@@ -227,7 +227,7 @@ impl Searcher {
         let mut facts = Vec::new();
         let bind = |(index, region): (usize, &Region)| region.bind(index, &mut nodes, &mut facts);
         let arguments: Vec<_> = regions.iter().enumerate().map(bind).collect();
-        facts.extend(nodes.inline(&formula.nodes, &[formula.root], &arguments));
+        facts.push(nodes.call(formula, &arguments));
         let root = nodes.all(facts);
         let types: Vec<_> = regions.iter().map(Region::ty).collect();
         let (mut terms, encoded) = exact::encode_exactly(&nodes.finish(root), &types);

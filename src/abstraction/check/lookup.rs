@@ -11,9 +11,11 @@ use crate::syntax::ast::Name;
 impl<'p> Checker<'p, '_> {
     /// In `abstraction Signs extends long = Signs;`, the second name is the one that the first hides.
     pub(super) fn find_abstraction(&mut self, name: &Name, from: ModuleId) -> Option<Definition> {
-        let found = self.diagnostics.report(
-            self.abstraction_names.find(name, from, self.expanding.last().copied()).map_err(Some),
-        )?;
+        let found = self.diagnostics.report(self.abstraction_names.find(
+            name,
+            from,
+            self.expanding.last().copied(),
+        ))?;
         if found.is_none() {
             let help = "define it or import it; `basl library` lists the standard ones";
             self.diagnostics.push_with(Code::UnknownName, || {
@@ -45,8 +47,7 @@ impl<'p> Checker<'p, '_> {
     }
 
     pub(super) fn find_model(&mut self, name: &Name, from: ModuleId) -> Option<Definition> {
-        let found =
-            self.diagnostics.report(self.model_names.find(name, from, None).map_err(Some))?;
+        let found = self.diagnostics.report(self.model_names.find(name, from, None))?;
         if found.is_none() {
             let help = format!("{}; `basl library` lists the models of objects", Type::SUMMARY);
             self.diagnostics.push_with(Code::UnknownType, || {

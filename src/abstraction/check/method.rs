@@ -315,8 +315,7 @@ impl Signature<'_> {
         by_case.formula_on_fields(|nodes, inputs| {
             let (mut facts, mut rest) = (Vec::new(), inputs);
             for operand in &self.operands {
-                let own;
-                (own, rest) = rest.split_at(operand.classifier.variables().len());
+                let own = operand.classifier.take_fields(&mut rest);
                 facts.push(operand.classifier.is_valid(nodes, own));
             }
             facts.extend(text::are_strings(nodes, rest));

@@ -110,7 +110,7 @@ impl<'p> Checker<'p, '_> {
         }
         let (name, defined, rules) = match member {
             Member::Block(block) => {
-                let op = self.diagnostics.report(operator_of(block, domain.ty()).map_err(Some))?;
+                let op = self.diagnostics.report(operator_of(block, domain.ty()))?;
                 (op.name().to_owned(), None, &block.rules[..])
             }
             Member::Method(name, rules) => (name.text.clone(), None, &rules[..]),

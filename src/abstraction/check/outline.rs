@@ -172,8 +172,7 @@ impl<'p> Checker<'p, '_> {
         }
         let written = self.written(definition);
         let bindings = bindings(written, factor, arguments, env);
-        let bindings =
-            bindings.map_err(|error| Some(error.at(written.signature(), "defined here")));
+        let bindings = bindings.map_err(|error| error.at(written.signature(), "defined here"));
         Some(Env {
             bindings: self.diagnostics.report(bindings)?,
             ..self.env(definition.0, env.subject.clone())

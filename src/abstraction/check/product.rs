@@ -30,7 +30,7 @@ impl<'p> Checker<'p, '_> {
         )?;
         let pairing = Pairing([left, right].map(|factor| Arc::new(factor.classifier.clone())));
         let pairs = pairs((self.meet)(pairing), &factors, span);
-        let pairs = self.diagnostics.report(pairs.map_err(Some))?;
+        let pairs = self.diagnostics.report(pairs)?;
         let mut taken = HashSet::new();
         let mut name = |&(a, b): &(Token, Token)| {
             let mut name = format!("{}_{}", left.tokens[a], right.tokens[b]);

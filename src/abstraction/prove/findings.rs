@@ -84,6 +84,21 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
+    /// Notes that `inputs` give this token, and keeps them if that is the first to break `claim`.
+    /// Tells whether the token is news.
+    pub(super) fn record(
+        &mut self,
+        token: Token,
+        inputs: &[Value],
+        claim: Option<TokenSet>,
+    ) -> bool {
+        let is_new = self.results.record(token);
+        if is_new && claim.is_some_and(|claim| !claim.contains(token)) {
+            self.witness.get_or_insert_with(|| inputs.into());
+        }
+        is_new
+    }
+
     pub(super) fn open_plain(&self) -> TokenSet {
         self.plain.map_or(TokenSet::EMPTY, |plain| plain.open & self.results.possible())
     }

@@ -98,11 +98,8 @@ impl Method<'_> {
             return finding;
         }
         let observe = |finding: &mut Finding, inputs: &[Value]| {
-            let Some(outcome) = self.outcomes.token_of_fields(inputs) else { return };
-            if finding.results.record(outcome)
-                && claim.is_some_and(|claim| !claim.contains(outcome))
-            {
-                finding.witness.get_or_insert_with(|| inputs.into());
+            if let Some(outcome) = self.outcomes.token_of_fields(inputs) {
+                finding.record(outcome, inputs, claim);
             }
         };
         let cases = self.cases(arguments);
@@ -152,11 +149,8 @@ impl Method<'_> {
         self.outcomes.formula_on_fields(|nodes, inputs| {
             let (mut facts, mut rest) = (vec![self.outcomes.is_valid(nodes, inputs)], inputs);
             for ((classifier, _), &token) in self.operands.iter().zip(arguments) {
-                let own;
-                (own, rest) = rest.split_at(classifier.variables().len());
-                facts.push(
-                    classifier.takes_arm(nodes, own, |arm| classifier.arms[arm].token == token),
-                );
+                let own = classifier.take_fields(&mut rest);
+                facts.push(classifier.has_token(nodes, own, TokenSet::of(token)));
             }
             let arms = self.outcomes.arms.iter().filter(|arm| wanted.contains(arm.token));
             let guards = nodes.inline(

@@ -183,10 +183,7 @@ impl<'a> Search<'a> {
             return finding.traps.replace(true).is_none();
         };
         let Some(token) = self.deriver.result.token_of(&value) else { return false };
-        let mut is_new = finding.results.record(token);
-        if is_new && self.claim.is_some_and(|claim| !claim.contains(token)) {
-            finding.witness.get_or_insert_with(|| point.into());
-        }
+        let mut is_new = finding.record(token, point, self.claim);
         if let (Some(plain), Some(checked)) = (&mut finding.plain, &task.checked)
             && !plain.found.contains(token)
             && checked.evaluate(point).is_some()
