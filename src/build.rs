@@ -10,9 +10,9 @@ use crate::diagnostic::{Code, Diagnostic, Renderer};
 use crate::driver::{Compiler, Options, files};
 use crate::solver::Cache;
 
-const EXTENSIONS: [&str; 1] = ["basl"];
+const EXTENSIONS: [&str; 2] = ["basl", "spad"];
 
-/// Proves each `.basl` file in `folder`, and writes `NAME.rs` to `OUT_DIR` for each `NAME.basl`.
+/// Proves and compiles each `NAME.basl` and `NAME.spad` in `folder`, to `NAME.rs` in `OUT_DIR`.
 ///
 /// It is short for `Builder::new().dir(folder).compile()`.
 ///
@@ -45,6 +45,7 @@ pub struct Builder {
     out_dir: Option<PathBuf>,
     options: Options,
     deny_warnings: bool,
+    verify: bool,
 }
 
 impl Builder {
@@ -53,7 +54,7 @@ impl Builder {
         Self::default()
     }
 
-    /// Adds the `.basl` files that are directly in `folder`, except the hidden ones.
+    /// Adds the `.basl` and `.spad` files that are directly in `folder`, except the hidden ones.
     pub fn dir(mut self, folder: impl AsRef<Path>) -> Self {
         self.folders.push(folder.as_ref().to_owned());
         self
@@ -101,6 +102,12 @@ impl Builder {
         self
     }
 
+    /// Decides each bad set of the `.spad` files, and fails unless none can be reached.
+    pub fn verify(mut self, verify: bool) -> Self {
+        self.verify = verify;
+        self
+    }
+
     /// Proves the inputs, writes the outputs that have changed, and tells Cargo when to run again.
     ///
     /// # Errors
@@ -113,7 +120,8 @@ impl Builder {
         let cargo_folder = env::var_os("OUT_DIR").map(PathBuf::from);
         let proofs = cargo_folder.as_ref().map(|folder| Cache::new(folder.join("basl-proofs")));
         let mut compiler = Compiler::new(Options { cache: proofs, ..self.options.clone() });
-        compiler.guarded(|compiler| self.run(compiler, cargo_folder.as_deref()));
+        let mut traces = String::new();
+        compiler.guarded(|compiler| self.run(compiler, cargo_folder.as_deref(), &mut traces));
         // Cargo would take a path that does not exist for one that always changes.
         let existing =
             |path: &'_ PathBuf| path.ancestors().find(|path| path.exists()).map(Path::to_owned);
@@ -122,8 +130,9 @@ impl Builder {
         let diagnostics = compiler.diagnostics.in_order(&compiler.sources);
         let mut renderer = Renderer::new(&compiler.sources, false);
         if self.has_failed(&compiler) {
-            let report = diagnostics.iter().map(|found| renderer.full(found) + "\n").collect();
-            return Err(Error { report });
+            let report: String =
+                diagnostics.iter().map(|found| renderer.full(found) + "\n").collect();
+            return Err(Error::new(report + &traces));
         }
         diagnostics.iter().for_each(|found| println!("cargo:warning={}", renderer.short(found)));
         Ok(())
@@ -134,7 +143,12 @@ impl Builder {
             || self.deny_warnings && compiler.diagnostics.tally()[1] > 0
     }
 
-    fn run(&self, compiler: &mut Compiler, cargo_folder: Option<&Path>) -> Option<()> {
+    fn run(
+        &self,
+        compiler: &mut Compiler,
+        cargo_folder: Option<&Path>,
+        traces: &mut String,
+    ) -> Option<()> {
         let folder = self.out_dir.as_deref().or(cargo_folder).ok_or_else(|| {
             Diagnostic::new(Code::Usage, "`OUT_DIR` is not set")
                 .help("call this from a build script, or choose a folder with `Builder::out_dir`")
@@ -148,7 +162,13 @@ impl Builder {
         }
         let mut generate = |source: &PathBuf| {
             let unit = compiler.load(source)?;
-            compiler.rust(&[unit])
+            let (text, model) = compiler.rust(&[unit])?;
+            if let Some(model) = model.filter(|_| self.verify) {
+                let outcomes = compiler.verify(&model, &[], &Default::default()).into_iter();
+                let reached = outcomes.filter(|outcome| !outcome.trace().is_empty());
+                traces.extend(reached.map(|outcome| format!("{outcome}\n")));
+            }
+            Some(text)
         };
         let texts: Vec<_> = sources.values().map(&mut generate).collect();
         if self.has_failed(compiler) {
@@ -224,11 +244,17 @@ fn forget_removed_sources(
     files::write(&record, &postcard::to_stdvec(&known).expect("text can be serialised"))
 }
 
-/// Why a build failed.
+/// Why a build failed, or a table was refused.
 ///
 /// Both `Display` and `Debug` give the full diagnostics, so `?` and `unwrap` are equally readable.
 pub struct Error {
     report: String,
+}
+
+impl Error {
+    pub(crate) fn new(report: String) -> Self {
+        Self { report }
+    }
 }
 
 impl fmt::Display for Error {

@@ -1,6 +1,6 @@
 //! Compiles data abstractions to proved, most precise operator tables.
 //!
-//! This library is for Cargo build scripts. Put `.basl` files in a folder, and in `build.rs`:
+//! This library is for Cargo build scripts. Put `.basl` and `.spad` files in a folder, and in `build.rs`:
 //!
 //! ```no_run
 //! fn main() -> Result<(), basl::Error> {
@@ -11,6 +11,8 @@
 //! Each `specs/NAME.basl` is proved and becomes `NAME.rs` in `OUT_DIR`, which the crate takes in
 //! with `include!(concat!(env!("OUT_DIR"), "/NAME.rs"))`. Anything that is not proved fails the
 //! build, with the same diagnostics as the `basl` command gives. [`Builder`] has the options.
+//!
+//! A `NAME.spad` there becomes enums and a table of rules, which the engines in [`spad`] decide.
 //!
 //! # Features
 //!
@@ -33,6 +35,7 @@ mod diagnostic;
 mod driver;
 mod solver;
 mod source;
+pub mod spad;
 #[cfg(feature = "engines")]
 mod stdlib;
 mod syntax;

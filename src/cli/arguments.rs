@@ -4,16 +4,18 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::concrete::Type;
 use crate::diagnostic::closest;
 use crate::driver::{Language, Options, is_java_package};
 use crate::solver::Cache;
+use crate::spad::{Method, engine};
 
 const EXIT_CODES: &str = "Exit codes: 0 holds, 1 violated, 2 error, 3 unknown.";
 
-/// Proves data abstractions sound, derives their operator tables, and compiles them to Rust or Java
+/// Proves and compiles data abstractions, and decides rewrite systems with recursion and threads
 #[derive(Parser)]
 #[command(name = "basl", version, after_help = EXIT_CODES)]
 pub(super) struct Arguments {
@@ -32,11 +34,13 @@ pub(super) enum Command {
     Table(Input),
     /// Generate Rust or Java from the proved tables
     Build(Build),
+    /// Decide whether a rewrite system can reach its bad sets
+    Verify(Verify),
     /// Rewrite the rules that are refuted
     Fix(Input),
     /// Give files the standard layout
     Fmt {
-        /// The `.basl` files
+        /// The `.basl` and `.spad` files
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         /// Write nothing, and fail if a file is not formatted
@@ -52,7 +56,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct Input {
-    /// The `.basl` files
+    /// The `.basl` and `.spad` files
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Seek imports here too, after the importing file's folder and before `BASL_PATH`
@@ -61,10 +65,9 @@ pub(super) struct Input {
     /// Read each abstraction as one of this type, whatever its header says
     #[arg(long = "as", value_name = "TYPE", value_parser = parse_type)]
     as_type: Option<Type>,
-    /// Answer `unknown` after this long
+    /// Answer `unknown` after this long [default: 300, or 30 for `verify`]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    #[arg(default_value = Options::TIMEOUT_SECONDS.to_string())]
-    timeout: Duration,
+    timeout: Option<Duration>,
     /// Let the solver try this many times as hard on each question
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
@@ -93,6 +96,36 @@ pub(super) struct Build {
     /// Accept cells that are sound but not proved the most precise
     #[arg(long)]
     allow_widened: bool,
+}
+
+#[derive(Args)]
+#[command(mut_arg("files", |files| files.help("The `.spad` files")))]
+pub(super) struct Verify {
+    #[command(flatten)]
+    pub input: Input,
+    /// Decide only this bad set; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub check: Vec<String>,
+    /// Use only this engine
+    #[arg(long, value_name = "NAME", value_parser = method_parser())]
+    method: Option<Method>,
+    /// Run only the prefix abstraction, on the first N labelled steps
+    #[arg(long, value_name = "N", conflicts_with = "method")]
+    #[arg(value_parser = clap::value_parser!(u16).range(0..=i64::from(engine::Options::MAX_DEPTH)))]
+    depth: Option<u16>,
+    /// Show the prefix language too
+    #[arg(long, requires = "depth")]
+    prefixes: bool,
+    /// Answer `unknown` rather than let the engines hold more than this
+    #[arg(long, value_name = "MEGABYTES", default_value_t = engine::Options::MEGABYTES)]
+    memory: usize,
+}
+
+impl Verify {
+    pub fn options(&self) -> engine::Options {
+        let &Self { method, depth, prefixes: wants_language, memory: megabytes, .. } = self;
+        engine::Options { megabytes, method, depth, wants_language, ..Default::default() }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -131,10 +164,15 @@ impl Command {
     pub fn options(&self) -> Options {
         let (input, allow_widened) = match self {
             Self::Check(input) | Self::Table(input) | Self::Fix(input) => (input, true),
+            Self::Verify(verify) => (&verify.input, true),
             Self::Build(build) => (&build.input, build.allow_widened),
             Self::Fmt { .. } | Self::Library { .. } => return Options::default(),
         };
         let &Input { as_type, timeout, effort, no_cache, .. } = input;
+        let timeout = timeout.unwrap_or_else(|| match self {
+            Self::Verify(verify) => verify.options().timeout,
+            _ => Options::default().timeout,
+        });
         let cache = cache_folder().filter(|_| !no_cache).map(Cache::new);
         let shared = std::env::var_os("BASL_PATH").unwrap_or_default();
         let shared = std::env::split_paths(&shared).filter(|folder| !folder.as_os_str().is_empty());
@@ -166,6 +204,12 @@ fn parse_type(name: &str) -> Result<Type, String> {
         Some(known) => format!("did you mean `{known}`?"),
         None => Type::SUMMARY.to_owned(),
     })
+}
+
+fn method_parser() -> impl TypedValueParser<Value = Method> {
+    let named = |name: String| Method::ALL.into_iter().find(|method| method.name() == name);
+    PossibleValuesParser::new(Method::ALL.map(Method::name))
+        .map(move |name| named(name).expect("it is listed"))
 }
 
 fn parse_package(name: &str) -> Result<String, &'static str> {

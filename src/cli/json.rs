@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::{Product, library};
+use super::{Product, library, results};
 use crate::abstraction::{self, Exit, OperationTable, Table};
 use crate::diagnostic;
 use crate::driver::Compiler;
@@ -26,6 +26,8 @@ struct Report<'a> {
     formatted: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     library: Option<&'a [library::Entry]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    results: Option<Vec<results::Property<'a>>>,
 }
 
 #[derive(Serialize)]
@@ -101,6 +103,9 @@ pub(super) fn write(
         Product::Nothing => {}
         Product::Checked { unsound: cells, .. } => {
             report.unsound = Some(cells.iter().map(unsound).collect());
+        }
+        Product::Verified(outcomes) => {
+            report.results = Some(outcomes.iter().map(results::json).collect())
         }
         Product::Tables(tables) => report.abstractions = Some(tables.iter().map(table).collect()),
         Product::Formatted(files) => {

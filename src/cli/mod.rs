@@ -4,6 +4,7 @@ mod arguments;
 mod grid;
 mod json;
 mod library;
+mod results;
 mod text;
 
 use std::ffi::OsString;
@@ -16,6 +17,7 @@ use clap::Parser;
 use crate::abstraction::{Table, Unsound};
 use crate::diagnostic::{Code, Diagnostic, Verdict};
 use crate::driver::{Compiler, Destination, Options, Unit};
+use crate::spad::{Model, Outcome};
 use arguments::{Arguments, Build, Command, Format};
 
 /// What a command gives, besides diagnostics.
@@ -24,7 +26,9 @@ enum Product {
     Checked {
         proved: Vec<Unit>,
         unsound: Vec<Unsound>,
+        models: Vec<Model>,
     },
+    Verified(Vec<Outcome>),
     Tables(Vec<Table>),
     Generated(String),
     /// Each file that was rewritten, with the cells that were wrong.
@@ -82,6 +86,11 @@ fn run(command: &Command, compiler: &mut Compiler) -> Product {
         Command::Build(arguments) => {
             build(arguments, compiler).map_or(Product::Nothing, Product::Generated)
         }
+        Command::Verify(verify) => {
+            let models = compiler.models(&verify.input.files, &verify.check).unwrap_or_default();
+            let decide = |model| compiler.verify(model, &verify.check, &verify.options());
+            Product::Verified(models.iter().flat_map(decide).collect())
+        }
         Command::Fmt { files, check } => {
             let changed = files.iter().filter(|path| compiler.format(path, *check) == Some(true));
             Product::Formatted(changed.cloned().collect())
@@ -97,17 +106,18 @@ fn run(command: &Command, compiler: &mut Compiler) -> Product {
 }
 
 fn check(files: &[PathBuf], compiler: &mut Compiler) -> Product {
-    let (mut proved, mut unsound) = (Vec::<Unit>::new(), Vec::new());
+    let (mut proved, mut unsound, mut models) = (Vec::<Unit>::new(), Vec::new(), Vec::new());
     for path in files {
         let errors = compiler.diagnostics.errors();
         let Some(unit) = compiler.load(path) else { continue };
         unsound.extend(compiler.refute(&unit).0);
         if compiler.diagnostics.errors() == errors {
+            models.extend(compiler.ground(&unit));
             proved.push(unit);
         }
     }
     compiler.warn_of_unproved_definitions(&proved);
-    Product::Checked { proved, unsound }
+    Product::Checked { proved, unsound, models }
 }
 
 /// The text for standard output, if that is where it goes.

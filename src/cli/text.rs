@@ -3,10 +3,11 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use super::arguments::Format;
-use super::{Product, grid};
+use super::{Product, grid, results};
 use crate::abstraction::{Abstraction, Role};
 use crate::diagnostic::{Diagnostics, Renderer, Verdict, count, printable};
 use crate::driver::Compiler;
+use crate::spad::Model;
 
 pub(super) fn write(
     out: &mut impl Write,
@@ -19,10 +20,22 @@ pub(super) fn write(
     match product {
         Product::Nothing => Ok(()),
         Product::Checked { .. } if format == Format::Short => Ok(()),
-        Product::Checked { proved, .. } => {
+        Product::Checked { proved, models, .. } => {
             let mut abstractions =
                 proved.iter().flat_map(|unit| &unit.abstractions).filter(|a| a.role != Role::Used);
-            abstractions.try_for_each(|abstraction| writeln!(out, "{}", summary(abstraction)))
+            abstractions.try_for_each(|abstraction| writeln!(out, "{}", summary(abstraction)))?;
+            models.iter().try_for_each(|Model { system, .. }| {
+                let (rules, bad) =
+                    (count(system.rules.len(), "ground rule"), count(system.bad.len(), "bad set"));
+                writeln!(
+                    out,
+                    "well formed: {}, with {rules} and {bad} for `basl verify`",
+                    printable(&system.file)
+                )
+            })
+        }
+        Product::Verified(outcomes) => {
+            outcomes.iter().try_for_each(|outcome| results::write(out, outcome, format))
         }
         Product::Tables(tables) if format == Format::Short => {
             tables.iter().try_for_each(|table| grid::write_lines(out, table))

@@ -68,6 +68,8 @@ codes! {
         Cycle = "E0212",
         Clash = "E0213",
         UnmetRequirement = "E0214",
+        MisplacedTerm = "E0215",
+        Irregular = "E0216",
     }
     Violated {
         ValueWithoutToken = "E0301",
@@ -78,11 +80,13 @@ codes! {
         StaleOutput = "E0306",
         BrokenModel = "E0307",
         Unformatted = "E0308",
+        Reachable = "E0309",
     }
     Unknown {
         Undecided = "E0401",
         TimedOut = "E0402",
         WidenedRefused = "E0403",
+        OutOfMemory = "E0404",
     }
     Holds {
         LooseRule = "W0501",
@@ -94,6 +98,10 @@ codes! {
         NothingDefined = "W0507",
         MoreDiagnostics = "W0508",
         NoInstance = "W0509",
+        NoPartner = "W0510",
+        NeverActive = "W0511",
+        EmptySet = "W0512",
+        VagueToken = "W0513",
     }
 }
 

@@ -82,6 +82,12 @@ impl Diagnostic {
     }
 }
 
+pub(crate) fn duplicate(what: &str, again: Span, first: Span) -> Diagnostic {
+    Diagnostic::new(Code::Duplicate, format!("{what} is given twice"))
+        .at(again, "given again here")
+        .at(first, "first given here")
+}
+
 /// The abstraction that is being checked, which may be an instance of text that lies elsewhere.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Context {

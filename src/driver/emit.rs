@@ -39,7 +39,7 @@ impl Compiler {
         path: Option<&Path>,
     ) -> Option<String> {
         match language {
-            Language::Rust => self.rust(units),
+            Language::Rust => self.rust(units).map(|(text, _)| text),
             Language::Smtlib => self.smtlib(units),
             Language::Java { package } => {
                 let stem = path.and_then(|path| path.file_stem()?.to_str());
@@ -49,6 +49,13 @@ impl Compiler {
     }
 
     fn classes(&mut self, units: &[Unit]) -> Option<Vec<java::Class>> {
+        if let Some(unit) = units.iter().find(|unit| unit.system.is_some()) {
+            let error =
+                Diagnostic::new(Code::CannotGenerate, "a rewrite system compiles only to Rust");
+            let error = error.about(self.sources.get(unit.file).path());
+            return self
+                .report(Err(error.help("leave out `--emit java`, or build its `.basl` files")));
+        }
         let proved = self.proved(units)?;
         self.report(java::classes(&proved))
     }

@@ -107,6 +107,11 @@ impl Compiler {
 
     /// Looks beside the importing file, and then along the search path.
     fn locate(&mut self, import: &ast::Name, loader: &Loader) -> Result<FileId, Diagnostic> {
+        if syntax::Dialect::of(Path::new(&import.text)) == syntax::Dialect::System {
+            return Err(Diagnostic::new(Code::CannotRead, "a rewrite system cannot be imported")
+                .at(import.span, "a `.spad` file")
+                .help("move the abstractions that both need into a `.basl` file"));
+        }
         let importer = self.sources.get(import.span.file).path();
         let real = importer.is_symlink().then(|| importer.canonicalize().ok()).flatten();
         let beside =

@@ -6,6 +6,7 @@ pub(crate) mod files;
 #[cfg(feature = "cli")]
 mod fix;
 mod load;
+mod system;
 
 use std::any::type_name;
 use std::collections::HashSet;
@@ -30,6 +31,7 @@ use crate::concrete::Type;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::solver::{Abandoned, Cache, Deadline, Effort, supervise};
 use crate::source::{FileId, Sources, Span};
+use crate::spad::{self, Model, Typed};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
@@ -69,12 +71,19 @@ pub(crate) struct Unit {
     /// The names of the file's generic definitions, and of all that have an instance in it.
     pub generic: Vec<Span>,
     pub instantiated: Vec<Span>,
+    pub system: Option<Typed>,
 }
 
 impl Unit {
-    /// For each abstraction, whether it is the file's own, or has tokens in the tables of one such.
+    /// For each abstraction, whether it is the file's own, or the type of a parameter.
+    fn own(&self) -> Vec<bool> {
+        let is_type = |domain| self.system.as_ref().is_some_and(|s| s.has_parameter_of(domain));
+        self.abstractions.iter().map(|a| a.role == Role::Own || is_type(&a.domain)).collect()
+    }
+
+    /// [`Self::own`], with those that have tokens in their tables.
     fn needed(&self) -> Vec<bool> {
-        let mut needed: Vec<_> = self.abstractions.iter().map(|a| a.role == Role::Own).collect();
+        let mut needed = self.own();
         let mut pending: Vec<_> = (0..needed.len()).filter(|&position| needed[position]).collect();
         while let Some(user) = pending.pop() {
             let operations =
@@ -134,18 +143,24 @@ impl Compiler {
             let work = move |(pairing, effort): &_| abstraction::meet(pairing, *effort, deadline);
             ask(question, work, options, deadline).unwrap_or(Meetings::Unknown)
         };
-        let Checked { abstractions, instantiated } = abstraction::check(
+        let tree = &program.modules[program.root()].tree;
+        let Checked { abstractions, instantiated, sorts } = abstraction::check(
             &program,
+            &tree.system.as_ref().map(spad::abstract_sorts).unwrap_or_default(),
             &self.sources,
             options.as_type,
             &mut meet,
             &mut self.diagnostics,
         );
+        let system = tree.system.as_ref().and_then(|statements| {
+            let (source, syntax) = ((file, &self.sources), (statements, &tree.exprs));
+            spad::check(source, syntax, (&abstractions, &sorts), &mut self.diagnostics)
+        });
         if self.diagnostics.errors() > errors {
             return None;
         }
-        let tree = &program.modules[program.root()].tree;
-        if tree.abstractions.is_empty() && tree.models.is_empty() && tree.imports.is_empty() {
+        let has_library = !tree.abstractions.is_empty() || !tree.models.is_empty();
+        if !has_library && tree.imports.is_empty() && system.is_none() {
             let path = self.sources.get(file).path();
             let message = format!("{} defines nothing", files::named(path));
             let help = "begin with `abstraction NAME extends int`";
@@ -154,7 +169,7 @@ impl Compiler {
         }
         let generic =
             tree.abstractions.iter().filter(|a| a.is_generic()).map(|a| a.name.span).collect();
-        Some(Unit { file, abstractions, generic, instantiated })
+        Some(Unit { file, abstractions, generic, instantiated, system })
     }
 
     /// A generic definition is proved only through its instances.
@@ -214,8 +229,7 @@ impl Compiler {
 
     /// The tables of a unit's own abstractions.
     pub fn tables(&mut self, unit: &Unit) -> Option<Vec<Table>> {
-        let own: Vec<_> = unit.abstractions.iter().map(|a| a.role == Role::Own).collect();
-        Some(self.prove_all(unit, &own)?.into_iter().map(|(_, table)| table).collect())
+        Some(self.prove_all(unit, &unit.own())?.into_iter().map(|(_, table)| table).collect())
     }
 
     /// What code for these units must hold, if all of it is proved.
@@ -232,10 +246,23 @@ impl Compiler {
         Some(table)
     }
 
-    /// One Rust file for these units, if all of it is proved.
-    pub fn rust(&mut self, units: &[Unit]) -> Option<String> {
+    /// One Rust file for these units, if all of it is proved, and the system that it has.
+    pub fn rust(&mut self, units: &[Unit]) -> Option<(String, Option<Model>)> {
+        let mut systems = units.iter().filter(|unit| unit.system.is_some());
+        let system = systems.next();
+        if let Some(second) = systems.next() {
+            let error =
+                Diagnostic::new(Code::CannotGenerate, "two rewrite systems would be in one file");
+            let error = error.about(self.sources.get(second.file).path());
+            return self.report(Err(error.help("get a file for each input with `-o FOLDER/`")));
+        }
         let proved = self.proved(units)?;
-        self.report(codegen::rust::generate(&self.origin(units), &proved))
+        let model = if let Some(unit) = system { Some(self.ground(unit)?) } else { None };
+        let system = system.zip(model.as_ref()).and_then(|(unit, model)| {
+            Some((unit.system.as_ref()?, &*model.system, self.origin(std::slice::from_ref(unit))))
+        });
+        let text = codegen::rust::generate(&self.origin(units), &proved, system);
+        Some((self.report(text)?, model))
     }
 
     /// The files' names without their folders, so that output is the same on every machine.

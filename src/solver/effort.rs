@@ -9,7 +9,6 @@ use serde::Serialize;
 pub(crate) struct Deadline(Option<Instant>);
 
 impl Deadline {
-    #[cfg(test)]
     pub const NEVER: Self = Self(None);
 
     pub fn after(limit: Duration) -> Self {

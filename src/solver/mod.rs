@@ -11,6 +11,7 @@ mod effort;
 mod enclosure;
 mod encode;
 mod exact;
+mod facts;
 mod interval;
 mod lanes;
 mod linear;
@@ -21,10 +22,12 @@ pub(crate) mod smtlib;
 mod term;
 
 pub(crate) use affine::wrapping_multiple;
+pub(crate) use backend::theory::{Finding, Literal, Theory};
 pub(crate) use cache::Cache;
 #[cfg(test)]
 pub(crate) use effort::Methods;
 pub(crate) use effort::{Deadline, Effort};
+pub(crate) use facts::{Fact, Sum};
 pub(crate) use interval::Interval;
 pub(crate) use lanes::{Abandoned, run_lanes, supervise};
 pub(crate) use progression::Progression;

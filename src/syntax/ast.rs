@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 pub(crate) use super::literal::Literal;
+use super::rewrite::{Statement, Statements};
 use crate::source::Span;
 
 #[derive(Debug, Default)]
@@ -10,6 +11,8 @@ pub(crate) struct File {
     pub imports: Vec<Name>,
     pub abstractions: Vec<Abstraction>,
     pub models: Vec<Model>,
+    /// Present in a `.spad` file that has no syntax error.
+    pub system: Option<Statements>,
     pub exprs: Exprs,
     /// The text of doc comments, by the offset of what follows them.
     pub(super) docs: HashMap<usize, String>,
@@ -232,6 +235,7 @@ pub(crate) enum Item {
     Import(Name),
     Abstraction(Box<Abstraction>),
     Model(Model),
+    Statement(Statement),
 }
 
 /// An operator as it is spelt.
@@ -297,6 +301,22 @@ impl Exprs {
 
     pub fn span(&self, id: ExprId) -> Span {
         self.0[id.0 as usize].span
+    }
+
+    pub fn kind(&self, id: ExprId) -> &ExprKind {
+        &self.0[id.0 as usize].kind
+    }
+
+    pub(super) fn operands(&self, id: ExprId) -> Vec<ExprId> {
+        let mut end = id.0;
+        let mut previous = |_| {
+            let last = end - 1;
+            end -= self.0[last as usize].size;
+            ExprId(last)
+        };
+        let mut operands: Vec<_> = (0..self.kind(id).operands()).map(&mut previous).collect();
+        operands.reverse();
+        operands
     }
 
     /// The nodes of an expression, each after its operands.

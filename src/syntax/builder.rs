@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::ast::{Effect, ExprId, ExprKind, Exprs, File, Item, Name, Symbol};
+use super::ast::{Effect, ExprId, ExprKind, Exprs, Factor, File, Item, Name, Symbol};
 use super::errors::{self, ParseError};
 use super::layout::Role;
 use super::lexer::{Lexed, MAX_ERRORS};
 use super::literal::{self, Literal};
+use super::rewrite::{Joint, Sort, SortKind, Term};
 use super::token::Token;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::source::{FileId, Span};
@@ -80,6 +81,57 @@ impl<'a> Builder<'a> {
         Effect::Return(None)
     }
 
+    pub(super) fn nil(&mut self, span: Span) -> Term {
+        if &self.text[span.range()] != "0" {
+            let message = format!("{} is no term", quoted(&self.text[span.range()]));
+            let error = Diagnostic::new(Code::Syntax, message).at(span, "a number");
+            self.record(error.help("write a process, or `0` for one that has ended"));
+        }
+        Term::nil(span)
+    }
+
+    /// There is at least one part.
+    pub(super) fn joined(&mut self, joint: Joint, mut parts: Vec<Term>) -> Term {
+        let span = parts[0].span.to(parts[parts.len() - 1].span);
+        if parts.len() == 1 { parts.remove(0) } else { self.term(joint, parts, span) }
+    }
+
+    pub(super) fn term(&mut self, joint: Joint, parts: Vec<Term>, span: Span) -> Term {
+        Term::joined(joint, parts, span).unwrap_or_else(|| {
+            self.record(errors::too_deep(span, Term::MAX_DEPTH));
+            Term::nil(span)
+        })
+    }
+
+    /// A type is parsed as an expression, since a range may begin with one.
+    pub(super) fn named_sort(&mut self, root: ExprId) -> Sort {
+        let (mut factors, mut pending) = (Vec::new(), vec![root]);
+        while let Some(id) = pending.pop() {
+            let (span, arguments) = (self.exprs.span(id), self.exprs.operands(id));
+            match self.exprs.kind(id) {
+                ExprKind::Infix(Symbol { text: "*", .. }) => pending.extend(arguments.iter().rev()),
+                ExprKind::Name(text) => {
+                    factors.push(Factor {
+                        name: Name { text: text.clone(), span },
+                        arguments,
+                        span,
+                    });
+                }
+                ExprKind::Call { function, .. } => {
+                    factors.push(Factor { name: (**function).clone(), arguments, span });
+                }
+                _ => {
+                    let error =
+                        Diagnostic::new(Code::Syntax, "expected a type").at(span, "a value");
+                    let help = "write `boolean`, `0..3`, `{LEFT, RIGHT}` or an abstraction";
+                    self.record(error.help(help));
+                    (factors, pending) = Default::default();
+                }
+            }
+        }
+        Sort { kind: SortKind::Named(factors), span: self.exprs.span(root) }
+    }
+
     /// The parser goes on without a semicolon that is missing.
     pub(super) fn expect_semicolon(&mut self, found: Option<Token>, after: Span) {
         if found.is_none() {
@@ -123,6 +175,7 @@ impl<'a> Builder<'a> {
                 Item::Import(path) => file.imports.push(path),
                 Item::Abstraction(abstraction) => file.abstractions.push(*abstraction),
                 Item::Model(model) => file.models.push(model),
+                Item::Statement(statement) => file.system.get_or_insert_default().add(statement),
             }
         }
         file

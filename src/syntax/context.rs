@@ -18,12 +18,101 @@ const CONDITIONS: [(&str, Token); 2] = [("require", Require), ("invariant", Inva
 const CLAUSES: [(&str, Token); 5] =
     [("for", For), ("in", In), ("if", If), ("choose", Choose), ("where", Where)];
 const EXITS: [(&str, Token); 2] = [("return", Return), ("throw", Throw)];
+/// What begins a statement of a rewrite system that is no rule.
+pub(super) const DECLARATIONS: [(&str, Token); 7] = [
+    ("action", Action),
+    ("process", Process),
+    ("set", Set),
+    ("init", Init),
+    ("bad", Bad),
+    ("type", Type),
+    ("enum", Enum),
+];
+const RESTRICTIONS: [(&str, Token); 4] = [("for", For), ("in", In), ("if", If), ("when", When)];
 /// As in Java, only these make `(x) -1` a cast.
 const PRIMITIVES: &str =
     "byte short char int long float double integral i8 i16 i32 i64 u8 u16 u32 u64 f32 f64";
 
 fn lookup(table: &[(&str, Token)], word: &str) -> Option<Token> {
     table.iter().find(|(known, _)| *known == word).map(|&(_, token)| token)
+}
+
+/// Where in a `.spad` file the lexer stands.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// In a rule or a declaration.
+    #[default]
+    Rule,
+    Set,
+    /// In an abstraction or a model, within this many blocks.
+    Definition(usize),
+}
+
+impl Standing {
+    pub fn is_in_definition(self) -> bool {
+        matches!(self, Self::Definition(_))
+    }
+
+    /// [`settle`], for a file that has a rewrite system.
+    pub fn settle<'a>(
+        &mut self,
+        token: Token,
+        text: &str,
+        previous: Option<Token>,
+        ahead: impl Iterator<Item = (Token, &'a str)> + Clone,
+    ) -> Token {
+        let token = match *self {
+            Self::Definition(_) => settle(token, text, previous, ahead.clone()),
+            _ if is_spelt_as_a_word(token) => self.word(text, previous, ahead.clone()),
+            _ => token,
+        };
+        let opens_block = || {
+            let next = ahead.clone().next();
+            !is_name_of_end(previous.filter(|&token| token == Comma || token == Arrow), next)
+                && !matches!(next, Some((Semicolon | CloseBrace | CloseParen, _)))
+        };
+        *self = match (*self, token) {
+            (Self::Definition(blocks), Begin) if opens_block() => Self::Definition(blocks + 1),
+            (Self::Definition(blocks @ 2..), End) => Self::Definition(blocks - 1),
+            (Self::Definition(0) | Self::Set, Semicolon) | (Self::Definition(_), End) => Self::Rule,
+            (Self::Rule, Abstraction | Model) => Self::Definition(0),
+            (Self::Rule, Set | Init | Bad) => Self::Set,
+            (standing, _) => standing,
+        };
+        token
+    }
+
+    fn word<'a>(
+        self,
+        word: &str,
+        previous: Option<Token>,
+        ahead: impl Iterator<Item = (Token, &'a str)> + Clone,
+    ) -> Token {
+        let next = || ahead.clone().next().map_or(Invalid, |next| next.0);
+        let starts_statement = matches!(previous, None | Some(Semicolon | End | CloseBrace));
+        let opener = match word {
+            _ if !starts_statement => None,
+            "abstraction" => Some(Abstraction),
+            "model" => Some(Model),
+            "import" => Some(Import),
+            _ => lookup(&DECLARATIONS, word),
+        };
+        // `init (A || B);` has no arrow, and `init(n) -> A;` has one.
+        let is_rule = || ahead.clone().map(|next| next.0).find(|t| matches!(t, Arrow | Semicolon));
+        let is_opened = |_: &Token| match next() {
+            OpenParen => word == "init" && is_rule() != Some(Arrow),
+            next => is_spelt_as_a_word(next) || matches!(next, Text | Number | Underscore),
+        };
+        let follows_operand = previous.is_some_and(|t| t.ends_operand() || t == Underscore);
+        let is_active = word == "active" && self == Self::Set && next() == OpenParen;
+        (opener.filter(is_opened))
+            .or(lookup(&RESTRICTIONS, word).filter(|_| follows_operand))
+            .unwrap_or(if is_active { Active } else { Word })
+    }
+}
+
+fn is_spelt_as_a_word(token: Token) -> bool {
+    token.is_word() || matches!(token, Begin | End | Extends)
 }
 
 /// What `token` is here. `ahead` gives the tokens after it, with their text.

@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 
+use super::context::DECLARATIONS;
 use super::lexer::MAX_ERRORS;
 use super::token::Token;
 use crate::diagnostic::{Code, Diagnostic, closest, list, quoted};
@@ -13,6 +14,12 @@ pub(super) fn too_many(span: Span) -> Diagnostic {
     Diagnostic::new(Code::PastLimit, format!("stopped reading after {MAX_ERRORS} errors"))
         .at(span, "nothing from here on was read")
         .help("check that this is the file you meant")
+}
+
+pub(super) fn too_deep(span: Span, limit: usize) -> Diagnostic {
+    Diagnostic::new(Code::PastLimit, format!("this term is nested more than {limit} levels deep"))
+        .at(span, "the limit is passed here")
+        .help("build it in several steps, with a process or a set for each part")
 }
 
 /// `None` for a token that the lexer has already reported.
@@ -43,7 +50,21 @@ pub(super) fn describe(error: ParseError, file: FileId, text: &str) -> Option<Di
 fn unexpected(token: Token, span: Span, text: &str, expected: &Expected) -> Diagnostic {
     let found = &text[span.range()];
     let phrase = expected.phrase();
+    let before = text[..span.range().start].trim_end();
+    let last_word = &before[before.trim_end_matches(char::is_alphanumeric).len()..];
+    let meant = closest(last_word, DECLARATIONS.map(|declaration| declaration.0));
+    let meant = meant.filter(|keyword| *keyword != last_word && expected.ends_left_side());
     let help = match token {
+        _ if meant.is_some() => {
+            format!("did you mean `{}` for `{last_word}`?", meant.unwrap_or_default())
+        }
+        Token::Bang | Token::Question if expected.has("]") && !expected.has("/") => {
+            "the halves of a handshake are `-[a]->` and `-[~a]->`".to_owned()
+        }
+        Token::If if expected.has("when") => "a guard follows `when`".to_owned(),
+        _ if expected.has("when") && text[before.len()..span.range().start].contains('\n') => {
+            "add `;` at the end of the line before".to_owned()
+        }
         Token::Assign if expected.has("==") => "compare with `==`".to_owned(),
         Token::Equal if expected.has("=") => "declare with a single `=`".to_owned(),
         Token::OpenBrace if expected.has("begin") => "blocks are `begin` ... `end`".to_owned(),
@@ -88,6 +109,10 @@ impl<'a> Expected<'a> {
         self.0.contains(&terminal)
     }
 
+    fn ends_left_side(&self) -> bool {
+        self.has("->") && self.has("|") && !self.has("/")
+    }
+
     /// Where a name may stand, so may every keyword but `end`; those are not worth naming.
     fn keywords(&self) -> impl Iterator<Item = &'a str> {
         let is_keyword = |terminal: &&str| {
@@ -100,7 +125,11 @@ impl<'a> Expected<'a> {
 
     fn phrase(&self) -> String {
         let mut phrases = Vec::new();
-        if self.has("number") {
+        if self.has("process") {
+            return "a declaration or a rule".to_owned();
+        } else if self.has("active") {
+            phrases.push("a term".to_owned());
+        } else if self.has("number") {
             phrases.push("an expression".to_owned());
         } else if self.has("name") {
             phrases.push("a name".to_owned());
@@ -111,8 +140,11 @@ impl<'a> Expected<'a> {
         if self.has("/") {
             phrases.push("an operator".to_owned());
         }
+        if self.has("|") && !self.has("/") {
+            phrases.extend([".", "||"].map(quoted));
+        }
         let punctuation = ["->", "=", ":", ",", ";", "(", ")", "{", "}", "]"];
-        let is_implied = |symbol: &str| symbol == "(" && (self.has("number") || self.has("/"));
+        let is_implied = |symbol: &str| symbol == "(" && (self.has("number") || self.has("|"));
         let symbols = punctuation.into_iter().filter(|s| self.has(s) && !is_implied(s));
         match self.has("TOKENS") && !self.has("name") {
             true => phrases.push("a member such as `TOKENS` or `operator`, or `end`".to_owned()),

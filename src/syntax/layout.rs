@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use logos::Logos;
 
+use super::Dialect;
 use super::lexer::Lexer;
 use super::token::Token::{self, *};
 use crate::source::{Edit, FileId, Span};
@@ -34,10 +35,24 @@ struct Piece {
     range: Range<usize>,
 }
 
-pub(super) fn edits(file: FileId, text: &str, roles: &HashMap<usize, Role>) -> Vec<Edit> {
-    let mut layout =
-        Layout { file, text, edits: Vec::new(), end: 0, previous: None, blocks: 0, brackets: 0 };
-    for (start, token, end) in Lexer::new(file, text) {
+pub(super) fn edits(
+    file: FileId,
+    text: &str,
+    dialect: Dialect,
+    roles: &HashMap<usize, Role>,
+) -> Vec<Edit> {
+    let mut layout = Layout {
+        file,
+        text,
+        edits: Vec::new(),
+        end: 0,
+        previous: None,
+        blocks: 0,
+        brackets: 0,
+        is_in_enumeration: false,
+        follows_enumeration: false,
+    };
+    for (start, token, end) in Lexer::new(file, text, dialect) {
         let role = roles.get(&start).copied();
         let token = if role == Some(Role::Name) { Word } else { token };
         layout.place(Some(Piece { token, role, range: start..end }));
@@ -55,6 +70,9 @@ struct Layout<'a> {
     previous: Option<Piece>,
     blocks: usize,
     brackets: usize,
+    /// `enum NAME {...}` needs no semicolon.
+    is_in_enumeration: bool,
+    follows_enumeration: bool,
 }
 
 impl Layout<'_> {
@@ -63,7 +81,8 @@ impl Layout<'_> {
         let start = next.as_ref().map_or(self.text.len(), |next| next.range.start);
         let (before, token) =
             (self.previous.as_ref().map(|p| p.token), next.as_ref().map(|n| n.token));
-        let follows_statement = matches!(before, None | Some(Semicolon | Begin | End));
+        let follows_statement = matches!(before, None | Some(Semicolon | Begin | End))
+            || self.follows_enumeration && token != Some(Semicolon);
         let is_stray_semicolon = token == Some(Semicolon) && before == Some(End);
         let starts_line =
             follows_statement && !is_stray_semicolon || matches!(token, Some(Begin | End));
@@ -106,6 +125,9 @@ impl Layout<'_> {
             _ => " ".to_owned(),
         };
         self.fill(next.range.clone(), gap);
+        self.follows_enumeration = self.is_in_enumeration && next.token == CloseBrace;
+        self.is_in_enumeration =
+            next.token == Enum || self.is_in_enumeration && next.token != CloseBrace;
         match next.token {
             Begin => self.blocks += 1,
             End => self.blocks -= 1,
@@ -145,10 +167,13 @@ fn is_tight(left: &Piece, right: &Piece) -> bool {
         (Plus, Plus) | (Minus, Minus) => false,
         _ if matches!(left.role, Some(Role::Prefix | Role::Tight)) => true,
         _ if matches!(right.role, Some(Role::Tight | Role::Closing)) => true,
+        (Dot, _) if left.role == Some(Role::Infix) => false,
         (OpenParen | OpenBrace | OpenBracket | Cast | Dot | Dots, _) => true,
         (_, CloseParen | CloseBrace | CloseBracket | OpenBracket | Comma | Semicolon) => true,
-        (_, Dot | Dots | Ellipsis) => true,
-        (_, Colon) => right.role != Some(Role::Infix),
+        (_, Dots | Ellipsis) => true,
+        (Arrow, _) => false,
+        (Active, _) => true,
+        (_, Dot | Colon) => right.role != Some(Role::Infix),
         (_, OpenParen | Cast) => left.token == Word || left.role == Some(Role::Closing),
         _ => false,
     }

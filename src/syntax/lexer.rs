@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use logos::{Logos, SpannedIter};
 
-use super::context;
+use super::Dialect;
+use super::context::{self, Standing};
 use super::token::{LexError, Token, ascii_spelling};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{FileId, Span};
@@ -43,8 +44,10 @@ pub(super) struct Lexer<'a> {
     text: &'a str,
     raw: Peekable<SpannedIter<'a, Token>>,
     previous: Option<Token>,
-    /// The second half of a [`Token::NumberAndDots`].
-    dots: Option<Range<usize>>,
+    /// `None` outside a `.spad` file.
+    standing: Option<Standing>,
+    /// The later parts of a token that was split, the last first.
+    split: Vec<(Token, Range<usize>)>,
     docs: HashMap<usize, String>,
     nesting: Nesting,
     errors: Vec<Diagnostic>,
@@ -52,13 +55,14 @@ pub(super) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(file: FileId, text: &'a str) -> Self {
+    pub fn new(file: FileId, text: &'a str, dialect: Dialect) -> Self {
         Self {
             file,
             text,
             raw: Token::lexer(text).spanned().peekable(),
             previous: None,
-            dots: None,
+            standing: (dialect == Dialect::System).then(Standing::default),
+            split: Vec::new(),
             docs: HashMap::new(),
             nesting: Nesting::default(),
             errors: Vec::new(),
@@ -72,8 +76,8 @@ impl<'a> Lexer<'a> {
 
     /// The next token that is no comment. Doc comments are kept for it.
     fn advance(&mut self) -> Option<(Result<Token, LexError>, Range<usize>)> {
-        if let Some(range) = self.dots.take() {
-            return Some((Ok(Token::Dots), range));
+        if let Some((token, range)) = self.split.pop() {
+            return Some((Ok(token), range));
         }
         let mut lines = Vec::new();
         while let Some((_, range)) = self.raw.next_if(|(token, _)| *token == Ok(Token::Comment)) {
@@ -83,17 +87,40 @@ impl<'a> Lexer<'a> {
         if !lines.is_empty() {
             self.docs.insert(range.start, lines.join("\n").trim().to_owned());
         }
-        if token == Ok(Token::NumberAndDots) {
-            self.dots = Some(range.end - 2..range.end);
-            return Some((Ok(Token::Number), range.start..range.end - 2));
-        }
-        Some((token, range))
+        let Range { start, end } = range;
+        let has_terms = self.standing.is_some_and(|standing| !standing.is_in_definition());
+        let text = &self.text[range.clone()];
+        self.split = match token {
+            Ok(Token::NumberAndDots) => {
+                vec![(Token::Dots, end - 2..end), (Token::Number, start..end - 2)]
+            }
+            // In `A.0` and `0.A`, the dot joins two terms.
+            Ok(Token::Number) if has_terms && text == ".0" => {
+                vec![(Token::Number, start + 1..end), (Token::Dot, start..start + 1)]
+            }
+            Ok(Token::Number) if has_terms && text.starts_with("0.") => {
+                let rest = match &text[2..] {
+                    "" => None,
+                    "_" => Some(Token::Underscore),
+                    rest if rest.starts_with(char::is_numeric) => return Some((token, range)),
+                    _ => Some(Token::Word),
+                };
+                let first = [(Token::Dot, start + 1..start + 2), (Token::Number, start..start + 1)];
+                rest.map(|rest| (rest, start + 2..end)).into_iter().chain(first).collect()
+            }
+            _ => return Some((token, range)),
+        };
+        self.advance()
     }
 
-    fn in_context(&self, token: Token, range: Range<usize>) -> Token {
+    fn in_context(&mut self, token: Token, range: Range<usize>) -> Token {
+        let text = self.text;
         let ahead = self.raw.clone().filter(|(token, _)| *token != Ok(Token::Comment));
-        let ahead = ahead.map(|(token, at)| (token.unwrap_or(Token::Invalid), &self.text[at]));
-        context::settle(token, &self.text[range], self.previous, ahead)
+        let ahead = ahead.map(|(token, at)| (token.unwrap_or(Token::Invalid), &text[at]));
+        match &mut self.standing {
+            Some(standing) => standing.settle(token, &text[range], self.previous, ahead),
+            None => context::settle(token, &text[range], self.previous, ahead),
+        }
     }
 
     fn stop(&mut self, at: usize, reason: Diagnostic) {

@@ -2,11 +2,13 @@
 
 pub(crate) mod ast;
 mod builder;
+mod classic;
 mod context;
 mod errors;
 mod layout;
 mod lexer;
 mod literal;
+pub(crate) mod rewrite;
 mod token;
 
 lalrpop_util::lalrpop_mod!(
@@ -18,38 +20,68 @@ lalrpop_util::lalrpop_mod!(
 pub(crate) use lexer::has_comment;
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use crate::diagnostic::Diagnostics;
 use crate::source::{Edit, FileId, Sources};
 
+/// The kind of a file, which its name tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Library,
+    /// A rewrite system, which may also have all that a library has.
+    System,
+}
+
+impl Dialect {
+    pub fn of(path: &Path) -> Self {
+        let is_system = path.extension().is_some_and(|found| found.eq_ignore_ascii_case("spad"));
+        if is_system { Self::System } else { Self::Library }
+    }
+}
+
 /// Parses as much of a file as can be made out, and reports the rest.
 pub(crate) fn parse(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> ast::File {
-    parse_with_roles(sources.get(file).text(), file, diagnostics).0
+    parse_with_roles(sources, file, diagnostics).0
 }
 
 /// The changes of white space that give a file the standard layout. `None` if it does not parse.
+/// The SPADE tool's format has no standard layout.
 pub(crate) fn format(
     sources: &Sources,
     file: FileId,
     diagnostics: &mut Diagnostics,
 ) -> Option<Vec<Edit>> {
-    let (text, errors) = (sources.get(file).text(), diagnostics.errors());
-    let (_, roles) = parse_with_roles(text, file, diagnostics);
-    (diagnostics.errors() == errors).then(|| layout::edits(file, text, &roles))
+    let (source, errors) = (sources.get(file), diagnostics.errors());
+    let (_, roles) = parse_with_roles(sources, file, diagnostics);
+    let edits = |roles| layout::edits(file, source.text(), Dialect::of(source.path()), &roles);
+    (diagnostics.errors() == errors).then(|| roles.map(edits).unwrap_or_default())
 }
 
 fn parse_with_roles(
-    text: &str,
+    sources: &Sources,
     file: FileId,
     diagnostics: &mut Diagnostics,
-) -> (ast::File, HashMap<usize, layout::Role>) {
-    let mut lexer = lexer::Lexer::new(file, text);
+) -> (ast::File, Option<HashMap<usize, layout::Role>>) {
+    let (text, dialect) = (sources.get(file).text(), Dialect::of(sources.get(file).path()));
+    if dialect == Dialect::System && classic::is_classic(file, text) {
+        let system = diagnostics.report(classic::parse(file, text));
+        return (ast::File { system, ..ast::File::default() }, None);
+    }
+    let mut lexer = lexer::Lexer::new(file, text, dialect);
     let mut builder = builder::Builder::new(file, text);
-    let parsed = grammar::FileParser::new().parse(&mut builder, &mut lexer);
+    let parsed = match dialect {
+        Dialect::Library => grammar::FileParser::new().parse(&mut builder, &mut lexer),
+        Dialect::System => grammar::SystemFileParser::new().parse(&mut builder, &mut lexer),
+    };
     let items = parsed.unwrap_or_else(|error| {
         builder.syntax_error(error);
         Vec::new()
     });
-    let roles = std::mem::take(&mut builder.roles);
-    (builder.finish(items, lexer.finish(), diagnostics), roles)
+    let (roles, errors) = (std::mem::take(&mut builder.roles), diagnostics.errors());
+    let mut tree = builder.finish(items, lexer.finish(), diagnostics);
+    // With a declaration lost, each use of its names would be an error too.
+    let is_whole = dialect == Dialect::System && diagnostics.errors() == errors;
+    tree.system = is_whole.then(|| tree.system.take().unwrap_or_default());
+    (tree, Some(roles))
 }

@@ -48,6 +48,7 @@ pub(crate) enum Token {
     // Words that `context` makes keywords where they stand as such.
     Import, Require, Operation, Convert, To, Values, Method, Model, Field, Invariant, Constructor,
     For, In, If, Choose, Where, Return, Throw,
+    Action, Process, Set, Init, Bad, Type, Enum, When, Active,
     /// The `(` of a cast.
     Cast,
 

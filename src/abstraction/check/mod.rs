@@ -17,6 +17,7 @@ mod parts;
 mod product;
 mod rules;
 mod scope;
+mod sorts;
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -29,10 +30,11 @@ use super::program::{ModuleId, Program};
 use super::prove::{Meetings, Pairing};
 use super::{Abstraction, Classifier, Domain, Places, Role};
 use crate::concrete::Type;
-use crate::diagnostic::{Code, Context, Diagnostic, Diagnostics};
+use crate::diagnostic::{Context, Diagnostics, duplicate};
 use crate::source::{Sources, Span};
 use crate::syntax::ast::{self, Factor, Member};
 use env::{Env, MAX_EXPANSION, Subject};
+pub(crate) use expression::{literal_value, negated};
 use model::Model;
 use outline::Outline;
 use scope::{Definition, Scope};
@@ -42,12 +44,15 @@ pub(crate) struct Checked {
     pub abstractions: Vec<Abstraction>,
     /// The names of the definitions that have an instance.
     pub instantiated: Vec<Span>,
+    /// The abstractions that a rewrite system names as types, by the place of each first factor.
+    pub sorts: HashMap<Span, Arc<Domain>>,
 }
 
 /// The root's abstractions extend `as_type` if that is given. `meet` is the prover, which alone
-/// knows what tokens a product has.
-pub(crate) fn check(
-    program: &Program,
+/// knows what tokens a product has. `sorts` are the types that the root uses, with their own names.
+pub(crate) fn check<'p>(
+    program: &'p Program,
+    sorts: &[(Option<&ast::Name>, &'p [Factor])],
     sources: &Sources,
     as_type: Option<Type>,
     meet: &mut dyn FnMut(Pairing) -> Meetings,
@@ -76,7 +81,8 @@ pub(crate) fn check(
     {
         checker.outline_module(module);
     }
-    checker.finish()
+    let sorts = checker.sorts(sorts);
+    checker.finish(sorts)
 }
 
 fn tree(module: &super::Module) -> &ast::File {
@@ -120,7 +126,7 @@ impl<'p> Checker<'p, '_> {
         }
     }
 
-    fn finish(mut self) -> Checked {
+    fn finish(mut self, sorts: HashMap<Span, Arc<Domain>>) -> Checked {
         // Operations may bring in more abstractions.
         for position in 0.. {
             let Some((abstraction, bodies)) = self.abstractions.get_mut(position) else { break };
@@ -131,7 +137,7 @@ impl<'p> Checker<'p, '_> {
         }
         let abstractions =
             self.abstractions.into_iter().map(|(abstraction, _)| abstraction).collect();
-        Checked { abstractions, instantiated: self.instantiated }
+        Checked { abstractions, instantiated: self.instantiated, sorts }
     }
 
     fn within<T>(&mut self, context: Context, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -277,10 +283,4 @@ impl<'p> Checker<'p, '_> {
         self.abstractions.push((abstraction, outline.bodies));
         domain
     }
-}
-
-fn duplicate(what: &str, again: Span, first: Span) -> Diagnostic {
-    Diagnostic::new(Code::Duplicate, format!("{what} is given twice"))
-        .at(again, "given again here")
-        .at(first, "first given here")
 }

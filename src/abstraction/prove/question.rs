@@ -9,11 +9,13 @@ use crate::concrete::{Formula, Op};
 use crate::solver::Effort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scope {
+pub(crate) enum Scope<'a> {
     /// Only what was written.
     Claims,
     /// Every cell of every operation.
     Tables,
+    /// What was written, and every cell of the operations that are marked.
+    Chosen(&'a [bool]),
 }
 
 #[derive(Serialize)]
@@ -51,8 +53,11 @@ impl Question {
                 classifiers.len() - 1
             })
         };
-        let only_claimed = scope == Scope::Claims;
-        let tasks = abstraction.operations.iter().map(|(operation, rules)| {
+        let tasks = abstraction.operations.iter().enumerate().map(|(index, (operation, rules))| {
+            let only_claimed = match scope {
+                Scope::Chosen(chosen) => !chosen[index],
+                _ => scope == Scope::Claims,
+            };
             let shape = operation.shape();
             let claimed = if rules.all.is_empty() { 0 } else { shape.cells() };
             (claimed > 0 || !only_claimed || operation.method().is_some()).then(|| Task {
@@ -60,7 +65,7 @@ impl Question {
                 operands: operation.operands.iter().map(&mut position).collect(),
                 result: position(&operation.result),
                 formula: operation.formula().cloned(),
-                checked: operation.checked_formula().filter(|_| !only_claimed),
+                checked: operation.checked_formula().filter(|_| scope == Scope::Tables),
                 claims: (0..claimed).map(|cell| rules.claim(&shape, cell)).collect(),
                 only_claimed,
             })

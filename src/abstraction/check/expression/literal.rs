@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::syntax::ast::Literal;
 
-pub(in crate::abstraction::check) fn negated(literal: Literal) -> Literal {
+pub(crate) fn negated(literal: Literal) -> Literal {
     match literal {
         Literal::Integer(n) => Literal::Integer(-n),
         Literal::Long(n) => Literal::Long(-n),
@@ -18,7 +18,7 @@ pub(in crate::abstraction::check) fn negated(literal: Literal) -> Literal {
     }
 }
 
-pub(super) fn value(literal: Literal, ty: Type, span: Span) -> Result<Value, Diagnostic> {
+pub(crate) fn value(literal: Literal, ty: Type, span: Span) -> Result<Value, Diagnostic> {
     let mismatch = |help: &str| {
         let error = Diagnostic::new(Code::TypeMismatch, format!("this is no value of `{ty}`"));
         Err(error.at(span, "a value of another kind").help(help))

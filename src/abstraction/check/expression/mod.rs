@@ -8,7 +8,7 @@ mod untyped;
 use std::collections::HashMap;
 
 use graph::{Graph, MAX_FACTORS};
-pub(super) use literal::negated;
+pub(crate) use literal::{negated, value as literal_value};
 use untyped::{Step, defer};
 
 use super::constant::Constant;

@@ -2,12 +2,14 @@
 //!
 //! The `z3` crate keeps one context for each thread, made on first use.
 
+pub(super) mod theory;
+
 use std::time::Duration;
 
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use z3::ast::{Ast, BV, Bool, Dynamic, Int, Real};
-use z3::{Params, SatResult, Solver, StatisticsValue, Symbol, Tactic};
+use z3::{Params, SatResult, Solver, Statistics, StatisticsValue, Symbol, Tactic};
 
 use super::smtlib;
 use super::term::{Function as F, Sort, Term, TermId, Terms};
@@ -68,11 +70,7 @@ impl Session {
 
     /// The resource units that this thread's context has used so far.
     pub fn steps_used(&self) -> u64 {
-        match self.solver.get_statistics().value("rlimit count") {
-            Some(StatisticsValue::UInt(steps)) => steps.into(),
-            Some(StatisticsValue::Double(steps)) => steps as u64,
-            None => 0,
-        }
+        steps_used(&self.solver.get_statistics())
     }
 
     pub fn check(&self, terms: &Terms, goal: TermId, variables: &[Sort]) -> Reply {
@@ -107,6 +105,14 @@ impl Session {
             })
         };
         variables.iter().enumerate().map(read).collect()
+    }
+}
+
+fn steps_used(statistics: &Statistics) -> u64 {
+    match statistics.value("rlimit count") {
+        Some(StatisticsValue::UInt(steps)) => steps.into(),
+        Some(StatisticsValue::Double(steps)) => steps as u64,
+        None => 0,
     }
 }
 

@@ -1,0 +1,105 @@
+//! What `verify` found, for people and as JSON.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::arguments::Format;
+use crate::diagnostic::{count, printable};
+use crate::spad::engine::{Language, TraceStep};
+use crate::spad::{Method, Outcome};
+
+#[derive(Serialize)]
+pub(super) struct Property<'a> {
+    property: &'a str,
+    file: &'a str,
+    verdict: &'static str,
+    reason: &'a str,
+    method: Option<&'static str>,
+    states: usize,
+    safe_steps: Option<usize>,
+    safe_handshakes: Option<usize>,
+    trace: Vec<Step<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prefixes: Option<Prefixes<'a>>,
+}
+
+#[derive(Serialize)]
+struct Step<'a> {
+    state: &'a str,
+    moves: Vec<Move<'a>>,
+}
+
+#[derive(Serialize)]
+struct Move<'a> {
+    thread: &'a str,
+    rule: &'a str,
+    file: &'a str,
+    line: u32,
+}
+
+#[derive(Serialize)]
+struct Prefixes<'a> {
+    count: u64,
+    words: Vec<Word<'a>>,
+}
+
+#[derive(Serialize)]
+struct Word<'a> {
+    actions: &'a [String],
+    cut: bool,
+}
+
+pub(super) fn json(outcome: &Outcome) -> Property<'_> {
+    let (file, progress) = (&*outcome.file, &outcome.found.progress);
+    Property {
+        property: outcome.property(),
+        file,
+        verdict: outcome.found.verdict().as_str(),
+        reason: outcome.reason(),
+        method: outcome.method().map(Method::name),
+        states: progress.states,
+        safe_steps: progress.safe_steps,
+        safe_handshakes: progress.safe_handshakes,
+        trace: outcome.trace().iter().map(|own| step(own, file)).collect(),
+        prefixes: progress.language.as_ref().map(|Language { words, size }| Prefixes {
+            count: *size,
+            words: words.iter().map(|(actions, cut)| Word { actions, cut: *cut }).collect(),
+        }),
+    }
+}
+
+fn step<'a>(step: &'a TraceStep, file: &'a str) -> Step<'a> {
+    let moves = step.moves.iter().map(|own| Move {
+        thread: &own.thread,
+        rule: &own.rule,
+        file,
+        line: own.line,
+    });
+    Step { state: &step.term, moves: moves.collect() }
+}
+
+pub(super) fn write(out: &mut impl Write, outcome: &Outcome, format: Format) -> io::Result<()> {
+    let lines = if format == Format::Short { 1 } else { usize::MAX };
+    outcome
+        .to_string()
+        .lines()
+        .take(lines)
+        .try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    let Some(Language { words, size }) = &outcome.found.progress.language else { return Ok(()) };
+    let shown = if words.len() as u64 == *size {
+        String::new()
+    } else {
+        format!(", of which the first {} are shown", words.len())
+    };
+    writeln!(out, "  the prefix language has {}{shown}", count(*size as usize, "word"))?;
+    for (letters, is_cut) in words {
+        let end = if *is_cut { Some("…") } else { letters.is_empty().then_some("ε") };
+        writeln!(
+            out,
+            "    {}",
+            letters.iter().map(String::as_str).chain(end).collect::<Vec<_>>().join(" ")
+        )?;
+    }
+    Ok(())
+}

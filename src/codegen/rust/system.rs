@@ -1,0 +1,192 @@
+//! Generates a rewrite system: enums for its processes and actions, and its rules as data.
+
+use std::fmt::Write as _;
+use std::sync::Arc;
+
+use super::{Items, data, names};
+use crate::codegen::comment_text;
+use crate::codegen::namespace::Namespace;
+use crate::codegen::template::Holes;
+use crate::spad::{Family, Ground as System, Joint, Node, NodeId, Sort, Typed, table};
+
+/// The items of the template, which no other may be named as.
+pub(super) const ITEMS: [&str; 5] = ["Process", "Action", "Label", "Term", "Rule"];
+
+/// An enumeration, with its Rust name and those of its values.
+struct Enumeration {
+    sort: Sort,
+    name: String,
+    variants: Vec<String>,
+}
+
+struct Generator<'a> {
+    system: &'a System,
+    items: &'a Items<'a>,
+    enumerations: Vec<Enumeration>,
+    /// An expression for each ground process.
+    processes: Vec<String>,
+}
+
+pub(super) fn generate(
+    typed: &Typed,
+    system: &System,
+    origin: &str,
+    items: &Items,
+    types: &mut Namespace,
+) -> String {
+    let enumerations = enumerations(typed, types);
+    let mut generator = Generator { system, items, enumerations, processes: Vec::new() };
+    let (process_variants, processes) = generator.families("Process", &typed.processes);
+    let (action_variants, actions) = generator.families("Action", &typed.actions);
+    generator.processes = processes;
+    let texts = |names: &[String]| {
+        data::list(&names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>())
+    };
+    let nodes =
+        system.nodes.iter().map(table::encode).map(|(kind, parts)| format!("({kind}, &{parts:?})"));
+    let rows = system.rules.iter().map(|rule| {
+        let label = rule.label.map_or("None".to_owned(), |label| format!("Some({})", label.0));
+        format!(
+            "(&{:?}, ::core::option::Option::{label}, {}, {})",
+            rule.left, rule.right, rule.line
+        )
+    });
+    let bad = system.bad.iter().map(|(name, node)| format!("({name:?}, {node})"));
+    let holes = Holes::default()
+        .with("processVariants", process_variants)
+        .with("actionVariants", action_variants)
+        .with("rules", generator.rules(&actions))
+        .with("version", table::VERSION)
+        .with("file", format!("{origin:?}"))
+        .with("processes", texts(&system.processes))
+        .with("actions", texts(&system.actions))
+        .with("nodes", data::list(&nodes.collect::<Vec<_>>()))
+        .with("table", data::list(&rows.collect::<Vec<_>>()))
+        .with("init", system.init)
+        .with("bad", data::list(&bad.collect::<Vec<_>>()));
+    let enumerations: String = generator.enumerations.iter().map(declare).collect();
+    enumerations + &holes.fill(include_str!("templates/system.rs.in"))
+}
+
+/// One that has no name is named after the first process or action that has it.
+fn enumerations(typed: &Typed, types: &mut Namespace) -> Vec<Enumeration> {
+    let mut all = Vec::<Enumeration>::new();
+    for family in typed.processes.iter().chain(&typed.actions) {
+        for sort in &family.parameters {
+            let Sort::Enumeration(own) = sort else { continue };
+            if !all.iter().any(|known| is_same(&known.sort, sort)) {
+                let name = own
+                    .name
+                    .clone()
+                    .unwrap_or_else(|| format!("{}Value", names::type_name(&family.name.text)));
+                let (name, variants) =
+                    (types.claim(&names::type_name(&name)), names::variants(&own.values));
+                all.push(Enumeration { sort: sort.clone(), name, variants });
+            }
+        }
+    }
+    all
+}
+
+fn is_same(a: &Sort, b: &Sort) -> bool {
+    let (Sort::Enumeration(first), Sort::Enumeration(second)) = (a, b) else { return false };
+    Arc::ptr_eq(first, second) || first.name.is_none() && second.name.is_none() && a.is_like(b)
+}
+
+fn declare(Enumeration { sort, name, variants }: &Enumeration) -> String {
+    let mut text = String::from("\n/// A type of the rewrite system's parameters.\n");
+    text += "#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]\n";
+    let _ = writeln!(
+        text,
+        "#[allow(clippy::enum_variant_names, clippy::upper_case_acronyms)]\npub enum {name} {{"
+    );
+    for (value, variant) in sort.names().iter().zip(variants) {
+        let _ = writeln!(text, "    /// `{}`\n    {variant},", comment_text(value));
+    }
+    text + "}\n"
+}
+
+impl Generator<'_> {
+    /// The variants of an enum, and an expression for each of its values.
+    fn families(&self, name: &str, families: &[Family]) -> (String, Vec<String>) {
+        let wanted: Vec<_> =
+            families.iter().map(|family| names::type_name(&family.name.text)).collect();
+        let (mut variants, mut values) = (String::new(), Vec::new());
+        let fields = |fields: Vec<String>| {
+            if fields.is_empty() { String::new() } else { format!("({})", fields.join(", ")) }
+        };
+        for (family, variant) in families.iter().zip(Namespace::default().claim_all(&wanted)) {
+            let types =
+                fields(family.parameters.iter().map(|sort| self.rust_type(sort).0).collect());
+            let _ = writeln!(
+                variants,
+                "    /// `{}`\n    {variant}{types},",
+                comment_text(&family.name.text)
+            );
+            for id in family.ids() {
+                let argument = |(sort, value): (&Sort, i64)| match self.rust_type(sort) {
+                    (_, []) => sort.spell(value),
+                    (name, variants) => format!("{name}::{}", variants[value as usize]),
+                };
+                let arguments = family.parameters.iter().zip(family.arguments(id)).map(argument);
+                values.push(format!("{name}::{variant}{}", fields(arguments.collect())));
+            }
+        }
+        (variants, values)
+    }
+
+    /// With its variants, if it is an enum.
+    fn rust_type(&self, sort: &Sort) -> (String, &[String]) {
+        match sort {
+            Sort::Boolean => ("bool".to_owned(), &[]),
+            Sort::Range(..) => ("i64".to_owned(), &[]),
+            Sort::Abstraction(domain) => {
+                let item =
+                    self.items.of(domain).expect("the parameters' abstractions are generated");
+                (item.token.clone(), &item.variants)
+            }
+            Sort::Enumeration(_) => {
+                let own = self.enumerations.iter().find(|known| is_same(&known.sort, sort));
+                own.map(|own| (own.name.clone(), &*own.variants)).expect("each is listed")
+            }
+        }
+    }
+
+    fn rules(&self, actions: &[String]) -> String {
+        let mut text = String::new();
+        for rule in &self.system.rules {
+            let left: Vec<_> =
+                rule.left.iter().map(|&process| &*self.processes[process as usize]).collect();
+            let label = rule.label.map_or("Silent".to_owned(), |label| {
+                format!(
+                    "{}({})",
+                    if label.is_partner() { "Partner" } else { "Plain" },
+                    actions[label.action()]
+                )
+            });
+            let (left, right, line) = (left.join(", "), self.term(rule.right), rule.line);
+            let _ = writeln!(
+                text,
+                "    Rule {{ left: &[{left}], label: Label::{label}, right: {right}, line: {line} }},"
+            );
+        }
+        text
+    }
+
+    fn term(&self, node: NodeId) -> String {
+        match self.system.node(node) {
+            Node::Joined(_, parts) if parts.is_empty() => "Term::Nil".to_owned(),
+            Node::Joined(joint, parts) => {
+                let parts: Vec<_> = parts.iter().map(|&part| self.term(part)).collect();
+                format!(
+                    "Term::{}(&[{}])",
+                    if *joint == Joint::Chain { "Chain" } else { "Parallel" },
+                    parts.join(", ")
+                )
+            }
+            process => {
+                format!("Term::Process({})", self.processes[process.processes()[0] as usize])
+            }
+        }
+    }
+}

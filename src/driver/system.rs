@@ -1,0 +1,101 @@
+//! The passes that a rewrite system goes through after its names are resolved.
+
+use std::sync::Arc;
+
+use super::{Compiler, Unit, files};
+use crate::abstraction::{self, OperationTable, Scope};
+use crate::diagnostic::{Code, Diagnostic, list, quoted};
+use crate::spad::engine;
+use crate::spad::{self, Model, Outcome, Typed};
+
+impl Compiler {
+    /// A unit's ground system, if it has one and its abstractions are proved.
+    pub fn ground(&mut self, unit: &Unit) -> Option<Model> {
+        let typed = unit.system.as_ref()?;
+        let tables = self.tables_of_rules(unit, typed)?;
+        let path = self.sources.get(unit.file).path();
+        spad::ground(typed, &tables, (path, &self.sources), self.deadline, &mut self.diagnostics)
+    }
+
+    /// Derives only the tables that the rules use, since some others are slow.
+    fn tables_of_rules(&mut self, unit: &Unit, typed: &Typed) -> Option<Vec<OperationTable>> {
+        let (errors, mut tables) = (self.diagnostics.errors(), Vec::new());
+        let position =
+            |operation: &_| typed.operations.iter().position(|used| Arc::ptr_eq(used, operation));
+        for written in &unit.abstractions {
+            let chosen: Vec<_> =
+                written.operations.iter().map(|own| position(&own.0).is_some()).collect();
+            let Some(mut table) = self.judge(written, Scope::Chosen(&chosen))?.table else {
+                continue;
+            };
+            table.operations.retain(|own| position(&own.operation).is_some());
+            abstraction::report_widened(
+                written,
+                &table,
+                self.options.allow_widened,
+                &mut self.diagnostics,
+            );
+            tables.extend(table.operations);
+        }
+        tables.sort_by_key(|table| position(&table.operation));
+        (self.diagnostics.errors() == errors).then_some(tables)
+    }
+
+    /// Decides the bad sets that are `wanted`, or all if none is named, in the time that is left.
+    pub fn verify(
+        &mut self,
+        model: &Model,
+        wanted: &[String],
+        options: &engine::Options,
+    ) -> Vec<Outcome> {
+        let bad = &model.system.bad;
+        let chosen: Vec<_> =
+            (0..bad.len()).filter(|&n| wanted.is_empty() || wanted.contains(&bad[n].0)).collect();
+        let timeout = self.deadline.remaining().unwrap_or(std::time::Duration::MAX);
+        let outcomes =
+            engine::verify(&model.system, &chosen, &engine::Options { timeout, ..options.clone() });
+        for (outcome, &position) in outcomes.iter().zip(&chosen) {
+            let found = spad::diagnose(outcome, model.places[position], options.depth.is_some());
+            found.into_iter().for_each(|found| self.diagnostics.push(found));
+        }
+        outcomes.into_iter().map(|outcome| Outcome::new(outcome, &model.system.file)).collect()
+    }
+
+    /// The systems in some files, if each has a bad set and each name in `wanted` is one.
+    #[cfg(feature = "cli")]
+    pub fn models(
+        &mut self,
+        paths: &[std::path::PathBuf],
+        wanted: &[String],
+    ) -> Option<Vec<Model>> {
+        let models: Vec<_> = paths.iter().map(|path| self.model(path)).collect();
+        let models: Vec<_> = models.into_iter().collect::<Option<_>>()?;
+        let known = || models.iter().flat_map(|model| &model.system.bad).map(|bad| &*bad.0);
+        let Some(name) = wanted.iter().find(|name| !known().any(|own| own == *name)) else {
+            return Some(models);
+        };
+        let help = format!("give `--check` one of {}", list(known().map(quoted), "or"));
+        let error = Diagnostic::new(Code::Usage, format!("there is no bad set {}", quoted(name)));
+        self.report(Err(error.suggest(name, known(), help)))
+    }
+
+    #[cfg(feature = "cli")]
+    fn model(&mut self, path: &std::path::Path) -> Option<Model> {
+        let refusal = |code, problem: &str, help: &str| {
+            Err(Diagnostic::new(code, format!("{} {problem}", files::named(path)))
+                .about(path)
+                .help(help))
+        };
+        if crate::syntax::Dialect::of(path) != crate::syntax::Dialect::System {
+            let help = "`verify` takes files named `*.spad`; `basl check` proves abstractions";
+            return self.report(refusal(Code::Usage, "is no rewrite system", help));
+        }
+        let unit = self.load(path)?;
+        let model = self.ground(&unit)?;
+        if model.system.bad.is_empty() {
+            let help = "add one, such as `bad failed = active(Error);`";
+            return self.report(refusal(Code::MissingPart, "has no bad set to decide", help));
+        }
+        Some(model)
+    }
+}

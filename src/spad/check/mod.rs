@@ -1,0 +1,167 @@
+//! Resolves the names of a rewrite system, and checks its types.
+
+mod expression;
+mod recursion;
+mod sorts;
+mod statement;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub(crate) use sorts::abstract_sorts;
+
+use super::sort::{Family, Sort};
+use super::typed::Typed;
+use crate::abstraction::{Abstraction, Domain, Operation};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
+use crate::source::{FileId, Sources, Span};
+use crate::syntax::ast::{Exprs, Name};
+use crate::syntax::rewrite::{Declared, Statements};
+
+/// The most ground processes, and the most ground actions.
+const MAX_GROUND: usize = 500_000;
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Process(usize),
+    Set(usize),
+}
+
+struct Checker<'a> {
+    exprs: &'a Exprs,
+    abstractions: &'a [Abstraction],
+    /// By the place where each is written.
+    domains: &'a HashMap<Span, Arc<Domain>>,
+    diagnostics: &'a mut Diagnostics,
+    /// `None` for one with an error.
+    types: HashMap<&'a str, Option<Sort>>,
+    names: HashMap<&'a str, Meaning>,
+    action_names: HashMap<&'a str, usize>,
+    processes: Vec<Family>,
+    actions: Vec<Family>,
+    operations: Vec<Arc<Operation>>,
+}
+
+/// `domains` has the abstractions that [`abstract_sorts`] asks for. `None` if there is an error.
+pub(crate) fn check(
+    (file, sources): (FileId, &Sources),
+    (statements, exprs): (&Statements, &Exprs),
+    (abstractions, domains): (&[Abstraction], &HashMap<Span, Arc<Domain>>),
+    diagnostics: &mut Diagnostics,
+) -> Option<Typed> {
+    let errors = diagnostics.errors();
+    let (types, names, action_names, processes, actions, operations) = Default::default();
+    let mut checker = Checker {
+        exprs,
+        abstractions,
+        domains,
+        diagnostics,
+        types,
+        names,
+        action_names,
+        processes,
+        actions,
+        operations,
+    };
+    checker.declare(statements)?;
+    let rules: Vec<_> = statements.rules.iter().filter_map(|rule| checker.rule(rule)).collect();
+    let [sets, mut inits, bad] = [&statements.sets, &statements.inits, &statements.bads]
+        .map(|sets| sets.iter().filter_map(|set| checker.set(set)).collect::<Vec<_>>());
+    let Checker { processes, actions, operations, .. } = checker;
+    if statements.inits.is_empty() {
+        let help = if statements.has_automata {
+            "add `Set init` and a term"
+        } else {
+            "add one, such as `init Main;`"
+        };
+        let error = Diagnostic::new(Code::MissingPart, "the system has no `init`");
+        diagnostics.push(error.about(sources.get(file).path()).help(help));
+    }
+    if !statements.has_automata {
+        recursion::check(&statements.sets, diagnostics);
+    }
+    let (init, has_automata) = (inits.pop()?, statements.has_automata);
+    (diagnostics.errors() == errors).then_some(Typed {
+        processes,
+        actions,
+        rules,
+        sets,
+        init,
+        bad,
+        operations,
+        has_automata,
+    })
+}
+
+impl<'a> Checker<'a> {
+    fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
+        self.diagnostics.push(error);
+        None
+    }
+
+    /// `None` if a parameter's type is wrong, since its uses could not be checked.
+    fn declare(&mut self, statements: &'a Statements) -> Option<()> {
+        let Statements { types, actions, processes, sets, inits, bads, .. } = statements;
+        self.refuse_duplicates("the type", types.iter().map(|(name, _)| name));
+        self.refuse_duplicates("the action", actions.iter().map(|action| &action.name));
+        self.refuse_duplicates(
+            "the name",
+            processes.iter().map(|p| &p.name).chain(sets.iter().map(|set| &set.name)),
+        );
+        self.refuse_duplicates("the bad set", bads.iter().map(|bad| &bad.name));
+        for again in inits.iter().skip(1) {
+            let error = duplicate("`init`", again.name.span, inits[0].name.span);
+            self.diagnostics
+                .push(error.help("make one of them, with `|` between the alternatives"));
+        }
+        for (name, sort) in types {
+            let sort = self.sort(sort, Some(name), types);
+            self.types.insert(&name.text, sort);
+        }
+        let families = (self.families(processes, "processes"), self.families(actions, "actions"));
+        (self.processes, self.actions) = families.0.zip(families.1)?;
+        self.names
+            .extend(sets.iter().enumerate().map(|(n, set)| (&*set.name.text, Meaning::Set(n))));
+        self.names.extend(
+            processes.iter().enumerate().map(|(n, p)| (&*p.name.text, Meaning::Process(n))),
+        );
+        self.action_names
+            .extend(actions.iter().enumerate().map(|(n, action)| (&*action.name.text, n)));
+        Some(())
+    }
+
+    fn refuse_duplicates<'n>(&mut self, what: &str, names: impl Iterator<Item = &'n Name>) {
+        let (mut seen, mut names) = (HashMap::new(), names.collect::<Vec<_>>());
+        names.sort_by_key(|name| name.span);
+        for name in names {
+            let first = *seen.entry(&name.text).or_insert(name.span);
+            if first != name.span {
+                let error = duplicate(&format!("{what} {}", quoted(&name.text)), name.span, first);
+                self.diagnostics.push(error.help("rename or remove one of them"));
+            }
+        }
+    }
+
+    fn families(&mut self, declared: &[Declared], kind: &str) -> Option<Vec<Family>> {
+        let (mut families, mut total) = (Vec::new(), 0usize);
+        for Declared { name, parameters } in declared {
+            let parameters: Vec<_> =
+                parameters.iter().map(|sort| self.sort(sort, None, &[])).collect();
+            let Some(parameters) = parameters.into_iter().collect() else { continue };
+            let family = Family { name: name.clone(), parameters, first: total as u32 };
+            total = total.saturating_add(family.len());
+            if total > MAX_GROUND {
+                let message = format!(
+                    "with {}, there are more than the limit of {MAX_GROUND} ground {kind}",
+                    quoted(&name.text)
+                );
+                let error = Diagnostic::new(Code::PastLimit, message)
+                    .at(name.span, "one for each choice of its parameters");
+                return self
+                    .fail(error.help("narrow its ranges, or give a parameter an abstraction"));
+            }
+            families.push(family);
+        }
+        (families.len() == declared.len()).then_some(families)
+    }
+}

@@ -1,0 +1,128 @@
+//! Resolves the types of parameters.
+
+use std::sync::Arc;
+
+use super::Checker;
+use crate::concrete::Type;
+use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::spad::evaluate::Evaluator;
+use crate::spad::sort::{Datum, Enumeration, Sort};
+use crate::syntax::ast::{ExprId, Factor, Name};
+use crate::syntax::rewrite::{self, SortKind, Statements};
+
+const MAX_VALUES: u64 = 65_536;
+const KINDS: &str =
+    "write `boolean`, a range such as `0..3`, `{LEFT, RIGHT}`, or an abstraction such as `Signs`";
+
+/// The name of a type that is written as no more than that.
+fn bare(factors: &[Factor]) -> Option<&Name> {
+    if let [Factor { name, arguments, .. }] = factors {
+        arguments.is_empty().then_some(name)
+    } else {
+        None
+    }
+}
+
+/// The types that must be abstractions, each with the name that `type` gives it.
+pub(crate) fn abstract_sorts(statements: &Statements) -> Vec<(Option<&Name>, &[Factor])> {
+    let mut sorts = Vec::new();
+    for (own, sort) in statements.sorts() {
+        let SortKind::Named(factors) = &sort.kind else { continue };
+        // In `type Signs = Signs;`, the second is the abstraction.
+        let is_taken = |name: &Name| {
+            let mut types = statements.types.iter().map(|(other, _)| other);
+            let is_other = |other: &Name| own.is_none_or(|own| own.span != other.span);
+            Type::named(&name.text).is_some()
+                || types.any(|other| other.text == name.text && is_other(other))
+        };
+        sorts.extend(
+            (!factors.is_empty() && !bare(factors).is_some_and(is_taken))
+                .then_some((own, &factors[..])),
+        );
+    }
+    sorts
+}
+
+impl Checker<'_> {
+    /// `later` are the types that may not be defined yet.
+    pub(super) fn sort(
+        &mut self,
+        sort: &rewrite::Sort,
+        name: Option<&Name>,
+        later: &[(Name, rewrite::Sort)],
+    ) -> Option<Sort> {
+        let empty = |help| {
+            Diagnostic::new(Code::MissingPart, "this type has no value")
+                .at(sort.span, "empty")
+                .help(help)
+        };
+        let resolved = match &sort.kind {
+            SortKind::Named(factors) => return self.named_sort(factors, later),
+            SortKind::Range(first, last) => match self.bound(*first).zip(self.bound(*last))? {
+                (first, last) if first > last => {
+                    return self.fail(empty("write the lower bound first"));
+                }
+                (first, last) => Sort::Range(first, last),
+            },
+            SortKind::Enumeration(values) if values.is_empty() => {
+                return self.fail(empty("name its values"));
+            }
+            SortKind::Enumeration(values) => {
+                self.refuse_duplicates("the value", values.iter());
+                let values = values.iter().map(|value| value.text.clone()).collect();
+                Sort::Enumeration(Arc::new(Enumeration {
+                    name: name.map(|name| name.text.clone()),
+                    values,
+                }))
+            }
+        };
+        if resolved.first().abs_diff(resolved.last()) >= MAX_VALUES {
+            let error = Diagnostic::new(
+                Code::PastLimit,
+                format!("this type has more than the limit of {MAX_VALUES} values"),
+            );
+            return self.fail(
+                error
+                    .at(sort.span, "too many")
+                    .help("narrow it, or use an abstraction such as `Range(0, 3)`"),
+            );
+        }
+        Some(resolved)
+    }
+
+    fn bound(&mut self, bound: ExprId) -> Option<Datum> {
+        let code = self.expression(bound, &Sort::INTEGER, &[])?;
+        let has_tables = !self.operations.is_empty();
+        let values = (!has_tables)
+            .then(|| Evaluator { tables: &[], values: Vec::new(), work: 0 }.evaluate(&code));
+        values.and_then(|values| values.first().copied()).or_else(|| {
+            let error = Diagnostic::new(Code::TypeMismatch, "this bound is no number")
+                .at(code.span, "cannot be computed");
+            self.fail(error.help("write a whole number"))
+        })
+    }
+
+    fn named_sort(&mut self, factors: &[Factor], later: &[(Name, rewrite::Sort)]) -> Option<Sort> {
+        if let Some(domain) = self.domains.get(&factors.first()?.span) {
+            return Some(Sort::Abstraction(Arc::clone(domain)));
+        }
+        let name = bare(factors)?;
+        let error = |message| {
+            Diagnostic::new(Code::UnknownType, format!("{} {message}", quoted(&name.text)))
+        };
+        match (self.types.get(&*name.text), Type::named(&name.text)) {
+            (Some(known), _) => known.clone(),
+            (_, Some(Type::Boolean)) => Some(Sort::Boolean),
+            (_, Some(_)) => self.fail(
+                error("has too many values for a parameter")
+                    .at(name.span, "not listed")
+                    .help(KINDS),
+            ),
+            _ => {
+                let (defined, _) = later.iter().find(|(other, _)| other.text == name.text)?;
+                let error = error("is used before it is defined").at(name.span, "used here");
+                self.fail(error.at(defined.span, "defined here").help("move its definition up"))
+            }
+        }
+    }
+}

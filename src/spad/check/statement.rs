@@ -1,0 +1,290 @@
+//! Checks a rule or a set: which variables it binds, and what its names mean.
+
+use std::collections::HashMap;
+
+use super::{Checker, Meaning};
+use crate::diagnostic::{Code, Diagnostic, closest, count, list, quoted};
+use crate::spad::sort::{Family, Sort};
+use crate::spad::typed::{Rule, Scope, Set, Term, Use};
+use crate::syntax::ast::{ExprKind, Name};
+use crate::syntax::rewrite::{self, Applied, Clause, Joint, TermKind};
+
+/// A process or an action as it is written, with its declaration if it has one.
+type Written<'w> = (&'w Applied, Option<Family>);
+
+impl Checker<'_> {
+    pub(super) fn rule(&mut self, rule: &rewrite::Rule) -> Option<Rule> {
+        let left = self.left_side(&rule.left)?;
+        let mut binders: Vec<_> = left.iter().map(|applied| self.as_process(applied)).collect();
+        let action = rule.label.as_ref().map(|label| (label, self.action(&label.action.name)));
+        binders.extend(
+            action.map(|(label, found)| {
+                (&label.action, found.map(|found| self.actions[found].clone()))
+            }),
+        );
+        let left: Vec<_> =
+            left.into_iter().map(|applied| (applied, self.process(applied))).collect();
+        let scope = self.scope(&binders, &rule.right.names(), &rule.clauses)?;
+        let left: Vec<_> = left
+            .into_iter()
+            .map(|(applied, found)| self.process_use(applied, found?, &scope))
+            .collect();
+        let label = action.map(|(label, found)| {
+            let family = self.actions[found?].clone();
+            Some((self.arguments(&label.action, found?, &family, &scope)?, label.is_partner))
+        });
+        let right = self.term(&rule.right, false, &scope)?;
+        let label = if let Some(label) = label { Some(label?) } else { None };
+        Some(Rule {
+            left: left.into_iter().collect::<Option<_>>()?,
+            label,
+            right,
+            scope,
+            span: rule.span,
+        })
+    }
+
+    pub(super) fn set(&mut self, set: &rewrite::Set) -> Option<Set> {
+        let binders: Vec<_> =
+            set.members.names().into_iter().map(|applied| self.as_process(applied)).collect();
+        let scope = self.scope(&binders, &[], &set.clauses);
+        // An unknown name is reported even if it left its variables without types.
+        let unknown =
+            binders.iter().filter(|(applied, _)| !self.names.contains_key(&*applied.name.text));
+        unknown
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|(applied, _)| _ = self.meaning(&applied.name));
+        let scope = scope?;
+        Some(Set { name: set.name.clone(), members: self.term(&set.members, true, &scope)?, scope })
+    }
+
+    fn left_side<'w>(&mut self, left: &'w rewrite::Term) -> Option<Vec<&'w Applied>> {
+        let links = if let TermKind::Joined(Joint::Chain, links) = &left.kind {
+            links
+        } else {
+            std::slice::from_ref(left)
+        };
+        let is_nil = |link: &rewrite::Term| matches!(&link.kind, TermKind::Joined(Joint::Parallel, parts) if parts.is_empty());
+        let wrong =
+            links.iter().find(|link| !matches!(link.kind, TermKind::Named(_)) && !is_nil(link));
+        let names = left.names();
+        let Some(wrong) = wrong.or(names.is_empty().then_some(left)) else { return Some(names) };
+        let help = match &wrong.kind {
+            TermKind::Joined(Joint::Parallel, parts) if !parts.is_empty() => {
+                "two threads move together by a handshake: give one `-[a]->` and the other `-[~a]->`"
+            }
+            TermKind::Joined(Joint::Union, _) => "write a rule for each alternative",
+            _ => "name the process that moves",
+        };
+        let error = Diagnostic::new(
+            Code::MisplacedTerm,
+            "a rule's left side is one process, or several joined by `.`",
+        );
+        self.fail(error.at(wrong.span, "not allowed on the left").help(help))
+    }
+
+    fn as_process<'w>(&self, applied: &'w Applied) -> Written<'w> {
+        match self.names.get(&*applied.name.text) {
+            Some(&Meaning::Process(family)) => (applied, Some(self.processes[family].clone())),
+            _ => (applied, None),
+        }
+    }
+
+    fn meaning(&mut self, name: &Name) -> Option<Meaning> {
+        let found = self.names.get(&*name.text).copied();
+        if found.is_none() {
+            self.diagnostics.push_with(Code::UnknownName, || unknown("process", name, &self.names));
+        }
+        found
+    }
+
+    fn action(&mut self, name: &Name) -> Option<usize> {
+        let found = self.action_names.get(&*name.text).copied();
+        if found.is_none() {
+            self.diagnostics
+                .push_with(Code::UnknownName, || unknown("action", name, &self.action_names));
+        }
+        found
+    }
+
+    fn process(&mut self, applied: &Applied) -> Option<usize> {
+        match self.meaning(&applied.name)? {
+            Meaning::Process(family) => Some(family),
+            Meaning::Set(_) => self.fail(only_in_sets(applied.span)),
+        }
+    }
+
+    /// A bare name in one of the `binders` is a variable, unless it is a value there.
+    fn scope(
+        &mut self,
+        binders: &[Written],
+        others: &[&Applied],
+        clauses: &[Clause],
+    ) -> Option<Scope> {
+        let (mut scope, errors) = (Scope::default(), self.diagnostics.errors());
+        let mut guards = Vec::new();
+        for clause in clauses {
+            match clause {
+                Clause::For(name, sort) => {
+                    scope.variables.push((name.clone(), self.sort(sort, None, &[])?))
+                }
+                Clause::When(guard) => guards.push(*guard),
+            }
+        }
+        self.refuse_duplicates("the variable", scope.variables.iter().map(|variable| &variable.0));
+        let applied = binders.iter().map(|binder| binder.0).chain(others.iter().copied());
+        let all = applied.flat_map(|applied| applied.arguments.iter().flatten()).chain(&guards);
+        let mut uses = HashMap::<&str, usize>::new();
+        for expr in all.flat_map(|&root| self.exprs.postfix(root)) {
+            if let ExprKind::Name(name) = &expr.kind {
+                *uses.entry(name).or_default() += 1;
+            }
+        }
+        for (applied, family) in binders
+            .iter()
+            .filter(|(applied, family)| family.is_some() || !applied.arguments.is_empty())
+        {
+            let Some(family) = family else {
+                let is_set = self.names.contains_key(&*applied.name.text);
+                return is_set.then(|| self.fail(wrong_arity(applied, 0)))?;
+            };
+            if applied.arguments.len() != family.parameters.len() {
+                return self.fail(
+                    wrong_arity(applied, family.parameters.len())
+                        .at(family.name.span, "declared here"),
+                );
+            }
+            for (argument, sort) in applied
+                .arguments
+                .iter()
+                .zip(&family.parameters)
+                .filter_map(|(a, sort)| Some(((*a)?, sort)))
+            {
+                let ExprKind::Name(text) = self.exprs.kind(argument) else { continue };
+                let is_value = sort.value_named(text).or(Sort::Boolean.value_named(text)).is_some();
+                if !is_value && scope.variables.iter().all(|(known, _)| known.text != *text) {
+                    let name = Name { text: text.clone(), span: self.exprs.span(argument) };
+                    suspect(&name, sort, uses[&**text])
+                        .into_iter()
+                        .for_each(|doubt| self.diagnostics.push(doubt));
+                    scope.variables.push((name, sort.clone()));
+                }
+            }
+        }
+        let guards: Vec<_> = guards
+            .into_iter()
+            .map(|guard| self.expression(guard, &Sort::Boolean, &scope.variables))
+            .collect();
+        scope.guards = guards.into_iter().collect::<Option<_>>()?;
+        (self.diagnostics.errors() == errors).then_some(scope)
+    }
+
+    fn term(&mut self, term: &rewrite::Term, is_set: bool, scope: &Scope) -> Option<Term> {
+        match &term.kind {
+            TermKind::Any | TermKind::Joined(Joint::Union, _) if !is_set => {
+                self.fail(only_in_sets(term.span))
+            }
+            TermKind::Any => Some(Term::Any),
+            TermKind::Named(applied) => match self.meaning(&applied.name)? {
+                Meaning::Set(set) if is_set => Some(Term::Set(set)),
+                Meaning::Set(_) => self.fail(only_in_sets(term.span)),
+                Meaning::Process(family) => {
+                    self.process_use(applied, family, scope).map(Term::Process)
+                }
+            },
+            TermKind::Joined(joint, parts) => {
+                let parts: Vec<_> =
+                    parts.iter().map(|part| self.term(part, is_set, scope)).collect();
+                Some(Term::Joined(*joint, parts.into_iter().collect::<Option<_>>()?, term.span))
+            }
+        }
+    }
+
+    fn process_use(&mut self, applied: &Applied, number: usize, scope: &Scope) -> Option<Use> {
+        self.arguments(applied, number, &self.processes[number].clone(), scope)
+    }
+
+    fn arguments(
+        &mut self,
+        applied: &Applied,
+        number: usize,
+        family: &Family,
+        scope: &Scope,
+    ) -> Option<Use> {
+        if applied.arguments.len() != family.parameters.len() {
+            return self.fail(
+                wrong_arity(applied, family.parameters.len()).at(family.name.span, "declared here"),
+            );
+        }
+        let argument = |(argument, sort): (&Option<_>, _)| match *argument {
+            Some(argument) => self.expression(argument, sort, &scope.variables).map(Some),
+            None => Some(None),
+        };
+        let arguments: Vec<_> =
+            applied.arguments.iter().zip(&family.parameters).map(argument).collect();
+        Some(Use { family: number, arguments: arguments.into_iter().collect::<Option<_>>()? })
+    }
+}
+
+fn unknown<T>(kind: &str, name: &Name, known: &HashMap<&str, T>) -> Diagnostic {
+    // The states of an automaton have names that no one could write.
+    let mut known: Vec<_> = known.keys().copied().filter(|name| !name.contains(' ')).collect();
+    known.sort_unstable();
+    Diagnostic::new(Code::UnknownName, format!("there is no {kind} {}", quoted(&name.text)))
+        .at(name.span, "not declared")
+        .suggest(&name.text, known, format!("declare it beside the other {kind} names"))
+}
+
+fn only_in_sets(span: crate::source::Span) -> Diagnostic {
+    Diagnostic::new(Code::MisplacedTerm, "a rule has single terms, and this is a set of them")
+        .at(span, "only for `init`, `bad` and `set`")
+        .help("write a rule for each of the terms")
+}
+
+fn wrong_arity(applied: &Applied, parameters: usize) -> Diagnostic {
+    let (name, blanks) = (&applied.name.text, vec!["_"; parameters].join(", "));
+    let example = if parameters == 0 { name.clone() } else { format!("{name}({blanks})") };
+    Diagnostic::new(
+        Code::WrongArity,
+        format!("{} takes {}", quoted(name), count(parameters, "argument")),
+    )
+    .at(applied.span, format!("given {}", applied.arguments.len()))
+    .help(format!("write it like {}", quoted(&example)))
+}
+
+/// A misspelt value would be a variable, and so match every value.
+fn suspect(name: &Name, sort: &Sort, uses: usize) -> Option<Diagnostic> {
+    let truths = ["true", "false"].into_iter().filter(|_| matches!(sort, Sort::Boolean));
+    let values = || sort.names().iter().map(String::as_str).chain(truths.clone());
+    let is_upper = |text: &str| text.starts_with(char::is_uppercase);
+    let close = closest(&name.text, values());
+    if uses > 1 {
+        let meant = close.filter(|meant| is_upper(meant) == is_upper(&name.text))?;
+        let warning = Diagnostic::new(
+            Code::VariableLikeToken,
+            format!("{} is a variable, and matches every value", quoted(&name.text)),
+        );
+        return Some(
+            warning
+                .at(name.span, "a variable")
+                .help(format!("if you meant `{meant}`, write that; otherwise rename it")),
+        );
+    }
+    let is_spelt_alike = sort.names().iter().any(|value| is_upper(value) == is_upper(&name.text));
+    let is_suspect =
+        is_upper(&name.text) || close.is_some() || is_spelt_alike && name.text.len() > 1;
+    let known = values().map(quoted).chain(["`_` for any value".to_owned()]);
+    is_suspect.then(|| {
+        Diagnostic::new(
+            Code::UnusedVariable,
+            format!(
+                "{} is not {}, nor a variable that is used",
+                quoted(&name.text),
+                sort.describe()
+            ),
+        )
+        .at(name.span, "it would match every value")
+        .suggest(&name.text, values(), format!("write {}", list(known, "or")))
+    })
+}

@@ -1,0 +1,62 @@
+//! Asks Z3 whether the state equation and a term's shape leave a cube any marking.
+
+use rustc_hash::FxHashMap;
+
+use super::cubes::Cubes;
+use super::facts;
+use super::marking::{Cube, Marking, PlaceId, floor};
+use super::net::Net;
+use crate::solver::{Finding, Literal, Theory};
+use crate::spad::meter::{Meter, Metered};
+
+/// A harder question is left open, which keeps the cube.
+const STEPS_FOR_A_QUESTION: u32 = 2_000_000;
+
+pub(super) struct Sieve {
+    theory: Theory,
+    floors: FxHashMap<(PlaceId, u32), Literal>,
+    /// The parts of earlier cubes that were the reason why they had no marking.
+    empty: Cubes,
+}
+
+impl Sieve {
+    pub fn new(net: &Net) -> Self {
+        let mut theory = Theory::new();
+        facts::shape(net)
+            .iter()
+            .chain(&facts::state_equation(net))
+            .for_each(|fact| theory.assert(fact));
+        Self { theory, floors: FxHashMap::default(), empty: Cubes::default() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.theory.bytes() + self.empty.bytes()
+    }
+
+    pub fn is_known_empty(&self, cube: &Cube) -> bool {
+        self.empty.include(cube, false)
+    }
+
+    pub fn is_empty(&mut self, cube: &Cube, meter: &mut Meter) -> Metered<bool> {
+        if self.is_known_empty(cube) {
+            return Ok(true);
+        }
+        let entries = cube.least.entries();
+        let mut literal =
+            |&entry| *self.floors.entry(entry).or_insert_with(|| self.theory.name(&floor(entry)));
+        let mut literals: Vec<_> = entries.iter().map(&mut literal).collect();
+        literals.extend(cube.ceiling().map(|ceiling| self.theory.name(&ceiling)));
+        let (finding, cost) = self.theory.check(&literals, STEPS_FOR_A_QUESTION, meter.deadline);
+        meter.spend(cost)?;
+        let Finding::Impossible(reasons) = finding else { return Ok(false) };
+        if let Some(reasons) =
+            reasons.iter().map(|&reason| entries.get(reason)).collect::<Option<Vec<_>>>()
+        {
+            let least = reasons
+                .into_iter()
+                .fold(Marking::default(), |all, entry| all.with(entry.0, entry.1));
+            self.empty.insert(Cube::above(least));
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,179 @@
+//! Decides whether a bad set can be reached, by letting several engines take turns.
+//!
+//! Turns are counted in steps of work, not in time. So unless a limit is hit, the same input gives
+//! the same answer from the same engine, with the same witness.
+
+pub(in crate::spad) mod counting;
+mod problem;
+mod replay;
+mod saturation;
+mod script;
+mod search;
+mod space;
+mod turns;
+mod visits;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use replay::Witness;
+pub use replay::{TraceMove, TraceStep};
+pub(crate) use saturation::prefix::Language;
+
+use super::meter::{Meter, Metered};
+use super::system::System;
+use crate::solver::{Abandoned, Deadline, supervise};
+use problem::Problem;
+
+/// A way to decide a bad set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Breadth-first search. It finds a shortest witness, and proves systems that have few terms.
+    Search,
+    /// The N-prefix abstraction, with N rising. It decides systems without handshakes.
+    Prefix,
+    /// Procedure summaries. They decide one recursive thread beside finite ones.
+    Summary,
+    /// Counting threads and frames. It proves invariants for any number of them.
+    Counting,
+}
+
+impl Method {
+    pub(crate) const ALL: [Self; 4] = [Self::Search, Self::Prefix, Self::Summary, Self::Counting];
+
+    /// As `--method` takes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Search => "search",
+            Self::Prefix => "prefix",
+            Self::Summary => "summary",
+            Self::Counting => "counting",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Options {
+    /// For all the bad sets together.
+    pub timeout: Duration,
+    pub megabytes: usize,
+    /// The only one to use.
+    pub method: Option<Method>,
+    /// Runs the prefix abstraction alone, at this depth alone.
+    pub depth: Option<u16>,
+    pub wants_language: bool,
+}
+
+impl Options {
+    pub const TIMEOUT_SECONDS: u64 = 30;
+    pub const MEGABYTES: usize = 1024;
+    pub const MAX_DEPTH: u16 = 1000;
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let (timeout, megabytes) = (Duration::from_secs(Self::TIMEOUT_SECONDS), Self::MEGABYTES);
+        Self { timeout, megabytes, method: None, depth: None, wants_language: false }
+    }
+}
+
+/// What the engines have established on the way.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Progress {
+    /// The terms that the search has stored.
+    pub states: usize,
+    /// No run with at most this many steps reaches the bad set.
+    pub safe_steps: Option<usize>,
+    /// Nor does any with at most this many handshakes, however many other steps it has.
+    pub safe_handshakes: Option<usize>,
+    /// The depth that the prefix abstraction has come to.
+    pub depth: u16,
+    pub language: Option<Language>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Conclusion {
+    /// With the reason.
+    Holds(Method, String),
+    Violated(Method, Witness),
+    Unknown(Limit, String),
+}
+
+/// What kept a bad set from being decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    Time,
+    Memory,
+    Method,
+    /// A bug.
+    Failure,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Outcome {
+    pub property: String,
+    pub conclusion: Conclusion,
+    pub progress: Progress,
+}
+
+enum Answer {
+    /// With the reason.
+    Safe(String),
+    Reached(Witness),
+    /// More time would not help this engine.
+    Undecided(String),
+}
+
+trait Engine {
+    fn bytes(&self) -> usize;
+    /// Goes on from where it last stopped.
+    fn advance(&mut self, meter: &mut Meter, progress: &mut Progress) -> Metered<Answer>;
+}
+
+/// Decides the bad sets at these positions.
+pub(crate) fn verify(system: &Arc<System>, chosen: &[usize], options: &Options) -> Vec<Outcome> {
+    /// Of several sets, each first gets at most this part of the time, so that no hard one starves the rest.
+    const FIRST_SHARE: usize = 8;
+    let deadline = Deadline::after(options.timeout);
+    let decide = |bad: usize, parts: usize| {
+        let share = deadline.remaining().map_or(Duration::MAX, |left| left.div_f64(parts as f64));
+        decide(system, bad, options, Deadline::after(share))
+    };
+    let first_share =
+        |done| if chosen.len() == 1 { 1 } else { FIRST_SHARE.max(chosen.len() - done) };
+    let mut outcomes: Vec<_> =
+        chosen.iter().enumerate().map(|(done, &bad)| decide(bad, first_share(done))).collect();
+    let is_open = |&position: &usize| {
+        matches!(outcomes[position].conclusion, Conclusion::Unknown(Limit::Time, _))
+    };
+    let open: Vec<_> = (0..chosen.len()).filter(is_open).collect();
+    for (done, &position) in open.iter().enumerate().filter(|_| !deadline.has_passed()) {
+        let again = decide(chosen[position], open.len() - done);
+        let is_further = again.progress.states >= outcomes[position].progress.states;
+        if is_further || !matches!(again.conclusion, Conclusion::Unknown(..)) {
+            outcomes[position] = again;
+        }
+    }
+    outcomes
+}
+
+/// The work has a thread of its own, for a deep stack and for a context of Z3's.
+fn decide(system: &Arc<System>, bad: usize, options: &Options, deadline: Deadline) -> Outcome {
+    let (property, set) = system.bad[bad].clone();
+    let (system, options) = (Arc::clone(system), options.clone());
+    let work = move || {
+        let mut progress = Progress::default();
+        (turns::take_turns(&system, set, &options, deadline, &mut progress), progress)
+    };
+    let (conclusion, progress) = supervise(deadline, work).unwrap_or_else(|abandoned| {
+        let conclusion = match abandoned {
+            Abandoned::OutOfTime => turns::out_of_time(),
+            Abandoned::Panicked => {
+                Conclusion::Unknown(Limit::Failure, "an engine failed".to_owned())
+            }
+        };
+        (conclusion, Progress::default())
+    });
+    Outcome { property, conclusion, progress }
+}

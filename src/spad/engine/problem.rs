@@ -1,0 +1,68 @@
+//! One question, in the form that all the engines start from.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::Answer;
+use super::replay::{Witness, replay};
+use super::space::Space;
+use super::visits::Run;
+use crate::spad::meter::{Meter, Metered};
+use crate::spad::rules::Rules;
+use crate::spad::sets::{Classes, Grammar, Recogniser};
+use crate::spad::system::{NodeId, System};
+use crate::spad::terms::TermId;
+
+pub(super) struct Problem<'s> {
+    pub system: &'s System,
+    pub rules: Rules,
+    pub init: Rc<Grammar>,
+    /// The sets that stand side by side in the initial terms.
+    pub factors: Vec<NodeId>,
+    pub bad: Rc<Recogniser>,
+    initial: OnceCell<Rc<Recogniser>>,
+}
+
+impl<'s> Problem<'s> {
+    pub fn new(system: &'s System, bad: NodeId, meter: &mut Meter) -> Metered<Self> {
+        Ok(Self {
+            system,
+            rules: Rules::new(system)?,
+            init: Rc::new(Grammar::new(system, &[system.init])?),
+            factors: system.factors(system.init),
+            bad: Rc::new(Recogniser::new(system, bad, meter)?),
+            initial: OnceCell::new(),
+        })
+    }
+
+    pub fn is_initial(&self, space: &mut Space, term: TermId, meter: &mut Meter) -> Metered<bool> {
+        if self.system.is_term(self.system.init) {
+            return Ok(space.rules.terms.of_node(self.system, self.system.init)? == term);
+        }
+        let initial = match self.initial.get() {
+            Some(initial) => initial,
+            None => {
+                let initial = Rc::new(Recogniser::new(self.system, self.system.init, meter)?);
+                self.initial.get_or_init(|| initial)
+            }
+        };
+        Classes::new(initial).is_member(&mut space.rules.terms, term, meter)
+    }
+
+    /// The one way to a witness. A run that is none is an engine's bug, and must give no verdict.
+    pub fn replay(&self, space: &mut Space, run: &Run, meter: &mut Meter) -> Metered<Witness> {
+        let last = run.steps.last().map_or(run.start, |step| step.1);
+        assert!(self.is_initial(space, run.start, meter)? && space.is_bad(last, meter)?);
+        let witness = replay(self.system, &mut space.rules.terms, run, meter)?;
+        Ok(witness.expect("each step of a run is a step of the system"))
+    }
+
+    pub fn replay_start(
+        &self,
+        space: &mut Space,
+        start: TermId,
+        meter: &mut Meter,
+    ) -> Metered<Answer> {
+        self.replay(space, &Run { start, steps: Vec::new() }, meter).map(Answer::Reached)
+    }
+}

@@ -1,0 +1,297 @@
+//! Replays a run on the system's own rules before anyone sees it, and tells its threads apart.
+//!
+//! It rewrites a plain tree, and shares no code with the engines' way of taking a step.
+
+use rustc_hash::FxHashMap;
+
+use super::space::Move;
+use super::visits::Run;
+use crate::spad::meter::{Meter, Metered};
+use crate::spad::system::{Joint, Node, NodeId, ProcessId, Rule, System};
+use crate::spad::terms::{Shape, TermId, Terms};
+
+/// A term of a witness, with the moves that led to it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TraceStep {
+    /// As it would be written in the source.
+    pub term: String,
+    /// None for the initial term, one for a plain rule, and two for a handshake.
+    pub moves: Vec<TraceMove>,
+}
+
+/// A rule, as one thread applied it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TraceMove {
+    /// The process that the thread began as, with a number if several such threads move.
+    pub thread: String,
+    /// The rule, with values for its variables.
+    pub rule: String,
+    /// Where the rule is in the source.
+    pub line: u32,
+}
+
+pub(crate) type Witness = Vec<TraceStep>;
+
+type Thread = usize;
+
+#[derive(Clone)]
+enum Tree {
+    Process(ProcessId, Thread),
+    Joined(Joint, Vec<Tree>),
+}
+
+impl Tree {
+    /// Without needless brackets, or a `0` beside anything.
+    fn joined(joint: Joint, parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut flat = Vec::new();
+        for part in parts {
+            match part {
+                Self::Joined(inner, more) if inner == joint || more.is_empty() => flat.extend(more),
+                _ => flat.push(part),
+            }
+        }
+        if flat.len() == 1 { flat.remove(0) } else { Self::Joined(joint, flat) }
+    }
+
+    fn tidied(self) -> Self {
+        match self {
+            Self::Joined(joint, parts) => Self::joined(joint, parts.into_iter().map(Self::tidied)),
+            process => process,
+        }
+    }
+
+    fn of_node(system: &System, node: NodeId) -> Self {
+        match system.node(node) {
+            Node::Joined(joint, parts) => {
+                Self::joined(*joint, parts.iter().map(|&part| Self::of_node(system, part)))
+            }
+            process => Self::Process(process.processes()[0], 0),
+        }
+    }
+
+    fn of_term(terms: &Terms, term: TermId) -> Self {
+        let of_part = |part| Self::of_term(terms, part);
+        match terms.shape(term) {
+            Shape::Process(process) => Self::Process(process, 0),
+            Shape::Chain(..) => Self::joined(Joint::Chain, terms.links(term).map(of_part)),
+            _ => Self::joined(Joint::Parallel, terms.copies(term).map(of_part)),
+        }
+    }
+
+    fn term(&self, terms: &mut Terms) -> Metered<TermId> {
+        match self {
+            Self::Process(process, _) => terms.process(*process),
+            Self::Joined(joint, parts) => {
+                let parts = parts.iter().map(|part| part.term(terms));
+                let parts = parts.collect::<Metered<Vec<_>>>()?;
+                terms.join(*joint, &parts)
+            }
+        }
+    }
+
+    fn links(&self) -> &[Self] {
+        match self {
+            Self::Joined(Joint::Chain, links) if !links.is_empty() => links,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    fn first_process(&self) -> Option<ProcessId> {
+        match self {
+            Self::Process(process, _) => Some(*process),
+            Self::Joined(_, parts) => parts.first()?.first_process(),
+        }
+    }
+
+    /// The paths to the active positions that begin with `left`.
+    fn positions(&self, left: &[ProcessId], path: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {
+        let is =
+            |(link, wanted): (&Self, _)| matches!(link, Self::Process(own, _) if own == wanted);
+        if self.links().len() >= left.len() && self.links().iter().zip(left).all(is) {
+            found.push(path.clone());
+        } else if let Self::Joined(joint, parts) = self {
+            let is_active = |(index, part): &(usize, &Self)| {
+                *joint == Joint::Parallel || *index == 0 && matches!(part, Self::Joined(..))
+            };
+            for (index, part) in parts.iter().enumerate().take_while(is_active) {
+                path.push(index);
+                part.positions(left, path, found);
+                path.pop();
+            }
+        }
+    }
+
+    fn at(&mut self, path: &[usize]) -> &mut Self {
+        match (self, path) {
+            (Self::Joined(_, parts), [index, rest @ ..]) => parts[*index].at(rest),
+            (tree, _) => tree,
+        }
+    }
+
+    fn spell(&self, system: &System, is_link: bool) -> String {
+        let all = |parts: &[Self], is_link| {
+            parts.iter().map(|p| p.spell(system, is_link)).collect::<Vec<_>>()
+        };
+        match self {
+            Self::Process(process, _) => system.processes[*process as usize].clone(),
+            Self::Joined(_, parts) if parts.is_empty() => "0".to_owned(),
+            Self::Joined(Joint::Chain, parts) => all(parts, true).join(" . "),
+            Self::Joined(_, parts) if is_link => format!("({})", all(parts, false).join(" || ")),
+            Self::Joined(_, parts) => all(parts, false).join(" || "),
+        }
+    }
+}
+
+pub(crate) fn spell_rule(system: &System, rule: &Rule) -> String {
+    let left: Vec<_> = rule.left.iter().map(|&p| &*system.processes[p as usize]).collect();
+    let label = rule.label.map(|label| format!("-[{}]", system.spell_label(label)));
+    let right = Tree::of_node(system, rule.right).spell(system, false);
+    format!("{} {}-> {right}", left.join(" . "), label.unwrap_or_default())
+}
+
+/// For each thread, the process that it began as.
+#[derive(Default)]
+struct Threads(Vec<ProcessId>);
+
+impl Threads {
+    /// Gives `tree` to a thread. Each branch of a group is a new one, except the `heir`.
+    fn assign(&mut self, tree: &mut Tree, thread: Thread, heir: Option<usize>) {
+        match tree {
+            Tree::Process(_, own) => *own = thread,
+            Tree::Joined(Joint::Chain, links) => {
+                links.iter_mut().for_each(|link| self.assign(link, thread, None));
+            }
+            Tree::Joined(_, branches) => {
+                for (index, branch) in branches.iter_mut().enumerate() {
+                    let own = if heir == Some(index) { thread } else { self.start(branch) };
+                    self.assign(branch, own, None);
+                }
+            }
+        }
+    }
+
+    fn start(&mut self, tree: &Tree) -> Thread {
+        self.0.push(tree.first_process().unwrap_or_default());
+        self.0.len() - 1
+    }
+
+    /// The threads that move are named as they began, with a number where that is not enough.
+    fn names(&self, system: &System, moved: impl Iterator<Item = Thread>) -> Vec<String> {
+        let mut moved: Vec<_> = moved.collect();
+        moved.sort_unstable();
+        moved.dedup();
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        for thread in moved {
+            let process = &system.processes[self.0[thread] as usize];
+            by_name.entry(process.split('(').next().unwrap_or(process)).or_default().push(thread);
+        }
+        let mut names = vec![String::new(); self.0.len()];
+        for (name, threads) in by_name {
+            for (number, &thread) in (1..).zip(&threads) {
+                names[thread] =
+                    if threads.len() == 1 { name.to_owned() } else { format!("{name}#{number}") };
+            }
+        }
+        names
+    }
+}
+
+struct Replay<'a> {
+    system: &'a System,
+    terms: &'a mut Terms,
+    meter: &'a mut Meter,
+    threads: Threads,
+}
+
+/// `None` if a step of the run is no step of the system.
+pub(super) fn replay(
+    system: &System,
+    terms: &mut Terms,
+    run: &Run,
+    meter: &mut Meter,
+) -> Metered<Option<Witness>> {
+    meter.hold(terms.size(run.start) as usize * 4 * size_of::<Tree>())?;
+    let mut tree = Tree::of_term(terms, run.start);
+    // The order in which the user wrote the threads is easier to read.
+    if system.is_term(system.init) && terms.of_node(system, system.init)? == run.start {
+        tree = Tree::of_node(system, system.init);
+    }
+    let mut replay = Replay { system, terms, meter, threads: Threads::default() };
+    let first = replay.threads.start(&tree);
+    replay.threads.assign(&mut tree, first, None);
+    let (mut scenes, mut bytes) = (vec![(tree.spell(system, false), Vec::new())], 0);
+    for &(step, next) in &run.steps {
+        let Some((after, moves)) = replay.step(&tree, step, next)? else { return Ok(None) };
+        tree = after;
+        let text = tree.spell(system, false);
+        // It is copied once for the report, and once more to be printed.
+        bytes += 3 * (text.len() + 256);
+        replay.meter.hold(bytes)?;
+        scenes.push((text, moves));
+    }
+    let moved = scenes.iter().flat_map(|(_, moves)| moves).map(|&(thread, _)| thread);
+    let names = replay.threads.names(system, moved);
+    let played = |(thread, rule): (Thread, &Rule)| TraceMove {
+        thread: names[thread].clone(),
+        rule: spell_rule(system, rule),
+        line: rule.line,
+    };
+    let scene = |(term, moves): (_, Vec<_>)| TraceStep {
+        term,
+        moves: moves.into_iter().map(played).collect(),
+    };
+    Ok(Some(scenes.into_iter().map(scene).collect()))
+}
+
+type Moves<'a> = Vec<(Thread, &'a Rule)>;
+
+impl<'a> Replay<'a> {
+    fn step(
+        &mut self,
+        tree: &Tree,
+        step: Move,
+        next: TermId,
+    ) -> Metered<Option<(Tree, Moves<'a>)>> {
+        let rules: Vec<_> = step.rules().map(|rule| &self.system.rules[rule as usize]).collect();
+        let positions = |rule: &Rule| {
+            let mut found = Vec::new();
+            tree.positions(&rule.left, &mut Vec::new(), &mut found);
+            found
+        };
+        let (firsts, seconds) = (positions(rules[0]), rules.get(1).map(|rule| positions(rule)));
+        let is_whole = rules[0].label.map(|own| own.partner())
+            == rules.get(1).and_then(|r| r.label)
+            && rules[0].label.is_some() == seconds.is_some();
+        for first in firsts.iter().filter(|_| is_whole) {
+            let others = seconds.iter().flatten().filter(|second| *second != first).map(Some);
+            for second in others.chain(seconds.is_none().then_some(None)) {
+                self.meter.spend(self.terms.size(next) as usize + 1)?;
+                let (mut after, threads) = (tree.clone(), self.threads.0.len());
+                let applied = rules.iter().zip([first].into_iter().chain(second));
+                let moves = applied.map(|(&rule, path)| (self.apply(rule, after.at(path)), rule));
+                let (moves, after) = (moves.collect(), after.tidied());
+                if after.term(self.terms)? == next {
+                    return Ok(Some((after, moves)));
+                }
+                self.threads.0.truncate(threads);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Leaves the paths to the other active positions as they are.
+    fn apply(&mut self, rule: &Rule, position: &mut Tree) -> Thread {
+        let Tree::Process(_, thread) = position.links()[0] else {
+            unreachable!("the rule matched")
+        };
+        let mut right = Tree::of_node(self.system, rule.right);
+        let branches = if let Tree::Joined(_, branches) = &right { &branches[..] } else { &[] };
+        let heir = branches.iter().position(|branch| branch.first_process() == Some(rule.left[0]));
+        self.threads.assign(&mut right, thread, heir.or(Some(0)));
+        let below = position.links()[rule.left.len()..].iter().cloned();
+        *position = Tree::Joined(Joint::Chain, [right].into_iter().chain(below).collect());
+        thread
+    }
+}

@@ -1,0 +1,109 @@
+//! The classes of the terms that a part stands for while it waits behind another.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::Part;
+use crate::spad::engine::space::Space;
+use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::sets::{ClassId, Grammar, SetId};
+use crate::spad::system::Joint;
+use crate::spad::terms::TermId;
+
+pub(super) struct Inert {
+    grammar: Rc<Grammar>,
+    cycles: Vec<Vec<SetId>>,
+    /// For each set, its classes with a member of each, and whether those are all.
+    known: Vec<(IndexMap<ClassId, TermId, FxBuildHasher>, bool)>,
+    entries: usize,
+}
+
+impl Inert {
+    pub fn new(grammar: &Rc<Grammar>) -> Self {
+        let cycles = grammar.cycles(&[Joint::Chain, Joint::Parallel]);
+        let known = vec![Default::default(); grammar.len()];
+        Self { grammar: Rc::clone(grammar), cycles, known, entries: 0 }
+    }
+
+    pub fn bytes(&self) -> usize {
+        table_bytes::<[usize; 2]>(self.entries)
+    }
+
+    pub fn of(
+        &mut self,
+        part: Part,
+        space: &mut Space,
+        meter: &mut Meter,
+    ) -> Metered<Vec<(ClassId, TermId)>> {
+        let set = match part {
+            Part::Term(term) => return Ok(vec![(space.class(term, meter)?, term)]),
+            Part::Set(set) => set,
+        };
+        if !self.known[set as usize].1 {
+            let needed = self.grammar.below(set);
+            meter.spend(self.cycles.len() / 4)?;
+            for number in 0..self.cycles.len() {
+                let first = self.cycles[number][0];
+                if needed.contains(&first) && !self.known[first as usize].1 {
+                    self.complete(&self.cycles[number].clone(), space, meter)?;
+                }
+            }
+        }
+        Ok(self.listed(set))
+    }
+
+    fn listed(&self, set: SetId) -> Vec<(ClassId, TermId)> {
+        self.known[set as usize].0.iter().map(|(&class, &term)| (class, term)).collect()
+    }
+
+    fn complete(&mut self, cycle: &[SetId], space: &mut Space, meter: &mut Meter) -> Metered<()> {
+        loop {
+            let entries = self.entries;
+            cycle.iter().try_for_each(|&set| self.extend(set, space, meter))?;
+            if self.entries == entries {
+                cycle.iter().for_each(|&set| self.known[set as usize].1 = true);
+                return Ok(());
+            }
+        }
+    }
+
+    fn extend(&mut self, id: SetId, space: &mut Space, meter: &mut Meter) -> Metered<()> {
+        let grammar = Rc::clone(&self.grammar);
+        for process in grammar.get(id).processes() {
+            let term = space.rules.terms.process(process)?;
+            self.insert(id, space.class(term, meter)?, || Ok(term))?;
+        }
+        for joint in [Joint::Chain, Joint::Parallel] {
+            for &(a, b) in grammar.get(id).pairs(joint) {
+                let seconds = self.listed(b);
+                for first in self.listed(a) {
+                    meter.proceed(seconds.len())?;
+                    meter.hold(self.bytes() + space.bytes())?;
+                    for second in &seconds {
+                        let class = space.classes.join(joint, first.0, second.0, meter)?;
+                        self.insert(id, class, || {
+                            space.rules.terms.join(joint, &[first.1, second.1])
+                        })?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn insert(
+        &mut self,
+        set: SetId,
+        class: ClassId,
+        member: impl FnOnce() -> Metered<TermId>,
+    ) -> Metered<()> {
+        let known = &mut self.known[set as usize].0;
+        if !known.contains_key(&class) {
+            known.insert(class, member()?);
+            self.entries += 1;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,316 @@
+//! Follows one recursive thread exactly, beside the parts of the system that have few terms.
+//!
+//! Those parts are the thread's shared state, and a set of paths is known by the state at its two
+//! ends: a procedure's summary. Any other thread may offer its labels at any time. Without such
+//! threads the system is a pushdown system, and this decides it.
+
+use std::rc::Rc;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::{Letter, Paths, Saturation, View};
+use crate::spad::Interner;
+use crate::spad::engine::script::Script;
+use crate::spad::engine::space::Space;
+use crate::spad::engine::{Answer, Engine, Problem, Progress};
+use crate::spad::meter::{Meter, Metered, Stop, table_bytes};
+use crate::spad::sets::{ClassId, Grammar, Members};
+use crate::spad::system::{Joint, Label};
+use crate::spad::terms::TermId;
+
+/// A part is shared state if it has no more terms than this, and none grows by more than this.
+const MAX_TERMS: usize = 50_000;
+const MAX_GROWTH: u32 = 64;
+
+/// The domain. A point is the term of the shared state.
+struct Shared {
+    /// What the other threads may offer.
+    offered: FixedBitSet,
+    drifts: FxHashMap<TermId, Rc<[TermId]>>,
+    terms: usize,
+}
+
+impl Shared {
+    fn new(offered: FixedBitSet) -> Self {
+        Self { offered, drifts: FxHashMap::default(), terms: 0 }
+    }
+
+    /// What the shared state may become without the thread.
+    fn drift(
+        &mut self,
+        from: TermId,
+        space: &mut Space,
+        meter: &mut Meter,
+    ) -> Metered<Rc<[TermId]>> {
+        if !self.drifts.contains_key(&from) {
+            let mut all = Interner::from_iter([from]);
+            for position in 0.. {
+                let Some(&term) = all.get_index(position) else { break };
+                meter.proceed(2)?;
+                meter.hold(self.bytes() + space.bytes() + table_bytes::<u64>(all.len()))?;
+                for (step, next) in space.steps_and_offers(term, meter)? {
+                    let has_partner = |label: Label| self.offered.contains(label.partner().index());
+                    all.extend(space.offer(step).is_none_or(has_partner).then_some(next));
+                }
+            }
+            self.terms += all.len();
+            self.drifts.insert(from, all.into_iter().collect());
+        }
+        Ok(Rc::clone(&self.drifts[&from]))
+    }
+}
+
+impl Paths for Shared {
+    type Set = ();
+    type Point = TermId;
+
+    fn bytes(&self) -> usize {
+        table_bytes::<[usize; 4]>(self.drifts.len()) + self.terms * size_of::<TermId>()
+    }
+
+    fn stay(&self) {}
+
+    fn act(
+        &mut self,
+        at: TermId,
+        label: Label,
+        space: &mut Space,
+        meter: &mut Meter,
+    ) -> Metered<Vec<(TermId, ())>> {
+        let mut ends: Interner<_> =
+            self.offered.contains(label.partner().index()).then_some(at).into_iter().collect();
+        for &term in self.drift(at, space, meter)?.iter() {
+            let steps = space.steps_and_offers(term, meter)?.into_iter();
+            ends.extend(
+                steps
+                    .filter(|step| space.offer(step.0) == Some(label.partner()))
+                    .map(|step| step.1),
+            );
+        }
+        Ok(ends.into_iter().map(|end| (end, ())).collect())
+    }
+
+    fn union(&mut self, (): (), (): (), _: &mut Meter) -> Metered<()> {
+        Ok(())
+    }
+
+    fn concat(&mut self, (): (), (): (), _: &mut Meter) -> Metered<()> {
+        Ok(())
+    }
+
+    /// Only a thread without shared state spawns here.
+    fn shuffle(&mut self, (): (), (): (), _: View, _: &mut Meter) -> Metered<()> {
+        Ok(())
+    }
+
+    fn contains(&self, (): (), _: &[Letter]) -> bool {
+        true
+    }
+
+    fn unshuffle(&self, (): (), (): (), _: &[Letter]) -> Vec<[Option<Letter>; 2]> {
+        Vec::new()
+    }
+}
+
+/// A part of the initial terms that has too many terms to be shared state.
+struct Thread {
+    labels: FixedBitSet,
+    is_sequential: bool,
+    /// With a partner for every label, and no shared state.
+    unbound: Saturation<Shared>,
+    followed: Option<Saturation<Shared>>,
+}
+
+pub(in crate::spad::engine) struct Summary<'p> {
+    problem: &'p Problem<'p>,
+    space: Space,
+    /// How many of the initial terms' factors have been sorted into the next three.
+    sorted: usize,
+    starts: Vec<TermId>,
+    shared_rules: FixedBitSet,
+    threads: Vec<Thread>,
+    /// The thread that is followed now.
+    focus: usize,
+}
+
+impl<'p> Summary<'p> {
+    pub fn new(problem: &'p Problem) -> Self {
+        let (space, starts) = (Space::new(problem), vec![TermId::NIL]);
+        Self {
+            problem,
+            space,
+            sorted: 0,
+            starts,
+            shared_rules: FixedBitSet::new(),
+            threads: Vec::new(),
+            focus: 0,
+        }
+    }
+
+    fn sort_factors(&mut self, meter: &mut Meter) -> Metered<()> {
+        for &factor in &self.problem.factors[self.sorted..] {
+            let grammar = Rc::new(Grammar::new(self.problem.system, &[factor])?);
+            let potential =
+                self.space.rules.potential(grammar.processes_below(Grammar::ROOT), meter)?;
+            if let Some(members) = self.members_if_small(&grammar, meter)? {
+                if members.len() * self.starts.len() > MAX_TERMS {
+                    return Err(Stop::TooLarge);
+                }
+                let pairs = self.starts.iter().flat_map(|&a| members.iter().map(move |&b| (a, b)));
+                self.starts = pairs
+                    .map(|(a, b)| self.space.rules.terms.parallel(a, b))
+                    .collect::<Metered<_>>()?;
+                self.shared_rules.union_with(&potential.rules);
+            } else {
+                let mut all = FixedBitSet::with_capacity(self.space.rules.labels);
+                all.insert_range(..);
+                self.threads.push(Thread {
+                    labels: potential.labels,
+                    is_sequential: !potential.spawns
+                        && grammar.all().all(|(_, set)| set.groups.is_empty()),
+                    unbound: Saturation::new(Shared::new(all), &grammar),
+                    followed: None,
+                });
+            }
+            self.sorted += 1;
+        }
+        Ok(())
+    }
+
+    fn members_if_small(
+        &mut self,
+        grammar: &Rc<Grammar>,
+        meter: &mut Meter,
+    ) -> Metered<Option<Vec<TermId>>> {
+        let mut lister = Members::new(grammar);
+        let Some(largest) = lister.largest(Grammar::ROOT) else { return Ok(None) };
+        let mut members = Vec::from_iter(grammar.get(Grammar::ROOT).has_nil.then_some(TermId::NIL));
+        for size in lister.smallest(Grammar::ROOT).max(1)..=largest {
+            members.extend(&*lister.of_size(
+                Grammar::ROOT,
+                size,
+                &mut self.space.rules.terms,
+                meter,
+            )?);
+        }
+        // The largest term is tried first, so that one that grows for ever soon shows it.
+        let mut seen: Interner<_> = members.iter().copied().collect();
+        let mut pending: std::collections::BinaryHeap<_> =
+            members.iter().map(|&term| (0, term)).collect();
+        while let Some((size, term)) = pending.pop() {
+            if size > largest.saturating_add(MAX_GROWTH) || seen.len() > MAX_TERMS {
+                return Ok(None);
+            }
+            meter.proceed(2)?;
+            for (_, next) in self.space.steps_and_offers(term, meter)? {
+                pending
+                    .extend(seen.insert(next).then(|| (self.space.rules.terms.size(next), next)));
+            }
+        }
+        Ok(Some(members))
+    }
+
+    /// The classes that the threads out of focus may have together, and the labels that they offer.
+    fn others(&mut self, meter: &mut Meter) -> Metered<(Interner<ClassId>, FixedBitSet)> {
+        let (mut classes, mut offered) = (Interner::from_iter([ClassId::NIL]), FixedBitSet::new());
+        for (_, thread) in self.threads.iter_mut().enumerate().filter(|other| other.0 != self.focus)
+        {
+            let root = thread.unbound.root(TermId::NIL, false, &self.space);
+            thread.unbound.solve(&mut self.space, meter)?;
+            let has_nil = thread.unbound.init.get(Grammar::ROOT).has_nil;
+            let mut with_it = if has_nil { classes.clone() } else { Interner::default() };
+            for (end, _) in thread.unbound.ends(root) {
+                meter.proceed(classes.len())?;
+                for &class in &classes {
+                    with_it.insert(self.space.classes.join(
+                        Joint::Parallel,
+                        class,
+                        end.class,
+                        meter,
+                    )?);
+                }
+            }
+            classes = with_it;
+            offered.union_with(&thread.labels);
+        }
+        Ok((classes, offered))
+    }
+
+    /// `None` if this thread's summaries allow a bad term, and give no witness.
+    fn follow(&mut self, meter: &mut Meter) -> Metered<Option<Answer>> {
+        let (others, offered) = self.others(meter)?;
+        let (is_alone, space) = (self.threads.len() == 1, &mut self.space);
+        let Thread { unbound, followed, .. } = &mut self.threads[self.focus];
+        let solution =
+            followed.get_or_insert_with(|| Saturation::new(Shared::new(offered), &unbound.init));
+        let roots: Vec<_> =
+            self.starts.iter().map(|&start| solution.root(start, false, space)).collect();
+        solution.solve(space, meter)?;
+        for (&start, root) in self.starts.iter().zip(roots) {
+            let ends = solution
+                .ends(root)
+                .into_iter()
+                .map(|(end, update)| (end.class, end.point, Some(update)));
+            let unstarted =
+                solution.init.get(Grammar::ROOT).has_nil.then_some((ClassId::NIL, start, None));
+            for (class, point, update) in unstarted.into_iter().chain(ends) {
+                let states = solution.paths.drift(point, space, meter)?;
+                if !may_be_bad(class, &states, &others, space, meter)? {
+                    continue;
+                }
+                if !is_alone {
+                    return Ok(None);
+                }
+                let explained = update.map(|update| solution.explain(update, &[], space, meter));
+                let (own, moves) = explained.unwrap_or(Ok((TermId::NIL, Vec::new())))?;
+                let start = space.rules.terms.parallel(own, start)?;
+                let script = Script { start, moves, free: self.shared_rules.clone() };
+                return Ok(script.follow(self.problem, space, meter)?.map(Answer::Reached));
+            }
+        }
+        Ok(Some(Answer::Safe("no summary of the recursive thread's calls leads there".to_owned())))
+    }
+}
+
+fn may_be_bad(
+    thread: ClassId,
+    states: &[TermId],
+    others: &Interner<ClassId>,
+    space: &mut Space,
+    meter: &mut Meter,
+) -> Metered<bool> {
+    for &state in states {
+        meter.proceed(others.len())?;
+        let state = space.class(state, meter)?;
+        let both = space.classes.join(Joint::Parallel, thread, state, meter)?;
+        for &other in others {
+            let all = space.classes.join(Joint::Parallel, both, other, meter)?;
+            if space.classes.may_be_member(all) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+impl Engine for Summary<'_> {
+    fn bytes(&self) -> usize {
+        let solutions = self.threads.iter().flat_map(|t| t.followed.iter().chain([&t.unbound]));
+        self.space.bytes() + solutions.map(Saturation::bytes).sum::<usize>()
+    }
+
+    fn advance(&mut self, meter: &mut Meter, _: &mut Progress) -> Metered<Answer> {
+        self.sort_factors(meter)?;
+        while self.focus < self.threads.len() {
+            if self.threads[self.focus].is_sequential
+                && let Some(answer) = self.follow(meter)?
+            {
+                return Ok(answer);
+            }
+            self.threads[self.focus].followed = None;
+            self.focus += 1;
+        }
+        Ok(Answer::Undecided("no single recursive thread decides it".to_owned()))
+    }
+}

@@ -1,0 +1,67 @@
+//! Turns the rules that a prover says lead to a bad term into a run, by finding where each applies.
+
+use std::collections::VecDeque;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
+
+use super::Problem;
+use super::replay::Witness;
+use super::space::{Move, Space};
+use super::visits::Visits;
+use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::terms::TermId;
+
+/// A longer witness would be of no use to a reader.
+pub(super) const MAX_STEPS: usize = 100_000;
+/// How many terms may be tried for each step, since a rule may apply in several places.
+const TRIES_FOR_A_STEP: usize = 200;
+const TRIES: usize = 100_000;
+
+pub(super) struct Script {
+    pub start: TermId,
+    pub moves: Vec<Move>,
+    /// Rules that the script leaves out. They may come at any time, and be a move's partner.
+    pub free: FixedBitSet,
+}
+
+impl Script {
+    /// `None` if the prover's abstraction allowed what the system does not.
+    pub fn follow(
+        &self,
+        problem: &Problem,
+        space: &mut Space,
+        meter: &mut Meter,
+    ) -> Metered<Option<Witness>> {
+        if !problem.is_initial(space, self.start, meter)? {
+            return Ok(None);
+        }
+        let (mut visits, mut seen) = (Visits::default(), FxHashSet::default());
+        let mut pending = VecDeque::from([(visits.add(self.start, None), 0)]);
+        for _ in 0..TRIES + TRIES_FOR_A_STEP * self.moves.len() {
+            let Some((visit, done)) = pending.pop_front() else { break };
+            let term = visits.term(visit);
+            if space.is_bad(term, meter)? {
+                return problem.replay(space, &visits.run_to(visit), meter).map(Some);
+            }
+            meter.proceed(4)?;
+            meter.hold(space.bytes() + visits.bytes() + table_bytes::<[usize; 3]>(seen.len()))?;
+            for (step, next) in space.steps(term, meter)? {
+                let is_next =
+                    self.moves.get(done).is_some_and(|&wanted| self.is_like(step, wanted));
+                if is_next && seen.insert((next, done + 1)) {
+                    pending.push_front((visits.add(next, Some((visit, step))), done + 1));
+                }
+                let is_free = step.rules().all(|rule| self.free.contains(rule as usize));
+                if is_free && seen.insert((next, done)) {
+                    pending.push_back((visits.add(next, Some((visit, step))), done));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_like(&self, step: Move, wanted: Move) -> bool {
+        wanted.rules().all(|rule| step.rules().any(|own| own == rule))
+    }
+}

@@ -1,0 +1,45 @@
+//! The terms that a search has reached, each with the step that led to it.
+
+use super::space::{Move, Step};
+use crate::spad::terms::TermId;
+
+/// An initial term, and steps from it.
+pub(super) struct Run {
+    pub start: TermId,
+    pub steps: Vec<Step>,
+}
+
+/// A visit's position.
+pub(super) type Visit = u32;
+
+#[derive(Default)]
+pub(super) struct Visits(Vec<(TermId, Option<(Visit, Move)>)>);
+
+impl Visits {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+
+    pub fn add(&mut self, term: TermId, from: Option<(Visit, Move)>) -> Visit {
+        self.0.push((term, from));
+        self.0.len() as Visit - 1
+    }
+
+    pub fn term(&self, visit: Visit) -> TermId {
+        self.0[visit as usize].0
+    }
+
+    pub fn run_to(&self, mut visit: Visit) -> Run {
+        let mut steps = Vec::new();
+        while let (term, Some((parent, step))) = self.0[visit as usize] {
+            steps.push((step, term));
+            visit = parent;
+        }
+        steps.reverse();
+        Run { start: self.term(visit), steps }
+    }
+}

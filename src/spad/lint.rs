@@ -1,0 +1,144 @@
+//! What only the ground system shows: sets that are not regular, and parts that can do nothing.
+
+use fixedbitset::FixedBitSet;
+
+use super::engine::counting::net::{Memory, Net};
+use super::engine::counting::unfold::Unfolded;
+use super::meter::{Meter, Metered};
+use super::rules::Rules;
+use super::sets::{Grammar, Recogniser};
+use super::system::{NodeId, System};
+use super::terms::Shape;
+use super::typed::Typed;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::solver::Deadline;
+use crate::syntax::ast::Name;
+
+/// A system that takes more steps than this gets a coarser look at which processes are active.
+const STEPS_FOR_THE_NET: u64 = 2_000_000;
+
+pub(super) fn irregular(name: &str) -> Diagnostic {
+    Diagnostic::new(Code::Irregular, format!("the set {name} is not regular"))
+        .note("a set may refer to itself last in a `.` chain, or as `S = 0 | c || S` where `c` is one component")
+        .help("rewrite it in one of those forms; a larger set is still sound for `holds`")
+}
+
+/// `None` after an error.
+pub(super) fn check(typed: &Typed, system: &System, diagnostics: &mut Diagnostics) -> Option<()> {
+    let errors = diagnostics.errors();
+    if let Some(set) = irregular_set(typed.sets.len(), system).filter(|_| !typed.has_automata) {
+        let name = &typed.sets[set].name;
+        diagnostics.push(irregular(&quoted(&name.text)).at(name.span, "it recurs in another way"));
+        return None;
+    }
+    warn_if_empty(system, &[system.init], &typed.init.name, diagnostics);
+    for (bad, (_, node)) in typed.bad.iter().zip(&system.bad) {
+        let (actives, others) = Recogniser::divide(system, *node);
+        let is_met = |&active: &NodeId| {
+            system.node(active).parts().iter().all(|&p| !system.node(p).processes().is_empty())
+        };
+        if !actives.iter().any(is_met)
+            || !others.is_empty() && Grammar::new(system, &others).is_err()
+        {
+            warn_if_empty(system, &others, &bad.name, diagnostics);
+        }
+    }
+    (diagnostics.errors() == errors).then_some(())?;
+    warn_of_lone_actions(typed, system, diagnostics);
+    warn_of_idle_processes(typed, system, diagnostics);
+    Some(())
+}
+
+/// The named sets are the first nodes.
+fn irregular_set(sets: usize, system: &System) -> Option<usize> {
+    let grammar = Grammar::new(system, &(0..sets as NodeId).collect::<Vec<_>>()).ok()?;
+    let origin = grammar.origin(*Recogniser::irregular(&grammar).first()?);
+    // The culprit is in a cycle with what was found.
+    let reaches_back = |&node: &NodeId| system.below(&[node], |_| true).contains(&origin);
+    let named =
+        system.below(&[origin], |_| true).into_iter().filter(|&node| (node as usize) < sets);
+    named.clone().find(reaches_back).or(named.min()).map(|node| node as usize)
+}
+
+fn warn_if_empty(system: &System, roots: &[NodeId], name: &Name, diagnostics: &mut Diagnostics) {
+    let found = match Grammar::new(system, roots) {
+        Ok(grammar) if !grammar.get(Grammar::ROOT).is_empty() => return,
+        Ok(_) => Diagnostic::new(Code::EmptySet, format!("{} has no term, so `holds` says nothing", quoted(&name.text)))
+            .at(name.span, "empty")
+            .help("check its guards, and that each set that recurs has an alternative that does not"),
+        Err(_) => Diagnostic::new(Code::PastLimit, format!("{} has too many alternatives", quoted(&name.text)))
+            .at(name.span, "too large")
+            .help("narrow its ranges; within a larger term or in `init`, `active` takes at most 12 operands"),
+    };
+    diagnostics.push(found);
+}
+
+fn warn_of_lone_actions(typed: &Typed, system: &System, diagnostics: &mut Diagnostics) {
+    let mut used = FixedBitSet::with_capacity(system.labels());
+    used.extend(system.rules.iter().filter_map(|rule| Some(rule.label?.index())));
+    for family in &typed.actions {
+        let halves = || family.ids().map(|id| (used[2 * id as usize], used[2 * id as usize + 1]));
+        let name = &family.name.text;
+        let (label, help) = match (halves().any(|h| h.0), halves().any(|h| h.1)) {
+            _ if halves().any(|h| h.0 && h.1) => continue,
+            (false, false) => ("no rule has it".to_owned(), "use it, or delete it"),
+            (true, true) => {
+                ("its two halves never have the same arguments".to_owned(), "check the arguments")
+            }
+            (true, false) => {
+                (format!("no rule has `~{name}`"), "add the other half, or these rules never apply")
+            }
+            (false, true) => (
+                format!("only `~{name}` has rules"),
+                "add the other half, or these rules never apply",
+            ),
+        };
+        let warning =
+            Diagnostic::new(Code::NoPartner, format!("the action {} has no partner", quoted(name)));
+        diagnostics.push(warning.at(family.name.span, label).help(help));
+    }
+}
+
+fn warn_of_idle_processes(typed: &Typed, system: &System, diagnostics: &mut Diagnostics) {
+    let Ok(busy) = busy_by_counting(system).or_else(|_| busy_by_mention(system)) else { return };
+    for family in
+        typed.processes.iter().filter(|family| !family.ids().any(|id| busy.contains(id as usize)))
+    {
+        let message = format!("the process {} can never be active", quoted(&family.name.text));
+        let warning = Diagnostic::new(Code::NeverActive, message)
+            .at(family.name.span, "no rule that can apply leads to it");
+        diagnostics
+            .push(warning.help("check the rules that should start it or return to it, and `init`"));
+    }
+}
+
+/// The processes that may be active, or be a later part of a left side that applies.
+fn busy_by_counting(system: &System) -> Metered<FixedBitSet> {
+    let (mut rules, meter) =
+        (Rules::new(system)?, &mut Meter::new(Deadline::NEVER, STEPS_FOR_THE_NET, usize::MAX));
+    let Unfolded { start, first_seed, .. } =
+        Unfolded::new(system, &system.factors(system.init), &mut rules, meter)?;
+    let net = Net::new(start, &rules, Memory { frames: 1, bad: None, first_seed }, meter)?;
+    let taken = net
+        .halves
+        .iter()
+        .filter_map(|half| system.rules.get(half.rule as usize))
+        .flat_map(|rule| &rule.left);
+    let active = net.places.iter().filter(|place| !place.is_frame).filter_map(|place| match rules
+        .terms
+        .shape(place.link)
+    {
+        Shape::Process(process) => Some(process),
+        _ => None,
+    });
+    Ok(active.chain(taken.copied()).map(|process| process as usize).collect())
+}
+
+fn busy_by_mention(system: &System) -> Metered<FixedBitSet> {
+    let (init, meter) = (
+        Grammar::new(system, &[system.init])?,
+        &mut Meter::new(Deadline::NEVER, u64::MAX, usize::MAX),
+    );
+    let potential = Rules::new(system)?.potential(init.processes_below(Grammar::ROOT), meter)?;
+    Ok(potential.processes.into_iter().map(|process| process as usize).collect())
+}

@@ -1,0 +1,50 @@
+//! Decides rewrite systems that `basl build` or a build script has compiled from `.spad` files.
+//!
+//! ```
+//! # mod model {
+//! #     pub static TABLE: basl::spad::Table = (1, "model.spad", &["Main", "Error"], &[],
+//! #         &[(1, &[0]), (1, &[1]), (5, &[1])], &[], 0, &[("fails", 2)]);
+//! # }
+//! use basl::spad::{Options, System, Verdict};
+//!
+//! for outcome in System::new(&model::TABLE)?.verify(&Options::new()) {
+//!     assert_eq!(outcome.verdict(), Verdict::Holds, "{outcome}");
+//! }
+//! # Ok::<(), basl::Error>(())
+//! ```
+
+// From syntax to a verdict there are three passes, which neither read nor print.
+//
+// 1. `check` resolves names and types. It needs the abstractions' tokens, but not their tables.
+// 2. `ground` gives the parameters each of their values. After it, a system has no data.
+// 3. `engine::verify` decides the bad sets.
+
+mod api;
+mod check;
+pub(crate) mod engine;
+mod evaluate;
+mod ground;
+mod lint;
+mod meter;
+mod rules;
+mod sets;
+mod sort;
+mod system;
+pub(crate) mod table;
+mod terms;
+mod typed;
+mod verdict;
+
+pub use api::{Options, Outcome, System, Verdict};
+pub use engine::{Method, TraceMove, TraceStep};
+pub use table::Table;
+
+pub(crate) use check::{abstract_sorts, check};
+pub(crate) use ground::{Model, ground};
+pub(crate) use sort::{Family, Sort};
+pub(crate) use system::{Joint, Node, NodeId, System as Ground};
+pub(crate) use typed::Typed;
+pub(crate) use verdict::{describe_trace, diagnose};
+
+/// Numbers its items in the order in which they came.
+type Interner<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;

@@ -1,0 +1,289 @@
+//! Sets in a normal form: each is a union of processes, of chains and of groups of two other sets.
+//!
+//! As a part of another, a set stands for its members other than `0`, and it has such a member.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::components;
+use crate::spad::Interner;
+use crate::spad::meter::{Metered, Stop};
+use crate::spad::system::{Joint, Node, NodeId, ProcessId, System};
+
+/// The most alternatives that the sets of one grammar may have together.
+const MAX_SIZE: usize = 2_000_000;
+/// A longer list is halved, so that the grammar stays shallow.
+const SHORT_LIST: usize = 16;
+
+pub(crate) type SetId = u32;
+pub(crate) type Pair = (SetId, SetId);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Set {
+    /// Each list ascends.
+    lists: Vec<Rc<[ProcessId]>>,
+    pub chains: Vec<Pair>,
+    pub groups: Vec<Pair>,
+    pub has_nil: bool,
+    /// Whether it is known to have every term but `0`.
+    pub is_any: bool,
+}
+
+impl Set {
+    pub fn has_process(&self, process: ProcessId) -> bool {
+        self.lists.iter().any(|list| list.binary_search(&process).is_ok())
+    }
+
+    pub fn has_processes(&self) -> bool {
+        !self.lists.is_empty()
+    }
+
+    pub fn processes(&self) -> impl Iterator<Item = ProcessId> {
+        self.lists.iter().flat_map(|list| list.iter().copied())
+    }
+
+    pub fn pairs(&self, joint: Joint) -> &[Pair] {
+        if joint == Joint::Chain { &self.chains } else { &self.groups }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.has_nil && !self.has_processes() && self.chains.is_empty() && self.groups.is_empty()
+    }
+
+    fn parts(&self) -> impl Iterator<Item = SetId> {
+        self.chains.iter().chain(&self.groups).flat_map(|&(a, b)| [a, b])
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Grammar {
+    sets: Vec<Set>,
+    /// For each set, the node that it is a part of.
+    origins: Vec<NodeId>,
+}
+
+impl Grammar {
+    pub const ROOT: SetId = 0;
+
+    /// The grammar of the union of `roots`.
+    pub fn new(system: &System, roots: &[NodeId]) -> Metered<Self> {
+        let (sets, known) = Default::default();
+        let mut draft = Draft { system, sets, known, size: 0, any: None };
+        for node in system.below(roots, |_| true) {
+            let id = draft.add(node, Rough::default());
+            draft.known.insert(node, id);
+        }
+        for id in 0..draft.sets.len() {
+            draft.translate(id)?;
+        }
+        let units = roots.iter().map(|root| draft.known[root]).collect();
+        let root =
+            draft.add(roots.first().copied().unwrap_or(0), Rough { units, ..Rough::default() });
+        draft.settle();
+        draft.normalise(root)
+    }
+
+    pub fn len(&self) -> usize {
+        self.sets.len()
+    }
+
+    pub fn get(&self, id: SetId) -> &Set {
+        &self.sets[id as usize]
+    }
+
+    pub fn origin(&self, id: SetId) -> NodeId {
+        self.origins[id as usize]
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (SetId, &Set)> {
+        (0..).zip(&self.sets)
+    }
+
+    /// `root` and the sets that it is made of.
+    pub fn below(&self, root: SetId) -> Interner<SetId> {
+        let mut seen = Interner::from_iter([root]);
+        for position in 0.. {
+            let Some(&id) = seen.get_index(position) else { break };
+            seen.extend(self.get(id).parts());
+        }
+        seen
+    }
+
+    pub fn processes_below(&self, root: SetId) -> impl Iterator<Item = ProcessId> {
+        self.below(root).into_iter().flat_map(|id| self.get(id).processes())
+    }
+
+    /// The sets in groups that refer to each other through these joints, each after its parts.
+    pub fn cycles(&self, joints: &[Joint]) -> Vec<Vec<SetId>> {
+        let edges = self.all().flat_map(|(id, set)| {
+            let pairs = joints.iter().flat_map(|&joint| set.pairs(joint));
+            pairs.flat_map(move |&(a, b)| [(id, a), (id, b)])
+        });
+        components(self.len(), edges)
+    }
+
+    /// The root, and the parts of each `joint`: the sets in which whole terms are looked for.
+    pub fn parts_of(&self, joint: Joint) -> Interner<SetId> {
+        let parts = self.sets.iter().flat_map(|set| set.pairs(joint)).flat_map(|&(a, b)| [a, b]);
+        [Self::ROOT].into_iter().chain(parts).collect()
+    }
+}
+
+/// A set that may include others whole, and whose parts may be empty or have `0`.
+#[derive(Default)]
+struct Rough {
+    set: Set,
+    units: Vec<SetId>,
+    has_other: bool,
+    origin: NodeId,
+}
+
+struct Draft<'a> {
+    system: &'a System,
+    sets: Vec<Rough>,
+    known: FxHashMap<NodeId, SetId>,
+    size: usize,
+    any: Option<SetId>,
+}
+
+impl Draft<'_> {
+    fn add(&mut self, origin: NodeId, rough: Rough) -> SetId {
+        self.sets.push(Rough { origin, ..rough });
+        self.sets.len() as SetId - 1
+    }
+
+    fn grow(&mut self, alternatives: usize) -> Metered<()> {
+        self.size += alternatives;
+        if self.size > MAX_SIZE { Err(Stop::TooLarge) } else { Ok(()) }
+    }
+
+    fn translate(&mut self, id: usize) -> Metered<()> {
+        let origin = self.sets[id].origin;
+        let node = self.system.node(origin);
+        let parts: Vec<_> = node.parts().iter().map(|part| self.known[part]).collect();
+        let mut rough = Rough { origin, ..Rough::default() };
+        match node {
+            Node::Any => (rough.set.has_nil, rough.units) = (true, vec![self.any(origin)]),
+            Node::Processes(list) if list.is_empty() => {}
+            Node::Processes(list) => rough.set.lists.push(list.iter().copied().collect()),
+            Node::Joined(Joint::Union, _) => rough.units = parts,
+            Node::Joined(Joint::Active, _) => rough.units.push(self.active(&parts, origin)?),
+            Node::Joined(..) if parts.is_empty() => rough.set.has_nil = true,
+            Node::Joined(joint, _) => rough.units.push(self.list(*joint, &parts, origin)),
+        }
+        self.sets[id] = rough;
+        Ok(())
+    }
+
+    /// Every term but `0`.
+    fn any(&mut self, origin: NodeId) -> SetId {
+        self.any.unwrap_or_else(|| {
+            let own = self.sets.len() as SetId;
+            let all: Rc<[_]> = (0..self.system.processes.len() as ProcessId).collect();
+            let lists = if all.is_empty() { Vec::new() } else { vec![all] };
+            let (chains, groups) = (vec![(own, own)], vec![(own, own)]);
+            let set = Set { lists, chains, groups, has_nil: false, is_any: true };
+            self.any = Some(own);
+            self.add(origin, Rough { set, ..Rough::default() })
+        })
+    }
+
+    fn list(&mut self, joint: Joint, parts: &[SetId], origin: NodeId) -> SetId {
+        if let [only] = parts {
+            return *only;
+        }
+        let (left, right) =
+            parts.split_at(if parts.len() > SHORT_LIST { parts.len() / 2 } else { 1 });
+        let pair = (self.list(joint, left, origin), self.list(joint, right, origin));
+        let mut rough = Rough::default();
+        if joint == Joint::Chain { &mut rough.set.chains } else { &mut rough.set.groups }
+            .push(pair);
+        self.add(origin, rough)
+    }
+
+    /// One set for each choice of the wanted processes, which a group may divide between its parts.
+    fn active(&mut self, wanted: &[SetId], origin: NodeId) -> Metered<SetId> {
+        self.grow(3usize.saturating_pow(wanted.len() as u32).min(MAX_SIZE + 1))?;
+        let any = self.any(origin);
+        let first = self.sets.len() as SetId - 1;
+        for choice in 1..1u32 << wanted.len() {
+            let own = first + choice;
+            let mut rough = Rough::default();
+            (rough.set.chains, rough.set.groups) = (vec![(own, any)], vec![(own, any)]);
+            if choice.is_power_of_two() {
+                rough.units.push(wanted[choice.ilog2() as usize]);
+            }
+            let halves = (1..1 << choice.ilog2()).filter(|half| half & !choice == 0);
+            rough.set.groups.extend(halves.map(|half| (first + half, own - half)));
+            self.add(origin, rough);
+        }
+        Ok(self.sets.len() as SetId - 1)
+    }
+
+    /// Finds which sets have `0`, and which have another member.
+    fn settle(&mut self) {
+        let mut users = vec![Vec::new(); self.sets.len()];
+        for (id, rough) in self.sets.iter().enumerate() {
+            let parts = rough.set.parts().chain(rough.units.iter().copied());
+            parts.for_each(|part| users[part as usize].push(id));
+        }
+        let mut pending: Interner<_> = (0..self.sets.len()).collect();
+        while let Some(id) = pending.pop() {
+            let Rough { set, units, has_other, .. } = &self.sets[id];
+            let has =
+                |id: SetId| (self.sets[id as usize].set.has_nil, self.sets[id as usize].has_other);
+            let mut found = (set.has_nil, set.has_processes());
+            let joined = set.chains.iter().chain(&set.groups).map(|&(a, b)| {
+                let ((a_nil, a), (b_nil, b)) = (has(a), has(b));
+                (a_nil && b_nil, a && (b || b_nil) || a_nil && b)
+            });
+            for (nil, other) in joined.chain(units.iter().map(|&unit| has(unit))) {
+                found = (found.0 || nil, found.1 || other);
+            }
+            if found != (set.has_nil, *has_other) {
+                (self.sets[id].set.has_nil, self.sets[id].has_other) = found;
+                pending.extend(&users[id]);
+            }
+        }
+    }
+
+    fn normalise(&mut self, root: SetId) -> Metered<Grammar> {
+        let mut grammar = Grammar { sets: Vec::new(), origins: Vec::new() };
+        let mut kept = Interner::from_iter([root]);
+        while let Some(&id) = kept.get_index(grammar.len()) {
+            let mut set = self.with_units(id)?;
+            for (a, b) in set.chains.iter_mut().chain(&mut set.groups) {
+                (*a, *b) = (kept.insert_full(*a).0 as SetId, kept.insert_full(*b).0 as SetId);
+            }
+            grammar.sets.push(set);
+            grammar.origins.push(self.sets[id as usize].origin);
+        }
+        Ok(grammar)
+    }
+
+    /// A set with the alternatives of all that it includes, which is also what stands beside a `0`.
+    fn with_units(&mut self, id: SetId) -> Metered<Set> {
+        let get = |id: SetId| &self.sets[id as usize];
+        let mut all = Set { has_nil: get(id).set.has_nil, ..Set::default() };
+        let mut included = Interner::from_iter([id]);
+        for position in 0.. {
+            let Some(&unit) = included.get_index(position) else { break };
+            let Rough { set, units, has_other, .. } = get(unit);
+            if set.is_any && *has_other {
+                return Ok(Set { has_nil: all.has_nil, ..set.clone() });
+            }
+            included.extend(units);
+            all.lists.extend(set.lists.iter().cloned());
+            for (pairs, kept) in [(&set.chains, &mut all.chains), (&set.groups, &mut all.groups)] {
+                for &(a, b) in pairs {
+                    included.extend(get(a).set.has_nil.then_some(b));
+                    included.extend(get(b).set.has_nil.then_some(a));
+                    kept.extend((get(a).has_other && get(b).has_other).then_some((a, b)));
+                }
+            }
+        }
+        self.grow(included.len() + all.chains.len() + all.groups.len())?;
+        Ok(all)
+    }
+}

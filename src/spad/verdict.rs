@@ -1,0 +1,121 @@
+//! Words what the engines found.
+
+use super::engine::{Conclusion, Limit, Method, Outcome, Progress, TraceMove, TraceStep};
+use crate::diagnostic::{Code, Diagnostic, Verdict, count, quoted};
+use crate::source::Span;
+
+impl Outcome {
+    pub fn verdict(&self) -> Verdict {
+        match self.conclusion {
+            Conclusion::Holds(..) => Verdict::Holds,
+            Conclusion::Violated(..) => Verdict::Violated,
+            Conclusion::Unknown(..) => Verdict::Unknown,
+        }
+    }
+
+    pub fn method(&self) -> Option<Method> {
+        match self.conclusion {
+            Conclusion::Holds(method, _) | Conclusion::Violated(method, _) => Some(method),
+            Conclusion::Unknown(..) => None,
+        }
+    }
+
+    pub fn trace(&self) -> &[TraceStep] {
+        if let Conclusion::Violated(_, witness) = &self.conclusion { witness } else { &[] }
+    }
+
+    pub fn reason(&self) -> String {
+        match &self.conclusion {
+            Conclusion::Holds(_, reason) => reason.clone(),
+            Conclusion::Violated(method, witness) => {
+                let how = match witness.len() - 1 {
+                    0 => "it has an initial term".to_owned(),
+                    steps => format!("it is reached in {}", count(steps, "step")),
+                };
+                match method {
+                    Method::Prefix => format!("CAN at depth {}, since {how}", self.progress.depth),
+                    _ => how,
+                }
+            }
+            Conclusion::Unknown(_, reason) => [reason.clone()]
+                .into_iter()
+                .chain(safe_depth(&self.progress))
+                .collect::<Vec<_>>()
+                .join("; "),
+        }
+    }
+}
+
+fn safe_depth(progress: &Progress) -> Option<String> {
+    let bounds = [(progress.safe_steps, "step"), (progress.safe_handshakes, "handshake")];
+    let bounds: Vec<_> = bounds
+        .into_iter()
+        .filter_map(|(most, unit)| Some(format!("at most {}", count(most?, unit))))
+        .collect();
+    (!bounds.is_empty()).then(|| format!("each run is safe that has {}", bounds.join(", or ")))
+}
+
+/// `None` if the set cannot be reached.
+pub(crate) fn diagnose(outcome: &Outcome, place: Span, has_depth: bool) -> Option<Diagnostic> {
+    let name = quoted(&outcome.property);
+    let (code, help) = match outcome.conclusion {
+        Conclusion::Holds(..) => return None,
+        Conclusion::Violated(..) => {
+            let error =
+                Diagnostic::new(Code::Reachable, format!("the bad set {name} can be reached"));
+            return Some(
+                error
+                    .at(place, outcome.reason())
+                    .help("follow the trace to the rule that should not apply"),
+            );
+        }
+        Conclusion::Unknown(Limit::Failure, _) => {
+            return Some(
+                Diagnostic::internal(format!("an engine failed on {name}"))
+                    .at(place, "nothing is known of it"),
+            );
+        }
+        Conclusion::Unknown(Limit::Time, _) => {
+            (Code::TimedOut, "allow more with `--timeout SECONDS`, or use fewer threads or values")
+        }
+        Conclusion::Unknown(Limit::Memory, _) => (
+            Code::OutOfMemory,
+            "allow more with `--memory MEGABYTES`, or use fewer threads or values",
+        ),
+        Conclusion::Unknown(Limit::Method, _) if has_depth => {
+            (Code::Undecided, "raise `--depth`, or leave it out to use every engine")
+        }
+        Conclusion::Unknown(Limit::Method, _) => {
+            (Code::Undecided, "use every engine, or bound the threads or the recursion")
+        }
+    };
+    Some(
+        Diagnostic::new(code, format!("{name} is undecided: {}", outcome.reason()))
+            .at(place, "undecided")
+            .help(help),
+    )
+}
+
+/// A witness as lines: each move with its thread and its place, and then the term after it.
+pub(crate) fn describe_trace(trace: &[TraceStep], file: &str) -> Vec<String> {
+    let moves = || trace.iter().flat_map(|scene| &scene.moves);
+    let width = |text: fn(&TraceMove) -> usize| moves().map(text).max().unwrap_or(0);
+    let (threads, digits) = (
+        width(|played| played.thread.chars().count()),
+        width(|played| played.line.to_string().len()),
+    );
+    let numbers = (trace.len() - 1).to_string().len();
+    let mut lines = Vec::new();
+    for (number, TraceStep { term, moves }) in trace.iter().enumerate() {
+        for (half, played) in moves.iter().enumerate() {
+            let number = if half == 0 { format!("{number}.") } else { "&".to_owned() };
+            let (thread, line, rule) = (&played.thread, played.line, &played.rule);
+            lines.push(format!(
+                "{number:>0$}  {thread:threads$}  {file}:{line:<digits$}  {rule}",
+                numbers + 1
+            ));
+        }
+        lines.push(format!("{:numbers$}   = {term}", ""));
+    }
+    lines
+}
