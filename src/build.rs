@@ -164,7 +164,7 @@ impl Builder {
             let unit = compiler.load(source)?;
             let (text, model) = compiler.rust(&[unit])?;
             if let Some(model) = model.filter(|_| self.verify) {
-                let outcomes = compiler.verify(&model, &[], &Default::default()).into_iter();
+                let outcomes = compiler.verify(&[model], &[], &Default::default()).into_iter();
                 let reached = outcomes.filter(|outcome| !outcome.trace().is_empty());
                 traces.extend(reached.map(|outcome| format!("{outcome}\n")));
             }

@@ -88,8 +88,7 @@ fn run(command: &Command, compiler: &mut Compiler) -> Product {
         }
         Command::Verify(verify) => {
             let models = compiler.models(&verify.input.files, &verify.check).unwrap_or_default();
-            let decide = |model| compiler.verify(model, &verify.check, &verify.options());
-            Product::Verified(models.iter().flat_map(decide).collect())
+            Product::Verified(compiler.verify(&models, &verify.check, &verify.options()))
         }
         Command::Fmt { files, check } => {
             let changed = files.iter().filter(|path| compiler.format(path, *check) == Some(true));

@@ -44,21 +44,24 @@ impl Compiler {
     /// Decides the bad sets that are `wanted`, or all if none is named, in the time that is left.
     pub fn verify(
         &mut self,
-        model: &Model,
+        models: &[Model],
         wanted: &[String],
         options: &engine::Options,
     ) -> Vec<Outcome> {
-        let bad = &model.system.bad;
-        let chosen: Vec<_> =
-            (0..bad.len()).filter(|&n| wanted.is_empty() || wanted.contains(&bad[n].0)).collect();
+        let all =
+            models.iter().flat_map(|model| (0..model.places.len()).map(move |bad| (model, bad)));
+        let chosen: Vec<_> = all
+            .filter(|(model, bad)| wanted.is_empty() || wanted.contains(&model.system.bad[*bad].0))
+            .collect();
+        let questions: Vec<_> = chosen.iter().map(|&(model, bad)| (&model.system, bad)).collect();
         let timeout = self.deadline.remaining().unwrap_or(std::time::Duration::MAX);
-        let outcomes =
-            engine::verify(&model.system, &chosen, &engine::Options { timeout, ..options.clone() });
-        for (outcome, &position) in outcomes.iter().zip(&chosen) {
-            let found = spad::diagnose(outcome, model.places[position], options.depth.is_some());
+        let outcomes = engine::verify(&questions, &engine::Options { timeout, ..options.clone() });
+        let report = |(outcome, (model, bad)): (_, (&Model, usize))| {
+            let found = spad::diagnose(&outcome, model.places[bad], options.depth.is_some());
             found.into_iter().for_each(|found| self.diagnostics.push(found));
-        }
-        outcomes.into_iter().map(|outcome| Outcome::new(outcome, &model.system.file)).collect()
+            Outcome::new(outcome, &model.system.file)
+        };
+        outcomes.into_iter().zip(chosen).map(report).collect()
     }
 
     /// The systems in some files, if each has a bad set and each name in `wanted` is one.

@@ -20,21 +20,27 @@ impl Sum {
         self.terms.push((variable, factor));
     }
 
-    fn plus(mut self, other: &Self, times: i64) -> Self {
-        self.terms.extend(other.terms.iter().map(|&(variable, factor)| (variable, factor * times)));
-        Self { constant: self.constant + other.constant * times, ..self }
+    fn evaluate(&self, value: &impl Fn(usize) -> i64) -> i64 {
+        self.terms
+            .iter()
+            .fold(self.constant, |sum, &(variable, factor)| sum + factor * value(variable))
+    }
+
+    fn minus(mut self, other: &Self) -> Self {
+        self.terms.extend(other.terms.iter().map(|&(variable, factor)| (variable, -factor)));
+        Self { constant: self.constant - other.constant, ..self }
     }
 
     pub fn at_least(self, other: Self) -> Fact {
-        Fact::Natural(self.plus(&other, -1))
+        Fact::Natural(self.minus(&other))
     }
 
     pub fn equals(self, other: Self) -> Fact {
-        Fact::Zero(self.plus(&other, -1))
+        Fact::Zero(self.minus(&other))
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fact {
     /// The sum is not negative.
     Natural(Sum),
@@ -45,20 +51,34 @@ pub(crate) enum Fact {
 }
 
 impl Fact {
-    pub fn substitute(&self, value: &impl Fn(usize) -> Sum) -> Self {
-        let sum = |sum: &Sum| {
-            let start = Sum::constant(sum.constant);
-            sum.terms
-                .iter()
-                .fold(start, |all, &(variable, factor)| all.plus(&value(variable), factor))
-        };
-        let each = |facts: &[Self]| facts.iter().map(|fact| fact.substitute(value)).collect();
+    pub fn holds(&self, value: &impl Fn(usize) -> i64) -> bool {
+        match self {
+            Self::Natural(sum) => sum.evaluate(value) >= 0,
+            Self::Zero(sum) => sum.evaluate(value) == 0,
+            Self::Not(fact) => !fact.holds(value),
+            Self::All(facts) => facts.iter().all(|fact| fact.holds(value)),
+            Self::Any(facts) => facts.iter().any(|fact| fact.holds(value)),
+        }
+    }
+
+    /// That it holds once `change` is added to each variable.
+    pub fn shifted(&self, change: &impl Fn(usize) -> i64) -> Self {
+        let sum = |sum: &Sum| Sum { terms: sum.terms.clone(), constant: sum.evaluate(change) };
+        let each = |facts: &[Self]| facts.iter().map(|fact| fact.shifted(change)).collect();
         match self {
             Self::Natural(own) => Self::Natural(sum(own)),
             Self::Zero(own) => Self::Zero(sum(own)),
-            Self::Not(fact) => Self::Not(Box::new(fact.substitute(value))),
+            Self::Not(fact) => Self::Not(Box::new(fact.shifted(change))),
             Self::All(facts) => Self::All(each(facts)),
             Self::Any(facts) => Self::Any(each(facts)),
+        }
+    }
+
+    pub fn variables(&self) -> Vec<usize> {
+        match self {
+            Self::Natural(sum) | Self::Zero(sum) => sum.terms.iter().map(|term| term.0).collect(),
+            Self::Not(fact) => fact.variables(),
+            Self::All(facts) | Self::Any(facts) => facts.iter().flat_map(Self::variables).collect(),
         }
     }
 }

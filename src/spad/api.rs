@@ -44,7 +44,8 @@ impl System {
     }
 
     fn decide(&self, chosen: &[usize], options: &Options) -> Vec<Outcome> {
-        let outcomes = engine::verify(&self.0, chosen, &options.0).into_iter();
+        let questions: Vec<_> = chosen.iter().map(|&bad| (&self.0, bad)).collect();
+        let outcomes = engine::verify(&questions, &options.0).into_iter();
         outcomes.map(|found| Outcome::new(found, &self.0.file)).collect()
     }
 }

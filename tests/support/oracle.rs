@@ -20,12 +20,9 @@ pub const BINARY: [(&str, &str); 11] = [
 pub const TESTS: [(&str, &str); 6] =
     [("eq", "=="), ("ne", "!="), ("lt", "<"), ("le", "<="), ("gt", ">"), ("ge", ">=")];
 
-/// `count` seeds. `BASL_SEEDS=FIRST..END` chooses others, for a long search.
-pub fn seeds(count: u64) -> std::ops::Range<u64> {
-    let Ok(chosen) = std::env::var("BASL_SEEDS") else { return 0..count };
-    let (first, end) = chosen.split_once("..").expect("BASL_SEEDS is FIRST..END");
-    first.parse().unwrap()..end.parse().unwrap()
-}
+#[path = "seeds.rs"]
+mod seeds;
+pub use seeds::seeds;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Integers {

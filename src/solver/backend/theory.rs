@@ -8,7 +8,8 @@ use crate::solver::Deadline;
 use crate::solver::facts::{Fact, Sum};
 
 /// What a question costs however easy it is, in the steps of [`Theory::check`].
-const COST_OF_ASKING: usize = 1500;
+const COST_OF_ASKING: usize = 1000;
+const COST_OF_A_FACT: usize = 12;
 
 /// A fact that a question may assume.
 #[derive(Clone, Copy)]
@@ -24,16 +25,24 @@ pub(crate) enum Finding {
 pub(crate) struct Theory {
     solver: Solver,
     literals: Vec<Bool>,
-    steps: Option<u32>,
+    facts: usize,
+    /// The steps and the whole seconds that a question may take.
+    limits: Option<(u32, Option<u64>)>,
     bytes: usize,
 }
 
 impl Theory {
     pub fn new() -> Self {
         let solver = Solver::new_for_logic("QF_LIA").expect("Z3 knows this logic");
+        let mut params = Params::new();
+        params.set_bool("ctrl_c", false);
+        params.set_bool("model", false);
+        // Z3's older simplex is quicker on these, and its steps follow the clock more closely.
+        params.set_u32("arith.solver", 2);
+        solver.set_params(&params);
         // Within a scope, Z3 keeps what it has learnt from one question to the next.
         solver.push();
-        Self { solver, literals: Vec::new(), steps: None, bytes: 0 }
+        Self { solver, literals: Vec::new(), facts: 0, limits: None, bytes: 0 }
     }
 
     /// All that Z3 held after the last question.
@@ -42,6 +51,7 @@ impl Theory {
     }
 
     pub fn assert(&mut self, fact: &Fact) {
+        self.facts += 1;
         self.solver.assert(translate(fact));
     }
 
@@ -59,20 +69,14 @@ impl Theory {
         steps: u32,
         deadline: Deadline,
     ) -> (Finding, usize) {
-        if self.steps.replace(steps) != Some(steps) {
+        let limits = (steps, deadline.remaining().map(|left| left.as_secs()));
+        if self.limits.replace(limits) != Some(limits) {
+            let milliseconds = limits.1.and_then(|s| s.saturating_mul(1000).try_into().ok());
             let mut params = Params::new();
             params.set_u32("rlimit", steps);
-            params.set_bool("ctrl_c", false);
-            params.set_bool("model", false);
-            if let Ok(s) = std::env::var("ZS") {
-                params.set_u32("arith.solver", s.parse().unwrap());
-            }
-            if let Ok(s) = std::env::var("ZR") {
-                params.set_u32("relevancy", s.parse().unwrap());
-            }
+            params.set_u32("timeout", milliseconds.unwrap_or(u32::MAX).saturating_add(500));
             self.solver.set_params(&params);
         }
-        let _ = deadline;
         let before = steps_used(&self.solver.get_statistics());
         let assumed: Vec<_> =
             assumed.iter().map(|literal| self.literals[literal.0].clone()).collect();
@@ -88,7 +92,8 @@ impl Theory {
         };
         let statistics = self.solver.get_statistics();
         self.bytes = megabytes(&statistics) * 1_000_000;
-        (finding, COST_OF_ASKING + steps_used(&statistics).saturating_sub(before) as usize)
+        let used = steps_used(&statistics).saturating_sub(before) as usize;
+        (finding, COST_OF_ASKING + COST_OF_A_FACT * self.facts + used)
     }
 }
 

@@ -177,7 +177,8 @@ impl Checker<'_> {
                 return self.call(function, node, wanted, common(nodes, &node.operands));
             }
             ExprKind::Prefix(symbol) => match symbol.text {
-                "!" if !matches!(wanted, Sort::Abstraction(domain) if domain.ty() == Type::Boolean) => {
+                "!" if !matches!(wanted, Sort::Abstraction(domain) if domain.ty() == Type::Boolean) =>
+                {
                     return logic(Instruction::Not);
                 }
                 "+" => return Ok((Vec::new(), same(wanted))),

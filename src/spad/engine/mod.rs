@@ -131,12 +131,14 @@ trait Engine {
     fn advance(&mut self, meter: &mut Meter, progress: &mut Progress) -> Metered<Answer>;
 }
 
-/// Decides the bad sets at these positions.
-pub(crate) fn verify(system: &Arc<System>, chosen: &[usize], options: &Options) -> Vec<Outcome> {
+/// A system, and the position of one of its bad sets.
+pub(crate) type Question<'a> = (&'a Arc<System>, usize);
+
+pub(crate) fn verify(chosen: &[Question], options: &Options) -> Vec<Outcome> {
     /// Of several sets, each first gets at most this part of the time, so that no hard one starves the rest.
     const FIRST_SHARE: usize = 8;
     let deadline = Deadline::after(options.timeout);
-    let decide = |bad: usize, parts: usize| {
+    let decide = |(system, bad): Question, parts: usize| {
         let share = deadline.remaining().map_or(Duration::MAX, |left| left.div_f64(parts as f64));
         decide(system, bad, options, Deadline::after(share))
     };

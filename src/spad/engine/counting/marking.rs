@@ -22,6 +22,10 @@ impl Marking {
         &self.0
     }
 
+    pub fn tokens(&self) -> usize {
+        self.0.iter().map(|entry| entry.1 as usize).sum()
+    }
+
     pub fn get(&self, place: PlaceId) -> u32 {
         self.0.binary_search_by_key(&place, |entry| entry.0).map_or(0, |found| self.0[found].1)
     }

@@ -8,6 +8,7 @@ mod facts;
 mod marking;
 pub(in crate::spad) mod net;
 mod recheck;
+mod samples;
 mod sieve;
 mod targets;
 pub(in crate::spad) mod unfold;
@@ -22,7 +23,7 @@ use crate::solver::Fact;
 use crate::spad::meter::{Meter, Metered, Stop};
 use backward::{Backward, Outcome};
 use marking::Cube;
-use net::{Memory, Net};
+use net::{Firing, Memory, Net};
 use recheck::Recheck;
 use unfold::Unfolded;
 
@@ -89,7 +90,7 @@ impl<'p> Counting<'p> {
         }
         meter.spend(100 * net.halves.len())?;
         meter.hold(net.bytes() + 4096 * net.halves.len())?;
-        let stage = Stage::Searching(Box::new(Backward::new(&net, &targets, self.is_exact)));
+        let stage = Stage::Searching(Box::new(Backward::new(&net, self.is_exact)));
         Ok(Some(Level { net, targets, stage }))
     }
 }
@@ -120,17 +121,22 @@ impl Engine for Counting<'_> {
                 ));
             };
             match stage {
-                Stage::Searching(search) => match search.advance(net, meter)? {
-                    Outcome::Path(moves) => *stage = Stage::Following(moves),
+                Stage::Searching(search) => match search.advance(net, targets, meter)? {
+                    Outcome::Path(path) => {
+                        let rule = |half: usize| net.halves[half].rule;
+                        let step = |(half, partner): Firing| Move {
+                            rule: rule(half),
+                            partner: partner.map(rule),
+                        };
+                        *stage = Stage::Following(path.into_iter().map(step).collect());
+                    }
                     Outcome::Excluded(cubes) => {
                         // The search's solver is freed before the next is made.
                         *stage = Stage::Following(Vec::new());
                         let mut invariant = facts::state_equation(net);
                         invariant.extend(cubes.iter().map(|cube| Fact::Not(Box::new(cube.fact()))));
-                        *stage = Stage::Rechecking(
-                            Box::new(Recheck::new(net, &invariant, targets)),
-                            cubes.len(),
-                        );
+                        *stage =
+                            Stage::Rechecking(Box::new(Recheck::new(net, invariant)), cubes.len());
                     }
                 },
                 Stage::Following(moves) => {
@@ -152,7 +158,10 @@ impl Engine for Counting<'_> {
                     self.level = None;
                 }
                 Stage::Rechecking(recheck, cubes) => {
-                    assert!(recheck.advance(meter)?, "the search's cubes give an invariant");
+                    assert!(
+                        recheck.advance(net, targets, meter)?,
+                        "the search's cubes give an invariant"
+                    );
                     let (counters, cubes) =
                         (count(net.places.len(), "counter"), count(*cubes, "clause"));
                     return Ok(Answer::Safe(format!(

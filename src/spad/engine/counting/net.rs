@@ -48,6 +48,9 @@ pub(in crate::spad) struct Half {
     pub gives: Marking,
 }
 
+/// An unlabelled half, or two with partner labels.
+pub(super) type Firing = (usize, Option<usize>);
+
 #[derive(Default)]
 pub(in crate::spad) struct Net {
     pub places: Interner<Place>,
@@ -55,6 +58,7 @@ pub(in crate::spad) struct Net {
     pub above: Vec<Option<ContextId>>,
     pub contexts: Vec<Context>,
     pub halves: Interner<Half>,
+    by_label: Vec<Vec<usize>>,
     pub start: Marking,
     /// The labels of the rules whose left side may be active, whether or not they have a partner.
     pub offered: FixedBitSet,
@@ -122,7 +126,11 @@ impl Net {
             draft.is_pending.remove(place as usize);
             draft.match_left(place, Stem::EMPTY, place, &Marking::default())?;
         }
-        Ok(draft.net)
+        let mut by_label = vec![Vec::new(); rules.labels];
+        for (id, half) in draft.net.halves.iter().enumerate() {
+            half.label.into_iter().for_each(|label| by_label[label.index()].push(id));
+        }
+        Ok(Self { by_label, ..draft.net })
     }
 
     pub fn bytes(&self) -> usize {
@@ -132,6 +140,61 @@ impl Net {
 
     pub fn place(&self, id: PlaceId) -> Place {
         self.places[id as usize]
+    }
+
+    /// What a firing takes, and what it gives.
+    pub(super) fn effect(&self, (half, partner): Firing) -> (Marking, Marking) {
+        let (own, other) = (&self.halves[half], partner.map(|partner| &self.halves[partner]));
+        match other {
+            Some(other) => (own.takes.plus(&other.takes), own.gives.plus(&other.gives)),
+            None => (own.takes.clone(), own.gives.clone()),
+        }
+    }
+
+    /// Each firing that has one of these halves, once.
+    pub(super) fn firings_with(
+        &self,
+        halves: &Interner<usize>,
+        meter: &mut Meter,
+    ) -> Metered<Vec<Firing>> {
+        let mut firings = Vec::new();
+        for &half in halves {
+            let Some(label) = self.halves[half].label else {
+                firings.push((half, None));
+                continue;
+            };
+            let partners = self.by_label[label.partner().index()].iter();
+            meter.spend(partners.len())?;
+            let is_new = |partner: &&usize| **partner > half || !halves.contains(*partner);
+            firings.extend(partners.filter(is_new).map(|&partner| (half, Some(partner))));
+            meter.hold(size_of_val(&*firings))?;
+        }
+        Ok(firings)
+    }
+
+    /// For each place, how many steps it takes at least to get a token.
+    pub(super) fn distances(&self) -> Vec<u64> {
+        let mut users = vec![Vec::new(); self.places.len()];
+        for (id, half) in self.halves.iter().enumerate() {
+            half.takes.entries().iter().for_each(|entry| users[entry.0 as usize].push(id));
+        }
+        let mut missing: Vec<_> =
+            self.halves.iter().map(|half| half.takes.entries().len()).collect();
+        let mut distances = vec![None; self.places.len()];
+        let mut pending: VecDeque<_> =
+            self.start.entries().iter().map(|entry| (entry.0 as usize, 0)).collect();
+        while let Some((place, distance)) = pending.pop_front() {
+            if distances[place].is_none() {
+                distances[place] = Some(distance);
+                for &half in &users[place] {
+                    missing[half] -= 1;
+                    let gives =
+                        self.halves[half].gives.entries().iter().filter(|_| missing[half] == 0);
+                    pending.extend(gives.map(|entry| (entry.0 as usize, distance + 1)));
+                }
+            }
+        }
+        distances.into_iter().map(Option::unwrap_or_default).collect()
     }
 }
 

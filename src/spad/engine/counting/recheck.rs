@@ -1,104 +1,112 @@
 //! Has Z3 confirm an invariant, knowing nothing of how it was found.
 //!
-//! It must hold at first, be kept by every step, and exclude the targets. It may speak of each
+//! It must hold at first, be kept by every firing, and exclude the targets. It may speak of each
 //! place's tokens and each half's firings. Only the facts of a term's shape are assumed.
+
+use rustc_hash::FxHashMap;
 
 use super::facts::shape;
 use super::marking::{Cube, PlaceId};
 use super::net::Net;
 use crate::solver::{Fact, Finding, Sum, Theory};
+use crate::spad::Interner;
 use crate::spad::meter::{Meter, Metered, Stop};
 
-const FACTS_IN_A_QUESTION: usize = 8;
+/// A question to Z3 has about this many cases.
+const CASES: usize = 32;
 
 pub(super) struct Recheck {
-    /// The first knows the initial marking, and the second the invariant and one step.
-    theories: [Theory; 2],
-    /// What must be impossible, each in one of the theories.
-    faults: Vec<(usize, Fact)>,
+    invariant: Vec<Fact>,
+    /// It knows the invariant.
+    theory: Theory,
+    /// For each variable, the halves that take from it or give to it.
+    touched_by: Vec<Vec<usize>>,
+    /// How many of the facts, and then of the targets, have been turned into `faults`.
+    done: usize,
+    /// What must be impossible.
+    faults: Vec<Fact>,
     steps: u32,
 }
 
 impl Recheck {
-    pub fn new(net: &Net, invariant: &[Fact], targets: &[Cube]) -> Self {
-        let (places, halves) = (net.places.len(), net.halves.len());
-        // After the tokens and the firings come the next tokens, and which halves fire now.
-        let (next, fires) = (places + halves, 2 * places + halves);
-        let after = |fact: &Fact| {
-            fact.substitute(&|variable| match variable.checked_sub(places) {
-                None => Sum::of([next + variable]),
-                Some(half) => Sum::of([variable, fires + half]),
-            })
-        };
-        let [mut first, mut later] = [Theory::new(), Theory::new()];
-        for variable in 0..places + halves {
-            let tokens = if variable < places { net.start.get(variable as PlaceId) } else { 0 };
-            first.assert(&Sum::of([variable]).equals(Sum::constant(tokens.into())));
+    pub fn new(net: &Net, invariant: Vec<Fact>) -> Self {
+        let mut theory = Theory::new();
+        shape(net).iter().chain(&invariant).for_each(|fact| theory.assert(fact));
+        let mut touched_by = vec![Vec::new(); net.places.len()];
+        for (id, half) in net.halves.iter().enumerate() {
+            let places = half.takes.entries().iter().chain(half.gives.entries());
+            places.for_each(|entry| touched_by[entry.0 as usize].push(id));
+            touched_by.push(vec![id]);
         }
-        let shape = shape(net);
-        shape.iter().chain(invariant).for_each(|fact| later.assert(fact));
-        shape.iter().map(after).chain(step(net, next, fires)).for_each(|fact| later.assert(&fact));
-        let broken = |facts: Vec<Fact>| Fact::Not(Box::new(Fact::All(facts)));
-        let mut faults = vec![(0, broken(invariant.to_vec()))];
-        let kept =
-            invariant.chunks(FACTS_IN_A_QUESTION).map(|facts| facts.iter().map(after).collect());
-        faults.extend(kept.map(|facts| (1, broken(facts))));
-        let entered =
-            targets.chunks(FACTS_IN_A_QUESTION).map(|cubes| cubes.iter().map(Cube::fact).collect());
-        faults.extend(entered.map(|cubes| (1, Fact::Any(cubes))));
-        faults.reverse();
-        Self { theories: [first, later], faults, steps: 4_000_000 }
+        Self { invariant, theory, touched_by, done: 0, faults: Vec::new(), steps: 16_000_000 }
     }
 
     pub fn bytes(&self) -> usize {
-        self.theories[1].bytes() + self.faults.len() * FACTS_IN_A_QUESTION * 512
+        self.theory.bytes() + 256 * (self.invariant.len() + self.faults.len())
     }
 
     /// Whether it is an invariant that excludes the targets.
-    pub fn advance(&mut self, meter: &mut Meter) -> Metered<bool> {
-        while let Some((theory, fault)) = self.faults.last() {
+    pub fn advance(&mut self, net: &Net, targets: &[Cube], meter: &mut Meter) -> Metered<bool> {
+        let at_first = |variable: usize| net.start.get(variable as PlaceId).into();
+        if self.done == 0 && !self.invariant.iter().all(|fact| fact.holds(&at_first)) {
+            return Ok(false);
+        }
+        loop {
             meter.proceed(1)?;
             meter.hold(self.bytes())?;
-            let theory = &mut self.theories[*theory];
-            let literal = theory.name(fault);
-            let (finding, cost) = theory.check(&[literal], self.steps, meter.deadline);
-            match finding {
-                Finding::Impossible(_) => drop(self.faults.pop()),
-                Finding::Possible => return Ok(false),
-                Finding::Unknown => self.steps = self.steps.checked_mul(2).ok_or(Stop::TooLarge)?,
+            if self.faults.len() < CASES && self.done < self.invariant.len() + targets.len() {
+                match self.invariant.get(self.done) {
+                    Some(fact) => self.faults.extend(self.ways_to_break(fact, net, meter)?),
+                    None => self.faults.push(targets[self.done - self.invariant.len()].fact()),
+                }
+                self.done += 1;
+            } else if self.faults.is_empty() {
+                return Ok(true);
+            } else {
+                let rest = self.faults.len().saturating_sub(CASES);
+                let literal = self.theory.name(&Fact::Any(self.faults[rest..].to_vec()));
+                let (finding, cost) = self.theory.check(&[literal], self.steps, meter.deadline);
+                match finding {
+                    Finding::Impossible(_) => self.faults.truncate(rest),
+                    Finding::Possible => return Ok(false),
+                    Finding::Unknown => {
+                        self.steps = self.steps.checked_mul(2).ok_or(Stop::TooLarge)?
+                    }
+                }
+                meter.spend(cost)?;
             }
-            meter.spend(cost)?;
         }
-        Ok(true)
     }
-}
 
-/// Nothing fires, or one unlabelled half, or two with partner labels.
-fn step(net: &Net, next: usize, fires: usize) -> Vec<Fact> {
-    let mut left: Vec<_> = (0..net.places.len()).map(|place| Sum::of([place])).collect();
-    let mut gained = vec![Vec::new(); net.places.len()];
-    let mut by_label = vec![Vec::new(); net.offered.len()];
-    let (mut facts, mut leaders) = (Vec::new(), Vec::new());
-    for (variable, half) in (fires..).zip(&net.halves) {
-        facts.push(Sum::of([variable]).at_least(Sum::constant(0)));
-        half.takes
-            .entries()
-            .iter()
-            .for_each(|&(place, n)| left[place as usize].add(variable, -i64::from(n)));
-        half.gives
-            .entries()
-            .iter()
-            .for_each(|&(place, n)| gained[place as usize].push((variable, n)));
-        half.label.into_iter().for_each(|label| by_label[label.index()].push(variable));
-        leaders.extend(half.label.is_none_or(|label| !label.is_partner()).then_some(variable));
+    /// For each firing that changes a fact: that it is enabled, and the fact is false after it.
+    fn ways_to_break(&self, fact: &Fact, net: &Net, meter: &mut Meter) -> Metered<Vec<Fact>> {
+        let variables = fact.variables();
+        let halves: Interner<_> =
+            variables.iter().flat_map(|&variable| &self.touched_by[variable]).copied().collect();
+        let mut faults = Vec::new();
+        for (half, partner) in net.firings_with(&halves, meter)? {
+            meter.proceed(4 + variables.len() / 2)?;
+            let (mut needed, mut change) =
+                (FxHashMap::<usize, i64>::default(), FxHashMap::default());
+            for half in [half].into_iter().chain(partner) {
+                change.insert(net.places.len() + half, 1);
+                for &(place, tokens) in net.halves[half].takes.entries() {
+                    *needed.entry(place as usize).or_default() += i64::from(tokens);
+                    *change.entry(place as usize).or_default() -= i64::from(tokens);
+                }
+                for &(place, tokens) in net.halves[half].gives.entries() {
+                    *change.entry(place as usize).or_default() += i64::from(tokens);
+                }
+            }
+            let after = fact.shifted(&|variable| change.get(&variable).copied().unwrap_or(0));
+            if after != *fact {
+                let enabled = needed
+                    .into_iter()
+                    .map(|(place, n)| Sum::of([place]).at_least(Sum::constant(n)));
+                faults.push(Fact::All(enabled.chain([Fact::Not(Box::new(after))]).collect()));
+                meter.spend(60)?;
+            }
+        }
+        Ok(faults)
     }
-    facts.push(Sum::constant(1).at_least(Sum::of(leaders)));
-    let pairs = by_label.chunks(2).filter(|pair| !pair.concat().is_empty());
-    facts.extend(pairs.map(|pair| Sum::of(pair[0].clone()).equals(Sum::of(pair[1].clone()))));
-    for (place, (mut tokens, gained)) in left.into_iter().zip(gained).enumerate() {
-        facts.push(tokens.clone().at_least(Sum::constant(0)));
-        gained.into_iter().for_each(|(variable, n)| tokens.add(variable, n.into()));
-        facts.push(tokens.equals(Sum::of([next + place])));
-    }
-    facts
 }

@@ -1,0 +1,11 @@
+//! Rewrite systems, as their users meet them.
+
+#[path = "../support/sandbox.rs"]
+#[allow(dead_code, reason = "the compiler's tests use the rest")]
+mod sandbox;
+#[path = "../support/seeds.rs"]
+mod seeds;
+
+mod generate;
+mod oracle;
+mod random;
