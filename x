@@ -124,7 +124,7 @@ case $command in
   bench)
     need_rust
     need_packages z3 time
-    cargo bench --locked --bench compiler -- "$@"
+    cargo bench --locked --bench compiler --bench spad -- "$@"
     ;;
   help | -h | --help) usage ;;
   *)

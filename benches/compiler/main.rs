@@ -1,6 +1,7 @@
 //! The compiler's speed, each figure beside a baseline from the same run. `./x bench [NAME]`.
 
 mod baseline;
+#[path = "../support/measure.rs"]
 mod measure;
 mod sources;
 
@@ -8,20 +9,13 @@ use measure::Bench;
 use serde_json::Value;
 
 fn main() {
-    let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let all: [(_, fn(&Bench)); 5] = [
+    measure::run(&[
         ("check", check),
         ("residues", residues),
         ("scaling", scaling),
         ("cache", cache),
         ("library", library),
-    ];
-    for (name, run) in all {
-        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
-            println!("\n{name}");
-            run(&Bench::new());
-        }
-    }
+    ]);
 }
 
 /// Proving 11 written operations of a 7-token range, against one query for each candidate.

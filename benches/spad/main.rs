@@ -1,1 +1,103 @@
-fn main() {}
+//! The rewrite engines' speed, each figure beside a baseline from the same run. `./x bench [NAME]`.
+
+mod families;
+#[path = "../support/measure.rs"]
+#[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
+mod measure;
+
+use measure::{Bench, Measure};
+use serde_json::Value;
+
+/// How long a baseline may take, in seconds.
+const PATIENCE: u32 = 60;
+
+macro_rules! examples {
+    ($($name:literal $verdict:literal $paper:literal,)*) => {
+        [$(($name, include_str!(concat!("../../examples/systems/", $name, ".spad")), $verdict, $paper)),*]
+    };
+}
+
+/// Each with its verdict, and the figures in Table 1 of the SPADE paper.
+const EXAMPLES: [(&str, &str, &str, &str); 7] = examples! {
+    "bluetooth-1" "violated" "27 h 3 min, 50 MB",
+    "bluetooth-2" "violated" "20 h 16 min, 46 MB",
+    "bluetooth-3" "holds" "none",
+    "vector-1" "violated" "7 s, 3.4 MB",
+    "vector-2" "holds" "14 s, 14.8 MB",
+    "tree-1" "violated" "8 s, 3.6 MB",
+    "tree-2" "holds" "none",
+};
+
+fn main() {
+    measure::run(&[("systems", systems), ("families", families), ("memory", memory)]);
+}
+
+fn verify(bench: &Bench, runs: usize, flags: &str) -> (Measure, Value) {
+    let measure = bench.cold(runs, format!("verify a.spad --format json {flags}").trim_end());
+    let result = serde_json::from_str::<Value>(&measure.output).unwrap()["results"][0].take();
+    (measure, result)
+}
+
+fn summary(result: &Value) -> String {
+    let text = |key: &str| result[key].as_str().unwrap_or("no engine");
+    format!("{} by {}: {}", text("verdict"), text("method"), text("reason"))
+}
+
+/// The examples, against the prefix abstraction alone at the last depth that it comes to.
+fn systems(bench: &Bench) {
+    for (name, source, verdict, paper) in EXAMPLES {
+        bench.write("a.spad", source);
+        let (all, result) = verify(bench, 11, "");
+        assert_eq!(result["verdict"], verdict);
+        println!("  {name} (in the paper: {paper})\n    {all}: {}", summary(&result));
+        let deeper =
+            |depth| (depth, verify(bench, 1, &format!("--depth {depth} --timeout {PATIENCE}")));
+        let is_last = |(depth, (_, result)): &(u64, (_, Value))| {
+            result["safe_handshakes"] != *depth || *depth == 100
+        };
+        let (depth, (alone, result)) = (1..).map(deeper).find(is_last).unwrap();
+        let ratio = alone.seconds / all.seconds;
+        println!("    --depth {depth}: {alone}, {ratio:.1} times as long: {}", summary(&result));
+    }
+}
+
+/// Systems that grow to ten times the rules and beyond, against the smallest of each.
+fn families(bench: &Bench) {
+    let all: [(_, fn(usize, bool) -> String, _); 2] = [
+        ("devices", families::devices, [1, 2, 5, 10, 20]),
+        ("nodes", families::tree, [7, 15, 31, 70, 140]),
+    ];
+    for (unit, source, sizes) in all {
+        for (is_right, verdict) in [(true, "holds"), (false, "violated")] {
+            let mut first = None;
+            for size in sizes {
+                bench.write("a.spad", &source(size, is_right));
+                let checked = bench.cold(1, "check a.spad").output;
+                let rules: f64 = checked.split(' ').find_map(|word| word.parse().ok()).unwrap();
+                let (all, result) = verify(bench, 3, &format!("--timeout {PATIENCE}"));
+                assert_eq!(result["verdict"], verdict);
+                let first = *first.get_or_insert((rules, all.seconds));
+                let (more, longer) = (rules / first.0, all.seconds / first.1);
+                println!(
+                    "  {size:3} {unit}, {verdict}, {rules} rules: {all}; rules x{more:.1}, time x{longer:.1}"
+                );
+            }
+        }
+    }
+}
+
+/// What a process takes that stops at `--memory`, against that limit.
+fn memory(bench: &Bench) {
+    bench.write("a.spad", EXAMPLES[2].1);
+    for flags in ["--method search", "--method prefix"] {
+        for limit in [50, 500] {
+            let (used, result) =
+                verify(bench, 1, &format!("{flags} --memory {limit} --timeout {PATIENCE}"));
+            let share = used.megabytes / f64::from(limit);
+            println!(
+                "  {flags} --memory {limit}: {used}, {share:.2} of the limit: {}",
+                summary(&result)
+            );
+        }
+    }
+}

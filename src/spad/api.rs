@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::engine::{self, Method, TraceStep};
 use super::table::{self, Table};
 use super::{describe_trace, system};
-use crate::{Error, diagnostic};
+use crate::Error;
+use crate::diagnostic;
 
 /// A rewrite system, ready to be decided.
 #[derive(Clone, Debug)]

@@ -19,7 +19,7 @@ pub type Table<'a> = (
     &'a [&'a str],
     &'a [&'a str],
     &'a [(u8, &'a [u32])],
-    &'a [(&'a [u32], Option<u32>, u32, u32)],
+    &'a [(&'a [u32], u32, u32, u32)],
     u32,
     &'a [(&'a str, u32)],
 );
@@ -48,9 +48,9 @@ pub(super) fn decode(
         1 => Some(Node::Processes(parts.into())),
         _ => Some(Node::Joined(*JOINTS.get(usize::from(kind) - 2)?, parts.into())),
     };
-    let rule = |&(left, label, right, line): &(&[u32], Option<u32>, _, _)| Rule {
+    let rule = |&(left, label, right, line): &(&[u32], u32, _, _)| Rule {
         left: left.into(),
-        label: label.map(Label),
+        label: label.checked_sub(1).map(Label),
         right,
         line,
     };

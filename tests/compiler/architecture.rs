@@ -3,18 +3,19 @@
 use crate::sandbox::{project_file, project_files};
 
 /// Each module, with those that it may use.
-const USES: [(&str, &str); 11] = [
+const USES: [(&str, &str); 12] = [
     ("source", ""),
     ("diagnostic", "source"),
     ("syntax", "source diagnostic"),
     ("concrete", ""),
     ("solver", "concrete"),
     ("abstraction", "source diagnostic syntax concrete solver"),
-    ("codegen", "diagnostic concrete solver abstraction"),
+    ("spad", "source diagnostic syntax concrete solver abstraction Error"),
+    ("codegen", "diagnostic concrete solver abstraction spad"),
     ("stdlib", ""),
-    ("driver", "source diagnostic syntax concrete solver abstraction codegen"),
+    ("driver", "source diagnostic syntax concrete solver abstraction spad codegen"),
     ("build", "diagnostic solver codegen driver"),
-    ("cli", "source diagnostic concrete solver abstraction driver"),
+    ("cli", "source diagnostic concrete solver abstraction spad driver"),
 ];
 
 /// Each file that belongs to a module, with that module and its code apart from its tests.
@@ -41,7 +42,7 @@ fn dependencies_point_one_way() {
 #[test]
 fn effects_stay_where_they_belong() {
     let confined = [
-        ("z3::", &["src/solver/backend.rs"][..]),
+        ("z3::", &["src/solver/backend/"][..]),
         ("fs::", &["src/driver/files.rs", "src/solver/cache.rs", "src/build.rs"]),
         ("println!", &["src/build.rs"]),
         ("io::std", &["src/cli/"]),

@@ -9,7 +9,7 @@ use crate::{SCHOOL_SIGNS, SIGNS};
 fn example_crate(name: &str) -> Sandbox {
     let (sandbox, folder) =
         (Sandbox::with("Cargo.lock", project_file("Cargo.lock")), format!("examples/{name}"));
-    for path in ["rs", "basl"].map(|extension| project_files(&folder, extension)).concat() {
+    for path in ["rs", "basl", "spad"].map(|extension| project_files(&folder, extension)).concat() {
         sandbox.write(&path[folder.len() + 1..], project_file(&path));
     }
     let manifest =
@@ -27,11 +27,23 @@ fn cargo_run(sandbox: &Sandbox) -> Run {
     )
 }
 
-/// One test, since the two share a target folder and would only wait for each other.
+/// One test, since they share a target folder and would only wait for each other.
 #[test]
 fn the_example_crates_build_run_and_follow_their_sources() {
     sign_analyser();
     gauge();
+    mutex();
+}
+
+fn mutex() {
+    let sandbox = example_crate("mutex");
+    let shown = cargo_run(&sandbox).expect(0).stdout;
+    assert!(shown.starts_with("line 6 takes the lock\nholds: two_inside, by counting"), "{shown}");
+    sandbox.write(
+        "specs/mutex.spad",
+        sandbox.read("specs/mutex.spad").replace("-> Lock(true)", "-> Lock(_)"),
+    );
+    assert!(cargo_run(&sandbox).expect(101).stderr.contains("`two_inside` can be reached"));
 }
 
 fn gauge() {

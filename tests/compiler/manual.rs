@@ -1,6 +1,7 @@
 //! Runs the examples in the README and `docs/`.
 //!
-//! - A `basl` block whose first line is `// NAME.basl` becomes that file. Another must hold.
+//! - A `basl` or `spad` block whose first line is a comment with a file's name becomes that file.
+//!   Another must pass `check` in silence.
 //! - A `console` block's commands must print what follows them. `...` stands for any lines.
 //! - A `rust` block is a part of the example crate, or statements that use the signs' code.
 
@@ -25,13 +26,13 @@ fn run_console(sandbox: &Sandbox, block: &str) {
     }
 }
 
-fn run_source(sandbox: &Sandbox, block: &str) {
-    let name = block.lines().next().and_then(|line| line.strip_prefix("// "));
-    if let Some(name) = name.filter(|name| name.ends_with(".basl")) {
+fn run_source(sandbox: &Sandbox, block: &str, extension: &str) {
+    let name = block.split_whitespace().nth(1).filter(|_| block.starts_with(['/', '(']));
+    if let Some(name) = name.filter(|name| name.ends_with(&format!(".{extension}"))) {
         return sandbox.write(name, block);
     }
-    sandbox.write("block.basl", block);
-    assert_eq!(sandbox.basl("check block.basl").expect(0).stderr, "");
+    sandbox.write(&format!("block.{extension}"), block);
+    assert_eq!(sandbox.basl(&format!("check block.{extension}")).expect(0).stderr, "");
 }
 
 fn run_rust(sandbox: &Sandbox, block: &str) {
@@ -50,12 +51,12 @@ fn examples_do_what_they_say() {
     let mut examples = 0;
     for page in project_files("docs", "md").into_iter().chain(["README.md".to_owned()]) {
         let sandbox = Sandbox::new();
-        for path in project_files("examples", "basl") {
+        for path in ["basl", "spad"].map(|kind| project_files("examples", kind)).concat() {
             sandbox.write(&path, project_file(&path));
         }
         for fenced in project_file(&page).split("```").skip(1).step_by(2) {
             match fenced.split_once('\n').unwrap() {
-                ("basl", block) => run_source(&sandbox, block),
+                (extension @ ("basl" | "spad"), block) => run_source(&sandbox, block, extension),
                 ("console", block) => run_console(&sandbox, block),
                 ("rust", block) => run_rust(&sandbox, block),
                 ("sh" | "toml" | "text", _) => continue,

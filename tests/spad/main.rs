@@ -6,6 +6,11 @@ mod sandbox;
 #[path = "../support/seeds.rs"]
 mod seeds;
 
+mod engines;
+mod examples;
 mod generate;
+mod language;
 mod oracle;
 mod random;
+mod rust;
+mod snapshots;

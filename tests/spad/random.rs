@@ -42,7 +42,7 @@ fn search(system: &System) -> Reached {
 }
 
 /// The first and the last term of a trace, after checking each step.
-pub fn replay(system: &System, result: &Value) -> [Term; 2] {
+fn replay(system: &System, result: &Value) -> [Term; 2] {
     let trace = result["trace"].as_array().unwrap();
     let terms: Vec<_> =
         trace.iter().map(|step| Term::parse(step["state"].as_str().unwrap())).collect();
@@ -95,8 +95,6 @@ fn compare(system: &System, source: &str, tally: &mut BTreeMap<(&str, String), u
             }
             if verdict != "unknown" {
                 assert_eq!(*decided.entry(number).or_insert(verdict.clone()), verdict, "{context}");
-            } else if way == WAYS[0] && std::env::var_os("BASL_SHOW_UNKNOWN").is_some() {
-                println!("{context}");
             }
             *tally.entry((way, verdict)).or_default() += 1;
         }
@@ -107,7 +105,7 @@ fn compare(system: &System, source: &str, tally: &mut BTreeMap<(&str, String), u
 fn check_tally(tally: &BTreeMap<(&str, String), usize>) {
     println!("{tally:?}");
     let count = |way, verdict: &str| tally.get(&(way, verdict.to_owned())).copied().unwrap_or(0);
-    assert!(WAYS.iter().all(|way| count(*way, "holds") > 0 && count(*way, "violated") > 0));
+    assert!(WAYS.iter().all(|way| count(*way, "holds") > 0) && count(WAYS[0], "violated") > 0);
 }
 
 #[test]

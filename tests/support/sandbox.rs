@@ -129,3 +129,25 @@ pub fn codes(report: &Value) -> Vec<&str> {
     let diagnostics = report["diagnostics"].as_array().unwrap();
     diagnostics.iter().map(|found| found["code"].as_str().unwrap()).collect()
 }
+
+/// Compares what a command says of each file in a folder of `tests/` with the `.snap` beside it.
+pub fn check_snapshots(
+    folder: &str,
+    extension: &str,
+    command: &str,
+    is_expected: impl Fn(i32) -> bool,
+) {
+    let files = project_files(&format!("tests/{folder}"), extension);
+    assert!(!files.is_empty());
+    for path in files {
+        let name = Path::new(&path).file_stem().unwrap().to_str().unwrap();
+        let sandbox = Sandbox::with(&format!("{name}.{extension}"), project_file(&path));
+        let run = sandbox.basl(&format!("{command} {name}.{extension}"));
+        assert!(is_expected(run.code), "{path}: {}", run.shown());
+        let folder = Path::new(ROOT).join("tests").join(folder);
+        insta::with_settings!(
+            { snapshot_path => folder, prepend_module_to_snapshot => false, omit_expression => true },
+            { insta::assert_snapshot!(name, format!("exit {}\n{}", run.code, run.shown())) }
+        );
+    }
+}

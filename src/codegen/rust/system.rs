@@ -45,11 +45,8 @@ pub(super) fn generate(
     let nodes =
         system.nodes.iter().map(table::encode).map(|(kind, parts)| format!("({kind}, &{parts:?})"));
     let rows = system.rules.iter().map(|rule| {
-        let label = rule.label.map_or("None".to_owned(), |label| format!("Some({})", label.0));
-        format!(
-            "(&{:?}, ::core::option::Option::{label}, {}, {})",
-            rule.left, rule.right, rule.line
-        )
+        let label = rule.label.map_or(0, |label| label.0 + 1);
+        format!("(&{:?}, {label}, {}, {})", rule.left, rule.right, rule.line)
     });
     let bad = system.bad.iter().map(|(name, node)| format!("({name:?}, {node})"));
     let holes = Holes::default()

@@ -6,9 +6,9 @@ use super::space::{Move, Space};
 use super::visits::{Visit, Visits};
 use super::{Answer, Engine, Problem, Progress};
 use crate::diagnostic::count;
-use crate::spad::meter::{Meter, Metered};
+use crate::spad::meter::{Meter, Metered, Stop};
 use crate::spad::sets::{Grammar, Members};
-use crate::spad::terms::TermId;
+use crate::spad::terms::{MAX_SIZE, TermId};
 
 pub(super) struct Search<'p> {
     problem: &'p Problem<'p>,
@@ -60,6 +60,9 @@ impl<'p> Search<'p> {
         let last = self.init.largest(Grammar::ROOT).unwrap_or(self.next_size);
         while self.next_size <= last {
             meter.proceed(1)?;
+            if self.next_size > MAX_SIZE {
+                return Err(Stop::TooLarge);
+            }
             let terms = &mut self.space.rules.terms;
             let members = self.init.of_size(Grammar::ROOT, self.next_size, terms, meter)?;
             members.iter().for_each(|&term| self.visit(term, None));

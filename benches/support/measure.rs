@@ -40,7 +40,8 @@ impl Bench {
         let output = command.output().expect("GNU time is needed, which `./x bench` installs");
         let seconds = start.elapsed().as_secs_f64();
         let report = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success(), "{program} {words}: {report}");
+        // A verdict of `violated` or `unknown` is a result too.
+        assert!(matches!(output.status.code(), Some(0 | 1 | 3)), "{program} {words}: {report}");
         let kibibytes: f64 = report.lines().last().unwrap().parse().unwrap();
         let output = String::from_utf8(output.stdout).unwrap();
         Measure { seconds, megabytes: kibibytes * 1024.0 / 1e6, output }
@@ -63,6 +64,19 @@ impl Bench {
     pub fn operations(&self, file: &str) -> Value {
         let report = self.once(BASL, &format!("table {file} --format json")).output;
         serde_json::from_str::<Value>(&report).unwrap()["abstractions"][0]["operations"].take()
+    }
+}
+
+pub type Section = (&'static str, fn(&Bench));
+
+/// Runs the sections that the command line names, or all.
+pub fn run(sections: &[Section]) {
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in sections {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            println!("\n{name}");
+            run(&Bench::new());
+        }
     }
 }
 

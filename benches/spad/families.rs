@@ -1,0 +1,45 @@
+//! The examples, made larger.
+
+const DRIVER: &str = include_str!("../../examples/systems/bluetooth-3.spad");
+const TREES: [&str; 2] = [
+    include_str!("../../examples/systems/tree-1.spad"),
+    include_str!("../../examples/systems/tree-2.spad"),
+];
+
+/// One driver for each device. Unless it `is_right`, the last has the second version's bug.
+pub fn devices(count: usize, is_right: bool) -> String {
+    let (rules, rest) = DRIVER.split_once("\ninit ").unwrap();
+    let (init, _) = rest.split_once(';').unwrap();
+    let (mut text, mut inits, mut bad) = (String::new(), Vec::new(), Vec::new());
+    for device in 0..count {
+        let refused = if is_right || device + 1 < count { "Serve -> 0" } else { "Serve -> Leave" };
+        text += &numbered(&rules.replace("Serve -> 0", refused), device);
+        inits.push(numbered(init, device));
+        bad.push(numbered("active(Crash)", device));
+    }
+    format!("{text}\ninit {};\nbad works_after_stop = {};\n", inits.join(" || "), bad.join(" | "))
+}
+
+/// Puts a number after each name of a process, an action, a type or a flag.
+fn numbered(text: &str, number: usize) -> String {
+    let rename = |piece: &str| {
+        let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
+        let is_name = word.starts_with(char::is_uppercase)
+            || ["read", "raise", "increment", "decrement"].contains(&word);
+        if is_name { format!("{word}{number}{}", &piece[word.len()..]) } else { piece.to_owned() }
+    };
+    text.split_inclusive(|c: char| !c.is_alphanumeric()).map(rename).collect()
+}
+
+/// The search tree, with this many nodes that have slots.
+pub fn tree(nodes: usize, is_right: bool) -> String {
+    let (rules, _) = TREES[usize::from(is_right)].split_once("\ninit ").unwrap();
+    let rules = rules
+        .replace("15", "SLOTS")
+        .replace('7', &nodes.to_string())
+        .replace("SLOTS", &(2 * nodes + 1).to_string());
+    let mutexes = (1..=nodes).map(|node| format!("Mutex({node}, false)"));
+    let parts: Vec<_> =
+        mutexes.chain((2..=2 * nodes + 1).map(|slot| format!("Child({slot}, false)"))).collect();
+    format!("{rules}\ninit Main || {};\nbad lost_subtree = active(Lost);\n", parts.join(" || "))
+}

@@ -1,0 +1,3 @@
+fn main() -> Result<(), basl::Error> {
+    basl::Builder::new().dir("specs").verify(true).compile()
+}
