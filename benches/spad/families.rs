@@ -12,21 +12,47 @@ pub fn devices(count: usize, is_right: bool) -> String {
     let (init, _) = rest.split_once(';').unwrap();
     let (mut text, mut inits, mut bad) = (String::new(), Vec::new(), Vec::new());
     for device in 0..count {
-        let refused = if is_right || device + 1 < count { "Serve -> 0" } else { "Serve -> Leave" };
-        text += &numbered(&rules.replace("Serve -> 0", refused), device);
-        inits.push(numbered(init, device));
-        bad.push(numbered("active(Crash)", device));
+        let is_own = |word: &str| {
+            word.starts_with(char::is_uppercase)
+                || ["read", "raise", "increment", "decrement"].contains(&word)
+        };
+        text += &numbered(&with_bug(rules, !is_right && device + 1 == count), device, is_own);
+        inits.push(numbered(init, device, is_own));
+        bad.push(format!("active(Crash{device})"));
     }
     format!("{text}\ninit {};\nbad works_after_stop = {};\n", inits.join(" || "), bad.join(" | "))
 }
 
-/// Puts a number after each name of a process, an action, a type or a flag.
-fn numbered(text: &str, number: usize) -> String {
+/// One driver with this many kinds of request, each with its own code. The last may have the bug.
+pub fn requests(count: usize, is_right: bool) -> String {
+    const OWN: &str = "Request, Enter, Entering, Entered(boolean), Serve, Working";
+    let (first, last) =
+        (DRIVER.find("System ->").unwrap(), DRIVER.find("// The last one").unwrap());
+    let mut text = DRIVER[..first].replace(&format!("{OWN}, "), "");
+    for kind in 0..count {
+        let code = with_bug(&DRIVER[first..last], !is_right && kind + 1 == count);
+        let is_own = |word: &str| {
+            word.starts_with(char::is_uppercase)
+                && OWN.split([',', ' ', '(']).any(|own| own == word)
+        };
+        text += &numbered(&format!("process {OWN};\n{code}"), kind, is_own);
+    }
+    text + &DRIVER[last..]
+}
+
+fn with_bug(rules: &str, has_bug: bool) -> String {
+    rules.replace("Serve -> 0", if has_bug { "Serve -> Leave" } else { "Serve -> 0" })
+}
+
+/// Puts a number after some words.
+fn numbered(text: &str, number: usize, is_own: impl Fn(&str) -> bool) -> String {
     let rename = |piece: &str| {
         let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
-        let is_name = word.starts_with(char::is_uppercase)
-            || ["read", "raise", "increment", "decrement"].contains(&word);
-        if is_name { format!("{word}{number}{}", &piece[word.len()..]) } else { piece.to_owned() }
+        if is_own(word) {
+            format!("{word}{number}{}", &piece[word.len()..])
+        } else {
+            piece.to_owned()
+        }
     };
     text.split_inclusive(|c: char| !c.is_alphanumeric()).map(rename).collect()
 }

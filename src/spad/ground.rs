@@ -16,7 +16,7 @@ use crate::solver::Deadline;
 use crate::source::{Sources, Span};
 
 const MAX_RULES: usize = 500_000;
-/// The most values that the variables may take, in all the rules and sets together.
+/// The most values that the variables and each `_` may take, in all the rules and sets together.
 const MAX_CHOICES: usize = 4_000_000;
 /// The most processes and parts in all the ground terms.
 const MAX_SIZE: usize = 8_000_000;
@@ -127,6 +127,15 @@ impl<'a> Grounder<'a> {
         .help("narrow the ranges, split it into steps with fewer variables, or use an abstraction"))
     }
 
+    fn choose(&mut self, choices: usize) -> Grounded<()> {
+        self.choices = self.choices.saturating_add(choices);
+        if self.choices > MAX_CHOICES {
+            self.past_limit(MAX_CHOICES, "choices of values")
+        } else {
+            Ok(())
+        }
+    }
+
     /// Does `work` for each choice of the variables that the guards may allow.
     fn each_choice(
         &mut self,
@@ -136,10 +145,8 @@ impl<'a> Grounder<'a> {
     ) -> Grounded<()> {
         let sorts: Vec<_> = scope.variables.iter().map(|variable| &variable.1).collect();
         let choices = sorts.iter().fold(1usize, |all, sort| all.saturating_mul(sort.len()));
-        (self.place, self.choices) = (place, self.choices.saturating_add(choices));
-        if self.choices > MAX_CHOICES {
-            return self.past_limit(MAX_CHOICES, "choices of values");
-        }
+        self.place = place;
+        self.choose(choices)?;
         self.evaluator.values = sorts.iter().map(|sort| sort.first()).collect();
         for _ in 0..choices {
             self.watch_the_clock()?;
@@ -251,6 +258,7 @@ impl<'a> Grounder<'a> {
                 .collect();
         }
         self.evaluator.work += positions.len();
+        self.choose(positions.len().saturating_sub(1))?;
         Ok(positions.into_iter().map(|position| family.first + position).collect())
     }
 

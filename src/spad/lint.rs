@@ -2,7 +2,8 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::engine::counting::net::{Memory, Net};
+use super::engine::counting::fold::Memory;
+use super::engine::counting::net::Net;
 use super::engine::counting::unfold::Unfolded;
 use super::meter::{Meter, Metered};
 use super::rules::Rules;

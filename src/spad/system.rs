@@ -2,6 +2,9 @@
 
 pub(crate) use crate::syntax::rewrite::Joint;
 
+/// The most processes in a left side, since they are matched by recursion.
+pub(crate) const MAX_LEFT: usize = 256;
+
 pub(crate) type ProcessId = u32;
 pub(crate) type NodeId = u32;
 pub(crate) type RuleId = u32;

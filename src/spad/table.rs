@@ -1,6 +1,6 @@
 //! A ground system as plain data, which generated code holds without depending on this crate.
 
-use super::system::{Joint, Label, Node, NodeId, Rule, System};
+use super::system::{Joint, Label, MAX_LEFT, Node, NodeId, Rule, System};
 use crate::syntax::rewrite::Term;
 
 /// The layout that is generated now. Each later release reads every earlier one.
@@ -75,7 +75,7 @@ pub(super) fn decode(
         return Err("a set is missing or too large".to_owned());
     }
     let is_rule = |rule: &Rule| {
-        let has_left = !rule.left.is_empty()
+        let has_left = (1..=MAX_LEFT).contains(&rule.left.len())
             && rule.left.iter().all(|&process| (process as usize) < processes.len());
         let has_label = rule.label.is_none_or(|label| label.index() < system.labels());
         has_left && has_label && is_node(&rule.right) && system.is_term(rule.right)

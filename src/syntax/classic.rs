@@ -183,14 +183,17 @@ impl<'a> Reader<'a> {
     fn term(&mut self, nesting: usize) -> Parsed<Term> {
         let name = self.name()?;
         let joint = match &*name.text {
-            "seq" => Joint::Chain,
-            "par" => Joint::Parallel,
-            "idle" => return Ok(Term::nil(name.span)),
-            // Alone on the left of a transition, a name that is both means the process.
-            _ if nesting == 0 && !self.states.is_empty() && self.is_process(&name) => {
-                return Ok(Term::named(name));
+            "seq" if self.word() == "(" => Joint::Chain,
+            "par" if self.word() == "(" => Joint::Parallel,
+            // A state may have the name of a process or of `idle`. Then it is meant as an operand.
+            _ if self.states.contains_key(&name.text)
+                && (nesting > 0 || !self.is_constant(&name)) =>
+            {
+                return Ok(self.state_or_process(name));
             }
-            _ => return Ok(self.state_or_process(name)),
+            "seq" | "par" => return self.unexpected("`(`"),
+            "idle" => return Ok(Term::nil(name.span)),
+            _ => return Ok(Term::named(name)),
         };
         if nesting == MAX_NESTING {
             return Err(too_deep(name.span, MAX_NESTING));
@@ -205,9 +208,9 @@ impl<'a> Reader<'a> {
             .ok_or_else(|| too_deep(span, Term::MAX_DEPTH))
     }
 
-    fn is_process(&self, name: &Name) -> bool {
-        self.states.contains_key(&name.text)
-            && self.statements.processes.iter().any(|process| process.name.text == name.text)
+    fn is_constant(&self, name: &Name) -> bool {
+        name.text == "idle"
+            || self.statements.processes.iter().any(|own| own.name.text == name.text)
     }
 
     fn state_or_process(&self, name: Name) -> Term {

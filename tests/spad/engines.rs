@@ -89,6 +89,11 @@ fn large_inputs_end_in_a_verdict_or_a_stated_limit() {
         (format!("set S0 = A; {doubled} init S60; bad b = active(B);"), "holds"),
         (format!("set S0 = A; {doubled} init S60; bad b = active(A);"), "unknown"),
         (format!("set S0 = A; {aliases} init S20000; bad b = S20000;"), "violated"),
+        (format!("A{} -> B; init A; bad b = B;", " . A".repeat(20_000)), "error"),
+        (
+            "process W(0..65535); W(_) -> B for n in 0..65535; init A; bad b = B;".to_owned(),
+            "error",
+        ),
         (format!("init A; bad b = active({}A) . B;", "A, ".repeat(40)), "error"),
     ] {
         let sandbox = Sandbox::with("a.spad", format!("process A, B; A -> 0; {body}"));

@@ -188,3 +188,25 @@ fn verify_refuses_what_it_cannot_decide() {
         assert_eq!(codes(&sandbox.json(command)), [code], "{command}");
     }
 }
+
+#[test]
+fn a_variable_in_a_set_does_not_take_one_of_two_types_in_silence() {
+    let source = "process Small(0..2), Big(0..5), Sign(Signs); init Big(4); bad b = active(Small(n) | Big(n))";
+    for wrong in [format!("{source};"), source.replace("| Big", "| Sign") + ";"] {
+        assert_eq!(codes(&Sandbox::with("a.spad", wrong).json("verify a.spad")), ["E0206"]);
+    }
+    assert_eq!(verdicts(&(source.replace("Big(n)", "Big(n + 3)") + ";"), ""), "v");
+    assert_eq!(verdicts(&format!("{source} for n in 0..2;"), ""), "h");
+}
+
+#[test]
+fn a_state_may_have_the_name_of_an_operator_or_a_process() {
+    for state in ["idle", "par", "a", "b"] {
+        let source = format!(
+            "Ops seq:2 par:2 idle:0 a:0 b:0 SPAD a -> b : Tau Set init par(a, seq(b, idle))
+             Automaton bad States {state} f Final States f Transitions b -> {state}  par({state}, {state}) -> f"
+        );
+        assert_eq!(verdicts(&source, ""), "v", "{state}");
+        assert_eq!(verdicts(&source.replace("a -> b : Tau", ""), ""), "h", "{state}");
+    }
+}

@@ -62,6 +62,15 @@ impl Theory {
         Literal(self.literals.len() - 1)
     }
 
+    /// [`Self::check`] for a fact that is then forgotten.
+    pub fn check_once(&mut self, fact: &Fact, steps: u32, deadline: Deadline) -> (Finding, usize) {
+        self.solver.push();
+        self.solver.assert(translate(fact));
+        let found = self.check(&[], steps, deadline);
+        self.solver.pop(1);
+        found
+    }
+
     /// Also gives the cost, in steps of some tens of nanoseconds that do not depend on the clock.
     pub fn check(
         &mut self,

@@ -1,6 +1,7 @@
 //! Resolves the names of a rewrite system, and checks its types.
 
 mod expression;
+mod leaf;
 mod recursion;
 mod sorts;
 mod statement;

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::{Checker, Meaning};
 use crate::diagnostic::{Code, Diagnostic, closest, count, list, quoted};
 use crate::spad::sort::{Family, Sort};
+use crate::spad::system::MAX_LEFT;
 use crate::spad::typed::{Rule, Scope, Set, Term, Use};
 use crate::syntax::ast::{ExprKind, Name};
 use crate::syntax::rewrite::{self, Applied, Clause, Joint, TermKind};
@@ -56,7 +57,39 @@ impl Checker<'_> {
             .into_iter()
             .for_each(|(applied, _)| _ = self.meaning(&applied.name));
         let scope = scope?;
+        self.refuse_mixed_types(&binders, &scope, &set.clauses)?;
         Some(Set { name: set.name.clone(), members: self.term(&set.members, true, &scope)?, scope })
+    }
+
+    /// In `Small(n) | Big(n)`, a variable of the first one's type would leave members out.
+    fn refuse_mixed_types(
+        &mut self,
+        binders: &[Written],
+        scope: &Scope,
+        clauses: &[Clause],
+    ) -> Option<()> {
+        let declared = clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).count();
+        let places = binders.iter().flat_map(|(applied, family)| {
+            applied.arguments.iter().zip(family.iter().flat_map(|f| &f.parameters))
+        });
+        for (argument, sort) in places.filter_map(|(argument, sort)| Some(((*argument)?, sort))) {
+            let ExprKind::Name(text) = self.exprs.kind(argument) else { continue };
+            let Some((name, own)) = scope.variables[declared..].iter().find(|v| v.0.text == *text)
+            else {
+                continue;
+            };
+            if sort.value_named(text).is_none()
+                && !(own.is_like(sort) && own.values() == sort.values())
+            {
+                let message = format!("{} stands for parameters of different types", quoted(text));
+                let error = Diagnostic::new(Code::TypeMismatch, message)
+                    .at(self.exprs.span(argument), "one type");
+                let help =
+                    format!("use two variables, or say which values it has: `for {text} in TYPE`");
+                return self.fail(error.at(name.span, "another").help(help));
+            }
+        }
+        Some(())
     }
 
     fn left_side<'w>(&mut self, left: &'w rewrite::Term) -> Option<Vec<&'w Applied>> {
@@ -69,6 +102,17 @@ impl Checker<'_> {
         let wrong =
             links.iter().find(|link| !matches!(link.kind, TermKind::Named(_)) && !is_nil(link));
         let names = left.names();
+        if names.len() > MAX_LEFT {
+            let error = Diagnostic::new(
+                Code::PastLimit,
+                format!("a left side has at most {MAX_LEFT} processes"),
+            );
+            return self.fail(
+                error
+                    .at(names[MAX_LEFT].span, "the limit is passed here")
+                    .help("take them in several rules"),
+            );
+        }
         let Some(wrong) = wrong.or(names.is_empty().then_some(left)) else { return Some(names) };
         let help = match &wrong.kind {
             TermKind::Joined(Joint::Parallel, parts) if !parts.is_empty() => {

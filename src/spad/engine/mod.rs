@@ -10,6 +10,7 @@ mod saturation;
 mod script;
 mod search;
 mod space;
+mod tree;
 mod turns;
 mod visits;
 
@@ -168,7 +169,9 @@ fn decide(system: &Arc<System>, bad: usize, options: &Options, deadline: Deadlin
         let mut progress = Progress::default();
         (turns::take_turns(&system, set, &options, deadline, &mut progress), progress)
     };
-    let (conclusion, progress) = supervise(deadline, work).unwrap_or_else(|abandoned| {
+    let supervised =
+        if deadline.has_passed() { Err(Abandoned::OutOfTime) } else { supervise(deadline, work) };
+    let (conclusion, progress) = supervised.unwrap_or_else(|abandoned| {
         let conclusion = match abandoned {
             Abandoned::OutOfTime => turns::out_of_time(),
             Abandoned::Panicked => {

@@ -5,10 +5,11 @@
 use rustc_hash::FxHashMap;
 
 use super::space::Move;
+use super::tree::{Thread, Tree, spell_rule};
 use super::visits::Run;
 use crate::spad::meter::{Meter, Metered};
-use crate::spad::system::{Joint, Node, NodeId, ProcessId, Rule, System};
-use crate::spad::terms::{Shape, TermId, Terms};
+use crate::spad::system::{Joint, ProcessId, Rule, System};
+use crate::spad::terms::{TermId, Terms};
 
 /// A term of a witness, with the moves that led to it.
 #[derive(Clone, Debug)]
@@ -33,123 +34,6 @@ pub struct TraceMove {
 }
 
 pub(crate) type Witness = Vec<TraceStep>;
-
-type Thread = usize;
-
-#[derive(Clone)]
-enum Tree {
-    Process(ProcessId, Thread),
-    Joined(Joint, Vec<Tree>),
-}
-
-impl Tree {
-    /// Without needless brackets, or a `0` beside anything.
-    fn joined(joint: Joint, parts: impl IntoIterator<Item = Self>) -> Self {
-        let mut flat = Vec::new();
-        for part in parts {
-            match part {
-                Self::Joined(inner, more) if inner == joint || more.is_empty() => flat.extend(more),
-                _ => flat.push(part),
-            }
-        }
-        if flat.len() == 1 { flat.remove(0) } else { Self::Joined(joint, flat) }
-    }
-
-    fn tidied(self) -> Self {
-        match self {
-            Self::Joined(joint, parts) => Self::joined(joint, parts.into_iter().map(Self::tidied)),
-            process => process,
-        }
-    }
-
-    fn of_node(system: &System, node: NodeId) -> Self {
-        match system.node(node) {
-            Node::Joined(joint, parts) => {
-                Self::joined(*joint, parts.iter().map(|&part| Self::of_node(system, part)))
-            }
-            process => Self::Process(process.processes()[0], 0),
-        }
-    }
-
-    fn of_term(terms: &Terms, term: TermId) -> Self {
-        let of_part = |part| Self::of_term(terms, part);
-        match terms.shape(term) {
-            Shape::Process(process) => Self::Process(process, 0),
-            Shape::Chain(..) => Self::joined(Joint::Chain, terms.links(term).map(of_part)),
-            _ => Self::joined(Joint::Parallel, terms.copies(term).map(of_part)),
-        }
-    }
-
-    fn term(&self, terms: &mut Terms) -> Metered<TermId> {
-        match self {
-            Self::Process(process, _) => terms.process(*process),
-            Self::Joined(joint, parts) => {
-                let parts = parts.iter().map(|part| part.term(terms));
-                let parts = parts.collect::<Metered<Vec<_>>>()?;
-                terms.join(*joint, &parts)
-            }
-        }
-    }
-
-    fn links(&self) -> &[Self] {
-        match self {
-            Self::Joined(Joint::Chain, links) if !links.is_empty() => links,
-            _ => std::slice::from_ref(self),
-        }
-    }
-
-    fn first_process(&self) -> Option<ProcessId> {
-        match self {
-            Self::Process(process, _) => Some(*process),
-            Self::Joined(_, parts) => parts.first()?.first_process(),
-        }
-    }
-
-    /// The paths to the active positions that begin with `left`.
-    fn positions(&self, left: &[ProcessId], path: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {
-        let is =
-            |(link, wanted): (&Self, _)| matches!(link, Self::Process(own, _) if own == wanted);
-        if self.links().len() >= left.len() && self.links().iter().zip(left).all(is) {
-            found.push(path.clone());
-        } else if let Self::Joined(joint, parts) = self {
-            let is_active = |(index, part): &(usize, &Self)| {
-                *joint == Joint::Parallel || *index == 0 && matches!(part, Self::Joined(..))
-            };
-            for (index, part) in parts.iter().enumerate().take_while(is_active) {
-                path.push(index);
-                part.positions(left, path, found);
-                path.pop();
-            }
-        }
-    }
-
-    fn at(&mut self, path: &[usize]) -> &mut Self {
-        match (self, path) {
-            (Self::Joined(_, parts), [index, rest @ ..]) => parts[*index].at(rest),
-            (tree, _) => tree,
-        }
-    }
-
-    fn spell(&self, system: &System, is_link: bool) -> String {
-        let all = |parts: &[Self], is_link| {
-            parts.iter().map(|p| p.spell(system, is_link)).collect::<Vec<_>>()
-        };
-        match self {
-            Self::Process(process, _) => system.processes[*process as usize].clone(),
-            Self::Joined(_, parts) if parts.is_empty() => "0".to_owned(),
-            Self::Joined(Joint::Chain, parts) => all(parts, true).join(" . "),
-            Self::Joined(_, parts) if is_link => format!("({})", all(parts, false).join(" || ")),
-            Self::Joined(_, parts) => all(parts, false).join(" || "),
-        }
-    }
-}
-
-pub(crate) fn spell_rule(system: &System, rule: &Rule) -> String {
-    let left: Vec<_> = rule.left.iter().map(|&p| &*system.processes[p as usize]).collect();
-    let label = rule.label.map(|label| format!("-[{}]", system.spell_label(label)));
-    let right = Tree::of_node(system, rule.right).spell(system, false);
-    format!("{} {}-> {right}", left.join(" . "), label.unwrap_or_default())
-}
 
 /// For each thread, the process that it began as.
 #[derive(Default)]

@@ -10,11 +10,11 @@ use crate::spad::meter::{Meter, Stop};
 use crate::spad::system::{NodeId, System};
 
 /// Some milliseconds. A later turn is longer by a part of what the engine has had.
-const FIRST_TURN: u64 = 200_000;
+const FIRST_TURN: u64 = 300_000;
 
 struct Lane<'p> {
     method: Method,
-    /// It gets one step for this many of the search's.
+    /// It gets one step for this many of the most favoured engine's.
     handicap: u64,
     engine: Box<dyn Engine + 'p>,
     steps: u64,
@@ -26,12 +26,12 @@ fn lanes<'p>(problem: &'p Problem, options: &Options) -> Vec<Lane<'p>> {
     for method in Method::ALL.into_iter().filter(|&method| only.is_none_or(|only| only == method)) {
         let mut add = |handicap, engine| lanes.push(Lane { method, handicap, engine, steps: 0 });
         match method {
-            Method::Search => add(2, Box::new(Search::new(problem))),
-            Method::Prefix => add(4, Box::new(Prefix::new(problem, options))),
-            Method::Summary => add(2, Box::new(Summary::new(problem))),
+            Method::Search => add(3, Box::new(Search::new(problem))),
+            Method::Prefix => add(8, Box::new(Prefix::new(problem, options))),
+            Method::Summary => add(3, Box::new(Summary::new(problem))),
             Method::Counting => {
                 add(1, Box::new(Counting::new(problem, false)));
-                add(2, Box::new(Counting::new(problem, true)));
+                add(3, Box::new(Counting::new(problem, true)));
             }
         }
     }

@@ -223,27 +223,26 @@ impl Draft<'_> {
 
     /// Finds which sets have `0`, and which have another member.
     fn settle(&mut self) {
+        // For each set, those that it is in, each with what stands beside it there.
         let mut users = vec![Vec::new(); self.sets.len()];
-        for (id, rough) in self.sets.iter().enumerate() {
-            let parts = rough.set.parts().chain(rough.units.iter().copied());
-            parts.for_each(|part| users[part as usize].push(id));
-        }
-        let mut pending: Interner<_> = (0..self.sets.len()).collect();
-        while let Some(id) = pending.pop() {
-            let Rough { set, units, has_other, .. } = &self.sets[id];
-            let has =
-                |id: SetId| (self.sets[id as usize].set.has_nil, self.sets[id as usize].has_other);
-            let mut found = (set.has_nil, set.has_processes());
-            let joined = set.chains.iter().chain(&set.groups).map(|&(a, b)| {
-                let ((a_nil, a), (b_nil, b)) = (has(a), has(b));
-                (a_nil && b_nil, a && (b || b_nil) || a_nil && b)
-            });
-            for (nil, other) in joined.chain(units.iter().map(|&unit| has(unit))) {
-                found = (found.0 || nil, found.1 || other);
+        for (id, rough) in self.sets.iter_mut().enumerate() {
+            rough.has_other = rough.set.has_processes();
+            rough.units.iter().for_each(|&unit| users[unit as usize].push((id, None)));
+            for &(a, b) in rough.set.chains.iter().chain(&rough.set.groups) {
+                users[a as usize].push((id, Some(b as usize)));
+                users[b as usize].push((id, Some(a as usize)));
             }
-            if found != (set.has_nil, *has_other) {
-                (self.sets[id].set.has_nil, self.sets[id].has_other) = found;
-                pending.extend(&users[id]);
+        }
+        let mut pending: Vec<_> = (0..self.sets.len()).collect();
+        while let Some(part) = pending.pop() {
+            for &(user, beside) in &users[part] {
+                let has = |id: usize| (self.sets[id].set.has_nil, self.sets[id].has_other);
+                let ((a_nil, a), (b_nil, b)) = (has(part), beside.map_or((true, false), has));
+                let before = has(user);
+                let after =
+                    (before.0 || a_nil && b_nil, before.1 || a && (b || b_nil) || a_nil && b);
+                (self.sets[user].set.has_nil, self.sets[user].has_other) = after;
+                pending.extend((after != before).then_some(user));
             }
         }
     }

@@ -7,11 +7,13 @@ mod grammar;
 mod groups;
 mod members;
 mod membership;
+mod recogniser;
 
 pub(crate) use chains::{Chains, State};
-pub(crate) use classes::{ClassId, Classes, Recogniser};
+pub(crate) use classes::{ClassId, Classes};
 pub(crate) use grammar::{Grammar, SetId};
 pub(crate) use members::Members;
+pub(crate) use recogniser::Recogniser;
 
 /// The nodes of a graph, in groups that reach each other. A group comes after those that it reaches.
 pub(crate) fn components(nodes: usize, edges: impl Iterator<Item = (u32, u32)>) -> Vec<Vec<u32>> {

@@ -3,24 +3,31 @@
 //! If it does not come to the initial marking, the cubes that it kept are an invariant's complement.
 //! For cubes without closed places it always ends, by Dickson's lemma.
 //!
-//! Where no sample has some two or three of a cube's tokens together, it guesses that those are
-//! the reason, and goes on from them alone. A wrong guess becomes a sample, and it starts again.
+//! Where no walk has seen one of a cube's tokens, or some two together, it guesses that those are
+//! the reason, and goes on from them alone. A wrong guess is withdrawn, and counts as seen.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
-use super::cubes::Cubes;
+use super::frontier::{Frontier, NodeId};
 use super::marking::{Cube, Marking};
 use super::net::{Firing, Net};
-use super::samples::{Sample, Samples};
+use super::samples::Samples;
+use super::shorten::shorten;
 use super::sieve::Sieve;
+use super::walks::Walks;
 use crate::spad::Interner;
-use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::meter::{Meter, Metered};
+use rustc_hash::FxHashMap;
 
-/// For a guess of each size from one token on, how many may turn out wrong.
-const WRONG_GUESSES: [usize; 3] = [200, 200, 20];
-/// How many samples are expanded at first, and after each wrong guess.
-const SAMPLES: [usize; 2] = [2000, 200];
+/// For guesses of one token and of two, how many may turn out wrong for each place.
+const WRONG_GUESSES: [usize; 2] = [1, 16];
+/// The steps that go into walks for each half: at first, and after each wrong guess.
+const WALKING: [u64; 2] = [6000, 100];
+
+/// A guess that needs more cubes than this, which no other guess replaces, counts as wrong.
+const CUBES_FOR_A_GUESS: u64 = 8;
+/// After this many cubes that a walk has seen, that walk is taken for the rest of the way.
+const SEEN_CUBES: usize = 200;
 
 pub(super) enum Outcome {
     Excluded(Vec<Cube>),
@@ -28,39 +35,28 @@ pub(super) enum Outcome {
     Path(Vec<Firing>),
 }
 
-struct Node {
-    cube: Cube,
-    /// The firing that leads from it, and the node that it leads to. A target has none.
-    next: Option<(Firing, usize)>,
-    is_guess: bool,
-}
-
-/// One attempt, which a wrong guess ends.
-#[derive(Default)]
-struct Frontier {
-    nodes: Vec<Node>,
-    /// The nearest to the initial marking comes first, and so a cube comes before those within it.
-    pending: BinaryHeap<Reverse<(u64, usize)>>,
-    /// Those that are pending or have been; and those that have been expanded.
-    met: Cubes,
-    kept: Cubes,
-    expanded: Vec<usize>,
-}
-
 pub(super) struct Backward {
     keeps_closed_places: bool,
     sieve: Sieve,
     samples: Samples,
-    samples_due: usize,
-    wrong_guesses: [usize; 3],
-    /// For each place, the halves that add to it, and how many steps it takes to get a token.
+    walks: Walks,
+    walking_due: u64,
+    seen: usize,
+    spent_on: FxHashMap<NodeId, u64>,
+    /// By size, how many more guesses may be wrong.
+    patience: [usize; 2],
+    /// For each place, the halves that add to it.
     feeders: Vec<Vec<usize>>,
-    distances: Vec<u64>,
     frontier: Frontier,
 }
 
 impl Backward {
-    pub fn new(net: &Net, keeps_closed_places: bool) -> Self {
+    pub fn new(
+        net: &Net,
+        targets: &[Cube],
+        keeps_closed_places: bool,
+        meter: &mut Meter,
+    ) -> Metered<Self> {
         let mut feeders = vec![Vec::new(); net.places.len()];
         for (id, half) in net.halves.iter().enumerate() {
             half.gives
@@ -69,136 +65,182 @@ impl Backward {
                 .iter()
                 .for_each(|e| feeders[e.0 as usize].push(id));
         }
-        Self {
+        let mut frontier = Frontier::new(net.distances());
+        targets.iter().for_each(|cube| frontier.add(cube.clone(), None));
+        let mut walks = Walks::new(net);
+        Ok(Self {
             keeps_closed_places,
             sieve: Sieve::default(),
-            samples: Samples::new(net),
-            samples_due: SAMPLES[0],
-            wrong_guesses: [0; 3],
+            samples: Samples::new(net, &mut walks, meter)?,
+            walks,
+            seen: 0,
+            spent_on: FxHashMap::default(),
+            walking_due: WALKING[0] * net.halves.len() as u64,
+            patience: WRONG_GUESSES.map(|share| share * net.places.len()),
             feeders,
-            distances: net.distances(),
-            frontier: Frontier::default(),
-        }
+            frontier,
+        })
     }
 
     pub fn bytes(&self) -> usize {
-        let Frontier { nodes, met, kept, .. } = &self.frontier;
-        self.sieve.bytes()
-            + self.samples.bytes()
-            + met.bytes()
-            + kept.bytes()
-            + table_bytes::<Node>(nodes.len())
+        self.sieve.bytes() + self.samples.bytes() + self.walks.bytes() + self.frontier.bytes()
     }
 
-    fn add(&mut self, cube: Cube, next: Option<(Firing, usize)>) {
-        let weights = cube
-            .least
-            .entries()
-            .iter()
-            .map(|e| u64::from(e.1) * (1 + self.distances[e.0 as usize]));
-        self.frontier.pending.push(Reverse((weights.sum(), self.frontier.nodes.len())));
-        self.frontier.nodes.push(Node { cube, next, is_guess: false });
-    }
-
-    pub fn advance(&mut self, net: &Net, targets: &[Cube], meter: &mut Meter) -> Metered<Outcome> {
-        loop {
-            if self.frontier.nodes.is_empty() {
-                meter.spend(2 * targets.len())?;
-                targets.iter().for_each(|cube| self.add(cube.clone(), None));
-            }
-            let Some(Reverse(entry @ (_, id))) = self.frontier.pending.pop() else { break };
-            let reached = self
-                .examine(id, net, meter)
-                .inspect_err(|_| self.frontier.pending.push(Reverse(entry)))?;
-            if let Some(path) = reached.and_then(|sample| self.path(sample, id, net)) {
+    pub fn advance(&mut self, net: &Net, meter: &mut Meter) -> Metered<Outcome> {
+        while let Some(id) = self.frontier.pop() {
+            let path = self.examine(id, net, meter).inspect_err(|_| self.frontier.schedule(id))?;
+            if let Some(path) = path {
                 return Ok(Outcome::Path(path));
             }
         }
-        let Frontier { nodes, kept, expanded, .. } = &self.frontier;
-        let cubes = expanded.iter().map(|&id| &nodes[id].cube);
-        Ok(Outcome::Excluded(cubes.filter(|cube| !kept.include(cube, true)).cloned().collect()))
+        Ok(Outcome::Excluded(self.frontier.cubes()))
     }
 
-    /// The path through a sample and a node that has it. `None` if it leads only to a guess.
-    fn path(&mut self, sample: Sample, node: usize, net: &Net) -> Option<Vec<Firing>> {
-        let (mut node, mut rest) = (&self.frontier.nodes[node], Vec::new());
-        while let (Some((firing, next)), false) = (node.next, node.is_guess) {
-            rest.push(firing);
-            node = &self.frontier.nodes[next];
+    /// Withdraws the guess that a node leads to, if there is one, and takes their way for seen.
+    fn refute_guess(&mut self, id: NodeId, net: &Net) -> bool {
+        let Some(last) = self.frontier.guess_ahead(id) else { return false };
+        let patience = &mut self.patience[self.frontier.searched(last).least.tokens() - 1];
+        *patience = patience.saturating_sub(1);
+        for node in self.frontier.way(id).0 {
+            self.walks.note(self.frontier.searched(node).least.entries().iter().copied());
         }
-        if !node.is_guess {
-            return Some([self.samples.path_to(sample), rest].concat());
-        }
-        self.wrong_guesses[node.cube.least.tokens() - 1] += 1;
-        rest.into_iter().fold(sample, |from, firing| self.samples.extend(from, firing, net));
-        (self.frontier, self.samples_due) = (Frontier::default(), SAMPLES[1]);
-        None
+        self.walking_due += WALKING[1] * net.halves.len() as u64;
+        self.frontier.withdraw(last);
+        true
     }
 
-    /// Gives a sample that a node has, or else adds what leads to the node.
-    fn examine(&mut self, id: usize, net: &Net, meter: &mut Meter) -> Metered<Option<Sample>> {
-        meter.proceed(8)?;
-        meter.hold(net.bytes() + self.bytes())?;
-        let mut cube = self.frontier.nodes[id].cube.clone();
-        if cube.has(&net.start) {
-            return Ok(Some(Samples::START));
-        }
-        if self.frontier.kept.include(&cube, false) || self.sieve.is_empty(&cube, net, meter)? {
-            return Ok(None);
-        }
-        self.samples.explore(&mut self.samples_due, net, meter)?;
-        meter.spend(self.samples.len() / 64)?;
-        if let Some(sample) = self.samples.find(&cube, true) {
-            return Ok(Some(sample));
-        }
-        if !self.keeps_closed_places && cube.closed.take().is_some() {
-            self.frontier.nodes[id].cube.closed = None;
-            return self.examine(id, net, meter);
-        }
-        if let Some(guess) = self.guess(&cube, meter)? {
-            cube = guess;
-            self.frontier.nodes[id] = Node { cube: cube.clone(), next: None, is_guess: true };
-        }
-        for firing in self.firings_into(&cube, net, meter)? {
-            meter.spend(6 + 2 * cube.least.entries().len())?;
-            let (takes, gives) = net.effect(firing);
-            let before =
-                Cube { least: cube.least.minus(&gives).plus(&takes), closed: cube.closed.clone() };
-            if cube.has_room_for(&gives)
-                && !cube.includes(&before)
-                && !self.frontier.met.include(&before, false)
-                && !self.sieve.is_known_empty(&before)
-            {
-                self.frontier.met.insert(before.clone());
-                self.add(before, Some((firing, id)));
-                meter.hold(self.bytes())?;
+    /// The whole path through a node, unless it passes a cube that the sieve was not asked about.
+    fn complete(
+        &mut self,
+        mut path: Vec<Firing>,
+        id: NodeId,
+        net: &Net,
+        meter: &mut Meter,
+    ) -> Metered<Option<Vec<Firing>>> {
+        let ((nodes, rest), mut tokens) =
+            (self.frontier.way(id), net.start.dense(net.places.len()));
+        path.extend(rest);
+        if !path.iter().all(|&firing| self.walks.try_to_fire(firing, &mut tokens, net)) {
+            for node in nodes.into_iter().rev() {
+                if self.sieve.is_empty(self.frontier.searched(node), net, meter)? {
+                    self.frontier.discard(node);
+                    return Ok(None);
+                }
             }
         }
-        self.frontier.kept.insert(cube);
-        self.frontier.expanded.push(id);
-        Ok(None)
+        Ok(Some(path))
     }
 
-    /// A larger cube that has no sample either.
+    /// Gives a path through a node into a target, or else adds what leads to the node.
+    fn examine(
+        &mut self,
+        id: NodeId,
+        net: &Net,
+        meter: &mut Meter,
+    ) -> Metered<Option<Vec<Firing>>> {
+        let cube = self.frontier.cube_mut(id).clone();
+        meter.proceed(8 + 4 * cube.least.entries().len())?;
+        meter.hold(net.bytes() + self.bytes())?;
+        if self.frontier.shadow(id) || self.sieve.is_known_empty(&cube) {
+            return Ok(None);
+        }
+        if let Some(start) = self.samples.way_into(&cube) {
+            return if self.refute_guess(id, net) {
+                Ok(None)
+            } else {
+                self.complete(start, id, net, meter)
+            };
+        }
+        self.walks.walk(&mut self.walking_due, net, meter)?;
+        let is_seen = cube.closed.is_none() && self.walks.have_seen(&cube.least);
+        if is_seen && self.refute_guess(id, net) {
+            return Ok(None);
+        }
+        self.seen += usize::from(is_seen);
+        if is_seen
+            && self.seen > SEEN_CUBES
+            && let Some(walk) = self.walks.way_into(&cube.least, net, meter)?
+        {
+            return self.complete(
+                shorten(walk, &cube.least, &self.walks, net, meter)?,
+                id,
+                net,
+                meter,
+            );
+        }
+        let guess = if is_seen { None } else { self.guess(&cube, meter)? };
+        let owner = self.frontier.guess_ahead(id).filter(|_| guess.is_none());
+        // Unasked, a cube might count against a right guess, or lose what is closed in it.
+        let must_ask = owner.is_some() || cube.closed.is_some();
+        if !is_seen
+            && (must_ask || self.sieve.has_credit())
+            && self.sieve.is_empty(&cube, net, meter)?
+        {
+            return Ok(None);
+        }
+        if let Some(spent) = owner.map(|owner| self.spent_on.entry(owner).or_default()) {
+            *spent += 1;
+            if *spent > CUBES_FOR_A_GUESS && self.refute_guess(id, net) {
+                return Ok(None);
+            }
+        }
+        if !self.keeps_closed_places && cube.closed.is_some() && guess.is_none() {
+            self.frontier.cube_mut(id).closed = None;
+            return self.examine(id, net, meter);
+        }
+        self.expand(id, &cube, guess, net, meter).map(|()| None)
+    }
+
+    /// Adds what leads into a node's guess, or else into its cube.
+    fn expand(
+        &mut self,
+        id: NodeId,
+        cube: &Cube,
+        guess: Option<Cube>,
+        net: &Net,
+        meter: &mut Meter,
+    ) -> Metered<()> {
+        let (searched, mut children) = (guess.as_ref().unwrap_or(cube), Vec::new());
+        let before = meter.steps();
+        for firing in self.firings_into(searched, net, meter)? {
+            meter.spend(8 + 2 * searched.least.entries().len())?;
+            let (takes, gives) = net.effect(firing);
+            let earlier = Cube {
+                least: searched.least.minus(&gives).plus(&takes),
+                closed: searched.closed.clone(),
+            };
+            if searched.has_room_for(&gives)
+                && !searched.includes(&earlier)
+                && !self.sieve.is_known_empty(&earlier)
+            {
+                children.push((earlier, firing));
+                meter.hold(256 * children.len())?;
+            }
+        }
+        self.sieve.earn(meter.steps() - before);
+        self.frontier.expand(id, guess);
+        children.into_iter().for_each(|(cube, firing)| self.frontier.add(cube, Some((firing, id))));
+        Ok(())
+    }
+
+    /// A larger cube that has not been seen either.
     fn guess(&self, cube: &Cube, meter: &mut Meter) -> Metered<Option<Cube>> {
         /// Only this many of the places that are hardest to reach are tried.
         const PLACES: usize = 10;
         let mut entries = cube.least.entries().to_vec();
-        entries.sort_by_key(|entry| Reverse(self.distances[entry.0 as usize]));
+        entries.sort_by_key(|entry| Reverse(self.frontier.distances[entry.0 as usize]));
         entries.truncate(PLACES);
         let mut parts = Interner::from_iter([Marking::default()]);
-        for size in (0..WRONG_GUESSES.len())
-            .take_while(|&size| self.wrong_guesses[size] < WRONG_GUESSES[size])
-        {
+        for _ in self.patience.iter().take_while(|&&patience| patience > 0) {
             let larger = parts.iter().flat_map(|part| {
                 let has_more = entries.iter().filter(|entry| part.get(entry.0) < entry.1);
                 has_more.map(|entry| part.clone().with(entry.0, 1))
             });
             parts = larger.collect();
-            meter.spend(parts.len() * (4 + self.samples.len() / 512))?;
+            meter.spend(parts.len() * (2 + self.walks.cost()))?;
             let mut guesses = parts.iter().map(|part| Cube::above(part.clone()));
-            if let Some(guess) = guesses.find(|guess| self.samples.find(guess, false).is_none()) {
-                return Ok((guess != *cube && size < cube.least.tokens()).then_some(guess));
+            if let Some(guess) = guesses.find(|guess| !self.walks.have_seen(&guess.least)) {
+                return Ok((guess != *cube).then_some(guess));
             }
         }
         Ok(None)

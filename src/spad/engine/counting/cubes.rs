@@ -1,27 +1,26 @@
-//! A set of cubes, which tells quickly whether one of them includes another cube.
+//! Items under markings, to be found from any marking that has at least those tokens.
 
 use rustc_hash::FxHashMap;
 
-use super::marking::{Cube, PlaceId};
+use super::marking::{Marking, PlaceId};
 use crate::spad::meter::table_bytes;
 
-/// A trie over the cubes' least markings.
+/// A trie, whose root is node 0.
 #[derive(Default)]
-pub(super) struct Cubes {
-    /// The root is node 0.
+pub(super) struct Cubes<T> {
     edges: FxHashMap<(usize, PlaceId), Vec<(u32, usize)>>,
-    ends: FxHashMap<usize, Vec<Cube>>,
+    items: FxHashMap<usize, Vec<T>>,
     nodes: usize,
 }
 
-impl Cubes {
+impl<T: Copy> Cubes<T> {
     pub fn bytes(&self) -> usize {
-        table_bytes::<[usize; 8]>(self.edges.len()) + table_bytes::<[Cube; 2]>(self.ends.len())
+        table_bytes::<[usize; 8]>(self.edges.len() + self.items.len())
     }
 
-    pub fn insert(&mut self, cube: Cube) {
+    pub fn insert(&mut self, least: &Marking, item: T) {
         let mut node = 0;
-        for &(place, tokens) in cube.least.entries() {
+        for &(place, tokens) in least.entries() {
             let children = self.edges.entry((node, place)).or_default();
             node = children
                 .iter()
@@ -33,26 +32,27 @@ impl Cubes {
                     self.nodes
                 });
         }
-        self.ends.entry(node).or_default().push(cube);
+        self.items.entry(node).or_default().push(item);
     }
 
-    /// Whether a cube other than `cube` includes it, or also `cube` itself unless `is_strict`.
-    pub fn include(&self, cube: &Cube, is_strict: bool) -> bool {
-        self.find(0, cube.least.entries(), &|own| own.includes(cube) && !(is_strict && own == cube))
+    pub fn find(&self, marking: &Marking, is_wanted: &dyn Fn(&T) -> bool) -> Option<T> {
+        self.find_below(0, marking.entries(), is_wanted)
     }
 
-    fn find(
+    fn find_below(
         &self,
         node: usize,
         rest: &[(PlaceId, u32)],
-        is_wanted: &dyn Fn(&Cube) -> bool,
-    ) -> bool {
-        self.ends.get(&node).is_some_and(|cubes| cubes.iter().any(is_wanted))
-            || rest.iter().enumerate().any(|(position, &(place, tokens))| {
-                let mut children = self.edges.get(&(node, place)).into_iter().flatten();
-                children.any(|child| {
-                    child.0 <= tokens && self.find(child.1, &rest[position + 1..], is_wanted)
-                })
+        is_wanted: &dyn Fn(&T) -> bool,
+    ) -> Option<T> {
+        let own =
+            self.items.get(&node).and_then(|items| items.iter().rev().copied().find(is_wanted));
+        own.or_else(|| {
+            rest.iter().enumerate().find_map(|(position, &(place, tokens))| {
+                let children = self.edges.get(&(node, place)).into_iter().flatten();
+                let mut within = children.filter(|child| child.0 <= tokens);
+                within.find_map(|child| self.find_below(child.1, &rest[position + 1..], is_wanted))
             })
+        })
     }
 }

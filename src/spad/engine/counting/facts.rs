@@ -16,10 +16,15 @@ fn needs(first: Sum, second: Sum) -> Fact {
     Fact::Any(vec![Sum::constant(0).at_least(first), second.at_least(Sum::constant(1))])
 }
 
-/// What is true of the marking of any term, since it is a tree.
+/// What is true of the marking of any term.
 pub(super) fn shape(net: &Net) -> Vec<Fact> {
     let is_natural = |place| Sum::of([place]).at_least(Sum::constant(0));
-    let mut facts: Vec<_> = (0..net.places.len()).map(is_natural).collect();
+    (0..net.places.len()).map(is_natural).chain(tree(net)).collect()
+}
+
+/// What follows from a term's being a tree.
+pub(super) fn tree(net: &Net) -> Vec<Fact> {
+    let mut facts = Vec::new();
     for context in &net.contexts[1..] {
         let (frames, above) = (tokens(&context.frames), tokens(&context.holds));
         match context.is_shared {

@@ -26,6 +26,24 @@ impl Marking {
         self.0.iter().map(|entry| entry.1 as usize).sum()
     }
 
+    /// The tokens of each of this many places.
+    pub fn dense(&self, places: usize) -> Vec<u32> {
+        let mut tokens = vec![0; places];
+        self.0.iter().for_each(|&(place, own)| tokens[place as usize] = own);
+        tokens
+    }
+
+    /// Whether the tokens of each place are at least these.
+    pub fn fits(&self, tokens: &[u32]) -> bool {
+        self.0.iter().all(|&(place, own)| own <= tokens[place as usize])
+    }
+
+    /// Takes these from the tokens of each place, and adds `other`.
+    pub fn exchange(&self, other: &Self, tokens: &mut [u32]) {
+        self.0.iter().for_each(|&(place, own)| tokens[place as usize] -= own);
+        other.0.iter().for_each(|&(place, own)| tokens[place as usize] += own);
+    }
+
     pub fn get(&self, place: PlaceId) -> u32 {
         self.0.binary_search_by_key(&place, |entry| entry.0).map_or(0, |found| self.0[found].1)
     }

@@ -5,13 +5,17 @@
 mod backward;
 mod cubes;
 mod facts;
+pub(in crate::spad) mod fold;
+mod frontier;
 mod marking;
 pub(in crate::spad) mod net;
 mod recheck;
 mod samples;
+mod shorten;
 mod sieve;
 mod targets;
 pub(in crate::spad) mod unfold;
+mod walks;
 
 use fixedbitset::FixedBitSet;
 
@@ -22,8 +26,9 @@ use crate::diagnostic::count;
 use crate::solver::Fact;
 use crate::spad::meter::{Meter, Metered, Stop};
 use backward::{Backward, Outcome};
+use fold::Memory;
 use marking::Cube;
-use net::{Firing, Memory, Net};
+use net::{Firing, Net};
 use recheck::Recheck;
 use unfold::Unfolded;
 
@@ -90,7 +95,8 @@ impl<'p> Counting<'p> {
         }
         meter.spend(100 * net.halves.len())?;
         meter.hold(net.bytes() + 4096 * net.halves.len())?;
-        let stage = Stage::Searching(Box::new(Backward::new(&net, self.is_exact)));
+        let stage =
+            Stage::Searching(Box::new(Backward::new(&net, &targets, self.is_exact, meter)?));
         Ok(Some(Level { net, targets, stage }))
     }
 }
@@ -121,7 +127,7 @@ impl Engine for Counting<'_> {
                 ));
             };
             match stage {
-                Stage::Searching(search) => match search.advance(net, targets, meter)? {
+                Stage::Searching(search) => match search.advance(net, meter)? {
                     Outcome::Path(path) => {
                         let rule = |half: usize| net.halves[half].rule;
                         let step = |(half, partner): Firing| Move {

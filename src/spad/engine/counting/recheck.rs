@@ -13,7 +13,7 @@ use crate::spad::Interner;
 use crate::spad::meter::{Meter, Metered, Stop};
 
 /// A question to Z3 has about this many cases.
-const CASES: usize = 32;
+const CASES: usize = 256;
 
 pub(super) struct Recheck {
     invariant: Vec<Fact>,
@@ -64,8 +64,8 @@ impl Recheck {
                 return Ok(true);
             } else {
                 let rest = self.faults.len().saturating_sub(CASES);
-                let literal = self.theory.name(&Fact::Any(self.faults[rest..].to_vec()));
-                let (finding, cost) = self.theory.check(&[literal], self.steps, meter.deadline);
+                let some = Fact::Any(self.faults[rest..].to_vec());
+                let (finding, cost) = self.theory.check_once(&some, self.steps, meter.deadline);
                 match finding {
                     Finding::Impossible(_) => self.faults.truncate(rest),
                     Finding::Possible => return Ok(false),

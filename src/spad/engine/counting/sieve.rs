@@ -12,14 +12,20 @@ use crate::spad::meter::{Meter, Metered, table_bytes};
 /// A harder question is left open, which keeps the cube.
 const STEPS_FOR_A_QUESTION: u32 = 8_000_000;
 
+/// The steps that may go into questions that rule nothing out, before the search has earned any.
+const FIRST_CREDIT: u64 = 1_000_000;
+
 #[derive(Default)]
 pub(super) struct Sieve {
     theory: Option<Theory>,
     floors: FxHashMap<(PlaceId, u32), Literal>,
     /// The parts of earlier cubes that were the reason why they had no marking.
-    empty: Cubes,
+    empty: Cubes<()>,
     /// The open cubes that were kept.
     kept: FxHashSet<Marking>,
+    /// The steps of the questions that ruled nothing out, and of all that did some good.
+    wasted: u64,
+    earned: u64,
 }
 
 impl Sieve {
@@ -28,8 +34,17 @@ impl Sieve {
         own + self.theory.as_ref().map_or(0, Theory::bytes)
     }
 
+    /// On a large net, a cube that is not empty costs Z3 far more than it costs the search.
+    pub fn has_credit(&self) -> bool {
+        self.wasted < FIRST_CREDIT + 2 * self.earned
+    }
+
+    pub fn earn(&mut self, steps: u64) {
+        self.earned += steps;
+    }
+
     pub fn is_known_empty(&self, cube: &Cube) -> bool {
-        self.empty.include(cube, false)
+        self.empty.find(&cube.least, &|()| true).is_some()
     }
 
     pub fn is_empty(&mut self, cube: &Cube, net: &Net, meter: &mut Meter) -> Metered<bool> {
@@ -46,24 +61,24 @@ impl Sieve {
                 .for_each(|fact| theory.assert(fact));
             theory
         });
-        let entries = cube.least.entries();
-        let mut literal =
-            |&entry| *self.floors.entry(entry).or_insert_with(|| theory.name(&floor(entry)));
-        let mut literals: Vec<_> = entries.iter().map(&mut literal).collect();
+        let (entries, mut literals) = (cube.least.entries(), Vec::new());
+        for &entry in entries {
+            literals.push(*self.floors.entry(entry).or_insert_with(|| theory.name(&floor(entry))));
+        }
         literals.extend(cube.ceiling().map(|ceiling| theory.name(&ceiling)));
         let (finding, cost) = theory.check(&literals, STEPS_FOR_A_QUESTION, meter.deadline);
         meter.spend(cost)?;
         let Finding::Impossible(reasons) = finding else {
+            self.wasted += cost as u64;
             self.kept.insert(cube.least.clone());
             return Ok(false);
         };
-        if let Some(reasons) =
-            reasons.iter().map(|&reason| entries.get(reason)).collect::<Option<Vec<_>>>()
-        {
-            let least = reasons
-                .into_iter()
-                .fold(Marking::default(), |all, entry| all.with(entry.0, entry.1));
-            self.empty.insert(Cube::above(least));
+        self.earn(cost as u64);
+        let own = reasons.iter().map(|&reason| entries.get(reason));
+        if let Some(own) = own.collect::<Option<Vec<_>>>() {
+            let least =
+                own.into_iter().fold(Marking::default(), |all, entry| all.with(entry.0, entry.1));
+            self.empty.insert(&least, ());
         }
         Ok(true)
     }

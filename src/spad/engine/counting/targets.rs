@@ -5,8 +5,9 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use super::fold::Memory;
 use super::marking::{Cube, Marking, PlaceId};
-use super::net::{BOTTOM, ContextId, Memory, Net};
+use super::net::{BOTTOM, ContextId, Net};
 use crate::spad::Interner;
 use crate::spad::meter::{Meter, Metered, Stop, table_bytes};
 use crate::spad::sets::{Grammar, Recogniser, SetId};

@@ -12,8 +12,8 @@ use crate::spad::meter::{Meter, Metered};
 use crate::spad::sets::{ClassId, Grammar};
 use crate::spad::terms::TermId;
 
-/// The most words of a language that are listed.
-const MAX_LISTED: usize = 10_000;
+/// The most words of a language that are listed, and the most letters in them all.
+const MAX_LISTED: [usize; 2] = [10_000, 500_000];
 
 /// The prefixes of the paths to a bad set.
 #[derive(Clone, Debug, Default)]
@@ -112,16 +112,17 @@ impl<'p> Prefix<'p> {
 
     fn list(&self, set: SetId, word: &mut Vec<Letter>, language: &mut Language) {
         let node = self.solution.paths.node(set);
+        let most = MAX_LISTED[0].min(MAX_LISTED[1] / usize::from(self.last_depth.max(1)));
         let spell = |letter: &Letter| {
             letter.map_or("τ".to_owned(), |l| self.problem.system.spell_label(l))
         };
         for (is_there, is_cut) in [(node.ends, false), (node.is_cut, true)] {
-            if is_there && language.words.len() < MAX_LISTED {
+            if is_there && language.words.len() < most {
                 language.words.push((word.iter().map(spell).collect(), is_cut));
             }
         }
         for &(letter, rest) in &node.edges {
-            if language.words.len() < MAX_LISTED {
+            if language.words.len() < most {
                 word.push(letter);
                 self.list(rest, word, language);
                 word.pop();

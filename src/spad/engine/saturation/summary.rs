@@ -4,114 +4,25 @@
 //! ends: a procedure's summary. Any other thread may offer its labels at any time. Without such
 //! threads the system is a pushdown system, and this decides it.
 
+use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
 
-use super::{Letter, Paths, Saturation, View};
+use super::Saturation;
+use super::shared::Shared;
 use crate::spad::Interner;
 use crate::spad::engine::script::Script;
 use crate::spad::engine::space::Space;
 use crate::spad::engine::{Answer, Engine, Problem, Progress};
-use crate::spad::meter::{Meter, Metered, Stop, table_bytes};
+use crate::spad::meter::{Meter, Metered, Stop};
 use crate::spad::sets::{ClassId, Grammar, Members};
-use crate::spad::system::{Joint, Label};
+use crate::spad::system::Joint;
 use crate::spad::terms::TermId;
 
 /// A part is shared state if it has no more terms than this, and none grows by more than this.
 const MAX_TERMS: usize = 50_000;
 const MAX_GROWTH: u32 = 64;
-
-/// The domain. A point is the term of the shared state.
-struct Shared {
-    /// What the other threads may offer.
-    offered: FixedBitSet,
-    drifts: FxHashMap<TermId, Rc<[TermId]>>,
-    terms: usize,
-}
-
-impl Shared {
-    fn new(offered: FixedBitSet) -> Self {
-        Self { offered, drifts: FxHashMap::default(), terms: 0 }
-    }
-
-    /// What the shared state may become without the thread.
-    fn drift(
-        &mut self,
-        from: TermId,
-        space: &mut Space,
-        meter: &mut Meter,
-    ) -> Metered<Rc<[TermId]>> {
-        if !self.drifts.contains_key(&from) {
-            let mut all = Interner::from_iter([from]);
-            for position in 0.. {
-                let Some(&term) = all.get_index(position) else { break };
-                meter.proceed(2)?;
-                meter.hold(self.bytes() + space.bytes() + table_bytes::<u64>(all.len()))?;
-                for (step, next) in space.steps_and_offers(term, meter)? {
-                    let has_partner = |label: Label| self.offered.contains(label.partner().index());
-                    all.extend(space.offer(step).is_none_or(has_partner).then_some(next));
-                }
-            }
-            self.terms += all.len();
-            self.drifts.insert(from, all.into_iter().collect());
-        }
-        Ok(Rc::clone(&self.drifts[&from]))
-    }
-}
-
-impl Paths for Shared {
-    type Set = ();
-    type Point = TermId;
-
-    fn bytes(&self) -> usize {
-        table_bytes::<[usize; 4]>(self.drifts.len()) + self.terms * size_of::<TermId>()
-    }
-
-    fn stay(&self) {}
-
-    fn act(
-        &mut self,
-        at: TermId,
-        label: Label,
-        space: &mut Space,
-        meter: &mut Meter,
-    ) -> Metered<Vec<(TermId, ())>> {
-        let mut ends: Interner<_> =
-            self.offered.contains(label.partner().index()).then_some(at).into_iter().collect();
-        for &term in self.drift(at, space, meter)?.iter() {
-            let steps = space.steps_and_offers(term, meter)?.into_iter();
-            ends.extend(
-                steps
-                    .filter(|step| space.offer(step.0) == Some(label.partner()))
-                    .map(|step| step.1),
-            );
-        }
-        Ok(ends.into_iter().map(|end| (end, ())).collect())
-    }
-
-    fn union(&mut self, (): (), (): (), _: &mut Meter) -> Metered<()> {
-        Ok(())
-    }
-
-    fn concat(&mut self, (): (), (): (), _: &mut Meter) -> Metered<()> {
-        Ok(())
-    }
-
-    /// Only a thread without shared state spawns here.
-    fn shuffle(&mut self, (): (), (): (), _: View, _: &mut Meter) -> Metered<()> {
-        Ok(())
-    }
-
-    fn contains(&self, (): (), _: &[Letter]) -> bool {
-        true
-    }
-
-    fn unshuffle(&self, (): (), (): (), _: &[Letter]) -> Vec<[Option<Letter>; 2]> {
-        Vec::new()
-    }
-}
 
 /// A part of the initial terms that has too many terms to be shared state.
 struct Thread {
@@ -196,8 +107,7 @@ impl<'p> Summary<'p> {
         }
         // The largest term is tried first, so that one that grows for ever soon shows it.
         let mut seen: Interner<_> = members.iter().copied().collect();
-        let mut pending: std::collections::BinaryHeap<_> =
-            members.iter().map(|&term| (0, term)).collect();
+        let mut pending: BinaryHeap<_> = members.iter().map(|&term| (0, term)).collect();
         while let Some((size, term)) = pending.pop() {
             if size > largest.saturating_add(MAX_GROWTH) || seen.len() > MAX_TERMS {
                 return Ok(None);

@@ -1,0 +1,47 @@
+//! What the solver asks of a domain of paths.
+
+use std::hash::Hash;
+
+use fixedbitset::FixedBitSet;
+
+use crate::spad::engine::space::Space;
+use crate::spad::meter::{Meter, Metered};
+use crate::spad::system::Label;
+
+/// A labelled step. `None` is a handshake.
+pub(super) type Letter = Option<Label>;
+
+/// The labels that can still meet a partner, and their number among such. `None` is all.
+pub(super) type View<'a> = Option<(usize, &'a FixedBitSet)>;
+
+/// A domain in which the constraints are solved. It has no infinite rising chain.
+pub(super) trait Paths {
+    /// Some paths, at least one.
+    type Set: Copy + Eq;
+    /// What is known at each end of a path.
+    type Point: Copy + Eq + Hash;
+
+    fn bytes(&self) -> usize;
+    /// The path without a labelled step.
+    fn stay(&self) -> Self::Set;
+    fn act(
+        &mut self,
+        at: Self::Point,
+        label: Label,
+        space: &mut Space,
+        meter: &mut Meter,
+    ) -> Metered<Vec<(Self::Point, Self::Set)>>;
+    fn union(&mut self, a: Self::Set, b: Self::Set, meter: &mut Meter) -> Metered<Self::Set>;
+    fn concat(&mut self, a: Self::Set, b: Self::Set, meter: &mut Meter) -> Metered<Self::Set>;
+    /// The interleavings, in which a label and its partner may become one handshake.
+    fn shuffle(
+        &mut self,
+        a: Self::Set,
+        b: Self::Set,
+        view: View,
+        meter: &mut Meter,
+    ) -> Metered<Self::Set>;
+    fn contains(&self, set: Self::Set, word: &[Letter]) -> bool;
+    /// What each side gives to each letter of a word of their shuffle.
+    fn unshuffle(&self, a: Self::Set, b: Self::Set, word: &[Letter]) -> Vec<[Option<Letter>; 2]>;
+}

@@ -1,0 +1,103 @@
+//! The domain in which a set of paths is known by the shared state at its two ends.
+
+use std::rc::Rc;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::{Letter, Paths, View};
+use crate::spad::Interner;
+use crate::spad::engine::space::Space;
+use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::system::Label;
+use crate::spad::terms::TermId;
+
+/// A point is the term of the shared state.
+pub(super) struct Shared {
+    /// What the other threads may offer.
+    offered: FixedBitSet,
+    drifts: FxHashMap<TermId, Rc<[TermId]>>,
+    terms: usize,
+}
+
+impl Shared {
+    pub fn new(offered: FixedBitSet) -> Self {
+        Self { offered, drifts: FxHashMap::default(), terms: 0 }
+    }
+
+    /// What the shared state may become without the thread.
+    pub fn drift(
+        &mut self,
+        from: TermId,
+        space: &mut Space,
+        meter: &mut Meter,
+    ) -> Metered<Rc<[TermId]>> {
+        if !self.drifts.contains_key(&from) {
+            let mut all = Interner::from_iter([from]);
+            for position in 0.. {
+                let Some(&term) = all.get_index(position) else { break };
+                meter.proceed(2)?;
+                meter.hold(self.bytes() + space.bytes() + table_bytes::<u64>(all.len()))?;
+                for (step, next) in space.steps_and_offers(term, meter)? {
+                    let has_partner = |label: Label| self.offered.contains(label.partner().index());
+                    all.extend(space.offer(step).is_none_or(has_partner).then_some(next));
+                }
+            }
+            self.terms += all.len();
+            self.drifts.insert(from, all.into_iter().collect());
+        }
+        Ok(Rc::clone(&self.drifts[&from]))
+    }
+}
+
+impl Paths for Shared {
+    type Set = ();
+    type Point = TermId;
+
+    fn bytes(&self) -> usize {
+        table_bytes::<[usize; 4]>(self.drifts.len()) + self.terms * size_of::<TermId>()
+    }
+
+    fn stay(&self) {}
+
+    fn act(
+        &mut self,
+        at: TermId,
+        label: Label,
+        space: &mut Space,
+        meter: &mut Meter,
+    ) -> Metered<Vec<(TermId, ())>> {
+        let mut ends: Interner<_> =
+            self.offered.contains(label.partner().index()).then_some(at).into_iter().collect();
+        for &term in self.drift(at, space, meter)?.iter() {
+            let steps = space.steps_and_offers(term, meter)?.into_iter();
+            ends.extend(
+                steps
+                    .filter(|step| space.offer(step.0) == Some(label.partner()))
+                    .map(|step| step.1),
+            );
+        }
+        Ok(ends.into_iter().map(|end| (end, ())).collect())
+    }
+
+    fn union(&mut self, (): (), (): (), _: &mut Meter) -> Metered<()> {
+        Ok(())
+    }
+
+    fn concat(&mut self, (): (), (): (), _: &mut Meter) -> Metered<()> {
+        Ok(())
+    }
+
+    /// Only a thread without shared state spawns here.
+    fn shuffle(&mut self, (): (), (): (), _: View, _: &mut Meter) -> Metered<()> {
+        Ok(())
+    }
+
+    fn contains(&self, (): (), _: &[Letter]) -> bool {
+        true
+    }
+
+    fn unshuffle(&self, (): (), (): (), _: &[Letter]) -> Vec<[Option<Letter>; 2]> {
+        Vec::new()
+    }
+}
