@@ -7,7 +7,7 @@ usage() {
   cat <<'END'
 Usage: ./x COMMAND [ARG...]
 
-  demo    Refute a wrong abstraction, then prove and compile the right one
+  demo    Refute, prove and compile an abstraction, then verify a driver
   test    Run the tests; ARGs go to `cargo test`
   lint    Check formatting and lints, and build without the default features
   bench   Run the benchmarks; ARGs choose among them
@@ -90,6 +90,9 @@ demo() {
   show 0 build examples/signs.basl -o target/demo/signs.rs
   rustc --edition 2021 --crate-type lib --out-dir target/demo target/demo/signs.rs
   printf 'Wrote and compiled target/demo/signs.rs.\n'
+  say "A driver has a race, and its corrected version is safe for any number of threads"
+  show 1 verify examples/systems/bluetooth-1.spad
+  show 0 verify examples/systems/bluetooth-3.spad
 }
 
 lint() {

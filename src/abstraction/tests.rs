@@ -28,7 +28,8 @@ fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstractio
     let program =
         Program { modules: vec![Module { tree, imports: Vec::new(), is_standard: false }] };
     let meet = &mut |pairing| meet(&pairing, Effort::new(1), Deadline::NEVER);
-    let mut abstractions = check(&program, &sources, None, meet, &mut diagnostics).abstractions;
+    let mut abstractions =
+        check(&program, &[], &sources, None, meet, &mut diagnostics).abstractions;
     assert_eq!(diagnostics.errors(), 0, "{text}{diagnostics:#?}");
     let mut effort = Effort::new(1);
     effort.methods = methods;

@@ -14,7 +14,8 @@ fn example_crate(name: &str) -> Sandbox {
     }
     let manifest =
         project_file(&format!("{folder}/Cargo.toml")).replace("\"../..\"", &format!("{ROOT:?}"));
-    sandbox.write("Cargo.toml", manifest + "\n[workspace]\n");
+    // Without debug information, a dependency and a build dependency are compiled once for both.
+    sandbox.write("Cargo.toml", manifest + "\n[workspace]\n[profile.dev]\ndebug = false\n");
     sandbox
 }
 

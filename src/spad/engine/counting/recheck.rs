@@ -13,7 +13,7 @@ use crate::spad::Interner;
 use crate::spad::meter::{Meter, Metered, Stop};
 
 /// A question to Z3 has about this many cases.
-const CASES: usize = 256;
+const CASES: usize = 64;
 
 pub(super) struct Recheck {
     invariant: Vec<Fact>,
