@@ -107,8 +107,15 @@ fn anything_not_proved_is_an_error_and_writes_nothing() {
     let sandbox = Sandbox::with("specs/signs.basl", SIGNS);
     sandbox.write("loose.basl", SCHOOL_SIGNS.replace("(x, ZERO) -> x", "(_, _) -> T"));
     sandbox.write("other/signs.basl", SIGNS);
+    // Cargo gives tests an `OUT_DIR`, where a proof that another test stored would need no time.
+    sandbox.write("unproved.basl", "abstraction Unproved extends i16 = Range(41, 43);");
     let failures = [
-        (builder(&sandbox).timeout(std::time::Duration::ZERO), "E0402"),
+        (
+            builder(&sandbox)
+                .file(sandbox.path("unproved.basl"))
+                .timeout(std::time::Duration::ZERO),
+            "E0402",
+        ),
         (builder(&sandbox).file(sandbox.path("loose.basl")).deny_warnings(true), "W0501"),
         (builder(&sandbox).dir(sandbox.path("missing")), "E0002"),
         (builder(&sandbox).dir(sandbox.path("other")), "E0211"),
