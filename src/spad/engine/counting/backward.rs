@@ -8,6 +8,8 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashMap;
+
 use super::frontier::{Frontier, NodeId};
 use super::marking::{Cube, Marking};
 use super::net::{Firing, Net};
@@ -17,7 +19,6 @@ use super::sieve::Sieve;
 use super::walks::Walks;
 use crate::spad::Interner;
 use crate::spad::meter::{Meter, Metered};
-use rustc_hash::FxHashMap;
 
 /// For guesses of one token and of two, how many may turn out wrong for each place.
 const WRONG_GUESSES: [usize; 2] = [1, 16];
@@ -41,6 +42,7 @@ pub(super) struct Backward {
     samples: Samples,
     walks: Walks,
     walking_due: u64,
+    /// What counts against [`SEEN_CUBES`], and for each guess against [`CUBES_FOR_A_GUESS`].
     seen: usize,
     spent_on: FxHashMap<NodeId, u64>,
     /// By size, how many more guesses may be wrong.
