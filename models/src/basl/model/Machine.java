@@ -1,0 +1,132 @@
+package basl.model;
+
+/**
+ * The primitives over which the library is modelled. Each call becomes one BIR command, and
+ * docs/bir.md says what that command does.
+ */
+public final class Machine {
+    private Machine() {}
+
+    /** Every value from low to high, both included. Of too many, some are tried, in doubt. */
+    public static native int choose(int low, int high);
+
+    public static native long choose(long low, long high);
+
+    /** Drops the run unless the condition holds. */
+    public static native void assume(boolean condition);
+
+    /** Ends the run with the verdict unknown. The argument is a literal that names a feature. */
+    public static native void unsupported(String feature);
+
+    /** Goes on, but nothing can be proved any more. The argument is a literal: "why; what to try". */
+    public static native void doubt(String reason);
+
+    /** Violates the property named by a literal, and goes on. The subject is shown by its label. */
+    public static native void fail(String property, Object subject);
+
+    /** Writes to standard output, which only a trace shows. */
+    public static native void print(char[] text);
+
+    /** Ends the program. */
+    public static native void halt();
+
+    /**
+     * Unless the condition holds, the outermost {@link Atomic} call has no effect and its thread is
+     * blocked. What comes before this in that call should be tests of fields, without loops.
+     */
+    public static native void await(boolean condition, Object subject);
+
+    /**
+     * Says that the next await, if it blocks, waits for this thread, which may be null. If the wait
+     * is firm, nothing else can end it. A cycle of such waits is a deadlock.
+     */
+    public static native void blame(Thread holder, boolean isFirm);
+
+    /** Takes an object's monitor, which need not be given back in the same method. */
+    public static native void lock(Object monitor);
+
+    public static native void unlock(Object monitor);
+
+    /** How many times the current thread has taken the monitor. */
+    public static native int holds(Object monitor);
+
+    /** The thread that holds a monitor, or null. It makes monitors of that class costlier. */
+    public static native Thread owner(Object monitor);
+
+    /** Waits until the monitor is free or ours, and wakes all its waiters if asked. */
+    public static native void pass(Object monitor, boolean wakesAll);
+
+    /** Joins the monitor's wait set and lets go of the monitor, without blocking. */
+    public static native void enlist(Object monitor);
+
+    /** Whether the current thread is still in a wait set. */
+    public static native boolean enlisted();
+
+    /** Leaves the wait set without being notified. */
+    public static native void delist();
+
+    /** Blocks until out of the wait set, and takes the monitor as often as before enlist. */
+    public static native void relock();
+
+    public static native void notifyOne(Object monitor);
+
+    public static native void notifyEvery(Object monitor);
+
+    public static native Thread current();
+
+    /** Makes an object stand for the first thread. */
+    public static native void become(Thread thread);
+
+    /** Starts a thread that runs {@code Thread.live}. */
+    public static native void spawn(Thread thread, boolean isDaemon);
+
+    /** Blocks until the thread has been started and has ended. */
+    public static native void join(Thread thread);
+
+    /** Whether join would return now. It makes the end of every thread a step of its own. */
+    public static native boolean ended(Thread thread);
+
+    /** Initialises the main class and calls its main method. */
+    public static native void main(String[] arguments);
+
+    /** A constant: whether the program can call {@code Thread.interrupt}. */
+    public static native boolean mayInterrupt();
+
+    /** A constant: whether the user asked for spurious wake-ups. */
+    public static native boolean wakesSpuriously();
+
+    /** The class of an object. */
+    public static native Class<?> tag(Object object);
+
+    /** A new array of the same class as another. */
+    public static native Object like(Object array, int length);
+
+    /** A copy, field by field, of a Cloneable that is no array. */
+    public static native Object copy(Object object);
+
+    /** The result of an enum's {@code values()}, or null for any other class. */
+    public static native Object[] enumValues(Class<?> type);
+
+    /** Every string literal of the program. */
+    public static native String[] literals();
+
+    /**
+     * The one object of the calling class whose only field has this value, from -128 to 127. It is
+     * a constant, and no part of any state.
+     */
+    public static native Object intern(int value);
+
+    public static native int bits(float value);
+
+    public static native long bits(double value);
+
+    public static native float bits(int value);
+
+    public static native double bits(long value);
+
+    /** By a literal: sqrt cbrt sin cos tan asin acos atan sinh cosh tanh exp expm1 log log10 log1p. */
+    public static native double math(String function, double x);
+
+    /** By a literal: pow atan2 hypot remainder. These follow C where Java differs. */
+    public static native double math(String function, double x, double y);
+}

@@ -1,0 +1,44 @@
+package basl.model;
+
+/** What the virtual machine throws when an instruction cannot go on. */
+final class Traps {
+    private Traps() {}
+
+    static void onNull() {
+        throw new NullPointerException("Cannot use a value because it is null");
+    }
+
+    static void onIndex(int index, int length) {
+        throw new ArrayIndexOutOfBoundsException(
+                "Index " + index + " out of bounds for length " + length);
+    }
+
+    static void onSize(int size) {
+        throw new NegativeArraySizeException(Integer.toString(size));
+    }
+
+    static void onDivision() {
+        throw new ArithmeticException("/ by zero");
+    }
+
+    static void onCast(Object value) {
+        throw new ClassCastException("class " + value.getClass().getName() + " cannot be cast");
+    }
+
+    static void onStore(Object value) {
+        throw new ArrayStoreException(value.getClass().getName());
+    }
+
+    static void onMonitor() {
+        throw new IllegalMonitorStateException("current thread is not owner");
+    }
+
+    static void onOnce() {
+        throw new NoClassDefFoundError("Could not initialize class");
+    }
+
+    /** What a class's first use throws when its static initialiser has thrown. */
+    static Throwable fromInitialiser(Throwable thrown) {
+        return thrown instanceof Error ? thrown : new ExceptionInInitializerError(thrown);
+    }
+}

@@ -1,0 +1,73 @@
+package java.lang;
+
+import basl.model.Atomic;
+import basl.model.Machine;
+import basl.model.Patch;
+import basl.model.Replace;
+
+/** Monitors, classes and copies. */
+@Patch("java.lang.Object")
+final class ObjectPatch {
+    private ObjectPatch() {}
+
+    @Replace("getClass")
+    static Class<?> classOf(Object self) {
+        return Machine.tag(self);
+    }
+
+    @Replace("clone")
+    static Object copy(Object self) throws CloneNotSupportedException {
+        if (!(self instanceof Cloneable)) {
+            throw new CloneNotSupportedException(self.getClass().getName());
+        }
+        return Machine.copy(self);
+    }
+
+    @Replace("notify")
+    static void notifyOne(Object self) {
+        Machine.notifyOne(self);
+    }
+
+    @Replace("notifyAll")
+    static void notifyEvery(Object self) {
+        Machine.notifyEvery(self);
+    }
+
+    @Replace("wait")
+    static void await(Object self) throws InterruptedException {
+        pause(self, false);
+    }
+
+    @Replace("wait")
+    static void await(Object self, long millis) throws InterruptedException {
+        await(self, millis, 0);
+    }
+
+    @Replace("wait")
+    static void await(Object self, long millis, int nanos) throws InterruptedException {
+        pause(self, Thread.isTimed(millis, nanos));
+    }
+
+    private static void pause(Object monitor, boolean isTimed) throws InterruptedException {
+        if (Machine.mayInterrupt() && Machine.holds(monitor) > 0 && Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        Machine.enlist(monitor);
+        boolean mayLeave = isTimed || Thread.wakesSpuriously();
+        boolean left = (mayLeave || Machine.mayInterrupt()) && leave(monitor, mayLeave);
+        Machine.relock();
+        // A thread that was notified returns, so that the notification is not lost.
+        if (left && Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+    }
+
+    /** Whether the thread left the wait set by itself. */
+    @Atomic
+    private static boolean leave(Object monitor, boolean mayLeave) {
+        boolean isWaiting = Machine.enlisted();
+        Machine.await(!isWaiting || mayLeave || Thread.isInterruptPending(), monitor);
+        Machine.delist();
+        return isWaiting;
+    }
+}
