@@ -1,0 +1,156 @@
+package java.io;
+
+import basl.model.Machine;
+import java.util.Locale;
+
+/** Standard output or standard error. Neither has any state, so printing costs no steps. */
+public class PrintStream extends OutputStream implements Appendable {
+    private static final int OUTPUT = 1;
+    private static final int ERROR = 2;
+
+    /** The file descriptor. */
+    private final int value;
+
+    private PrintStream(int value) {
+        this.value = value;
+    }
+
+    /** For models: System.out or System.err. */
+    public static PrintStream standard(boolean isOutput) {
+        return (PrintStream) Machine.intern(isOutput ? OUTPUT : ERROR);
+    }
+
+    public void print(String text) {
+        if (value == OUTPUT) {
+            Machine.print((text == null ? "null" : text).toCharArray());
+        }
+    }
+
+    public void print(boolean b) {
+        print(String.valueOf(b));
+    }
+
+    public void print(char c) {
+        print(String.valueOf(c));
+    }
+
+    public void print(int i) {
+        print(String.valueOf(i));
+    }
+
+    public void print(long l) {
+        print(String.valueOf(l));
+    }
+
+    public void print(float f) {
+        print(String.valueOf(f));
+    }
+
+    public void print(double d) {
+        print(String.valueOf(d));
+    }
+
+    public void print(char[] characters) {
+        print(String.valueOf(characters));
+    }
+
+    public void print(Object object) {
+        print(String.valueOf(object));
+    }
+
+    public void println() {
+        print("\n");
+    }
+
+    public void println(String text) {
+        print(text + "\n");
+    }
+
+    public void println(boolean b) {
+        println(String.valueOf(b));
+    }
+
+    public void println(char c) {
+        println(String.valueOf(c));
+    }
+
+    public void println(int i) {
+        println(String.valueOf(i));
+    }
+
+    public void println(long l) {
+        println(String.valueOf(l));
+    }
+
+    public void println(float f) {
+        println(String.valueOf(f));
+    }
+
+    public void println(double d) {
+        println(String.valueOf(d));
+    }
+
+    public void println(char[] characters) {
+        println(String.valueOf(characters));
+    }
+
+    public void println(Object object) {
+        println(String.valueOf(object));
+    }
+
+    public PrintStream format(String format, Object... arguments) {
+        print(String.format(format, arguments));
+        return this;
+    }
+
+    public PrintStream format(Locale locale, String format, Object... arguments) {
+        return format(format, arguments);
+    }
+
+    public PrintStream printf(String format, Object... arguments) {
+        return format(format, arguments);
+    }
+
+    public PrintStream printf(Locale locale, String format, Object... arguments) {
+        return format(format, arguments);
+    }
+
+    @Override
+    public PrintStream append(CharSequence text) {
+        print(text);
+        return this;
+    }
+
+    @Override
+    public PrintStream append(CharSequence text, int begin, int end) {
+        return append((text == null ? "null" : text).subSequence(begin, end));
+    }
+
+    @Override
+    public PrintStream append(char c) {
+        print(c);
+        return this;
+    }
+
+    @Override
+    public void write(int b) {
+        print((char) (b & 0xFF));
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int count) {
+        print(new String(bytes, offset, count));
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public void close() {
+        Machine.unsupported("closing a standard stream");
+    }
+
+    public boolean checkError() {
+        return false;
+    }
+}

@@ -1,0 +1,52 @@
+package java.lang;
+
+import basl.model.Atomic;
+import basl.model.Machine;
+
+/** The identity hash codes that the program has seen, as a list. */
+final class Identity {
+    /** Only so many objects get a choice, as each choice multiplies the runs. */
+    private static final int CHOOSERS = 3;
+    /** Odd, and large enough to scatter hash codes over the buckets of a table. */
+    private static final int STRIDE = 0x1_0003;
+    private static final int MIDDLE = 0x4000_0000;
+
+    private static volatile Identity newest;
+
+    private final Object object;
+    private final int hash;
+    private final Identity older;
+
+    private Identity(Object object, int hash, Identity older) {
+        this.object = object;
+        this.hash = hash;
+        this.older = older;
+    }
+
+    /** A hash code on which the program may depend. */
+    static int hashOf(Object object) {
+        Machine.doubt("an identity hash code can have any value; define hashCode, or use an id");
+        return findOrAdd(object, true);
+    }
+
+    /** A hash code that is only shown. */
+    static int nameOf(Object object) {
+        return findOrAdd(object, false);
+    }
+
+    @Atomic
+    private static int findOrAdd(Object object, boolean mayChoose) {
+        int count = 0;
+        for (Identity seen = newest; seen != null; seen = seen.older) {
+            if (seen.object == object) {
+                return seen.hash;
+            }
+            count++;
+        }
+        // Above all earlier ones or below them, so that both orders of two objects occur.
+        boolean isBelow = mayChoose && count > 0 && count <= CHOOSERS && Machine.choose(0, 1) == 1;
+        int hash = (MIDDLE + (isBelow ? -count : count) * STRIDE) & Integer.MAX_VALUE;
+        newest = new Identity(object, hash, newest);
+        return hash;
+    }
+}
