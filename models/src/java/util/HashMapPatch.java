@@ -1,0 +1,161 @@
+package java.util;
+
+import basl.model.Before;
+import basl.model.Hashing;
+import basl.model.Machine;
+import basl.model.Patch;
+import basl.model.Replace;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
+/** Keeps look-ups exact, and doubts each traversal whose order depends on an identity hash. */
+@Patch("java.util.HashMap")
+final class HashMapPatch {
+    private HashMapPatch() {}
+
+    @Replace
+    static int hash(Object key) {
+        return Hashing.of(key);
+    }
+
+    /** A crowded bucket stays a list, as the JDK's trees need reflection. */
+    @Replace
+    static void treeifyBin(HashMap<?, ?> self, HashMap.Node<?, ?>[] table, int hash) {
+        if (Hashing.isByIdentity(hash)) {
+            return;
+        }
+        if (table.length < HashMap.MIN_TREEIFY_CAPACITY) {
+            self.resize();
+        } else if (!(self instanceof LinkedHashMap)) {
+            Machine.doubt("many keys of a HashMap collide, which reorders them; improve hashCode");
+        }
+    }
+
+    @Before
+    static void forEach(HashMap<?, ?> self, BiConsumer<?, ?> action) {
+        traverse(self);
+    }
+
+    @Before
+    static void replaceAll(HashMap<?, ?> self, BiFunction<?, ?, ?> function) {
+        traverse(self);
+    }
+
+    @Before
+    static void keysToArray(HashMap<?, ?> self, Object[] array) {
+        traverse(self);
+    }
+
+    @Before
+    static void valuesToArray(HashMap<?, ?> self, Object[] array) {
+        traverse(self);
+    }
+
+    static void traverse(HashMap<?, ?> map) {
+        HashMap.Node<?, ?>[] table = map.table;
+        if (map.size < 2 || table == null) {
+            return;
+        }
+        for (HashMap.Node<?, ?> first : table) {
+            for (HashMap.Node<?, ?> node = first; node != null; node = node.next) {
+                if (Hashing.isByIdentity(node.hash)) {
+                    doubtOrder();
+                    return;
+                }
+            }
+        }
+    }
+
+    /** A view hides its map, but hands it to each new iterator. */
+    static void traverseView(Collection<?> view) {
+        view.iterator();
+    }
+
+    static void doubtOrder() {
+        Machine.doubt("the order of a hash table depends on identity hash codes; "
+                + "use a LinkedHashMap, a LinkedHashSet or an EnumMap");
+    }
+
+    @Patch("java.util.HashMap$HashIterator")
+    static final class IteratorPatch {
+        private IteratorPatch() {}
+
+        @Before("<init>")
+        static void begin(Object self, HashMap<?, ?> map) {
+            traverse(map);
+        }
+    }
+
+    @Patch("java.util.HashMap$HashMapSpliterator")
+    static final class SpliteratorPatch {
+        private SpliteratorPatch() {}
+
+        @Before
+        static void getFence(HashMap.HashMapSpliterator<?, ?> self) {
+            if (self.fence < 0) {
+                traverse(self.map);
+            }
+        }
+    }
+
+    @Patch("java.util.HashMap$KeySet")
+    static final class KeySetPatch {
+        private KeySetPatch() {}
+
+        @Before
+        static void forEach(Collection<?> self, Consumer<?> action) {
+            traverseView(self);
+        }
+    }
+
+    @Patch("java.util.HashMap$Values")
+    static final class ValuesPatch {
+        private ValuesPatch() {}
+
+        @Before
+        static void forEach(Collection<?> self, Consumer<?> action) {
+            traverseView(self);
+        }
+    }
+
+    @Patch("java.util.HashMap$EntrySet")
+    static final class EntrySetPatch {
+        private EntrySetPatch() {}
+
+        @Before
+        static void forEach(Collection<?> self, Consumer<?> action) {
+            traverseView(self);
+        }
+    }
+
+    @Patch("java.util.HashMap$KeySpliterator")
+    static final class KeySpliteratorPatch {
+        private KeySpliteratorPatch() {}
+
+        @Before
+        static void forEachRemaining(HashMap.KeySpliterator<?, ?> self, Consumer<?> action) {
+            traverse(self.map);
+        }
+    }
+
+    @Patch("java.util.HashMap$ValueSpliterator")
+    static final class ValueSpliteratorPatch {
+        private ValueSpliteratorPatch() {}
+
+        @Before
+        static void forEachRemaining(HashMap.ValueSpliterator<?, ?> self, Consumer<?> action) {
+            traverse(self.map);
+        }
+    }
+
+    @Patch("java.util.HashMap$EntrySpliterator")
+    static final class EntrySpliteratorPatch {
+        private EntrySpliteratorPatch() {}
+
+        @Before
+        static void forEachRemaining(HashMap.EntrySpliterator<?, ?> self, Consumer<?> action) {
+            traverse(self.map);
+        }
+    }
+}

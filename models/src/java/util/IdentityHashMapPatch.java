@@ -1,0 +1,54 @@
+package java.util;
+
+import basl.model.Before;
+import basl.model.Patch;
+import basl.model.Replace;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+
+/** Puts all keys in one run of the table, and doubts each traversal of more than one. */
+@Patch("java.util.IdentityHashMap")
+final class IdentityHashMapPatch {
+    private IdentityHashMapPatch() {}
+
+    @Replace
+    static int hash(Object key, int length) {
+        return 0;
+    }
+
+    @Before
+    static void forEach(IdentityHashMap<?, ?> self, BiConsumer<?, ?> action) {
+        traverse(self);
+    }
+
+    @Before
+    static void replaceAll(IdentityHashMap<?, ?> self, BiFunction<?, ?, ?> function) {
+        traverse(self);
+    }
+
+    static void traverse(IdentityHashMap<?, ?> map) {
+        if (map.size > 1) {
+            HashMapPatch.doubtOrder();
+        }
+    }
+
+    @Patch("java.util.IdentityHashMap$IdentityHashMapIterator")
+    static final class IteratorPatch {
+        private IteratorPatch() {}
+
+        @Before("<init>")
+        static void begin(Object self, IdentityHashMap<?, ?> map) {
+            traverse(map);
+        }
+    }
+
+    @Patch("java.util.IdentityHashMap$IdentityHashMapSpliterator")
+    static final class SpliteratorPatch {
+        private SpliteratorPatch() {}
+
+        @Before
+        static void getFence(IdentityHashMap.IdentityHashMapSpliterator<?, ?> self) {
+            traverse(self.map);
+        }
+    }
+}
