@@ -60,10 +60,21 @@ public class Thread implements Runnable {
         this(target, named(name), currentThread());
     }
 
+    /** For a thread of a pool, which takes no number because it has a default name of its own. */
+    Thread(Runnable target, boolean isDaemon) {
+        this(target, null, currentThread(), 0);
+        this.isDaemon = isDaemon;
+        priority = NORM_PRIORITY;
+    }
+
     private Thread(Runnable target, String name, Thread parent) {
+        this(target, name, parent, name == null ? nextNumber() : 0);
+    }
+
+    private Thread(Runnable target, String name, Thread parent, int number) {
         this.target = target;
         this.name = name;
-        number = name == null ? nextNumber() : 0;
+        this.number = number;
         id = nextId();
         priority = parent == null ? NORM_PRIORITY : parent.priority;
         if (parent != null) {
@@ -151,6 +162,7 @@ public class Thread implements Runnable {
         if (!tryToStart()) {
             throw new IllegalThreadStateException();
         }
+        Machine.spawn(this, isDaemon);
     }
 
     @Atomic
@@ -161,7 +173,6 @@ public class Thread implements Runnable {
         }
         isStarted = true;
         living++;
-        Machine.spawn(this, isDaemon);
         return true;
     }
 
@@ -304,7 +315,11 @@ public class Thread implements Runnable {
 
     public final String getName() {
         String given = name;
-        return given != null ? given : "Thread-" + number;
+        return given != null ? given : defaultName();
+    }
+
+    String defaultName() {
+        return "Thread-" + number;
     }
 
     public final void setName(String name) {

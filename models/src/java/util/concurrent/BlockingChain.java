@@ -1,0 +1,144 @@
+package java.util.concurrent;
+
+import basl.concurrent.Waits;
+import java.io.Serializable;
+import java.util.AbstractQueue;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Supplier;
+
+/** What the blocking queues that keep their elements in order of arrival do alike. */
+abstract class BlockingChain<E> extends AbstractQueue<E> implements BlockingQueue<E>, Serializable {
+    final Chain<E> chain;
+
+    BlockingChain(int capacity) {
+        chain = new Chain<>(this, capacity);
+    }
+
+    @Override
+    public boolean offer(E item) {
+        return chain.offer(item, false);
+    }
+
+    @Override
+    public boolean offer(E item, long timeout, TimeUnit unit) throws InterruptedException {
+        Waits.checkInterrupt();
+        return chain.put(item, false, Waits.canExpire(timeout, unit));
+    }
+
+    @Override
+    public void put(E item) throws InterruptedException {
+        Waits.checkInterrupt();
+        chain.put(item, false, false);
+    }
+
+    @Override
+    public E poll() {
+        return chain.poll(true);
+    }
+
+    @Override
+    public E poll(long timeout, TimeUnit unit) throws InterruptedException {
+        Waits.checkInterrupt();
+        return chain.take(true, Waits.canExpire(timeout, unit));
+    }
+
+    @Override
+    public E take() throws InterruptedException {
+        Waits.checkInterrupt();
+        return chain.take(true, false);
+    }
+
+    @Override
+    public E peek() {
+        return chain.peek(true);
+    }
+
+    @Override
+    public int size() {
+        return chain.size();
+    }
+
+    @Override
+    public int remainingCapacity() {
+        return chain.capacity - chain.size();
+    }
+
+    @Override
+    public void clear() {
+        chain.clear();
+    }
+
+    @Override
+    public Object[] toArray() {
+        return chain.toArray();
+    }
+
+    @Override
+    public <T> T[] toArray(T[] array) {
+        return Arrays.asList(chain.toArray()).toArray(array);
+    }
+
+    @Override
+    public boolean contains(Object item) {
+        return item != null && whileHeld(() -> super.contains(item));
+    }
+
+    @Override
+    public boolean remove(Object item) {
+        return removeHeld(item, true);
+    }
+
+    final boolean removeHeld(Object item, boolean isForward) {
+        return whileHeld(() -> new ChainIterator<>(chain, isForward, false).removeEqual(item));
+    }
+
+    @Override
+    public int drainTo(Collection<? super E> sink) {
+        return drainTo(sink, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public int drainTo(Collection<? super E> sink, int most) {
+        if (Objects.requireNonNull(sink) == this) {
+            throw new IllegalArgumentException();
+        }
+        return whileHeld(() -> {
+            int count = 0;
+            for (E item = chain.peek(true); item != null && count < most; item = chain.peek(true)) {
+                sink.add(item);
+                chain.poll(true);
+                count++;
+            }
+            return count;
+        });
+    }
+
+    @Override
+    public Iterator<E> iterator() {
+        return new ChainIterator<>(chain, true, false);
+    }
+
+    @Override
+    public Spliterator<E> spliterator() {
+        return Spliterators.spliterator(this, ChainQueue.CHARACTERISTICS);
+    }
+
+    @Override
+    public String toString() {
+        return whileHeld(super::toString);
+    }
+
+    final <T> T whileHeld(Supplier<T> action) {
+        Thread outer = chain.hold();
+        try {
+            return action.get();
+        } finally {
+            chain.letGo(outer);
+        }
+    }
+}
