@@ -302,7 +302,8 @@ final class Bins<K, V> {
      */
     final class Walk {
         private int capacity;
-        private int aim = -1;
+        private int aim;
+        private Node<K, V> lone;
         /** The bin that it is in, or has passed last. */
         int bin = -1;
         Node<K, V> node;
@@ -325,8 +326,10 @@ final class Bins<K, V> {
         private boolean followOrAim() {
             if (capacity == 0) {
                 capacity = capacity();
+                aim();
+                lone = isOrderUnknown && aim < capacity ? withValue(table[aim]) : null;
             }
-            checkOrder(node);
+            checkOrder();
             node = node == null ? null : withValue(node.next);
             aim();
             return node != null || capacity == 0;
@@ -341,7 +344,7 @@ final class Bins<K, V> {
 
         @Atomic
         private boolean arrive() {
-            checkOrder(aim < capacity ? withValue(table[aim]) : null);
+            checkOrder();
             while (++bin < aim) {
                 node = withValue(table[bin]);
                 if (node != null && Machine.choose(0, 1) == 1) {
@@ -353,20 +356,18 @@ final class Bins<K, V> {
             return node != null || bin == capacity;
         }
 
-        /** Only a lone entry, which the walk is about to see or has seen, has a sure place. */
-        private void checkOrder(Node<K, V> expected) {
+        /** Only an entry that is alone from start to end has a sure place. */
+        private void checkOrder() {
             if (capacity != capacity()) {
                 Machine.unsupported("a ConcurrentHashMap that grows while it is traversed");
             }
-            boolean isSure = entries == 0 || entries == 1 && (aim < 0 || isLive(expected));
-            if (isOrderUnknown && !isSure) {
+            if (!isOrderUnknown || entries == 0) {
+                return;
+            }
+            if (entries > 1 || lone == null || withValue(binOf(lone.hash)) != lone) {
                 Machine.doubt("the order of a ConcurrentHashMap's entries depends on identity "
                         + "hashes or on collisions; give its keys a hashCode of their own");
             }
-        }
-
-        private boolean isLive(Node<K, V> expected) {
-            return expected != null && withValue(binOf(expected.hash)) == expected;
         }
     }
 }

@@ -232,12 +232,22 @@ public class ConcurrentHashMap<K, V> extends AbstractMap<K, V>
 
     @Override
     public Collection<V> values() {
-        return new HashViews.Values<>(this);
+        return new MapViews.Values<>(this, () -> traverse(node -> node.value));
     }
 
     @Override
     public Set<Entry<K, V>> entrySet() {
-        return new HashViews.Entries<>(this);
+        return new MapViews.Entries<>(this, () -> traverse(this::writableEntry));
+    }
+
+    private Entry<K, V> writableEntry(Bins.Node<K, V> node) {
+        return new SimpleEntry<>(node.key, node.value) {
+            @Override
+            public V setValue(V value) {
+                put(getKey(), value);
+                return super.setValue(value);
+            }
+        };
     }
 
     public Enumeration<K> keys() {
@@ -248,12 +258,12 @@ public class ConcurrentHashMap<K, V> extends AbstractMap<K, V>
         return traverse(node -> node.value);
     }
 
-    final <T> HashViews.Traversal<K, V, T> traverse(Function<Bins.Node<K, V>, T> part) {
-        return new HashViews.Traversal<>(this, bins.new Walk(), part);
+    final <T> HashTraversal<K, V, T> traverse(Function<Bins.Node<K, V>, T> part) {
+        return new HashTraversal<>(this, bins.new Walk(), part);
     }
 
     /** The keys of a map. One that is added gets a fixed value. */
-    public static class KeySetView<K, V> extends HashViews.SetView<K, V, K> {
+    public static class KeySetView<K, V> extends MapViews.SetView<K, V, K> {
         private final V value;
 
         KeySetView(ConcurrentHashMap<K, V> map, V value) {
@@ -266,7 +276,7 @@ public class ConcurrentHashMap<K, V> extends AbstractMap<K, V>
         }
 
         public ConcurrentHashMap<K, V> getMap() {
-            return map;
+            return (ConcurrentHashMap<K, V>) map;
         }
 
         @Override
@@ -289,7 +299,7 @@ public class ConcurrentHashMap<K, V> extends AbstractMap<K, V>
 
         @Override
         public Iterator<K> iterator() {
-            return map.traverse(node -> node.key);
+            return getMap().traverse(node -> node.key);
         }
     }
 }

@@ -2,79 +2,28 @@ package java.util.concurrent;
 
 import java.io.Serializable;
 import java.util.AbstractCollection;
-import java.util.AbstractMap;
 import java.util.AbstractSet;
-import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.Spliterator;
 import java.util.Spliterators;
-import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** A ConcurrentHashMap as collections. */
-final class HashViews {
-    private static final int CHARACTERISTICS = Spliterator.CONCURRENT | Spliterator.NONNULL;
+/** A concurrent map as collections. */
+final class MapViews {
+    private MapViews() {}
 
-    private HashViews() {}
-
-    /** Finds each node one call early, and reads its value when it is asked for. */
-    static final class Traversal<K, V, T> implements Iterator<T>, Enumeration<T> {
-        private final ConcurrentHashMap<K, V> map;
-        private final Bins<K, V>.Walk walk;
-        private final Function<Bins.Node<K, V>, T> part;
-        private K returned;
-
-        Traversal(ConcurrentHashMap<K, V> map, Bins<K, V>.Walk walk,
-                Function<Bins.Node<K, V>, T> part) {
-            this.map = map;
-            this.walk = walk;
-            this.part = part;
-            walk.advance();
-        }
-
-        @Override
-        public boolean hasNext() {
-            return walk.node != null;
-        }
-
-        @Override
-        public T next() {
-            if (!hasNext()) {
-                throw new NoSuchElementException();
-            }
-            returned = walk.node.key;
-            T item = part.apply(walk.node);
-            walk.advance();
-            return item;
-        }
-
-        @Override
-        public void remove() {
-            if (returned == null) {
-                throw new IllegalStateException();
-            }
-            map.remove(returned);
-            returned = null;
-        }
-
-        @Override
-        public boolean hasMoreElements() {
-            return hasNext();
-        }
-
-        @Override
-        public T nextElement() {
-            return next();
-        }
+    private static int characteristics(Map<?, ?> map) {
+        int order = map instanceof SortedMap ? Spliterator.ORDERED : 0;
+        return order | Spliterator.CONCURRENT | Spliterator.NONNULL;
     }
 
     abstract static class SetView<K, V, T> extends AbstractSet<T> implements Serializable {
-        final ConcurrentHashMap<K, V> map;
+        final ConcurrentMap<K, V> map;
 
-        SetView(ConcurrentHashMap<K, V> map) {
+        SetView(ConcurrentMap<K, V> map) {
             this.map = map;
         }
 
@@ -84,23 +33,34 @@ final class HashViews {
         }
 
         @Override
+        public boolean isEmpty() {
+            return map.isEmpty();
+        }
+
+        @Override
         public void clear() {
             map.clear();
         }
 
         @Override
         public Spliterator<T> spliterator() {
-            return Spliterators.spliterator(this, CHARACTERISTICS | Spliterator.DISTINCT);
+            return Spliterators.spliterator(this, characteristics(map) | Spliterator.DISTINCT);
         }
     }
 
     static final class Entries<K, V> extends SetView<K, V, Map.Entry<K, V>> {
-        Entries(ConcurrentHashMap<K, V> map) {
+        private final Iterable<Map.Entry<K, V>> entries;
+
+        Entries(ConcurrentMap<K, V> map, Iterable<Map.Entry<K, V>> entries) {
             super(map);
+            this.entries = entries;
         }
 
         @Override
         public boolean add(Map.Entry<K, V> entry) {
+            if (map instanceof SortedMap) {
+                throw new UnsupportedOperationException();
+            }
             return map.put(entry.getKey(), entry.getValue()) == null;
         }
 
@@ -129,26 +89,27 @@ final class HashViews {
 
         @Override
         public Iterator<Map.Entry<K, V>> iterator() {
-            return map.traverse(node -> new AbstractMap.SimpleEntry<>(node.key, node.value) {
-                @Override
-                public V setValue(V value) {
-                    map.put(getKey(), value);
-                    return super.setValue(value);
-                }
-            });
+            return entries.iterator();
         }
     }
 
     static final class Values<K, V> extends AbstractCollection<V> implements Serializable {
-        private final ConcurrentHashMap<K, V> map;
+        private final ConcurrentMap<K, V> map;
+        private final Iterable<V> values;
 
-        Values(ConcurrentHashMap<K, V> map) {
+        Values(ConcurrentMap<K, V> map, Iterable<V> values) {
             this.map = map;
+            this.values = values;
         }
 
         @Override
         public int size() {
             return map.size();
+        }
+
+        @Override
+        public boolean isEmpty() {
+            return map.isEmpty();
         }
 
         @Override
@@ -169,12 +130,12 @@ final class HashViews {
 
         @Override
         public Iterator<V> iterator() {
-            return map.traverse(node -> node.value);
+            return values.iterator();
         }
 
         @Override
         public Spliterator<V> spliterator() {
-            return Spliterators.spliterator(this, CHARACTERISTICS);
+            return Spliterators.spliterator(this, characteristics(map));
         }
     }
 }
