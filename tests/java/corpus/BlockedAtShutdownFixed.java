@@ -1,0 +1,15 @@
+// violates: nothing
+/** The task is interrupted by shutdownNow. */
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+
+public class BlockedAtShutdownFixed {
+    public static void main(String[] args) {
+        BlockingQueue<Integer> requests = new LinkedBlockingQueue<>();
+        ExecutorService pool = Executors.newFixedThreadPool(1);
+        pool.submit(requests::take);
+        pool.shutdownNow();
+    }
+}

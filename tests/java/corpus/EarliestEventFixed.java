@@ -1,0 +1,25 @@
+// violates: nothing
+/** Each takes its entry in one call. */
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+public class EarliestEventFixed {
+    static final ConcurrentSkipListMap<Integer, Integer> EVENTS = new ConcurrentSkipListMap<>();
+    static final AtomicInteger SUM = new AtomicInteger();
+
+    static void handle() {
+        Map.Entry<Integer, Integer> event = EVENTS.pollFirstEntry();
+        SUM.addAndGet(event.getValue());
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        EVENTS.put(20, 2);
+        EVENTS.put(10, 1);
+        Thread other = new Thread(EarliestEventFixed::handle);
+        other.start();
+        handle();
+        other.join();
+        assert SUM.get() == 3;
+    }
+}

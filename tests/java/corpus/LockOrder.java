@@ -1,0 +1,20 @@
+// violates: deadlock
+/** Two threads take two monitors in opposite orders. */
+public class LockOrder {
+    static int uses;
+
+    static void use(Object outer, Object inner) {
+        synchronized (outer) {
+            synchronized (inner) {
+                uses++;
+            }
+        }
+    }
+
+    public static void main(String[] args) {
+        Object left = new Object();
+        Object right = new Object();
+        new Thread(() -> use(left, right)).start();
+        use(right, left);
+    }
+}

@@ -1,0 +1,26 @@
+// violates: assertion
+/** An optimistic read is used without validating its stamp. */
+import java.util.concurrent.locks.StampedLock;
+
+public class OptimisticRead {
+    static final StampedLock LOCK = new StampedLock();
+    static volatile int width;
+    static volatile int height;
+
+    public static void main(String[] args) {
+        new Thread(() -> {
+            long stamp = LOCK.writeLock();
+            width = 1;
+            height = 1;
+            LOCK.unlockWrite(stamp);
+        }).start();
+        long stamp = LOCK.tryOptimisticRead();
+        boolean isSquare = width == height;
+        if (stamp == 0) {
+            stamp = LOCK.readLock();
+            isSquare = width == height;
+            LOCK.unlockRead(stamp);
+        }
+        assert isSquare;
+    }
+}

@@ -1,0 +1,14 @@
+// violates: assertion race
+/** Two asynchronous stages add to one plain total. */
+import java.util.concurrent.CompletableFuture;
+
+public class ParallelStages {
+    static int total;
+
+    public static void main(String[] args) {
+        CompletableFuture<Integer> one = CompletableFuture.supplyAsync(() -> total += 1);
+        CompletableFuture<Integer> two = CompletableFuture.supplyAsync(() -> total += 2);
+        CompletableFuture.allOf(one, two).join();
+        assert total == 3;
+    }
+}

@@ -1,0 +1,15 @@
+// violates: nothing
+/** The object is handed over through a volatile field. */
+public class UnsafePublicationFixed {
+    static volatile Settings shared;
+
+    static class Settings {
+        int size = 4;
+    }
+
+    public static void main(String[] args) {
+        new Thread(() -> shared = new Settings()).start();
+        Settings seen = shared;
+        assert seen == null || seen.size == 4;
+    }
+}
