@@ -7,7 +7,8 @@ use std::{env, fmt, fs};
 
 use crate::codegen;
 use crate::diagnostic::{Code, Diagnostic, Renderer};
-use crate::driver::{Compiler, Options, files};
+use crate::driver::{Compiler, Options};
+use crate::files;
 use crate::solver::Cache;
 
 const EXTENSIONS: [&str; 2] = ["basl", "spad"];

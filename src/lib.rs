@@ -26,13 +26,20 @@
 #![allow(clippy::needless_doctest_main)]
 
 mod abstraction;
+#[cfg(feature = "engines")]
+mod bir;
 mod build;
+#[cfg(feature = "engines")]
+mod checker;
 #[cfg(feature = "cli")]
 mod cli;
 mod codegen;
 mod concrete;
 mod diagnostic;
 mod driver;
+mod files;
+#[cfg(feature = "engines")]
+mod java;
 mod solver;
 mod source;
 pub mod spad;

@@ -5,17 +5,20 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Arg, Args, Parser, Subcommand, ValueEnum};
 
+use super::program::{Extract, Java, Search};
 use crate::concrete::Type;
 use crate::diagnostic::closest;
-use crate::driver::{Language, Options, is_java_package};
+use crate::driver::{Language, Options, is_java_package, is_program};
 use crate::solver::Cache;
 use crate::spad::{Method, engine};
 
+const INPUTS: &str = "Java sources, folders, class files or jars; a `.bir` file; or `.spad` files";
+const SYSTEMS: &str = "Rewrite systems";
 const EXIT_CODES: &str = "Exit codes: 0 holds, 1 violated, 2 error, 3 unknown.";
 
-/// Proves and compiles data abstractions, and decides rewrite systems with recursion and threads
+/// Proves and compiles data abstractions, and checks Java programs and rewrite systems
 #[derive(Parser)]
 #[command(name = "basl", version, after_help = EXIT_CODES)]
 pub(super) struct Arguments {
@@ -34,8 +37,10 @@ pub(super) enum Command {
     Table(Input),
     /// Generate Rust or Java from the proved tables
     Build(Build),
-    /// Decide whether a rewrite system can reach its bad sets
-    Verify(Verify),
+    /// Check every run of a Java program, a BIR model or a rewrite system
+    Verify(Box<Verify>),
+    /// Write a Java program's model without checking it
+    Extract(Extract),
     /// Rewrite the rules that are refuted
     Fix(Input),
     /// Give files the standard layout
@@ -65,14 +70,14 @@ pub(super) struct Input {
     /// Read each abstraction as one of this type, whatever its header says
     #[arg(long = "as", value_name = "TYPE", value_parser = parse_type)]
     as_type: Option<Type>,
-    /// Answer `unknown` after this long [default: 300, or 30 for `verify`]
+    /// Answer `unknown` after this long [default: 300, or 30 to verify a rewrite system]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
     /// Let the solver try this many times as hard on each question
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     effort: u32,
-    /// Neither read nor write stored proofs
+    /// Neither read nor write stored proofs and class files
     #[arg(long)]
     no_cache: bool,
 }
@@ -99,31 +104,48 @@ pub(super) struct Build {
 }
 
 #[derive(Args)]
-#[command(mut_arg("files", |files| files.help("The `.spad` files")))]
+#[command(mut_args(inputs(INPUTS)))]
 pub(super) struct Verify {
     #[command(flatten)]
     pub input: Input,
-    /// Decide only this bad set; may be repeated
+    /// Decide only this property or bad set; may be repeated
     #[arg(long, value_name = "NAME")]
     pub check: Vec<String>,
     /// Use only this engine
-    #[arg(long, value_name = "NAME", value_parser = method_parser())]
+    #[arg(long, value_name = "NAME", value_parser = method_parser(), help_heading = SYSTEMS)]
     method: Option<Method>,
     /// Run only the prefix abstraction, on the first N labelled steps
-    #[arg(long, value_name = "N", conflicts_with = "method")]
+    #[arg(long, value_name = "N", conflicts_with = "method", help_heading = SYSTEMS)]
     #[arg(value_parser = clap::value_parser!(u16).range(0..=i64::from(engine::Options::MAX_DEPTH)))]
     depth: Option<u16>,
     /// Show the prefix language too
-    #[arg(long, requires = "depth")]
+    #[arg(long, requires = "depth", help_heading = SYSTEMS)]
     prefixes: bool,
-    /// Answer `unknown` rather than let the engines hold more than this
-    #[arg(long, value_name = "MEGABYTES", default_value_t = engine::Options::MEGABYTES)]
-    memory: usize,
+    /// Answer `unknown` rather than hold more than this [default: 2048, or 1024 for a rewrite system]
+    #[arg(long, value_name = "MEGABYTES")]
+    pub memory: Option<usize>,
+    #[command(flatten)]
+    pub java: Java,
+    #[command(flatten)]
+    pub search: Search,
 }
 
 impl Verify {
+    pub fn is_of_program(&self) -> bool {
+        self.input.files.iter().any(|path| is_program(path))
+    }
+
+    pub fn has_program_flags(&self) -> bool {
+        self.java != Java::default() || self.search != Search::default()
+    }
+
+    pub fn has_system_flags(&self) -> bool {
+        self.method.is_some() || self.depth.is_some()
+    }
+
     pub fn options(&self) -> engine::Options {
-        let &Self { method, depth, prefixes: wants_language, memory: megabytes, .. } = self;
+        let &Self { method, depth, prefixes: wants_language, memory, .. } = self;
+        let megabytes = memory.unwrap_or(engine::Options::MEGABYTES);
         engine::Options { megabytes, method, depth, wants_language, ..Default::default() }
     }
 }
@@ -165,12 +187,13 @@ impl Command {
         let (input, allow_widened) = match self {
             Self::Check(input) | Self::Table(input) | Self::Fix(input) => (input, true),
             Self::Verify(verify) => (&verify.input, true),
+            Self::Extract(extract) => (&extract.input, true),
             Self::Build(build) => (&build.input, build.allow_widened),
             Self::Fmt { .. } | Self::Library { .. } => return Options::default(),
         };
         let &Input { as_type, timeout, effort, no_cache, .. } = input;
         let timeout = timeout.unwrap_or_else(|| match self {
-            Self::Verify(verify) => verify.options().timeout,
+            Self::Verify(verify) if !verify.is_of_program() => verify.options().timeout,
             _ => Options::default().timeout,
         });
         let cache = cache_folder().filter(|_| !no_cache).map(Cache::new);
@@ -179,6 +202,11 @@ impl Command {
         let search_path = input.include.iter().cloned().chain(shared).collect();
         Options { as_type, effort, timeout, cache, allow_widened, search_path }
     }
+}
+
+/// Describes a command's files anew.
+pub(super) fn inputs(help: &'static str) -> impl Fn(Arg) -> Arg {
+    move |arg| if arg.get_id() == "files" { arg.value_name("INPUT").help(help) } else { arg }
 }
 
 fn cache_folder() -> Option<PathBuf> {

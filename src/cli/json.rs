@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::{Product, library, results};
+use super::{Product, decisions, library, results};
 use crate::abstraction::{self, Exit, OperationTable, Table};
 use crate::diagnostic;
 use crate::driver::Compiler;
@@ -27,7 +27,14 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     library: Option<&'a [library::Entry]>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    results: Option<Vec<results::Property<'a>>>,
+    results: Option<Results<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Results<'a> {
+    Systems(Vec<results::Property<'a>>),
+    Program(Vec<decisions::Property<'a>>),
 }
 
 #[derive(Serialize)]
@@ -105,7 +112,10 @@ pub(super) fn write(
             report.unsound = Some(cells.iter().map(unsound).collect());
         }
         Product::Verified(outcomes) => {
-            report.results = Some(outcomes.iter().map(results::json).collect())
+            report.results = Some(Results::Systems(outcomes.iter().map(results::json).collect()))
+        }
+        Product::Decided(decided, wants_cost) => {
+            report.results = Some(Results::Program(decisions::json(decided, *wants_cost)))
         }
         Product::Tables(tables) => report.abstractions = Some(tables.iter().map(table).collect()),
         Product::Formatted(files) => {

@@ -1,10 +1,14 @@
 //! The `basl` command. It presents what the driver finds, and decides nothing.
 
 mod arguments;
+mod decisions;
 mod grid;
 mod json;
 mod library;
+mod program;
+mod progress;
 mod results;
+mod saved;
 mod text;
 
 use std::ffi::OsString;
@@ -16,7 +20,7 @@ use clap::Parser;
 
 use crate::abstraction::{Table, Unsound};
 use crate::diagnostic::{Code, Diagnostic, Verdict};
-use crate::driver::{Compiler, Destination, Options, Unit};
+use crate::driver::{Compiler, Decided, Destination, Options, Unit};
 use crate::spad::{Model, Outcome};
 use arguments::{Arguments, Build, Command, Format};
 
@@ -29,6 +33,8 @@ enum Product {
         models: Vec<Model>,
     },
     Verified(Vec<Outcome>),
+    /// With whether the search's cost is wanted.
+    Decided(Decided, bool),
     Tables(Vec<Table>),
     Generated(String),
     /// Each file that was rewritten, with the cells that were wrong.
@@ -46,7 +52,7 @@ pub fn main() -> ExitCode {
     let verdict = match Arguments::try_parse_from(&words) {
         Ok(Arguments { command, format }) => {
             let mut compiler = Compiler::new(command.options());
-            let product = compiler.guarded(|compiler| run(&command, compiler));
+            let product = compiler.guarded(|compiler| run(&command, format, compiler));
             present(&compiler, &product.unwrap_or(Product::Nothing), format)
         }
         Err(error) if format == Format::Human || !error.use_stderr() => error.exit(),
@@ -73,7 +79,7 @@ fn misuse(error: &clap::Error) -> Diagnostic {
     Diagnostic::new(Code::Usage, message).help("see `basl --help`")
 }
 
-fn run(command: &Command, compiler: &mut Compiler) -> Product {
+fn run(command: &Command, format: Format, compiler: &mut Compiler) -> Product {
     match command {
         Command::Check(input) => check(&input.files, compiler),
         Command::Table(input) => {
@@ -85,6 +91,20 @@ fn run(command: &Command, compiler: &mut Compiler) -> Product {
         }
         Command::Build(arguments) => {
             build(arguments, compiler).map_or(Product::Nothing, Product::Generated)
+        }
+        Command::Extract(extract) => {
+            program::extract(extract, compiler).unwrap_or(Product::Nothing)
+        }
+        Command::Verify(verify) if verify.is_of_program() => {
+            program::verify(verify, format, compiler).unwrap_or(Product::Nothing)
+        }
+        Command::Verify(verify) if verify.has_program_flags() => {
+            let error =
+                Diagnostic::new(Code::Usage, "a flag for programs is given without a program");
+            compiler
+                .diagnostics
+                .push(error.help("`basl verify --help` says which flags are for what"));
+            Product::Nothing
         }
         Command::Verify(verify) => {
             let models = compiler.models(&verify.input.files, &verify.check).unwrap_or_default();

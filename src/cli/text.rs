@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use super::arguments::Format;
-use super::{Product, grid, results};
+use super::{Product, decisions, grid, results};
 use crate::abstraction::{Abstraction, Role};
 use crate::diagnostic::{Diagnostics, Renderer, Verdict, count, printable};
 use crate::driver::Compiler;
@@ -36,6 +36,9 @@ pub(super) fn write(
         }
         Product::Verified(outcomes) => {
             outcomes.iter().try_for_each(|outcome| results::write(out, outcome, format))
+        }
+        Product::Decided(decided, wants_cost) => {
+            decisions::write(out, decided, *wants_cost, format)
         }
         Product::Tables(tables) if format == Format::Short => {
             tables.iter().try_for_each(|table| grid::write_lines(out, table))

@@ -50,6 +50,9 @@ codes! {
         NotText = "E0004",
         PastLimit = "E0005",
         Internal = "E0006",
+        NoJdk = "E0007",
+        Damaged = "E0008",
+        UnknownVersion = "E0009",
         StrayCharacter = "E0101",
         Unterminated = "E0102",
         Syntax = "E0103",
@@ -70,6 +73,9 @@ codes! {
         UnmetRequirement = "E0214",
         MisplacedTerm = "E0215",
         Irregular = "E0216",
+        Javac = "E0217",
+        NoMain = "E0218",
+        MissingClass = "E0219",
     }
     Violated {
         ValueWithoutToken = "E0301",
@@ -81,12 +87,18 @@ codes! {
         BrokenModel = "E0307",
         Unformatted = "E0308",
         Reachable = "E0309",
+        Violation = "E0310",
     }
     Unknown {
         Undecided = "E0401",
         TimedOut = "E0402",
         WidenedRefused = "E0403",
         OutOfMemory = "E0404",
+        Unsupported = "E0405",
+        TooManyValues = "E0406",
+        BoundHit = "E0407",
+        Interrupted = "E0408",
+        BrokenRule = "E0409",
     }
     Holds {
         LooseRule = "W0501",
@@ -102,6 +114,7 @@ codes! {
         NeverActive = "W0511",
         EmptySet = "W0512",
         VagueToken = "W0513",
+        StaleTrace = "W0514",
     }
 }
 

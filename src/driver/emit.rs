@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::files::{self, named};
 use super::{Compiler, Unit};
 use crate::abstraction::{self, Scope};
 use crate::codegen::{self, java};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::files::{self, named};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Language<'a> {

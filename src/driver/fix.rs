@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::{Compiler, Unit, files};
+use super::{Compiler, Unit};
 use crate::abstraction::{Scope, Unsound};
 use crate::diagnostic::{Code, Diagnostic, Verdict};
+use crate::files;
 use crate::source::{Edit, MAX_FILE_BYTES, Source};
 use crate::syntax;
 

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::Compiler;
-use super::files::{self, named};
 use crate::abstraction::{Module, ModuleId, Program};
 use crate::diagnostic::{Code, Diagnostic, list};
+use crate::files::{self, named};
 use crate::source::{FileId, Source};
 use crate::syntax::{self, ast};
 

@@ -2,10 +2,13 @@
 
 #[cfg(feature = "cli")]
 mod emit;
-pub(crate) mod files;
 #[cfg(feature = "cli")]
 mod fix;
 mod load;
+#[cfg(feature = "cli")]
+mod program;
+#[cfg(feature = "cli")]
+mod setbacks;
 mod system;
 
 use std::any::type_name;
@@ -19,7 +22,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    crate::codegen::java::is_package as is_java_package, emit::Destination, emit::Language,
+    crate::codegen::java::is_package as is_java_package,
+    emit::Destination,
+    emit::Language,
+    program::{Decided, Decision, Job, is_model, is_program},
 };
 
 use crate::abstraction::{
@@ -29,6 +35,7 @@ use crate::abstraction::{
 use crate::codegen;
 use crate::concrete::Type;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::files;
 use crate::solver::{Abandoned, Cache, Deadline, Effort, supervise};
 use crate::source::{FileId, Sources, Span};
 use crate::spad::{self, Model, Typed};

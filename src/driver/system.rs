@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Compiler, Unit, files};
+use super::{Compiler, Unit};
 use crate::abstraction::{self, OperationTable, Scope};
 use crate::diagnostic::{Code, Diagnostic, list, quoted};
+use crate::files;
 use crate::spad::engine;
 use crate::spad::{self, Model, Outcome, Typed};
 
@@ -90,8 +91,9 @@ impl Compiler {
                 .help(help))
         };
         if crate::syntax::Dialect::of(path) != crate::syntax::Dialect::System {
-            let help = "`verify` takes files named `*.spad`; `basl check` proves abstractions";
-            return self.report(refusal(Code::Usage, "is no rewrite system", help));
+            let help =
+                "`verify` takes Java, `.bir` and `.spad` files; `basl check` proves abstractions";
+            return self.report(refusal(Code::Usage, "is no program and no rewrite system", help));
         }
         let unit = self.load(path)?;
         let model = self.ground(&unit)?;

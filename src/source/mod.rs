@@ -111,6 +111,15 @@ impl Sources {
         &self.0[file.0 as usize]
     }
 
+    pub fn find(&self, path: &Path) -> Option<FileId> {
+        self.0.iter().zip(0..).find(|(source, _)| source.path == path).map(|(_, at)| FileId(at))
+    }
+
+    /// A line, counted from 1, with its line break.
+    pub fn numbered_line(&self, file: FileId, line: usize) -> Option<Span> {
+        Some(Span::new(file, self.line_range(file, line.checked_sub(1)?).ok()?))
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self.get(span.file).text()[span.range()]
     }

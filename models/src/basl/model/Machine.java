@@ -95,6 +95,9 @@ public final class Machine {
     /** A constant: whether the user asked for spurious wake-ups. */
     public static native boolean wakesSpuriously();
 
+    /** A constant: the feature release of the JDK whose classes are linked, such as 17. */
+    public static native int release();
+
     /** The class of an object. */
     public static native Class<?> tag(Object object);
 

@@ -37,6 +37,13 @@ final class Traps {
         throw new NoClassDefFoundError("Could not initialize class");
     }
 
+    /** An AssertionError is a violation even if it is caught. */
+    static void beforeThrow(Throwable thrown) {
+        if (thrown instanceof AssertionError) {
+            Machine.fail("assertion", thrown);
+        }
+    }
+
     /** What a class's first use throws when its static initialiser has thrown. */
     static Throwable fromInitialiser(Throwable thrown) {
         return thrown instanceof Error ? thrown : new ExceptionInInitializerError(thrown);

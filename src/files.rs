@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::source::{MAX_FILE_BYTES, Source};
+use crate::source::{MAX_FILE_BYTES, Source, Sources, Span};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -25,6 +25,16 @@ pub(crate) fn read_source(path: &Path) -> Result<Source, Diagnostic> {
     }
     Source::decode(path, bytes)
         .map_err(|_| refusal(Code::NotText, "is not a text file", "save it as UTF-8 or UTF-16"))
+}
+
+/// A line of a file, counted from 1, if the file can be read and has it.
+pub(crate) fn source_line(path: &Path, line: usize, sources: &mut Sources) -> Option<Span> {
+    let file = match sources.find(path) {
+        Some(known) => known,
+        None if path.is_file() => sources.add(read_source(path).ok()?),
+        None => return None,
+    };
+    sources.numbered_line(file, line)
 }
 
 pub(crate) fn read_up_to(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
@@ -52,7 +62,7 @@ pub(crate) fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
 }
 
 /// The names in the folder that `path` would be in.
-pub(super) fn siblings(path: &Path) -> Vec<String> {
+pub(crate) fn siblings(path: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
     let mut names: Vec<_> = entries.filter_map(|e| e.file_name().into_string().ok()).collect();
     names.sort();

@@ -1,0 +1,166 @@
+//! A whole model: its types, variables, constants and procedures.
+
+use std::ops::{Index, IndexMut};
+
+use super::{Code, Operand, Scalar, Trap};
+
+macro_rules! ids {
+    ($($name:ident $(in $table:ident of $item:ty)?,)*) => {$(
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $name(pub u32);
+
+        impl $name {
+            pub fn at(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        $(impl Index<$name> for Model {
+            type Output = $item;
+
+            fn index(&self, id: $name) -> &$item {
+                &self.$table[id.index()]
+            }
+        }
+
+        impl IndexMut<$name> for Model {
+            fn index_mut(&mut self, id: $name) -> &mut $item {
+                &mut self.$table[id.index()]
+            }
+        })?
+    )*};
+}
+
+ids! {
+    Local,
+    TypeId in types of Type,
+    FieldId in fields of Field,
+    GlobalId in globals of Global,
+    ConstId in constants of Constant,
+    MethodId in methods of Method,
+    ProcId in procedures of Procedure,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Model {
+    /// What the first thread runs.
+    pub start: ProcId,
+    /// The properties that a command can fail.
+    pub properties: Vec<String>,
+    pub traps: Vec<(Trap, ProcId)>,
+    /// Each comes after its supertypes.
+    pub types: Vec<Type>,
+    pub fields: Vec<Field>,
+    pub globals: Vec<Global>,
+    pub constants: Vec<Constant>,
+    pub methods: Vec<Method>,
+    pub procedures: Vec<Procedure>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Type {
+    pub name: String,
+    pub shape: Shape,
+    /// The direct supertypes that give it no fields.
+    pub supers: Vec<TypeId>,
+    /// Templates by which a trace shows its objects.
+    pub labels: Vec<String>,
+    pub tag: Option<ConstId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Record {
+        base: Option<TypeId>,
+    },
+    /// What is stored in it must be of the type `bound`.
+    Array {
+        element: Scalar,
+        bound: Option<TypeId>,
+    },
+}
+
+impl Type {
+    pub fn base(&self) -> Option<TypeId> {
+        match self.shape {
+            Shape::Record { base } => base,
+            Shape::Array { .. } => None,
+        }
+    }
+
+    pub fn element(&self) -> Option<Scalar> {
+        match self.shape {
+            Shape::Record { .. } => None,
+            Shape::Array { element, .. } => Some(element),
+        }
+    }
+
+    pub fn parents(&self) -> impl Iterator<Item = TypeId> {
+        self.base().into_iter().chain(self.supers.iter().copied())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub owner: TypeId,
+    pub name: String,
+    pub scalar: Scalar,
+    pub is_volatile: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Global {
+    pub name: String,
+    pub scalar: Scalar,
+    pub is_volatile: bool,
+    pub initial: Option<Operand>,
+}
+
+/// An object that never changes, and so is no part of a state.
+#[derive(Clone, Debug)]
+pub(crate) struct Constant {
+    pub ty: TypeId,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Content {
+    /// A field that is not listed is zero.
+    Fields(Vec<(FieldId, Operand)>),
+    Elements(Vec<Operand>),
+}
+
+/// A choice of procedure by the exact type of the first argument.
+#[derive(Clone, Debug)]
+pub(crate) struct Method {
+    pub name: String,
+    pub cases: Vec<(TypeId, ProcId)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Procedure {
+    pub name: String,
+    /// Where its lines are. A procedure without a file is library code, which traces fold away.
+    pub file: Option<String>,
+    pub is_atomic: bool,
+    pub code: Code,
+}
+
+impl Model {
+    /// A type, and those whose fields it has too.
+    pub fn lineage(&self, ty: TypeId) -> impl Iterator<Item = TypeId> {
+        std::iter::successors(Some(ty), |&own| self[own].base())
+    }
+
+    pub fn trap(&self, trap: Trap) -> Option<ProcId> {
+        self.traps.iter().find(|(own, _)| *own == trap).map(|&(_, procedure)| procedure)
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = &super::Command> {
+        self.procedures.iter().flat_map(|procedure| &procedure.code.commands)
+    }
+}

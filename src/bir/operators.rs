@@ -1,0 +1,245 @@
+//! The types of values, and the operations that are known by a word alone.
+
+/// An enum whose variants each have a word in the text form.
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident { $($(#[$own:meta])* $variant:ident = $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum $name { $($(#[$own])* $variant,)* }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn word(self) -> &'static str {
+                match self { $(Self::$variant => $word,)* }
+            }
+
+            pub fn named(word: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|own| own.word() == word)
+            }
+        }
+    };
+}
+
+words! {
+    /// The declared type of a variable. Those narrower than `int` only say how to show a value.
+    Scalar {
+        Boolean = "boolean",
+        Byte = "byte",
+        Char = "char",
+        Short = "short",
+        Int = "int",
+        Long = "long",
+        Float = "float",
+        Double = "double",
+        Ref = "ref",
+    }
+}
+
+/// What commands compute on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Int,
+    Long,
+    Float,
+    Double,
+    Ref,
+}
+
+impl Scalar {
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Boolean | Self::Byte | Self::Char | Self::Short | Self::Int => Kind::Int,
+            Self::Long => Kind::Long,
+            Self::Float => Kind::Float,
+            Self::Double => Kind::Double,
+            Self::Ref => Kind::Ref,
+        }
+    }
+}
+
+impl Kind {
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Self::Int => Scalar::Int,
+            Self::Long => Scalar::Long,
+            Self::Float => Scalar::Float,
+            Self::Double => Scalar::Double,
+            Self::Ref => Scalar::Ref,
+        }
+    }
+
+    pub fn is_wide(self) -> bool {
+        matches!(self, Self::Long | Self::Double)
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Int | Self::Long)
+    }
+}
+
+words! {
+    Binary {
+        Add = "+",
+        Sub = "-",
+        Mul = "*",
+        Div = "/",
+        Rem = "%",
+        And = "&",
+        Or = "|",
+        Xor = "^",
+        Shl = "<<",
+        Shr = ">>",
+        Ushr = ">>>",
+        /// -1, 0 or 1, and -1 if the operands are unordered.
+        CompareLow = "cmpl",
+        CompareHigh = "cmpg",
+    }
+}
+
+impl Binary {
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::Shl | Self::Shr | Self::Ushr)
+    }
+
+    pub fn is_comparison(self) -> bool {
+        matches!(self, Self::CompareLow | Self::CompareHigh)
+    }
+
+    pub fn traps_on(self, kind: Kind) -> bool {
+        matches!(self, Self::Div | Self::Rem) && kind.is_integer()
+    }
+}
+
+words! {
+    Test { Eq = "==", Ne = "!=", Lt = "<", Le = "<=", Gt = ">", Ge = ">=", }
+}
+
+impl Test {
+    #[inline]
+    pub fn passes(self, left: i64, right: i64) -> bool {
+        match self {
+            Self::Eq => left == right,
+            Self::Ne => left != right,
+            Self::Lt => left < right,
+            Self::Le => left <= right,
+            Self::Gt => left > right,
+            Self::Ge => left >= right,
+        }
+    }
+}
+
+words! {
+    Math {
+        Sqrt = "sqrt", Cbrt = "cbrt", Sin = "sin", Cos = "cos", Tan = "tan", Asin = "asin",
+        Acos = "acos", Atan = "atan", Sinh = "sinh", Cosh = "cosh", Tanh = "tanh", Exp = "exp",
+        Expm1 = "expm1", Log = "log", Log10 = "log10", Log1p = "log1p", Pow = "pow",
+        Atan2 = "atan2", Hypot = "hypot", Remainder = "remainder",
+    }
+}
+
+impl Math {
+    pub fn arity(self) -> usize {
+        1 + usize::from(matches!(self, Self::Pow | Self::Atan2 | Self::Hypot | Self::Remainder))
+    }
+}
+
+words! {
+    /// Why a command cannot go on. The model names a procedure for each, which must throw.
+    Trap {
+        Null = "null",
+        Index = "index",
+        Size = "size",
+        Division = "division",
+        Cast = "cast",
+        Store = "store",
+        Monitor = "monitor",
+        Once = "once",
+    }
+}
+
+impl Trap {
+    pub fn parameters(self) -> &'static [Kind] {
+        match self {
+            Self::Index => &[Kind::Int, Kind::Int],
+            Self::Size => &[Kind::Int],
+            Self::Cast | Self::Store => &[Kind::Ref],
+            Self::Null | Self::Division | Self::Monitor | Self::Once => &[],
+        }
+    }
+}
+
+words! {
+    Builtin {
+        Neg = "neg",
+        Bits = "bits",
+        Choose = "choose",
+        Assume = "assume",
+        Load = "load",
+        Store = "store",
+        Length = "length",
+        Like = "like",
+        Tag = "tag",
+        NotNull = "notnull",
+        Throw = "throw",
+        Print = "print",
+        Halt = "halt",
+        Await = "await",
+        Blame = "blame",
+        Lock = "lock",
+        Unlock = "unlock",
+        Holds = "holds",
+        Owner = "owner",
+        Pass = "pass",
+        Enlist = "enlist",
+        Enlisted = "enlisted",
+        Delist = "delist",
+        Relock = "relock",
+        NotifyOne = "notifyOne",
+        NotifyEvery = "notifyEvery",
+        Current = "current",
+        Become = "become",
+        Join = "join",
+        Ended = "ended",
+    }
+}
+
+impl Builtin {
+    /// The kinds of its operands and of its result. `own` is the kind that some are generic in.
+    pub fn signature(self, own: Kind) -> (Vec<Kind>, Option<Kind>) {
+        use Kind::{Double, Float, Int, Long, Ref};
+        match self {
+            Self::Neg if own == Ref => (vec![Int], Some(Int)),
+            Self::Neg => (vec![own], Some(own)),
+            Self::Bits => match own {
+                Int | Ref => (vec![Int], Some(Float)),
+                Long => (vec![Long], Some(Double)),
+                Float => (vec![Float], Some(Int)),
+                Double => (vec![Double], Some(Long)),
+            },
+            Self::Choose if own == Long => (vec![Long, Long], Some(Long)),
+            Self::Choose => (vec![Int, Int], Some(Int)),
+            Self::Load => (vec![Ref, Int], Some(own)),
+            Self::Store => (vec![Ref, Int, own], None),
+            Self::Assume => (vec![Int], None),
+            Self::Await => (vec![Int, Ref], None),
+            Self::Blame | Self::Pass => (vec![Ref, Int], None),
+            Self::Like => (vec![Ref, Int], Some(Ref)),
+            Self::Length | Self::Holds | Self::Ended => (vec![Ref], Some(Int)),
+            Self::Tag | Self::Owner => (vec![Ref], Some(Ref)),
+            Self::Halt | Self::Delist | Self::Relock => (vec![], None),
+            Self::Enlisted => (vec![], Some(Int)),
+            Self::Current => (vec![], Some(Ref)),
+            Self::NotNull
+            | Self::Throw
+            | Self::Print
+            | Self::Lock
+            | Self::Unlock
+            | Self::Enlist
+            | Self::NotifyOne
+            | Self::NotifyEvery
+            | Self::Become
+            | Self::Join => (vec![Ref], None),
+        }
+    }
+}

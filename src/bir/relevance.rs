@@ -1,0 +1,126 @@
+//! Which variables can influence what a model does. The others need no place in a state.
+//!
+//! A value matters if a command branches on it, dereferences it or hands it to the machine, or if
+//! it flows into one that matters. Array elements always matter.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Builtin, Command, FieldId, GlobalId, Local, MethodId, Model, Op, Operand, ProcId};
+
+pub(crate) struct Relevance {
+    /// The first node of each procedure, which is its result. Its locals follow.
+    procedures: Vec<usize>,
+    /// Likewise for each method, with its parameters.
+    methods: Vec<usize>,
+    globals: usize,
+    matters: FixedBitSet,
+}
+
+/// Stands for the machine itself, to which everything matters.
+const MACHINE: usize = 0;
+
+impl Relevance {
+    pub fn everything(model: &Model) -> Self {
+        let mut next = 1 + model.fields.len();
+        let mut take = |count| {
+            next += count;
+            next - count
+        };
+        let globals = take(model.globals.len());
+        let procedures = model.procedures.iter().map(|p| take(1 + p.code.locals.len())).collect();
+        let arity = |cases: &[(_, ProcId)]| cases.first().map_or(0, |c| model[c.1].code.parameters);
+        let methods = model.methods.iter().map(|own| take(1 + arity(&own.cases))).collect();
+        let mut matters = FixedBitSet::with_capacity(next);
+        matters.insert_range(..);
+        Self { procedures, methods, globals, matters }
+    }
+
+    pub fn new(model: &Model) -> Self {
+        let mut all = Self::everything(model);
+        let mut sources = vec![Vec::new(); all.matters.len()];
+        all.each_flow(model, &mut |from, to| sources[to].push(from as u32));
+        all.matters.clear();
+        let mut pending = vec![MACHINE as u32];
+        while let Some(node) = pending.pop() {
+            if !all.matters.put(node as usize) {
+                pending.extend(&sources[node as usize]);
+            }
+        }
+        all
+    }
+
+    pub fn local(&self, procedure: ProcId, local: Local) -> bool {
+        self.matters[self.procedures[procedure.index()] + 1 + local.index()]
+    }
+
+    pub fn field(&self, field: FieldId) -> bool {
+        self.matters[1 + field.index()]
+    }
+
+    pub fn global(&self, global: GlobalId) -> bool {
+        self.matters[self.globals + global.index()]
+    }
+
+    /// Whether this command's use of a local matters.
+    pub fn read(&self, model: &Model, procedure: ProcId, command: &Command, local: Local) -> bool {
+        let uses =
+            command.operands.iter().enumerate().filter(|own| *own.1 == Operand::Local(local));
+        uses.filter_map(|(position, _)| self.sink(model, procedure, command, position))
+            .any(|node| self.matters[node])
+    }
+
+    fn each_flow(&self, model: &Model, flow: &mut impl FnMut(usize, usize)) {
+        for (method, &own) in model.methods.iter().zip(&self.methods) {
+            for &(_, case) in &method.cases {
+                let callee = self.procedures[case.index()];
+                flow(callee, own);
+                (1..=model[case].code.parameters).for_each(|at| flow(own + at, callee + at));
+            }
+        }
+        for (index, procedure) in model.procedures.iter().enumerate() {
+            let node = |local: Local| self.procedures[index] + 1 + local.index();
+            for command in &procedure.code.commands {
+                for (position, operand) in command.operands.iter().enumerate() {
+                    let sink = self.sink(model, ProcId::at(index), command, position);
+                    if let Some((local, sink)) = operand.local().zip(sink) {
+                        flow(node(local), sink);
+                    }
+                }
+                if let Some((source, to)) = self.source(&command.op).zip(command.to) {
+                    flow(source, node(to));
+                }
+            }
+        }
+    }
+
+    /// Where a command's result comes from, apart from its operands.
+    fn source(&self, op: &Op) -> Option<usize> {
+        match *op {
+            Op::Get(field) => Some(1 + field.index()),
+            Op::Read(global) => Some(self.globals + global.index()),
+            Op::Call(callee) => Some(self.procedures[callee.index()]),
+            Op::Dispatch(method) => Some(self.methods[method.index()]),
+            _ => None,
+        }
+    }
+
+    /// Where an operand goes.
+    fn sink(&self, model: &Model, at: ProcId, command: &Command, position: usize) -> Option<usize> {
+        let own = self.procedures[at.index()];
+        let has_cases = |method: MethodId| !model[method].cases.is_empty();
+        match command.op {
+            _ if command.is_pure(&model[at].code.locals) => Some(own + 1 + command.to?.index()),
+            Op::Put(field) if position == 1 => Some(1 + field.index()),
+            Op::Write(global) => Some(self.globals + global.index()),
+            Op::Return => Some(own),
+            Op::Call(callee) => Some(self.procedures[callee.index()] + 1 + position),
+            Op::Dispatch(method) if position > 0 => {
+                has_cases(method).then(|| self.methods[method.index()] + 1 + position)
+            }
+            // Only a trace shows these.
+            Op::Fail(_) | Op::Builtin(Builtin::Print) => None,
+            Op::Builtin(Builtin::Await) if position == 1 => None,
+            _ => Some(MACHINE),
+        }
+    }
+}

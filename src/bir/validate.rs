@@ -1,0 +1,173 @@
+//! What every consumer of a model may take for granted: that kinds agree, that control stays in
+//! each procedure, and that no local is read before it is assigned.
+
+use super::{
+    Binary, Builtin, Code, Command, ConstId, Content, GlobalId, Kind, Liveness, MethodId, Model,
+    Op, Operand, ProcId, Scalar, Test,
+};
+
+/// The part of a model that a fault is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Part {
+    Global(GlobalId),
+    Constant(ConstId),
+    Method(MethodId),
+    Procedure(ProcId),
+    Command(ProcId, usize),
+}
+
+type Signature = (Vec<Kind>, Option<Kind>);
+
+pub(crate) fn validate(model: &Model) -> Result<(), (Part, String)> {
+    for (at, global) in model.globals.iter().enumerate() {
+        let checked = global.initial.map_or(Ok(()), |value| fits(value, global.scalar));
+        checked.map_err(|fault| (Part::Global(GlobalId::at(at)), fault))?;
+    }
+    for id in (0..model.constants.len()).map(ConstId::at) {
+        constant(model, id).map_err(|fault| (Part::Constant(id), fault))?;
+    }
+    for (at, method) in model.methods.iter().enumerate() {
+        let mut signatures = method.cases.iter().map(|case| signature_of(&model[case.1].code));
+        let Some(first) = signatures.next() else { continue };
+        if first.0.first() != Some(&Kind::Ref) || signatures.any(|other| other != first) {
+            let fault = "its procedures must have one signature, which begins with a `ref`";
+            return Err((Part::Method(MethodId::at(at)), fault.to_owned()));
+        }
+    }
+    let traps = model.traps.iter().map(|&(trap, procedure)| (procedure, trap.parameters()));
+    for (procedure, wanted) in traps.chain([(model.start, &[][..])]) {
+        if model[procedure].code.parameter_kinds() != wanted {
+            return Err((Part::Procedure(procedure), format!("it must take {}", kinds(wanted))));
+        }
+    }
+    (0..model.procedures.len()).try_for_each(|at| procedure(model, ProcId::at(at)))
+}
+
+fn kinds(all: &[Kind]) -> String {
+    format!("({})", all.iter().map(|kind| kind.scalar().word()).collect::<Vec<_>>().join(", "))
+}
+
+fn fits(value: Operand, scalar: Scalar) -> Result<(), String> {
+    match value.kind(&[]) == scalar.kind() {
+        true => Ok(()),
+        false => Err(format!("a value is not of the type `{}`", scalar.word())),
+    }
+}
+
+fn constant(model: &Model, id: ConstId) -> Result<(), String> {
+    let ty = model[id].ty;
+    match (&model[id].content, model[ty].element()) {
+        (Content::Elements(all), Some(element)) => all.iter().try_for_each(|&v| fits(v, element)),
+        (Content::Fields(all), None) => all.iter().try_for_each(|&(field, value)| {
+            match model.lineage(ty).any(|own| own == model[field].owner) {
+                true => fits(value, model[field].scalar),
+                false => Err(format!("its type has no field `{}`", model[field].name)),
+            }
+        }),
+        _ => Err("a record has fields, and an array has elements".to_owned()),
+    }
+}
+
+fn signature_of(code: &Code) -> Signature {
+    (code.parameter_kinds(), code.result.map(Scalar::kind))
+}
+
+fn procedure(model: &Model, id: ProcId) -> Result<(), (Part, String)> {
+    let code = &model[id].code;
+    let fault = |message: &str| Err((Part::Procedure(id), message.to_owned()));
+    let stays = |at| code.successors(at).all(|(next, _)| next < code.commands.len());
+    if code.commands.is_empty() || !(0..code.commands.len()).all(stays) {
+        return fault("control runs off its end");
+    }
+    if code.catches.iter().flatten().any(|handler| code.kind(handler.to) != Kind::Ref) {
+        return fault("what is caught must go to a `ref`");
+    }
+    for (at, own) in code.commands.iter().enumerate() {
+        command(model, code, own).map_err(|fault| (Part::Command(id, at), fault))?;
+    }
+    match Liveness::new(code, |_, _| true).before(0).last() {
+        Some(&local) if local.index() >= code.parameters => {
+            let reader = code.commands.iter().position(|own| own.reads().any(|r| r == local));
+            let part = reader.map_or(Part::Procedure(id), |at| Part::Command(id, at));
+            Err((part, "a local may be read before it is assigned".to_owned()))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn command(model: &Model, code: &Code, command: &Command) -> Result<(), String> {
+    let given: Vec<_> = command.operands.iter().map(|&operand| code.kind(operand)).collect();
+    let to = command.to.map(|to| code.kind(to));
+    let (wanted, result) = signature(model, code, &command.op, &given, to)?;
+    if given != wanted {
+        return Err(format!("the operands are {}, and must be {}", kinds(&given), kinds(&wanted)));
+    }
+    let may_discard = matches!(command.op, Op::Call(_) | Op::Dispatch(_)) && to.is_none();
+    match result {
+        _ if to == result || may_discard => Ok(()),
+        Some(kind) => Err(format!("the result must go to a local of `{}`", kind.scalar().word())),
+        None => Err("the command has no result".to_owned()),
+    }
+}
+
+/// The signature of an operation that comes closest to how it is used.
+fn signature(
+    model: &Model,
+    code: &Code,
+    op: &Op,
+    given: &[Kind],
+    to: Option<Kind>,
+) -> Result<Signature, String> {
+    use Kind::{Double, Int, Long, Ref};
+    let first = given.first().copied().unwrap_or(Int);
+    let number = if first == Ref { Int } else { first };
+    let integer = if first == Long { Long } else { Int };
+    Ok(match *op {
+        Op::Copy => (vec![first], Some(first)),
+        Op::Binary(op) if op.is_shift() => (vec![integer, Int], Some(integer)),
+        Op::Binary(op) if op.is_comparison() => (vec![number; 2], Some(Int)),
+        Op::Binary(Binary::And | Binary::Or | Binary::Xor) => (vec![integer; 2], Some(integer)),
+        Op::Binary(_) => (vec![number; 2], Some(number)),
+        Op::Convert(Scalar::Ref | Scalar::Boolean) => return Err("no number has that type".into()),
+        Op::Convert(scalar) => (vec![number], Some(scalar.kind())),
+        Op::Math(function) => (vec![Double; function.arity()], Some(Double)),
+        Op::Builtin(Builtin::Load) => Builtin::Load.signature(to.unwrap_or(Int)),
+        Op::Builtin(builtin) => builtin.signature(given.last().copied().unwrap_or(Int)),
+        Op::Branch(Test::Eq | Test::Ne, _) if first == Ref => (vec![Ref; 2], None),
+        Op::Branch(..) => (vec![integer; 2], None),
+        Op::Switch(ref cases, _) if cases.is_sorted_by(|a, b| a.0 < b.0) => (vec![Int], None),
+        Op::Switch(..) => return Err("the cases must be in rising order".into()),
+        Op::Goto(_) | Op::Gap(..) => (vec![], None),
+        Op::Return => (code.result.map(Scalar::kind).into_iter().collect(), None),
+        Op::New(ty) => (model[ty].element().map(|_| Int).into_iter().collect(), Some(Ref)),
+        Op::Is(_) => (vec![Ref], Some(Int)),
+        Op::Cast(_) => (vec![Ref], None),
+        Op::Intern(ty) => {
+            let is_own = |owner| model.lineage(ty).any(|own| own == owner);
+            let fields: Vec<_> = model.fields.iter().filter(|own| is_own(own.owner)).collect();
+            match fields[..] {
+                [only] if only.scalar.kind().is_integer() => (vec![Int], Some(Ref)),
+                _ => return Err("the record must have one field, an integer".into()),
+            }
+        }
+        Op::Get(field) => (vec![Ref], Some(model[field].scalar.kind())),
+        Op::Put(field) => (vec![Ref, model[field].scalar.kind()], None),
+        Op::Read(global) => (vec![], Some(model[global].scalar.kind())),
+        Op::Write(global) => (vec![model[global].scalar.kind()], None),
+        Op::Call(callee) => signature_of(&model[callee].code),
+        Op::Dispatch(method) => match model[method].cases.first() {
+            Some(&(_, callee)) => signature_of(&model[callee].code),
+            None => ([Ref].iter().chain(given.iter().skip(1)).copied().collect(), to),
+        },
+        Op::Once(callee) if signature_of(&model[callee].code) == (vec![], None) => (vec![], None),
+        Op::Once(_) => return Err("the procedure must have no parameter and no result".into()),
+        Op::Spawn(callee) if model[callee].code.parameter_kinds() == [Ref] => {
+            (vec![Ref, Int], None)
+        }
+        Op::Spawn(_) => return Err("the procedure must take (ref)".into()),
+        Op::Fail(ref name) if model.properties.iter().any(|own| **own == **name) => {
+            (vec![Ref], None)
+        }
+        Op::Fail(_) => return Err("the property is not declared".into()),
+    })
+}

@@ -1,0 +1,221 @@
+//! Allocation, and reads and writes of fields, globals and elements.
+
+use super::turn::Effect;
+use super::{End, Flow, Level, Machine, PAUSE, Pace, Stop, Thread, fault, stuck};
+use crate::bir::{Kind, Trap};
+use crate::checker::layout::width;
+use crate::checker::program::{Instruction, Opcode};
+use crate::checker::{Bound, Obstacle};
+
+/// An access that could be half of a race.
+#[derive(Clone, Copy)]
+pub(crate) struct Access {
+    pub address: u32,
+    pub class: u32,
+    pub is_write: bool,
+    pub is_atomic: bool,
+    /// The monitor that the turn had taken by then, or null.
+    pub monitor: u32,
+    /// The steps that came before it in the turn.
+    pub steps: u64,
+}
+
+/// An access to a word of an object.
+#[derive(Clone, Copy)]
+pub(crate) struct Pending {
+    pub object: u32,
+    pub offset: u32,
+    pub class: u32,
+    pub is_write: bool,
+    pub is_volatile: bool,
+}
+
+impl Pending {
+    pub fn races_with(&self, other: &Self) -> bool {
+        (self.object, self.offset) == (other.object, other.offset)
+            && (self.is_write || other.is_write)
+            && !self.is_volatile
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn allocate(&mut self, ty: u32, length: i32) -> Flow<u64> {
+        if length < 0 {
+            return Err(Stop::Trap(Trap::Size, length as u32, 0));
+        }
+        let form = &self.program.layout.forms[ty as usize];
+        let size = form.size as usize + length as usize * form.element.map_or(0, width) as usize;
+        // Each worker has a heap and its encoding, and the store has a copy.
+        let most = (self.program.options.limits.bytes() / 24).min(1 << 30);
+        if self.heap.size() + size > most {
+            return stuck(Obstacle::Bound(Bound::Memory));
+        }
+        // Garbage goes only between turns.
+        self.turn.budget = self.turn.budget.saturating_sub(size as u64 / 4);
+        Ok(self.heap.allocate(ty, size as u32, !self.tracks_escapes).into())
+    }
+
+    #[inline(always)]
+    fn field(&self, me: &Thread, own: &Instruction, is_write: bool) -> Flow<Pending> {
+        let (object, cell) = (self.object(me, own.a)?, &self.program.layout.cells[own.c as usize]);
+        if !self.is(object, cell.owner) {
+            return fault("an object lacks the field that is asked of it");
+        }
+        let (offset, is_volatile) = (cell.offset, cell.is_volatile);
+        Ok(Pending { object, offset, class: own.c, is_write, is_volatile })
+    }
+
+    #[inline(always)]
+    pub(super) fn array(&self, me: &Thread, operand: u32) -> Flow<(u32, Kind)> {
+        let array = self.object(me, operand)?;
+        match self.program.layout.forms[self.heap.ty(array) as usize].element {
+            Some(kind) => Ok((array, kind)),
+            None => fault("a record is used as an array"),
+        }
+    }
+
+    #[inline(always)]
+    fn element(&self, me: &Thread, own: &Instruction, kind: Kind, is_write: bool) -> Flow<Pending> {
+        let (object, element) = self.array(me, own.a)?;
+        if element != kind {
+            return fault("an array's elements are of another type");
+        }
+        let (index, length) = (self.value(me, own.b) as u32, self.heap.length(object, kind));
+        if index >= length {
+            return Err(Stop::Trap(Trap::Index, index, length));
+        }
+        let (ty, layout) = (self.heap.ty(object), &self.program.layout);
+        if is_write && let Some(bound) = layout.forms[ty as usize].bound {
+            let value = self.value(me, own.c) as u32;
+            if value != 0 && !self.is(value, bound) {
+                return Err(Stop::Trap(Trap::Store, value, 0));
+            }
+        }
+        let (offset, class) = (1 + index * width(kind), layout.element_class(ty));
+        Ok(Pending { object, offset, class, is_write, is_volatile: false })
+    }
+
+    /// The access that a thread would make with its next step.
+    pub fn next_access(&self, thread: &Thread) -> Option<Pending> {
+        let own = &self.program.instructions[thread.pc as usize];
+        match own.opcode {
+            _ if !thread.is_alive => None,
+            Opcode::Get => self.field(thread, own, false).ok(),
+            Opcode::Put => self.field(thread, own, true).ok(),
+            Opcode::Load(kind) => self.element(thread, own, kind, false).ok(),
+            Opcode::Store(kind) => self.element(thread, own, kind, true).ok(),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&mut self, me: &Thread, own: &Instruction) -> Flow<u64> {
+        let (access, cell) =
+            (self.field(me, own, false)?, self.program.layout.cells[own.c as usize]);
+        if cell.is_ghost && (cell.is_volatile || !self.wants_races) {
+            return Ok(0);
+        }
+        self.read(me, access, cell.kind)
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, me: &Thread, own: &Instruction) -> Flow {
+        let (access, cell) =
+            (self.field(me, own, true)?, self.program.layout.cells[own.c as usize]);
+        match cell.is_ghost {
+            true if cell.is_volatile || !self.wants_races => Ok(()),
+            true => {
+                let unchanged = self.heap.read(access.object, access.offset, cell.kind);
+                self.write(me, access, cell.kind, unchanged)
+            }
+            false => self.write(me, access, cell.kind, self.value(me, own.b)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn load(&mut self, me: &Thread, own: &Instruction, kind: Kind) -> Flow<u64> {
+        self.read(me, self.element(me, own, kind, false)?, kind)
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&mut self, me: &Thread, own: &Instruction, kind: Kind) -> Flow {
+        self.write(me, self.element(me, own, kind, true)?, kind, self.value(me, own.c))
+    }
+
+    #[inline(always)]
+    fn read(&mut self, me: &Thread, access: Pending, kind: Kind) -> Flow<u64> {
+        if self.levels.of(access.class) != Level::Frozen
+            && self.heap.is_shared(access.object)
+            && access.object >= self.program.layout.first_global
+        {
+            self.admit_access(me, access)?;
+        }
+        Ok(self.heap.read(access.object, access.offset, kind))
+    }
+
+    #[inline(always)]
+    fn write(&mut self, me: &Thread, access: Pending, kind: Kind, value: u64) -> Flow {
+        if self.heap.is_shared(access.object) {
+            self.admit_write(me, access, kind, value)?;
+        }
+        self.heap.write(access.object, access.offset, kind, value);
+        Ok(())
+    }
+
+    fn admit_write(&mut self, me: &Thread, access: Pending, kind: Kind, value: u64) -> Flow {
+        let layout = &self.program.layout;
+        if access.object < layout.first_global {
+            return fault("a constant is written to");
+        }
+        if self.levels.of(access.class) == Level::Frozen {
+            let is_harmless = self.heap.read(access.object, access.offset, kind) == value
+                && (access.is_volatile || !self.wants_races);
+            let (object, offset) = layout.has_spawned;
+            if !is_harmless && self.heap.read(object, offset, Kind::Int) != 0 {
+                let level = if access.is_volatile { Level::Visible } else { Level::Guarded };
+                self.refute(access.class, level)?;
+            }
+        } else {
+            self.admit_access(me, access)?;
+        }
+        if kind == Kind::Ref {
+            self.heap.share(value as u32, layout);
+        }
+        Ok(())
+    }
+
+    /// Ends the turn, which relies on an assumption that is false. A replay relies on none.
+    pub(super) fn refute(&mut self, class: u32, level: Level) -> Flow {
+        if !self.is_replaying() {
+            return Err(Stop::End(End::Refuted(class, level)));
+        }
+        self.levels.lower(class, level);
+        Ok(())
+    }
+
+    fn admit_access(&mut self, me: &Thread, access: Pending) -> Flow {
+        let Pending { object, offset, class, is_write, is_volatile } = access;
+        let is_guarded = self.levels.of(class) == Level::Guarded;
+        let may_race = !is_volatile && !self.turn.is_alone;
+        if self.pace != Pace::Coarse {
+            let is_due = may_race && self.turn.steps > 0 && me.atomic.is_none();
+            return if self.pace == Pace::Fine && is_due {
+                Err(PAUSE)
+            } else {
+                self.admit(me, Effect::Visible)
+            };
+        }
+        self.admit(me, if is_guarded { Effect::Guarded } else { Effect::Visible })?;
+        if may_race && (is_guarded || self.wants_races) && object < self.heap.first_new {
+            self.turn.accesses.push(Access {
+                address: self.heap.address(object, offset),
+                class,
+                is_write,
+                is_atomic: me.atomic.is_some(),
+                monitor: self.turn.monitor,
+                steps: self.turn.steps,
+            });
+        }
+        Ok(())
+    }
+}

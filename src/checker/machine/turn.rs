@@ -1,0 +1,212 @@
+//! Where a turn ends, so that other threads may run.
+//!
+//! A turn is a transaction in Lipton's sense: at most one blocking command, which comes first of
+//! those that synchronise; then at most one command that commutes with nothing; then releases.
+//! Accesses to guarded data come before the last two, which is what lets races be found by
+//! comparing the turns that begin in one state.
+
+use smallvec::SmallVec;
+
+use super::{Access, Flow, Level, Machine, PAUSE, Thread, fault};
+use crate::checker::{Obstacle, Setback};
+
+/// How many steps a turn may take before it ends at a loop or a call, among others and alone.
+const BUDGET: [u64; 2] = [1 << 16, 1 << 20];
+const LONGEST_ATOMIC_CALL: u64 = 1 << 26;
+/// Each choice runs the turn again from its beginning, so that should be near.
+const LONGEST_WAY_TO_A_CHOICE: u64 = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    Coarse,
+    /// Assumes nothing of guarded data, and pauses before every access that could race.
+    Fine,
+    /// This many steps, whatever they are, and then to the end of any atomic call.
+    Exactly(u64),
+    /// One step, even within an atomic call.
+    Single,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Paused,
+    /// Just after failing one of the model's properties.
+    Failed(u32),
+    /// The others leave no state.
+    Blocked,
+    Dropped,
+    Refuted(u32, Level),
+    Stuck(Obstacle),
+}
+
+/// How a command bears on other threads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effect {
+    Guarded,
+    Acquire,
+    Release,
+    Visible,
+    /// Visible, and it may block.
+    Contended,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Phase {
+    #[default]
+    Fresh,
+    Begun,
+    Committed,
+}
+
+#[derive(Default)]
+pub(crate) struct Turn {
+    pub steps: u64,
+    /// How many of the steps belong to an atomic call that has not returned.
+    pub unfinished: u64,
+    pub accesses: Vec<Access>,
+    /// The threads for which a blocked thread waits, each with whether nothing else can free it.
+    pub blockers: SmallVec<[(usize, bool); 2]>,
+    /// More of those, by their handles.
+    pub(super) blames: SmallVec<[(u32, bool); 2]>,
+    pub doubt: Option<Box<Setback>>,
+    pub(super) limit: u64,
+    pub(super) budget: u64,
+    pub(super) atomic_start: u64,
+    /// The monitor that the turn has taken, or null.
+    pub(super) monitor: u32,
+    pub(super) is_alone: bool,
+    /// An atomic call has had an effect, and so must run to its end.
+    pub(super) is_critical: bool,
+    phase: Phase,
+    has_chosen: bool,
+    loops: u32,
+    endless_loops: u32,
+    /// A loop head as it was some rounds ago: its frame, the heap's version and the locals.
+    earlier: ((u32, u32, u32), Vec<u64>),
+}
+
+impl Turn {
+    pub(super) fn finish(&mut self, me: &Thread) {
+        self.unfinished = if me.atomic.is_some() { self.steps - self.atomic_start } else { 0 };
+    }
+
+    pub(super) fn commit(&mut self) {
+        self.phase = Phase::Committed;
+    }
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(super) fn is_replaying(&self) -> bool {
+        matches!(self.pace, Pace::Exactly(_) | Pace::Single)
+    }
+
+    /// The thread that is to run has been taken out of `threads`.
+    pub(super) fn begin_turn(&mut self) {
+        let turn = &mut self.turn;
+        turn.is_alone = self.joins_steps && !self.threads.iter().any(|own| own.is_alive);
+        turn.budget = BUDGET[usize::from(turn.is_alone)];
+        turn.limit = match self.pace {
+            Pace::Exactly(steps) => steps,
+            Pace::Single => 1,
+            Pace::Coarse | Pace::Fine => LONGEST_ATOMIC_CALL,
+        };
+        (turn.steps, turn.atomic_start, turn.monitor) = (0, 0, 0);
+        (turn.phase, turn.has_chosen, turn.is_critical) = (Phase::Fresh, false, false);
+        (turn.loops, turn.endless_loops, turn.doubt) = (0, 0, None);
+        turn.accesses.clear();
+        turn.blames.clear();
+        turn.blockers.clear();
+    }
+
+    /// Called before each step past the limit.
+    #[cold]
+    pub(super) fn at_limit(&self, me: &Thread) -> Flow {
+        match me.atomic {
+            Some(_) if self.turn.steps - self.turn.atomic_start >= LONGEST_ATOMIC_CALL => {
+                fault("an atomic call does not end")
+            }
+            Some(_) if self.pace != Pace::Single => Ok(()),
+            _ => Err(PAUSE),
+        }
+    }
+
+    /// Pauses before a command, unless it fits into this turn.
+    #[inline]
+    pub(super) fn admit(&mut self, me: &Thread, effect: Effect) -> Flow {
+        if self.turn.is_critical || self.is_replaying() {
+            return Ok(());
+        }
+        let effect = match (me.atomic, effect) {
+            (Some((_, true)), _) => Effect::Contended,
+            (Some(_), _) => Effect::Visible,
+            (None, _) if !self.joins_steps => Effect::Contended,
+            (None, effect) => effect,
+        };
+        let turn = &mut self.turn;
+        if turn.is_alone && !turn.has_chosen {
+            turn.phase = Phase::Fresh;
+        }
+        turn.phase = match (effect, turn.phase) {
+            (Effect::Guarded, Phase::Fresh | Phase::Begun) => turn.phase,
+            (Effect::Acquire, Phase::Fresh) => Phase::Begun,
+            (Effect::Contended, Phase::Fresh)
+            | (Effect::Visible, Phase::Fresh | Phase::Begun)
+            | (Effect::Release, _) => Phase::Committed,
+            _ => return Err(PAUSE),
+        };
+        turn.is_critical = me.atomic.is_some();
+        Ok(())
+    }
+
+    /// A turn makes one choice, so that the runs that choices lead to can meet again.
+    pub(super) fn admit_choice(&mut self, me: &Thread, effect: Effect) -> Flow {
+        if self.turn.is_critical || self.is_replaying() {
+            return Ok(());
+        }
+        if self.turn.has_chosen || self.turn.steps > LONGEST_WAY_TO_A_CHOICE {
+            return Err(PAUSE);
+        }
+        self.admit(me, effect)?;
+        self.turn.phase = self.turn.phase.max(Phase::Begun);
+        self.turn.has_chosen = true;
+        Ok(())
+    }
+
+    /// Pauses before a command that leaves no state, if others could see what came before it.
+    pub(super) fn admit_dead_end(&mut self, me: &Thread) -> Flow {
+        self.admit(me, Effect::Contended)
+    }
+
+    /// Pauses a long turn just after a call or a throw.
+    #[inline]
+    pub(super) fn rest(&self, me: &Thread) -> Flow {
+        let is_due = self.turn.steps >= self.turn.budget;
+        if is_due && me.atomic.is_none() && !self.is_replaying() { Err(PAUSE) } else { Ok(()) }
+    }
+
+    /// The same just after a jump back, and sooner in a loop that will not end by itself.
+    #[inline]
+    pub(super) fn rest_in_loop(&mut self, me: &Thread, is_endless: bool) -> Flow {
+        let turn = &mut self.turn;
+        turn.loops += 1;
+        if is_endless {
+            turn.endless_loops += 1;
+            // Storing a state takes time in proportion to its size.
+            let least = if turn.is_alone { 4096 + 8 * u64::from(self.heap.first_new) } else { 0 };
+            if turn.endless_loops > 1 && turn.steps >= least {
+                turn.budget = 0;
+            }
+        } else if matches!(turn.loops, 16..20 | 256..272) {
+            let (head, locals) =
+                ((me.pc, me.base, self.heap.version), &me.stack[me.base as usize..]);
+            if matches!(turn.loops, 16 | 256) {
+                turn.earlier.0 = head;
+                locals.clone_into(&mut turn.earlier.1);
+            } else if turn.earlier.0 == head && turn.earlier.1 == locals {
+                turn.budget = 0;
+            }
+        }
+        self.rest(me)
+    }
+}

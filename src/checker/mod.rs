@@ -1,0 +1,22 @@
+//! The built-in checker: explores every run of a BIR model. It knows nothing of Java.
+//!
+//! `docs/checker.md` says why each reduction keeps every verdict.
+
+mod layout;
+mod machine;
+mod options;
+mod program;
+mod report;
+mod search;
+mod states;
+mod trace;
+mod waits;
+mod witness;
+
+pub(crate) use options::{Bound, Control, Limits, Options, Reduction};
+pub(crate) use report::{
+    Counterexample, Obstacle, Outcome, Place, Property, Report, Setback, Statistics, Step, Waiter,
+};
+pub(crate) use search::check;
+pub(crate) use trace::replay;
+pub(crate) use witness::{Stretch, Witness};

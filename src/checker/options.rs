@@ -1,0 +1,105 @@
+//! What the checker is asked, and how far it may go.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{Obstacle, Property, Statistics};
+use crate::solver::Deadline;
+
+/// A way to do less work. None changes a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reduction {
+    Quick,
+    Transactions,
+    Protected,
+    Local,
+    Dead,
+    Canonical,
+    Symmetry,
+}
+
+impl Reduction {
+    pub const ALL: [(Self, &str); 7] = [
+        (Self::Quick, "quick"),
+        (Self::Transactions, "transactions"),
+        (Self::Protected, "protected"),
+        (Self::Local, "local"),
+        (Self::Dead, "dead"),
+        (Self::Canonical, "canonical"),
+        (Self::Symmetry, "symmetry"),
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bound {
+    Objects,
+    Threads,
+    Frames,
+    Choices,
+    Memory,
+    Time,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub objects: usize,
+    pub threads: usize,
+    pub frames: usize,
+    pub choices: u32,
+    pub megabytes: usize,
+}
+
+impl Limits {
+    pub const DEFAULT: Self = Self {
+        objects: 1_000_000,
+        threads: 1000,
+        frames: 10_000,
+        choices: 65_536,
+        megabytes: 2048,
+    };
+
+    pub(super) fn bytes(&self) -> usize {
+        self.megabytes.saturating_mul(1 << 20)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Options {
+    pub properties: Vec<Property>,
+    /// Whether to go on after the first violation.
+    pub wants_all: bool,
+    pub switched_off: Vec<Reduction>,
+    pub limits: Limits,
+    pub workers: usize,
+    pub seed: u64,
+}
+
+impl Options {
+    pub(super) fn uses(&self, reduction: Reduction) -> bool {
+        !self.switched_off.contains(&reduction)
+    }
+
+    pub(super) fn wants(&self, property: Property) -> bool {
+        self.properties.contains(&property)
+    }
+}
+
+/// How a search is watched and stopped from outside.
+#[derive(Clone, Copy)]
+pub(crate) struct Control<'a> {
+    pub deadline: Deadline,
+    pub is_interrupted: &'a AtomicBool,
+    /// Called often.
+    pub progress: &'a (dyn Fn(&Statistics) + Sync),
+}
+
+impl Control<'_> {
+    pub(super) fn go_on(&self) -> Result<(), Obstacle> {
+        if self.is_interrupted.load(Ordering::Relaxed) {
+            Err(Obstacle::Interrupted)
+        } else if self.deadline.has_passed() {
+            Err(Obstacle::Bound(Bound::Time))
+        } else {
+            Ok(())
+        }
+    }
+}

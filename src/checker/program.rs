@@ -1,0 +1,325 @@
+//! A model compiled for the machine: one instruction for each command, in one array.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::layout::{Layout, bits};
+use super::{Options, Place, Property, Reduction};
+use crate::bir::{
+    Binary, Builtin, Code, Command, Gap, Kind, Liveness, Local, Math, Model, Op, Operand, ProcId,
+    Relevance, Scalar, Test, Trap,
+};
+
+/// Marks an operand as an index into [`Program::literals`], and not a local.
+pub(super) const LITERAL: u32 = 1 << 31;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Opcode {
+    Skip,
+    Copy,
+    AddInt,
+    Binary(Binary, Kind),
+    Neg(Kind),
+    Convert(Kind, Scalar),
+    Math(Math),
+    Goto,
+    /// On `int`s, which have to be widened, or else on whole words.
+    BranchInt(Test),
+    Branch(Test),
+    Switch,
+    Return,
+    New,
+    NewArray,
+    Is,
+    Cast,
+    Intern,
+    Get,
+    Put,
+    Load(Kind),
+    Store(Kind),
+    Length,
+    NotNull,
+    Call,
+    Dispatch,
+    Once,
+    Spawn,
+    /// Says whether the value chosen matters.
+    Choose(Kind, bool),
+    Fail,
+    Gap(Gap),
+    Builtin(Builtin),
+}
+
+/// `a` and `b` are mostly operands, and `c` a target, a type, a cell or a procedure. A call's
+/// arguments are `b` of [`Program::arguments`] from `a` on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Instruction {
+    pub opcode: Opcode,
+    /// Whether it jumps back in a loop that has no way out.
+    pub is_endless: bool,
+    pub to: u32,
+    pub a: u32,
+    pub b: u32,
+    pub c: u32,
+}
+
+pub(super) struct Routine {
+    pub entry: u32,
+    /// Its locals, and one more for results that nothing takes.
+    pub size: u32,
+    pub is_atomic: bool,
+    pub may_block: bool,
+    /// For each command, what a state keeps before it and during its call.
+    kept: OnceLock<Vec<[Box<[Slot]>; 2]>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub index: u32,
+    pub kind: Kind,
+}
+
+pub(super) struct Program<'m> {
+    pub model: &'m Model,
+    pub options: &'m Options,
+    pub layout: Layout,
+    pub instructions: Vec<Instruction>,
+    pub routines: Vec<Routine>,
+    pub literals: Vec<u64>,
+    pub arguments: Vec<u32>,
+    /// From a method and a type to a procedure.
+    pub cases: FxHashMap<(u32, u32), u32>,
+    /// Whether a command can tell that a thread has not ended yet.
+    pub watches_ends: bool,
+    pub null_trap: Option<ProcId>,
+    owners: Vec<ProcId>,
+    relevance: Relevance,
+}
+
+impl<'m> Program<'m> {
+    pub fn new(model: &'m Model, options: &'m Options) -> Self {
+        let relevance = match options.uses(Reduction::Dead) {
+            true => Relevance::new(model),
+            false => Relevance::everything(model),
+        };
+        let cases = model.methods.iter().zip(0..).flat_map(|(method, at)| {
+            method.cases.iter().map(move |&(ty, procedure)| ((at, ty.0), procedure.0))
+        });
+        let mut program = Self {
+            model,
+            options,
+            layout: Layout::new(model, &relevance),
+            instructions: Vec::new(),
+            routines: Vec::new(),
+            literals: Vec::new(),
+            arguments: Vec::new(),
+            cases: cases.collect(),
+            watches_ends: model.commands().any(|own| own.op == Op::Builtin(Builtin::Ended)),
+            null_trap: model.trap(Trap::Null),
+            owners: Vec::new(),
+            relevance,
+        };
+        for (at, may_block) in blockers(model).into_iter().enumerate() {
+            program.add(ProcId::at(at), may_block);
+        }
+        program
+    }
+
+    #[inline]
+    pub fn owner(&self, pc: u32) -> ProcId {
+        self.owners[pc as usize]
+    }
+
+    #[inline]
+    pub fn routine(&self, pc: u32) -> &Routine {
+        &self.routines[self.owner(pc).index()]
+    }
+
+    pub fn code(&self, pc: u32) -> &'m Code {
+        &self.model[self.owner(pc)].code
+    }
+
+    pub fn command(&self, pc: u32) -> &'m Command {
+        &self.code(pc).commands[(pc - self.routine(pc).entry) as usize]
+    }
+
+    pub fn is_users(&self, pc: u32) -> bool {
+        self.model[self.owner(pc)].file.is_some()
+    }
+
+    pub fn place(&self, pc: u32) -> Option<Place> {
+        Some(Place { file: self.model[self.owner(pc)].file.clone()?, line: self.command(pc).line })
+    }
+
+    /// The locals that a state keeps of a frame.
+    #[inline]
+    pub fn kept(&self, pc: u32, is_calling: bool) -> &[Slot] {
+        let routine = self.routine(pc);
+        let all = routine.kept.get_or_init(|| self.find_kept(self.owner(pc)));
+        &all[(pc - routine.entry) as usize][usize::from(is_calling)]
+    }
+
+    fn find_kept(&self, id: ProcId) -> Vec<[Box<[Slot]>; 2]> {
+        let code = &self.model[id].code;
+        let slots = |locals: &[Local]| {
+            locals.iter().map(|&local| Slot { index: local.0, kind: code.kind(local) }).collect()
+        };
+        if !self.options.uses(Reduction::Dead) {
+            let all: Vec<_> = (0..code.locals.len()).map(Local::at).collect();
+            return vec![[slots(&all), slots(&all)]; code.commands.len()];
+        }
+        let live =
+            Liveness::new(code, |own, local| self.relevance.read(self.model, id, own, local));
+        (0..code.commands.len())
+            .map(|at| [slots(live.before(at)), slots(&live.during(code, at))])
+            .collect()
+    }
+
+    fn add(&mut self, id: ProcId, may_block: bool) {
+        let (procedure, entry) = (&self.model[id], self.instructions.len() as u32);
+        let (size, is_atomic) = (procedure.code.locals.len() as u32 + 1, procedure.is_atomic);
+        self.routines.push(Routine { entry, size, is_atomic, may_block, kept: OnceLock::new() });
+        let exits = exits(&procedure.code);
+        for (command, has_exit) in procedure.code.commands.iter().zip(exits) {
+            let instruction = self.compile(id, entry, command);
+            self.instructions.push(Instruction { is_endless: !has_exit, ..instruction });
+            self.owners.push(id);
+        }
+    }
+
+    fn operand(&mut self, operand: Operand) -> u32 {
+        operand.local().map_or_else(|| self.literal(bits(operand)), |local| local.0)
+    }
+
+    fn literal(&mut self, value: u64) -> u32 {
+        self.literals.push(value);
+        LITERAL | (self.literals.len() as u32 - 1)
+    }
+
+    fn compile(&mut self, id: ProcId, entry: u32, command: &Command) -> Instruction {
+        let code = &self.model[id].code;
+        let to = command.to.map_or(code.locals.len() as u32, |to| to.0);
+        let first = self.arguments.len();
+        for &operand in &command.operands {
+            let operand = self.operand(operand);
+            self.arguments.push(operand);
+        }
+        let [mut a, mut b, mut c] =
+            [0, 1, 2].map(|at| self.arguments.get(first + at).copied().unwrap_or(to));
+        let kind = |at: usize| code.kind(command.operands[at]);
+        let matters = command.to.is_some_and(|to| self.relevance.local(id, to));
+        let mut with = |opcode, id: u32| {
+            c = id;
+            opcode
+        };
+        let opcode = match command.op {
+            // Its operands may be dead, and so hold anything.
+            _ if !matters && command.is_pure(&code.locals) => Opcode::Skip,
+            Op::Copy | Op::Builtin(Builtin::Bits) => Opcode::Copy,
+            Op::Binary(Binary::Add) if kind(0) == Kind::Int => Opcode::AddInt,
+            Op::Binary(op) => Opcode::Binary(op, kind(0)),
+            Op::Convert(scalar) => Opcode::Convert(kind(0), scalar),
+            Op::Math(function) => Opcode::Math(function),
+            Op::Goto(target) => with(Opcode::Goto, entry + target),
+            Op::Branch(test, target) if kind(0) == Kind::Int => {
+                with(Opcode::BranchInt(test), entry + target)
+            }
+            Op::Branch(test, target) => with(Opcode::Branch(test), entry + target),
+            Op::Switch(..) => with(Opcode::Switch, entry),
+            Op::Return => Opcode::Return,
+            Op::New(ty) if command.operands.is_empty() => with(Opcode::New, ty.0),
+            Op::New(ty) => with(Opcode::NewArray, ty.0),
+            Op::Is(ty) => with(Opcode::Is, ty.0),
+            Op::Cast(ty) => with(Opcode::Cast, ty.0),
+            Op::Intern(ty) => with(Opcode::Intern, self.layout.interned[&ty.0]),
+            Op::Get(field) => with(Opcode::Get, field.0),
+            Op::Put(field) => with(Opcode::Put, field.0),
+            Op::Read(global) | Op::Write(global) => {
+                let (object, cell) = self.layout.global(global);
+                (a, b) = (self.literal(object.into()), a);
+                with(if command.to.is_some() { Opcode::Get } else { Opcode::Put }, cell)
+            }
+            Op::Call(callee) => with(Opcode::Call, callee.0),
+            Op::Dispatch(method) => with(Opcode::Dispatch, method.0),
+            Op::Once(callee) => with(Opcode::Once, callee.0),
+            Op::Spawn(callee) => with(Opcode::Spawn, callee.0),
+            Op::Fail(ref name) => {
+                let at = self.model.properties.iter().position(|own| **own == **name);
+                let at = at.expect("the model is valid") as u32;
+                let is_wanted = self.options.wants(Property::Declared(at));
+                with(if is_wanted { Opcode::Fail } else { Opcode::Skip }, at)
+            }
+            Op::Gap(gap, _) => Opcode::Gap(gap),
+            Op::Builtin(builtin) => match builtin {
+                Builtin::Neg => Opcode::Neg(kind(0)),
+                Builtin::Load => Opcode::Load(code.kind(Local(to))),
+                Builtin::Store => Opcode::Store(kind(2)),
+                Builtin::Length => Opcode::Length,
+                Builtin::NotNull => Opcode::NotNull,
+                Builtin::Choose => Opcode::Choose(kind(0), matters),
+                Builtin::Print => Opcode::Skip,
+                _ => Opcode::Builtin(builtin),
+            },
+        };
+        match opcode {
+            Opcode::Call | Opcode::Dispatch => {
+                (a, b) = (first as u32, command.operands.len() as u32)
+            }
+            _ => self.arguments.truncate(first),
+        }
+        Instruction { opcode, is_endless: false, to, a, b, c }
+    }
+}
+
+/// Marks the nodes that can reach one of `pending`, given the sources of each node's edges.
+fn reaching(sources: &[Vec<usize>], mut pending: Vec<usize>) -> Vec<bool> {
+    let mut is_marked = vec![false; sources.len()];
+    while let Some(node) = pending.pop() {
+        if !std::mem::replace(&mut is_marked[node], true) {
+            pending.extend(&sources[node]);
+        }
+    }
+    is_marked
+}
+
+/// For each command, whether a `return` can follow it if nothing is thrown.
+fn exits(code: &Code) -> Vec<bool> {
+    let size = code.commands.len();
+    if !code.commands.iter().zip(0..).any(|(own, at)| own.op.targets().any(|to| to <= at)) {
+        return vec![true; size];
+    }
+    let mut sources = vec![Vec::new(); size];
+    for (at, command) in code.commands.iter().enumerate() {
+        let next = command.op.falls_through().then_some(at + 1);
+        command.op.targets().map(|to| to as usize).chain(next).for_each(|to| sources[to].push(at));
+    }
+    reaching(&sources, (0..size).filter(|&at| code.commands[at].op == Op::Return).collect())
+}
+
+/// For each procedure, whether a call of it may block.
+fn blockers(model: &Model) -> Vec<bool> {
+    use Builtin::{Await, Join, Lock, Pass, Relock};
+    let first_method = model.procedures.len();
+    let mut callers = vec![Vec::new(); first_method + model.methods.len()];
+    let mut blocking = Vec::new();
+    for (method, at) in model.methods.iter().zip(first_method..) {
+        method.cases.iter().for_each(|case| callers[case.1.index()].push(at));
+    }
+    for (at, procedure) in model.procedures.iter().enumerate() {
+        for command in &procedure.code.commands {
+            match command.op {
+                Op::Call(callee) => callers[callee.index()].push(at),
+                Op::Dispatch(method) => callers[first_method + method.index()].push(at),
+                Op::Once(_) | Op::Builtin(Await | Join | Lock | Pass | Relock) => blocking.push(at),
+                _ => {}
+            }
+        }
+    }
+    let mut may_block = reaching(&callers, blocking);
+    may_block.truncate(first_method);
+    if model.traps.iter().any(|trap| may_block[trap.1.index()]) {
+        may_block.fill(true);
+    }
+    may_block
+}

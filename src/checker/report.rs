@@ -1,0 +1,133 @@
+//! What the checker finds.
+
+use super::{Bound, Witness};
+use crate::bir::{Gap, Model};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Property {
+    /// One of those that the model declares.
+    Declared(u32),
+    Deadlock,
+    Race,
+}
+
+impl Property {
+    pub fn all(model: &Model) -> impl Iterator<Item = Self> + use<> {
+        (0..model.properties.len() as u32).map(Self::Declared).chain([Self::Deadlock, Self::Race])
+    }
+
+    pub fn name(self, model: &Model) -> &str {
+        match self {
+            Self::Declared(at) => &model.properties[at as usize],
+            Self::Deadlock => "deadlock",
+            Self::Race => "race",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Report {
+    pub outcomes: Vec<(Property, Outcome)>,
+    /// Why the search was not complete, unless it stopped at a violation.
+    pub setbacks: Vec<Setback>,
+    pub statistics: Statistics,
+}
+
+#[derive(Debug)]
+pub(crate) enum Outcome {
+    Holds,
+    Violated(Box<Counterexample>),
+    Unknown,
+}
+
+/// Of the last exhaustive search.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Statistics {
+    pub states: usize,
+    pub transitions: u64,
+    pub bytes: usize,
+    pub seconds: f64,
+    /// How often the search began again, having learnt that some data is unprotected.
+    pub restarts: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    Gap(Gap),
+    Bound(Bound),
+    /// The model breaks a rule of BIR that only running it shows.
+    Fault(&'static str),
+    /// A violation was found that its replay does not show.
+    Unconfirmed,
+    Interrupted,
+}
+
+/// An obstacle, with where it was met.
+#[derive(Clone, Debug)]
+pub(crate) struct Setback {
+    pub obstacle: Obstacle,
+    /// What a gap says of itself.
+    pub text: String,
+    pub place: Option<Place>,
+    /// The library procedure that was called at `place`.
+    pub call: Option<String>,
+}
+
+impl From<Obstacle> for Setback {
+    fn from(obstacle: Obstacle) -> Self {
+        Self { obstacle, text: String::new(), place: None, call: None }
+    }
+}
+
+/// A line of the user's code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub file: String,
+    pub line: u32,
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.line {
+            0 => f.write_str(&self.file),
+            line => write!(f, "{}:{line}", self.file),
+        }
+    }
+}
+
+/// A violation that has been replayed without any reduction.
+#[derive(Debug)]
+pub(crate) struct Counterexample {
+    pub message: String,
+    /// The lines at fault, each with what happens there.
+    pub places: Vec<(Place, String)>,
+    pub steps: Vec<Step>,
+    pub waiters: Vec<Waiter>,
+    pub output: String,
+    pub witness: Witness,
+}
+
+/// What one thread does on one line.
+#[derive(Debug)]
+pub(crate) struct Step {
+    pub thread: String,
+    pub place: Place,
+    /// In words, and in order.
+    pub events: Vec<String>,
+    /// The variables assigned, with their new values.
+    pub changes: Vec<(String, String)>,
+    /// How many steps of this thread are left out just before this one.
+    pub omitted: usize,
+}
+
+/// A thread in a deadlock.
+#[derive(Debug)]
+pub(crate) struct Waiter {
+    pub thread: String,
+    pub place: Option<Place>,
+    pub holds: Vec<String>,
+    /// In words that follow "waits".
+    pub waits: String,
+    /// The threads that stand in its way.
+    pub blockers: Vec<String>,
+}

@@ -1,0 +1,190 @@
+//! The exhaustive search, breadth first.
+//!
+//! Workers expand states side by side, but their results are taken in the order of the states. So
+//! what is found, and by which path, is the same with any number of workers.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use super::explorer::{Cut, Event, Explorer};
+use super::ledger::Ledger;
+use super::quick::Hunt;
+use super::rounds::{Item, Round};
+use crate::checker::machine::{Level, Levels};
+use crate::checker::program::Program;
+use crate::checker::states::{Refusal, Root, Store, Visited};
+use crate::checker::{Bound, Control, Obstacle, Property};
+
+/// About how much work a round has, and the least that is worth another thread.
+const WORK_OF_A_ROUND: u64 = 4_000_000;
+const WORK_FOR_A_THREAD: u64 = 30_000;
+/// Each time that the search has done this much work, the hunt gets a part of it more.
+const WORK_BETWEEN_HUNTS: u64 = 20_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    Complete,
+    Cut,
+    /// The search must begin again, with less assumed of a class.
+    Refuted(u32, Level),
+}
+
+pub(super) type Going<T = ()> = ControlFlow<Ending, T>;
+
+pub(super) struct Search<'p> {
+    pub program: &'p Program<'p>,
+    pub store: Store,
+    pub visited: Visited,
+    pub explorers: Vec<Explorer<'p>>,
+    /// The states before this one have been expanded.
+    next: usize,
+    /// The states with a cycle of waits that might be broken.
+    suspects: Vec<u32>,
+    began: Instant,
+    next_hunt: u64,
+}
+
+impl<'p> Search<'p> {
+    pub fn new(program: &'p Program, levels: &Levels, control: Control<'p>) -> Self {
+        let workers = 0..program.options.workers.max(1);
+        Self {
+            program,
+            store: Store::new(),
+            visited: Visited::default(),
+            explorers: workers.map(|_| Explorer::new(program, levels, control)).collect(),
+            next: 0,
+            suspects: Vec::new(),
+            began: Instant::now(),
+            next_hunt: 0,
+        }
+    }
+
+    pub fn run(mut self, ledger: &mut Ledger, hunt: Option<&mut Hunt>) -> Ending {
+        ledger.statistics.transitions = 0;
+        let ending = self.explore(ledger, hunt).break_value().unwrap_or(Ending::Complete);
+        self.count(ledger);
+        ending
+    }
+
+    fn count(&self, ledger: &mut Ledger) {
+        ledger.statistics.states = self.visited.roots().len();
+        ledger.statistics.bytes = self.store.bytes() + self.visited.bytes();
+        ledger.statistics.seconds = self.began.elapsed().as_secs_f64();
+    }
+
+    fn explore(&mut self, ledger: &mut Ledger, mut hunt: Option<&mut Hunt>) -> Going {
+        let first = self.store_as_is(ledger)?;
+        self.visited.insert(first, 0);
+        self.next_hunt = ledger.work + WORK_BETWEEN_HUNTS;
+        let mut work_of_a_state = WORK_OF_A_ROUND;
+        while self.next < self.visited.roots().len() {
+            self.make_room(ledger, 0)?;
+            let size =
+                (WORK_OF_A_ROUND / work_of_a_state).max(self.explorers.len() as u64) as usize;
+            let states = self.next..self.visited.roots().len().min(self.next + size);
+            let worth = (states.len() as u64 * work_of_a_state / WORK_FOR_A_THREAD) as usize;
+            let workers = worth.clamp(1, self.explorers.len().min(states.len()));
+            let properties = self.program.options.properties.iter().copied();
+            let sought: Vec<_> = properties.filter(|&own| ledger.seeks(own)).collect();
+            let (work, next) = (ledger.work, self.next);
+            let round =
+                Round { store: &self.store, visited: &self.visited, states, sought: &sought };
+            for share in round.run(&mut self.explorers[..workers]) {
+                share.items.into_iter().try_for_each(|item| self.take(item, ledger, &mut hunt))?;
+                if let Some(Cut::Stopped(obstacle)) = share.cut {
+                    return stop(ledger, obstacle);
+                }
+            }
+            if self.next > next {
+                work_of_a_state = ((ledger.work - work) / (self.next - next) as u64).max(1);
+            }
+            self.count(ledger);
+            (ledger.control.progress)(&ledger.statistics);
+        }
+        let suspects = std::mem::take(&mut self.suspects);
+        self.judge_suspects(&suspects, ledger)
+    }
+
+    #[inline]
+    fn take(&mut self, item: Item, ledger: &mut Ledger, hunt: &mut Option<&mut Hunt>) -> Going {
+        match item {
+            Item::Successor(root) => drop(self.visited.insert(root, self.next)),
+            Item::Violation(property) if ledger.seeks(property) => {
+                let finding = self.finding(self.next, property, None, ledger)?;
+                ledger.record(finding);
+                if ledger.is_done() {
+                    return Going::Break(Ending::Cut);
+                }
+            }
+            Item::Cycle if self.suspects.last() != Some(&(self.next as u32)) => {
+                self.suspects
+                    .extend(ledger.is_open(Property::Deadlock).then_some(self.next as u32));
+            }
+            Item::Violation(_) | Item::Cycle => {}
+            Item::Refuted(class, level) => return Going::Break(Ending::Refuted(class, level)),
+            Item::Setback(setback) => ledger.set_back(*setback),
+            Item::Done { work, transitions } => {
+                self.next += 1;
+                ledger.work += work;
+                ledger.statistics.transitions += u64::from(transitions);
+                if ledger.work >= self.next_hunt {
+                    self.next_hunt = ledger.work + WORK_BETWEEN_HUNTS;
+                    hunt.iter_mut().for_each(|hunt| hunt.resume(ledger));
+                }
+                if ledger.is_done() {
+                    return Going::Break(Ending::Cut);
+                }
+            }
+        }
+        Going::Continue(())
+    }
+
+    /// Lets the store grow, within what is left beside the states and `other` bytes.
+    pub fn make_room(&mut self, ledger: &mut Ledger, other: usize) -> Going {
+        let most = self.program.options.limits.bytes();
+        // The table of states doubles when it is full.
+        let left = most.saturating_sub(self.visited.bytes() / 2 * 3 + other);
+        let is_addressable = self.visited.roots().len() < u32::MAX as usize / 2;
+        match self.store.grow(left) {
+            Ok(()) if self.store.bytes() <= left && is_addressable => Going::Continue(()),
+            _ => stop(ledger, Obstacle::Bound(Bound::Memory)),
+        }
+    }
+
+    /// Stores the state that the first explorer's machine is in.
+    pub fn store_as_is(&mut self, ledger: &mut Ledger) -> Going<Root> {
+        loop {
+            let Explorer { machine, codec, .. } = &mut self.explorers[0];
+            match codec.store_whole(machine, &self.store) {
+                Ok(root) => return Going::Continue(root),
+                Err(Refusal::Full) => self.make_room(ledger, 0)?,
+                Err(Refusal::TooManyObjects) => {
+                    return stop(ledger, Obstacle::Bound(Bound::Objects));
+                }
+            }
+        }
+    }
+
+    /// Expands one state on this thread, and gives what `pick` makes of its events.
+    pub fn expand<T>(
+        &mut self,
+        root: Root,
+        ledger: &mut Ledger,
+        mut pick: impl FnMut(&Explorer, Event) -> Option<T>,
+    ) -> Going<Vec<T>> {
+        loop {
+            let mut picked = Vec::new();
+            let tell = |explorer: &Explorer, event| picked.extend(pick(explorer, event));
+            match self.explorers[0].expand(&self.store, root, tell) {
+                Ok(()) => return Going::Continue(picked),
+                Err(Cut::Full) => self.make_room(ledger, 0)?,
+                Err(Cut::Stopped(obstacle)) => return stop(ledger, obstacle),
+            }
+        }
+    }
+}
+
+pub(super) fn stop<T>(ledger: &mut Ledger, obstacle: Obstacle) -> Going<T> {
+    ledger.set_back(obstacle.into());
+    Going::Break(Ending::Cut)
+}

@@ -1,0 +1,157 @@
+//! Finds everything that can happen next in one state.
+
+use super::conflicts::Conflicts;
+use crate::checker::machine::{End, Level, Levels, Machine, Pace};
+use crate::checker::program::Program;
+use crate::checker::states::{Codec, Refusal, Root, Store};
+use crate::checker::waits::Waits;
+use crate::checker::witness::Move;
+use crate::checker::{Bound, Control, Obstacle, Property, Setback};
+
+/// What a turn costs apart from its steps, in steps.
+pub(super) const WORK_OF_A_TURN: u64 = 60;
+
+pub(super) enum Event {
+    /// The machine is just after the turn of this thread.
+    Successor(Root, usize),
+    /// With the moves that lead from the state to the violation.
+    Violation(Property, Vec<Move>),
+    /// Some threads wait in a cycle, which another thread might break.
+    Cycle(Vec<usize>),
+    Refuted(u32, Level),
+    Setback(Box<Setback>),
+}
+
+/// Why a state was given up.
+pub(super) enum Cut {
+    Full,
+    Stopped(Obstacle),
+}
+
+/// Aligned so that workers do not share lines of the cache.
+#[repr(align(128))]
+pub(super) struct Explorer<'p> {
+    pub machine: Machine<'p>,
+    pub codec: Codec,
+    pub waits: Waits,
+    conflicts: Conflicts,
+    control: Control<'p>,
+    /// Of the last state.
+    pub work: u64,
+    pub transitions: u32,
+    work_unchecked: u64,
+}
+
+impl<'p> Explorer<'p> {
+    pub fn new(program: &'p Program, levels: &Levels, control: Control<'p>) -> Self {
+        let machine = Machine::new(program, levels.clone(), Pace::Coarse);
+        let (codec, waits, conflicts) = Default::default();
+        Self {
+            machine,
+            codec,
+            waits,
+            conflicts,
+            control,
+            work: 0,
+            transitions: 0,
+            work_unchecked: 0,
+        }
+    }
+
+    pub fn expand(
+        &mut self,
+        store: &Store,
+        root: Root,
+        mut tell: impl FnMut(&Self, Event),
+    ) -> Result<(), Cut> {
+        self.codec.load(&mut self.machine, store, root);
+        self.waits.clear(self.machine.threads.len());
+        self.conflicts.clear();
+        (self.work, self.transitions) = (0, 0);
+        for thread in 0..self.machine.threads.len() {
+            self.machine.choices.clear();
+            let mut has_turn = self.machine.is_alive(thread);
+            while has_turn {
+                let end = self.machine.take_turn(thread);
+                let judged = self.judge(store, thread, end, &mut tell);
+                self.machine.undo();
+                judged?;
+                has_turn = self.machine.choices.turn_over();
+            }
+        }
+        if self.machine.program.options.wants(Property::Deadlock) {
+            match self.waits.deadlocked() {
+                Some(threads) => {
+                    tell(self, Event::Violation(Property::Deadlock, self.approaches(&threads)))
+                }
+                None => self
+                    .waits
+                    .cycles(false)
+                    .into_iter()
+                    .for_each(|own| tell(self, Event::Cycle(own))),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn approaches(&self, threads: &[usize]) -> Vec<Move> {
+        threads.iter().map(|&thread| Move::approach(thread, self.waits.approach(thread))).collect()
+    }
+
+    #[inline]
+    fn judge(
+        &mut self,
+        store: &Store,
+        thread: usize,
+        end: End,
+        tell: &mut impl FnMut(&Self, Event),
+    ) -> Result<(), Cut> {
+        self.waits.note(&self.machine, thread, end);
+        if let Some(conflict) = self.conflicts.add(&self.machine, thread) {
+            if let Some(race) = conflict.race.filter(|_| self.machine.wants_races) {
+                tell(self, Event::Violation(Property::Race, race.into()));
+            }
+            if self.machine.levels.of(conflict.class) == Level::Guarded {
+                tell(self, Event::Refuted(conflict.class, Level::Visible));
+            }
+        }
+        if let Some(doubt) = self.machine.turn.doubt.take() {
+            tell(self, Event::Setback(doubt));
+        }
+        if let End::Failed(property) = end {
+            let last = Move::last(&self.machine, thread);
+            tell(self, Event::Violation(Property::Declared(property), vec![last]));
+        }
+        let setback = |own: &Self, obstacle| {
+            Event::Setback(Box::new(own.machine.setback(&own.machine.threads[thread], obstacle)))
+        };
+        match end {
+            End::Blocked | End::Dropped => {}
+            End::Refuted(class, level) => tell(self, Event::Refuted(class, level)),
+            End::Stuck(obstacle) => tell(self, setback(self, obstacle)),
+            End::Paused | End::Failed(_) if self.machine.is_over => self.transitions += 1,
+            End::Paused | End::Failed(_) => match self.codec.store_turn(&self.machine, store) {
+                Ok(root) => {
+                    self.transitions += 1;
+                    tell(self, Event::Successor(root, thread));
+                }
+                Err(Refusal::TooManyObjects) => {
+                    tell(self, setback(self, Obstacle::Bound(Bound::Objects)))
+                }
+                Err(Refusal::Full) => {
+                    self.codec.work = 0;
+                    return Err(Cut::Full);
+                }
+            },
+        }
+        let work =
+            WORK_OF_A_TURN + self.machine.turn.steps + 4 * std::mem::take(&mut self.codec.work);
+        self.work += work;
+        self.work_unchecked += work;
+        if self.work_unchecked > 1 << 16 {
+            self.work_unchecked = 0;
+            self.control.go_on().map_err(Cut::Stopped)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! Expands a batch of states on several threads, and gives the results in the batch's order.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use super::explorer::{Cut, Event, Explorer};
+use crate::checker::Property;
+use crate::checker::machine::Level;
+use crate::checker::states::{Root, Store, Visited};
+
+/// A round ends early rather than hold more results than this.
+const MOST_ITEMS: usize = 1 << 20;
+
+/// What expanding a state gave. Each state's items end with `Done`.
+pub(super) enum Item {
+    Successor(Root),
+    Violation(Property),
+    Cycle,
+    Refuted(u32, Level),
+    Setback(Box<crate::checker::Setback>),
+    Done { work: u64, transitions: u32 },
+}
+
+/// The items of some states that follow one another, up to any that was given up.
+pub(super) struct Share {
+    first: usize,
+    pub items: Vec<Item>,
+    pub cut: Option<Cut>,
+}
+
+pub(super) struct Round<'r> {
+    pub store: &'r Store,
+    pub visited: &'r Visited,
+    pub states: Range<usize>,
+    pub sought: &'r [Property],
+}
+
+impl Round<'_> {
+    /// The shares follow one another from the first state, and only the last may have been cut.
+    pub fn run(&self, explorers: &mut [Explorer]) -> Vec<Share> {
+        let size = (self.states.len() / (8 * explorers.len())).clamp(1, 64);
+        let (next, items) = (AtomicUsize::new(self.states.start), AtomicUsize::new(0));
+        let is_cut = AtomicBool::new(false);
+        let work = |explorer: &mut Explorer| {
+            let mut shares = Vec::new();
+            while !is_cut.load(Relaxed) && items.load(Relaxed) < MOST_ITEMS {
+                let first = next.fetch_add(size, Relaxed);
+                if first >= self.states.end {
+                    break;
+                }
+                let share = self.share(explorer, first..self.states.end.min(first + size));
+                is_cut.fetch_or(share.cut.is_some(), Relaxed);
+                items.fetch_add(share.items.len(), Relaxed);
+                shares.push(share);
+            }
+            shares
+        };
+        let (own, others) = explorers.split_first_mut().expect("there is a worker");
+        let mut shares = std::thread::scope(|scope| {
+            let start =
+                |other| std::thread::Builder::new().spawn_scoped(scope, || work(other)).ok();
+            let others: Vec<_> = others.iter_mut().filter_map(start).collect();
+            let mut shares = work(own);
+            for other in others {
+                shares
+                    .extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            shares
+        });
+        shares.sort_unstable_by_key(|share| share.first);
+        let whole = shares.iter().take_while(|share| share.cut.is_none()).count();
+        shares.truncate(whole + 1);
+        shares
+    }
+
+    fn share(&self, explorer: &mut Explorer, states: Range<usize>) -> Share {
+        let (first, mut items) = (states.start, Vec::with_capacity(4 * states.len()));
+        for &root in &self.visited.roots()[states] {
+            let before = items.len();
+            let expanded = explorer.expand(self.store, root, |_, event| match event {
+                Event::Successor(root, _) if self.visited.contains(root) => {}
+                Event::Successor(root, _) => items.push(Item::Successor(root)),
+                Event::Violation(own, _) if self.sought.contains(&own) => {
+                    items.push(Item::Violation(own))
+                }
+                Event::Violation(..) => {}
+                Event::Cycle(_) => items.push(Item::Cycle),
+                Event::Refuted(class, level) => items.push(Item::Refuted(class, level)),
+                Event::Setback(setback) => items.push(Item::Setback(setback)),
+            });
+            if let Err(cut) = expanded {
+                items.truncate(before);
+                return Share { first, items, cut: Some(cut) };
+            }
+            items.push(Item::Done { work: explorer.work, transitions: explorer.transitions });
+        }
+        Share { first, items, cut: None }
+    }
+}

@@ -1,0 +1,154 @@
+//! Makes a violating run easier to read: fewer threads, fewer turns and fewer switches.
+
+use super::explorer::WORK_OF_A_TURN;
+use super::ledger::Finding;
+use crate::checker::Property;
+use crate::checker::machine::{Choices, End, Machine, Pace};
+use crate::checker::waits::Waits;
+use crate::checker::witness::Move;
+
+/// A fraction of a second.
+const MOST_WORK: u64 = 30_000_000;
+
+/// The class of the data on which a thread is about to race with another.
+pub(super) fn racing(machine: &Machine, thread: usize) -> Option<u32> {
+    let next = |at: usize| {
+        let own = &machine.threads[at];
+        machine.next_access(own).filter(|_| own.atomic.is_none() && !machine.is_over)
+    };
+    let own = next(thread)?;
+    let mut others = (0..machine.threads.len()).filter(|&at| at != thread).filter_map(next);
+    others.any(|other| own.races_with(&other)).then_some(own.class)
+}
+
+/// If the machine's state is certainly a deadlock, how its threads get to where they wait.
+pub(super) fn deadlock(machine: &mut Machine, work: &mut u64) -> Option<Vec<Move>> {
+    let waits = Waits::survey(machine, work);
+    let approach = |thread| Move::approach(thread, waits.approach(thread));
+    Some(waits.deadlocked()?.into_iter().map(approach).collect())
+}
+
+struct Shortener<'s, 'p> {
+    machine: &'s mut Machine<'p>,
+    found: &'s Finding,
+    best: (Vec<Move>, Vec<Move>),
+    work: u64,
+}
+
+/// The machine must have the finding's pace and levels.
+pub(super) fn shorten(machine: &mut Machine, found: &Finding) -> Option<Finding> {
+    let mut own = Shortener { machine, found, best: (Vec::new(), Vec::new()), work: 0 };
+    own.best = own.attempt(&found.moves)?;
+    while own.work < MOST_WORK && (own.drop_tails() | own.drop_runs() | own.join_runs()) {}
+    let (moves, approaches) = own.best;
+    Some(Finding { moves, approaches, levels: found.levels.clone(), ..*found })
+}
+
+/// The stretches of one thread's turns, by their first positions and their ends.
+fn runs(moves: &[Move]) -> Vec<std::ops::Range<usize>> {
+    let mut start = 0;
+    let next = |run: &[Move]| {
+        start += run.len();
+        start - run.len()..start
+    };
+    moves.chunk_by(|a, b| a.thread == b.thread).map(next).collect()
+}
+
+impl Shortener<'_, '_> {
+    /// Gives these threads their turns, as far as they can take them, until the violation shows.
+    fn attempt(&mut self, moves: &[Move]) -> Option<(Vec<Move>, Vec<Move>)> {
+        let (machine, property, mut made) = (&mut *self.machine, self.found.property, Vec::new());
+        machine.reset();
+        for own in moves {
+            if !machine.is_alive(own.thread) {
+                continue;
+            }
+            machine.choices = Choices::given(own.values());
+            let end = machine.take_turn(own.thread);
+            self.work += WORK_OF_A_TURN + machine.turn.steps;
+            match end {
+                End::Paused | End::Failed(_) => made.push(Move::last(machine, own.thread)),
+                _ => machine.undo(),
+            }
+            let is_race = || machine.pace == Pace::Fine && racing(machine, own.thread).is_some();
+            match (property, end) {
+                (Property::Declared(wanted), End::Failed(failed)) if wanted == failed => {}
+                (Property::Race, End::Paused) if is_race() => {}
+                _ => continue,
+            }
+            return Some((made, Vec::new()));
+        }
+        let is_deadlock = property == Property::Deadlock;
+        Some((made, is_deadlock.then(|| deadlock(machine, &mut self.work))??))
+    }
+
+    fn adopt(&mut self, moves: Vec<Move>) -> bool {
+        let cost = |moves: &[Move]| (runs(moves).len() + moves.len(), moves.len());
+        let found = (self.work < MOST_WORK).then(|| self.attempt(&moves)).flatten();
+        let better = found.filter(|own| cost(&own.0) < cost(&self.best.0));
+        better.map(|own| self.best = own).is_some()
+    }
+
+    /// Lets each thread, the youngest first, stop as early as it can.
+    fn drop_tails(&mut self) -> bool {
+        let mut is_shorter = false;
+        for thread in (0..=self.best.0.iter().map(|own| own.thread).max().unwrap_or(0)).rev() {
+            let turns = |moves: &[Move]| moves.iter().filter(|own| own.thread == thread).count();
+            let mut dropped = turns(&self.best.0);
+            while dropped > 0 && self.work < MOST_WORK {
+                let mut left = turns(&self.best.0).saturating_sub(dropped) as isize;
+                let mut moves = self.best.0.clone();
+                moves.retain(|own| {
+                    left -= isize::from(own.thread == thread);
+                    own.thread != thread || left >= 0
+                });
+                match self.adopt(moves) {
+                    true => is_shorter = true,
+                    false => dropped /= 2,
+                }
+            }
+        }
+        is_shorter
+    }
+
+    /// Tries a change to each run, from the last to the first.
+    fn change_runs(
+        &mut self,
+        change: impl Fn(&[Move], std::ops::Range<usize>) -> Vec<Vec<Move>>,
+    ) -> bool {
+        let mut is_shorter = false;
+        for at in (0..runs(&self.best.0).len()).rev() {
+            if self.work >= MOST_WORK {
+                break;
+            }
+            let changed = runs(&self.best.0).get(at).map(|run| change(&self.best.0, run.clone()));
+            is_shorter |= changed.into_iter().flatten().any(|moves| self.adopt(moves));
+        }
+        is_shorter
+    }
+
+    fn drop_runs(&mut self) -> bool {
+        self.change_runs(|moves, run| {
+            let ends = [run.start, run.start + run.len() / 2].into_iter();
+            ends.map(|end| [&moves[..end], &moves[run.end..]].concat()).collect()
+        })
+    }
+
+    /// Moves a run back to its thread's last one, or on to its next.
+    fn join_runs(&mut self) -> bool {
+        self.change_runs(|moves, run| {
+            let is_same = |own: &Move| own.thread == moves[run.start].thread;
+            let back = moves[..run.start].iter().rposition(is_same).map(|last| {
+                let mut moved = moves.to_vec();
+                moved[last + 1..run.end].rotate_right(run.len());
+                moved
+            });
+            let on = moves[run.end..].iter().position(is_same).map(|gap| {
+                let mut moved = moves.to_vec();
+                moved[run.start..run.end + gap].rotate_left(run.len());
+                moved
+            });
+            back.into_iter().chain(on).collect()
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! Says what is wrong at the end of a run: what failed, who races, who holds and waits for what.
+
+use super::Wrong;
+use super::narrator::Narrator;
+use super::values::short;
+use crate::bir::{Builtin, Op};
+use crate::checker::machine::{Choices, Pace};
+use crate::checker::{Place, Waiter};
+use crate::diagnostic::list;
+
+/// A message, the lines at fault, and the threads that wait.
+type Ending = (String, Vec<(Place, String)>, Vec<Waiter>);
+
+impl Narrator<'_> {
+    pub(super) fn ending(&mut self, wrong: &Wrong) -> Ending {
+        match wrong {
+            Wrong::Failed(thread) => self.failure(*thread),
+            Wrong::Racing(threads) => self.race(*threads),
+            Wrong::Deadlocked(threads) => self.deadlock(threads),
+        }
+    }
+
+    /// The user's innermost command in a thread, or else the one that started it.
+    fn position(&self, thread: usize) -> Option<u32> {
+        let users = self.machine.threads[thread].users_frame(self.machine.program).0;
+        users.map(|frame| frame.pc).or(self.started_at.get(&thread).copied())
+    }
+
+    fn failure(&mut self, thread: usize) -> Ending {
+        // Back to the command that failed, which may be all that is on its line.
+        self.machine.threads[thread].pc -= 1;
+        let program = self.machine.program;
+        let command = program.command(self.machine.threads[thread].pc);
+        let subject = self.operand(thread, command.operands[0]) as u32;
+        let message = match (&command.op, subject) {
+            (Op::Fail(property), 0) => format!("{property} fails"),
+            _ => self.names.object(&self.machine, subject),
+        };
+        let is_inside = self.machine.threads[thread].users_frame(program).0.is_some();
+        let thrown = self.thrown_at.get(&subject).copied().filter(|_| !is_inside);
+        let at = thrown.or(self.position(thread));
+        if let Some(at) = at.filter(|_| is_inside) {
+            self.event(thread, at, "fails".to_owned());
+        }
+        let label = format!("in the thread {}", self.thread_name(thread));
+        (
+            message,
+            at.and_then(|at| program.place(at)).map(|own| (own, label)).into_iter().collect(),
+            vec![],
+        )
+    }
+
+    fn race(&mut self, threads: [usize; 2]) -> Ending {
+        let (mut variable, mut deeds, mut places) = (String::new(), Vec::new(), Vec::new());
+        for thread in threads {
+            let me = &self.machine.threads[thread];
+            let Some(access) = self.machine.next_access(me) else { continue };
+            let entered = me.users_frame(self.machine.program).1;
+            let within =
+                entered.map(|own| format!(", in {}", self.call(thread, own))).unwrap_or_default();
+            variable = self.names.variable(&self.machine, access).0;
+            let (name, verb) =
+                (self.thread_name(thread), if access.is_write { "write" } else { "read" });
+            deeds.push(format!("a {verb} by {name}"));
+            if let Some(at) = self.position(thread) {
+                self.event(thread, at, format!("is about to {verb} {variable}{within}"));
+                places.extend(
+                    self.machine
+                        .program
+                        .place(at)
+                        .map(|own| (own, format!("{name} {verb}s it{within}"))),
+                );
+            }
+        }
+        (format!("nothing orders {} of {variable}", deeds.join(" and ")), places, vec![])
+    }
+
+    fn deadlock(&mut self, threads: &[usize]) -> Ending {
+        self.machine.pace = Pace::Exactly(1);
+        let waiters: Vec<_> = threads.iter().map(|&thread| self.waiter(thread)).collect();
+        let is_in_cycle = |own: &&Waiter| {
+            own.blockers.iter().any(|name| waiters.iter().any(|other| other.thread == *name))
+                && waiters.iter().any(|other| other.blockers.contains(&own.thread))
+        };
+        let cycle: Vec<_> = waiters.iter().filter(is_in_cycle).collect();
+        let names = |all: &[&Waiter]| list(all.iter().map(|own| &own.thread), "and");
+        let is_closed = cycle.iter().all(|own| {
+            own.blockers.iter().any(|name| cycle.iter().any(|other| other.thread == *name))
+        });
+        let everyone: Vec<_> = waiters.iter().collect();
+        let (message, blamed) = match (cycle.len() * usize::from(is_closed), waiters.len()) {
+            (0, 1) => (format!("{} waits for ever", names(&everyone)), everyone),
+            (0, _) => (format!("{} wait for ever", names(&everyone)), everyone),
+            (1, _) => (format!("{} waits for itself", names(&cycle)), cycle),
+            _ => (format!("{} wait for each other", names(&cycle)), cycle),
+        };
+        let place = |own: &Waiter| {
+            Some((own.place.clone()?, format!("{} waits {}", own.thread, own.waits)))
+        };
+        let places = blamed.into_iter().filter_map(place).collect();
+        (message, places, waiters)
+    }
+
+    fn waiter(&mut self, thread: usize) -> Waiter {
+        let program = self.machine.program;
+        let held: Vec<_> = self.machine.threads[thread].holds.iter().map(|own| own.0).collect();
+        let holds = held.into_iter().map(|own| self.names.object(&self.machine, own)).collect();
+        self.machine.choices = Choices::default();
+        self.machine.take_turn(thread);
+        let others: Vec<_> = self.machine.turn.blockers.iter().map(|own| own.0).collect();
+        let blockers: Vec<_> = others.into_iter().map(|other| self.thread_name(other)).collect();
+        let me = &self.machine.threads[thread];
+        let (command, wait, entered) = (program.command(me.pc), me.wait, me.users_frame(program).1);
+        let last = command.operands.get(usize::from(command.op == Op::Builtin(Builtin::Await)));
+        let subject =
+            last.map_or(wait.map_or(0, |own| own.monitor), |&own| self.operand(thread, own) as u32);
+        let subject = self.names.object(&self.machine, subject);
+        let by = |word| match blockers.is_empty() {
+            true => String::new(),
+            false => format!(", {word} {}", list(&blockers, "and")),
+        };
+        let waits = match command.op {
+            Op::Once(procedure) => {
+                format!(
+                    "for the initialisation of {}{}",
+                    short(&program.model[procedure].name),
+                    by("begun by")
+                )
+            }
+            Op::Builtin(Builtin::Join) => format!("for {subject} to end"),
+            Op::Builtin(Builtin::Lock | Builtin::Pass) => format!("for {subject}{}", by("held by")),
+            Op::Builtin(Builtin::Relock) if wait.is_some_and(|own| !own.is_enlisted) => {
+                format!("for {subject}{}", by("held by"))
+            }
+            _ => match entered {
+                Some(frame) => format!("in {}{}", self.call(thread, frame), by("held up by")),
+                None => format!("on {subject}{}", by("held up by")),
+            },
+        };
+        let place = self.position(thread).and_then(|at| program.place(at));
+        self.machine.undo();
+        Waiter { thread: self.thread_name(thread), place, holds, waits, blockers }
+    }
+}

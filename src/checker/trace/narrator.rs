@@ -1,0 +1,255 @@
+//! Runs a confirmed witness one command at a time, and says what happens on the user's lines.
+
+use rustc_hash::FxHashMap;
+
+use super::Wrong;
+use super::script::Script;
+use super::values::{Names, is_text, short, short_member, text};
+use crate::bir::{Builtin, Kind, Op, Operand, TypeId};
+use crate::checker::machine::{Choices, Frame, Level, Machine, Pace, Pending};
+use crate::checker::program::Opcode;
+use crate::checker::{Counterexample, Witness};
+
+/// Of a longer stretch, only this many commands from each end are told.
+const TOLD_STEPS: u64 = 200_000;
+const MOST_OUTPUT: usize = 1 << 20;
+
+pub(super) struct Narrator<'p> {
+    pub machine: Machine<'p>,
+    pub names: Names,
+    script: Script,
+    output: String,
+    is_telling: bool,
+    /// The user's command from which each object was first thrown, and each thread started.
+    pub thrown_at: FxHashMap<u32, u32>,
+    pub started_at: FxHashMap<usize, u32>,
+}
+
+impl<'p> Narrator<'p> {
+    /// The machine has run the witness once, and so knows which shared data it changes.
+    pub fn new(mut machine: Machine<'p>) -> Self {
+        machine.reset();
+        machine.pace = Pace::Single;
+        let (names, script, output, thrown_at, started_at) = Default::default();
+        Self { machine, names, script, output, is_telling: true, thrown_at, started_at }
+    }
+
+    pub fn tell(mut self, witness: &Witness, wrong: &Wrong) -> Counterexample {
+        for stretch in &witness.stretches {
+            self.machine.choices = Choices::given(stretch.choices.clone());
+            for done in 0..stretch.steps {
+                let is_telling = done < TOLD_STEPS || stretch.steps - done <= TOLD_STEPS;
+                if std::mem::replace(&mut self.is_telling, is_telling) && !is_telling {
+                    self.script.leave_out(1);
+                }
+                self.step(stretch.thread);
+            }
+        }
+        let threads: Vec<_> =
+            (0..self.machine.threads.len()).map(|at| self.thread_name(at)).collect();
+        let (message, places, waiters) = self.ending(wrong);
+        let steps = self.script.finish(&threads);
+        Counterexample {
+            message,
+            places,
+            steps,
+            waiters,
+            output: self.output,
+            witness: witness.clone(),
+        }
+    }
+
+    pub fn thread_name(&mut self, thread: usize) -> String {
+        match self.machine.threads[thread].handle {
+            0 => "start".to_owned(),
+            handle => self.names.object(&self.machine, handle),
+        }
+    }
+
+    pub fn operand(&self, thread: usize, operand: Operand) -> u64 {
+        let me = &self.machine.threads[thread];
+        let literal = || crate::checker::layout::bits(operand);
+        operand.local().map_or_else(literal, |local| me.stack[(me.base + local.0) as usize])
+    }
+
+    pub fn event(&mut self, thread: usize, at: u32, event: String) {
+        let program = self.machine.program;
+        if let Some(file) =
+            program.model[program.owner(at)].file.as_ref().filter(|_| self.is_telling)
+        {
+            self.script.event(thread, (file, program.command(at).line), event);
+        }
+    }
+
+    fn change(&mut self, thread: usize, at: u32, name: String, value: String) {
+        let program = self.machine.program;
+        if let Some(file) = &program.model[program.owner(at)].file {
+            self.script.change(thread, (file, program.command(at).line), name, value);
+        }
+    }
+
+    fn step(&mut self, thread: usize) {
+        let (program, me) = (self.machine.program, &self.machine.threads[thread]);
+        let (here, depth) = (Frame { pc: me.pc, base: me.base }, me.callers.len());
+        let command = program.command(here.pc);
+        let is_noted =
+            matches!(command.op, Op::Builtin(Builtin::Throw | Builtin::Print) | Op::Spawn(_));
+        if !self.is_telling && !is_noted {
+            self.machine.advance(thread);
+            return;
+        }
+        let first = command.operands.first().map_or(0, |&own| self.operand(thread, own)) as u32;
+        let (access, caller) = (self.machine.next_access(me), me.callers.last().copied());
+        let is_users = program.is_users(here.pc);
+        let concerns_others = self.concerns_others(thread, &command.op, first, access);
+        let (users, entered) = match is_users || is_noted || concerns_others {
+            true => me.users_frame(program),
+            false => (None, None),
+        };
+        let call = entered.filter(|_| concerns_others).map(|frame| self.call(thread, frame));
+        self.machine.advance(thread);
+
+        let me = &self.machine.threads[thread];
+        let went_on = me.pc == here.pc + 1 && me.callers.len() == depth;
+        match (&command.op, users) {
+            (Op::Builtin(Builtin::Print), _) if is_text(&self.machine, first) => {
+                self.print(thread, users, first)
+            }
+            (Op::Builtin(Builtin::Throw), Some(users)) if first != 0 => {
+                self.throw(thread, users.pc, first)
+            }
+            (Op::Spawn(_), Some(users)) => {
+                _ = self.started_at.insert(self.machine.threads.len() - 1, users.pc)
+            }
+            _ => {}
+        }
+        if !self.is_telling {
+            return;
+        }
+        if let Some((users, call)) = users.zip(call) {
+            self.event(thread, users.pc, call);
+        }
+        if is_users && went_on {
+            self.users_command(
+                thread,
+                here,
+                first,
+                access.filter(|own| own.is_write || concerns_others),
+            );
+        }
+        if let (Op::Return, Some(caller)) = (&command.op, caller) {
+            self.assigned(thread, caller);
+        }
+        if let (Op::Builtin(Builtin::Choose), Some(users)) = (&command.op, users) {
+            let value = self.machine.choices.made().last().map_or(0, |own| own.value);
+            self.event(thread, users.pc, format!("chooses {value}"));
+        }
+    }
+
+    /// Whether a command synchronises, or touches data that another thread may have changed.
+    fn concerns_others(&self, thread: usize, op: &Op, first: u32, access: Option<Pending>) -> bool {
+        use Builtin::{Await, Enlist, Halt, Join, Lock, NotifyEvery, NotifyOne, Relock, Unlock};
+        let machine = &self.machine;
+        let is_alone =
+            || !(0..machine.threads.len()).any(|at| at != thread && machine.is_alive(at));
+        match (op, access) {
+            (Op::Builtin(Lock | Unlock), _) => machine.heap.is_shared(first),
+            (
+                Op::Builtin(Await | Enlist | Halt | Join | NotifyEvery | NotifyOne | Relock)
+                | Op::Spawn(_),
+                _,
+            ) => true,
+            (_, Some(access)) => {
+                let layout = &machine.program.layout;
+                let is_number = layout
+                    .cells
+                    .get(access.class as usize)
+                    .is_some_and(|own| own.kind != Kind::Ref);
+                let may_change = machine.levels.of(access.class) != Level::Frozen
+                    || is_number
+                        && machine.program.is_users(machine.threads[thread].pc)
+                        && !is_alone();
+                let is_bookkeeping = !machine.program.is_users(machine.threads[thread].pc)
+                    && (access.object < layout.first_allocated
+                        || access.object == machine.threads[thread].handle);
+                may_change
+                    && !is_bookkeeping
+                    && machine.heap.is_shared(access.object)
+                    && access.object >= layout.first_global
+            }
+            _ => false,
+        }
+    }
+
+    /// A call into the library, as the user would write it.
+    pub fn call(&mut self, thread: usize, frame: Frame) -> String {
+        let program = self.machine.program;
+        let (name, code) = (&program.model[program.owner(frame.pc)].name, program.code(frame.pc));
+        let member = short_member(name);
+        let has_receiver = code.parameters > 0 && code.locals[0].name.as_deref() == Some("this");
+        match member.split_once('.') {
+            Some((ty, "<init>")) => format!("new {ty}()"),
+            Some((_, own)) if has_receiver => {
+                let receiver = self.machine.threads[thread].stack[frame.base as usize] as u32;
+                format!("{}.{own}()", self.names.object(&self.machine, receiver))
+            }
+            _ => format!("{member}()"),
+        }
+    }
+
+    fn print(&mut self, thread: usize, users: Option<Frame>, array: u32) {
+        if self.output.len() < MOST_OUTPUT {
+            self.output += &text(&self.machine, array, MOST_OUTPUT);
+        }
+        let shown = text(&self.machine, array, 80);
+        if let Some(users) = users.filter(|_| !shown.trim().is_empty()) {
+            self.event(thread, users.pc, format!("prints {:?}", shown.trim_end_matches('\n')));
+        }
+    }
+
+    fn throw(&mut self, thread: usize, at: u32, thrown: u32) {
+        if !self.thrown_at.contains_key(&thrown) {
+            self.thrown_at.insert(thrown, at);
+            let ty = &self.machine.program.model[TypeId(self.machine.heap.ty(thrown))];
+            self.event(thread, at, format!("throws {}", short(&ty.name)));
+        }
+    }
+
+    fn users_command(&mut self, thread: usize, here: Frame, first: u32, access: Option<Pending>) {
+        if let Some(access) = access
+            && let (name, scalar, true) = self.names.variable(&self.machine, access)
+        {
+            let value = self.machine.heap.read(access.object, access.offset, scalar.kind());
+            let value = self.names.value(&self.machine, scalar, value);
+            match access.is_write {
+                true => self.change(thread, here.pc, name, value),
+                false => self.event(thread, here.pc, format!("reads {name} = {value}")),
+            }
+        }
+        let verb = match self.machine.program.instructions[here.pc as usize].opcode {
+            Opcode::Builtin(Builtin::Lock) => "locks",
+            Opcode::Builtin(Builtin::Unlock) => "unlocks",
+            Opcode::Builtin(Builtin::Enlist) => "waits on",
+            Opcode::Builtin(Builtin::NotifyOne | Builtin::NotifyEvery) => "notifies",
+            Opcode::Builtin(Builtin::Join) => "joins",
+            Opcode::Spawn => "starts",
+            _ => return self.assigned(thread, here),
+        };
+        let object = self.names.object(&self.machine, first);
+        self.event(thread, here.pc, format!("{verb} {object}"));
+    }
+
+    /// Tells of the local that a command of the user's has just assigned.
+    fn assigned(&mut self, thread: usize, frame: Frame) {
+        let program = self.machine.program;
+        let Some(to) = program.command(frame.pc).to.filter(|_| program.is_users(frame.pc)) else {
+            return;
+        };
+        let local = &program.code(frame.pc).locals[to.index()];
+        if let Some(name) = local.name.as_ref().and_then(|name| name.split('#').next()) {
+            let value = self.machine.threads[thread].stack[(frame.base + to.0) as usize];
+            let value = self.names.value(&self.machine, local.scalar, value);
+            self.change(thread, frame.pc, name.to_owned(), value);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Shows values and objects as the user would name them.
+
+use rustc_hash::FxHashMap;
+
+use crate::bir::{Kind, Scalar, TypeId};
+use crate::checker::machine::{Machine, Pending};
+
+const LONGEST_TEXT: usize = 60;
+const LONGEST_MESSAGE: usize = 2000;
+/// How deep labels may refer to labels.
+const DEEPEST: u32 = 4;
+
+/// Numbers the objects of each type in the order in which they are first shown.
+#[derive(Default)]
+pub(super) struct Names {
+    numbers: FxHashMap<u32, usize>,
+    counts: FxHashMap<String, usize>,
+}
+
+/// A dotted name without its package and its outer types, where it has a name of its own.
+pub(super) fn short(name: &str) -> &str {
+    let name = name.rsplit('.').next().unwrap_or(name);
+    let inner =
+        name.rsplit('$').next().map(|own| own.trim_start_matches(|c: char| c.is_ascii_digit()));
+    inner.filter(|own| own.starts_with(char::is_alphabetic)).unwrap_or(name)
+}
+
+/// The same for the name of a member: `a.b.Outer$Type.member#2` becomes `Type.member`.
+pub(super) fn short_member(name: &str) -> String {
+    let name = name.split('#').next().unwrap_or(name);
+    name.rsplit_once('.').map_or(name.to_owned(), |(ty, own)| format!("{}.{own}", short(ty)))
+}
+
+pub(super) fn text(machine: &Machine, array: u32, most: usize) -> String {
+    let all = &machine.heap.object(array)[1..];
+    let units: Vec<_> = all.iter().take(most).map(|&unit| unit as u16).collect();
+    String::from_utf16_lossy(&units) + if all.len() > most { "…" } else { "" }
+}
+
+pub(super) fn is_text(machine: &Machine, object: u32) -> bool {
+    object != 0
+        && machine.program.model[TypeId(machine.heap.ty(object))].element() == Some(Scalar::Char)
+}
+
+impl Names {
+    pub fn value(&mut self, machine: &Machine, scalar: Scalar, value: u64) -> String {
+        self.value_within(machine, scalar, value, 0)
+    }
+
+    pub fn object(&mut self, machine: &Machine, object: u32) -> String {
+        self.value(machine, Scalar::Ref, object.into())
+    }
+
+    fn value_within(
+        &mut self,
+        machine: &Machine,
+        scalar: Scalar,
+        value: u64,
+        depth: u32,
+    ) -> String {
+        match scalar {
+            Scalar::Boolean => (value != 0).to_string(),
+            Scalar::Char => format!("{:?}", char::from_u32(value as u32).unwrap_or('\u{fffd}')),
+            Scalar::Byte | Scalar::Short | Scalar::Int => (value as i32).to_string(),
+            Scalar::Long => (value as i64).to_string(),
+            Scalar::Float => format!("{:?}", f32::from_bits(value as u32)),
+            Scalar::Double => format!("{:?}", f64::from_bits(value)),
+            Scalar::Ref if value == 0 => "null".to_owned(),
+            Scalar::Ref => self.labelled(machine, value as u32, depth).unwrap_or_else(|| {
+                let name =
+                    short(&machine.program.model[TypeId(machine.heap.ty(value as u32))].name);
+                let number = *self.numbers.entry(value as u32).or_insert_with(|| {
+                    *self.counts.entry(name.to_owned()).and_modify(|n| *n += 1).or_insert(1)
+                });
+                format!("{name}#{number}")
+            }),
+        }
+    }
+
+    /// A text is quoted only where it stands by itself.
+    fn labelled(&mut self, machine: &Machine, object: u32, depth: u32) -> Option<String> {
+        let (model, ty) = (machine.program.model, TypeId(machine.heap.ty(object)));
+        let mut labels =
+            model.lineage(ty).flat_map(|own| &model[own].labels).filter(|_| depth < DEEPEST);
+        labels.find_map(|label| {
+            let mut pieces = label.split('{');
+            let mut shown = pieces.next()?.to_owned();
+            for piece in pieces {
+                let (name, rest) = piece.split_once('}')?;
+                if name == "type" {
+                    shown += &model[ty].name;
+                } else {
+                    let form = &machine.program.layout.forms[ty.index()];
+                    let &field =
+                        form.cells.iter().find(|&&at| model.fields[at as usize].name == name)?;
+                    let cell = machine.program.layout.cells[field as usize];
+                    shown += &match machine.heap.read(object, cell.offset, cell.kind) {
+                        0 if cell.kind == Kind::Ref => return None,
+                        array if cell.kind == Kind::Ref && is_text(machine, array as u32) => {
+                            match depth {
+                                0 => format!("{:?}", text(machine, array as u32, LONGEST_TEXT)),
+                                _ => text(machine, array as u32, LONGEST_MESSAGE),
+                            }
+                        }
+                        value => self.value_within(
+                            machine,
+                            model.fields[field as usize].scalar,
+                            value,
+                            depth + 1,
+                        ),
+                    };
+                }
+                shown += rest;
+            }
+            Some(shown)
+        })
+    }
+
+    /// The variable that an access concerns and its type, and whether the user declared it.
+    pub fn variable(&mut self, machine: &Machine, access: Pending) -> (String, Scalar, bool) {
+        let (model, class) = (machine.program.model, access.class as usize);
+        let is_declared = |name: &str| !name.rsplit('.').next().unwrap_or(name).contains('$');
+        if let Some(field) = model.fields.get(class) {
+            let is_declared = is_declared(&field.name);
+            let owner =
+                if is_declared { self.object(machine, access.object) } else { String::new() };
+            (format!("{owner}.{}", field.name), field.scalar, is_declared)
+        } else if let Some(global) = model.globals.get(class - model.fields.len()) {
+            (short_member(&global.name), global.scalar, is_declared(&global.name))
+        } else {
+            let scalar =
+                model[TypeId(machine.heap.ty(access.object))].element().unwrap_or(Scalar::Int);
+            let index = (access.offset - 1) / crate::checker::layout::width(scalar.kind());
+            (format!("{}[{index}]", self.object(machine, access.object)), scalar, true)
+        }
+    }
+}

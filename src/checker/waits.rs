@@ -1,0 +1,109 @@
+//! Who waits for whom in one state, and whether that is a deadlock.
+
+use smallvec::SmallVec;
+
+use super::machine::{End, Machine};
+
+#[derive(Clone, Default)]
+enum Standing {
+    #[default]
+    Ended,
+    Moves,
+    /// After this many steps that no other thread can see, for these threads, firmly or not.
+    Blocked(u64, SmallVec<[(usize, bool); 2]>),
+}
+
+#[derive(Default)]
+pub(super) struct Waits(Vec<Standing>);
+
+impl Waits {
+    /// Tries every turn of every thread, and adds their steps to `work`.
+    pub fn survey(machine: &mut Machine, work: &mut u64) -> Self {
+        let (mut waits, choices) = (Self::default(), std::mem::take(&mut machine.choices));
+        waits.clear(machine.threads.len());
+        for thread in 0..machine.threads.len() {
+            machine.choices.clear();
+            let mut has_turn = machine.is_alive(thread);
+            while has_turn {
+                let end = machine.take_turn(thread);
+                waits.note(machine, thread, end);
+                machine.undo();
+                *work += machine.threads.len() as u64 + machine.turn.steps;
+                has_turn = end == End::Blocked && machine.choices.turn_over();
+            }
+        }
+        machine.choices = choices;
+        waits
+    }
+
+    pub fn clear(&mut self, threads: usize) {
+        self.0.clear();
+        self.0.resize(threads, Standing::Ended);
+    }
+
+    /// Notes how a turn of a thread has ended. It is blocked if all its turns are.
+    #[inline]
+    pub fn note(&mut self, machine: &Machine, thread: usize, end: End) {
+        let turn = &machine.turn;
+        self.0[thread] = match &self.0[thread] {
+            Standing::Ended if end == End::Blocked => {
+                let is_sure = machine.choices.made().is_empty();
+                let blockers =
+                    turn.blockers.iter().map(|&(other, is_firm)| (other, is_firm && is_sure));
+                Standing::Blocked(turn.steps - turn.unfinished, blockers.collect())
+            }
+            Standing::Blocked(..) if end == End::Blocked => return,
+            _ => Standing::Moves,
+        };
+    }
+
+    pub fn is_blocked(&self, thread: usize) -> bool {
+        matches!(self.0[thread], Standing::Blocked(..))
+    }
+
+    /// How many steps a blocked thread takes before it waits.
+    pub fn approach(&self, thread: usize) -> u64 {
+        if let Standing::Blocked(steps, _) = self.0[thread] { steps } else { 0 }
+    }
+
+    fn edges(&self, thread: usize, must_be_firm: bool) -> impl Iterator<Item = usize> {
+        let all = if let Standing::Blocked(_, all) = &self.0[thread] { &all[..] } else { &[] };
+        all.iter().filter(move |own| own.1 || !must_be_firm).map(|own| own.0)
+    }
+
+    /// The threads that are certainly deadlocked: all, if none can move, or a cycle of firm waits.
+    pub fn deadlocked(&self) -> Option<Vec<usize>> {
+        if self.0.iter().any(|own| matches!(own, Standing::Moves)) {
+            return self.cycles(true).into_iter().next();
+        }
+        Some((0..self.0.len()).filter(|&at| self.is_blocked(at)).collect::<Vec<_>>())
+            .filter(|all| !all.is_empty())
+    }
+
+    /// The largest groups of threads in which each waits, through others, for all.
+    pub fn cycles(&self, must_be_firm: bool) -> Vec<Vec<usize>> {
+        // Nearly always, following the waits soon leads to a thread that does not wait.
+        let mut budget = 4 * self.0.len();
+        if (0..self.0.len()).all(|thread| self.ends(thread, &mut budget)) {
+            return Vec::new();
+        }
+        let edges = (0..self.0.len()).flat_map(|from| {
+            self.edges(from, must_be_firm).map(move |to| (from as u32, to as u32))
+        });
+        let graph = petgraph::graph::DiGraph::<(), ()>::from_edges(edges);
+        let groups = petgraph::algo::kosaraju_scc(&graph).into_iter();
+        let cyclic = groups.filter(|all| all.len() > 1 || graph.contains_edge(all[0], all[0]));
+        let mut cycles: Vec<Vec<_>> =
+            cyclic.map(|all| all.into_iter().map(|node| node.index()).collect()).collect();
+        cycles.iter_mut().for_each(|cycle| cycle.sort_unstable());
+        cycles.sort_unstable();
+        cycles
+    }
+
+    fn ends(&self, thread: usize, budget: &mut usize) -> bool {
+        self.edges(thread, false).all(|next| {
+            *budget = budget.saturating_sub(1);
+            *budget > 0 && self.ends(next, budget)
+        })
+    }
+}

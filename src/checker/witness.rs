@@ -1,0 +1,79 @@
+//! A run, told so that it can be replayed without any reduction.
+
+use smallvec::SmallVec;
+
+use super::machine::{Choice, Machine};
+
+/// Threads are numbered in the order in which they start, from zero.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Witness {
+    pub stretches: Vec<Stretch>,
+}
+
+/// Some commands of one thread, which begin and end outside atomic calls.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Stretch {
+    pub thread: usize,
+    pub steps: u64,
+    pub choices: Vec<i64>,
+}
+
+/// A turn, or the first steps of one.
+#[derive(Clone, Default)]
+pub(super) struct Move {
+    pub thread: usize,
+    pub steps: u64,
+    /// How many of the steps belong to an atomic call that has not returned.
+    pub unfinished: u64,
+    pub choices: SmallVec<[Choice; 1]>,
+}
+
+impl Move {
+    /// The turn that the machine has just run.
+    pub fn last(machine: &Machine, thread: usize) -> Self {
+        let (steps, unfinished) = (machine.turn.steps, machine.turn.unfinished);
+        Self { thread, steps, unfinished, choices: machine.choices.made().into() }
+    }
+
+    pub fn approach(thread: usize, steps: u64) -> Self {
+        Self { thread, steps, ..Self::default() }
+    }
+
+    pub fn values(&self) -> Vec<i64> {
+        self.choices.iter().map(|choice| choice.value).collect()
+    }
+
+    pub fn renumbered(mut self, numbers: &[usize]) -> Self {
+        self.thread = numbers[self.thread];
+        for choice in self.choices.iter_mut().filter(|choice| choice.is_thread) {
+            choice.value = numbers[choice.value as usize] as i64;
+        }
+        self
+    }
+}
+
+impl Witness {
+    /// A turn may pause in an atomic call that has had no effect yet. Those steps wait for the rest.
+    pub(super) fn new<'m>(moves: impl IntoIterator<Item = &'m Move>) -> Self {
+        let (mut owed, mut stretches) = (Vec::new(), Vec::<Stretch>::new());
+        for own in moves {
+            owed.resize(owed.len().max(own.thread + 1), 0);
+            if own.steps == own.unfinished {
+                owed[own.thread] += own.steps;
+                continue;
+            }
+            let steps = std::mem::replace(&mut owed[own.thread], own.unfinished) + own.steps
+                - own.unfinished;
+            match stretches.last_mut().filter(|last| last.thread == own.thread) {
+                Some(last) => {
+                    last.steps += steps;
+                    last.choices.extend(own.values());
+                }
+                None => {
+                    stretches.push(Stretch { thread: own.thread, steps, choices: own.values() })
+                }
+            }
+        }
+        Self { stretches }
+    }
+}

@@ -1,0 +1,173 @@
+//! What `verify` found of a program, for people and as JSON.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::arguments::Format;
+use super::progress::figures;
+use crate::checker::{self, Counterexample};
+use crate::diagnostic::{count, list, printable};
+use crate::driver::{Decided, Decision};
+
+/// Of one thread's longer run, people are shown this many steps from the beginning and the end.
+const SHOWN: (usize, usize) = (8, 16);
+
+#[derive(Serialize)]
+pub(super) struct Property<'a> {
+    property: &'a str,
+    verdict: &'static str,
+    reason: &'a str,
+    states: usize,
+    transitions: u64,
+    #[serde(flatten)]
+    cost: Option<Cost>,
+    message: Option<&'a str>,
+    violations: Vec<Place<'a>>,
+    trace: Vec<Step<'a>>,
+    waiting: Vec<Waiter<'a>>,
+    output: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Cost {
+    seconds: f64,
+    bytes: usize,
+    restarts: u32,
+}
+
+#[derive(Serialize)]
+struct Place<'a> {
+    file: &'a str,
+    line: u32,
+}
+
+#[derive(Serialize)]
+struct Step<'a> {
+    thread: &'a str,
+    #[serde(flatten)]
+    place: Place<'a>,
+    events: &'a [String],
+    changes: Vec<Change<'a>>,
+    omitted: usize,
+}
+
+#[derive(Serialize)]
+struct Change<'a> {
+    variable: &'a str,
+    value: &'a str,
+}
+
+#[derive(Serialize)]
+struct Waiter<'a> {
+    thread: &'a str,
+    #[serde(flatten)]
+    place: Option<Place<'a>>,
+    holds: &'a [String],
+    waits: &'a str,
+    blockers: &'a [String],
+}
+
+fn place(own: &checker::Place) -> Place<'_> {
+    Place { file: &own.file, line: own.line }
+}
+
+fn step(own: &checker::Step) -> Step<'_> {
+    let changes = own.changes.iter().map(|(variable, value)| Change { variable, value }).collect();
+    Step {
+        thread: &own.thread,
+        place: place(&own.place),
+        events: &own.events,
+        changes,
+        omitted: own.omitted,
+    }
+}
+
+fn waiter(own: &checker::Waiter) -> Waiter<'_> {
+    let checker::Waiter { thread, holds, waits, blockers, .. } = own;
+    Waiter { thread, place: own.place.as_ref().map(place), holds, waits, blockers }
+}
+
+pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
+    let checker::Statistics { states, transitions, bytes, seconds, restarts } = decided.statistics;
+    let each = decided.decisions.iter().map(|decision| {
+        let found = decision.counterexample.as_deref();
+        Property {
+            property: &decision.property,
+            verdict: decision.verdict.as_str(),
+            reason: &decision.reason,
+            states,
+            transitions,
+            cost: wants_cost.then_some(Cost { seconds, bytes, restarts }),
+            message: found.map(|own| &*own.message),
+            violations: found.iter().flat_map(|own| &own.places).map(|own| place(&own.0)).collect(),
+            trace: found.iter().flat_map(|own| &own.steps).map(step).collect(),
+            waiting: found.iter().flat_map(|own| &own.waiters).map(waiter).collect(),
+            output: found.map(|own| &*own.output),
+        }
+    });
+    each.collect()
+}
+
+pub(super) fn write(
+    out: &mut impl Write,
+    decided: &Decided,
+    wants_cost: bool,
+    format: Format,
+) -> io::Result<()> {
+    for Decision { property, verdict, reason, counterexample } in &decided.decisions {
+        writeln!(out, "{}: {}", verdict.as_str(), printable(&format!("{property}: {reason}")))?;
+        for line in
+            counterexample.iter().filter(|_| format == Format::Human).flat_map(|own| describe(own))
+        {
+            writeln!(out, "  {}", printable(line.trim_end()))?;
+        }
+    }
+    if wants_cost { writeln!(out, "{}", figures(&decided.statistics)) } else { Ok(()) }
+}
+
+/// A place without its folders.
+fn brief(place: &checker::Place) -> String {
+    let file = place.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+    checker::Place { file, line: place.line }.to_string()
+}
+
+fn describe(found: &Counterexample) -> Vec<String> {
+    let widest =
+        |width: fn(&checker::Step) -> usize| found.steps.iter().map(width).max().unwrap_or(0);
+    let (thread, place) =
+        (widest(|own| own.thread.chars().count()), widest(|own| brief(&own.place).chars().count()));
+    let mut lines = Vec::new();
+    for run in found.steps.chunk_by(|a, b| a.thread == b.thread) {
+        let hidden = SHOWN.0..run.len().saturating_sub(SHOWN.1);
+        for (at, own) in run.iter().enumerate() {
+            if hidden.len() < 2 || !hidden.contains(&at) {
+                let name = if at == 0 { &*own.thread } else { "" };
+                lines.push(format!(
+                    "{name:thread$}  {:place$}  {}",
+                    brief(&own.place),
+                    own.events.join("; ")
+                ));
+            } else if at == hidden.start {
+                let more = run.iter().map(|own| own.omitted).sum::<usize>();
+                let least = if more > 0 { "at least " } else { "" };
+                lines.push(format!(
+                    "{:thread$}  … {least}{}",
+                    "",
+                    count(hidden.len() + more, "more step")
+                ));
+            }
+        }
+    }
+    for own in &found.waiters {
+        let holds = if own.holds.is_empty() {
+            String::new()
+        } else {
+            format!("holds {}, and ", list(&own.holds, "and"))
+        };
+        let at =
+            own.place.as_ref().map(|place| format!("at {} ", brief(place))).unwrap_or_default();
+        lines.push(format!("{} {holds}waits {at}{}", own.thread, own.waits));
+    }
+    lines
+}

@@ -1,0 +1,213 @@
+//! `verify` and `extract` on a Java program or a BIR model: their flags, and running them.
+
+use std::ffi::OsString;
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+
+use super::arguments::{Format, Input, Verify, inputs};
+use super::{Product, progress, saved};
+use crate::checker::{Limits, Options, Reduction};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::driver::{Compiler, Job, is_model};
+use crate::files;
+use crate::java::Extracted;
+
+/// More workers than this wait for the one that merges their results.
+const MOST_WORKERS: usize = 8;
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Java programs")]
+pub(super) struct Java {
+    /// The class whose `main` starts the program
+    #[arg(long, value_name = "CLASS")]
+    main: Option<String>,
+    /// Folders and jars with more classes, separated as for `java`; may be repeated
+    #[arg(long, value_name = "PATH")]
+    classpath: Vec<OsString>,
+    /// Let any wait end without a notification
+    #[arg(long)]
+    spurious_wakeups: bool,
+    /// The arguments of `main`
+    #[arg(last = true, value_name = "ARG")]
+    arguments: Vec<String>,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Java programs and BIR models")]
+pub(super) struct Search {
+    /// Go on after the first violation, to decide every property
+    #[arg(long)]
+    all: bool,
+    /// Write the violating runs to this file
+    #[arg(long, value_name = "FILE")]
+    save_trace: Option<PathBuf>,
+    /// Try the runs in this file first, and search only if none still fails
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Answer `unknown` past this many live objects [default: 1000000]
+    #[arg(long, value_name = "N")]
+    max_objects: Option<NonZero<u32>>,
+    /// Answer `unknown` past this many threads at once [default: 1000]
+    #[arg(long, value_name = "N")]
+    max_threads: Option<NonZero<u16>>,
+    /// Answer `unknown` past this many nested calls [default: 10000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    max_stack: Option<u32>,
+    /// Try only some values of a choice that has more than this many [default: 65536]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=1 << 24))]
+    max_choices: Option<u32>,
+    /// Search with this many threads [default: one for each core, up to 8]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZero<u8>>,
+    /// Seeds the quick hunt for bugs that comes before the search [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Switch a reduction off, which changes no verdict; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = reduction_parser())]
+    without: Vec<Reduction>,
+    /// Report the search's time and memory too
+    #[arg(long)]
+    stats: bool,
+}
+
+#[derive(Args)]
+#[command(mut_args(inputs("Java sources, folders, class files or jars")))]
+pub(super) struct Extract {
+    #[command(flatten)]
+    pub input: Input,
+    /// What to write
+    #[arg(long, value_enum, default_value_t)]
+    emit: Form,
+    /// Write to this file
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    java: Java,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Form {
+    /// The three-address code of the program's own reachable methods
+    Ir,
+    /// The whole model, which `verify` takes
+    #[default]
+    Bir,
+}
+
+fn reduction_parser() -> impl TypedValueParser<Value = Reduction> {
+    let named = |name: String| Reduction::ALL.into_iter().find(|own| own.1 == name);
+    PossibleValuesParser::new(Reduction::ALL.map(|own| own.1))
+        .map(move |name| named(name).expect("it is listed").0)
+}
+
+fn refuse<T>(compiler: &mut Compiler, message: &str, help: &str) -> Option<T> {
+    compiler.report(Err(Diagnostic::new(Code::Usage, message).help(help)))
+}
+
+impl Java {
+    fn extract(
+        &self,
+        files: &[PathBuf],
+        wants_ir: bool,
+        compiler: &mut Compiler,
+    ) -> Option<Extracted> {
+        if files.iter().all(|own| is_model(own)) && (*self != Self::default() || wants_ir) {
+            let help = "a model has its main class, arguments and wake-ups built in, and has no IR";
+            return refuse(compiler, "a flag for Java programs is given with a BIR model", help);
+        }
+        let mut request = compiler.request();
+        let entries = self.classpath.iter().flat_map(std::env::split_paths);
+        request.class_path = entries.filter(|own| !own.as_os_str().is_empty()).collect();
+        (request.main, request.arguments) = (self.main.clone(), self.arguments.clone());
+        (request.wakes_spuriously, request.wants_ir) = (self.spurious_wakeups, wants_ir);
+        compiler.extract(files, &request)
+    }
+}
+
+impl Search {
+    fn options(&self, megabytes: Option<usize>) -> Options {
+        let default = Limits::DEFAULT;
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_WORKERS);
+        let limits = Limits {
+            objects: self.max_objects.map_or(default.objects, |own| own.get() as usize),
+            threads: self.max_threads.map_or(default.threads, |own| own.get().into()),
+            frames: self.max_stack.map_or(default.frames, |own| own as usize),
+            choices: self.max_choices.unwrap_or(default.choices),
+            megabytes: megabytes.unwrap_or(default.megabytes),
+        };
+        let (workers, seed) =
+            (self.jobs.map_or(cores, |own| own.get().into()), self.seed.unwrap_or(0));
+        Options {
+            properties: Vec::new(),
+            wants_all: self.all,
+            switched_off: self.without.clone(),
+            limits,
+            workers,
+            seed,
+        }
+    }
+}
+
+/// An output must not replace what the user wrote.
+fn is_safe_output(
+    path: Option<&PathBuf>,
+    inputs: &[PathBuf],
+    compiler: &mut Compiler,
+) -> Option<()> {
+    let Some(path) = path else { return Some(()) };
+    let is_input = |own: &PathBuf| {
+        own.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|path| own == path))
+    };
+    if inputs.iter().any(is_input) || crate::java::is_input(path) {
+        return refuse(
+            compiler,
+            &format!("the output {} could replace an input", files::named(path)),
+            "give another path",
+        );
+    }
+    Some(())
+}
+
+pub(super) fn verify(verify: &Verify, format: Format, compiler: &mut Compiler) -> Option<Product> {
+    let Verify { input, java, search, .. } = verify;
+    if verify.has_system_flags() {
+        return refuse(
+            compiler,
+            "`--method` and `--depth` are for rewrite systems",
+            "leave them out",
+        );
+    }
+    is_safe_output(search.save_trace.as_ref(), &input.files, compiler)?;
+    let stored = compiler.report(search.replay.as_deref().map_or(Ok(Vec::new()), saved::read))?;
+    let model = java.extract(&input.files, false, compiler)?.model;
+    let meter = progress::Meter::new(format);
+    let job = Job {
+        wanted: &verify.check,
+        options: search.options(verify.memory),
+        stored,
+        is_interrupted: progress::catch_interrupts(),
+        progress: &|statistics| meter.show(statistics),
+    };
+    let decided = compiler.decide(&model, job);
+    meter.clear();
+    if let Some((path, text)) = search.save_trace.as_ref().zip(saved::text(decided.as_ref()?)) {
+        compiler.report(files::write(path, text.as_bytes()));
+    }
+    Some(Product::Decided(decided?, search.stats))
+}
+
+pub(super) fn extract(extract: &Extract, compiler: &mut Compiler) -> Option<Product> {
+    is_safe_output(extract.output.as_ref(), &extract.input.files, compiler)?;
+    let Extracted { model, ir } =
+        extract.java.extract(&extract.input.files, extract.emit == Form::Ir, compiler)?;
+    let text = if extract.emit == Form::Ir { ir } else { model.to_string() };
+    match &extract.output {
+        Some(path) => {
+            compiler.report(files::write(path, text.as_bytes())).map(|()| Product::Nothing)
+        }
+        None => Some(Product::Generated(text)),
+    }
+}

@@ -1,0 +1,79 @@
+//! The file of `--save-trace` and `--replay`.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::checker::{Stretch, Witness};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::driver::Decided;
+use crate::files::{self, named};
+
+const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+struct Header {
+    basl_trace: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    basl_trace: u32,
+    runs: Vec<Run>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Run {
+    property: String,
+    /// Only for a person who reads the file.
+    #[serde(default)]
+    message: String,
+    stretches: Vec<Part>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Part {
+    thread: usize,
+    steps: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    choices: Vec<i64>,
+}
+
+/// None, if nothing is violated.
+pub(super) fn text(decided: &Decided) -> Option<String> {
+    let run = |decision: &crate::driver::Decision| {
+        let found = decision.counterexample.as_ref()?;
+        let part = |Stretch { thread, steps, choices }| Part { thread, steps, choices };
+        let stretches = found.witness.stretches.iter().cloned().map(part).collect();
+        Some(Run { property: decision.property.clone(), message: found.message.clone(), stretches })
+    };
+    let file =
+        File { basl_trace: VERSION, runs: decided.decisions.iter().filter_map(run).collect() };
+    serde_json::to_string_pretty(&file)
+        .ok()
+        .filter(|_| !file.runs.is_empty())
+        .map(|text| text + "\n")
+}
+
+pub(super) fn read(path: &Path) -> Result<Vec<(String, Witness)>, Diagnostic> {
+    let source = files::read_source(path)?;
+    let refusal = |code, problem: String| {
+        Diagnostic::new(code, format!("{} {problem}", named(path)))
+            .about(path)
+            .help("save it again with `--save-trace`")
+    };
+    let damaged = |error| refusal(Code::Damaged, format!("is no saved trace: {error}"));
+    let Header { basl_trace } = serde_json::from_str(source.text()).map_err(damaged)?;
+    if basl_trace != VERSION {
+        return Err(refusal(
+            Code::UnknownVersion,
+            format!("is a trace of version {basl_trace}, which is not known"),
+        ));
+    }
+    let file: File = serde_json::from_str(source.text()).map_err(damaged)?;
+    let stretch = |Part { thread, steps, choices }| Stretch { thread, steps, choices };
+    let run = |own: Run| {
+        (own.property, Witness { stretches: own.stretches.into_iter().map(stretch).collect() })
+    };
+    Ok(file.runs.into_iter().map(run).collect())
+}

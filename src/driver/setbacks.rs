@@ -1,0 +1,99 @@
+//! Says why a search was not complete, and what to try.
+
+use std::path::Path;
+
+use crate::bir::Gap;
+use crate::checker::{Bound, Limits, Obstacle, Place, Setback, Statistics};
+use crate::diagnostic::{Code, Diagnostic, count};
+use crate::files;
+use crate::source::{Sources, Span};
+
+/// Points at a line of the user's code, or names it if the source is not at hand.
+pub(super) fn placed(
+    diagnostic: Diagnostic,
+    place: &Place,
+    label: &str,
+    sources: &mut Sources,
+) -> Diagnostic {
+    let path = Path::new(&place.file);
+    match files::source_line(path, place.line as usize, sources) {
+        Some(line) => {
+            let text = sources.text(line);
+            let start = line.range().start + text.len() - text.trim_start().len();
+            diagnostic.at(Span::new(line.file, start..start + text.trim().len()), label)
+        }
+        None if diagnostic.path.is_some() => diagnostic.note(format!("{place}: {label}")),
+        None => diagnostic.about(path).note(format!("{place}: {label}")),
+    }
+}
+
+pub(super) fn diagnose(
+    setback: &Setback,
+    limits: &Limits,
+    statistics: &Statistics,
+    sources: &mut Sources,
+) -> Diagnostic {
+    let (text, so_far) = (&setback.text, count(statistics.states, "state"));
+    let at = setback.place.as_ref().map(|place| format!(", at {place}")).unwrap_or_default();
+    let (code, message, help) = match setback.obstacle {
+        Obstacle::Gap(Gap::Unsupported) => (
+            Code::Unsupported,
+            format!("the program reaches {text}{at}, which is not supported"),
+            "replace it with a stand-in, in which `basl.Verify.choose` gives each possible result".to_owned(),
+        ),
+        Obstacle::Gap(Gap::Missing) => (
+            Code::MissingClass,
+            format!("the program needs {text}{at}, which cannot be found"),
+            "name its jar or folder with `--classpath`, or compile all the classes again".to_owned(),
+        ),
+        Obstacle::Gap(Gap::Doubt) => {
+            let (cause, mend) = text.split_once("; ").unwrap_or((text, "make the program independent of it"));
+            (Code::TooManyValues, format!("{cause}{at}"), mend.to_owned())
+        }
+        Obstacle::Bound(Bound::Choices) => (
+            Code::TooManyValues,
+            format!("a choice has more than {} values (`--max-choices`){at}, so only some were tried", limits.choices),
+            "choose from a small range, as `nextInt(4)` and `basl.Verify.choose(0, 3)` do".to_owned(),
+        ),
+        Obstacle::Bound(Bound::Objects) => bound(count(limits.objects, "live object"), "--max-objects", &at),
+        Obstacle::Bound(Bound::Threads) => bound(count(limits.threads, "thread"), "--max-threads", &at),
+        Obstacle::Bound(Bound::Frames) => bound(count(limits.frames, "nested call"), "--max-stack", &at),
+        Obstacle::Bound(Bound::Memory) => (
+            Code::OutOfMemory,
+            format!("the search needs more than {} MB (`--memory`){at}, after {so_far}", limits.megabytes),
+            "raise `--memory`, or use fewer threads and rounds".to_owned(),
+        ),
+        Obstacle::Bound(Bound::Time) => (
+            Code::TimedOut,
+            format!("the time ran out (`--timeout`) after {so_far}"),
+            "raise `--timeout`, or use fewer threads and rounds; a counter that only grows never lets a search end".to_owned(),
+        ),
+        Obstacle::Interrupted => {
+            (Code::Interrupted, format!("the search was interrupted after {so_far}"), "run it again, to its end".to_owned())
+        }
+        Obstacle::Fault(rule) => (
+            Code::BrokenRule,
+            format!("the model breaks a rule of BIR{at}: {rule}"),
+            "see docs/bir.md; if `javac` compiled the program, this is a bug in basl".to_owned(),
+        ),
+        Obstacle::Unconfirmed => (
+            Code::Undecided,
+            "a violation was found, but could not be replayed".to_owned(),
+            "raise `--memory`; if that does not help, this is a bug in basl".to_owned(),
+        ),
+    };
+    let diagnostic = Diagnostic::new(code, message).help(help);
+    let label = setback
+        .call
+        .as_ref()
+        .map_or("reached here".to_owned(), |call| format!("within this call of `{call}`"));
+    match &setback.place {
+        Some(place) => placed(diagnostic, place, &label, sources),
+        None => diagnostic,
+    }
+}
+
+fn bound(most: String, flag: &str, at: &str) -> (Code, String, String) {
+    let help = format!("raise `{flag}`, unless the program would go past any bound");
+    (Code::BoundHit, format!("the program has more than {most} (`{flag}`){at}"), help)
+}

@@ -1,0 +1,277 @@
+//! A class as the extractor needs it, read from a class file or made up for a lambda.
+
+use std::panic::catch_unwind;
+use std::rc::Rc;
+
+use cafebabe::ClassFile;
+use cafebabe::attributes::{
+    Annotation, AnnotationElementValue, AttributeData, AttributeInfo, BootstrapMethodEntry,
+    CodeData,
+};
+use cafebabe::constant_pool::LiteralConstant;
+
+use super::descriptor::OBJECT;
+use crate::bir;
+use crate::diagnostic::{Code, Diagnostic};
+
+pub(super) type Name = Rc<str>;
+
+const MAGIC: [u8; 4] = [0xCA, 0xFE, 0xBA, 0xBE];
+/// A class file's version is its Java's release and this.
+const VERSION_OFFSET: u16 = 44;
+const NEWEST_RELEASE: u16 = 25;
+
+/// The access flags of a class or a member.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Flags(pub u16);
+
+impl Flags {
+    pub const PUBLIC: u16 = 0x1;
+    pub const PRIVATE: u16 = 0x2;
+    pub const PROTECTED: u16 = 0x4;
+    pub const STATIC: u16 = 0x8;
+    pub const FINAL: u16 = 0x10;
+    pub const SYNCHRONIZED: u16 = 0x20;
+    pub const VOLATILE: u16 = 0x40;
+    pub const NATIVE: u16 = 0x100;
+    pub const INTERFACE: u16 = 0x200;
+    pub const ABSTRACT: u16 = 0x400;
+    pub const ENUM: u16 = 0x4000;
+
+    pub fn has(self, any: u16) -> bool {
+        self.0 & any != 0
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    User,
+    Model,
+    Jdk,
+}
+
+self_cell::self_cell!(
+    struct Parsed {
+        owner: Vec<u8>,
+        #[not_covariant]
+        dependent: ClassFile,
+    }
+);
+
+#[derive(Clone, Copy)]
+enum Part {
+    Class,
+    Field(usize),
+    Method(usize),
+}
+
+pub(super) struct Class {
+    pub name: Name,
+    pub origin: Origin,
+    pub flags: Flags,
+    pub superclass: Option<Name>,
+    pub interfaces: Vec<Name>,
+    pub fields: Vec<Field>,
+    pub methods: Vec<Method>,
+    /// The file that it was read from.
+    pub location: String,
+    /// For the user's code, the source that its lines are in.
+    pub source: Option<String>,
+    parsed: Option<Parsed>,
+}
+
+pub(super) struct Field {
+    pub name: Name,
+    pub descriptor: Name,
+    pub flags: Flags,
+}
+
+pub(super) struct Method {
+    pub name: Name,
+    pub descriptor: Name,
+    pub flags: Flags,
+    /// The IR of a method that is in no class file.
+    pub made: Option<bir::Code>,
+}
+
+pub(super) fn damaged(location: &str, cause: &str) -> Diagnostic {
+    Diagnostic::new(Code::Damaged, format!("`{location}` is damaged: {cause}"))
+        .about(location.as_ref())
+        .help("compile or copy it again")
+}
+
+fn check_version(bytes: &[u8], location: &str) -> Result<(), Diagnostic> {
+    let Some([magic @ .., _, _, high, low]) = bytes.first_chunk::<8>() else {
+        return Err(damaged(location, "it ends before a class file's header does"));
+    };
+    if *magic != MAGIC {
+        return Err(damaged(location, "it does not begin as a class file does"));
+    }
+    let version = u16::from_be_bytes([*high, *low]);
+    if (VERSION_OFFSET + 1..=VERSION_OFFSET + NEWEST_RELEASE).contains(&version) {
+        return Ok(());
+    }
+    let newest = VERSION_OFFSET + NEWEST_RELEASE;
+    let message = format!("`{location}` has the class-file version {version}, which is not known");
+    Err(Diagnostic::new(Code::UnknownVersion, message)
+        .about(location.as_ref())
+        .note(format!("the newest known is {newest}, of Java {NEWEST_RELEASE}"))
+        .help("compile it with `javac -g --release 17`"))
+}
+
+impl Class {
+    pub fn parse(bytes: Vec<u8>, origin: Origin, location: String) -> Result<Self, Diagnostic> {
+        if origin == Origin::User {
+            check_version(&bytes, &location)?;
+        }
+        let parse = || Parsed::try_new(bytes, |bytes| cafebabe::parse_class(bytes));
+        let parsed = catch_unwind(parse)
+            .map_err(|_| damaged(&location, "it cannot be parsed"))?
+            .map_err(|error| damaged(&location, &error.to_string()))?;
+        let class = parsed.with_dependent(|_, file| Self::outline(file, origin, location));
+        Ok(Self { parsed: Some(parsed), ..class })
+    }
+
+    fn outline(file: &ClassFile, origin: Origin, location: String) -> Self {
+        let fields = file.fields.iter().map(|own| Field {
+            name: own.name.as_ref().into(),
+            descriptor: own.descriptor.to_string().into(),
+            flags: Flags(own.access_flags.bits()),
+        });
+        let methods = file.methods.iter().map(|own| Method {
+            name: own.name.as_ref().into(),
+            descriptor: own.descriptor.to_string().into(),
+            flags: Flags(own.access_flags.bits()),
+            made: None,
+        });
+        Self {
+            name: (*file.this_class).into(),
+            origin,
+            flags: Flags(file.access_flags.bits()),
+            superclass: file.super_class.as_deref().map(Name::from),
+            interfaces: file.interfaces.iter().map(|own| (**own).into()).collect(),
+            fields: fields.collect(),
+            methods: methods.collect(),
+            location,
+            source: None,
+            parsed: None,
+        }
+    }
+
+    /// An empty class that stands in for a part of `host`'s code.
+    pub fn made(name: Name, host: &Self) -> Self {
+        Self {
+            name,
+            origin: if host.origin == Origin::User { Origin::User } else { Origin::Model },
+            flags: Flags(Flags::FINAL),
+            superclass: Some(OBJECT.into()),
+            interfaces: Vec::new(),
+            fields: Vec::new(),
+            methods: Vec::new(),
+            location: host.location.clone(),
+            source: None,
+            parsed: None,
+        }
+    }
+
+    pub fn is_interface(&self) -> bool {
+        self.flags.has(Flags::INTERFACE)
+    }
+
+    pub fn method(&self, name: &str, descriptor: &str) -> Option<usize> {
+        self.methods.iter().position(|own| *own.name == *name && *own.descriptor == *descriptor)
+    }
+
+    fn attributes(&self, part: Part) -> impl Iterator<Item = &AttributeData<'_>> {
+        let all = self.parsed.as_ref().map(|parsed| {
+            parsed.with_dependent(|_, file| -> &[AttributeInfo] {
+                match part {
+                    Part::Class => &file.attributes,
+                    Part::Field(at) => &file.fields[at].attributes,
+                    Part::Method(at) => &file.methods[at].attributes,
+                }
+            })
+        });
+        all.into_iter().flatten().map(|own| &own.data)
+    }
+
+    /// The path of its source below the root of the packages.
+    pub fn source_name(&self) -> String {
+        let named = self.attributes(Part::Class).find_map(|own| match own {
+            AttributeData::SourceFile(name) if !name.contains(['/', '\\']) => {
+                Some(name.to_string())
+            }
+            _ => None,
+        });
+        let (package, own) = self.name.split_at(self.name.rfind('/').map_or(0, |at| at + 1));
+        let outer = own.split('$').next().unwrap_or(own);
+        format!("{package}{}", named.unwrap_or_else(|| format!("{outer}.java")))
+    }
+
+    /// Its simple name and its modifiers, which a nested class has apart from its own.
+    pub fn as_declared(&self) -> (String, u16) {
+        let nested = self.attributes(Part::Class).find_map(|own| match own {
+            AttributeData::InnerClasses(all) => {
+                all.iter().find(|own| *own.inner_class_info == *self.name)
+            }
+            _ => None,
+        });
+        match nested {
+            Some(own) => {
+                (own.inner_name.as_deref().unwrap_or_default().to_owned(), own.access_flags.bits())
+            }
+            None => {
+                let name = self.name.rsplit('/').next().unwrap_or_default();
+                (name.to_owned(), self.flags.0 & !Flags::SYNCHRONIZED)
+            }
+        }
+    }
+
+    pub fn bootstrap(&self, index: u16) -> Option<&BootstrapMethodEntry<'_>> {
+        self.attributes(Part::Class).find_map(|own| match own {
+            AttributeData::BootstrapMethods(all) => all.get(usize::from(index)),
+            _ => None,
+        })
+    }
+
+    pub fn code(&self, method: usize) -> Option<&CodeData<'_>> {
+        self.attributes(Part::Method(method)).find_map(|own| match own {
+            AttributeData::Code(code) => Some(code),
+            _ => None,
+        })
+    }
+
+    pub fn constant(&self, field: usize) -> Option<&LiteralConstant<'_>> {
+        self.attributes(Part::Field(field)).find_map(|own| match own {
+            AttributeData::ConstantValue(value) => Some(value),
+            _ => None,
+        })
+    }
+
+    /// The texts in one of the models' annotations, on a method or else on the class.
+    pub fn annotation(&self, method: Option<usize>, name: &str) -> Option<Vec<String>> {
+        let attributes = self.attributes(method.map_or(Part::Class, Part::Method));
+        let is_it =
+            |own: &&Annotation| own.type_descriptor.to_string() == format!("Lbasl/model/{name};");
+        let found = attributes
+            .filter(|_| self.origin == Origin::Model)
+            .flat_map(annotations)
+            .find(is_it)?;
+        let values = found.elements.iter().flat_map(|own| match &own.value {
+            AnnotationElementValue::ArrayValue(all) => &all[..],
+            single => std::slice::from_ref(single),
+        });
+        let text = |value: &AnnotationElementValue| match value {
+            AnnotationElementValue::StringConstant(text) => Some(text.to_string()),
+            _ => None,
+        };
+        Some(values.filter_map(text).collect())
+    }
+}
+
+fn annotations<'a>(attribute: &'a AttributeData<'a>) -> &'a [Annotation<'a>] {
+    match attribute {
+        AttributeData::RuntimeVisibleAnnotations(all) => all,
+        _ => &[],
+    }
+}

@@ -1,0 +1,112 @@
+//! Finds the installed JDK, and reads its classes from its run-time image.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use jimage_rs::JImage;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::files::named;
+use crate::java::class::{Class, Origin, damaged};
+
+const OLDEST_RELEASE: i32 = 17;
+const INSTALL: &str = "install a JDK from 17 to 25 (on Debian: `apt-get install default-jdk-headless`), \
+    and put its `bin` on PATH or set JAVA_HOME";
+
+pub(in crate::java) struct Jdk {
+    pub home: PathBuf,
+    pub release: i32,
+    /// All that its `release` file says.
+    pub identity: String,
+    image: JImage,
+    /// Listed only when a class is not in `java.base`.
+    modules: Option<Vec<String>>,
+}
+
+fn refusal(message: String) -> Diagnostic {
+    Diagnostic::new(Code::NoJdk, message).help(INSTALL)
+}
+
+fn image_of(home: &Path) -> PathBuf {
+    home.join("lib").join("modules")
+}
+
+fn program(name: &str) -> String {
+    format!("{name}{}", env::consts::EXE_SUFFIX)
+}
+
+fn home_on_path() -> Option<PathBuf> {
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH")?).collect();
+    let found =
+        |name| folders.iter().map(|folder| folder.join(program(name))).find(|own| own.is_file());
+    let linked = |path: PathBuf| Some(fs::canonicalize(path).ok()?.parent()?.parent()?.to_owned());
+    let first = found("javac").or_else(|| found("java")).and_then(linked);
+    first.filter(|home| image_of(home).is_file()).or_else(|| {
+        // What is on the path may only be a script that starts the real one.
+        let output =
+            Command::new(found("java")?).args(["-XshowSettings:properties", "-version"]).output();
+        let settings = String::from_utf8_lossy(&output.ok()?.stderr).into_owned();
+        settings
+            .lines()
+            .find_map(|line| line.trim().strip_prefix("java.home = "))
+            .map(PathBuf::from)
+    })
+}
+
+impl Jdk {
+    pub fn find() -> Result<Self, Diagnostic> {
+        let chosen = env::var_os("JAVA_HOME").filter(|own| !own.is_empty()).map(PathBuf::from);
+        let which = if chosen.is_some() { "JAVA_HOME" } else { "the Java on PATH" };
+        let home =
+            chosen.or_else(home_on_path).ok_or_else(|| refusal("no JDK was found".to_owned()))?;
+        let identity = fs::read_to_string(home.join("release")).unwrap_or_default();
+        let version = identity.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=\""));
+        let release =
+            version.and_then(|own| own.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
+        let unfit = |why: &str| refusal(format!("{which}, {}, {why}", named(&home)));
+        let release = release.ok_or_else(|| unfit("is no JDK"))?;
+        if release < OLDEST_RELEASE {
+            return Err(unfit(&format!("is older than JDK {OLDEST_RELEASE}")));
+        }
+        let image = JImage::open(image_of(&home))
+            .map_err(|error| unfit(&format!("cannot be read: {error}")))?;
+        Ok(Self { home, release, identity, image, modules: None })
+    }
+
+    pub fn javac(&self) -> Result<PathBuf, Diagnostic> {
+        Some(self.home.join("bin").join(program("javac"))).filter(|own| own.is_file()).ok_or_else(
+            || refusal(format!("{} has no `javac`, which sources need", named(&self.home))),
+        )
+    }
+
+    pub fn class(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {
+        if let Some(class) = self.class_in("java.base", name)? {
+            return Ok(Some(class));
+        }
+        if self.modules.is_none() {
+            let names = self.image.resource_names_iter().flatten();
+            let described = names.filter(|own| own.base == "module-info");
+            self.modules = Some(described.map(|own| own.module.to_string()).collect());
+        }
+        self.modules
+            .iter()
+            .flatten()
+            .find_map(|module| self.class_in(module, name).transpose())
+            .transpose()
+    }
+
+    fn class_in(&self, module: &str, name: &str) -> Result<Option<Class>, Diagnostic> {
+        let resource = format!("/{module}/{name}.class");
+        let image = image_of(&self.home).display().to_string();
+        let bytes = self
+            .image
+            .find_resource(&resource)
+            .map_err(|error| damaged(&image, &error.to_string()))?;
+        bytes
+            .map(|bytes| {
+                Class::parse(bytes.into_owned(), Origin::Jdk, format!("{image}!{resource}"))
+            })
+            .transpose()
+    }
+}

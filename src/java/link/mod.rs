@@ -1,0 +1,236 @@
+//! Resolves IR into a BIR model, taking in only what rapid type analysis can reach from `main`.
+//!
+//! What cannot be resolved becomes a command that says so, and matters only if it is run.
+
+mod bodies;
+mod constants;
+mod initialisers;
+mod lookup;
+mod members;
+mod primitives;
+mod procedures;
+mod types;
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::class::{Class, Name, Origin, damaged};
+use super::descriptor::STRING;
+use super::lift::{Emitter, Facts};
+use super::loader::Loader;
+use super::patches::Declared;
+use super::symbols::{Invoke, Member, Symbols};
+use super::{Extracted, Request};
+use crate::bir::{
+    self, Builtin, Command, ConstId, FieldId, Gap, GlobalId, MethodId, Model, Op, Operand, Part,
+    ProcId, TypeId,
+};
+use crate::diagnostic::{Code, Diagnostic};
+use types::TypeFacts;
+
+const THREAD: &str = "java/lang/Thread";
+const TRAPS: &str = "basl/model/Traps";
+const ASSERTION: &str = "assertion";
+
+/// Why something was not linked.
+#[derive(Clone)]
+enum Failure {
+    /// The model says so, with a phrase that names what is lacking.
+    Gap(Gap, String),
+    Error(Box<Diagnostic>),
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        Self::Error(Box::new(error))
+    }
+}
+
+type Found<T = ()> = Result<T, Failure>;
+
+pub(super) struct Linked {
+    pub extracted: Extracted,
+    /// Whether `Thread.interrupt` can be reached.
+    pub interrupts: bool,
+}
+
+struct Linker<'a> {
+    loader: &'a mut Loader,
+    facts: Facts,
+    main: Name,
+    symbols: Symbols,
+    model: Model,
+    /// The IR of the user's methods, if it is wanted.
+    ir: Option<String>,
+    /// For each sort of thing, how often each name has been given.
+    names: [FxHashMap<String, usize>; 5],
+    types: FxHashMap<Name, Found<TypeId>>,
+    type_facts: Vec<TypeFacts>,
+    /// How deep the search for supertypes is.
+    depth: usize,
+    fields: FxHashMap<(Name, usize), FieldId>,
+    globals: FxHashMap<(Name, usize), GlobalId>,
+    read_fields: FxHashSet<FieldId>,
+    procedures: FxHashMap<(Name, usize), ProcId>,
+    /// The class that each procedure's code came from.
+    origins: FxHashMap<ProcId, Rc<Class>>,
+    pending: Vec<(ProcId, Declared)>,
+    selectors: FxHashMap<Member, MethodId>,
+    /// The method that each selector resolves to.
+    resolved: FxHashMap<MethodId, Declared>,
+    pending_cases: Vec<(MethodId, TypeId)>,
+    initialisers: FxHashMap<Name, Option<ProcId>>,
+    /// The static initialisers that are run before anything else, since nothing can tell.
+    early: Vec<ProcId>,
+    texts: IndexMap<Vec<u16>, ConstId>,
+    /// By descriptor: each `Class`, and the one object of a lambda or one empty array.
+    mirrors: IndexMap<Name, ConstId>,
+    samples: FxHashMap<TypeId, ConstId>,
+    late: primitives::Late,
+}
+
+/// The name itself the first time, and then with a number.
+pub(super) fn unique(counts: &mut FxHashMap<String, usize>, name: &str) -> String {
+    let name = name.replace('#', "$");
+    match *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+        1 => name,
+        count => format!("{name}#{count}"),
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Sort {
+    Type,
+    Field,
+    Global,
+    Method,
+    Procedure,
+}
+
+pub(super) fn link(
+    loader: &mut Loader,
+    main: &Name,
+    request: &Request,
+    facts: Facts,
+) -> Result<Linked, Diagnostic> {
+    let mut linker = Linker {
+        loader,
+        facts,
+        main: main.clone(),
+        symbols: Symbols::default(),
+        model: Model {
+            properties: vec![ASSERTION.to_owned(), "exception".to_owned()],
+            ..Model::default()
+        },
+        ir: request.wants_ir.then(String::new),
+        names: Default::default(),
+        types: FxHashMap::default(),
+        type_facts: Vec::new(),
+        depth: 0,
+        fields: FxHashMap::default(),
+        globals: FxHashMap::default(),
+        read_fields: FxHashSet::default(),
+        procedures: FxHashMap::default(),
+        origins: FxHashMap::default(),
+        pending: Vec::new(),
+        selectors: FxHashMap::default(),
+        resolved: FxHashMap::default(),
+        pending_cases: Vec::new(),
+        initialisers: FxHashMap::default(),
+        early: Vec::new(),
+        texts: IndexMap::new(),
+        mirrors: IndexMap::new(),
+        samples: FxHashMap::default(),
+        late: primitives::Late::default(),
+    };
+    linker.run(request).map_err(|failure| match failure {
+        Failure::Error(error) => *error,
+        Failure::Gap(_, what) => {
+            Diagnostic::internal(format!("the models of Java's library lack {what}"))
+        }
+    })?;
+    linker.validate()?;
+    let thread = linker.loader.find(THREAD)?;
+    let interrupt = thread.and_then(|own| own.method("interrupt", "()V"));
+    let interrupts =
+        interrupt.is_some_and(|at| linker.procedures.contains_key(&(THREAD.into(), at)));
+    Ok(Linked {
+        extracted: Extracted { model: linker.model, ir: linker.ir.unwrap_or_default() },
+        interrupts,
+    })
+}
+
+impl Linker<'_> {
+    fn name(&mut self, sort: Sort, name: &str) -> String {
+        unique(&mut self.names[sort as usize], name)
+    }
+
+    fn run(&mut self, request: &Request) -> Found {
+        self.model.start = self.declare("start");
+        let mut out = Emitter::new(&mut self.symbols, "()V", true);
+        let all =
+            out.allocate("[Ljava/lang/String;", &[Operand::Int(request.arguments.len() as i32)]);
+        for (argument, at) in request.arguments.iter().zip(0..) {
+            // An argument is not the same object as an equal literal.
+            let (text, copy) = (out.symbols.text(argument), out.allocate(STRING, &[]));
+            out.invoke(
+                Invoke::Special,
+                Member::new(STRING, "<init>", "(Ljava/lang/String;)V"),
+                &[copy, text],
+            );
+            out.effect(Builtin::Store, &[all, Operand::Int(at), copy]);
+        }
+        out.invoke(Invoke::Static, Member::new(THREAD, "launch", "([Ljava/lang/String;)V"), &[all]);
+        out.effect(Op::Return, &[]);
+        let code = out.code;
+        self.define(self.model.start, code)?;
+        loop {
+            while !self.pending.is_empty() || !self.pending_cases.is_empty() {
+                if request.deadline.has_passed() {
+                    let error = Diagnostic::new(
+                        Code::TimedOut,
+                        "the time ran out while the model was extracted",
+                    );
+                    return Err(error.help("raise `--timeout`").into());
+                }
+                self.link_next()?;
+            }
+            // What depends on the whole program can add to it.
+            let size =
+                |model: &Model| (model.constants.len(), model.procedures.len(), model.types.len());
+            let before = size(&self.model);
+            self.fill_mirrors()?;
+            self.complete_primitives()?;
+            if size(&self.model) == before && self.pending_cases.is_empty() {
+                break;
+            }
+        }
+        self.complete_copies();
+        let start = &mut self.model.procedures[0].code.commands;
+        start.splice(..0, self.early.iter().map(|&own| Command::new(None, Op::Call(own), &[])));
+        self.model.methods.iter_mut().for_each(|method| method.cases.sort_unstable());
+        Ok(())
+    }
+
+    /// Bytecode that the virtual machine would not verify shows here.
+    fn validate(&self) -> Result<(), Diagnostic> {
+        bir::validate(&self.model).map_err(|(part, fault)| {
+            let (class, fault) = match part {
+                Part::Procedure(id) | Part::Command(id, _) => {
+                    (self.origins.get(&id), format!("in `{}`, {fault}", self.model[id].name))
+                }
+                _ => (None, fault),
+            };
+            match class.filter(|class| class.origin == Origin::User) {
+                Some(class) => damaged(&class.location, &fault),
+                None => Diagnostic::new(
+                    Code::Damaged,
+                    format!("the classes do not fit together: {fault}"),
+                )
+                .help("compile them all again"),
+            }
+        })
+    }
+}

@@ -1,0 +1,53 @@
+//! Extracts a BIR model from a Java program. It explores no state.
+//!
+//! Sources become class files, each reachable method is lifted to three-address IR, and linking
+//! resolves that against the models of the library and the JDK.
+
+mod class;
+mod descriptor;
+mod inputs;
+mod ir;
+mod lift;
+mod link;
+mod loader;
+mod patches;
+mod symbols;
+
+use std::path::PathBuf;
+
+pub(crate) use inputs::{Request, is_input};
+
+use crate::bir::Model;
+use crate::diagnostic::Diagnostic;
+use crate::source::Sources;
+use lift::Facts;
+use loader::Loader;
+
+pub(crate) struct Extracted {
+    pub model: Model,
+    /// The IR of the user's reachable methods, if it was asked for.
+    pub ir: String,
+}
+
+pub(crate) fn extract(
+    paths: &[PathBuf],
+    request: &Request,
+    sources: &mut Sources,
+) -> Result<Extracted, Vec<Diagnostic>> {
+    let inputs = inputs::gather(paths, request, sources)?;
+    let mut facts = Facts {
+        may_interrupt: false,
+        wakes_spuriously: request.wakes_spuriously,
+        release: inputs.jdk.release,
+    };
+    let mut loader = Loader::new(inputs).map_err(|error| vec![error])?;
+    let main = loader.main_class(request.main.as_deref()).map_err(|error| vec![error])?;
+    loop {
+        let linked = link::link(&mut loader, &main, request, facts).map_err(|error| vec![error])?;
+        // Waiting is much cheaper where nothing interrupts, so that is tried first.
+        if linked.interrupts == facts.may_interrupt || facts.may_interrupt {
+            return Ok(linked.extracted);
+        }
+        facts.may_interrupt = true;
+    }
+}
