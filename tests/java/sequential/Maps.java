@@ -41,6 +41,7 @@ public class Maps {
         exercise(new LinkedHashMap<>());
         exercise(new TreeMap<>());
         exercise(new Hashtable<>());
+        show(new Hashtable<>(new TreeMap<>(Map.of(1, "a", 12, "b"))).clone());
         NavigableMap<Integer, String> tree = new TreeMap<>();
         Set<Long> longs = new HashSet<>();
         for (int i = 0; i < 20; i++) {

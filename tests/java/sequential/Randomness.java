@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** What is true of every random value. */
@@ -16,6 +17,8 @@ public class Randomness {
         Collections.shuffle(cards);
         Collections.sort(cards);
         show(cards, new TreeSet<>(Set.of("c", "a", "b")));
+        show(new UUID(1, -2), UUID.randomUUID().version(),
+                UUID.randomUUID().equals(UUID.randomUUID()));
         explain(() -> random.nextInt(0));
         explain(() -> random.nextInt(2, 2));
     }

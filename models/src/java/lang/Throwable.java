@@ -8,6 +8,9 @@ import java.io.Serializable;
 /** A throwable without a stack trace. */
 @Label({"{type}: {message}", "{type}"})
 public class Throwable implements Serializable {
+    /** The constructor of Error asks this in later JDKs. */
+    static final boolean jfrTracing = false;
+
     private final String message;
     private final boolean keepsSuppressed;
     private volatile Throwable cause;

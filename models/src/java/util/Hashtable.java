@@ -1,13 +1,15 @@
 package java.util;
 
 import basl.model.Hashing;
+import basl.model.Machine;
 import java.io.Serializable;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** The JDK's class calls hashCode in each method, so no patch could keep its look-ups exact. */
-public class Hashtable<K, V> extends Dictionary<K, V> implements Map<K, V>, Serializable {
+public class Hashtable<K, V> extends Dictionary<K, V>
+        implements Map<K, V>, Cloneable, Serializable {
     private final float loadFactor;
     private Node<K, V>[] table;
     private int count;
@@ -456,6 +458,26 @@ public class Hashtable<K, V> extends Dictionary<K, V> implements Map<K, V>, Seri
                 return containsValue(value);
             }
         }, this);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public synchronized Object clone() {
+        Hashtable<K, V> copy = (Hashtable<K, V>) Machine.copy(this);
+        copy.table = newTable(table.length);
+        for (int i = 0; i < table.length; i++) {
+            copy.table[i] = copyChain(table[i]);
+        }
+        return copy;
+    }
+
+    private Node<K, V> copyChain(Node<K, V> first) {
+        if (first == null) {
+            return null;
+        }
+        Node<K, V> copy = new Node<>(first.hash, first.getKey(), first.getValue());
+        copy.next = copyChain(first.next);
+        return copy;
     }
 
     @Override

@@ -1,0 +1,42 @@
+package java.util;
+
+import basl.model.Atomic;
+import basl.model.Machine;
+import basl.model.Patch;
+import basl.model.Replace;
+
+/** Random UUIDs are told apart by a counter, in doubt. */
+@Patch("java.util.UUID")
+final class UuidPatch {
+    private static final long VERSION_4 = 0x4000;
+    private static final long IETF_VARIANT = Long.MIN_VALUE;
+
+    private static volatile int issued;
+
+    private UuidPatch() {}
+
+    @Replace
+    static UUID randomUUID() {
+        Machine.doubt("a random UUID can have any value; use a counter");
+        long number = nextNumber();
+        // Programs often keep only the first few digits, so those differ too.
+        return new UUID(Long.reverse(number) | VERSION_4, IETF_VARIANT | number);
+    }
+
+    @Atomic
+    private static int nextNumber() {
+        return ++issued;
+    }
+
+    @Replace("toString")
+    static String textOf(UUID self) {
+        String digits = hex(self.getMostSignificantBits()) + hex(self.getLeastSignificantBits());
+        return String.join("-", digits.substring(0, 8), digits.substring(8, 12),
+                digits.substring(12, 16), digits.substring(16, 20), digits.substring(20));
+    }
+
+    private static String hex(long bits) {
+        String digits = Long.toHexString(bits);
+        return "0".repeat(2 * Long.BYTES - digits.length()) + digits;
+    }
+}
