@@ -21,6 +21,15 @@ public final class CommonPoolThread extends Thread {
     }
 
     @Override
+    public void run() {
+        super.run();
+        if (locals != null) {
+            Machine.doubt("a task leaves a thread-local in the common pool, whose threads are "
+                    + "reused; remove it, or pass an executor");
+        }
+    }
+
+    @Override
     String defaultName() {
         Machine.doubt("the name of a thread of the common pool is arbitrary; pass an executor");
         return "ForkJoinPool.commonPool-worker-" + index;

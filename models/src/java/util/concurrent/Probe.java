@@ -2,7 +2,6 @@ package java.util.concurrent;
 
 import basl.model.Hashing;
 import java.util.Objects;
-import java.util.concurrent.locks.Condition;
 
 /**
  * One operation on one key of a ConcurrentHashMap. An atomic call cannot run the user's equals, so
