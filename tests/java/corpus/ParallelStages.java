@@ -1,5 +1,5 @@
 // violates: assertion race
-/** Two asynchronous stages add to one plain total. */
+/** An asynchronous stage and the main thread add to one plain total. */
 import java.util.concurrent.CompletableFuture;
 
 public class ParallelStages {
@@ -7,7 +7,7 @@ public class ParallelStages {
 
     public static void main(String[] args) {
         CompletableFuture<Integer> one = CompletableFuture.supplyAsync(() -> total += 1);
-        CompletableFuture<Integer> two = CompletableFuture.supplyAsync(() -> total += 2);
+        CompletableFuture<Integer> two = CompletableFuture.completedFuture(total += 2);
         CompletableFuture.allOf(one, two).join();
         assert total == 3;
     }
