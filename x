@@ -126,8 +126,8 @@ case $command in
     ;;
   bench)
     need_rust
-    need_packages z3 time
-    cargo bench --locked --bench compiler --bench spad -- "$@"
+    need_packages z3 time default-jdk-headless
+    cargo bench --locked --bench compiler --bench spad --bench java -- "$@"
     ;;
   help | -h | --help) usage ;;
   *)

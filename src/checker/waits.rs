@@ -57,7 +57,11 @@ impl Waits {
         };
     }
 
-    pub fn is_blocked(&self, thread: usize) -> bool {
+    pub fn moves(&self, thread: usize) -> bool {
+        matches!(self.0[thread], Standing::Moves)
+    }
+
+    fn is_blocked(&self, thread: usize) -> bool {
         matches!(self.0[thread], Standing::Blocked(..))
     }
 
@@ -73,7 +77,7 @@ impl Waits {
 
     /// The threads that are certainly deadlocked: all, if none can move, or a cycle of firm waits.
     pub fn deadlocked(&self) -> Option<Vec<usize>> {
-        if self.0.iter().any(|own| matches!(own, Standing::Moves)) {
+        if (0..self.0.len()).any(|at| self.moves(at)) {
             return self.cycles(true).into_iter().next();
         }
         Some((0..self.0.len()).filter(|&at| self.is_blocked(at)).collect::<Vec<_>>())

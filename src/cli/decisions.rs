@@ -11,7 +11,7 @@ use crate::diagnostic::{count, list, printable};
 use crate::driver::{Decided, Decision};
 
 /// Of one thread's longer run, people are shown this many steps from the beginning and the end.
-const SHOWN: (usize, usize) = (8, 16);
+const SHOWN: (usize, usize) = (6, 10);
 
 #[derive(Serialize)]
 pub(super) struct Property<'a> {

@@ -136,6 +136,14 @@ impl Compiler {
     }
 
     pub fn load(&mut self, path: &Path) -> Option<Unit> {
+        if path
+            .extension()
+            .is_some_and(|own| ["java", "class", "jar", "bir"].iter().any(|kind| own == *kind))
+        {
+            let message = format!("{} is a program, and no specification", files::named(path));
+            let error = Diagnostic::new(Code::Usage, message).about(path);
+            return self.report(Err(error.help("check it with `basl verify`")));
+        }
         let file = self.read(path);
         let file = self.report(file)?;
         self.load_file(file)

@@ -3,9 +3,10 @@
 use crate::sandbox::{project_file, project_files};
 
 /// Each module, with those that it may use.
-const USES: [(&str, &str); 12] = [
+const USES: [(&str, &str); 16] = [
     ("source", ""),
     ("diagnostic", "source"),
+    ("files", "source diagnostic"),
     ("syntax", "source diagnostic"),
     ("concrete", ""),
     ("solver", "concrete"),
@@ -13,9 +14,15 @@ const USES: [(&str, &str); 12] = [
     ("spad", "source diagnostic syntax concrete solver abstraction Error"),
     ("codegen", "diagnostic concrete solver abstraction spad"),
     ("stdlib", ""),
-    ("driver", "source diagnostic syntax concrete solver abstraction spad codegen"),
-    ("build", "diagnostic solver codegen driver"),
-    ("cli", "source diagnostic concrete solver abstraction spad driver"),
+    ("bir", "source diagnostic"),
+    ("java", "source diagnostic files solver bir"),
+    ("checker", "diagnostic solver bir"),
+    (
+        "driver",
+        "source diagnostic files syntax concrete solver abstraction spad codegen bir java checker",
+    ),
+    ("build", "diagnostic files solver codegen driver"),
+    ("cli", "source diagnostic files concrete solver abstraction spad java checker driver"),
 ];
 
 /// Each file that belongs to a module, with that module and its code apart from its tests.
@@ -43,7 +50,8 @@ fn dependencies_point_one_way() {
 fn effects_stay_where_they_belong() {
     let confined = [
         ("z3::", &["src/solver/backend/"][..]),
-        ("fs::", &["src/driver/files.rs", "src/solver/cache.rs", "src/build.rs"]),
+        ("fs::", &["src/files.rs", "src/java/inputs/", "src/solver/cache.rs", "src/build.rs"]),
+        ("process::Command", &["src/java/inputs/"]),
         ("println!", &["src/build.rs"]),
         ("io::std", &["src/cli/"]),
     ];

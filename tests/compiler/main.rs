@@ -1,5 +1,7 @@
 //! The compiler, as its users meet it.
 
+#[path = "../support/mangle.rs"]
+mod mangle;
 #[path = "../support/oracle.rs"]
 #[allow(dead_code, reason = "the prover's own tests use the rest")]
 mod oracle;

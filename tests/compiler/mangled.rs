@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use crate::mangle::mangle;
 use crate::oracle::seeds;
 use crate::sandbox::{Sandbox, project_file, project_files};
 
@@ -12,30 +13,6 @@ const FRAGMENTS: &str = "begin end abstraction extends abstract operator test TO
     'a' ' \" /* */ // MIN MAX abs floorMod true int u8 real boolean integral 2147483648 é 漢 😀 \
     process action set init bad type enum when active -[ ]-> | (* *) seq par idle Set States \
     \u{202e} \u{2028} \u{feff} \u{301} \x1b[2J \\";
-
-fn mangle(source: &str, rng: &mut Rng) -> Vec<u8> {
-    let fragments: Vec<_> = FRAGMENTS.split(' ').chain(["\r", "\n", "\t", "\x0c"]).collect();
-    let mut words: Vec<_> = source.split_inclusive([' ', '\n', '(', '{', ',', ';']).collect();
-    words.retain(|word| *word != " ");
-    for _ in 0..rng.usize(1..=3) {
-        let (at, other) = (rng.usize(..words.len()), rng.usize(..words.len()));
-        match rng.u8(..6) {
-            0 => words[at] = "",
-            1 => words.swap(at, other),
-            2 => words.insert(at, words[other]),
-            3 => words[at] = rng.choice(&fragments).unwrap(),
-            _ => words.insert(at, rng.choice(&fragments).unwrap()),
-        }
-    }
-    let mut bytes = words.concat().into_bytes();
-    let at = rng.usize(..bytes.len());
-    match rng.u8(..12) {
-        0 => bytes.truncate(at),
-        1 => bytes[at] = rng.u8(..),
-        _ => {}
-    }
-    bytes
-}
 
 #[test]
 fn every_command_ends_with_a_verdict() {
@@ -56,7 +33,7 @@ fn run_on_mangled(folders: &[&str], extension: &str, commands: &[&str]) {
     for seed in seeds(60) {
         let (sandbox, rng) = (Sandbox::new(), &mut Rng::with_seed(seed));
         for name in &names {
-            sandbox.write(name, mangle(rng.choice(&sources).unwrap(), rng));
+            sandbox.write(name, mangle(rng.choice(&sources).unwrap(), FRAGMENTS, rng));
         }
         let command = *rng.choice(commands).unwrap();
         let format = rng.choice(["human", "human", "short", "json"]).unwrap();

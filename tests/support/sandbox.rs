@@ -81,7 +81,8 @@ impl Sandbox {
     /// The command's report, after checking that its verdict and its exit code agree.
     #[track_caller]
     pub fn json(&self, words: &str) -> Value {
-        let run = self.basl(&format!("{words} --format json"));
+        let (command, rest) = words.split_once(' ').unwrap_or((words, ""));
+        let run = self.basl(&format!("{command} --format json {rest}"));
         let report: Value = serde_json::from_str(&run.stdout).expect(&run.stdout);
         let verdict = ["holds", "violated", "error", "unknown"][run.code as usize];
         assert_eq!(report["verdict"], verdict);

@@ -118,9 +118,10 @@ impl<'p> Machine<'p> {
 
     fn go_on(&mut self, thread: usize) -> End {
         let mut me = std::mem::take(&mut self.threads[thread]);
-        self.begin_turn();
+        let is_new = std::mem::take(&mut me.is_new);
+        self.begin_turn(is_new);
         let end = self.run(&mut me);
-        assert!(end != End::Paused || self.turn.steps > 0, "a turn must get somewhere");
+        assert!(end != End::Paused || self.turn.steps > 0 || is_new, "a turn must get somewhere");
         self.turn.finish(&me);
         self.threads[thread] = me;
         if end == End::Blocked {

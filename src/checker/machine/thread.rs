@@ -28,6 +28,8 @@ pub(crate) struct Thread {
     pub handle: u32,
     pub is_alive: bool,
     pub is_daemon: bool,
+    /// It has had no turn. Its first takes it up to the first command that concerns others.
+    pub is_new: bool,
     /// It is in a cycle of waits, and a search asks whether it can ever move again.
     pub is_watched: bool,
     /// Each monitor that it holds, and how often.
@@ -54,7 +56,8 @@ impl Thread {
         self.stack.clone_from(&other.stack);
         self.holds.clone_from(&other.holds);
         (self.pc, self.base, self.handle) = (other.pc, other.base, other.handle);
-        (self.is_alive, self.is_daemon) = (other.is_alive, other.is_daemon);
+        (self.is_alive, self.is_daemon, self.is_new) =
+            (other.is_alive, other.is_daemon, other.is_new);
         (self.is_watched, self.wait, self.atomic) = (other.is_watched, other.wait, other.atomic);
     }
 
@@ -94,6 +97,7 @@ impl Thread {
             self.is_watched,
             self.wait.is_some(),
             self.wait.is_some_and(|wait| wait.is_enlisted),
+            self.is_new,
         ];
         let flags =
             flags.iter().rev().fold(self.holds.len() as u64, |all, &f| all << 1 | u64::from(f));
@@ -116,14 +120,15 @@ impl Thread {
         let mut next = || words.next().expect("a stored thread is whole");
         self.handle = next();
         let flags = next();
-        (self.is_daemon, self.is_watched) = (flags & 1 != 0, flags & 2 != 0);
+        (self.is_daemon, self.is_watched, self.is_new) =
+            (flags & 1 != 0, flags & 2 != 0, flags & 16 != 0);
         self.wait = (flags & 4 != 0).then(|| Wait {
             monitor: next(),
             holds: next(),
             is_enlisted: flags & 8 != 0,
         });
         self.holds.clear();
-        self.holds.extend((0..flags >> 4).map(|_| (next(), next())));
+        self.holds.extend((0..flags >> 5).map(|_| (next(), next())));
         self.callers.clear();
         self.stack.clear();
         (self.is_alive, self.atomic) = (false, None);

@@ -37,7 +37,7 @@ impl Machine<'_> {
         self.claim(handle)?;
         let mut thread = Thread::starting(&self.program.routines[own.c as usize]);
         (thread.handle, thread.is_daemon) = (handle, self.value(me, own.b) != 0);
-        thread.stack[0] = handle.into();
+        (thread.stack[0], thread.is_new) = (handle.into(), self.joins_steps);
         self.threads.push(thread);
         let (object, offset) = self.program.layout.has_spawned;
         self.heap.write(object, offset, Kind::Int, 1);

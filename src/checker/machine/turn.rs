@@ -56,6 +56,8 @@ enum Phase {
     Fresh,
     Begun,
     Committed,
+    /// The turn admits nothing that concerns others.
+    Private,
 }
 
 #[derive(Default)]
@@ -102,9 +104,9 @@ impl Machine<'_> {
     }
 
     /// The thread that is to run has been taken out of `threads`.
-    pub(super) fn begin_turn(&mut self) {
+    pub(super) fn begin_turn(&mut self, is_new: bool) {
         let turn = &mut self.turn;
-        turn.is_alone = self.joins_steps && !self.threads.iter().any(|own| own.is_alive);
+        turn.is_alone = self.joins_steps && !is_new && !self.threads.iter().any(|own| own.is_alive);
         turn.budget = BUDGET[usize::from(turn.is_alone)];
         turn.limit = match self.pace {
             Pace::Exactly(steps) => steps,
@@ -112,7 +114,8 @@ impl Machine<'_> {
             Pace::Coarse | Pace::Fine => LONGEST_ATOMIC_CALL,
         };
         (turn.steps, turn.atomic_start, turn.monitor) = (0, 0, 0);
-        (turn.phase, turn.has_chosen, turn.is_critical) = (Phase::Fresh, false, false);
+        (turn.phase, turn.has_chosen, turn.is_critical) =
+            (if is_new { Phase::Private } else { Phase::Fresh }, false, false);
         (turn.loops, turn.endless_loops, turn.doubt) = (0, 0, None);
         turn.accesses.clear();
         turn.blames.clear();
@@ -148,6 +151,7 @@ impl Machine<'_> {
             turn.phase = Phase::Fresh;
         }
         turn.phase = match (effect, turn.phase) {
+            (_, Phase::Private) => return Err(PAUSE),
             (Effect::Guarded, Phase::Fresh | Phase::Begun) => turn.phase,
             (Effect::Acquire, Phase::Fresh) => Phase::Begun,
             (Effect::Contended, Phase::Fresh)

@@ -68,7 +68,9 @@ impl<'p> Explorer<'p> {
         self.waits.clear(self.machine.threads.len());
         self.conflicts.clear();
         (self.work, self.transitions) = (0, 0);
-        for thread in 0..self.machine.threads.len() {
+        // A first turn commutes with everything, so nothing is lost if it always comes next.
+        let new = self.machine.threads.iter().position(|own| own.is_new);
+        for thread in new.map_or(0..self.machine.threads.len(), |new| new..new + 1) {
             self.machine.choices.clear();
             let mut has_turn = self.machine.is_alive(thread);
             while has_turn {

@@ -77,7 +77,7 @@ impl Search<'_> {
                 }
                 let Explorer { machine, waits, .. } = &self.explorers[0];
                 let mut threads = machine.threads.iter().enumerate();
-                is_freed |= threads.any(|(at, own)| own.is_watched && !waits.is_blocked(at));
+                is_freed |= threads.any(|(at, own)| own.is_watched && waits.moves(at));
             }
             if is_freed {
                 hopeful.extend(seen.ancestry(state).map(|at| seen.roots()[at]));

@@ -61,7 +61,7 @@ impl Narrator<'_> {
             variable = self.names.variable(&self.machine, access).0;
             let (name, verb) =
                 (self.thread_name(thread), if access.is_write { "write" } else { "read" });
-            deeds.push(format!("a {verb} by {name}"));
+            deeds.push(format!("{} by {name}", if access.is_write { "written" } else { "read" }));
             if let Some(at) = self.position(thread) {
                 self.event(thread, at, format!("is about to {verb} {variable}{within}"));
                 places.extend(
@@ -72,7 +72,11 @@ impl Narrator<'_> {
                 );
             }
         }
-        (format!("nothing orders {} of {variable}", deeds.join(" and ")), places, vec![])
+        (
+            format!("{variable} is {}, and nothing orders the two", deeds.join(" and ")),
+            places,
+            vec![],
+        )
     }
 
     fn deadlock(&mut self, threads: &[usize]) -> Ending {

@@ -20,6 +20,8 @@ pub(super) struct Narrator<'p> {
     script: Script,
     output: String,
     is_telling: bool,
+    /// The arguments of calls from the user's code into the library, by thread and frame.
+    calls: FxHashMap<(usize, u32), Vec<u64>>,
     /// The user's command from which each object was first thrown, and each thread started.
     pub thrown_at: FxHashMap<u32, u32>,
     pub started_at: FxHashMap<usize, u32>,
@@ -30,8 +32,8 @@ impl<'p> Narrator<'p> {
     pub fn new(mut machine: Machine<'p>) -> Self {
         machine.reset();
         machine.pace = Pace::Single;
-        let (names, script, output, thrown_at, started_at) = Default::default();
-        Self { machine, names, script, output, is_telling: true, thrown_at, started_at }
+        let (names, script, output, calls, thrown_at, started_at) = Default::default();
+        Self { machine, names, script, output, is_telling: true, calls, thrown_at, started_at }
     }
 
     pub fn tell(mut self, witness: &Witness, wrong: &Wrong) -> Counterexample {
@@ -41,6 +43,7 @@ impl<'p> Narrator<'p> {
                 let is_telling = done < TOLD_STEPS || stretch.steps - done <= TOLD_STEPS;
                 if std::mem::replace(&mut self.is_telling, is_telling) && !is_telling {
                     self.script.leave_out(1);
+                    self.calls.clear();
                 }
                 self.step(stretch.thread);
             }
@@ -110,6 +113,10 @@ impl<'p> Narrator<'p> {
         self.machine.advance(thread);
 
         let me = &self.machine.threads[thread];
+        if is_users && me.callers.len() > depth && !program.is_users(me.pc) {
+            let arguments = &me.stack[me.base as usize..][..program.code(me.pc).parameters];
+            self.calls.insert((thread, me.base), arguments.to_vec());
+        }
         let went_on = me.pc == here.pc + 1 && me.callers.len() == depth;
         match (&command.op, users) {
             (Op::Builtin(Builtin::Print), _) if is_text(&self.machine, first) => {
@@ -187,13 +194,20 @@ impl<'p> Narrator<'p> {
         let (name, code) = (&program.model[program.owner(frame.pc)].name, program.code(frame.pc));
         let member = short_member(name);
         let has_receiver = code.parameters > 0 && code.locals[0].name.as_deref() == Some("this");
-        match member.split_once('.') {
-            Some((ty, "<init>")) => format!("new {ty}()"),
-            Some((_, own)) if has_receiver => {
-                let receiver = self.machine.threads[thread].stack[frame.base as usize] as u32;
-                format!("{}.{own}()", self.names.object(&self.machine, receiver))
-            }
-            _ => format!("{member}()"),
+        let arguments =
+            self.calls.get(&(thread, frame.base)).filter(|own| own.len() == code.parameters);
+        let mut shown = arguments
+            .into_iter()
+            .flatten()
+            .zip(&code.locals)
+            .map(|(&value, own)| self.names.value(&self.machine, own.scalar, value));
+        let receiver = has_receiver.then(|| shown.next()).flatten();
+        let arguments = shown.collect::<Vec<_>>().join(", ");
+        match (member.split_once('.'), receiver) {
+            (Some((ty, "<init>")), _) => format!("new {ty}({arguments})"),
+            (Some((_, own)), Some(receiver)) => format!("{receiver}.{own}({arguments})"),
+            (Some(_), None) => format!("{member}({arguments})"),
+            (None, _) => format!("initialises {}", short(name)),
         }
     }
 

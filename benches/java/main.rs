@@ -1,0 +1,103 @@
+//! The Java checker's speed from class files, each figure beside a baseline from the same run.
+//! `./x bench [NAME]`.
+
+#[path = "../support/measure.rs"]
+#[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
+mod measure;
+
+use measure::{BASL, Bench, Measure};
+use serde_json::Value;
+
+const EXAMPLES: [(&str, &str); 4] = [
+    ("Bank.java", include_str!("../../examples/java/Bank.java")),
+    ("Crowd.java", include_str!("../../examples/java/Crowd.java")),
+    ("Dinner.java", include_str!("../../examples/java/Dinner.java")),
+    ("Pipeline.java", include_str!("../../examples/java/Pipeline.java")),
+];
+const REDUCTIONS: [&str; 7] =
+    ["quick", "transactions", "protected", "local", "dead", "canonical", "symmetry"];
+/// How long a baseline may take, in seconds.
+const PATIENCE: u32 = 20;
+
+fn main() {
+    measure::run(&[
+        ("programs", programs),
+        ("cores", cores),
+        ("reductions", reductions),
+        ("start", start),
+    ]);
+}
+
+fn compile(bench: &Bench) -> Measure {
+    EXAMPLES.iter().for_each(|(name, text)| bench.write(name, text));
+    bench.median(1, "javac", &format!("-g -d classes {}", EXAMPLES.map(|own| own.0).join(" ")))
+}
+
+/// `job` is a class with any flags and arguments.
+fn verify(bench: &Bench, runs: usize, flags: &str, job: &str) -> (Measure, Value) {
+    let words = format!("verify classes --format json --stats {flags} --main {job}");
+    let measure = bench.median(runs, BASL, &words.split_whitespace().collect::<Vec<_>>().join(" "));
+    let report: Value = serde_json::from_str(&measure.output).unwrap();
+    let mut result = report["results"][0].clone();
+    result["verdict"] = report["verdict"].clone();
+    (measure, result)
+}
+
+fn summary((measure, result): &(Measure, Value)) -> String {
+    let number = |key: &str| result[key].as_f64().unwrap();
+    format!(
+        "{}, {measure}, {} states, {:.2} million transitions a second, {:.0} bytes a state",
+        result["verdict"].as_str().unwrap(),
+        number("states"),
+        number("transitions") / number("seconds") / 1e6,
+        number("bytes") / number("states"),
+    )
+}
+
+fn compare(name: &str, own: &(Measure, Value), baseline: &(Measure, Value)) {
+    println!(
+        "    {name}: {}: {:.1} times as long",
+        summary(baseline),
+        baseline.0.seconds / own.0.seconds
+    );
+}
+
+/// Beside the same search on one core with every reduction off.
+fn programs(bench: &Bench) {
+    compile(bench);
+    for job in ["Dinner -- 6", "Dinner -- 10", "Pipeline --check deadlock", "Crowd"] {
+        let own = verify(bench, 5, "", job);
+        println!("  {job}: {}", summary(&own));
+        let plain = format!("--timeout {PATIENCE} --jobs 1 --without {}", REDUCTIONS.join(","));
+        compare("plain", &own, &verify(bench, 1, &plain, job));
+    }
+}
+
+/// Large searches, beside the same on one core.
+fn cores(bench: &Bench) {
+    compile(bench);
+    for job in ["Dinner -- 20", "Pipeline --check deadlock -- 16"] {
+        let own = verify(bench, 3, "", job);
+        println!("  {job}: {}", summary(&own));
+        compare("one core", &own, &verify(bench, 3, "--jobs 1", job));
+    }
+}
+
+fn reductions(bench: &Bench) {
+    compile(bench);
+    let job = "Pipeline --check deadlock -- 4";
+    let own = verify(bench, 3, "", job);
+    println!("  {job}: {}", summary(&own));
+    for name in REDUCTIONS {
+        let flags = format!("--timeout {PATIENCE} --without {name}");
+        compare(&format!("without {name}"), &own, &verify(bench, 1, &flags, job));
+    }
+}
+
+/// A small program from its source, beside compiling it.
+fn start(bench: &Bench) {
+    compile(bench);
+    println!("  javac: {}", bench.median(3, "javac", "-g -d classes Bank.java"));
+    println!("  first run: {}", bench.cold(3, "verify Bank.java"));
+    println!("  again: {}", bench.median(5, BASL, "verify Bank.java"));
+}

@@ -1,0 +1,58 @@
+//! Concurrent bugs and their fixes. The first line of each names the properties that it violates.
+
+use crate::programs::{EVERYTHING, REDUCTIONS, compiled, programs, verify, violated};
+
+/// The properties that are violated, and the flags.
+fn expectation(source: &str) -> (&str, &str) {
+    let line = source.lines().next().unwrap().strip_prefix("// violates: ").unwrap();
+    let (names, flags) = line.split_once("; with ").unwrap_or((line, ""));
+    (if names == "nothing" { "" } else { names }, flags)
+}
+
+#[test]
+fn every_bug_has_its_fix() {
+    let all = programs("corpus");
+    assert!(all.len() >= 40);
+    for (name, source) in &all {
+        let twin = name.strip_suffix("Fixed").map_or(format!("{name}Fixed"), str::to_owned);
+        assert!(all.iter().any(|own| own.0 == twin), "{twin} is lacking");
+        assert_eq!(expectation(source).0.is_empty(), name.ends_with("Fixed"), "{name}");
+    }
+}
+
+/// Takes every other program, so that two cores share the work.
+fn compare(half: usize) {
+    let all: Vec<_> = programs("corpus").into_iter().skip(half).step_by(2).collect();
+    let sandbox = compiled(&all);
+    for (name, source) in &all {
+        let (expected, flags) = expectation(source);
+        let report = sandbox.json(&verify(name, &format!("{EVERYTHING} {flags}")));
+        assert_eq!(violated(&report), expected, "{name}");
+
+        sandbox.basl(&format!("extract out/{name}.class -o a.bir {flags}")).expect(0);
+        // The hunt would hide what a reduction loses.
+        let each_off = REDUCTIONS.map(|own| format!("{EVERYTHING} --without quick,{own}"));
+        for flags in
+            each_off.iter().chain([&format!("{EVERYTHING} --without {}", REDUCTIONS.join(","))])
+        {
+            assert_eq!(
+                violated(&sandbox.json(&format!("verify a.bir --jobs 1 {flags}"))),
+                expected,
+                "{name} {flags}"
+            );
+        }
+        // Where races are not sought, more is left out of the states.
+        let report = sandbox.json("verify a.bir --jobs 1 --all --without quick");
+        assert_eq!(violated(&report), expected.trim_end_matches("race").trim_end(), "{name}");
+    }
+}
+
+#[test]
+fn no_reduction_hides_a_bug() {
+    compare(0);
+}
+
+#[test]
+fn no_reduction_breaks_a_fix() {
+    compare(1);
+}

@@ -1,0 +1,20 @@
+//! Java programs and BIR models, as their users meet them.
+
+#[path = "../support/mangle.rs"]
+mod mangle;
+#[path = "../support/sandbox.rs"]
+#[allow(dead_code, reason = "the compiler's tests use the rest")]
+mod sandbox;
+#[path = "../support/seeds.rs"]
+mod seeds;
+
+mod bir;
+mod bounds;
+mod corpus;
+mod generate;
+mod inputs;
+mod oracle;
+mod programs;
+mod random;
+mod sequential;
+mod traces;

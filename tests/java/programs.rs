@@ -1,0 +1,72 @@
+//! Compiles many programs at once, and reads verdicts.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::sandbox::{ROOT, Sandbox, project_file, project_files};
+
+pub const EVERYTHING: &str =
+    "--all --check assertion --check exception --check deadlock --check race";
+pub const REDUCTIONS: [&str; 7] =
+    ["quick", "transactions", "protected", "local", "dead", "canonical", "symmetry"];
+
+/// Each class in a folder of `tests/java`, with its source.
+pub fn programs(folder: &str) -> Vec<(String, String)> {
+    let program = |path: String| {
+        (Path::new(&path).file_stem().unwrap().to_str().unwrap().to_owned(), project_file(&path))
+    };
+    project_files(&format!("tests/java/{folder}"), "java").into_iter().map(program).collect()
+}
+
+/// A sandbox with these classes' sources, and their class files in `out`.
+pub fn compiled(programs: &[(String, String)]) -> Sandbox {
+    let sandbox = Sandbox::with("basl/Verify.java", project_file("models/src/basl/Verify.java"));
+    programs.iter().for_each(|(name, source)| sandbox.write(&format!("{name}.java"), source));
+    let files: Vec<_> = programs.iter().map(|own| format!("{}.java", own.0)).collect();
+    sandbox.run(
+        "javac",
+        &format!(
+            "-g --release 17 -nowarn -encoding UTF-8 -J-XX:TieredStopAtLevel=1 -d out {}",
+            files.join(" ")
+        ),
+    );
+    sandbox
+}
+
+/// The words that verify one of the programs that [`compiled`] gives.
+pub fn verify(name: &str, flags: &str) -> String {
+    format!("verify out/{name}.class --jobs 1 {flags}")
+}
+
+/// A sandbox with `A.java`, a class with these members.
+pub fn class(members: &str) -> Sandbox {
+    Sandbox::with("A.java", format!("import java.util.*;\nclass A {{\n{members}\n}}\n"))
+}
+
+/// The same, with these statements as `main`, from line 4 on.
+pub fn main(statements: &str) -> Sandbox {
+    class(&format!("public static void main(String[] args) throws Exception {{\n{statements}\n}}"))
+}
+
+/// The names of the properties that are violated. Each of the others must hold.
+#[track_caller]
+pub fn violated(report: &Value) -> String {
+    let results = report["results"].as_array().unwrap_or_else(|| panic!("{report}"));
+    assert!(results.iter().all(|own| own["verdict"] != "unknown"), "{}", report["diagnostics"]);
+    let violated = results.iter().filter(|own| own["verdict"] == "violated");
+    violated.map(|own| own["property"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_jar_of_models_is_built_from_their_sources() {
+    use sha2::{Digest, Sha256};
+    let sources: String =
+        project_files("models/src", "java").iter().map(|own| project_file(own)).collect();
+    let hash: String = Sha256::digest(sources).iter().map(|byte| format!("{byte:02x}")).collect();
+    let mut jar =
+        zip::ZipArchive::new(std::fs::File::open(format!("{ROOT}/models/classes.jar")).unwrap())
+            .unwrap();
+    let stamp = std::io::read_to_string(jar.by_name("sources.sha256").unwrap()).unwrap();
+    assert_eq!(stamp.trim(), hash, "run `models/build`");
+}
