@@ -40,14 +40,17 @@ public abstract class Turnstile {
     }
 
     public final void acquire(int request) {
+        CommonPoolThread.beforeWait(false);
         Waiter waiter = arrive(request, false, false);
         if (waiter != null) {
             awaitTurn(waiter);
         }
+        Waits.riskPermit();
     }
 
     public final boolean acquireInterruptibly(int request, boolean isTimed)
             throws InterruptedException {
+        CommonPoolThread.beforeWait(isTimed);
         Waits.checkInterrupt();
         Waiter waiter = arrive(request, isTimed, Machine.mayInterrupt());
         return Waits.conclude(waiter == null || leave(waiter, isTimed, Machine.mayInterrupt()));

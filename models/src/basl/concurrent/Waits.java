@@ -24,8 +24,14 @@ public final class Waits {
         return isReady;
     }
 
+    /** Comes after a wait in which the real class may park, and so use up the thread's permit. */
+    public static void riskPermit() {
+        Thread.currentThread().isPermitAtRisk = true;
+    }
+
     /** Ends a wait: one that did not succeed was interrupted, or else it timed out. */
     public static boolean conclude(boolean hasSucceeded) throws InterruptedException {
+        riskPermit();
         if (!hasSucceeded) {
             checkInterrupt();
         }

@@ -28,7 +28,7 @@ public final class Hashing {
 
     /** A key's hashCode, or a marked hash. */
     public static int codeOf(Object key) {
-        if (key instanceof String || key instanceof Integer) {
+        if (key instanceof Integer || key instanceof String text && !Identity.isShownIn(text)) {
             return key.hashCode();
         }
         if (key instanceof Enum) {
@@ -45,27 +45,23 @@ public final class Hashing {
         return marked((int) hashed);
     }
 
-    /** A marked hash for a table that compares its keys by identity. */
-    public static int ofIdentity(Object key) {
-        return marked(standIn(key));
-    }
-
     /** The hashCode in the lower half, and a negative sign if an identity took part. */
     public static long watch(Object key) {
         Thread thread = Machine.current();
-        boolean outer = thread.hashedIdentity;
+        Object outerKey = thread.hashedKey;
+        boolean outerIdentity = thread.hashedIdentity;
         thread.hashedIdentity = false;
-        thread.hashingDepth++;
+        thread.hashedKey = key;
         try {
             long code = key.hashCode() & 0xFFFF_FFFFL;
             return thread.hashedIdentity ? code | Long.MIN_VALUE : code;
         } finally {
-            thread.hashingDepth--;
-            thread.hashedIdentity = outer;
+            thread.hashedKey = outerKey;
+            thread.hashedIdentity = outerIdentity;
         }
     }
 
-    /** What an object's identity hash is while a key is hashed. */
+    /** The identity hash of a key that is equal only to itself. It costs no state. */
     public static int standIn(Object object) {
         return object instanceof Enum<?> constant ? 7919 * (constant.ordinal() + 2) : 1;
     }

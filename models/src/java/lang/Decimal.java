@@ -39,8 +39,8 @@ final class Decimal {
         if (isWhole && power <= 0) {
             return scaled(mantissa >> -power, 0);
         }
-        if (isWhole && Jdk.is17() && power + fractionBits < Long.SIZE - 1) {
-            return wholeInJdk17(mantissa << power, power);
+        if (isWhole && !Jdk.hasShortestDecimals() && power + fractionBits < Long.SIZE - 1) {
+            return wholeInOldJdk(mantissa << power, power);
         }
         return shortest(mantissa, power, mantissa == hidden && biased > 1);
     }
@@ -50,8 +50,8 @@ final class Decimal {
         return new Decimal(digits, digits.length() - 1 + power);
     }
 
-    /** JDK 17 drops only those digits of a long that a quarter of the last place covers. */
-    private static Decimal wholeInJdk17(long number, int power) {
+    /** An old JDK drops only those digits of a long that a quarter of the last place covers. */
+    private static Decimal wholeInOldJdk(long number, int power) {
         long unit = 1;
         int dropped = 0;
         while (unit * 10 <= (1L << power) / 4) {
@@ -63,7 +63,7 @@ final class Decimal {
 
     /** Takes digits until they tell mantissa * 2^power from its neighbours. */
     private static Decimal shortest(long mantissa, int power, boolean isCloserBelow) {
-        boolean isJdk17 = Jdk.is17();
+        boolean isOldJdk = !Jdk.hasShortestDecimals();
         int magnitude = power + Long.SIZE - Long.numberOfLeadingZeros(mantissa);
         // 1233 / 4096 is about log10(2). The guess is never too low.
         int exponent = (magnitude * 1233 >> 12) + 1;
@@ -71,10 +71,10 @@ final class Decimal {
         Natural unit = Natural.of(4).timesPower(2, -power).timesPower(10, exponent);
         Natural rest = Natural.of(4 * mantissa).timesPower(2, power).timesPower(10, -exponent);
         Natural quarter = Natural.of(1).timesPower(2, power).timesPower(10, -exponent);
-        boolean isNarrow = isJdk17 ? (mantissa & (mantissa - 1)) == 0 : isCloserBelow;
+        boolean isNarrow = isOldJdk ? (mantissa & (mantissa - 1)) == 0 : isCloserBelow;
         Natural below = quarter.times(isNarrow ? 1 : 2);
-        Natural above = isJdk17 ? below : quarter.times(2);
-        int reach = !isJdk17 && mantissa % 2 == 0 ? 1 : 0;
+        Natural above = isOldJdk ? below : quarter.times(2);
+        int reach = !isOldJdk && mantissa % 2 == 0 ? 1 : 0;
         long number = 0;
         while (true) {
             while (rest.compareTo(unit) >= 0) {

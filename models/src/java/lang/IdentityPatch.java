@@ -17,12 +17,25 @@ final class IdentityPatch {
     }
 
     static int identityHash(Object object) {
-        Thread thread = Machine.current();
-        if (thread.hashingDepth == 0) {
+        if (!marksKey()) {
             return Identity.hashOf(object);
         }
+        // A part of a key needs a stand-in of its own, as the key's equals may overlook that part.
+        boolean isWholeKey = object == Machine.current().hashedKey
+                && object.getClass().keepsEquals();
+        return isWholeKey || object instanceof Enum
+                ? Hashing.standIn(object)
+                : Identity.standInFor(object);
+    }
+
+    /** Notes that an identity takes part in the key that is being hashed, if there is one. */
+    static boolean marksKey() {
+        Thread thread = Machine.current();
+        if (thread.hashedKey == null) {
+            return false;
+        }
         thread.hashedIdentity = true;
-        return Hashing.standIn(object);
+        return true;
     }
 
     @Replace("toString")

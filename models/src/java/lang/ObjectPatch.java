@@ -49,6 +49,7 @@ final class ObjectPatch {
     }
 
     private static void pause(Object monitor, boolean isTimed) throws InterruptedException {
+        CommonPoolThread.beforeWait(isTimed);
         if (Machine.mayInterrupt() && Machine.holds(monitor) > 0 && Thread.interrupted()) {
             throw new InterruptedException();
         }

@@ -108,17 +108,17 @@ public final class String implements Serializable, Comparable<String>, CharSeque
 
     static void checkIndex(int index, int length) {
         if (index < 0 || index >= length) {
-            throw new StringIndexOutOfBoundsException(Jdk.is17()
-                    ? "String index out of range: " + index
-                    : "Index " + index + " out of bounds for length " + length);
+            throw new StringIndexOutOfBoundsException(Jdk.hasUniformIndexMessages()
+                    ? "Index " + index + " out of bounds for length " + length
+                    : "String index out of range: " + index);
         }
     }
 
     static void checkRange(int begin, int end, int length) {
         if (begin < 0 || begin > end || end > length) {
-            throw new StringIndexOutOfBoundsException(Jdk.is17()
-                    ? "begin " + begin + ", end " + end + ", length " + length
-                    : "Range [" + begin + ", " + end + ") out of bounds for length " + length);
+            throw new StringIndexOutOfBoundsException(Jdk.hasUniformIndexMessages()
+                    ? "Range [" + begin + ", " + end + ") out of bounds for length " + length
+                    : "begin " + begin + ", end " + end + ", length " + length);
         }
     }
 
@@ -200,11 +200,13 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     }
 
     public boolean equalsIgnoreCase(String other) {
-        return other != null && other.length() == length() && compareToIgnoreCase(other) == 0;
+        return other != null && other.length() == length()
+                && regionMatches(true, 0, other, 0, length());
     }
 
     @Override
     public int hashCode() {
+        Identity.noteHashed(this);
         int hash = 0;
         for (char c : value) {
             hash = 31 * hash + c;
@@ -216,6 +218,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     public int compareTo(String other) {
         for (int i = 0; i < value.length && i < other.value.length; i++) {
             if (value[i] != other.value[i]) {
+                Identity.noteCompared(this, other, i);
                 return value[i] - other.value[i];
             }
         }
@@ -227,6 +230,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
             if (value[i] != other.value[i]) {
                 int difference = Character.fold(value[i]) - Character.fold(other.value[i]);
                 if (difference != 0) {
+                    Identity.noteCompared(this, other, i);
                     return difference;
                 }
             }

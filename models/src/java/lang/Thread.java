@@ -20,8 +20,10 @@ public class Thread implements Runnable {
     ThreadLocal.Entry locals;
     /** The permit of LockSupport. */
     public volatile boolean hasPermit;
-    /** How many hash tables this thread is hashing a key for, and whether that used an identity. */
-    public int hashingDepth;
+    /** Whether a synchroniser may have parked this thread since it was last given the permit. */
+    public volatile boolean isPermitAtRisk;
+    /** The key that this thread is hashing for a table, and whether that used an identity. */
+    public Object hashedKey;
     public boolean hashedIdentity;
 
     private final Runnable target;
@@ -189,6 +191,7 @@ public class Thread implements Runnable {
     }
 
     private void awaitEnd(boolean isTimed) throws InterruptedException {
+        CommonPoolThread.beforeWait(isTimed);
         Machine.pass(this, false);
         if (!isStarted) {
             return;
@@ -360,6 +363,11 @@ public class Thread implements Runnable {
 
     public static void setDefaultUncaughtExceptionHandler(UncaughtExceptionHandler handler) {
         defaultHandler = handler;
+    }
+
+    @Override
+    protected Object clone() throws CloneNotSupportedException {
+        throw new CloneNotSupportedException();
     }
 
     @Override

@@ -38,16 +38,6 @@ public class ArrayBlockingQueue<E> extends BlockingChain<E> {
     }
 
     @Override
-    public boolean removeAll(Collection<?> items) {
-        return whileHeld(() -> super.removeAll(items));
-    }
-
-    @Override
-    public boolean retainAll(Collection<?> items) {
-        return whileHeld(() -> super.retainAll(items));
-    }
-
-    @Override
     public Iterator<E> iterator() {
         return new ChainIterator<>(chain, true, true);
     }

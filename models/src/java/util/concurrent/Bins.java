@@ -33,6 +33,8 @@ final class Bins<K, V> {
         volatile V value;
         private Node<K, V> next;
         private Thread claimant;
+        /** While claimed: whether its identity hash is taken to share the bin of any other key. */
+        private boolean collides;
 
         Node(int hash, K key) {
             this.hash = hash;
@@ -128,6 +130,7 @@ final class Bins<K, V> {
         if (probe.accepts(condition, old)) {
             probe.claimed = node != null ? node : append(probe);
             probe.claimed.claimant = Thread.currentThread();
+            probe.claimed.collides = Hashing.isByIdentity(probe.hash) && Machine.choose(0, 1) == 1;
             claims++;
         }
         return old;
@@ -136,11 +139,12 @@ final class Bins<K, V> {
     @Atomic
     void release(Probe<K, V> probe, V value) {
         probe.claimed.claimant = null;
+        probe.claimed.collides = false;
         claims--;
         store(probe, probe.claimed, value);
     }
 
-    /** Waits for the key's bin. Keys hashed by identity are taken to have a bin each. */
+    /** Waits for the key's bin. */
     private void enter(Probe<K, V> probe, Node<K, V> own) {
         if (claims == 0) {
             return;
@@ -152,18 +156,24 @@ final class Bins<K, V> {
             }
         }
         if (isByIdentity || isOrderUnknown) {
-            doubtIfNested();
+            for (Node<K, V> first : table) {
+                for (Node<K, V> node = first; node != null; node = node.next) {
+                    allowForCollision(isByIdentity, node);
+                }
+            }
         }
     }
 
-    private void doubtIfNested() {
-        for (Node<K, V> first : table) {
-            for (Node<K, V> node = first; node != null; node = node.next) {
-                if (node.claimant == Thread.currentThread()) {
-                    Machine.doubt("a function changes its own map, whose keys may collide; "
-                            + "change the map afterwards");
-                }
-            }
+    /** Where an identity hash takes part, any node may be in the bin that a write wants. */
+    private void allowForCollision(boolean isByIdentity, Node<K, V> node) {
+        if (node.claimant == Thread.currentThread()) {
+            Machine.doubt("a function changes its own map, whose keys may collide; "
+                    + "change the map afterwards");
+        } else if (node.collides) {
+            awaitUnclaimed(node);
+        } else if (node.claimant != null && isByIdentity && !Hashing.isByIdentity(node.hash)) {
+            Machine.doubt("a key with an identity hash code may have to wait for a function "
+                    + "that runs for another key; give it a hashCode of its own");
         }
     }
 

@@ -1,18 +1,26 @@
 package java.util.concurrent;
 
 import basl.concurrent.Waits;
+import basl.model.Machine;
 import java.io.Serializable;
 import java.util.AbstractQueue;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** What the blocking queues that keep their elements in order of arrival do alike. */
 abstract class BlockingChain<E> extends AbstractQueue<E> implements BlockingQueue<E>, Serializable {
+    /** How many elements the real linked queues fetch at once for a bulk operation. */
+    private static final int BATCH = 64;
+
     final Chain<E> chain;
 
     BlockingChain(int capacity) {
@@ -116,6 +124,52 @@ abstract class BlockingChain<E> extends AbstractQueue<E> implements BlockingQueu
             }
             return count;
         });
+    }
+
+    @Override
+    public void forEach(Consumer<? super E> action) {
+        Objects.requireNonNull(action);
+        for (Chain.Link<E> link : batch()) {
+            action.accept(link.item);
+        }
+    }
+
+    /** Tests every element first, and then removes in one go. */
+    @Override
+    public boolean removeIf(Predicate<? super E> filter) {
+        Objects.requireNonNull(filter);
+        List<Chain.Link<E>> doomed = new ArrayList<>();
+        for (Chain.Link<E> link : batch()) {
+            if (filter.test(link.item)) {
+                doomed.add(link);
+            }
+        }
+        return !doomed.isEmpty() && whileHeld(() -> {
+            boolean isChanged = false;
+            for (Chain.Link<E> link : doomed) {
+                isChanged |= chain.unlink(link);
+            }
+            return isChanged;
+        });
+    }
+
+    @Override
+    public boolean removeAll(Collection<?> items) {
+        return removeIf(items::contains);
+    }
+
+    @Override
+    public boolean retainAll(Collection<?> items) {
+        Objects.requireNonNull(items);
+        return removeIf(item -> !items.contains(item));
+    }
+
+    private Chain.Link<E>[] batch() {
+        Chain.Link<E>[] links = chain.links();
+        if (links.length > BATCH && !(this instanceof ArrayBlockingQueue)) {
+            Machine.doubt("a bulk operation on a long linked queue is not atomic; use an iterator");
+        }
+        return links;
     }
 
     @Override

@@ -142,6 +142,18 @@ final class Chain<E> implements WorkSource<E> {
         return items;
     }
 
+    @Atomic
+    @SuppressWarnings("unchecked")
+    Link<E>[] links() {
+        enter();
+        Link<E>[] links = (Link<E>[]) new Link<?>[size];
+        int index = 0;
+        for (Link<E> link = first; link != null; link = link.next) {
+            links[index++] = link;
+        }
+        return links;
+    }
+
     /** The link that an iterator comes to from this one, or from the start if that is null. */
     @Atomic
     Link<E> after(Link<E> from, boolean isForward) {

@@ -297,6 +297,20 @@ public class ConcurrentHashMap<K, V> extends AbstractMap<K, V>
             return map.remove(key) != null;
         }
 
+        /** Which side is traversed decides whose idea of equality counts. */
+        @Override
+        public boolean removeAll(Collection<?> keys) {
+            int capacity = getMap().bins.capacity();
+            if (Objects.requireNonNull(keys) instanceof Set && keys.size() > capacity) {
+                return removeIf(keys::contains);
+            }
+            boolean isChanged = false;
+            for (Object key : keys) {
+                isChanged |= capacity > 0 && remove(key);
+            }
+            return isChanged;
+        }
+
         @Override
         public Iterator<K> iterator() {
             return getMap().traverse(node -> node.key);

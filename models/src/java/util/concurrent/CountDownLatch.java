@@ -23,6 +23,7 @@ public class CountDownLatch {
     }
 
     private boolean pass(boolean isTimed) throws InterruptedException {
+        CommonPoolThread.beforeWait(isTimed);
         Waits.checkInterrupt();
         return Waits.conclude(awaitZero(isTimed));
     }

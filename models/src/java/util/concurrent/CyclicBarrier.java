@@ -52,6 +52,7 @@ public class CyclicBarrier {
             throws InterruptedException, BrokenBarrierException {
         Ticket ticket = arrive(mayWait);
         int outcome = ticket.outcome > 0 ? leave(ticket, isTimed) : ticket.outcome;
+        Waits.riskPermit();
         if (outcome == 0 && action != null) {
             act();
         } else if (outcome == BROKEN) {

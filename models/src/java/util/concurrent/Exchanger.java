@@ -34,6 +34,7 @@ public class Exchanger<V> {
     }
 
     private boolean swap(Offer<V> offer, boolean isTimed) throws InterruptedException {
+        CommonPoolThread.beforeWait(isTimed);
         // The real class looks for a partner before it looks at the flag.
         return Waits.conclude(arrive(offer) || awaitPartner(offer, isTimed));
     }

@@ -152,13 +152,16 @@ public class FutureTask<V> implements RunnableFuture<V> {
 
     @Override
     public V get() throws InterruptedException, ExecutionException {
+        CommonPoolThread.beforeWait(false);
         return report(awaitEnd(false));
     }
 
     @Override
     public V get(long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        Ending ending = awaitEnd(Waits.canExpire(timeout, unit));
+        boolean isTimed = Waits.canExpire(timeout, unit);
+        CommonPoolThread.beforeWait(isTimed);
+        Ending ending = awaitEnd(isTimed);
         if (!Waits.conclude(ending.state != PENDING)) {
             throw new TimeoutException();
         }

@@ -124,8 +124,14 @@ public class Phaser {
         return awaitOther(from);
     }
 
-    @Atomic
     private int awaitOther(int from) {
+        int other = awaitChange(from);
+        Waits.riskPermit();
+        return other;
+    }
+
+    @Atomic
+    private int awaitChange(int from) {
         Machine.await(from < 0 || phase != from, this);
         return from < 0 ? from : phase;
     }

@@ -1,5 +1,6 @@
 package java.util.concurrent;
 
+import basl.concurrent.Waits;
 import basl.model.Atomic;
 import basl.model.Label;
 import basl.model.Machine;
@@ -62,7 +63,12 @@ final class Promise {
     /** Null after a time-out or an interrupt. */
     Outcome await(boolean isTimed, boolean isInterruptible) {
         Outcome known = outcome;
-        return known != null ? known : help(awaitOutcome(isTimed, isInterruptible));
+        if (known != null) {
+            return known;
+        }
+        Sight sight = awaitOutcome(isTimed, isInterruptible);
+        Waits.riskPermit();
+        return help(sight);
     }
 
     @Atomic

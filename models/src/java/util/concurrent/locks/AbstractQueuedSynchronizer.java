@@ -135,6 +135,7 @@ public abstract class AbstractQueuedSynchronizer extends AbstractOwnableSynchron
     }
 
     private boolean retry(Waiter waiter, int amount, boolean isTimed, boolean isInterruptible) {
+        CommonPoolThread.beforeWait(isTimed);
         boolean isAcquired = false;
         try {
             do {
@@ -143,6 +144,7 @@ public abstract class AbstractQueuedSynchronizer extends AbstractOwnableSynchron
                     && awaitCall(waiter, isTimed, isInterruptible, Thread.wakesSpuriously()));
         } finally {
             leave(waiter, isAcquired);
+            Waits.riskPermit();
         }
         return isAcquired;
     }

@@ -16,6 +16,7 @@ class ConditionQueue implements Condition {
     private static final int WOKEN = 0;
     private static final int EXPIRED = 1;
     private static final int INTERRUPTED = 2;
+    private static final long DAY_NANOS = 86_400_000_000_000L;
 
     private final Exclusive lock;
     private final Line line = new Line();
@@ -56,10 +57,15 @@ class ConditionQueue implements Condition {
         boolean isTimed = nanos < Long.MAX_VALUE;
         boolean isWoken = pauseInterruptibly(isTimed);
         if (!isTimed) {
-            return nanos - 1;
+            // Passed in again, it must still mean no time-out.
+            return nanos;
         }
-        int choice = Machine.choose(-1, isWoken && nanos > 0 ? 2 : 0);
-        return choice == 2 ? nanos : choice;
+        return switch (Machine.choose(0, isWoken && nanos > 0 ? 3 : 1)) {
+            case 0 -> -DAY_NANOS;
+            case 1 -> 0;
+            case 2 -> 1;
+            default -> nanos;
+        };
     }
 
     @Override
@@ -88,6 +94,7 @@ class ConditionQueue implements Condition {
         int holds = lock.releaseAll();
         int outcome = leave(waiter, isTimed, isInterruptible, Thread.wakesSpuriously());
         lock.reacquire(waiter, holds);
+        Waits.riskPermit();
         return outcome;
     }
 

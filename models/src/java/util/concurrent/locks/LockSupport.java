@@ -2,6 +2,7 @@ package java.util.concurrent.locks;
 
 import basl.concurrent.Waits;
 import basl.model.Atomic;
+import basl.model.Machine;
 
 /** One permit for each thread. */
 public class LockSupport {
@@ -12,6 +13,7 @@ public class LockSupport {
         // A permit given before the thread starts is lost.
         if (thread != null && thread.isAlive()) {
             thread.hasPermit = true;
+            thread.isPermitAtRisk = false;
         }
     }
 
@@ -20,6 +22,7 @@ public class LockSupport {
     }
 
     public static void park(Object blocker) {
+        CommonPoolThread.beforeWait(false);
         takePermit(blocker, Thread.wakesSpuriously());
     }
 
@@ -28,8 +31,10 @@ public class LockSupport {
     }
 
     public static void parkNanos(Object blocker, long nanos) {
-        if (nanos > 0) {
-            takePermit(blocker, nanos < Long.MAX_VALUE || Thread.wakesSpuriously());
+        if (nanos == Long.MAX_VALUE) {
+            park(blocker);
+        } else if (nanos > 0) {
+            takePermit(blocker, true);
         }
     }
 
@@ -45,6 +50,10 @@ public class LockSupport {
     private static void takePermit(Object blocker, boolean mayReturn) {
         Thread thread = Thread.currentThread();
         Waits.until(thread.hasPermit, mayReturn, blocker != null ? blocker : thread);
+        if (thread.hasPermit && thread.isPermitAtRisk && !mayReturn) {
+            Machine.doubt("a lock or a wait may have used up the permit that park needs; "
+                    + "test the condition again after it, just before parking");
+        }
         thread.hasPermit = false;
     }
 }

@@ -18,11 +18,12 @@ class Mutex implements Exclusive {
 
     void lock() {
         Machine.lock(this);
+        Waits.riskPermit();
     }
 
     boolean lockInterruptibly(boolean isTimed) throws InterruptedException {
         if (!isTimed && !Machine.mayInterrupt()) {
-            Machine.lock(this);
+            lock();
             return true;
         }
         Waits.checkInterrupt();
