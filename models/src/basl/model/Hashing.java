@@ -28,7 +28,8 @@ public final class Hashing {
 
     /** A key's hashCode, or a marked hash. */
     public static int codeOf(Object key) {
-        if (key instanceof Integer || key instanceof String text && !Identity.isShownIn(text)) {
+        if (key instanceof Integer
+                || key instanceof String text && !IdentityTexts.isShownIn(text)) {
             return key.hashCode();
         }
         if (key instanceof Enum) {

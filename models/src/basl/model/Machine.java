@@ -18,7 +18,7 @@ public final class Machine {
     /** Ends the run with the verdict unknown. The argument is a literal that names a feature. */
     public static native void unsupported(String feature);
 
-    /** Goes on, but nothing can be proved any more. The argument is a literal: "why; what to try". */
+    /** Goes on, but nothing can be proved now. The argument is a literal: "why; what to try". */
     public static native void doubt(String reason);
 
     /** Violates the property named by a literal, and goes on. The subject is shown by its label. */
@@ -127,7 +127,9 @@ public final class Machine {
 
     public static native double bits(long value);
 
-    /** By a literal: sqrt cbrt sin cos tan asin acos atan sinh cosh tanh exp expm1 log log10 log1p. */
+    /**
+     * By a literal: sqrt cbrt sin cos tan asin acos atan sinh cosh tanh exp expm1 log log10 log1p.
+     */
     public static native double math(String function, double x);
 
     /** By a literal: pow atan2 hypot remainder. These follow C where Java differs. */

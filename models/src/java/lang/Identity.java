@@ -4,15 +4,13 @@ import basl.model.Atomic;
 import basl.model.Machine;
 
 /** The identity hash codes that the program has seen, as a list. */
-public final class Identity {
+final class Identity {
     /** Only so many objects get a choice, as each choice multiplies the runs. */
     private static final int CHOOSERS = 3;
     /** Odd, and large enough to scatter hash codes over the buckets of a table. */
     private static final int STRIDE = 0x1_0003;
+    /** IdentityTexts knows a hash code that was only shown by this upper half. */
     private static final int MIDDLE = 0x5CA1_0000;
-    /** How a hash code that was only shown begins in a text, which gives that text away. */
-    private static final String SIGN = "@5ca1";
-    private static final int DIGITS = 8;
     /** Spreads consecutive numbers over all bits. */
     private static final int SCRAMBLER = 0x9E37_79B1;
 
@@ -44,36 +42,7 @@ public final class Identity {
         return nameOf(object) * SCRAMBLER;
     }
 
-    /** For models: whether a text contains what Object.toString gives. */
-    public static boolean isShownIn(String text) {
-        return isShownBetween(text, 0, text.value.length);
-    }
-
-    private static boolean isShownBetween(String text, int begin, int end) {
-        for (int i = begin; i < end; i++) {
-            if (text.value[i] == '@' && text.startsWith(SIGN, i)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** The hash code of a text that shows an identity is as arbitrary as that identity's. */
-    static void noteHashed(String text) {
-        if (isShownIn(text) && !IdentityPatch.marksKey()) {
-            doubt();
-        }
-    }
-
-    /** So is the order of two texts that first differ at an index within its digits. */
-    static void noteCompared(String one, String other, int index) {
-        int begin = index < DIGITS ? 0 : index - DIGITS;
-        if (isShownBetween(one, begin, index) || isShownBetween(other, begin, index)) {
-            Machine.doubt("the order of texts depends on identity hash codes; define toString");
-        }
-    }
-
-    private static void doubt() {
+    static void doubt() {
         Machine.doubt("an identity hash code can have any value; define hashCode, or use an id");
     }
 

@@ -206,7 +206,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
 
     @Override
     public int hashCode() {
-        Identity.noteHashed(this);
+        IdentityTexts.noteHashed(this);
         int hash = 0;
         for (char c : value) {
             hash = 31 * hash + c;
@@ -218,7 +218,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     public int compareTo(String other) {
         for (int i = 0; i < value.length && i < other.value.length; i++) {
             if (value[i] != other.value[i]) {
-                Identity.noteCompared(this, other, i);
+                IdentityTexts.noteCompared(this, other, i);
                 return value[i] - other.value[i];
             }
         }
@@ -230,7 +230,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
             if (value[i] != other.value[i]) {
                 int difference = Character.fold(value[i]) - Character.fold(other.value[i]);
                 if (difference != 0) {
-                    Identity.noteCompared(this, other, i);
+                    IdentityTexts.noteCompared(this, other, i);
                     return difference;
                 }
             }

@@ -12,10 +12,10 @@ public class Hashtable<K, V> extends Dictionary<K, V>
         implements Map<K, V>, Cloneable, Serializable {
     private final float loadFactor;
     private Node<K, V>[] table;
-    private int count;
+    int count;
     private int changes;
 
-    private static final class Node<K, V> extends AbstractMap.SimpleEntry<K, V> {
+    static final class Node<K, V> extends AbstractMap.SimpleEntry<K, V> {
         final int hash;
         Node<K, V> next;
 
@@ -63,7 +63,7 @@ public class Hashtable<K, V> extends Dictionary<K, V>
         return (hash & Integer.MAX_VALUE) % table.length;
     }
 
-    private Node<K, V> find(Object key) {
+    Node<K, V> find(Object key) {
         return find(key, Hashing.codeOf(key));
     }
 
@@ -99,7 +99,7 @@ public class Hashtable<K, V> extends Dictionary<K, V>
     }
 
     /** Sets the value of a key, whose node may be absent. A null value removes it. */
-    private V store(Node<K, V> node, K key, V value) {
+    V store(Node<K, V> node, K key, V value) {
         if (node != null && value != null) {
             node.setValue(value);
         } else if (node != null) {
@@ -311,7 +311,7 @@ public class Hashtable<K, V> extends Dictionary<K, V>
     }
 
     /** Takes no lock between elements. As an Enumeration, it does not notice changes. */
-    private final class Cursor<T> implements Iterator<T>, Enumeration<T> {
+    final class Cursor<T> implements Iterator<T>, Enumeration<T> {
         private final Function<Node<K, V>, T> part;
         private final Node<K, V>[] buckets = count == 0 ? newTable(0) : table;
         private int bucket = buckets.length;
@@ -376,88 +376,19 @@ public class Hashtable<K, V> extends Dictionary<K, V>
         return new Cursor<>(Node::getValue);
     }
 
-    private abstract class View<T> extends AbstractSet<T> {
-        abstract T partOf(Node<K, V> node);
-
-        abstract Node<K, V> nodeOf(Object element);
-
-        @Override
-        public Iterator<T> iterator() {
-            return new Cursor<>(this::partOf);
-        }
-
-        @Override
-        public int size() {
-            return count;
-        }
-
-        @Override
-        public boolean contains(Object element) {
-            return nodeOf(element) != null;
-        }
-
-        @Override
-        public boolean remove(Object element) {
-            Node<K, V> node = nodeOf(element);
-            store(node, null, null);
-            return node != null;
-        }
-
-        @Override
-        public void clear() {
-            Hashtable.this.clear();
-        }
-    }
-
     @Override
     public Set<K> keySet() {
-        return Collections.synchronizedSet(new View<>() {
-            @Override
-            K partOf(Node<K, V> node) {
-                return node.getKey();
-            }
-
-            @Override
-            Node<K, V> nodeOf(Object element) {
-                return find(element);
-            }
-        }, this);
+        return Collections.synchronizedSet(new HashtableViews.Keys<>(this), this);
     }
 
     @Override
     public Set<Map.Entry<K, V>> entrySet() {
-        return Collections.synchronizedSet(new View<>() {
-            @Override
-            Map.Entry<K, V> partOf(Node<K, V> node) {
-                return node;
-            }
-
-            @Override
-            Node<K, V> nodeOf(Object element) {
-                Node<K, V> node = element instanceof Map.Entry<?, ?> e ? find(e.getKey()) : null;
-                return node != null && node.equals(element) ? node : null;
-            }
-        }, this);
+        return Collections.synchronizedSet(new HashtableViews.Entries<>(this), this);
     }
 
     @Override
     public Collection<V> values() {
-        return Collections.synchronizedCollection(new AbstractCollection<>() {
-            @Override
-            public Iterator<V> iterator() {
-                return new Cursor<>(Node::getValue);
-            }
-
-            @Override
-            public int size() {
-                return count;
-            }
-
-            @Override
-            public boolean contains(Object value) {
-                return containsValue(value);
-            }
-        }, this);
+        return Collections.synchronizedCollection(new HashtableViews.Values<>(this), this);
     }
 
     @Override

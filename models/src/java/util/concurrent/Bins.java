@@ -18,12 +18,12 @@ final class Bins<K, V> {
 
     final Object map;
     private final int initialCapacity;
-    private Node<K, V>[] table;
-    private int entries;
+    Node<K, V>[] table;
+    int entries;
     private int claims;
     /** Like the real count, this follows a change one step later. */
     private volatile int count;
-    private boolean isOrderUnknown;
+    boolean isOrderUnknown;
 
     /** A removed node keeps its value and its successor, for an iterator that stands on it. */
     static final class Node<K, V> {
@@ -31,7 +31,7 @@ final class Bins<K, V> {
         final K key;
         /** Null while a function computes the first. */
         volatile V value;
-        private Node<K, V> next;
+        Node<K, V> next;
         private Thread claimant;
         /** While claimed: whether its identity hash is taken to share the bin of any other key. */
         private boolean collides;
@@ -78,7 +78,7 @@ final class Bins<K, V> {
         return table == null ? 0 : table.length;
     }
 
-    private Node<K, V> binOf(int hash) {
+    Node<K, V> binOf(int hash) {
         return table == null ? null : table[hash & table.length - 1];
     }
 
@@ -103,7 +103,7 @@ final class Bins<K, V> {
     V update(Probe<K, V> probe, V value, int condition) {
         Node<K, V> node = find(probe);
         V old = node == null ? null : node.value;
-        if (probe.isUnsure() || condition == Probe.ABSENT && isFirstWithValue(node)) {
+        if (needsNoBin(probe, node, condition)) {
             return old;
         }
         enter(probe, node);
@@ -113,8 +113,9 @@ final class Bins<K, V> {
         return old;
     }
 
-    private boolean isFirstWithValue(Node<K, V> node) {
-        return node != null && node.value != null
+    /** Whether keys have yet to be compared, or the real map would answer without its lock. */
+    private boolean needsNoBin(Probe<K, V> probe, Node<K, V> node, int condition) {
+        return probe.isUnsure() || condition == Probe.ABSENT && node != null && node.value != null
                 && (Hashing.isByIdentity(node.hash) || node == binOf(node.hash));
     }
 
@@ -123,7 +124,7 @@ final class Bins<K, V> {
     V claim(Probe<K, V> probe, int condition) {
         Node<K, V> node = find(probe);
         V old = node == null ? null : node.value;
-        if (probe.isUnsure() || condition == Probe.ABSENT && isFirstWithValue(node)) {
+        if (needsNoBin(probe, node, condition)) {
             return old;
         }
         enter(probe, node);
@@ -295,89 +296,5 @@ final class Bins<K, V> {
         }
         table[bin] = null;
         return before - entries;
-    }
-
-    /** The first node with a value from this one on. */
-    private Node<K, V> withValue(Node<K, V> from) {
-        Node<K, V> node = from;
-        while (node != null && node.value == null) {
-            node = node.next;
-        }
-        return node;
-    }
-
-    /**
-     * A walk through the bins. Instead of a step for each bin, it takes one to aim at the next that
-     * is in use and one to get there, and may or may not notice bins that have filled in between.
-     */
-    final class Walk {
-        private int capacity;
-        private int aim;
-        private Node<K, V> lone;
-        /** The bin that it is in, or has passed last. */
-        int bin = -1;
-        Node<K, V> node;
-
-        /** Goes to the next node, which is null at the end. */
-        void advance() {
-            boolean isSettled = followOrAim();
-            while (!isSettled) {
-                isSettled = arrive();
-            }
-        }
-
-        /** Goes to the first node of the next bin that is in use. */
-        void skipBin() {
-            node = null;
-            advance();
-        }
-
-        @Atomic
-        private boolean followOrAim() {
-            if (capacity == 0) {
-                capacity = capacity();
-                aim();
-                lone = isOrderUnknown && aim < capacity ? withValue(table[aim]) : null;
-            }
-            checkOrder();
-            node = node == null ? null : withValue(node.next);
-            aim();
-            return node != null || capacity == 0;
-        }
-
-        private void aim() {
-            aim = bin + 1;
-            while (aim < capacity && withValue(table[aim]) == null) {
-                aim++;
-            }
-        }
-
-        @Atomic
-        private boolean arrive() {
-            checkOrder();
-            while (++bin < aim) {
-                node = withValue(table[bin]);
-                if (node != null && Machine.choose(0, 1) == 1) {
-                    return true;
-                }
-            }
-            node = bin < capacity ? withValue(table[bin]) : null;
-            aim();
-            return node != null || bin == capacity;
-        }
-
-        /** Only an entry that is alone from start to end has a sure place. */
-        private void checkOrder() {
-            if (capacity != capacity()) {
-                Machine.unsupported("a ConcurrentHashMap that grows while it is traversed");
-            }
-            if (!isOrderUnknown || entries == 0) {
-                return;
-            }
-            if (entries > 1 || lone == null || withValue(binOf(lone.hash)) != lone) {
-                Machine.doubt("the order of a ConcurrentHashMap's entries depends on identity "
-                        + "hashes or on collisions; give its keys a hashCode of their own");
-            }
-        }
     }
 }

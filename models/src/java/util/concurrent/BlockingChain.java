@@ -2,8 +2,6 @@ package java.util.concurrent;
 
 import basl.concurrent.Waits;
 import basl.model.Machine;
-import java.io.Serializable;
-import java.util.AbstractQueue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -17,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** What the blocking queues that keep their elements in order of arrival do alike. */
-abstract class BlockingChain<E> extends AbstractQueue<E> implements BlockingQueue<E>, Serializable {
+abstract class BlockingChain<E> extends DrainableQueue<E> {
     /** How many elements the real linked queues fetch at once for a bulk operation. */
     private static final int BATCH = 64;
 
@@ -106,15 +104,7 @@ abstract class BlockingChain<E> extends AbstractQueue<E> implements BlockingQueu
     }
 
     @Override
-    public int drainTo(Collection<? super E> sink) {
-        return drainTo(sink, Integer.MAX_VALUE);
-    }
-
-    @Override
-    public int drainTo(Collection<? super E> sink, int most) {
-        if (Objects.requireNonNull(sink) == this) {
-            throw new IllegalArgumentException();
-        }
+    int drain(Collection<? super E> sink, int most) {
         return whileHeld(() -> {
             int count = 0;
             for (E item = chain.peek(true); item != null && count < most; item = chain.peek(true)) {

@@ -214,7 +214,7 @@ public class ConcurrentHashMap<K, V> extends AbstractMap<K, V>
     @Override
     public void clear() {
         int removed = 0;
-        Bins<K, V>.Walk walk = bins.new Walk();
+        BinWalk<K, V> walk = new BinWalk<>(bins);
         for (walk.skipBin(); walk.node != null; walk.skipBin()) {
             removed += bins.clear(walk.bin);
         }
@@ -259,7 +259,7 @@ public class ConcurrentHashMap<K, V> extends AbstractMap<K, V>
     }
 
     final <T> HashTraversal<K, V, T> traverse(Function<Bins.Node<K, V>, T> part) {
-        return new HashTraversal<>(this, bins.new Walk(), part);
+        return new HashTraversal<>(this, new BinWalk<>(bins), part);
     }
 
     /** The keys of a map. One that is added gets a fixed value. */

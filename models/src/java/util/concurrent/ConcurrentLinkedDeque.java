@@ -1,13 +1,11 @@
 package java.util.concurrent;
 
 import java.util.Collection;
-import java.util.Deque;
 import java.util.Iterator;
-import java.util.NoSuchElementException;
 import java.util.Objects;
 
 /** A deque that never blocks. */
-public class ConcurrentLinkedDeque<E> extends ChainQueue<E> implements Deque<E> {
+public class ConcurrentLinkedDeque<E> extends ChainQueue<E> implements InsistentDeque<E> {
     public ConcurrentLinkedDeque() {}
 
     public ConcurrentLinkedDeque(Collection<? extends E> items) {
@@ -32,18 +30,8 @@ public class ConcurrentLinkedDeque<E> extends ChainQueue<E> implements Deque<E> 
     }
 
     @Override
-    public E removeFirst() {
-        return present(pollFirst());
-    }
-
-    @Override
     public E peekFirst() {
         return chain.peek(true);
-    }
-
-    @Override
-    public E getFirst() {
-        return present(peekFirst());
     }
 
     @Override
@@ -67,18 +55,8 @@ public class ConcurrentLinkedDeque<E> extends ChainQueue<E> implements Deque<E> 
     }
 
     @Override
-    public E removeLast() {
-        return present(pollLast());
-    }
-
-    @Override
     public E peekLast() {
         return chain.peek(false);
-    }
-
-    @Override
-    public E getLast() {
-        return present(peekLast());
     }
 
     @Override
@@ -97,19 +75,7 @@ public class ConcurrentLinkedDeque<E> extends ChainQueue<E> implements Deque<E> 
     }
 
     @Override
-    public E pop() {
-        return removeFirst();
-    }
-
-    @Override
     public Iterator<E> descendingIterator() {
         return new ChainIterator<>(chain, false, false);
-    }
-
-    private static <E> E present(E item) {
-        if (item == null) {
-            throw new NoSuchElementException();
-        }
-        return item;
     }
 }

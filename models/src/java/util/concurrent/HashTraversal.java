@@ -8,11 +8,11 @@ import java.util.function.Function;
 /** Iterates over a ConcurrentHashMap. It finds each node one call early, but not its value. */
 final class HashTraversal<K, V, T> implements Iterator<T>, Enumeration<T> {
     private final ConcurrentHashMap<K, V> map;
-    private final Bins<K, V>.Walk walk;
+    private final BinWalk<K, V> walk;
     private final Function<Bins.Node<K, V>, T> part;
     private K returned;
 
-    HashTraversal(ConcurrentHashMap<K, V> map, Bins<K, V>.Walk walk,
+    HashTraversal(ConcurrentHashMap<K, V> map, BinWalk<K, V> walk,
             Function<Bins.Node<K, V>, T> part) {
         this.map = map;
         this.walk = walk;

@@ -4,10 +4,10 @@ import basl.concurrent.Waits;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
 
 /** A deque that may be bounded. An untimed call that need not wait ignores an interrupt. */
-public class LinkedBlockingDeque<E> extends BlockingChain<E> implements BlockingDeque<E> {
+public class LinkedBlockingDeque<E> extends BlockingChain<E>
+        implements BlockingDeque<E>, InsistentDeque<E> {
     public LinkedBlockingDeque() {
         super(Integer.MAX_VALUE);
     }
@@ -41,18 +41,8 @@ public class LinkedBlockingDeque<E> extends BlockingChain<E> implements Blocking
     }
 
     @Override
-    public E removeFirst() {
-        return present(pollFirst());
-    }
-
-    @Override
     public E peekFirst() {
         return chain.peek(true);
-    }
-
-    @Override
-    public E getFirst() {
-        return present(peekFirst());
     }
 
     @Override
@@ -100,18 +90,8 @@ public class LinkedBlockingDeque<E> extends BlockingChain<E> implements Blocking
     }
 
     @Override
-    public E removeLast() {
-        return present(pollLast());
-    }
-
-    @Override
     public E peekLast() {
         return chain.peek(false);
-    }
-
-    @Override
-    public E getLast() {
-        return present(peekLast());
     }
 
     @Override
@@ -175,19 +155,7 @@ public class LinkedBlockingDeque<E> extends BlockingChain<E> implements Blocking
     }
 
     @Override
-    public E pop() {
-        return removeFirst();
-    }
-
-    @Override
     public Iterator<E> descendingIterator() {
         return new ChainIterator<>(chain, false, false);
-    }
-
-    private static <E> E present(E item) {
-        if (item == null) {
-            throw new NoSuchElementException();
-        }
-        return item;
     }
 }

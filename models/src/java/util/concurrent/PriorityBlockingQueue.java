@@ -2,8 +2,6 @@ package java.util.concurrent;
 
 import basl.concurrent.Waits;
 import basl.model.Label;
-import java.io.Serializable;
-import java.util.AbstractQueue;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -16,8 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** A PriorityQueue under a lock, since every change calls the user's comparison. */
-public class PriorityBlockingQueue<E> extends AbstractQueue<E>
-        implements BlockingQueue<E>, Serializable {
+public class PriorityBlockingQueue<E> extends DrainableQueue<E> {
     private final Heap<E> heap;
 
     /** Its monitor guards it. */
@@ -172,15 +169,7 @@ public class PriorityBlockingQueue<E> extends AbstractQueue<E>
     }
 
     @Override
-    public int drainTo(Collection<? super E> sink) {
-        return drainTo(sink, Integer.MAX_VALUE);
-    }
-
-    @Override
-    public int drainTo(Collection<? super E> sink, int most) {
-        if (Objects.requireNonNull(sink) == this) {
-            throw new IllegalArgumentException();
-        }
+    int drain(Collection<? super E> sink, int most) {
         synchronized (heap) {
             int count = 0;
             while (count < most && !heap.items.isEmpty()) {

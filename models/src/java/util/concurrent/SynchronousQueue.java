@@ -1,16 +1,13 @@
 package java.util.concurrent;
 
 import basl.concurrent.Waits;
-import java.io.Serializable;
-import java.util.AbstractQueue;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.Objects;
 
 /** A queue with no room, in which each giver meets a taker. */
-public class SynchronousQueue<E> extends AbstractQueue<E>
-        implements BlockingQueue<E>, Serializable {
+public class SynchronousQueue<E> extends DrainableQueue<E> {
     final Handoffs<E> handoffs;
 
     public SynchronousQueue() {
@@ -62,15 +59,7 @@ public class SynchronousQueue<E> extends AbstractQueue<E>
     }
 
     @Override
-    public int drainTo(Collection<? super E> sink) {
-        return drainTo(sink, Integer.MAX_VALUE);
-    }
-
-    @Override
-    public int drainTo(Collection<? super E> sink, int most) {
-        if (Objects.requireNonNull(sink) == this) {
-            throw new IllegalArgumentException();
-        }
+    int drain(Collection<? super E> sink, int most) {
         int count = 0;
         while (count < most) {
             E item = poll();

@@ -1,0 +1,41 @@
+package java.lang;
+
+import basl.model.Machine;
+
+/** Notices when a program depends on the digits that Object.toString gives. */
+public final class IdentityTexts {
+    /** How a hash code that was only shown begins in a text, which gives that text away. */
+    private static final String SIGN = "@5ca1";
+    private static final int DIGITS = 8;
+
+    private IdentityTexts() {}
+
+    /** For models: whether a text contains what Object.toString gives. */
+    public static boolean isShownIn(String text) {
+        return isShownBetween(text, 0, text.value.length);
+    }
+
+    private static boolean isShownBetween(String text, int begin, int end) {
+        for (int i = begin; i < end; i++) {
+            if (text.value[i] == '@' && text.startsWith(SIGN, i)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The hash code of a text that shows an identity is as arbitrary as that identity's. */
+    static void noteHashed(String text) {
+        if (isShownIn(text) && !IdentityPatch.marksKey()) {
+            Identity.doubt();
+        }
+    }
+
+    /** So is the order of two texts that first differ at an index within its digits. */
+    static void noteCompared(String one, String other, int index) {
+        int begin = index < DIGITS ? 0 : index - DIGITS;
+        if (isShownBetween(one, begin, index) || isShownBetween(other, begin, index)) {
+            Machine.doubt("the order of texts depends on identity hash codes; define toString");
+        }
+    }
+}
