@@ -7,7 +7,7 @@ usage() {
   cat <<'END'
 Usage: ./x COMMAND [ARG...]
 
-  demo    Refute, prove and compile an abstraction, then verify a driver
+  demo    Refute, prove and compile an abstraction, then verify a driver and a Java program
   test    Run the tests; ARGs go to `cargo test`
   lint    Check formatting and lints, and build without the default features
   bench   Run the benchmarks; ARGs choose among them
@@ -93,6 +93,8 @@ demo() {
   say "A driver has a race, and its corrected version is safe for any number of threads"
   show 1 verify examples/systems/bluetooth-1.spad
   show 0 verify examples/systems/bluetooth-3.spad
+  say "Two transfers in a Java program can deadlock"
+  show 1 verify examples/java/Bank.java
 }
 
 lint() {
@@ -100,7 +102,8 @@ lint() {
   cargo clippy --locked --workspace --all-targets -- -D warnings
   cargo build --locked --no-default-features
   RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
-  shellcheck x .ci/run
+  shellcheck x .ci/run models/build
+  checkstyle -c models/checkstyle.xml models/src examples/java tests/java
 }
 
 command=${1:-}
@@ -108,7 +111,7 @@ shift || true
 case $command in
   demo)
     need_rust
-    need_packages
+    need_packages default-jdk-headless
     demo
     ;;
   test)
@@ -121,7 +124,7 @@ case $command in
     need_rust
     need_component clippy clippy
     need_component fmt rustfmt
-    need_packages shellcheck
+    need_packages shellcheck checkstyle
     lint
     ;;
   bench)

@@ -17,8 +17,8 @@
 //! # Features
 //!
 //! - `cli`, on by default, is the `basl` command. A build script does not need it.
-//! - `engines`, on by default, has the standard library's tables compiled in. A build script does
-//!   not need it either.
+//! - `engines`, on by default, has the standard library's tables and the checker of Java
+//!   programs. A build script does not need it either.
 //! - `vendored-z3` compiles Z3 from source, instead of linking the system's.
 
 // Parts of the core serve only the command, and the build with it reports what is really unused.

@@ -11,6 +11,7 @@ mod seeds;
 mod bir;
 mod bounds;
 mod corpus;
+mod doubtful;
 mod generate;
 mod inputs;
 mod oracle;

@@ -6,6 +6,7 @@
 use std::hash::BuildHasher;
 
 use fastrand::Rng;
+use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::explorer::WORK_OF_A_TURN;
@@ -17,7 +18,8 @@ use crate::checker::machine::{Choices, End, Level, Levels, Machine, Pace};
 use crate::checker::program::Program;
 use crate::checker::witness::Move;
 
-const MOST_PREEMPTIONS: u32 = 3;
+/// How many preemptions a run may get. Most bugs need one.
+const PREEMPTIONS: [u32; 8] = [0, 1, 1, 1, 2, 2, 3, 3];
 /// What the hunt gets each time that the search gives way, until it has had its fill.
 const WORK_OF_A_RESUMPTION: [u64; 2] = [2_000_000, 400_000];
 const RICH_RESUMPTIONS: u32 = 25;
@@ -29,15 +31,24 @@ pub(super) struct Hunt<'p> {
     /// What is left of the work, which one run may overdraw.
     credit: i64,
     resumptions: u32,
+    most_threads: usize,
+    /// Each kind of place where a thread could have been preempted.
+    places: IndexMap<u64, Visits, FxBuildHasher>,
+}
+
+#[derive(Default)]
+struct Visits {
+    in_this_run: u32,
+    most: u32,
 }
 
 /// When one run takes the processor from a thread that could go on.
 struct Plan {
-    preemptions: u32,
-    /// One place in this many, or one turn.
+    /// Places, each with the visit at which to do so.
+    targets: Vec<(usize, u32)>,
+    /// How often to do so besides, at one turn in `rarity`.
+    strays: u32,
     rarity: u64,
-    /// Picks the places. Without it, turns are picked.
-    salt: Option<u64>,
     /// A thread that spins gives way after this many turns.
     slice: u32,
     turns: usize,
@@ -48,7 +59,8 @@ impl<'p> Hunt<'p> {
         let mut rng = Rng::with_seed(program.options.seed);
         let mut machine = Machine::new(program, Levels::new(program), Pace::Fine);
         machine.choices = Choices::random(rng.u64(..));
-        Self { machine, rng, moves: Vec::new(), credit: 0, resumptions: 0 }
+        let (moves, places) = Default::default();
+        Self { machine, rng, moves, credit: 0, resumptions: 0, most_threads: 0, places }
     }
 
     /// What the hunt has seen to be false, which spares the search from finding it out.
@@ -58,7 +70,10 @@ impl<'p> Hunt<'p> {
 
     pub fn resume(&mut self, ledger: &mut Ledger) {
         self.resumptions += 1;
-        self.run(WORK_OF_A_RESUMPTION[usize::from(self.resumptions > RICH_RESUMPTIONS)], ledger);
+        let work = WORK_OF_A_RESUMPTION[usize::from(self.resumptions > RICH_RESUMPTIONS)];
+        // Among many threads a run costs more, and the search is less likely to get anywhere.
+        let crowding = (self.most_threads as u64 / 20).pow(2).min(16);
+        self.run(work * (1 + crowding), ledger);
     }
 
     pub fn run(&mut self, work: u64, ledger: &mut Ledger) {
@@ -66,20 +81,33 @@ impl<'p> Hunt<'p> {
         // A run may be longer than all that are before it together.
         let overdraft = work as i64 * i64::from(1 + self.resumptions.min(64));
         while self.credit > 0 && ledger.has_open() && ledger.control.go_on().is_ok() {
-            let plan = Plan {
-                preemptions: self.rng.u32(..=MOST_PREEMPTIONS),
-                rarity: 1 << self.rng.u32(1..=7),
-                salt: self.rng.bool().then(|| self.rng.u64(..)),
-                slice: 1 << self.rng.u32(4..=12),
-                turns: 1 << self.rng.u32(8..=12 + self.resumptions.min(4)),
-            };
+            let plan = self.plan();
             self.run_once(plan, overdraft, ledger);
+            self.most_threads = self.most_threads.max(self.machine.threads.len());
+        }
+    }
+
+    fn plan(&mut self) -> Plan {
+        let rng = &mut self.rng;
+        let preemptions = PREEMPTIONS[rng.usize(..PREEMPTIONS.len())];
+        let strays = if self.places.is_empty() || rng.u8(..3) == 0 { preemptions } else { 0 };
+        let target = |_| {
+            let place = rng.usize(..self.places.len());
+            (place, if rng.bool() { 1 } else { rng.u32(1..=self.places[place].most) })
+        };
+        Plan {
+            targets: (strays..preemptions).map(target).collect(),
+            strays,
+            rarity: 1 << rng.u32(1..=7),
+            slice: 1 << rng.u32(4..=12),
+            turns: (1 << rng.u32(8..=12 + self.resumptions.min(4))) + 16 * self.most_threads,
         }
     }
 
     fn run_once(&mut self, mut plan: Plan, overdraft: i64, ledger: &mut Ledger) {
         self.machine.reset();
         self.moves.clear();
+        self.places.values_mut().for_each(|visits| visits.in_this_run = 0);
         self.credit -= (WORK_OF_A_TURN + self.machine.program.layout.forms.len() as u64 / 8) as i64;
         let (mut thread, mut streak, mut blocked) = (0, 0, Vec::new());
         while self.moves.len() < plan.turns && self.credit > -overdraft && !self.machine.is_over {
@@ -91,7 +119,7 @@ impl<'p> Hunt<'p> {
                 End::Paused | End::Failed(_) => {
                     self.moves.push(Move::last(&self.machine, thread));
                     blocked.clear();
-                    streak += 1;
+                    streak = if self.machine.has_new_threads() { 0 } else { streak + 1 };
                     self.inspect(thread, end, ledger);
                     if self.machine.is_alive(thread)
                         && streak < plan.slice
@@ -149,15 +177,18 @@ impl<'p> Hunt<'p> {
     }
 
     fn preempts(&mut self, plan: &mut Plan, thread: usize) -> bool {
-        let draw = match plan.salt {
-            _ if plan.preemptions == 0 || self.candidates(&[thread]).next().is_none() => {
-                return false;
-            }
-            Some(salt) => Rng::with_seed(salt ^ self.kind(thread)).u64(..),
-            None => self.rng.u64(..),
-        };
-        plan.preemptions -= u32::from(draw % plan.rarity == 0);
-        draw % plan.rarity == 0
+        if self.candidates(&[thread]).next().is_none() {
+            return false;
+        }
+        if plan.strays > 0 && self.rng.u64(..plan.rarity) == 0 {
+            plan.strays -= 1;
+            return true;
+        }
+        let entry = self.places.entry(self.kind(thread));
+        let (place, visits) = (entry.index(), entry.or_default());
+        visits.in_this_run += 1;
+        visits.most = visits.most.max(visits.in_this_run);
+        plan.targets.contains(&(place, visits.in_this_run))
     }
 
     fn candidates<'a>(&'a self, except: &'a [usize]) -> impl Iterator<Item = usize> + 'a {

@@ -143,7 +143,7 @@ impl Codec {
         let has_twins = program.options.uses(Reduction::Symmetry)
             && self.symmetry.sort(machine, &mut self.order);
         let anchored = self.number(machine);
-        self.work += self.met.len() as u64;
+        self.work += (self.met.len() + 4 * self.order.len()) as u64;
         if self.met.len() - (first - program.layout.first_global) as usize
             > program.options.limits.objects
         {

@@ -117,6 +117,7 @@ impl<'p> Narrator<'p> {
             let arguments = &me.stack[me.base as usize..][..program.code(me.pc).parameters];
             self.calls.insert((thread, me.base), arguments.to_vec());
         }
+        let begins_users = me.callers.len() > depth && program.is_users(me.pc);
         let went_on = me.pc == here.pc + 1 && me.callers.len() == depth;
         match (&command.op, users) {
             (Op::Builtin(Builtin::Print), _) if is_text(&self.machine, first) => {
@@ -124,6 +125,10 @@ impl<'p> Narrator<'p> {
             }
             (Op::Builtin(Builtin::Throw), Some(users)) if first != 0 => {
                 self.throw(thread, users.pc, first)
+            }
+            (&Op::Once(procedure), Some(users)) if begins_users => {
+                let name = short(&program.model[procedure].name);
+                self.event(thread, users.pc, format!("initialises {name}"))
             }
             (Op::Spawn(_), Some(users)) => {
                 _ = self.started_at.insert(self.machine.threads.len() - 1, users.pc)
@@ -263,7 +268,10 @@ impl<'p> Narrator<'p> {
         if let Some(name) = local.name.as_ref().and_then(|name| name.split('#').next()) {
             let value = self.machine.threads[thread].stack[(frame.base + to.0) as usize];
             let value = self.names.value(&self.machine, local.scalar, value);
-            self.change(thread, frame.pc, name.to_owned(), value);
+            // A thread often has the name of its variable.
+            if value != name {
+                self.change(thread, frame.pc, name.to_owned(), value);
+            }
         }
     }
 }
