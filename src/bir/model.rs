@@ -147,6 +147,8 @@ pub(crate) struct Procedure {
     /// Where its lines are. A procedure without a file is library code, which traces fold away.
     pub file: Option<String>,
     pub is_atomic: bool,
+    /// A call of it only gives a result, in one step.
+    pub is_pure: bool,
     pub code: Code,
 }
 
@@ -158,6 +160,14 @@ impl Model {
 
     pub fn trap(&self, trap: Trap) -> Option<ProcId> {
         self.traps.iter().find(|(own, _)| *own == trap).map(|&(_, procedure)| procedure)
+    }
+
+    /// Whether a command only computes its result, and so can go if that is not needed.
+    pub fn only_computes(&self, code: &Code, command: &super::Command) -> bool {
+        match command.op {
+            super::Op::Call(callee) => self[callee].is_pure,
+            _ => command.is_pure(&code.locals),
+        }
     }
 
     pub fn commands(&self) -> impl Iterator<Item = &super::Command> {

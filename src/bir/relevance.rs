@@ -109,7 +109,9 @@ impl Relevance {
         let own = self.procedures[at.index()];
         let has_cases = |method: MethodId| !model[method].cases.is_empty();
         match command.op {
-            _ if command.is_pure(&model[at].code.locals) => Some(own + 1 + command.to?.index()),
+            _ if model.only_computes(&model[at].code, command) => {
+                Some(own + 1 + command.to?.index())
+            }
             Op::Put(field) if position == 1 => Some(1 + field.index()),
             Op::Write(global) => Some(self.globals + global.index()),
             Op::Return => Some(own),

@@ -41,6 +41,8 @@ pub(super) enum Opcode {
     Length,
     NotNull,
     Call,
+    /// Calls a pure procedure.
+    Evaluate,
     Dispatch,
     Once,
     Spawn,
@@ -215,7 +217,7 @@ impl<'m> Program<'m> {
         };
         let opcode = match command.op {
             // Its operands may be dead, and so hold anything.
-            _ if !matters && command.is_pure(&code.locals) => Opcode::Skip,
+            _ if !matters && self.model.only_computes(code, command) => Opcode::Skip,
             Op::Copy | Op::Builtin(Builtin::Bits) => Opcode::Copy,
             Op::Binary(Binary::Add) if kind(0) == Kind::Int => Opcode::AddInt,
             Op::Binary(op) => Opcode::Binary(op, kind(0)),
@@ -240,6 +242,7 @@ impl<'m> Program<'m> {
                 (a, b) = (self.literal(object.into()), a);
                 with(if command.to.is_some() { Opcode::Get } else { Opcode::Put }, cell)
             }
+            Op::Call(callee) if self.model[callee].is_pure => with(Opcode::Evaluate, callee.0),
             Op::Call(callee) => with(Opcode::Call, callee.0),
             Op::Dispatch(method) => with(Opcode::Dispatch, method.0),
             Op::Once(callee) => with(Opcode::Once, callee.0),
@@ -263,7 +266,7 @@ impl<'m> Program<'m> {
             },
         };
         match opcode {
-            Opcode::Call | Opcode::Dispatch => {
+            Opcode::Call | Opcode::Evaluate | Opcode::Dispatch => {
                 (a, b) = (first as u32, command.operands.len() as u32)
             }
             _ => self.arguments.truncate(first),

@@ -28,7 +28,7 @@ impl Waits {
                 let end = machine.take_turn(thread);
                 waits.note(machine, thread, end);
                 machine.undo();
-                *work += machine.threads.len() as u64 + machine.turn.steps;
+                *work += machine.threads.len() as u64 + machine.turn.work();
                 has_turn = end == End::Blocked && machine.choices.turn_over();
             }
         }

@@ -170,7 +170,9 @@ impl Compiler {
             error = setbacks::placed(error, place, label, &mut self.sources);
         }
         self.diagnostics.push(error.help(match property {
-            "deadlock" => "the trace shows who holds what; take locks in one order, and wait in a loop on a condition",
+            "deadlock" => {
+                "take locks in one order, wait in a loop on a condition, and shut executors down"
+            }
             "race" => "guard both accesses with one lock, or make the variable volatile or atomic",
             _ => "the trace shows how the program gets there",
         }));

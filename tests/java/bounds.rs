@@ -117,3 +117,31 @@ fn an_assumption_drops_runs_but_not_what_came_before() {
     );
     assert_eq!(violated(&sandbox.json("verify A.java --all --without quick")), "exception");
 }
+
+#[test]
+fn a_bound_hides_nothing_that_came_before_it() {
+    for excess in ["deep();", "assert new long[2_000_000_000].length > 0;"] {
+        let sandbox = class(&format!(
+            "static volatile int v; static void deep() {{ deep(); }}
+            public static void main(String[] args) {{
+                new Thread(() -> {{ v = 1; {excess} }}).start();
+                assert v == 0;
+            }}"
+        ));
+        assert_eq!(sandbox.json("verify A.java --without quick")["verdict"], "violated");
+    }
+}
+
+#[test]
+fn what_is_only_printed_is_no_part_of_a_state() {
+    let sandbox = class(
+        "static long count;
+        static synchronized void tick() { System.out.println(++count + \" at \" + System.nanoTime()); }
+        public static void main(String[] args) {
+            Runnable ticker = () -> { while (true) tick(); };
+            new Thread(ticker).start();
+            ticker.run();
+        }",
+    );
+    assert_eq!(violated(&sandbox.json("verify A.java")), "");
+}

@@ -108,3 +108,19 @@ fn a_long_run_is_cut_in_the_middle() {
     assert_eq!(trace[trace.len() - 3]["changes"][0]["value"], "1000000");
     assert!(sandbox.basl("verify A.java").stdout.lines().count() < 30);
 }
+
+#[test]
+fn an_update_is_lost_among_a_hundred_thousand() {
+    let sandbox = class(
+        "static int count;
+        public static void main(String[] args) throws Exception {
+            Runnable adder = () -> { for (int i = 0; i < 100_000; i++) count++; };
+            Thread other = new Thread(adder);
+            other.start();
+            adder.run();
+            other.join();
+            assert count == 200_000;
+        }",
+    );
+    assert_eq!(sandbox.json("verify A.java")["results"][0]["verdict"], "violated");
+}

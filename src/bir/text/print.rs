@@ -7,7 +7,8 @@ use logos::Logos;
 use super::VERSION;
 use super::tokens::Token;
 use crate::bir::{
-    Code, Command, ConstId, Constant, Content, Local, Model, Op, Operand, Scalar, Shape, TypeId,
+    Code, Command, ConstId, Constant, Content, Local, Model, Op, Operand, Procedure, Scalar, Shape,
+    TypeId,
 };
 
 /// How the ids in some code are written.
@@ -232,9 +233,13 @@ impl Display for Model {
         }
         for own in &self.procedures {
             let file = own.file.as_ref().map(|file| format!(" in {}", Spelt::Text(file)));
-            let atomic = if own.is_atomic { " atomic" } else { "" };
+            let sort = match own {
+                Procedure { is_atomic: true, .. } => " atomic",
+                Procedure { is_pure: true, .. } => " pure",
+                _ => "",
+            };
             write!(f, "\nproc {}", Spelt::Name(&own.name))?;
-            write_code(f, &own.code, &format!("{atomic}{}", file.unwrap_or_default()), self)?;
+            write_code(f, &own.code, &format!("{sort}{}", file.unwrap_or_default()), self)?;
         }
         writeln!(f, "\nend")
     }

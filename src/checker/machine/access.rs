@@ -1,11 +1,11 @@
 //! Allocation, and reads and writes of fields, globals and elements.
 
 use super::turn::Effect;
-use super::{End, Flow, Level, Machine, PAUSE, Pace, Stop, Thread, fault, stuck};
+use super::{End, Flow, Level, Machine, PAUSE, Pace, Stop, Thread, fault};
 use crate::bir::{Kind, Trap};
+use crate::checker::Bound;
 use crate::checker::layout::width;
 use crate::checker::program::{Instruction, Opcode};
-use crate::checker::{Bound, Obstacle};
 
 /// An access that could be half of a race.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ impl Pending {
 }
 
 impl Machine<'_> {
-    pub(super) fn allocate(&mut self, ty: u32, length: i32) -> Flow<u64> {
+    pub(super) fn allocate(&mut self, me: &Thread, ty: u32, length: i32) -> Flow<u64> {
         if length < 0 {
             return Err(Stop::Trap(Trap::Size, length as u32, 0));
         }
@@ -48,7 +48,7 @@ impl Machine<'_> {
         // Each worker has a heap and its encoding, and the store has a copy.
         let most = (self.program.options.limits.bytes() / 24).min(1 << 30);
         if self.heap.size() + size > most {
-            return stuck(Obstacle::Bound(Bound::Memory));
+            return self.exceed(me, Bound::Memory);
         }
         // Garbage goes only between turns.
         self.turn.budget = self.turn.budget.saturating_sub(size as u64 / 4);
@@ -166,6 +166,14 @@ impl Machine<'_> {
         let layout = &self.program.layout;
         if access.object < layout.first_global {
             return fault("a constant is written to");
+        }
+        if self.pace == Pace::Aside {
+            // Without that reduction, even what the call has just allocated is shared.
+            return if access.object < self.heap.first_new || self.tracks_escapes {
+                fault("a pure call has an effect")
+            } else {
+                Ok(())
+            };
         }
         if self.levels.of(access.class) == Level::Frozen {
             let is_harmless = self.heap.read(access.object, access.offset, kind) == value

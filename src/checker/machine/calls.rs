@@ -1,10 +1,10 @@
 //! Calls, returns, throws, and procedures that run once.
 
 use super::turn::Effect;
-use super::{Flow, Frame, Machine, Thread, fault, stuck, trap};
+use super::{Flow, Frame, Machine, PAUSE, Pace, Thread, fault, trap};
 use crate::bir::{Kind, ProcId, Trap};
+use crate::checker::Bound;
 use crate::checker::program::{Instruction, Opcode};
-use crate::checker::{Bound, Obstacle};
 
 /// How far a procedure that runs once has got, after not having begun.
 const RUNNING: u64 = 1;
@@ -16,7 +16,7 @@ impl Machine<'_> {
     #[inline]
     fn make_frame(&mut self, me: &mut Thread, procedure: u32) -> Flow<usize> {
         if me.callers.len() + 1 >= self.program.options.limits.frames {
-            return stuck(Obstacle::Bound(Bound::Frames));
+            return self.exceed(me, Bound::Frames);
         }
         let base = me.stack.len();
         me.stack.resize(base + self.program.routines[procedure as usize].size as usize, 0);
@@ -84,10 +84,16 @@ impl Machine<'_> {
 
     #[inline]
     pub(super) fn give_back(&mut self, me: &mut Thread, result: u64) -> Flow {
-        let Some(&caller) = me.callers.last() else { return self.end_thread(me) };
+        let Some(&caller) = me.callers.last() else {
+            if self.pace != Pace::Aside {
+                return self.end_thread(me);
+            }
+            (me.stack[0], me.is_alive) = (result, false);
+            return Err(PAUSE);
+        };
         let own = &self.program.instructions[caller.pc as usize];
         match own.opcode {
-            Opcode::Call => {}
+            Opcode::Call | Opcode::Evaluate => {}
             Opcode::Dispatch if !self.is_in_null_trap(me) => {}
             _ => {
                 let Some(procedure) = self.run_once_by(caller, me.pc) else {
@@ -146,14 +152,15 @@ impl Machine<'_> {
         match self.heap.read(object, offset, Kind::Int) {
             DONE => {}
             FAILED => return trap(Trap::Once),
+            _ if self.pace == Pace::Aside => self.admit_aside(Opcode::Once)?,
             RUNNING if runs(me) => {}
             RUNNING => {
                 let runner = self.threads.iter().position(runs);
                 return self.admit(me, Effect::Acquire).and_then(|()| self.block(runner));
             }
             _ => {
-                self.admit(me, Effect::Contended)?;
                 let base = self.make_frame(me, procedure.0)?;
+                self.admit(me, Effect::Contended).inspect_err(|_| me.stack.truncate(base))?;
                 self.set_once(procedure, RUNNING);
                 return self.enter(me, procedure.0, base);
             }

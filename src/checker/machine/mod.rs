@@ -2,6 +2,7 @@
 
 mod access;
 mod arithmetic;
+mod aside;
 mod calls;
 mod choices;
 mod heap;
@@ -63,6 +64,8 @@ pub(super) struct Machine<'p> {
     spares: Vec<(usize, Thread)>,
     saved: usize,
     threads_before: usize,
+    /// For reuse by pure calls.
+    aside: Thread,
 }
 
 impl<'p> Machine<'p> {
@@ -82,6 +85,7 @@ impl<'p> Machine<'p> {
             spares: Vec::new(),
             saved: 0,
             threads_before: 0,
+            aside: Thread::default(),
         };
         machine.reset();
         machine
@@ -176,8 +180,8 @@ impl<'p> Machine<'p> {
     pub fn setback(&self, thread: &Thread, obstacle: Obstacle) -> Setback {
         let program = self.program;
         let (users, entered) = thread.users_frame(program);
-        let text = match &program.command(thread.pc).op {
-            Op::Gap(_, text) => text.to_string(),
+        let text = match (obstacle, &program.command(self.turn.gap).op) {
+            (Obstacle::Gap(_), Op::Gap(_, text)) => text.to_string(),
             _ => String::new(),
         };
         let call = entered.map(|own| program.model[program.owner(own.pc)].name.clone());

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::arithmetic::{self, int};
 use super::turn::Effect;
-use super::{End, Flow, Machine, Stop, Thread, fault, stuck, trap};
+use super::{End, Flow, Machine, Pace, Stop, Thread, fault, stuck, trap};
 use crate::bir::{Builtin, Gap, Kind, Op, ProcId, Trap};
 use crate::checker::layout::INTERNED;
 use crate::checker::program::{Instruction, LITERAL, Opcode};
@@ -99,6 +99,9 @@ impl Machine<'_> {
                     object => return Err(Stop::Trap(Trap::Cast, object, 0)),
                 },
                 Opcode::Call => transfer!(self.call(me, own, own.c)),
+                Opcode::Evaluate if self.pace == Pace::Aside => {
+                    transfer!(self.call(me, own, own.c))
+                }
                 Opcode::Dispatch => transfer!(self.dispatch(me, own)),
                 Opcode::Return => transfer!(self.give_back(me, self.value(me, a))),
                 Opcode::Once => transfer!(self.once(me, ProcId(own.c))),
@@ -139,13 +142,19 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn seldom(&mut self, me: &mut Thread, own: &Instruction) -> Flow<u64> {
+        if own.opcode == Opcode::Evaluate {
+            return self.evaluate(me, own);
+        }
+        if self.pace == Pace::Aside {
+            self.admit_aside(own.opcode)?;
+        }
         let (a, b) = (self.value(me, own.a), self.value(me, own.b));
         Ok(match own.opcode {
             Opcode::Neg(kind) => arithmetic::negated(kind, a),
             Opcode::Convert(from, to) => arithmetic::converted(from, to, a),
             Opcode::Math(function) => arithmetic::math(function, a, b),
-            Opcode::New => self.allocate(own.c, 0)?,
-            Opcode::NewArray => self.allocate(own.c, a as i32)?,
+            Opcode::New => self.allocate(me, own.c, 0)?,
+            Opcode::NewArray => self.allocate(me, own.c, a as i32)?,
             Opcode::Intern if INTERNED.contains(&(a as i32)) => {
                 (own.c + (a as i32 - INTERNED.start()) as u32).into()
             }
@@ -160,11 +169,14 @@ impl Machine<'_> {
                 self.step(me);
                 return Err(Stop::End(End::Failed(own.c)));
             }
-            Opcode::Gap(Gap::Doubt) => {
-                self.doubt(me, Obstacle::Gap(Gap::Doubt));
+            Opcode::Gap(gap) => {
+                self.turn.gap = me.pc;
+                if gap != Gap::Doubt {
+                    return self.admit_dead_end(me).and(stuck(Obstacle::Gap(gap)));
+                }
+                self.doubt(me, Obstacle::Gap(gap));
                 0
             }
-            Opcode::Gap(gap) => self.admit_dead_end(me).and(stuck(Obstacle::Gap(gap)))?,
             Opcode::Builtin(builtin) => self.builtin(me, own, builtin)?,
             _ => fault("an instruction is out of place")?,
         })
@@ -175,7 +187,7 @@ impl Machine<'_> {
         let object = self.object(me, own.a);
         match builtin {
             Builtin::Like => {
-                return self.allocate(self.heap.ty(self.array(me, own.a)?.0), b as i32);
+                return self.allocate(me, self.heap.ty(self.array(me, own.a)?.0), b as i32);
             }
             Builtin::Tag => {
                 return Ok(self.program.layout.forms[self.heap.ty(object?) as usize].tag.into());

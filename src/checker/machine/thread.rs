@@ -50,6 +50,14 @@ impl Thread {
         }
     }
 
+    /// Like [`Self::starting`] for a pure procedure, without allocating.
+    pub fn restart(&mut self, routine: &Routine) {
+        (self.pc, self.base, self.is_alive, self.atomic) = (routine.entry, 0, true, None);
+        self.callers.clear();
+        self.stack.clear();
+        self.stack.resize(routine.size as usize, 0);
+    }
+
     /// Like `clone_from`, which when derived would allocate.
     pub fn copy_from(&mut self, other: &Self) {
         self.callers.clone_from(&other.callers);

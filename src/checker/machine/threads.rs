@@ -1,10 +1,10 @@
 //! How threads begin and end.
 
 use super::turn::Effect;
-use super::{Flow, Machine, PAUSE, Thread, fault, stuck};
+use super::{Flow, Machine, PAUSE, Thread, fault};
 use crate::bir::Kind;
+use crate::checker::Bound;
 use crate::checker::program::Instruction;
-use crate::checker::{Bound, Obstacle};
 
 impl Machine<'_> {
     fn claim(&mut self, handle: u32) -> Flow {
@@ -29,8 +29,7 @@ impl Machine<'_> {
         let handle = self.object(me, own.a)?;
         let others = self.threads.iter().filter(|own| own.remains()).count();
         if others + 1 >= self.program.options.limits.threads {
-            self.admit_dead_end(me)?;
-            return stuck(Obstacle::Bound(Bound::Threads));
+            return self.exceed(me, Bound::Threads);
         }
         // What a daemon starts may or may not come before the end of the program.
         self.admit(me, if me.is_daemon { Effect::Visible } else { Effect::Release })?;

@@ -7,8 +7,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Access, Flow, Level, Machine, PAUSE, Thread, fault};
-use crate::checker::{Obstacle, Setback};
+use super::{Access, Flow, Level, Machine, PAUSE, Thread, fault, stuck};
+use crate::checker::{Bound, Obstacle, Setback};
 
 /// How many steps a turn may take before it ends at a loop or a call, among others and alone.
 const BUDGET: [u64; 2] = [1 << 16, 1 << 20];
@@ -25,6 +25,8 @@ pub(crate) enum Pace {
     Exactly(u64),
     /// One step, even within an atomic call.
     Single,
+    /// To the end of a pure call.
+    Aside,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +65,8 @@ enum Phase {
 #[derive(Default)]
 pub(crate) struct Turn {
     pub steps: u64,
+    /// Those within pure calls, each of which counts as one step.
+    pub(super) steps_aside: u64,
     /// How many of the steps belong to an atomic call that has not returned.
     pub unfinished: u64,
     pub accesses: Vec<Access>,
@@ -71,6 +75,8 @@ pub(crate) struct Turn {
     /// More of those, by their handles.
     pub(super) blames: SmallVec<[(u32, bool); 2]>,
     pub doubt: Option<Box<Setback>>,
+    /// The last gap that was met.
+    pub(super) gap: u32,
     pub(super) limit: u64,
     pub(super) budget: u64,
     pub(super) atomic_start: u64,
@@ -88,6 +94,10 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
+    pub fn work(&self) -> u64 {
+        self.steps + self.steps_aside
+    }
+
     pub(super) fn finish(&mut self, me: &Thread) {
         self.unfinished = if me.atomic.is_some() { self.steps - self.atomic_start } else { 0 };
     }
@@ -100,7 +110,7 @@ impl Turn {
 impl Machine<'_> {
     #[inline]
     pub(super) fn is_replaying(&self) -> bool {
-        matches!(self.pace, Pace::Exactly(_) | Pace::Single)
+        matches!(self.pace, Pace::Exactly(_) | Pace::Single | Pace::Aside)
     }
 
     /// The thread that is to run has been taken out of `threads`.
@@ -111,9 +121,9 @@ impl Machine<'_> {
         turn.limit = match self.pace {
             Pace::Exactly(steps) => steps,
             Pace::Single => 1,
-            Pace::Coarse | Pace::Fine => LONGEST_ATOMIC_CALL,
+            Pace::Coarse | Pace::Fine | Pace::Aside => LONGEST_ATOMIC_CALL,
         };
-        (turn.steps, turn.atomic_start, turn.monitor) = (0, 0, 0);
+        (turn.steps, turn.steps_aside, turn.atomic_start, turn.monitor) = (0, 0, 0, 0);
         (turn.phase, turn.has_chosen, turn.is_critical) =
             (if is_new { Phase::Private } else { Phase::Fresh }, false, false);
         (turn.loops, turn.endless_loops, turn.doubt) = (0, 0, None);
@@ -182,6 +192,12 @@ impl Machine<'_> {
         self.admit(me, Effect::Contended)
     }
 
+    /// Ends a turn at a bound, but lets others see first what it has done.
+    #[cold]
+    pub(super) fn exceed<T>(&mut self, me: &Thread, bound: Bound) -> Flow<T> {
+        self.admit_dead_end(me).and(stuck(Obstacle::Bound(bound)))
+    }
+
     /// Pauses a long turn just after a call or a throw.
     #[inline]
     pub(super) fn rest(&self, me: &Thread) -> Flow {
@@ -192,6 +208,9 @@ impl Machine<'_> {
     /// The same just after a jump back, and sooner in a loop that will not end by itself.
     #[inline]
     pub(super) fn rest_in_loop(&mut self, me: &Thread, is_endless: bool) -> Flow {
+        if self.is_replaying() {
+            return Ok(());
+        }
         let turn = &mut self.turn;
         turn.loops += 1;
         if is_endless {

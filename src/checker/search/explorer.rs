@@ -147,7 +147,7 @@ impl<'p> Explorer<'p> {
             },
         }
         let work =
-            WORK_OF_A_TURN + self.machine.turn.steps + 4 * std::mem::take(&mut self.codec.work);
+            WORK_OF_A_TURN + self.machine.turn.work() + 4 * std::mem::take(&mut self.codec.work);
         self.work += work;
         self.work_unchecked += work;
         if self.work_unchecked > 1 << 16 {

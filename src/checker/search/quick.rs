@@ -100,7 +100,7 @@ impl<'p> Hunt<'p> {
             strays,
             rarity: 1 << rng.u32(1..=7),
             slice: 1 << rng.u32(4..=12),
-            turns: (1 << rng.u32(8..=12 + self.resumptions.min(4))) + 16 * self.most_threads,
+            turns: (1 << rng.u32(8..=12 + (2 * self.resumptions).min(10))) + 16 * self.most_threads,
         }
     }
 
@@ -113,7 +113,7 @@ impl<'p> Hunt<'p> {
         while self.moves.len() < plan.turns && self.credit > -overdraft && !self.machine.is_over {
             self.machine.choices.clear();
             let end = self.machine.take_turn(thread);
-            self.credit -= (WORK_OF_A_TURN / 2 + self.machine.turn.steps) as i64;
+            self.credit -= (WORK_OF_A_TURN / 2 + self.machine.turn.work()) as i64;
             match end {
                 End::Refuted(class, level) => return self.machine.levels.lower(class, level),
                 End::Paused | End::Failed(_) => {

@@ -65,7 +65,7 @@ impl Shortener<'_, '_> {
             }
             machine.choices = Choices::given(own.values());
             let end = machine.take_turn(own.thread);
-            self.work += WORK_OF_A_TURN + machine.turn.steps;
+            self.work += WORK_OF_A_TURN + machine.turn.work();
             match end {
                 End::Paused | End::Failed(_) => made.push(Move::last(machine, own.thread)),
                 _ => machine.undo(),

@@ -1,5 +1,7 @@
 //! Runs a confirmed witness one command at a time, and says what happens on the user's lines.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::Wrong;
@@ -227,8 +229,8 @@ impl<'p> Narrator<'p> {
     }
 
     fn throw(&mut self, thread: usize, at: u32, thrown: u32) {
-        if !self.thrown_at.contains_key(&thrown) {
-            self.thrown_at.insert(thrown, at);
+        if let Entry::Vacant(first) = self.thrown_at.entry(thrown) {
+            first.insert(at);
             let ty = &self.machine.program.model[TypeId(self.machine.heap.ty(thrown))];
             self.event(thread, at, format!("throws {}", short(&ty.name)));
         }

@@ -5,10 +5,10 @@ use cafebabe::constant_pool::{BootstrapArgument, InvokeDynamic};
 use super::{Emitter, Lifted, Lifter};
 use crate::bir::Operand;
 use crate::java::class::Class;
-use crate::java::descriptor::{dotted, split};
-use crate::java::symbols::{Invoke, Literal, Member, units};
+use crate::java::descriptor::{STRING, dotted, split};
+use crate::java::symbols::{Invoke, Literal, units};
 
-const BUILDER: &str = "java/lang/StringBuilder";
+pub(super) const TEXT: &str = "Ljava/lang/String;";
 /// In a recipe: the next argument, and the next constant.
 const ARGUMENT: u16 = 1;
 const CONSTANT: u16 = 2;
@@ -70,7 +70,7 @@ impl Lifter<'_> {
                 [CONSTANT] => texts.next().ok_or(MALFORMED)??,
                 _ => piece.to_vec(),
             };
-            parts.push(("Ljava/lang/String;", self.out.symbols.literal(Literal::Text(text))));
+            parts.push((TEXT, self.out.symbols.literal(Literal::Text(text))));
         }
         Ok(self.out.join(&parts))
     }
@@ -79,20 +79,27 @@ impl Lifter<'_> {
 impl Emitter<'_> {
     /// The string of these values, each with its descriptor.
     pub(super) fn join(&mut self, parts: &[(&str, Operand)]) -> Operand {
-        let builder = self.allocate(BUILDER, &[]);
-        self.invoke(Invoke::Special, Member::new(BUILDER, "<init>", "()V"), &[builder]);
-        for &(descriptor, value) in parts {
-            let appended = match descriptor {
+        let mut joined = None;
+        // The result is always a new string.
+        let empty = (parts.len() < 2).then(|| (TEXT, self.symbols.text("")));
+        for &(descriptor, value) in empty.iter().chain(parts) {
+            let parameter = match descriptor {
                 "B" | "S" => "I",
-                "Z" | "C" | "I" | "J" | "F" | "D" | "Ljava/lang/String;" => descriptor,
+                "Z" | "C" | "I" | "J" | "F" | "D" | TEXT => descriptor,
                 _ => "Ljava/lang/Object;",
             };
-            self.ask(
-                Invoke::Virtual,
-                [BUILDER, "append", &format!("({appended})L{BUILDER};")],
-                &[builder, value],
-            );
+            let text = match parameter {
+                TEXT => value,
+                _ => self.ask(
+                    Invoke::Static,
+                    [STRING, "valueOf", &format!("({parameter}){TEXT}")],
+                    &[value],
+                ),
+            };
+            let join = ["java/lang/Texts", "join", &format!("({TEXT}{TEXT}){TEXT}")];
+            joined =
+                Some(joined.map_or(text, |left| self.ask(Invoke::Static, join, &[left, text])));
         }
-        self.ask(Invoke::Virtual, [BUILDER, "toString", "()Ljava/lang/String;"], &[builder])
+        joined.unwrap_or(Operand::Null)
     }
 }

@@ -3,7 +3,7 @@
 
 use cafebabe::constant_pool::BootstrapArgument;
 
-use super::dynamic::MALFORMED;
+use super::dynamic::{MALFORMED, TEXT};
 use super::{Emitter, Lifted, Lifter};
 use crate::bir::{Binary, Builtin, Command, Op, Operand, Scalar, Test};
 use crate::java::class::Flags;
@@ -96,7 +96,6 @@ impl Emitter<'_> {
     }
 
     fn record_text(&mut self, name: &str, fields: Vec<Member>, this: Operand) -> Operand {
-        const TEXT: &str = "Ljava/lang/String;";
         let (mut parts, mut text) = (Vec::new(), format!("{name}["));
         for field in &fields {
             parts.push((TEXT, self.symbols.text(&format!("{text}{}=", field.name))));

@@ -48,7 +48,10 @@ impl Lifter<'_> {
             class.methods.push(out.into_method(name, own, 0));
         }
         let object = match captured {
-            [] => self.out.symbols.literal(Literal::Only(class.name.clone())),
+            [] => {
+                let only = self.out.symbols.literal(Literal::Only(class.name.clone()));
+                self.out.value(Op::Copy, &[only], Scalar::Ref)
+            }
             _ => self.out.allocate(&class.name, &[]),
         };
         for (field, &value) in fields.into_iter().zip(captured) {

@@ -273,6 +273,11 @@ impl Lifter<'_> {
                 self.pop_many(2).map(|all| self.out.put(member(field), all[0], all[1]))
             }
             Getstatic(field) if field.name_and_type.name == ASSERTIONS => {
+                // Reading it waits for its class to be initialised.
+                if self.class.origin == Origin::User {
+                    let op = Op::Read(GlobalId(self.out.symbols.field(member(field))));
+                    self.out.value(op, &[], Scalar::Boolean);
+                }
                 self.stack.push(Operand::Int((self.class.origin == Origin::Jdk).into()));
                 Ok(())
             }

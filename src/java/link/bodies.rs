@@ -15,7 +15,7 @@ use crate::java::class::{Class, Flags, Name};
 use crate::java::descriptor::{OBJECT, dotted, primitive_in, scalar, signature};
 use crate::java::loader::is_supported;
 use crate::java::patches::Declared;
-use crate::java::symbols::{Invoke, Member};
+use crate::java::symbols::{Invoke, Literal, Member};
 
 #[derive(Default)]
 pub(super) struct Context {
@@ -204,6 +204,13 @@ impl Linker<'_> {
     }
 
     fn link_command(&mut self, body: &mut Body, command: &Command) -> Found {
+        // The one object of a lambda is made when it is first needed, with its interfaces.
+        if let (Op::Copy, [Operand::Constant(id)]) = (&command.op, &command.operands[..])
+            && let Literal::Only(name) = self.symbols.literals[id.index()].clone()
+        {
+            let class = self.class(&name)?;
+            self.initialise(body, &class)?;
+        }
         if let Some((how, method)) = self.symbols.invoked(&command.op).cloned() {
             return self.link_call(body, command, how, &method);
         }

@@ -110,11 +110,30 @@ impl Linker<'_> {
             }
             _ => false,
         };
+        // Only as in an array's initialiser, where a store cannot trap.
+        let fits = |array: Operand, index: i32, value: Operand| {
+            let mut sources =
+                code.commands.iter().filter(|own| own.to.map(Into::into) == Some(array));
+            match (sources.next().map(|own| (&own.op, &own.operands[..])), sources.next()) {
+                (Some((Op::New(ty), &[Operand::Int(length)])), None) => {
+                    let takes = match (&*self.symbols.classes[ty.index()], value) {
+                        ("[Ljava/lang/Object;", _)
+                        | ("[Ljava/lang/String;", Operand::Constant(_)) => true,
+                        _ => code.kind(value).scalar() != Scalar::Ref,
+                    };
+                    takes && (0..length).contains(&index)
+                }
+                _ => false,
+            }
+        };
         let is_plain = |(at, command): (usize, &Command)| match (&command.op, &command.operands[..])
         {
             // A class that is named may be missing.
             (_, all) if all.iter().any(is_class) => false,
-            (Op::Copy | Op::Return | Op::Builtin(Builtin::Store), _) => true,
+            (Op::Copy | Op::Return, _) => true,
+            (Op::Builtin(Builtin::Store), &[array, Operand::Int(index), value]) => {
+                fits(array, index, value)
+            }
             (Op::Goto(target), _) => *target as usize > at,
             (Op::Write(GlobalId(field)), _) => declares(*field),
             (Op::New(ty), [Operand::Int(0..=LONGEST_EARLY_ARRAY)]) => {

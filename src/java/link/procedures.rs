@@ -99,6 +99,7 @@ impl Linker<'_> {
         self.model[id].code = self.link_code(code, &context)?;
         self.model[id].file.clone_from(&source.0.source);
         self.model[id].is_atomic = source.0.annotation(Some(source.1), "Atomic").is_some();
+        self.model[id].is_pure = source.0.annotation(Some(source.1), "Pure").is_some();
         self.origins.insert(id, source.0);
         Ok(())
     }

@@ -9,12 +9,16 @@ final class Traps {
     }
 
     static void onIndex(int index, int length) {
-        throw new ArrayIndexOutOfBoundsException(
-                "Index " + index + " out of bounds for length " + length);
+        throw new ArrayIndexOutOfBoundsException(outOfBounds(index, length));
+    }
+
+    @Pure
+    private static String outOfBounds(int index, int length) {
+        return "Index " + index + " out of bounds for length " + length;
     }
 
     static void onSize(int size) {
-        throw new NegativeArraySizeException(Integer.toString(size));
+        throw new NegativeArraySizeException(String.valueOf(size));
     }
 
     static void onDivision() {
@@ -22,7 +26,12 @@ final class Traps {
     }
 
     static void onCast(Object value) {
-        throw new ClassCastException("class " + value.getClass().getName() + " cannot be cast");
+        throw new ClassCastException(miscast(value));
+    }
+
+    @Pure
+    private static String miscast(Object value) {
+        return "class " + value.getClass().getName() + " cannot be cast";
     }
 
     static void onStore(Object value) {

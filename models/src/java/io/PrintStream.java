@@ -3,7 +3,7 @@ package java.io;
 import basl.model.Machine;
 import java.util.Locale;
 
-/** Standard output or standard error. Neither has any state, so printing costs no steps. */
+/** Standard output or standard error. Printing costs no steps, unless someone locks one. */
 public class PrintStream extends OutputStream implements Appendable {
     private static final int OUTPUT = 1;
     private static final int ERROR = 2;
@@ -21,8 +21,9 @@ public class PrintStream extends OutputStream implements Appendable {
     }
 
     public void print(String text) {
+        Machine.pass(this, false);
         if (value == OUTPUT) {
-            Machine.print((text == null ? "null" : text).toCharArray());
+            Machine.print(Texts.characters(text));
         }
     }
 
@@ -63,7 +64,7 @@ public class PrintStream extends OutputStream implements Appendable {
     }
 
     public void println(String text) {
-        print(text + "\n");
+        print(Texts.join(text, "\n"));
     }
 
     public void println(boolean b) {
@@ -99,8 +100,27 @@ public class PrintStream extends OutputStream implements Appendable {
     }
 
     public PrintStream format(String format, Object... arguments) {
-        print(String.format(format, arguments));
+        if (isPlain(arguments)) {
+            print(String.format(format, arguments));
+            return this;
+        }
+        synchronized (this) {
+            print(String.format(format, arguments));
+        }
         return this;
+    }
+
+    /** Whether formatting calls none of the user's code, which could tell that we hold our lock. */
+    private static boolean isPlain(Object[] arguments) {
+        for (int i = 0; arguments != null && i < arguments.length; i++) {
+            Object own = arguments[i];
+            if (!(own == null || own instanceof String || own instanceof Integer
+                    || own instanceof Long || own instanceof Double || own instanceof Boolean
+                    || own instanceof Character)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public PrintStream format(Locale locale, String format, Object... arguments) {

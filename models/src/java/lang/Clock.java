@@ -2,6 +2,7 @@ package java.lang;
 
 import basl.model.Atomic;
 import basl.model.Machine;
+import basl.model.Pure;
 
 /**
  * Time has too many values, so one history stands for all, in doubt. The clock leaps a day ahead at
@@ -29,10 +30,16 @@ final class Clock {
 
     @Atomic
     private static long leap() {
+        return millisAt(++readings);
+    }
+
+    /** Pure, so that a time that is only printed casts no doubt. */
+    @Pure
+    private static long millisAt(int reading) {
         Machine.doubt("the clock can show any time; pass the time in, or leave the timing out");
-        if (readings == MOST_READINGS) {
+        if (reading > MOST_READINGS) {
             Machine.unsupported("reading the clock again and again");
         }
-        return ++readings * LEAP_MILLIS;
+        return reading * LEAP_MILLIS;
     }
 }

@@ -25,6 +25,10 @@ final class ObjectPatch {
 
     @Replace("notify")
     static void notifyOne(Object self) {
+        if (self instanceof Thread thread && Thread.holdsLock(self)
+                && thread.swallowsNotification()) {
+            return;
+        }
         Machine.notifyOne(self);
     }
 

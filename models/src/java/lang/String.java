@@ -4,6 +4,7 @@ import basl.model.Getter;
 import basl.model.Label;
 import basl.model.Machine;
 import basl.model.Patch;
+import basl.model.Pure;
 import java.io.Serializable;
 import java.io.UnsupportedEncodingException;
 import java.nio.charset.Charset;
@@ -590,18 +591,22 @@ public final class String implements Serializable, Comparable<String>, CharSeque
         return new String(characters, offset, count);
     }
 
+    @Pure
     public static String valueOf(boolean b) {
         return b ? "true" : "false";
     }
 
+    @Pure
     public static String valueOf(char c) {
         return new String(new char[] {c}, true);
     }
 
+    @Pure
     public static String valueOf(int i) {
         return Numerals.signed(i, 10);
     }
 
+    @Pure
     public static String valueOf(long l) {
         return Numerals.signed(l, 10);
     }

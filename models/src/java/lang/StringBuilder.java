@@ -2,7 +2,7 @@ package java.lang;
 
 import java.io.Serializable;
 
-/** Text that grows. String concatenation is lowered to this. */
+/** Text that grows. */
 public final class StringBuilder extends AbstractStringBuilder
         implements Serializable, Comparable<StringBuilder> {
     public StringBuilder() {

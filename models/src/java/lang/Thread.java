@@ -36,6 +36,8 @@ public class Thread implements Runnable {
     private volatile boolean isFinished;
     private volatile boolean isInterrupted;
     private volatile UncaughtExceptionHandler handler;
+    /** Counted only in a thread without a target, whose own code may well notify it. */
+    private volatile int joiners;
 
     /** What getState gives. */
     public enum State { NEW, RUNNABLE, BLOCKED, WAITING, TIMED_WAITING, TERMINATED }
@@ -202,11 +204,13 @@ public class Thread implements Runnable {
             Machine.unlock(this);
         }
         boolean isOver = true;
+        countJoiners(1);
         if (isTimed || Machine.mayInterrupt()) {
             isOver = awaitEndOrInterrupt(isTimed);
         } else {
             Machine.join(this);
         }
+        countJoiners(-1);
         Machine.pass(this, false);
         for (int i = 0; i < holds; i++) {
             Machine.lock(this);
@@ -214,6 +218,26 @@ public class Thread implements Runnable {
         if (!isOver && interrupted()) {
             throw new InterruptedException();
         }
+    }
+
+    private void countJoiners(int more) {
+        if (target == null) {
+            addJoiners(more);
+        }
+    }
+
+    @Atomic
+    private void addJoiners(int more) {
+        joiners += more;
+    }
+
+    /** Whether a notification goes to a thread that joins this one, and so is lost. */
+    final boolean swallowsNotification() {
+        if (target != null) {
+            Machine.doubt("a thread that joins another may take a notification of its Thread "
+                    + "object; use notifyAll, or another lock");
+        }
+        return joiners > 0 && Machine.choose(0, 1) == 1;
     }
 
     @Atomic

@@ -1,5 +1,6 @@
 package java.util.concurrent;
 
+import basl.model.Label;
 import basl.model.Atomic;
 import java.util.List;
 import java.util.Objects;
@@ -95,6 +96,7 @@ public class Executors {
     }
 
     /** A pool that cannot be cast to its class and reconfigured. */
+    @Label("executor")
     private static class Facade extends AbstractExecutorService {
         final ExecutorService pool;
 

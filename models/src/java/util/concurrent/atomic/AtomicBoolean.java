@@ -23,10 +23,12 @@ public class AtomicBoolean implements Serializable {
     }
 
     public final boolean getPlain() {
+        WeakModes.doubt();
         return get();
     }
 
     public final boolean getOpaque() {
+        WeakModes.doubt();
         return get();
     }
 
@@ -39,10 +41,12 @@ public class AtomicBoolean implements Serializable {
     }
 
     public final void setPlain(boolean update) {
+        WeakModes.doubt();
         set(update);
     }
 
     public final void setOpaque(boolean update) {
+        WeakModes.doubt();
         set(update);
     }
 
@@ -89,6 +93,7 @@ public class AtomicBoolean implements Serializable {
     }
 
     public final boolean weakCompareAndSetPlain(boolean expected, boolean update) {
+        WeakModes.doubt();
         return weakCompareAndSetVolatile(expected, update);
     }
 

@@ -24,10 +24,12 @@ public class AtomicInteger extends Number {
     }
 
     public final int getPlain() {
+        WeakModes.doubt();
         return get();
     }
 
     public final int getOpaque() {
+        WeakModes.doubt();
         return get();
     }
 
@@ -40,10 +42,12 @@ public class AtomicInteger extends Number {
     }
 
     public final void setPlain(int update) {
+        WeakModes.doubt();
         set(update);
     }
 
     public final void setOpaque(int update) {
+        WeakModes.doubt();
         set(update);
     }
 
@@ -90,6 +94,7 @@ public class AtomicInteger extends Number {
     }
 
     public final boolean weakCompareAndSetPlain(int expected, int update) {
+        WeakModes.doubt();
         return weakCompareAndSetVolatile(expected, update);
     }
 

@@ -36,10 +36,12 @@ public class AtomicIntegerArray implements Serializable {
     }
 
     public final int getPlain(int index) {
+        WeakModes.doubt();
         return get(index);
     }
 
     public final int getOpaque(int index) {
+        WeakModes.doubt();
         return get(index);
     }
 
@@ -52,10 +54,12 @@ public class AtomicIntegerArray implements Serializable {
     }
 
     public final void setPlain(int index, int update) {
+        WeakModes.doubt();
         set(index, update);
     }
 
     public final void setOpaque(int index, int update) {
+        WeakModes.doubt();
         set(index, update);
     }
 
@@ -102,6 +106,7 @@ public class AtomicIntegerArray implements Serializable {
     }
 
     public final boolean weakCompareAndSetPlain(int index, int expected, int update) {
+        WeakModes.doubt();
         return weakCompareAndSetVolatile(index, expected, update);
     }
 

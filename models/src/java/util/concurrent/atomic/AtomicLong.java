@@ -24,10 +24,12 @@ public class AtomicLong extends Number {
     }
 
     public final long getPlain() {
+        WeakModes.doubt();
         return get();
     }
 
     public final long getOpaque() {
+        WeakModes.doubt();
         return get();
     }
 
@@ -40,10 +42,12 @@ public class AtomicLong extends Number {
     }
 
     public final void setPlain(long update) {
+        WeakModes.doubt();
         set(update);
     }
 
     public final void setOpaque(long update) {
+        WeakModes.doubt();
         set(update);
     }
 
@@ -90,6 +94,7 @@ public class AtomicLong extends Number {
     }
 
     public final boolean weakCompareAndSetPlain(long expected, long update) {
+        WeakModes.doubt();
         return weakCompareAndSetVolatile(expected, update);
     }
 

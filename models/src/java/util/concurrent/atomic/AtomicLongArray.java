@@ -36,10 +36,12 @@ public class AtomicLongArray implements Serializable {
     }
 
     public final long getPlain(int index) {
+        WeakModes.doubt();
         return get(index);
     }
 
     public final long getOpaque(int index) {
+        WeakModes.doubt();
         return get(index);
     }
 
@@ -52,10 +54,12 @@ public class AtomicLongArray implements Serializable {
     }
 
     public final void setPlain(int index, long update) {
+        WeakModes.doubt();
         set(index, update);
     }
 
     public final void setOpaque(int index, long update) {
+        WeakModes.doubt();
         set(index, update);
     }
 
@@ -102,6 +106,7 @@ public class AtomicLongArray implements Serializable {
     }
 
     public final boolean weakCompareAndSetPlain(int index, long expected, long update) {
+        WeakModes.doubt();
         return weakCompareAndSetVolatile(index, expected, update);
     }
 

@@ -25,10 +25,12 @@ public class AtomicReference<V> implements Serializable {
     }
 
     public final V getPlain() {
+        WeakModes.doubt();
         return get();
     }
 
     public final V getOpaque() {
+        WeakModes.doubt();
         return get();
     }
 
@@ -41,10 +43,12 @@ public class AtomicReference<V> implements Serializable {
     }
 
     public final void setPlain(V update) {
+        WeakModes.doubt();
         set(update);
     }
 
     public final void setOpaque(V update) {
+        WeakModes.doubt();
         set(update);
     }
 
@@ -91,6 +95,7 @@ public class AtomicReference<V> implements Serializable {
     }
 
     public final boolean weakCompareAndSetPlain(V expected, V update) {
+        WeakModes.doubt();
         return weakCompareAndSetVolatile(expected, update);
     }
 

@@ -37,10 +37,12 @@ public class AtomicReferenceArray<V> implements Serializable {
     }
 
     public final V getPlain(int index) {
+        WeakModes.doubt();
         return get(index);
     }
 
     public final V getOpaque(int index) {
+        WeakModes.doubt();
         return get(index);
     }
 
@@ -53,10 +55,12 @@ public class AtomicReferenceArray<V> implements Serializable {
     }
 
     public final void setPlain(int index, V update) {
+        WeakModes.doubt();
         set(index, update);
     }
 
     public final void setOpaque(int index, V update) {
+        WeakModes.doubt();
         set(index, update);
     }
 
@@ -103,6 +107,7 @@ public class AtomicReferenceArray<V> implements Serializable {
     }
 
     public final boolean weakCompareAndSetPlain(int index, V expected, V update) {
+        WeakModes.doubt();
         return weakCompareAndSetVolatile(index, expected, update);
     }
 
