@@ -91,6 +91,10 @@ impl Given {
     fn read(path: &Path) -> Result<Self, Diagnostic> {
         let bytes = content(path).map_err(|error| cannot_read(path, &error))?;
         let file = path.file_name().unwrap_or_default().to_string_lossy();
+        if !file.ends_with(".java") {
+            let error = Diagnostic::new(Code::Javac, "`javac` takes only `.java`, in lower case");
+            return Err(error.about(path).help("rename the file"));
+        }
         let mut siblings = siblings(path);
         siblings.retain(|own| own.ends_with(".java"));
         Ok(Self {
