@@ -1,7 +1,7 @@
 package java.util.concurrent;
 
-import basl.model.Label;
 import basl.model.Atomic;
+import basl.model.Label;
 import java.util.List;
 import java.util.Objects;
 
