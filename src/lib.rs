@@ -40,9 +40,14 @@ mod driver;
 mod files;
 #[cfg(feature = "engines")]
 mod java;
+#[cfg(feature = "engines")]
+mod promela;
+mod property;
 mod solver;
 mod source;
 pub mod spad;
+#[cfg(feature = "engines")]
+mod spin;
 #[cfg(feature = "engines")]
 mod stdlib;
 mod syntax;

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{
-    Binary, Builtin, ConstId, FieldId, GlobalId, Kind, Local, Math, MethodId, ProcId, Scalar, Test,
-    TypeId,
+    Binary, Builtin, ConstId, FieldId, GlobalId, Kind, Local, Math, MethodId, PredicateId, ProcId,
+    Scalar, Test, TypeId,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -131,6 +131,8 @@ pub(crate) enum Op {
     /// Names one of the model's properties.
     Fail(Box<str>),
     Gap(Gap, Box<str>),
+    /// With a test that is given the operands. Marks that follow each other are one point.
+    Mark(PredicateId, Option<ProcId>),
 }
 
 impl From<Builtin> for Op {
@@ -225,6 +227,22 @@ impl Code {
     pub fn retarget(&mut self, moved: impl Fn(u32) -> u32 + Copy) {
         self.commands.iter_mut().for_each(|command| command.op.retarget(moved));
         self.catches.iter_mut().flatten().for_each(|own| own.target = moved(own.target));
+    }
+
+    /// Drops commands that do nothing.
+    pub fn retain(&mut self, keeps: impl FnMut(&mut Command) -> bool) {
+        let is_kept: Vec<_> = self.commands.iter_mut().map(keeps).collect();
+        let moved = positions(&is_kept);
+        self.retarget(|target| moved[target as usize]);
+        retain(&mut self.commands, &is_kept);
+    }
+
+    /// Puts each new command before the one at its position. With `true`, jumps there go to it too.
+    pub fn insert(&mut self, mut new: Vec<(usize, bool, Command)>) {
+        new.sort_by_key(|own| (own.0, own.1));
+        let places: Vec<_> = new.iter().map(|own| (own.0, own.1)).collect();
+        self.retarget(|to| to + places.partition_point(|&own| own < (to as usize, true)) as u32);
+        new.into_iter().rev().for_each(|(at, _, command)| self.commands.insert(at, command));
     }
 
     /// Drops the commands that cannot be reached, and the locals that are never mentioned.

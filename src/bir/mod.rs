@@ -3,9 +3,11 @@
 //! `docs/bir.md` gives the meaning of each command, and the text form.
 
 mod code;
+mod focus;
 mod liveness;
 mod model;
 mod operators;
+mod ownership;
 mod relevance;
 mod text;
 mod validate;
@@ -14,9 +16,10 @@ pub(crate) use code::{Code, Command, Gap, Handler, Op, Operand, Variable};
 pub(crate) use liveness::Liveness;
 pub(crate) use model::{
     ConstId, Constant, Content, Field, FieldId, Global, GlobalId, Local, Method, MethodId, Model,
-    ProcId, Procedure, Shape, Type, TypeId,
+    Predicate, PredicateId, ProcId, Procedure, Shape, Type, TypeId,
 };
 pub(crate) use operators::{Binary, Builtin, Kind, Math, Scalar, Test, Trap};
+pub(crate) use ownership::Ownership;
 pub(crate) use relevance::Relevance;
 pub(crate) use text::{Names, Spelt, parse, write_code};
 pub(crate) use validate::{Part, validate};

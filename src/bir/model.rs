@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::{Code, Operand, Scalar, Trap};
+use crate::property::Temporal;
 
 macro_rules! ids {
     ($($name:ident $(in $table:ident of $item:ty)?,)*) => {$(
@@ -43,6 +44,7 @@ ids! {
     ConstId in constants of Constant,
     MethodId in methods of Method,
     ProcId in procedures of Procedure,
+    PredicateId in predicates of Predicate,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,6 +53,9 @@ pub(crate) struct Model {
     pub start: ProcId,
     /// The properties that a command can fail.
     pub properties: Vec<String>,
+    /// Their atoms are predicates.
+    pub temporals: Vec<Temporal>,
+    pub predicates: Vec<Predicate>,
     pub traps: Vec<(Trap, ProcId)>,
     /// Each comes after its supertypes.
     pub types: Vec<Type>,
@@ -59,6 +64,13 @@ pub(crate) struct Model {
     pub constants: Vec<Constant>,
     pub methods: Vec<Method>,
     pub procedures: Vec<Procedure>,
+}
+
+/// True while its test passes, and while a thread stands at one of its marks.
+#[derive(Clone, Debug)]
+pub(crate) struct Predicate {
+    pub name: String,
+    pub test: Option<ProcId>,
 }
 
 #[derive(Clone, Debug)]

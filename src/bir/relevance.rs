@@ -65,8 +65,17 @@ impl Relevance {
     pub fn read(&self, model: &Model, procedure: ProcId, command: &Command, local: Local) -> bool {
         let uses =
             command.operands.iter().enumerate().filter(|own| *own.1 == Operand::Local(local));
-        uses.filter_map(|(position, _)| self.sink(model, procedure, command, position))
-            .any(|node| self.matters[node])
+        uses.into_iter().any(|(position, _)| self.operand(model, procedure, command, position))
+    }
+
+    pub fn operand(
+        &self,
+        model: &Model,
+        procedure: ProcId,
+        command: &Command,
+        position: usize,
+    ) -> bool {
+        self.sink(model, procedure, command, position).is_some_and(|node| self.matters[node])
     }
 
     fn each_flow(&self, model: &Model, flow: &mut impl FnMut(usize, usize)) {
@@ -77,6 +86,7 @@ impl Relevance {
                 (1..=model[case].code.parameters).for_each(|at| flow(own + at, callee + at));
             }
         }
+        model.tests().for_each(|test| flow(self.procedures[test.index()], MACHINE));
         for (index, procedure) in model.procedures.iter().enumerate() {
             let node = |local: Local| self.procedures[index] + 1 + local.index();
             for command in &procedure.code.commands {

@@ -5,6 +5,7 @@ use super::{
     Binary, Builtin, Code, Command, ConstId, Content, GlobalId, Kind, Liveness, MethodId, Model,
     Op, Operand, ProcId, Scalar, Test,
 };
+use crate::property::{Automaton, MOST_ATOMS, Temporal};
 
 /// The part of a model that a fault is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +15,7 @@ pub(crate) enum Part {
     Method(MethodId),
     Procedure(ProcId),
     Command(ProcId, usize),
+    Temporal(usize),
 }
 
 type Signature = (Vec<Kind>, Option<Kind>);
@@ -40,7 +42,44 @@ pub(crate) fn validate(model: &Model) -> Result<(), (Part, String)> {
             return Err((Part::Procedure(procedure), format!("it must take {}", kinds(wanted))));
         }
     }
+    for (at, own) in model.temporals.iter().enumerate() {
+        temporal(own.clone()).map_err(|fault| (Part::Temporal(at), fault))?;
+    }
+    let mut global_tests = model.predicates.iter().filter_map(|own| own.test);
+    if let Some(id) = global_tests.find(|&own| model[own].code.parameters > 0) {
+        return Err((Part::Procedure(id), "a predicate's own test takes nothing".to_owned()));
+    }
+    model
+        .tests()
+        .try_for_each(|id| test(&model[id].code).map_err(|fault| (Part::Procedure(id), fault)))?;
     (0..model.procedures.len()).try_for_each(|at| procedure(model, ProcId::at(at)))
+}
+
+fn temporal(mut own: Temporal) -> Result<(), String> {
+    match own.compact().len() {
+        _ if own.from.is_temporal() => Err("`from` must be about one state".to_owned()),
+        atoms if atoms > MOST_ATOMS => {
+            Err(format!("it is about more than {MOST_ATOMS} predicates"))
+        }
+        atoms => (Automaton::of_violations(&own.formula, &own.from, atoms).map(drop))
+            .ok_or_else(|| "its automaton would be too large".to_owned()),
+    }
+}
+
+fn test(code: &Code) -> Result<(), String> {
+    let only_looks = |(own, at): (&Command, u32)| match own.op {
+        Op::Goto(target) | Op::Branch(_, target) => target > at,
+        Op::Get(_) | Op::Read(_) | Op::Binary(_) | Op::Return => true,
+        Op::Builtin(Builtin::Load | Builtin::Length) => true,
+        _ => own.is_pure(&code.locals),
+    };
+    let is_test = code.result.is_some_and(|own| own.kind() == Kind::Int) && code.catches.is_empty();
+    match is_test && code.commands.iter().zip(0..).all(only_looks) {
+        true => Ok(()),
+        false => {
+            Err("a test only reads, computes and jumps forward, and gives a `boolean`".to_owned())
+        }
+    }
 }
 
 fn kinds(all: &[Kind]) -> String {
@@ -161,6 +200,18 @@ fn signature(
         },
         Op::Once(callee) if signature_of(&model[callee].code) == (vec![], None) => (vec![], None),
         Op::Once(_) => return Err("the procedure must have no parameter and no result".into()),
+        Op::Mark(_, test) => {
+            (test.map(|own| model[own].code.parameter_kinds()).unwrap_or_default(), None)
+        }
+        Op::Spawn(callee)
+            if model[callee]
+                .code
+                .commands
+                .first()
+                .is_some_and(|own| matches!(own.op, Op::Mark(..))) =>
+        {
+            return Err("a thread must not begin at a mark".into());
+        }
         Op::Spawn(callee) if model[callee].code.parameter_kinds() == [Ref] => {
             (vec![Ref, Int], None)
         }

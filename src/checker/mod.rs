@@ -2,21 +2,25 @@
 //!
 //! `docs/checker.md` says why each reduction keeps every verdict.
 
+mod guide;
 mod layout;
 mod machine;
+mod observer;
 mod options;
 mod program;
 mod report;
 mod search;
 mod states;
+mod temporal;
 mod trace;
 mod waits;
 mod witness;
 
+pub(crate) use guide::{Cue, Guide, sample};
 pub(crate) use options::{Bound, Control, Limits, Options, Reduction};
 pub(crate) use report::{
     Counterexample, Obstacle, Outcome, Place, Property, Report, Setback, Statistics, Step, Waiter,
 };
 pub(crate) use search::check;
-pub(crate) use trace::replay;
+pub(crate) use trace::Replayer;
 pub(crate) use witness::{Stretch, Witness};

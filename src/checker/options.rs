@@ -67,6 +67,8 @@ pub(crate) struct Options {
     pub properties: Vec<Property>,
     /// Whether to go on after the first violation.
     pub wants_all: bool,
+    /// Whether an endless run counts only if it is weakly fair.
+    pub is_fair: bool,
     pub switched_off: Vec<Reduction>,
     pub limits: Limits,
     pub workers: usize,
@@ -93,7 +95,7 @@ pub(crate) struct Control<'a> {
 }
 
 impl Control<'_> {
-    pub(super) fn go_on(&self) -> Result<(), Obstacle> {
+    pub fn go_on(&self) -> Result<(), Obstacle> {
         if self.is_interrupted.load(Ordering::Relaxed) {
             Err(Obstacle::Interrupted)
         } else if self.deadline.has_passed() {

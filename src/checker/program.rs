@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, bits};
+use super::observer::Observer;
 use super::{Options, Place, Property, Reduction};
 use crate::bir::{
     Binary, Builtin, Code, Command, Gap, Kind, Liveness, Local, Math, Model, Op, Operand, ProcId,
@@ -49,6 +50,8 @@ pub(super) enum Opcode {
     /// Says whether the value chosen matters.
     Choose(Kind, bool),
     Fail,
+    /// `c` is the first command after it that is no mark.
+    Mark,
     Gap(Gap),
     Builtin(Builtin),
 }
@@ -95,6 +98,10 @@ pub(super) struct Program<'m> {
     /// Whether a command can tell that a thread has not ended yet.
     pub watches_ends: bool,
     pub null_trap: Option<ProcId>,
+    pub observer: Option<Observer<'m>>,
+    /// Whether it matters which threads a transition passes over.
+    pub needs_fairness: bool,
+    pub sorts_threads: bool,
     owners: Vec<ProcId>,
     relevance: Relevance,
 }
@@ -108,10 +115,17 @@ impl<'m> Program<'m> {
         let cases = model.methods.iter().zip(0..).flat_map(|(method, at)| {
             method.cases.iter().map(move |&(ty, procedure)| ((at, ty.0), procedure.0))
         });
+        let layout = Layout::new(model, &relevance);
+        let observer = model.temporals.first().map(|own| Observer::new(model, own, &layout));
+        let has_liveness = observer.as_ref().is_some_and(|own| own.automaton.has_liveness());
         let mut program = Self {
             model,
             options,
-            layout: Layout::new(model, &relevance),
+            layout,
+            observer,
+            needs_fairness: has_liveness && options.is_fair,
+            // A loop must bring each thread back to its own position.
+            sorts_threads: options.uses(Reduction::Symmetry) && !has_liveness,
             instructions: Vec::new(),
             routines: Vec::new(),
             literals: Vec::new(),
@@ -144,6 +158,11 @@ impl<'m> Program<'m> {
 
     pub fn command(&self, pc: u32) -> &'m Command {
         &self.code(pc).commands[(pc - self.routine(pc).entry) as usize]
+    }
+
+    #[inline]
+    pub fn arguments_of(&self, own: &Instruction) -> &[u32] {
+        &self.arguments[own.a as usize..(own.a + own.b) as usize]
     }
 
     pub fn is_users(&self, pc: u32) -> bool {
@@ -253,6 +272,14 @@ impl<'m> Program<'m> {
                 let is_wanted = self.options.wants(Property::Declared(at));
                 with(if is_wanted { Opcode::Fail } else { Opcode::Skip }, at)
             }
+            Op::Mark(..) => {
+                let here = self.instructions.len() as u32;
+                let rest = code.commands[(here - entry) as usize..].iter();
+                with(
+                    Opcode::Mark,
+                    here + rest.take_while(|own| matches!(own.op, Op::Mark(..))).count() as u32,
+                )
+            }
             Op::Gap(gap, _) => Opcode::Gap(gap),
             Op::Builtin(builtin) => match builtin {
                 Builtin::Neg => Opcode::Neg(kind(0)),
@@ -266,7 +293,7 @@ impl<'m> Program<'m> {
             },
         };
         match opcode {
-            Opcode::Call | Opcode::Evaluate | Opcode::Dispatch => {
+            Opcode::Call | Opcode::Evaluate | Opcode::Dispatch | Opcode::Mark => {
                 (a, b) = (first as u32, command.operands.len() as u32)
             }
             _ => self.arguments.truncate(first),

@@ -9,11 +9,15 @@ pub(crate) enum Property {
     Declared(u32),
     Deadlock,
     Race,
+    /// A search takes one alone, in a model that has no other.
+    Temporal(u32),
 }
 
 impl Property {
     pub fn all(model: &Model) -> impl Iterator<Item = Self> + use<> {
-        (0..model.properties.len() as u32).map(Self::Declared).chain([Self::Deadlock, Self::Race])
+        let declared = (0..model.properties.len() as u32).map(Self::Declared);
+        let temporal = (0..model.temporals.len() as u32).map(Self::Temporal);
+        declared.chain([Self::Deadlock, Self::Race]).chain(temporal)
     }
 
     pub fn name(self, model: &Model) -> &str {
@@ -21,16 +25,19 @@ impl Property {
             Self::Declared(at) => &model.properties[at as usize],
             Self::Deadlock => "deadlock",
             Self::Race => "race",
+            Self::Temporal(at) => &model.temporals[at as usize].name,
         }
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Report {
     pub outcomes: Vec<(Property, Outcome)>,
     /// Why the search was not complete, unless it stopped at a violation.
     pub setbacks: Vec<Setback>,
     pub statistics: Statistics,
+    /// The poor reason for which a temporal property holds.
+    pub vacuity: Option<String>,
 }
 
 #[derive(Debug)]
@@ -59,7 +66,12 @@ pub(crate) enum Obstacle {
     Fault(&'static str),
     /// A violation was found that its replay does not show.
     Unconfirmed,
+    /// A run never gets to the state from which a temporal property reads it.
+    NeverBegins,
     Interrupted,
+    /// These two are Spin's: what Promela cannot express, and a search that proves nothing.
+    Inexpressible(&'static str),
+    Bitstate,
 }
 
 /// An obstacle, with where it was met.
@@ -102,6 +114,8 @@ pub(crate) struct Counterexample {
     /// The lines at fault, each with what happens there.
     pub places: Vec<(Place, String)>,
     pub steps: Vec<Step>,
+    /// The first of the steps that repeat for ever.
+    pub cycle: Option<usize>,
     pub waiters: Vec<Waiter>,
     pub output: String,
     pub witness: Witness,

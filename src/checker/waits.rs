@@ -75,9 +75,13 @@ impl Waits {
         all.iter().filter(move |own| own.1 || !must_be_firm).map(|own| own.0)
     }
 
+    pub fn is_halted(&self) -> bool {
+        !(0..self.0.len()).any(|at| self.moves(at))
+    }
+
     /// The threads that are certainly deadlocked: all, if none can move, or a cycle of firm waits.
     pub fn deadlocked(&self) -> Option<Vec<usize>> {
-        if (0..self.0.len()).any(|at| self.moves(at)) {
+        if !self.is_halted() {
             return self.cycles(true).into_iter().next();
         }
         Some((0..self.0.len()).filter(|&at| self.is_blocked(at)).collect::<Vec<_>>())

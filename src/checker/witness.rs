@@ -8,6 +8,8 @@ use super::machine::{Choice, Machine};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Witness {
     pub stretches: Vec<Stretch>,
+    /// What follows them again and again.
+    pub cycle: Vec<Stretch>,
 }
 
 /// Some commands of one thread, which begin and end outside atomic calls.
@@ -20,7 +22,7 @@ pub(crate) struct Stretch {
 
 /// A turn, or the first steps of one.
 #[derive(Clone, Default)]
-pub(super) struct Move {
+pub(crate) struct Move {
     pub thread: usize,
     pub steps: u64,
     /// How many of the steps belong to an atomic call that has not returned.
@@ -53,9 +55,15 @@ impl Move {
 }
 
 impl Witness {
+    pub(super) fn new(stem: &[&[Move]], cycle: &[Move]) -> Self {
+        let mut owed = Vec::new();
+        let stretches = Self::join(stem.iter().copied().flatten(), &mut owed);
+        Self { stretches, cycle: Self::join(cycle, &mut owed) }
+    }
+
     /// A turn may pause in an atomic call that has had no effect yet. Those steps wait for the rest.
-    pub(super) fn new<'m>(moves: impl IntoIterator<Item = &'m Move>) -> Self {
-        let (mut owed, mut stretches) = (Vec::new(), Vec::<Stretch>::new());
+    fn join<'m>(moves: impl IntoIterator<Item = &'m Move>, owed: &mut Vec<u64>) -> Vec<Stretch> {
+        let mut stretches = Vec::<Stretch>::new();
         for own in moves {
             owed.resize(owed.len().max(own.thread + 1), 0);
             if own.steps == own.unfinished {
@@ -74,6 +82,6 @@ impl Witness {
                 }
             }
         }
-        Self { stretches }
+        stretches
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args, Parser, Subcommand, ValueEnum};
 
-use super::program::{Extract, Java, Search};
+use super::program::{Extract, Java, Properties, Search};
 use crate::concrete::Type;
 use crate::diagnostic::closest;
 use crate::driver::{Language, Options, is_java_package, is_program};
@@ -45,7 +45,7 @@ pub(super) enum Command {
     Fix(Input),
     /// Give files the standard layout
     Fmt {
-        /// The `.basl` and `.spad` files
+        /// The `.basl`, `.spad` and `.prop` files
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         /// Write nothing, and fail if a file is not formatted
@@ -61,7 +61,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct Input {
-    /// The `.basl` and `.spad` files
+    /// The `.basl`, `.spad` and `.prop` files
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Seek imports here too, after the importing file's folder and before `BASL_PATH`
@@ -80,6 +80,13 @@ pub(super) struct Input {
     /// Neither read nor write stored proofs and class files
     #[arg(long)]
     no_cache: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Project {
+    /// Take the inputs and flags that are not given from this file
+    #[arg(long, value_name = "FILE")]
+    project: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -108,6 +115,8 @@ pub(super) struct Build {
 pub(super) struct Verify {
     #[command(flatten)]
     pub input: Input,
+    #[command(flatten)]
+    project: Project,
     /// Decide only this property or bad set; may be repeated
     #[arg(long, value_name = "NAME")]
     pub check: Vec<String>,
@@ -127,6 +136,8 @@ pub(super) struct Verify {
     #[command(flatten)]
     pub java: Java,
     #[command(flatten)]
+    pub properties: Properties,
+    #[command(flatten)]
     pub search: Search,
 }
 
@@ -136,7 +147,9 @@ impl Verify {
     }
 
     pub fn has_program_flags(&self) -> bool {
-        self.java != Java::default() || self.search != Search::default()
+        self.java != Java::default()
+            || self.properties != Properties::default()
+            || self.search != Search::default()
     }
 
     pub fn has_system_flags(&self) -> bool {
@@ -183,6 +196,16 @@ impl Build {
 }
 
 impl Command {
+    /// Whether the job is in a project file, and which if that is said.
+    pub fn project(&self) -> Option<Option<&std::path::Path>> {
+        let (input, chosen) = match self {
+            Self::Verify(own) => (&own.input, own.project.project.as_deref()),
+            Self::Extract(own) => (&own.input, own.project.project.as_deref()),
+            _ => return None,
+        };
+        (input.files.is_empty() || chosen.is_some()).then_some(chosen)
+    }
+
     pub fn options(&self) -> Options {
         let (input, allow_widened) = match self {
             Self::Check(input) | Self::Table(input) | Self::Fix(input) => (input, true),
@@ -206,7 +229,15 @@ impl Command {
 
 /// Describes a command's files anew.
 pub(super) fn inputs(help: &'static str) -> impl Fn(Arg) -> Arg {
-    move |arg| if arg.get_id() == "files" { arg.value_name("INPUT").help(help) } else { arg }
+    move |arg| {
+        if arg.get_id() == "files" {
+            arg.value_name("INPUT")
+                .required(false)
+                .help(format!("{help} [default: those in basl.toml]"))
+        } else {
+            arg
+        }
+    }
 }
 
 fn cache_folder() -> Option<PathBuf> {

@@ -25,6 +25,8 @@ pub(super) struct Property<'a> {
     message: Option<&'a str>,
     violations: Vec<Place<'a>>,
     trace: Vec<Step<'a>>,
+    /// The position in `trace` from which it repeats.
+    r#loop: Option<usize>,
     waiting: Vec<Waiter<'a>>,
     output: Option<&'a str>,
 }
@@ -102,6 +104,7 @@ pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
             message: found.map(|own| &*own.message),
             violations: found.iter().flat_map(|own| &own.places).map(|own| place(&own.0)).collect(),
             trace: found.iter().flat_map(|own| &own.steps).map(step).collect(),
+            r#loop: found.and_then(|own| own.cycle),
             waiting: found.iter().flat_map(|own| &own.waiters).map(waiter).collect(),
             output: found.map(|own| &*own.output),
         }
@@ -138,7 +141,13 @@ fn describe(found: &Counterexample) -> Vec<String> {
     let (thread, place) =
         (widest(|own| own.thread.chars().count()), widest(|own| brief(&own.place).chars().count()));
     let mut lines = Vec::new();
-    for run in found.steps.chunk_by(|a, b| a.thread == b.thread) {
+    let (stem, cycle) = found.steps.split_at(found.cycle.unwrap_or(found.steps.len()));
+    let runs = |steps| <[checker::Step]>::chunk_by(steps, |a, b| a.thread == b.thread);
+    let first_of_cycle = runs(stem).count();
+    for (position, run) in runs(stem).chain(runs(cycle)).enumerate() {
+        if position == first_of_cycle {
+            lines.push("and then again and again:".to_owned());
+        }
         let hidden = SHOWN.0..run.len().saturating_sub(SHOWN.1);
         for (at, own) in run.iter().enumerate() {
             if hidden.len() < 2 || !hidden.contains(&at) {

@@ -115,7 +115,9 @@ pub(super) fn write(
             report.results = Some(Results::Systems(outcomes.iter().map(results::json).collect()))
         }
         Product::Decided(decided, wants_cost) => {
-            report.results = Some(Results::Program(decisions::json(decided, *wants_cost)))
+            report.results = Some(Results::Program(
+                decided.iter().flat_map(|own| decisions::json(own, *wants_cost)).collect(),
+            ))
         }
         Product::Tables(tables) => report.abstractions = Some(tables.iter().map(table).collect()),
         Product::Formatted(files) => {

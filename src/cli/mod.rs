@@ -7,6 +7,7 @@ mod json;
 mod library;
 mod program;
 mod progress;
+mod project;
 mod results;
 mod saved;
 mod text;
@@ -21,6 +22,7 @@ use clap::Parser;
 use crate::abstraction::{Table, Unsound};
 use crate::diagnostic::{Code, Diagnostic, Verdict};
 use crate::driver::{Compiler, Decided, Destination, Options, Unit};
+use crate::source::Sources;
 use crate::spad::{Model, Outcome};
 use arguments::{Arguments, Build, Command, Format};
 
@@ -34,7 +36,7 @@ enum Product {
     },
     Verified(Vec<Outcome>),
     /// With whether the search's cost is wanted.
-    Decided(Decided, bool),
+    Decided(Vec<Decided>, bool),
     Tables(Vec<Table>),
     Generated(String),
     /// Each file that was rewritten, with the cells that were wrong.
@@ -49,16 +51,15 @@ enum Product {
 pub fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
     let format = Format::requested(&words);
-    let verdict = match Arguments::try_parse_from(&words) {
+    let mut compiler = Compiler::new(Options::default());
+    let verdict = match parse(&words, format, &mut compiler.sources) {
         Ok(Arguments { command, format }) => {
             let mut compiler = Compiler::new(command.options());
             let product = compiler.guarded(|compiler| run(&command, format, compiler));
             present(&compiler, &product.unwrap_or(Product::Nothing), format)
         }
-        Err(error) if format == Format::Human || !error.use_stderr() => error.exit(),
         Err(error) => {
-            let mut compiler = Compiler::new(Options::default());
-            compiler.diagnostics.push(misuse(&error));
+            compiler.diagnostics.push(error);
             present(&compiler, &Product::Nothing, format)
         }
     };
@@ -70,13 +71,33 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn misuse(error: &clap::Error) -> Diagnostic {
+/// With the words of the project file, if the job is in one.
+fn parse(
+    words: &[OsString],
+    format: Format,
+    sources: &mut Sources,
+) -> Result<Arguments, Diagnostic> {
+    let parse = |words: &[OsString]| {
+        Arguments::try_parse_from(words).map_err(|error| {
+            match format == Format::Human || !error.use_stderr() {
+                true => error.exit(),
+                false => Diagnostic::new(Code::Usage, cause(&error)).help("see `basl --help`"),
+            }
+        })
+    };
+    let given = parse(words)?;
+    match given.command.project() {
+        Some(chosen) => parse(&project::expand(words, chosen, sources)?),
+        None => Ok(given),
+    }
+}
+
+fn cause(error: &clap::Error) -> String {
     let text = error.to_string();
     let lines = text.trim_start_matches("error: ").lines().map(str::trim);
     let cause =
         lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
-    let message = cause.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
-    Diagnostic::new(Code::Usage, message).help("see `basl --help`")
+    cause.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 fn run(command: &Command, format: Format, compiler: &mut Compiler) -> Product {

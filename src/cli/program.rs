@@ -7,13 +7,13 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use super::arguments::{Format, Input, Verify, inputs};
+use super::arguments::{Format, Input, Project, Verify, inputs};
 use super::{Product, progress, saved};
 use crate::checker::{Limits, Options, Reduction};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::driver::{Compiler, Job, is_model};
+use crate::driver::{Compiler, Engine, Job, Subject, is_model, is_specification};
 use crate::files;
-use crate::java::Extracted;
+use crate::spin::Modes;
 
 /// More workers than this wait for the one that merges their results.
 const MOST_WORKERS: usize = 8;
@@ -30,6 +30,9 @@ pub(super) struct Java {
     /// Let any wait end without a notification
     #[arg(long)]
     spurious_wakeups: bool,
+    /// A file of predicates and temporal properties; may be repeated
+    #[arg(long, value_name = "FILE")]
+    prop: Vec<PathBuf>,
     /// The arguments of `main`
     #[arg(last = true, value_name = "ARG")]
     arguments: Vec<String>,
@@ -37,7 +40,36 @@ pub(super) struct Java {
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Java programs and BIR models")]
+pub(super) struct Properties {
+    /// Count endless runs too in which a thread that can move never does
+    #[arg(long)]
+    no_fairness: bool,
+    /// Keep the code that cannot affect the property
+    #[arg(long)]
+    no_slice: bool,
+    /// Keep concrete values, whatever is bound to an abstraction
+    #[arg(long)]
+    no_abstract: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Checker {
+    /// basl's own
+    #[default]
+    Builtin,
+    /// Spin, on a Promela model; it needs `spin` and `gcc`
+    Spin,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Java programs and BIR models")]
 pub(super) struct Search {
+    /// What searches the model
+    #[arg(long, value_enum, default_value_t)]
+    engine: Checker,
+    /// Let Spin keep only a few bits of each state, which finds bugs in larger models and proves nothing
+    #[arg(long)]
+    bitstate: bool,
     /// Go on after the first violation, to decide every property
     #[arg(long)]
     all: bool,
@@ -59,7 +91,7 @@ pub(super) struct Search {
     /// Try only some values of a choice that has more than this many [default: 65536]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=1 << 24))]
     max_choices: Option<u32>,
-    /// Search with this many threads [default: one for each core, up to 8]
+    /// Search with this many threads [default: one for each core, up to 8; 1 for Spin]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZero<u8>>,
     /// Seeds the quick hunt for bugs that comes before the search [default: 0]
@@ -78,6 +110,11 @@ pub(super) struct Search {
 pub(super) struct Extract {
     #[command(flatten)]
     pub input: Input,
+    #[command(flatten)]
+    pub project: Project,
+    /// Keep only this property; may be repeated
+    #[arg(long, value_name = "NAME")]
+    check: Vec<String>,
     /// What to write
     #[arg(long, value_enum, default_value_t)]
     emit: Form,
@@ -86,6 +123,8 @@ pub(super) struct Extract {
     output: Option<PathBuf>,
     #[command(flatten)]
     java: Java,
+    #[command(flatten)]
+    properties: Properties,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -95,6 +134,8 @@ enum Form {
     /// The whole model, which `verify` takes
     #[default]
     Bir,
+    /// The model for Spin, of one temporal property or of the built-in ones
+    Promela,
 }
 
 fn reduction_parser() -> impl TypedValueParser<Value = Reduction> {
@@ -113,9 +154,20 @@ impl Java {
         files: &[PathBuf],
         wants_ir: bool,
         compiler: &mut Compiler,
-    ) -> Option<Extracted> {
-        if files.iter().all(|own| is_model(own)) && (*self != Self::default() || wants_ir) {
-            let help = "a model has its main class, arguments and wake-ups built in, and has no IR";
+    ) -> Option<Subject> {
+        let (named, files): (Vec<_>, Vec<_>) =
+            files.iter().cloned().partition(|own| is_specification(own));
+        if files.is_empty() {
+            return refuse(
+                compiler,
+                "properties are given without a program",
+                "name its sources too",
+            );
+        }
+        if files.iter().all(|own| is_model(own))
+            && (*self != Self::default() || wants_ir || !named.is_empty())
+        {
+            let help = "a model has its main class, arguments, wake-ups and properties built in, and has no IR";
             return refuse(compiler, "a flag for Java programs is given with a BIR model", help);
         }
         let mut request = compiler.request();
@@ -123,12 +175,12 @@ impl Java {
         request.class_path = entries.filter(|own| !own.as_os_str().is_empty()).collect();
         (request.main, request.arguments) = (self.main.clone(), self.arguments.clone());
         (request.wakes_spuriously, request.wants_ir) = (self.spurious_wakeups, wants_ir);
-        compiler.extract(files, &request)
+        compiler.extract(&files, &[named, self.prop.clone()].concat(), &request)
     }
 }
 
 impl Search {
-    fn options(&self, megabytes: Option<usize>) -> Options {
+    fn options(&self, megabytes: Option<usize>, properties: &Properties) -> Options {
         let default = Limits::DEFAULT;
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_WORKERS);
         let limits = Limits {
@@ -143,6 +195,7 @@ impl Search {
         Options {
             properties: Vec::new(),
             wants_all: self.all,
+            is_fair: !properties.no_fairness,
             switched_off: self.without.clone(),
             limits,
             workers,
@@ -161,7 +214,7 @@ fn is_safe_output(
     let is_input = |own: &PathBuf| {
         own.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|path| own == path))
     };
-    if inputs.iter().any(is_input) || crate::java::is_input(path) {
+    if inputs.iter().any(is_input) || is_specification(path) || crate::java::is_input(path) {
         return refuse(
             compiler,
             &format!("the output {} could replace an input", files::named(path)),
@@ -180,18 +233,29 @@ pub(super) fn verify(verify: &Verify, format: Format, compiler: &mut Compiler) -
             "leave them out",
         );
     }
+    let engine = match search.engine {
+        Checker::Builtin if search.bitstate => {
+            return refuse(compiler, "`--bitstate` is for Spin", "add `--engine spin`");
+        }
+        Checker::Builtin => Engine::Builtin,
+        Checker::Spin => Engine::Spin(Modes {
+            cores: search.jobs.map_or(1, |own| own.get().into()),
+            is_bitstate: search.bitstate,
+        }),
+    };
     is_safe_output(search.save_trace.as_ref(), &input.files, compiler)?;
     let stored = compiler.report(search.replay.as_deref().map_or(Ok(Vec::new()), saved::read))?;
-    let model = java.extract(&input.files, false, compiler)?.model;
+    let subject = java.extract(&input.files, false, compiler)?;
     let meter = progress::Meter::new(format);
     let job = Job {
         wanted: &verify.check,
-        options: search.options(verify.memory),
+        engine,
+        options: search.options(verify.memory, &verify.properties),
         stored,
         is_interrupted: progress::catch_interrupts(),
         progress: &|statistics| meter.show(statistics),
     };
-    let decided = compiler.decide(&model, job);
+    let decided = compiler.decide(&subject, job);
     meter.clear();
     if let Some((path, text)) = search.save_trace.as_ref().zip(saved::text(decided.as_ref()?)) {
         compiler.report(files::write(path, text.as_bytes()));
@@ -201,9 +265,16 @@ pub(super) fn verify(verify: &Verify, format: Format, compiler: &mut Compiler) -
 
 pub(super) fn extract(extract: &Extract, compiler: &mut Compiler) -> Option<Product> {
     is_safe_output(extract.output.as_ref(), &extract.input.files, compiler)?;
-    let Extracted { model, ir } =
-        extract.java.extract(&extract.input.files, extract.emit == Form::Ir, compiler)?;
-    let text = if extract.emit == Form::Ir { ir } else { model.to_string() };
+    let subject = extract.java.extract(&extract.input.files, extract.emit == Form::Ir, compiler)?;
+    let text = match extract.emit {
+        Form::Ir => subject.ir,
+        Form::Bir => compiler.bir(subject.model, &extract.check)?,
+        Form::Promela => compiler.promela(
+            &subject.model,
+            &extract.check,
+            &Search::default().options(None, &extract.properties),
+        )?,
+    };
     match &extract.output {
         Some(path) => {
             compiler.report(files::write(path, text.as_bytes())).map(|()| Product::Nothing)

@@ -29,6 +29,8 @@ struct Run {
     #[serde(default)]
     message: String,
     stretches: Vec<Part>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    r#loop: Vec<Part>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,15 +42,23 @@ struct Part {
 }
 
 /// None, if nothing is violated.
-pub(super) fn text(decided: &Decided) -> Option<String> {
+pub(super) fn text(decided: &[Decided]) -> Option<String> {
     let run = |decision: &crate::driver::Decision| {
         let found = decision.counterexample.as_ref()?;
         let part = |Stretch { thread, steps, choices }| Part { thread, steps, choices };
-        let stretches = found.witness.stretches.iter().cloned().map(part).collect();
-        Some(Run { property: decision.property.clone(), message: found.message.clone(), stretches })
+        let Witness { stretches, cycle } = found.witness.clone();
+        let [stretches, r#loop] = [stretches, cycle].map(|all| all.into_iter().map(part).collect());
+        Some(Run {
+            property: decision.property.clone(),
+            message: found.message.clone(),
+            stretches,
+            r#loop,
+        })
     };
-    let file =
-        File { basl_trace: VERSION, runs: decided.decisions.iter().filter_map(run).collect() };
+    let file = File {
+        basl_trace: VERSION,
+        runs: decided.iter().flat_map(|own| &own.decisions).filter_map(run).collect(),
+    };
     serde_json::to_string_pretty(&file)
         .ok()
         .filter(|_| !file.runs.is_empty())
@@ -73,7 +83,9 @@ pub(super) fn read(path: &Path) -> Result<Vec<(String, Witness)>, Diagnostic> {
     let file: File = serde_json::from_str(source.text()).map_err(damaged)?;
     let stretch = |Part { thread, steps, choices }| Stretch { thread, steps, choices };
     let run = |own: Run| {
-        (own.property, Witness { stretches: own.stretches.into_iter().map(stretch).collect() })
+        let [stretches, cycle] =
+            [own.stretches, own.r#loop].map(|all| all.into_iter().map(stretch).collect());
+        (own.property, Witness { stretches, cycle })
     };
     Ok(file.runs.into_iter().map(run).collect())
 }

@@ -24,6 +24,19 @@ pub(super) fn write(
             let mut abstractions =
                 proved.iter().flat_map(|unit| &unit.abstractions).filter(|a| a.role != Role::Used);
             abstractions.try_for_each(|abstraction| writeln!(out, "{}", summary(abstraction)))?;
+            for unit in proved {
+                let Some(own) = &unit.specification else { continue };
+                let path = compiler.sources.get(unit.file).path().display().to_string();
+                let properties = match own.properties.len() {
+                    1 => "1 property".to_owned(),
+                    many => format!("{many} properties"),
+                };
+                let (path, predicates) = (printable(&path), count(own.predicates, "predicate"));
+                writeln!(
+                    out,
+                    "well formed: {path}, with {predicates} and {properties} for `basl verify --prop`"
+                )?;
+            }
             models.iter().try_for_each(|Model { system, .. }| {
                 let (rules, bad) =
                     (count(system.rules.len(), "ground rule"), count(system.bad.len(), "bad set"));
@@ -38,7 +51,7 @@ pub(super) fn write(
             outcomes.iter().try_for_each(|outcome| results::write(out, outcome, format))
         }
         Product::Decided(decided, wants_cost) => {
-            decisions::write(out, decided, *wants_cost, format)
+            decided.iter().try_for_each(|own| decisions::write(out, own, *wants_cost, format))
         }
         Product::Tables(tables) if format == Format::Short => {
             tables.iter().try_for_each(|table| grid::write_lines(out, table))

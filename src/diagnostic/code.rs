@@ -53,6 +53,7 @@ codes! {
         NoJdk = "E0007",
         Damaged = "E0008",
         UnknownVersion = "E0009",
+        NoSpin = "E0010",
         StrayCharacter = "E0101",
         Unterminated = "E0102",
         Syntax = "E0103",
@@ -76,6 +77,7 @@ codes! {
         Javac = "E0217",
         NoMain = "E0218",
         MissingClass = "E0219",
+        NoSuchPoint = "E0220",
     }
     Violated {
         ValueWithoutToken = "E0301",
@@ -99,6 +101,8 @@ codes! {
         BoundHit = "E0407",
         Interrupted = "E0408",
         BrokenRule = "E0409",
+        Inexpressible = "E0410",
+        NotExhaustive = "E0411",
     }
     Holds {
         LooseRule = "W0501",
@@ -115,6 +119,7 @@ codes! {
         EmptySet = "W0512",
         VagueToken = "W0513",
         StaleTrace = "W0514",
+        Vacuous = "W0515",
     }
 }
 

@@ -83,7 +83,7 @@ impl Compiler {
         let source = Source::decode(path, bytes.to_vec()).ok();
         let unit = source.filter(|_| bytes.len() <= MAX_FILE_BYTES).and_then(|source| {
             let file = self.sources.add(source);
-            self.load_file(file)
+            self.load_files(&[file])
         });
         let is_sound = unit.is_some_and(|unit| self.refute(&unit).1.is_empty());
         let message = format!("{} is left as it was: its mend was not proved", files::named(path));

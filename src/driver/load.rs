@@ -80,10 +80,14 @@ impl Compiler {
     }
 
     /// `None` if an import fails, since every name from it would then be an error too.
-    pub(super) fn program(&mut self, root: FileId) -> Option<Program> {
+    pub(super) fn program(&mut self, roots: &[FileId]) -> Option<Program> {
         let mut loader =
             Loader { program: self.standard_library(), done: HashMap::new(), open: Vec::new() };
-        self.load_module(root, &mut loader)?;
+        for root in roots {
+            if !loader.done.contains_key(root) {
+                self.load_module(*root, &mut loader)?;
+            }
+        }
         Some(loader.program)
     }
 
@@ -113,6 +117,15 @@ impl Compiler {
                 .help("move the abstractions that both need into a `.basl` file"));
         }
         let importer = self.sources.get(import.span.file).path();
+        let has_claims = |path: &Path| syntax::Dialect::of(path) == syntax::Dialect::Properties;
+        if has_claims(Path::new(&import.text)) && !has_claims(importer) {
+            return Err(Diagnostic::new(
+                Code::CannotRead,
+                "only a `.prop` file can import properties",
+            )
+            .at(import.span, "a `.prop` file")
+            .help("move the abstractions that both need into a `.basl` file"));
+        }
         let real = importer.is_symlink().then(|| importer.canonicalize().ok()).flatten();
         let beside =
             real.as_deref().unwrap_or(importer).parent().unwrap_or(Path::new("")).to_owned();

@@ -8,6 +8,8 @@ mod load;
 #[cfg(feature = "cli")]
 mod program;
 #[cfg(feature = "cli")]
+mod searches;
+#[cfg(feature = "cli")]
 mod setbacks;
 mod system;
 
@@ -25,7 +27,8 @@ pub(crate) use {
     crate::codegen::java::is_package as is_java_package,
     emit::Destination,
     emit::Language,
-    program::{Decided, Decision, Job, is_model, is_program},
+    program::{Subject, is_model, is_program, is_specification},
+    searches::{Decided, Decision, Engine, Job},
 };
 
 use crate::abstraction::{
@@ -36,9 +39,11 @@ use crate::codegen;
 use crate::concrete::Type;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::files;
+use crate::property::{self, Specification};
 use crate::solver::{Abandoned, Cache, Deadline, Effort, supervise};
 use crate::source::{FileId, Sources, Span};
 use crate::spad::{self, Model, Typed};
+use crate::syntax::Dialect;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
@@ -79,6 +84,7 @@ pub(crate) struct Unit {
     pub generic: Vec<Span>,
     pub instantiated: Vec<Span>,
     pub system: Option<Typed>,
+    pub specification: Option<Specification>,
 }
 
 impl Unit {
@@ -146,12 +152,19 @@ impl Compiler {
         }
         let file = self.read(path);
         let file = self.report(file)?;
-        self.load_file(file)
+        self.load_files(&[file])
     }
 
-    fn load_file(&mut self, file: FileId) -> Option<Unit> {
-        let errors = self.diagnostics.errors();
-        let program = self.program(file)?;
+    /// Only `.prop` files come several at once.
+    fn load_files(&mut self, files: &[FileId]) -> Option<Unit> {
+        let (errors, file) = (self.diagnostics.errors(), *files.last()?);
+        let program = self.program(files)?;
+        // With a statement lost, each use of its name would be an error too.
+        let has_claims = Dialect::of(self.sources.get(file).path()) == Dialect::Properties;
+        let specification = (has_claims && self.diagnostics.errors() == errors).then(|| {
+            let trees: Vec<_> = program.modules.iter().map(|own| &own.tree).collect();
+            property::check(&trees, &self.sources, &mut self.diagnostics)
+        });
         let (options, deadline) = (&self.options, self.deadline);
         let mut meet = |pairing| {
             let question = (pairing, Effort::new(options.effort));
@@ -175,16 +188,19 @@ impl Compiler {
             return None;
         }
         let has_library = !tree.abstractions.is_empty() || !tree.models.is_empty();
-        if !has_library && tree.imports.is_empty() && system.is_none() {
+        if !has_library && tree.imports.is_empty() && system.is_none() && tree.claims.is_empty() {
             let path = self.sources.get(file).path();
             let message = format!("{} defines nothing", files::named(path));
-            let help = "begin with `abstraction NAME extends int`";
+            let help = match has_claims {
+                true => "begin with `predicate NAME =`",
+                false => "begin with `abstraction NAME extends int`",
+            };
             let warning = Diagnostic::new(Code::NothingDefined, message).about(path).help(help);
             self.diagnostics.push(warning);
         }
         let generic =
             tree.abstractions.iter().filter(|a| a.is_generic()).map(|a| a.name.span).collect();
-        Some(Unit { file, abstractions, generic, instantiated, system })
+        Some(Unit { file, abstractions, generic, instantiated, system, specification })
     }
 
     /// A generic definition is proved only through its instances.

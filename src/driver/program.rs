@@ -1,39 +1,30 @@
-//! The passes for a Java program or a BIR model: extraction, the search, and what that means.
+//! From a Java program with its properties, or from a BIR model, to a model and its forms.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 
+use super::searches::{Engine, chosen, searches};
 use super::{Compiler, setbacks};
 use crate::bir::{self, Model};
-use crate::checker::{
-    self, Control, Counterexample, Outcome, Property, Report, Statistics, Witness,
-};
-use crate::diagnostic::{Code, Diagnostic, Verdict, count, list, quoted};
+use crate::checker::{Obstacle, Options, Property, Statistics};
+use crate::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::files::{self, named};
 use crate::java::{self, Extracted, Request};
+use crate::property::Specification;
+use crate::source::Span;
+use crate::spin;
+use crate::syntax::Dialect;
 
-/// What is asked of a program.
-pub(crate) struct Job<'a> {
-    /// The names of the properties, or none for those that are checked by default.
-    pub wanted: &'a [String],
-    /// Its properties are filled in here.
-    pub options: checker::Options,
-    /// Stored runs to try first, each with its property's name.
-    pub stored: Vec<(String, Witness)>,
-    pub is_interrupted: &'a AtomicBool,
-    pub progress: &'a (dyn Fn(&Statistics) + Sync),
+/// What is checked.
+pub(crate) struct Subject {
+    pub model: Model,
+    /// The IR of the user's methods, if it was asked for.
+    pub ir: String,
+    /// Where each temporal property is written.
+    pub(super) places: Vec<(String, Span)>,
 }
 
-pub(crate) struct Decision {
-    pub property: String,
-    pub verdict: Verdict,
-    pub reason: String,
-    pub counterexample: Option<Box<Counterexample>>,
-}
-
-pub(crate) struct Decided {
-    pub decisions: Vec<Decision>,
-    pub statistics: Statistics,
+pub(crate) fn is_specification(path: &Path) -> bool {
+    Dialect::of(path) == Dialect::Properties && !path.is_dir()
 }
 
 pub(crate) fn is_program(path: &Path) -> bool {
@@ -60,13 +51,22 @@ impl Compiler {
         }
     }
 
-    pub fn extract(&mut self, paths: &[PathBuf], request: &Request) -> Option<Extracted> {
+    pub fn extract(
+        &mut self,
+        paths: &[PathBuf],
+        properties: &[PathBuf],
+        request: &Request,
+    ) -> Option<Subject> {
         if let [path] = paths
             && is_model(path)
         {
             let model =
                 self.read(path).and_then(|file| bir::parse(self.sources.get(file).text(), file));
-            return self.report(model).map(|model| Extracted { model, ir: String::new() });
+            return self.report(model).map(|model| Subject {
+                model,
+                ir: String::new(),
+                places: Vec::new(),
+            });
         }
         if let Some(path) = paths.iter().find(|path| !java::is_input(path)) {
             let error = match path.metadata() {
@@ -80,115 +80,76 @@ impl Compiler {
             };
             return self.report(Err(error));
         }
-        let extracted = java::extract(paths, request, &mut self.sources);
-        extracted.map_err(|all| all.into_iter().for_each(|error| self.diagnostics.push(error))).ok()
+        let specification = self.specification(properties)?;
+        let extracted = java::extract(paths, request, &specification, &mut self.sources);
+        let refuse = |all: Vec<_>| all.into_iter().for_each(|error| self.diagnostics.push(error));
+        let Extracted { model, ir } = extracted.map_err(refuse).ok()?;
+        let places = specification.properties.into_iter().map(|(own, span)| (own.name, span));
+        Some(Subject { model, ir, places: places.collect() })
     }
 
-    pub fn decide(&mut self, model: &Model, job: Job) -> Option<Decided> {
-        let properties = self.report(chosen(model, &job))?;
-        let options = checker::Options { properties, ..job.options };
-        let control = Control {
-            deadline: self.deadline,
-            is_interrupted: job.is_interrupted,
-            progress: job.progress,
-        };
-        let replayed = self.replay(model, &options, &job.stored, control);
-        let is_replayed = replayed.is_some();
-        let Report { outcomes, setbacks, statistics } =
-            replayed.unwrap_or_else(|| checker::check(model, &options, control));
-        let obstacles: Vec<_> = setbacks
-            .iter()
-            .map(|own| setbacks::diagnose(own, &options.limits, &statistics, &mut self.sources))
-            .collect();
-        let otherwise = match obstacles.first() {
-            Some(first) => first.message.clone(),
-            None if is_replayed => "only the trace was replayed".to_owned(),
-            None => "the search stopped at the first violation; `--all` goes on".to_owned(),
-        };
-        obstacles.into_iter().for_each(|own| self.diagnostics.push(own));
-        let decide = |(property, outcome): (Property, _)| {
-            let property = property.name(model).to_owned();
-            let (verdict, reason, counterexample) = match outcome {
-                Outcome::Holds => (
-                    Verdict::Holds,
-                    format!("in every run, by {}", count(statistics.states, "state")),
-                    None,
-                ),
-                Outcome::Unknown => (Verdict::Unknown, otherwise.clone(), None),
-                Outcome::Violated(found) => {
-                    self.report_violation(&property, &found);
-                    (Verdict::Violated, found.message.clone(), Some(found))
-                }
+    /// `.prop` files, with those that they import, as one.
+    fn specification(&mut self, paths: &[PathBuf]) -> Option<Specification> {
+        let mut files = Vec::new();
+        for path in paths {
+            let read = match is_specification(path) {
+                true => self.read(path),
+                false => Err(Diagnostic::new(
+                    Code::Usage,
+                    format!("{} is no `.prop` file", named(path)),
+                )
+                .about(path)
+                .help(
+                    "give `--prop` a file of predicates and properties, whose name ends in `.prop`",
+                )),
             };
-            Decision { property, verdict, reason, counterexample }
-        };
-        let decisions: Vec<_> = outcomes.into_iter().map(decide).collect();
-        // The run's verdict comes from the diagnostics, and must never be better than a property's.
-        if decisions.iter().any(|own| own.verdict > self.diagnostics.verdict()) {
-            self.diagnostics.push(Diagnostic::internal("the search ended without saying why"));
+            files.push(self.report(read)?);
         }
-        Some(Decided { decisions, statistics })
+        if files.is_empty() {
+            Some(Specification::default())
+        } else {
+            self.load_files(&files)?.specification
+        }
     }
 
-    /// A report, if a stored run still shows its violation.
-    fn replay(
+    /// With only the temporal properties that are `wanted`, if any is named.
+    pub fn bir(&mut self, mut model: Model, wanted: &[String]) -> Option<String> {
+        self.report(chosen(&model, wanted, &[]))?;
+        model.temporals.retain(|own| wanted.is_empty() || wanted.contains(&own.name));
+        Some(model.to_string())
+    }
+
+    /// For one search: that of the only temporal property, or else that of the built-in ones.
+    pub fn promela(
         &mut self,
         model: &Model,
-        options: &checker::Options,
-        stored: &[(String, Witness)],
-        control: Control,
-    ) -> Option<Report> {
-        let outcome = |&property: &Property| {
-            let mut witnesses = stored.iter().filter(|own| own.0 == property.name(model));
-            let found = witnesses
-                .find_map(|own| checker::replay(model, options.limits, property, &own.1, control));
-            (property, found.map_or(Outcome::Unknown, |own| Outcome::Violated(Box::new(own))))
-        };
-        let outcomes: Vec<_> = options.properties.iter().map(outcome).collect();
-        if outcomes.iter().any(|own| matches!(own.1, Outcome::Violated(_))) {
-            return Some(Report {
-                outcomes,
-                setbacks: Vec::new(),
-                statistics: Statistics::default(),
-            });
+        wanted: &[String],
+        options: &Options,
+    ) -> Option<String> {
+        let mut properties = self.report(chosen(model, wanted, &[]))?;
+        if wanted.is_empty() && !model.temporals.is_empty() {
+            properties.retain(|own| matches!(own, Property::Temporal(_)));
         }
-        if !stored.is_empty() {
-            let warning = Diagnostic::new(
-                Code::StaleTrace,
-                "the saved trace no longer leads to its violation",
-            );
-            let warning =
-                warning.note("that does not show that the bug is gone, so every run is searched");
-            self.diagnostics.push(warning.help("if the verdict is `violated`, save the new trace"));
-        }
-        None
-    }
-
-    fn report_violation(&mut self, property: &str, found: &Counterexample) {
-        let mut error = Diagnostic::new(Code::Violation, format!("{property}: {}", found.message));
-        for (place, label) in &found.places {
-            error = setbacks::placed(error, place, label, &mut self.sources);
-        }
-        self.diagnostics.push(error.help(match property {
-            "deadlock" => {
-                "take locks in one order, wait in a loop on a condition, and shut executors down"
+        let text = match &searches(model, &properties, Engine::Spin(Default::default()), options)[..]
+        {
+            [only] => spin::promela(&only.model, &only.options).map_err(|what| {
+                let setback = Obstacle::Inexpressible(what).into();
+                setbacks::diagnose(
+                    &setback,
+                    &options.limits,
+                    &Statistics::default(),
+                    &mut self.sources,
+                )
+            }),
+            _ => {
+                let names = list(properties.iter().map(|own| quoted(own.name(model))), "or");
+                let error = Diagnostic::new(
+                    Code::Usage,
+                    "a Promela model checks one temporal property, or the built-in ones",
+                );
+                Err(error.help(format!("give `--check` one of {names}")))
             }
-            "race" => "guard both accesses with one lock, or make the variable volatile or atomic",
-            _ => "the trace shows how the program gets there",
-        }));
+        };
+        self.report(text)
     }
-}
-
-fn chosen(model: &Model, job: &Job) -> Result<Vec<Property>, Diagnostic> {
-    let names = || Property::all(model).map(|own| own.name(model));
-    if let Some(name) = job.wanted.iter().find(|name| !names().any(|own| own == *name)) {
-        let help = format!("give `--check` one of {}", list(names().map(quoted), "or"));
-        let error = Diagnostic::new(Code::Usage, format!("there is no property {}", quoted(name)));
-        return Err(error.suggest(name, names(), help));
-    }
-    let is_chosen = |own: &Property| match job.wanted {
-        [] => *own != Property::Race || job.stored.iter().any(|stored| stored.0 == own.name(model)),
-        wanted => wanted.iter().any(|name| name == own.name(model)),
-    };
-    Ok(Property::all(model).filter(is_chosen).collect())
 }

@@ -76,6 +76,21 @@ pub(super) fn diagnose(
             format!("the model breaks a rule of BIR{at}: {rule}"),
             "see docs/bir.md; if `javac` compiled the program, this is a bug in basl".to_owned(),
         ),
+        Obstacle::NeverBegins => (
+            Code::Undecided,
+            "a run never gets to `main`, from where a property about data reads it".to_owned(),
+            "the main class's static initialiser fails or does not end; check the built-in properties".to_owned(),
+        ),
+        Obstacle::Inexpressible(what) => (
+            Code::Inexpressible,
+            format!("Promela cannot express {what}{at}"),
+            "use the built-in checker".to_owned(),
+        ),
+        Obstacle::Bitstate => (
+            Code::NotExhaustive,
+            format!("a bit-state search (`--bitstate`) found nothing in {so_far}, but may have missed some"),
+            "leave `--bitstate` out for a proof".to_owned(),
+        ),
         Obstacle::Unconfirmed => (
             Code::Undecided,
             "a violation was found, but could not be replayed".to_owned(),

@@ -91,8 +91,7 @@ impl Compiler {
                 .help(help))
         };
         if crate::syntax::Dialect::of(path) != crate::syntax::Dialect::System {
-            let help =
-                "`verify` takes Java, `.bir` and `.spad` files; `basl check` proves abstractions";
+            let help = "`verify` takes Java with its `.prop` files, `.bir` and `.spad`; `basl check` proves abstractions";
             return self.report(refusal(Code::Usage, "is no program and no rewrite system", help));
         }
         let unit = self.load(path)?;

@@ -33,6 +33,7 @@ impl Flags {
     pub const FINAL: u16 = 0x10;
     pub const SYNCHRONIZED: u16 = 0x20;
     pub const VOLATILE: u16 = 0x40;
+    pub const BRIDGE: u16 = 0x40;
     pub const NATIVE: u16 = 0x100;
     pub const INTERFACE: u16 = 0x200;
     pub const ABSTRACT: u16 = 0x400;
@@ -239,6 +240,27 @@ impl Class {
             AttributeData::Code(code) => Some(code),
             _ => None,
         })
+    }
+
+    /// The names and descriptors of a method's locals, with those in scope on a line first.
+    pub fn variables(&self, method: usize, line: u32) -> Vec<(String, String)> {
+        let (mut starts, mut all) = (Vec::new(), Vec::new());
+        for attribute in self.code(method).iter().flat_map(|code| &code.attributes) {
+            match &attribute.data {
+                AttributeData::LocalVariableTable(table) => all.extend(table),
+                AttributeData::LineNumberTable(table) => {
+                    let entries = table.iter().filter(|own| u32::from(own.line_number) == line);
+                    starts.extend(entries.map(|own| own.start_pc));
+                }
+                _ => {}
+            }
+        }
+        all.sort_by_key(|own| {
+            !starts
+                .iter()
+                .any(|at| at.checked_sub(own.start_pc).is_some_and(|into| into < own.length))
+        });
+        all.iter().map(|own| (own.name.to_string(), own.descriptor.to_string())).collect()
     }
 
     pub fn constant(&self, field: usize) -> Option<&LiteralConstant<'_>> {

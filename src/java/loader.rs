@@ -117,6 +117,20 @@ impl Loader {
         Ok(found)
     }
 
+    /// The program's classes, but for those on the class path that nothing has needed yet.
+    pub fn users_names(&self) -> Vec<String> {
+        let known = self.known.values().flatten().filter(|own| own.source.is_some());
+        let mut all: Vec<_> = known.map(|own| own.name.to_string()).collect();
+        all.extend(self.inputs.listed_classes());
+        all.sort();
+        all.dedup();
+        all
+    }
+
+    pub fn users_classes(&mut self) -> Result<Vec<Rc<Class>>, Diagnostic> {
+        self.users_names().iter().filter_map(|own| self.find(own).transpose()).collect()
+    }
+
     pub fn main_class(&mut self, wanted: Option<&str>) -> Result<Name, Diagnostic> {
         let named = wanted.map(str::to_owned).or_else(|| self.inputs.declared_main.clone());
         if let Some(class) =

@@ -19,6 +19,7 @@ pub(crate) use inputs::{Request, is_input};
 
 use crate::bir::Model;
 use crate::diagnostic::Diagnostic;
+use crate::property::Specification;
 use crate::source::Sources;
 use lift::Facts;
 use loader::Loader;
@@ -32,6 +33,7 @@ pub(crate) struct Extracted {
 pub(crate) fn extract(
     paths: &[PathBuf],
     request: &Request,
+    specification: &Specification,
     sources: &mut Sources,
 ) -> Result<Extracted, Vec<Diagnostic>> {
     let inputs = inputs::gather(paths, request, sources)?;
@@ -43,10 +45,15 @@ pub(crate) fn extract(
     let mut loader = Loader::new(inputs).map_err(|error| vec![error])?;
     let main = loader.main_class(request.main.as_deref()).map_err(|error| vec![error])?;
     loop {
-        let linked = link::link(&mut loader, &main, request, facts).map_err(|error| vec![error])?;
+        let linked = link::link(&mut loader, &main, (request, specification), facts)
+            .map_err(|error| vec![error])?;
         // Waiting is much cheaper where nothing interrupts, so that is tried first.
         if linked.interrupts == facts.may_interrupt || facts.may_interrupt {
-            return Ok(linked.extracted);
+            return if linked.errors.is_empty() {
+                Ok(linked.extracted)
+            } else {
+                Err(linked.errors)
+            };
         }
         facts.may_interrupt = true;
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::claims::{Claim, Probe};
 pub(crate) use super::literal::Literal;
 use super::rewrite::{Statement, Statements};
 use crate::source::Span;
@@ -13,6 +14,7 @@ pub(crate) struct File {
     pub models: Vec<Model>,
     /// Present in a `.spad` file that has no syntax error.
     pub system: Option<Statements>,
+    pub claims: Vec<Claim>,
     pub exprs: Exprs,
     /// The text of doc comments, by the offset of what follows them.
     pub(super) docs: HashMap<usize, String>,
@@ -69,7 +71,7 @@ pub(crate) struct Parameter {
 }
 
 /// `Signs` or `Range(0, 3)`
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Factor {
     pub name: Name,
     pub arguments: Vec<ExprId>,
@@ -236,6 +238,7 @@ pub(crate) enum Item {
     Abstraction(Box<Abstraction>),
     Model(Model),
     Statement(Statement),
+    Claim(Claim),
 }
 
 /// An operator as it is spelt.
@@ -257,7 +260,7 @@ pub(crate) struct Expr {
 }
 
 /// An expression's operands are not named here: they are the expressions just before it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum ExprKind {
     Name(String),
     Literal(Literal),
@@ -270,6 +273,7 @@ pub(crate) enum ExprKind {
         function: Box<Name>,
         arguments: usize,
     },
+    Probe(Box<Probe>),
     /// A malformed literal, which was reported.
     Damaged,
 }
@@ -282,6 +286,7 @@ impl ExprKind {
             Self::Infix(_) => 2,
             Self::Conditional => 3,
             Self::Call { arguments, .. } => *arguments,
+            Self::Probe(probe) => probe.operands(),
         }
     }
 }
@@ -307,7 +312,7 @@ impl Exprs {
         &self.0[id.0 as usize].kind
     }
 
-    pub(super) fn operands(&self, id: ExprId) -> Vec<ExprId> {
+    pub fn operands(&self, id: ExprId) -> Vec<ExprId> {
         let mut end = id.0;
         let mut previous = |_| {
             let last = end - 1;

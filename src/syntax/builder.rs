@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::ast::{Effect, ExprId, ExprKind, Exprs, Factor, File, Item, Name, Symbol};
+use super::claims::{Location, Point, Probe};
 use super::errors::{self, ParseError};
 use super::layout::Role;
 use super::lexer::{Lexed, MAX_ERRORS};
@@ -132,6 +133,64 @@ impl<'a> Builder<'a> {
         Sort { kind: SortKind::Named(factors), span: self.exprs.span(root) }
     }
 
+    /// A number that counts something.
+    pub(super) fn count(&mut self, span: Span) -> u32 {
+        self.text[span.range()].parse().unwrap_or_else(|_| {
+            let error = Diagnostic::new(Code::BadLiteral, "expected a small whole number");
+            self.record(error.at(span, "not one").help("write it in plain digits"));
+            0
+        })
+    }
+
+    pub(super) fn point(&mut self, word: Name, callee: Option<Name>) -> Option<Point> {
+        let span = word.span;
+        match (&*word.text, callee) {
+            ("entry", None) => return Some(Point::Entry),
+            ("return", None) => return Some(Point::Return),
+            ("call", Some(callee)) => return Some(Point::Call(callee)),
+            _ => {}
+        }
+        let error = Diagnostic::new(Code::Syntax, "expected `entry`, `return` or `call(NAME)`");
+        let points = ["entry", "return"].into_iter().filter(|own| *own != word.text);
+        let help =
+            "write `at CLASS.METHOD:entry`, `:return` or `:call(METHOD)`, or `at FILE.java:LINE`";
+        self.record(error.at(span, "no such point").suggest(&word.text, points, help));
+        None
+    }
+
+    pub(super) fn location(
+        &mut self,
+        owner: Option<Name>,
+        point: Option<Point>,
+        span: Span,
+    ) -> ExprId {
+        let at =
+            |(owner, point)| ExprKind::Probe(Box::new(Probe::At(Location { owner, point, span })));
+        self.expr(owner.zip(point).map_or(ExprKind::Damaged, at), span, None)
+    }
+
+    pub(super) fn prefix(&mut self, symbol: Symbol, operand: ExprId) -> ExprId {
+        self.mark(symbol.span, Role::Prefix);
+        let span = symbol.span.to(self.exprs.span(operand));
+        self.expr(ExprKind::Prefix(symbol), span, Some(operand))
+    }
+
+    /// Refuses an operator that is written as a letter.
+    pub(super) fn modality(&mut self, span: Span) -> Symbol {
+        let error = match &self.text[span.range()] {
+            letter @ ("G" | "F") => {
+                let symbol = if letter == "G" { "[]" } else { "<>" };
+                Diagnostic::new(Code::Syntax, format!("write `{symbol}`, not `{letter}`"))
+                    .help(format!("replace it with `{symbol}`"))
+            }
+            _ => Diagnostic::new(Code::NoSuchOperation, "there is no \"next\"")
+                .note("what a thread's next step is depends on the compiler, and no reduction keeps it")
+                .help("say what holds meanwhile with `U`, or what comes some time later with `<>`"),
+        };
+        self.record(error.at(span, "not an operator"));
+        Symbol { text: "<>", span }
+    }
+
     /// The parser goes on without a semicolon that is missing.
     pub(super) fn expect_semicolon(&mut self, found: Option<Token>, after: Span) {
         if found.is_none() {
@@ -176,6 +235,7 @@ impl<'a> Builder<'a> {
                 Item::Abstraction(abstraction) => file.abstractions.push(*abstraction),
                 Item::Model(model) => file.models.push(model),
                 Item::Statement(statement) => file.system.get_or_insert_default().add(statement),
+                Item::Claim(claim) => file.claims.push(claim),
             }
         }
         file

@@ -2,6 +2,7 @@
 //!
 //! No word is reserved, so a new keyword never breaks a file that uses it as a name.
 
+use super::Dialect;
 use super::token::Token::{self, *};
 
 const STATEMENTS: [(&str, Token); 8] = [
@@ -29,6 +30,34 @@ pub(super) const DECLARATIONS: [(&str, Token); 7] = [
     ("enum", Enum),
 ];
 const RESTRICTIONS: [(&str, Token); 4] = [("for", For), ("in", In), ("if", If), ("when", When)];
+/// What begins a statement of a `.prop` file.
+pub(super) const CLAIMS: [(&str, Token); 3] =
+    [("predicate", Predicate), ("property", Property), ("bind", Bind)];
+/// Keywords wherever a formula cannot have a name.
+const CONNECTIVES: [(&str, Token); 22] = [
+    ("U", StrongUntil),
+    ("W", WeakUntil),
+    ("R", Release),
+    ("is", Is),
+    ("absent", Absent),
+    ("universal", Universal),
+    ("exists", Exists),
+    ("at", At),
+    ("most", Most),
+    ("time", Times),
+    ("times", Times),
+    ("precede", Precedes),
+    ("precedes", Precedes),
+    ("respond", Responds),
+    ("responds", Responds),
+    ("to", To),
+    ("globally", Globally),
+    ("before", Before),
+    ("after", After),
+    ("between", Between),
+    ("and", And),
+    ("until", Until),
+];
 /// As in Java, only these make `(x) -1` a cast.
 const PRIMITIVES: &str =
     "byte short char int long float double integral i8 i16 i32 i64 u8 u16 u32 u64 f32 f64";
@@ -37,13 +66,15 @@ fn lookup(table: &[(&str, Token)], word: &str) -> Option<Token> {
     table.iter().find(|(known, _)| *known == word).map(|&(_, token)| token)
 }
 
-/// Where in a `.spad` file the lexer stands.
+/// Where in a `.spad` or `.prop` file the lexer stands.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Standing {
     /// In a rule or a declaration.
     #[default]
     Rule,
     Set,
+    Predicate,
+    Formula,
     /// In an abstraction or a model, within this many blocks.
     Definition(usize),
 }
@@ -53,9 +84,10 @@ impl Standing {
         matches!(self, Self::Definition(_))
     }
 
-    /// [`settle`], for a file that has a rewrite system.
+    /// [`settle`], for a file that is no library.
     pub fn settle<'a>(
         &mut self,
+        dialect: Dialect,
         token: Token,
         text: &str,
         previous: Option<Token>,
@@ -63,7 +95,9 @@ impl Standing {
     ) -> Token {
         let token = match *self {
             Self::Definition(_) => settle(token, text, previous, ahead.clone()),
-            _ if is_spelt_as_a_word(token) => self.word(text, previous, ahead.clone()),
+            Self::Predicate => in_predicate(token, text, previous, ahead.clone()),
+            Self::Formula if is_spelt_as_a_word(token) => in_formula(text, previous, ahead.clone()),
+            _ if is_spelt_as_a_word(token) => self.word(dialect, text, previous, ahead.clone()),
             _ => token,
         };
         let opens_block = || {
@@ -74,7 +108,10 @@ impl Standing {
         *self = match (*self, token) {
             (Self::Definition(blocks), Begin) if opens_block() => Self::Definition(blocks + 1),
             (Self::Definition(blocks @ 2..), End) => Self::Definition(blocks - 1),
-            (Self::Definition(0) | Self::Set, Semicolon) | (Self::Definition(_), End) => Self::Rule,
+            (Self::Definition(0) | Self::Set | Self::Predicate | Self::Formula, Semicolon)
+            | (Self::Definition(_), End) => Self::Rule,
+            (Self::Rule, Predicate) => Self::Predicate,
+            (Self::Rule, Property) => Self::Formula,
             (Self::Rule, Abstraction | Model) => Self::Definition(0),
             (Self::Rule, Set | Init | Bad) => Self::Set,
             (standing, _) => standing,
@@ -84,6 +121,7 @@ impl Standing {
 
     fn word<'a>(
         self,
+        dialect: Dialect,
         word: &str,
         previous: Option<Token>,
         ahead: impl Iterator<Item = (Token, &'a str)> + Clone,
@@ -95,6 +133,7 @@ impl Standing {
             "abstraction" => Some(Abstraction),
             "model" => Some(Model),
             "import" => Some(Import),
+            _ if dialect == Dialect::Properties => lookup(&CLAIMS, word),
             _ => lookup(&DECLARATIONS, word),
         };
         // `init (A || B);` has no arrow, and `init(n) -> A;` has one.
@@ -108,6 +147,53 @@ impl Standing {
         (opener.filter(is_opened))
             .or(lookup(&RESTRICTIONS, word).filter(|_| follows_operand))
             .unwrap_or(if is_active { Active } else { Word })
+    }
+}
+
+fn in_predicate<'a>(
+    token: Token,
+    text: &str,
+    previous: Option<Token>,
+    mut ahead: impl Iterator<Item = (Token, &'a str)>,
+) -> Token {
+    let is_place = |next: (Token, _)| is_spelt_as_a_word(next.0) || next.0 == Text;
+    match token {
+        OpenBracket => Index,
+        Dot if matches!(previous, Some(CloseParen | CloseBracket)) => Select,
+        OpenParen if previous != Some(Word) && is_cast(&mut ahead) => Cast,
+        Word if text == "at" && ahead.next().is_some_and(is_place) => At,
+        _ if is_spelt_as_a_word(token) => Word,
+        _ => token,
+    }
+}
+
+fn in_formula<'a>(
+    word: &str,
+    previous: Option<Token>,
+    mut ahead: impl Iterator<Item = (Token, &'a str)>,
+) -> Token {
+    let ends_phrase = |token| {
+        matches!(token, Word | Number | CloseParen | Is | Absent | Universal | Exists | At | Times)
+    };
+    if previous.is_some_and(|token| ends_phrase(token) || token == Responds) {
+        return lookup(&CONNECTIVES, word).unwrap_or(Word);
+    }
+    let (next, after) = (ahead.next(), ahead.next());
+    let is_prefix = next.is_some_and(|(token, text)| match lookup(&CONNECTIVES, text) {
+        // `ltl R U S` begins with a name, and `ltl precedes S` with a predicate called `ltl`.
+        Some(StrongUntil | WeakUntil | Release) => after.is_none_or(|(token, text)| {
+            matches!(token, Semicolon | AndAnd | OrOr | Arrow | Less)
+                || matches!(text, "U" | "W" | "R")
+        }),
+        Some(keyword) => word == "ltl" && !matches!(keyword, Is | Exists | Precedes | Responds),
+        None => {
+            is_spelt_as_a_word(token) || matches!(token, OpenParen | OpenBracket | Bang | Lookalike)
+        }
+    });
+    match word {
+        "ltl" if is_prefix && previous == Some(Assign) => Ltl,
+        "X" | "next" | "G" | "F" if is_prefix => Modality,
+        _ => Word,
     }
 }
 

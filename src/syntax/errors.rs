@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use super::context::DECLARATIONS;
+use super::context::{CLAIMS, DECLARATIONS};
 use super::lexer::MAX_ERRORS;
 use super::token::Token;
 use crate::diagnostic::{Code, Diagnostic, closest, list, quoted};
@@ -58,6 +58,21 @@ fn unexpected(token: Token, span: Span, text: &str, expected: &Expected) -> Diag
         _ if meant.is_some() => {
             format!("did you mean `{}` for `{last_word}`?", meant.unwrap_or_default())
         }
+        Token::Word if expected.has("predicate") => match closest(found, CLAIMS.map(|own| own.0)) {
+            Some(keyword) => format!("did you mean `{keyword}`?"),
+            None => "begin with `predicate NAME =` or `property NAME =`".to_owned(),
+        },
+        Token::Dot | Token::Equal | Token::NotEqual | Token::Greater | Token::Colon
+            if expected.has("U") =>
+        {
+            "a property is about predicates; name this condition with `predicate NAME =`".to_owned()
+        }
+        Token::Semicolon if expected.has("U") && expected.has("is") => {
+            "add a pattern, such as `is absent`, or begin the formula with `ltl`".to_owned()
+        }
+        Token::Word if expected.has(";") && CLAIMS.iter().any(|own| own.0 == found) => {
+            "add `;` at the end of the statement before".to_owned()
+        }
         Token::Bang | Token::Question if expected.has("]") && !expected.has("/") => {
             "the halves of a handshake are `-[a]->` and `-[~a]->`".to_owned()
         }
@@ -84,7 +99,7 @@ fn unexpected(token: Token, span: Span, text: &str, expected: &Expected) -> Diag
         {
             "an `end` is missing before this".to_owned()
         }
-        _ if expected.has("text") && !expected.has("number") => {
+        _ if expected.has("text") && !expected.has("name") => {
             "write `import \"file.basl\";`".to_owned()
         }
         _ => match closest(found, expected.keywords()) {
@@ -117,7 +132,8 @@ impl<'a> Expected<'a> {
     fn keywords(&self) -> impl Iterator<Item = &'a str> {
         let is_keyword = |terminal: &&str| {
             terminal.starts_with(char::is_alphabetic)
-                && !["name", "number", "character", "text", "cast", "invalid"].contains(terminal)
+                && !["name", "number", "character", "text", "cast", "invalid", "modality"]
+                    .contains(terminal)
                 && (!self.has("name") || *terminal == "end")
         };
         self.0.iter().copied().filter(is_keyword)
@@ -127,6 +143,13 @@ impl<'a> Expected<'a> {
         let mut phrases = Vec::new();
         if self.has("process") {
             return "a declaration or a rule".to_owned();
+        } else if self.has("predicate") {
+            return list(CLAIMS.map(|own| quoted(own.0)), "or");
+        } else if self.has("<>") {
+            return "a predicate's name, or a formula".to_owned();
+        } else if self.has("number") && !self.has("(") {
+            let points = "a line's number, `entry`, `return` or `call(NAME)`";
+            return if self.has("name") { points } else { "a number" }.to_owned();
         } else if self.has("active") {
             phrases.push("a term".to_owned());
         } else if self.has("number") {

@@ -131,7 +131,7 @@ impl Layout<'_> {
         match next.token {
             Begin => self.blocks += 1,
             End => self.blocks -= 1,
-            OpenParen | OpenBrace | OpenBracket | Cast => self.brackets += 1,
+            OpenParen | OpenBrace | OpenBracket | Cast | Index => self.brackets += 1,
             CloseParen | CloseBrace | CloseBracket => self.brackets -= 1,
             _ => {}
         }
@@ -169,6 +169,8 @@ fn is_tight(left: &Piece, right: &Piece) -> bool {
         _ if matches!(right.role, Some(Role::Tight | Role::Closing)) => true,
         (Dot, _) if left.role == Some(Role::Infix) => false,
         (OpenParen | OpenBrace | OpenBracket | Cast | Dot | Dots, _) => true,
+        (Index | Select, _) | (_, Index | Select) => true,
+        (_, OpenBracket) if right.role == Some(Role::Prefix) => false,
         (_, CloseParen | CloseBrace | CloseBracket | OpenBracket | Comma | Semicolon) => true,
         (_, Dots | Ellipsis) => true,
         (Arrow, _) => false,

@@ -44,7 +44,8 @@ pub(super) struct Lexer<'a> {
     text: &'a str,
     raw: Peekable<SpannedIter<'a, Token>>,
     previous: Option<Token>,
-    /// `None` outside a `.spad` file.
+    dialect: Dialect,
+    /// `None` in a library.
     standing: Option<Standing>,
     /// The later parts of a token that was split, the last first.
     split: Vec<(Token, Range<usize>)>,
@@ -61,7 +62,8 @@ impl<'a> Lexer<'a> {
             text,
             raw: Token::lexer(text).spanned().peekable(),
             previous: None,
-            standing: (dialect == Dialect::System).then(Standing::default),
+            dialect,
+            standing: (dialect != Dialect::Library).then(Standing::default),
             split: Vec::new(),
             docs: HashMap::new(),
             nesting: Nesting::default(),
@@ -88,7 +90,8 @@ impl<'a> Lexer<'a> {
             self.docs.insert(range.start, lines.join("\n").trim().to_owned());
         }
         let Range { start, end } = range;
-        let has_terms = self.standing.is_some_and(|standing| !standing.is_in_definition());
+        let has_terms = self.dialect == Dialect::System
+            && self.standing.is_some_and(|standing| !standing.is_in_definition());
         let text = &self.text[range.clone()];
         self.split = match token {
             Ok(Token::NumberAndDots) => {
@@ -118,7 +121,9 @@ impl<'a> Lexer<'a> {
         let ahead = self.raw.clone().filter(|(token, _)| *token != Ok(Token::Comment));
         let ahead = ahead.map(|(token, at)| (token.unwrap_or(Token::Invalid), &text[at]));
         match &mut self.standing {
-            Some(standing) => standing.settle(token, &text[range], self.previous, ahead),
+            Some(standing) => {
+                standing.settle(self.dialect, token, &text[range], self.previous, ahead)
+            }
             None => context::settle(token, &text[range], self.previous, ahead),
         }
     }
@@ -176,6 +181,11 @@ impl Iterator for Lexer<'_> {
             return None;
         }
         let token = match token {
+            Ok(Token::Lookalike)
+                if self.standing == Some(Standing::Formula) && &self.text[span.range()] == "<>" =>
+            {
+                Token::Eventually
+            }
             Ok(Token::Lookalike) => self.lookalike(span),
             Ok(Token::Step) => {
                 let message = format!("there is no operator `{}`", &self.text[range.clone()]);
@@ -227,7 +237,7 @@ impl Nesting {
                 self.prefixes += 1;
                 return self.depth + self.prefixes;
             }
-            OpenParen | OpenBrace | OpenBracket | Cast => {
+            OpenParen | OpenBrace | OpenBracket | Cast | Index => {
                 self.outer.push(self.depth);
                 self.depth += self.prefixes + 1;
             }

@@ -2,6 +2,7 @@
 
 pub(crate) mod ast;
 mod builder;
+pub(crate) mod claims;
 mod classic;
 mod context;
 mod errors;
@@ -31,12 +32,17 @@ pub(crate) enum Dialect {
     Library,
     /// A rewrite system, which may also have all that a library has.
     System,
+    /// Properties of a program, likewise.
+    Properties,
 }
 
 impl Dialect {
     pub fn of(path: &Path) -> Self {
-        let is_system = path.extension().is_some_and(|found| found.eq_ignore_ascii_case("spad"));
-        if is_system { Self::System } else { Self::Library }
+        match path.extension().map(|found| found.to_ascii_lowercase()) {
+            Some(found) if found == "spad" => Self::System,
+            Some(found) if found == "prop" => Self::Properties,
+            _ => Self::Library,
+        }
     }
 }
 
@@ -73,6 +79,7 @@ fn parse_with_roles(
     let parsed = match dialect {
         Dialect::Library => grammar::FileParser::new().parse(&mut builder, &mut lexer),
         Dialect::System => grammar::SystemFileParser::new().parse(&mut builder, &mut lexer),
+        Dialect::Properties => grammar::PropertyFileParser::new().parse(&mut builder, &mut lexer),
     };
     let items = parsed.unwrap_or_else(|error| {
         builder.syntax_error(error);

@@ -49,8 +49,14 @@ pub(crate) enum Token {
     Import, Require, Operation, Convert, To, Values, Method, Model, Field, Invariant, Constructor,
     For, In, If, Choose, Where, Return, Throw,
     Action, Process, Set, Init, Bad, Type, Enum, When, Active,
+    Predicate, Property, Bind, At, Ltl, Is, Absent, Universal, Exists, Most, Times, Precedes,
+    Responds, Globally, Before, After, Between, And, Until,
+    /// `<>`, `U`, `W` and `R` in a formula, and a letter that other tools have as a prefix there.
+    Eventually, StrongUntil, WeakUntil, Release, Modality,
     /// The `(` of a cast.
     Cast,
+    /// In a predicate: a `[`, and a `.` after a bracket.
+    Index, Select,
 
     #[token("[")] OpenBracket,
     #[token("]")] CloseBracket,

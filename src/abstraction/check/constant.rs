@@ -109,7 +109,7 @@ fn step(expr: &Expr, operands: &[(Computed<Constant>, Span)], env: &Env) -> Comp
         )
     };
     match &expr.kind {
-        ExprKind::Damaged => Err(None),
+        ExprKind::Damaged | ExprKind::Probe(_) => Err(None),
         ExprKind::Literal(literal) => Ok(Constant::Literal(literal.clone())),
         ExprKind::Name(name) => named(name, expr.span, env),
         ExprKind::Parenthesised => get(0),

@@ -4,7 +4,7 @@ use super::declarations::{Parser, Scope, scalar};
 use super::tokens::{Line, Parsed, Token};
 use crate::bir::{
     Binary, Builtin, Code, Command, FieldId, Gap, GlobalId, Handler, Local, Math, MethodId, Op,
-    Operand, Part, ProcId, Procedure, Test, TypeId, Variable,
+    Operand, Part, PredicateId, ProcId, Procedure, Test, TypeId, Variable,
 };
 
 struct Body<'p> {
@@ -161,6 +161,11 @@ impl Body<'_> {
             "once" => Op::Once(ProcId::at(procedures.read(line)?)),
             "spawn" => Op::Spawn(ProcId::at(procedures.read(line)?)),
             "dispatch" => Op::Dispatch(MethodId::at(methods.read(line)?)),
+            "mark" => {
+                let predicate = PredicateId::at(self.parser.predicates.read(line)?);
+                let test = line.eat("if").then(|| procedures.read(line)).transpose()?;
+                Op::Mark(predicate, test.map(ProcId::at))
+            }
             "fail" => Op::Fail(line.name()?.into()),
             _ => match Gap::ALL.into_iter().find(|gap| gap.word() == word) {
                 Some(gap) => Op::Gap(gap, line.text()?.into()),

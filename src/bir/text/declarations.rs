@@ -7,7 +7,7 @@ use super::VERSION;
 use super::tokens::{self, Line, Parsed, Token};
 use crate::bir::{
     ConstId, Constant, Content, Field, FieldId, Global, GlobalId, Method, MethodId, Model, Operand,
-    Part, ProcId, Scalar, Shape, Trap, Type, TypeId, validate,
+    Part, Predicate, ProcId, Scalar, Shape, Trap, Type, TypeId, validate,
 };
 use crate::diagnostic::{Code, Diagnostic, duplicate, quoted};
 use crate::source::{FileId, Span};
@@ -52,13 +52,26 @@ pub(super) struct Parser {
     pub constants: Scope,
     pub methods: Scope,
     pub procedures: Scope,
+    pub predicates: Scope,
     pub model: Model,
     pub places: FxHashMap<Part, Span>,
 }
 
 /// The words with which a declaration begins.
-const HEADS: [&str; 10] =
-    ["start", "property", "trap", "record", "array", "global", "const", "method", "proc", "end"];
+const HEADS: [&str; 12] = [
+    "start",
+    "property",
+    "predicate",
+    "temporal",
+    "trap",
+    "record",
+    "array",
+    "global",
+    "const",
+    "method",
+    "proc",
+    "end",
+];
 
 pub(crate) fn parse(text: &str, file: FileId) -> Parsed<Model> {
     let version = text.lines().find(|line| line.starts_with("bir "));
@@ -132,6 +145,7 @@ impl Parser {
             constants: Scope::new("constant"),
             methods: Scope::new("method"),
             procedures: Scope::new("procedure"),
+            predicates: Scope::new("predicate"),
             model: Model::default(),
             places: FxHashMap::default(),
         }
@@ -145,6 +159,7 @@ impl Parser {
             Some("global") => &mut self.globals,
             Some("method") => &mut self.methods,
             Some("proc") => &mut self.procedures,
+            Some("predicate") => &mut self.predicates,
             Some("const") => {
                 let name =
                     line.take(Token::Constant).ok_or_else(|| line.expected("`@` and a name"));
@@ -172,7 +187,15 @@ impl Parser {
                     return Err(duplicate("`start`", line.span, first));
                 }
             }
-            "property" => self.property(&mut line)?,
+            "property" => {
+                self.property_name(&mut line).map(|own| self.model.properties.push(own))?
+            }
+            "temporal" => self.temporal(&mut line, std::mem::take(&mut members))?,
+            "predicate" => {
+                let name = line.name()?;
+                let test = line.eat("=").then(|| self.procedures.read(&mut line)).transpose()?;
+                self.model.predicates.push(Predicate { name, test: test.map(ProcId::at) });
+            }
             "trap" => {
                 let is_new =
                     |word: &str| Trap::named(word).filter(|&t| self.model.trap(t).is_none());
@@ -190,15 +213,17 @@ impl Parser {
         members.first().map_or(Ok(()), |stray| Err(stray.expected("a declaration")))
     }
 
-    fn property(&mut self, line: &mut Line) -> Parsed<()> {
+    pub fn property_name(&self, line: &mut Line) -> Parsed<String> {
         let name = line.name()?;
-        if ["deadlock", "race"].contains(&&*name) || self.model.properties.contains(&name) {
+        if ["deadlock", "race"].contains(&&*name)
+            || self.model.properties.contains(&name)
+            || self.model.temporals.iter().any(|own| own.name == name)
+        {
             let message = format!("there is a property {} already", quoted(&name));
             let error = Diagnostic::new(Code::Duplicate, message).at(line.last, "given again here");
             return Err(error.help("choose another name"));
         }
-        self.model.properties.push(name);
-        Ok(())
+        Ok(name)
     }
 
     /// A supertype, which must come earlier so that there is no cycle.

@@ -2,6 +2,7 @@
 
 mod commands;
 mod declarations;
+mod formulas;
 mod print;
 mod tokens;
 

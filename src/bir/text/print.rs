@@ -164,6 +164,7 @@ impl<N: Names> Printer<'_, N> {
             Op::Dispatch(_) => ("dispatch", None),
             Op::Once(_) => ("once", None),
             Op::Spawn(_) => ("spawn", None),
+            Op::Mark(..) => ("mark", None),
             Op::Fail(ref property) => ("fail", Some(Spelt::Name(property).to_string())),
             Op::Gap(gap, ref text) => (gap.word(), Some(Spelt::Text(text).to_string())),
         };
@@ -174,7 +175,7 @@ impl<N: Names> Printer<'_, N> {
 }
 
 /// A name in backticks, whether or not it needs them.
-struct Escaped<'a>(&'a str);
+pub(super) struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
@@ -199,6 +200,14 @@ impl Names for Model {
             Op::Read(id) | Op::Write(id) => &self[id].name,
             Op::Call(id) | Op::Once(id) | Op::Spawn(id) => &self[id].name,
             Op::Dispatch(id) => &self[id].name,
+            Op::Mark(id, None) => &self[id].name,
+            Op::Mark(id, Some(test)) => {
+                return Some(format!(
+                    "{} if {}",
+                    Spelt::Name(&self[id].name),
+                    Spelt::Name(&self[test].name)
+                ));
+            }
             _ => return None,
         };
         Some(Spelt::Name(name).to_string())
@@ -210,6 +219,11 @@ impl Display for Model {
         let procedure = |id| Spelt::Name(&self.procedures[crate::bir::ProcId::index(id)].name);
         writeln!(f, "bir {VERSION}\n\nstart {}", procedure(self.start))?;
         self.properties.iter().try_for_each(|own| writeln!(f, "property {}", Spelt::Name(own)))?;
+        for own in &self.predicates {
+            let test = own.test.map(|id| format!(" = {}", procedure(id)));
+            writeln!(f, "predicate {}{}", Spelt::Name(&own.name), test.unwrap_or_default())?;
+        }
+        self.temporals.iter().try_for_each(|own| self.write_temporal(f, own))?;
         for &(trap, id) in &self.traps {
             writeln!(f, "trap {} {}", trap.word(), procedure(id))?;
         }

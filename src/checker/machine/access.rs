@@ -186,6 +186,11 @@ impl Machine<'_> {
         } else {
             self.admit_access(me, access)?;
         }
+        if self.program.observer.as_ref().is_some_and(|own| own.reads[access.class as usize])
+            && self.heap.read(access.object, access.offset, kind) != value
+        {
+            self.admit_observed(me)?;
+        }
         if kind == Kind::Ref {
             self.heap.share(value as u32, layout);
         }

@@ -8,8 +8,7 @@ const MOST_STEPS: u64 = 1 << 28;
 impl Machine<'_> {
     /// A call of a pure procedure.
     pub(super) fn evaluate(&mut self, me: &Thread, own: &Instruction) -> Flow<u64> {
-        let operands = &self.program.arguments[own.a as usize..(own.a + own.b) as usize];
-        self.run_aside(me, own.c, operands)
+        self.run_aside(me, own.c, self.program.arguments_of(own))
     }
 
     /// The operands are those of `me`.

@@ -39,7 +39,7 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn call(&mut self, me: &mut Thread, own: &Instruction, procedure: u32) -> Flow {
         let base = self.make_frame(me, procedure)?;
-        let arguments = &self.program.arguments[own.a as usize..(own.a + own.b) as usize];
+        let arguments = self.program.arguments_of(own);
         for (at, &argument) in arguments.iter().enumerate() {
             me.stack[base + at] = self.value(me, argument);
         }
@@ -56,6 +56,9 @@ impl Machine<'_> {
     }
 
     pub(super) fn spring(&mut self, me: &mut Thread, trap: Trap, arguments: [u32; 2]) -> Flow {
+        if self.pace == Pace::Aside {
+            return fault("a pure call traps");
+        }
         let Some(procedure) = self.program.model.trap(trap) else {
             return fault("a command traps, and the model has no procedure for that trap");
         };
@@ -68,7 +71,8 @@ impl Machine<'_> {
     #[inline]
     fn leave(&mut self, me: &mut Thread, caller: Frame) {
         if me.atomic.is_some_and(|(depth, _)| depth as usize == me.callers.len()) {
-            (me.atomic, self.turn.is_critical) = (None, false);
+            me.atomic = None;
+            self.turn.end_atomic_call();
         }
         me.callers.pop();
         me.stack.truncate(me.base as usize);

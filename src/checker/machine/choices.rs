@@ -44,6 +44,11 @@ impl Choices {
         self.next = 0;
     }
 
+    /// Makes the same choices again.
+    pub(super) fn rewind(&mut self) {
+        self.next = 0;
+    }
+
     /// Moves on to the next way of choosing, if there is one.
     pub fn turn_over(&mut self) -> bool {
         self.trail.truncate(std::mem::take(&mut self.next));

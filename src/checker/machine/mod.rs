@@ -8,6 +8,7 @@ mod choices;
 mod heap;
 mod levels;
 mod monitors;
+mod predicates;
 mod run;
 mod thread;
 mod threads;
@@ -107,23 +108,34 @@ impl<'p> Machine<'p> {
 
     /// Runs a living thread up to its next pause. [`Self::undo`] takes that back.
     pub fn take_turn(&mut self, thread: usize) -> End {
+        let end = self.try_turn(thread, None);
+        if self.program.observer.is_none() || !self.has_overshot(thread, end) {
+            return end;
+        }
+        self.undo();
+        self.choices.rewind();
+        self.try_turn(thread, Some(self.turn.steps - 1))
+    }
+
+    #[inline]
+    fn try_turn(&mut self, thread: usize, most_steps: Option<u64>) -> End {
         self.heap.begin();
         (self.saved, self.threads_before) = (0, self.threads.len());
         self.save(thread);
-        self.go_on(thread)
+        self.go_on(thread, most_steps)
     }
 
     /// The same, for good.
     pub fn advance(&mut self, thread: usize) -> End {
         self.heap.begin();
         self.saved = 0;
-        self.go_on(thread)
+        self.go_on(thread, None)
     }
 
-    fn go_on(&mut self, thread: usize) -> End {
+    fn go_on(&mut self, thread: usize, most_steps: Option<u64>) -> End {
         let mut me = std::mem::take(&mut self.threads[thread]);
         let is_new = std::mem::take(&mut me.is_new);
-        self.begin_turn(is_new);
+        self.begin_turn(is_new, most_steps);
         let end = self.run(&mut me);
         assert!(end != End::Paused || self.turn.steps > 0 || is_new, "a turn must get somewhere");
         self.turn.finish(&me);

@@ -28,6 +28,7 @@ impl Machine<'_> {
     }
 
     fn await_free(&mut self, monitor: u32) -> Flow {
+        self.turn.needs.extend(self.program.needs_fairness.then_some(monitor));
         self.holder(monitor).map_or(Ok(()), |holder| self.block(Some(holder)))
     }
 
@@ -35,12 +36,22 @@ impl Machine<'_> {
         let is_watched = self.monitor_level(monitor) == Level::Visible;
         self.admit(me, if is_watched { Effect::Contended } else { Effect::Acquire })?;
         self.turn.monitor = monitor;
+        if me.atomic.is_none() {
+            self.turn.taken = monitor;
+        }
         self.await_free(monitor)
     }
 
     /// Lets go of a monitor altogether.
     fn release(&mut self, me: &mut Thread, monitor: u32) -> Flow {
         if self.heap.is_shared(monitor) {
+            // Who must wait for the monitor may depend on what the turn has changed since it took it.
+            if self.program.needs_fairness
+                && self.turn.monitor == monitor
+                && self.turn.has_committed()
+            {
+                self.admit(me, Effect::Visible)?;
+            }
             let is_watched = self.monitor_level(monitor) == Level::Visible;
             self.admit(me, if is_watched { Effect::Visible } else { Effect::Release })?;
         }

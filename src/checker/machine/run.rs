@@ -105,6 +105,7 @@ impl Machine<'_> {
                 Opcode::Dispatch => transfer!(self.dispatch(me, own)),
                 Opcode::Return => transfer!(self.give_back(me, self.value(me, a))),
                 Opcode::Once => transfer!(self.once(me, ProcId(own.c))),
+                Opcode::Mark => transfer!(self.leave_mark(me, own)),
                 Opcode::Switch => transfer!(self.switch(me, own)),
                 Opcode::Builtin(Builtin::Throw) => transfer!(self.throw(me, self.object(me, a)?)),
                 _ => self.seldom(me, own)?,

@@ -74,6 +74,11 @@ pub(crate) struct Turn {
     pub blockers: SmallVec<[(usize, bool); 2]>,
     /// More of those, by their handles.
     pub(super) blames: SmallVec<[(u32, bool); 2]>,
+    /// The monitors that must be free for it, and the one that others can find it holding, or null.
+    pub needs: SmallVec<[u32; 2]>,
+    pub taken: u32,
+    /// The steps before its first command that may have to wait.
+    pub before_waiting: Option<u64>,
     pub doubt: Option<Box<Setback>>,
     /// The last gap that was met.
     pub(super) gap: u32,
@@ -86,6 +91,10 @@ pub(crate) struct Turn {
     /// An atomic call has had an effect, and so must run to its end.
     pub(super) is_critical: bool,
     phase: Phase,
+    /// The step that commutes with nothing, or the last of such an atomic call.
+    committed_at: u64,
+    /// It is run again, to end before it arrives at a mark.
+    is_cut_short: bool,
     has_chosen: bool,
     loops: u32,
     endless_loops: u32,
@@ -103,7 +112,37 @@ impl Turn {
     }
 
     pub(super) fn commit(&mut self) {
-        self.phase = Phase::Committed;
+        self.enter(Phase::Committed);
+    }
+
+    #[inline]
+    fn enter(&mut self, phase: Phase) {
+        if self.phase < Phase::Committed {
+            self.committed_at = self.steps;
+        }
+        self.phase = phase;
+    }
+
+    pub(super) fn end_atomic_call(&mut self) {
+        if std::mem::take(&mut self.is_critical) {
+            self.committed_at = self.steps;
+        }
+    }
+
+    pub(super) fn has_committed(&self) -> bool {
+        self.phase >= Phase::Committed
+    }
+
+    pub(super) fn has_just_committed(&self) -> bool {
+        self.phase == Phase::Committed && self.committed_at == self.steps
+    }
+
+    pub(super) fn committed_before_last_step(&self) -> bool {
+        match self.phase {
+            Phase::Private => true,
+            Phase::Committed => !self.is_alone && self.committed_at + 1 < self.steps,
+            Phase::Fresh | Phase::Begun => false,
+        }
     }
 }
 
@@ -114,15 +153,17 @@ impl Machine<'_> {
     }
 
     /// The thread that is to run has been taken out of `threads`.
-    pub(super) fn begin_turn(&mut self, is_new: bool) {
+    pub(super) fn begin_turn(&mut self, is_new: bool, most_steps: Option<u64>) {
         let turn = &mut self.turn;
         turn.is_alone = self.joins_steps && !is_new && !self.threads.iter().any(|own| own.is_alive);
         turn.budget = BUDGET[usize::from(turn.is_alone)];
         turn.limit = match self.pace {
             Pace::Exactly(steps) => steps,
             Pace::Single => 1,
-            Pace::Coarse | Pace::Fine | Pace::Aside => LONGEST_ATOMIC_CALL,
+            Pace::Coarse | Pace::Fine | Pace::Aside => most_steps.unwrap_or(LONGEST_ATOMIC_CALL),
         };
+        (turn.is_cut_short, turn.taken, turn.before_waiting) = (most_steps.is_some(), 0, None);
+        turn.needs.clear();
         (turn.steps, turn.steps_aside, turn.atomic_start, turn.monitor) = (0, 0, 0, 0);
         (turn.phase, turn.has_chosen, turn.is_critical) =
             (if is_new { Phase::Private } else { Phase::Fresh }, false, false);
@@ -139,7 +180,7 @@ impl Machine<'_> {
             Some(_) if self.turn.steps - self.turn.atomic_start >= LONGEST_ATOMIC_CALL => {
                 fault("an atomic call does not end")
             }
-            Some(_) if self.pace != Pace::Single => Ok(()),
+            Some(_) if self.pace != Pace::Single && !self.turn.is_cut_short => Ok(()),
             _ => Err(PAUSE),
         }
     }
@@ -160,7 +201,7 @@ impl Machine<'_> {
         if turn.is_alone && !turn.has_chosen {
             turn.phase = Phase::Fresh;
         }
-        turn.phase = match (effect, turn.phase) {
+        let phase = match (effect, turn.phase) {
             (_, Phase::Private) => return Err(PAUSE),
             (Effect::Guarded, Phase::Fresh | Phase::Begun) => turn.phase,
             (Effect::Acquire, Phase::Fresh) => Phase::Begun,
@@ -169,6 +210,11 @@ impl Machine<'_> {
             | (Effect::Release, _) => Phase::Committed,
             _ => return Err(PAUSE),
         };
+        turn.enter(phase);
+        if matches!(effect, Effect::Acquire | Effect::Contended) && turn.before_waiting.is_none() {
+            turn.before_waiting =
+                Some(if me.atomic.is_some() { turn.atomic_start } else { turn.steps });
+        }
         turn.is_critical = me.atomic.is_some();
         Ok(())
     }

@@ -13,6 +13,7 @@ use super::rounds::{Item, Round};
 use crate::checker::machine::{Level, Levels};
 use crate::checker::program::Program;
 use crate::checker::states::{Refusal, Root, Store, Visited};
+use crate::checker::temporal::Graph;
 use crate::checker::{Bound, Control, Obstacle, Property};
 
 /// About how much work a round has, and the least that is worth another thread.
@@ -36,6 +37,9 @@ pub(super) struct Search<'p> {
     pub store: Store,
     pub visited: Visited,
     pub explorers: Vec<Explorer<'p>>,
+    /// Kept only for a temporal property, with the size of the product that decided it.
+    pub graph: Graph,
+    pub product_states: Option<usize>,
     /// The states before this one have been expanded.
     next: usize,
     /// The states with a cycle of waits that might be broken.
@@ -52,6 +56,8 @@ impl<'p> Search<'p> {
             store: Store::new(),
             visited: Visited::default(),
             explorers: workers.map(|_| Explorer::new(program, levels, control)).collect(),
+            graph: Graph::default(),
+            product_states: None,
             next: 0,
             suspects: Vec::new(),
             began: Instant::now(),
@@ -67,8 +73,8 @@ impl<'p> Search<'p> {
     }
 
     fn count(&self, ledger: &mut Ledger) {
-        ledger.statistics.states = self.visited.roots().len();
-        ledger.statistics.bytes = self.store.bytes() + self.visited.bytes();
+        ledger.statistics.states = self.product_states.unwrap_or(self.visited.roots().len());
+        ledger.statistics.bytes = self.store.bytes() + self.visited.bytes() + self.graph.bytes();
         ledger.statistics.seconds = self.began.elapsed().as_secs_f64();
     }
 
@@ -101,6 +107,7 @@ impl<'p> Search<'p> {
             self.count(ledger);
             (ledger.control.progress)(&ledger.statistics);
         }
+        self.judge_graph(ledger)?;
         let suspects = std::mem::take(&mut self.suspects);
         self.judge_suspects(&suspects, ledger)
     }
@@ -108,7 +115,12 @@ impl<'p> Search<'p> {
     #[inline]
     fn take(&mut self, item: Item, ledger: &mut Ledger, hunt: &mut Option<&mut Hunt>) -> Going {
         match item {
-            Item::Successor(root) => drop(self.visited.insert(root, self.next)),
+            Item::Successor(root) => {
+                let (position, _) = self.visited.insert(root, self.next);
+                self.graph.targets.extend(self.program.observer.is_some().then_some(position));
+            }
+            Item::Known(position) => self.graph.targets.push(position),
+            Item::Neglect(id) => self.graph.neglected.push(id),
             Item::Violation(property) if ledger.seeks(property) => {
                 let finding = self.finding(self.next, property, None, ledger)?;
                 ledger.record(finding);
@@ -123,10 +135,16 @@ impl<'p> Search<'p> {
             Item::Violation(_) | Item::Cycle => {}
             Item::Refuted(class, level) => return Going::Break(Ending::Refuted(class, level)),
             Item::Setback(setback) => ledger.set_back(*setback),
-            Item::Done { work, transitions } => {
+            Item::Done { work, transitions, letter, may_end } => {
                 self.next += 1;
                 ledger.work += work;
                 ledger.statistics.transitions += u64::from(transitions);
+                if self.program.observer.is_some() {
+                    self.graph.add_state(letter, may_end);
+                    if self.next.is_power_of_two() || ledger.is_done() {
+                        self.judge_graph(ledger)?;
+                    }
+                }
                 if ledger.work >= self.next_hunt {
                     self.next_hunt = ledger.work + WORK_BETWEEN_HUNTS;
                     hunt.iter_mut().for_each(|hunt| hunt.resume(ledger));
@@ -143,8 +161,9 @@ impl<'p> Search<'p> {
     pub fn make_room(&mut self, ledger: &mut Ledger, other: usize) -> Going {
         let most = self.program.options.limits.bytes();
         // The table of states doubles when it is full.
-        let left = most.saturating_sub(self.visited.bytes() / 2 * 3 + other);
-        let is_addressable = self.visited.roots().len() < u32::MAX as usize / 2;
+        let left = most.saturating_sub(self.visited.bytes() / 2 * 3 + self.graph.bytes() + other);
+        let is_addressable =
+            self.visited.roots().len().max(self.graph.targets.len()) < u32::MAX as usize / 2;
         match self.store.grow(left) {
             Ok(()) if self.store.bytes() <= left && is_addressable => Going::Continue(()),
             _ => stop(ledger, Obstacle::Bound(Bound::Memory)),

@@ -4,9 +4,11 @@ use super::conflicts::Conflicts;
 use crate::checker::machine::{End, Level, Levels, Machine, Pace};
 use crate::checker::program::Program;
 use crate::checker::states::{Codec, Refusal, Root, Store};
+use crate::checker::temporal::Fairness;
 use crate::checker::waits::Waits;
 use crate::checker::witness::Move;
 use crate::checker::{Bound, Control, Obstacle, Property, Setback};
+use crate::property::Letter;
 
 /// What a turn costs apart from its steps, in steps.
 pub(super) const WORK_OF_A_TURN: u64 = 60;
@@ -18,6 +20,10 @@ pub(super) enum Event {
     Violation(Property, Vec<Move>),
     /// Some threads wait in a cycle, which another thread might break.
     Cycle(Vec<usize>),
+    /// For a temporal property: the run ends after these moves.
+    End(Vec<Move>),
+    /// With fairness, one for each successor, after them all: whom it passes over.
+    Neglect(u32),
     Refuted(u32, Level),
     Setback(Box<Setback>),
 }
@@ -35,22 +41,26 @@ pub(super) struct Explorer<'p> {
     pub codec: Codec,
     pub waits: Waits,
     conflicts: Conflicts,
+    fairness: Fairness,
     control: Control<'p>,
     /// Of the last state.
     pub work: u64,
     pub transitions: u32,
+    pub letter: Letter,
     work_unchecked: u64,
 }
 
 impl<'p> Explorer<'p> {
     pub fn new(program: &'p Program, levels: &Levels, control: Control<'p>) -> Self {
         let machine = Machine::new(program, levels.clone(), Pace::Coarse);
-        let (codec, waits, conflicts) = Default::default();
+        let (codec, waits, conflicts, fairness) = Default::default();
         Self {
             machine,
             codec,
             waits,
             conflicts,
+            fairness,
+            letter: 0,
             control,
             work: 0,
             transitions: 0,
@@ -67,6 +77,7 @@ impl<'p> Explorer<'p> {
         self.codec.load(&mut self.machine, store, root);
         self.waits.clear(self.machine.threads.len());
         self.conflicts.clear();
+        self.fairness.clear();
         (self.work, self.transitions) = (0, 0);
         // A first turn commutes with everything, so nothing is lost if it always comes next.
         let new = self.machine.threads.iter().position(|own| own.is_new);
@@ -80,6 +91,9 @@ impl<'p> Explorer<'p> {
                 judged?;
                 has_turn = self.machine.choices.turn_over();
             }
+        }
+        if self.machine.program.observer.is_some() {
+            return self.observe(store, new, tell);
         }
         if self.machine.program.options.wants(Property::Deadlock) {
             match self.waits.deadlocked() {
@@ -96,6 +110,27 @@ impl<'p> Explorer<'p> {
         Ok(())
     }
 
+    /// `only` is the thread that was tried, if the others were not.
+    fn observe(
+        &mut self,
+        store: &Store,
+        only: Option<usize>,
+        mut tell: impl FnMut(&Self, Event),
+    ) -> Result<(), Cut> {
+        self.letter = self.machine.letter();
+        if let Some(threads) = self.waits.is_halted().then(|| self.waits.deadlocked()).flatten() {
+            tell(self, Event::End(self.approaches(&threads)));
+        }
+        let mut fairness = std::mem::take(&mut self.fairness);
+        let threads =
+            (0..self.machine.threads.len()).filter(|&own| only.is_some_and(|only| only != own));
+        threads.for_each(|own| fairness.note_untried(own));
+        let told = fairness
+            .each_neglect(|words| store.intern(words).map(|id| tell(self, Event::Neglect(id))));
+        self.fairness = fairness;
+        told.map_err(|_| Cut::Full)
+    }
+
     pub fn approaches(&self, threads: &[usize]) -> Vec<Move> {
         threads.iter().map(|&thread| Move::approach(thread, self.waits.approach(thread))).collect()
     }
@@ -108,7 +143,11 @@ impl<'p> Explorer<'p> {
         end: End,
         tell: &mut impl FnMut(&Self, Event),
     ) -> Result<(), Cut> {
+        let program = self.machine.program;
         self.waits.note(&self.machine, thread, end);
+        if program.needs_fairness {
+            self.fairness.note_turn(&self.machine, thread, end);
+        }
         if let Some(conflict) = self.conflicts.add(&self.machine, thread) {
             if let Some(race) = conflict.race.filter(|_| self.machine.wants_races) {
                 tell(self, Event::Violation(Property::Race, race.into()));
@@ -131,10 +170,18 @@ impl<'p> Explorer<'p> {
             End::Blocked | End::Dropped => {}
             End::Refuted(class, level) => tell(self, Event::Refuted(class, level)),
             End::Stuck(obstacle) => tell(self, setback(self, obstacle)),
-            End::Paused | End::Failed(_) if self.machine.is_over => self.transitions += 1,
+            End::Paused | End::Failed(_) if self.machine.is_over => {
+                self.transitions += 1;
+                if program.observer.is_some() {
+                    tell(self, Event::End(vec![Move::last(&self.machine, thread)]));
+                }
+            }
             End::Paused | End::Failed(_) => match self.codec.store_turn(&self.machine, store) {
                 Ok(root) => {
                     self.transitions += 1;
+                    if program.needs_fairness {
+                        self.fairness.note_successor(&self.machine, thread);
+                    }
                     tell(self, Event::Successor(root, thread));
                 }
                 Err(Refusal::TooManyObjects) => {

@@ -7,7 +7,8 @@ use crate::checker::program::Program;
 use crate::checker::trace::Replayer;
 use crate::checker::witness::Move;
 use crate::checker::{
-    Bound, Control, Obstacle, Outcome, Property, Report, Setback, Statistics, Witness,
+    Bound, Control, Counterexample, Obstacle, Outcome, Property, Report, Setback, Statistics,
+    Witness,
 };
 
 /// After the hunt has found a violation, the search gets this much work to find a shorter one.
@@ -17,19 +18,37 @@ const WORK_IN_DOUBT: u64 = 1_000_000_000;
 const MOST_SETBACKS: usize = 4;
 
 /// A run that violates a property, as turns at some pace.
-pub(super) struct Finding {
+pub(crate) struct Finding {
     pub property: Property,
     pub moves: Vec<Move>,
     /// The steps that bring threads to where they race or wait.
     pub approaches: Vec<Move>,
+    /// Twice round the loop, if the run ends in one.
+    pub laps: [Vec<Move>; 2],
     pub levels: Levels,
     pub pace: Pace,
 }
 
 impl Finding {
-    pub fn witness(&self) -> Witness {
-        Witness::new(self.moves.iter().chain(&self.approaches))
+    /// A thread that has paused in an atomic call is before that call in a replay, where it may
+    /// differ between the first lap and the second.
+    fn witnesses(&self) -> impl Iterator<Item = Witness> {
+        let (stem, [first, second]) = ([&self.moves[..], &self.approaches], &self.laps);
+        let later = (!first.is_empty()).then(|| Witness::new(&[stem[0], stem[1], first], second));
+        [Witness::new(&stem, first)].into_iter().chain(later)
     }
+}
+
+/// Shortens a finding, and replays it. `is_judged` is as for [`Replayer::confirm`].
+pub(crate) fn confirm(
+    program: &Program,
+    found: &Finding,
+    is_judged: bool,
+) -> Option<Counterexample> {
+    let shorter = shorten(&mut Machine::new(program, found.levels.clone(), found.pace), found);
+    let replayer = Replayer::new(program.model, program.options, None);
+    let mut witnesses = shorter.iter().chain([found]).flat_map(Finding::witnesses);
+    witnesses.find_map(|own| replayer.confirm(found.property, &own, is_judged))
 }
 
 pub(super) struct Ledger<'p> {
@@ -38,6 +57,7 @@ pub(super) struct Ledger<'p> {
     findings: Vec<Finding>,
     setbacks: Vec<Setback>,
     pub statistics: Statistics,
+    pub vacuity: Option<String>,
     /// Of the search, counted roughly in steps, so that it is the same in every run.
     pub work: u64,
     /// When the last finding and the first setback came.
@@ -54,6 +74,7 @@ impl<'p> Ledger<'p> {
             findings,
             setbacks,
             statistics,
+            vacuity: None,
             work: 0,
             found_at: 0,
             set_back_at: None,
@@ -122,26 +143,15 @@ impl<'p> Ledger<'p> {
         let mut outcome = |property| match self.finding(property) {
             None if is_proved(property) => Outcome::Holds,
             None => Outcome::Unknown,
-            Some(found) => {
-                let mut machine = Machine::new(program, found.levels.clone(), found.pace);
-                let shorter = shorten(&mut machine, found).map(|own| own.witness());
-                let mut witnesses = shorter.into_iter().chain([found.witness()]);
-                let replayer = Replayer {
-                    model: program.model,
-                    limits: program.options.limits,
-                    control: None,
-                };
-                let confirmed = witnesses.find_map(|own| replayer.confirm(property, &own, true));
-                confirmed.map_or_else(
-                    || {
-                        setbacks.push(Obstacle::Unconfirmed.into());
-                        Outcome::Unknown
-                    },
-                    |own| Outcome::Violated(Box::new(own)),
-                )
-            }
+            Some(found) => confirm(program, found, true).map_or_else(
+                || {
+                    setbacks.push(Obstacle::Unconfirmed.into());
+                    Outcome::Unknown
+                },
+                |own| Outcome::Violated(Box::new(own)),
+            ),
         };
         let outcomes = program.options.properties.iter().map(|&own| (own, outcome(own))).collect();
-        Report { outcomes, setbacks, statistics: self.statistics }
+        Report { outcomes, setbacks, statistics: self.statistics, vacuity: self.vacuity }
     }
 }

@@ -9,6 +9,7 @@ mod quick;
 mod release;
 mod rounds;
 mod shorten;
+mod temporal;
 
 use super::machine::Levels;
 use super::program::Program;
@@ -16,6 +17,7 @@ use super::{Control, Options, Reduction, Report};
 use crate::bir::Model;
 use breadth::{Ending, Search};
 use ledger::Ledger;
+pub(super) use ledger::{Finding, confirm};
 use quick::Hunt;
 
 /// The work of the hunt before the search begins: some milliseconds.
@@ -25,7 +27,8 @@ pub(crate) fn check(model: &Model, options: &Options, control: Control) -> Repor
     let program = Program::new(model, options);
     let mut ledger = Ledger::new(&program, control);
     let mut levels = Levels::new(&program);
-    let mut hunt = options.uses(Reduction::Quick).then(|| Hunt::new(&program));
+    let mut hunt =
+        (options.uses(Reduction::Quick) && program.observer.is_none()).then(|| Hunt::new(&program));
     hunt.iter_mut().for_each(|hunt| hunt.run(FIRST_HUNT, &mut ledger));
     loop {
         hunt.iter().for_each(|hunt| levels.meet(hunt.levels()));

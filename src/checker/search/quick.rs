@@ -149,7 +149,14 @@ impl<'p> Hunt<'p> {
     fn record(&self, property: Property, approaches: Vec<Move>, ledger: &mut Ledger) {
         if ledger.is_open(property) {
             let (moves, levels) = (self.moves.clone(), self.machine.levels.clone());
-            ledger.record(Finding { property, moves, approaches, levels, pace: Pace::Fine });
+            ledger.record(Finding {
+                property,
+                moves,
+                approaches,
+                laps: Default::default(),
+                levels,
+                pace: Pace::Fine,
+            });
         }
     }
 

@@ -61,7 +61,7 @@ impl Search<'_> {
                 self.make_room(ledger, seen.bytes() + 16 * hopeful.len())?;
                 for event in self.expand(root, ledger, |_, event| Some(event))? {
                     match event {
-                        Event::Successor(next, _) if seen.insert(next, state) => {
+                        Event::Successor(next, _) if seen.insert(next, state).1 => {
                             pending.push(seen.roots().len() - 1);
                         }
                         Event::Refuted(class, level) => {

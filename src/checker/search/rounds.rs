@@ -7,6 +7,7 @@ use super::explorer::{Cut, Event, Explorer};
 use crate::checker::Property;
 use crate::checker::machine::Level;
 use crate::checker::states::{Root, Store, Visited};
+use crate::property::Letter;
 
 /// A round ends early rather than hold more results than this.
 const MOST_ITEMS: usize = 1 << 20;
@@ -14,11 +15,19 @@ const MOST_ITEMS: usize = 1 << 20;
 /// What expanding a state gave. Each state's items end with `Done`.
 pub(super) enum Item {
     Successor(Root),
+    /// These two only for a graph: a successor by its position, and whom a successor passes over.
+    Known(u32),
+    Neglect(u32),
     Violation(Property),
     Cycle,
     Refuted(u32, Level),
     Setback(Box<crate::checker::Setback>),
-    Done { work: u64, transitions: u32 },
+    Done {
+        work: u64,
+        transitions: u32,
+        letter: Letter,
+        may_end: bool,
+    },
 }
 
 /// The items of some states that follow one another, up to any that was given up.
@@ -75,11 +84,16 @@ impl Round<'_> {
 
     fn share(&self, explorer: &mut Explorer, states: Range<usize>) -> Share {
         let (first, mut items) = (states.start, Vec::with_capacity(4 * states.len()));
+        let has_graph = explorer.machine.program.observer.is_some();
         for &root in &self.visited.roots()[states] {
-            let before = items.len();
+            let (before, mut may_end) = (items.len(), false);
             let expanded = explorer.expand(self.store, root, |_, event| match event {
-                Event::Successor(root, _) if self.visited.contains(root) => {}
-                Event::Successor(root, _) => items.push(Item::Successor(root)),
+                Event::Successor(root, _) => match self.visited.position(root) {
+                    None => items.push(Item::Successor(root)),
+                    Some(known) => items.extend(has_graph.then_some(Item::Known(known))),
+                },
+                Event::Neglect(id) => items.push(Item::Neglect(id)),
+                Event::End(_) => may_end = true,
                 Event::Violation(own, _) if self.sought.contains(&own) => {
                     items.push(Item::Violation(own))
                 }
@@ -92,7 +106,8 @@ impl Round<'_> {
                 items.truncate(before);
                 return Share { first, items, cut: Some(cut) };
             }
-            items.push(Item::Done { work: explorer.work, transitions: explorer.transitions });
+            let Explorer { work, transitions, letter, .. } = *explorer;
+            items.push(Item::Done { work, transitions, letter, may_end });
         }
         Share { first, items, cut: None }
     }

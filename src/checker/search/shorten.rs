@@ -37,11 +37,20 @@ struct Shortener<'s, 'p> {
 
 /// The machine must have the finding's pace and levels.
 pub(super) fn shorten(machine: &mut Machine, found: &Finding) -> Option<Finding> {
+    if let Property::Temporal(_) = found.property {
+        return None;
+    }
     let mut own = Shortener { machine, found, best: (Vec::new(), Vec::new()), work: 0 };
     own.best = own.attempt(&found.moves)?;
     while own.work < MOST_WORK && (own.drop_tails() | own.drop_runs() | own.join_runs()) {}
     let (moves, approaches) = own.best;
-    Some(Finding { moves, approaches, levels: found.levels.clone(), ..*found })
+    Some(Finding {
+        moves,
+        approaches,
+        laps: Default::default(),
+        levels: found.levels.clone(),
+        ..*found
+    })
 }
 
 /// The stretches of one thread's turns, by their first positions and their ends.

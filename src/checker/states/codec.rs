@@ -140,8 +140,7 @@ impl Codec {
         self.order.clear();
         self.order
             .extend((0..).zip(&machine.threads).filter(|own| own.1.remains()).map(|own| own.0));
-        let has_twins = program.options.uses(Reduction::Symmetry)
-            && self.symmetry.sort(machine, &mut self.order);
+        let has_twins = program.sorts_threads && self.symmetry.sort(machine, &mut self.order);
         let anchored = self.number(machine);
         self.work += (self.met.len() + 4 * self.order.len()) as u64;
         if self.met.len() - (first - program.layout.first_global) as usize

@@ -28,14 +28,14 @@ impl Visited {
     }
 
     #[inline]
-    pub fn contains(&self, root: Root) -> bool {
-        self.positions.find(hash(root), |&at| self.roots[at as usize] == root).is_some()
+    pub fn position(&self, root: Root) -> Option<u32> {
+        self.positions.find(hash(root), |&at| self.roots[at as usize] == root).copied()
     }
 
-    /// Whether the state is new. The first is its own parent.
-    pub fn insert(&mut self, root: Root, parent: usize) -> bool {
-        if self.contains(root) {
-            return false;
+    /// The state's position, and whether it is new. The first is its own parent.
+    pub fn insert(&mut self, root: Root, parent: usize) -> (u32, bool) {
+        if let Some(known) = self.position(root) {
+            return (known, false);
         }
         let rehash = |roots: &[Root], at: u32| hash(roots[at as usize]);
         if self.positions.len() == self.positions.capacity() {
@@ -50,7 +50,7 @@ impl Visited {
             .insert_unique(hash(root), self.roots.len() as u32, |&at| rehash(&self.roots, at));
         self.roots.push(root);
         self.parents.push(parent as u32);
-        true
+        (self.roots.len() as u32 - 1, true)
     }
 
     /// The positions from a state back to the first.

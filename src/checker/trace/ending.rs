@@ -5,23 +5,29 @@ use super::narrator::Narrator;
 use super::values::short;
 use crate::bir::{Builtin, Op};
 use crate::checker::machine::{Choices, Pace};
-use crate::checker::{Place, Waiter};
+use crate::checker::{Place, Stretch, Waiter};
 use crate::diagnostic::list;
 
 /// A message, the lines at fault, and the threads that wait.
-type Ending = (String, Vec<(Place, String)>, Vec<Waiter>);
+pub(super) type Ending = (String, Vec<(Place, String)>, Vec<Waiter>);
 
 impl Narrator<'_> {
-    pub(super) fn ending(&mut self, wrong: &Wrong) -> Ending {
+    pub(super) fn ending(&mut self, wrong: &Wrong, cycle: &[Stretch]) -> Ending {
         match wrong {
             Wrong::Failed(thread) => self.failure(*thread),
             Wrong::Racing(threads) => self.race(*threads),
             Wrong::Deadlocked(threads) => self.deadlock(threads),
+            Wrong::Doomed => self.doom(),
+            Wrong::Ends(threads) => self.last_state(threads),
+            Wrong::Repeats { still, neglected } => {
+                let movers: indexmap::IndexSet<_> = cycle.iter().map(|own| own.thread).collect();
+                self.repetition(&Vec::from_iter(movers), still, neglected)
+            }
         }
     }
 
     /// The user's innermost command in a thread, or else the one that started it.
-    fn position(&self, thread: usize) -> Option<u32> {
+    pub(super) fn position(&self, thread: usize) -> Option<u32> {
         let users = self.machine.threads[thread].users_frame(self.machine.program).0;
         users.map(|frame| frame.pc).or(self.started_at.get(&thread).copied())
     }
@@ -79,7 +85,7 @@ impl Narrator<'_> {
         )
     }
 
-    fn deadlock(&mut self, threads: &[usize]) -> Ending {
+    pub(super) fn deadlock(&mut self, threads: &[usize]) -> Ending {
         self.machine.pace = Pace::Exactly(1);
         let waiters: Vec<_> = threads.iter().map(|&thread| self.waiter(thread)).collect();
         let is_in_cycle = |own: &&Waiter| {
@@ -105,7 +111,7 @@ impl Narrator<'_> {
         (message, places, waiters)
     }
 
-    fn waiter(&mut self, thread: usize) -> Waiter {
+    pub(super) fn waiter(&mut self, thread: usize) -> Waiter {
         let program = self.machine.program;
         let held: Vec<_> = self.machine.threads[thread].holds.iter().map(|own| own.0).collect();
         let holds = held.into_iter().map(|own| self.names.object(&self.machine, own)).collect();

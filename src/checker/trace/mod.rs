@@ -3,30 +3,23 @@
 mod ending;
 mod narrator;
 mod script;
+mod temporal;
 mod values;
+mod watcher;
 
 use super::machine::{Choices, End, Levels, Machine, Pace};
 use super::program::Program;
 use super::waits::Waits;
-use super::{Counterexample, Limits, Options, Property, Reduction, Witness};
+use super::{Control, Counterexample, Limits, Options, Property, Reduction, Stretch, Witness};
 use crate::bir::Model;
 use narrator::Narrator;
 
-/// The violation that a stored witness shows, if it still does. Nothing about it is trusted.
-pub(crate) fn replay(
-    model: &Model,
+/// Nothing about a witness is trusted.
+pub(crate) struct Replayer<'m> {
+    model: &'m Model,
     limits: Limits,
-    property: Property,
-    witness: &Witness,
-    control: super::Control,
-) -> Option<Counterexample> {
-    Replayer { model, limits, control: Some(control) }.confirm(property, witness, false)
-}
-
-pub(super) struct Replayer<'m> {
-    pub model: &'m Model,
-    pub limits: Limits,
-    pub control: Option<super::Control<'m>>,
+    is_fair: bool,
+    control: Option<Control<'m>>,
 }
 
 /// What is wrong at the end of a run.
@@ -35,12 +28,26 @@ enum Wrong {
     Failed(usize),
     Racing([usize; 2]),
     Deadlocked(Vec<usize>),
+    /// The rest are of a temporal property. Whatever follows, it is violated.
+    Doomed,
+    /// With the threads that are blocked, unless the program is over.
+    Ends(Vec<usize>),
+    /// With the threads that do not move in the loop, and those of them that always could.
+    Repeats {
+        still: Vec<usize>,
+        neglected: Vec<usize>,
+    },
 }
 
 /// A replay looks at the clock this often.
 const STEPS_AT_A_TIME: u64 = 1 << 22;
 
-impl Replayer<'_> {
+impl<'m> Replayer<'m> {
+    pub fn new(model: &'m Model, options: &Options, control: Option<Control<'m>>) -> Self {
+        Self { model, limits: options.limits, is_fair: options.is_fair, control }
+    }
+
+    /// The violation that a witness shows, if it does.
     /// `is_judged` says that a search has shown that nothing breaks the witness's cycle of waits.
     pub fn confirm(
         &self,
@@ -51,6 +58,7 @@ impl Replayer<'_> {
         let options = Options {
             properties: vec![property],
             wants_all: false,
+            is_fair: self.is_fair,
             // What is shared decides nothing in a replay, but tells which reads are worth showing.
             switched_off: vec![Reduction::Dead, Reduction::Transactions],
             limits: self.limits,
@@ -59,13 +67,16 @@ impl Replayer<'_> {
         };
         let program = Program::new(self.model, &options);
         let mut machine = Machine::new(&program, Levels::new(&program), Pace::Single);
-        let last = self.run(&mut machine, witness)?;
         let wrong = match property {
+            Property::Temporal(_) => self.judge_temporal(&mut machine, witness),
+            _ if !witness.cycle.is_empty() => None,
             Property::Declared(wanted) => {
+                let last = self.run(&mut machine, &witness.stretches, None)?;
                 last.filter(|own| own.1 == End::Failed(wanted)).map(|own| Wrong::Failed(own.0))
             }
-            Property::Race => race(&machine),
+            Property::Race => self.run(&mut machine, &witness.stretches, None).and(race(&machine)),
             Property::Deadlock => {
+                self.run(&mut machine, &witness.stretches, None)?;
                 machine.pace = Pace::Exactly(1);
                 let waits = Waits::survey(&mut machine, &mut 0);
                 let cycle = || waits.cycles(false).into_iter().next().filter(|_| is_judged);
@@ -75,10 +86,16 @@ impl Replayer<'_> {
         Some(Narrator::new(machine).tell(witness, &wrong?))
     }
 
-    /// Runs all of a witness, if it can be run, and gives how the last stretch ended.
-    fn run(&self, machine: &mut Machine, witness: &Witness) -> Option<Option<(usize, End)>> {
-        let mut last = None;
-        for stretch in &witness.stretches {
+    /// Runs all of these stretches, if they can be run, and gives how the last one ended.
+    fn run(
+        &self,
+        machine: &mut Machine,
+        stretches: &[Stretch],
+        mut after_each_step: Option<&mut dyn FnMut(&mut Machine)>,
+    ) -> Option<Option<(usize, End)>> {
+        let (mut last, at_a_time) =
+            (None, if after_each_step.is_some() { 1 } else { STEPS_AT_A_TIME });
+        for stretch in stretches {
             machine.choices = Choices::given(stretch.choices.clone());
             let mut left = stretch.steps;
             while left > 0 {
@@ -86,13 +103,14 @@ impl Replayer<'_> {
                 if !may_go_on || !machine.is_alive(stretch.thread) {
                     return None;
                 }
-                machine.pace = Pace::Exactly(left.min(STEPS_AT_A_TIME));
+                machine.pace = Pace::Exactly(left.min(at_a_time));
                 let end = machine.advance(stretch.thread);
                 if !matches!(end, End::Paused | End::Failed(_)) {
                     return None;
                 }
                 left = left.checked_sub(machine.turn.steps)?;
                 last = Some((stretch.thread, end));
+                after_each_step.iter_mut().for_each(|watch| watch(machine));
             }
         }
         Some(last)

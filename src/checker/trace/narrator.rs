@@ -10,7 +10,8 @@ use super::values::{Names, is_text, short, short_member, text};
 use crate::bir::{Builtin, Kind, Op, Operand, TypeId};
 use crate::checker::machine::{Choices, Frame, Level, Machine, Pace, Pending};
 use crate::checker::program::Opcode;
-use crate::checker::{Counterexample, Witness};
+use crate::checker::{Counterexample, Stretch, Witness};
+use crate::property::Letter;
 
 /// Of a longer stretch, only this many commands from each end are told.
 const TOLD_STEPS: u64 = 200_000;
@@ -19,7 +20,7 @@ const MOST_OUTPUT: usize = 1 << 20;
 pub(super) struct Narrator<'p> {
     pub machine: Machine<'p>,
     pub names: Names,
-    script: Script,
+    pub script: Script,
     output: String,
     is_telling: bool,
     /// The arguments of calls from the user's code into the library, by thread and frame.
@@ -27,6 +28,11 @@ pub(super) struct Narrator<'p> {
     /// The user's command from which each object was first thrown, and each thread started.
     pub thrown_at: FxHashMap<u32, u32>,
     pub started_at: FxHashMap<usize, u32>,
+    /// Where each thread last jumped back in the loop of a run.
+    pub looped_at: FxHashMap<usize, u32>,
+    /// Once the run has begun. Then the thread, the command and the event of its last change.
+    pub letter: Option<Letter>,
+    pub last_change: Option<(usize, u32, String)>,
 }
 
 impl<'p> Narrator<'p> {
@@ -35,11 +41,46 @@ impl<'p> Narrator<'p> {
         machine.reset();
         machine.pace = Pace::Single;
         let (names, script, output, calls, thrown_at, started_at) = Default::default();
-        Self { machine, names, script, output, is_telling: true, calls, thrown_at, started_at }
+        let (looped_at, letter, last_change) = Default::default();
+        Self {
+            machine,
+            names,
+            script,
+            output,
+            is_telling: true,
+            calls,
+            thrown_at,
+            started_at,
+            looped_at,
+            letter,
+            last_change,
+        }
     }
 
     pub fn tell(mut self, witness: &Witness, wrong: &Wrong) -> Counterexample {
-        for stretch in &witness.stretches {
+        self.watch(0, None);
+        self.play(&witness.stretches);
+        if !witness.cycle.is_empty() {
+            self.script.begin_cycle();
+            self.play(&witness.cycle);
+        }
+        let threads: Vec<_> =
+            (0..self.machine.threads.len()).map(|at| self.thread_name(at)).collect();
+        let (message, places, waiters) = self.ending(wrong, &witness.cycle);
+        let (cycle, steps) = (self.script.cycle, self.script.finish(&threads));
+        Counterexample {
+            message,
+            places,
+            steps,
+            cycle,
+            waiters,
+            output: self.output,
+            witness: witness.clone(),
+        }
+    }
+
+    fn play(&mut self, stretches: &[Stretch]) {
+        for stretch in stretches {
             self.machine.choices = Choices::given(stretch.choices.clone());
             for done in 0..stretch.steps {
                 let is_telling = done < TOLD_STEPS || stretch.steps - done <= TOLD_STEPS;
@@ -47,20 +88,11 @@ impl<'p> Narrator<'p> {
                     self.script.leave_out(1);
                     self.calls.clear();
                 }
+                let is_watched = self.machine.program.observer.is_some();
+                let from = is_watched.then(|| self.position(stretch.thread)).flatten();
                 self.step(stretch.thread);
+                self.watch(stretch.thread, from);
             }
-        }
-        let threads: Vec<_> =
-            (0..self.machine.threads.len()).map(|at| self.thread_name(at)).collect();
-        let (message, places, waiters) = self.ending(wrong);
-        let steps = self.script.finish(&threads);
-        Counterexample {
-            message,
-            places,
-            steps,
-            waiters,
-            output: self.output,
-            witness: witness.clone(),
         }
     }
 
@@ -120,6 +152,7 @@ impl<'p> Narrator<'p> {
             self.calls.insert((thread, me.base), arguments.to_vec());
         }
         let begins_users = me.callers.len() > depth && program.is_users(me.pc);
+        let went_back = is_users && me.pc <= here.pc && command.op.targets().next().is_some();
         let went_on = me.pc == here.pc + 1 && me.callers.len() == depth;
         match (&command.op, users) {
             (Op::Builtin(Builtin::Print), _) if is_text(&self.machine, first) => {
@@ -139,6 +172,10 @@ impl<'p> Narrator<'p> {
         }
         if !self.is_telling {
             return;
+        }
+        if went_back && self.script.cycle.is_some() {
+            self.looped_at.insert(thread, self.machine.threads[thread].pc);
+            self.event(thread, here.pc, "loops".to_owned());
         }
         if let Some((users, call)) = users.zip(call) {
             self.event(thread, users.pc, call);

@@ -16,6 +16,8 @@ pub(super) struct Script {
     run_start: usize,
     tail: VecDeque<(usize, Step)>,
     omitted: usize,
+    /// The first step of the loop.
+    pub cycle: Option<usize>,
 }
 
 impl Script {
@@ -28,7 +30,8 @@ impl Script {
             self.end_run();
         }
         let is_same = |last: &Step| last.place.line == line && last.place.file == file;
-        if !self.last().is_some_and(|last| last.0 == thread && is_same(&last.1)) {
+        let begins_cycle = self.cycle == Some(self.steps.len());
+        if begins_cycle || !self.last().is_some_and(|last| last.0 == thread && is_same(&last.1)) {
             let (name, events, changes) = Default::default();
             let place = Place { file: file.to_owned(), line };
             let step = (thread, Step { thread: name, place, events, changes, omitted: 0 });
@@ -42,6 +45,15 @@ impl Script {
             }
         }
         &mut self.last().expect("there is one now").1
+    }
+
+    pub fn begin_cycle(&mut self) {
+        self.end_run();
+        self.cycle = Some(self.steps.len());
+    }
+
+    pub fn last_place(&mut self) -> Option<Place> {
+        self.last().map(|own| own.1.place.clone())
     }
 
     fn end_run(&mut self) {

@@ -188,6 +188,11 @@ impl Inputs {
         all
     }
 
+    /// The same, with those that `javac` found by itself.
+    pub fn listed_classes(&self) -> Vec<String> {
+        self.read.keys().map(|own| own.to_string()).chain(self.given_classes()).collect()
+    }
+
     pub fn find(&mut self, name: &str) -> Result<Option<Rc<Class>>, Diagnostic> {
         let mut found = self.models.class(name, Origin::Model)?;
         if found.is_none() && !name.starts_with("java/") {

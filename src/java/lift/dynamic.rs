@@ -96,7 +96,7 @@ impl Emitter<'_> {
                     &[value],
                 ),
             };
-            let join = ["java/lang/Texts", "join", &format!("({TEXT}{TEXT}){TEXT}")];
+            let join = ["java/lang/Texts", "joined", &format!("({TEXT}{TEXT}){TEXT}")];
             joined =
                 Some(joined.map_or(text, |left| self.ask(Invoke::Static, join, &[left, text])));
         }

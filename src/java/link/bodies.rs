@@ -125,7 +125,7 @@ impl Linker<'_> {
             }
             for own in &mut body.out {
                 let may_throw = !own.is_pure(&code.locals)
-                    && !matches!(own.op, Op::Read(_) | Op::Write(_) | Op::Gap(..));
+                    && !matches!(own.op, Op::Read(_) | Op::Write(_) | Op::Gap(..) | Op::Mark(..));
                 own.catch = command.catch.filter(|_| may_throw);
                 own.line = command.line;
                 if let Some(catch) =

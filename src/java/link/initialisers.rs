@@ -146,6 +146,6 @@ impl Linker<'_> {
                 .invoked(op)
                 .is_some_and(|(_, own)| (&*own.class, &*own.name) == (OBJECT, "<init>")),
         };
-        Ok(code.commands.iter().enumerate().all(is_plain))
+        Ok(code.commands.iter().enumerate().all(is_plain) && !self.is_watched(method, &code))
     }
 }

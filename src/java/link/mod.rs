@@ -10,6 +10,7 @@ mod members;
 mod primitives;
 mod procedures;
 mod types;
+mod watch;
 
 use std::rc::Rc;
 
@@ -28,6 +29,7 @@ use crate::bir::{
     ProcId, TypeId,
 };
 use crate::diagnostic::{Code, Diagnostic};
+use crate::property::Specification;
 use types::TypeFacts;
 
 const THREAD: &str = "java/lang/Thread";
@@ -54,10 +56,14 @@ pub(super) struct Linked {
     pub extracted: Extracted,
     /// Whether `Thread.interrupt` can be reached.
     pub interrupts: bool,
+    /// Where the specification does not fit the program.
+    pub errors: Vec<Diagnostic>,
 }
 
 struct Linker<'a> {
     loader: &'a mut Loader,
+    specification: &'a Specification,
+    watch: watch::Watch,
     facts: Facts,
     main: Name,
     symbols: Symbols,
@@ -112,11 +118,13 @@ enum Sort {
 pub(super) fn link(
     loader: &mut Loader,
     main: &Name,
-    request: &Request,
+    (request, specification): (&Request, &Specification),
     facts: Facts,
 ) -> Result<Linked, Diagnostic> {
     let mut linker = Linker {
         loader,
+        specification,
+        watch: watch::Watch::default(),
         facts,
         main: main.clone(),
         symbols: Symbols::default(),
@@ -159,6 +167,7 @@ pub(super) fn link(
     Ok(Linked {
         extracted: Extracted { model: linker.model, ir: linker.ir.unwrap_or_default() },
         interrupts,
+        errors: linker.watch.errors,
     })
 }
 
@@ -169,6 +178,7 @@ impl Linker<'_> {
 
     fn run(&mut self, request: &Request) -> Found {
         self.model.start = self.declare("start");
+        self.begin_watch();
         let mut out = Emitter::new(&mut self.symbols, "()V", true);
         let all =
             out.allocate("[Ljava/lang/String;", &[Operand::Int(request.arguments.len() as i32)]);
@@ -207,6 +217,7 @@ impl Linker<'_> {
                 break;
             }
         }
+        self.end_watch()?;
         self.complete_copies();
         let start = &mut self.model.procedures[0].code.commands;
         start.splice(..0, self.early.iter().map(|&own| Command::new(None, Op::Call(own), &[])));

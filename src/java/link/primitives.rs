@@ -43,11 +43,15 @@ impl Linker<'_> {
             ("doubt", Some(text)) => Op::Gap(Gap::Doubt, text.into()),
             ("fail", Some(property)) => Op::Fail(property.into()),
             ("math", Some(function)) => Op::Math(Math::named(&function).ok_or_else(misused)?),
-            ("spawn", _) => Op::Spawn(self.model_procedure(THREAD, "live")?),
+            ("spawn", _) => {
+                self.note_beginning(body);
+                Op::Spawn(self.model_procedure(THREAD, "live")?)
+            }
             ("main", _) => {
                 let class = self.class(&self.main.clone())?;
                 let main = self.resolve_method(&Member::new(&class.name, MAIN.0, MAIN.1))?;
                 self.initialise(body, &class)?;
+                self.note_beginning(body);
                 Op::Call(self.procedure(&main)?)
             }
             ("intern", _) => {

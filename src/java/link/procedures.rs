@@ -89,6 +89,7 @@ impl Linker<'_> {
         if !is_static && !code.locals.iter().any(|own| own.name.as_deref() == Some("this")) {
             code.locals[0].name = Some("this".to_owned());
         }
+        self.mark(&source, &mut code);
         let context = Context {
             class: Some(source.0.clone()),
             initialised: (is_static && Rc::ptr_eq(&source.0, &method.0))

@@ -166,7 +166,9 @@ impl Checker<'_> {
             ExprKind::Infix(symbol) if symbol.text == "&&" => return logic(Instruction::AndAlso),
             ExprKind::Infix(symbol) if symbol.text == "||" => return logic(Instruction::OrElse),
             ExprKind::Infix(symbol) => Op::infix(symbol.text),
-            ExprKind::Cast(_) | ExprKind::Literal(_) | ExprKind::Damaged => return Err(None),
+            ExprKind::Cast(_) | ExprKind::Literal(_) | ExprKind::Probe(_) | ExprKind::Damaged => {
+                return Err(None);
+            }
         };
         let found = common(nodes, &node.operands).unwrap_or(Sort::INTEGER);
         let operands = match op.is_test() {

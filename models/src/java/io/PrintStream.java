@@ -64,7 +64,7 @@ public class PrintStream extends OutputStream implements Appendable {
     }
 
     public void println(String text) {
-        print(Texts.join(text, "\n"));
+        print(Texts.joined(text, "\n"));
     }
 
     public void println(boolean b) {

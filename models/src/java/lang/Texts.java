@@ -7,7 +7,7 @@ public final class Texts {
     private Texts() {}
 
     @Pure
-    public static String join(String left, String right) {
+    public static String joined(String left, String right) {
         char[] first = characters(left);
         char[] second = characters(right);
         char[] both = new char[first.length + second.length];

@@ -132,7 +132,7 @@ impl Expressions {
     fn step(&mut self, expr: &Expr, mut operands: Vec<Operand>, env: &Env) -> Checked<Kind> {
         let mut last = || operands.pop().expect("the parser counted the operands");
         match &expr.kind {
-            ExprKind::Damaged => Err(None),
+            ExprKind::Damaged | ExprKind::Probe(_) => Err(None),
             ExprKind::Literal(literal) => Ok(Kind::Literal(literal.clone())),
             ExprKind::Name(name) => self.name(name, expr.span, env),
             ExprKind::Cast(to) => self.cast(builtin_type(to, env)?, last()),

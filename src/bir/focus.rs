@@ -1,0 +1,61 @@
+//! A model for one search, which observes no more than that search needs.
+
+use super::{Command, Gap, Model, Op, PredicateId, ProcId};
+
+impl Model {
+    /// With only this temporal property, or with none. Its predicates are numbered from zero.
+    pub fn focus(&self, temporal: Option<usize>) -> Self {
+        let mut model = self.clone();
+        model.temporals = temporal.map(|at| self.temporals[at].clone()).into_iter().collect();
+        let kept = model.temporals.first_mut().map(|own| own.compact()).unwrap_or_default();
+        model.predicates = kept.iter().map(|&own| self[PredicateId(own)].clone()).collect();
+        for procedure in &mut model.procedures {
+            procedure.code.retain(|command| match &mut command.op {
+                Op::Mark(id, _) => {
+                    let position = kept.iter().position(|&own| own == id.0);
+                    position.map(|at| *id = PredicateId::at(at)).is_some()
+                }
+                _ => true,
+            });
+        }
+        // What the other predicates read must not seem to matter.
+        for (is_reached, procedure) in model.reached().into_iter().zip(&mut model.procedures) {
+            if !is_reached {
+                let gap = Op::Gap(Gap::Unsupported, "what cannot be reached".into());
+                procedure.code.commands = vec![Command::new(None, gap, &[])];
+                procedure.code.prune();
+            }
+        }
+        model
+    }
+
+    /// The procedures that a command names.
+    pub fn callees<'m>(&'m self, op: &Op) -> impl Iterator<Item = ProcId> + use<'m> {
+        let (only, cases) = match *op {
+            Op::Call(own) | Op::Once(own) | Op::Spawn(own) => (Some(own), &[][..]),
+            Op::Mark(_, test) => (test, &[][..]),
+            Op::Dispatch(method) => (None, &self[method].cases[..]),
+            _ => (None, &[][..]),
+        };
+        only.into_iter().chain(cases.iter().map(|case| case.1))
+    }
+
+    /// The procedures that decide predicates.
+    pub fn tests(&self) -> impl Iterator<Item = ProcId> {
+        let marked = |own: &Command| if let Op::Mark(_, test) = own.op { test } else { None };
+        self.predicates.iter().filter_map(|own| own.test).chain(self.commands().filter_map(marked))
+    }
+
+    fn reached(&self) -> Vec<bool> {
+        let mut is_reached = vec![false; self.procedures.len()];
+        let mut pending = vec![self.start];
+        pending.extend(self.traps.iter().map(|own| own.1));
+        pending.extend(self.predicates.iter().filter_map(|own| own.test));
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut is_reached[id.index()], true) {
+                pending.extend(self[id].code.commands.iter().flat_map(|own| self.callees(&own.op)));
+            }
+        }
+        is_reached
+    }
+}

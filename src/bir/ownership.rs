@@ -1,0 +1,171 @@
+//! Which locals certainly hold an object, and which one that no other thread can reach yet.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Builtin, Command, Local, Model, Op, Operand, ProcId};
+
+/// Of the locals before one command.
+#[derive(Clone, PartialEq)]
+struct Known {
+    objects: FixedBitSet,
+    /// Nothing but this local, and the callers' locals that it was passed from, refers to these.
+    fresh: FixedBitSet,
+}
+
+impl Known {
+    fn nothing(locals: usize) -> Self {
+        let none = FixedBitSet::with_capacity(locals);
+        Self { objects: none.clone(), fresh: none }
+    }
+
+    fn set(&mut self, local: Local, is_object: bool, is_fresh: bool) {
+        self.objects.set(local.index(), is_object);
+        self.fresh.set(local.index(), is_fresh);
+    }
+
+    fn is_object(&self, operand: Operand) -> bool {
+        operand
+            .local()
+            .map_or(matches!(operand, Operand::Constant(_)), |own| self.objects[own.index()])
+    }
+
+    fn is_fresh(&self, operand: Operand) -> bool {
+        operand.local().is_some_and(|own| self.fresh[own.index()])
+    }
+}
+
+/// Whether it changes what is known.
+fn meet(into: &mut Option<Known>, other: &Known) -> bool {
+    let mut both = into.clone().unwrap_or_else(|| other.clone());
+    both.objects.intersect_with(&other.objects);
+    both.fresh.intersect_with(&other.fresh);
+    into.replace(both) != *into
+}
+
+pub(crate) struct Ownership {
+    /// For each procedure and each command that can be reached.
+    known: Vec<Vec<Option<Known>>>,
+    /// For each procedure, the locals that it may copy, store or hand on to one that does.
+    leaks: Vec<FixedBitSet>,
+}
+
+impl Ownership {
+    pub fn new(model: &Model) -> Self {
+        let codes = || model.procedures.iter().map(|own| &own.code);
+        let mut all = Self {
+            known: codes().map(|code| vec![None; code.commands.len()]).collect(),
+            leaks: codes().map(|code| FixedBitSet::with_capacity(code.locals.len())).collect(),
+        };
+        let mut is_changed = true;
+        while std::mem::take(&mut is_changed) {
+            for (at, code) in codes().enumerate().rev() {
+                for command in &code.commands {
+                    let leaked: Vec<_> = all.leaked(model, command).collect();
+                    leaked
+                        .into_iter()
+                        .for_each(|own| is_changed |= !all.leaks[at].put(own.index()));
+                }
+            }
+        }
+        let mut pending = Vec::new();
+        for root in model.traps.iter().map(|own| own.1).chain([model.start]) {
+            all.known[root.index()][0] = Some(Known::nothing(model[root].code.locals.len()));
+            pending.push((root, 0));
+        }
+        while let Some((id, at)) = pending.pop() {
+            all.propagate(model, id, at, &mut pending);
+        }
+        all
+    }
+
+    pub fn is_object(&self, id: ProcId, at: usize, operand: Operand) -> bool {
+        self.known[id.index()][at].as_ref().is_some_and(|own| own.is_object(operand))
+    }
+
+    pub fn is_fresh(&self, id: ProcId, at: usize, operand: Operand) -> bool {
+        self.known[id.index()][at].as_ref().is_some_and(|own| own.is_fresh(operand))
+    }
+
+    fn leaked(&self, model: &Model, command: &Command) -> impl Iterator<Item = Local> {
+        let leaks = move |position: usize| match command.op {
+            Op::Put(_) => position == 1,
+            Op::Builtin(Builtin::Store) => position == 2,
+            Op::Call(_) | Op::Dispatch(_) => {
+                model.callees(&command.op).any(|own| self.leaks[own.index()][position])
+            }
+            Op::Get(_) | Op::Is(_) | Op::Cast(_) | Op::Branch(..) | Op::Fail(_) | Op::Mark(..) => {
+                false
+            }
+            Op::Builtin(Builtin::Load | Builtin::Length | Builtin::NotNull | Builtin::Tag) => false,
+            _ => true,
+        };
+        let operands = command.operands.iter().enumerate();
+        operands.filter(move |own| leaks(own.0)).filter_map(|own| own.1.local())
+    }
+
+    fn propagate(
+        &mut self,
+        model: &Model,
+        id: ProcId,
+        at: usize,
+        pending: &mut Vec<(ProcId, usize)>,
+    ) {
+        let (code, Some(mut known)) = (&model[id].code, self.known[id.index()][at].clone()) else {
+            return;
+        };
+        let command = &code.commands[at];
+        let needs_object = matches!(
+            command.op,
+            Op::Get(_)
+                | Op::Put(_)
+                | Op::Dispatch(_)
+                | Op::Spawn(_)
+                | Op::Builtin(
+                    Builtin::Load
+                        | Builtin::Store
+                        | Builtin::Length
+                        | Builtin::NotNull
+                        | Builtin::Lock
+                )
+        );
+        for callee in model.callees(&command.op) {
+            let mut entry = Known::nothing(model[callee].code.locals.len());
+            for (&operand, position) in
+                command.operands.iter().zip(0..model[callee].code.parameters)
+            {
+                let is_alone = command.operands.iter().filter(|own| **own == operand).count() == 1;
+                let is_fresh =
+                    known.is_fresh(operand) && is_alone && !matches!(command.op, Op::Spawn(_));
+                entry.set(
+                    Local::at(position),
+                    known.is_object(operand) || needs_object && position == 0,
+                    is_fresh,
+                );
+            }
+            pending.extend(meet(&mut self.known[callee.index()][0], &entry).then_some((callee, 0)));
+        }
+        self.leaked(model, command).for_each(|own| known.fresh.remove(own.index()));
+        let mut flow = |next: usize, known: &Known| {
+            pending.extend(meet(&mut self.known[id.index()][next], known).then_some((id, next)));
+        };
+        for handler in code.handlers(command) {
+            let mut caught = known.clone();
+            caught.set(handler.to, true, false);
+            flow(handler.target as usize, &caught);
+        }
+        if let Some(first) =
+            command.operands.first().and_then(|own| own.local()).filter(|_| needs_object)
+        {
+            known.objects.insert(first.index());
+        }
+        if let Some(to) = command.to {
+            let is_new = matches!(command.op, Op::New(_) | Op::Builtin(Builtin::Like));
+            let is_copy = command.op == Op::Copy && known.is_object(command.operands[0]);
+            known.set(to, is_new || is_copy || matches!(command.op, Op::Intern(_)), is_new);
+        }
+        let next = command.op.falls_through().then_some(at + 1);
+        next.into_iter()
+            .chain(command.op.targets().map(|own| own as usize))
+            .for_each(|own| flow(own, &known));
+    }
+}

@@ -1,0 +1,54 @@
+//! The transitions between states, and what is true in each.
+
+use std::ops::Range;
+
+use crate::property::Letter;
+
+/// A state, and which of its successors comes next.
+#[derive(Clone, Copy)]
+pub(crate) struct Hop {
+    pub state: u32,
+    pub successor: u32,
+}
+
+/// States are known by their positions in the search, and are added in that order.
+#[derive(Default)]
+pub(crate) struct Graph {
+    /// Where the transitions of each state end.
+    ends: Vec<u32>,
+    pub(super) letters: Vec<Letter>,
+    /// Whether a run can end in each state.
+    pub(super) may_end: Vec<bool>,
+    pub targets: Vec<u32>,
+    /// For each transition, the id in the store of the threads that it passes over. There are none
+    /// without fairness.
+    pub neglected: Vec<u32>,
+}
+
+impl Graph {
+    /// Its transitions have been added.
+    pub fn add_state(&mut self, letter: Letter, may_end: bool) {
+        self.ends.push(self.targets.len() as u32);
+        self.letters.push(letter);
+        self.may_end.push(may_end);
+    }
+
+    pub fn states(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// With what a product of it usually takes.
+    pub fn bytes(&self) -> usize {
+        (7 + 24) * self.states() + 4 * (self.targets.len() + self.neglected.len())
+    }
+
+    #[inline]
+    pub(super) fn transitions(&self, state: u32) -> Range<u32> {
+        state.checked_sub(1).map_or(0, |before| self.ends[before as usize])
+            ..self.ends[state as usize]
+    }
+
+    pub(super) fn hop(&self, state: u32, transition: u32) -> Hop {
+        Hop { state, successor: transition - self.transitions(state).start }
+    }
+}

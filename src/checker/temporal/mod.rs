@@ -1,0 +1,13 @@
+//! Finds a violation of a temporal property in the graph of the states that a search has expanded.
+//!
+//! The graph is the same for any automaton, so each state is expanded once, and asking whether a
+//! property holds vacuously costs no second search.
+
+mod cycles;
+mod fairness;
+mod graph;
+mod product;
+
+pub(super) use fairness::Fairness;
+pub(super) use graph::{Graph, Hop};
+pub(super) use product::{Answer, Fate, Product, Run};

@@ -1,0 +1,85 @@
+//! Confirms a violation of a temporal property, by the formula's own meaning on the replayed run.
+
+use super::{Replayer, Wrong};
+use crate::checker::machine::{End, Levels, Machine, Pace};
+use crate::checker::program::Program;
+use crate::checker::states::{Codec, Refusal, Root, Store};
+use crate::checker::waits::Waits;
+use crate::checker::{Options, Reduction, Witness};
+use crate::property::Letter;
+
+/// Notes the letter after a step, if the run has begun and the letter is another.
+fn note(machine: &mut Machine, letters: &mut Vec<Letter>) {
+    let (letter, observer) = (machine.letter(), machine.program.observer.as_ref());
+    let has_begun = || observer.is_some_and(|own| own.temporal.from.holds_on(&[letter], 0));
+    if letters.last().map_or_else(has_begun, |&last| last != letter) {
+        letters.push(letter);
+    }
+}
+
+/// Whether a thread's next step must wait.
+fn is_blocked(machine: &mut Machine, thread: usize) -> bool {
+    let choices = std::mem::take(&mut machine.choices);
+    machine.pace = Pace::Exactly(1);
+    let is_blocked = loop {
+        let end = machine.take_turn(thread);
+        machine.undo();
+        if end != End::Blocked || !machine.choices.turn_over() {
+            break end == End::Blocked;
+        }
+    };
+    machine.choices = choices;
+    is_blocked
+}
+
+impl Replayer<'_> {
+    pub(super) fn judge_temporal(&self, machine: &mut Machine, witness: &Witness) -> Option<Wrong> {
+        let (observer, mut letters) = (machine.program.observer.as_ref()?, Vec::new());
+        note(machine, &mut letters);
+        self.run(machine, &witness.stretches, Some(&mut |machine| note(machine, &mut letters)))?;
+        let back = letters.len().checked_sub(1)?;
+        let wrong = if !witness.cycle.is_empty() {
+            let is_still = |at: &usize| witness.cycle.iter().all(|own| own.thread != *at);
+            let still: Vec<_> = (0..machine.threads.len())
+                .filter(|&at| machine.is_alive(at))
+                .filter(is_still)
+                .collect();
+            let mut neglected = still.clone();
+            let mut watch = |machine: &mut Machine| {
+                note(machine, &mut letters);
+                neglected.retain(|&own| !machine.is_alive(own) || !is_blocked(machine, own));
+            };
+            self.run(machine, &witness.cycle, Some(&mut watch))?;
+            let is_fair = neglected.is_empty() || !self.is_fair;
+            (is_fair && self.repeats(witness, machine.program.options)?).then_some(())?;
+            Wrong::Repeats { still, neglected }
+        } else if observer.automaton.is_doomed_by(&letters) {
+            Wrong::Doomed
+        } else if machine.is_over {
+            Wrong::Ends(Vec::new())
+        } else {
+            machine.pace = Pace::Exactly(1);
+            let waits = Waits::survey(machine, &mut 0);
+            Wrong::Ends(waits.deadlocked().filter(|_| waits.is_halted())?)
+        };
+        (!observer.temporal.formula.holds_on(&letters, back)).then_some(wrong)
+    }
+
+    /// Whether the loop comes back to the state in which it began, but for what is never read.
+    fn repeats(&self, witness: &Witness, options: &Options) -> Option<bool> {
+        let switched_off = vec![Reduction::Transactions, Reduction::Symmetry];
+        let options = Options { switched_off, ..options.clone() };
+        let (program, mut store) = (Program::new(self.model, &options), Store::new());
+        let mut machine = Machine::new(&program, Levels::new(&program), Pace::Single);
+        let mut state_after = |stretches| -> Option<Root> {
+            self.run(&mut machine, stretches, None).filter(|_| !machine.is_over)?;
+            loop {
+                match Codec::default().store_whole(&machine, &store) {
+                    Err(Refusal::Full) => store.grow(self.limits.bytes()).ok()?,
+                    stored => return stored.ok(),
+                }
+            }
+        };
+        Some(state_after(&witness.stretches)? == state_after(&witness.cycle)?)
+    }
+}

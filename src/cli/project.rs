@@ -1,0 +1,138 @@
+//! `basl.toml`: a job's inputs and flags, for a `verify` or an `extract` that is given no input.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+use clap::parser::ValueSource;
+use toml::de::{DeTable, DeValue};
+
+use super::arguments::Arguments;
+use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::files;
+use crate::source::{Sources, Span};
+
+const NAME: &str = "basl.toml";
+/// The keys that are no flags, and those whose values are paths.
+const POSITIONAL: [&str; 2] = ["inputs", "arguments"];
+const PATHS: [&str; 6] = ["inputs", "prop", "classpath", "include", "save-trace", "replay"];
+
+/// The nearest, in this folder or above.
+fn find() -> Result<PathBuf, Diagnostic> {
+    let depth = std::env::current_dir().map_or(1, |own| own.ancestors().count());
+    let mut candidates = (0..depth).map(|up| PathBuf::from("../".repeat(up)).join(NAME));
+    candidates.find(|own| own.is_file()).ok_or_else(|| {
+        Diagnostic::new(Code::Usage, format!("no input is given, and there is no `{NAME}` here or above"))
+            .help(format!("name a program, as in `basl verify Main.java`, or write `inputs = [\"src\"]` in `{NAME}`"))
+    })
+}
+
+/// As the command line spells them. `None` is a switch that is on.
+fn values(value: &DeValue) -> Option<Vec<Option<String>>> {
+    Some(match value {
+        DeValue::String(text) => vec![Some(text.to_string())],
+        DeValue::Integer(own) => {
+            vec![Some(i128::from_str_radix(own.as_str(), own.radix()).ok()?.to_string())]
+        }
+        DeValue::Float(own) => vec![Some(own.as_str().to_owned())],
+        DeValue::Boolean(is_on) => is_on.then_some(None).into_iter().collect(),
+        DeValue::Array(all) => {
+            all.iter().map(|own| values(own.get_ref())).collect::<Option<Vec<_>>>()?.concat()
+        }
+        DeValue::Datetime(_) | DeValue::Table(_) => return None,
+    })
+}
+
+fn key_of(arg: &clap::Arg) -> Option<&str> {
+    arg.get_long().filter(|own| !["project", "format", "help"].contains(own))
+}
+
+/// The command line with the project's words put in. What it gives itself takes their place.
+pub(super) fn expand(
+    words: &[OsString],
+    chosen: Option<&Path>,
+    sources: &mut Sources,
+) -> Result<Vec<OsString>, Diagnostic> {
+    let path = chosen.map_or_else(find, |own| Ok(own.to_owned()))?;
+    let file = sources.add(files::read_source(&path)?);
+    let table = DeTable::parse(sources.get(file).text()).map_err(|error| {
+        Diagnostic::new(Code::Syntax, error.message())
+            .at(Span::new(file, error.span().unwrap_or(0..0)), "here")
+            .help("each line is `KEY = VALUE`, with texts in double quotes")
+    })?;
+    let basl = Arguments::command();
+    let matches = basl.clone().get_matches_from(words);
+    let (name, given) = matches.subcommand().expect("it has been parsed");
+    let flags = |command: &str| {
+        basl.find_subcommand(command).into_iter().flat_map(clap::Command::get_arguments)
+    };
+    let is_given = |id: &str| given.value_source(id) == Some(ValueSource::CommandLine);
+    let (mut before, mut after) = (Vec::new(), Vec::new());
+    for (key, value) in table.get_ref() {
+        let (span, key) = (Span::new(file, key.span()), &**key.get_ref());
+        let known = || flags("verify").filter_map(key_of).chain(POSITIONAL);
+        if !known().any(|own| own == key) {
+            let error =
+                Diagnostic::new(Code::UnknownName, format!("there is no key {}", quoted(key)))
+                    .at(span, "not known");
+            return Err(error.suggest(
+                key,
+                known(),
+                "a key is `inputs`, `arguments`, or a flag of `verify` without its dashes",
+            ));
+        }
+        let refusal = |cause: &str| {
+            let error = Diagnostic::new(
+                Code::Usage,
+                format!("{} cannot have this value: {cause}", quoted(key)),
+            );
+            error
+                .at(Span::new(file, value.span()), "here")
+                .help("`basl verify --help` says what each flag takes")
+        };
+        let all = values(value.get_ref())
+            .ok_or_else(|| refusal("it is no text, number, switch or list"))?;
+        let word = |own: Option<String>| {
+            let folder = path.parent().filter(|_| PATHS.contains(&key)).unwrap_or(Path::new(""));
+            let own = own.map(|own| {
+                if PATHS.contains(&key) { folder.join(own).display().to_string() } else { own }
+            });
+            match (key, own) {
+                ("inputs", Some(own)) if own.starts_with('-') => format!("./{own}"),
+                ("inputs" | "arguments", own) => own.unwrap_or("true".to_owned()),
+                (_, Some(own)) => format!("--{key}={own}"),
+                (_, None) => format!("--{key}"),
+            }
+        };
+        let own: Vec<OsString> = all.into_iter().map(|own| word(own).into()).collect();
+        match key {
+            "inputs" if !is_given("files") => before.extend(own),
+            "arguments" if !is_given("arguments") => after = own,
+            "inputs" | "arguments" => {}
+            _ => {
+                let alone = ["basl", "verify"].map(OsString::from).into_iter().chain(own.clone());
+                basl.clone()
+                    .try_get_matches_from(alone)
+                    .map_err(|error| refusal(&super::cause(&error)))?;
+                let flag = flags(name).find(|own| key_of(own) == Some(key));
+                before.extend(
+                    own.into_iter()
+                        .filter(|_| flag.is_some_and(|own| !is_given(own.get_id().as_str()))),
+                );
+            }
+        }
+    }
+    if !is_given("files")
+        && !table
+            .get_ref()
+            .get("inputs")
+            .is_some_and(|own| values(own.get_ref()).is_some_and(|all| !all.is_empty()))
+    {
+        let error =
+            Diagnostic::new(Code::MissingPart, format!("{} names no input", files::named(&path)));
+        return Err(error.about(&path).help("add `inputs = [\"Main.java\"]`"));
+    }
+    let end = words.iter().position(|own| own == "--").unwrap_or(words.len());
+    let dashes = (end == words.len() && !after.is_empty()).then(|| "--".into());
+    Ok([&words[..end], &before, &words[end..], dashes.as_slice(), &after].concat())
+}

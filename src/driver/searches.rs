@@ -1,0 +1,260 @@
+//! Decides a model's properties: those that are built in by one search, and each temporal one by its own.
+
+use std::borrow::Cow;
+use std::sync::atomic::AtomicBool;
+
+use super::program::Subject;
+use super::{Compiler, setbacks};
+use crate::bir::Model;
+use crate::checker::{
+    self, Bound, Control, Counterexample, Obstacle, Options, Outcome, Property, Replayer, Report,
+    Statistics, Witness,
+};
+use crate::diagnostic::{Code, Diagnostic, Verdict, count, list, quoted};
+use crate::solver::Deadline;
+use crate::source::Span;
+use crate::spin;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Engine {
+    Builtin,
+    Spin(spin::Modes),
+}
+
+/// What is asked of a program.
+pub(crate) struct Job<'a> {
+    /// The names of the properties, or none for those that are checked by default.
+    pub wanted: &'a [String],
+    pub engine: Engine,
+    /// Its properties are filled in here.
+    pub options: Options,
+    /// Stored runs to try first, each with its property's name.
+    pub stored: Vec<(String, Witness)>,
+    pub is_interrupted: &'a AtomicBool,
+    pub progress: &'a (dyn Fn(&Statistics) + Sync),
+}
+
+pub(crate) struct Decision {
+    pub property: String,
+    pub verdict: Verdict,
+    pub reason: String,
+    pub counterexample: Option<Box<Counterexample>>,
+}
+
+/// What one search has decided.
+pub(crate) struct Decided {
+    pub decisions: Vec<Decision>,
+    pub statistics: Statistics,
+}
+
+pub(super) struct Search<'m> {
+    pub model: Cow<'m, Model>,
+    pub options: Options,
+}
+
+pub(super) fn chosen(
+    model: &Model,
+    wanted: &[String],
+    stored: &[(String, Witness)],
+) -> Result<Vec<Property>, Diagnostic> {
+    let names = || Property::all(model).map(|own| own.name(model));
+    if let Some(name) = wanted.iter().find(|name| !names().any(|own| own == *name)) {
+        let help = format!("give `--check` one of {}", list(names().map(quoted), "or"));
+        let error = Diagnostic::new(Code::Usage, format!("there is no property {}", quoted(name)));
+        return Err(error.suggest(name, names(), help));
+    }
+    let is_chosen = |own: &Property| match wanted {
+        [] => *own != Property::Race || stored.iter().any(|stored| stored.0 == own.name(model)),
+        wanted => wanted.iter().any(|name| name == own.name(model)),
+    };
+    Ok(Property::all(model).filter(is_chosen).collect())
+}
+
+pub(super) fn searches<'m>(
+    model: &'m Model,
+    properties: &[Property],
+    engine: Engine,
+    options: &Options,
+) -> Vec<Search<'m>> {
+    let is_apart = |own: Property| {
+        matches!((own, engine), (Property::Temporal(_), _) | (Property::Race, Engine::Spin(_)))
+    };
+    let search = |group: &[Property]| {
+        let (model, properties) = match group[0] {
+            Property::Temporal(at) => {
+                (Cow::Owned(model.focus(Some(at as usize))), vec![Property::Temporal(0)])
+            }
+            _ if model.predicates.is_empty() && model.temporals.is_empty() => {
+                (Cow::Borrowed(model), group.to_vec())
+            }
+            _ => (Cow::Owned(model.focus(None)), group.to_vec()),
+        };
+        Search { model, options: Options { properties, ..options.clone() } }
+    };
+    properties.chunk_by(|&a, &b| !is_apart(a) && !is_apart(b)).map(search).collect()
+}
+
+impl Search<'_> {
+    fn run(&self, engine: Engine, control: Control) -> Result<Report, Diagnostic> {
+        match engine {
+            Engine::Builtin => Ok(checker::check(&self.model, &self.options, control)),
+            Engine::Spin(modes) => spin::check(&self.model, &self.options, modes, control),
+        }
+    }
+
+    /// A report, if a stored run still shows its violation. The error is that one no longer does.
+    fn replay(&self, stored: &[(String, Witness)], control: Control) -> Result<Option<Report>, ()> {
+        let (replayer, properties) =
+            (Replayer::new(&self.model, &self.options, Some(control)), &self.options.properties);
+        let witnesses = |property: Property| {
+            stored.iter().filter(move |own| own.0 == property.name(&self.model))
+        };
+        let outcome = |&property: &Property| {
+            let found =
+                witnesses(property).find_map(|own| replayer.confirm(property, &own.1, false));
+            (property, found.map_or(Outcome::Unknown, |own| Outcome::Violated(Box::new(own))))
+        };
+        let outcomes: Vec<_> = properties.iter().map(outcome).collect();
+        match outcomes.iter().any(|own| matches!(own.1, Outcome::Violated(_))) {
+            true => Ok(Some(Report { outcomes, ..Report::default() })),
+            false if properties.iter().any(|&own| witnesses(own).next().is_some()) => Err(()),
+            false => Ok(None),
+        }
+    }
+}
+
+impl Compiler {
+    pub fn decide(&mut self, subject: &Subject, job: Job) -> Option<Vec<Decided>> {
+        let properties = self.report(chosen(&subject.model, job.wanted, &job.stored))?;
+        let all = searches(&subject.model, &properties, job.engine, &job.options);
+        let whole = Control {
+            deadline: self.deadline,
+            is_interrupted: job.is_interrupted,
+            progress: job.progress,
+        };
+        let replayed: Vec<_> = all.iter().map(|own| own.replay(&job.stored, whole)).collect();
+        let is_unused =
+            !job.stored.is_empty() && replayed.iter().all(|own| matches!(own, Ok(None)));
+        if is_unused || replayed.iter().any(Result::is_err) {
+            let warning = Diagnostic::new(
+                Code::StaleTrace,
+                "the saved trace no longer leads to its violation",
+            )
+            .note("that does not show that the bug is gone, so every run is searched");
+            self.diagnostics.push(warning.help("if the verdict is `violated`, save the new trace"));
+        }
+        let mut reports: Vec<_> =
+            replayed.into_iter().map(|own| own.ok().flatten().map(|own| (own, true))).collect();
+        // Each search gets a share of the time, so that an endless one does not starve the others.
+        let mut late = Vec::new();
+        for (at, search) in all.iter().enumerate() {
+            if reports[at].is_none() {
+                let sharers = reports[at..].iter().filter(|own| own.is_none()).count() as u32;
+                let share = self.deadline.remaining().map(|own| own / sharers);
+                let control =
+                    Control { deadline: share.map_or(self.deadline, Deadline::after), ..whole };
+                let report = self.report(search.run(job.engine, control))?;
+                let is_late =
+                    report.setbacks.iter().any(|own| own.obstacle == Obstacle::Bound(Bound::Time));
+                let has_found =
+                    report.outcomes.iter().any(|own| matches!(own.1, Outcome::Violated(_)));
+                late.extend((is_late && !has_found).then_some((at, share)));
+                reports[at] = Some((report, false));
+            }
+        }
+        for (at, share) in late {
+            if self.deadline.remaining() > share.map(|own| own.saturating_add(own / 4)) {
+                reports[at] = Some((self.report(all[at].run(job.engine, whole))?, false));
+            }
+        }
+        let each = all.iter().zip(reports.into_iter().flatten());
+        Some(
+            each.map(|(search, (report, is_replayed))| {
+                self.conclude(subject, search, report, is_replayed)
+            })
+            .collect(),
+        )
+    }
+
+    fn conclude(
+        &mut self,
+        subject: &Subject,
+        search: &Search,
+        report: Report,
+        is_replayed: bool,
+    ) -> Decided {
+        let Report { outcomes, setbacks, statistics, vacuity } = report;
+        let diagnose =
+            |own| setbacks::diagnose(own, &search.options.limits, &statistics, &mut self.sources);
+        let obstacles: Vec<_> = setbacks.iter().map(diagnose).collect();
+        let otherwise = match obstacles.first() {
+            Some(first) => first.message.clone(),
+            None if is_replayed => "only the trace was replayed".to_owned(),
+            None => "the search stopped at the first violation; `--all` goes on".to_owned(),
+        };
+        obstacles.into_iter().for_each(|own| self.diagnostics.push(own));
+        let decide = |(own, outcome): (Property, _)| {
+            let property = own.name(&search.model).to_owned();
+            let declared = subject.places.iter().find(|own| own.0 == property).map(|own| own.1);
+            let (verdict, reason, counterexample) = match outcome {
+                Outcome::Holds => {
+                    vacuity
+                        .iter()
+                        .for_each(|reason| self.warn_of_vacuity(&property, reason, declared));
+                    (
+                        Verdict::Holds,
+                        format!("in every run, by {}", count(statistics.states, "state")),
+                        None,
+                    )
+                }
+                Outcome::Unknown => (Verdict::Unknown, otherwise.clone(), None),
+                Outcome::Violated(found) => {
+                    self.report_violation(&property, own, &found, declared);
+                    (Verdict::Violated, found.message.clone(), Some(found))
+                }
+            };
+            Decision { property, verdict, reason, counterexample }
+        };
+        let decisions: Vec<_> = outcomes.into_iter().map(decide).collect();
+        // The run's verdict comes from the diagnostics, and must never be better than a property's.
+        if decisions.iter().any(|own| own.verdict > self.diagnostics.verdict()) {
+            self.diagnostics.push(Diagnostic::internal("the search ended without saying why"));
+        }
+        Decided { decisions, statistics }
+    }
+
+    fn warn_of_vacuity(&mut self, name: &str, reason: &str, declared: Option<Span>) {
+        let warning =
+            Diagnostic::new(Code::Vacuous, format!("{} holds only because {reason}", quoted(name)));
+        let warning = declared
+            .into_iter()
+            .fold(warning, |own, span| own.at(span, "nothing is asked of any run"));
+        self.diagnostics.push(
+            warning.help("check that its predicates name the places and values that you mean"),
+        );
+    }
+
+    fn report_violation(
+        &mut self,
+        name: &str,
+        property: Property,
+        found: &Counterexample,
+        declared: Option<Span>,
+    ) {
+        let mut error = Diagnostic::new(Code::Violation, format!("{name}: {}", found.message));
+        for (place, label) in &found.places {
+            error = setbacks::placed(error, place, label, &mut self.sources);
+        }
+        error = declared.into_iter().fold(error, |own, span| own.at(span, "this property"));
+        self.diagnostics.push(error.help(match property {
+            Property::Deadlock => {
+                "take locks in one order, wait in a loop on a condition, and shut executors down"
+            }
+            Property::Race => {
+                "guard both accesses with one lock, or make the variable volatile or atomic"
+            }
+            _ if found.cycle.is_some() => "the trace shows the way to the loop, and then the loop",
+            _ => "the trace shows how the program gets there",
+        }));
+    }
+}

@@ -1,0 +1,72 @@
+//! Sets of letters, as truth tables.
+
+use fixedbitset::FixedBitSet;
+
+use crate::property::Letter;
+
+/// All that meet in one operation are over the same number of atoms.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Letters(FixedBitSet);
+
+impl Letters {
+    pub(super) fn such_that(atoms: usize, is_in: impl Fn(Letter) -> bool) -> Self {
+        let mut all = FixedBitSet::with_capacity(1 << atoms);
+        all.extend((0..1 << atoms).filter(|&own| is_in(own as Letter)));
+        Self(all)
+    }
+
+    #[inline]
+    pub fn contains(&self, letter: Letter) -> bool {
+        self.0.contains(letter.into())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_clear()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.0.is_full()
+    }
+
+    pub(super) fn words(&self) -> usize {
+        self.0.len().div_ceil(64)
+    }
+
+    pub(super) fn and(&self, other: &Self) -> Self {
+        Self(&self.0 & &other.0)
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.0.union_with(&other.0);
+    }
+
+    pub(super) fn remove(&mut self, other: &Self) {
+        self.0.difference_with(&other.0);
+    }
+
+    pub(super) fn complement(&self) -> Self {
+        let mut own = self.clone();
+        own.0.toggle_range(..);
+        own
+    }
+
+    /// A short cover. Each cube is the atoms that it tests, and which of those must be true.
+    pub fn cubes(&self) -> Vec<(Letter, Letter)> {
+        let every = (self.0.len() - 1) as Letter;
+        let members = |tested: Letter, letter: Letter| {
+            let free = every & !tested;
+            let next = move |&own: &Letter| (own != 0).then(|| (own - 1) & free);
+            std::iter::successors(Some(free), next).map(move |own| letter & tested | own)
+        };
+        let (mut left, mut cubes) = (self.0.clone(), Vec::new());
+        while let Some(letter) = left.minimum().map(|own| own as Letter) {
+            let tested = (0..every.count_ones()).fold(every, |tested, atom| {
+                let fewer = tested & !(1 << atom);
+                if members(fewer, letter).all(|own| self.contains(own)) { fewer } else { tested }
+            });
+            members(tested, letter).for_each(|own| left.remove(own.into()));
+            cubes.push((tested, letter & tested));
+        }
+        cubes
+    }
+}

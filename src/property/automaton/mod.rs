@@ -1,0 +1,84 @@
+//! Büchi automata that accept the runs that violate a formula.
+//!
+//! Acceptance is generalised, and on edges: an edge may put off some eventualities, and a run is
+//! accepted if it puts off none for ever.
+
+mod letters;
+mod reduce;
+mod tableau;
+
+pub(crate) use letters::Letters;
+
+use super::{Formula, Letter};
+
+const DOOMED: usize = 1;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Edge {
+    pub letters: Letters,
+    pub target: usize,
+    /// The eventualities that it puts off.
+    pub owes: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Automaton {
+    pub start: usize,
+    pub states: Vec<Vec<Edge>>,
+    /// For each state, a number that it shares with those on a cycle with it, if one can accept.
+    pub groups: Vec<Option<usize>>,
+    /// The state in which it stays until the run begins, if there is one. It accepts staying there.
+    pub waiting: Option<usize>,
+}
+
+impl Automaton {
+    /// The state that accepts whatever follows. An edge to it ends a bad prefix.
+    pub const DOOMED: usize = DOOMED;
+
+    /// The atoms are numbered below `atoms`. Nothing, if the automaton would be too large.
+    pub fn of_violations(formula: &Formula, from: &Formula, atoms: usize) -> Option<Self> {
+        let mut states = tableau::violations(formula, atoms)?;
+        reduce::reduce(&mut states);
+        let begun = Letters::such_that(atoms, |letter| from.holds_on(&[letter], 0));
+        let waiting = (!begun.is_full()).then_some(states.len());
+        if let Some(target) = waiting {
+            let first =
+                states[0].iter().map(|own| Edge { letters: own.letters.and(&begun), ..*own });
+            let stay = Edge { letters: begun.complement(), target, owes: 0 };
+            states.push(first.chain([stay]).filter(|own| !own.letters.is_empty()).collect());
+        }
+        let groups = reduce::accepting_groups(&states, |_| true);
+        Some(Self { start: waiting.unwrap_or(0), states, groups, waiting })
+    }
+
+    /// Whether some violation can only be told by a whole endless run.
+    pub fn has_liveness(&self) -> bool {
+        let mut ordinary =
+            (0..self.states.len()).filter(|&at| at != DOOMED && Some(at) != self.waiting);
+        ordinary.any(|at| self.groups[at].is_some())
+    }
+
+    #[inline]
+    pub fn edges(&self, state: usize, letter: Letter) -> impl Iterator<Item = &Edge> {
+        self.states[state].iter().filter(move |edge| edge.letters.contains(letter))
+    }
+
+    /// For each state, whether it accepts this letter repeated for ever.
+    pub fn accepts_for_ever(&self, letter: Letter) -> Vec<bool> {
+        reduce::accepts_some(&self.states, |edge| edge.letters.contains(letter))
+    }
+
+    /// Whether it accepts every run that begins with these letters, by their last one repeated or not.
+    pub fn is_doomed_by(&self, letters: &[Letter]) -> bool {
+        let mut current = std::collections::BTreeSet::from([self.start]);
+        for &letter in letters {
+            // The automaton may need some steps to take in one letter.
+            let mut pending: Vec<_> = std::mem::take(&mut current).into_iter().collect();
+            while let Some(state) = pending.pop() {
+                let targets = self.edges(state, letter).map(|edge| edge.target);
+                pending.extend(targets.filter(|&own| current.insert(own)));
+            }
+        }
+        current.contains(&DOOMED)
+    }
+}

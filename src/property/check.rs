@@ -1,0 +1,397 @@
+//! Resolves the names in predicates and properties, and turns each property into a formula.
+
+use indexmap::IndexMap;
+
+use super::{Automaton, Connective, Formula, MOST_ATOMS, Temporal, patterns};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
+use crate::source::{Sources, Span};
+use crate::syntax::ast::{ExprId, ExprKind, Exprs, Factor, File, Name};
+use crate::syntax::claims::{Claim, Demand, Location, Pattern, Probe, Scope};
+
+/// Bounds the depth of every walk of a condition or a formula.
+const LARGEST: usize = 400;
+const MOST_TIMES: u32 = 20;
+const BUILT_IN: [&str; 4] = ["assertion", "exception", "deadlock", "race"];
+
+#[derive(Default)]
+pub(crate) struct Specification {
+    pub atoms: Vec<Atom>,
+    /// Each with the place of its name.
+    pub properties: Vec<(Temporal, Span)>,
+    pub bindings: Vec<(Name, Vec<Factor>)>,
+    pub predicates: usize,
+}
+
+/// What is true or false of one state: that some thread is at the location, if there is one, and
+/// that the conditions hold, with that thread's locals.
+pub(crate) struct Atom {
+    pub name: String,
+    pub location: Option<Location>,
+    pub conditions: Vec<Condition>,
+}
+
+/// An expression about a program's data.
+pub(crate) struct Condition {
+    pub kind: ExprKind,
+    pub operands: Vec<Self>,
+    pub span: Span,
+}
+
+/// `None` has been reported already.
+type Checked<T> = Result<T, Option<Diagnostic>>;
+
+struct Checker<'a> {
+    sources: &'a Sources,
+    exprs: &'a Exprs,
+    /// Those that come later are there too, without a meaning.
+    predicates: IndexMap<&'a str, (Span, Option<Checked<Formula>>)>,
+    /// By their spelling.
+    atoms: IndexMap<String, Atom>,
+}
+
+/// Each file comes after those that it imports.
+pub(crate) fn check(
+    files: &[&File],
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) -> Specification {
+    let claims = || files.iter().flat_map(|file| file.claims.iter().map(|own| (&file.exprs, own)));
+    let (no_exprs, mut all) = (Exprs::default(), Specification::default());
+    let (predicates, atoms) = Default::default();
+    let mut checker = Checker { sources, exprs: &no_exprs, predicates, atoms };
+    for (_, claim) in claims() {
+        if let Claim::Predicate(name, _) = claim
+            && let Some((first, _)) = checker.predicates.insert(&name.text, (name.span, None))
+        {
+            let what = format!("the predicate {}", quoted(&name.text));
+            diagnostics.push(duplicate(&what, name.span, first));
+        }
+    }
+    for (exprs, claim) in claims() {
+        checker.exprs = exprs;
+        if let Claim::Predicate(name, body) = claim {
+            let meaning = diagnostics.report(checker.predicate(name, *body));
+            checker.predicates[&*name.text].1 = Some(meaning.ok_or(None));
+        }
+    }
+    for (exprs, claim) in claims() {
+        checker.exprs = exprs;
+        match claim {
+            Claim::Property(name, demand) => {
+                let checked = is_new(name, &all).and_then(|()| checker.property(name, demand));
+                all.properties.extend(diagnostics.report(checked).map(|own| (own, name.span)));
+            }
+            Claim::Binding(own) => {
+                own.factors
+                    .iter()
+                    .for_each(|own| _ = diagnostics.report(is_abstraction(&own.name, files)));
+                all.bindings.push((own.target.clone(), own.factors.clone()));
+            }
+            Claim::Predicate(..) => {}
+        }
+    }
+    let predicates = checker.predicates.len();
+    Specification { atoms: checker.atoms.into_values().collect(), predicates, ..all }
+}
+
+fn is_new(name: &Name, all: &Specification) -> Checked<()> {
+    let what = format!("the property {}", quoted(&name.text));
+    if BUILT_IN.contains(&&*name.text) {
+        let error = Diagnostic::new(Code::Duplicate, format!("{what} is built in"));
+        return Err(Some(error.at(name.span, "given again here").help("choose another name")));
+    }
+    let first = all.properties.iter().find(|own| own.0.name == name.text);
+    first.map_or(Ok(()), |first| Err(Some(duplicate(&what, name.span, first.1))))
+}
+
+fn is_abstraction(name: &Name, files: &[&File]) -> Result<(), Diagnostic> {
+    let known = || files.iter().flat_map(|file| &file.abstractions).map(|own| &*own.name.text);
+    if known().any(|own| own == name.text) {
+        return Ok(());
+    }
+    let error = Diagnostic::new(
+        Code::UnknownName,
+        format!("there is no abstraction {}", quoted(&name.text)),
+    );
+    Err(error.at(name.span, "not defined").suggest(
+        &name.text,
+        known(),
+        "`basl library` lists the standard ones",
+    ))
+}
+
+fn too_large<T>(span: Span, why: impl Into<String>) -> Checked<T> {
+    let error = Diagnostic::new(Code::PastLimit, why).at(span, "too large");
+    Err(Some(error.help("split it into several properties or predicates")))
+}
+
+impl Checker<'_> {
+    fn spelling(&self, span: Span) -> String {
+        self.sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// `formula` may have been made from the expression.
+    fn bounded(&self, id: ExprId, formula: impl FnOnce() -> Checked<Formula>) -> Checked<Formula> {
+        let limit =
+            || too_large(self.exprs.span(id), format!("this has more than {LARGEST} parts"));
+        if self.exprs.postfix(id).len() > LARGEST {
+            return limit();
+        }
+        formula().and_then(|own| if own.size() > LARGEST { limit() } else { Ok(own) })
+    }
+
+    fn predicate(&mut self, name: &Name, body: ExprId) -> Checked<Formula> {
+        self.bounded(body, || Ok(Formula::TRUE))?;
+        let known = self.atoms.len();
+        let formula = self.split(body)?;
+        if let Formula::Atom(atom) = formula
+            && atom as usize >= known
+        {
+            self.atoms[atom as usize].name.clone_from(&name.text);
+        }
+        self.bounded(body, || Ok(formula))
+    }
+
+    /// Whether an expression is only about data.
+    fn is_condition(&self, id: ExprId) -> bool {
+        self.exprs.postfix(id).iter().all(|own| match &own.kind {
+            ExprKind::Name(name) => !self.predicates.contains_key(&**name),
+            ExprKind::Probe(probe) => !matches!(**probe, Probe::At(_)),
+            _ => true,
+        })
+    }
+
+    /// A predicate's expression, as a combination of atoms.
+    fn split(&mut self, id: ExprId) -> Checked<Formula> {
+        let (operands, span) = (self.exprs.operands(id), self.exprs.span(id));
+        match self.exprs.kind(id) {
+            _ if self.is_condition(id) => self.atom(None, &[id], span),
+            ExprKind::Name(name) => self.named(name, span),
+            ExprKind::Parenthesised => self.split(operands[0]),
+            ExprKind::Prefix(symbol) if symbol.text == "!" => Ok(!self.split(operands[0])?),
+            ExprKind::Infix(symbol) if symbol.text == "||" => {
+                Ok(self.split(operands[0])?.or(self.split(operands[1])?))
+            }
+            ExprKind::Infix(symbol) if symbol.text == "&&" => self.conjunction(id),
+            _ if self.location(id).is_some() => self.conjunction(id),
+            _ => {
+                let message = "a location or a predicate is used as a value";
+                let error = Diagnostic::new(Code::TypeMismatch, message).at(span, "in here");
+                Err(Some(error.help("combine them only with `!`, `&&` and `||`")))
+            }
+        }
+    }
+
+    fn location(&self, id: ExprId) -> Option<&Location> {
+        match self.exprs.kind(id) {
+            ExprKind::Parenthesised => self.location(self.exprs.operands(id)[0]),
+            ExprKind::Probe(probe) => {
+                if let Probe::At(own) = &**probe {
+                    Some(own)
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// The conditions that follow a location belong to it.
+    fn conjunction(&mut self, mut id: ExprId) -> Checked<Formula> {
+        let mut parts = Vec::new();
+        while matches!(self.exprs.kind(id), ExprKind::Infix(symbol) if symbol.text == "&&") {
+            let operands = self.exprs.operands(id);
+            parts.insert(0, operands[1]);
+            id = operands[0];
+        }
+        parts.insert(0, id);
+        let (mut all, mut rest) = (Formula::TRUE, &parts[..]);
+        while let [first, others @ ..] = rest {
+            let location = self.location(*first).cloned();
+            let is_attached = |own: &&ExprId| location.is_some() && self.is_condition(**own);
+            let (attached, later) = others.split_at(others.iter().take_while(is_attached).count());
+            let span =
+                self.exprs.span(*first).to(self.exprs.span(*attached.last().unwrap_or(first)));
+            all = all.and(match location {
+                Some(_) => self.atom(location, attached, span)?,
+                None => self.split(*first)?,
+            });
+            rest = later;
+        }
+        Ok(all)
+    }
+
+    fn atom(&mut self, location: Option<Location>, ids: &[ExprId], span: Span) -> Checked<Formula> {
+        let conditions = ids.iter().map(|&id| self.condition(id)).collect::<Checked<_>>()?;
+        let entry = self.atoms.entry(self.spelling(span));
+        let (at, name) = (entry.index(), entry.key().clone());
+        entry.or_insert(Atom { name, location, conditions });
+        Ok(Formula::Atom(at as u32))
+    }
+
+    fn condition(&self, id: ExprId) -> Checked<Condition> {
+        let operands = self.exprs.operands(id).into_iter().map(|own| self.condition(own));
+        match self.exprs.kind(id).clone() {
+            ExprKind::Damaged => Err(None),
+            kind => {
+                let operands = operands.collect::<Checked<_>>()?;
+                Ok(Condition { kind, operands, span: self.exprs.span(id) })
+            }
+        }
+    }
+
+    fn named(&self, name: &str, span: Span) -> Checked<Formula> {
+        let error = match self.predicates.get(name) {
+            Some((_, Some(meaning))) => return meaning.clone(),
+            Some((declared, None)) => Diagnostic::new(
+                Code::Cycle,
+                format!("{} is used before it is defined", quoted(name)),
+            )
+            .at(span, "used here")
+            .at(*declared, "defined here")
+            .help("a predicate can use only those above it"),
+            None if name == "true" || name == "false" => {
+                return Ok(Formula::Constant(name == "true"));
+            }
+            None => Diagnostic::new(
+                Code::UnknownName,
+                format!("there is no predicate {}", quoted(name)),
+            )
+            .at(span, "not defined")
+            .suggest(
+                name,
+                self.predicates.keys().copied(),
+                "define it with `predicate NAME =`",
+            ),
+        };
+        Err(Some(error))
+    }
+
+    /// With the conclusion of the implication `emptied`, if any, replaced by `false`.
+    fn formula(&self, id: ExprId, emptied: Option<ExprId>) -> Checked<Formula> {
+        let operands = self.exprs.operands(id);
+        let operand = |at: usize| self.formula(operands[at], emptied);
+        Ok(match self.exprs.kind(id) {
+            ExprKind::Name(name) => self.named(name, self.exprs.span(id))?,
+            ExprKind::Prefix(symbol) if symbol.text == "!" => !operand(0)?,
+            ExprKind::Prefix(symbol) if symbol.text == "[]" => operand(0)?.always(),
+            ExprKind::Prefix(_) => operand(0)?.eventually(),
+            ExprKind::Infix(_) if emptied == Some(id) => !operand(0)?,
+            ExprKind::Infix(symbol) => match symbol.text {
+                "->" => operand(0)?.implies(operand(1)?),
+                "&&" => operand(0)?.and(operand(1)?),
+                "||" => operand(0)?.or(operand(1)?),
+                "U" => operand(0)?.until(operand(1)?),
+                "W" => operand(0)?.unless(operand(1)?),
+                "R" => operand(0)?.join(Connective::Release, operand(1)?),
+                _ => operand(0)?.join(Connective::Iff, operand(1)?),
+            },
+            _ => operand(0)?,
+        })
+    }
+
+    /// The implications that a formula asserts, and does not deny or merely compare.
+    fn implications(&self, id: ExprId, found: &mut Vec<ExprId>) {
+        let operands = self.exprs.operands(id);
+        let asserted = match self.exprs.kind(id) {
+            ExprKind::Prefix(symbol) | ExprKind::Infix(symbol) if symbol.text == "->" => {
+                found.push(id);
+                &operands[1..]
+            }
+            ExprKind::Prefix(symbol) | ExprKind::Infix(symbol)
+                if matches!(symbol.text, "!" | "<->") =>
+            {
+                &[]
+            }
+            _ => &operands[..],
+        };
+        asserted.iter().for_each(|&own| self.implications(own, found));
+    }
+
+    fn property(&self, name: &Name, demand: &Demand) -> Checked<Temporal> {
+        let (formula, vacuities) = match demand {
+            Demand::Ltl(id) => self.ltl(*id)?,
+            Demand::Pattern(pattern, scope) => self.pattern(pattern, scope, name.span)?,
+        };
+        let temporal =
+            Temporal { name: name.text.clone(), formula, from: Formula::TRUE, vacuities };
+        let mut compact = temporal.clone();
+        // An extractor may need one more, to say where a run begins.
+        let atoms = compact.compact().len();
+        if atoms >= MOST_ATOMS {
+            let most = MOST_ATOMS - 1;
+            return too_large(
+                name.span,
+                format!("this is about more than {most} locations and conditions"),
+            );
+        }
+        match Automaton::of_violations(&compact.formula, &Formula::TRUE, atoms) {
+            Some(_) => Ok(temporal),
+            None => too_large(name.span, "the automaton for this property would be too large"),
+        }
+    }
+
+    fn ltl(&self, id: ExprId) -> Checked<(Formula, Vec<(String, Formula)>)> {
+        let (formula, mut implications) =
+            (self.bounded(id, || self.formula(id, None))?, Vec::new());
+        self.implications(id, &mut implications);
+        let vacuity = |own: ExprId| {
+            let premise = self.spelling(self.exprs.span(self.exprs.operands(own)[0]));
+            Ok((
+                format!("{} is never true where it matters", quoted(&premise)),
+                self.formula(id, Some(own))?,
+            ))
+        };
+        Ok((formula, implications.into_iter().map(vacuity).collect::<Checked<_>>()?))
+    }
+
+    fn pattern(
+        &self,
+        pattern: &Pattern<ExprId>,
+        scope: &Scope<ExprId>,
+        place: Span,
+    ) -> Checked<(Formula, Vec<(String, Formula)>)> {
+        let state = |&id: &ExprId| match self.bounded(id, || self.formula(id, None))? {
+            own if !own.is_temporal() => Ok(own),
+            _ => {
+                let error = Diagnostic::new(Code::TypeMismatch, "a pattern is about single states");
+                let error = error.at(self.exprs.span(id), "this is about a whole run");
+                Err(Some(error.help("write the whole property as a formula, after `ltl`")))
+            }
+        };
+        let chain = |ids: &[ExprId]| match ids.len() > MOST_TIMES as usize {
+            true => too_large(place, format!("a chain has more than {MOST_TIMES} links")),
+            false => ids.iter().map(state).collect::<Checked<Vec<_>>>(),
+        };
+        let resolved = match pattern {
+            Pattern::Absent(own) => Pattern::Absent(state(own)?),
+            Pattern::Universal(own) => Pattern::Universal(state(own)?),
+            Pattern::Exists(own) => Pattern::Exists(state(own)?),
+            Pattern::Bounded(own, most @ ..=MOST_TIMES) => Pattern::Bounded(state(own)?, *most),
+            Pattern::Bounded(..) => {
+                return too_large(place, format!("a bound is above {MOST_TIMES}"));
+            }
+            Pattern::Precedes(first, second) => Pattern::Precedes(chain(first)?, chain(second)?),
+            Pattern::Responds(first, second) => Pattern::Responds(chain(first)?, chain(second)?),
+        };
+        let scope = match scope {
+            Scope::Globally => Scope::Globally,
+            Scope::Before(end) => Scope::Before(state(end)?),
+            Scope::After(begin) => Scope::After(state(begin)?),
+            Scope::Between(begin, end) => Scope::Between(state(begin)?, state(end)?),
+            Scope::Until(begin, end) => Scope::Until(state(begin)?, state(end)?),
+        };
+        let (mut vacuities, is_global) = (Vec::new(), matches!(scope, Scope::Globally));
+        if !is_global {
+            vacuities.push(("no run has its scope".to_owned(), patterns::never_entered(&scope)));
+        }
+        if let Pattern::Precedes(_, ids) | Pattern::Responds(_, ids) = pattern {
+            let trigger =
+                self.spelling(self.exprs.span(ids[0]).to(self.exprs.span(ids[ids.len() - 1])));
+            let place = if is_global { "" } else { " in its scope" };
+            let reason = format!("{} never happens{place}", quoted(&trigger));
+            vacuities.push((reason, patterns::never_happens(&chain(ids)?, &scope)));
+        }
+        Ok((patterns::formula(&resolved, &scope), vacuities))
+    }
+}

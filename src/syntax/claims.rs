@@ -1,0 +1,82 @@
+//! The syntax tree of a `.prop` file's own statements. Formulas are among the file's expressions.
+
+use super::ast::{ExprId, Factor, Name};
+use crate::source::Span;
+
+#[derive(Debug)]
+pub(crate) enum Claim {
+    Predicate(Name, ExprId),
+    Property(Name, Box<Demand>),
+    Binding(Binding),
+}
+
+#[derive(Debug)]
+pub(crate) enum Demand {
+    Ltl(ExprId),
+    Pattern(Pattern<ExprId>, Scope<ExprId>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Pattern<P> {
+    Absent(P),
+    Universal(P),
+    Exists(P),
+    /// How often it may become true.
+    Bounded(P, u32),
+    /// Two chains, of which the second is the trigger.
+    Precedes(Vec<P>, Vec<P>),
+    Responds(Vec<P>, Vec<P>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Scope<P> {
+    Globally,
+    Before(P),
+    After(P),
+    Between(P, P),
+    Until(P, P),
+}
+
+/// `bind TARGET : FACTORS`
+#[derive(Debug)]
+pub(crate) struct Binding {
+    pub target: Name,
+    pub factors: Vec<Factor>,
+}
+
+/// What only a predicate can have.
+#[derive(Clone, Debug)]
+pub(crate) enum Probe {
+    /// `ARRAY[INDEX]`
+    Element,
+    /// `.NAME` after a bracket.
+    Member(Name),
+    At(Location),
+}
+
+/// `at OWNER:POINT`
+#[derive(Clone, Debug)]
+pub(crate) struct Location {
+    /// A method, or for a line a file.
+    pub owner: Name,
+    pub point: Point,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Point {
+    Line(u32, Span),
+    Entry,
+    Return,
+    Call(Name),
+}
+
+impl Probe {
+    pub fn operands(&self) -> usize {
+        match self {
+            Self::Element => 2,
+            Self::Member(_) => 1,
+            Self::At(_) => 0,
+        }
+    }
+}
