@@ -117,7 +117,7 @@ case $command in
   test)
     need_rust
     need_component clippy clippy
-    need_packages cvc5 default-jdk-headless
+    need_packages cvc5 default-jdk-headless spin
     cargo test --locked "$@"
     ;;
   lint)
@@ -129,8 +129,8 @@ case $command in
     ;;
   bench)
     need_rust
-    need_packages z3 time default-jdk-headless
-    cargo bench --locked --bench compiler --bench spad --bench java -- "$@"
+    need_packages z3 time default-jdk-headless spin
+    cargo bench --locked --bench compiler --bench spad --bench java --bench spin -- "$@"
     ;;
   help | -h | --help) usage ;;
   *)

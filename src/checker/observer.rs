@@ -1,8 +1,9 @@
 //! A model's one temporal property, made ready for a search.
 
 use super::layout::Layout;
+use super::machine::Machine;
 use crate::bir::{Builtin, Model, Op, TypeId};
-use crate::property::{Automaton, Temporal};
+use crate::property::{Automaton, Letter, Temporal};
 
 pub(super) struct Observer<'m> {
     pub temporal: &'m Temporal,
@@ -33,5 +34,27 @@ impl<'m> Observer<'m> {
         let automaton =
             Automaton::of_violations(&temporal.formula, &temporal.from, model.predicates.len());
         Self { temporal, automaton: automaton.expect("the model is valid"), reads }
+    }
+}
+
+/// The letters of a run from where it begins, without repetitions.
+pub(super) struct History {
+    pub letters: Vec<Letter>,
+}
+
+impl History {
+    pub fn new(machine: &mut Machine) -> Self {
+        let mut history = Self { letters: Vec::new() };
+        history.note(machine);
+        history
+    }
+
+    /// Whether the machine's state adds a letter.
+    pub fn note(&mut self, machine: &mut Machine) -> bool {
+        let (letter, observer) = (machine.letter(), machine.program.observer.as_ref());
+        let has_begun = || observer.is_some_and(|own| own.temporal.from.holds_on(&[letter], 0));
+        let is_new = self.letters.last().map_or_else(has_begun, |&last| last != letter);
+        self.letters.extend(is_new.then_some(letter));
+        is_new
     }
 }

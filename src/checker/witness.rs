@@ -61,6 +61,16 @@ impl Witness {
         Self { stretches, cycle: Self::join(cycle, &mut owed) }
     }
 
+    /// Its first steps alone.
+    pub(super) fn beginning(&self, mut steps: u64) -> Self {
+        let part = |own: &Stretch| {
+            let taken = own.steps.min(steps);
+            steps -= taken;
+            (taken > 0).then(|| Stretch { steps: taken, ..own.clone() })
+        };
+        Self { stretches: self.stretches.iter().filter_map(part).collect(), cycle: Vec::new() }
+    }
+
     /// A turn may pause in an atomic call that has had no effect yet. Those steps wait for the rest.
     fn join<'m>(moves: impl IntoIterator<Item = &'m Move>, owed: &mut Vec<u64>) -> Vec<Stretch> {
         let mut stretches = Vec::<Stretch>::new();

@@ -67,7 +67,7 @@ impl<'a> Pan<'a> {
         let definitions: String = switches.iter().map(|own| format!("#define {own}\n")).collect();
         self.tools.write(MODEL, &(definitions + &translation.text))?;
         self.tools.build("spin", &words(["-a", MODEL]))?;
-        let cores = if translation.has_cycles { 1 } else { self.modes.cores.max(1) };
+        let mut cores = if translation.has_cycles { 1 } else { self.modes.cores.max(1) };
         if cores > 1 {
             // It refuses hidden variables, which it does not hand over. Ours are dead in every state.
             self.tools.write(
@@ -84,8 +84,14 @@ impl<'a> Pan<'a> {
                 self.compile(translation, threads, cores)?;
                 continue;
             };
+            // The trail of a core that was handed its work does not replay, so one core looks again.
+            if cores > 1 && output.text.contains("assertion violated") {
+                cores = 1;
+                self.compile(translation, threads, cores)?;
+                continue;
+            }
             self.count(&output.text);
-            if let Some(ending) = self.judge(&output.text, output.is_success, cores)? {
+            if let Some(ending) = self.judge(&output.text, output.is_success)? {
                 return Ok(ending);
             }
         }
@@ -110,11 +116,7 @@ impl<'a> Pan<'a> {
         });
         all.extend(self.modes.is_bitstate.then(|| "-DBITSTATE".to_owned()));
         if cores > 1 {
-            all.extend([
-                format!("-DNCORE={cores}"),
-                format!("-DVMAX={}", translation.bytes),
-                "-DFULL_TRAIL".to_owned(),
-            ]);
+            all.extend([format!("-DNCORE={cores}"), format!("-DVMAX={}", translation.bytes)]);
         }
         self.tools.build("gcc", &all).map(drop)
     }
@@ -144,12 +146,7 @@ impl<'a> Pan<'a> {
     }
 
     /// Nothing, if the search is to be run again. Only a report that says so is taken for complete.
-    fn judge(
-        &mut self,
-        output: &str,
-        is_success: bool,
-        cores: usize,
-    ) -> Result<Option<Ending>, Halt> {
+    fn judge(&mut self, output: &str, is_success: bool) -> Result<Option<Ending>, Halt> {
         let says = |phrases: &[&str]| phrases.iter().any(|own| output.contains(own));
         if says(&["depth limit reached", "max search depth too small"]) {
             let most = (self.options.limits.megabytes << 19) / STEP_BYTES;
@@ -174,7 +171,7 @@ impl<'a> Pan<'a> {
         let reports = output.lines().filter(|line| line.ends_with("errors: 0")).count();
         if !is_success
             || reports == 0
-            || cores == 1 && reports > 1
+            || output.lines().any(|line| line.contains("errors: ") && !line.ends_with("errors: 0"))
             || written.is_some()
             || says(&["not completed", "too small", "error:", "error,"])
         {

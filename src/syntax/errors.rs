@@ -67,7 +67,7 @@ fn unexpected(token: Token, span: Span, text: &str, expected: &Expected) -> Diag
         {
             "a property is about predicates; name this condition with `predicate NAME =`".to_owned()
         }
-        Token::Semicolon if expected.has("U") && expected.has("is") => {
+        Token::Semicolon if expected.has("exists") && expected.has("is") => {
             "add a pattern, such as `is absent`, or begin the formula with `ltl`".to_owned()
         }
         Token::Word if expected.has(";") && CLAIMS.iter().any(|own| own.0 == found) => {

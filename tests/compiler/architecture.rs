@@ -3,7 +3,7 @@
 use crate::sandbox::{project_file, project_files};
 
 /// Each module, with those that it may use.
-const USES: [(&str, &str); 16] = [
+const USES: [(&str, &str); 19] = [
     ("source", ""),
     ("diagnostic", "source"),
     ("files", "source diagnostic"),
@@ -14,15 +14,18 @@ const USES: [(&str, &str); 16] = [
     ("spad", "source diagnostic syntax concrete solver abstraction Error"),
     ("codegen", "diagnostic concrete solver abstraction spad"),
     ("stdlib", ""),
-    ("bir", "source diagnostic"),
-    ("java", "source diagnostic files solver bir"),
-    ("checker", "diagnostic solver bir"),
+    ("property", "source diagnostic syntax"),
+    ("bir", "source diagnostic property"),
+    ("java", "source diagnostic files syntax solver property bir"),
+    ("checker", "diagnostic solver property bir"),
+    ("promela", "property bir"),
+    ("spin", "diagnostic files bir checker promela"),
     (
         "driver",
-        "source diagnostic files syntax concrete solver abstraction spad codegen bir java checker",
+        "source diagnostic files syntax concrete solver abstraction spad codegen property bir java checker spin",
     ),
     ("build", "diagnostic files solver codegen driver"),
-    ("cli", "source diagnostic files concrete solver abstraction spad java checker driver"),
+    ("cli", "source diagnostic files concrete solver abstraction spad java checker spin driver"),
 ];
 
 /// Each file that belongs to a module, with that module and its code apart from its tests.
@@ -50,8 +53,17 @@ fn dependencies_point_one_way() {
 fn effects_stay_where_they_belong() {
     let confined = [
         ("z3::", &["src/solver/backend/"][..]),
-        ("fs::", &["src/files.rs", "src/java/inputs/", "src/solver/cache.rs", "src/build.rs"]),
-        ("process::Command", &["src/java/inputs/"]),
+        (
+            "fs::",
+            &[
+                "src/files.rs",
+                "src/java/inputs/",
+                "src/spin/tools.rs",
+                "src/solver/cache.rs",
+                "src/build.rs",
+            ],
+        ),
+        ("process::Command", &["src/java/inputs/", "src/spin/tools.rs"]),
         ("println!", &["src/build.rs"]),
         ("io::std", &["src/cli/"]),
     ];

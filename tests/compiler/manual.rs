@@ -1,8 +1,8 @@
 //! Runs the examples in the README and `docs/`.
 //!
-//! - A `basl` or `spad` block whose first line is a comment with a file's name becomes that file.
+//! - A `basl`, `spad` or `prop` block whose first line is a comment with a file's name becomes that file.
 //!   Another must pass `check` in silence.
-//! - A `java` or `bir` block's first line is a comment with its file's name.
+//! - A `java` or `bir` block's first line is a comment with its file's name. So may a `toml` block's be.
 //! - A `console` block's commands must print what follows them. `...` stands for any lines.
 //! - A `rust` block is a part of the example crate, or statements that use the signs' code.
 
@@ -52,16 +52,21 @@ fn examples_do_what_they_say() {
     let mut examples = 0;
     for page in project_files("docs", "md").into_iter().chain(["README.md".to_owned()]) {
         let sandbox = Sandbox::new();
-        for path in ["basl", "spad", "java"].map(|kind| project_files("examples", kind)).concat() {
+        for path in
+            ["basl", "spad", "prop", "java"].map(|kind| project_files("examples", kind)).concat()
+        {
             sandbox.write(&path, project_file(&path));
         }
         for fenced in project_file(&page).split("```").skip(1).step_by(2) {
             match fenced.split_once('\n').unwrap() {
-                (extension @ ("basl" | "spad" | "java" | "bir"), block) => {
+                (extension @ ("basl" | "spad" | "prop" | "java" | "bir"), block) => {
                     run_source(&sandbox, block, extension)
                 }
                 ("console", block) => run_console(&sandbox, block),
                 ("rust", block) => run_rust(&sandbox, block),
+                ("toml", block) if block.starts_with("# basl.toml") => {
+                    sandbox.write("basl.toml", block)
+                }
                 ("sh" | "toml" | "text", _) => continue,
                 (other, _) => panic!("{page} has a block in `{other}`, which nothing runs"),
             }

@@ -39,7 +39,7 @@ pub(super) struct Search<'p> {
     pub explorers: Vec<Explorer<'p>>,
     /// Kept only for a temporal property, with the size of the product that decided it.
     pub graph: Graph,
-    pub product_states: Option<usize>,
+    pub product_states: usize,
     /// The states before this one have been expanded.
     next: usize,
     /// The states with a cycle of waits that might be broken.
@@ -57,7 +57,7 @@ impl<'p> Search<'p> {
             visited: Visited::default(),
             explorers: workers.map(|_| Explorer::new(program, levels, control)).collect(),
             graph: Graph::default(),
-            product_states: None,
+            product_states: 0,
             next: 0,
             suspects: Vec::new(),
             began: Instant::now(),
@@ -73,7 +73,7 @@ impl<'p> Search<'p> {
     }
 
     fn count(&self, ledger: &mut Ledger) {
-        ledger.statistics.states = self.product_states.unwrap_or(self.visited.roots().len());
+        ledger.statistics.states = self.product_states.max(self.visited.roots().len());
         ledger.statistics.bytes = self.store.bytes() + self.visited.bytes() + self.graph.bytes();
         ledger.statistics.seconds = self.began.elapsed().as_secs_f64();
     }

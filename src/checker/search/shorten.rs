@@ -4,11 +4,13 @@ use super::explorer::WORK_OF_A_TURN;
 use super::ledger::Finding;
 use crate::checker::Property;
 use crate::checker::machine::{Choices, End, Machine, Pace};
+use crate::checker::observer::History;
 use crate::checker::waits::Waits;
 use crate::checker::witness::Move;
 
 /// A fraction of a second.
 const MOST_WORK: u64 = 30_000_000;
+const MOST_FURTHER_TURNS: usize = 32;
 
 /// The class of the data on which a thread is about to race with another.
 pub(super) fn racing(machine: &Machine, thread: usize) -> Option<u32> {
@@ -37,17 +39,18 @@ struct Shortener<'s, 'p> {
 
 /// The machine must have the finding's pace and levels.
 pub(super) fn shorten(machine: &mut Machine, found: &Finding) -> Option<Finding> {
-    if let Property::Temporal(_) = found.property {
-        return None;
-    }
     let mut own = Shortener { machine, found, best: (Vec::new(), Vec::new()), work: 0 };
     own.best = own.attempt(&found.moves)?;
-    while own.work < MOST_WORK && (own.drop_tails() | own.drop_runs() | own.join_runs()) {}
+    // A loop needs the state in which it begins, so the turns before it can only change places.
+    let may_drop = found.laps[0].is_empty();
+    while own.work < MOST_WORK
+        && ((may_drop && own.drop_tails() | own.drop_runs()) | own.join_runs())
+    {}
     let (moves, approaches) = own.best;
     Some(Finding {
         moves,
         approaches,
-        laps: Default::default(),
+        laps: found.laps.clone(),
         levels: found.levels.clone(),
         ..*found
     })
@@ -63,22 +66,30 @@ fn runs(moves: &[Move]) -> Vec<std::ops::Range<usize>> {
     moves.chunk_by(|a, b| a.thread == b.thread).map(next).collect()
 }
 
+/// Gives a thread a turn with the choices of a move, if it can have one.
+fn take(machine: &mut Machine, own: &Move, work: &mut u64) -> Option<End> {
+    machine.is_alive(own.thread).then_some(())?;
+    machine.choices = Choices::given(own.values());
+    let end = machine.take_turn(own.thread);
+    *work += WORK_OF_A_TURN + machine.turn.work();
+    let has_moved = matches!(end, End::Paused | End::Failed(_));
+    if !has_moved {
+        machine.undo();
+    }
+    has_moved.then_some(end)
+}
+
 impl Shortener<'_, '_> {
     /// Gives these threads their turns, as far as they can take them, until the violation shows.
     fn attempt(&mut self, moves: &[Move]) -> Option<(Vec<Move>, Vec<Move>)> {
+        if self.machine.program.observer.is_some() {
+            return self.attempt_temporal(moves);
+        }
         let (machine, property, mut made) = (&mut *self.machine, self.found.property, Vec::new());
         machine.reset();
         for own in moves {
-            if !machine.is_alive(own.thread) {
-                continue;
-            }
-            machine.choices = Choices::given(own.values());
-            let end = machine.take_turn(own.thread);
-            self.work += WORK_OF_A_TURN + machine.turn.work();
-            match end {
-                End::Paused | End::Failed(_) => made.push(Move::last(machine, own.thread)),
-                _ => machine.undo(),
-            }
+            let Some(end) = take(machine, own, &mut self.work) else { continue };
+            made.push(Move::last(machine, own.thread));
             let is_race = || machine.pace == Pace::Fine && racing(machine, own.thread).is_some();
             match (property, end) {
                 (Property::Declared(wanted), End::Failed(failed)) if wanted == failed => {}
@@ -91,8 +102,43 @@ impl Shortener<'_, '_> {
         Some((made, is_deadlock.then(|| deadlock(machine, &mut self.work))??))
     }
 
+    /// The last thread may go on, since it gets less far in a turn if others are left alive.
+    fn attempt_temporal(&mut self, moves: &[Move]) -> Option<(Vec<Move>, Vec<Move>)> {
+        let (machine, found, mut made) = (&mut *self.machine, self.found, Vec::new());
+        let (observer, has_loop) = (machine.program.observer.as_ref()?, !found.laps[0].is_empty());
+        machine.reset();
+        let mut history = History::new(machine);
+        let more = moves.last().filter(|_| !has_loop).map(|own| Move::approach(own.thread, 0));
+        for own in moves.iter().chain(more.iter().cycle().take(MOST_FURTHER_TURNS)) {
+            if take(machine, own, &mut self.work).is_some() {
+                made.push(Move::last(machine, own.thread));
+                if history.note(machine) && observer.automaton.is_doomed_by(&history.letters) {
+                    return (!has_loop).then_some((made, Vec::new()));
+                }
+            }
+        }
+        let back = history.letters.len().checked_sub(1)?;
+        let approaches = if has_loop {
+            let steps = |all: &[Move]| all.iter().map(|own| own.steps).sum::<u64>();
+            (steps(&made) == steps(&found.moves)).then_some(())?;
+            for own in &found.laps[0] {
+                take(machine, own, &mut self.work)?;
+                history.note(machine);
+            }
+            found.approaches.clone()
+        } else if machine.is_over {
+            Vec::new()
+        } else {
+            Waits::survey(machine, &mut self.work)
+                .is_halted()
+                .then(|| deadlock(machine, &mut self.work))??
+        };
+        (!observer.temporal.formula.holds_on(&history.letters, back)).then_some((made, approaches))
+    }
+
     fn adopt(&mut self, moves: Vec<Move>) -> bool {
-        let cost = |moves: &[Move]| (runs(moves).len() + moves.len(), moves.len());
+        let switch = if self.machine.program.observer.is_some() { MOST_FURTHER_TURNS } else { 1 };
+        let cost = |moves: &[Move]| (switch * runs(moves).len() + moves.len(), moves.len());
         let found = (self.work < MOST_WORK).then(|| self.attempt(&moves)).flatten();
         let better = found.filter(|own| cost(&own.0) < cost(&self.best.0));
         better.map(|own| self.best = own).is_some()

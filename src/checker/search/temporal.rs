@@ -26,7 +26,7 @@ impl Search<'_> {
             Err(obstacle) => return stop(ledger, obstacle),
             Ok((Answer::Open, _)) => return Going::Continue(()),
             Ok((answer, size)) => {
-                self.product_states = Some(size);
+                self.product_states = size;
                 answer
             }
         };

@@ -4,7 +4,7 @@ use super::Wrong;
 use super::narrator::Narrator;
 use super::values::short;
 use crate::bir::{Builtin, Op};
-use crate::checker::machine::{Choices, Pace};
+use crate::checker::machine::{Choices, End, Pace};
 use crate::checker::{Place, Stretch, Waiter};
 use crate::diagnostic::list;
 
@@ -17,7 +17,7 @@ impl Narrator<'_> {
             Wrong::Failed(thread) => self.failure(*thread),
             Wrong::Racing(threads) => self.race(*threads),
             Wrong::Deadlocked(threads) => self.deadlock(threads),
-            Wrong::Doomed => self.doom(),
+            Wrong::Doomed(_) => self.doom(),
             Wrong::Ends(threads) => self.last_state(threads),
             Wrong::Repeats { still, neglected } => {
                 let movers: indexmap::IndexSet<_> = cycle.iter().map(|own| own.thread).collect();
@@ -116,7 +116,11 @@ impl Narrator<'_> {
         let held: Vec<_> = self.machine.threads[thread].holds.iter().map(|own| own.0).collect();
         let holds = held.into_iter().map(|own| self.names.object(&self.machine, own)).collect();
         self.machine.choices = Choices::default();
-        self.machine.take_turn(thread);
+        let is_blocked = self.machine.take_turn(thread) == End::Blocked;
+        // In a loop, it may be blocked only at other moments.
+        if !is_blocked {
+            self.machine.undo();
+        }
         let others: Vec<_> = self.machine.turn.blockers.iter().map(|own| own.0).collect();
         let blockers: Vec<_> = others.into_iter().map(|other| self.thread_name(other)).collect();
         let me = &self.machine.threads[thread];
@@ -126,7 +130,8 @@ impl Narrator<'_> {
             last.map_or(wait.map_or(0, |own| own.monitor), |&own| self.operand(thread, own) as u32);
         let subject = self.names.object(&self.machine, subject);
         let by = |word| match blockers.is_empty() {
-            true => String::new(),
+            true if is_blocked => String::new(),
+            true => ", and may be too late each time".to_owned(),
             false => format!(", {word} {}", list(&blockers, "and")),
         };
         let waits = match command.op {

@@ -28,8 +28,8 @@ enum Wrong {
     Failed(usize),
     Racing([usize; 2]),
     Deadlocked(Vec<usize>),
-    /// The rest are of a temporal property. Whatever follows, it is violated.
-    Doomed,
+    /// The rest are of a temporal property. Whatever follows so many steps, it is violated.
+    Doomed(u64),
     /// With the threads that are blocked, unless the program is over.
     Ends(Vec<usize>),
     /// With the threads that do not move in the loop, and those of them that always could.
@@ -83,7 +83,11 @@ impl<'m> Replayer<'m> {
                 waits.deadlocked().or_else(cycle).map(Wrong::Deadlocked)
             }
         };
-        Some(Narrator::new(machine).tell(witness, &wrong?))
+        let (wrong, narrator) = (wrong?, Narrator::new(machine));
+        Some(match wrong {
+            Wrong::Doomed(steps) => narrator.tell(&witness.beginning(steps), &wrong),
+            _ => narrator.tell(witness, &wrong),
+        })
     }
 
     /// Runs all of these stretches, if they can be run, and gives how the last one ended.

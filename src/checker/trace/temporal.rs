@@ -2,20 +2,11 @@
 
 use super::{Replayer, Wrong};
 use crate::checker::machine::{End, Levels, Machine, Pace};
+use crate::checker::observer::History;
 use crate::checker::program::Program;
 use crate::checker::states::{Codec, Refusal, Root, Store};
 use crate::checker::waits::Waits;
 use crate::checker::{Options, Reduction, Witness};
-use crate::property::Letter;
-
-/// Notes the letter after a step, if the run has begun and the letter is another.
-fn note(machine: &mut Machine, letters: &mut Vec<Letter>) {
-    let (letter, observer) = (machine.letter(), machine.program.observer.as_ref());
-    let has_begun = || observer.is_some_and(|own| own.temporal.from.holds_on(&[letter], 0));
-    if letters.last().map_or_else(has_begun, |&last| last != letter) {
-        letters.push(letter);
-    }
-}
 
 /// Whether a thread's next step must wait.
 fn is_blocked(machine: &mut Machine, thread: usize) -> bool {
@@ -34,10 +25,15 @@ fn is_blocked(machine: &mut Machine, thread: usize) -> bool {
 
 impl Replayer<'_> {
     pub(super) fn judge_temporal(&self, machine: &mut Machine, witness: &Witness) -> Option<Wrong> {
-        let (observer, mut letters) = (machine.program.observer.as_ref()?, Vec::new());
-        note(machine, &mut letters);
-        self.run(machine, &witness.stretches, Some(&mut |machine| note(machine, &mut letters)))?;
-        let back = letters.len().checked_sub(1)?;
+        let (observer, mut history) = (machine.program.observer.as_ref()?, History::new(machine));
+        // How many steps come before each letter.
+        let (mut steps, mut changes) = (0, vec![0; history.letters.len()]);
+        let mut watch = |machine: &mut Machine| {
+            steps += machine.turn.steps;
+            changes.extend(history.note(machine).then_some(steps));
+        };
+        self.run(machine, &witness.stretches, Some(&mut watch))?;
+        let mut back = history.letters.len().checked_sub(1)?;
         let wrong = if !witness.cycle.is_empty() {
             let is_still = |at: &usize| witness.cycle.iter().all(|own| own.thread != *at);
             let still: Vec<_> = (0..machine.threads.len())
@@ -46,15 +42,19 @@ impl Replayer<'_> {
                 .collect();
             let mut neglected = still.clone();
             let mut watch = |machine: &mut Machine| {
-                note(machine, &mut letters);
+                history.note(machine);
                 neglected.retain(|&own| !machine.is_alive(own) || !is_blocked(machine, own));
             };
             self.run(machine, &witness.cycle, Some(&mut watch))?;
             let is_fair = neglected.is_empty() || !self.is_fair;
             (is_fair && self.repeats(witness, machine.program.options)?).then_some(())?;
             Wrong::Repeats { still, neglected }
-        } else if observer.automaton.is_doomed_by(&letters) {
-            Wrong::Doomed
+        } else if observer.automaton.is_doomed_by(&history.letters) {
+            let positions: Vec<_> = (0..back).collect();
+            back = positions
+                .partition_point(|&at| !observer.automaton.is_doomed_by(&history.letters[..=at]));
+            history.letters.truncate(back + 1);
+            Wrong::Doomed(changes[back])
         } else if machine.is_over {
             Wrong::Ends(Vec::new())
         } else {
@@ -62,7 +62,7 @@ impl Replayer<'_> {
             let waits = Waits::survey(machine, &mut 0);
             Wrong::Ends(waits.deadlocked().filter(|_| waits.is_halted())?)
         };
-        (!observer.temporal.formula.holds_on(&letters, back)).then_some(wrong)
+        (!observer.temporal.formula.holds_on(&history.letters, back)).then_some(wrong)
     }
 
     /// Whether the loop comes back to the state in which it began, but for what is never read.

@@ -68,7 +68,8 @@ impl Linker<'_> {
 }
 
 pub(super) fn mismatch<T>(value: &Value, wanted: &str, span: Span) -> Found<T> {
-    let message = format!("expected {wanted}, found `{}`", spelt(&value.descriptor));
+    let message =
+        format!("expected {wanted}, found `{}`", spelt(&value.descriptor)).replace('$', ".");
     let help = match &*value.descriptor {
         "Ljava/lang/Object;" => "a generic type is erased: cast it, as in `(Integer) x`",
         _ if wanted == "a `boolean`" => "compare it, as in `x != null` or `n > 0`",
