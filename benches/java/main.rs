@@ -1,19 +1,15 @@
 //! The Java checker's speed from class files, each figure beside a baseline from the same run.
 //! `./x bench [NAME]`.
 
+#[path = "../support/examples.rs"]
+mod examples;
 #[path = "../support/measure.rs"]
 #[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
 mod measure;
 
-use measure::{BASL, Bench, Measure};
-use serde_json::Value;
+use examples::{Checked, compile, verify};
+use measure::{BASL, Bench};
 
-const EXAMPLES: [(&str, &str); 4] = [
-    ("Bank.java", include_str!("../../examples/java/Bank.java")),
-    ("Crowd.java", include_str!("../../examples/java/Crowd.java")),
-    ("Dinner.java", include_str!("../../examples/java/Dinner.java")),
-    ("Pipeline.java", include_str!("../../examples/java/Pipeline.java")),
-];
 const REDUCTIONS: [&str; 7] =
     ["quick", "transactions", "protected", "local", "dead", "canonical", "symmetry"];
 /// How long a baseline may take, in seconds.
@@ -28,23 +24,8 @@ fn main() {
     ]);
 }
 
-fn compile(bench: &Bench) -> Measure {
-    EXAMPLES.iter().for_each(|(name, text)| bench.write(name, text));
-    bench.median(1, "javac", &format!("-g -d classes {}", EXAMPLES.map(|own| own.0).join(" ")))
-}
-
-/// `job` is a class with any flags and arguments.
-fn verify(bench: &Bench, runs: usize, flags: &str, job: &str) -> (Measure, Value) {
-    let words = format!("verify classes --format json --stats {flags} --main {job}");
-    let measure = bench.median(runs, BASL, &words.split_whitespace().collect::<Vec<_>>().join(" "));
-    let report: Value = serde_json::from_str(&measure.output).unwrap();
-    let mut result = report["results"][0].clone();
-    result["verdict"] = report["verdict"].clone();
-    (measure, result)
-}
-
-fn summary((measure, result): &(Measure, Value)) -> String {
-    let number = |key: &str| result[key].as_f64().unwrap();
+fn summary(own: &Checked) -> String {
+    let (Checked { measure, result }, number) = (own, |key| own.number(key));
     format!(
         "{}, {measure}, {} states, {:.2} million transitions a second, {:.0} bytes a state",
         result["verdict"].as_str().unwrap(),
@@ -54,11 +35,11 @@ fn summary((measure, result): &(Measure, Value)) -> String {
     )
 }
 
-fn compare(name: &str, own: &(Measure, Value), baseline: &(Measure, Value)) {
+fn compare(name: &str, own: &Checked, baseline: &Checked) {
     println!(
         "    {name}: {}: {:.1} times as long",
         summary(baseline),
-        baseline.0.seconds / own.0.seconds
+        baseline.measure.seconds / own.measure.seconds
     );
 }
 

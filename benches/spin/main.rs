@@ -1,1 +1,60 @@
-fn main() {}
+//! The built-in checker beside Spin, on the Promela that basl writes. `./x bench [NAME]`.
+
+#[path = "../support/examples.rs"]
+mod examples;
+#[path = "../support/measure.rs"]
+#[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
+mod measure;
+
+use examples::{Checked, compile, verify};
+use measure::Bench;
+
+fn main() {
+    measure::run(&[("small", small), ("large", large)]);
+}
+
+fn both(bench: &Bench, runs: usize, job: &str) -> [Checked; 2] {
+    let [own, spins] = [(runs, "--jobs 1"), (1, "--engine spin --memory 10000")]
+        .map(|(runs, flags)| verify(bench, runs, flags, job));
+    assert_eq!(own.result["verdict"], spins.result["verdict"], "the engines disagree on {job}");
+    println!("  {job}: {}", own.result["verdict"]);
+    [own, spins]
+}
+
+/// From class files to the verdict, which for Spin includes compiling its verifier.
+fn small(bench: &Bench) {
+    compile(bench);
+    for job in [
+        "Bank --check deadlock",
+        "Dinner -- 4",
+        "Filter -- 2",
+        "Filter --prop filter.prop --check no_starvation -- 2",
+        "Tickets -- 2",
+        "Pipeline --check deadlock -- 1",
+    ] {
+        let [own, spins] = both(bench, 5, job);
+        println!("    built in: {}, {} states", own.measure, own.number("states"));
+        println!(
+            "    Spin: {}, {} states: {:.0} times as long",
+            spins.measure,
+            spins.number("states"),
+            spins.measure.seconds / own.measure.seconds
+        );
+    }
+}
+
+/// The whole of basl on one core, beside what the compiled verifier reports of its last run alone.
+fn large(bench: &Bench) {
+    compile(bench);
+    for job in ["Dinner -- 7", "Tickets -- 3", "Pipeline --check deadlock -- 5"] {
+        let [own, spins] = both(bench, 3, job);
+        let (seconds, megabytes) = (spins.number("seconds"), spins.number("bytes") / 1e6);
+        println!("    built in: {}, {} states", own.measure, own.number("states"));
+        println!(
+            "    pan: {seconds:.2} s, {megabytes:.0} MB, {} states: {:.1} times as long, in {:.1} times the memory",
+            spins.number("states"),
+            seconds / own.measure.seconds,
+            megabytes / own.measure.megabytes
+        );
+    }
+}

@@ -32,7 +32,7 @@ impl Bench {
         fs::write(self.0.path().join(name), text).unwrap();
     }
 
-    pub fn once(&self, program: &str, words: &str) -> Measure {
+    fn once(&self, program: &str, words: &str) -> Measure {
         let mut command = Command::new("time");
         command.args(["-f", "%M", program]).args(words.split(' '));
         command.current_dir(self.0.path()).env("BASL_CACHE_DIR", "cache");

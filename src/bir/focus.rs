@@ -40,6 +40,20 @@ impl Model {
         only.into_iter().chain(cases.iter().map(|case| case.1))
     }
 
+    /// For each procedure, whether a call of it can lead to such a command.
+    pub fn reaching(&self, is_it: impl Fn(&Command) -> bool) -> Vec<bool> {
+        let (mut callers, mut pending) = (vec![Vec::new(); self.procedures.len()], Vec::new());
+        for (at, procedure) in self.procedures.iter().enumerate() {
+            for command in &procedure.code.commands {
+                pending.extend(is_it(command).then_some(at));
+                if !matches!(command.op, Op::Spawn(_)) {
+                    self.callees(&command.op).for_each(|own| callers[own.index()].push(at));
+                }
+            }
+        }
+        reaching(&callers, pending)
+    }
+
     /// The procedures that decide predicates.
     pub fn tests(&self) -> impl Iterator<Item = ProcId> {
         let marked = |own: &Command| if let Op::Mark(_, test) = own.op { test } else { None };
@@ -58,4 +72,15 @@ impl Model {
         }
         is_reached
     }
+}
+
+/// Marks the nodes that can reach one of `pending`, given the sources of each node's edges.
+pub(crate) fn reaching(sources: &[Vec<usize>], mut pending: Vec<usize>) -> Vec<bool> {
+    let mut is_marked = vec![false; sources.len()];
+    while let Some(node) = pending.pop() {
+        if !std::mem::replace(&mut is_marked[node], true) {
+            pending.extend(&sources[node]);
+        }
+    }
+    is_marked
 }

@@ -9,10 +9,12 @@ mod model;
 mod operators;
 mod ownership;
 mod relevance;
+mod solitude;
 mod text;
 mod validate;
 
 pub(crate) use code::{Code, Command, Gap, Handler, Op, Operand, Variable};
+pub(crate) use focus::reaching;
 pub(crate) use liveness::Liveness;
 pub(crate) use model::{
     ConstId, Constant, Content, Field, FieldId, Global, GlobalId, Local, Method, MethodId, Model,
@@ -21,5 +23,6 @@ pub(crate) use model::{
 pub(crate) use operators::{Binary, Builtin, Kind, Math, Scalar, Test, Trap};
 pub(crate) use ownership::Ownership;
 pub(crate) use relevance::Relevance;
+pub(crate) use solitude::Solitude;
 pub(crate) use text::{Names, Spelt, parse, write_code};
 pub(crate) use validate::{Part, validate};

@@ -9,7 +9,7 @@ use super::observer::Observer;
 use super::{Options, Place, Property, Reduction};
 use crate::bir::{
     Binary, Builtin, Code, Command, Gap, Kind, Liveness, Local, Math, Model, Op, Operand, ProcId,
-    Relevance, Scalar, Test, Trap,
+    Relevance, Scalar, Test, Trap, reaching,
 };
 
 /// Marks an operand as an index into [`Program::literals`], and not a local.
@@ -302,17 +302,6 @@ impl<'m> Program<'m> {
     }
 }
 
-/// Marks the nodes that can reach one of `pending`, given the sources of each node's edges.
-fn reaching(sources: &[Vec<usize>], mut pending: Vec<usize>) -> Vec<bool> {
-    let mut is_marked = vec![false; sources.len()];
-    while let Some(node) = pending.pop() {
-        if !std::mem::replace(&mut is_marked[node], true) {
-            pending.extend(&sources[node]);
-        }
-    }
-    is_marked
-}
-
 /// For each command, whether a `return` can follow it if nothing is thrown.
 fn exits(code: &Code) -> Vec<bool> {
     let size = code.commands.len();
@@ -330,24 +319,9 @@ fn exits(code: &Code) -> Vec<bool> {
 /// For each procedure, whether a call of it may block.
 fn blockers(model: &Model) -> Vec<bool> {
     use Builtin::{Await, Join, Lock, Pass, Relock};
-    let first_method = model.procedures.len();
-    let mut callers = vec![Vec::new(); first_method + model.methods.len()];
-    let mut blocking = Vec::new();
-    for (method, at) in model.methods.iter().zip(first_method..) {
-        method.cases.iter().for_each(|case| callers[case.1.index()].push(at));
-    }
-    for (at, procedure) in model.procedures.iter().enumerate() {
-        for command in &procedure.code.commands {
-            match command.op {
-                Op::Call(callee) => callers[callee.index()].push(at),
-                Op::Dispatch(method) => callers[first_method + method.index()].push(at),
-                Op::Once(_) | Op::Builtin(Await | Join | Lock | Pass | Relock) => blocking.push(at),
-                _ => {}
-            }
-        }
-    }
-    let mut may_block = reaching(&callers, blocking);
-    may_block.truncate(first_method);
+    let mut may_block = model.reaching(|own| {
+        matches!(own.op, Op::Once(_) | Op::Builtin(Await | Join | Lock | Pass | Relock))
+    });
     if model.traps.iter().any(|trap| may_block[trap.1.index()]) {
         may_block.fill(true);
     }

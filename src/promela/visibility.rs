@@ -5,7 +5,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashSet;
 
 use super::plan::{Key, Plan};
-use crate::bir::{Builtin, Gap, Kind, Op, ProcId};
+use crate::bir::{Builtin, Gap, Kind, Op, ProcId, Solitude};
 
 /// Data that commands are told apart by.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,8 +55,8 @@ impl<'p> Visibility<'p> {
             groups: groups.map(|group| group.into_iter().map(NodeIndex::index).collect()).collect(),
             calls,
         };
-        let (early, is_write) = (all.early(), |own: &(Data, bool)| own.1);
-        let writes = plan.commands().filter(|own| !early.contains(&own.0.0));
+        let (solitude, is_write) = (Solitude::new(plan.model), |own: &(Data, bool)| own.1);
+        let writes = plan.commands().filter(|own| !solitude.is_alone(own.0.0, own.1));
         all.changing = writes
             .filter_map(|(key, at)| all.access(key.0, at).filter(is_write))
             .map(|own| own.0)
@@ -86,32 +86,6 @@ impl<'p> Visibility<'p> {
             }
         }
         all
-    }
-
-    /// The procedures that only the first commands of the first thread call, and that start nothing.
-    fn early(&self) -> Vec<ProcId> {
-        let (model, plan) = (self.plan.model, self.plan);
-        let is_leaf = |id: ProcId| {
-            model[id].code.commands.iter().all(|own| model.callees(&own.op).next().is_none())
-        };
-        let callers = |id: ProcId| {
-            model.commands().filter(|own| model.callees(&own.op).any(|callee| callee == id)).count()
-        };
-        let code = &model[model.start].code;
-        let runs_once = callers(model.start) == 0
-            && code.commands.iter().all(|own| own.op.targets().next().is_none())
-            && code.catches.is_empty();
-        let called = code.commands.iter().map_while(|own| match own.op {
-            Op::Call(id)
-                if runs_once && is_leaf(id) && plan.routines.contains_key(&(id, false)) =>
-            {
-                Some(id)
-            }
-            _ => None,
-        });
-        called
-            .filter(|&own| callers(own) == 1 && model.traps.iter().all(|trap| trap.1 != own))
-            .collect()
     }
 
     /// What a command touches that matters and that others may reach, and whether it writes it.

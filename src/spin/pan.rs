@@ -1,16 +1,21 @@
 //! Builds the verifier for some Promela, sizes its search, and says how that ended.
 
-use std::time::Duration;
-
 use super::tools::{Halt, Tools, failure};
 use crate::checker::{Bound, Control, Obstacle, Options, Statistics};
 use crate::diagnostic::Diagnostic;
 use crate::promela::Translation;
 
 const MODEL: &str = "model.pml";
-/// A verifier is first compiled quickly. If it runs for longer than this, it is worth optimising.
-const PATIENCE: Duration = Duration::from_secs(3);
-const FIRST_DEPTH: usize = 200_000;
+/// GCC takes minutes to optimise the functions that hold the model, and gains little by it.
+const PLAIN: (&str, &str) = (
+    "plain.h",
+    "#define PLAIN __attribute__((optimize(\"O0\")))
+struct Trans;
+PLAIN void new_state(void), settable(void);
+PLAIN unsigned char do_transit(struct Trans *, short);
+",
+);
+const FIRST_DEPTH: usize = 1_000_000;
 /// Of a step on the verifier's stack, roughly.
 const STEP_BYTES: usize = 72;
 
@@ -33,7 +38,6 @@ pub(super) struct Pan<'a> {
     modes: Modes,
     options: &'a Options,
     depth: usize,
-    is_optimised: bool,
     pub statistics: Statistics,
 }
 
@@ -55,7 +59,7 @@ impl<'a> Pan<'a> {
         control: Control<'a>,
     ) -> Result<Self, Diagnostic> {
         let (tools, statistics) = (Tools::new(control)?, Statistics::default());
-        Ok(Self { tools, modes, options, depth: FIRST_DEPTH, is_optimised: false, statistics })
+        Ok(Self { tools, modes, options, depth: FIRST_DEPTH, statistics })
     }
 
     pub fn search(
@@ -66,6 +70,7 @@ impl<'a> Pan<'a> {
     ) -> Result<Ending, Halt> {
         let definitions: String = switches.iter().map(|own| format!("#define {own}\n")).collect();
         self.tools.write(MODEL, &(definitions + &translation.text))?;
+        self.tools.write(PLAIN.0, PLAIN.1)?;
         self.tools.build("spin", &words(["-a", MODEL]))?;
         let mut cores = if translation.has_cycles { 1 } else { self.modes.cores.max(1) };
         if cores > 1 {
@@ -74,16 +79,10 @@ impl<'a> Pan<'a> {
                 "pan.h",
                 &self.tools.read("pan.h")?.replace("#define HAS_HIDDEN", "#define HAD_HIDDEN"),
             )?;
-            self.is_optimised = true;
         }
         self.compile(translation, threads, cores)?;
         loop {
-            let patience = if self.is_optimised { Duration::MAX } else { PATIENCE };
-            let Some(output) = self.tools.run("./pan", &self.flags(translation), patience)? else {
-                self.is_optimised = true;
-                self.compile(translation, threads, cores)?;
-                continue;
-            };
+            let output = self.tools.run("./pan", &self.flags(translation))?;
             // The trail of a core that was handed its work does not replay, so one core looks again.
             if cores > 1 && output.text.contains("assertion violated") {
                 cores = 1;
@@ -99,7 +98,9 @@ impl<'a> Pan<'a> {
 
     fn compile(&self, translation: &Translation, threads: usize, cores: usize) -> Result<(), Halt> {
         let mut all = words([
-            if self.is_optimised { "-O2" } else { "-O0" },
+            "-O2",
+            "-include",
+            PLAIN.0,
             "-w",
             "-fwrapv",
             "-DNOREDUCE",
@@ -164,9 +165,8 @@ impl<'a> Pan<'a> {
         if let Some(trail) =
             written.filter(|_| says(&["assertion violated", "acceptance cycle", "accept stutter"]))
         {
-            let printed =
-                self.tools.run("spin", &words(["-T", "-B", "-k", trail, MODEL]), Duration::MAX)?;
-            return Ok(Some(Ending::Trail(printed.map(|own| own.text).unwrap_or_default())));
+            let printed = self.tools.run("spin", &words(["-T", "-B", "-k", trail, MODEL]))?;
+            return Ok(Some(Ending::Trail(printed.text)));
         }
         let reports = output.lines().filter(|line| line.ends_with("errors: 0")).count();
         if !is_success

@@ -68,13 +68,8 @@ impl<'a> Tools<'a> {
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    /// Runs a program to its end, unless it takes longer than `patience`. One in the folder begins with `./`.
-    pub fn run(
-        &self,
-        program: &str,
-        words: &[String],
-        patience: Duration,
-    ) -> Result<Option<Output>, Halt> {
+    /// Runs a program to its end. One in the folder begins with `./`.
+    pub fn run(&self, program: &str, words: &[String]) -> Result<Output, Halt> {
         let log = fs::File::create(self.folder.path().join("log")).map_err(no_scratch)?;
         let mut command = match program.strip_prefix("./") {
             Some(name) => Command::new(self.folder.path().join(name)),
@@ -87,16 +82,14 @@ impl<'a> Tools<'a> {
             .stderr(log);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let (mut child, began) =
-            (command.spawn().map_err(|error| missing(program.as_ref(), &error))?, Instant::now());
+        let mut child = command.spawn().map_err(|error| missing(program.as_ref(), &error))?;
         loop {
             if let Some(status) = child.try_wait().map_err(no_scratch)? {
-                return Ok(Some(Output { text: self.read("log")?, is_success: status.success() }));
+                return Ok(Output { text: self.read("log")?, is_success: status.success() });
             }
-            let going = self.control.go_on();
-            if going.is_err() || began.elapsed() > patience {
+            if let Err(obstacle) = self.control.go_on() {
                 stop(&mut child);
-                return going.map(|()| None).map_err(Halt::Stopped);
+                return Err(Halt::Stopped(obstacle));
             }
             std::thread::sleep(Duration::from_millis(3));
         }
@@ -104,9 +97,9 @@ impl<'a> Tools<'a> {
 
     /// Runs a tool that must succeed.
     pub fn build(&self, program: &str, words: &[String]) -> Result<String, Halt> {
-        match self.run(program, words, Duration::MAX)? {
-            Some(Output { text, is_success: true }) => Ok(text),
-            output => Err(failure(program, &output.map(|own| own.text).unwrap_or_default()).into()),
+        match self.run(program, words)? {
+            Output { text, is_success: true } => Ok(text),
+            Output { text, .. } => Err(failure(program, &text).into()),
         }
     }
 }

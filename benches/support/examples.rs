@@ -1,0 +1,41 @@
+//! The example programs, and checking them from class files.
+
+use serde_json::Value;
+
+use crate::measure::{BASL, Bench, Measure};
+
+pub struct Checked {
+    pub measure: Measure,
+    /// That of the first property, with the verdict of the whole run.
+    pub result: Value,
+}
+
+impl Checked {
+    pub fn number(&self, key: &str) -> f64 {
+        self.result[key].as_f64().unwrap()
+    }
+}
+
+/// Copies the examples, and compiles them to `classes`.
+pub fn compile(bench: &Bench) -> Measure {
+    let mut sources = String::new();
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/java")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        if let Ok(text) = std::fs::read_to_string(&path) {
+            bench.write(name, &text);
+            sources.extend(name.ends_with(".java").then(|| format!(" {name}")));
+        }
+    }
+    bench.median(1, "javac", &format!("-g -d classes{sources}"))
+}
+
+/// `job` is a class with any flags and arguments.
+pub fn verify(bench: &Bench, runs: usize, flags: &str, job: &str) -> Checked {
+    let words = format!("verify classes --format json --stats {flags} --main {job}");
+    let measure = bench.median(runs, BASL, &words.split_whitespace().collect::<Vec<_>>().join(" "));
+    let report: Value = serde_json::from_str(&measure.output).unwrap();
+    let mut result = report["results"][0].clone();
+    result["verdict"] = report["verdict"].clone();
+    Checked { measure, result }
+}
