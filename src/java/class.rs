@@ -242,8 +242,9 @@ impl Class {
         })
     }
 
-    /// The names and descriptors of a method's locals, with those in scope on a line first.
-    pub fn variables(&self, method: usize, line: u32) -> Vec<(String, String)> {
+    /// The names and descriptors of a method's locals, each with whether it is in scope where a line
+    /// begins. Those come first.
+    pub fn variables(&self, method: usize, line: u32) -> Vec<(String, String, bool)> {
         let (mut starts, mut all) = (Vec::new(), Vec::new());
         for attribute in self.code(method).iter().flat_map(|code| &code.attributes) {
             match &attribute.data {
@@ -255,12 +256,14 @@ impl Class {
                 _ => {}
             }
         }
-        all.sort_by_key(|own| {
-            !starts
-                .iter()
-                .any(|at| at.checked_sub(own.start_pc).is_some_and(|into| into < own.length))
+        let start = starts.into_iter().min().unwrap_or(0);
+        let described = all.iter().map(|own| {
+            let covers = start.checked_sub(own.start_pc).is_some_and(|into| into < own.length);
+            (own.name.to_string(), own.descriptor.to_string(), covers)
         });
-        all.iter().map(|own| (own.name.to_string(), own.descriptor.to_string())).collect()
+        let mut all: Vec<_> = described.collect();
+        all.sort_by_key(|own| !own.2);
+        all
     }
 
     pub fn constant(&self, field: usize) -> Option<&LiteralConstant<'_>> {

@@ -59,7 +59,8 @@ impl<'a> Pan<'a> {
         control: Control<'a>,
     ) -> Result<Self, Diagnostic> {
         let (tools, statistics) = (Tools::new(control)?, Statistics::default());
-        Ok(Self { tools, modes, options, depth: FIRST_DEPTH, statistics })
+        let depth = FIRST_DEPTH.min((options.limits.megabytes << 18) / STEP_BYTES).max(1);
+        Ok(Self { tools, modes, options, depth, statistics })
     }
 
     pub fn search(

@@ -144,3 +144,23 @@ fn no_damaged_file_makes_it_panic() {
         assert_eq!(codes(&sandbox.json("check a.prop")), [code], "{piece}");
     }
 }
+
+#[test]
+fn calls_are_matched_through_subclasses_and_locals_by_their_scopes() {
+    let sandbox = class(
+        "static int x; static class Worker extends Thread { } static class K { static int v = 1; static { v = 2; } }
+        public static void main(String[] args) {
+            new Worker().start(); x = K.v; new Thread().start();
+            for (int i = 0; i < 7; i++) x = 1;
+            for (int i = 0; i < 3; i++) x = 2;
+        }",
+    );
+    sandbox.write(
+        "a.prop",
+        "predicate starts = at A.main:call(Thread.start); predicate set = x > 0; predicate first = K.v == 1;
+        property order = set precedes starts; property skipped = first is absent;",
+    );
+    assert_eq!(violated(&sandbox.json("verify A.java a.prop")), "order skipped");
+    sandbox.write("a.prop", "predicate stale = at A.java:7 && i == 7;");
+    assert_eq!(codes(&sandbox.json("verify A.java a.prop")), ["E0203"]);
+}

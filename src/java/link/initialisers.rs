@@ -135,7 +135,9 @@ impl Linker<'_> {
                 fits(array, index, value)
             }
             (Op::Goto(target), _) => *target as usize > at,
-            (Op::Write(GlobalId(field)), _) => declares(*field),
+            (Op::Write(GlobalId(field)), _) => {
+                declares(*field) && code.commands[..at].iter().all(|own| own.op != command.op)
+            }
             (Op::New(ty), [Operand::Int(0..=LONGEST_EARLY_ARRAY)]) => {
                 let element = self.symbols.classes[ty.index()].trim_start_matches('[');
                 element.len() == 1 || element.starts_with("Ljava/lang/")

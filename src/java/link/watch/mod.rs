@@ -110,8 +110,8 @@ impl<'a> Linker<'a> {
     }
 
     /// Whether a method's IR has a point that is to be marked.
-    pub(super) fn is_watched(&self, method: &Declared, code: &Code) -> bool {
-        self.watch.places.iter().any(|own| !self.points(&own.1, method, code).is_empty())
+    pub(super) fn is_watched(&mut self, method: &Declared, code: &Code) -> bool {
+        self.watch.places.clone().iter().any(|own| !self.points(&own.1, method, code).is_empty())
     }
 
     /// Adds marks to a method's IR.

@@ -43,12 +43,16 @@ impl Site<'_> {
         let mut all: Vec<_> = (0..probed.locals.len()).map(Local::at).filter(is_assigned).collect();
         // Of two with one name, the older is out of scope.
         all.sort_by_key(|own| std::cmp::Reverse(last_assignment(own)));
-        let declared = class.variables(*method, self.code.commands[self.at].line);
+        let line = self.code.commands[self.at].line;
+        let declared = class.variables(*method, line);
         let described = |local: Local| {
             let variable = &self.code.locals[local.index()];
             let name = variable.name.as_deref()?.split('#').next()?;
-            let is_it =
-                |own: &&(String, String)| own.0 == name && scalar(&own.1) == variable.scalar;
+            let is_new =
+                last_assignment(&local).is_some_and(|at| self.code.commands[at].line == line);
+            let is_it = |own: &&(String, String, bool)| {
+                own.0 == name && scalar(&own.1) == variable.scalar && (own.2 || is_new)
+            };
             let this = (name == "this").then(|| of_class(&class.name));
             Some((
                 local,
@@ -104,7 +108,7 @@ impl Linker<'_> {
             [] => ("class", "name a class of the program"),
             _ => (
                 "class or variable",
-                "begin with a class; a local needs its location, as in `at A.java:9 && i > 0`",
+                "begin with a class, or after a location with a local that has a value there: `at A.java:9 && i > 0`",
             ),
         };
         Diagnostic::new(Code::UnknownName, format!("there is no {sort} {}", quoted(path)))

@@ -136,14 +136,20 @@ impl Linker<'_> {
         Ok(all)
     }
 
-    /// The name of what a command calls, as the user would write it with its class.
-    fn callee(&self, command: &Command) -> Option<String> {
-        let (_, own) = self.symbols.invoked(&command.op)?;
-        let name = if &*own.name == CONSTRUCTOR { "new" } else { &own.name };
-        Some(format!("{}.{name}", dotted(&own.class).replace('$', ".")))
+    /// The names of what a command calls, as the user would write them: with its receiver's class,
+    /// and then with each supertype of that.
+    fn callees(&mut self, command: &Command) -> Vec<String> {
+        let Some((_, own)) = self.symbols.invoked(&command.op).cloned() else { return Vec::new() };
+        let (name, mut classes) = (&*own.name, vec![own.class.clone()]);
+        if name != CONSTRUCTOR {
+            let ancestors = self.ancestors(&own.class).unwrap_or_default();
+            classes.extend(ancestors.iter().map(|own| own.name.clone()));
+        }
+        let name = if name == CONSTRUCTOR { "new" } else { name };
+        classes.iter().map(|own| format!("{}.{name}", dotted(own).replace('$', "."))).collect()
     }
 
-    pub(super) fn points(&self, place: &Where, method: &Declared, code: &Code) -> Vec<usize> {
+    pub(super) fn points(&mut self, place: &Where, method: &Declared, code: &Code) -> Vec<usize> {
         if !place.may_be_in(method) {
             return Vec::new();
         }
@@ -151,17 +157,19 @@ impl Linker<'_> {
         let lock = usize::from(flags_of(method).has(Flags::SYNCHRONIZED));
         let is_lock = |own: &Command| own.op == crate::bir::Builtin::Lock.into();
         let first = lock * code.commands.iter().position(is_lock).map_or(0, |at| at + 1);
-        let such = |is_it: &dyn Fn(&Command) -> bool| -> Vec<_> {
+        let such = |is_it: &mut dyn FnMut(&Command) -> bool| -> Vec<_> {
             (0..code.commands.len()).filter(|&at| is_it(&code.commands[at])).collect()
         };
         match &place.location.point {
             Point::Line(line, _) => beginnings(code, first, *line),
             Point::Entry => vec![first],
-            Point::Return => such(&|own| own.op == Op::Return).iter().map(|at| at - lock).collect(),
+            Point::Return => {
+                such(&mut |own| own.op == Op::Return).iter().map(|at| at - lock).collect()
+            }
             Point::Call(name) => {
                 let ends = [format!(".{}", name.text), format!(".{}.new", name.text)];
                 let is_it = |own: String| ends.iter().any(|end| format!(".{own}").ends_with(end));
-                such(&|own| self.callee(own).is_some_and(is_it))
+                such(&mut |own| self.callees(own).into_iter().any(is_it))
             }
         }
     }
@@ -200,7 +208,8 @@ impl Linker<'_> {
                     ))
             }
             Point::Call(name) => {
-                let callees: Vec<_> = commands.filter_map(|own| self.callee(own)).collect();
+                let callees: Vec<_> =
+                    commands.filter_map(|own| self.callees(own).into_iter().next()).collect();
                 let names = callees.iter().filter_map(|own| own.rsplit('.').next());
                 let help = "a call in a lambda is not the method's own; name its line";
                 error(
