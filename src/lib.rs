@@ -39,10 +39,14 @@ mod diagnostic;
 mod driver;
 mod files;
 #[cfg(feature = "engines")]
+mod flow;
+#[cfg(feature = "engines")]
 mod java;
 #[cfg(feature = "engines")]
 mod promela;
 mod property;
+#[cfg(feature = "engines")]
+mod reduce;
 mod solver;
 mod source;
 pub mod spad;

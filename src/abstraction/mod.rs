@@ -19,13 +19,13 @@ mod tokens;
 
 use std::sync::Arc;
 
-pub(crate) use check::{Checked, check, literal_value, negated};
+pub(crate) use check::{Checked, check, instantiate, literal_value, negated};
 pub(crate) use classifier::Classifier;
 pub(crate) use domain::Domain;
 pub(crate) use judge::{Judgement, Unsound, conjecture, judge, report_widened};
 pub(crate) use operation::{Exit, Method, Operation, Outcome};
 pub(crate) use program::{Module, ModuleId, Program};
-pub(crate) use prove::{Census, Findings, Meetings, Question, Scope, meet, prove};
+pub(crate) use prove::{Census, Findings, Meetings, Pairing, Question, Scope, meet, prove};
 pub(crate) use rules::Rules;
 pub(crate) use table::{Cell, OperationTable, Table};
 pub(crate) use tokens::{Token, TokenSet};

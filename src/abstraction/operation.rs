@@ -83,6 +83,13 @@ impl Operation {
         }
     }
 
+    /// One that no user has named.
+    pub fn defined(operands: Vec<Arc<Domain>>, result: Arc<Domain>, formula: Formula) -> Self {
+        let parameters = ["a", "b"][..operands.len()].iter().map(|&name| name.to_owned()).collect();
+        let (name, meaning) = ("derived".to_owned(), Meaning::Defined(formula));
+        Self { name, doc: None, parameters, operands, result, meaning }
+    }
+
     pub fn op(&self) -> Option<Op> {
         if let Meaning::BuiltIn(op, _) = self.meaning { Some(op) } else { None }
     }

@@ -7,7 +7,7 @@ use super::{
     Scalar, Test, TypeId,
 };
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Code {
     /// The parameters come first.
     pub locals: Vec<Variable>,
@@ -18,7 +18,7 @@ pub(crate) struct Code {
     pub catches: Vec<Vec<Handler>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variable {
     /// A temporary has none.
     pub name: Option<String>,
@@ -32,7 +32,7 @@ pub(crate) struct Handler {
     pub target: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Command {
     pub to: Option<Local>,
     pub op: Op,
@@ -56,6 +56,21 @@ pub(crate) enum Operand {
 }
 
 impl Operand {
+    /// A number of any kind, or null.
+    pub fn integer(value: i64, kind: Kind) -> Self {
+        match kind {
+            Kind::Int => Self::Int(value as i32),
+            Kind::Long => Self::Long(value),
+            Kind::Float => Self::Float((value as f32).to_bits()),
+            Kind::Double => Self::Double((value as f64).to_bits()),
+            Kind::Ref => Self::Null,
+        }
+    }
+
+    pub fn zero(kind: Kind) -> Self {
+        Self::integer(0, kind)
+    }
+
     pub fn local(self) -> Option<Local> {
         match self {
             Self::Local(local) => Some(local),
@@ -82,7 +97,7 @@ impl From<Local> for Operand {
 }
 
 /// A place where the model says less than the program does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Gap {
     /// The run goes on, but may not be the only one.
     Doubt,
@@ -92,6 +107,8 @@ pub(crate) enum Gap {
 }
 
 impl Gap {
+    /// What a gap says that stands where no run can get.
+    pub const UNREACHABLE: &str = "what cannot be reached";
     pub const ALL: [Self; 3] = [Self::Doubt, Self::Unsupported, Self::Missing];
 
     pub fn word(self) -> &'static str {
@@ -103,7 +120,7 @@ impl Gap {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
     Copy,
     Binary(Binary),
@@ -162,7 +179,26 @@ impl Op {
         cases.iter().map(|case| case.1).chain(last)
     }
 
-    fn retarget(&mut self, moved: impl Fn(u32) -> u32) {
+    pub fn is_unreachable(&self) -> bool {
+        matches!(self, Self::Gap(_, text) if **text == *Gap::UNREACHABLE)
+    }
+
+    /// Whether it traps if its first operand is null.
+    pub fn needs_object(&self) -> bool {
+        use Builtin::*;
+        matches!(
+            self,
+            Self::Get(_)
+                | Self::Put(_)
+                | Self::Dispatch(_)
+                | Self::Spawn(_)
+                | Self::Builtin(Load | Store | Length | Like | Tag | NotNull | Throw)
+                | Self::Builtin(Lock | Unlock | Holds | Owner | Pass | Enlist)
+                | Self::Builtin(NotifyOne | NotifyEvery | Become | Join | Ended)
+        )
+    }
+
+    pub fn retarget(&mut self, mut moved: impl FnMut(u32) -> u32) {
         match self {
             Self::Goto(target) | Self::Branch(_, target) => *target = moved(*target),
             Self::Switch(cases, default) => {
@@ -209,6 +245,16 @@ impl Code {
 
     pub fn parameter_kinds(&self) -> Vec<Kind> {
         self.locals[..self.parameters].iter().map(|local| local.scalar.kind()).collect()
+    }
+
+    /// Whether a jump or a handler leads to a command.
+    pub fn is_target(&self, at: usize) -> bool {
+        let handlers = self.catches.iter().flatten().map(|own| own.target);
+        self.commands
+            .iter()
+            .flat_map(|own| own.op.targets())
+            .chain(handlers)
+            .any(|own| own == at as u32)
     }
 
     pub fn handlers(&self, command: &Command) -> &[Handler] {
@@ -288,13 +334,13 @@ impl Code {
 }
 
 /// For each position, and for the end, how many before it are kept.
-fn positions(is_kept: &[bool]) -> Vec<u32> {
+pub(crate) fn positions(is_kept: &[bool]) -> Vec<u32> {
     let mut before = vec![0; is_kept.len() + 1];
     (0..is_kept.len()).for_each(|at| before[at + 1] = before[at] + u32::from(is_kept[at]));
     before
 }
 
-fn retain<T>(items: &mut Vec<T>, is_kept: &[bool]) {
+pub(crate) fn retain<T>(items: &mut Vec<T>, is_kept: &[bool]) {
     let mut flags = is_kept.iter();
     items.retain(|_| flags.next() == Some(&true));
 }

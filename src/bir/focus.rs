@@ -21,7 +21,7 @@ impl Model {
         // What the other predicates read must not seem to matter.
         for (is_reached, procedure) in model.reached().into_iter().zip(&mut model.procedures) {
             if !is_reached {
-                let gap = Op::Gap(Gap::Unsupported, "what cannot be reached".into());
+                let gap = Op::Gap(Gap::Unsupported, Gap::UNREACHABLE.into());
                 procedure.code.commands = vec![Command::new(None, gap, &[])];
                 procedure.code.prune();
             }
@@ -52,6 +52,18 @@ impl Model {
             }
         }
         reaching(&callers, pending)
+    }
+
+    /// For each procedure, whether a call of it may block.
+    pub fn blockers(&self) -> Vec<bool> {
+        use super::Builtin::{Await, Join, Lock, Pass, Relock};
+        let mut may_block = self.reaching(|own| {
+            matches!(own.op, Op::Once(_) | Op::Builtin(Await | Join | Lock | Pass | Relock))
+        });
+        if self.traps.iter().any(|trap| may_block[trap.1.index()]) {
+            may_block.fill(true);
+        }
+        may_block
     }
 
     /// The procedures that decide predicates.

@@ -13,12 +13,12 @@ mod solitude;
 mod text;
 mod validate;
 
-pub(crate) use code::{Code, Command, Gap, Handler, Op, Operand, Variable};
+pub(crate) use code::{Code, Command, Gap, Handler, Op, Operand, Variable, positions, retain};
 pub(crate) use focus::reaching;
 pub(crate) use liveness::Liveness;
 pub(crate) use model::{
     ConstId, Constant, Content, Field, FieldId, Global, GlobalId, Local, Method, MethodId, Model,
-    Predicate, PredicateId, ProcId, Procedure, Shape, Type, TypeId,
+    Predicate, PredicateId, ProcId, Procedure, Shape, Target, Type, TypeId,
 };
 pub(crate) use operators::{Binary, Builtin, Kind, Math, Scalar, Test, Trap};
 pub(crate) use ownership::Ownership;

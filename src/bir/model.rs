@@ -53,6 +53,8 @@ pub(crate) struct Model {
     pub start: ProcId,
     /// The properties that a command can fail.
     pub properties: Vec<String>,
+    /// The only properties for which it stands for its program, unless that is all.
+    pub only: Vec<String>,
     /// Their atoms are predicates.
     pub temporals: Vec<Temporal>,
     pub predicates: Vec<Predicate>,
@@ -64,6 +66,14 @@ pub(crate) struct Model {
     pub constants: Vec<Constant>,
     pub methods: Vec<Method>,
     pub procedures: Vec<Procedure>,
+}
+
+/// A variable, named so that it can be found in a model's reductions too.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Target {
+    Local(ProcId, Local),
+    Field(TypeId, String),
+    Global(String),
 }
 
 /// True while its test passes, and while a thread stands at one of its marks.
@@ -168,6 +178,15 @@ impl Model {
     /// A type, and those whose fields it has too.
     pub fn lineage(&self, ty: TypeId) -> impl Iterator<Item = TypeId> {
         std::iter::successors(Some(ty), |&own| self[own].base())
+    }
+
+    pub fn is_subtype(&self, ty: TypeId, of: TypeId) -> bool {
+        let (mut seen, mut next) = (indexmap::IndexSet::from([ty]), 0);
+        while let Some(&own) = seen.get_index(next) {
+            seen.extend(self[own].parents());
+            next += 1;
+        }
+        seen.contains(&of)
     }
 
     pub fn trap(&self, trap: Trap) -> Option<ProcId> {

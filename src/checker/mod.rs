@@ -11,6 +11,7 @@ mod program;
 mod report;
 mod search;
 mod states;
+mod stepper;
 mod temporal;
 mod trace;
 mod waits;
@@ -22,5 +23,6 @@ pub(crate) use report::{
     Counterexample, Obstacle, Outcome, Place, Property, Report, Setback, Statistics, Step, Waiter,
 };
 pub(crate) use search::check;
+pub(crate) use stepper::{Address, Position, Stepper};
 pub(crate) use trace::Replayer;
 pub(crate) use witness::{Stretch, Witness};

@@ -136,7 +136,7 @@ impl<'m> Program<'m> {
             owners: Vec::new(),
             relevance,
         };
-        for (at, may_block) in blockers(model).into_iter().enumerate() {
+        for (at, may_block) in model.blockers().into_iter().enumerate() {
             program.add(ProcId::at(at), may_block);
         }
         program
@@ -314,16 +314,4 @@ fn exits(code: &Code) -> Vec<bool> {
         command.op.targets().map(|to| to as usize).chain(next).for_each(|to| sources[to].push(at));
     }
     reaching(&sources, (0..size).filter(|&at| code.commands[at].op == Op::Return).collect())
-}
-
-/// For each procedure, whether a call of it may block.
-fn blockers(model: &Model) -> Vec<bool> {
-    use Builtin::{Await, Join, Lock, Pass, Relock};
-    let mut may_block = model.reaching(|own| {
-        matches!(own.op, Op::Once(_) | Op::Builtin(Await | Join | Lock | Pass | Relock))
-    });
-    if model.traps.iter().any(|trap| may_block[trap.1.index()]) {
-        may_block.fill(true);
-    }
-    may_block
 }

@@ -14,10 +14,11 @@ pub(crate) enum Property {
 }
 
 impl Property {
-    pub fn all(model: &Model) -> impl Iterator<Item = Self> + use<> {
+    pub fn all(model: &Model) -> impl Iterator<Item = Self> {
         let declared = (0..model.properties.len() as u32).map(Self::Declared);
         let temporal = (0..model.temporals.len() as u32).map(Self::Temporal);
-        declared.chain([Self::Deadlock, Self::Race]).chain(temporal)
+        let all = declared.chain([Self::Deadlock, Self::Race]).chain(temporal);
+        all.filter(|own| model.only.is_empty() || model.only.iter().any(|it| it == own.name(model)))
     }
 
     pub fn name(self, model: &Model) -> &str {
@@ -66,6 +67,8 @@ pub(crate) enum Obstacle {
     Fault(&'static str),
     /// A violation was found that its replay does not show.
     Unconfirmed,
+    /// A violation on tokens, that no numbers follow.
+    Spurious,
     /// A run never gets to the state from which a temporal property reads it.
     NeverBegins,
     Interrupted,
@@ -118,6 +121,8 @@ pub(crate) struct Counterexample {
     pub cycle: Option<usize>,
     pub waiters: Vec<Waiter>,
     pub output: String,
+    /// The numbers that its steps choose.
+    pub inputs: Vec<i64>,
     pub witness: Witness,
 }
 

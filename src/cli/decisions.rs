@@ -12,6 +12,7 @@ use crate::driver::{Decided, Decision};
 
 /// Of one thread's longer run, people are shown this many steps from the beginning and the end.
 const SHOWN: (usize, usize) = (6, 10);
+const MOST_INPUTS: usize = 20;
 
 #[derive(Serialize)]
 pub(super) struct Property<'a> {
@@ -23,6 +24,9 @@ pub(super) struct Property<'a> {
     #[serde(flatten)]
     cost: Option<Cost>,
     message: Option<&'a str>,
+    inputs: Vec<String>,
+    /// The lines of the abstractions that were guessed.
+    bindings: &'a [String],
     violations: Vec<Place<'a>>,
     trace: Vec<Step<'a>>,
     /// The position in `trace` from which it repeats.
@@ -36,6 +40,10 @@ struct Cost {
     seconds: f64,
     bytes: usize,
     restarts: u32,
+    /// Of the model that was searched, and of the whole one.
+    commands: usize,
+    all_commands: usize,
+    r#abstract: bool,
 }
 
 #[derive(Serialize)]
@@ -92,6 +100,7 @@ fn waiter(own: &checker::Waiter) -> Waiter<'_> {
 
 pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
     let checker::Statistics { states, transitions, bytes, seconds, restarts } = decided.statistics;
+    let [commands, all_commands] = decided.extent.commands;
     let each = decided.decisions.iter().map(|decision| {
         let found = decision.counterexample.as_deref();
         Property {
@@ -100,8 +109,17 @@ pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
             reason: &decision.reason,
             states,
             transitions,
-            cost: wants_cost.then_some(Cost { seconds, bytes, restarts }),
+            cost: wants_cost.then_some(Cost {
+                seconds,
+                bytes,
+                restarts,
+                commands,
+                all_commands,
+                r#abstract: decided.extent.is_abstract,
+            }),
             message: found.map(|own| &*own.message),
+            inputs: found.iter().flat_map(|own| &own.inputs).map(i64::to_string).collect(),
+            bindings: &decided.extent.guessed,
             violations: found.iter().flat_map(|own| &own.places).map(|own| place(&own.0)).collect(),
             trace: found.iter().flat_map(|own| &own.steps).map(step).collect(),
             r#loop: found.and_then(|own| own.cycle),
@@ -126,7 +144,16 @@ pub(super) fn write(
             writeln!(out, "  {}", printable(line.trim_end()))?;
         }
     }
-    if wants_cost { writeln!(out, "{}", figures(&decided.statistics)) } else { Ok(()) }
+    if !decided.extent.guessed.is_empty() {
+        writeln!(out, "  // The abstractions that were found, for a `.prop` file:")?;
+        decided.extent.guessed.iter().try_for_each(|own| writeln!(out, "  {own}"))?;
+    }
+    let [kept, all] = decided.extent.commands;
+    if wants_cost {
+        writeln!(out, "{}; {kept} of {all} commands", figures(&decided.statistics))
+    } else {
+        Ok(())
+    }
 }
 
 /// A place without its folders.
@@ -167,6 +194,11 @@ fn describe(found: &Counterexample) -> Vec<String> {
                 ));
             }
         }
+    }
+    if !found.inputs.is_empty() {
+        let shown = found.inputs.iter().take(MOST_INPUTS).map(i64::to_string);
+        let more = (found.inputs.len() > MOST_INPUTS).then(|| "…".to_owned());
+        lines.push(format!("inputs: {}", shown.chain(more).collect::<Vec<_>>().join(", ")));
     }
     for own in &found.waiters {
         let holds = if own.holds.is_empty() {

@@ -11,7 +11,9 @@ use super::arguments::{Format, Input, Project, Verify, inputs};
 use super::{Product, progress, saved};
 use crate::checker::{Limits, Options, Reduction};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::driver::{Compiler, Engine, Job, Subject, is_model, is_specification};
+use crate::driver::{
+    Compiler, Engine, Job, Reductions, Selection, Subject, is_model, is_specification,
+};
 use crate::files;
 use crate::spin::Modes;
 
@@ -47,7 +49,7 @@ pub(super) struct Properties {
     /// Keep the code that cannot affect the property
     #[arg(long)]
     no_slice: bool,
-    /// Keep concrete values, whatever is bound to an abstraction
+    /// Keep concrete values: ignore `bind`, and guess no abstraction
     #[arg(long)]
     no_abstract: bool,
 }
@@ -131,11 +133,13 @@ pub(super) struct Extract {
 enum Form {
     /// The three-address code of the program's own reachable methods
     Ir,
-    /// The whole model, which `verify` takes
+    /// The model, which `verify` takes; with `--check`, reduced for those properties
     #[default]
     Bir,
     /// The model for Spin, of one temporal property or of the built-in ones
     Promela,
+    /// The sources, with `-` before each line that is sliced away for the same
+    Slice,
 }
 
 fn reduction_parser() -> impl TypedValueParser<Value = Reduction> {
@@ -153,6 +157,7 @@ impl Java {
         &self,
         files: &[PathBuf],
         wants_ir: bool,
+        properties: &Properties,
         compiler: &mut Compiler,
     ) -> Option<Subject> {
         let (named, files): (Vec<_>, Vec<_>) =
@@ -175,7 +180,18 @@ impl Java {
         request.class_path = entries.filter(|own| !own.as_os_str().is_empty()).collect();
         (request.main, request.arguments) = (self.main.clone(), self.arguments.clone());
         (request.wakes_spuriously, request.wants_ir) = (self.spurious_wakeups, wants_ir);
-        compiler.extract(&files, &[named, self.prop.clone()].concat(), &request)
+        compiler.extract(
+            &files,
+            &[named, self.prop.clone()].concat(),
+            &request,
+            !properties.no_abstract,
+        )
+    }
+}
+
+impl Properties {
+    fn reductions(&self) -> Reductions {
+        Reductions { slices: !self.no_slice, abstracts: !self.no_abstract }
     }
 }
 
@@ -245,11 +261,12 @@ pub(super) fn verify(verify: &Verify, format: Format, compiler: &mut Compiler) -
     };
     is_safe_output(search.save_trace.as_ref(), &input.files, compiler)?;
     let stored = compiler.report(search.replay.as_deref().map_or(Ok(Vec::new()), saved::read))?;
-    let subject = java.extract(&input.files, false, compiler)?;
+    let subject = java.extract(&input.files, false, &verify.properties, compiler)?;
     let meter = progress::Meter::new(format);
     let job = Job {
         wanted: &verify.check,
         engine,
+        reductions: verify.properties.reductions(),
         options: search.options(verify.memory, &verify.properties),
         stored,
         is_interrupted: progress::catch_interrupts(),
@@ -265,15 +282,16 @@ pub(super) fn verify(verify: &Verify, format: Format, compiler: &mut Compiler) -
 
 pub(super) fn extract(extract: &Extract, compiler: &mut Compiler) -> Option<Product> {
     is_safe_output(extract.output.as_ref(), &extract.input.files, compiler)?;
-    let subject = extract.java.extract(&extract.input.files, extract.emit == Form::Ir, compiler)?;
-    let text = match extract.emit {
+    let Extract { input, java, properties, emit, .. } = extract;
+    let subject = java.extract(&input.files, *emit == Form::Ir, properties, compiler)?;
+    let (options, reductions) =
+        (Search::default().options(None, properties), properties.reductions());
+    let selection = Selection { wanted: &extract.check, options, reductions };
+    let text = match emit {
         Form::Ir => subject.ir,
-        Form::Bir => compiler.bir(subject.model, &extract.check)?,
-        Form::Promela => compiler.promela(
-            &subject.model,
-            &extract.check,
-            &Search::default().options(None, &extract.properties),
-        )?,
+        Form::Bir => compiler.bir(subject, &selection)?,
+        Form::Promela => compiler.promela(&subject, &selection)?,
+        Form::Slice => compiler.slice(&subject, &selection)?,
     };
     match &extract.output {
         Some(path) => {

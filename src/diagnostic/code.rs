@@ -78,6 +78,8 @@ codes! {
         NoMain = "E0218",
         MissingClass = "E0219",
         NoSuchPoint = "E0220",
+        UnprovedBinding = "E0221",
+        BindingConflict = "E0222",
     }
     Violated {
         ValueWithoutToken = "E0301",
@@ -103,6 +105,7 @@ codes! {
         BrokenRule = "E0409",
         Inexpressible = "E0410",
         NotExhaustive = "E0411",
+        Spurious = "E0412",
     }
     Holds {
         LooseRule = "W0501",

@@ -3,10 +3,16 @@
 #[cfg(feature = "cli")]
 mod emit;
 #[cfg(feature = "cli")]
+mod families;
+#[cfg(feature = "cli")]
 mod fix;
+#[cfg(feature = "cli")]
+mod forms;
 mod load;
 #[cfg(feature = "cli")]
 mod program;
+#[cfg(feature = "cli")]
+mod reduction;
 #[cfg(feature = "cli")]
 mod searches;
 #[cfg(feature = "cli")]
@@ -27,13 +33,15 @@ pub(crate) use {
     crate::codegen::java::is_package as is_java_package,
     emit::Destination,
     emit::Language,
+    forms::Selection,
     program::{Subject, is_model, is_program, is_specification},
+    reduction::Reductions,
     searches::{Decided, Decision, Engine, Job},
 };
 
 use crate::abstraction::{
-    self, Abstraction, Checked, Findings, Judgement, Meetings, Operation, Question, Role, Scope,
-    Table,
+    self, Abstraction, Checked, Findings, Judgement, Meetings, Operation, Pairing, Question, Role,
+    Scope, Table,
 };
 use crate::codegen;
 use crate::concrete::Type;
@@ -115,6 +123,8 @@ pub(crate) struct Compiler {
     options: Options,
     deadline: Deadline,
     shelf: load::Shelf,
+    #[cfg(feature = "cli")]
+    families: families::Families,
     pub sources: Sources,
     pub diagnostics: Diagnostics,
 }
@@ -122,7 +132,15 @@ pub(crate) struct Compiler {
 impl Compiler {
     pub fn new(options: Options) -> Self {
         let (shelf, sources, diagnostics) = Default::default();
-        Self { deadline: Deadline::after(options.timeout), options, shelf, sources, diagnostics }
+        Self {
+            deadline: Deadline::after(options.timeout),
+            options,
+            shelf,
+            #[cfg(feature = "cli")]
+            families: families::Families::default(),
+            sources,
+            diagnostics,
+        }
     }
 
     pub fn report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
@@ -165,19 +183,13 @@ impl Compiler {
             let trees: Vec<_> = program.modules.iter().map(|own| &own.tree).collect();
             property::check(&trees, &self.sources, &mut self.diagnostics)
         });
-        let (options, deadline) = (&self.options, self.deadline);
-        let mut meet = |pairing| {
-            let question = (pairing, Effort::new(options.effort));
-            let work = move |(pairing, effort): &_| abstraction::meet(pairing, *effort, deadline);
-            ask(question, work, options, deadline).unwrap_or(Meetings::Unknown)
-        };
         let tree = &program.modules[program.root()].tree;
         let Checked { abstractions, instantiated, sorts } = abstraction::check(
             &program,
             &tree.system.as_ref().map(spad::abstract_sorts).unwrap_or_default(),
             &self.sources,
-            options.as_type,
-            &mut meet,
+            self.options.as_type,
+            &mut meeting(&self.options, self.deadline),
             &mut self.diagnostics,
         );
         let system = tree.system.as_ref().and_then(|statements| {
@@ -300,6 +312,15 @@ impl Compiler {
     fn origin(&self, units: &[Unit]) -> String {
         let names = units.iter().filter_map(|unit| self.sources.get(unit.file).path().file_name());
         names.map(|name| name.to_string_lossy()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Finds which tokens a product has.
+fn meeting(options: &Options, deadline: Deadline) -> impl FnMut(Pairing) -> Meetings {
+    move |pairing| {
+        let question = (pairing, Effort::new(options.effort));
+        let work = move |(pairing, effort): &_| abstraction::meet(pairing, *effort, deadline);
+        ask(question, work, options, deadline).unwrap_or(Meetings::Unknown)
     }
 }
 

@@ -1,17 +1,16 @@
-//! From a Java program with its properties, or from a BIR model, to a model and its forms.
+//! From a Java program with its properties, or from a BIR model, to the model that is checked.
 
 use std::path::{Path, PathBuf};
 
-use super::searches::{Engine, chosen, searches};
-use super::{Compiler, setbacks};
+use super::Compiler;
 use crate::bir::{self, Model};
-use crate::checker::{Obstacle, Options, Property, Statistics};
-use crate::diagnostic::{Code, Diagnostic, list, quoted};
+use crate::concrete::Type;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{self, named};
-use crate::java::{self, Extracted, Request};
+use crate::java::{self, Bound, Extracted, Request};
 use crate::property::Specification;
-use crate::source::Span;
-use crate::spin;
+use crate::reduce::Binding;
+use crate::source::{FileId, Span};
 use crate::syntax::Dialect;
 
 /// What is checked.
@@ -21,6 +20,11 @@ pub(crate) struct Subject {
     pub ir: String,
     /// Where each temporal property is written.
     pub(super) places: Vec<(String, Span)>,
+    pub(super) bindings: Vec<Binding>,
+    /// For each of those, where its variable and its abstraction are written.
+    pub(super) lines: Vec<[Span; 2]>,
+    /// A BIR file is searched as it is.
+    pub(super) is_extracted: bool,
 }
 
 pub(crate) fn is_specification(path: &Path) -> bool {
@@ -56,17 +60,17 @@ impl Compiler {
         paths: &[PathBuf],
         properties: &[PathBuf],
         request: &Request,
+        abstracts: bool,
     ) -> Option<Subject> {
         if let [path] = paths
             && is_model(path)
         {
             let model =
                 self.read(path).and_then(|file| bir::parse(self.sources.get(file).text(), file));
-            return self.report(model).map(|model| Subject {
-                model,
-                ir: String::new(),
-                places: Vec::new(),
-            });
+            let (ir, places, bindings, lines) = Default::default();
+            let subject =
+                |model| Subject { model, ir, places, bindings, lines, is_extracted: false };
+            return self.report(model).map(subject);
         }
         if let Some(path) = paths.iter().find(|path| !java::is_input(path)) {
             let error = match path.metadata() {
@@ -80,16 +84,27 @@ impl Compiler {
             };
             return self.report(Err(error));
         }
-        let specification = self.specification(properties)?;
+        let (specification, roots) = self.specification(properties)?;
         let extracted = java::extract(paths, request, &specification, &mut self.sources);
         let refuse = |all: Vec<_>| all.into_iter().for_each(|error| self.diagnostics.push(error));
-        let Extracted { model, ir } = extracted.map_err(refuse).ok()?;
-        let places = specification.properties.into_iter().map(|(own, span)| (own.name, span));
-        Some(Subject { model, ir, places: places.collect() })
+        let Extracted { model, ir, bound } = extracted.map_err(refuse).ok()?;
+        let (mut bindings, mut lines, mut is_admitted) = (Vec::new(), Vec::new(), true);
+        for Bound { position, subject, variables } in bound.into_iter().filter(|_| abstracts) {
+            let (target, factors) = &specification.bindings[position];
+            let span = factors[0].span.to(factors[factors.len() - 1].span);
+            let family = self.family(&roots, span);
+            is_admitted &= self.admit(family, subject, target.span).is_some();
+            let model = Some(subject).filter(|own| Type::named(own).is_none());
+            bindings.push(Binding { variables, family, model });
+            lines.push([target.span, span]);
+        }
+        let places =
+            specification.properties.into_iter().map(|(own, span)| (own.name, span)).collect();
+        is_admitted.then_some(Subject { model, ir, places, bindings, lines, is_extracted: true })
     }
 
     /// `.prop` files, with those that they import, as one.
-    fn specification(&mut self, paths: &[PathBuf]) -> Option<Specification> {
+    fn specification(&mut self, paths: &[PathBuf]) -> Option<(Specification, Vec<FileId>)> {
         let mut files = Vec::new();
         for path in paths {
             let read = match is_specification(path) {
@@ -105,51 +120,10 @@ impl Compiler {
             };
             files.push(self.report(read)?);
         }
-        if files.is_empty() {
-            Some(Specification::default())
-        } else {
-            self.load_files(&files)?.specification
-        }
-    }
-
-    /// With only the temporal properties that are `wanted`, if any is named.
-    pub fn bir(&mut self, mut model: Model, wanted: &[String]) -> Option<String> {
-        self.report(chosen(&model, wanted, &[]))?;
-        model.temporals.retain(|own| wanted.is_empty() || wanted.contains(&own.name));
-        Some(model.to_string())
-    }
-
-    /// For one search: that of the only temporal property, or else that of the built-in ones.
-    pub fn promela(
-        &mut self,
-        model: &Model,
-        wanted: &[String],
-        options: &Options,
-    ) -> Option<String> {
-        let mut properties = self.report(chosen(model, wanted, &[]))?;
-        if wanted.is_empty() && !model.temporals.is_empty() {
-            properties.retain(|own| matches!(own, Property::Temporal(_)));
-        }
-        let text = match &searches(model, &properties, Engine::Spin(Default::default()), options)[..]
-        {
-            [only] => spin::promela(&only.model, &only.options).map_err(|what| {
-                let setback = Obstacle::Inexpressible(what).into();
-                setbacks::diagnose(
-                    &setback,
-                    &options.limits,
-                    &Statistics::default(),
-                    &mut self.sources,
-                )
-            }),
-            _ => {
-                let names = list(properties.iter().map(|own| quoted(own.name(model))), "or");
-                let error = Diagnostic::new(
-                    Code::Usage,
-                    "a Promela model checks one temporal property, or the built-in ones",
-                );
-                Err(error.help(format!("give `--check` one of {names}")))
-            }
+        let specification = match files.is_empty() {
+            true => Specification::default(),
+            false => self.load_files(&files)?.specification?,
         };
-        self.report(text)
+        Some((specification, files))
     }
 }

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::sync::atomic::AtomicBool;
 
 use super::program::Subject;
+use super::reduction::{Extent, Reductions};
 use super::{Compiler, setbacks};
 use crate::bir::Model;
 use crate::checker::{
-    self, Bound, Control, Counterexample, Obstacle, Options, Outcome, Property, Replayer, Report,
+    Bound, Control, Counterexample, Obstacle, Options, Outcome, Property, Replayer, Report,
     Statistics, Witness,
 };
 use crate::diagnostic::{Code, Diagnostic, Verdict, count, list, quoted};
@@ -26,6 +27,7 @@ pub(crate) struct Job<'a> {
     /// The names of the properties, or none for those that are checked by default.
     pub wanted: &'a [String],
     pub engine: Engine,
+    pub reductions: Reductions,
     /// Its properties are filled in here.
     pub options: Options,
     /// Stored runs to try first, each with its property's name.
@@ -45,6 +47,7 @@ pub(crate) struct Decision {
 pub(crate) struct Decided {
     pub decisions: Vec<Decision>,
     pub statistics: Statistics,
+    pub extent: Extent,
 }
 
 pub(super) struct Search<'m> {
@@ -64,6 +67,7 @@ pub(super) fn chosen(
         return Err(error.suggest(name, names(), help));
     }
     let is_chosen = |own: &Property| match wanted {
+        [] if !model.only.is_empty() => true,
         [] => *own != Property::Race || stored.iter().any(|stored| stored.0 == own.name(model)),
         wanted => wanted.iter().any(|name| name == own.name(model)),
     };
@@ -95,13 +99,6 @@ pub(super) fn searches<'m>(
 }
 
 impl Search<'_> {
-    fn run(&self, engine: Engine, control: Control) -> Result<Report, Diagnostic> {
-        match engine {
-            Engine::Builtin => Ok(checker::check(&self.model, &self.options, control)),
-            Engine::Spin(modes) => spin::check(&self.model, &self.options, modes, control),
-        }
-    }
-
     /// A report, if a stored run still shows its violation. The error is that one no longer does.
     fn replay(&self, stored: &[(String, Witness)], control: Control) -> Result<Option<Report>, ()> {
         let (replayer, properties) =
@@ -144,7 +141,8 @@ impl Compiler {
             self.diagnostics.push(warning.help("if the verdict is `violated`, save the new trace"));
         }
         let mut reports: Vec<_> =
-            replayed.into_iter().map(|own| own.ok().flatten().map(|own| (own, true))).collect();
+            replayed.into_iter().map(|own| own.ok().flatten().map(|own| (own, None))).collect();
+        let means = (job.engine, job.reductions);
         // Each search gets a share of the time, so that an endless one does not starve the others.
         let mut late = Vec::new();
         for (at, search) in all.iter().enumerate() {
@@ -153,35 +151,35 @@ impl Compiler {
                 let share = self.deadline.remaining().map(|own| own / sharers);
                 let control =
                     Control { deadline: share.map_or(self.deadline, Deadline::after), ..whole };
-                let report = self.report(search.run(job.engine, control))?;
+                let (report, extent) = self.settle(subject, search, means, control)?;
                 let is_late =
                     report.setbacks.iter().any(|own| own.obstacle == Obstacle::Bound(Bound::Time));
                 let has_found =
                     report.outcomes.iter().any(|own| matches!(own.1, Outcome::Violated(_)));
                 late.extend((is_late && !has_found).then_some((at, share)));
-                reports[at] = Some((report, false));
+                reports[at] = Some((report, Some(extent)));
             }
         }
         for (at, share) in late {
             if self.deadline.remaining() > share.map(|own| own.saturating_add(own / 4)) {
-                reports[at] = Some((self.report(all[at].run(job.engine, whole))?, false));
+                let (report, extent) = self.settle(subject, &all[at], means, whole)?;
+                reports[at] = Some((report, Some(extent)));
             }
         }
         let each = all.iter().zip(reports.into_iter().flatten());
         Some(
-            each.map(|(search, (report, is_replayed))| {
-                self.conclude(subject, search, report, is_replayed)
-            })
-            .collect(),
+            each.map(|(search, (report, extent))| self.conclude(subject, search, report, extent))
+                .collect(),
         )
     }
 
+    /// A report that has no extent comes from a stored run.
     fn conclude(
         &mut self,
         subject: &Subject,
         search: &Search,
         report: Report,
-        is_replayed: bool,
+        extent: Option<Extent>,
     ) -> Decided {
         let Report { outcomes, setbacks, statistics, vacuity } = report;
         let diagnose =
@@ -189,7 +187,7 @@ impl Compiler {
         let obstacles: Vec<_> = setbacks.iter().map(diagnose).collect();
         let otherwise = match obstacles.first() {
             Some(first) => first.message.clone(),
-            None if is_replayed => "only the trace was replayed".to_owned(),
+            None if extent.is_none() => "only the trace was replayed".to_owned(),
             None => "the search stopped at the first violation; `--all` goes on".to_owned(),
         };
         obstacles.into_iter().for_each(|own| self.diagnostics.push(own));
@@ -220,7 +218,7 @@ impl Compiler {
         if decisions.iter().any(|own| own.verdict > self.diagnostics.verdict()) {
             self.diagnostics.push(Diagnostic::internal("the search ended without saying why"));
         }
-        Decided { decisions, statistics }
+        Decided { decisions, statistics, extent: extent.unwrap_or_default() }
     }
 
     fn warn_of_vacuity(&mut self, name: &str, reason: &str, declared: Option<Span>) {

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use crate::bir::Gap;
 use crate::checker::{Bound, Limits, Obstacle, Place, Setback, Statistics};
-use crate::diagnostic::{Code, Diagnostic, count};
+use crate::diagnostic::{Code, Diagnostic, count, quoted};
 use crate::files;
+use crate::reduce::{Conflict, Loss, Spurious, original_name};
 use crate::source::{Sources, Span};
 
 /// Points at a line of the user's code, or names it if the source is not at hand.
@@ -91,6 +92,11 @@ pub(super) fn diagnose(
             format!("a bit-state search (`--bitstate`) found nothing in {so_far}, but may have missed some"),
             "leave `--bitstate` out for a proof".to_owned(),
         ),
+        Obstacle::Spurious => (
+            Code::Spurious,
+            format!("only a spurious violation was found: {}", text.replace("{at}", &at.replacen(',', "", 1))),
+            "bind the variables there to a finer abstraction, such as a `Range` or `Intervals`, or pass `--no-abstract`".to_owned(),
+        ),
         Obstacle::Unconfirmed => (
             Code::Undecided,
             "a violation was found, but could not be replayed".to_owned(),
@@ -98,10 +104,11 @@ pub(super) fn diagnose(
         ),
     };
     let diagnostic = Diagnostic::new(code, message).help(help);
-    let label = setback
-        .call
-        .as_ref()
-        .map_or("reached here".to_owned(), |call| format!("within this call of `{call}`"));
+    let label = setback.call.as_ref().map_or("reached here".to_owned(), |call| {
+        format!("within this call of `{}`", original_name(call))
+    });
+    let label =
+        if code == Code::Spurious { "the precision is lost here".to_owned() } else { label };
     match &setback.place {
         Some(place) => placed(diagnostic, place, &label, sources),
         None => diagnostic,
@@ -111,4 +118,46 @@ pub(super) fn diagnose(
 fn bound(most: String, flag: &str, at: &str) -> (Code, String, String) {
     let help = format!("raise `{flag}`, unless the program would go past any bound");
     (Code::BoundHit, format!("the program has more than {most} (`{flag}`){at}"), help)
+}
+
+pub(super) fn spurious(why: &Spurious) -> Setback {
+    let text = match why.loss {
+        Loss::Test => "the tokens do not decide the test{at}",
+        Loss::Operation => "the tokens do not tell the result of the operation{at}",
+        Loss::Predicate => "the tokens do not decide a predicate",
+        Loss::Loop => "the tokens repeat in the loop{at}, and the numbers do not",
+        Loss::Unknown => "no real run was found that follows it",
+    };
+    Setback { text: text.to_owned(), place: why.place.clone(), ..Obstacle::Spurious.into() }
+}
+
+/// `lines` has the variable and the abstraction of each binding.
+pub(super) fn conflict(
+    conflict: &Conflict,
+    lines: &[[Span; 2]],
+    sources: &mut Sources,
+) -> Diagnostic {
+    let [first, second] =
+        conflict.flows.each_ref().map(|own| lines[own.0].map(|span| quoted(sources.text(span))));
+    let message = format!("{} as {} meets {} as {}", first[0], first[1], second[0], second[1]);
+    let mut error = Diagnostic::new(Code::BindingConflict, message);
+    for ((position, places), [variable, _]) in conflict.flows.iter().zip([&first, &second]) {
+        error = error.at(lines[*position][0].to(lines[*position][1]), "bound here");
+        if !places.is_empty() {
+            let way = places.iter().map(Place::to_string).collect::<Vec<_>>().join(", then ");
+            error = error.note(format!("{variable} flows through {way}"));
+        }
+    }
+    if let Some(place) = conflict.flows[1].1.last() {
+        error = placed(error, place, "they meet here", sources);
+    }
+    let product = format!(
+        "{} * {}",
+        sources.text(lines[conflict.flows[0].0][1]),
+        sources.text(lines[conflict.flows[1].0][1])
+    );
+    error.help(format!(
+        "bind the variable where they meet too, or bind both to {}",
+        quoted(&product)
+    ))
 }

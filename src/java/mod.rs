@@ -16,6 +16,7 @@ mod symbols;
 use std::path::PathBuf;
 
 pub(crate) use inputs::{Request, is_input};
+pub(crate) use link::spelling;
 
 use crate::bir::Model;
 use crate::diagnostic::Diagnostic;
@@ -28,6 +29,16 @@ pub(crate) struct Extracted {
     pub model: Model,
     /// The IR of the user's reachable methods, if it was asked for.
     pub ir: String,
+    pub bound: Vec<Bound>,
+}
+
+/// The variables of one type that a `bind` line names.
+pub(crate) struct Bound {
+    /// Among the specification's bindings.
+    pub position: usize,
+    /// The type on which Java computes with them, or the model of their class.
+    pub subject: &'static str,
+    pub variables: Vec<crate::bir::Target>,
 }
 
 pub(crate) fn extract(

@@ -144,15 +144,6 @@ impl<'p> Heap<'p> {
         }
     }
 
-    fn is_subtype(&self, ty: TypeId, of: TypeId) -> bool {
-        let (mut seen, mut next) = (IndexSet::from([ty]), 0);
-        while let Some(&own) = seen.get_index(next) {
-            seen.extend(self.plan.model[own].parents());
-            next += 1;
-        }
-        seen.contains(&of)
-    }
-
     /// That an object, which is not null, has one of these types exactly.
     pub fn is_among(&self, object: &str, is_wanted: impl Fn(TypeId) -> bool) -> String {
         let codes: Vec<_> = (0..self.types.len()).filter(|&at| is_wanted(self.types[at])).collect();
@@ -168,7 +159,10 @@ impl<'p> Heap<'p> {
     }
 
     pub fn is(&self, object: &str, ty: TypeId) -> String {
-        format!("({object} != 0 && {})", self.is_among(object, |own| self.is_subtype(own, ty)))
+        format!(
+            "({object} != 0 && {})",
+            self.is_among(object, |own| self.plan.model.is_subtype(own, ty))
+        )
     }
 
     /// That an array cannot hold a value.

@@ -123,27 +123,23 @@ impl<'m> Plan<'m> {
     pub fn traps(&self, id: ProcId, at: usize) -> SmallVec<[Trap; 3]> {
         use Builtin::*;
         let (command, code) = (self.command(id, at), &self.model[id].code);
-        let (needs_object, others): (_, &[_]) = match command.op {
-            Op::Binary(_) if !command.is_pure(&code.locals) => (false, &[Trap::Division]),
+        let others: &[_] = match command.op {
+            Op::Binary(_) if !command.is_pure(&code.locals) => &[Trap::Division],
             Op::New(_) if !matches!(command.operands[..], [] | [Operand::Int(0..)]) => {
-                (false, &[Trap::Size])
+                &[Trap::Size]
             }
-            Op::Cast(_) => (false, &[Trap::Cast]),
-            Op::Once(_) => (false, &[Trap::Once]),
-            Op::Get(_) | Op::Put(_) | Op::Dispatch(_) | Op::Spawn(_) => (true, &[]),
+            Op::Cast(_) => &[Trap::Cast],
+            Op::Once(_) => &[Trap::Once],
             Op::Builtin(Store) if code.kind(command.operands[2]) == Kind::Ref => {
-                (true, &[Trap::Index, Trap::Store])
+                &[Trap::Index, Trap::Store]
             }
-            Op::Builtin(Load | Store) => (true, &[Trap::Index]),
-            Op::Builtin(Like) => (true, &[Trap::Size]),
-            Op::Builtin(Unlock | Enlist | NotifyOne | NotifyEvery) => (true, &[Trap::Monitor]),
-            Op::Builtin(
-                Length | Tag | NotNull | Throw | Lock | Holds | Owner | Pass | Become | Join
-                | Ended,
-            ) => (true, &[]),
-            _ => (false, &[]),
+            Op::Builtin(Load | Store) => &[Trap::Index],
+            Op::Builtin(Like) => &[Trap::Size],
+            Op::Builtin(Unlock | Enlist | NotifyOne | NotifyEvery) => &[Trap::Monitor],
+            _ => &[],
         };
-        let may_be_null = needs_object && !self.ownership.is_object(id, at, command.operands[0]);
+        let may_be_null =
+            command.op.needs_object() && !self.ownership.is_object(id, at, command.operands[0]);
         may_be_null.then_some(Trap::Null).into_iter().chain(others.iter().copied()).collect()
     }
 

@@ -150,36 +150,76 @@ impl Formula {
 
     /// On the run that has these letters, and then those from `back` on again and again.
     pub fn holds_on(&self, letters: &[Letter], back: usize) -> bool {
-        self.truths(letters, back)[0]
+        self.value_on(&mut { letters }, letters.len(), back)
+    }
+
+    /// The same, in any logic that knows the atoms at `length` positions.
+    pub fn value_on<L: Logic>(&self, logic: &mut L, length: usize, back: usize) -> L::Truth {
+        self.truths(logic, length, back)[0]
     }
 
     /// At each position of such a run.
-    fn truths(&self, letters: &[Letter], back: usize) -> Vec<bool> {
+    fn truths<L: Logic>(&self, logic: &mut L, length: usize, back: usize) -> Vec<L::Truth> {
+        let (no, yes) = (logic.constant(false), logic.constant(true));
         let (connective, [mut left, right]) = match self {
-            Self::Constant(value) => return vec![*value; letters.len()],
-            Self::Atom(atom) => return letters.iter().map(|own| own >> atom & 1 != 0).collect(),
+            Self::Constant(value) => return vec![if *value { yes } else { no }; length],
+            Self::Atom(atom) => return (0..length).map(|at| logic.atom(*atom, at)).collect(),
             Self::Not(inner) => {
-                return inner.truths(letters, back).iter().map(|own| !own).collect();
+                let all = inner.truths(logic, length, back).into_iter();
+                return all.map(|own| logic.choice(own, no, yes)).collect();
             }
             Self::Binary(connective, both) => {
-                (*connective, both.each_ref().map(|own| own.truths(letters, back)))
+                (*connective, both.each_ref().map(|own| own.truths(logic, length, back)))
             }
         };
-        let step = |left: bool, right: bool, later: bool| match connective {
-            Connective::And => left && right,
-            Connective::Or => left || right,
-            Connective::Iff => left == right,
-            Connective::Until | Connective::Unless => right || left && later,
-            Connective::Release => right && (left || later),
+        let mut step = |left, right, later| {
+            let (then, otherwise) = match connective {
+                Connective::And => (left, no),
+                Connective::Or => (yes, left),
+                Connective::Iff => (left, logic.choice(left, no, yes)),
+                Connective::Until | Connective::Unless => (yes, logic.choice(left, later, no)),
+                Connective::Release => (logic.choice(left, yes, later), no),
+            };
+            logic.choice(right, then, otherwise)
         };
         // Once round the loop settles the truth at its beginning.
-        let round = (back..letters.len()).rev();
-        let mut later = round
-            .fold(connective != Connective::Until, |later, at| step(left[at], right[at], later));
-        for at in (0..letters.len()).rev() {
+        let last = if connective == Connective::Until { no } else { yes };
+        let mut later =
+            (back..length).rev().fold(last, |later, at| step(left[at], right[at], later));
+        for at in (0..length).rev() {
             later = step(left[at], right[at], later);
             left[at] = later;
         }
         left
+    }
+}
+
+/// Truth values, and those of the atoms along a run.
+pub(crate) trait Logic {
+    type Truth: Copy;
+
+    fn constant(&mut self, value: bool) -> Self::Truth;
+    fn atom(&mut self, atom: u32, at: usize) -> Self::Truth;
+    fn choice(
+        &mut self,
+        test: Self::Truth,
+        then: Self::Truth,
+        otherwise: Self::Truth,
+    ) -> Self::Truth;
+}
+
+impl Logic for &[Letter] {
+    type Truth = bool;
+
+    fn constant(&mut self, value: bool) -> bool {
+        value
+    }
+
+    fn atom(&mut self, atom: u32, at: usize) -> bool {
+        self[at] >> atom & 1 != 0
+    }
+
+    fn choice(&mut self, test: bool, then: bool, otherwise: bool) -> bool {
+        if test { then } else { otherwise }
     }
 }

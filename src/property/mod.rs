@@ -11,4 +11,4 @@ mod tests;
 
 pub(crate) use automaton::{Automaton, Letters};
 pub(crate) use check::{Atom, Condition, Specification, check};
-pub(crate) use formula::{Connective, Formula, Letter, MOST_ATOMS, Temporal};
+pub(crate) use formula::{Connective, Formula, Letter, Logic, MOST_ATOMS, Temporal};

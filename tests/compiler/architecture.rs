@@ -3,7 +3,7 @@
 use crate::sandbox::{project_file, project_files};
 
 /// Each module, with those that it may use.
-const USES: [(&str, &str); 19] = [
+const USES: [(&str, &str); 21] = [
     ("source", ""),
     ("diagnostic", "source"),
     ("files", "source diagnostic"),
@@ -18,11 +18,13 @@ const USES: [(&str, &str); 19] = [
     ("bir", "source diagnostic property"),
     ("java", "source diagnostic files syntax solver property bir"),
     ("checker", "diagnostic solver property bir"),
+    ("flow", "solver bir"),
+    ("reduce", "concrete solver abstraction property bir flow checker"),
     ("promela", "property bir"),
     ("spin", "diagnostic files bir checker promela"),
     (
         "driver",
-        "source diagnostic files syntax concrete solver abstraction spad codegen property bir java checker spin",
+        "source diagnostic files syntax concrete solver abstraction spad codegen stdlib property bir java flow checker reduce spin",
     ),
     ("build", "diagnostic files solver codegen driver"),
     ("cli", "source diagnostic files concrete solver abstraction spad java checker spin driver"),

@@ -12,7 +12,12 @@ fn matches(expected: &[&str], shown: &[&str]) -> bool {
     match expected {
         [] => shown.is_empty(),
         ["...", rest @ ..] => (0..=shown.len()).any(|skipped| matches(rest, &shown[skipped..])),
-        [first, rest @ ..] => shown.first() == Some(first) && matches(rest, &shown[1..]),
+        [first, rest @ ..] => {
+            let fits = |own: &&str| {
+                own == first || first.strip_suffix(" ...").is_some_and(|it| own.starts_with(it))
+            };
+            shown.first().is_some_and(fits) && matches(rest, &shown[1..])
+        }
     }
 }
 

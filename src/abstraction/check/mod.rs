@@ -58,31 +58,38 @@ pub(crate) fn check<'p>(
     meet: &mut dyn FnMut(Pairing) -> Meetings,
     diagnostics: &mut Diagnostics,
 ) -> Checked {
-    let abstraction_names =
-        |module| -> Vec<_> { tree(module).abstractions.iter().map(|a| &a.name).collect() };
-    let model_names = |module| -> Vec<_> { tree(module).models.iter().map(|m| &m.name).collect() };
-    let mut checker = Checker {
-        program,
-        sources,
-        as_type,
-        meet,
-        abstraction_names: Scope::new(program, "abstraction", abstraction_names, diagnostics),
-        model_names: Scope::new(program, "model", model_names, diagnostics),
-        diagnostics,
-        expansion_left: Rc::new(Cell::new(MAX_EXPANSION)),
-        named: HashMap::new(),
-        signs: HashMap::new(),
-        models: HashMap::new(),
-        expanding: Vec::new(),
-        instantiated: Vec::new(),
-        abstractions: Vec::new(),
-    };
+    let mut checker = Checker::new(program, sources, as_type, meet, diagnostics);
     for module in (0..program.modules.len()).filter(|&module| !program.modules[module].is_standard)
     {
         checker.outline_module(module);
     }
     let sorts = checker.sorts(sorts);
     checker.finish(sorts)
+}
+
+/// The abstraction that a module's factors make on the type or the model that is named.
+pub(crate) fn instantiate<'p>(
+    program: &'p Program,
+    (module, factors, subject): (ModuleId, &'p [Factor], &str),
+    sources: &Sources,
+    meet: &mut dyn FnMut(Pairing) -> Meetings,
+    diagnostics: &mut Diagnostics,
+) -> Option<Abstraction> {
+    let mut checker = Checker::new(program, sources, None, meet, diagnostics);
+    let span = factors[0].span.to(factors[factors.len() - 1].span);
+    let subject = checker.subject(&ast::Name { text: subject.to_owned(), span }, module)?;
+    let (env, name) =
+        (checker.env(module, subject), ast::Name { text: sources.text(span).to_owned(), span });
+    let domain =
+        checker.within(Context { is_quiet: true, ..checker.context(module, span) }, |checker| {
+            let outline = checker.combine(factors, &env)?;
+            Some(checker.add(&name, outline, &env.subject, env.subject.ty, Role::Used))
+        })?;
+    checker
+        .finish(HashMap::new())
+        .abstractions
+        .into_iter()
+        .find(|own| Arc::ptr_eq(&own.domain, &domain))
 }
 
 fn tree(module: &super::Module) -> &ast::File {
@@ -110,7 +117,36 @@ struct Checker<'p, 'a> {
     abstractions: Vec<(Abstraction, Bodies<'p>)>,
 }
 
-impl<'p> Checker<'p, '_> {
+impl<'p, 'a> Checker<'p, 'a> {
+    fn new(
+        program: &'p Program,
+        sources: &'p Sources,
+        as_type: Option<Type>,
+        meet: &'a mut dyn FnMut(Pairing) -> Meetings,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        let abstraction_names =
+            |module| -> Vec<_> { tree(module).abstractions.iter().map(|a| &a.name).collect() };
+        let model_names =
+            |module| -> Vec<_> { tree(module).models.iter().map(|m| &m.name).collect() };
+        Self {
+            program,
+            sources,
+            as_type,
+            meet,
+            abstraction_names: Scope::new(program, "abstraction", abstraction_names, diagnostics),
+            model_names: Scope::new(program, "model", model_names, diagnostics),
+            diagnostics,
+            expansion_left: Rc::new(Cell::new(MAX_EXPANSION)),
+            named: HashMap::new(),
+            signs: HashMap::new(),
+            models: HashMap::new(),
+            expanding: Vec::new(),
+            instantiated: Vec::new(),
+            abstractions: Vec::new(),
+        }
+    }
+
     fn outline_module(&mut self, module: ModuleId) {
         let tree = &self.program.modules[module].tree;
         for (position, written) in tree.models.iter().enumerate() {

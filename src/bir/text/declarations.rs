@@ -58,8 +58,9 @@ pub(super) struct Parser {
 }
 
 /// The words with which a declaration begins.
-const HEADS: [&str; 12] = [
+const HEADS: [&str; 13] = [
     "start",
+    "only",
     "property",
     "predicate",
     "temporal",
@@ -189,6 +190,21 @@ impl Parser {
             }
             "property" => {
                 self.property_name(&mut line).map(|own| self.model.properties.push(own))?
+            }
+            "only" => {
+                let name = line.name()?;
+                let known = self
+                    .model
+                    .properties
+                    .iter()
+                    .chain(self.model.temporals.iter().map(|own| &own.name));
+                if !known.map(String::as_str).chain(["deadlock", "race"]).any(|own| own == name) {
+                    let error = Diagnostic::new(Code::UnknownName, "there is no such property");
+                    return Err(error
+                        .at(line.span, "named here")
+                        .help("declare it before this line"));
+                }
+                self.model.only.push(name);
             }
             "temporal" => self.temporal(&mut line, std::mem::take(&mut members))?,
             "predicate" => {

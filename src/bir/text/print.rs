@@ -224,6 +224,7 @@ impl Display for Model {
             writeln!(f, "predicate {}{}", Spelt::Name(&own.name), test.unwrap_or_default())?;
         }
         self.temporals.iter().try_for_each(|own| self.write_temporal(f, own))?;
+        self.only.iter().try_for_each(|own| writeln!(f, "only {}", Spelt::Name(own)))?;
         for &(trap, id) in &self.traps {
             writeln!(f, "trap {} {}", trap.word(), procedure(id))?;
         }

@@ -170,7 +170,10 @@ impl Machine<'_> {
         };
         let is_visible = waiters.iter().any(may_leave) || me.atomic.is_some() || !self.joins_steps;
         if !wakes_all && waiters.len() > 1 {
-            self.admit_choice(me, if is_visible { Effect::Visible } else { Effect::Guarded })?;
+            self.admit_choice(
+                me,
+                Some(if is_visible { Effect::Visible } else { Effect::Guarded }),
+            )?;
             let options = (waiters.len() as u32, |at| waiters[at as usize] as i64);
             let chosen = self.choices.make(options, |at| waiters.contains(&(at as usize)), true);
             waiters.retain(|waiter| *waiter as i64 == chosen);

@@ -242,7 +242,7 @@ impl Machine<'_> {
         let is_allowed = |value| (low..=high).contains(&value);
         let last = if matters { high.abs_diff(low) } else { 0 };
         if last > 0 {
-            self.admit_choice(me, Effect::Guarded)?;
+            self.admit_choice(me, None)?;
         }
         if last < u64::from(self.program.options.limits.choices) {
             let every = (last as u32 + 1, |at| low + i64::from(at));

@@ -219,15 +219,20 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// A turn makes one choice, so that the runs that choices lead to can meet again.
-    pub(super) fn admit_choice(&mut self, me: &Thread, effect: Effect) -> Flow {
+    /// A turn makes one choice, so that the runs that choices lead to can meet again. One without an
+    /// effect may come last.
+    pub(super) fn admit_choice(&mut self, me: &Thread, effect: Option<Effect>) -> Flow {
         if self.turn.is_critical || self.is_replaying() {
             return Ok(());
         }
         if self.turn.has_chosen || self.turn.steps > LONGEST_WAY_TO_A_CHOICE {
             return Err(PAUSE);
         }
-        self.admit(me, effect)?;
+        let is_late =
+            self.turn.phase == Phase::Committed && !self.turn.is_alone && self.joins_steps;
+        if effect.is_some() || me.atomic.is_some() || !is_late {
+            self.admit(me, effect.unwrap_or(Effect::Guarded))?;
+        }
         self.turn.phase = self.turn.phase.max(Phase::Begun);
         self.turn.has_chosen = true;
         Ok(())

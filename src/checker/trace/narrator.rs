@@ -22,6 +22,7 @@ pub(super) struct Narrator<'p> {
     pub names: Names,
     pub script: Script,
     output: String,
+    inputs: Vec<i64>,
     is_telling: bool,
     /// The arguments of calls from the user's code into the library, by thread and frame.
     calls: FxHashMap<(usize, u32), Vec<u64>>,
@@ -47,6 +48,7 @@ impl<'p> Narrator<'p> {
             names,
             script,
             output,
+            inputs: Vec::new(),
             is_telling: true,
             calls,
             thrown_at,
@@ -75,6 +77,7 @@ impl<'p> Narrator<'p> {
             cycle,
             waiters,
             output: self.output,
+            inputs: self.inputs,
             witness: witness.clone(),
         }
     }
@@ -129,8 +132,10 @@ impl<'p> Narrator<'p> {
         let (program, me) = (self.machine.program, &self.machine.threads[thread]);
         let (here, depth) = (Frame { pc: me.pc, base: me.base }, me.callers.len());
         let command = program.command(here.pc);
-        let is_noted =
-            matches!(command.op, Op::Builtin(Builtin::Throw | Builtin::Print) | Op::Spawn(_));
+        let is_noted = matches!(
+            command.op,
+            Op::Builtin(Builtin::Throw | Builtin::Print | Builtin::Choose) | Op::Spawn(_)
+        );
         if !self.is_telling && !is_noted {
             self.machine.advance(thread);
             return;
@@ -194,6 +199,7 @@ impl<'p> Narrator<'p> {
         if let (Op::Builtin(Builtin::Choose), Some(users)) = (&command.op, users) {
             let value = self.machine.choices.made().last().map_or(0, |own| own.value);
             self.event(thread, users.pc, format!("chooses {value}"));
+            self.inputs.push(value);
         }
     }
 

@@ -4,7 +4,8 @@ use super::{Replayer, Wrong};
 use crate::checker::machine::{End, Levels, Machine, Pace};
 use crate::checker::observer::History;
 use crate::checker::program::Program;
-use crate::checker::states::{Codec, Refusal, Root, Store};
+use crate::checker::states::{Root, Store};
+use crate::checker::stepper::fingerprint;
 use crate::checker::waits::Waits;
 use crate::checker::{Options, Reduction, Witness};
 
@@ -73,12 +74,7 @@ impl Replayer<'_> {
         let mut machine = Machine::new(&program, Levels::new(&program), Pace::Single);
         let mut state_after = |stretches| -> Option<Root> {
             self.run(&mut machine, stretches, None).filter(|_| !machine.is_over)?;
-            loop {
-                match Codec::default().store_whole(&machine, &store) {
-                    Err(Refusal::Full) => store.grow(self.limits.bytes()).ok()?,
-                    stored => return stored.ok(),
-                }
-            }
+            fingerprint(&machine, &mut store)
         };
         Some(state_after(&witness.stretches)? == state_after(&witness.cycle)?)
     }

@@ -31,6 +31,7 @@ use crate::bir::{
 use crate::diagnostic::{Code, Diagnostic};
 use crate::property::Specification;
 use types::TypeFacts;
+pub(crate) use watch::spelling;
 
 const THREAD: &str = "java/lang/Thread";
 const TRAPS: &str = "basl/model/Traps";
@@ -165,7 +166,11 @@ pub(super) fn link(
     let interrupts =
         interrupt.is_some_and(|at| linker.procedures.contains_key(&(THREAD.into(), at)));
     Ok(Linked {
-        extracted: Extracted { model: linker.model, ir: linker.ir.unwrap_or_default() },
+        extracted: Extracted {
+            model: linker.model,
+            ir: linker.ir.unwrap_or_default(),
+            bound: linker.watch.bound,
+        },
         interrupts,
         errors: linker.watch.errors,
     })

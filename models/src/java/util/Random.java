@@ -22,10 +22,19 @@ public class Random implements RandomGenerator, Serializable {
         return bits == 0 ? NOT_OVERRIDDEN : (int) Machine.choose(0, (1L << bits) - 1);
     }
 
-    private long pick(long least, long greatest) {
+    private void checkNext() {
         if (next(0) != NOT_OVERRIDDEN) {
             Machine.unsupported("a Random that overrides next");
         }
+    }
+
+    private int pick(int least, int greatest) {
+        checkNext();
+        return Machine.choose(least, greatest);
+    }
+
+    private long pick(long least, long greatest) {
+        checkNext();
         return Machine.choose(least, greatest);
     }
 
@@ -62,19 +71,19 @@ public class Random implements RandomGenerator, Serializable {
 
     @Override
     public int nextInt() {
-        return (int) pick(Integer.MIN_VALUE, Integer.MAX_VALUE);
+        return pick(Integer.MIN_VALUE, Integer.MAX_VALUE);
     }
 
     @Override
     public int nextInt(int bound) {
         checkBound(bound > 0);
-        return (int) pick(0, bound - 1);
+        return pick(0, bound - 1);
     }
 
     @Override
     public int nextInt(int origin, int bound) {
         checkRange(origin < bound);
-        return (int) pick(origin, bound - 1);
+        return pick(origin, bound - 1);
     }
 
     @Override

@@ -87,17 +87,6 @@ fn promoted(left: &Value, right: &Value) -> &'static str {
     ["D", "F", "J"].into_iter().find(is_one).unwrap_or("I")
 }
 
-fn opposite(test: Test) -> Test {
-    match test {
-        Test::Eq => Test::Ne,
-        Test::Ne => Test::Eq,
-        Test::Lt => Test::Ge,
-        Test::Le => Test::Gt,
-        Test::Gt => Test::Le,
-        Test::Ge => Test::Lt,
-    }
-}
-
 impl Tester<'_, '_> {
     fn effect(&mut self, op: Op, operands: &[Operand]) -> usize {
         self.code.commands.push(Command::new(None, op, operands));
@@ -174,7 +163,7 @@ impl Tester<'_, '_> {
             if !self.may_be_same(&left.descriptor, &right.descriptor)? {
                 return mismatch(&right, &format!("`{}`", spelt(&left.descriptor)), both[1].span);
             }
-            self.fail_if(left.operand, opposite(test), right.operand);
+            self.fail_if(left.operand, test.opposite(), right.operand);
             return Ok(());
         }
         let (left, right) = (self.unboxed(left)?, self.unboxed(right)?);
@@ -192,7 +181,7 @@ impl Tester<'_, '_> {
             };
             operands = [self.compute(Op::Binary(order), &operands, "I").operand, Operand::Int(0)];
         }
-        self.fail_if(operands[0], opposite(test), operands[1]);
+        self.fail_if(operands[0], test.opposite(), operands[1]);
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Builds a specification into the model: marks at its locations, and tests for its conditions.
 
+mod bindings;
 mod conditions;
 mod names;
 mod points;
@@ -18,6 +19,7 @@ use crate::diagnostic::{Code as Kind, Diagnostic};
 use crate::java::class::{Class, Origin};
 use crate::java::patches::Declared;
 use crate::property::{Formula, Specification};
+pub(crate) use bindings::spelling;
 use points::{Site, Where};
 
 /// A name with `$` is left out of traces.
@@ -31,6 +33,7 @@ pub(super) struct Watch {
     progress: FxHashMap<PredicateId, Found>,
     /// Set when the main class has been initialised, or a thread is started.
     begun: Option<GlobalId>,
+    pub bound: Vec<crate::java::Bound>,
     pub errors: Vec<Diagnostic>,
 }
 
@@ -51,7 +54,7 @@ impl<'a> Linker<'a> {
 
     /// Comes before any method is linked.
     pub(super) fn begin_watch(&mut self) {
-        let (Specification { atoms, properties, bindings, .. }, mut names) =
+        let (Specification { atoms, properties, .. }, mut names) =
             (self.specification, FxHashMap::default());
         for (atom, id) in atoms.iter().zip((0..).map(PredicateId)) {
             let mut test = None;
@@ -75,10 +78,6 @@ impl<'a> Linker<'a> {
                 temporal.from = placed.iter().fold(begun, |all, own| all.or(Formula::Atom(own.0)));
             }
             self.model.temporals.push(temporal);
-        }
-        for (target, _) in bindings {
-            let found = self.check_variable(target);
-            self.noted(found, target.span);
         }
     }
 
@@ -158,6 +157,11 @@ impl<'a> Linker<'a> {
             let found =
                 found.unwrap_or_else(|| Err(self.no_point(location, &classes, &all).into()));
             self.noted(found.and_then(|()| points::in_one_file(location, &classes)), location.span);
+        }
+        for (position, (target, _)) in self.specification.bindings.iter().enumerate() {
+            let found = self.bound(position, target);
+            let all = self.noted(found, target.span);
+            self.watch.bound.extend(all.into_iter().flatten());
         }
         Ok(())
     }

@@ -6,11 +6,10 @@ use super::points::Site;
 use crate::bir::{Liveness, Local};
 use crate::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::java::class::{Class, Flags, Name, Origin};
-use crate::java::descriptor::{dotted, of_class, package, scalar};
+use crate::java::descriptor::{of_class, package, scalar};
 use crate::java::link::{Found, Linker};
 use crate::java::patches::Declared;
 use crate::source::Span;
-use crate::syntax::ast;
 
 /// A class's name without its package and its outer classes.
 pub(super) fn simple(class: &str) -> &str {
@@ -158,37 +157,5 @@ impl Linker<'_> {
         let help = "name one of its fields; for a subclass's, cast first, as in `((Sub) x).f`";
         let error = unknown(&*self.class(class)?, &format!("field {}", quoted(name)), span);
         Err(error.suggest(name, all.iter().map(|own| &*own.0), help).into())
-    }
-
-    /// That `CLASS.FIELD` or `CLASS.METHOD.LOCAL` exists.
-    pub(super) fn check_variable(&mut self, target: &ast::Name) -> Found {
-        let (path, name) = target.text.rsplit_once('.').unwrap_or(("", &target.text));
-        if let Some(class) = self.class_named(path, target.span)? {
-            return self.field_named(&class.name, name, target.span).map(drop);
-        }
-        let (outer, method) = path.rsplit_once('.').unwrap_or((path, ""));
-        let class = self.users_class(outer, target.span)?;
-        let methods = (0..class.methods.len()).filter(|&at| *class.methods[at].name == *method);
-        if methods.clone().next().is_none() {
-            let error = unknown(&class, &format!("method {}", quoted(method)), target.span);
-            let names = class.methods.iter().map(|own| &*own.name);
-            return Err(error
-                .suggest(method, names, "write `CLASS.FIELD` or `CLASS.METHOD.LOCAL`")
-                .into());
-        }
-        let locals: Vec<_> =
-            methods.flat_map(|at| class.variables(at, 0)).map(|own| own.0).collect();
-        if locals.iter().any(|own| own == name) {
-            return Ok(());
-        }
-        let message = format!("`{}.{method}` has no local {}", dotted(&class.name), quoted(name));
-        let error = Diagnostic::new(Code::UnknownName, message).at(target.span, "not found");
-        Err(error
-            .suggest(
-                name,
-                locals.iter().map(String::as_str),
-                "compile with `javac -g`, which keeps the names",
-            )
-            .into())
     }
 }

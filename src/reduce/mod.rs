@@ -1,0 +1,71 @@
+//! Makes a smaller BIR model for one search, and leads its runs back. It knows nothing of Java.
+//!
+//! Whatever violates a property in a model does so in its reduction. The converse is not trusted: a
+//! violation counts only when it has been replayed on the model itself. See `docs/reduction.md`.
+
+mod assembly;
+mod body;
+mod confirm;
+mod objects;
+mod slice;
+mod specialise;
+mod tidy;
+
+use crate::bir::{Model, ProcId};
+pub(crate) use confirm::{Confirmer, Loss, Spurious};
+pub(crate) use objects::{Hindrance, summarise};
+pub(crate) use slice::{Aim, slice};
+use specialise::Note;
+pub(crate) use specialise::{Binding, Conflict, Family, Guess, Lesson, Library, Plan};
+pub(crate) use tidy::original_name;
+
+#[derive(Clone)]
+pub(crate) struct Reduced {
+    pub model: Model,
+    /// One for each procedure.
+    origins: Vec<Origin>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Origin {
+    /// The procedure of the whole model. Its locals come first, in their order.
+    id: ProcId,
+    sources: Vec<Source>,
+}
+
+/// In the place of a command: all that the procedure does from here on.
+const REST_OF_CALL: u32 = u32::MAX;
+
+/// Where a command comes from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct Source {
+    /// The command that it stands for. One that only helps has none.
+    at: Option<u32>,
+    notes: Vec<Note>,
+}
+
+impl Reduced {
+    /// Nothing is reduced yet.
+    pub fn whole(model: &Model) -> Self {
+        let origin = |(own, id): (&crate::bir::Procedure, u32)| Origin {
+            id: ProcId(id),
+            sources: (0..own.code.commands.len()).map(Source::at).collect(),
+        };
+        Self {
+            model: model.clone(),
+            origins: model.procedures.iter().zip(0..).map(origin).collect(),
+        }
+    }
+
+    /// The commands of the whole model that are left.
+    pub fn kept(&self) -> rustc_hash::FxHashSet<(ProcId, usize)> {
+        let all = self.origins.iter().flat_map(|own| own.sources.iter().map(|it| (own.id, it.at)));
+        all.filter_map(|(id, at)| Some((id, at.filter(|&own| own != REST_OF_CALL)? as usize)))
+            .collect()
+    }
+
+    /// Whether a summary stands for some object's methods.
+    pub fn is_summarised(&self) -> bool {
+        self.origins.iter().flat_map(|own| &own.sources).any(|own| own.at == Some(REST_OF_CALL))
+    }
+}
