@@ -12,7 +12,7 @@ use crate::checker::{Obstacle, Options, Property, Statistics};
 use crate::diagnostic::{Code, Diagnostic, list, printable, quoted};
 use crate::files;
 use crate::flow::Flow;
-use crate::reduce::{Plan, Reduced};
+use crate::reduce::{Hindrance, Plan, Reduced};
 use crate::spin;
 
 /// What of a model is to be written.
@@ -60,7 +60,8 @@ impl Compiler {
             let Some(flow) = is_bound.then(|| Flow::new(&base.model, deadline)).flatten() else {
                 return Ok(base);
             };
-            let mut plan = Plan::new(&base, &flow, &subject.bindings, self)?;
+            let mut plan =
+                Plan::new(&base, &flow, &subject.bindings, self).map_err(Hindrance::Conflict)?;
             let specialised =
                 (!plan.is_empty()).then(|| plan.specialise().and_then(valid)).flatten();
             Ok(specialised.unwrap_or_else(|| base.clone()))

@@ -6,7 +6,7 @@ use crate::bir::Gap;
 use crate::checker::{Bound, Limits, Obstacle, Place, Setback, Statistics};
 use crate::diagnostic::{Code, Diagnostic, count, quoted};
 use crate::files;
-use crate::reduce::{Conflict, Loss, Spurious, original_name};
+use crate::reduce::{Conflict, Hindrance, Loss, Spurious, original_name};
 use crate::source::{Sources, Span};
 
 /// Points at a line of the user's code, or names it if the source is not at hand.
@@ -131,12 +131,29 @@ pub(super) fn spurious(why: &Spurious) -> Setback {
     Setback { text: text.to_owned(), place: why.place.clone(), ..Obstacle::Spurious.into() }
 }
 
+pub(super) fn too_many_readings() -> Setback {
+    let text = "the property has too many predicates on abstracted values; split it, or bind less";
+    Setback { text: text.to_owned(), ..Obstacle::Gap(Gap::Doubt).into() }
+}
+
 /// `lines` has the variable and the abstraction of each binding.
-pub(super) fn conflict(
-    conflict: &Conflict,
+pub(super) fn hindrance(
+    hindrance: &Hindrance,
     lines: &[[Span; 2]],
     sources: &mut Sources,
 ) -> Diagnostic {
+    match hindrance {
+        Hindrance::Conflict(own) => conflict(own, lines, sources),
+        &Hindrance::Observed(at) => Diagnostic::new(
+            Code::BindingConflict,
+            "a predicate looks into an object that is abstracted",
+        )
+        .at(lines[at][0], "bound here")
+        .help("leave this line out, or keep what the predicate needs in a field of its own"),
+    }
+}
+
+fn conflict(conflict: &Conflict, lines: &[[Span; 2]], sources: &mut Sources) -> Diagnostic {
     let [first, second] =
         conflict.flows.each_ref().map(|own| lines[own.0].map(|span| quoted(sources.text(span))));
     let message = format!("{} as {} meets {} as {}", first[0], first[1], second[0], second[1]);

@@ -1,5 +1,6 @@
-//! Drops the traps that locks and ranges rule out, and the commands that only those lead to.
+//! Drops the traps that locks, ranges and earlier writes rule out, and the commands that only those lead to.
 
+use super::unwritten::Unwritten;
 use super::{Cell, Flow, Number, Site};
 use crate::bir::{Builtin, Op, Trap};
 
@@ -10,11 +11,11 @@ pub(super) fn note_callers(flow: &mut Flow) {
     calls.into_iter().for_each(|(callee, site)| flow.instances[callee].callers.push(site));
 }
 
-fn is_possible(flow: &Flow, site: Site, trap: Trap) -> bool {
+fn is_possible(flow: &Flow, unwritten: &Unwritten, site: Site, trap: Trap) -> bool {
     let operands = &flow.command(site).operands;
     match trap {
         Trap::Monitor => !flow.locks.holds(flow, site),
-        Trap::Null => !flow.locks.has_locked(flow, site),
+        Trap::Null => !flow.locks.has_locked(flow, site) && !unwritten.is_object(flow, site),
         Trap::Division => flow.range(site, operands[1]).contains(0),
         Trap::Size => flow.range(site, operands[operands.len() - 1]).low < 0,
         Trap::Index => flow.referents(site, 0).into_iter().any(|array| {
@@ -31,9 +32,10 @@ fn is_possible(flow: &Flow, site: Site, trap: Trap) -> bool {
 }
 
 pub(super) fn prune(flow: &mut Flow) {
+    let unwritten = Unwritten::new(flow);
     for site in flow.sites().filter(|&own| !flow.step(own).traps.is_empty()).collect::<Vec<_>>() {
         let mut traps = flow.step(site).traps.clone();
-        traps.retain(|own| is_possible(flow, site, *own));
+        traps.retain(|own| is_possible(flow, &unwritten, site, *own));
         flow.instances[site.instance].steps[site.at].traps = traps;
     }
     let flags =

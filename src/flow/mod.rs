@@ -14,6 +14,7 @@ mod ranges;
 mod safety;
 mod solver;
 mod transfer;
+mod unwritten;
 mod value;
 
 use std::cell::OnceCell;
@@ -168,6 +169,13 @@ impl<'m> Flow<'m> {
 
     pub fn entered(&self, site: Site) -> impl Iterator<Item = usize> {
         self.called(site).chain(self.sprung(site))
+    }
+
+    /// Whether a `dispatch` is as good as a `call`.
+    pub fn has_one_case(&self, site: Site) -> bool {
+        let (step, is_pure) =
+            (self.step(site), |own: usize| self.model[self.instances[own].id].is_pure);
+        step.callees.len() == 1 && step.traps.is_empty() && !self.callees(site).any(is_pure)
     }
 
     /// Whether control may leave the instance at a command.

@@ -54,6 +54,9 @@ impl<'a> Assembly<'a> {
     /// A command's operation, naming instances. None, if it can only trap.
     pub fn op(&mut self, site: Site) -> Option<Op> {
         let (flow, mut op) = (self.flow, self.flow.command(site).op.clone());
+        if matches!(op, Op::Dispatch(_)) && flow.has_one_case(site) {
+            op = Op::Call(ProcId::default());
+        }
         if let Some(own) = callee(&mut op) {
             *own = ProcId::at(flow.callees(site).next()?);
         } else if let Op::Dispatch(method) = &mut op {

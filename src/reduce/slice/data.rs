@@ -11,7 +11,7 @@ impl Slicer<'_> {
         let (flow, op) = (self.flow, &self.flow.command(site).op);
         let traps = &flow.step(site).traps;
         match op {
-            Op::Dispatch(_) if position == 0 => true,
+            Op::Dispatch(_) if position == 0 && !flow.has_one_case(site) => true,
             Op::Call(_) | Op::Dispatch(_) => {
                 flow.callees(site).any(|own| self.parts[own].needed_parameters[position])
             }

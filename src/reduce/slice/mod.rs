@@ -26,6 +26,7 @@ pub(crate) struct Aim {
     pub liveness: Option<bool>,
     /// A lock at which a thread could starve is kept with all that take it, and then the locks at
     /// which those could, and so on this many times. At the rest, a thread may simply stop.
+    /// With a reach of zero none starves, and so the slice proves nothing if one could.
     pub reach: u32,
 }
 
@@ -77,7 +78,7 @@ struct Slicer<'a> {
     has_daemon: bool,
 }
 
-/// With whether it has assumed starvation. None, if the time runs out.
+/// With whether a lock at which a thread could starve is left out. None, if the time runs out.
 pub(crate) fn slice(whole: &Reduced, aim: &Aim, deadline: Deadline) -> Option<(Reduced, bool)> {
     let flow = &Flow::new(&whole.model, deadline)?;
     let (tasks, stale, values, cells, stalls) = Default::default();
@@ -106,7 +107,9 @@ pub(crate) fn slice(whole: &Reduced, aim: &Aim, deadline: Deadline) -> Option<(R
         }
         slicer.tasks.extend(slicer.stalls.iter().map(|&own| Task::Keep(own, Level::Full)));
     }
-    Some((slicer.emit(whole), !slicer.stalls.is_empty()))
+    let has_stalls = !slicer.stalls.is_empty();
+    slicer.stalls.retain(|_| aim.reach > 0);
+    Some((slicer.emit(whole), has_stalls))
 }
 
 impl Slicer<'_> {

@@ -43,7 +43,7 @@ impl Writer<'_, '_> {
             (0..old.operands.len()).filter(|_| is_operation).map(|at| self.number(at)).collect();
         let (wanted, group) = self.sort_of(self.result());
         let is_input = *op == Builtin::Choose.into()
-            && flow.exact_result(site).is_some_and(|own| own.size() > WIDE);
+            && (group.is_some() || flow.exact_result(site).is_some_and(|own| own.size() > WIDE));
         let lead = numbers.iter().find_map(|own| own.sort).or(wanted.filter(|_| is_input))?;
         // The step that stands for the old command, which a replay waits for.
         let (here, terms) =

@@ -1,0 +1,174 @@
+//! What is known of a search's properties, as one model after another is searched.
+
+use std::time::Duration;
+
+use super::Extent;
+use crate::bir::{Gap, Model};
+use crate::checker::{self, Control, Obstacle, Outcome, Property, Report, Setback};
+use crate::diagnostic::Diagnostic;
+use crate::driver::searches::{Engine, Search};
+use crate::reduce::{Confirmer, Reduced, Spurious};
+use crate::solver::{Deadline, Effort};
+use crate::spin;
+
+pub(super) struct Progress<'a> {
+    pub search: &'a Search<'a>,
+    pub engine: Engine,
+    pub control: Control<'a>,
+    effort: Effort,
+    report: Report,
+    extent: Extent,
+}
+
+/// A model to search, and what may be concluded from it.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt<'a> {
+    /// None is the search's own.
+    pub reduced: Option<&'a Reduced>,
+    /// What was specialised, and the lines of what was guessed for that.
+    pub unabstracted: Option<(&'a Model, &'a [String])>,
+    /// Of the open properties only these, if any are given.
+    pub properties: Option<&'a [Property]>,
+    pub proves: bool,
+    /// A search with a time of its own is the built-in checker's.
+    pub time: Option<Duration>,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn on(reduced: Option<&'a Reduced>) -> Self {
+        Self { reduced, unabstracted: None, properties: None, proves: true, time: None }
+    }
+
+    /// For violations alone.
+    pub fn look(reduced: Option<&'a Reduced>, time: Duration) -> Self {
+        Self { proves: false, time: Some(time), ..Self::on(reduced) }
+    }
+}
+
+/// What an attempt has left undecided.
+#[derive(Default)]
+pub(super) struct Remainder {
+    pub spurious: Vec<(Property, Spurious)>,
+    pub setbacks: Vec<Setback>,
+}
+
+impl Remainder {
+    /// Whether it has nothing that only a reduction can have put there.
+    pub fn is_faithful(&self) -> bool {
+        let is_artefact = |own: &Setback| {
+            matches!(own.obstacle, Obstacle::Fault(_) | Obstacle::Unconfirmed)
+                || own.text == Gap::UNREACHABLE
+        };
+        self.spurious.is_empty() && !self.setbacks.iter().any(is_artefact)
+    }
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(search: &'a Search, engine: Engine, control: Control<'a>, effort: Effort) -> Self {
+        let outcomes =
+            search.options.properties.iter().map(|&own| (own, Outcome::Unknown)).collect();
+        let extent = Extent { commands: [search.model.commands().count(); 2], ..Extent::default() };
+        Self {
+            search,
+            engine,
+            control,
+            effort,
+            report: Report { outcomes, ..Report::default() },
+            extent,
+        }
+    }
+
+    pub fn open(&self) -> Vec<Property> {
+        let all = self.report.outcomes.iter();
+        let is_done = !self.search.options.wants_all
+            && all.clone().any(|own| matches!(own.1, Outcome::Violated(_)));
+        all.filter(|own| !is_done && matches!(own.1, Outcome::Unknown)).map(|own| own.0).collect()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.open().is_empty() || self.control.go_on().is_err()
+    }
+
+    pub fn attempt(&mut self, attempt: Attempt) -> Result<Remainder, Diagnostic> {
+        let (whole, before, mut options) =
+            (&*self.search.model, self.open(), self.search.options.clone());
+        options.properties = before.clone();
+        options.properties.retain(|own| attempt.properties.is_none_or(|all| all.contains(own)));
+        if options.properties.is_empty() {
+            return Ok(Remainder::default());
+        }
+        let time = attempt
+            .time
+            .filter(|&own| self.control.deadline.remaining().is_none_or(|left| own < left));
+        let control = Control {
+            deadline: time.map_or(self.control.deadline, Deadline::after),
+            ..self.control
+        };
+        let model = attempt.reduced.map_or(whole, |own| &own.model);
+        let Report { outcomes, setbacks, statistics, vacuity } = match self.engine {
+            Engine::Spin(modes) if attempt.time.is_none() => {
+                spin::check(model, &options, modes, control)?
+            }
+            _ => checker::check(model, &options, control),
+        };
+        let mut spurious = Vec::new();
+        for (property, mut outcome) in outcomes {
+            if let (Outcome::Violated(found), Some(reduced)) = (&mut outcome, attempt.reduced) {
+                let (unabstracted, options) = (attempt.unabstracted.map(|own| own.0), &options);
+                let confirmer = Confirmer {
+                    whole,
+                    reduced,
+                    unabstracted,
+                    options,
+                    control: self.control,
+                    effort: self.effort,
+                };
+                match confirmer.confirm(property, &found.witness) {
+                    Ok(real) => **found = real,
+                    Err(why) => {
+                        spurious.push((property, why));
+                        continue;
+                    }
+                }
+            }
+            if attempt.proves || !matches!(outcome, Outcome::Holds) {
+                self.report
+                    .outcomes
+                    .iter_mut()
+                    .find(|own| own.0 == property)
+                    .expect("it is open")
+                    .1 = outcome;
+            }
+        }
+        if attempt.time.is_none() || self.open() != before {
+            (self.report.statistics, self.report.vacuity) = (statistics, vacuity);
+            self.extent.commands[0] =
+                attempt.reduced.map_or(self.extent.commands[1], |own| own.kept().len());
+            self.extent.is_abstract = attempt.unabstracted.is_some();
+        }
+        if let Some((_, guessed)) = attempt.unabstracted.filter(|_| self.open() != before) {
+            self.extent.guessed = guessed.to_vec();
+        }
+        Ok(Remainder { spurious, setbacks })
+    }
+
+    pub fn finish(mut self, reasons: Vec<Setback>) -> (Report, Extent) {
+        if !self.open().is_empty() {
+            let last = self
+                .control
+                .go_on()
+                .err()
+                .filter(|_| reasons.iter().all(|own| own.obstacle == Obstacle::Spurious));
+            let last = last.or(reasons.is_empty().then_some(Obstacle::Unconfirmed));
+            for reason in reasons.into_iter().chain(last.map(Setback::from)) {
+                let all = &mut self.report.setbacks;
+                all.extend(
+                    all.iter()
+                        .all(|own| (own.obstacle, &own.text) != (reason.obstacle, &reason.text))
+                        .then_some(reason),
+                );
+            }
+        }
+        (self.report, self.extent)
+    }
+}

@@ -1,0 +1,84 @@
+//! Ever larger slices of a search's model, and then the model itself.
+
+use std::borrow::Cow;
+
+use super::valid;
+use crate::checker::Property;
+use crate::driver::searches::Search;
+use crate::property::Automaton;
+use crate::reduce::{self, Aim, Reduced};
+use crate::solver::Deadline;
+
+/// The next slice after one with this reach assumes nothing of starvation.
+const LONGEST_REACH: u32 = 1;
+
+pub(in crate::driver) struct Slices<'a> {
+    search: &'a Search<'a>,
+    /// What is sliced, unless that is the search's own model.
+    source: Option<&'a Reduced>,
+    pub current: Option<Reduced>,
+    /// As an [`Aim`] has it. None, if nothing is sliced.
+    reach: Option<u32>,
+    /// Whether a lock at which a thread could starve is left out.
+    pub has_stalls: bool,
+}
+
+impl Search<'_> {
+    /// Any access may be half of a race.
+    pub(super) fn seeks_races(&self) -> bool {
+        self.options.properties.contains(&Property::Race)
+    }
+
+    fn aim(&self, reach: u32) -> Aim {
+        let (model, properties) = (&self.model, &self.options.properties);
+        let declared = properties.iter().filter(|own| matches!(own, Property::Declared(_)));
+        let has_liveness = model.temporals.iter().any(|own| {
+            Automaton::of_violations(&own.formula, &own.from, model.predicates.len())
+                .is_none_or(|own| own.has_liveness())
+        });
+        Aim {
+            failures: declared.map(|own| own.name(model).to_owned()).collect(),
+            wants_deadlock: properties.contains(&Property::Deadlock),
+            liveness: has_liveness.then_some(self.options.is_fair),
+            reach,
+        }
+    }
+}
+
+impl<'a> Slices<'a> {
+    pub fn new(
+        search: &'a Search,
+        source: Option<&'a Reduced>,
+        reach: Option<u32>,
+        deadline: Deadline,
+    ) -> Self {
+        let mut slices =
+            Self { search, source, current: source.cloned(), reach: None, has_stalls: false };
+        let slice = |reach| reduce::slice(&slices.reduced(), &search.aim(reach), deadline);
+        if let Some((sliced, has_stalls)) = reach.filter(|_| !search.seeks_races()).and_then(slice)
+            && let current @ Some(_) = valid(sliced)
+        {
+            (slices.current, slices.reach, slices.has_stalls) = (current, reach, has_stalls);
+        }
+        slices
+    }
+
+    /// Whether what holds of it holds of its source.
+    pub(super) fn proves(&self) -> bool {
+        !self.has_stalls || self.reach != Some(0)
+    }
+
+    /// Whether there is a next one.
+    pub(super) fn refine(&mut self, deadline: Deadline) -> bool {
+        let Some(reach) = self.reach else { return false };
+        let next = if reach < LONGEST_REACH { reach + 1 } else { u32::MAX };
+        *self = Self::new(self.search, self.source, self.has_stalls.then_some(next), deadline);
+        true
+    }
+
+    pub fn reduced(&self) -> Cow<'_, Reduced> {
+        self.current
+            .as_ref()
+            .map_or_else(|| Cow::Owned(Reduced::whole(&self.search.model)), Cow::Borrowed)
+    }
+}
