@@ -130,7 +130,7 @@ case $command in
   bench)
     need_rust
     need_packages z3 time default-jdk-headless spin
-    cargo bench --locked --bench compiler --bench spad --bench java --bench spin -- "$@"
+    cargo bench --locked --bench '*' -- "$@"
     ;;
   help | -h | --help) usage ;;
   *)

@@ -49,7 +49,8 @@ fn programs(bench: &Bench) {
     for job in ["Dinner -- 6", "Dinner -- 10", "Pipeline --check deadlock", "Crowd"] {
         let own = verify(bench, 5, "", job);
         println!("  {job}: {}", summary(&own));
-        let plain = format!("--timeout {PATIENCE} --jobs 1 --without {}", REDUCTIONS.join(","));
+        let plain =
+            format!("--timeout {PATIENCE} --no-slice --jobs 1 --without {}", REDUCTIONS.join(","));
         compare("plain", &own, &verify(bench, 1, &plain, job));
     }
 }
@@ -58,19 +59,19 @@ fn programs(bench: &Bench) {
 fn cores(bench: &Bench) {
     compile(bench);
     for job in ["Dinner -- 20", "Pipeline --check deadlock -- 16"] {
-        let own = verify(bench, 3, "", job);
+        let own = verify(bench, 3, "--no-slice", job);
         println!("  {job}: {}", summary(&own));
-        compare("one core", &own, &verify(bench, 3, "--jobs 1", job));
+        compare("one core", &own, &verify(bench, 3, "--no-slice --jobs 1", job));
     }
 }
 
 fn reductions(bench: &Bench) {
     compile(bench);
     let job = "Pipeline --check deadlock -- 4";
-    let own = verify(bench, 3, "", job);
+    let own = verify(bench, 3, "--no-slice", job);
     println!("  {job}: {}", summary(&own));
     for name in REDUCTIONS {
-        let flags = format!("--timeout {PATIENCE} --without {name}");
+        let flags = format!("--timeout {PATIENCE} --no-slice --without {name}");
         compare(&format!("without {name}"), &own, &verify(bench, 1, &flags, job));
     }
 }

@@ -15,7 +15,7 @@ fn main() {
 
 fn both(bench: &Bench, runs: usize, job: &str) -> [Checked; 2] {
     let [own, spins] = [(runs, "--jobs 1"), (1, "--engine spin --memory 10000")]
-        .map(|(runs, flags)| verify(bench, runs, flags, job));
+        .map(|(runs, flags)| verify(bench, runs, &format!("--no-slice {flags}"), job));
     assert_eq!(own.result["verdict"], spins.result["verdict"], "the engines disagree on {job}");
     println!("  {job}: {}", own.result["verdict"]);
     [own, spins]

@@ -4,6 +4,8 @@ use serde_json::Value;
 
 use crate::measure::{BASL, Bench, Measure};
 
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/java");
+
 pub struct Checked {
     pub measure: Measure,
     /// That of the first property, with the verdict of the whole run.
@@ -16,14 +18,18 @@ impl Checked {
     }
 }
 
+pub fn source(name: &str) -> String {
+    std::fs::read_to_string(format!("{FOLDER}/{name}")).unwrap()
+}
+
 /// Copies the examples, and compiles them to `classes`.
 pub fn compile(bench: &Bench) -> Measure {
     let mut sources = String::new();
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/java")).unwrap() {
+    for entry in std::fs::read_dir(FOLDER).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_str().unwrap();
-        if let Ok(text) = std::fs::read_to_string(&path) {
-            bench.write(name, &text);
+        if path.is_file() {
+            bench.write(name, &source(name));
             sources.extend(name.ends_with(".java").then(|| format!(" {name}")));
         }
     }

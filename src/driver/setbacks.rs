@@ -124,6 +124,7 @@ pub(super) fn spurious(why: &Spurious) -> Setback {
     let text = match why.loss {
         Loss::Test => "the tokens do not decide the test{at}",
         Loss::Operation => "the tokens do not tell the result of the operation{at}",
+        Loss::Call => "the tokens do not tell what the call{at} does",
         Loss::Predicate => "the tokens do not decide a predicate",
         Loss::Loop => "the tokens repeat in the loop{at}, and the numbers do not",
         Loss::Unknown => "no real run was found that follows it",

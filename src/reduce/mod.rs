@@ -11,7 +11,7 @@ mod slice;
 mod specialise;
 mod tidy;
 
-use crate::bir::{Model, ProcId};
+use crate::bir::{Code, Model, Op, Operand, ProcId, Relevance};
 pub(crate) use confirm::{Confirmer, Loss, Spurious};
 pub(crate) use objects::{Hindrance, summarise};
 pub(crate) use slice::{Aim, slice};
@@ -33,6 +33,8 @@ struct Origin {
     sources: Vec<Source>,
 }
 
+/// The origin of a summary.
+const NO_PROCEDURE: ProcId = ProcId(u32::MAX);
 /// In the place of a command: all that the procedure does from here on.
 const REST_OF_CALL: u32 = u32::MAX;
 
@@ -51,10 +53,37 @@ impl Reduced {
             id: ProcId(id),
             sources: (0..own.code.commands.len()).map(Source::at).collect(),
         };
-        Self {
-            model: model.clone(),
-            origins: model.procedures.iter().zip(0..).map(origin).collect(),
+        let origins = model.procedures.iter().zip(0..).map(origin).collect();
+        Self { model: model.clone(), origins }.with_plain_gaps()
+    }
+
+    /// Whether a run meets a gap in a pure call depends on whether its result is needed, which a
+    /// reduction must not change. So such a call becomes an atomic one, or goes.
+    fn with_plain_gaps(mut self) -> Self {
+        let model = &mut self.model;
+        let (has_gap, relevance) =
+            (model.reaching(|own| matches!(own.op, Op::Gap(..))), Relevance::new(model));
+        let is_changed: Vec<_> =
+            model.procedures.iter().zip(has_gap).map(|own| own.0.is_pure && own.1).collect();
+        for (procedure, id) in model.procedures.iter_mut().zip((0..).map(ProcId)) {
+            if is_changed[id.index()] {
+                (procedure.is_pure, procedure.is_atomic) = (false, true);
+            }
+            let Code { commands, locals, .. } = &mut procedure.code;
+            for (command, next) in commands.iter_mut().zip(1..) {
+                if matches!(command.op, Op::Call(own) if is_changed[own.index()])
+                    && !command.to.is_some_and(|own| relevance.local(id, own))
+                {
+                    command.operands = command
+                        .to
+                        .iter()
+                        .map(|own| Operand::zero(locals[own.index()].scalar.kind()))
+                        .collect();
+                    command.op = if command.to.is_some() { Op::Copy } else { Op::Goto(next) };
+                }
+            }
         }
+        self
     }
 
     /// The commands of the whole model that are left.

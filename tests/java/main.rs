@@ -8,6 +8,7 @@ mod sandbox;
 #[path = "../support/seeds.rs"]
 mod seeds;
 
+mod bindings;
 mod bir;
 mod bounds;
 mod corpus;
@@ -15,11 +16,13 @@ mod doubtful;
 mod generate;
 mod inputs;
 mod loops;
+mod numeric;
 mod oracle;
 mod programs;
 mod project;
 mod properties;
 mod random;
+mod reduction;
 mod sequential;
 mod spin;
 mod temporal;

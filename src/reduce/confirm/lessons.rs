@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::symbolic::Symbolic;
 use crate::bir::Test;
 use crate::concrete::integer::floor_div;
-use crate::concrete::{Node, NodeId, Nodes, Op, Value};
+use crate::concrete::{Float, Node, NodeId, Nodes, Op, Value};
 use crate::reduce::Lesson;
 
 /// How much is learnt from one run: the last tests, the cuts from those, and the numbers that it met.
@@ -32,7 +32,7 @@ fn causes(nodes: &Nodes, term: NodeId, cut: &IBig) -> Vec<(NodeId, IBig)> {
     };
     let (op, a, b) = match nodes[term] {
         Node::Apply(op, _, a, b) => (op, a, b),
-        Node::Cast(_, own) => return each(own, &IBig::clone),
+        Node::Cast(_, own) if nodes.type_of(own).is_integer() => return each(own, &IBig::clone),
         _ => return Vec::new(),
     };
     match (op, constant(a), constant(b)) {
@@ -61,6 +61,28 @@ fn causes(nodes: &Nodes, term: NodeId, cut: &IBig) -> Vec<(NodeId, IBig)> {
     }
 }
 
+/// The same for a float, as far as rounding lets a guess be right.
+fn float_cause(nodes: &Nodes, term: NodeId, cut: Float) -> Option<(NodeId, Value)> {
+    let constant = |id| nodes.as_constant(id)?.as_float().map(Float::get);
+    let (own, value) = match nodes[term] {
+        Node::Cast(_, own) if nodes.type_of(own).is_integer() => {
+            return Some((own, Value::Integer((cut.get().ceil() as i128).into())));
+        }
+        Node::Cast(_, own) => (own, cut.get()),
+        Node::Apply(op, _, a, b) => match (op, constant(a), constant(b)) {
+            (Op::Add, _, Some(by)) => (a, cut.get() - by),
+            (Op::Add, Some(by), _) => (b, cut.get() - by),
+            (Op::Sub, _, Some(by)) => (a, cut.get() + by),
+            (Op::Mul, _, Some(by)) => (a, cut.get() / by),
+            (Op::Mul, Some(by), _) => (b, cut.get() / by),
+            (Op::Div, _, Some(by)) => (a, cut.get() * by),
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some((own, Value::Float(nodes.type_of(own).float()?.round(value))))
+}
+
 /// `truths` end with the one that cannot hold, if that is known.
 pub(super) fn learn(symbolic: &Symbolic, truths: &[NodeId]) -> Vec<(usize, Lesson)> {
     let (nodes, mut groups) = (&symbolic.terms.nodes, FxHashMap::<_, Vec<_>>::default());
@@ -81,13 +103,16 @@ pub(super) fn learn(symbolic: &Symbolic, truths: &[NodeId]) -> Vec<(usize, Lesso
     }
     let mut seen = FxHashSet::default();
     while let Some((term, lesson)) = pending.pop_front().filter(|_| seen.len() < MOST_CUTS) {
-        if let Lesson::Cut(Value::Integer(cut)) = &lesson
+        if let Lesson::Cut(cut) = &lesson
             && seen.insert((term, cut.clone()))
         {
-            let causes = causes(nodes, term, cut)
-                .into_iter()
-                .filter(|own| nodes.as_constant(own.0).is_none());
-            pending.extend(causes.map(|own| (own.0, Lesson::Cut(Value::Integer(own.1)))));
+            let whole = cut.as_integer().into_iter().flat_map(|own| causes(nodes, term, own));
+            let float = cut.as_float().and_then(|own| float_cause(nodes, term, own));
+            let all = whole.map(|own| (own.0, Value::Integer(own.1))).chain(float);
+            pending.extend(
+                all.filter(|own| nodes.as_constant(own.0).is_none())
+                    .map(|own| (own.0, Lesson::Cut(own.1))),
+            );
         }
         let is_even = match nodes[term] {
             Node::Apply(Op::Mul | Op::Shl, ..) => true,

@@ -41,6 +41,8 @@ pub(crate) enum Loss {
     Test,
     Operation,
     Predicate,
+    /// Of a method of an abstracted object.
+    Call,
     /// The tokens repeat, and the numbers do not.
     Loop,
     /// No reason was found.
@@ -61,10 +63,16 @@ impl Confirmer<'_> {
         });
         let path = path.ok_or_else(Spurious::default)?;
         let lift = |inputs: &[i64]| lift::lift(self, &options, &path, inputs);
-        match symbolic {
+        let found = match symbolic {
             Some(symbolic) => solve::solve(self, symbolic, !witness.cycle.is_empty(), lift),
             None => lift(&[]).ok_or_else(Spurious::default),
-        }
+        };
+        found.map_err(|why| match (why.loss, &path.vague_call) {
+            (Loss::Unknown | Loss::Loop, place @ Some(_)) => {
+                Spurious { loss: Loss::Call, place: place.clone(), ..why }
+            }
+            _ => why,
+        })
     }
 }
 

@@ -3,8 +3,8 @@
 use super::Confirmer;
 use super::symbolic::Symbolic;
 use crate::bir::{Builtin, Op};
-use crate::checker::{Position, Stepper, Stretch, Witness};
-use crate::reduce::Reduced;
+use crate::checker::{Place, Position, Stepper, Stretch, Witness};
+use crate::reduce::{NO_PROCEDURE, Reduced};
 
 const LONGEST: u64 = 1 << 22;
 /// How many commands that only help may come in a row.
@@ -33,6 +33,8 @@ pub(super) struct Path {
     pub cycle: Vec<(usize, Action)>,
     /// For each thread, the command that it would run next.
     pub horizons: Vec<Option<Position>>,
+    /// The last call of an abstracted object's method that had several outcomes.
+    pub vague_call: Option<Place>,
 }
 
 fn in_whole(reduced: &Reduced, position: Position) -> Option<Position> {
@@ -45,11 +47,12 @@ fn follow(
     stepper: &mut Stepper,
     stretches: &[Stretch],
     mut symbolic: Option<&mut Symbolic>,
+    vague_call: &mut Option<Place>,
 ) -> Option<Vec<(usize, Action)>> {
     let (reduced, mut actions) = (confirmer.reduced, Vec::new());
     let op = |own: Position| &reduced.model[own.id].code.commands[own.at].op;
     for &Stretch { thread, steps, ref choices } in stretches {
-        let mut choices = &choices[..];
+        let (mut choices, mut has_chosen) = (&choices[..], false);
         for count in 0..steps {
             (count % 1024 != 0 || confirmer.control.go_on().is_ok()).then_some(())?;
             let (here, threads) = (stepper.position(thread)?, stepper.threads());
@@ -58,6 +61,11 @@ fn follow(
             actions.extend(head.map(|own| (thread, Action::Step(own, Vec::new(), None))));
             let input = symbolic.as_mut().and_then(|own| own.before(stepper, thread, here));
             let made = stepper.step(thread, false, &choices[..choices.len().min(1)])?.choices;
+            let is_summary = reduced.origins[here.id.index()].id == NO_PROCEDURE;
+            if is_summary && matches!(op(here), Op::Switch(..)) && has_chosen {
+                *vague_call = stepper.place(thread);
+            }
+            has_chosen = !made.is_empty();
             choices = choices.get(made.len()..).unwrap_or_default();
             symbolic.iter_mut().for_each(|own| own.after(stepper, thread));
             if let Some((_, Action::Step(_, picks, started))) =
@@ -94,9 +102,12 @@ pub(super) fn record(
     (witness.stretches.iter().chain(&witness.cycle).map(|own| own.steps).sum::<u64>() <= LONGEST)
         .then_some(())?;
     symbolic.iter_mut().for_each(|own| own.observe(stepper));
-    let stem = follow(confirmer, stepper, &witness.stretches, symbolic.as_deref_mut())?;
+    let mut vague_call = None;
+    let stem =
+        follow(confirmer, stepper, &witness.stretches, symbolic.as_deref_mut(), &mut vague_call)?;
     symbolic.iter_mut().for_each(|own| own.begin_cycle());
-    let cycle = follow(confirmer, stepper, &witness.cycle, symbolic.as_deref_mut())?;
+    let cycle =
+        follow(confirmer, stepper, &witness.cycle, symbolic.as_deref_mut(), &mut vague_call)?;
     symbolic.iter_mut().for_each(|own| own.end_cycle(stepper));
     let threads = stepper.threads();
     let horizon = |thread| {
@@ -109,5 +120,5 @@ pub(super) fn record(
         None
     };
 
-    Some(Path { horizons: (0..threads).map(horizon).collect(), stem, cycle })
+    Some(Path { horizons: (0..threads).map(horizon).collect(), stem, cycle, vague_call })
 }

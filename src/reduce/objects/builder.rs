@@ -7,7 +7,7 @@ use crate::bir::{
     Shape, Test, Type, TypeId,
 };
 use crate::reduce::body::{Body, Label};
-use crate::reduce::{Origin, Reduced};
+use crate::reduce::{NO_PROCEDURE, Origin, Reduced};
 
 pub(super) struct Builder {
     pub reduced: Reduced,
@@ -116,7 +116,7 @@ impl Builder {
             ..Procedure::default()
         });
         self.reduced.model.procedures.push(procedure);
-        self.reduced.origins.push(Origin { id: ProcId(u32::MAX), sources: body.sources });
+        self.reduced.origins.push(Origin { id: NO_PROCEDURE, sources: body.sources });
         ProcId::at(self.reduced.origins.len() - 1)
     }
 

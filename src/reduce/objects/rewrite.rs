@@ -40,7 +40,7 @@ impl Summariser<'_> {
             (self.builder.reduced.model[id], self.builder.reduced.origins[id.index()]) =
                 (draft.procedure, draft.origin);
         }
-        Ok(self.builder.reduced)
+        Ok(self.builder.reduced.with_plain_gaps())
     }
 
     /// The species of which an operand of these commands may be.

@@ -19,7 +19,6 @@ impl Hazards {
         let least = if aim.liveness == Some(true) { Risk::Starvation } else { Risk::Blocking };
         let risk = |site| match flow.command(site).op {
             Op::Builtin(Builtin::Await | Builtin::Join | Builtin::Relock) => Risk::Blocking,
-            Op::Gap(..) if flow.mode(site) == Mode::Pure => Risk::Blocking,
             _ if loops.is_anchor(site) => Risk::Blocking,
             _ => safety.risk(flow, site),
         };

@@ -1,0 +1,121 @@
+//! What slicing and abstraction save, and what they cost. `./x bench [NAME]`.
+
+#[path = "../support/examples.rs"]
+mod examples;
+#[path = "../support/measure.rs"]
+#[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
+mod measure;
+
+use examples::{compile, source, verify};
+use measure::{BASL, Bench};
+
+/// Figure 4 of the paper on Bandera: the program, the property, the extraction, and the states.
+const FIGURE: [(char, &str, char, u32); 9] = [
+    ('b', "r1", 'n', 7_338_120),
+    ('b', "r1", 's', 3478),
+    ('b', "r1", 'a', 895),
+    ('b', "r2", 's', 528_059),
+    ('b', "r2", 'a', 27_519),
+    ('b', "p1", 's', 2507),
+    ('b', "p1", 'a', 331),
+    ('d', "r1", 's', 88),
+    ('d', "r1", 'a', 17),
+];
+
+fn main() {
+    measure::run(&[
+        ("bandera", bandera),
+        ("items", items),
+        ("connectors", connectors),
+        ("extraction", extraction),
+    ]);
+}
+
+fn install(bench: &Bench, text: &str) {
+    bench.write("Stages.java", text);
+    bench.median(1, "javac", "-g -d classes Stages.java");
+}
+
+fn bandera(bench: &Bench) {
+    compile(bench);
+    let basic = source("Stages.java");
+    let defective = basic.replacen("item != STOP", "item == STOP", 1);
+    for (program, property, way, papers) in FIGURE {
+        install(bench, if program == 'b' { &basic } else { &defective });
+        let flags = match way {
+            'n' => "--no-slice --no-abstract",
+            's' => "--no-abstract",
+            _ => "--no-cache",
+        };
+        let job = format!("Stages --prop stages.prop --check {property} {flags}");
+        let extraction = bench.median(3, BASL, &format!("extract classes -o a.bir --main {job}"));
+        println!(
+            "  {program},{property},{way}: {papers} states in the paper; extraction {extraction}"
+        );
+        for (runs, engine) in [(3, "builtin"), (1, "spin")] {
+            let own = verify(bench, runs, &format!("--engine {engine} --memory 10000"), &job);
+            assert_eq!(own.result["verdict"], if program == 'b' { "holds" } else { "violated" });
+            println!("    {engine}: {} states, {}", own.number("states"), own.measure);
+        }
+    }
+}
+
+/// With the counter of the loop bound too.
+fn items(bench: &Bench) {
+    compile(bench);
+    bench.write("counter.prop", "import \"stages.prop\";\nbind Stages.main.sent : Signs;\n");
+    for count in [9, 1000, 1_000_000_000] {
+        install(bench, &source("Stages.java").replace("ITEMS = 9", &format!("ITEMS = {count}")));
+        let own = verify(bench, 3, "", "Stages --prop counter.prop --check r1");
+        println!(
+            "  {count}: {}, {} states, {}",
+            own.result["verdict"],
+            own.number("states"),
+            own.measure
+        );
+    }
+}
+
+fn connectors(bench: &Bench) {
+    compile(bench);
+    for (name, arguments) in [("ring", ""), ("vector", "-- vector")] {
+        for flags in ["", "--no-slice"] {
+            let job = format!("Buffers --prop buffers.prop --check shuts_down {arguments}");
+            let own = verify(bench, 1, &format!("--timeout 60 {flags}"), &job);
+            println!(
+                "  {name} {flags}: {}, {} states, {}",
+                own.result["verdict"],
+                own.number("states"),
+                own.measure
+            );
+        }
+    }
+}
+
+/// A program of many pipelines, each in classes of its own and with its slot bound. All are in the slice.
+fn extraction(bench: &Bench) {
+    let (original, mut first) = (source("Stages.java"), None);
+    for copies in [1, 10, 100] {
+        let each = |text: &str| {
+            (0..copies).map(|at| text.replace("Stages", &format!("Stages{at}"))).collect::<String>()
+        };
+        let (classes, calls) =
+            (each(&original.replace("public class", "class")), each("Stages.main(args);"));
+        install(
+            bench,
+            &format!(
+                "{classes} class Stages {{ public static void main(String[] args) {{ {calls} }} }}"
+            ),
+        );
+        bench.write("all.prop", &each("bind Stages.Connector.slot : Signs;\n"));
+        let own = bench.median(
+            3,
+            BASL,
+            "extract classes --main Stages --prop all.prop --check deadlock -o a.bir",
+        );
+        println!(
+            "  {copies} pipelines: {own}, {:.1} times one",
+            own.seconds / *first.get_or_insert(own.seconds)
+        );
+    }
+}

@@ -1,0 +1,94 @@
+//! Slices and abstractions against the same search on the whole, concrete model.
+
+use fastrand::Rng;
+use serde_json::Value;
+
+use crate::numeric::generate;
+use crate::programs::{compiled, programs, verify};
+use crate::sandbox::{Sandbox, codes};
+use crate::seeds::seeds;
+
+const WHOLE: &str = "--no-slice --no-abstract";
+
+fn verdicts(report: &Value) -> Vec<(String, String)> {
+    let text = |own: &Value| own.as_str().unwrap().to_owned();
+    let results = report["results"].as_array().unwrap_or_else(|| panic!("{report}"));
+    results.iter().map(|own| (text(&own["property"]), text(&own["verdict"]))).collect()
+}
+
+/// A slice that is written out has no whole model to fall back on.
+#[track_caller]
+fn check_slices(
+    sandbox: &Sandbox,
+    name: &str,
+    flags: &str,
+    expected: &[(String, String)],
+    context: &str,
+) {
+    for own in expected {
+        let (check, own) =
+            (format!("{flags} --check {} --no-abstract", own.0), std::slice::from_ref(own));
+        let report = sandbox.json(&verify(name, &format!("{check} --stats")));
+        assert_eq!(verdicts(&report), own, "{context}");
+        let result = &report["results"][0];
+        assert!(
+            result["commands"].as_u64() < result["all_commands"].as_u64(),
+            "{context}\n{own:?} was not sliced"
+        );
+        sandbox.basl(&format!("extract out/{name}.class -o a.bir {check}")).expect(0);
+        assert_eq!(verdicts(&sandbox.json("verify a.bir --jobs 1")), own, "{context}");
+    }
+}
+
+#[test]
+fn slicing_changes_no_verdict_of_the_corpus() {
+    let all = programs("corpus");
+    let sandbox = compiled(&all);
+    for (name, source) in &all {
+        let flags = source.lines().next().unwrap().split_once("; with ").map_or("", |own| own.1);
+        let expected = verdicts(&sandbox.json(&verify(name, &format!("--all {WHOLE} {flags}"))));
+        check_slices(&sandbox, name, flags, &expected, name);
+    }
+}
+
+#[test]
+fn no_reduction_of_a_random_program_gives_another_verdict() {
+    let all: Vec<_> = seeds(40)
+        .map(|seed| (format!("P{seed}"), generate(&format!("P{seed}"), &mut Rng::with_seed(seed))))
+        .collect();
+    let sandbox =
+        compiled(&Vec::from_iter(all.iter().map(|own| (own.0.clone(), own.1.source.clone()))));
+    let mut decided = std::collections::BTreeMap::<_, usize>::new();
+    for (name, program) in &all {
+        let context = format!("{}\n{}{}", program.source, program.properties, program.bindings);
+        sandbox.write("a.prop", &program.properties);
+        sandbox.write("bound.prop", format!("{}{}", program.properties, program.bindings));
+        let expected =
+            verdicts(&sandbox.json(&verify(name, &format!("--all --prop a.prop {WHOLE}"))));
+        assert!(expected.iter().all(|own| own.1 != "unknown"), "{context}");
+        check_slices(&sandbox, name, "--prop a.prop", &expected, &context);
+        // With so few choices allowed, every input gets a guess.
+        for (way, flags) in [
+            ("bound", "bound.prop"),
+            ("bound", "bound.prop --no-slice"),
+            ("guessed", "a.prop --max-choices 9"),
+        ] {
+            let report =
+                sandbox.json(&verify(name, &format!("--all --stats --timeout 60 --prop {flags}")));
+            if codes(&report).contains(&"E0222") {
+                continue;
+            }
+            for ((own, expected), result) in
+                verdicts(&report).iter().zip(&expected).zip(report["results"].as_array().unwrap())
+            {
+                assert!(own == expected || own.1 == "unknown", "{context}\n{flags}: {own:?}");
+                *decided.entry((way, own.1.clone())).or_default() +=
+                    usize::from(result["abstract"] == true);
+            }
+        }
+    }
+    println!("{decided:?}");
+    for (way, verdict) in [("bound", "holds"), ("bound", "violated"), ("guessed", "holds")] {
+        assert!(decided[&(way, verdict.to_owned())] >= all.len() / 8, "{decided:?}");
+    }
+}
