@@ -39,7 +39,7 @@ fn install(bench: &Bench, text: &str) {
 fn bandera(bench: &Bench) {
     compile(bench);
     let basic = source("Stages.java");
-    let defective = basic.replacen("item != STOP", "item == STOP", 1);
+    let defective = basic.replace("while (isOpen)", "while (!isOpen)");
     for (program, property, way, papers) in FIGURE {
         install(bench, if program == 'b' { &basic } else { &defective });
         let flags = match way {

@@ -35,8 +35,13 @@ public class Stages {
         }
 
         void relayTo(Connector out) {
-            for (int item = take(); item != STOP; item = take()) {
-                out.put(item + 1);
+            boolean isOpen = true;
+            while (isOpen) {
+                int item = take();
+                isOpen = item != STOP;
+                if (isOpen) {
+                    out.put(item + 1);
+                }
             }
         }
     }
@@ -57,7 +62,8 @@ public class Stages {
     }
 
     static void listen() {
-        for (int item = FOURTH.take(); item != STOP; item = FOURTH.take()) {
+        int item;
+        while ((item = FOURTH.take()) != STOP) {
             System.out.println("received " + item);
         }
     }

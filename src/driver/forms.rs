@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use super::reduction::{Reductions, Refusal, Slices, valid};
+use super::reduction::{LONGEST_REACH, Reductions, Refusal, Slices, valid};
 use super::searches::{Engine, Search, chosen, searches};
 use super::{Compiler, Subject, setbacks};
 use crate::bir::Model;
@@ -105,7 +105,7 @@ impl Compiler {
         let slices = Slices::new(
             &search,
             None,
-            selection.reductions.slices.then_some(u32::MAX),
+            selection.reductions.slices.then_some(LONGEST_REACH),
             self.deadline,
         );
         let (kept, mut files) = (slices.reduced().kept(), BTreeMap::<_, BTreeMap<_, bool>>::new());

@@ -1,4 +1,4 @@
-//! Drops the traps that locks, ranges and earlier writes rule out, and the commands that only those lead to.
+//! Drops the traps that locks, ranges and earlier writes rule out, the `once` commands that come too late, and the commands that only those lead to.
 
 use super::unwritten::Unwritten;
 use super::{Cell, Flow, Number, Site};
@@ -37,6 +37,10 @@ pub(super) fn prune(flow: &mut Flow) {
         let mut traps = flow.step(site).traps.clone();
         traps.retain(|own| is_possible(flow, &unwritten, site, *own));
         flow.instances[site.instance].steps[site.at].traps = traps;
+    }
+    for site in flow.sites().filter(|&own| unwritten.is_idle(flow, own)).collect::<Vec<_>>() {
+        let step = &mut flow.instances[site.instance].steps[site.at];
+        (step.callees, step.traps) = Default::default();
     }
     let flags =
         || flow.instances.iter().map(|own| vec![false; own.steps.len()]).collect::<Vec<_>>();

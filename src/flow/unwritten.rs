@@ -1,4 +1,5 @@
-//! Which globals may still be null at each command, of those that are only ever given objects.
+//! What may not have happened yet at each command: the first write to a global that is only ever given
+//! objects, and the end of a procedure that runs once.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
@@ -6,14 +7,25 @@ use rustc_hash::FxHashMap;
 use super::{Flow, NULL, Site};
 use crate::bir::{GlobalId, Kind, Op, Operand, reaching};
 
+/// How many copies and calls a value is followed back through, and from how many callers.
+const LONGEST_WAY: u32 = 4;
+const MOST_CALLERS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Deed {
+    Write(GlobalId),
+    /// Of an instance.
+    Once(usize),
+}
+
 pub(super) struct Unwritten {
-    numbers: FxHashMap<GlobalId, usize>,
+    numbers: FxHashMap<Deed, usize>,
     /// By instance and command. Only a thread's own writes count, and those before its start.
     before: Vec<Vec<Option<FixedBitSet>>>,
 }
 
-fn may_be_null(flow: &Flow, site: Site) -> bool {
-    match flow.command(site).operands[0] {
+fn may_be_null(flow: &Flow, site: Site, position: usize) -> bool {
+    match flow.command(site).operands[position] {
         Operand::Local(own) => {
             flow.instances[site.instance].values[own.index()].objects.contains(&NULL)
         }
@@ -28,9 +40,10 @@ impl Unwritten {
         for site in flow.sites() {
             if let Op::Write(id) = flow.command(site).op {
                 let is_object =
-                    flow.model[id].scalar.kind() == Kind::Ref && !may_be_null(flow, site);
-                *is_plain.entry(id).or_insert(true) &= is_object;
+                    flow.model[id].scalar.kind() == Kind::Ref && !may_be_null(flow, site, 0);
+                *is_plain.entry(Deed::Write(id)).or_insert(true) &= is_object;
             }
+            is_plain.extend(once(flow, site).map(|own| (own, true)));
             callees[site.instance].extend(flow.entered(site));
         }
         let numbers: FxHashMap<_, _> =
@@ -59,7 +72,9 @@ impl Unwritten {
                 .map(|own| Site { at: own.0, ..site });
             pending.extend(entries.chain(handlers).map(|own| (own, Some(after.clone()))));
             match flow.command(site).op {
-                Op::Write(id) => numbers.get(&id).into_iter().for_each(|&own| after.remove(own)),
+                Op::Write(id) => {
+                    numbers.get(&Deed::Write(id)).into_iter().for_each(|&own| after.remove(own))
+                }
                 Op::Return if grow(&mut returned[site.instance], &after) => {
                     pending.extend(
                         flow.instances[site.instance].callers.iter().map(|&own| (own, None)),
@@ -78,6 +93,7 @@ impl Unwritten {
                         .for_each(|own| _ = grow(&mut left, own));
                     let Some(left) = left else { continue };
                     after.intersect_with(&left);
+                    once(flow, site).into_iter().for_each(|own| after.remove(numbers[&own]));
                 }
                 _ => {}
             }
@@ -87,27 +103,52 @@ impl Unwritten {
         Self { numbers, before }
     }
 
-    /// Whether a command's first operand is only ever read from a global that has been written.
-    pub fn is_object(&self, flow: &Flow, site: Site) -> bool {
-        let code = flow.code(site.instance);
-        let Some(local) =
-            flow.command(site).operands[0].local().filter(|own| own.index() >= code.parameters)
-        else {
-            return false;
-        };
-        let is_written =
-            |own: Site| match (&flow.command(own).op, &self.before[own.instance][own.at]) {
-                (Op::Read(id), Some(unwritten)) => {
-                    self.numbers.get(id).is_some_and(|&own| !unwritten[own])
-                }
-                _ => false,
-            };
-        let mut sources =
-            flow.sites_of(site.instance).filter(|&own| flow.command(own).to == Some(local));
-        !self.numbers.is_empty()
-            && code.catches.iter().flatten().all(|own| own.to != local)
-            && sources.all(is_written)
+    fn is_done(&self, site: Site, deed: Deed) -> bool {
+        let both = self.numbers.get(&deed).zip(self.before[site.instance][site.at].as_ref());
+        both.is_some_and(|(&own, pending)| !pending[own])
     }
+
+    /// Whether a command is a `once` whose procedure has returned already.
+    pub fn is_idle(&self, flow: &Flow, site: Site) -> bool {
+        once(flow, site).is_some_and(|own| self.is_done(site, own))
+    }
+
+    /// Whether a command's first operand can be null only by a global that has been written by then.
+    pub fn is_object(&self, flow: &Flow, site: Site) -> bool {
+        !self.numbers.is_empty() && self.follows_write(flow, site, 0, LONGEST_WAY)
+    }
+
+    fn follows_write(&self, flow: &Flow, site: Site, position: usize, way: u32) -> bool {
+        let (code, operand) = (flow.code(site.instance), flow.command(site).operands[position]);
+        let Some(local) = operand.local().filter(|_| way > 0 && may_be_null(flow, site, position))
+        else {
+            return !may_be_null(flow, site, position);
+        };
+        let is_written = |own: Site| match flow.command(own).op {
+            Op::Read(id) => self.is_done(own, Deed::Write(id)),
+            Op::Copy => self.follows_write(flow, own, 0, way - 1),
+            _ => false,
+        };
+        let callers = &flow.instances[site.instance].callers;
+        let is_given = || {
+            (1..=MOST_CALLERS).contains(&callers.len())
+                && flow.traps.iter().all(|own| own.1 != site.instance)
+                && callers.iter().all(|&own| self.follows_write(flow, own, local.index(), way - 1))
+        };
+        code.catches.iter().flatten().all(|own| own.to != local)
+            && flow
+                .sites_of(site.instance)
+                .filter(|&own| flow.command(own).to == Some(local))
+                .all(is_written)
+            && (local.index() >= code.parameters || is_given())
+    }
+}
+
+fn once(flow: &Flow, site: Site) -> Option<Deed> {
+    flow.callees(site)
+        .next()
+        .filter(|_| matches!(flow.command(site).op, Op::Once(_)))
+        .map(Deed::Once)
 }
 
 fn grow(known: &mut Option<FixedBitSet>, more: &FixedBitSet) -> bool {

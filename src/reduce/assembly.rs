@@ -57,7 +57,9 @@ impl<'a> Assembly<'a> {
         if matches!(op, Op::Dispatch(_)) && flow.has_one_case(site) {
             op = Op::Call(ProcId::default());
         }
-        if let Some(own) = callee(&mut op) {
+        if matches!(op, Op::Once(_)) && flow.callees(site).next().is_none() {
+            op = Op::Goto(site.at as u32 + 1);
+        } else if let Some(own) = callee(&mut op) {
             *own = ProcId::at(flow.callees(site).next()?);
         } else if let Op::Dispatch(method) = &mut op {
             flow.callees(site).next()?;

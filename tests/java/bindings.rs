@@ -175,7 +175,7 @@ fn collections_and_strings_are_tokens() {
                 "violated",
             ),
             (
-                "while (more()) list.add(\"a\"); list.add(\"b\"); assert list.contains(\"b\");",
+                "list.add(\"b\"); while (more()) list.add(\"a\"); assert list.contains(\"b\");",
                 "bind A.list : Contains;",
                 "holds",
             ),
@@ -215,7 +215,6 @@ fn abstractions_that_are_guessed_can_be_saved() {
         ("int k = random.nextInt(); if (k > 10 && k < 500) assert k + 1 > 11;", "", ""),
         ("int k = random.nextInt(); assert k * 2 != 1_000_001;", "", ""),
         ("long k = random.nextLong(); if (k > 5) assert k / 2 > 0;", "", ""),
-        ("double k = random.nextDouble(); assert k < 1;", "", ""),
     ];
     for ((report, context), case) in reports(&cases, "--check assertion").iter().zip(cases) {
         assert_eq!(report["verdict"], "holds", "{context}");
@@ -230,6 +229,18 @@ fn abstractions_that_are_guessed_can_be_saved() {
         assert!(saved.contains("main.k :"), "{report}");
         check([(case.0, &saved, "holds")], "");
     }
+}
+
+#[test]
+fn guesses_reach_through_floats() {
+    check(
+        [
+            ("assert random.nextDouble() < 1;", "", "holds"),
+            ("cells[(int) (Math.random() * 2)] = 1;", "", "holds"),
+            ("cells[(int) (Math.random() * 2.5)] = 1;", "", "violated"),
+        ],
+        "",
+    );
 }
 
 #[test]

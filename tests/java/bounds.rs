@@ -13,7 +13,7 @@ const ENDLESS: &str =
 
 #[track_caller]
 fn is_unknown(sandbox: &Sandbox, flags: &str, code: &str, mentions: &[&str]) {
-    let report = sandbox.json(&format!("verify A.java {flags}"));
+    let report = sandbox.json(&format!("verify A.java --no-slice --no-abstract {flags}"));
     assert_eq!(codes(&report), [code], "{report}");
     for result in report["results"].as_array().unwrap() {
         assert_eq!(result["verdict"], "unknown");
@@ -57,7 +57,7 @@ fn time_and_memory_run_out() {
 #[test]
 fn a_long_search_shows_progress_and_can_be_interrupted() {
     let sandbox = main(ENDLESS);
-    let mut command = sandbox.basl_command("verify A.java");
+    let mut command = sandbox.basl_command("verify A.java --no-slice");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut errors, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
     errors.read_line(&mut line).unwrap();

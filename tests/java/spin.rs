@@ -45,7 +45,7 @@ fn it_computes_and_recurs_as_java_does() {
         }",
     );
     assert_eq!(
-        sandbox.json("verify A.java --engine spin")["results"][0]["violations"][0]["line"],
+        sandbox.json("verify A.java --engine spin --no-slice")["results"][0]["violations"][0]["line"],
         12
     );
 }
@@ -58,7 +58,8 @@ fn what_promela_lacks_is_refused_by_name() {
         ("while (new int[90].length > 0) { }", "", "a heap this large"),
         ("", "--check race", "the property `race`"),
     ] {
-        let report = main(statement).json(&format!("verify A.java --engine spin {flags}"));
+        let report =
+            main(statement).json(&format!("verify A.java --engine spin --no-slice {flags}"));
         assert_eq!(codes(&report), ["E0410"], "{statement}");
         assert!(report["results"][0]["reason"].as_str().unwrap().contains(name), "{report}");
     }

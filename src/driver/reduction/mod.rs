@@ -15,7 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::reduce::{Hindrance, Library, Reduced};
 use crate::solver::Effort;
 use progress::{Attempt, Progress};
-pub(super) use slices::Slices;
+pub(super) use slices::{LONGEST_REACH, Slices};
 
 /// Which reductions of the model are wanted.
 #[derive(Clone, Copy)]

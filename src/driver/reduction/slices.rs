@@ -10,7 +10,7 @@ use crate::reduce::{self, Aim, Reduced};
 use crate::solver::Deadline;
 
 /// The next slice after one with this reach assumes nothing of starvation.
-const LONGEST_REACH: u32 = 1;
+pub(in crate::driver) const LONGEST_REACH: u32 = 1;
 
 pub(in crate::driver) struct Slices<'a> {
     search: &'a Search<'a>,

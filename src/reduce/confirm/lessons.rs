@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::symbolic::Symbolic;
 use crate::bir::Test;
 use crate::concrete::integer::floor_div;
-use crate::concrete::{Float, Node, NodeId, Nodes, Op, Value};
+use crate::concrete::{Float, Node, NodeId, Nodes, Op, Type, Value};
 use crate::reduce::Lesson;
 
 /// How much is learnt from one run: the last tests, the cuts from those, and the numbers that it met.
@@ -88,7 +88,18 @@ pub(super) fn learn(symbolic: &Symbolic, truths: &[NodeId]) -> Vec<(usize, Lesso
     let (nodes, mut groups) = (&symbolic.terms.nodes, FxHashMap::<_, Vec<_>>::default());
     symbolic.held.iter().for_each(|own| groups.entry(own.0).or_default().push(own.1));
     let (mut pending, mut lessons) = (std::collections::VecDeque::new(), Vec::new());
-    for &truth in truths.iter().rev().take(MOST_TESTS) {
+    let mut tests =
+        Vec::from_iter(truths[truths.len().saturating_sub(MOST_TESTS)..].iter().copied());
+    for _ in 0..MOST_CUTS {
+        let Some(truth) = tests.pop() else { break };
+        // Floats and longs are compared by a choice among -1, 0 and 1.
+        match nodes[truth] {
+            Node::If(test, then, otherwise) => tests.extend([otherwise, then, test]),
+            Node::Apply(_, _, a, b) => tests.extend([b, a].into_iter().filter(|&own| {
+                matches!(nodes[own], Node::If(..)) || nodes.type_of(own) == Type::Boolean
+            })),
+            _ => {}
+        }
         let Node::Apply(op, _, a, b) = nodes[truth] else { continue };
         let Some(test) = Test::named(op.symbol(nodes.type_of(a))) else { continue };
         for (term, test, other) in [(a, test, b), (b, test.mirrored(), a)] {
@@ -107,7 +118,11 @@ pub(super) fn learn(symbolic: &Symbolic, truths: &[NodeId]) -> Vec<(usize, Lesso
             && seen.insert((term, cut.clone()))
         {
             let whole = cut.as_integer().into_iter().flat_map(|own| causes(nodes, term, own));
-            let float = cut.as_float().and_then(|own| float_cause(nodes, term, own));
+            let float = match (&nodes[term], cut.as_integer()) {
+                (&Node::Cast(_, own), Some(cut)) => (nodes.type_of(own).float())
+                    .map(|format| (own, Value::Float(format.round(cut.to_f64().value())))),
+                _ => cut.as_float().and_then(|own| float_cause(nodes, term, own)),
+            };
             let all = whole.map(|own| (own.0, Value::Integer(own.1))).chain(float);
             pending.extend(
                 all.filter(|own| nodes.as_constant(own.0).is_none())
