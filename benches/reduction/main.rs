@@ -6,7 +6,7 @@ mod examples;
 #[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
 mod measure;
 
-use examples::{compile, source, verify};
+use examples::{Checked, compile, source, verify};
 use measure::{BASL, Bench};
 
 /// Figure 4 of the paper on Bandera: the program, the property, the extraction, and the states.
@@ -54,8 +54,14 @@ fn bandera(bench: &Bench) {
         );
         for (runs, engine) in [(3, "builtin"), (1, "spin")] {
             let own = verify(bench, runs, &format!("--engine {engine} --memory 10000"), &job);
-            assert_eq!(own.result["verdict"], if program == 'b' { "holds" } else { "violated" });
-            println!("    {engine}: {} states, {}", own.number("states"), own.measure);
+            let Checked { result, measure } = &own;
+            // Spin's states are too large for the whole model, and then it must say so.
+            if (way, engine, result["verdict"].as_str()) == ('n', "spin", Some("unknown")) {
+                println!("    {engine}: {}, {measure}", result["reason"]);
+                continue;
+            }
+            assert_eq!(result["verdict"], if program == 'b' { "holds" } else { "violated" });
+            println!("    {engine}: {} states, {measure}", own.number("states"));
         }
     }
 }
