@@ -11,9 +11,9 @@ use crate::driver::{Compiler, Options};
 use crate::files;
 use crate::solver::Cache;
 
-const EXTENSIONS: [&str; 2] = ["basl", "spad"];
+const EXTENSIONS: [&str; 3] = ["basl", "spad", "prop"];
 
-/// Proves and compiles each `NAME.basl` and `NAME.spad` in `folder`, to `NAME.rs` in `OUT_DIR`.
+/// Proves and compiles each `NAME.basl`, `NAME.spad` and `NAME.prop` in `folder`, to `NAME.rs` in `OUT_DIR`.
 ///
 /// It is short for `Builder::new().dir(folder).compile()`.
 ///

@@ -55,6 +55,8 @@ mod spin;
 #[cfg(feature = "engines")]
 mod stdlib;
 mod syntax;
+#[cfg(feature = "engines")]
+mod typestate;
 
 pub use build::{Builder, Error, compile_dir};
 #[cfg(feature = "cli")]

@@ -11,6 +11,7 @@ mod ownership;
 mod relevance;
 mod solitude;
 mod text;
+mod unfolding;
 mod validate;
 
 pub(crate) use code::{Code, Command, Gap, Handler, Op, Operand, Variable, positions, retain};

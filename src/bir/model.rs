@@ -132,6 +132,8 @@ pub(crate) struct Field {
     pub name: String,
     pub scalar: Scalar,
     pub is_volatile: bool,
+    /// A trace shows each write to it, even the library's.
+    pub is_shown: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -171,6 +173,8 @@ pub(crate) struct Procedure {
     pub is_atomic: bool,
     /// A call of it only gives a result, in one step.
     pub is_pure: bool,
+    /// An engine gives each call of it a copy of its own, which changes no run.
+    pub is_apart: bool,
     pub code: Code,
 }
 

@@ -15,10 +15,12 @@ pub(crate) enum Reduction {
     Dead,
     Canonical,
     Symmetry,
+    /// Of a typestate: searching only for what data flow suspects.
+    Dataflow,
 }
 
 impl Reduction {
-    pub const ALL: [(Self, &str); 7] = [
+    pub const ALL: [(Self, &str); 8] = [
         (Self::Quick, "quick"),
         (Self::Transactions, "transactions"),
         (Self::Protected, "protected"),
@@ -26,6 +28,7 @@ impl Reduction {
         (Self::Dead, "dead"),
         (Self::Canonical, "canonical"),
         (Self::Symmetry, "symmetry"),
+        (Self::Dataflow, "dataflow"),
     ];
 }
 
@@ -76,7 +79,7 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    pub(super) fn uses(&self, reduction: Reduction) -> bool {
+    pub fn uses(&self, reduction: Reduction) -> bool {
         !self.switched_off.contains(&reduction)
     }
 

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::arguments::Format;
 use super::progress::figures;
+use super::sizes;
 use crate::checker::{self, Counterexample};
 use crate::diagnostic::{count, list, printable};
 use crate::driver::{Decided, Decision};
@@ -27,12 +28,34 @@ pub(super) struct Property<'a> {
     inputs: Vec<String>,
     /// The lines of the abstractions that were guessed.
     bindings: &'a [String],
-    violations: Vec<Place<'a>>,
+    violations: Vec<Violation<'a>>,
     trace: Vec<Step<'a>>,
     /// The position in `trace` from which it repeats.
     r#loop: Option<usize>,
     waiting: Vec<Waiter<'a>>,
     output: Option<&'a str>,
+    #[serde(flatten)]
+    reasoning: Option<Reasoning<'a>>,
+}
+
+/// Only a typestate's has a message, and a trace once it is confirmed.
+#[derive(Serialize)]
+struct Violation<'a> {
+    #[serde(flatten)]
+    place: Place<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<Vec<Step<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Reasoning<'a> {
+    possible: Vec<Violation<'a>>,
+    sensitive: Vec<sizes::Sensitive<'a>>,
+    suspects: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    analysis_seconds: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -98,11 +121,30 @@ fn waiter(own: &checker::Waiter) -> Waiter<'_> {
     Waiter { thread, place: own.place.as_ref().map(place), holds, waits, blockers }
 }
 
+fn violations(found: &Counterexample, is_of_typestate: bool) -> impl Iterator<Item = Violation<'_>> {
+    found.places.iter().map(move |own| Violation {
+        place: place(&own.0),
+        message: is_of_typestate.then_some(&found.message),
+        trace: is_of_typestate.then(|| found.steps.iter().map(step).collect()),
+    })
+}
+
+fn reasoning(own: &crate::driver::Reasoning, wants_cost: bool) -> Reasoning<'_> {
+    let possible = own.possible.iter().map(|own| Violation { place: place(&own.0), message: Some(&own.1), trace: None });
+    Reasoning {
+        possible: possible.collect(),
+        sensitive: sizes::sensitive(&own.sensitive),
+        suspects: own.suspects,
+        analysis_seconds: wants_cost.then_some(own.seconds),
+    }
+}
+
 pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
     let checker::Statistics { states, transitions, bytes, seconds, restarts } = decided.statistics;
     let [commands, all_commands] = decided.extent.commands;
     let each = decided.decisions.iter().map(|decision| {
-        let found = decision.counterexample.as_deref();
+        let (all, is_of_typestate) = (&decision.counterexamples, decision.reasoning.is_some());
+        let found = all.first();
         Property {
             property: &decision.property,
             verdict: decision.verdict.as_str(),
@@ -120,11 +162,12 @@ pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
             message: found.map(|own| &*own.message),
             inputs: found.iter().flat_map(|own| &own.inputs).map(i64::to_string).collect(),
             bindings: &decided.extent.guessed,
-            violations: found.iter().flat_map(|own| &own.places).map(|own| place(&own.0)).collect(),
+            violations: all.iter().flat_map(|own| violations(own, is_of_typestate)).collect(),
             trace: found.iter().flat_map(|own| &own.steps).map(step).collect(),
             r#loop: found.and_then(|own| own.cycle),
             waiting: found.iter().flat_map(|own| &own.waiters).map(waiter).collect(),
             output: found.map(|own| &*own.output),
+            reasoning: decision.reasoning.as_ref().map(|own| reasoning(own, wants_cost)),
         }
     });
     each.collect()
@@ -136,11 +179,9 @@ pub(super) fn write(
     wants_cost: bool,
     format: Format,
 ) -> io::Result<()> {
-    for Decision { property, verdict, reason, counterexample } in &decided.decisions {
+    for own @ Decision { property, verdict, reason, .. } in &decided.decisions {
         writeln!(out, "{}: {}", verdict.as_str(), printable(&format!("{property}: {reason}")))?;
-        for line in
-            counterexample.iter().filter(|_| format == Format::Human).flat_map(|own| describe(own))
-        {
+        for line in if format == Format::Human { details(own, wants_cost) } else { Vec::new() } {
             writeln!(out, "  {}", printable(line.trim_end()))?;
         }
     }
@@ -154,6 +195,25 @@ pub(super) fn write(
     } else {
         Ok(())
     }
+}
+
+fn details(Decision { counterexamples, reasoning, .. }: &Decision, wants_cost: bool) -> Vec<String> {
+    let headed = |own: &Counterexample| {
+        let at = own.places.first().map(|own| format!("at {}, ", brief(&own.0))).unwrap_or_default();
+        [format!("{at}{}:", own.message)].into_iter().chain(describe(own).into_iter().map(|own| format!("  {own}")))
+    };
+    let mut lines = match &counterexamples[..] {
+        [only] => describe(only),
+        all => all.iter().flat_map(headed).collect(),
+    };
+    if let Some(own) = reasoning {
+        lines.extend(own.possible.iter().map(|(at, what)| format!("possible: at {}, {what}", brief(at))));
+        if wants_cost {
+            lines.push(format!("data flow suspects {}, in {:.2} s", count(own.suspects, "place"), own.seconds));
+            lines.extend(sizes::choices(&own.sensitive));
+        }
+    }
+    lines
 }
 
 /// A place without its folders.

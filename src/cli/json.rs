@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::{Product, decisions, library, results};
+use super::{Product, decisions, library, results, sizes};
 use crate::abstraction::{self, Exit, OperationTable, Table};
 use crate::diagnostic;
 use crate::driver::Compiler;
@@ -28,6 +28,8 @@ struct Report<'a> {
     library: Option<&'a [library::Entry]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     results: Option<Results<'a>>,
+    #[serde(flatten)]
+    sizes: Option<sizes::Report<'a>>,
 }
 
 #[derive(Serialize)]
@@ -124,6 +126,7 @@ pub(super) fn write(
             report.formatted = Some(files.iter().map(|path| path.display().to_string()).collect())
         }
         Product::Library(entries, _) => report.library = Some(entries),
+        Product::Sized(own) => report.sizes = Some(sizes::json(own)),
         Product::Generated(text) => report.output = Some(text),
         Product::Fixed(files) => {
             report.fixed = Some(files.iter().flat_map(|(_, cells)| cells).map(unsound).collect());

@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::driver::Compiler;
 use crate::source::Span;
+use crate::syntax::claims::Claim;
 
 #[derive(Serialize)]
 pub(super) struct Entry {
@@ -23,7 +24,11 @@ pub(super) fn entries(compiler: &mut Compiler, wanted: Option<&str>) -> Vec<Entr
         let abstractions =
             tree.abstractions.iter().map(|a| ("abstraction", &a.name, a.signature(), a.span));
         let models = tree.models.iter().map(|m| ("model", &m.name, m.name.span, m.span));
-        entries.extend(abstractions.chain(models).map(|(kind, name, signature, span)| Entry {
+        let typestates = tree.claims.iter().filter_map(|claim| match claim {
+            Claim::Typestate(own) => Some(("typestate", &own.name, own.name.span, own.span)),
+            _ => None,
+        });
+        entries.extend(abstractions.chain(models).chain(typestates).map(|(kind, name, signature, span)| Entry {
             kind,
             name: name.text.clone(),
             signature: text(signature),

@@ -10,6 +10,7 @@ mod progress;
 mod project;
 mod results;
 mod saved;
+mod sizes;
 mod text;
 
 use std::ffi::OsString;
@@ -21,7 +22,7 @@ use clap::Parser;
 
 use crate::abstraction::{Table, Unsound};
 use crate::diagnostic::{Code, Diagnostic, Verdict};
-use crate::driver::{Compiler, Decided, Destination, Options, Unit};
+use crate::driver::{Compiler, Decided, Destination, Options, Sizes, Unit};
 use crate::source::Sources;
 use crate::spad::{Model, Outcome};
 use arguments::{Arguments, Build, Command, Format};
@@ -37,6 +38,7 @@ enum Product {
     Verified(Vec<Outcome>),
     /// With whether the search's cost is wanted.
     Decided(Vec<Decided>, bool),
+    Sized(Sizes),
     Tables(Vec<Table>),
     Generated(String),
     /// Each file that was rewritten, with the cells that were wrong.

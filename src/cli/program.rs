@@ -8,14 +8,15 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::arguments::{Format, Input, Project, Verify, inputs};
-use super::{Product, progress, saved};
+use super::{Product, progress, saved, sizes};
 use crate::checker::{Limits, Options, Reduction};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{
-    Compiler, Engine, Job, Reductions, Selection, Subject, is_model, is_specification,
+    Compiler, Engine, Job, Origin, Reductions, Selection, Subject, is_model, is_specification,
 };
 use crate::files;
 use crate::spin::Modes;
+use crate::typestate::Policy;
 
 /// More workers than this wait for the one that merges their results.
 const MOST_WORKERS: usize = 8;
@@ -32,7 +33,7 @@ pub(super) struct Java {
     /// Let any wait end without a notification
     #[arg(long)]
     spurious_wakeups: bool,
-    /// A file of predicates and temporal properties; may be repeated
+    /// A file of predicates, temporal properties and typestates; may be repeated
     #[arg(long, value_name = "FILE")]
     prop: Vec<PathBuf>,
     /// The arguments of `main`
@@ -52,6 +53,9 @@ pub(super) struct Properties {
     /// Keep concrete values: ignore `bind`, and guess no abstraction
     #[arg(long)]
     no_abstract: bool,
+    /// For typestates, which methods are told apart by their callers [default: adaptive]
+    #[arg(long, value_name = "WHICH", value_parser = named(&Policy::ALL))]
+    context: Option<Policy>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -100,7 +104,7 @@ pub(super) struct Search {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Switch a reduction off, which changes no verdict; may be repeated
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = reduction_parser())]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = named(&Reduction::ALL))]
     without: Vec<Reduction>,
     /// Report the search's time and memory too
     #[arg(long)]
@@ -140,12 +144,13 @@ enum Form {
     Promela,
     /// The sources, with `-` before each line that is sliced away for the same
     Slice,
+    /// How many procedures and statements there are under each `--context`
+    Stats,
 }
 
-fn reduction_parser() -> impl TypedValueParser<Value = Reduction> {
-    let named = |name: String| Reduction::ALL.into_iter().find(|own| own.1 == name);
-    PossibleValuesParser::new(Reduction::ALL.map(|own| own.1))
-        .map(move |name| named(name).expect("it is listed").0)
+fn named<T: Copy + Send + Sync>(all: &'static [(T, &str)]) -> impl TypedValueParser<Value = T> {
+    let find = |name: String| all.iter().find(|own| own.1 == name).expect("it is listed").0;
+    PossibleValuesParser::new(all.iter().map(|own| own.1)).map(find)
 }
 
 fn refuse<T>(compiler: &mut Compiler, message: &str, help: &str) -> Option<T> {
@@ -159,7 +164,7 @@ impl Java {
         wants_ir: bool,
         properties: &Properties,
         compiler: &mut Compiler,
-    ) -> Option<Subject> {
+    ) -> Option<(Subject, Option<Origin>)> {
         let (named, files): (Vec<_>, Vec<_>) =
             files.iter().cloned().partition(|own| is_specification(own));
         if files.is_empty() {
@@ -183,7 +188,7 @@ impl Java {
         compiler.extract(
             &files,
             &[named, self.prop.clone()].concat(),
-            &request,
+            request,
             !properties.no_abstract,
         )
     }
@@ -261,18 +266,19 @@ pub(super) fn verify(verify: &Verify, format: Format, compiler: &mut Compiler) -
     };
     is_safe_output(search.save_trace.as_ref(), &input.files, compiler)?;
     let stored = compiler.report(search.replay.as_deref().map_or(Ok(Vec::new()), saved::read))?;
-    let subject = java.extract(&input.files, false, &verify.properties, compiler)?;
+    let (subject, origin) = java.extract(&input.files, false, &verify.properties, compiler)?;
     let meter = progress::Meter::new(format);
     let job = Job {
         wanted: &verify.check,
         engine,
         reductions: verify.properties.reductions(),
+        policy: verify.properties.context.unwrap_or_default(),
         options: search.options(verify.memory, &verify.properties),
         stored,
         is_interrupted: progress::catch_interrupts(),
         progress: &|statistics| meter.show(statistics),
     };
-    let decided = compiler.decide(&subject, job);
+    let decided = compiler.decide(&subject, origin, job);
     meter.clear();
     if let Some((path, text)) = search.save_trace.as_ref().zip(saved::text(decided.as_ref()?)) {
         compiler.report(files::write(path, text.as_bytes()));
@@ -283,15 +289,30 @@ pub(super) fn verify(verify: &Verify, format: Format, compiler: &mut Compiler) -
 pub(super) fn extract(extract: &Extract, compiler: &mut Compiler) -> Option<Product> {
     is_safe_output(extract.output.as_ref(), &extract.input.files, compiler)?;
     let Extract { input, java, properties, emit, .. } = extract;
-    let subject = java.extract(&input.files, *emit == Form::Ir, properties, compiler)?;
-    let (options, reductions) =
-        (Search::default().options(None, properties), properties.reductions());
-    let selection = Selection { wanted: &extract.check, options, reductions };
-    let text = match emit {
-        Form::Ir => subject.ir,
-        Form::Bir => compiler.bir(subject, &selection)?,
-        Form::Promela => compiler.promela(&subject, &selection)?,
-        Form::Slice => compiler.slice(&subject, &selection)?,
+    let extracted = java.extract(&input.files, *emit == Form::Ir, properties, compiler)?;
+    let text = match (emit, extracted) {
+        (Form::Ir, (subject, _)) => subject.ir,
+        (Form::Stats, (_, None)) => {
+            return refuse(compiler, "contexts are counted only in a Java program", "name its sources");
+        }
+        (Form::Stats, (subject, Some(origin))) => {
+            let sizes = compiler.sizes(&subject, origin, &extract.check)?;
+            if extract.output.is_none() {
+                return Some(Product::Sized(sizes));
+            }
+            sizes::text(&sizes)
+        }
+        (_, extracted) => {
+            let choice = (properties.context.unwrap_or_default(), *emit != Form::Bir);
+            let (subject, wanted) = compiler.select(extracted, &extract.check, choice)?;
+            let options = Search::default().options(None, properties);
+            let selection = Selection { wanted: &wanted, options, reductions: properties.reductions() };
+            match emit {
+                Form::Promela => compiler.promela(&subject, &selection)?,
+                Form::Slice => compiler.slice(&subject, &selection)?,
+                _ => compiler.bir(subject, &selection)?,
+            }
+        }
     };
     match &extract.output {
         Some(path) => {

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::checker::{Stretch, Witness};
+use crate::checker::{Counterexample, Stretch, Witness};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::driver::Decided;
+use crate::driver::{Decided, Decision};
 use crate::files::{self, named};
 
 const VERSION: u32 = 1;
@@ -43,22 +43,15 @@ struct Part {
 
 /// None, if nothing is violated.
 pub(super) fn text(decided: &[Decided]) -> Option<String> {
-    let run = |decision: &crate::driver::Decision| {
-        let found = decision.counterexample.as_ref()?;
+    let run = |(decision, found): (&Decision, &Counterexample)| {
         let part = |Stretch { thread, steps, choices }| Part { thread, steps, choices };
         let Witness { stretches, cycle } = found.witness.clone();
         let [stretches, r#loop] = [stretches, cycle].map(|all| all.into_iter().map(part).collect());
-        Some(Run {
-            property: decision.property.clone(),
-            message: found.message.clone(),
-            stretches,
-            r#loop,
-        })
+        Run { property: decision.property.clone(), message: found.message.clone(), stretches, r#loop }
     };
-    let file = File {
-        basl_trace: VERSION,
-        runs: decided.iter().flat_map(|own| &own.decisions).filter_map(run).collect(),
-    };
+    let decisions = decided.iter().flat_map(|own| &own.decisions);
+    let all = decisions.flat_map(|own| own.counterexamples.iter().map(move |found| (own, found)));
+    let file = File { basl_trace: VERSION, runs: all.map(run).collect() };
     serde_json::to_string_pretty(&file)
         .ok()
         .filter(|_| !file.runs.is_empty())

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use super::arguments::Format;
-use super::{Product, decisions, grid, results};
+use super::{Product, decisions, grid, results, sizes};
 use crate::abstraction::{Abstraction, Role};
 use crate::diagnostic::{Diagnostics, Renderer, Verdict, count, printable};
 use crate::driver::Compiler;
@@ -27,7 +27,7 @@ pub(super) fn write(
             for unit in proved {
                 let Some(own) = &unit.specification else { continue };
                 let path = compiler.sources.get(unit.file).path().display().to_string();
-                let properties = match own.properties.len() {
+                let properties = match own.properties.len() + own.typestates.len() {
                     1 => "1 property".to_owned(),
                     many => format!("{many} properties"),
                 };
@@ -73,6 +73,7 @@ pub(super) fn write(
                 entry.doc.lines().take_while(|line| !line.is_empty() && format == Format::Human);
             summary.into_iter().try_for_each(|line| writeln!(out, "    {line}"))
         }),
+        Product::Sized(own) => out.write_all(sizes::text(own).as_bytes()),
         Product::Generated(text) => out.write_all(text.as_bytes()),
         Product::Fixed(files) if files.is_empty() && compiler.diagnostics.errors() == 0 => {
             writeln!(out, "nothing to fix")

@@ -106,6 +106,7 @@ codes! {
         Inexpressible = "E0410",
         NotExhaustive = "E0411",
         Spurious = "E0412",
+        Possible = "E0413",
     }
     Holds {
         LooseRule = "W0501",
@@ -123,6 +124,7 @@ codes! {
         VagueToken = "W0513",
         StaleTrace = "W0514",
         Vacuous = "W0515",
+        UnreachableState = "W0516",
     }
 }
 

@@ -49,10 +49,13 @@ impl Compiler {
     }
 
     fn classes(&mut self, units: &[Unit]) -> Option<Vec<java::Class>> {
-        if let Some(unit) = units.iter().find(|unit| unit.system.is_some()) {
-            let error =
-                Diagnostic::new(Code::CannotGenerate, "a rewrite system compiles only to Rust");
-            let error = error.about(self.sources.get(unit.file).path());
+        let only_rust = |unit: &Unit| match (&unit.system, unit.typestates()) {
+            (Some(_), _) => Some((unit.file, "a rewrite system")),
+            (None, all) => all.first().map(|_| (unit.file, "a typestate")),
+        };
+        if let Some((file, what)) = units.iter().find_map(only_rust) {
+            let error = Diagnostic::new(Code::CannotGenerate, format!("{what} compiles only to Rust"));
+            let error = error.about(self.sources.get(file).path());
             return self
                 .report(Err(error.help("leave out `--emit java`, or build its `.basl` files")));
         }

@@ -26,7 +26,7 @@ pub(crate) struct Selection<'a> {
 impl Compiler {
     /// The one search that decides these properties.
     fn only_search<'m>(&mut self, model: &'m Model, selection: &Selection) -> Option<Search<'m>> {
-        let mut properties = self.report(chosen(model, selection.wanted, &[]))?;
+        let mut properties = chosen(model, selection.wanted, &[]);
         if selection.wanted.is_empty() && !model.temporals.is_empty() {
             properties.retain(|own| matches!(own, Property::Temporal(_)));
         }
@@ -74,7 +74,7 @@ impl Compiler {
     pub fn bir(&mut self, mut subject: Subject, selection: &Selection) -> Option<String> {
         let (wanted, Reductions { slices, abstracts }) =
             (selection.wanted, selection.reductions.of(&subject));
-        let properties = self.report(chosen(&subject.model, wanted, &[]))?;
+        let properties = chosen(&subject.model, wanted, &[]);
         if let [search] =
             &searches(&subject.model, &properties, Engine::Builtin, &selection.options)[..]
             && !wanted.is_empty()
@@ -92,7 +92,7 @@ impl Compiler {
     pub fn promela(&mut self, subject: &Subject, selection: &Selection) -> Option<String> {
         let search = self.only_search(&subject.model, selection)?;
         let reduced = self.reduced(subject, &search, selection.reductions)?;
-        let text = spin::promela(&reduced.model, &search.options).map_err(|what| {
+        let text = spin::promela(&reduced.model.unfolded(), &search.options).map_err(|what| {
             let (setback, limits) = (Obstacle::Inexpressible(what).into(), &search.options.limits);
             setbacks::diagnose(&setback, limits, &Statistics::default(), &mut self.sources)
         });

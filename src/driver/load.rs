@@ -18,8 +18,14 @@ macro_rules! embed {
     };
 }
 
-const STANDARD_LIBRARY: [(&str, &str); 5] =
-    embed!("numbers.basl", "floats.basl", "collections.basl", "arrays.basl", "strings.basl");
+const STANDARD_LIBRARY: [(&str, &str); 6] = embed!(
+    "numbers.basl",
+    "floats.basl",
+    "collections.basl",
+    "arrays.basl",
+    "strings.basl",
+    "typestates.prop"
+);
 
 /// The files that a run has read, so that one reached by two paths is one file.
 #[derive(Default)]

@@ -18,6 +18,8 @@ mod searches;
 #[cfg(feature = "cli")]
 mod setbacks;
 mod system;
+#[cfg(feature = "cli")]
+mod typestates;
 
 use std::any::type_name;
 use std::collections::HashSet;
@@ -34,9 +36,10 @@ pub(crate) use {
     emit::Destination,
     emit::Language,
     forms::Selection,
-    program::{Subject, is_model, is_program, is_specification},
+    program::{Origin, Subject, is_model, is_program, is_specification},
     reduction::Reductions,
     searches::{Decided, Decision, Engine, Job},
+    typestates::{Reasoning, Sizes},
 };
 
 use crate::abstraction::{
@@ -96,6 +99,10 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
+    fn typestates(&self) -> &[property::Typestate] {
+        self.specification.as_ref().map_or(&[], |own| &own.typestates)
+    }
+
     /// For each abstraction, whether it is the file's own, or the type of a parameter.
     fn own(&self) -> Vec<bool> {
         let is_type = |domain| self.system.as_ref().is_some_and(|s| s.has_parameter_of(domain));
@@ -304,7 +311,11 @@ impl Compiler {
         let system = system.zip(model.as_ref()).and_then(|(unit, model)| {
             Some((unit.system.as_ref()?, &*model.system, self.origin(std::slice::from_ref(unit))))
         });
-        let text = codegen::rust::generate(&self.origin(units), &proved, system);
+        // Two files that import one typestate each have a copy of it.
+        let mut seen = HashSet::new();
+        let all = units.iter().flat_map(Unit::typestates);
+        let typestates: Vec<_> = all.filter(|own| seen.insert(own.name.span)).collect();
+        let text = codegen::rust::generate(&self.origin(units), &proved, system, &typestates);
         Some((self.report(text)?, model))
     }
 

@@ -7,11 +7,12 @@ use crate::bir::{self, Model};
 use crate::concrete::Type;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{self, named};
-use crate::java::{self, Bound, Extracted, Request};
-use crate::property::Specification;
+use crate::java::{self, Bound, Extracted, Goal, Program, Request};
+use crate::property::{Specification, Typestate};
 use crate::reduce::Binding;
 use crate::source::{FileId, Span};
 use crate::syntax::Dialect;
+use crate::typestate::Suspect;
 
 /// What is checked.
 pub(crate) struct Subject {
@@ -25,6 +26,27 @@ pub(crate) struct Subject {
     pub(super) lines: Vec<[Span; 2]>,
     /// A BIR file is searched as it is.
     pub(super) is_extracted: bool,
+}
+
+/// A Java program with its specification, from which each typestate gets a model of its own.
+pub(crate) struct Origin {
+    pub(super) program: Program,
+    pub(super) specification: Specification,
+    roots: Vec<FileId>,
+    abstracts: bool,
+}
+
+impl Origin {
+    /// Those with these names, or without any all that the user has written.
+    pub(super) fn typestates(&self, wanted: &[String]) -> Vec<Typestate> {
+        let Specification { typestates, standard_typestates, properties, .. } = &self.specification;
+        let is_wanted = |own: &&Typestate| wanted.contains(&own.name.text);
+        let is_shadowed = |name: &String| {
+            typestates.iter().any(|own| own.name.text == *name) || properties.iter().any(|own| own.0.name == *name)
+        };
+        let standard = standard_typestates.iter().filter(|own| is_wanted(own) && !is_shadowed(&own.name.text));
+        typestates.iter().filter(|own| wanted.is_empty() || is_wanted(own)).chain(standard).cloned().collect()
+    }
 }
 
 pub(crate) fn is_specification(path: &Path) -> bool {
@@ -59,9 +81,9 @@ impl Compiler {
         &mut self,
         paths: &[PathBuf],
         properties: &[PathBuf],
-        request: &Request,
+        request: Request,
         abstracts: bool,
-    ) -> Option<Subject> {
+    ) -> Option<(Subject, Option<Origin>)> {
         if let [path] = paths
             && is_model(path)
         {
@@ -70,7 +92,7 @@ impl Compiler {
             let (ir, places, bindings, lines) = Default::default();
             let subject =
                 |model| Subject { model, ir, places, bindings, lines, is_extracted: false };
-            return self.report(model).map(subject);
+            return self.report(model).map(|own| (subject(own), None));
         }
         if let Some(path) = paths.iter().find(|path| !java::is_input(path)) {
             let error = match path.metadata() {
@@ -85,22 +107,37 @@ impl Compiler {
             return self.report(Err(error));
         }
         let (specification, roots) = self.specification(properties)?;
-        let extracted = java::extract(paths, request, &specification, &mut self.sources);
-        let refuse = |all: Vec<_>| all.into_iter().for_each(|error| self.diagnostics.push(error));
-        let Extracted { model, ir, bound } = extracted.map_err(refuse).ok()?;
+        let opened = Program::open(paths, request, &mut self.sources);
+        let mut origin = Origin { program: self.report_all(opened)?, specification, roots, abstracts };
+        let (subject, _) = self.subject(&mut origin, None, &[])?;
+        Some((subject, Some(origin)))
+    }
+
+    pub(super) fn report_all<T>(&mut self, result: Result<T, Vec<Diagnostic>>) -> Option<T> {
+        result.map_err(|all| all.into_iter().for_each(|error| self.diagnostics.push(error))).ok()
+    }
+
+    /// With a typestate built in, and what its properties stand for, or else with the temporal ones.
+    pub(super) fn subject(
+        &mut self,
+        Origin { program, specification, roots, abstracts }: &mut Origin,
+        protocol: Option<&java::Protocol>,
+        apart: &[String],
+    ) -> Option<(Subject, Vec<(String, Suspect)>)> {
+        let extracted = program.extract(Goal { specification, protocol, apart });
+        let Extracted { model, ir, bound, suspects } = self.report_all(extracted)?;
         let (mut bindings, mut lines, mut is_admitted) = (Vec::new(), Vec::new(), true);
-        for Bound { position, subject, variables } in bound.into_iter().filter(|_| abstracts) {
+        for Bound { position, subject, variables } in bound.into_iter().filter(|_| *abstracts) {
             let (target, factors) = &specification.bindings[position];
             let span = factors[0].span.to(factors[factors.len() - 1].span);
-            let family = self.family(&roots, span);
+            let family = self.family(roots, span);
             is_admitted &= self.admit(family, subject, target.span).is_some();
             let model = Some(subject).filter(|own| Type::named(own).is_none());
             bindings.push(Binding { variables, family, model });
             lines.push([target.span, span]);
         }
-        let places =
-            specification.properties.into_iter().map(|(own, span)| (own.name, span)).collect();
-        is_admitted.then_some(Subject { model, ir, places, bindings, lines, is_extracted: true })
+        let places = specification.properties.iter().map(|(own, span)| (own.name.clone(), *span)).collect();
+        is_admitted.then_some((Subject { model, ir, places, bindings, lines, is_extracted: true }, suspects))
     }
 
     /// `.prop` files, with those that they import, as one.
@@ -121,7 +158,11 @@ impl Compiler {
             files.push(self.report(read)?);
         }
         let specification = match files.is_empty() {
-            true => Specification::default(),
+            true => {
+                let standard = self.standard_library().modules;
+                let trees: Vec<_> = standard.iter().map(|own| &own.tree).collect();
+                crate::property::check(&trees, &self.sources, &mut self.diagnostics)
+            }
             false => self.load_files(&files)?.specification?,
         };
         Some((specification, files))

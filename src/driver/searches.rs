@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::sync::atomic::AtomicBool;
 
-use super::program::Subject;
+use super::program::{Origin, Subject};
+use super::typestates::Reasoning;
 use super::reduction::{Extent, Reductions};
 use super::{Compiler, setbacks};
 use crate::bir::Model;
@@ -15,6 +16,7 @@ use crate::diagnostic::{Code, Diagnostic, Verdict, count, list, quoted};
 use crate::solver::Deadline;
 use crate::source::Span;
 use crate::spin;
+use crate::typestate::Policy;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Engine {
@@ -28,6 +30,7 @@ pub(crate) struct Job<'a> {
     pub wanted: &'a [String],
     pub engine: Engine,
     pub reductions: Reductions,
+    pub policy: Policy,
     /// Its properties are filled in here.
     pub options: Options,
     /// Stored runs to try first, each with its property's name.
@@ -40,7 +43,9 @@ pub(crate) struct Decision {
     pub property: String,
     pub verdict: Verdict,
     pub reason: String,
-    pub counterexample: Option<Box<Counterexample>>,
+    /// Only a typestate has several.
+    pub counterexamples: Vec<Counterexample>,
+    pub reasoning: Option<Reasoning>,
 }
 
 /// What one search has decided.
@@ -59,19 +64,24 @@ pub(super) fn chosen(
     model: &Model,
     wanted: &[String],
     stored: &[(String, Witness)],
-) -> Result<Vec<Property>, Diagnostic> {
-    let names = || Property::all(model).map(|own| own.name(model));
-    if let Some(name) = wanted.iter().find(|name| !names().any(|own| own == *name)) {
-        let help = format!("give `--check` one of {}", list(names().map(quoted), "or"));
-        let error = Diagnostic::new(Code::Usage, format!("there is no property {}", quoted(name)));
-        return Err(error.suggest(name, names(), help));
-    }
+) -> Vec<Property> {
     let is_chosen = |own: &Property| match wanted {
         [] if !model.only.is_empty() => true,
         [] => *own != Property::Race || stored.iter().any(|stored| stored.0 == own.name(model)),
         wanted => wanted.iter().any(|name| name == own.name(model)),
     };
-    Ok(Property::all(model).filter(is_chosen).collect())
+    Property::all(model).filter(is_chosen).collect()
+}
+
+/// Refuses a name that no property has.
+pub(super) fn check_names(model: &Model, origin: Option<&Origin>, wanted: &[String]) -> Result<(), Diagnostic> {
+    let (own, standard) = origin.map(|own| (&own.specification.typestates, &own.specification.standard_typestates)).unzip();
+    let typestates = || own.into_iter().chain(standard).flatten().map(|own| &*own.name.text);
+    let names = || Property::all(model).map(|own| own.name(model)).chain(typestates());
+    let Some(name) = wanted.iter().find(|name| !names().any(|own| own == *name)) else { return Ok(()) };
+    let help = format!("give `--check` one of {}", list(names().map(quoted), "or"));
+    let error = Diagnostic::new(Code::Usage, format!("there is no property {}", quoted(name)));
+    Err(error.suggest(name, names(), help))
 }
 
 pub(super) fn searches<'m>(
@@ -100,7 +110,7 @@ pub(super) fn searches<'m>(
 
 impl Search<'_> {
     /// A report, if a stored run still shows its violation. The error is that one no longer does.
-    fn replay(&self, stored: &[(String, Witness)], control: Control) -> Result<Option<Report>, ()> {
+    pub(super) fn replay(&self, stored: &[(String, Witness)], control: Control) -> Result<Option<Report>, ()> {
         let (replayer, properties) =
             (Replayer::new(&self.model, &self.options, Some(control)), &self.options.properties);
         let witnesses = |property: Property| {
@@ -121,8 +131,43 @@ impl Search<'_> {
 }
 
 impl Compiler {
-    pub fn decide(&mut self, subject: &Subject, job: Job) -> Option<Vec<Decided>> {
-        let properties = self.report(chosen(&subject.model, job.wanted, &job.stored))?;
+    pub fn decide(&mut self, subject: &Subject, origin: Option<Origin>, mut job: Job) -> Option<Vec<Decided>> {
+        self.report(check_names(&subject.model, origin.as_ref(), job.wanted))?;
+        let mut of_typestates = Vec::new();
+        if let Some(mut origin) = origin {
+            let all = origin.typestates(job.wanted);
+            let has_others = job.wanted.is_empty() || job.wanted.len() > all.len();
+            for (own, later) in all.iter().zip((0..all.len() as u32).rev()) {
+                let share = self.deadline.remaining().map(|own| own / (1 + later + u32::from(has_others)));
+                let deadline = share.map_or(self.deadline, Deadline::after);
+                of_typestates.push(self.decide_typestate(&mut origin, own, &job, deadline)?);
+                job.stored.retain(|stored| stored.0 != own.name.text);
+            }
+        }
+        Some(self.decide_others(subject, job)?.into_iter().chain(of_typestates).collect())
+    }
+
+    pub(super) fn warn_of_stale_trace(&mut self) {
+        let warning = Diagnostic::new(Code::StaleTrace, "the saved trace no longer leads to its violation")
+            .note("that does not show that the bug is gone, so every run is searched");
+        self.diagnostics.push(warning.help("if the verdict is `violated`, save the new trace"));
+    }
+
+    /// Reports them, and gives the reason for which a property is left open.
+    pub(super) fn report_setbacks(&mut self, report: &Report, options: &Options, is_replay: bool) -> String {
+        let diagnose = |own| setbacks::diagnose(own, &options.limits, &report.statistics, &mut self.sources);
+        let obstacles: Vec<_> = report.setbacks.iter().map(diagnose).collect();
+        let reason = match obstacles.first() {
+            Some(first) => first.message.clone(),
+            None if is_replay => "only the trace was replayed".to_owned(),
+            None => "the search stopped at the first violation; `--all` goes on".to_owned(),
+        };
+        obstacles.into_iter().for_each(|own| self.diagnostics.push(own));
+        reason
+    }
+
+    fn decide_others(&mut self, subject: &Subject, job: Job) -> Option<Vec<Decided>> {
+        let properties = chosen(&subject.model, job.wanted, &job.stored);
         let all = searches(&subject.model, &properties, job.engine, &job.options);
         let whole = Control {
             deadline: self.deadline,
@@ -133,12 +178,7 @@ impl Compiler {
         let is_unused =
             !job.stored.is_empty() && replayed.iter().all(|own| matches!(own, Ok(None)));
         if is_unused || replayed.iter().any(Result::is_err) {
-            let warning = Diagnostic::new(
-                Code::StaleTrace,
-                "the saved trace no longer leads to its violation",
-            )
-            .note("that does not show that the bug is gone, so every run is searched");
-            self.diagnostics.push(warning.help("if the verdict is `violated`, save the new trace"));
+            self.warn_of_stale_trace();
         }
         let mut reports: Vec<_> =
             replayed.into_iter().map(|own| own.ok().flatten().map(|own| (own, None))).collect();
@@ -181,16 +221,8 @@ impl Compiler {
         report: Report,
         extent: Option<Extent>,
     ) -> Decided {
-        let Report { outcomes, setbacks, statistics, vacuity } = report;
-        let diagnose =
-            |own| setbacks::diagnose(own, &search.options.limits, &statistics, &mut self.sources);
-        let obstacles: Vec<_> = setbacks.iter().map(diagnose).collect();
-        let otherwise = match obstacles.first() {
-            Some(first) => first.message.clone(),
-            None if extent.is_none() => "only the trace was replayed".to_owned(),
-            None => "the search stopped at the first violation; `--all` goes on".to_owned(),
-        };
-        obstacles.into_iter().for_each(|own| self.diagnostics.push(own));
+        let otherwise = self.report_setbacks(&report, &search.options, extent.is_none());
+        let Report { outcomes, statistics, vacuity, .. } = report;
         let decide = |(own, outcome): (Property, _)| {
             let property = own.name(&search.model).to_owned();
             let declared = subject.places.iter().find(|own| own.0 == property).map(|own| own.1);
@@ -208,10 +240,10 @@ impl Compiler {
                 Outcome::Unknown => (Verdict::Unknown, otherwise.clone(), None),
                 Outcome::Violated(found) => {
                     self.report_violation(&property, own, &found, declared);
-                    (Verdict::Violated, found.message.clone(), Some(found))
+                    (Verdict::Violated, found.message.clone(), Some(*found))
                 }
             };
-            Decision { property, verdict, reason, counterexample }
+            Decision { property, verdict, reason, counterexamples: Vec::from_iter(counterexample), reasoning: None }
         };
         let decisions: Vec<_> = outcomes.into_iter().map(decide).collect();
         // The run's verdict comes from the diagnostics, and must never be better than a property's.
@@ -232,7 +264,7 @@ impl Compiler {
         );
     }
 
-    fn report_violation(
+    pub(super) fn report_violation(
         &mut self,
         name: &str,
         property: Property,

@@ -80,6 +80,9 @@ const EXCLUDED: [&str; 24] = [
 pub(super) struct Loader {
     inputs: Inputs,
     known: FxHashMap<Name, Option<Rc<Class>>>,
+    /// The same for the other setting of `shuns_models`.
+    shelved: FxHashMap<Name, Option<Rc<Class>>>,
+    shuns_models: bool,
     pub patches: Patches,
 }
 
@@ -96,12 +99,25 @@ pub(super) fn is_supported(class: &Class) -> bool {
 
 impl Loader {
     pub fn new(inputs: Inputs) -> Result<Self, Diagnostic> {
-        let mut loader = Self { inputs, known: FxHashMap::default(), patches: Patches::default() };
+        let (known, shelved, patches) = Default::default();
+        let mut loader = Self { inputs, known, shelved, shuns_models: false, patches };
         for name in loader.inputs.models.classes().into_iter().filter(|own| own.ends_with("Patch"))
         {
             loader.find(&name)?.iter().for_each(|patch| loader.patches.add(patch));
         }
         Ok(loader)
+    }
+
+    /// Does some work with the JDK's own classes in the place of their models.
+    pub fn without_models<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let switch = |own: &mut Self| {
+            std::mem::swap(&mut own.known, &mut own.shelved);
+            own.shuns_models = !own.shuns_models;
+        };
+        switch(self);
+        let result = work(self);
+        switch(self);
+        result
     }
 
     pub fn add(&mut self, class: Class) {
@@ -112,7 +128,10 @@ impl Loader {
         if let Some(known) = self.known.get(name) {
             return Ok(known.clone());
         }
-        let found = self.inputs.find(name)?;
+        let mut found = self.inputs.find(name)?;
+        if self.shuns_models && found.as_ref().is_some_and(|own| own.origin == Origin::Model) {
+            found = self.inputs.jdk.class(name)?.map(Rc::new).or(found);
+        }
         self.known.insert(name.into(), found.clone());
         Ok(found)
     }

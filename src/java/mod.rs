@@ -16,12 +16,14 @@ mod symbols;
 use std::path::PathBuf;
 
 pub(crate) use inputs::{Request, is_input};
-pub(crate) use link::spelling;
+pub(crate) use link::{Goal, Protocol, spelling};
 
 use crate::bir::Model;
 use crate::diagnostic::Diagnostic;
-use crate::property::Specification;
+use crate::property::Typestate;
 use crate::source::Sources;
+use crate::typestate::Suspect;
+use crate::typestate::outline::Outline;
 use lift::Facts;
 use loader::Loader;
 
@@ -30,6 +32,8 @@ pub(crate) struct Extracted {
     /// The IR of the user's reachable methods, if it was asked for.
     pub ir: String,
     pub bound: Vec<Bound>,
+    /// The properties of a typestate, by their names.
+    pub suspects: Vec<(String, Suspect)>,
 }
 
 /// The variables of one type that a `bind` line names.
@@ -41,31 +45,41 @@ pub(crate) struct Bound {
     pub variables: Vec<crate::bir::Target>,
 }
 
-pub(crate) fn extract(
-    paths: &[PathBuf],
-    request: &Request,
-    specification: &Specification,
-    sources: &mut Sources,
-) -> Result<Extracted, Vec<Diagnostic>> {
-    let inputs = inputs::gather(paths, request, sources)?;
-    let mut facts = Facts {
-        may_interrupt: false,
-        wakes_spuriously: request.wakes_spuriously,
-        release: inputs.jdk.release,
-    };
-    let mut loader = Loader::new(inputs).map_err(|error| vec![error])?;
-    let main = loader.main_class(request.main.as_deref()).map_err(|error| vec![error])?;
-    loop {
-        let linked = link::link(&mut loader, &main, (request, specification), facts)
-            .map_err(|error| vec![error])?;
-        // Waiting is much cheaper where nothing interrupts, so that is tried first.
-        if linked.interrupts == facts.may_interrupt || facts.may_interrupt {
-            return if linked.errors.is_empty() {
-                Ok(linked.extracted)
-            } else {
-                Err(linked.errors)
-            };
+/// Classes, with the one whose `main` starts them.
+pub(crate) struct Program {
+    loader: Loader,
+    main: class::Name,
+    request: Request,
+    facts: Facts,
+}
+
+impl Program {
+    pub fn open(paths: &[PathBuf], request: Request, sources: &mut Sources) -> Result<Self, Vec<Diagnostic>> {
+        let inputs = inputs::gather(paths, &request, sources)?;
+        let (wakes_spuriously, release) = (request.wakes_spuriously, inputs.jdk.release);
+        let mut loader = Loader::new(inputs).map_err(|error| vec![error])?;
+        let main = loader.main_class(request.main.as_deref()).map_err(|error| vec![error])?;
+        Ok(Self { loader, main, request, facts: Facts { wakes_spuriously, release, ..Facts::default() } })
+    }
+
+    pub fn extract(&mut self, goal: Goal) -> Result<Extracted, Vec<Diagnostic>> {
+        loop {
+            let linked = link::link(&mut self.loader, &self.main, (&self.request, goal), self.facts)
+                .map_err(|error| vec![error])?;
+            // Waiting is much cheaper where nothing interrupts, so that is tried first.
+            if !linked.interrupts || self.facts.may_interrupt {
+                return if linked.errors.is_empty() { Ok(linked.extracted) } else { Err(linked.errors) };
+            }
+            self.facts.may_interrupt = true;
         }
-        facts.may_interrupt = true;
+    }
+
+    /// `is_standard` says that the typestate's events need not all be methods of this program.
+    pub fn outline(
+        &mut self,
+        typestate: Option<&Typestate>,
+        is_standard: bool,
+    ) -> Result<(Outline, Option<Protocol>), Vec<Diagnostic>> {
+        self.loader.without_models(|own| link::outline(own, &self.main, (typestate, is_standard), self.facts))
     }
 }

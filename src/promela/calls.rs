@@ -56,13 +56,21 @@ impl Writer<'_> {
             (self.index(self.key), cases.iter().map(|case| self.index(case.1)).collect::<Vec<_>>());
         let group = self.visibility.groups.iter().find(|group| group.contains(&own));
         let disturbs = |callee: &usize| {
-            self.visibility.pauses[*callee] || group.is_some_and(|own| own.contains(callee))
+            self.visibility.pauses[*callee] || self.hands_over(*callee) || group.is_some_and(|own| own.contains(callee))
         };
         let saved = if callees.iter().any(disturbs) { self.save(live) } else { Vec::new() };
         let label = self.new_label();
         for (at, (test, callee)) in cases.iter().enumerate() {
-            let entering = self.entering(*callee, arguments, &label);
+            let entering = match self.processes.get_index_of(callee) {
+                Some(process) => self.handing_over(process, arguments, &label),
+                None => self.entering(*callee, arguments, &label),
+            };
             if at + 1 < cases.len() { self.when(test, entering) } else { self.say(entering) }
+        }
+        for &(_, callee) in &cases {
+            if self.is_inline(callee) {
+                self.write_inline(callee);
+            }
         }
         self.put_label(&label);
         self.restore(&saved);

@@ -88,14 +88,14 @@ impl Writer<'_> {
         }
         let operands: Vec<_> = command.operands.iter().map(|&own| self.operand(own)).collect();
         for trap in self.plan.traps(id, at) {
-            let (test, arguments) = self.trap_test(trap, command, &operands, "_pid");
+            let (test, arguments) = self.trap_test(trap, command, &operands, "SELF");
             if trap != Trap::Store || !test.contains("(false)") {
                 let spring = self.spring(trap, command, arguments);
                 self.when(test, spring);
             }
         }
         if let Some((test, _)) =
-            self.wait_test(command, &operands, "_pid").filter(|_| self.plan.is_closed(self.key))
+            self.wait_test(command, &operands, "SELF").filter(|_| self.plan.is_closed(self.key))
         {
             let refusal = self.refuse("a wait whose condition is no simple expression");
             self.when(test, refusal);
@@ -104,7 +104,7 @@ impl Writer<'_> {
             .to
             .filter(|_| self.plan.matters(id, command.to))
             .map(|own| self.local(self.key, own));
-        let Some(value) = self.expression(id, command, &operands, "_pid") else {
+        let Some(value) = self.expression(id, command, &operands, "SELF") else {
             return self.write_effect(at, command, &operands, to.as_deref().unwrap_or("returned"));
         };
         if let Op::Branch(_, target) = command.op {

@@ -72,10 +72,11 @@ pub(super) fn write(mut writer: Writer) -> Result<Translation, &'static str> {
     let claim = plan.model.temporals.first().map(|own| writer.claim(own)).transpose()?;
     let (stack, sizes) = (writer.stack(), plan.request.sizes);
     let (first_word, globals) = (1 + writer.heap.seats.len(), writer.globals());
+    let calls = if writer.processes.is_empty() { 1 } else { sizes.calls() };
     let words = first_word
         + sizes.words[0]
         + globals.len()
-        + sizes.threads * (sizes.words[1] + stack + writer.most_arguments + 10);
+        + sizes.threads * (sizes.words[1] + calls * (stack + 2) + writer.most_arguments + 8);
     let bytes = 4 * words + 256;
     let mut text = HEADING.replace("BYTES", &bytes.to_string());
     for (name, value) in
@@ -91,7 +92,7 @@ pub(super) fn write(mut writer: Writer) -> Result<Translation, &'static str> {
     );
     text +=
         &format!("#define FIRST_WORD {first_word}\n#define ARGUMENTS {}\n", writer.most_arguments);
-    text += &format!("#define FIXED {FIXED}\n#define BIAS {BIAS}\n\n{PRELUDE}\n");
+    text += &format!("#define FIXED {FIXED}\n#define BIAS {BIAS}\n#define CALLS {calls}\n\n{PRELUDE}\n");
     writer
         .heap
         .legend()
@@ -102,7 +103,7 @@ pub(super) fn write(mut writer: Writer) -> Result<Translation, &'static str> {
     writer.variables.iter().for_each(|own| text += &format!("hidden int {own};\n"));
     text += &writer.waits();
     text += &format!(
-        "\nactive [THREADS] proctype thread() {{\n  int stack[STACK];\n  short sp;\n{}}}\n",
+        "\nactive [CALLS * THREADS] proctype thread() {{\n  int stack[STACK];\n  short sp;\n{}}}\n",
         writer.body
     );
     text += if plan.request.wants_deadlock { WATCHER } else { "" };
@@ -120,14 +121,19 @@ pub(super) fn write(mut writer: Writer) -> Result<Translation, &'static str> {
 impl Writer<'_> {
     fn write_threads(&mut self) {
         let plan = self.plan;
-        self.body += "  atomic {\n    !over && _pid < started;\n";
+        self.body += match self.processes.is_empty() {
+            true => "  atomic {\n    !over && _pid < started;\n",
+            false => "idle:\n  atomic {\n    if :: MAY_MOVE && _pid < started :: TAKE -> goto called fi;\n",
+        };
         for (at, &root) in plan.roots.iter().enumerate() {
-            let entering = self.entering((root, false), &["handle[_pid]".to_owned()], "finish");
-            self.when(format!("root[_pid] == {at}"), entering);
+            let entering = self.entering((root, false), &["handle[SELF]".to_owned()], "finish");
+            self.when(format!("root[SELF] == {at}"), entering);
         }
-        plan.routines.keys().for_each(|&key| self.write_routine(key));
+        self.write_processes();
+        let shared: Vec<_> = plan.routines.keys().copied().filter(|&own| !self.is_inline(own)).collect();
+        shared.iter().for_each(|&key| self.write_routine(key));
         self.body += "\n/* Where each procedure returns to. */\n";
-        plan.routines.keys().for_each(|&key| self.write_exit(key));
+        shared.iter().for_each(|&key| self.write_exit(key));
         if !self.checks.is_empty() {
             self.body += CYCLE_CHECK;
             self.jump_back("check_back", &self.checks.clone());
@@ -136,8 +142,8 @@ impl Writer<'_> {
         self.put_label("finish");
         let refusal = self.refuse("a throw that nothing catches");
         self.when("thrown != 0", refusal);
-        self.body += "    NEAR; passed = 0\n  };\n  atomic {\n    !over;\n";
-        self.say("living = living ^ 1 << _pid; over = (living & ~daemons) == 0; printf(\"@end %d\\n\", _pid)");
+        self.body += "    NEAR; passed = 0\n  };\n  atomic {\n    MAY_MOVE;\n";
+        self.say("living = living ^ 1 << SELF; over = (living & ~daemons) == 0; printf(\"@end %d\\n\", SELF)");
         self.body += "stopped:\n    thrown = 0; passed = 0\n  };\n  false\n";
     }
 
@@ -167,7 +173,8 @@ impl Writer<'_> {
                     .iter()
                     .flat_map(|&own| calls.neighbors(NodeIndex::new(own)).map(NodeIndex::index))
             };
-            let laps = if callees().any(|own| group.contains(&own)) {
+            let is_process = |own: usize| self.processes.iter().any(|&key| self.index(key) == own);
+            let laps = if callees().any(|own| group.contains(&own) && !is_process(own)) {
                 self.plan.request.sizes.recursion
             } else {
                 1

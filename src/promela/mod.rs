@@ -2,6 +2,7 @@
 //!
 //! `docs/spin.md` describes the model that it writes.
 
+mod apart;
 mod calls;
 mod claim;
 mod commands;
@@ -30,6 +31,13 @@ pub(crate) struct Sizes {
     pub words: [usize; 2],
     /// How often a call may recur.
     pub recursion: usize,
+}
+
+impl Sizes {
+    /// The processes of a thread whose recursive calls have their own.
+    fn calls(self) -> usize {
+        4 * self.recursion + 2
+    }
 }
 
 /// What the Promela is to check. A model's temporal property, if it has one, is checked alone.

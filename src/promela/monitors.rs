@@ -25,11 +25,11 @@ impl Writer<'_> {
                 return self.when(format!("{b} != 0"), format!("NOTIFY_EVERY({a})"));
             }
             Op::Builtin(Builtin::Enlist) => format!("ENLIST({a})"),
-            Op::Builtin(Builtin::Delist) => "enlisted[_pid] = 0".to_owned(),
+            Op::Builtin(Builtin::Delist) => "enlisted[SELF] = 0".to_owned(),
             Op::Builtin(Builtin::Relock) => "RELOCK".to_owned(),
             Op::Builtin(Builtin::NotifyOne) => format!("NOTIFY_ONE({a})"),
             Op::Builtin(Builtin::NotifyEvery) => format!("NOTIFY_EVERY({a})"),
-            Op::Builtin(Builtin::Become) => format!("CLAIM({a}, _pid)"),
+            Op::Builtin(Builtin::Become) => format!("CLAIM({a}, SELF)"),
             Op::Builtin(Builtin::Halt) => "HALT".to_owned(),
             Op::Builtin(Builtin::Blame) if !self.plan.is_closed(self.key) => {
                 self.refuse("`blame` outside an atomic call")
@@ -47,7 +47,7 @@ impl Writer<'_> {
         let (callee, after) = (self.plan.cases(self.key, at)[0].1, self.new_label());
         let once = self.once(callee.0);
         self.when(format!("{once} != 0"), format!("goto {after}"));
-        self.say(format!("{once} = RUNNING + _pid"));
+        self.say(format!("{once} = RUNNING + SELF"));
         let live = self.plan.routines[&self.key].live.during(&self.plan.model[self.key.0].code, at);
         self.call(Call { cases: vec![(String::new(), callee)], arguments: &[], live: &live });
         let unwind = self.stub(Stub::Unwind(command.catch));

@@ -50,10 +50,10 @@ impl Writer<'_> {
         let saved = self.save(live);
         self.most_arguments = self.most_arguments.max(standing.arguments.len());
         let arguments = || standing.arguments.iter().enumerate().filter(|own| own.1 != "0");
-        let slots = standing.number.map(|own| ("stand[_pid]".to_owned(), own.to_string()));
+        let slots = standing.number.map(|own| ("stand[SELF]".to_owned(), own.to_string()));
         let slots: Vec<_> = slots
             .into_iter()
-            .chain(arguments().map(|(at, own)| (format!("ARG(_pid, {at})"), own.clone())))
+            .chain(arguments().map(|(at, own)| (format!("ARG(SELF, {at})"), own.clone())))
             .collect();
         let set = |value: &dyn Fn(&String) -> String| {
             slots.iter().map(|own| format!("{} = {}; ", own.0, value(&own.1))).collect::<String>()
@@ -70,9 +70,9 @@ impl Writer<'_> {
         let guard = standing
             .number
             .filter(|_| standing.is_waiting)
-            .map(|own| format!(" && !WAITS_{own}(_pid)"));
+            .map(|own| format!(" && !WAITS_{own}(SELF)"));
         self.body += &format!(
-            "    skip; passed = 0\n  }};\n  atomic {{\n    !over{};\n",
+            "    skip; passed = 0\n  }};\n  atomic {{\n    MAY_MOVE{};\n",
             guard.unwrap_or_default()
         );
         if !slots.is_empty() {

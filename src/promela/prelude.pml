@@ -14,6 +14,23 @@
 #define HAS_ENDED(o) (THREAD(o) != 0 && (living & BIT(THREAD(o))) == 0)
 #define ARG(t, k) argument[(t) * ARGUMENTS + k]
 
+#if CALLS > 1
+/* A recursive call of a procedure that is apart runs in the next of its thread's processes. The channel
+   hands over whom it is for, the procedure or its result, what is thrown, and the points passed. */
+chan handed = [1] of { byte, int, int, int };
+#define SELF (_pid % THREADS)
+#define MAY_MOVE !over && len(handed) == 0
+#define HAND(to, value) handed!to, value, thrown, passed; thrown = 0; passed = 0
+#define TAKE handed?eval(_pid), returned, thrown, passed
+#define CALL(procedure) \
+  if :: _pid + THREADS >= CALLS * THREADS -> goto stack_full :: else fi; \
+  HAND(_pid + THREADS, procedure); TAKE
+#define REPLY(value) HAND(_pid - THREADS, (thrown == 0 -> value : 0)); goto idle
+#else
+#define SELF _pid
+#define MAY_MOVE !over
+#endif
+
 /* How far a procedure that runs once has got. RUNNING has its thread added. */
 #define DONE 1
 #define FAILED 2
@@ -36,20 +53,20 @@ bool over, dropped;
 hidden int passed, returned, thrown, made, each, waiters, check_back, stalled, blocked_by[THREADS];
 
 /* What a trail prints is enough to run the same steps in the BIR model. */
-#define TURN printf("@turn %d %d\n", _pid, passed)
-#define NEAR printf("@near %d\n", _pid)
-#define CHOSE(value) printf("@choice %d %d\n", _pid, value)
-#define FAIL(property) printf("@fail %d %d\n", _pid, property); assert(false)
-#define HALT printf("@end %d\n", _pid); over = 1; goto stopped
+#define TURN printf("@turn %d %d\n", SELF, passed)
+#define NEAR printf("@near %d\n", SELF)
+#define CHOSE(value) printf("@choice %d %d\n", SELF, value)
+#define FAIL(property) printf("@fail %d %d\n", SELF, property); assert(false)
+#define HALT printf("@end %d\n", SELF); over = 1; goto stopped
 #define ASSUME(test) if :: test :: else -> goto abandon fi
 #ifdef LENIENT
 #define DOUBT(hole) skip
 #define LEAVE(hole) goto abandon
 #define FULL(what) goto abandon
 #else
-#define DOUBT(hole) printf("@hole %d %d\n", _pid, hole); assert(false)
+#define DOUBT(hole) printf("@hole %d %d\n", SELF, hole); assert(false)
 #define LEAVE(hole) DOUBT(hole); goto abandon
-#define FULL(what) printf("@full %d %d\n", _pid, what); assert(false); goto abandon
+#define FULL(what) printf("@full %d %d\n", SELF, what); assert(false); goto abandon
 #endif
 
 #define ROOM(count) if :: sp + count > STACK -> goto stack_full :: else fi
@@ -57,28 +74,28 @@ hidden int passed, returned, thrown, made, each, waiters, check_back, stalled, b
 #define RESTORE(x) sp--; x = stack[sp]; stack[sp] = 0
 
 /* Each thread allocates in a part of its own, so that addresses do not depend on the schedule. */
-#define LEFT ((_pid == 0 -> FIRST_WORDS : OTHER_WORDS) - used[_pid])
+#define LEFT ((SELF == 0 -> FIRST_WORDS : OTHER_WORDS) - used[SELF])
 #define NEW(type, size) \
   if :: size > LEFT -> goto heap_full :: else fi; \
-  made = FIRST_WORD + (_pid == 0 -> 0 : FIRST_WORDS + (_pid - 1) * OTHER_WORDS) + used[_pid]; \
-  used[_pid] = used[_pid] + size; heap[made] = type
+  made = FIRST_WORD + (SELF == 0 -> 0 : FIRST_WORDS + (SELF - 1) * OTHER_WORDS) + used[SELF]; \
+  used[SELF] = used[SELF] + size; heap[made] = type
 #define NEW_ARRAY(type, length) NEW(type, (length > FIXED -> FIXED : 2 + length)); heap[made + 1] = length
 
 #define CHOOSE(low, high) made = low; do :: break :: made < high -> made++ od; CHOSE(made)
 
 #define SET_MONITOR(o, holder, holds) \
   heap[SEAT(o)] = heap[SEAT(o)] & 131071 | (holder) << 17 | (holds) << 22
-#define LOCK(o) SET_MONITOR(o, _pid + 1, HOLDS(o) + 1)
-#define UNLOCK(o) SET_MONITOR(o, (HOLDS(o) > 1 -> _pid + 1 : 0), HOLDS(o) - 1)
-#define ENLIST(o) awaited[_pid] = o; depth_of[_pid] = HOLDS(o); enlisted[_pid] = 1; SET_MONITOR(o, 0, 0)
-#define RELOCK SET_MONITOR(awaited[_pid], _pid + 1, depth_of[_pid]); awaited[_pid] = 0; depth_of[_pid] = 0
+#define LOCK(o) SET_MONITOR(o, SELF + 1, HOLDS(o) + 1)
+#define UNLOCK(o) SET_MONITOR(o, (HOLDS(o) > 1 -> SELF + 1 : 0), HOLDS(o) - 1)
+#define ENLIST(o) awaited[SELF] = o; depth_of[SELF] = HOLDS(o); enlisted[SELF] = 1; SET_MONITOR(o, 0, 0)
+#define RELOCK SET_MONITOR(awaited[SELF], SELF + 1, depth_of[SELF]); awaited[SELF] = 0; depth_of[SELF] = 0
 #define IS_WAITER(t, o) (enlisted[t] && awaited[t] == o)
 #define NOTIFY_EVERY(o) EACH_THREAD(WAKE, o) skip
 #define WAKE(t, o) enlisted[t] = enlisted[t] && awaited[t] != o;
 #define COUNT(t, o) waiters = waiters + IS_WAITER(t, o);
 #define PICK(t, o) :: IS_WAITER(t, o) -> each = t
 #define NOTIFY_ONE(o) \
-  waiters = 0; EACH_THREAD(COUNT, o) if EACH_THREAD(PICK, o) :: else -> each = _pid fi; \
+  waiters = 0; EACH_THREAD(COUNT, o) if EACH_THREAD(PICK, o) :: else -> each = SELF fi; \
   enlisted[each] = 0; if :: waiters > 1 -> CHOSE(each) :: else fi
 
 #define CLAIM(o, t) handle[t] = o; heap[o] = heap[o] | (t + 1) << 12

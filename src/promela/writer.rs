@@ -37,6 +37,8 @@ pub(super) struct Writer<'p> {
     pub checks: Vec<String>,
     pub points: FxHashSet<(ProcId, usize)>,
     pub holes: Vec<Hole>,
+    /// The routines of which each call runs in a process of its own.
+    pub processes: IndexSet<Key>,
     labels: usize,
 }
 
@@ -75,10 +77,12 @@ pub(super) fn comment(text: &str) -> String {
 impl<'p> Writer<'p> {
     pub fn new(plan: &'p Plan<'p>, heap: &'p Heap<'p>) -> Self {
         let (body, stubs, variables, stands, checks, points, holes) = Default::default();
+        let visibility = Visibility::new(plan);
         Self {
             plan,
             heap,
-            visibility: Visibility::new(plan),
+            processes: super::apart::processes(plan, &visibility),
+            visibility,
             body,
             key: (plan.model.start, false),
             at: None,

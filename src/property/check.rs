@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Automaton, Connective, Formula, MOST_ATOMS, Temporal, patterns};
+use super::{Automaton, Connective, Formula, MOST_ATOMS, Temporal, Typestate, patterns, typestate};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
 use crate::source::{Sources, Span};
 use crate::syntax::ast::{ExprId, ExprKind, Exprs, Factor, File, Name};
@@ -20,6 +20,9 @@ pub(crate) struct Specification {
     pub properties: Vec<(Temporal, Span)>,
     pub bindings: Vec<(Name, Vec<Factor>)>,
     pub predicates: usize,
+    pub typestates: Vec<Typestate>,
+    /// These are checked only where they are named.
+    pub standard_typestates: Vec<Typestate>,
 }
 
 /// What is true or false of one state: that some thread is at the location, if there is one, and
@@ -74,9 +77,20 @@ pub(crate) fn check(
             checker.predicates[&*name.text].1 = Some(meaning.ok_or(None));
         }
     }
-    for (exprs, claim) in claims() {
-        checker.exprs = exprs;
+    for (file, claim) in files.iter().flat_map(|file| file.claims.iter().map(move |own| (file, own))) {
+        checker.exprs = &file.exprs;
         match claim {
+            Claim::Typestate(own) => {
+                let known: Vec<_> = all.standard_typestates.iter().chain(&all.typestates).collect();
+                let checked = is_new(&own.name, &all).and_then(|()| {
+                    typestate::check(own, file.doc(own.span), &known, diagnostics).map_err(Some)
+                });
+                match sources.get(own.span.file).is_standard {
+                    true => &mut all.standard_typestates,
+                    false => &mut all.typestates,
+                }
+                .extend(diagnostics.report(checked));
+            }
             Claim::Property(name, demand) => {
                 let checked = is_new(name, &all).and_then(|()| checker.property(name, demand));
                 all.properties.extend(diagnostics.report(checked).map(|own| (own, name.span)));
@@ -100,7 +114,9 @@ fn is_new(name: &Name, all: &Specification) -> Checked<()> {
         let error = Diagnostic::new(Code::Duplicate, format!("{what} is built in"));
         return Err(Some(error.at(name.span, "given again here").help("choose another name")));
     }
-    let first = all.properties.iter().find(|own| own.0.name == name.text);
+    let temporals = all.properties.iter().map(|own| (&own.0.name, own.1));
+    let mut taken = temporals.chain(all.typestates.iter().map(|own| (&own.name.text, own.name.span)));
+    let first = taken.find(|own| *own.0 == name.text);
     first.map_or(Ok(()), |first| Err(Some(duplicate(&what, name.span, first.1))))
 }
 

@@ -1,4 +1,4 @@
-//! Temporal properties: patterns, LTL, and the automata that accept their violations.
+//! Properties of programs: patterns, LTL, the automata that accept their violations, and typestates.
 //!
 //! It knows nothing of Java. What a location or a condition means is up to an extractor.
 
@@ -8,7 +8,9 @@ mod formula;
 mod patterns;
 #[cfg(test)]
 mod tests;
+mod typestate;
 
 pub(crate) use automaton::{Automaton, Letters};
 pub(crate) use check::{Atom, Condition, Specification, check};
 pub(crate) use formula::{Connective, Formula, Letter, Logic, MOST_ATOMS, Temporal};
+pub(crate) use typestate::{Event, State, Typestate};

@@ -161,7 +161,7 @@ impl Body {
         self.code.retarget(|own| self.places[own as usize].expect("every label has a place"));
         let (name, file, code) =
             (old.name.clone(), old.file.clone(), std::mem::take(&mut self.code));
-        Procedure { name, file, is_atomic: old.is_atomic, is_pure: old.is_pure, code }
+        Procedure { name, file, code, ..*old }
     }
 
     /// The old code is that of a procedure of `from`.

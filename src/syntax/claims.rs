@@ -8,6 +8,7 @@ pub(crate) enum Claim {
     Predicate(Name, ExprId),
     Property(Name, Box<Demand>),
     Binding(Binding),
+    Typestate(Typestate),
 }
 
 #[derive(Debug)]
@@ -42,6 +43,37 @@ pub(crate) enum Scope<P> {
 pub(crate) struct Binding {
     pub target: Name,
     pub factors: Vec<Factor>,
+}
+
+/// `typestate NAME for CLASSES`, and its automaton.
+#[derive(Debug)]
+pub(crate) struct Typestate {
+    pub name: Name,
+    pub classes: Vec<Name>,
+    pub protocol: Protocol,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Protocol {
+    /// That of another typestate.
+    Named(Name),
+    Lines(Vec<Line>),
+}
+
+#[derive(Debug)]
+pub(crate) enum Line {
+    Start(Name),
+    Accept(Vec<Name>),
+    /// No sources stand for `_`.
+    Transition { sources: Vec<Name>, events: Vec<Event>, target: Name },
+}
+
+/// A method or `new`, with its parameters' types if only one overload is meant.
+#[derive(Clone, Debug)]
+pub(crate) struct Event {
+    pub method: Name,
+    pub parameters: Option<Vec<Name>>,
 }
 
 /// What only a predicate can have.

@@ -31,8 +31,8 @@ pub(super) const DECLARATIONS: [(&str, Token); 7] = [
 ];
 const RESTRICTIONS: [(&str, Token); 4] = [("for", For), ("in", In), ("if", If), ("when", When)];
 /// What begins a statement of a `.prop` file.
-pub(super) const CLAIMS: [(&str, Token); 3] =
-    [("predicate", Predicate), ("property", Property), ("bind", Bind)];
+pub(super) const CLAIMS: [(&str, Token); 4] =
+    [("predicate", Predicate), ("property", Property), ("bind", Bind), ("typestate", Typestate)];
 /// Keywords wherever a formula cannot have a name.
 const CONNECTIVES: [(&str, Token); 22] = [
     ("U", StrongUntil),
@@ -75,6 +75,9 @@ pub(super) enum Standing {
     Set,
     Predicate,
     Formula,
+    /// In a typestate, before its `begin` and after it.
+    Heading,
+    Transitions,
     /// In an abstraction or a model, within this many blocks.
     Definition(usize),
 }
@@ -97,6 +100,10 @@ impl Standing {
             Self::Definition(_) => settle(token, text, previous, ahead.clone()),
             Self::Predicate => in_predicate(token, text, previous, ahead.clone()),
             Self::Formula if is_spelt_as_a_word(token) => in_formula(text, previous, ahead.clone()),
+            Self::Heading if is_spelt_as_a_word(token) => in_heading(text, previous),
+            Self::Transitions if is_spelt_as_a_word(token) => {
+                in_transitions(text, previous, ahead.clone().next().map(|next| next.0))
+            }
             _ if is_spelt_as_a_word(token) => self.word(dialect, text, previous, ahead.clone()),
             _ => token,
         };
@@ -109,7 +116,10 @@ impl Standing {
             (Self::Definition(blocks), Begin) if opens_block() => Self::Definition(blocks + 1),
             (Self::Definition(blocks @ 2..), End) => Self::Definition(blocks - 1),
             (Self::Definition(0) | Self::Set | Self::Predicate | Self::Formula, Semicolon)
-            | (Self::Definition(_), End) => Self::Rule,
+            | (Self::Heading, Semicolon)
+            | (Self::Definition(_) | Self::Transitions, End) => Self::Rule,
+            (Self::Rule, Typestate) => Self::Heading,
+            (Self::Heading, Begin) => Self::Transitions,
             (Self::Rule, Predicate) => Self::Predicate,
             (Self::Rule, Property) => Self::Formula,
             (Self::Rule, Abstraction | Model) => Self::Definition(0),
@@ -193,6 +203,25 @@ fn in_formula<'a>(
     match word {
         "ltl" if is_prefix && previous == Some(Assign) => Ltl,
         "X" | "next" | "G" | "F" if is_prefix => Modality,
+        _ => Word,
+    }
+}
+
+fn in_heading(word: &str, previous: Option<Token>) -> Token {
+    match (previous, word) {
+        (Some(Word), "for") => For,
+        (Some(Word), "begin") => Begin,
+        _ => Word,
+    }
+}
+
+fn in_transitions(word: &str, previous: Option<Token>, next: Option<Token>) -> Token {
+    let starts_statement = matches!(previous, Some(Begin | Semicolon));
+    let is_source = matches!(next, Some(Minus | Comma));
+    match word {
+        "start" if starts_statement && !is_source => Start,
+        "accept" if starts_statement && !is_source => Accept,
+        "end" if starts_statement && !is_source || previous == Some(Word) => End,
         _ => Word,
     }
 }

@@ -76,6 +76,9 @@ fn unexpected(token: Token, span: Span, text: &str, expected: &Expected) -> Diag
         Token::Bang | Token::Question if expected.has("]") && !expected.has("/") => {
             "the halves of a handshake are `-[a]->` and `-[~a]->`".to_owned()
         }
+        Token::Arrow | Token::Word if expected.has("-") && !expected.has("+") && !expected.has("|") => {
+            "a typestate's lines are `start A;`, `accept A;` and `A -[method]-> B;`".to_owned()
+        }
         Token::If if expected.has("when") => "a guard follows `when`".to_owned(),
         _ if expected.has("when") && text[before.len()..span.range().start].contains('\n') => {
             "add `;` at the end of the line before".to_owned()
@@ -145,6 +148,10 @@ impl<'a> Expected<'a> {
             return "a declaration or a rule".to_owned();
         } else if self.has("predicate") {
             return list(CLAIMS.map(|own| quoted(own.0)), "or");
+        } else if self.has("accept") {
+            return "`start`, `accept`, a state or `end`".to_owned();
+        } else if self.has("-") && !self.has("+") && !self.has("|") {
+            return "`-[` or `,`".to_owned();
         } else if self.has("<>") {
             return "a predicate's name, or a formula".to_owned();
         } else if self.has("number") && !self.has("(") {

@@ -50,7 +50,7 @@ pub(crate) enum Token {
     For, In, If, Choose, Where, Return, Throw,
     Action, Process, Set, Init, Bad, Type, Enum, When, Active,
     Predicate, Property, Bind, At, Ltl, Is, Absent, Universal, Exists, Most, Times, Precedes,
-    Responds, Globally, Before, After, Between, And, Until,
+    Responds, Globally, Before, After, Between, And, Until, Typestate, Start, Accept,
     /// `<>`, `U`, `W` and `R` in a formula, and a letter that other tools have as a prefix there.
     Eventually, StrongUntil, WeakUntil, Release, Modality,
     /// The `(` of a cast.

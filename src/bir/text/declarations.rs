@@ -284,6 +284,7 @@ impl Parser {
                 name,
                 scalar,
                 is_volatile: line.eat("volatile"),
+                is_shown: line.eat("shown"),
             });
             line.finish()?;
         }

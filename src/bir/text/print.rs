@@ -251,6 +251,7 @@ impl Display for Model {
             let sort = match own {
                 Procedure { is_atomic: true, .. } => " atomic",
                 Procedure { is_pure: true, .. } => " pure",
+                Procedure { is_apart: true, .. } => " apart",
                 _ => "",
             };
             write!(f, "\nproc {}", Spelt::Name(&own.name))?;
@@ -291,7 +292,8 @@ impl Model {
             clause("label", own.labels.iter().map(|l| Spelt::Text(l).to_string()).collect());
         writeln!(f, "{}{tag}{labels}", types("is", &own.supers))?;
         self.fields.iter().filter(|field| field.owner == id).try_for_each(|field| {
-            writeln!(f, "  field {}", variable(&field.name, field.scalar, field.is_volatile))
+            let shown = if field.is_shown { " shown" } else { "" };
+            writeln!(f, "  field {}{shown}", variable(&field.name, field.scalar, field.is_volatile))
         })
     }
 

@@ -144,7 +144,8 @@ impl<'p> Narrator<'p> {
         let (access, caller) = (self.machine.next_access(me), me.callers.last().copied());
         let is_users = program.is_users(here.pc);
         let concerns_others = self.concerns_others(thread, &command.op, first, access);
-        let (users, entered) = match is_users || is_noted || concerns_others {
+        let is_shown = matches!(command.op, Op::Put(field) if program.model[field].is_shown);
+        let (users, entered) = match is_users || is_noted || is_shown || concerns_others {
             true => me.users_frame(program),
             false => (None, None),
         };
@@ -185,10 +186,10 @@ impl<'p> Narrator<'p> {
         if let Some((users, call)) = users.zip(call) {
             self.event(thread, users.pc, call);
         }
-        if is_users && went_on {
+        if let Some(users) = users.filter(|_| (is_users || is_shown) && went_on) {
             self.users_command(
                 thread,
-                here,
+                [here, users],
                 first,
                 access.filter(|own| own.is_write || concerns_others),
             );
@@ -279,14 +280,14 @@ impl<'p> Narrator<'p> {
         }
     }
 
-    fn users_command(&mut self, thread: usize, here: Frame, first: u32, access: Option<Pending>) {
+    fn users_command(&mut self, thread: usize, [here, users]: [Frame; 2], first: u32, access: Option<Pending>) {
         if let Some(access) = access
             && let (name, scalar, true) = self.names.variable(&self.machine, access)
         {
             let value = self.machine.heap.read(access.object, access.offset, scalar.kind());
             let value = self.names.value(&self.machine, scalar, value);
             match access.is_write {
-                true => self.change(thread, here.pc, name, value),
+                true => self.change(thread, users.pc, name, value),
                 false => self.event(thread, here.pc, format!("reads {name} = {value}")),
             }
         }

@@ -7,6 +7,7 @@ mod function;
 mod names;
 mod operations;
 mod system;
+mod typestate;
 
 use super::namespace::Namespace;
 use super::template::Holes;
@@ -14,6 +15,7 @@ use super::{Proved, comment_text};
 use crate::abstraction::{Abstraction, Domain, Table, Token};
 use crate::concrete::Type;
 use crate::diagnostic::Diagnostic;
+use crate::property::Typestate;
 use crate::spad::{Ground, Typed};
 use data::Layout;
 
@@ -62,6 +64,7 @@ pub(crate) fn generate(
     origin: &str,
     proved: &Proved,
     system: Option<(&Typed, &Ground, String)>,
+    typestates: &[&Typestate],
 ) -> Result<String, Diagnostic> {
     let mut types = Namespace::reserving(system::ITEMS.into_iter().filter(|_| system.is_some()));
     let wanted: Vec<_> = proved.0.iter().map(|(_, t)| names::type_name(&t.domain.name)).collect();
@@ -96,6 +99,9 @@ pub(crate) fn generate(
     }
     if let Some((typed, ground, file)) = system {
         text += &with_attributes(&system::generate(typed, ground, &file, &items, &mut types));
+    }
+    for own in typestates {
+        text += &with_attributes(&typestate::generate(own, &mut types));
     }
     Ok(text)
 }

@@ -104,7 +104,7 @@ impl<'a> Progress<'a> {
             deadline: time.map_or(self.control.deadline, Deadline::after),
             ..self.control
         };
-        let model = attempt.reduced.map_or(whole, |own| &own.model);
+        let model = &*attempt.reduced.map_or(whole, |own| &own.model).unfolded();
         let Report { outcomes, setbacks, statistics, vacuity } = match self.engine {
             Engine::Spin(modes) if attempt.time.is_none() => {
                 spin::check(model, &options, modes, control)?

@@ -22,8 +22,10 @@ use crate::bir::{Builtin, Code, Command, Handler, Kind, Local, Op, Operand, Scal
 pub(super) use emitter::Emitter;
 
 /// What the models may ask about the whole program. Branches on the answers are folded.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Facts {
+    pub follows_streams: bool,
+    pub seeks_leaks: bool,
     pub may_interrupt: bool,
     pub wakes_spuriously: bool,
     pub release: i32,

@@ -24,6 +24,8 @@ pub(super) struct Context {
     pub initialised: Option<Name>,
     pub has_receiver: bool,
     pub hook: Option<Declared>,
+    /// By the positions of its calls.
+    pub events: rustc_hash::FxHashMap<usize, super::protocol::Hook>,
 }
 
 /// Where the value of a local comes from, if it is assigned in one place only.
@@ -119,7 +121,11 @@ impl Linker<'_> {
                 continue;
             }
             let command = &code.commands[at];
-            match self.link_command(&mut body, command) {
+            let hook = context.events.get(&at).copied();
+            let linked_command = (hook.iter().try_for_each(|&own| self.before_call(&mut body, command, own)))
+                .and_then(|()| self.link_command(&mut body, command))
+                .and_then(|()| hook.iter().try_for_each(|&own| self.after_call(&mut body, command, own)));
+            match linked_command {
                 Err(Failure::Gap(gap, what)) => body.effect(Op::Gap(gap, what.into()), &[]),
                 other => other?,
             }

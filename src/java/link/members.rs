@@ -45,20 +45,25 @@ impl Linker<'_> {
         ))
     }
 
+    pub(super) fn field_name(&mut self, owner: bir::TypeId, name: &str) -> String {
+        let prefix = format!("{}.", owner.0);
+        self.name(Sort::Field, &format!("{prefix}{name}")).split_off(prefix.len())
+    }
+
     pub(super) fn field(&mut self, (class, at): &Declared) -> Found<FieldId> {
         if let Some(&known) = self.fields.get(&(class.name.clone(), *at)) {
             return Ok(known);
         }
         let (id, own, owner) =
             (FieldId::at(self.model.fields.len()), &class.fields[*at], self.ty(&class.name)?);
-        let prefix = format!("{}.", owner.0);
-        let name = self.name(Sort::Field, &format!("{prefix}{}", own.name)).split_off(prefix.len());
+        let name = self.field_name(owner, &own.name);
         let is_volatile = is_volatile(class, own);
         self.model.fields.push(bir::Field {
             owner,
             name,
             scalar: scalar(&own.descriptor),
             is_volatile,
+            is_shown: false,
         });
         self.fields.insert((class.name.clone(), *at), id);
         Ok(id)

@@ -7,8 +7,11 @@ mod constants;
 mod initialisers;
 mod lookup;
 mod members;
+mod monitor;
+mod outline;
 mod primitives;
 mod procedures;
+mod protocol;
 mod types;
 mod watch;
 
@@ -30,6 +33,8 @@ use crate::bir::{
 };
 use crate::diagnostic::{Code, Diagnostic};
 use crate::property::Specification;
+pub(super) use outline::outline;
+pub(crate) use protocol::Protocol;
 use types::TypeFacts;
 pub(crate) use watch::spelling;
 
@@ -65,6 +70,10 @@ struct Linker<'a> {
     loader: &'a mut Loader,
     specification: &'a Specification,
     watch: watch::Watch,
+    protocol: Option<&'a Protocol>,
+    monitor: monitor::Monitor,
+    /// The full names of the methods that get a copy for each call.
+    apart: &'a [String],
     facts: Facts,
     main: Name,
     symbols: Symbols,
@@ -116,15 +125,24 @@ enum Sort {
     Procedure,
 }
 
-pub(super) fn link(
-    loader: &mut Loader,
-    main: &Name,
-    (request, specification): (&Request, &Specification),
-    facts: Facts,
-) -> Result<Linked, Diagnostic> {
-    let mut linker = Linker {
+/// What is built into a model.
+#[derive(Clone, Copy)]
+pub(crate) struct Goal<'a> {
+    pub specification: &'a Specification,
+    pub protocol: Option<&'a Protocol>,
+    /// The full names of the methods that get a copy for each call.
+    pub apart: &'a [String],
+}
+
+impl<'a> Linker<'a> {
+fn new(loader: &'a mut Loader, main: &Name, goal: Goal<'a>, facts: Facts) -> Self {
+    let Goal { specification, protocol, apart } = goal;
+    Self {
         loader,
         specification,
+        protocol,
+        monitor: monitor::Monitor::default(),
+        apart,
         watch: watch::Watch::default(),
         facts,
         main: main.clone(),
@@ -133,7 +151,7 @@ pub(super) fn link(
             properties: vec![ASSERTION.to_owned(), "exception".to_owned()],
             ..Model::default()
         },
-        ir: request.wants_ir.then(String::new),
+        ir: None,
         names: Default::default(),
         types: FxHashMap::default(),
         type_facts: Vec::new(),
@@ -153,13 +171,31 @@ pub(super) fn link(
         mirrors: IndexMap::new(),
         samples: FxHashMap::default(),
         late: primitives::Late::default(),
-    };
-    linker.run(request).map_err(|failure| match failure {
-        Failure::Error(error) => *error,
-        Failure::Gap(_, what) => {
-            Diagnostic::internal(format!("the models of Java's library lack {what}"))
+    }
+}
+}
+
+impl Failure {
+    fn into_error(self) -> Diagnostic {
+        match self {
+            Self::Error(error) => *error,
+            Self::Gap(Gap::Missing, what) => Diagnostic::new(Code::MissingClass, format!("{what} cannot be found"))
+                .help("name its jar or folder with `--classpath`"),
+            Self::Gap(_, what) => Diagnostic::internal(format!("the models of Java's library lack {what}")),
         }
-    })?;
+    }
+}
+
+pub(super) fn link(
+    loader: &mut Loader,
+    main: &Name,
+    (request, goal): (&Request, Goal),
+    mut facts: Facts,
+) -> Result<Linked, Diagnostic> {
+    facts.seeks_leaks = goal.protocol.is_some_and(|own| own.typestate.seeks_leaks());
+    let mut linker = Linker::new(loader, main, goal, facts);
+    linker.ir = request.wants_ir.then(String::new);
+    linker.run(request).map_err(Failure::into_error)?;
     linker.validate()?;
     let thread = linker.loader.find(THREAD)?;
     let interrupt = thread.and_then(|own| own.method("interrupt", "()V"));
@@ -170,6 +206,7 @@ pub(super) fn link(
             model: linker.model,
             ir: linker.ir.unwrap_or_default(),
             bound: linker.watch.bound,
+            suspects: linker.monitor.suspects.into_iter().collect(),
         },
         interrupts,
         errors: linker.watch.errors,
@@ -183,7 +220,13 @@ impl Linker<'_> {
 
     fn run(&mut self, request: &Request) -> Found {
         self.model.start = self.declare("start");
-        self.begin_watch();
+        if let Some(protocol) = self.protocol {
+            let standard = self.ty("java/io/PrintStream")?;
+            self.facts.follows_streams = self.is_followed(standard);
+            self.begin_monitor(protocol)?;
+        } else {
+            self.begin_watch();
+        }
         let mut out = Emitter::new(&mut self.symbols, "()V", true);
         let all =
             out.allocate("[Ljava/lang/String;", &[Operand::Int(request.arguments.len() as i32)]);
@@ -223,6 +266,9 @@ impl Linker<'_> {
             }
         }
         self.end_watch()?;
+        if self.protocol.is_some() {
+self.complete_monitor()?;
+}
         self.complete_copies();
         let start = &mut self.model.procedures[0].code.commands;
         start.splice(..0, self.early.iter().map(|&own| Command::new(None, Op::Call(own), &[])));

@@ -47,6 +47,11 @@ impl Linker<'_> {
                 self.note_beginning(body);
                 Op::Spawn(self.model_procedure(THREAD, "live")?)
             }
+            ("audit", _) => Op::Call(self.audit()),
+            ("halt", _) if self.facts.seeks_leaks => {
+                body.effect(Op::Call(self.audit()), &[]);
+                Builtin::Halt.into()
+            }
             ("main", _) => {
                 let class = self.class(&self.main.clone())?;
                 let main = self.resolve_method(&Member::new(&class.name, MAIN.0, MAIN.1))?;
@@ -127,6 +132,10 @@ impl Linker<'_> {
             }
             let mut code = Code { parameters: 1, result: Some(Scalar::Ref), ..Code::default() };
             let (original, copy) = (code.temporary(Scalar::Ref), code.temporary(Scalar::Ref));
+            if self.is_charged(ty) {
+                let what = "a clone of an object whose typestate has accepting states";
+                code.commands.push(Command::new(None, Op::Gap(Gap::Unsupported, what.into()), &[]));
+            }
             code.commands.push(Command::new(Some(copy), Op::New(ty), &[]));
             for (field, at) in self.model.fields.iter().zip(0..) {
                 if self.model.lineage(ty).any(|own| own == field.owner) {
@@ -144,6 +153,7 @@ impl Linker<'_> {
                 }
             }
             code.commands.push(Command::new(None, Op::Return, &[copy.into()]));
+            code.prune();
             let id = self.declare(&format!("{}.<copy>", self.model[ty].name));
             self.model[id].code = code;
             self.model[method].cases.push((ty, id));

@@ -14,6 +14,11 @@ use crate::java::loader::is_supported;
 use crate::java::patches::{Declared, Role};
 use crate::java::symbols::Member;
 
+/// With its class and its parameters.
+pub(super) fn full_name((class, at): &Declared) -> String {
+    signature(&class.name, &class.methods[*at].name, &class.methods[*at].descriptor)
+}
+
 impl Linker<'_> {
     /// A procedure whose code is still to come.
     pub(super) fn declare(&mut self, name: &str) -> ProcId {
@@ -40,10 +45,7 @@ impl Linker<'_> {
             _ if !is_supported(class) => (Gap::Unsupported, "method"),
             _ => return Ok(method.clone()),
         };
-        Err(Failure::Gap(
-            gap,
-            format!("the {kind} `{}`", signature(&class.name, &own.name, &own.descriptor)),
-        ))
+        Err(Failure::Gap(gap, format!("the {kind} `{}`", full_name(method))))
     }
 
     pub(super) fn procedure(&mut self, method: &Declared) -> Found<ProcId> {
@@ -96,11 +98,13 @@ impl Linker<'_> {
                 .then(|| method.0.name.clone()),
             has_receiver: !is_static,
             hook: self.loader.patches.find(Role::Before, &method.0, method.1),
+            events: self.hooks(&source, &code)?,
         };
         self.model[id].code = self.link_code(code, &context)?;
         self.model[id].file.clone_from(&source.0.source);
         self.model[id].is_atomic = source.0.annotation(Some(source.1), "Atomic").is_some();
         self.model[id].is_pure = source.0.annotation(Some(source.1), "Pure").is_some();
+        self.model[id].is_apart = source.0.origin == Origin::User && self.apart.contains(&full_name(&source));
         self.origins.insert(id, source.0);
         Ok(())
     }

@@ -95,6 +95,15 @@ public final class Machine {
     /** A constant: whether the user asked for spurious wake-ups. */
     public static native boolean wakesSpuriously();
 
+    /** A constant: whether a typestate is about the standard streams. */
+    public static native boolean followsStreams();
+
+    /** A constant: whether a typestate has accepting states. */
+    public static native boolean seeksLeaks();
+
+    /** Fails for each place whose objects are not all in accepting states. */
+    public static native void audit();
+
     /** A constant: the feature release of the JDK whose classes are linked, such as 17. */
     public static native int release();
 

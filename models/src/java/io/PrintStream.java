@@ -11,12 +11,21 @@ public class PrintStream extends OutputStream implements Appendable {
     /** The file descriptor. */
     private final int value;
 
+    /** Unlike constants, these can have a state. */
+    private static final class Followed {
+        static final PrintStream OUT = new PrintStream(OUTPUT);
+        static final PrintStream ERR = new PrintStream(ERROR);
+    }
+
     private PrintStream(int value) {
         this.value = value;
     }
 
     /** For models: System.out or System.err. */
     public static PrintStream standard(boolean isOutput) {
+        if (Machine.followsStreams()) {
+            return isOutput ? Followed.OUT : Followed.ERR;
+        }
         return (PrintStream) Machine.intern(isOutput ? OUTPUT : ERROR);
     }
 

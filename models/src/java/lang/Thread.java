@@ -2,6 +2,7 @@ package java.lang;
 
 import basl.model.Atomic;
 import basl.model.Label;
+import basl.model.Leaks;
 import basl.model.Machine;
 
 /** A thread. A field that the program never reads costs no states, so each has one purpose. */
@@ -116,16 +117,23 @@ public class Thread implements Runnable {
             main.die(thrown);
         }
         main.finish();
+        if (Machine.seeksLeaks()) {
+            Leaks.afterEnd(false);
+        }
     }
 
     /** Where every other thread begins. */
     static void live(Thread thread) {
+        boolean isDaemon = Machine.seeksLeaks() && thread.isDaemon;
         try {
             thread.run();
         } catch (Throwable thrown) {
             thread.die(thrown);
         }
         thread.finish();
+        if (Machine.seeksLeaks()) {
+            Leaks.afterEnd(isDaemon);
+        }
     }
 
     private void die(Throwable thrown) {
@@ -165,6 +173,9 @@ public class Thread implements Runnable {
     public void start() {
         if (!tryToStart()) {
             throw new IllegalThreadStateException();
+        }
+        if (Machine.seeksLeaks()) {
+            Leaks.beforeStart(isDaemon);
         }
         Machine.spawn(this, isDaemon);
     }

@@ -65,14 +65,14 @@ impl Site<'_> {
 
 impl Linker<'_> {
     /// A class and all its supertypes.
-    pub(super) fn ancestors(&mut self, class: &str) -> Found<Vec<Rc<Class>>> {
+    pub(in crate::java::link) fn ancestors(&mut self, class: &str) -> Found<Vec<Rc<Class>>> {
         let ty = self.ty(class)?;
         let all = self.facts_of(ty).ancestors.iter();
         Ok(all.filter_map(|&own| self.facts_of(own).class.clone()).collect())
     }
 
     /// By its full name or by its end.
-    pub(super) fn class_named(&mut self, path: &str, span: Span) -> Found<Option<Rc<Class>>> {
+    pub(in crate::java::link) fn class_named(&mut self, path: &str, span: Span) -> Found<Option<Rc<Class>>> {
         let mut all = self.loader.users_names();
         all.retain(|own| format!(".{}", as_written(own)).ends_with(&format!(".{path}")));
         if all.iter().any(|own| as_written(own) == path) {
@@ -100,7 +100,7 @@ impl Linker<'_> {
         Ok(None)
     }
 
-    pub(super) fn no_class(&mut self, path: &str, others: &[String], span: Span) -> Diagnostic {
+    pub(in crate::java::link) fn no_class(&mut self, path: &str, others: &[String], span: Span) -> Diagnostic {
         let known = self.loader.users_names();
         let names = known.iter().map(|own| simple(own)).chain(others.iter().map(String::as_str));
         let (sort, help) = match others {

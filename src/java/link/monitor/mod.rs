@@ -1,0 +1,177 @@
+//! Builds a typestate into the model: each object keeps its state, and each event steps it.
+//!
+//! Each line that can go wrong has a property of its own, so that one search finds them all.
+
+mod steps;
+
+use indexmap::IndexMap;
+
+use super::bodies::Body;
+use super::protocol::{Hook, Made, Protocol};
+use super::{Found, Linker};
+use crate::bir::{Command, Op, Operand, ProcId, Scalar, Test};
+use crate::diagnostic::list;
+use crate::java::class::Origin;
+use crate::java::descriptor::dotted;
+use crate::java::lift::Emitter;
+use crate::java::symbols::Symbols;
+use crate::property::Typestate;
+use crate::typestate::{Fault, Suspect};
+
+const MISUSE: &str = "basl/model/Misuse";
+
+/// What is done to an object's state.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Step {
+    Event(usize, Caller),
+    /// Gives it the first state, unless it has one.
+    Adopt,
+    /// The same, and charges it to a line.
+    Owe,
+}
+
+/// Whose code a call is in. The library's counts only on objects that the program has made or used.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Caller {
+    User,
+    Jdk,
+    /// A model does not make the same calls on its own objects as the JDK does.
+    Model,
+}
+
+#[derive(Default)]
+pub(super) struct Monitor {
+    /// What each of the typestate's properties stands for, by its name.
+    pub suspects: IndexMap<String, Suspect>,
+    sites: IndexMap<(String, Step), ProcId>,
+    /// These are written last, when all types are known.
+    steps: IndexMap<Step, ProcId>,
+    audit: Option<ProcId>,
+    /// The properties of the lines to which objects are charged, each with its message. They count from one.
+    debtors: IndexMap<String, Operand>,
+    /// Their names stand for the states.
+    states: Vec<Operand>,
+}
+
+impl<'a> Linker<'a> {
+    fn typestate(&self) -> &'a Typestate {
+        &self.protocol.expect("there is a hook").typestate
+    }
+
+    fn text_of(&mut self, text: &str) -> Found<Operand> {
+        let symbol = self.symbols.text(text);
+        self.operand(symbol)
+    }
+
+    pub(super) fn begin_monitor(&mut self, Protocol { typestate, .. }: &Protocol) -> Found {
+        // It never fails, so it holds just where the search is complete.
+        self.model.properties.push(typestate.name.text.clone());
+        self.monitor.states = typestate.states.iter().map(|own| self.text_of(own)).collect::<Found<_>>()?;
+        self.model_procedure(MISUSE, "of").map(drop)
+    }
+
+    fn property(&mut self, suspect: Suspect) -> String {
+        let (typestate, Suspect { file, line, fault }) = (self.typestate(), &suspect);
+        let what = match fault {
+            Fault::Event(event) => format!("{} at {file}:{line}", typestate.events[*event]),
+            Fault::Leak => format!("leak at {file}:{line}"),
+            Fault::Library | Fault::Opaque(_) => "library".to_owned(),
+        };
+        let name = format!("{}: {what}", typestate.name.text);
+        if self.monitor.suspects.insert(name.clone(), suspect).is_none() {
+            self.model.properties.push(name.clone());
+        }
+        name
+    }
+
+    fn step(&mut self, step: Step) -> ProcId {
+        self.monitor.steps.get(&step).copied().unwrap_or_else(|| {
+            let id = self.declare("typestate.step");
+            *self.monitor.steps.entry(step).or_insert(id)
+        })
+    }
+
+    pub(super) fn audit(&mut self) -> ProcId {
+        let id = self.monitor.audit.unwrap_or_else(|| self.declare("typestate.audit"));
+        *self.monitor.audit.insert(id)
+    }
+
+    /// The number of a line to which objects are charged, or zero.
+    fn debtor(&mut self, (file, line): (&str, u32), deed: &str) -> Found<Operand> {
+        let typestate = self.typestate();
+        if !typestate.seeks_leaks() {
+            return Ok(Operand::Int(0));
+        }
+        let name = self.property(Suspect { file: file.to_owned(), line, fault: Fault::Leak });
+        let states = list(typestate.accepting.iter().map(|&own| &typestate.states[usize::from(own)]), "or");
+        let message = self.text_of(&format!("{deed} is not {states} when the program ends"))?;
+        let entry = self.monitor.debtors.entry(name);
+        let number = entry.index() as i32 + 1;
+        entry.or_insert(message);
+        Ok(Operand::Int(number))
+    }
+
+    /// Comes before the call itself.
+    pub(super) fn before_call(&mut self, body: &mut Body, command: &Command, hook: Hook) -> Found {
+        let class = body.context.class.clone().expect("a hook is in a method");
+        let place = (class.source.as_deref().unwrap_or_default(), command.line);
+        if hook.makes == Some(Made::Receiver) {
+            let receiver = self.operand(command.operands[0])?;
+            body.effect(Op::Call(self.step(Step::Adopt)), &[receiver, Operand::Int(0)]);
+        }
+        let Some((event, ty)) = hook.event else { return Ok(()) };
+        let (caller, fault, (file, line)) = match class.origin {
+            Origin::User => (Caller::User, Fault::Event(event), place),
+            Origin::Jdk => (Caller::Jdk, Fault::Library, ("", 0)),
+            Origin::Model => (Caller::Model, Fault::Library, ("", 0)),
+        };
+        let has_librarys = self.followed().iter().any(|&own| !self.is_users(own)) && !self.is_users(ty);
+        let debtor = match caller == Caller::User && has_librarys && self.typestate().accepts(Typestate::START) {
+            true => self.debtor(place, "an object that is first used here")?,
+            false => Operand::Int(0),
+        };
+        let property = self.property(Suspect { file: file.to_owned(), line, fault });
+        let (site, receiver) = (self.site(property, event, caller, debtor)?, self.operand(command.operands[0])?);
+        body.effect(Op::Call(site), &[receiver]);
+        Ok(())
+    }
+
+    pub(super) fn after_call(&mut self, body: &mut Body, command: &Command, hook: Hook) -> Found {
+        let called = self.symbols.invoked(&command.op).map(|own| dotted(&own.1.class)).unwrap_or_default();
+        let (object, deed) = match hook.makes {
+            Some(Made::Receiver) => {
+                let simple = called.rsplit(['.', '$']).find(|own| own.parse::<u32>().is_err());
+                (command.operands.first().copied(), format!("the {} that is made here", simple.unwrap_or(&called)))
+            }
+            Some(Made::Result) => (command.to.map(Operand::from), "the object that is got here".to_owned()),
+            None => return Ok(()),
+        };
+        let file = body.context.class.as_ref().and_then(|own| own.source.clone()).unwrap_or_default();
+        let debtor = self.debtor((&file, command.line), &deed)?;
+        if let Some(object) = object {
+            body.effect(Op::Call(self.step(Step::Owe)), &[self.operand(object)?, debtor]);
+        }
+        Ok(())
+    }
+
+    /// A step is atomic, so the failure that it finds comes after it.
+    fn site(&mut self, property: String, event: usize, caller: Caller, debtor: Operand) -> Found<ProcId> {
+        let key = (property, Step::Event(event, caller));
+        if let Some(&known) = self.monitor.sites.get(&key) {
+            return Ok(known);
+        }
+        let method = &self.typestate().events[event].method.text;
+        let (id, name) = (self.declare(&format!("typestate.{method}")), self.text_of(method)?);
+        let (step, misuse, mut none) = (self.step(key.1), self.model_procedure(MISUSE, "of")?, Symbols::default());
+        let mut out = Emitter::new(&mut none, "()V", false);
+        let object = out.parameters()[0];
+        let refuser = out.value(Op::Call(step), &[object, debtor], Scalar::Ref);
+        out.unless(refuser, Test::Eq, Operand::Null, |out| {
+            let shown = out.value(Op::Call(misuse), &[name, object, refuser], Scalar::Ref);
+            out.effect(Op::Fail(key.0.as_str().into()), &[shown]);
+        });
+        out.effect(Op::Return, &[]);
+        self.model[id].code = out.code;
+        Ok(*self.monitor.sites.entry(key).or_insert(id))
+    }
+}

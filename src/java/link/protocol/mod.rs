@@ -1,0 +1,174 @@
+//! Which calls are the events of a typestate. Its outline and its monitor both go by this.
+
+mod names;
+
+use rustc_hash::FxHashMap;
+
+use super::{Failure, Found, Linker};
+use crate::bir::{Code, Op, Operand, TypeId};
+use crate::java::class::{Class, Flags, Name, Origin};
+use crate::java::descriptor::{spelt, split};
+use crate::java::patches::Declared;
+use crate::java::symbols::{Invoke, Member};
+use crate::property::{Event, Typestate};
+
+pub(super) const CONSTRUCTOR: &str = "<init>";
+
+/// A typestate whose classes have been found.
+pub(crate) struct Protocol {
+    pub typestate: Typestate,
+    pub(in crate::java) classes: Vec<Name>,
+}
+
+/// What a call means for the typestate.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Hook {
+    /// With the type by which the receiver is known.
+    pub event: Option<(usize, TypeId)>,
+    pub makes: Option<Made>,
+}
+
+/// What the program has to answer for, once a call has returned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Made {
+    Receiver,
+    Result,
+}
+
+impl Protocol {
+    pub(super) fn event(&self, name: &str, descriptor: &str) -> Option<usize> {
+        let name = if name == CONSTRUCTOR { Event::CONSTRUCTOR } else { name };
+        self.typestate.events.iter().find(|own| own.method.text == name)?;
+        self.typestate.event(name, &parameters(descriptor))
+    }
+}
+
+pub(super) fn parameters(descriptor: &str) -> Vec<String> {
+    split(descriptor).0.into_iter().map(|own| spelt(own).replace('$', ".")).collect()
+}
+
+/// Whether the library's method gives a new object.
+pub(super) fn is_factory(Member { class, name, descriptor }: &Member) -> bool {
+    let is_named = match &**class {
+        "java/nio/file/Files" => name.starts_with("new"),
+        "java/lang/Class" | "java/lang/ClassLoader" => &**name == "getResourceAsStream",
+        "java/net/URL" => &**name == "openStream",
+        _ => matches!(&**name, "iterator" | "listIterator" | "descendingIterator"),
+    };
+    is_named && split(descriptor).1.starts_with("Ljava/")
+}
+
+/// For each local of an instance method, whether it never holds anything but the receiver.
+pub(super) fn receivers(code: &Code) -> Vec<bool> {
+    let mut all: Vec<_> = (0..code.locals.len()).map(|at| at == 0 || at >= code.parameters).collect();
+    code.catches.iter().flatten().for_each(|own| all[own.to.index()] = false);
+    let mut has_changed = true;
+    while std::mem::take(&mut has_changed) {
+        for command in &code.commands {
+            let is_kept = command.op == Op::Copy && command.reads().any(|own| all[own.index()]);
+            if let Some(to) = command.to.filter(|_| !is_kept) {
+                has_changed |= std::mem::take(&mut all[to.index()]);
+            }
+        }
+    }
+    all
+}
+
+pub(super) fn is_instance_method((class, at): &Declared) -> bool {
+    !class.methods[*at].flags.has(Flags::STATIC) && &*class.methods[*at].name != "<clinit>"
+}
+
+impl Linker<'_> {
+    /// The types that the typestate names.
+    pub(super) fn followed(&mut self) -> Vec<TypeId> {
+        let classes = self.protocol.iter().flat_map(|own| &own.classes);
+        classes.filter_map(|own| self.ty(own).ok()).collect()
+    }
+
+    pub(super) fn is_followed(&mut self, ty: TypeId) -> bool {
+        self.followed().iter().any(|own| self.facts_of(ty).ancestors.contains(own))
+    }
+
+    /// Whether an object of this type, or of a subtype, may be one that the typestate is about.
+    pub(super) fn may_be_followed(&mut self, ty: TypeId) -> bool {
+        let followed = self.followed();
+        let may_add = |interface: TypeId, class: TypeId| {
+            let (interface, class) = (self.facts_of(interface), self.facts_of(class));
+            interface.class.as_ref().is_some_and(|own| own.is_interface())
+                && class.class.as_ref().is_some_and(|own| !own.flags.has(Flags::FINAL))
+        };
+        let is_within = |a: TypeId, b: TypeId| self.facts_of(a).ancestors.contains(&b) || may_add(a, b);
+        followed.into_iter().any(|own| is_within(own, ty) || is_within(ty, own))
+    }
+
+    pub(super) fn is_users(&self, ty: TypeId) -> bool {
+        self.facts_of(ty).class.as_ref().is_some_and(|own| own.origin == Origin::User)
+    }
+
+    /// Of a class and its superclasses, the topmost of the program's that the typestate names. Its
+    /// constructor is the event, so that a subclass's objects have it too.
+    fn anchor(&mut self, ty: TypeId) -> Option<TypeId> {
+        let followed = self.followed();
+        self.model.lineage(ty).filter(|own| followed.contains(own) && self.is_users(*own)).last()
+    }
+
+    /// By the positions of the calls in a method's IR.
+    pub(super) fn hooks(&mut self, method: &Declared, code: &Code) -> Found<FxHashMap<usize, Hook>> {
+        let mut all = FxHashMap::default();
+        let Some(protocol) = self.protocol else { return Ok(all) };
+        let (class, own) = (&method.0, &method.0.methods[method.1]);
+        let receivers = if is_instance_method(method) { receivers(code) } else { Vec::new() };
+        let is_in_event = protocol.event(&own.name, &own.descriptor).is_some();
+        for (at, command) in code.commands.iter().enumerate() {
+            let Some((how, called)) = self.symbols.invoked(&command.op).cloned() else { continue };
+            let first = command.operands.first().copied().and_then(Operand::local);
+            let is_on_self = first.is_some_and(|own| receivers.get(own.index()) == Some(&true));
+            let is_same_call = class.origin != Origin::User || is_in_event && called.name == own.name;
+            let event = protocol.event(&called.name, &called.descriptor);
+            let hook = match &*called.name {
+                CONSTRUCTOR => self.of_constructor(class, &called, event, is_on_self),
+                _ => {
+                    let is_event = how != Invoke::Static && !(is_on_self && is_same_call);
+                    self.of_method(class, &called, event.filter(|_| is_event))
+                }
+            };
+            match hook {
+                Ok(Hook { event: None, makes: None }) | Err(Failure::Gap(..)) => {}
+                hook => _ = all.insert(at, hook?),
+            }
+        }
+        Ok(all)
+    }
+
+    fn of_constructor(
+        &mut self,
+        caller: &Class,
+        called: &Member,
+        event: Option<usize>,
+        is_on_self: bool,
+    ) -> Found<Hook> {
+        let ty = self.ty(&called.class)?;
+        if caller.origin != Origin::User || !self.is_followed(ty) {
+            return Ok(Hook::default());
+        }
+        let is_event = match self.anchor(ty) {
+            Some(anchor) => anchor == ty && !(is_on_self && called.class == caller.name),
+            None => !is_on_self,
+        };
+        let event = event.filter(|_| is_event).map(|own| (own, ty));
+        Ok(Hook { event, makes: (!is_on_self).then_some(Made::Receiver) })
+    }
+
+    fn of_method(&mut self, caller: &Class, called: &Member, event: Option<usize>) -> Found<Hook> {
+        let mut hook = Hook::default();
+        if let Some(event) = event {
+            let ty = self.ty(&called.class)?;
+            hook.event = self.may_be_followed(ty).then_some((event, ty));
+        }
+        if caller.origin == Origin::User && is_factory(called) {
+            let ty = self.ty(crate::java::descriptor::class_of(split(&called.descriptor).1))?;
+            hook.makes = self.may_be_followed(ty).then_some(Made::Result);
+        }
+        Ok(hook)
+    }
+}

@@ -1,0 +1,81 @@
+//! Finds the classes and the methods that a typestate names.
+
+use std::rc::Rc;
+
+use super::{CONSTRUCTOR, Protocol, parameters};
+use crate::diagnostic::{Code, Diagnostic, list, quoted};
+use crate::java::class::{Class, Flags, Origin};
+use crate::java::link::{Found, Linker};
+use crate::property::{Event, Typestate};
+
+/// Where a class of the library is sought, if its package is left out.
+const PACKAGES: [&str; 6] = [
+    "java.io",
+    "java.util",
+    "java.util.concurrent",
+    "java.util.concurrent.locks",
+    "java.net",
+    "java.nio.channels",
+];
+
+impl Linker<'_> {
+    pub(in crate::java::link) fn resolve(&mut self, typestate: &Typestate) -> Found<Protocol> {
+        let mut classes = Vec::new();
+        for name in &typestate.classes {
+            let mut found = self.class_named(&name.text, name.span)?;
+            for package in PACKAGES {
+                if found.is_none() {
+                    found = self.class_named(&format!("{package}.{}", name.text), name.span)?;
+                }
+            }
+            let Some(class) = found else { return Err(self.no_class(&name.text, &[], name.span).into()) };
+            self.ty(&class.name)?;
+            classes.push(class.name.clone());
+        }
+        Ok(Protocol { typestate: typestate.clone(), classes })
+    }
+
+    /// An event that no call can be is a mistake, which would let the typestate hold.
+    pub(in crate::java::link) fn check_events(&mut self, protocol: &Protocol) -> Found<Vec<Diagnostic>> {
+        // A subclass may have a method of its own.
+        self.loader.users_names().iter().for_each(|own| _ = self.ty(own));
+        let mut classes = Vec::<Rc<Class>>::new();
+        for ty in (0..self.model.types.len()).map(crate::bir::TypeId::at) {
+            if self.is_followed(ty) {
+                classes.extend(self.ancestors(&self.facts_of(ty).name.clone())?);
+            }
+        }
+        let mut methods = Vec::new();
+        for class in classes.iter().filter(|own| own.origin != Origin::Model) {
+            let is_inherited = self.ty(&class.name).is_ok_and(|own| !self.is_followed(own));
+            for own in class.methods.iter().filter(|own| !own.flags.has(Flags::STATIC)) {
+                let name = if &*own.name == CONSTRUCTOR { Event::CONSTRUCTOR } else { &own.name };
+                if !(is_inherited && name == Event::CONSTRUCTOR) {
+                    methods.push((name, parameters(&own.descriptor)));
+                }
+            }
+        }
+        let is_known = |event: &&Event| {
+            event.is_constructor() && event.parameters.is_none()
+                || methods.iter().any(|own| event.fits(own.0, &own.1))
+        };
+        let names = protocol.typestate.classes.iter().map(|own| quoted(&own.text));
+        let (owners, events) = (list(names, "or"), protocol.typestate.events.iter());
+        Ok(events.filter(|own| !is_known(own)).map(|own| no_method(own, &owners, &methods)).collect())
+    }
+}
+
+fn no_method(event: &Event, owners: &str, methods: &[(&str, Vec<String>)]) -> Diagnostic {
+    let (name, message) = (&event.method, format!("{owners} has no method {}", quoted(&event.to_string())));
+    let error = Diagnostic::new(Code::UnknownName, message).at(name.span, "not found");
+    let overloads = methods.iter().filter(|own| own.0 == name.text);
+    let overloads: indexmap::IndexSet<_> = overloads.map(|own| format!("`{}({})`", own.0, own.1.join(", "))).collect();
+    match overloads.is_empty() {
+        true => error.suggest(
+            &name.text,
+            methods.iter().map(|own| own.0),
+            "name an instance method, or add the subclass that has it after `for`",
+        ),
+        false => error.help(format!("write {}", list(overloads, "or"))),
+    }
+}

@@ -1,0 +1,157 @@
+//! Turns the lines of a typestate into its table.
+
+use indexmap::IndexMap;
+
+use super::{Event, State, Typestate};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
+use crate::source::Span;
+use crate::syntax::ast::Name;
+use crate::syntax::claims::{self, Line, Protocol};
+
+/// Of states, and of events.
+const MOST: usize = State::MAX as usize;
+
+/// `known` has those that come before it, the standard ones first.
+pub(in crate::property) fn check(
+    written: &claims::Typestate,
+    doc: Option<&str>,
+    known: &[&Typestate],
+    diagnostics: &mut Diagnostics,
+) -> Result<Typestate, Diagnostic> {
+    let mut own = match &written.protocol {
+        Protocol::Named(name) => named(name, known)?,
+        Protocol::Lines(lines) => tabulate(&written.name, lines, diagnostics)?,
+    };
+    (own.name, own.doc) = (written.name.clone(), doc.map(str::to_owned).or(own.doc));
+    if !written.classes.is_empty() {
+        own.classes.clone_from(&written.classes);
+    }
+    match own.classes.is_empty() {
+        true => Err(lacking(&own.name, "class", "add `for CLASS` after its name")),
+        false => Ok(own),
+    }
+}
+
+fn named(name: &Name, known: &[&Typestate]) -> Result<Typestate, Diagnostic> {
+    known.iter().rfind(|own| own.name.text == name.text).map(|&own| own.clone()).ok_or_else(|| {
+        let message = format!("there is no typestate {}", quoted(&name.text));
+        Diagnostic::new(Code::UnknownName, message).at(name.span, "not defined above").suggest(
+            &name.text,
+            known.iter().map(|own| &*own.name.text),
+            "`basl library` lists the standard ones",
+        )
+    })
+}
+
+fn lacking(name: &Name, what: &str, help: &str) -> Diagnostic {
+    Diagnostic::new(Code::MissingPart, format!("{} has no {what}", quoted(&name.text)))
+        .at(name.span, "this typestate")
+        .help(help)
+}
+
+fn event(written: &claims::Event) -> Event {
+    let texts = |all: &Vec<Name>| all.iter().map(|own| own.text.clone()).collect();
+    Event { method: written.method.clone(), parameters: written.parameters.as_ref().map(texts) }
+}
+
+fn start<'a>(name: &Name, lines: &'a [Line]) -> Result<&'a Name, Diagnostic> {
+    let mut all = lines.iter().filter_map(|own| if let Line::Start(own) = own { Some(own) } else { None });
+    match (all.next(), all.next()) {
+        (Some(only), None) => Ok(only),
+        (Some(first), Some(again)) => {
+            Err(duplicate("`start`", again.span, first.span).help("keep one of them"))
+        }
+        (None, _) => Err(lacking(name, "`start`", "add `start STATE;`, the state of a new object")),
+    }
+}
+
+fn tabulate(
+    name: &Name,
+    lines: &[Line],
+    diagnostics: &mut Diagnostics,
+) -> Result<Typestate, Diagnostic> {
+    let start = start(name, lines)?;
+    let (mut states, mut events) = (IndexMap::from([(&*start.text, start.span)]), IndexMap::new());
+    // By the source, unless that is `_`, and the event.
+    let mut written = IndexMap::<(Option<usize>, String), (usize, Span)>::new();
+    for line in lines {
+        let Line::Transition { sources, events: labels, target } = line else { continue };
+        let mut numbers = Vec::new();
+        for own in sources.iter().chain([target]) {
+            let entry = states.entry(&own.text);
+            numbers.push(entry.index());
+            entry.or_insert(own.span);
+        }
+        labels.iter().map(event).for_each(|own| _ = events.entry(own.to_string()).or_insert(own));
+        if states.len().max(events.len()) > MOST {
+            let message = format!("a typestate has more than {MOST} states or events");
+            let error = Diagnostic::new(Code::PastLimit, message).at(target.span, "passed here");
+            return Err(error.help("split it into several"));
+        }
+        let target = numbers.pop().expect("it comes last");
+        let any = numbers.is_empty().then_some(None);
+        for source in numbers.into_iter().map(Some).chain(any) {
+            for label in labels {
+                let (text, span) = (event(label).to_string(), label.method.span);
+                if let Some((_, first)) = written.insert((source, text.clone()), (target, span)) {
+                    let source = source.and_then(|at| states.get_index(at)).map_or("_", |own| own.0);
+                    let what = format!("the transition from {} by {}", quoted(source), quoted(&text));
+                    return Err(duplicate(&what, span, first).help("keep one of them"));
+                }
+            }
+        }
+    }
+    if events.is_empty() {
+        return Err(lacking(name, "transition", "add `STATE -[method]-> STATE;`"));
+    }
+    let target = |state: usize, event: &Event| {
+        let keys = [Some(state), None].into_iter().flat_map(|source| {
+            [(source, event.to_string()), (source, event.method.text.clone())]
+        });
+        keys.into_iter().find_map(|key| written.get(&key)).map(|own| own.0 as State)
+    };
+    let row = |state| events.values().map(|own| target(state, own)).collect();
+    let own = Typestate {
+        name: name.clone(),
+        doc: None,
+        classes: Vec::new(),
+        accepting: accepting(lines, &states)?,
+        table: (0..states.len()).map(row).collect(),
+        states: states.keys().map(|&own| own.to_owned()).collect(),
+        events: events.into_values().collect(),
+    };
+    warn_of_unreachable(&own, &states, diagnostics);
+    Ok(own)
+}
+
+fn accepting(lines: &[Line], states: &IndexMap<&str, Span>) -> Result<Vec<State>, Diagnostic> {
+    let names = lines.iter().flat_map(|own| if let Line::Accept(all) = own { &all[..] } else { &[] });
+    let number = |name: &Name| {
+        states.get_index_of(&*name.text).map(|at| at as State).ok_or_else(|| {
+            Diagnostic::new(Code::UnknownName, format!("there is no state {}", quoted(&name.text)))
+                .at(name.span, "in no transition")
+                .suggest(&name.text, states.keys().copied(), "add a transition that leads to it")
+        })
+    };
+    let mut all = names.map(number).collect::<Result<Vec<_>, _>>()?;
+    all.sort_unstable();
+    all.dedup();
+    Ok(all)
+}
+
+/// States are declared by their use, so this is how a misspelt one shows.
+fn warn_of_unreachable(
+    own: &Typestate,
+    states: &IndexMap<&str, Span>,
+    diagnostics: &mut Diagnostics,
+) {
+    let reached = own.closure(vec![Typestate::START], &Vec::from_iter(0..own.events.len()));
+    for (state, (name, &span)) in own.all_states().zip(states) {
+        if !reached.contains(&state) {
+            let message = format!("no object can get to the state {}", quoted(name));
+            let others = reached.iter().map(|&at| &*own.states[usize::from(at)]);
+            let warning = Diagnostic::new(Code::UnreachableState, message).at(span, "never reached");
+            diagnostics.push(warning.suggest(name, others, "add a transition that leads to it"));
+        }
+    }
+}
