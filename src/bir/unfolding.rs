@@ -16,7 +16,9 @@ impl Model {
         self.procedures.iter().for_each(|_| _ = calls.add_node(()));
         for (procedure, id) in self.procedures.iter().zip(0..) {
             let ops = procedure.code.commands.iter().filter(|own| !matches!(own.op, Op::Spawn(_)));
-            calls.extend_with_edges(ops.flat_map(|own| self.callees(&own.op)).map(|own| (id, own.0)));
+            calls.extend_with_edges(
+                ops.flat_map(|own| self.callees(&own.op)).map(|own| (id, own.0)),
+            );
         }
         for group in petgraph::algo::kosaraju_scc(&calls) {
             let is_cycle = group.len() > 1 || calls.contains_edge(group[0], group[0]);
@@ -33,7 +35,8 @@ impl Model {
         let (mut model, is_recursive, mut copied) = (self.clone(), self.recursive(), 0);
         let is_copied = |id: ProcId| self[id].is_apart && !is_recursive[id.index()];
         let all = (0..self.procedures.len()).map(ProcId::at);
-        let mut pending: std::collections::VecDeque<_> = all.filter(|&own| !is_copied(own)).collect();
+        let mut pending: std::collections::VecDeque<_> =
+            all.filter(|&own| !is_copied(own)).collect();
         let mut is_called = vec![false; self.procedures.len()];
         while let Some(caller) = pending.pop_front() {
             let mut copy = |model: &mut Self, id: ProcId| {
@@ -55,7 +58,8 @@ impl Model {
                 model[caller].code.commands[at].op = match model[caller].code.commands[at].op {
                     Op::Call(callee) => Op::Call(copy(&mut model, callee)),
                     Op::Dispatch(id) if self[id].cases.iter().any(|own| is_copied(own.1)) => {
-                        let (mut method, mut copies) = (self[id].clone(), rustc_hash::FxHashMap::default());
+                        let (mut method, mut copies) =
+                            (self[id].clone(), rustc_hash::FxHashMap::default());
                         for (_, case) in &mut method.cases {
                             *case = *copies.entry(*case).or_insert_with(|| copy(&mut model, *case));
                         }

@@ -121,7 +121,10 @@ fn waiter(own: &checker::Waiter) -> Waiter<'_> {
     Waiter { thread, place: own.place.as_ref().map(place), holds, waits, blockers }
 }
 
-fn violations(found: &Counterexample, is_of_typestate: bool) -> impl Iterator<Item = Violation<'_>> {
+fn violations(
+    found: &Counterexample,
+    is_of_typestate: bool,
+) -> impl Iterator<Item = Violation<'_>> {
     found.places.iter().map(move |own| Violation {
         place: place(&own.0),
         message: is_of_typestate.then_some(&found.message),
@@ -130,7 +133,11 @@ fn violations(found: &Counterexample, is_of_typestate: bool) -> impl Iterator<It
 }
 
 fn reasoning(own: &crate::driver::Reasoning, wants_cost: bool) -> Reasoning<'_> {
-    let possible = own.possible.iter().map(|own| Violation { place: place(&own.0), message: Some(&own.1), trace: None });
+    let possible = own.possible.iter().map(|own| Violation {
+        place: place(&own.0),
+        message: Some(&own.1),
+        trace: None,
+    });
     Reasoning {
         possible: possible.collect(),
         sensitive: sizes::sensitive(&own.sensitive),
@@ -197,19 +204,31 @@ pub(super) fn write(
     }
 }
 
-fn details(Decision { counterexamples, reasoning, .. }: &Decision, wants_cost: bool) -> Vec<String> {
+fn details(
+    Decision { counterexamples, reasoning, .. }: &Decision,
+    wants_cost: bool,
+) -> Vec<String> {
     let headed = |own: &Counterexample| {
-        let at = own.places.first().map(|own| format!("at {}, ", brief(&own.0))).unwrap_or_default();
-        [format!("{at}{}:", own.message)].into_iter().chain(describe(own).into_iter().map(|own| format!("  {own}")))
+        let at =
+            own.places.first().map(|own| format!("at {}, ", brief(&own.0))).unwrap_or_default();
+        [format!("{at}{}:", own.message)]
+            .into_iter()
+            .chain(describe(own).into_iter().map(|own| format!("  {own}")))
     };
     let mut lines = match &counterexamples[..] {
         [only] => describe(only),
         all => all.iter().flat_map(headed).collect(),
     };
     if let Some(own) = reasoning {
-        lines.extend(own.possible.iter().map(|(at, what)| format!("possible: at {}, {what}", brief(at))));
+        lines.extend(
+            own.possible.iter().map(|(at, what)| format!("possible: at {}, {what}", brief(at))),
+        );
         if wants_cost {
-            lines.push(format!("data flow suspects {}, in {:.2} s", count(own.suspects, "place"), own.seconds));
+            lines.push(format!(
+                "data flow suspects {}, in {:.2} s",
+                count(own.suspects, "place"),
+                own.seconds
+            ));
             lines.extend(sizes::choices(&own.sensitive));
         }
     }

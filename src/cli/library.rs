@@ -28,13 +28,15 @@ pub(super) fn entries(compiler: &mut Compiler, wanted: Option<&str>) -> Vec<Entr
             Claim::Typestate(own) => Some(("typestate", &own.name, own.name.span, own.span)),
             _ => None,
         });
-        entries.extend(abstractions.chain(models).chain(typestates).map(|(kind, name, signature, span)| Entry {
-            kind,
-            name: name.text.clone(),
-            signature: text(signature),
-            doc: tree.doc(span).unwrap_or_default().to_owned(),
-            source: text(span),
-        }));
+        entries.extend(abstractions.chain(models).chain(typestates).map(
+            |(kind, name, signature, span)| Entry {
+                kind,
+                name: name.text.clone(),
+                signature: text(signature),
+                doc: tree.doc(span).unwrap_or_default().to_owned(),
+                source: text(span),
+            },
+        ));
     }
     let Some(wanted) = wanted else { return entries };
     if entries.iter().all(|entry| entry.name != wanted) {

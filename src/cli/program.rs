@@ -293,7 +293,11 @@ pub(super) fn extract(extract: &Extract, compiler: &mut Compiler) -> Option<Prod
     let text = match (emit, extracted) {
         (Form::Ir, (subject, _)) => subject.ir,
         (Form::Stats, (_, None)) => {
-            return refuse(compiler, "contexts are counted only in a Java program", "name its sources");
+            return refuse(
+                compiler,
+                "contexts are counted only in a Java program",
+                "name its sources",
+            );
         }
         (Form::Stats, (subject, Some(origin))) => {
             let sizes = compiler.sizes(&subject, origin, &extract.check)?;
@@ -306,7 +310,8 @@ pub(super) fn extract(extract: &Extract, compiler: &mut Compiler) -> Option<Prod
             let choice = (properties.context.unwrap_or_default(), *emit != Form::Bir);
             let (subject, wanted) = compiler.select(extracted, &extract.check, choice)?;
             let options = Search::default().options(None, properties);
-            let selection = Selection { wanted: &wanted, options, reductions: properties.reductions() };
+            let selection =
+                Selection { wanted: &wanted, options, reductions: properties.reductions() };
             match emit {
                 Form::Promela => compiler.promela(&subject, &selection)?,
                 Form::Slice => compiler.slice(&subject, &selection)?,

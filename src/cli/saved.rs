@@ -47,7 +47,12 @@ pub(super) fn text(decided: &[Decided]) -> Option<String> {
         let part = |Stretch { thread, steps, choices }| Part { thread, steps, choices };
         let Witness { stretches, cycle } = found.witness.clone();
         let [stretches, r#loop] = [stretches, cycle].map(|all| all.into_iter().map(part).collect());
-        Run { property: decision.property.clone(), message: found.message.clone(), stretches, r#loop }
+        Run {
+            property: decision.property.clone(),
+            message: found.message.clone(),
+            stretches,
+            r#loop,
+        }
     };
     let decisions = decided.iter().flat_map(|own| &own.decisions);
     let all = decisions.flat_map(|own| own.counterexamples.iter().map(move |found| (own, found)));

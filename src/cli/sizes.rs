@@ -30,18 +30,28 @@ pub(super) fn sensitive(all: &[(String, String)]) -> Vec<Sensitive<'_>> {
 }
 
 pub(super) fn json(sizes: &Sizes) -> Report<'_> {
-    let counted = sizes.locations.map(|(policy, own)| (policy, Locations { procedures: own.procedures, statements: own.statements }));
+    let counted = sizes.locations.map(|(policy, own)| {
+        (policy, Locations { procedures: own.procedures, statements: own.statements })
+    });
     Report { locations: counted.into(), sensitive: sensitive(&sizes.sensitive) }
 }
 
 pub(super) fn choices(all: &[(String, String)]) -> impl Iterator<Item = String> {
-    all.iter().map(|(name, why)| printable(&format!("{name} keeps its contexts: {why}")).to_string())
+    all.iter()
+        .map(|(name, why)| printable(&format!("{name} keeps its contexts: {why}")).to_string())
 }
 
 pub(super) fn text(sizes: &Sizes) -> String {
-    let counts = sizes.locations.map(|(policy, own)| [policy.to_owned(), own.procedures.to_string(), own.statements.to_string()]);
-    let rows: Vec<_> = [["context", "procedures", "statements"].map(str::to_owned)].into_iter().chain(counts).collect();
+    let counts = sizes.locations.map(|(policy, own)| {
+        [policy.to_owned(), own.procedures.to_string(), own.statements.to_string()]
+    });
+    let rows: Vec<_> = [["context", "procedures", "statements"].map(str::to_owned)]
+        .into_iter()
+        .chain(counts)
+        .collect();
     let [a, b, c] = [0, 1, 2].map(|at| rows.iter().map(|own| own[at].len()).max().unwrap_or(0));
-    let table = rows.iter().map(|[policy, procedures, statements]| format!("{policy:a$}  {procedures:>b$}  {statements:>c$}"));
+    let table = rows.iter().map(|[policy, procedures, statements]| {
+        format!("{policy:a$}  {procedures:>b$}  {statements:>c$}")
+    });
     table.chain(choices(&sizes.sensitive)).map(|line| line + "\n").collect()
 }

@@ -54,7 +54,8 @@ impl Compiler {
             (None, all) => all.first().map(|_| (unit.file, "a typestate")),
         };
         if let Some((file, what)) = units.iter().find_map(only_rust) {
-            let error = Diagnostic::new(Code::CannotGenerate, format!("{what} compiles only to Rust"));
+            let error =
+                Diagnostic::new(Code::CannotGenerate, format!("{what} compiles only to Rust"));
             let error = error.about(self.sources.get(file).path());
             return self
                 .report(Err(error.help("leave out `--emit java`, or build its `.basl` files")));

@@ -42,10 +42,17 @@ impl Origin {
         let Specification { typestates, standard_typestates, properties, .. } = &self.specification;
         let is_wanted = |own: &&Typestate| wanted.contains(&own.name.text);
         let is_shadowed = |name: &String| {
-            typestates.iter().any(|own| own.name.text == *name) || properties.iter().any(|own| own.0.name == *name)
+            typestates.iter().any(|own| own.name.text == *name)
+                || properties.iter().any(|own| own.0.name == *name)
         };
-        let standard = standard_typestates.iter().filter(|own| is_wanted(own) && !is_shadowed(&own.name.text));
-        typestates.iter().filter(|own| wanted.is_empty() || is_wanted(own)).chain(standard).cloned().collect()
+        let standard =
+            standard_typestates.iter().filter(|own| is_wanted(own) && !is_shadowed(&own.name.text));
+        typestates
+            .iter()
+            .filter(|own| wanted.is_empty() || is_wanted(own))
+            .chain(standard)
+            .cloned()
+            .collect()
     }
 }
 
@@ -108,7 +115,8 @@ impl Compiler {
         }
         let (specification, roots) = self.specification(properties)?;
         let opened = Program::open(paths, request, &mut self.sources);
-        let mut origin = Origin { program: self.report_all(opened)?, specification, roots, abstracts };
+        let mut origin =
+            Origin { program: self.report_all(opened)?, specification, roots, abstracts };
         let (subject, _) = self.subject(&mut origin, None, &[])?;
         Some((subject, Some(origin)))
     }
@@ -136,8 +144,12 @@ impl Compiler {
             bindings.push(Binding { variables, family, model });
             lines.push([target.span, span]);
         }
-        let places = specification.properties.iter().map(|(own, span)| (own.name.clone(), *span)).collect();
-        is_admitted.then_some((Subject { model, ir, places, bindings, lines, is_extracted: true }, suspects))
+        let places =
+            specification.properties.iter().map(|(own, span)| (own.name.clone(), *span)).collect();
+        is_admitted.then_some((
+            Subject { model, ir, places, bindings, lines, is_extracted: true },
+            suspects,
+        ))
     }
 
     /// `.prop` files, with those that they import, as one.

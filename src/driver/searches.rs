@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::sync::atomic::AtomicBool;
 
 use super::program::{Origin, Subject};
-use super::typestates::Reasoning;
 use super::reduction::{Extent, Reductions};
+use super::typestates::Reasoning;
 use super::{Compiler, setbacks};
 use crate::bir::Model;
 use crate::checker::{
@@ -74,11 +74,19 @@ pub(super) fn chosen(
 }
 
 /// Refuses a name that no property has.
-pub(super) fn check_names(model: &Model, origin: Option<&Origin>, wanted: &[String]) -> Result<(), Diagnostic> {
-    let (own, standard) = origin.map(|own| (&own.specification.typestates, &own.specification.standard_typestates)).unzip();
+pub(super) fn check_names(
+    model: &Model,
+    origin: Option<&Origin>,
+    wanted: &[String],
+) -> Result<(), Diagnostic> {
+    let (own, standard) = origin
+        .map(|own| (&own.specification.typestates, &own.specification.standard_typestates))
+        .unzip();
     let typestates = || own.into_iter().chain(standard).flatten().map(|own| &*own.name.text);
     let names = || Property::all(model).map(|own| own.name(model)).chain(typestates());
-    let Some(name) = wanted.iter().find(|name| !names().any(|own| own == *name)) else { return Ok(()) };
+    let Some(name) = wanted.iter().find(|name| !names().any(|own| own == *name)) else {
+        return Ok(());
+    };
     let help = format!("give `--check` one of {}", list(names().map(quoted), "or"));
     let error = Diagnostic::new(Code::Usage, format!("there is no property {}", quoted(name)));
     Err(error.suggest(name, names(), help))
@@ -110,7 +118,11 @@ pub(super) fn searches<'m>(
 
 impl Search<'_> {
     /// A report, if a stored run still shows its violation. The error is that one no longer does.
-    pub(super) fn replay(&self, stored: &[(String, Witness)], control: Control) -> Result<Option<Report>, ()> {
+    pub(super) fn replay(
+        &self,
+        stored: &[(String, Witness)],
+        control: Control,
+    ) -> Result<Option<Report>, ()> {
         let (replayer, properties) =
             (Replayer::new(&self.model, &self.options, Some(control)), &self.options.properties);
         let witnesses = |property: Property| {
@@ -131,14 +143,20 @@ impl Search<'_> {
 }
 
 impl Compiler {
-    pub fn decide(&mut self, subject: &Subject, origin: Option<Origin>, mut job: Job) -> Option<Vec<Decided>> {
+    pub fn decide(
+        &mut self,
+        subject: &Subject,
+        origin: Option<Origin>,
+        mut job: Job,
+    ) -> Option<Vec<Decided>> {
         self.report(check_names(&subject.model, origin.as_ref(), job.wanted))?;
         let mut of_typestates = Vec::new();
         if let Some(mut origin) = origin {
             let all = origin.typestates(job.wanted);
             let has_others = job.wanted.is_empty() || job.wanted.len() > all.len();
             for (own, later) in all.iter().zip((0..all.len() as u32).rev()) {
-                let share = self.deadline.remaining().map(|own| own / (1 + later + u32::from(has_others)));
+                let share =
+                    self.deadline.remaining().map(|own| own / (1 + later + u32::from(has_others)));
                 let deadline = share.map_or(self.deadline, Deadline::after);
                 of_typestates.push(self.decide_typestate(&mut origin, own, &job, deadline)?);
                 job.stored.retain(|stored| stored.0 != own.name.text);
@@ -148,14 +166,21 @@ impl Compiler {
     }
 
     pub(super) fn warn_of_stale_trace(&mut self) {
-        let warning = Diagnostic::new(Code::StaleTrace, "the saved trace no longer leads to its violation")
-            .note("that does not show that the bug is gone, so every run is searched");
+        let warning =
+            Diagnostic::new(Code::StaleTrace, "the saved trace no longer leads to its violation")
+                .note("that does not show that the bug is gone, so every run is searched");
         self.diagnostics.push(warning.help("if the verdict is `violated`, save the new trace"));
     }
 
     /// Reports them, and gives the reason for which a property is left open.
-    pub(super) fn report_setbacks(&mut self, report: &Report, options: &Options, is_replay: bool) -> String {
-        let diagnose = |own| setbacks::diagnose(own, &options.limits, &report.statistics, &mut self.sources);
+    pub(super) fn report_setbacks(
+        &mut self,
+        report: &Report,
+        options: &Options,
+        is_replay: bool,
+    ) -> String {
+        let diagnose =
+            |own| setbacks::diagnose(own, &options.limits, &report.statistics, &mut self.sources);
         let obstacles: Vec<_> = report.setbacks.iter().map(diagnose).collect();
         let reason = match obstacles.first() {
             Some(first) => first.message.clone(),
@@ -243,7 +268,13 @@ impl Compiler {
                     (Verdict::Violated, found.message.clone(), Some(*found))
                 }
             };
-            Decision { property, verdict, reason, counterexamples: Vec::from_iter(counterexample), reasoning: None }
+            Decision {
+                property,
+                verdict,
+                reason,
+                counterexamples: Vec::from_iter(counterexample),
+                reasoning: None,
+            }
         };
         let decisions: Vec<_> = outcomes.into_iter().map(decide).collect();
         // The run's verdict comes from the diagnostics, and must never be better than a property's.

@@ -6,7 +6,9 @@ use std::time::Instant;
 use super::program::{Origin, Subject};
 use super::searches::{Decided, Decision, Job, Search, check_names};
 use super::{Compiler, setbacks};
-use crate::checker::{Control, Counterexample, Options, Outcome, Place, Property, Reduction, Report};
+use crate::checker::{
+    Control, Counterexample, Options, Outcome, Place, Property, Reduction, Report,
+};
 use crate::diagnostic::{Code, Diagnostic, Verdict, count, list, quoted};
 use crate::java::Protocol;
 use crate::property::Typestate;
@@ -45,8 +47,12 @@ fn place(Suspect { file, line, .. }: &Suspect) -> Place {
 
 fn describe(suspect: &Suspect, typestate: &Typestate) -> String {
     match &suspect.fault {
-        Fault::Event(event) => format!("`{}` may be called in a state that forbids it", typestate.events[*event]),
-        Fault::Leak => "an object from here may be left in a state that is not accepting".to_owned(),
+        Fault::Event(event) => {
+            format!("`{}` may be called in a state that forbids it", typestate.events[*event])
+        }
+        Fault::Leak => {
+            "an object from here may be left in a state that is not accepting".to_owned()
+        }
         Fault::Library => "the library may call this object in a state that forbids it".to_owned(),
         Fault::Opaque(what) => format!("{what} may do anything to any object"),
     }
@@ -54,10 +60,16 @@ fn describe(suspect: &Suspect, typestate: &Typestate) -> String {
 
 fn reasons(analysis: &Analysis, outline: &Outline, typestate: &Typestate) -> Vec<(String, String)> {
     let reason = |why: &Option<Suspect>| match why {
-        Some(own) => format!("if its calls are merged, then at {} {}", place(own), describe(own, typestate)),
+        Some(own) => {
+            format!("if its calls are merged, then at {} {}", place(own), describe(own, typestate))
+        }
         None => "if its calls are merged, there are too many facts".to_owned(),
     };
-    analysis.sensitive.iter().map(|(&id, why)| (outline.procedure(id).name.clone(), reason(why))).collect()
+    analysis
+        .sensitive
+        .iter()
+        .map(|(&id, why)| (outline.procedure(id).name.clone(), reason(why)))
+        .collect()
 }
 
 /// Whether a property of the model is about a suspect. One is about all the library's calls.
@@ -66,7 +78,11 @@ fn covers(site: &Suspect, suspect: &Suspect) -> bool {
 }
 
 impl Compiler {
-    fn outline(&mut self, origin: &mut Origin, typestate: Option<&Typestate>) -> Option<(Outline, Option<Protocol>)> {
+    fn outline(
+        &mut self,
+        origin: &mut Origin,
+        typestate: Option<&Typestate>,
+    ) -> Option<(Outline, Option<Protocol>)> {
         let is_standard = typestate.is_some_and(|own| {
             let spans = [own.classes[0].span, own.events[0].method.span];
             spans.iter().all(|own| self.sources.get(own.file).is_standard)
@@ -74,9 +90,15 @@ impl Compiler {
         self.report_all(origin.program.outline(typestate, is_standard))
     }
 
-    fn monitored(&mut self, origin: &mut Origin, protocol: &Protocol, apart: &[String]) -> Option<Monitored> {
+    fn monitored(
+        &mut self,
+        origin: &mut Origin,
+        protocol: &Protocol,
+        apart: &[String],
+    ) -> Option<Monitored> {
         let (subject, suspects) = self.subject(origin, Some(protocol), apart)?;
-        let named = |name: &str| Property::all(&subject.model).find(|own| own.name(&subject.model) == name);
+        let named =
+            |name: &str| Property::all(&subject.model).find(|own| own.name(&subject.model) == name);
         let sites = suspects.into_iter().filter_map(|own| Some((named(&own.0)?, own.1))).collect();
         Some(Monitored { completeness: named(&protocol.typestate.name.text)?, sites, subject })
     }
@@ -91,10 +113,17 @@ impl Compiler {
         let began = Instant::now();
         let (outline, protocol) = self.outline(origin, Some(typestate))?;
         let analysis = Analyser::new(&outline, deadline).analyse(typestate, policy);
-        let (apart, why): (Vec<_>, Vec<_>) = reasons(&analysis, &outline, typestate).into_iter().unzip();
-        let sensitive = apart.iter().cloned().zip(why).filter(|_| policy == Policy::Adaptive).collect();
+        let (apart, why): (Vec<_>, Vec<_>) =
+            reasons(&analysis, &outline, typestate).into_iter().unzip();
+        let sensitive =
+            apart.iter().cloned().zip(why).filter(|_| policy == Policy::Adaptive).collect();
         let (seconds, suspects) = (began.elapsed().as_secs_f64(), analysis.suspects.len());
-        Some((protocol?, analysis, Reasoning { seconds, suspects, possible: Vec::new(), sensitive }, apart))
+        Some((
+            protocol?,
+            analysis,
+            Reasoning { seconds, suspects, possible: Vec::new(), sensitive },
+            apart,
+        ))
     }
 
     pub(super) fn decide_typestate(
@@ -108,42 +137,68 @@ impl Compiler {
             self.analyse(origin, typestate, (job.policy, deadline))?;
         let (name, trusts_flow) = (&typestate.name.text, job.options.uses(Reduction::Dataflow));
         let decided = |verdict, reason, counterexamples, reasoning| Decided {
-            decisions: vec![Decision { property: name.clone(), verdict, reason, counterexamples, reasoning: Some(reasoning) }],
+            decisions: vec![Decision {
+                property: name.clone(),
+                verdict,
+                reason,
+                counterexamples,
+                reasoning: Some(reasoning),
+            }],
             statistics: Default::default(),
             extent: Default::default(),
         };
         if suspects.is_empty() && trusts_flow {
-            job.stored.iter().filter(|own| own.0 == *name).take(1).for_each(|_| self.warn_of_stale_trace());
+            job.stored
+                .iter()
+                .filter(|own| own.0 == *name)
+                .take(1)
+                .for_each(|_| self.warn_of_stale_trace());
             let reason = "by data flow alone, so nothing was searched".to_owned();
             return Some(decided(Verdict::Holds, reason, Vec::new(), reasoning));
         }
-        let Monitored { subject, sites, completeness } = self.monitored(origin, &protocol, &apart)?;
-        let seeks_all = !trusts_flow || suspects.iter().any(|own| matches!(own.fault, Fault::Opaque(_)));
+        let Monitored { subject, sites, completeness } =
+            self.monitored(origin, &protocol, &apart)?;
+        let seeks_all =
+            !trusts_flow || suspects.iter().any(|own| matches!(own.fault, Fault::Opaque(_)));
         let is_sought = |site: &Suspect| seeks_all || suspects.iter().any(|own| covers(site, own));
         let sought: Vec<_> = sites.into_iter().filter(|own| is_sought(&own.1)).collect();
-        let site_of = |suspect: &Suspect| sought.iter().find(|own| covers(&own.1, suspect)).map(|own| own.0);
+        let site_of =
+            |suspect: &Suspect| sought.iter().find(|own| covers(&own.1, suspect)).map(|own| own.0);
         let mut properties: Vec<_> = sought.iter().map(|own| own.0).collect();
-        properties.extend((seeks_all || suspects.iter().any(|own| site_of(own).is_none())).then_some(completeness));
+        properties.extend(
+            (seeks_all || suspects.iter().any(|own| site_of(own).is_none()))
+                .then_some(completeness),
+        );
         // A run that ends in deadlock is not audited, so it must not pass for one without a leak.
-        properties.extend(sought.iter().any(|own| own.1.fault == Fault::Leak).then_some(Property::Deadlock));
+        properties.extend(
+            sought.iter().any(|own| own.1.fault == Fault::Leak).then_some(Property::Deadlock),
+        );
         let options = Options { properties, wants_all: true, ..job.options.clone() };
         let search = Search { model: Cow::Borrowed(&subject.model), options };
-        let control = Control { deadline, is_interrupted: job.is_interrupted, progress: job.progress };
+        let control =
+            Control { deadline, is_interrupted: job.is_interrupted, progress: job.progress };
 
         let runs = job.stored.iter().filter(|own| own.0 == *name);
         let for_each_site = |run: &(_, crate::checker::Witness)| {
-            Vec::from_iter(sought.iter().map(|own| (own.0.name(&subject.model).to_owned(), run.1.clone())))
+            Vec::from_iter(
+                sought.iter().map(|own| (own.0.name(&subject.model).to_owned(), run.1.clone())),
+            )
         };
         let replayed = search.replay(&runs.flat_map(for_each_site).collect::<Vec<_>>(), control);
         let (report, extent) = match replayed.map_err(|()| self.warn_of_stale_trace()) {
             Ok(Some(report)) => (report, None),
-            _ => self.settle(&subject, &search, (job.engine, job.reductions), control).map(|own| (own.0, Some(own.1)))?,
+            _ => self
+                .settle(&subject, &search, (job.engine, job.reductions), control)
+                .map(|own| (own.0, Some(own.1)))?,
         };
         let mut why = self.report_setbacks(&report, &search.options, extent.is_none());
         let Report { outcomes, statistics, .. } = report;
         let outcome = |property| outcomes.iter().find(|own| own.0 == property).map(|own| &own.1);
-        if matches!(outcome(Property::Deadlock), Some(Outcome::Violated(_))) && report.setbacks.is_empty() {
-            why = "the program can deadlock, and what it then leaves undone is not judged".to_owned();
+        if matches!(outcome(Property::Deadlock), Some(Outcome::Violated(_)))
+            && report.setbacks.is_empty()
+        {
+            why =
+                "the program can deadlock, and what it then leaves undone is not judged".to_owned();
         }
         let is_open = |suspect: &Suspect| match outcome(site_of(suspect).unwrap_or(completeness)) {
             Some(Outcome::Holds) if suspect.fault == Fault::Leak => {
@@ -152,7 +207,8 @@ impl Compiler {
             Some(Outcome::Holds) => false,
             // Only one of the library's calls is shown.
             Some(Outcome::Violated(found)) => {
-                suspect.fault == Fault::Library && found.places.iter().all(|own| own.0 != place(suspect))
+                suspect.fault == Fault::Library
+                    && found.places.iter().all(|own| own.0 != place(suspect))
             }
             _ => true,
         };
@@ -161,9 +217,13 @@ impl Compiler {
         let is_complete = outcomes.iter().all(|own| matches!(own.1, Outcome::Holds));
         let found = self.report_misuses(typestate, outcomes, &sought, &reasoning.possible);
         let (verdict, reason) = match (&found[..], reasoning.possible.len()) {
-            ([], 0) if is_complete => (Verdict::Holds, format!("in every run, by {}", count(statistics.states, "state"))),
+            ([], 0) if is_complete => {
+                (Verdict::Holds, format!("in every run, by {}", count(statistics.states, "state")))
+            }
             ([], 0) => (Verdict::Unknown, why),
-            ([], possible) => (Verdict::Unknown, format!("{}; {why}", count(possible, "possible violation"))),
+            ([], possible) => {
+                (Verdict::Unknown, format!("{}; {why}", count(possible, "possible violation")))
+            }
             ([only], _) => (Verdict::Violated, only.message.clone()),
             (all, _) => (Verdict::Violated, format!("in {}", count(all.len(), "place"))),
         };
@@ -172,7 +232,11 @@ impl Compiler {
             let error = Diagnostic::new(Code::Undecided, format!("{name}: {reason}"));
             self.diagnostics.push(error.help("mend what the built-in properties show first"));
         }
-        Some(Decided { statistics, extent: extent.unwrap_or_default(), ..decided(verdict, reason, found, reasoning) })
+        Some(Decided {
+            statistics,
+            extent: extent.unwrap_or_default(),
+            ..decided(verdict, reason, found, reasoning)
+        })
     }
 
     /// Gives the violations, in the order of their lines.
@@ -194,9 +258,15 @@ impl Compiler {
             all.push(*found);
         }
         for (place, message) in possible {
-            let error = Diagnostic::new(Code::Possible, format!("{}: {message}", name.text))
-                .help("no run was found that shows it; look at the code, or mend what stops the search");
-            self.diagnostics.push(setbacks::placed(error, place, "possible, and not confirmed", &mut self.sources));
+            let error = Diagnostic::new(Code::Possible, format!("{}: {message}", name.text)).help(
+                "no run was found that shows it; look at the code, or mend what stops the search",
+            );
+            self.diagnostics.push(setbacks::placed(
+                error,
+                place,
+                "possible, and not confirmed",
+                &mut self.sources,
+            ));
         }
         all.sort_by_key(|own| own.places.first().map(|own| (own.0.file.clone(), own.0.line)));
         all
@@ -212,25 +282,47 @@ impl Compiler {
     ) -> Option<(Subject, Vec<String>)> {
         self.report(check_names(&subject.model, origin.as_ref(), wanted))?;
         let is_meant = !wanted.is_empty() || needs_one && subject.model.temporals.is_empty();
-        let all = origin.iter().filter(|_| is_meant).flat_map(|own| own.typestates(wanted)).collect::<Vec<_>>();
-        let (Some(mut origin), Some(typestate)) = (origin, all.first()) else { return Some((subject, wanted.to_vec())) };
+        let all = origin
+            .iter()
+            .filter(|_| is_meant)
+            .flat_map(|own| own.typestates(wanted))
+            .collect::<Vec<_>>();
+        let (Some(mut origin), Some(typestate)) = (origin, all.first()) else {
+            return Some((subject, wanted.to_vec()));
+        };
         if all.len().max(wanted.len()) > 1 {
-            let help = format!("give `--check` only {}", list(all.iter().map(|own| quoted(&own.name.text)), "or"));
-            return self.report(Err(Diagnostic::new(Code::Usage, "a typestate has a model of its own").help(help)));
+            let help = format!(
+                "give `--check` only {}",
+                list(all.iter().map(|own| quoted(&own.name.text)), "or")
+            );
+            return self.report(Err(Diagnostic::new(
+                Code::Usage,
+                "a typestate has a model of its own",
+            )
+            .help(help)));
         }
-        let (protocol, _, _, apart) = self.analyse(&mut origin, typestate, (policy, self.deadline))?;
-        let Monitored { mut subject, sites, completeness } = self.monitored(&mut origin, &protocol, &apart)?;
-        let properties = sites.iter().map(|own| own.0).chain(sites.is_empty().then_some(completeness));
+        let (protocol, _, _, apart) =
+            self.analyse(&mut origin, typestate, (policy, self.deadline))?;
+        let Monitored { mut subject, sites, completeness } =
+            self.monitored(&mut origin, &protocol, &apart)?;
+        let properties =
+            sites.iter().map(|own| own.0).chain(sites.is_empty().then_some(completeness));
         let names: Vec<_> = properties.map(|own| own.name(&subject.model).to_owned()).collect();
         subject.model.only.clone_from(&names);
         Some((subject, names))
     }
 
-    pub fn sizes(&mut self, subject: &Subject, mut origin: Origin, wanted: &[String]) -> Option<Sizes> {
+    pub fn sizes(
+        &mut self,
+        subject: &Subject,
+        mut origin: Origin,
+        wanted: &[String],
+    ) -> Option<Sizes> {
         self.report(check_names(&subject.model, Some(&origin), wanted))?;
         let (typestates, mut sensitive) = (origin.typestates(wanted), indexmap::IndexMap::new());
         for own in &typestates {
-            let (_, _, reasoning, _) = self.analyse(&mut origin, own, (Policy::Adaptive, self.deadline))?;
+            let (_, _, reasoning, _) =
+                self.analyse(&mut origin, own, (Policy::Adaptive, self.deadline))?;
             sensitive.extend(reasoning.sensitive);
         }
         let (outline, _) = self.outline(&mut origin, None)?;
@@ -238,7 +330,9 @@ impl Compiler {
         let locations = Policy::ALL.map(|(policy, name)| {
             let is_sensitive = |id| match policy {
                 // Other properties keep every context.
-                Policy::Adaptive => typestates.is_empty() || sensitive.contains_key(&outline.procedure(id).name),
+                Policy::Adaptive => {
+                    typestates.is_empty() || sensitive.contains_key(&outline.procedure(id).name)
+                }
                 _ => policy == Policy::Full,
             };
             (name, analyser.locations(is_sensitive))

@@ -54,21 +54,35 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub fn open(paths: &[PathBuf], request: Request, sources: &mut Sources) -> Result<Self, Vec<Diagnostic>> {
+    pub fn open(
+        paths: &[PathBuf],
+        request: Request,
+        sources: &mut Sources,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let inputs = inputs::gather(paths, &request, sources)?;
         let (wakes_spuriously, release) = (request.wakes_spuriously, inputs.jdk.release);
         let mut loader = Loader::new(inputs).map_err(|error| vec![error])?;
         let main = loader.main_class(request.main.as_deref()).map_err(|error| vec![error])?;
-        Ok(Self { loader, main, request, facts: Facts { wakes_spuriously, release, ..Facts::default() } })
+        Ok(Self {
+            loader,
+            main,
+            request,
+            facts: Facts { wakes_spuriously, release, ..Facts::default() },
+        })
     }
 
     pub fn extract(&mut self, goal: Goal) -> Result<Extracted, Vec<Diagnostic>> {
         loop {
-            let linked = link::link(&mut self.loader, &self.main, (&self.request, goal), self.facts)
-                .map_err(|error| vec![error])?;
+            let linked =
+                link::link(&mut self.loader, &self.main, (&self.request, goal), self.facts)
+                    .map_err(|error| vec![error])?;
             // Waiting is much cheaper where nothing interrupts, so that is tried first.
             if !linked.interrupts || self.facts.may_interrupt {
-                return if linked.errors.is_empty() { Ok(linked.extracted) } else { Err(linked.errors) };
+                return if linked.errors.is_empty() {
+                    Ok(linked.extracted)
+                } else {
+                    Err(linked.errors)
+                };
             }
             self.facts.may_interrupt = true;
         }
@@ -80,6 +94,8 @@ impl Program {
         typestate: Option<&Typestate>,
         is_standard: bool,
     ) -> Result<(Outline, Option<Protocol>), Vec<Diagnostic>> {
-        self.loader.without_models(|own| link::outline(own, &self.main, (typestate, is_standard), self.facts))
+        self.loader.without_models(|own| {
+            link::outline(own, &self.main, (typestate, is_standard), self.facts)
+        })
     }
 }

@@ -20,17 +20,24 @@ fn is_recursive(visibility: &Visibility, routine: usize) -> bool {
 /// Fairness is among processes, so a temporal property keeps each thread in one.
 pub(super) fn processes(plan: &Plan, visibility: &Visibility) -> IndexSet<Key> {
     let sizes = plan.request.sizes;
-    let may_have = plan.model.temporals.is_empty() && sizes.calls() * sizes.threads <= MOST_PROCESSES;
+    let may_have =
+        plan.model.temporals.is_empty() && sizes.calls() * sizes.threads <= MOST_PROCESSES;
     let is_process = |&(at, &key): &(usize, &Key)| {
-        let is_called = !plan.roots.contains(&key.0) && plan.model.traps.iter().all(|own| own.1 != key.0);
-        may_have && plan.model[key.0].is_apart && is_called && !plan.is_closed(key) && is_recursive(visibility, at)
+        let is_called =
+            !plan.roots.contains(&key.0) && plan.model.traps.iter().all(|own| own.1 != key.0);
+        may_have
+            && plan.model[key.0].is_apart
+            && is_called
+            && !plan.is_closed(key)
+            && is_recursive(visibility, at)
     };
     plan.routines.keys().enumerate().filter(is_process).map(|own| *own.1).collect()
 }
 
 impl Writer<'_> {
     pub(super) fn is_inline(&mut self, key: Key) -> bool {
-        let is_called = !self.plan.roots.contains(&key.0) && !is_recursive(&self.visibility, self.index(key));
+        let is_called =
+            !self.plan.roots.contains(&key.0) && !is_recursive(&self.visibility, self.index(key));
         self.plan.model[key.0].is_apart && is_called && self.back(key).is_none()
     }
 
@@ -51,9 +58,15 @@ impl Writer<'_> {
     }
 
     /// The statements that have the next process run a routine, and wait for its reply.
-    pub(super) fn handing_over(&mut self, process: usize, arguments: &[String], label: &str) -> String {
+    pub(super) fn handing_over(
+        &mut self,
+        process: usize,
+        arguments: &[String],
+        label: &str,
+    ) -> String {
         let live = self.plan.routines[&self.processes[process]].live.before(0);
-        let given = live.iter().map(|own| format!("ARG(SELF, {}) = {}; ", own.0, arguments[own.index()]));
+        let given =
+            live.iter().map(|own| format!("ARG(SELF, {}) = {}; ", own.0, arguments[own.index()]));
         format!("{}CALL({process}); goto {label}", given.collect::<String>())
     }
 
@@ -74,7 +87,10 @@ impl Writer<'_> {
         }
         for (number, key) in all.iter().enumerate() {
             self.put_label(&format!("reply{number}"));
-            self.say(format!("REPLY({})", if plan.model[key.0].code.result.is_some() { "returned" } else { "0" }));
+            self.say(format!(
+                "REPLY({})",
+                if plan.model[key.0].code.result.is_some() { "returned" } else { "0" }
+            ));
         }
     }
 }

@@ -56,7 +56,9 @@ impl Writer<'_> {
             (self.index(self.key), cases.iter().map(|case| self.index(case.1)).collect::<Vec<_>>());
         let group = self.visibility.groups.iter().find(|group| group.contains(&own));
         let disturbs = |callee: &usize| {
-            self.visibility.pauses[*callee] || self.hands_over(*callee) || group.is_some_and(|own| own.contains(callee))
+            self.visibility.pauses[*callee]
+                || self.hands_over(*callee)
+                || group.is_some_and(|own| own.contains(callee))
         };
         let saved = if callees.iter().any(disturbs) { self.save(live) } else { Vec::new() };
         let label = self.new_label();

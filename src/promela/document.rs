@@ -92,7 +92,9 @@ pub(super) fn write(mut writer: Writer) -> Result<Translation, &'static str> {
     );
     text +=
         &format!("#define FIRST_WORD {first_word}\n#define ARGUMENTS {}\n", writer.most_arguments);
-    text += &format!("#define FIXED {FIXED}\n#define BIAS {BIAS}\n#define CALLS {calls}\n\n{PRELUDE}\n");
+    text += &format!(
+        "#define FIXED {FIXED}\n#define BIAS {BIAS}\n#define CALLS {calls}\n\n{PRELUDE}\n"
+    );
     writer
         .heap
         .legend()
@@ -123,14 +125,17 @@ impl Writer<'_> {
         let plan = self.plan;
         self.body += match self.processes.is_empty() {
             true => "  atomic {\n    !over && _pid < started;\n",
-            false => "idle:\n  atomic {\n    if :: MAY_MOVE && _pid < started :: TAKE -> goto called fi;\n",
+            false => {
+                "idle:\n  atomic {\n    if :: MAY_MOVE && _pid < started :: TAKE -> goto called fi;\n"
+            }
         };
         for (at, &root) in plan.roots.iter().enumerate() {
             let entering = self.entering((root, false), &["handle[SELF]".to_owned()], "finish");
             self.when(format!("root[SELF] == {at}"), entering);
         }
         self.write_processes();
-        let shared: Vec<_> = plan.routines.keys().copied().filter(|&own| !self.is_inline(own)).collect();
+        let shared: Vec<_> =
+            plan.routines.keys().copied().filter(|&own| !self.is_inline(own)).collect();
         shared.iter().for_each(|&key| self.write_routine(key));
         self.body += "\n/* Where each procedure returns to. */\n";
         shared.iter().for_each(|&key| self.write_exit(key));

@@ -77,7 +77,9 @@ pub(crate) fn check(
             checker.predicates[&*name.text].1 = Some(meaning.ok_or(None));
         }
     }
-    for (file, claim) in files.iter().flat_map(|file| file.claims.iter().map(move |own| (file, own))) {
+    for (file, claim) in
+        files.iter().flat_map(|file| file.claims.iter().map(move |own| (file, own)))
+    {
         checker.exprs = &file.exprs;
         match claim {
             Claim::Typestate(own) => {
@@ -115,7 +117,8 @@ fn is_new(name: &Name, all: &Specification) -> Checked<()> {
         return Err(Some(error.at(name.span, "given again here").help("choose another name")));
     }
     let temporals = all.properties.iter().map(|own| (&own.0.name, own.1));
-    let mut taken = temporals.chain(all.typestates.iter().map(|own| (&own.name.text, own.name.span)));
+    let mut taken =
+        temporals.chain(all.typestates.iter().map(|own| (&own.name.text, own.name.span)));
     let first = taken.find(|own| *own.0 == name.text);
     first.map_or(Ok(()), |first| Err(Some(duplicate(&what, name.span, first.1))))
 }

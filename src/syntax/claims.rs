@@ -66,7 +66,11 @@ pub(crate) enum Line {
     Start(Name),
     Accept(Vec<Name>),
     /// No sources stand for `_`.
-    Transition { sources: Vec<Name>, events: Vec<Event>, target: Name },
+    Transition {
+        sources: Vec<Name>,
+        events: Vec<Event>,
+        target: Name,
+    },
 }
 
 /// A method or `new`, with its parameters' types if only one overload is meant.

@@ -76,7 +76,9 @@ fn unexpected(token: Token, span: Span, text: &str, expected: &Expected) -> Diag
         Token::Bang | Token::Question if expected.has("]") && !expected.has("/") => {
             "the halves of a handshake are `-[a]->` and `-[~a]->`".to_owned()
         }
-        Token::Arrow | Token::Word if expected.has("-") && !expected.has("+") && !expected.has("|") => {
+        Token::Arrow | Token::Word
+            if expected.has("-") && !expected.has("+") && !expected.has("|") =>
+        {
             "a typestate's lines are `start A;`, `accept A;` and `A -[method]-> B;`".to_owned()
         }
         Token::If if expected.has("when") => "a guard follows `when`".to_owned(),

@@ -45,7 +45,8 @@ impl Endings {
         all.exits_aside = pending.iter().any(|own| all.of(own.0).exits);
         while let Some((id, from)) = pending.pop() {
             let known = all.aside(id);
-            let joined = if known == Aside::Nowhere || known == from { from } else { Aside::Anywhere };
+            let joined =
+                if known == Aside::Nowhere || known == from { from } else { Aside::Anywhere };
             if std::mem::replace(&mut all.aside[id.index()], joined) != joined {
                 let callees = pointers.outline.points(id).flat_map(|own| pointers.callees(own));
                 pending.extend(callees.map(|&own| (own, joined)));
@@ -65,7 +66,8 @@ impl Endings {
     /// By what is known so far of those that it calls.
     fn walk(&self, pointers: &Pointers, id: ProcId) -> Ending {
         let nodes = &pointers.outline.procedure(id).nodes;
-        let (mut ending, mut is_seen, mut pending) = (Ending::default(), vec![false; nodes.len()], vec![0]);
+        let (mut ending, mut is_seen, mut pending) =
+            (Ending::default(), vec![false; nodes.len()], vec![0]);
         while let Some(at) = pending.pop() {
             if std::mem::replace(&mut is_seen[at as usize], true) {
                 continue;

@@ -23,7 +23,9 @@ impl Analyser<'_> {
         }
         let mut copies = vec![0_u128; pointers.callers.len()];
         let is_root = |id: &ProcId| {
-            *id == self.outline.start || pointers.callbacks.contains(id) || pointers.initialisers.contains(id)
+            *id == self.outline.start
+                || pointers.callbacks.contains(id)
+                || pointers.initialisers.contains(id)
         };
         // Callers come first, and those in the same group have no copies yet.
         for group in petgraph::algo::kosaraju_scc(&calls) {

@@ -117,13 +117,17 @@ impl<'a> Analyser<'a> {
             let is_sensitive = |id| policy == Policy::Full || chosen.contains_key(&id);
             let Some(found) = Tabulation::run(uses, &is_sensitive) else {
                 // Merged contexts can have more facts than separate ones.
-                let apart = (policy == Policy::Adaptive).then(|| Tabulation::run(uses, &|_| true))??;
+                let apart =
+                    (policy == Policy::Adaptive).then(|| Tabulation::run(uses, &|_| true))??;
                 apart.entered.iter().for_each(|&own| _ = sensitive.entry(own).or_default());
                 return Some(apart.suspects);
             };
             // Context that has taken no suspect away is not needed.
             if found.suspects.len() < std::mem::replace(&mut fewest, found.suspects.len()) {
-                chosen.clone().into_iter().for_each(|(id, why)| _ = sensitive.entry(id).or_insert(why));
+                chosen
+                    .clone()
+                    .into_iter()
+                    .for_each(|(id, why)| _ = sensitive.entry(id).or_insert(why));
             }
             if policy != Policy::Adaptive || found.blamed.is_empty() {
                 return Some(found.suspects);

@@ -110,16 +110,41 @@ pub(crate) struct Node {
 pub(crate) enum Action {
     #[default]
     Skip,
-    Copy { to: Local, from: Option<Local> },
-    New { to: Local, object: usize },
-    Get { to: Local, cell: usize },
-    Put { cell: usize, from: Option<Local> },
-    Load { to: Local, array: Local },
-    Store { array: Local, from: Local },
+    Copy {
+        to: Local,
+        from: Option<Local>,
+    },
+    New {
+        to: Local,
+        object: usize,
+    },
+    Get {
+        to: Local,
+        cell: usize,
+    },
+    Put {
+        cell: usize,
+        from: Option<Local>,
+    },
+    Load {
+        to: Local,
+        array: Local,
+    },
+    Store {
+        array: Local,
+        from: Local,
+    },
     /// Makes a new object pass its calls on to another.
-    Wrap { wrapper: Local, inner: Local },
+    Wrap {
+        wrapper: Local,
+        inner: Local,
+    },
     Call(Box<Call>),
-    Event { receiver: Local, ty: TypeId, event: usize },
+    Event {
+        receiver: Local,
+        ty: TypeId,
+        event: usize,
+    },
     /// From here on the program must not leave this object in a state that is not accepting.
     Owe(Local),
     /// Goes to the second of its successors only if the local is null.
@@ -204,7 +229,8 @@ impl Outline {
     pub fn may_be(&self, object: usize, ty: TypeId) -> bool {
         let Object { ty: own, is_exact, .. } = self.objects[object];
         let (known, asked) = (&self.types[own.index()], &self.types[ty.index()]);
-        let may_meet = || asked.ancestors.contains(&own) || asked.is_interface || known.is_interface;
+        let may_meet =
+            || asked.ancestors.contains(&own) || asked.is_interface || known.is_interface;
         known.ancestors.contains(&ty) || !is_exact && asked.is_librarys && may_meet()
     }
 

@@ -66,7 +66,8 @@ fn only(object: usize) -> FixedBitSet {
 impl<'a> Pointers<'a> {
     pub fn new(outline: &'a Outline) -> Self {
         let elements = outline.objects.iter().map(|own| outline.types[own.ty.index()].element);
-        let types = [None].into_iter().chain(outline.cells.iter().map(|own| own.ty)).chain(elements);
+        let types =
+            [None].into_iter().chain(outline.cells.iter().map(|own| own.ty)).chain(elements);
         let (edges, masks, sieves, changed, unread, callees, in_library) = Default::default();
         let mut all = Self {
             outline,
@@ -145,7 +146,8 @@ impl<'a> Pointers<'a> {
         let (variable, outline) = (&mut self.variables[to], self.outline);
         objects.difference_with(&variable.objects);
         if let Some(filter) = variable.filter {
-            let mask = || (0..outline.objects.len()).filter(|&own| filter.passes(own, outline)).collect();
+            let mask =
+                || (0..outline.objects.len()).filter(|&own| filter.passes(own, outline)).collect();
             objects.intersect_with(self.masks.entry(filter).or_insert_with(mask));
         }
         if !objects.is_clear() {
@@ -199,7 +201,9 @@ impl<'a> Pointers<'a> {
                 Action::New { to, object } => self.add(local(to), only(*object)),
                 Action::Get { to, cell } => self.connect(1 + cell, local(to)),
                 Action::Put { cell, from: Some(from) } => self.connect(local(from), 1 + cell),
-                Action::Load { array, .. } | Action::Store { array, .. } => self.watch(point, *array),
+                Action::Load { array, .. } | Action::Store { array, .. } => {
+                    self.watch(point, *array)
+                }
                 Action::Wrap { wrapper, .. } => self.watch(point, *wrapper),
                 Action::Return(Some(from)) => self.connect(local(from), base),
                 Action::Throw(Some(from)) => self.connect(local(from), POOL),
@@ -267,7 +271,8 @@ impl<'a> Pointers<'a> {
                 self.sift(content, Filter::NotQuiet, POOL);
             }
             Action::Call(call) => match call.target {
-                Target::Method(method) if !outline.may_be(object, outline.methods[method].receiver) => {}
+                Target::Method(method)
+                    if !outline.may_be(object, outline.methods[method].receiver) => {}
                 Target::Method(method) => match outline.case(method, object) {
                     Some(callee) => {
                         self.enter(point, call, callee, 1);

@@ -30,7 +30,9 @@ impl<'a> Uses<'a> {
         let mut all =
             Self { analyser, typestate, number, object, wrappers, events, wrapped, owed, finders };
         let is_new_wrapper = |all: &Self, own: usize| {
-            outline.objects[own].is_quiet && !all.wrappers.contains(own) && all.meets(pointers.within(own))
+            outline.objects[own].is_quiet
+                && !all.wrappers.contains(own)
+                && all.meets(pointers.within(own))
         };
         while let Some(own) = (0..outline.objects.len()).find(|&own| is_new_wrapper(&all, own)) {
             all.wrappers.grow_and_insert(own);
@@ -52,12 +54,18 @@ impl<'a> Uses<'a> {
                 let is_it = of(receiver).contains(self.number) && outline.may_be(self.number, *ty);
                 self.events.extend(is_it.then_some((point, *event)));
             }
-            Action::Call(call) if call.receiver().is_some_and(|own| !of(&own).is_disjoint(&self.wrappers)) => {
+            Action::Call(call)
+                if call.receiver().is_some_and(|own| !of(&own).is_disjoint(&self.wrappers)) =>
+            {
                 self.wrapped.push((point, call.conduct.closes));
             }
             Action::Owe(local) if of(local).contains(self.number) => self.owed.push(point),
-            Action::Get { cell, .. } if self.meets(pointers.of_cell(*cell)) => self.finders.push(point.id),
-            Action::Put { cell, .. } if outline.cells[*cell].is_global && self.meets(pointers.of_cell(*cell)) => {
+            Action::Get { cell, .. } if self.meets(pointers.of_cell(*cell)) => {
+                self.finders.push(point.id)
+            }
+            Action::Put { cell, .. }
+                if outline.cells[*cell].is_global && self.meets(pointers.of_cell(*cell)) =>
+            {
                 self.finders.push(point.id);
             }
             Action::Load { to, .. } if self.meets(of(to)) => self.finders.push(point.id),
@@ -97,7 +105,8 @@ impl<'a> Uses<'a> {
             // The library's calls count only on an object that the program has made or used.
             let used = self.events.iter().map(|own| own.0);
             let known: Vec<_> = self.object.birth.map_or_else(|| used.collect(), |own| vec![own]);
-            by_library.extend(known.into_iter().map(|own| (own, self.object.library_events.clone())));
+            by_library
+                .extend(known.into_iter().map(|own| (own, self.object.library_events.clone())));
         }
         later.extend(by_library.iter().flat_map(|own| &own.1));
         later.sort_unstable();
@@ -111,20 +120,23 @@ impl<'a> Uses<'a> {
         by_library.retain(|own| typestate.refuses(&states, &own.1));
         let adopters = self.events.iter().map(|own| &own.0).filter(|_| self.may_be_adopted());
         let may_leak = states.iter().any(|&own| !typestate.accepts(own));
-        let leaks = self.owed.iter().chain(adopters).filter(|_| may_leak).map(|&own| (own, Fault::Leak));
+        let leaks =
+            self.owed.iter().chain(adopters).filter(|_| may_leak).map(|&own| (own, Fault::Leak));
         let all = events.chain(by_library.iter().map(|own| (own.0, Fault::Library))).chain(leaks);
         all.map(|(point, fault)| self.analyser.suspect(point, fault)).collect()
     }
 
     /// Whether only one thread can have it, and only by code whose order is known.
     pub fn has_known_order(&self) -> bool {
-        let Some(birth) = self.object.birth.filter(|_| !self.is_lost() && !self.may_be_adopted()) else {
+        let Some(birth) = self.object.birth.filter(|_| !self.is_lost() && !self.may_be_adopted())
+        else {
             return false;
         };
         let (outline, pointers) = (self.analyser.outline, &self.analyser.pointers);
         // Nothing else can look at a class's globals before its initialiser is over.
         let is_kept_by = |initialiser| {
-            let mut cells = outline.cells.iter().enumerate().filter(|own| self.meets(pointers.of_cell(own.0)));
+            let mut cells =
+                outline.cells.iter().enumerate().filter(|own| self.meets(pointers.of_cell(own.0)));
             let mut arrays = (0..outline.objects.len()).filter(|&own| !self.wrappers.contains(own));
             cells.all(|own| own.1.initialiser == Some(initialiser))
                 && arrays.all(|own| !self.meets(pointers.within(own)))
@@ -148,7 +160,8 @@ impl<'a> Uses<'a> {
     pub fn after_wrapped_call(&self, state: State, closes: bool) -> (Vec<State>, bool) {
         let (typestate, (any, last)) = (self.typestate, self.passed_on(closes));
         let states = typestate.closure(vec![state], &any);
-        let is_refused = typestate.refuses(&states, &any) || typestate.refuses(&states, last.as_slice());
+        let is_refused =
+            typestate.refuses(&states, &any) || typestate.refuses(&states, last.as_slice());
         let Some(close) = last else { return (states, is_refused) };
         // A wrapper that is closed again may do nothing.
         let is_closed = typestate.all_states().any(|own| typestate.next(own, close) == Some(state));

@@ -280,7 +280,13 @@ impl<'p> Narrator<'p> {
         }
     }
 
-    fn users_command(&mut self, thread: usize, [here, users]: [Frame; 2], first: u32, access: Option<Pending>) {
+    fn users_command(
+        &mut self,
+        thread: usize,
+        [here, users]: [Frame; 2],
+        first: u32,
+        access: Option<Pending>,
+    ) {
         if let Some(access) = access
             && let (name, scalar, true) = self.names.variable(&self.machine, access)
         {

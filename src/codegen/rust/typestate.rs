@@ -11,7 +11,10 @@ use crate::property::{State, Typestate};
 fn enumeration(sort: &str, written: &[String], wanted: &[String]) -> (Vec<String>, [String; 3]) {
     let variants = names::variants(wanted);
     let declare = |(variant, name)| {
-        format!("{}    {variant},\n", docs::comment(Some(&format!("The {sort} `{name}`.")), "", "    "))
+        format!(
+            "{}    {variant},\n",
+            docs::comment(Some(&format!("The {sort} `{name}`.")), "", "    ")
+        )
     };
     let paths: Vec<_> = variants.iter().map(|own| format!("Self::{own}")).collect();
     let literals: Vec<_> = written.iter().map(|own| format!("{own:?}")).collect();
@@ -30,7 +33,8 @@ pub(super) fn generate(own: &Typestate, types: &mut Namespace) -> String {
     let cell = |target: &Option<State>| {
         target.map_or("None".to_owned(), |at| format!("Some({})", paths[usize::from(at)]))
     };
-    let row = |all: &Vec<_>| format!("        [{}],\n", Vec::from_iter(all.iter().map(cell)).join(", "));
+    let row =
+        |all: &Vec<_>| format!("        [{}],\n", Vec::from_iter(all.iter().map(cell)).join(", "));
     let accepting: Vec<_> = own.all_states().map(|state| own.accepts(state).to_string()).collect();
     let doc = own.doc.as_deref().map(|doc| docs::comment(Some(doc), "", "") + "///\n");
     Holes::default()

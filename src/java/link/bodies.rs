@@ -122,9 +122,12 @@ impl Linker<'_> {
             }
             let command = &code.commands[at];
             let hook = context.events.get(&at).copied();
-            let linked_command = (hook.iter().try_for_each(|&own| self.before_call(&mut body, command, own)))
-                .and_then(|()| self.link_command(&mut body, command))
-                .and_then(|()| hook.iter().try_for_each(|&own| self.after_call(&mut body, command, own)));
+            let linked_command =
+                (hook.iter().try_for_each(|&own| self.before_call(&mut body, command, own)))
+                    .and_then(|()| self.link_command(&mut body, command))
+                    .and_then(|()| {
+                        hook.iter().try_for_each(|&own| self.after_call(&mut body, command, own))
+                    });
             match linked_command {
                 Err(Failure::Gap(gap, what)) => body.effect(Op::Gap(gap, what.into()), &[]),
                 other => other?,

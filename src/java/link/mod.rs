@@ -135,53 +135,57 @@ pub(crate) struct Goal<'a> {
 }
 
 impl<'a> Linker<'a> {
-fn new(loader: &'a mut Loader, main: &Name, goal: Goal<'a>, facts: Facts) -> Self {
-    let Goal { specification, protocol, apart } = goal;
-    Self {
-        loader,
-        specification,
-        protocol,
-        monitor: monitor::Monitor::default(),
-        apart,
-        watch: watch::Watch::default(),
-        facts,
-        main: main.clone(),
-        symbols: Symbols::default(),
-        model: Model {
-            properties: vec![ASSERTION.to_owned(), "exception".to_owned()],
-            ..Model::default()
-        },
-        ir: None,
-        names: Default::default(),
-        types: FxHashMap::default(),
-        type_facts: Vec::new(),
-        depth: 0,
-        fields: FxHashMap::default(),
-        globals: FxHashMap::default(),
-        read_fields: FxHashSet::default(),
-        procedures: FxHashMap::default(),
-        origins: FxHashMap::default(),
-        pending: Vec::new(),
-        selectors: FxHashMap::default(),
-        resolved: FxHashMap::default(),
-        pending_cases: Vec::new(),
-        initialisers: FxHashMap::default(),
-        early: Vec::new(),
-        texts: IndexMap::new(),
-        mirrors: IndexMap::new(),
-        samples: FxHashMap::default(),
-        late: primitives::Late::default(),
+    fn new(loader: &'a mut Loader, main: &Name, goal: Goal<'a>, facts: Facts) -> Self {
+        let Goal { specification, protocol, apart } = goal;
+        Self {
+            loader,
+            specification,
+            protocol,
+            monitor: monitor::Monitor::default(),
+            apart,
+            watch: watch::Watch::default(),
+            facts,
+            main: main.clone(),
+            symbols: Symbols::default(),
+            model: Model {
+                properties: vec![ASSERTION.to_owned(), "exception".to_owned()],
+                ..Model::default()
+            },
+            ir: None,
+            names: Default::default(),
+            types: FxHashMap::default(),
+            type_facts: Vec::new(),
+            depth: 0,
+            fields: FxHashMap::default(),
+            globals: FxHashMap::default(),
+            read_fields: FxHashSet::default(),
+            procedures: FxHashMap::default(),
+            origins: FxHashMap::default(),
+            pending: Vec::new(),
+            selectors: FxHashMap::default(),
+            resolved: FxHashMap::default(),
+            pending_cases: Vec::new(),
+            initialisers: FxHashMap::default(),
+            early: Vec::new(),
+            texts: IndexMap::new(),
+            mirrors: IndexMap::new(),
+            samples: FxHashMap::default(),
+            late: primitives::Late::default(),
+        }
     }
-}
 }
 
 impl Failure {
     fn into_error(self) -> Diagnostic {
         match self {
             Self::Error(error) => *error,
-            Self::Gap(Gap::Missing, what) => Diagnostic::new(Code::MissingClass, format!("{what} cannot be found"))
-                .help("name its jar or folder with `--classpath`"),
-            Self::Gap(_, what) => Diagnostic::internal(format!("the models of Java's library lack {what}")),
+            Self::Gap(Gap::Missing, what) => {
+                Diagnostic::new(Code::MissingClass, format!("{what} cannot be found"))
+                    .help("name its jar or folder with `--classpath`")
+            }
+            Self::Gap(_, what) => {
+                Diagnostic::internal(format!("the models of Java's library lack {what}"))
+            }
         }
     }
 }
@@ -267,8 +271,8 @@ impl Linker<'_> {
         }
         self.end_watch()?;
         if self.protocol.is_some() {
-self.complete_monitor()?;
-}
+            self.complete_monitor()?;
+        }
         self.complete_copies();
         let start = &mut self.model.procedures[0].code.commands;
         start.splice(..0, self.early.iter().map(|&own| Command::new(None, Op::Call(own), &[])));

@@ -104,7 +104,8 @@ impl Linker<'_> {
         self.model[id].file.clone_from(&source.0.source);
         self.model[id].is_atomic = source.0.annotation(Some(source.1), "Atomic").is_some();
         self.model[id].is_pure = source.0.annotation(Some(source.1), "Pure").is_some();
-        self.model[id].is_apart = source.0.origin == Origin::User && self.apart.contains(&full_name(&source));
+        self.model[id].is_apart =
+            source.0.origin == Origin::User && self.apart.contains(&full_name(&source));
         self.origins.insert(id, source.0);
         Ok(())
     }

@@ -55,7 +55,8 @@ fn event(written: &claims::Event) -> Event {
 }
 
 fn start<'a>(name: &Name, lines: &'a [Line]) -> Result<&'a Name, Diagnostic> {
-    let mut all = lines.iter().filter_map(|own| if let Line::Start(own) = own { Some(own) } else { None });
+    let mut all =
+        lines.iter().filter_map(|own| if let Line::Start(own) = own { Some(own) } else { None });
     match (all.next(), all.next()) {
         (Some(only), None) => Ok(only),
         (Some(first), Some(again)) => {
@@ -94,8 +95,10 @@ fn tabulate(
             for label in labels {
                 let (text, span) = (event(label).to_string(), label.method.span);
                 if let Some((_, first)) = written.insert((source, text.clone()), (target, span)) {
-                    let source = source.and_then(|at| states.get_index(at)).map_or("_", |own| own.0);
-                    let what = format!("the transition from {} by {}", quoted(source), quoted(&text));
+                    let source =
+                        source.and_then(|at| states.get_index(at)).map_or("_", |own| own.0);
+                    let what =
+                        format!("the transition from {} by {}", quoted(source), quoted(&text));
                     return Err(duplicate(&what, span, first).help("keep one of them"));
                 }
             }
@@ -105,9 +108,9 @@ fn tabulate(
         return Err(lacking(name, "transition", "add `STATE -[method]-> STATE;`"));
     }
     let target = |state: usize, event: &Event| {
-        let keys = [Some(state), None].into_iter().flat_map(|source| {
-            [(source, event.to_string()), (source, event.method.text.clone())]
-        });
+        let keys = [Some(state), None]
+            .into_iter()
+            .flat_map(|source| [(source, event.to_string()), (source, event.method.text.clone())]);
         keys.into_iter().find_map(|key| written.get(&key)).map(|own| own.0 as State)
     };
     let row = |state| events.values().map(|own| target(state, own)).collect();
@@ -125,7 +128,8 @@ fn tabulate(
 }
 
 fn accepting(lines: &[Line], states: &IndexMap<&str, Span>) -> Result<Vec<State>, Diagnostic> {
-    let names = lines.iter().flat_map(|own| if let Line::Accept(all) = own { &all[..] } else { &[] });
+    let names =
+        lines.iter().flat_map(|own| if let Line::Accept(all) = own { &all[..] } else { &[] });
     let number = |name: &Name| {
         states.get_index_of(&*name.text).map(|at| at as State).ok_or_else(|| {
             Diagnostic::new(Code::UnknownName, format!("there is no state {}", quoted(&name.text)))
@@ -150,7 +154,8 @@ fn warn_of_unreachable(
         if !reached.contains(&state) {
             let message = format!("no object can get to the state {}", quoted(name));
             let others = reached.iter().map(|&at| &*own.states[usize::from(at)]);
-            let warning = Diagnostic::new(Code::UnreachableState, message).at(span, "never reached");
+            let warning =
+                Diagnostic::new(Code::UnreachableState, message).at(span, "never reached");
             diagnostics.push(warning.suggest(name, others, "add a transition that leads to it"));
         }
     }

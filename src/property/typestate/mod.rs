@@ -42,7 +42,8 @@ impl Event {
         let names = |(written, full): (&String, &String)| {
             full.strip_suffix(written).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
         };
-        let fit = |own: &Vec<_>| own.len() == parameters.len() && own.iter().zip(parameters).all(names);
+        let fit =
+            |own: &Vec<_>| own.len() == parameters.len() && own.iter().zip(parameters).all(names);
         self.method.text == method && self.parameters.as_ref().is_none_or(fit)
     }
 }

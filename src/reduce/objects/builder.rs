@@ -103,7 +103,13 @@ impl Builder {
 
     pub fn field(&mut self, owner: TypeId, name: &str, scalar: Scalar) -> FieldId {
         let fields = &mut self.reduced.model.fields;
-        fields.push(Field { owner, name: name.to_owned(), scalar, is_volatile: true, is_shown: false });
+        fields.push(Field {
+            owner,
+            name: name.to_owned(),
+            scalar,
+            is_volatile: true,
+            is_shown: false,
+        });
         FieldId::at(fields.len() - 1)
     }
 

@@ -112,7 +112,8 @@ impl<'a> Tabulation<'a> {
             if is_late || all.edges.len().max(all.mismatches.len()) > MOST_EDGES {
                 return None;
             } else if let Some((edge, cause)) = all.edges.get_index(next) {
-                all.cause = Cause { entry: cause.entry, edges: [Some(next as u32), None], merged: None };
+                all.cause =
+                    Cause { entry: cause.entry, edges: [Some(next as u32), None], merged: None };
                 all.step(edge.clone());
                 next += 1;
             } else if let Some((call, exit, at)) = all.mismatches.pop() {
@@ -134,7 +135,10 @@ impl<'a> Tabulation<'a> {
         }
         let entry = self.edges.entry(edge);
         let number = entry.index() as u32;
-        entry.or_insert(Cause { entry: if is_entry { number } else { self.cause.entry }, ..self.cause });
+        entry.or_insert(Cause {
+            entry: if is_entry { number } else { self.cause.entry },
+            ..self.cause
+        });
         number
     }
 
@@ -209,7 +213,9 @@ impl<'a> Tabulation<'a> {
     fn after_call(&mut self, edge: Edge, exit: &Exit) {
         match &self.uses.analyser.outline[edge.point].action {
             _ if exit.is_thrown => self.raise(&edge),
-            Action::Call(call) => self.go_on(Edge { fact: edge.fact.with(call.to, exit.result), ..edge }),
+            Action::Call(call) => {
+                self.go_on(Edge { fact: edge.fact.with(call.to, exit.result), ..edge })
+            }
             _ => {}
         }
     }
@@ -223,7 +229,10 @@ impl<'a> Tabulation<'a> {
             // What comes before the class is first used does nothing to its globals.
             let point = Point { id: outline.start, at: 0 };
             self.add(Edge { context: None, point, fact: exit.fact.clone() }, false);
-        } else if id == outline.start || pointers.initialisers.contains(&id) || pointers.callbacks.contains(&id) {
+        } else if id == outline.start
+            || pointers.initialisers.contains(&id)
+            || pointers.callbacks.contains(&id)
+        {
             self.abandon(&exit.fact);
         }
     }
@@ -242,7 +251,9 @@ impl<'a> Tabulation<'a> {
         }
         let mut pending = vec![self.cause];
         while let Some(Cause { edges, merged, .. }) = pending.pop() {
-            merged.into_iter().for_each(|own| _ = self.found.blamed.entry(own).or_insert(suspect.clone()));
+            merged
+                .into_iter()
+                .for_each(|own| _ = self.found.blamed.entry(own).or_insert(suspect.clone()));
             let unseen = edges.into_iter().flatten().filter(|&own| self.blamed_edges.insert(own));
             pending.extend(unseen.map(|own| self.edges[own as usize]));
         }

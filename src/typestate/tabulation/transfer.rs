@@ -17,7 +17,8 @@ impl Tabulation<'_> {
         if is_garbage {
             return;
         }
-        let has_receiver = matches!(&node.action, Action::Call(own) if fact.role(own.receiver()).is_some());
+        let has_receiver =
+            matches!(&node.action, Action::Call(own) if fact.role(own.receiver()).is_some());
         if node.traps && !has_receiver {
             self.raise(&edge);
         }
@@ -46,7 +47,9 @@ impl Tabulation<'_> {
             Action::Owe(local) if fact.role(local) == Some(Role::Itself) => {
                 fact.owed.get_or_insert(edge.point);
             }
-            Action::Test(local) if fact.role(local).is_some() => return self.go_to(&edge, node.next[0], fact),
+            Action::Test(local) if fact.role(local).is_some() => {
+                return self.go_to(&edge, node.next[0], fact);
+            }
             Action::Wrap { .. } | Action::Event { .. } | Action::Owe(_) | Action::Test(_) => {}
             Action::Call(ref call) => return self.call(&edge, call),
             Action::Return(result) => return self.leave(&edge, fact.role(result), false),
@@ -73,10 +76,12 @@ impl Tabulation<'_> {
         let callees = pointers.callees(edge.point);
         match (call.target, edge.fact.role(call.receiver())) {
             (Target::Method(_), Some(Role::Wrapper)) => self.call_library(edge, call),
-            (Target::Method(method), Some(Role::Itself)) => match outline.case(method, self.uses.number) {
-                Some(callee) if callees.contains(&callee) => self.call_own(edge, call, callee),
-                _ => self.call_library(edge, call),
-            },
+            (Target::Method(method), Some(Role::Itself)) => {
+                match outline.case(method, self.uses.number) {
+                    Some(callee) if callees.contains(&callee) => self.call_own(edge, call, callee),
+                    _ => self.call_library(edge, call),
+                }
+            }
             _ => {
                 callees.iter().for_each(|&own| self.call_own(edge, call, own));
                 if pointers.may_run_library(edge.point) || callees.is_empty() {

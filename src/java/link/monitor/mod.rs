@@ -66,7 +66,8 @@ impl<'a> Linker<'a> {
     pub(super) fn begin_monitor(&mut self, Protocol { typestate, .. }: &Protocol) -> Found {
         // It never fails, so it holds just where the search is complete.
         self.model.properties.push(typestate.name.text.clone());
-        self.monitor.states = typestate.states.iter().map(|own| self.text_of(own)).collect::<Found<_>>()?;
+        self.monitor.states =
+            typestate.states.iter().map(|own| self.text_of(own)).collect::<Found<_>>()?;
         self.model_procedure(MISUSE, "of").map(drop)
     }
 
@@ -103,7 +104,8 @@ impl<'a> Linker<'a> {
             return Ok(Operand::Int(0));
         }
         let name = self.property(Suspect { file: file.to_owned(), line, fault: Fault::Leak });
-        let states = list(typestate.accepting.iter().map(|&own| &typestate.states[usize::from(own)]), "or");
+        let states =
+            list(typestate.accepting.iter().map(|&own| &typestate.states[usize::from(own)]), "or");
         let message = self.text_of(&format!("{deed} is not {states} when the program ends"))?;
         let entry = self.monitor.debtors.entry(name);
         let number = entry.index() as i32 + 1;
@@ -125,28 +127,40 @@ impl<'a> Linker<'a> {
             Origin::Jdk => (Caller::Jdk, Fault::Library, ("", 0)),
             Origin::Model => (Caller::Model, Fault::Library, ("", 0)),
         };
-        let has_librarys = self.followed().iter().any(|&own| !self.is_users(own)) && !self.is_users(ty);
-        let debtor = match caller == Caller::User && has_librarys && self.typestate().accepts(Typestate::START) {
+        let has_librarys =
+            self.followed().iter().any(|&own| !self.is_users(own)) && !self.is_users(ty);
+        let debtor = match caller == Caller::User
+            && has_librarys
+            && self.typestate().accepts(Typestate::START)
+        {
             true => self.debtor(place, "an object that is first used here")?,
             false => Operand::Int(0),
         };
         let property = self.property(Suspect { file: file.to_owned(), line, fault });
-        let (site, receiver) = (self.site(property, event, caller, debtor)?, self.operand(command.operands[0])?);
+        let (site, receiver) =
+            (self.site(property, event, caller, debtor)?, self.operand(command.operands[0])?);
         body.effect(Op::Call(site), &[receiver]);
         Ok(())
     }
 
     pub(super) fn after_call(&mut self, body: &mut Body, command: &Command, hook: Hook) -> Found {
-        let called = self.symbols.invoked(&command.op).map(|own| dotted(&own.1.class)).unwrap_or_default();
+        let called =
+            self.symbols.invoked(&command.op).map(|own| dotted(&own.1.class)).unwrap_or_default();
         let (object, deed) = match hook.makes {
             Some(Made::Receiver) => {
                 let simple = called.rsplit(['.', '$']).find(|own| own.parse::<u32>().is_err());
-                (command.operands.first().copied(), format!("the {} that is made here", simple.unwrap_or(&called)))
+                (
+                    command.operands.first().copied(),
+                    format!("the {} that is made here", simple.unwrap_or(&called)),
+                )
             }
-            Some(Made::Result) => (command.to.map(Operand::from), "the object that is got here".to_owned()),
+            Some(Made::Result) => {
+                (command.to.map(Operand::from), "the object that is got here".to_owned())
+            }
             None => return Ok(()),
         };
-        let file = body.context.class.as_ref().and_then(|own| own.source.clone()).unwrap_or_default();
+        let file =
+            body.context.class.as_ref().and_then(|own| own.source.clone()).unwrap_or_default();
         let debtor = self.debtor((&file, command.line), &deed)?;
         if let Some(object) = object {
             body.effect(Op::Call(self.step(Step::Owe)), &[self.operand(object)?, debtor]);
@@ -155,14 +169,21 @@ impl<'a> Linker<'a> {
     }
 
     /// A step is atomic, so the failure that it finds comes after it.
-    fn site(&mut self, property: String, event: usize, caller: Caller, debtor: Operand) -> Found<ProcId> {
+    fn site(
+        &mut self,
+        property: String,
+        event: usize,
+        caller: Caller,
+        debtor: Operand,
+    ) -> Found<ProcId> {
         let key = (property, Step::Event(event, caller));
         if let Some(&known) = self.monitor.sites.get(&key) {
             return Ok(known);
         }
         let method = &self.typestate().events[event].method.text;
         let (id, name) = (self.declare(&format!("typestate.{method}")), self.text_of(method)?);
-        let (step, misuse, mut none) = (self.step(key.1), self.model_procedure(MISUSE, "of")?, Symbols::default());
+        let (step, misuse, mut none) =
+            (self.step(key.1), self.model_procedure(MISUSE, "of")?, Symbols::default());
         let mut out = Emitter::new(&mut none, "()V", false);
         let object = out.parameters()[0];
         let refuser = out.value(Op::Call(step), &[object, debtor], Scalar::Ref);

@@ -38,17 +38,25 @@ impl Linker<'_> {
     /// Comes when all types are known.
     pub(in crate::java::link) fn complete_monitor(&mut self) -> Found {
         let (typestate, followed) = (self.typestate(), self.followed());
-        let interned = self.model.commands().filter_map(|own| if let Op::Intern(ty) = own.op { Some(ty) } else { None });
-        let constant: IndexSet<_> = self.model.constants.iter().map(|own| own.ty).chain(interned).collect();
-        let is_followed = |ty: &TypeId| followed.iter().any(|own| self.facts_of(*ty).ancestors.contains(own));
+        let interned = self
+            .model
+            .commands()
+            .filter_map(|own| if let Op::Intern(ty) = own.op { Some(ty) } else { None });
+        let constant: IndexSet<_> =
+            self.model.constants.iter().map(|own| own.ty).chain(interned).collect();
+        let is_followed =
+            |ty: &TypeId| followed.iter().any(|own| self.facts_of(*ty).ancestors.contains(own));
         let can_hold = |ty: &TypeId| {
             is_followed(ty)
                 && self.model[*ty].element().is_none()
                 && constant.iter().all(|&own| !self.facts_of(own).ancestors.contains(ty))
         };
-        let all: IndexSet<_> = followed.iter().flat_map(|&own| self.facts_of(own).instantiated.clone()).collect();
+        let all: IndexSet<_> =
+            followed.iter().flat_map(|&own| self.facts_of(own).instantiated.clone()).collect();
         let topmost = |ty: TypeId| self.model.lineage(ty).filter(can_hold).last();
-        let users = |&ty: &TypeId| self.model.lineage(ty).filter(|own| is_followed(own) && self.is_users(*own)).last();
+        let users = |&ty: &TypeId| {
+            self.model.lineage(ty).filter(|own| is_followed(own) && self.is_users(*own)).last()
+        };
         let users = Vec::from_iter(all.iter().filter_map(users).collect::<IndexSet<_>>());
         let stateless = all.iter().copied().filter(|&own| topmost(own).is_none()).collect();
         let holders: IndexSet<_> = all.iter().filter_map(|&own| topmost(own)).collect();
@@ -62,11 +70,20 @@ impl Linker<'_> {
     }
 
     fn holder(&mut self, owner: TypeId) -> Holder {
-        let [state, debtor] = [(&*self.typestate().name.text, Scalar::Ref), ("$debtor", Scalar::Int)].map(|(name, scalar)| {
-            let (name, is_shown) = (self.field_name(owner, name), scalar == Scalar::Ref);
-            self.model.fields.push(Field { owner, name, scalar, is_volatile: true, is_shown });
-            FieldId::at(self.model.fields.len() - 1)
-        });
+        let [state, debtor] =
+            [(&*self.typestate().name.text, Scalar::Ref), ("$debtor", Scalar::Int)].map(
+                |(name, scalar)| {
+                    let (name, is_shown) = (self.field_name(owner, name), scalar == Scalar::Ref);
+                    self.model.fields.push(Field {
+                        owner,
+                        name,
+                        scalar,
+                        is_volatile: true,
+                        is_shown,
+                    });
+                    FieldId::at(self.model.fields.len() - 1)
+                },
+            );
         Holder { ty: owner, state, debtor }
     }
 
@@ -78,11 +95,18 @@ impl Linker<'_> {
     /// Writes the audit, and the procedure that changes a line's count.
     fn count_debts(&mut self) -> Found<ProcId> {
         let (mut none, mut no_more) = (Symbols::default(), Symbols::default());
-        let (mut tally, mut audit) = (Emitter::new(&mut none, "(II)V", true), Emitter::new(&mut no_more, "()V", true));
+        let (mut tally, mut audit) =
+            (Emitter::new(&mut none, "(II)V", true), Emitter::new(&mut no_more, "()V", true));
         let (given, misuse) = (tally.parameters(), self.model_procedure(MISUSE, "of")?);
         for ((property, message), number) in self.monitor.debtors.clone().into_iter().zip(1..) {
-            let (name, count) = (self.name(Sort::Global, "$debts"), GlobalId::at(self.model.globals.len()));
-            self.model.globals.push(Global { name, scalar: Scalar::Int, is_volatile: true, initial: None });
+            let (name, count) =
+                (self.name(Sort::Global, "$debts"), GlobalId::at(self.model.globals.len()));
+            self.model.globals.push(Global {
+                name,
+                scalar: Scalar::Int,
+                is_volatile: true,
+                initial: None,
+            });
             tally.unless(given[0], Test::Ne, Operand::Int(number), |out| {
                 let old = out.value(Op::Read(count), &[], Scalar::Int);
                 let new = out.value(Op::Binary(Binary::Add), &[old, given[1]], Scalar::Int);
@@ -90,7 +114,11 @@ impl Linker<'_> {
             });
             let left = audit.value(Op::Read(count), &[], Scalar::Int);
             audit.unless(left, Test::Eq, Operand::Int(0), |out| {
-                let shown = out.value(Op::Call(misuse), &[message, Operand::Null, Operand::Null], Scalar::Ref);
+                let shown = out.value(
+                    Op::Call(misuse),
+                    &[message, Operand::Null, Operand::Null],
+                    Scalar::Ref,
+                );
                 out.effect(Op::Fail(property.into()), &[shown]);
             });
         }
@@ -114,14 +142,18 @@ impl Steps<'_> {
             out.unless(is_it, Test::Eq, Operand::Int(0), |out| body(out));
         };
         let on_any = |out: &mut Emitter| {
-            self.holders.iter().for_each(|&own| when_it_is(out, own.ty, &|out| self.write(out, step, own)));
+            self.holders
+                .iter()
+                .for_each(|&own| when_it_is(out, own.ty, &|out| self.write(out, step, own)));
             let what = "a typestate of a constant, an array or a lambda that captures nothing";
             for &ty in &self.stateless {
                 when_it_is(out, ty, &|out| out.effect(Op::Gap(Gap::Unsupported, what.into()), &[]));
             }
         };
         match step {
-            Step::Event(_, Caller::Model) => self.users.iter().for_each(|&own| when_it_is(&mut out, own, &on_any)),
+            Step::Event(_, Caller::Model) => {
+                self.users.iter().for_each(|&own| when_it_is(&mut out, own, &on_any))
+            }
             _ => on_any(&mut out),
         }
         out.effect(Op::Return, &[Operand::Null]);
@@ -153,7 +185,8 @@ impl Steps<'_> {
                         if to != from {
                             out.effect(Op::Put(holder.state), &[object, name(to)]);
                         }
-                        let more = i32::from(typestate.accepts(from)) - i32::from(typestate.accepts(to));
+                        let more =
+                            i32::from(typestate.accepts(from)) - i32::from(typestate.accepts(to));
                         if more != 0 {
                             out.effect(Op::Call(self.tally), &[debtor, Operand::Int(more)]);
                         }
@@ -162,14 +195,16 @@ impl Steps<'_> {
                 }
                 result = state;
             }
-            Step::Owe if typestate.seeks_leaks() => out.unless(debtor, Test::Ne, Operand::Int(0), |out| {
-                out.effect(Op::Put(holder.debtor), &[object, line]);
-                for own in typestate.all_states().filter(|&own| !typestate.accepts(own)) {
-                    out.unless(state, Test::Ne, name(own), |out| {
-                        out.effect(Op::Call(self.tally), &[line, Operand::Int(1)]);
-                    });
-                }
-            }),
+            Step::Owe if typestate.seeks_leaks() => {
+                out.unless(debtor, Test::Ne, Operand::Int(0), |out| {
+                    out.effect(Op::Put(holder.debtor), &[object, line]);
+                    for own in typestate.all_states().filter(|&own| !typestate.accepts(own)) {
+                        out.unless(state, Test::Ne, name(own), |out| {
+                            out.effect(Op::Call(self.tally), &[line, Operand::Int(1)]);
+                        });
+                    }
+                })
+            }
             Step::Owe | Step::Adopt => {}
         }
         out.effect(Op::Return, &[result]);

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::Outliner;
 use crate::bir::{
-    Builtin, Code, Command, FieldId, Gap, GlobalId, Kind, Liveness, Local, Op, Operand, ProcId, Test,
+    Builtin, Code, Command, FieldId, Gap, GlobalId, Kind, Liveness, Local, Op, Operand, ProcId,
+    Test,
 };
 use crate::java::class::{Flags, Origin};
 use crate::java::descriptor::{OBJECT, STRING, class_of, of_class, split};
@@ -56,13 +57,24 @@ impl Outliner<'_> {
         let (class, own) = (&method.0, &method.0.methods[method.1]);
         let code = match own.flags.has(Flags::NATIVE) {
             true => {
-                let mut out = Emitter::new(&mut self.linker.symbols, &own.descriptor, !is_instance_method(method));
-                out.effect(Op::Gap(Gap::Unsupported, format!("the native method `{}`", full_name(method)).into()), &[]);
+                let mut out = Emitter::new(
+                    &mut self.linker.symbols,
+                    &own.descriptor,
+                    !is_instance_method(method),
+                );
+                out.effect(
+                    Op::Gap(
+                        Gap::Unsupported,
+                        format!("the native method `{}`", full_name(method)).into(),
+                    ),
+                    &[],
+                );
                 out.code
             }
             false => self.linker.lift(method)?,
         };
-        let (mut procedure, (parameters, result)) = (self.outline_code(Some(method), &code)?, split(&own.descriptor));
+        let (mut procedure, (parameters, result)) =
+            (self.outline_code(Some(method), &code)?, split(&own.descriptor));
         let receiver = is_instance_method(method).then(|| of_class(&class.name));
         for descriptor in receiver.as_deref().into_iter().chain(parameters) {
             procedure.parameters.push(self.type_of(descriptor)?);
@@ -71,13 +83,19 @@ impl Outliner<'_> {
         Ok(Procedure { name: full_name(method), file, result: self.type_of(result)?, ..procedure })
     }
 
-    pub(super) fn outline_code(&mut self, method: Option<&Declared>, code: &Code) -> Found<Procedure> {
+    pub(super) fn outline_code(
+        &mut self,
+        method: Option<&Declared>,
+        code: &Code,
+    ) -> Found<Procedure> {
         let mut draft = Draft {
             id: ProcId::at(self.outline.procedures.len()),
             code,
             method,
             hooks: method.map(|own| self.linker.hooks(own, code)).transpose()?.unwrap_or_default(),
-            receivers: method.filter(|own| is_instance_method(own)).map_or(Vec::new(), |_| receivers(code)),
+            receivers: method
+                .filter(|own| is_instance_method(own))
+                .map_or(Vec::new(), |_| receivers(code)),
             locals: code.locals.len(),
             nodes: Vec::new(),
             initialisers: indexmap::IndexSet::new(),
@@ -117,8 +135,11 @@ impl Outliner<'_> {
 
     /// Gives a command's nodes its line, its jumps and its handlers.
     fn join(&self, nodes: &mut [Node], code: &Code, command: &Command, firsts: &[usize]) {
-        let (handlers, first) = (code.handlers(command), |target: u32| firsts[target as usize] as u32);
-        let catches_all = |ty: crate::bir::TypeId| &*self.linker.symbols.classes[ty.index()] == "java/lang/Throwable";
+        let (handlers, first) =
+            (code.handlers(command), |target: u32| firsts[target as usize] as u32);
+        let catches_all = |ty: crate::bir::TypeId| {
+            &*self.linker.symbols.classes[ty.index()] == "java/lang/Throwable"
+        };
         for node in nodes.iter_mut() {
             node.line = command.line;
             node.handlers = handlers.iter().map(|own| (own.to, first(own.target))).collect();
@@ -136,9 +157,17 @@ impl Outliner<'_> {
 
     /// What cannot be seen is taken for the library, so that the rest is still analysed.
     fn outline_gap(&mut self, draft: &mut Draft, command: &Command, what: String) -> Found {
-        let arguments = command.operands.iter().map(|own| own.local().filter(|&own| draft.code.kind(own) == Kind::Ref));
+        let arguments = command
+            .operands
+            .iter()
+            .map(|own| own.local().filter(|&own| draft.code.kind(own) == Kind::Ref));
         let conduct = Conduct { gives: Gives::Any(self.linker.ty(OBJECT)?), ..Conduct::default() };
-        let call = Call { to: draft.result(command), arguments: arguments.collect(), target: Target::Library, conduct };
+        let call = Call {
+            to: draft.result(command),
+            arguments: arguments.collect(),
+            target: Target::Library,
+            conduct,
+        };
         draft.push(Action::Call(Box::new(call)), false).opaque = Some(what);
         Ok(())
     }
@@ -159,7 +188,10 @@ impl Outliner<'_> {
         };
         let (ty, to) = (self.linker.ty(&class)?, Local::at(draft.locals));
         draft.locals += 1;
-        Ok(self.object(ty, None)?.map(|object| draft.push(Action::New { to, object }, false)).map(|_| to))
+        Ok(self
+            .object(ty, None)?
+            .map(|object| draft.push(Action::New { to, object }, false))
+            .map(|_| to))
     }
 
     /// An initialiser may throw, unless the code that is running shows that it has begun.
@@ -188,7 +220,8 @@ impl Outliner<'_> {
                 let ty = self.linker.ty(&class)?;
                 self.initialise(draft, &class)?;
                 traps = !matches!(command.operands[..], [] | [Operand::Int(0..)]);
-                self.object(ty, Some(draft.point()))?.map_or(cleared, |object| Action::New { to, object })
+                self.object(ty, Some(draft.point()))?
+                    .map_or(cleared, |object| Action::New { to, object })
             }
             (&(Op::Get(FieldId(field)) | Op::Put(FieldId(field))), ..) => {
                 traps = !draft.is_receiver(command.operands[0]);
@@ -198,10 +231,16 @@ impl Outliner<'_> {
                 return self.access(draft, command, (field, true), &operands, false);
             }
             (Op::Builtin(Builtin::Load), Some(to), Some(array)) => Action::Load { to, array },
-            (Op::Builtin(Builtin::Store), _, Some(array)) => operand(2).map_or(Action::Skip, |from| Action::Store { array, from }),
+            (Op::Builtin(Builtin::Store), _, Some(array)) => {
+                operand(2).map_or(Action::Skip, |from| Action::Store { array, from })
+            }
             (Op::Builtin(Builtin::Throw), _, thrown) => Action::Throw(thrown),
             (Op::Return, _, result) => Action::Return(result),
-            (Op::Branch(Test::Eq | Test::Ne, _), _, Some(local)) if command.operands[1] == Operand::Null => Action::Test(local),
+            (Op::Branch(Test::Eq | Test::Ne, _), _, Some(local))
+                if command.operands[1] == Operand::Null =>
+            {
+                Action::Test(local)
+            }
             (Op::Gap(gap, what), ..) => return Err(Failure::Gap(*gap, what.to_string())),
             _ => cleared,
         };
@@ -227,10 +266,17 @@ impl Outliner<'_> {
         let to = draft.result(command);
         let action = match (self.cell(&declared)?, to) {
             (None, _) => Action::Skip,
-            (Some(cell), _) if declared.0.origin != Origin::User && &*declared.0.name != "java/lang/System" => {
+            (Some(cell), _)
+                if declared.0.origin != Origin::User && &*declared.0.name != "java/lang/System" =>
+            {
                 let gives = self.outline.cells[cell].ty.map_or(Gives::NoObject, Gives::Any);
                 let conduct = Conduct { gives, ..Conduct::default() };
-                Action::Call(Box::new(Call { to, arguments: operands.to_vec(), target: Target::Library, conduct }))
+                Action::Call(Box::new(Call {
+                    to,
+                    arguments: operands.to_vec(),
+                    target: Target::Library,
+                    conduct,
+                }))
             }
             (Some(cell), Some(to)) => Action::Get { to, cell },
             (Some(cell), None) => Action::Put { cell, from: operands.last().copied().flatten() },

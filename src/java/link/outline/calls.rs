@@ -27,7 +27,8 @@ impl Outliner<'_> {
         (how, called): (Invoke, &Member),
         arguments: Vec<Option<Local>>,
     ) -> Found {
-        let (command, hook) = (&draft.code.commands[at], draft.hooks.get(&at).copied().unwrap_or_default());
+        let (command, hook) =
+            (&draft.code.commands[at], draft.hooks.get(&at).copied().unwrap_or_default());
         let (to, first) = (draft.result(command), arguments.first().copied().flatten());
         if let Some(((event, ty), receiver)) = hook.event.zip(first) {
             draft.push(Action::Event { receiver, ty, event }, false);
@@ -42,20 +43,32 @@ impl Outliner<'_> {
         // As its own class has it.
         let declared = Member { class: resolved.0.name.clone(), ..called.clone() };
         let is_constructor = &*called.name == CONSTRUCTOR;
-        let may_be_null = how != Invoke::Static && !is_constructor && !draft.is_receiver(command.operands[0]);
+        let may_be_null =
+            how != Invoke::Static && !is_constructor && !draft.is_receiver(command.operands[0]);
         match (first, arguments.get(1).copied().flatten(), library::redirects(&declared)) {
             _ if library::exits(&declared) => draft.push(Action::Exit, may_be_null).next.clear(),
-            _ if library::is_idle(&declared) && to.is_none() => _ = draft.push(Action::Skip, !is_constructor),
+            _ if library::is_idle(&declared) && to.is_none() => {
+                _ = draft.push(Action::Skip, !is_constructor)
+            }
             (from, ..) if library::is_null_check(&declared) => {
                 draft.push(to.map_or(Action::Skip, |to| Action::Copy { to, from }), true);
             }
             (from, _, Some(stream)) => {
                 let (name, (_, class)) = library::STANDARD_STREAMS[stream];
-                let field = self.linker.resolve_field(&Member::new(&declared.class, name, &format!("L{class};")))?;
-                draft.push(self.cell(&field)?.map_or(Action::Skip, |cell| Action::Put { cell, from }), false);
+                let field = self.linker.resolve_field(&Member::new(
+                    &declared.class,
+                    name,
+                    &format!("L{class};"),
+                ))?;
+                draft.push(
+                    self.cell(&field)?.map_or(Action::Skip, |cell| Action::Put { cell, from }),
+                    false,
+                );
             }
             (Some(wrapper), Some(inner), _)
-                if is_constructor && library::wraps(&declared) && is_untouched(draft, at, wrapper) =>
+                if is_constructor
+                    && library::wraps(&declared)
+                    && is_untouched(draft, at, wrapper) =>
             {
                 draft.push(Action::Wrap { wrapper, inner }, arguments.len() > 2);
             }
@@ -64,8 +77,16 @@ impl Outliner<'_> {
                 let target = self.target(how, called, resolved)?;
                 let conduct = self.conduct(draft, how, &declared, is_factory(called))?;
                 let is_opaque = is_librarys && library::is_reflective(&declared);
-                let node = draft.push(Action::Call(Box::new(Call { to, arguments, target, conduct })), may_be_null);
-                node.opaque = is_opaque.then(|| format!("reflection by `{}`", signature(&called.class, &called.name, &called.descriptor)));
+                let node = draft.push(
+                    Action::Call(Box::new(Call { to, arguments, target, conduct })),
+                    may_be_null,
+                );
+                node.opaque = is_opaque.then(|| {
+                    format!(
+                        "reflection by `{}`",
+                        signature(&called.class, &called.name, &called.descriptor)
+                    )
+                });
             }
         }
         let made = hook.makes.and_then(|own| if own == Made::Receiver { first } else { to });
@@ -76,16 +97,26 @@ impl Outliner<'_> {
     fn target(&mut self, how: Invoke, called: &Member, resolved: Declared) -> Found<Target> {
         let is_final = flags_of(&resolved).has(Flags::PRIVATE | Flags::FINAL);
         Ok(match how {
-            Invoke::Virtual if !is_final && !called.class.starts_with('[') => Target::Method(self.method(called, resolved)?),
+            Invoke::Virtual if !is_final && !called.class.starts_with('[') => {
+                Target::Method(self.method(called, resolved)?)
+            }
             _ => self.procedure(&resolved).map_or(Target::Library, Target::Procedure),
         })
     }
 
-    fn conduct(&mut self, draft: &Draft, how: Invoke, method: &Member, is_factory: bool) -> Found<Conduct> {
+    fn conduct(
+        &mut self,
+        draft: &Draft,
+        how: Invoke,
+        method: &Member,
+        is_factory: bool,
+    ) -> Found<Conduct> {
         let has_receiver = how != Invoke::Static;
         let gives = match self.type_of(split(&method.descriptor).1)? {
             None => Gives::NoObject,
-            Some(ty) if is_factory => Gives::Fresh(self.add_object(ty, false, Some(draft.point()))?),
+            Some(ty) if is_factory => {
+                Gives::Fresh(self.add_object(ty, false, Some(draft.point()))?)
+            }
             Some(ty) if has_receiver && library::gives_receiver(method) => Gives::Receiver(ty),
             Some(ty) => Gives::Any(ty),
         };

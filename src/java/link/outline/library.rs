@@ -32,7 +32,8 @@ pub(super) fn is_quiet(class: &str) -> bool {
 /// Whether this constructor wraps its first argument.
 pub(super) fn wraps(constructor: &Member) -> bool {
     let first = split(&constructor.descriptor).0.first().copied();
-    is_among(&constructor.class, WRAPPERS) && first.is_some_and(|own| is_among(class_of(own), STREAMS))
+    is_among(&constructor.class, WRAPPERS)
+        && first.is_some_and(|own| is_among(class_of(own), STREAMS))
 }
 
 /// Whether the method of a quiet object gives that object.
@@ -55,16 +56,20 @@ pub(super) fn is_idle(Member { class, name, .. }: &Member) -> bool {
 }
 
 pub(super) fn is_null_check(Member { class, name, descriptor }: &Member) -> bool {
-    (&**class, &**name) == ("java/util/Objects", "requireNonNull") && !descriptor.contains("Supplier")
+    (&**class, &**name) == ("java/util/Objects", "requireNonNull")
+        && !descriptor.contains("Supplier")
 }
 
 pub(super) fn exits(Member { class, name, .. }: &Member) -> bool {
-    matches!(&**class, "java/lang/System" | "java/lang/Runtime") && matches!(&**name, "exit" | "halt")
+    matches!(&**class, "java/lang/System" | "java/lang/Runtime")
+        && matches!(&**name, "exit" | "halt")
 }
 
 /// The field of `System` that a method sets.
 pub(super) fn redirects(Member { class, name, .. }: &Member) -> Option<usize> {
-    ["setIn", "setOut", "setErr"].iter().position(|own| **own == **name && &**class == "java/lang/System")
+    ["setIn", "setOut", "setErr"]
+        .iter()
+        .position(|own| **own == **name && &**class == "java/lang/System")
 }
 
 /// Whether it may run the program's code, or get at its fields, in ways that its class files do not show.
@@ -73,14 +78,20 @@ pub(super) fn is_reflective(Member { class, name, .. }: &Member) -> bool {
         "java/lang/Class" => matches!(&**name, "forName" | "newInstance"),
         "java/util/ResourceBundle" => &**name == "getBundle",
         "java/lang/reflect/Array" | "java/lang/reflect/Modifier" => false,
-        "java/io/ObjectInputStream" | "java/io/ObjectOutputStream" | "java/io/ObjectInput"
-        | "java/io/ObjectOutput" | "java/util/ServiceLoader" | "sun/misc/Unsafe" => true,
+        "java/io/ObjectInputStream"
+        | "java/io/ObjectOutputStream"
+        | "java/io/ObjectInput"
+        | "java/io/ObjectOutput"
+        | "java/util/ServiceLoader"
+        | "sun/misc/Unsafe" => true,
         _ if class.ends_with("Exception") => false,
         _ => {
             matches!(&**name, "loadClass" | "defineClass")
                 || class.ends_with("FieldUpdater")
                 || matches!(package(class), "java/lang/reflect" | "java/lang/invoke" | "java/beans")
-                || ["java/rmi/", "javax/management/", "javax/naming/", "javax/script/"].iter().any(|own| class.starts_with(own))
+                || ["java/rmi/", "javax/management/", "javax/naming/", "javax/script/"]
+                    .iter()
+                    .any(|own| class.starts_with(own))
         }
     }
 }

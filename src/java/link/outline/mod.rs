@@ -49,10 +49,12 @@ pub(in crate::java) fn outline(
     let protocol = protocol.transpose().map_err(refusal)?;
     let linker = Linker::new(loader, main, Goal { protocol: protocol.as_ref(), ..goal }, facts);
     let (outline, procedures, cells, methods, instantiated, shared, callbacks) = Default::default();
-    let mut all = Outliner { linker, outline, procedures, cells, methods, instantiated, shared, callbacks };
+    let mut all =
+        Outliner { linker, outline, procedures, cells, methods, instantiated, shared, callbacks };
     all.run().map_err(refusal)?;
     let Outliner { mut linker, outline, .. } = all;
-    let checked = protocol.iter().filter(|_| !is_standard).map(|own| linker.check_events(own)).next();
+    let checked =
+        protocol.iter().filter(|_| !is_standard).map(|own| linker.check_events(own)).next();
     match checked.transpose().map_err(refusal)? {
         Some(errors) if !errors.is_empty() => Err(errors),
         _ => Ok((outline, protocol)),
@@ -78,13 +80,15 @@ impl Outliner<'_> {
 
     /// Makes the standard streams, and calls `main`.
     fn start(&mut self) -> Found<Procedure> {
-        let (main, mut out) = (self.linker.main.clone(), Emitter::new(&mut self.linker.symbols, "()V", true));
+        let (main, mut out) =
+            (self.linker.main.clone(), Emitter::new(&mut self.linker.symbols, "()V", true));
         for (name, class) in library::STANDARD_STREAMS {
             let (stream, declared) = (out.allocate(class.0, &[]), format!("L{};", class.1));
             let field = out.symbols.field(Member::new("java/lang/System", name, &declared));
             out.effect(Op::Write(GlobalId(field)), &[stream]);
         }
-        let (all, text) = (out.allocate("[Ljava/lang/String;", &[Operand::Int(1)]), out.symbols.text(""));
+        let (all, text) =
+            (out.allocate("[Ljava/lang/String;", &[Operand::Int(1)]), out.symbols.text(""));
         out.effect(Builtin::Store, &[all, Operand::Int(0), text]);
         out.invoke(Invoke::Static, Member::new(&main, MAIN.0, MAIN.1), &[all]);
         out.effect(Op::Return, &[]);
@@ -98,7 +102,10 @@ impl Outliner<'_> {
 
     fn describe(&mut self, ty: TypeId) -> Type {
         let facts = self.linker.facts_of(ty);
-        let element = facts.name.strip_prefix('[').and_then(|own| self.linker.types.get(class_of(own))?.clone().ok());
+        let element = facts
+            .name
+            .strip_prefix('[')
+            .and_then(|own| self.linker.types.get(class_of(own))?.clone().ok());
         Type {
             ancestors: facts.ancestors.clone(),
             is_librarys: !self.linker.is_users(ty),
@@ -124,7 +131,12 @@ impl Outliner<'_> {
     fn procedure(&mut self, method: &Declared) -> Option<ProcId> {
         let has_code = !method.0.methods[method.1].flags.has(Flags::ABSTRACT);
         (method.0.origin == Origin::User && has_code).then(|| {
-            ProcId::at(1 + self.procedures.insert_full((method.0.name.clone(), method.1), method.clone()).0)
+            ProcId::at(
+                1 + self
+                    .procedures
+                    .insert_full((method.0.name.clone(), method.1), method.clone())
+                    .0,
+            )
         })
     }
 

@@ -15,7 +15,8 @@ impl Outliner<'_> {
         if element.is_some_and(|own| own != Scalar::Ref) && !is_followed {
             return Ok(None);
         }
-        let is_apart = is_followed || element.is_some() || library::is_quiet(&self.linker.facts_of(ty).name);
+        let is_apart =
+            is_followed || element.is_some() || library::is_quiet(&self.linker.facts_of(ty).name);
         if is_apart && birth.is_some() {
             return self.add_object(ty, true, birth).map(Some);
         }
@@ -26,17 +27,35 @@ impl Outliner<'_> {
         Ok(Some(self.shared[&ty]))
     }
 
-    pub(super) fn add_object(&mut self, ty: TypeId, is_exact: bool, birth: Option<Point>) -> Found<usize> {
+    pub(super) fn add_object(
+        &mut self,
+        ty: TypeId,
+        is_exact: bool,
+        birth: Option<Point>,
+    ) -> Found<usize> {
         let is_followed = match is_exact {
             true => self.linker.is_followed(ty),
             false => {
-                self.linker.may_be_followed(ty) && self.linker.followed().iter().any(|&own| !self.linker.is_users(own))
+                self.linker.may_be_followed(ty)
+                    && self.linker.followed().iter().any(|&own| !self.linker.is_users(own))
             }
         };
-        let is_output = ["java/io/OutputStream", "java/io/Writer"].iter().any(|own| self.linker.is_subtype(ty, own));
+        let is_output = ["java/io/OutputStream", "java/io/Writer"]
+            .iter()
+            .any(|own| self.linker.is_subtype(ty, own));
         let is_quiet = birth.is_some() && library::is_quiet(&self.linker.facts_of(ty).name);
-        let library_events = if is_followed { self.library_events(ty, is_exact)? } else { Vec::new() };
-        let object = Object { ty, is_exact, is_followed, is_quiet, is_output, birth, is_given: false, library_events };
+        let library_events =
+            if is_followed { self.library_events(ty, is_exact)? } else { Vec::new() };
+        let object = Object {
+            ty,
+            is_exact,
+            is_followed,
+            is_quiet,
+            is_output,
+            birth,
+            is_given: false,
+            library_events,
+        };
         self.outline.objects.push(object);
         Ok(self.outline.objects.len() - 1)
     }
@@ -45,9 +64,16 @@ impl Outliner<'_> {
         let methods = self.library_methods(ty)?;
         let is_declared = |event: &crate::property::Event| {
             let mut all = methods.iter().map(|own| &own.0.methods[own.1]);
-            all.any(|own| *own.name == event.method.text && event.fits(&own.name, &parameters(&own.descriptor)))
+            all.any(|own| {
+                *own.name == event.method.text
+                    && event.fits(&own.name, &parameters(&own.descriptor))
+            })
         };
-        let events = self.linker.protocol.iter().flat_map(|own| own.typestate.events.iter().enumerate());
-        Ok(events.filter(|own| !own.1.is_constructor() && (!is_exact || is_declared(own.1))).map(|own| own.0).collect())
+        let events =
+            self.linker.protocol.iter().flat_map(|own| own.typestate.events.iter().enumerate());
+        Ok(events
+            .filter(|own| !own.1.is_constructor() && (!is_exact || is_declared(own.1)))
+            .map(|own| own.0)
+            .collect())
     }
 }

@@ -60,7 +60,8 @@ pub(super) fn is_factory(Member { class, name, descriptor }: &Member) -> bool {
 
 /// For each local of an instance method, whether it never holds anything but the receiver.
 pub(super) fn receivers(code: &Code) -> Vec<bool> {
-    let mut all: Vec<_> = (0..code.locals.len()).map(|at| at == 0 || at >= code.parameters).collect();
+    let mut all: Vec<_> =
+        (0..code.locals.len()).map(|at| at == 0 || at >= code.parameters).collect();
     code.catches.iter().flatten().for_each(|own| all[own.to.index()] = false);
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
@@ -81,7 +82,7 @@ pub(super) fn is_instance_method((class, at): &Declared) -> bool {
 impl Linker<'_> {
     /// The types that the typestate names.
     pub(super) fn followed(&mut self) -> Vec<TypeId> {
-        let classes = self.protocol.iter().flat_map(|own| &own.classes);
+        let classes = self.protocol.into_iter().flat_map(|own| &own.classes);
         classes.filter_map(|own| self.ty(own).ok()).collect()
     }
 
@@ -97,7 +98,8 @@ impl Linker<'_> {
             interface.class.as_ref().is_some_and(|own| own.is_interface())
                 && class.class.as_ref().is_some_and(|own| !own.flags.has(Flags::FINAL))
         };
-        let is_within = |a: TypeId, b: TypeId| self.facts_of(a).ancestors.contains(&b) || may_add(a, b);
+        let is_within =
+            |a: TypeId, b: TypeId| self.facts_of(a).ancestors.contains(&b) || may_add(a, b);
         followed.into_iter().any(|own| is_within(own, ty) || is_within(ty, own))
     }
 
@@ -113,7 +115,11 @@ impl Linker<'_> {
     }
 
     /// By the positions of the calls in a method's IR.
-    pub(super) fn hooks(&mut self, method: &Declared, code: &Code) -> Found<FxHashMap<usize, Hook>> {
+    pub(super) fn hooks(
+        &mut self,
+        method: &Declared,
+        code: &Code,
+    ) -> Found<FxHashMap<usize, Hook>> {
         let mut all = FxHashMap::default();
         let Some(protocol) = self.protocol else { return Ok(all) };
         let (class, own) = (&method.0, &method.0.methods[method.1]);
@@ -123,7 +129,8 @@ impl Linker<'_> {
             let Some((how, called)) = self.symbols.invoked(&command.op).cloned() else { continue };
             let first = command.operands.first().copied().and_then(Operand::local);
             let is_on_self = first.is_some_and(|own| receivers.get(own.index()) == Some(&true));
-            let is_same_call = class.origin != Origin::User || is_in_event && called.name == own.name;
+            let is_same_call =
+                class.origin != Origin::User || is_in_event && called.name == own.name;
             let event = protocol.event(&called.name, &called.descriptor);
             let hook = match &*called.name {
                 CONSTRUCTOR => self.of_constructor(class, &called, event, is_on_self),

@@ -28,7 +28,9 @@ impl Linker<'_> {
                     found = self.class_named(&format!("{package}.{}", name.text), name.span)?;
                 }
             }
-            let Some(class) = found else { return Err(self.no_class(&name.text, &[], name.span).into()) };
+            let Some(class) = found else {
+                return Err(self.no_class(&name.text, &[], name.span).into());
+            };
             self.ty(&class.name)?;
             classes.push(class.name.clone());
         }
@@ -36,7 +38,10 @@ impl Linker<'_> {
     }
 
     /// An event that no call can be is a mistake, which would let the typestate hold.
-    pub(in crate::java::link) fn check_events(&mut self, protocol: &Protocol) -> Found<Vec<Diagnostic>> {
+    pub(in crate::java::link) fn check_events(
+        &mut self,
+        protocol: &Protocol,
+    ) -> Found<Vec<Diagnostic>> {
         // A subclass may have a method of its own.
         self.loader.users_names().iter().for_each(|own| _ = self.ty(own));
         let mut classes = Vec::<Rc<Class>>::new();
@@ -61,15 +66,20 @@ impl Linker<'_> {
         };
         let names = protocol.typestate.classes.iter().map(|own| quoted(&own.text));
         let (owners, events) = (list(names, "or"), protocol.typestate.events.iter());
-        Ok(events.filter(|own| !is_known(own)).map(|own| no_method(own, &owners, &methods)).collect())
+        Ok(events
+            .filter(|own| !is_known(own))
+            .map(|own| no_method(own, &owners, &methods))
+            .collect())
     }
 }
 
 fn no_method(event: &Event, owners: &str, methods: &[(&str, Vec<String>)]) -> Diagnostic {
-    let (name, message) = (&event.method, format!("{owners} has no method {}", quoted(&event.to_string())));
+    let (name, message) =
+        (&event.method, format!("{owners} has no method {}", quoted(&event.to_string())));
     let error = Diagnostic::new(Code::UnknownName, message).at(name.span, "not found");
     let overloads = methods.iter().filter(|own| own.0 == name.text);
-    let overloads: indexmap::IndexSet<_> = overloads.map(|own| format!("`{}({})`", own.0, own.1.join(", "))).collect();
+    let overloads: indexmap::IndexSet<_> =
+        overloads.map(|own| format!("`{}({})`", own.0, own.1.join(", "))).collect();
     match overloads.is_empty() {
         true => error.suggest(
             &name.text,

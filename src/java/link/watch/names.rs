@@ -72,7 +72,11 @@ impl Linker<'_> {
     }
 
     /// By its full name or by its end.
-    pub(in crate::java::link) fn class_named(&mut self, path: &str, span: Span) -> Found<Option<Rc<Class>>> {
+    pub(in crate::java::link) fn class_named(
+        &mut self,
+        path: &str,
+        span: Span,
+    ) -> Found<Option<Rc<Class>>> {
         let mut all = self.loader.users_names();
         all.retain(|own| format!(".{}", as_written(own)).ends_with(&format!(".{path}")));
         if all.iter().any(|own| as_written(own) == path) {
@@ -100,7 +104,12 @@ impl Linker<'_> {
         Ok(None)
     }
 
-    pub(in crate::java::link) fn no_class(&mut self, path: &str, others: &[String], span: Span) -> Diagnostic {
+    pub(in crate::java::link) fn no_class(
+        &mut self,
+        path: &str,
+        others: &[String],
+        span: Span,
+    ) -> Diagnostic {
         let known = self.loader.users_names();
         let names = known.iter().map(|own| simple(own)).chain(others.iter().map(String::as_str));
         let (sort, help) = match others {
