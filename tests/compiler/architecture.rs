@@ -3,7 +3,7 @@
 use crate::sandbox::{project_file, project_files};
 
 /// Each module, with those that it may use.
-const USES: [(&str, &str); 21] = [
+const USES: [(&str, &str); 22] = [
     ("source", ""),
     ("diagnostic", "source"),
     ("files", "source diagnostic"),
@@ -12,11 +12,12 @@ const USES: [(&str, &str); 21] = [
     ("solver", "concrete"),
     ("abstraction", "source diagnostic syntax concrete solver"),
     ("spad", "source diagnostic syntax concrete solver abstraction Error"),
-    ("codegen", "diagnostic concrete solver abstraction spad"),
+    ("codegen", "diagnostic concrete solver abstraction spad property"),
     ("stdlib", ""),
     ("property", "source diagnostic syntax"),
     ("bir", "source diagnostic property"),
-    ("java", "source diagnostic files syntax solver property bir"),
+    ("typestate", "solver property bir"),
+    ("java", "source diagnostic files syntax solver property bir typestate"),
     ("checker", "diagnostic solver property bir"),
     ("flow", "solver bir"),
     ("reduce", "concrete solver abstraction property bir flow checker"),
@@ -24,10 +25,10 @@ const USES: [(&str, &str); 21] = [
     ("spin", "diagnostic files bir checker promela"),
     (
         "driver",
-        "source diagnostic files syntax concrete solver abstraction spad codegen stdlib property bir java flow checker reduce spin",
+        "source diagnostic files syntax concrete solver abstraction spad codegen stdlib property bir typestate java flow checker reduce spin",
     ),
     ("build", "diagnostic files solver codegen driver"),
-    ("cli", "source diagnostic files concrete solver abstraction spad java checker spin driver"),
+    ("cli", "source diagnostic files syntax concrete solver abstraction spad typestate java checker spin driver"),
 ];
 
 /// Each file that belongs to a module, with that module and its code apart from its tests.

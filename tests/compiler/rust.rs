@@ -12,8 +12,13 @@ use crate::{SIGNS, abstraction, range};
 /// Lints the code for `source` as a `no_std` library, and returns what `program` prints with it.
 #[track_caller]
 fn check(source: &str, program: &str) -> String {
-    let sandbox = Sandbox::with("a.basl", source);
-    sandbox.basl("build a.basl -o generated.rs --allow-widened").expect(0);
+    check_file("a.basl", source, program)
+}
+
+#[track_caller]
+fn check_file(name: &str, source: &str, program: &str) -> String {
+    let sandbox = Sandbox::with(name, source);
+    sandbox.basl(&format!("build {name} -o generated.rs --allow-widened")).expect(0);
     sandbox.write("lib.rs", "//! Tables.\n#![no_std]\ninclude!(\"generated.rs\");\n");
     let strict = "-D warnings -D missing_docs -D clippy::pedantic -F unsafe_code";
     sandbox.run(
@@ -34,6 +39,24 @@ fn programs_that_use_it() {
         let program = Path::new(&path).with_extension("rs");
         check(&project_file(&path), &project_file(program.to_str().unwrap()));
     }
+}
+
+#[test]
+fn a_typestate_is_a_monitor() {
+    let source = project_file("examples/java/doors.prop")
+        + "typestate streams = Streams;
+        typestate odd for A begin start Self; Self -[new(int[]), new(), a_b, aB]-> START_STATE; end";
+    let program = r#"fn main() {
+        let mut door = DoorUse::default();
+        let refused = door.step(DoorUseEvent::Pass).unwrap_err();
+        assert_eq!(refused.to_string(), "`pass` is not allowed in the state `Shut`");
+        assert!(door.is_accepting() && door.step(DoorUseEvent::Open).is_ok());
+        assert_eq!((door, door.is_accepting()), (DoorUse::Open, false));
+        assert_eq!(DoorUseEvent::ALL.map(|own| door.after(own)), [None, Some(door), Some(DoorUse::Shut)]);
+        assert_eq!(Streams::Closed.after(StreamsEvent::ReadLine), None);
+        assert_eq!(OddEvent::ALL.map(OddEvent::name), ["new(int[])", "new()", "a_b", "aB"]);
+    }"#;
+    check_file("a.prop", &source, program);
 }
 
 /// Prints each cell as the oracle's numbers.
