@@ -28,7 +28,10 @@ const USES: [(&str, &str); 22] = [
         "source diagnostic files syntax concrete solver abstraction spad codegen stdlib property bir typestate java flow checker reduce spin",
     ),
     ("build", "diagnostic files solver codegen driver"),
-    ("cli", "source diagnostic files syntax concrete solver abstraction spad typestate java checker spin driver"),
+    (
+        "cli",
+        "source diagnostic files syntax concrete solver abstraction spad typestate java checker spin driver",
+    ),
 ];
 
 /// Each file that belongs to a module, with that module and its code apart from its tests.

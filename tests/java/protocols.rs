@@ -144,11 +144,17 @@ impl Generator<'_> {
             (7, _) => format!("{x} = new {}();", if self.rng.bool() { "Res" } else { "Sub" }),
             (8, _) if first > 0 => format!("if (maybe()) {x} = f{}({y}, {z});", first - 1),
             (9, _) => "if (maybe()) throw new Oops();".to_owned(),
-            (10, _) if depth > 0 => return self.nested(&["if (maybe()) {", "} else {"], first, depth),
+            (10, _) if depth > 0 => {
+                return self.nested(&["if (maybe()) {", "} else {"], first, depth);
+            }
             (11, _) if depth > 0 => return self.nested(&["while (maybe()) {"], first, depth),
             (12, _) if depth > 0 => {
                 let last = ["} catch (Oops e%) {", "} finally {"][self.rng.usize(..2)];
-                return self.nested(&["try {", &last.replace('%', &depth.to_string())], first, depth);
+                return self.nested(
+                    &["try {", &last.replace('%', &depth.to_string())],
+                    first,
+                    depth,
+                );
             }
             (13 | 14, Some("list")) => format!("list.add({x});"),
             (13 | 14, Some(place)) => format!("{place} = {x};"),

@@ -142,7 +142,10 @@ fn contexts_are_counted_without_being_expanded() {
 fn names_are_checked_against_the_program() {
     let sandbox = example();
     for (class, method, meant) in [("Dor", "open", "Door"), ("Door", "opn", "open")] {
-        sandbox.write("a.prop", format!("typestate t for {class} begin start A; A -[{method}]-> A; end"));
+        sandbox.write(
+            "a.prop",
+            format!("typestate t for {class} begin start A; A -[{method}]-> A; end"),
+        );
         let report = sandbox.json("verify Doors.java --prop a.prop --check t");
         assert_eq!((&report["verdict"], codes(&report).len()), (&"error".into(), 1), "{report}");
         assert!(report["diagnostics"][0]["help"].as_str().unwrap().contains(meant), "{report}");
