@@ -112,8 +112,10 @@ fn an_extracted_model_has_the_same_violations() {
     let found = sandbox.json("verify Doors.java --prop doors.prop --check door_use");
     let again = sandbox.json("verify a.bir --all");
     let results = again["results"].as_array().unwrap().iter();
-    let all: BTreeSet<_> = results.flat_map(|own| lines(own, "violations")).collect();
-    assert_eq!(all, lines(&found["results"][0], "violations"));
+    let violated = results.filter(|own| own["verdict"] == "violated");
+    let names: Vec<_> = violated.map(|own| own["property"].as_str().unwrap()).collect();
+    assert_eq!(names, ["door_use: leak at Doors.java:16", "door_use: pass at Doors.java:23"]);
+    assert_eq!(lines(&found["results"][0], "violations"), BTreeSet::from([16, 23]));
 }
 
 /// Each of 100 layers calls the next twice.

@@ -7,6 +7,6 @@ public class Reflected {
     public static void main(String[] args) throws Exception {
         Door door = new Door();
         Door.class.getMethod("shut").invoke(door); // possible
-        door.shut();
+        door.shut(); // possible
     }
 }
