@@ -28,6 +28,7 @@ is_present() {
   case $1 in
     build-essential) has cc ;;
     default-jdk-headless) has javac ;;
+    cup | javacc | jflex) [[ -f /usr/share/java/$1.jar ]] ;;
     libz3-dev) [[ -n ${Z3_LIBRARY_PATH_OVERRIDE:-} ]] || pkg-config --exists z3 2>/dev/null ;;
     *) has "$1" ;;
   esac
@@ -129,7 +130,7 @@ case $command in
     ;;
   bench)
     need_rust
-    need_packages z3 time default-jdk-headless spin
+    need_packages z3 time default-jdk-headless spin cup javacc jflex
     cargo bench --locked --bench '*' -- "$@"
     ;;
   help | -h | --help) usage ;;

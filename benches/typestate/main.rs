@@ -1,0 +1,102 @@
+//! What precision abstraction saves. `./x bench [NAME]`.
+
+#[path = "../support/measure.rs"]
+#[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
+mod measure;
+
+use measure::{BASL, Bench, Measure};
+use serde_json::Value;
+
+const POLICIES: [&str; 3] = ["none", "adaptive", "full"];
+
+/// Where Debian puts them, with their main classes.
+const JARS: [(&str, &str); 3] = [
+    ("cup", "java_cup.Main"),
+    ("jflex", "jflex.Main --classpath /usr/share/java/cup_runtime.jar"),
+    ("javacc", "org.javacc.parser.Main"),
+];
+
+fn main() {
+    measure::run(&[("jars", jars), ("layers", layers)]);
+}
+
+fn json(bench: &Bench, runs: usize, words: &str) -> (Measure, Value) {
+    let measure = bench.median(runs, BASL, words);
+    let report = serde_json::from_str(&measure.output).unwrap();
+    (measure, report)
+}
+
+fn verify(bench: &Bench, runs: usize, job: &str) -> (Measure, Value) {
+    let (measure, mut report) = json(bench, runs, &format!("verify {job} --stats --format json"));
+    (measure, report["results"][0].take())
+}
+
+/// Prints each policy's locations and analysis, which must suspect the same lines as `full` unless it is `none`.
+fn analyse(bench: &Bench, job: &str) {
+    let (_, sizes) = json(bench, 1, &format!("extract {job} --emit stats --format json"));
+    let size = |policy: &str, key: &str| sizes["locations"][policy][key].as_f64().unwrap();
+    let [_, adaptive, full] = POLICIES.map(|policy| {
+        let (measure, result) = verify(bench, 3, &format!("{job} --context {policy}"));
+        let count = |key: &str| result[key].as_array().unwrap().len();
+        println!(
+            "    {policy}: {} procedures, {} statements, {:.3e} times fewer than full; analysis {:.3} s; \
+             {} sensitive, {} suspects, {} violations, {} possible; {} after {measure}",
+            size(policy, "procedures"),
+            size(policy, "statements"),
+            size("full", "statements") / size(policy, "statements"),
+            result["analysis_seconds"].as_f64().unwrap(),
+            count("sensitive"),
+            result["suspects"],
+            count("violations"),
+            count("possible"),
+            result["verdict"],
+        );
+        ["suspects", "possible", "verdict"].map(|key| result[key].clone())
+    });
+    assert_eq!(adaptive, full);
+}
+
+fn jars(bench: &Bench) {
+    for (name, main) in JARS {
+        println!("  {name}");
+        analyse(bench, &format!("/usr/share/java/{name}.jar --main {main} --check Streams"));
+    }
+}
+
+/// Each layer calls the next from two places. Only `last` needs its contexts.
+fn layered_program(depth: usize) -> String {
+    let layer = |at| {
+        let call = format!("f{}(in);", at + 1);
+        format!("static void f{at}(Reader in) throws IOException {{ if (basl.Verify.choose(0, 1) == 0) {call} else {call} }}\n")
+    };
+    let layers: String = (0..depth).map(layer).collect();
+    format!(
+        r#"import java.io.*;
+class Layers {{
+{layers}
+static void f{depth}(Reader in) throws IOException {{ in.read(); }}
+static Reader last(Reader in) {{ return in; }}
+public static void main(String[] args) throws IOException {{
+    Reader a = new StringReader("a"), b = new StringReader("b");
+    f0(a);
+    last(a).close();
+    last(b).read();
+    b.close();
+}} }}"#
+    )
+}
+
+/// The search runs here, for every line, so that the models can be compared.
+fn layers(bench: &Bench) {
+    bench.write("Layers.java", &layered_program(12));
+    let job = "Layers.java --check Streams";
+    analyse(bench, job);
+    for (runs, engine) in [(3, "builtin"), (1, "spin")] {
+        for policy in POLICIES {
+            let flags = format!("--without dataflow --no-slice --engine {engine} --context {policy}");
+            let (measure, result) = verify(bench, runs, &format!("{job} {flags}"));
+            let (verdict, states) = (&result["verdict"], &result["states"]);
+            println!("    {engine}, {policy}: {verdict}, {states} states, {measure}");
+        }
+    }
+}
