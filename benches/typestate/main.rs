@@ -67,7 +67,9 @@ fn jars(bench: &Bench) {
 fn layered_program(depth: usize) -> String {
     let layer = |at| {
         let call = format!("f{}(in);", at + 1);
-        format!("static void f{at}(Reader in) throws IOException {{ if (basl.Verify.choose(0, 1) == 0) {call} else {call} }}\n")
+        format!(
+            "static void f{at}(Reader in) throws IOException {{ if (basl.Verify.choose(0, 1) == 0) {call} else {call} }}\n"
+        )
     };
     let layers: String = (0..depth).map(layer).collect();
     format!(
@@ -93,7 +95,8 @@ fn layers(bench: &Bench) {
     analyse(bench, job);
     for (runs, engine) in [(3, "builtin"), (1, "spin")] {
         for policy in POLICIES {
-            let flags = format!("--without dataflow --no-slice --engine {engine} --context {policy}");
+            let flags =
+                format!("--without dataflow --no-slice --engine {engine} --context {policy}");
             let (measure, result) = verify(bench, runs, &format!("{job} {flags}"));
             let (verdict, states) = (&result["verdict"], &result["states"]);
             println!("    {engine}, {policy}: {verdict}, {states} states, {measure}");

@@ -1,8 +1,10 @@
 //! A whole model: its types, variables, constants and procedures.
 
+use std::collections::BTreeSet;
+
 use std::ops::{Index, IndexMut};
 
-use super::{Code, Operand, Scalar, Trap};
+use super::{Code, Op, Operand, Scalar, Trap};
 use crate::property::Temporal;
 
 macro_rules! ids {
@@ -191,6 +193,20 @@ impl Model {
             next += 1;
         }
         seen.contains(&of)
+    }
+
+    /// The fields and the globals that the user's code reads or writes.
+    pub fn users_variables(&self) -> (BTreeSet<FieldId>, BTreeSet<GlobalId>) {
+        let (mut fields, mut globals) = (BTreeSet::new(), BTreeSet::new());
+        let users = self.procedures.iter().filter(|own| own.file.is_some());
+        for command in users.flat_map(|own| &own.code.commands) {
+            match command.op {
+                Op::Get(own) | Op::Put(own) => _ = fields.insert(own),
+                Op::Read(own) | Op::Write(own) => _ = globals.insert(own),
+                _ => {}
+            }
+        }
+        (fields, globals)
     }
 
     pub fn trap(&self, trap: Trap) -> Option<ProcId> {

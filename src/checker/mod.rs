@@ -8,6 +8,7 @@ mod machine;
 mod observer;
 mod options;
 mod program;
+mod recording;
 mod report;
 mod search;
 mod states;
@@ -19,6 +20,7 @@ mod witness;
 
 pub(crate) use guide::{Cue, Guide, sample};
 pub(crate) use options::{Bound, Control, Limits, Options, Reduction};
+pub(crate) use recording::{Recording, Tokens};
 pub(crate) use report::{
     Counterexample, Obstacle, Outcome, Place, Property, Report, Setback, Statistics, Step, Waiter,
 };

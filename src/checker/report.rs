@@ -1,6 +1,6 @@
 //! What the checker finds.
 
-use super::{Bound, Witness};
+use super::{Bound, Recording, Witness};
 use crate::bir::{Gap, Model};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,6 +124,8 @@ pub(crate) struct Counterexample {
     /// The numbers that its steps choose.
     pub inputs: Vec<i64>,
     pub witness: Witness,
+    /// Only if a report page is wanted.
+    pub recording: Option<Recording>,
 }
 
 /// What one thread does on one line.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args, Parser, Subcommand, ValueEnum};
 
+use super::examples;
 use super::program::{Extract, Java, Properties, Search};
 use crate::concrete::Type;
 use crate::diagnostic::closest;
@@ -16,11 +17,11 @@ use crate::spad::{Method, engine};
 
 const INPUTS: &str = "Java sources, folders, class files or jars; a `.bir` file; or `.spad` files";
 const SYSTEMS: &str = "Rewrite systems";
-const EXIT_CODES: &str = "Exit codes: 0 holds, 1 violated, 2 error, 3 unknown.";
 
 /// Proves and compiles data abstractions, and checks Java programs and rewrite systems
 #[derive(Parser)]
-#[command(name = "basl", version, after_help = EXIT_CODES)]
+#[command(name = "basl", version, after_help = examples::of_basl())]
+#[command(mut_subcommands(examples::add))]
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -56,6 +57,11 @@ pub(super) enum Command {
     Library {
         /// An abstraction or a model, such as `Range`
         name: Option<String>,
+    },
+    /// Print a script that completes basl's commands in a shell
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
     },
 }
 
@@ -120,6 +126,9 @@ pub(super) struct Verify {
     /// Decide only this property or bad set; may be repeated
     #[arg(long, value_name = "NAME")]
     pub check: Vec<String>,
+    /// Write a page with the verdicts, a debugger for each trace, and a specification builder
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
     /// Use only this engine
     #[arg(long, value_name = "NAME", value_parser = method_parser(), help_heading = SYSTEMS)]
     method: Option<Method>,
@@ -212,7 +221,9 @@ impl Command {
             Self::Verify(verify) => (&verify.input, true),
             Self::Extract(extract) => (&extract.input, true),
             Self::Build(build) => (&build.input, build.allow_widened),
-            Self::Fmt { .. } | Self::Library { .. } => return Options::default(),
+            Self::Fmt { .. } | Self::Library { .. } | Self::Completions { .. } => {
+                return Options::default();
+            }
         };
         let &Input { as_type, timeout, effort, no_cache, .. } = input;
         let timeout = timeout.unwrap_or_else(|| match self {

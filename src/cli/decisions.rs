@@ -27,7 +27,7 @@ pub(super) struct Property<'a> {
     message: Option<&'a str>,
     inputs: Vec<String>,
     /// The lines of the abstractions that were guessed.
-    bindings: &'a [String],
+    bindings: Vec<String>,
     violations: Vec<Violation<'a>>,
     trace: Vec<Step<'a>>,
     /// The position in `trace` from which it repeats.
@@ -92,7 +92,7 @@ struct Change<'a> {
 }
 
 #[derive(Serialize)]
-struct Waiter<'a> {
+pub(super) struct Waiter<'a> {
     thread: &'a str,
     #[serde(flatten)]
     place: Option<Place<'a>>,
@@ -116,7 +116,7 @@ fn step(own: &checker::Step) -> Step<'_> {
     }
 }
 
-fn waiter(own: &checker::Waiter) -> Waiter<'_> {
+pub(super) fn waiter(own: &checker::Waiter) -> Waiter<'_> {
     let checker::Waiter { thread, holds, waits, blockers, .. } = own;
     Waiter { thread, place: own.place.as_ref().map(place), holds, waits, blockers }
 }
@@ -168,7 +168,7 @@ pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
             }),
             message: found.map(|own| &*own.message),
             inputs: found.iter().flat_map(|own| &own.inputs).map(i64::to_string).collect(),
-            bindings: &decided.extent.guessed,
+            bindings: decided.extent.bind_lines(),
             violations: all.iter().flat_map(|own| violations(own, is_of_typestate)).collect(),
             trace: found.iter().flat_map(|own| &own.steps).map(step).collect(),
             r#loop: found.and_then(|own| own.cycle),
@@ -194,7 +194,7 @@ pub(super) fn write(
     }
     if !decided.extent.guessed.is_empty() {
         writeln!(out, "  // The abstractions that were found, for a `.prop` file:")?;
-        decided.extent.guessed.iter().try_for_each(|own| writeln!(out, "  {own}"))?;
+        decided.extent.bind_lines().iter().try_for_each(|own| writeln!(out, "  {own}"))?;
     }
     let [kept, all] = decided.extent.commands;
     if wants_cost {

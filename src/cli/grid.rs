@@ -9,7 +9,7 @@ const GAP: usize = 2;
 /// A run of this many tokens is shown by its ends.
 const SHORTEST_RANGE: usize = 4;
 
-const LEGEND: [(&str, &str); 6] = [
+pub(super) const LEGEND: [(&str, &str); 6] = [
     ("*", "T*    T results only by overflow"),
     ("..", "A..Z  the tokens from A to Z, as they are declared"),
     ("(any)", "(any) every token"),
@@ -60,7 +60,7 @@ pub(super) fn write_grids(out: &mut impl Write, tables: &[Table]) -> io::Result<
 }
 
 /// Each column's heading and entries. The first names the rows.
-fn columns(OperationTable { operation, cells }: &OperationTable) -> Vec<Vec<String>> {
+pub(super) fn columns(OperationTable { operation, cells }: &OperationTable) -> Vec<Vec<String>> {
     let (last, others) = operation.operands.split_last().expect("an operation has operands");
     let formula = operation.spell(&operation.parameters);
     let title =
@@ -75,6 +75,16 @@ fn columns(OperationTable { operation, cells }: &OperationTable) -> Vec<Vec<Stri
     };
     let names = std::iter::once(title).chain(rows).collect();
     std::iter::once(names).chain(last.tokens.iter().enumerate().map(column)).collect()
+}
+
+/// A method's table as two columns: each case, and its outcomes.
+pub(super) fn cases(OperationTable { operation, cells }: &OperationTable) -> Vec<Vec<String>> {
+    let patterns = (0..cells.len()).map(|at| operation.spell_pattern(at));
+    let outcomes = cells.iter().map(|cell| operation.result.spell(cell.results));
+    vec![
+        std::iter::once(operation.name.clone()).chain(patterns).collect(),
+        std::iter::once("outcomes".to_owned()).chain(outcomes).collect(),
+    ]
 }
 
 fn entry(cell: &Cell, result: &Domain) -> String {

@@ -40,7 +40,7 @@ enum Results<'a> {
 }
 
 #[derive(Serialize)]
-struct Diagnostic {
+pub(super) struct Diagnostic {
     severity: &'static str,
     code: &'static str,
     message: String,
@@ -102,10 +102,9 @@ pub(super) fn write(
     compiler: &Compiler,
     product: &Product,
 ) -> io::Result<()> {
-    let diagnostics = compiler.diagnostics.in_order(&compiler.sources).into_iter();
     let mut report = Report {
         verdict: compiler.diagnostics.verdict().as_str(),
-        diagnostics: diagnostics.map(|found| diagnostic(found, &compiler.sources)).collect(),
+        diagnostics: diagnostics(compiler),
         ..Report::default()
     };
     match product {
@@ -134,6 +133,11 @@ pub(super) fn write(
     }
     serde_json::to_writer(&mut *out, &report)?;
     writeln!(out)
+}
+
+pub(super) fn diagnostics(compiler: &Compiler) -> Vec<Diagnostic> {
+    let all = compiler.diagnostics.in_order(&compiler.sources).into_iter();
+    all.map(|found| diagnostic(found, &compiler.sources)).collect()
 }
 
 fn diagnostic(found: diagnostic::Diagnostic, sources: &Sources) -> Diagnostic {

@@ -2,12 +2,14 @@
 
 mod arguments;
 mod decisions;
+mod examples;
 mod grid;
 mod json;
 mod library;
 mod program;
 mod progress;
 mod project;
+mod report;
 mod results;
 mod saved;
 mod sizes;
@@ -18,14 +20,14 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::abstraction::{Table, Unsound};
 use crate::diagnostic::{Code, Diagnostic, Verdict};
 use crate::driver::{Compiler, Decided, Destination, Options, Sizes, Unit};
 use crate::source::Sources;
 use crate::spad::{Model, Outcome};
-use arguments::{Arguments, Build, Command, Format};
+use arguments::{Arguments, Build, Command, Format, Verify};
 
 /// What a command gives, besides diagnostics.
 enum Product {
@@ -55,9 +57,9 @@ pub fn main() -> ExitCode {
     let format = Format::requested(&words);
     let mut compiler = Compiler::new(Options::default());
     let verdict = match parse(&words, format, &mut compiler.sources) {
-        Ok(Arguments { command, format }) => {
+        Ok((Arguments { command, format }, words)) => {
             let mut compiler = Compiler::new(command.options());
-            let product = compiler.guarded(|compiler| run(&command, format, compiler));
+            let product = compiler.guarded(|compiler| run(&command, &words, format, compiler));
             present(&compiler, &product.unwrap_or(Product::Nothing), format)
         }
         Err(error) => {
@@ -78,7 +80,7 @@ fn parse(
     words: &[OsString],
     format: Format,
     sources: &mut Sources,
-) -> Result<Arguments, Diagnostic> {
+) -> Result<(Arguments, Vec<OsString>), Diagnostic> {
     let parse = |words: &[OsString]| {
         Arguments::try_parse_from(words).map_err(|error| {
             match format == Format::Human || !error.use_stderr() {
@@ -88,10 +90,9 @@ fn parse(
         })
     };
     let given = parse(words)?;
-    match given.command.project() {
-        Some(chosen) => parse(&project::expand(words, chosen, sources)?),
-        None => Ok(given),
-    }
+    let Some(chosen) = given.command.project() else { return Ok((given, words.to_vec())) };
+    let words = project::expand(words, chosen, sources)?;
+    Ok((parse(&words)?, words))
 }
 
 fn cause(error: &clap::Error) -> String {
@@ -102,7 +103,7 @@ fn cause(error: &clap::Error) -> String {
     cause.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-fn run(command: &Command, format: Format, compiler: &mut Compiler) -> Product {
+fn run(command: &Command, words: &[OsString], format: Format, compiler: &mut Compiler) -> Product {
     match command {
         Command::Check(input) => check(&input.files, compiler),
         Command::Table(input) => {
@@ -118,20 +119,13 @@ fn run(command: &Command, format: Format, compiler: &mut Compiler) -> Product {
         Command::Extract(extract) => {
             program::extract(extract, compiler).unwrap_or(Product::Nothing)
         }
-        Command::Verify(verify) if verify.is_of_program() => {
-            program::verify(verify, format, compiler).unwrap_or(Product::Nothing)
+        Command::Verify(arguments) => {
+            verify(arguments, words, format, compiler).unwrap_or(Product::Nothing)
         }
-        Command::Verify(verify) if verify.has_program_flags() => {
-            let error =
-                Diagnostic::new(Code::Usage, "a flag for programs is given without a program");
-            compiler
-                .diagnostics
-                .push(error.help("`basl verify --help` says which flags are for what"));
-            Product::Nothing
-        }
-        Command::Verify(verify) => {
-            let models = compiler.models(&verify.input.files, &verify.check).unwrap_or_default();
-            Product::Verified(compiler.verify(&models, &verify.check, &verify.options()))
+        &Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "basl", &mut script);
+            Product::Generated(String::from_utf8_lossy(&script).into_owned())
         }
         Command::Fmt { files, check } => {
             let changed = files.iter().filter(|path| compiler.format(path, *check) == Some(true));
@@ -145,6 +139,31 @@ fn run(command: &Command, format: Format, compiler: &mut Compiler) -> Product {
             Product::Fixed(fixed.filter(|(_, cells)| !cells.is_empty()).collect())
         }
     }
+}
+
+fn verify(
+    verify: &Verify,
+    words: &[OsString],
+    format: Format,
+    compiler: &mut Compiler,
+) -> Option<Product> {
+    compiler.report(verify.report.as_deref().map_or(Ok(()), report::check_path))?;
+    let (product, catalogue) = if verify.is_of_program() {
+        program::verify(verify, format, compiler).unwrap_or((Product::Nothing, None))
+    } else if verify.has_program_flags() {
+        let error = Diagnostic::new(Code::Usage, "a flag for programs is given without a program");
+        return compiler
+            .report(Err(error.help("`basl verify --help` says which flags are for what")));
+    } else {
+        let models = compiler.models(&verify.input.files, &verify.check).unwrap_or_default();
+        (Product::Verified(compiler.verify(&models, &verify.check, &verify.options())), None)
+    };
+    if let Some(path) = &verify.report {
+        let run = report::Run { inputs: &verify.input.files, words, product: &product, catalogue };
+        // A failure here must not cost the user the verdicts.
+        compiler.guarded(|compiler| report::write(path, run, compiler));
+    }
+    Some(product)
 }
 
 fn check(files: &[PathBuf], compiler: &mut Compiler) -> Product {

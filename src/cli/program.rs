@@ -12,7 +12,8 @@ use super::{Product, progress, saved, sizes};
 use crate::checker::{Limits, Options, Reduction};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{
-    Compiler, Engine, Job, Origin, Reductions, Selection, Subject, is_model, is_specification,
+    Catalogue, Compiler, Engine, Job, Origin, Reductions, Selection, Subject, is_model,
+    is_specification,
 };
 use crate::files;
 use crate::spin::Modes;
@@ -245,7 +246,12 @@ fn is_safe_output(
     Some(())
 }
 
-pub(super) fn verify(verify: &Verify, format: Format, compiler: &mut Compiler) -> Option<Product> {
+/// With what a specification could name, if a report page of a Java program is wanted.
+pub(super) fn verify(
+    verify: &Verify,
+    format: Format,
+    compiler: &mut Compiler,
+) -> Option<(Product, Option<Catalogue>)> {
     let Verify { input, java, search, .. } = verify;
     if verify.has_system_flags() {
         return refuse(
@@ -266,7 +272,7 @@ pub(super) fn verify(verify: &Verify, format: Format, compiler: &mut Compiler) -
     };
     is_safe_output(search.save_trace.as_ref(), &input.files, compiler)?;
     let stored = compiler.report(search.replay.as_deref().map_or(Ok(Vec::new()), saved::read))?;
-    let (subject, origin) = java.extract(&input.files, false, &verify.properties, compiler)?;
+    let (subject, mut origin) = java.extract(&input.files, false, &verify.properties, compiler)?;
     let meter = progress::Meter::new(format);
     let job = Job {
         wanted: &verify.check,
@@ -275,15 +281,18 @@ pub(super) fn verify(verify: &Verify, format: Format, compiler: &mut Compiler) -
         policy: verify.properties.context.unwrap_or_default(),
         options: search.options(verify.memory, &verify.properties),
         stored,
+        wants_exhibits: verify.report.is_some(),
         is_interrupted: progress::catch_interrupts(),
         progress: &|statistics| meter.show(statistics),
     };
+    let catalogue =
+        origin.as_mut().filter(|_| job.wants_exhibits).map(|own| own.catalogue(&subject));
     let decided = compiler.decide(&subject, origin, job);
     meter.clear();
     if let Some((path, text)) = search.save_trace.as_ref().zip(saved::text(decided.as_ref()?)) {
         compiler.report(files::write(path, text.as_bytes()));
     }
-    Some(Product::Decided(decided?, search.stats))
+    Some((Product::Decided(decided?, search.stats), catalogue))
 }
 
 pub(super) fn extract(extract: &Extract, compiler: &mut Compiler) -> Option<Product> {

@@ -15,7 +15,8 @@ use crate::source::{Sources, Span};
 const NAME: &str = "basl.toml";
 /// The keys that are no flags, and those whose values are paths.
 const POSITIONAL: [&str; 2] = ["inputs", "arguments"];
-const PATHS: [&str; 6] = ["inputs", "prop", "classpath", "include", "save-trace", "replay"];
+const PATHS: [&str; 7] =
+    ["inputs", "prop", "classpath", "include", "save-trace", "replay", "report"];
 
 /// The nearest, in this folder or above.
 fn find() -> Result<PathBuf, Diagnostic> {
@@ -45,6 +46,34 @@ fn values(value: &DeValue) -> Option<Vec<Option<String>>> {
 
 fn key_of(arg: &clap::Arg) -> Option<&str> {
     arg.get_long().filter(|own| !["project", "format", "help"].contains(own))
+}
+
+/// What a project file would say for this command line, with each value as it was spelt.
+pub(super) fn entries(words: &[OsString]) -> serde_json::Map<String, serde_json::Value> {
+    let basl = Arguments::command();
+    let matches = basl.clone().get_matches_from(words);
+    let (name, given) = matches.subcommand().expect("it has been parsed");
+    let entry = |arg: &clap::Arg| {
+        let id = arg.get_id().as_str();
+        let key = match id {
+            "files" => "inputs",
+            "arguments" => id,
+            _ => key_of(arg)?,
+        };
+        given.value_source(id).filter(|&own| own == ValueSource::CommandLine)?;
+        let mut all = given.get_raw(id)?.map(|own| own.to_string_lossy());
+        let value = match arg.get_action() {
+            clap::ArgAction::SetTrue => true.into(),
+            clap::ArgAction::Append => all.collect(),
+            _ => all.next()?.into(),
+        };
+        Some((key.to_owned(), value))
+    };
+    basl.find_subcommand(name)
+        .into_iter()
+        .flat_map(clap::Command::get_arguments)
+        .filter_map(entry)
+        .collect()
 }
 
 /// The command line with the project's words put in. What it gives itself takes their place.

@@ -25,7 +25,7 @@ pub(super) struct Property<'a> {
 }
 
 #[derive(Serialize)]
-struct Step<'a> {
+pub(super) struct Step<'a> {
     state: &'a str,
     moves: Vec<Move<'a>>,
 }
@@ -61,12 +61,16 @@ pub(super) fn json(outcome: &Outcome) -> Property<'_> {
         states: progress.states,
         safe_steps: progress.safe_steps,
         safe_handshakes: progress.safe_handshakes,
-        trace: outcome.trace().iter().map(|own| step(own, file)).collect(),
+        trace: steps(outcome),
         prefixes: progress.language.as_ref().map(|Language { words, size }| Prefixes {
             count: *size,
             words: words.iter().map(|(actions, cut)| Word { actions, cut: *cut }).collect(),
         }),
     }
+}
+
+pub(super) fn steps(outcome: &Outcome) -> Vec<Step<'_>> {
+    outcome.trace().iter().map(|own| step(own, &outcome.file)).collect()
 }
 
 fn step<'a>(step: &'a TraceStep, file: &'a str) -> Step<'a> {

@@ -31,7 +31,8 @@ pub(super) fn write(
                     1 => "1 property".to_owned(),
                     many => format!("{many} properties"),
                 };
-                let (path, predicates) = (printable(&path), count(own.predicates, "predicate"));
+                let (path, predicates) =
+                    (printable(&path), count(own.predicates.len(), "predicate"));
                 writeln!(
                     out,
                     "well formed: {path}, with {predicates} and {properties} for `basl verify --prop`"

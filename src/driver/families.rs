@@ -34,7 +34,7 @@ pub(super) struct Families {
 
 impl Compiler {
     /// Does some work, and keeps its diagnostics apart.
-    fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Diagnostics) {
+    pub(super) fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Diagnostics) {
         let outer = std::mem::take(&mut self.diagnostics);
         let result = work(self);
         (result, std::mem::replace(&mut self.diagnostics, outer))
@@ -120,6 +120,20 @@ impl Compiler {
         }
         self.families.instances.insert(key, Some(instance?));
         Some(())
+    }
+
+    /// Those of each instance of some families, with the families' spellings.
+    pub(super) fn tables_of_families(
+        &mut self,
+        is_chosen: impl Fn(Family) -> bool,
+    ) -> Vec<(String, Table)> {
+        let mut keys: Vec<_> =
+            self.families.instances.keys().filter(|own| is_chosen(own.0)).cloned().collect();
+        keys.sort_by_key(|own| (own.0.0, own.1.clone()));
+        let spelt = |key: &(Family, String)| {
+            Some((self.families.written[key.0.0].spelling.clone(), self.table_of(key, None)?))
+        };
+        keys.iter().filter_map(spelt).collect()
     }
 
     /// The table of an instance, with these operations in the place of its own if any are given.

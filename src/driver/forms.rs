@@ -1,16 +1,14 @@
 //! Writes a model without checking it: as BIR, as Promela, or as its source with the slice marked.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
 
+use super::exhibits::lines;
 use super::reduction::{LONGEST_REACH, Reductions, Refusal, Slices, valid};
 use super::searches::{Engine, Search, chosen, searches};
 use super::{Compiler, Subject, setbacks};
 use crate::bir::Model;
 use crate::checker::{Obstacle, Options, Property, Statistics};
 use crate::diagnostic::{Code, Diagnostic, list, printable, quoted};
-use crate::files;
 use crate::flow::Flow;
 use crate::reduce::{Hindrance, Plan, Reduced};
 use crate::spin;
@@ -108,21 +106,11 @@ impl Compiler {
             selection.reductions.slices.then_some(LONGEST_REACH),
             self.deadline,
         );
-        let (kept, mut files) = (slices.reduced().kept(), BTreeMap::<_, BTreeMap<_, bool>>::new());
-        for (model, is_focused) in [(&subject.model, false), (&*search.model, true)] {
-            for (procedure, id) in model.procedures.iter().zip((0..).map(crate::bir::ProcId)) {
-                let Some(file) = &procedure.file else { continue };
-                for (at, command) in procedure.code.commands.iter().enumerate() {
-                    *files.entry(file).or_default().entry(command.line).or_default() |=
-                        is_focused && kept.contains(&(id, at));
-                }
-            }
-        }
+        let files = lines(&subject.model, &search.model, Some(&slices.reduced().kept()));
         let mut out = String::new();
         for (file, lines) in files {
-            let _ = writeln!(out, "// {}", printable(file));
-            let source = files::source_line(Path::new(file), 1, &mut self.sources)
-                .map(|own| self.sources.get(own.file).text());
+            let _ = writeln!(out, "// {}", printable(&file));
+            let source = self.source_text(&file);
             let known: Vec<_> = match source {
                 Some(text) => (1..).zip(text.lines()).collect(),
                 None => lines.keys().filter(|&&own| own > 0).map(|&own| (own, "")).collect(),

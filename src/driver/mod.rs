@@ -3,6 +3,8 @@
 #[cfg(feature = "cli")]
 mod emit;
 #[cfg(feature = "cli")]
+mod exhibits;
+#[cfg(feature = "cli")]
 mod families;
 #[cfg(feature = "cli")]
 mod fix;
@@ -35,6 +37,7 @@ pub(crate) use {
     crate::codegen::java::is_package as is_java_package,
     emit::Destination,
     emit::Language,
+    exhibits::{Catalogue, Lines},
     forms::Selection,
     program::{Origin, Subject, is_model, is_program, is_specification},
     reduction::Reductions,

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::atomic::AtomicBool;
 
+use super::exhibits::Exhibit;
 use super::program::{Origin, Subject};
 use super::reduction::{Extent, Reductions};
 use super::typestates::Reasoning;
@@ -35,6 +36,8 @@ pub(crate) struct Job<'a> {
     pub options: Options,
     /// Stored runs to try first, each with its property's name.
     pub stored: Vec<(String, Witness)>,
+    /// Whether to gather what a report page shows.
+    pub wants_exhibits: bool,
     pub is_interrupted: &'a AtomicBool,
     pub progress: &'a (dyn Fn(&Statistics) + Sync),
 }
@@ -53,6 +56,7 @@ pub(crate) struct Decided {
     pub decisions: Vec<Decision>,
     pub statistics: Statistics,
     pub extent: Extent,
+    pub exhibit: Option<Exhibit>,
 }
 
 pub(super) struct Search<'m> {
@@ -232,10 +236,13 @@ impl Compiler {
             }
         }
         let each = all.iter().zip(reports.into_iter().flatten());
-        Some(
-            each.map(|(search, (report, extent))| self.conclude(subject, search, report, extent))
-                .collect(),
-        )
+        let conclude = |(search, (mut report, extent)): (_, (_, Option<Extent>))| {
+            let exhibit = job
+                .wants_exhibits
+                .then(|| self.exhibit((subject, search), &mut report, extent.as_ref()));
+            Decided { exhibit, ..self.conclude(subject, search, report, extent) }
+        };
+        Some(each.map(conclude).collect())
     }
 
     /// A report that has no extent comes from a stored run.
@@ -281,7 +288,7 @@ impl Compiler {
         if decisions.iter().any(|own| own.verdict > self.diagnostics.verdict()) {
             self.diagnostics.push(Diagnostic::internal("the search ended without saying why"));
         }
-        Decided { decisions, statistics, extent: extent.unwrap_or_default() }
+        Decided { decisions, statistics, extent: extent.unwrap_or_default(), exhibit: None }
     }
 
     fn warn_of_vacuity(&mut self, name: &str, reason: &str, declared: Option<Span>) {

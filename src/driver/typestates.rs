@@ -146,6 +146,7 @@ impl Compiler {
             }],
             statistics: Default::default(),
             extent: Default::default(),
+            exhibit: None,
         };
         if suspects.is_empty() && trusts_flow {
             job.stored
@@ -185,12 +186,15 @@ impl Compiler {
             )
         };
         let replayed = search.replay(&runs.flat_map(for_each_site).collect::<Vec<_>>(), control);
-        let (report, extent) = match replayed.map_err(|()| self.warn_of_stale_trace()) {
+        let (mut report, extent) = match replayed.map_err(|()| self.warn_of_stale_trace()) {
             Ok(Some(report)) => (report, None),
             _ => self
                 .settle(&subject, &search, (job.engine, job.reductions), control)
                 .map(|own| (own.0, Some(own.1)))?,
         };
+        let exhibit = job
+            .wants_exhibits
+            .then(|| self.exhibit((&subject, &search), &mut report, extent.as_ref()));
         let mut why = self.report_setbacks(&report, &search.options, extent.is_none());
         let Report { outcomes, statistics, .. } = report;
         let outcome = |property| outcomes.iter().find(|own| own.0 == property).map(|own| &own.1);
@@ -235,6 +239,7 @@ impl Compiler {
         Some(Decided {
             statistics,
             extent: extent.unwrap_or_default(),
+            exhibit,
             ..decided(verdict, reason, found, reasoning)
         })
     }

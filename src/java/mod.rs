@@ -18,7 +18,7 @@ use std::path::PathBuf;
 pub(crate) use inputs::{Request, is_input};
 pub(crate) use link::{Goal, Protocol, spelling};
 
-use crate::bir::Model;
+use crate::bir::{Model, Target};
 use crate::diagnostic::Diagnostic;
 use crate::property::Typestate;
 use crate::source::Sources;
@@ -86,6 +86,16 @@ impl Program {
             }
             self.facts.may_interrupt = true;
         }
+    }
+
+    /// What an abstraction of a field or a global must extend, if it can have one.
+    pub fn subject_of(&mut self, model: &Model, target: &Target) -> Option<&'static str> {
+        let (class, name) = match target {
+            Target::Field(owner, name) => (&*model[*owner].name, &**name),
+            Target::Global(name) => name.rsplit_once('.')?,
+            Target::Local(..) => return None,
+        };
+        link::subject_of_field(&mut self.loader, class, name)
     }
 
     /// `is_standard` says that the typestate's events need not all be methods of this program.

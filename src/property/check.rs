@@ -19,10 +19,19 @@ pub(crate) struct Specification {
     /// Each with the place of its name.
     pub properties: Vec<(Temporal, Span)>,
     pub bindings: Vec<(Name, Vec<Factor>)>,
-    pub predicates: usize,
+    pub predicates: Vec<String>,
     pub typestates: Vec<Typestate>,
     /// These are checked only where they are named.
     pub standard_typestates: Vec<Typestate>,
+}
+
+impl Specification {
+    /// Those that it has defined.
+    pub fn names(&self) -> Vec<String> {
+        let properties = self.properties.iter().map(|own| &own.0.name);
+        let typestates = self.typestates.iter().map(|own| &own.name.text);
+        self.predicates.iter().chain(properties).chain(typestates).cloned().collect()
+    }
 }
 
 /// What is true or false of one state: that some thread is at the location, if there is one, and
@@ -106,7 +115,7 @@ pub(crate) fn check(
             Claim::Predicate(..) => {}
         }
     }
-    let predicates = checker.predicates.len();
+    let predicates = checker.predicates.keys().map(|&own| own.to_owned()).collect();
     Specification { atoms: checker.atoms.into_values().collect(), predicates, ..all }
 }
 

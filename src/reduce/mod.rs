@@ -16,7 +16,9 @@ pub(crate) use confirm::{Confirmer, Loss, Spurious};
 pub(crate) use objects::{Hindrance, summarise};
 pub(crate) use slice::{Aim, slice};
 use specialise::Note;
-pub(crate) use specialise::{Binding, Conflict, Family, Guess, Lesson, Library, Plan};
+pub(crate) use specialise::{
+    Binding, Conflict, Family, Guess, Lesson, Library, Plan, type_of, value_of,
+};
 pub(crate) use tidy::original_name;
 
 #[derive(Clone)]

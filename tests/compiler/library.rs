@@ -153,7 +153,9 @@ fn the_whole_standard_library_is_proved_without_a_warning() {
     assert_eq!(sandbox.basl("table all.basl --format short").expect(0).stderr, "");
     for entry in sandbox.json("library")["library"].as_array().unwrap() {
         let name = entry["name"].as_str().unwrap();
-        let is_used = source.split([' ', '(', ';']).any(|word| word == name) || name == "Item";
+        let is_used = source.split([' ', '(', ';']).any(|word| word == name)
+            || name == "Item"
+            || entry["kind"] == "typestate";
         assert!(is_used && entry["doc"] != "", "{name}");
     }
 }

@@ -3,7 +3,7 @@
 use super::Wrong;
 use super::narrator::Narrator;
 use super::values::short;
-use crate::bir::{Builtin, Op};
+use crate::bir::{Builtin, Kind, Op};
 use crate::checker::machine::{Choices, End, Pace};
 use crate::checker::{Place, Stretch, Waiter};
 use crate::diagnostic::list;
@@ -111,10 +111,14 @@ impl Narrator<'_> {
         (message, places, waiters)
     }
 
+    pub(super) fn holds(&mut self, thread: usize) -> Vec<String> {
+        let held = self.machine.threads[thread].holds.iter();
+        held.map(|own| self.names.object(&self.machine, own.0)).collect()
+    }
+
     pub(super) fn waiter(&mut self, thread: usize) -> Waiter {
         let program = self.machine.program;
-        let held: Vec<_> = self.machine.threads[thread].holds.iter().map(|own| own.0).collect();
-        let holds = held.into_iter().map(|own| self.names.object(&self.machine, own)).collect();
+        let holds = self.holds(thread);
         self.machine.choices = Choices::default();
         let is_blocked = self.machine.take_turn(thread) == End::Blocked;
         // In a loop, it may be blocked only at other moments.
@@ -126,6 +130,8 @@ impl Narrator<'_> {
         let me = &self.machine.threads[thread];
         let (command, wait, entered) = (program.command(me.pc), me.wait, me.users_frame(program).1);
         let last = command.operands.get(usize::from(command.op == Op::Builtin(Builtin::Await)));
+        // A thread that is only passed over may stand at any command.
+        let last = last.filter(|&&own| program.code(me.pc).kind(own) == Kind::Ref);
         let subject =
             last.map_or(wait.map_or(0, |own| own.monitor), |&own| self.operand(thread, own) as u32);
         let subject = self.names.object(&self.machine, subject);

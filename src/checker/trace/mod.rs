@@ -1,7 +1,9 @@
 //! Replays a witness with every reduction off, and tells it in the terms of the user's program.
 
 mod ending;
+mod inspector;
 mod narrator;
+mod recorder;
 mod script;
 mod temporal;
 mod values;
@@ -10,7 +12,10 @@ mod watcher;
 use super::machine::{Choices, End, Levels, Machine, Pace};
 use super::program::Program;
 use super::waits::Waits;
-use super::{Control, Counterexample, Limits, Options, Property, Reduction, Stretch, Witness};
+use super::{
+    Control, Counterexample, Limits, Options, Property, Recording, Reduction, Stretch, Tokens,
+    Witness,
+};
 use crate::bir::Model;
 use narrator::Narrator;
 
@@ -55,6 +60,26 @@ impl<'m> Replayer<'m> {
         witness: &Witness,
         is_judged: bool,
     ) -> Option<Counterexample> {
+        self.replay(property, witness, is_judged, None)
+    }
+
+    /// A violation that has been confirmed, with its states.
+    pub fn record(
+        &self,
+        property: Property,
+        witness: &Witness,
+        tokens: Tokens,
+    ) -> Option<Recording> {
+        self.replay(property, witness, true, Some(tokens))?.recording
+    }
+
+    fn replay(
+        &self,
+        property: Property,
+        witness: &Witness,
+        is_judged: bool,
+        tokens: Option<Tokens>,
+    ) -> Option<Counterexample> {
         let options = Options {
             properties: vec![property],
             wants_all: false,
@@ -83,11 +108,13 @@ impl<'m> Replayer<'m> {
                 waits.deadlocked().or_else(cycle).map(Wrong::Deadlocked)
             }
         };
-        let (wrong, narrator) = (wrong?, Narrator::new(machine));
-        Some(match wrong {
+        let (wrong, mut narrator) = (wrong?, Narrator::new(machine));
+        let mut found = match wrong {
             Wrong::Doomed(steps) => narrator.tell(&witness.beginning(steps), &wrong),
             _ => narrator.tell(witness, &wrong),
-        })
+        };
+        found.recording = tokens.map(|own| narrator.retell(&found.witness, &wrong, own));
+        Some(found)
     }
 
     /// Runs all of these stretches, if they can be run, and gives how the last one ended.

@@ -5,12 +5,14 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::Wrong;
+use super::recorder::Recorder;
 use super::script::Script;
 use super::values::{Names, is_text, short, short_member, text};
 use crate::bir::{Builtin, Kind, Op, Operand, TypeId};
 use crate::checker::machine::{Choices, Frame, Level, Machine, Pace, Pending};
 use crate::checker::program::Opcode;
-use crate::checker::{Counterexample, Stretch, Witness};
+use crate::checker::recording::{Changes, Moment, Recording, Tokens};
+use crate::checker::{Counterexample, Step, Stretch, Witness};
 use crate::property::Letter;
 
 /// Of a longer stretch, only this many commands from each end are told.
@@ -59,42 +61,78 @@ impl<'p> Narrator<'p> {
         }
     }
 
-    pub fn tell(mut self, witness: &Witness, wrong: &Wrong) -> Counterexample {
-        self.watch(0, None);
-        self.play(&witness.stretches);
-        if !witness.cycle.is_empty() {
-            self.script.begin_cycle();
-            self.play(&witness.cycle);
-        }
-        let threads: Vec<_> =
-            (0..self.machine.threads.len()).map(|at| self.thread_name(at)).collect();
+    pub fn tell(&mut self, witness: &Witness, wrong: &Wrong) -> Counterexample {
+        let threads = self.play_all(witness, None);
         let (message, places, waiters) = self.ending(wrong, &witness.cycle);
-        let (cycle, steps) = (self.script.cycle, self.script.finish(&threads));
+        let named = |(at, step): (usize, Step)| Step { thread: threads[at].clone(), ..step };
         Counterexample {
             message,
             places,
-            steps,
-            cycle,
+            steps: self.script.finish().into_iter().map(named).collect(),
+            cycle: self.script.cycle,
             waiters,
-            output: self.output,
-            inputs: self.inputs,
+            output: std::mem::take(&mut self.output),
+            inputs: std::mem::take(&mut self.inputs),
             witness: witness.clone(),
+            recording: None,
         }
     }
 
-    fn play(&mut self, stretches: &[Stretch]) {
-        for stretch in stretches {
-            self.machine.choices = Choices::given(stretch.choices.clone());
-            for done in 0..stretch.steps {
-                let is_telling = done < TOLD_STEPS || stretch.steps - done <= TOLD_STEPS;
+    /// Tells a run once more, with its states. Objects keep the names that they were given.
+    pub fn retell(self, witness: &Witness, wrong: &Wrong, tokens: Tokens) -> Recording {
+        let mut again =
+            Self { names: self.names, script: Script::unabridged(), ..Self::new(self.machine) };
+        let commands = witness.stretches.iter().chain(&witness.cycle).map(|own| own.steps).sum();
+        let mut recorder = Recorder::new(&again.machine, tokens, commands);
+        let (threads, mut end) = (again.play_all(witness, Some(&mut recorder)), Changes::default());
+        let failed = if let Wrong::Failed(thread) = *wrong { Some(thread) } else { None };
+        again.look(&mut recorder, failed, &mut end);
+        let (gap, mut changes) = (recorder.gap(), recorder.changes);
+        let told = again.script.len();
+        again.ending(wrong, &witness.cycle);
+        changes.resize_with(again.script.len(), Changes::default);
+        // The steps that the ending adds are in the last state.
+        changes.get_mut(told).into_iter().for_each(|own| *own = std::mem::take(&mut end));
+        let moment = |((thread, Step { place, events, .. }), changes)| Moment {
+            thread,
+            file: place.file,
+            line: place.line,
+            events,
+            changes,
+        };
+        let moments = again.script.finish().into_iter().zip(changes).map(moment).collect();
+        Recording { threads, moments, end, cycle: again.script.cycle, gap }
+    }
+
+    /// Gives the threads' names.
+    fn play_all(&mut self, witness: &Witness, mut recorder: Option<&mut Recorder>) -> Vec<String> {
+        self.watch(0, None);
+        self.play(&witness.stretches, recorder.as_deref_mut());
+        if !witness.cycle.is_empty() {
+            self.script.begin_cycle();
+            self.play(&witness.cycle, recorder);
+        }
+        (0..self.machine.threads.len()).map(|at| self.thread_name(at)).collect()
+    }
+
+    fn play(&mut self, stretches: &[Stretch], mut recorder: Option<&mut Recorder>) {
+        for &Stretch { thread, steps, ref choices } in stretches {
+            self.machine.choices = Choices::given(choices.clone());
+            for done in 0..steps {
+                let is_telling = match &mut recorder {
+                    Some(own) => own.wants_next(),
+                    None => done < TOLD_STEPS || steps - done <= TOLD_STEPS,
+                };
                 if std::mem::replace(&mut self.is_telling, is_telling) && !is_telling {
                     self.script.leave_out(1);
                     self.calls.clear();
                 }
                 let is_watched = self.machine.program.observer.is_some();
-                let from = is_watched.then(|| self.position(stretch.thread)).flatten();
-                self.step(stretch.thread);
-                self.watch(stretch.thread, from);
+                let from = is_watched.then(|| self.position(thread)).flatten();
+                let ran = self.machine.threads[thread].pc;
+                self.step(thread);
+                self.watch(thread, from);
+                recorder.iter_mut().for_each(|own| self.record(own, thread, ran));
             }
         }
     }

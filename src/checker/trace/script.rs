@@ -18,9 +18,20 @@ pub(super) struct Script {
     omitted: usize,
     /// The first step of the loop.
     pub cycle: Option<usize>,
+    /// How many it has been told.
+    pub events: usize,
+    keeps_all: bool,
 }
 
 impl Script {
+    pub fn unabridged() -> Self {
+        Self { keeps_all: true, ..Self::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.steps.len() + self.tail.len()
+    }
+
     fn last(&mut self) -> Option<&mut (usize, Step)> {
         self.tail.back_mut().or(self.steps.last_mut())
     }
@@ -35,7 +46,7 @@ impl Script {
             let (name, events, changes) = Default::default();
             let place = Place { file: file.to_owned(), line };
             let step = (thread, Step { thread: name, place, events, changes, omitted: 0 });
-            match self.steps.len() - self.run_start < KEPT_STEPS {
+            match self.keeps_all || self.steps.len() - self.run_start < KEPT_STEPS {
                 true => self.steps.push(step),
                 false => self.tail.push_back(step),
             }
@@ -72,6 +83,7 @@ impl Script {
     }
 
     pub fn event(&mut self, thread: usize, place: (&str, u32), event: String) {
+        self.events += 1;
         let events = &mut self.step(thread, place).events;
         if events.last() == Some(&event) {
             return;
@@ -91,9 +103,9 @@ impl Script {
         changes.push((name, value));
     }
 
-    pub fn finish(mut self, names: &[String]) -> Vec<Step> {
+    /// The steps, with their threads' numbers.
+    pub fn finish(&mut self) -> Vec<(usize, Step)> {
         self.end_run();
-        let named = |(thread, step): (usize, Step)| Step { thread: names[thread].clone(), ..step };
-        self.steps.into_iter().map(named).collect()
+        std::mem::take(&mut self.steps)
     }
 }

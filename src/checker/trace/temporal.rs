@@ -10,7 +10,7 @@ use crate::checker::waits::Waits;
 use crate::checker::{Options, Reduction, Witness};
 
 /// Whether a thread's next step must wait.
-fn is_blocked(machine: &mut Machine, thread: usize) -> bool {
+pub(super) fn is_blocked(machine: &mut Machine, thread: usize) -> bool {
     let choices = std::mem::take(&mut machine.choices);
     machine.pace = Pace::Exactly(1);
     let is_blocked = loop {

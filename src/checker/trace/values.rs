@@ -31,6 +31,11 @@ pub(super) fn short_member(name: &str) -> String {
     name.rsplit_once('.').map_or(name.to_owned(), |(ty, own)| format!("{}.{own}", short(ty)))
 }
 
+/// Whether a variable is written in a source, and not added by a compiler.
+pub(super) fn is_declared(name: &str) -> bool {
+    !name.rsplit('.').next().unwrap_or(name).contains('$')
+}
+
 pub(super) fn text(machine: &Machine, array: u32, most: usize) -> String {
     let all = &machine.heap.object(array)[1..];
     let units: Vec<_> = all.iter().take(most).map(|&unit| unit as u16).collect();
@@ -119,7 +124,6 @@ impl Names {
     /// The variable that an access concerns and its type, and whether the user declared it.
     pub fn variable(&mut self, machine: &Machine, access: Pending) -> (String, Scalar, bool) {
         let (model, class) = (machine.program.model, access.class as usize);
-        let is_declared = |name: &str| !name.rsplit('.').next().unwrap_or(name).contains('$');
         if let Some(field) = model.fields.get(class) {
             let is_declared = is_declared(&field.name);
             let owner =

@@ -1,10 +1,9 @@
 //! Searches abstractions of a slice: what is bound, and ever finer guesses for the inputs that remain.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::progress::{Attempt, Progress};
-use super::{Refusal, Slices, valid};
+use super::{Guessed, Refusal, Slices, valid};
 use crate::bir::{Builtin, Command, Model, Operand};
 use crate::checker::Setback;
 use crate::diagnostic::Diagnostic;
@@ -93,17 +92,15 @@ impl Progress<'_> {
         let (mut pending, mut reasons) = (self.open(), Vec::new());
         while !pending.is_empty() && !self.is_over() {
             let spelt = |(target, abstraction)| {
-                Some((java::spelling(&self.search.model, &target)?, abstraction))
+                let variable = java::spelling(&self.search.model, &target)?;
+                Some(Guessed { target, variable, abstraction })
             };
-            let guessed: BTreeMap<_, _> =
-                plan.adopt(&guess).into_iter().filter_map(spelt).collect();
-            let lines: Vec<_> =
-                guessed.iter().map(|(name, own)| format!("bind {name} : {own};")).collect();
+            let guessed: Vec<_> = plan.adopt(&guess).into_iter().filter_map(spelt).collect();
             let Some(mut reduced) = plan.specialise().and_then(valid) else {
                 reasons.push(setbacks::too_many_readings());
                 break;
             };
-            let unabstracted = Some((base, &lines[..]));
+            let unabstracted = Some((base, &guessed[..]));
             let mut left = self.attempt(Attempt {
                 reduced: Some(&reduced),
                 unabstracted,

@@ -40,8 +40,29 @@ pub(crate) struct Extent {
     /// How many commands of the whole model it has, and how many there are.
     pub commands: [usize; 2],
     pub is_abstract: bool,
+    /// The commands that it has, unless it is the whole model.
+    pub kept: Option<Kept>,
+    pub guessed: Vec<Guessed>,
+}
+
+pub(super) type Kept = rustc_hash::FxHashSet<(bir::ProcId, usize)>;
+
+/// An abstraction that was guessed for a variable.
+#[derive(Clone)]
+pub(crate) struct Guessed {
+    pub target: bir::Target,
+    /// Both as a `bind` line has them.
+    pub variable: String,
+    pub abstraction: String,
+}
+
+impl Extent {
     /// The `bind` lines of the abstractions that were guessed.
-    pub guessed: Vec<String>,
+    pub fn bind_lines(&self) -> Vec<String> {
+        let each = self.guessed.iter().map(|own| (&own.variable, &own.abstraction));
+        let named = std::collections::BTreeMap::from_iter(each);
+        named.iter().map(|(name, own)| format!("bind {name} : {own};")).collect()
+    }
 }
 
 /// Why a search has no report.

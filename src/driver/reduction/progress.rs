@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Extent;
+use super::{Extent, Guessed};
 use crate::bir::{Gap, Model};
 use crate::checker::{self, Control, Obstacle, Outcome, Property, Report, Setback};
 use crate::diagnostic::Diagnostic;
@@ -25,8 +25,8 @@ pub(super) struct Progress<'a> {
 pub(super) struct Attempt<'a> {
     /// None is the search's own.
     pub reduced: Option<&'a Reduced>,
-    /// What was specialised, and the lines of what was guessed for that.
-    pub unabstracted: Option<(&'a Model, &'a [String])>,
+    /// What was specialised, and what was guessed for that.
+    pub unabstracted: Option<(&'a Model, &'a [Guessed])>,
     /// Of the open properties only these, if any are given.
     pub properties: Option<&'a [Property]>,
     pub proves: bool,
@@ -142,8 +142,9 @@ impl<'a> Progress<'a> {
         }
         if attempt.time.is_none() || self.open() != before {
             (self.report.statistics, self.report.vacuity) = (statistics, vacuity);
+            self.extent.kept = attempt.reduced.map(Reduced::kept);
             self.extent.commands[0] =
-                attempt.reduced.map_or(self.extent.commands[1], |own| own.kept().len());
+                self.extent.kept.as_ref().map_or(self.extent.commands[1], |own| own.len());
             self.extent.is_abstract = attempt.unabstracted.is_some();
         }
         if let Some((_, guessed)) = attempt.unabstracted.filter(|_| self.open() != before) {

@@ -50,6 +50,17 @@ enum Failure {
     Error(Box<Diagnostic>),
 }
 
+/// What an abstraction of a field must extend, if it can have one.
+pub(super) fn subject_of_field(
+    loader: &mut Loader,
+    class: &str,
+    name: &str,
+) -> Option<&'static str> {
+    let (goal, main) =
+        (Goal { specification: &Default::default(), protocol: None, apart: &[] }, class.into());
+    Linker::new(loader, &main, goal, Facts::default()).subject_of_field(class, name)
+}
+
 impl From<Diagnostic> for Failure {
     fn from(error: Diagnostic) -> Self {
         Self::Error(Box::new(error))

@@ -91,6 +91,7 @@ pub(crate) struct Progress {
     /// The depth that the prefix abstraction has come to.
     pub depth: u16,
     pub language: Option<Language>,
+    pub seconds: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -169,6 +170,7 @@ fn decide(system: &Arc<System>, bad: usize, options: &Options, deadline: Deadlin
         let mut progress = Progress::default();
         (turns::take_turns(&system, set, &options, deadline, &mut progress), progress)
     };
+    let began = std::time::Instant::now();
     let supervised =
         if deadline.has_passed() { Err(Abandoned::OutOfTime) } else { supervise(deadline, work) };
     let (conclusion, progress) = supervised.unwrap_or_else(|abandoned| {
@@ -180,5 +182,6 @@ fn decide(system: &Arc<System>, bad: usize, options: &Options, deadline: Deadlin
         };
         (conclusion, Progress::default())
     });
+    let progress = Progress { seconds: began.elapsed().as_secs_f64(), ..progress };
     Outcome { property, conclusion, progress }
 }

@@ -73,6 +73,12 @@ impl Outliner<'_> {
             let procedure = self.outline_method(&method.clone())?;
             self.outline.procedures.push(procedure);
         }
+        // What is suspected of the standard streams is put at the start of `main`.
+        if let [start, first, ..] = &mut self.outline.procedures[..] {
+            let line = first.nodes.iter().map(|own| own.line).find(|&own| own > 0).unwrap_or(0);
+            start.file.clone_from(&first.file);
+            start.nodes.iter_mut().for_each(|own| own.line = line);
+        }
         let types = (0..self.linker.model.types.len()).map(TypeId::at).collect::<Vec<_>>();
         self.outline.types = types.into_iter().map(|own| self.describe(own)).collect();
         Ok(())

@@ -25,20 +25,35 @@ fn is_within(method: &str, name: &str) -> bool {
 
 impl Linker<'_> {
     /// A type, or one of the standard models.
-    fn subject(&mut self, descriptor: &str, target: &Name) -> Found<&'static str> {
+    fn abstractable(&mut self, descriptor: &str) -> Found<Option<&'static str>> {
         let (element, class) = (descriptor.trim_start_matches('['), class_of(descriptor));
         let atomic = ATOMICS.iter().find(|own| own.0 == class_of(element)).map(|own| own.1);
         let number = scalar(atomic.or(primitive_in(class_of(element))).unwrap_or(element));
         if number != Scalar::Ref {
-            return Ok(number.kind().scalar().word());
+            return Ok(Some(number.kind().scalar().word()));
         } else if class == STRING {
-            return Ok("String");
+            return Ok(Some("String"));
         }
         let ancestors = if element == descriptor { self.ancestors(class)? } else { Vec::new() };
         let is_one = |name: &&str| {
             ancestors.iter().any(|own| own.name.strip_prefix("java/util/") == Some(name))
         };
-        COLLECTIONS.into_iter().find(is_one).ok_or_else(|| {
+        Ok(COLLECTIONS.into_iter().find(is_one))
+    }
+
+    /// The same for a field, whose class is named as in a model.
+    pub(in crate::java::link) fn subject_of_field(
+        &mut self,
+        class: &str,
+        name: &str,
+    ) -> Option<&'static str> {
+        let class = self.loader.find(&class.replace('.', "/")).ok()??;
+        let field = class.fields.iter().find(|own| &*own.name == name)?;
+        self.abstractable(&field.descriptor).ok()?
+    }
+
+    fn subject(&mut self, descriptor: &str, target: &Name) -> Found<&'static str> {
+        self.abstractable(descriptor)?.ok_or_else(|| {
             let message = format!("a `{}` cannot be abstracted", spelt(descriptor));
             let error = Diagnostic::new(Code::TypeMismatch, message).at(target.span, "of that type");
             error.help("bind a number, an array of numbers, a string or a collection; for an object, its fields").into()

@@ -1,0 +1,195 @@
+// Walks through a trace: the source, the lanes and the state all follow one current step.
+
+import { baseName, button, element, fill, hue, panel } from "./dom.js";
+import { frameAt, Past } from "./history.js";
+import { Lanes } from "./lanes.js";
+import { listings } from "./source.js";
+import { locksPanel, threadsPanel, variablesPanel } from "./state.js";
+import { termPanel } from "./term.js";
+import { waitsPanel } from "./waits.js";
+
+/**
+ * @typedef {import("./lanes.js").Timeline} Timeline
+ * @typedef {import("./state.js").Focus} Focus
+ */
+
+const KEYS = "← → step · Shift: within this thread · PageUp PageDown: 100 · Home End";
+const GAP = "The middle of this long run is left out before this step.";
+
+/**
+ * A program's has one more step, for the state that is wrong.
+ * @param {Trace} trace
+ * @returns {Timeline}
+ */
+function timelineOf(trace) {
+  if (trace.kind === "system") {
+    const lanes = [...new Set(trace.steps.flatMap((own) => own.moves.map((move) => move.thread)))];
+    const rows = trace.steps.map(({ moves }) => ({
+      deeds: moves.map((own) => ({ ...own, lane: lanes.indexOf(own.thread), text: own.rule })),
+      note: moves.length > 0 ? undefined : "The initial term",
+    }));
+    return { lanes, rows, cycle: null, gap: null };
+  }
+  const rows = trace.moments.map(({ file, line, thread, events }) => ({
+    deeds: [{ file, line, lane: thread, text: events.join("; ") }],
+  }));
+  const again = trace.cycle === null ? "" : `Again from step ${trace.cycle + 1}, for ever: `;
+  return {
+    lanes: trace.threads,
+    rows: [...rows, { deeds: [], note: again + trace.message }],
+    cycle: trace.cycle,
+    gap: trace.gap,
+  };
+}
+
+export class Debugger {
+  /**
+   * @param {Trace} trace
+   * @param {SourceFile[]} files
+   * @param {(step: number) => void} onStep
+   */
+  constructor(trace, files, onStep) {
+    this.trace = trace;
+    this.onStep = onStep;
+    this.timeline = timelineOf(trace);
+    this.past = trace.kind === "program" ? new Past(trace) : null;
+    this.last = this.timeline.rows.length - 1;
+    this.step = 0;
+    this.listingOf = listings(files);
+    this.lanes = new Lanes(this.timeline, (step) => this.go(step));
+    const oninput = () => this.go(Number(this.slider.value));
+    this.slider = element("input", { type: "range", min: "0", max: String(this.last), ariaLabel: "Step", oninput });
+    this.counter = element("output", "counter");
+    this.caption = element("p", { className: "caption", ariaLive: "polite" });
+    this.fileName = element("h2", "");
+    this.source = element("section", "source");
+    this.state = element("div", "state");
+    const controls = element(
+      "div",
+      "controls",
+      button("First", () => this.go(0)),
+      button("← Back", () => this.go(this.step - 1)),
+      button("Next →", () => this.forward()),
+      button("Last", () => this.go(this.last)),
+      this.slider,
+      this.counter,
+      element("span", "quiet keys", KEYS),
+    );
+    this.view = element("div", "debugger", controls, this.caption, this.source, this.state, this.lanes.view);
+  }
+
+  /** A loop goes round. */
+  forward() {
+    this.go(this.step === this.last ? (this.timeline.cycle ?? this.last) : this.step + 1);
+  }
+
+  /** @param {1 | -1} direction */
+  withinThread(direction) {
+    const { rows } = this.timeline;
+    const lane = rows[this.step].deeds[0]?.lane;
+    let at = this.step + direction;
+    while (rows[at] && lane !== undefined && !rows[at].deeds.some((own) => own.lane === lane)) at += direction;
+    if (rows[at]) this.go(at);
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const next = () => (event.shiftKey ? this.withinThread(1) : this.forward());
+    const back = () => (event.shiftKey ? this.withinThread(-1) : this.go(this.step - 1));
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      ArrowRight: next,
+      ArrowDown: next,
+      ArrowLeft: back,
+      ArrowUp: back,
+      PageDown: () => this.go(this.step + 100),
+      PageUp: () => this.go(this.step - 100),
+      Home: () => this.go(0),
+      End: () => this.go(this.last),
+    };
+    const action = actions[event.key];
+    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    action();
+  }
+
+  /** @param {number} step */
+  go(step) {
+    this.step = Math.max(0, Math.min(this.last, step));
+    const { lanes, rows, cycle, gap } = this.timeline;
+    const { deeds, note } = rows[this.step];
+    this.slider.value = String(this.step);
+    this.counter.value = `${this.step + 1} of ${this.last + 1}`;
+    fill(
+      this.caption,
+      cycle !== null && this.step >= cycle && element("span", "badge unknown", "↻ in the loop"),
+      this.step === gap && element("span", "quiet", GAP),
+      deeds.map((own) => element("span", hue(own.lane), element("b", "", lanes[own.lane]), " ", own.text)),
+      note && element("b", this.step > 0 ? "waiting" : "", note),
+    );
+    this.lanes.show(this.step);
+    this.show();
+    this.onStep(this.step);
+  }
+
+  /** @param {Focus} [chosen] */
+  show(chosen) {
+    const { trace, past, step } = this;
+    const { deeds } = this.timeline.rows[step];
+    if (trace.kind === "system") {
+      fill(this.state, termPanel(trace.steps[step].state, trace.steps[step - 1]?.state));
+      this.list(
+        deeds[0] ?? { file: trace.file, line: 0 },
+        deeds.map((own) => ({ ...own, kind: "current" })),
+      );
+      return;
+    }
+    if (!past) return;
+    const isEnd = step === this.last;
+    const stands = trace.threads.map((_, thread) => past.stacks.get(thread, step)?.call);
+    const [fault, recent] = [
+      isEnd ? trace.places[0] : undefined,
+      trace.moments[Math.min(step, trace.moments.length - 1)],
+    ];
+    const culprit = stands.findIndex((own) => fault && own?.file === fault.file && own.line === fault.line);
+    const focus = chosen ?? { thread: culprit >= 0 ? culprit : (recent?.thread ?? 0), depth: Infinity };
+    fill(
+      this.state,
+      isEnd && trace.waiters.length > 0 && waitsPanel(trace.waiters, trace.threads),
+      threadsPanel(past, trace.threads, step, focus, (own) => this.show(own)),
+      locksPanel(past, trace.threads, step),
+      variablesPanel(past, step, focus),
+      isEnd && trace.output !== "" && panel("Output", element("pre", "", trace.output)),
+    );
+    const call = chosen && frameAt(past.stacks.get(chosen.thread, step), chosen.depth)?.call;
+    const others = stands.flatMap((own, lane) =>
+      own && lane !== deeds[0]?.lane ? [{ ...own, lane, kind: "stands" }] : [],
+    );
+    this.list(call ?? deeds[0] ?? fault ?? recent, [
+      ...deeds.map((own) => ({ ...own, kind: "current" })),
+      ...others,
+      ...(isEnd ? trace.places.map((own) => ({ ...own, kind: "fault" })) : []),
+      ...(call ? [{ ...call, kind: "chosen" }] : []),
+    ]);
+  }
+
+  /**
+   * @param {Place | undefined} place
+   * @param {(Place & {kind: string, lane?: number})[]} marks
+   */
+  list(place, marks) {
+    if (!place) return;
+    const listing = this.listingOf(place.file);
+    if (!listing.view.isConnected) fill(this.source, this.fileName, listing.view);
+    Object.assign(this.fileName, { textContent: baseName(place.file), title: place.file });
+    listing.unmark();
+    for (const { line, kind, lane } of marks.filter((own) => own.file === place.file)) {
+      listing.mark(
+        line,
+        kind,
+        lane === undefined ? undefined : element("span", `flag ${hue(lane)}`, this.timeline.lanes[lane]),
+      );
+    }
+    listing.reveal(place.line);
+  }
+}

@@ -1,0 +1,98 @@
+// Shows a file's lines, with their syntax coloured.
+
+import { element } from "./dom.js";
+
+const KEYWORDS = new Set(
+  `abstract assert boolean break byte case catch char class continue default do double else enum extends
+  false final finally float for if implements import instanceof int interface long new null package
+  private protected public record return short static super switch synchronized this throw throws true
+  try var void volatile while action process init bad proc global`.split(/\s+/),
+);
+const PIECE =
+  /(\/\/.*|\/\*[^]*?(?:\*\/|$))|("""[^]*?(?:"""|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?)|(\d[\w.]*)|[\w$]+|[^\w$/"']+|[^]/g;
+
+/**
+ * @param {string} text
+ * @returns {(Node | string)[][]}
+ */
+function coloured(text) {
+  /** @type {(Node | string)[][]} */
+  const lines = [[]];
+  for (const [piece, comment, string, number] of text.replace(/\n$/, "").matchAll(PIECE)) {
+    const kind = (comment && "comment") || ((string || number) && "literal") || (KEYWORDS.has(piece) && "keyword");
+    piece.split(/\r?\n/).forEach((part, at) => {
+      if (at > 0) lines.push([]);
+      lines[lines.length - 1].push(kind ? element("span", kind, part) : part);
+    });
+  }
+  return lines;
+}
+
+export class Listing {
+  /** @param {SourceFile} file */
+  constructor(file) {
+    /** @type {Map<number, HTMLElement>} */
+    this.rows = new Map();
+    /** @type {[number, (Node | string)[]][]} */
+    const lines =
+      file.text === null ? file.code.map((own) => [own, []]) : coloured(file.text).map((own, at) => [at + 1, own]);
+    for (const [number, pieces] of lines) {
+      this.rows.set(
+        number,
+        element("div", "line", element("span", "number", String(number)), element("code", "", pieces)),
+      );
+    }
+    const excuse = file.text === null && element("p", "quiet", "The source was not found. These lines have code.");
+    this.view = element("div", { className: "listing", tabIndex: 0 }, excuse, [...this.rows.values()]);
+    /** @type {(() => void)[]} */
+    this.undoings = [];
+  }
+
+  unmark() {
+    for (const undo of this.undoings.splice(0)) undo();
+  }
+
+  /**
+   * @param {number} line
+   * @param {string} kind
+   * @param {Node} [label]
+   */
+  mark(line, kind, label) {
+    const row = this.rows.get(line);
+    row?.classList.add(kind);
+    if (label) row?.append(label);
+    this.undoings.push(() => {
+      row?.classList.remove(kind);
+      label?.parentNode?.removeChild(label);
+    });
+  }
+
+  /** @param {number} line */
+  reveal(line) {
+    const [row, view] = [this.rows.get(line), this.view];
+    if (!row) return;
+    const top = row.offsetTop - view.scrollTop;
+    if (top < 2 * row.offsetHeight || top > view.clientHeight - 3 * row.offsetHeight) {
+      view.scrollTop = row.offsetTop - view.clientHeight / 2;
+    }
+  }
+}
+
+/**
+ * Makes each file's listing once, when it is first asked for.
+ * @param {SourceFile[]} files
+ * @param {(listing: Listing, file: SourceFile) => void} [prepare]
+ */
+export function listings(files, prepare) {
+  /** @type {Map<string, Listing>} */
+  const made = new Map();
+  return (/** @type {string} */ name) => {
+    let listing = made.get(name);
+    if (!listing) {
+      const file = files.find((own) => own.name === name) ?? { name, text: null, code: [] };
+      made.set(name, (listing = new Listing(file)));
+      prepare?.(listing, file);
+    }
+    return listing;
+  };
+}

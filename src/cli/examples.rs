@@ -1,0 +1,48 @@
+//! The examples at the end of each `--help`.
+
+const EXIT_CODES: &str = "Exit codes: 0 holds, 1 violated, 2 error, 3 unknown.";
+
+/// The words after `basl`, and what they do.
+const EXAMPLES: [(&str, &str); 20] = [
+    ("check signs.basl", "Prove an abstraction"),
+    ("check signs.basl --as long", "Prove it for another type"),
+    ("table signs.basl", "Show its tables"),
+    ("build signs.basl -o signs.rs", "Compile it to Rust"),
+    ("build signs.basl --emit java -o gen/", "Compile it to Java"),
+    ("build signs.basl -o signs.rs --check", "Fail if signs.rs is out of date"),
+    ("verify Bank.java", "Seek deadlocks, failed assertions and exceptions"),
+    ("verify Bank.java --report bank.html", "Step through the violation in a browser"),
+    ("verify Bank.java --check race", "Seek data races"),
+    ("verify Bank.java --prop bank.prop", "Check your own properties too"),
+    ("verify Bank.java --check Streams", "Seek streams that are used once closed"),
+    ("verify workers.spad", "Decide a rewrite system's bad sets"),
+    ("extract Bank.java -o bank.bir", "Write a program's model"),
+    ("extract Bank.java --check deadlock --emit slice", "Show the lines that do not matter"),
+    ("fix signs.basl", "Mend the rules that are wrong"),
+    ("fmt signs.basl bank.prop", "Lay files out"),
+    ("library", "List the standard abstractions and typestates"),
+    ("library Range", "Show one of them"),
+    ("completions bash", "For bash: add `source <(basl completions bash)` to ~/.bashrc"),
+    ("completions zsh", "For zsh: save it as `_basl` in a folder of $fpath"),
+];
+
+fn command(words: &str) -> &str {
+    words.split(' ').next().unwrap_or(words)
+}
+
+fn text(all: &[(&str, &str)]) -> String {
+    let width = all.iter().map(|own| own.0.len()).max().unwrap_or(0);
+    let lines = all.iter().map(|(words, what)| format!("  basl {words:width$}  # {what}\n"));
+    format!("Examples:\n{}\n{EXIT_CODES}", lines.collect::<String>())
+}
+
+pub(super) fn of_basl() -> String {
+    let firsts = EXAMPLES.chunk_by(|a, b| command(a.0) == command(b.0)).map(|own| own[0]);
+    text(&firsts.take(4).collect::<Vec<_>>())
+}
+
+pub(super) fn add(subcommand: clap::Command) -> clap::Command {
+    let own = EXAMPLES.into_iter().filter(|own| command(own.0) == subcommand.get_name());
+    let text = text(&own.collect::<Vec<_>>());
+    subcommand.after_help(text)
+}
