@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, then runs the demonstration, the tests, the lints or the benchmarks.
+# Installs what is missing, then runs the demonstration, the tests, the lints, the benchmarks or the fuzzer.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
 
@@ -11,6 +11,7 @@ Usage: ./x COMMAND [ARG...]
   test    Run the tests; ARGs go to `cargo test`
   lint    Check formatting and lints, and build without the default features
   bench   Run the benchmarks; ARGs choose among them
+  fuzz    Fuzz the parsers and the lowering of bytecode; ARGs choose among basl, spad, prop, bir and class
 END
 }
 
@@ -28,6 +29,7 @@ is_present() {
   case $1 in
     build-essential) has cc ;;
     default-jdk-headless) has javac ;;
+    nodejs) has node ;;
     cup | javacc | jflex) [[ -f /usr/share/java/$1.jar ]] ;;
     libz3-dev) [[ -n ${Z3_LIBRARY_PATH_OVERRIDE:-} ]] || pkg-config --exists z3 2>/dev/null ;;
     *) has "$1" ;;
@@ -100,11 +102,14 @@ demo() {
 
 lint() {
   cargo fmt --all --check
+  cargo fmt --manifest-path fuzz/Cargo.toml --check
   cargo clippy --locked --workspace --all-targets -- -D warnings
   cargo build --locked --no-default-features
   RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
-  shellcheck x .ci/run models/build
+  shellcheck x .ci/run fuzz/run models/build
   checkstyle -c models/checkstyle.xml models/src examples/java tests/java
+  npm ci --silent
+  npm run --silent lint
 }
 
 command=${1:-}
@@ -118,20 +123,25 @@ case $command in
   test)
     need_rust
     need_component clippy clippy
-    need_packages cvc5 default-jdk-headless spin
+    need_packages chromium cvc5 default-jdk-headless spin
     cargo test --locked "$@"
     ;;
   lint)
     need_rust
     need_component clippy clippy
     need_component fmt rustfmt
-    need_packages shellcheck checkstyle
+    need_packages shellcheck checkstyle nodejs npm
     lint
     ;;
   bench)
     need_rust
     need_packages z3 time default-jdk-headless spin cup javacc jflex
     cargo bench --locked --bench '*' -- "$@"
+    ;;
+  fuzz)
+    need_rust
+    need_packages default-jdk-headless
+    fuzz/run "$@"
     ;;
   help | -h | --help) usage ;;
   *)

@@ -20,6 +20,7 @@ export function fill(parent, ...children) {
  * @param {K} tag
  * @param {Partial<HTMLElementTagNameMap[K]> | string} properties Or its classes.
  * @param {(Child | Child[])[]} children
+ * @returns {HTMLElementTagNameMap[K]}
  */
 export function element(tag, properties, ...children) {
   const all = typeof properties === "string" ? { className: properties } : properties;

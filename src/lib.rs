@@ -40,6 +40,8 @@ mod driver;
 mod files;
 #[cfg(feature = "engines")]
 mod flow;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 #[cfg(feature = "engines")]
 mod java;
 #[cfg(feature = "engines")]

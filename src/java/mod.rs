@@ -109,3 +109,14 @@ impl Program {
         })
     }
 }
+
+#[cfg(fuzzing)]
+pub(crate) fn lift_every_method(bytes: Vec<u8>) {
+    let Ok(class) = class::Class::parse(bytes, class::Origin::User, String::new()) else { return };
+    for method in 0..class.methods.len() {
+        if let Ok((code, _)) = lift::lift(&class, method, &mut Default::default(), Facts::default())
+        {
+            crate::bir::Liveness::new(&code, |_, _| true);
+        }
+    }
+}

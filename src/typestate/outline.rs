@@ -138,6 +138,8 @@ pub(crate) enum Action {
     Wrap {
         wrapper: Local,
         inner: Local,
+        /// Whether it may trap even if the inner one is not null.
+        takes_more: bool,
     },
     Call(Box<Call>),
     Event {
@@ -145,8 +147,11 @@ pub(crate) enum Action {
         ty: TypeId,
         event: usize,
     },
-    /// From here on the program must not leave this object in a state that is not accepting.
-    Owe(Local),
+    /// The program must not leave this object in a state that is not accepting, once it is made or used.
+    Owe {
+        object: Local,
+        is_made: bool,
+    },
     /// Goes to the second of its successors only if the local is null.
     Test(Local),
     Return(Option<Local>),

@@ -59,7 +59,7 @@ impl<'a> Uses<'a> {
             {
                 self.wrapped.push((point, call.conduct.closes));
             }
-            Action::Owe(local) if of(local).contains(self.number) => self.owed.push(point),
+            Action::Owe { object, .. } if of(object).contains(self.number) => self.owed.push(point),
             Action::Get { cell, .. } if self.meets(pointers.of_cell(*cell)) => {
                 self.finders.push(point.id)
             }
@@ -163,9 +163,7 @@ impl<'a> Uses<'a> {
         let is_refused =
             typestate.refuses(&states, &any) || typestate.refuses(&states, last.as_slice());
         let Some(close) = last else { return (states, is_refused) };
-        // A wrapper that is closed again may do nothing.
-        let is_closed = typestate.all_states().any(|own| typestate.next(own, close) == Some(state));
         let closed = states.iter().map(|&own| typestate.next(own, close).unwrap_or(own));
-        (closed.chain(is_closed.then_some(state)).collect(), is_refused)
+        (closed.collect(), is_refused)
     }
 }

@@ -39,7 +39,8 @@ fn modules() -> impl Iterator<Item = (String, String, String)> {
     project_files("src", "rs").into_iter().filter_map(|path| {
         let module = path.split(['/', '.']).nth(1)?.to_owned();
         let code = project_file(&path).split("#[cfg(test)]\nmod tests {").next()?.to_owned();
-        let is_product = !["lib", "main"].contains(&&*module) && !path.ends_with("tests.rs");
+        let is_product =
+            !["fuzzing", "lib", "main"].contains(&&*module) && !path.ends_with("tests.rs");
         is_product.then_some((path, module, code))
     })
 }

@@ -6,9 +6,9 @@ use crate::programs::compiled;
 use crate::sandbox::{Sandbox, codes, project_file};
 
 const FIELDS: &str = "static int n, m; static long wide; static double real; static int[] cells = new int[2];
-    static Integer boxed = 0; static final AtomicInteger atomic = new AtomicInteger(); static String text = \"\";
+    static Integer boxed = 0; static final AtomicInteger atomic = new AtomicInteger(); static String text = \"\", word = \"\";
     static List<Object> list = new ArrayList<>(); static Set<Object> set = new HashSet<>();
-    static BlockingQueue<Object> queue = new LinkedBlockingQueue<>(); static final Random random = new Random();
+    static BlockingQueue<Object> queue = new LinkedBlockingQueue<>(); static Queue<Object> free = new ConcurrentLinkedQueue<>(); static final Random random = new Random();
     static boolean more() { return basl.Verify.choose(); } static int twice(int given) { return given * 2; }";
 
 /// Each case is the statements of `main`, on line 6, and the lines of a `.prop` file, in which `A` is its class.
@@ -207,6 +207,43 @@ fn collections_and_strings_are_tokens() {
         ],
         "",
     );
+}
+
+#[test]
+fn what_tokens_cannot_follow_never_holds() {
+    let on = "bind A.text : OneOf(\"on\");";
+    let cases = [
+        (
+            "text = \"a\"; word = \"a\"; assert !text.equals(word);",
+            &*format!("{on} bind A.word : OneOf(\"off\");"),
+            "",
+        ),
+        (
+            "text = \"a\"; set.add(text); text = \"b\"; assert set.contains(text);",
+            &format!("{on} bind A.set : Contains;"),
+            "",
+        ),
+        ("text = \"a\"; synchronized (\"a\") { assert !Thread.holdsLock(text); }", on, ""),
+        (
+            "text = \"a\"; synchronized (\"a\") { try { text.notify(); } catch (RuntimeException e) { return; } } assert false;",
+            on,
+            "",
+        ),
+        (
+            "free.add(1); new Thread(() -> { free.poll(); free.add(2); }).start(); assert free.size() < 2;",
+            "bind A.free : BoundedSize(3);",
+            "",
+        ),
+    ];
+    for (report, context) in reports(&cases, "--check assertion") {
+        assert!(report["verdict"] == "violated" || report["verdict"] == "unknown", "{context}");
+    }
+}
+
+#[test]
+fn choices_in_atomic_calls_end_a_turn() {
+    let endless = "new Thread(() -> { for (;;) { atomic.addAndGet(2); assert atomic.get() != 4; } }).start();";
+    check([(endless, "bind A.atomic : Signs;", "violated")], "--check assertion");
 }
 
 #[test]

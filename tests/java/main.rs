@@ -1,5 +1,7 @@
 //! Java programs and BIR models, as their users meet them.
 
+#[path = "../support/browser.rs"]
+mod browser;
 #[path = "../support/mangle.rs"]
 mod mangle;
 #[path = "../support/sandbox.rs"]
@@ -24,6 +26,7 @@ mod properties;
 mod protocols;
 mod random;
 mod reduction;
+mod report;
 mod sequential;
 mod spin;
 mod temporal;

@@ -223,6 +223,7 @@ impl Machine<'_> {
     /// effect may come last.
     pub(super) fn admit_choice(&mut self, me: &Thread, effect: Option<Effect>) -> Flow {
         if self.turn.is_critical || self.is_replaying() {
+            self.turn.has_chosen |= self.turn.is_critical;
             return Ok(());
         }
         if self.turn.has_chosen || self.turn.steps > LONGEST_WAY_TO_A_CHOICE {

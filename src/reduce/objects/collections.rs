@@ -4,7 +4,7 @@ use super::elements::{Equality, Store};
 use super::steps::{Signature, look_up, number_of, token_of};
 use super::{Species, builder::Builder};
 use crate::abstraction::{Exit, Outcome};
-use crate::bir::{Builtin, Kind, Op, Operand, ProcId, Scalar, Test};
+use crate::bir::{Builtin, Kind, Op, Operand, ProcId, Scalar, Test, TypeId};
 use crate::flow::{Flow, Object};
 use crate::reduce::body::Body;
 
@@ -14,6 +14,8 @@ pub(super) enum Guarding {
     None,
     Monitor,
     Atomic,
+    /// Atomic, but for the methods that visit every element.
+    LockFree,
 }
 
 impl Guarding {
@@ -22,7 +24,8 @@ impl Guarding {
         Some(match class.strip_prefix("java.util.")? {
             "ArrayList" | "LinkedList" | "ArrayDeque" | "HashSet" | "LinkedHashSet" => Self::None,
             "Vector" | "Stack" => Self::Monitor,
-            "concurrent.ConcurrentLinkedQueue" | "concurrent.LinkedBlockingQueue" => Self::Atomic,
+            "concurrent.LinkedBlockingQueue" => Self::Atomic,
+            "concurrent.ConcurrentLinkedQueue" => Self::LockFree,
             _ => return None,
         })
     }
@@ -36,6 +39,9 @@ enum Failing {
     GivesNull,
     Waits,
 }
+
+const UNGUARDED: &str = "two threads use a collection at once that is not made for it, which its abstraction cannot follow; guard it with a lock, or pass `--no-abstract` to see what happens";
+const WALKED: &str = "a lock-free queue is used while another thread visits its elements, which its abstraction cannot follow; do not bind it";
 
 const LACKING: Failing = Failing::Throws("NoSuchElementException");
 
@@ -118,11 +124,12 @@ fn overrides<'m>(
         .filter(|own| !own.name.starts_with("java.lang.Object."))
 }
 
-/// None for a method that the model lacks.
+/// None for a method that the model lacks. One object of the class `blurred` may stand for many.
 pub(super) fn summary(
     builder: &mut Builder,
     flow: &Flow,
     (species, store): (&Species, &Store),
+    blurred: Option<TypeId>,
     name: &str,
     (parameters, result): &Signature,
 ) -> Option<ProcId> {
@@ -158,11 +165,12 @@ pub(super) fn summary(
     let needed =
         classifier.nodes.needed_by(&Vec::from_iter(classifier.arms.iter().map(|own| own.guard)));
     let equality = Equality {
-        is_tracked: classifier
-            .nodes
-            .iter()
-            .zip(needed)
-            .any(|own| own.1 && *own.0.0 == crate::concrete::Node::Variable(1)),
+        is_tracked: elements.iter().all(|&own| Some(flow.objects[own as usize].0) != blurred)
+            && classifier
+                .nodes
+                .iter()
+                .zip(needed)
+                .any(|own| own.1 && *own.0.0 == crate::concrete::Node::Variable(1)),
         is_identity: elements.iter().all(|&own| flow.objects[own as usize].1)
             || elements.iter().all(|&own| overrides(flow, own).next().is_none()),
     };
@@ -229,18 +237,27 @@ pub(super) fn summary(
     }
     body.place(lost);
     body.any_of(&[]);
-    let changes = outcomes.iter().any(|own| own.0.next.is_some()) || stores;
+    let (excludes, overlap) = match guarding {
+        Guarding::LockFree => {
+            (["size", "contains", "remove", "clear"].contains(&&*operation.name), WALKED)
+        }
+        _ => (outcomes.iter().any(|own| own.0.next.is_some()) || stores, UNGUARDED),
+    };
     Some(builder.wrapped(&full_name, body, |body, is_before| match guarding {
         Guarding::Atomic => {}
-        Guarding::Monitor => body.help(None, if is_before { Builtin::Lock } else { Builtin::Unlock }, &[this]),
-        Guarding::None => {
+        Guarding::Monitor => {
+            body.help(None, if is_before { Builtin::Lock } else { Builtin::Unlock }, &[this])
+        }
+        Guarding::None | Guarding::LockFree => {
             if is_before {
                 let busy = body.compute(Scalar::Int, Op::Get(store.busy), &[this]);
                 let is_free = body.branch(busy, Test::Eq, Operand::Int(0));
-                body.doubt("two threads use a collection at once that is not made for it, which its abstraction cannot follow; guard it with a lock, or pass `--no-abstract` to see what happens");
+                body.doubt(overlap);
                 body.place(is_free);
             }
-            changes.then(|| body.help(None, Op::Put(store.busy), &[this, Operand::Int(is_before.into())]));
+            excludes.then(|| {
+                body.help(None, Op::Put(store.busy), &[this, Operand::Int(is_before.into())])
+            });
         }
     }))
 }

@@ -11,7 +11,7 @@ const TRACKED: Operand = Operand::Int(1);
 
 /// The collection's further fields, and the list in which it remembers.
 pub(super) struct Store {
-    /// While a method changes it.
+    /// While a method runs that no other may overlap.
     pub busy: FieldId,
     /// The first element that it was given or asked about.
     tracked: FieldId,

@@ -59,6 +59,7 @@ impl Summariser<'_> {
 
     /// The strings whose identity a command may depend on, each with the operand's position.
     fn identities(&self, sites: &[Site], command: &Command) -> Vec<(usize, usize)> {
+        use Builtin::{Enlist, Holds, Lock, NotifyEvery, NotifyOne, Owner, Unlock};
         let compared = match command.op {
             Op::Branch(..)
                 if !self.species_at(sites, 0).is_empty()
@@ -66,7 +67,7 @@ impl Summariser<'_> {
             {
                 2
             }
-            Op::Builtin(Builtin::Lock) => 1,
+            Op::Builtin(Lock | Unlock | Holds | Owner | Enlist | NotifyOne | NotifyEvery) => 1,
             _ => 0,
         };
         let all = (0..compared)
@@ -105,6 +106,8 @@ impl Summariser<'_> {
             return all;
         };
         let command = flow.command(site);
+        let strings = (0..self.species.len()).find(|&own| self.is_string(own));
+        let blurred = strings.map(|own| self.species[own].class);
         for position in 0..command.operands.len().min(2) {
             for at in self.species_at(sites, position) {
                 let species = &self.species[at];
@@ -143,6 +146,7 @@ impl Summariser<'_> {
                                 &mut self.builder,
                                 flow,
                                 (species, store),
+                                blurred,
                                 name,
                                 &key.2,
                             ),

@@ -69,6 +69,11 @@ impl Canon {
         match self.characters {
             Some(field) => {
                 let characters = body.compute(Scalar::Ref, Op::Get(field), &[string]);
+                // The token of another abstraction has no characters.
+                let has_them = body.branch(characters, Test::Ne, Operand::Null);
+                body.doubt("strings that are bound to different abstractions meet; bind them to the same one");
+                body.any_of(&[]);
+                body.place(has_them);
                 let own = token_of(body, &table.domain, characters);
                 body.help(Some(to), Op::Copy, &[own]);
             }

@@ -41,6 +41,9 @@ pub(super) struct Fact {
     pub state: State,
     /// From where on the program must not leave it in a state that is not accepting.
     pub owed: Option<Point>,
+    /// Not yet, if its constructor has neither returned nor used it.
+    pub is_due: bool,
+    pub has_closed_wrapper: bool,
     /// Whether a field or an array may hold it.
     pub is_stored: bool,
     pub locals: Aliases,

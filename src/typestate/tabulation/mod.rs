@@ -239,7 +239,9 @@ impl<'a> Tabulation<'a> {
 
     /// Nothing more may happen to the object.
     fn abandon(&mut self, fact: &Fact) {
-        if let Some(point) = fact.owed.filter(|_| !self.uses.typestate.accepts(fact.state)) {
+        if let Some(point) =
+            fact.owed.filter(|_| fact.is_due && !self.uses.typestate.accepts(fact.state))
+        {
             self.suspect(point, Fault::Leak);
         }
     }

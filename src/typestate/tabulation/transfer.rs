@@ -17,9 +17,12 @@ impl Tabulation<'_> {
         if is_garbage {
             return;
         }
-        let has_receiver =
-            matches!(&node.action, Action::Call(own) if fact.role(own.receiver()).is_some());
-        if node.traps && !has_receiver {
+        let is_safe = match &node.action {
+            Action::Call(own) => fact.role(own.receiver()).is_some(),
+            Action::Wrap { inner, takes_more, .. } => !takes_more && fact.role(*inner).is_some(),
+            _ => false,
+        };
+        if node.traps && !is_safe {
             self.raise(&edge);
         }
         match node.action {
@@ -35,22 +38,24 @@ impl Tabulation<'_> {
             }
             Action::Put { from, .. } => fact.is_stored |= fact.role(from).is_some(),
             Action::Store { from, .. } => fact.is_stored |= fact.role(from).is_some(),
-            Action::Wrap { wrapper, inner } if fact.role(inner).is_some() => {
+            Action::Wrap { wrapper, inner, .. } if fact.role(inner).is_some() => {
                 fact = fact.with(wrapper, Some(Role::Wrapper));
             }
             Action::Event { receiver, event, .. } if fact.role(receiver) == Some(Role::Itself) => {
+                fact.is_due |= fact.owed.is_some() && !typestate.events[event].is_constructor();
                 match typestate.next(fact.state, event) {
                     Some(next) => fact.state = next,
                     None => self.suspect(edge.point, Fault::Event(event)),
                 }
             }
-            Action::Owe(local) if fact.role(local) == Some(Role::Itself) => {
+            Action::Owe { object, is_made } if fact.role(object) == Some(Role::Itself) => {
                 fact.owed.get_or_insert(edge.point);
+                fact.is_due |= is_made;
             }
             Action::Test(local) if fact.role(local).is_some() => {
                 return self.go_to(&edge, node.next[0], fact);
             }
-            Action::Wrap { .. } | Action::Event { .. } | Action::Owe(_) | Action::Test(_) => {}
+            Action::Wrap { .. } | Action::Event { .. } | Action::Owe { .. } | Action::Test(_) => {}
             Action::Call(ref call) => return self.call(&edge, call),
             Action::Return(result) => return self.leave(&edge, fact.role(result), false),
             Action::Throw(_) => return self.raise(&edge),
@@ -114,7 +119,7 @@ impl Tabulation<'_> {
 
     fn call_library(&mut self, edge: &Edge, call: &Call) {
         let (role, conduct) = (edge.fact.role(call.receiver()), call.conduct);
-        let (states, is_refused) = match role {
+        let (mut states, is_refused) = match role {
             Some(Role::Wrapper) if conduct.keeps != Keeps::Nothing => {
                 self.uses.after_wrapped_call(edge.fact.state, conduct.closes)
             }
@@ -123,9 +128,14 @@ impl Tabulation<'_> {
         if is_refused {
             self.suspect(edge.point, Fault::Library);
         }
+        let closes = conduct.closes && role == Some(Role::Wrapper);
+        // A wrapper that is closed again may do nothing.
+        states.extend((closes && edge.fact.has_closed_wrapper).then_some(edge.fact.state));
+        let has_closed_wrapper = closes || edge.fact.has_closed_wrapper;
         let result = role.filter(|_| matches!(conduct.gives, Gives::Receiver(_)));
         for state in states {
-            let after = Edge { fact: Fact { state, ..edge.fact.clone() }, ..*edge };
+            let after =
+                Edge { fact: Fact { state, has_closed_wrapper, ..edge.fact.clone() }, ..*edge };
             self.raise(&after);
             self.go_on(Edge { fact: after.fact.with(call.to, result), ..*edge });
         }

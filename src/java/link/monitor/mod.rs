@@ -24,7 +24,7 @@ const MISUSE: &str = "basl/model/Misuse";
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Step {
     Event(usize, Caller),
-    /// Gives it the first state, unless it has one.
+    /// Gives it the first state, unless it has one. Its line is negated until it is made or used.
     Adopt,
     /// The same, and charges it to a line.
     Owe,
@@ -98,10 +98,10 @@ impl<'a> Linker<'a> {
     }
 
     /// The number of a line to which objects are charged, or zero.
-    fn debtor(&mut self, (file, line): (&str, u32), deed: &str) -> Found<Operand> {
+    fn debtor(&mut self, (file, line): (&str, u32), deed: &str) -> Found<i32> {
         let typestate = self.typestate();
         if !typestate.seeks_leaks() {
-            return Ok(Operand::Int(0));
+            return Ok(0);
         }
         let name = self.property(Suspect { file: file.to_owned(), line, fault: Fault::Leak });
         let states =
@@ -110,7 +110,18 @@ impl<'a> Linker<'a> {
         let entry = self.monitor.debtors.entry(name);
         let number = entry.index() as i32 + 1;
         entry.or_insert(message);
-        Ok(Operand::Int(number))
+        Ok(number)
+    }
+
+    fn deed(&self, command: &Command, made: Made) -> String {
+        match self.symbols.invoked(&command.op).map(|own| dotted(&own.1.class)) {
+            None => "the lambda that is made here".to_owned(),
+            Some(_) if made == Made::Result => "the object that is got here".to_owned(),
+            Some(class) => {
+                let simple = class.rsplit(['.', '$']).find(|own| own.parse::<u32>().is_err());
+                format!("the {} that is made here", simple.unwrap_or(&class))
+            }
+        }
     }
 
     /// Comes before the call itself.
@@ -119,7 +130,8 @@ impl<'a> Linker<'a> {
         let place = (class.source.as_deref().unwrap_or_default(), command.line);
         if hook.makes == Some(Made::Receiver) {
             let receiver = self.operand(command.operands[0])?;
-            body.effect(Op::Call(self.step(Step::Adopt)), &[receiver, Operand::Int(0)]);
+            let debtor = self.debtor(place, &self.deed(command, Made::Receiver))?;
+            body.effect(Op::Call(self.step(Step::Adopt)), &[receiver, Operand::Int(-debtor)]);
         }
         let Some((event, ty)) = hook.event else { return Ok(()) };
         let (caller, fault, (file, line)) = match class.origin {
@@ -134,34 +146,26 @@ impl<'a> Linker<'a> {
             && self.typestate().accepts(Typestate::START)
         {
             true => self.debtor(place, "an object that is first used here")?,
-            false => Operand::Int(0),
+            false => 0,
         };
         let property = self.property(Suspect { file: file.to_owned(), line, fault });
-        let (site, receiver) =
-            (self.site(property, event, caller, debtor)?, self.operand(command.operands[0])?);
+        let (site, receiver) = (
+            self.site(property, event, caller, Operand::Int(debtor))?,
+            self.operand(command.operands[0])?,
+        );
         body.effect(Op::Call(site), &[receiver]);
         Ok(())
     }
 
     pub(super) fn after_call(&mut self, body: &mut Body, command: &Command, hook: Hook) -> Found {
-        let called =
-            self.symbols.invoked(&command.op).map(|own| dotted(&own.1.class)).unwrap_or_default();
-        let (object, deed) = match hook.makes {
-            Some(Made::Receiver) => {
-                let simple = called.rsplit(['.', '$']).find(|own| own.parse::<u32>().is_err());
-                (
-                    command.operands.first().copied(),
-                    format!("the {} that is made here", simple.unwrap_or(&called)),
-                )
-            }
-            Some(Made::Result) => {
-                (command.to.map(Operand::from), "the object that is got here".to_owned())
-            }
-            None => return Ok(()),
+        let Some(made) = hook.makes else { return Ok(()) };
+        let object = match made {
+            Made::Receiver => command.operands.first().copied(),
+            Made::Result => command.to.map(Operand::from),
         };
         let file =
             body.context.class.as_ref().and_then(|own| own.source.clone()).unwrap_or_default();
-        let debtor = self.debtor((&file, command.line), &deed)?;
+        let debtor = Operand::Int(self.debtor((&file, command.line), &self.deed(command, made))?);
         if let Some(object) = object {
             body.effect(Op::Call(self.step(Step::Owe)), &[self.operand(object)?, debtor]);
         }

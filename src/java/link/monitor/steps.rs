@@ -176,9 +176,29 @@ impl Steps<'_> {
         });
         let state = out.value(Op::Get(holder.state), &[object], Scalar::Ref);
         let debtor = out.value(Op::Get(holder.debtor), &[object], Scalar::Int);
+        let charge = |out: &mut Emitter, line: Operand| {
+            out.effect(Op::Put(holder.debtor), &[object, line]);
+            for own in typestate.all_states().filter(|&own| !typestate.accepts(own)) {
+                out.unless(state, Test::Ne, name(own), |out| {
+                    out.effect(Op::Call(self.tally), &[line, Operand::Int(1)]);
+                });
+            }
+        };
         let mut result = Operand::Null;
         match step {
-            Step::Event(event, _) => {
+            Step::Event(event, caller) => {
+                let is_use = caller == Caller::User && !typestate.events[event].is_constructor();
+                if is_use && typestate.seeks_leaks() {
+                    out.unless(debtor, Test::Ge, Operand::Int(0), |out| {
+                        let line = out.value(
+                            Op::Binary(Binary::Sub),
+                            &[Operand::Int(0), debtor],
+                            Scalar::Int,
+                        );
+                        charge(out, line);
+                    });
+                }
+                let debtor = out.value(Op::Get(holder.debtor), &[object], Scalar::Int);
                 for from in typestate.all_states() {
                     let Some(to) = typestate.next(from, event) else { continue };
                     out.unless(state, Test::Ne, name(from), |out| {
@@ -196,14 +216,7 @@ impl Steps<'_> {
                 result = state;
             }
             Step::Owe if typestate.seeks_leaks() => {
-                out.unless(debtor, Test::Ne, Operand::Int(0), |out| {
-                    out.effect(Op::Put(holder.debtor), &[object, line]);
-                    for own in typestate.all_states().filter(|&own| !typestate.accepts(own)) {
-                        out.unless(state, Test::Ne, name(own), |out| {
-                            out.effect(Op::Call(self.tally), &[line, Operand::Int(1)]);
-                        });
-                    }
-                })
+                out.unless(debtor, Test::Gt, Operand::Int(0), |out| charge(out, line))
             }
             Step::Owe | Step::Adopt => {}
         }

@@ -8,7 +8,7 @@ use crate::bir::{
     Test,
 };
 use crate::java::class::{Flags, Origin};
-use crate::java::descriptor::{OBJECT, STRING, class_of, of_class, split};
+use crate::java::descriptor::{OBJECT, STRING, class_of, dotted, of_class, split};
 use crate::java::lift::Emitter;
 use crate::java::link::procedures::full_name;
 use crate::java::link::protocol::{Hook, is_instance_method, receivers};
@@ -79,6 +79,11 @@ impl Outliner<'_> {
         for descriptor in receiver.as_deref().into_iter().chain(parameters) {
             procedure.parameters.push(self.type_of(descriptor)?);
         }
+        if library::is_given_its_caller(&own.name, &own.descriptor) {
+            procedure.nodes[0].opaque =
+                Some(format!("the formatter that `{}` is given", full_name(method)));
+            procedure.nodes[0].line = code.commands.first().map_or(0, |own| own.line);
+        }
         let file = class.source.clone().unwrap_or_default();
         Ok(Procedure { name: full_name(method), file, result: self.type_of(result)?, ..procedure })
     }
@@ -146,6 +151,13 @@ impl Outliner<'_> {
             node.may_unwind = !handlers.iter().any(|own| own.ty.is_none_or(catches_all));
         }
         let Some(last) = nodes.last_mut() else { return };
+        let mut caught = handlers
+            .iter()
+            .filter_map(|own| own.ty)
+            .map(|ty| &self.linker.symbols.classes[ty.index()]);
+        if let Some(class) = caught.find(|own| library::may_strike_anywhere(own)) {
+            last.opaque.get_or_insert(format!("a handler of `{}`", dotted(class)));
+        }
         if !command.op.falls_through() {
             last.next.clear();
         }
@@ -188,10 +200,9 @@ impl Outliner<'_> {
         };
         let (ty, to) = (self.linker.ty(&class)?, Local::at(draft.locals));
         draft.locals += 1;
-        Ok(self
-            .object(ty, None)?
-            .map(|object| draft.push(Action::New { to, object }, false))
-            .map(|_| to))
+        let object = self.object(ty, None)?;
+        draft.push(Action::New { to, object }, false);
+        Ok(Some(to))
     }
 
     /// An initialiser may throw, unless the code that is running shows that it has begun.
@@ -220,8 +231,13 @@ impl Outliner<'_> {
                 let ty = self.linker.ty(&class)?;
                 self.initialise(draft, &class)?;
                 traps = !matches!(command.operands[..], [] | [Operand::Int(0..)]);
-                self.object(ty, Some(draft.point()))?
-                    .map_or(cleared, |object| Action::New { to, object })
+                let made = Action::New { to, object: self.object(ty, Some(draft.point()))? };
+                if draft.hooks.contains_key(&at) {
+                    draft.push(made, std::mem::take(&mut traps));
+                    Action::Owe { object: to, is_made: true }
+                } else {
+                    made
+                }
             }
             (&(Op::Get(FieldId(field)) | Op::Put(FieldId(field))), ..) => {
                 traps = !draft.is_receiver(command.operands[0]);

@@ -30,6 +30,9 @@ impl Outliner<'_> {
         let (command, hook) =
             (&draft.code.commands[at], draft.hooks.get(&at).copied().unwrap_or_default());
         let (to, first) = (draft.result(command), arguments.first().copied().flatten());
+        if let Some(object) = first.filter(|_| hook.makes == Some(Made::Receiver)) {
+            draft.push(Action::Owe { object, is_made: false }, false);
+        }
         if let Some(((event, ty), receiver)) = hook.event.zip(first) {
             draft.push(Action::Event { receiver, ty, event }, false);
         }
@@ -64,13 +67,16 @@ impl Outliner<'_> {
                     self.cell(&field)?.map_or(Action::Skip, |cell| Action::Put { cell, from }),
                     false,
                 );
+                let (target, conduct) = (Target::Library, Conduct::default());
+                draft.push(Action::Call(Box::new(Call { to, arguments, target, conduct })), false);
             }
             (Some(wrapper), Some(inner), _)
                 if is_constructor
                     && library::wraps(&declared)
                     && is_untouched(draft, at, wrapper) =>
             {
-                draft.push(Action::Wrap { wrapper, inner }, arguments.len() > 2);
+                let takes_more = arguments.len() > 2;
+                draft.push(Action::Wrap { wrapper, inner, takes_more }, true);
             }
             _ => {
                 let is_librarys = resolved.0.origin != Origin::User;
@@ -90,7 +96,8 @@ impl Outliner<'_> {
             }
         }
         let made = hook.makes.and_then(|own| if own == Made::Receiver { first } else { to });
-        made.into_iter().for_each(|own| _ = draft.push(Action::Owe(own), false));
+        made.into_iter()
+            .for_each(|object| _ = draft.push(Action::Owe { object, is_made: true }, false));
         Ok(())
     }
 

@@ -95,3 +95,14 @@ pub(super) fn is_reflective(Member { class, name, .. }: &Member) -> bool {
         }
     }
 }
+
+/// Whether the library gives this method of the program's a way to the quiet object that calls it.
+pub(super) fn is_given_its_caller(name: &str, descriptor: &str) -> bool {
+    name == "formatTo" && descriptor.starts_with("(Ljava/util/Formatter;")
+}
+
+/// Whether the JVM may throw this class of errors at any command.
+pub(super) fn may_strike_anywhere(class: &str) -> bool {
+    let name = class.strip_prefix("java/lang/").unwrap_or_default();
+    matches!(name, "StackOverflowError" | "OutOfMemoryError" | "VirtualMachineError")
+}

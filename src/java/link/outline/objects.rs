@@ -7,24 +7,20 @@ use crate::java::link::protocol::parameters;
 use crate::typestate::outline::{Object, Point};
 
 impl Outliner<'_> {
-    /// For those that are made at a point, if it is given. None for an array of numbers.
-    pub(super) fn object(&mut self, ty: TypeId, birth: Option<Point>) -> Found<Option<usize>> {
+    /// For those that are made at a point, if it is given.
+    pub(super) fn object(&mut self, ty: TypeId, birth: Option<Point>) -> Found<usize> {
         self.instantiate(ty)?;
-        let element = self.linker.model[ty].element();
-        let is_followed = self.linker.is_followed(ty);
-        if element.is_some_and(|own| own != Scalar::Ref) && !is_followed {
-            return Ok(None);
-        }
-        let is_apart =
-            is_followed || element.is_some() || library::is_quiet(&self.linker.facts_of(ty).name);
+        let is_apart = self.linker.is_followed(ty)
+            || self.linker.model[ty].element() == Some(Scalar::Ref)
+            || library::is_quiet(&self.linker.facts_of(ty).name);
         if is_apart && birth.is_some() {
-            return self.add_object(ty, true, birth).map(Some);
+            return self.add_object(ty, true, birth);
         }
         if !self.shared.contains_key(&ty) {
             let object = self.add_object(ty, true, None)?;
             self.shared.insert(ty, object);
         }
-        Ok(Some(self.shared[&ty]))
+        Ok(self.shared[&ty])
     }
 
     pub(super) fn add_object(

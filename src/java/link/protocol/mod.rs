@@ -2,6 +2,8 @@
 
 mod names;
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::{Failure, Found, Linker};
@@ -38,8 +40,11 @@ pub(super) enum Made {
 impl Protocol {
     pub(super) fn event(&self, name: &str, descriptor: &str) -> Option<usize> {
         let name = if name == CONSTRUCTOR { Event::CONSTRUCTOR } else { name };
-        self.typestate.events.iter().find(|own| own.method.text == name)?;
-        self.typestate.event(name, &parameters(descriptor))
+        self.names(name).then(|| self.typestate.event(name, &parameters(descriptor)))?
+    }
+
+    fn names(&self, method: &str) -> bool {
+        self.typestate.events.iter().any(|own| own.method.text == method)
     }
 }
 
@@ -56,6 +61,17 @@ pub(super) fn is_factory(Member { class, name, descriptor }: &Member) -> bool {
         _ => matches!(&**name, "iterator" | "listIterator" | "descendingIterator"),
     };
     is_named && split(descriptor).1.starts_with("Ljava/")
+}
+
+/// Whether the program has to answer for what the library's method gives, new or not.
+fn opens(called @ Member { class, name, descriptor }: &Member) -> bool {
+    let is_named = match &**name {
+        "accept" | "getConnection" => true,
+        "list" | "lines" | "walk" | "find" => &**class == "java/nio/file/Files",
+        _ => ["new", "open", "create", "prepare"].iter().any(|own| name.starts_with(own)),
+    };
+    let is_librarys = class.starts_with("java/") || class.starts_with("javax/");
+    is_factory(called) || is_named && is_librarys && split(descriptor).1.starts_with("Ljava")
 }
 
 /// For each local of an instance method, whether it never holds anything but the receiver.
@@ -114,6 +130,42 @@ impl Linker<'_> {
         self.model.lineage(ty).filter(|own| followed.contains(own) && self.is_users(*own)).last()
     }
 
+    /// A method that overrides a generic one is the same event, though its parameters differ.
+    fn event(&mut self, called: &Member) -> Found<Option<usize>> {
+        let Some(protocol) = self.protocol else { return Ok(None) };
+        let own = protocol.event(&called.name, &called.descriptor);
+        if own.is_some() || !protocol.names(&called.name) {
+            return Ok(own);
+        }
+        let classes = match self.ancestors(&called.class) {
+            Err(Failure::Gap(..)) => Vec::new(),
+            found => found?,
+        };
+        for class in classes {
+            for (at, bridge) in class.methods.iter().enumerate() {
+                let is_bridge = bridge.flags.has(Flags::BRIDGE) && bridge.name == called.name;
+                let event = protocol.event(&bridge.name, &bridge.descriptor);
+                if is_bridge && event.is_some() {
+                    let code = self.lift(&(class.clone(), at))?;
+                    let mut calls =
+                        code.commands.iter().filter_map(|own| self.symbols.invoked(&own.op));
+                    if calls.any(|own| own.1.descriptor == called.descriptor) {
+                        return Ok(event);
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// A lambda has no constructor. The type is a symbol.
+    fn is_followed_lambda(&mut self, ty: TypeId) -> bool {
+        let class = self.symbols.classes[ty.index()].clone();
+        let Ok(ty) = self.ty(&class) else { return false };
+        let has_none = |own: &Rc<Class>| own.methods.iter().all(|own| &*own.name != CONSTRUCTOR);
+        self.is_followed(ty) && self.facts_of(ty).class.as_ref().is_some_and(has_none)
+    }
+
     /// By the positions of the calls in a method's IR.
     pub(super) fn hooks(
         &mut self,
@@ -124,18 +176,32 @@ impl Linker<'_> {
         let Some(protocol) = self.protocol else { return Ok(all) };
         let (class, own) = (&method.0, &method.0.methods[method.1]);
         let receivers = if is_instance_method(method) { receivers(code) } else { Vec::new() };
-        let is_in_event = protocol.event(&own.name, &own.descriptor).is_some();
+        let is_in_event =
+            match own.name.strip_prefix("lambda$").and_then(|own| own.rsplit_once('$')) {
+                Some((around, _)) => protocol.names(around),
+                None => {
+                    &*own.name != CONSTRUCTOR
+                        && self
+                            .event(&Member::new(&class.name, &own.name, &own.descriptor))?
+                            .is_some()
+                }
+            };
         for (at, command) in code.commands.iter().enumerate() {
+            if let Op::New(ty) = command.op
+                && class.origin == Origin::User
+                && self.is_followed_lambda(ty)
+            {
+                all.insert(at, Hook { event: None, makes: Some(Made::Result) });
+            }
             let Some((how, called)) = self.symbols.invoked(&command.op).cloned() else { continue };
             let first = command.operands.first().copied().and_then(Operand::local);
             let is_on_self = first.is_some_and(|own| receivers.get(own.index()) == Some(&true));
-            let is_same_call =
-                class.origin != Origin::User || is_in_event && called.name == own.name;
-            let event = protocol.event(&called.name, &called.descriptor);
+            let is_inner = is_on_self && (class.origin != Origin::User || is_in_event);
+            let event = self.event(&called)?;
             let hook = match &*called.name {
                 CONSTRUCTOR => self.of_constructor(class, &called, event, is_on_self),
                 _ => {
-                    let is_event = how != Invoke::Static && !(is_on_self && is_same_call);
+                    let is_event = how != Invoke::Static && !is_inner;
                     self.of_method(class, &called, event.filter(|_| is_event))
                 }
             };
@@ -172,7 +238,7 @@ impl Linker<'_> {
             let ty = self.ty(&called.class)?;
             hook.event = self.may_be_followed(ty).then_some((event, ty));
         }
-        if caller.origin == Origin::User && is_factory(called) {
+        if caller.origin == Origin::User && opens(called) {
             let ty = self.ty(crate::java::descriptor::class_of(split(&called.descriptor).1))?;
             hook.makes = self.may_be_followed(ty).then_some(Made::Result);
         }
