@@ -132,8 +132,10 @@ impl<'t> Inspector<'t> {
     pub fn look(&mut self, machine: &Machine, names: &mut Names, changes: &mut Changes) {
         for at in 0..self.globals.len() {
             let id = self.globals[at].0;
-            let (own, spot) = (&machine.program.model[id], machine.program.layout.global(id));
-            let value = machine.heap.read(spot.0, spot.1, own.scalar.kind());
+            let (own, layout) = (&machine.program.model[id], &machine.program.layout);
+            let (object, cell) = layout.global(id);
+            let value =
+                machine.heap.read(object, layout.cells[cell as usize].offset, own.scalar.kind());
             if self.globals[at].1.replace(value) != Some(value) {
                 let name =
                     (short_member(&own.name), self.binding(&Target::Global(own.name.clone())));

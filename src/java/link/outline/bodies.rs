@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Outliner;
+use super::{Outliner, library};
 use crate::bir::{
     Builtin, Code, Command, FieldId, Gap, GlobalId, Kind, Liveness, Local, Op, Operand, ProcId,
     Test,
