@@ -151,11 +151,13 @@ export class Debugger {
       isEnd ? trace.places[0] : undefined,
       trace.moments[Math.min(step, trace.moments.length - 1)],
     ];
+    // In a loop, threads that could run wait for nobody.
+    const isStuck = trace.waiters.some((own) => trace.cycle === null || own.blockers.length > 0);
     const culprit = stands.findIndex((own) => fault && own?.file === fault.file && own.line === fault.line);
     const focus = chosen ?? { thread: culprit >= 0 ? culprit : (recent?.thread ?? 0), depth: Infinity };
     fill(
       this.state,
-      isEnd && trace.waiters.length > 0 && waitsPanel(trace.waiters, trace.threads),
+      isEnd && isStuck && waitsPanel(trace.waiters, trace.threads),
       threadsPanel(past, trace.threads, step, focus, (own) => this.show(own)),
       locksPanel(past, trace.threads, step),
       variablesPanel(past, step, focus),

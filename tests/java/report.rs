@@ -174,8 +174,7 @@ fn what_the_builder_writes_is_accepted() {
         let rule = results.iter().find(|own| own["property"] == "rule");
         rule.unwrap_or_else(|| panic!("{report}"))["verdict"].as_str().unwrap().to_owned()
     };
-    ["count = 1", "count = 2", "count = 3", "count = 4"]
-        .map(|own| browser.click(".pointable", own));
+    (1..=4).for_each(|own| browser.click(".pointable", &format!("count = {own}")));
     browser.click("button", "Add a property");
     browser.choose("A.count", 1);
     browser.evaluate("document.querySelector('input[name=all]').click()");
