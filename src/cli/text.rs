@@ -49,7 +49,12 @@ pub(super) fn write(
             })
         }
         Product::Verified(outcomes) => {
-            outcomes.iter().try_for_each(|outcome| results::write(out, outcome, format))
+            outcomes.chunk_by(|a, b| a.file == b.file).try_for_each(|same| {
+                if same.len() < outcomes.len() && format == Format::Human {
+                    writeln!(out, "{}:", crate::diagnostic::printable(&same[0].file))?;
+                }
+                same.iter().try_for_each(|outcome| results::write(out, outcome, format))
+            })
         }
         Product::Decided(decided, wants_cost) => {
             decided.iter().try_for_each(|own| decisions::write(out, own, *wants_cost, format))

@@ -14,7 +14,6 @@ use crate::bir::{Model, Operand, ProcId, Scalar, Target};
 use crate::checker::{Outcome, Replayer, Report, Tokens};
 use crate::reduce::{Family, Library, type_of, value_of};
 use crate::solver::Deadline;
-use crate::{files, java};
 
 /// For deriving the tables that no verdict needed.
 const TIME_FOR_TABLES: Duration = Duration::from_secs(10);
@@ -72,7 +71,7 @@ impl Origin {
         let globals = globals.map(|own| (Target::Global(own.name.clone()), own.scalar));
         let named = |(target, scalar)| {
             Some(NamedField {
-                name: java::spelling(model, &target)?,
+                name: crate::java::spelling(model, &target)?,
                 scalar,
                 is_static: matches!(target, Target::Global(_)),
                 subject: self.program.subject_of(model, &target).filter(|_| {
@@ -89,7 +88,7 @@ impl Origin {
 impl Compiler {
     /// None, if the file cannot be read.
     pub fn source_text(&mut self, file: &str) -> Option<&str> {
-        let span = files::source_line(Path::new(file), 1, &mut self.sources)?;
+        let span = crate::files::source_line(Path::new(file), 1, &mut self.sources)?;
         Some(self.sources.get(span.file).text())
     }
 

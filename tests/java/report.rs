@@ -54,6 +54,32 @@ fn a_deadlock_is_walked_through_by_keyboard() {
 }
 
 #[test]
+fn threads_with_one_name_are_told_apart() {
+    let sandbox = class(
+        "static void both(Object a, Object b) { synchronized (a) { synchronized (b) { } } }
+        public static void main(String[] args) {
+            Object a = new Object(), b = new Object();
+            new Thread(() -> both(a, b), \"twin\").start();
+            new Thread(() -> both(b, a), \"twin\").start();
+        }",
+    );
+    let mut browser = shown(&sandbox, "A.java --check deadlock", 1, "trace/0/999");
+    assert_eq!(browser.texts(".row.head .cell"), ["main", "twin", "twin#2"]);
+    assert_eq!(browser.texts(".edge.cycle").len(), 2);
+}
+
+#[test]
+fn an_uncaught_exception_keeps_its_stack() {
+    let sandbox = class(
+        "static int divide(int a, int b) { return a / b; }
+        public static void main(String[] args) { divide(6, 3); divide(7, 0); }",
+    );
+    let mut browser = shown(&sandbox, "A.java --check exception", 1, "trace/0/999");
+    assert_eq!(browser.texts("button.call").len(), 2);
+    assert_has(&mut browser, ".variables", "a7b0");
+}
+
+#[test]
 fn a_loop_is_marked_and_goes_round() {
     let sandbox = examples(&["java/Filter.java", "java/filter.prop"]);
     let words = "Filter.java --prop filter.prop --check no_starvation --no-fairness -- 2";

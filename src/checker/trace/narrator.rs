@@ -87,6 +87,8 @@ impl<'p> Narrator<'p> {
         let (threads, mut end) = (again.play_all(witness, Some(&mut recorder)), Changes::default());
         let failed = if let Wrong::Failed(thread) = *wrong { Some(thread) } else { None };
         again.look(&mut recorder, failed, &mut end);
+        // A thread that an exception has unwound is shown as it was when it threw.
+        end.stacks.retain(|own| Some(own.thread) != failed || own.kept + own.calls.len() > 0);
         let (gap, mut changes) = (recorder.gap(), recorder.changes);
         let told = again.script.len();
         again.ending(wrong, &witness.cycle);
@@ -130,6 +132,9 @@ impl<'p> Narrator<'p> {
                 let is_watched = self.machine.program.observer.is_some();
                 let from = is_watched.then(|| self.position(thread)).flatten();
                 let ran = self.machine.threads[thread].pc;
+                if self.tell_throw(thread) {
+                    recorder.iter_mut().for_each(|own| self.record_events(own, None));
+                }
                 self.step(thread);
                 self.watch(thread, from);
                 recorder.iter_mut().for_each(|own| self.record(own, thread, ran));
@@ -170,10 +175,8 @@ impl<'p> Narrator<'p> {
         let (program, me) = (self.machine.program, &self.machine.threads[thread]);
         let (here, depth) = (Frame { pc: me.pc, base: me.base }, me.callers.len());
         let command = program.command(here.pc);
-        let is_noted = matches!(
-            command.op,
-            Op::Builtin(Builtin::Throw | Builtin::Print | Builtin::Choose) | Op::Spawn(_)
-        );
+        let is_noted =
+            matches!(command.op, Op::Builtin(Builtin::Print | Builtin::Choose) | Op::Spawn(_));
         if !self.is_telling && !is_noted {
             self.machine.advance(thread);
             return;
@@ -201,9 +204,6 @@ impl<'p> Narrator<'p> {
         match (&command.op, users) {
             (Op::Builtin(Builtin::Print), _) if is_text(&self.machine, first) => {
                 self.print(thread, users, first)
-            }
-            (Op::Builtin(Builtin::Throw), Some(users)) if first != 0 => {
-                self.throw(thread, users.pc, first)
             }
             (&Op::Once(procedure), Some(users)) if begins_users => {
                 let name = short(&program.model[procedure].name);
@@ -310,12 +310,20 @@ impl<'p> Narrator<'p> {
         }
     }
 
-    fn throw(&mut self, thread: usize, at: u32, thrown: u32) {
-        if let Entry::Vacant(first) = self.thrown_at.entry(thrown) {
-            first.insert(at);
-            let ty = &self.machine.program.model[TypeId(self.machine.heap.ty(thrown))];
-            self.event(thread, at, format!("throws {}", short(&ty.name)));
+    /// Comes before the command, which unwinds the stack. Gives whether it first throws its object.
+    fn tell_throw(&mut self, thread: usize) -> bool {
+        let (program, me) = (self.machine.program, &self.machine.threads[thread]);
+        let command = program.command(me.pc);
+        if command.op != Op::Builtin(Builtin::Throw) {
+            return false;
         }
+        let thrown = self.operand(thread, command.operands[0]) as u32;
+        let Some(users) = me.users_frame(program).0.filter(|_| thrown != 0) else { return false };
+        let Entry::Vacant(first) = self.thrown_at.entry(thrown) else { return false };
+        first.insert(users.pc);
+        let ty = &program.model[TypeId(self.machine.heap.ty(thrown))];
+        self.event(thread, users.pc, format!("throws {}", short(&ty.name)));
+        true
     }
 
     fn users_command(

@@ -167,11 +167,16 @@ impl Narrator<'_> {
     pub(super) fn record(&mut self, recorder: &mut Recorder, thread: usize, ran: u32) {
         recorder.follow(&self.machine, thread, ran);
         // Nobody can see the middle of an atomic call.
-        if recorder.events != self.script.events && self.machine.threads[thread].atomic.is_none() {
-            recorder.events = self.script.events;
+        if self.machine.threads[thread].atomic.is_none() {
+            self.record_events(recorder, Some(thread));
+        }
+    }
+
+    pub(super) fn record_events(&mut self, recorder: &mut Recorder, teller: Option<usize>) {
+        if std::mem::replace(&mut recorder.events, self.script.events) != self.script.events {
             let mut all = std::mem::take(&mut recorder.changes);
             all.resize_with(self.script.len(), Changes::default);
-            self.look(recorder, Some(thread), all.last_mut().expect("an event has a step"));
+            self.look(recorder, teller, all.last_mut().expect("an event has a step"));
             recorder.changes = all;
         }
     }

@@ -15,6 +15,8 @@ const DEEPEST: u32 = 4;
 pub(super) struct Names {
     numbers: FxHashMap<u32, usize>,
     counts: FxHashMap<String, usize>,
+    /// The threads that have each name.
+    namesakes: FxHashMap<String, indexmap::IndexSet<u32>>,
 }
 
 /// A dotted name without its package and its outer types, where it has a name of its own.
@@ -71,14 +73,31 @@ impl Names {
             Scalar::Float => format!("{:?}", f32::from_bits(value as u32)),
             Scalar::Double => format!("{:?}", f64::from_bits(value)),
             Scalar::Ref if value == 0 => "null".to_owned(),
-            Scalar::Ref => self.labelled(machine, value as u32, depth).unwrap_or_else(|| {
-                let name =
-                    short(&machine.program.model[TypeId(machine.heap.ty(value as u32))].name);
-                let number = *self.numbers.entry(value as u32).or_insert_with(|| {
-                    *self.counts.entry(name.to_owned()).and_modify(|n| *n += 1).or_insert(1)
-                });
-                format!("{name}#{number}")
-            }),
+            Scalar::Ref => match self.labelled(machine, value as u32, depth) {
+                Some(label) => self.told_apart(machine, value as u32, label),
+                None => self.numbered(machine, value as u32),
+            },
+        }
+    }
+
+    fn numbered(&mut self, machine: &Machine, object: u32) -> String {
+        let name = short(&machine.program.model[TypeId(machine.heap.ty(object))].name);
+        let number = *self.numbers.entry(object).or_insert_with(|| {
+            *self.counts.entry(name.to_owned()).and_modify(|n| *n += 1).or_insert(1)
+        });
+        format!("{name}#{number}")
+    }
+
+    /// Threads may share a name. All but the first get a number.
+    fn told_apart(&mut self, machine: &Machine, object: u32, label: String) -> String {
+        let ty = |own| TypeId(machine.heap.ty(own));
+        let first = machine.threads.iter().map(|own| own.handle).find(|&own| own != 0);
+        if !first.is_some_and(|own| machine.program.model.is_subtype(ty(object), ty(own))) {
+            return label;
+        }
+        match self.namesakes.entry(label.clone()).or_default().insert_full(object).0 {
+            0 => label,
+            earlier => format!("{label}#{}", earlier + 1),
         }
     }
 

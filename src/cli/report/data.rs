@@ -46,7 +46,7 @@ struct Search<'a> {
 
 #[derive(Serialize)]
 struct Property<'a> {
-    name: &'a str,
+    name: String,
     verdict: &'static str,
     reason: &'a str,
     traces: Vec<Trace<'a>>,
@@ -133,7 +133,7 @@ fn trace(found: &Counterexample) -> Option<Trace<'_>> {
 fn property(own: &Decision) -> Property<'_> {
     let reasoning = own.reasoning.as_ref();
     Property {
-        name: &own.property,
+        name: own.property.clone(),
         verdict: own.verdict.as_str(),
         reason: &own.reason,
         traces: own.counterexamples.iter().filter_map(trace).collect(),
@@ -158,12 +158,15 @@ fn of_program(Decided { decisions, statistics, extent, exhibit }: &Decided) -> S
     }
 }
 
-fn of_system(outcome: &Outcome) -> Search<'_> {
+fn of_system(outcome: &Outcome, is_among_files: bool) -> Search<'_> {
     let (file, reason, steps) = (&*outcome.file, outcome.reason(), results::steps(outcome));
     let trace = (!steps.is_empty()).then_some(Trace::System { message: reason, file, steps });
     Search {
         properties: vec![Property {
-            name: outcome.property(),
+            name: match is_among_files {
+                true => format!("{} in {file}", outcome.property()),
+                false => outcome.property().to_owned(),
+            },
             verdict: outcome.found.verdict().as_str(),
             reason,
             traces: Vec::from_iter(trace),
@@ -219,7 +222,10 @@ pub(super) fn gather<'a>(run: &'a Run, compiler: &mut Compiler) -> Data<'a> {
         }
         Product::Verified(all) => {
             lines.extend(all.iter().map(|own| (own.file.clone(), BTreeMap::new())));
-            (all.iter().map(of_system).collect(), compiler.tables_of_files(run.inputs))
+            (
+                all.iter().map(|own| of_system(own, lines.len() > 1)).collect(),
+                compiler.tables_of_files(run.inputs),
+            )
         }
         _ => Default::default(),
     };

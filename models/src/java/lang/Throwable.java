@@ -11,6 +11,8 @@ public class Throwable implements Serializable {
     /** The constructor of Error asks this in later JDKs. */
     static final boolean jfrTracing = false;
 
+    private static final int MOST_CAUSES = 16;
+
     private final String message;
     private final boolean keepsSuppressed;
     private volatile Throwable cause;
@@ -23,6 +25,7 @@ public class Throwable implements Serializable {
     }
 
     public Throwable(String message) {
+        fillInStackTrace();
         this.message = message;
         keepsSuppressed = true;
     }
@@ -37,6 +40,9 @@ public class Throwable implements Serializable {
 
     protected Throwable(
             String message, Throwable cause, boolean keepsSuppressed, boolean keepsStackTrace) {
+        if (keepsStackTrace) {
+            fillInStackTrace();
+        }
         this.message = message;
         this.keepsSuppressed = keepsSuppressed;
         this.cause = cause;
@@ -109,7 +115,20 @@ public class Throwable implements Serializable {
     }
 
     public void printStackTrace(PrintStream stream) {
-        stream.println(toString());
+        Throwable own = this;
+        for (int depth = 0; own != null; depth++) {
+            if (depth == MOST_CAUSES) {
+                Machine.unsupported("a long or circular chain of causes");
+            }
+            stream.println(depth == 0 ? own.toString() : "Caused by: " + own);
+            for (Throwable other : own.getSuppressed()) {
+                stream.println("\tSuppressed: " + other);
+                if (other.suppressed != null || other.getCause() != null) {
+                    Machine.unsupported("printing what led to a suppressed exception");
+                }
+            }
+            own = own.getCause();
+        }
     }
 
     @Override

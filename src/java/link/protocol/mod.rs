@@ -176,16 +176,10 @@ impl Linker<'_> {
         let Some(protocol) = self.protocol else { return Ok(all) };
         let (class, own) = (&method.0, &method.0.methods[method.1]);
         let receivers = if is_instance_method(method) { receivers(code) } else { Vec::new() };
-        let is_in_event =
-            match own.name.strip_prefix("lambda$").and_then(|own| own.rsplit_once('$')) {
-                Some((around, _)) => protocol.names(around),
-                None => {
-                    &*own.name != CONSTRUCTOR
-                        && self
-                            .event(&Member::new(&class.name, &own.name, &own.descriptor))?
-                            .is_some()
-                }
-            };
+        let is_in_event = &*own.name != CONSTRUCTOR
+            && self.event(&Member::new(&class.name, &own.name, &own.descriptor))?.is_some();
+        // `super::close` is compiled to a method with such a name.
+        let around = own.name.strip_prefix("lambda$").and_then(|own| own.rsplit_once('$'));
         for (at, command) in code.commands.iter().enumerate() {
             if let Op::New(ty) = command.op
                 && class.origin == Origin::User
@@ -196,7 +190,10 @@ impl Linker<'_> {
             let Some((how, called)) = self.symbols.invoked(&command.op).cloned() else { continue };
             let first = command.operands.first().copied().and_then(Operand::local);
             let is_on_self = first.is_some_and(|own| receivers.get(own.index()) == Some(&true));
-            let is_inner = is_on_self && (class.origin != Origin::User || is_in_event);
+            let goes_up = how == Invoke::Special
+                && called.class != class.name
+                && around.is_some_and(|own| *own.0 == *called.name);
+            let is_inner = is_on_self && (class.origin != Origin::User || is_in_event || goes_up);
             let event = self.event(&called)?;
             let hook = match &*called.name {
                 CONSTRUCTOR => self.of_constructor(class, &called, event, is_on_self),
