@@ -173,7 +173,9 @@ impl Linker<'_> {
         code: &Code,
     ) -> Found<FxHashMap<usize, Hook>> {
         let mut all = FxHashMap::default();
-        let Some(protocol) = self.protocol else { return Ok(all) };
+        if self.protocol.is_none() {
+            return Ok(all);
+        }
         let (class, own) = (&method.0, &method.0.methods[method.1]);
         let receivers = if is_instance_method(method) { receivers(code) } else { Vec::new() };
         let is_in_event = &*own.name != CONSTRUCTOR
