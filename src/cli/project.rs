@@ -152,10 +152,11 @@ pub(super) fn expand(
         }
     }
     if !is_given("files")
-        && !table
+        && table
             .get_ref()
             .get("inputs")
-            .is_some_and(|own| values(own.get_ref()).is_some_and(|all| !all.is_empty()))
+            .and_then(|own| values(own.get_ref()))
+            .is_none_or(|all| all.is_empty())
     {
         let error =
             Diagnostic::new(Code::MissingPart, format!("{} names no input", files::named(&path)));

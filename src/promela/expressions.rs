@@ -28,7 +28,7 @@ pub(super) fn number(literal: Operand) -> Option<i32> {
 pub(super) fn spelt(value: i32) -> String {
     match value {
         i32::MIN => "LEAST".to_owned(),
-        ..0 => format!("({value})"),
+        _ if value < 0 => format!("({value})"),
         _ => value.to_string(),
     }
 }

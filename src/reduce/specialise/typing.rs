@@ -32,7 +32,7 @@ pub(super) struct Typing {
 }
 
 /// The results of choices that may have more than `most` values.
-pub(super) fn wide_choices<'a>(flow: &'a Flow, most: i128) -> impl Iterator<Item = (Site, Local)> {
+pub(super) fn wide_choices(flow: &Flow, most: i128) -> impl Iterator<Item = (Site, Local)> {
     let choices = flow.sites().filter(|&own| flow.command(own).op == Builtin::Choose.into());
     let wide =
         choices.filter(move |&own| flow.exact_result(own).is_some_and(|own| own.size() > most));
