@@ -3,23 +3,32 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::diagnostic::Renderer;
+use crate::diagnostic::{Diagnostics, Renderer};
 use crate::driver::{Compiler, Options};
 use crate::source::{Source, Sources};
 use crate::{bir, java, syntax};
 
-/// Checks a `.basl`, `.spad` or `.prop` file, shows what is wrong with it, and formats it.
-pub fn specification(path: &Path) {
+/// Parses and formats a `.basl`, `.spad` or `.prop` text. Gives whether it is well formed.
+pub fn syntax(path: &Path, bytes: &[u8]) -> bool {
+    let Ok(source) = Source::decode(path, bytes.to_vec()) else { return false };
+    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+    let file = sources.add(source);
+    let edits = syntax::format(&sources, file, &mut diagnostics);
+    show_one(&diagnostics, &sources);
+    edits.map(|own| sources.get(file).edited(&own)).is_some()
+}
+
+/// Checks the types in such a file.
+pub fn meaning(path: &Path) {
     let mut compiler =
         Compiler::new(Options { timeout: Duration::from_secs(1), ..Options::default() });
     compiler.load(path);
-    if let Some(file) = compiler.sources.find(path) {
-        syntax::format(&compiler.sources, file, &mut compiler.diagnostics);
-    }
-    let mut renderer = Renderer::new(&compiler.sources, false);
-    for diagnostic in compiler.diagnostics.in_order(&compiler.sources) {
-        renderer.full(&diagnostic);
-    }
+    show_one(&compiler.diagnostics, &compiler.sources);
+}
+
+/// Showing all would take most of the time.
+fn show_one(diagnostics: &Diagnostics, sources: &Sources) {
+    diagnostics.in_order(sources).last().map(|own| Renderer::new(sources, false).full(own));
 }
 
 /// A model that is read must be written in a form that reads the same.

@@ -1,6 +1,6 @@
 import java.util.Vector;
 
-/** Two connectors that lose nothing. Whether a reader ends depends on how many items they hold, not on which. */
+/** Two lossless connectors. Whether a reader ends depends only on how many items they hold. */
 public class Buffers {
     abstract static class Connector {
         private boolean isClosed;

@@ -16,8 +16,10 @@ libfuzzer_sys::fuzz_target!(
         "bir" => basl::fuzzing::model(bytes),
         extension => {
             let path = FOLDER.path().join("fuzzed").with_extension(extension);
-            std::fs::write(&path, bytes).unwrap();
-            basl::fuzzing::specification(&path);
+            if basl::fuzzing::syntax(&path, bytes) {
+                std::fs::write(&path, bytes).unwrap();
+                basl::fuzzing::meaning(&path);
+            }
         }
     }
 );
