@@ -53,7 +53,12 @@ fn bandera(bench: &Bench) {
             "  {program},{property},{way}: {papers} states in the paper; extraction {extraction}"
         );
         for (runs, engine) in [(3, "builtin"), (1, "spin")] {
-            let own = verify(bench, runs, &format!("--engine {engine} --memory 10000"), &job);
+            let own = verify(
+                bench,
+                runs,
+                &format!("--engine {engine} --memory 10000 --timeout 100"),
+                &job,
+            );
             let Checked { result, measure } = &own;
             // Spin's states are too large for the whole model, and then it must say so.
             if (way, engine, result["verdict"].as_str()) == ('n', "spin", Some("unknown")) {

@@ -63,7 +63,7 @@ fn jars(bench: &Bench) {
     }
 }
 
-/// Each layer calls the next from two places. Only `last` needs its contexts.
+/// Each layer calls the next from two places. None needs its contexts.
 fn layered_program(depth: usize) -> String {
     let layer = |at| {
         let call = format!("f{}(in);", at + 1);
@@ -81,7 +81,8 @@ static Reader last(Reader in) {{ return in; }}
 public static void main(String[] args) throws IOException {{
     Reader a = new StringReader("a"), b = new StringReader("b");
     f0(a);
-    last(a).close();
+    a.close();
+    last(a);
     last(b).read();
     b.close();
 }} }}"#

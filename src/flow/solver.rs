@@ -1,6 +1,7 @@
 //! Finds what each variable may hold, and which commands may run, by evaluating until nothing grows.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
 use std::rc::Rc;
 
 use indexmap::IndexSet;
@@ -11,6 +12,8 @@ use super::contexts::Context;
 use super::{Cell, Mode, Number, Object, Site, Step, Value, value};
 use crate::bir::{Content, FieldId, Model, Op, Operand, ProcId, Trap, TypeId};
 use crate::solver::Deadline;
+
+const MANY: usize = 8;
 
 /// A variable's position in [`Solver::values`].
 pub(super) type Node = usize;
@@ -50,11 +53,14 @@ pub(super) struct Solver<'m> {
     constants: FxHashMap<Cell, Value>,
     subtypes: FxHashMap<(TypeId, TypeId), bool>,
     pending: VecDeque<Site>,
+    /// Commands on many objects are dear, so they wait until all else has settled. The newest
+    /// instance is first, since it may lead to more objects, which the older ones then take in at once.
+    deferred: BinaryHeap<(usize, Reverse<usize>)>,
 }
 
 pub(super) fn solve(model: &Model, deadline: Deadline) -> Option<Solver<'_>> {
     let (drafts, by_context, values, cells, traps, tests) = Default::default();
-    let (users, uses, readers, subtypes, pending) = Default::default();
+    let (users, uses, readers, subtypes, pending, deferred) = Default::default();
     let null = (TypeId(u32::MAX), None, None);
     let types = (0..model.types.len()).map(|at| (TypeId::at(at), None, None));
     let mut solver = Solver {
@@ -74,6 +80,7 @@ pub(super) fn solve(model: &Model, deadline: Deadline) -> Option<Solver<'_>> {
         constants: contents_of_constants(model),
         subtypes,
         pending,
+        deferred,
     };
     solver.draft(Context::plain(model.start, Mode::Open), 0);
     for own in &model.predicates {
@@ -81,8 +88,12 @@ pub(super) fn solve(model: &Model, deadline: Deadline) -> Option<Solver<'_>> {
         solver.tests.push(test);
     }
     for round in 0usize.. {
-        solver.pending.is_empty().then(|| solver.end_pure_calls());
-        let Some(site) = solver.pending.pop_front() else { break };
+        let Some(site) = solver.next().or_else(|| {
+            solver.end_pure_calls();
+            solver.next()
+        }) else {
+            break;
+        };
         (round % 4096 != 0 || !deadline.has_passed()).then_some(())?;
         solver.drafts[site.instance].is_queued[site.at] = false;
         solver.evaluate(site);
@@ -119,6 +130,11 @@ fn contents_of_constants(model: &Model) -> FxHashMap<Cell, Value> {
 }
 
 impl Solver<'_> {
+    fn next(&mut self) -> Option<Site> {
+        let site = |(instance, Reverse(at))| Site { instance, at };
+        self.pending.pop_front().or_else(|| self.deferred.pop().map(site))
+    }
+
     /// A pure call that cannot return is left out if nothing needs its result, so control goes on.
     fn end_pure_calls(&mut self) {
         for at in 0..self.drafts.len() {
@@ -166,7 +182,8 @@ impl Solver<'_> {
 
     pub fn reach(&mut self, site: Site) {
         if !std::mem::replace(&mut self.step(site).is_reached, true) {
-            self.enqueue(site);
+            self.drafts[site.instance].is_queued[site.at] = true;
+            self.pending.push_back(site);
         }
     }
 
@@ -175,7 +192,11 @@ impl Solver<'_> {
         if draft.steps[site.at].is_reached
             && !std::mem::replace(&mut draft.is_queued[site.at], true)
         {
-            self.pending.push_back(site);
+            let mut reads = self.model[draft.context.id].code.commands[site.at].reads();
+            match reads.any(|own| self.values[draft.first + 2 + own.index()].objects.len() > MANY) {
+                true => self.deferred.push((site.instance, Reverse(site.at))),
+                false => self.pending.push_back(site),
+            }
         }
     }
 
