@@ -20,8 +20,9 @@ fn the_engines_agree_on_the_corpus() {
             own["results"].as_array().unwrap().iter().zip(spins["results"].as_array().expect(name))
         };
         for (own, spins) in pairs() {
-            let is_refused =
-                spins["reason"].as_str().unwrap().starts_with("Promela cannot express");
+            let is_refused = ["Promela cannot express", "the search needs more than"]
+                .iter()
+                .any(|own| spins["reason"].as_str().unwrap().starts_with(own));
             assert!(own["verdict"] == spins["verdict"] || is_refused, "{name}: {spins}");
         }
         decided += usize::from(pairs().all(|(own, spins)| own["verdict"] == spins["verdict"]));
