@@ -1,7 +1,6 @@
 //! A whole model: its types, variables, constants and procedures.
 
 use std::collections::BTreeSet;
-
 use std::ops::{Index, IndexMut};
 
 use super::{Code, Op, Operand, Scalar, Trap};

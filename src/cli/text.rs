@@ -51,7 +51,7 @@ pub(super) fn write(
         Product::Verified(outcomes) => {
             outcomes.chunk_by(|a, b| a.file == b.file).try_for_each(|same| {
                 if same.len() < outcomes.len() && format == Format::Human {
-                    writeln!(out, "{}:", crate::diagnostic::printable(&same[0].file))?;
+                    writeln!(out, "{}:", printable(&same[0].file))?;
                 }
                 same.iter().try_for_each(|outcome| results::write(out, outcome, format))
             })

@@ -13,6 +13,7 @@ use super::{Cell, Mode, Number, Object, Site, Step, Value, value};
 use crate::bir::{Content, FieldId, Model, Op, Operand, ProcId, Trap, TypeId};
 use crate::solver::Deadline;
 
+/// A command that reads more objects than this is deferred.
 const MANY: usize = 8;
 
 /// A variable's position in [`Solver::values`].
@@ -88,12 +89,10 @@ pub(super) fn solve(model: &Model, deadline: Deadline) -> Option<Solver<'_>> {
         solver.tests.push(test);
     }
     for round in 0usize.. {
-        let Some(site) = solver.next().or_else(|| {
+        if solver.pending.is_empty() && solver.deferred.is_empty() {
             solver.end_pure_calls();
-            solver.next()
-        }) else {
-            break;
-        };
+        }
+        let Some(site) = solver.next() else { break };
         (round % 4096 != 0 || !deadline.has_passed()).then_some(())?;
         solver.drafts[site.instance].is_queued[site.at] = false;
         solver.evaluate(site);

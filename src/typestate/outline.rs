@@ -205,6 +205,14 @@ pub(crate) enum Gives {
     Fresh(usize),
 }
 
+impl Action {
+    /// The library gets the arguments, and may keep them all.
+    pub fn library(to: Option<Local>, arguments: Vec<Option<Local>>, gives: Gives) -> Self {
+        let conduct = Conduct { gives, ..Conduct::default() };
+        Self::Call(Box::new(Call { to, arguments, target: Target::Library, conduct }))
+    }
+}
+
 impl Call {
     pub fn receiver(&self) -> Option<Local> {
         self.arguments.first().copied().flatten().filter(|_| self.conduct.has_receiver)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Wrong;
 use super::recorder::Recorder;
 use super::script::Script;
-use super::values::{Names, is_text, short, short_member, text};
+use super::values::{Names, is_text, plain, short, short_member, text};
 use crate::bir::{Builtin, Kind, Op, Operand, TypeId};
 use crate::checker::machine::{Choices, Frame, Level, Machine, Pace, Pending};
 use crate::checker::program::Opcode;
@@ -363,7 +363,7 @@ impl<'p> Narrator<'p> {
             return;
         };
         let local = &program.code(frame.pc).locals[to.index()];
-        if let Some(name) = local.name.as_ref().and_then(|name| name.split('#').next()) {
+        if let Some(name) = local.name.as_deref().map(plain) {
             let value = self.machine.threads[thread].stack[(frame.base + to.0) as usize];
             let value = self.names.value(&self.machine, local.scalar, value);
             // A thread often has the name of its variable.

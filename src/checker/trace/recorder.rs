@@ -3,7 +3,7 @@
 use super::inspector::Inspector;
 use super::narrator::Narrator;
 use super::temporal::is_blocked;
-use super::values::{Names, short_member};
+use super::values::{Names, plain, short_member};
 use crate::bir::{Local, Target};
 use crate::checker::machine::{Frame, Machine};
 use crate::checker::recording::{Call, Changes, Stack, Standing, Tokens};
@@ -41,10 +41,6 @@ struct Activation {
     last: u32,
     /// The locals that have names and values.
     assigned: Vec<Local>,
-}
-
-fn plain(name: &str) -> &str {
-    name.split('#').next().unwrap_or(name)
 }
 
 impl Activation {

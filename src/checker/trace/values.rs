@@ -27,9 +27,14 @@ pub(super) fn short(name: &str) -> &str {
     inner.filter(|own| own.starts_with(char::is_alphabetic)).unwrap_or(name)
 }
 
-/// The same for the name of a member: `a.b.Outer$Type.member#2` becomes `Type.member`.
+/// Without the number that tells it from others of its name.
+pub(super) fn plain(name: &str) -> &str {
+    name.split('#').next().unwrap_or(name)
+}
+
+/// As [`short`], for the name of a member: `a.b.Outer$Type.member#2` becomes `Type.member`.
 pub(super) fn short_member(name: &str) -> String {
-    let name = name.split('#').next().unwrap_or(name);
+    let name = plain(name);
     name.rsplit_once('.').map_or(name.to_owned(), |(ty, own)| format!("{}.{own}", short(ty)))
 }
 

@@ -15,7 +15,7 @@ use crate::java::link::protocol::{Hook, is_instance_method, receivers};
 use crate::java::link::{Failure, Found};
 use crate::java::patches::Declared;
 use crate::java::symbols::Literal;
-use crate::typestate::outline::{Action, Call, Conduct, Gives, Node, Point, Procedure, Target};
+use crate::typestate::outline::{Action, Gives, Node, Point, Procedure};
 
 /// A procedure so far.
 pub(super) struct Draft<'c> {
@@ -173,14 +173,9 @@ impl Outliner<'_> {
             .operands
             .iter()
             .map(|own| own.local().filter(|&own| draft.code.kind(own) == Kind::Ref));
-        let conduct = Conduct { gives: Gives::Any(self.linker.ty(OBJECT)?), ..Conduct::default() };
-        let call = Call {
-            to: draft.result(command),
-            arguments: arguments.collect(),
-            target: Target::Library,
-            conduct,
-        };
-        draft.push(Action::Call(Box::new(call)), false).opaque = Some(what);
+        let gives = Gives::Any(self.linker.ty(OBJECT)?);
+        let call = Action::library(draft.result(command), arguments.collect(), gives);
+        draft.push(call, false).opaque = Some(what);
         Ok(())
     }
 
@@ -231,13 +226,7 @@ impl Outliner<'_> {
                 let ty = self.linker.ty(&class)?;
                 self.initialise(draft, &class)?;
                 traps = !matches!(command.operands[..], [] | [Operand::Int(0..)]);
-                let made = Action::New { to, object: self.object(ty, Some(draft.point()))? };
-                if draft.hooks.contains_key(&at) {
-                    draft.push(made, std::mem::take(&mut traps));
-                    Action::Owe { object: to, is_made: true }
-                } else {
-                    made
-                }
+                Action::New { to, object: self.object(ty, Some(draft.point()))? }
             }
             (&(Op::Get(FieldId(field)) | Op::Put(FieldId(field))), ..) => {
                 traps = !draft.is_receiver(command.operands[0]);
@@ -262,6 +251,9 @@ impl Outliner<'_> {
         };
         let only_jumps = command.op == Op::Return || command.op.targets().next().is_some();
         draft.push(action, traps && !only_jumps);
+        if let Some(object) = to.filter(|_| draft.hooks.contains_key(&at)) {
+            draft.push(Action::Owe { object, is_made: true }, false);
+        }
         Ok(())
     }
 
@@ -286,13 +278,7 @@ impl Outliner<'_> {
                 if declared.0.origin != Origin::User && &*declared.0.name != "java/lang/System" =>
             {
                 let gives = self.outline.cells[cell].ty.map_or(Gives::NoObject, Gives::Any);
-                let conduct = Conduct { gives, ..Conduct::default() };
-                Action::Call(Box::new(Call {
-                    to,
-                    arguments: operands.to_vec(),
-                    target: Target::Library,
-                    conduct,
-                }))
+                Action::library(to, operands.to_vec(), gives)
             }
             (Some(cell), Some(to)) => Action::Get { to, cell },
             (Some(cell), None) => Action::Put { cell, from: operands.last().copied().flatten() },

@@ -67,8 +67,7 @@ impl Outliner<'_> {
                     self.cell(&field)?.map_or(Action::Skip, |cell| Action::Put { cell, from }),
                     false,
                 );
-                let (target, conduct) = (Target::Library, Conduct::default());
-                draft.push(Action::Call(Box::new(Call { to, arguments, target, conduct })), false);
+                draft.push(Action::library(to, arguments, Gives::NoObject), false);
             }
             (Some(wrapper), Some(inner), _)
                 if is_constructor
