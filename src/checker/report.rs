@@ -95,7 +95,7 @@ impl From<Obstacle> for Setback {
 }
 
 /// A line of the user's code.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
     pub file: String,
     pub line: u32,

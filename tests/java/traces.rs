@@ -98,6 +98,39 @@ fn a_forged_trace_cannot_split_an_atomic_step() {
 }
 
 #[test]
+fn a_failure_names_its_callers() {
+    for failure in ["assert false;", "throw new IllegalStateException();"] {
+        let sandbox = class(&format!(
+            "static void down(int n) {{\nif (n > 0) down(n - 1);\n{failure}\n}}
+            public static void main(String[] args) {{ down(9); }}"
+        ));
+        let shown = sandbox.basl("verify A.java").expect(1).shown();
+        assert!(shown.contains("thread main, called from A.java:4, from A.java:7\n"), "{shown}");
+    }
+}
+
+#[test]
+fn a_wait_that_times_out_says_so() {
+    let shown = |wait: &str| {
+        let sandbox = class(&format!(
+            "static final java.util.concurrent.Semaphore done = new java.util.concurrent.Semaphore(0);
+            static boolean isDone;
+            static synchronized void finish() {{ isDone = true; done.release(); A.class.notify(); }}
+            public static synchronized void main(String[] args) throws Exception {{
+                new Thread(A::finish).start();
+                {wait}
+            }}"
+        ));
+        sandbox.basl("verify A.java").expect(1).stdout
+    };
+    let unnotified = "wakes without being notified";
+    assert!(shown("A.class.wait(5); assert isDone;").contains(unnotified));
+    assert!(!shown("A.class.wait(5); assert !isDone;").contains(unnotified));
+    let timed = "assert done.tryAcquire(5, java.util.concurrent.TimeUnit.SECONDS);";
+    assert!(shown(timed).contains("gets false"));
+}
+
+#[test]
 fn a_long_run_is_cut_in_the_middle() {
     let sandbox = class(
         "public static void main(String[] args) {\nint sum = 0;\nfor (int i = 0; i < 1_000_000; i++)\nsum++;\nassert sum == 0 : sum;\n}",

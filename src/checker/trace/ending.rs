@@ -1,12 +1,17 @@
 //! Says what is wrong at the end of a run: what failed, who races, who holds and waits for what.
 
+use indexmap::IndexSet;
+
 use super::Wrong;
+use super::calls::users_calls;
 use super::narrator::Narrator;
 use super::values::short;
 use crate::bir::{Builtin, Kind, Op};
 use crate::checker::machine::{Choices, End, Pace};
 use crate::checker::{Place, Stretch, Waiter};
 use crate::diagnostic::list;
+
+const MOST_CALLERS: usize = 4;
 
 /// A message, the lines at fault, and the threads that wait.
 pub(super) type Ending = (String, Vec<(Place, String)>, Vec<Waiter>);
@@ -20,7 +25,7 @@ impl Narrator<'_> {
             Wrong::Doomed(_) => self.doom(),
             Wrong::Ends(threads) => self.last_state(threads),
             Wrong::Repeats { still, neglected } => {
-                let movers: indexmap::IndexSet<_> = cycle.iter().map(|own| own.thread).collect();
+                let movers: IndexSet<_> = cycle.iter().map(|own| own.thread).collect();
                 self.repetition(&Vec::from_iter(movers), still, neglected)
             }
         }
@@ -42,18 +47,26 @@ impl Narrator<'_> {
             (Op::Fail(property), 0) => format!("{property} fails"),
             _ => self.names.object(&self.machine, subject),
         };
-        let is_inside = self.machine.threads[thread].users_frame(program).0.is_some();
-        let thrown = self.thrown_at.get(&subject).copied().filter(|_| !is_inside);
-        let at = thrown.or(self.position(thread));
-        if let Some(at) = at.filter(|_| is_inside) {
-            self.event(thread, at, "fails".to_owned());
+        let mut calls = users_calls(&self.machine, thread);
+        match calls.first() {
+            Some(&at) => self.event(thread, at, "fails".to_owned()),
+            None => calls = self.thrown_at.get(&subject).cloned().unwrap_or_default(),
         }
-        let label = format!("in the thread {}", self.thread_name(thread));
-        (
-            message,
-            at.and_then(|at| program.place(at)).map(|own| (own, label)).into_iter().collect(),
-            vec![],
-        )
+        if calls.is_empty() {
+            calls.extend(self.position(thread));
+        }
+        // Recursion and bridge methods repeat a line.
+        let places: IndexSet<_> = calls.into_iter().filter_map(|at| program.place(at)).collect();
+        let mut label = format!("in the thread {}", self.thread_name(thread));
+        for (depth, Place { file, line }) in places.iter().enumerate().skip(1) {
+            match depth {
+                1 => label += &format!(", called from {file}:{line}"),
+                ..=MOST_CALLERS => label += &format!(", from {file}:{line}"),
+                _ if depth == places.len() - 1 => label += ", …",
+                _ => {}
+            }
+        }
+        (message, places.into_iter().take(1).map(|own| (own, label.clone())).collect(), vec![])
     }
 
     fn race(&mut self, threads: [usize; 2]) -> Ending {

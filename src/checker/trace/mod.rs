@@ -1,5 +1,6 @@
 //! Replays a witness with every reduction off, and tells it in the terms of the user's program.
 
+mod calls;
 mod ending;
 mod inspector;
 mod narrator;

@@ -5,13 +5,13 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::Wrong;
+use super::calls::{LibraryCall, users_calls};
 use super::recorder::Recorder;
 use super::script::Script;
-use super::values::{Names, is_text, plain, short, short_member, text};
+use super::values::{Names, is_text, plain, short, text};
 use crate::bir::{Builtin, Kind, Op, Operand, TypeId};
 use crate::checker::machine::{Choices, Frame, Level, Machine, Pace, Pending};
 use crate::checker::program::Opcode;
-use crate::checker::recording::{Changes, Moment, Recording, Tokens};
 use crate::checker::{Counterexample, Step, Stretch, Witness};
 use crate::property::Letter;
 
@@ -26,10 +26,11 @@ pub(super) struct Narrator<'p> {
     output: String,
     inputs: Vec<i64>,
     is_telling: bool,
-    /// The arguments of calls from the user's code into the library, by thread and frame.
-    calls: FxHashMap<(usize, u32), Vec<u64>>,
-    /// The user's command from which each object was first thrown, and each thread started.
-    pub thrown_at: FxHashMap<u32, u32>,
+    /// By thread and frame.
+    pub calls: FxHashMap<(usize, u32), LibraryCall>,
+    /// The user's calls from which each object was first thrown, innermost first.
+    pub thrown_at: FxHashMap<u32, Vec<u32>>,
+    /// The user's command that started each thread.
     pub started_at: FxHashMap<usize, u32>,
     /// Where each thread last jumped back in the loop of a run.
     pub looped_at: FxHashMap<usize, u32>,
@@ -78,36 +79,12 @@ impl<'p> Narrator<'p> {
         }
     }
 
-    /// Tells a run once more, with its states. Objects keep the names that they were given.
-    pub fn retell(self, witness: &Witness, wrong: &Wrong, tokens: Tokens) -> Recording {
-        let mut again =
-            Self { names: self.names, script: Script::unabridged(), ..Self::new(self.machine) };
-        let commands = witness.stretches.iter().chain(&witness.cycle).map(|own| own.steps).sum();
-        let mut recorder = Recorder::new(&again.machine, tokens, commands);
-        let (threads, mut end) = (again.play_all(witness, Some(&mut recorder)), Changes::default());
-        let failed = if let Wrong::Failed(thread) = *wrong { Some(thread) } else { None };
-        again.look(&mut recorder, failed, &mut end);
-        // A thread that an exception has unwound is shown as it was when it threw.
-        end.stacks.retain(|own| Some(own.thread) != failed || own.kept + own.calls.len() > 0);
-        let (gap, mut changes) = (recorder.gap(), recorder.changes);
-        let told = again.script.len();
-        again.ending(wrong, &witness.cycle);
-        changes.resize_with(again.script.len(), Changes::default);
-        // The steps that the ending adds are in the last state.
-        changes.get_mut(told).into_iter().for_each(|own| *own = std::mem::take(&mut end));
-        let moment = |((thread, Step { place, events, .. }), changes)| Moment {
-            thread,
-            file: place.file,
-            line: place.line,
-            events,
-            changes,
-        };
-        let moments = again.script.finish().into_iter().zip(changes).map(moment).collect();
-        Recording { threads, moments, end, cycle: again.script.cycle, gap }
-    }
-
     /// Gives the threads' names.
-    fn play_all(&mut self, witness: &Witness, mut recorder: Option<&mut Recorder>) -> Vec<String> {
+    pub fn play_all(
+        &mut self,
+        witness: &Witness,
+        mut recorder: Option<&mut Recorder>,
+    ) -> Vec<String> {
         self.watch(0, None);
         self.play(&witness.stretches, recorder.as_deref_mut());
         if !witness.cycle.is_empty() {
@@ -190,13 +167,16 @@ impl<'p> Narrator<'p> {
             true => me.users_frame(program),
             false => (None, None),
         };
-        let call = entered.filter(|_| concerns_others).map(|frame| self.call(thread, frame));
+        let call = entered.filter(|_| concerns_others).map(|frame| self.tell_call(thread, frame));
+        if command.op == Op::Builtin(Builtin::Delist) {
+            self.note_waking(thread);
+        }
         self.machine.advance(thread);
 
         let me = &self.machine.threads[thread];
         if is_users && me.callers.len() > depth && !program.is_users(me.pc) {
             let arguments = &me.stack[me.base as usize..][..program.code(me.pc).parameters];
-            self.calls.insert((thread, me.base), arguments.to_vec());
+            self.calls.insert((thread, me.base), LibraryCall::new(arguments));
         }
         let begins_users = me.callers.len() > depth && program.is_users(me.pc);
         let went_back = is_users && me.pc <= here.pc && command.op.targets().next().is_some();
@@ -233,6 +213,7 @@ impl<'p> Narrator<'p> {
             );
         }
         if let (Op::Return, Some(caller)) = (&command.op, caller) {
+            self.tell_outcome(thread, here, caller);
             self.assigned(thread, caller);
         }
         if let (Op::Builtin(Builtin::Choose), Some(users)) = (&command.op, users) {
@@ -277,29 +258,6 @@ impl<'p> Narrator<'p> {
         }
     }
 
-    /// A call into the library, as the user would write it.
-    pub fn call(&mut self, thread: usize, frame: Frame) -> String {
-        let program = self.machine.program;
-        let (name, code) = (&program.model[program.owner(frame.pc)].name, program.code(frame.pc));
-        let member = short_member(name);
-        let has_receiver = code.parameters > 0 && code.locals[0].name.as_deref() == Some("this");
-        let arguments =
-            self.calls.get(&(thread, frame.base)).filter(|own| own.len() == code.parameters);
-        let mut shown = arguments
-            .into_iter()
-            .flatten()
-            .zip(&code.locals)
-            .map(|(&value, own)| self.names.value(&self.machine, own.scalar, value));
-        let receiver = has_receiver.then(|| shown.next()).flatten();
-        let arguments = shown.collect::<Vec<_>>().join(", ");
-        match (member.split_once('.'), receiver) {
-            (Some((ty, "<init>")), _) => format!("new {ty}({arguments})"),
-            (Some((_, own)), Some(receiver)) => format!("{receiver}.{own}({arguments})"),
-            (Some(_), None) => format!("{member}({arguments})"),
-            (None, _) => format!("initialises {}", short(name)),
-        }
-    }
-
     fn print(&mut self, thread: usize, users: Option<Frame>, array: u32) {
         if self.output.len() < MOST_OUTPUT {
             self.output += &text(&self.machine, array, MOST_OUTPUT);
@@ -320,7 +278,7 @@ impl<'p> Narrator<'p> {
         let thrown = self.operand(thread, command.operands[0]) as u32;
         let Some(users) = me.users_frame(program).0.filter(|_| thrown != 0) else { return false };
         let Entry::Vacant(first) = self.thrown_at.entry(thrown) else { return false };
-        first.insert(users.pc);
+        first.insert(users_calls(&self.machine, thread));
         let ty = &program.model[TypeId(self.machine.heap.ty(thrown))];
         self.event(thread, users.pc, format!("throws {}", short(&ty.name)));
         true

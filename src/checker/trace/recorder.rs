@@ -1,12 +1,15 @@
 //! Follows a narration, and notes after each of its steps how the threads and the data stand.
 
+use super::Wrong;
 use super::inspector::Inspector;
 use super::narrator::Narrator;
+use super::script::Script;
 use super::temporal::is_blocked;
 use super::values::{Names, plain, short_member};
 use crate::bir::{Local, Target};
 use crate::checker::machine::{Frame, Machine};
-use crate::checker::recording::{Call, Changes, Stack, Standing, Tokens};
+use crate::checker::recording::{Call, Changes, Moment, Recording, Stack, Standing, Tokens};
+use crate::checker::{Step, Witness};
 
 /// Of a longer run, about this many steps from each end are recorded.
 const HALF: usize = 25_000;
@@ -15,7 +18,7 @@ pub(super) struct Recorder<'t> {
     inspector: Inspector<'t>,
     threads: Vec<Followed>,
     /// One for each step of the script.
-    pub changes: Vec<Changes>,
+    changes: Vec<Changes>,
     /// How many events the script had at the last look.
     events: usize,
     commands_done: u64,
@@ -65,7 +68,7 @@ impl Activation {
 }
 
 impl<'t> Recorder<'t> {
-    pub fn new(machine: &Machine, tokens: Tokens<'t>, commands: u64) -> Self {
+    fn new(machine: &Machine, tokens: Tokens<'t>, commands: u64) -> Self {
         let mut recorder = Self {
             inspector: Inspector::new(machine, tokens),
             threads: Vec::new(),
@@ -80,7 +83,7 @@ impl<'t> Recorder<'t> {
         recorder
     }
 
-    pub fn gap(&self) -> Option<usize> {
+    fn gap(&self) -> Option<usize> {
         self.gap.filter(|_| self.has_skipped).map(|own| own.0)
     }
 
@@ -159,6 +162,34 @@ impl<'t> Recorder<'t> {
 }
 
 impl Narrator<'_> {
+    /// Tells a run once more, with its states. Objects keep the names that they were given.
+    pub(super) fn retell(self, witness: &Witness, wrong: &Wrong, tokens: Tokens) -> Recording {
+        let mut again = Self::new(self.machine);
+        (again.names, again.script) = (self.names, Script::unabridged());
+        let commands = witness.stretches.iter().chain(&witness.cycle).map(|own| own.steps).sum();
+        let mut recorder = Recorder::new(&again.machine, tokens, commands);
+        let (threads, mut end) = (again.play_all(witness, Some(&mut recorder)), Changes::default());
+        let failed = if let Wrong::Failed(thread) = *wrong { Some(thread) } else { None };
+        again.look(&mut recorder, failed, &mut end);
+        // A thread that an exception has unwound is shown as it was when it threw.
+        end.stacks.retain(|own| Some(own.thread) != failed || own.kept + own.calls.len() > 0);
+        let (gap, mut changes) = (recorder.gap(), recorder.changes);
+        let told = again.script.len();
+        again.ending(wrong, &witness.cycle);
+        changes.resize_with(again.script.len(), Changes::default);
+        // The steps that the ending adds are in the last state.
+        changes.get_mut(told).into_iter().for_each(|own| *own = std::mem::take(&mut end));
+        let moment = |((thread, Step { place, events, .. }), changes)| Moment {
+            thread,
+            file: place.file,
+            line: place.line,
+            events,
+            changes,
+        };
+        let moments = again.script.finish().into_iter().zip(changes).map(moment).collect();
+        Recording { threads, moments, end, cycle: again.script.cycle, gap }
+    }
+
     /// A thread has just run the command `ran`, which has been told.
     pub(super) fn record(&mut self, recorder: &mut Recorder, thread: usize, ran: u32) {
         recorder.follow(&self.machine, thread, ran);
@@ -178,12 +209,7 @@ impl Narrator<'_> {
     }
 
     /// Adds what differs from the last look.
-    pub(super) fn look(
-        &mut self,
-        recorder: &mut Recorder,
-        teller: Option<usize>,
-        changes: &mut Changes,
-    ) {
+    fn look(&mut self, recorder: &mut Recorder, teller: Option<usize>, changes: &mut Changes) {
         let (choices, pace) = (std::mem::take(&mut self.machine.choices), self.machine.pace);
         for thread in 0..self.machine.threads.len() {
             let stack =

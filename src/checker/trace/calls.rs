@@ -1,0 +1,89 @@
+//! Tells of calls: those that a thread is in, and what one into the library was given and came to.
+
+use super::narrator::Narrator;
+use super::values::{short, short_member};
+use crate::bir::Scalar;
+use crate::checker::machine::{Frame, Machine};
+
+/// A call from the user's code into the library.
+pub(super) struct LibraryCall {
+    arguments: Vec<u64>,
+    is_told: bool,
+    has_woken_by_itself: bool,
+}
+
+impl LibraryCall {
+    pub fn new(arguments: &[u64]) -> Self {
+        Self { arguments: arguments.to_vec(), is_told: false, has_woken_by_itself: false }
+    }
+}
+
+/// The command at which each of a thread's frames in the user's code stands, innermost first.
+pub(super) fn users_calls(machine: &Machine, thread: usize) -> Vec<u32> {
+    let commands = machine.threads[thread].frames().map(|own| own.0.pc);
+    let mut all: Vec<_> = commands.filter(|&own| machine.program.is_users(own)).collect();
+    all.reverse();
+    all
+}
+
+impl Narrator<'_> {
+    /// A call into the library, as the user would write it.
+    pub(super) fn call(&mut self, thread: usize, frame: Frame) -> String {
+        let program = self.machine.program;
+        let (name, code) = (&program.model[program.owner(frame.pc)].name, program.code(frame.pc));
+        let member = short_member(name);
+        let has_receiver = code.parameters > 0 && code.locals[0].name.as_deref() == Some("this");
+        let arguments = self.calls.get(&(thread, frame.base)).map(|own| &own.arguments);
+        let arguments = arguments.filter(|own| own.len() == code.parameters);
+        let mut shown = arguments
+            .into_iter()
+            .flatten()
+            .zip(&code.locals)
+            .map(|(&value, own)| self.names.value(&self.machine, own.scalar, value));
+        let receiver = has_receiver.then(|| shown.next()).flatten();
+        let arguments = shown.collect::<Vec<_>>().join(", ");
+        match (member.split_once('.'), receiver) {
+            (Some((ty, "<init>")), _) => format!("new {ty}({arguments})"),
+            (Some((_, own)), Some(receiver)) => format!("{receiver}.{own}({arguments})"),
+            (Some(_), None) => format!("{member}({arguments})"),
+            (None, _) => format!("initialises {}", short(name)),
+        }
+    }
+
+    /// The same for a call that gets an event, and so has its outcome told too.
+    pub(super) fn tell_call(&mut self, thread: usize, frame: Frame) -> String {
+        self.calls.entry((thread, frame.base)).and_modify(|own| own.is_told = true);
+        self.call(thread, frame)
+    }
+
+    /// The thread is about to leave its wait set, unless it was notified.
+    pub(super) fn note_waking(&mut self, thread: usize) {
+        let me = &self.machine.threads[thread];
+        if let Some(entered) = me.users_frame(self.machine.program).1
+            && let Some(call) = self.calls.get_mut(&(thread, entered.base))
+        {
+            call.has_woken_by_itself |= me.wait.is_some_and(|own| own.is_enlisted);
+        }
+    }
+
+    /// A frame has just returned. Without this, a wait that timed out would look like any other.
+    pub(super) fn tell_outcome(&mut self, thread: usize, returned: Frame, caller: Frame) {
+        let program = self.machine.program;
+        if !program.is_users(caller.pc) || program.is_users(returned.pc) {
+            return;
+        }
+        let Some(call) = self.calls.remove(&(thread, returned.base)) else { return };
+        if call.has_woken_by_itself {
+            self.event(thread, caller.pc, "wakes without being notified".to_owned());
+        }
+        // A result that has a name is told as a change.
+        let unnamed = |at: &usize| program.code(caller.pc).locals[*at].name.is_none();
+        if let Some(to) = program.command(caller.pc).to.map(|own| own.index()).filter(unnamed)
+            && call.is_told
+            && program.code(returned.pc).result == Some(Scalar::Boolean)
+        {
+            let answer = self.machine.threads[thread].stack[caller.base as usize + to] != 0;
+            self.event(thread, caller.pc, format!("gets {answer}"));
+        }
+    }
+}
