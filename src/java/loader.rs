@@ -30,17 +30,22 @@ const PACKAGES: [&str; 13] = [
 ];
 /// Classes elsewhere whose bytecode is run, and classes in those packages whose is not, by how
 /// their names begin.
-const INCLUDED: [&str; 18] = [
-    "java/io/BufferedReader",
-    "java/io/BufferedWriter",
+const INCLUDED: [&str; 23] = [
+    "java/io/Buffered",
     "java/io/ByteArray",
     "java/io/CharArray",
     "java/io/DataInputStream",
     "java/io/DataOutputStream",
+    "java/io/FileReader",
+    "java/io/FileWriter",
     "java/io/Filter",
-    "java/io/InputStream$",
-    "java/io/OutputStream$",
+    "java/io/InputStream",
+    "java/io/LineNumberReader",
+    "java/io/OutputStream",
+    "java/io/PrintWriter",
+    "java/io/Pushback",
     "java/io/Reader",
+    "java/io/SequenceInputStream",
     "java/io/String",
     "java/io/Writer",
     "jdk/internal/util/ArraysSupport",
@@ -92,7 +97,6 @@ pub(super) fn is_supported(class: &Class) -> bool {
     class.origin != Origin::Jdk
         || class.name.ends_with("Exception")
         || class.name.ends_with("Error")
-        || matches!(&*class.name, "java/io/InputStream" | "java/io/OutputStream")
         || begins(&INCLUDED)
         || PACKAGES.contains(&package(&class.name)) && !begins(&EXCLUDED)
 }

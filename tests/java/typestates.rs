@@ -90,6 +90,15 @@ fn spin_finds_them_too() {
     }
 }
 
+#[test]
+fn files_behave_as_on_the_jvm() {
+    let mut all = programs("typestates");
+    all.retain(|own| own.0 == "FileWritten");
+    let sandbox = compiled(&all);
+    let report = sandbox.json(&verify("FileWritten", "--check Streams"));
+    assert_eq!(report["results"][0]["output"], sandbox.run("java", "-cp out FileWritten"));
+}
+
 fn example() -> Sandbox {
     let sandbox = Sandbox::with("Doors.java", project_file("examples/java/Doors.java"));
     sandbox.write("doors.prop", project_file("examples/java/doors.prop"));

@@ -24,6 +24,7 @@ pub(super) use emitter::Emitter;
 /// What the models may ask about the whole program. Branches on the answers are folded.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Facts {
+    pub has_typestate: bool,
     pub follows_streams: bool,
     pub seeks_leaks: bool,
     pub may_interrupt: bool,

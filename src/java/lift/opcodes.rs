@@ -306,6 +306,7 @@ impl Lifter<'_> {
             ("java/lang/Class", "desiredAssertionStatus") => Some(1),
             ("basl/model/Machine", "mayInterrupt") => Some(self.facts.may_interrupt.into()),
             ("basl/model/Machine", "wakesSpuriously") => Some(self.facts.wakes_spuriously.into()),
+            ("basl/model/Machine", "hasTypestate") => Some(self.facts.has_typestate.into()),
             ("basl/model/Machine", "followsStreams") => Some(self.facts.follows_streams.into()),
             ("basl/model/Machine", "seeksLeaks") => Some(self.facts.seeks_leaks.into()),
             ("basl/model/Machine", "release") => Some(self.facts.release),

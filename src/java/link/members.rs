@@ -58,12 +58,13 @@ impl Linker<'_> {
             (FieldId::at(self.model.fields.len()), &class.fields[*at], self.ty(&class.name)?);
         let name = self.field_name(owner, &own.name);
         let is_volatile = is_volatile(class, own);
+        let is_shown = class.annotation(None, "Shown").is_some_and(|all| all == [&*own.name]);
         self.model.fields.push(bir::Field {
             owner,
             name,
             scalar: scalar(&own.descriptor),
             is_volatile,
-            is_shown: false,
+            is_shown,
         });
         self.fields.insert((class.name.clone(), *at), id);
         Ok(id)

@@ -207,6 +207,7 @@ pub(super) fn link(
     (request, goal): (&Request, Goal),
     mut facts: Facts,
 ) -> Result<Linked, Diagnostic> {
+    facts.has_typestate = goal.protocol.is_some();
     facts.seeks_leaks = goal.protocol.is_some_and(|own| own.typestate.seeks_leaks());
     let mut linker = Linker::new(loader, main, goal, facts);
     linker.ir = request.wants_ir.then(String::new);

@@ -95,6 +95,9 @@ public final class Machine {
     /** A constant: whether the user asked for spurious wake-ups. */
     public static native boolean wakesSpuriously();
 
+    /** A constant: whether the model is that of a typestate. */
+    public static native boolean hasTypestate();
+
     /** A constant: whether a typestate is about the standard streams. */
     public static native boolean followsStreams();
 

@@ -1,6 +1,7 @@
 package java.io;
 
 import basl.model.Machine;
+import java.nio.charset.Charset;
 import java.util.Locale;
 
 /** Standard output or standard error. Printing costs no steps, unless someone locks one. */
@@ -177,6 +178,10 @@ public class PrintStream extends OutputStream implements Appendable {
     @Override
     public void close() {
         Machine.unsupported("closing a standard stream");
+    }
+
+    public Charset charset() {
+        return Charset.defaultCharset();
     }
 
     public boolean checkError() {

@@ -1,5 +1,6 @@
 package java.lang;
 
+import basl.model.Ascii;
 import basl.model.Getter;
 import basl.model.Label;
 import basl.model.Machine;
@@ -77,7 +78,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
         checkRange(offset, offset + count, bytes.length);
         value = new char[count];
         for (int i = 0; i < count; i++) {
-            value[i] = (char) ascii(bytes[offset + i]);
+            value[i] = (char) Ascii.code(bytes[offset + i]);
         }
     }
 
@@ -123,14 +124,6 @@ public final class String implements Serializable, Comparable<String>, CharSeque
         }
     }
 
-    /** On ASCII, every modelled charset agrees. */
-    private static byte ascii(int code) {
-        if (code < 0 || code > Byte.MAX_VALUE) {
-            Machine.unsupported("encoding or decoding text that is not ASCII");
-        }
-        return (byte) code;
-    }
-
     @Override
     public int length() {
         return value.length;
@@ -172,7 +165,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     public byte[] getBytes() {
         byte[] bytes = new byte[value.length];
         for (int i = 0; i < bytes.length; i++) {
-            bytes[i] = ascii(value[i]);
+            bytes[i] = Ascii.code(value[i]);
         }
         return bytes;
     }

@@ -347,6 +347,10 @@ public class Thread implements Runnable {
         isDaemon = on;
     }
 
+    public final boolean isVirtual() {
+        return false;
+    }
+
     public final boolean isDaemon() {
         return isDaemon;
     }

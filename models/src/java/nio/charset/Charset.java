@@ -2,12 +2,16 @@ package java.nio.charset;
 
 import basl.model.Machine;
 
-/** One of the charsets that agree on ASCII, which is all the text that String encodes. */
+/** One of the charsets that agree on ASCII, which is all the text that the models encode. */
 public final class Charset {
     private final String name;
 
     Charset(String name) {
         this.name = name;
+    }
+
+    public static Charset defaultCharset() {
+        return StandardCharsets.UTF_8;
     }
 
     public static Charset forName(String name) {
