@@ -16,6 +16,8 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.util.IllegalFormatException;
+import java.util.List;
 
 /** Wrappers, and the calls that they make on the streams under them. */
 public class StreamWrappers {
@@ -142,6 +144,27 @@ public class StreamWrappers {
         printer.close();
         printer.print("late");
         System.out.println(text + " " + printer.checkError());
+
+        printer = new PrintWriter(new Writer() {
+            @Override
+            public void write(char[] piece, int from, int count) {
+                System.out.print("<" + new String(piece, from, count) + ">");
+            }
+
+            @Override
+            public void flush() {}
+
+            @Override
+            public void close() {}
+        });
+        printer.printf("a%4s%-3d%%%s%05.1f%2$x%<c%b end%n", "bc", 65, "", 2.5, null);
+        for (String bad : List.of("some %s%s", "none %s%y")) {
+            try {
+                printer.printf(bad, 1);
+            } catch (IllegalFormatException failure) {
+                System.out.println(failure.getMessage());
+            }
+        }
 
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         printer = new PrintWriter(bytes, true);

@@ -25,7 +25,7 @@ final class Format {
     private final boolean isUpperCase;
 
     /** Reads the specifier that begins with the percent sign at an index. */
-    private Format(String source, int begin) {
+    Format(String source, int begin) {
         this.source = source;
         this.begin = begin;
         end = begin + 1;
@@ -51,25 +51,34 @@ final class Format {
         checkFlags();
     }
 
-    static String apply(String source, Object[] arguments) {
-        StringBuilder text = new StringBuilder();
-        int done = 0;
-        int taken = 0;
-        int index = ABSENT;
-        for (int at = source.indexOf('%'); at >= 0; at = source.indexOf('%', done)) {
-            Format format = new Format(source, at);
-            text.append(source.substring(done, at));
-            done = format.end;
-            if (format.conversion == 'n' || format.conversion == '%') {
-                text.append(format.pad(format.conversion == 'n' ? "\n" : "%"));
-                continue;
-            }
-            if (!format.has('<')) {
-                index = format.position == ABSENT ? taken++ : format.position - 1;
-            }
-            text.append(format.render(format.argument(arguments, index)));
+    /** The index after the specifier. */
+    int end() {
+        return end;
+    }
+
+    boolean takesArgument() {
+        return conversion != 'n' && conversion != '%';
+    }
+
+    /** Whether its argument is the next of those that no specifier names. */
+    boolean takesNext() {
+        return position == ABSENT && !has('<');
+    }
+
+    int namedIndex(int previous) {
+        return has('<') ? previous : position - 1;
+    }
+
+    /** What it stands for, without padding. */
+    String text(Object[] arguments, int index) {
+        if (!takesArgument()) {
+            return conversion == 'n' ? "\n" : "%";
         }
-        return text.append(source.substring(done)).toString();
+        return render(argument(arguments, index));
+    }
+
+    int blanks(String text) {
+        return Math.max(0, width - text.length());
     }
 
     private boolean takes(String choices) {
@@ -99,7 +108,7 @@ final class Format {
         }
     }
 
-    private boolean has(char flag) {
+    boolean has(char flag) {
         return flags.indexOf(flag) >= 0;
     }
 
@@ -142,17 +151,12 @@ final class Format {
         } else {
             text = integral(argument);
         }
-        return pad(isUpperCase ? text.toUpperCase() : text);
+        return isUpperCase ? text.toUpperCase() : text;
     }
 
     private String cut(String text) {
         return precision != ABSENT && precision < text.length()
                 ? text.substring(0, precision) : text;
-    }
-
-    private String pad(String text) {
-        String blanks = " ".repeat(Math.max(0, width - text.length()));
-        return has('-') ? text + blanks : blanks + text;
     }
 
     private RuntimeException mismatch(Object argument) {

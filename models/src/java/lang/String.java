@@ -561,15 +561,15 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     }
 
     public static String format(String format, Object... arguments) {
-        return Format.apply(format, arguments);
+        return FormatPieces.join(format, arguments);
     }
 
     public static String format(Locale locale, String format, Object... arguments) {
-        return Format.apply(format, arguments);
+        return FormatPieces.join(format, arguments);
     }
 
     public String formatted(Object... arguments) {
-        return Format.apply(this, arguments);
+        return FormatPieces.join(this, arguments);
     }
 
     public static String valueOf(Object object) {

@@ -1,15 +1,19 @@
 package java.util;
 
 import basl.model.Machine;
-import java.io.IOException;
+import java.io.PrintWriter;
 
 /** As much of it as PrintWriter uses. */
 public final class Formatter {
-    private final Appendable target;
+    private final PrintWriter target;
     private final Locale locale;
 
     public Formatter(Appendable target, Locale locale) {
-        this.target = target == null ? new StringBuilder() : target;
+        if (target == null || target.getClass() != PrintWriter.class) {
+            // It could tell which of its methods is called, and with what kind of text.
+            Machine.unsupported("a Formatter on anything but a plain PrintWriter");
+        }
+        this.target = (PrintWriter) target;
         this.locale = locale;
     }
 
@@ -17,18 +21,19 @@ public final class Formatter {
         return locale;
     }
 
+    /** The target gets the same calls as in the JDK, since another thread may look between them. */
     public Formatter format(Locale instead, String format, Object... arguments) {
-        try {
-            target.append(String.format(format, arguments));
-        } catch (IOException | RuntimeException failure) {
-            // The real one would have written a part.
-            Machine.unsupported("a format that fails in a Formatter or a PrintWriter");
+        for (FormatPieces piece = new FormatPieces(format, arguments); piece.advance(); ) {
+            pad(piece.blanksBefore);
+            target.append(piece.text);
+            pad(piece.blanksAfter);
         }
         return this;
     }
 
-    @Override
-    public String toString() {
-        return target.toString();
+    private void pad(int blanks) {
+        for (int i = 0; i < blanks; i++) {
+            target.append(' ');
+        }
     }
 }
