@@ -125,7 +125,10 @@ fn a_wait_that_times_out_says_so() {
     };
     let unnotified = "wakes without being notified";
     assert!(shown("A.class.wait(5); assert isDone;").contains(unnotified));
-    assert!(!shown("A.class.wait(5); assert !isDone;").contains(unnotified));
+    assert!(!shown("A.class.wait(); assert !isDone;").contains(unnotified));
+    // A notification may come after the time-out, while the waiter lacks the lock.
+    let late = shown("A.class.wait(5); assert !isDone;");
+    assert!(late.find(unnotified) < late.find("notify()"), "{late}");
     let timed = "assert done.tryAcquire(5, java.util.concurrent.TimeUnit.SECONDS);";
     assert!(shown(timed).contains("gets false"));
 }

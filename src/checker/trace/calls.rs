@@ -9,12 +9,11 @@ use crate::checker::machine::{Frame, Machine};
 pub(super) struct LibraryCall {
     arguments: Vec<u64>,
     is_told: bool,
-    has_woken_by_itself: bool,
 }
 
 impl LibraryCall {
     pub fn new(arguments: &[u64]) -> Self {
-        Self { arguments: arguments.to_vec(), is_told: false, has_woken_by_itself: false }
+        Self { arguments: arguments.to_vec(), is_told: false }
     }
 }
 
@@ -57,12 +56,12 @@ impl Narrator<'_> {
     }
 
     /// The thread is about to leave its wait set, unless it was notified.
-    pub(super) fn note_waking(&mut self, thread: usize) {
+    pub(super) fn tell_waking(&mut self, thread: usize) {
         let me = &self.machine.threads[thread];
-        if let Some(entered) = me.users_frame(self.machine.program).1
-            && let Some(call) = self.calls.get_mut(&(thread, entered.base))
+        if let Some(users) = me.users_frame(self.machine.program).0
+            && me.wait.is_some_and(|own| own.is_enlisted)
         {
-            call.has_woken_by_itself |= me.wait.is_some_and(|own| own.is_enlisted);
+            self.event(thread, users.pc, "wakes without being notified".to_owned());
         }
     }
 
@@ -73,9 +72,6 @@ impl Narrator<'_> {
             return;
         }
         let Some(call) = self.calls.remove(&(thread, returned.base)) else { return };
-        if call.has_woken_by_itself {
-            self.event(thread, caller.pc, "wakes without being notified".to_owned());
-        }
         // A result that has a name is told as a change.
         let unnamed = |at: &usize| program.code(caller.pc).locals[*at].name.is_none();
         if let Some(to) = program.command(caller.pc).to.map(|own| own.index()).filter(unnamed)

@@ -169,7 +169,7 @@ impl<'p> Narrator<'p> {
         };
         let call = entered.filter(|_| concerns_others).map(|frame| self.tell_call(thread, frame));
         if command.op == Op::Builtin(Builtin::Delist) {
-            self.note_waking(thread);
+            self.tell_waking(thread);
         }
         self.machine.advance(thread);
 
