@@ -223,8 +223,12 @@ impl Linker<'_> {
         if caller.origin != Origin::User || !self.is_followed(ty) {
             return Ok(Hook::default());
         }
+        let followed = self.followed();
+        let is_named_by_class = self.model.lineage(ty).any(|own| followed.contains(&own));
         let is_event = match self.anchor(ty) {
             Some(anchor) => anchor == ty && !(is_on_self && called.class == caller.name),
+            // A subclass has parameters of its own, so its call of `super` is what counts.
+            None if is_named_by_class => !self.is_users(ty),
             None => !is_on_self,
         };
         let event = event.filter(|_| is_event).map(|own| (own, ty));
