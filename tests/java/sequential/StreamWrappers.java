@@ -126,26 +126,8 @@ public class StreamWrappers {
         return kind;
     }
 
-    public static void main(String[] args) throws IOException {
-        for (int round = 0; round < 12; round++) {
-            Reader reader = new InputStreamReader(new Source());
-            walk(kind -> decode(reader, kind));
-            InputStream buffered = new BufferedInputStream(new Source(), 3);
-            walk(kind -> buffer(buffered, kind));
-            Writer writer = round % 2 == 0
-                    ? new OutputStreamWriter(new Sink(), StandardCharsets.US_ASCII)
-                    : new OutputStreamWriter(new BufferedOutputStream(new Sink(), 9), "UTF-8");
-            walk(kind -> encode(writer, kind));
-        }
-
-        StringWriter text = new StringWriter();
-        PrintWriter printer = new PrintWriter(text);
-        printer.printf("%3d|%s%n", 7, "x").append('y').println(1.5);
-        printer.close();
-        printer.print("late");
-        System.out.println(text + " " + printer.checkError());
-
-        printer = new PrintWriter(new Writer() {
+    static void formatInPieces() {
+        PrintWriter printer = new PrintWriter(new Writer() {
             @Override
             public void write(char[] piece, int from, int count) {
                 System.out.print("<" + new String(piece, from, count) + ">");
@@ -165,6 +147,28 @@ public class StreamWrappers {
                 System.out.println(failure.getMessage());
             }
         }
+    }
+
+    public static void main(String[] args) throws IOException {
+        for (int round = 0; round < 12; round++) {
+            Reader reader = new InputStreamReader(new Source());
+            walk(kind -> decode(reader, kind));
+            InputStream buffered = new BufferedInputStream(new Source(), 3);
+            walk(kind -> buffer(buffered, kind));
+            Writer writer = round % 2 == 0
+                    ? new OutputStreamWriter(new Sink(), StandardCharsets.US_ASCII)
+                    : new OutputStreamWriter(new BufferedOutputStream(new Sink(), 9), "UTF-8");
+            walk(kind -> encode(writer, kind));
+        }
+
+        StringWriter text = new StringWriter();
+        PrintWriter printer = new PrintWriter(text);
+        printer.printf("%3d|%s%n", 7, "x").append('y').println(1.5);
+        printer.close();
+        printer.print("late");
+        System.out.println(text + " " + printer.checkError());
+
+        formatInPieces();
 
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         printer = new PrintWriter(bytes, true);

@@ -3,7 +3,6 @@ package java.lang;
 import basl.model.Ascii;
 import basl.model.Getter;
 import basl.model.Label;
-import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Pure;
 import java.io.Serializable;
