@@ -19,10 +19,8 @@ impl LibraryCall {
 
 /// The command at which each of a thread's frames in the user's code stands, innermost first.
 pub(super) fn users_calls(machine: &Machine, thread: usize) -> Vec<u32> {
-    let commands = machine.threads[thread].frames().map(|own| own.0.pc);
-    let mut all: Vec<_> = commands.filter(|&own| machine.program.is_users(own)).collect();
-    all.reverse();
-    all
+    let commands = machine.threads[thread].frames().rev().map(|own| own.0.pc);
+    commands.filter(|&own| machine.program.is_users(own)).collect()
 }
 
 impl Narrator<'_> {

@@ -58,15 +58,16 @@ impl Narrator<'_> {
         // Recursion and bridge methods repeat a line.
         let places: IndexSet<_> = calls.into_iter().filter_map(|at| program.place(at)).collect();
         let mut label = format!("in the thread {}", self.thread_name(thread));
-        for (depth, Place { file, line }) in places.iter().enumerate().skip(1) {
-            match depth {
-                1 => label += &format!(", called from {file}:{line}"),
-                ..=MOST_CALLERS => label += &format!(", from {file}:{line}"),
-                _ if depth == places.len() - 1 => label += ", …",
-                _ => {}
-            }
+        let mut places = places.into_iter();
+        let failed = places.next();
+        for (depth, Place { file, line }) in places.by_ref().take(MOST_CALLERS).enumerate() {
+            let from = if depth == 0 { "called from" } else { "from" };
+            label += &format!(", {from} {file}:{line}");
         }
-        (message, places.into_iter().take(1).map(|own| (own, label.clone())).collect(), vec![])
+        if places.next().is_some() {
+            label += ", …";
+        }
+        (message, Vec::from_iter(failed.map(|own| (own, label))), vec![])
     }
 
     fn race(&mut self, threads: [usize; 2]) -> Ending {
