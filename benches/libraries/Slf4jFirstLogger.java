@@ -1,0 +1,22 @@
+// violates: nothing
+// jars: slf4j-api.jar slf4j-simple.jar
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Two threads race to get the first logger, and each gets one with the name it asked for. */
+public class Slf4jFirstLogger {
+    static void announce(String name) {
+        Logger log = LoggerFactory.getLogger(name);
+        log.info("{} started", name);
+        assert log.getName().equals(name);
+    }
+
+    public static void main(String[] args) throws Exception {
+        Thread other = new Thread(() -> announce("worker"));
+        other.start();
+        announce("server");
+        other.join();
+        assert LoggerFactory.getLogger("worker") == LoggerFactory.getLogger("worker");
+    }
+}
