@@ -104,18 +104,21 @@ pub(crate) enum Gap {
     Unsupported,
     /// The program itself lacks a part.
     Missing,
+    /// A part that extraction has left out, and can add. An operand may say more of which.
+    Unlinked,
 }
 
 impl Gap {
     /// What a gap says that stands where no run can get.
     pub const UNREACHABLE: &str = "what cannot be reached";
-    pub const ALL: [Self; 3] = [Self::Doubt, Self::Unsupported, Self::Missing];
+    pub const ALL: [Self; 4] = [Self::Doubt, Self::Unsupported, Self::Missing, Self::Unlinked];
 
     pub fn word(self) -> &'static str {
         match self {
             Self::Doubt => "doubt",
             Self::Unsupported => "unsupported",
             Self::Missing => "missing",
+            Self::Unlinked => "unlinked",
         }
     }
 }
@@ -166,7 +169,7 @@ impl Op {
                 | Self::Switch(..)
                 | Self::Return
                 | Self::Builtin(Builtin::Throw)
-                | Self::Gap(Gap::Unsupported | Gap::Missing, _)
+                | Self::Gap(Gap::Unsupported | Gap::Missing | Gap::Unlinked, _)
         )
     }
 

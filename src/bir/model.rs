@@ -145,11 +145,12 @@ pub(crate) struct Global {
     pub initial: Option<Operand>,
 }
 
-/// An object that never changes, and so is no part of a state.
+/// An object that is there when a run begins.
 #[derive(Clone, Debug)]
 pub(crate) struct Constant {
     pub ty: TypeId,
     pub content: Content,
+    pub is_mutable: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -176,6 +177,8 @@ pub(crate) struct Procedure {
     pub is_pure: bool,
     /// An engine gives each call of it a copy of its own, which changes no run.
     pub is_apart: bool,
+    /// Its races are meant, so none of its accesses is reported as half of one.
+    pub is_trusted: bool,
     pub code: Code,
 }
 
@@ -218,6 +221,10 @@ impl Model {
             super::Op::Call(callee) => self[callee].is_pure,
             _ => command.is_pure(&code.locals),
         }
+    }
+
+    pub fn asks_reachability(&self) -> bool {
+        self.commands().any(|command| command.op == super::Builtin::Reachable.into())
     }
 
     pub fn commands(&self) -> impl Iterator<Item = &super::Command> {

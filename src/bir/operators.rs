@@ -224,6 +224,7 @@ words! {
         Become = "become",
         Join = "join",
         Ended = "ended",
+        Reachable = "reachable",
     }
 }
 
@@ -247,6 +248,7 @@ impl Builtin {
             Self::Assume => (vec![Int], None),
             Self::Await => (vec![Int, Ref], None),
             Self::Blame | Self::Pass => (vec![Ref, Int], None),
+            Self::Reachable => (vec![Ref, Ref], Some(Int)),
             Self::Like => (vec![Ref, Int], Some(Ref)),
             Self::Length | Self::Holds | Self::Ended => (vec![Ref], Some(Int)),
             Self::Tag | Self::Owner => (vec![Ref], Some(Ref)),

@@ -5,7 +5,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Builtin, Command, FieldId, GlobalId, Local, MethodId, Model, Op, Operand, ProcId};
+use super::{Builtin, Command, FieldId, GlobalId, Local, MethodId, Model, Op, Operand, ProcId, Scalar};
 
 pub(crate) struct Relevance {
     /// The first node of each procedure, which is its result. Its locals follow.
@@ -85,6 +85,13 @@ impl Relevance {
                 flow(callee, own);
                 (1..=model[case].code.parameters).for_each(|at| flow(own + at, callee + at));
             }
+        }
+        // Any reference may be what keeps an object reachable.
+        if model.asks_reachability() {
+            let fields = model.fields.iter().map(|field| field.scalar);
+            let scalars = fields.chain(model.globals.iter().map(|global| global.scalar));
+            let references = (1..).zip(scalars).filter(|&(_, scalar)| scalar == Scalar::Ref);
+            references.for_each(|(node, _)| flow(node, MACHINE));
         }
         model.tests().for_each(|test| flow(self.procedures[test.index()], MACHINE));
         for (index, procedure) in model.procedures.iter().enumerate() {

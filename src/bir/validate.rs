@@ -2,7 +2,7 @@
 //! each procedure, and that no local is read before it is assigned.
 
 use super::{
-    Binary, Builtin, Code, Command, ConstId, Content, GlobalId, Kind, Liveness, MethodId, Model,
+    Binary, Builtin, Code, Command, ConstId, Content, Gap, GlobalId, Kind, Liveness, MethodId, Model,
     Op, Operand, ProcId, Scalar, Test,
 };
 use crate::property::{Automaton, MOST_ATOMS, Temporal};
@@ -176,6 +176,9 @@ fn signature(
         Op::Branch(..) => (vec![integer; 2], None),
         Op::Switch(ref cases, _) if cases.is_sorted_by(|a, b| a.0 < b.0) => (vec![Int], None),
         Op::Switch(..) => return Err("the cases must be in rising order".into()),
+        Op::Gap(Gap::Unlinked, _) if !given.is_empty() => {
+            (vec![if first == Ref { Ref } else { Int }], None)
+        }
         Op::Goto(_) | Op::Gap(..) => (vec![], None),
         Op::Return => (code.result.map(Scalar::kind).into_iter().collect(), None),
         Op::New(ty) => (model[ty].element().map(|_| Int).into_iter().collect(), Some(Ref)),

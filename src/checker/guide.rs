@@ -64,12 +64,8 @@ impl Guide<'_> {
         let mut follower = self.follower(&program);
         let (moves, laps) =
             (follower.follow(stem)?, [follower.follow(cycle)?, follower.follow(cycle)?]);
-        let (levels, pace) = (Levels::new(&program), Pace::Exactly(1));
-        confirm(
-            &program,
-            &Finding { property, moves, approaches: Vec::new(), laps, levels, pace },
-            false,
-        )
+        let machine = Machine::new(&program, Levels::new(&program), Pace::Exactly(1));
+        confirm(&program, &Finding { laps, ..Finding::new(property, moves, &machine) }, false)
     }
 
     /// An obstacle in the user's terms, which a thread meets at a command after these cues.

@@ -10,6 +10,7 @@ mod options;
 mod program;
 mod recording;
 mod report;
+mod scout;
 mod search;
 mod states;
 mod stepper;
@@ -24,6 +25,7 @@ pub(crate) use recording::{Recording, Tokens};
 pub(crate) use report::{
     Counterexample, Obstacle, Outcome, Place, Property, Report, Setback, Statistics, Step, Waiter,
 };
+pub(crate) use scout::{Growing, Growth, Halt, Scout};
 pub(crate) use search::check;
 pub(crate) use stepper::{Address, Position, Stepper};
 pub(crate) use trace::Replayer;

@@ -1,10 +1,11 @@
 //! A model compiled for the machine: one instruction for each command, in one array.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::layout::{Layout, bits};
+use super::layout::{Layout, Room};
+use super::machine::{Heap, Start};
 use super::observer::Observer;
 use super::{Options, Place, Property, Reduction};
 use crate::bir::{
@@ -63,6 +64,7 @@ pub(super) struct Instruction {
     pub opcode: Opcode,
     /// Whether it jumps back in a loop that has no way out.
     pub is_endless: bool,
+    pub is_trusted: bool,
     pub to: u32,
     pub a: u32,
     pub b: u32,
@@ -77,6 +79,8 @@ pub(super) struct Routine {
     pub may_block: bool,
     /// For each command, what a state keeps before it and during its call.
     kept: OnceLock<Vec<[Box<[Slot]>; 2]>>,
+    /// The same without regard to what matters.
+    live: OnceLock<Vec<[Box<[Slot]>; 2]>>,
 }
 
 #[derive(Clone, Copy)]
@@ -85,9 +89,8 @@ pub(super) struct Slot {
     pub kind: Kind,
 }
 
-pub(super) struct Program<'m> {
-    pub model: &'m Model,
-    pub options: &'m Options,
+/// The part of a program that does not borrow its model, and so can outlive a change to it.
+pub(super) struct Compiled {
     pub layout: Layout,
     pub instructions: Vec<Instruction>,
     pub routines: Vec<Routine>,
@@ -97,59 +100,58 @@ pub(super) struct Program<'m> {
     pub cases: FxHashMap<(u32, u32), u32>,
     /// Whether a command can tell that a thread has not ended yet.
     pub watches_ends: bool,
+    /// Whether it may yet be extended, so that nothing can be assumed of the whole model.
+    pub is_growing: bool,
+    /// The procedure of each instruction, and the position of its command there.
+    sources: Vec<(ProcId, u32)>,
+    /// None, if everything matters.
+    relevance: Option<Relevance>,
+}
+
+pub(super) struct Program<'m> {
+    pub model: &'m Model,
+    pub options: &'m Options,
+    pub compiled: Compiled,
+    /// The model's initial state.
+    pub initial: Arc<Start>,
     pub null_trap: Option<ProcId>,
     pub observer: Option<Observer<'m>>,
     /// Whether it matters which threads a transition passes over.
     pub needs_fairness: bool,
     pub sorts_threads: bool,
-    owners: Vec<ProcId>,
-    relevance: Relevance,
+}
+
+impl std::ops::Deref for Program<'_> {
+    type Target = Compiled;
+
+    #[inline(always)]
+    fn deref(&self) -> &Compiled {
+        &self.compiled
+    }
 }
 
 impl<'m> Program<'m> {
     pub fn new(model: &'m Model, options: &'m Options) -> Self {
-        let relevance = match options.uses(Reduction::Dead) {
-            true => Relevance::new(model),
-            false => Relevance::everything(model),
-        };
-        let cases = model.methods.iter().zip(0..).flat_map(|(method, at)| {
-            method.cases.iter().map(move |&(ty, procedure)| ((at, ty.0), procedure.0))
-        });
-        let layout = Layout::new(model, &relevance);
-        let observer = model.temporals.first().map(|own| Observer::new(model, own, &layout));
+        let (compiled, heap) = Compiled::new(model, options, Room::exactly(model));
+        let initial = Start::initial(heap, &compiled.routines[model.start.index()]);
+        Self::of(model, options, compiled, Arc::new(initial))
+    }
+
+    pub fn of(model: &'m Model, options: &'m Options, compiled: Compiled, initial: Arc<Start>) -> Self {
+        let observer =
+            model.temporals.first().map(|temporal| Observer::new(model, temporal, &compiled.layout));
         let has_liveness = observer.as_ref().is_some_and(|own| own.automaton.has_liveness());
-        let mut program = Self {
+        Self {
             model,
             options,
-            layout,
+            compiled,
+            initial,
+            null_trap: model.trap(Trap::Null),
             observer,
             needs_fairness: has_liveness && options.is_fair,
             // A loop must bring each thread back to its own position.
             sorts_threads: options.uses(Reduction::Symmetry) && !has_liveness,
-            instructions: Vec::new(),
-            routines: Vec::new(),
-            literals: Vec::new(),
-            arguments: Vec::new(),
-            cases: cases.collect(),
-            watches_ends: model.commands().any(|own| own.op == Op::Builtin(Builtin::Ended)),
-            null_trap: model.trap(Trap::Null),
-            owners: Vec::new(),
-            relevance,
-        };
-        for (at, may_block) in model.blockers().into_iter().enumerate() {
-            program.add(ProcId::at(at), may_block);
         }
-        program
-    }
-
-    #[inline]
-    pub fn owner(&self, pc: u32) -> ProcId {
-        self.owners[pc as usize]
-    }
-
-    #[inline]
-    pub fn routine(&self, pc: u32) -> &Routine {
-        &self.routines[self.owner(pc).index()]
     }
 
     pub fn code(&self, pc: u32) -> &'m Code {
@@ -157,7 +159,7 @@ impl<'m> Program<'m> {
     }
 
     pub fn command(&self, pc: u32) -> &'m Command {
-        &self.code(pc).commands[(pc - self.routine(pc).entry) as usize]
+        &self.code(pc).commands[self.sources[pc as usize].1 as usize]
     }
 
     #[inline]
@@ -181,36 +183,99 @@ impl<'m> Program<'m> {
         &all[(pc - routine.entry) as usize][usize::from(is_calling)]
     }
 
-    fn find_kept(&self, id: ProcId) -> Vec<[Box<[Slot]>; 2]> {
-        let code = &self.model[id].code;
-        let slots = |locals: &[Local]| {
-            locals.iter().map(|&local| Slot { index: local.0, kind: code.kind(local) }).collect()
-        };
-        if !self.options.uses(Reduction::Dead) {
-            let all: Vec<_> = (0..code.locals.len()).map(Local::at).collect();
-            return vec![[slots(&all), slots(&all)]; code.commands.len()];
-        }
-        let live =
-            Liveness::new(code, |own, local| self.relevance.read(self.model, id, own, local));
-        (0..code.commands.len())
-            .map(|at| [slots(live.before(at)), slots(&live.during(code, at))])
-            .collect()
+    /// The locals of a frame that its code may still read.
+    pub fn live(&self, pc: u32, is_calling: bool) -> &[Slot] {
+        let (routine, code) = (self.routine(pc), self.code(pc));
+        let all = routine.live.get_or_init(|| live_slots(code, &Liveness::new(code, |_, _| true)));
+        &all[(pc - routine.entry) as usize][usize::from(is_calling)]
     }
 
-    fn add(&mut self, id: ProcId, may_block: bool) {
-        let (procedure, entry) = (&self.model[id], self.instructions.len() as u32);
-        let (size, is_atomic) = (procedure.code.locals.len() as u32 + 1, procedure.is_atomic);
-        self.routines.push(Routine { entry, size, is_atomic, may_block, kept: OnceLock::new() });
-        let exits = exits(&procedure.code);
-        for (command, has_exit) in procedure.code.commands.iter().zip(exits) {
-            let instruction = self.compile(id, entry, command);
-            self.instructions.push(Instruction { is_endless: !has_exit, ..instruction });
-            self.owners.push(id);
+    fn find_kept(&self, id: ProcId) -> Vec<[Box<[Slot]>; 2]> {
+        let code = &self.model[id].code;
+        let Some(relevance) = &self.relevance else {
+            let all = slots(code, &Vec::from_iter((0..code.locals.len()).map(Local::at)));
+            return vec![[all.clone(), all]; code.commands.len()];
+        };
+        let matters = |command: &Command, local| relevance.read(self.model, id, command, local);
+        live_slots(code, &Liveness::new(code, matters))
+    }
+}
+
+fn slots(code: &Code, locals: &[Local]) -> Box<[Slot]> {
+    locals.iter().map(|&local| Slot { index: local.0, kind: code.kind(local) }).collect()
+}
+
+fn live_slots(code: &Code, liveness: &Liveness) -> Vec<[Box<[Slot]>; 2]> {
+    let both = |at| [slots(code, liveness.before(at)), slots(code, &liveness.during(code, at))];
+    (0..code.commands.len()).map(both).collect()
+}
+
+impl Compiled {
+    #[inline]
+    pub fn owner(&self, pc: u32) -> ProcId {
+        self.sources[pc as usize].0
+    }
+
+    #[inline]
+    pub fn routine(&self, pc: u32) -> &Routine {
+        &self.routines[self.owner(pc).index()]
+    }
+
+    /// With the heap in which a run begins.
+    pub fn new(model: &Model, options: &Options, room: Room) -> (Self, Heap) {
+        let relevance = options.uses(Reduction::Dead).then(|| Relevance::new(model));
+        let cases = model.methods.iter().zip(0..).flat_map(|(method, at)| {
+            method.cases.iter().map(move |&(ty, procedure)| ((at, ty.0), procedure.0))
+        });
+        let (layout, heap) = Layout::new(model, relevance.as_ref(), room);
+        let mut compiled = Self {
+            layout,
+            instructions: Vec::new(),
+            routines: Vec::new(),
+            literals: Vec::new(),
+            arguments: Vec::new(),
+            cases: cases.collect(),
+            watches_ends: model.commands().any(|own| own.op == Op::Builtin(Builtin::Ended)),
+            is_growing: false,
+            sources: Vec::new(),
+            relevance,
+        };
+        for (at, may_block) in model.blockers().into_iter().enumerate() {
+            let routine = compiled.add((model, options), ProcId::at(at), may_block);
+            compiled.routines.push(routine);
         }
+        (compiled, heap)
+    }
+
+    /// Catches up with a model that has grown, and has new code for the `redefined` procedures.
+    pub fn extend(&mut self, model: &Model, options: &Options, redefined: &[ProcId], heap: &mut Heap) {
+        let known = self.routines.len();
+        let old = redefined.iter().copied().filter(|id| id.index() < known);
+        let new_code: Vec<_> = old.chain((known..model.procedures.len()).map(ProcId::at)).collect();
+        self.layout.extend(model, &new_code, heap);
+        for id in new_code {
+            let routine = self.add((model, options), id, true);
+            match self.routines.get_mut(id.index()) {
+                Some(old) => *old = routine,
+                None => self.routines.push(routine),
+            }
+        }
+    }
+
+    fn add(&mut self, (model, options): (&Model, &Options), id: ProcId, may_block: bool) -> Routine {
+        let (procedure, entry) = (&model[id], self.instructions.len() as u32);
+        let exits = exits(&procedure.code);
+        for ((command, has_exit), at) in procedure.code.commands.iter().zip(exits).zip(0..) {
+            let instruction = self.compile((model, options), id, entry, command);
+            self.instructions.push(Instruction { is_endless: !has_exit, ..instruction });
+            self.sources.push((id, at));
+        }
+        let (size, is_atomic) = (procedure.code.locals.len() as u32 + 1, procedure.is_atomic);
+        Routine { entry, size, is_atomic, may_block, kept: OnceLock::new(), live: OnceLock::new() }
     }
 
     fn operand(&mut self, operand: Operand) -> u32 {
-        operand.local().map_or_else(|| self.literal(bits(operand)), |local| local.0)
+        operand.local().map_or_else(|| self.literal(self.layout.literal(operand)), |local| local.0)
     }
 
     fn literal(&mut self, value: u64) -> u32 {
@@ -218,8 +283,14 @@ impl<'m> Program<'m> {
         LITERAL | (self.literals.len() as u32 - 1)
     }
 
-    fn compile(&mut self, id: ProcId, entry: u32, command: &Command) -> Instruction {
-        let code = &self.model[id].code;
+    fn compile(
+        &mut self,
+        (model, options): (&Model, &Options),
+        id: ProcId,
+        entry: u32,
+        command: &Command,
+    ) -> Instruction {
+        let code = &model[id].code;
         let to = command.to.map_or(code.locals.len() as u32, |to| to.0);
         let first = self.arguments.len();
         for &operand in &command.operands {
@@ -229,14 +300,14 @@ impl<'m> Program<'m> {
         let [mut a, mut b, mut c] =
             [0, 1, 2].map(|at| self.arguments.get(first + at).copied().unwrap_or(to));
         let kind = |at: usize| code.kind(command.operands[at]);
-        let matters = command.to.is_some_and(|to| self.relevance.local(id, to));
+        let matters = command.to.is_some_and(|to| self.relevance.as_ref().is_none_or(|all| all.local(id, to)));
         let mut with = |opcode, id: u32| {
             c = id;
             opcode
         };
         let opcode = match command.op {
             // Its operands may be dead, and so hold anything.
-            _ if !matters && self.model.only_computes(code, command) => Opcode::Skip,
+            _ if !matters && model.only_computes(code, command) => Opcode::Skip,
             Op::Copy | Op::Builtin(Builtin::Bits) => Opcode::Copy,
             Op::Binary(Binary::Add) if kind(0) == Kind::Int => Opcode::AddInt,
             Op::Binary(op) => Opcode::Binary(op, kind(0)),
@@ -261,15 +332,15 @@ impl<'m> Program<'m> {
                 (a, b) = (self.literal(object.into()), a);
                 with(if command.to.is_some() { Opcode::Get } else { Opcode::Put }, cell)
             }
-            Op::Call(callee) if self.model[callee].is_pure => with(Opcode::Evaluate, callee.0),
+            Op::Call(callee) if model[callee].is_pure => with(Opcode::Evaluate, callee.0),
             Op::Call(callee) => with(Opcode::Call, callee.0),
             Op::Dispatch(method) => with(Opcode::Dispatch, method.0),
             Op::Once(callee) => with(Opcode::Once, callee.0),
             Op::Spawn(callee) => with(Opcode::Spawn, callee.0),
             Op::Fail(ref name) => {
-                let at = self.model.properties.iter().position(|own| **own == **name);
+                let at = model.properties.iter().position(|own| **own == **name);
                 let at = at.expect("the model is valid") as u32;
-                let is_wanted = self.options.wants(Property::Declared(at));
+                let is_wanted = options.wants(Property::Declared(at));
                 with(if is_wanted { Opcode::Fail } else { Opcode::Skip }, at)
             }
             Op::Mark(..) => {
@@ -298,7 +369,7 @@ impl<'m> Program<'m> {
             }
             _ => self.arguments.truncate(first),
         }
-        Instruction { opcode, is_endless: false, to, a, b, c }
+        Instruction { opcode, is_endless: false, is_trusted: model[id].is_trusted, to, a, b, c }
     }
 }
 

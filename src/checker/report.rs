@@ -36,6 +36,8 @@ pub(crate) struct Report {
     pub outcomes: Vec<(Property, Outcome)>,
     /// Why the search was not complete, unless it stopped at a violation.
     pub setbacks: Vec<Setback>,
+    /// Runs that need more of the program than the model has.
+    pub leads: Vec<Witness>,
     pub statistics: Statistics,
     /// The poor reason for which a temporal property holds.
     pub vacuity: Option<String>,
@@ -86,6 +88,13 @@ pub(crate) struct Setback {
     pub place: Option<Place>,
     /// The library procedure that was called at `place`.
     pub call: Option<String>,
+}
+
+impl Setback {
+    /// Its text then says what is to be linked.
+    pub fn is_unlinked(&self) -> bool {
+        self.obstacle == Obstacle::Gap(Gap::Unlinked)
+    }
 }
 
 impl From<Obstacle> for Setback {

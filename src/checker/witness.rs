@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::machine::{Choice, Machine};
+use super::machine::{Choice, Machine, Start};
 
 /// Threads are numbered in the order in which they start, from zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,6 +59,15 @@ impl Witness {
         let mut owed = Vec::new();
         let stretches = Self::join(stem.iter().copied().flatten(), &mut owed);
         Self { stretches, cycle: Self::join(cycle, &mut owed) }
+    }
+
+    /// A run that ends just before it meets a gap, perhaps within an atomic call.
+    pub(super) fn lead(start: &Start, moves: &[Move]) -> Self {
+        let mut lead = Self::new(&[std::slice::from_ref(&start.prefix), moves], &[]);
+        // One more step, so that the thread goes on into the gap.
+        let last = moves.last().map(|last| Stretch { thread: last.thread, steps: 1, choices: last.values() });
+        lead.stretches.extend(last);
+        lead
     }
 
     /// Its first steps alone.

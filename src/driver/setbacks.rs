@@ -47,6 +47,11 @@ pub(super) fn diagnose(
             format!("the program needs {text}{at}, which cannot be found"),
             "name its jar or folder with `--classpath`, or compile all the classes again".to_owned(),
         ),
+        Obstacle::Gap(Gap::Unlinked) => (
+            Code::Unsupported,
+            format!("the program reaches a part that was not extracted{at}: {text}"),
+            "verify the program, and not its model, or raise `--timeout`".to_owned(),
+        ),
         Obstacle::Gap(Gap::Doubt) => {
             let (cause, mend) = text.split_once("; ").unwrap_or((text, "make the program independent of it"));
             (Code::TooManyValues, format!("{cause}{at}"), mend.to_owned())

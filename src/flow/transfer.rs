@@ -37,7 +37,8 @@ impl Solver<'_> {
                 return self.join(self.drafts[site.instance].first, &result);
             }
             Op::Builtin(Builtin::Throw) => return self.throw(site, &objects),
-            Op::Gap(Gap::Unsupported | Gap::Missing, _) | Op::Builtin(Builtin::Halt) => return,
+            Op::Gap(gap, _) if gap != Gap::Doubt => return,
+            Op::Builtin(Builtin::Halt) => return,
             Op::Call(_) | Op::Dispatch(_) | Op::Once(_) | Op::Spawn(_) | Op::Mark(_, Some(_)) => {
                 self.call(site, command, &operands)
             }

@@ -36,6 +36,7 @@ impl Parser {
         let is_atomic = head.eat("atomic");
         let is_pure = !is_atomic && head.eat("pure");
         let is_apart = !is_atomic && !is_pure && head.eat("apart");
+        let is_trusted = head.eat("trusted");
         let file = head.eat("in").then(|| head.text()).transpose()?;
         for mut line in lines.iter().copied().filter(Line::is_label) {
             body.labels.declare(line.name()?, line.last)?;
@@ -50,7 +51,8 @@ impl Parser {
         let Body { mut code, targets, .. } = body;
         code.retarget(|label| targets[label as usize]);
         self.places.extend(places);
-        self.model.procedures.push(Procedure { name, file, is_atomic, is_pure, is_apart, code });
+        let procedure = Procedure { name, file, is_atomic, is_pure, is_apart, is_trusted, code };
+        self.model.procedures.push(procedure);
         Ok(())
     }
 }

@@ -316,6 +316,7 @@ impl Parser {
     fn constant(&mut self, line: &mut Line) -> Parsed<()> {
         let id = self.constant_name(line)?;
         self.places.insert(Part::Constant(id), line.span);
+        let is_mutable = line.eat("mutable");
         line.expect("=")?;
         let ty = TypeId::at(self.types.read(line)?);
         let content = match line.peek() {
@@ -331,7 +332,7 @@ impl Parser {
                 Ok((field, self.literal(line)?))
             })?),
         };
-        self.model.constants.push(Constant { ty, content });
+        self.model.constants.push(Constant { ty, content, is_mutable });
         Ok(())
     }
 

@@ -237,7 +237,8 @@ impl Display for Model {
             writeln!(f, "global {declared}{}", initial.unwrap_or_default())?;
         }
         for (at, own) in self.constants.iter().enumerate() {
-            writeln!(f, "const @{at} = {} {}", self.ty(own.ty), self.content(own))?;
+            let mutable = if own.is_mutable { " mutable" } else { "" };
+            writeln!(f, "const @{at}{mutable} = {} {}", self.ty(own.ty), self.content(own))?;
         }
         writeln!(f)?;
         for own in &self.methods {
@@ -255,7 +256,8 @@ impl Display for Model {
                 _ => "",
             };
             write!(f, "\nproc {}", Spelt::Name(&own.name))?;
-            write_code(f, &own.code, &format!("{sort}{}", file.unwrap_or_default()), self)?;
+            let trusted = if own.is_trusted { " trusted" } else { "" };
+            write_code(f, &own.code, &format!("{sort}{trusted}{}", file.unwrap_or_default()), self)?;
         }
         writeln!(f, "\nend")
     }

@@ -1,7 +1,7 @@
 //! Allocation, and reads and writes of fields, globals and elements.
 
 use super::turn::Effect;
-use super::{End, Flow, Level, Machine, PAUSE, Pace, Stop, Thread, fault};
+use super::{End, Flow, Level, Machine, PAUSE, Pace, Sharing, Stop, Thread, fault};
 use crate::bir::{Kind, Trap};
 use crate::checker::Bound;
 use crate::checker::layout::width;
@@ -14,6 +14,7 @@ pub(crate) struct Access {
     pub class: u32,
     pub is_write: bool,
     pub is_atomic: bool,
+    pub is_trusted: bool,
     /// The monitor that the turn had taken by then, or null.
     pub monitor: u32,
     /// The steps that came before it in the turn.
@@ -28,10 +29,16 @@ pub(crate) struct Pending {
     pub class: u32,
     pub is_write: bool,
     pub is_volatile: bool,
+    pub is_trusted: bool,
 }
 
 impl Pending {
     pub fn races_with(&self, other: &Self) -> bool {
+        self.conflicts_with(other) && !self.is_trusted && !other.is_trusted
+    }
+
+    /// The same, even if the race is meant.
+    pub fn conflicts_with(&self, other: &Self) -> bool {
         (self.object, self.offset) == (other.object, other.offset)
             && (self.is_write || other.is_write)
             && !self.is_volatile
@@ -52,7 +59,8 @@ impl Machine<'_> {
         }
         // Garbage goes only between turns.
         self.turn.budget = self.turn.budget.saturating_sub(size as u64 / 4);
-        Ok(self.heap.allocate(ty, size as u32, !self.tracks_escapes).into())
+        let sharing = if self.tracks_escapes { Sharing::Private } else { Sharing::Shared };
+        Ok(self.heap.allocate(ty, size as u32, sharing).into())
     }
 
     #[inline(always)]
@@ -62,7 +70,7 @@ impl Machine<'_> {
             return fault("an object lacks the field that is asked of it");
         }
         let (offset, is_volatile) = (cell.offset, cell.is_volatile);
-        Ok(Pending { object, offset, class: own.c, is_write, is_volatile })
+        Ok(Pending { object, offset, class: own.c, is_write, is_volatile, is_trusted: own.is_trusted })
     }
 
     #[inline(always)]
@@ -92,7 +100,7 @@ impl Machine<'_> {
             }
         }
         let (offset, class) = (1 + index * width(kind), layout.element_class(ty));
-        Ok(Pending { object, offset, class, is_write, is_volatile: false })
+        Ok(Pending { object, offset, class, is_write, is_volatile: false, is_trusted: own.is_trusted })
     }
 
     /// The access that a thread would make with its next step.
@@ -112,7 +120,7 @@ impl Machine<'_> {
     pub(super) fn get(&mut self, me: &Thread, own: &Instruction) -> Flow<u64> {
         let (access, cell) =
             (self.field(me, own, false)?, self.program.layout.cells[own.c as usize]);
-        if cell.is_ghost && (cell.is_volatile || !self.wants_races) {
+        if cell.is_ghost && (cell.is_volatile || own.is_trusted || !self.wants_races) {
             return Ok(0);
         }
         self.read(me, access, cell.kind)
@@ -123,7 +131,7 @@ impl Machine<'_> {
         let (access, cell) =
             (self.field(me, own, true)?, self.program.layout.cells[own.c as usize]);
         match cell.is_ghost {
-            true if cell.is_volatile || !self.wants_races => Ok(()),
+            true if cell.is_volatile || own.is_trusted || !self.wants_races => Ok(()),
             true => {
                 let unchanged = self.heap.read(access.object, access.offset, cell.kind);
                 self.write(me, access, cell.kind, unchanged)
@@ -144,10 +152,7 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn read(&mut self, me: &Thread, access: Pending, kind: Kind) -> Flow<u64> {
-        if self.levels.of(access.class) != Level::Frozen
-            && self.heap.is_shared(access.object)
-            && access.object >= self.program.layout.first_global
-        {
+        if self.levels.of(access.class) != Level::Frozen && self.heap.is_exposed(access.object) {
             self.admit_access(me, access)?;
         }
         Ok(self.heap.read(access.object, access.offset, kind))
@@ -164,7 +169,7 @@ impl Machine<'_> {
 
     fn admit_write(&mut self, me: &Thread, access: Pending, kind: Kind, value: u64) -> Flow {
         let layout = &self.program.layout;
-        if access.object < layout.first_global {
+        if self.heap.is_immutable(access.object) {
             return fault("a constant is written to");
         }
         if self.pace == Pace::Aside {
@@ -177,7 +182,7 @@ impl Machine<'_> {
         }
         if self.levels.of(access.class) == Level::Frozen {
             let is_harmless = self.heap.read(access.object, access.offset, kind) == value
-                && (access.is_volatile || !self.wants_races);
+                && (access.is_volatile || access.is_trusted || !self.wants_races);
             let (object, offset) = layout.has_spawned;
             if !is_harmless && self.heap.read(object, offset, Kind::Int) != 0 {
                 let level = if access.is_volatile { Level::Visible } else { Level::Guarded };
@@ -207,7 +212,7 @@ impl Machine<'_> {
     }
 
     fn admit_access(&mut self, me: &Thread, access: Pending) -> Flow {
-        let Pending { object, offset, class, is_write, is_volatile } = access;
+        let Pending { object, offset, class, is_write, is_volatile, is_trusted } = access;
         let is_guarded = self.levels.of(class) == Level::Guarded;
         let may_race = !is_volatile && !self.turn.is_alone;
         if self.pace != Pace::Coarse {
@@ -225,6 +230,7 @@ impl Machine<'_> {
                 class,
                 is_write,
                 is_atomic: me.atomic.is_some(),
+                is_trusted,
                 monitor: self.turn.monitor,
                 steps: self.turn.steps,
             });

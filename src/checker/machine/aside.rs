@@ -28,6 +28,9 @@ impl Machine<'_> {
         turn.budget = turn.budget.saturating_sub(turn.steps);
         let doubt = turn.doubt.take();
         (self.pace, turn.steps, turn.limit, turn.doubt) = outer;
+        if doubt.is_some() {
+            self.leave_prefix()?;
+        }
         if let Some(mut doubt) = doubt.filter(|_| self.turn.doubt.is_none()) {
             let outside = self.setback(me, doubt.obstacle);
             (doubt.place, doubt.call) = (outside.place, outside.call);

@@ -49,8 +49,14 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn dispatch(&mut self, me: &mut Thread, own: &Instruction) -> Flow {
         let receiver = self.object(me, self.program.arguments[own.a as usize])?;
-        match self.program.cases.get(&(own.c, self.heap.ty(receiver))) {
-            Some(&procedure) => self.call(me, own, procedure),
+        let ty = self.heap.ty(receiver);
+        // A model that grows has cases that were not compiled.
+        let late = || {
+            let mut cases = self.program.model.methods[own.c as usize].cases.iter().rev();
+            cases.find(|(case, _)| case.0 == ty).map(|(_, procedure)| procedure.0)
+        };
+        match self.program.cases.get(&(own.c, ty)).copied().or_else(late) {
+            Some(procedure) => self.call(me, own, procedure),
             None => fault("a method has no procedure for its receiver's type"),
         }
     }

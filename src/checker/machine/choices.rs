@@ -44,9 +44,9 @@ impl Choices {
         self.next = 0;
     }
 
-    /// Makes the same choices again.
-    pub(super) fn rewind(&mut self) {
-        self.next = 0;
+    /// Takes back all but the first choices.
+    pub fn go_back_to(&mut self, made: usize) {
+        self.next = made;
     }
 
     /// Moves on to the next way of choosing, if there is one.

@@ -7,7 +7,15 @@ use crate::checker::layout::{Layout, width};
 const SHARED: u32 = 1;
 /// The object stands, or stood, for a thread.
 const SPAWNED: u32 = 2;
-const TYPE_SHIFT: u32 = 2;
+const IMMUTABLE: u32 = 4;
+const TYPE_SHIFT: u32 = 3;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Sharing {
+    Private = 0,
+    Shared = SHARED as isize,
+    Immutable = (SHARED | IMMUTABLE) as isize,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Change {
@@ -80,6 +88,17 @@ impl Heap {
         self.header(object) & SHARED != 0
     }
 
+    #[inline]
+    pub fn is_immutable(&self, object: u32) -> bool {
+        self.header(object) & IMMUTABLE != 0
+    }
+
+    /// Whether another thread may be able to write to it.
+    #[inline]
+    pub fn is_exposed(&self, object: u32) -> bool {
+        self.header(object) & (SHARED | IMMUTABLE) == SHARED
+    }
+
     pub fn is_spawned(&self, object: u32) -> bool {
         self.header(object) & SPAWNED != 0
     }
@@ -118,6 +137,15 @@ impl Heap {
         }
     }
 
+    /// A write that is no part of any turn.
+    pub fn initialise(&mut self, object: u32, offset: u32, kind: Kind, value: u64) {
+        let address = self.address(object, offset) as usize;
+        self.words[address] = value as u32;
+        if kind.is_wide() {
+            self.words[address + 1] = (value >> 32) as u32;
+        }
+    }
+
     #[inline]
     fn set(&mut self, object: u32, offset: u32, value: u32) -> bool {
         let address = self.address(object, offset);
@@ -131,10 +159,10 @@ impl Heap {
         old != value
     }
 
-    pub fn allocate(&mut self, ty: u32, size: u32, is_shared: bool) -> u32 {
+    pub fn allocate(&mut self, ty: u32, size: u32, sharing: Sharing) -> u32 {
         let start = self.words.len();
         self.words.resize(start + size as usize, 0);
-        self.words[start] = ty << TYPE_SHIFT | u32::from(is_shared);
+        self.words[start] = ty << TYPE_SHIFT | sharing as u32;
         self.starts.push(self.words.len() as u32);
         self.version = self.version.wrapping_add(1);
         self.count() - 1
@@ -169,18 +197,29 @@ impl Heap {
         self.truncate(self.first_new);
     }
 
+    /// Takes back the changes of earlier turns. What those allocated stays, as garbage.
+    pub fn revert(&mut self, changes: impl DoubleEndedIterator<Item = Change>) {
+        changes.rev().for_each(|Change { address, old, .. }| self.words[address as usize] = old);
+    }
+
     #[inline]
     pub fn truncate(&mut self, count: u32) {
         self.starts.truncate(count as usize + 1);
         self.words.truncate(self.starts[count as usize] as usize);
     }
 
-    /// Becomes like `initial`, with which it agrees below `first`.
-    pub fn restore(&mut self, initial: &Self, first: u32) {
-        self.truncate(first);
-        for object in first..initial.count() {
-            self.put(object, initial.object(object).iter().copied());
-        }
+    /// Like `clone_from`, which when derived would allocate.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.words.clone_from(&other.words);
+        self.starts.clone_from(&other.starts);
+        self.begin();
+    }
+
+    /// The objects to which one refers, with null for each that is missing.
+    #[inline]
+    pub fn targets<'a>(&'a self, object: u32, layout: &'a Layout) -> impl Iterator<Item = u32> + 'a {
+        let words = self.object(object);
+        self.references(object, layout).map(|offset| words[offset as usize])
     }
 
     /// Replaces or adds an object. If its size changes, the later objects go.

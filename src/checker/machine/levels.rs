@@ -14,7 +14,7 @@ pub(crate) enum Level {
     Visible,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Levels(Vec<Level>);
 
 impl Levels {
@@ -27,6 +27,10 @@ impl Levels {
             monitors.fill(Level::Guarded);
         }
         Self(levels)
+    }
+
+    pub fn assuming_nothing(classes: usize) -> Self {
+        Self(vec![Level::Visible; classes])
     }
 
     #[inline]

@@ -9,21 +9,26 @@ mod heap;
 mod levels;
 mod monitors;
 mod predicates;
+mod reachability;
 mod run;
+mod start;
 mod thread;
 mod threads;
 mod turn;
 
 pub(super) use access::{Access, Pending};
 pub(super) use choices::{Choice, Choices};
-pub(super) use heap::Heap;
+pub(super) use heap::{Change, Heap, Sharing};
+pub(super) use start::Start;
 pub(super) use levels::{Level, Levels};
 pub(super) use thread::{Frame, Thread, Wait};
 pub(super) use turn::{End, Pace, Turn};
 
+use std::sync::Arc;
+
 use super::program::Program;
 use super::{Obstacle, Property, Reduction, Setback};
-use crate::bir::{Op, Trap};
+use crate::bir::{Kind, Op, Trap};
 
 /// Why an instruction did not simply go on to the next.
 #[derive(Clone, Copy)]
@@ -50,6 +55,7 @@ fn fault<T>(rule: &'static str) -> Flow<T> {
 
 pub(super) struct Machine<'p> {
     pub program: &'p Program<'p>,
+    pub start: Arc<Start>,
     pub levels: Levels,
     pub pace: Pace,
     pub heap: Heap,
@@ -59,6 +65,8 @@ pub(super) struct Machine<'p> {
     pub choices: Choices,
     pub turn: Turn,
     pub wants_races: bool,
+    /// How many steps a turn may take before it ends at a loop or a call, among others and alone.
+    pub budgets: [u64; 2],
     joins_steps: bool,
     tracks_escapes: bool,
     /// The threads that this turn has changed, as they were. The rest of `spares` is for reuse.
@@ -71,11 +79,17 @@ pub(super) struct Machine<'p> {
 
 impl<'p> Machine<'p> {
     pub fn new(program: &'p Program<'p>, levels: Levels, pace: Pace) -> Self {
+        Self::at(program, &program.initial, levels, pace)
+    }
+
+    pub fn at(program: &'p Program<'p>, start: &Arc<Start>, levels: Levels, pace: Pace) -> Self {
         let mut machine = Self {
             program,
+            start: Arc::clone(start),
+            budgets: [1 << 16, 1 << 20],
             levels,
             pace,
-            heap: program.layout.initial.clone(),
+            heap: Heap::new(),
             threads: Vec::new(),
             is_over: false,
             choices: Choices::default(),
@@ -92,13 +106,14 @@ impl<'p> Machine<'p> {
         machine
     }
 
-    /// Goes back to the initial state.
+    /// Goes back to its start.
     pub fn reset(&mut self) {
-        let layout = &self.program.layout;
-        self.heap.restore(&layout.initial, layout.first_global);
+        self.heap.copy_from(&self.start.heap);
         self.threads.clear();
-        self.threads
-            .push(Thread::starting(&self.program.routines[self.program.model.start.index()]));
+        self.threads.push(self.start.thread.clone());
+        for &(monitor, _) in &self.start.thread.holds {
+            self.levels.lower(self.program.layout.monitor_class(self.heap.ty(monitor)), Level::Guarded);
+        }
         self.is_over = false;
     }
 
@@ -113,7 +128,7 @@ impl<'p> Machine<'p> {
             return end;
         }
         self.undo();
-        self.choices.rewind();
+        self.choices.go_back_to(0);
         self.try_turn(thread, Some(self.turn.steps - 1))
     }
 
@@ -137,7 +152,8 @@ impl<'p> Machine<'p> {
         let is_new = std::mem::take(&mut me.is_new);
         self.begin_turn(is_new, most_steps);
         let end = self.run(&mut me);
-        assert!(end != End::Paused || self.turn.steps > 0 || is_new, "a turn must get somewhere");
+        let may_stay = is_new || matches!(self.pace, Pace::Prefix(_));
+        assert!(end != End::Paused || self.turn.steps > 0 || may_stay, "a turn must get somewhere");
         self.turn.finish(&me);
         self.threads[thread] = me;
         if end == End::Blocked {
@@ -188,14 +204,26 @@ impl<'p> Machine<'p> {
         self.saved += 1;
     }
 
+    /// What the last gap says of itself, followed by its operand: a number, or an array of characters.
+    fn last_gap(&self) -> String {
+        let (pc, operand) = self.turn.gap;
+        let command = self.program.command(pc);
+        let Op::Gap(_, text) = &command.op else { return String::new() };
+        match command.operands.first().map(|&operand| self.program.code(pc).kind(operand)) {
+            None => text.to_string(),
+            Some(Kind::Ref) => {
+                let units = self.heap.object(operand).iter().skip(1).map(|&unit| unit as u16);
+                format!("{text} {}", String::from_utf16_lossy(&Vec::from_iter(units)))
+            }
+            Some(_) => format!("{text} {}", operand as i32),
+        }
+    }
+
     /// An obstacle that a thread has met, in the user's terms.
     pub fn setback(&self, thread: &Thread, obstacle: Obstacle) -> Setback {
         let program = self.program;
         let (users, entered) = thread.users_frame(program);
-        let text = match (obstacle, &program.command(self.turn.gap).op) {
-            (Obstacle::Gap(_), Op::Gap(_, text)) => text.to_string(),
-            _ => String::new(),
-        };
+        let text = matches!(obstacle, Obstacle::Gap(_)).then(|| self.last_gap()).unwrap_or_default();
         let call = entered.map(|own| program.model[program.owner(own.pc)].name.clone());
         Setback { obstacle, text, place: users.and_then(|own| program.place(own.pc)), call }
     }

@@ -20,6 +20,7 @@ impl Machine<'_> {
         if me.atomic.is_some() || self.pace == super::Pace::Aside {
             return fault("a mark is reached in an atomic or a pure call");
         }
+        self.leave_prefix()?;
         if self.turn.steps > 0 && !self.is_replaying() {
             return Err(PAUSE);
         }
@@ -33,6 +34,7 @@ impl Machine<'_> {
         if !self.turn.has_just_committed() {
             self.admit(me, Effect::Visible)?;
         }
+        self.leave_prefix()?;
         self.turn.is_alone = false;
         Ok(())
     }

@@ -167,14 +167,16 @@ impl Machine<'_> {
             Opcode::Choose(_, matters) => self.choose(me, a as i64, b as i64, matters)? as u64,
             Opcode::Fail if me.atomic.is_some() => fault("a property fails in an atomic call")?,
             Opcode::Fail => {
+                self.leave_prefix()?;
                 self.step(me);
                 return Err(Stop::End(End::Failed(own.c)));
             }
             Opcode::Gap(gap) => {
-                self.turn.gap = me.pc;
+                self.turn.gap = (me.pc, a as u32);
                 if gap != Gap::Doubt {
                     return self.admit_dead_end(me).and(stuck(Obstacle::Gap(gap)));
                 }
+                self.leave_prefix()?;
                 self.doubt(me, Obstacle::Gap(gap));
                 0
             }
@@ -191,11 +193,14 @@ impl Machine<'_> {
                 return self.allocate(me, self.heap.ty(self.array(me, own.a)?.0), b as i32);
             }
             Builtin::Tag => {
-                return Ok(self.program.layout.forms[self.heap.ty(object?) as usize].tag.into());
+                let layout = &self.program.layout;
+                let tag = layout.forms[self.heap.ty(object?) as usize].tag;
+                return Ok(tag.map_or(0, |tag| layout.constants[tag.index()].into()));
             }
             Builtin::Holds => return Ok(me.holds(object?).into()),
             Builtin::Owner => return self.ask_owner(me, object?).map(u64::from),
             Builtin::Enlisted => return self.is_enlisted(me).map(u64::from),
+            Builtin::Reachable => return self.is_reachable(me, a as u32, b as u32).map(u64::from),
             Builtin::Current => return Ok(me.handle.into()),
             Builtin::Ended => {
                 let handle = object?;

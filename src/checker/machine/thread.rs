@@ -123,6 +123,18 @@ impl Thread {
         }
     }
 
+    /// Its handle and then its values, in words, with each object given a new number.
+    #[inline]
+    pub fn encode(&self, words: &mut Vec<u32>, program: &Program, number: impl Fn(u32) -> u32) {
+        words.clear();
+        words.push(number(self.handle));
+        self.each_value(program, |kind, value| match kind {
+            Kind::Ref => words.push(number(value as u32)),
+            Kind::Int | Kind::Float => words.push(value as u32),
+            Kind::Long | Kind::Double => words.extend([value as u32, (value >> 32) as u32]),
+        });
+    }
+
     /// Becomes the thread with this handle and then these values, in words.
     pub fn decode(&mut self, program: &Program, mut words: impl Iterator<Item = u32>) {
         let mut next = || words.next().expect("a stored thread is whole");

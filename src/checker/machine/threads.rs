@@ -27,6 +27,7 @@ impl Machine<'_> {
 
     pub(super) fn spawn(&mut self, me: &Thread, own: &Instruction) -> Flow {
         let handle = self.object(me, own.a)?;
+        self.leave_prefix()?;
         let others = self.threads.iter().filter(|own| own.remains()).count();
         if others + 1 >= self.program.options.limits.threads {
             return self.exceed(me, Bound::Threads);
@@ -64,6 +65,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn end_thread(&mut self, me: &mut Thread) -> Flow {
+        self.leave_prefix()?;
         let is_last =
             !me.is_daemon && !self.threads.iter().any(|own| own.is_alive && !own.is_daemon);
         let is_visible = is_last || self.program.watches_ends;
@@ -76,6 +78,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn halt(&mut self, me: &mut Thread) -> Flow {
+        self.leave_prefix()?;
         self.admit(me, Effect::Visible)?;
         (self.is_over, me.atomic) = (true, None);
         self.turn.steps += 1;

@@ -10,8 +10,6 @@ use smallvec::SmallVec;
 use super::{Access, Flow, Level, Machine, PAUSE, Thread, fault, stuck};
 use crate::checker::{Bound, Obstacle, Setback};
 
-/// How many steps a turn may take before it ends at a loop or a call, among others and alone.
-const BUDGET: [u64; 2] = [1 << 16, 1 << 20];
 const LONGEST_ATOMIC_CALL: u64 = 1 << 26;
 /// Each choice runs the turn again from its beginning, so that should be near.
 const LONGEST_WAY_TO_A_CHOICE: u64 = 200;
@@ -23,6 +21,8 @@ pub(crate) enum Pace {
     Fine,
     /// This many steps, whatever they are, and then to the end of any atomic call.
     Exactly(u64),
+    /// The same, but only while the run is one thread's, and has no choice and nothing to report.
+    Prefix(u64),
     /// One step, even within an atomic call.
     Single,
     /// To the end of a pure call.
@@ -80,8 +80,10 @@ pub(crate) struct Turn {
     /// The steps before its first command that may have to wait.
     pub before_waiting: Option<u64>,
     pub doubt: Option<Box<Setback>>,
-    /// The last gap that was met.
-    pub(super) gap: u32,
+    /// Whether a prefix ends in a loop that has no way out.
+    pub stops_at_loops: bool,
+    /// The last gap that was met, and its operand.
+    pub(super) gap: (u32, u32),
     pub(super) limit: u64,
     pub(super) budget: u64,
     pub(super) atomic_start: u64,
@@ -149,16 +151,16 @@ impl Turn {
 impl Machine<'_> {
     #[inline]
     pub(super) fn is_replaying(&self) -> bool {
-        matches!(self.pace, Pace::Exactly(_) | Pace::Single | Pace::Aside)
+        matches!(self.pace, Pace::Exactly(_) | Pace::Prefix(_) | Pace::Single | Pace::Aside)
     }
 
     /// The thread that is to run has been taken out of `threads`.
     pub(super) fn begin_turn(&mut self, is_new: bool, most_steps: Option<u64>) {
         let turn = &mut self.turn;
         turn.is_alone = self.joins_steps && !is_new && !self.threads.iter().any(|own| own.is_alive);
-        turn.budget = BUDGET[usize::from(turn.is_alone)];
+        turn.budget = self.budgets[usize::from(turn.is_alone)];
         turn.limit = match self.pace {
-            Pace::Exactly(steps) => steps,
+            Pace::Exactly(steps) | Pace::Prefix(steps) => steps,
             Pace::Single => 1,
             Pace::Coarse | Pace::Fine | Pace::Aside => most_steps.unwrap_or(LONGEST_ATOMIC_CALL),
         };
@@ -222,6 +224,7 @@ impl Machine<'_> {
     /// A turn makes one choice, so that the runs that choices lead to can meet again. One without an
     /// effect may come last.
     pub(super) fn admit_choice(&mut self, me: &Thread, effect: Option<Effect>) -> Flow {
+        self.leave_prefix()?;
         if self.turn.is_critical || self.is_replaying() {
             self.turn.has_chosen |= self.turn.is_critical;
             return Ok(());
@@ -237,6 +240,12 @@ impl Machine<'_> {
         self.turn.phase = self.turn.phase.max(Phase::Begun);
         self.turn.has_chosen = true;
         Ok(())
+    }
+
+    /// Pauses before a command that is no part of a prefix.
+    #[inline]
+    pub(super) fn leave_prefix(&self) -> Flow {
+        if matches!(self.pace, Pace::Prefix(_)) { Err(PAUSE) } else { Ok(()) }
     }
 
     /// Pauses before a command that leaves no state, if others could see what came before it.
@@ -261,14 +270,14 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn rest_in_loop(&mut self, me: &Thread, is_endless: bool) -> Flow {
         if self.is_replaying() {
-            return Ok(());
+            return if is_endless && self.turn.stops_at_loops { self.leave_prefix() } else { Ok(()) };
         }
         let turn = &mut self.turn;
         turn.loops += 1;
         if is_endless {
             turn.endless_loops += 1;
             // Storing a state takes time in proportion to its size.
-            let least = if turn.is_alone { 4096 + 8 * u64::from(self.heap.first_new) } else { 0 };
+            let least = if turn.is_alone { 4096 + 8 * u64::from(self.heap.first_new.saturating_sub(self.start.first_dynamic)) } else { 0 };
             if turn.endless_loops > 1 && turn.steps >= least {
                 turn.budget = 0;
             }

@@ -4,13 +4,14 @@
 //! what is found, and by which path, is the same with any number of workers.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::explorer::{Cut, Event, Explorer};
 use super::ledger::Ledger;
 use super::quick::Hunt;
 use super::rounds::{Item, Round};
-use crate::checker::machine::{Level, Levels};
+use crate::checker::machine::{Level, Levels, Start};
 use crate::checker::program::Program;
 use crate::checker::states::{Refusal, Root, Store, Visited};
 use crate::checker::temporal::Graph;
@@ -49,13 +50,13 @@ pub(super) struct Search<'p> {
 }
 
 impl<'p> Search<'p> {
-    pub fn new(program: &'p Program, levels: &Levels, control: Control<'p>) -> Self {
+    pub fn new(program: &'p Program, start: &Arc<Start>, levels: &Levels, control: Control<'p>) -> Self {
         let workers = 0..program.options.workers.max(1);
         Self {
             program,
             store: Store::new(),
             visited: Visited::default(),
-            explorers: workers.map(|_| Explorer::new(program, levels, control)).collect(),
+            explorers: workers.map(|_| Explorer::new(program, start, levels, control)).collect(),
             graph: Graph::default(),
             product_states: 0,
             next: 0,
@@ -66,16 +67,16 @@ impl<'p> Search<'p> {
     }
 
     pub fn run(mut self, ledger: &mut Ledger, hunt: Option<&mut Hunt>) -> Ending {
-        ledger.statistics.transitions = 0;
+        ledger.statistics.transitions = ledger.earlier.transitions;
         let ending = self.explore(ledger, hunt).break_value().unwrap_or(Ending::Complete);
         self.count(ledger);
         ending
     }
 
     fn count(&self, ledger: &mut Ledger) {
-        ledger.statistics.states = self.product_states.max(self.visited.roots().len());
+        ledger.statistics.states = ledger.earlier.states + self.product_states.max(self.visited.roots().len());
         ledger.statistics.bytes = self.store.bytes() + self.visited.bytes() + self.graph.bytes();
-        ledger.statistics.seconds = self.began.elapsed().as_secs_f64();
+        ledger.statistics.seconds = ledger.earlier.seconds + self.began.elapsed().as_secs_f64();
     }
 
     fn explore(&mut self, ledger: &mut Ledger, mut hunt: Option<&mut Hunt>) -> Going {
@@ -134,7 +135,13 @@ impl<'p> Search<'p> {
             }
             Item::Violation(_) | Item::Cycle => {}
             Item::Refuted(class, level) => return Going::Break(Ending::Refuted(class, level)),
-            Item::Setback(setback) => ledger.set_back(*setback),
+            Item::Setback(setback) => {
+                if ledger.wants_lead(&setback) {
+                    let lead = self.lead(self.next, &setback, ledger)?;
+                    ledger.leads.push(lead);
+                }
+                ledger.set_back(*setback);
+            }
             Item::Done { work, transitions, letter, may_end } => {
                 self.next += 1;
                 ledger.work += work;

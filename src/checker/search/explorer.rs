@@ -1,7 +1,9 @@
 //! Finds everything that can happen next in one state.
 
+use std::sync::Arc;
+
 use super::conflicts::Conflicts;
-use crate::checker::machine::{End, Level, Levels, Machine, Pace};
+use crate::checker::machine::{End, Level, Levels, Machine, Pace, Start};
 use crate::checker::program::Program;
 use crate::checker::states::{Codec, Refusal, Root, Store};
 use crate::checker::temporal::Fairness;
@@ -25,7 +27,8 @@ pub(super) enum Event {
     /// With fairness, one for each successor, after them all: whom it passes over.
     Neglect(u32),
     Refuted(u32, Level),
-    Setback(Box<Setback>),
+    /// With the move that runs into it.
+    Setback(Box<Setback>, Move),
 }
 
 /// Why a state was given up.
@@ -51,8 +54,8 @@ pub(super) struct Explorer<'p> {
 }
 
 impl<'p> Explorer<'p> {
-    pub fn new(program: &'p Program, levels: &Levels, control: Control<'p>) -> Self {
-        let machine = Machine::new(program, levels.clone(), Pace::Coarse);
+    pub fn new(program: &'p Program, start: &Arc<Start>, levels: &Levels, control: Control<'p>) -> Self {
+        let machine = Machine::at(program, start, levels.clone(), Pace::Coarse);
         let (codec, waits, conflicts, fairness) = Default::default();
         Self {
             machine,
@@ -157,14 +160,15 @@ impl<'p> Explorer<'p> {
             }
         }
         if let Some(doubt) = self.machine.turn.doubt.take() {
-            tell(self, Event::Setback(doubt));
+            tell(self, Event::Setback(doubt, Move::last(&self.machine, thread)));
         }
         if let End::Failed(property) = end {
             let last = Move::last(&self.machine, thread);
             tell(self, Event::Violation(Property::Declared(property), vec![last]));
         }
         let setback = |own: &Self, obstacle| {
-            Event::Setback(Box::new(own.machine.setback(&own.machine.threads[thread], obstacle)))
+            let setback = own.machine.setback(&own.machine.threads[thread], obstacle);
+            Event::Setback(Box::new(setback), Move::last(&own.machine, thread))
         };
         match end {
             End::Blocked | End::Dropped => {}

@@ -1,13 +1,15 @@
 //! What has been found so far, and whether to go on.
 
+use std::sync::Arc;
+
 use super::shorten::shorten;
 use crate::bir::Gap;
-use crate::checker::machine::{Levels, Machine, Pace};
+use crate::checker::machine::{Levels, Machine, Pace, Start};
 use crate::checker::program::Program;
 use crate::checker::trace::Replayer;
 use crate::checker::witness::Move;
 use crate::checker::{
-    Bound, Control, Counterexample, Obstacle, Outcome, Property, Report, Setback, Statistics,
+    Control, Counterexample, Obstacle, Outcome, Property, Report, Setback, Statistics,
     Witness,
 };
 
@@ -15,11 +17,16 @@ use crate::checker::{
 const WORK_TO_SHORTEN: u64 = 10_000_000;
 /// Once nothing can be proved, violations are sought for this much more work: some seconds.
 const WORK_IN_DOUBT: u64 = 1_000_000_000;
+/// Once the model has proved too small, more of what it lacks is sought for at least this long.
+const WORK_WHILE_UNLINKED: u64 = 1_000_000;
 const MOST_SETBACKS: usize = 4;
+const MOST_LEADS: usize = 8;
 
 /// A run that violates a property, as turns at some pace.
+#[derive(Clone)]
 pub(crate) struct Finding {
     pub property: Property,
+    pub start: Arc<Start>,
     pub moves: Vec<Move>,
     /// The steps that bring threads to where they race or wait.
     pub approaches: Vec<Move>,
@@ -30,11 +37,18 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
+    /// Of moves that this machine has made.
+    pub fn new(property: Property, moves: Vec<Move>, machine: &Machine) -> Self {
+        let (start, levels) = (Arc::clone(&machine.start), machine.levels.clone());
+        let (approaches, laps) = Default::default();
+        Self { property, start, moves, approaches, laps, levels, pace: machine.pace }
+    }
+
     /// A thread that has paused in an atomic call is before that call in a replay, where it may
     /// differ between the first lap and the second.
     fn witnesses(&self) -> impl Iterator<Item = Witness> {
-        let (stem, [first, second]) = ([&self.moves[..], &self.approaches], &self.laps);
-        let later = (!first.is_empty()).then(|| Witness::new(&[stem[0], stem[1], first], second));
+        let (stem, [first, second]) = ([std::slice::from_ref(&self.start.prefix), &self.moves, &self.approaches], &self.laps);
+        let later = (!first.is_empty()).then(|| Witness::new(&[stem[0], stem[1], stem[2], first], second));
         [Witness::new(&stem, first)].into_iter().chain(later)
     }
 }
@@ -45,7 +59,7 @@ pub(crate) fn confirm(
     found: &Finding,
     is_judged: bool,
 ) -> Option<Counterexample> {
-    let shorter = shorten(&mut Machine::new(program, found.levels.clone(), found.pace), found);
+    let shorter = shorten(&mut Machine::at(program, &found.start, found.levels.clone(), found.pace), found);
     let replayer = Replayer::new(program.model, program.options, None);
     let mut witnesses = shorter.iter().chain([found]).flat_map(Finding::witnesses);
     witnesses.find_map(|own| replayer.confirm(found.property, &own, is_judged))
@@ -56,13 +70,18 @@ pub(super) struct Ledger<'p> {
     pub control: Control<'p>,
     findings: Vec<Finding>,
     setbacks: Vec<Setback>,
+    pub leads: Vec<Witness>,
     pub statistics: Statistics,
+    /// Of the searches from the starts before this one.
+    pub earlier: Statistics,
     pub vacuity: Option<String>,
     /// Of the search, counted roughly in steps, so that it is the same in every run.
     pub work: u64,
     /// When the last finding and the first setback came.
     found_at: u64,
     set_back_at: Option<u64>,
+    /// When to stop, because the model has to be extracted further.
+    relink_at: Option<u64>,
 }
 
 impl<'p> Ledger<'p> {
@@ -73,7 +92,10 @@ impl<'p> Ledger<'p> {
             control,
             findings,
             setbacks,
+            leads: Vec::new(),
             statistics,
+            earlier: statistics,
+            relink_at: None,
             vacuity: None,
             work: 0,
             found_at: 0,
@@ -107,17 +129,23 @@ impl<'p> Ledger<'p> {
         self.found_at = self.work;
     }
 
+    fn knows(&self, setback: &Setback) -> bool {
+        let mut all = self.setbacks.iter();
+        all.any(|known| known.obstacle == setback.obstacle && known.text == setback.text)
+    }
+
+    /// Whether the run that has met this setback would help to extract more.
+    pub fn wants_lead(&self, setback: &Setback) -> bool {
+        setback.is_unlinked() && self.leads.len() < MOST_LEADS && !self.knows(setback)
+    }
+
     pub fn set_back(&mut self, setback: Setback) {
         self.set_back_at.get_or_insert(self.work);
-        let is_known = |own: &Setback| own.obstacle == setback.obstacle && own.text == setback.text;
-        let is_final = matches!(
-            setback.obstacle,
-            Obstacle::Interrupted
-                | Obstacle::Gap(Gap::Missing)
-                | Obstacle::Bound(Bound::Time | Bound::Memory)
-        );
-        if (is_final || self.setbacks.len() < MOST_SETBACKS) && !self.setbacks.iter().any(is_known)
-        {
+        if setback.is_unlinked() {
+            self.relink_at.get_or_insert(self.work + WORK_WHILE_UNLINKED.max(self.work / 4));
+        }
+        let alike = self.setbacks.iter().filter(|known| known.obstacle == setback.obstacle);
+        if (setback.is_unlinked() || alike.count() < MOST_SETBACKS) && !self.knows(&setback) {
             self.setbacks.push(setback);
         }
     }
@@ -129,12 +157,14 @@ impl<'p> Ledger<'p> {
             return is_shortest || self.work > self.found_at + WORK_TO_SHORTEN;
         }
         self.set_back_at.is_some_and(|then| self.work > then + WORK_IN_DOUBT)
+            || self.relink_at.is_some_and(|then| self.work > then)
             || self.setbacks.iter().any(|own| own.obstacle == Obstacle::Gap(Gap::Missing))
     }
 
     /// `is_complete` says that the search has been through every state that it could reach.
     pub fn report(self, is_complete: bool) -> Report {
         let (program, mut setbacks) = (self.program, self.setbacks.clone());
+        let mut leads = self.leads.clone();
         if !self.has_open() {
             setbacks.clear();
         }
@@ -146,12 +176,14 @@ impl<'p> Ledger<'p> {
             Some(found) => confirm(program, found, true).map_or_else(
                 || {
                     setbacks.push(Obstacle::Unconfirmed.into());
+                    // A replay runs pure calls that the search has left out, which may be unlinked.
+                    leads.extend(found.witnesses().next());
                     Outcome::Unknown
                 },
                 |own| Outcome::Violated(Box::new(own)),
             ),
         };
         let outcomes = program.options.properties.iter().map(|&own| (own, outcome(own))).collect();
-        Report { outcomes, setbacks, statistics: self.statistics, vacuity: self.vacuity }
+        Report { outcomes, setbacks, leads, statistics: self.statistics, vacuity: self.vacuity }
     }
 }

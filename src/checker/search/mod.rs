@@ -11,7 +11,7 @@ mod rounds;
 mod shorten;
 mod temporal;
 
-use super::machine::Levels;
+use super::machine::{Levels, Start};
 use super::program::Program;
 use super::{Control, Options, Reduction, Report};
 use crate::bir::Model;
@@ -26,16 +26,21 @@ const FIRST_HUNT: u64 = 1_000_000;
 pub(crate) fn check(model: &Model, options: &Options, control: Control) -> Report {
     let program = Program::new(model, options);
     let mut ledger = Ledger::new(&program, control);
-    let mut levels = Levels::new(&program);
-    let mut hunt =
-        (options.uses(Reduction::Quick) && program.observer.is_none()).then(|| Hunt::new(&program));
+    let (starts, mut levels) = (Start::all(&program, control), Levels::new(&program));
+    let hunts = options.uses(Reduction::Quick) && program.observer.is_none();
+    let mut hunt = hunts.then(|| Hunt::new(&program, &starts));
     hunt.iter_mut().for_each(|hunt| hunt.run(FIRST_HUNT, &mut ledger));
-    loop {
-        hunt.iter().for_each(|hunt| levels.meet(hunt.levels()));
-        match Search::new(&program, &levels, control).run(&mut ledger, hunt.as_mut()) {
-            Ending::Refuted(class, level) => levels.lower(class, level),
-            ending => return ledger.report(ending == Ending::Complete),
+    for start in &starts {
+        ledger.earlier = ledger.statistics;
+        loop {
+            hunt.iter().for_each(|hunt| levels.meet(hunt.levels()));
+            match Search::new(&program, start, &levels, control).run(&mut ledger, hunt.as_mut()) {
+                Ending::Refuted(class, level) => levels.lower(class, level),
+                Ending::Complete => break,
+                Ending::Cut => return ledger.report(false),
+            }
+            ledger.statistics.restarts += 1;
         }
-        ledger.statistics.restarts += 1;
     }
+    ledger.report(true)
 }

@@ -3,12 +3,11 @@
 use super::breadth::{Going, Search, stop};
 use super::explorer::{Event, Explorer};
 use super::ledger::{Finding, Ledger};
-use crate::checker::machine::Pace;
 use crate::checker::program::Program;
 use crate::checker::states::Root;
 use crate::checker::temporal::Hop;
 use crate::checker::witness::Move;
-use crate::checker::{Obstacle, Property};
+use crate::checker::{Obstacle, Property, Setback, Witness};
 
 /// For each thread of the current state, which it is in the order of starting.
 pub(super) struct Numbering {
@@ -75,6 +74,29 @@ impl Search<'_> {
         Going::Continue(moves)
     }
 
+    fn path_to(&mut self, state: usize, numbering: &mut Numbering, ledger: &mut Ledger) -> Going<Vec<Move>> {
+        let path: Vec<_> = self.visited.ancestry(state).map(|at| self.visited.roots()[at]).collect();
+        let mut moves = Vec::new();
+        for pair in path.windows(2).rev() {
+            moves.push(self.turn(pair[1], |_, root| root == pair[0], numbering, ledger)?);
+        }
+        Going::Continue(moves)
+    }
+
+    /// The run that meets a setback from a state.
+    pub(super) fn lead(&mut self, state: usize, setback: &Setback, ledger: &mut Ledger) -> Going<Witness> {
+        let mut numbering = Numbering::new();
+        let moves = self.path_to(state, &mut numbering, ledger)?;
+        let meets = |_: &Explorer, event| match event {
+            Event::Setback(met, last) if met.text == setback.text => Some(last),
+            _ => None,
+        };
+        let mut last = self.expand(self.visited.roots()[state], ledger, meets)?;
+        last.truncate(1);
+        let last = numbering.last_moves(last, self.program);
+        Going::Continue(Witness::lead(&self.explorers[0].machine.start, &[moves, last].concat()))
+    }
+
     /// The violation in a state, or the deadlock of these threads there.
     pub(super) fn finding(
         &mut self,
@@ -83,25 +105,20 @@ impl Search<'_> {
         cycle: Option<&[usize]>,
         ledger: &mut Ledger,
     ) -> Going<Finding> {
-        let path: Vec<_> =
-            self.visited.ancestry(state).map(|at| self.visited.roots()[at]).collect();
-        let (mut numbering, mut moves) = (Numbering::new(), Vec::new());
-        for pair in path.windows(2).rev() {
-            moves.push(self.turn(pair[1], |_, root| root == pair[0], &mut numbering, ledger)?);
-        }
+        let (mut numbering, root) = (Numbering::new(), self.visited.roots()[state]);
+        let mut moves = self.path_to(state, &mut numbering, ledger)?;
         let violates = |explorer: &Explorer, event| match event {
             Event::Violation(own, last) if own == property => Some(last),
             Event::Cycle(own) if cycle == Some(&own) => Some(explorer.approaches(&own)),
             _ => None,
         };
-        let Some(last) = self.expand(path[0], ledger, violates)?.into_iter().next() else {
+        let Some(last) = self.expand(root, ledger, violates)?.into_iter().next() else {
             return stop(ledger, Obstacle::Unconfirmed);
         };
         let mut approaches = numbering.last_moves(last, self.program);
         if let Property::Declared(_) = property {
             moves.append(&mut approaches);
         }
-        let (levels, laps) = (self.explorers[0].machine.levels.clone(), Default::default());
-        Going::Continue(Finding { property, moves, approaches, laps, levels, pace: Pace::Coarse })
+        Going::Continue(Finding { approaches, ..Finding::new(property, moves, &self.explorers[0].machine) })
     }
 }

@@ -4,6 +4,7 @@
 //! the same do not hide the one that does something else.
 
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use indexmap::IndexMap;
@@ -11,10 +12,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::explorer::WORK_OF_A_TURN;
 use super::ledger::{Finding, Ledger};
-use super::shorten::{deadlock, racing};
-use crate::bir::Kind;
-use crate::checker::Property;
-use crate::checker::machine::{Choices, End, Level, Levels, Machine, Pace};
+use super::shorten::{deadlock, meeting};
+use crate::bir::{Gap, Kind};
+use crate::checker::{Obstacle, Property, Witness};
+use crate::checker::machine::{Choices, End, Level, Levels, Machine, Pace, Pending, Start};
 use crate::checker::program::Program;
 use crate::checker::witness::Move;
 
@@ -23,9 +24,11 @@ const PREEMPTIONS: [u32; 8] = [0, 1, 1, 1, 2, 2, 3, 3];
 /// What the hunt gets each time that the search gives way, until it has had its fill.
 const WORK_OF_A_RESUMPTION: [u64; 2] = [2_000_000, 400_000];
 const RICH_RESUMPTIONS: u32 = 25;
+const UNLINKED: Obstacle = Obstacle::Gap(Gap::Unlinked);
 
 pub(super) struct Hunt<'p> {
     machine: Machine<'p>,
+    starts: &'p [Arc<Start>],
     rng: Rng,
     moves: Vec<Move>,
     /// What is left of the work, which one run may overdraw.
@@ -55,12 +58,12 @@ struct Plan {
 }
 
 impl<'p> Hunt<'p> {
-    pub fn new(program: &'p Program) -> Self {
+    pub fn new(program: &'p Program, starts: &'p [Arc<Start>]) -> Self {
         let mut rng = Rng::with_seed(program.options.seed);
         let mut machine = Machine::new(program, Levels::new(program), Pace::Fine);
         machine.choices = Choices::random(rng.u64(..));
         let (moves, places) = Default::default();
-        Self { machine, rng, moves, credit: 0, resumptions: 0, most_threads: 0, places }
+        Self { machine, starts, rng, moves, credit: 0, resumptions: 0, most_threads: 0, places }
     }
 
     /// What the hunt has seen to be false, which spares the search from finding it out.
@@ -105,10 +108,13 @@ impl<'p> Hunt<'p> {
     }
 
     fn run_once(&mut self, mut plan: Plan, overdraft: i64, ledger: &mut Ledger) {
+        if self.starts.len() > 1 {
+            self.machine.start = Arc::clone(&self.starts[self.rng.usize(..self.starts.len())]);
+        }
         self.machine.reset();
         self.moves.clear();
         self.places.values_mut().for_each(|visits| visits.in_this_run = 0);
-        self.credit -= (WORK_OF_A_TURN + self.machine.program.layout.forms.len() as u64 / 8) as i64;
+        self.credit -= (WORK_OF_A_TURN + self.machine.heap.size() as u64 / 32) as i64;
         let (mut thread, mut streak, mut blocked) = (0, 0, Vec::new());
         while self.moves.len() < plan.turns && self.credit > -overdraft && !self.machine.is_over {
             self.machine.choices.clear();
@@ -129,6 +135,9 @@ impl<'p> Hunt<'p> {
                     }
                 }
                 End::Blocked | End::Dropped | End::Stuck(_) => {
+                    if end == End::Stuck(UNLINKED) {
+                        self.report_unlinked(thread, ledger);
+                    }
                     let waits_for_one = self.machine.turn.blockers.iter().any(|own| own.1);
                     self.machine.undo();
                     blocked.push(thread);
@@ -148,16 +157,18 @@ impl<'p> Hunt<'p> {
 
     fn record(&self, property: Property, approaches: Vec<Move>, ledger: &mut Ledger) {
         if ledger.is_open(property) {
-            let (moves, levels) = (self.moves.clone(), self.machine.levels.clone());
-            ledger.record(Finding {
-                property,
-                moves,
-                approaches,
-                laps: Default::default(),
-                levels,
-                pace: Pace::Fine,
-            });
+            let finding = Finding::new(property, self.moves.clone(), &self.machine);
+            ledger.record(Finding { approaches, ..finding });
         }
+    }
+
+    fn report_unlinked(&self, thread: usize, ledger: &mut Ledger) {
+        let setback = self.machine.setback(&self.machine.threads[thread], UNLINKED);
+        if ledger.wants_lead(&setback) {
+            let moves = [&self.moves[..], &[Move::last(&self.machine, thread)]].concat();
+            ledger.leads.push(Witness::lead(&self.machine.start, &moves));
+        }
+        ledger.set_back(setback);
     }
 
     fn inspect(&mut self, thread: usize, end: End, ledger: &mut Ledger) {
@@ -165,8 +176,10 @@ impl<'p> Hunt<'p> {
             self.record(Property::Declared(property), Vec::new(), ledger);
         }
         self.credit -= self.machine.threads.len() as i64;
-        if let Some(class) = racing(&self.machine, thread) {
-            self.record(Property::Race, Vec::new(), ledger);
+        if let Some(class) = meeting(&self.machine, thread, Pending::conflicts_with) {
+            if meeting(&self.machine, thread, Pending::races_with).is_some() {
+                self.record(Property::Race, Vec::new(), ledger);
+            }
             // At this pace the two levels behave alike.
             if self.machine.levels.of(class) == Level::Guarded {
                 self.machine.levels.lower(class, Level::Visible);

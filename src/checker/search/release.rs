@@ -68,7 +68,7 @@ impl Search<'_> {
                             return Going::Break(Ending::Refuted(class, level));
                         }
                         // What is not explored might free them.
-                        Event::Setback(setback) => {
+                        Event::Setback(setback, _) => {
                             ledger.set_back(*setback);
                             is_freed = true;
                         }

@@ -100,7 +100,7 @@ impl Round<'_> {
                 Event::Violation(..) => {}
                 Event::Cycle(_) => items.push(Item::Cycle),
                 Event::Refuted(class, level) => items.push(Item::Refuted(class, level)),
-                Event::Setback(setback) => items.push(Item::Setback(setback)),
+                Event::Setback(setback, _) => items.push(Item::Setback(setback)),
             });
             if let Err(cut) = expanded {
                 items.truncate(before);

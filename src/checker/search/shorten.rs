@@ -3,7 +3,7 @@
 use super::explorer::WORK_OF_A_TURN;
 use super::ledger::Finding;
 use crate::checker::Property;
-use crate::checker::machine::{Choices, End, Machine, Pace};
+use crate::checker::machine::{Choices, End, Machine, Pace, Pending};
 use crate::checker::observer::History;
 use crate::checker::waits::Waits;
 use crate::checker::witness::Move;
@@ -12,15 +12,15 @@ use crate::checker::witness::Move;
 const MOST_WORK: u64 = 30_000_000;
 const MOST_FURTHER_TURNS: usize = 32;
 
-/// The class of the data on which a thread is about to race with another.
-pub(super) fn racing(machine: &Machine, thread: usize) -> Option<u32> {
+/// The class of the data on which a thread's next access and another's meet in this way.
+pub(super) fn meeting(machine: &Machine, thread: usize, meet: fn(&Pending, &Pending) -> bool) -> Option<u32> {
     let next = |at: usize| {
         let own = &machine.threads[at];
         machine.next_access(own).filter(|_| own.atomic.is_none() && !machine.is_over)
     };
     let own = next(thread)?;
     let mut others = (0..machine.threads.len()).filter(|&at| at != thread).filter_map(next);
-    others.any(|other| own.races_with(&other)).then_some(own.class)
+    others.any(|other| meet(&own, &other)).then_some(own.class)
 }
 
 /// If the machine's state is certainly a deadlock, how its threads get to where they wait.
@@ -47,13 +47,7 @@ pub(super) fn shorten(machine: &mut Machine, found: &Finding) -> Option<Finding>
         && ((may_drop && own.drop_tails() | own.drop_runs()) | own.join_runs())
     {}
     let (moves, approaches) = own.best;
-    Some(Finding {
-        moves,
-        approaches,
-        laps: found.laps.clone(),
-        levels: found.levels.clone(),
-        ..*found
-    })
+    Some(Finding { moves, approaches, ..found.clone() })
 }
 
 /// The stretches of one thread's turns, by their first positions and their ends.
@@ -87,10 +81,11 @@ impl Shortener<'_, '_> {
         }
         let (machine, property, mut made) = (&mut *self.machine, self.found.property, Vec::new());
         machine.reset();
+        self.work += machine.heap.size() as u64 / 32;
         for own in moves {
             let Some(end) = take(machine, own, &mut self.work) else { continue };
             made.push(Move::last(machine, own.thread));
-            let is_race = || machine.pace == Pace::Fine && racing(machine, own.thread).is_some();
+            let is_race = || machine.pace == Pace::Fine && meeting(machine, own.thread, Pending::races_with).is_some();
             match (property, end) {
                 (Property::Declared(wanted), End::Failed(failed)) if wanted == failed => {}
                 (Property::Race, End::Paused) if is_race() => {}

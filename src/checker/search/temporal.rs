@@ -4,7 +4,6 @@ use super::breadth::{Ending, Going, Search, stop};
 use super::explorer::{Event, Explorer};
 use super::ledger::{Finding, Ledger};
 use super::paths::Numbering;
-use crate::checker::machine::Pace;
 use crate::checker::temporal::{Answer, Fate, Product, Run};
 use crate::checker::witness::Move;
 use crate::checker::{Obstacle, Property};
@@ -69,9 +68,8 @@ impl Search<'_> {
                 approaches.extend(waiting.into_iter().filter(is_still));
             }
         }
-        let levels = self.explorers[0].machine.levels.clone();
-        let property = Property::Temporal(0);
-        Going::Continue(Finding { property, moves, approaches, laps, levels, pace: Pace::Coarse })
+        let finding = Finding::new(Property::Temporal(0), moves, &self.explorers[0].machine);
+        Going::Continue(Finding { approaches, laps, ..finding })
     }
 
     /// The steps that bring each thread to where it may be kept waiting, as fairness demands.

@@ -1,7 +1,7 @@
 //! Loads a stored state into a machine, and stores what a turn has made of it.
 //!
-//! Objects are numbered in the order in which they are met from the globals, the threads' handles
-//! and the threads' frames, so that garbage goes and equal heaps get equal numbers. Most turns
+//! Objects that are not pinned are numbered in the order in which they are met from the written
+//! pinned ones, the threads' handles and the threads' frames, so that garbage goes and equal heaps get equal numbers. Most turns
 //! cannot change that order, and then only what they touched is stored anew.
 
 use smallvec::SmallVec;
@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::store::{Full, Store};
 use super::symmetry::Symmetry;
 use super::tree::Tree;
+use super::written::Written;
 use crate::bir::Kind;
 use crate::checker::Reduction;
 use crate::checker::machine::{Machine, Thread};
@@ -37,14 +38,16 @@ const HAS_TWINS: u32 = 1;
 #[derive(Default)]
 pub(crate) struct Codec {
     threads: Tree,
-    /// Its note is the first number that depends on what is in the threads' frames.
+    /// Its first leaf is the list of written objects, and the others are the dynamic objects. Its
+    /// note is the first number that depends on what is in the threads' frames.
     objects: Tree,
+    written: Written,
     /// For each thread of the state that was stored last, its position in the machine.
     pub order: Vec<u32>,
     /// How many objects storing has had to visit.
     pub work: u64,
     symmetry: Symmetry,
-    /// The new number of each object from the first allocated one on, or zero.
+    /// The new number of each object from the first dynamic one on, or zero.
     numbers: Vec<u32>,
     /// The objects in their new order, of which the first `scanned` have been looked into.
     met: Vec<u32>,
@@ -68,13 +71,14 @@ impl Codec {
         }
         if self.objects.load(store, root.objects) {
             let (ids, earlier) = (self.objects.leaves(), self.objects.earlier_leaves());
-            let first = program.layout.first_global;
-            for ((at, &id), object) in ids.iter().enumerate().zip(first..) {
+            let first = machine.start.first_dynamic;
+            self.written.load(machine, store, ids[0]);
+            for ((at, &id), object) in ids.iter().enumerate().skip(1).zip(first..) {
                 if object >= machine.heap.count() || earlier.get(at) != Some(&id) {
                     machine.heap.put(object, store.get(id));
                 }
             }
-            machine.heap.truncate(first + ids.len() as u32);
+            machine.heap.truncate(first + ids.len() as u32 - 1);
         }
     }
 
@@ -86,14 +90,19 @@ impl Codec {
         self.order.clear();
         self.threads.leaves().clone_into(&mut self.leaves);
         for &(at, _) in machine.changed_threads() {
-            encode(&mut self.words, &machine.threads[at], machine, |object| object);
+            machine.threads[at].encode(&mut self.words, machine.program, |object| object);
             self.leaves[at] = store.intern(&self.words)?;
         }
         let threads = self.threads.store(store, &self.leaves, 0)?;
         self.objects.leaves().clone_into(&mut self.leaves);
-        self.find_dirty(machine);
-        for &object in &self.dirty {
-            let at = (object - machine.program.layout.first_global) as usize;
+        let count = self.find_dirty(machine);
+        let (pinned, dynamic) = self.dirty.split_at(count);
+        if !pinned.is_empty() {
+            self.written.find(machine, pinned);
+            self.leaves[0] = self.written.store(machine, store, pinned, None::<fn(u32) -> u32>)?;
+        }
+        for &object in dynamic {
+            let at = 1 + (object - machine.start.first_dynamic) as usize;
             self.leaves[at] = store.intern(machine.heap.object(object))?;
         }
         Ok(Root { threads, objects: self.objects.store(store, &self.leaves, self.objects.note)? })
@@ -104,11 +113,13 @@ impl Codec {
         self.order.get(thread).map_or(thread, |&at| at as usize)
     }
 
-    fn find_dirty(&mut self, machine: &Machine) {
+    /// Gives how many of the dirty objects are pinned.
+    fn find_dirty(&mut self, machine: &Machine) -> usize {
         self.dirty.clear();
         self.dirty.extend(machine.heap.changes.iter().map(|change| change.object));
         self.dirty.sort_unstable();
         self.dirty.dedup();
+        self.dirty.partition_point(|&object| object < machine.start.first_dynamic)
     }
 
     fn keeps_numbers(&self, machine: &Machine) -> bool {
@@ -136,34 +147,37 @@ impl Codec {
     /// Stores any state. Objects that the turn has not changed must be as they were loaded.
     pub fn store_whole(&mut self, machine: &Machine, store: &Store) -> Result<Root, Refusal> {
         let (program, heap) = (machine.program, &machine.heap);
-        let first = program.layout.first_allocated;
+        let first = machine.start.first_dynamic;
+        let pinned = self.find_dirty(machine);
+        self.written.find(machine, &self.dirty[..pinned]);
+        self.written.drop_garbage(machine);
         self.order.clear();
         self.order
             .extend((0..).zip(&machine.threads).filter(|own| own.1.remains()).map(|own| own.0));
-        let has_twins = program.sorts_threads && self.symmetry.sort(machine, &mut self.order);
+        let has_twins = program.sorts_threads && self.symmetry.sort(machine, &self.written.objects, &mut self.order);
         let anchored = self.number(machine);
-        self.work += (self.met.len() + 4 * self.order.len()) as u64;
-        if self.met.len() - (first - program.layout.first_global) as usize
+        self.work += (self.met.len() + self.written.objects.len() + 4 * self.order.len()) as u64;
+        if self.met.len() + (first - program.layout.first_allocated) as usize
             > program.options.limits.objects
         {
             return Err(Refusal::TooManyObjects);
         }
-        self.find_dirty(machine);
         let numbers = &self.numbers;
         let number = |old: u32| old.checked_sub(first).map_or(old, |at| numbers[at as usize]);
 
         self.leaves.clear();
         for &at in &self.order {
-            encode(&mut self.words, &machine.threads[at as usize], machine, number);
+            machine.threads[at as usize].encode(&mut self.words, program, number);
             self.leaves.push(store.intern(&self.words)?);
         }
         let threads = self.threads.store(store, &self.leaves, u32::from(has_twins))?;
 
         self.leaves.clear();
+        self.leaves.push(self.written.store(machine, store, &self.dirty[..pinned], Some(number))?);
         for &object in &self.met {
             let words = heap.object(object);
             let references = || heap.references(object, &program.layout).map(|at| at as usize);
-            let loaded = self.objects.leaves().get((object - program.layout.first_global) as usize);
+            let loaded = self.objects.leaves().get(1 + (object - first) as usize);
             let is_same = references().all(|at| number(words[at]) == words[at])
                 && self.dirty.binary_search(&object).is_err();
             self.leaves.push(match loaded {
@@ -180,18 +194,21 @@ impl Codec {
 
     /// Numbers what can be reached, and gives the first number that the frames have a part in.
     fn number(&mut self, machine: &Machine) -> u32 {
-        let layout = &machine.program.layout;
+        let first = machine.start.first_dynamic;
         self.numbers.clear();
-        self.numbers.resize((machine.heap.count() - layout.first_allocated) as usize, 0);
+        self.numbers.resize((machine.heap.count() - first) as usize, 0);
         self.met.clear();
-        self.met.extend(layout.first_global..layout.first_allocated);
         self.scanned = 0;
+        for at in 0..self.written.objects.len() {
+            let targets = machine.heap.targets(self.written.objects[at], &machine.program.layout);
+            targets.for_each(|target| self.meet(machine, target));
+        }
         self.scan(machine);
         for at in 0..self.order.len() {
             self.meet(machine, machine.threads[self.order[at] as usize].handle);
             self.scan(machine);
         }
-        let anchored = layout.first_global + self.met.len() as u32;
+        let anchored = first + self.met.len() as u32;
         for at in 0..self.order.len() {
             machine.threads[self.order[at] as usize].each_value(machine.program, |kind, value| {
                 if kind == Kind::Ref {
@@ -204,21 +221,19 @@ impl Codec {
             return anchored;
         }
         self.met.sort_unstable();
-        for (&object, number) in self.met.iter().zip(layout.first_global..) {
-            if let Some(at) = object.checked_sub(layout.first_allocated) {
-                self.numbers[at as usize] = number;
-            }
+        for (&object, number) in self.met.iter().zip(first..) {
+            self.numbers[(object - first) as usize] = number;
         }
-        layout.first_allocated
+        first
     }
 
     #[inline]
     fn meet(&mut self, machine: &Machine, object: u32) {
-        let layout = &machine.program.layout;
-        if let Some(at) = object.checked_sub(layout.first_allocated)
+        let first = machine.start.first_dynamic;
+        if let Some(at) = object.checked_sub(first)
             && self.numbers[at as usize] == 0
         {
-            self.numbers[at as usize] = layout.first_global + self.met.len() as u32;
+            self.numbers[at as usize] = first + self.met.len() as u32;
             self.met.push(object);
         }
     }
@@ -226,21 +241,8 @@ impl Codec {
     fn scan(&mut self, machine: &Machine) {
         while let Some(&object) = self.met.get(self.scanned) {
             self.scanned += 1;
-            let words = machine.heap.object(object);
-            for offset in machine.heap.references(object, &machine.program.layout) {
-                self.meet(machine, words[offset as usize]);
-            }
+            let targets = machine.heap.targets(object, &machine.program.layout);
+            targets.for_each(|target| self.meet(machine, target));
         }
     }
-}
-
-#[inline]
-fn encode(words: &mut Vec<u32>, thread: &Thread, machine: &Machine, number: impl Fn(u32) -> u32) {
-    words.clear();
-    words.push(number(thread.handle));
-    thread.each_value(machine.program, |kind, value| match kind {
-        Kind::Ref => words.push(number(value as u32)),
-        Kind::Int | Kind::Float => words.push(value as u32),
-        Kind::Long | Kind::Double => words.extend([value as u32, (value >> 32) as u32]),
-    });
 }

@@ -5,6 +5,7 @@ mod store;
 mod symmetry;
 mod tree;
 mod visited;
+mod written;
 
 pub(super) use codec::{Codec, Refusal, Root};
 pub(super) use store::Store;

@@ -10,7 +10,7 @@ use rustc_hash::FxHasher;
 use crate::bir::Kind;
 use crate::checker::machine::{Level, Machine};
 
-/// The owner of an object that the globals, or two threads, lead to.
+/// The owner of an object that is pinned, or that a pinned one or two threads lead to.
 const COMMON: u32 = u32::MAX;
 /// How many of its own objects a thread is judged by.
 const MOST_OBJECTS: u32 = 48;
@@ -26,13 +26,13 @@ pub(super) struct Symmetry {
 }
 
 impl Symmetry {
-    /// Whether there are such threads.
-    pub fn sort(&mut self, machine: &Machine, order: &mut [u32]) -> bool {
+    /// Whether there are such threads. Of the pinned objects, only the `written` lead to others.
+    pub fn sort(&mut self, machine: &Machine, written: &[u32], order: &mut [u32]) -> bool {
         // The first thread has no twin.
         if order.len() < 2 + usize::from(is_first(machine, order[0])) {
             return false;
         }
-        self.find_owners(machine, order);
+        self.find_owners(machine, written, order);
         self.keys.clear();
         for (&thread, place) in order.iter().zip(0..) {
             let handle = machine.threads[thread as usize].handle;
@@ -57,14 +57,14 @@ impl Symmetry {
     }
 
     fn owner(&self, machine: &Machine, object: u32) -> u32 {
-        let at = object.checked_sub(machine.program.layout.first_global);
+        let at = object.checked_sub(machine.start.first_dynamic);
         at.map_or(COMMON, |at| self.owners[at as usize])
     }
 
-    fn find_owners(&mut self, machine: &Machine, order: &[u32]) {
-        let (layout, heap) = (&machine.program.layout, &machine.heap);
+    fn find_owners(&mut self, machine: &Machine, written: &[u32], order: &[u32]) {
+        let (layout, heap, first) = (&machine.program.layout, &machine.heap, machine.start.first_dynamic);
         self.owners.clear();
-        self.owners.resize((heap.count() - layout.first_global) as usize, 0);
+        self.owners.resize((heap.count() - first) as usize, 0);
         for &at in order {
             let thread = &machine.threads[at as usize];
             self.pending.push((thread.handle, at + 1));
@@ -72,7 +72,8 @@ impl Symmetry {
                 self.pending.extend((kind == Kind::Ref).then_some((value as u32, at + 1)));
             });
         }
-        self.pending.extend((layout.first_global..layout.first_allocated).map(|own| (own, COMMON)));
+        let common = written.iter().flat_map(|&object| heap.targets(object, layout));
+        self.pending.extend(common.filter(|&to| to >= first).map(|to| (to, COMMON)));
         while let Some((object, claimant)) = self.pending.pop() {
             let owner = match self.owner(machine, object) {
                 COMMON => continue,
@@ -80,11 +81,9 @@ impl Symmetry {
                 same if same == claimant => continue,
                 _ => COMMON,
             };
-            self.owners[(object - layout.first_global) as usize] = owner;
-            let words = heap.object(object);
-            let targets = heap.references(object, layout).map(|offset| words[offset as usize]);
-            self.pending
-                .extend(targets.filter(|&to| to >= layout.first_allocated).map(|to| (to, owner)));
+            self.owners[(object - first) as usize] = owner;
+            let targets = heap.targets(object, layout);
+            self.pending.extend(targets.filter(|&to| to >= first).map(|to| (to, owner)));
         }
     }
 
@@ -126,7 +125,7 @@ impl Symmetry {
 
     fn hash_content(&self, machine: &Machine, object: u32, hasher: &mut FxHasher, left: &mut u32) {
         let (layout, heap) = (&machine.program.layout, &machine.heap);
-        if object < layout.first_allocated {
+        if object < machine.start.first_dynamic {
             return hasher.write_u32(object);
         }
         let is_own = self.owner(machine, object) != COMMON && *left > 0;

@@ -251,8 +251,7 @@ impl<'p> Narrator<'p> {
                         || access.object == machine.threads[thread].handle);
                 may_change
                     && !is_bookkeeping
-                    && machine.heap.is_shared(access.object)
-                    && access.object >= layout.first_global
+                    && machine.heap.is_exposed(access.object)
             }
             _ => false,
         }

@@ -105,12 +105,15 @@ impl<'a> Progress<'a> {
             ..self.control
         };
         let model = &*attempt.reduced.map_or(whole, |own| &own.model).unfolded();
-        let Report { outcomes, setbacks, statistics, vacuity } = match self.engine {
+        let Report { outcomes, setbacks, leads, statistics, vacuity } = match self.engine {
             Engine::Spin(modes) if attempt.time.is_none() => {
                 spin::check(model, &options, modes, control)?
             }
             _ => checker::check(model, &options, control),
         };
+        if attempt.reduced.is_none() {
+            self.report.leads.extend(leads);
+        }
         let mut spurious = Vec::new();
         for (property, mut outcome) in outcomes {
             if let (Outcome::Violated(found), Some(reduced)) = (&mut outcome, attempt.reduced) {

@@ -20,7 +20,7 @@ impl Linker<'_> {
 
     pub(super) fn constant(&mut self, ty: TypeId, content: Content) -> ConstId {
         self.instantiate(ty);
-        self.model.constants.push(Constant { ty, content });
+        self.model.constants.push(Constant { ty, content, is_mutable: false });
         ConstId::at(self.model.constants.len() - 1)
     }
 

@@ -32,7 +32,7 @@ impl Canon {
         let constant = |own| {
             model
                 .constants
-                .push(Constant { ty, content: Content::Fields(vec![(token, Operand::Int(own))]) });
+                .push(Constant { ty, content: Content::Fields(vec![(token, Operand::Int(own))]), is_mutable: false });
             Operand::Constant(ConstId::at(model.constants.len() - 1))
         };
         let constants = (0..domain.tokens.len() as i32).map(constant).collect();

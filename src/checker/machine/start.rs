@@ -1,0 +1,186 @@
+//! The state from which a search sets out: the end of a run's single-threaded prefix.
+//!
+//! What the prefix has built is *pinned*: it keeps its numbers, and a stored state has only those of
+//! its objects that have been written to. So a step costs nothing for the heap that it leaves alone.
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{Choices, End, Heap, Levels, Machine, Pace, Thread};
+use crate::bir::Kind;
+use crate::checker::program::{Program, Routine};
+use crate::checker::witness::Move;
+use crate::checker::Control;
+
+/// A pinned object is never taken for an equal one, which costs states. So a few are left free.
+const MOST_UNPINNED: usize = 48;
+/// The prefix goes on, by this many steps at a time, while it allocates.
+const STRIDE: u64 = 1 << 20;
+const MOST_STEPS: u64 = 1 << 28;
+const MOST_WORDS: usize = 1 << 25;
+/// Into how many ways the choices in a prefix may split it.
+const MOST_BRANCHES: usize = 8;
+
+#[derive(Clone)]
+pub(crate) struct Start {
+    pub heap: Heap,
+    pub thread: Thread,
+    /// How the first thread gets here.
+    pub prefix: Move,
+    /// The objects before this one are pinned.
+    pub first_dynamic: u32,
+    /// The pinned objects that refer to others, and so are part of a state from the beginning.
+    pub anchors: FixedBitSet,
+    /// Pairs of a pinned object and one that refers to it, in order; the nearest to a root is first.
+    referrers: Vec<(u32, u32)>,
+}
+
+impl Start {
+    pub fn initial(heap: Heap, routine: &Routine) -> Self {
+        Self::unpinned(heap, Thread::starting(routine), Move::default())
+    }
+
+    pub fn unpinned(heap: Heap, thread: Thread, prefix: Move) -> Self {
+        let (anchors, referrers) = Default::default();
+        Self { first_dynamic: heap.count(), heap, thread, prefix, anchors, referrers }
+    }
+
+    /// Every run goes through one of these. There are several only if a large heap follows a choice.
+    pub fn all(program: &Program, control: Control) -> Vec<Arc<Self>> {
+        let first = Arc::new(Self::after(program, &program.initial, control));
+        let (mut pending, mut all) = (vec![Arc::clone(&first)], Vec::new());
+        while let Some(start) = pending.pop() {
+            match start.branches(program, MOST_BRANCHES - all.len() - pending.len()) {
+                Some(branches) => {
+                    let ends = branches.into_iter().rev().map(|branch| Self::after(program, &Arc::new(branch), control));
+                    pending.extend(ends.map(Arc::new));
+                }
+                None => all.push(start),
+            }
+        }
+        let gains = |start: &Arc<Self>| start.heap.count() > first.heap.count() + MOST_UNPINNED as u32;
+        if all.iter().any(gains) { all } else { vec![first] }
+    }
+
+    pub fn referrers(&self, object: u32) -> impl DoubleEndedIterator<Item = u32> {
+        let first = self.referrers.partition_point(|&(target, _)| target < object);
+        let count = self.referrers[first..].partition_point(|&(target, _)| target == object);
+        self.referrers[first..][..count].iter().map(|&(_, referrer)| referrer)
+    }
+
+    /// Runs on for as long as there is only one way to.
+    fn after(program: &Program, from: &Arc<Self>, control: Control) -> Self {
+        let mut machine = Machine::at(program, from, Levels::new(program), Pace::Prefix(STRIDE));
+        machine.turn.stops_at_loops = true;
+        let mut prefix = from.prefix.clone();
+        loop {
+            let (objects, end) = (machine.heap.count(), machine.take_turn(0));
+            let steps = machine.turn.steps - machine.turn.unfinished;
+            prefix.steps += steps;
+            if end != End::Paused || machine.turn.unfinished > 0 {
+                machine.undo();
+                machine.pace = Pace::Prefix(steps);
+                machine.advance(0);
+                break;
+            }
+            let is_building = steps >= STRIDE && machine.heap.count() > objects;
+            let is_small = prefix.steps < MOST_STEPS && machine.heap.size() < MOST_WORDS;
+            if !is_building || !is_small || control.go_on().is_err() {
+                break;
+            }
+        }
+        Self::pinning(machine, prefix)
+    }
+
+    /// The states after the next step, if that only chooses, and in at most so many ways.
+    fn branches(self: &Arc<Self>, program: &Program, most: usize) -> Option<Vec<Self>> {
+        let mut machine = Machine::at(program, self, Levels::new(program), Pace::Exactly(1));
+        let mut branches = Vec::new();
+        machine.choices = Choices::default();
+        loop {
+            let only_chooses = program.observer.is_none()
+                && machine.take_turn(0) == End::Paused
+                && !machine.choices.made().is_empty()
+                && machine.turn.doubt.is_none()
+                && machine.threads.len() == 1
+                && machine.is_alive(0);
+            (only_chooses && branches.len() < most).then_some(())?;
+            let mut prefix = self.prefix.clone();
+            prefix.steps += machine.turn.steps;
+            prefix.choices.extend_from_slice(machine.choices.made());
+            branches.push(Self::unpinned(machine.heap.clone(), machine.threads[0].clone(), prefix));
+            machine.undo();
+            if !machine.choices.turn_over() {
+                return Some(branches);
+            }
+        }
+    }
+
+    /// Drops the garbage, and puts the objects that are to be pinned first.
+    fn pinning(machine: Machine, prefix: Move) -> Self {
+        let (program, old) = (machine.program, &machine.heap);
+        let (layout, first) = (&program.layout, program.layout.first_allocated);
+        let live = live_objects(&machine);
+        let free = if live.len() > MOST_UNPINNED { unstarted_threads(&machine, &live) } else { live.clone() };
+        let order: IndexSet<_, FxBuildHasher> = live.difference(&free).chain(&free).copied().collect();
+        let number = |object: u32| order.get_index_of(&object).map_or(object, |at| first + at as u32);
+
+        let (mut heap, mut words) = (Heap::new(), Vec::new());
+        let first_dynamic = first + (order.len() - free.len()) as u32;
+        let (mut anchors, mut referrers) = (FixedBitSet::new(), Vec::new());
+        for (object, new) in (1..first).chain(order.iter().copied()).zip(1..) {
+            old.object(object).clone_into(&mut words);
+            for offset in old.references(object, layout) {
+                let target = number(words[offset as usize]);
+                words[offset as usize] = target;
+                match (new < first_dynamic, target) {
+                    (true, _) if target >= first_dynamic => anchors.grow_and_insert(new as usize),
+                    (true, _) if target >= first => referrers.push((target, new)),
+                    _ => {}
+                }
+            }
+            heap.put(new, words.iter().copied());
+        }
+        referrers.sort_unstable();
+        referrers.dedup();
+        // To share them later would write to them all.
+        if (first..first_dynamic).filter(|&object| !heap.is_shared(object)).count() > MOST_UNPINNED {
+            (first..first_dynamic).for_each(|object| heap.share(object, layout));
+        }
+        let mut thread = Thread::default();
+        machine.threads[0].encode(&mut words, program, number);
+        thread.decode(program, words.into_iter());
+        Self { heap, thread, prefix, first_dynamic, anchors, referrers }
+    }
+}
+
+type Objects = IndexSet<u32, FxBuildHasher>;
+
+/// The allocated objects that can be reached, breadth first.
+fn live_objects(machine: &Machine) -> Objects {
+    let (layout, thread) = (&machine.program.layout, &machine.threads[0]);
+    let is_allocated = |&object: &u32| object >= layout.first_allocated;
+    let mut roots: Vec<_> = (1..layout.first_allocated).flat_map(|root| machine.heap.targets(root, layout)).collect();
+    roots.push(thread.handle);
+    thread.each_value(machine.program, |kind, value| roots.extend((kind == Kind::Ref).then_some(value as u32)));
+    let (mut live, mut next): (Objects, _) = (roots.into_iter().filter(is_allocated).collect(), 0);
+    while let Some(&object) = live.get_index(next) {
+        live.extend(machine.heap.targets(object, layout).filter(is_allocated));
+        next += 1;
+    }
+    live
+}
+
+/// Those that may come to stand for threads, with their tasks. Symmetry must be able to swap them.
+fn unstarted_threads(machine: &Machine, live: &Objects) -> Objects {
+    let (heap, handle) = (&machine.heap, machine.threads[0].handle);
+    let is_thread = |&&object: &&u32| handle != 0 && object != handle && machine.is(object, heap.ty(handle));
+    let with_parts = |&thread: &u32| {
+        let parts = heap.targets(thread, &machine.program.layout);
+        parts.filter(|&part| live.contains(&part) && !heap.is_shared(part)).chain([thread])
+    };
+    live.iter().filter(is_thread).flat_map(with_parts).collect()
+}
