@@ -35,6 +35,7 @@ mod checker;
 mod cli;
 mod codegen;
 mod concrete;
+mod debug; // DEBUG
 mod diagnostic;
 mod driver;
 mod files;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::machine::{Heap, Sharing};
 use crate::bir::{
-    ConstId, Content, FieldId, GlobalId, Kind, Model, Op, Operand, ProcId, Relevance, Scalar, Shape, TypeId,
+    Content, FieldId, GlobalId, Kind, Model, Op, Operand, ProcId, Relevance, Scalar, Shape, TypeId,
 };
 
 /// Small, since a change to one global stores its whole object anew.
@@ -38,7 +38,6 @@ pub(super) struct Form {
     pub references: Vec<u32>,
     /// Its cells, inherited ones too.
     pub cells: Vec<u32>,
-    pub tag: Option<ConstId>,
     ancestors: FixedBitSet,
 }
 
@@ -209,7 +208,6 @@ impl Layout {
             if let Shape::Array { bound, .. } = ty.shape {
                 form.bound = bound.map(|bound| bound.0);
             }
-            form.tag = ty.tag;
             for id in fields {
                 let is_ghost = relevance.is_some_and(|relevance| !relevance.field(id));
                 let (kind, is_volatile) = (model[id].scalar.kind(), model[id].is_volatile);

@@ -17,10 +17,12 @@ pub(crate) enum Reduction {
     Symmetry,
     /// Of a typestate: searching only for what data flow suspects.
     Dataflow,
+    /// Of a Java program: the models that stand in for slower bytecode.
+    Models,
 }
 
 impl Reduction {
-    pub const ALL: [(Self, &str); 8] = [
+    pub const ALL: [(Self, &str); 9] = [
         (Self::Quick, "quick"),
         (Self::Transactions, "transactions"),
         (Self::Protected, "protected"),
@@ -29,6 +31,7 @@ impl Reduction {
         (Self::Canonical, "canonical"),
         (Self::Symmetry, "symmetry"),
         (Self::Dataflow, "dataflow"),
+        (Self::Models, "models"),
     ];
 }
 

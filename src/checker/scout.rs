@@ -123,6 +123,7 @@ impl Scout {
             End::Paused => self.log.extend_from_slice(&machine.heap.changes),
             _ => machine.undo(),
         }
+        if matches!(pace, Pace::Prefix(n) if machine.turn.steps < n) && end == End::Paused && !machine.threads[0].callers.is_empty() { crate::debug::say(2, || format!("boot stops{}", machine.debug_stack(&machine.threads[0]))); } // DEBUG
         (self.steps, self.is_over) = (machine.turn.steps, machine.is_over);
         let Machine { heap, threads, levels, choices, .. } = machine;
         (self.heap, self.threads, self.levels, self.choices) = (heap, threads, levels, choices);
@@ -175,27 +176,35 @@ impl Scout {
         }
     }
 
-    /// Whether a procedure runs to its end with no choice, no doubt and no other thread.
+    /// Runs a procedure, if it gets to its end with no choice, no doubt and no other thread.
     pub fn run_alone(&mut self, linker: &mut dyn Growing, procedure: ProcId) -> Result<bool, Halt> {
         self.begin(procedure);
-        let mut steps = 0;
+        let (before, mut steps) = (self.checkpoint(), 0);
         while steps < LONGEST_CALL && self.turn(linker, 0, Pace::Prefix(LONGEST_TURN))? {
-            self.log.clear();
             steps += self.steps;
             if self.steps < LONGEST_TURN {
                 let thread = &self.threads[0];
                 let next = self.compiled().instructions[thread.pc as usize].opcode;
-                return Ok(thread.callers.is_empty() && next == Opcode::Return);
+                if thread.callers.is_empty() && next == Opcode::Return {
+                    return Ok(true);
+                }
+                break;
             }
         }
+        self.restore(&before);
         Ok(false)
     }
 
-    /// Goes along each lead, or without any from the model's start, and from there at random.
+    /// The objects that have been written to since this was last asked.
+    pub fn take_written(&mut self) -> Vec<u32> {
+        self.log.drain(..).map(|change| change.object).collect()
+    }
+
+    /// Goes along each lead, and on from there at random.
     pub fn explore(&mut self, linker: &mut dyn Growing, leads: &[Witness]) -> Result<(), Halt> {
         self.begin(linker.model().start);
         let (start, mut rng) = (self.checkpoint(), Rng::with_seed(0));
-        for lead in leads.iter().chain(leads.is_empty().then_some(&Witness::default())) {
+        for lead in leads {
             self.restore(&start);
             self.follow(linker, lead)?;
             self.wander(linker, &mut rng)?;
@@ -296,10 +305,6 @@ impl Scout {
 
     pub fn type_of(&self, object: u32) -> TypeId {
         TypeId(self.heap.ty(object))
-    }
-
-    pub fn object_of(&self, constant: ConstId) -> u32 {
-        self.compiled().layout.constants[constant.index()]
     }
 
     pub fn constant_at(&self, object: u32) -> Option<ConstId> {

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 
 use super::arguments::{Format, Input, Project, Verify, inputs};
 use super::{Product, progress, saved, sizes};
-use crate::checker::{Limits, Options, Reduction};
+use crate::checker::{Limits, Options, Reduction, Witness};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{
     Catalogue, Compiler, Engine, Job, Origin, Reductions, Selection, Subject, is_model,
@@ -31,6 +31,12 @@ pub(super) struct Java {
     /// Folders and jars with more classes, separated as for `java`; may be repeated
     #[arg(long, value_name = "PATH")]
     classpath: Vec<OsString>,
+    /// Set a system property; may be repeated
+    #[arg(short = 'D', value_name = "KEY=VALUE")]
+    define: Vec<String>,
+    /// The release of Java that the sources are written in [default: that of the JDK]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(8..=25))]
+    release: Option<i32>,
     /// Let any wait end without a notification
     #[arg(long)]
     spurious_wakeups: bool,
@@ -162,7 +168,8 @@ impl Java {
     fn extract(
         &self,
         files: &[PathBuf],
-        wants_ir: bool,
+        (wants_ir, uses_shortcuts): (bool, bool),
+        leads: Vec<Witness>,
         properties: &Properties,
         compiler: &mut Compiler,
     ) -> Option<(Subject, Option<Origin>)> {
@@ -186,10 +193,12 @@ impl Java {
         request.class_path = entries.filter(|own| !own.as_os_str().is_empty()).collect();
         (request.main, request.arguments) = (self.main.clone(), self.arguments.clone());
         (request.wakes_spuriously, request.wants_ir) = (self.spurious_wakeups, wants_ir);
+        (request.properties, request.release) = (self.define.clone(), self.release);
+        request.uses_shortcuts = uses_shortcuts;
         compiler.extract(
             &files,
             &[named, self.prop.clone()].concat(),
-            request,
+            (request, leads),
             !properties.no_abstract,
         )
     }
@@ -272,7 +281,9 @@ pub(super) fn verify(
     };
     is_safe_output(search.save_trace.as_ref(), &input.files, compiler)?;
     let stored = compiler.report(search.replay.as_deref().map_or(Ok(Vec::new()), saved::read))?;
-    let (subject, mut origin) = java.extract(&input.files, false, &verify.properties, compiler)?;
+    let leads = stored.iter().map(|(_, witness)| witness.clone()).collect();
+    let uses_shortcuts = !search.without.contains(&Reduction::Models);
+    let (subject, mut origin) = java.extract(&input.files, (false, uses_shortcuts), leads, &verify.properties, compiler)?;
     let meter = progress::Meter::new(format);
     let job = Job {
         wanted: &verify.check,
@@ -287,7 +298,7 @@ pub(super) fn verify(
     };
     let catalogue =
         origin.as_mut().filter(|_| job.wants_exhibits).map(|own| own.catalogue(&subject));
-    let decided = compiler.decide(&subject, origin, job);
+    let decided = compiler.decide(subject, origin, job);
     meter.clear();
     if let Some((path, text)) = search.save_trace.as_ref().zip(saved::text(decided.as_ref()?)) {
         compiler.report(files::write(path, text.as_bytes()));
@@ -298,7 +309,7 @@ pub(super) fn verify(
 pub(super) fn extract(extract: &Extract, compiler: &mut Compiler) -> Option<Product> {
     is_safe_output(extract.output.as_ref(), &extract.input.files, compiler)?;
     let Extract { input, java, properties, emit, .. } = extract;
-    let extracted = java.extract(&input.files, *emit == Form::Ir, properties, compiler)?;
+    let extracted = java.extract(&input.files, (*emit == Form::Ir, true), Vec::new(), properties, compiler)?;
     let text = match (emit, extracted) {
         (Form::Ir, (subject, _)) => subject.ir,
         (Form::Stats, (_, None)) => {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Compiler;
 use crate::bir::{self, Model};
+use crate::checker::{Report, Witness};
 use crate::concrete::Type;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{self, named};
@@ -71,12 +72,15 @@ pub(crate) fn is_model(path: &Path) -> bool {
 impl Compiler {
     /// A request with this run's cache and deadline, and nothing else.
     pub fn request(&self) -> Request {
-        let (main, class_path, arguments) = Default::default();
+        let (main, class_path, arguments, properties, release) = Default::default();
         let (cache, deadline) = (self.options.cache.clone(), self.deadline);
         Request {
             main,
             class_path,
             arguments,
+            properties,
+            release,
+            uses_shortcuts: true,
             wakes_spuriously: false,
             wants_ir: false,
             cache,
@@ -88,7 +92,7 @@ impl Compiler {
         &mut self,
         paths: &[PathBuf],
         properties: &[PathBuf],
-        request: Request,
+        (request, leads): (Request, Vec<Witness>),
         abstracts: bool,
     ) -> Option<(Subject, Option<Origin>)> {
         if let [path] = paths
@@ -114,11 +118,19 @@ impl Compiler {
             return self.report(Err(error));
         }
         let (specification, roots) = self.specification(properties)?;
-        let opened = Program::open(paths, request, &mut self.sources);
+        let opened = Program::open(paths, request, leads, &mut self.sources);
         let mut origin =
             Origin { program: self.report_all(opened)?, specification, roots, abstracts };
         let (subject, _) = self.subject(&mut origin, None, &[])?;
         Some((subject, Some(origin)))
+    }
+
+    /// Whether a search has met a part of the program that its model lacks, and the next will have.
+    pub(super) fn widens(&mut self, origin: Option<&mut Origin>, report: &Report) -> Option<bool> {
+        match origin.filter(|_| !self.deadline.has_passed()) {
+            Some(origin) => self.report(origin.program.widen(report)),
+            None => Some(false),
+        }
     }
 
     pub(super) fn report_all<T>(&mut self, result: Result<T, Vec<Diagnostic>>) -> Option<T> {

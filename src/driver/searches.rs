@@ -8,7 +8,7 @@ use super::program::{Origin, Subject};
 use super::reduction::{Extent, Reductions};
 use super::typestates::Reasoning;
 use super::{Compiler, setbacks};
-use crate::bir::Model;
+use crate::bir::{Gap, Model};
 use crate::checker::{
     Bound, Control, Counterexample, Obstacle, Options, Outcome, Property, Replayer, Report,
     Statistics, Witness,
@@ -149,24 +149,29 @@ impl Search<'_> {
 impl Compiler {
     pub fn decide(
         &mut self,
-        subject: &Subject,
-        origin: Option<Origin>,
+        mut subject: Subject,
+        mut origin: Option<Origin>,
         mut job: Job,
     ) -> Option<Vec<Decided>> {
         self.report(check_names(&subject.model, origin.as_ref(), job.wanted))?;
         let mut of_typestates = Vec::new();
-        if let Some(mut origin) = origin {
+        if let Some(origin) = &mut origin {
             let all = origin.typestates(job.wanted);
             let has_others = job.wanted.is_empty() || job.wanted.len() > all.len();
             for (own, later) in all.iter().zip((0..all.len() as u32).rev()) {
                 let share =
                     self.deadline.remaining().map(|own| own / (1 + later + u32::from(has_others)));
                 let deadline = share.map_or(self.deadline, Deadline::after);
-                of_typestates.push(self.decide_typestate(&mut origin, own, &job, deadline)?);
+                of_typestates.push(self.decide_typestate(origin, own, &job, deadline)?);
                 job.stored.retain(|stored| stored.0 != own.name.text);
             }
         }
-        Some(self.decide_others(subject, job)?.into_iter().chain(of_typestates).collect())
+        loop {
+            if let Some(others) = self.decide_others(&subject, origin.as_mut(), &job)? {
+                return Some(others.into_iter().chain(of_typestates).collect());
+            }
+            (subject, _) = self.subject(origin.as_mut()?, None, &[])?;
+        }
     }
 
     pub(super) fn warn_of_stale_trace(&mut self) {
@@ -185,7 +190,10 @@ impl Compiler {
     ) -> String {
         let diagnose =
             |own| setbacks::diagnose(own, &options.limits, &report.statistics, &mut self.sources);
-        let obstacles: Vec<_> = report.setbacks.iter().map(diagnose).collect();
+        // A doubt can be put up with; what ends a run has to be mended first.
+        let mut setbacks: Vec<_> = report.setbacks.iter().collect();
+        setbacks.sort_by_key(|setback| !matches!(setback.obstacle, Obstacle::Gap(Gap::Unsupported | Gap::Missing) | Obstacle::Fault(_)));
+        let obstacles: Vec<_> = setbacks.into_iter().map(diagnose).collect();
         let reason = match obstacles.first() {
             Some(first) => first.message.clone(),
             None if is_replay => "only the trace was replayed".to_owned(),
@@ -195,7 +203,8 @@ impl Compiler {
         reason
     }
 
-    fn decide_others(&mut self, subject: &Subject, job: Job) -> Option<Vec<Decided>> {
+    /// Gives nothing within, if the model has proved too small.
+    fn decide_others(&mut self, subject: &Subject, mut origin: Option<&mut Origin>, job: &Job) -> Option<Option<Vec<Decided>>> {
         let properties = chosen(&subject.model, job.wanted, &job.stored);
         let all = searches(&subject.model, &properties, job.engine, &job.options);
         let whole = Control {
@@ -206,9 +215,7 @@ impl Compiler {
         let replayed: Vec<_> = all.iter().map(|own| own.replay(&job.stored, whole)).collect();
         let is_unused =
             !job.stored.is_empty() && replayed.iter().all(|own| matches!(own, Ok(None)));
-        if is_unused || replayed.iter().any(Result::is_err) {
-            self.warn_of_stale_trace();
-        }
+        let is_stale = is_unused || replayed.iter().any(Result::is_err);
         let mut reports: Vec<_> =
             replayed.into_iter().map(|own| own.ok().flatten().map(|own| (own, None))).collect();
         let means = (job.engine, job.reductions);
@@ -221,6 +228,9 @@ impl Compiler {
                 let control =
                     Control { deadline: share.map_or(self.deadline, Deadline::after), ..whole };
                 let (report, extent) = self.settle(subject, search, means, control)?;
+                if self.widens(origin.as_deref_mut(), &report)? {
+                    return Some(None);
+                }
                 let is_late =
                     report.setbacks.iter().any(|own| own.obstacle == Obstacle::Bound(Bound::Time));
                 let has_found =
@@ -232,8 +242,14 @@ impl Compiler {
         for (at, share) in late {
             if self.deadline.remaining() > share.map(|own| own.saturating_add(own / 4)) {
                 let (report, extent) = self.settle(subject, &all[at], means, whole)?;
+                if self.widens(origin.as_deref_mut(), &report)? {
+                    return Some(None);
+                }
                 reports[at] = Some((report, Some(extent)));
             }
+        }
+        if is_stale {
+            self.warn_of_stale_trace();
         }
         let each = all.iter().zip(reports.into_iter().flatten());
         let conclude = |(search, (mut report, extent)): (_, (_, Option<Extent>))| {
@@ -242,7 +258,7 @@ impl Compiler {
                 .then(|| self.exhibit((subject, search), &mut report, extent.as_ref()));
             Decided { exhibit, ..self.conclude(subject, search, report, extent) }
         };
-        Some(each.map(conclude).collect())
+        Some(Some(each.map(conclude).collect()))
     }
 
     /// A report that has no extent comes from a stored run.

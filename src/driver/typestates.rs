@@ -192,6 +192,9 @@ impl Compiler {
                 .settle(&subject, &search, (job.engine, job.reductions), control)
                 .map(|own| (own.0, Some(own.1)))?,
         };
+        if self.widens(Some(origin), &report)? {
+            return self.decide_typestate(origin, typestate, job, deadline);
+        }
         let exhibit = job
             .wants_exhibits
             .then(|| self.exhibit((&subject, &search), &mut report, extent.as_ref()));

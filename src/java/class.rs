@@ -78,9 +78,12 @@ pub(super) struct Class {
     pub location: String,
     /// For the user's code, the source that its lines are in.
     pub source: Option<String>,
+    /// Whether it is from a jar on the class path, and so is linked only as far as it is run.
+    pub is_library: bool,
     parsed: Option<Parsed>,
 }
 
+#[derive(Clone)]
 pub(super) struct Field {
     pub name: Name,
     pub descriptor: Name,
@@ -155,6 +158,7 @@ impl Class {
             methods: methods.collect(),
             location,
             source: None,
+            is_library: false,
             parsed: None,
         }
     }
@@ -163,7 +167,7 @@ impl Class {
     pub fn made(name: Name, host: &Self) -> Self {
         Self {
             name,
-            origin: if host.origin == Origin::User { Origin::User } else { Origin::Model },
+            origin: host.origin,
             flags: Flags(Flags::FINAL),
             superclass: Some(OBJECT.into()),
             interfaces: Vec::new(),
@@ -171,12 +175,39 @@ impl Class {
             methods: Vec::new(),
             location: host.location.clone(),
             source: None,
+            is_library: host.is_library,
             parsed: None,
         }
     }
 
     pub fn is_interface(&self) -> bool {
         self.flags.has(Flags::INTERFACE)
+    }
+
+    /// Whether it is the program's own, and not a library's or the JDK's.
+    pub fn is_programs(&self) -> bool {
+        self.origin == Origin::User && !self.is_library
+    }
+
+    /// The class file, unless it is a made class.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        self.parsed.as_ref().map(|parsed| &parsed.borrow_owner()[..])
+    }
+
+    /// In a module's description: the classes that provide a service.
+    pub fn providers(&self, service: &str) -> Vec<String> {
+        let provided = self.attributes(Part::Class).flat_map(|attribute| match attribute {
+            AttributeData::Module(module) => &module.provides[..],
+            _ => &[],
+        });
+        let wanted = provided.filter(|entry| entry.service_interface_name == service);
+        wanted.flat_map(|entry| &entry.provides_with).map(ToString::to_string).collect()
+    }
+
+    /// Whether a method asks which class has called it.
+    pub fn is_caller_sensitive(&self, method: usize) -> bool {
+        let mut all = self.attributes(Part::Method(method)).flat_map(annotations);
+        all.any(|annotation| annotation.type_descriptor.to_string().ends_with("/CallerSensitive;"))
     }
 
     pub fn method(&self, name: &str, descriptor: &str) -> Option<usize> {
@@ -188,7 +219,8 @@ impl Class {
             parsed.with_dependent(|_, file| -> &[AttributeInfo] {
                 match part {
                     Part::Class => &file.attributes,
-                    Part::Field(at) => &file.fields[at].attributes,
+                    // A patch may have added the field.
+                    Part::Field(at) => file.fields.get(at).map_or(&[], |field| &field.attributes),
                     Part::Method(at) => &file.methods[at].attributes,
                 }
             })

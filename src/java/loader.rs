@@ -1,170 +1,148 @@
 //! Finds classes by name: among the models first, then in the program and the JDK.
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::class::{Class, Flags, Name, Origin};
-use super::descriptor::{dotted, package};
+use super::descriptor::dotted;
 use super::inputs::Inputs;
-use super::patches::Patches;
+use super::patches::{Declared, Patches};
+use crate::bir;
 use crate::diagnostic::{Code, Diagnostic, list, quoted};
 
-pub(super) const MAIN: (&str, &str) = ("main", "([Ljava/lang/String;)V");
+/// From this release on, `main` need not be static or have a parameter.
+const INSTANCE_MAIN: i32 = 25;
+pub(super) const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
 
-/// The JDK's packages whose bytecode is run. The rest would drag in far more than it is worth.
-const PACKAGES: [&str; 13] = [
-    "java/lang",
-    "java/math",
-    "java/time",
-    "java/time/temporal",
-    "java/util",
-    "java/util/concurrent",
-    "java/util/concurrent/atomic",
-    "java/util/concurrent/locks",
-    "java/util/function",
-    "java/util/random",
-    "java/util/regex",
-    "java/util/stream",
-    "jdk/internal/math",
-];
-/// Classes elsewhere whose bytecode is run, and classes in those packages whose is not, by how
-/// their names begin.
-const INCLUDED: [&str; 23] = [
-    "java/io/Buffered",
-    "java/io/ByteArray",
-    "java/io/CharArray",
-    "java/io/DataInputStream",
-    "java/io/DataOutputStream",
-    "java/io/FileReader",
-    "java/io/FileWriter",
-    "java/io/Filter",
-    "java/io/InputStream",
-    "java/io/LineNumberReader",
-    "java/io/OutputStream",
-    "java/io/PrintWriter",
-    "java/io/Pushback",
-    "java/io/Reader",
-    "java/io/SequenceInputStream",
-    "java/io/String",
-    "java/io/Writer",
-    "jdk/internal/util/ArraysSupport",
-    "jdk/internal/util/DecimalDigits",
-    "jdk/internal/util/NullableKeyValueHolder",
-    "jdk/internal/util/Preconditions",
-    "jdk/internal/util/random/RandomSupport",
-    "sun/text/normalizer/UTF16",
-];
-const EXCLUDED: [&str; 24] = [
-    "java/lang/ClassLoader",
-    "java/lang/ClassValue",
-    "java/lang/Module",
-    "java/lang/Package",
-    "java/lang/Process",
-    "java/lang/SecurityManager",
-    "java/lang/StackWalker",
-    "java/lang/ThreadGroup",
-    "java/time/Clock",
-    "java/time/Zone",
-    "java/util/Calendar",
-    "java/util/Currency",
-    "java/util/Date",
-    "java/util/Formatter",
-    "java/util/GregorianCalendar",
-    "java/util/Locale",
-    "java/util/Properties",
-    "java/util/ResourceBundle",
-    "java/util/Scanner",
-    "java/util/ServiceLoader",
-    "java/util/TimeZone",
-    "java/util/concurrent/CountedCompleter",
-    "java/util/concurrent/ForkJoin",
-    "java/util/concurrent/Recursive",
-];
-
+/// What all the linkers of one program share.
 pub(super) struct Loader {
-    inputs: Inputs,
-    known: FxHashMap<Name, Option<Rc<Class>>>,
-    /// The same for the other setting of `shuns_models`.
-    shelved: FxHashMap<Name, Option<Rc<Class>>>,
-    shuns_models: bool,
+    inputs: RefCell<Inputs>,
+    pub release: i32,
     pub patches: Patches,
-}
-
-/// Whether the code of a class can be followed.
-pub(super) fn is_supported(class: &Class) -> bool {
-    let begins = |all: &[&str]| all.iter().any(|own| class.name.starts_with(own));
-    class.origin != Origin::Jdk
-        || class.name.ends_with("Exception")
-        || class.name.ends_with("Error")
-        || begins(&INCLUDED)
-        || PACKAGES.contains(&package(&class.name)) && !begins(&EXCLUDED)
+    /// With the models, and without them.
+    known: [RefCell<FxHashMap<Name, Option<Rc<Class>>>>; 2],
+    shuns_models: Cell<bool>,
+    /// The IR of the methods that have been lifted, but for the models', which depends on facts.
+    pub lifted: RefCell<FxHashMap<(Name, usize), bir::Code>>,
+    /// What the running program knows by a number: classes, members and names.
+    keys: RefCell<IndexSet<Name>>,
 }
 
 impl Loader {
-    pub fn new(inputs: Inputs) -> Result<Self, Diagnostic> {
-        let (known, shelved, patches) = Default::default();
-        let mut loader = Self { inputs, known, shelved, shuns_models: false, patches };
-        for name in loader.inputs.models.classes().into_iter().filter(|own| own.ends_with("Patch"))
-        {
-            loader.find(&name)?.iter().for_each(|patch| loader.patches.add(patch));
+    pub fn new(mut inputs: Inputs) -> Result<Self, Diagnostic> {
+        let mut patches = Patches::default();
+        for name in inputs.models.classes().into_iter().filter(|name| name.ends_with("Patch")) {
+            inputs.models.class(&name, Origin::Model)?.into_iter().for_each(|patch| patches.add(patch));
         }
-        Ok(loader)
+        let (known, shuns_models, lifted, keys) = Default::default();
+        Ok(Self { release: inputs.jdk.release, inputs: inputs.into(), patches, known, shuns_models, lifted, keys })
     }
 
     /// Does some work with the JDK's own classes in the place of their models.
-    pub fn without_models<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let switch = |own: &mut Self| {
-            std::mem::swap(&mut own.known, &mut own.shelved);
-            own.shuns_models = !own.shuns_models;
-        };
-        switch(self);
-        let result = work(self);
-        switch(self);
+    pub fn without_models<T>(&self, work: impl FnOnce() -> T) -> T {
+        let lifted = self.lifted.take();
+        self.shuns_models.set(true);
+        let result = work();
+        self.shuns_models.set(false);
+        self.lifted.replace(lifted);
         result
     }
 
-    pub fn add(&mut self, class: Class) {
-        self.known.insert(class.name.clone(), Some(Rc::new(class)));
+    fn known(&self) -> &RefCell<FxHashMap<Name, Option<Rc<Class>>>> {
+        &self.known[usize::from(self.shuns_models.get())]
     }
 
-    pub fn find(&mut self, name: &str) -> Result<Option<Rc<Class>>, Diagnostic> {
-        if let Some(known) = self.known.get(name) {
+    pub fn add(&self, class: Class) {
+        self.known().borrow_mut().insert(class.name.clone(), Some(Rc::new(class)));
+    }
+
+    pub fn find(&self, name: &str) -> Result<Option<Rc<Class>>, Diagnostic> {
+        if let Some(known) = self.known().borrow().get(name) {
             return Ok(known.clone());
         }
-        let mut found = self.inputs.find(name)?;
-        if self.shuns_models && found.as_ref().is_some_and(|own| own.origin == Origin::Model) {
-            found = self.inputs.jdk.class(name)?.map(Rc::new).or(found);
+        let mut inputs = self.inputs.borrow_mut();
+        let given = inputs.given(name).filter(|_| !name.starts_with("basl/"));
+        let mut found = if given.is_some() { None } else { inputs.find(name)? };
+        if self.shuns_models.get() && found.as_ref().is_some_and(|class| class.origin == Origin::Model) {
+            found = inputs.jdk.class(name)?.or(found);
         }
-        self.known.insert(name.into(), found.clone());
+        found.iter_mut().for_each(|class| self.patches.add_fields(class));
+        let found = given.or(found.map(Rc::new));
+        self.known().borrow_mut().insert(name.into(), found.clone());
         Ok(found)
+    }
+
+    /// A method that a model leaves to the JDK's class of its name.
+    pub fn kept(&self, model: &Class, name: &str, descriptor: &str) -> Result<Option<Declared>, Diagnostic> {
+        if !model.annotation(None, "Keeps").is_some_and(|all| all.iter().any(|kept| kept == name)) {
+            return Ok(None);
+        }
+        let Some(mut class) = self.inputs.borrow_mut().jdk.class(&model.name)? else { return Ok(None) };
+        // Its methods must not be taken for the model's.
+        class.name = format!("{}$Kept", class.name).into();
+        Ok(class.method(name, descriptor).map(|at| (Rc::new(class), at)))
+    }
+
+    pub fn resources(&self, name: &str) -> Result<Vec<Vec<u8>>, Diagnostic> {
+        self.inputs.borrow_mut().resources(name)
+    }
+
+    pub fn providers(&self, service: &str) -> Result<Vec<String>, Diagnostic> {
+        self.inputs.borrow_mut().jdk.providers(service)
+    }
+
+    /// The system properties that say which JDK this is.
+    pub fn jdk_properties(&self) -> Vec<String> {
+        let jdk = &self.inputs.borrow().jdk;
+        let described = |key: &str| {
+            let value = jdk.identity.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('='));
+            value.unwrap_or("unknown").trim_matches('"')
+        };
+        vec![
+            format!("java.version={}", described("JAVA_VERSION")),
+            format!("java.vendor={}", described("IMPLEMENTOR")),
+        ]
+    }
+
+    pub fn number(&self, key: &str) -> i32 {
+        let known = self.keys.borrow().get_index_of(key);
+        known.unwrap_or_else(|| self.keys.borrow_mut().insert_full(key.into()).0) as i32
+    }
+
+    pub fn key(&self, number: i32) -> Option<Name> {
+        self.keys.borrow().get_index(usize::try_from(number).ok()?).cloned()
     }
 
     /// The program's classes, but for those on the class path that nothing has needed yet.
     pub fn users_names(&self) -> Vec<String> {
-        let known = self.known.values().flatten().filter(|own| own.source.is_some());
+        let known = self.known().borrow();
+        let known = known.values().flatten().filter(|own| own.source.is_some());
         let mut all: Vec<_> = known.map(|own| own.name.to_string()).collect();
-        all.extend(self.inputs.listed_classes());
+        all.extend(self.inputs.borrow().listed_classes());
         all.sort();
         all.dedup();
         all
     }
 
-    pub fn users_classes(&mut self) -> Result<Vec<Rc<Class>>, Diagnostic> {
+    pub fn users_classes(&self) -> Result<Vec<Rc<Class>>, Diagnostic> {
         self.users_names().iter().filter_map(|own| self.find(own).transpose()).collect()
     }
 
-    pub fn main_class(&mut self, wanted: Option<&str>) -> Result<Name, Diagnostic> {
-        let named = wanted.map(str::to_owned).or_else(|| self.inputs.declared_main.clone());
+    pub fn main_class(&self, wanted: Option<&str>) -> Result<Name, Diagnostic> {
+        let named = wanted.map(str::to_owned).or_else(|| self.inputs.borrow().declared_main.clone());
         if let Some(class) =
             named.as_ref().map(|own| self.find(&own.replace('.', "/"))).transpose()?.flatten()
-            && self.has_main(&class)?
+            && self.main_method(&class)?.is_some()
         {
             return Ok(class.name.clone());
         }
         let mut all = Vec::new();
-        for name in self.inputs.given_classes() {
-            all.extend(self.find(&name)?.filter(|class| declares_main(class)));
+        let given = self.inputs.borrow().given_classes();
+        for name in given {
+            all.extend(self.find(&name)?.filter(|class| [WITH_ARGUMENTS, "()V"].iter().any(|form| self.declared_main(class, form).is_some())));
         }
         let names: Vec<_> = all.iter().map(|class| dotted(&class.name)).collect();
         let is_meant = |class: &&Rc<Class>| match &named {
@@ -196,23 +174,23 @@ impl Loader {
         })
     }
 
-    fn has_main(&mut self, class: &Rc<Class>) -> Result<bool, Diagnostic> {
-        let mut next = Some(class.clone());
+    /// The method with which the launcher would begin.
+    pub fn main_method(&self, class: &Rc<Class>) -> Result<Option<Declared>, Diagnostic> {
+        let mut lineage = vec![class.clone()];
         // A damaged hierarchy may be a cycle.
-        for _ in 0..256 {
-            match next {
-                Some(own) if declares_main(&own) => return Ok(true),
-                Some(own) => {
-                    next =
-                        own.superclass.as_ref().map(|name| self.find(name)).transpose()?.flatten()
-                }
-                None => break,
-            }
+        while let Some(name) = lineage[lineage.len() - 1].superclass.clone().filter(|_| lineage.len() < 256) {
+            let Some(superclass) = self.find(&name)? else { break };
+            lineage.push(superclass);
         }
-        Ok(false)
+        let with = |descriptor| lineage.iter().find_map(|class| Some((class.clone(), self.declared_main(class, descriptor)?)));
+        Ok(with(WITH_ARGUMENTS).or_else(|| with("()V")))
     }
-}
 
-fn declares_main(class: &Class) -> bool {
-    class.method(MAIN.0, MAIN.1).is_some_and(|at| class.methods[at].flags.has(Flags::STATIC))
+    fn declared_main(&self, class: &Class, descriptor: &str) -> Option<usize> {
+        class.method("main", descriptor).filter(|&at| {
+            let flags = class.methods[at].flags;
+            flags.has(Flags::STATIC) && descriptor == WITH_ARGUMENTS
+                || self.release >= INSTANCE_MAIN && !flags.has(Flags::PRIVATE)
+        })
+    }
 }

@@ -1,4 +1,4 @@
-//! Extracts a BIR model from a Java program. It explores no state.
+//! Extracts a BIR model from a Java program. It decides nothing.
 //!
 //! Sources become class files, each reachable method is lifted to three-address IR, and linking
 //! resolves that against the models of the library and the JDK.
@@ -14,17 +14,20 @@ mod patches;
 mod symbols;
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 pub(crate) use inputs::{Request, is_input};
 pub(crate) use link::{Goal, Protocol, spelling};
 
 use crate::bir::{Model, Target};
+use crate::checker::{Report, Witness};
 use crate::diagnostic::Diagnostic;
 use crate::property::Typestate;
 use crate::source::Sources;
 use crate::typestate::Suspect;
 use crate::typestate::outline::Outline;
 use lift::Facts;
+use link::{Boot, Session};
 use loader::Loader;
 
 pub(crate) struct Extracted {
@@ -45,47 +48,70 @@ pub(crate) struct Bound {
     pub variables: Vec<crate::bir::Target>,
 }
 
-/// Classes, with the one whose `main` starts them.
+/// Classes, with the one whose `main` starts them, and what is known of their runs.
 pub(crate) struct Program {
-    loader: Loader,
-    main: class::Name,
-    request: Request,
-    facts: Facts,
+    session: Session,
+    /// Runs that are still to be scouted. None once the program has been.
+    leads: Option<Vec<Witness>>,
 }
 
 impl Program {
+    /// `leads` are runs that its models should be able to replay.
     pub fn open(
         paths: &[PathBuf],
         request: Request,
+        leads: Vec<Witness>,
         sources: &mut Sources,
     ) -> Result<Self, Vec<Diagnostic>> {
         let inputs = inputs::gather(paths, &request, sources)?;
-        let (wakes_spuriously, release) = (request.wakes_spuriously, inputs.jdk.release);
-        let mut loader = Loader::new(inputs).map_err(|error| vec![error])?;
+        let loader = Rc::new(Loader::new(inputs).map_err(|error| vec![error])?);
         let main = loader.main_class(request.main.as_deref()).map_err(|error| vec![error])?;
-        Ok(Self {
-            loader,
-            main,
-            request,
-            facts: Facts { wakes_spuriously, release, ..Facts::default() },
-        })
+        let known = request.wakes_spuriously.then(|| "wakesSpuriously".to_owned()).into_iter().collect();
+        let (facts, request) = (Facts { known, release: loader.release }, Rc::new(request));
+        let (symbols, demands, boot) = Default::default();
+        let session = Session { loader, symbols, main, request, facts, demands, boot };
+        Ok(Self { session, leads: Some([vec![Witness::default()], leads].concat()) })
     }
 
     pub fn extract(&mut self, goal: Goal) -> Result<Extracted, Vec<Diagnostic>> {
-        loop {
-            let linked =
-                link::link(&mut self.loader, &self.main, (&self.request, goal), self.facts)
-                    .map_err(|error| vec![error])?;
-            // Waiting is much cheaper where nothing interrupts, so that is tried first.
-            if !linked.interrupts || self.facts.may_interrupt {
-                return if linked.errors.is_empty() {
-                    Ok(linked.extracted)
-                } else {
-                    Err(linked.errors)
-                };
-            }
-            self.facts.may_interrupt = true;
+        let seeks_leaks = goal.protocol.map(|protocol| protocol.typestate.seeks_leaks());
+        for (fact, holds) in [("hasTypestate", seeks_leaks.is_some()), ("seeksLeaks", seeks_leaks == Some(true))] {
+            self.session.facts.known.remove(fact);
+            self.session.facts.known.extend(holds.then(|| fact.to_owned()));
         }
+        if let Some(leads) = self.leads.take() {
+            self.scout(&leads, &[]).map_err(|error| vec![error])?;
+        }
+        loop {
+            self.boot().map_err(|error| vec![error])?;
+            if let Some(extracted) = link::link(&mut self.session, goal)? {
+                return Ok(extracted);
+            }
+        }
+    }
+
+    /// Takes in what a search has found its model to lack. Whether the next model will be larger.
+    pub fn widen(&mut self, report: &Report) -> Result<bool, Diagnostic> {
+        let unlinked = report.setbacks.iter().filter(|setback| setback.is_unlinked());
+        let demands: Vec<_> = unlinked.map(|setback| setback.text.clone()).collect();
+        let before = self.session.demands.len();
+        if !report.setbacks.is_empty() && (!demands.is_empty() || !report.leads.is_empty()) {
+            let leads = if report.leads.is_empty() { &[Witness::default()] } else { &report.leads[..] };
+            self.scout(leads, &demands)?;
+        }
+        Ok(self.session.demands.len() > before)
+    }
+
+    fn scout(&mut self, leads: &[Witness], demands: &[String]) -> Result<(), Diagnostic> {
+        while !self.boot().and_then(|()| link::scout(&mut self.session, leads, demands))? {}
+        Ok(())
+    }
+
+    fn boot(&mut self) -> Result<(), Diagnostic> {
+        if self.session.boot.is_none() {
+            self.session.boot = Some(Rc::new(Boot::new(&self.session)?.into()));
+        }
+        Ok(())
     }
 
     /// What an abstraction of a field or a global must extend, if it can have one.
@@ -95,7 +121,7 @@ impl Program {
             Target::Global(name) => name.rsplit_once('.')?,
             Target::Local(..) => return None,
         };
-        link::subject_of_field(&mut self.loader, class, name)
+        link::subject_of_field(&self.session, class, name)
     }
 
     /// `is_standard` says that the typestate's events need not all be methods of this program.
@@ -104,9 +130,7 @@ impl Program {
         typestate: Option<&Typestate>,
         is_standard: bool,
     ) -> Result<(Outline, Option<Protocol>), Vec<Diagnostic>> {
-        self.loader.without_models(|own| {
-            link::outline(own, &self.main, (typestate, is_standard), self.facts)
-        })
+        self.session.loader.without_models(|| link::outline(&self.session, (typestate, is_standard)))
     }
 }
 
@@ -114,7 +138,7 @@ impl Program {
 pub(crate) fn lift_every_method(bytes: Vec<u8>) {
     let Ok(class) = class::Class::parse(bytes, class::Origin::User, String::new()) else { return };
     for method in 0..class.methods.len() {
-        if let Ok((code, _)) = lift::lift(&class, method, &mut Default::default(), Facts::default())
+        if let Ok((code, _)) = lift::lift(&class, method, &mut Default::default(), &Facts::default())
         {
             crate::bir::Liveness::new(&code, |_, _| true);
         }

@@ -43,6 +43,8 @@ pub(super) struct Symbols {
     pub fields: IndexSet<Member, FxBuildHasher>,
     pub methods: IndexSet<(Invoke, Member), FxBuildHasher>,
     pub literals: IndexSet<Literal, FxBuildHasher>,
+    /// The facts on which the code that was lifted last depends.
+    pub asked: Vec<String>,
 }
 
 impl Symbols {
@@ -75,6 +77,18 @@ impl Symbols {
 
     pub fn literal(&mut self, literal: Literal) -> Operand {
         Operand::Constant(ConstId::at(self.literals.insert_full(literal).0))
+    }
+
+    /// The text of an operand that is a string literal.
+    pub fn text_of(&self, operand: Operand) -> Option<String> {
+        match self.literal_of(operand)? {
+            Literal::Text(units) => Some(String::from_utf16_lossy(units)),
+            _ => None,
+        }
+    }
+
+    pub fn literal_of(&self, operand: Operand) -> Option<&Literal> {
+        if let Operand::Constant(id) = operand { self.literals.get_index(id.index()) } else { None }
     }
 
     pub fn text(&mut self, text: &str) -> Operand {

@@ -17,7 +17,7 @@ const USES: [(&str, &str); 22] = [
     ("property", "source diagnostic syntax"),
     ("bir", "source diagnostic property"),
     ("typestate", "solver property bir"),
-    ("java", "source diagnostic files syntax solver property bir typestate"),
+    ("java", "source diagnostic files syntax solver property bir typestate checker"),
     ("checker", "diagnostic solver property bir"),
     ("flow", "solver bir"),
     ("reduce", "concrete solver abstraction property bir flow checker"),

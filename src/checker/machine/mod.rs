@@ -219,11 +219,14 @@ impl<'p> Machine<'p> {
         }
     }
 
+    pub fn debug_stack(&self, thread: &Thread) -> String { thread.frames().rev().take(40).map(|f| format!("\n      {}", self.program.model[self.program.owner(f.0.pc)].name)).collect() } // DEBUG
+
     /// An obstacle that a thread has met, in the user's terms.
     pub fn setback(&self, thread: &Thread, obstacle: Obstacle) -> Setback {
         let program = self.program;
         let (users, entered) = thread.users_frame(program);
         let text = matches!(obstacle, Obstacle::Gap(_)).then(|| self.last_gap()).unwrap_or_default();
+        if obstacle != Obstacle::Gap(crate::bir::Gap::Unlinked) && program.is_growing { crate::debug::say(2, || format!("scout meets {obstacle:?} {text}{}", self.debug_stack(thread))); } // DEBUG
         let call = entered.map(|own| program.model[program.owner(own.pc)].name.clone());
         Setback { obstacle, text, place: users.and_then(|own| program.place(own.pc)), call }
     }

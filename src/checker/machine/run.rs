@@ -193,9 +193,8 @@ impl Machine<'_> {
                 return self.allocate(me, self.heap.ty(self.array(me, own.a)?.0), b as i32);
             }
             Builtin::Tag => {
-                let layout = &self.program.layout;
-                let tag = layout.forms[self.heap.ty(object?) as usize].tag;
-                return Ok(tag.map_or(0, |tag| layout.constants[tag.index()].into()));
+                let tag = self.program.model.types[self.heap.ty(object?) as usize].tag;
+                return Ok(tag.map_or(0, |tag| self.program.layout.constants[tag.index()].into()));
             }
             Builtin::Holds => return Ok(me.holds(object?).into()),
             Builtin::Owner => return self.ask_owner(me, object?).map(u64::from),

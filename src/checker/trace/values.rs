@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::bir::{Kind, Scalar, TypeId};
+use crate::bir::{Scalar, TypeId};
 use crate::checker::machine::{Machine, Pending};
 
 const LONGEST_TEXT: usize = 60;
@@ -44,9 +44,27 @@ pub(super) fn is_declared(name: &str) -> bool {
 }
 
 pub(super) fn text(machine: &Machine, array: u32, most: usize) -> String {
-    let all = &machine.heap.object(array)[1..];
-    let units: Vec<_> = all.iter().take(most).map(|&unit| unit as u16).collect();
+    text_of_width(machine, array, None, most)
+}
+
+/// Of an array of characters, or else of bytes with so many for each character, the lowest first.
+fn text_of_width(machine: &Machine, array: u32, bytes: Option<usize>, most: usize) -> String {
+    let all = machine.heap.object(array)[1..].chunks(bytes.unwrap_or(1));
+    let unit = |words: &[u32]| match bytes {
+        None => words[0] as u16,
+        Some(_) => words.iter().rev().fold(0, |unit, &byte| unit << 8 | u16::from(byte as u8)),
+    };
+    let units: Vec<_> = all.clone().take(most).map(unit).collect();
     String::from_utf16_lossy(&units) + if all.len() > most { "…" } else { "" }
+}
+
+/// The type and the value of an object's field, unless it has none of that name or that is null.
+fn field(machine: &Machine, object: u32, name: &str) -> Option<(Scalar, u64)> {
+    let (fields, layout) = (&machine.program.model.fields, &machine.program.layout);
+    let cells = &layout.forms[machine.heap.ty(object) as usize].cells;
+    let at = cells.iter().map(|&at| at as usize).find(|&at| fields[at].name == name)?;
+    let value = machine.heap.read(object, layout.cells[at].offset, layout.cells[at].kind);
+    (value != 0 || fields[at].scalar != Scalar::Ref).then_some((fields[at].scalar, value))
 }
 
 pub(super) fn is_text(machine: &Machine, object: u32) -> bool {
@@ -116,29 +134,22 @@ impl Names {
             let mut shown = pieces.next()?.to_owned();
             for piece in pieces {
                 let (name, rest) = piece.split_once('}')?;
-                if name == "type" {
-                    shown += &model[ty].name;
-                } else {
-                    let form = &machine.program.layout.forms[ty.index()];
-                    let &field =
-                        form.cells.iter().find(|&&at| model.fields[at as usize].name == name)?;
-                    let cell = machine.program.layout.cells[field as usize];
-                    shown += &match machine.heap.read(object, cell.offset, cell.kind) {
-                        0 if cell.kind == Kind::Ref => return None,
-                        array if cell.kind == Kind::Ref && is_text(machine, array as u32) => {
-                            match depth {
-                                0 => format!("{:?}", text(machine, array as u32, LONGEST_TEXT)),
-                                _ => text(machine, array as u32, LONGEST_MESSAGE),
-                            }
-                        }
-                        value => self.value_within(
-                            machine,
-                            model.fields[field as usize].scalar,
-                            value,
-                            depth + 1,
-                        ),
-                    };
-                }
+                let quoted = |array: u64, width| match depth {
+                    0 => format!("{:?}", text_of_width(machine, array as u32, width, LONGEST_TEXT)),
+                    _ => text_of_width(machine, array as u32, width, LONGEST_MESSAGE),
+                };
+                shown += &match name.split_once('/') {
+                    None if name == "type" => model[ty].name.clone(),
+                    None => match field(machine, object, name)? {
+                        (Scalar::Ref, array) if is_text(machine, array as u32) => quoted(array, None),
+                        (scalar, value) => self.value_within(machine, scalar, value, depth + 1),
+                    },
+                    Some((bytes, is_wide)) => {
+                        let is_wide = field(machine, object, is_wide).is_some_and(|(_, flag)| flag != 0);
+                        let (scalar, bytes) = field(machine, object, bytes)?;
+                        (scalar == Scalar::Ref).then(|| quoted(bytes, Some(1 + usize::from(is_wide))))?
+                    }
+                };
                 shown += rest;
             }
             Some(shown)

@@ -12,6 +12,8 @@ use crate::solver::Deadline;
 /// The next slice after one with this reach assumes nothing of starvation.
 pub(in crate::driver) const LONGEST_REACH: u32 = 1;
 
+const MOST_LIBRARY_COMMANDS: usize = 4000;
+
 pub(in crate::driver) struct Slices<'a> {
     search: &'a Search<'a>,
     /// What is sliced, unless that is the search's own model.
@@ -27,6 +29,16 @@ impl Search<'_> {
     /// Any access may be half of a race.
     pub(super) fn seeks_races(&self) -> bool {
         self.options.properties.contains(&Property::Race)
+    }
+
+    /// Any reference may keep an object reachable, and a large model takes longer to slice than to search.
+    fn is_worth_slicing(&self) -> bool {
+        !self.seeks_races() && !self.model.asks_reachability() && self.library_commands() <= MOST_LIBRARY_COMMANDS
+    }
+
+    fn library_commands(&self) -> usize {
+        let library = self.model.procedures.iter().filter(|procedure| procedure.file.is_none());
+        library.map(|procedure| procedure.code.commands.len()).sum()
     }
 
     fn aim(&self, reach: u32) -> Aim {
@@ -55,7 +67,7 @@ impl<'a> Slices<'a> {
         let mut slices =
             Self { search, source, current: source.cloned(), reach: None, has_stalls: false };
         let slice = |reach| reduce::slice(&slices.reduced(), &search.aim(reach), deadline);
-        if let Some((sliced, has_stalls)) = reach.filter(|_| !search.seeks_races()).and_then(slice)
+        if let Some((sliced, has_stalls)) = reach.filter(|_| search.is_worth_slicing()).and_then(slice)
             && let current @ Some(_) = valid(sliced)
         {
             (slices.current, slices.reach, slices.has_stalls) = (current, reach, has_stalls);

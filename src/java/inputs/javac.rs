@@ -17,9 +17,8 @@ use crate::source::{MAX_FILE_BYTES, Sources};
 const VERIFY: &str = "basl/Verify.class";
 /// Annotation processors would run the user's code. The flags of the virtual machine make it start
 /// sooner and reserve less memory.
-const FLAGS: [&str; 15] = [
+const FLAGS: [&str; 14] = [
     "-g",
-    "--release=17",
     "-proc:none",
     "-nowarn",
     "-Xlint:none",
@@ -118,7 +117,7 @@ impl Job<'_> {
         let given = given.map_err(|error| vec![error])?;
         let verify = models.read(VERIFY).map_err(|error| vec![error])?.unwrap_or_default();
         let folder = env::current_dir().unwrap_or_default().display().to_string();
-        let question = ("javac", FLAGS, &self.jdk.identity, folder, &given, &verify, self.stamps());
+        let question = ("javac", (FLAGS, self.release()), &self.jdk.identity, folder, &given, &verify, self.stamps());
         let entry = self.request.cache.as_ref().map(|cache| cache.entry(&question));
         let is_current = |(path, hash): &(String, Hash)| {
             content(path.as_ref()).is_ok_and(|bytes| Sha256::digest(bytes)[..] == hash[..])
@@ -140,6 +139,10 @@ impl Job<'_> {
             Ok((class, is_named))
         };
         compiled.classes.into_iter().map(class).collect()
+    }
+
+    fn release(&self) -> String {
+        format!("--release={}", self.request.release.unwrap_or(self.jdk.release))
     }
 
     /// The size and time of each file on the class path.
@@ -233,7 +236,7 @@ impl Job<'_> {
         fs::write(scratch.join("words"), quoted.collect::<String>())?;
         let log = fs::File::create(scratch.join("log"))?;
         let mut command = Command::new(javac);
-        command.args(FLAGS).arg(format!("@{}", scratch.join("words").display()));
+        command.args(FLAGS).arg(self.release()).arg(format!("@{}", scratch.join("words").display()));
         // In an ASCII locale, it cannot open files with other letters in their names.
         command.env("LC_ALL", "C.UTF-8").env_remove("JDK_JAVAC_OPTIONS");
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);

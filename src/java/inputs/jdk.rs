@@ -1,5 +1,7 @@
 //! Finds the installed JDK, and reads its classes from its run-time image.
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -20,8 +22,7 @@ pub(in crate::java) struct Jdk {
     /// All that its `release` file says.
     pub identity: String,
     image: JImage,
-    /// Listed only when a class is not in `java.base`.
-    modules: Option<Vec<String>>,
+    modules: OnceCell<Vec<String>>,
 }
 
 fn refusal(message: String) -> Diagnostic {
@@ -71,7 +72,7 @@ impl Jdk {
         }
         let image = JImage::open(image_of(&home))
             .map_err(|error| unfit(&format!("cannot be read: {error}")))?;
-        Ok(Self { home, release, identity, image, modules: None })
+        Ok(Self { home, release, identity, image, modules: OnceCell::new() })
     }
 
     pub fn javac(&self) -> Result<PathBuf, Diagnostic> {
@@ -81,32 +82,48 @@ impl Jdk {
     }
 
     pub fn class(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {
-        if let Some(class) = self.class_in("java.base", name)? {
-            return Ok(Some(class));
-        }
-        if self.modules.is_none() {
-            let names = self.image.resource_names_iter().flatten();
-            let described = names.filter(|own| own.base == "module-info");
-            self.modules = Some(described.map(|own| own.module.to_string()).collect());
-        }
-        self.modules
-            .iter()
-            .flatten()
-            .find_map(|module| self.class_in(module, name).transpose())
-            .transpose()
+        let Some((module, bytes)) = self.in_any_module(&format!("{name}.class"))? else { return Ok(None) };
+        let location = format!("{}!/{module}/{name}.class", image_of(&self.home).display());
+        Class::parse(bytes, Origin::Jdk, location).map(Some)
     }
 
-    fn class_in(&self, module: &str, name: &str) -> Result<Option<Class>, Diagnostic> {
-        let resource = format!("/{module}/{name}.class");
-        let image = image_of(&self.home).display().to_string();
-        let bytes = self
-            .image
-            .find_resource(&resource)
-            .map_err(|error| damaged(&image, &error.to_string()))?;
-        bytes
-            .map(|bytes| {
-                Class::parse(bytes.into_owned(), Origin::Jdk, format!("{image}!{resource}"))
-            })
-            .transpose()
+    /// A file in one of its modules. Or, by its path after `java.home/`, one of the data files.
+    pub fn resource(&mut self, name: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
+        match name.strip_prefix("java.home/") {
+            Some(path) if !path.contains("..") => super::read_if_there(&self.home.join(path)),
+            _ => Ok(self.in_any_module(name)?.map(|(_, bytes)| bytes)),
+        }
+    }
+
+    /// The classes with which its modules provide a service.
+    pub fn providers(&mut self, service: &str) -> Result<Vec<String>, Diagnostic> {
+        let mut all = Vec::new();
+        for module in self.modules().clone() {
+            let bytes = self.in_module(&module, "module-info.class")?.unwrap_or_default();
+            all.extend(Class::parse(bytes, Origin::Jdk, module)?.providers(service));
+        }
+        Ok(all)
+    }
+
+    fn modules(&self) -> &Vec<String> {
+        self.modules.get_or_init(|| {
+            let listed = self.identity.lines().find_map(|line| line.strip_prefix("MODULES="));
+            listed.unwrap_or_default().trim_matches('"').split(' ').map(str::to_owned).collect()
+        })
+    }
+
+    fn in_any_module(&self, name: &str) -> Result<Option<(&str, Vec<u8>)>, Diagnostic> {
+        for module in ["java.base"].into_iter().chain(self.modules().iter().map(String::as_str)) {
+            if let Some(bytes) = self.in_module(module, name)? {
+                return Ok(Some((module, bytes)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn in_module(&self, module: &str, name: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
+        let found = self.image.find_resource(&format!("/{module}/{name}"));
+        let unreadable = |error| damaged(&image_of(&self.home).display().to_string(), &format!("{error}"));
+        Ok(found.map_err(unreadable)?.map(Cow::into_owned))
     }
 }

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::class::{Class, Name, Origin};
 use crate::diagnostic::{Code, Diagnostic};
@@ -26,6 +26,12 @@ pub(crate) struct Request {
     pub main: Option<String>,
     pub class_path: Vec<PathBuf>,
     pub arguments: Vec<String>,
+    /// The system properties that the user sets, each as `key=value`.
+    pub properties: Vec<String>,
+    /// The release of Java that sources are written in, unless it is the JDK's.
+    pub release: Option<i32>,
+    /// Whether models may stand in for bytecode that is slow to search.
+    pub uses_shortcuts: bool,
     pub wakes_spuriously: bool,
     pub wants_ir: bool,
     pub cache: Option<Cache>,
@@ -46,6 +52,8 @@ pub(super) struct Inputs {
     /// Each with whether the user named it, or its source or folder.
     read: IndexMap<Name, (Rc<Class>, bool)>,
     class_path: Vec<Entry>,
+    /// The folders in which the packages of the sources begin. Resources may lie there too.
+    source_roots: IndexSet<PathBuf>,
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
@@ -101,6 +109,11 @@ fn package_root(file: &Path, depth: usize) -> PathBuf {
     })
 }
 
+fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
+    let content = path.is_file().then(|| read_up_to(path, MAX_CLASS_BYTES));
+    content.transpose().map_err(|error| cannot_read(path, &error))
+}
+
 fn read_class(path: &Path) -> Result<Class, Diagnostic> {
     let bytes = read_up_to(path, MAX_CLASS_BYTES).map_err(|error| cannot_read(path, &error))?;
     let mut class = Class::parse(bytes, Origin::User, path.display().to_string())?;
@@ -121,6 +134,8 @@ pub(super) fn gather(
         let job =
             javac::Job { files: &to_compile, class_path: &visible, jdk: &inputs.jdk, request };
         for (class, is_named) in job.compile(&mut inputs.models, sources)? {
+            let source = Path::new(class.source.as_deref().unwrap_or_default());
+            inputs.source_roots.insert(package_root(source, class.name.matches('/').count()));
             inputs.read.insert(class.name.clone(), (Rc::new(class), is_named));
         }
     }
@@ -170,8 +185,8 @@ impl Inputs {
             visible.push(path);
         }
         declared_main = declared_main.filter(|_| sources.is_empty() && read.is_empty());
-        let inputs =
-            Self { models: Jar::models()?, jdk: Jdk::find()?, declared_main, read, class_path };
+        let (models, jdk, source_roots) = (Jar::models()?, Jdk::find()?, IndexSet::new());
+        let inputs = Self { models, jdk, declared_main, read, class_path, source_roots };
         Ok((inputs, sources, visible))
     }
 
@@ -193,18 +208,37 @@ impl Inputs {
         self.read.keys().map(|own| own.to_string()).chain(self.given_classes()).collect()
     }
 
-    pub fn find(&mut self, name: &str) -> Result<Option<Rc<Class>>, Diagnostic> {
+    /// A class that the user has named, or whose source they have.
+    pub fn given(&self, name: &str) -> Option<Rc<Class>> {
+        let (class, _) = self.read.get(name).filter(|_| !name.starts_with("java/"))?;
+        Some(class.clone())
+    }
+
+    pub fn find(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {
         let mut found = self.models.class(name, Origin::Model)?;
         if found.is_none() && !name.starts_with("java/") {
-            if let Some((class, _)) = self.read.get(name) {
-                return Ok(Some(class.clone()));
-            }
             found = self.on_class_path(name)?;
         }
         if found.is_none() {
             found = self.jdk.class(name)?;
         }
-        Ok(found.filter(|class| *class.name == *name).map(Rc::new))
+        Ok(found.filter(|class| *class.name == *name))
+    }
+
+    /// The contents of each file of this name, in the JDK and then on the class path.
+    pub fn resources(&mut self, name: &str) -> Result<Vec<Vec<u8>>, Diagnostic> {
+        let mut all = Vec::from_iter(self.jdk.resource(name)?);
+        let is_path = name.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains('\\'));
+        for entry in self.class_path.iter_mut().filter(|_| is_path) {
+            match entry {
+                Entry::Jar(jar, _) => all.extend(jar.read(name)?),
+                Entry::Folder(folder) => all.extend(read_if_there(&folder.join(name))?),
+            }
+        }
+        for root in self.source_roots.iter().filter(|_| is_path) {
+            all.extend(read_if_there(&root.join(name))?);
+        }
+        Ok(all)
     }
 
     fn on_class_path(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {
@@ -212,7 +246,10 @@ impl Inputs {
         let is_path = name.split('/').all(|part| !part.is_empty() && !part.contains(['.', '\\']));
         for entry in self.class_path.iter_mut().filter(|_| is_path) {
             let found = match entry {
-                Entry::Jar(jar, _) => jar.class(name, Origin::User)?,
+                Entry::Jar(jar, is_input) => jar.class(name, Origin::User)?.map(|mut class| {
+                    class.is_library = !*is_input;
+                    class
+                }),
                 Entry::Folder(folder) => {
                     let path =
                         Some(folder.join(format!("{name}.class"))).filter(|own| own.is_file());

@@ -1,14 +1,15 @@
-//! The three things for which `javac` uses `invokedynamic`. Strings are joined here.
+//! The things for which `javac` uses `invokedynamic`. Strings are joined here.
 
 use cafebabe::constant_pool::{BootstrapArgument, InvokeDynamic};
 
 use super::{Emitter, Lifted, Lifter};
 use crate::bir::Operand;
 use crate::java::class::Class;
-use crate::java::descriptor::{STRING, dotted, split};
+use crate::java::descriptor::{dotted, split};
 use crate::java::symbols::{Invoke, Literal, units};
 
 pub(super) const TEXT: &str = "Ljava/lang/String;";
+const TEXTS: &str = "java/lang/Texts";
 /// In a recipe: the next argument, and the next constant.
 const ARGUMENT: u16 = 1;
 const CONSTANT: u16 = 2;
@@ -30,6 +31,9 @@ impl Lifter<'_> {
             }
             "java/lang/runtime/ObjectMethods" => {
                 self.record_method(name, descriptor, arguments, &operands)?
+            }
+            "java/lang/runtime/SwitchBootstraps" => {
+                self.pattern_switch(name == "enumSwitch", arguments, &operands)?
             }
             _ => return Ok(self.unsupported(&format!("`invokedynamic` by `{}`", dotted(factory)))),
         };
@@ -92,11 +96,11 @@ impl Emitter<'_> {
                 TEXT => value,
                 _ => self.ask(
                     Invoke::Static,
-                    [STRING, "valueOf", &format!("({parameter}){TEXT}")],
+                    [TEXTS, "of", &format!("({parameter}){TEXT}")],
                     &[value],
                 ),
             };
-            let join = ["java/lang/Texts", "joined", &format!("({TEXT}{TEXT}){TEXT}")];
+            let join = [TEXTS, "joined", &format!("({TEXT}{TEXT}){TEXT}")];
             joined =
                 Some(joined.map_or(text, |left| self.ask(Invoke::Static, join, &[left, text])));
         }

@@ -1,8 +1,8 @@
 //! Writes IR.
 
-use crate::bir::{Code, Command, FieldId, Op, Operand, Scalar, Test, Variable};
+use crate::bir::{Builtin, Code, Command, FieldId, Op, Operand, Scalar, Test, Variable};
 use crate::java::class::{Flags, Method};
-use crate::java::descriptor::{self, split};
+use crate::java::descriptor::{self, STRING, split};
 use crate::java::symbols::{Invoke, Member, Symbols};
 
 pub(in crate::java) struct Emitter<'s> {
@@ -68,6 +68,18 @@ impl<'s> Emitter<'s> {
     pub fn allocate(&mut self, class: &str, length: &[Operand]) -> Operand {
         let op = Op::New(self.symbols.class(class));
         self.value(op, length, Scalar::Ref)
+    }
+
+    /// An array of new strings: none is the same object as an equal literal.
+    pub fn strings(&mut self, texts: &[String]) -> Operand {
+        let all = self.allocate("[Ljava/lang/String;", &[Operand::Int(texts.len() as i32)]);
+        for (text, at) in texts.iter().zip(0..) {
+            let (literal, copy) = (self.symbols.text(text), self.allocate(STRING, &[]));
+            let constructor = Member::new(STRING, "<init>", "(Ljava/lang/String;)V");
+            self.invoke(Invoke::Special, constructor, &[copy, literal]);
+            self.effect(Builtin::Store, &[all, Operand::Int(at), copy]);
+        }
+        all
     }
 
     pub fn get(&mut self, field: Member, object: Operand) -> Operand {

@@ -14,7 +14,7 @@ const OBJECTS: &str = "java/util/Objects";
 
 impl Lifter<'_> {
     /// Calls a new static method, whose result `body` computes from its parameters.
-    fn helper(
+    pub(super) fn helper(
         &mut self,
         descriptor: &str,
         operands: &[Operand],
@@ -29,6 +29,16 @@ impl Lifter<'_> {
         let result = self.out.ask(Invoke::Static, [&class.name, "run", descriptor], operands);
         self.made.push(class);
         result
+    }
+
+    /// A call of a weak compare-and-set, which may give false without an attempt.
+    pub(super) fn failing_weakly(&mut self, how: Invoke, method: &Member, operands: &[Operand]) -> Operand {
+        let descriptor = format!("(Ljava/lang/Object;{}", &method.descriptor[1..]);
+        self.helper(&descriptor, operands, |out, parameters| {
+            let fails = out.value(Builtin::Choose, &[Operand::Int(0), Operand::Int(1)], Scalar::Int);
+            out.unless(fails, Test::Eq, Operand::Int(0), |out| out.effect(Op::Return, &[Operand::Int(0)]));
+            out.invoke(how, method.clone(), parameters).unwrap_or(Operand::Int(0))
+        })
     }
 
     pub(super) fn multi_array(&mut self, ty: &str, dimensions: usize) -> Lifted {

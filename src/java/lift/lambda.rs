@@ -108,7 +108,7 @@ impl Emitter<'_> {
     }
 
     /// Casts, boxes, unboxes or widens a value from one descriptor to another.
-    fn adapt(&mut self, value: Operand, from: &str, to: &str) -> Operand {
+    pub fn adapt(&mut self, value: Operand, from: &str, to: &str) -> Operand {
         match (box_of(from), box_of(to)) {
             _ if from == to => value,
             (Some(_), Some(_)) if scalar(from).kind() == scalar(to).kind() => value,

@@ -5,10 +5,11 @@ mod emitter;
 mod helpers;
 mod lambda;
 mod opcodes;
+mod patterns;
 mod stack;
 mod webs;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use cafebabe::attributes::{AttributeData, CodeData, LocalVariableEntry};
@@ -22,13 +23,9 @@ use crate::bir::{Builtin, Code, Command, Handler, Kind, Local, Op, Operand, Scal
 pub(super) use emitter::Emitter;
 
 /// What the models may ask about the whole program. Branches on the answers are folded.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Facts {
-    pub has_typestate: bool,
-    pub follows_streams: bool,
-    pub seeks_leaks: bool,
-    pub may_interrupt: bool,
-    pub wakes_spuriously: bool,
+    pub known: BTreeSet<String>,
     pub release: i32,
 }
 
@@ -45,7 +42,7 @@ struct Block {
 struct Lifter<'a> {
     out: Emitter<'a>,
     class: &'a Class,
-    facts: Facts,
+    facts: &'a Facts,
     data: &'a CodeData<'a>,
     opcodes: &'a [(usize, Opcode<'a>)],
     is_leader: Vec<bool>,
@@ -72,7 +69,7 @@ pub(super) fn lift(
     class: &Class,
     method: usize,
     symbols: &mut Symbols,
-    facts: Facts,
+    facts: &Facts,
 ) -> Lifted<(Code, Vec<Class>)> {
     let own = &class.methods[method];
     if let Some(code) = &own.made {

@@ -134,6 +134,11 @@ fn slot_use(opcode: &Opcode) -> Option<(u16, Kind, bool)> {
     })
 }
 
+/// Whether a method is a compare-and-set that may fail for no reason.
+fn is_weak(class: &str, method: &str) -> bool {
+    class.starts_with("java/") && method.starts_with("weakCompareAndSet")
+}
+
 fn member(own: &MemberRef) -> Member {
     Member::new(&own.class_name, &own.name_and_type.name, &own.name_and_type.descriptor)
 }
@@ -282,6 +287,10 @@ impl Lifter<'_> {
                 Ok(())
             }
             Putstatic(field) if field.name_and_type.name == ASSERTIONS => self.pop().map(drop),
+            Getstatic(field) if (&*field.class_name, &*field.name_and_type.name) == (descriptor::STRING, "COMPACT_STRINGS") => {
+                self.stack.push(Operand::Int(1));
+                Ok(())
+            }
             Getstatic(field) => {
                 let op = Op::Read(GlobalId(self.out.symbols.field(member(field))));
                 self.value(op, 0, Some(descriptor::scalar(&field.name_and_type.descriptor)))
@@ -303,16 +312,21 @@ impl Lifter<'_> {
         let operands =
             self.pop_many(split(&method.descriptor).0.len() + usize::from(how != Invoke::Static))?;
         let known = match (&*method.class, &*method.name) {
-            ("java/lang/Class", "desiredAssertionStatus") => Some(1),
-            ("basl/model/Machine", "mayInterrupt") => Some(self.facts.may_interrupt.into()),
-            ("basl/model/Machine", "wakesSpuriously") => Some(self.facts.wakes_spuriously.into()),
-            ("basl/model/Machine", "hasTypestate") => Some(self.facts.has_typestate.into()),
-            ("basl/model/Machine", "followsStreams") => Some(self.facts.follows_streams.into()),
-            ("basl/model/Machine", "seeksLeaks") => Some(self.facts.seeks_leaks.into()),
-            ("basl/model/Machine", "release") => Some(self.facts.release),
+            ("java/lang/Class", "desiredAssertionStatus") => Some(Operand::Int(1)),
+            ("java/lang/System", "getSecurityManager") => Some(Operand::Null),
+            ("basl/model/Machine", "release") => Some(Operand::Int(self.facts.release)),
+            ("basl/model/Machine", "isKnown") => {
+                let fact = self.out.symbols.text_of(operands[0]).ok_or("a fact is no literal")?;
+                let is_known = self.facts.known.contains(&fact);
+                self.out.symbols.asked.push(fact);
+                Some(Operand::Int(is_known.into()))
+            }
+            (class, name) if self.class.origin == Origin::User && is_weak(class, name) => {
+                Some(self.failing_weakly(how, &method, &operands))
+            }
             _ => None,
         };
-        let result = known.map(Operand::Int).or_else(|| self.out.invoke(how, method, &operands));
+        let result = known.or_else(|| self.out.invoke(how, method, &operands));
         self.stack.extend(result);
         Ok(())
     }
@@ -338,7 +352,12 @@ impl Lifter<'_> {
     fn branch(&mut self, test: Test, right: Option<Operand>, target: usize) -> Lifted<bool> {
         let right = right.map_or_else(|| self.pop(), Ok)?;
         let mut operands = [self.pop()?, right];
-        if let [Operand::Int(left), Operand::Int(right)] = operands {
+        let known = match operands {
+            [Operand::Int(left), Operand::Int(right)] => Some((left, right)),
+            [Operand::Null, Operand::Null] => Some((0, 0)),
+            _ => None,
+        };
+        if let Some((left, right)) = known {
             let is_taken = test.passes(left.into(), right.into());
             return if is_taken { self.goto(target).map(|()| false) } else { Ok(true) };
         }

@@ -5,23 +5,24 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::lookup::flags_of;
-use super::primitives::MACHINE;
+use super::procedures::Variant;
 use super::{ASSERTION, Failure, Found, Linker, TRAPS};
 use crate::bir::{
-    Builtin, Code, Command, FieldId, Gap, GlobalId, Handler, Op, Operand, Scalar, Shape, Trap,
+    Builtin, Code, Command, FieldId, GlobalId, Handler, Op, Operand, Scalar, Shape, Trap,
 };
-use crate::java::class::{Class, Flags, Name};
-use crate::java::descriptor::{OBJECT, dotted, primitive_in, scalar, signature};
-use crate::java::loader::is_supported;
+use crate::java::class::{Class, Name, Origin};
+use crate::java::descriptor::{primitive_in, scalar};
 use crate::java::patches::Declared;
-use crate::java::symbols::{Invoke, Literal, Member};
+use crate::java::symbols::{Literal, Member};
 
 #[derive(Default)]
 pub(super) struct Context {
     pub class: Option<Rc<Class>>,
     /// A class that needs no initialising while this code runs.
     pub initialised: Option<Name>,
+    /// The JDK's classes are initialised by their own methods, so that a stub initialises nothing.
+    pub initialises: Option<Rc<Class>>,
+    pub variant: Variant,
     pub has_receiver: bool,
     pub hook: Option<Declared>,
     /// By the positions of its calls.
@@ -73,7 +74,7 @@ impl Body<'_> {
         }
     }
 
-    fn may_be_null(&self, operand: Operand) -> bool {
+    pub fn may_be_null(&self, operand: Operand) -> bool {
         !matches!(operand, Operand::Constant(_))
             && self.source(operand) != Source::Receiver
             && self.allocation(operand).is_none()
@@ -107,10 +108,13 @@ impl Linker<'_> {
     pub(super) fn link_code(&mut self, mut code: Code, context: &Context) -> Found<Code> {
         let sources = sources(&code, context.has_receiver);
         let mut body = Body { code: &code, context, sources, out: SmallVec::new() };
+        if let Some(class) = &context.initialises {
+            body.out.extend(self.initialiser(class)?.map(|id| Command::new(None, Op::Once(id), &[])));
+        }
         if let Some(hook) = &context.hook {
             let parameters: Vec<_> =
                 (0..code.parameters).map(|at| crate::bir::Local::at(at).into()).collect();
-            self.call_static(&mut body, hook, None, &parameters)?;
+            self.call_hook(&mut body, hook, &parameters)?;
         }
         let mut commands = std::mem::take(&mut body.out).into_vec();
         let (mut linked, mut catches) =
@@ -233,7 +237,6 @@ impl Linker<'_> {
                 let declared =
                     self.resolve_field_as(&self.symbols.fields[at as usize].clone(), false)?;
                 let field = self.field(&declared)?;
-                self.read_fields.extend(command.to.map(|_| field));
                 if command.to.is_some() { Op::Get(field) } else { Op::Put(field) }
             }
             Op::Read(GlobalId(at)) | Op::Write(GlobalId(at)) => {
@@ -253,8 +256,9 @@ impl Linker<'_> {
         let ty = self.ty(name)?;
         if let Shape::Record { .. } = self.model[ty].shape {
             let class = self.class(name)?;
-            require_support(&class)?;
-            self.initialise(body, &class)?;
+            if class.origin == Origin::User {
+                self.initialise(body, &class)?;
+            }
         }
         self.instantiate(ty);
         Ok(ty)
@@ -274,102 +278,34 @@ impl Linker<'_> {
     }
 
     fn link_static(&mut self, body: &mut Body, command: &Command, field: &Member) -> Found {
-        let primitive =
-            primitive_in(&field.class).or((&*field.class == "java/lang/Void").then_some("V"));
-        if let Some(primitive) =
-            primitive.filter(|_| &*field.name == "TYPE" && command.to.is_some())
-        {
-            body.out.push(Command::new(
-                command.to,
-                Op::Copy,
-                &[Operand::Constant(self.mirror(primitive)?)],
-            ));
-            return Ok(());
-        }
         if let Some(getter) =
             self.loader.patches.getter(&field.class, &field.name).filter(|_| command.to.is_some())
         {
             return self.call_static(body, &getter, command.to, &[]);
         }
+        let primitive = primitive_in(&field.class).or((&*field.class == "java/lang/Void").then_some("V"));
+        if let Some(primitive) = primitive.filter(|_| &*field.name == "TYPE" && command.to.is_some()) {
+            body.out.push(Command::new(command.to, Op::Copy, &[Operand::Constant(self.mirror(primitive)?)]));
+            return Ok(());
+        }
         let declared = self.resolve_field_as(field, true)?;
-        require_support(&declared.0)?;
         self.initialise(body, &declared.0)?;
+        if let Some(bits) = self.booted_final(&declared)?.filter(|_| command.to.is_some()) {
+            let value = self.import(bits, scalar(&field.descriptor))?;
+            body.out.push(Command::new(command.to, Op::Copy, &[value]));
+            return Ok(());
+        }
         let global = self.global(&declared)?;
         let op = if command.to.is_some() { Op::Read(global) } else { Op::Write(global) };
         body.out.push(Command::new(command.to, op, &self.operands(&command.operands)?));
         Ok(())
     }
 
-    pub(super) fn call_static(
-        &mut self,
-        body: &mut Body,
-        method: &Declared,
-        to: Option<crate::bir::Local>,
-        operands: &[Operand],
-    ) -> Found {
-        let (source, procedure) = (self.implementation(method)?, self.procedure(method)?);
-        // A replacement uses nothing of the class that it patches without saying so.
-        if Rc::ptr_eq(&source.0, &method.0) {
-            self.initialise(body, &method.0)?;
-        }
-        body.out.push(Command::new(to, Op::Call(procedure), operands));
-        Ok(())
-    }
-
-    fn link_call(
-        &mut self,
-        body: &mut Body,
-        command: &Command,
-        how: Invoke,
-        method: &Member,
-    ) -> Found {
-        match (&*method.class, &*method.name) {
-            (MACHINE, _) if body.context.class.as_ref().is_some_and(|own| own.source.is_none()) => {
-                return self.primitive(body, command, &method.name);
-            }
-            (OBJECT, "<init>") => return Ok(()),
-            _ => {}
-        }
-        let operands = self.operands(&command.operands)?;
-        if let Some(element) = method.class.strip_prefix('[').filter(|_| &*method.name == "clone") {
-            let element =
-                if scalar(element) == Scalar::Ref { "Ljava/lang/Object;" } else { element };
-            let copy = Member::new(
-                "basl/model/ArrayClones",
-                "of",
-                &format!("([{element})Ljava/lang/Object;"),
-            );
-            let copy = self.resolve_method(&copy)?;
-            return self.call_static(body, &copy, command.to, &operands);
-        }
-        let resolved = self.resolve_method(method)?;
-        if flags_of(&resolved).has(Flags::STATIC) != (how == Invoke::Static) {
-            let kind = if how == Invoke::Static { "static" } else { "instance" };
-            let name = signature(&method.class, &method.name, &method.descriptor);
-            return Err(Failure::Gap(Gap::Missing, format!("the {kind} method `{name}`")));
-        }
-        let is_final = flags_of(&resolved).has(Flags::PRIVATE | Flags::FINAL)
-            || resolved.0.flags.has(Flags::FINAL);
-        let op = match how {
-            Invoke::Static => return self.call_static(body, &resolved, command.to, &operands),
-            Invoke::Virtual if !is_final => Op::Dispatch(self.selector(method, resolved)?),
-            _ => {
-                if body.may_be_null(command.operands[0]) {
-                    body.effect(Builtin::NotNull, &operands[..1]);
-                }
-                Op::Call(self.procedure(&resolved)?)
-            }
-        };
-        body.out.push(Command::new(command.to, op, &operands));
-        Ok(())
-    }
-}
-
-fn require_support(class: &Class) -> Found {
-    match is_supported(class) {
-        true => Ok(()),
-        false => {
-            Err(Failure::Gap(Gap::Unsupported, format!("the class `{}`", dotted(&class.name))))
-        }
+    /// The value of an operand that was read from a final static field, which the boot has set.
+    pub(super) fn booted_operand(&mut self, body: &Body, operand: Operand) -> Found<Option<u64>> {
+        let Source::Command(at) = body.source(operand) else { return Ok(None) };
+        let Op::Read(GlobalId(field)) = body.code.commands[at].op else { return Ok(None) };
+        let declared = self.resolve_field(&self.symbols.fields[field as usize].clone())?;
+        self.booted_final(&declared)
     }
 }

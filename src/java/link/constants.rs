@@ -1,66 +1,150 @@
-//! The objects that never change: string literals, classes, and lambdas that capture nothing.
+//! The objects that are there when a run begins: string literals, classes, lambdas that capture
+//! nothing, and what the boot has made. Each gets a value only for the fields that the model has.
 
-use super::{Found, Linker};
-use crate::bir::{ConstId, Constant, Content, Operand, Scalar, TypeId};
-use crate::java::class::Flags;
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::{Found, Linker, Mode};
+use crate::bir::{ConstId, Constant, Content, FieldId, Operand, Scalar, TypeId};
+use crate::java::class::{Flags, Name, Origin};
 use crate::java::descriptor::{self, OBJECT, STRING, class_of, of_class, spelt};
+use crate::java::patches::Declared;
 use crate::java::symbols::{Literal, Member};
 
 const CLASS: &str = "java/lang/Class";
 
+/// Where a constant's values come from.
+#[derive(Clone)]
+pub(super) enum Source {
+    /// By the descriptor of its type.
+    Mirror(Name),
+    /// An object of the boot's heap.
+    Boot(u32),
+}
+
+#[derive(Default)]
+pub(super) struct Constants {
+    pub texts: IndexMap<Vec<u16>, ConstId>,
+    mirrors: FxHashMap<Name, ConstId>,
+    samples: FxHashMap<TypeId, ConstId>,
+    /// The literal for which a constant stands, if there is one.
+    pub literals: FxHashMap<ConstId, Literal>,
+    /// By each type that gives them fields: the records that have a source, and those fields.
+    records: FxHashMap<TypeId, Vec<(ConstId, Source)>>,
+    fields: FxHashMap<TypeId, Vec<(FieldId, Declared)>>,
+    unfilled: Vec<(ConstId, Source, Option<(FieldId, Declared)>)>,
+    /// The types with objects that have no tag yet, and whether a command asks for tags.
+    pub untagged: Vec<TypeId>,
+    pub needs_tags: bool,
+}
+
+impl Constants {
+    pub fn add_field(&mut self, owner: TypeId, id: FieldId, field: Declared) {
+        let records = self.records.get(&owner).into_iter().flatten();
+        self.unfilled.extend(records.map(|(record, source)| (*record, source.clone(), Some((id, field.clone())))));
+        self.fields.entry(owner).or_default().push((id, field));
+    }
+}
+
 impl Linker<'_> {
     pub(super) fn operand(&mut self, operand: Operand) -> Found<Operand> {
-        let Operand::Constant(symbol) = operand else { return Ok(operand) };
-        Ok(Operand::Constant(match self.symbols.literals[symbol.index()].clone() {
+        match self.symbols.literal_of(operand).cloned() {
+            Some(literal) => self.literal(literal),
+            None => Ok(operand),
+        }
+    }
+
+    pub(super) fn literal(&mut self, literal: Literal) -> Found<Operand> {
+        Ok(Operand::Constant(match literal {
             Literal::Text(units) => self.text(units)?,
             Literal::Class(descriptor) => self.mirror(&descriptor)?,
-            Literal::Only(class) => self.ty(&class).map(|ty| self.sample(ty))?,
+            Literal::Only(class) => self.sample(class)?,
         }))
     }
 
-    pub(super) fn constant(&mut self, ty: TypeId, content: Content) -> ConstId {
+    pub(super) fn constant(&mut self, ty: TypeId, content: Content, is_mutable: bool) -> ConstId {
         self.instantiate(ty);
-        self.model.constants.push(Constant { ty, content, is_mutable: false });
+        self.model.constants.push(Constant { ty, content, is_mutable });
         ConstId::at(self.model.constants.len() - 1)
     }
 
-    /// One empty object of a type.
-    fn sample(&mut self, ty: TypeId) -> ConstId {
-        self.samples.get(&ty).copied().unwrap_or_else(|| {
-            let is_array = self.model[ty].element().is_some();
-            let id = self.constant(
-                ty,
-                if is_array { Content::Elements(vec![]) } else { Content::Fields(vec![]) },
-            );
-            self.samples.insert(ty, id);
-            id
-        })
+    /// An array that never changes, by its descriptor.
+    pub(super) fn array(&mut self, descriptor: &str, elements: impl IntoIterator<Item = Operand>) -> Found<Operand> {
+        let ty = self.ty(descriptor)?;
+        Ok(Operand::Constant(self.constant(ty, Content::Elements(elements.into_iter().collect()), false)))
     }
 
-    fn text(&mut self, units: Vec<u16>) -> Found<ConstId> {
-        if let Some(&known) = self.texts.get(&units) {
-            return Ok(known);
+    pub(super) fn bytes(&mut self, bytes: impl IntoIterator<Item = u8>) -> Found<Operand> {
+        self.array("[B", bytes.into_iter().map(|byte| Operand::Int((byte as i8).into())))
+    }
+
+    /// A constant whose content is filled in later.
+    pub(super) fn sourced(&mut self, ty: TypeId, source: Source, is_mutable: bool) -> Found<ConstId> {
+        if self.model[ty].element().is_some() {
+            let id = self.constant(ty, Content::Elements(Vec::new()), is_mutable);
+            self.constants.unfilled.push((id, source, None));
+            return Ok(id);
         }
-        let value = self.resolve_field(&Member::new(STRING, "value", "[C"))?;
-        let (value, chars, string) = (self.field(&value)?, self.ty("[C")?, self.ty(STRING)?);
-        let chars = self.constant(
-            chars,
-            Content::Elements(units.iter().map(|&own| Operand::Int(own.into())).collect()),
-        );
-        let id = self.constant(string, Content::Fields(vec![(value, Operand::Constant(chars))]));
-        self.texts.insert(units, id);
+        let id = self.constant(ty, Content::Fields(Vec::new()), is_mutable);
+        for owner in self.model.lineage(ty) {
+            let Constants { records, fields, unfilled, .. } = &mut self.constants;
+            records.entry(owner).or_default().push((id, source.clone()));
+            let fields = fields.get(&owner).into_iter().flatten();
+            unfilled.extend(fields.map(|field| (id, source.clone(), Some(field.clone()))));
+        }
         Ok(id)
     }
 
-    /// The `Class` of a descriptor. Its fields are filled once it is known which are read.
-    pub(super) fn mirror(&mut self, descriptor: &str) -> Found<ConstId> {
-        if let Some(&known) = self.mirrors.get(descriptor) {
+    fn sample(&mut self, class: Name) -> Found<ConstId> {
+        let ty = self.ty(&class)?;
+        Ok(self.constants.samples.get(&ty).copied().unwrap_or_else(|| {
+            let id = self.constant(ty, Content::Fields(Vec::new()), false);
+            self.constants.samples.insert(ty, id);
+            self.constants.literals.insert(id, Literal::Only(class));
+            id
+        }))
+    }
+
+    pub(super) fn text(&mut self, units: Vec<u16>) -> Found<ConstId> {
+        if let Some(&known) = self.constants.texts.get(&units) {
             return Ok(known);
         }
-        self.type_of(descriptor)?;
-        let class = self.ty(CLASS)?;
-        let id = self.constant(class, Content::Fields(Vec::new()));
-        self.mirrors.insert(descriptor.into(), id);
+        let latin1: Result<Vec<_>, _> = units.iter().map(|&unit| u8::try_from(unit)).collect();
+        let coder = Operand::Int(latin1.is_err().into());
+        let bytes = self.bytes(latin1.unwrap_or_else(|_| units.iter().flat_map(|unit| unit.to_le_bytes()).collect()))?;
+        let mut values = Vec::new();
+        for (name, descriptor, value) in [("value", "[B", bytes), ("coder", "B", coder)] {
+            let field = self.resolve_field(&Member::new(STRING, name, descriptor))?;
+            values.push((self.field(&field)?, value));
+        }
+        let string = self.ty(STRING)?;
+        let id = self.constant(string, Content::Fields(values), false);
+        if self.mode == Mode::Growing {
+            self.constants.literals.insert(id, Literal::Text(units.clone()));
+        }
+        self.constants.texts.insert(units, id);
+        Ok(id)
+    }
+
+    pub(super) fn text_of(&mut self, text: &str) -> Found<Operand> {
+        self.text(text.encode_utf16().collect()).map(Operand::Constant)
+    }
+
+    /// The `Class` of a descriptor.
+    pub(super) fn mirror(&mut self, descriptor: &str) -> Found<ConstId> {
+        let descriptor: Name = match self.type_of(descriptor)? {
+            Some(ty) => of_class(&self.facts_of(ty).name).into(),
+            None => descriptor.into(),
+        };
+        if let Some(&known) = self.constants.mirrors.get(&descriptor) {
+            return Ok(known);
+        }
+        // A trace shows the name.
+        let name = self.resolve_field(&Member::new(CLASS, "name", "Ljava/lang/String;"))?;
+        let class = self.field(&name).and_then(|_| self.ty(CLASS))?;
+        let id = self.sourced(class, Source::Mirror(descriptor.clone()), true)?;
+        self.constants.mirrors.insert(descriptor.clone(), id);
+        self.constants.literals.insert(id, Literal::Class(descriptor));
         Ok(id)
     }
 
@@ -74,47 +158,26 @@ impl Linker<'_> {
         self.mirror(&of_class(&self.facts_of(ty).name)).map(Operand::Constant)
     }
 
-    pub(super) fn fill_mirrors(&mut self) -> Found {
-        for ty in (0..self.model.types.len()).map(TypeId::at) {
-            if self.late.needs_tags && self.facts_of(ty).has_objects {
-                self.model[ty].tag = Some(self.mirror(&of_class(&self.facts_of(ty).name))?);
-            }
+    /// Gives a type its tag, or a constant a part of its content. Whether one lacked it.
+    pub(super) fn fill_next(&mut self) -> Found<bool> {
+        if self.constants.needs_tags && let Some(ty) = self.constants.untagged.pop() {
+            self.model[ty].tag = Some(self.mirror(&of_class(&self.facts_of(ty).name))?);
+            return Ok(true);
         }
-        let mut wanted = Vec::new();
-        for declared in if self.mirrors.is_empty() { Vec::new() } else { self.fields_of(CLASS)? } {
-            let (name, key) =
-                (declared.0.fields[declared.1].name.clone(), (declared.0.name.clone(), declared.1));
-            // A trace shows the name.
-            if &*name == "name"
-                || self.fields.get(&key).is_some_and(|own| self.read_fields.contains(own))
-            {
-                wanted.push((self.field(&declared)?, name));
+        let Some((id, source, field)) = self.constants.unfilled.pop() else { return Ok(false) };
+        let value = match (source, &field) {
+            (Source::Boot(array), None) => {
+                self.model[id].content = Content::Elements(self.import_elements(array, self.model[id].ty)?);
+                return Ok(true);
             }
+            (Source::Boot(record), Some((_, field))) => self.import_field(record, field)?,
+            (Source::Mirror(descriptor), Some((_, (class, at)))) => self.mirrored(&descriptor, &class.fields[*at].name)?,
+            (Source::Mirror(_), None) => None,
+        };
+        if let Content::Fields(all) = &mut self.model[id].content {
+            all.extend(field.map(|(id, _)| id).zip(value));
         }
-        let mut next = 0;
-        while let Some((descriptor, id)) =
-            self.mirrors.get_index(next).map(|(own, &id)| (own.clone(), id))
-        {
-            next += 1;
-            for (field, name) in &wanted {
-                let is_filled = matches!(&self.model[id].content, Content::Fields(all) if all.iter().any(|own| own.0 == *field));
-                if !is_filled
-                    && let Some(value) = self.mirrored(&descriptor, name)?
-                    && let Content::Fields(all) = &mut self.model[id].content
-                {
-                    all.push((*field, value));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn simple_name(&mut self, descriptor: &str) -> Found<String> {
-        Ok(match (descriptor.strip_prefix('['), self.type_of(descriptor)?) {
-            (Some(element), _) => format!("{}[]", self.simple_name(element)?),
-            (_, Some(_)) => self.class(class_of(descriptor))?.as_declared().0,
-            _ => spelt(descriptor),
-        })
+        Ok(true)
     }
 
     /// The value of one field of a `Class`, unless it is zero.
@@ -122,55 +185,30 @@ impl Linker<'_> {
         let (ty, element) = (self.type_of(descriptor)?, descriptor.strip_prefix('['));
         let class = ty.and_then(|ty| self.facts_of(ty).class.clone());
         let flag = |is_set: bool| is_set.then_some(Operand::Int(1));
-        let text = |own: &mut Self, text: String| {
-            own.text(text.encode_utf16().collect()).map(|id| Some(Operand::Constant(id)))
-        };
         Ok(match (field, ty) {
-            ("name", Some(_)) => text(self, class_of(descriptor).replace('/', "."))?,
-            ("name", None) => text(self, spelt(descriptor))?,
-            ("simpleName", _) => self.simple_name(descriptor).and_then(|name| text(self, name))?,
+            ("number", _) => Some(Operand::Int(self.loader.number(descriptor))),
+            ("name", Some(_)) => Some(self.text_of(&class_of(descriptor).replace('/', "."))?),
+            ("name", None) => Some(self.text_of(&spelt(descriptor))?),
             ("modifiers", _) => {
                 let otherwise = Flags::PUBLIC | Flags::FINAL | Flags::ABSTRACT;
-                Some(Operand::Int(class.map_or(otherwise, |own| own.as_declared().1).into()))
+                Some(Operand::Int(class.map_or(otherwise, |class| class.as_declared().1).into()))
             }
-            ("isArray", _) => flag(element.is_some()),
-            ("isPrimitive", _) => flag(ty.is_none()),
-            ("componentType", _) => {
-                element.map(|own| self.mirror(own)).transpose()?.map(Operand::Constant)
-            }
-            ("superclass", Some(_)) if element.is_some() => {
-                Some(Operand::Constant(self.mirror(&of_class(OBJECT))?))
-            }
-            ("superclass", Some(ty)) if class.is_some_and(|own| !own.is_interface()) => {
+            ("primitive", _) => flag(ty.is_none()),
+            ("isUsers", _) => flag(class.is_some_and(|class| class.origin == Origin::User)),
+            ("isMade", _) => flag(class.is_some_and(|class| class.bytes().is_none())),
+            ("componentType", _) => element.map(|element| self.mirror(element)).transpose()?.map(Operand::Constant),
+            ("superclass", Some(_)) if element.is_some() => Some(Operand::Constant(self.mirror(&of_class(OBJECT))?)),
+            ("superclass", Some(ty)) if class.is_some_and(|class| !class.is_interface()) => {
                 self.model[ty].base().map(|base| self.mirror_of(base)).transpose()?
             }
-            ("supertypes", _) => {
-                let all = match ty {
-                    Some(ty) => self
-                        .facts_of(ty)
-                        .ancestors
-                        .clone()
-                        .into_iter()
-                        .map(|own| self.mirror_of(own))
-                        .collect(),
-                    None => self.mirror(descriptor).map(|own| vec![Operand::Constant(own)]),
-                };
-                let array = self.ty("[Ljava/lang/Class;")?;
-                Some(Operand::Constant(self.constant(array, Content::Elements(all?))))
+            ("supertypes", Some(ty)) => {
+                let all = self.facts_of(ty).ancestors.clone().into_iter().map(|ancestor| self.mirror_of(ancestor));
+                let all: Vec<_> = all.collect::<Found<_>>()?;
+                Some(self.array("[Ljava/lang/Class;", all)?)
             }
-            ("emptyArray", _) => {
-                let array =
-                    self.types.get(&*format!("[{descriptor}")).and_then(|own| own.clone().ok());
-                array.map(|array| Operand::Constant(self.sample(array)))
-            }
-            ("sample", Some(ty)) if element.is_some() => Some(Operand::Constant(self.sample(ty))),
             ("keepsEquals", Some(_)) => {
-                let equals = self.resolve_method(&Member::new(
-                    class_of(descriptor),
-                    "equals",
-                    "(Ljava/lang/Object;)Z",
-                ))?;
-                flag(matches!(&*equals.0.name, OBJECT | "java/lang/Enum"))
+                let equals = Member::new(class_of(descriptor), "equals", "(Ljava/lang/Object;)Z");
+                flag(matches!(&*self.resolve_method(&equals)?.0.name, OBJECT | "java/lang/Enum"))
             }
             _ => None,
         })

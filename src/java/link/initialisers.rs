@@ -1,11 +1,12 @@
-//! The initialisation of classes, as procedures that run once.
+//! The initialisation of classes, as procedures that run once, unless the boot has done it.
 
 use std::rc::Rc;
 
 use super::bodies::Body;
+use super::procedures::Zeal;
 use super::{Failure, Found, Linker, TRAPS};
 use crate::bir::{Builtin, Code, Command, GlobalId, Handler, Op, Operand, ProcId, Scalar, Trap};
-use crate::java::class::{Class, Flags};
+use crate::java::class::{Class, Flags, Origin};
 use crate::java::descriptor::{OBJECT, dotted};
 use crate::java::patches::Declared;
 
@@ -47,9 +48,14 @@ impl Linker<'_> {
     }
 
     /// None, if no thread can tell when the class is initialised.
-    fn initialiser(&mut self, class: &Rc<Class>) -> Found<Option<ProcId>> {
+    pub(super) fn initialiser(&mut self, class: &Rc<Class>) -> Found<Option<ProcId>> {
         if let Some(&known) = self.initialisers.get(&class.name) {
             return Ok(known);
+        }
+        let has_code = class.method("<clinit>", "()V").is_some();
+        if class.origin != Origin::User && has_code && self.boot(class)? {
+            self.initialisers.insert(class.name.clone(), None);
+            return Ok(None);
         }
         let mut commands = Vec::new();
         for earlier in self.predecessors(class)? {
@@ -59,10 +65,9 @@ impl Linker<'_> {
         }
         let mut own = None;
         if let Some(method) = class.method("<clinit>", "()V").map(|at| (class.clone(), at)) {
-            match self.procedure(&method) {
-                Ok(procedure) if commands.is_empty() && self.is_plain(&method)? => {
-                    self.early.push(procedure)
-                }
+            let is_early = class.is_programs() && commands.is_empty() && self.early.is_some() && self.is_plain(&method)?;
+            match self.with_zeal(Zeal::None, |linker| linker.procedure(&method)) {
+                Ok(procedure) if is_early => self.early.get_or_insert_default().push(procedure),
                 Ok(procedure) => own = Some(Op::Call(procedure)),
                 Err(Failure::Gap(gap, what)) => own = Some(Op::Gap(gap, what.into())),
                 Err(error) => return Err(error),

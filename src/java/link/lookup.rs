@@ -13,6 +13,13 @@ pub(super) fn flags_of((class, at): &Declared) -> Flags {
     class.methods[*at].flags
 }
 
+/// A patch's native method `originalRun` is `run` as it would be without the patch, and
+/// `originalNew` is a constructor.
+pub(super) fn original_name(shadow: &str) -> Option<String> {
+    let (first, rest) = shadow.strip_prefix("original")?.split_at_checked(1)?;
+    Some(if shadow == "originalNew" { "<init>".to_owned() } else { first.to_lowercase() + rest })
+}
+
 impl Linker<'_> {
     /// A type's class and its superclasses. An array has only `Object`.
     fn superclasses(&mut self, ty: TypeId) -> Found<Vec<Rc<Class>>> {
@@ -31,11 +38,11 @@ impl Linker<'_> {
 
     pub(super) fn resolve_field(&mut self, field: &Member) -> Found<Declared> {
         let ty = self.ty(&field.class)?;
-        let mut pending = vec![ty];
+        let (mut pending, is_patched) = (vec![ty], self.loader.patches.alias(&field.class).is_some());
         while let Some(own) = pending.pop() {
             let Some(class) = &self.facts_of(own).class else { continue };
             let is_it = |own: &crate::java::class::Field| {
-                own.name == field.name && own.descriptor == field.descriptor
+                own.name == field.name && (is_patched || own.descriptor == field.descriptor)
             };
             if let Some(at) = class.fields.iter().position(is_it) {
                 return Ok((class.clone(), at));
@@ -69,6 +76,27 @@ impl Linker<'_> {
     pub(super) fn resolve_method(&mut self, method: &Member) -> Found<Declared> {
         let (ty, Member { class, name, descriptor }) = (self.ty(&method.class)?, method);
         let mut classes = self.superclasses(ty)?;
+        if let Some((patch, _)) = self.loader.patches.alias(class)
+            && let Some(at) = patch.method(name, descriptor)
+        {
+            let shadow = &patch.methods[at];
+            if !shadow.flags.has(Flags::NATIVE) && &**name != "<init>" {
+                return Ok((patch.clone(), at));
+            }
+            let name = &original_name(name).map_or(name.clone(), Into::into);
+            let fitting = classes.iter().flat_map(|class| {
+                let named = class.methods.iter().enumerate().filter(|(_, method)| method.name == *name);
+                named.filter_map(|(at, method)| Some((self.loader.patches.misfit(shadow, method, true)?, (class.clone(), at))))
+            });
+            let best = fitting.min_by_key(|(misfit, _)| *misfit).map(|(_, method)| method);
+            let lacking = || format!("the method `{}`", signature(&classes[0].name, name, descriptor));
+            return best.ok_or_else(|| self.lacking(ty, lacking()));
+        }
+        if classes[0].method(name, descriptor).is_none()
+            && let Some(kept) = self.loader.kept(&classes[0], name, descriptor)?
+        {
+            return Ok(kept);
+        }
         // A constructor is not inherited, and an interface has only the public methods of `Object`.
         classes.truncate(if &**name == "<init>" { 1 } else { usize::MAX });
         let is_interface = classes[0].is_interface();

@@ -1,36 +1,12 @@
-//! Fields and static fields. Only those that reachable code mentions are in the model.
+//! Fields and static fields. A final model has only those that its code mentions.
 
+use super::races::is_volatile;
 use super::{Failure, Found, Linker, Sort};
 use crate::bir::{self, FieldId, Gap, GlobalId};
-use crate::java::class::{Class, Field, Flags, Origin};
+use crate::java::class::Flags;
 use crate::java::descriptor::{dotted, scalar};
 use crate::java::patches::Declared;
 use crate::java::symbols::Member;
-
-/// The JDK's collections cache their views in these, with a race that is meant and harmless.
-const CACHED_VIEWS: [&str; 10] = [
-    "keySet",
-    "values",
-    "entrySet",
-    "navigableKeySet",
-    "descendingMap",
-    "descendingMapView",
-    "entrySetView",
-    "navigableKeySetView",
-    "sizeModCount",
-    "sequencedEntrySet",
-];
-
-fn is_volatile(class: &Class, field: &Field) -> bool {
-    let is_cache = match &*class.name {
-        "java/math/BigInteger"
-        | "java/math/BigDecimal"
-        | "java/util/TreeMap$NavigableSubMap$EntrySetView" => true,
-        name => name.starts_with("java/util/") && CACHED_VIEWS.contains(&&*field.name),
-    };
-    field.flags.has(Flags::VOLATILE)
-        || class.origin == Origin::Jdk && is_cache && !field.flags.has(Flags::FINAL)
-}
 
 impl Linker<'_> {
     pub(super) fn resolve_field_as(&mut self, field: &Member, is_static: bool) -> Found<Declared> {
@@ -51,14 +27,14 @@ impl Linker<'_> {
     }
 
     pub(super) fn field(&mut self, (class, at): &Declared) -> Found<FieldId> {
+        let owner = self.ty(&class.name)?;
         if let Some(&known) = self.fields.get(&(class.name.clone(), *at)) {
             return Ok(known);
         }
-        let (id, own, owner) =
-            (FieldId::at(self.model.fields.len()), &class.fields[*at], self.ty(&class.name)?);
+        let (id, own) = (FieldId::at(self.model.fields.len()), &class.fields[*at]);
         let name = self.field_name(owner, &own.name);
         let is_volatile = is_volatile(class, own);
-        let is_shown = class.annotation(None, "Shown").is_some_and(|all| all == [&*own.name]);
+        let is_shown = self.loader.patches.annotation(class, "Shown").is_some_and(|all| all == [&*own.name]);
         self.model.fields.push(bir::Field {
             owner,
             name,
@@ -67,10 +43,11 @@ impl Linker<'_> {
             is_shown,
         });
         self.fields.insert((class.name.clone(), *at), id);
+        self.constants.add_field(owner, id, (class.clone(), *at));
         Ok(id)
     }
 
-    /// The instance fields that a model class declares, for those whose objects the linker builds.
+    /// The instance fields that a class declares.
     pub(super) fn fields_of(&mut self, name: &str) -> Found<Vec<Declared>> {
         let class = self.class(name)?;
         let own = (0..class.fields.len()).filter(|&at| !class.fields[at].flags.has(Flags::STATIC));
@@ -83,8 +60,9 @@ impl Linker<'_> {
         }
         let own = &class.fields[*at];
         let initial = class.constant(*at).map(|constant| self.symbols.constant(constant));
+        let initial = initial.map(|operand| self.operand(operand)).transpose()?;
         let global = bir::Global {
-            initial: initial.map(|operand| self.operand(operand)).transpose()?,
+            initial,
             name: self.name(Sort::Global, &format!("{}.{}", dotted(&class.name), own.name)),
             scalar: scalar(&own.descriptor),
             is_volatile: is_volatile(class, own),
@@ -92,6 +70,7 @@ impl Linker<'_> {
         self.model.globals.push(global);
         let id = GlobalId::at(self.model.globals.len() - 1);
         self.globals.insert((class.name.clone(), *at), id);
+        self.import_global(id, (class.clone(), *at))?;
         Ok(id)
     }
 }

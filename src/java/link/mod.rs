@@ -1,9 +1,15 @@
-//! Resolves IR into a BIR model, taking in only what rapid type analysis can reach from `main`.
+//! Resolves IR into a BIR model. Of the program's own code it takes in what rapid type analysis can
+//! reach from `main`. Of libraries and the JDK it takes in what a run has demanded, and has an
+//! `unlinked` gap for the rest.
 //!
 //! What cannot be resolved becomes a command that says so, and matters only if it is run.
 
 mod bodies;
+mod boot;
+mod calls;
 mod constants;
+mod growth;
+mod handles;
 mod initialisers;
 mod lookup;
 mod members;
@@ -12,28 +18,35 @@ mod outline;
 mod primitives;
 mod procedures;
 mod protocol;
+mod races;
+mod reflection;
+mod tables;
 mod types;
 mod watch;
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::class::{Class, Name, Origin, damaged};
-use super::descriptor::STRING;
 use super::lift::{Emitter, Facts};
 use super::loader::Loader;
 use super::patches::Declared;
 use super::symbols::{Invoke, Member, Symbols};
 use super::{Extracted, Request};
 use crate::bir::{
-    self, Builtin, Command, ConstId, FieldId, Gap, GlobalId, MethodId, Model, Op, Operand, Part,
+    self, Command, FieldId, Gap, GlobalId, MethodId, Model, Op, Part,
     ProcId, TypeId,
 };
 use crate::diagnostic::{Code, Diagnostic};
 use crate::property::Specification;
+pub(super) use boot::Boot;
+pub(super) use growth::scout;
 pub(super) use outline::outline;
+use procedures::{Pending, Variant};
 pub(crate) use protocol::Protocol;
 use types::TypeFacts;
 pub(crate) use watch::spelling;
@@ -48,17 +61,13 @@ enum Failure {
     /// The model says so, with a phrase that names what is lacking.
     Gap(Gap, String),
     Error(Box<Diagnostic>),
+    /// The boot has begun again, so the linking must too.
+    Outdated,
 }
 
 /// What an abstraction of a field must extend, if it can have one.
-pub(super) fn subject_of_field(
-    loader: &mut Loader,
-    class: &str,
-    name: &str,
-) -> Option<&'static str> {
-    let (goal, main) =
-        (Goal { specification: &Default::default(), protocol: None, apart: &[] }, class.into());
-    Linker::new(loader, &main, goal, Facts::default()).subject_of_field(class, name)
+pub(super) fn subject_of_field(session: &Session, class: &str, name: &str) -> Option<&'static str> {
+    Linker::new(session, Goal::plain(), Mode::Outline).subject_of_field(class, name)
 }
 
 impl From<Diagnostic> for Failure {
@@ -69,16 +78,38 @@ impl From<Diagnostic> for Failure {
 
 type Found<T = ()> = Result<T, Failure>;
 
-pub(super) struct Linked {
-    pub extracted: Extracted,
-    /// Whether `Thread.interrupt` can be reached.
-    pub interrupts: bool,
-    /// Where the specification does not fit the program.
-    pub errors: Vec<Diagnostic>,
+/// What a model says where it has an `unlinked` gap.
+pub(super) type Demands = IndexSet<String, FxBuildHasher>;
+
+/// What the linkers of one program are given.
+#[derive(Clone)]
+pub(super) struct Session {
+    pub loader: Rc<Loader>,
+    /// Whichever linker is at work has taken them.
+    pub symbols: Rc<RefCell<Symbols>>,
+    pub main: Name,
+    pub request: Rc<Request>,
+    pub facts: Facts,
+    pub demands: Demands,
+    pub boot: Option<Rc<RefCell<Boot>>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    /// Only names are resolved.
+    Outline,
+    /// The model runs while it grows, so each type has all its fields from the beginning.
+    Growing,
+    Final,
 }
 
 struct Linker<'a> {
-    loader: &'a mut Loader,
+    mode: Mode,
+    loader: Rc<Loader>,
+    shelf: Rc<RefCell<Symbols>>,
+    has_symbols: bool,
+    boot: Option<Rc<RefCell<Boot>>>,
+    request: Rc<Request>,
     specification: &'a Specification,
     watch: watch::Watch,
     protocol: Option<&'a Protocol>,
@@ -86,6 +117,10 @@ struct Linker<'a> {
     /// The full names of the methods that get a copy for each call.
     apart: &'a [String],
     facts: Facts,
+    /// Those on which linked code depends, and whether one of them has turned out otherwise.
+    asked: BTreeSet<String>,
+    has_wrong_facts: bool,
+    demands: Demands,
     main: Name,
     symbols: Symbols,
     model: Model,
@@ -99,23 +134,30 @@ struct Linker<'a> {
     depth: usize,
     fields: FxHashMap<(Name, usize), FieldId>,
     globals: FxHashMap<(Name, usize), GlobalId>,
-    read_fields: FxHashSet<FieldId>,
-    procedures: FxHashMap<(Name, usize), ProcId>,
+    procedures: FxHashMap<(Name, usize, Variant), ProcId>,
     /// The class that each procedure's code came from.
     origins: FxHashMap<ProcId, Rc<Class>>,
-    pending: Vec<(ProcId, Declared)>,
+    pending: Vec<Pending>,
+    /// The procedures that have only a gap, by what it demands.
+    stubs: FxHashMap<String, Vec<Pending>>,
+    /// How far the calls in the code that is being linked are followed.
+    zeal: procedures::Zeal,
+    /// The procedures that have got new code since a scout last looked.
+    redefined: Vec<ProcId>,
     selectors: FxHashMap<Member, MethodId>,
-    /// The method that each selector resolves to.
+    /// The method that each selector resolves to, and those that eager code dispatches.
     resolved: FxHashMap<MethodId, Declared>,
+    eager_selectors: FxHashSet<MethodId>,
     pending_cases: Vec<(MethodId, TypeId)>,
     initialisers: FxHashMap<Name, Option<ProcId>>,
-    /// The static initialisers that are run before anything else, since nothing can tell.
-    early: Vec<ProcId>,
-    texts: IndexMap<Vec<u16>, ConstId>,
-    /// By descriptor: each `Class`, and the one object of a lambda or one empty array.
-    mirrors: IndexMap<Name, ConstId>,
-    samples: FxHashMap<TypeId, ConstId>,
-    late: primitives::Late,
+    /// The static initialisers that are run before anything else, since nothing can tell. None once
+    /// it is too late for more.
+    early: Option<Vec<ProcId>>,
+    constants: constants::Constants,
+    image: boot::Imports,
+    tables: tables::Tables,
+    /// The procedures for calls through handles, by what they are for.
+    adapters: IndexMap<(Member, Option<i64>, bool), ProcId>,
 }
 
 /// The name itself the first time, and then with a number.
@@ -145,19 +187,35 @@ pub(crate) struct Goal<'a> {
     pub apart: &'a [String],
 }
 
+impl Goal<'static> {
+    fn plain() -> Self {
+        thread_local!(static NOTHING: &'static Specification = Box::leak(Box::default()));
+        Self { specification: NOTHING.with(|nothing| *nothing), protocol: None, apart: &[] }
+    }
+}
+
 impl<'a> Linker<'a> {
-    fn new(loader: &'a mut Loader, main: &Name, goal: Goal<'a>, facts: Facts) -> Self {
+    fn new(session: &Session, goal: Goal<'a>, mode: Mode) -> Self {
         let Goal { specification, protocol, apart } = goal;
+        let Session { loader, symbols, main, request, facts, demands, boot } = session.clone();
         Self {
+            mode,
             loader,
+            symbols: symbols.take(),
+            has_symbols: true,
+            shelf: symbols,
+            boot: boot.filter(|_| mode != Mode::Outline),
+            request,
             specification,
             protocol,
             monitor: monitor::Monitor::default(),
             apart,
             watch: watch::Watch::default(),
             facts,
-            main: main.clone(),
-            symbols: Symbols::default(),
+            asked: BTreeSet::new(),
+            has_wrong_facts: false,
+            demands,
+            main,
             model: Model {
                 properties: vec![ASSERTION.to_owned(), "exception".to_owned()],
                 ..Model::default()
@@ -169,19 +227,36 @@ impl<'a> Linker<'a> {
             depth: 0,
             fields: FxHashMap::default(),
             globals: FxHashMap::default(),
-            read_fields: FxHashSet::default(),
             procedures: FxHashMap::default(),
             origins: FxHashMap::default(),
             pending: Vec::new(),
+            stubs: FxHashMap::default(),
+            zeal: procedures::Zeal::Models,
+            redefined: Vec::new(),
             selectors: FxHashMap::default(),
             resolved: FxHashMap::default(),
+            eager_selectors: FxHashSet::default(),
             pending_cases: Vec::new(),
             initialisers: FxHashMap::default(),
-            early: Vec::new(),
-            texts: IndexMap::new(),
-            mirrors: IndexMap::new(),
-            samples: FxHashMap::default(),
-            late: primitives::Late::default(),
+            early: Some(Vec::new()),
+            constants: constants::Constants::default(),
+            image: boot::Imports::default(),
+            tables: tables::Tables::default(),
+            adapters: IndexMap::new(),
+        }
+    }
+
+    /// Puts the symbols on the shelf for another linker, or takes them back.
+    fn trade_symbols(&mut self) {
+        std::mem::swap(&mut self.symbols, &mut self.shelf.borrow_mut());
+        self.has_symbols = !self.has_symbols;
+    }
+}
+
+impl Drop for Linker<'_> {
+    fn drop(&mut self) {
+        if self.has_symbols {
+            self.trade_symbols();
         }
     }
 }
@@ -194,6 +269,7 @@ impl Failure {
                 Diagnostic::new(Code::MissingClass, format!("{what} cannot be found"))
                     .help("name its jar or folder with `--classpath`")
             }
+            Self::Outdated => Diagnostic::internal("the JDK's initialisers were run out of turn"),
             Self::Gap(_, what) => {
                 Diagnostic::internal(format!("the models of Java's library lack {what}"))
             }
@@ -201,32 +277,27 @@ impl Failure {
     }
 }
 
-pub(super) fn link(
-    loader: &mut Loader,
-    main: &Name,
-    (request, goal): (&Request, Goal),
-    mut facts: Facts,
-) -> Result<Linked, Diagnostic> {
-    facts.has_typestate = goal.protocol.is_some();
-    facts.seeks_leaks = goal.protocol.is_some_and(|own| own.typestate.seeks_leaks());
-    let mut linker = Linker::new(loader, main, goal, facts);
-    linker.ir = request.wants_ir.then(String::new);
-    linker.run(request).map_err(Failure::into_error)?;
-    linker.validate()?;
-    let thread = linker.loader.find(THREAD)?;
-    let interrupt = thread.and_then(|own| own.method("interrupt", "()V"));
-    let interrupts =
-        interrupt.is_some_and(|at| linker.procedures.contains_key(&(THREAD.into(), at)));
-    Ok(Linked {
-        extracted: Extracted {
-            model: linker.model,
-            ir: linker.ir.unwrap_or_default(),
-            bound: linker.watch.bound,
-            suspects: linker.monitor.suspects.into_iter().collect(),
-        },
-        interrupts,
-        errors: linker.watch.errors,
-    })
+/// The model, or what is wrong with the specification. None, if the session has learnt something
+/// that the linking should have known.
+pub(super) fn link(session: &mut Session, goal: Goal) -> Result<Option<Extracted>, Vec<Diagnostic>> {
+    let mut linker = Linker::new(session, goal, Mode::Final);
+    linker.ir = session.request.wants_ir.then(String::new);
+    let finished = linker.begin().and_then(|()| linker.finish());
+    crate::debug::say(1, || format!("linked {} procedures, {} commands, {} constants, stale {}", linker.model.procedures.len(), linker.model.commands().count(), linker.model.constants.len(), linker.image.is_stale)); // DEBUG
+    if linker.report_facts(session) || linker.image.is_stale || matches!(finished, Err(Failure::Outdated)) {
+        return Ok(None);
+    }
+    finished.map_err(|failure| vec![failure.into_error()])?;
+    linker.validate().map_err(|error| vec![error])?;
+    if !linker.watch.errors.is_empty() {
+        return Err(std::mem::take(&mut linker.watch.errors));
+    }
+    Ok(Some(Extracted {
+        model: std::mem::take(&mut linker.model),
+        ir: linker.ir.take().unwrap_or_default(),
+        bound: std::mem::take(&mut linker.watch.bound),
+        suspects: linker.monitor.suspects.drain(..).collect(),
+    }))
 }
 
 impl Linker<'_> {
@@ -234,62 +305,63 @@ impl Linker<'_> {
         unique(&mut self.names[sort as usize], name)
     }
 
-    fn run(&mut self, request: &Request) -> Found {
+    /// Links all that the start leads to.
+    fn begin(&mut self) -> Found {
         self.model.start = self.declare("start");
         if let Some(protocol) = self.protocol {
             let standard = self.ty("java/io/PrintStream")?;
-            self.facts.follows_streams = self.is_followed(standard);
+            if self.is_followed(standard) {
+                self.facts.known.insert("followsStreams".to_owned());
+            }
             self.begin_monitor(protocol)?;
         } else {
             self.begin_watch();
         }
         let mut out = Emitter::new(&mut self.symbols, "()V", true);
-        let all =
-            out.allocate("[Ljava/lang/String;", &[Operand::Int(request.arguments.len() as i32)]);
-        for (argument, at) in request.arguments.iter().zip(0..) {
-            // An argument is not the same object as an equal literal.
-            let (text, copy) = (out.symbols.text(argument), out.allocate(STRING, &[]));
-            out.invoke(
-                Invoke::Special,
-                Member::new(STRING, "<init>", "(Ljava/lang/String;)V"),
-                &[copy, text],
-            );
-            out.effect(Builtin::Store, &[all, Operand::Int(at), copy]);
-        }
-        out.invoke(Invoke::Static, Member::new(THREAD, "launch", "([Ljava/lang/String;)V"), &[all]);
+        let arguments = out.strings(&self.request.arguments);
+        out.invoke(Invoke::Static, Member::new(THREAD, "launch", "([Ljava/lang/String;)V"), &[arguments]);
         out.effect(Op::Return, &[]);
         let code = out.code;
         self.define(self.model.start, code)?;
-        loop {
-            while !self.pending.is_empty() || !self.pending_cases.is_empty() {
-                if request.deadline.has_passed() {
-                    let error = Diagnostic::new(
-                        Code::TimedOut,
-                        "the time ran out while the model was extracted",
-                    );
-                    return Err(error.help("raise `--timeout`").into());
-                }
-                self.link_next()?;
-            }
-            // What depends on the whole program can add to it.
-            let size =
-                |model: &Model| (model.constants.len(), model.procedures.len(), model.types.len());
-            let before = size(&self.model);
-            self.fill_mirrors()?;
-            self.complete_primitives()?;
-            if size(&self.model) == before && self.pending_cases.is_empty() {
-                break;
+        self.settle()?;
+        let early = self.early.take().unwrap_or_default();
+        let calls = early.into_iter().map(|id| Command::new(None, Op::Call(id), &[]));
+        self.model.procedures[0].code.commands.splice(..0, calls);
+        Ok(())
+    }
+
+    /// Links all that is pending.
+    fn settle(&mut self) -> Found {
+        while self.link_next()? || self.fill_next()? || self.complete_tables()? {
+            if self.request.deadline.has_passed() {
+                let error = Diagnostic::new(Code::TimedOut, "the time ran out while the model was extracted");
+                return Err(error.help("raise `--timeout`").into());
             }
         }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Found {
         self.end_watch()?;
+        self.settle()?;
         if self.protocol.is_some() {
             self.complete_monitor()?;
         }
         self.complete_copies();
-        let start = &mut self.model.procedures[0].code.commands;
-        start.splice(..0, self.early.iter().map(|&own| Command::new(None, Op::Call(own), &[])));
+        self.complete_literals()?;
         self.model.methods.iter_mut().for_each(|method| method.cases.sort_unstable());
         Ok(())
+    }
+
+    /// Whether something that was linked has taken a fact for false that is now known.
+    fn report_facts(&self, session: &mut Session) -> bool {
+        let is_lasting = |fact: &&String| *fact != "followsStreams";
+        session.facts.known.extend(self.facts.known.iter().filter(is_lasting).cloned());
+        let spoils_boot = session.boot.as_ref().is_some_and(|boot| !boot.borrow_mut().agrees_with(&session.facts));
+        if spoils_boot {
+            session.boot = None;
+        }
+        self.has_wrong_facts || spoils_boot
     }
 
     /// Bytecode that the virtual machine would not verify shows here.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Failure, Found, Linker, Sort};
+use super::{Failure, Found, Linker, Mode, Sort};
 use crate::bir::{Gap, MethodId, Scalar, Shape, Type, TypeId};
 use crate::java::class::{Class, Name, damaged};
 use crate::java::descriptor::{OBJECT, class_of, dotted, of_class, scalar};
@@ -36,6 +36,9 @@ impl Linker<'_> {
         if let Some(known) = self.types.get(name) {
             return known.clone();
         }
+        if let Some((_, patched)) = self.loader.patches.alias(name) {
+            return self.ty(&patched.clone());
+        }
         self.depth += 1;
         let found = match name.strip_prefix('[') {
             Some(element) => self.add_array(name, element),
@@ -43,6 +46,9 @@ impl Linker<'_> {
         };
         self.depth -= 1;
         self.types.insert(name.into(), found.clone());
+        if self.mode == Mode::Growing && found.is_ok() && !name.starts_with('[') {
+            self.fields_of(name)?.iter().try_for_each(|field| self.field(field).map(drop))?;
+        }
         found
     }
 
@@ -89,7 +95,7 @@ impl Linker<'_> {
     ) -> TypeId {
         let id = TypeId::at(self.model.types.len());
         let labels =
-            class.as_ref().and_then(|own| own.annotation(None, "Label")).unwrap_or_default();
+            class.as_ref().and_then(|class| self.loader.patches.annotation(class, "Label")).unwrap_or_default();
         let ty =
             Type { name: self.name(Sort::Type, &dotted(name)), shape, supers, labels, tag: None };
         let mut ancestors = vec![id];
@@ -120,14 +126,11 @@ impl Linker<'_> {
         if std::mem::replace(&mut self.type_facts[ty.index()].has_objects, true) {
             return;
         }
+        self.constants.untagged.push(ty);
         for ancestor in self.facts_of(ty).ancestors.clone() {
             let facts = &mut self.type_facts[ancestor.index()];
             facts.instantiated.push(ty);
             self.pending_cases.extend(facts.selectors.iter().map(|&selector| (selector, ty)));
         }
-    }
-
-    pub(super) fn instantiated(&mut self, name: &str) -> Found<TypeId> {
-        self.ty(name).inspect(|&ty| self.instantiate(ty))
     }
 }

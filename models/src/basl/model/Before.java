@@ -5,10 +5,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** In a {@link Patch}: runs on entry to a method, with the same arguments. */
+/** In a {@link Patch}: runs before a method, and takes all of its arguments or none. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface Before {
-    /** The member's name, if it is not that of this method. */
-    String value() default "";
+    /** The members' names, if not that of this method. */
+    String[] value() default {};
 }

@@ -64,6 +64,9 @@ public final class Hashing {
 
     /** The identity hash of a key that is equal only to itself. It costs no state. */
     public static int standIn(Object object) {
+        if (object instanceof Class<?> type) {
+            return type.getName().hashCode();
+        }
         return object instanceof Enum<?> constant ? 7919 * (constant.ordinal() + 2) : 1;
     }
 

@@ -89,20 +89,20 @@ public final class Machine {
     /** Initialises the main class and calls its main method. */
     public static native void main(String[] arguments);
 
-    /** A constant: whether the program can call {@code Thread.interrupt}. */
-    public static native boolean mayInterrupt();
+    /**
+     * A constant: whether a fact, named by a literal, holds of the program. The linker knows
+     * wakesSpuriously, hasTypestate, seeksLeaks, followsStreams and isBooting.
+     */
+    public static native boolean isKnown(String fact);
 
-    /** A constant: whether the user asked for spurious wake-ups. */
-    public static native boolean wakesSpuriously();
+    /** Makes a fact hold of every program that this call is linked into. */
+    public static native void makeKnown(String fact);
 
-    /** A constant: whether the model is that of a typestate. */
-    public static native boolean hasTypestate();
+    /** A constant: the system properties that were given, as key=value, with a zero between two. */
+    public static native String settings();
 
-    /** A constant: whether a typestate is about the standard streams. */
-    public static native boolean followsStreams();
-
-    /** A constant: whether a typestate has accepting states. */
-    public static native boolean seeksLeaks();
+    /** Whether something leads to the target, other than through objects of the holder's class. */
+    public static native boolean reachable(Object target, Object holder);
 
     /** Fails for each place whose objects are not all in accepting states. */
     public static native void audit();
@@ -115,21 +115,6 @@ public final class Machine {
 
     /** A new array of the same class as another. */
     public static native Object like(Object array, int length);
-
-    /** A copy, field by field, of a Cloneable that is no array. */
-    public static native Object copy(Object object);
-
-    /** The result of an enum's {@code values()}, or null for any other class. */
-    public static native Object[] enumValues(Class<?> type);
-
-    /** Every string literal of the program. */
-    public static native String[] literals();
-
-    /**
-     * The one object of the calling class whose only field has this value, from -128 to 127. It is
-     * a constant, and no part of any state.
-     */
-    public static native Object intern(int value);
 
     public static native int bits(float value);
 

@@ -6,12 +6,14 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Changes some members of a JDK class, given by its binary name; the rest run from the JDK's own
- * bytecode. The name of a class with this annotation ends in Patch, and its methods are static: the
- * receiver comes first, and Object stands for any class. A member that a JDK lacks is passed over.
+ * Changes members of the JDK's classes. The patch's own name must end in Patch, and in the models it
+ * stands for the first class that it patches. So a field or a native method that it declares is that
+ * class's, even if private, and a field that the class lacks is added, without a first value. Object
+ * stands for any class in a signature. A native method originalRun is the class's run as it was, and
+ * originalNew its constructor.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 public @interface Patch {
-    String value();
+    String[] value();
 }

@@ -29,7 +29,7 @@ final class Identity {
     /** A hash code on which the program may depend. */
     static int hashOf(Object object) {
         doubt();
-        return findOrAdd(object, true);
+        return findOrAdd(object, !Machine.isKnown("isBooting"));
     }
 
     /** A hash code that is only shown. */
@@ -43,7 +43,9 @@ final class Identity {
     }
 
     static void doubt() {
-        Machine.doubt("an identity hash code can have any value; define hashCode, or use an id");
+        if (!Machine.isKnown("isBooting")) {
+            Machine.doubt("an identity hash code can have any value; define hashCode, or use an id");
+        }
     }
 
     @Atomic

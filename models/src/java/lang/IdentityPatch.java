@@ -13,7 +13,11 @@ final class IdentityPatch {
     @Replace("hashCode")
     static int hashOf(Object self) {
         // Equal objects with unequal hash codes miss each other, which a stand-in would hide.
-        return self.getClass().keepsEquals() ? identityHash(self) : Identity.hashOf(self);
+        return keepsEquals(self) ? identityHash(self) : Identity.hashOf(self);
+    }
+
+    private static boolean keepsEquals(Object object) {
+        return ClassPatch.of(object.getClass()).keepsEquals;
     }
 
     static int identityHash(Object object) {
@@ -21,9 +25,8 @@ final class IdentityPatch {
             return Identity.hashOf(object);
         }
         // A part of a key needs a stand-in of its own, as the key's equals may overlook that part.
-        boolean isWholeKey = object == Machine.current().hashedKey
-                && object.getClass().keepsEquals();
-        return isWholeKey || object instanceof Enum
+        boolean isWholeKey = object == Machine.current().hashedKey && keepsEquals(object);
+        return isWholeKey || object instanceof Enum || object instanceof Class
                 ? Hashing.standIn(object)
                 : Identity.standInFor(object);
     }
@@ -40,6 +43,7 @@ final class IdentityPatch {
 
     @Replace("toString")
     static String textOf(Object self) {
+        Machine.makeKnown("showsIdentities");
         long watched = Hashing.watch(self);
         int shown = watched < 0 ? Identity.nameOf(self) : (int) watched;
         return self.getClass().getName() + "@" + Integer.toHexString(shown);

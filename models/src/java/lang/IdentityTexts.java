@@ -12,12 +12,12 @@ public final class IdentityTexts {
 
     /** For models: whether a text contains what Object.toString gives. */
     public static boolean isShownIn(String text) {
-        return isShownBetween(text, 0, text.value.length);
+        return Machine.isKnown("showsIdentities") && isShownBetween(text, 0, text.length());
     }
 
     private static boolean isShownBetween(String text, int begin, int end) {
         for (int i = begin; i < end; i++) {
-            if (text.value[i] == '@' && text.startsWith(SIGN, i)) {
+            if (text.charAt(i) == '@' && text.startsWith(SIGN, i)) {
                 return true;
             }
         }
@@ -31,10 +31,16 @@ public final class IdentityTexts {
         }
     }
 
-    /** So is the order of two texts that first differ at an index within its digits. */
-    static void noteCompared(String one, String other, int index) {
+    /** So is the order of two texts that first differ within its digits. */
+    static void noteCompared(String one, String other) {
+        int index = 0;
+        int common = Math.min(one.length(), other.length());
+        while (index < common && one.charAt(index) == other.charAt(index)) {
+            index++;
+        }
         int begin = index < DIGITS ? 0 : index - DIGITS;
-        if (isShownBetween(one, begin, index) || isShownBetween(other, begin, index)) {
+        if (index < common
+                && (isShownBetween(one, begin, index) || isShownBetween(other, begin, index))) {
             Machine.doubt("the order of texts depends on identity hash codes; define toString");
         }
     }

@@ -1,43 +1,13 @@
 package java.lang;
 
-import basl.model.Getter;
 import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
-import java.util.Random;
 
-/** The functions that the JVM computes natively, and Math's constants without an initialiser. */
+/** The functions that the JVM computes natively. */
 @Patch("java.lang.Math")
 final class MathPatch {
     private MathPatch() {}
-
-    @Replace("<clinit>")
-    static void initialise() {}
-
-    @Getter
-    static long negativeZeroFloatBits() {
-        return Integer.MIN_VALUE;
-    }
-
-    @Getter
-    static long negativeZeroDoubleBits() {
-        return Long.MIN_VALUE;
-    }
-
-    @Getter
-    static double twoToTheDoubleScaleUp() {
-        return 0x1p512;
-    }
-
-    @Getter
-    static double twoToTheDoubleScaleDown() {
-        return 0x1p-512;
-    }
-
-    @Replace
-    static double random() {
-        return new Random().nextDouble();
-    }
 
     @Replace
     static double sqrt(double x) {

@@ -1,6 +1,7 @@
 package java.lang;
 
 import basl.model.Atomic;
+import basl.model.Linked;
 import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
@@ -20,7 +21,7 @@ final class ObjectPatch {
         if (!(self instanceof Cloneable)) {
             throw new CloneNotSupportedException(self.getClass().getName());
         }
-        return Machine.copy(self);
+        return Linked.copy(ClassPatch.of(self.getClass()).number, self);
     }
 
     @Replace("notify")
@@ -39,7 +40,7 @@ final class ObjectPatch {
 
     @Replace("wait")
     static void await(Object self) throws InterruptedException {
-        pause(self, false);
+        pause(self, Clock.NEVER);
     }
 
     @Replace("wait")
@@ -49,21 +50,24 @@ final class ObjectPatch {
 
     @Replace("wait")
     static void await(Object self, long millis, int nanos) throws InterruptedException {
-        pause(self, Thread.isTimed(millis, nanos));
+        pause(self, Thread.timeOut(millis, nanos));
     }
 
-    private static void pause(Object monitor, boolean isTimed) throws InterruptedException {
-        CommonPoolThread.beforeWait(isTimed);
-        if (Machine.mayInterrupt() && Machine.holds(monitor) > 0 && Thread.interrupted()) {
+    private static void pause(Object monitor, long nanos) throws InterruptedException {
+        if (Machine.isKnown("mayInterrupt") && Machine.holds(monitor) > 0 && Thread.interrupted()) {
             throw new InterruptedException();
         }
         Machine.enlist(monitor);
-        boolean mayLeave = isTimed || Thread.wakesSpuriously();
-        boolean left = (mayLeave || Machine.mayInterrupt()) && leave(monitor, mayLeave);
+        long deadline = Clock.deadline(nanos);
+        boolean mayLeave = nanos < Clock.NEVER || Thread.wakesSpuriously();
+        boolean left = (mayLeave || Machine.isKnown("mayInterrupt")) && leave(monitor, mayLeave);
         Machine.relock();
         // A thread that was notified returns, so that the notification is not lost.
         if (left && Thread.interrupted()) {
             throw new InterruptedException();
+        }
+        if (left) {
+            Clock.reach(deadline);
         }
     }
 

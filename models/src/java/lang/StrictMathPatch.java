@@ -17,9 +17,4 @@ final class StrictMathPatch {
     static double remainder(double x, double y) {
         return Math.IEEEremainder(x, y);
     }
-
-    @Replace
-    static double random() {
-        return Math.random();
-    }
 }

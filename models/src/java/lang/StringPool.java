@@ -1,7 +1,8 @@
 package java.lang;
 
 import basl.model.Atomic;
-import basl.model.Machine;
+import basl.model.Keys;
+import basl.model.Linked;
 
 /** The interned strings that are no literals, as a list. */
 final class StringPool {
@@ -16,12 +17,8 @@ final class StringPool {
     }
 
     static String intern(String text) {
-        for (String literal : Machine.literals()) {
-            if (literal.equals(text)) {
-                return literal;
-            }
-        }
-        return findOrAdd(text);
+        String literal = Linked.literal(Keys.number(text));
+        return literal != null ? literal : findOrAdd(text);
     }
 
     @Atomic

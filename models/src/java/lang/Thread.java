@@ -1,39 +1,60 @@
 package java.lang;
 
 import basl.model.Atomic;
+import basl.model.Keeps;
 import basl.model.Label;
-import basl.model.Leaks;
 import basl.model.Machine;
+import java.security.AccessControlContext;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 
 /** A thread. A field that the program never reads costs no states, so each has one purpose. */
+@Keeps({"ofPlatform", "ofVirtual", "startVirtualThread"})
 @Label({"{name}", "Thread-{number}"})
+@SuppressWarnings("removal")
 public class Thread implements Runnable {
     public static final int MIN_PRIORITY = 1;
     public static final int NORM_PRIORITY = 5;
     public static final int MAX_PRIORITY = 10;
+    /** From this release on, a thread's text has its id. */
+    private static final int NUMBERED_TEXTS = 19;
 
+    /** Whether there has been a second thread. */
+    static volatile boolean hasStartedAny;
     private static volatile int unnamed;
     private static volatile long created;
     private static volatile int living;
     private static volatile UncaughtExceptionHandler defaultHandler;
 
-    /** The values of thread-locals. Once the thread has started, only it uses them. */
-    ThreadLocal.Entry locals;
-    /** The permit of LockSupport. */
-    public volatile boolean hasPermit;
-    /** Whether a synchroniser may have parked this thread since it was last given the permit. */
-    public volatile boolean isPermitAtRisk;
+    /** The JDK's code uses these by their names. */
+    ThreadLocal.ThreadLocalMap threadLocals;
+    ThreadLocal.ThreadLocalMap inheritableThreadLocals;
+    volatile Object parkBlocker;
+    long threadLocalRandomSeed;
+    int threadLocalRandomProbe;
+    int threadLocalRandomSecondarySeed;
+    AccessControlContext inheritedAccessControlContext;
+    final long tid;
+
+    /** The permit of {@link Parking}, and the thread's own {@link Clock}. */
+    volatile boolean hasPermit;
+    long timeWaited;
+    volatile boolean isStarted;
+    boolean isVirtual;
     /** The key that this thread is hashing for a table, and whether that used an identity. */
     public Object hashedKey;
     public boolean hashedIdentity;
 
     private final Runnable target;
     private final int number;
-    private final long id;
+    /** Null stands for the main group. */
+    private final ThreadGroup group;
+    /** Null stands for the program's loader, unless it has been set. */
+    private volatile ClassLoader contextClassLoader;
+    private volatile boolean hasOwnLoader;
     private volatile String name;
     private volatile int priority;
     private volatile boolean isDaemon;
-    private volatile boolean isStarted;
     private volatile boolean isFinished;
     private volatile boolean isInterrupted;
     private volatile UncaughtExceptionHandler handler;
@@ -50,41 +71,56 @@ public class Thread implements Runnable {
     }
 
     public Thread() {
-        this(null, null, currentThread());
+        this(null, null, null, true, currentThread());
     }
 
     public Thread(Runnable target) {
-        this(target, null, currentThread());
+        this(null, target, null, true, currentThread());
+    }
+
+    public Thread(ThreadGroup group, Runnable target) {
+        this(group, target, null, true, currentThread());
     }
 
     public Thread(String name) {
-        this(null, named(name), currentThread());
+        this(null, null, named(name), true, currentThread());
+    }
+
+    public Thread(ThreadGroup group, String name) {
+        this(group, null, named(name), true, currentThread());
     }
 
     public Thread(Runnable target, String name) {
-        this(target, named(name), currentThread());
+        this(null, target, named(name), true, currentThread());
     }
 
-    /** For a thread of a pool, which takes no number because it has a default name of its own. */
-    Thread(Runnable target, boolean isDaemon) {
-        this(target, null, currentThread(), 0);
-        this.isDaemon = isDaemon;
-        priority = NORM_PRIORITY;
+    public Thread(ThreadGroup group, Runnable target, String name) {
+        this(group, target, named(name), true, currentThread());
     }
 
-    private Thread(Runnable target, String name, Thread parent) {
-        this(target, name, parent, name == null ? nextNumber() : 0);
+    public Thread(ThreadGroup group, Runnable target, String name, long stackSize) {
+        this(group, target, named(name), true, currentThread());
     }
 
-    private Thread(Runnable target, String name, Thread parent, int number) {
+    public Thread(ThreadGroup group, Runnable target, String name, long size, boolean inherits) {
+        this(group, target, named(name), inherits, currentThread());
+    }
+
+    Thread(ThreadGroup group, Runnable target, String name, boolean inherits, Thread parent) {
         this.target = target;
         this.name = name;
-        this.number = number;
-        id = nextId();
+        number = name == null ? nextNumber() : 0;
+        tid = nextId();
         priority = parent == null ? NORM_PRIORITY : parent.priority;
+        this.group = group != null || parent == null ? group : parent.group;
         if (parent != null) {
             isDaemon = parent.isDaemon;
-            locals = ThreadLocal.inherit(parent.locals);
+            contextClassLoader = parent.contextClassLoader;
+            hasOwnLoader = parent.hasOwnLoader;
+            if (inherits && parent.inheritableThreadLocals != null) {
+                inheritableThreadLocals =
+                        ThreadLocal.createInheritedMap(parent.inheritableThreadLocals);
+            }
         }
     }
 
@@ -105,9 +141,14 @@ public class Thread implements Runnable {
         return ++created;
     }
 
+    /** Where each of the JDK's static initialisers begins. */
+    static void boot() {
+        Machine.become(new Thread(null, null, "main", false, null));
+    }
+
     /** Where the program begins. */
     static void launch(String[] arguments) {
-        Thread main = new Thread(null, "main", null);
+        Thread main = new Thread(null, null, "main", false, null);
         main.isStarted = true;
         living = 1;
         Machine.become(main);
@@ -117,35 +158,26 @@ public class Thread implements Runnable {
             main.die(thrown);
         }
         main.finish();
-        if (Machine.seeksLeaks()) {
-            Leaks.afterEnd(false);
-        }
+        End.afterEnd(main);
     }
 
     /** Where every other thread begins. */
     static void live(Thread thread) {
-        boolean isDaemon = Machine.seeksLeaks() && thread.isDaemon;
         try {
             thread.run();
         } catch (Throwable thrown) {
             thread.die(thrown);
         }
         thread.finish();
-        if (Machine.seeksLeaks()) {
-            Leaks.afterEnd(isDaemon);
-        }
+        End.afterEnd(thread);
     }
 
     private void die(Throwable thrown) {
         if (!(thrown instanceof AssertionError)) {
             Machine.fail("exception", thrown);
         }
-        UncaughtExceptionHandler own = handler;
-        UncaughtExceptionHandler told = own != null ? own : defaultHandler;
         try {
-            if (told != null) {
-                told.uncaughtException(this, thrown);
-            }
+            getUncaughtExceptionHandler().uncaughtException(this, thrown);
         } catch (Throwable ignored) {
             // The virtual machine ignores it too.
         }
@@ -171,12 +203,16 @@ public class Thread implements Runnable {
     }
 
     public void start() {
+        begin();
+    }
+
+    /** Starts it, whatever its class overrides. */
+    final void begin() {
+        Machine.makeKnown("startsThreads");
         if (!tryToStart()) {
             throw new IllegalThreadStateException();
         }
-        if (Machine.seeksLeaks()) {
-            Leaks.beforeStart(isDaemon);
-        }
+        End.beforeStart(this);
         Machine.spawn(this, isDaemon);
     }
 
@@ -187,12 +223,13 @@ public class Thread implements Runnable {
             return false;
         }
         isStarted = true;
+        hasStartedAny = true;
         living++;
         return true;
     }
 
     public final void join() throws InterruptedException {
-        awaitEnd(false);
+        awaitEnd(Clock.NEVER);
     }
 
     public final void join(long millis) throws InterruptedException {
@@ -200,11 +237,23 @@ public class Thread implements Runnable {
     }
 
     public final void join(long millis, int nanos) throws InterruptedException {
-        awaitEnd(isTimed(millis, nanos));
+        awaitEnd(timeOut(millis, nanos));
     }
 
-    private void awaitEnd(boolean isTimed) throws InterruptedException {
-        CommonPoolThread.beforeWait(isTimed);
+    public final boolean join(Duration duration) throws InterruptedException {
+        long nanos = TimeUnit.NANOSECONDS.convert(duration);
+        if (!isStarted) {
+            throw new IllegalThreadStateException("Thread not started");
+        }
+        if (nanos > 0) {
+            awaitEnd(nanos);
+        }
+        return isFinished;
+    }
+
+    private void awaitEnd(long nanos) throws InterruptedException {
+        boolean isTimed = nanos < Clock.NEVER;
+        long deadline = Clock.deadline(nanos);
         Machine.pass(this, false);
         if (!isStarted) {
             return;
@@ -216,7 +265,7 @@ public class Thread implements Runnable {
         }
         boolean isOver = true;
         countJoiners(1);
-        if (isTimed || Machine.mayInterrupt()) {
+        if (isTimed || Machine.isKnown("mayInterrupt")) {
             isOver = awaitEndOrInterrupt(isTimed);
         } else {
             Machine.join(this);
@@ -226,8 +275,11 @@ public class Thread implements Runnable {
         for (int i = 0; i < holds; i++) {
             Machine.lock(this);
         }
-        if (!isOver && interrupted()) {
-            throw new InterruptedException();
+        if (!isOver) {
+            if (interrupted()) {
+                throw new InterruptedException();
+            }
+            Clock.reach(deadline);
         }
     }
 
@@ -259,15 +311,15 @@ public class Thread implements Runnable {
         return isOver;
     }
 
-    /** Checks a time-out, of which zero means none. */
-    static boolean isTimed(long millis, int nanos) {
+    /** Checks a time-out, of which zero means none, and gives it in nanoseconds. */
+    static long timeOut(long millis, int nanos) {
         if (millis < 0) {
             throw new IllegalArgumentException("timeout value is negative");
         }
         if (nanos < 0 || nanos > 999_999) {
             throw new IllegalArgumentException("nanosecond timeout value out of range");
         }
-        return millis > 0 || nanos > 0;
+        return millis > 0 || nanos > 0 ? Clock.toNanos(millis) + nanos : Clock.NEVER;
     }
 
     public static void sleep(long millis) throws InterruptedException {
@@ -275,26 +327,41 @@ public class Thread implements Runnable {
     }
 
     public static void sleep(long millis, int nanos) throws InterruptedException {
-        isTimed(millis, nanos);
+        doze(timeOut(millis, nanos));
+    }
+
+    public static void sleep(Duration duration) throws InterruptedException {
+        if (!duration.isNegative()) {
+            doze(TimeUnit.NANOSECONDS.convert(duration));
+        }
+    }
+
+    private static void doze(long nanos) throws InterruptedException {
+        long deadline = Clock.deadline(nanos);
         if (interrupted()) {
             throw new InterruptedException("sleep interrupted");
         }
+        Clock.reach(deadline);
     }
 
     public static void yield() {}
 
     public static void onSpinWait() {}
 
+    /** As on HotSpot, it gives the permit too. */
+    @Atomic
     public void interrupt() {
+        Machine.makeKnown("mayInterrupt");
         isInterrupted = true;
+        hasPermit |= isStarted;
     }
 
     public boolean isInterrupted() {
-        return Machine.mayInterrupt() && isInterrupted;
+        return Machine.isKnown("mayInterrupt") && isInterrupted;
     }
 
     public static boolean interrupted() {
-        return Machine.mayInterrupt() && currentThread().takeInterrupt();
+        return Machine.isKnown("mayInterrupt") && currentThread().takeInterrupt();
     }
 
     @Atomic
@@ -306,12 +373,12 @@ public class Thread implements Runnable {
 
     /** For models: the current thread's flag, whatever its class overrides. */
     public static boolean isInterruptPending() {
-        return Machine.mayInterrupt() && currentThread().isInterrupted;
+        return Machine.isKnown("mayInterrupt") && currentThread().isInterrupted;
     }
 
     /** For models: whether the wait that is about to begin may end for no reason. */
     public static boolean wakesSpuriously() {
-        return Machine.wakesSpuriously() && Machine.choose(0, 1) == 1;
+        return Machine.isKnown("wakesSpuriously") && Machine.choose(0, 1) == 1;
     }
 
     @Atomic
@@ -341,6 +408,9 @@ public class Thread implements Runnable {
     }
 
     public final void setDaemon(boolean on) {
+        if (isVirtual && !on) {
+            throw new IllegalArgumentException("'false' not legal for virtual threads");
+        }
         if (isStarted && isAlive()) {
             throw new IllegalThreadStateException();
         }
@@ -348,7 +418,7 @@ public class Thread implements Runnable {
     }
 
     public final boolean isVirtual() {
-        return false;
+        return isVirtual;
     }
 
     public final boolean isDaemon() {
@@ -357,11 +427,7 @@ public class Thread implements Runnable {
 
     public final String getName() {
         String given = name;
-        return given != null ? given : defaultName();
-    }
-
-    String defaultName() {
-        return "Thread-" + number;
+        return given != null ? given : "Thread-" + number;
     }
 
     public final void setName(String name) {
@@ -370,7 +436,37 @@ public class Thread implements Runnable {
     }
 
     public long getId() {
-        return id;
+        return tid;
+    }
+
+    public final long threadId() {
+        return tid;
+    }
+
+    public final ThreadGroup getThreadGroup() {
+        if (isFinished) {
+            return null;
+        }
+        return group != null ? group : ThreadPatch.Groups.MAIN;
+    }
+
+    public ClassLoader getContextClassLoader() {
+        return hasOwnLoader ? contextClassLoader : ClassLoader.getSystemClassLoader();
+    }
+
+    public void setContextClassLoader(ClassLoader loader) {
+        contextClassLoader = loader;
+        hasOwnLoader = true;
+    }
+
+    public final void checkAccess() {}
+
+    public StackTraceElement[] getStackTrace() {
+        return new StackTraceElement[0];
+    }
+
+    public static void dumpStack() {
+        new Exception("Stack trace").printStackTrace();
     }
 
     public final int getPriority() {
@@ -385,11 +481,8 @@ public class Thread implements Runnable {
     }
 
     public UncaughtExceptionHandler getUncaughtExceptionHandler() {
-        UncaughtExceptionHandler own = handler;
-        if (own == null) {
-            Machine.unsupported("thread groups");
-        }
-        return own;
+        UncaughtExceptionHandler given = handler;
+        return given != null ? given : getThreadGroup();
     }
 
     public void setUncaughtExceptionHandler(UncaughtExceptionHandler handler) {
@@ -411,6 +504,8 @@ public class Thread implements Runnable {
 
     @Override
     public String toString() {
-        return "Thread[" + getName() + "," + priority + ",main]";
+        ThreadGroup current = getThreadGroup();
+        return "Thread[" + (Machine.release() >= NUMBERED_TEXTS ? "#" + tid + "," : "") + getName()
+                + "," + priority + "," + (current == null ? "" : current.getName()) + "]";
     }
 }

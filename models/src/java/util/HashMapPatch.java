@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** Keeps look-ups exact, and doubts each traversal whose order depends on an identity hash. */
 @Patch("java.util.HashMap")
-final class HashMapPatch {
+public final class HashMapPatch {
     private HashMapPatch() {}
 
     @Replace
@@ -19,16 +19,13 @@ final class HashMapPatch {
         return Hashing.of(key);
     }
 
-    /** A crowded bucket stays a list, as the JDK's trees need reflection. */
+    private native void originalTreeifyBin(Object table, int hash);
+
+    /** Stand-ins collide, but the hash codes for which they stand hardly ever do. */
     @Replace
-    static void treeifyBin(HashMap<?, ?> self, HashMap.Node<?, ?>[] table, int hash) {
-        if (Hashing.isByIdentity(hash)) {
-            return;
-        }
-        if (table.length < HashMap.MIN_TREEIFY_CAPACITY) {
-            self.resize();
-        } else if (!(self instanceof LinkedHashMap)) {
-            Machine.doubt("many keys of a HashMap collide, which reorders them; improve hashCode");
+    void treeifyBin(Object table, int hash) {
+        if (!Hashing.isByIdentity(hash)) {
+            originalTreeifyBin(table, hash);
         }
     }
 
@@ -72,7 +69,10 @@ final class HashMapPatch {
         view.iterator();
     }
 
-    static void doubtOrder() {
+    public static void doubtOrder() {
+        if (Machine.isKnown("isBooting")) {
+            return;
+        }
         Machine.doubt("the order of a hash table depends on identity hash codes; "
                 + "use a LinkedHashMap, a LinkedHashSet or an EnumMap");
     }

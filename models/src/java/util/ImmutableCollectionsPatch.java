@@ -21,16 +21,6 @@ final class ImmutableCollectionsPatch {
         return Salt.isReversed();
     }
 
-    /** Most lists need only this, and so never run the static initialiser. */
-    @Getter("EMPTY")
-    static Object absent() {
-        return Absent.MARKER;
-    }
-
-    private static final class Absent {
-        static final Object MARKER = new Object();
-    }
-
     /** The index of a key, or the complement of the free index where it belongs. */
     static int find(Object[] table, int stride, Object key) {
         int index = Math.floorMod(Hashing.codeOf(key), table.length / stride) * stride;

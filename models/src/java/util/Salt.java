@@ -22,6 +22,9 @@ final class Salt {
     /** Narrows the salt until it names one of so many slots. */
     @Atomic
     static void settle(int slots) {
+        if (Machine.isKnown("isBooting")) {
+            return;
+        }
         long first = cutBelow * slots / RANGE;
         long last = (RANGE - 1 - cutAbove) * slots / RANGE;
         long slot = first;
@@ -44,7 +47,7 @@ final class Salt {
 
     @Atomic
     static boolean isReversed() {
-        if (direction == 0) {
+        if (direction == 0 && !Machine.isKnown("isBooting")) {
             direction = Machine.choose(1, 2);
         }
         return direction == 2;

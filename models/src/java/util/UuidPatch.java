@@ -27,16 +27,4 @@ final class UuidPatch {
     private static int nextNumber() {
         return ++issued;
     }
-
-    @Replace("toString")
-    static String textOf(UUID self) {
-        String digits = hex(self.getMostSignificantBits()) + hex(self.getLeastSignificantBits());
-        return String.join("-", digits.substring(0, 8), digits.substring(8, 12),
-                digits.substring(12, 16), digits.substring(16, 20), digits.substring(20));
-    }
-
-    private static String hex(long bits) {
-        String digits = Long.toHexString(bits);
-        return "0".repeat(2 * Long.BYTES - digits.length()) + digits;
-    }
 }

@@ -58,11 +58,6 @@ impl<'a> Linker<'a> {
         &self.protocol.expect("there is a hook").typestate
     }
 
-    fn text_of(&mut self, text: &str) -> Found<Operand> {
-        let symbol = self.symbols.text(text);
-        self.operand(symbol)
-    }
-
     pub(super) fn begin_monitor(&mut self, Protocol { typestate, .. }: &Protocol) -> Found {
         // It never fails, so it holds just where the search is complete.
         self.model.properties.push(typestate.name.text.clone());

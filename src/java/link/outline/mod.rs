@@ -10,16 +10,15 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::protocol::Protocol;
-use super::{Failure, Found, Goal, Linker};
+use super::{Mode, Session, Failure, Found, Goal, Linker};
 use crate::bir::{Builtin, GlobalId, Op, Operand, ProcId, Scalar, TypeId};
 use crate::diagnostic::Diagnostic;
 use crate::java::class::{Flags, Name, Origin};
 use crate::java::descriptor::{OBJECT, class_of, scalar};
-use crate::java::lift::{Emitter, Facts};
-use crate::java::loader::{Loader, MAIN};
+use crate::java::lift::Emitter;
 use crate::java::patches::Declared;
-use crate::java::symbols::{Invoke, Member};
-use crate::property::{Specification, Typestate};
+use crate::java::symbols::Member;
+use crate::property::Typestate;
 use crate::typestate::outline::{Cell, Method, Outline, Procedure, Type};
 
 struct Outliner<'a> {
@@ -38,23 +37,21 @@ struct Outliner<'a> {
 
 /// `is_standard` is as for [`crate::java::Program::outline`].
 pub(in crate::java) fn outline(
-    loader: &mut Loader,
-    main: &Name,
+    session: &Session,
     (typestate, is_standard): (Option<&Typestate>, bool),
-    facts: Facts,
 ) -> Result<(Outline, Option<Protocol>), Vec<Diagnostic>> {
-    let goal = Goal { specification: &Specification::default(), protocol: None, apart: &[] };
+    let goal = Goal::plain();
     let refusal = |own: Failure| vec![own.into_error()];
-    let protocol = typestate.map(|own| Linker::new(loader, main, goal, facts).resolve(own));
+    let protocol = typestate.map(|own| Linker::new(session, goal, Mode::Outline).resolve(own));
     let protocol = protocol.transpose().map_err(refusal)?;
-    let linker = Linker::new(loader, main, Goal { protocol: protocol.as_ref(), ..goal }, facts);
-    let (outline, procedures, cells, methods, instantiated, shared, callbacks) = Default::default();
-    let mut all =
-        Outliner { linker, outline, procedures, cells, methods, instantiated, shared, callbacks };
-    all.run().map_err(refusal)?;
-    let Outliner { mut linker, outline, .. } = all;
-    let checked =
-        protocol.iter().filter(|_| !is_standard).map(|own| linker.check_events(own)).next();
+    let (outline, checked) = {
+        let linker = Linker::new(session, Goal { protocol: protocol.as_ref(), ..goal }, Mode::Outline);
+        let (outline, procedures, cells, methods, instantiated, shared, callbacks) = Default::default();
+        let mut all = Outliner { linker, outline, procedures, cells, methods, instantiated, shared, callbacks };
+        all.run().map_err(refusal)?;
+        let checked = protocol.as_ref().filter(|_| !is_standard).map(|protocol| all.linker.check_events(protocol));
+        (all.outline, checked)
+    };
     match checked.transpose().map_err(refusal)? {
         Some(errors) if !errors.is_empty() => Err(errors),
         _ => Ok((outline, protocol)),
@@ -86,6 +83,7 @@ impl Outliner<'_> {
 
     /// Makes the standard streams, and calls `main`.
     fn start(&mut self) -> Found<Procedure> {
+        let method = self.linker.main_method()?;
         let (main, mut out) =
             (self.linker.main.clone(), Emitter::new(&mut self.linker.symbols, "()V", true));
         for (name, class) in library::STANDARD_STREAMS {
@@ -96,7 +94,7 @@ impl Outliner<'_> {
         let (all, text) =
             (out.allocate("[Ljava/lang/String;", &[Operand::Int(1)]), out.symbols.text(""));
         out.effect(Builtin::Store, &[all, Operand::Int(0), text]);
-        out.invoke(Invoke::Static, Member::new(&main, MAIN.0, MAIN.1), &[all]);
+        out.launch(&main, &method, all);
         out.effect(Op::Return, &[]);
         let code = out.code;
         let mut start = self.outline_code(None, &code)?;

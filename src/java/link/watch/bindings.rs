@@ -81,7 +81,7 @@ impl Linker<'_> {
             .flat_map(|at| class.variables(at, 0).into_iter().map(move |own| (at, own.0, own.1)))
             .collect();
         let variables = |(at, _, descriptor): &(usize, String, String)| {
-            let id = self.procedures.get(&(class.name.clone(), *at));
+            let id = self.procedures.get(&(class.name.clone(), *at, Default::default()));
             let all = id.into_iter().flat_map(|&id| {
                 self.model[id].code.locals.iter().zip(0..).map(move |own| (id, own))
             });

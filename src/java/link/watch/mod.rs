@@ -42,6 +42,10 @@ impl<'a> Linker<'a> {
         let error = match found {
             Ok(own) => return Some(own),
             Err(Failure::Error(error)) => *error,
+            Err(Failure::Outdated) => {
+                self.image.is_stale = true;
+                return None;
+            }
             Err(Failure::Gap(_, what)) => {
                 Diagnostic::new(Kind::MissingClass, format!("{what} cannot be found"))
                     .at(span, "needed here")

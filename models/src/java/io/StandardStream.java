@@ -1,0 +1,170 @@
+package java.io;
+
+import basl.model.Label;
+import basl.model.Linked;
+import basl.model.Machine;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Formatter;
+import java.util.Locale;
+
+/** Standard output or standard error. Printing costs no steps, unless someone locks one. */
+@Label("{name}")
+public final class StandardStream extends PrintStream {
+    private String name;
+    private boolean isOutput;
+
+    private StandardStream() {
+        super(nullOutputStream());
+    }
+
+    /** It needs none of the buffers that the constructor would make. */
+    public static PrintStream open(boolean isOutput) {
+        StandardStream stream =
+                (StandardStream) Linked.allocate(ClassPatch.of(StandardStream.class).number);
+        stream.name = isOutput ? "System.out" : "System.err";
+        stream.isOutput = isOutput;
+        return stream;
+    }
+
+    @Override
+    public void print(String text) {
+        Machine.pass(this, false);
+        if (isOutput) {
+            Machine.print(Texts.characters(text));
+        }
+    }
+
+    @Override
+    public void println(String text) {
+        print(Texts.joined(text, "\n"));
+    }
+
+    @Override
+    public void println() {
+        print("\n");
+    }
+
+    @Override
+    public void print(boolean value) {
+        print(Texts.of(value));
+    }
+
+    @Override
+    public void println(boolean value) {
+        println(Texts.of(value));
+    }
+
+    @Override
+    public void print(char value) {
+        print(Texts.of(value));
+    }
+
+    @Override
+    public void println(char value) {
+        println(Texts.of(value));
+    }
+
+    @Override
+    public void print(int value) {
+        print(Texts.of(value));
+    }
+
+    @Override
+    public void println(int value) {
+        println(Texts.of(value));
+    }
+
+    @Override
+    public void print(long value) {
+        print(Texts.of(value));
+    }
+
+    @Override
+    public void println(long value) {
+        println(Texts.of(value));
+    }
+
+    @Override
+    public void print(float value) {
+        print(Texts.of(value));
+    }
+
+    @Override
+    public void println(float value) {
+        println(Texts.of(value));
+    }
+
+    @Override
+    public void print(double value) {
+        print(Texts.of(value));
+    }
+
+    @Override
+    public void println(double value) {
+        println(Texts.of(value));
+    }
+
+    @Override
+    public void print(char[] value) {
+        print(new String(value));
+    }
+
+    @Override
+    public void println(char[] value) {
+        println(new String(value));
+    }
+
+    @Override
+    public void print(Object value) {
+        print(Texts.of(value));
+    }
+
+    @Override
+    public void println(Object value) {
+        println(Texts.of(value));
+    }
+
+    @Override
+    public void write(int value) {
+        write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int from, int count) {
+        print(new String(bytes, from, count, StandardCharsets.UTF_8));
+    }
+
+    @Override
+    public PrintStream format(String pattern, Object... arguments) {
+        return format(Locale.getDefault(Locale.Category.FORMAT), pattern, arguments);
+    }
+
+    @Override
+    public synchronized PrintStream format(Locale locale, String pattern, Object... arguments) {
+        new Formatter((Appendable) this, locale).format(pattern, arguments);
+        return this;
+    }
+
+    @Override
+    public void flush() {
+        Machine.pass(this, false);
+    }
+
+    @Override
+    public boolean checkError() {
+        flush();
+        return false;
+    }
+
+    /** What is printed afterwards would be lost, which only a trace could show. */
+    @Override
+    public void close() {
+        flush();
+    }
+
+    /** From JDK 18 on, this overrides a method. */
+    public Charset charset() {
+        return StandardCharsets.UTF_8;
+    }
+}

@@ -1,0 +1,82 @@
+package java.lang;
+
+import basl.model.Before;
+import basl.model.From;
+import basl.model.Machine;
+import basl.model.Patch;
+import basl.model.Replace;
+
+/** The virtual machine. */
+@Patch("java.lang.Runtime")
+final class RuntimePatch {
+    private static final int PROCESSORS = 2;
+    private static final long MEMORY = 1L << 30;
+
+    private native void originalExit(int status);
+
+    @Replace
+    int availableProcessors() {
+        return PROCESSORS;
+    }
+
+    @From("program")
+    @Replace("availableProcessors")
+    int countInDoubt() {
+        Machine.doubt("the number of processors was taken to be 2; use a constant instead");
+        return PROCESSORS;
+    }
+
+    @Replace({"freeMemory", "totalMemory", "maxMemory"})
+    long memory() {
+        return MEMORY;
+    }
+
+    @From("program")
+    @Before({"freeMemory", "totalMemory", "maxMemory"})
+    static void doubtMemory() {
+        Machine.doubt("the size of the memory can have any value; use a constant instead");
+    }
+
+    @Replace({"gc", "runFinalization"})
+    void collect() {}
+
+    @Before
+    static void addShutdownHook() {
+        Machine.makeKnown("hasShutdownHooks");
+    }
+
+    @Replace
+    void exit(int status) {
+        if (Machine.isKnown("hasShutdownHooks")) {
+            originalExit(status);
+        }
+        End.halt();
+    }
+
+    @Replace
+    void halt(int status) {
+        End.halt();
+    }
+
+    /** What runs the hooks. */
+    @Patch("java.lang.Shutdown")
+    static final class ShutdownPatch {
+        @Replace
+        static void beforeHalt() {}
+
+        @Replace
+        static void logRuntimeExit(int status) {}
+
+        @Replace
+        static void halt0(int status) {
+            End.halt();
+        }
+    }
+
+    /** No hook can tell whether the others have begun to shut the machine down. */
+    @Patch("jdk.internal.misc.VM")
+    static final class LevelPatch {
+        @Replace
+        static void shutdown() {}
+    }
+}

@@ -1,0 +1,129 @@
+package java.lang;
+
+import basl.model.ArrayCopy;
+import basl.model.Before;
+import basl.model.From;
+import basl.model.Getter;
+import basl.model.Machine;
+import basl.model.Patch;
+import basl.model.Replace;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.io.StandardStream;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+
+/** The program's surroundings. */
+@Patch("java.lang.System")
+public final class SystemPatch {
+    public static native void setJavaLangAccess();
+
+    @Replace("<clinit>")
+    static void initialise() {}
+
+    @Getter
+    static PrintStream out() {
+        Settings.beforeReading();
+        return Machine.isKnown("redirects") ? Streams.out : Streams.FIRST_OUT;
+    }
+
+    @Getter
+    static PrintStream err() {
+        Settings.beforeReading();
+        return Machine.isKnown("redirects") ? Streams.err : Streams.FIRST_ERR;
+    }
+
+    @Getter
+    static InputStream in() {
+        InputStream given = Streams.in;
+        if (given == null) {
+            Machine.unsupported("standard input");
+        }
+        return given;
+    }
+
+    @Replace
+    static void setOut(PrintStream stream) {
+        Machine.makeKnown("redirects");
+        Streams.out = stream;
+    }
+
+    @Replace
+    static void setErr(PrintStream stream) {
+        Machine.makeKnown("redirects");
+        Streams.err = stream;
+    }
+
+    @Replace
+    static void setIn(InputStream stream) {
+        Streams.in = stream;
+    }
+
+    private static final class Streams {
+        static final PrintStream FIRST_OUT = StandardStream.open(true);
+        static final PrintStream FIRST_ERR = StandardStream.open(false);
+        static volatile PrintStream out = FIRST_OUT;
+        static volatile PrintStream err = FIRST_ERR;
+        static volatile InputStream in;
+    }
+
+    @Getter
+    static Properties props() {
+        return Settings.all();
+    }
+
+    @Replace
+    static void setProperties(Properties properties) {
+        Machine.unsupported("replacing all the system properties");
+    }
+
+    @Getter
+    static String lineSeparator() {
+        return "\n";
+    }
+
+    /** A library's settings from the environment are unset, as those from properties are. */
+    @Replace
+    static String getenv(String name) {
+        Objects.requireNonNull(name);
+        return null;
+    }
+
+    @Replace
+    static Map<String, String> getenv() {
+        return Map.of();
+    }
+
+    @From("program")
+    @Before("getenv")
+    static void doubtEnvironment() {
+        Machine.doubt("environment variables were taken to be unset; use a system property");
+    }
+
+    @Replace
+    static void arraycopy(Object source, int from, Object target, int to, int count) {
+        ArrayCopy.copy(source, from, target, to, count);
+    }
+
+    @Replace
+    static int identityHashCode(Object object) {
+        return object == null ? 0 : IdentityPatch.identityHash(object);
+    }
+
+    /** The calls that change what the JDK's static initialisers may read. */
+    @From({"program", "library"})
+    @Patch({"java.lang.System", "java.util.Locale", "java.util.TimeZone"})
+    static final class ReconfigurationPatch {
+        @Before({"setProperty", "clearProperty", "setDefault", "setOut", "setErr"})
+        static void reconfigure() {
+            Machine.makeKnown("reconfigures");
+        }
+
+        @From("program")
+        @Before
+        static void getProperties() {
+            Machine.makeKnown("reconfigures");
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The JDK's races that are meant, and so are not reported.
+
+use crate::java::class::{Class, Field, Flags, Origin};
+
+/// The classes that are safe for threads by their contracts, by how their names begin.
+const THREAD_SAFE: [&str; 23] = [
+    "java/lang/Class",
+    "java/lang/Enum",
+    "java/lang/Module",
+    "java/lang/Thread",
+    "java/lang/invoke/",
+    "java/lang/ref/",
+    "java/lang/reflect/",
+    "java/math/",
+    "java/nio/charset/Charset$",
+    "java/security/",
+    "java/time/",
+    "java/util/Locale",
+    "java/util/ResourceBundle",
+    "java/util/UUID",
+    "java/util/concurrent/",
+    "java/util/logging/",
+    "java/util/regex/Pattern",
+    "jdk/internal/access/",
+    "jdk/internal/reflect/",
+    "jdk/internal/vm/",
+    "sun/reflect/",
+    "sun/util/locale/",
+    "sun/util/logging/",
+];
+/// An iterator is for one thread, whatever its collection allows.
+const CONFINED: [&str; 4] = ["Itr", "Iterator", "Spliterator", "Builder"];
+
+/// The JDK's collections cache their views in these.
+const CACHED_VIEWS: [&str; 10] = [
+    "keySet",
+    "values",
+    "entrySet",
+    "navigableKeySet",
+    "descendingMap",
+    "descendingMapView",
+    "entrySetView",
+    "navigableKeySetView",
+    "sizeModCount",
+    "sequencedEntrySet",
+];
+
+pub(super) fn is_trusted(class: &Class) -> bool {
+    class.origin != Origin::User
+        && THREAD_SAFE.iter().any(|prefix| class.name.starts_with(prefix))
+        && !CONFINED.iter().any(|suffix| class.name.ends_with(suffix))
+}
+
+/// A cache in a class that is not safe for threads is taken for volatile.
+pub(super) fn is_volatile(class: &Class, field: &Field) -> bool {
+    let is_cache = match &*class.name {
+        "java/util/TreeMap$NavigableSubMap$EntrySetView" => true,
+        name => name.starts_with("java/util/") && CACHED_VIEWS.contains(&&*field.name),
+    };
+    field.flags.has(Flags::VOLATILE)
+        || class.origin == Origin::Jdk && is_cache && !field.flags.has(Flags::FINAL)
+}
