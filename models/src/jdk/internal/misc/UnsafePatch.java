@@ -117,6 +117,15 @@ final class UnsafePatch {
         }
     }
 
+    /** A long can be compared and set at once. */
+    @Patch("java.util.concurrent.atomic.AtomicLong")
+    static final class LongPatch {
+        @Replace("VMSupportsCS8")
+        static boolean isAtomic() {
+            return true;
+        }
+    }
+
     /** An intrinsic, which may leave any number of elements to its caller. */
     @Patch("jdk.internal.util.ArraysSupport")
     static final class MismatchPatch {
