@@ -43,6 +43,15 @@ final class StartPatch {
         }
     }
 
+    /** The JDK's preview features are off. */
+    @Patch("jdk.internal.misc.PreviewFeatures")
+    static final class PreviewPatch {
+        @Replace
+        static boolean isPreviewEnabled() {
+            return false;
+        }
+    }
+
     /** The packages find each other's internals here. */
     @Patch("jdk.internal.access.SharedSecrets")
     static final class SecretsPatch {
