@@ -40,12 +40,12 @@ public final class Clock {
 
     private Clock() {}
 
-    static long toNanos(long millis) {
+    public static long toNanos(long millis) {
         return millis < NEVER / NANOS_PER_MILLI ? millis * NANOS_PER_MILLI : NEVER;
     }
 
     /** When a wait of this length ends, if it begins now. */
-    static long deadline(long nanos) {
+    public static long deadline(long nanos) {
         return Machine.isKnown("readsClock") ? now + nanos : 0;
     }
 
@@ -55,7 +55,7 @@ public final class Clock {
 
     /** A wait has lasted until its deadline. */
     @Atomic
-    static void reach(long deadline) {
+    public static void reach(long deadline) {
         if (Machine.isKnown("readsClock") && deadline > now && deadline < NEVER) {
             now = deadline;
         }

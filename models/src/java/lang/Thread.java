@@ -38,7 +38,7 @@ public class Thread implements Runnable {
 
     /** The permit of {@link Parking}, and the thread's own {@link Clock}. */
     volatile boolean hasPermit;
-    long timeWaited;
+    public long timeWaited;
     volatile boolean isStarted;
     boolean isVirtual;
     /** The key that this thread is hashing for a table, and whether that used an identity. */

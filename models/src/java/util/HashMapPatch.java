@@ -64,6 +64,17 @@ public final class HashMapPatch {
         }
     }
 
+    /** In no order that means anything. */
+    public static List<Object> keysOf(HashMap<?, ?> map) {
+        List<Object> keys = new ArrayList<>(map.size);
+        for (int i = 0; keys.size() < map.size; i++) {
+            for (HashMap.Node<?, ?> node = map.table[i]; node != null; node = node.next) {
+                keys.add(node.key);
+            }
+        }
+        return keys;
+    }
+
     /** A view hides its map, but hands it to each new iterator. */
     static void traverseView(Collection<?> view) {
         view.iterator();

@@ -1,0 +1,174 @@
+package java.util.concurrent.locks;
+
+import basl.model.Atomic;
+import basl.model.Before;
+import basl.model.From;
+import basl.model.Label;
+import basl.model.Machine;
+import basl.model.Patch;
+import basl.model.Replace;
+import basl.model.Shortcut;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A lock that is not fair is the monitor of its synchroniser. Its queue is left out, since any thread
+ * in it could as well have come later. So it gives way wherever the program could see the queue.
+ */
+@Patch("java.util.concurrent.locks.ReentrantLock")
+@Shortcut("inspectsWaiting")
+final class LockPatch {
+    private Object sync;
+
+    private native void originalLock();
+
+    private native void originalLockInterruptibly() throws InterruptedException;
+
+    private native boolean originalTryLock();
+
+    private native boolean originalTryLock(long time, TimeUnit unit) throws InterruptedException;
+
+    private native void originalUnlock();
+
+    private native void originalNew(boolean isFair);
+
+    @Replace("<init>")
+    void create() {
+        create(false);
+    }
+
+    @Replace("<init>")
+    void create(boolean isFair) {
+        originalNew(isFair);
+        if (!isFair) {
+            ((MonitorPatch) sync).lock = this;
+        }
+    }
+
+    @Replace
+    void lock() {
+        if (sync instanceof ReentrantLock.NonfairSync) {
+            Machine.lock(sync);
+        } else {
+            originalLock();
+        }
+    }
+
+    @Replace
+    void lockInterruptibly() throws InterruptedException {
+        if (!(sync instanceof ReentrantLock.NonfairSync)) {
+            originalLockInterruptibly();
+        } else if (Machine.isKnown("mayInterrupt")) {
+            lockWithin(Clock.NEVER);
+        } else {
+            Machine.lock(sync);
+        }
+    }
+
+    @Replace
+    boolean tryLock() {
+        return sync instanceof ReentrantLock.NonfairSync ? take(true, false) : originalTryLock();
+    }
+
+    @Replace
+    boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
+        return sync instanceof ReentrantLock.NonfairSync
+                ? lockWithin(unit.toNanos(time)) : originalTryLock(time, unit);
+    }
+
+    private boolean lockWithin(long nanos) throws InterruptedException {
+        long deadline = Clock.deadline(nanos);
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        if (take(nanos < Clock.NEVER, true)) {
+            return true;
+        }
+        if (nanos > 0 && Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        Clock.reach(deadline);
+        return false;
+    }
+
+    @Atomic
+    private boolean take(boolean mayGiveUp, boolean isInterruptible) {
+        Thread owner = Machine.owner(sync);
+        boolean isFree = owner == null || owner == Thread.currentThread();
+        Machine.blame(owner, false);
+        Machine.await(isFree || mayGiveUp || isInterruptible && Thread.isInterruptPending(), this);
+        if (isFree) {
+            Machine.lock(sync);
+        }
+        return isFree;
+    }
+
+    @Replace
+    void unlock() {
+        if (!(sync instanceof ReentrantLock.NonfairSync)) {
+            originalUnlock();
+        } else if (Machine.holds(sync) == 0) {
+            throw new IllegalMonitorStateException();
+        } else {
+            Machine.unlock(sync);
+        }
+    }
+
+    /** Who has the lock. */
+    @Patch("java.util.concurrent.locks.ReentrantLock$Sync")
+    @Shortcut("inspectsWaiting")
+    static final class OwnerPatch {
+        private native boolean originalIsHeldExclusively();
+
+        private native int originalGetHoldCount();
+
+        private native Thread originalGetOwner();
+
+        private native boolean originalIsLocked();
+
+        private boolean isMonitor() {
+            return (Object) this instanceof ReentrantLock.NonfairSync;
+        }
+
+        @Replace
+        boolean isHeldExclusively() {
+            return isMonitor() ? Machine.holds(this) > 0 : originalIsHeldExclusively();
+        }
+
+        @Replace
+        int getHoldCount() {
+            return isMonitor() ? Machine.holds(this) : originalGetHoldCount();
+        }
+
+        @Replace
+        Thread getOwner() {
+            return isMonitor() ? Machine.owner(this) : originalGetOwner();
+        }
+
+        @Replace
+        boolean isLocked() {
+            return isMonitor() ? Machine.owner(this) != null : originalIsLocked();
+        }
+    }
+
+    /** What shows the queue, or the permits that parking in it uses up and leaves behind. */
+    @From({"program", "library"})
+    @Patch({"java.util.concurrent.locks.ReentrantLock", "java.util.concurrent.locks.LockSupport",
+        "java.lang.Thread", "sun.misc.Unsafe"})
+    static final class InspectionPatch {
+        @Before({"hasQueuedThreads", "hasQueuedThread", "getQueueLength", "getQueuedThreads",
+            "hasWaiters", "getWaitQueueLength", "getWaitingThreads", "park", "getBlocker",
+            "getState"})
+        static void inspect() {
+            Machine.makeKnown("inspectsWaiting");
+        }
+    }
+
+    /** A trace shows the lock, and not its synchroniser. */
+    @Label("{lock}")
+    @Patch("java.util.concurrent.locks.ReentrantLock$NonfairSync")
+    static final class MonitorPatch {
+        Object lock;
+        /** The signalled threads, which get the lock in this order. */
+        ConditionPatch.Waiter signalled;
+    }
+}
