@@ -13,7 +13,7 @@ public final class Boxes {
         if (given == type) {
             return value;
         }
-        if (given == null || rank(given) == 0 || rank(given) >= rank(type) || type == char.class) {
+        if (!widens(given, type)) {
             throw new ClassCastException(value.getClass().getName() + " is no " + type.getName());
         }
         Number number = value instanceof Character character ? (int) character : (Number) value;
@@ -21,6 +21,19 @@ public final class Boxes {
             return number.floatValue();
         }
         return type == double.class ? number.doubleValue() : fromBits(type, number.longValue());
+    }
+
+    /** Whether {@link #convert} takes a value. */
+    public static boolean fits(Object value, Class<?> type) {
+        if (!type.isPrimitive()) {
+            return value == null || type.isInstance(value);
+        }
+        return value != null && widens(primitiveIn(value.getClass()), type);
+    }
+
+    /** Whether a primitive type, which may be null, is another or widens to it. */
+    public static boolean widens(Class<?> from, Class<?> to) {
+        return from == to || rank(from) != 0 && rank(from) < rank(to) && to != char.class;
     }
 
     /** The primitive type of a box, or null. */
@@ -37,7 +50,8 @@ public final class Boxes {
 
     /** A number widens to the types of higher rank. */
     private static int rank(Class<?> type) {
-        Class<?>[] order = {byte.class, short.class, int.class, long.class, float.class, double.class};
+        Class<?>[] order =
+            {byte.class, short.class, int.class, long.class, float.class, double.class};
         for (int i = 0; i < order.length; i++) {
             if (order[i] == (type == char.class ? short.class : type)) {
                 return i + 1;

@@ -1,8 +1,9 @@
 package java.lang;
 
-import basl.model.ArrayCopy;
+import basl.model.Descriptors;
 import basl.model.Label;
 import basl.model.Linked;
+import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
 import java.io.Serializable;
@@ -122,23 +123,39 @@ public final class ClassPatch {
         return isEnum() ? Linked.enumValues(number) : null;
     }
 
-    /** Arrays of a class that is known only when the program runs. */
-    @Patch("java.lang.reflect.Array")
-    static final class ArrayPatch {
-        @Replace
-        static Object newArray(Class<?> component, int length) {
-            if (component == void.class) {
-                throw new IllegalArgumentException();
-            }
-            return Linked.newArray(of(component).number, length);
+    @Replace
+    static Class<?> forName0(String name, boolean initialises, ClassLoader loader, Class<?> caller)
+            throws ClassNotFoundException {
+        boolean isCustom = loader != null && of(loader.getClass()).isUsers && !name.startsWith("[");
+        Class<?> found = isCustom ? loader.loadClass(name) : named(name, loader);
+        if (found == null) {
+            throw new ClassNotFoundException(name);
         }
+        if (initialises) {
+            of(found).initialise();
+        }
+        return found;
+    }
 
-        @Replace
-        static int getLength(Object array) {
-            if (!array.getClass().isArray()) {
-                throw new IllegalArgumentException("Argument is not an array");
-            }
-            return ArrayCopy.lengthOf(array);
+    /** The class of a binary name, or null. Only the JDK's are seen above the class path. */
+    public static Class<?> named(String name, ClassLoader loader) {
+        int depth = name.lastIndexOf('[') + 1;
+        String path = name.replace('.', '/');
+        String element = depth == 0 ? "L" + path + ";" : path.substring(depth);
+        boolean isWellFormed = element.length() == 1
+                ? "ZBCSIJFD".contains(element)
+                : element.startsWith("L") && element.indexOf(';') == element.length() - 1;
+        if (!isWellFormed || name.indexOf('/') >= 0 || !name.startsWith("[".repeat(depth))) {
+            return null;
         }
+        Class<?> found = Descriptors.find(element);
+        boolean seesUsers = loader != null && loader != ClassLoader.getPlatformClassLoader();
+        if (found == null || of(found).isMade || of(found).isUsers && !seesUsers) {
+            return null;
+        }
+        if (of(found).isUsers && Machine.isKnown("isBooting")) {
+            Machine.unsupported("a class of the program, while the JDK is initialised");
+        }
+        return depth == 0 ? found : Descriptors.find(path);
     }
 }
