@@ -3,11 +3,12 @@ package java.lang;
 import basl.model.Descriptors;
 import basl.model.Label;
 import basl.model.Linked;
-import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
 import java.io.Serializable;
 import java.lang.reflect.Modifier;
+import jdk.internal.loader.BuiltinClassLoader;
+import jdk.internal.loader.Stored;
 
 /** What the virtual machine knows of a class. The linker fills these fields in, by their names. */
 @Label("{name}.class")
@@ -126,8 +127,17 @@ public final class ClassPatch {
     @Replace
     static Class<?> forName0(String name, boolean initialises, ClassLoader loader, Class<?> caller)
             throws ClassNotFoundException {
-        boolean isCustom = loader != null && of(loader.getClass()).isUsers && !name.startsWith("[");
-        Class<?> found = isCustom ? loader.loadClass(name) : named(name, loader);
+        int depth = name.lastIndexOf('[') + 1;
+        String element = name.substring(depth);
+        Class<?> found = null;
+        if (depth == 0) {
+            found = load(name, loader);
+        } else if (name.startsWith("[".repeat(depth))) {
+            boolean exists = element.startsWith("L") && element.endsWith(";")
+                    ? load(element.substring(1, element.length() - 1), loader) != null
+                    : element.length() == 1 && "ZBCSIJFD".contains(element);
+            found = exists ? Descriptors.find(name.replace('.', '/')) : null;
+        }
         if (found == null) {
             throw new ClassNotFoundException(name);
         }
@@ -137,25 +147,8 @@ public final class ClassPatch {
         return found;
     }
 
-    /** The class of a binary name, or null. Only the JDK's are seen above the class path. */
-    public static Class<?> named(String name, ClassLoader loader) {
-        int depth = name.lastIndexOf('[') + 1;
-        String path = name.replace('.', '/');
-        String element = depth == 0 ? "L" + path + ";" : path.substring(depth);
-        boolean isWellFormed = element.length() == 1
-                ? "ZBCSIJFD".contains(element)
-                : element.startsWith("L") && element.indexOf(';') == element.length() - 1;
-        if (!isWellFormed || name.indexOf('/') >= 0 || !name.startsWith("[".repeat(depth))) {
-            return null;
-        }
-        Class<?> found = Descriptors.find(element);
-        boolean seesUsers = loader != null && loader != ClassLoader.getPlatformClassLoader();
-        if (found == null || of(found).isMade || of(found).isUsers && !seesUsers) {
-            return null;
-        }
-        if (of(found).isUsers && Machine.isKnown("isBooting")) {
-            Machine.unsupported("a class of the program, while the JDK is initialised");
-        }
-        return depth == 0 ? found : Descriptors.find(path);
+    private static Class<?> load(String name, ClassLoader loader) throws ClassNotFoundException {
+        boolean isBuiltIn = loader == null || loader instanceof BuiltinClassLoader;
+        return isBuiltIn ? Stored.find(name, loader) : loader.loadClass(name);
     }
 }

@@ -12,6 +12,7 @@ final class AccessorsPatch {
         return Reflection.verifyMemberAccess(caller, owner, target, modifiers);
     }
 
+    /** Fields. */
     @Patch("java.lang.reflect.Field")
     static final class FieldPatch {
         private int slot;
@@ -37,6 +38,7 @@ final class AccessorsPatch {
         }
     }
 
+    /** Methods. */
     @Patch("java.lang.reflect.Method")
     static final class MethodPatch {
         private int slot;
@@ -52,6 +54,7 @@ final class AccessorsPatch {
         }
     }
 
+    /** Constructors. */
     @Patch("java.lang.reflect.Constructor")
     static final class ConstructorPatch {
         private int slot;
@@ -62,6 +65,7 @@ final class AccessorsPatch {
         }
     }
 
+    /** Any method or constructor. */
     @Patch("java.lang.reflect.Executable")
     static final class ExecutablePatch {
         private static int slotOf(Object member) {
@@ -80,6 +84,7 @@ final class AccessorsPatch {
         }
     }
 
+    /** What the checks of access ask. */
     @Patch("jdk.internal.reflect.Reflection")
     static final class RightsPatch {
         /** A member class that is protected is public in its own file. */
@@ -94,5 +99,12 @@ final class AccessorsPatch {
         static boolean areNestMates(Class<?> one, Class<?> other) {
             return one.getNestHost() == other.getNestHost();
         }
+    }
+
+    /** Newer releases warn of the first use, on standard error. */
+    @Patch("sun.misc.Unsafe")
+    static final class WarningPatch {
+        @Replace
+        static void beforeMemoryAccess() {}
     }
 }
