@@ -5,7 +5,7 @@ pub fn level() -> u32 {
 }
 pub fn say(at: u32, text: impl FnOnce() -> String) {
     static START: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
-    if level() >= at {
+    if level() >= at && (level() < 5 || at == 1) {
         eprintln!("[{:.3}] {}", START.get_or_init(std::time::Instant::now).elapsed().as_secs_f64(), text());
     }
 }

@@ -259,7 +259,7 @@ impl Scout {
         self.choices = Choices::random(rng.u64(..));
         let (rarity, mut thread, mut blocked) = (1 << rng.u32(0..7), 0, Vec::new());
         let (mut steps, mut last_find) = (0, 0);
-        while steps < 2 * last_find + PATIENCE[usize::from(fork.is_some())] {
+        while steps < 2 * last_find + PATIENCE[usize::from(self.threads.len() > 1)] {
             let movable: Vec<_> = (0..self.threads.len()).filter(|&at| self.is_alive(at) && !blocked.contains(&at)).collect();
             if movable.is_empty() {
                 break;
@@ -279,6 +279,7 @@ impl Scout {
                 (*fork, steps, last_find) = (Some((before, self.finds)), 0, 0);
             }
         }
+        crate::debug::say(4, || format!("run ends after {steps} steps, blocked {blocked:?} of {}, over {}", self.threads.len(), self.is_over)); // DEBUG
         Ok(())
     }
 

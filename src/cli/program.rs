@@ -326,10 +326,13 @@ pub(super) fn extract(extract: &Extract, compiler: &mut Compiler) -> Option<Prod
             }
             sizes::text(&sizes)
         }
-        (_, extracted) => {
-            let choice = (properties.context.unwrap_or_default(), *emit != Form::Bir);
-            let (subject, wanted) = compiler.select(extracted, &extract.check, choice)?;
+        (_, (mut subject, mut origin)) => {
             let options = Search::default().options(None, properties);
+            if let Some(origin) = origin.as_mut().filter(|_| *emit != Form::Slice) {
+                subject = compiler.close(subject, origin, options.clone())?;
+            }
+            let choice = (properties.context.unwrap_or_default(), *emit != Form::Bir);
+            let (subject, wanted) = compiler.select((subject, origin), &extract.check, choice)?;
             let selection =
                 Selection { wanted: &wanted, options, reductions: properties.reductions() };
             match emit {

@@ -102,6 +102,10 @@ impl Program {
         Ok(self.session.demands.len() > before)
     }
 
+    pub fn has_run_library(&self) -> bool {
+        !self.session.demands.is_empty()
+    }
+
     fn scout(&mut self, leads: &[Witness], demands: &[String]) -> Result<(), Diagnostic> {
         while !self.boot().and_then(|()| link::scout(&mut self.session, leads, demands))? {}
         Ok(())

@@ -5,7 +5,7 @@ use super::expressions::{LONG, spelt};
 use super::pauses::Standing;
 use super::plan::Key;
 use super::writer::{Stub, Writer, comment};
-use crate::bir::{Builtin, Command, Gap, Op, Trap};
+use crate::bir::{Builtin, Command, Gap, Op, Trap, TypeId};
 
 impl Writer<'_> {
     pub(super) fn write_routine(&mut self, key: Key) {
@@ -77,6 +77,15 @@ impl Writer<'_> {
         }
     }
 
+    /// The table of constants is no part of Spin's states.
+    fn refuse_constant(&mut self, object: &str, may_be: impl Fn(TypeId) -> bool) {
+        let mut constants = self.plan.constants.iter().map(|&id| &self.plan.model[id]);
+        if constants.any(|constant| constant.is_mutable && may_be(constant.ty)) {
+            let refusal = self.refuse("a write to an object that the JDK has set up");
+            self.when(format!("{object} >= FIXED"), refusal);
+        }
+    }
+
     fn write_command(&mut self, at: usize, command: &Command) {
         let id = self.key.0;
         if self.plan.is_skipped(id, at) {
@@ -142,10 +151,16 @@ impl Writer<'_> {
             Op::New(ty) => format!("NEW_ARRAY({}, {a}); {to} = made", self.heap.code(*ty)),
             Op::Builtin(Builtin::Like) => format!("NEW_ARRAY(TYPE({a}), {b}); {to} = made"),
             Op::Put(field) if self.plan.relevance.field(*field) => {
+                let (model, owner) = (self.plan.model, self.plan.model[*field].owner);
+                self.refuse_constant(a, |ty| model.lineage(ty).any(|base| base == owner));
                 format!("{} = {b}", self.heap.slot(a, *field))
             }
             Op::Write(global) => format!("{} = {a}", self.global(*global)),
-            Op::Builtin(Builtin::Store) => format!("heap[{a} + 2 + {b}] = {c}"),
+            Op::Builtin(Builtin::Store) => {
+                let model = self.plan.model;
+                self.refuse_constant(a, |ty| model[ty].element().is_some());
+                format!("heap[{a} + 2 + {b}] = {c}")
+            }
             Op::Builtin(Builtin::Choose) if to == "returned" => {
                 format!("ASSUME({a} <= {b}); CHOSE({a})")
             }

@@ -51,6 +51,7 @@ pub(super) fn refusal(
 ) -> Option<&'static str> {
     let is_float = |own: &Operand| matches!(code.kind(*own), Kind::Float | Kind::Double);
     match command.op {
+        Op::Builtin(Builtin::Reachable) => Some("a weak reference"),
         Op::Math(_) | Op::Convert(Scalar::Float | Scalar::Double) => Some(FLOATS),
         Op::Binary(_) | Op::Convert(_) | Op::Builtin(Builtin::Neg)
             if command.operands.iter().any(is_float) =>

@@ -226,7 +226,7 @@ impl<'p> Machine<'p> {
         let program = self.program;
         let (users, entered) = thread.users_frame(program);
         let text = matches!(obstacle, Obstacle::Gap(_)).then(|| self.last_gap()).unwrap_or_default();
-        if obstacle != Obstacle::Gap(crate::bir::Gap::Unlinked) && program.is_growing { crate::debug::say(2, || format!("scout meets {obstacle:?} {text}{}", self.debug_stack(thread))); } // DEBUG
+        if obstacle != Obstacle::Gap(crate::bir::Gap::Unlinked) && program.is_growing && crate::debug::level() < 5 { crate::debug::say(2, || format!("scout meets {obstacle:?} {text}{}", self.debug_stack(thread))); } // DEBUG
         let call = entered.map(|own| program.model[program.owner(own.pc)].name.clone());
         Setback { obstacle, text, place: users.and_then(|own| program.place(own.pc)), call }
     }

@@ -17,6 +17,8 @@ use crate::solver::Effort;
 use progress::{Attempt, Progress};
 pub(super) use slices::{LONGEST_REACH, Slices};
 
+const LOOK_FOR_LEADS: std::time::Duration = std::time::Duration::from_millis(250);
+
 /// Which reductions of the model are wanted.
 #[derive(Clone, Copy)]
 pub(crate) struct Reductions {
@@ -121,6 +123,14 @@ impl Progress<'_> {
                 })?;
                 is_faithful = found.is_faithful();
                 reasons = found.setbacks;
+            }
+            let lacks = |reasons: &[Setback]| reasons.iter().any(Setback::is_unlinked);
+            if lacks(&reasons) || tried.as_ref().is_some_and(|tried| lacks(&tried.reasons)) {
+                // Only a run of the whole model can be scouted, to find what lies beyond the gap.
+                if slices.current.is_some() || is_bound {
+                    reasons.extend(self.attempt(Attempt::look(None, LOOK_FOR_LEADS))?.setbacks.into_iter().filter(Setback::is_unlinked));
+                }
+                return Ok(tried.into_iter().flat_map(|tried| tried.reasons).chain(reasons).collect());
             }
             if tried.is_none()
                 && reasons.iter().any(|own| own.obstacle == Obstacle::Bound(Bound::Choices))

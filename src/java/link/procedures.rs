@@ -13,6 +13,8 @@ use crate::java::lift::{Emitter, lift};
 use crate::java::patches::{Declared, Role};
 use crate::java::symbols::Member;
 
+const SMALL_METHOD: usize = 24;
+
 /// What a copy of a method knows of its calls.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) enum Variant {
@@ -45,6 +47,18 @@ pub(super) struct Pending {
 
 fn is_static(method: &Declared) -> bool {
     flags_of(method).has(Flags::STATIC) || &*method.0.methods[method.1].name == "<clinit>"
+}
+
+/// Such a method is not worth the wait for a run that demands it.
+fn is_small_leaf((class, at): &Declared) -> bool {
+    use cafebabe::bytecode::Opcode::*;
+    let leads_on = |(_, opcode): &(usize, _)| {
+        matches!(opcode, Invokestatic(_) | Invokevirtual(_) | Invokespecial(_) | Invokeinterface(..) | Invokedynamic(_) | Getstatic(_) | Putstatic(_) | New(_))
+    };
+    let opcodes = class.code(*at).and_then(|code| code.bytecode.as_ref()).map(|bytecode| &bytecode.opcodes);
+    // A static method would initialise its class.
+    let initialises = class.methods[*at].flags.has(Flags::STATIC) && class.method("<clinit>", "()V").is_some();
+    !initialises && opcodes.is_some_and(|all| all.len() <= SMALL_METHOD && !all.iter().any(leads_on))
 }
 
 /// A patch that has been reached says nothing of whether its original is.
@@ -131,7 +145,7 @@ impl Linker<'_> {
             id
         });
         let pending = Pending { id, method: method.clone(), variant, zeal };
-        if zeal > Zeal::None || self.demands.contains(&demand) {
+        if zeal > Zeal::None || self.demands.contains(&demand) || is_small_leaf(&source) {
             self.stubs.get_mut(&demand).into_iter().for_each(|all| all.retain(|stub| stub.id != id));
             self.enqueue(pending, source.0);
         } else if known.is_none() {

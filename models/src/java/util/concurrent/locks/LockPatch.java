@@ -57,16 +57,25 @@ final class LockPatch {
     void lockInterruptibly() throws InterruptedException {
         if (!(sync instanceof ReentrantLock.NonfairSync)) {
             originalLockInterruptibly();
-        } else if (Machine.isKnown("mayInterrupt")) {
-            lockWithin(Clock.NEVER);
-        } else {
+        } else if (!Machine.isKnown("mayInterrupt")) {
+            Machine.lock(sync);
+        } else if (!lockUnlessInterrupted()) {
+            throw new InterruptedException();
+        }
+    }
+
+    @Atomic
+    private boolean lockUnlessInterrupted() {
+        boolean isInterrupted = Thread.interrupted();
+        if (!isInterrupted) {
             Machine.lock(sync);
         }
+        return !isInterrupted;
     }
 
     @Replace
     boolean tryLock() {
-        return sync instanceof ReentrantLock.NonfairSync ? take(true, false) : originalTryLock();
+        return sync instanceof ReentrantLock.NonfairSync ? take(true) : originalTryLock();
     }
 
     @Replace
@@ -80,7 +89,7 @@ final class LockPatch {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        if (take(nanos < Clock.NEVER, true)) {
+        if (take(nanos < Clock.NEVER)) {
             return true;
         }
         if (nanos > 0 && Thread.interrupted()) {
@@ -91,11 +100,11 @@ final class LockPatch {
     }
 
     @Atomic
-    private boolean take(boolean mayGiveUp, boolean isInterruptible) {
+    private boolean take(boolean mayGiveUp) {
         Thread owner = Machine.owner(sync);
         boolean isFree = owner == null || owner == Thread.currentThread();
         Machine.blame(owner, false);
-        Machine.await(isFree || mayGiveUp || isInterruptible && Thread.isInterruptPending(), this);
+        Machine.await(isFree || mayGiveUp || Thread.isInterruptPending(), this);
         if (isFree) {
             Machine.lock(sync);
         }

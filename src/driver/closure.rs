@@ -1,0 +1,35 @@
+//! Completes a model that is to be written out, since whoever reads it cannot have more linked.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{Compiler, Origin, Subject};
+use crate::bir::{Gap, Model, Op};
+use crate::checker::{self, Control, Options, Property, Statistics};
+
+/// How far the search for what is lacking goes, in transitions: if the program shows no sign of
+/// using a library, and if it does.
+const REACH: [u64; 2] = [5_000, 2_000_000];
+
+fn calls_unlinked(model: &Model) -> bool {
+    let is_stub = |id| matches!(model[id].code.commands[0].op, Op::Gap(Gap::Unlinked, _));
+    let users = model.procedures.iter().filter(|procedure| procedure.file.is_some());
+    users.flat_map(|procedure| &procedure.code.commands).any(|command| model.callees(&command.op).any(is_stub))
+}
+
+impl Compiler {
+    /// Links all that a search reaches within a bound.
+    pub fn close(&mut self, mut subject: Subject, origin: &mut Origin, options: Options) -> Option<Subject> {
+        loop {
+            let model = subject.model.focus(None);
+            let reach = REACH[usize::from(origin.program.has_run_library() || calls_unlinked(&model))];
+            let is_far = AtomicBool::new(false);
+            let progress = |statistics: &Statistics| is_far.store(statistics.transitions > reach, Ordering::Relaxed);
+            let control = Control { deadline: self.deadline, is_interrupted: &is_far, progress: &progress };
+            let options = Options { properties: Property::all(&model).collect(), wants_all: true, ..options.clone() };
+            if !self.widens(Some(origin), &checker::check(&model, &options, control))? {
+                return Some(subject);
+            }
+            (subject, _) = self.subject(origin, None, &[])?;
+        }
+    }
+}
