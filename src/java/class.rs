@@ -204,6 +204,15 @@ impl Class {
         wanted.flat_map(|entry| &entry.provides_with).map(ToString::to_string).collect()
     }
 
+    /// In a module's description: whether every module may use a package.
+    pub fn exports(&self, package: &str) -> bool {
+        let mut exported = self.attributes(Part::Class).flat_map(|attribute| match attribute {
+            AttributeData::Module(module) => &module.exports[..],
+            _ => &[],
+        });
+        exported.any(|entry| entry.package_name == package && entry.exports_to.is_empty())
+    }
+
     /// Whether a method asks which class has called it.
     pub fn is_caller_sensitive(&self, method: usize) -> bool {
         let mut all = self.attributes(Part::Method(method)).flat_map(annotations);

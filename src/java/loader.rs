@@ -91,7 +91,11 @@ impl Loader {
     }
 
     pub fn providers(&self, service: &str) -> Result<Vec<String>, Diagnostic> {
-        self.inputs.borrow_mut().jdk.providers(service)
+        self.inputs.borrow().jdk.providers(service)
+    }
+
+    pub fn module_place(&self, class: &str) -> Result<Option<usize>, Diagnostic> {
+        self.inputs.borrow().jdk.module_place(class)
     }
 
     /// The system properties that say which JDK this is.

@@ -87,22 +87,38 @@ impl Jdk {
         Class::parse(bytes, Origin::Jdk, location).map(Some)
     }
 
-    /// A file in one of its modules. Or, by its path after `java.home/`, one of the data files.
-    pub fn resource(&mut self, name: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
-        match name.strip_prefix("java.home/") {
-            Some(path) if !path.contains("..") => super::read_if_there(&self.home.join(path)),
-            _ => Ok(self.in_any_module(name)?.map(|(_, bytes)| bytes)),
-        }
+    /// A data file by `java.home/PATH`, or a module's file by `jrt:MODULE/PATH`. The empty file
+    /// `exports:MODULE/PACKAGE` is there if the module exports the package to all.
+    pub fn resource(&self, key: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
+        Ok(match key.split_once('/') {
+            Some(("java.home", path)) if !path.contains("..") && !path.starts_with('/') => {
+                super::read_if_there(&self.home.join(path))?
+            }
+            Some((place, path)) => match place.split_once(':') {
+                Some(("jrt", module)) => self.in_module(module, path)?,
+                Some(("exports", module)) => self.description(module)?.exports(&path.replace('.', "/")).then(Vec::new),
+                _ => None,
+            },
+            None => None,
+        })
     }
 
     /// The classes with which its modules provide a service.
-    pub fn providers(&mut self, service: &str) -> Result<Vec<String>, Diagnostic> {
-        let mut all = Vec::new();
-        for module in self.modules().clone() {
-            let bytes = self.in_module(&module, "module-info.class")?.unwrap_or_default();
-            all.extend(Class::parse(bytes, Origin::Jdk, module)?.providers(service));
-        }
-        Ok(all)
+    pub fn providers(&self, service: &str) -> Result<Vec<String>, Diagnostic> {
+        let all = self.modules().iter().map(|module| Ok(self.description(module)?.providers(service)));
+        Ok(all.collect::<Result<Vec<_>, Diagnostic>>()?.concat())
+    }
+
+    /// Where the `release` file lists the module of a class, unless that is `java.base`.
+    pub fn module_place(&self, class: &str) -> Result<Option<usize>, Diagnostic> {
+        let host = class.split("$$").next().unwrap_or(class);
+        let module = self.in_any_module(&format!("{host}.class"))?.map(|(module, _)| module);
+        Ok(self.modules().iter().position(|listed| Some(&**listed) == module && listed != "java.base"))
+    }
+
+    fn description(&self, module: &str) -> Result<Class, Diagnostic> {
+        let bytes = self.in_module(module, "module-info.class")?.unwrap_or_default();
+        Class::parse(bytes, Origin::Jdk, module.to_owned())
     }
 
     fn modules(&self) -> &Vec<String> {

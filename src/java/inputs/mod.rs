@@ -114,6 +114,11 @@ fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
     content.transpose().map_err(|error| cannot_read(path, &error))
 }
 
+fn is_same_folder(one: &Path, other: &Path) -> bool {
+    let real = |folder: &Path| fs::canonicalize(Path::new(".").join(folder)).ok();
+    real(one) == real(other)
+}
+
 fn read_class(path: &Path) -> Result<Class, Diagnostic> {
     let bytes = read_up_to(path, MAX_CLASS_BYTES).map_err(|error| cannot_read(path, &error))?;
     let mut class = Class::parse(bytes, Origin::User, path.display().to_string())?;
@@ -225,19 +230,31 @@ impl Inputs {
         Ok(found.filter(|class| *class.name == *name))
     }
 
-    /// The contents of each file of this name, in the JDK and then on the class path.
+    /// The JDK's file with this key, or the contents of each on the class path. A name that ends
+    /// in a slash gives an empty file for each folder.
     pub fn resources(&mut self, name: &str) -> Result<Vec<Vec<u8>>, Diagnostic> {
         let mut all = Vec::from_iter(self.jdk.resource(name)?);
-        let is_path = name.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains('\\'));
-        for entry in self.class_path.iter_mut().filter(|_| is_path) {
-            match entry {
-                Entry::Jar(jar, _) => all.extend(jar.read(name)?),
-                Entry::Folder(folder) => all.extend(read_if_there(&folder.join(name))?),
-            }
+        let mut parts = name.strip_suffix('/').unwrap_or(name).split('/');
+        if !all.is_empty() || parts.any(|part| matches!(part, "" | "." | "..") || part.contains(['\\', ':'])) {
+            return Ok(all);
         }
-        for root in self.source_roots.iter().filter(|_| is_path) {
-            all.extend(read_if_there(&root.join(name))?);
+        let below = |folder: &Path| match name.ends_with('/') {
+            true => Ok(folder.join(name).is_dir().then(Vec::new)),
+            false => read_if_there(&folder.join(name)),
+        };
+        for root in &self.source_roots {
+            all.extend(below(root)?);
         }
+        for entry in &mut self.class_path {
+            all.extend(match entry {
+                Entry::Jar(jar, _) => jar.read(name)?,
+                // Sources may lie in a folder of the class path.
+                Entry::Folder(folder) if self.source_roots.iter().any(|root| is_same_folder(root, folder)) => None,
+                Entry::Folder(folder) => below(folder)?,
+            });
+        }
+        let compiled = name.strip_suffix(".class").and_then(|class| self.given(class)).filter(|_| all.is_empty());
+        all.extend(compiled.and_then(|class| Some(class.bytes()?.to_vec())));
         Ok(all)
     }
 

@@ -193,6 +193,13 @@ impl Linker<'_> {
                 let otherwise = Flags::PUBLIC | Flags::FINAL | Flags::ABSTRACT;
                 Some(Operand::Int(class.map_or(otherwise, |class| class.as_declared().1).into()))
             }
+            ("modulePlace", _) if class.as_ref().is_some_and(|class| class.origin == Origin::Jdk) => {
+                self.loader.module_place(class_of(descriptor))?.map(|place| Operand::Int(place as i32 + 1))
+            }
+            ("packageName", _) if class.is_some() => {
+                let package = class_of(descriptor).rsplit_once('/').unwrap_or_default().0;
+                Some(self.text_of(&package.replace('/', "."))?)
+            }
             ("primitive", _) => flag(ty.is_none()),
             ("isUsers", _) => flag(class.is_some_and(|class| class.origin == Origin::User)),
             ("isMade", _) => flag(class.is_some_and(|class| class.bytes().is_none())),

@@ -3,7 +3,8 @@
 use crate::java::class::{Class, Field, Flags, Origin};
 
 /// The classes that are safe for threads by their contracts, by how their names begin.
-const THREAD_SAFE: [&str; 23] = [
+const THREAD_SAFE: &[&str] = &[
+    "java/io/File",
     "java/lang/Class",
     "java/lang/Enum",
     "java/lang/Module",
@@ -12,9 +13,11 @@ const THREAD_SAFE: [&str; 23] = [
     "java/lang/ref/",
     "java/lang/reflect/",
     "java/math/",
+    "java/net/UR",
     "java/nio/charset/Charset$",
     "java/security/",
     "java/time/",
+    "java/util/Currency",
     "java/util/Locale",
     "java/util/ResourceBundle",
     "java/util/UUID",
@@ -22,11 +25,17 @@ const THREAD_SAFE: [&str; 23] = [
     "java/util/logging/",
     "java/util/regex/Pattern",
     "jdk/internal/access/",
+    "jdk/internal/loader/",
+    "jdk/internal/logger/",
     "jdk/internal/reflect/",
     "jdk/internal/vm/",
+    "sun/nio/fs/",
     "sun/reflect/",
+    "sun/util/calendar/ZoneInfoFile",
+    "sun/util/cldr/",
     "sun/util/locale/",
     "sun/util/logging/",
+    "sun/util/resources/",
 ];
 /// An iterator is for one thread, whatever its collection allows.
 const CONFINED: [&str; 4] = ["Itr", "Iterator", "Spliterator", "Builder"];

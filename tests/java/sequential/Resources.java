@@ -1,59 +1,47 @@
-import java.util.Arrays;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.ListResourceBundle;
+import java.util.MissingResourceException;
+import java.util.ResourceBundle;
+import java.util.ServiceLoader;
 
-/** Try-with-resources and suppressed exceptions. */
+/** Resources, bundles, services and paths. */
 public class Resources {
-    static class Resource implements AutoCloseable {
-        private final String name;
-
-        Resource(String name) {
-            this.name = name;
-            System.out.print("open " + name + ", ");
-            if (name.equals("unopenable")) {
-                throw new IllegalArgumentException(name);
-            }
-        }
-
+    public static class Words extends ListResourceBundle {
         @Override
-        public void close() {
-            System.out.print("close " + name + ", ");
-            if (name.startsWith("bad")) {
-                throw new IllegalStateException(name);
-            }
+        protected Object[][] getContents() {
+            return new Object[][] {{"greeting", "hello"}};
         }
     }
 
-    static String use(String first, String second, boolean fails) {
-        try (Resource a = new Resource(first);
-                Resource b = second == null ? null : new Resource(second)) {
-            if (fails) {
-                throw new UnsupportedOperationException("body");
-            }
-            return a.name + (b == null);
-        } catch (RuntimeException thrown) {
-            return thrown + Arrays.toString(thrown.getSuppressed());
-        } finally {
-            System.out.print("finally, ");
-        }
+    static void show(InputStream stream) throws IOException {
+        System.out.println(stream == null ? "none" : stream.read() + " " + stream.read());
     }
 
-    public static void main(String[] args) {
-        for (String first : new String[] {"good", "bad1"}) {
-            for (String second : new String[] {"fine", "bad2", "unopenable", null}) {
-                System.out.println(use(first, second, false));
-                System.out.println(use(first, second, true));
-            }
-        }
-        Exception own = new Exception();
-        explain(() -> own.addSuppressed(own));
-        explain(() -> own.addSuppressed(null));
-    }
-
-    static void explain(Runnable action) {
+    public static void main(String[] args) throws Exception {
+        ClassLoader loader = Resources.class.getClassLoader();
+        show(loader.getResourceAsStream("Resources.class"));
+        show(loader.getResourceAsStream("no/such.txt"));
+        show(loader.getParent().getResourceAsStream("Resources.class"));
+        show(Object.class.getResourceAsStream("Object.class"));
+        show(loader.getResourceAsStream("java/lang/uniName.dat"));
+        URL url = Resources.class.getResource("/Resources.class");
+        show(url.toURI().toURL().openStream());
+        System.out.println(Collections.list(loader.getResources("java/util/List.class")));
+        System.out.println(ResourceBundle.getBundle("Resources$Words").getString("greeting"));
         try {
-            action.run();
-            System.out.println("no exception");
-        } catch (RuntimeException thrown) {
-            System.out.println(thrown);
+            ResourceBundle.getBundle("no.such");
+        } catch (MissingResourceException missing) {
+            System.out.println(missing.getClassName());
         }
+        System.out.println(ServiceLoader.load(Runnable.class).findFirst());
+        Module sql = java.sql.Date.class.getModule();
+        System.out.println(sql + " " + sql.getClassLoader().getName() + sql.isExported("java.sql"));
+        System.out.println(new File("a//b/", "c.txt").getParent() + new File("a").isAbsolute());
+        System.out.println(Path.of("a", "..", "b").resolve("c").normalize().toFile());
     }
 }

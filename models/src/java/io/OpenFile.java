@@ -15,16 +15,17 @@ final class OpenFile {
         this.appends = appends;
     }
 
-    static OpenFile toRead(File file) throws FileNotFoundException {
-        StoredFile.Contents contents = StoredFile.find(file.getPath());
+    static OpenFile toRead(String path) throws FileNotFoundException {
+        StoredFile.Contents contents = Disk.find(path);
         if (contents == null) {
-            throw new FileNotFoundException(file.path + " (No such file or directory)");
+            throw new FileNotFoundException(path + " (No such file or directory)");
         }
         return new OpenFile(contents, false);
     }
 
-    static OpenFile toWrite(File file, boolean appends) {
-        return new OpenFile(StoredFile.create(file.getPath(), appends), appends);
+    static OpenFile toWrite(String path, boolean appends) {
+        StoredFile.requireDisk();
+        return new OpenFile(StoredFile.create(path, appends), appends);
     }
 
     @Atomic
@@ -75,7 +76,7 @@ final class OpenFile {
         return contents.bytes;
     }
 
-    private static boolean isNothing(byte[] bytes, int from, int count) {
+    static boolean isNothing(byte[] bytes, int from, int count) {
         if (count > bytes.length - from || from < 0 || count < 0) {
             throw new IndexOutOfBoundsException();
         }

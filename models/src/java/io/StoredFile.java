@@ -32,7 +32,7 @@ final class StoredFile {
     /** Only typestates have files. Elsewhere a missing one would hide what the user looks for. */
     static void requireDisk() {
         if (!Machine.isKnown("hasTypestate")) {
-            Machine.unsupported("java.io.File or a stream on a file");
+            Machine.unsupported("a file on the disk");
         }
         Machine.doubt("files are tried only as missing, empty or one line, and never fail later; "
                 + "close each stream on a file with try-with-resources");

@@ -11,7 +11,7 @@ public final class Settings {
             + "user.language=en\0user.country=US\0user.timezone=UTC\0user.name=user\0"
             + "user.home=/home/user\0user.dir=/home/user\0java.io.tmpdir=/tmp\0"
             + "os.name=Linux\0os.arch=amd64\0os.version=6\0sun.arch.data.model=64\0"
-            + "java.home=java.home\0java.class.path=\0java.library.path=\0sun.boot.library.path=\0"
+            + "java.home=/java.home\0java.class.path=\0java.library.path=\0sun.boot.library.path=\0"
             + "java.vm.name=OpenJDK 64-Bit Server VM\0";
     private static final int CLASS_FILE_OFFSET = 44;
 

@@ -6,6 +6,10 @@ import basl.model.Label;
 import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A virtual machine may leave frames out of a stack trace, and this one leaves out all. */
 @Label({"{type}: {detailMessage}", "{type}"})
@@ -32,6 +36,26 @@ final class ThrowablePatch {
         @Before({"getStackTrace", "walk", "forEach", "getCallerClass"})
         static void inspect() {
             Machine.doubt("a stack trace was taken to be empty; do not depend on its frames");
+        }
+    }
+
+    /** Of the current thread. */
+    @Patch("java.lang.StackWalker")
+    static final class WalkerPatch {
+        @Replace
+        Object walk(Function<Stream<?>, ?> function) {
+            return function.apply(Stream.empty());
+        }
+
+        @Replace
+        void forEach(Consumer<?> action) {
+            Objects.requireNonNull(action);
+        }
+
+        @Replace
+        Class<?> getCallerClass() {
+            Machine.unsupported("asking the stack for a caller");
+            return null;
         }
     }
 
