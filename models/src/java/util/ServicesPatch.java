@@ -29,6 +29,12 @@ final class ServicesPatch {
     @Patch("java.util.ServiceLoader")
     static final class LoaderPatch {
         private Class<?> service;
+
+        /** No module is automatic, so its description need not be read. */
+        @Replace
+        boolean inExplicitModule(Class<?> provider) {
+            return provider.getModule().isNamed();
+        }
     }
 
     /** A bundle is cached under two modules, whose hashes make no difference. */

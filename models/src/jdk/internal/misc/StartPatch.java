@@ -19,6 +19,11 @@ final class StartPatch {
     }
 
     @Replace
+    static boolean isSupportedModuleDescriptorVersion(int major, int minor) {
+        return true;
+    }
+
+    @Replace
     static String getSavedProperty(String key) {
         return Settings.atStart(key);
     }
