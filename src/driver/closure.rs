@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Compiler, Origin, Subject};
-use crate::bir::{Gap, Model, Op};
+use crate::bir::{Gap, Model, Op, ProcId};
 use crate::checker::{self, Control, Options, Property, Statistics};
 
 /// How far the search for what is lacking goes, in transitions: if the program shows no sign of
@@ -11,7 +11,7 @@ use crate::checker::{self, Control, Options, Property, Statistics};
 const REACH: [u64; 2] = [5_000, 2_000_000];
 
 fn calls_unlinked(model: &Model) -> bool {
-    let is_stub = |id| matches!(model[id].code.commands[0].op, Op::Gap(Gap::Unlinked, _));
+    let is_stub = |id: ProcId| matches!(model[id].code.commands[0].op, Op::Gap(Gap::Unlinked, _));
     let users = model.procedures.iter().filter(|procedure| procedure.file.is_some());
     users.flat_map(|procedure| &procedure.code.commands).any(|command| model.callees(&command.op).any(is_stub))
 }

@@ -71,6 +71,7 @@ public final class Hashing {
     }
 
     private static int marked(int code) {
+        Machine.makeKnown("marksKeys");
         return MARK | ((code ^ (code >>> 16)) & LOWER_HALF);
     }
 }

@@ -1,0 +1,88 @@
+package java.util.concurrent;
+
+import basl.model.From;
+import basl.model.Getter;
+import basl.model.Machine;
+import basl.model.Patch;
+import basl.model.Replace;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The common pool's size depends on the machine, so the pool is made when it is first needed, for
+ * each number of processors that is tried. What the JDK's initialisers keep of it is not used.
+ */
+@Patch("java.util.concurrent.ForkJoinPool")
+final class CommonPoolPatch {
+    /** From this release on, CompletableFuture uses even a pool of one thread. */
+    private static final int ALWAYS_POOLED = 25;
+
+    private static ForkJoinPool common;
+
+    private CommonPoolPatch(byte forCommonPool) {}
+
+    private static native ForkJoinPool asyncCommonPool();
+
+    private static final class Chosen {
+        static final ForkJoinPool POOL = (ForkJoinPool) (Object) new CommonPoolPatch((byte) 0);
+    }
+
+    @Getter("common")
+    static ForkJoinPool pool() {
+        return Machine.isKnown("isBooting") ? common : Chosen.POOL;
+    }
+
+    @Getter("COMMON_PARALLELISM")
+    static int parallelism() {
+        return pool().getParallelism();
+    }
+
+    /** The pool has one thread less. */
+    @From("java.util.concurrent.ForkJoinPool")
+    @Patch("java.lang.Runtime")
+    static final class ProcessorsPatch {
+        @Replace
+        int availableProcessors() {
+            return Machine.isKnown("isBooting") ? 2 : Machine.choose(2, 3);
+        }
+    }
+
+    /** A worker would retire after a minute without work, and a new one would take its place. */
+    @From("java.util.concurrent.ForkJoinPool")
+    @Patch("java.util.concurrent.locks.LockSupport")
+    static final class IdlePatch {
+        @Replace
+        static void parkUntil(long deadline) {
+            LockSupport.park();
+        }
+    }
+
+    /** With a pool of one thread, it starts a thread for each task. */
+    @Patch("java.util.concurrent.CompletableFuture")
+    static final class FuturePatch {
+        @Getter("USE_COMMON_POOL")
+        static boolean isPooled() {
+            return !Machine.isKnown("isBooting") && parallelism() > 1;
+        }
+
+        @Getter("ASYNC_POOL")
+        static Object executor() {
+            if (Machine.release() >= ALWAYS_POOLED) {
+                return asyncCommonPool();
+            }
+            return isPooled() ? pool() : new ThreadPerTaskPatch();
+        }
+    }
+
+    /** Its executor without a pool. */
+    @Patch("java.util.concurrent.CompletableFuture$ThreadPerTaskExecutor")
+    static final class ThreadPerTaskPatch {}
+
+    /** Into how many parts a parallel stream is cut. */
+    @Patch("java.util.stream.AbstractTask")
+    static final class StreamPatch {
+        @Getter("LEAF_TARGET")
+        static int parts() {
+            return parallelism() << 2;
+        }
+    }
+}
