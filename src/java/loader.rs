@@ -75,12 +75,17 @@ impl Loader {
         Ok(found)
     }
 
+    /// The JDK's own class of a name, whether or not a model replaces it.
+    pub fn unmodelled(&self, name: &str) -> Result<Option<Class>, Diagnostic> {
+        self.inputs.borrow_mut().jdk.class(name)
+    }
+
     /// A method that a model leaves to the JDK's class of its name.
     pub fn kept(&self, model: &Class, name: &str, descriptor: &str) -> Result<Option<Declared>, Diagnostic> {
         if !model.annotation(None, "Keeps").is_some_and(|all| all.iter().any(|kept| kept == name)) {
             return Ok(None);
         }
-        let Some(mut class) = self.inputs.borrow_mut().jdk.class(&model.name)? else { return Ok(None) };
+        let Some(mut class) = self.unmodelled(&model.name)? else { return Ok(None) };
         // Its methods must not be taken for the model's.
         class.name = format!("{}$Kept", class.name).into();
         Ok(class.method(name, descriptor).map(|at| (Rc::new(class), at)))

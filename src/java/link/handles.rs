@@ -110,11 +110,7 @@ impl Linker<'_> {
         let direct = mode.zip(field.zip(offset)).and_then(|(mode, (field, offset))| out.access(mode, &field, offset, &method.descriptor));
         let (value, ty) = direct.unwrap_or_else(|| {
             let parameters = out.parameters();
-            let arguments = out.allocate("[Ljava/lang/Object;", &[Operand::Int(types.len() as i32)]);
-            for ((&parameter, ty), at) in parameters[1..].iter().zip(&types).zip(0..) {
-                let boxed = out.adapt(parameter, ty, ANY);
-                out.effect(Builtin::Store, &[arguments, Operand::Int(at), boxed]);
-            }
+            let arguments = out.boxed_arguments(&types);
             let (name, descriptor, operands) = match mode {
                 Some(AccessMode { operation, order }) => {
                     let [operation, order, is_programs] = [operation, order, is_programs.into()].map(|n| Operand::Int(n as i32));
@@ -136,6 +132,16 @@ impl Linker<'_> {
 }
 
 impl Emitter<'_> {
+    /// An array of the parameters that follow the receiver, which have these types.
+    pub(super) fn boxed_arguments(&mut self, types: &[&str]) -> Operand {
+        let arguments = self.allocate("[Ljava/lang/Object;", &[Operand::Int(types.len() as i32)]);
+        for ((&parameter, ty), at) in self.parameters()[1..].iter().zip(types).zip(0..) {
+            let boxed = self.adapt(parameter, ty, ANY);
+            self.effect(Builtin::Store, &[arguments, Operand::Int(at), boxed]);
+        }
+        arguments
+    }
+
     /// The access of a field through `Unsafe`, with its result and that's type. None, if the call's
     /// types are not just the field's.
     fn access(&mut self, mode: AccessMode, (class, at): &Declared, offset: i64, site: &str) -> Option<(Option<Operand>, String)> {

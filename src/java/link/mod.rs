@@ -18,6 +18,7 @@ mod outline;
 mod primitives;
 mod procedures;
 mod protocol;
+mod proxies;
 mod races;
 mod reflection;
 mod tables;

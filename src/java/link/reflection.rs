@@ -1,8 +1,11 @@
 //! What each of the tables of `basl.model.Linked` answers for one key.
 
+use std::rc::Rc;
+
+use super::bodies::Context;
 use super::{Failure, Found, Linker, Mode};
 use crate::bir::{Builtin, Code, Command, FieldId, Gap, GlobalId, Kind, Op, Operand, ProcId, Scalar};
-use crate::java::class::Flags;
+use crate::java::class::{Class, Flags, Origin};
 use crate::java::descriptor::{class_of, of_class, scalar, split};
 use crate::java::lift::Emitter;
 use crate::java::symbols::{Invoke, Member};
@@ -21,10 +24,20 @@ impl Linker<'_> {
                 Err(Failure::Gap(..)) => Operand::Null,
                 mirror => Operand::Constant(mirror?),
             },
-            "classFile" => match self.class(class_of(key))?.bytes() {
+            "classFile" => match self.reflected(key)?.bytes() {
                 Some(bytes) => self.bytes(bytes.iter().copied())?,
                 None => Operand::Null,
             },
+            "fieldNames" | "methodNames" => {
+                let class = self.reflected(key)?;
+                let names: Vec<_> = match &*table.name {
+                    "fieldNames" => class.fields.iter().map(|field| &field.name).collect(),
+                    _ => class.methods.iter().map(|method| &method.name).collect(),
+                };
+                let all: Vec<_> = names.into_iter().map(|name| self.text_of(name)).collect::<Found<_>>()?;
+                self.array("[Ljava/lang/String;", all)?
+            }
+            "proxy" => Operand::Constant(self.proxy(key)?),
             "interfaces" => {
                 let all = self.class(class_of(key))?.interfaces.clone().into_iter();
                 let all: Vec<_> = all.map(|name| self.mirror(&of_class(&name)).map(Operand::Constant)).collect::<Found<_>>()?;
@@ -51,6 +64,13 @@ impl Linker<'_> {
         out.effect(Op::Return, &[constant]);
         self.model[id].code = out.code;
         Ok(())
+    }
+
+    /// Reflection shows the JDK's class and not its model, so what a model lacks is unsupported.
+    fn reflected(&mut self, descriptor: &str) -> Found<Rc<Class>> {
+        let class = self.class(class_of(descriptor))?;
+        let original = if class.origin == Origin::Model { self.loader.unmodelled(&class.name)? } else { None };
+        Ok(original.map_or(class, Rc::new))
     }
 
     fn answer_by_code(&mut self, id: ProcId, table: &Member, key: &str) -> Found {
@@ -84,7 +104,9 @@ impl Linker<'_> {
         };
         out.effect(Op::Return, result.as_slice());
         let code = out.code;
-        self.define(id, code)?;
+        // Once the JDK has started, a reflective call is taken for the program's, and patched as such.
+        let class = (name == "invoke" && self.boot.is_some()).then(|| self.class(&self.main.clone())).transpose()?;
+        self.model[id].code = self.link_code(code, &Context { class, ..Context::default() })?;
         self.model[id].code.insert(Vec::from_iter(once.map(|once| (0, false, Command::new(None, Op::Once(once), &[])))));
         Ok(())
     }

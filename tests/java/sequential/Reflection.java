@@ -1,3 +1,4 @@
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -68,6 +69,11 @@ public class Reflection {
         show(() -> ArrayList.class.getConstructor().newInstance());
         show(() -> Comparable.class.getMethod("compareTo", Object.class).invoke("a", "c"));
         show(() -> String.class.getDeclaredField("value").get("closed"));
+        AccessibleObject closed = String.class.getDeclaredField("value");
+        show(() -> {
+            closed.setAccessible(true);
+            return closed;
+        });
         arrays();
         updaters();
     }

@@ -66,9 +66,11 @@ public final class Descriptors {
     /** The key by which {@link Linked#invoke} calls a method. */
     public static int call(String how, Class<?> owner, String name, String descriptor) {
         // The linker tells a method its caller only at a call that names it.
-        if (owner == Class.class && name.equals("forName") && !descriptor.contains("Z")
-                || owner == MethodHandles.class && name.equals("lookup")) {
-            Machine.unsupported("an indirect call of a method that asks for its caller");
+        if (owner == MethodHandles.class && name.equals("lookup")) {
+            Machine.unsupported("an indirect call of `MethodHandles.lookup`");
+        }
+        if (Machine.isKnown("hasTypestate") && !owner.getName().startsWith("sun.")) {
+            Machine.doubt("a typestate does not see a reflective call; make the call directly");
         }
         return Keys.number(how + " " + Keys.nameOf(owner) + " " + name + " " + descriptor);
     }

@@ -12,8 +12,19 @@ public final class Linked {
     /** The key is a descriptor. Null if there is no such class. */
     public static native Class<?> findClass(int key);
 
-    /** Null for a class that the linker has made. The array never changes, nor do those below. */
+    /**
+     * Null for a class that the linker has made, and the JDK's for one that a model replaces. The
+     * array never changes, nor do those below.
+     */
     public static native byte[] classFile(int type);
+
+    /** As literals, in the order of the class file. */
+    public static native String[] fieldNames(int type);
+
+    public static native String[] methodNames(int type);
+
+    /** The key is the name that the class is to have and its interfaces, with spaces between. */
+    public static native Class<?> proxy(int key);
 
     public static native Class<?>[] interfaces(int type);
 

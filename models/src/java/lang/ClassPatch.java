@@ -7,6 +7,7 @@ import basl.model.Patch;
 import basl.model.Replace;
 import java.io.Serializable;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import jdk.internal.loader.BuiltinClassLoader;
 import jdk.internal.loader.Stored;
 
@@ -14,9 +15,11 @@ import jdk.internal.loader.Stored;
 @Label("{name}.class")
 @Patch("java.lang.Class")
 public final class ClassPatch {
+    private static final int SYNTHETIC = 0x1000;
+
     /** By which {@link Linked} knows it. */
     public int number;
-    /** Whether it is the program's or a library's, and whether the linker made it for a lambda. */
+    /** Whether it is the program's or a library's, and whether the linker made it. */
     public boolean isUsers;
     public boolean isMade;
     boolean keepsEquals;
@@ -89,12 +92,12 @@ public final class ClassPatch {
 
     @Replace
     boolean isHidden() {
-        return isMade;
+        return isMade && superclass != Proxy.class;
     }
 
     @Replace
     int getModifiers() {
-        return modifiers;
+        return isHidden() ? modifiers | SYNTHETIC : modifiers;
     }
 
     @Replace

@@ -21,10 +21,12 @@ public final class VarHandle {
     private static final int GET_AND_AND = 3;
     private static final int COMPARE_AND_SET = 5;
     private static final int COMPARE_AND_EXCHANGE = 7;
-    private static final int GET = 8;
-    private static final int SET = 9;
-    private static final int PLAIN = 0;
+    static final int GET = 8;
+    static final int SET = 9;
+    static final int PLAIN = 0;
     private static final int OPAQUE = 2;
+    /** From this release on, the class of a static field is initialised at the first access. */
+    static final int FIRST_LAZY_RELEASE = 22;
 
     private final Class<?> type;
     /** The class of the objects or the arrays, or that which declares a static field. */
@@ -132,11 +134,12 @@ public final class VarHandle {
             return found;
         }
         if (operation < COMPARE_AND_SET) {
-            write(base, offset, operation == GET_AND_SET ? value : combine(operation, found, value));
+            Object next = operation == GET_AND_SET ? value : combine(operation, found, value);
+            write(base, offset, next);
             return found;
         }
-        boolean isExpected =
-                type.isPrimitive() ? Boxes.bitsOf(found) == Boxes.bitsOf(expected) : found == expected;
+        boolean isExpected = type.isPrimitive()
+                ? Boxes.bitsOf(found) == Boxes.bitsOf(expected) : found == expected;
         if (isExpected) {
             write(base, offset, value);
         }
@@ -145,7 +148,8 @@ public final class VarHandle {
 
     private Object combine(int operation, Object found, Object value) {
         boolean isFloating = type == float.class || type == double.class;
-        if (!type.isPrimitive() || (operation == GET_AND_ADD ? type == boolean.class : isFloating)) {
+        boolean lacksIt = operation == GET_AND_ADD ? type == boolean.class : isFloating;
+        if (!type.isPrimitive() || lacksIt) {
             throw new UnsupportedOperationException();
         }
         if (isFloating) {

@@ -1,7 +1,9 @@
 package java.lang.reflect;
 
+import basl.model.From;
 import basl.model.Patch;
 import basl.model.Replace;
+import jdk.internal.reflect.CallerSensitive;
 import jdk.internal.reflect.Reflection;
 
 /** How members are reached. The JDK keeps accessors and verdicts, which would be in the states. */
@@ -10,6 +12,17 @@ final class AccessorsPatch {
     @Replace
     boolean verifyAccess(Class<?> caller, Class<?> owner, Class<?> target, int modifiers) {
         return Reflection.verifyMemberAccess(caller, owner, target, modifiers);
+    }
+
+    /** The method is dispatched, which would lose its caller. */
+    @CallerSensitive
+    @From({"program", "library"})
+    @Replace
+    static void setAccessible(AccessibleObject self, boolean isAccessible) {
+        if (isAccessible) {
+            self.checkCanSetAccessible(Reflection.getCallerClass());
+        }
+        self.setAccessible0(isAccessible);
     }
 
     /** Fields. */

@@ -68,10 +68,14 @@ record Caller(Executable target) implements MethodAccessor, ConstructorAccessor 
         return Boxes.convert(value, type);
     }
 
+    int key(String how, String name, Class<?> result) {
+        String descriptor = Descriptors.of(result, target.getSharedParameterTypes());
+        return Descriptors.call(how, target.getDeclaringClass(), name, descriptor);
+    }
+
     private Object call(String how, String name, Class<?> result, Object[] arguments)
             throws InvocationTargetException {
-        String descriptor = Descriptors.of(result, target.getSharedParameterTypes());
-        int key = Descriptors.call(how, target.getDeclaringClass(), name, descriptor);
+        int key = key(how, name, result);
         try {
             return Linked.invoke(key, arguments);
         } catch (Throwable thrown) {

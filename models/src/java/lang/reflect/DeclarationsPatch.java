@@ -22,6 +22,7 @@ final class DeclarationsPatch {
         return new DataPatch(0);
     }
 
+    /** Empty at each use. */
     @Patch("java.lang.Class$ReflectionData")
     static final class DataPatch {
         DataPatch(int redefinitions) {}
@@ -165,6 +166,7 @@ final class DeclarationsPatch {
         return all;
     }
 
+    /** The virtual machine fills it in. */
     @Patch("java.lang.reflect.RecordComponent")
     static final class ComponentPatch {
         private Class<?> clazz;
