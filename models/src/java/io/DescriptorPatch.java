@@ -136,6 +136,15 @@ final class DescriptorPatch {
         }
     }
 
+    /** No call blocks, so no thread has to stand in for another. */
+    @Patch("jdk.internal.misc.Blocker")
+    static final class BlockingPatch {
+        @Replace
+        static Thread currentCarrierThread() {
+            return null;
+        }
+    }
+
     /** No one can tell when a descriptor that nothing leads to is closed. */
     @Patch("java.io.FileCleanable")
     static final class CleanerPatch {

@@ -4,31 +4,44 @@ import basl.model.Atomic;
 import basl.model.Keys;
 import basl.model.Linked;
 
-/** The interned strings that are no literals, as a list. */
+/** The interned strings that are no literals, as a tree by the bits of their numbers. */
 final class StringPool {
-    private static volatile StringPool first;
+    private static volatile StringPool root;
 
+    private final int number;
     private final String text;
-    private final StringPool next;
+    private StringPool even;
+    private StringPool odd;
 
-    private StringPool(String text, StringPool next) {
+    private StringPool(int number, String text) {
+        this.number = number;
         this.text = text;
-        this.next = next;
     }
 
+    /** While a model grows every text is a literal, so both kinds call the same methods. */
     static String intern(String text) {
-        String literal = Linked.literal(Keys.number(text));
-        return literal != null ? literal : findOrAdd(text);
+        int number = Keys.number(text);
+        return new StringPool(number, text).findOrAdd(Linked.literal(number));
     }
 
     @Atomic
-    private static String findOrAdd(String text) {
-        for (StringPool entry = first; entry != null; entry = entry.next) {
-            if (entry.text.equals(text)) {
-                return entry.text;
-            }
+    private String findOrAdd(String literal) {
+        if (literal != null) {
+            return literal;
         }
-        first = new StringPool(text, first);
-        return text;
+        if (root == null) {
+            root = this;
+        }
+        StringPool entry = root;
+        for (int bits = number; entry.number != number; bits >>>= 1) {
+            boolean isEven = (bits & 1) == 0;
+            if (isEven && entry.even == null) {
+                entry.even = this;
+            } else if (!isEven && entry.odd == null) {
+                entry.odd = this;
+            }
+            entry = isEven ? entry.even : entry.odd;
+        }
+        return entry.text;
     }
 }
