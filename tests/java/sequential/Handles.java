@@ -1,3 +1,4 @@
+import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -5,6 +6,7 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 
 /** Method handles, their combinators, and the lookup of variables. */
 public class Handles {
@@ -76,6 +78,11 @@ public class Handles {
                 .invoke());
         show(() -> LOOKUP.unreflect(Arrays.class.getMethod("asList", Object[].class))
                 .invoke(1, ""));
+        MethodType unary = binary.dropParameterTypes(0, 1);
+        LongUnaryOperator fromTen = (LongUnaryOperator) LambdaMetafactory.metafactory(LOOKUP,
+                "applyAsLong", unary.changeReturnType(LongUnaryOperator.class), unary, minus, unary)
+                .getTarget().invoke(10);
+        show(() -> fromTen.andThen(x -> 2 * x).applyAsLong(3) + " " + fromTen.equals(fromTen));
         variables();
         combinators(minus);
     }

@@ -52,6 +52,10 @@ public class Proxies {
         show(() -> Proxy.isProxyClass(type) + " " + Arrays.toString(type.getInterfaces()));
         show(() -> Proxy.getInvocationHandler(greeter) == handler);
         show(() -> make(handler, Greeter.class, IntSupplier.class).getClass() == type);
+        show(() -> type.getMethods().length);
+        show(() -> type.getMethod("toString").invoke(greeter));
+        IntSupplier lambda = () -> 5;
+        show(() -> lambda.getClass().getDeclaredMethod("getAsInt").invoke(lambda));
         show(() -> make(handler, String.class));
         show(() -> make(handler, Runnable.class, Runnable.class));
         show(() -> ((Callable<?>) make(handler, Callable.class)).call());

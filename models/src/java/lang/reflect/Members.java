@@ -15,9 +15,6 @@ public final class Members {
     private final int[] starts;
 
     private Members(Class<?> owner, boolean areMethods) {
-        if (ClassPatch.of(owner).isMade) {
-            Machine.unsupported("reflection on the members of a lambda or a proxy");
-        }
         this.owner = owner;
         file = ClassFile.of(owner);
         starts = file == null ? new int[1] : file.members(areMethods);
@@ -25,6 +22,7 @@ public final class Members {
 
     /** Null as the name stands for any. */
     public static Field[] fields(Class<?> owner, boolean onlyPublic, String name) {
+        refuseIfMade(owner, onlyPublic);
         Members members = new Members(owner, false);
         Field[] all = new Field[members.starts.length - 1];
         int count = 0;
@@ -37,6 +35,9 @@ public final class Members {
     }
 
     public static Method[] methods(Class<?> owner, boolean onlyPublic, String name) {
+        if (ClassPatch.of(owner).isMade) {
+            return Proxies.methodsOfMade(owner, name);
+        }
         Members members = new Members(owner, true);
         Method[] all = new Method[members.starts.length - 1];
         int count = 0;
@@ -49,6 +50,7 @@ public final class Members {
     }
 
     public static Constructor<?>[] constructors(Class<?> owner, boolean onlyPublic) {
+        refuseIfMade(owner, onlyPublic && owner.isHidden());
         Members members = new Members(owner, true);
         Constructor<?>[] all = new Constructor<?>[members.starts.length - 1];
         int count = 0;
@@ -60,15 +62,21 @@ public final class Members {
         return Arrays.copyOf(all, count);
     }
 
+    private static void refuseIfMade(Class<?> owner, boolean hasNone) {
+        if (ClassPatch.of(owner).isMade && !hasNone) {
+            Machine.unsupported("reflection on a field or a constructor of a lambda or a proxy");
+        }
+    }
+
     static byte[] typeAnnotations(Member member, int slot) {
         Members members = new Members(member.getDeclaringClass(), member instanceof Executable);
-        return members.content(slot, TYPE_ANNOTATIONS);
+        return members.file == null ? null : members.content(slot, TYPE_ANNOTATIONS);
     }
 
     static Parameter[] parameters(Executable method, int slot) {
         Members members = new Members(method.getDeclaringClass(), true);
         ClassFile file = members.file;
-        int at = members.attribute(slot, "MethodParameters");
+        int at = file == null ? 0 : members.attribute(slot, "MethodParameters");
         Parameter[] all = at == 0 ? null : new Parameter[file.u1(at)];
         for (int i = 0; all != null && i < all.length; i++) {
             all[i] = new Parameter(file.textAt(at + 1 + 4 * i), file.u2(at + 3 + 4 * i), method, i);

@@ -6,6 +6,9 @@ import basl.model.Keys;
 import basl.model.Linked;
 import basl.model.Patch;
 import basl.model.Replace;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 
 /** The linker makes a class for each list of interfaces, whatever the loader. */
@@ -40,6 +43,35 @@ final class Proxies {
         return Linked.proxy(Keys.number(name + names));
     }
 
+    /** A lambda declares the abstract methods of its interfaces, and a proxy all open ones. */
+    static Method[] methodsOfMade(Class<?> made, String name) {
+        boolean isProxy = !made.isHidden();
+        List<Method> inherited = new ArrayList<>();
+        if (isProxy) {
+            Collections.addAll(inherited, Members.methods(Object.class, true, name));
+        }
+        for (Class<?> type : made.getInterfaces()) {
+            Collections.addAll(inherited, type.getMethods());
+        }
+        List<Method> all = new ArrayList<>();
+        for (Method method : inherited) {
+            Class<?>[] types = method.getSharedParameterTypes();
+            int modifiers = method.getModifiers();
+            boolean isDeclared = isProxy
+                    ? (modifiers & (Modifier.STATIC | Modifier.FINAL)) == 0
+                    : Modifier.isAbstract(modifiers)
+                            && declared(Object.class, method.getName(), types) == null;
+            Method override = new Method(made, method.getName(), types, method.getReturnType(),
+                    isProxy ? method.getSharedExceptionTypes() : new Class<?>[0],
+                    Modifier.PUBLIC | (isProxy ? Modifier.FINAL : 0), 0, null, null, null, null);
+            if (isDeclared && (name == null || name.equals(method.getName()))
+                    && !all.contains(override)) {
+                all.add(override);
+            }
+        }
+        return all.toArray(new Method[0]);
+    }
+
     /** What each method of a proxy calls. */
     static Object dispatch(Object proxy, String name, String descriptor, Object[] arguments)
             throws Throwable {
@@ -50,9 +82,10 @@ final class Proxies {
         for (int i = 0; method == null; i++) {
             method = offered(interfaces[i], name, types, result);
         }
+        InvocationHandler handler = ((Proxy) proxy).h;
         Object value;
         try {
-            value = ((Proxy) proxy).h.invoke(proxy, method, types.length == 0 ? null : arguments);
+            value = handler.invoke(proxy, method, types.length == 0 ? null : arguments);
         } catch (RuntimeException | Error thrown) {
             throw thrown;
         } catch (Throwable thrown) {
@@ -61,7 +94,8 @@ final class Proxies {
                 Method other = offered(type, name, types, result);
                 isDeclared &= other == null || declares(other, thrown);
             }
-            throw isDeclared ? thrown : new UndeclaredThrowableException(thrown);
+            throw isDeclared || handler instanceof Forwarder
+                    ? thrown : new UndeclaredThrowableException(thrown);
         }
         if (result.isPrimitive() && result != void.class
                 && Boxes.primitiveIn(value.getClass()) != result) {
