@@ -8,7 +8,7 @@ usage() {
 Usage: ./x COMMAND [ARG...]
 
   demo    Refute, prove and compile an abstraction, then verify a driver and a Java program
-  test    Run the tests; ARGs go to `cargo test`
+  test    Run the tests; ARGs go to `cargo test`. NEWER_JDK may name the home of a JDK 25
   lint    Check formatting and lints, and build without the default features
   bench   Run the benchmarks; ARGs choose among them
   fuzz    Fuzz the parsers and the lowering of bytecode; ARGs choose among basl, spad, prop, bir and class
@@ -72,6 +72,17 @@ need_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Some tests need a JDK 25, which Debian 12 does not have.
+need_newer_jdk() {
+  [[ -z ${NEWER_JDK:-} ]] || return 0
+  local prefix=$PWD/target/jdk25
+  export NEWER_JDK=$prefix/lib/jvm
+  [[ ! -x $NEWER_JDK/bin/javac ]] || return 0
+  has micromamba || fail "Some tests need a JDK 25: set NEWER_JDK to the home of one."
+  say "Installing JDK 25 in target/jdk25"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge openjdk=25
+}
+
 # Shows a basl command and runs it. It must end with the exit code given first.
 show() {
   local expected=$1 status=0
@@ -124,6 +135,7 @@ case $command in
     need_rust
     need_component clippy clippy
     need_packages chromium cvc5 default-jdk-headless spin
+    need_newer_jdk
     cargo test --locked "$@"
     ;;
   lint)

@@ -6,9 +6,9 @@
   <property name="charset" value="UTF-8"/>
   <property name="fileExtensions" value="java"/>
 
-  <!-- Debian's Checkstyle, 8.36, cannot parse sealed types. -->
+  <!-- Debian's Checkstyle, 8.36, cannot parse sealed types, or any newer syntax. -->
   <module name="BeforeExecutionExclusionFileFilter">
-    <property name="fileNamePattern" value="sequential[\\/]Records\.java$"/>
+    <property name="fileNamePattern" value="sequential[\\/]Records\.java$|java[\\/]modern[\\/]"/>
   </module>
 
   <module name="FileTabCharacter"/>

@@ -11,6 +11,7 @@ use cafebabe::attributes::{
 use cafebabe::constant_pool::LiteralConstant;
 
 use super::descriptor::OBJECT;
+use super::dynamic_constants::disguise;
 use crate::bir;
 use crate::diagnostic::{Code, Diagnostic};
 
@@ -81,6 +82,8 @@ pub(super) struct Class {
     /// Whether it is from a jar on the class path, and so is linked only as far as it is run.
     pub is_library: bool,
     parsed: Option<Parsed>,
+    /// The bits of the floats that stand for its dynamic constants.
+    disguised: Vec<u32>,
 }
 
 #[derive(Clone)]
@@ -124,16 +127,17 @@ fn check_version(bytes: &[u8], location: &str) -> Result<(), Diagnostic> {
 }
 
 impl Class {
-    pub fn parse(bytes: Vec<u8>, origin: Origin, location: String) -> Result<Self, Diagnostic> {
+    pub fn parse(mut bytes: Vec<u8>, origin: Origin, location: String) -> Result<Self, Diagnostic> {
         if origin == Origin::User {
             check_version(&bytes, &location)?;
         }
+        let disguised = disguise(&mut bytes).unwrap_or_default();
         let parse = || Parsed::try_new(bytes, |bytes| cafebabe::parse_class(bytes));
         let parsed = catch_unwind(parse)
             .map_err(|_| damaged(&location, "it cannot be parsed"))?
             .map_err(|error| damaged(&location, &error.to_string()))?;
         let class = parsed.with_dependent(|_, file| Self::outline(file, origin, location));
-        Ok(Self { parsed: Some(parsed), ..class })
+        Ok(Self { parsed: Some(parsed), disguised, ..class })
     }
 
     fn outline(file: &ClassFile, origin: Origin, location: String) -> Self {
@@ -160,6 +164,7 @@ impl Class {
             source: None,
             is_library: false,
             parsed: None,
+            disguised: Vec::new(),
         }
     }
 
@@ -177,6 +182,7 @@ impl Class {
             source: None,
             is_library: host.is_library,
             parsed: None,
+            disguised: Vec::new(),
         }
     }
 
@@ -274,6 +280,12 @@ impl Class {
             AttributeData::BootstrapMethods(all) => all.get(usize::from(index)),
             _ => None,
         })
+    }
+
+    /// If a literal stands for a dynamic constant, the index of that constant's bootstrap method.
+    pub fn dynamic_constant(&self, literal: &LiteralConstant) -> Option<u16> {
+        let LiteralConstant::Float(value) = literal else { return None };
+        self.disguised.contains(&value.to_bits()).then(|| (value.to_bits() >> u16::BITS) as u16)
     }
 
     pub fn code(&self, method: usize) -> Option<&CodeData<'_>> {

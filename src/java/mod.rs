@@ -5,6 +5,7 @@
 
 mod class;
 mod descriptor;
+mod dynamic_constants;
 mod inputs;
 mod ir;
 mod lift;

@@ -18,6 +18,7 @@ mod doubtful;
 mod generate;
 mod inputs;
 mod loops;
+mod modern;
 mod numeric;
 mod oracle;
 mod programs;

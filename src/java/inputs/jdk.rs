@@ -75,6 +75,15 @@ impl Jdk {
         Ok(Self { home, release, identity, image, modules: OnceCell::new() })
     }
 
+    /// Whether it can compile sources of a release.
+    pub fn accept(&self, release: i32) -> Result<(), Diagnostic> {
+        if release <= self.release {
+            return Ok(());
+        }
+        let message = format!("`--release {release}` is newer than JDK {}, in {}", self.release, named(&self.home));
+        Err(Diagnostic::new(Code::NoJdk, message).help(format!("set JAVA_HOME to a JDK {release}, or leave `--release` out")))
+    }
+
     pub fn javac(&self) -> Result<PathBuf, Diagnostic> {
         Some(self.home.join("bin").join(program("javac"))).filter(|own| own.is_file()).ok_or_else(
             || refusal(format!("{} has no `javac`, which sources need", named(&self.home))),

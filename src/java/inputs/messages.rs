@@ -45,7 +45,7 @@ fn diagnostic(lines: &[&str], sources: &mut Sources) -> Diagnostic {
     let lacks_class = message.contains("does not exist") || message.contains("cannot access");
     error = error.help(match lacks_class {
         true => "name its sources too, or its jar with `--classpath`",
-        false => "mend the source, which `javac --release 17` must accept",
+        false => "mend the source, which the JDK's `javac` must accept",
     });
     let column = caret.map_or(0, |at| lines[at].len() - lines[at].trim_start().len());
     let span = files::source_line(Path::new(file), line, sources)

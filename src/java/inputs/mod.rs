@@ -135,6 +135,7 @@ pub(super) fn gather(
 ) -> Result<Inputs, Vec<Diagnostic>> {
     let (mut inputs, to_compile, visible) =
         Inputs::open(paths, request).map_err(|error| vec![error])?;
+    request.release.iter().try_for_each(|&release| inputs.jdk.accept(release)).map_err(|error| vec![error])?;
     if !to_compile.is_empty() {
         let job =
             javac::Job { files: &to_compile, class_path: &visible, jdk: &inputs.jdk, request };

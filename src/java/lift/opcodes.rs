@@ -333,7 +333,9 @@ impl Lifter<'_> {
 
     fn load_constant(&mut self, constant: &Loadable) -> bool {
         let operand = match constant {
-            Loadable::LiteralConstant(own) => self.out.symbols.constant(own),
+            Loadable::LiteralConstant(literal) if self.class.dynamic_constant(literal).is_none() => {
+                self.out.symbols.constant(literal)
+            }
             Loadable::ClassInfo(name) => {
                 self.out.symbols.literal(Literal::Class(of_class(name).into()))
             }

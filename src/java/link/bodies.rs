@@ -242,6 +242,9 @@ impl Linker<'_> {
             Op::Read(GlobalId(at)) | Op::Write(GlobalId(at)) => {
                 return self.link_static(body, command, &self.symbols.fields[at as usize].clone());
             }
+            Op::Builtin(op @ (Builtin::Lock | Builtin::Unlock)) => {
+                return self.link_locking(body, op, &operands);
+            }
             Op::Builtin(Builtin::Throw) => {
                 self.before_throw(body, command.operands[0], &operands)?;
                 command.op.clone()

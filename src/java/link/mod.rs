@@ -11,6 +11,7 @@ mod constants;
 mod growth;
 mod handles;
 mod initialisers;
+mod locking;
 mod lookup;
 mod members;
 mod monitor;

@@ -96,7 +96,7 @@ impl Linker<'_> {
         all.find(applies).map(|patch| patch.method.clone())
     }
 
-    fn is_known(&mut self, fact: &str) -> bool {
+    pub(super) fn is_known(&mut self, fact: &str) -> bool {
         self.asked.insert(fact.to_owned());
         self.facts.known.contains(fact)
     }

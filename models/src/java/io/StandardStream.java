@@ -3,6 +3,8 @@ package java.io;
 import basl.model.Label;
 import basl.model.Linked;
 import basl.model.Machine;
+import basl.model.Patch;
+import basl.model.Replace;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Formatter;
@@ -11,7 +13,12 @@ import java.util.Locale;
 /** Standard output or standard error. Printing costs no steps, unless someone locks one. */
 @Label("{name}")
 public final class StandardStream extends PrintStream {
+    /** In these releases a stream has a lock that is not its monitor. */
+    private static final int FIRST_WITH_LOCK = 19;
+    private static final int LAST_WITH_LOCK = 23;
+
     private String name;
+    private Object separateLock;
     private boolean isOutput;
 
     private StandardStream() {
@@ -20,6 +27,12 @@ public final class StandardStream extends PrintStream {
 
     /** It needs none of the buffers that the constructor would make. */
     public static PrintStream open(boolean isOutput) {
+        StandardStream stream = allocate(isOutput);
+        stream.separateLock = allocate(isOutput);
+        return stream;
+    }
+
+    private static StandardStream allocate(boolean isOutput) {
         StandardStream stream =
                 (StandardStream) Linked.allocate(ClassPatch.of(StandardStream.class).number);
         stream.name = isOutput ? "System.out" : "System.err";
@@ -27,9 +40,15 @@ public final class StandardStream extends PrintStream {
         return stream;
     }
 
+    private Object lock() {
+        boolean isSeparate =
+                Machine.release() >= FIRST_WITH_LOCK && Machine.release() <= LAST_WITH_LOCK;
+        return isSeparate ? separateLock : this;
+    }
+
     @Override
     public void print(String text) {
-        Machine.pass(this, false);
+        Monitors.pass(lock());
         if (isOutput) {
             Machine.print(Texts.characters(text));
         }
@@ -141,14 +160,16 @@ public final class StandardStream extends PrintStream {
     }
 
     @Override
-    public synchronized PrintStream format(Locale locale, String pattern, Object... arguments) {
-        new Formatter((Appendable) this, locale).format(pattern, arguments);
+    public PrintStream format(Locale locale, String pattern, Object... arguments) {
+        synchronized (lock()) {
+            new Formatter((Appendable) this, locale).format(pattern, arguments);
+        }
         return this;
     }
 
     @Override
     public void flush() {
-        Machine.pass(this, false);
+        Monitors.pass(lock());
     }
 
     @Override
@@ -166,5 +187,18 @@ public final class StandardStream extends PrintStream {
     /** From JDK 18 on, this overrides a method. */
     public Charset charset() {
         return StandardCharsets.UTF_8;
+    }
+
+    /** A stack trace is printed under the stream's lock. */
+    @Patch("java.lang.Throwable$WrappedPrintStream")
+    static final class TracePatch {
+        private PrintStream printStream;
+
+        private native Object originalLock();
+
+        @Replace
+        Object lock() {
+            return printStream instanceof StandardStream stream ? stream.lock() : originalLock();
+        }
     }
 }

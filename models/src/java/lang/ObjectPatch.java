@@ -31,11 +31,13 @@ final class ObjectPatch {
             return;
         }
         Machine.notifyOne(self);
+        Monitors.afterNotify(self, false);
     }
 
     @Replace("notifyAll")
     static void notifyEvery(Object self) {
         Machine.notifyEvery(self);
+        Monitors.afterNotify(self, true);
     }
 
     @Replace("wait")
@@ -57,11 +59,14 @@ final class ObjectPatch {
         if (Machine.isKnown("mayInterrupt") && Machine.holds(monitor) > 0 && Thread.interrupted()) {
             throw new InterruptedException();
         }
+        Monitors.beforeEnlisting(monitor, nanos < Clock.NEVER);
         Machine.enlist(monitor);
         long deadline = Clock.deadline(nanos);
         boolean mayLeave = nanos < Clock.NEVER || Thread.wakesSpuriously();
-        boolean left = (mayLeave || Machine.isKnown("mayInterrupt")) && leave(monitor, mayLeave);
+        boolean looks = Machine.isKnown("mayInterrupt") || Machine.isKnown("watchesStates");
+        boolean left = (mayLeave || looks) && leave(monitor, mayLeave);
         Machine.relock();
+        Monitors.afterWait();
         // A thread that was notified returns, so that the notification is not lost.
         if (left && Thread.interrupted()) {
             throw new InterruptedException();
@@ -77,6 +82,7 @@ final class ObjectPatch {
         boolean isWaiting = Machine.enlisted();
         Machine.await(!isWaiting || mayLeave || Thread.isInterruptPending(), monitor);
         Machine.delist();
+        Monitors.afterDelisting();
         return isWaiting;
     }
 }

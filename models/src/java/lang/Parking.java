@@ -10,8 +10,8 @@ public final class Parking {
 
     @Atomic
     public static void unpark(Thread thread) {
-        // A permit given before the thread starts is lost.
-        if (thread.isStarted) {
+        // A permit given before a platform thread starts is lost.
+        if (thread.isStarted || thread.isVirtual()) {
             thread.hasPermit = true;
         }
     }
@@ -20,11 +20,16 @@ public final class Parking {
     public static void park(boolean isAbsolute, long time) {
         Thread thread = Thread.currentThread();
         if (!isAbsolute && (time == 0 || time >= Clock.NEVER)) {
+            Monitors.beforeWait(time != 0, 0);
             takePermit(thread, Thread.wakesSpuriously());
+            Monitors.afterWait();
             return;
         }
         long deadline = isAbsolute ? Clock.deadlineAt(time) : Clock.deadline(time);
-        if (!takePermit(thread, true)) {
+        Monitors.beforeWait(true, 0);
+        boolean isWoken = takePermit(thread, true);
+        Monitors.afterWait();
+        if (!isWoken) {
             thread.timeWaited += Clock.NEVER;
             Clock.reach(deadline);
         }

@@ -6,6 +6,8 @@ import basl.model.Label;
 import basl.model.Machine;
 import java.security.AccessControlContext;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** A thread. A field that the program never reads costs no states, so each has one purpose. */
@@ -16,14 +18,15 @@ public class Thread implements Runnable {
     public static final int MIN_PRIORITY = 1;
     public static final int NORM_PRIORITY = 5;
     public static final int MAX_PRIORITY = 10;
-    /** From this release on, a thread's text has its id. */
-    private static final int NUMBERED_TEXTS = 19;
+    /** From this release on, a thread's text has its id, and a thread keeps its task. */
+    static final int REWRITTEN = 19;
+    /** Among the characteristics that a builder gives. */
+    static final int INHERITS_NOTHING = 4;
 
     /** Whether there has been a second thread. */
     static volatile boolean hasStartedAny;
     private static volatile int unnamed;
     private static volatile long created;
-    private static volatile int living;
     private static volatile UncaughtExceptionHandler defaultHandler;
 
     /** The JDK's code uses these by their names. */
@@ -40,22 +43,26 @@ public class Thread implements Runnable {
     volatile boolean hasPermit;
     public long timeWaited;
     volatile boolean isStarted;
-    boolean isVirtual;
+    /** What {@link Monitors} knows of it. Null stands for a thread that runs. */
+    volatile State state;
+    volatile Object wantedMonitor;
+    int monitors;
+    /** Null stands for the main group. */
+    final ThreadGroup group;
+    volatile String name;
+    volatile boolean isFinished;
     /** The key that this thread is hashing for a table, and whether that used an identity. */
     public Object hashedKey;
     public boolean hashedIdentity;
 
-    private final Runnable target;
+    private Runnable target;
     private final int number;
-    /** Null stands for the main group. */
-    private final ThreadGroup group;
+    private Object scopedValueBindings;
     /** Null stands for the program's loader, unless it has been set. */
     private volatile ClassLoader contextClassLoader;
     private volatile boolean hasOwnLoader;
-    private volatile String name;
     private volatile int priority;
     private volatile boolean isDaemon;
-    private volatile boolean isFinished;
     private volatile boolean isInterrupted;
     private volatile UncaughtExceptionHandler handler;
     /** Counted only in a thread without a target, whose own code may well notify it. */
@@ -106,17 +113,32 @@ public class Thread implements Runnable {
         this(group, target, named(name), inherits, currentThread());
     }
 
+    Thread(Runnable target, AccessControlContext context) {
+        this(null, target, null, false, currentThread());
+    }
+
+    Thread(ThreadGroup group, String name, int characteristics, Runnable target, long stackSize) {
+        this(group, target, name, (characteristics & INHERITS_NOTHING) == 0, currentThread());
+    }
+
+    Thread(ThreadGroup group, String name, int characteristics, Runnable target, long stackSize,
+            AccessControlContext context) {
+        this(group, name, characteristics, target, stackSize);
+    }
+
     Thread(ThreadGroup group, Runnable target, String name, boolean inherits, Thread parent) {
         this.target = target;
         this.name = name;
         number = name == null ? nextNumber() : 0;
         tid = nextId();
-        priority = parent == null ? NORM_PRIORITY : parent.priority;
         this.group = group != null || parent == null ? group : parent.group;
+        priority(parent == null ? NORM_PRIORITY : parent.priority);
         if (parent != null) {
             isDaemon = parent.isDaemon;
-            contextClassLoader = parent.contextClassLoader;
-            hasOwnLoader = parent.hasOwnLoader;
+            if (inherits || Machine.release() < REWRITTEN) {
+                contextClassLoader = parent.contextClassLoader;
+                hasOwnLoader = parent.hasOwnLoader;
+            }
             if (inherits && parent.inheritableThreadLocals != null) {
                 inheritableThreadLocals =
                         ThreadLocal.createInheritedMap(parent.inheritableThreadLocals);
@@ -136,6 +158,10 @@ public class Thread implements Runnable {
         return unnamed++;
     }
 
+    static String genThreadName() {
+        return "Thread-" + nextNumber();
+    }
+
     @Atomic
     private static long nextId() {
         return ++created;
@@ -150,7 +176,7 @@ public class Thread implements Runnable {
     static void launch(String[] arguments) {
         Thread main = new Thread(null, null, "main", false, null);
         main.isStarted = true;
-        living = 1;
+        Roster.add(main);
         Machine.become(main);
         try {
             Machine.main(arguments);
@@ -158,13 +184,18 @@ public class Thread implements Runnable {
             main.die(thrown);
         }
         main.finish();
+        Roster.succeedMain();
         End.afterEnd(main);
     }
 
     /** Where every other thread begins. */
     static void live(Thread thread) {
         try {
-            thread.run();
+            if (thread.isVirtual()) {
+                thread.target.run();
+            } else {
+                thread.run();
+            }
         } catch (Throwable thrown) {
             thread.die(thrown);
         }
@@ -186,9 +217,29 @@ public class Thread implements Runnable {
     @Atomic
     private void finish() {
         // An ending thread takes its own monitor, and notifies those that wait on it.
-        Machine.pass(this, true);
+        if (!isVirtual()) {
+            Machine.pass(this, true);
+        }
         isFinished = true;
-        living--;
+        Roster.remove(this);
+        if (Machine.isKnown("seesLeftovers") || Machine.isKnown("refersWeakly")) {
+            threadLocals = null;
+            inheritableThreadLocals = null;
+            if (Machine.release() < REWRITTEN) {
+                target = null;
+            }
+        }
+    }
+
+    /** Takes its monitor for a moment, as the methods of a platform thread do. */
+    private void passMonitor() {
+        if (!isVirtual()) {
+            Machine.pass(this, false);
+        }
+    }
+
+    static Thread currentCarrierThread() {
+        return Machine.current();
     }
 
     public static Thread currentThread() {
@@ -218,13 +269,13 @@ public class Thread implements Runnable {
 
     @Atomic
     private boolean tryToStart() {
-        Machine.pass(this, false);
+        passMonitor();
         if (isStarted) {
             return false;
         }
         isStarted = true;
         hasStartedAny = true;
-        living++;
+        Roster.add(this);
         return true;
     }
 
@@ -254,24 +305,26 @@ public class Thread implements Runnable {
     private void awaitEnd(long nanos) throws InterruptedException {
         boolean isTimed = nanos < Clock.NEVER;
         long deadline = Clock.deadline(nanos);
-        Machine.pass(this, false);
+        passMonitor();
         if (!isStarted) {
             return;
         }
         // Joining is waiting on the thread's monitor, which lets go of it.
-        int holds = Machine.holds(this);
+        int holds = isVirtual() ? 0 : Machine.holds(this);
         for (int i = 0; i < holds; i++) {
             Machine.unlock(this);
         }
         boolean isOver = true;
         countJoiners(1);
+        Monitors.beforeWait(isTimed, holds);
         if (isTimed || Machine.isKnown("mayInterrupt")) {
             isOver = awaitEndOrInterrupt(isTimed);
         } else {
             Machine.join(this);
         }
+        Monitors.afterWait();
         countJoiners(-1);
-        Machine.pass(this, false);
+        passMonitor();
         for (int i = 0; i < holds; i++) {
             Machine.lock(this);
         }
@@ -296,7 +349,7 @@ public class Thread implements Runnable {
 
     /** Whether a notification goes to a thread that joins this one, and so is lost. */
     final boolean swallowsNotification() {
-        if (target != null) {
+        if (target != null && !isVirtual()) {
             Machine.doubt("a thread that joins another may take a notification of its Thread "
                     + "object; use notifyAll, or another lock");
         }
@@ -327,7 +380,8 @@ public class Thread implements Runnable {
     }
 
     public static void sleep(long millis, int nanos) throws InterruptedException {
-        doze(timeOut(millis, nanos));
+        long length = timeOut(millis, nanos);
+        doze(millis == 0 ? nanos : length);
     }
 
     public static void sleep(Duration duration) throws InterruptedException {
@@ -338,10 +392,26 @@ public class Thread implements Runnable {
 
     private static void doze(long nanos) throws InterruptedException {
         long deadline = Clock.deadline(nanos);
-        if (interrupted()) {
-            throw new InterruptedException("sleep interrupted");
+        Monitors.beforeWait(true, 0);
+        if (nanos >= Clock.NEVER) {
+            awaitInterrupt();
+        }
+        boolean isCutShort = interrupted();
+        Monitors.afterWait();
+        // A virtual thread sleeps by parking, and then gives itself the permit.
+        Thread sleeper = currentThread();
+        if (sleeper.isVirtual() && nanos > 0) {
+            sleeper.hasPermit = true;
+        }
+        if (isCutShort) {
+            throw new InterruptedException(sleeper.isVirtual() ? null : "sleep interrupted");
         }
         Clock.reach(deadline);
+    }
+
+    @Atomic
+    private static void awaitInterrupt() {
+        Machine.await(isInterruptPending(), currentThread());
     }
 
     public static void yield() {}
@@ -353,7 +423,7 @@ public class Thread implements Runnable {
     public void interrupt() {
         Machine.makeKnown("mayInterrupt");
         isInterrupted = true;
-        hasPermit |= isStarted;
+        hasPermit |= isStarted || isVirtual();
     }
 
     public boolean isInterrupted() {
@@ -390,17 +460,23 @@ public class Thread implements Runnable {
         if (this == currentThread()) {
             return State.RUNNABLE;
         }
-        if (!isStarted) {
-            return State.NEW;
-        }
-        if (!isFinished) {
-            Machine.unsupported("the state of another thread that is alive");
-        }
-        return State.TERMINATED;
+        return isStarted ? Monitors.stateOf(this) : State.NEW;
     }
 
     public static int activeCount() {
-        return living;
+        return Roster.within(currentThread().group, true).length;
+    }
+
+    public static int enumerate(Thread[] all) {
+        return currentThread().getThreadGroup().enumerate(all);
+    }
+
+    public static Map<Thread, StackTraceElement[]> getAllStackTraces() {
+        Map<Thread, StackTraceElement[]> all = new HashMap<>();
+        for (Thread thread : Roster.within(ThreadPatch.Groups.SYSTEM, true)) {
+            all.put(thread, thread.getStackTrace());
+        }
+        return all;
     }
 
     public static boolean holdsLock(Object monitor) {
@@ -408,7 +484,7 @@ public class Thread implements Runnable {
     }
 
     public final void setDaemon(boolean on) {
-        if (isVirtual && !on) {
+        if (isVirtual() && !on) {
             throw new IllegalArgumentException("'false' not legal for virtual threads");
         }
         if (isStarted && isAlive()) {
@@ -417,8 +493,12 @@ public class Thread implements Runnable {
         isDaemon = on;
     }
 
+    final void daemon(boolean on) {
+        isDaemon = on;
+    }
+
     public final boolean isVirtual() {
-        return isVirtual;
+        return Machine.isKnown("hasVirtualThreads") && this instanceof VirtualThread;
     }
 
     public final boolean isDaemon() {
@@ -427,7 +507,10 @@ public class Thread implements Runnable {
 
     public final String getName() {
         String given = name;
-        return given != null ? given : "Thread-" + number;
+        if (given != null) {
+            return given;
+        }
+        return isVirtual() ? "" : "Thread-" + number;
     }
 
     public final void setName(String name) {
@@ -444,10 +527,11 @@ public class Thread implements Runnable {
     }
 
     public final ThreadGroup getThreadGroup() {
-        if (isFinished) {
-            return null;
-        }
-        return group != null ? group : ThreadPatch.Groups.MAIN;
+        return isFinished ? null : ThreadPatch.orMain(group);
+    }
+
+    static ThreadGroup virtualThreadGroup() {
+        return VirtualThread.GROUP;
     }
 
     public ClassLoader getContextClassLoader() {
@@ -477,16 +561,27 @@ public class Thread implements Runnable {
         if (priority < MIN_PRIORITY || priority > MAX_PRIORITY) {
             throw new IllegalArgumentException();
         }
-        this.priority = priority;
+        if (!isVirtual() && (Machine.release() >= REWRITTEN || !isFinished)) {
+            priority(priority);
+        }
+    }
+
+    final void priority(int wanted) {
+        priority = Machine.isKnown("limitsPriorities")
+                ? Math.min(wanted, ThreadPatch.orMain(group).getMaxPriority()) : wanted;
     }
 
     public UncaughtExceptionHandler getUncaughtExceptionHandler() {
         UncaughtExceptionHandler given = handler;
-        return given != null ? given : getThreadGroup();
+        return given != null && !isFinished ? given : getThreadGroup();
     }
 
     public void setUncaughtExceptionHandler(UncaughtExceptionHandler handler) {
         this.handler = handler;
+    }
+
+    final void uncaughtExceptionHandler(UncaughtExceptionHandler given) {
+        handler = given;
     }
 
     public static UncaughtExceptionHandler getDefaultUncaughtExceptionHandler() {
@@ -505,7 +600,58 @@ public class Thread implements Runnable {
     @Override
     public String toString() {
         ThreadGroup current = getThreadGroup();
-        return "Thread[" + (Machine.release() >= NUMBERED_TEXTS ? "#" + tid + "," : "") + getName()
-                + "," + priority + "," + (current == null ? "" : current.getName()) + "]";
+        String rest = getName() + "," + priority + "," + (current == null ? "" : current.getName());
+        return Machine.release() >= REWRITTEN
+                ? ThreadPatch.withId("Thread[#", tid, "," + rest + "]") : "Thread[" + rest + "]";
     }
+
+    public final void stop() {
+        if (Machine.release() <= REWRITTEN) {
+            Machine.unsupported("stopping a thread");
+        }
+        throw new UnsupportedOperationException();
+    }
+
+    final ThreadLocal.ThreadLocalMap threadLocals() {
+        return threadLocals;
+    }
+
+    final void setThreadLocals(ThreadLocal.ThreadLocalMap map) {
+        threadLocals = map;
+    }
+
+    /** These only free native memory when their thread ends, so they are like any others. */
+    final ThreadLocal.ThreadLocalMap terminatingThreadLocals() {
+        return threadLocals;
+    }
+
+    final void setTerminatingThreadLocals(ThreadLocal.ThreadLocalMap map) {
+        threadLocals = map;
+    }
+
+    final ThreadLocal.ThreadLocalMap inheritableThreadLocals() {
+        return inheritableThreadLocals;
+    }
+
+    final void setInheritableThreadLocals(ThreadLocal.ThreadLocalMap map) {
+        inheritableThreadLocals = map;
+    }
+
+    static Object scopedValueBindings() {
+        return currentThread().scopedValueBindings;
+    }
+
+    static void setScopedValueBindings(Object bindings) {
+        currentThread().scopedValueBindings = bindings;
+    }
+
+    static Object findScopedValueBindings() {
+        return null;
+    }
+
+    static Object[] scopedValueCache() {
+        return null;
+    }
+
+    static void ensureMaterializedForStackWalk(Object bindings) {}
 }

@@ -15,28 +15,52 @@ final class ThreadPatch {
 
     /** The groups that are there from the beginning. */
     static final class Groups {
-        static final ThreadGroup MAIN = new ThreadGroup((ThreadGroup) (Object) new GroupPatch(), "main");
+        static final ThreadGroup SYSTEM = (ThreadGroup) (Object) new GroupPatch();
+        static final ThreadGroup MAIN = new ThreadGroup(SYSTEM, "main");
     }
 
     private static final class Ids {
-        /** The ids are tried one after another, and so far apart that they share every remainder. */
+        /** The ids are tried one after another, and so far apart that they share each remainder. */
         static final long STRIDE = 1 + Machine.choose(0L, 1L) * (CONGRUENT - 1);
+    }
 
-        /** Pure, so that an id that is only printed casts no doubt. */
-        @Pure
-        static long inDoubt(long id) {
-            Machine.doubt("a thread's id can have any value; compare the threads themselves");
-            return id;
-        }
+    /** Pure, so that an id that is only printed casts no doubt. */
+    @Pure
+    private static long inDoubt(long id) {
+        Machine.doubt("a thread's id can have any value; compare the threads themselves");
+        return id;
     }
 
     @From("program")
     @Replace({"getId", "threadId"})
     static long idOf(Thread self) {
-        return Ids.inDoubt(self.getId() * Ids.STRIDE);
+        return inDoubt(self.getId() * Ids.STRIDE);
     }
 
-    /** A group does not know its threads. */
+    static String withId(String before, long id, String after) {
+        return Texts.joined(Texts.joined(before, Texts.of(inDoubt(id))), after);
+    }
+
+    static ThreadGroup orMain(ThreadGroup group) {
+        return group != null ? group : Groups.MAIN;
+    }
+
+    /** It can show that a thread has dropped its task. */
+    @From({"program", "library"})
+    @Before
+    static void run() {
+        Machine.makeKnown("seesLeftovers");
+    }
+
+    /** No channel blocks, so an interrupt may as well come after the transfer. */
+    @From("java.nio.")
+    @Patch("jdk.internal.access.JavaLangAccess")
+    static final class ChannelPatch {
+        @Replace
+        static void blockedOn(Object self, Object channel) {}
+    }
+
+    /** A group's threads are those of the {@link Roster}. */
     @Patch("java.lang.ThreadGroup")
     static final class GroupPatch {
         private String name;
@@ -48,9 +72,48 @@ final class ThreadPatch {
             maxPriority = Thread.MAX_PRIORITY;
         }
 
-        @Before({"activeCount", "enumerate", "interrupt", "list", "destroy"})
+        @Replace
+        static int activeCount(ThreadGroup self) {
+            return Roster.within(self, true).length;
+        }
+
+        @Replace
+        static int enumerate(ThreadGroup self, Thread[] list) {
+            return enumerate(self, list, true);
+        }
+
+        @Replace
+        static int enumerate(ThreadGroup self, Thread[] list, boolean includesSubgroups) {
+            Thread[] all = Roster.within(self, includesSubgroups);
+            int count = Math.min(all.length, list.length);
+            System.arraycopy(all, 0, list, 0, count);
+            return count;
+        }
+
+        @Replace
+        static void interrupt(ThreadGroup self) {
+            for (Thread thread : Roster.within(self, true)) {
+                thread.interrupt();
+            }
+        }
+
+        @Before
+        static void setMaxPriority() {
+            Machine.makeKnown("limitsPriorities");
+        }
+
+        @Before({"list", "stop", "suspend", "resume"})
         static void askForThreads() {
-            Machine.unsupported("the threads of a group");
+            Machine.unsupported("listing, stopping or suspending a group of threads");
+        }
+
+        /** A daemon group is destroyed when its last thread ends. */
+        @From({"program", "library"})
+        @Before({"destroy", "setDaemon"})
+        static void destroy() {
+            if (Machine.release() < Thread.REWRITTEN) {
+                Machine.unsupported("destroying a group of threads");
+            }
         }
     }
 }

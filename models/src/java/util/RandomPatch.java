@@ -1,9 +1,12 @@
 package java.util;
 
+import basl.model.Atomic;
 import basl.model.Before;
+import basl.model.From;
 import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
+import java.security.SecureRandom;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** A generator without a seed gives every value that it could give, and so has no state. */
@@ -27,8 +30,12 @@ final class RandomPatch {
 
     /** Whether a value may be chosen at once, and not put together from what next gives. */
     static boolean choosesAtOnce(Object generator) {
-        return generator instanceof ThreadLocalRandom
-                || generator.getClass() == Random.class && ((RandomPatch) generator).isFree;
+        if (generator instanceof ThreadLocalRandom) {
+            return true;
+        }
+        Class<?> type = generator.getClass();
+        return (type == Random.class || type == SecureRandom.class)
+                && ((RandomPatch) generator).isFree;
     }
 
     @Replace("<init>")
@@ -138,7 +145,69 @@ final class RandomPatch {
         /** The other generators take their seeds from here. */
         @Before
         static void initialSeed() {
-            Machine.doubt("a generator without a seed can give any value; use java.util.Random");
+            doubtSeed();
         }
+
+        /** That class takes one even if all its objects are given theirs. */
+        @From("java.util.SplittableRandom")
+        @Replace("initialSeed")
+        static long unusedSeed() {
+            return 0;
+        }
+    }
+
+    /** It cannot choose, since it is split by its state. */
+    @Patch("java.util.SplittableRandom")
+    static final class SeedlessPatch {
+        @Before("<init>")
+        static void withoutSeed(Object self) {
+            doubtSeed();
+        }
+    }
+
+    /** The default algorithm never repeats itself, whatever seeds it is given. */
+    @Patch("java.security.SecureRandom")
+    static final class SecurePatch {
+        private static volatile int filled;
+
+        @Replace("<clinit>")
+        static void initialise() {}
+
+        @Replace("getDefaultPRNG")
+        void useDefault(boolean hasSeed, byte[] seed) {
+            ((RandomPatch) (Object) this).isFree = true;
+        }
+
+        @Before({"getInstance", "getInstanceStrong", "getAlgorithm", "getProvider", "getParameters",
+            "generateSeed", "reseed", "toString"})
+        static void askForAlgorithm() {
+            Machine.unsupported("the algorithm of a SecureRandom");
+        }
+
+        @Replace
+        void setSeed(byte[] seed) {
+            Objects.requireNonNull(seed);
+        }
+
+        @Replace
+        int next(int bits) {
+            return LocalPatch.next(this, bits);
+        }
+
+        /** The bytes differ from call to call, since they are often meant to be unique. */
+        @Replace
+        void nextBytes(byte[] bytes) {
+            Machine.doubt("random bytes can have any values; use a counter");
+            new Random(nextSeed()).nextBytes(bytes);
+        }
+
+        @Atomic
+        private static int nextSeed() {
+            return ++filled;
+        }
+    }
+
+    private static void doubtSeed() {
+        Machine.doubt("a generator without a seed can give any value; use java.util.Random");
     }
 }

@@ -106,6 +106,51 @@ final class ReferencePatch {
         }
     }
 
+    /** The JDK's own cleaner has no thread, so an action runs only when it is asked to. */
+    @Patch("jdk.internal.ref.CleanerFactory")
+    static final class CommonPatch {
+        @Replace("<clinit>")
+        static void initialise() {}
+
+        @Replace
+        static Object cleaner() {
+            return new CleanerPatch();
+        }
+    }
+
+    /** So it need not list the actions. */
+    @Patch("java.lang.ref.Cleaner")
+    static final class CleanerPatch {
+        @From({"java.", "javax.", "jdk.", "sun."})
+        @Replace
+        static Cleaner.Cleanable register(Cleaner self, Object watched, Runnable action) {
+            return new Cleaning(action);
+        }
+    }
+
+    private static final class Cleaning implements Cleaner.Cleanable {
+        private volatile Runnable action;
+
+        Cleaning(Runnable action) {
+            this.action = action;
+        }
+
+        @Override
+        public void clean() {
+            Runnable taken = take();
+            if (taken != null) {
+                taken.run();
+            }
+        }
+
+        @Atomic
+        private Runnable take() {
+            Runnable taken = action;
+            action = null;
+            return taken;
+        }
+    }
+
     /** A list of the references that may come into a queue. */
     private record Registration(Weak reference, Registration next) {}
 

@@ -1,0 +1,67 @@
+//! Programs in a newer Java, run on the JDK 25 whose home is in `NEWER_JDK`.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::programs::{main, programs, verify, violated};
+use crate::sandbox::{Run, Sandbox};
+
+fn home() -> PathBuf {
+    let home = std::env::var_os("NEWER_JDK");
+    home.expect("NEWER_JDK must be the home of a JDK 25, which `./x test` installs").into()
+}
+
+/// A sandbox with these classes' sources, and their class files in `out`.
+fn compiled(programs: &[(String, String)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    programs.iter().for_each(|(name, source)| sandbox.write(&format!("{name}.java"), source));
+    let files: Vec<_> = programs.iter().map(|(name, _)| format!("{name}.java")).collect();
+    sandbox.run(home().join("bin/javac"), &format!("-g -d out {}", files.join(" ")));
+    sandbox
+}
+
+fn report(sandbox: &Sandbox, words: &str) -> Value {
+    let mut command = sandbox.basl_command(&format!("{words} --format json"));
+    let run = Run::of(command.env("JAVA_HOME", home()));
+    serde_json::from_str(&run.stdout).expect(&run.stdout)
+}
+
+/// Each ends by throwing, since only the trace of a violation has the output.
+#[test]
+fn each_prints_what_it_does_on_the_virtual_machine() {
+    let all = programs("modern");
+    assert!(all.len() >= 4);
+    let sandbox = compiled(&all);
+    for (name, _) in all {
+        let mut java = sandbox.command(home().join("bin/java"), &format!("-ea -cp out {name}"));
+        let expected = Run::of(&mut java).expect(1).stdout;
+        let report = report(&sandbox, &verify(&name, "--check exception"));
+        let result = &report["results"][0];
+        assert_eq!(result["message"], "java.lang.Error: end", "{name}: {}", report["diagnostics"]);
+        assert_eq!(result["output"], expected, "{name}");
+    }
+}
+
+#[test]
+fn virtual_threads_interleave() {
+    for (guard, expected) in [("new Object()", "assertion"), ("count", "")] {
+        let sandbox = main(&format!(
+            "int[] count = {{0}};
+            Runnable task = () -> {{ synchronized ({guard}) {{ count[0]++; }} }};
+            Thread other = Thread.startVirtualThread(task);
+            Thread.startVirtualThread(task).join();
+            other.join();
+            assert count[0] == 2;"
+        ));
+        assert_eq!(violated(&report(&sandbox, "verify A.java --check assertion")), expected);
+    }
+}
+
+#[test]
+fn a_release_that_is_newer_than_the_jdk_is_refused() {
+    let report = report(&main(""), "verify A.java --release 26");
+    assert_eq!(report["verdict"], "error");
+    let message = report["diagnostics"][0]["message"].as_str().unwrap();
+    assert!(message.starts_with("`--release 26` is newer than JDK 25"), "{message}");
+}
