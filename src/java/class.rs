@@ -21,6 +21,8 @@ const MAGIC: [u8; 4] = [0xCA, 0xFE, 0xBA, 0xBE];
 /// A class file's version is its Java's release and this.
 const VERSION_OFFSET: u16 = 44;
 const NEWEST_RELEASE: u16 = 25;
+/// The minor version, which follows the magic number.
+const PREVIEW_VERSION: [u8; 2] = [0xFF, 0xFF];
 
 /// The access flags of a class or a member.
 #[derive(Clone, Copy, Default)]
@@ -198,6 +200,10 @@ impl Class {
     /// The class file, unless it is a made class.
     pub fn bytes(&self) -> Option<&[u8]> {
         self.parsed.as_ref().map(|parsed| &parsed.borrow_owner()[..])
+    }
+
+    pub fn uses_previews(&self) -> bool {
+        self.bytes().is_some_and(|bytes| bytes[MAGIC.len()..].starts_with(&PREVIEW_VERSION))
     }
 
     /// In a module's description: the classes that provide a service.

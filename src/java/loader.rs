@@ -88,6 +88,10 @@ impl Loader {
         let Some(mut class) = self.unmodelled(&model.name)? else { return Ok(None) };
         // Its methods must not be taken for the model's.
         class.name = format!("{}$Kept", class.name).into();
+        // Nor is it initialised, since its fields are the model's.
+        if let Some(at) = class.method("<clinit>", "()V") {
+            class.methods[at].name = "unused".into();
+        }
         Ok(class.method(name, descriptor).map(|at| (Rc::new(class), at)))
     }
 

@@ -27,6 +27,11 @@ fn made_by<'c>(class: &'c Class, constant: &BootstrapArgument, factory: &str) ->
     }
 }
 
+fn is_primitive_class(class: &Class, literal: &LiteralConstant) -> bool {
+    let bootstrap = class.dynamic_constant(literal).and_then(|index| class.bootstrap(index));
+    bootstrap.is_some_and(|bootstrap| bootstrap.method.member_ref.name == "primitiveClass")
+}
+
 impl<'c> Label<'c> {
     /// In a switch over an enum, a text is the name of a constant.
     fn read(class: &'c Class, label: &'c BootstrapArgument<'c>, is_over_enum: bool) -> Option<Self> {
@@ -37,6 +42,10 @@ impl<'c> Label<'c> {
             return Some(Self { class: Some(of_enum.replace('.', "/")), test: Some((["isNamed", WITH_TEXT], name)) });
         }
         let test = match label {
+            // But for a preview, it stands only for a record's component of that very type.
+            Constant(literal) if is_primitive_class(class, literal) && !class.uses_previews() => {
+                return Some(Self { class: None, test: None });
+            }
             ClassInfo(name) => return Some(Self { class: Some(name.to_string()), test: None }),
             Constant(number @ LiteralConstant::Integer(_)) => (["isNumber", "(Ljava/lang/Object;I)Z"], number),
             Constant(text @ (LiteralConstant::String(_) | LiteralConstant::StringBytes(_))) => {
@@ -74,9 +83,16 @@ impl Lifter<'_> {
         let [subject, "I"] = split(descriptor).0[..] else { return Err(MALFORMED) };
         let class = self.class;
         let labels: Option<Vec<_>> = labels.iter().map(|label| Label::read(class, label, is_over_enum)).collect();
-        let Some(labels) = labels.filter(|_| scalar(subject) == Scalar::Ref) else {
+        let is_primitive = scalar(subject) != Scalar::Ref;
+        let always_fits = |label: &Label| label.class.is_none() && label.test.is_none();
+        let Some(labels) = labels.filter(|labels| !is_primitive || labels.iter().all(always_fits)) else {
             return Ok(self.unsupported("a `switch` over primitive patterns"));
         };
+        if is_primitive {
+            // The first label that is tried fits. After the last comes their count.
+            self.stack.push(operands[1]);
+            return Ok(true);
+        }
         let position = self.helper("(Ljava/lang/Object;I)I", operands, |out, parameters| {
             let (subject, first) = (parameters[0], parameters[1]);
             out.unless(subject, Test::Ne, Operand::Null, |out| out.effect(Op::Return, &[Operand::Int(-1)]));

@@ -6,7 +6,8 @@ import basl.model.Machine;
 /**
  * What each thread waits for, and how many monitors it holds. The first is followed only in a
  * program that asks for a thread's state, and the second only where virtual threads can be pinned.
- * The linker calls the first four methods around each monitor's lock and unlock.
+ * The linker calls the first four methods around each monitor's lock and unlock, even in the
+ * initialisers that run before there is a main thread.
  */
 public final class Monitors {
     private Monitors() {}
@@ -14,8 +15,10 @@ public final class Monitors {
     @Atomic
     static void beforeLock(Object monitor) {
         Thread thread = Thread.currentThread();
-        thread.wantedMonitor = monitor;
-        noteContention(thread);
+        if (thread != null) {
+            thread.wantedMonitor = monitor;
+            noteContention(thread);
+        }
     }
 
     static void afterLock() {
@@ -23,11 +26,18 @@ public final class Monitors {
     }
 
     static void countLock() {
-        Thread.currentThread().monitors++;
+        count(1);
     }
 
     static void countUnlock() {
-        Thread.currentThread().monitors--;
+        count(-1);
+    }
+
+    private static void count(int more) {
+        Thread thread = Thread.currentThread();
+        if (thread != null) {
+            thread.monitors += more;
+        }
     }
 
     /** Takes a monitor for a moment. */
@@ -89,7 +99,7 @@ public final class Monitors {
     }
 
     static void afterWait() {
-        if (Machine.isKnown("watchesStates")) {
+        if (Machine.isKnown("watchesStates") && Thread.currentThread() != null) {
             resume(Thread.currentThread());
         }
     }

@@ -132,8 +132,9 @@ public class Thread implements Runnable {
         number = name == null ? nextNumber() : 0;
         tid = nextId();
         this.group = group != null || parent == null ? group : parent.group;
-        priority(parent == null ? NORM_PRIORITY : parent.priority);
+        priority = NORM_PRIORITY;
         if (parent != null) {
+            priority(parent.priority);
             isDaemon = parent.isDaemon;
             if (inherits || Machine.release() < REWRITTEN) {
                 contextClassLoader = parent.contextClassLoader;
