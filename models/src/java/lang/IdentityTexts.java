@@ -6,6 +6,8 @@ import basl.model.Machine;
 public final class IdentityTexts {
     /** How a hash code that was only shown begins in a text, which gives that text away. */
     private static final String SIGN = "@5ca1";
+    /** The id in a thread's text is as arbitrary. */
+    private static final String BEFORE_ID = "Thread[";
     private static final int DIGITS = 8;
 
     private IdentityTexts() {}
@@ -17,7 +19,9 @@ public final class IdentityTexts {
 
     private static boolean isShownBetween(String text, int begin, int end) {
         for (int i = begin; i < end; i++) {
-            if (text.charAt(i) == '@' && text.startsWith(SIGN, i)) {
+            char letter = text.charAt(i);
+            if (letter == '@' && text.startsWith(SIGN, i)
+                    || letter == '#' && text.startsWith(BEFORE_ID, i - BEFORE_ID.length())) {
                 return true;
             }
         }

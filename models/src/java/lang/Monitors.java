@@ -6,8 +6,7 @@ import basl.model.Machine;
 /**
  * What each thread waits for, and how many monitors it holds. The first is followed only in a
  * program that asks for a thread's state, and the second only where virtual threads can be pinned.
- * The linker calls the first four methods around each monitor's lock and unlock, even in the
- * initialisers that run before there is a main thread.
+ * The linker calls the first four methods around each monitor's lock and unlock.
  */
 public final class Monitors {
     private Monitors() {}
@@ -15,10 +14,8 @@ public final class Monitors {
     @Atomic
     static void beforeLock(Object monitor) {
         Thread thread = Thread.currentThread();
-        if (thread != null) {
-            thread.wantedMonitor = monitor;
-            noteContention(thread);
-        }
+        thread.wantedMonitor = monitor;
+        noteContention(thread);
     }
 
     static void afterLock() {
@@ -26,18 +23,11 @@ public final class Monitors {
     }
 
     static void countLock() {
-        count(1);
+        Thread.currentThread().monitors++;
     }
 
     static void countUnlock() {
-        count(-1);
-    }
-
-    private static void count(int more) {
-        Thread thread = Thread.currentThread();
-        if (thread != null) {
-            thread.monitors += more;
-        }
+        Thread.currentThread().monitors--;
     }
 
     /** Takes a monitor for a moment. */
@@ -63,6 +53,7 @@ public final class Monitors {
     static Thread.State stateOf(Thread thread) {
         Machine.makeKnown("watchesStates");
         Machine.makeKnown("listsThreads");
+        Machine.makeKnown("inspectsWaiting");
         if (thread.isFinished) {
             return Thread.State.TERMINATED;
         }
@@ -71,7 +62,7 @@ public final class Monitors {
     }
 
     /** The current thread is about to wait, and to give back so many holds of monitors. */
-    static void beforeWait(boolean isTimed, int released) {
+    public static void beforeWait(boolean isTimed, int released) {
         if (Machine.isKnown("watchesStates")) {
             Thread.currentThread().state =
                     isTimed ? Thread.State.TIMED_WAITING : Thread.State.WAITING;
@@ -81,6 +72,14 @@ public final class Monitors {
                 && Thread.currentThread().monitors > released) {
             Machine.doubt("a thread that waits inside `synchronized` can leave virtual threads "
                     + "without a carrier; use a ReentrantLock, or JDK 24 or later");
+        }
+    }
+
+    /** The current thread is about to take a lock whose model is a monitor. */
+    public static void beforeQueuing(Object lock) {
+        if (Machine.isKnown("pinsThreads") && Thread.currentThread().monitors > 0
+                && Machine.holds(lock) == 0 && Machine.owner(lock) != null) {
+            beforeWait(false, 0);
         }
     }
 
@@ -99,7 +98,7 @@ public final class Monitors {
     }
 
     static void afterWait() {
-        if (Machine.isKnown("watchesStates") && Thread.currentThread() != null) {
+        if (Machine.isKnown("watchesStates")) {
             resume(Thread.currentThread());
         }
     }

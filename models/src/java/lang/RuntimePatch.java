@@ -5,6 +5,8 @@ import basl.model.From;
 import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The virtual machine. */
 @Patch("java.lang.Runtime")
@@ -40,6 +42,16 @@ final class RuntimePatch {
     @Replace({"gc", "runFinalization"})
     void collect() {}
 
+    /** A program that asks for a collection may count on it. */
+    @From({"program", "library"})
+    @Patch({"java.lang.Runtime", "java.lang.System"})
+    static final class CollectionPatch {
+        @Before
+        static void gc() {
+            Machine.makeKnown("collects");
+        }
+    }
+
     @Before
     static void addShutdownHook() {
         Machine.makeKnown("hasShutdownHooks");
@@ -70,6 +82,24 @@ final class RuntimePatch {
         @Replace
         static void halt0(int status) {
             End.halt();
+        }
+    }
+
+    /** Any hook may be held up, so the order in which they are started does not matter. */
+    @From("java.lang.ApplicationShutdownHooks")
+    @Patch("java.util.IdentityHashMap")
+    static final class HooksPatch {
+        private Object[] table;
+
+        @Replace
+        Object keySet() {
+            List<Object> keys = new ArrayList<>();
+            for (int i = 0; i < table.length; i += 2) {
+                if (table[i] != null) {
+                    keys.add(table[i]);
+                }
+            }
+            return keys;
         }
     }
 

@@ -602,8 +602,12 @@ public class Thread implements Runnable {
     public String toString() {
         ThreadGroup current = getThreadGroup();
         String rest = getName() + "," + priority + "," + (current == null ? "" : current.getName());
-        return Machine.release() >= REWRITTEN
-                ? ThreadPatch.withId("Thread[#", tid, "," + rest + "]") : "Thread[" + rest + "]";
+        return "Thread[" + (Machine.release() >= REWRITTEN ? shownId() + "," : "") + rest + "]";
+    }
+
+    final String shownId() {
+        Machine.makeKnown("showsIdentities");
+        return "#" + tid;
     }
 
     public final void stop() {

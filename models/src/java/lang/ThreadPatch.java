@@ -37,10 +37,6 @@ final class ThreadPatch {
         return inDoubt(self.getId() * Ids.STRIDE);
     }
 
-    static String withId(String before, long id, String after) {
-        return Texts.joined(Texts.joined(before, Texts.of(inDoubt(id))), after);
-    }
-
     static ThreadGroup orMain(ThreadGroup group) {
         return group != null ? group : Groups.MAIN;
     }
@@ -58,6 +54,16 @@ final class ThreadPatch {
     static final class ChannelPatch {
         @Replace
         static void blockedOn(Object self, Object channel) {}
+    }
+
+    /** It would only name the pool's container. */
+    @From({"java.util.concurrent.ThreadPoolExecutor", "java.util.concurrent.ForkJoinPool"})
+    @Patch("java.util.Objects")
+    static final class NamePatch {
+        @Replace
+        static String toIdentityString(Object pool) {
+            return "pool";
+        }
     }
 
     /** A group's threads are those of the {@link Roster}. */

@@ -29,11 +29,13 @@ final class VirtualThread extends Thread {
     @Override
     public void run() {}
 
-    /** It leaves out the state and the carrier, and the id casts doubt on it anyway. */
+    /** While it is alive, it is shown running on the first carrier. */
     @Override
     public String toString() {
         String given = getName();
-        return ThreadPatch.withId("VirtualThread[#", tid, given.isEmpty() ? "]" : "," + given + "]");
+        String alive = isFinished ? "terminated" : "runnable@ForkJoinPool-1-worker-1";
+        return "VirtualThread[" + shownId() + (given.isEmpty() ? "" : "," + given) + "]/"
+                + (isStarted ? alive : "new");
     }
 
     /** Where all of them are made. */

@@ -6,6 +6,8 @@ import basl.model.From;
 import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
+import java.util.Objects;
+import java.util.concurrent.ThreadFactory;
 
 /**
  * No reference is ever cleared by a collector. Where one could be, because nothing else leads to its
@@ -28,6 +30,9 @@ final class ReferencePatch {
 
         void check() {
             if (!Machine.reachable(target, this)) {
+                if (Machine.isKnown("collects")) {
+                    Machine.unsupported("collecting an object that only a WeakReference leads to");
+                }
                 Machine.doubt("an object that only a WeakReference leads to may be collected; "
                         + "keep it in a variable that is used later");
             }
@@ -106,25 +111,34 @@ final class ReferencePatch {
         }
     }
 
-    /** The JDK's own cleaner has no thread, so an action runs only when it is asked to. */
-    @Patch("jdk.internal.ref.CleanerFactory")
-    static final class CommonPatch {
-        @Replace("<clinit>")
-        static void initialise() {}
-
-        @Replace
-        static Object cleaner() {
-            return new CleanerPatch();
-        }
-    }
-
-    /** So it need not list the actions. */
+    /** A cleaner has no thread, so an action runs only when it is asked to. */
     @Patch("java.lang.ref.Cleaner")
     static final class CleanerPatch {
-        @From({"java.", "javax.", "jdk.", "sun."})
         @Replace
-        static Cleaner.Cleanable register(Cleaner self, Object watched, Runnable action) {
-            return new Cleaning(action);
+        static Object create() {
+            return new CleanerPatch();
+        }
+
+        @Replace
+        static Object create(ThreadFactory factory) {
+            Objects.requireNonNull(factory, "threadFactory");
+            return create();
+        }
+
+        @Replace
+        Object register(Object watched, Runnable action) {
+            Objects.requireNonNull(watched, "obj");
+            return new Cleaning(Objects.requireNonNull(action, "action"));
+        }
+
+        @From({"program", "library"})
+        @Before("register")
+        static void doubt() {
+            if (Machine.isKnown("collects")) {
+                Machine.unsupported("collecting an object that a Cleaner watches");
+            }
+            Machine.doubt("a Cleaner may run its action once the object is collected; "
+                    + "call the action yourself");
         }
     }
 

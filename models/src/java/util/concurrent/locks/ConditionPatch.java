@@ -191,6 +191,7 @@ final class ConditionPatch {
         for (int i = 0; i < holds; i++) {
             Machine.unlock(monitor);
         }
+        Monitors.beforeWait(nanos < Clock.NEVER, 0);
         int outcome = leave(waiter, nanos < Clock.NEVER, isInterruptible);
         for (int i = Machine.holds(monitor); i < holds; i++) {
             Machine.lock(monitor);

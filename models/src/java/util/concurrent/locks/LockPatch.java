@@ -47,6 +47,7 @@ final class LockPatch {
     @Replace
     void lock() {
         if (sync instanceof ReentrantLock.NonfairSync) {
+            Monitors.beforeQueuing(sync);
             Machine.lock(sync);
         } else {
             originalLock();
@@ -55,6 +56,7 @@ final class LockPatch {
 
     @Replace
     void lockInterruptibly() throws InterruptedException {
+        Monitors.beforeQueuing(sync);
         if (!(sync instanceof ReentrantLock.NonfairSync)) {
             originalLockInterruptibly();
         } else if (!Machine.isKnown("mayInterrupt")) {
