@@ -53,8 +53,8 @@ public class Threads {
         thread.setPriority(Thread.MAX_PRIORITY);
         thread.start();
         Thread[] all = new Thread[3];
-        System.out.println(Thread.enumerate(all) + " " + all[1].getName() + " " + group.activeCount()
-                + " " + thread.getPriority() + " " + group.getParent().getName());
+        System.out.println(Thread.enumerate(all) + " " + all[1].getName() + " "
+                + group.activeCount() + " " + thread.getPriority() + group.getParent().getName());
         group.interrupt();
         thread.join();
         System.out.println(thread.getThreadGroup() + " " + thread.getUncaughtExceptionHandler());

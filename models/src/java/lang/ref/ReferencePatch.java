@@ -10,8 +10,8 @@ import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 
 /**
- * No reference is ever cleared by a collector. Where one could be, because nothing else leads to its
- * object, the run goes on in doubt. Soft references and the JDK's own caches count as strong.
+ * No reference is ever cleared by a collector. Where one could be, because nothing else leads to
+ * its object, the run goes on in doubt. Soft references and the JDK's own caches count as strong.
  */
 @Patch("java.lang.ref.Reference")
 final class ReferencePatch {

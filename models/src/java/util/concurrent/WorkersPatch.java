@@ -20,7 +20,7 @@ final class WorkersPatch {
         return new AnyOrder(HashMapPatch.keysOf(map));
     }
 
-    private record AnyOrder(List<Object> left) implements Iterator<Object> {
+    record AnyOrder(List<Object> left) implements Iterator<Object> {
         @Override
         public boolean hasNext() {
             return !left.isEmpty();
