@@ -4,10 +4,10 @@ use super::bodies::Body;
 use super::{Failure, Found, Linker};
 use crate::bir::{Builtin, Command, FieldId, Gap, Op, Operand, Scalar};
 use crate::java::class::{Flags, Origin};
-use crate::java::descriptor::{OBJECT, class_of, of_class, scalar, split};
+use crate::java::descriptor::{OBJECT, box_of, class_of, of_class, scalar, split};
 use crate::java::lift::Emitter;
 use crate::java::patches::Declared;
-use crate::java::symbols::{Invoke, Member};
+use crate::java::symbols::{Invoke, Literal, Member};
 
 pub(super) const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 pub(super) const MEMORY: &str = "basl/model/Memory";
@@ -16,6 +16,7 @@ pub(super) const FIRST_FIELD_OFFSET: i64 = 1 << 30;
 const VAR_HANDLE: &str = "java/lang/invoke/VarHandle";
 const METHOD_HANDLE: &str = "java/lang/invoke/MethodHandle";
 const ANY: &str = "Ljava/lang/Object;";
+const CONVERT: [&str; 3] = ["basl/model/Boxes", "convert", "(Ljava/lang/Object;Ljava/lang/Class;)Ljava/lang/Object;"];
 
 /// How the name of each of a `VarHandle`'s accesses begins, and how many values it takes.
 const OPERATIONS: [(&str, usize); 10] = [
@@ -121,7 +122,13 @@ impl Linker<'_> {
                     ("call", "(ZLjava/lang/String;[Ljava/lang/Object;)", vec![parameters[0], is_exact, site, arguments])
                 }
             };
-            (out.invoke(Invoke::Virtual, Member::new(&method.class, name, &format!("{descriptor}{ANY}")), &operands), ANY.to_owned())
+            let mut value = out.ask(Invoke::Virtual, [&method.class, name, &format!("{descriptor}{ANY}")], &operands);
+            // Unboxing alone would also narrow.
+            if mode.is_some() && box_of(result).is_some() {
+                let wanted = out.symbols.literal(Literal::Class(result.into()));
+                value = out.ask(Invoke::Static, CONVERT, &[value, wanted]);
+            }
+            (Some(value), ANY.to_owned())
         });
         let value = value.filter(|_| result != "V").map(|value| out.adapt(value, &ty, result));
         out.effect(Op::Return, value.as_slice());
