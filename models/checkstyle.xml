@@ -40,7 +40,10 @@
     <!-- Names -->
     <module name="LambdaParameterName"/>
     <module name="LocalVariableName"/>
-    <module name="MemberName"/>
+    <module name="MemberName">
+      <!-- A patch may name the field in which an inner class has its outer object. -->
+      <property name="format" value="^([a-z][a-zA-Z0-9]*|this\$0)$"/>
+    </module>
     <module name="MethodName"/>
     <module name="OuterTypeFilename"/>
     <module name="PackageName"/>

@@ -64,6 +64,8 @@ pub(super) fn is_trusted(class: &Class) -> bool {
 pub(super) fn is_volatile(class: &Class, field: &Field) -> bool {
     let is_cache = match &*class.name {
         "java/util/TreeMap$NavigableSubMap$EntrySetView" => true,
+        "java/nio/charset/Charset" => &*field.name == "aliasSet",
+        "java/util/TimeZone" => &*field.name == "zoneId",
         name => name.starts_with("java/util/") && CACHED_VIEWS.contains(&&*field.name),
     };
     field.flags.has(Flags::VOLATILE)

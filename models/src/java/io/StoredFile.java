@@ -32,7 +32,7 @@ final class StoredFile {
     /** Only typestates have files. Elsewhere a missing one would hide what the user looks for. */
     static void requireDisk() {
         if (!Machine.isKnown("hasTypestate")) {
-            Machine.unsupported("a file on the disk");
+            Machine.unsupported("a java.io.File on the disk, or a stream on one");
         }
         Machine.doubt("files are tried only as missing, empty or one line, and never fail later; "
                 + "close each stream on a file with try-with-resources");

@@ -1,5 +1,6 @@
 package java.util;
 
+import basl.model.Getter;
 import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
@@ -34,6 +35,24 @@ final class LocalesPatch {
 
     private static boolean isPlain(Locale locale) {
         return locale == null || locale.equals(Locale.US) || locale.equals(Locale.ROOT);
+    }
+
+    /** The JDK keeps the last of these, by a race that is meant. */
+    @Patch("java.util.Formatter")
+    static final class SymbolsPatch {
+        @Replace
+        static DecimalFormatSymbols getDecimalFormatSymbols(Locale locale) {
+            return DecimalFormatSymbols.getInstance(locale);
+        }
+    }
+
+    /** All formats write to one of these, which no one reads. */
+    @Patch("java.text.DontCareFieldPosition")
+    static final class PositionPatch {
+        @Getter("INSTANCE")
+        static Object fresh() {
+            return new PositionPatch();
+        }
     }
 
     /** To say whether it has one locale, this provider would make a thousand. */

@@ -18,11 +18,11 @@ final class ManagementPatch {
     @Replace("<clinit>")
     static void begin() {}
 
-    @Before({"addNotificationListener", "createMBean", "deserialize", "getAttribute", "getAttributes",
-        "getClassLoader", "getClassLoaderFor", "getClassLoaderRepository", "getDefaultDomain",
-        "getDomains", "getMBeanCount", "getMBeanInfo", "getObjectInstance", "instantiate", "invoke",
-        "isInstanceOf", "newMBeanServer", "queryMBeans", "removeNotificationListener",
-        "setAttribute", "setAttributes"})
+    @Before({"addNotificationListener", "createMBean", "deserialize", "getAttribute",
+        "getAttributes", "getClassLoader", "getClassLoaderFor", "getClassLoaderRepository",
+        "getDefaultDomain", "getDomains", "getMBeanCount", "getMBeanInfo", "getObjectInstance",
+        "instantiate", "invoke", "isInstanceOf", "newMBeanServer", "queryMBeans",
+        "removeNotificationListener", "setAttribute", "setAttributes"})
     static void refuse() {
         Machine.unsupported("JMX, other than registering a bean with the platform's server");
     }
