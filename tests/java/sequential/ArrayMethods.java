@@ -21,6 +21,8 @@ public class ArrayMethods {
                 Arrays.equals(doubles, doubles.clone()), Arrays.compare(longs, new long[] {1, 3}),
                 Arrays.mismatch(chars, "dex".toCharArray()), Arrays.hashCode(chars),
                 Arrays.hashCode(new byte[] {-1, 2}), Arrays.hashCode(new short[] {3, 4}));
+        show(Arrays.equals(longs, new long[] {1, 2, 4}),
+                Arrays.mismatch(new double[] {1, 0.0}, new double[] {1, -0.0}));
         String[] words = {"pear", "fig", "apple", "kiwi"};
         Arrays.sort(words);
         show(Arrays.toString(words), Arrays.hashCode(words));

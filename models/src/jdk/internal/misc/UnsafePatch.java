@@ -126,13 +126,23 @@ final class UnsafePatch {
         }
     }
 
-    /** An intrinsic, which may leave any number of elements to its caller. */
+    /** An intrinsic, whose caller compares the elements that it leaves, unless they have 8 bytes. */
     @Patch("jdk.internal.util.ArraysSupport")
     static final class MismatchPatch {
         @Replace
         static int vectorizedMismatch(Object one, long oneOffset, Object other, long otherOffset,
                 int length, int scale) {
-            return ~length;
+            if (1 << scale < Long.BYTES) {
+                return ~length;
+            }
+            for (int i = 0; i < length; i++) {
+                long offset = (long) i * Long.BYTES;
+                if (Memory.getLong(one, oneOffset + offset)
+                        != Memory.getLong(other, otherOffset + offset)) {
+                    return i;
+                }
+            }
+            return ~0;
         }
     }
 }
