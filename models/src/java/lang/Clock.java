@@ -28,7 +28,7 @@ public final class Clock {
     private static final long NANOS_PER_MILLI = 1_000_000;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
     private static final long START_SECONDS = 1_700_000_000L;
-    private static final long START_MILLIS = 1000 * START_SECONDS;
+    public static final long START_MILLIS = 1000 * START_SECONDS;
     private static final long LEAP_NANOS = 5 * NANOS_PER_SECOND - NANOS_PER_MILLI;
     private static final long DAY_NANOS = 24 * 60 * 60 * NANOS_PER_SECOND;
     /** Keeps finite the states of a program that reads the clock for ever. */

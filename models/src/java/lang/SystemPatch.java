@@ -24,14 +24,20 @@ public final class SystemPatch {
 
     @Getter
     static PrintStream out() {
-        Settings.beforeReading();
-        return Machine.isKnown("redirects") ? Streams.out : Streams.FIRST_OUT;
+        if (!Machine.isKnown("redirects")) {
+            return Streams.FIRST_OUT;
+        }
+        Settings.refuseBoot();
+        return Streams.out;
     }
 
     @Getter
     static PrintStream err() {
-        Settings.beforeReading();
-        return Machine.isKnown("redirects") ? Streams.err : Streams.FIRST_ERR;
+        if (!Machine.isKnown("redirects")) {
+            return Streams.FIRST_ERR;
+        }
+        Settings.refuseBoot();
+        return Streams.err;
     }
 
     @Getter
@@ -115,7 +121,7 @@ public final class SystemPatch {
     @From({"program", "library"})
     @Patch({"java.lang.System", "java.util.Locale", "java.util.TimeZone"})
     static final class ReconfigurationPatch {
-        @Before({"setProperty", "clearProperty", "setDefault", "setOut", "setErr"})
+        @Before("setDefault")
         static void reconfigure() {
             Machine.makeKnown("reconfigures");
         }

@@ -1,6 +1,7 @@
 package jdk.internal.misc;
 
 import basl.model.Before;
+import basl.model.From;
 import basl.model.Linked;
 import basl.model.Machine;
 import basl.model.Patch;
@@ -97,9 +98,54 @@ final class ManagementPatch {
             return Platform.SERVER;
         }
 
+        @Replace
+        static Object getRuntimeMXBean() {
+            return HelperPatch.getRuntimeMXBean();
+        }
+
+        @From("program")
+        @Before("getRuntimeMXBean")
+        static void doubt() {
+            Machine.doubt("the virtual machine's arguments, process and times can have any value; "
+                    + "use constants instead");
+        }
+
         @Before({"getPlatformMXBean", "getPlatformMXBeans"})
         static void measure() {
             Machine.unsupported("a bean that measures the virtual machine");
+        }
+    }
+
+    /** Makes the JDK's beans. */
+    @Patch("sun.management.ManagementFactoryHelper")
+    static final class HelperPatch {
+        static native Object getRuntimeMXBean();
+    }
+
+    /** What logging libraries ask of the virtual machine. */
+    @Patch("sun.management.VMManagementImpl")
+    static final class RunningPatch {
+        @Replace("<clinit>")
+        static void initialise() {}
+
+        @Replace
+        String[] getVmArguments0() {
+            return new String[0];
+        }
+
+        @Replace
+        String getVmId() {
+            return "1@localhost";
+        }
+
+        @Replace
+        long getStartupTime() {
+            return Clock.START_MILLIS;
+        }
+
+        @Replace
+        long getUptime0() {
+            return System.currentTimeMillis() - Clock.START_MILLIS;
         }
     }
 
