@@ -2,6 +2,7 @@ package java.lang.reflect;
 
 import basl.model.ClassFile;
 import basl.model.Descriptors;
+import basl.model.Linked;
 import basl.model.Machine;
 import java.util.Arrays;
 
@@ -13,11 +14,15 @@ public final class Members {
     private final Class<?> owner;
     private final ClassFile file;
     private final int[] starts;
+    private final String[] names;
 
     private Members(Class<?> owner, boolean areMethods) {
         this.owner = owner;
         file = ClassFile.of(owner);
         starts = file == null ? new int[1] : file.members(areMethods);
+        int number = ClassPatch.of(owner).number;
+        names = file == null ? null
+                : areMethods ? Linked.methodNames(number) : Linked.fieldNames(number);
     }
 
     /** Null as the name stands for any. */
@@ -93,13 +98,13 @@ public final class Members {
         int flags = flags(slot);
         boolean isTrusted =
                 Modifier.isFinal(flags) && (Modifier.isStatic(flags) || owner.isRecord());
-        return new Field(owner, name(slot).intern(), Descriptors.type(descriptor(slot)), flags,
+        return new Field(owner, name(slot), Descriptors.type(descriptor(slot)), flags,
                 isTrusted, slot, signature(slot), content(slot, ANNOTATIONS));
     }
 
     private Method method(int slot) {
         String descriptor = descriptor(slot);
-        return new Method(owner, name(slot).intern(), Descriptors.parameters(descriptor),
+        return new Method(owner, name(slot), Descriptors.parameters(descriptor),
                 Descriptors.result(descriptor), exceptions(slot), flags(slot), slot,
                 signature(slot), content(slot, ANNOTATIONS), parameterAnnotations(slot),
                 content(slot, "AnnotationDefault"));
@@ -116,7 +121,7 @@ public final class Members {
     }
 
     private String name(int slot) {
-        return file.textAt(starts[slot] + 2);
+        return names[slot];
     }
 
     private String descriptor(int slot) {
