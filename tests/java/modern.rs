@@ -60,8 +60,10 @@ fn virtual_threads_interleave() {
 
 #[test]
 fn a_release_that_is_newer_than_the_jdk_is_refused() {
-    let report = report(&main(""), "verify A.java --release 26");
-    assert_eq!(report["verdict"], "error");
-    let message = report["diagnostics"][0]["message"].as_str().unwrap();
-    assert!(message.starts_with("`--release 26` is newer than JDK 25"), "{message}");
+    let sandbox = main("");
+    sandbox.write("older/release", "JAVA_VERSION=\"21\"\n");
+    std::os::unix::fs::symlink(home().join("lib"), sandbox.path("older/lib")).unwrap();
+    let mut command = sandbox.basl_command("verify A.java --release 25");
+    let shown = Run::of(command.env("JAVA_HOME", "older")).expect(2).shown();
+    assert!(shown.contains("`--release 25` is newer than JDK 21"), "{shown}");
 }

@@ -175,6 +175,8 @@ public class Thread implements Runnable {
 
     /** Where the program begins. */
     static void launch(String[] arguments) {
+        // The threads that ran the JDK's initialisers do not count.
+        created = 0;
         Thread main = new Thread(null, null, "main", false, null);
         main.isStarted = true;
         Roster.add(main);
