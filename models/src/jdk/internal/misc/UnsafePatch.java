@@ -126,7 +126,7 @@ final class UnsafePatch {
         }
     }
 
-    /** An intrinsic, whose caller compares the elements that it leaves, unless they have 8 bytes. */
+    /** An intrinsic, whose caller compares what it leaves, unless an element has 8 bytes. */
     @Patch("jdk.internal.util.ArraysSupport")
     static final class MismatchPatch {
         @Replace
