@@ -74,6 +74,12 @@ impl Body<'_> {
         }
     }
 
+    /// The commands that read what a command gives.
+    pub fn readers(&self, command: &Command) -> impl Iterator<Item = &Command> {
+        let result = command.to.map(Operand::from);
+        self.code.commands.iter().filter(move |other| result.is_some_and(|result| other.operands.contains(&result)))
+    }
+
     pub fn may_be_null(&self, operand: Operand) -> bool {
         !matches!(operand, Operand::Constant(_))
             && self.source(operand) != Source::Receiver

@@ -62,6 +62,11 @@ impl Linker<'_> {
             _ => {}
         }
         let operands = self.operands(&command.operands)?;
+        if let Some(name) = self.hash_that_only_names(body, command, how, method) {
+            let naming = self.model_procedure("java/lang/IdentityTexts", name)?;
+            body.out.push(Command::new(command.to, Op::Call(naming), &operands));
+            return Ok(());
+        }
         if let Some(element) = method.class.strip_prefix('[').filter(|_| &*method.name == "clone") {
             let element = if scalar(element) == Scalar::Ref { "Ljava/lang/Object;" } else { element };
             let copy = Member::new("basl/model/ArrayClones", "of", &format!("([{element})Ljava/lang/Object;"));
@@ -107,6 +112,20 @@ impl Linker<'_> {
         };
         body.out.push(Command::new(command.to, op, &operands));
         Ok(())
+    }
+
+    /// Libraries name objects as `Object.toString` does, by a hash code that goes only to `toHexString`.
+    fn hash_that_only_names(&self, body: &Body, command: &Command, how: Invoke, method: &Member) -> Option<&'static str> {
+        let name = match (&*method.class, &*method.name, &*method.descriptor) {
+            (_, "hashCode", "()I") if how == Invoke::Virtual => "shownHash",
+            ("java/lang/System", "identityHashCode", _) => "shownIdentity",
+            _ => return None,
+        };
+        let shows = |reader: &Command| {
+            self.symbols.invoked(&reader.op).is_some_and(|(_, callee)| (&*callee.class, &*callee.name) == ("java/lang/Integer", "toHexString"))
+        };
+        let is_library = body.context.class.as_ref().is_some_and(|class| class.is_library);
+        (is_library && body.readers(command).next().is_some() && body.readers(command).all(shows)).then_some(name)
     }
 
     fn variant_for_caller(&mut self, body: &Body, callee: &Declared) -> Found<Variant> {

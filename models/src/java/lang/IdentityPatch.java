@@ -43,9 +43,7 @@ final class IdentityPatch {
 
     @Replace("toString")
     static String textOf(Object self) {
-        Machine.makeKnown("showsIdentities");
-        long watched = Hashing.watch(self);
-        int shown = watched < 0 ? Identity.nameOf(self) : (int) watched;
+        int shown = IdentityTexts.shownHash(self);
         return self.getClass().getName() + "@" + Integer.toHexString(shown);
     }
 }

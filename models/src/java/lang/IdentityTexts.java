@@ -1,5 +1,6 @@
 package java.lang;
 
+import basl.model.Hashing;
 import basl.model.Machine;
 
 /** Notices when a program depends on the digits that Object.toString gives. */
@@ -11,6 +12,18 @@ public final class IdentityTexts {
     private static final int DIGITS = 8;
 
     private IdentityTexts() {}
+
+    /** What hashCode gives where it only becomes a name. */
+    static int shownHash(Object object) {
+        Machine.makeKnown("showsIdentities");
+        long watched = Hashing.watch(object);
+        return watched < 0 ? Identity.nameOf(object) : (int) watched;
+    }
+
+    static int shownIdentity(Object object) {
+        Machine.makeKnown("showsIdentities");
+        return object == null ? 0 : Identity.nameOf(object);
+    }
 
     /** For models: whether a text contains what Object.toString gives. */
     public static boolean isShownIn(String text) {
