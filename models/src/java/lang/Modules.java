@@ -1,5 +1,8 @@
 package java.lang;
 
+import basl.model.Before;
+import basl.model.From;
+import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
 import jdk.internal.loader.ClassLoaders;
@@ -40,14 +43,16 @@ public final class Modules {
         return place == 0 ? BASE : All.MODULES[place - 1];
     }
 
-    /** Null if the JDK has none of that name. */
-    public static Module named(String name) {
-        for (Module module : All.MODULES) {
-            if (module.getName().equals(name)) {
-                return module;
-            }
+    /** The manifests of jars are not read. */
+    @From("program")
+    @Patch("java.lang.Package")
+    static final class PackagePatch {
+        @Before({"getImplementationTitle", "getImplementationVendor", "getImplementationVersion",
+            "getSpecificationTitle", "getSpecificationVendor", "getSpecificationVersion",
+            "isCompatibleWith", "isSealed"})
+        static void describe() {
+            Machine.doubt("a package was taken to have no manifest; use a constant instead");
         }
-        return null;
     }
 
     /** A class, as a member of its module. */

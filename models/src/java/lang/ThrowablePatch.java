@@ -54,7 +54,17 @@ final class ThrowablePatch {
 
         @Replace
         Class<?> getCallerClass() {
-            Machine.unsupported("asking the stack for a caller");
+            Machine.unsupported("a caller that is found on the stack");
+            return null;
+        }
+    }
+
+    /** On an empty stack, Log4j's getLogger() would throw what it never does on a real one. */
+    @Patch("org.apache.logging.log4j.LogManager")
+    static final class NamelessPatch {
+        @Replace({"getLogger", "getFormatterLogger"})
+        static Object forCaller() {
+            Machine.unsupported("a logger that takes its name from the stack");
             return null;
         }
     }

@@ -10,6 +10,9 @@ import java.io.InputStream;
 import java.net.Proxy;
 import java.net.URL;
 import java.net.URLConnection;
+import java.security.CodeSigner;
+import java.security.CodeSource;
+import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -97,6 +100,32 @@ public final class Resources {
                 throws IOException {
             URL url = findResource(self, module, name);
             return url == null ? null : url.openStream();
+        }
+    }
+
+    private static final class Origin {
+        static final ProtectionDomain DOMAIN;
+
+        static {
+            try {
+                CodeSource source =
+                        new CodeSource(new URL("file", "", CLASS_PATH + "0/"), (CodeSigner[]) null);
+                DOMAIN = new ProtectionDomain(source, null, ClassLoaders.appClassLoader(), null);
+            } catch (IOException impossible) {
+                throw new InternalError(impossible);
+            }
+        }
+    }
+
+    /** The whole class path seems to be one folder. */
+    @Patch("java.lang.Class")
+    static final class OriginPatch {
+        native ProtectionDomain originalGetProtectionDomain();
+
+        @Replace
+        ProtectionDomain getProtectionDomain() {
+            return ClassPatch.of((Class<?>) (Object) this).isUsers
+                    ? Origin.DOMAIN : originalGetProtectionDomain();
         }
     }
 
