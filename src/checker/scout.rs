@@ -19,6 +19,8 @@ const LONGEST_TURN: u64 = 1000;
 const LONGEST_CALL: u64 = 1 << 28;
 /// For how many steps a run may find nothing new, alone and among other threads, at the least.
 const PATIENCE: [u64; 2] = [1 << 20, 1 << 13];
+/// Both grow by as much with every so many of the model's procedures.
+const PROCEDURES_OF_A_SMALL_MODEL: usize = 200;
 /// How many runs in a row may find nothing new, at the least and at the most.
 const FRUITLESS_RUNS: [usize; 2] = [2, 100];
 
@@ -257,9 +259,10 @@ impl Scout {
 
     fn run(&mut self, linker: &mut dyn Growing, rng: &mut Rng, fork: &mut Option<(Checkpoint, usize)>) -> Result<(), Halt> {
         self.choices = Choices::random(rng.u64(..));
-        let (rarity, mut thread, mut blocked) = (1 << rng.u32(0..7), 0, Vec::new());
+        let (rarity, mut thread, mut blocked) = (1 << rng.u32(0..12), 0, Vec::new());
         let (mut steps, mut last_find) = (0, 0);
-        while steps < 2 * last_find + PATIENCE[usize::from(self.threads.len() > 1)] {
+        let size = (1 + linker.model().procedures.len() / PROCEDURES_OF_A_SMALL_MODEL) as u64;
+        while steps < 2 * last_find + size * PATIENCE[usize::from(self.threads.len() > 1)] {
             let movable: Vec<_> = (0..self.threads.len()).filter(|&at| self.is_alive(at) && !blocked.contains(&at)).collect();
             if movable.is_empty() {
                 break;
@@ -267,8 +270,18 @@ impl Scout {
             if !movable.contains(&thread) || rng.u32(..rarity) == 0 {
                 thread = movable[rng.usize(..movable.len())];
             }
-            let (before, finds) = (fork.is_none().then(|| self.checkpoint()), self.finds);
             self.choices.clear();
+            // The prefix needs no pauses.
+            while fork.is_none() && self.threads.len() == 1 && steps < 2 * last_find + size * PATIENCE[0] {
+                let finds = self.finds;
+                let has_moved = self.turn(linker, 0, Pace::Prefix(LONGEST_TURN))?;
+                steps += self.steps;
+                last_find = if self.finds > finds { steps } else { last_find };
+                if !has_moved || self.steps < LONGEST_TURN {
+                    break;
+                }
+            }
+            let (before, finds) = (fork.is_none().then(|| self.checkpoint()), self.finds);
             match self.turn(linker, thread, Pace::Coarse)? {
                 true => blocked.clear(),
                 false => blocked.push(thread),

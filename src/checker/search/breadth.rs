@@ -27,8 +27,10 @@ const WORK_BETWEEN_HUNTS: u64 = 20_000_000;
 pub(super) enum Ending {
     Complete,
     Cut,
-    /// The search must begin again, with less assumed of a class.
+    /// An assumption about a class is false.
     Refuted(u32, Level),
+    /// The search must begin again, with less assumed.
+    Restart,
 }
 
 pub(super) type Going<T = ()> = ControlFlow<Ending, T>;
@@ -47,6 +49,8 @@ pub(super) struct Search<'p> {
     suspects: Vec<u32>,
     began: Instant,
     next_hunt: u64,
+    /// Once an assumption has proved false, the search goes on until then only to find more such.
+    restart_at: Option<u64>,
 }
 
 impl<'p> Search<'p> {
@@ -63,14 +67,30 @@ impl<'p> Search<'p> {
             suspects: Vec::new(),
             began: Instant::now(),
             next_hunt: 0,
+            restart_at: None,
         }
     }
 
-    pub fn run(mut self, ledger: &mut Ledger, hunt: Option<&mut Hunt>) -> Ending {
+    /// Lowers the `levels` that prove false.
+    pub fn run(mut self, levels: &mut Levels, ledger: &mut Ledger, mut hunt: Option<&mut Hunt>) -> Ending {
         ledger.statistics.transitions = ledger.earlier.transitions;
-        let ending = self.explore(ledger, hunt).break_value().unwrap_or(Ending::Complete);
+        let began = ledger.work;
+        self.next_hunt = began + WORK_BETWEEN_HUNTS;
+        let ending = loop {
+            match self.explore(ledger, hunt.as_deref_mut()).break_value() {
+                Some(Ending::Refuted(class, level)) => {
+                    levels.lower(class, level);
+                    if self.program.observer.is_some() {
+                        break Ending::Restart;
+                    }
+                    self.explorers.iter_mut().for_each(|explorer| explorer.machine.levels.lower(class, level));
+                    self.restart_at = Some(ledger.work + (ledger.work - began) / 2 + WORK_OF_A_ROUND);
+                }
+                ending => break ending.unwrap_or(Ending::Complete),
+            }
+        };
         self.count(ledger);
-        if crate::debug::level() == 5 && !matches!(ending, Ending::Refuted(..)) { self.debug_histogram(); } // DEBUG
+        if crate::debug::level() == 5 && !matches!(ending, Ending::Restart) { self.debug_histogram(); } // DEBUG
         ending
     }
 
@@ -83,9 +103,10 @@ impl<'p> Search<'p> {
     }
 
     fn explore(&mut self, ledger: &mut Ledger, mut hunt: Option<&mut Hunt>) -> Going {
-        let first = self.store_as_is(ledger)?;
-        self.visited.insert(first, 0);
-        self.next_hunt = ledger.work + WORK_BETWEEN_HUNTS;
+        if self.visited.roots().is_empty() {
+            let first = self.store_as_is(ledger)?;
+            self.visited.insert(first, 0);
+        }
         let mut work_of_a_state = WORK_OF_A_ROUND;
         while self.next < self.visited.roots().len() {
             self.make_room(ledger, 0)?;
@@ -111,6 +132,9 @@ impl<'p> Search<'p> {
             self.count(ledger);
             (ledger.control.progress)(&ledger.statistics);
         }
+        if self.restart_at.is_some() {
+            return Going::Break(Ending::Restart);
+        }
         self.judge_graph(ledger)?;
         let suspects = std::mem::take(&mut self.suspects);
         self.judge_suspects(&suspects, ledger)
@@ -118,6 +142,15 @@ impl<'p> Search<'p> {
 
     #[inline]
     fn take(&mut self, item: Item, ledger: &mut Ledger, hunt: &mut Option<&mut Hunt>) -> Going {
+        // The way to a state can be found again only with the levels under which it was taken.
+        let needs_way = match &item {
+            Item::Violation(property) => ledger.seeks(*property),
+            Item::Setback(setback) => ledger.wants_lead(setback),
+            _ => false,
+        };
+        if self.restart_at.is_some_and(|then| needs_way || ledger.work > then) {
+            return Going::Break(Ending::Restart);
+        }
         match item {
             Item::Successor(root) => {
                 let (position, _) = self.visited.insert(root, self.next);

@@ -35,8 +35,8 @@ pub(crate) fn check(model: &Model, options: &Options, control: Control) -> Repor
         ledger.earlier = ledger.statistics;
         loop {
             hunt.iter().for_each(|hunt| levels.meet(hunt.levels()));
-            match Search::new(&program, start, &levels, control).run(&mut ledger, hunt.as_mut()) {
-                Ending::Refuted(class, level) => levels.lower(class, level),
+            match Search::new(&program, start, &levels, control).run(&mut levels, &mut ledger, hunt.as_mut()) {
+                Ending::Refuted(..) | Ending::Restart => {}
                 Ending::Complete => break,
                 Ending::Cut => return ledger.report(false),
             }

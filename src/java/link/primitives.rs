@@ -24,8 +24,7 @@ impl Linker<'_> {
             ("fail", Some(property)) => Op::Fail(property.into()),
             ("math", Some(function)) => Op::Math(Math::named(&function).ok_or_else(misused)?),
             ("makeKnown", Some(fact)) => {
-                let was_asked = self.asked.contains(&fact);
-                self.has_wrong_facts |= self.facts.known.insert(fact) && was_asked;
+                self.make_known(fact);
                 return Ok(());
             }
             ("spawn", _) => {
@@ -51,6 +50,11 @@ impl Linker<'_> {
         self.constants.needs_tags |= op == Op::Builtin(Builtin::Tag);
         body.out.push(Command::new(command.to, op, &operands));
         Ok(())
+    }
+
+    pub(super) fn make_known(&mut self, fact: String) {
+        let was_asked = self.asked.contains(&fact);
+        self.has_wrong_facts |= self.facts.known.insert(fact) && was_asked;
     }
 
     pub(super) fn main_method(&mut self) -> Found<Declared> {

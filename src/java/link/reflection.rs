@@ -77,6 +77,11 @@ impl Linker<'_> {
         let (name, class) = (&*table.name, class_of(key));
         if name == "copy" {
             let ty = self.ty(class)?;
+            // A run must take the same steps in a final model as in a growing one.
+            for owner in Vec::from_iter(self.model.lineage(ty)) {
+                let name = self.facts_of(owner).name.clone();
+                self.fields_of(&name)?.iter().try_for_each(|field| self.field(field).map(drop))?;
+            }
             self.tables.copies.push((id, ty));
             return Ok(());
         }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::bodies::Body;
 use super::procedures::Zeal;
-use super::{Failure, Found, Linker, Mode};
+use super::{Failure, Found, Linker};
 use crate::bir::{Code, Command, Gap, Op, Operand, ProcId, Scalar, Test, TypeId};
 use crate::java::class::Name;
 use crate::java::lift::Emitter;
@@ -15,7 +15,8 @@ use crate::java::symbols::{Member, Symbols};
 
 pub(super) const LINKED: &str = "basl/model/Linked";
 const NUMBER: &str = "number";
-/// A growing table is compiled again for each case, so a long one is cut into pieces.
+/// A growing table is compiled again for each case, so a long one is cut into pieces. A final one
+/// is too, so that a run takes the same steps in both.
 const LONGEST_PIECE: usize = 32;
 
 #[derive(Default)]
@@ -98,7 +99,7 @@ impl Linker<'_> {
             (number, Case::Answer(id))
         };
         let cases = &self.tables.all[at].cases;
-        if cases.iter().any(|&(other, _)| other == value) || self.mode == Mode::Growing && cases.len() >= LONGEST_PIECE {
+        if cases.iter().any(|&(other, _)| other == value) || cases.len() >= LONGEST_PIECE {
             let next = self.declare(&format!("basl.model.Linked.{name}"));
             self.write_piece(at, Some(next))?;
             (self.tables.all[at].last, self.tables.all[at].cases) = (next, Vec::new());

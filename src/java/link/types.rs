@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Failure, Found, Linker, Mode, Sort};
 use crate::bir::{Gap, MethodId, Scalar, Shape, Type, TypeId};
-use crate::java::class::{Class, Name, damaged};
+use crate::java::class::{Class, Name, Origin, damaged};
 use crate::java::descriptor::{OBJECT, class_of, dotted, of_class, scalar};
 
 const DEEPEST_HIERARCHY: usize = 400;
@@ -121,12 +121,28 @@ impl Linker<'_> {
         })
     }
 
+    /// Whether a class has code of the user's that an uncaught exception may run.
+    fn watches_exceptions(&mut self, ty: TypeId) -> bool {
+        let Some(class) = self.facts_of(ty).class.clone().filter(|class| class.origin == Origin::User) else {
+            return false;
+        };
+        let is_throwable = self.is_subtype(ty, "java/lang/Throwable");
+        class.methods.iter().any(|method| match &*method.name {
+            "uncaughtException" | "getUncaughtExceptionHandler" => true,
+            "toString" | "getMessage" | "getLocalizedMessage" | "getCause" | "printStackTrace" => is_throwable,
+            _ => false,
+        })
+    }
+
     /// Notes that a type has objects, which makes its cases of dispatched methods reachable.
     pub(super) fn instantiate(&mut self, ty: TypeId) {
         if std::mem::replace(&mut self.type_facts[ty.index()].has_objects, true) {
             return;
         }
         self.constants.untagged.push(ty);
+        if self.facts_of(ty).ancestors.clone().into_iter().any(|ancestor| self.watches_exceptions(ancestor)) {
+            self.make_known("watchesExceptions".to_owned());
+        }
         for ancestor in self.facts_of(ty).ancestors.clone() {
             let facts = &mut self.type_facts[ancestor.index()];
             facts.instantiated.push(ty);

@@ -42,7 +42,7 @@ final class ObjectPatch {
 
     @Replace("wait")
     static void await(Object self) throws InterruptedException {
-        pause(self, Clock.NEVER);
+        pause(self, false, 0);
     }
 
     @Replace("wait")
@@ -52,17 +52,18 @@ final class ObjectPatch {
 
     @Replace("wait")
     static void await(Object self, long millis, int nanos) throws InterruptedException {
-        pause(self, Thread.timeOut(millis, nanos));
+        pause(self, Thread.isTimed(millis, nanos), Thread.timeOut(millis, nanos));
     }
 
-    private static void pause(Object monitor, long nanos) throws InterruptedException {
+    private static void pause(Object monitor, boolean isTimed, long nanos)
+            throws InterruptedException {
         if (Machine.isKnown("mayInterrupt") && Machine.holds(monitor) > 0 && Thread.interrupted()) {
             throw new InterruptedException();
         }
-        Monitors.beforeEnlisting(monitor, nanos < Clock.NEVER);
+        Monitors.beforeEnlisting(monitor, isTimed);
         Machine.enlist(monitor);
         long deadline = Clock.deadline(nanos);
-        boolean mayLeave = nanos < Clock.NEVER || Thread.wakesSpuriously();
+        boolean mayLeave = isTimed || Thread.wakesSpuriously();
         boolean looks = Machine.isKnown("mayInterrupt") || Machine.isKnown("watchesStates");
         boolean left = (mayLeave || looks) && leave(monitor, mayLeave);
         Machine.relock();

@@ -210,6 +210,11 @@ public class Thread implements Runnable {
         if (!(thrown instanceof AssertionError)) {
             Machine.fail("exception", thrown);
         }
+        // Unless the user's code can take part, the JDK only prints it, under the stream's lock.
+        if (!Machine.isKnown("watchesExceptions") && !Machine.isKnown("redirects")) {
+            System.err.flush();
+            return;
+        }
         try {
             getUncaughtExceptionHandler().uncaughtException(this, thrown);
         } catch (Throwable ignored) {
@@ -283,7 +288,7 @@ public class Thread implements Runnable {
     }
 
     public final void join() throws InterruptedException {
-        awaitEnd(Clock.NEVER);
+        awaitEnd(false, 0);
     }
 
     public final void join(long millis) throws InterruptedException {
@@ -291,7 +296,7 @@ public class Thread implements Runnable {
     }
 
     public final void join(long millis, int nanos) throws InterruptedException {
-        awaitEnd(timeOut(millis, nanos));
+        awaitEnd(isTimed(millis, nanos), timeOut(millis, nanos));
     }
 
     public final boolean join(Duration duration) throws InterruptedException {
@@ -300,13 +305,12 @@ public class Thread implements Runnable {
             throw new IllegalThreadStateException("Thread not started");
         }
         if (nanos > 0) {
-            awaitEnd(nanos);
+            awaitEnd(nanos < Clock.NEVER, nanos);
         }
         return isFinished;
     }
 
-    private void awaitEnd(long nanos) throws InterruptedException {
-        boolean isTimed = nanos < Clock.NEVER;
+    private void awaitEnd(boolean isTimed, long nanos) throws InterruptedException {
         long deadline = Clock.deadline(nanos);
         passMonitor();
         if (!isStarted) {
@@ -365,6 +369,11 @@ public class Thread implements Runnable {
         Machine.blame(this, false);
         Machine.await(isOver || isTimed || isInterruptPending(), this);
         return isOver;
+    }
+
+    /** Whether a time-out can expire. It needs no large number, which Spin could not hold. */
+    static boolean isTimed(long millis, int nanos) {
+        return (millis > 0 || nanos > 0) && millis < Clock.NEVER / 1_000_000;
     }
 
     /** Checks a time-out, of which zero means none, and gives it in nanoseconds. */
