@@ -27,6 +27,7 @@ const THREAD_SAFE: &[&str] = &[
     "jdk/internal/access/",
     "jdk/internal/loader/",
     "jdk/internal/logger/",
+    "jdk/internal/math/",
     "jdk/internal/reflect/",
     "jdk/internal/vm/",
     "sun/nio/fs/",

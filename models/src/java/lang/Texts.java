@@ -1,5 +1,6 @@
 package java.lang;
 
+import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Pure;
 import basl.model.Replace;
@@ -67,12 +68,17 @@ public final class Texts {
 
     @Pure
     public static String of(float value) {
-        return String.valueOf(value);
+        return value == 0 ? zero(Machine.bits(value) < 0) : String.valueOf(value);
     }
 
     @Pure
     public static String of(double value) {
-        return String.valueOf(value);
+        return value == 0 ? zero(Machine.bits(value) < 0) : String.valueOf(value);
+    }
+
+    /** JDK 17 would write to a buffer that all threads share, which a pure call must not. */
+    private static String zero(boolean isNegative) {
+        return isNegative ? "-0.0" : "0.0";
     }
 
     /** JDK 17 keeps this buffer in a thread-local, which would be a part of every state. */
