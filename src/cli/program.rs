@@ -32,7 +32,7 @@ pub(super) struct Java {
     #[arg(long, value_name = "PATH")]
     classpath: Vec<OsString>,
     /// Set a system property; may be repeated
-    #[arg(short = 'D', value_name = "KEY=VALUE")]
+    #[arg(short = 'D', long, value_name = "KEY=VALUE")]
     define: Vec<String>,
     /// The release of Java that the sources are written in [default: that of the JDK]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(8..=25))]

@@ -13,7 +13,7 @@ import java.util.concurrent.locks.Condition;
  * Time, of which there are three kinds.
  *
  * <p>Libraries and the JDK read a virtual clock. It advances when a sleep ends or a time-out expires,
- * and once in a run it may leap by just under five seconds.
+ * and once in a run nanoTime may leap by just under five seconds.
  *
  * <p>The synchronisers only ask whether their own time-out has expired, so they read a clock of
  * their thread's that has four values. That keeps a loop around a timed wait finite.
@@ -61,9 +61,14 @@ public final class Clock {
         }
     }
 
-    @Atomic
     private static long read() {
         Machine.makeKnown("readsClock");
+        return now;
+    }
+
+    /** For the clock by which intervals are measured. A date is mostly only kept, or printed. */
+    @Atomic
+    private static long readOrLeap() {
         // Before the first thread is started, a leap would multiply all that follows.
         boolean mayLeap = !Machine.isKnown("isBooting") && !hasLeapt
                 && (!Machine.isKnown("startsThreads") || Thread.hasStartedAny);
@@ -71,7 +76,7 @@ public final class Clock {
             hasLeapt = true;
             now += LEAP_NANOS;
         }
-        return now;
+        return read();
     }
 
     public static long nanosSince(long seconds) {
@@ -102,7 +107,7 @@ public final class Clock {
     static final class ReadingPatch {
         @Replace
         static long nanoTime() {
-            return read();
+            return readOrLeap();
         }
 
         @Replace
