@@ -5,7 +5,6 @@ import basl.model.Getter;
 import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The common pool's size depends on the machine, so the pool is made when it is first needed, for
@@ -36,23 +35,19 @@ final class CommonPoolPatch {
         return pool().getParallelism();
     }
 
-    /** The pool has one thread less. */
+    /** Two, three, or enough for every task to run at once. The common pool has one less. */
     @From("java.util.concurrent.ForkJoinPool")
     @Patch("java.lang.Runtime")
     static final class ProcessorsPatch {
+        private static final int MANY = 64;
+
         @Replace
         int availableProcessors() {
-            return Machine.isKnown("isBooting") ? 2 : Machine.choose(2, 3);
-        }
-    }
-
-    /** A worker would retire after a minute without work, and a new one would take its place. */
-    @From("java.util.concurrent.ForkJoinPool")
-    @Patch("java.util.concurrent.locks.LockSupport")
-    static final class IdlePatch {
-        @Replace
-        static void parkUntil(long deadline) {
-            LockSupport.park();
+            if (Machine.isKnown("isBooting")) {
+                return 2;
+            }
+            int few = Machine.choose(2, 4);
+            return few < 4 ? few : MANY;
         }
     }
 
