@@ -126,6 +126,10 @@ final class ForkJoinPatch {
             return null;
         }
         active++;
+        if (Machine.isKnown("inspectsWaiting")) {
+            // Resting may use up a permit, or leave one behind.
+            ((WorkerPatch.PermitPatch) (Object) worker).hasPermit = Machine.choose(0, 1) == 1;
+        }
         return steal(worker);
     }
 
@@ -239,8 +243,8 @@ final class ForkJoinPatch {
 
         @Before("<init>")
         static void create() {
-            if (Machine.release() != OLDEST && Machine.release() != MIDDLE
-                    && Machine.release() != REWRITTEN) {
+            if (Machine.isKnown("watchesStates") || Machine.release() != OLDEST
+                    && Machine.release() != MIDDLE && Machine.release() != REWRITTEN) {
                 inspect();
             }
         }

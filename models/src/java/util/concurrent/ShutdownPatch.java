@@ -15,6 +15,11 @@ import basl.model.Shortcut;
 final class ShutdownPatch {
     private static final int SHUT_IN_MODE = 1 << 24;
     private static final int STOPPING = 1 << 31;
+    /** The pool goes on, or it stops with tasks left, with only threads left, or with nothing. */
+    private static final int RUNNING = 0;
+    private static final int BUSY = 1;
+    private static final int IDLE = 2;
+    private static final int DESERTED = 3;
 
     volatile boolean isShut;
     volatile boolean isStopping;
@@ -63,13 +68,12 @@ final class ShutdownPatch {
             Machine.unsupported("a fork-join worker whose factory or hooks fail");
         }
         if (!isCommon()) {
-            delist(worker);
-            tryTerminate(false, false);
+            terminate(delist(worker), false);
         }
     }
 
     @Atomic
-    private void delist(Thread worker) {
+    private int delist(Thread worker) {
         living--;
         Thread next = WorkerPatch.of(worker).sibling;
         first = first == worker ? next : first;
@@ -78,18 +82,27 @@ final class ShutdownPatch {
                 WorkerPatch.of(other).sibling = next;
             }
         }
+        return stop(false, false);
     }
 
     @Replace
     boolean tryTerminate(boolean now, boolean enables) {
-        if (isCommon()) {
-            return false;
+        return !isCommon() && terminate(stop(now, enables), now);
+    }
+
+    private boolean terminate(int stage, boolean now) {
+        if (stage == BUSY) {
+            abandonTasks(now);
         }
+        if (stage == BUSY || stage == DESERTED) {
+            finishIfDeserted();
+        }
+        return stage != RUNNING;
+    }
+
+    /** The older releases interrupt the others again whenever a worker ends. */
+    private void abandonTasks(boolean now) {
         boolean isOld = Machine.release() < ForkJoinPatch.REWRITTEN;
-        int outcome = stop(now, enables);
-        if (outcome == 0) {
-            return false;
-        }
         for (ForkJoinTask<?> task = anyTask(); task != null; task = anyTask()) {
             try {
                 task.cancel(isOld);
@@ -97,22 +110,26 @@ final class ShutdownPatch {
                 // The pool ignores it too.
             }
         }
-        if (outcome > 1 && (isOld || now)) {
-            for (Thread other = first; other != null; other = WorkerPatch.of(other).sibling) {
-                if (other != Thread.currentThread() || Machine.release() == ForkJoinPatch.OLDEST) {
-                    other.interrupt();
-                }
+        for (Thread other = first; other != null; other = WorkerPatch.of(other).sibling) {
+            if ((isOld || now) && (other != Thread.currentThread()
+                    || Machine.release() == ForkJoinPatch.OLDEST)) {
+                other.interrupt();
             }
         }
-        if (isOld && living == 0) {
-            originalTryTerminate(true, true);
-        } else if (!isOld && living == 0) {
-            ((RewrittenPatch) (Object) this).originalTryTerminate(true, true);
-        }
-        return true;
     }
 
-    /** Gives 0 unless the pool is stopping, and 2 if a worker still has a task. */
+    @Atomic
+    private void finishIfDeserted() {
+        if (living > 0) {
+            return;
+        }
+        if (Machine.release() < ForkJoinPatch.REWRITTEN) {
+            originalTryTerminate(true, true);
+        } else {
+            ((RewrittenPatch) (Object) this).originalTryTerminate(true, true);
+        }
+    }
+
     @Atomic
     private int stop(boolean now, boolean enables) {
         ForkJoinPatch pool = ForkJoinPatch.of(this);
@@ -126,7 +143,11 @@ final class ShutdownPatch {
             long bits = (isShut ? 2 : 0) | (isStopping ? 1 : 0);
             ((RewrittenPatch) (Object) this).getAndBitwiseOrRunState(bits);
         }
-        return !isStopping ? 0 : pool.workers > pool.resting ? 2 : 1;
+        if (!isStopping) {
+            return RUNNING;
+        }
+        return pool.workers > pool.resting || pool.tasks != null ? BUSY
+                : living > 0 ? IDLE : DESERTED;
     }
 
     @Atomic

@@ -33,6 +33,12 @@ final class WorkerPatch {
         }
     }
 
+    /** The permit of parking. */
+    @Patch("java.lang.Thread")
+    static final class PermitPatch {
+        volatile boolean hasPermit;
+    }
+
     /** It no longer gives its status. */
     @Patch("java.util.concurrent.ForkJoinTask")
     static final class TaskPatch {

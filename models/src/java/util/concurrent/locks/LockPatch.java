@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
  */
 @Patch("java.util.concurrent.locks.ReentrantLock")
 @Shortcut("inspectsWaiting")
-final class LockPatch {
+public final class LockPatch {
     private Object sync;
 
     private native void originalLock();
@@ -30,6 +30,10 @@ final class LockPatch {
     private native void originalUnlock();
 
     private native void originalNew(boolean isFair);
+
+    public static Object monitorOf(Object lock) {
+        return ((LockPatch) lock).sync;
+    }
 
     @Replace("<init>")
     void create() {
@@ -61,18 +65,9 @@ final class LockPatch {
             originalLockInterruptibly();
         } else if (!Machine.isKnown("mayInterrupt")) {
             Machine.lock(sync);
-        } else if (!lockUnlessInterrupted()) {
+        } else if (Thread.interrupted() || !take(false) && Thread.interrupted()) {
             throw new InterruptedException();
         }
-    }
-
-    @Atomic
-    private boolean lockUnlessInterrupted() {
-        boolean isInterrupted = Thread.interrupted();
-        if (!isInterrupted) {
-            Machine.lock(sync);
-        }
-        return !isInterrupted;
     }
 
     @Replace
@@ -164,9 +159,11 @@ final class LockPatch {
     /** What shows the queue, or the permits that parking in it uses up and leaves behind. */
     @From({"program", "library"})
     @Patch({"java.util.concurrent.locks.ReentrantLock", "java.util.concurrent.locks.LockSupport",
+        "java.util.concurrent.locks.ReentrantReadWriteLock", "java.util.concurrent.Semaphore",
         "java.lang.Thread", "sun.misc.Unsafe"})
     static final class InspectionPatch {
         @Before({"hasQueuedThreads", "hasQueuedThread", "getQueueLength", "getQueuedThreads",
+            "getQueuedReaderThreads", "getQueuedWriterThreads",
             "hasWaiters", "getWaitQueueLength", "getWaitingThreads", "park", "getBlocker",
             "getState"})
         static void inspect() {

@@ -1,0 +1,91 @@
+package java.util.concurrent;
+
+import basl.model.Atomic;
+import basl.model.Machine;
+import basl.model.Patch;
+import basl.model.Replace;
+import basl.model.Shortcut;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockPatch;
+
+/**
+ * Putting and taking are the JDK's offer and poll, each as one step. They still take the locks, which
+ * the other methods hold while they call the user's code. A waiter could as well have come later.
+ */
+@Patch("java.util.concurrent.LinkedBlockingQueue")
+@Shortcut("inspectsWaiting")
+final class LinkedQueuePatch {
+    private int capacity;
+    private AtomicInteger count;
+    private Object putLock;
+    private Object takeLock;
+
+    private native boolean originalOffer(Object item);
+
+    private native Object originalPoll();
+
+    @Replace
+    @Atomic
+    boolean offer(Object item) {
+        return originalOffer(item);
+    }
+
+    @Replace
+    @Atomic
+    Object poll() {
+        return originalPoll();
+    }
+
+    @Replace
+    void put(Object item) throws InterruptedException {
+        transfer(Objects.requireNonNull(item), Clock.NEVER);
+    }
+
+    @Replace
+    boolean offer(Object item, long time, TimeUnit unit) throws InterruptedException {
+        return transfer(Objects.requireNonNull(item), unit.toNanos(time)) != null;
+    }
+
+    @Replace
+    Object take() throws InterruptedException {
+        return transfer(null, Clock.NEVER);
+    }
+
+    @Replace
+    Object poll(long time, TimeUnit unit) throws InterruptedException {
+        return transfer(null, unit.toNanos(time));
+    }
+
+    /** Puts an item, or takes one for null. Gives that item, or null after a time-out. */
+    private Object transfer(Object item, long nanos) throws InterruptedException {
+        long deadline = Clock.deadline(nanos);
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        Monitors.beforeWait(nanos < Clock.NEVER, 0);
+        Object moved = move(item, nanos < Clock.NEVER);
+        if (moved == count) {
+            throw new InterruptedException();
+        }
+        if (moved == null) {
+            Clock.reach(deadline);
+        }
+        return moved;
+    }
+
+    /** The count, which no user can have, stands for an interrupt. */
+    @Atomic
+    private Object move(Object item, boolean isTimed) {
+        Object lock = LockPatch.monitorOf(item == null ? takeLock : putLock);
+        Thread holder = Machine.owner(lock);
+        boolean isFree = holder == null || holder == Thread.currentThread();
+        boolean isReady = count.get() != (item == null ? 0 : capacity);
+        Machine.blame(isFree ? null : holder, false);
+        Machine.await(isFree && (isReady || isTimed) || Thread.isInterruptPending(), this);
+        if (!isFree || !isReady) {
+            return Thread.interrupted() ? count : null;
+        }
+        return item == null ? originalPoll() : originalOffer(item) ? item : null;
+    }
+}
