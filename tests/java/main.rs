@@ -29,6 +29,7 @@ mod random;
 mod reduction;
 mod report;
 mod sequential;
+mod shortcuts;
 mod spin;
 mod temporal;
 mod traces;

@@ -1,14 +1,23 @@
 // violates: assertion
-/** The sum of a LongAdder may count a decrement and miss the increment before it. */
 import java.util.concurrent.atomic.LongAdder;
 
+/** The sum of a LongAdder is read apart from the increment, so nobody may be the first. */
 public class AdderSnapshot {
-    public static void main(String[] args) {
-        LongAdder inFlight = new LongAdder();
-        new Thread(() -> {
-            inFlight.increment();
-            inFlight.decrement();
-        }).start();
-        assert inFlight.longValue() >= 0;
+    static final LongAdder VISITS = new LongAdder();
+    static volatile boolean isGreeted;
+
+    static void visit() {
+        VISITS.increment();
+        if (VISITS.sum() == 1) {
+            isGreeted = true;
+        }
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        Thread other = new Thread(AdderSnapshot::visit);
+        other.start();
+        visit();
+        other.join();
+        assert isGreeted;
     }
 }

@@ -1,14 +1,22 @@
 // violates: nothing
-/** An AtomicLong is read in one step. */
 import java.util.concurrent.atomic.AtomicLong;
 
+/** An AtomicLong counts and answers in one step. */
 public class AdderSnapshotFixed {
-    public static void main(String[] args) {
-        AtomicLong inFlight = new AtomicLong();
-        new Thread(() -> {
-            inFlight.incrementAndGet();
-            inFlight.decrementAndGet();
-        }).start();
-        assert inFlight.longValue() >= 0;
+    static final AtomicLong VISITS = new AtomicLong();
+    static volatile boolean isGreeted;
+
+    static void visit() {
+        if (VISITS.incrementAndGet() == 1) {
+            isGreeted = true;
+        }
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        Thread other = new Thread(AdderSnapshotFixed::visit);
+        other.start();
+        visit();
+        other.join();
+        assert isGreeted;
     }
 }

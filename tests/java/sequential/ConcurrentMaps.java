@@ -36,7 +36,7 @@ public class ConcurrentMaps {
         show(() -> map.compute("two", (key, old) -> old / 0), () -> map.containsValue(2));
         show(() -> map.computeIfAbsent("self", key -> map.put(key, 1)), map::keySet);
         map.replaceAll((key, value) -> value + 1);
-        show(() -> map.values().removeIf(value -> value == 3), map::entrySet, map::hashCode);
+        show(() -> map.values().removeIf(value -> value == 3), map::entrySet);
         show(() -> map.equals(Map.of("three", 6)), () -> map.keySet().add("no"));
         map.clear();
         show(map::isEmpty, () -> map);

@@ -22,7 +22,14 @@ final class CommonPoolPatch {
     private static native ForkJoinPool asyncCommonPool();
 
     private static final class Chosen {
-        static final ForkJoinPool POOL = (ForkJoinPool) (Object) new CommonPoolPatch((byte) 0);
+        static final ForkJoinPool POOL;
+
+        static {
+            if (Machine.isKnown("isBooting")) {
+                Machine.unsupported("choosing the size of the common pool while booting");
+            }
+            POOL = (ForkJoinPool) (Object) new CommonPoolPatch((byte) 0);
+        }
     }
 
     @Getter("common")

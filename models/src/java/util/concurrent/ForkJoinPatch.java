@@ -9,8 +9,8 @@ import basl.model.Replace;
 import basl.model.Shortcut;
 
 /**
- * The workers of a fork-join pool, which scan in one step and so need no seeds or phases. The tasks,
- * the threads and the decisions when to help stay the JDK's. See also {@link WorkQueuePatch}.
+ * The workers of a fork-join pool, which scan in one step and so need no seeds or phases. Tasks,
+ * threads and the decisions when to help stay the JDK's. See also {@link WorkQueuePatch}.
  */
 @Patch("java.util.concurrent.ForkJoinPool")
 @Shortcut("inspectsPool")
@@ -87,11 +87,11 @@ final class ForkJoinPatch {
     @Replace
     void runWorker(WorkQueuePatch queue) {
         WorkerPatch worker = WorkerPatch.of(Thread.currentThread());
-        for (ForkJoinTask<?> task = wake(worker); task != null; task = wake(worker)) {
-            do {
-                WorkerPatch.run(task);
-                task = next(queue, worker);
-            } while (task != null);
+        ForkJoinTask<?> task = wake(worker);
+        while (task != null) {
+            WorkerPatch.run(task);
+            task = next(queue, worker);
+            task = task == null ? wake(worker) : task;
         }
     }
 

@@ -3,8 +3,8 @@ package java.util.concurrent;
 import basl.model.Machine;
 
 /**
- * The queues of a fork-join pool as one list, newest first. The owner is the worker in whose queue a
- * task is, or null for a submission.
+ * The queues of a fork-join pool as one list, newest first. The owner is the worker in whose queue
+ * a task is, or null for a submission.
  */
 record Forked(ForkJoinTask<?> task, Thread owner, Forked older) {
     /** Its owner takes the newest task of a queue, and all others the oldest. */

@@ -10,8 +10,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockPatch;
 
 /**
- * Putting and taking are the JDK's offer and poll, each as one step. They still take the locks, which
- * the other methods hold while they call the user's code. A waiter could as well have come later.
+ * Putting and taking are the JDK's offer and poll, each as one step. They still take the locks,
+ * which other methods hold while they call the user's code. A waiter could as well have come later.
  */
 @Patch("java.util.concurrent.LinkedBlockingQueue")
 @Shortcut("inspectsWaiting")
@@ -24,6 +24,15 @@ final class LinkedQueuePatch {
     private native boolean originalOffer(Object item);
 
     private native Object originalPoll();
+
+    private native void originalPut(Object item) throws InterruptedException;
+
+    private native Object originalTake() throws InterruptedException;
+
+    /** The conditions tell a fork-join pool when its worker waits. */
+    private static boolean isManaged() {
+        return Thread.currentThread() instanceof ForkJoinWorkerThread;
+    }
 
     @Replace
     @Atomic
@@ -39,7 +48,11 @@ final class LinkedQueuePatch {
 
     @Replace
     void put(Object item) throws InterruptedException {
-        transfer(Objects.requireNonNull(item), Clock.NEVER);
+        if (isManaged()) {
+            originalPut(item);
+        } else {
+            transfer(Objects.requireNonNull(item), Clock.NEVER);
+        }
     }
 
     @Replace
@@ -49,7 +62,7 @@ final class LinkedQueuePatch {
 
     @Replace
     Object take() throws InterruptedException {
-        return transfer(null, Clock.NEVER);
+        return isManaged() ? originalTake() : transfer(null, Clock.NEVER);
     }
 
     @Replace

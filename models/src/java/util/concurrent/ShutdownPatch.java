@@ -7,8 +7,8 @@ import basl.model.Replace;
 import basl.model.Shortcut;
 
 /**
- * The end of a {@link ForkJoinPatch}. The JDK's code sees a pool without workers, which it terminates
- * at once when it is asked to. So it is asked only when the last worker has gone.
+ * The end of a {@link ForkJoinPatch}. The JDK's code sees a pool without workers, which it
+ * terminates at once when it is asked to. So it is asked only when the last worker has gone.
  */
 @Patch("java.util.concurrent.ForkJoinPool")
 @Shortcut("inspectsPool")

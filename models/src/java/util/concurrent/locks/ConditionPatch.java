@@ -8,6 +8,8 @@ import basl.model.Patch;
 import basl.model.Replace;
 import basl.model.Shortcut;
 import java.util.Date;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.TimeUnit;
 
 /** A condition of a lock that {@link LockPatch} has made a monitor. */
@@ -192,6 +194,9 @@ final class ConditionPatch {
             Machine.unlock(monitor);
         }
         Monitors.beforeWait(nanos < Clock.NEVER, 0);
+        if (nanos == Clock.NEVER && Thread.currentThread() instanceof ForkJoinWorkerThread) {
+            new Blocker(waiter, isInterruptible, this).manage();
+        }
         int outcome = leave(waiter, nanos < Clock.NEVER, isInterruptible);
         for (int i = Machine.holds(monitor); i < holds; i++) {
             Machine.lock(monitor);
@@ -215,6 +220,30 @@ final class ConditionPatch {
         }
         waiter.status = GONE;
         return isInterrupted ? WAITING : GONE;
+    }
+
+    /** A wait without a time-out tells a fork-join pool, which may start a spare thread. */
+    private record Blocker(Waiter waiter, boolean isInterruptible, Object condition)
+            implements ForkJoinPool.ManagedBlocker {
+        void manage() {
+            try {
+                ForkJoinPool.managedBlock(this);
+            } catch (InterruptedException stopping) {
+                Thread.currentThread().interrupt();
+            }
+        }
+
+        @Override
+        public boolean isReleasable() {
+            return waiter.status != WAITING || isInterruptible && Thread.isInterruptPending();
+        }
+
+        @Atomic
+        @Override
+        public boolean block() {
+            Machine.await(isReleasable(), condition);
+            return true;
+        }
     }
 
     /** The interface allows what the JDK's conditions never do. */

@@ -5,8 +5,8 @@ import basl.model.Machine;
 import basl.model.Patch;
 
 /**
- * The queue of a semaphore, a latch, a read-write lock, a fair lock or a pool's worker, of which each
- * use is one step. What they try and release is their own code. See {@link SynchroniserPatch}.
+ * The queue of a semaphore, a latch, a read-write lock, a fair lock or a pool's worker, of which
+ * each use is one step. What they try and release is their own code. See {@link SynchroniserPatch}.
  */
 @Patch("java.util.concurrent.locks.AbstractOwnableSynchronizer")
 final class LinePatch {

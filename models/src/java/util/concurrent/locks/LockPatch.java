@@ -11,8 +11,8 @@ import basl.model.Shortcut;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A lock that is not fair is the monitor of its synchroniser. Its queue is left out, since any thread
- * in it could as well have come later. So it gives way wherever the program could see the queue.
+ * A lock that is not fair is the monitor of its synchroniser. Its queue is left out, since any
+ * thread in it could as well have come later. So it gives way where the program could see that.
  */
 @Patch("java.util.concurrent.locks.ReentrantLock")
 @Shortcut("inspectsWaiting")

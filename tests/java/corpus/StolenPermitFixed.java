@@ -1,10 +1,10 @@
-// unknown: used up the permit
+// violates: nothing
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** An unpark that comes while the thread waits for the lock is lost. */
-public class StolenPermit {
+/** The thread looks again before it parks. */
+public class StolenPermitFixed {
     static final Lock LOCK = new ReentrantLock();
     static volatile boolean isReady;
 
@@ -19,7 +19,9 @@ public class StolenPermit {
         while (!isReady) {
             LOCK.lock();
             LOCK.unlock();
-            LockSupport.park();
+            if (!isReady) {
+                LockSupport.park();
+            }
         }
     }
 }

@@ -1,9 +1,9 @@
-// violates: nothing
+// unknown: may have to wait for a function
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The value is loaded outside the map. */
-public class SharedBinFixed {
+/** A function holds its bin and wants a lock, whose holder puts a key that may share the bin. */
+public class SharedBin {
     static final Object LOCK = new Object();
     static final Map<Object, Integer> MAP = new ConcurrentHashMap<>();
 
@@ -14,7 +14,7 @@ public class SharedBinFixed {
     }
 
     public static void main(String[] args) {
-        new Thread(() -> MAP.putIfAbsent(new Object(), load("key"))).start();
+        new Thread(() -> MAP.computeIfAbsent(new Object(), SharedBin::load)).start();
         synchronized (LOCK) {
             MAP.put(new Object(), 2);
         }

@@ -1,4 +1,4 @@
-// unknown: every thread of the common pool
+// violates: deadlock
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 

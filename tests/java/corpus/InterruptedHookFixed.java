@@ -1,0 +1,21 @@
+// violates: nothing
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** The task is cancelled without an interrupt. */
+public class InterruptedHookFixed {
+    public static void main(String[] args) {
+        BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
+        ExecutorService pool = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, queue) {
+            @Override
+            protected void afterExecute(Runnable task, Throwable thrown) {
+                assert !Thread.currentThread().isInterrupted();
+            }
+        };
+        pool.submit(() -> { }).cancel(false);
+        pool.shutdown();
+    }
+}
