@@ -1,8 +1,10 @@
 package java.lang;
 
 import basl.model.Before;
+import basl.model.From;
 import basl.model.Machine;
 import basl.model.Patch;
+import basl.model.Replace;
 import java.util.Properties;
 
 /** The system properties: those of a plain JVM on Linux, and those that the user gives. */
@@ -21,21 +23,23 @@ public final class Settings {
     private Settings() {}
 
     private static final class Current {
-        static final Properties ALL = new Properties();
+        static final Properties ALL = first();
         /** The keys that the boot has read, each between two zeros. */
         static String read = "\0";
+    }
 
-        static {
-            String release = Texts.of(Machine.release());
-            ALL.put("java.specification.version", release);
-            ALL.put("java.vm.specification.version", release);
-            ALL.put("java.class.version", Machine.release() + CLASS_FILE_OFFSET + ".0");
-            for (String setting : (FIXED + Machine.settings()).split("\0")) {
-                int end = setting.indexOf('=');
-                String key = end < 0 ? setting : setting.substring(0, end);
-                ALL.put(key, end < 0 ? "" : setting.substring(end + 1));
-            }
+    private static Properties first() {
+        Properties all = new Properties();
+        String release = Texts.of(Machine.release());
+        all.put("java.specification.version", release);
+        all.put("java.vm.specification.version", release);
+        all.put("java.class.version", Machine.release() + CLASS_FILE_OFFSET + ".0");
+        for (String setting : (FIXED + Machine.settings()).split("\0")) {
+            int end = setting.indexOf('=');
+            String key = end < 0 ? setting : setting.substring(0, end);
+            all.put(key, end < 0 ? "" : setting.substring(end + 1));
         }
+        return all;
     }
 
     static Properties all() {
@@ -52,9 +56,17 @@ public final class Settings {
         }
     }
 
-    /** This is linked only once a run has called it. */
+    /** These two are linked only once a run has called them. */
     private static void overtakeBoot() {
         Machine.makeKnown("reconfigures");
+    }
+
+    private static void overtakeLogging() {
+        Machine.makeKnown("reconfiguresLogging");
+    }
+
+    private static boolean isForLogging(Object key) {
+        return key instanceof String text && text.startsWith("java.util.logging.");
     }
 
     /** A property as it was when the program began. */
@@ -65,12 +77,25 @@ public final class Settings {
         return found < 0 ? null : all.substring(begin, all.indexOf(0, begin));
     }
 
+    /** The virtual machine copies some properties before the program can change them. */
+    @From("jdk.internal.util.StaticProperty")
+    @Patch("java.lang.System")
+    static final class CopyingPatch {
+        @Replace
+        static Properties getProperties() {
+            return first();
+        }
+    }
+
     /** What the boot reads. */
     @Patch("java.util.Properties")
     static final class ReadingPatch {
         @Before({"getProperty", "get", "containsKey"})
         static void note(Object self, Object key) {
             if (Machine.isKnown("isBooting") && self == Current.ALL) {
+                if (isForLogging(key) && Machine.isKnown("reconfiguresLogging")) {
+                    refuseBoot();
+                }
                 Current.read += key + "\0";
             }
         }
@@ -86,7 +111,12 @@ public final class Settings {
 
         @Before
         static void clearProperty(String key) {
-            if (!Machine.isKnown("isBooting") && Current.read.contains("\0" + key + "\0")) {
+            if (Machine.isKnown("isBooting")) {
+                return;
+            }
+            if (isForLogging(key)) {
+                overtakeLogging();
+            } else if (Current.read.contains("\0" + key + "\0")) {
                 overtakeBoot();
             }
         }

@@ -122,14 +122,25 @@ public final class SystemPatch {
     @Patch({"java.lang.System", "java.util.Locale", "java.util.TimeZone"})
     static final class ReconfigurationPatch {
         @Before("setDefault")
-        static void reconfigure() {
-            Machine.makeKnown("reconfigures");
+        static void changeDefault() {
+            Machine.makeKnown("changesDefaults");
         }
 
         @From("program")
         @Before
         static void getProperties() {
             Machine.makeKnown("reconfigures");
+        }
+    }
+
+    /** Where an initialiser reads the default locale or zone. */
+    @Patch({"java.util.Locale", "java.util.TimeZone"})
+    static final class DefaultsPatch {
+        @Before({"getDefault", "getDefaultRef"})
+        static void read() {
+            if (Machine.isKnown("changesDefaults")) {
+                Settings.refuseBoot();
+            }
         }
     }
 }
