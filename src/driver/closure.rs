@@ -8,7 +8,7 @@ use crate::checker::{self, Control, Options, Property, Statistics};
 
 /// How far the search for what is lacking goes, in transitions: if the program shows no sign of
 /// using a library, and if it does.
-const REACH: [u64; 2] = [5_000, 2_000_000];
+const REACH: [u64; 2] = [5_000, 1_000_000];
 
 fn calls_unlinked(model: &Model) -> bool {
     let is_stub = |id: ProcId| matches!(model[id].code.commands[0].op, Op::Gap(Gap::Unlinked, _));

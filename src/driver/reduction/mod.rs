@@ -147,7 +147,10 @@ impl Progress<'_> {
                         abstractions::LAST_LOOK,
                     ))?;
                 }
-                return Ok(tried.into_iter().flat_map(|own| own.reasons).chain(reasons).collect());
+                // What failed on a guess of basl's own says nothing about the program.
+                let is_told = |reason: &Setback| is_bound || reason.obstacle != Obstacle::Unconfirmed;
+                let abstracted = tried.into_iter().flat_map(|tried| tried.reasons).filter(is_told);
+                return Ok(abstracted.chain(reasons).collect());
             }
         }
     }

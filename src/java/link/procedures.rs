@@ -173,7 +173,7 @@ impl Linker<'_> {
 
     fn only_makes_exception(&mut self, (class, at): &Declared) -> Found<bool> {
         let method = &class.methods[*at];
-        let is_simple = ["()V", "(Ljava/lang/String;)V"].contains(&&*method.descriptor) && &*method.name == "<init>" || &*method.name == "fillInStackTrace";
+        let is_simple = ["()V", "(Ljava/lang/String;)V", "(Ljava/lang/Throwable;)V"].contains(&&*method.descriptor) && &*method.name == "<init>" || &*method.name == "fillInStackTrace";
         let ty = if is_simple && class.name.starts_with("java/lang/") { Some(self.ty(&class.name)?) } else { None };
         Ok(ty.is_some_and(|ty| self.is_subtype(ty, "java/lang/Throwable")))
     }

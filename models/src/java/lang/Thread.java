@@ -78,47 +78,47 @@ public class Thread implements Runnable {
     }
 
     public Thread() {
-        this(null, null, null, true, currentThread());
+        this(null, null, null, true, parent());
     }
 
     public Thread(Runnable target) {
-        this(null, target, null, true, currentThread());
+        this(null, target, null, true, parent());
     }
 
     public Thread(ThreadGroup group, Runnable target) {
-        this(group, target, null, true, currentThread());
+        this(group, target, null, true, parent());
     }
 
     public Thread(String name) {
-        this(null, null, named(name), true, currentThread());
+        this(null, null, named(name), true, parent());
     }
 
     public Thread(ThreadGroup group, String name) {
-        this(group, null, named(name), true, currentThread());
+        this(group, null, named(name), true, parent());
     }
 
     public Thread(Runnable target, String name) {
-        this(null, target, named(name), true, currentThread());
+        this(null, target, named(name), true, parent());
     }
 
     public Thread(ThreadGroup group, Runnable target, String name) {
-        this(group, target, named(name), true, currentThread());
+        this(group, target, named(name), true, parent());
     }
 
     public Thread(ThreadGroup group, Runnable target, String name, long stackSize) {
-        this(group, target, named(name), true, currentThread());
+        this(group, target, named(name), true, parent());
     }
 
     public Thread(ThreadGroup group, Runnable target, String name, long size, boolean inherits) {
-        this(group, target, named(name), inherits, currentThread());
+        this(group, target, named(name), inherits, parent());
     }
 
     Thread(Runnable target, AccessControlContext context) {
-        this(null, target, null, false, currentThread());
+        this(null, target, null, false, parent());
     }
 
     Thread(ThreadGroup group, String name, int characteristics, Runnable target, long stackSize) {
-        this(group, target, name, (characteristics & INHERITS_NOTHING) == 0, currentThread());
+        this(group, target, name, (characteristics & INHERITS_NOTHING) == 0, parent());
     }
 
     Thread(ThreadGroup group, String name, int characteristics, Runnable target, long stackSize,
@@ -134,7 +134,7 @@ public class Thread implements Runnable {
         this.group = group != null || parent == null ? group : parent.group;
         priority = NORM_PRIORITY;
         if (parent != null) {
-            priority(parent.priority);
+            priority = limited(parent.priority);
             isDaemon = parent.isDaemon;
             if (inherits || Machine.release() < REWRITTEN) {
                 contextClassLoader = parent.contextClassLoader;
@@ -145,6 +145,11 @@ public class Thread implements Runnable {
                         ThreadLocal.createInheritedMap(parent.inheritableThreadLocals);
             }
         }
+    }
+
+    /** Null while all threads are alike, which spares the analyses a link between any two. */
+    private static Thread parent() {
+        return Machine.isKnown("threadsDiffer") ? currentThread() : null;
     }
 
     private static String named(String name) {
@@ -502,10 +507,11 @@ public class Thread implements Runnable {
         if (isStarted && isAlive()) {
             throw new IllegalThreadStateException();
         }
-        isDaemon = on;
+        daemon(on);
     }
 
     final void daemon(boolean on) {
+        Machine.makeKnown("threadsDiffer");
         isDaemon = on;
     }
 
@@ -551,6 +557,7 @@ public class Thread implements Runnable {
     }
 
     public void setContextClassLoader(ClassLoader loader) {
+        Machine.makeKnown("threadsDiffer");
         contextClassLoader = loader;
         hasOwnLoader = true;
     }
@@ -579,7 +586,12 @@ public class Thread implements Runnable {
     }
 
     final void priority(int wanted) {
-        priority = Machine.isKnown("limitsPriorities")
+        Machine.makeKnown("threadsDiffer");
+        priority = limited(wanted);
+    }
+
+    private int limited(int wanted) {
+        return Machine.isKnown("limitsPriorities")
                 ? Math.min(wanted, ThreadPatch.orMain(group).getMaxPriority()) : wanted;
     }
 

@@ -122,4 +122,19 @@ final class ThreadPatch {
             }
         }
     }
+
+    /** What else a thread may hand down to those that it makes. */
+    @Patch({"java.lang.InheritableThreadLocal", "java.lang.ThreadGroup"})
+    static final class InheritancePatch {
+        @Before({"createMap", "setMaxPriority"})
+        static void differ() {
+            Machine.makeKnown("threadsDiffer");
+        }
+
+        @From({"program", "library", "java.", "jdk.", "sun."})
+        @Before("<init>")
+        static void makeGroup() {
+            differ();
+        }
+    }
 }
