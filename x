@@ -31,6 +31,7 @@ is_present() {
     default-jdk-headless) has javac ;;
     nodejs) has node ;;
     cup | javacc | jflex) [[ -f /usr/share/java/$1.jar ]] ;;
+    lib*-java) dpkg -s "$1" &>/dev/null ;;
     libz3-dev) [[ -n ${Z3_LIBRARY_PATH_OVERRIDE:-} ]] || pkg-config --exists z3 2>/dev/null ;;
     *) has "$1" ;;
   esac
@@ -118,7 +119,7 @@ lint() {
   cargo build --locked --no-default-features
   RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
   shellcheck x .ci/run fuzz/run models/build
-  checkstyle -c models/checkstyle.xml models/src examples/java tests/java
+  checkstyle -c models/checkstyle.xml models/src examples/java tests/java benches
   npm ci --silent
   npm run --silent lint
 }
@@ -147,7 +148,8 @@ case $command in
     ;;
   bench)
     need_rust
-    need_packages z3 time default-jdk-headless spin cup javacc jflex
+    need_packages z3 time default-jdk-headless spin cup javacc jflex lib{guava,caffeine,jctools,disruptor}-java \
+      lib{commons-pool2,commons-collections4,commons-lang3,hikaricp,log4j2,log4j1.2,slf4j}-java
     cargo bench --locked --bench '*' -- "$@"
     ;;
   fuzz)

@@ -3,6 +3,7 @@
 
 #[path = "../support/examples.rs"]
 mod examples;
+mod jdk;
 #[path = "../support/measure.rs"]
 #[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
 mod measure;
@@ -21,6 +22,10 @@ fn main() {
         ("cores", cores),
         ("reductions", reductions),
         ("start", start),
+        ("hello", jdk::hello),
+        ("heap", jdk::heap),
+        ("shortcuts", jdk::shortcuts),
+        ("libraries", jdk::libraries),
     ]);
 }
 

@@ -10,7 +10,7 @@ use super::observer::Observer;
 use super::{Options, Place, Property, Reduction};
 use crate::bir::{
     Binary, Builtin, Code, Command, Gap, Kind, Liveness, Local, Math, Model, Op, Operand, ProcId,
-    Relevance, Scalar, Test, Trap, reaching,
+    Relevance, Scalar, Test, Trap,
 };
 
 /// Marks an operand as an index into [`Program::literals`], and not a local.
@@ -264,7 +264,9 @@ impl Compiled {
 
     fn add(&mut self, (model, options): (&Model, &Options), id: ProcId, may_block: bool) -> Routine {
         let (procedure, entry) = (&model[id], self.instructions.len() as u32);
-        let exits = exits(&procedure.code);
+        let commands = &procedure.code.commands;
+        let has_loop = commands.iter().zip(0..).any(|(command, at)| command.op.targets().any(|to| to <= at));
+        let exits = if has_loop { procedure.code.exits() } else { vec![true; commands.len()] };
         for ((command, has_exit), at) in procedure.code.commands.iter().zip(exits).zip(0..) {
             let instruction = self.compile((model, options), id, entry, command);
             self.instructions.push(Instruction { is_endless: !has_exit, ..instruction });
@@ -371,18 +373,4 @@ impl Compiled {
         }
         Instruction { opcode, is_endless: false, is_trusted: model[id].is_trusted, to, a, b, c }
     }
-}
-
-/// For each command, whether a `return` can follow it if nothing is thrown.
-fn exits(code: &Code) -> Vec<bool> {
-    let size = code.commands.len();
-    if !code.commands.iter().zip(0..).any(|(own, at)| own.op.targets().any(|to| to <= at)) {
-        return vec![true; size];
-    }
-    let mut sources = vec![Vec::new(); size];
-    for (at, command) in code.commands.iter().enumerate() {
-        let next = command.op.falls_through().then_some(at + 1);
-        command.op.targets().map(|to| to as usize).chain(next).for_each(|to| sources[to].push(at));
-    }
-    reaching(&sources, (0..size).filter(|&at| code.commands[at].op == Op::Return).collect())
 }

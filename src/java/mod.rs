@@ -66,6 +66,8 @@ impl Program {
     ) -> Result<Self, Vec<Diagnostic>> {
         let inputs = inputs::gather(paths, &request, sources)?;
         let loader = Rc::new(Loader::new(inputs).map_err(|error| vec![error])?);
+        // Freeing thousands of parsed methods would take longer than a small search does.
+        std::mem::forget(Rc::clone(&loader));
         let main = loader.main_class(request.main.as_deref()).map_err(|error| vec![error])?;
         let known = request.wakes_spuriously.then(|| "wakesSpuriously".to_owned()).into_iter().collect();
         let (facts, request) = (Facts { known, release: loader.release }, Rc::new(request));

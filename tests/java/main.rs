@@ -17,6 +17,7 @@ mod corpus;
 mod doubtful;
 mod generate;
 mod inputs;
+mod jdk;
 mod loops;
 mod modern;
 mod numeric;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::procedures::Variant;
+use super::procedures::{Variant, Zeal};
 use super::{ASSERTION, Failure, Found, Linker, TRAPS};
 use crate::bir::{
     Builtin, Code, Command, FieldId, GlobalId, Handler, Op, Operand, Scalar, Shape, Trap,
@@ -125,8 +125,11 @@ impl Linker<'_> {
         let mut commands = std::mem::take(&mut body.out).into_vec();
         let (mut linked, mut catches) =
             (vec![None; code.commands.len()], vec![None; code.catches.len()]);
+        // A pure call does not throw, so it needs nothing of the code that only does.
+        let (zeal, exits) = (self.zeal, (self.zeal == Zeal::All).then(|| code.exits()));
         let mut pending = vec![0];
         while let Some(at) = pending.pop() {
+            self.zeal = if exits.as_ref().is_some_and(|exits| !exits[at]) { Zeal::None } else { zeal };
             if linked[at].is_some() {
                 continue;
             }
@@ -160,6 +163,7 @@ impl Linker<'_> {
             pending.extend(body.out.iter().all(|own| own.op.falls_through()).then_some(at + 1));
             linked[at] = Some(std::mem::take(&mut body.out));
         }
+        self.zeal = zeal;
         let mut moved = Vec::new();
         for own in linked {
             moved.push(commands.len() as u32);
