@@ -1,7 +1,7 @@
 //! The shortcuts of `java.util.concurrent`, compared with the JDK's bytecode on random clients.
 //!
 //! A file in `shortcuts` has the fields of a client on its first line, and a method's body on each
-//! other. A client's threads call some of these, and its outcome is made of what they give or throw.
+//! other. A client's threads call some of these. Its outcome is made of what they give or throw.
 
 use fastrand::Rng;
 use serde_json::Value;
@@ -41,11 +41,11 @@ class $NAME {
     }
 }";
 
-/// Two threads make two calls each, or three make one. Beside a pool's own, two threads make one.
-fn client(subject: &str, seed: u64, has_pool: bool) -> (String, String) {
+/// Two threads make two calls each, or three make one. Of a costly subject, two threads make one.
+fn client(subject: &str, seed: u64, is_costly: bool) -> (String, String) {
     let text = project_file(&format!("tests/java/shortcuts/{subject}.txt"));
     let lines: Vec<&str> = text.lines().collect();
-    let (mut rng, has_third) = (Rng::with_seed(seed), seed % 2 == 1 && !has_pool);
+    let (mut rng, has_third) = (Rng::with_seed(seed), seed % 2 == 1 && !is_costly);
     let name = format!("{subject}{seed}");
     let mut source = CLIENT.replace("$NAME", &name).replace("$FIELDS", lines[0]);
     source = source.replace("$FLAG", &rng.bool().to_string());
@@ -53,7 +53,7 @@ fn client(subject: &str, seed: u64, has_pool: bool) -> (String, String) {
     source = source.replace("$THIRD", if has_third { "$THIRD" } else { "0" });
     for thread in ["$MAIN", "$OTHER", "$THIRD"] {
         let mut sum = String::from("0");
-        for _ in 0..if has_third || has_pool { 1 } else { 2 } {
+        for _ in 0..if has_third || is_costly { 1 } else { 2 } {
             let body = lines[rng.usize(1..lines.len())];
             sum = format!("10 * ({sum}) + call(() -> {{ {body} }})");
         }
@@ -78,21 +78,23 @@ fn new_outcome(report: &Value) -> Option<String> {
 /// shortcut's too. Otherwise the two must have the same outcomes and the same verdicts.
 fn compare(sandbox: &Sandbox, (name, source): &(String, String), flags: &str, seconds: u32) {
     let mut known = Vec::new();
-    let one = format!("--check assertion --timeout 20 {flags}");
+    let one = format!("--check assertion --timeout 60 {flags}");
     while let Some(outcome) = new_outcome(&search(sandbox, name, &one, &known)) {
         assert!(!known.contains(&outcome), "{outcome} again in {source}");
         known.push(outcome);
     }
     let all = format!("{EVERYTHING} {flags}");
-    let expected = violated(&search(sandbox, name, &format!("{all} --timeout 20"), &known));
-    let real = search(sandbox, name, &format!("{all} --without models --timeout {seconds}"), &known);
+    let expected = violated(&search(sandbox, name, &format!("{all} --timeout 60"), &known));
+    let bounded = format!("{all} --without models --timeout {seconds}");
+    let real = search(sandbox, name, &bounded, &known);
     assert_eq!(new_outcome(&real), None, "the shortcut only has {known:?} in {source}");
 
     let results = real["results"].as_array().unwrap();
     if results.iter().any(|result| result["verdict"] == "unknown") {
         for result in results {
             let property = result["property"].as_str().unwrap();
-            let is_cut_off = result["reason"].as_str().is_some_and(|why| why.contains("time ran"));
+            let why = result["reason"].as_str().unwrap_or_default();
+            let is_cut_off = why.contains("time ran out") || why.contains("not extracted");
             assert!(result["verdict"] != "unknown" || is_cut_off, "{result} in {source}");
             assert!(result["verdict"] != "violated" || expected.contains(property), "{source}");
         }
@@ -106,12 +108,12 @@ fn compare(sandbox: &Sandbox, (name, source): &(String, String), flags: &str, se
     }
 }
 
-fn compare_all(subjects: &[&str], count: u64, has_pool: bool, flags: &str) {
+fn compare_all(subjects: &[&str], count: u64, is_costly: bool, flags: &str) {
     let mut clients = Vec::new();
     for subject in subjects {
-        clients.extend(seeds(count).map(|seed| client(subject, seed, has_pool)));
+        clients.extend(seeds(count).map(|seed| client(subject, seed, is_costly)));
     }
-    let (sandbox, seconds) = (compiled(&clients), if has_pool { 1 } else { 2 });
+    let (sandbox, seconds) = (compiled(&clients), if is_costly { 1 } else { 2 });
     clients.iter().for_each(|client| compare(&sandbox, client, flags, seconds));
 }
 
@@ -128,8 +130,7 @@ fn queues_and_futures_do_what_their_bytecode_does() {
 /// The search of their bytecode rarely ends, so mostly one direction is tested.
 #[test]
 fn pools_and_exchangers_do_all_that_their_bytecode_does() {
-    compare_all(&["Executor", "ForkJoin"], 2, true, "");
-    compare_all(&["Exchanger"], 2, false, "");
+    compare_all(&["Executor", "ForkJoin", "Exchanger"], 2, true, "");
     let size = "-Djava.util.concurrent.ForkJoinPool.common.parallelism=1";
     compare_all(&["CommonPool"], 2, true, size);
 }

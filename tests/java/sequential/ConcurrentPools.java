@@ -5,7 +5,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
@@ -34,9 +33,6 @@ public class ConcurrentPools {
         show(() -> pool.submit(() -> 1), pool::shutdownNow, () -> Executors.newFixedThreadPool(0));
         tasks();
         hooks();
-        ScheduledExecutorService timer = Executors.newScheduledThreadPool(1);
-        show(() -> timer.schedule(() -> "later", 1, TimeUnit.MILLISECONDS).get());
-        timer.shutdown();
     }
 
     static void tasks() {

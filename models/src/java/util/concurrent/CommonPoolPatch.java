@@ -1,5 +1,6 @@
 package java.util.concurrent;
 
+import basl.model.Before;
 import basl.model.From;
 import basl.model.Getter;
 import basl.model.Machine;
@@ -29,12 +30,42 @@ final class CommonPoolPatch {
                 Machine.unsupported("choosing the size of the common pool while booting");
             }
             POOL = (ForkJoinPool) (Object) new CommonPoolPatch((byte) 0);
+            Made.pool = POOL;
         }
     }
 
-    @Getter("common")
+    private static final class Made {
+        static volatile ForkJoinPool pool;
+    }
+
+    @Before({"commonPool", "getCommonPoolParallelism", "asyncCommonPool"})
+    static void make() {
+        pool();
+    }
+
     static ForkJoinPool pool() {
         return Machine.isKnown("isBooting") ? common : Chosen.POOL;
+    }
+
+    /** Every join looks into it. Until it is made, the initialiser's empty one does as well. */
+    @Getter("common")
+    static ForkJoinPool poolIfMade() {
+        if (Machine.isKnown("isBooting") || !ForkJoinPatch.isKnownRelease()) {
+            return pool();
+        }
+        ForkJoinPool made = Made.pool;
+        return made == null ? common : made;
+    }
+
+    /** Outside a pool, a task is forked into the common one. */
+    @Patch("java.util.concurrent.ForkJoinTask")
+    static final class ForkPatch {
+        @Before
+        static void fork() {
+            if (!ForkJoinTask.inForkJoinPool()) {
+                pool();
+            }
+        }
     }
 
     @Getter("COMMON_PARALLELISM")

@@ -43,6 +43,11 @@ final class ForkJoinPatch {
         return (ForkJoinPatch) pool;
     }
 
+    static boolean isKnownRelease() {
+        int release = Machine.release();
+        return release == OLDEST || release == MIDDLE || release == REWRITTEN;
+    }
+
     private ShutdownPatch end() {
         return (ShutdownPatch) (Object) this;
     }
@@ -52,7 +57,8 @@ final class ForkJoinPatch {
     }
 
     void push(ForkJoinTask<?> task, Thread owner) {
-        int hired = add(task, owner);
+        // JDK 17 only looks here, so it may accept a task and then cancel it.
+        int hired = owner == null && end().isShut ? -1 : add(task, owner);
         if (hired < 0) {
             throw new RejectedExecutionException();
         }
@@ -64,7 +70,8 @@ final class ForkJoinPatch {
     @Atomic
     private int add(ForkJoinTask<?> task, Thread owner) {
         if (owner == null) {
-            if (end().isShut) {
+            if (Machine.release() != OLDEST && end().isShut) {
+                end().noteLateTask();
                 return -1;
             }
             submitter = submitter == null ? Thread.currentThread() : submitter;
@@ -75,7 +82,7 @@ final class ForkJoinPatch {
     }
 
     private boolean hireIf(boolean isNeeded) {
-        if (!isNeeded || end().isStopping) {
+        if (!isNeeded || Machine.release() != OLDEST && end().isStopping) {
             return false;
         }
         workers++;
@@ -118,7 +125,7 @@ final class ForkJoinPatch {
     /** Gives null if the worker retires, as it may once the whole pool is idle. */
     @Atomic
     private ForkJoinTask<?> wake(WorkerPatch worker) {
-        boolean hasWork = tasks != null && active < limit();
+        boolean hasWork = tasks != null && active < limit() && !end().isStopping;
         Machine.await(hasWork || tasks == null && active == 0 || end().isStopping, this);
         resting--;
         if (!hasWork) {

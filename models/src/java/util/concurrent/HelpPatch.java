@@ -91,4 +91,25 @@ final class HelpPatch {
         }
         return pool.take(found);
     }
+
+    /** The end of a task takes one step, and waking those who wait for it another. */
+    @Patch("java.util.concurrent.ForkJoinTask")
+    @Shortcut("inspectsPool")
+    static final class EndPatch {
+        private native int originalGetAndBitwiseOrStatus(int bits);
+
+        private native void originalSignalWaiters();
+
+        @Replace
+        @Atomic
+        int getAndBitwiseOrStatus(int bits) {
+            return originalGetAndBitwiseOrStatus(bits);
+        }
+
+        @Replace
+        @Atomic
+        void signalWaiters() {
+            originalSignalWaiters();
+        }
+    }
 }

@@ -23,6 +23,7 @@ final class ShutdownPatch {
 
     volatile boolean isShut;
     volatile boolean isStopping;
+    private volatile boolean isAbrupt;
     /** The threads that have not deregistered, and the first of those that have registered. */
     private volatile int living;
     private volatile Thread first;
@@ -45,6 +46,14 @@ final class ShutdownPatch {
         return workerNamePrefix == null;
     }
 
+    /** Since JDK 21, such a task may be neither run nor cancelled. */
+    void noteLateTask() {
+        if (isAbrupt) {
+            Machine.doubt("a task that meets shutdownNow on its way into a fork-join pool may "
+                    + "never end; try --without models");
+        }
+    }
+
     void expectWorker() {
         living += isCommon() ? 0 : 1;
     }
@@ -64,7 +73,7 @@ final class ShutdownPatch {
 
     @Replace
     void deregisterWorker(ForkJoinWorkerThread worker, Throwable thrown) {
-        if (worker == null || thrown != null) {
+        if (thrown != null || worker == null && !isStopping) {
             Machine.unsupported("a fork-join worker whose factory or hooks fail");
         }
         if (!isCommon()) {
@@ -75,6 +84,13 @@ final class ShutdownPatch {
     @Atomic
     private int delist(Thread worker) {
         living--;
+        if (worker == null) {
+            // The pool stopped before the thread was made.
+            noteLateTask();
+            ForkJoinPatch.of(this).workers--;
+            ForkJoinPatch.of(this).resting--;
+            return stop(false, false);
+        }
         Thread next = WorkerPatch.of(worker).sibling;
         first = first == worker ? next : first;
         for (Thread other = first; other != null; other = WorkerPatch.of(other).sibling) {
@@ -134,6 +150,7 @@ final class ShutdownPatch {
     private int stop(boolean now, boolean enables) {
         ForkJoinPatch pool = ForkJoinPatch.of(this);
         isShut |= enables;
+        isAbrupt |= now;
         isStopping |= now || isShut && pool.active == 0 && pool.tasks == null;
         if (Machine.release() == ForkJoinPatch.OLDEST) {
             getAndBitwiseOrMode((isShut ? SHUT_IN_MODE : 0) | (isStopping ? STOPPING : 0));

@@ -144,7 +144,7 @@ final class WorkQueuePatch {
 
         @Replace
         static Object commonQueue() {
-            return externalQueue(ForkJoinPatch.of(CommonPoolPatch.pool()));
+            return externalQueue(ForkJoinPatch.of(CommonPoolPatch.poolIfMade()));
         }
 
         @Atomic
