@@ -1,9 +1,9 @@
-// unknown: may have to wait for a function
+// violates: nothing
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A function holds its bin and wants a lock, whose holder puts a key that may share the bin. */
-public class SharedBin {
+/** The value is loaded outside the map. */
+public class SharedBinFixed {
     static final Object LOCK = new Object();
     static final Map<Object, Integer> MAP = new ConcurrentHashMap<>();
 
@@ -14,9 +14,9 @@ public class SharedBin {
     }
 
     public static void main(String[] args) {
-        new Thread(() -> MAP.computeIfAbsent(new Object(), SharedBin::load)).start();
+        new Thread(() -> MAP.putIfAbsent("Aa", load("Aa"))).start();
         synchronized (LOCK) {
-            MAP.put(new Object(), 2);
+            MAP.put("BB", 2);
         }
     }
 }
