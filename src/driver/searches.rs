@@ -10,7 +10,7 @@ use super::typestates::Reasoning;
 use super::{Compiler, setbacks};
 use crate::bir::{Gap, Model};
 use crate::checker::{
-    Bound, Control, Counterexample, Obstacle, Options, Outcome, Property, Replayer, Report,
+    Bound, Control, Counterexample, Obstacle, Options, Outcome, Property, Replayer, Report, Setback,
     Statistics, Witness,
 };
 use crate::diagnostic::{Code, Diagnostic, Verdict, count, list, quoted};
@@ -188,12 +188,19 @@ impl Compiler {
         options: &Options,
         is_replay: bool,
     ) -> String {
-        let diagnose =
+        let mut diagnose =
             |own| setbacks::diagnose(own, &options.limits, &report.statistics, &mut self.sources);
-        // A doubt can be put up with; what ends a run has to be mended first.
-        let mut setbacks: Vec<_> = report.setbacks.iter().collect();
-        setbacks.sort_by_key(|setback| !matches!(setback.obstacle, Obstacle::Gap(Gap::Unsupported | Gap::Missing) | Obstacle::Fault(_)));
-        let obstacles: Vec<_> = setbacks.into_iter().map(diagnose).collect();
+        // What ends a run has to be mended first, so doubts are only notes to it.
+        let ends_run = |setback: &&Setback| {
+            matches!(setback.obstacle, Obstacle::Gap(Gap::Unsupported | Gap::Missing) | Obstacle::Fault(_))
+        };
+        let (ending, others): (Vec<_>, Vec<_>) = report.setbacks.iter().partition(ends_run);
+        let is_note = |setback: &&Setback| !ending.is_empty() && setback.obstacle == Obstacle::Gap(Gap::Doubt);
+        let (notes, others): (Vec<_>, Vec<_>) = others.into_iter().partition(is_note);
+        let mut obstacles: Vec<_> = ending.into_iter().chain(others).map(&mut diagnose).collect();
+        for note in notes.into_iter().map(diagnose) {
+            obstacles[0] = obstacles[0].clone().note(format!("besides, {}", note.message));
+        }
         let reason = match obstacles.first() {
             Some(first) => first.message.clone(),
             None if is_replay => "only the trace was replayed".to_owned(),

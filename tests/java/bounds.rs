@@ -77,7 +77,7 @@ fn what_is_unsupported_matters_only_where_it_is_reached() {
     let sandbox =
         main("if (args.length > 0) {\nnew java.io.File(args[0]).delete();\nassert false;\n}");
     assert_eq!(violated(&sandbox.json("verify A.java")), "");
-    is_unknown(&sandbox, "-- name", "E0405", &["a file on the disk", "A.java:5"]);
+    is_unknown(&sandbox, "-- name", "E0405", &["java.io.File", "A.java:5"]);
 }
 
 #[test]

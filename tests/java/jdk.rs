@@ -23,7 +23,7 @@ fn a_property_is_unset_unless_it_is_given() {
 fn what_ends_a_run_heads_the_reason() {
     let sandbox = main("if (System.nanoTime() > 0) {\nSystem.in.read();\n}");
     let report = sandbox.json("verify A.java");
-    assert_eq!(codes(&report), ["E0405", "E0406"]);
+    assert_eq!(codes(&report), ["E0405"]);
     assert!(report["results"][0]["reason"].as_str().unwrap().contains("standard input"), "{report}");
 }
 
