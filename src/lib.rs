@@ -35,7 +35,6 @@ mod checker;
 mod cli;
 mod codegen;
 mod concrete;
-mod debug; // DEBUG
 mod diagnostic;
 mod driver;
 mod files;

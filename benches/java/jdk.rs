@@ -45,7 +45,8 @@ pub fn heap(bench: &Bench) {
 /// The smallest programs, from their class files.
 pub fn hello(bench: &Bench) {
     for statement in ["System.out.println(\"Hello\")", "System.out.printf(\"%5.2f%n\", 1.5)"] {
-        let source = format!("class Hello {{ public static void main(String[] args) {{ {statement}; }} }}");
+        let source =
+            format!("class Hello {{ public static void main(String[] args) {{ {statement}; }} }}");
         bench.write("Hello.java", &source);
         bench.median(1, "javac", "-g Hello.java");
         println!("  {statement}: {}", bench.median(5, BASL, "verify Hello.class"));
@@ -72,7 +73,9 @@ pub fn libraries(bench: &Bench) {
         let jars = header(1, "// jars: ").split(' ').map(|jar| format!("/usr/share/java/{jar}"));
         let class_path = jars.collect::<Vec<_>>().join(":");
         compile(bench, &format!(" -cp {class_path}"), std::slice::from_ref(driver));
-        let words = format!("verify classes/{name}.class --classpath {class_path} --timeout {PATIENCE} --format json");
+        let words = format!(
+            "verify classes/{name}.class --classpath {class_path} --timeout {PATIENCE} --format json"
+        );
         let measure = bench.median(1, BASL, &words);
         let report: Value = serde_json::from_str(&measure.output).unwrap();
         let mut results = report["results"].as_array().unwrap().iter();

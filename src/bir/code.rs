@@ -273,16 +273,24 @@ impl Code {
         normal.map(|target| (target, command.to)).chain(thrown)
     }
 
-/// For each command, whether a `return` can follow it if nothing is thrown.
-pub fn exits(&self) -> Vec<bool> {
-    let size = self.commands.len();
-    let mut sources = vec![Vec::new(); size];
-    for (at, command) in self.commands.iter().enumerate() {
-        let next = command.op.falls_through().then_some(at + 1);
-        command.op.targets().map(|to| to as usize).chain(next).for_each(|to| sources[to].push(at));
+    /// For each command, whether a `return` can follow it if nothing is thrown.
+    pub fn exits(&self) -> Vec<bool> {
+        let size = self.commands.len();
+        let mut sources = vec![Vec::new(); size];
+        for (at, command) in self.commands.iter().enumerate() {
+            let next = command.op.falls_through().then_some(at + 1);
+            command
+                .op
+                .targets()
+                .map(|to| to as usize)
+                .chain(next)
+                .for_each(|to| sources[to].push(at));
+        }
+        super::reaching(
+            &sources,
+            (0..size).filter(|&at| self.commands[at].op == Op::Return).collect(),
+        )
     }
-    super::reaching(&sources, (0..size).filter(|&at| self.commands[at].op == Op::Return).collect())
-}
 
     pub fn retarget(&mut self, moved: impl Fn(u32) -> u32 + Copy) {
         self.commands.iter_mut().for_each(|command| command.op.retarget(moved));

@@ -5,7 +5,9 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Builtin, Command, FieldId, GlobalId, Local, MethodId, Model, Op, Operand, ProcId, Scalar};
+use super::{
+    Builtin, Command, FieldId, GlobalId, Local, MethodId, Model, Op, Operand, ProcId, Scalar,
+};
 
 pub(crate) struct Relevance {
     /// The first node of each procedure, which is its result. Its locals follow.

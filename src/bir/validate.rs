@@ -2,8 +2,8 @@
 //! each procedure, and that no local is read before it is assigned.
 
 use super::{
-    Binary, Builtin, Code, Command, ConstId, Content, Gap, GlobalId, Kind, Liveness, MethodId, Model,
-    Op, Operand, ProcId, Scalar, Test,
+    Binary, Builtin, Code, Command, ConstId, Content, Gap, GlobalId, Kind, Liveness, MethodId,
+    Model, Op, Operand, ProcId, Scalar, Test,
 };
 use crate::property::{Automaton, MOST_ATOMS, Temporal};
 

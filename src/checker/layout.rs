@@ -194,7 +194,8 @@ impl Layout {
     fn place_types(&mut self, model: &Model, relevance: Option<&Relevance>) {
         let first = std::mem::replace(&mut self.placed_types, model.types.len());
         let mut declared = vec![Vec::new(); model.types.len() - first];
-        let fields = std::mem::replace(&mut self.placed_fields, model.fields.len())..model.fields.len();
+        let fields =
+            std::mem::replace(&mut self.placed_fields, model.fields.len())..model.fields.len();
         fields.map(FieldId::at).for_each(|id| declared[model[id].owner.index() - first].push(id));
         for (owner, fields) in (first..).map(TypeId::at).zip(declared) {
             let ty = &model[owner];

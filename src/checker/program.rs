@@ -137,9 +137,16 @@ impl<'m> Program<'m> {
         Self::of(model, options, compiled, Arc::new(initial))
     }
 
-    pub fn of(model: &'m Model, options: &'m Options, compiled: Compiled, initial: Arc<Start>) -> Self {
-        let observer =
-            model.temporals.first().map(|temporal| Observer::new(model, temporal, &compiled.layout));
+    pub fn of(
+        model: &'m Model,
+        options: &'m Options,
+        compiled: Compiled,
+        initial: Arc<Start>,
+    ) -> Self {
+        let observer = model
+            .temporals
+            .first()
+            .map(|temporal| Observer::new(model, temporal, &compiled.layout));
         let has_liveness = observer.as_ref().is_some_and(|own| own.automaton.has_liveness());
         Self {
             model,
@@ -248,7 +255,13 @@ impl Compiled {
     }
 
     /// Catches up with a model that has grown, and has new code for the `redefined` procedures.
-    pub fn extend(&mut self, model: &Model, options: &Options, redefined: &[ProcId], heap: &mut Heap) {
+    pub fn extend(
+        &mut self,
+        model: &Model,
+        options: &Options,
+        redefined: &[ProcId],
+        heap: &mut Heap,
+    ) {
         let known = self.routines.len();
         let old = redefined.iter().copied().filter(|id| id.index() < known);
         let new_code: Vec<_> = old.chain((known..model.procedures.len()).map(ProcId::at)).collect();
@@ -262,10 +275,16 @@ impl Compiled {
         }
     }
 
-    fn add(&mut self, (model, options): (&Model, &Options), id: ProcId, may_block: bool) -> Routine {
+    fn add(
+        &mut self,
+        (model, options): (&Model, &Options),
+        id: ProcId,
+        may_block: bool,
+    ) -> Routine {
         let (procedure, entry) = (&model[id], self.instructions.len() as u32);
         let commands = &procedure.code.commands;
-        let has_loop = commands.iter().zip(0..).any(|(command, at)| command.op.targets().any(|to| to <= at));
+        let has_loop =
+            commands.iter().zip(0..).any(|(command, at)| command.op.targets().any(|to| to <= at));
         let exits = if has_loop { procedure.code.exits() } else { vec![true; commands.len()] };
         for ((command, has_exit), at) in procedure.code.commands.iter().zip(exits).zip(0..) {
             let instruction = self.compile((model, options), id, entry, command);
@@ -302,7 +321,9 @@ impl Compiled {
         let [mut a, mut b, mut c] =
             [0, 1, 2].map(|at| self.arguments.get(first + at).copied().unwrap_or(to));
         let kind = |at: usize| code.kind(command.operands[at]);
-        let matters = command.to.is_some_and(|to| self.relevance.as_ref().is_none_or(|all| all.local(id, to)));
+        let matters = command
+            .to
+            .is_some_and(|to| self.relevance.as_ref().is_none_or(|all| all.local(id, to)));
         let mut with = |opcode, id: u32| {
             c = id;
             opcode

@@ -125,7 +125,6 @@ impl Scout {
             End::Paused => self.log.extend_from_slice(&machine.heap.changes),
             _ => machine.undo(),
         }
-        if matches!(pace, Pace::Prefix(n) if machine.turn.steps < n) && end == End::Paused && !machine.threads[0].callers.is_empty() { crate::debug::say(2, || format!("boot stops{}", machine.debug_stack(&machine.threads[0]))); } // DEBUG
         (self.steps, self.is_over) = (machine.turn.steps, machine.is_over);
         let Machine { heap, threads, levels, choices, .. } = machine;
         (self.heap, self.threads, self.levels, self.choices) = (heap, threads, levels, choices);
@@ -143,7 +142,9 @@ impl Scout {
                 return Ok(true);
             }
             self.choices.go_back_to(made);
-            if end != End::Stuck(Obstacle::Gap(Gap::Unlinked)) || last_demand.as_ref() == Some(&demand) {
+            if end != End::Stuck(Obstacle::Gap(Gap::Unlinked))
+                || last_demand.as_ref() == Some(&demand)
+            {
                 return Ok(false);
             }
             let growth = linker.grow(&demand).ok_or(Halt::Dismissed)?;
@@ -257,13 +258,20 @@ impl Scout {
         Ok(())
     }
 
-    fn run(&mut self, linker: &mut dyn Growing, rng: &mut Rng, fork: &mut Option<(Checkpoint, usize)>) -> Result<(), Halt> {
+    fn run(
+        &mut self,
+        linker: &mut dyn Growing,
+        rng: &mut Rng,
+        fork: &mut Option<(Checkpoint, usize)>,
+    ) -> Result<(), Halt> {
         self.choices = Choices::random(rng.u64(..));
         let (rarity, mut thread, mut blocked) = (1 << rng.u32(0..12), 0, Vec::new());
         let (mut steps, mut last_find) = (0, 0);
         let size = (1 + linker.model().procedures.len() / PROCEDURES_OF_A_SMALL_MODEL) as u64;
         while steps < 2 * last_find + size * PATIENCE[usize::from(self.threads.len() > 1)] {
-            let movable: Vec<_> = (0..self.threads.len()).filter(|&at| self.is_alive(at) && !blocked.contains(&at)).collect();
+            let movable: Vec<_> = (0..self.threads.len())
+                .filter(|&at| self.is_alive(at) && !blocked.contains(&at))
+                .collect();
             if movable.is_empty() {
                 break;
             }
@@ -272,7 +280,10 @@ impl Scout {
             }
             self.choices.clear();
             // The prefix needs no pauses.
-            while fork.is_none() && self.threads.len() == 1 && steps < 2 * last_find + size * PATIENCE[0] {
+            while fork.is_none()
+                && self.threads.len() == 1
+                && steps < 2 * last_find + size * PATIENCE[0]
+            {
                 let finds = self.finds;
                 let has_moved = self.turn(linker, 0, Pace::Prefix(LONGEST_TURN))?;
                 steps += self.steps;
@@ -288,11 +299,12 @@ impl Scout {
             }
             steps += self.steps + 1;
             last_find = if self.finds > finds { steps } else { last_find };
-            if let Some(before) = before.filter(|_| self.threads.len() > 1 || !self.choices.made().is_empty()) {
+            if let Some(before) =
+                before.filter(|_| self.threads.len() > 1 || !self.choices.made().is_empty())
+            {
                 (*fork, steps, last_find) = (Some((before, self.finds)), 0, 0);
             }
         }
-        crate::debug::say(4, || format!("run ends after {steps} steps, blocked {blocked:?} of {}, over {}", self.threads.len(), self.is_over)); // DEBUG
         Ok(())
     }
 
@@ -314,7 +326,8 @@ impl Scout {
     }
 
     pub fn elements(&self, array: u32, kind: Kind) -> impl Iterator<Item = u64> {
-        (0..self.heap.length(array, kind)).map(move |at| self.heap.read(array, 1 + at * width(kind), kind))
+        (0..self.heap.length(array, kind))
+            .map(move |at| self.heap.read(array, 1 + at * width(kind), kind))
     }
 
     pub fn type_of(&self, object: u32) -> TypeId {

@@ -65,7 +65,11 @@ impl Witness {
     pub(super) fn lead(start: &Start, moves: &[Move]) -> Self {
         let mut lead = Self::new(&[std::slice::from_ref(&start.prefix), moves], &[]);
         // One more step, so that the thread goes on into the gap.
-        let last = moves.last().map(|last| Stretch { thread: last.thread, steps: 1, choices: last.values() });
+        let last = moves.last().map(|last| Stretch {
+            thread: last.thread,
+            steps: 1,
+            choices: last.values(),
+        });
         lead.stretches.extend(last);
         lead
     }

@@ -283,7 +283,8 @@ pub(super) fn verify(
     let stored = compiler.report(search.replay.as_deref().map_or(Ok(Vec::new()), saved::read))?;
     let leads = stored.iter().map(|(_, witness)| witness.clone()).collect();
     let uses_shortcuts = !search.without.contains(&Reduction::Models);
-    let (subject, mut origin) = java.extract(&input.files, (false, uses_shortcuts), leads, &verify.properties, compiler)?;
+    let (subject, mut origin) =
+        java.extract(&input.files, (false, uses_shortcuts), leads, &verify.properties, compiler)?;
     let meter = progress::Meter::new(format);
     let job = Job {
         wanted: &verify.check,
@@ -309,7 +310,8 @@ pub(super) fn verify(
 pub(super) fn extract(extract: &Extract, compiler: &mut Compiler) -> Option<Product> {
     is_safe_output(extract.output.as_ref(), &extract.input.files, compiler)?;
     let Extract { input, java, properties, emit, .. } = extract;
-    let extracted = java.extract(&input.files, (*emit == Form::Ir, true), Vec::new(), properties, compiler)?;
+    let extracted =
+        java.extract(&input.files, (*emit == Form::Ir, true), Vec::new(), properties, compiler)?;
     let text = match (emit, extracted) {
         (Form::Ir, (subject, _)) => subject.ir,
         (Form::Stats, (_, None)) => {

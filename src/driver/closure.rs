@@ -13,20 +13,35 @@ const REACH: [u64; 2] = [5_000, 1_000_000];
 fn calls_unlinked(model: &Model) -> bool {
     let is_stub = |id: ProcId| matches!(model[id].code.commands[0].op, Op::Gap(Gap::Unlinked, _));
     let users = model.procedures.iter().filter(|procedure| procedure.file.is_some());
-    users.flat_map(|procedure| &procedure.code.commands).any(|command| model.callees(&command.op).any(is_stub))
+    users
+        .flat_map(|procedure| &procedure.code.commands)
+        .any(|command| model.callees(&command.op).any(is_stub))
 }
 
 impl Compiler {
     /// Links all that a search reaches within a bound.
-    pub fn close(&mut self, mut subject: Subject, origin: &mut Origin, options: Options) -> Option<Subject> {
+    pub fn close(
+        &mut self,
+        mut subject: Subject,
+        origin: &mut Origin,
+        options: Options,
+    ) -> Option<Subject> {
         loop {
             let model = subject.model.focus(None);
-            let reach = REACH[usize::from(origin.program.has_run_library() || calls_unlinked(&model))];
+            let reach =
+                REACH[usize::from(origin.program.has_run_library() || calls_unlinked(&model))];
             let is_far = AtomicBool::new(false);
-            let progress = |statistics: &Statistics| is_far.store(statistics.transitions > reach, Ordering::Relaxed);
-            let control = Control { deadline: self.deadline, is_interrupted: &is_far, progress: &progress };
-            let options = Options { properties: Property::all(&model).collect(), wants_all: true, ..options.clone() };
-            if !self.widens(Some(origin), &checker::check(&model, &options, control))? {
+            let progress = |statistics: &Statistics| {
+                is_far.store(statistics.transitions > reach, Ordering::Relaxed)
+            };
+            let control =
+                Control { deadline: self.deadline, is_interrupted: &is_far, progress: &progress };
+            let options = Options {
+                properties: Property::all(&model).collect(),
+                wants_all: true,
+                ..options.clone()
+            };
+            if !self.widens(Some(origin), &mut checker::check(&model, &options, control))? {
                 return Some(subject);
             }
             (subject, _) = self.subject(origin, None, &[])?;

@@ -10,8 +10,8 @@ use super::typestates::Reasoning;
 use super::{Compiler, setbacks};
 use crate::bir::{Gap, Model};
 use crate::checker::{
-    Bound, Control, Counterexample, Obstacle, Options, Outcome, Property, Replayer, Report, Setback,
-    Statistics, Witness,
+    Bound, Control, Counterexample, Obstacle, Options, Outcome, Property, Replayer, Report,
+    Setback, Statistics, Witness,
 };
 use crate::diagnostic::{Code, Diagnostic, Verdict, count, list, quoted};
 use crate::solver::Deadline;
@@ -192,10 +192,15 @@ impl Compiler {
             |own| setbacks::diagnose(own, &options.limits, &report.statistics, &mut self.sources);
         // What ends a run has to be mended first, so doubts are only notes to it.
         let ends_run = |setback: &&Setback| {
-            matches!(setback.obstacle, Obstacle::Gap(Gap::Unsupported | Gap::Missing) | Obstacle::Fault(_))
+            matches!(
+                setback.obstacle,
+                Obstacle::Gap(Gap::Unsupported | Gap::Missing) | Obstacle::Fault(_)
+            )
         };
         let (ending, others): (Vec<_>, Vec<_>) = report.setbacks.iter().partition(ends_run);
-        let is_note = |setback: &&Setback| !ending.is_empty() && setback.obstacle == Obstacle::Gap(Gap::Doubt);
+        let is_note = |setback: &&Setback| {
+            !ending.is_empty() && setback.obstacle == Obstacle::Gap(Gap::Doubt)
+        };
         let (notes, others): (Vec<_>, Vec<_>) = others.into_iter().partition(is_note);
         let mut obstacles: Vec<_> = ending.into_iter().chain(others).map(&mut diagnose).collect();
         for note in notes.into_iter().map(diagnose) {
@@ -211,7 +216,12 @@ impl Compiler {
     }
 
     /// Gives nothing within, if the model has proved too small.
-    fn decide_others(&mut self, subject: &Subject, mut origin: Option<&mut Origin>, job: &Job) -> Option<Option<Vec<Decided>>> {
+    fn decide_others(
+        &mut self,
+        subject: &Subject,
+        mut origin: Option<&mut Origin>,
+        job: &Job,
+    ) -> Option<Option<Vec<Decided>>> {
         let properties = chosen(&subject.model, job.wanted, &job.stored);
         let all = searches(&subject.model, &properties, job.engine, &job.options);
         let whole = Control {
@@ -234,8 +244,8 @@ impl Compiler {
                 let share = self.deadline.remaining().map(|own| own / sharers);
                 let control =
                     Control { deadline: share.map_or(self.deadline, Deadline::after), ..whole };
-                let (report, extent) = self.settle(subject, search, means, control)?;
-                if self.widens(origin.as_deref_mut(), &report)? {
+                let (mut report, extent) = self.settle(subject, search, means, control)?;
+                if self.widens(origin.as_deref_mut(), &mut report)? {
                     return Some(None);
                 }
                 let is_late =
@@ -248,8 +258,8 @@ impl Compiler {
         }
         for (at, share) in late {
             if self.deadline.remaining() > share.map(|own| own.saturating_add(own / 4)) {
-                let (report, extent) = self.settle(subject, &all[at], means, whole)?;
-                if self.widens(origin.as_deref_mut(), &report)? {
+                let (mut report, extent) = self.settle(subject, &all[at], means, whole)?;
+                if self.widens(origin.as_deref_mut(), &mut report)? {
                     return Some(None);
                 }
                 reports[at] = Some((report, Some(extent)));

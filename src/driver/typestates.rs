@@ -192,7 +192,7 @@ impl Compiler {
                 .settle(&subject, &search, (job.engine, job.reductions), control)
                 .map(|own| (own.0, Some(own.1)))?,
         };
-        if self.widens(Some(origin), &report)? {
+        if self.widens(Some(origin), &mut report)? {
             return self.decide_typestate(origin, typestate, job, deadline);
         }
         let exhibit = job

@@ -35,10 +35,22 @@ impl Loader {
     pub fn new(mut inputs: Inputs) -> Result<Self, Diagnostic> {
         let mut patches = Patches::default();
         for name in inputs.models.classes().into_iter().filter(|name| name.ends_with("Patch")) {
-            inputs.models.class(&name, Origin::Model)?.into_iter().for_each(|patch| patches.add(patch));
+            inputs
+                .models
+                .class(&name, Origin::Model)?
+                .into_iter()
+                .for_each(|patch| patches.add(patch));
         }
         let (known, shuns_models, lifted, keys) = Default::default();
-        Ok(Self { release: inputs.jdk.release, inputs: inputs.into(), patches, known, shuns_models, lifted, keys })
+        Ok(Self {
+            release: inputs.jdk.release,
+            inputs: inputs.into(),
+            patches,
+            known,
+            shuns_models,
+            lifted,
+            keys,
+        })
     }
 
     /// Does some work with the JDK's own classes in the place of their models.
@@ -66,7 +78,9 @@ impl Loader {
         let mut inputs = self.inputs.borrow_mut();
         let given = inputs.given(name).filter(|_| !name.starts_with("basl/"));
         let mut found = if given.is_some() { None } else { inputs.find(name)? };
-        if self.shuns_models.get() && found.as_ref().is_some_and(|class| class.origin == Origin::Model) {
+        if self.shuns_models.get()
+            && found.as_ref().is_some_and(|class| class.origin == Origin::Model)
+        {
             found = inputs.jdk.class(name)?.or(found);
         }
         found.iter_mut().for_each(|class| self.patches.add_fields(class));
@@ -81,7 +95,12 @@ impl Loader {
     }
 
     /// A method that a model leaves to the JDK's class of its name.
-    pub fn kept(&self, model: &Class, name: &str, descriptor: &str) -> Result<Option<Declared>, Diagnostic> {
+    pub fn kept(
+        &self,
+        model: &Class,
+        name: &str,
+        descriptor: &str,
+    ) -> Result<Option<Declared>, Diagnostic> {
         if !model.annotation(None, "Keeps").is_some_and(|all| all.iter().any(|kept| kept == name)) {
             return Ok(None);
         }
@@ -111,7 +130,8 @@ impl Loader {
     pub fn jdk_properties(&self) -> Vec<String> {
         let jdk = &self.inputs.borrow().jdk;
         let described = |key: &str| {
-            let value = jdk.identity.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('='));
+            let value =
+                jdk.identity.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('='));
             value.unwrap_or("unknown").trim_matches('"')
         };
         vec![
@@ -145,7 +165,8 @@ impl Loader {
     }
 
     pub fn main_class(&self, wanted: Option<&str>) -> Result<Name, Diagnostic> {
-        let named = wanted.map(str::to_owned).or_else(|| self.inputs.borrow().declared_main.clone());
+        let named =
+            wanted.map(str::to_owned).or_else(|| self.inputs.borrow().declared_main.clone());
         if let Some(class) =
             named.as_ref().map(|own| self.find(&own.replace('.', "/"))).transpose()?.flatten()
             && self.main_method(&class)?.is_some()
@@ -155,7 +176,9 @@ impl Loader {
         let mut all = Vec::new();
         let given = self.inputs.borrow().given_classes();
         for name in given {
-            all.extend(self.find(&name)?.filter(|class| [WITH_ARGUMENTS, "()V"].iter().any(|form| self.declared_main(class, form).is_some())));
+            all.extend(self.find(&name)?.filter(|class| {
+                [WITH_ARGUMENTS, "()V"].iter().any(|form| self.declared_main(class, form).is_some())
+            }));
         }
         let names: Vec<_> = all.iter().map(|class| dotted(&class.name)).collect();
         let is_meant = |class: &&Rc<Class>| match &named {
@@ -191,11 +214,17 @@ impl Loader {
     pub fn main_method(&self, class: &Rc<Class>) -> Result<Option<Declared>, Diagnostic> {
         let mut lineage = vec![class.clone()];
         // A damaged hierarchy may be a cycle.
-        while let Some(name) = lineage[lineage.len() - 1].superclass.clone().filter(|_| lineage.len() < 256) {
+        while let Some(name) =
+            lineage[lineage.len() - 1].superclass.clone().filter(|_| lineage.len() < 256)
+        {
             let Some(superclass) = self.find(&name)? else { break };
             lineage.push(superclass);
         }
-        let with = |descriptor| lineage.iter().find_map(|class| Some((class.clone(), self.declared_main(class, descriptor)?)));
+        let with = |descriptor| {
+            lineage
+                .iter()
+                .find_map(|class| Some((class.clone(), self.declared_main(class, descriptor)?)))
+        };
         Ok(with(WITH_ARGUMENTS).or_else(|| with("()V")))
     }
 

@@ -69,7 +69,8 @@ impl Program {
         // Freeing thousands of parsed methods would take longer than a small search does.
         std::mem::forget(Rc::clone(&loader));
         let main = loader.main_class(request.main.as_deref()).map_err(|error| vec![error])?;
-        let known = request.wakes_spuriously.then(|| "wakesSpuriously".to_owned()).into_iter().collect();
+        let known =
+            request.wakes_spuriously.then(|| "wakesSpuriously".to_owned()).into_iter().collect();
         let (facts, request) = (Facts { known, release: loader.release }, Rc::new(request));
         let (symbols, demands, boot) = Default::default();
         let session = Session { loader, symbols, main, request, facts, demands, boot };
@@ -78,7 +79,9 @@ impl Program {
 
     pub fn extract(&mut self, goal: Goal) -> Result<Extracted, Vec<Diagnostic>> {
         let seeks_leaks = goal.protocol.map(|protocol| protocol.typestate.seeks_leaks());
-        for (fact, holds) in [("hasTypestate", seeks_leaks.is_some()), ("seeksLeaks", seeks_leaks == Some(true))] {
+        for (fact, holds) in
+            [("hasTypestate", seeks_leaks.is_some()), ("seeksLeaks", seeks_leaks == Some(true))]
+        {
             self.session.facts.known.remove(fact);
             self.session.facts.known.extend(holds.then(|| fact.to_owned()));
         }
@@ -99,7 +102,8 @@ impl Program {
         let demands: Vec<_> = unlinked.map(|setback| setback.text.clone()).collect();
         let before = self.session.demands.len();
         if !report.setbacks.is_empty() && (!demands.is_empty() || !report.leads.is_empty()) {
-            let leads = if report.leads.is_empty() { &[Witness::default()] } else { &report.leads[..] };
+            let leads =
+                if report.leads.is_empty() { &[Witness::default()] } else { &report.leads[..] };
             self.scout(leads, &demands)?;
         }
         Ok(self.session.demands.len() > before)
@@ -137,7 +141,9 @@ impl Program {
         typestate: Option<&Typestate>,
         is_standard: bool,
     ) -> Result<(Outline, Option<Protocol>), Vec<Diagnostic>> {
-        self.session.loader.without_models(|| link::outline(&self.session, (typestate, is_standard)))
+        self.session
+            .loader
+            .without_models(|| link::outline(&self.session, (typestate, is_standard)))
     }
 }
 
@@ -145,7 +151,8 @@ impl Program {
 pub(crate) fn lift_every_method(bytes: Vec<u8>) {
     let Ok(class) = class::Class::parse(bytes, class::Origin::User, String::new()) else { return };
     for method in 0..class.methods.len() {
-        if let Ok((code, _)) = lift::lift(&class, method, &mut Default::default(), &Facts::default())
+        if let Ok((code, _)) =
+            lift::lift(&class, method, &mut Default::default(), &Facts::default())
         {
             crate::bir::Liveness::new(&code, |_, _| true);
         }

@@ -59,8 +59,12 @@ impl Patches {
             self.classes_by_target.entry(target.clone()).or_default().push(class.clone());
             let all = self.by_target.entry(target).or_default();
             for (at, method) in class.methods.iter().enumerate() {
-                let annotation = |name| class.annotation(Some(at), name).or_else(|| class.annotation(None, name));
-                for (role, name) in [(Role::Replace, "Replace"), (Role::Before, "Before"), (Role::Getter, "Getter")] {
+                let annotation = |name| {
+                    class.annotation(Some(at), name).or_else(|| class.annotation(None, name))
+                };
+                for (role, name) in
+                    [(Role::Replace, "Replace"), (Role::Before, "Before"), (Role::Getter, "Getter")]
+                {
                     let Some(mut members) = class.annotation(Some(at), name) else { continue };
                     members.extend(members.is_empty().then(|| method.name.to_string()));
                     let callers = annotation("From").unwrap_or_default();
@@ -88,7 +92,9 @@ impl Patches {
     pub fn add_fields(&self, class: &mut Class) {
         for patch in self.classes_for(&class.name.clone()) {
             for (at, field) in patch.fields.iter().enumerate() {
-                if patch.constant(at).is_none() && class.fields.iter().all(|known| known.name != field.name) {
+                if patch.constant(at).is_none()
+                    && class.fields.iter().all(|known| known.name != field.name)
+                {
                     class.fields.push(field.clone());
                 }
             }
@@ -97,7 +103,8 @@ impl Patches {
 
     /// An annotation of a model, or of a patch of a class.
     pub fn annotation(&self, class: &Class, name: &str) -> Option<Vec<String>> {
-        let patched = || self.classes_for(&class.name).find_map(|patch| patch.annotation(None, name));
+        let patched =
+            || self.classes_for(&class.name).find_map(|patch| patch.annotation(None, name));
         class.annotation(None, name).or_else(patched)
     }
 
@@ -115,10 +122,17 @@ impl Patches {
         let target = &class.methods[*at];
         let misfit = |patch: &Patch| {
             let method = &patch.method.0.methods[patch.method.1];
-            let is_general_hook = role == Role::Before && method.descriptor.starts_with("()") && method.flags.has(Flags::STATIC);
-            if is_general_hook { Some(0) } else { self.misfit(method, target, role == Role::Replace) }
+            let is_general_hook = role == Role::Before
+                && method.descriptor.starts_with("()")
+                && method.flags.has(Flags::STATIC);
+            if is_general_hook {
+                Some(0)
+            } else {
+                self.misfit(method, target, role == Role::Replace)
+            }
         };
-        let named = self.named(&class.name, role, &target.name).filter(|patch| patch.applies_to(caller));
+        let named =
+            self.named(&class.name, role, &target.name).filter(|patch| patch.applies_to(caller));
         let mut fitting: Vec<_> = named.filter_map(|patch| Some((misfit(patch)?, patch))).collect();
         fitting.sort_by_key(|&(misfit, _)| misfit);
         fitting.into_iter().map(|(_, patch)| patch).collect()
@@ -126,8 +140,10 @@ impl Patches {
 
     /// For how many of a method's types a patch's has only a stand-in. None, if they do not fit.
     pub fn misfit(&self, patch: &Method, target: &Method, needs_result: bool) -> Option<usize> {
-        let ((given, result), (wanted, wanted_result)) = (split(&patch.descriptor), split(&target.descriptor));
-        let is_static = |method: &Method| method.flags.has(Flags::STATIC) || &*method.name == "<clinit>";
+        let ((given, result), (wanted, wanted_result)) =
+            (split(&patch.descriptor), split(&target.descriptor));
+        let is_static =
+            |method: &Method| method.flags.has(Flags::STATIC) || &*method.name == "<clinit>";
         let given = match (is_static(patch), is_static(target)) {
             (true, false) => given.get(1..)?,
             (false, true) => return None,
@@ -135,11 +151,16 @@ impl Patches {
         };
         let stands_in = |given: &str, wanted: &str| {
             let alias = self.alias(class_of(given)).map(|(_, target)| &**target);
-            descriptor::scalar(wanted) == Scalar::Ref && (class_of(given) == OBJECT || alias == Some(class_of(wanted)))
+            descriptor::scalar(wanted) == Scalar::Ref
+                && (class_of(given) == OBJECT || alias == Some(class_of(wanted)))
         };
-        let returns = !needs_result || descriptor::result(result) == descriptor::result(wanted_result);
+        let returns =
+            !needs_result || descriptor::result(result) == descriptor::result(wanted_result);
         let mut different = given.iter().zip(&wanted).filter(|(given, wanted)| given != wanted);
         let count = different.clone().count();
-        (returns && given.len() == wanted.len() && different.all(|(given, wanted)| stands_in(given, wanted))).then_some(count)
+        (returns
+            && given.len() == wanted.len()
+            && different.all(|(given, wanted)| stands_in(given, wanted)))
+        .then_some(count)
     }
 }

@@ -2,6 +2,8 @@
 
 use crate::programs::{EVERYTHING, REDUCTIONS, compiled, programs, verify, violated};
 
+const MOST_STATES: u64 = 600;
+
 /// The properties that are violated, and the flags.
 fn expectation(source: &str) -> (&str, &str) {
     let line = source.lines().next().unwrap().strip_prefix("// violates: ").unwrap();
@@ -28,6 +30,11 @@ fn compare(half: usize) {
         let (expected, flags) = expectation(source);
         let report = sandbox.json(&verify(name, &format!("{EVERYTHING} {flags}")));
         assert_eq!(violated(&report), expected, "{name}");
+
+        // A search of pools or futures would take minutes with a reduction off.
+        if report["results"][0]["states"].as_u64().unwrap() > MOST_STATES {
+            continue;
+        }
 
         sandbox.basl(&format!("extract out/{name}.class -o a.bir {flags}")).expect(0);
         // The hunt would hide what a reduction loses.

@@ -11,7 +11,8 @@ fn states(report: &Value) -> u64 {
 
 #[test]
 fn a_property_is_unset_unless_it_is_given() {
-    let sandbox = main("assert Integer.getInteger(\"size\", 3) == 3 : System.getProperty(\"size\");");
+    let sandbox =
+        main("assert Integer.getInteger(\"size\", 3) == 3 : System.getProperty(\"size\");");
     assert_eq!(violated(&sandbox.json("verify A.java")), "");
     let report = sandbox.json("verify A.java --check assertion -Dother=1 -Dsize=0x10");
     assert_eq!(report["results"][0]["message"], "java.lang.AssertionError: 0x10");
@@ -24,7 +25,10 @@ fn what_ends_a_run_heads_the_reason() {
     let sandbox = main("if (System.nanoTime() > 0) {\nSystem.in.read();\n}");
     let report = sandbox.json("verify A.java");
     assert_eq!(codes(&report), ["E0405"]);
-    assert!(report["results"][0]["reason"].as_str().unwrap().contains("standard input"), "{report}");
+    assert!(
+        report["results"][0]["reason"].as_str().unwrap().contains("standard input"),
+        "{report}"
+    );
 }
 
 /// Only one schedule in many gets to the formatting, which is a long way into the JDK.
@@ -67,7 +71,8 @@ fn objects_that_are_left_alone_add_no_state() {
             assert top != null;
         }}"
     ));
-    let [small, large] = [100, 100_000].map(|size| sandbox.json(&format!("verify A.java --no-slice -- {size}")));
+    let [small, large] =
+        [100, 100_000].map(|size| sandbox.json(&format!("verify A.java --no-slice -- {size}")));
     assert_eq!((violated(&large), states(&large)), (String::new(), states(&small)));
 }
 
@@ -106,7 +111,10 @@ fn a_write_deep_in_the_pinned_heap_is_kept() {
         }}"
     ));
     for length in [2, 200] {
-        let verify = |more| sandbox.json(&format!("verify A.java --no-slice --without quick --all -- {length} {more}"));
+        let verify = |more| {
+            sandbox
+                .json(&format!("verify A.java --no-slice --without quick --all -- {length} {more}"))
+        };
         assert_eq!([violated(&verify("")), violated(&verify("unlocked"))], ["", "assertion"]);
     }
 }

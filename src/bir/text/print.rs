@@ -257,7 +257,12 @@ impl Display for Model {
             };
             write!(f, "\nproc {}", Spelt::Name(&own.name))?;
             let trusted = if own.is_trusted { " trusted" } else { "" };
-            write_code(f, &own.code, &format!("{sort}{trusted}{}", file.unwrap_or_default()), self)?;
+            write_code(
+                f,
+                &own.code,
+                &format!("{sort}{trusted}{}", file.unwrap_or_default()),
+                self,
+            )?;
         }
         writeln!(f, "\nend")
     }

@@ -7,6 +7,21 @@ use crate::checker::Bound;
 use crate::checker::layout::width;
 use crate::checker::program::{Instruction, Opcode};
 
+/// Whether a race in which an access takes part is meant.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Trust {
+    None,
+    /// Only if the other access is trusted too, since an array may be the user's.
+    Mutual,
+    Full,
+}
+
+impl Trust {
+    pub fn excuses(self, other: Self) -> bool {
+        self.max(other) == Self::Full || self.min(other) == Self::Mutual
+    }
+}
+
 /// An access that could be half of a race.
 #[derive(Clone, Copy)]
 pub(crate) struct Access {
@@ -14,7 +29,7 @@ pub(crate) struct Access {
     pub class: u32,
     pub is_write: bool,
     pub is_atomic: bool,
-    pub is_trusted: bool,
+    pub trust: Trust,
     /// The monitor that the turn had taken by then, or null.
     pub monitor: u32,
     /// The steps that came before it in the turn.
@@ -29,12 +44,12 @@ pub(crate) struct Pending {
     pub class: u32,
     pub is_write: bool,
     pub is_volatile: bool,
-    pub is_trusted: bool,
+    pub trust: Trust,
 }
 
 impl Pending {
     pub fn races_with(&self, other: &Self) -> bool {
-        self.conflicts_with(other) && !self.is_trusted && !other.is_trusted
+        self.conflicts_with(other) && !self.trust.excuses(other.trust)
     }
 
     /// The same, even if the race is meant.
@@ -70,7 +85,14 @@ impl Machine<'_> {
             return fault("an object lacks the field that is asked of it");
         }
         let (offset, is_volatile) = (cell.offset, cell.is_volatile);
-        Ok(Pending { object, offset, class: own.c, is_write, is_volatile, is_trusted: own.is_trusted })
+        Ok(Pending {
+            object,
+            offset,
+            class: own.c,
+            is_write,
+            is_volatile,
+            trust: if own.is_trusted { Trust::Full } else { Trust::None },
+        })
     }
 
     #[inline(always)]
@@ -100,7 +122,14 @@ impl Machine<'_> {
             }
         }
         let (offset, class) = (1 + index * width(kind), layout.element_class(ty));
-        Ok(Pending { object, offset, class, is_write, is_volatile: false, is_trusted: own.is_trusted })
+        Ok(Pending {
+            object,
+            offset,
+            class,
+            is_write,
+            is_volatile: false,
+            trust: if own.is_trusted { Trust::Mutual } else { Trust::None },
+        })
     }
 
     /// The access that a thread would make with its next step.
@@ -182,7 +211,7 @@ impl Machine<'_> {
         }
         if self.levels.of(access.class) == Level::Frozen {
             let is_harmless = self.heap.read(access.object, access.offset, kind) == value
-                && (access.is_volatile || access.is_trusted || !self.wants_races);
+                && (access.is_volatile || access.trust == Trust::Full || !self.wants_races);
             let (object, offset) = layout.has_spawned;
             if !is_harmless && self.heap.read(object, offset, Kind::Int) != 0 {
                 let level = if access.is_volatile { Level::Visible } else { Level::Guarded };
@@ -212,7 +241,7 @@ impl Machine<'_> {
     }
 
     fn admit_access(&mut self, me: &Thread, access: Pending) -> Flow {
-        let Pending { object, offset, class, is_write, is_volatile, is_trusted } = access;
+        let Pending { object, offset, class, is_write, is_volatile, trust } = access;
         let is_guarded = self.levels.of(class) == Level::Guarded;
         let may_race = !is_volatile && !self.turn.is_alone;
         if self.pace != Pace::Coarse {
@@ -230,7 +259,7 @@ impl Machine<'_> {
                 class,
                 is_write,
                 is_atomic: me.atomic.is_some(),
-                is_trusted,
+                trust,
                 monitor: self.turn.monitor,
                 steps: self.turn.steps,
             });

@@ -23,7 +23,6 @@ impl Machine<'_> {
         (self.pace, turn.steps, turn.limit) = (Pace::Aside, 0, MOST_STEPS);
         let end = self.run(&mut inner);
 
-        if let End::Stuck(crate::checker::Obstacle::Fault(_)) = end { crate::debug::say(2, || self.debug_stack(&inner)); } // DEBUG
         let turn = &mut self.turn;
         turn.steps_aside += turn.steps;
         turn.budget = turn.budget.saturating_sub(turn.steps);

@@ -126,7 +126,6 @@ impl Machine<'_> {
 
     pub(super) fn throw(&mut self, me: &mut Thread, thrown: u32) -> Flow {
         let program = self.program;
-        if program.is_growing { crate::debug::say(3, || format!("scout throws {}{}", program.model.types[self.heap.ty(thrown) as usize].name, self.debug_stack(me))); } // DEBUG
         loop {
             let handlers = program.code(me.pc).handlers(program.command(me.pc));
             let fits = |ty: Option<crate::bir::TypeId>| ty.is_none_or(|ty| self.is(thrown, ty.0));

@@ -19,8 +19,8 @@ mod turn;
 pub(super) use access::{Access, Pending};
 pub(super) use choices::{Choice, Choices};
 pub(super) use heap::{Change, Heap, Sharing};
-pub(super) use start::Start;
 pub(super) use levels::{Level, Levels};
+pub(super) use start::Start;
 pub(super) use thread::{Frame, Thread, Wait};
 pub(super) use turn::{End, Pace, Turn};
 
@@ -112,7 +112,8 @@ impl<'p> Machine<'p> {
         self.threads.clear();
         self.threads.push(self.start.thread.clone());
         for &(monitor, _) in &self.start.thread.holds {
-            self.levels.lower(self.program.layout.monitor_class(self.heap.ty(monitor)), Level::Guarded);
+            self.levels
+                .lower(self.program.layout.monitor_class(self.heap.ty(monitor)), Level::Guarded);
         }
         self.is_over = false;
     }
@@ -219,14 +220,12 @@ impl<'p> Machine<'p> {
         }
     }
 
-    pub fn debug_stack(&self, thread: &Thread) -> String { thread.frames().rev().take(40).map(|f| format!("\n      {}", self.program.model[self.program.owner(f.0.pc)].name)).collect() } // DEBUG
-
     /// An obstacle that a thread has met, in the user's terms.
     pub fn setback(&self, thread: &Thread, obstacle: Obstacle) -> Setback {
         let program = self.program;
         let (users, entered) = thread.users_frame(program);
-        let text = matches!(obstacle, Obstacle::Gap(_)).then(|| self.last_gap()).unwrap_or_default();
-        if obstacle != Obstacle::Gap(crate::bir::Gap::Unlinked) && program.is_growing && crate::debug::level() < 5 { crate::debug::say(2, || format!("scout meets {obstacle:?} {text}{}", self.debug_stack(thread))); } // DEBUG
+        let text =
+            matches!(obstacle, Obstacle::Gap(_)).then(|| self.last_gap()).unwrap_or_default();
         let call = entered.map(|own| program.model[program.owner(own.pc)].name.clone());
         Setback { obstacle, text, place: users.and_then(|own| program.place(own.pc)), call }
     }

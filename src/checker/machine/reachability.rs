@@ -24,11 +24,14 @@ impl Machine<'_> {
                 let is_asking = std::ptr::eq(thread, me) && !is_calling;
                 let slots = program.live(frame.pc, is_calling).iter();
                 let references = slots.filter(|slot| slot.kind == Kind::Ref && !is_asking);
-                pending.extend(references.map(|slot| thread.stack[(frame.base + slot.index) as usize] as u32));
+                pending.extend(
+                    references.map(|slot| thread.stack[(frame.base + slot.index) as usize] as u32),
+                );
             }
         }
         let mut roots = (1..program.layout.first_allocated).rev();
-        let (mut seen, barrier) = (FixedBitSet::with_capacity(self.heap.count() as usize), self.heap.ty(weak));
+        let (mut seen, barrier) =
+            (FixedBitSet::with_capacity(self.heap.count() as usize), self.heap.ty(weak));
         while let Some(object) = pending.pop_front().or_else(|| roots.next()) {
             if object == target {
                 return Ok(true);

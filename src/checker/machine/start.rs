@@ -11,9 +11,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Choices, End, Heap, Levels, Machine, Pace, Thread};
 use crate::bir::Kind;
+use crate::checker::Control;
 use crate::checker::program::{Program, Routine};
 use crate::checker::witness::Move;
-use crate::checker::Control;
 
 /// A pinned object is never taken for an equal one, which costs states. So a few are left free.
 const MOST_UNPINNED: usize = 48;
@@ -55,13 +55,17 @@ impl Start {
         while let Some(start) = pending.pop() {
             match start.branches(program, MOST_BRANCHES - all.len() - pending.len()) {
                 Some(branches) => {
-                    let ends = branches.into_iter().rev().map(|branch| Self::after(program, &Arc::new(branch), control));
+                    let ends = branches
+                        .into_iter()
+                        .rev()
+                        .map(|branch| Self::after(program, &Arc::new(branch), control));
                     pending.extend(ends.map(Arc::new));
                 }
                 None => all.push(start),
             }
         }
-        let gains = |start: &Arc<Self>| start.heap.count() > first.heap.count() + MOST_UNPINNED as u32;
+        let gains =
+            |start: &Arc<Self>| start.heap.count() > first.heap.count() + MOST_UNPINNED as u32;
         if all.iter().any(gains) { all } else { vec![first] }
     }
 
@@ -124,9 +128,15 @@ impl Start {
         let (program, old) = (machine.program, &machine.heap);
         let (layout, first) = (&program.layout, program.layout.first_allocated);
         let live = live_objects(&machine);
-        let free = if live.len() > MOST_UNPINNED { unstarted_threads(&machine, &live) } else { live.clone() };
-        let order: IndexSet<_, FxBuildHasher> = live.difference(&free).chain(&free).copied().collect();
-        let number = |object: u32| order.get_index_of(&object).map_or(object, |at| first + at as u32);
+        let free = if live.len() > MOST_UNPINNED {
+            unstarted_threads(&machine, &live)
+        } else {
+            live.clone()
+        };
+        let order: IndexSet<_, FxBuildHasher> =
+            live.difference(&free).chain(&free).copied().collect();
+        let number =
+            |object: u32| order.get_index_of(&object).map_or(object, |at| first + at as u32);
 
         let (mut heap, mut words) = (Heap::new(), Vec::new());
         let first_dynamic = first + (order.len() - free.len()) as u32;
@@ -147,7 +157,8 @@ impl Start {
         referrers.sort_unstable();
         referrers.dedup();
         // To share them later would write to them all.
-        if (first..first_dynamic).filter(|&object| !heap.is_shared(object)).count() > MOST_UNPINNED {
+        if (first..first_dynamic).filter(|&object| !heap.is_shared(object)).count() > MOST_UNPINNED
+        {
             (first..first_dynamic).for_each(|object| heap.share(object, layout));
         }
         let mut thread = Thread::default();
@@ -163,9 +174,12 @@ type Objects = IndexSet<u32, FxBuildHasher>;
 fn live_objects(machine: &Machine) -> Objects {
     let (layout, thread) = (&machine.program.layout, &machine.threads[0]);
     let is_allocated = |&object: &u32| object >= layout.first_allocated;
-    let mut roots: Vec<_> = (1..layout.first_allocated).flat_map(|root| machine.heap.targets(root, layout)).collect();
+    let mut roots: Vec<_> =
+        (1..layout.first_allocated).flat_map(|root| machine.heap.targets(root, layout)).collect();
     roots.push(thread.handle);
-    thread.each_value(machine.program, |kind, value| roots.extend((kind == Kind::Ref).then_some(value as u32)));
+    thread.each_value(machine.program, |kind, value| {
+        roots.extend((kind == Kind::Ref).then_some(value as u32))
+    });
     let (mut live, mut next): (Objects, _) = (roots.into_iter().filter(is_allocated).collect(), 0);
     while let Some(&object) = live.get_index(next) {
         live.extend(machine.heap.targets(object, layout).filter(is_allocated));
@@ -177,7 +191,8 @@ fn live_objects(machine: &Machine) -> Objects {
 /// Those that may come to stand for threads, with their tasks. Symmetry must be able to swap them.
 fn unstarted_threads(machine: &Machine, live: &Objects) -> Objects {
     let (heap, handle) = (&machine.heap, machine.threads[0].handle);
-    let is_thread = |&&object: &&u32| handle != 0 && object != handle && machine.is(object, heap.ty(handle));
+    let is_thread =
+        |&&object: &&u32| handle != 0 && object != handle && machine.is(object, heap.ty(handle));
     let with_parts = |&thread: &u32| {
         let parts = heap.targets(thread, &machine.program.layout);
         parts.filter(|&part| live.contains(&part) && !heap.is_shared(part)).chain([thread])

@@ -270,14 +270,22 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn rest_in_loop(&mut self, me: &Thread, is_endless: bool) -> Flow {
         if self.is_replaying() {
-            return if is_endless && self.turn.stops_at_loops { self.leave_prefix() } else { Ok(()) };
+            return if is_endless && self.turn.stops_at_loops {
+                self.leave_prefix()
+            } else {
+                Ok(())
+            };
         }
         let turn = &mut self.turn;
         turn.loops += 1;
         if is_endless {
             turn.endless_loops += 1;
             // Storing a state takes time in proportion to its size.
-            let least = if turn.is_alone { 4096 + 8 * u64::from(self.heap.first_new.saturating_sub(self.start.first_dynamic)) } else { 0 };
+            let least = if turn.is_alone {
+                4096 + 8 * u64::from(self.heap.first_new.saturating_sub(self.start.first_dynamic))
+            } else {
+                0
+            };
             if turn.endless_loops > 1 && turn.steps >= least {
                 turn.budget = 0;
             }

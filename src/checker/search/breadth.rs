@@ -54,7 +54,12 @@ pub(super) struct Search<'p> {
 }
 
 impl<'p> Search<'p> {
-    pub fn new(program: &'p Program, start: &Arc<Start>, levels: &Levels, control: Control<'p>) -> Self {
+    pub fn new(
+        program: &'p Program,
+        start: &Arc<Start>,
+        levels: &Levels,
+        control: Control<'p>,
+    ) -> Self {
         let workers = 0..program.options.workers.max(1);
         Self {
             program,
@@ -72,7 +77,12 @@ impl<'p> Search<'p> {
     }
 
     /// Lowers the `levels` that prove false.
-    pub fn run(mut self, levels: &mut Levels, ledger: &mut Ledger, mut hunt: Option<&mut Hunt>) -> Ending {
+    pub fn run(
+        mut self,
+        levels: &mut Levels,
+        ledger: &mut Ledger,
+        mut hunt: Option<&mut Hunt>,
+    ) -> Ending {
         ledger.statistics.transitions = ledger.earlier.transitions;
         let began = ledger.work;
         self.next_hunt = began + WORK_BETWEEN_HUNTS;
@@ -83,21 +93,22 @@ impl<'p> Search<'p> {
                     if self.program.observer.is_some() {
                         break Ending::Restart;
                     }
-                    self.explorers.iter_mut().for_each(|explorer| explorer.machine.levels.lower(class, level));
-                    self.restart_at = Some(ledger.work + (ledger.work - began) / 2 + WORK_OF_A_ROUND);
+                    self.explorers
+                        .iter_mut()
+                        .for_each(|explorer| explorer.machine.levels.lower(class, level));
+                    self.restart_at =
+                        Some(ledger.work + (ledger.work - began) / 2 + WORK_OF_A_ROUND);
                 }
                 ending => break ending.unwrap_or(Ending::Complete),
             }
         };
         self.count(ledger);
-        if crate::debug::level() == 5 && !matches!(ending, Ending::Restart) { self.debug_histogram(); } // DEBUG
         ending
     }
 
-    fn debug_histogram(&mut self) { let mut all = std::collections::HashMap::<String, usize>::new(); let roots = self.visited.roots().to_vec(); let (mut objects, mut n) = (0, 0); let mut shapes = std::collections::HashSet::new(); for &root in &roots { shapes.insert(root.threads); } for &root in roots.iter().step_by(1 + roots.len() / 5000) { let Explorer { machine, codec, .. } = &mut self.explorers[0]; codec.load(machine, &self.store, root); objects += machine.heap.count() - machine.start.first_dynamic; n += 1; for t in machine.threads.iter().filter(|t| t.is_alive) { let p = self.program; let name = |pc| p.model[p.owner(pc)].name.rsplit('.').take(2).collect::<Vec<_>>().join("<"); let what = match p.command(t.pc).op { crate::bir::Op::Get(f) | crate::bir::Op::Put(f) => p.model[f].name.clone(), ref op => format!("{op:?}") }; *all.entry(format!("{what} @ {}", t.frames().rev().take(4).map(|f| name(f.0.pc)).collect::<Vec<_>>().join(" "))).or_default() += 1; } } let mut all: Vec<_> = all.into_iter().collect(); all.sort_by_key(|e| usize::MAX - e.1); eprintln!("{} states, {} thread vectors, {} sites, {} dynamic objects", roots.len(), shapes.len(), all.len(), objects / n); for (k, v) in all.iter().take(45) { eprintln!("{v:6} {k}"); } } // DEBUG
-
     fn count(&self, ledger: &mut Ledger) {
-        ledger.statistics.states = ledger.earlier.states + self.product_states.max(self.visited.roots().len());
+        ledger.statistics.states =
+            ledger.earlier.states + self.product_states.max(self.visited.roots().len());
         ledger.statistics.bytes = self.store.bytes() + self.visited.bytes() + self.graph.bytes();
         ledger.statistics.seconds = ledger.earlier.seconds + self.began.elapsed().as_secs_f64();
     }

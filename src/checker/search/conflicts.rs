@@ -56,12 +56,13 @@ impl Conflicts {
                     is_covered |= (other.is_write || !access.is_write)
                         && (other.monitor == 0 || other.monitor == access.monitor)
                         && (!other.is_atomic || access.is_atomic)
-                        && (!other.is_trusted || access.is_trusted);
+                        && other.trust <= access.trust;
                 } else if (other.is_write || access.is_write)
                     && (other.monitor == 0 || other.monitor != access.monitor)
                     && !(other.is_atomic && access.is_atomic)
                 {
-                    let is_race = [other, access].iter().all(|half| !half.is_atomic && !half.is_trusted);
+                    let is_race =
+                        !other.is_atomic && !access.is_atomic && !other.trust.excuses(access.trust);
                     let refutes = machine.levels.of(access.class) == Level::Guarded;
                     if first.is_none() && (is_race || refutes) {
                         let approach = |turn: u32, access: Access| Move {

@@ -54,7 +54,12 @@ pub(super) struct Explorer<'p> {
 }
 
 impl<'p> Explorer<'p> {
-    pub fn new(program: &'p Program, start: &Arc<Start>, levels: &Levels, control: Control<'p>) -> Self {
+    pub fn new(
+        program: &'p Program,
+        start: &Arc<Start>,
+        levels: &Levels,
+        control: Control<'p>,
+    ) -> Self {
         let machine = Machine::at(program, start, levels.clone(), Pace::Coarse);
         let (codec, waits, conflicts, fairness) = Default::default();
         Self {

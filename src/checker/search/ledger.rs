@@ -9,8 +9,7 @@ use crate::checker::program::Program;
 use crate::checker::trace::Replayer;
 use crate::checker::witness::Move;
 use crate::checker::{
-    Control, Counterexample, Obstacle, Outcome, Property, Report, Setback, Statistics,
-    Witness,
+    Control, Counterexample, Obstacle, Outcome, Property, Report, Setback, Statistics, Witness,
 };
 
 /// After the hunt has found a violation, the search gets this much work to find a shorter one.
@@ -47,8 +46,10 @@ impl Finding {
     /// A thread that has paused in an atomic call is before that call in a replay, where it may
     /// differ between the first lap and the second.
     fn witnesses(&self) -> impl Iterator<Item = Witness> {
-        let (stem, [first, second]) = ([std::slice::from_ref(&self.start.prefix), &self.moves, &self.approaches], &self.laps);
-        let later = (!first.is_empty()).then(|| Witness::new(&[stem[0], stem[1], stem[2], first], second));
+        let (stem, [first, second]) =
+            ([std::slice::from_ref(&self.start.prefix), &self.moves, &self.approaches], &self.laps);
+        let later =
+            (!first.is_empty()).then(|| Witness::new(&[stem[0], stem[1], stem[2], first], second));
         [Witness::new(&stem, first)].into_iter().chain(later)
     }
 }
@@ -59,7 +60,8 @@ pub(crate) fn confirm(
     found: &Finding,
     is_judged: bool,
 ) -> Option<Counterexample> {
-    let shorter = shorten(&mut Machine::at(program, &found.start, found.levels.clone(), found.pace), found);
+    let shorter =
+        shorten(&mut Machine::at(program, &found.start, found.levels.clone(), found.pace), found);
     let replayer = Replayer::new(program.model, program.options, None);
     let mut witnesses = shorter.iter().chain([found]).flat_map(Finding::witnesses);
     witnesses.find_map(|own| replayer.confirm(found.property, &own, is_judged))

@@ -30,17 +30,19 @@ pub(crate) fn check(model: &Model, options: &Options, control: Control) -> Repor
     let hunts = options.uses(Reduction::Quick) && program.observer.is_none();
     let mut hunt = hunts.then(|| Hunt::new(&program, &starts));
     hunt.iter_mut().for_each(|hunt| hunt.run(FIRST_HUNT, &mut ledger));
-    crate::debug::say(1, || format!("hunted from {} starts, prefix {} steps, {} objects", starts.len(), starts[0].prefix.steps, starts[0].heap.count())); // DEBUG
     for start in &starts {
         ledger.earlier = ledger.statistics;
         loop {
             hunt.iter().for_each(|hunt| levels.meet(hunt.levels()));
-            match Search::new(&program, start, &levels, control).run(&mut levels, &mut ledger, hunt.as_mut()) {
+            match Search::new(&program, start, &levels, control).run(
+                &mut levels,
+                &mut ledger,
+                hunt.as_mut(),
+            ) {
                 Ending::Refuted(..) | Ending::Restart => {}
                 Ending::Complete => break,
                 Ending::Cut => return ledger.report(false),
             }
-            crate::debug::say(1, || format!("restart after {} states", ledger.statistics.states)); // DEBUG
             ledger.statistics.restarts += 1;
         }
     }

@@ -74,8 +74,14 @@ impl Search<'_> {
         Going::Continue(moves)
     }
 
-    fn path_to(&mut self, state: usize, numbering: &mut Numbering, ledger: &mut Ledger) -> Going<Vec<Move>> {
-        let path: Vec<_> = self.visited.ancestry(state).map(|at| self.visited.roots()[at]).collect();
+    fn path_to(
+        &mut self,
+        state: usize,
+        numbering: &mut Numbering,
+        ledger: &mut Ledger,
+    ) -> Going<Vec<Move>> {
+        let path: Vec<_> =
+            self.visited.ancestry(state).map(|at| self.visited.roots()[at]).collect();
         let mut moves = Vec::new();
         for pair in path.windows(2).rev() {
             moves.push(self.turn(pair[1], |_, root| root == pair[0], numbering, ledger)?);
@@ -84,7 +90,12 @@ impl Search<'_> {
     }
 
     /// The run that meets a setback from a state.
-    pub(super) fn lead(&mut self, state: usize, setback: &Setback, ledger: &mut Ledger) -> Going<Witness> {
+    pub(super) fn lead(
+        &mut self,
+        state: usize,
+        setback: &Setback,
+        ledger: &mut Ledger,
+    ) -> Going<Witness> {
         let mut numbering = Numbering::new();
         let moves = self.path_to(state, &mut numbering, ledger)?;
         let meets = |_: &Explorer, event| match event {
@@ -119,6 +130,9 @@ impl Search<'_> {
         if let Property::Declared(_) = property {
             moves.append(&mut approaches);
         }
-        Going::Continue(Finding { approaches, ..Finding::new(property, moves, &self.explorers[0].machine) })
+        Going::Continue(Finding {
+            approaches,
+            ..Finding::new(property, moves, &self.explorers[0].machine)
+        })
     }
 }

@@ -14,10 +14,10 @@ use super::explorer::WORK_OF_A_TURN;
 use super::ledger::{Finding, Ledger};
 use super::shorten::{deadlock, meeting};
 use crate::bir::{Gap, Kind};
-use crate::checker::{Obstacle, Property, Witness};
 use crate::checker::machine::{Choices, End, Level, Levels, Machine, Pace, Pending, Start};
 use crate::checker::program::Program;
 use crate::checker::witness::Move;
+use crate::checker::{Obstacle, Property, Witness};
 
 /// How many preemptions a run may get. Most bugs need one.
 const PREEMPTIONS: [u32; 8] = [0, 1, 1, 1, 2, 2, 3, 3];

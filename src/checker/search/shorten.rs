@@ -13,7 +13,11 @@ const MOST_WORK: u64 = 30_000_000;
 const MOST_FURTHER_TURNS: usize = 32;
 
 /// The class of the data on which a thread's next access and another's meet in this way.
-pub(super) fn meeting(machine: &Machine, thread: usize, meet: fn(&Pending, &Pending) -> bool) -> Option<u32> {
+pub(super) fn meeting(
+    machine: &Machine,
+    thread: usize,
+    meet: fn(&Pending, &Pending) -> bool,
+) -> Option<u32> {
     let next = |at: usize| {
         let own = &machine.threads[at];
         machine.next_access(own).filter(|_| own.atomic.is_none() && !machine.is_over)
@@ -85,7 +89,10 @@ impl Shortener<'_, '_> {
         for own in moves {
             let Some(end) = take(machine, own, &mut self.work) else { continue };
             made.push(Move::last(machine, own.thread));
-            let is_race = || machine.pace == Pace::Fine && meeting(machine, own.thread, Pending::races_with).is_some();
+            let is_race = || {
+                machine.pace == Pace::Fine
+                    && meeting(machine, own.thread, Pending::races_with).is_some()
+            };
             match (property, end) {
                 (Property::Declared(wanted), End::Failed(failed)) if wanted == failed => {}
                 (Property::Race, End::Paused) if is_race() => {}

@@ -154,7 +154,8 @@ impl Codec {
         self.order.clear();
         self.order
             .extend((0..).zip(&machine.threads).filter(|own| own.1.remains()).map(|own| own.0));
-        let has_twins = program.sorts_threads && self.symmetry.sort(machine, &self.written.objects, &mut self.order);
+        let has_twins = program.sorts_threads
+            && self.symmetry.sort(machine, &self.written.objects, &mut self.order);
         let anchored = self.number(machine);
         self.work += (self.met.len() + self.written.objects.len() + 4 * self.order.len()) as u64;
         if self.met.len() + (first - program.layout.first_allocated) as usize
@@ -173,7 +174,12 @@ impl Codec {
         let threads = self.threads.store(store, &self.leaves, u32::from(has_twins))?;
 
         self.leaves.clear();
-        self.leaves.push(self.written.store(machine, store, &self.dirty[..pinned], Some(number))?);
+        self.leaves.push(self.written.store(
+            machine,
+            store,
+            &self.dirty[..pinned],
+            Some(number),
+        )?);
         for &object in &self.met {
             let words = heap.object(object);
             let references = || heap.references(object, &program.layout).map(|at| at as usize);

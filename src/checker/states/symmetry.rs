@@ -62,7 +62,8 @@ impl Symmetry {
     }
 
     fn find_owners(&mut self, machine: &Machine, written: &[u32], order: &[u32]) {
-        let (layout, heap, first) = (&machine.program.layout, &machine.heap, machine.start.first_dynamic);
+        let (layout, heap, first) =
+            (&machine.program.layout, &machine.heap, machine.start.first_dynamic);
         self.owners.clear();
         self.owners.resize((heap.count() - first) as usize, 0);
         for &at in order {

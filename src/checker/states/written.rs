@@ -34,9 +34,15 @@ impl Written {
         let object_of = |&leaf: &u32| store.get(leaf).next().expect("a leaf names its object");
         self.objects.clear();
         self.objects.extend(self.tree.leaves().iter().map(object_of));
-        earlier.iter().filter(|object| self.objects.binary_search(object).is_err()).for_each(|&object| restore(object));
+        earlier
+            .iter()
+            .filter(|object| self.objects.binary_search(object).is_err())
+            .for_each(|&object| restore(object));
         for (&object, &leaf) in self.objects.iter().zip(self.tree.leaves()) {
-            let old_leaf = earlier.binary_search(&object).ok().and_then(|at| self.tree.earlier_leaves().get(at));
+            let old_leaf = earlier
+                .binary_search(&object)
+                .ok()
+                .and_then(|at| self.tree.earlier_leaves().get(at));
             if old_leaf != Some(&leaf) {
                 heap.put(object, store.get(leaf).skip(1));
             }
@@ -83,7 +89,9 @@ impl Written {
         for &object in &self.objects {
             while loaded.next_if(|&(&other, _)| other < object).is_some() {}
             let is_same = !dirty.contains(&object)
-                && number.as_ref().is_none_or(|number| heap.targets(object, layout).all(|to| number(to) == to));
+                && number
+                    .as_ref()
+                    .is_none_or(|number| heap.targets(object, layout).all(|to| number(to) == to));
             self.leaves.push(match loaded.peek() {
                 Some(&(&other, &leaf)) if other == object && is_same => leaf,
                 _ => {
@@ -91,7 +99,8 @@ impl Written {
                     self.words.push(object);
                     self.words.extend_from_slice(heap.object(object));
                     if let Some(number) = &number {
-                        for at in heap.references(object, layout).map(|offset| 1 + offset as usize) {
+                        for at in heap.references(object, layout).map(|offset| 1 + offset as usize)
+                        {
                             self.words[at] = number(self.words[at]);
                         }
                     }
@@ -134,7 +143,9 @@ impl Liveness {
         let mut has_gained = true;
         while std::mem::take(&mut has_gained) {
             for &object in written.iter() {
-                if self.live[object as usize] != round && self.is_held(machine, written, object, round) {
+                if self.live[object as usize] != round
+                    && self.is_held(machine, written, object, round)
+                {
                     self.pending.push(object);
                     self.spread(machine, written, round);
                     has_gained = true;
@@ -148,7 +159,9 @@ impl Liveness {
     fn spread(&mut self, machine: &Machine, written: &[u32], round: u32) {
         while let Some(object) = self.pending.pop() {
             let is_new = std::mem::replace(&mut self.live[object as usize], round) != round;
-            if is_new && (object >= machine.start.first_dynamic || written.binary_search(&object).is_ok()) {
+            if is_new
+                && (object >= machine.start.first_dynamic || written.binary_search(&object).is_ok())
+            {
                 self.pending.extend(machine.heap.targets(object, &machine.program.layout));
             }
         }
@@ -159,11 +172,14 @@ impl Liveness {
         self.round += 1;
         self.pending.extend(machine.start.referrers(object).rev());
         while let Some(referrer) = self.pending.pop() {
-            let is_new = std::mem::replace(&mut self.passed[referrer as usize], self.round) != self.round;
+            let is_new =
+                std::mem::replace(&mut self.passed[referrer as usize], self.round) != self.round;
             if !is_new || written.binary_search(&referrer).is_ok() {
                 continue;
             }
-            if referrer < machine.program.layout.first_allocated || self.live[referrer as usize] == round {
+            if referrer < machine.program.layout.first_allocated
+                || self.live[referrer as usize] == round
+            {
                 self.pending.clear();
                 return true;
             }

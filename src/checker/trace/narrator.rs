@@ -249,9 +249,7 @@ impl<'p> Narrator<'p> {
                 let is_bookkeeping = !machine.program.is_users(machine.threads[thread].pc)
                     && (access.object < layout.first_allocated
                         || access.object == machine.threads[thread].handle);
-                may_change
-                    && !is_bookkeeping
-                    && machine.heap.is_exposed(access.object)
+                may_change && !is_bookkeeping && machine.heap.is_exposed(access.object)
             }
             _ => false,
         }

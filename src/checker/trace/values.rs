@@ -141,13 +141,17 @@ impl Names {
                 shown += &match name.split_once('/') {
                     None if name == "type" => model[ty].name.clone(),
                     None => match field(machine, object, name)? {
-                        (Scalar::Ref, array) if is_text(machine, array as u32) => quoted(array, None),
+                        (Scalar::Ref, array) if is_text(machine, array as u32) => {
+                            quoted(array, None)
+                        }
                         (scalar, value) => self.value_within(machine, scalar, value, depth + 1),
                     },
                     Some((bytes, is_wide)) => {
-                        let is_wide = field(machine, object, is_wide).is_some_and(|(_, flag)| flag != 0);
+                        let is_wide =
+                            field(machine, object, is_wide).is_some_and(|(_, flag)| flag != 0);
                         let (scalar, bytes) = field(machine, object, bytes)?;
-                        (scalar == Scalar::Ref).then(|| quoted(bytes, Some(1 + usize::from(is_wide))))?
+                        (scalar == Scalar::Ref)
+                            .then(|| quoted(bytes, Some(1 + usize::from(is_wide))))?
                     }
                 };
                 shown += rest;

@@ -128,9 +128,18 @@ impl Progress<'_> {
             if lacks(&reasons) || tried.as_ref().is_some_and(|tried| lacks(&tried.reasons)) {
                 // Only a run of the whole model can be scouted, to find what lies beyond the gap.
                 if slices.current.is_some() || is_bound {
-                    reasons.extend(self.attempt(Attempt::look(None, LOOK_FOR_LEADS))?.setbacks.into_iter().filter(Setback::is_unlinked));
+                    reasons.extend(
+                        self.attempt(Attempt::look(None, LOOK_FOR_LEADS))?
+                            .setbacks
+                            .into_iter()
+                            .filter(Setback::is_unlinked),
+                    );
                 }
-                return Ok(tried.into_iter().flat_map(|tried| tried.reasons).chain(reasons).collect());
+                return Ok(tried
+                    .into_iter()
+                    .flat_map(|tried| tried.reasons)
+                    .chain(reasons)
+                    .collect());
             }
             if tried.is_none()
                 && reasons.iter().any(|own| own.obstacle == Obstacle::Bound(Bound::Choices))
@@ -148,7 +157,8 @@ impl Progress<'_> {
                     ))?;
                 }
                 // What failed on a guess of basl's own says nothing about the program.
-                let is_told = |reason: &Setback| is_bound || reason.obstacle != Obstacle::Unconfirmed;
+                let is_told =
+                    |reason: &Setback| is_bound || reason.obstacle != Obstacle::Unconfirmed;
                 let abstracted = tried.into_iter().flat_map(|tried| tried.reasons).filter(is_told);
                 return Ok(abstracted.chain(reasons).collect());
             }

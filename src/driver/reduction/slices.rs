@@ -33,7 +33,9 @@ impl Search<'_> {
 
     /// Any reference may keep an object reachable, and a large model takes longer to slice than to search.
     fn is_worth_slicing(&self) -> bool {
-        !self.seeks_races() && !self.model.asks_reachability() && self.library_commands() <= MOST_LIBRARY_COMMANDS
+        !self.seeks_races()
+            && !self.model.asks_reachability()
+            && self.library_commands() <= MOST_LIBRARY_COMMANDS
     }
 
     fn library_commands(&self) -> usize {
@@ -67,7 +69,8 @@ impl<'a> Slices<'a> {
         let mut slices =
             Self { search, source, current: source.cloned(), reach: None, has_stalls: false };
         let slice = |reach| reduce::slice(&slices.reduced(), &search.aim(reach), deadline);
-        if let Some((sliced, has_stalls)) = reach.filter(|_| search.is_worth_slicing()).and_then(slice)
+        if let Some((sliced, has_stalls)) =
+            reach.filter(|_| search.is_worth_slicing()).and_then(slice)
             && let current @ Some(_) = valid(sliced)
         {
             (slices.current, slices.reach, slices.has_stalls) = (current, reach, has_stalls);

@@ -117,7 +117,15 @@ impl Job<'_> {
         let given = given.map_err(|error| vec![error])?;
         let verify = models.read(VERIFY).map_err(|error| vec![error])?.unwrap_or_default();
         let folder = env::current_dir().unwrap_or_default().display().to_string();
-        let question = ("javac", (FLAGS, self.release()), &self.jdk.identity, folder, &given, &verify, self.stamps());
+        let question = (
+            "javac",
+            (FLAGS, self.release()),
+            &self.jdk.identity,
+            folder,
+            &given,
+            &verify,
+            self.stamps(),
+        );
         let entry = self.request.cache.as_ref().map(|cache| cache.entry(&question));
         let is_current = |(path, hash): &(String, Hash)| {
             content(path.as_ref()).is_ok_and(|bytes| Sha256::digest(bytes)[..] == hash[..])
@@ -236,7 +244,10 @@ impl Job<'_> {
         fs::write(scratch.join("words"), quoted.collect::<String>())?;
         let log = fs::File::create(scratch.join("log"))?;
         let mut command = Command::new(javac);
-        command.args(FLAGS).arg(self.release()).arg(format!("@{}", scratch.join("words").display()));
+        command
+            .args(FLAGS)
+            .arg(self.release())
+            .arg(format!("@{}", scratch.join("words").display()));
         // In an ASCII locale, it cannot open files with other letters in their names.
         command.env("LC_ALL", "C.UTF-8").env_remove("JDK_JAVAC_OPTIONS");
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);

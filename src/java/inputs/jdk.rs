@@ -80,8 +80,13 @@ impl Jdk {
         if release <= self.release {
             return Ok(());
         }
-        let message = format!("`--release {release}` is newer than JDK {}, in {}", self.release, named(&self.home));
-        Err(Diagnostic::new(Code::NoJdk, message).help(format!("set JAVA_HOME to a JDK {release}, or leave `--release` out")))
+        let message = format!(
+            "`--release {release}` is newer than JDK {}, in {}",
+            self.release,
+            named(&self.home)
+        );
+        Err(Diagnostic::new(Code::NoJdk, message)
+            .help(format!("set JAVA_HOME to a JDK {release}, or leave `--release` out")))
     }
 
     pub fn javac(&self) -> Result<PathBuf, Diagnostic> {
@@ -91,7 +96,9 @@ impl Jdk {
     }
 
     pub fn class(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {
-        let Some((module, bytes)) = self.in_any_module(&format!("{name}.class"))? else { return Ok(None) };
+        let Some((module, bytes)) = self.in_any_module(&format!("{name}.class"))? else {
+            return Ok(None);
+        };
         let location = format!("{}!/{module}/{name}.class", image_of(&self.home).display());
         Class::parse(bytes, Origin::Jdk, location).map(Some)
     }
@@ -105,7 +112,9 @@ impl Jdk {
             }
             Some((place, path)) => match place.split_once(':') {
                 Some(("jrt", module)) => self.in_module(module, path)?,
-                Some(("exports", module)) => self.description(module)?.exports(&path.replace('.', "/")).then(Vec::new),
+                Some(("exports", module)) => {
+                    self.description(module)?.exports(&path.replace('.', "/")).then(Vec::new)
+                }
                 _ => None,
             },
             None => None,
@@ -114,7 +123,8 @@ impl Jdk {
 
     /// The classes with which its modules provide a service.
     pub fn providers(&self, service: &str) -> Result<Vec<String>, Diagnostic> {
-        let all = self.modules().iter().map(|module| Ok(self.description(module)?.providers(service)));
+        let all =
+            self.modules().iter().map(|module| Ok(self.description(module)?.providers(service)));
         Ok(all.collect::<Result<Vec<_>, Diagnostic>>()?.concat())
     }
 
@@ -122,7 +132,10 @@ impl Jdk {
     pub fn module_place(&self, class: &str) -> Result<Option<usize>, Diagnostic> {
         let host = class.split("$$").next().unwrap_or(class);
         let module = self.in_any_module(&format!("{host}.class"))?.map(|(module, _)| module);
-        Ok(self.modules().iter().position(|listed| Some(&**listed) == module && listed != "java.base"))
+        Ok(self
+            .modules()
+            .iter()
+            .position(|listed| Some(&**listed) == module && listed != "java.base"))
     }
 
     fn description(&self, module: &str) -> Result<Class, Diagnostic> {
@@ -148,7 +161,8 @@ impl Jdk {
 
     fn in_module(&self, module: &str, name: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
         let found = self.image.find_resource(&format!("/{module}/{name}"));
-        let unreadable = |error| damaged(&image_of(&self.home).display().to_string(), &format!("{error}"));
+        let unreadable =
+            |error| damaged(&image_of(&self.home).display().to_string(), &format!("{error}"));
         Ok(found.map_err(unreadable)?.map(Cow::into_owned))
     }
 }

@@ -135,7 +135,11 @@ pub(super) fn gather(
 ) -> Result<Inputs, Vec<Diagnostic>> {
     let (mut inputs, to_compile, visible) =
         Inputs::open(paths, request).map_err(|error| vec![error])?;
-    request.release.iter().try_for_each(|&release| inputs.jdk.accept(release)).map_err(|error| vec![error])?;
+    request
+        .release
+        .iter()
+        .try_for_each(|&release| inputs.jdk.accept(release))
+        .map_err(|error| vec![error])?;
     if !to_compile.is_empty() {
         let job =
             javac::Job { files: &to_compile, class_path: &visible, jdk: &inputs.jdk, request };
@@ -236,7 +240,9 @@ impl Inputs {
     pub fn resources(&mut self, name: &str) -> Result<Vec<Vec<u8>>, Diagnostic> {
         let mut all = Vec::from_iter(self.jdk.resource(name)?);
         let mut parts = name.strip_suffix('/').unwrap_or(name).split('/');
-        if !all.is_empty() || parts.any(|part| matches!(part, "" | "." | "..") || part.contains(['\\', ':'])) {
+        if !all.is_empty()
+            || parts.any(|part| matches!(part, "" | "." | "..") || part.contains(['\\', ':']))
+        {
             return Ok(all);
         }
         let below = |folder: &Path| match name.ends_with('/') {
@@ -250,11 +256,18 @@ impl Inputs {
             all.extend(match entry {
                 Entry::Jar(jar, _) => jar.read(name)?,
                 // Sources may lie in a folder of the class path.
-                Entry::Folder(folder) if self.source_roots.iter().any(|root| is_same_folder(root, folder)) => None,
+                Entry::Folder(folder)
+                    if self.source_roots.iter().any(|root| is_same_folder(root, folder)) =>
+                {
+                    None
+                }
                 Entry::Folder(folder) => below(folder)?,
             });
         }
-        let compiled = name.strip_suffix(".class").and_then(|class| self.given(class)).filter(|_| all.is_empty());
+        let compiled = name
+            .strip_suffix(".class")
+            .and_then(|class| self.given(class))
+            .filter(|_| all.is_empty());
         all.extend(compiled.and_then(|class| Some(class.bytes()?.to_vec())));
         Ok(all)
     }

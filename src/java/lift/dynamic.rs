@@ -22,14 +22,14 @@ impl Lifter<'_> {
         let (name, descriptor) = (&*site.name_and_type.name, &*site.name_and_type.descriptor);
         let operands = self.pop_many(split(descriptor).0.len())?;
         let (factory, arguments) = (&*bootstrap.method.class_name, &bootstrap.arguments[..]);
-        let is_dynamic = |argument: &BootstrapArgument| {
-            matches!(argument, BootstrapArgument::LiteralConstant(literal) if self.class.dynamic_constant(literal).is_some())
-        };
+        let is_dynamic = |argument: &BootstrapArgument| matches!(argument, BootstrapArgument::LiteralConstant(literal) if self.class.dynamic_constant(literal).is_some());
         let result = match factory {
             "java/lang/runtime/SwitchBootstraps" => {
                 return self.pattern_switch(name == "enumSwitch", descriptor, arguments, &operands);
             }
-            _ if arguments.iter().any(is_dynamic) => return Ok(self.unsupported("a dynamic constant")),
+            _ if arguments.iter().any(is_dynamic) => {
+                return Ok(self.unsupported("a dynamic constant"));
+            }
             "java/lang/invoke/LambdaMetafactory" => {
                 self.lambda(name, descriptor, arguments, &operands)?
             }

@@ -32,11 +32,19 @@ impl Lifter<'_> {
     }
 
     /// A call of a weak compare-and-set, which may give false without an attempt.
-    pub(super) fn failing_weakly(&mut self, how: Invoke, method: &Member, operands: &[Operand]) -> Operand {
+    pub(super) fn failing_weakly(
+        &mut self,
+        how: Invoke,
+        method: &Member,
+        operands: &[Operand],
+    ) -> Operand {
         let descriptor = format!("(Ljava/lang/Object;{}", &method.descriptor[1..]);
         self.helper(&descriptor, operands, |out, parameters| {
-            let fails = out.value(Builtin::Choose, &[Operand::Int(0), Operand::Int(1)], Scalar::Int);
-            out.unless(fails, Test::Eq, Operand::Int(0), |out| out.effect(Op::Return, &[Operand::Int(0)]));
+            let fails =
+                out.value(Builtin::Choose, &[Operand::Int(0), Operand::Int(1)], Scalar::Int);
+            out.unless(fails, Test::Eq, Operand::Int(0), |out| {
+                out.effect(Op::Return, &[Operand::Int(0)])
+            });
             out.invoke(how, method.clone(), parameters).unwrap_or(Operand::Int(0))
         })
     }

@@ -287,7 +287,10 @@ impl Lifter<'_> {
                 Ok(())
             }
             Putstatic(field) if field.name_and_type.name == ASSERTIONS => self.pop().map(drop),
-            Getstatic(field) if (&*field.class_name, &*field.name_and_type.name) == (descriptor::STRING, "COMPACT_STRINGS") => {
+            Getstatic(field)
+                if (&*field.class_name, &*field.name_and_type.name)
+                    == (descriptor::STRING, "COMPACT_STRINGS") =>
+            {
                 self.stack.push(Operand::Int(1));
                 Ok(())
             }
@@ -333,7 +336,9 @@ impl Lifter<'_> {
 
     fn load_constant(&mut self, constant: &Loadable) -> bool {
         let operand = match constant {
-            Loadable::LiteralConstant(literal) if self.class.dynamic_constant(literal).is_none() => {
+            Loadable::LiteralConstant(literal)
+                if self.class.dynamic_constant(literal).is_none() =>
+            {
                 self.out.symbols.constant(literal)
             }
             Loadable::ClassInfo(name) => {

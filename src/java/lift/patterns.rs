@@ -19,10 +19,16 @@ struct Label<'c> {
 }
 
 /// The arguments of a dynamic constant that is made by calling `of` in a class.
-fn made_by<'c>(class: &'c Class, constant: &BootstrapArgument, factory: &str) -> Option<&'c [BootstrapArgument<'c>]> {
+fn made_by<'c>(
+    class: &'c Class,
+    constant: &BootstrapArgument,
+    factory: &str,
+) -> Option<&'c [BootstrapArgument<'c>]> {
     let BootstrapArgument::LiteralConstant(literal) = constant else { return None };
     match &class.bootstrap(class.dynamic_constant(literal)?)?.arguments[..] {
-        [BootstrapArgument::MethodHandle(method), rest @ ..] if method.class_name == factory => Some(rest),
+        [BootstrapArgument::MethodHandle(method), rest @ ..] if method.class_name == factory => {
+            Some(rest)
+        }
         _ => None,
     }
 }
@@ -34,12 +40,19 @@ fn is_primitive_class(class: &Class, literal: &LiteralConstant) -> bool {
 
 impl<'c> Label<'c> {
     /// In a switch over an enum, a text is the name of a constant.
-    fn read(class: &'c Class, label: &'c BootstrapArgument<'c>, is_over_enum: bool) -> Option<Self> {
+    fn read(
+        class: &'c Class,
+        label: &'c BootstrapArgument<'c>,
+        is_over_enum: bool,
+    ) -> Option<Self> {
         use BootstrapArgument::{ClassInfo, LiteralConstant as Constant};
         if let Some([of_enum, Constant(name)]) = made_by(class, label, "java/lang/Enum$EnumDesc") {
             let described = made_by(class, of_enum, "java/lang/constant/ClassDesc")?;
             let [Constant(LiteralConstant::String(of_enum))] = described else { return None };
-            return Some(Self { class: Some(of_enum.replace('.', "/")), test: Some((["isNamed", WITH_TEXT], name)) });
+            return Some(Self {
+                class: Some(of_enum.replace('.', "/")),
+                test: Some((["isNamed", WITH_TEXT], name)),
+            });
         }
         let test = match label {
             // But for a preview, it stands only for a record's component of that very type.
@@ -47,7 +60,9 @@ impl<'c> Label<'c> {
                 return Some(Self { class: None, test: None });
             }
             ClassInfo(name) => return Some(Self { class: Some(name.to_string()), test: None }),
-            Constant(number @ LiteralConstant::Integer(_)) => (["isNumber", "(Ljava/lang/Object;I)Z"], number),
+            Constant(number @ LiteralConstant::Integer(_)) => {
+                (["isNumber", "(Ljava/lang/Object;I)Z"], number)
+            }
             Constant(text @ (LiteralConstant::String(_) | LiteralConstant::StringBytes(_))) => {
                 ([if is_over_enum { "isNamed" } else { "isText" }, WITH_TEXT], text)
             }
@@ -66,7 +81,9 @@ impl<'c> Label<'c> {
                 let literal = out.symbols.constant(literal);
                 out.ask(Invoke::Static, [PATTERNS, name, descriptor], &[subject, literal])
             });
-            out.unless(passes, Test::Eq, Operand::Int(0), |out| out.effect(Op::Return, &[position]));
+            out.unless(passes, Test::Eq, Operand::Int(0), |out| {
+                out.effect(Op::Return, &[position])
+            });
         });
     }
 }
@@ -82,10 +99,12 @@ impl Lifter<'_> {
     ) -> Lifted<bool> {
         let [subject, "I"] = split(descriptor).0[..] else { return Err(MALFORMED) };
         let class = self.class;
-        let labels: Option<Vec<_>> = labels.iter().map(|label| Label::read(class, label, is_over_enum)).collect();
+        let labels: Option<Vec<_>> =
+            labels.iter().map(|label| Label::read(class, label, is_over_enum)).collect();
         let is_primitive = scalar(subject) != Scalar::Ref;
         let always_fits = |label: &Label| label.class.is_none() && label.test.is_none();
-        let Some(labels) = labels.filter(|labels| !is_primitive || labels.iter().all(always_fits)) else {
+        let Some(labels) = labels.filter(|labels| !is_primitive || labels.iter().all(always_fits))
+        else {
             return Ok(self.unsupported("a `switch` over primitive patterns"));
         };
         if is_primitive {
@@ -95,7 +114,9 @@ impl Lifter<'_> {
         }
         let position = self.helper("(Ljava/lang/Object;I)I", operands, |out, parameters| {
             let (subject, first) = (parameters[0], parameters[1]);
-            out.unless(subject, Test::Ne, Operand::Null, |out| out.effect(Op::Return, &[Operand::Int(-1)]));
+            out.unless(subject, Test::Ne, Operand::Null, |out| {
+                out.effect(Op::Return, &[Operand::Int(-1)])
+            });
             for (label, at) in labels.iter().zip((0..).map(Operand::Int)) {
                 out.unless(at, Test::Lt, first, |out| label.return_if_fitting(out, subject, at));
             }

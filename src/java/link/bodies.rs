@@ -77,7 +77,10 @@ impl Body<'_> {
     /// The commands that read what a command gives.
     pub fn readers(&self, command: &Command) -> impl Iterator<Item = &Command> {
         let result = command.to.map(Operand::from);
-        self.code.commands.iter().filter(move |other| result.is_some_and(|result| other.operands.contains(&result)))
+        self.code
+            .commands
+            .iter()
+            .filter(move |other| result.is_some_and(|result| other.operands.contains(&result)))
     }
 
     pub fn may_be_null(&self, operand: Operand) -> bool {
@@ -115,7 +118,8 @@ impl Linker<'_> {
         let sources = sources(&code, context.has_receiver);
         let mut body = Body { code: &code, context, sources, out: SmallVec::new() };
         if let Some(class) = &context.initialises {
-            body.out.extend(self.initialiser(class)?.map(|id| Command::new(None, Op::Once(id), &[])));
+            body.out
+                .extend(self.initialiser(class)?.map(|id| Command::new(None, Op::Once(id), &[])));
         }
         if let Some(hook) = &context.hook {
             let parameters: Vec<_> =
@@ -129,7 +133,8 @@ impl Linker<'_> {
         let (zeal, exits) = (self.zeal, (self.zeal == Zeal::All).then(|| code.exits()));
         let mut pending = vec![0];
         while let Some(at) = pending.pop() {
-            self.zeal = if exits.as_ref().is_some_and(|exits| !exits[at]) { Zeal::None } else { zeal };
+            self.zeal =
+                if exits.as_ref().is_some_and(|exits| !exits[at]) { Zeal::None } else { zeal };
             if linked[at].is_some() {
                 continue;
             }
@@ -296,9 +301,16 @@ impl Linker<'_> {
         {
             return self.call_static(body, &getter, command.to, &[]);
         }
-        let primitive = primitive_in(&field.class).or((&*field.class == "java/lang/Void").then_some("V"));
-        if let Some(primitive) = primitive.filter(|_| &*field.name == "TYPE" && command.to.is_some()) {
-            body.out.push(Command::new(command.to, Op::Copy, &[Operand::Constant(self.mirror(primitive)?)]));
+        let primitive =
+            primitive_in(&field.class).or((&*field.class == "java/lang/Void").then_some("V"));
+        if let Some(primitive) =
+            primitive.filter(|_| &*field.name == "TYPE" && command.to.is_some())
+        {
+            body.out.push(Command::new(
+                command.to,
+                Op::Copy,
+                &[Operand::Constant(self.mirror(primitive)?)],
+            ));
             return Ok(());
         }
         let declared = self.resolve_field_as(field, true)?;

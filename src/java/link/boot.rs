@@ -56,7 +56,8 @@ impl Boot {
     /// Takes note of new facts, unless an initialiser has relied on one of them being false.
     pub(super) fn agrees_with(&mut self, facts: &Facts) -> bool {
         let Linker { asked, facts: assumed, .. } = &mut self.linker;
-        let mut lasting = facts.known.iter().filter(|fact| !matches!(&***fact, "hasTypestate" | "seeksLeaks"));
+        let mut lasting =
+            facts.known.iter().filter(|fact| !matches!(&***fact, "hasTypestate" | "seeksLeaks"));
         lasting.all(|fact| !assumed.known.insert(fact.clone()) || !asked.contains(fact))
     }
 
@@ -65,7 +66,12 @@ impl Boot {
     }
 
     fn has_initialised(&self, class: &Class) -> bool {
-        self.linker.initialisers.get(&class.name).copied().flatten().is_some_and(|id| self.scout.has_run(id))
+        self.linker
+            .initialisers
+            .get(&class.name)
+            .copied()
+            .flatten()
+            .is_some_and(|id| self.scout.has_run(id))
     }
 
     /// Whether the class is initialised in the image, and whether the objects have new numbers.
@@ -79,10 +85,11 @@ impl Boot {
             match self.run(&class)? {
                 Ok(true) => next += 1,
                 Ok(false) => {
-                    crate::debug::say(1, || format!("boot refuses {}", class.name)); // DEBUG
                     self.refused.insert(self.booted.remove(next).name.clone());
                 }
-                Err(_) => (self.scout, next, is_renumbered) = (Scout::new(&self.linker.model), 0, true),
+                Err(_) => {
+                    (self.scout, next, is_renumbered) = (Scout::new(&self.linker.model), 0, true)
+                }
             }
         }
         Ok((self.has_initialised(class), is_renumbered))
@@ -92,14 +99,25 @@ impl Boot {
         let linker = &mut self.linker;
         let (id, once) = (linker.declare("boot"), linker.initialiser(class)?.map(Op::Once));
         let (enter, code) = (Op::Call(linker.model.start), &mut linker.model[id].code);
-        let ops = [enter].into_iter().chain(once).chain([Op::Return, Op::Gap(Gap::Unsupported, "an exception".into())]);
-        code.commands = ops.map(|op| Command { catch: Some(0), ..Command::new(None, op, &[]) }).collect();
-        let handler = Handler { ty: None, to: code.temporary(Scalar::Ref), target: code.commands.len() as u32 - 1 };
+        let ops = [enter]
+            .into_iter()
+            .chain(once)
+            .chain([Op::Return, Op::Gap(Gap::Unsupported, "an exception".into())]);
+        code.commands =
+            ops.map(|op| Command { catch: Some(0), ..Command::new(None, op, &[]) }).collect();
+        let handler = Handler {
+            ty: None,
+            to: code.temporary(Scalar::Ref),
+            target: code.commands.len() as u32 - 1,
+        };
         code.catches.push(vec![handler]);
         linker.settle()?;
         let growth = linker.growth();
         let mut grower = super::growth::Grower { linker, failure: None };
-        let ending = self.scout.catch_up(&grower.linker.model, &growth).and_then(|()| self.scout.run_alone(&mut grower, id));
+        let ending = self
+            .scout
+            .catch_up(&grower.linker.model, &growth)
+            .and_then(|()| self.scout.run_alone(&mut grower, id));
         grower.failure.map_or(Ok(ending), Err)
     }
 
@@ -137,7 +155,8 @@ impl Linker<'_> {
 
     /// The bits of a final static field whose class is initialised in the image.
     pub(super) fn booted_final(&mut self, field: &Declared) -> Found<Option<u64>> {
-        let is_final = field.0.origin != Origin::User && field.0.fields[field.1].flags.has(Flags::FINAL);
+        let is_final =
+            field.0.origin != Origin::User && field.0.fields[field.1].flags.has(Flags::FINAL);
         let Some(boot) = self.boot.clone().filter(|_| is_final) else { return Ok(None) };
         Ok(if self.initialiser(&field.0)?.is_none() { boot.borrow().global(field) } else { None })
     }
@@ -151,19 +170,27 @@ impl Linker<'_> {
     }
 
     pub(super) fn import_global(&mut self, id: GlobalId, field: Declared) -> Found {
-        let Some(boot) = self.boot.clone().filter(|_| field.0.origin != Origin::User) else { return Ok(()) };
+        let Some(boot) = self.boot.clone().filter(|_| field.0.origin != Origin::User) else {
+            return Ok(());
+        };
         let bits = boot.borrow().global(&field);
         if let Some(bits) = bits {
-            self.model[id].initial = Some(self.import(bits, self.model[id].scalar)?).filter(|_| bits != 0);
+            self.model[id].initial =
+                Some(self.import(bits, self.model[id].scalar)?).filter(|_| bits != 0);
         }
         self.image.globals.push((id, field, bits));
         Ok(())
     }
 
-    pub(super) fn import_field(&mut self, record: u32, (class, at): &Declared) -> Found<Option<Operand>> {
+    pub(super) fn import_field(
+        &mut self,
+        record: u32,
+        (class, at): &Declared,
+    ) -> Found<Option<Operand>> {
         let boot = self.boot.clone().expect("the record is the boot's");
         let field = boot.borrow().linker.fields.get(&(class.name.clone(), *at)).copied();
-        let bits = field.map(|field| boot.borrow().scout.field(record, field)).filter(|&bits| bits != 0);
+        let bits =
+            field.map(|field| boot.borrow().scout.field(record, field)).filter(|&bits| bits != 0);
         let Some(bits) = bits else { return Ok(None) };
         if (&*class.name, &*class.fields[*at].name) == (STRING, "value") {
             return self.import_object(bits as u32, false).map(Some);
@@ -172,7 +199,8 @@ impl Linker<'_> {
     }
 
     pub(super) fn import_elements(&mut self, array: u32, ty: TypeId) -> Found<Vec<Operand>> {
-        let (boot, element) = (self.boot.clone().expect("the array is the boot's"), self.model[ty].element());
+        let (boot, element) =
+            (self.boot.clone().expect("the array is the boot's"), self.model[ty].element());
         let element = element.expect("it is an array");
         let all: Vec<_> = boot.borrow().scout.elements(array, element.kind()).collect();
         all.into_iter().map(|bits| self.import(bits, element)).collect()
@@ -197,14 +225,19 @@ impl Linker<'_> {
         let boot = self.boot.clone().expect("the object is the boot's");
         let (class, literal): (Name, Option<Literal>) = {
             let Boot { linker, scout, .. } = &*boot.borrow();
-            let literal = scout.constant_at(object).and_then(|id| linker.constants.literals.get(&id));
+            let literal =
+                scout.constant_at(object).and_then(|id| linker.constants.literals.get(&id));
             (linker.facts_of(scout.type_of(object)).name.clone(), literal.cloned())
         };
         if let Some(literal) = literal {
             return self.literal(literal);
         }
         let ty = self.ty(&class)?;
-        let constant = Operand::Constant(self.sourced(ty, Source::Boot(object), may_change && &*class != STRING)?);
+        let constant = Operand::Constant(self.sourced(
+            ty,
+            Source::Boot(object),
+            may_change && &*class != STRING,
+        )?);
         self.image.objects.insert(object, constant);
         Ok(constant)
     }

@@ -26,7 +26,8 @@ impl Linker<'_> {
         let variant = self.variant_for_caller(body, method)?;
         let procedure = self.variant(method, variant)?;
         // A replacement uses nothing of the class that it patches without saying so.
-        if method.0.origin == Origin::User && Rc::ptr_eq(&self.implementation(method)?.0, &method.0) {
+        if method.0.origin == Origin::User && Rc::ptr_eq(&self.implementation(method)?.0, &method.0)
+        {
             self.initialise(body, &method.0)?;
         }
         body.out.push(Command::new(to, Op::Call(procedure), operands));
@@ -34,12 +35,24 @@ impl Linker<'_> {
     }
 
     /// A hook takes all the arguments or none.
-    pub(super) fn call_hook(&mut self, body: &mut Body, hook: &Declared, operands: &[Operand]) -> Found {
-        let takes_none = flags_of(hook).has(Flags::STATIC) && hook.0.methods[hook.1].descriptor.starts_with("()");
+    pub(super) fn call_hook(
+        &mut self,
+        body: &mut Body,
+        hook: &Declared,
+        operands: &[Operand],
+    ) -> Found {
+        let takes_none = flags_of(hook).has(Flags::STATIC)
+            && hook.0.methods[hook.1].descriptor.starts_with("()");
         self.call_static(body, hook, None, if takes_none { &[] } else { operands })
     }
 
-    pub(super) fn link_call(&mut self, body: &mut Body, command: &Command, how: Invoke, method: &Member) -> Found {
+    pub(super) fn link_call(
+        &mut self,
+        body: &mut Body,
+        command: &Command,
+        how: Invoke,
+        method: &Member,
+    ) -> Found {
         let caller = body.context.class.clone();
         let is_trusted = caller.as_ref().is_none_or(|class| class.origin != Origin::User);
         match (&*method.class, &*method.name, &body.context.variant) {
@@ -48,7 +61,9 @@ impl Linker<'_> {
             (OBJECT, "<init>", _) => return Ok(()),
             // These only bind native methods.
             (_, "registerNatives" | "initIDs" | "initNative", _) if is_trusted => return Ok(()),
-            (MEMORY, _, &Variant::Field(field)) if handles::is_access(method, self.model[field].scalar) => {
+            (MEMORY, _, &Variant::Field(field))
+                if handles::is_access(method, self.model[field].scalar) =>
+            {
                 return self.access_field(body, command, field);
             }
             ("jdk/internal/reflect/Reflection", "getCallerClass", variant) => {
@@ -68,8 +83,13 @@ impl Linker<'_> {
             return Ok(());
         }
         if let Some(element) = method.class.strip_prefix('[').filter(|_| &*method.name == "clone") {
-            let element = if scalar(element) == Scalar::Ref { "Ljava/lang/Object;" } else { element };
-            let copy = Member::new("basl/model/ArrayClones", "of", &format!("([{element})Ljava/lang/Object;"));
+            let element =
+                if scalar(element) == Scalar::Ref { "Ljava/lang/Object;" } else { element };
+            let copy = Member::new(
+                "basl/model/ArrayClones",
+                "of",
+                &format!("([{element})Ljava/lang/Object;"),
+            );
             let copy = self.resolve_method(&copy)?;
             return self.call_static(body, &copy, command.to, &operands);
         }
@@ -79,13 +99,17 @@ impl Linker<'_> {
             let name = signature(&method.class, &method.name, &method.descriptor);
             return Err(Failure::Gap(Gap::Missing, format!("the {kind} method `{name}`")));
         }
-        if self.loader.patches.alias(&method.class).is_some() && original_name(&method.name).is_some() {
+        if self.loader.patches.alias(&method.class).is_some()
+            && original_name(&method.name).is_some()
+        {
             let original = Op::Call(self.variant(&resolved, Variant::Original)?);
             body.out.push(Command::new(command.to, original, &operands));
             return Ok(());
         }
         let [hook, replacement] = [Role::Before, Role::Replace].map(|role| {
-            let is_super_call = how == Invoke::Special && &*method.name != "<init>";
+            // A replacement would dispatch the call again.
+            let is_super_call =
+                role == Role::Replace && how == Invoke::Special && &*method.name != "<init>";
             self.patch(role, &resolved, Some(caller.as_deref().filter(|_| !is_super_call)?))
         });
         if let Some(hook) = hook {
@@ -115,17 +139,26 @@ impl Linker<'_> {
     }
 
     /// Libraries name objects as `Object.toString` does, by a hash code that goes only to `toHexString`.
-    fn hash_that_only_names(&self, body: &Body, command: &Command, how: Invoke, method: &Member) -> Option<&'static str> {
+    fn hash_that_only_names(
+        &self,
+        body: &Body,
+        command: &Command,
+        how: Invoke,
+        method: &Member,
+    ) -> Option<&'static str> {
         let name = match (&*method.class, &*method.name, &*method.descriptor) {
             (_, "hashCode", "()I") if how == Invoke::Virtual => "shownHash",
             ("java/lang/System", "identityHashCode", _) => "shownIdentity",
             _ => return None,
         };
         let shows = |reader: &Command| {
-            self.symbols.invoked(&reader.op).is_some_and(|(_, callee)| (&*callee.class, &*callee.name) == ("java/lang/Integer", "toHexString"))
+            self.symbols.invoked(&reader.op).is_some_and(|(_, callee)| {
+                (&*callee.class, &*callee.name) == ("java/lang/Integer", "toHexString")
+            })
         };
         let is_library = body.context.class.as_ref().is_some_and(|class| class.is_library);
-        (is_library && body.readers(command).next().is_some() && body.readers(command).all(shows)).then_some(name)
+        (is_library && body.readers(command).next().is_some() && body.readers(command).all(shows))
+            .then_some(name)
     }
 
     fn variant_for_caller(&mut self, body: &Body, callee: &Declared) -> Found<Variant> {
@@ -137,9 +170,17 @@ impl Linker<'_> {
     }
 
     /// An access through `Unsafe` whose offset is known becomes one of that field.
-    fn variant_for_offset(&mut self, body: &Body, command: &Command, (class, at): &Declared) -> Found<Variant> {
-        let is_unsafe = &*class.name == UNSAFE || self.loader.patches.alias(&class.name).is_some_and(|(_, name)| &**name == UNSAFE);
-        if !is_unsafe || !split(&class.methods[*at].descriptor).0.starts_with(&["Ljava/lang/Object;", "J"]) {
+    fn variant_for_offset(
+        &mut self,
+        body: &Body,
+        command: &Command,
+        (class, at): &Declared,
+    ) -> Found<Variant> {
+        let is_unsafe = &*class.name == UNSAFE
+            || self.loader.patches.alias(&class.name).is_some_and(|(_, name)| &**name == UNSAFE);
+        if !is_unsafe
+            || !split(&class.methods[*at].descriptor).0.starts_with(&["Ljava/lang/Object;", "J"])
+        {
             return Ok(Variant::General);
         }
         let offset = match (&body.context.variant, command.operands[2]) {
@@ -147,7 +188,10 @@ impl Linker<'_> {
             (_, Operand::Long(offset)) => Some(offset),
             (_, operand) => self.booted_operand(body, operand)?.map(|bits| bits as i64),
         };
-        let field = offset.filter(|&offset| offset >= FIRST_FIELD_OFFSET).map(|offset| self.field_at(offset)).transpose()?;
+        let field = offset
+            .filter(|&offset| offset >= FIRST_FIELD_OFFSET)
+            .map(|offset| self.field_at(offset))
+            .transpose()?;
         match field.filter(|(class, at)| !class.fields[*at].flags.has(Flags::STATIC)) {
             Some(field) => self.field(&field).map(Variant::Field),
             None => Ok(Variant::General),

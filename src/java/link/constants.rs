@@ -41,7 +41,9 @@ pub(super) struct Constants {
 impl Constants {
     pub fn add_field(&mut self, owner: TypeId, id: FieldId, field: Declared) {
         let records = self.records.get(&owner).into_iter().flatten();
-        self.unfilled.extend(records.map(|(record, source)| (*record, source.clone(), Some((id, field.clone())))));
+        self.unfilled.extend(
+            records.map(|(record, source)| (*record, source.clone(), Some((id, field.clone())))),
+        );
         self.fields.entry(owner).or_default().push((id, field));
     }
 }
@@ -69,9 +71,17 @@ impl Linker<'_> {
     }
 
     /// An array that never changes, by its descriptor.
-    pub(super) fn array(&mut self, descriptor: &str, elements: impl IntoIterator<Item = Operand>) -> Found<Operand> {
+    pub(super) fn array(
+        &mut self,
+        descriptor: &str,
+        elements: impl IntoIterator<Item = Operand>,
+    ) -> Found<Operand> {
         let ty = self.ty(descriptor)?;
-        Ok(Operand::Constant(self.constant(ty, Content::Elements(elements.into_iter().collect()), false)))
+        Ok(Operand::Constant(self.constant(
+            ty,
+            Content::Elements(elements.into_iter().collect()),
+            false,
+        )))
     }
 
     pub(super) fn bytes(&mut self, bytes: impl IntoIterator<Item = u8>) -> Found<Operand> {
@@ -79,7 +89,12 @@ impl Linker<'_> {
     }
 
     /// A constant whose content is filled in later.
-    pub(super) fn sourced(&mut self, ty: TypeId, source: Source, is_mutable: bool) -> Found<ConstId> {
+    pub(super) fn sourced(
+        &mut self,
+        ty: TypeId,
+        source: Source,
+        is_mutable: bool,
+    ) -> Found<ConstId> {
         if self.model[ty].element().is_some() {
             let id = self.constant(ty, Content::Elements(Vec::new()), is_mutable);
             self.constants.unfilled.push((id, source, None));
@@ -111,7 +126,9 @@ impl Linker<'_> {
         }
         let latin1: Result<Vec<_>, _> = units.iter().map(|&unit| u8::try_from(unit)).collect();
         let coder = Operand::Int(latin1.is_err().into());
-        let bytes = self.bytes(latin1.unwrap_or_else(|_| units.iter().flat_map(|unit| unit.to_le_bytes()).collect()))?;
+        let bytes = self.bytes(
+            latin1.unwrap_or_else(|_| units.iter().flat_map(|unit| unit.to_le_bytes()).collect()),
+        )?;
         let mut values = Vec::new();
         for (name, descriptor, value) in [("value", "[B", bytes), ("coder", "B", coder)] {
             let field = self.resolve_field(&Member::new(STRING, name, descriptor))?;
@@ -160,18 +177,23 @@ impl Linker<'_> {
 
     /// Gives a type its tag, or a constant a part of its content. Whether one lacked it.
     pub(super) fn fill_next(&mut self) -> Found<bool> {
-        if self.constants.needs_tags && let Some(ty) = self.constants.untagged.pop() {
+        if self.constants.needs_tags
+            && let Some(ty) = self.constants.untagged.pop()
+        {
             self.model[ty].tag = Some(self.mirror(&of_class(&self.facts_of(ty).name))?);
             return Ok(true);
         }
         let Some((id, source, field)) = self.constants.unfilled.pop() else { return Ok(false) };
         let value = match (source, &field) {
             (Source::Boot(array), None) => {
-                self.model[id].content = Content::Elements(self.import_elements(array, self.model[id].ty)?);
+                self.model[id].content =
+                    Content::Elements(self.import_elements(array, self.model[id].ty)?);
                 return Ok(true);
             }
             (Source::Boot(record), Some((_, field))) => self.import_field(record, field)?,
-            (Source::Mirror(descriptor), Some((_, (class, at)))) => self.mirrored(&descriptor, &class.fields[*at].name)?,
+            (Source::Mirror(descriptor), Some((_, (class, at)))) => {
+                self.mirrored(&descriptor, &class.fields[*at].name)?
+            }
             (Source::Mirror(_), None) => None,
         };
         if let Content::Fields(all) = &mut self.model[id].content {
@@ -193,8 +215,12 @@ impl Linker<'_> {
                 let otherwise = Flags::PUBLIC | Flags::FINAL | Flags::ABSTRACT;
                 Some(Operand::Int(class.map_or(otherwise, |class| class.as_declared().1).into()))
             }
-            ("modulePlace", _) if class.as_ref().is_some_and(|class| class.origin == Origin::Jdk) => {
-                self.loader.module_place(class_of(descriptor))?.map(|place| Operand::Int(place as i32 + 1))
+            ("modulePlace", _)
+                if class.as_ref().is_some_and(|class| class.origin == Origin::Jdk) =>
+            {
+                self.loader
+                    .module_place(class_of(descriptor))?
+                    .map(|place| Operand::Int(place as i32 + 1))
             }
             ("packageName", _) if class.is_some() => {
                 let package = class_of(descriptor).rsplit_once('/').unwrap_or_default().0;
@@ -203,13 +229,22 @@ impl Linker<'_> {
             ("primitive", _) => flag(ty.is_none()),
             ("isUsers", _) => flag(class.is_some_and(|class| class.origin == Origin::User)),
             ("isMade", _) => flag(class.is_some_and(|class| class.bytes().is_none())),
-            ("componentType", _) => element.map(|element| self.mirror(element)).transpose()?.map(Operand::Constant),
-            ("superclass", Some(_)) if element.is_some() => Some(Operand::Constant(self.mirror(&of_class(OBJECT))?)),
+            ("componentType", _) => {
+                element.map(|element| self.mirror(element)).transpose()?.map(Operand::Constant)
+            }
+            ("superclass", Some(_)) if element.is_some() => {
+                Some(Operand::Constant(self.mirror(&of_class(OBJECT))?))
+            }
             ("superclass", Some(ty)) if class.is_some_and(|class| !class.is_interface()) => {
                 self.model[ty].base().map(|base| self.mirror_of(base)).transpose()?
             }
             ("supertypes", Some(ty)) => {
-                let all = self.facts_of(ty).ancestors.clone().into_iter().map(|ancestor| self.mirror_of(ancestor));
+                let all = self
+                    .facts_of(ty)
+                    .ancestors
+                    .clone()
+                    .into_iter()
+                    .map(|ancestor| self.mirror_of(ancestor));
                 let all: Vec<_> = all.collect::<Found<_>>()?;
                 Some(self.array("[Ljava/lang/Class;", all)?)
             }

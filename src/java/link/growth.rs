@@ -1,10 +1,12 @@
 //! Finds what the program needs of libraries and the JDK, by running it while it is linked.
 
 use super::procedures::Zeal;
-use super::{Failure, Found, Goal, Linker, Mode, Session};
+use super::{Demands, Failure, Found, Goal, Linker, Mode, Session};
 use crate::bir::Model;
 use crate::checker::{Growing, Growth, Halt, Scout, Witness};
 use crate::diagnostic::Diagnostic;
+
+const MOST_GUESSES: usize = 24;
 
 pub(super) struct Grower<'g> {
     pub linker: &'g mut Linker<'static>,
@@ -17,10 +19,29 @@ impl Growing for Grower<'_> {
     }
 
     fn grow(&mut self, demand: &str) -> Option<Growth> {
-        crate::debug::say(4, || format!("{} {demand}", if self.linker.boot.is_none() { "boot" } else { "scout" })); // DEBUG
         self.failure = self.linker.meet(demand).err();
-        let may_go_on = self.failure.is_none() && (self.linker.boot.is_none() || !self.linker.has_wrong_facts);
+        let may_go_on =
+            self.failure.is_none() && (self.linker.boot.is_none() || !self.linker.has_wrong_facts);
         may_go_on.then(|| self.linker.growth())
+    }
+}
+
+impl Grower<'_> {
+    /// With so many more of the methods that those call, the nearest first.
+    fn meet_all(
+        &mut self,
+        scout: &mut Scout,
+        demands: &[String],
+        guesses: usize,
+    ) -> Result<(), Halt> {
+        let (mut all, mut next) = (Demands::from_iter(demands.iter().cloned()), 0);
+        while let Some(demand) = all.get_index(next).filter(|_| next < demands.len() + guesses) {
+            let growth = self.grow(demand).ok_or(Halt::Dismissed)?;
+            scout.catch_up(&self.linker.model, &growth)?;
+            all.extend(self.linker.stubs_called_by(&growth.redefined));
+            next += 1;
+        }
+        Ok(())
     }
 }
 
@@ -42,7 +63,11 @@ impl Linker<'_> {
 }
 
 /// Adds to the session what runs along these leads demand, and gives whether those came to an end.
-pub(in crate::java) fn scout(session: &mut Session, leads: &[Witness], demands: &[String]) -> Result<bool, Diagnostic> {
+pub(in crate::java) fn scout(
+    session: &mut Session,
+    leads: &[Witness],
+    demands: &[String],
+) -> Result<bool, Diagnostic> {
     let mut linker = Linker::new(session, Goal::plain(), Mode::Growing);
     linker.constants.needs_tags = true;
     let failure = linker.begin().err();
@@ -50,14 +75,13 @@ pub(in crate::java) fn scout(session: &mut Session, leads: &[Witness], demands: 
     let (mut grower, mut is_done) = (Grower { linker: &mut linker, failure }, false);
     while grower.failure.is_none() && !grower.linker.has_wrong_facts && !is_done {
         let mut scout = Scout::new(&grower.linker.model);
-        let mut meet = |demand: &String| {
-            let growth = grower.grow(demand).ok_or(Halt::Dismissed)?;
-            scout.catch_up(&grower.linker.model, &growth)
-        };
-        is_done = demands.iter().try_for_each(&mut meet).and_then(|()| scout.explore(&mut grower, leads)).is_ok();
+        // Without a run to follow, what lies beyond a gap has to be guessed.
+        let guesses =
+            if leads.iter().all(|lead| lead.stretches.is_empty()) { MOST_GUESSES } else { 0 };
+        let met = grower.meet_all(&mut scout, demands, guesses);
+        is_done = met.and_then(|()| scout.explore(&mut grower, leads)).is_ok();
     }
     let failure = grower.failure;
-    crate::debug::say(1, || format!("scouted {} leads, {} demands {:?}; now {} demands, facts {:?}", leads.len(), demands.len(), demands.first(), linker.demands.len(), linker.facts.known)); // DEBUG
     session.demands = std::mem::take(&mut linker.demands);
     match (linker.report_facts(session), failure) {
         (true, _) | (_, Some(Failure::Outdated)) => Ok(false),

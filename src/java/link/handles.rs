@@ -16,7 +16,8 @@ pub(super) const FIRST_FIELD_OFFSET: i64 = 1 << 30;
 const VAR_HANDLE: &str = "java/lang/invoke/VarHandle";
 const METHOD_HANDLE: &str = "java/lang/invoke/MethodHandle";
 const ANY: &str = "Ljava/lang/Object;";
-const CONVERT: [&str; 3] = ["basl/model/Boxes", "convert", "(Ljava/lang/Object;Ljava/lang/Class;)Ljava/lang/Object;"];
+const CONVERT: [&str; 3] =
+    ["basl/model/Boxes", "convert", "(Ljava/lang/Object;Ljava/lang/Class;)Ljava/lang/Object;"];
 
 /// How the name of each of a `VarHandle`'s accesses begins, and how many values it takes.
 const OPERATIONS: [(&str, usize); 10] = [
@@ -61,7 +62,8 @@ pub(super) fn is_polymorphic(method: &Member) -> bool {
 /// Whether a method of `Memory` reads or writes a value of this type at an offset.
 pub(super) fn is_access(method: &Member, ty: Scalar) -> bool {
     let (parameters, result) = split(&method.descriptor);
-    (method.name.starts_with("get") || method.name.starts_with("put")) && scalar(parameters.get(2).unwrap_or(&result)) == ty
+    (method.name.starts_with("get") || method.name.starts_with("put"))
+        && scalar(parameters.get(2).unwrap_or(&result)) == ty
 }
 
 impl Linker<'_> {
@@ -72,7 +74,8 @@ impl Linker<'_> {
 
     /// The key is the name of a class, a dot, and the name of a field that it declares.
     pub(super) fn field_by_key(&mut self, key: &str) -> Found<Declared> {
-        let lacking = || Failure::Gap(Gap::Unsupported, format!("the field `{}`", key.replace('/', ".")));
+        let lacking =
+            || Failure::Gap(Gap::Unsupported, format!("the field `{}`", key.replace('/', ".")));
         let (class, name) = key.rsplit_once('.').ok_or_else(lacking)?;
         let class = self.class(class)?;
         let at = class.fields.iter().position(|field| &*field.name == name).ok_or_else(lacking)?;
@@ -80,7 +83,12 @@ impl Linker<'_> {
     }
 
     /// A call of `Memory.get…` or `Memory.put…` in a copy of a method that is for one field.
-    pub(super) fn access_field(&mut self, body: &mut Body, command: &Command, field: FieldId) -> Found {
+    pub(super) fn access_field(
+        &mut self,
+        body: &mut Body,
+        command: &Command,
+        field: FieldId,
+    ) -> Found {
         let operands = self.operands(&command.operands)?;
         body.out.push(match operands[..] {
             [object, _, value] => Command::new(None, Op::Put(field), &[object, value]),
@@ -89,10 +97,23 @@ impl Linker<'_> {
         Ok(())
     }
 
-    pub(super) fn call_handle(&mut self, body: &mut Body, command: &Command, method: &Member) -> Found {
-        let handle = self.booted_operand(body, command.operands[0])?.filter(|_| &*method.class == VAR_HANDLE);
-        let offset = handle.and_then(|handle| self.booted_field(handle as u32, "fieldOffset")).map(|bits| bits as i64);
-        let is_programs = body.context.class.as_ref().is_some_and(|class| class.origin == Origin::User && !class.is_library);
+    pub(super) fn call_handle(
+        &mut self,
+        body: &mut Body,
+        command: &Command,
+        method: &Member,
+    ) -> Found {
+        let handle = self
+            .booted_operand(body, command.operands[0])?
+            .filter(|_| &*method.class == VAR_HANDLE);
+        let offset = handle
+            .and_then(|handle| self.booted_field(handle as u32, "fieldOffset"))
+            .map(|bits| bits as i64);
+        let is_programs = body
+            .context
+            .class
+            .as_ref()
+            .is_some_and(|class| class.origin == Origin::User && !class.is_library);
         let key = (method.clone(), offset.filter(|&offset| offset != 0), is_programs);
         let id = match self.adapters.get(&key) {
             Some(&known) => known,
@@ -103,26 +124,49 @@ impl Linker<'_> {
         Ok(())
     }
 
-    fn adapter(&mut self, method: &Member, offset: Option<i64>, is_programs: bool) -> Found<crate::bir::ProcId> {
+    fn adapter(
+        &mut self,
+        method: &Member,
+        offset: Option<i64>,
+        is_programs: bool,
+    ) -> Found<crate::bir::ProcId> {
         let field = offset.map(|offset| self.field_at(offset)).transpose()?;
         let mode = AccessMode::named(&method.name).filter(|_| &*method.class == VAR_HANDLE);
         let (types, result) = split(&method.descriptor);
         let mut out = Emitter::new(&mut self.symbols, &method.descriptor, false);
-        let direct = mode.zip(field.zip(offset)).and_then(|(mode, (field, offset))| out.access(mode, &field, offset, &method.descriptor));
+        let direct = mode.zip(field.zip(offset)).and_then(|(mode, (field, offset))| {
+            out.access(mode, &field, offset, &method.descriptor)
+        });
         let (value, ty) = direct.unwrap_or_else(|| {
             let parameters = out.parameters();
             let arguments = out.boxed_arguments(&types);
             let (name, descriptor, operands) = match mode {
                 Some(AccessMode { operation, order }) => {
-                    let [operation, order, is_programs] = [operation, order, is_programs.into()].map(|n| Operand::Int(n as i32));
-                    ("access", "(IIZ[Ljava/lang/Object;)", vec![parameters[0], operation, order, is_programs, arguments])
+                    let [operation, order, is_programs] =
+                        [operation, order, is_programs.into()].map(|n| Operand::Int(n as i32));
+                    (
+                        "access",
+                        "(IIZ[Ljava/lang/Object;)",
+                        vec![parameters[0], operation, order, is_programs, arguments],
+                    )
                 }
                 None => {
-                    let (is_exact, site) = (Operand::Int((&*method.name == "invokeExact").into()), out.symbols.text(&method.descriptor));
-                    ("call", "(ZLjava/lang/String;[Ljava/lang/Object;)", vec![parameters[0], is_exact, site, arguments])
+                    let (is_exact, site) = (
+                        Operand::Int((&*method.name == "invokeExact").into()),
+                        out.symbols.text(&method.descriptor),
+                    );
+                    (
+                        "call",
+                        "(ZLjava/lang/String;[Ljava/lang/Object;)",
+                        vec![parameters[0], is_exact, site, arguments],
+                    )
                 }
             };
-            let mut value = out.ask(Invoke::Virtual, [&method.class, name, &format!("{descriptor}{ANY}")], &operands);
+            let mut value = out.ask(
+                Invoke::Virtual,
+                [&method.class, name, &format!("{descriptor}{ANY}")],
+                &operands,
+            );
             // Unboxing alone would also narrow.
             if mode.is_some() && box_of(result).is_some() {
                 let wanted = out.symbols.literal(Literal::Class(result.into()));
@@ -151,7 +195,13 @@ impl Emitter<'_> {
 
     /// The access of a field through `Unsafe`, with its result and that's type. None, if the call's
     /// types are not just the field's.
-    fn access(&mut self, mode: AccessMode, (class, at): &Declared, offset: i64, site: &str) -> Option<(Option<Operand>, String)> {
+    fn access(
+        &mut self,
+        mode: AccessMode,
+        (class, at): &Declared,
+        offset: i64,
+        site: &str,
+    ) -> Option<(Option<Operand>, String)> {
         let (field, (types, result)) = (&class.fields[*at], split(site));
         let ((operation, values), kind) = (OPERATIONS[mode.operation], scalar(&field.descriptor));
         let ty = if kind == Scalar::Ref { ANY } else { &field.descriptor };
@@ -169,14 +219,23 @@ impl Emitter<'_> {
         fits.then_some(())?;
         let parameters = self.parameters();
         self.effect(Builtin::NotNull, &parameters[1..2]);
-        let mut operands = vec![self.ask(Invoke::Static, [UNSAFE, "getUnsafe", &format!("()L{UNSAFE};")], &[])];
-        operands.extend([self.adapt(parameters[1], types[0], &of_class(&class.name)), Operand::Long(offset)]);
+        let mut operands =
+            vec![self.ask(Invoke::Static, [UNSAFE, "getUnsafe", &format!("()L{UNSAFE};")], &[])];
+        operands.extend([
+            self.adapt(parameters[1], types[0], &of_class(&class.name)),
+            Operand::Long(offset),
+        ]);
         for (&value, given) in parameters[2..].iter().zip(&types[1..]) {
-            operands.push(if class_of(&field.descriptor) == OBJECT { value } else { self.adapt(value, given, &field.descriptor) });
+            operands.push(if class_of(&field.descriptor) == OBJECT {
+                value
+            } else {
+                self.adapt(value, given, &field.descriptor)
+            });
         }
         let word = if kind == Scalar::Ref { "reference" } else { kind.word() };
         let verb = if operation == "set" { "put" } else { operation };
-        let name = format!("{verb}{}{}{}", word[..1].to_uppercase(), &word[1..], ORDERS[mode.order]);
+        let name =
+            format!("{verb}{}{}{}", word[..1].to_uppercase(), &word[1..], ORDERS[mode.order]);
         let method = Member::new(UNSAFE, &name, &format!("({ANY}J{}){returns}", ty.repeat(values)));
         Some((self.invoke(Invoke::Virtual, method, &operands), returns.to_owned()))
     }

@@ -65,7 +65,10 @@ impl Linker<'_> {
         }
         let mut own = None;
         if let Some(method) = class.method("<clinit>", "()V").map(|at| (class.clone(), at)) {
-            let is_early = class.is_programs() && commands.is_empty() && self.early.is_some() && self.is_plain(&method)?;
+            let is_early = class.is_programs()
+                && commands.is_empty()
+                && self.early.is_some()
+                && self.is_plain(&method)?;
             match self.with_zeal(Zeal::None, |linker| linker.procedure(&method)) {
                 Ok(procedure) if is_early => self.early.get_or_insert_default().push(procedure),
                 Ok(procedure) => own = Some(Op::Call(procedure)),

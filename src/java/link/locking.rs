@@ -7,7 +7,12 @@ use crate::bir::{Builtin, Op, Operand};
 const MONITORS: &str = "java/lang/Monitors";
 
 impl Linker<'_> {
-    pub(super) fn link_locking(&mut self, body: &mut Body, op: Builtin, monitor: &[Operand]) -> Found {
+    pub(super) fn link_locking(
+        &mut self,
+        body: &mut Body,
+        op: Builtin,
+        monitor: &[Operand],
+    ) -> Found {
         if op == Builtin::Lock {
             self.tell(body, "watchesStates", "beforeLock", monitor)?;
             body.effect(op, monitor);

@@ -38,7 +38,8 @@ impl Linker<'_> {
 
     pub(super) fn resolve_field(&mut self, field: &Member) -> Found<Declared> {
         let ty = self.ty(&field.class)?;
-        let (mut pending, is_patched) = (vec![ty], self.loader.patches.alias(&field.class).is_some());
+        let (mut pending, is_patched) =
+            (vec![ty], self.loader.patches.alias(&field.class).is_some());
         while let Some(own) = pending.pop() {
             let Some(class) = &self.facts_of(own).class else { continue };
             let is_it = |own: &crate::java::class::Field| {
@@ -85,11 +86,15 @@ impl Linker<'_> {
             }
             let name = &original_name(name).map_or(name.clone(), Into::into);
             let fitting = classes.iter().flat_map(|class| {
-                let named = class.methods.iter().enumerate().filter(|(_, method)| method.name == *name);
-                named.filter_map(|(at, method)| Some((self.loader.patches.misfit(shadow, method, true)?, (class.clone(), at))))
+                let named =
+                    class.methods.iter().enumerate().filter(|(_, method)| method.name == *name);
+                named.filter_map(|(at, method)| {
+                    Some((self.loader.patches.misfit(shadow, method, true)?, (class.clone(), at)))
+                })
             });
             let best = fitting.min_by_key(|(misfit, _)| *misfit).map(|(_, method)| method);
-            let lacking = || format!("the method `{}`", signature(&classes[0].name, name, descriptor));
+            let lacking =
+                || format!("the method `{}`", signature(&classes[0].name, name, descriptor));
             return best.ok_or_else(|| self.lacking(ty, lacking()));
         }
         if classes[0].method(name, descriptor).is_none()

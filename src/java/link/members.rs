@@ -34,7 +34,8 @@ impl Linker<'_> {
         let (id, own) = (FieldId::at(self.model.fields.len()), &class.fields[*at]);
         let name = self.field_name(owner, &own.name);
         let is_volatile = is_volatile(class, own);
-        let is_shown = self.loader.patches.annotation(class, "Shown").is_some_and(|all| all == [&*own.name]);
+        let is_shown =
+            self.loader.patches.annotation(class, "Shown").is_some_and(|all| all == [&*own.name]);
         self.model.fields.push(bir::Field {
             owner,
             name,

@@ -40,8 +40,7 @@ use super::patches::Declared;
 use super::symbols::{Invoke, Member, Symbols};
 use super::{Extracted, Request};
 use crate::bir::{
-    self, Command, FieldId, Gap, GlobalId, MethodId, Model, Op, Part,
-    ProcId, TypeId,
+    self, Command, FieldId, Gap, GlobalId, MethodId, Model, Op, Part, ProcId, TypeId,
 };
 use crate::diagnostic::{Code, Diagnostic};
 use crate::property::Specification;
@@ -281,12 +280,17 @@ impl Failure {
 
 /// The model, or what is wrong with the specification. None, if the session has learnt something
 /// that the linking should have known.
-pub(super) fn link(session: &mut Session, goal: Goal) -> Result<Option<Extracted>, Vec<Diagnostic>> {
+pub(super) fn link(
+    session: &mut Session,
+    goal: Goal,
+) -> Result<Option<Extracted>, Vec<Diagnostic>> {
     let mut linker = Linker::new(session, goal, Mode::Final);
     linker.ir = session.request.wants_ir.then(String::new);
     let finished = linker.begin().and_then(|()| linker.finish());
-    crate::debug::say(1, || format!("linked {} procedures, {} commands, {} constants, stale {}", linker.model.procedures.len(), linker.model.commands().count(), linker.model.constants.len(), linker.image.is_stale)); // DEBUG
-    if linker.report_facts(session) || linker.image.is_stale || matches!(finished, Err(Failure::Outdated)) {
+    if linker.report_facts(session)
+        || linker.image.is_stale
+        || matches!(finished, Err(Failure::Outdated))
+    {
         return Ok(None);
     }
     finished.map_err(|failure| vec![failure.into_error()])?;
@@ -321,7 +325,11 @@ impl Linker<'_> {
         }
         let mut out = Emitter::new(&mut self.symbols, "()V", true);
         let arguments = out.strings(&self.request.arguments);
-        out.invoke(Invoke::Static, Member::new(THREAD, "launch", "([Ljava/lang/String;)V"), &[arguments]);
+        out.invoke(
+            Invoke::Static,
+            Member::new(THREAD, "launch", "([Ljava/lang/String;)V"),
+            &[arguments],
+        );
         out.effect(Op::Return, &[]);
         let code = out.code;
         self.define(self.model.start, code)?;
@@ -336,7 +344,10 @@ impl Linker<'_> {
     fn settle(&mut self) -> Found {
         while self.link_next()? || self.fill_next()? || self.complete_tables()? {
             if self.request.deadline.has_passed() {
-                let error = Diagnostic::new(Code::TimedOut, "the time ran out while the model was extracted");
+                let error = Diagnostic::new(
+                    Code::TimedOut,
+                    "the time ran out while the model was extracted",
+                );
                 return Err(error.help("raise `--timeout`").into());
             }
         }
@@ -359,7 +370,10 @@ impl Linker<'_> {
     fn report_facts(&self, session: &mut Session) -> bool {
         let is_lasting = |fact: &&String| *fact != "followsStreams";
         session.facts.known.extend(self.facts.known.iter().filter(is_lasting).cloned());
-        let spoils_boot = session.boot.as_ref().is_some_and(|boot| !boot.borrow_mut().agrees_with(&session.facts));
+        let spoils_boot = session
+            .boot
+            .as_ref()
+            .is_some_and(|boot| !boot.borrow_mut().agrees_with(&session.facts));
         if spoils_boot {
             session.boot = None;
         }

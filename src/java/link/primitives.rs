@@ -16,7 +16,11 @@ impl Linker<'_> {
     pub(super) fn primitive(&mut self, body: &mut Body, command: &Command, name: &str) -> Found {
         let misused = || Failure::Gap(Gap::Unsupported, format!("this use of `Machine.{name}`"));
         let takes_literal = matches!(name, "unsupported" | "doubt" | "fail" | "math" | "makeKnown");
-        let literal = command.operands.first().filter(|_| takes_literal).and_then(|&first| self.symbols.text_of(first));
+        let literal = command
+            .operands
+            .first()
+            .filter(|_| takes_literal)
+            .and_then(|&first| self.symbols.text_of(first));
         let mut operands = self.operands(&command.operands[usize::from(literal.is_some())..])?;
         let op = match (name, literal) {
             ("unsupported", Some(text)) => Op::Gap(Gap::Unsupported, text.into()),
@@ -65,13 +69,16 @@ impl Linker<'_> {
     /// A procedure that takes the arguments and runs `main`, of whichever form that is.
     fn main_procedure(&mut self) -> Found<ProcId> {
         let (class, main) = (self.class(&self.main.clone())?, self.main_method()?);
-        if flags_of(&main).has(Flags::STATIC) && &*main.0.methods[main.1].descriptor == WITH_ARGUMENTS {
+        if flags_of(&main).has(Flags::STATIC)
+            && &*main.0.methods[main.1].descriptor == WITH_ARGUMENTS
+        {
             return self.procedure(&main);
         }
         let mut out = Emitter::new(&mut self.symbols, WITH_ARGUMENTS, true);
         out.launch(&class.name, &main, out.parameters()[0]);
         out.effect(Op::Return, &[]);
-        let (code, context) = (out.code, Context { initialised: Some(class.name.clone()), ..Context::default() });
+        let (code, context) =
+            (out.code, Context { initialised: Some(class.name.clone()), ..Context::default() });
         let id = self.declare("launcher");
         self.model[id].code = self.link_code(code, &context)?;
         Ok(id)
@@ -81,7 +88,8 @@ impl Linker<'_> {
 impl Emitter<'_> {
     /// Calls the `main` of a class as the launcher does.
     pub(super) fn launch(&mut self, class: &str, main: &Declared, arguments: Operand) {
-        let (is_static, descriptor) = (flags_of(main).has(Flags::STATIC), &*main.0.methods[main.1].descriptor);
+        let (is_static, descriptor) =
+            (flags_of(main).has(Flags::STATIC), &*main.0.methods[main.1].descriptor);
         let mut operands = Vec::from_iter((descriptor == WITH_ARGUMENTS).then_some(arguments));
         if !is_static {
             operands.insert(0, self.allocate(class, &[]));

@@ -7,7 +7,7 @@ use super::lookup::flags_of;
 use super::{Failure, Found, Linker, Sort, races};
 use crate::bir::{Code, FieldId, Gap, Method, MethodId, Op, ProcId, Procedure, TypeId};
 use crate::java::class::{Class, Flags, Name, Origin, damaged};
-use crate::java::descriptor::{dotted, signature};
+use crate::java::descriptor::{STRING, dotted, signature};
 use crate::java::ir;
 use crate::java::lift::{Emitter, lift};
 use crate::java::patches::{Declared, Role};
@@ -53,17 +53,31 @@ fn is_static(method: &Declared) -> bool {
 fn is_small_leaf((class, at): &Declared) -> bool {
     use cafebabe::bytecode::Opcode::*;
     let leads_on = |(_, opcode): &(usize, _)| {
-        matches!(opcode, Invokestatic(_) | Invokevirtual(_) | Invokespecial(_) | Invokeinterface(..) | Invokedynamic(_) | Getstatic(_) | Putstatic(_) | New(_))
+        matches!(
+            opcode,
+            Invokestatic(_)
+                | Invokevirtual(_)
+                | Invokespecial(_)
+                | Invokeinterface(..)
+                | Invokedynamic(_)
+                | Getstatic(_)
+                | Putstatic(_)
+                | New(_)
+        )
     };
-    let opcodes = class.code(*at).and_then(|code| code.bytecode.as_ref()).map(|bytecode| &bytecode.opcodes);
+    let opcodes =
+        class.code(*at).and_then(|code| code.bytecode.as_ref()).map(|bytecode| &bytecode.opcodes);
     // A static method would initialise its class.
-    let initialises = class.methods[*at].flags.has(Flags::STATIC) && class.method("<clinit>", "()V").is_some();
-    !initialises && opcodes.is_some_and(|all| all.len() <= SMALL_METHOD && !all.iter().any(leads_on))
+    let initialises =
+        class.methods[*at].flags.has(Flags::STATIC) && class.method("<clinit>", "()V").is_some();
+    !initialises
+        && opcodes.is_some_and(|all| all.len() <= SMALL_METHOD && !all.iter().any(leads_on))
 }
 
 /// A patch that has been reached says nothing of whether its original is.
 fn demand_for((class, at): &Declared, variant: &Variant) -> String {
-    let (word, method) = (if *variant == Variant::Original { "original" } else { "method" }, &class.methods[*at]);
+    let (word, method) =
+        (if *variant == Variant::Original { "original" } else { "method" }, &class.methods[*at]);
     format!("{word} {}.{}{}", class.name, method.name, method.descriptor)
 }
 
@@ -87,11 +101,19 @@ impl Linker<'_> {
     }
 
     /// The patch of a method, or of a caller's calls of it.
-    pub(super) fn patch(&mut self, role: Role, method: &Declared, caller: Option<&Class>) -> Option<Declared> {
+    pub(super) fn patch(
+        &mut self,
+        role: Role,
+        method: &Declared,
+        caller: Option<&Class>,
+    ) -> Option<Declared> {
         let loader = Rc::clone(&self.loader);
         let mut all = loader.patches.find(role, method, caller).into_iter();
         let applies = |patch: &&crate::java::patches::Patch| {
-            patch.shortcut.as_ref().is_none_or(|fact| self.request.uses_shortcuts && !self.is_known(fact))
+            patch
+                .shortcut
+                .as_ref()
+                .is_none_or(|fact| self.request.uses_shortcuts && !self.is_known(fact))
         };
         all.find(applies).map(|patch| patch.method.clone())
     }
@@ -126,7 +148,9 @@ impl Linker<'_> {
     pub(super) fn variant(&mut self, method: &Declared, variant: Variant) -> Found<ProcId> {
         let key = (method.0.name.clone(), method.1, variant.clone());
         let known = self.procedures.get(&key).copied();
-        if let Some(known) = known.filter(|id| self.zeal == Zeal::None || self.origins.contains_key(id)) {
+        if let Some(known) =
+            known.filter(|id| self.zeal == Zeal::None || self.origins.contains_key(id))
+        {
             return Ok(known);
         }
         let (source, demand) = (self.source(method, &variant)?, demand_for(method, &variant));
@@ -135,21 +159,31 @@ impl Linker<'_> {
             _ if self.zeal == Zeal::All => Zeal::All,
             Origin::Model => self.zeal,
             // Every trap needs these, and they are few.
-            Origin::Jdk if self.zeal == Zeal::Models && self.only_makes_exception(method)? => Zeal::Models,
+            Origin::Jdk if self.zeal == Zeal::Models && self.only_makes_exception(method)? => {
+                Zeal::Models
+            }
             Origin::Jdk | Origin::User => Zeal::None,
         };
         let id = known.unwrap_or_else(|| {
             let class = key.0.strip_suffix("$Kept").unwrap_or(&key.0);
-            let id = self.declare(&format!("{}.{}", dotted(class), method.0.methods[method.1].name));
+            let id =
+                self.declare(&format!("{}.{}", dotted(class), method.0.methods[method.1].name));
             self.procedures.insert(key, id);
             id
         });
         let pending = Pending { id, method: method.clone(), variant, zeal };
         if zeal > Zeal::None || self.demands.contains(&demand) || is_small_leaf(&source) {
-            self.stubs.get_mut(&demand).into_iter().for_each(|all| all.retain(|stub| stub.id != id));
+            self.stubs
+                .get_mut(&demand)
+                .into_iter()
+                .for_each(|all| all.retain(|stub| stub.id != id));
             self.enqueue(pending, source.0);
         } else if known.is_none() {
-            let mut out = Emitter::new(&mut self.symbols, &method.0.methods[method.1].descriptor, is_static(method));
+            let mut out = Emitter::new(
+                &mut self.symbols,
+                &method.0.methods[method.1].descriptor,
+                is_static(method),
+            );
             out.effect(Op::Gap(Gap::Unlinked, demand.as_str().into()), &[]);
             self.model[id].code = out.code;
             self.stubs.entry(demand).or_default().push(pending);
@@ -171,10 +205,29 @@ impl Linker<'_> {
         Ok(())
     }
 
+    /// What the stubs demand that the code of these procedures calls by name.
+    pub(super) fn stubs_called_by(&self, callers: &[ProcId]) -> Vec<String> {
+        let commands = callers.iter().flat_map(|&id| &self.model[id].code.commands);
+        let callees = commands
+            .filter_map(|command| if let Op::Call(id) = command.op { Some(id) } else { None });
+        let demand = |id: ProcId| match &self.model[id].code.commands.first()?.op {
+            Op::Gap(Gap::Unlinked, demand) => Some(demand.to_string()),
+            _ => None,
+        };
+        callees.filter_map(demand).collect()
+    }
+
     fn only_makes_exception(&mut self, (class, at): &Declared) -> Found<bool> {
         let method = &class.methods[*at];
-        let is_simple = ["()V", "(Ljava/lang/String;)V", "(Ljava/lang/Throwable;)V"].contains(&&*method.descriptor) && &*method.name == "<init>" || &*method.name == "fillInStackTrace";
-        let ty = if is_simple && class.name.starts_with("java/lang/") { Some(self.ty(&class.name)?) } else { None };
+        if (&*class.name, &*method.name) == (STRING, "valueOf") {
+            return Ok(method.descriptor.starts_with("(Ljava/lang/Object;"));
+        }
+        let is_simple = matches!(&*method.name, "<init>" | "fillInStackTrace");
+        let ty = if is_simple && class.name.starts_with("java/lang/") {
+            Some(self.ty(&class.name)?)
+        } else {
+            None
+        };
         Ok(ty.is_some_and(|ty| self.is_subtype(ty, "java/lang/Throwable")))
     }
 
@@ -212,10 +265,13 @@ impl Linker<'_> {
     /// Whether anything was pending.
     pub(super) fn link_next(&mut self) -> Found<bool> {
         if let Some((selector, ty)) = self.pending_cases.pop() {
-            let zeal = if self.eager_selectors.contains(&selector) { Zeal::Models } else { Zeal::None };
+            let zeal =
+                if self.eager_selectors.contains(&selector) { Zeal::Models } else { Zeal::None };
             return self.with_zeal(zeal, |linker| linker.add_case(selector, ty)).map(|()| true);
         }
-        let Some(Pending { id, method, variant, zeal }) = self.pending.pop() else { return Ok(false) };
+        let Some(Pending { id, method, variant, zeal }) = self.pending.pop() else {
+            return Ok(false);
+        };
         let source = self.source(&method, &variant)?;
         let mut code = self.lift(&source)?;
         if let Some(out) = self.ir.as_mut().filter(|_| source.0.origin == Origin::User) {
@@ -231,7 +287,8 @@ impl Linker<'_> {
         let context = Context {
             class: Some(source.0.clone()),
             initialised: (is_static && !is_replaced).then(|| method.0.name.clone()),
-            initialises: (is_first_use && method.0.origin != Origin::User).then(|| method.0.clone()),
+            initialises: (is_first_use && method.0.origin != Origin::User)
+                .then(|| method.0.clone()),
             has_receiver: !is_static,
             hook: self.patch(Role::Before, &method, None).filter(|_| variant != Variant::Original),
             events: self.hooks(&source, &code)?,

@@ -32,22 +32,39 @@ impl Linker<'_> {
         let mut supertypes = vec![self.class(OBJECT)?];
         for interface in interfaces {
             let ty = self.ty(interface)?;
-            supertypes.extend(self.facts_of(ty).ancestors.iter().filter_map(|&ancestor| self.facts_of(ancestor).class.clone()));
+            supertypes.extend(
+                self.facts_of(ty)
+                    .ancestors
+                    .iter()
+                    .filter_map(|&ancestor| self.facts_of(ancestor).class.clone()),
+            );
         }
-        let host = supertypes.iter().find(|class| class.origin == Origin::User).unwrap_or(&supertypes[0]);
+        let host =
+            supertypes.iter().find(|class| class.origin == Origin::User).unwrap_or(&supertypes[0]);
         let mut class = Class::made(name.into(), host);
         class.superclass = Some(PROXY.into());
         class.interfaces = interfaces.iter().map(|&interface| interface.into()).collect();
-        let is_public = |class: &Rc<Class>| class.flags.has(Flags::PUBLIC) || !interfaces.contains(&&*class.name);
+        let is_public = |class: &Rc<Class>| {
+            class.flags.has(Flags::PUBLIC) || !interfaces.contains(&&*class.name)
+        };
         if supertypes.iter().all(is_public) {
             class.flags.0 |= Flags::PUBLIC;
         }
-        for Method { name, descriptor, flags, .. } in supertypes.iter().flat_map(|supertype| &supertype.methods) {
-            let is_open = flags.has(Flags::PUBLIC) && !flags.has(Flags::STATIC | Flags::FINAL) && !name.starts_with('<');
+        for Method { name, descriptor, flags, .. } in
+            supertypes.iter().flat_map(|supertype| &supertype.methods)
+        {
+            let is_open = flags.has(Flags::PUBLIC)
+                && !flags.has(Flags::STATIC | Flags::FINAL)
+                && !name.starts_with('<');
             if is_open && class.method(name, descriptor).is_none() {
                 let mut out = Emitter::new(&mut self.symbols, descriptor, false);
                 let (types, result) = split(descriptor);
-                let operands = [out.parameters()[0], out.symbols.text(name), out.symbols.text(descriptor), out.boxed_arguments(&types)];
+                let operands = [
+                    out.parameters()[0],
+                    out.symbols.text(name),
+                    out.symbols.text(descriptor),
+                    out.boxed_arguments(&types),
+                ];
                 let value = out.ask(Invoke::Static, DISPATCH, &operands);
                 let value = (result != "V").then(|| out.adapt(value, &of_class(OBJECT), result));
                 out.effect(Op::Return, value.as_slice());

@@ -38,8 +38,8 @@ const THREAD_SAFE: &[&str] = &[
     "sun/util/logging/",
     "sun/util/resources/",
 ];
-/// An iterator is for one thread, whatever its collection allows.
-const CONFINED: [&str; 4] = ["Itr", "Iterator", "Spliterator", "Builder"];
+/// These are for one thread, whatever their packages allow.
+const CONFINED: &[&str] = &["LogRecord", "Itr", "Iterator", "Spliterator", "Builder"];
 
 /// The JDK's collections cache their views in these.
 const CACHED_VIEWS: [&str; 10] = [

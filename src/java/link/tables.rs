@@ -52,7 +52,13 @@ impl Linker<'_> {
     pub(super) fn look_up(&mut self, body: &mut Body, command: &Command, method: &Member) -> Found {
         if !self.tables.all.contains_key(&method.name) {
             let id = self.declare(&format!("basl.model.Linked.{}", method.name));
-            let table = Table { descriptor: method.descriptor.clone(), first: id, last: id, cases: Vec::new(), seen: 0 };
+            let table = Table {
+                descriptor: method.descriptor.clone(),
+                first: id,
+                last: id,
+                cases: Vec::new(),
+                seen: 0,
+            };
             let (at, _) = self.tables.all.insert_full(method.name.clone(), table);
             self.write_piece(at, None)?;
         }
@@ -66,8 +72,10 @@ impl Linker<'_> {
         let mut has_grown = false;
         for at in 0..self.tables.all.len() {
             let (name, table) = self.tables.all.get_index_mut(at).expect("it is there");
-            let (name, seen) = (name.clone(), std::mem::replace(&mut table.seen, self.demands.len()));
-            let asked = |demand: &String| Some(demand.strip_prefix(&*name)?.strip_prefix(' ')?.to_owned());
+            let (name, seen) =
+                (name.clone(), std::mem::replace(&mut table.seen, self.demands.len()));
+            let asked =
+                |demand: &String| Some(demand.strip_prefix(&*name)?.strip_prefix(' ')?.to_owned());
             let new: Vec<_> = self.demands[seen..].iter().filter_map(asked).collect();
             for argument in &new {
                 self.with_zeal(Zeal::None, |linker| linker.add_entry(at, &name, argument))?;
@@ -82,11 +90,15 @@ impl Linker<'_> {
 
     fn add_entry(&mut self, at: usize, name: &str, argument: &str) -> Found {
         let (value, case) = if name == NUMBER {
-            let characters = self.array("[C", argument.encode_utf16().map(|unit| Operand::Int(unit.into())))?;
+            let characters =
+                self.array("[C", argument.encode_utf16().map(|unit| Operand::Int(unit.into())))?;
             (hash(argument), Case::Number { characters, number: self.loader.number(argument) })
         } else {
             let number = argument.parse().unwrap_or(-1);
-            let (key, id) = (self.loader.key(number).unwrap_or_default(), self.declare(&format!("basl.model.Linked.{name}")));
+            let (key, id) = (
+                self.loader.key(number).unwrap_or_default(),
+                self.declare(&format!("basl.model.Linked.{name}")),
+            );
             let descriptor = self.tables.all[at].descriptor.clone();
             match self.answer(id, &Member::new(LINKED, name, &descriptor), &key) {
                 Err(Failure::Gap(gap, what)) => {
@@ -111,7 +123,8 @@ impl Linker<'_> {
     /// Writes a table's last piece. What it lacks goes to the `next`, or else to a gap.
     fn write_piece(&mut self, at: usize, next: Option<ProcId>) -> Found {
         let is_number = self.tables.all.get_index_of(NUMBER) == Some(at);
-        let same = is_number.then(|| self.model_procedure("basl/model/Keys", "areSame")).transpose()?;
+        let same =
+            is_number.then(|| self.model_procedure("basl/model/Keys", "areSame")).transpose()?;
         let (name, table) = self.tables.all.get_index_mut(at).expect("it is there");
         table.cases.sort_unstable_by_key(|&(value, _)| value);
         let mut none = Symbols::default();
@@ -125,14 +138,18 @@ impl Linker<'_> {
         out.effect(Op::Goto(0), &parameters[..1]);
         match next {
             Some(next) => forward(&mut out, next),
-            None => out.effect(Op::Gap(Gap::Unlinked, (**name).into()), &[parameters[usize::from(is_number)]]),
+            None => out.effect(
+                Op::Gap(Gap::Unlinked, (**name).into()),
+                &[parameters[usize::from(is_number)]],
+            ),
         }
         let mut targets = Vec::new();
         for &(value, case) in &table.cases {
             targets.push((value, out.here()));
             match (case, same) {
                 (Case::Number { characters, number }, Some(same)) => {
-                    let is_it = out.value(Op::Call(same), &[parameters[1], characters], Scalar::Boolean);
+                    let is_it =
+                        out.value(Op::Call(same), &[parameters[1], characters], Scalar::Boolean);
                     out.effect(Op::Branch(Test::Eq, 1), &[is_it, Operand::Int(0)]);
                     out.effect(Op::Return, &[Operand::Int(number)]);
                 }

@@ -94,8 +94,10 @@ impl Linker<'_> {
         supers: Vec<TypeId>,
     ) -> TypeId {
         let id = TypeId::at(self.model.types.len());
-        let labels =
-            class.as_ref().and_then(|class| self.loader.patches.annotation(class, "Label")).unwrap_or_default();
+        let labels = class
+            .as_ref()
+            .and_then(|class| self.loader.patches.annotation(class, "Label"))
+            .unwrap_or_default();
         let ty =
             Type { name: self.name(Sort::Type, &dotted(name)), shape, supers, labels, tag: None };
         let mut ancestors = vec![id];
@@ -123,13 +125,17 @@ impl Linker<'_> {
 
     /// Whether a class has code of the user's that an uncaught exception may run.
     fn watches_exceptions(&mut self, ty: TypeId) -> bool {
-        let Some(class) = self.facts_of(ty).class.clone().filter(|class| class.origin == Origin::User) else {
+        let Some(class) =
+            self.facts_of(ty).class.clone().filter(|class| class.origin == Origin::User)
+        else {
             return false;
         };
         let is_throwable = self.is_subtype(ty, "java/lang/Throwable");
         class.methods.iter().any(|method| match &*method.name {
             "uncaughtException" | "getUncaughtExceptionHandler" => true,
-            "toString" | "getMessage" | "getLocalizedMessage" | "getCause" | "printStackTrace" => is_throwable,
+            "toString" | "getMessage" | "getLocalizedMessage" | "getCause" | "printStackTrace" => {
+                is_throwable
+            }
             _ => false,
         })
     }
@@ -140,7 +146,13 @@ impl Linker<'_> {
             return;
         }
         self.constants.untagged.push(ty);
-        if self.facts_of(ty).ancestors.clone().into_iter().any(|ancestor| self.watches_exceptions(ancestor)) {
+        if self
+            .facts_of(ty)
+            .ancestors
+            .clone()
+            .into_iter()
+            .any(|ancestor| self.watches_exceptions(ancestor))
+        {
             self.make_known("watchesExceptions".to_owned());
         }
         for ancestor in self.facts_of(ty).ancestors.clone() {

@@ -30,9 +30,11 @@ impl Canon {
             .position(|own| Some(own.owner) == class && own.name == "value")
             .map(FieldId::at);
         let constant = |own| {
-            model
-                .constants
-                .push(Constant { ty, content: Content::Fields(vec![(token, Operand::Int(own))]), is_mutable: false });
+            model.constants.push(Constant {
+                ty,
+                content: Content::Fields(vec![(token, Operand::Int(own))]),
+                is_mutable: false,
+            });
             Operand::Constant(ConstId::at(model.constants.len() - 1))
         };
         let constants = (0..domain.tokens.len() as i32).map(constant).collect();

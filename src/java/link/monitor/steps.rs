@@ -42,8 +42,14 @@ impl Linker<'_> {
             .model
             .commands()
             .filter_map(|own| if let Op::Intern(ty) = own.op { Some(ty) } else { None });
-        let constant: IndexSet<_> =
-            self.model.constants.iter().filter(|constant| !constant.is_mutable).map(|constant| constant.ty).chain(interned).collect();
+        let constant: IndexSet<_> = self
+            .model
+            .constants
+            .iter()
+            .filter(|constant| !constant.is_mutable)
+            .map(|constant| constant.ty)
+            .chain(interned)
+            .collect();
         let is_followed =
             |ty: &TypeId| followed.iter().any(|own| self.facts_of(*ty).ancestors.contains(own));
         let can_hold = |ty: &TypeId| {

@@ -10,7 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::protocol::Protocol;
-use super::{Mode, Session, Failure, Found, Goal, Linker};
+use super::{Failure, Found, Goal, Linker, Mode, Session};
 use crate::bir::{Builtin, GlobalId, Op, Operand, ProcId, Scalar, TypeId};
 use crate::diagnostic::Diagnostic;
 use crate::java::class::{Flags, Name, Origin};
@@ -45,11 +45,25 @@ pub(in crate::java) fn outline(
     let protocol = typestate.map(|own| Linker::new(session, goal, Mode::Outline).resolve(own));
     let protocol = protocol.transpose().map_err(refusal)?;
     let (outline, checked) = {
-        let linker = Linker::new(session, Goal { protocol: protocol.as_ref(), ..goal }, Mode::Outline);
-        let (outline, procedures, cells, methods, instantiated, shared, callbacks) = Default::default();
-        let mut all = Outliner { linker, outline, procedures, cells, methods, instantiated, shared, callbacks };
+        let linker =
+            Linker::new(session, Goal { protocol: protocol.as_ref(), ..goal }, Mode::Outline);
+        let (outline, procedures, cells, methods, instantiated, shared, callbacks) =
+            Default::default();
+        let mut all = Outliner {
+            linker,
+            outline,
+            procedures,
+            cells,
+            methods,
+            instantiated,
+            shared,
+            callbacks,
+        };
         all.run().map_err(refusal)?;
-        let checked = protocol.as_ref().filter(|_| !is_standard).map(|protocol| all.linker.check_events(protocol));
+        let checked = protocol
+            .as_ref()
+            .filter(|_| !is_standard)
+            .map(|protocol| all.linker.check_events(protocol));
         (all.outline, checked)
     };
     match checked.transpose().map_err(refusal)? {
