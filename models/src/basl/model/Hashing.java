@@ -67,7 +67,8 @@ public final class Hashing {
         if (object instanceof Class<?> type) {
             return type.getName().hashCode();
         }
-        return object instanceof Enum<?> constant ? 7919 * (constant.ordinal() + 2) : 1;
+        return object instanceof Enum<?> constant
+                ? 7919 * (constant.ordinal() + 2) + standIn(constant.getClass()) : 1;
     }
 
     private static int marked(int code) {

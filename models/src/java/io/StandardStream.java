@@ -20,6 +20,7 @@ public final class StandardStream extends PrintStream {
     private String name;
     private Object separateLock;
     private boolean isOutput;
+    private volatile boolean isClosed;
 
     private StandardStream() {
         super(nullOutputStream());
@@ -175,6 +176,9 @@ public final class StandardStream extends PrintStream {
     @Override
     public boolean checkError() {
         flush();
+        if (isClosed) {
+            Machine.doubt("printing to a closed stream is an error; leave the stream open");
+        }
         return false;
     }
 
@@ -182,6 +186,7 @@ public final class StandardStream extends PrintStream {
     @Override
     public void close() {
         flush();
+        isClosed = true;
     }
 
     /** From JDK 18 on, this overrides a method. */

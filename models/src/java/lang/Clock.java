@@ -143,10 +143,15 @@ public final class Clock {
     @Patch({"java.time.Instant", "java.time.LocalDate", "java.time.LocalDateTime",
         "java.time.LocalTime", "java.time.MonthDay", "java.time.OffsetDateTime",
         "java.time.OffsetTime", "java.time.Year", "java.time.YearMonth", "java.time.ZonedDateTime",
-        "java.time.Clock", "java.time.InstantSource", "java.util.Calendar"})
+        "java.time.Clock", "java.time.InstantSource", "java.util.Calendar",
+        "java.time.chrono.Chronology", "java.time.chrono.IsoChronology",
+        "java.time.chrono.HijrahChronology", "java.time.chrono.HijrahDate",
+        "java.time.chrono.JapaneseChronology", "java.time.chrono.JapaneseDate",
+        "java.time.chrono.MinguoChronology", "java.time.chrono.MinguoDate",
+        "java.time.chrono.ThaiBuddhistChronology", "java.time.chrono.ThaiBuddhistDate"})
     static final class CalendarPatch {
         @Before({"now", "system", "systemUTC", "systemDefaultZone", "tickMillis", "tickSeconds",
-            "tickMinutes", "getInstance"})
+            "tickMinutes", "getInstance", "dateNow"})
         static void ask() {
             doubt();
         }
@@ -168,6 +173,11 @@ public final class Clock {
 
         @Before("<init>")
         static void ask(Object self, java.util.Locale locale) {
+            doubt();
+        }
+
+        @Before("<init>")
+        static void ask(Object self, java.util.TimeZone zone, java.util.Locale locale) {
             doubt();
         }
     }

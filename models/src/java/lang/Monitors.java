@@ -2,6 +2,7 @@ package java.lang;
 
 import basl.model.Atomic;
 import basl.model.Machine;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * What each thread waits for, and how many monitors it holds. The first is followed only in a
@@ -46,6 +47,11 @@ public final class Monitors {
         if (thread.state == null && holder != null && holder != thread) {
             thread.state = Thread.State.BLOCKED;
         }
+    }
+
+    /** Makes inspectsWaiting known by a JDK method, which is linked only if a run calls it. */
+    public static void inspectWaiting() {
+        LockSupport.getBlocker(Thread.currentThread());
     }
 
     /** Of a thread that has been started. */

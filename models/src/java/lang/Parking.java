@@ -19,7 +19,8 @@ public final class Parking {
     /** Until a time in milliseconds, or for some nanoseconds, of which zero means for ever. */
     public static void park(boolean isAbsolute, long time) {
         Thread thread = Thread.currentThread();
-        if (!isAbsolute && (time == 0 || time >= Clock.NEVER)) {
+        if (isAbsolute ? time >= Clock.START_MILLIS + Clock.NEVER / 1_000_000
+                : time == 0 || time >= Clock.NEVER) {
             Monitors.beforeWait(time != 0, 0);
             takePermit(thread, Thread.wakesSpuriously());
             Monitors.afterWait();

@@ -52,6 +52,19 @@ final class RuntimePatch {
         }
     }
 
+    /** What the JDK forgets or shuts down once the program has let go of it. */
+    @Patch({"java.util.logging.LogManager$LoggerWeakRef",
+        "java.util.concurrent.Executors$FinalizableDelegatedExecutorService",
+        "java.util.concurrent.Executors$AutoShutdownDelegatedExecutorService"})
+    static final class CollectablePatch {
+        @Before("<init>")
+        static void create() {
+            if (Machine.isKnown("collects") && !Machine.isKnown("isBooting")) {
+                Machine.doubt("a logger or an executor may be collected; leave System.gc out");
+            }
+        }
+    }
+
     @Before
     static void addShutdownHook() {
         Machine.makeKnown("hasShutdownHooks");

@@ -5,6 +5,7 @@ import basl.model.From;
 import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
+import java.util.Locale;
 import java.util.Properties;
 
 /** The system properties: those of a plain JVM on Linux, and those that the user gives. */
@@ -85,6 +86,28 @@ public final class Settings {
         static Properties getProperties() {
             return first();
         }
+    }
+
+    /** It also fixes the default charset and locale, though not the locale of each category. */
+    @Patch("sun.security.action.GetPropertyAction")
+    static final class FixingPatch {
+        @From("java.nio.charset.Charset")
+        @Replace
+        static String privilegedGetProperty(String key) {
+            return atStart(key);
+        }
+
+        @From("java.util.Locale")
+        @Replace
+        static Properties privilegedGetProperties() {
+            return LocalePatch.defaultLocale == null ? first() : all();
+        }
+    }
+
+    /** Only read. */
+    @Patch("java.util.Locale")
+    static final class LocalePatch {
+        static volatile Locale defaultLocale;
     }
 
     /** What the boot reads. */

@@ -35,6 +35,15 @@ final class StringPatch {
         return StringPool.intern(self);
     }
 
+    /** The other order of texts. */
+    @Patch("java.lang.String$CaseInsensitiveComparator")
+    static final class CasePatch {
+        @Before
+        static void compare(Object self, String one, String other) {
+            compareTo(one, other);
+        }
+    }
+
     /** The order of the two bytes of a character. */
     @Patch("java.lang.StringUTF16")
     static final class OrderPatch {

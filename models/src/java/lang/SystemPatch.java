@@ -86,7 +86,11 @@ public final class SystemPatch {
 
     @Getter
     static String lineSeparator() {
-        return "\n";
+        return Machine.settings().isEmpty() ? "\n" : Lines.SEPARATOR;
+    }
+
+    private static final class Lines {
+        static final String SEPARATOR = Settings.atStart("line.separator");
     }
 
     /** A library's settings from the environment are unset, as those from properties are. */

@@ -134,6 +134,7 @@ public class Thread implements Runnable {
         this.group = group != null || parent == null ? group : parent.group;
         priority = NORM_PRIORITY;
         if (parent != null) {
+            ThreadPatch.pass(this.group);
             priority = limited(parent.priority);
             isDaemon = parent.isDaemon;
             if (inherits || Machine.release() < REWRITTEN) {
@@ -149,6 +150,9 @@ public class Thread implements Runnable {
 
     /** Null while all threads are alike, which spares the analyses a link between any two. */
     private static Thread parent() {
+        if (Machine.release() < REWRITTEN) {
+            Machine.pass(Thread.class, false);
+        }
         return Machine.isKnown("threadsDiffer") ? currentThread() : null;
     }
 
@@ -207,6 +211,7 @@ public class Thread implements Runnable {
         } catch (Throwable thrown) {
             thread.die(thrown);
         }
+        ThreadPatch.pass(thread.group);
         thread.finish();
         End.afterEnd(thread);
     }
@@ -273,6 +278,7 @@ public class Thread implements Runnable {
     /** Starts it, whatever its class overrides. */
     final void begin() {
         Machine.makeKnown("startsThreads");
+        ThreadPatch.pass(group);
         if (!tryToStart()) {
             throw new IllegalThreadStateException();
         }
@@ -439,6 +445,10 @@ public class Thread implements Runnable {
     @Atomic
     public void interrupt() {
         Machine.makeKnown("mayInterrupt");
+        // After a wait that cannot be interrupted, the JDK restores the flag by calling this.
+        if (ClassPatch.of(getClass()).isUsers && Overrides.exist(getClass(), "interrupt")) {
+            Monitors.inspectWaiting();
+        }
         isInterrupted = true;
         hasPermit |= isStarted || isVirtual();
     }

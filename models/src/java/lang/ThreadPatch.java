@@ -41,11 +41,27 @@ final class ThreadPatch {
         return group != null ? group : Groups.MAIN;
     }
 
+    /** A group used to count its threads under its monitor. */
+    static void pass(ThreadGroup group) {
+        if (Machine.release() < Thread.REWRITTEN && Machine.isKnown("seesGroups")
+                && !Machine.isKnown("isBooting")) {
+            Machine.pass(orMain(group), false);
+        }
+    }
+
     /** It can show that a thread has dropped its task. */
     @From({"program", "library"})
     @Before
     static void run() {
         Machine.makeKnown("seesLeftovers");
+    }
+
+    /** The user's code could lock the group. */
+    @From({"program", "library"})
+    @Before
+    static void getThreadGroup() {
+        Machine.makeKnown("seesGroups");
+        Machine.makeKnown("threadsDiffer");
     }
 
     /** No channel blocks, so an interrupt may as well come after the transfer. */
@@ -111,6 +127,12 @@ final class ThreadPatch {
         @Before({"list", "stop", "suspend", "resume"})
         static void askForThreads() {
             Machine.unsupported("listing, stopping or suspending a group of threads");
+        }
+
+        @From({"program", "library"})
+        @Before("<init>")
+        static void make() {
+            Machine.makeKnown("seesGroups");
         }
 
         /** A daemon group is destroyed when its last thread ends. */

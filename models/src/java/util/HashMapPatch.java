@@ -12,6 +12,9 @@ import java.util.function.Consumer;
 /** Keeps look-ups exact, and doubts each traversal whose order depends on an identity hash. */
 @Patch("java.util.HashMap")
 public final class HashMapPatch {
+    /** Whether its buckets are being emptied in an unknown order, which only a race can show. */
+    private boolean isClearing;
+
     private HashMapPatch() {}
 
     @Replace
@@ -49,19 +52,52 @@ public final class HashMapPatch {
         traverse(self);
     }
 
+    private native void originalClear();
+
+    @Replace
+    void clear() {
+        boolean isWatched = Machine.isKnown("marksKeys") && Machine.isKnown("startsThreads")
+                && hasUnknownOrder((HashMap<?, ?>) (Object) this);
+        if (isWatched) {
+            setClearing(true);
+        }
+        originalClear();
+        if (isWatched) {
+            setClearing(false);
+        }
+    }
+
+    private void setClearing(boolean is) {
+        Machine.makeKnown("clearsBuckets");
+        isClearing = is;
+    }
+
+    @Before
+    void getNode(Object key) {
+        if (Machine.isKnown("clearsBuckets") && isClearing) {
+            doubtOrder();
+        }
+    }
+
     static void traverse(HashMap<?, ?> map) {
+        if (hasUnknownOrder(map)) {
+            doubtOrder();
+        }
+    }
+
+    private static boolean hasUnknownOrder(HashMap<?, ?> map) {
         HashMap.Node<?, ?>[] table = map.table;
         if (map.size < 2 || table == null) {
-            return;
+            return false;
         }
         for (HashMap.Node<?, ?> first : table) {
             for (HashMap.Node<?, ?> node = first; node != null; node = node.next) {
                 if (Hashing.isByIdentity(node.hash)) {
-                    doubtOrder();
-                    return;
+                    return true;
                 }
             }
         }
+        return false;
     }
 
     /** In no order that means anything. */

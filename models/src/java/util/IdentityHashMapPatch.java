@@ -51,4 +51,15 @@ final class IdentityHashMapPatch {
             traverse(self.map);
         }
     }
+
+    @Patch({"java.util.IdentityHashMap$KeySet", "java.util.IdentityHashMap$Values",
+        "java.util.IdentityHashMap$EntrySet"})
+    static final class ViewPatch {
+        private ViewPatch() {}
+
+        @Before
+        static void toArray(Collection<?> self, Object[] array) {
+            HashMapPatch.traverseView(self);
+        }
+    }
 }

@@ -40,6 +40,9 @@ final class RandomPatch {
 
     @Replace("<init>")
     void withoutSeed() {
+        if (ClassPatch.of(getClass()).isUsers && Overrides.exist(getClass(), "setSeed")) {
+            doubtSeed();
+        }
         originalNew(0);
         isFree = true;
     }

@@ -3,6 +3,7 @@ package java.lang.invoke;
 import basl.model.ArrayCopy;
 import basl.model.Atomic;
 import basl.model.Boxes;
+import basl.model.Machine;
 import basl.model.Memory;
 import basl.model.WeakOrders;
 import java.lang.reflect.Modifier;
@@ -27,6 +28,7 @@ public final class VarHandle {
     private static final int OPAQUE = 2;
     /** From this release on, the class of a static field is initialised at the first access. */
     static final int FIRST_LAZY_RELEASE = 22;
+    private static final int FIRST_WITH_PLAIN_VIEWS = 23;
 
     private final Class<?> type;
     /** The class of the objects or the arrays, or that which declares a static field. */
@@ -91,10 +93,28 @@ public final class VarHandle {
         if (operation >= GET && order == PLAIN) {
             return exchange(operation, base, offset, null, value);
         }
+        if (holder == byte[].class && type != byte.class) {
+            checkView(operation, offset);
+        }
         if (order == OPAQUE && isPrograms) {
             WeakOrders.doubt();
         }
         return exchangeAtomically(operation, base, offset, expected, value);
+    }
+
+    /** Several bytes can be accessed as one only in some ways. */
+    private void checkView(int operation, long offset) {
+        int size = Memory.sizeOf(type);
+        boolean isFloating = type == float.class || type == double.class;
+        boolean computes = operation > GET_AND_SET && operation < COMPARE_AND_SET;
+        if (Machine.release() >= FIRST_WITH_PLAIN_VIEWS || operation < GET && size < Integer.BYTES
+                || computes && isFloating) {
+            throw new UnsupportedOperationException();
+        }
+        if (offset % size != 0) {
+            throw new IllegalStateException(
+                    "Misaligned access at index: " + (offset - Memory.FIRST_ELEMENT));
+        }
     }
 
     private long offsetIn(Object array, Object boxedIndex) {

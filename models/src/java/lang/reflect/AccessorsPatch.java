@@ -120,4 +120,13 @@ final class AccessorsPatch {
         @Replace
         static void beforeMemoryAccess() {}
     }
+
+    /** The virtual machine has initialised AccessibleObject, which hands this over. */
+    @Patch("jdk.internal.access.SharedSecrets")
+    static final class SecretPatch {
+        @Replace
+        static Object getJavaLangReflectAccess() {
+            return new ReflectAccess();
+        }
+    }
 }

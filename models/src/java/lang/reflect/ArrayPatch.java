@@ -66,8 +66,13 @@ final class ArrayPatch {
         long offset = offsetIn(array, index);
         Class<?> type = array.getClass().getComponentType();
         return type.isPrimitive()
-                ? Boxes.fromBits(type, Memory.read(array, offset, Memory.sizeOf(type)))
+                ? fresh(Boxes.fromBits(type, Memory.read(array, offset, Memory.sizeOf(type))))
                 : ((Object[]) array)[index];
+    }
+
+    /** HotSpot takes no box from a cache here. */
+    private static Object fresh(Object box) {
+        return Linked.copy(ClassPatch.of(box.getClass()).number, box);
     }
 
     @Replace

@@ -4,6 +4,7 @@ import basl.model.Boxes;
 import basl.model.Descriptors;
 import basl.model.Keys;
 import basl.model.Linked;
+import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
 import java.util.ArrayList;
@@ -41,6 +42,22 @@ final class Proxies {
         String simpleName = "$Proxy" + names.replace(' ', '$').replace('/', '_');
         String name = (home == null ? "jdk/proxy1/" : home) + simpleName;
         return Linked.proxy(Keys.number(name + names));
+    }
+
+    /** On JDK 17, the class of a proxy initialises those by which it finds its methods. */
+    private static void initialiseNamed(Class<?>[] interfaces) {
+        for (Class<?> type : interfaces) {
+            if (Machine.release() == 17 && ClassPatch.of(type).isUsers && !type.isAnnotation()) {
+                for (Method method : type.getMethods()) {
+                    if (!Modifier.isStatic(method.getModifiers())) {
+                        ClassPatch.of(method.getDeclaringClass()).initialise();
+                        for (Class<?> parameter : method.getSharedParameterTypes()) {
+                            ClassPatch.of(parameter).initialise();
+                        }
+                    }
+                }
+            }
+        }
     }
 
     /** A lambda declares the abstract methods of its interfaces, and a proxy all open ones. */
@@ -151,6 +168,7 @@ final class Proxies {
                 InvocationHandler handler) {
             Objects.requireNonNull(handler);
             Object proxy = Linked.allocate(ClassPatch.of(classFor(loader, interfaces)).number);
+            initialiseNamed(interfaces);
             ((ProxyPatch) proxy).h = handler;
             return proxy;
         }

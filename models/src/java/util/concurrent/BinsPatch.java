@@ -19,6 +19,11 @@ final class BinsPatch {
     private int running;
     private Object runningKey;
     private boolean runsOnIdentity;
+    /** Whether its bins are being emptied in an unknown order. */
+    private volatile boolean isClearing;
+    private volatile ConcurrentHashMap.Node<Object, Object>[] table;
+
+    private native void originalClear();
 
     private native Object originalComputeIfAbsent(Object key, Object function);
 
@@ -78,7 +83,46 @@ final class BinsPatch {
         begin(key, null);
     }
 
+    @Replace
+    void clear() {
+        boolean isWatched = Machine.isKnown("marksKeys") && hasUnknownOrder(table);
+        if (isWatched) {
+            setClearing(true);
+        }
+        originalClear();
+        if (isWatched) {
+            setClearing(false);
+        }
+    }
+
+    private void setClearing(boolean is) {
+        Machine.makeKnown("clearsBins");
+        isClearing = is;
+    }
+
+    @Before("get")
+    void lookUp(Object key) {
+        if (Machine.isKnown("clearsBins") && isClearing) {
+            HashMapPatch.doubtOrder();
+        }
+    }
+
+    /** Whether there are several keys, of which one is placed by its identity. */
+    @Atomic
+    static boolean hasUnknownOrder(ConcurrentHashMap.Node<Object, Object>[] bins) {
+        int count = 0;
+        boolean isByIdentity = false;
+        for (int i = 0; bins != null && i < bins.length; i++) {
+            for (var node = ConcurrentHashMap.tabAt(bins, i); node != null; node = node.next) {
+                count++;
+                isByIdentity |= Hashing.isByIdentity(node.hash);
+            }
+        }
+        return count > 1 && isByIdentity;
+    }
+
     private boolean begin(Object key, Object function) {
+        lookUp(key);
         if (!Machine.isKnown("marksKeys") || !Machine.isKnown("computesInBins") || key == null) {
             return false;
         }
@@ -122,6 +166,7 @@ final class BinsPatch {
     /** What every traversal uses. */
     @Patch("java.util.concurrent.ConcurrentHashMap$Traverser")
     static final class TraverserPatch {
+        private ConcurrentHashMap.Node<Object, Object>[] tab;
         private boolean hasSeenAny;
         private boolean hasSeenIdentity;
 
@@ -132,12 +177,25 @@ final class BinsPatch {
             ConcurrentHashMap.Node<?, ?> node = originalAdvance();
             if (Machine.isKnown("marksKeys") && node != null) {
                 hasSeenIdentity |= Hashing.isByIdentity(node.hash);
-                if (hasSeenAny && hasSeenIdentity) {
+                if (hasSeenAny ? hasSeenIdentity : hasUnknownOrder(tab)) {
                     HashMapPatch.doubtOrder();
                 }
                 hasSeenAny = true;
             }
             return node;
+        }
+    }
+
+    /** The bulk operations have their own traversal. */
+    @Patch("java.util.concurrent.ConcurrentHashMap$BulkTask")
+    static final class BulkPatch {
+        private ConcurrentHashMap.Node<Object, Object>[] tab;
+
+        @Before
+        void advance() {
+            if (Machine.isKnown("marksKeys") && hasUnknownOrder(tab)) {
+                HashMapPatch.doubtOrder();
+            }
         }
     }
 }

@@ -2,7 +2,6 @@ package java.util.concurrent;
 
 import basl.model.Atomic;
 import basl.model.Before;
-import basl.model.From;
 import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
@@ -109,7 +108,6 @@ final class StagesPatch {
     }
 
     /** What shows the stack. */
-    @From({"program", "library"})
     @Patch("java.util.concurrent.CompletableFuture")
     static final class InspectionPatch {
         @Before

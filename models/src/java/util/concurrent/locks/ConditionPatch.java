@@ -175,7 +175,6 @@ final class ConditionPatch {
         long deadline = Clock.deadline(nanos);
         int outcome = pause(nanos, true);
         if (outcome == WAITING) {
-            Thread.interrupted();
             throw new InterruptedException();
         }
         if (outcome == GONE) {
@@ -219,7 +218,7 @@ final class ConditionPatch {
             return NEXT;
         }
         waiter.status = GONE;
-        return isInterrupted ? WAITING : GONE;
+        return isInterrupted && Thread.interrupted() ? WAITING : GONE;
     }
 
     /** A wait without a time-out tells a fork-join pool, which may start a spare thread. */

@@ -156,18 +156,32 @@ public final class LockPatch {
         }
     }
 
-    /** What shows the queue, or the permits that parking in it uses up and leaves behind. */
-    @From({"program", "library"})
+    /** What shows the queue. The JDK calls none of these for its own ends. */
     @Patch({"java.util.concurrent.locks.ReentrantLock", "java.util.concurrent.locks.LockSupport",
-        "java.util.concurrent.locks.ReentrantReadWriteLock", "java.util.concurrent.Semaphore",
-        "java.lang.Thread", "sun.misc.Unsafe"})
+        "java.util.concurrent.locks.ReentrantReadWriteLock", "java.util.concurrent.Semaphore"})
     static final class InspectionPatch {
         @Before({"hasQueuedThreads", "hasQueuedThread", "getQueueLength", "getQueuedThreads",
             "getQueuedReaderThreads", "getQueuedWriterThreads",
-            "hasWaiters", "getWaitQueueLength", "getWaitingThreads", "park", "getBlocker",
-            "getState"})
+            "hasWaiters", "getWaitQueueLength", "getWaitingThreads", "getBlocker"})
         static void inspect() {
             Machine.makeKnown("inspectsWaiting");
+        }
+    }
+
+    /** What shows the permit and the interrupt flag, which a thread in the queue uses. */
+    @From({"program", "library"})
+    @Patch({"java.util.concurrent.locks.LockSupport", "java.lang.Thread", "sun.misc.Unsafe"})
+    static final class WaiterPatch {
+        @Before({"park", "getState"})
+        static void inspect() {
+            Machine.makeKnown("inspectsWaiting");
+        }
+
+        @Before
+        static void isInterrupted(Thread self) {
+            if (Machine.isKnown("mayInterrupt") && self != Thread.currentThread()) {
+                Monitors.inspectWaiting();
+            }
         }
     }
 
