@@ -1,8 +1,8 @@
 //! Runs the passes on files, for the command line and for build scripts alike.
 
 #[cfg(feature = "cli")]
-#[cfg(feature = "cli")]
 mod closure;
+#[cfg(feature = "cli")]
 mod emit;
 #[cfg(feature = "cli")]
 mod exhibits;

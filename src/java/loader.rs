@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::class::{Class, Flags, Name, Origin};
 use super::descriptor::dotted;
-use super::inputs::Inputs;
+use super::inputs::{Inputs, Jar};
 use super::patches::{Declared, Patches};
 use crate::bir;
 use crate::diagnostic::{Code, Diagnostic, list, quoted};
@@ -32,15 +32,8 @@ pub(super) struct Loader {
 }
 
 impl Loader {
-    pub fn new(mut inputs: Inputs) -> Result<Self, Diagnostic> {
-        let mut patches = Patches::default();
-        for name in inputs.models.classes().into_iter().filter(|name| name.ends_with("Patch")) {
-            inputs
-                .models
-                .class(&name, Origin::Model)?
-                .into_iter()
-                .for_each(|patch| patches.add(patch));
-        }
+    pub fn new(inputs: Inputs) -> Result<Self, Diagnostic> {
+        let patches = Patches::new(Jar::models()?)?;
         let (known, shuns_models, lifted, keys) = Default::default();
         Ok(Self {
             release: inputs.jdk.release,

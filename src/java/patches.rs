@@ -3,13 +3,16 @@
 //! Within the models a patch's name stands for the class that it patches. So its fields and its
 //! native methods are that class's, whatever their access, and a field that the class lacks is added.
 
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::class::{Class, Flags, Method, Name, Origin};
 use super::descriptor::{self, OBJECT, class_of, split};
+use super::inputs::Jar;
 use crate::bir::Scalar;
+use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -31,12 +34,23 @@ pub(super) struct Patch {
     pub shortcut: Option<String>,
 }
 
-#[derive(Default)]
+/// A patch is read only when a class that it patches is.
 pub(super) struct Patches {
-    by_target: FxHashMap<Name, Vec<Patch>>,
-    classes_by_target: FxHashMap<Name, Vec<Rc<Class>>>,
-    /// Each patch class by its name, with the first class that it patches.
-    classes: FxHashMap<Name, (Rc<Class>, Name)>,
+    models: RefCell<Jar>,
+    classes: FxHashMap<Name, PatchClass>,
+    targets: FxHashMap<Name, Target>,
+}
+
+struct PatchClass {
+    /// The first class that it patches.
+    stands_for: Name,
+    class: OnceCell<Rc<Class>>,
+}
+
+#[derive(Default)]
+struct Target {
+    patch_classes: Vec<Name>,
+    patches: OnceCell<Vec<Patch>>,
 }
 
 impl Patch {
@@ -50,43 +64,63 @@ impl Patch {
     }
 }
 
-impl Patches {
-    pub fn add(&mut self, class: Class) {
-        let class = Rc::new(class);
-        for target in class.annotation(None, "Patch").unwrap_or_default() {
-            let target = Name::from(target.replace('.', "/"));
-            self.classes.entry(class.name.clone()).or_insert((class.clone(), target.clone()));
-            self.classes_by_target.entry(target.clone()).or_default().push(class.clone());
-            let all = self.by_target.entry(target).or_default();
-            for (at, method) in class.methods.iter().enumerate() {
-                let annotation = |name| {
-                    class.annotation(Some(at), name).or_else(|| class.annotation(None, name))
-                };
-                for (role, name) in
-                    [(Role::Replace, "Replace"), (Role::Before, "Before"), (Role::Getter, "Getter")]
-                {
-                    let Some(mut members) = class.annotation(Some(at), name) else { continue };
-                    members.extend(members.is_empty().then(|| method.name.to_string()));
-                    let callers = annotation("From").unwrap_or_default();
-                    all.extend(members.into_iter().map(|member| Patch {
-                        role,
-                        member,
-                        method: (class.clone(), at),
-                        callers: callers.iter().map(|caller| caller.replace('.', "/")).collect(),
-                        shortcut: annotation("Shortcut").and_then(|mut facts| facts.pop()),
-                    }));
-                }
-            }
+/// The patches of single members in a patch class.
+fn patches_in(class: &Rc<Class>) -> Vec<Patch> {
+    let mut all = Vec::new();
+    for (at, method) in class.methods.iter().enumerate() {
+        let annotation =
+            |name| class.annotation(Some(at), name).or_else(|| class.annotation(None, name));
+        for (role, name) in
+            [(Role::Replace, "Replace"), (Role::Before, "Before"), (Role::Getter, "Getter")]
+        {
+            let Some(mut members) = class.annotation(Some(at), name) else { continue };
+            members.extend(members.is_empty().then(|| method.name.to_string()));
+            let callers = annotation("From").unwrap_or_default();
+            all.extend(members.into_iter().map(|member| Patch {
+                role,
+                member,
+                method: (class.clone(), at),
+                callers: callers.iter().map(|caller| caller.replace('.', "/")).collect(),
+                shortcut: annotation("Shortcut").and_then(|mut facts| facts.pop()),
+            }));
         }
     }
+    all
+}
 
-    /// The patch class of this name, and the class for which it stands.
-    pub fn alias(&self, name: &str) -> Option<&(Rc<Class>, Name)> {
-        self.classes.get(name)
+impl Patches {
+    pub fn new(mut models: Jar) -> Result<Self, Diagnostic> {
+        let index = models.read("patches.txt")?.unwrap_or_default();
+        let (mut classes, mut targets) = (FxHashMap::default(), FxHashMap::<_, Target>::default());
+        for line in String::from_utf8_lossy(&index).lines() {
+            let names: Vec<_> = line.split(' ').map(Name::from).collect();
+            let [patch, first, ..] = &names[..] else { continue };
+            classes.insert(
+                patch.clone(),
+                PatchClass { stands_for: first.clone(), class: OnceCell::new() },
+            );
+            for target in &names[1..] {
+                targets.entry(target.clone()).or_default().patch_classes.push(patch.clone());
+            }
+        }
+        Ok(Self { models: models.into(), classes, targets })
+    }
+
+    /// The class for which the name of a patch class stands.
+    pub fn alias(&self, name: &str) -> Option<&Name> {
+        self.classes.get(name).map(|patch| &patch.stands_for)
+    }
+
+    pub fn class(&self, name: &str) -> Option<&Rc<Class>> {
+        Some(self.classes.get(name)?.class.get_or_init(|| {
+            let class = self.models.borrow_mut().class(name, Origin::Model);
+            Rc::new(class.ok().flatten().expect("the models have each patch in their index"))
+        }))
     }
 
     fn classes_for(&self, target: &str) -> impl Iterator<Item = &Rc<Class>> {
-        self.classes_by_target.get(target).into_iter().flatten()
+        let names = self.targets.get(target).into_iter().flat_map(|target| &target.patch_classes);
+        names.filter_map(|name| self.class(name))
     }
 
     pub fn add_fields(&self, class: &mut Class) {
@@ -109,7 +143,13 @@ impl Patches {
     }
 
     fn named(&self, class: &str, role: Role, name: &str) -> impl Iterator<Item = &Patch> {
-        let all = self.by_target.get(class).into_iter().flatten();
+        let read = || self.classes_for(class).flat_map(patches_in).collect();
+        let all = self
+            .targets
+            .get(class)
+            .map(|target| target.patches.get_or_init(read))
+            .into_iter()
+            .flatten();
         all.filter(move |patch| patch.role == role && patch.member == name)
     }
 
@@ -150,7 +190,7 @@ impl Patches {
             _ => &given[..],
         };
         let stands_in = |given: &str, wanted: &str| {
-            let alias = self.alias(class_of(given)).map(|(_, target)| &**target);
+            let alias = self.alias(class_of(given)).map(|target| &**target);
             descriptor::scalar(wanted) == Scalar::Ref
                 && (class_of(given) == OBJECT || alias == Some(class_of(wanted)))
         };

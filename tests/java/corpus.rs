@@ -2,7 +2,8 @@
 
 use crate::programs::{EVERYTHING, REDUCTIONS, compiled, programs, verify, violated};
 
-const MOST_STATES: u64 = 600;
+/// A search of pools or futures would take minutes with a reduction off.
+pub const MOST_STATES: u64 = 600;
 
 /// The properties that are violated, and the flags.
 fn expectation(source: &str) -> (&str, &str) {
@@ -31,7 +32,6 @@ fn compare(half: usize) {
         let report = sandbox.json(&verify(name, &format!("{EVERYTHING} {flags}")));
         assert_eq!(violated(&report), expected, "{name}");
 
-        // A search of pools or futures would take minutes with a reduction off.
         if report["results"][0]["states"].as_u64().unwrap() > MOST_STATES {
             continue;
         }

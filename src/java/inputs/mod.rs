@@ -16,7 +16,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{cannot_read, named, read_up_to};
 use crate::solver::{Cache, Deadline};
 use crate::source::Sources;
-use jar::Jar;
+pub(super) use jar::Jar;
 use jdk::Jdk;
 
 /// Far above what the format allows a method, and what any compiler writes.

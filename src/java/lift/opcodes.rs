@@ -311,11 +311,18 @@ impl Lifter<'_> {
         }
     }
 
+    /// Whether this is the call from which `javac`'s code sets [`ASSERTIONS`], five opcodes on.
+    fn is_switching_assertions(&self) -> bool {
+        matches!(self.opcodes.get(self.at + 5), Some((_, Opcode::Putstatic(field))) if field.name_and_type.name == ASSERTIONS)
+    }
+
     fn invoke(&mut self, how: Invoke, method: Member) -> Lifted {
         let operands =
             self.pop_many(split(&method.descriptor).0.len() + usize::from(how != Invoke::Static))?;
         let known = match (&*method.class, &*method.name) {
-            ("java/lang/Class", "desiredAssertionStatus") => Some(Operand::Int(1)),
+            ("java/lang/Class", "desiredAssertionStatus") if self.is_switching_assertions() => {
+                Some(Operand::Int(1))
+            }
             ("java/lang/System", "getSecurityManager") => Some(Operand::Null),
             ("basl/model/Machine", "release") => Some(Operand::Int(self.facts.release)),
             ("basl/model/Machine", "isKnown") => {

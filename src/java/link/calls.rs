@@ -177,7 +177,7 @@ impl Linker<'_> {
         (class, at): &Declared,
     ) -> Found<Variant> {
         let is_unsafe = &*class.name == UNSAFE
-            || self.loader.patches.alias(&class.name).is_some_and(|(_, name)| &**name == UNSAFE);
+            || self.loader.patches.alias(&class.name).is_some_and(|name| &**name == UNSAFE);
         if !is_unsafe
             || !split(&class.methods[*at].descriptor).0.starts_with(&["Ljava/lang/Object;", "J"])
         {

@@ -22,6 +22,9 @@ pub(super) enum Source {
     Boot(u32),
 }
 
+/// A field of the model, with its declaration.
+type Field = (FieldId, Declared);
+
 #[derive(Default)]
 pub(super) struct Constants {
     pub texts: IndexMap<Vec<u16>, ConstId>,
@@ -31,8 +34,8 @@ pub(super) struct Constants {
     pub literals: FxHashMap<ConstId, Literal>,
     /// By each type that gives them fields: the records that have a source, and those fields.
     records: FxHashMap<TypeId, Vec<(ConstId, Source)>>,
-    fields: FxHashMap<TypeId, Vec<(FieldId, Declared)>>,
-    unfilled: Vec<(ConstId, Source, Option<(FieldId, Declared)>)>,
+    fields: FxHashMap<TypeId, Vec<Field>>,
+    unfilled: Vec<(ConstId, Source, Option<Field>)>,
     /// The types with objects that have no tag yet, and whether a command asks for tags.
     pub untagged: Vec<TypeId>,
     pub needs_tags: bool,

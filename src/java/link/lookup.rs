@@ -77,7 +77,7 @@ impl Linker<'_> {
     pub(super) fn resolve_method(&mut self, method: &Member) -> Found<Declared> {
         let (ty, Member { class, name, descriptor }) = (self.ty(&method.class)?, method);
         let mut classes = self.superclasses(ty)?;
-        if let Some((patch, _)) = self.loader.patches.alias(class)
+        if let Some(patch) = self.loader.patches.class(class)
             && let Some(at) = patch.method(name, descriptor)
         {
             let shadow = &patch.methods[at];

@@ -36,7 +36,7 @@ impl Linker<'_> {
         if let Some(known) = self.types.get(name) {
             return known.clone();
         }
-        if let Some((_, patched)) = self.loader.patches.alias(name) {
+        if let Some(patched) = self.loader.patches.alias(name) {
             return self.ty(&patched.clone());
         }
         self.depth += 1;

@@ -6,8 +6,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Limits a patch to the calls that some classes make: "program", "library" for the jars on the class
- * path, or how the names of the JDK's classes begin. The models' own calls are never changed.
+ * Limits a patch to the calls that some classes make: "program", "library" for the jars on the
+ * class path, or how the names of the JDK's classes begin. The models' own calls are never changed.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.TYPE})

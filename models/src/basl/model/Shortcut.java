@@ -6,8 +6,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a patch that only saves time. It gives way to the bytecode under {@code --without models}, and
- * where the named fact is known.
+ * Marks a patch that only saves time. It gives way to the bytecode under {@code --without models},
+ * and where the named fact is known.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.TYPE})

@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Formatter;
 import java.util.Locale;
+import java.util.Objects;
 
 /** Standard output or standard error. Printing costs no steps, unless someone locks one. */
 @Label("{name}")
@@ -137,7 +138,8 @@ public final class StandardStream extends PrintStream {
 
     @Override
     public void print(Object value) {
-        print(Texts.of(value));
+        // Unlike println, this fails on an object whose text is null.
+        print(Objects.requireNonNull(Texts.of(value)));
     }
 
     @Override

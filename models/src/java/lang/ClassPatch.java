@@ -95,6 +95,12 @@ public final class ClassPatch {
         return isMade && superclass != Proxy.class;
     }
 
+    /** As with {@code java -ea}. */
+    @Replace
+    boolean desiredAssertionStatus() {
+        return ((Class<?>) (Object) this).getClassLoader() != null;
+    }
+
     @Replace
     int getModifiers() {
         return isHidden() ? modifiers | SYNTHETIC : modifiers;

@@ -12,14 +12,14 @@ import java.util.concurrent.locks.Condition;
 /**
  * Time, of which there are three kinds.
  *
- * <p>Libraries and the JDK read a virtual clock. It advances when a sleep ends or a time-out expires,
- * and once in a run nanoTime may leap by just under five seconds.
+ * <p>Libraries and the JDK read a virtual clock. It advances when a sleep ends or a time-out
+ * expires, and once in a run nanoTime may leap by just under five seconds.
  *
  * <p>The synchronisers only ask whether their own time-out has expired, so they read a clock of
  * their thread's that has four values. That keeps a loop around a timed wait finite.
  *
- * <p>The program itself can depend on any value, so what it reads is in doubt. That clock leaps a day
- * at each reading, so that loops that wait for a deadline end at once.
+ * <p>The program itself can depend on any value, so what it reads is in doubt. That clock leaps a
+ * day at each reading, so that loops that wait for a deadline end at once.
  */
 public final class Clock {
     /** A time-out of 146 years is the idiom for having none. Four times this is zero. */
