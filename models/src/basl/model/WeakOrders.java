@@ -10,10 +10,15 @@ public final class WeakOrders {
 
     /** The program's own calls. */
     @From("program")
-    @Patch({"java.util.concurrent.atomic.AtomicBoolean", "java.util.concurrent.atomic.AtomicInteger",
-        "java.util.concurrent.atomic.AtomicIntegerArray", "java.util.concurrent.atomic.AtomicLong",
-        "java.util.concurrent.atomic.AtomicLongArray", "java.util.concurrent.atomic.AtomicReference",
-        "java.util.concurrent.atomic.AtomicReferenceArray"})
+    @Patch({
+        "java.util.concurrent.atomic.AtomicBoolean",
+        "java.util.concurrent.atomic.AtomicInteger",
+        "java.util.concurrent.atomic.AtomicIntegerArray",
+        "java.util.concurrent.atomic.AtomicLong",
+        "java.util.concurrent.atomic.AtomicLongArray",
+        "java.util.concurrent.atomic.AtomicReference",
+        "java.util.concurrent.atomic.AtomicReferenceArray",
+    })
     static final class AtomicsPatch {
         @Before({"getPlain", "setPlain", "getOpaque", "setOpaque", "weakCompareAndSet",
             "weakCompareAndSetPlain"})

@@ -44,7 +44,8 @@ final class Identity {
 
     static void doubt() {
         if (!Machine.isKnown("isBooting")) {
-            Machine.doubt("an identity hash code can have any value; define hashCode, or use an id");
+            Machine.doubt(
+                "an identity hash code can have any value; define hashCode, or use an id");
         }
     }
 
