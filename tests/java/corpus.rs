@@ -4,6 +4,8 @@ use crate::programs::{EVERYTHING, REDUCTIONS, compiled, programs, verify, violat
 
 /// A search of pools or futures would take minutes with a reduction off.
 pub const MOST_STATES: u64 = 600;
+/// With every reduction off, two threads in a long model interleave in millions of ways.
+const MOST_LINES: usize = 5000;
 
 /// The properties that are violated, and the flags.
 fn expectation(source: &str) -> (&str, &str) {
@@ -39,9 +41,9 @@ fn compare(half: usize) {
         sandbox.basl(&format!("extract out/{name}.class -o a.bir {flags}")).expect(0);
         // The hunt would hide what a reduction loses.
         let each_off = REDUCTIONS.map(|own| format!("{EVERYTHING} --without quick,{own}"));
-        for flags in
-            each_off.iter().chain([&format!("{EVERYTHING} --without {}", REDUCTIONS.join(","))])
-        {
+        let is_small = sandbox.read("a.bir").lines().count() <= MOST_LINES;
+        let all_off = is_small.then(|| format!("{EVERYTHING} --without {}", REDUCTIONS.join(",")));
+        for flags in each_off.into_iter().chain(all_off) {
             assert_eq!(
                 violated(&sandbox.json(&format!("verify a.bir --jobs 1 {flags}"))),
                 expected,

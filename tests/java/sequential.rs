@@ -15,7 +15,7 @@ fn each_prints_what_it_does_on_the_virtual_machine() {
     };
     let sandbox = compiled(&all.iter().map(wrapper).chain(all.clone()).collect::<Vec<_>>());
     for (name, _) in all {
-        let flags = "-ea -Xshare:auto -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Duser.language=en";
+        let flags = "-ea -Xshare:auto -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Duser.language=en -Duser.country=US";
         let expected = sandbox.run("java", &format!("{flags} -cp out {name}"));
         let report = sandbox.json(&verify(&format!("Run{name}"), "--check exception"));
         let result = &report["results"][0];
