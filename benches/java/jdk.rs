@@ -9,7 +9,7 @@ use crate::measure::{BASL, Bench};
 use crate::{compare, summary};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches");
-/// How long a driver, or a search without the shortcuts, may take, in seconds.
+/// How long a driver may take, in seconds.
 const PATIENCE: u32 = 60;
 
 /// Copies the sources in a folder, and gives each class with its source.
@@ -60,8 +60,11 @@ pub fn shortcuts(bench: &Bench) {
     for (name, _) in &programs {
         let modelled = verify(bench, 3, "", name);
         println!("  {name}: {}", summary(&modelled));
-        let flags = format!("--timeout {PATIENCE} --without models");
-        compare("without models", &modelled, &verify(bench, 1, &flags, name));
+        compare(
+            "without models",
+            &modelled,
+            &verify(bench, 1, "--timeout 3 --without models", name),
+        );
     }
 }
 
