@@ -242,7 +242,7 @@ impl Compiled {
             literals: Vec::new(),
             arguments: Vec::new(),
             cases: cases.collect(),
-            watches_ends: model.commands().any(|own| own.op == Op::Builtin(Builtin::Ended)),
+            watches_ends: model.commands().any(|command| command.op == Op::Builtin(Builtin::Ended)),
             is_growing: false,
             sources: Vec::new(),
             relevance,
@@ -361,7 +361,7 @@ impl Compiled {
             Op::Once(callee) => with(Opcode::Once, callee.0),
             Op::Spawn(callee) => with(Opcode::Spawn, callee.0),
             Op::Fail(ref name) => {
-                let at = model.properties.iter().position(|own| **own == **name);
+                let at = model.properties.iter().position(|property| **property == **name);
                 let at = at.expect("the model is valid") as u32;
                 let is_wanted = options.wants(Property::Declared(at));
                 with(if is_wanted { Opcode::Fail } else { Opcode::Skip }, at)

@@ -145,8 +145,8 @@ impl Loader {
     /// The program's classes, but for those on the class path that nothing has needed yet.
     pub fn users_names(&self) -> Vec<String> {
         let known = self.known().borrow();
-        let known = known.values().flatten().filter(|own| own.source.is_some());
-        let mut all: Vec<_> = known.map(|own| own.name.to_string()).collect();
+        let known = known.values().flatten().filter(|class| class.source.is_some());
+        let mut all: Vec<_> = known.map(|class| class.name.to_string()).collect();
         all.extend(self.inputs.borrow().listed_classes());
         all.sort();
         all.dedup();

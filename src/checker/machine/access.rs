@@ -79,8 +79,9 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn field(&self, me: &Thread, own: &Instruction, is_write: bool) -> Flow<Pending> {
-        let (object, cell) = (self.object(me, own.a)?, &self.program.layout.cells[own.c as usize]);
+    fn field(&self, me: &Thread, instruction: &Instruction, is_write: bool) -> Flow<Pending> {
+        let (object, cell) =
+            (self.object(me, instruction.a)?, &self.program.layout.cells[instruction.c as usize]);
         if !self.is(object, cell.owner) {
             return fault("an object lacks the field that is asked of it");
         }
@@ -88,10 +89,10 @@ impl Machine<'_> {
         Ok(Pending {
             object,
             offset,
-            class: own.c,
+            class: instruction.c,
             is_write,
             is_volatile,
-            trust: if own.is_trusted { Trust::Full } else { Trust::None },
+            trust: if instruction.is_trusted { Trust::Full } else { Trust::None },
         })
     }
 
@@ -105,18 +106,25 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn element(&self, me: &Thread, own: &Instruction, kind: Kind, is_write: bool) -> Flow<Pending> {
-        let (object, element) = self.array(me, own.a)?;
+    fn element(
+        &self,
+        me: &Thread,
+        instruction: &Instruction,
+        kind: Kind,
+        is_write: bool,
+    ) -> Flow<Pending> {
+        let (object, element) = self.array(me, instruction.a)?;
         if element != kind {
             return fault("an array's elements are of another type");
         }
-        let (index, length) = (self.value(me, own.b) as u32, self.heap.length(object, kind));
+        let (index, length) =
+            (self.value(me, instruction.b) as u32, self.heap.length(object, kind));
         if index >= length {
             return Err(Stop::Trap(Trap::Index, index, length));
         }
         let (ty, layout) = (self.heap.ty(object), &self.program.layout);
         if is_write && let Some(bound) = layout.forms[ty as usize].bound {
-            let value = self.value(me, own.c) as u32;
+            let value = self.value(me, instruction.c) as u32;
             if value != 0 && !self.is(value, bound) {
                 return Err(Stop::Trap(Trap::Store, value, 0));
             }
@@ -128,55 +136,62 @@ impl Machine<'_> {
             class,
             is_write,
             is_volatile: false,
-            trust: if own.is_trusted { Trust::Mutual } else { Trust::None },
+            trust: if instruction.is_trusted { Trust::Mutual } else { Trust::None },
         })
     }
 
     /// The access that a thread would make with its next step.
     pub fn next_access(&self, thread: &Thread) -> Option<Pending> {
-        let own = &self.program.instructions[thread.pc as usize];
-        match own.opcode {
+        let instruction = &self.program.instructions[thread.pc as usize];
+        match instruction.opcode {
             _ if !thread.is_alive => None,
-            Opcode::Get => self.field(thread, own, false).ok(),
-            Opcode::Put => self.field(thread, own, true).ok(),
-            Opcode::Load(kind) => self.element(thread, own, kind, false).ok(),
-            Opcode::Store(kind) => self.element(thread, own, kind, true).ok(),
+            Opcode::Get => self.field(thread, instruction, false).ok(),
+            Opcode::Put => self.field(thread, instruction, true).ok(),
+            Opcode::Load(kind) => self.element(thread, instruction, kind, false).ok(),
+            Opcode::Store(kind) => self.element(thread, instruction, kind, true).ok(),
             _ => None,
         }
     }
 
     #[inline(always)]
-    pub(super) fn get(&mut self, me: &Thread, own: &Instruction) -> Flow<u64> {
-        let (access, cell) =
-            (self.field(me, own, false)?, self.program.layout.cells[own.c as usize]);
-        if cell.is_ghost && (cell.is_volatile || own.is_trusted || !self.wants_races) {
+    pub(super) fn get(&mut self, me: &Thread, instruction: &Instruction) -> Flow<u64> {
+        let (access, cell) = (
+            self.field(me, instruction, false)?,
+            self.program.layout.cells[instruction.c as usize],
+        );
+        if cell.is_ghost && (cell.is_volatile || instruction.is_trusted || !self.wants_races) {
             return Ok(0);
         }
         self.read(me, access, cell.kind)
     }
 
     #[inline(always)]
-    pub(super) fn put(&mut self, me: &Thread, own: &Instruction) -> Flow {
+    pub(super) fn put(&mut self, me: &Thread, instruction: &Instruction) -> Flow {
         let (access, cell) =
-            (self.field(me, own, true)?, self.program.layout.cells[own.c as usize]);
+            (self.field(me, instruction, true)?, self.program.layout.cells[instruction.c as usize]);
         match cell.is_ghost {
-            true if cell.is_volatile || own.is_trusted || !self.wants_races => Ok(()),
+            true if cell.is_volatile || instruction.is_trusted || !self.wants_races => Ok(()),
             true => {
                 let unchanged = self.heap.read(access.object, access.offset, cell.kind);
                 self.write(me, access, cell.kind, unchanged)
             }
-            false => self.write(me, access, cell.kind, self.value(me, own.b)),
+            false => self.write(me, access, cell.kind, self.value(me, instruction.b)),
         }
     }
 
     #[inline(always)]
-    pub(super) fn load(&mut self, me: &Thread, own: &Instruction, kind: Kind) -> Flow<u64> {
-        self.read(me, self.element(me, own, kind, false)?, kind)
+    pub(super) fn load(&mut self, me: &Thread, instruction: &Instruction, kind: Kind) -> Flow<u64> {
+        self.read(me, self.element(me, instruction, kind, false)?, kind)
     }
 
     #[inline(always)]
-    pub(super) fn store(&mut self, me: &Thread, own: &Instruction, kind: Kind) -> Flow {
-        self.write(me, self.element(me, own, kind, true)?, kind, self.value(me, own.c))
+    pub(super) fn store(&mut self, me: &Thread, instruction: &Instruction, kind: Kind) -> Flow {
+        self.write(
+            me,
+            self.element(me, instruction, kind, true)?,
+            kind,
+            self.value(me, instruction.c),
+        )
     }
 
     #[inline(always)]
@@ -220,7 +235,11 @@ impl Machine<'_> {
         } else {
             self.admit_access(me, access)?;
         }
-        if self.program.observer.as_ref().is_some_and(|own| own.reads[access.class as usize])
+        if self
+            .program
+            .observer
+            .as_ref()
+            .is_some_and(|observer| observer.reads[access.class as usize])
             && self.heap.read(access.object, access.offset, kind) != value
         {
             self.admit_observed(me)?;

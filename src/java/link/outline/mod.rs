@@ -42,7 +42,8 @@ pub(in crate::java) fn outline(
 ) -> Result<(Outline, Option<Protocol>), Vec<Diagnostic>> {
     let goal = Goal::plain();
     let refusal = |own: Failure| vec![own.into_error()];
-    let protocol = typestate.map(|own| Linker::new(session, goal, Mode::Outline).resolve(own));
+    let protocol =
+        typestate.map(|typestate| Linker::new(session, goal, Mode::Outline).resolve(typestate));
     let protocol = protocol.transpose().map_err(refusal)?;
     let (outline, checked) = {
         let linker =
