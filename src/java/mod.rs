@@ -85,6 +85,9 @@ impl Program {
             self.session.facts.known.remove(fact);
             self.session.facts.known.extend(holds.then(|| fact.to_owned()));
         }
+        if goal.specification.properties.iter().any(|(temporal, _)| temporal.has_liveness()) {
+            self.session.facts.known.insert("hasLiveness".to_owned());
+        }
         if let Some(leads) = self.leads.take() {
             self.scout(&leads, &[]).map_err(|error| vec![error])?;
         }

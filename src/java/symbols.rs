@@ -123,3 +123,8 @@ pub(super) fn units(constant: &LiteralConstant) -> Option<Vec<u16>> {
         _ => None,
     }
 }
+
+/// The fact that a run interns a string with this text.
+pub(super) fn interning(text: &[u16]) -> String {
+    format!("interns {text:?}")
+}

@@ -61,6 +61,14 @@ impl Temporal {
         }
         atoms.into_iter().collect()
     }
+
+    /// Whether some violation may only be told by a whole endless run.
+    pub fn has_liveness(&self) -> bool {
+        let mut compact = self.clone();
+        let atoms = compact.compact().len();
+        super::Automaton::of_violations(&compact.formula, &compact.from, atoms)
+            .is_none_or(|automaton| automaton.has_liveness())
+    }
 }
 
 impl std::ops::Not for Formula {

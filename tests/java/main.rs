@@ -32,6 +32,7 @@ mod report;
 mod sequential;
 mod shortcuts;
 mod spin;
+mod surroundings;
 mod temporal;
 mod traces;
 mod typestates;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::programs::{main, programs, verify, violated};
+use crate::programs::{class, main, programs, verify, violated};
 use crate::sandbox::{Run, Sandbox};
 
 fn home() -> PathBuf {
@@ -55,6 +55,28 @@ fn virtual_threads_interleave() {
             assert count[0] == 2;"
         ));
         assert_eq!(violated(&report(&sandbox, "verify A.java --check assertion")), expected);
+    }
+}
+
+/// With one processor, the JVM hangs in just the cases that are violated.
+#[test]
+fn a_virtual_thread_that_spins_can_keep_another_from_running() {
+    for (spin, expected) in [
+        ("Thread.onSpinWait();", "ends"),
+        ("synchronized (args) {}", "ends"),
+        ("Thread.yield();", ""),
+        ("java.util.concurrent.locks.LockSupport.parkNanos(1000);", ""),
+        ("System.out.println();", ""),
+    ] {
+        let sandbox = class(&format!(
+            "static volatile boolean isDone;
+            public static void main(String[] args) throws Exception {{
+                Thread.startVirtualThread(() -> {{ while (!isDone) {{ {spin} }} }});
+                Thread.startVirtualThread(() -> isDone = true).join();
+            }}"
+        ));
+        sandbox.write("a.prop", "predicate done = A.isDone;\nproperty ends = done exists;\n");
+        assert_eq!(violated(&report(&sandbox, "verify A.java --prop a.prop")), expected, "{spin}");
     }
 }
 

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use super::valid;
 use crate::checker::Property;
 use crate::driver::searches::Search;
-use crate::property::Automaton;
 use crate::reduce::{self, Aim, Reduced};
 use crate::solver::Deadline;
 
@@ -46,10 +45,7 @@ impl Search<'_> {
     fn aim(&self, reach: u32) -> Aim {
         let (model, properties) = (&self.model, &self.options.properties);
         let declared = properties.iter().filter(|own| matches!(own, Property::Declared(_)));
-        let has_liveness = model.temporals.iter().any(|own| {
-            Automaton::of_violations(&own.formula, &own.from, model.predicates.len())
-                .is_none_or(|own| own.has_liveness())
-        });
+        let has_liveness = model.temporals.iter().any(|temporal| temporal.has_liveness());
         Aim {
             failures: declared.map(|own| own.name(model).to_owned()).collect(),
             wants_deadlock: properties.contains(&Property::Deadlock),

@@ -1,13 +1,13 @@
 //! What each opcode becomes.
 
 use cafebabe::bytecode::{Opcode, PrimitiveArrayType};
-use cafebabe::constant_pool::{Loadable, MemberRef, ObjectArrayType};
+use cafebabe::constant_pool::{LiteralConstant, Loadable, MemberRef, ObjectArrayType};
 
 use super::{Lifted, Lifter};
 use crate::bir::{Binary, Builtin, Gap, GlobalId, Kind, Op, Operand, Scalar, Test};
 use crate::java::class::Origin;
 use crate::java::descriptor::{self, of_class, split};
-use crate::java::symbols::{Invoke, Literal, Member};
+use crate::java::symbols::{Invoke, Literal, Member, interning, units};
 
 /// The field by which `javac` switches a class's assertions off.
 const ASSERTIONS: &str = "$assertionsDisabled";
@@ -346,7 +346,7 @@ impl Lifter<'_> {
             Loadable::LiteralConstant(literal)
                 if self.class.dynamic_constant(literal).is_none() =>
             {
-                self.out.symbols.constant(literal)
+                self.resolved_late(literal).unwrap_or_else(|| self.out.symbols.constant(literal))
             }
             Loadable::ClassInfo(name) => {
                 self.out.symbols.literal(Literal::Class(of_class(name).into()))
@@ -355,6 +355,21 @@ impl Lifter<'_> {
         };
         self.stack.push(operand);
         true
+    }
+
+    /// A literal whose text a run interns is whichever string gets into the pool first. One that is
+    /// the value of a field is there as soon as its class is.
+    fn resolved_late(&mut self, literal: &LiteralConstant) -> Option<Operand> {
+        let text = units(literal).filter(|_| self.class.origin == Origin::User)?;
+        let is_value = |field| self.class.constant(field).and_then(units).as_ref() == Some(&text);
+        if !self.facts.known.contains(&interning(&text))
+            || (0..self.class.fields.len()).any(is_value)
+        {
+            return None;
+        }
+        let padded = self.out.symbols.literal(Literal::Text([&[0], &text[..]].concat()));
+        let resolve = ["java/lang/StringPool", "resolve", "(Ljava/lang/String;)Ljava/lang/String;"];
+        Some(self.out.ask(Invoke::Static, resolve, &[padded]))
     }
 
     fn goto(&mut self, target: usize) -> Lifted {

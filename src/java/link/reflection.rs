@@ -10,7 +10,7 @@ use crate::bir::{
 use crate::java::class::{Class, Flags, Origin};
 use crate::java::descriptor::{class_of, of_class, scalar, split};
 use crate::java::lift::Emitter;
-use crate::java::symbols::{Invoke, Member};
+use crate::java::symbols::{Invoke, Member, interning};
 
 const ANY: &str = "Ljava/lang/Object;";
 
@@ -148,6 +148,11 @@ impl Linker<'_> {
             let is_booted =
                 self.boot.as_ref().is_some_and(|boot| boot.borrow().has_literal(&units));
             if is_booted || self.constants.texts.contains_key(&units) {
+                // The user's code may come to this literal only after it has interned the text.
+                if !is_booted && self.facts.known.insert(interning(&units)) {
+                    self.loader.lifted.borrow_mut().clear();
+                    self.has_wrong_facts = true;
+                }
                 self.model[id].code.commands[0].operands[0] = Operand::Constant(self.text(units)?);
             }
         }

@@ -1,7 +1,7 @@
 // unknown: the number of processors
-/** It holds only on a small machine. */
+/** It holds on the machines that are tried, and not on one with eight processors. */
 public class Processors {
     public static void main(String[] args) {
-        assert Runtime.getRuntime().availableProcessors() < 8;
+        assert Runtime.getRuntime().availableProcessors() != 8;
     }
 }

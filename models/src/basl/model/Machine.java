@@ -91,7 +91,7 @@ public final class Machine {
 
     /**
      * A constant: whether a fact, named by a literal, holds of the program. The linker knows
-     * wakesSpuriously, hasTypestate, seeksLeaks, followsStreams and isBooting.
+     * wakesSpuriously, hasLiveness, hasTypestate, seeksLeaks, followsStreams and isBooting.
      */
     public static native boolean isKnown(String fact);
 

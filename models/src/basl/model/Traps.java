@@ -5,7 +5,7 @@ final class Traps {
     private Traps() {}
 
     static void onNull() {
-        throw new NullPointerException("Cannot use a value because it is null");
+        throw new NullPointerException(VagueMessages.NULL);
     }
 
     static void onIndex(int index, int length) {
@@ -31,7 +31,7 @@ final class Traps {
 
     @Pure
     private static String miscast(Object value) {
-        return "class " + value.getClass().getName() + " cannot be cast";
+        return "class " + value.getClass().getName() + VagueMessages.CAST;
     }
 
     static void onStore(Object value) {
@@ -43,7 +43,7 @@ final class Traps {
     }
 
     static void onOnce() {
-        throw new NoClassDefFoundError("Could not initialize class");
+        throw new NoClassDefFoundError(VagueMessages.INITIALISER);
     }
 
     /** An AssertionError is a violation even if it is caught. */

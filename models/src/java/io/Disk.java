@@ -11,10 +11,15 @@ public final class Disk {
         return path.startsWith(Resources.JAVA_HOME) || path.startsWith(Resources.CLASS_PATH);
     }
 
-    /** The contents, or null. A library that looks for a file of its own accord finds none. */
+    /** The contents, or null. A library that looks for a file goes on without it, in doubt. */
     static StoredFile.Contents probe(String path) {
-        boolean matters = Machine.isKnown("hasTypestate") || Machine.isKnown("namesFiles");
-        return matters || isInstalled(path) ? find(path) : null;
+        if (Machine.isKnown("hasTypestate") || Machine.isKnown("namesFiles") || isInstalled(path)) {
+            return find(path);
+        }
+        if (!Machine.isKnown("isBooting")) {
+            Machine.doubt("a file was taken to be missing; put it on the class path");
+        }
+        return null;
     }
 
     static StoredFile.Contents find(String path) {

@@ -54,6 +54,8 @@ public final class StandardStream extends PrintStream {
         if (isOutput) {
             Machine.print(Texts.characters(text));
         }
+        // The JDK adds a carrier while a virtual thread writes.
+        Carriers.offer();
     }
 
     @Override

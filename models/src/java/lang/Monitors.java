@@ -6,8 +6,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * What each thread waits for, and how many monitors it holds. The first is followed only in a
- * program that asks for a thread's state, and the second only where virtual threads can be pinned.
- * The linker calls the first four methods around each monitor's lock and unlock.
+ * program that asks for a thread's state or shares carriers, and the second only where virtual
+ * threads can be pinned. The linker calls the first four methods around each lock and unlock.
  */
 public final class Monitors {
     private Monitors() {}
@@ -17,6 +17,10 @@ public final class Monitors {
         Thread thread = Thread.currentThread();
         thread.wantedMonitor = monitor;
         noteContention(thread);
+        if (Machine.isKnown("sharesCarriers") && !Machine.isKnown("pinsThreads")
+                && thread.state != null) {
+            Carriers.unmount();
+        }
     }
 
     static void afterLock() {
@@ -31,8 +35,13 @@ public final class Monitors {
         Thread.currentThread().monitors--;
     }
 
-    /** Takes a monitor for a moment. */
+    /** Takes a monitor for a moment. Only in an endless run can that keep another thread out. */
     public static void pass(Object monitor) {
+        if (Machine.isKnown("hasLiveness")) {
+            synchronized (monitor) {
+                return;
+            }
+        }
         if (Machine.isKnown("watchesStates")) {
             beforeLock(monitor);
         }
@@ -42,11 +51,15 @@ public final class Monitors {
 
     /** A thread that has found a monitor taken stays blocked until it has it. */
     private static void noteContention(Thread thread) {
-        Object monitor = thread.wantedMonitor;
-        Thread holder = monitor == null ? null : Machine.owner(monitor);
-        if (thread.state == null && holder != null && holder != thread) {
+        if (isKeptOut(thread) && thread.state == null) {
             thread.state = Thread.State.BLOCKED;
         }
+    }
+
+    static boolean isKeptOut(Thread thread) {
+        Object monitor = thread.wantedMonitor;
+        Thread holder = monitor == null ? null : Machine.owner(monitor);
+        return holder != null && holder != thread;
     }
 
     /** Makes inspectsWaiting known by a JDK method, which is linked only if a run calls it. */
@@ -54,12 +67,16 @@ public final class Monitors {
         LockSupport.getBlocker(Thread.currentThread());
     }
 
-    /** Of a thread that has been started. */
-    @Atomic
-    static Thread.State stateOf(Thread thread) {
+    static void watchStates() {
         Machine.makeKnown("watchesStates");
         Machine.makeKnown("listsThreads");
         Machine.makeKnown("inspectsWaiting");
+    }
+
+    /** Of a thread that has been started. */
+    @Atomic
+    static Thread.State stateOf(Thread thread) {
+        watchStates();
         if (thread.isFinished) {
             return Thread.State.TERMINATED;
         }
@@ -72,6 +89,9 @@ public final class Monitors {
         if (Machine.isKnown("watchesStates")) {
             Thread.currentThread().state =
                     isTimed ? Thread.State.TIMED_WAITING : Thread.State.WAITING;
+        }
+        if (Machine.isKnown("sharesCarriers")) {
+            Carriers.unmount();
         }
         // A platform thread counts too, since a virtual one is pinned while it waits to enter.
         if (Machine.isKnown("pinsThreads") && !isTimed
@@ -104,6 +124,9 @@ public final class Monitors {
     }
 
     static void afterWait() {
+        if (Machine.isKnown("sharesCarriers")) {
+            Carriers.mount(Thread.currentThread().wantedMonitor);
+        }
         if (Machine.isKnown("watchesStates")) {
             resume(Thread.currentThread());
         }

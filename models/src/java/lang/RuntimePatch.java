@@ -11,21 +11,19 @@ import java.util.List;
 /** The virtual machine. */
 @Patch("java.lang.Runtime")
 final class RuntimePatch {
-    private static final int PROCESSORS = 2;
     private static final long MEMORY = 1L << 30;
 
     private native void originalExit(int status);
 
     @Replace
     int availableProcessors() {
-        return PROCESSORS;
+        return Processors.count();
     }
 
     @From("program")
-    @Replace("availableProcessors")
-    int countInDoubt() {
-        Machine.doubt("the number of processors was taken to be 2; use a constant instead");
-        return PROCESSORS;
+    @Before("availableProcessors")
+    static void doubtProcessors() {
+        Machine.doubt("the number of processors can have any value; use a constant instead");
     }
 
     @Replace({"freeMemory", "totalMemory", "maxMemory"})

@@ -4,7 +4,7 @@ import basl.model.Atomic;
 import basl.model.Keys;
 import basl.model.Linked;
 
-/** The interned strings that are no literals, as a tree by the bits of their numbers. */
+/** The interned strings that are no constants, as a tree by the bits of their numbers. */
 final class StringPool {
     private static volatile StringPool root;
 
@@ -22,6 +22,14 @@ final class StringPool {
     static String intern(String text) {
         int number = Keys.number(text);
         return new StringPool(number, text).findOrAdd(Linked.literal(number));
+    }
+
+    /**
+     * The linker calls this for a literal of the user's whose text is also interned. One character
+     * comes before that text, so that it is no constant.
+     */
+    static String resolve(String padded) {
+        return intern(padded.substring(1));
     }
 
     @Atomic

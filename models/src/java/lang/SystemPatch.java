@@ -93,22 +93,33 @@ public final class SystemPatch {
         static final String SEPARATOR = Settings.atStart("line.separator");
     }
 
-    /** A library's settings from the environment are unset, as those from properties are. */
     @Replace
     static String getenv(String name) {
-        Objects.requireNonNull(name);
-        return null;
+        return Environment.variable(Objects.requireNonNull(name));
     }
 
     @Replace
     static Map<String, String> getenv() {
-        return Map.of();
+        return Environment.all();
     }
 
     @From("program")
     @Before("getenv")
-    static void doubtEnvironment() {
-        Machine.doubt("environment variables were taken to be unset; use a system property");
+    static void doubtUnlessGiven(String name) {
+        if (getenv(name) == null) {
+            doubtEnvironment();
+        }
+    }
+
+    @From("program")
+    @Replace("getenv")
+    static Map<String, String> allInDoubt() {
+        doubtEnvironment();
+        return Environment.all();
+    }
+
+    private static void doubtEnvironment() {
+        Machine.doubt("an environment variable was taken to be unset; give it as -Denv.NAME=value");
     }
 
     @Replace

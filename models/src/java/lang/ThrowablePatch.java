@@ -6,6 +6,7 @@ import basl.model.Label;
 import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
+import java.io.StandardStream;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -29,14 +30,43 @@ final class ThrowablePatch {
         }
     }
 
-    /** The program's own questions. */
-    @From("program")
-    @Patch({"java.lang.Throwable", "java.lang.Thread", "java.lang.StackWalker"})
-    static final class InspectionPatch {
-        @Before({"getStackTrace", "walk", "forEach", "getCallerClass"})
-        static void inspect() {
-            Machine.doubt("a stack trace was taken to be empty; do not depend on its frames");
+    /** Code that looks for its callers would go wrong on an empty stack. */
+    @From({"program", "library"})
+    @Patch({"java.lang.Thread", "java.lang.StackWalker"})
+    static final class CallersPatch {
+        @Before({"getStackTrace", "getAllStackTraces", "walk", "forEach"})
+        static void refuse() {
+            Machine.unsupported("the frames of a stack trace");
         }
+    }
+
+    @From("program")
+    @Before("getStackTrace")
+    static void inspect() {
+        CallersPatch.refuse();
+    }
+
+    /** A library makes a bare one to find its callers. Any other may lack frames on HotSpot too. */
+    @From("library")
+    @Before("getStackTrace")
+    static void inspect(Throwable self) {
+        if (self != null && (self.getClass() == Throwable.class
+                || self.getClass() == Exception.class)) {
+            CallersPatch.refuse();
+        }
+        doubtFrames();
+    }
+
+    @From("program")
+    @Before
+    static void printStackTrace(Throwable self, Object target) {
+        if (!(target instanceof StandardStream)) {
+            doubtFrames();
+        }
+    }
+
+    private static void doubtFrames() {
+        Machine.doubt("a stack trace was taken to be empty; do not depend on its frames");
     }
 
     /** Of the current thread. */
@@ -55,16 +85,6 @@ final class ThrowablePatch {
         @Replace
         Class<?> getCallerClass() {
             Machine.unsupported("a caller that is found on the stack");
-            return null;
-        }
-    }
-
-    /** On an empty stack, Log4j's getLogger() would throw what it never does on a real one. */
-    @Patch("org.apache.logging.log4j.LogManager")
-    static final class NamelessPatch {
-        @Replace({"getLogger", "getFormatterLogger"})
-        static Object forCaller() {
-            Machine.unsupported("a logger that takes its name from the stack");
             return null;
         }
     }

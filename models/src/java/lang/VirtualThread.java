@@ -7,15 +7,18 @@ import basl.model.Patch;
 import basl.model.Replace;
 import java.util.Objects;
 
-/** A virtual thread runs as any other does, as if it had a carrier to itself. */
+/** A virtual thread runs as any other does, unless {@link Carriers} holds it up. */
 @Label({"{name}", "virtual-{tid}"})
 final class VirtualThread extends Thread {
     static final ThreadGroup GROUP = new ThreadGroup(ThreadPatch.Groups.SYSTEM, "VirtualThreads");
     /** From this release on, a monitor does not pin a thread to its carrier. */
     private static final int UNPINNED = 24;
 
+    volatile boolean isMounted;
+
     private VirtualThread(String name, int characteristics, Runnable task) {
-        super(GROUP, name == null ? "" : name, characteristics, Objects.requireNonNull(task), 0);
+        super(GROUP, name == null ? "" : name, characteristics,
+                Carriers.carrying(Objects.requireNonNull(task)), 0);
         Machine.makeKnown("hasVirtualThreads");
         if (Machine.release() < UNPINNED) {
             Machine.makeKnown("pinsThreads");

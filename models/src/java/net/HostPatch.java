@@ -14,7 +14,9 @@ final class HostPatch {
 
     @Replace
     static InetAddress getLocalHost() {
-        return new Inet4Address("localhost", new byte[] {Byte.MAX_VALUE, 0, 0, 1});
+        String given = Environment.variable("HOSTNAME");
+        byte[] loopback = {Byte.MAX_VALUE, 0, 0, 1};
+        return new Inet4Address(given == null ? "localhost" : given, loopback);
     }
 
     @From("program")

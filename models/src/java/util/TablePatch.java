@@ -13,22 +13,16 @@ final class TablePatch {
     @From({"java.util.concurrent.ConcurrentHashMap", "java.util.Hashtable"})
     @Replace("hashCode")
     static int hash(Object key) {
-        return Hashing.codeOf(key);
+        int code = Hashing.codeOf(key);
+        if (Hashing.isByIdentity(code)) {
+            noteMarked();
+        }
+        return code;
     }
 
-    /** These would add up stand-ins. */
-    @Patch({"java.util.concurrent.ConcurrentHashMap", "java.util.concurrent.ConcurrentHashMap$Node",
-        "java.util.concurrent.ConcurrentHashMap$MapEntry", "java.util.Hashtable$Entry",
-        "java.util.concurrent.ConcurrentHashMap$KeySetView",
-        "java.util.concurrent.ConcurrentHashMap$EntrySetView"})
-    static final class SumPatch {
-        @Before("hashCode")
-        static void sum() {
-            if (Machine.isKnown("marksKeys")) {
-                Machine.doubt("the hash code of a table may depend on identity hash codes; "
-                        + "define hashCode for its keys and values");
-            }
-        }
+    /** It is linked only once a run has called it. */
+    private static void noteMarked() {
+        Machine.makeKnown("marksBins");
     }
 
     /** Its traversals. */
@@ -57,6 +51,15 @@ final class TablePatch {
     static final class EntryPatch {
         private int hash;
         private EntryPatch next;
+
+        /** It would add a stand-in. */
+        @Before("hashCode")
+        void sum() {
+            if (Hashing.isByIdentity(hash)) {
+                Machine.doubt("the hash code of a table depends on identity hash codes; "
+                        + "define hashCode for its keys");
+            }
+        }
     }
 
     /** Its traversals. */

@@ -8,6 +8,8 @@ import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
 import java.util.HashMapPatch;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap.Node;
 
 /**
  * A key with an identity hash code may share a bin with any other, or not. That shows in the order
@@ -21,7 +23,7 @@ final class BinsPatch {
     private boolean runsOnIdentity;
     /** Whether its bins are being emptied in an unknown order. */
     private volatile boolean isClearing;
-    private volatile ConcurrentHashMap.Node<Object, Object>[] table;
+    private volatile Node<Object, Object>[] table;
 
     private native void originalClear();
 
@@ -85,7 +87,7 @@ final class BinsPatch {
 
     @Replace
     void clear() {
-        boolean isWatched = Machine.isKnown("marksKeys") && hasUnknownOrder(table);
+        boolean isWatched = Machine.isKnown("marksKeys") && hasUnknownOrder(table, null, null);
         if (isWatched) {
             setClearing(true);
         }
@@ -107,18 +109,54 @@ final class BinsPatch {
         }
     }
 
-    /** Whether there are several keys, of which one is placed by its identity. */
+    /**
+     * Whether there are several keys, of which one is placed by its identity. Two nodes count too,
+     * which may be null, or have left the table.
+     */
     @Atomic
-    static boolean hasUnknownOrder(ConcurrentHashMap.Node<Object, Object>[] bins) {
-        int count = 0;
-        boolean isByIdentity = false;
-        for (int i = 0; bins != null && i < bins.length; i++) {
-            for (var node = ConcurrentHashMap.tabAt(bins, i); node != null; node = node.next) {
-                count++;
-                isByIdentity |= Hashing.isByIdentity(node.hash);
+    static boolean hasUnknownOrder(
+            Node<Object, Object>[] bins, Node<Object, Object> one, Node<Object, Object> other) {
+        Node<Object, Object> first = one == null ? other : one;
+        boolean isUnknown = other != null && areUnordered(first, other);
+        while (bins != null) {
+            Node<Object, Object>[] larger = null;
+            for (int i = 0; i < bins.length; i++) {
+                var node = ConcurrentHashMap.tabAt(bins, i);
+                if (node instanceof ConcurrentHashMap.ForwardingNode<Object, Object> moved) {
+                    larger = moved.nextTable;
+                    continue;
+                }
+                for (; node != null; node = node.next) {
+                    first = first == null ? node : first;
+                    isUnknown |= areUnordered(first, node);
+                }
             }
+            bins = larger;
         }
-        return count > 1 && isByIdentity;
+        return isUnknown;
+    }
+
+    private static boolean areUnordered(Node<Object, Object> one, Node<Object, Object> other) {
+        return one.key != other.key
+                && (Hashing.isByIdentity(one.hash) || Hashing.isByIdentity(other.hash));
+    }
+
+    /** After each step of a traversal. Gives the first node that it has seen, if that matters. */
+    static Node<Object, Object> watch(Node<Object, Object>[] bins,
+            Node<Object, Object> firstSeen, Node<Object, Object> node) {
+        if (!Machine.isKnown("marksBins")) {
+            return null;
+        }
+        if (hasUnknownOrder(bins, firstSeen, node)) {
+            HashMapPatch.doubtOrder();
+        }
+        return firstSeen == null || node == null ? node : firstSeen;
+    }
+
+    /** The bytecode would add up stand-ins, here and in the entries and views. */
+    @Replace("hashCode")
+    static int sum(ConcurrentHashMap<?, ?> self) {
+        return ViewPatch.sum(new ConcurrentHashMap.EntrySetView<>(self));
     }
 
     private boolean begin(Object key, Object function) {
@@ -163,25 +201,42 @@ final class BinsPatch {
         }
     }
 
+    /** The keys, or the entries. */
+    @Patch({"java.util.concurrent.ConcurrentHashMap$KeySetView",
+        "java.util.concurrent.ConcurrentHashMap$EntrySetView"})
+    static final class ViewPatch {
+        @Replace("hashCode")
+        static int sum(Iterable<?> self) {
+            int sum = 0;
+            for (Object element : self) {
+                sum += element.hashCode();
+            }
+            return sum;
+        }
+    }
+
+    /** A key with its value. */
+    @Patch({"java.util.concurrent.ConcurrentHashMap$Node",
+        "java.util.concurrent.ConcurrentHashMap$MapEntry"})
+    static final class EntryPatch {
+        @Replace("hashCode")
+        static int mix(Map.Entry<?, ?> self) {
+            return self.getKey().hashCode() ^ self.getValue().hashCode();
+        }
+    }
+
     /** What every traversal uses. */
     @Patch("java.util.concurrent.ConcurrentHashMap$Traverser")
     static final class TraverserPatch {
-        private ConcurrentHashMap.Node<Object, Object>[] tab;
-        private boolean hasSeenAny;
-        private boolean hasSeenIdentity;
+        private Node<Object, Object>[] tab;
+        private Node<Object, Object> firstSeen;
 
-        private native ConcurrentHashMap.Node<?, ?> originalAdvance();
+        private native Node<Object, Object> originalAdvance();
 
         @Replace
         Object advance() {
-            ConcurrentHashMap.Node<?, ?> node = originalAdvance();
-            if (Machine.isKnown("marksKeys") && node != null) {
-                hasSeenIdentity |= Hashing.isByIdentity(node.hash);
-                if (hasSeenAny ? hasSeenIdentity : hasUnknownOrder(tab)) {
-                    HashMapPatch.doubtOrder();
-                }
-                hasSeenAny = true;
-            }
+            Node<Object, Object> node = originalAdvance();
+            firstSeen = watch(tab, firstSeen, node);
             return node;
         }
     }
@@ -189,13 +244,16 @@ final class BinsPatch {
     /** The bulk operations have their own traversal. */
     @Patch("java.util.concurrent.ConcurrentHashMap$BulkTask")
     static final class BulkPatch {
-        private ConcurrentHashMap.Node<Object, Object>[] tab;
+        private Node<Object, Object>[] tab;
+        private Node<Object, Object> firstSeen;
 
-        @Before
-        void advance() {
-            if (Machine.isKnown("marksKeys") && hasUnknownOrder(tab)) {
-                HashMapPatch.doubtOrder();
-            }
+        private native Node<Object, Object> originalAdvance();
+
+        @Replace
+        Object advance() {
+            Node<Object, Object> node = originalAdvance();
+            firstSeen = watch(tab, firstSeen, node);
+            return node;
         }
     }
 }

@@ -73,19 +73,19 @@ final class CommonPoolPatch {
         return pool().getParallelism();
     }
 
-    /** Two, three, or enough for every task to run at once. The common pool has one less. */
+    /** A pool without a given size has a thread for each processor. */
+    @Before("<init>")
+    static void withoutSize(Object self) {
+        Machine.makeKnown("countsProcessors");
+    }
+
+    /** The common pool has one less. */
     @From("java.util.concurrent.ForkJoinPool")
     @Patch("java.lang.Runtime")
     static final class ProcessorsPatch {
-        private static final int MANY = 64;
-
         @Replace
         int availableProcessors() {
-            if (Machine.isKnown("isBooting")) {
-                return 2;
-            }
-            int few = Machine.choose(2, 4);
-            return few < 4 ? few : MANY;
+            return Processors.countForPool();
         }
     }
 
