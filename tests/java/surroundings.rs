@@ -35,7 +35,21 @@ fn libraries_and_pools_see_the_same_processors() {
 #[test]
 fn a_pool_without_a_size_may_have_one_thread() {
     let sandbox = main("assert new java.util.concurrent.ForkJoinPool().getParallelism() > 1;");
-    assert_eq!(violated(&sandbox.json("verify A.java")), "assertion");
+    assert_eq!(violated(&sandbox.json("verify A.java --check assertion")), "assertion");
+}
+
+#[test]
+fn either_of_two_methods_may_come_first() {
+    let members = "interface Steps { void begin(); void run(); }
+        public static String nameAt(int i) { return Steps.class.getDeclaredMethods()[i].getName(); }";
+    for (claim, expected) in [
+        ("Lib.nameAt(0).equals(\"begin\")", "assertion"),
+        ("Lib.nameAt(0).equals(\"run\")", "assertion"),
+        ("!Lib.nameAt(0).equals(Lib.nameAt(1))", ""),
+    ] {
+        let sandbox = with_library(members, &format!("assert {claim};"));
+        assert_eq!(violated(&sandbox.json(VERIFY)), expected, "{claim}");
+    }
 }
 
 #[test]

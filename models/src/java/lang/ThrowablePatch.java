@@ -89,6 +89,16 @@ final class ThrowablePatch {
         }
     }
 
+    /** Its code for Java 8, which is all that is read of a jar, finds no caller and would throw. */
+    @Patch("org.apache.logging.log4j.LogManager")
+    static final class NamelessPatch {
+        @Replace({"getLogger", "getFormatterLogger"})
+        static Object forCaller() {
+            Machine.unsupported("a logger that takes its name from the stack");
+            return null;
+        }
+    }
+
     /** The virtual machine would describe the instruction. */
     @Patch("java.lang.NullPointerException")
     static final class NullPatch {
