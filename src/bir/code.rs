@@ -101,6 +101,8 @@ impl From<Local> for Operand {
 pub(crate) enum Gap {
     /// The run goes on, but may not be the only one.
     Doubt,
+    /// The run goes on, and a proof names what it has taken for granted.
+    Assumption,
     Unsupported,
     /// The program itself lacks a part.
     Missing,
@@ -111,11 +113,17 @@ pub(crate) enum Gap {
 impl Gap {
     /// What a gap says that stands where no run can get.
     pub const UNREACHABLE: &str = "what cannot be reached";
-    pub const ALL: [Self; 4] = [Self::Doubt, Self::Unsupported, Self::Missing, Self::Unlinked];
+    pub const ALL: [Self; 5] =
+        [Self::Doubt, Self::Assumption, Self::Unsupported, Self::Missing, Self::Unlinked];
+
+    pub fn ends_run(self) -> bool {
+        !matches!(self, Self::Doubt | Self::Assumption)
+    }
 
     pub fn word(self) -> &'static str {
         match self {
             Self::Doubt => "doubt",
+            Self::Assumption => "assuming",
             Self::Unsupported => "unsupported",
             Self::Missing => "missing",
             Self::Unlinked => "unlinked",
@@ -163,14 +171,13 @@ impl From<Builtin> for Op {
 
 impl Op {
     pub fn falls_through(&self) -> bool {
-        !matches!(
-            self,
-            Self::Goto(_)
-                | Self::Switch(..)
-                | Self::Return
-                | Self::Builtin(Builtin::Throw)
-                | Self::Gap(Gap::Unsupported | Gap::Missing | Gap::Unlinked, _)
-        )
+        match self {
+            Self::Goto(_) | Self::Switch(..) | Self::Return | Self::Builtin(Builtin::Throw) => {
+                false
+            }
+            Self::Gap(gap, _) => !gap.ends_run(),
+            _ => true,
+        }
     }
 
     pub fn targets(&self) -> impl Iterator<Item = u32> {
@@ -230,7 +237,9 @@ impl Command {
                     || matches!(self.operands[1], Operand::Int(1..) | Operand::Long(1..))
             }
             Op::Copy | Op::Convert(_) | Op::Math(_) | Op::Is(_) => true,
-            Op::Builtin(builtin) => matches!(builtin, Builtin::Neg | Builtin::Bits),
+            Op::Builtin(builtin) => {
+                matches!(builtin, Builtin::Neg | Builtin::Bits | Builtin::Reading)
+            }
             _ => false,
         }
     }

@@ -223,8 +223,8 @@ impl Model {
         }
     }
 
-    pub fn asks_reachability(&self) -> bool {
-        self.commands().any(|command| command.op == super::Builtin::Reachable.into())
+    pub fn uses(&self, builtin: super::Builtin) -> bool {
+        self.commands().any(|command| command.op == builtin.into())
     }
 
     pub fn commands(&self) -> impl Iterator<Item = &super::Command> {

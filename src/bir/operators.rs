@@ -225,6 +225,11 @@ words! {
         Join = "join",
         Ended = "ended",
         Reachable = "reachable",
+        Idle = "idle",
+        Spinning = "spinning",
+        Stalls = "stalls",
+        Reading = "reading",
+        Expired = "expired",
     }
 }
 
@@ -253,7 +258,9 @@ impl Builtin {
             Self::Length | Self::Holds | Self::Ended => (vec![Ref], Some(Int)),
             Self::Tag | Self::Owner => (vec![Ref], Some(Ref)),
             Self::Halt | Self::Delist | Self::Relock => (vec![], None),
-            Self::Enlisted => (vec![], Some(Int)),
+            Self::Enlisted | Self::Idle | Self::Spinning | Self::Stalls => (vec![], Some(Int)),
+            Self::Reading => (vec![Long], Some(Long)),
+            Self::Expired => (vec![Long], None),
             Self::Current => (vec![], Some(Ref)),
             Self::NotNull
             | Self::Throw

@@ -51,6 +51,28 @@ impl Relevance {
         all
     }
 
+    /// The variables into which the results of a command flow, other than by way of an atomic call.
+    pub fn downstream(&self, model: &Model, source: Builtin) -> impl Fn(ProcId, Local) -> bool {
+        let mut sinks = vec![Vec::new(); self.matters.len()];
+        self.each_flow(model, &mut |from, to| sinks[from].push(to));
+        let mut pending = Vec::new();
+        for (procedure, &first) in model.procedures.iter().zip(&self.procedures) {
+            let commands =
+                procedure.code.commands.iter().filter(|command| command.op == source.into());
+            pending.extend(commands.filter_map(|command| Some(first + 1 + command.to?.index())));
+            if procedure.is_atomic {
+                sinks[first + 1..][..procedure.code.parameters].fill(Vec::new());
+            }
+        }
+        let mut reached = FixedBitSet::with_capacity(sinks.len());
+        while let Some(node) = pending.pop() {
+            if !reached.put(node) {
+                pending.extend(&sinks[node]);
+            }
+        }
+        move |procedure, local| reached[self.procedures[procedure.index()] + 1 + local.index()]
+    }
+
     pub fn local(&self, procedure: ProcId, local: Local) -> bool {
         self.matters[self.procedures[procedure.index()] + 1 + local.index()]
     }
@@ -89,7 +111,7 @@ impl Relevance {
             }
         }
         // Any reference may be what keeps an object reachable.
-        if model.asks_reachability() {
+        if model.uses(Builtin::Reachable) {
             let fields = model.fields.iter().map(|field| field.scalar);
             let scalars = fields.chain(model.globals.iter().map(|global| global.scalar));
             let references = (1..).zip(scalars).filter(|&(_, scalar)| scalar == Scalar::Ref);
@@ -139,7 +161,7 @@ impl Relevance {
                 has_cases(method).then(|| self.methods[method.index()] + 1 + position)
             }
             // Only a trace shows these.
-            Op::Fail(_) | Op::Builtin(Builtin::Print) => None,
+            Op::Fail(_) | Op::Builtin(Builtin::Print | Builtin::Expired) => None,
             Op::Builtin(Builtin::Await) if position == 1 => None,
             _ => Some(MACHINE),
         }

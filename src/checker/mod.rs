@@ -2,6 +2,8 @@
 //!
 //! `docs/checker.md` says why each reduction keeps every verdict.
 
+mod clock;
+mod coverage;
 mod guide;
 mod layout;
 mod machine;

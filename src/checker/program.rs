@@ -4,6 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::clock::ClockUses;
+use super::coverage::Coverage;
 use super::layout::{Layout, Room};
 use super::machine::{Heap, Start};
 use super::observer::Observer;
@@ -29,6 +31,8 @@ pub(super) enum Opcode {
     /// On `int`s, which have to be widened, or else on whole words.
     BranchInt(Test),
     Branch(Test),
+    /// A branch of the user's on the clock.
+    Ordering(Test, Kind),
     Switch,
     Return,
     New,
@@ -50,6 +54,9 @@ pub(super) enum Opcode {
     Spawn,
     /// Says whether the value chosen matters.
     Choose(Kind, bool),
+    /// Likewise these two.
+    Spinning(bool),
+    Stalls(bool),
     Fail,
     /// `c` is the first command after it that is no mark.
     Mark,
@@ -100,6 +107,10 @@ pub(super) struct Compiled {
     pub cases: FxHashMap<(u32, u32), u32>,
     /// Whether a command can tell that a thread has not ended yet.
     pub watches_ends: bool,
+    /// Whether time may have to pass while threads keep moving.
+    pub watches_time: bool,
+    pub clock_uses: ClockUses,
+    pub coverage: Coverage,
     /// Whether it may yet be extended, so that nothing can be assumed of the whole model.
     pub is_growing: bool,
     /// The procedure of each instruction, and the position of its command there.
@@ -119,6 +130,8 @@ pub(super) struct Program<'m> {
     /// Whether it matters which threads a transition passes over.
     pub needs_fairness: bool,
     pub sorts_threads: bool,
+    /// Whether `stalls` may give 1 by itself.
+    pub tries_stalls: bool,
 }
 
 impl std::ops::Deref for Program<'_> {
@@ -155,10 +168,16 @@ impl<'m> Program<'m> {
             initial,
             null_trap: model.trap(Trap::Null),
             observer,
+            tries_stalls: false,
             needs_fairness: has_liveness && options.is_fair,
             // A loop must bring each thread back to its own position.
             sorts_threads: options.uses(Reduction::Symmetry) && !has_liveness,
         }
+    }
+
+    /// Whether a search keeps its transitions.
+    pub fn keeps_graph(&self) -> bool {
+        self.observer.is_some() || self.watches_time
     }
 
     pub fn code(&self, pc: u32) -> &'m Code {
@@ -242,7 +261,10 @@ impl Compiled {
             literals: Vec::new(),
             arguments: Vec::new(),
             cases: cases.collect(),
-            watches_ends: model.commands().any(|command| command.op == Op::Builtin(Builtin::Ended)),
+            watches_ends: model.uses(Builtin::Ended),
+            watches_time: false,
+            clock_uses: ClockUses::new(model),
+            coverage: Coverage::default(),
             is_growing: false,
             sources: Vec::new(),
             relevance,
@@ -251,6 +273,10 @@ impl Compiled {
             let routine = compiled.add((model, options), ProcId::at(at), may_block);
             compiled.routines.push(routine);
         }
+        compiled.coverage = Coverage::new(compiled.instructions.len());
+        compiled.watches_time = compiled.instructions.iter().any(|instruction| {
+            matches!(instruction.opcode, Opcode::Spinning(true) | Opcode::Builtin(Builtin::Idle))
+        });
         (compiled, heap)
     }
 
@@ -311,7 +337,7 @@ impl Compiled {
         entry: u32,
         command: &Command,
     ) -> Instruction {
-        let code = &model[id].code;
+        let (code, at) = (&model[id].code, self.instructions.len() - entry as usize);
         let to = command.to.map_or(code.locals.len() as u32, |to| to.0);
         let first = self.arguments.len();
         for &operand in &command.operands {
@@ -337,6 +363,9 @@ impl Compiled {
             Op::Convert(scalar) => Opcode::Convert(kind(0), scalar),
             Op::Math(function) => Opcode::Math(function),
             Op::Goto(target) => with(Opcode::Goto, entry + target),
+            Op::Branch(test, target) if self.clock_uses.orderings.contains(&(id, at)) => {
+                with(Opcode::Ordering(test, kind(0)), entry + target)
+            }
             Op::Branch(test, target) if kind(0) == Kind::Int => {
                 with(Opcode::BranchInt(test), entry + target)
             }
@@ -367,8 +396,7 @@ impl Compiled {
                 with(if is_wanted { Opcode::Fail } else { Opcode::Skip }, at)
             }
             Op::Mark(..) => {
-                let here = self.instructions.len() as u32;
-                let rest = code.commands[(here - entry) as usize..].iter();
+                let (here, rest) = (entry + at as u32, code.commands[at..].iter());
                 with(
                     Opcode::Mark,
                     here + rest.take_while(|own| matches!(own.op, Op::Mark(..))).count() as u32,
@@ -382,7 +410,9 @@ impl Compiled {
                 Builtin::Length => Opcode::Length,
                 Builtin::NotNull => Opcode::NotNull,
                 Builtin::Choose => Opcode::Choose(kind(0), matters),
-                Builtin::Print => Opcode::Skip,
+                Builtin::Spinning => Opcode::Spinning(matters),
+                Builtin::Stalls => Opcode::Stalls(matters),
+                Builtin::Print | Builtin::Expired => Opcode::Skip,
                 _ => Opcode::Builtin(builtin),
             },
         };

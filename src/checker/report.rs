@@ -41,6 +41,8 @@ pub(crate) struct Report {
     pub statistics: Statistics,
     /// The poor reason for which a temporal property holds.
     pub vacuity: Option<String>,
+    /// What a proof takes for granted.
+    pub assumptions: Vec<String>,
 }
 
 #[derive(Debug)]

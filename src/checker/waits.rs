@@ -9,6 +9,8 @@ enum Standing {
     #[default]
     Ended,
     Moves,
+    /// It waits for time to pass, and may or may not be able to stop early.
+    Timed,
     /// After this many steps that no other thread can see, for these threads, firmly or not.
     Blocked(u64, SmallVec<[(usize, bool); 2]>),
 }
@@ -19,17 +21,22 @@ pub(super) struct Waits(Vec<Standing>);
 impl Waits {
     /// Tries every turn of every thread, and adds their steps to `work`.
     pub fn survey(machine: &mut Machine, work: &mut u64) -> Self {
+        Self::survey_except(machine, None, work)
+    }
+
+    pub fn survey_except(machine: &mut Machine, except: Option<usize>, work: &mut u64) -> Self {
         let (mut waits, choices) = (Self::default(), std::mem::take(&mut machine.choices));
         waits.clear(machine.threads.len());
         for thread in 0..machine.threads.len() {
             machine.choices.clear();
-            let mut has_turn = machine.is_alive(thread);
+            let mut has_turn = machine.is_alive(thread) && except != Some(thread);
             while has_turn {
                 let end = machine.take_turn(thread);
                 waits.note(machine, thread, end);
                 machine.undo();
                 *work += machine.threads.len() as u64 + machine.turn.work();
-                has_turn = end == End::Blocked && machine.choices.turn_over();
+                has_turn =
+                    !matches!(waits.0[thread], Standing::Moves) && machine.choices.turn_over();
             }
         }
         machine.choices = choices;
@@ -46,19 +53,27 @@ impl Waits {
     pub fn note(&mut self, machine: &Machine, thread: usize, end: End) {
         let turn = &machine.turn;
         self.0[thread] = match &self.0[thread] {
+            Standing::Moves => return,
+            _ if turn.asks_idle => Standing::Timed,
             Standing::Ended if end == End::Blocked => {
                 let is_sure = machine.choices.made().is_empty();
                 let blockers =
                     turn.blockers.iter().map(|&(other, is_firm)| (other, is_firm && is_sure));
                 Standing::Blocked(turn.steps - turn.unfinished, blockers.collect())
             }
-            Standing::Blocked(..) if end == End::Blocked => return,
+            Standing::Blocked(..) | Standing::Timed if end == End::Blocked => return,
             _ => Standing::Moves,
         };
     }
 
+    /// Now, or once time has passed.
     pub fn moves(&self, thread: usize) -> bool {
-        matches!(self.0[thread], Standing::Moves)
+        matches!(self.0[thread], Standing::Moves | Standing::Timed)
+    }
+
+    /// Whether no thread can do anything but wait, for time to pass or for ever.
+    pub fn is_still(&self) -> bool {
+        !self.0.iter().any(|standing| matches!(standing, Standing::Moves))
     }
 
     fn is_blocked(&self, thread: usize) -> bool {

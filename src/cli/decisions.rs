@@ -8,7 +8,7 @@ use super::arguments::Format;
 use super::progress::figures;
 use super::sizes;
 use crate::checker::{self, Counterexample};
-use crate::diagnostic::{count, list, printable};
+use crate::diagnostic::{Verdict, count, list, printable};
 use crate::driver::{Decided, Decision};
 
 /// Of one thread's longer run, people are shown this many steps from the beginning and the end.
@@ -20,6 +20,7 @@ pub(super) struct Property<'a> {
     property: &'a str,
     verdict: &'static str,
     reason: &'a str,
+    assumptions: &'a [String],
     states: usize,
     transitions: u64,
     #[serde(flatten)]
@@ -156,6 +157,11 @@ pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
             property: &decision.property,
             verdict: decision.verdict.as_str(),
             reason: &decision.reason,
+            assumptions: if decision.verdict == Verdict::Holds {
+                &decided.assumptions
+            } else {
+                &[]
+            },
             states,
             transitions,
             cost: wants_cost.then_some(Cost {
@@ -191,6 +197,9 @@ pub(super) fn write(
         for line in if format == Format::Human { details(own, wants_cost) } else { Vec::new() } {
             writeln!(out, "  {}", printable(line.trim_end()))?;
         }
+    }
+    for assumption in &decided.assumptions {
+        writeln!(out, "  assuming that {}", printable(assumption))?;
     }
     if !decided.extent.guessed.is_empty() {
         writeln!(out, "  // The abstractions that were found, for a `.prop` file:")?;

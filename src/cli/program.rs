@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
@@ -40,6 +41,9 @@ pub(super) struct Java {
     /// Let any wait end without a notification
     #[arg(long)]
     spurious_wakeups: bool,
+    /// A time-out this long expires only when no thread can move; `none` lets any expire at any point [default: 5]
+    #[arg(long, value_name = "SECONDS", value_parser = threshold)]
+    time_threshold: Option<Threshold>,
     /// A file of predicates, temporal properties and typestates; may be repeated
     #[arg(long, value_name = "FILE")]
     prop: Vec<PathBuf>,
@@ -160,6 +164,20 @@ fn named<T: Copy + Send + Sync>(all: &'static [(T, &str)]) -> impl TypedValuePar
     PossibleValuesParser::new(all.iter().map(|own| own.1)).map(find)
 }
 
+#[derive(Clone, Copy, PartialEq)]
+struct Threshold(Option<Duration>);
+
+fn threshold(text: &str) -> Result<Threshold, &'static str> {
+    const MOST_SECONDS: f64 = 1e8;
+    match text.parse::<f64>() {
+        _ if text == "none" => Ok(Threshold(None)),
+        Ok(seconds @ 0.0..=MOST_SECONDS) => {
+            Ok(Threshold(Some(Duration::from_millis((seconds * 1e3).round() as u64))))
+        }
+        _ => Err("give a number of seconds from 0 to 100000000, or `none`"),
+    }
+}
+
 fn refuse<T>(compiler: &mut Compiler, message: &str, help: &str) -> Option<T> {
     compiler.report(Err(Diagnostic::new(Code::Usage, message).help(help)))
 }
@@ -195,6 +213,9 @@ impl Java {
         (request.wakes_spuriously, request.wants_ir) = (self.spurious_wakeups, wants_ir);
         (request.properties, request.release) = (self.define.clone(), self.release);
         request.uses_shortcuts = uses_shortcuts;
+        if let Some(Threshold(threshold)) = self.time_threshold {
+            request.time_threshold = threshold;
+        }
         compiler.extract(
             &files,
             &[named, self.prop.clone()].concat(),

@@ -82,6 +82,7 @@ impl Compiler {
             release,
             uses_shortcuts: true,
             wakes_spuriously: false,
+            time_threshold: Some(std::time::Duration::from_secs(5)),
             wants_ir: false,
             cache,
             deadline,

@@ -54,6 +54,8 @@ pub(crate) struct Decision {
 /// What one search has decided.
 pub(crate) struct Decided {
     pub decisions: Vec<Decision>,
+    /// What its proofs take for granted.
+    pub assumptions: Vec<String>,
     pub statistics: Statistics,
     pub extent: Extent,
     pub exhibit: Option<Exhibit>,
@@ -287,7 +289,7 @@ impl Compiler {
         extent: Option<Extent>,
     ) -> Decided {
         let otherwise = self.report_setbacks(&report, &search.options, extent.is_none());
-        let Report { outcomes, statistics, vacuity, .. } = report;
+        let Report { outcomes, statistics, vacuity, assumptions, .. } = report;
         let decide = |(own, outcome): (Property, _)| {
             let property = own.name(&search.model).to_owned();
             let declared = subject.places.iter().find(|own| own.0 == property).map(|own| own.1);
@@ -321,7 +323,8 @@ impl Compiler {
         if decisions.iter().any(|own| own.verdict > self.diagnostics.verdict()) {
             self.diagnostics.push(Diagnostic::internal("the search ended without saying why"));
         }
-        Decided { decisions, statistics, extent: extent.unwrap_or_default(), exhibit: None }
+        let extent = extent.unwrap_or_default();
+        Decided { decisions, assumptions, statistics, extent, exhibit: None }
     }
 
     fn warn_of_vacuity(&mut self, name: &str, reason: &str, declared: Option<Span>) {

@@ -52,7 +52,7 @@ pub(super) fn diagnose(
             format!("the program reaches a part that was not extracted{at}: {text}"),
             "verify the program, and not its model, or raise `--timeout`".to_owned(),
         ),
-        Obstacle::Gap(Gap::Doubt) => {
+        Obstacle::Gap(Gap::Doubt | Gap::Assumption) => {
             let (cause, mend) = text.split_once("; ").unwrap_or((text, "make the program independent of it"));
             (Code::TooManyValues, format!("{cause}{at}"), mend.to_owned())
         }

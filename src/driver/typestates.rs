@@ -144,6 +144,7 @@ impl Compiler {
                 counterexamples,
                 reasoning: Some(reasoning),
             }],
+            assumptions: Vec::new(),
             statistics: Default::default(),
             extent: Default::default(),
             exhibit: None,
@@ -199,7 +200,7 @@ impl Compiler {
             .wants_exhibits
             .then(|| self.exhibit((&subject, &search), &mut report, extent.as_ref()));
         let mut why = self.report_setbacks(&report, &search.options, extent.is_none());
-        let Report { outcomes, statistics, .. } = report;
+        let Report { outcomes, statistics, assumptions, .. } = report;
         let outcome = |property| outcomes.iter().find(|own| own.0 == property).map(|own| &own.1);
         if matches!(outcome(Property::Deadlock), Some(Outcome::Violated(_)))
             && report.setbacks.is_empty()
@@ -240,6 +241,7 @@ impl Compiler {
             self.diagnostics.push(error.help("mend what the built-in properties show first"));
         }
         Some(Decided {
+            assumptions: if verdict == Verdict::Holds { assumptions } else { Vec::new() },
             statistics,
             extent: extent.unwrap_or_default(),
             exhibit,

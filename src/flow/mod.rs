@@ -185,7 +185,7 @@ impl<'m> Flow<'m> {
 
     /// Whether a command concerns nothing but its own thread's locals and control.
     pub fn is_local(&self, site: Site) -> bool {
-        use Builtin::{Bits, Choose, Neg, NotNull, Throw};
+        use Builtin::{Bits, Choose, Neg, NotNull, Reading, Throw};
         matches!(
             self.command(site).op,
             Op::Copy
@@ -198,7 +198,7 @@ impl<'m> Flow<'m> {
                 | Op::Branch(..)
                 | Op::Switch(..)
                 | Op::Return
-                | Op::Builtin(Bits | Choose | Neg | NotNull | Throw)
+                | Op::Builtin(Bits | Choose | Neg | NotNull | Reading | Throw)
         )
     }
 

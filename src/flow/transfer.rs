@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::contexts::Context;
 use super::solver::Solver;
 use super::{Cell, Interval, Mode, NULL, Number, Object, Site, Value, interval, value};
-use crate::bir::{Builtin, Command, Gap, Kind, Op, ProcId, Shape, Test, Trap, TypeId};
+use crate::bir::{Builtin, Command, Kind, Op, ProcId, Shape, Test, Trap, TypeId};
 
 fn add<T: PartialEq, A: smallvec::Array<Item = T>>(all: &mut SmallVec<A>, own: T) {
     if !all.contains(&own) {
@@ -37,7 +37,7 @@ impl Solver<'_> {
                 return self.join(self.drafts[site.instance].first, &result);
             }
             Op::Builtin(Builtin::Throw) => return self.throw(site, &objects),
-            Op::Gap(gap, _) if gap != Gap::Doubt => return,
+            Op::Gap(gap, _) if gap.ends_run() => return,
             Op::Builtin(Builtin::Halt) => return,
             Op::Call(_) | Op::Dispatch(_) | Op::Once(_) | Op::Spawn(_) | Op::Mark(_, Some(_)) => {
                 self.call(site, command, &operands)

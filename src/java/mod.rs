@@ -69,8 +69,12 @@ impl Program {
         // Freeing thousands of parsed methods would take longer than a small search does.
         std::mem::forget(Rc::clone(&loader));
         let main = loader.main_class(request.main.as_deref()).map_err(|error| vec![error])?;
+        let given = [
+            ("wakesSpuriously", request.wakes_spuriously),
+            ("hasThreshold", request.time_threshold.is_some()),
+        ];
         let known =
-            request.wakes_spuriously.then(|| "wakesSpuriously".to_owned()).into_iter().collect();
+            given.iter().filter(|(_, holds)| *holds).map(|&(fact, _)| fact.into()).collect();
         let (facts, request) = (Facts { known, release: loader.release }, Rc::new(request));
         let (symbols, demands, boot) = Default::default();
         let session = Session { loader, symbols, main, request, facts, demands, boot };

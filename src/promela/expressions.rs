@@ -52,6 +52,8 @@ pub(super) fn refusal(
     let is_float = |own: &Operand| matches!(code.kind(*own), Kind::Float | Kind::Double);
     match command.op {
         Op::Builtin(Builtin::Reachable) => Some("a weak reference"),
+        Op::Builtin(Builtin::Spinning | Builtin::Stalls | Builtin::Reading) => Some("the clock"),
+        Op::Builtin(Builtin::Idle) => Some("a time-out that reaches `--time-threshold`"),
         Op::Math(_) | Op::Convert(Scalar::Float | Scalar::Double) => Some(FLOATS),
         Op::Binary(_) | Op::Convert(_) | Op::Builtin(Builtin::Neg)
             if command.operands.iter().any(is_float) =>

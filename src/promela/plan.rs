@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Request;
 use super::expressions::refusal;
 use crate::bir::{
-    Builtin, Command, ConstId, Content, Kind, Liveness, Local, Model, Op, Operand, Ownership,
+    Builtin, Command, ConstId, Content, Gap, Kind, Liveness, Local, Model, Op, Operand, Ownership,
     ProcId, Relevance, Trap, TypeId,
 };
 
@@ -93,8 +93,10 @@ impl<'m> Plan<'m> {
         let command = self.command(id, at);
         match &command.op {
             Op::Fail(name) => !self.request.failures.iter().any(|own| **own == **name),
-            Op::Builtin(Builtin::Print) => true,
-            Op::Read(_) => !self.matters(id, command.to),
+            Op::Builtin(Builtin::Print | Builtin::Expired) | Op::Gap(Gap::Assumption, _) => true,
+            Op::Read(_) | Op::Builtin(Builtin::Spinning | Builtin::Stalls) => {
+                !self.matters(id, command.to)
+            }
             Op::Write(global) => !self.relevance.global(*global),
             _ => {
                 self.model.only_computes(&self.model[id].code, command)

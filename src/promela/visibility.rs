@@ -5,7 +5,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashSet;
 
 use super::plan::{Key, Plan};
-use crate::bir::{Builtin, Gap, Kind, Op, ProcId, Solitude};
+use crate::bir::{Builtin, Kind, Op, ProcId, Solitude};
 
 /// Data that commands are told apart by.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -109,7 +109,7 @@ impl<'p> Visibility<'p> {
         match self.plan.command(id, at).op {
             _ if self.plan.is_skipped(id, at) => false,
             _ if self.plan.refusal(id, at).is_some() => true,
-            Op::Gap(gap, _) => gap != Gap::Doubt,
+            Op::Gap(gap, _) => gap.ends_run(),
             Op::Once(_) | Op::Spawn(_) | Op::Mark(..) => true,
             Op::Builtin(Unlock | Enlist) => self.sees_releases,
             Op::Builtin(NotifyOne | NotifyEvery) => self.sees_notifications,

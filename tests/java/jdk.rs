@@ -22,7 +22,7 @@ fn a_property_is_unset_unless_it_is_given() {
 
 #[test]
 fn what_ends_a_run_heads_the_reason() {
-    let sandbox = main("if (System.nanoTime() > 0) {\nSystem.in.read();\n}");
+    let sandbox = main("if (System.nanoTime() % 2 == 0) {\nSystem.in.read();\n}");
     let report = sandbox.json("verify A.java");
     assert_eq!(codes(&report), ["E0405"]);
     assert!(

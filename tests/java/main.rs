@@ -34,5 +34,6 @@ mod shortcuts;
 mod spin;
 mod surroundings;
 mod temporal;
+mod time;
 mod traces;
 mod typestates;

@@ -129,7 +129,7 @@ fn a_wait_that_times_out_says_so() {
     // A notification may come after the time-out, while the waiter lacks the lock.
     let late = shown("A.class.wait(5); assert !isDone;");
     assert!(late.find(unnotified) < late.find("notify()"), "{late}");
-    let timed = "assert done.tryAcquire(5, java.util.concurrent.TimeUnit.SECONDS);";
+    let timed = "assert done.tryAcquire(4, java.util.concurrent.TimeUnit.SECONDS);";
     assert!(shown(timed).contains("gets false"));
 }
 

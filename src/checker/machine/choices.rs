@@ -39,6 +39,13 @@ impl Choices {
         &self.trail[..self.next]
     }
 
+    pub fn next_given(&self) -> Option<i64> {
+        match &self.source {
+            Source::Given(values) => values.get(self.next).copied(),
+            Source::Every | Source::Random(_) => None,
+        }
+    }
+
     pub fn clear(&mut self) {
         self.trail.clear();
         self.next = 0;
@@ -74,10 +81,7 @@ impl Choices {
             Source::Random(rng) => rng.u32(..count),
             Source::Given(_) => 0,
         };
-        let given = match &self.source {
-            Source::Given(values) => values.get(self.next).copied().filter(|&own| is_allowed(own)),
-            _ => None,
-        };
+        let given = self.next_given().filter(|&value| is_allowed(value));
         let choice =
             Choice { value: given.unwrap_or_else(|| option(index)), is_thread, index, count };
         match self.trail.get_mut(self.next) {

@@ -14,6 +14,7 @@ mod run;
 mod start;
 mod thread;
 mod threads;
+mod time;
 mod turn;
 
 pub(super) use access::{Access, Pending};
@@ -22,6 +23,7 @@ pub(super) use heap::{Change, Heap, Sharing};
 pub(super) use levels::{Level, Levels};
 pub(super) use start::Start;
 pub(super) use thread::{Frame, Thread, Wait};
+pub(super) use time::Lapse;
 pub(super) use turn::{End, Pace, Turn};
 
 use std::sync::Arc;
@@ -64,6 +66,9 @@ pub(super) struct Machine<'p> {
     pub is_over: bool,
     pub choices: Choices,
     pub turn: Turn,
+    pub lapse: Lapse,
+    /// Whether a lapse that the choices give must be shown to be due.
+    pub checks_lapses: bool,
     pub wants_races: bool,
     /// How many steps a turn may take before it ends at a loop or a call, among others and alone.
     pub budgets: [u64; 2],
@@ -94,6 +99,8 @@ impl<'p> Machine<'p> {
             is_over: false,
             choices: Choices::default(),
             turn: Turn::default(),
+            lapse: Lapse::None,
+            checks_lapses: false,
             wants_races: program.options.wants(Property::Race),
             joins_steps: program.options.uses(Reduction::Transactions),
             tracks_escapes: program.options.uses(Reduction::Local),
@@ -151,13 +158,13 @@ impl<'p> Machine<'p> {
     fn go_on(&mut self, thread: usize, most_steps: Option<u64>) -> End {
         let mut me = std::mem::take(&mut self.threads[thread]);
         let is_new = std::mem::take(&mut me.is_new);
-        self.begin_turn(is_new, most_steps);
+        self.begin_turn(thread, is_new, most_steps);
         let end = self.run(&mut me);
         let may_stay = is_new || matches!(self.pace, Pace::Prefix(_));
         assert!(end != End::Paused || self.turn.steps > 0 || may_stay, "a turn must get somewhere");
         self.turn.finish(&me);
         self.threads[thread] = me;
-        if end == End::Blocked {
+        if end == End::Blocked && !self.turn.asks_idle {
             self.name_blockers(thread);
         }
         end

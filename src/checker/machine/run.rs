@@ -85,6 +85,7 @@ impl Machine<'_> {
                 Opcode::Branch(test) => {
                     jump_if!(test.passes(self.value(me, a) as i64, self.value(me, b) as i64))
                 }
+                Opcode::Ordering(test, kind) => jump_if!(self.order(me, own, test, kind)),
                 Opcode::Get => self.get(me, own)?,
                 Opcode::Put => self.put(me, own).map(|()| 0)?,
                 Opcode::Load(kind) => self.load(me, own, kind)?,
@@ -165,6 +166,12 @@ impl Machine<'_> {
                 int(self.choose(me, (a as i32).into(), (b as i32).into(), matters)? as i32)
             }
             Opcode::Choose(_, matters) => self.choose(me, a as i64, b as i64, matters)? as u64,
+            Opcode::Spinning(matters) => self.is_spinning(matters).into(),
+            Opcode::Stalls(matters) => self.stalls(me, matters)?.into(),
+            Opcode::Gap(Gap::Assumption) => {
+                self.program.coverage.note(me.pc, true);
+                0
+            }
             Opcode::Fail if me.atomic.is_some() => fault("a property fails in an atomic call")?,
             Opcode::Fail => {
                 self.leave_prefix()?;
@@ -173,7 +180,7 @@ impl Machine<'_> {
             }
             Opcode::Gap(gap) => {
                 self.turn.gap = (me.pc, a as u32);
-                if gap != Gap::Doubt {
+                if gap.ends_run() {
                     return self.admit_dead_end(me).and(stuck(Obstacle::Gap(gap)));
                 }
                 self.leave_prefix()?;
@@ -200,6 +207,8 @@ impl Machine<'_> {
             Builtin::Owner => return self.ask_owner(me, object?).map(u64::from),
             Builtin::Enlisted => return self.is_enlisted(me).map(u64::from),
             Builtin::Reachable => return self.is_reachable(me, a as u32, b as u32).map(u64::from),
+            Builtin::Idle => return self.is_idle(me).map(u64::from),
+            Builtin::Reading => return self.read_clock(me).map(|()| a),
             Builtin::Current => return Ok(me.handle.into()),
             Builtin::Ended => {
                 let handle = object?;
@@ -233,7 +242,7 @@ impl Machine<'_> {
         self.admit_dead_end(me).and(Err(Stop::End(End::Dropped)))
     }
 
-    fn doubt(&mut self, me: &Thread, obstacle: Obstacle) {
+    pub(super) fn doubt(&mut self, me: &Thread, obstacle: Obstacle) {
         if self.turn.doubt.is_none() {
             self.turn.doubt = Some(Box::new(self.setback(me, obstacle)));
         }

@@ -81,11 +81,13 @@ impl Start {
         machine.turn.stops_at_loops = true;
         let mut prefix = from.prefix.clone();
         loop {
+            let chosen = machine.choices.made().len();
             let (objects, end) = (machine.heap.count(), machine.take_turn(0));
             let steps = machine.turn.steps - machine.turn.unfinished;
             prefix.steps += steps;
             if end != End::Paused || machine.turn.unfinished > 0 {
                 machine.undo();
+                machine.choices.go_back_to(chosen);
                 machine.pace = Pace::Prefix(steps);
                 machine.advance(0);
                 break;
@@ -96,6 +98,8 @@ impl Start {
                 break;
             }
         }
+        // A choice of one value does not end a prefix, but a replay counts it.
+        prefix.choices.extend_from_slice(machine.choices.made());
         Self::pinning(machine, prefix)
     }
 

@@ -64,6 +64,7 @@ enum Phase {
 
 #[derive(Default)]
 pub(crate) struct Turn {
+    pub(super) thread: usize,
     pub steps: u64,
     /// Those within pure calls, each of which counts as one step.
     pub(super) steps_aside: u64,
@@ -80,6 +81,8 @@ pub(crate) struct Turn {
     /// The steps before its first command that may have to wait.
     pub before_waiting: Option<u64>,
     pub doubt: Option<Box<Setback>>,
+    pub asks_idle: bool,
+    pub asks_spinning: bool,
     /// Whether a prefix ends in a loop that has no way out.
     pub stops_at_loops: bool,
     /// The last gap that was met, and its operand.
@@ -155,7 +158,7 @@ impl Machine<'_> {
     }
 
     /// The thread that is to run has been taken out of `threads`.
-    pub(super) fn begin_turn(&mut self, is_new: bool, most_steps: Option<u64>) {
+    pub(super) fn begin_turn(&mut self, thread: usize, is_new: bool, most_steps: Option<u64>) {
         let turn = &mut self.turn;
         turn.is_alone = self.joins_steps && !is_new && !self.threads.iter().any(|own| own.is_alive);
         turn.budget = self.budgets[usize::from(turn.is_alone)];
@@ -165,6 +168,7 @@ impl Machine<'_> {
             Pace::Coarse | Pace::Fine | Pace::Aside => most_steps.unwrap_or(LONGEST_ATOMIC_CALL),
         };
         (turn.is_cut_short, turn.taken, turn.before_waiting) = (most_steps.is_some(), 0, None);
+        (turn.thread, turn.asks_idle, turn.asks_spinning) = (thread, false, false);
         turn.needs.clear();
         (turn.steps, turn.steps_aside, turn.atomic_start, turn.monitor) = (0, 0, 0, 0);
         (turn.phase, turn.has_chosen, turn.is_critical) =

@@ -11,7 +11,8 @@ use super::explorer::{Cut, Event, Explorer};
 use super::ledger::Ledger;
 use super::quick::Hunt;
 use super::rounds::{Item, Round};
-use crate::checker::machine::{Level, Levels, Start};
+use super::spins::Spins;
+use crate::checker::machine::{Lapse, Level, Levels, Start};
 use crate::checker::program::Program;
 use crate::checker::states::{Refusal, Root, Store, Visited};
 use crate::checker::temporal::Graph;
@@ -40,11 +41,12 @@ pub(super) struct Search<'p> {
     pub store: Store,
     pub visited: Visited,
     pub explorers: Vec<Explorer<'p>>,
-    /// Kept only for a temporal property, with the size of the product that decided it.
     pub graph: Graph,
+    /// The size of the product that decided a temporal property.
     pub product_states: usize,
+    pub spins: Spins,
     /// The states before this one have been expanded.
-    next: usize,
+    pub next: usize,
     /// The states with a cycle of waits that might be broken.
     suspects: Vec<u32>,
     began: Instant,
@@ -68,6 +70,7 @@ impl<'p> Search<'p> {
             explorers: workers.map(|_| Explorer::new(program, start, levels, control)).collect(),
             graph: Graph::default(),
             product_states: 0,
+            spins: Spins::default(),
             next: 0,
             suspects: Vec::new(),
             began: Instant::now(),
@@ -119,16 +122,14 @@ impl<'p> Search<'p> {
             self.visited.insert(first, 0);
         }
         let mut work_of_a_state = WORK_OF_A_ROUND;
-        while self.next < self.visited.roots().len() {
+        while self.next < self.visited.roots().len() || self.outlast_spins(ledger)? {
             self.make_room(ledger, 0)?;
             let size =
                 (WORK_OF_A_ROUND / work_of_a_state).max(self.explorers.len() as u64) as usize;
             let states = self.next..self.visited.roots().len().min(self.next + size);
             let worth = (states.len() as u64 * work_of_a_state / WORK_FOR_A_THREAD) as usize;
             let workers = worth.clamp(1, self.explorers.len().min(states.len()));
-            let properties = self.program.options.properties.iter().copied();
-            let sought: Vec<_> = properties.filter(|&own| ledger.seeks(own)).collect();
-            let (work, next) = (ledger.work, self.next);
+            let (work, next, sought) = (ledger.work, self.next, ledger.sought());
             let round =
                 Round { store: &self.store, visited: &self.visited, states, sought: &sought };
             for share in round.run(&mut self.explorers[..workers]) {
@@ -152,7 +153,7 @@ impl<'p> Search<'p> {
     }
 
     #[inline]
-    fn take(&mut self, item: Item, ledger: &mut Ledger, hunt: &mut Option<&mut Hunt>) -> Going {
+    pub fn take(&mut self, item: Item, ledger: &mut Ledger, hunt: &mut Option<&mut Hunt>) -> Going {
         // The way to a state can be found again only with the levels under which it was taken.
         let needs_way = match &item {
             Item::Violation(property) => ledger.seeks(*property),
@@ -165,7 +166,7 @@ impl<'p> Search<'p> {
         match item {
             Item::Successor(root) => {
                 let (position, _) = self.visited.insert(root, self.next);
-                self.graph.targets.extend(self.program.observer.is_some().then_some(position));
+                self.graph.targets.extend(self.program.keeps_graph().then_some(position));
             }
             Item::Known(position) => self.graph.targets.push(position),
             Item::Neglect(id) => self.graph.neglected.push(id),
@@ -189,12 +190,13 @@ impl<'p> Search<'p> {
                 }
                 ledger.set_back(*setback);
             }
-            Item::Done { work, transitions, letter, may_end } => {
+            Item::Done { work, transitions, letter, may_end, timing } => {
                 self.next += 1;
                 ledger.work += work;
                 ledger.statistics.transitions += u64::from(transitions);
-                if self.program.observer.is_some() {
+                if self.program.keeps_graph() {
                     self.graph.add_state(letter, may_end);
+                    self.spins.timings.push(timing);
                     if self.next.is_power_of_two() || ledger.is_done() {
                         self.judge_graph(ledger)?;
                     }
@@ -248,7 +250,10 @@ impl<'p> Search<'p> {
         loop {
             let mut picked = Vec::new();
             let tell = |explorer: &Explorer, event| picked.extend(pick(explorer, event));
-            match self.explorers[0].expand(&self.store, root, tell) {
+            self.explorers[0].forced = self.spins.forced.get(&root).copied().unwrap_or_default();
+            let expanded = self.explorers[0].expand(&self.store, root, tell);
+            self.explorers[0].forced = Lapse::None;
+            match expanded {
                 Ok(()) => return Going::Continue(picked),
                 Err(Cut::Full) => self.make_room(ledger, 0)?,
                 Err(Cut::Stopped(obstacle)) => return stop(ledger, obstacle),

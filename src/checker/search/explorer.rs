@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::conflicts::Conflicts;
-use crate::checker::machine::{End, Level, Levels, Machine, Pace, Start};
+use super::spins::Timing;
+use crate::checker::machine::{End, Lapse, Level, Levels, Machine, Pace, Start, Turn};
 use crate::checker::program::Program;
 use crate::checker::states::{Codec, Refusal, Root, Store};
 use crate::checker::temporal::Fairness;
@@ -22,7 +25,7 @@ pub(super) enum Event {
     Violation(Property, Vec<Move>),
     /// Some threads wait in a cycle, which another thread might break.
     Cycle(Vec<usize>),
-    /// For a temporal property: the run ends after these moves.
+    /// For a graph: the run ends after these moves.
     End(Vec<Move>),
     /// With fairness, one for each successor, after them all: whom it passes over.
     Neglect(u32),
@@ -50,6 +53,9 @@ pub(super) struct Explorer<'p> {
     pub work: u64,
     pub transitions: u32,
     pub letter: Letter,
+    pub timing: Timing,
+    /// Time that passes in the next state, besides what does so by itself.
+    pub forced: Lapse,
     work_unchecked: u64,
 }
 
@@ -69,6 +75,8 @@ impl<'p> Explorer<'p> {
             conflicts,
             fairness,
             letter: 0,
+            timing: Timing::default(),
+            forced: Lapse::None,
             control,
             work: 0,
             transitions: 0,
@@ -89,15 +97,23 @@ impl<'p> Explorer<'p> {
         (self.work, self.transitions) = (0, 0);
         // A first turn commutes with everything, so nothing is lost if it always comes next.
         let new = self.machine.threads.iter().position(|own| own.is_new);
+        self.timing = Timing::default();
+        let mut timed = SmallVec::<[usize; 4]>::new();
         for thread in new.map_or(0..self.machine.threads.len(), |new| new..new + 1) {
-            self.machine.choices.clear();
-            let mut has_turn = self.machine.is_alive(thread);
-            while has_turn {
-                let end = self.machine.take_turn(thread);
-                let judged = self.judge(store, thread, end, &mut tell);
-                self.machine.undo();
-                judged?;
-                has_turn = self.machine.choices.turn_over();
+            if self.take_turns(store, thread, None, &mut tell)? {
+                timed.push(thread);
+            }
+        }
+        if !timed.is_empty() {
+            self.timing.is_idle = new.is_none() && self.waits.is_still();
+            let lapse = if self.timing.is_idle { Lapse::Idle } else { Lapse::None };
+            for &thread in &timed {
+                self.take_turns(store, thread, Some(lapse), &mut tell)?;
+            }
+        }
+        if self.forced != Lapse::None {
+            for thread in 0..self.machine.threads.len() {
+                self.take_turns(store, thread, Some(self.forced), &mut tell)?;
             }
         }
         if self.machine.program.observer.is_some() {
@@ -116,6 +132,38 @@ impl<'p> Explorer<'p> {
             }
         }
         Ok(())
+    }
+
+    /// With a lapse, those that ask for it. Without, the others, and gives whether any asks `idle`.
+    #[inline]
+    fn take_turns(
+        &mut self,
+        store: &Store,
+        thread: usize,
+        lapse: Option<Lapse>,
+        tell: &mut impl FnMut(&Self, Event),
+    ) -> Result<bool, Cut> {
+        self.machine.choices.clear();
+        self.machine.lapse = lapse.unwrap_or_default();
+        let (mut has_turn, mut is_timed) = (self.machine.is_alive(thread), false);
+        while has_turn {
+            let end = self.machine.take_turn(thread);
+            self.waits.note(&self.machine, thread, end);
+            let Turn { asks_idle, asks_spinning, .. } = self.machine.turn;
+            is_timed |= asks_idle;
+            self.timing.is_waiting |= asks_idle && end == End::Blocked;
+            self.timing.reads_clock |= asks_spinning;
+            let is_meant = match lapse {
+                Some(Lapse::Spinning) => asks_spinning,
+                _ => asks_idle == lapse.is_some(),
+            };
+            let judged = if is_meant { self.judge(store, thread, end, tell) } else { Ok(()) };
+            self.machine.undo();
+            judged?;
+            has_turn = self.machine.choices.turn_over();
+        }
+        self.machine.lapse = Lapse::None;
+        Ok(is_timed)
     }
 
     /// `only` is the thread that was tried, if the others were not.
@@ -152,7 +200,6 @@ impl<'p> Explorer<'p> {
         tell: &mut impl FnMut(&Self, Event),
     ) -> Result<(), Cut> {
         let program = self.machine.program;
-        self.waits.note(&self.machine, thread, end);
         if program.needs_fairness {
             self.fairness.note_turn(&self.machine, thread, end);
         }
@@ -181,7 +228,7 @@ impl<'p> Explorer<'p> {
             End::Stuck(obstacle) => tell(self, setback(self, obstacle)),
             End::Paused | End::Failed(_) if self.machine.is_over => {
                 self.transitions += 1;
-                if program.observer.is_some() {
+                if program.keeps_graph() {
                     tell(self, Event::End(vec![Move::last(&self.machine, thread)]));
                 }
             }

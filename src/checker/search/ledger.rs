@@ -60,8 +60,9 @@ pub(crate) fn confirm(
     found: &Finding,
     is_judged: bool,
 ) -> Option<Counterexample> {
-    let shorter =
-        shorten(&mut Machine::at(program, &found.start, found.levels.clone(), found.pace), found);
+    let mut machine = Machine::at(program, &found.start, found.levels.clone(), found.pace);
+    machine.checks_lapses = true;
+    let shorter = shorten(&mut machine, found);
     let replayer = Replayer::new(program.model, program.options, None);
     let mut witnesses = shorter.iter().chain([found]).flat_map(Finding::witnesses);
     witnesses.find_map(|own| replayer.confirm(found.property, &own, is_judged))
@@ -79,6 +80,7 @@ pub(super) struct Ledger<'p> {
     pub vacuity: Option<String>,
     /// Of the search, counted roughly in steps, so that it is the same in every run.
     pub work: u64,
+    most_work: u64,
     /// When the last finding and the first setback came.
     found_at: u64,
     set_back_at: Option<u64>,
@@ -87,7 +89,7 @@ pub(super) struct Ledger<'p> {
 }
 
 impl<'p> Ledger<'p> {
-    pub fn new(program: &'p Program, control: Control<'p>) -> Self {
+    pub fn new(program: &'p Program, control: Control<'p>, most_work: u64) -> Self {
         let (findings, setbacks, statistics) = Default::default();
         Self {
             program,
@@ -100,6 +102,7 @@ impl<'p> Ledger<'p> {
             relink_at: None,
             vacuity: None,
             work: 0,
+            most_work,
             found_at: 0,
             set_back_at: None,
         }
@@ -119,6 +122,11 @@ impl<'p> Ledger<'p> {
     /// Whether the search should report this property, even if the hunt has.
     pub fn seeks(&self, property: Property) -> bool {
         self.is_open(property) || self.finding(property).is_some_and(|own| own.pace == Pace::Fine)
+    }
+
+    pub fn sought(&self) -> Vec<Property> {
+        let properties = self.program.options.properties.iter().copied();
+        properties.filter(|&property| self.seeks(property)).collect()
     }
 
     pub fn has_open(&self) -> bool {
@@ -158,13 +166,15 @@ impl<'p> Ledger<'p> {
             let is_shortest = self.findings.iter().all(|own| own.pace != Pace::Fine);
             return is_shortest || self.work > self.found_at + WORK_TO_SHORTEN;
         }
-        self.set_back_at.is_some_and(|then| self.work > then + WORK_IN_DOUBT)
+        self.work > self.most_work
+            || self.set_back_at.is_some_and(|then| self.work > then + WORK_IN_DOUBT)
             || self.relink_at.is_some_and(|then| self.work > then)
             || self.setbacks.iter().any(|own| own.obstacle == Obstacle::Gap(Gap::Missing))
     }
 
     /// `is_complete` says that the search has been through every state that it could reach.
-    pub fn report(self, is_complete: bool) -> Report {
+    pub fn finish(mut self, is_complete: bool) -> (Report, u64) {
+        self.setbacks.extend(self.program.combined_orderings().filter(|_| is_complete));
         let (program, mut setbacks) = (self.program, self.setbacks.clone());
         let mut leads = self.leads.clone();
         if !self.has_open() {
@@ -186,6 +196,8 @@ impl<'p> Ledger<'p> {
             ),
         };
         let outcomes = program.options.properties.iter().map(|&own| (own, outcome(own))).collect();
-        Report { outcomes, setbacks, leads, statistics: self.statistics, vacuity: self.vacuity }
+        let (statistics, assumptions) = (self.statistics, program.assumptions());
+        let vacuity = self.vacuity;
+        (Report { outcomes, setbacks, leads, statistics, vacuity, assumptions }, self.work)
     }
 }

@@ -14,8 +14,9 @@ use super::explorer::WORK_OF_A_TURN;
 use super::ledger::{Finding, Ledger};
 use super::shorten::{deadlock, meeting};
 use crate::bir::{Gap, Kind};
-use crate::checker::machine::{Choices, End, Level, Levels, Machine, Pace, Pending, Start};
+use crate::checker::machine::{Choices, End, Lapse, Level, Levels, Machine, Pace, Pending, Start};
 use crate::checker::program::Program;
+use crate::checker::waits::Waits;
 use crate::checker::witness::Move;
 use crate::checker::{Obstacle, Property, Witness};
 
@@ -43,6 +44,8 @@ pub(super) struct Hunt<'p> {
 struct Visits {
     in_this_run: u32,
     most: u32,
+    /// Within how many calls the place is.
+    depth: usize,
 }
 
 /// When one run takes the processor from a thread that could go on.
@@ -95,7 +98,13 @@ impl<'p> Hunt<'p> {
         let preemptions = PREEMPTIONS[rng.usize(..PREEMPTIONS.len())];
         let strays = if self.places.is_empty() || rng.u8(..3) == 0 { preemptions } else { 0 };
         let target = |_| {
-            let place = rng.usize(..self.places.len());
+            // Deep in a library places abound, and would crowd out the few between its calls.
+            let drawn = 0..1 << (3 * rng.u32(..4));
+            let drawn = Vec::from_iter(drawn.map(|_| rng.usize(..self.places.len())));
+            let slack = rng.usize(..4);
+            let least = drawn.iter().map(|&place| self.places[place].depth).min().unwrap_or(0);
+            let is_shallow = |place: &usize| self.places[*place].depth <= least + slack;
+            let place = drawn.into_iter().find(is_shallow).expect("one is the shallowest");
             (place, if rng.bool() { 1 } else { rng.u32(1..=self.places[place].most) })
         };
         Plan {
@@ -112,6 +121,7 @@ impl<'p> Hunt<'p> {
             self.machine.start = Arc::clone(&self.starts[self.rng.usize(..self.starts.len())]);
         }
         self.machine.reset();
+        self.machine.lapse = Lapse::None;
         self.moves.clear();
         self.places.values_mut().for_each(|visits| visits.in_this_run = 0);
         self.credit -= (WORK_OF_A_TURN + self.machine.heap.size() as u64 / 32) as i64;
@@ -121,10 +131,15 @@ impl<'p> Hunt<'p> {
             let end = self.machine.take_turn(thread);
             self.credit -= (WORK_OF_A_TURN / 2 + self.machine.turn.work()) as i64;
             match end {
-                End::Refuted(class, level) => return self.machine.levels.lower(class, level),
+                End::Refuted(class, level) => {
+                    self.machine.undo();
+                    self.machine.levels.lower(class, level);
+                    continue;
+                }
                 End::Paused | End::Failed(_) => {
                     self.moves.push(Move::last(&self.machine, thread));
                     blocked.clear();
+                    self.machine.lapse = Lapse::None;
                     streak = if self.machine.has_new_threads() { 0 } else { streak + 1 };
                     self.inspect(thread, end, ledger);
                     if self.machine.is_alive(thread)
@@ -147,12 +162,27 @@ impl<'p> Hunt<'p> {
                     }
                 }
             }
+            if self.candidates(&blocked).next().is_none() && self.lets_time_pass() {
+                blocked.clear();
+            }
             let Some(next) = self.pick(thread, &blocked) else { return };
             (thread, streak) = (next, 0);
             if !ledger.has_open() {
                 return;
             }
         }
+    }
+
+    fn lets_time_pass(&mut self) -> bool {
+        let (machine, mut work) = (&mut self.machine, 0);
+        let is_idle = machine.program.watches_time
+            && machine.lapse == Lapse::None
+            && Waits::survey(machine, &mut work).is_still();
+        self.credit -= work as i64;
+        if is_idle {
+            machine.lapse = Lapse::Idle;
+        }
+        is_idle
     }
 
     fn record(&self, property: Property, approaches: Vec<Move>, ledger: &mut Ledger) {
@@ -207,6 +237,7 @@ impl<'p> Hunt<'p> {
         let entry = self.places.entry(self.kind(thread));
         let (place, visits) = (entry.index(), entry.or_default());
         visits.in_this_run += 1;
+        visits.depth = self.machine.threads[thread].callers.len();
         visits.most = visits.most.max(visits.in_this_run);
         plan.targets.contains(&(place, visits.in_this_run))
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::explorer::{Cut, Event, Explorer};
+use super::spins::Timing;
 use crate::checker::Property;
 use crate::checker::machine::Level;
 use crate::checker::states::{Root, Store, Visited};
@@ -27,6 +28,7 @@ pub(super) enum Item {
         transitions: u32,
         letter: Letter,
         may_end: bool,
+        timing: Timing,
     },
 }
 
@@ -84,7 +86,7 @@ impl Round<'_> {
 
     fn share(&self, explorer: &mut Explorer, states: Range<usize>) -> Share {
         let (first, mut items) = (states.start, Vec::with_capacity(4 * states.len()));
-        let has_graph = explorer.machine.program.observer.is_some();
+        let has_graph = explorer.machine.program.keeps_graph();
         for &root in &self.visited.roots()[states] {
             let (before, mut may_end) = (items.len(), false);
             let expanded = explorer.expand(self.store, root, |_, event| match event {
@@ -106,8 +108,8 @@ impl Round<'_> {
                 items.truncate(before);
                 return Share { first, items, cut: Some(cut) };
             }
-            let Explorer { work, transitions, letter, .. } = *explorer;
-            items.push(Item::Done { work, transitions, letter, may_end });
+            let Explorer { work, transitions, letter, timing, .. } = *explorer;
+            items.push(Item::Done { work, transitions, letter, may_end, timing });
         }
         Share { first, items, cut: None }
     }

@@ -4,7 +4,7 @@ use super::breadth::{Ending, Going, Search, stop};
 use super::explorer::{Event, Explorer};
 use super::ledger::{Finding, Ledger};
 use super::paths::Numbering;
-use crate::checker::temporal::{Answer, Fate, Product, Run};
+use crate::checker::temporal::{Answer, Fate, Hop, Product, Run};
 use crate::checker::witness::Move;
 use crate::checker::{Obstacle, Property};
 use crate::property::Automaton;
@@ -29,6 +29,18 @@ impl Search<'_> {
                 answer
             }
         };
+        let reads_clock = |hop: &Hop| self.spins.timings[hop.state as usize].reads_clock;
+        let depends_on_time = match &answer {
+            Answer::Violated(Run { fate: Fate::Repeats(cycle), .. }) => {
+                cycle.iter().any(reads_clock)
+            }
+            Answer::Violated(_) => false,
+            _ => !self.find_spins().is_empty(),
+        };
+        if depends_on_time {
+            ledger.set_back(super::spins::doubt());
+            return Going::Break(Ending::Cut);
+        }
         if let Answer::Violated(run) = answer {
             let finding = self.temporal_finding(run, ledger)?;
             ledger.record(finding);

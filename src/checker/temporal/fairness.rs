@@ -30,7 +30,8 @@ impl Fairness {
     pub fn note_turn(&mut self, machine: &Machine, thread: usize, end: End) {
         let needs = &machine.turn.needs;
         match self.ready.last_mut() {
-            _ if end == End::Blocked => {}
+            // A time-out is not put off for ever.
+            _ if end == End::Blocked && !machine.turn.asks_idle => {}
             Some((last, common)) if *last == thread => common.retain(|own| needs.contains(own)),
             _ => self.ready.push((thread, needs.clone())),
         }

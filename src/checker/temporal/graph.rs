@@ -18,7 +18,7 @@ pub(crate) struct Graph {
     ends: Vec<u32>,
     pub(super) letters: Vec<Letter>,
     /// Whether a run can end in each state.
-    pub(super) may_end: Vec<bool>,
+    pub may_end: Vec<bool>,
     pub targets: Vec<u32>,
     /// For each transition, the id in the store of the threads that it passes over. There are none
     /// without fairness.
@@ -46,6 +46,11 @@ impl Graph {
     pub(super) fn transitions(&self, state: u32) -> Range<u32> {
         state.checked_sub(1).map_or(0, |before| self.ends[before as usize])
             ..self.ends[state as usize]
+    }
+
+    pub fn successors(&self, state: u32) -> &[u32] {
+        let Range { start, end } = self.transitions(state);
+        &self.targets[start as usize..end as usize]
     }
 
     pub(super) fn hop(&self, state: u32, transition: u32) -> Hop {

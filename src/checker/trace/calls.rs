@@ -63,6 +63,20 @@ impl Narrator<'_> {
         }
     }
 
+    pub(super) fn tell_time_out(
+        &mut self,
+        thread: usize,
+        users: Frame,
+        entered: Option<Frame>,
+        nanos: i64,
+    ) {
+        if let Some(call) = entered.map(|frame| self.tell_call(thread, frame)) {
+            self.event(thread, users.pc, call);
+        }
+        let length = std::time::Duration::from_nanos(nanos.max(0) as u64);
+        self.event(thread, users.pc, format!("times out after {length:?}"));
+    }
+
     /// A frame has just returned. Without this, a wait that timed out would look like any other.
     pub(super) fn tell_outcome(&mut self, thread: usize, returned: Frame, caller: Frame) {
         let program = self.machine.program;

@@ -17,7 +17,7 @@ use super::{
     Control, Counterexample, Limits, Options, Property, Recording, Reduction, Stretch, Tokens,
     Witness,
 };
-use crate::bir::Model;
+use crate::bir::{Builtin, Model};
 use narrator::Narrator;
 
 /// Nothing about a witness is trusted.
@@ -54,7 +54,8 @@ impl<'m> Replayer<'m> {
     }
 
     /// The violation that a witness shows, if it does.
-    /// `is_judged` says that a search has shown that nothing breaks the witness's cycle of waits.
+    /// `is_judged` says that a search has shown that nothing breaks the witness's cycle of waits, and
+    /// that time passes where the witness says.
     pub fn confirm(
         &self,
         property: Property,
@@ -91,6 +92,14 @@ impl<'m> Replayer<'m> {
             workers: 1,
             seed: 0,
         };
+        if !is_judged && (self.model.uses(Builtin::Idle) || self.model.uses(Builtin::Spinning)) {
+            // Whether a thread can move is a matter of turns, and so of the reductions.
+            let options = Options { switched_off: Vec::new(), ..options.clone() };
+            let program = Program::new(self.model, &options);
+            let mut machine = Machine::new(&program, Levels::new(&program), Pace::Single);
+            machine.checks_lapses = true;
+            self.run(&mut machine, &witness.stretches, None)?;
+        }
         let program = Program::new(self.model, &options);
         let mut machine = Machine::new(&program, Levels::new(&program), Pace::Single);
         let wrong = match property {
@@ -138,6 +147,12 @@ impl<'m> Replayer<'m> {
                 machine.pace = Pace::Exactly(left.min(at_a_time));
                 let end = machine.advance(stretch.thread);
                 if !matches!(end, End::Paused | End::Failed(_)) {
+                    return None;
+                }
+                let made = machine.choices.made().iter().map(|choice| choice.value);
+                if machine.checks_lapses
+                    && made.zip(&stretch.choices).any(|(made, &given)| made != given)
+                {
                     return None;
                 }
                 left = left.checked_sub(machine.turn.steps)?;

@@ -152,8 +152,10 @@ impl<'p> Narrator<'p> {
         let (program, me) = (self.machine.program, &self.machine.threads[thread]);
         let (here, depth) = (Frame { pc: me.pc, base: me.base }, me.callers.len());
         let command = program.command(here.pc);
-        let is_noted =
-            matches!(command.op, Op::Builtin(Builtin::Print | Builtin::Choose) | Op::Spawn(_));
+        let is_noted = matches!(
+            command.op,
+            Op::Builtin(Builtin::Print | Builtin::Choose | Builtin::Expired) | Op::Spawn(_)
+        );
         if !self.is_telling && !is_noted {
             self.machine.advance(thread);
             return;
@@ -170,6 +172,10 @@ impl<'p> Narrator<'p> {
         let call = entered.filter(|_| concerns_others).map(|frame| self.tell_call(thread, frame));
         if command.op == Op::Builtin(Builtin::Delist) {
             self.tell_waking(thread);
+        }
+        if let Some(users) = users.filter(|_| command.op == Builtin::Expired.into()) {
+            let nanos = self.operand(thread, command.operands[0]) as i64;
+            self.tell_time_out(thread, users, entered, nanos);
         }
         self.machine.advance(thread);
 

@@ -9,6 +9,7 @@ use super::Run;
 use crate::abstraction::{OperationTable, Table};
 use crate::checker::{Counterexample, Place, Recording};
 use crate::cli::{Product, decisions, grid, json, project, results, sizes};
+use crate::diagnostic::Verdict;
 use crate::driver::{Catalogue, Compiler, Decided, Decision, Lines};
 use crate::spad::{Method, Outcome};
 
@@ -48,7 +49,7 @@ struct Search<'a> {
 struct Property<'a> {
     name: String,
     verdict: &'static str,
-    reason: &'a str,
+    reason: String,
     traces: Vec<Trace<'a>>,
     possible: Vec<Remark<'a>>,
     sensitive: Vec<sizes::Sensitive<'a>>,
@@ -135,20 +136,28 @@ fn property(own: &Decision) -> Property<'_> {
     Property {
         name: own.property.clone(),
         verdict: own.verdict.as_str(),
-        reason: &own.reason,
+        reason: own.reason.clone(),
         traces: own.counterexamples.iter().filter_map(trace).collect(),
         possible: remarks(reasoning.map_or(&[], |own| &own.possible)),
         sensitive: sizes::sensitive(reasoning.map_or(&[], |own| &own.sensitive)),
     }
 }
 
-fn of_program(Decided { decisions, statistics, extent, exhibit }: &Decided) -> Search<'_> {
+fn of_program(decided: &Decided) -> Search<'_> {
+    let Decided { decisions, assumptions, statistics, extent, exhibit } = decided;
+    let with_assumptions = |decision| {
+        let mut property = property(decision);
+        if decision.verdict == Verdict::Holds && !assumptions.is_empty() {
+            property.reason += &format!(", assuming that {}", assumptions.join(", and that "));
+        }
+        property
+    };
     let analyses = decisions.iter().flat_map(|own| &own.reasoning).map(|own| own.seconds);
     let faded = exhibit.iter().flat_map(|own| &own.lines).map(|(file, lines)| {
         (&**file, lines.iter().filter(|own| *own.0 > 0 && !own.1).map(|own| *own.0).collect())
     });
     Search {
-        properties: decisions.iter().map(property).collect(),
+        properties: decisions.iter().map(with_assumptions).collect(),
         states: statistics.states,
         seconds: statistics.seconds + analyses.sum::<f64>(),
         method: None,
@@ -168,7 +177,7 @@ fn of_system(outcome: &Outcome, is_among_files: bool) -> Search<'_> {
                 false => outcome.property().to_owned(),
             },
             verdict: outcome.found.verdict().as_str(),
-            reason,
+            reason: reason.to_owned(),
             traces: Vec::from_iter(trace),
             possible: Vec::new(),
             sensitive: Vec::new(),

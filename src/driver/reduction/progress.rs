@@ -105,12 +105,17 @@ impl<'a> Progress<'a> {
             ..self.control
         };
         let model = &*attempt.reduced.map_or(whole, |own| &own.model).unfolded();
-        let Report { outcomes, setbacks, leads, statistics, vacuity } = match self.engine {
-            Engine::Spin(modes) if attempt.time.is_none() => {
-                spin::check(model, &options, modes, control)?
-            }
-            _ => checker::check(model, &options, control),
-        };
+        let Report { outcomes, setbacks, leads, statistics, vacuity, assumptions } =
+            match self.engine {
+                Engine::Spin(modes) if attempt.time.is_none() => {
+                    spin::check(model, &options, modes, control)?
+                }
+                _ => checker::check(model, &options, control),
+            };
+        if attempt.proves && outcomes.iter().any(|(_, outcome)| matches!(outcome, Outcome::Holds)) {
+            let all = &mut self.report.assumptions;
+            all.extend(Vec::from_iter(assumptions.into_iter().filter(|new| !all.contains(new))));
+        }
         if attempt.reduced.is_none() {
             self.report.leads.extend(leads);
         }

@@ -33,7 +33,9 @@ impl Search<'_> {
     /// Any reference may keep an object reachable, and a large model takes longer to slice than to search.
     fn is_worth_slicing(&self) -> bool {
         !self.seeks_races()
-            && !self.model.asks_reachability()
+            // Any command may bear on what is reachable, and on when no thread can move.
+            && !self.model.uses(crate::bir::Builtin::Reachable)
+            && !self.model.uses(crate::bir::Builtin::Idle)
             && self.library_commands() <= MOST_LIBRARY_COMMANDS
     }
 

@@ -33,6 +33,8 @@ pub(crate) struct Request {
     /// Whether models may stand in for bytecode that is slow to search.
     pub uses_shortcuts: bool,
     pub wakes_spuriously: bool,
+    /// A time-out of this length expires only when no thread can move.
+    pub time_threshold: Option<std::time::Duration>,
     pub wants_ir: bool,
     pub cache: Option<Cache>,
     pub deadline: Deadline,

@@ -48,6 +48,9 @@ impl Grower<'_> {
 impl Linker<'_> {
     fn meet(&mut self, demand: &str) -> Found {
         self.demands.insert(demand.to_owned());
+        if let Some(fact) = demand.strip_prefix(super::primitives::FACT) {
+            self.make_known(fact.to_owned());
+        }
         self.fill_stubs(demand)?;
         self.with_zeal(Zeal::None, |linker| linker.settle())
     }

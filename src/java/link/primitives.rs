@@ -11,11 +11,16 @@ use crate::java::patches::Declared;
 use crate::java::symbols::{Invoke, Member};
 
 pub(super) const MACHINE: &str = "basl/model/Machine";
+/// How the demand for a fact begins.
+pub(super) const FACT: &str = "the fact ";
 
 impl Linker<'_> {
     pub(super) fn primitive(&mut self, body: &mut Body, command: &Command, name: &str) -> Found {
         let misused = || Failure::Gap(Gap::Unsupported, format!("this use of `Machine.{name}`"));
-        let takes_literal = matches!(name, "unsupported" | "doubt" | "fail" | "math" | "makeKnown");
+        let takes_literal = matches!(
+            name,
+            "unsupported" | "doubt" | "assuming" | "fail" | "math" | "makeKnown" | "discover"
+        );
         let literal = command
             .operands
             .first()
@@ -25,6 +30,20 @@ impl Linker<'_> {
         let op = match (name, literal) {
             ("unsupported", Some(text)) => Op::Gap(Gap::Unsupported, text.into()),
             ("doubt", Some(text)) => Op::Gap(Gap::Doubt, text.into()),
+            ("assuming", Some(text)) => {
+                let threshold = format!("{:?}", self.request.time_threshold.unwrap_or_default());
+                Op::Gap(Gap::Assumption, text.replace("{threshold}", &threshold).into())
+            }
+            ("discover", Some(fact)) if self.facts.known.contains(&fact) => return Ok(()),
+            ("discover", Some(fact)) => {
+                self.asked.insert(fact.clone());
+                Op::Gap(Gap::Unlinked, format!("{FACT}{fact}").into())
+            }
+            ("threshold", _) => {
+                let millis = self.request.time_threshold.unwrap_or_default().as_millis();
+                operands.push(Operand::Long(millis as i64));
+                Op::Copy
+            }
             ("fail", Some(property)) => Op::Fail(property.into()),
             ("math", Some(function)) => Op::Math(Math::named(&function).ok_or_else(misused)?),
             ("makeKnown", Some(fact)) => {

@@ -147,8 +147,7 @@ impl Lift<'_, '_> {
         (path.horizons.iter().enumerate()).for_each(|(at, &own)| {
             self.goals.entry(at).or_default().extend(own.filter(|&own| !is_rest(own)))
         });
-        let watches_ends =
-            self.confirmer.reduced.model.commands().any(|own| own.op == Builtin::Ended.into());
+        let watches_ends = self.confirmer.reduced.model.uses(Builtin::Ended);
         for (number, action) in actions {
             let thread = *self.numbers.get(number)?;
             match action {

@@ -21,6 +21,9 @@ public final class Machine {
     /** Goes on, but nothing can be proved now. The argument is a literal: "why; what to try". */
     public static native void doubt(String reason);
 
+    /** Goes on, and a proof names this literal. It may have {threshold} in it. */
+    public static native void assuming(String what);
+
     /** Violates the property named by a literal, and goes on. The subject is shown by its label. */
     public static native void fail(String property, Object subject);
 
@@ -41,6 +44,24 @@ public final class Machine {
      * is firm, nothing else can end it. A cycle of such waits is a deadlock.
      */
     public static native void blame(Thread holder, boolean isFirm);
+
+    /** Whether every other thread is blocked, or asks this too. */
+    public static native boolean idle();
+
+    /** 1 if threads would otherwise go round for ever, and get nowhere. Else 0. */
+    public static native int spinning();
+
+    /** 0, and 1 too if the search can afford that. Else a proof says that it was not tried. */
+    public static native int stalls();
+
+    /** Gives the same, which is a time that the program has read from the clock. */
+    public static native long reading(long time);
+
+    /** Tells a trace that a time-out of this length has expired. */
+    public static native void expired(long nanos);
+
+    /** A constant, if hasThreshold is known: the milliseconds from which a time-out is long. */
+    public static native long threshold();
 
     /** Takes an object's monitor, which need not be given back in the same method. */
     public static native void lock(Object monitor);
@@ -91,12 +112,16 @@ public final class Machine {
 
     /**
      * A constant: whether a fact, named by a literal, holds of the program. The linker knows
-     * wakesSpuriously, hasLiveness, hasTypestate, seeksLeaks, followsStreams and isBooting.
+     * wakesSpuriously, hasThreshold, hasLiveness, hasTypestate, seeksLeaks, followsStreams and
+     * isBooting.
      */
     public static native boolean isKnown(String fact);
 
     /** Makes a fact hold of every program that this call is linked into. */
     public static native void makeKnown(String fact);
+
+    /** The same, but only if some run gets to this call. */
+    public static native void discover(String fact);
 
     /** A constant: the system properties that were given, as key=value, with a zero between two. */
     public static native String settings();

@@ -10,33 +10,29 @@ import basl.model.Replace;
 import java.util.concurrent.locks.Condition;
 
 /**
- * Time, of which there are three kinds.
- *
- * <p>Libraries and the JDK read a virtual clock. It advances when a sleep ends or a time-out
- * expires, and once in a run nanoTime may leap by just under five seconds.
+ * The virtual clock. It advances when a sleep ends or a time-out expires. Once in a run, a thread
+ * that reads it may stall for just under the threshold of {@link Timeouts}.
  *
  * <p>The synchronisers only ask whether their own time-out has expired, so they read a clock of
- * their thread's that has four values. That keeps a loop around a timed wait finite.
+ * their thread's. That keeps a loop around a timed wait finite.
  *
- * <p>The program itself can depend on any value, so what it reads is in doubt. That clock leaps a
- * day at each reading, so that loops that wait for a deadline end at once.
+ * <p>Nothing here branches on the time, so a clock that is only printed is no part of a state.
  */
 public final class Clock {
     /** A time-out of 146 years is the idiom for having none. Four times this is zero. */
     public static final long NEVER = 1L << 62;
+    public static final long NANOS_PER_MILLI = 1_000_000;
 
-    private static final long NANOS_PER_MILLI = 1_000_000;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
     private static final long START_SECONDS = 1_700_000_000L;
     public static final long START_MILLIS = 1000 * START_SECONDS;
-    private static final long LEAP_NANOS = 5 * NANOS_PER_SECOND - NANOS_PER_MILLI;
-    private static final long DAY_NANOS = 24 * 60 * 60 * NANOS_PER_SECOND;
-    /** Keeps finite the states of a program that reads the clock for ever. */
-    private static final int MOST_READINGS = 64;
+    private static final long DAY_MILLIS = 24 * 60 * 60 * 1000;
+    /** How much time passes at once while a thread spins on the clock. */
+    private static final long SPIN_NANOS = 100 * NANOS_PER_MILLI;
 
-    private static volatile long now;
-    private static volatile boolean hasLeapt;
-    private static volatile int readings;
+    private static volatile long now = NANOS_PER_SECOND;
+    /** 0 or 1. */
+    private static volatile long stalls;
 
     private Clock() {}
 
@@ -44,70 +40,87 @@ public final class Clock {
         return millis < NEVER / NANOS_PER_MILLI ? millis * NANOS_PER_MILLI : NEVER;
     }
 
-    /** When a wait of this length ends, if it begins now. */
-    public static long deadline(long nanos) {
+    /** The program's own code may compare a time with a constant, so it starts early or late. */
+    static void start() {
+        if (Machine.isKnown("programReadsClock")) {
+            now += Machine.choose(0, 1) * (NEVER / 4);
+        }
+    }
+
+    static long after(long nanos) {
         return Machine.isKnown("readsClock") ? now + nanos : 0;
     }
 
-    static long deadlineAt(long millis) {
-        return Machine.isKnown("readsClock") ? toNanos(Math.max(millis - START_MILLIS, 0)) : 0;
+    public static long nanosUntil(long millis) {
+        return toNanos(Math.max(millis - START_MILLIS, 0)) - now;
     }
 
     /** A wait has lasted until its deadline. */
     @Atomic
     public static void reach(long deadline) {
-        if (Machine.isKnown("readsClock") && deadline > now && deadline < NEVER) {
-            now = deadline;
+        if (Machine.isKnown("readsClock")) {
+            now = later(now, deadline);
         }
     }
 
-    private static long read() {
-        Machine.makeKnown("readsClock");
-        return now;
+    @Pure
+    private static long later(long time, long deadline) {
+        return deadline > time && deadline < NEVER ? deadline : time;
     }
 
-    /** For the clock by which intervals are measured. A date is mostly only kept, or printed. */
+    /** Nothing stalls while a library is set up, which would multiply all that follows. */
     @Atomic
-    private static long readOrLeap() {
-        // Before the first thread is started, a leap would multiply all that follows.
-        boolean mayLeap = !Machine.isKnown("isBooting") && !hasLeapt
-                && (!Machine.isKnown("startsThreads") || Thread.hasStartedAny);
-        if (mayLeap && Machine.choose(0, 1) == 1) {
-            hasLeapt = true;
-            now += LEAP_NANOS;
+    private static long read() {
+        boolean isSetUp = !Machine.isKnown("startsThreads") || Thread.hasStartedAny;
+        return read(isSetUp && !Machine.isKnown("isBooting") ? Machine.stalls() : 0);
+    }
+
+    @Atomic
+    private static long read(int isStalling) {
+        Machine.makeKnown("readsClock");
+        if (Machine.isKnown("isBooting")) {
+            return now;
         }
-        return read();
+        long stall = isStalling * (1 - stalls);
+        long spin = Machine.spinning() * SPIN_NANOS;
+        stalls += stall;
+        now += stall * longestStall() + spin;
+        Timeouts.pass(spin);
+        return assumed(now);
+    }
+
+    @Pure
+    private static long longestStall() {
+        long threshold = Machine.isKnown("hasThreshold") ? Machine.threshold() : DAY_MILLIS;
+        return threshold > 0 ? (threshold - 1) * NANOS_PER_MILLI : 0;
+    }
+
+    /** Pure, so that a proof says nothing of a time that is only printed. */
+    @Pure
+    private static long assumed(long time) {
+        if (Machine.isKnown("hasThreshold")) {
+            Machine.assuming("the clock advances only by sleeps, time-outs and one stall of less "
+                    + "than {threshold} (`--time-threshold`)");
+        } else {
+            doubt();
+        }
+        return time;
     }
 
     public static long nanosSince(long seconds) {
         return (START_SECONDS - seconds) * NANOS_PER_SECOND + read();
     }
 
-    @Atomic
-    private static long readInDoubt() {
-        return nanosAt(++readings);
-    }
-
-    /** Pure, so that a time that is only printed casts no doubt. */
-    @Pure
-    private static long nanosAt(int reading) {
-        doubt();
-        if (reading > MOST_READINGS) {
-            Machine.unsupported("reading the clock again and again");
-        }
-        return reading * DAY_NANOS;
-    }
-
     private static void doubt() {
         Machine.doubt("the clock can show any time; pass the time in, or leave the timing out");
     }
 
-    /** The three clocks, by who asks. */
+    /** The clocks, by who asks. */
     @Patch("java.lang.System")
     static final class ReadingPatch {
         @Replace
         static long nanoTime() {
-            return readOrLeap();
+            return read();
         }
 
         @Replace
@@ -127,14 +140,15 @@ public final class Clock {
 
         @From("program")
         @Replace("nanoTime")
-        static long nanosInDoubt() {
-            return readInDoubt();
+        static long programsNanos() {
+            Machine.makeKnown("programReadsClock");
+            return Machine.reading(read(Machine.choose(0, 1)));
         }
 
         @From("program")
         @Replace("currentTimeMillis")
-        static long millisInDoubt() {
-            return START_MILLIS + readInDoubt() / NANOS_PER_MILLI;
+        static long programsMillis() {
+            return START_MILLIS + programsNanos() / NANOS_PER_MILLI;
         }
     }
 
@@ -182,7 +196,7 @@ public final class Clock {
         }
     }
 
-    /** The time that is left may be anything from a little to all of it. The ends are tried. */
+    /** What is left of a short time may be anything from a little to all of it. The ends are tried. */
     @From("program")
     @Patch({"java.util.concurrent.locks.Condition",
         "java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject"})
@@ -190,7 +204,7 @@ public final class Clock {
         @Replace
         static long awaitNanos(Condition self, long nanos) throws InterruptedException {
             long left = self.awaitNanos(nanos);
-            if (nanos >= NEVER || Machine.choose(0, 1) == 0) {
+            if (nanos >= NEVER || Timeouts.isLong(nanos) || Machine.choose(0, 1) == 0) {
                 return left;
             }
             return left > 0 ? 1 : 0;

@@ -27,7 +27,7 @@ final class ObjectPatch {
     @Replace("notify")
     static void notifyOne(Object self) {
         if (self instanceof Thread thread && Thread.holdsLock(self)
-                && thread.swallowsNotification()) {
+                && Waiting.swallowsNotification(thread)) {
             return;
         }
         Machine.notifyOne(self);
@@ -42,7 +42,7 @@ final class ObjectPatch {
 
     @Replace("wait")
     static void await(Object self) throws InterruptedException {
-        pause(self, false, 0);
+        pause(self, false, false, 0);
     }
 
     @Replace("wait")
@@ -52,36 +52,38 @@ final class ObjectPatch {
 
     @Replace("wait")
     static void await(Object self, long millis, int nanos) throws InterruptedException {
-        pause(self, Thread.isTimed(millis, nanos), Thread.timeOut(millis, nanos));
+        long length = Timeouts.toNanos(millis, nanos);
+        pause(self, Timeouts.isTimed(millis, nanos), Timeouts.isLongMillis(millis), length);
     }
 
-    private static void pause(Object monitor, boolean isTimed, long nanos)
+    private static void pause(Object monitor, boolean isTimed, boolean isLong, long nanos)
             throws InterruptedException {
         if (Machine.isKnown("mayInterrupt") && Machine.holds(monitor) > 0 && Thread.interrupted()) {
             throw new InterruptedException();
         }
         Monitors.beforeEnlisting(monitor, isTimed);
         Machine.enlist(monitor);
-        long deadline = Clock.deadline(nanos);
-        boolean mayLeave = isTimed || Thread.wakesSpuriously();
+        long deadline = isTimed ? Timeouts.begin(nanos, isLong) : 0;
+        boolean isSpurious = Thread.wakesSpuriously();
         boolean looks = Machine.isKnown("mayInterrupt") || Machine.isKnown("watchesStates");
-        boolean left = (mayLeave || looks) && leave(monitor, mayLeave);
+        boolean left = (isTimed || isSpurious || looks) && leave(monitor, isSpurious, isTimed);
+        if (isTimed) {
+            Timeouts.endTimed(nanos, deadline, left && !isSpurious && !Thread.isInterruptPending());
+        }
         Machine.relock();
         Monitors.afterWait();
         // A thread that was notified returns, so that the notification is not lost.
         if (left && Thread.interrupted()) {
             throw new InterruptedException();
         }
-        if (left) {
-            Clock.reach(deadline);
-        }
     }
 
     /** Whether the thread left the wait set by itself. */
     @Atomic
-    private static boolean leave(Object monitor, boolean mayLeave) {
+    private static boolean leave(Object monitor, boolean isSpurious, boolean isTimed) {
         boolean isWaiting = Machine.enlisted();
-        Machine.await(!isWaiting || mayLeave || Thread.isInterruptPending(), monitor);
+        Machine.await(!isWaiting || isSpurious || Thread.isInterruptPending()
+                || isTimed && Timeouts.isDue(), monitor);
         Machine.delist();
         Monitors.afterDelisting();
         return isWaiting;

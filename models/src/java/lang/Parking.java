@@ -19,32 +19,31 @@ public final class Parking {
     /** Until a time in milliseconds, or for some nanoseconds, of which zero means for ever. */
     public static void park(boolean isAbsolute, long time) {
         Thread thread = Thread.currentThread();
-        if (isAbsolute ? time >= Clock.START_MILLIS + Clock.NEVER / 1_000_000
+        if (isAbsolute ? time >= Clock.START_MILLIS + Clock.NEVER / Clock.NANOS_PER_MILLI
                 : time == 0 || time >= Clock.NEVER) {
             Monitors.beforeWait(time != 0, 0);
-            takePermit(thread, Thread.wakesSpuriously());
+            takePermit(thread, Thread.wakesSpuriously(), false);
             Monitors.afterWait();
             return;
         }
-        long deadline = isAbsolute ? Clock.deadlineAt(time) : Clock.deadline(time);
+        long nanos = isAbsolute ? Clock.nanosUntil(time) : time;
+        long deadline = Timeouts.begin(nanos);
         Monitors.beforeWait(true, 0);
-        boolean isWoken = takePermit(thread, true);
+        boolean isWoken = takePermit(thread, Thread.wakesSpuriously(), true);
+        long left = Timeouts.end(nanos, deadline, !isWoken);
         Monitors.afterWait();
-        if (!isWoken) {
-            thread.timeWaited += Clock.NEVER;
-            Clock.reach(deadline);
-        }
+        thread.timeWaited += isWoken ? nanos - left : Clock.NEVER;
     }
 
-    /** Whether there was a reason to return. */
+    /** Whether there was a reason to return, other than the time. */
     @Atomic
-    private static boolean takePermit(Thread thread, boolean mayReturn) {
-        boolean isWoken = thread.hasPermit || Thread.isInterruptPending();
+    private static boolean takePermit(Thread thread, boolean isSpurious, boolean isTimed) {
+        boolean isWoken = isSpurious || thread.hasPermit || Thread.isInterruptPending();
         Object blocker = thread.parkBlocker;
-        if (!isWoken && !mayReturn && blocker instanceof OwnedPatch lock) {
+        if (!isWoken && !isTimed && blocker instanceof OwnedPatch lock) {
             Machine.blame(lock.exclusiveOwnerThread, false);
         }
-        Machine.await(isWoken || mayReturn, blocker);
+        Machine.await(isWoken || isTimed && Timeouts.isDue(), blocker);
         thread.hasPermit = false;
         return isWoken;
     }

@@ -42,6 +42,10 @@ public class Thread implements Runnable {
     /** The permit of {@link Parking}, and the thread's own {@link Clock}. */
     volatile boolean hasPermit;
     public long timeWaited;
+    /** Its place among the {@link Timeouts}. */
+    volatile long timeLeft;
+    volatile boolean waitsLong;
+    volatile Thread nextTimed;
     volatile boolean isStarted;
     /** What {@link Monitors} knows of it. Null stands for a thread that runs. */
     volatile State state;
@@ -55,7 +59,7 @@ public class Thread implements Runnable {
     public Object hashedKey;
     public boolean hashedIdentity;
 
-    private Runnable target;
+    Runnable target;
     private final int number;
     private Object scopedValueBindings;
     /** Null stands for the program's loader, unless it has been set. */
@@ -66,7 +70,7 @@ public class Thread implements Runnable {
     private volatile boolean isInterrupted;
     private volatile UncaughtExceptionHandler handler;
     /** Counted only in a thread without a target, whose own code may well notify it. */
-    private volatile int joiners;
+    volatile int joiners;
 
     /** What getState gives. */
     public enum State { NEW, RUNNABLE, BLOCKED, WAITING, TIMED_WAITING, TERMINATED }
@@ -190,6 +194,7 @@ public class Thread implements Runnable {
         main.isStarted = true;
         Roster.add(main);
         Machine.become(main);
+        Clock.start();
         try {
             Machine.main(arguments);
         } catch (Throwable thrown) {
@@ -250,7 +255,7 @@ public class Thread implements Runnable {
     }
 
     /** Takes its monitor for a moment, as the methods of a platform thread do. */
-    private void passMonitor() {
+    final void passMonitor() {
         if (!isVirtual()) {
             Machine.pass(this, false);
         }
@@ -299,7 +304,7 @@ public class Thread implements Runnable {
     }
 
     public final void join() throws InterruptedException {
-        awaitEnd(false, 0);
+        Waiting.join(this, false, false, 0);
     }
 
     public final void join(long millis) throws InterruptedException {
@@ -307,7 +312,8 @@ public class Thread implements Runnable {
     }
 
     public final void join(long millis, int nanos) throws InterruptedException {
-        awaitEnd(isTimed(millis, nanos), timeOut(millis, nanos));
+        long length = Timeouts.toNanos(millis, nanos);
+        Waiting.join(this, Timeouts.isTimed(millis, nanos), Timeouts.isLongMillis(millis), length);
     }
 
     public final boolean join(Duration duration) throws InterruptedException {
@@ -316,86 +322,9 @@ public class Thread implements Runnable {
             throw new IllegalThreadStateException("Thread not started");
         }
         if (nanos > 0) {
-            awaitEnd(nanos < Clock.NEVER, nanos);
+            Waiting.join(this, nanos < Clock.NEVER, Timeouts.isLong(nanos), nanos);
         }
         return isFinished;
-    }
-
-    private void awaitEnd(boolean isTimed, long nanos) throws InterruptedException {
-        long deadline = Clock.deadline(nanos);
-        passMonitor();
-        if (!isStarted) {
-            return;
-        }
-        // Joining is waiting on the thread's monitor, which lets go of it.
-        int holds = isVirtual() ? 0 : Machine.holds(this);
-        for (int i = 0; i < holds; i++) {
-            Machine.unlock(this);
-        }
-        boolean isOver = true;
-        countJoiners(1);
-        Monitors.beforeWait(isTimed, holds);
-        if (isTimed || Machine.isKnown("mayInterrupt")) {
-            isOver = awaitEndOrInterrupt(isTimed);
-        } else {
-            Machine.join(this);
-        }
-        Monitors.afterWait();
-        countJoiners(-1);
-        passMonitor();
-        for (int i = 0; i < holds; i++) {
-            Machine.lock(this);
-        }
-        if (!isOver) {
-            if (interrupted()) {
-                throw new InterruptedException();
-            }
-            Clock.reach(deadline);
-        }
-    }
-
-    private void countJoiners(int more) {
-        if (target == null) {
-            addJoiners(more);
-        }
-    }
-
-    @Atomic
-    private void addJoiners(int more) {
-        joiners += more;
-    }
-
-    /** Whether a notification goes to a thread that joins this one, and so is lost. */
-    final boolean swallowsNotification() {
-        if (target != null && !isVirtual()) {
-            Machine.doubt("a thread that joins another may take a notification of its Thread "
-                    + "object; use notifyAll, or another lock");
-        }
-        return joiners > 0 && Machine.choose(0, 1) == 1;
-    }
-
-    @Atomic
-    private boolean awaitEndOrInterrupt(boolean isTimed) {
-        boolean isOver = Machine.ended(this);
-        Machine.blame(this, false);
-        Machine.await(isOver || isTimed || isInterruptPending(), this);
-        return isOver;
-    }
-
-    /** Whether a time-out can expire. It needs no large number, which Spin could not hold. */
-    static boolean isTimed(long millis, int nanos) {
-        return (millis > 0 || nanos > 0) && millis < Clock.NEVER / 1_000_000;
-    }
-
-    /** Checks a time-out, of which zero means none, and gives it in nanoseconds. */
-    static long timeOut(long millis, int nanos) {
-        if (millis < 0) {
-            throw new IllegalArgumentException("timeout value is negative");
-        }
-        if (nanos < 0 || nanos > 999_999) {
-            throw new IllegalArgumentException("nanosecond timeout value out of range");
-        }
-        return millis > 0 || nanos > 0 ? Clock.toNanos(millis) + nanos : Clock.NEVER;
     }
 
     public static void sleep(long millis) throws InterruptedException {
@@ -403,38 +332,13 @@ public class Thread implements Runnable {
     }
 
     public static void sleep(long millis, int nanos) throws InterruptedException {
-        long length = timeOut(millis, nanos);
-        doze(millis == 0 ? nanos : length);
+        Waiting.sleep(Timeouts.toNanos(millis, nanos));
     }
 
     public static void sleep(Duration duration) throws InterruptedException {
         if (!duration.isNegative()) {
-            doze(TimeUnit.NANOSECONDS.convert(duration));
+            Waiting.sleep(TimeUnit.NANOSECONDS.convert(duration));
         }
-    }
-
-    private static void doze(long nanos) throws InterruptedException {
-        long deadline = Clock.deadline(nanos);
-        Monitors.beforeWait(true, 0);
-        if (nanos >= Clock.NEVER) {
-            awaitInterrupt();
-        }
-        boolean isCutShort = interrupted();
-        Monitors.afterWait();
-        // A virtual thread sleeps by parking, and then gives itself the permit.
-        Thread sleeper = currentThread();
-        if (sleeper.isVirtual() && nanos > 0) {
-            sleeper.hasPermit = true;
-        }
-        if (isCutShort) {
-            throw new InterruptedException(sleeper.isVirtual() ? null : "sleep interrupted");
-        }
-        Clock.reach(deadline);
-    }
-
-    @Atomic
-    private static void awaitInterrupt() {
-        Machine.await(isInterruptPending(), currentThread());
     }
 
     public static void yield() {}

@@ -20,19 +20,19 @@ final class ExchangerPatch {
         if (Thread.isInterruptPending()) {
             return null;
         }
-        long deadline = Clock.deadline(isTimed ? nanos : Clock.NEVER);
         Exchanger.Node offer = new Exchanger.Node();
         offer.item = item;
         Object other = meet(offer);
-        if (other == null) {
-            Monitors.beforeWait(isTimed && nanos < Clock.NEVER, 0);
-            other = awaitMatch(offer, isTimed && nanos < Clock.NEVER);
-        }
-        if (other != null || Thread.isInterruptPending()) {
+        if (other != null) {
             return other;
         }
-        Clock.reach(deadline);
-        return TIMED_OUT;
+        long limit = isTimed ? nanos : Clock.NEVER;
+        long deadline = Timeouts.begin(limit);
+        Monitors.beforeWait(limit < Clock.NEVER, 0);
+        other = awaitMatch(offer, limit < Clock.NEVER);
+        boolean hasExpired = other == null && !Thread.isInterruptPending();
+        Timeouts.end(limit, deadline, hasExpired);
+        return hasExpired ? TIMED_OUT : other;
     }
 
     @Atomic
@@ -48,7 +48,8 @@ final class ExchangerPatch {
 
     @Atomic
     private Object awaitMatch(Exchanger.Node offer, boolean isTimed) {
-        Machine.await(offer.match != null || isTimed || Thread.isInterruptPending(), this);
+        Machine.await(offer.match != null || Thread.isInterruptPending()
+                || isTimed && Timeouts.isDue(), this);
         if (offer.match == null) {
             slot = null;
         }

@@ -201,27 +201,24 @@ final class ForkJoinPatch {
 
     @Replace({"externalHelpQuiescePool", "externalHelpQuiesce"})
     int quiesce(long nanos, boolean isInterruptible) {
-        long deadline = Clock.deadline(nanos);
+        long left = nanos;
         while (true) {
+            long deadline = Timeouts.begin(left);
             Object outcome = awaitQuiet(nanos < Clock.NEVER, isInterruptible);
-            if (outcome instanceof ForkJoinTask<?> task) {
-                WorkerPatch.run(task);
-            } else if (outcome == this) {
-                return 1;
-            } else if (isInterruptible && Thread.interrupted()) {
-                return -1;
-            } else {
-                Clock.reach(deadline);
-                return 0;
+            boolean isInterrupted = outcome == null && isInterruptible && Thread.interrupted();
+            left = Timeouts.end(left, deadline, outcome == null && !isInterrupted);
+            if (!(outcome instanceof ForkJoinTask<?> task)) {
+                return outcome == this ? 1 : isInterrupted ? -1 : 0;
             }
+            WorkerPatch.run(task);
         }
     }
 
     /** A task to run, or the pool if it is quiet, or null. */
     @Atomic
     private Object awaitQuiet(boolean isTimed, boolean isInterruptible) {
-        boolean mayGiveUp = isTimed || isInterruptible && Thread.isInterruptPending();
-        Machine.await(tasks != null || active == 0 || mayGiveUp, this);
+        Machine.await(tasks != null || active == 0 || isInterruptible && Thread.isInterruptPending()
+                || isTimed && Timeouts.isDue(), this);
         return tasks != null ? take(anyExposed()) : active == 0 ? this : null;
     }
 

@@ -107,14 +107,13 @@ final class FutureTaskPatch {
     /** The caller has just seen it unfinished. An interrupt that comes after the end may count. */
     @Replace
     int awaitDone(boolean isTimed, long nanos) throws InterruptedException {
-        long deadline = Clock.deadline(isTimed ? nanos : Clock.NEVER);
-        Monitors.beforeWait(isTimed && nanos < Clock.NEVER, 0);
-        int seen = watch(isTimed && nanos < Clock.NEVER);
+        long limit = isTimed ? nanos : Clock.NEVER;
+        long deadline = Timeouts.begin(limit);
+        Monitors.beforeWait(limit < Clock.NEVER, 0);
+        int seen = watch(limit < Clock.NEVER);
+        Timeouts.end(limit, deadline, seen == NEW);
         if (seen < 0) {
             throw new InterruptedException();
-        }
-        if (seen == NEW) {
-            Clock.reach(deadline);
         }
         return seen;
     }
@@ -122,7 +121,7 @@ final class FutureTaskPatch {
     @Atomic
     private int watch(boolean isTimed) {
         boolean isInterrupted = Thread.isInterruptPending();
-        Machine.await(state != NEW || isTimed || isInterrupted, this);
+        Machine.await(state != NEW || isInterrupted || isTimed && Timeouts.isDue(), this);
         boolean givesUp = isInterrupted && (state == NEW || Machine.choose(0, 1) == 1);
         return givesUp && Thread.interrupted() ? -1 : state;
     }

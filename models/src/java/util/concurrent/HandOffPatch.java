@@ -76,7 +76,8 @@ final class HandOffPatch {
         @Atomic
         @Override
         public boolean block() {
-            Machine.await(isOver || isTimed || Thread.isInterruptPending(), pile);
+            Machine.await(isOver || Thread.isInterruptPending() || isTimed && Timeouts.isDue(),
+                    pile);
             for (Offer other = pile.top; other != null; other = other.below) {
                 other.below = other.below == this ? below : other.below;
             }
@@ -87,18 +88,16 @@ final class HandOffPatch {
 
     /** Gives the item of the other side, or else the same item. */
     private static Object exchange(Pile pile, Object item, long nanos) {
-        long deadline = Clock.deadline(nanos);
         Offer offer = new Offer(pile, item, nanos < Clock.NEVER);
         if (offer.arrive(nanos > 0)) {
+            long deadline = Timeouts.begin(nanos);
             Monitors.beforeWait(offer.isTimed, 0);
             if (offer.isTimed || !(Thread.currentThread() instanceof ForkJoinWorkerThread)) {
                 offer.block();
             } else {
                 blockWorker(offer);
             }
-            if (offer.isTimed && offer.item == item && !Thread.isInterruptPending()) {
-                Clock.reach(deadline);
-            }
+            Timeouts.end(nanos, deadline, offer.item == item && !Thread.isInterruptPending());
         }
         return offer.item;
     }

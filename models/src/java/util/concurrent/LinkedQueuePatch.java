@@ -72,30 +72,38 @@ final class LinkedQueuePatch {
 
     /** Puts an item, or takes one for null. Gives that item, or null after a time-out. */
     private Object transfer(Object item, long nanos) throws InterruptedException {
-        long deadline = Clock.deadline(nanos);
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
         Monitors.beforeWait(nanos < Clock.NEVER, 0);
+        long deadline = Timeouts.begin(nanos);
         Object moved = move(item, nanos < Clock.NEVER);
+        if (Machine.isKnown("waitsLong") && moved == takeLock) {
+            moved = move(item, true);
+        }
+        Timeouts.end(nanos, deadline, moved == null);
         if (moved == count) {
             throw new InterruptedException();
-        }
-        if (moved == null) {
-            Clock.reach(deadline);
         }
         return moved;
     }
 
-    /** The count, which no user can have, stands for an interrupt. */
+    /**
+     * No user can have the count or a lock. One stands for an interrupt, and the other for a time
+     * that has run out while the lock was taken.
+     */
     @Atomic
     private Object move(Object item, boolean isTimed) {
         Object lock = LockPatch.monitorOf(item == null ? takeLock : putLock);
         Thread holder = Machine.owner(lock);
         boolean isFree = holder == null || holder == Thread.currentThread();
         boolean isReady = count.get() != (item == null ? 0 : capacity);
+        boolean mayGoOn = isFree && isReady || Thread.isInterruptPending();
+        if (!mayGoOn && !isFree && Timeouts.passesIdly()) {
+            return takeLock;
+        }
         Machine.blame(isFree ? null : holder, false);
-        Machine.await(isFree && (isReady || isTimed) || Thread.isInterruptPending(), this);
+        Machine.await(mayGoOn || isFree && isTimed && Timeouts.isDue(), this);
         if (!isFree || !isReady) {
             return Thread.interrupted() ? count : null;
         }

@@ -7,6 +7,8 @@ import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
 import basl.model.Shortcut;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Date;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
@@ -28,6 +30,7 @@ final class ConditionPatch {
 
     /** A thread in a list, which the lock guards. */
     static final class Waiter {
+        private final Thread thread = Thread.currentThread();
         private volatile int status;
         private Waiter next;
 
@@ -77,6 +80,12 @@ final class ConditionPatch {
 
     private native boolean originalAwaitUntil(Date deadline) throws InterruptedException;
 
+    private native boolean originalHasWaiters();
+
+    private native int originalGetWaitQueueLength();
+
+    private native Collection<Thread> originalGetWaitingThreads();
+
     @Before("<init>")
     void create(Object synchroniser) {
         if (synchroniser instanceof LockPatch.MonitorPatch owner) {
@@ -117,6 +126,40 @@ final class ConditionPatch {
         }
     }
 
+    @Replace
+    boolean hasWaiters() {
+        return monitor == null ? originalHasWaiters() : countWaiters(null, 1) > 0;
+    }
+
+    @Replace
+    int getWaitQueueLength() {
+        return monitor == null ? originalGetWaitQueueLength() : countWaiters(null, -1);
+    }
+
+    @Replace
+    Collection<Thread> getWaitingThreads() {
+        if (monitor == null) {
+            return originalGetWaitingThreads();
+        }
+        Collection<Thread> threads = new ArrayList<>();
+        countWaiters(threads, -1);
+        return threads;
+    }
+
+    private int countWaiters(Collection<Thread> threads, int most) {
+        checkHeld();
+        int count = 0;
+        for (Waiter waiter = waiting; waiter != null && count != most; waiter = waiter.next) {
+            if (waiter.status == WAITING) {
+                count++;
+                if (threads != null) {
+                    threads.add(waiter.thread);
+                }
+            }
+        }
+        return count;
+    }
+
     private void checkHeld() {
         if (Machine.holds(monitor) == 0) {
             throw new IllegalMonitorStateException();
@@ -143,7 +186,8 @@ final class ConditionPatch {
 
     @Replace
     boolean await(long time, TimeUnit unit) throws InterruptedException {
-        return monitor == null ? originalAwait(time, unit) : pauseInterruptibly(unit.toNanos(time));
+        return monitor == null ? originalAwait(time, unit)
+                : pauseInterruptibly(unit.toNanos(time)).outcome == NEXT;
     }
 
     @Replace
@@ -151,7 +195,7 @@ final class ConditionPatch {
         if (monitor == null) {
             return originalAwaitUntil(deadline);
         }
-        return pauseInterruptibly(Clock.toNanos(deadline.getTime() - System.currentTimeMillis()));
+        return pauseInterruptibly(Clock.nanosUntil(deadline.getTime())).outcome == NEXT;
     }
 
     /** A signal may come just as the time is up. */
@@ -160,31 +204,28 @@ final class ConditionPatch {
         if (monitor == null) {
             return originalAwaitNanos(nanos);
         }
-        long deadline = Clock.deadline(nanos);
-        if (pauseInterruptibly(nanos) && (nanos >= Clock.NEVER || Machine.choose(0, 1) == 0)) {
-            return Math.max(nanos, 0);
+        Ending ending = pauseInterruptibly(nanos);
+        boolean isInTime = ending.outcome == NEXT
+                && (nanos >= Clock.NEVER || Timeouts.isLong(nanos) || Machine.choose(0, 1) == 0);
+        if (isInTime) {
+            return Math.max(ending.timeLeft, 0);
         }
-        Clock.reach(deadline);
+        Clock.reach(ending.deadline);
         return nanos > 0 ? nanos - Clock.NEVER : 0;
     }
 
-    private boolean pauseInterruptibly(long nanos) throws InterruptedException {
+    private Ending pauseInterruptibly(long nanos) throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        long deadline = Clock.deadline(nanos);
-        int outcome = pause(nanos, true);
-        if (outcome == WAITING) {
+        Ending ending = pause(nanos, true);
+        if (ending.outcome == WAITING) {
             throw new InterruptedException();
         }
-        if (outcome == GONE) {
-            Clock.reach(deadline);
-        }
-        return outcome == NEXT;
+        return ending;
     }
 
-    /** Gives NEXT after a signal, GONE after a time-out, and WAITING after an interrupt. */
-    private int pause(long nanos, boolean isInterruptible) {
+    private Ending pause(long nanos, boolean isInterruptible) {
         checkHeld();
         Waiter waiter = new Waiter();
         waiting = waiter.after(waiting);
@@ -196,7 +237,12 @@ final class ConditionPatch {
         if (nanos == Clock.NEVER && Thread.currentThread() instanceof ForkJoinWorkerThread) {
             new Blocker(waiter, isInterruptible, this).manage();
         }
+        long deadline = Timeouts.begin(nanos);
         int outcome = leave(waiter, nanos < Clock.NEVER, isInterruptible);
+        if (Machine.isKnown("waitsLong") && outcome == SIGNALLED) {
+            outcome = leave(waiter, true, isInterruptible);
+        }
+        long left = Timeouts.end(nanos, deadline, outcome == GONE);
         for (int i = Machine.holds(monitor); i < holds; i++) {
             Machine.lock(monitor);
         }
@@ -205,14 +251,24 @@ final class ConditionPatch {
         } else if ((monitor.signalled = waiter.next) != null) {
             waiter.next.change(SIGNALLED, NEXT);
         }
-        return outcome;
+        return new Ending(outcome, left, deadline);
     }
 
+    /** The outcome is NEXT after a signal, GONE after a time-out, or WAITING if interrupted. */
+    private record Ending(int outcome, long timeLeft, long deadline) {}
+
+    /** Gives SIGNALLED if the time has run out while it waits for the lock. */
     @Atomic
     private int leave(Waiter waiter, boolean isTimed, boolean isInterruptible) {
         int status = waiter.status;
         boolean isInterrupted = isInterruptible && Thread.isInterruptPending();
-        Machine.await(status == NEXT || status == WAITING && (isTimed || isInterrupted), this);
+        if (Machine.isKnown("waitsLong") && status != WAITING
+                && (status == SIGNALLED || Machine.owner(monitor) != null)
+                && Timeouts.passesIdly()) {
+            return SIGNALLED;
+        }
+        Machine.await(status == NEXT
+                || status == WAITING && (isInterrupted || isTimed && Timeouts.isDue()), this);
         if (status == NEXT) {
             Machine.lock(monitor);
             return NEXT;

@@ -67,7 +67,7 @@ final class LinePatch {
     /** The time is that of the thread's own clock. */
     int acquire(long amount, boolean isInterruptible, boolean isTimed, long time) {
         long nanos = isTimed ? time - Thread.currentThread().timeWaited : Clock.NEVER;
-        long deadline = Clock.deadline(nanos);
+        long deadline = Timeouts.begin(nanos);
         Monitors.beforeWait(nanos < Clock.NEVER, 0);
         int outcome;
         do {
@@ -75,9 +75,7 @@ final class LinePatch {
                     ? latch.pass(nanos < Clock.NEVER)
                     : takeTurn(amount, isInterruptible, nanos < Clock.NEVER);
         } while (outcome == AGAIN);
-        if (outcome == TIMED_OUT) {
-            Clock.reach(deadline);
-        }
+        Timeouts.end(nanos, deadline, outcome == TIMED_OUT);
         return outcome;
     }
 
@@ -87,7 +85,7 @@ final class LinePatch {
         boolean isFirst = first.thread == Thread.currentThread();
         boolean isInterrupted = isInterruptible && Thread.isInterruptPending();
         Machine.blame(exclusiveOwnerThread, false);
-        Machine.await(isFirst && isCalled || isTimed || isInterrupted, this);
+        Machine.await(isFirst && isCalled || isInterrupted || isTimed && Timeouts.isDue(), this);
         if (!isFirst || !isCalled || isInterrupted && Machine.choose(0, 1) == 1) {
             line = first.without(Thread.currentThread());
             isCalled = isFirst ? line != null : isCalled;
@@ -127,7 +125,8 @@ final class LinePatch {
         @Atomic
         int pass(boolean isTimed) {
             boolean isOpen = getCount() == 0;
-            Machine.await(isOpen || isTimed || Thread.isInterruptPending(), this);
+            Machine.await(isOpen || Thread.isInterruptPending() || isTimed && Timeouts.isDue(),
+                    this);
             return isOpen ? ACQUIRED : Thread.interrupted() ? INTERRUPTED : TIMED_OUT;
         }
     }

@@ -82,18 +82,17 @@ public final class LockPatch {
     }
 
     private boolean lockWithin(long nanos) throws InterruptedException {
-        long deadline = Clock.deadline(nanos);
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        if (take(nanos < Clock.NEVER)) {
-            return true;
-        }
-        if (nanos > 0 && Thread.interrupted()) {
+        long deadline = Timeouts.begin(nanos);
+        boolean isTaken = take(nanos < Clock.NEVER);
+        boolean isInterrupted = !isTaken && nanos > 0 && Thread.interrupted();
+        Timeouts.end(nanos, deadline, !isTaken && !isInterrupted);
+        if (isInterrupted) {
             throw new InterruptedException();
         }
-        Clock.reach(deadline);
-        return false;
+        return isTaken;
     }
 
     @Atomic
@@ -101,7 +100,7 @@ public final class LockPatch {
         Thread owner = Machine.owner(sync);
         boolean isFree = owner == null || owner == Thread.currentThread();
         Machine.blame(owner, false);
-        Machine.await(isFree || mayGiveUp || Thread.isInterruptPending(), this);
+        Machine.await(isFree || Thread.isInterruptPending() || mayGiveUp && Timeouts.isDue(), this);
         if (isFree) {
             Machine.lock(sync);
         }
@@ -161,8 +160,7 @@ public final class LockPatch {
         "java.util.concurrent.locks.ReentrantReadWriteLock", "java.util.concurrent.Semaphore"})
     static final class InspectionPatch {
         @Before({"hasQueuedThreads", "hasQueuedThread", "getQueueLength", "getQueuedThreads",
-            "getQueuedReaderThreads", "getQueuedWriterThreads",
-            "hasWaiters", "getWaitQueueLength", "getWaitingThreads", "getBlocker"})
+            "getQueuedReaderThreads", "getQueuedWriterThreads", "getBlocker"})
         static void inspect() {
             Machine.makeKnown("inspectsWaiting");
         }

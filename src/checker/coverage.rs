@@ -1,0 +1,60 @@
+//! What the runs of a search have met, as far as a proof has to tell of it or allow for it.
+
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use super::clock::COMBINED;
+use super::program::{Opcode, Program};
+use super::{Obstacle, Setback};
+use crate::bir::{Gap, Op};
+
+/// For each instruction, a bit for each way in which it has gone. Workers share it.
+#[derive(Default)]
+pub(super) struct Coverage(Box<[AtomicU8]>);
+
+impl Coverage {
+    pub fn new(instructions: usize) -> Self {
+        Self((0..instructions).map(|_| AtomicU8::new(0)).collect())
+    }
+
+    pub fn note(&self, pc: u32, outcome: bool) {
+        let bit = 1 << u8::from(outcome);
+        if let Some(ways) = self.0.get(pc as usize).filter(|ways| ways.load(Relaxed) & bit == 0) {
+            ways.fetch_or(bit, Relaxed);
+        }
+    }
+
+    /// The instructions that have been met, each with whether it has gone both ways.
+    fn met(&self) -> impl Iterator<Item = (u32, bool)> {
+        let all = (0..).zip(self.0.iter().map(|ways| ways.load(Relaxed)));
+        all.filter(|&(_, ways)| ways != 0).map(|(pc, ways)| (pc, ways.count_ones() == 2))
+    }
+}
+
+impl Program<'_> {
+    pub(super) fn assumptions(&self) -> Vec<String> {
+        let text = |(pc, _)| match &self.command(pc).op {
+            Op::Gap(Gap::Assumption, text) => Some(text.to_string()),
+            _ => None,
+        };
+        let texts = self.coverage.met().filter_map(text);
+        std::collections::BTreeSet::from_iter(texts).into_iter().collect()
+    }
+
+    pub(super) fn has_left_stalls_out(&self) -> bool {
+        self.coverage
+            .met()
+            .any(|(pc, _)| self.instructions[pc as usize].opcode == Opcode::Stalls(true))
+    }
+
+    /// A doubt, if an ordering of the clock's readings has gone both ways, and is not the only one.
+    pub(super) fn combined_orderings(&self) -> Option<Setback> {
+        let is_ordering = |&(pc, _): &(u32, bool)| {
+            matches!(self.instructions[pc as usize].opcode, Opcode::Ordering(..))
+        };
+        let orderings: Vec<_> = self.coverage.met().filter(is_ordering).collect();
+        let &(split, _) =
+            orderings.iter().find(|&&(_, is_split)| is_split && orderings.len() > 1)?;
+        let (text, place) = (COMBINED.to_owned(), self.place(split));
+        Some(Setback { text, place, ..Obstacle::Gap(Gap::Doubt).into() })
+    }
+}

@@ -1,0 +1,82 @@
+//! Virtual time. The first line of each program has its verdict, and words that go with that.
+
+use crate::programs::{compiled, programs, verify};
+
+#[test]
+fn each_program_gets_its_verdict_with_and_without_reductions() {
+    let all = programs("timing");
+    let sandbox = compiled(&all);
+    for (name, source) in &all {
+        let line = source.lines().next().unwrap().strip_prefix("// ").unwrap();
+        let (line, flags) = line.split_once("; with ").unwrap_or((line, ""));
+        let (verdict, words) = line.split_once(':').unwrap();
+        for switches in ["", "--no-slice --without quick,protected,symmetry"] {
+            let report = sandbox.json(&verify(name, &format!("{switches} {flags}")));
+            assert_eq!(report["verdict"], verdict, "{name} {switches}");
+            assert!(report.to_string().contains(words.trim()), "{name}: {report}");
+            if words.trim().is_empty() {
+                assert_eq!(report["results"][0]["assumptions"], serde_json::json!([]), "{name}");
+            }
+        }
+    }
+}
+
+fn limits() -> crate::sandbox::Sandbox {
+    compiled(&Vec::from_iter(programs("timing").into_iter().filter(|(name, _)| name == "Limits")))
+}
+
+#[test]
+fn every_timed_wait_follows_the_threshold() {
+    let sandbox = limits();
+    let ways =
+        "join wait park latch semaphore lock array linked synchronous task stage exchanger pool";
+    for way in ways.split(' ') {
+        for (times, verdict) in
+            [("4000 5000", "holds"), ("6000 5000", "violated"), ("0 4999", "violated")]
+        {
+            let report = sandbox.json(&verify("Limits", &format!("-- {way} {times}")));
+            assert_eq!(report["verdict"], verdict, "{way} {times}");
+            let has_expired = report.to_string().contains("times out after");
+            assert_eq!(has_expired, verdict == "violated", "{way} {times}");
+        }
+    }
+    for way in ["latch", "lock", "task"] {
+        for (times, verdict) in [("4000 5000", "holds"), ("6000 5000", "violated")] {
+            let report =
+                sandbox.json(&verify("Limits", &format!("--without models -- {way} {times}")));
+            assert_eq!(report["verdict"], verdict, "{way} {times}");
+        }
+    }
+}
+
+#[test]
+fn a_flag_moves_the_threshold_or_removes_it() {
+    let sandbox = limits();
+    for (threshold, limit, status) in [("0.05", 100, 0), ("none", 60_000, 1), ("61", 60_000, 1)] {
+        let flags = format!("--time-threshold {threshold} -- latch 10 {limit}");
+        sandbox.basl(&verify("Limits", &flags)).expect(status);
+    }
+    sandbox.basl(&verify("Limits", "--time-threshold soon")).expect(2);
+}
+
+#[test]
+fn a_saved_time_out_is_not_replayed_while_a_thread_can_move() {
+    let program = |step: u32| {
+        format!(
+            "class A {{ public static void main(String[] args) throws Exception {{
+                var done = new java.util.concurrent.Semaphore(0);
+                new Thread(() -> done.release({step})).start();
+                assert done.tryAcquire(2, 1, java.util.concurrent.TimeUnit.MINUTES);
+            }} }}"
+        )
+    };
+    let sandbox = crate::sandbox::Sandbox::with("A.java", program(1));
+    sandbox.basl("verify A.java --check assertion --save-trace a.trace").expect(1);
+    let replayed = sandbox.json("verify A.java --check assertion --replay a.trace");
+    assert_eq!(
+        (&replayed["verdict"], &replayed["results"][0]["states"]),
+        (&"violated".into(), &0.into())
+    );
+    sandbox.write("A.java", program(2));
+    sandbox.basl("verify A.java --check assertion --replay a.trace").expect(0);
+}
