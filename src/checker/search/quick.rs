@@ -134,6 +134,10 @@ impl<'p> Hunt<'p> {
                 End::Refuted(class, level) => {
                     self.machine.undo();
                     self.machine.levels.lower(class, level);
+                    // An atomic call that has paused may have relied on what is false.
+                    if self.machine.threads.iter().any(|thread| thread.atomic.is_some()) {
+                        return;
+                    }
                     continue;
                 }
                 End::Paused | End::Failed(_) => {
