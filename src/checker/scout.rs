@@ -17,10 +17,12 @@ use crate::bir::{ConstId, FieldId, Gap, GlobalId, Kind, Model, ProcId, TypeId};
 /// A turn that meets a gap is run again, so turns are kept short.
 const LONGEST_TURN: u64 = 1000;
 const LONGEST_CALL: u64 = 1 << 28;
-/// For how many steps a run may find nothing new, alone and among other threads, at the least.
+/// For how many steps a run may find nothing new, alone and among other threads.
 const PATIENCE: [u64; 2] = [1 << 20, 1 << 13];
 /// Both grow by as much with every so many of the model's procedures.
 const PROCEDURES_OF_A_SMALL_MODEL: usize = 200;
+/// Below this size a model is soon linked again, so threads are given up sooner in proportion.
+const SIZE_FOR_FULL_PATIENCE: u64 = 16;
 /// How many runs in a row may find nothing new, at the least and at the most.
 const FRUITLESS_RUNS: [usize; 2] = [2, 100];
 
@@ -268,7 +270,9 @@ impl Scout {
         let (rarity, mut thread, mut blocked) = (1 << rng.u32(0..12), 0, Vec::new());
         let (mut steps, mut last_find) = (0, 0);
         let size = (1 + linker.model().procedures.len() / PROCEDURES_OF_A_SMALL_MODEL) as u64;
-        while steps < 2 * last_find + size * PATIENCE[usize::from(self.threads.len() > 1)] {
+        let among_others = PATIENCE[1] * size.min(SIZE_FOR_FULL_PATIENCE) / SIZE_FOR_FULL_PATIENCE;
+        let patience = [size * PATIENCE[0], size * among_others];
+        while steps < 2 * last_find + patience[usize::from(self.threads.len() > 1)] {
             let movable: Vec<_> = (0..self.threads.len())
                 .filter(|&at| self.is_alive(at) && !blocked.contains(&at))
                 .collect();
@@ -280,10 +284,7 @@ impl Scout {
             }
             self.choices.clear();
             // The prefix needs no pauses.
-            while fork.is_none()
-                && self.threads.len() == 1
-                && steps < 2 * last_find + size * PATIENCE[0]
-            {
+            while fork.is_none() && self.threads.len() == 1 && steps < 2 * last_find + patience[0] {
                 let finds = self.finds;
                 let has_moved = self.turn(linker, 0, Pace::Prefix(LONGEST_TURN))?;
                 steps += self.steps;

@@ -1,17 +1,15 @@
 //! A class as the extractor needs it, read from a class file or made up for a lambda.
 
-use std::panic::catch_unwind;
 use std::rc::Rc;
 
-use cafebabe::ClassFile;
 use cafebabe::attributes::{
-    Annotation, AnnotationElementValue, AttributeData, AttributeInfo, BootstrapMethodEntry,
-    CodeData,
+    Annotation, AnnotationElementValue, AttributeData, BootstrapMethodEntry, CodeData,
 };
 use cafebabe::constant_pool::LiteralConstant;
+use cafebabe::descriptors::FieldType;
 
+use super::class_file::{ClassFile, Outline, Part};
 use super::descriptor::OBJECT;
-use super::dynamic_constants::disguise;
 use crate::bir;
 use crate::diagnostic::{Code, Diagnostic};
 
@@ -54,21 +52,6 @@ pub(super) enum Origin {
     Jdk,
 }
 
-self_cell::self_cell!(
-    struct Parsed {
-        owner: Vec<u8>,
-        #[not_covariant]
-        dependent: ClassFile,
-    }
-);
-
-#[derive(Clone, Copy)]
-enum Part {
-    Class,
-    Field(usize),
-    Method(usize),
-}
-
 pub(super) struct Class {
     pub name: Name,
     pub origin: Origin,
@@ -83,9 +66,7 @@ pub(super) struct Class {
     pub source: Option<String>,
     /// Whether it is from a jar on the class path, and so is linked only as far as it is run.
     pub is_library: bool,
-    parsed: Option<Parsed>,
-    /// The bits of the floats that stand for its dynamic constants.
-    disguised: Vec<u32>,
+    file: Option<ClassFile>,
 }
 
 #[derive(Clone)]
@@ -109,14 +90,17 @@ pub(super) fn damaged(location: &str, cause: &str) -> Diagnostic {
         .help("compile or copy it again")
 }
 
+fn version(bytes: &[u8]) -> Option<u16> {
+    bytes.first_chunk::<8>().map(|&[.., high, low]| u16::from_be_bytes([high, low]))
+}
+
 fn check_version(bytes: &[u8], location: &str) -> Result<(), Diagnostic> {
-    let Some([magic @ .., _, _, high, low]) = bytes.first_chunk::<8>() else {
+    let Some(version) = version(bytes) else {
         return Err(damaged(location, "it ends before a class file's header does"));
     };
-    if *magic != MAGIC {
+    if !bytes.starts_with(&MAGIC) {
         return Err(damaged(location, "it does not begin as a class file does"));
     }
-    let version = u16::from_be_bytes([*high, *low]);
     if (VERSION_OFFSET + 1..=VERSION_OFFSET + NEWEST_RELEASE).contains(&version) {
         return Ok(());
     }
@@ -129,45 +113,37 @@ fn check_version(bytes: &[u8], location: &str) -> Result<(), Diagnostic> {
 }
 
 impl Class {
-    pub fn parse(mut bytes: Vec<u8>, origin: Origin, location: String) -> Result<Self, Diagnostic> {
+    pub fn parse(bytes: Vec<u8>, origin: Origin, location: String) -> Result<Self, Diagnostic> {
         if origin == Origin::User {
             check_version(&bytes, &location)?;
         }
-        let disguised = disguise(&mut bytes).unwrap_or_default();
-        let parse = || Parsed::try_new(bytes, |bytes| cafebabe::parse_class(bytes));
-        let parsed = catch_unwind(parse)
-            .map_err(|_| damaged(&location, "it cannot be parsed"))?
-            .map_err(|error| damaged(&location, &error.to_string()))?;
-        let class = parsed.with_dependent(|_, file| Self::outline(file, origin, location));
-        Ok(Self { parsed: Some(parsed), disguised, ..class })
-    }
-
-    fn outline(file: &ClassFile, origin: Origin, location: String) -> Self {
-        let fields = file.fields.iter().map(|own| Field {
-            name: own.name.as_ref().into(),
-            descriptor: own.descriptor.to_string().into(),
-            flags: Flags(own.access_flags.bits()),
+        let (file, Outline { name, flags, superclass, interfaces, fields, methods }) =
+            ClassFile::new(bytes, origin == Origin::Jdk)
+                .map_err(|cause| damaged(&location, &cause))?;
+        let fields = fields.into_iter().map(|field| Field {
+            name: field.name,
+            descriptor: field.descriptor,
+            flags: Flags(field.flags),
         });
-        let methods = file.methods.iter().map(|own| Method {
-            name: own.name.as_ref().into(),
-            descriptor: own.descriptor.to_string().into(),
-            flags: Flags(own.access_flags.bits()),
+        let methods = methods.into_iter().map(|method| Method {
+            name: method.name,
+            descriptor: method.descriptor,
+            flags: Flags(method.flags),
             made: None,
         });
-        Self {
-            name: (*file.this_class).into(),
+        Ok(Self {
+            name,
             origin,
-            flags: Flags(file.access_flags.bits()),
-            superclass: file.super_class.as_deref().map(Name::from),
-            interfaces: file.interfaces.iter().map(|own| (**own).into()).collect(),
+            flags: Flags(flags),
+            superclass,
+            interfaces,
             fields: fields.collect(),
             methods: methods.collect(),
             location,
             source: None,
             is_library: false,
-            parsed: None,
-            disguised: Vec::new(),
-        }
+            file: Some(file),
+        })
     }
 
     /// An empty class that stands in for a part of `host`'s code.
@@ -183,8 +159,7 @@ impl Class {
             location: host.location.clone(),
             source: None,
             is_library: host.is_library,
-            parsed: None,
-            disguised: Vec::new(),
+            file: None,
         }
     }
 
@@ -199,7 +174,12 @@ impl Class {
 
     /// The class file, unless it is a made class.
     pub fn bytes(&self) -> Option<&[u8]> {
-        self.parsed.as_ref().map(|parsed| &parsed.borrow_owner()[..])
+        self.file.as_ref().map(|file| &*file.bytes)
+    }
+
+    /// The release of Java that it was compiled for.
+    pub fn release(&self) -> Option<i32> {
+        Some(i32::from(version(self.bytes()?)?) - i32::from(VERSION_OFFSET))
     }
 
     pub fn uses_previews(&self) -> bool {
@@ -208,7 +188,7 @@ impl Class {
 
     /// In a module's description: the classes that provide a service.
     pub fn providers(&self, service: &str) -> Vec<String> {
-        let provided = self.attributes(Part::Class).flat_map(|attribute| match attribute {
+        let provided = self.attributes(Part::File).flat_map(|attribute| match attribute {
             AttributeData::Module(module) => &module.provides[..],
             _ => &[],
         });
@@ -218,7 +198,7 @@ impl Class {
 
     /// In a module's description: whether every module may use a package.
     pub fn exports(&self, package: &str) -> bool {
-        let mut exported = self.attributes(Part::Class).flat_map(|attribute| match attribute {
+        let mut exported = self.attributes(Part::File).flat_map(|attribute| match attribute {
             AttributeData::Module(module) => &module.exports[..],
             _ => &[],
         });
@@ -227,8 +207,8 @@ impl Class {
 
     /// Whether a method asks which class has called it.
     pub fn is_caller_sensitive(&self, method: usize) -> bool {
-        let mut all = self.attributes(Part::Method(method)).flat_map(annotations);
-        all.any(|annotation| annotation.type_descriptor.to_string().ends_with("/CallerSensitive;"))
+        let all = self.attributes(Part::Method(method)).flat_map(annotations);
+        all.filter_map(class_of).any(|class| class.ends_with("/CallerSensitive"))
     }
 
     pub fn method(&self, name: &str, descriptor: &str) -> Option<usize> {
@@ -236,17 +216,10 @@ impl Class {
     }
 
     fn attributes(&self, part: Part) -> impl Iterator<Item = &AttributeData<'_>> {
-        let all = self.parsed.as_ref().map(|parsed| {
-            parsed.with_dependent(|_, file| -> &[AttributeInfo] {
-                match part {
-                    Part::Class => &file.attributes,
-                    // A patch may have added the field.
-                    Part::Field(at) => file.fields.get(at).map_or(&[], |field| &field.attributes),
-                    Part::Method(at) => &file.methods[at].attributes,
-                }
-            })
-        });
-        all.into_iter().flatten().map(|own| &own.data)
+        self.file
+            .iter()
+            .flat_map(move |file| file.attributes(part))
+            .map(|attribute| &attribute.data)
     }
 
     /// The path of its source below the root of the packages.
@@ -282,7 +255,7 @@ impl Class {
     }
 
     pub fn bootstrap(&self, index: u16) -> Option<&BootstrapMethodEntry<'_>> {
-        self.attributes(Part::Class).find_map(|own| match own {
+        self.attributes(Part::File).find_map(|attribute| match attribute {
             AttributeData::BootstrapMethods(all) => all.get(usize::from(index)),
             _ => None,
         })
@@ -291,7 +264,8 @@ impl Class {
     /// If a literal stands for a dynamic constant, the index of that constant's bootstrap method.
     pub fn dynamic_constant(&self, literal: &LiteralConstant) -> Option<u16> {
         let LiteralConstant::Float(value) = literal else { return None };
-        self.disguised.contains(&value.to_bits()).then(|| (value.to_bits() >> u16::BITS) as u16)
+        let is_disguised = self.file.as_ref()?.disguised.contains(&value.to_bits());
+        is_disguised.then(|| (value.to_bits() >> u16::BITS) as u16)
     }
 
     pub fn code(&self, method: usize) -> Option<&CodeData<'_>> {
@@ -334,13 +308,12 @@ impl Class {
 
     /// The texts in one of the models' annotations, on a method or else on the class.
     pub fn annotation(&self, method: Option<usize>, name: &str) -> Option<Vec<String>> {
-        let attributes = self.attributes(method.map_or(Part::Class, Part::Method));
-        let is_it =
-            |own: &&Annotation| own.type_descriptor.to_string() == format!("Lbasl/model/{name};");
-        let found = attributes
-            .filter(|_| self.origin == Origin::Model)
-            .flat_map(annotations)
-            .find(is_it)?;
+        (self.origin == Origin::Model).then_some(())?;
+        let attributes = self.attributes(method.map_or(Part::File, Part::Method));
+        let is_it = |annotation: &&Annotation| {
+            class_of(annotation).and_then(|class| class.strip_prefix("basl/model/")) == Some(name)
+        };
+        let found = attributes.flat_map(annotations).find(is_it)?;
         let values = found.elements.iter().flat_map(|own| match &own.value {
             AnnotationElementValue::ArrayValue(all) => &all[..],
             single => std::slice::from_ref(single),
@@ -350,6 +323,13 @@ impl Class {
             _ => None,
         };
         Some(values.filter_map(text).collect())
+    }
+}
+
+fn class_of<'a>(annotation: &'a Annotation) -> Option<&'a str> {
+    match &annotation.type_descriptor.field_type {
+        FieldType::Object(class) => Some(class),
+        _ => None,
     }
 }
 

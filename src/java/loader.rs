@@ -25,6 +25,8 @@ pub(super) struct Loader {
     /// With the models, and without them.
     known: [RefCell<FxHashMap<Name, Option<Rc<Class>>>>; 2],
     shuns_models: Cell<bool>,
+    /// The JDK's classes of which a model keeps methods, by the model's name.
+    keepers: RefCell<FxHashMap<Name, Rc<Class>>>,
     /// The IR of the methods that have been lifted, but for the models', which depends on facts.
     pub lifted: RefCell<FxHashMap<(Name, usize), bir::Code>>,
     /// What the running program knows by a number: classes, members and names.
@@ -34,13 +36,14 @@ pub(super) struct Loader {
 impl Loader {
     pub fn new(inputs: Inputs) -> Result<Self, Diagnostic> {
         let patches = Patches::new(Jar::models()?)?;
-        let (known, shuns_models, lifted, keys) = Default::default();
+        let (known, shuns_models, keepers, lifted, keys) = Default::default();
         Ok(Self {
             release: inputs.jdk.release,
             inputs: inputs.into(),
             patches,
             known,
             shuns_models,
+            keepers,
             lifted,
             keys,
         })
@@ -78,6 +81,7 @@ impl Loader {
         }
         found.iter_mut().for_each(|class| self.patches.add_fields(class));
         let found = given.or(found.map(Rc::new));
+        found.iter().try_for_each(|class| inputs.jdk.accept_class(class))?;
         self.known().borrow_mut().insert(name.into(), found.clone());
         Ok(found)
     }
@@ -97,14 +101,24 @@ impl Loader {
         if !model.annotation(None, "Keeps").is_some_and(|all| all.iter().any(|kept| kept == name)) {
             return Ok(None);
         }
-        let Some(mut class) = self.unmodelled(&model.name)? else { return Ok(None) };
+        let keeper = self.keeper(&model.name)?;
+        Ok(keeper.and_then(|class| class.method(name, descriptor).map(|at| (class, at))))
+    }
+
+    fn keeper(&self, model: &Name) -> Result<Option<Rc<Class>>, Diagnostic> {
+        if let Some(known) = self.keepers.borrow().get(model) {
+            return Ok(Some(Rc::clone(known)));
+        }
+        let Some(mut class) = self.unmodelled(model)? else { return Ok(None) };
         // Its methods must not be taken for the model's.
         class.name = format!("{}$Kept", class.name).into();
         // Nor is it initialised, since its fields are the model's.
         if let Some(at) = class.method("<clinit>", "()V") {
             class.methods[at].name = "unused".into();
         }
-        Ok(class.method(name, descriptor).map(|at| (Rc::new(class), at)))
+        let class = Rc::new(class);
+        self.keepers.borrow_mut().insert(model.clone(), Rc::clone(&class));
+        Ok(Some(class))
     }
 
     pub fn resources(&self, name: &str) -> Result<Vec<Vec<u8>>, Diagnostic> {

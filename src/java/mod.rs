@@ -4,8 +4,8 @@
 //! resolves that against the models of the library and the JDK.
 
 mod class;
+mod class_file;
 mod descriptor;
-mod dynamic_constants;
 mod inputs;
 mod ir;
 mod lift;

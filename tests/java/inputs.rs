@@ -150,6 +150,22 @@ fn flags_that_do_not_apply_are_refused() {
 }
 
 #[test]
+fn a_class_file_that_is_newer_than_the_jdk_is_refused() {
+    let source = "class A { public static void main(String[] args) { new B(); } } class B {}";
+    let sandbox = compiled(&[("A".into(), source.into())]);
+    let mut bytes = fs::read(sandbox.path("out/B.class")).unwrap();
+    bytes[7] += 1;
+    sandbox.write("out/B.class", &bytes);
+    // Beyond the newest JDK the version is not known at all.
+    let cause = if bytes[7] > 69 { "which is not known" } else { "which is newer than JDK" };
+    for words in ["verify out/A.class", "verify out"] {
+        for text in ["B.class", cause] {
+            refusal(&sandbox.json(words), "E0009", text);
+        }
+    }
+}
+
+#[test]
 fn no_damaged_class_file_makes_it_panic() {
     let sandbox = compiled(&[("Pipeline".into(), project_file("examples/java/Pipeline.java"))]);
     let whole = fs::read(sandbox.path("out/Pipeline.class")).unwrap();

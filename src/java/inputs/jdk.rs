@@ -89,6 +89,21 @@ impl Jdk {
             .help(format!("set JAVA_HOME to a JDK {release}, or leave `--release` out")))
     }
 
+    /// Whether it could run a class, which may otherwise need what its library lacks.
+    pub fn accept_class(&self, class: &Class) -> Result<(), Diagnostic> {
+        let Some(release) = class.release().filter(|&release| release > self.release) else {
+            return Ok(());
+        };
+        let (location, installed) = (&class.location, self.release);
+        let message = format!(
+            "`{location}` is compiled for Java {release}, which is newer than JDK {installed}, in {}",
+            named(&self.home)
+        );
+        Err(Diagnostic::new(Code::UnknownVersion, message).about(location.as_ref()).help(format!(
+            "set JAVA_HOME to a JDK {release}, or compile it with `javac -g --release {installed}`"
+        )))
+    }
+
     pub fn javac(&self) -> Result<PathBuf, Diagnostic> {
         Some(self.home.join("bin").join(program("javac"))).filter(|own| own.is_file()).ok_or_else(
             || refusal(format!("{} has no `javac`, which sources need", named(&self.home))),

@@ -17,7 +17,7 @@ use crate::files::{cannot_read, named, read_up_to};
 use crate::solver::{Cache, Deadline};
 use crate::source::Sources;
 pub(super) use jar::Jar;
-use jdk::Jdk;
+pub(super) use jdk::Jdk;
 
 /// Far above what the format allows a method, and what any compiler writes.
 const MAX_CLASS_BYTES: usize = 64 << 20;
