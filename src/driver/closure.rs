@@ -22,29 +22,31 @@ impl Compiler {
     /// Links all that a search reaches within a bound.
     pub fn close(
         &mut self,
-        mut subject: Subject,
+        subject: Subject,
         origin: &mut Origin,
         options: Options,
     ) -> Option<Subject> {
-        loop {
+        self.widening_subject(subject, Some(origin), |compiler, subject, origin| {
+            let has_run_library =
+                origin.as_ref().is_some_and(|origin| origin.program.has_run_library());
             let model = subject.model.focus(None);
-            let reach =
-                REACH[usize::from(origin.program.has_run_library() || calls_unlinked(&model))];
+            let reach = REACH[usize::from(has_run_library || calls_unlinked(&model))];
             let is_far = AtomicBool::new(false);
             let progress = |statistics: &Statistics| {
                 is_far.store(statistics.transitions > reach, Ordering::Relaxed)
             };
-            let control =
-                Control { deadline: self.deadline, is_interrupted: &is_far, progress: &progress };
+            let control = Control {
+                deadline: compiler.deadline,
+                is_interrupted: &is_far,
+                progress: &progress,
+            };
             let options = Options {
                 properties: Property::all(&model).collect(),
                 wants_all: true,
                 ..options.clone()
             };
-            if !self.widens(Some(origin), &mut checker::check(&model, &options, control))? {
-                return Some(subject);
-            }
-            (subject, _) = self.subject(origin, None, &[])?;
-        }
+            compiler.widen(origin, &mut checker::check(&model, &options, control))?;
+            Ok(subject)
+        })
     }
 }

@@ -24,6 +24,7 @@ mod setbacks;
 mod system;
 #[cfg(feature = "cli")]
 mod typestates;
+mod widening;
 
 use std::any::type_name;
 use std::collections::HashSet;

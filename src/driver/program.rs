@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Compiler;
 use crate::bir::{self, Model};
-use crate::checker::{self, Obstacle, Report, Witness};
+use crate::checker::Witness;
 use crate::concrete::Type;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{self, named};
@@ -124,23 +124,6 @@ impl Compiler {
             Origin { program: self.report_all(opened)?, specification, roots, abstracts };
         let (subject, _) = self.subject(&mut origin, None, &[])?;
         Some((subject, Some(origin)))
-    }
-
-    /// Whether a search has met a part of the program that its model lacks, and the next will have.
-    pub(super) fn widens(
-        &mut self,
-        origin: Option<&mut Origin>,
-        report: &mut Report,
-    ) -> Option<bool> {
-        let Some(origin) = origin else { return Some(false) };
-        if !self.deadline.has_passed() {
-            return self.report(origin.program.widen(report));
-        }
-        // With more time it would have been linked.
-        let (before, late) = (report.setbacks.len(), Obstacle::Bound(checker::Bound::Time));
-        report.setbacks.retain(|setback| !setback.is_unlinked() && setback.obstacle != late);
-        report.setbacks.extend((report.setbacks.len() < before).then(|| late.into()));
-        Some(false)
     }
 
     pub(super) fn report_all<T>(&mut self, result: Result<T, Vec<Diagnostic>>) -> Option<T> {

@@ -7,6 +7,7 @@ use super::exhibits::Exhibit;
 use super::program::{Origin, Subject};
 use super::reduction::{Extent, Reductions};
 use super::typestates::Reasoning;
+use super::widening::{Abort, Attempt};
 use super::{Compiler, setbacks};
 use crate::bir::{Gap, Model};
 use crate::checker::{
@@ -151,7 +152,7 @@ impl Search<'_> {
 impl Compiler {
     pub fn decide(
         &mut self,
-        mut subject: Subject,
+        subject: Subject,
         mut origin: Option<Origin>,
         mut job: Job,
     ) -> Option<Vec<Decided>> {
@@ -164,16 +165,17 @@ impl Compiler {
                 let share =
                     self.deadline.remaining().map(|own| own / (1 + later + u32::from(has_others)));
                 let deadline = share.map_or(self.deadline, Deadline::after);
-                of_typestates.push(self.decide_typestate(origin, own, &job, deadline)?);
+                of_typestates.push(self.until_wide_enough(|compiler| {
+                    compiler.decide_typestate(origin, own, &job, deadline)
+                })?);
                 job.stored.retain(|stored| stored.0 != own.name.text);
             }
         }
-        loop {
-            if let Some(others) = self.decide_others(&subject, origin.as_mut(), &job)? {
-                return Some(others.into_iter().chain(of_typestates).collect());
-            }
-            (subject, _) = self.subject(origin.as_mut()?, None, &[])?;
-        }
+        let others =
+            self.widening_subject(subject, origin.as_mut(), |compiler, subject, origin| {
+                compiler.decide_others(&subject, origin, &job)
+            })?;
+        Some(others.into_iter().chain(of_typestates).collect())
     }
 
     pub(super) fn warn_of_stale_trace(&mut self) {
@@ -217,13 +219,12 @@ impl Compiler {
         reason
     }
 
-    /// Gives nothing within, if the model has proved too small.
     fn decide_others(
         &mut self,
         subject: &Subject,
         mut origin: Option<&mut Origin>,
         job: &Job,
-    ) -> Option<Option<Vec<Decided>>> {
+    ) -> Attempt<Vec<Decided>> {
         let properties = chosen(&subject.model, job.wanted, &job.stored);
         let all = searches(&subject.model, &properties, job.engine, &job.options);
         let whole = Control {
@@ -246,10 +247,9 @@ impl Compiler {
                 let share = self.deadline.remaining().map(|own| own / sharers);
                 let control =
                     Control { deadline: share.map_or(self.deadline, Deadline::after), ..whole };
-                let (mut report, extent) = self.settle(subject, search, means, control)?;
-                if self.widens(origin.as_deref_mut(), &mut report)? {
-                    return Some(None);
-                }
+                let (mut report, extent) =
+                    self.settle(subject, search, means, control).ok_or(Abort::Failed)?;
+                self.widen(origin.as_deref_mut(), &mut report)?;
                 let is_late =
                     report.setbacks.iter().any(|own| own.obstacle == Obstacle::Bound(Bound::Time));
                 let has_found =
@@ -260,10 +260,9 @@ impl Compiler {
         }
         for (at, share) in late {
             if self.deadline.remaining() > share.map(|own| own.saturating_add(own / 4)) {
-                let (mut report, extent) = self.settle(subject, &all[at], means, whole)?;
-                if self.widens(origin.as_deref_mut(), &mut report)? {
-                    return Some(None);
-                }
+                let (mut report, extent) =
+                    self.settle(subject, &all[at], means, whole).ok_or(Abort::Failed)?;
+                self.widen(origin.as_deref_mut(), &mut report)?;
                 reports[at] = Some((report, Some(extent)));
             }
         }
@@ -277,7 +276,7 @@ impl Compiler {
                 .then(|| self.exhibit((subject, search), &mut report, extent.as_ref()));
             Decided { exhibit, ..self.conclude(subject, search, report, extent) }
         };
-        Some(Some(each.map(conclude).collect()))
+        Ok(each.map(conclude).collect())
     }
 
     /// A report that has no extent comes from a stored run.

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::program::{Origin, Subject};
 use super::searches::{Decided, Decision, Job, Search, check_names};
+use super::widening::{Abort, Attempt};
 use super::{Compiler, setbacks};
 use crate::checker::{
     Control, Counterexample, Options, Outcome, Place, Property, Reduction, Report,
@@ -132,9 +133,9 @@ impl Compiler {
         typestate: &Typestate,
         job: &Job,
         deadline: Deadline,
-    ) -> Option<Decided> {
+    ) -> Attempt<Decided> {
         let (protocol, Analysis { suspects, .. }, mut reasoning, apart) =
-            self.analyse(origin, typestate, (job.policy, deadline))?;
+            self.analyse(origin, typestate, (job.policy, deadline)).ok_or(Abort::Failed)?;
         let (name, trusts_flow) = (&typestate.name.text, job.options.uses(Reduction::Dataflow));
         let decided = |verdict, reason, counterexamples, reasoning| Decided {
             decisions: vec![Decision {
@@ -156,10 +157,10 @@ impl Compiler {
                 .take(1)
                 .for_each(|_| self.warn_of_stale_trace());
             let reason = "by data flow alone, so nothing was searched".to_owned();
-            return Some(decided(Verdict::Holds, reason, Vec::new(), reasoning));
+            return Ok(decided(Verdict::Holds, reason, Vec::new(), reasoning));
         }
         let Monitored { subject, sites, completeness } =
-            self.monitored(origin, &protocol, &apart)?;
+            self.monitored(origin, &protocol, &apart).ok_or(Abort::Failed)?;
         let seeks_all =
             !trusts_flow || suspects.iter().any(|own| matches!(own.fault, Fault::Opaque(_)));
         let is_sought = |site: &Suspect| seeks_all || suspects.iter().any(|own| covers(site, own));
@@ -191,11 +192,10 @@ impl Compiler {
             Ok(Some(report)) => (report, None),
             _ => self
                 .settle(&subject, &search, (job.engine, job.reductions), control)
-                .map(|own| (own.0, Some(own.1)))?,
+                .map(|own| (own.0, Some(own.1)))
+                .ok_or(Abort::Failed)?,
         };
-        if self.widens(Some(origin), &mut report)? {
-            return self.decide_typestate(origin, typestate, job, deadline);
-        }
+        self.widen(Some(origin), &mut report)?;
         let exhibit = job
             .wants_exhibits
             .then(|| self.exhibit((&subject, &search), &mut report, extent.as_ref()));
@@ -240,7 +240,7 @@ impl Compiler {
             let error = Diagnostic::new(Code::Undecided, format!("{name}: {reason}"));
             self.diagnostics.push(error.help("mend what the built-in properties show first"));
         }
-        Some(Decided {
+        Ok(Decided {
             assumptions: if verdict == Verdict::Holds { assumptions } else { Vec::new() },
             statistics,
             extent: extent.unwrap_or_default(),
