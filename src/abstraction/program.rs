@@ -1,5 +1,7 @@
 //! A file with everything that it can see: what it imports, and the standard library.
 
+use std::rc::Rc;
+
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -7,7 +9,7 @@ use crate::syntax::ast;
 pub(crate) type ModuleId = usize;
 
 pub(crate) struct Module {
-    pub tree: ast::File,
+    pub tree: Rc<ast::File>,
     pub imports: Vec<(ModuleId, Span)>,
     pub is_standard: bool,
 }

@@ -25,8 +25,9 @@ fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstractio
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
     let file = sources.add(Source::decode(Path::new("random.basl"), text.into()).unwrap());
     let tree = parse(&sources, file, &mut diagnostics);
-    let program =
-        Program { modules: vec![Module { tree, imports: Vec::new(), is_standard: false }] };
+    let program = Program {
+        modules: vec![Module { tree: tree.into(), imports: Vec::new(), is_standard: false }],
+    };
     let meet = &mut |pairing| meet(&pairing, Effort::new(1), Deadline::NEVER);
     let mut abstractions =
         check(&program, &[], &sources, None, meet, &mut diagnostics).abstractions;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::Compiler;
 use crate::abstraction::{Module, ModuleId, Program};
@@ -30,7 +31,8 @@ const STANDARD_LIBRARY: [(&str, &str); 6] = embed!(
 /// The files that a run has read, so that one reached by two paths is one file.
 #[derive(Default)]
 pub(super) struct Shelf {
-    standard: Vec<FileId>,
+    /// The standard library's, each with its tree once that is needed.
+    standard: Vec<(FileId, Option<Rc<ast::File>>)>,
     by_real_path: HashMap<PathBuf, FileId>,
     /// Each path at which an import was sought. A change at any of them could change the output.
     pub sought: Vec<PathBuf>,
@@ -68,21 +70,23 @@ impl Compiler {
     }
 
     pub fn standard_library(&mut self) -> Program {
+        let module = |tree| Module { tree, imports: Vec::new(), is_standard: true };
+        Program { modules: self.standard_trees(|_| true).into_iter().map(module).collect() }
+    }
+
+    pub(super) fn standard_trees(&mut self, is_wanted: fn(&Path) -> bool) -> Vec<Rc<ast::File>> {
         if self.shelf.standard.is_empty() {
             for (name, text) in STANDARD_LIBRARY {
                 let source = Source::decode(&Path::new("<standard>").join(name), text.into());
                 let mut source = source.expect("the standard library is text");
                 source.is_standard = true;
-                self.shelf.standard.push(self.sources.add(source));
+                self.shelf.standard.push((self.sources.add(source), None));
             }
         }
-        let parse = |&file| syntax::parse(&self.sources, file, &mut self.diagnostics);
-        let trees = self.shelf.standard.iter().map(parse);
-        Program {
-            modules: trees
-                .map(|tree| Module { tree, imports: Vec::new(), is_standard: true })
-                .collect(),
-        }
+        let all = self.shelf.standard.iter_mut();
+        let wanted = all.filter(|(file, _)| is_wanted(self.sources.get(*file).path()));
+        let mut parse = |file| syntax::parse(&self.sources, file, &mut self.diagnostics).into();
+        wanted.map(|(file, tree)| Rc::clone(tree.get_or_insert_with(|| parse(*file)))).collect()
     }
 
     /// `None` if an import fails, since every name from it would then be an error too.
@@ -110,7 +114,7 @@ impl Compiler {
             imports.push((known.or_else(|| self.load_module(imported, loader))?, path.span));
         }
         loader.open.pop();
-        loader.program.modules.push(Module { tree, imports, is_standard: false });
+        loader.program.modules.push(Module { tree: tree.into(), imports, is_standard: false });
         loader.done.insert(file, loader.program.root());
         Some(loader.program.root())
     }

@@ -193,7 +193,7 @@ impl Compiler {
         // With a statement lost, each use of its name would be an error too.
         let has_claims = Dialect::of(self.sources.get(file).path()) == Dialect::Properties;
         let specification = (has_claims && self.diagnostics.errors() == errors).then(|| {
-            let trees: Vec<_> = program.modules.iter().map(|own| &own.tree).collect();
+            let trees: Vec<_> = program.modules.iter().map(|module| &*module.tree).collect();
             property::check(&trees, &self.sources, &mut self.diagnostics)
         });
         let tree = &program.modules[program.root()].tree;

@@ -176,8 +176,8 @@ impl Compiler {
         }
         let specification = match files.is_empty() {
             true => {
-                let standard = self.standard_library().modules;
-                let trees: Vec<_> = standard.iter().map(|own| &own.tree).collect();
+                let standard = self.standard_trees(is_specification);
+                let trees: Vec<_> = standard.iter().map(|tree| &**tree).collect();
                 crate::property::check(&trees, &self.sources, &mut self.diagnostics)
             }
             false => self.load_files(&files)?.specification?,

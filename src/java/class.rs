@@ -2,13 +2,10 @@
 
 use std::rc::Rc;
 
-use cafebabe::attributes::{
-    Annotation, AnnotationElementValue, AttributeData, BootstrapMethodEntry, CodeData,
-};
+use cafebabe::attributes::{AttributeData, BootstrapMethodEntry, CodeData, ModuleData};
 use cafebabe::constant_pool::LiteralConstant;
-use cafebabe::descriptors::FieldType;
 
-use super::class_file::{ClassFile, Outline, Part};
+use super::class_file::{Bytes, ClassFile, Outline, Part};
 use super::descriptor::OBJECT;
 use crate::bir;
 use crate::diagnostic::{Code, Diagnostic};
@@ -113,12 +110,17 @@ fn check_version(bytes: &[u8], location: &str) -> Result<(), Diagnostic> {
 }
 
 impl Class {
-    pub fn parse(bytes: Vec<u8>, origin: Origin, location: String) -> Result<Self, Diagnostic> {
+    pub fn parse(
+        bytes: impl Into<Bytes>,
+        origin: Origin,
+        location: String,
+    ) -> Result<Self, Diagnostic> {
+        let bytes = bytes.into();
         if origin == Origin::User {
             check_version(&bytes, &location)?;
         }
         let (file, Outline { name, flags, superclass, interfaces, fields, methods }) =
-            ClassFile::new(bytes, origin == Origin::Jdk)
+            ClassFile::new(bytes, origin != Origin::User)
                 .map_err(|cause| damaged(&location, &cause))?;
         let fields = fields.into_iter().map(|field| Field {
             name: field.name,
@@ -174,7 +176,7 @@ impl Class {
 
     /// The class file, unless it is a made class.
     pub fn bytes(&self) -> Option<&[u8]> {
-        self.file.as_ref().map(|file| &*file.bytes)
+        self.file.as_ref().map(|file| &file.bytes[..])
     }
 
     /// The release of Java that it was compiled for.
@@ -186,45 +188,43 @@ impl Class {
         self.bytes().is_some_and(|bytes| bytes[MAGIC.len()..].starts_with(&PREVIEW_VERSION))
     }
 
+    fn module(&self) -> Option<&ModuleData<'_>> {
+        match self.attribute(Part::File, "Module")? {
+            AttributeData::Module(module) => Some(module),
+            _ => None,
+        }
+    }
+
     /// In a module's description: the classes that provide a service.
     pub fn providers(&self, service: &str) -> Vec<String> {
-        let provided = self.attributes(Part::File).flat_map(|attribute| match attribute {
-            AttributeData::Module(module) => &module.provides[..],
-            _ => &[],
-        });
+        let provided = self.module().into_iter().flat_map(|module| &module.provides);
         let wanted = provided.filter(|entry| entry.service_interface_name == service);
         wanted.flat_map(|entry| &entry.provides_with).map(ToString::to_string).collect()
     }
 
     /// In a module's description: whether every module may use a package.
     pub fn exports(&self, package: &str) -> bool {
-        let mut exported = self.attributes(Part::File).flat_map(|attribute| match attribute {
-            AttributeData::Module(module) => &module.exports[..],
-            _ => &[],
-        });
+        let mut exported = self.module().into_iter().flat_map(|module| &module.exports);
         exported.any(|entry| entry.package_name == package && entry.exports_to.is_empty())
     }
 
     /// Whether a method asks which class has called it.
     pub fn is_caller_sensitive(&self, method: usize) -> bool {
-        let all = self.attributes(Part::Method(method)).flat_map(annotations);
-        all.filter_map(class_of).any(|class| class.ends_with("/CallerSensitive"))
+        let name = ["jdk/internal/reflect/", "CallerSensitive"];
+        self.file.as_ref().and_then(|file| file.annotation(Part::Method(method), name)).is_some()
     }
 
     pub fn method(&self, name: &str, descriptor: &str) -> Option<usize> {
         self.methods.iter().position(|own| *own.name == *name && *own.descriptor == *descriptor)
     }
 
-    fn attributes(&self, part: Part) -> impl Iterator<Item = &AttributeData<'_>> {
-        self.file
-            .iter()
-            .flat_map(move |file| file.attributes(part))
-            .map(|attribute| &attribute.data)
+    fn attribute(&self, part: Part, name: &str) -> Option<&AttributeData<'_>> {
+        self.file.as_ref()?.parsed(part, name)
     }
 
     /// The path of its source below the root of the packages.
     pub fn source_name(&self) -> String {
-        let named = self.attributes(Part::Class).find_map(|own| match own {
+        let named = self.attribute(Part::Class, "SourceFile").and_then(|data| match data {
             AttributeData::SourceFile(name) if !name.contains(['/', '\\']) => {
                 Some(name.to_string())
             }
@@ -237,7 +237,7 @@ impl Class {
 
     /// Its simple name and its modifiers, which a nested class has apart from its own.
     pub fn as_declared(&self) -> (String, u16) {
-        let nested = self.attributes(Part::Class).find_map(|own| match own {
+        let nested = self.attribute(Part::Class, "InnerClasses").and_then(|data| match data {
             AttributeData::InnerClasses(all) => {
                 all.iter().find(|own| *own.inner_class_info == *self.name)
             }
@@ -255,7 +255,7 @@ impl Class {
     }
 
     pub fn bootstrap(&self, index: u16) -> Option<&BootstrapMethodEntry<'_>> {
-        self.attributes(Part::File).find_map(|attribute| match attribute {
+        self.attribute(Part::File, "BootstrapMethods").and_then(|data| match data {
             AttributeData::BootstrapMethods(all) => all.get(usize::from(index)),
             _ => None,
         })
@@ -268,8 +268,13 @@ impl Class {
         is_disguised.then(|| (value.to_bits() >> u16::BITS) as u16)
     }
 
+    /// In bytes.
+    pub fn code_length(&self, method: usize) -> Option<usize> {
+        self.file.as_ref()?.code_length(method)
+    }
+
     pub fn code(&self, method: usize) -> Option<&CodeData<'_>> {
-        self.attributes(Part::Method(method)).find_map(|own| match own {
+        self.attribute(Part::Method(method), "Code").and_then(|data| match data {
             AttributeData::Code(code) => Some(code),
             _ => None,
         })
@@ -300,7 +305,7 @@ impl Class {
     }
 
     pub fn constant(&self, field: usize) -> Option<&LiteralConstant<'_>> {
-        self.attributes(Part::Field(field)).find_map(|own| match own {
+        self.attribute(Part::Field(field), "ConstantValue").and_then(|data| match data {
             AttributeData::ConstantValue(value) => Some(value),
             _ => None,
         })
@@ -308,34 +313,7 @@ impl Class {
 
     /// The texts in one of the models' annotations, on a method or else on the class.
     pub fn annotation(&self, method: Option<usize>, name: &str) -> Option<Vec<String>> {
-        (self.origin == Origin::Model).then_some(())?;
-        let attributes = self.attributes(method.map_or(Part::File, Part::Method));
-        let is_it = |annotation: &&Annotation| {
-            class_of(annotation).and_then(|class| class.strip_prefix("basl/model/")) == Some(name)
-        };
-        let found = attributes.flat_map(annotations).find(is_it)?;
-        let values = found.elements.iter().flat_map(|own| match &own.value {
-            AnnotationElementValue::ArrayValue(all) => &all[..],
-            single => std::slice::from_ref(single),
-        });
-        let text = |value: &AnnotationElementValue| match value {
-            AnnotationElementValue::StringConstant(text) => Some(text.to_string()),
-            _ => None,
-        };
-        Some(values.filter_map(text).collect())
-    }
-}
-
-fn class_of<'a>(annotation: &'a Annotation) -> Option<&'a str> {
-    match &annotation.type_descriptor.field_type {
-        FieldType::Object(class) => Some(class),
-        _ => None,
-    }
-}
-
-fn annotations<'a>(attribute: &'a AttributeData<'a>) -> &'a [Annotation<'a>] {
-    match attribute {
-        AttributeData::RuntimeVisibleAnnotations(all) => all,
-        _ => &[],
+        let file = self.file.as_ref().filter(|_| self.origin == Origin::Model)?;
+        file.annotation(method.map_or(Part::Class, Part::Method), ["basl/model/", name])
     }
 }

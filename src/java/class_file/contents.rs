@@ -119,7 +119,7 @@ impl Contents {
         self.constant(bytes, index).filter(|constant| constant[0] == UTF8).map(|text| &text[3..])
     }
 
-    fn name(&self, bytes: &[u8], index: u16) -> Option<Name> {
+    pub fn name(&self, bytes: &[u8], index: u16) -> Option<Name> {
         let text = self.text(bytes, index)?;
         Some(cesu8::from_java_cesu8(text).unwrap_or_else(|_| String::from_utf8_lossy(text)).into())
     }

@@ -17,11 +17,9 @@ const WIDE: u8 = 0xC4;
 enum Column {
     Number,
     Constant,
-    /// Anything else would be followed by more.
-    Zero,
 }
 
-use Column::{Constant, Number, Zero};
+use Column::{Constant, Number};
 
 struct Excerpt<'a> {
     bytes: &'a [u8],
@@ -114,8 +112,7 @@ impl Excerpt<'_> {
         for column in columns {
             let short = match (column, reader.short()?) {
                 (Constant, index) => self.constant(index)?,
-                (Zero, 1..) => return None,
-                (_, number) => number,
+                (Number, number) => number,
             };
             self.shorts(&[short]);
         }
@@ -148,7 +145,6 @@ impl Excerpt<'_> {
                 b"LocalVariableTable" => {
                     self.table(content, &[Number, Number, Constant, Constant, Number])?
                 }
-                b"RuntimeVisibleAnnotations" => self.table(content, &[Constant, Zero])?,
                 _ => {
                     self.body.truncate(start);
                     continue;

@@ -1,21 +1,29 @@
 //! A class file, which is parsed as a whole or a part at a time.
 
+mod annotations;
 mod contents;
 mod dynamic_constants;
 mod excerpt;
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use cafebabe::ClassFile as Tree;
-use cafebabe::attributes::AttributeInfo;
-use contents::Contents;
+use cafebabe::attributes::{AttributeData, AttributeInfo};
 pub(super) use contents::Outline;
+use contents::{Contents, Reader};
+
+/// The JDK's stay where its image is mapped.
+pub(super) type Bytes = Cow<'static, [u8]>;
+
+/// A member's flags, name and descriptor.
+const MEMBER_HEADER_BYTES: u32 = 6;
 
 self_cell::self_cell!(
     struct Parsed {
-        owner: Rc<[u8]>,
+        owner: Rc<Bytes>,
         #[not_covariant]
         dependent: Tree,
     }
@@ -31,7 +39,7 @@ pub(super) enum Part {
 }
 
 pub(super) struct ClassFile {
-    pub bytes: Rc<[u8]>,
+    pub bytes: Rc<Bytes>,
     /// The bits of the floats that stand for its dynamic constants.
     pub disguised: Vec<u32>,
     contents: Contents,
@@ -40,7 +48,7 @@ pub(super) struct ClassFile {
     excerpts: Vec<OnceCell<Option<Parsed>>>,
 }
 
-fn parse(bytes: Rc<[u8]>) -> Result<Parsed, String> {
+fn parse(bytes: Rc<Bytes>) -> Result<Parsed, String> {
     let parse = || Parsed::try_new(bytes, |bytes| cafebabe::parse_class(bytes));
     let parsed = catch_unwind(AssertUnwindSafe(parse)).map_err(|_| "it cannot be parsed")?;
     parsed.map_err(|error| error.to_string())
@@ -48,23 +56,50 @@ fn parse(bytes: Rc<[u8]>) -> Result<Parsed, String> {
 
 impl ClassFile {
     /// Unless it `is_lazy`, any damage shows at once. The error says what it is.
-    pub fn new(mut bytes: Vec<u8>, is_lazy: bool) -> Result<(Self, Outline), String> {
+    pub fn new(mut bytes: Bytes, is_lazy: bool) -> Result<(Self, Outline), String> {
         let Some((contents, outline)) = Contents::read(&bytes) else {
             return Err(parse(bytes.into()).err().unwrap_or_else(|| "it is cut short".to_owned()));
         };
         let disguised = dynamic_constants::disguise(&mut bytes, &contents);
-        let bytes = Rc::from(bytes);
+        let bytes = Rc::new(bytes);
         let whole = if is_lazy { OnceCell::new() } else { parse(Rc::clone(&bytes))?.into() };
         let parts = 1 + contents.fields.len() + contents.methods.len();
         let excerpts = std::iter::repeat_with(OnceCell::new).take(parts).collect();
         Ok((Self { bytes, disguised, contents, whole, excerpts }, outline))
     }
 
-    pub fn attributes(&self, part: Part) -> &[AttributeInfo<'_>] {
-        // A patch may have added the field.
-        if matches!(part, Part::Field(at) if at >= self.contents.fields.len()) {
-            return &[];
+    /// The bytes of an attribute.
+    fn attribute(&self, part: Part, wanted: &[u8]) -> Option<Reader<'_>> {
+        let start = match part {
+            Part::File | Part::Class => self.contents.attributes,
+            // A patch may have added the field.
+            Part::Field(at) => self.contents.fields.get(at)? + MEMBER_HEADER_BYTES,
+            Part::Method(at) => self.contents.methods[at] + MEMBER_HEADER_BYTES,
+        };
+        let mut reader = Reader(&self.bytes[start as usize..]);
+        for _ in 0..reader.short()? {
+            let (name, content) = (reader.short()?, reader.counted()?);
+            if self.contents.text(&self.bytes, name)? == wanted {
+                return Some(Reader(content));
+            }
         }
+        None
+    }
+
+    /// In bytes, which is known without parsing it.
+    pub fn code_length(&self, method: usize) -> Option<usize> {
+        let mut code = self.attribute(Part::Method(method), b"Code")?;
+        // The sizes of the stack and of the locals come first.
+        code.word().and_then(|_| code.counted()).map(<[u8]>::len)
+    }
+
+    /// Nothing is parsed for a part that lacks it.
+    pub fn parsed(&self, part: Part, attribute: &str) -> Option<&AttributeData<'_>> {
+        self.attribute(part, attribute.as_bytes())?;
+        self.attributes(part).iter().find(|found| found.name == attribute).map(|found| &found.data)
+    }
+
+    fn attributes(&self, part: Part) -> &[AttributeInfo<'_>] {
         let excerpt = if self.whole.get().is_some() { None } else { self.excerpt(part) };
         let position = |at| if excerpt.is_some() { 0 } else { at };
         excerpt.unwrap_or_else(|| self.whole()).with_dependent(|_, tree| -> &[AttributeInfo] {
@@ -77,7 +112,7 @@ impl ClassFile {
     }
 
     fn whole(&self) -> &Parsed {
-        let parse = || parse(Rc::clone(&self.bytes)).expect("the JDK's class files are intact");
+        let parse = || parse(Rc::clone(&self.bytes)).expect("the JDK and the models are intact");
         self.whole.get_or_init(parse)
     }
 
@@ -88,7 +123,8 @@ impl ClassFile {
             Part::Field(at) => 1 + at,
             Part::Method(at) => 1 + self.contents.fields.len() + at,
         };
-        let cut = || parse(excerpt::excerpt(&self.bytes, &self.contents, part)?.into()).ok();
+        let cut =
+            || parse(Rc::new(excerpt::excerpt(&self.bytes, &self.contents, part)?.into())).ok();
         self.excerpts[slot].get_or_init(cut).as_ref()
     }
 }
@@ -110,7 +146,6 @@ mod tests {
             data @ (AttributeData::ConstantValue(_)
             | AttributeData::InnerClasses(_)
             | AttributeData::LocalVariableTable(_)
-            | AttributeData::RuntimeVisibleAnnotations(_)
             | AttributeData::SourceFile(_)) => Some(format!("{data:?}")),
             _ => None,
         };
@@ -130,7 +165,9 @@ mod tests {
             "java/util/regex/Pattern",
         ] {
             let class = jdk.class(name).ok().flatten().unwrap();
-            let open = |is_lazy| ClassFile::new(class.bytes().unwrap().into(), is_lazy).unwrap().0;
+            let open = |is_lazy| {
+                ClassFile::new(class.bytes().unwrap().to_vec().into(), is_lazy).unwrap().0
+            };
             let (mut lazy, whole, mut excerpts) = (open(true), open(false), 0);
             let fields = (0..class.fields.len()).map(Part::Field);
             let methods = (0..class.methods.len()).map(Part::Method);

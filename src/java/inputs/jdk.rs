@@ -11,6 +11,7 @@ use jimage_rs::JImage;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::named;
 use crate::java::class::{Class, Origin, damaged};
+use crate::java::class_file::Bytes;
 
 const OLDEST_RELEASE: i32 = 17;
 const INSTALL: &str = "install a JDK from 17 to 25 (on Debian: `apt-get install default-jdk-headless`), \
@@ -21,7 +22,8 @@ pub(in crate::java) struct Jdk {
     pub release: i32,
     /// All that its `release` file says.
     pub identity: String,
-    image: JImage,
+    /// It is never unmapped, so classes need no copies of their bytes.
+    image: &'static JImage,
     modules: OnceCell<Vec<String>>,
 }
 
@@ -72,7 +74,13 @@ impl Jdk {
         }
         let image = JImage::open(image_of(&home))
             .map_err(|error| unfit(&format!("cannot be read: {error}")))?;
-        Ok(Self { home, release, identity, image, modules: OnceCell::new() })
+        Ok(Self {
+            home,
+            release,
+            identity,
+            image: Box::leak(image.into()),
+            modules: OnceCell::new(),
+        })
     }
 
     /// Whether it can compile sources of a release.
@@ -126,7 +134,7 @@ impl Jdk {
                 super::read_if_there(&self.home.join(path))?
             }
             Some((place, path)) => match place.split_once(':') {
-                Some(("jrt", module)) => self.in_module(module, path)?,
+                Some(("jrt", module)) => self.in_module(module, path)?.map(Cow::into_owned),
                 Some(("exports", module)) => {
                     self.description(module)?.exports(&path.replace('.', "/")).then(Vec::new)
                 }
@@ -165,7 +173,7 @@ impl Jdk {
         })
     }
 
-    fn in_any_module(&self, name: &str) -> Result<Option<(&str, Vec<u8>)>, Diagnostic> {
+    fn in_any_module(&self, name: &str) -> Result<Option<(&str, Bytes)>, Diagnostic> {
         for module in ["java.base"].into_iter().chain(self.modules().iter().map(String::as_str)) {
             if let Some(bytes) = self.in_module(module, name)? {
                 return Ok(Some((module, bytes)));
@@ -174,10 +182,10 @@ impl Jdk {
         Ok(None)
     }
 
-    fn in_module(&self, module: &str, name: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
+    fn in_module(&self, module: &str, name: &str) -> Result<Option<Bytes>, Diagnostic> {
         let found = self.image.find_resource(&format!("/{module}/{name}"));
         let unreadable =
             |error| damaged(&image_of(&self.home).display().to_string(), &format!("{error}"));
-        Ok(found.map_err(unreadable)?.map(Cow::into_owned))
+        found.map_err(unreadable)
     }
 }

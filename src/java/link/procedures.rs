@@ -13,6 +13,7 @@ use crate::java::lift::{Emitter, lift};
 use crate::java::patches::{Declared, Role};
 use crate::java::symbols::Member;
 
+/// In instructions, of which few take more than three bytes.
 const SMALL_METHOD: usize = 24;
 
 /// What a copy of a method knows of its calls.
@@ -65,13 +66,13 @@ fn is_small_leaf((class, at): &Declared) -> bool {
                 | New(_)
         )
     };
-    let opcodes =
-        class.code(*at).and_then(|code| code.bytecode.as_ref()).map(|bytecode| &bytecode.opcodes);
+    let opcodes = || Some(&class.code(*at)?.bytecode.as_ref()?.opcodes);
     // A static method would initialise its class.
     let initialises =
         class.methods[*at].flags.has(Flags::STATIC) && class.method("<clinit>", "()V").is_some();
     !initialises
-        && opcodes.is_some_and(|all| all.len() <= SMALL_METHOD && !all.iter().any(leads_on))
+        && class.code_length(*at).is_some_and(|length| length <= 3 * SMALL_METHOD)
+        && opcodes().is_some_and(|all| all.len() <= SMALL_METHOD && !all.iter().any(leads_on))
 }
 
 /// A patch that has been reached says nothing of whether its original is.

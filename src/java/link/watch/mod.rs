@@ -172,5 +172,7 @@ impl<'a> Linker<'a> {
 }
 
 fn methods_with_code(class: &Rc<Class>) -> impl Iterator<Item = Declared> {
-    (0..class.methods.len()).filter(|&at| class.code(at).is_some()).map(|at| (class.clone(), at))
+    (0..class.methods.len())
+        .filter(|&at| class.code_length(at).is_some())
+        .map(|at| (class.clone(), at))
 }
