@@ -31,14 +31,16 @@ fn compile(bench: &Bench, flags: &str, programs: &[(String, String)]) {
     bench.median(1, "javac", &format!("-g -proc:none -d classes{flags}{files}"));
 }
 
-/// One search, beside the same with many objects that it leaves alone.
+/// One search, beside the same with many objects that it leaves alone, made before any thread or after one.
 pub fn heap(bench: &Bench) {
     compile(bench, "", &copy(bench, "java"));
-    let bare = verify(bench, 3, "--no-slice", "Untouched -- 0");
-    println!("  no objects: {}", summary(&bare));
-    for count in [10_000, 500_000] {
-        let laden = verify(bench, 3, "--no-slice", &format!("Untouched -- {count}"));
-        compare(&format!("{count} objects"), &bare, &laden);
+    for when in ["", " beside-a-thread"] {
+        let with = |count| verify(bench, 3, "--no-slice", &format!("Untouched -- {count}{when}"));
+        let bare = with(0);
+        println!("  no objects{when}: {}", summary(&bare));
+        for count in [10_000, 500_000] {
+            compare(&format!("{count} objects{when}"), &bare, &with(count));
+        }
     }
 }
 

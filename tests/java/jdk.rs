@@ -119,6 +119,47 @@ fn a_write_deep_in_the_pinned_heap_is_kept() {
     }
 }
 
+/// The heap is built beside a thread. Two more push onto a stack, and then each adds to the last cell.
+fn late_heap() -> Sandbox {
+    class(&format!(
+        "{CELLS} static Cell first; static volatile Cell top; static volatile boolean isAwake;
+        static void work(Cell last, Object lock) {{
+            for (int i = 1; i <= 4; i++) {{ Cell cell = new Cell(); cell.value = i; cell.next = top; top = cell; }}
+            synchronized (lock) {{ last.value++; }}
+        }}
+        static Cell last() {{ Cell cell = first; while (cell.next != null) {{ cell = cell.next; }} return cell; }}
+        public static void main(String[] args) throws Exception {{
+            new Thread(() -> isAwake = true).start();
+            first = chain(Integer.parseInt(args[0]));
+            Cell last = last();
+            Thread other = new Thread(() -> work(last, first));
+            other.start();
+            work(last, args.length > 1 ? args : first);
+            other.join();
+            assert last().value == 2 && top.value == 4;
+        }}"
+    ))
+}
+
+/// The search begins again once more, with a reserve.
+#[test]
+fn a_heap_that_is_built_beside_a_thread_is_pinned_and_adds_no_state() {
+    let sandbox = late_heap();
+    let [small, large] = [2, 2000].map(|length| {
+        sandbox.json(&format!("verify A.java --no-slice --without quick --stats -- {length}"))
+    });
+    assert_eq!(large["verdict"], "holds");
+    let restarts = |report: &Value| report["results"][0]["restarts"].as_u64().unwrap();
+    assert_eq!((states(&large), restarts(&large)), (states(&small), restarts(&small) + 1));
+}
+
+#[test]
+fn a_write_to_a_heap_that_is_built_beside_a_thread_is_kept() {
+    let flags = "--no-slice --without quick --check assertion";
+    let report = late_heap().json(&format!("verify A.java {flags} -- 2000 unlocked"));
+    assert_eq!(violated(&report), "assertion");
+}
+
 #[test]
 fn a_model_and_a_trace_of_the_first_release_still_open() {
     let sandbox = Sandbox::with("a.bir", project_file("tests/java/stored/boxed.bir"));

@@ -226,6 +226,20 @@ impl Heap {
         self.references(object, layout).map(|offset| words[offset as usize])
     }
 
+    /// An object's words, with each object that it refers to given a new number.
+    pub fn renumbered(
+        &self,
+        object: u32,
+        layout: &Layout,
+        number: impl Fn(u32) -> u32,
+    ) -> Vec<u32> {
+        let mut words = self.object(object).to_vec();
+        for offset in self.references(object, layout) {
+            words[offset as usize] = number(words[offset as usize]);
+        }
+        words
+    }
+
     /// Replaces or adds an object. If its size changes, the later objects go.
     #[inline]
     pub fn put(&mut self, object: u32, words: impl ExactSizeIterator<Item = u32>) {

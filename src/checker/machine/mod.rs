@@ -10,6 +10,7 @@ mod levels;
 mod monitors;
 mod predicates;
 mod reachability;
+mod reserve;
 mod run;
 mod start;
 mod thread;
@@ -21,6 +22,7 @@ pub(super) use access::{Access, Pending};
 pub(super) use choices::{Choice, Choices};
 pub(super) use heap::{Change, Heap, Sharing};
 pub(super) use levels::{Level, Levels};
+pub(super) use reserve::Survey;
 pub(super) use start::Start;
 pub(super) use thread::{Frame, Thread, Wait};
 pub(super) use time::Lapse;
@@ -40,6 +42,10 @@ enum Stop {
 }
 
 type Flow<T = ()> = Result<T, Stop>;
+
+const BUDGETS: [u64; 2] = [1 << 16, 1 << 20];
+/// About what it takes to store an object, in steps.
+const STEPS_FOR_AN_OBJECT: u64 = 32;
 
 const PAUSE: Stop = Stop::End(End::Paused);
 
@@ -91,7 +97,7 @@ impl<'p> Machine<'p> {
         let mut machine = Self {
             program,
             start: Arc::clone(start),
-            budgets: [1 << 16, 1 << 20],
+            budgets: BUDGETS,
             levels,
             pace,
             heap: Heap::new(),
@@ -123,6 +129,13 @@ impl<'p> Machine<'p> {
                 .lower(self.program.layout.monitor_class(self.heap.ty(monitor)), Level::Guarded);
         }
         self.is_over = false;
+    }
+
+    /// Lets a turn run for as long as it takes to store its state, so that the time to build a heap
+    /// does not grow as its square.
+    pub fn fit_budgets(&mut self) {
+        let objects = u64::from(self.heap.count() - self.start.first_dynamic);
+        self.budgets = BUDGETS.map(|least| least.max(STEPS_FOR_AN_OBJECT * objects));
     }
 
     pub fn is_alive(&self, thread: usize) -> bool {

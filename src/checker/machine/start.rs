@@ -9,9 +9,11 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::reserve::Reserve;
 use super::{Choices, End, Heap, Levels, Machine, Pace, Thread};
 use crate::bir::Kind;
 use crate::checker::Control;
+use crate::checker::layout::Layout;
 use crate::checker::program::{Program, Routine};
 use crate::checker::witness::Move;
 
@@ -36,6 +38,8 @@ pub(crate) struct Start {
     pub anchors: FixedBitSet,
     /// Pairs of a pinned object and one that refers to it, in order; the nearest to a root is first.
     referrers: Vec<(u32, u32)>,
+    /// The last of the pinned numbers are theirs.
+    pub reserves: Vec<Reserve>,
 }
 
 impl Start {
@@ -44,8 +48,8 @@ impl Start {
     }
 
     pub fn unpinned(heap: Heap, thread: Thread, prefix: Move) -> Self {
-        let (anchors, referrers) = Default::default();
-        Self { first_dynamic: heap.count(), heap, thread, prefix, anchors, referrers }
+        let (anchors, referrers, reserves) = Default::default();
+        Self { first_dynamic: heap.count(), heap, thread, prefix, anchors, referrers, reserves }
     }
 
     /// Every run goes through one of these. There are several only if a large heap follows a choice.
@@ -142,37 +146,64 @@ impl Start {
         let number =
             |object: u32| order.get_index_of(&object).map_or(object, |at| first + at as u32);
 
-        let (mut heap, mut words) = (Heap::new(), Vec::new());
-        let first_dynamic = first + (order.len() - free.len()) as u32;
-        let (mut anchors, mut referrers) = (FixedBitSet::new(), Vec::new());
+        let mut heap = Heap::new();
         for (object, new) in (1..first).chain(order.iter().copied()).zip(1..) {
-            old.object(object).clone_into(&mut words);
-            for offset in old.references(object, layout) {
-                let target = number(words[offset as usize]);
-                words[offset as usize] = target;
-                match (new < first_dynamic, target) {
-                    (true, _) if target >= first_dynamic => anchors.grow_and_insert(new as usize),
-                    (true, _) if target >= first => referrers.push((target, new)),
-                    _ => {}
-                }
-            }
-            heap.put(new, words.iter().copied());
+            heap.put(new, old.renumbered(object, layout, number).into_iter());
         }
-        referrers.sort_unstable();
-        referrers.dedup();
+        let first_dynamic = first + (order.len() - free.len()) as u32;
         // To share them later would write to them all.
         if (first..first_dynamic).filter(|&object| !heap.is_shared(object)).count() > MOST_UNPINNED
         {
             (first..first_dynamic).for_each(|object| heap.share(object, layout));
         }
-        let mut thread = Thread::default();
-        machine.threads[0].encode(&mut words, program, number);
-        thread.decode(program, words.into_iter());
-        Self { heap, thread, prefix, first_dynamic, anchors, referrers }
+        let thread = machine.threads[0].renumbered(program, number);
+        Self::unpinned(heap, thread, prefix).pinned_before(first_dynamic, layout)
+    }
+
+    /// The same state with another reserve, whose places are copies of some `objects` of a later heap.
+    pub(super) fn reserving(
+        &self,
+        program: &Program,
+        reserve: Reserve,
+        later: &Heap,
+        objects: &Objects,
+    ) -> Self {
+        let (layout, first, end) = (&program.layout, self.first_dynamic, reserve.places.end);
+        let shifted = |object| if object < first { object } else { object - first + end };
+        let placed = |object| match objects.get_index_of(&object) {
+            Some(at) => first + at as u32,
+            None if object < first => object,
+            None => 0,
+        };
+        let present = |object| self.heap.renumbered(object, layout, shifted);
+        let copies = objects.iter().map(|&object| later.renumbered(object, layout, placed));
+        let all =
+            (1..first).map(present).chain(copies).chain((first..self.heap.count()).map(present));
+        let mut heap = Heap::new();
+        all.zip(1..).for_each(|(words, object)| heap.put(object, words.into_iter()));
+        let start =
+            Self::unpinned(heap, self.thread.renumbered(program, shifted), self.prefix.clone());
+        let reserves = self.reserves.iter().cloned().chain([reserve]).collect();
+        Self { reserves, ..start.pinned_before(end, layout) }
+    }
+
+    fn pinned_before(mut self, first_dynamic: u32, layout: &Layout) -> Self {
+        for object in 1..first_dynamic {
+            for target in self.heap.targets(object, layout) {
+                if target >= first_dynamic {
+                    self.anchors.grow_and_insert(object as usize);
+                } else if target >= layout.first_allocated {
+                    self.referrers.push((target, object));
+                }
+            }
+        }
+        self.referrers.sort_unstable();
+        self.referrers.dedup();
+        Self { first_dynamic, ..self }
     }
 }
 
-type Objects = IndexSet<u32, FxBuildHasher>;
+pub(super) type Objects = IndexSet<u32, FxBuildHasher>;
 
 /// The allocated objects that can be reached, breadth first.
 fn live_objects(machine: &Machine) -> Objects {

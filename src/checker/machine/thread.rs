@@ -135,6 +135,14 @@ impl Thread {
         });
     }
 
+    /// As a state keeps it, with each object given a new number.
+    pub fn renumbered(&self, program: &Program, number: impl Fn(u32) -> u32) -> Self {
+        let (mut words, mut thread) = (Vec::new(), Self::default());
+        self.encode(&mut words, program, number);
+        thread.decode(program, words.into_iter());
+        thread
+    }
+
     /// Becomes the thread with this handle and then these values, in words.
     pub fn decode(&mut self, program: &Program, mut words: impl Iterator<Item = u32>) {
         let mut next = || words.next().expect("a stored thread is whole");

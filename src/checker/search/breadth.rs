@@ -10,6 +10,7 @@ use std::time::Instant;
 use super::explorer::{Cut, Event, Explorer};
 use super::ledger::Ledger;
 use super::quick::Hunt;
+use super::reserves::WORK_BEFORE_A_SURVEY;
 use super::rounds::{Item, Round};
 use super::spins::Spins;
 use crate::checker::machine::{Lapse, Level, Levels, Start};
@@ -30,7 +31,7 @@ pub(super) enum Ending {
     Cut,
     /// An assumption about a class is false.
     Refuted(u32, Level),
-    /// The search must begin again, with less assumed.
+    /// The search must begin again, with less assumed or more pinned.
     Restart,
 }
 
@@ -45,12 +46,16 @@ pub(super) struct Search<'p> {
     /// The size of the product that decided a temporal property.
     pub product_states: usize,
     pub spins: Spins,
+    pub better_start: Option<Arc<Start>>,
     /// The states before this one have been expanded.
     pub next: usize,
     /// The states with a cycle of waits that might be broken.
     suspects: Vec<u32>,
     began: Instant,
     next_hunt: u64,
+    /// The work before this search, and how much of its own it does before the next survey.
+    earlier_work: u64,
+    next_survey: u64,
     /// Once an assumption has proved false, the search goes on until then only to find more such.
     restart_at: Option<u64>,
 }
@@ -71,24 +76,28 @@ impl<'p> Search<'p> {
             graph: Graph::default(),
             product_states: 0,
             spins: Spins::default(),
+            better_start: None,
             next: 0,
             suspects: Vec::new(),
             began: Instant::now(),
             next_hunt: 0,
+            earlier_work: 0,
+            next_survey: WORK_BEFORE_A_SURVEY,
             restart_at: None,
         }
     }
 
-    /// Lowers the `levels` that prove false.
+    /// Lowers the `levels` that prove false, and replaces the `start` by one that pins more.
     pub fn run(
         mut self,
+        start: &mut Arc<Start>,
         levels: &mut Levels,
         ledger: &mut Ledger,
         mut hunt: Option<&mut Hunt>,
     ) -> Ending {
         ledger.statistics.transitions = ledger.earlier.transitions;
-        let began = ledger.work;
-        self.next_hunt = began + WORK_BETWEEN_HUNTS;
+        self.earlier_work = ledger.work;
+        self.next_hunt = ledger.work + WORK_BETWEEN_HUNTS;
         let ending = loop {
             match self.explore(ledger, hunt.as_deref_mut()).break_value() {
                 Some(Ending::Refuted(class, level)) => {
@@ -100,12 +109,13 @@ impl<'p> Search<'p> {
                         .iter_mut()
                         .for_each(|explorer| explorer.machine.levels.lower(class, level));
                     self.restart_at =
-                        Some(ledger.work + (ledger.work - began) / 2 + WORK_OF_A_ROUND);
+                        Some(ledger.work + (ledger.work - self.earlier_work) / 2 + WORK_OF_A_ROUND);
                 }
                 ending => break ending.unwrap_or(Ending::Complete),
             }
         };
         self.count(ledger);
+        self.better_start.into_iter().for_each(|better| *start = better);
         ending
     }
 
@@ -207,6 +217,10 @@ impl<'p> Search<'p> {
                 }
                 if ledger.is_done() {
                     return Going::Break(Ending::Cut);
+                }
+                if ledger.work - self.earlier_work >= self.next_survey {
+                    self.next_survey = 2 * (ledger.work - self.earlier_work);
+                    self.survey()?;
                 }
             }
         }

@@ -91,6 +91,7 @@ impl<'p> Explorer<'p> {
         mut tell: impl FnMut(&Self, Event),
     ) -> Result<(), Cut> {
         self.codec.load(&mut self.machine, store, root);
+        self.machine.fit_budgets();
         self.waits.clear(self.machine.threads.len());
         self.conflicts.clear();
         self.fairness.clear();

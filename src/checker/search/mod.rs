@@ -7,6 +7,7 @@ mod ledger;
 mod paths;
 mod quick;
 mod release;
+mod reserves;
 mod rounds;
 mod shorten;
 mod spins;
@@ -63,11 +64,12 @@ fn search(program: &Program, control: Control, most_work: u64) -> (Report, u64) 
     let hunts = options.uses(Reduction::Quick) && program.observer.is_none();
     let mut hunt = hunts.then(|| Hunt::new(program, &starts));
     hunt.iter_mut().for_each(|hunt| hunt.run(FIRST_HUNT, &mut ledger));
-    for start in &starts {
+    for mut start in starts.iter().cloned() {
         ledger.earlier = ledger.statistics;
         loop {
             hunt.iter().for_each(|hunt| levels.meet(hunt.levels()));
-            match Search::new(program, start, &levels, control).run(
+            match Search::new(program, &start, &levels, control).run(
+                &mut start,
                 &mut levels,
                 &mut ledger,
                 hunt.as_mut(),

@@ -158,9 +158,18 @@ impl Codec {
             && self.symmetry.sort(machine, &self.written.objects, &mut self.order);
         let anchored = self.number(machine);
         self.work += (self.met.len() + self.written.objects.len() + 4 * self.order.len()) as u64;
-        if self.met.len() + (first - program.layout.first_allocated) as usize
-            > program.options.limits.objects
-        {
+        let mut objects = self.met.len() + (first - program.layout.first_allocated) as usize;
+        let reserves = machine.start.reserves.iter().enumerate();
+        for (at, reserve) in reserves.filter(|&(at, _)| !self.written.has_filled(at)) {
+            if let Some(filled) = reserve.fill(machine, [&self.written.objects, &self.met]) {
+                let mut codec = Self { written: self.written.with_filled(at), ..Self::default() };
+                let root = codec.store_whole(&filled, store);
+                self.order = codec.order;
+                return root;
+            }
+            objects -= reserve.places.len();
+        }
+        if objects > program.options.limits.objects {
             return Err(Refusal::TooManyObjects);
         }
         let numbers = &self.numbers;

@@ -7,7 +7,8 @@ use crate::checker::machine::Machine;
 
 #[derive(Default)]
 pub(super) struct Written {
-    /// Each leaf is an object's number and then its words.
+    /// Each leaf is an object's number and then its words. Its note has a bit for each of the
+    /// start's reserves that has been filled.
     tree: Tree,
     /// The objects of the state that is loaded, in order, unless none is.
     loaded: Option<Vec<u32>>,
@@ -24,6 +25,17 @@ fn differs(machine: &Machine, object: u32) -> bool {
 }
 
 impl Written {
+    /// For a state in which one more reserve is filled than in the one that is loaded.
+    pub fn with_filled(&self, reserve: usize) -> Self {
+        let mut written = Self::default();
+        written.tree.note = self.tree.note | 1 << reserve;
+        written
+    }
+
+    pub fn has_filled(&self, reserve: usize) -> bool {
+        self.tree.note >> reserve & 1 != 0
+    }
+
     pub fn load(&mut self, machine: &mut Machine, store: &Store, id: u32) {
         if !self.tree.load(store, id) {
             return;
@@ -108,7 +120,7 @@ impl Written {
                 }
             });
         }
-        self.tree.store(store, &self.leaves, 0)
+        self.tree.store(store, &self.leaves, self.tree.note)
     }
 }
 
