@@ -179,6 +179,7 @@ pub(crate) struct Procedure {
     pub is_apart: bool,
     /// Its races are meant, so none of its accesses is reported as half of one.
     pub is_trusted: bool,
+    pub order: Option<super::Order>,
     pub code: Code,
 }
 
@@ -221,6 +222,10 @@ impl Model {
             super::Op::Call(callee) => self[callee].is_pure,
             _ => command.is_pure(&code.locals),
         }
+    }
+
+    pub fn has_weak_orders(&self) -> bool {
+        self.procedures.iter().filter_map(|procedure| procedure.order).any(super::Order::is_weak)
     }
 
     pub fn uses(&self, builtin: super::Builtin) -> bool {

@@ -193,6 +193,41 @@ impl Trap {
 }
 
 words! {
+    /// How the accesses within a call are ordered, up to the next procedure that has a file.
+    Order {
+        /// Even a volatile variable is accessed as an ordinary one.
+        Plain = "plain",
+        /// These four only load or only store.
+        Relaxed = "relaxed",
+        Acquire = "acquire",
+        Release = "release",
+        Loading = "loading",
+        /// The rest read the latest value.
+        Sequential = "sequential",
+        Updating = "updating",
+        Acquiring = "acquiring",
+        Releasing = "releasing",
+        /// It takes effect at once, but orders nothing.
+        Unordered = "unordered",
+    }
+}
+
+impl Order {
+    pub fn acquires(self) -> bool {
+        matches!(self, Self::Acquire | Self::Acquiring | Self::Loading | Self::Sequential)
+    }
+
+    pub fn releases(self) -> bool {
+        matches!(self, Self::Release | Self::Releasing | Self::Loading | Self::Sequential)
+    }
+
+    /// Whether it can make a run that is not sequentially consistent.
+    pub fn is_weak(self) -> bool {
+        !matches!(self, Self::Plain | Self::Loading | Self::Sequential | Self::Unordered)
+    }
+}
+
+words! {
     Builtin {
         Neg = "neg",
         Bits = "bits",
@@ -230,6 +265,8 @@ words! {
         Stalls = "stalls",
         Reading = "reading",
         Expired = "expired",
+        Fence = "fence",
+        Glimpse = "glimpse",
     }
 }
 
@@ -251,13 +288,14 @@ impl Builtin {
             Self::Load => (vec![Ref, Int], Some(own)),
             Self::Store => (vec![Ref, Int, own], None),
             Self::Assume => (vec![Int], None),
+            Self::Fence => (vec![Int, Int], None),
             Self::Await => (vec![Int, Ref], None),
             Self::Blame | Self::Pass => (vec![Ref, Int], None),
             Self::Reachable => (vec![Ref, Ref], Some(Int)),
             Self::Like => (vec![Ref, Int], Some(Ref)),
             Self::Length | Self::Holds | Self::Ended => (vec![Ref], Some(Int)),
             Self::Tag | Self::Owner => (vec![Ref], Some(Ref)),
-            Self::Halt | Self::Delist | Self::Relock => (vec![], None),
+            Self::Halt | Self::Glimpse | Self::Delist | Self::Relock => (vec![], None),
             Self::Enlisted | Self::Idle | Self::Spinning | Self::Stalls => (vec![], Some(Int)),
             Self::Reading => (vec![Long], Some(Long)),
             Self::Expired => (vec![Long], None),

@@ -40,10 +40,8 @@ impl Program<'_> {
         std::collections::BTreeSet::from_iter(texts).into_iter().collect()
     }
 
-    pub(super) fn has_left_stalls_out(&self) -> bool {
-        self.coverage
-            .met()
-            .any(|(pc, _)| self.instructions[pc as usize].opcode == Opcode::Stalls(true))
+    pub(super) fn has_met(&self, opcode: Opcode) -> bool {
+        self.coverage.met().any(|(pc, _)| self.instructions[pc as usize].opcode == opcode)
     }
 
     /// A doubt, if an ordering of the clock's readings has gone both ways, and is not the only one.

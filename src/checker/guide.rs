@@ -65,7 +65,11 @@ impl Guide<'_> {
         let (moves, laps) =
             (follower.follow(stem)?, [follower.follow(cycle)?, follower.follow(cycle)?]);
         let machine = Machine::new(&program, Levels::new(&program), Pace::Exactly(1));
-        confirm(&program, &Finding { laps, ..Finding::new(property, moves, &machine) }, false)
+        confirm(
+            &program,
+            &Finding { laps, ..Finding::new(property.into(), moves, &machine) },
+            false,
+        )
     }
 
     /// An obstacle in the user's terms, which a thread meets at a command after these cues.

@@ -55,7 +55,7 @@ pub(super) struct Room {
 
 pub(super) struct Layout {
     room: Room,
-    /// One for each type of the model, then one for each object of globals.
+    /// One for each type of the model, then one for each object of globals, then two for views.
     pub forms: Vec<Form>,
     /// The fields, then the globals.
     pub cells: Vec<Cell>,
@@ -72,8 +72,17 @@ pub(super) struct Layout {
     pub onces: FxHashMap<ProcId, Spot>,
     /// Set once there has been a second thread.
     pub has_spawned: Spot,
+    pub views: ViewsLayout,
     pub first_global: u32,
     pub first_allocated: u32,
+}
+
+/// Where a state keeps its views: the global that leads to them, and the forms of their two arrays.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ViewsLayout {
+    pub anchor: Spot,
+    pub objects: u32,
+    pub numbers: u32,
 }
 
 impl Room {
@@ -120,10 +129,10 @@ impl Layout {
     pub fn new(model: &Model, relevance: Option<&Relevance>, room: Room) -> (Self, Heap) {
         let unplaced =
             Cell { owner: 0, offset: 0, kind: Kind::Int, is_volatile: false, is_ghost: false };
-        let global_forms = 1 + (1 + 2 * room.globals + room.onces) / (GLOBAL_WORDS as usize - 1);
+        let global_forms = 1 + (2 + 2 * room.globals + room.onces) / (GLOBAL_WORDS as usize - 1);
         let mut layout = Self {
             room,
-            forms: vec![Form::default(); room.types + global_forms],
+            forms: vec![Form::default(); room.types + global_forms + 2],
             cells: vec![unplaced; room.fields + room.globals],
             constants: Vec::new(),
             global_objects: Vec::new(),
@@ -133,6 +142,7 @@ impl Layout {
             interned: FxHashMap::default(),
             onces: FxHashMap::default(),
             has_spawned: (0, 0),
+            views: ViewsLayout::default(),
             first_global: 0,
             first_allocated: 0,
         };
@@ -142,6 +152,7 @@ impl Layout {
         layout.place_interned(model, &mut heap);
         layout.first_global = heap.count();
         layout.has_spawned = layout.add_global(Kind::Int, &mut heap);
+        layout.place_views(&mut heap);
         layout.place_onces(model, (0..model.procedures.len()).map(ProcId::at), &mut heap);
         layout.place_globals(model, relevance, &mut heap);
         layout.first_allocated = heap.count();
@@ -179,8 +190,23 @@ impl Layout {
     }
 
     /// Accesses are classed by their cell, or by the type of their array. Monitors, by their type.
+    /// The weak loads of each class of accesses are a class too.
     pub fn classes(&self) -> usize {
-        self.cells.len() + 2 * self.forms.len()
+        2 * self.cells.len() + 3 * self.forms.len()
+    }
+
+    pub fn weak_class(&self, class: u32) -> u32 {
+        (self.cells.len() + 2 * self.forms.len()) as u32 + class
+    }
+
+    pub fn class_at(&self, heap: &Heap, object: u32, offset: u32) -> u32 {
+        let ty = heap.ty(object);
+        let mut cells = self.forms[ty as usize].cells.iter().copied();
+        let mut globals = (self.room.fields..).zip(&self.global_objects);
+        let is_there = |cell: usize| self.cells[cell].offset == offset;
+        let field = cells.find(|&cell| is_there(cell as usize));
+        let mut global = || globals.find(|&(cell, &holder)| holder == object && is_there(cell));
+        field.or_else(|| Some(global()?.0 as u32)).unwrap_or(self.element_class(ty))
     }
 
     pub fn element_class(&self, ty: u32) -> u32 {
@@ -260,6 +286,15 @@ impl Layout {
                 first
             });
         }
+    }
+
+    fn place_views(&mut self, heap: &mut Heap) {
+        let (objects, numbers) = (self.forms.len() - 2, self.forms.len() - 1);
+        for (form, kind) in [(objects, Kind::Ref), (numbers, Kind::Int)] {
+            self.forms[form] = Form { size: 1, element: Some(kind), ..Form::default() };
+        }
+        let anchor = self.add_global(Kind::Ref, heap);
+        self.views = ViewsLayout { anchor, objects: objects as u32, numbers: numbers as u32 };
     }
 
     fn place_onces(&mut self, model: &Model, users: impl Iterator<Item = ProcId>, heap: &mut Heap) {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::clock::ClockUses;
@@ -11,8 +12,8 @@ use super::machine::{Heap, Start};
 use super::observer::Observer;
 use super::{Options, Place, Property, Reduction};
 use crate::bir::{
-    Binary, Builtin, Code, Command, Gap, Kind, Liveness, Local, Math, Model, Op, Operand, ProcId,
-    Relevance, Scalar, Test, Trap,
+    Binary, Builtin, Code, Command, FieldId, Gap, GlobalId, Kind, Liveness, Local, Math, Model, Op,
+    Operand, Order, ProcId, Relevance, Scalar, Test, Trap,
 };
 
 /// Marks an operand as an index into [`Program::literals`], and not a local.
@@ -132,6 +133,14 @@ pub(super) struct Program<'m> {
     pub sorts_threads: bool,
     /// Whether `stalls` may give 1 by itself.
     pub tries_stalls: bool,
+    /// Whether states have views, and whether accesses are watched in them for races.
+    pub follows_orders: bool,
+    pub watches_races: bool,
+    pub loads_weakly: bool,
+    /// Whether one variable may have accesses that synchronise and others that do not.
+    pub mixes_orders: bool,
+    /// The cells whose values never matter, whether or not states keep them.
+    inert: FixedBitSet,
 }
 
 impl std::ops::Deref for Program<'_> {
@@ -147,7 +156,30 @@ impl<'m> Program<'m> {
     pub fn new(model: &'m Model, options: &'m Options) -> Self {
         let (compiled, heap) = Compiled::new(model, options, Room::exactly(model));
         let initial = Start::initial(heap, &compiled.routines[model.start.index()]);
-        Self::of(model, options, compiled, Arc::new(initial))
+        let mut program = Self::of(model, options, compiled, Arc::new(initial));
+        for order in model.procedures.iter().filter_map(|procedure| procedure.order) {
+            program.loads_weakly |= matches!(order, Order::Acquire | Order::Relaxed);
+            program.mixes_orders |= !matches!(order, Order::Loading | Order::Unordered)
+                && options.wants(Property::Race);
+        }
+        if model.has_weak_orders() { program.following_orders() } else { program }
+    }
+
+    fn following_orders(self) -> Self {
+        let (model, relevance) = (self.model, Relevance::new(self.model));
+        let fields = (0..model.fields.len()).map(|at| relevance.field(FieldId::at(at)));
+        let globals = (0..model.globals.len()).map(|at| relevance.global(GlobalId::at(at)));
+        let cells = fields.chain(globals).enumerate();
+        let inert = cells.filter(|&(_, matters)| !matters).map(|(cell, _)| cell).collect();
+        Self { follows_orders: true, inert, ..self }
+    }
+
+    pub fn watching_races(self) -> Self {
+        Self { watches_races: true, ..self.following_orders() }
+    }
+
+    pub fn is_inert(&self, class: u32) -> bool {
+        self.inert.contains(class as usize)
     }
 
     pub fn of(
@@ -169,6 +201,11 @@ impl<'m> Program<'m> {
             null_trap: model.trap(Trap::Null),
             observer,
             tries_stalls: false,
+            follows_orders: false,
+            watches_races: false,
+            loads_weakly: false,
+            mixes_orders: false,
+            inert: FixedBitSet::new(),
             needs_fairness: has_liveness && options.is_fair,
             // A loop must bring each thread back to its own position.
             sorts_threads: options.uses(Reduction::Symmetry) && !has_liveness,

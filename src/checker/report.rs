@@ -45,6 +45,22 @@ pub(crate) struct Report {
     pub assumptions: Vec<String>,
 }
 
+impl Report {
+    /// Takes the outcomes of a more thorough search for some of the same properties.
+    pub(super) fn revise(&mut self, later: Self) {
+        for (property, outcome) in later.outcomes {
+            let at = self.outcomes.iter().position(|(known, _)| *known == property);
+            self.outcomes[at.expect("it was searched before")].1 = outcome;
+        }
+        self.setbacks.extend(later.setbacks);
+        self.leads.extend(later.leads);
+        self.assumptions.extend(later.assumptions);
+        self.assumptions.sort();
+        self.assumptions.dedup();
+        self.statistics = later.statistics;
+    }
+}
+
 #[derive(Debug)]
 pub(crate) enum Outcome {
     Holds,
@@ -137,6 +153,8 @@ pub(crate) struct Counterexample {
     pub witness: Witness,
     /// Only if a report page is wanted.
     pub recording: Option<Recording>,
+    /// The races on other variables.
+    pub others: Vec<Counterexample>,
 }
 
 /// What one thread does on one line.

@@ -35,7 +35,7 @@ impl Stepper<'_> {
         switched_off.extend(keeps_all.then_some(Reduction::Dead));
         let options = Options { switched_off, ..options.clone() };
         let program = Program::new(model, &options);
-        let machine = Machine::new(&program, Levels::new(&program), Pace::Single);
+        let machine = Machine::new(&program, Levels::expecting_weak_loads(&program), Pace::Single);
         work(&mut Stepper { machine, store: None })
     }
 

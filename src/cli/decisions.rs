@@ -39,7 +39,7 @@ pub(super) struct Property<'a> {
     reasoning: Option<Reasoning<'a>>,
 }
 
-/// Only a typestate's has a message, and a trace once it is confirmed.
+/// Only a typestate's, or one of several races, has a message, and a trace once it is confirmed.
 #[derive(Serialize)]
 struct Violation<'a> {
     #[serde(flatten)]
@@ -122,14 +122,11 @@ pub(super) fn waiter(own: &checker::Waiter) -> Waiter<'_> {
     Waiter { thread, place: own.place.as_ref().map(place), holds, waits, blockers }
 }
 
-fn violations(
-    found: &Counterexample,
-    is_of_typestate: bool,
-) -> impl Iterator<Item = Violation<'_>> {
+fn violations(found: &Counterexample, has_own_traces: bool) -> impl Iterator<Item = Violation<'_>> {
     found.places.iter().map(move |own| Violation {
         place: place(&own.0),
-        message: is_of_typestate.then_some(&found.message),
-        trace: is_of_typestate.then(|| found.steps.iter().map(step).collect()),
+        message: has_own_traces.then_some(&found.message),
+        trace: has_own_traces.then(|| found.steps.iter().map(step).collect()),
     })
 }
 
@@ -151,7 +148,8 @@ pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
     let checker::Statistics { states, transitions, bytes, seconds, restarts } = decided.statistics;
     let [commands, all_commands] = decided.extent.commands;
     let each = decided.decisions.iter().map(|decision| {
-        let (all, is_of_typestate) = (&decision.counterexamples, decision.reasoning.is_some());
+        let all = &decision.counterexamples;
+        let has_own_traces = decision.reasoning.is_some() || all.len() > 1;
         let found = all.first();
         Property {
             property: &decision.property,
@@ -175,7 +173,7 @@ pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
             message: found.map(|own| &*own.message),
             inputs: found.iter().flat_map(|own| &own.inputs).map(i64::to_string).collect(),
             bindings: decided.extent.bind_lines(),
-            violations: all.iter().flat_map(|own| violations(own, is_of_typestate)).collect(),
+            violations: all.iter().flat_map(|own| violations(own, has_own_traces)).collect(),
             trace: found.iter().flat_map(|own| &own.steps).map(step).collect(),
             r#loop: found.and_then(|own| own.cycle),
             waiting: found.iter().flat_map(|own| &own.waiters).map(waiter).collect(),

@@ -21,10 +21,17 @@ pub(crate) struct Selection<'a> {
     pub reductions: Reductions,
 }
 
+/// A model that is written is not reduced for races, nor translated for them, unless they are named.
+fn extracted(model: &Model, wanted: &[String]) -> Vec<Property> {
+    let mut properties = chosen(model, wanted);
+    properties.retain(|&property| property != Property::Race || !wanted.is_empty());
+    properties
+}
+
 impl Compiler {
     /// The one search that decides these properties.
     fn only_search<'m>(&mut self, model: &'m Model, selection: &Selection) -> Option<Search<'m>> {
-        let mut properties = chosen(model, selection.wanted, &[]);
+        let mut properties = extracted(model, selection.wanted);
         if selection.wanted.is_empty() && !model.temporals.is_empty() {
             properties.retain(|own| matches!(own, Property::Temporal(_)));
         }
@@ -72,7 +79,7 @@ impl Compiler {
     pub fn bir(&mut self, mut subject: Subject, selection: &Selection) -> Option<String> {
         let (wanted, Reductions { slices, abstracts }) =
             (selection.wanted, selection.reductions.of(&subject));
-        let properties = chosen(&subject.model, wanted, &[]);
+        let properties = extracted(&subject.model, wanted);
         if let [search] =
             &searches(&subject.model, &properties, Engine::Builtin, &selection.options)[..]
             && !wanted.is_empty()

@@ -47,7 +47,7 @@ pub(crate) struct Decision {
     pub property: String,
     pub verdict: Verdict,
     pub reason: String,
-    /// Only a typestate has several.
+    /// Only a typestate or a race has several.
     pub counterexamples: Vec<Counterexample>,
     pub reasoning: Option<Reasoning>,
 }
@@ -67,15 +67,9 @@ pub(super) struct Search<'m> {
     pub options: Options,
 }
 
-pub(super) fn chosen(
-    model: &Model,
-    wanted: &[String],
-    stored: &[(String, Witness)],
-) -> Vec<Property> {
-    let is_chosen = |own: &Property| match wanted {
-        [] if !model.only.is_empty() => true,
-        [] => *own != Property::Race || stored.iter().any(|stored| stored.0 == own.name(model)),
-        wanted => wanted.iter().any(|name| name == own.name(model)),
+pub(super) fn chosen(model: &Model, wanted: &[String]) -> Vec<Property> {
+    let is_chosen = |property: &Property| {
+        wanted.is_empty() || wanted.iter().any(|name| name == property.name(model))
     };
     Property::all(model).filter(is_chosen).collect()
 }
@@ -225,7 +219,7 @@ impl Compiler {
         mut origin: Option<&mut Origin>,
         job: &Job,
     ) -> Attempt<Vec<Decided>> {
-        let properties = chosen(&subject.model, job.wanted, &job.stored);
+        let properties = chosen(&subject.model, job.wanted);
         let all = searches(&subject.model, &properties, job.engine, &job.options);
         let whole = Control {
             deadline: self.deadline,
@@ -292,7 +286,7 @@ impl Compiler {
         let decide = |(own, outcome): (Property, _)| {
             let property = own.name(&search.model).to_owned();
             let declared = subject.places.iter().find(|own| own.0 == property).map(|own| own.1);
-            let (verdict, reason, counterexample) = match outcome {
+            let (verdict, reason, counterexamples) = match outcome {
                 Outcome::Holds => {
                     vacuity
                         .iter()
@@ -300,22 +294,23 @@ impl Compiler {
                     (
                         Verdict::Holds,
                         format!("in every run, by {}", count(statistics.states, "state")),
-                        None,
+                        Vec::new(),
                     )
                 }
-                Outcome::Unknown => (Verdict::Unknown, otherwise.clone(), None),
-                Outcome::Violated(found) => {
-                    self.report_violation(&property, own, &found, declared);
-                    (Verdict::Violated, found.message.clone(), Some(*found))
+                Outcome::Unknown => (Verdict::Unknown, otherwise.clone(), Vec::new()),
+                Outcome::Violated(mut first) => {
+                    let mut all = std::mem::take(&mut first.others);
+                    all.insert(0, *first);
+                    all.iter()
+                        .for_each(|found| self.report_violation(&property, own, found, declared));
+                    let reason = match &all[..] {
+                        [only] => only.message.clone(),
+                        all => format!("on {}", count(all.len(), "variable")),
+                    };
+                    (Verdict::Violated, reason, all)
                 }
             };
-            Decision {
-                property,
-                verdict,
-                reason,
-                counterexamples: Vec::from_iter(counterexample),
-                reasoning: None,
-            }
+            Decision { property, verdict, reason, counterexamples, reasoning: None }
         };
         let decisions: Vec<_> = outcomes.into_iter().map(decide).collect();
         // The run's verdict comes from the diagnostics, and must never be better than a property's.
@@ -354,7 +349,8 @@ impl Compiler {
                 "take locks in one order, wait in a loop on a condition, and shut executors down"
             }
             Property::Race => {
-                "guard both accesses with one lock, or make the variable volatile or atomic"
+                "guard both accesses with one lock, or make the variable volatile or atomic; \
+                 a `.prop` file can accept a race that is meant, by `accept race CLASS.FIELD;`"
             }
             _ if found.cycle.is_some() => "the trace shows the way to the loop, and then the loop",
             _ => "the trace shows how the program gets there",

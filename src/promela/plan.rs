@@ -93,7 +93,8 @@ impl<'m> Plan<'m> {
         let command = self.command(id, at);
         match &command.op {
             Op::Fail(name) => !self.request.failures.iter().any(|own| **own == **name),
-            Op::Builtin(Builtin::Print | Builtin::Expired) | Op::Gap(Gap::Assumption, _) => true,
+            Op::Builtin(Builtin::Print | Builtin::Expired | Builtin::Fence | Builtin::Glimpse)
+            | Op::Gap(Gap::Assumption, _) => true,
             Op::Read(_) | Op::Builtin(Builtin::Spinning | Builtin::Stalls) => {
                 !self.matters(id, command.to)
             }

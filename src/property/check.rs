@@ -19,6 +19,8 @@ pub(crate) struct Specification {
     /// Each with the place of its name.
     pub properties: Vec<(Temporal, Span)>,
     pub bindings: Vec<(Name, Vec<Factor>)>,
+    /// The fields whose races are accepted.
+    pub accepted_races: Vec<Name>,
     pub predicates: Vec<String>,
     pub typestates: Vec<Typestate>,
     /// These are checked only where they are named.
@@ -111,6 +113,15 @@ pub(crate) fn check(
                     .iter()
                     .for_each(|own| _ = diagnostics.report(is_abstraction(&own.name, files)));
                 all.bindings.push((own.target.clone(), own.factors.clone()));
+            }
+            Claim::Acceptance(what, field) if what.text == "race" => {
+                all.accepted_races.push(field.clone())
+            }
+            Claim::Acceptance(what, _) => {
+                let error = Diagnostic::new(Code::UnknownName, "only a race can be accepted");
+                diagnostics.push(
+                    error.at(what.span, "not `race`").help("write `accept race CLASS.FIELD;`"),
+                );
             }
             Claim::Predicate(..) => {}
         }

@@ -37,6 +37,9 @@ fn translate(
     if properties.contains(&Property::Race) {
         return Err("the property `race`");
     }
+    if model.has_weak_orders() {
+        return Err("an access that orders less than a volatile one");
+    }
     let declared = properties.iter().filter(|own| matches!(own, Property::Declared(_)));
     let failures = declared.map(|own| own.name(model).to_owned()).collect();
     promela::translate(

@@ -8,6 +8,8 @@ pub(crate) enum Claim {
     Predicate(Name, ExprId),
     Property(Name, Box<Demand>),
     Binding(Binding),
+    /// `accept race FIELD`
+    Acceptance(Name, Name),
     Typestate(Typestate),
 }
 

@@ -31,8 +31,13 @@ pub(super) const DECLARATIONS: [(&str, Token); 7] = [
 ];
 const RESTRICTIONS: [(&str, Token); 4] = [("for", For), ("in", In), ("if", If), ("when", When)];
 /// What begins a statement of a `.prop` file.
-pub(super) const CLAIMS: [(&str, Token); 4] =
-    [("predicate", Predicate), ("property", Property), ("bind", Bind), ("typestate", Typestate)];
+pub(super) const CLAIMS: [(&str, Token); 5] = [
+    ("predicate", Predicate),
+    ("accept", Accept),
+    ("property", Property),
+    ("bind", Bind),
+    ("typestate", Typestate),
+];
 /// Keywords wherever a formula cannot have a name.
 const CONNECTIVES: [(&str, Token); 22] = [
     ("U", StrongUntil),

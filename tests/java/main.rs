@@ -22,6 +22,7 @@ mod loops;
 mod modern;
 mod numeric;
 mod oracle;
+mod orders;
 mod programs;
 mod project;
 mod properties;

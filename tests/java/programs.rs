@@ -58,6 +58,26 @@ pub fn violated(report: &Value) -> String {
     violated.map(|own| own["property"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }
 
+/// The first line of each program in a folder has its verdict, and words that go with that.
+pub fn check_verdicts(folder: &str) {
+    let all = programs(folder);
+    let sandbox = compiled(&all);
+    for (name, source) in &all {
+        let line = source.lines().next().unwrap().strip_prefix("// ").unwrap();
+        let (line, flags) = line.split_once("; with ").unwrap_or((line, ""));
+        let (verdict, words) = line.split_once(':').unwrap();
+        for switches in ["", "--no-slice --without quick,protected,symmetry"] {
+            let report = sandbox.json(&verify(name, &format!("{switches} {flags}")));
+            assert_eq!(report["verdict"], verdict, "{name} {switches}");
+            let said = format!("{} {}", report["diagnostics"], report["results"]);
+            assert!(said.contains(words.trim()), "{name}: {report}");
+            if words.trim().is_empty() {
+                assert_eq!(report["results"][0]["assumptions"], serde_json::json!([]), "{name}");
+            }
+        }
+    }
+}
+
 #[test]
 fn the_jar_of_models_is_built_from_their_sources() {
     use sha2::{Digest, Sha256};

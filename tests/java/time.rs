@@ -1,24 +1,10 @@
-//! Virtual time. The first line of each program has its verdict, and words that go with that.
+//! Virtual time.
 
-use crate::programs::{compiled, programs, verify};
+use crate::programs::{check_verdicts, compiled, programs, verify};
 
 #[test]
 fn each_program_gets_its_verdict_with_and_without_reductions() {
-    let all = programs("timing");
-    let sandbox = compiled(&all);
-    for (name, source) in &all {
-        let line = source.lines().next().unwrap().strip_prefix("// ").unwrap();
-        let (line, flags) = line.split_once("; with ").unwrap_or((line, ""));
-        let (verdict, words) = line.split_once(':').unwrap();
-        for switches in ["", "--no-slice --without quick,protected,symmetry"] {
-            let report = sandbox.json(&verify(name, &format!("{switches} {flags}")));
-            assert_eq!(report["verdict"], verdict, "{name} {switches}");
-            assert!(report.to_string().contains(words.trim()), "{name}: {report}");
-            if words.trim().is_empty() {
-                assert_eq!(report["results"][0]["assumptions"], serde_json::json!([]), "{name}");
-            }
-        }
-    }
+    check_verdicts("timing");
 }
 
 fn limits() -> crate::sandbox::Sandbox {

@@ -37,6 +37,7 @@ impl Parser {
         let is_pure = !is_atomic && head.eat("pure");
         let is_apart = !is_atomic && !is_pure && head.eat("apart");
         let is_trusted = head.eat("trusted");
+        let order = crate::bir::Order::ALL.iter().copied().find(|order| head.eat(order.word()));
         let file = head.eat("in").then(|| head.text()).transpose()?;
         for mut line in lines.iter().copied().filter(Line::is_label) {
             body.labels.declare(line.name()?, line.last)?;
@@ -51,7 +52,8 @@ impl Parser {
         let Body { mut code, targets, .. } = body;
         code.retarget(|label| targets[label as usize]);
         self.places.extend(places);
-        let procedure = Procedure { name, file, is_atomic, is_pure, is_apart, is_trusted, code };
+        let procedure =
+            Procedure { name, file, is_atomic, is_pure, is_apart, is_trusted, order, code };
         self.model.procedures.push(procedure);
         Ok(())
     }

@@ -257,10 +257,11 @@ impl Display for Model {
             };
             write!(f, "\nproc {}", Spelt::Name(&own.name))?;
             let trusted = if own.is_trusted { " trusted" } else { "" };
+            let order = own.order.map(|order| format!(" {}", order.word())).unwrap_or_default();
             write_code(
                 f,
                 &own.code,
-                &format!("{sort}{trusted}{}", file.unwrap_or_default()),
+                &format!("{sort}{trusted}{order}{}", file.unwrap_or_default()),
                 self,
             )?;
         }

@@ -2,7 +2,7 @@
 
 use super::turn::Effect;
 use super::{End, Flow, Level, Machine, PAUSE, Pace, Sharing, Stop, Thread, fault};
-use crate::bir::{Kind, Trap};
+use crate::bir::{Kind, Order, Trap};
 use crate::checker::Bound;
 use crate::checker::layout::width;
 use crate::checker::program::{Instruction, Opcode};
@@ -17,8 +17,48 @@ pub(crate) enum Trust {
 }
 
 impl Trust {
+    pub const ALL: [Self; 3] = [Self::None, Self::Mutual, Self::Full];
+
     pub fn excuses(self, other: Self) -> bool {
         self.max(other) == Self::Full || self.min(other) == Self::Mutual
+    }
+}
+
+/// Whether an access synchronises, and whether its procedure has said how.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Manner {
+    Ordinary,
+    Plain,
+    /// Of a volatile variable, or within an atomic call.
+    Atomic,
+    Ordered,
+}
+
+impl Manner {
+    pub const ALL: [Self; 4] = [Self::Ordinary, Self::Plain, Self::Atomic, Self::Ordered];
+
+    pub(super) fn of(me: &Thread, access: &Pending, order: Option<Order>) -> Self {
+        match order {
+            Some(Order::Plain) => Self::Plain,
+            _ if !access.is_volatile && me.atomic.is_none() => Self::Ordinary,
+            None | Some(Order::Loading | Order::Unordered) => Self::Atomic,
+            Some(_) => Self::Ordered,
+        }
+    }
+
+    pub fn synchronises(self) -> bool {
+        matches!(self, Self::Atomic | Self::Ordered)
+    }
+
+    /// Whether two accesses that conflict are a race that is not meant.
+    pub fn race([(one, trust), (other, other_trust)]: [(Self, Trust); 2]) -> bool {
+        match (one, other) {
+            (Self::Plain, _) | (_, Self::Plain) => true,
+            (Self::Ordinary, Self::Ordinary | Self::Ordered) | (Self::Ordered, Self::Ordinary) => {
+                !trust.excuses(other_trust)
+            }
+            _ => false,
+        }
     }
 }
 
@@ -28,7 +68,7 @@ pub(crate) struct Access {
     pub address: u32,
     pub class: u32,
     pub is_write: bool,
-    pub is_atomic: bool,
+    pub manner: Manner,
     pub trust: Trust,
     /// The monitor that the turn had taken by then, or null.
     pub monitor: u32,
@@ -153,13 +193,19 @@ impl Machine<'_> {
         }
     }
 
+    /// Whether an access to a variable whose value never matters cannot be half of a race either.
+    #[inline(always)]
+    fn is_negligible(&self, access: &Pending) -> bool {
+        access.is_volatile && !self.program.mixes_orders
+            || access.trust == Trust::Full
+            || !self.wants_races
+    }
+
     #[inline(always)]
     pub(super) fn get(&mut self, me: &Thread, instruction: &Instruction) -> Flow<u64> {
-        let (access, cell) = (
-            self.field(me, instruction, false)?,
-            self.program.layout.cells[instruction.c as usize],
-        );
-        if cell.is_ghost && (cell.is_volatile || instruction.is_trusted || !self.wants_races) {
+        let access = self.field(me, instruction, false)?;
+        let cell = self.program.layout.cells[instruction.c as usize];
+        if cell.is_ghost && self.is_negligible(&access) {
             return Ok(0);
         }
         self.read(me, access, cell.kind)
@@ -167,15 +213,21 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn put(&mut self, me: &Thread, instruction: &Instruction) -> Flow {
-        let (access, cell) =
-            (self.field(me, instruction, true)?, self.program.layout.cells[instruction.c as usize]);
-        match cell.is_ghost {
-            true if cell.is_volatile || instruction.is_trusted || !self.wants_races => Ok(()),
-            true => {
-                let unchanged = self.heap.read(access.object, access.offset, cell.kind);
-                self.write(me, access, cell.kind, unchanged)
-            }
-            false => self.write(me, access, cell.kind, self.value(me, instruction.b)),
+        let access = self.field(me, instruction, true)?;
+        let cell = self.program.layout.cells[instruction.c as usize];
+        if !cell.is_ghost {
+            self.write(me, access, cell.kind, self.value(me, instruction.b))
+        } else if !self.is_negligible(&access) {
+            self.write(
+                me,
+                access,
+                cell.kind,
+                self.heap.read(access.object, access.offset, cell.kind),
+            )
+        } else if cell.is_volatile && self.follows_orders() {
+            self.flush_at_store(me, false)
+        } else {
+            Ok(())
         }
     }
 
@@ -197,6 +249,11 @@ impl Machine<'_> {
     #[inline(always)]
     fn read(&mut self, me: &Thread, access: Pending, kind: Kind) -> Flow<u64> {
         if self.levels.of(access.class) != Level::Frozen && self.heap.is_exposed(access.object) {
+            if self.follows_orders() {
+                self.expect_load(me, access)?;
+                self.admit_access(me, access)?;
+                return Ok(self.load_in_order(me, access, kind));
+            }
             self.admit_access(me, access)?;
         }
         Ok(self.heap.read(access.object, access.offset, kind))
@@ -206,6 +263,8 @@ impl Machine<'_> {
     fn write(&mut self, me: &Thread, access: Pending, kind: Kind, value: u64) -> Flow {
         if self.heap.is_shared(access.object) {
             self.admit_write(me, access, kind, value)?;
+        } else if access.is_volatile && self.follows_orders() {
+            self.flush_at_store(me, false)?;
         }
         self.heap.write(access.object, access.offset, kind, value);
         Ok(())
@@ -224,9 +283,10 @@ impl Machine<'_> {
                 Ok(())
             };
         }
-        if self.levels.of(access.class) == Level::Frozen {
+        let is_frozen = self.levels.of(access.class) == Level::Frozen;
+        if is_frozen {
             let is_harmless = self.heap.read(access.object, access.offset, kind) == value
-                && (access.is_volatile || access.trust == Trust::Full || !self.wants_races);
+                && self.is_negligible(&access);
             let (object, offset) = layout.has_spawned;
             if !is_harmless && self.heap.read(object, offset, Kind::Int) != 0 {
                 let level = if access.is_volatile { Level::Visible } else { Level::Guarded };
@@ -243,6 +303,14 @@ impl Machine<'_> {
             && self.heap.read(access.object, access.offset, kind) != value
         {
             self.admit_observed(me)?;
+        }
+        if self.follows_orders() {
+            let is_update = me.atomic.is_some() && !self.program.is_inert(access.class);
+            let has_changed = self.heap.read(access.object, access.offset, kind) != value;
+            if access.is_volatile || is_update && has_changed {
+                self.flush_at_store(me, !is_frozen)?;
+            }
+            self.store_in_order(me, access, kind, value);
         }
         if kind == Kind::Ref {
             self.heap.share(value as u32, layout);
@@ -262,7 +330,7 @@ impl Machine<'_> {
     fn admit_access(&mut self, me: &Thread, access: Pending) -> Flow {
         let Pending { object, offset, class, is_write, is_volatile, trust } = access;
         let is_guarded = self.levels.of(class) == Level::Guarded;
-        let may_race = !is_volatile && !self.turn.is_alone;
+        let may_race = (!is_volatile || self.program.mixes_orders) && !self.turn.is_alone;
         if self.pace != Pace::Coarse {
             let is_due = may_race && self.turn.steps > 0 && me.atomic.is_none();
             return if self.pace == Pace::Fine && is_due {
@@ -273,11 +341,12 @@ impl Machine<'_> {
         }
         self.admit(me, if is_guarded { Effect::Guarded } else { Effect::Visible })?;
         if may_race && (is_guarded || self.wants_races) && object < self.heap.first_new {
+            let order = self.program.mixes_orders.then(|| self.order_of(me)).flatten();
             self.turn.accesses.push(Access {
                 address: self.heap.address(object, offset),
                 class,
                 is_write,
-                is_atomic: me.atomic.is_some(),
+                manner: Manner::of(me, &access, order),
                 trust,
                 monitor: self.turn.monitor,
                 steps: self.turn.steps,

@@ -111,6 +111,7 @@ impl Machine<'_> {
                 };
                 self.admit(me, Effect::Release)?;
                 self.set_once(procedure, DONE);
+                self.release_to(me, self.program.layout.onces[&procedure]);
             }
         }
         self.leave(me, caller);
@@ -160,7 +161,7 @@ impl Machine<'_> {
             calls.any(|own| own.opcode == Opcode::Once && own.c == procedure.0)
         };
         match self.heap.read(object, offset, Kind::Int) {
-            DONE => {}
+            DONE => self.acquire(me, (object, offset)),
             FAILED => return trap(Trap::Once),
             _ if self.pace == Pace::Aside => self.admit_aside(Opcode::Once)?,
             RUNNING if runs(me) => {}

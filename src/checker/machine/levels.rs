@@ -29,6 +29,13 @@ impl Levels {
         Self(levels)
     }
 
+    /// For a replay, which cannot begin again when it finds a weak load.
+    pub fn expecting_weak_loads(program: &Program) -> Self {
+        let mut levels = Self::new(program);
+        levels.0[program.layout.weak_class(0) as usize..].fill(Level::Visible);
+        levels
+    }
+
     pub fn assuming_nothing(classes: usize) -> Self {
         Self(vec![Level::Visible; classes])
     }

@@ -8,6 +8,7 @@ mod choices;
 mod heap;
 mod levels;
 mod monitors;
+mod orders;
 mod predicates;
 mod reachability;
 mod reserve;
@@ -17,12 +18,14 @@ mod thread;
 mod threads;
 mod time;
 mod turn;
+mod views;
 
-pub(super) use access::{Access, Pending};
+pub(super) use access::{Access, Manner, Pending};
 pub(super) use choices::{Choice, Choices};
 pub(super) use heap::{Change, Heap, Sharing};
 pub(super) use levels::{Level, Levels};
 pub(super) use reserve::Survey;
+pub(super) use orders::{Memory, Unordered, Watching};
 pub(super) use start::Start;
 pub(super) use thread::{Frame, Thread, Wait};
 pub(super) use time::Lapse;
@@ -72,6 +75,7 @@ pub(super) struct Machine<'p> {
     pub is_over: bool,
     pub choices: Choices,
     pub turn: Turn,
+    pub memory: Memory,
     pub lapse: Lapse,
     /// Whether a lapse that the choices give must be shown to be due.
     pub checks_lapses: bool,
@@ -105,6 +109,7 @@ impl<'p> Machine<'p> {
             is_over: false,
             choices: Choices::default(),
             turn: Turn::default(),
+            memory: Memory::default(),
             lapse: Lapse::None,
             checks_lapses: false,
             wants_races: program.options.wants(Property::Race),
@@ -172,11 +177,17 @@ impl<'p> Machine<'p> {
         let mut me = std::mem::take(&mut self.threads[thread]);
         let is_new = std::mem::take(&mut me.is_new);
         self.begin_turn(thread, is_new, most_steps);
+        if self.follows_orders() {
+            self.load_views();
+        }
         let end = self.run(&mut me);
         let may_stay = is_new || matches!(self.pace, Pace::Prefix(_));
         assert!(end != End::Paused || self.turn.steps > 0 || may_stay, "a turn must get somewhere");
         self.turn.finish(&me);
         self.threads[thread] = me;
+        if self.follows_orders() {
+            self.store_views();
+        }
         if end == End::Blocked && !self.turn.asks_idle {
             self.name_blockers(thread);
         }

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::turn::Effect;
+use super::views::MONITOR;
 use super::{End, Flow, Level, Machine, Stop, Thread, Wait, fault, trap};
 use crate::bir::{Builtin, Trap};
 use crate::checker::program::Opcode;
@@ -39,7 +40,9 @@ impl Machine<'_> {
         if me.atomic.is_none() {
             self.turn.taken = monitor;
         }
-        self.await_free(monitor)
+        self.await_free(monitor)?;
+        self.acquire(me, (monitor, MONITOR));
+        Ok(())
     }
 
     /// Lets go of a monitor altogether.
@@ -54,6 +57,7 @@ impl Machine<'_> {
             }
             let is_watched = self.monitor_level(monitor) == Level::Visible;
             self.admit(me, if is_watched { Effect::Visible } else { Effect::Release })?;
+            self.release_to(me, (monitor, MONITOR));
         }
         me.holds.retain(|held| held.0 != monitor);
         Ok(())
@@ -104,6 +108,7 @@ impl Machine<'_> {
         }
         self.admit(me, Effect::Contended)?;
         self.await_free(monitor)?;
+        self.acquire(me, (monitor, MONITOR));
         if wakes_all {
             self.waiters(monitor).into_iter().for_each(|waiter| self.wake(waiter));
         }

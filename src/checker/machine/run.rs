@@ -8,7 +8,7 @@ use super::{End, Flow, Machine, Pace, Stop, Thread, fault, stuck, trap};
 use crate::bir::{Builtin, Gap, Kind, Op, ProcId, Trap};
 use crate::checker::layout::INTERNED;
 use crate::checker::program::{Instruction, LITERAL, Opcode};
-use crate::checker::{Bound, Obstacle};
+use crate::checker::{Bound, Obstacle, Setback};
 
 impl Machine<'_> {
     #[inline(always)]
@@ -212,8 +212,11 @@ impl Machine<'_> {
             Builtin::Current => return Ok(me.handle.into()),
             Builtin::Ended => {
                 let handle = object?;
-                return self.admit(me, Effect::Visible).map(|()| self.has_ended(me, handle).into());
+                return self.admit(me, Effect::Visible).map(|()| self.sees_end(me, handle).into());
             }
+            Builtin::Fence if self.follows_orders() => self.fence(me, a != 0, b != 0)?,
+            Builtin::Fence => {}
+            Builtin::Glimpse => self.program.coverage.note(me.pc, true),
             Builtin::Assume if a == 0 => self.drop_run(me)?,
             Builtin::Assume => {}
             Builtin::Await if a == 0 => {
@@ -242,9 +245,16 @@ impl Machine<'_> {
         self.admit_dead_end(me).and(Err(Stop::End(End::Dropped)))
     }
 
-    pub(super) fn doubt(&mut self, me: &Thread, obstacle: Obstacle) {
+    fn doubt(&mut self, me: &Thread, obstacle: Obstacle) {
         if self.turn.doubt.is_none() {
             self.turn.doubt = Some(Box::new(self.setback(me, obstacle)));
+        }
+    }
+
+    pub(super) fn doubt_because(&mut self, me: &Thread, reason: &str) {
+        if self.turn.doubt.is_none() {
+            let doubt = self.setback(me, Obstacle::Gap(Gap::Doubt));
+            self.turn.doubt = Some(Box::new(Setback { text: reason.to_owned(), ..doubt }));
         }
     }
 

@@ -1,6 +1,7 @@
 //! How threads begin and end.
 
 use super::turn::Effect;
+use super::views::KNOWN;
 use super::{Flow, Machine, PAUSE, Thread, fault};
 use crate::bir::Kind;
 use crate::checker::Bound;
@@ -39,6 +40,7 @@ impl Machine<'_> {
         (thread.handle, thread.is_daemon) = (handle, self.value(me, own.b) != 0);
         (thread.stack[0], thread.is_new) = (handle.into(), self.joins_steps);
         self.threads.push(thread);
+        self.release_to(me, (handle, KNOWN));
         let (object, offset) = self.program.layout.has_spawned;
         self.heap.write(object, offset, Kind::Int, 1);
         self.turn.is_alone = false;
@@ -46,8 +48,14 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn has_ended(&self, me: &Thread, handle: u32) -> bool {
-        self.heap.is_spawned(handle) && me.handle != handle && self.living(handle).is_none()
+    /// Whether a thread has ended. If so, all that it did comes before.
+    pub(super) fn sees_end(&mut self, me: &Thread, handle: u32) -> bool {
+        let has_ended =
+            self.heap.is_spawned(handle) && me.handle != handle && self.living(handle).is_none();
+        if has_ended {
+            self.acquire(me, (handle, KNOWN));
+        }
+        has_ended
     }
 
     pub fn living(&self, handle: u32) -> Option<usize> {
@@ -56,7 +64,7 @@ impl Machine<'_> {
 
     /// A thread that has ended stays so, so finding it so concerns no other thread.
     pub(super) fn join(&mut self, me: &Thread, handle: u32) -> Flow {
-        if self.has_ended(me, handle) {
+        if self.sees_end(me, handle) {
             return Ok(());
         }
         self.admit(me, Effect::Acquire)?;

@@ -2,8 +2,7 @@
 
 use super::turn::Effect;
 use super::{Flow, Machine, Pace, Thread};
-use crate::bir::{Gap, Kind, Test};
-use crate::checker::Obstacle;
+use crate::bir::{Kind, Test};
 use crate::checker::clock::IRREGULAR;
 use crate::checker::program::Instruction;
 use crate::checker::waits::Waits;
@@ -70,10 +69,9 @@ impl Machine<'_> {
     }
 
     pub(super) fn read_clock(&mut self, me: &Thread) -> Flow {
-        if self.program.clock_uses.is_irregular && self.turn.doubt.is_none() {
+        if self.program.clock_uses.is_irregular {
             self.leave_prefix()?;
-            self.doubt(me, Obstacle::Gap(Gap::Doubt));
-            self.turn.doubt.iter_mut().for_each(|doubt| doubt.text = IRREGULAR.to_owned());
+            self.doubt_because(me, IRREGULAR);
         }
         Ok(())
     }

@@ -100,7 +100,7 @@ pub(crate) struct Turn {
     committed_at: u64,
     /// It is run again, to end before it arrives at a mark.
     is_cut_short: bool,
-    has_chosen: bool,
+    pub(super) has_chosen: bool,
     loops: u32,
     endless_loops: u32,
     /// A loop head as it was some rounds ago: its frame, the heap's version and the locals.

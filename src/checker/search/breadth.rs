@@ -139,9 +139,9 @@ impl<'p> Search<'p> {
             let states = self.next..self.visited.roots().len().min(self.next + size);
             let worth = (states.len() as u64 * work_of_a_state / WORK_FOR_A_THREAD) as usize;
             let workers = worth.clamp(1, self.explorers.len().min(states.len()));
-            let (work, next, sought) = (ledger.work, self.next, ledger.sought());
+            let (work, next, settled) = (ledger.work, self.next, ledger.settled());
             let round =
-                Round { store: &self.store, visited: &self.visited, states, sought: &sought };
+                Round { store: &self.store, visited: &self.visited, states, settled: &settled };
             for share in round.run(&mut self.explorers[..workers]) {
                 share.items.into_iter().try_for_each(|item| self.take(item, ledger, &mut hunt))?;
                 if let Some(Cut::Stopped(obstacle)) = share.cut {
@@ -166,7 +166,7 @@ impl<'p> Search<'p> {
     pub fn take(&mut self, item: Item, ledger: &mut Ledger, hunt: &mut Option<&mut Hunt>) -> Going {
         // The way to a state can be found again only with the levels under which it was taken.
         let needs_way = match &item {
-            Item::Violation(property) => ledger.seeks(*property),
+            Item::Violation(goal) => ledger.seeks(*goal),
             Item::Setback(setback) => ledger.wants_lead(setback),
             _ => false,
         };
@@ -180,8 +180,8 @@ impl<'p> Search<'p> {
             }
             Item::Known(position) => self.graph.targets.push(position),
             Item::Neglect(id) => self.graph.neglected.push(id),
-            Item::Violation(property) if ledger.seeks(property) => {
-                let finding = self.finding(self.next, property, None, ledger)?;
+            Item::Violation(goal) if ledger.seeks(goal) => {
+                let finding = self.finding(self.next, goal, None, ledger)?;
                 ledger.record(finding);
                 if ledger.is_done() {
                     return Going::Break(Ending::Cut);

@@ -4,7 +4,7 @@
 //! other has, then both accesses can be brought next to each other. And the first race of any run
 //! shows in this way, in some state that the search reaches.
 
-use crate::checker::machine::{Access, Level, Machine};
+use crate::checker::machine::{Access, Level, Machine, Manner};
 use crate::checker::witness::Move;
 
 const NONE: u32 = u32::MAX;
@@ -25,10 +25,11 @@ pub(super) struct Conflicts {
     moves: Vec<Move>,
 }
 
-pub(super) struct Conflict {
-    pub class: u32,
-    /// How each thread gets to its access, unless one is in an atomic call and so no race.
-    pub race: Option<[Move; 2]>,
+pub(super) enum Conflict {
+    /// A class that was taken for guarded is not.
+    Unguarded(u32),
+    /// With the moves that bring it about.
+    Race(u32, [Move; 2]),
 }
 
 impl Conflicts {
@@ -37,47 +38,41 @@ impl Conflicts {
         self.moves.clear();
     }
 
-    /// Adds the turn that the machine has just run, and gives its first conflict that matters.
-    pub fn add(&mut self, machine: &Machine, thread: usize) -> Option<Conflict> {
+    /// Adds the turn that the machine has just run, and gives its conflicts that matter.
+    pub fn add(&mut self, machine: &Machine, thread: usize) -> Vec<Conflict> {
+        let mut found = Vec::new();
         if machine.turn.accesses.is_empty() {
-            return None;
+            return found;
         }
         if self.latest.len() < machine.heap.size() {
             self.latest.resize(machine.heap.size(), NONE);
         }
-        let (turn, mut first) = (self.moves.len() as u32, None::<Conflict>);
+        let turn = self.moves.len() as u32;
         self.moves.push(Move::last(machine, thread));
         for &access in &machine.turn.accesses {
             let latest = self.latest[access.address as usize];
-            let (mut at, mut is_covered) = (latest, false);
+            let (mut at, mut is_covered, mut is_reported) = (latest, false, !machine.wants_races);
             while let Some(entry) = self.entries.get(at as usize) {
                 let other = entry.access;
                 if self.moves[entry.turn as usize].thread == thread {
                     is_covered |= (other.is_write || !access.is_write)
                         && (other.monitor == 0 || other.monitor == access.monitor)
-                        && (!other.is_atomic || access.is_atomic)
+                        && other.manner == access.manner
                         && other.trust <= access.trust;
                 } else if (other.is_write || access.is_write)
                     && (other.monitor == 0 || other.monitor != access.monitor)
-                    && !(other.is_atomic && access.is_atomic)
+                    && !(other.manner.synchronises() && access.manner.synchronises())
                 {
-                    let is_race =
-                        !other.is_atomic && !access.is_atomic && !other.trust.excuses(access.trust);
-                    let refutes = machine.levels.of(access.class) == Level::Guarded;
-                    if first.is_none() && (is_race || refutes) {
-                        let approach = |turn: u32, access: Access| Move {
-                            steps: access.steps,
-                            unfinished: 0,
-                            ..self.moves[turn as usize].clone()
-                        };
-                        let race =
-                            is_race.then(|| [approach(entry.turn, other), approach(turn, access)]);
-                        first = Some(Conflict { class: access.class, race });
+                    if !is_reported
+                        && Manner::race([other, access].map(|half| (half.manner, half.trust)))
+                    {
+                        is_reported = true;
+                        let moves = self.race([(entry.turn, other), (turn, access)]);
+                        found.push(Conflict::Race(access.class, moves));
                     }
-                    // A race on visible data, which may be known already, must not hide this.
-                    if refutes {
-                        first.iter_mut().for_each(|first| first.class = access.class);
-                        return first;
+                    if machine.levels.of(access.class) == Level::Guarded {
+                        found.push(Conflict::Unguarded(access.class));
+                        return found;
                     }
                 }
                 at = entry.earlier;
@@ -87,6 +82,21 @@ impl Conflicts {
                 self.entries.push(Entry { access, turn, earlier: latest });
             }
         }
-        first
+        found
+    }
+
+    /// Both threads go up to their accesses. One that synchronises cannot stop there, so it goes last.
+    fn race(&self, mut halves: [(u32, Access); 2]) -> [Move; 2] {
+        halves.sort_by_key(|(_, access)| access.manner.synchronises());
+        let is_adjacent = halves.iter().all(|(_, access)| access.manner == Manner::Ordinary);
+        halves.map(|(turn, access)| {
+            let whole = self.moves[turn as usize].clone();
+            match access.manner.synchronises() {
+                true => whole,
+                false => {
+                    Move { steps: access.steps + u64::from(!is_adjacent), unfinished: 0, ..whole }
+                }
+            }
+        })
     }
 }

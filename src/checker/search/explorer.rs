@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::conflicts::Conflicts;
+use super::conflicts::{Conflict, Conflicts};
+use super::ledger::Goal;
 use super::spins::Timing;
-use crate::checker::machine::{End, Lapse, Level, Levels, Machine, Pace, Start, Turn};
+use crate::checker::machine::{End, Lapse, Level, Levels, Machine, Pace, Start, Turn, Watching};
 use crate::checker::program::Program;
 use crate::checker::states::{Codec, Refusal, Root, Store};
 use crate::checker::temporal::Fairness;
@@ -22,7 +23,7 @@ pub(super) enum Event {
     /// The machine is just after the turn of this thread.
     Successor(Root, usize),
     /// With the moves that lead from the state to the violation.
-    Violation(Property, Vec<Move>),
+    Violation(Goal, Vec<Move>),
     /// Some threads wait in a cycle, which another thread might break.
     Cycle(Vec<usize>),
     /// For a graph: the run ends after these moves.
@@ -57,6 +58,8 @@ pub(super) struct Explorer<'p> {
     /// Time that passes in the next state, besides what does so by itself.
     pub forced: Lapse,
     work_unchecked: u64,
+    /// How many accesses of the current turn can be watched.
+    watchable: usize,
 }
 
 impl<'p> Explorer<'p> {
@@ -81,6 +84,7 @@ impl<'p> Explorer<'p> {
             work: 0,
             transitions: 0,
             work_unchecked: 0,
+            watchable: 0,
         }
     }
 
@@ -122,9 +126,10 @@ impl<'p> Explorer<'p> {
         }
         if self.machine.program.options.wants(Property::Deadlock) {
             match self.waits.deadlocked() {
-                Some(threads) => {
-                    tell(self, Event::Violation(Property::Deadlock, self.approaches(&threads)))
-                }
+                Some(threads) => tell(
+                    self,
+                    Event::Violation(Property::Deadlock.into(), self.approaches(&threads)),
+                ),
                 None => self
                     .waits
                     .cycles(false)
@@ -146,14 +151,17 @@ impl<'p> Explorer<'p> {
     ) -> Result<bool, Cut> {
         self.machine.choices.clear();
         self.machine.lapse = lapse.unwrap_or_default();
+        self.machine.memory.watching = Watching::None;
         let (mut has_turn, mut is_timed) = (self.machine.is_alive(thread), false);
         while has_turn {
+            self.machine.memory.race = None;
             let end = self.machine.take_turn(thread);
             self.waits.note(&self.machine, thread, end);
             let Turn { asks_idle, asks_spinning, .. } = self.machine.turn;
             is_timed |= asks_idle;
             self.timing.is_waiting |= asks_idle && end == End::Blocked;
             self.timing.reads_clock |= asks_spinning;
+            self.timing.loads_stale |= self.machine.memory.stale.is_some();
             let is_meant = match lapse {
                 Some(Lapse::Spinning) => asks_spinning,
                 _ => asks_idle == lapse.is_some(),
@@ -161,10 +169,29 @@ impl<'p> Explorer<'p> {
             let judged = if is_meant { self.judge(store, thread, end, tell) } else { Ok(()) };
             self.machine.undo();
             judged?;
+            if is_meant && self.watches_next() {
+                continue;
+            }
             has_turn = self.machine.choices.turn_over();
         }
         self.machine.lapse = Lapse::None;
         Ok(is_timed)
+    }
+
+    /// Whether the last turn is to be run again, to watch another of its accesses.
+    #[inline]
+    fn watches_next(&mut self) -> bool {
+        let memory = &mut self.machine.memory;
+        let next = if let Watching::One(last) = memory.watching { last + 1 } else { 0 };
+        if next == 0 {
+            self.watchable = memory.watchable.len();
+        }
+        let is_again = next < self.watchable;
+        memory.watching = if is_again { Watching::One(next) } else { Watching::None };
+        if is_again {
+            self.machine.choices.go_back_to(0);
+        }
+        is_again
     }
 
     /// `only` is the thread that was tried, if the others were not.
@@ -204,20 +231,24 @@ impl<'p> Explorer<'p> {
         if program.needs_fairness {
             self.fairness.note_turn(&self.machine, thread, end);
         }
-        if let Some(conflict) = self.conflicts.add(&self.machine, thread) {
-            if let Some(race) = conflict.race.filter(|_| self.machine.wants_races) {
-                tell(self, Event::Violation(Property::Race, race.into()));
+        for conflict in self.conflicts.add(&self.machine, thread) {
+            match conflict {
+                Conflict::Race(class, moves) => {
+                    tell(self, Event::Violation(Goal::race(class), moves.into()))
+                }
+                Conflict::Unguarded(class) => tell(self, Event::Refuted(class, Level::Visible)),
             }
-            if self.machine.levels.of(conflict.class) == Level::Guarded {
-                tell(self, Event::Refuted(conflict.class, Level::Visible));
-            }
+        }
+        if let Some(race) = self.machine.memory.race {
+            let last = Move::last(&self.machine, thread);
+            tell(self, Event::Violation(Goal::race(race.access.class), vec![last]));
         }
         if let Some(doubt) = self.machine.turn.doubt.take() {
             tell(self, Event::Setback(doubt, Move::last(&self.machine, thread)));
         }
         if let End::Failed(property) = end {
             let last = Move::last(&self.machine, thread);
-            tell(self, Event::Violation(Property::Declared(property), vec![last]));
+            tell(self, Event::Violation(Property::Declared(property).into(), vec![last]));
         }
         let setback = |own: &Self, obstacle| {
             let setback = own.machine.setback(&own.machine.threads[thread], obstacle);

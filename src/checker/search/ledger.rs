@@ -21,10 +21,41 @@ const WORK_WHILE_UNLINKED: u64 = 1_000_000;
 const MOST_SETBACKS: usize = 4;
 const MOST_LEADS: usize = 8;
 
+/// A property, and for a race the class of the data.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Goal {
+    pub property: Property,
+    pub class: u32,
+}
+
+impl Goal {
+    pub fn race(class: u32) -> Self {
+        Self { property: Property::Race, class }
+    }
+}
+
+impl From<Property> for Goal {
+    fn from(property: Property) -> Self {
+        Self { property, class: 0 }
+    }
+}
+
+/// What the search no longer seeks, as workers can be told it.
+pub(super) struct Settled {
+    properties: Vec<Property>,
+    goals: Vec<Goal>,
+}
+
+impl Settled {
+    pub fn has(&self, goal: Goal) -> bool {
+        self.properties.contains(&goal.property) || self.goals.contains(&goal)
+    }
+}
+
 /// A run that violates a property, as turns at some pace.
 #[derive(Clone)]
 pub(crate) struct Finding {
-    pub property: Property,
+    pub goal: Goal,
     pub start: Arc<Start>,
     pub moves: Vec<Move>,
     /// The steps that bring threads to where they race or wait.
@@ -37,10 +68,10 @@ pub(crate) struct Finding {
 
 impl Finding {
     /// Of moves that this machine has made.
-    pub fn new(property: Property, moves: Vec<Move>, machine: &Machine) -> Self {
+    pub fn new(goal: Goal, moves: Vec<Move>, machine: &Machine) -> Self {
         let (start, levels) = (Arc::clone(&machine.start), machine.levels.clone());
         let (approaches, laps) = Default::default();
-        Self { property, start, moves, approaches, laps, levels, pace: machine.pace }
+        Self { goal, start, moves, approaches, laps, levels, pace: machine.pace }
     }
 
     /// A thread that has paused in an atomic call is before that call in a replay, where it may
@@ -65,7 +96,7 @@ pub(crate) fn confirm(
     let shorter = shorten(&mut machine, found);
     let replayer = Replayer::new(program.model, program.options, None);
     let mut witnesses = shorter.iter().chain([found]).flat_map(Finding::witnesses);
-    witnesses.find_map(|own| replayer.confirm(found.property, &own, is_judged))
+    witnesses.find_map(|own| replayer.confirm(found.goal.property, &own, is_judged))
 }
 
 pub(super) struct Ledger<'p> {
@@ -108,33 +139,56 @@ impl<'p> Ledger<'p> {
         }
     }
 
-    fn finding(&self, property: Property) -> Option<&Finding> {
-        self.findings.iter().find(|own| own.property == property)
+    fn findings(&self, property: Property) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| finding.goal.property == property)
     }
 
+    /// A race does not end the search for the others, since it may be their cause.
     pub fn is_open(&self, property: Property) -> bool {
         let options = self.program.options;
+        let is_race = |finding: &Finding| finding.goal.property == Property::Race;
         options.wants(property)
-            && self.finding(property).is_none()
-            && (options.wants_all || self.findings.is_empty())
+            && self.findings(property).next().is_none()
+            && (options.wants_all || self.findings.iter().all(is_race))
     }
 
-    /// Whether the search should report this property, even if the hunt has.
-    pub fn seeks(&self, property: Property) -> bool {
-        self.is_open(property) || self.finding(property).is_some_and(|own| own.pace == Pace::Fine)
+    /// Whether a first violation would be welcome. A race is, for as long as the search goes on.
+    pub fn lacks(&self, goal: Goal) -> bool {
+        let options = self.program.options;
+        let is_like = |finding: &Finding| finding.goal == goal || !options.wants_all;
+        match goal.property {
+            Property::Race => {
+                options.wants(Property::Race) && !self.findings(Property::Race).any(is_like)
+            }
+            property => self.is_open(property),
+        }
     }
 
-    pub fn sought(&self) -> Vec<Property> {
-        let properties = self.program.options.properties.iter().copied();
-        properties.filter(|&property| self.seeks(property)).collect()
+    /// Whether the search should report this, even if the hunt has.
+    pub fn seeks(&self, goal: Goal) -> bool {
+        let is_hunted = |finding: &Finding| finding.goal == goal && finding.pace == Pace::Fine;
+        self.lacks(goal) || self.findings.iter().any(is_hunted)
+    }
+
+    pub fn settled(&self) -> Settled {
+        let is_settled = |&property: &Property| {
+            !self.lacks(Goal { property, class: u32::MAX })
+                && self.findings(property).all(|finding| finding.pace != Pace::Fine)
+        };
+        let goals =
+            self.findings.iter().map(|finding| finding.goal).filter(|&goal| !self.seeks(goal));
+        let properties = Property::all(self.program.model).filter(is_settled).collect();
+        Settled { properties, goals: goals.collect() }
     }
 
     pub fn has_open(&self) -> bool {
-        self.program.options.properties.iter().any(|&own| self.is_open(own))
+        let options = self.program.options;
+        options.properties.iter().any(|&property| self.is_open(property))
+            || options.wants_all && options.wants(Property::Race)
     }
 
     pub fn record(&mut self, finding: Finding) {
-        self.findings.retain(|own| own.property != finding.property);
+        self.findings.retain(|known| known.goal != finding.goal);
         self.findings.push(finding);
         self.found_at = self.work;
     }
@@ -182,18 +236,26 @@ impl<'p> Ledger<'p> {
         }
         let is_proved =
             |property| is_complete && self.setbacks.is_empty() && self.is_open(property);
-        let mut outcome = |property| match self.finding(property) {
-            None if is_proved(property) => Outcome::Holds,
-            None => Outcome::Unknown,
-            Some(found) => confirm(program, found, true).map_or_else(
-                || {
-                    setbacks.push(Obstacle::Unconfirmed.into());
-                    // A replay runs pure calls that the search has left out, which may be unlinked.
-                    leads.extend(found.witnesses().next());
-                    Outcome::Unknown
-                },
-                |own| Outcome::Violated(Box::new(own)),
-            ),
+        let mut confirmed = |found: &Finding| {
+            let counterexample = confirm(program, found, true);
+            if counterexample.is_none() {
+                setbacks.push(Obstacle::Unconfirmed.into());
+                // A replay runs pure calls that the search has left out, which may be unlinked.
+                leads.extend(found.witnesses().next());
+            }
+            counterexample
+        };
+        let mut outcome = |property| {
+            let mut findings = Vec::from_iter(self.findings(property));
+            findings.sort_by_key(|finding| finding.goal.class);
+            let mut all = findings.into_iter().filter_map(&mut confirmed);
+            match all.next() {
+                Some(first) => {
+                    Outcome::Violated(Box::new(Counterexample { others: all.collect(), ..first }))
+                }
+                None if is_proved(property) => Outcome::Holds,
+                None => Outcome::Unknown,
+            }
         };
         let outcomes = program.options.properties.iter().map(|&own| (own, outcome(own))).collect();
         let (statistics, assumptions) = (self.statistics, program.assumptions());

@@ -15,9 +15,9 @@ mod temporal;
 
 use super::clock::NO_STALLS;
 use super::machine::{Levels, Start};
-use super::program::Program;
-use super::{Bound, Control, Obstacle, Options, Outcome, Reduction, Report, Setback};
-use crate::bir::Model;
+use super::program::{Opcode, Program};
+use super::{Bound, Control, Obstacle, Options, Outcome, Property, Reduction, Report, Setback};
+use crate::bir::{Builtin, Model};
 use breadth::{Ending, Search};
 use ledger::Ledger;
 pub(super) use ledger::{Finding, confirm};
@@ -29,32 +29,41 @@ const FIRST_HUNT: u64 = 1_000_000;
 /// The least work that a search with stalls gets: a second or two.
 const WORK_FOR_STALLS: u64 = 200_000_000;
 
-/// Stalls multiply the states, so what holds without them is searched again, for a bounded time.
+/// What holds is searched again where the first search has seen a need: to follow happens-before,
+/// if a thread has learnt of another without synchronising, and to try stalls, for a bounded time.
 pub(crate) fn check(model: &Model, options: &Options, control: Control) -> Report {
     let program = Program::new(model, options);
     let (mut report, work) = search(&program, control, u64::MAX);
-    let holding = report.outcomes.iter().filter(|(_, outcome)| matches!(outcome, Outcome::Holds));
-    let properties: Vec<_> = holding.map(|&(property, _)| property).collect();
-    if properties.is_empty() || !program.has_left_stalls_out() {
-        return report;
-    }
-    let options = Options { properties, ..options.clone() };
-    let program = Program { tries_stalls: true, ..Program::new(model, &options) };
-    let (mut stalled, _) = search(&program, control, work.max(WORK_FOR_STALLS));
-    let is_open = stalled.outcomes.iter().all(|(_, outcome)| matches!(outcome, Outcome::Unknown));
-    let is_bound = |setback: &Setback| {
-        matches!(setback.obstacle, Obstacle::Bound(Bound::Time | Bound::Memory))
+    let only = |report: &Report, is_meant: fn(Property) -> bool| {
+        let holding =
+            report.outcomes.iter().filter(|(_, outcome)| matches!(outcome, Outcome::Holds));
+        let properties: Vec<_> =
+            holding.map(|&(property, _)| property).filter(|&it| is_meant(it)).collect();
+        (!properties.is_empty()).then(|| Options { properties, ..options.clone() })
     };
-    if is_open && stalled.setbacks.iter().all(is_bound) {
-        report.assumptions.push(NO_STALLS.to_owned());
-        return report;
+    if program.has_met(Opcode::Builtin(Builtin::Glimpse))
+        && let Some(mut options) = only(&report, |property| property == Property::Race)
+    {
+        options.switched_off.push(Reduction::Quick);
+        report.revise(search(&Program::new(model, &options).watching_races(), control, u64::MAX).0);
     }
-    let mut again = std::mem::take(&mut stalled.outcomes).into_iter();
-    for decided in report.outcomes {
-        let is_repeated = matches!(decided.1, Outcome::Holds);
-        stalled.outcomes.extend(if is_repeated { again.next() } else { Some(decided) });
+    if program.has_met(Opcode::Stalls(true))
+        && let Some(options) = only(&report, |_| true)
+    {
+        let mut program = Program::new(model, &options);
+        program.tries_stalls = true;
+        let (stalled, _) = search(&program, control, work.max(WORK_FOR_STALLS));
+        let is_bound = |setback: &Setback| {
+            matches!(setback.obstacle, Obstacle::Bound(Bound::Time | Bound::Memory))
+        };
+        let is_open =
+            stalled.outcomes.iter().all(|(_, outcome)| matches!(outcome, Outcome::Unknown));
+        match is_open && stalled.setbacks.iter().all(is_bound) {
+            true => report.assumptions.push(NO_STALLS.to_owned()),
+            false => report.revise(stalled),
+        }
     }
-    stalled
+    report
 }
 
 /// With the work that it took.

@@ -2,7 +2,7 @@
 
 use super::breadth::{Going, Search, stop};
 use super::explorer::{Event, Explorer};
-use super::ledger::{Finding, Ledger};
+use super::ledger::{Finding, Goal, Ledger};
 use crate::checker::program::Program;
 use crate::checker::states::Root;
 use crate::checker::temporal::Hop;
@@ -112,14 +112,14 @@ impl Search<'_> {
     pub(super) fn finding(
         &mut self,
         state: usize,
-        property: Property,
+        goal: Goal,
         cycle: Option<&[usize]>,
         ledger: &mut Ledger,
     ) -> Going<Finding> {
         let (mut numbering, root) = (Numbering::new(), self.visited.roots()[state]);
         let mut moves = self.path_to(state, &mut numbering, ledger)?;
         let violates = |explorer: &Explorer, event| match event {
-            Event::Violation(own, last) if own == property => Some(last),
+            Event::Violation(met, last) if met == goal => Some(last),
             Event::Cycle(own) if cycle == Some(&own) => Some(explorer.approaches(&own)),
             _ => None,
         };
@@ -127,12 +127,12 @@ impl Search<'_> {
             return stop(ledger, Obstacle::Unconfirmed);
         };
         let mut approaches = numbering.last_moves(last, self.program);
-        if let Property::Declared(_) = property {
+        if let Property::Declared(_) = goal.property {
             moves.append(&mut approaches);
         }
         Going::Continue(Finding {
             approaches,
-            ..Finding::new(property, moves, &self.explorers[0].machine)
+            ..Finding::new(goal, moves, &self.explorers[0].machine)
         })
     }
 }

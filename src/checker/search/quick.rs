@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::explorer::WORK_OF_A_TURN;
-use super::ledger::{Finding, Ledger};
+use super::ledger::{Finding, Goal, Ledger};
 use super::shorten::{deadlock, meeting};
 use crate::bir::{Gap, Kind};
 use crate::checker::machine::{Choices, End, Lapse, Level, Levels, Machine, Pace, Pending, Start};
@@ -134,8 +134,10 @@ impl<'p> Hunt<'p> {
                 End::Refuted(class, level) => {
                     self.machine.undo();
                     self.machine.levels.lower(class, level);
-                    // An atomic call that has paused may have relied on what is false.
-                    if self.machine.threads.iter().any(|thread| thread.atomic.is_some()) {
+                    // An atomic call that has paused may have relied on what is false, as may a view.
+                    if self.machine.threads.iter().any(|thread| thread.atomic.is_some())
+                        || self.machine.program.follows_orders
+                    {
                         return;
                     }
                     continue;
@@ -189,9 +191,9 @@ impl<'p> Hunt<'p> {
         is_idle
     }
 
-    fn record(&self, property: Property, approaches: Vec<Move>, ledger: &mut Ledger) {
-        if ledger.is_open(property) {
-            let finding = Finding::new(property, self.moves.clone(), &self.machine);
+    fn record(&self, goal: Goal, approaches: Vec<Move>, ledger: &mut Ledger) {
+        if ledger.lacks(goal) {
+            let finding = Finding::new(goal, self.moves.clone(), &self.machine);
             ledger.record(Finding { approaches, ..finding });
         }
     }
@@ -207,12 +209,12 @@ impl<'p> Hunt<'p> {
 
     fn inspect(&mut self, thread: usize, end: End, ledger: &mut Ledger) {
         if let End::Failed(property) = end {
-            self.record(Property::Declared(property), Vec::new(), ledger);
+            self.record(Property::Declared(property).into(), Vec::new(), ledger);
         }
         self.credit -= self.machine.threads.len() as i64;
         if let Some(class) = meeting(&self.machine, thread, Pending::conflicts_with) {
             if meeting(&self.machine, thread, Pending::races_with).is_some() {
-                self.record(Property::Race, Vec::new(), ledger);
+                self.record(Goal::race(class), Vec::new(), ledger);
             }
             // At this pace the two levels behave alike.
             if self.machine.levels.of(class) == Level::Guarded {
@@ -226,7 +228,9 @@ impl<'p> Hunt<'p> {
             let mut work = 0;
             let approaches = deadlock(&mut self.machine, &mut work);
             self.credit -= work as i64;
-            approaches.into_iter().for_each(|own| self.record(Property::Deadlock, own, ledger));
+            approaches
+                .into_iter()
+                .for_each(|own| self.record(Property::Deadlock.into(), own, ledger));
         }
     }
 

@@ -23,7 +23,8 @@ impl Search<'_> {
                 }
                 let watched = self.watching(root, &cycle, ledger)?;
                 if !self.may_be_freed(watched, &mut hopeful, ledger)? {
-                    let finding = self.finding(state, Property::Deadlock, Some(&cycle), ledger)?;
+                    let finding =
+                        self.finding(state, Property::Deadlock.into(), Some(&cycle), ledger)?;
                     ledger.record(finding);
                 }
             }

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::explorer::{Cut, Event, Explorer};
+use super::ledger::{Goal, Settled};
 use super::spins::Timing;
-use crate::checker::Property;
 use crate::checker::machine::Level;
 use crate::checker::states::{Root, Store, Visited};
 use crate::property::Letter;
@@ -19,7 +19,7 @@ pub(super) enum Item {
     /// These two only for a graph: a successor by its position, and whom a successor passes over.
     Known(u32),
     Neglect(u32),
-    Violation(Property),
+    Violation(Goal),
     Cycle,
     Refuted(u32, Level),
     Setback(Box<crate::checker::Setback>),
@@ -43,7 +43,8 @@ pub(super) struct Round<'r> {
     pub store: &'r Store,
     pub visited: &'r Visited,
     pub states: Range<usize>,
-    pub sought: &'r [Property],
+    /// The violations that are not wanted.
+    pub settled: &'r Settled,
 }
 
 impl Round<'_> {
@@ -96,7 +97,7 @@ impl Round<'_> {
                 },
                 Event::Neglect(id) => items.push(Item::Neglect(id)),
                 Event::End(_) => may_end = true,
-                Event::Violation(own, _) if self.sought.contains(&own) => {
+                Event::Violation(own, _) if !self.settled.has(own) => {
                     items.push(Item::Violation(own))
                 }
                 Event::Violation(..) => {}

@@ -83,7 +83,8 @@ impl Shortener<'_, '_> {
         if self.machine.program.observer.is_some() {
             return self.attempt_temporal(moves);
         }
-        let (machine, property, mut made) = (&mut *self.machine, self.found.property, Vec::new());
+        let (machine, property, mut made) =
+            (&mut *self.machine, self.found.goal.property, Vec::new());
         machine.reset();
         self.work += machine.heap.size() as u64 / 32;
         for own in moves {
@@ -91,7 +92,8 @@ impl Shortener<'_, '_> {
             made.push(Move::last(machine, own.thread));
             let is_race = || {
                 machine.pace == Pace::Fine
-                    && meeting(machine, own.thread, Pending::races_with).is_some()
+                    && meeting(machine, own.thread, Pending::races_with)
+                        == Some(self.found.goal.class)
             };
             match (property, end) {
                 (Property::Declared(wanted), End::Failed(failed)) if wanted == failed => {}

@@ -22,6 +22,8 @@ pub(super) struct Timing {
     /// One is blocked until time passes.
     pub is_waiting: bool,
     pub reads_clock: bool,
+    /// One may load a value that has been replaced, which time would put an end to.
+    pub loads_stale: bool,
 }
 
 #[derive(Default)]
@@ -33,8 +35,8 @@ pub(super) struct Spins {
 }
 
 pub(super) fn doubt() -> Setback {
-    let text = "a thread spins until a time-out or the clock ends that, which a temporal property \
-                cannot follow; let it sleep, or pass `--time-threshold none`";
+    let text = "a thread spins until a time-out, the clock or a delayed store ends that, which a \
+                temporal property cannot follow; let it sleep or block instead";
     Setback { text: text.to_owned(), ..Obstacle::Gap(Gap::Doubt).into() }
 }
 

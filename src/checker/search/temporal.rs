@@ -29,10 +29,13 @@ impl Search<'_> {
                 answer
             }
         };
-        let reads_clock = |hop: &Hop| self.spins.timings[hop.state as usize].reads_clock;
+        let waits_for_time = |hop: &Hop| {
+            let timing = self.spins.timings[hop.state as usize];
+            timing.reads_clock || timing.loads_stale
+        };
         let depends_on_time = match &answer {
             Answer::Violated(Run { fate: Fate::Repeats(cycle), .. }) => {
-                cycle.iter().any(reads_clock)
+                cycle.iter().any(waits_for_time)
             }
             Answer::Violated(_) => false,
             _ => !self.find_spins().is_empty(),
@@ -80,7 +83,7 @@ impl Search<'_> {
                 approaches.extend(waiting.into_iter().filter(is_still));
             }
         }
-        let finding = Finding::new(Property::Temporal(0), moves, &self.explorers[0].machine);
+        let finding = Finding::new(Property::Temporal(0).into(), moves, &self.explorers[0].machine);
         Going::Continue(Finding { approaches, laps, ..finding })
     }
 

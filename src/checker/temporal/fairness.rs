@@ -38,7 +38,9 @@ impl Fairness {
     }
 
     pub fn note_successor(&mut self, machine: &Machine, thread: usize) {
-        self.transitions.push((thread, machine.turn.taken));
+        // A thread that only ever loads stale values is as if it were passed over.
+        let mover = if machine.memory.stale.is_some() { usize::MAX } else { thread };
+        self.transitions.push((mover, machine.turn.taken));
     }
 
     /// Visits the threads that each successor passes over, as bits.

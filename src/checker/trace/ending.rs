@@ -7,7 +7,7 @@ use super::calls::users_calls;
 use super::narrator::Narrator;
 use super::values::short;
 use crate::bir::{Builtin, Kind, Op};
-use crate::checker::machine::{Choices, End, Pace};
+use crate::checker::machine::{Choices, End, Pace, Unordered};
 use crate::checker::{Place, Stretch, Waiter};
 use crate::diagnostic::list;
 
@@ -21,6 +21,7 @@ impl Narrator<'_> {
         match wrong {
             Wrong::Failed(thread) => self.failure(*thread),
             Wrong::Racing(threads) => self.race(*threads),
+            Wrong::Unordered(race) => self.unordered(race),
             Wrong::Deadlocked(threads) => self.deadlock(threads),
             Wrong::Doomed(_) => self.doom(),
             Wrong::Ends(threads) => self.last_state(threads),
@@ -97,6 +98,33 @@ impl Narrator<'_> {
             places,
             vec![],
         )
+    }
+
+    fn unordered(&mut self, race: &Unordered) -> Ending {
+        let (program, access) =
+            (self.machine.program, self.machine.next_access(&self.machine.threads[race.thread]));
+        let variable = self.names.variable(&self.machine, access.unwrap_or(race.access)).0;
+        let halves = [
+            (race.earlier_thread, race.earlier_is_write, Some(race.earlier_place)),
+            (race.thread, race.access.is_write, self.position(race.thread)),
+        ];
+        let (mut deeds, mut places) = (Vec::new(), Vec::new());
+        for (thread, is_write, at) in halves {
+            let name = self.thread_name(thread);
+            let (verb, done) = if is_write { ("writes", "written") } else { ("reads", "read") };
+            deeds.push(format!("{done} by {name}"));
+            places.extend(
+                at.and_then(|at| program.place(at))
+                    .map(|place| (place, format!("{name} {verb} it"))),
+            );
+        }
+        if let Some(at) = self.position(race.thread) {
+            let verb = if race.access.is_write { "write" } else { "read" };
+            self.event(race.thread, at, format!("is about to {verb} {variable}"));
+        }
+        let message =
+            format!("{variable} is {}, and nothing orders the two", deeds.join(" and then "));
+        (message, places, vec![])
     }
 
     pub(super) fn deadlock(&mut self, threads: &[usize]) -> Ending {

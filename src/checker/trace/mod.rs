@@ -10,7 +10,7 @@ mod temporal;
 mod values;
 mod watcher;
 
-use super::machine::{Choices, End, Levels, Machine, Pace};
+use super::machine::{Choices, End, Levels, Machine, Pace, Unordered, Watching};
 use super::program::Program;
 use super::waits::Waits;
 use super::{
@@ -33,6 +33,7 @@ enum Wrong {
     /// A thread has just failed a property.
     Failed(usize),
     Racing([usize; 2]),
+    Unordered(Unordered),
     Deadlocked(Vec<usize>),
     /// The rest are of a temporal property. Whatever follows so many steps, it is violated.
     Doomed(u64),
@@ -96,12 +97,14 @@ impl<'m> Replayer<'m> {
             // Whether a thread can move is a matter of turns, and so of the reductions.
             let options = Options { switched_off: Vec::new(), ..options.clone() };
             let program = Program::new(self.model, &options);
-            let mut machine = Machine::new(&program, Levels::new(&program), Pace::Single);
+            let mut machine =
+                Machine::new(&program, Levels::expecting_weak_loads(&program), Pace::Single);
             machine.checks_lapses = true;
             self.run(&mut machine, &witness.stretches, None)?;
         }
         let program = Program::new(self.model, &options);
-        let mut machine = Machine::new(&program, Levels::new(&program), Pace::Single);
+        let mut machine =
+            Machine::new(&program, Levels::expecting_weak_loads(&program), Pace::Single);
         let wrong = match property {
             Property::Temporal(_) => self.judge_temporal(&mut machine, witness),
             _ if !witness.cycle.is_empty() => None,
@@ -109,7 +112,10 @@ impl<'m> Replayer<'m> {
                 let last = self.run(&mut machine, &witness.stretches, None)?;
                 last.filter(|own| own.1 == End::Failed(wanted)).map(|own| Wrong::Failed(own.0))
             }
-            Property::Race => self.run(&mut machine, &witness.stretches, None).and(race(&machine)),
+            Property::Race => {
+                let adjacent = self.run(&mut machine, &witness.stretches, None).and(race(&machine));
+                adjacent.or_else(|| self.unordered(&options, witness))
+            }
             Property::Deadlock => {
                 self.run(&mut machine, &witness.stretches, None)?;
                 machine.pace = Pace::Exactly(1);
@@ -121,10 +127,24 @@ impl<'m> Replayer<'m> {
         let (wrong, mut narrator) = (wrong?, Narrator::new(machine));
         let mut found = match wrong {
             Wrong::Doomed(steps) => narrator.tell(&witness.beginning(steps), &wrong),
+            Wrong::Unordered(race) => narrator.tell(&witness.beginning(race.steps), &wrong),
             _ => narrator.tell(witness, &wrong),
         };
         found.recording = tokens.map(|own| narrator.retell(&found.witness, &wrong, own));
+        if let Wrong::Unordered(_) = wrong {
+            found.witness = witness.clone();
+        }
         Some(found)
+    }
+
+    /// The first access of a run that happens-before does not order after an earlier one.
+    fn unordered(&self, options: &Options, witness: &Witness) -> Option<Wrong> {
+        let program = Program::new(self.model, options).watching_races();
+        let levels = Levels::assuming_nothing(program.layout.classes());
+        let mut machine = Machine::new(&program, levels, Pace::Single);
+        machine.memory.watching = Watching::All;
+        self.run(&mut machine, &witness.stretches, None);
+        machine.memory.race.map(Wrong::Unordered)
     }
 
     /// Runs all of these stretches, if they can be run, and gives how the last one ended.

@@ -76,6 +76,7 @@ impl<'p> Narrator<'p> {
             inputs: std::mem::take(&mut self.inputs),
             witness: witness.clone(),
             recording: None,
+            others: Vec::new(),
         }
     }
 
@@ -210,6 +211,9 @@ impl<'p> Narrator<'p> {
         if let Some((users, call)) = users.zip(call) {
             self.event(thread, users.pc, call);
         }
+        if let Some(users) = users.filter(|_| self.machine.memory.stale.is_some()) {
+            self.event(thread, users.pc, "misses a store that is delayed".to_owned());
+        }
         if let Some(users) = users.filter(|_| (is_users || is_shown) && went_on) {
             self.users_command(
                 thread,
@@ -297,7 +301,8 @@ impl<'p> Narrator<'p> {
         if let Some(access) = access
             && let (name, scalar, true) = self.names.variable(&self.machine, access)
         {
-            let value = self.machine.heap.read(access.object, access.offset, scalar.kind());
+            let latest = self.machine.heap.read(access.object, access.offset, scalar.kind());
+            let value = self.machine.memory.stale.unwrap_or(latest);
             let value = self.names.value(&self.machine, scalar, value);
             match access.is_write {
                 true => self.change(thread, users.pc, name, value),

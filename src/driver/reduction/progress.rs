@@ -80,8 +80,10 @@ impl<'a> Progress<'a> {
 
     pub fn open(&self) -> Vec<Property> {
         let all = self.report.outcomes.iter();
-        let is_done = !self.search.options.wants_all
-            && all.clone().any(|own| matches!(own.1, Outcome::Violated(_)));
+        let stops = |(property, outcome): &(Property, Outcome)| {
+            *property != Property::Race && matches!(outcome, Outcome::Violated(_))
+        };
+        let is_done = !self.search.options.wants_all && all.clone().any(stops);
         all.filter(|own| !is_done && matches!(own.1, Outcome::Unknown)).map(|own| own.0).collect()
     }
 
@@ -107,7 +109,7 @@ impl<'a> Progress<'a> {
         let model = &*attempt.reduced.map_or(whole, |own| &own.model).unfolded();
         let Report { outcomes, setbacks, leads, statistics, vacuity, assumptions } =
             match self.engine {
-                Engine::Spin(modes) if attempt.time.is_none() => {
+                Engine::Spin(modes) if attempt.time.is_none() && !self.search.seeks_races() => {
                     spin::check(model, &options, modes, control)?
                 }
                 _ => checker::check(model, &options, control),

@@ -33,9 +33,10 @@ impl Search<'_> {
     /// Any reference may keep an object reachable, and a large model takes longer to slice than to search.
     fn is_worth_slicing(&self) -> bool {
         !self.seeks_races()
-            // Any command may bear on what is reachable, and on when no thread can move.
+            // Any command may bear on what is reachable, on when no thread can move, and on order.
             && !self.model.uses(crate::bir::Builtin::Reachable)
             && !self.model.uses(crate::bir::Builtin::Idle)
+            && !self.model.has_weak_orders()
             && self.library_commands() <= MOST_LIBRARY_COMMANDS
     }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::bodies::Body;
 use super::handles::{self, FIRST_FIELD_OFFSET, MEMORY, UNSAFE};
 use super::lookup::{flags_of, original_name};
+use super::orders::order_of_call;
 use super::primitives::MACHINE;
 use super::procedures::Variant;
 use super::tables::LINKED;
@@ -114,6 +115,12 @@ impl Linker<'_> {
         });
         if let Some(hook) = hook {
             self.call_hook(body, &hook, &operands)?;
+        }
+        if !is_trusted
+            && replacement.is_none()
+            && let Some(order) = order_of_call(&resolved.0.name, method)
+        {
+            return self.call_in_order(body, command, (how, method), order);
         }
         if how == Invoke::Static {
             return self.call_static(body, &replacement.unwrap_or(resolved), command.to, &operands);

@@ -1,8 +1,9 @@
 //! Accesses by `Unsafe` and by handles. Where the boot has told which field is meant, they name it.
 
 use super::bodies::Body;
+use super::orders::order_of_access;
 use super::{Failure, Found, Linker};
-use crate::bir::{Builtin, Command, FieldId, Gap, Op, Operand, Scalar};
+use crate::bir::{Builtin, Command, FieldId, Gap, Op, Operand, Order, Scalar};
 use crate::java::class::{Flags, Origin};
 use crate::java::descriptor::{OBJECT, box_of, class_of, of_class, scalar, split};
 use crate::java::lift::Emitter;
@@ -109,15 +110,12 @@ impl Linker<'_> {
         let offset = handle
             .and_then(|handle| self.booted_field(handle as u32, "fieldOffset"))
             .map(|bits| bits as i64);
-        let is_programs = body
-            .context
-            .class
-            .as_ref()
-            .is_some_and(|class| class.origin == Origin::User && !class.is_library);
-        let key = (method.clone(), offset.filter(|&offset| offset != 0), is_programs);
+        let is_users =
+            body.context.class.as_ref().is_some_and(|class| class.origin == Origin::User);
+        let key = (method.clone(), offset.filter(|&offset| offset != 0), is_users);
         let id = match self.adapters.get(&key) {
             Some(&known) => known,
-            None => self.adapter(method, key.1, is_programs)?,
+            None => self.adapter(method, key.1, is_users)?,
         };
         self.adapters.insert(key, id);
         body.out.push(Command::new(command.to, Op::Call(id), &self.operands(&command.operands)?));
@@ -128,7 +126,7 @@ impl Linker<'_> {
         &mut self,
         method: &Member,
         offset: Option<i64>,
-        is_programs: bool,
+        is_users: bool,
     ) -> Found<crate::bir::ProcId> {
         let field = offset.map(|offset| self.field_at(offset)).transpose()?;
         let mode = AccessMode::named(&method.name).filter(|_| &*method.class == VAR_HANDLE);
@@ -142,12 +140,11 @@ impl Linker<'_> {
             let arguments = out.boxed_arguments(&types);
             let (name, descriptor, operands) = match mode {
                 Some(AccessMode { operation, order }) => {
-                    let [operation, order, is_programs] =
-                        [operation, order, is_programs.into()].map(|n| Operand::Int(n as i32));
+                    let [operation, order] = [operation, order].map(|n| Operand::Int(n as i32));
                     (
                         "access",
-                        "(IIZ[Ljava/lang/Object;)",
-                        vec![parameters[0], operation, order, is_programs, arguments],
+                        "(II[Ljava/lang/Object;)",
+                        vec![parameters[0], operation, order, arguments],
                     )
                 }
                 None => {
@@ -175,9 +172,18 @@ impl Linker<'_> {
             (Some(value), ANY.to_owned())
         });
         let value = value.filter(|_| result != "V").map(|value| out.adapt(value, &ty, result));
+        let order = mode.and_then(|_| match &*method.name {
+            "getVolatile" => Some(Order::Loading),
+            "getAcquire" | "getOpaque" if !is_users => Some(Order::Loading),
+            _ if !is_users => None,
+            "get" | "set" => Some(Order::Plain),
+            name => Some(order_of_access(name).unwrap_or(Order::Sequential)),
+        });
+        order.into_iter().for_each(|order| out.note_glimpse(order));
         out.effect(Op::Return, value.as_slice());
         let code = out.code;
         let id = self.declare(&format!("{}.{}", method.class.replace('/', "."), method.name));
+        self.model[id].order = order;
         self.define(id, code).map(|()| id)
     }
 }

@@ -15,6 +15,7 @@ mod locking;
 mod lookup;
 mod members;
 mod monitor;
+mod orders;
 mod outline;
 mod primitives;
 mod procedures;
@@ -158,6 +159,7 @@ struct Linker<'a> {
     image: boot::Imports,
     tables: tables::Tables,
     /// The procedures for calls through handles, by what they are for.
+    ordered_calls: IndexMap<(Member, Invoke), ProcId>,
     adapters: IndexMap<(Member, Option<i64>, bool), ProcId>,
 }
 
@@ -243,6 +245,7 @@ impl<'a> Linker<'a> {
             constants: constants::Constants::default(),
             image: boot::Imports::default(),
             tables: tables::Tables::default(),
+            ordered_calls: IndexMap::new(),
             adapters: IndexMap::new(),
         }
     }

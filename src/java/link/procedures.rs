@@ -305,6 +305,10 @@ impl Linker<'_> {
             is_pure: is("Pure"),
             is_apart: source.0.origin == Origin::User && self.apart.contains(&full_name(&source)),
             is_trusted: races::is_trusted(&method.0),
+            order: [Some(source.1), None]
+                .into_iter()
+                .find_map(|at| source.0.annotation(at, "Order"))
+                .and_then(|words| crate::bir::Order::named(words.first()?)),
         };
         self.redefined.push(id);
         Ok(true)

@@ -1,6 +1,10 @@
-//! The JDK's races that are meant, and so are not reported.
+//! The races that are meant, and so are not reported: the JDK's, and those that the user accepts.
 
+use super::{Found, Linker};
+use crate::bir::{Command, Gap, Op};
 use crate::java::class::{Class, Field, Flags, Origin};
+use crate::java::descriptor::dotted;
+use crate::syntax::ast::Name;
 
 /// The classes that are safe for threads by their contracts, by how their names begin.
 const THREAD_SAFE: &[&str] = &[
@@ -71,4 +75,32 @@ pub(super) fn is_volatile(class: &Class, field: &Field) -> bool {
     };
     field.flags.has(Flags::VOLATILE)
         || class.origin == Origin::Jdk && is_cache && !field.flags.has(Flags::FINAL)
+}
+
+impl Linker<'_> {
+    /// Makes a field volatile, if the model has it, and has a proof say so.
+    pub(super) fn accept_races(&mut self, target: &Name) -> Found {
+        let (path, name) = target.text.rsplit_once('.').unwrap_or((&target.text, ""));
+        let class = match self.class_named(path, target.span)? {
+            Some(class) => class,
+            None => self.users_class(path, target.span)?,
+        };
+        let (class, at) = self.field_named(&class.name, name, target.span)?;
+        let (key, model) = ((class.name.clone(), at), &mut self.model);
+        let is_volatile = match (self.fields.get(&key), self.globals.get(&key)) {
+            (Some(field), _) => &mut model.fields[field.index()].is_volatile,
+            (_, Some(global)) => &mut model.globals[global.index()].is_volatile,
+            (None, None) => return Ok(()),
+        };
+        if !std::mem::replace(is_volatile, true) {
+            let text = format!(
+                "the accepted race on `{}.{name}` does no harm, as if that were volatile",
+                dotted(&class.name)
+            );
+            let assuming = Command::new(None, Op::Gap(Gap::Assumption, text.into()), &[]);
+            let start = model.start;
+            model[start].code.insert(vec![(0, false, assuming)]);
+        }
+        Ok(())
+    }
 }

@@ -63,6 +63,12 @@ public final class Machine {
     /** A constant, if hasThreshold is known: the milliseconds from which a time-out is long. */
     public static native long threshold();
 
+    /** With both it is a full fence. */
+    public static native void fence(boolean acquires, boolean releases);
+
+    /** Says that a thread may learn something of another without synchronising with it. */
+    public static native void glimpse();
+
     /** Takes an object's monitor, which need not be given back in the same method. */
     public static native void lock(Object monitor);
 

@@ -4,6 +4,7 @@ import basl.model.Atomic;
 import basl.model.Before;
 import basl.model.From;
 import basl.model.Machine;
+import basl.model.Order;
 import basl.model.Patch;
 import basl.model.Pure;
 import basl.model.Replace;
@@ -18,6 +19,7 @@ import java.util.concurrent.locks.Condition;
  *
  * <p>Nothing here branches on the time, so a clock that is only printed is no part of a state.
  */
+@Order("unordered")
 public final class Clock {
     /** A time-out of 146 years is the idiom for having none. Four times this is zero. */
     public static final long NEVER = 1L << 62;

@@ -2,8 +2,10 @@ package java.lang;
 
 import basl.model.Atomic;
 import basl.model.Machine;
+import basl.model.Order;
 
 /** The threads that are alive, as they were started. It is kept only in a program that asks. */
+@Order("unordered")
 final class Roster {
     /** Each array is left as it is. */
     private static volatile Thread[] living = {};

@@ -4,6 +4,7 @@ import basl.model.Atomic;
 import basl.model.Keeps;
 import basl.model.Label;
 import basl.model.Machine;
+import basl.model.Order;
 import java.security.AccessControlContext;
 import java.time.Duration;
 import java.util.HashMap;
@@ -168,6 +169,7 @@ public class Thread implements Runnable {
     }
 
     @Atomic
+    @Order("unordered")
     private static int nextNumber() {
         return unnamed++;
     }
@@ -177,6 +179,7 @@ public class Thread implements Runnable {
     }
 
     @Atomic
+    @Order("unordered")
     private static long nextId() {
         return ++created;
     }
@@ -437,6 +440,7 @@ public class Thread implements Runnable {
         return isDaemon;
     }
 
+    @Order("unordered")
     public final String getName() {
         String given = name;
         if (given != null) {
@@ -445,7 +449,11 @@ public class Thread implements Runnable {
         return isVirtual() ? "" : "Thread-" + number;
     }
 
+    @Order("unordered")
     public final void setName(String name) {
+        if (hasStartedAny) {
+            Machine.glimpse();
+        }
         Machine.pass(this, false);
         this.name = named(name);
     }

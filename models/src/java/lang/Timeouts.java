@@ -2,6 +2,7 @@ package java.lang;
 
 import basl.model.Atomic;
 import basl.model.Machine;
+import basl.model.Order;
 
 /**
  * When a timed wait ends. A sleep or a short time-out may end at any point. A long time-out expires
@@ -10,6 +11,7 @@ import basl.model.Machine;
  * <p>A wait calls begin, then an atomic guard that asks isDue last, and then end. Until some run
  * has a long time-out, no account is kept.
  */
+@Order("unordered")
 public final class Timeouts {
     /** The threads that have time left to wait, the earliest first. */
     private static volatile Thread first;

@@ -167,6 +167,10 @@ impl<'a> Linker<'a> {
             let all = self.noted(found, target.span);
             self.watch.bound.extend(all.into_iter().flatten());
         }
+        for field in &self.specification.accepted_races {
+            let accepted = self.accept_races(field);
+            self.noted(accepted, field.span);
+        }
         Ok(())
     }
 }

@@ -124,7 +124,11 @@ impl Linker<'_> {
             .suggest(path.rsplit('.').next().unwrap_or(path), names, help)
     }
 
-    pub(super) fn users_class(&mut self, path: &str, span: Span) -> Found<Rc<Class>> {
+    pub(in crate::java::link) fn users_class(
+        &mut self,
+        path: &str,
+        span: Span,
+    ) -> Found<Rc<Class>> {
         match self.class_named(path, span)? {
             Some(class) if class.origin == Origin::User => Ok(class),
             Some(_) => {
@@ -158,7 +162,12 @@ impl Linker<'_> {
         Ok(all)
     }
 
-    pub(super) fn field_named(&mut self, class: &str, name: &str, span: Span) -> Found<Declared> {
+    pub(in crate::java::link) fn field_named(
+        &mut self,
+        class: &str,
+        name: &str,
+        span: Span,
+    ) -> Found<Declared> {
         let all = self.visible_fields(class)?;
         if let Some(found) = all.iter().find(|own| *own.0 == *name) {
             return Ok(found.1.clone());

@@ -98,6 +98,6 @@ final class Targets {
         MethodType setter = writes ? getter.appendParameterTypes(type) : null;
         int operation = writes ? VarHandle.SET : VarHandle.GET;
         return new MethodHandle(writes ? setter.changeReturnType(void.class) : getter,
-                arguments -> variable.access(operation, VarHandle.PLAIN, false, arguments));
+                arguments -> variable.access(operation, VarHandle.PLAIN, arguments));
     }
 }

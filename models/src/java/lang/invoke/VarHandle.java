@@ -5,7 +5,6 @@ import basl.model.Atomic;
 import basl.model.Boxes;
 import basl.model.Machine;
 import basl.model.Memory;
-import basl.model.WeakOrders;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Objects;
@@ -25,7 +24,6 @@ public final class VarHandle {
     static final int GET = 8;
     static final int SET = 9;
     static final int PLAIN = 0;
-    private static final int OPAQUE = 2;
     /** From this release on, the class of a static field is initialised at the first access. */
     static final int FIRST_LAZY_RELEASE = 22;
     private static final int FIRST_WITH_PLAIN_VIEWS = 23;
@@ -62,18 +60,27 @@ public final class VarHandle {
         return this;
     }
 
-    /** Every run is sequentially consistent already. */
-    public static void fullFence() {}
+    public static void fullFence() {
+        Machine.fence(true, true);
+    }
 
-    public static void acquireFence() {}
+    public static void acquireFence() {
+        Machine.fence(true, false);
+    }
 
-    public static void releaseFence() {}
+    public static void releaseFence() {
+        Machine.fence(false, true);
+    }
 
-    public static void loadLoadFence() {}
+    public static void loadLoadFence() {
+        acquireFence();
+    }
 
-    public static void storeStoreFence() {}
+    public static void storeStoreFence() {
+        releaseFence();
+    }
 
-    Object access(int operation, int order, boolean isPrograms, Object[] arguments) {
+    Object access(int operation, int order, Object[] arguments) {
         boolean isStatic = (modifiers & Modifier.STATIC) != 0;
         int coordinates = isStatic ? 0 : fieldOffset == 0 ? 2 : 1;
         boolean compares = operation >= COMPARE_AND_SET && operation < GET;
@@ -95,9 +102,6 @@ public final class VarHandle {
         }
         if (holder == byte[].class && type != byte.class) {
             checkView(operation, offset);
-        }
-        if (order == OPAQUE && isPrograms) {
-            WeakOrders.doubt();
         }
         return exchangeAtomically(operation, base, offset, expected, value);
     }

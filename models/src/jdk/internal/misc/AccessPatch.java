@@ -2,6 +2,7 @@ package jdk.internal.misc;
 
 import basl.model.Atomic;
 import basl.model.Memory;
+import basl.model.Order;
 import basl.model.Patch;
 import basl.model.Replace;
 
@@ -19,6 +20,7 @@ final class AccessPatch {
     }
 
     @Atomic
+    @Order("loading")
     @Replace
     boolean getBooleanVolatile(Object base, long offset) {
         return Memory.getBoolean(base, offset);
@@ -41,6 +43,7 @@ final class AccessPatch {
     }
 
     @Atomic
+    @Order("loading")
     @Replace
     byte getByteVolatile(Object base, long offset) {
         return Memory.getByte(base, offset);
@@ -63,6 +66,7 @@ final class AccessPatch {
     }
 
     @Atomic
+    @Order("loading")
     @Replace
     short getShortVolatile(Object base, long offset) {
         return Memory.getShort(base, offset);
@@ -85,6 +89,7 @@ final class AccessPatch {
     }
 
     @Atomic
+    @Order("loading")
     @Replace
     char getCharVolatile(Object base, long offset) {
         return Memory.getChar(base, offset);
@@ -107,6 +112,7 @@ final class AccessPatch {
     }
 
     @Atomic
+    @Order("loading")
     @Replace
     int getIntVolatile(Object base, long offset) {
         return Memory.getInt(base, offset);
@@ -129,6 +135,7 @@ final class AccessPatch {
     }
 
     @Atomic
+    @Order("loading")
     @Replace
     long getLongVolatile(Object base, long offset) {
         return Memory.getLong(base, offset);
@@ -151,6 +158,7 @@ final class AccessPatch {
     }
 
     @Atomic
+    @Order("loading")
     @Replace
     float getFloatVolatile(Object base, long offset) {
         return Memory.getFloat(base, offset);
@@ -173,6 +181,7 @@ final class AccessPatch {
     }
 
     @Atomic
+    @Order("loading")
     @Replace
     double getDoubleVolatile(Object base, long offset) {
         return Memory.getDouble(base, offset);
@@ -195,6 +204,7 @@ final class AccessPatch {
     }
 
     @Atomic
+    @Order("loading")
     @Replace
     Object getReferenceVolatile(Object base, long offset) {
         return Memory.getReference(base, offset);

@@ -2,6 +2,7 @@ package jdk.internal.misc;
 
 import basl.model.Getter;
 import basl.model.Linked;
+import basl.model.Machine;
 import basl.model.Memory;
 import basl.model.Patch;
 import basl.model.Replace;
@@ -59,9 +60,20 @@ final class UnsafePatch {
         }
     }
 
-    /** Every run is sequentially consistent already. */
-    @Replace({"loadFence", "storeFence", "fullFence"})
-    void fence() {}
+    @Replace
+    void loadFence() {
+        Machine.fence(true, false);
+    }
+
+    @Replace
+    void storeFence() {
+        Machine.fence(false, true);
+    }
+
+    @Replace
+    void fullFence() {
+        Machine.fence(true, true);
+    }
 
     @Replace
     boolean shouldBeInitialized0(Class<?> type) {

@@ -1,0 +1,370 @@
+//! Memory that is weaker than sequentially consistent, and races that only happens-before shows.
+//!
+//! A weak store is delayed: a thread that has not synchronised with it may load the older value,
+//! until a sequential store or a full fence *flushes* it. After that only a weak load may.
+
+use super::access::{Manner, Pending, Trust};
+use super::turn::Effect;
+use super::views::{ACQUIRABLE, Deed, Event, Holder, KNOWN, RELEASED, SPECULATING, View, Views};
+use super::{Flow, Level, Machine, Pace, Thread};
+use crate::bir::{Kind, Order};
+
+const MOST_EVENTS: usize = 256;
+const TOO_MANY: &str = "too many weak stores are delayed at once; use fewer rounds";
+const REORDERED: &str = "an opaque store may overtake an earlier access, which is not explored; \
+    use `setRelease` and `getAcquire`";
+const UNPUBLISHED: &str = "an object that is handed over by an opaque access may be seen before \
+    it is initialised; use `setRelease` and `getAcquire`";
+
+/// Which accesses are followed until every thread is ordered after them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Watching {
+    #[default]
+    None,
+    /// The one at this position among those that the turn offers.
+    One(usize),
+    All,
+}
+
+/// An access that is not ordered after an earlier one.
+#[derive(Clone, Copy)]
+pub(crate) struct Unordered {
+    pub access: Pending,
+    pub thread: usize,
+    /// The steps before it, since the machine's start.
+    pub steps: u64,
+    pub earlier_thread: usize,
+    pub earlier_is_write: bool,
+    pub earlier_place: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub watching: Watching,
+    /// Of this turn: the accesses that could be watched, and the value of a load that was stale.
+    pub watchable: Vec<(u32, bool)>,
+    pub stale: Option<u64>,
+    /// The first since this was cleared.
+    pub race: Option<Unordered>,
+    views: Views,
+    /// The views when the turn began.
+    before: Views,
+    /// What the current atomic call has read.
+    updated: Option<(u32, u32)>,
+    steps: u64,
+}
+
+impl Machine<'_> {
+    pub(super) fn load_views(&mut self) {
+        let memory = &mut self.memory;
+        memory.views.load(&self.heap, &self.program.layout);
+        memory.before.clone_from(&memory.views);
+        memory.watchable.clear();
+        (memory.stale, memory.updated) = (None, None);
+    }
+
+    pub(super) fn store_views(&mut self) {
+        let (memory, living) = (&mut self.memory, self.threads.iter().filter(|it| it.is_alive));
+        let is_common =
+            |&at: &usize| living.clone().all(|thread| memory.views.knows(thread.handle, at));
+        let common = (0..memory.views.events.len()).filter(is_common).collect();
+        memory.views.remove(&common);
+        memory.steps += self.turn.steps;
+        if memory.views != memory.before {
+            memory.views.store(&mut self.heap, &self.program.layout);
+        }
+    }
+
+    /// That of the outermost call within the innermost code of the user's.
+    pub(super) fn order_of(&self, me: &Thread) -> Option<Order> {
+        let procedures =
+            me.frames().rev().map(|(frame, _)| &self.program.model[self.program.owner(frame.pc)]);
+        let mut order = None;
+        for procedure in procedures {
+            order = procedure.order.or(order);
+            if procedure.file.is_some() {
+                break;
+            }
+        }
+        order
+    }
+
+    /// Whether orders are followed at all.
+    #[inline]
+    pub(super) fn follows_orders(&self) -> bool {
+        self.program.follows_orders && self.pace != Pace::Aside
+    }
+
+    pub(super) fn acquire(&mut self, me: &Thread, from: Holder) {
+        if self.follows_orders() {
+            self.memory.views.pass(from, (me.handle, KNOWN));
+        }
+    }
+
+    pub(super) fn release_to(&mut self, me: &Thread, to: Holder) {
+        if self.follows_orders() {
+            self.memory.views.pass((me.handle, KNOWN), to);
+        }
+    }
+
+    pub(super) fn fence(&mut self, me: &Thread, acquires: bool, releases: bool) -> Flow {
+        if acquires && releases {
+            self.admit_flush(me, true)?;
+        }
+        let views = &mut self.memory.views;
+        if acquires {
+            let acquired = views.forget((me.handle, ACQUIRABLE));
+            views.entry((me.handle, KNOWN)).union_with(&acquired);
+        }
+        views.forget((me.handle, SPECULATING));
+        if releases {
+            views.pass((me.handle, KNOWN), (me.handle, RELEASED));
+        }
+        if acquires && releases {
+            self.flush(&self.memory.views.of((me.handle, KNOWN)));
+            let views = &mut self.memory.views;
+            let is_flushed =
+                |&at: &usize| matches!(views.events[at].deed, Deed::Store { is_flushed: true, .. });
+            let flushed: View = (0..views.events.len()).filter(is_flushed).collect();
+            views.entry((me.handle, KNOWN)).union_with(&flushed);
+        }
+        Ok(())
+    }
+
+    /// Others can tell when a store is flushed.
+    pub(super) fn admit_flush(&mut self, me: &Thread, is_fence: bool) -> Flow {
+        let views = &self.memory.views;
+        let is_delayed = |(at, event): (usize, &Event)| {
+            matches!(event.deed, Deed::Store { is_flushed, .. }
+                if is_fence || !is_flushed && views.knows(me.handle, at))
+        };
+        match views.events.iter().enumerate().any(is_delayed) {
+            true => self.admit(me, Effect::Visible),
+            false => Ok(()),
+        }
+    }
+
+    fn flush(&mut self, stores: &View) {
+        let mut is_gone = View::new();
+        for at in stores.ones() {
+            let Event { object, offset, .. } = self.memory.views.events[at];
+            let is_loaded_weakly = self.is_loaded_weakly(object, offset);
+            if let Deed::Store { is_flushed, .. } = &mut self.memory.views.events[at].deed {
+                *is_flushed = true;
+                is_gone.extend((!is_loaded_weakly).then_some(at));
+            }
+        }
+        self.memory.views.remove(&is_gone);
+    }
+
+    /// A search assumes that a class of data is not, until it sees otherwise.
+    fn is_loaded_weakly(&self, object: u32, offset: u32) -> bool {
+        let layout = &self.program.layout;
+        let class = layout.weak_class(layout.class_at(&self.heap, object, offset));
+        self.program.loads_weakly && self.levels.of(class) != Level::Frozen
+    }
+
+    /// A store that synchronises, even one that no other thread can see, is a full fence.
+    pub(super) fn flush_at_store(&mut self, me: &Thread, is_admitted: bool) -> Flow {
+        if self.memory.views.events.is_empty()
+            || !self.order_of(me).is_none_or(|order| order == Order::Sequential)
+        {
+            return Ok(());
+        }
+        if !is_admitted {
+            self.admit_flush(me, false)?;
+        }
+        self.flush(&self.memory.views.of((me.handle, KNOWN)));
+        Ok(())
+    }
+
+    /// Comes before a load is admitted.
+    pub(super) fn expect_load(&mut self, me: &Thread, access: Pending) -> Flow {
+        let class = self.program.layout.weak_class(access.class);
+        if self.program.loads_weakly
+            && self.levels.of(class) == Level::Frozen
+            && matches!(self.order_of(me), Some(Order::Acquire | Order::Relaxed))
+        {
+            self.refute(class, Level::Visible)?;
+        }
+        Ok(())
+    }
+
+    /// The value of a load that has been admitted.
+    pub(super) fn load_in_order(&mut self, me: &Thread, access: Pending, kind: Kind) -> u64 {
+        let (order, mut value) =
+            (self.order_of(me), self.heap.read(access.object, access.offset, kind));
+        let manner = Manner::of(me, &access, order);
+        if !manner.synchronises() || self.program.is_inert(access.class) {
+            self.watch(me, access, manner);
+            return value;
+        }
+        let implied = if me.atomic.is_some() { Order::Sequential } else { Order::Loading };
+        let (order, variable) = (order.unwrap_or(implied), (access.object, access.offset));
+        self.memory.updated = me.atomic.map(|_| variable);
+        let (mut stores, views) = (self.stores_to(&access), &self.memory.views);
+        let is_settled = |&at: &usize| {
+            let is_flushed = matches!(views.events[at].deed, Deed::Store { is_flushed: true, .. });
+            views.knows(me.handle, at)
+                || is_flushed && order == Order::Loading
+                || !matches!(order, Order::Loading | Order::Acquire | Order::Relaxed)
+        };
+        let unsettled = stores.iter().rev().take_while(|at| !is_settled(at)).count() as i64;
+        let (mut view, mut missed) = (views.of(variable), 0);
+        if unsettled > 0 {
+            self.turn.has_chosen = true;
+            let options = (1 + unsettled as u32, i64::from);
+            missed = self.choices.make(options, |count| (0..=unsettled).contains(&count), false);
+        }
+        let first_missed = stores.drain(stores.len() - missed as usize..).next();
+        if let Some(Deed::Store { old, old_view, .. }) =
+            first_missed.map(|at| &views.events[at].deed)
+        {
+            (value, view, self.memory.stale) = (*old, old_view.clone(), Some(*old));
+        }
+        if order == Order::Relaxed && kind == Kind::Ref && value != 0 {
+            self.doubt_because(me, UNPUBLISHED);
+        }
+        let views = &mut self.memory.views;
+        if order == Order::Relaxed {
+            views.entry((me.handle, SPECULATING));
+        }
+        if order != Order::Unordered {
+            views.entry((me.handle, KNOWN)).extend(stores.iter().copied());
+        }
+        views
+            .entry((me.handle, if order.acquires() { KNOWN } else { ACQUIRABLE }))
+            .union_with(&view);
+        self.watch(me, access, manner);
+        if matches!(order, Order::Loading | Order::Sequential) {
+            // What one thread has seen by a volatile load, no later one can miss.
+            let events = &self.memory.views.events;
+            let seen = view.ones().chain(stores).filter(|&at| events[at].author != me.handle);
+            self.flush(&seen.collect());
+        }
+        value
+    }
+
+    fn stores_to(&self, access: &Pending) -> Vec<usize> {
+        let is_store =
+            |event: &Event| event.is_at(access) && matches!(event.deed, Deed::Store { .. });
+        let events = self.memory.views.events.iter().enumerate();
+        events.filter(|(_, event)| is_store(event)).map(|(at, _)| at).collect()
+    }
+
+    /// A store to shared data that has been admitted, and has not been made yet.
+    pub(super) fn store_in_order(&mut self, me: &Thread, access: Pending, kind: Kind, value: u64) {
+        let (order, old) = (self.order_of(me), self.heap.read(access.object, access.offset, kind));
+        let manner = Manner::of(me, &access, order);
+        self.watch(me, access, manner);
+        let (order, variable) =
+            (order.unwrap_or(Order::Sequential), (access.object, access.offset));
+        // A store that changes nothing tells no other thread that it has happened.
+        if old == value
+            || !manner.synchronises()
+            || order == Order::Unordered
+            || self.program.is_inert(access.class)
+            || !self.threads.iter().any(|thread| thread.is_alive)
+        {
+            return;
+        }
+        let (earlier, views, is_relaxed) =
+            (self.stores_to(&access), &self.memory.views, !order.releases());
+        let may_swap = |&at: &usize| {
+            !views.knows(me.handle, at)
+                && (is_relaxed
+                    || matches!(views.events[at].deed, Deed::Store { is_relaxed: true, .. }))
+        };
+        let is_update = me.atomic.is_some() && self.memory.updated == Some(variable);
+        if is_relaxed && views.find((me.handle, SPECULATING)).is_some()
+            || !is_update && earlier.iter().any(may_swap)
+        {
+            self.doubt_because(me, REORDERED);
+        }
+        if is_relaxed && kind == Kind::Ref && value != 0 && !self.heap.is_shared(value as u32) {
+            self.doubt_because(me, UNPUBLISHED);
+        }
+        let is_flushed = !order.is_weak();
+        let is_delayed = !is_flushed || self.is_loaded_weakly(access.object, access.offset);
+        if is_delayed
+            && self.memory.views.events.len() >= MOST_EVENTS
+            && self.memory.watching != Watching::All
+        {
+            return self.doubt_because(me, TOO_MANY);
+        }
+        let views = &mut self.memory.views;
+        views.entry((me.handle, KNOWN)).extend(earlier);
+        let old_view =
+            if is_update || is_flushed { views.of(variable) } else { views.forget(variable) };
+        if is_delayed {
+            let deed = Deed::Store { kind, old, old_view, is_relaxed, is_flushed };
+            views.add(Event {
+                object: access.object,
+                offset: access.offset,
+                author: me.handle,
+                deed,
+            });
+        }
+        views.pass((me.handle, if is_relaxed { RELEASED } else { KNOWN }), variable);
+    }
+
+    /// Checks an access against those that are watched, and may watch it too.
+    fn watch(&mut self, me: &Thread, access: Pending, manner: Manner) {
+        if !self.program.watches_races {
+            return;
+        }
+        let (memory, mut replaced, mut is_watching) = (&mut self.memory, View::new(), false);
+        for (at, event) in memory.views.events.iter().enumerate() {
+            let Deed::Watched { is_write, manner: earlier, trust, place } = event.deed else {
+                continue;
+            };
+            is_watching = true;
+            if !event.is_at(&access) {
+                continue;
+            }
+            let is_alike = (is_write, earlier, trust) == (access.is_write, manner, access.trust);
+            replaced.extend((is_alike && event.author == me.handle).then_some(at));
+            if (is_write || access.is_write)
+                && Manner::race([(earlier, trust), (manner, access.trust)])
+                && !memory.views.knows(me.handle, at)
+            {
+                memory.race.get_or_insert(Unordered {
+                    access,
+                    thread: self.turn.thread,
+                    steps: memory.steps + self.turn.steps,
+                    earlier_thread: self
+                        .threads
+                        .iter()
+                        .position(|thread| thread.handle == event.author)
+                        .unwrap_or(0),
+                    earlier_is_write: is_write,
+                    earlier_place: place,
+                });
+            }
+        }
+        let offer = (self.heap.address(access.object, access.offset), access.is_write);
+        let mut place = 0;
+        if access.trust == Trust::Full && !manner.synchronises()
+            || !self.threads.iter().any(|thread| thread.is_alive)
+        {
+            return;
+        } else if memory.watching == Watching::All {
+            place = me.users_frame(self.program).0.map_or(me.pc, |frame| frame.pc);
+            memory.views.remove(&replaced);
+        } else if is_watching || manner.synchronises() || memory.watchable.contains(&offer) {
+            return;
+        } else {
+            memory.watchable.push(offer);
+            if memory.watching != Watching::One(memory.watchable.len() - 1) {
+                return;
+            }
+        }
+        let deed = Deed::Watched { is_write: access.is_write, manner, trust: access.trust, place };
+        memory.views.add(Event {
+            object: access.object,
+            offset: access.offset,
+            author: me.handle,
+            deed,
+        });
+    }
+}

@@ -1,0 +1,127 @@
+//! The memory orders of the user's calls. Within the JDK every access is taken for a volatile one.
+
+use super::bodies::Body;
+use super::{Found, Linker};
+use crate::bir::{Builtin, Command, Op, Operand, Order, ProcId, Test};
+use crate::java::descriptor::{dotted, split};
+use crate::java::lift::Emitter;
+use crate::java::symbols::{Invoke, Member};
+
+/// Each synchronises only if it succeeds.
+const ATTEMPTS: [&str; 2] = ["tryLock", "tryAcquire"];
+/// What a thread learns from these orders nothing.
+const GLIMPSES: [&str; 17] = [
+    "activeCount",
+    "availablePermits",
+    "enumerate",
+    "getAllStackTraces",
+    "getBlocker",
+    "getOwner",
+    "getQueueLength",
+    "getReadLockCount",
+    "getState",
+    "hasContended",
+    "hasQueuedThread",
+    "hasQueuedThreads",
+    "isLocked",
+    "isQueued",
+    "isReadLocked",
+    "isWriteLocked",
+    "getNumberWaiting",
+];
+
+/// Of a method of a `VarHandle`, of an atomic or of a field updater.
+pub(super) fn order_of_access(name: &str) -> Option<Order> {
+    let is_update = name.contains("And");
+    Some(match name {
+        "lazySet" | "setRelease" => Order::Release,
+        "getAcquire" => Order::Acquire,
+        "getOpaque" | "setOpaque" => Order::Relaxed,
+        "getPlain" | "setPlain" => Order::Plain,
+        _ if is_update && name.ends_with("Plain") => Order::Updating,
+        _ if is_update && name.ends_with("Acquire") => Order::Acquiring,
+        _ if is_update && name.ends_with("Release") => Order::Releasing,
+        _ => return None,
+    })
+}
+
+/// Of a method that the user's code calls, by the class that declares it.
+pub(super) fn order_of_call(class: &str, method: &Member) -> Option<Order> {
+    let name = &*method.name;
+    let is_synchroniser = class.starts_with("java/util/concurrent/locks/")
+        && !class.contains("AbstractQueued")
+        || matches!(
+            class,
+            "java/util/concurrent/Semaphore"
+                | "java/util/concurrent/CyclicBarrier"
+                | "java/lang/Thread"
+                | "java/lang/ThreadGroup"
+        );
+    if class.starts_with("java/util/concurrent/atomic/") {
+        (name == "weakCompareAndSet").then_some(Order::Updating).or(order_of_access(name))
+    } else if class == "sun/misc/Unsafe" {
+        let is_access = split(&method.descriptor).0.starts_with(&["Ljava/lang/Object;", "J"]);
+        let is_sequential = name.contains("And") || name.ends_with("Volatile");
+        match name {
+            _ if !is_access || name.starts_with("get") && name.ends_with("Volatile") => None,
+            _ if name.starts_with("putOrdered") => Some(Order::Release),
+            _ if is_sequential => Some(Order::Sequential),
+            _ => Some(Order::Plain),
+        }
+    } else {
+        (is_synchroniser && (ATTEMPTS.contains(&name) || GLIMPSES.contains(&name)))
+            .then_some(Order::Unordered)
+    }
+}
+
+impl Emitter<'_> {
+    /// After an access by which a thread may learn of another without synchronising.
+    pub(super) fn note_glimpse(&mut self, order: Order) {
+        if order.is_weak() && !matches!(order, Order::Acquire | Order::Release) {
+            self.effect(Builtin::Glimpse, &[]);
+        }
+    }
+}
+
+impl Linker<'_> {
+    /// Makes the call within a procedure that has the order.
+    pub(super) fn call_in_order(
+        &mut self,
+        body: &mut Body,
+        command: &Command,
+        (how, method): (Invoke, &Member),
+        order: Order,
+    ) -> Found {
+        let key = (method.clone(), how);
+        let id = match self.ordered_calls.get(&key) {
+            Some(&known) => known,
+            None => self.ordered_call(how, method, order)?,
+        };
+        self.ordered_calls.insert(key, id);
+        body.out.push(Command::new(command.to, Op::Call(id), &self.operands(&command.operands)?));
+        Ok(())
+    }
+
+    fn ordered_call(&mut self, how: Invoke, method: &Member, order: Order) -> Found<ProcId> {
+        let mut out = Emitter::new(&mut self.symbols, &method.descriptor, how == Invoke::Static);
+        if how != Invoke::Static {
+            out.code.locals[0].name = Some("this".to_owned());
+        }
+        let result = out.invoke(how, method.clone(), &out.parameters());
+        out.note_glimpse(order);
+        if let Some(has_succeeded) = result.filter(|_| ATTEMPTS.contains(&&*method.name)) {
+            let failure = out.code.commands.len() as u32 + 3;
+            out.effect(Op::Branch(Test::Eq, failure), &[has_succeeded, Operand::Int(0)]);
+            out.effect(Builtin::Fence, &[Operand::Int(1), Operand::Int(0)]);
+            out.effect(Op::Return, &[has_succeeded]);
+        }
+        if order == Order::Unordered {
+            out.effect(Builtin::Glimpse, &[]);
+        }
+        out.effect(Op::Return, result.as_slice());
+        let (code, id) =
+            (out.code, self.declare(&format!("{}.{}", dotted(&method.class), method.name)));
+        self.model[id].order = Some(order);
+        self.define(id, code).map(|()| id)
+    }
+}
