@@ -228,6 +228,10 @@ impl Model {
         self.procedures.iter().filter_map(|procedure| procedure.order).any(super::Order::is_weak)
     }
 
+    pub fn starts_threads(&self) -> bool {
+        self.commands().any(|command| matches!(command.op, super::Op::Spawn(_)))
+    }
+
     pub fn uses(&self, builtin: super::Builtin) -> bool {
         self.commands().any(|command| command.op == builtin.into())
     }

@@ -110,6 +110,7 @@ pub(super) struct Compiled {
     pub watches_ends: bool,
     /// Whether time may have to pass while threads keep moving.
     pub watches_time: bool,
+    pub drops_runs: bool,
     pub clock_uses: ClockUses,
     pub coverage: Coverage,
     /// Whether it may yet be extended, so that nothing can be assumed of the whole model.
@@ -214,7 +215,7 @@ impl<'m> Program<'m> {
 
     /// Whether a search keeps its transitions.
     pub fn keeps_graph(&self) -> bool {
-        self.observer.is_some() || self.watches_time
+        self.observer.is_some() || self.watches_time || self.drops_runs
     }
 
     pub fn code(&self, pc: u32) -> &'m Code {
@@ -300,6 +301,7 @@ impl Compiled {
             cases: cases.collect(),
             watches_ends: model.uses(Builtin::Ended),
             watches_time: false,
+            drops_runs: model.uses(Builtin::Assume),
             clock_uses: ClockUses::new(model),
             coverage: Coverage::default(),
             is_growing: false,

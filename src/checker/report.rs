@@ -91,6 +91,8 @@ pub(crate) enum Obstacle {
     Spurious,
     /// A run never gets to the state from which a temporal property reads it.
     NeverBegins,
+    /// Every run is dropped.
+    NoRun,
     Interrupted,
     /// These two are Spin's: what Promela cannot express, and a search that proves nothing.
     Inexpressible(&'static str),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::layout::{Room, width};
-use super::machine::{Change, Choices, End, Heap, Levels, Machine, Pace, Start, Thread};
+use super::machine::{Change, Choice, Choices, End, Heap, Levels, Machine, Pace, Start, Thread};
 use super::program::{Compiled, Opcode, Program};
 use super::witness::Move;
 use super::{Limits, Obstacle, Options, Reduction, Witness};
@@ -71,6 +71,15 @@ pub(crate) struct Scout {
 struct Checkpoint {
     changes: usize,
     threads: Vec<Thread>,
+}
+
+/// The part of a run before its second thread.
+#[derive(Default)]
+struct Outset {
+    steps: u64,
+    has_chosen: bool,
+    /// Its end, with the gaps that had been filled by then.
+    fork: Option<(Checkpoint, usize)>,
 }
 
 impl Scout {
@@ -246,13 +255,37 @@ impl Scout {
         Ok(())
     }
 
-    /// Random runs from here. Those after the first begin where it could first go another way.
+    /// Random runs from here. A long way up to the first thread is gone only a few times, however
+    /// many choices it has.
     fn wander(&mut self, linker: &mut dyn Growing, rng: &mut Rng) -> Result<(), Halt> {
-        let (mut fork, mut fruitless, mut allowed) = (None, 0, FRUITLESS_RUNS[0]);
+        let (start, mut fruitless, mut spent) = (self.checkpoint(), 0, 0);
+        let first_finds = self.finds;
+        loop {
+            let (finds, mut outset) = (self.finds, Outset::default());
+            self.wander_among_threads(linker, rng, &mut outset)?;
+            (fruitless, spent) =
+                if self.finds > finds { (0, 0) } else { (fruitless + 1, spent + outset.steps) };
+            let allowed = (FRUITLESS_RUNS[0] + self.finds - first_finds).min(FRUITLESS_RUNS[1]);
+            let allowed = if outset.fork.is_some() { 1 } else { allowed };
+            if !outset.has_chosen || fruitless >= allowed || spent > PATIENCE[0] {
+                return Ok(());
+            }
+            self.restore(&start);
+        }
+    }
+
+    /// The runs after the first begin where the second thread does.
+    fn wander_among_threads(
+        &mut self,
+        linker: &mut dyn Growing,
+        rng: &mut Rng,
+        outset: &mut Outset,
+    ) -> Result<(), Halt> {
+        let (mut fruitless, mut allowed) = (0, FRUITLESS_RUNS[0]);
         while fruitless < allowed {
             let finds = self.finds;
-            self.run(linker, rng, &mut fork)?;
-            let Some((checkpoint, finds_before)) = &fork else { break };
+            self.run(linker, rng, outset)?;
+            let Some((checkpoint, finds_before)) = &outset.fork else { break };
             fruitless = if self.finds > finds { 0 } else { fruitless + 1 };
             allowed = (FRUITLESS_RUNS[0] + self.finds - finds_before).min(FRUITLESS_RUNS[1]);
             self.restore(checkpoint);
@@ -264,8 +297,9 @@ impl Scout {
         &mut self,
         linker: &mut dyn Growing,
         rng: &mut Rng,
-        fork: &mut Option<(Checkpoint, usize)>,
+        outset: &mut Outset,
     ) -> Result<(), Halt> {
+        let fork = &mut outset.fork;
         self.choices = Choices::random(rng.u64(..));
         let (rarity, mut thread, mut blocked) = (1 << rng.u32(0..12), 0, Vec::new());
         let (mut steps, mut last_find) = (0, 0);
@@ -300,9 +334,11 @@ impl Scout {
             }
             steps += self.steps + 1;
             last_find = if self.finds > finds { steps } else { last_find };
-            if let Some(before) =
-                before.filter(|_| self.threads.len() > 1 || !self.choices.made().is_empty())
-            {
+            if fork.is_none() {
+                outset.steps = steps;
+                outset.has_chosen |= self.choices.made().iter().any(Choice::has_others);
+            }
+            if let Some(before) = before.filter(|_| self.threads.len() > 1) {
                 (*fork, steps, last_find) = (Some((before, self.finds)), 0, 0);
             }
         }

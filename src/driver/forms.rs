@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::exhibits::lines;
 use super::reduction::{LONGEST_REACH, Reductions, Refusal, Slices, valid};
-use super::searches::{Engine, Search, chosen, searches};
+use super::searches::{Search, chosen, searches};
 use super::{Compiler, Subject, setbacks};
 use crate::bir::Model;
 use crate::checker::{Obstacle, Options, Property, Statistics};
@@ -35,7 +35,7 @@ impl Compiler {
         if selection.wanted.is_empty() && !model.temporals.is_empty() {
             properties.retain(|own| matches!(own, Property::Temporal(_)));
         }
-        let mut all = searches(model, &properties, Engine::Builtin, &selection.options);
+        let mut all = searches(model, &properties, false, &selection.options);
         if all.len() == 1 {
             return all.pop();
         }
@@ -80,8 +80,7 @@ impl Compiler {
         let (wanted, Reductions { slices, abstracts }) =
             (selection.wanted, selection.reductions.of(&subject));
         let properties = extracted(&subject.model, wanted);
-        if let [search] =
-            &searches(&subject.model, &properties, Engine::Builtin, &selection.options)[..]
+        if let [search] = &searches(&subject.model, &properties, false, &selection.options)[..]
             && !wanted.is_empty()
             && (slices || abstracts)
         {

@@ -96,11 +96,11 @@ pub(super) fn check_names(
 pub(super) fn searches<'m>(
     model: &'m Model,
     properties: &[Property],
-    engine: Engine,
+    is_race_apart: bool,
     options: &Options,
 ) -> Vec<Search<'m>> {
-    let is_apart = |own: Property| {
-        matches!((own, engine), (Property::Temporal(_), _) | (Property::Race, Engine::Spin(_)))
+    let is_apart = |property: Property| {
+        matches!(property, Property::Temporal(_)) || property == Property::Race && is_race_apart
     };
     let search = |group: &[Property]| {
         let (model, properties) = match group[0] {
@@ -220,7 +220,10 @@ impl Compiler {
         job: &Job,
     ) -> Attempt<Vec<Decided>> {
         let properties = chosen(&subject.model, job.wanted);
-        let all = searches(&subject.model, &properties, job.engine, &job.options);
+        // Neither Spin nor the summary of an object can tell of races.
+        let is_race_apart = matches!(job.engine, Engine::Spin(_))
+            || subject.bindings.iter().any(|binding| binding.model.is_some());
+        let all = searches(&subject.model, &properties, is_race_apart, &job.options);
         let whole = Control {
             deadline: self.deadline,
             is_interrupted: job.is_interrupted,

@@ -87,6 +87,11 @@ pub(super) fn diagnose(
             "a run never gets to `main`, from where a property about data reads it".to_owned(),
             "the main class's static initialiser fails or does not end; check the built-in properties".to_owned(),
         ),
+        Obstacle::NoRun => (
+            Code::Undecided,
+            format!("every run is dropped{at}, so a proof would say nothing"),
+            "make the conditions of `Verify.assume` true in some run, and leave no range of `choose` empty".to_owned(),
+        ),
         Obstacle::Inexpressible(what) => (
             Code::Inexpressible,
             format!("Promela cannot express {what}{at}"),

@@ -229,6 +229,21 @@ impl Locks {
         self.is_among(flow, site, 0, &self.held(flow, site))
     }
 
+    /// Whether one and the same monitor is held at each of these commands.
+    pub(super) fn have_one_in_common(
+        &self,
+        flow: &Flow,
+        sites: impl Iterator<Item = Site>,
+    ) -> bool {
+        let common = sites.map(|site| self.held(flow, site)).reduce(|mut common, held| {
+            common.retain(|monitor| held.contains(monitor));
+            common
+        });
+        let is_one =
+            |held: &Held| matches!(held, Held::Only(_) | Held::Named(Operand::Constant(_)));
+        common.is_some_and(|common| common.iter().any(is_one))
+    }
+
     /// Whether that very operand has been locked, and so is not null.
     pub(super) fn has_locked(&self, flow: &Flow, site: Site) -> bool {
         let mut held = self.held(flow, site);

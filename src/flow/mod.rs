@@ -10,6 +10,7 @@ mod escape;
 mod interval;
 mod locks;
 mod loops;
+mod races;
 mod ranges;
 mod safety;
 mod solver;

@@ -133,6 +133,28 @@ fn a_bound_hides_nothing_that_came_before_it() {
 }
 
 #[test]
+fn an_assumption_that_drops_every_run_proves_nothing() {
+    let never = "basl.Verify.assume(basl.Verify.choose(0, 5) > 10);";
+    let spinner = "new Thread(() -> { while (true) Thread.yield(); }).start();";
+    for statements in [never, "basl.Verify.choose(1, 0);", &format!("{spinner} {never}")] {
+        for flags in ["", "--engine spin"] {
+            let report = main(statements).json(&format!("verify A.java --check assertion {flags}"));
+            let reason = report["results"][0]["reason"].as_str().unwrap();
+            assert!(
+                reason.starts_with("every run is dropped, at A.java:4"),
+                "{statements}: {reason}"
+            );
+        }
+    }
+    let sometimes = "basl.Verify.assume(basl.Verify.choose());";
+    for statements in
+        [sometimes, &format!("while (true) {sometimes}"), &format!("{spinner} {sometimes}")]
+    {
+        assert_eq!(violated(&main(statements).json("verify A.java")), "", "{statements}");
+    }
+}
+
+#[test]
 fn what_is_only_printed_is_no_part_of_a_state() {
     let sandbox = class(
         "static long count;

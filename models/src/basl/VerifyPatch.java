@@ -11,6 +11,9 @@ final class VerifyPatch {
 
     @Replace
     static int between(int low, int high) {
+        if (low > high) {
+            Machine.assume(false);
+        }
         return Machine.choose(low, high);
     }
 

@@ -9,6 +9,12 @@ pub(crate) struct Choice {
     count: u32,
 }
 
+impl Choice {
+    pub fn has_others(&self) -> bool {
+        self.count > 1
+    }
+}
+
 #[derive(Default)]
 enum Source {
     /// Each in turn, as on an odometer.

@@ -17,7 +17,7 @@ use crate::checker::machine::{Lapse, Level, Levels, Start};
 use crate::checker::program::Program;
 use crate::checker::states::{Refusal, Root, Store, Visited};
 use crate::checker::temporal::Graph;
-use crate::checker::{Bound, Control, Obstacle, Property};
+use crate::checker::{Bound, Control, Obstacle, Property, Setback};
 
 /// About how much work a round has, and the least that is worth another thread.
 const WORK_OF_A_ROUND: u64 = 4_000_000;
@@ -115,6 +115,12 @@ impl<'p> Search<'p> {
             }
         };
         self.count(ledger);
+        if ending == Ending::Complete {
+            self.note_endless_run(ledger);
+        }
+        let dropped = self.explorers.iter_mut().filter_map(|explorer| explorer.dropped.take());
+        let place = |setback: &Setback| setback.place.as_ref().map(|at| (at.file.clone(), at.line));
+        ledger.dropped = dropped.chain(ledger.dropped.take()).max_by_key(place);
         self.better_start.into_iter().for_each(|better| *start = better);
         ending
     }
@@ -207,6 +213,7 @@ impl<'p> Search<'p> {
                 if self.program.keeps_graph() {
                     self.graph.add_state(letter, may_end);
                     self.spins.timings.push(timing);
+                    ledger.has_run |= may_end;
                     if self.next.is_power_of_two() || ledger.is_done() {
                         self.judge_graph(ledger)?;
                     }

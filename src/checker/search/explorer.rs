@@ -55,6 +55,8 @@ pub(super) struct Explorer<'p> {
     pub transitions: u32,
     pub letter: Letter,
     pub timing: Timing,
+    /// The first place at which it has seen a run dropped.
+    pub dropped: Option<Setback>,
     /// Time that passes in the next state, besides what does so by itself.
     pub forced: Lapse,
     work_unchecked: u64,
@@ -79,6 +81,7 @@ impl<'p> Explorer<'p> {
             fairness,
             letter: 0,
             timing: Timing::default(),
+            dropped: None,
             forced: Lapse::None,
             control,
             work: 0,
@@ -124,6 +127,9 @@ impl<'p> Explorer<'p> {
         if self.machine.program.observer.is_some() {
             return self.observe(store, new, tell);
         }
+        if self.machine.program.drops_runs && self.waits.is_halted() {
+            tell(self, Event::End(Vec::new()));
+        }
         if self.machine.program.options.wants(Property::Deadlock) {
             match self.waits.deadlocked() {
                 Some(threads) => tell(
@@ -153,12 +159,14 @@ impl<'p> Explorer<'p> {
         self.machine.lapse = lapse.unwrap_or_default();
         self.machine.memory.watching = Watching::None;
         let (mut has_turn, mut is_timed) = (self.machine.is_alive(thread), false);
+        let mut only_drops = has_turn && lapse.is_none();
         while has_turn {
             self.machine.memory.race = None;
             let end = self.machine.take_turn(thread);
             self.waits.note(&self.machine, thread, end);
             let Turn { asks_idle, asks_spinning, .. } = self.machine.turn;
             is_timed |= asks_idle;
+            only_drops &= end == End::Dropped;
             self.timing.is_waiting |= asks_idle && end == End::Blocked;
             self.timing.reads_clock |= asks_spinning;
             self.timing.loads_stale |= self.machine.memory.stale.is_some();
@@ -175,6 +183,7 @@ impl<'p> Explorer<'p> {
             has_turn = self.machine.choices.turn_over();
         }
         self.machine.lapse = Lapse::None;
+        self.timing.is_doomed |= only_drops;
         Ok(is_timed)
     }
 
@@ -255,7 +264,12 @@ impl<'p> Explorer<'p> {
             Event::Setback(Box::new(setback), Move::last(&own.machine, thread))
         };
         match end {
-            End::Blocked | End::Dropped => {}
+            End::Blocked => {}
+            End::Dropped if self.dropped.is_some() || !program.drops_runs => {}
+            End::Dropped => {
+                let thread = &self.machine.threads[thread];
+                self.dropped = Some(self.machine.setback(thread, Obstacle::NoRun));
+            }
             End::Refuted(class, level) => tell(self, Event::Refuted(class, level)),
             End::Stuck(obstacle) => tell(self, setback(self, obstacle)),
             End::Paused | End::Failed(_) if self.machine.is_over => {

@@ -109,6 +109,9 @@ pub(super) struct Ledger<'p> {
     /// Of the searches from the starts before this one.
     pub earlier: Statistics,
     pub vacuity: Option<String>,
+    /// Where a run has been dropped, and whether any has not.
+    pub dropped: Option<Setback>,
+    pub has_run: bool,
     /// Of the search, counted roughly in steps, so that it is the same in every run.
     pub work: u64,
     most_work: u64,
@@ -132,6 +135,8 @@ impl<'p> Ledger<'p> {
             earlier: statistics,
             relink_at: None,
             vacuity: None,
+            dropped: None,
+            has_run: false,
             work: 0,
             most_work,
             found_at: 0,
@@ -185,6 +190,7 @@ impl<'p> Ledger<'p> {
         let options = self.program.options;
         options.properties.iter().any(|&property| self.is_open(property))
             || options.wants_all && options.wants(Property::Race)
+            || options.properties.is_empty() && !self.has_run
     }
 
     pub fn record(&mut self, finding: Finding) {
@@ -221,6 +227,7 @@ impl<'p> Ledger<'p> {
             return is_shortest || self.work > self.found_at + WORK_TO_SHORTEN;
         }
         self.work > self.most_work
+            || self.has_run && self.program.options.properties.is_empty()
             || self.set_back_at.is_some_and(|then| self.work > then + WORK_IN_DOUBT)
             || self.relink_at.is_some_and(|then| self.work > then)
             || self.setbacks.iter().any(|own| own.obstacle == Obstacle::Gap(Gap::Missing))
@@ -228,6 +235,8 @@ impl<'p> Ledger<'p> {
 
     /// `is_complete` says that the search has been through every state that it could reach.
     pub fn finish(mut self, is_complete: bool) -> (Report, u64) {
+        let is_empty = is_complete && !self.has_run && self.setbacks.is_empty();
+        self.setbacks.extend(self.dropped.take().filter(|_| is_empty));
         self.setbacks.extend(self.program.combined_orderings().filter(|_| is_complete));
         let (program, mut setbacks) = (self.program, self.setbacks.clone());
         let mut leads = self.leads.clone();

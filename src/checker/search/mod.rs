@@ -2,6 +2,7 @@
 
 mod breadth;
 mod conflicts;
+mod dropped;
 mod explorer;
 mod ledger;
 mod paths;
@@ -64,6 +65,24 @@ pub(crate) fn check(model: &Model, options: &Options, control: Control) -> Repor
         }
     }
     report
+}
+
+impl Report {
+    /// For another engine's proofs: takes them back, unless some run of the model is not dropped.
+    pub fn demand_a_run(&mut self, model: &Model, options: &Options, control: Control) {
+        let mut proofs =
+            self.outcomes.iter_mut().filter(|(_, it)| matches!(it, Outcome::Holds)).peekable();
+        if proofs.peek().is_none() {
+            return;
+        }
+        let (model, options) =
+            (model.focus(None), Options { properties: Vec::new(), ..options.clone() });
+        let (found, _) = search(&Program::new(&model, &options), control, u64::MAX);
+        if !found.setbacks.is_empty() {
+            proofs.for_each(|(_, outcome)| *outcome = Outcome::Unknown);
+            self.setbacks.extend(found.setbacks);
+        }
+    }
 }
 
 /// With the work that it took.

@@ -89,6 +89,7 @@ impl<'p> Hunt<'p> {
         while self.credit > 0 && ledger.has_open() && ledger.control.go_on().is_ok() {
             let plan = self.plan();
             self.run_once(plan, overdraft, ledger);
+            ledger.has_run |= self.machine.is_over;
             self.most_threads = self.most_threads.max(self.machine.threads.len());
         }
     }

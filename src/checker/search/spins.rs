@@ -15,7 +15,7 @@ use crate::checker::machine::Lapse;
 use crate::checker::states::Root;
 use crate::checker::{Obstacle, Setback};
 
-/// What the threads of a state ask about time.
+/// What the threads of a state are up to, as far as that bears on the cycles through it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Timing {
     pub is_idle: bool,
@@ -24,6 +24,8 @@ pub(super) struct Timing {
     pub reads_clock: bool,
     /// One may load a value that has been replaced, which time would put an end to.
     pub loads_stale: bool,
+    /// One can only drop the run.
+    pub is_doomed: bool,
 }
 
 #[derive(Default)]

@@ -3,6 +3,7 @@
 mod calls;
 mod ending;
 mod inspector;
+mod lasso;
 mod narrator;
 mod recorder;
 mod script;
@@ -63,7 +64,26 @@ impl<'m> Replayer<'m> {
         witness: &Witness,
         is_judged: bool,
     ) -> Option<Counterexample> {
-        self.replay(property, witness, is_judged, None)
+        let found = self.replay(property, witness, is_judged, None)?;
+        if witness.cycle.is_empty() {
+            return Some(found);
+        }
+        let mut shorter =
+            self.shorter_lassos(witness, &self.options(property)).into_iter().flatten();
+        shorter.find_map(|lasso| self.replay(property, &lasso, is_judged, None)).or(Some(found))
+    }
+
+    fn options(&self, property: Property) -> Options {
+        Options {
+            properties: vec![property],
+            wants_all: false,
+            is_fair: self.is_fair,
+            // What is shared decides nothing in a replay, but tells which reads are worth showing.
+            switched_off: vec![Reduction::Dead, Reduction::Transactions],
+            limits: self.limits,
+            workers: 1,
+            seed: 0,
+        }
     }
 
     /// A violation that has been confirmed, with its states.
@@ -83,16 +103,7 @@ impl<'m> Replayer<'m> {
         is_judged: bool,
         tokens: Option<Tokens>,
     ) -> Option<Counterexample> {
-        let options = Options {
-            properties: vec![property],
-            wants_all: false,
-            is_fair: self.is_fair,
-            // What is shared decides nothing in a replay, but tells which reads are worth showing.
-            switched_off: vec![Reduction::Dead, Reduction::Transactions],
-            limits: self.limits,
-            workers: 1,
-            seed: 0,
-        };
+        let options = self.options(property);
         if !is_judged && (self.model.uses(Builtin::Idle) || self.model.uses(Builtin::Spinning)) {
             // Whether a thread can move is a matter of turns, and so of the reductions.
             let options = Options { switched_off: Vec::new(), ..options.clone() };

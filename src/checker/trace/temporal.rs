@@ -71,7 +71,8 @@ impl Replayer<'_> {
         let switched_off = vec![Reduction::Transactions, Reduction::Symmetry];
         let options = Options { switched_off, ..options.clone() };
         let (program, mut store) = (Program::new(self.model, &options), Store::new());
-        let mut machine = Machine::new(&program, Levels::new(&program), Pace::Single);
+        let mut machine =
+            Machine::new(&program, Levels::expecting_weak_loads(&program), Pace::Single);
         let mut state_after = |stretches| -> Option<Root> {
             self.run(&mut machine, stretches, None).filter(|_| !machine.is_over)?;
             fingerprint(&machine, &mut store)

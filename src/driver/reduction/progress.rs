@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Extent, Guessed};
-use crate::bir::{Gap, Model};
+use crate::bir::{Builtin, Gap, Model};
 use crate::checker::{self, Control, Obstacle, Outcome, Property, Report, Setback};
 use crate::diagnostic::Diagnostic;
 use crate::driver::searches::{Engine, Search};
@@ -109,8 +109,14 @@ impl<'a> Progress<'a> {
         let model = &*attempt.reduced.map_or(whole, |own| &own.model).unfolded();
         let Report { outcomes, setbacks, leads, statistics, vacuity, assumptions } =
             match self.engine {
-                Engine::Spin(modes) if attempt.time.is_none() && !self.search.seeks_races() => {
-                    spin::check(model, &options, modes, control)?
+                Engine::Spin(modes)
+                    if attempt.time.is_none() && !options.properties.contains(&Property::Race) =>
+                {
+                    let mut report = spin::check(model, &options, modes, control)?;
+                    if model.uses(Builtin::Assume) {
+                        report.demand_a_run(model, &options, control);
+                    }
+                    report
                 }
                 _ => checker::check(model, &options, control),
             };

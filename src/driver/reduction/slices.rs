@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::valid;
+use crate::bir::Order;
 use crate::checker::Property;
 use crate::driver::searches::Search;
 use crate::reduce::{self, Aim, Reduced};
@@ -25,14 +26,18 @@ pub(in crate::driver) struct Slices<'a> {
 }
 
 impl Search<'_> {
-    /// Any access may be half of a race.
     pub(super) fn seeks_races(&self) -> bool {
-        self.options.properties.contains(&Property::Race)
+        self.options.properties.contains(&Property::Race) && self.model.starts_threads()
     }
 
     /// Any reference may keep an object reachable, and a large model takes longer to slice than to search.
     fn is_worth_slicing(&self) -> bool {
-        !self.seeks_races()
+        // A slice's races are led back one at a time, and only where the two accesses can meet.
+        let mut orders = self.model.procedures.iter().filter_map(|procedure| procedure.order);
+        let has_subtle_races = self.options.wants_all
+            || self.model.uses(crate::bir::Builtin::Glimpse)
+            || orders.any(|order| matches!(order, Order::Plain | Order::Sequential));
+        !(self.seeks_races() && has_subtle_races)
             // Any command may bear on what is reachable, on when no thread can move, and on order.
             && !self.model.uses(crate::bir::Builtin::Reachable)
             && !self.model.uses(crate::bir::Builtin::Idle)
@@ -52,6 +57,7 @@ impl Search<'_> {
         Aim {
             failures: declared.map(|own| own.name(model).to_owned()).collect(),
             wants_deadlock: properties.contains(&Property::Deadlock),
+            wants_races: self.seeks_races(),
             liveness: has_liveness.then_some(self.options.is_fair),
             reach,
         }

@@ -22,6 +22,7 @@ pub(crate) struct Aim {
     /// Names of the model's own properties.
     pub failures: Vec<String>,
     pub wants_deadlock: bool,
+    pub wants_races: bool,
     /// Whether a run may violate a property by never doing something, and then whether it is fair.
     pub liveness: Option<bool>,
     /// A lock at which a thread could starve is kept with all that take it, and then the locks at
@@ -96,8 +97,9 @@ pub(crate) fn slice(whole: &Reduced, aim: &Aim, deadline: Deadline) -> Option<(R
     };
     slicer.enter(0);
     flow.tests.iter().flatten().for_each(|&own| slicer.enter(own));
+    let may_race = if aim.wants_races { flow.may_race() } else { FxHashSet::default() };
     for site in flow.sites() {
-        slicer.is_criterion(site, aim).then(|| slicer.require(site));
+        (may_race.contains(&site) || slicer.is_criterion(site, aim)).then(|| slicer.require(site));
     }
     for round in 0.. {
         slicer.close(deadline)?;
