@@ -1,10 +1,10 @@
-// violates: nothing
+// violates: race
 // jars: slf4j-api.jar slf4j-simple.jar
 
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Two threads race to get the first logger, and each gets one with the name it asked for. */
+/** Each of two threads gets a first logger, but SLF4J clears its substitutes without their lock. */
 public class Slf4jFirstLogger {
     static void announce(String name) {
         Logger log = LoggerFactory.getLogger(name);

@@ -90,7 +90,7 @@ pub(super) fn diagnose(
         Obstacle::NoRun => (
             Code::Undecided,
             format!("every run is dropped{at}, so a proof would say nothing"),
-            "make the conditions of `Verify.assume` true in some run, and leave no range of `choose` empty".to_owned(),
+            "make the conditions of `Verify.assume` true in some run".to_owned(),
         ),
         Obstacle::Inexpressible(what) => (
             Code::Inexpressible,

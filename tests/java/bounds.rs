@@ -87,7 +87,7 @@ fn a_violation_is_found_beside_what_is_unknown() {
     let report = sandbox.json("verify A.java --all --without quick");
     let verdicts: Vec<_> =
         report["results"].as_array().unwrap().iter().map(|own| &own["verdict"]).collect();
-    assert_eq!(verdicts, ["violated", "unknown", "unknown"]);
+    assert_eq!(verdicts, ["violated", "unknown", "unknown", "unknown"]);
 }
 
 #[test]
@@ -115,7 +115,8 @@ fn an_assumption_drops_runs_but_not_what_came_before() {
             basl.Verify.assume(false);
         }",
     );
-    assert_eq!(violated(&sandbox.json("verify A.java --all --without quick")), "exception");
+    let results = &sandbox.json("verify A.java --all --without quick")["results"];
+    assert_eq!([&results[0]["verdict"], &results[1]["verdict"]], ["unknown", "violated"]);
 }
 
 #[test]
@@ -136,7 +137,7 @@ fn a_bound_hides_nothing_that_came_before_it() {
 fn an_assumption_that_drops_every_run_proves_nothing() {
     let never = "basl.Verify.assume(basl.Verify.choose(0, 5) > 10);";
     let spinner = "new Thread(() -> { while (true) Thread.yield(); }).start();";
-    for statements in [never, "basl.Verify.choose(1, 0);", &format!("{spinner} {never}")] {
+    for statements in [never, &format!("{spinner} {never}")] {
         for flags in ["", "--engine spin"] {
             let report = main(statements).json(&format!("verify A.java --check assertion {flags}"));
             let reason = report["results"][0]["reason"].as_str().unwrap();

@@ -1,6 +1,6 @@
 //! Concurrent bugs and their fixes. The first line of each names the properties that it violates.
 
-use crate::programs::{EVERYTHING, REDUCTIONS, compiled, programs, verify, violated};
+use crate::programs::{BUT_RACES, EVERYTHING, REDUCTIONS, compiled, programs, verify, violated};
 
 /// A search of pools or futures would take minutes with a reduction off.
 pub const MOST_STATES: u64 = 600;
@@ -51,7 +51,7 @@ fn compare(half: usize) {
             );
         }
         // Where races are not sought, more is left out of the states.
-        let report = sandbox.json("verify a.bir --jobs 1 --all --without quick");
+        let report = sandbox.json(&format!("verify a.bir --jobs 1 {BUT_RACES} --without quick"));
         assert_eq!(violated(&report), expected.trim_end_matches("race").trim_end(), "{name}");
     }
 }

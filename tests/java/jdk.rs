@@ -115,7 +115,7 @@ fn a_write_deep_in_the_pinned_heap_is_kept() {
             sandbox
                 .json(&format!("verify A.java --no-slice --without quick --all -- {length} {more}"))
         };
-        assert_eq!([violated(&verify("")), violated(&verify("unlocked"))], ["", "assertion"]);
+        assert_eq!([violated(&verify("")), violated(&verify("unlocked"))], ["", "assertion race"]);
     }
 }
 

@@ -111,9 +111,7 @@ impl State {
 
     fn take(&mut self, lock: usize, me: usize, times: u8) {
         join(&mut self.threads[me].clock, self.locks[lock].2);
-        // It is taken by a volatile write, which a `tryLock` that fails has read.
-        let clock = if lock == REENTRANT { self.release(me) } else { self.locks[lock].2 };
-        self.locks[lock] = (me, self.locks[lock].1 + times, clock);
+        self.locks[lock] = (me, self.locks[lock].1 + times, self.locks[lock].2);
     }
 
     fn give(&mut self, lock: usize, me: usize, times: u8) {
@@ -162,7 +160,6 @@ impl State {
                 return vec![next, other];
             }
             Step::TryLock(to) if self.holder(REENTRANT, me).is_some() => {
-                join(&mut next.threads[me].clock, self.locks[REENTRANT].2);
                 next.threads[me].at = to;
             }
             Step::TryLock(_) => next.take(REENTRANT, me, 1),

@@ -8,6 +8,7 @@ use crate::sandbox::{ROOT, Sandbox, project_file, project_files};
 
 pub const EVERYTHING: &str =
     "--all --check assertion --check exception --check deadlock --check race";
+pub const BUT_RACES: &str = "--all --check assertion --check exception --check deadlock";
 pub const REDUCTIONS: [&str; 7] =
     ["quick", "transactions", "protected", "local", "dead", "canonical", "symmetry"];
 

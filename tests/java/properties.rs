@@ -25,7 +25,7 @@ fn conditions_mean_what_they_do_in_java() {
     for words in ["out conditions.prop --no-slice --no-abstract", "a.bir --without transactions"] {
         let report = sandbox.json(&format!("verify {words}"));
         let results = report["results"].as_array().unwrap_or_else(|| panic!("{report}"));
-        for result in &results[3..] {
+        for result in &results[4..] {
             let name = result["property"].as_str().unwrap();
             assert_eq!(result["verdict"], name.split('_').next().unwrap(), "{name}");
         }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::generate::generate;
 use crate::oracle;
-use crate::programs::{EVERYTHING, REDUCTIONS, compiled, verify, violated};
+use crate::programs::{BUT_RACES, EVERYTHING, REDUCTIONS, compiled, verify, violated};
 use crate::seeds::seeds;
 
 #[test]
@@ -27,7 +27,10 @@ fn verdicts_are_those_of_brute_force() {
             );
         };
         check(&format!("{EVERYTHING} --without quick"), expected);
-        check("--all --without quick", expected.trim_end_matches("race").trim_end());
+        check(
+            &format!("{BUT_RACES} --without quick"),
+            expected.trim_end_matches("race").trim_end(),
+        );
         check(&format!("{EVERYTHING} --without {}", REDUCTIONS[1 + *seed as usize % 6]), expected);
     }
     let outcomes: BTreeSet<_> = expected.iter().map(|own| &own.1).collect();

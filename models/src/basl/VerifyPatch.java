@@ -11,9 +11,6 @@ final class VerifyPatch {
 
     @Replace
     static int between(int low, int high) {
-        if (low > high) {
-            Machine.assume(false);
-        }
         return Machine.choose(low, high);
     }
 

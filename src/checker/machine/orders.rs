@@ -222,7 +222,8 @@ impl Machine<'_> {
         {
             (value, view, self.memory.stale) = (*old, old_view.clone(), Some(*old));
         }
-        if order == Order::Relaxed && kind == Kind::Ref && value != 0 {
+        let is_news = stores.last().is_some_and(|&at| !views.knows(me.handle, at));
+        if order == Order::Relaxed && kind == Kind::Ref && value != 0 && is_news {
             self.doubt_because(me, UNPUBLISHED);
         }
         let views = &mut self.memory.views;
@@ -276,7 +277,7 @@ impl Machine<'_> {
                     || matches!(views.events[at].deed, Deed::Store { is_relaxed: true, .. }))
         };
         let is_update = me.atomic.is_some() && self.memory.updated == Some(variable);
-        if is_relaxed && views.find((me.handle, SPECULATING)).is_some()
+        if is_relaxed && self.memory.before.find((me.handle, SPECULATING)).is_some()
             || !is_update && earlier.iter().any(may_swap)
         {
             self.doubt_because(me, REORDERED);
