@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fmt, fs};
 
-use crate::codegen;
 use crate::diagnostic::{Code, Diagnostic, Renderer};
-use crate::driver::{Compiler, Options};
+use crate::driver::{Compiler, Options, Untried, check_replaceable};
 use crate::files;
 use crate::solver::Cache;
 
@@ -104,6 +103,7 @@ impl Builder {
     }
 
     /// Decides each bad set of the `.spad` files, and fails unless none can be reached.
+    /// A `.spad` file that has no bad set fails too.
     pub fn verify(mut self, verify: bool) -> Self {
         self.verify = verify;
         self
@@ -123,10 +123,11 @@ impl Builder {
         let mut compiler = Compiler::new(Options { cache: proofs, ..self.options.clone() });
         let mut traces = String::new();
         compiler.guarded(|compiler| self.run(compiler, cargo_folder.as_deref(), &mut traces));
-        // Cargo would take a path that does not exist for one that always changes.
-        let existing =
-            |path: &'_ PathBuf| path.ancestors().find(|path| path.exists()).map(Path::to_owned);
-        let imported: BTreeSet<_> = compiler.sought_paths().iter().filter_map(existing).collect();
+        let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        let changing = [&package, &cargo_folder, &self.out_dir].into_iter().flatten();
+        let changing: Vec<_> = changing.filter_map(|path| path.canonicalize().ok()).collect();
+        let sought = compiler.sought_paths().iter();
+        let imported: BTreeSet<_> = sought.filter_map(|path| watchable(path, &changing)).collect();
         imported.iter().for_each(|path| rerun_if_changed(path));
         let diagnostics = compiler.diagnostics.in_order(&compiler.sources);
         let mut renderer = Renderer::new(&compiler.sources, false);
@@ -161,20 +162,24 @@ impl Builder {
             let warning = Diagnostic::new(Code::NothingDefined, "there is nothing to compile");
             compiler.diagnostics.push(warning.help(help));
         }
-        let mut generate = |source: &PathBuf| {
-            let unit = compiler.load(source)?;
-            let (text, model) = compiler.rust(&[unit])?;
+        let units: Vec<_> = sources.values().map(|source| compiler.load(source)).collect();
+        let generate = |unit| {
+            let (text, model) = compiler.rust(std::slice::from_ref(unit))?;
             if let Some(model) = model.filter(|_| self.verify) {
-                let outcomes = compiler.verify(&[model], &[], &Default::default()).into_iter();
+                let models = [compiler.report(model.with_bad_sets())?];
+                let outcomes = compiler.verify(&models, &[], &Default::default()).into_iter();
                 let reached = outcomes.filter(|outcome| !outcome.trace().is_empty());
                 traces.extend(reached.map(|outcome| format!("{outcome}\n")));
             }
             Some(text)
         };
-        let texts: Vec<_> = sources.values().map(&mut generate).collect();
+        let texts: Vec<_> = units.iter().flatten().map(generate).collect();
+        let units: Vec<_> = units.into_iter().collect::<Option<_>>()?;
+        compiler.prove_generics(&units, Untried::Warns);
         if self.has_failed(compiler) {
             return None;
         }
+        compiler.report(sources.keys().try_for_each(|output| check_replaceable(output)))?;
         for (output, text) in sources.keys().zip(texts) {
             compiler.report(files::write(output, text?.as_bytes()))?;
         }
@@ -218,6 +223,14 @@ fn sources_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(sources)
 }
 
+/// Cargo takes a missing path for one that always changes, so the nearest folder stands for it.
+/// Cargo also scans all of a folder, so that must hold none of those that each build is `changing`.
+fn watchable<'a>(path: &'a Path, changing: &[PathBuf]) -> Option<&'a Path> {
+    let (nearest, real) =
+        path.ancestors().find_map(|path| Some((path, path.canonicalize().ok()?)))?;
+    (!changing.iter().any(|folder| folder.starts_with(&real))).then_some(nearest)
+}
+
 /// Cargo watches all of a folder. A path that does not fit on a line is watched through an ancestor.
 fn rerun_if_changed(path: &Path) {
     let fits = |text: &&str| !text.contains(['\n', '\r']) && text.trim() == *text;
@@ -237,8 +250,10 @@ fn forget_removed_sources(
     let mut known: BTreeMap<PathBuf, PathBuf> = stored.unwrap_or_default();
     known.extend(sources.clone());
     known.retain(|output, source| {
-        let is_ours = || fs::read_to_string(output).is_ok_and(|t| codegen::rust::is_generated(&t));
-        source.exists() || is_ours() && fs::remove_file(output).is_err()
+        source.exists()
+            || output.exists()
+                && check_replaceable(output).is_ok()
+                && fs::remove_file(output).is_err()
     });
     // A path that is not Unicode cannot be recorded, nor can it be named by `include!`.
     known.retain(|output, source| output.to_str().and(source.to_str()).is_some());

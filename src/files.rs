@@ -24,7 +24,7 @@ pub(crate) fn read_source(path: &Path) -> Result<Source, Diagnostic> {
         return Err(refusal(Code::PastLimit, &problem, "split it into several files"));
     }
     Source::decode(path, bytes)
-        .map_err(|_| refusal(Code::NotText, "is not a text file", "save it as UTF-8 or UTF-16"))
+        .map_err(|_| refusal(Code::NotText, "ends within a character", "save it as UTF-8"))
 }
 
 /// A line of a file, counted from 1, if the file can be read and has it.

@@ -49,6 +49,8 @@ mod promela;
 mod property;
 #[cfg(feature = "engines")]
 mod reduce;
+#[cfg(feature = "engines")]
+mod scratch;
 mod solver;
 mod source;
 pub mod spad;

@@ -19,7 +19,7 @@ mod tokens;
 
 use std::sync::Arc;
 
-pub(crate) use check::{Checked, check, instantiate, literal_value, negated};
+pub(crate) use check::{Checked, check, instantiate, literal_value, negated, subjects};
 pub(crate) use classifier::Classifier;
 pub(crate) use domain::Domain;
 pub(crate) use judge::{Judgement, Unsound, conjecture, judge, report_widened};

@@ -164,7 +164,7 @@ fn facts_about_a_function_are_those_of_brute_force() {
     }
 }
 
-/// A block with one rule for each cell.
+/// A block with one rule for each cell that has values.
 fn block(model: &Model, (name, symbol): (&str, &str), cells: &[u64]) -> String {
     let is_test = TESTS.contains(&(name, symbol));
     let spell =
@@ -179,7 +179,12 @@ fn block(model: &Model, (name, symbol): (&str, &str), cells: &[u64]) -> String {
         };
         format!("({left}) -> {{{}}};\n", results.join(", "))
     };
-    let rules: String = cells.iter().enumerate().map(rule).collect();
+    let tokens = model.inhabited();
+    let has_values = |&(index, _): &(usize, _)| {
+        tokens.contains(&(index % model.tokens))
+            && (cells.len() == model.tokens || tokens.contains(&(index / model.tokens)))
+    };
+    let rules: String = cells.iter().enumerate().filter(has_values).map(rule).collect();
     format!("{} {symbol} {name} begin\n{rules}end", if is_test { "test" } else { "operator" })
 }
 

@@ -25,5 +25,5 @@ pub(crate) use operators::{Binary, Builtin, Kind, Math, Order, Scalar, Test, Tra
 pub(crate) use ownership::Ownership;
 pub(crate) use relevance::Relevance;
 pub(crate) use solitude::Solitude;
-pub(crate) use text::{Names, Spelt, parse, write_code};
+pub(crate) use text::{Names, Spelt, parse, token_ranges, write_code};
 pub(crate) use validate::{Part, validate};

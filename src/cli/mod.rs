@@ -22,9 +22,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::abstraction::{Table, Unsound};
+use crate::abstraction::{Abstraction, Table, Unsound};
 use crate::diagnostic::{Code, Diagnostic, Verdict};
-use crate::driver::{Compiler, Decided, Destination, Options, Sizes, Unit};
+use crate::driver::{
+    Compiler, Decided, Destination, Generics, Language, Options, Sizes, Unit, Untried,
+};
 use crate::source::Sources;
 use crate::spad::{Model, Outcome};
 use arguments::{Arguments, Build, Command, Format, Verify};
@@ -34,6 +36,8 @@ enum Product {
     Nothing,
     Checked {
         proved: Vec<Unit>,
+        /// For each generic definition that has no instance, those that were tried.
+        generic: Vec<Vec<Abstraction>>,
         unsound: Vec<Unsound>,
         models: Vec<Model>,
     },
@@ -107,11 +111,13 @@ fn run(command: &Command, words: &[OsString], format: Format, compiler: &mut Com
     match command {
         Command::Check(input) => check(&input.files, compiler),
         Command::Table(input) => {
-            let tables = input.files.iter().filter_map(|path| {
-                let unit = compiler.load(path)?;
-                compiler.tables(&unit)
-            });
-            Product::Tables(tables.flatten().collect())
+            let units: Vec<_> = input.files.iter().filter_map(|path| compiler.load(path)).collect();
+            if units.len() == input.files.len() {
+                compiler.prove_generics(&units, Untried::Warns);
+            }
+            Product::Tables(
+                units.iter().filter_map(|unit| compiler.tables(unit)).flatten().collect(),
+            )
         }
         Command::Build(arguments) => {
             build(arguments, compiler).map_or(Product::Nothing, Product::Generated)
@@ -134,11 +140,17 @@ fn run(command: &Command, words: &[OsString], format: Format, compiler: &mut Com
         Command::Library { name } => {
             Product::Library(library::entries(compiler, name.as_deref()), name.is_some())
         }
-        Command::Fix(input) => {
-            let fixed = input.files.iter().map(|path| (path.clone(), compiler.fix(path)));
-            Product::Fixed(fixed.filter(|(_, cells)| !cells.is_empty()).collect())
-        }
+        Command::Fix(input) => fix(&input.files, compiler),
     }
+}
+
+fn fix(files: &[PathBuf], compiler: &mut Compiler) -> Product {
+    let fixed = files.iter().map(|path| (path.clone(), compiler.fix(path)));
+    let fixed = fixed.filter(|(_, cells)| !cells.is_empty()).collect();
+    if let (Some(as_left), _) = compiler.aside(|compiler| compiler.load_all(files)) {
+        compiler.prove_generics(&as_left, Untried::IsUnknown);
+    }
+    Product::Fixed(fixed)
 }
 
 fn verify(
@@ -167,23 +179,31 @@ fn verify(
 }
 
 fn check(files: &[PathBuf], compiler: &mut Compiler) -> Product {
-    let (mut proved, mut unsound, mut models) = (Vec::<Unit>::new(), Vec::new(), Vec::new());
-    for path in files {
+    let units: Vec<_> = files.iter().filter_map(|path| compiler.load(path)).collect();
+    // A file that failed to load may have had the instances.
+    let Generics { proved: generic, mut unsound } = match units.len() == files.len() {
+        true => compiler.prove_generics(&units, Untried::IsUnknown),
+        false => Generics::default(),
+    };
+    let (mut proved, mut models) = (Vec::new(), Vec::new());
+    for unit in units {
         let errors = compiler.diagnostics.errors();
-        let Some(unit) = compiler.load(path) else { continue };
         unsound.extend(compiler.refute(&unit).0);
         if compiler.diagnostics.errors() == errors {
             models.extend(compiler.ground(&unit));
             proved.push(unit);
         }
     }
-    compiler.warn_of_unproved_definitions(&proved);
-    Product::Checked { proved, unsound, models }
+    Product::Checked { proved, generic, unsound, models }
 }
 
 /// The text for standard output, if that is where it goes.
 fn build(build: &Build, compiler: &mut Compiler) -> Option<String> {
     let units = compiler.load_all(&build.input.files)?;
+    compiler.prove_generics(&units, Untried::Warns);
+    if compiler.diagnostics.errors() > 0 && !matches!(build.language(), Language::Smtlib) {
+        return None;
+    }
     let Some(path) = &build.output else { return compiler.emit(&units, build.language(), None) };
     compiler.emit_to(&units, build.language(), &Destination { path, only_check: build.check });
     None

@@ -8,7 +8,7 @@ use clap::parser::ValueSource;
 use toml::de::{DeTable, DeValue};
 
 use super::arguments::Arguments;
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::diagnostic::{Code, Diagnostic, quoted, refuse_stray_bytes};
 use crate::files;
 use crate::source::{Sources, Span};
 
@@ -85,9 +85,13 @@ pub(super) fn expand(
     let path = chosen.map_or_else(find, |own| Ok(own.to_owned()))?;
     let file = sources.add(files::read_source(&path)?);
     let table = DeTable::parse(sources.get(file).text()).map_err(|error| {
-        Diagnostic::new(Code::Syntax, error.message())
-            .at(Span::new(file, error.span().unwrap_or(0..0)), "here")
-            .help("each line is `KEY = VALUE`, with texts in double quotes")
+        let place = Span::new(file, error.span().unwrap_or(0..0));
+        let stray = refuse_stray_bytes(sources, file, [sources.line(place).range()]).err();
+        stray.unwrap_or_else(|| {
+            Diagnostic::new(Code::Syntax, error.message())
+                .at(place, "here")
+                .help("each line is `KEY = VALUE`, with texts in double quotes")
+        })
     })?;
     let basl = Arguments::command();
     let matches = basl.clone().get_matches_from(words);
@@ -119,6 +123,11 @@ pub(super) fn expand(
                 .at(Span::new(file, value.span()), "here")
                 .help("`basl verify --help` says what each flag takes")
         };
+        let written = match value.get_ref() {
+            DeValue::Array(items) => items.iter().map(|item| item.span()).collect(),
+            _ => vec![value.span()],
+        };
+        refuse_stray_bytes(sources, file, written)?;
         let all = values(value.get_ref())
             .ok_or_else(|| refusal("it is no text, number, switch or list"))?;
         let word = |own: Option<String>| {

@@ -15,6 +15,7 @@ pub(super) struct Property<'a> {
     file: &'a str,
     verdict: &'static str,
     reason: &'a str,
+    assumptions: &'a [String],
     method: Option<&'static str>,
     states: usize,
     safe_steps: Option<usize>,
@@ -57,6 +58,7 @@ pub(super) fn json(outcome: &Outcome) -> Property<'_> {
         file,
         verdict: outcome.found.verdict().as_str(),
         reason: outcome.reason(),
+        assumptions: &outcome.assumptions,
         method: outcome.method().map(Method::name),
         states: progress.states,
         safe_steps: progress.safe_steps,
@@ -84,7 +86,7 @@ fn step<'a>(step: &'a TraceStep, file: &'a str) -> Step<'a> {
 }
 
 pub(super) fn write(out: &mut impl Write, outcome: &Outcome, format: Format) -> io::Result<()> {
-    let lines = if format == Format::Short { 1 } else { usize::MAX };
+    let lines = if format == Format::Short { 1 + outcome.assumptions.len() } else { usize::MAX };
     outcome
         .to_string()
         .lines()

@@ -20,10 +20,14 @@ pub(super) fn write(
     match product {
         Product::Nothing => Ok(()),
         Product::Checked { .. } if format == Format::Short => Ok(()),
-        Product::Checked { proved, models, .. } => {
+        Product::Checked { proved, generic, models, .. } => {
             let mut abstractions =
                 proved.iter().flat_map(|unit| &unit.abstractions).filter(|a| a.role != Role::Used);
             abstractions.try_for_each(|abstraction| writeln!(out, "{}", summary(abstraction)))?;
+            for instances in generic {
+                let types: Vec<_> = instances.iter().map(|on| &*on.domain.type_name).collect();
+                writeln!(out, "holds: {} on {}", instances[0].domain.name, types.join(", "))?;
+            }
             for unit in proved {
                 let Some(own) = &unit.specification else { continue };
                 let path = compiler.sources.get(unit.file).path().display().to_string();

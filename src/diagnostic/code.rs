@@ -80,6 +80,7 @@ codes! {
         NoSuchPoint = "E0220",
         UnprovedBinding = "E0221",
         BindingConflict = "E0222",
+        VacuousRule = "E0223",
     }
     Violated {
         ValueWithoutToken = "E0301",
@@ -107,6 +108,7 @@ codes! {
         NotExhaustive = "E0411",
         Spurious = "E0412",
         Possible = "E0413",
+        UnprovedGeneric = "E0414",
     }
     Holds {
         LooseRule = "W0501",
@@ -125,6 +127,9 @@ codes! {
         StaleTrace = "W0514",
         Vacuous = "W0515",
         UnreachableState = "W0516",
+        WholeTerm = "W0517",
+        ApartAtStart = "W0518",
+        IdleOperand = "W0519",
     }
 }
 

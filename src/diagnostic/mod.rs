@@ -9,8 +9,9 @@ pub(crate) use render::{Renderer, printable};
 pub(crate) use wording::{closest, count, list, quoted};
 
 use std::collections::HashSet;
+use std::ops::Range;
 
-use crate::source::{Sources, Span};
+use crate::source::{FileId, STRAYS, Sources, Span};
 
 /// Past this many errors, or warnings, more would only hide the first ones.
 const MAX_OF_A_SEVERITY: usize = 500;
@@ -88,6 +89,27 @@ pub(crate) fn duplicate(what: &str, again: Span, first: Span) -> Diagnostic {
         .at(first, "first given here")
 }
 
+pub(crate) fn stray_bytes(place: Span) -> Diagnostic {
+    Diagnostic::new(Code::NotText, "this is not text in UTF-8")
+        .at(place, "perhaps a character in another encoding")
+        .help("save the file as UTF-8, or as UTF-16 with a byte-order mark")
+}
+
+/// `parts` are those of a file that mean something, and so must have been read as they were written.
+pub(crate) fn refuse_stray_bytes(
+    sources: &Sources,
+    file: FileId,
+    parts: impl IntoIterator<Item = Range<usize>>,
+) -> Result<(), Diagnostic> {
+    let source = sources.get(file);
+    let mut parts = parts.into_iter().take_while(|_| source.has_stray_bytes());
+    let first = parts.find_map(|part| {
+        let (offset, stray) = source.text()[part.clone()].match_indices(STRAYS).next()?;
+        Some(part.start + offset..part.start + offset + stray.len())
+    });
+    first.map_or(Ok(()), |stray| Err(stray_bytes(Span::new(file, stray))))
+}
+
 /// The abstraction that is being checked, which may be an instance of text that lies elsewhere.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Context {
@@ -97,6 +119,8 @@ pub(crate) struct Context {
     pub uses: Vec<Span>,
     /// Warnings about an imported file are for its author.
     pub is_quiet: bool,
+    /// What to say of an instance that is written nowhere.
+    pub note: Option<String>,
 }
 
 /// What a run has to say. The verdict follows from it, and counts dropped diagnostics too.
@@ -137,6 +161,7 @@ impl Diagnostics {
             let uses = self.context.uses.iter().map(|&span| (span, "in this instance"));
             diagnostic = uses.fold(diagnostic, |found, (span, label)| found.at(span, label));
         }
+        diagnostic.notes.extend(self.context.note.clone());
         let places = diagnostic.labels.iter().map(|label| label.span).collect();
         match self.seen.insert((diagnostic.message.clone(), places)) {
             true => self.kept.push(diagnostic),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::{Compiler, Unit};
+use super::{Compiler, Unit, check_replaceable};
 use crate::abstraction::{self, Scope};
 use crate::codegen::{self, java};
 use crate::diagnostic::{Code, Diagnostic};
@@ -104,6 +104,9 @@ impl Compiler {
             let message = format!("the output {} is also an input", named(path));
             return self
                 .report(Err(Diagnostic::new(Code::Usage, message).help("give `-o` another path")));
+        }
+        if is_folder && !to.only_check {
+            self.report(outputs.iter().try_for_each(|(path, _)| check_replaceable(path)))?;
         }
         for (path, text) in &outputs {
             let deliver = if to.only_check { compare } else { files::write };

@@ -9,7 +9,7 @@ use crate::abstraction::{
     self, Abstraction, Cell, Domain, Operation, Rules, Scope, Table, TokenSet,
 };
 use crate::concrete::{Op, Type};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Verdict, quoted};
+use crate::diagnostic::{Code, Diagnostic, Verdict, quoted};
 use crate::reduce::{Family, Library};
 use crate::source::{FileId, Source, Span};
 use crate::stdlib;
@@ -33,13 +33,6 @@ pub(super) struct Families {
 }
 
 impl Compiler {
-    /// Does some work, and keeps its diagnostics apart.
-    pub(super) fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Diagnostics) {
-        let outer = std::mem::take(&mut self.diagnostics);
-        let result = work(self);
-        (result, std::mem::replace(&mut self.diagnostics, outer))
-    }
-
     /// Those that are spelt alike in one file are one.
     pub(super) fn family(&mut self, roots: &[FileId], span: Span) -> Family {
         let spelling = self.sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ");
@@ -74,7 +67,7 @@ impl Compiler {
         let is_standard =
             !users.into_iter().any(|own| factors.iter().any(|it| it.name.text == own.name.text));
         self.families.written[family.0].is_standard = is_standard;
-        let instance = {
+        let (instance, _) = {
             let (meet, wanted) =
                 (&mut super::meeting(&self.options, self.deadline), (module, factors, subject));
             abstraction::instantiate(&program, wanted, &self.sources, meet, &mut self.diagnostics)?

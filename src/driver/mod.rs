@@ -12,7 +12,9 @@ mod families;
 mod fix;
 #[cfg(feature = "cli")]
 mod forms;
+mod generics;
 mod load;
+mod outputs;
 #[cfg(feature = "cli")]
 mod program;
 #[cfg(feature = "cli")]
@@ -33,6 +35,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use generics::{Generics, Untried};
+pub(crate) use outputs::check_replaceable;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 #[cfg(feature = "cli")]
@@ -160,6 +164,13 @@ impl Compiler {
         self.diagnostics.report(result)
     }
 
+    /// Does some work, and keeps its diagnostics apart.
+    pub fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Diagnostics) {
+        let outer = std::mem::take(&mut self.diagnostics);
+        let result = work(self);
+        (result, std::mem::replace(&mut self.diagnostics, outer))
+    }
+
     /// Turns a panic, which is a bug, into an error and never into a verdict.
     pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let outcome = catch_unwind(AssertUnwindSafe(|| work(self)));
@@ -226,21 +237,6 @@ impl Compiler {
         let generic =
             tree.abstractions.iter().filter(|a| a.is_generic()).map(|a| a.name.span).collect();
         Some(Unit { file, abstractions, generic, instantiated, system, specification })
-    }
-
-    /// A generic definition is proved only through its instances.
-    pub fn warn_of_unproved_definitions(&mut self, units: &[Unit]) {
-        let used: HashSet<_> = units.iter().flat_map(|unit| &unit.instantiated).collect();
-        for &name in units.iter().flat_map(|unit| &unit.generic).filter(|name| !used.contains(name))
-        {
-            let message = format!(
-                "nothing is proved of {}, since it has no instance",
-                quoted(self.sources.text(name))
-            );
-            let help = "check it together with a file that has an instance, or add one here";
-            self.diagnostics
-                .push(Diagnostic::new(Code::NoInstance, message).at(name, "generic").help(help));
-        }
     }
 
     pub fn judge(&mut self, abstraction: &Abstraction, scope: Scope) -> Option<Judgement> {

@@ -6,7 +6,7 @@ use super::Compiler;
 use crate::bir::{self, Model};
 use crate::checker::Witness;
 use crate::concrete::Type;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, refuse_stray_bytes};
 use crate::files::{self, named};
 use crate::java::{self, Bound, Extracted, Goal, Program, Request};
 use crate::property::{Specification, Typestate};
@@ -99,8 +99,11 @@ impl Compiler {
         if let [path] = paths
             && is_model(path)
         {
-            let model =
-                self.read(path).and_then(|file| bir::parse(self.sources.get(file).text(), file));
+            let model = self.read(path).and_then(|file| {
+                let text = self.sources.get(file).text();
+                refuse_stray_bytes(&self.sources, file, bir::token_ranges(text))?;
+                bir::parse(text, file)
+            });
             let (ir, places, bindings, lines) = Default::default();
             let subject =
                 |model| Subject { model, ir, places, bindings, lines, is_extracted: false };

@@ -55,12 +55,18 @@ impl Compiler {
             .filter(|(model, bad)| wanted.is_empty() || wanted.contains(&model.system.bad[*bad].0))
             .collect();
         let questions: Vec<_> = chosen.iter().map(|&(model, bad)| (&model.system, bad)).collect();
-        let timeout = self.deadline.remaining().unwrap_or(std::time::Duration::MAX);
-        let outcomes = engine::verify(&questions, &engine::Options { timeout, ..options.clone() });
+        let deadline = self.deadline;
+        let in_time_left = || {
+            let timeout = deadline.remaining().unwrap_or(std::time::Duration::MAX);
+            engine::Options { timeout, ..options.clone() }
+        };
+        let outcomes = engine::verify(&questions, &in_time_left());
         let report = |(outcome, (model, bad)): (_, (&Model, usize))| {
-            let found = spad::diagnose(&outcome, model.places[bad], options.depth.is_some());
+            let found = spad::diagnose(&outcome, model.places[bad], options.depth.is_some())
+                .or_else(|| spad::warn_of_whole_term(model, bad, &in_time_left()));
             found.into_iter().for_each(|found| self.diagnostics.push(found));
-            Outcome::new(outcome, &model.system.file)
+            let assumptions = model.assumptions.of(&outcome);
+            Outcome::new(outcome, &model.system.file, assumptions)
         };
         outcomes.into_iter().zip(chosen).map(report).collect()
     }
@@ -85,21 +91,13 @@ impl Compiler {
 
     #[cfg(feature = "cli")]
     fn model(&mut self, path: &std::path::Path) -> Option<Model> {
-        let refusal = |code, problem: &str, help: &str| {
-            Err(Diagnostic::new(code, format!("{} {problem}", files::named(path)))
-                .about(path)
-                .help(help))
-        };
         if crate::syntax::Dialect::of(path) != crate::syntax::Dialect::System {
+            let message = format!("{} is no program and no rewrite system", files::named(path));
             let help = "`verify` takes Java with its `.prop` files, `.bir` and `.spad`; `basl check` proves abstractions";
-            return self.report(refusal(Code::Usage, "is no program and no rewrite system", help));
+            return self.report(Err(Diagnostic::new(Code::Usage, message).about(path).help(help)));
         }
         let unit = self.load(path)?;
         let model = self.ground(&unit)?;
-        if model.system.bad.is_empty() {
-            let help = "add one, such as `bad failed = active(Error);`";
-            return self.report(refusal(Code::MissingPart, "has no bad set to decide", help));
-        }
-        Some(model)
+        self.report(model.with_bad_sets())
     }
 }

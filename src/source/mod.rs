@@ -13,6 +13,9 @@ pub(crate) use encoding::NotText;
 /// The largest file that is read.
 pub(crate) const MAX_FILE_BYTES: usize = 32 << 20;
 
+/// What bytes of another encoding are read as.
+pub(crate) const STRAYS: [char; 2] = [char::REPLACEMENT_CHARACTER, '\0'];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(u32);
 
@@ -82,6 +85,11 @@ impl Source {
 
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// Whether [`STRAYS`] in the text stand for bytes that are no text.
+    pub fn has_stray_bytes(&self) -> bool {
+        self.encoding.has_stray_bytes
     }
 
     /// The file's bytes after `edits`, which are in order and do not overlap. Every other byte

@@ -47,7 +47,7 @@ impl System {
     fn decide(&self, chosen: &[usize], options: &Options) -> Vec<Outcome> {
         let questions: Vec<_> = chosen.iter().map(|&bad| (&self.0, bad)).collect();
         let outcomes = engine::verify(&questions, &options.0).into_iter();
-        outcomes.map(|found| Outcome::new(found, &self.0.file)).collect()
+        outcomes.map(|found| Outcome::new(found, &self.0.file, Vec::new())).collect()
     }
 }
 
@@ -103,11 +103,13 @@ pub struct Outcome {
     pub(crate) found: engine::Outcome,
     reason: String,
     pub(crate) file: String,
+    /// Only the source tells these, so a `Table` has none.
+    pub(crate) assumptions: Vec<String>,
 }
 
 impl Outcome {
-    pub(crate) fn new(found: engine::Outcome, file: &str) -> Self {
-        Self { reason: found.reason(), found, file: file.to_owned() }
+    pub(crate) fn new(found: engine::Outcome, file: &str, assumptions: Vec<String>) -> Self {
+        Self { reason: found.reason(), found, file: file.to_owned(), assumptions }
     }
 
     /// The bad set's name.
@@ -144,6 +146,7 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let by = self.method().map(|method| format!(", by {}", method.name())).unwrap_or_default();
         write!(f, "{}: {}{by}: {}", self.found.verdict().as_str(), self.property(), self.reason)?;
+        self.assumptions.iter().try_for_each(|fact| write!(f, "\n  assuming that {fact}"))?;
         let lines = if self.trace().is_empty() {
             Vec::new()
         } else {

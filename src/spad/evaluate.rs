@@ -10,12 +10,17 @@ use crate::concrete::{Op, Overflow, Type, Value};
 /// They ascend.
 pub(super) type Data = SmallVec<[Datum; 4]>;
 
+#[derive(Default)]
 pub(super) struct Evaluator<'a> {
     pub tables: &'a [OperationTable],
     /// A value for each variable.
     pub values: Vec<Datum>,
     /// How many operations have been done.
     pub work: usize,
+    /// Whether a table has given several results, of which real values would give one.
+    pub has_guessed: bool,
+    /// Whether an expression has had no value.
+    pub has_trapped: bool,
 }
 
 impl Evaluator<'_> {
@@ -33,10 +38,13 @@ impl Evaluator<'_> {
             let mut result = self.step(instruction, &stack[stack.len() - arity..]);
             result.sort_unstable();
             result.dedup();
+            self.has_guessed |= matches!(instruction, Instruction::Table(_)) && result.len() > 1;
             stack.truncate(stack.len() - arity);
             stack.push(result);
         }
-        stack.pop().expect("an expression has a result")
+        let result = stack.pop().expect("an expression has a result");
+        self.has_trapped |= result.is_empty();
+        result
     }
 
     fn step(&mut self, instruction: &Instruction, operands: &[Data]) -> Data {

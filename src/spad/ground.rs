@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::assumptions::Assumptions;
 use super::evaluate::Evaluator;
 use super::sort::{Family, Sort};
 use super::system::{Joint, Label, Node, NodeId, ProcessId, Rule, System};
-use super::typed::{self, Instruction, Scope, Term, Typed, Use};
-use super::{Interner, lint};
+use super::typed::{self, Scope, Term, Typed, Use};
+use super::{Interner, idle, lint};
 use crate::abstraction::OperationTable;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
 use crate::solver::Deadline;
@@ -27,6 +28,22 @@ pub(crate) struct Model {
     pub system: Arc<System>,
     /// The name of each bad set.
     pub places: Vec<Span>,
+    pub assumptions: Assumptions,
+    /// Whether it is in the SPADE tool's format.
+    pub(super) is_classic: bool,
+}
+
+impl Model {
+    /// Without one, `verify` would pass and have decided nothing.
+    pub fn with_bad_sets(self) -> Result<Self, Diagnostic> {
+        if !self.system.bad.is_empty() {
+            return Ok(self);
+        }
+        let file = &self.system.file;
+        Err(Diagnostic::new(Code::MissingPart, format!("`{file}` has no bad set to decide"))
+            .about(Path::new(file))
+            .help("add one, such as `bad failed = active(Error);`"))
+    }
 }
 
 /// `tables` has one for each of the system's operations.
@@ -44,13 +61,16 @@ pub(crate) fn ground(
     let (processes, actions) = (names(&typed.processes), names(&typed.actions));
     let system =
         System { file: path.display().to_string(), processes, actions, nodes, ..System::default() };
-    let (known, rules, actives) = Default::default();
-    let evaluator = Evaluator { tables, values: Vec::new(), work: 0 };
+    let (known, rules, actives, instances, assumptions) = Default::default();
+    let evaluator = Evaluator { tables, ..Evaluator::default() };
     let mut grounder = Grounder {
         typed,
         system,
         known,
         rules,
+        instances,
+        assumptions,
+        sources,
         actives,
         evaluator,
         place: typed.init.name.span,
@@ -58,13 +78,16 @@ pub(crate) fn ground(
         choices: 0,
         size: 0,
     };
-    let grounded = grounder.all(sources, diagnostics);
+    let grounded = grounder.all(diagnostics);
     diagnostics.report(grounded)?;
     let system = System { rules: grounder.rules.into_iter().collect(), ..grounder.system };
     lint::check(typed, &system, diagnostics)?;
+    idle::warn(typed, &system, &grounder.instances, diagnostics);
     Some(Model {
         system: Arc::new(system),
         places: typed.bad.iter().map(|bad| bad.name.span).collect(),
+        assumptions: grounder.assumptions,
+        is_classic: typed.has_automata,
     })
 }
 
@@ -75,6 +98,10 @@ struct Grounder<'a> {
     system: System,
     known: FxHashMap<Node, NodeId>,
     rules: Interner<Rule>,
+    /// For each written rule, the positions of its ground ones.
+    instances: Vec<Interner<usize>>,
+    assumptions: Assumptions,
+    sources: &'a Sources,
     /// The `active(...)` nodes, whose operands are not lists of processes yet.
     actives: Vec<(NodeId, Span)>,
     evaluator: Evaluator<'a>,
@@ -86,14 +113,11 @@ struct Grounder<'a> {
 }
 
 impl<'a> Grounder<'a> {
-    fn all(&mut self, sources: &Sources, diagnostics: &mut Diagnostics) -> Grounded<()> {
+    fn all(&mut self, diagnostics: &mut Diagnostics) -> Grounded<()> {
         let typed = self.typed;
         for rule in &typed.rules {
-            let (line, mut is_live) = (sources.position(rule.span).line as u32, false);
-            self.each_choice(&rule.scope, rule.span, |this| {
-                this.rule(rule, line).map(|any| is_live |= any)
-            })?;
-            if !is_live {
+            let instances = self.instances_of_rule(rule)?;
+            if instances.is_empty() {
                 let warning = Diagnostic::new(
                     Code::DeadRule,
                     "this rule gives no step for any of its values",
@@ -102,14 +126,15 @@ impl<'a> Grounder<'a> {
                     warning.at(rule.span, "never applies").help("check its guard, or delete it"),
                 );
             }
+            self.instances.push(instances);
         }
         for (number, set) in typed.sets.iter().enumerate() {
-            self.system.nodes[number] = self.set(set)?;
+            self.system.nodes[number] = self.set(set, false)?;
         }
-        let init = self.set(&typed.init)?;
+        let init = self.set(&typed.init, false)?;
         self.system.init = self.whole(init)?;
         for bad in &typed.bad {
-            let node = self.set(bad)?;
+            let node = self.set(bad, true)?;
             let node = self.whole(node)?;
             self.system.bad.push((bad.name.text.clone(), node));
         }
@@ -136,23 +161,25 @@ impl<'a> Grounder<'a> {
         }
     }
 
-    /// Does `work` for each choice of the variables that the guards may allow.
+    /// Does `work` for each choice of the variables, and tells it whether the guards may allow that.
     fn each_choice(
         &mut self,
         scope: &Scope,
         place: Span,
-        mut work: impl FnMut(&mut Self) -> Grounded<()>,
+        mut work: impl FnMut(&mut Self, bool) -> Grounded<()>,
     ) -> Grounded<()> {
         let sorts: Vec<_> = scope.variables.iter().map(|variable| &variable.1).collect();
         let choices = sorts.iter().fold(1usize, |all, sort| all.saturating_mul(sort.len()));
         self.place = place;
         self.choose(choices)?;
+        self.evaluator.has_trapped = false;
         self.evaluator.values = sorts.iter().map(|sort| sort.first()).collect();
         for _ in 0..choices {
             self.watch_the_clock()?;
-            if scope.guards.iter().all(|guard| self.evaluator.evaluate(guard).contains(&1)) {
-                work(self).map_err(|error| self.with_values(error, scope))?;
-            }
+            self.evaluator.has_guessed = false;
+            let is_allowed =
+                scope.guards.iter().all(|guard| self.evaluator.evaluate(guard).contains(&1));
+            work(self, is_allowed).map_err(|error| self.with_values(error, scope))?;
             for (value, sort) in self.evaluator.values.iter_mut().zip(&sorts).rev() {
                 *value = if *value == sort.last() { sort.first() } else { *value + 1 };
                 if *value != sort.first() {
@@ -187,13 +214,61 @@ impl<'a> Grounder<'a> {
         }
     }
 
-    /// Whether there is a ground rule.
-    fn rule(&mut self, rule: &typed::Rule, line: u32) -> Grounded<bool> {
+    fn line(&self, span: Span) -> u32 {
+        self.sources.position(span).line as u32
+    }
+
+    /// The positions of the ground rules that a rule stands for.
+    fn instances_of_rule(&mut self, rule: &typed::Rule) -> Grounded<Interner<usize>> {
+        let (typed, line) = (self.typed, self.line(rule.span));
+        let given = rule.right.uses().into_iter().map(|used| (used, &typed.processes[used.family]));
+        let sent = rule.label.iter().map(|(used, _)| (used, &typed.actions[used.family]));
+        let outputs: Vec<_> = given.chain(sent).collect();
+        let (mut instances, mut caps) = (Interner::default(), Interner::default());
+        self.each_choice(&rule.scope, rule.span, |this, is_allowed| match is_allowed {
+            true => this.rule(rule, line, &mut instances),
+            false => {
+                for (used, family) in &outputs {
+                    caps.extend(this.passed_end(used, family).map(|end| (&family.name.text, end)));
+                }
+                Ok(())
+            }
+        })?;
+        self.assumptions.of_proofs.extend(caps.into_iter().map(|(name, end)| {
+            format!("{} needs no value past {end}, where line {line} stops it", quoted(name))
+        }));
+        if self.evaluator.has_trapped {
+            let assumption = format!("line {line} never divides by zero, which gives no step");
+            self.assumptions.of_proofs.insert(assumption);
+        }
+        Ok(instances)
+    }
+
+    /// The end of a range that an argument would pass, were it not for the guards. A count that
+    /// stops at 0 or 1 on its way down has a real end.
+    fn passed_end(&mut self, used: &Use, family: &Family) -> Option<i64> {
+        let had_trapped = self.evaluator.has_trapped;
+        let end = used.arguments.iter().zip(&family.parameters).find_map(|(code, sort)| {
+            let (Some(code), &Sort::Range(first, last)) = (code, sort) else { return None };
+            self.evaluator.evaluate(code).into_iter().find_map(|value| {
+                (value > last).then_some(last).or((value < first && first < 0).then_some(first))
+            })
+        });
+        self.evaluator.has_trapped = had_trapped;
+        end
+    }
+
+    fn rule(
+        &mut self,
+        rule: &typed::Rule,
+        line: u32,
+        instances: &mut Interner<usize>,
+    ) -> Grounded<()> {
         let typed = self.typed;
         let left = rule.left.iter().map(|used| self.instances(used, &typed.processes, true));
         let left = left.collect::<Grounded<Vec<_>>>()?;
         if left.iter().any(Vec::is_empty) {
-            return Ok(false);
+            return Ok(());
         }
         let mut labels = vec![None];
         if let Some((action, is_partner)) = &rule.label {
@@ -206,13 +281,17 @@ impl<'a> Grounder<'a> {
                 labels.iter().flat_map(|label| rights.iter().map(move |right| (label, right)))
             {
                 self.evaluator.work += 1;
-                self.rules.insert(Rule { left: left.clone(), label, right, line });
+                let ground = Rule { left: left.clone(), label, right, line };
+                if self.evaluator.has_guessed {
+                    self.assumptions.guessing_rules.insert(ground.clone());
+                }
+                instances.insert(self.rules.insert_full(ground).0);
                 if self.rules.len() > MAX_RULES {
                     return self.past_limit(MAX_RULES, "ground rules");
                 }
             }
         }
-        Ok(!labels.is_empty() && !rights.is_empty())
+        Ok(())
     }
 
     /// Each way to take one from each list.
@@ -244,8 +323,7 @@ impl<'a> Grounder<'a> {
             if let Some((code, outside)) =
                 argument.as_ref().zip(values.iter().find(|value| !sort.values().contains(value)))
             {
-                let has_variable =
-                    code.instructions.iter().any(|step| matches!(step, Instruction::Variable(_)));
+                let has_variable = code.has_variable();
                 if !is_pattern || !has_variable {
                     return Err(out_of_range(*outside, sort, code.span, has_variable));
                 }
@@ -291,11 +369,17 @@ impl<'a> Grounder<'a> {
         nodes.into_iter().map(|node| self.node(node)).collect()
     }
 
-    fn set(&mut self, set: &typed::Set) -> Grounded<Node> {
-        let mut members = Interner::default();
-        self.each_choice(&set.scope, set.name.span, |this| {
-            this.members(&set.members).map(|node| _ = members.insert(node))
+    fn set(&mut self, set: &typed::Set, is_bad: bool) -> Grounded<Node> {
+        let (mut members, mut has_guessed) = (Interner::default(), false);
+        self.each_choice(&set.scope, set.name.span, |this, is_allowed| {
+            members.extend(is_allowed.then(|| this.members(&set.members)).transpose()?);
+            has_guessed |= is_allowed && this.evaluator.has_guessed;
+            Ok(())
         })?;
+        if has_guessed {
+            let guessing = (self.line(set.name.span), is_bad.then(|| set.name.text.clone()));
+            self.assumptions.guessing_sets.push(guessing);
+        }
         Ok(Node::Joined(Joint::Union, members.into_iter().collect()))
     }
 

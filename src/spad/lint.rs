@@ -1,22 +1,12 @@
-//! What only the ground system shows: sets that are not regular, and parts that can do nothing.
+//! What only the ground system shows: sets that are empty or not regular, and actions without a partner.
 
 use fixedbitset::FixedBitSet;
 
-use super::engine::counting::fold::Memory;
-use super::engine::counting::net::Net;
-use super::engine::counting::unfold::Unfolded;
-use super::meter::{Meter, Metered};
-use super::rules::Rules;
 use super::sets::{Grammar, Recogniser};
 use super::system::{NodeId, System};
-use super::terms::Shape;
 use super::typed::Typed;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::solver::Deadline;
 use crate::syntax::ast::Name;
-
-/// A system that takes more steps than this gets a coarser look at which processes are active.
-const STEPS_FOR_THE_NET: u64 = 2_000_000;
 
 pub(super) fn irregular(name: &str) -> Diagnostic {
     Diagnostic::new(Code::Irregular, format!("the set {name} is not regular"))
@@ -46,7 +36,6 @@ pub(super) fn check(typed: &Typed, system: &System, diagnostics: &mut Diagnostic
     }
     (diagnostics.errors() == errors).then_some(())?;
     warn_of_lone_actions(typed, system, diagnostics);
-    warn_of_idle_processes(typed, system, diagnostics);
     Some(())
 }
 
@@ -98,48 +87,4 @@ fn warn_of_lone_actions(typed: &Typed, system: &System, diagnostics: &mut Diagno
             Diagnostic::new(Code::NoPartner, format!("the action {} has no partner", quoted(name)));
         diagnostics.push(warning.at(family.name.span, label).help(help));
     }
-}
-
-fn warn_of_idle_processes(typed: &Typed, system: &System, diagnostics: &mut Diagnostics) {
-    let Ok(busy) = busy_by_counting(system).or_else(|_| busy_by_mention(system)) else { return };
-    for family in
-        typed.processes.iter().filter(|family| !family.ids().any(|id| busy.contains(id as usize)))
-    {
-        let message = format!("the process {} can never be active", quoted(&family.name.text));
-        let warning = Diagnostic::new(Code::NeverActive, message)
-            .at(family.name.span, "no rule that can apply leads to it");
-        diagnostics
-            .push(warning.help("check the rules that should start it or return to it, and `init`"));
-    }
-}
-
-/// The processes that may be active, or be a later part of a left side that applies.
-fn busy_by_counting(system: &System) -> Metered<FixedBitSet> {
-    let (mut rules, meter) =
-        (Rules::new(system)?, &mut Meter::new(Deadline::NEVER, STEPS_FOR_THE_NET, usize::MAX));
-    let Unfolded { start, first_seed, .. } =
-        Unfolded::new(system, &system.factors(system.init), &mut rules, meter)?;
-    let net = Net::new(start, &rules, Memory { frames: 1, bad: None, first_seed }, meter)?;
-    let taken = net
-        .halves
-        .iter()
-        .filter_map(|half| system.rules.get(half.rule as usize))
-        .flat_map(|rule| &rule.left);
-    let active = net.places.iter().filter(|place| !place.is_frame).filter_map(|place| match rules
-        .terms
-        .shape(place.link)
-    {
-        Shape::Process(process) => Some(process),
-        _ => None,
-    });
-    Ok(active.chain(taken.copied()).map(|process| process as usize).collect())
-}
-
-fn busy_by_mention(system: &System) -> Metered<FixedBitSet> {
-    let (init, meter) = (
-        Grammar::new(system, &[system.init])?,
-        &mut Meter::new(Deadline::NEVER, u64::MAX, usize::MAX),
-    );
-    let potential = Rules::new(system)?.potential(init.processes_below(Grammar::ROOT), meter)?;
-    Ok(potential.processes.into_iter().map(|process| process as usize).collect())
 }

@@ -20,12 +20,15 @@
 // 3. `engine::verify` decides the bad sets.
 
 mod api;
+mod assumptions;
 mod check;
 pub(crate) mod engine;
 mod evaluate;
 mod ground;
+mod idle;
 mod lint;
 mod meter;
+mod reach;
 mod rules;
 mod sets;
 mod sort;
@@ -34,6 +37,7 @@ pub(crate) mod table;
 mod terms;
 mod typed;
 mod verdict;
+mod whole;
 
 pub use api::{Options, Outcome, System, Verdict};
 pub use engine::{Method, TraceMove, TraceStep};
@@ -45,6 +49,7 @@ pub(crate) use sort::{Family, Sort};
 pub(crate) use system::{Joint, Node, NodeId, System as Ground};
 pub(crate) use typed::Typed;
 pub(crate) use verdict::{describe_trace, diagnose};
+pub(crate) use whole::warn_of_whole_term;
 
 /// Numbers its items in the order in which they came.
 type Interner<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;

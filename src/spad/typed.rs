@@ -63,6 +63,17 @@ pub(super) enum Term {
     Joined(Joint, Vec<Term>, Span),
 }
 
+impl Term {
+    /// The processes that are written in it.
+    pub fn uses(&self) -> Vec<&Use> {
+        match self {
+            Self::Process(used) => vec![used],
+            Self::Joined(_, parts, _) => parts.iter().flat_map(Self::uses).collect(),
+            Self::Any | Self::Set(_) => Vec::new(),
+        }
+    }
+}
+
 /// A process or an action, with its arguments. `None` is `_`.
 pub(super) struct Use {
     pub family: usize,
@@ -73,6 +84,12 @@ pub(super) struct Use {
 pub(super) struct Code {
     pub instructions: Vec<Instruction>,
     pub span: Span,
+}
+
+impl Code {
+    pub fn has_variable(&self) -> bool {
+        self.instructions.iter().any(|step| matches!(step, Instruction::Variable(_)))
+    }
 }
 
 pub(super) enum Instruction {

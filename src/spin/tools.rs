@@ -1,12 +1,12 @@
 //! Runs Spin, the C compiler and the verifier, in a folder that is removed afterwards.
 
 use std::ffi::OsStr;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
 use std::{fs, io};
 
 use crate::checker::{Control, Obstacle};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::scratch::Scratch;
 
 /// The rest of a longer output is not read.
 const MOST_OUTPUT: usize = 1 << 28;
@@ -22,7 +22,7 @@ pub(super) struct Output {
 }
 
 pub(super) struct Tools<'a> {
-    folder: tempfile::TempDir,
+    folder: Scratch,
     control: Control<'a>,
 }
 
@@ -42,20 +42,9 @@ impl From<Diagnostic> for Halt {
     }
 }
 
-/// A verifier on several cores frees its shared memory only if it is asked to stop.
-fn stop(child: &mut Child) {
-    let group = format!("kill -INT -{}", child.id());
-    let _ = Command::new("sh").args(["-c", &group]).stderr(Stdio::null()).status();
-    let asked = Instant::now();
-    while matches!(child.try_wait(), Ok(None)) && asked.elapsed() < Duration::from_secs(1) {
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    let _ = child.kill().and_then(|()| child.wait());
-}
-
 impl<'a> Tools<'a> {
     pub fn new(control: Control<'a>) -> Result<Self, Diagnostic> {
-        Ok(Self { folder: tempfile::tempdir().map_err(no_scratch)?, control })
+        Ok(Self { folder: Scratch::new().map_err(no_scratch)?, control })
     }
 
     pub fn write(&self, name: &str, text: &str) -> Result<(), Diagnostic> {
@@ -80,19 +69,10 @@ impl<'a> Tools<'a> {
             .env("TMPDIR", self.folder.path())
             .stdout(log.try_clone().map_err(no_scratch)?)
             .stderr(log);
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn().map_err(|error| missing(program.as_ref(), &error))?;
-        loop {
-            if let Some(status) = child.try_wait().map_err(no_scratch)? {
-                return Ok(Output { text: self.read("log")?, is_success: status.success() });
-            }
-            if let Err(obstacle) = self.control.go_on() {
-                stop(&mut child);
-                return Err(Halt::Stopped(obstacle));
-            }
-            std::thread::sleep(Duration::from_millis(3));
-        }
+        let ended = self.folder.run(&mut command, || self.control.go_on());
+        let status =
+            ended.map_err(|error| missing(program.as_ref(), &error))?.map_err(Halt::Stopped)?;
+        Ok(Output { text: self.read("log")?, is_success: status.success() })
     }
 
     /// Runs a tool that must succeed.

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use super::ast::Name;
 use super::errors::too_deep;
 use super::rewrite::{Applied, Declared, Joint, Label, Rule, Set, Statements, Term};
-use crate::diagnostic::{Code, Diagnostic, list, quoted};
-use crate::source::{FileId, Span};
+use crate::diagnostic::{Code, Diagnostic, list, quoted, stray_bytes};
+use crate::source::{FileId, STRAYS, Span};
 
 const SECTIONS: [&str; 6] = ["Ops", "Vars", "Acts", "SPAD", "Set", "Automaton"];
 const PARTS_OF_AN_AUTOMATON: [&str; 3] = ["States", "Final", "Transitions"];
@@ -82,6 +82,9 @@ impl<'a> Reader<'a> {
         };
         let start = self.text.len() - rest.len();
         (self.previous, self.next) = (self.next, Span::new(self.next.file, start..start + length));
+        if rest.starts_with(STRAYS) {
+            return Err(stray_bytes(self.next));
+        }
         Ok(())
     }
 

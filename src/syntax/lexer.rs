@@ -9,8 +9,8 @@ use logos::{Logos, SpannedIter};
 use super::Dialect;
 use super::context::{self, Standing};
 use super::token::{LexError, Token, ascii_spelling};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{FileId, Span};
+use crate::diagnostic::{Code, Diagnostic, stray_bytes};
+use crate::source::{FileId, STRAYS, Span};
 
 /// The most brackets, prefix operators and conditionals that may be open at once.
 const MAX_NESTING: usize = 1024;
@@ -20,6 +20,12 @@ pub(super) const MAX_ERRORS: usize = 100;
 
 pub(crate) fn has_comment(text: &str) -> bool {
     Token::lexer(text).any(|token| token == Ok(Token::Comment))
+}
+
+/// The strings and the characters in quotes, as far as the text is made of tokens.
+pub(super) fn quotations(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let tokens = Token::lexer(text).spanned().take_while(|(token, _)| token.is_ok());
+    tokens.map(|(_, range)| range).filter(|range| text[range.clone()].starts_with(['"', '\'']))
 }
 
 /// The lines of a `///` or `/** */` comment, and nothing for another.
@@ -194,6 +200,11 @@ impl Iterator for Lexer<'_> {
                 Token::Invalid
             }
             Ok(token) => self.in_context(token, range.clone()),
+            // The rest is in the same encoding, and would say the same.
+            Err(LexError::Stray) if self.text[range.clone()].starts_with(STRAYS) => {
+                self.stop(range.start, stray_bytes(span));
+                return None;
+            }
             Err(LexError::Stray) => {
                 self.stray(range.clone());
                 Token::Invalid

@@ -23,7 +23,7 @@ pub(crate) use lexer::has_comment;
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, refuse_stray_bytes};
 use crate::source::{Edit, FileId, Sources};
 
 /// The kind of a file, which its name tells.
@@ -86,6 +86,7 @@ fn parse_with_roles(
         Vec::new()
     });
     let (roles, errors) = (std::mem::take(&mut builder.roles), diagnostics.errors());
+    diagnostics.report(refuse_stray_bytes(sources, file, lexer::quotations(text)));
     let mut tree = builder.finish(items, lexer.finish(), diagnostics);
     // With a declaration lost, each use of its names would be an error too.
     let is_whole = dialect == Dialect::System && diagnostics.errors() == errors;

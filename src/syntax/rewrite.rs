@@ -156,17 +156,23 @@ impl Term {
         Self::new(TermKind::Joined(Joint::Parallel, Vec::new()), span)
     }
 
+    pub fn is_nil(&self) -> bool {
+        matches!(&self.kind, TermKind::Joined(Joint::Parallel, parts) if parts.is_empty())
+    }
+
     pub(super) fn named(name: Name) -> Self {
         let span = name.span;
         Self::new(TermKind::Named(Applied { name, arguments: Vec::new(), span }), span)
     }
 
-    /// Brackets that change nothing are dropped. `None` if the term is too deep.
+    /// Brackets that change nothing are dropped, but `0` stays. `None` if the term is too deep.
     pub(super) fn joined(joint: Joint, parts: Vec<Self>, span: Span) -> Option<Self> {
         let mut flat = Vec::new();
         for part in parts {
             match part.kind {
-                TermKind::Joined(inner, more) if inner == joint && joint != Joint::Active => {
+                TermKind::Joined(inner, more)
+                    if inner == joint && joint != Joint::Active && !more.is_empty() =>
+                {
                     flat.extend(more);
                 }
                 _ => flat.push(part),

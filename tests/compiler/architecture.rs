@@ -3,10 +3,11 @@
 use crate::sandbox::{project_file, project_files};
 
 /// Each module, with those that it may use.
-const USES: [(&str, &str); 22] = [
+const USES: [(&str, &str); 23] = [
     ("source", ""),
     ("diagnostic", "source"),
     ("files", "source diagnostic"),
+    ("scratch", ""),
     ("syntax", "source diagnostic"),
     ("concrete", ""),
     ("solver", "concrete"),
@@ -17,17 +18,17 @@ const USES: [(&str, &str); 22] = [
     ("property", "source diagnostic syntax"),
     ("bir", "source diagnostic property"),
     ("typestate", "solver property bir"),
-    ("java", "source diagnostic files syntax solver property bir typestate checker"),
+    ("java", "source diagnostic files scratch syntax solver property bir typestate checker"),
     ("checker", "diagnostic solver property bir"),
     ("flow", "solver bir"),
     ("reduce", "concrete solver abstraction property bir flow checker"),
     ("promela", "property bir"),
-    ("spin", "diagnostic files bir checker promela"),
+    ("spin", "diagnostic files scratch bir checker promela"),
     (
         "driver",
         "source diagnostic files syntax concrete solver abstraction spad codegen stdlib property bir typestate java flow checker reduce spin",
     ),
-    ("build", "diagnostic files solver codegen driver"),
+    ("build", "diagnostic files solver driver"),
     (
         "cli",
         "source diagnostic files syntax concrete solver abstraction spad typestate java checker spin driver",
@@ -70,7 +71,7 @@ fn effects_stay_where_they_belong() {
                 "src/build.rs",
             ],
         ),
-        ("process::Command", &["src/java/inputs/", "src/spin/tools.rs"]),
+        ("process::Command", &["src/java/inputs/", "src/scratch.rs", "src/spin/tools.rs"]),
         ("println!", &["src/build.rs"]),
         ("io::std", &["src/cli/"]),
     ];

@@ -49,10 +49,14 @@ fn mutex() {
 
 fn gauge() {
     let sandbox = example_crate("gauge");
+    // The nearest folder to a missing import is then the package, with its `target`.
+    let script = sandbox.read("build.rs").replace(".include(", ".include(\"./missing\").include(");
+    sandbox.write("build.rs", script);
     let expected = "a + b is in {INVALID, EMPTY, PARTIAL, FULL}\n\
         fill(a, b) is in {EMPTY, PARTIAL, FULL}\n\
         a full tank reads as {REST}\n";
     assert_eq!(cargo_run(&sandbox).expect(0).stdout, expected);
+    sandbox.write("target/product", "of a build");
     assert!(!cargo_run(&sandbox).expect(0).stderr.contains("Compiling"));
     sandbox.write(
         "library/levels.basl",
@@ -125,4 +129,11 @@ fn anything_not_proved_is_an_error_and_writes_nothing() {
         assert!(report.contains(code), "{report}");
         assert!(sandbox.list("out").is_empty());
     }
+}
+
+#[test]
+fn a_system_without_a_bad_set_is_not_verified() {
+    let sandbox = Sandbox::with("specs/a.spad", "process A; init A;");
+    assert!(builder(&sandbox).verify(true).compile().unwrap_err().to_string().contains("E0205"));
+    builder(&sandbox).compile().unwrap();
 }

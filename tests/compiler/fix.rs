@@ -76,8 +76,9 @@ fn random_rules_are_mended_to_cover_brute_force() {
         let rng = &mut Rng::with_seed(seed);
         let model = Model::total(Integers::random(8, rng), 1, rng);
         let (name, symbol) = BINARY[rng.usize(..BINARY.len())];
+        let tokens = model.inhabited();
         let rule = |_| {
-            let [a, b, c] = [(); 3].map(|()| format!("K{}", rng.usize(..model.tokens)));
+            let [a, b, c] = [(); 3].map(|()| format!("K{}", tokens[rng.usize(..tokens.len())]));
             let (left, right) = match rng.u8(..5) {
                 0 => (format!("(x, {b})"), "x".to_owned()),
                 1 => (format!("({a}, _)"), c),

@@ -96,7 +96,7 @@ fn an_error_in_an_instance_points_at_the_definition_and_the_use() {
     let sandbox = project(&unsound);
     sandbox.basl("fix a.basl").expect(1);
     assert_eq!([sandbox.read("a.basl"), sandbox.read("lib.basl")], unsound.map(|file| file.1));
-    assert_eq!(codes(&sandbox.json("check lib.basl")), ["W0509"]);
+    assert_eq!(codes(&sandbox.json("check lib.basl")), ["E0414"]);
     assert_eq!(sandbox.json("check lib.basl a.basl --as integral")["diagnostics"], json!([]));
 }
 

@@ -81,7 +81,7 @@ fn random_abstractions() {
         let ty = Integers::random([8, 8, 8, 16, 32, 64, 0][seed as usize % 7], rng);
         let model = Model::total(ty, if ty.bits == 8 { 3 } else { 1 }, rng);
         let text = model.source(&class, "operation max(a, b) = a > b ? a : b;");
-        if Sandbox::with("a.basl", &text).basl("check a.basl").code != 0 {
+        if !crate::is_total(&text) {
             continue;
         }
         source += &text;

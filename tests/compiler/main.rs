@@ -16,6 +16,7 @@ mod encodings;
 mod fix;
 mod floats;
 mod format;
+mod generics;
 mod imports;
 mod java;
 mod library;
@@ -23,7 +24,11 @@ mod limits;
 mod mangled;
 mod manual;
 mod objects;
+mod outputs;
+mod rules;
 mod rust;
+#[cfg(unix)]
+mod signals;
 mod smtlib;
 mod snapshots;
 
@@ -36,6 +41,16 @@ fn abstraction(ty: &str, tokens: &str, arms: &str, members: &str) -> String {
         "abstraction A extends {ty} begin\nTOKENS = {{{tokens}}};\n\
          abstract (n) begin\n{arms}\nend\n{members}\nend\n"
     )
+}
+
+/// A function that is total on the samples of a wide type may be partial on the rest. Any other
+/// failure of `check` fails the test.
+#[track_caller]
+fn is_total(source: &str) -> bool {
+    let report = sandbox::Sandbox::with("a.basl", source).json("check a.basl");
+    let is_partial = sandbox::codes(&report).iter().any(|code| ["E0301", "E0302"].contains(code));
+    assert_eq!(report["verdict"], if is_partial { "violated" } else { "holds" }, "{source}");
+    !is_partial
 }
 
 /// `K0` for the negative numbers, one token for each number from 0 on, and one for the rest.

@@ -107,8 +107,7 @@ fn the_function_agrees_with_the_oracle() {
         let ty = Integers::random([8, 8, 8, 16, 32, 64, 0][seed as usize % 7], rng);
         let model = Model::total(ty, if ty.bits == 8 { 3 } else { 1 }, rng);
         let text = model.source(&format!("A{seed}"), "");
-        // A function that is total on the samples of a wide type may be partial on the rest.
-        if Sandbox::with("a.basl", &text).basl("check a.basl").code != 0 {
+        if !crate::is_total(&text) {
             continue;
         }
         source += &text;

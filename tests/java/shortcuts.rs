@@ -85,12 +85,10 @@ fn compare(sandbox: &Sandbox, (name, source): &(String, String), flags: &str, se
     }
     let all = format!("{EVERYTHING} {flags}");
     let expected = violated(&search(sandbox, name, &format!("{all} --timeout 60"), &known));
-    let bounded = format!("{all} --without models --timeout {seconds}");
-    let real = search(sandbox, name, &bounded, &known);
     // On a busy machine the time may be up before the search begins.
-    if real["verdict"] == "unknown" && real["results"].is_null() {
-        return;
-    }
+    let bounded = |doublings| format!("{all} --without models --timeout {}", seconds << doublings);
+    let mut reports = (0..8).map(|doublings| search(sandbox, name, &bounded(doublings), &known));
+    let real = reports.find(|report| !report["results"].is_null()).expect(source);
     assert_eq!(new_outcome(&real), None, "the shortcut only has {known:?} in {source}");
 
     let results = real["results"].as_array().unwrap();

@@ -1,6 +1,6 @@
 //! The examples get their verdicts from each engine that can give one.
 
-use crate::sandbox::{Sandbox, project_file};
+use crate::sandbox::{Sandbox, codes, project_file};
 
 /// Each with the steps of its shortest witness.
 const EXAMPLES: [(&str, Option<usize>); 7] = [
@@ -29,6 +29,7 @@ fn each_is_decided_the_same_way_each_time() {
             if witness.is_some() { "violated" } else { "holds" },
             "{name}"
         );
+        assert_eq!(codes(&report), Vec::from_iter(witness.map(|_| "E0309")), "{name}");
         let steps = report["results"][0]["trace"].as_array().unwrap().len().checked_sub(1);
         assert!(
             steps.zip(witness).is_none_or(|(steps, least)| (least..2 * least).contains(&steps)),

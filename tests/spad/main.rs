@@ -13,4 +13,5 @@ mod language;
 mod oracle;
 mod random;
 mod rust;
+mod slips;
 mod snapshots;

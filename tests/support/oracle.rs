@@ -241,6 +241,12 @@ impl Model {
         }
     }
 
+    /// The tokens that some value of an 8-bit type has.
+    pub fn inhabited(&self) -> Vec<usize> {
+        let has_value = |&token: &usize| self.ty.values().any(|n| self.token_of(n) == Ok(token));
+        (0..self.tokens).filter(has_value).collect()
+    }
+
     pub fn token_of(&self, n: i128) -> Result<usize, NoToken> {
         for (guard, token) in &self.arms {
             if guard.as_ref().map_or(Some(1), |g| g.evaluate(self.ty, n)).ok_or(NoToken::Trap)? == 1

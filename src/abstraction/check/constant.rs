@@ -13,7 +13,7 @@ use super::expression::negated;
 use crate::concrete::{Op, Overflow, Type, Value};
 use crate::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::source::Span;
-use crate::syntax::ast::{Expr, ExprId, ExprKind, Literal, Name};
+use crate::syntax::ast::{Expr, ExprId, ExprKind, Literal, Name, TypeParameter};
 
 const MAX_BITS: usize = 8192;
 const FUNCTIONS: [&str; 5] = ["abs", "floorMod", "size", "ascending", "submasks"];
@@ -29,6 +29,11 @@ pub(super) const KINDS: [Kind; 5] = [
     ("number", |ty| Op::Add.applies_to(ty)),
     ("object", |ty| ty == Type::Object),
 ];
+
+pub(super) fn kind_of(parameter: &TypeParameter) -> Option<Kind> {
+    let written = parameter.kind.as_ref()?;
+    KINDS.into_iter().find(|kind| kind.0 == written.text)
+}
 
 #[derive(Clone, Debug)]
 pub(super) enum Constant {

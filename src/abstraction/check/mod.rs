@@ -67,14 +67,15 @@ pub(crate) fn check<'p>(
     checker.finish(sorts)
 }
 
-/// The abstraction that a module's factors make on the type or the model that is named.
+/// The abstraction that a module's factors make on the type or the model that is named, with the
+/// names of the definitions that it is an instance of.
 pub(crate) fn instantiate<'p>(
     program: &'p Program,
     (module, factors, subject): (ModuleId, &'p [Factor], &str),
     sources: &Sources,
     meet: &mut dyn FnMut(Pairing) -> Meetings,
     diagnostics: &mut Diagnostics,
-) -> Option<Abstraction> {
+) -> Option<(Abstraction, Vec<Span>)> {
     let mut checker = Checker::new(program, sources, None, meet, diagnostics);
     let span = factors[0].span.to(factors[factors.len() - 1].span);
     let subject = checker.subject(&ast::Name { text: subject.to_owned(), span }, module)?;
@@ -85,11 +86,23 @@ pub(crate) fn instantiate<'p>(
             let outline = checker.combine(factors, &env)?;
             Some(checker.add(&name, outline, &env.subject, env.subject.ty, Role::Used))
         })?;
-    checker
-        .finish(HashMap::new())
-        .abstractions
-        .into_iter()
-        .find(|own| Arc::ptr_eq(&own.domain, &domain))
+    let Checked { abstractions, instantiated, .. } = checker.finish(HashMap::new());
+    let instance = abstractions.into_iter().find(|found| Arc::ptr_eq(&found.domain, &domain))?;
+    Some((instance, instantiated))
+}
+
+/// The names of the types and the models that are of a type parameter's kind.
+pub(crate) fn subjects<'p>(program: &'p Program, parameter: &ast::TypeParameter) -> Vec<&'p str> {
+    let is_first_name = |name: &&str| {
+        Type::names().find(|other| Type::named(other) == Type::named(name)) == Some(name)
+    };
+    let types = Type::names().filter(is_first_name).map(|name| name as &str);
+    let models = program.modules.iter().rev().flat_map(|module| &module.tree.models);
+    let all: indexmap::IndexSet<_> = types.chain(models.map(|model| &*model.name.text)).collect();
+    let kind = constant::kind_of(parameter);
+    let fits =
+        |name: &&str| kind.is_none_or(|(_, has)| has(Type::named(name).unwrap_or(Type::Object)));
+    all.into_iter().filter(fits).collect()
 }
 
 fn tree(module: &super::Module) -> &ast::File {
@@ -113,7 +126,7 @@ struct Checker<'p, 'a> {
     models: HashMap<Definition, Option<Rc<Model<'p>>>>,
     /// The definitions that are being expanded, the outermost first.
     expanding: Vec<Definition>,
-    instantiated: Vec<Span>,
+    instantiated: Vec<Definition>,
     abstractions: Vec<(Abstraction, Bodies<'p>)>,
 }
 
@@ -171,9 +184,14 @@ impl<'p, 'a> Checker<'p, 'a> {
             let operations = self.within(context, |checker| checker.operations(&domain, &bodies));
             self.abstractions[position].0.operations = operations;
         }
+        let instantiated = self
+            .instantiated
+            .iter()
+            .map(|&definition| self.written(definition).name.span)
+            .collect();
         let abstractions =
             self.abstractions.into_iter().map(|(abstraction, _)| abstraction).collect();
-        Checked { abstractions, instantiated: self.instantiated, sorts }
+        Checked { abstractions, instantiated, sorts }
     }
 
     fn within<T>(&mut self, context: Context, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -184,7 +202,7 @@ impl<'p, 'a> Checker<'p, 'a> {
     }
 
     fn context(&self, module: ModuleId, own: Span) -> Context {
-        Context { own: Some(own), uses: Vec::new(), is_quiet: module != self.program.root() }
+        Context { own: Some(own), is_quiet: module != self.program.root(), ..Context::default() }
     }
 
     fn env(&self, module: ModuleId, subject: Subject<'p>) -> Env<'p> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::constant::{Constant, KINDS};
+use super::constant::{Constant, KINDS, kind_of};
 use super::env::Env;
 use super::names::{self, TokenNames};
 use super::parts::Parts;
@@ -114,8 +114,14 @@ impl<'p> Checker<'p, '_> {
             outline
         };
         let outlines: Vec<_> = factors.iter().map(&mut instantiate).collect();
-        // A factor's rules are not carried over, so this has not proved them.
-        self.instantiated.truncate(instances);
+        // Only a factor's function is carried over, so this has not proved one that says more.
+        let mut proved = self.instantiated.split_off(instances);
+        proved.retain(|&definition| {
+            self.written(definition).members.iter().all(|member| {
+                matches!(member, Member::Require(_) | Member::Tokens(_) | Member::Function(_))
+            })
+        });
+        self.instantiated.extend(proved);
         let mut outlines =
             outlines.into_iter().collect::<Option<Vec<_>>>()?.into_iter().zip(factors);
         let (mut product, first) =
@@ -145,7 +151,7 @@ impl<'p> Checker<'p, '_> {
             self.diagnostics.push(error.help("name the definition that has the tokens"));
             return None;
         }
-        self.instantiated.push(written.name.span);
+        self.instantiated.push(definition);
         let inner = self.bind(definition, factor, env)?;
         self.diagnostics.context.uses.push(factor.span);
         self.expanding.push(definition);
@@ -188,8 +194,7 @@ fn bindings<'p>(
 ) -> Result<Vec<(&'p str, Constant)>, Diagnostic> {
     let (name, mut bindings) = (quoted(&factor.name.text), Vec::new());
     if let Some(parameter) = &written.type_parameter {
-        let kind = parameter.kind.as_ref().and_then(|kind| KINDS.iter().find(|k| k.0 == kind.text));
-        if let Some((kind, _)) = kind.filter(|(_, has)| !has(env.subject.ty)) {
+        if let Some((kind, _)) = kind_of(parameter).filter(|(_, has)| !has(env.subject.ty)) {
             return Err(Diagnostic::new(
                 Code::TypeMismatch,
                 format!("{name} is only for {kind} types"),

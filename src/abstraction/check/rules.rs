@@ -83,6 +83,8 @@ struct Variable {
     name: Name,
     operand: usize,
     is_used: bool,
+    /// Whether a later operand must have the same token.
+    is_repeated: bool,
 }
 
 /// What a name in a result stands for.
@@ -168,14 +170,15 @@ impl RuleChecker<'_> {
                 return tokens.resolve(&name, diagnostics).map(Pattern::Token);
             }
             let domains = &self.operation.operands;
-            let is_same = |earlier: &&Variable| {
+            let is_same = |earlier: &&mut Variable| {
                 earlier.name.text == name.text
                     && Arc::ptr_eq(&domains[earlier.operand], &domains[operand])
             };
-            if let Some(earlier) = variables.iter().find(is_same) {
+            if let Some(earlier) = variables.iter_mut().find(is_same) {
+                earlier.is_repeated = true;
                 return Some(Pattern::SameAs(earlier.operand));
             }
-            variables.push(Variable { name, operand, is_used: false });
+            variables.push(Variable { name, operand, is_used: false, is_repeated: false });
             Some(Pattern::Any)
         };
         let patterns = rule.patterns.iter().enumerate().map(resolve).collect::<Option<_>>()?;
@@ -185,13 +188,19 @@ impl RuleChecker<'_> {
     fn check_use(&self, variable: &Variable, diagnostics: &mut Diagnostics) {
         let Name { text, span } = &variable.name;
         let tokens = || self.operation.operands[variable.operand].tokens.iter().map(|t| &**t);
+        // A token may be misspelt twice, as in `(PSO, PSO)`.
+        let is_unlike_tokens = || {
+            (text.chars().count() == 1 || text.starts_with(char::is_lowercase))
+                && closest(text, tokens()).is_none()
+        };
+        let has_purpose = variable.is_used || variable.is_repeated && is_unlike_tokens();
         if text == ANY_RESULT {
             diagnostics.push(
                 Diagnostic::new(Code::UnknownToken, "`T` is a result, and not a pattern")
                     .at(*span, "not a token")
                     .help("write `_` to match any token"),
             );
-        } else if !variable.is_used {
+        } else if !has_purpose {
             diagnostics.push_with(Code::UnusedVariable, || {
                 let message =
                     format!("{} is no token, and the result does not use it", quoted(text));

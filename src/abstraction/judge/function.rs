@@ -1,6 +1,6 @@
 //! Judges the abstraction function, `DEFAULT` and `ONE2ONE`.
 
-use super::{Judge, MORE_EFFORT};
+use super::{Judge, MORE_EFFORT, NO_TOP};
 use crate::abstraction::Token;
 use crate::abstraction::classifier::Unclassified;
 use crate::abstraction::prove::Census;
@@ -108,6 +108,7 @@ impl Judge<'_> {
             self.report(
                 Diagnostic::new(Code::EmptyToken, message)
                     .at(abstraction.places.tokens[token], "an empty token")
+                    .note(NO_TOP)
                     .help("remove it, or give it a guard that no earlier one covers"),
             );
         }

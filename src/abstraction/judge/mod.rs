@@ -12,6 +12,8 @@ use crate::solver::Answer;
 use crate::source::{Edit, Sources, Span};
 
 const MORE_EFFORT: &str = "try a higher `--effort`, a narrower type, or simpler guards";
+const NO_TOP: &str = "the sets of tokens are the lattice, so no token is its top or its bottom: \
+                      `T` as a result is every token, and `_` as a pattern matches each";
 
 /// A cell whose rule leaves out a result.
 #[derive(Debug)]

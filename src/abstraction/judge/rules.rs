@@ -1,11 +1,13 @@
 //! Judges the written rules of one operation.
 
+use std::sync::Arc;
+
 use super::repair::Repair;
-use super::{Judge, MORE_EFFORT, Unsound};
+use super::{Judge, MORE_EFFORT, NO_TOP, Unsound};
 use crate::abstraction::operation::{Arguments, Shape};
 use crate::abstraction::prove::{Census, Finding};
 use crate::abstraction::rules::Rule;
-use crate::abstraction::{Operation, Role, Rules, Token, TokenSet};
+use crate::abstraction::{Domain, Operation, Role, Rules, Token, TokenSet};
 use crate::concrete::Value;
 use crate::diagnostic::{Code, Diagnostic, list, quoted};
 
@@ -40,6 +42,56 @@ impl Judge<'_> {
             self.undecided(operation, rule, claims);
             self.loose(operation, rule, claims);
         }
+        // What one line expands to with `for` is judged together.
+        for line in rules.all.chunk_by(|a, b| a.span() == b.span()) {
+            self.vacuous(operation, line, findings);
+        }
+    }
+
+    /// Only the abstraction's own tokens are counted.
+    fn empty_tokens(&self, domain: &Arc<Domain>) -> TokenSet {
+        let census = &self.findings.census;
+        let counted = if Arc::ptr_eq(domain, &self.abstraction.domain) { census.len() } else { 0 };
+        (0..counted).filter(|&token| census[token] == Census::None).collect()
+    }
+
+    /// The name of an operand's token that no value has.
+    fn empty_operand<'o>(&self, operation: &'o Operation, cell: usize) -> Option<&'o str> {
+        let mut operands = operation.operands.iter().zip(operation.shape().arguments(cell));
+        let (domain, token) =
+            operands.find(|(domain, token)| self.empty_tokens(domain).contains(*token))?;
+        Some(&domain.tokens[token])
+    }
+
+    /// An operation on values gives a result or traps, whichever abstractions they are of.
+    fn has_values(&self, operation: &Operation, cell: usize, finding: &Finding) -> bool {
+        let may_happen = !finding.results.possible().is_empty() || finding.traps != Some(false);
+        may_happen && self.empty_operand(operation, cell).is_none()
+    }
+
+    /// Any result is sound for operands that no value has, so such a rule only seems to be proved.
+    fn vacuous(&mut self, operation: &Operation, line: &[Rule], findings: &[Finding]) {
+        let (rule, shape) = (&line[0], operation.shape());
+        // The token may have values on the type that the rule was written for.
+        let is_as_written = self.owns(rule.span())
+            && self.abstraction.declared_type == self.abstraction.domain.ty();
+        let has_values = |cell| self.has_values(operation, cell, &findings[cell]);
+        let first = rule.first_cell(&shape);
+        if !is_as_written
+            || has_values(first)
+            || line.iter().flat_map(|rule| rule.matching_cells(&shape)).any(has_values)
+        {
+            return;
+        }
+        let message = match self.empty_operand(operation, first) {
+            Some(token) => format!("this rule says nothing, since no value is {}", quoted(token)),
+            None => "this rule says nothing, since no values match it".to_owned(),
+        };
+        self.report(
+            Diagnostic::new(Code::VacuousRule, message)
+                .at(rule.span(), "any result would pass here")
+                .help(format!("remove the token and its rules, or give it values; {NO_TOP}")),
+        );
     }
 
     fn dead(&mut self, rule: &Rule, rules: &Rules, shape: &Shape) {
@@ -120,24 +172,11 @@ impl Judge<'_> {
     }
 
     fn loose(&mut self, operation: &Operation, rule: &Rule, claims: &[Claim]) {
-        let census = &self.findings.census;
-        let empty: TokenSet = (0..census.len()).filter(|&t| census[t] == Census::None).collect();
-        let own = |domain| {
-            if std::sync::Arc::ptr_eq(domain, &self.abstraction.domain) {
-                empty
-            } else {
-                TokenSet::EMPTY
-            }
+        let empty = self.empty_tokens(&operation.result);
+        let spare = |claim: &Claim| claim.results - claim.finding.results.possible() - empty;
+        let is_loose = |claim: &&Claim| {
+            !spare(claim).is_empty() && self.has_values(operation, claim.cell, claim.finding)
         };
-        let spare = |claim: &Claim| {
-            claim.results - claim.finding.results.possible() - own(&operation.result)
-        };
-        let shape = operation.shape();
-        let has_values = |claim: &Claim| {
-            let mut operands = operation.operands.iter().zip(shape.arguments(claim.cell));
-            operands.all(|(domain, token)| !own(domain).contains(token))
-        };
-        let is_loose = |claim: &&Claim| !spare(claim).is_empty() && has_values(claim);
         let is_sound = claims.iter().all(|claim| claim.missing().is_empty());
         let Some(claim) = claims.iter().find(is_loose).filter(|_| is_sound) else { return };
         let (best, spare) = (claim.finding.results.possible(), spare(claim));

@@ -8,6 +8,7 @@ mod tokens;
 
 pub(crate) use declarations::parse;
 pub(crate) use print::{Names, Spelt, write_code};
+pub(crate) use tokens::token_ranges;
 
 /// The newest version of the format, which is the one that is written.
 const VERSION: i32 = 1;

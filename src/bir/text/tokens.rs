@@ -50,6 +50,11 @@ pub(super) fn lex(text: &str, file: FileId) -> Parsed<Vec<(Token, &str, Span)>> 
     spanned.collect()
 }
 
+/// Where the text has something other than comments and spaces.
+pub(crate) fn token_ranges(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+    Token::lexer(text).spanned().map(|(_, range)| range)
+}
+
 pub(super) fn lines<'a>(tokens: &'a [(Token, &'a str, Span)]) -> Vec<Line<'a>> {
     let line = |rest: &'a [(Token, &'a str, Span)]| {
         let (first, last) = (rest.first()?.2, rest.last()?.2);

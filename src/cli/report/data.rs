@@ -147,8 +147,8 @@ fn of_program(decided: &Decided) -> Search<'_> {
     let Decided { decisions, assumptions, statistics, extent, exhibit } = decided;
     let with_assumptions = |decision| {
         let mut property = property(decision);
-        if decision.verdict == Verdict::Holds && !assumptions.is_empty() {
-            property.reason += &format!(", assuming that {}", assumptions.join(", and that "));
+        if decision.verdict == Verdict::Holds {
+            property.reason += &assuming(assumptions);
         }
         property
     };
@@ -167,6 +167,14 @@ fn of_program(decided: &Decided) -> Search<'_> {
     }
 }
 
+/// What follows a reason.
+fn assuming(assumptions: &[String]) -> String {
+    match assumptions {
+        [] => String::new(),
+        _ => format!(", assuming that {}", assumptions.join(", and that ")),
+    }
+}
+
 fn of_system(outcome: &Outcome, is_among_files: bool) -> Search<'_> {
     let (file, reason, steps) = (&*outcome.file, outcome.reason(), results::steps(outcome));
     let trace = (!steps.is_empty()).then_some(Trace::System { message: reason, file, steps });
@@ -177,7 +185,7 @@ fn of_system(outcome: &Outcome, is_among_files: bool) -> Search<'_> {
                 false => outcome.property().to_owned(),
             },
             verdict: outcome.found.verdict().as_str(),
-            reason: reason.to_owned(),
+            reason: reason.to_owned() + &assuming(&outcome.assumptions),
             traces: Vec::from_iter(trace),
             possible: Vec::new(),
             sensitive: Vec::new(),

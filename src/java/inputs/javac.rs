@@ -12,6 +12,7 @@ use super::{Jar, Jdk, Request, files_below, has_extension, messages, package_roo
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{cannot_read, read_up_to, siblings};
 use crate::java::class::{Class, Origin};
+use crate::scratch::Scratch;
 use crate::source::{MAX_FILE_BYTES, Sources};
 
 const VERIFY: &str = "basl/Verify.class";
@@ -191,21 +192,14 @@ impl Job<'_> {
                 ),
             ]
         };
-        let scratch = tempfile::tempdir().map_err(failed)?;
+        let scratch = Scratch::new().map_err(failed)?;
         let mut command =
             self.command(&javac, scratch.path(), given, &roots, verify).map_err(failed)?;
-        let mut child = command.spawn().map_err(failed)?;
-        let status = loop {
-            if let Some(status) = child.try_wait().map_err(failed)? {
-                break status;
-            }
-            if self.request.deadline.has_passed() {
-                let _ = child.kill().and_then(|()| child.wait());
-                let error =
-                    Diagnostic::new(Code::TimedOut, "the time ran out while `javac` was running");
-                return Err(vec![error.help("raise `--timeout`")]);
-            }
-            std::thread::sleep(Duration::from_millis(5));
+        let go_on = || if self.request.deadline.has_passed() { Err(()) } else { Ok(()) };
+        let Ok(status) = scratch.run(&mut command, go_on).map_err(failed)? else {
+            let error =
+                Diagnostic::new(Code::TimedOut, "the time ran out while `javac` was running");
+            return Err(vec![error.help("raise `--timeout`")]);
         };
         if !status.success() {
             let log = content(&scratch.path().join("log")).map_err(failed)?;

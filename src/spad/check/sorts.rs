@@ -93,8 +93,7 @@ impl Checker<'_> {
     fn bound(&mut self, bound: ExprId) -> Option<Datum> {
         let code = self.expression(bound, &Sort::INTEGER, &[])?;
         let has_tables = !self.operations.is_empty();
-        let values = (!has_tables)
-            .then(|| Evaluator { tables: &[], values: Vec::new(), work: 0 }.evaluate(&code));
+        let values = (!has_tables).then(|| Evaluator::default().evaluate(&code));
         values.and_then(|values| values.first().copied()).or_else(|| {
             let error = Diagnostic::new(Code::TypeMismatch, "this bound is no number")
                 .at(code.span, "cannot be computed");

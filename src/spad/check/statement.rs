@@ -98,9 +98,8 @@ impl Checker<'_> {
         } else {
             std::slice::from_ref(left)
         };
-        let is_nil = |link: &rewrite::Term| matches!(&link.kind, TermKind::Joined(Joint::Parallel, parts) if parts.is_empty());
         let wrong =
-            links.iter().find(|link| !matches!(link.kind, TermKind::Named(_)) && !is_nil(link));
+            links.iter().find(|link| !matches!(link.kind, TermKind::Named(_)) && !link.is_nil());
         let names = left.names();
         if names.len() > MAX_LEFT {
             let error = Diagnostic::new(
@@ -238,8 +237,11 @@ impl Checker<'_> {
                 }
             },
             TermKind::Joined(joint, parts) => {
-                let parts: Vec<_> =
-                    parts.iter().map(|part| self.term(part, is_set, scope)).collect();
+                // In a set, `|| 0` tells that the whole term is meant.
+                let parts = parts
+                    .iter()
+                    .filter(|part| is_set || *joint != Joint::Parallel || !part.is_nil());
+                let parts: Vec<_> = parts.map(|part| self.term(part, is_set, scope)).collect();
                 Some(Term::Joined(*joint, parts.into_iter().collect::<Option<_>>()?, term.span))
             }
         }

@@ -64,6 +64,8 @@ pub(crate) struct Options {
     /// Runs the prefix abstraction alone, at this depth alone.
     pub depth: Option<u16>,
     pub wants_language: bool,
+    /// The work after which an engine gives up.
+    pub most_steps: u64,
 }
 
 impl Options {
@@ -75,7 +77,14 @@ impl Options {
 impl Default for Options {
     fn default() -> Self {
         let (timeout, megabytes) = (Duration::from_secs(Self::TIMEOUT_SECONDS), Self::MEGABYTES);
-        Self { timeout, megabytes, method: None, depth: None, wants_language: false }
+        Self {
+            timeout,
+            megabytes,
+            method: None,
+            depth: None,
+            wants_language: false,
+            most_steps: u64::MAX,
+        }
     }
 }
 

@@ -31,6 +31,7 @@ pub struct TraceMove {
     pub rule: String,
     /// Where the rule is in the source.
     pub line: u32,
+    pub(crate) ground: Rule,
 }
 
 pub(crate) type Witness = Vec<TraceStep>;
@@ -121,6 +122,7 @@ pub(super) fn replay(
         thread: names[thread].clone(),
         rule: spell_rule(system, rule),
         line: rule.line,
+        ground: rule.clone(),
     };
     let scene = |(term, moves): (_, Vec<_>)| TraceStep {
         term,

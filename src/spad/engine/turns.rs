@@ -81,7 +81,8 @@ pub(super) fn take_turns(
             Ok(Answer::Safe(reason)) => return Conclusion::Holds(*method, reason),
             Ok(Answer::Reached(witness)) => return Conclusion::Violated(*method, witness),
             Ok(Answer::Undecided(reason)) => (turn, Conclusion::Unknown(Limit::Method, reason)),
-            Err(Stop::Paused) => continue,
+            Err(Stop::Paused) if *steps < options.most_steps / *handicap => continue,
+            Err(Stop::Paused) => (turn, stopped(Stop::Paused, options)),
             Err(Stop::OutOfTime) => return out_of_time(),
             Err(Stop::TooLarge) => (turn, stopped(Stop::TooLarge, options)),
             // The engine that holds most makes room for the others.
