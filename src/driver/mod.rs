@@ -26,6 +26,7 @@ mod setbacks;
 mod system;
 #[cfg(feature = "cli")]
 mod typestates;
+#[cfg(feature = "cli")]
 mod widening;
 
 use std::any::type_name;
