@@ -202,7 +202,7 @@ words! {
         Acquire = "acquire",
         Release = "release",
         Loading = "loading",
-        /// The rest read the latest value.
+        /// The rest may load and then store.
         Sequential = "sequential",
         Updating = "updating",
         Acquiring = "acquiring",

@@ -33,10 +33,10 @@ const RESTRICTIONS: [(&str, Token); 4] = [("for", For), ("in", In), ("if", If), 
 /// What begins a statement of a `.prop` file.
 pub(super) const CLAIMS: [(&str, Token); 5] = [
     ("predicate", Predicate),
-    ("accept", Accept),
     ("property", Property),
     ("bind", Bind),
     ("typestate", Typestate),
+    ("accept", Accept),
 ];
 /// Keywords wherever a formula cannot have a name.
 const CONNECTIVES: [(&str, Token); 22] = [

@@ -18,6 +18,7 @@ mod doubtful;
 mod generate;
 mod inputs;
 mod jdk;
+mod litmus;
 mod loops;
 mod modern;
 mod numeric;

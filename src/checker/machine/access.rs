@@ -260,9 +260,9 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn write(&mut self, me: &Thread, access: Pending, kind: Kind, value: u64) -> Flow {
+    fn write(&mut self, me: &Thread, access: Pending, kind: Kind, mut value: u64) -> Flow {
         if self.heap.is_shared(access.object) {
-            self.admit_write(me, access, kind, value)?;
+            value = self.admit_write(me, access, kind, value)?;
         } else if access.is_volatile && self.follows_orders() {
             self.flush_at_store(me, false)?;
         }
@@ -270,7 +270,8 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn admit_write(&mut self, me: &Thread, access: Pending, kind: Kind, value: u64) -> Flow {
+    /// Gives the value that the heap is to have.
+    fn admit_write(&mut self, me: &Thread, access: Pending, kind: Kind, value: u64) -> Flow<u64> {
         let layout = &self.program.layout;
         if self.heap.is_immutable(access.object) {
             return fault("a constant is written to");
@@ -280,13 +281,14 @@ impl Machine<'_> {
             return if access.object < self.heap.first_new || self.tracks_escapes {
                 fault("a pure call has an effect")
             } else {
-                Ok(())
+                Ok(value)
             };
         }
         let is_frozen = self.levels.of(access.class) == Level::Frozen;
         if is_frozen {
             let is_harmless = self.heap.read(access.object, access.offset, kind) == value
-                && self.is_negligible(&access);
+                && self.is_negligible(&access)
+                && !self.is_weak(me);
             let (object, offset) = layout.has_spawned;
             if !is_harmless && self.heap.read(object, offset, Kind::Int) != 0 {
                 let level = if access.is_volatile { Level::Visible } else { Level::Guarded };
@@ -304,18 +306,19 @@ impl Machine<'_> {
         {
             self.admit_observed(me)?;
         }
+        let mut latest = value;
         if self.follows_orders() {
             let is_update = me.atomic.is_some() && !self.program.is_inert(access.class);
             let has_changed = self.heap.read(access.object, access.offset, kind) != value;
             if access.is_volatile || is_update && has_changed {
                 self.flush_at_store(me, !is_frozen)?;
             }
-            self.store_in_order(me, access, kind, value);
+            latest = self.store_in_order(me, access, kind, value);
         }
         if kind == Kind::Ref {
             self.heap.share(value as u32, layout);
         }
-        Ok(())
+        Ok(latest)
     }
 
     /// Ends the turn, which relies on an assumption that is false. A replay relies on none.

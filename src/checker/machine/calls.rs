@@ -79,6 +79,7 @@ impl Machine<'_> {
         if me.atomic.is_some_and(|(depth, _)| depth as usize == me.callers.len()) {
             me.atomic = None;
             self.turn.end_atomic_call();
+            self.memory.updates.clear();
         }
         me.callers.pop();
         me.stack.truncate(me.base as usize);

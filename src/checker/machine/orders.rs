@@ -11,7 +11,7 @@ use crate::bir::{Kind, Order};
 
 const MOST_EVENTS: usize = 256;
 const TOO_MANY: &str = "too many weak stores are delayed at once; use fewer rounds";
-const REORDERED: &str = "an opaque store may overtake an earlier access, which is not explored; \
+const REORDERED: &str = "an opaque store may overtake an earlier load, which is not explored; \
     use `setRelease` and `getAcquire`";
 const UNPUBLISHED: &str = "an object that is handed over by an opaque access may be seen before \
     it is initialised; use `setRelease` and `getAcquire`";
@@ -49,9 +49,20 @@ pub(crate) struct Memory {
     views: Views,
     /// The views when the turn began.
     before: Views,
-    /// What the current atomic call has read.
-    updated: Option<(u32, u32)>,
+    /// Whether an access of this turn has come before a store that was made earlier.
+    pub has_missed: bool,
+    /// What the current atomic call has read, each with how many of its stores it has missed.
+    pub(super) updates: Vec<(Holder, usize)>,
     steps: u64,
+}
+
+impl Memory {
+    /// If the atomic call has read this variable, it goes on from there: gives the first store that
+    /// it has missed, and leaves those out of `stores`.
+    fn resumed_update(&self, stores: &mut Vec<usize>, variable: Holder) -> Option<Option<usize>> {
+        let missed = self.updates.iter().rev().find(|&&(updated, _)| updated == variable)?.1;
+        Some(stores.drain(stores.len().saturating_sub(missed)..).next())
+    }
 }
 
 impl Machine<'_> {
@@ -60,7 +71,8 @@ impl Machine<'_> {
         memory.views.load(&self.heap, &self.program.layout);
         memory.before.clone_from(&memory.views);
         memory.watchable.clear();
-        (memory.stale, memory.updated) = (None, None);
+        memory.updates.clear();
+        (memory.stale, memory.has_missed) = (None, false);
     }
 
     pub(super) fn store_views(&mut self) {
@@ -146,7 +158,7 @@ impl Machine<'_> {
 
     fn flush(&mut self, stores: &View) {
         let mut is_gone = View::new();
-        for at in stores.ones() {
+        for at in self.memory.views.preceding(stores).ones() {
             let Event { object, offset, .. } = self.memory.views.events[at];
             let is_loaded_weakly = self.is_loaded_weakly(object, offset);
             if let Deed::Store { is_flushed, .. } = &mut self.memory.views.events[at].deed {
@@ -178,6 +190,10 @@ impl Machine<'_> {
         Ok(())
     }
 
+    pub(super) fn is_weak(&self, me: &Thread) -> bool {
+        self.follows_orders() && self.order_of(me).is_some_and(Order::is_weak)
+    }
+
     /// Comes before a load is admitted.
     pub(super) fn expect_load(&mut self, me: &Thread, access: Pending) -> Flow {
         let class = self.program.layout.weak_class(access.class);
@@ -190,38 +206,70 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// Leaves out some of the latest stores to a variable, which this access then comes before.
+    /// A store or an update cannot come between an update and the store that it has read, nor
+    /// before a store that must land before one that it releases.
+    fn miss_stores(
+        &mut self,
+        me: &Thread,
+        stores: &mut Vec<usize>,
+        order: Order,
+        is_load: bool,
+    ) -> Option<usize> {
+        let views = &self.memory.views;
+        let is_weak_load = is_load && matches!(order, Order::Acquire | Order::Relaxed);
+        let is_open = |&&at: &&usize| {
+            let is_flushed = matches!(views.events[at].deed, Deed::Store { is_flushed: true, .. });
+            !views.knows(me.handle, at)
+                && (is_weak_load || !is_flushed)
+                && order != Order::Unordered
+        };
+        let released = if order.releases() { KNOWN } else { RELEASED };
+        let is_loading = is_load || !stores.iter().rev().take(1).any(|at| is_open(&at));
+        let earlier = (!is_loading).then(|| views.preceding(&views.of((me.handle, released))));
+        let may_precede = |&(_, &at): &(i64, &usize)| {
+            earlier.as_ref().is_none_or(|earlier| {
+                !earlier.contains(at)
+                    && matches!(views.events[at].deed, Deed::Store { is_update: false, .. })
+            })
+        };
+        let open = (1..).zip(stores.iter().rev().take_while(is_open)).filter(may_precede);
+        let counts = Vec::from_iter([0].into_iter().chain(open.map(|(count, _)| count)));
+        (counts.len() > 1).then_some(())?;
+        self.turn.has_chosen = true;
+        let options = (counts.len() as u32, |at| counts[at as usize]);
+        let missed = self.choices.make(options, |count| counts.contains(&count), false);
+        self.memory.has_missed |= missed > 0;
+        stores.drain(stores.len() - missed as usize..).next()
+    }
+
     /// The value of a load that has been admitted.
     pub(super) fn load_in_order(&mut self, me: &Thread, access: Pending, kind: Kind) -> u64 {
-        let (order, mut value) =
+        let (order, latest) =
             (self.order_of(me), self.heap.read(access.object, access.offset, kind));
         let manner = Manner::of(me, &access, order);
         if !manner.synchronises() || self.program.is_inert(access.class) {
             self.watch(me, access, manner);
-            return value;
+            return latest;
         }
         let implied = if me.atomic.is_some() { Order::Sequential } else { Order::Loading };
         let (order, variable) = (order.unwrap_or(implied), (access.object, access.offset));
-        self.memory.updated = me.atomic.map(|_| variable);
-        let (mut stores, views) = (self.stores_to(&access), &self.memory.views);
-        let is_settled = |&at: &usize| {
-            let is_flushed = matches!(views.events[at].deed, Deed::Store { is_flushed: true, .. });
-            views.knows(me.handle, at)
-                || is_flushed && order == Order::Loading
-                || !matches!(order, Order::Loading | Order::Acquire | Order::Relaxed)
+        let is_load = matches!(order, Order::Loading | Order::Acquire | Order::Relaxed);
+        let mut stores = self.stores_to(&access);
+        let count = stores.len();
+        let first_missed = match self.memory.resumed_update(&mut stores, variable) {
+            Some(missed) => missed,
+            None => self.miss_stores(me, &mut stores, order, is_load),
         };
-        let unsettled = stores.iter().rev().take_while(|at| !is_settled(at)).count() as i64;
-        let (mut view, mut missed) = (views.of(variable), 0);
-        if unsettled > 0 {
-            self.turn.has_chosen = true;
-            let options = (1 + unsettled as u32, i64::from);
-            missed = self.choices.make(options, |count| (0..=unsettled).contains(&count), false);
+        if me.atomic.is_some() {
+            self.memory.updates.push((variable, count - stores.len()));
         }
-        let first_missed = stores.drain(stores.len() - missed as usize..).next();
-        if let Some(Deed::Store { old, old_view, .. }) =
-            first_missed.map(|at| &views.events[at].deed)
-        {
-            (value, view, self.memory.stale) = (*old, old_view.clone(), Some(*old));
-        }
+        let views = &self.memory.views;
+        let (value, view) = match first_missed.map(|at| &views.events[at].deed) {
+            Some(Deed::Store { old, old_view, .. }) => (*old, old_view.clone()),
+            _ => (latest, views.of(variable)),
+        };
+        self.memory.stale = first_missed.map(|_| value).or(self.memory.stale);
         let is_news = stores.last().is_some_and(|&at| !views.knows(me.handle, at));
         if order == Order::Relaxed && kind == Kind::Ref && value != 0 && is_news {
             self.doubt_because(me, UNPUBLISHED);
@@ -253,60 +301,95 @@ impl Machine<'_> {
         events.filter(|(_, event)| is_store(event)).map(|(at, _)| at).collect()
     }
 
-    /// A store to shared data that has been admitted, and has not been made yet.
-    pub(super) fn store_in_order(&mut self, me: &Thread, access: Pending, kind: Kind, value: u64) {
-        let (order, old) = (self.order_of(me), self.heap.read(access.object, access.offset, kind));
+    /// For a store to shared data that has been admitted: gives the value that is then the latest.
+    pub(super) fn store_in_order(
+        &mut self,
+        me: &Thread,
+        access: Pending,
+        kind: Kind,
+        value: u64,
+    ) -> u64 {
+        let (order, latest) =
+            (self.order_of(me), self.heap.read(access.object, access.offset, kind));
         let manner = Manner::of(me, &access, order);
         self.watch(me, access, manner);
         let (order, variable) =
             (order.unwrap_or(Order::Sequential), (access.object, access.offset));
+        let mut earlier = self.stores_to(&access);
         // A store that changes nothing tells no other thread that it has happened.
-        if old == value
+        let is_silent = latest == value && earlier.is_empty() && !order.is_weak();
+        let is_alone = earlier.is_empty() && !self.threads.iter().any(|thread| thread.is_alive);
+        if is_silent
+            || is_alone
             || !manner.synchronises()
             || order == Order::Unordered
             || self.program.is_inert(access.class)
-            || !self.threads.iter().any(|thread| thread.is_alive)
         {
-            return;
+            return value;
         }
-        let (earlier, views, is_relaxed) =
-            (self.stores_to(&access), &self.memory.views, !order.releases());
-        let may_swap = |&at: &usize| {
-            !views.knows(me.handle, at)
-                && (is_relaxed
-                    || matches!(views.events[at].deed, Deed::Store { is_relaxed: true, .. }))
-        };
-        let is_update = me.atomic.is_some() && self.memory.updated == Some(variable);
-        if is_relaxed && self.memory.before.find((me.handle, SPECULATING)).is_some()
-            || !is_update && earlier.iter().any(may_swap)
-        {
+        let is_relaxed = !order.releases();
+        if is_relaxed && self.memory.before.find((me.handle, SPECULATING)).is_some() {
             self.doubt_because(me, REORDERED);
         }
         if is_relaxed && kind == Kind::Ref && value != 0 && !self.heap.is_shared(value as u32) {
             self.doubt_because(me, UNPUBLISHED);
         }
-        let is_flushed = !order.is_weak();
-        let is_delayed = !is_flushed || self.is_loaded_weakly(access.object, access.offset);
-        if is_delayed
-            && self.memory.views.events.len() >= MOST_EVENTS
-            && self.memory.watching != Watching::All
-        {
-            return self.doubt_because(me, TOO_MANY);
+        let update = self.memory.resumed_update(&mut earlier, variable);
+        let next = update.unwrap_or_else(|| self.miss_stores(me, &mut earlier, order, false));
+        let (is_update, is_flushed) = (update.is_some(), !order.is_weak());
+        let mut is_delayed = !is_flushed || self.is_loaded_weakly(access.object, access.offset);
+        if self.memory.views.events.len() >= MOST_EVENTS && self.memory.watching != Watching::All {
+            self.doubt_because(me, TOO_MANY);
+            is_delayed = false;
         }
         let views = &mut self.memory.views;
+        let (old, old_view) = match next.map(|at| &views.events[at].deed) {
+            Some(Deed::Store { old, old_view, .. }) => (*old, old_view.clone()),
+            _ => (latest, views.of(variable)),
+        };
+        let mut landed = View::from_iter(earlier.iter().copied().filter(|_| is_flushed));
         views.entry((me.handle, KNOWN)).extend(earlier);
-        let old_view =
-            if is_update || is_flushed { views.of(variable) } else { views.forget(variable) };
-        if is_delayed {
-            let deed = Deed::Store { kind, old, old_view, is_relaxed, is_flushed };
-            views.add(Event {
-                object: access.object,
-                offset: access.offset,
-                author: me.handle,
-                deed,
-            });
+        let mut view = views.of((me.handle, if is_relaxed { RELEASED } else { KNOWN }));
+        if is_update || is_flushed {
+            view.union_with(&old_view);
         }
-        views.pass((me.handle, if is_relaxed { RELEASED } else { KNOWN }), variable);
+        let (object, offset, mut position) =
+            (access.object, access.offset, next.unwrap_or(views.events.len()));
+        if is_delayed {
+            let deed = Deed::Store { kind, old, old_view, is_update, is_flushed };
+            views.insert(
+                position,
+                Event { object, offset, author: me.handle, deed },
+                [&mut view, &mut landed],
+            );
+            view.grow_and_insert(position);
+            position += 1;
+        }
+        let result = match views
+            .events
+            .get_mut(position)
+            .filter(|_| next.is_some())
+            .map(|event| &mut event.deed)
+        {
+            Some(Deed::Store { old, old_view, .. }) => {
+                (*old, *old_view) = (value, view);
+                latest
+            }
+            _ => {
+                *views.entry(variable) = view;
+                value
+            }
+        };
+        self.flush(&landed);
+        self.memory.updates.retain(|&(updated, _)| updated != variable);
+        result
+    }
+
+    /// Once time has passed, every store has reached every thread.
+    pub(super) fn deliver_stores(&mut self) {
+        let events = self.memory.views.events.iter().enumerate();
+        let stores = events.filter(|(_, event)| matches!(event.deed, Deed::Store { .. }));
+        self.memory.views.remove(&stores.map(|(at, _)| at).collect());
     }
 
     /// Checks an access against those that are watched, and may watch it too.
@@ -361,11 +444,10 @@ impl Machine<'_> {
             }
         }
         let deed = Deed::Watched { is_write: access.is_write, manner, trust: access.trust, place };
-        memory.views.add(Event {
-            object: access.object,
-            offset: access.offset,
-            author: me.handle,
-            deed,
-        });
+        memory.views.insert(
+            memory.views.events.len(),
+            Event { object: access.object, offset: access.offset, author: me.handle, deed },
+            [],
+        );
     }
 }

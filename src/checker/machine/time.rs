@@ -23,9 +23,14 @@ pub(crate) enum Lapse {
 impl Machine<'_> {
     pub(super) fn is_idle(&mut self, me: &Thread) -> Flow<bool> {
         self.admit(me, Effect::Contended)?;
-        if !self.threads.iter().any(|thread| thread.is_alive) {
-            return Ok(true);
+        let is_idle = !self.threads.iter().any(|thread| thread.is_alive) || self.has_lapse(me);
+        if is_idle {
+            self.deliver_stores();
         }
+        Ok(is_idle)
+    }
+
+    fn has_lapse(&mut self, me: &Thread) -> bool {
         let offered = if self.lapse == Lapse::Spinning { Lapse::None } else { self.lapse };
         let is_first = !std::mem::replace(&mut self.turn.asks_idle, true);
         let may_be_idle = self.choices.next_given() == Some(Lapse::Idle as i64)
@@ -36,7 +41,7 @@ impl Machine<'_> {
                 || value == Lapse::Outlasted as i64 && may_outlast
         };
         let option = |_| if is_first { offered as i64 } else { 0 };
-        Ok(self.choices.make((1, option), is_allowed, false) != 0)
+        self.choices.make((1, option), is_allowed, false) != 0
     }
 
     pub(super) fn is_spinning(&mut self, matters: bool) -> bool {

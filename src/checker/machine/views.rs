@@ -37,7 +37,7 @@ pub(super) struct Event {
 #[derive(Clone, PartialEq)]
 pub(super) enum Deed {
     /// A store, with the value that it replaced and the view that went with that.
-    Store { kind: Kind, old: u64, old_view: View, is_relaxed: bool, is_flushed: bool },
+    Store { kind: Kind, old: u64, old_view: View, is_update: bool, is_flushed: bool },
     /// An access that may be the first half of a race. Only a replay notes the user's command.
     Watched { is_write: bool, manner: Manner, trust: Trust, place: u32 },
 }
@@ -95,26 +95,71 @@ impl Views {
         at.map(|at| self.views.remove(at).1).unwrap_or_default()
     }
 
-    /// Its author knows it.
-    pub fn add(&mut self, event: Event) {
-        let (author, position) = (event.author, self.events.len());
-        self.events.push(event);
+    /// Its author knows it. `loose` views are renumbered with the others.
+    pub fn insert<const N: usize>(&mut self, position: usize, event: Event, loose: [&mut View; N]) {
+        let author = event.author;
+        self.events.insert(position, event);
+        if position + 1 < self.events.len() {
+            let shift = |view: &mut View| {
+                *view = view.ones().map(|at| at + usize::from(at >= position)).collect();
+            };
+            self.each_view(shift);
+            loose.into_iter().for_each(shift);
+        }
         self.entry((author, KNOWN)).grow_and_insert(position);
     }
 
+    /// These stores, and all that must land before them: those that they overwrite or release.
+    pub fn preceding(&self, stores: &View) -> View {
+        let (mut all, mut pending) = (View::new(), Vec::from_iter(stores.ones()));
+        all.grow(self.events.len());
+        while let Some(at) = pending.pop() {
+            let Event { object, offset, ref deed, .. } = self.events[at];
+            if !matches!(deed, Deed::Store { .. }) || all.put(at) {
+                continue;
+            }
+            let view_replaced = |other: usize| match &self.events[other] {
+                Event {
+                    deed: Deed::Store { old_view, .. }, object: there, offset: place, ..
+                } => ((*there, *place) == (object, offset)).then_some(old_view),
+                _ => None,
+            };
+            pending.extend((0..at).rev().find(|&other| view_replaced(other).is_some()));
+            let released = (at + 1..self.events.len()).find_map(view_replaced);
+            pending
+                .extend(released.or(self.find((object, offset))).into_iter().flat_map(View::ones));
+        }
+        all
+    }
+
+    fn each_view(&mut self, visit: impl Fn(&mut View)) {
+        for event in &mut self.events {
+            if let Deed::Store { old_view, .. } = &mut event.deed {
+                visit(old_view);
+            }
+        }
+        self.views.iter_mut().for_each(|(_, view)| visit(view));
+    }
+
+    /// A store takes the earlier ones to its variable with it.
     pub fn remove(&mut self, is_gone: &View) {
-        let is_kept = Vec::from_iter((0..self.events.len()).map(|at| !is_gone.contains(at)));
+        let mut is_kept = Vec::from_iter((0..self.events.len()).map(|at| !is_gone.contains(at)));
+        let variable = |event: &Event| {
+            matches!(event.deed, Deed::Store { .. }).then_some((event.object, event.offset))
+        };
+        let mut settled = Vec::new();
+        for (at, event) in self.events.iter().enumerate().rev() {
+            match variable(event) {
+                Some(variable) if settled.contains(&variable) => is_kept[at] = false,
+                variable => settled.extend(variable.filter(|_| !is_kept[at])),
+            }
+        }
         let moved = crate::bir::positions(&is_kept);
         let renumber = |view: &mut View| {
             *view = view.ones().filter(|&at| is_kept[at]).map(|at| moved[at] as usize).collect();
         };
         crate::bir::retain(&mut self.events, &is_kept);
-        for event in &mut self.events {
-            if let Deed::Store { old_view, .. } = &mut event.deed {
-                renumber(old_view);
-            }
-        }
-        self.views.iter_mut().for_each(|(_, view)| renumber(view));
+        self.each_view(renumber);
         self.views.retain(|((_, slot), view)| !view.is_clear() || *slot == SPECULATING);
     }
 
@@ -138,8 +183,8 @@ impl Views {
             let deed = match KINDS.get(tag) {
                 Some(&kind) => {
                     let old = u64::from(object()) | u64::from(number()) | u64::from(number()) << 32;
-                    let (is_relaxed, is_flushed) = (number() != 0, number() != 0);
-                    Deed::Store { kind, old, is_relaxed, is_flushed, old_view: view(&mut number) }
+                    let (is_update, is_flushed) = (number() != 0, number() != 0);
+                    Deed::Store { kind, old, is_update, is_flushed, old_view: view(&mut number) }
                 }
                 None => Deed::Watched {
                     is_write: number() != 0,
@@ -163,12 +208,12 @@ impl Views {
             objects.extend([object, author]);
             numbers.push(*offset);
             match *deed {
-                Deed::Store { kind, old, ref old_view, is_relaxed, is_flushed } => {
+                Deed::Store { kind, old, ref old_view, is_update, is_flushed } => {
                     let (target, bits) = if kind == Kind::Ref { (old, 0) } else { (0, old) };
                     let tag = KINDS.iter().position(|&other| other == kind).unwrap_or_default();
                     objects.push(target as u32);
                     numbers.extend([tag as u32, bits as u32, (bits >> 32) as u32]);
-                    numbers.extend([is_relaxed, is_flushed].map(u32::from));
+                    numbers.extend([is_update, is_flushed].map(u32::from));
                     write_view(old_view, &mut numbers);
                 }
                 Deed::Watched { is_write, manner, trust, place } => {

@@ -53,6 +53,7 @@ pub(super) struct Explorer<'p> {
     /// Of the last state.
     pub work: u64,
     pub transitions: u32,
+    successors: u32,
     pub letter: Letter,
     pub timing: Timing,
     /// The first place at which it has seen a run dropped.
@@ -86,6 +87,7 @@ impl<'p> Explorer<'p> {
             control,
             work: 0,
             transitions: 0,
+            successors: 0,
             work_unchecked: 0,
             watchable: 0,
         }
@@ -102,7 +104,7 @@ impl<'p> Explorer<'p> {
         self.waits.clear(self.machine.threads.len());
         self.conflicts.clear();
         self.fairness.clear();
-        (self.work, self.transitions) = (0, 0);
+        (self.work, self.transitions, self.successors) = (0, 0, 0);
         // A first turn commutes with everything, so nothing is lost if it always comes next.
         let new = self.machine.threads.iter().position(|own| own.is_new);
         self.timing = Timing::default();
@@ -112,6 +114,8 @@ impl<'p> Explorer<'p> {
                 timed.push(thread);
             }
         }
+        (self.timing.untimed, self.timing.ends) =
+            (self.successors, self.transitions > self.successors);
         if !timed.is_empty() {
             self.timing.is_idle = new.is_none() && self.waits.is_still();
             let lapse = if self.timing.is_idle { Lapse::Idle } else { Lapse::None };
@@ -281,6 +285,7 @@ impl<'p> Explorer<'p> {
             End::Paused | End::Failed(_) => match self.codec.store_turn(&self.machine, store) {
                 Ok(root) => {
                     self.transitions += 1;
+                    self.successors += 1;
                     if program.needs_fairness {
                         self.fairness.note_successor(&self.machine, thread);
                     }

@@ -2,6 +2,7 @@
 //!
 //! Time passes by itself only when no thread can move. A bottom strongly connected component of the
 //! graph in which that never happens would last for ever, and a real clock does not wait for that.
+//! That a sleep may end early is no way out, since it need not.
 
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -18,6 +19,10 @@ use crate::checker::{Obstacle, Setback};
 /// What the threads of a state are up to, as far as that bears on the cycles through it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Timing {
+    /// How many of its first successors do not come of a wait that ends early, and whether the
+    /// program can end without one.
+    pub untimed: u32,
+    pub ends: bool,
     pub is_idle: bool,
     /// One is blocked until time passes.
     pub is_waiting: bool,
@@ -50,6 +55,8 @@ impl Search<'_> {
         if !self.program.watches_time {
             return Vec::new();
         }
+        let untimed =
+            |state: u32| &graph.successors(state)[..timings[state as usize].untimed as usize];
         // Most states lead to an end, and going backwards finds nearly all of those at once.
         let mut is_endless = vec![true; open.len()];
         let mut endless: Vec<_> = open.clone().rev().map(|state| state as u32).collect();
@@ -59,8 +66,8 @@ impl Search<'_> {
                 let stays = |&next: &u32| {
                     open.contains(&(next as usize)) && is_endless[next as usize - open.start]
                 };
-                let (at, successors) = (state as usize, graph.successors(state));
-                let has_no_end = !graph.may_end[at]
+                let (at, successors) = (state as usize, untimed(state));
+                let has_no_end = !timings[at].ends
                     && !timings[at].is_idle
                     && !successors.is_empty()
                     && successors.iter().all(stays);
@@ -68,13 +75,13 @@ impl Search<'_> {
                 has_no_end
             });
         }
-        let edges = |&state: &u32| graph.successors(state).iter().map(move |&next| (state, next));
+        let edges = |&state: &u32| untimed(state).iter().map(move |&next| (state, next));
         let endless =
             DiGraphMap::<_, (), FxBuildHasher>::from_edges(endless.iter().flat_map(edges));
         let mut spins = Vec::new();
         for mut component in petgraph::algo::kosaraju_scc(&endless) {
             component.sort_unstable();
-            let mut successors = component.iter().flat_map(|&state| graph.successors(state));
+            let mut successors = component.iter().flat_map(|&state| untimed(state));
             if successors.all(|next| component.binary_search(next).is_ok()) {
                 let states = component.iter().map(|&state| state as usize);
                 let readers = states.clone().filter(|&state| timings[state].reads_clock);

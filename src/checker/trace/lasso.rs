@@ -74,10 +74,19 @@ impl Replayer<'_> {
             for stretch in stretches {
                 let (thread, mut left) = (stretch.thread, stretch.steps);
                 machine.choices = Choices::given(stretch.choices.clone());
+                let mut visits = FxHashMap::default();
                 while left > 0 {
                     work += WORK_OF_A_STEP + machine.heap.size();
                     let (from, letter) = (fingerprint(&machine, &mut store)?, machine.letter());
                     let chosen = machine.choices.made().len();
+                    // Without a choice, a thread that is back in a state will go round again and again.
+                    if let Some((then, _)) =
+                        visits.insert(from, (left, chosen)).filter(|it| it.1 == chosen)
+                    {
+                        left %= then - left;
+                        visits.clear();
+                        continue;
+                    }
                     let has_moved = matches!(machine.advance(thread), End::Paused | End::Failed(_));
                     (has_moved && work < MOST_WORK).then_some(())?;
                     left = left.checked_sub(machine.turn.steps)?;

@@ -211,8 +211,8 @@ impl<'p> Narrator<'p> {
         if let Some((users, call)) = users.zip(call) {
             self.event(thread, users.pc, call);
         }
-        if let Some(users) = users.filter(|_| self.machine.memory.stale.is_some()) {
-            self.event(thread, users.pc, "misses a store that is delayed".to_owned());
+        if let Some(users) = users.filter(|_| self.machine.memory.has_missed) {
+            self.event(thread, users.pc, "comes before a store that is delayed".to_owned());
         }
         if let Some(users) = users.filter(|_| (is_users || is_shown) && went_on) {
             self.users_command(

@@ -3,12 +3,14 @@
 use super::bodies::Body;
 use super::{Found, Linker};
 use crate::bir::{Builtin, Command, Op, Operand, Order, ProcId, Test};
+use crate::java::class::Origin;
 use crate::java::descriptor::{dotted, split};
 use crate::java::lift::Emitter;
+use crate::java::patches::Declared;
 use crate::java::symbols::{Invoke, Member};
 
 /// Each synchronises only if it succeeds.
-const ATTEMPTS: [&str; 2] = ["tryLock", "tryAcquire"];
+const ATTEMPTS: [&str; 4] = ["tryLock", "tryAcquire", "tryReadLock", "tryWriteLock"];
 /// What a thread learns from these orders nothing.
 const GLIMPSES: [&str; 17] = [
     "activeCount",
@@ -92,17 +94,27 @@ impl Linker<'_> {
         (how, method): (Invoke, &Member),
         order: Order,
     ) -> Found {
-        let key = (method.clone(), how);
-        let id = match self.ordered_calls.get(&key) {
-            Some(&known) => known,
-            None => self.ordered_call(how, method, order)?,
-        };
-        self.ordered_calls.insert(key, id);
+        let id = self.ordered_call(how, method, order)?;
         body.out.push(Command::new(command.to, Op::Call(id), &self.operands(&command.operands)?));
         Ok(())
     }
 
+    /// The procedure for a dispatched call. An interface of the user's may lead to a method with an order.
+    pub(super) fn case(&mut self, called: &Declared, chosen: &Declared) -> Found<ProcId> {
+        let (class, method) = (&chosen.0, &chosen.0.methods[chosen.1]);
+        let is_inherited = called.0.origin == Origin::User && class.origin != Origin::User;
+        let member =
+            is_inherited.then(|| Member::new(&class.name, &method.name, &method.descriptor));
+        match member.and_then(|member| Some((order_of_call(&class.name, &member)?, member))) {
+            Some((order, member)) => self.ordered_call(Invoke::Special, &member, order),
+            None => self.procedure(chosen),
+        }
+    }
+
     fn ordered_call(&mut self, how: Invoke, method: &Member, order: Order) -> Found<ProcId> {
+        if let Some(&known) = self.ordered_calls.get(&(method.clone(), how)) {
+            return Ok(known);
+        }
         let mut out = Emitter::new(&mut self.symbols, &method.descriptor, how == Invoke::Static);
         if how != Invoke::Static {
             out.code.locals[0].name = Some("this".to_owned());
@@ -111,7 +123,8 @@ impl Linker<'_> {
         out.note_glimpse(order);
         if let Some(has_succeeded) = result.filter(|_| ATTEMPTS.contains(&&*method.name)) {
             let failure = out.code.commands.len() as u32 + 3;
-            out.effect(Op::Branch(Test::Eq, failure), &[has_succeeded, Operand::Int(0)]);
+            let zero = Operand::zero(out.code.kind(has_succeeded));
+            out.effect(Op::Branch(Test::Eq, failure), &[has_succeeded, zero]);
             out.effect(Builtin::Fence, &[Operand::Int(1), Operand::Int(0)]);
             out.effect(Op::Return, &[has_succeeded]);
         }
@@ -122,6 +135,7 @@ impl Linker<'_> {
         let (code, id) =
             (out.code, self.declare(&format!("{}.{}", dotted(&method.class), method.name)));
         self.model[id].order = Some(order);
+        self.ordered_calls.insert((method.clone(), how), id);
         self.define(id, code).map(|()| id)
     }
 }

@@ -304,7 +304,7 @@ impl Linker<'_> {
             is_atomic: is("Atomic"),
             is_pure: is("Pure"),
             is_apart: source.0.origin == Origin::User && self.apart.contains(&full_name(&source)),
-            is_trusted: races::is_trusted(&method.0),
+            is_trusted: races::is_trusted(&method),
             order: [Some(source.1), None]
                 .into_iter()
                 .find_map(|at| source.0.annotation(at, "Order"))
@@ -339,7 +339,8 @@ impl Linker<'_> {
 
     fn add_case(&mut self, selector: MethodId, ty: TypeId) -> Found {
         let resolved = self.resolved[&selector].clone();
-        let case = match self.select(ty, &resolved).and_then(|chosen| self.procedure(&chosen)) {
+        let case = match self.select(ty, &resolved).and_then(|chosen| self.case(&resolved, &chosen))
+        {
             Err(Failure::Gap(gap, what)) => {
                 let own = &resolved.0.methods[resolved.1];
                 let id = self.declare(&format!("{}.{}", self.model[ty].name, own.name));

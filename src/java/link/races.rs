@@ -4,6 +4,7 @@ use super::{Found, Linker};
 use crate::bir::{Command, Gap, Op};
 use crate::java::class::{Class, Field, Flags, Origin};
 use crate::java::descriptor::dotted;
+use crate::java::patches::Declared;
 use crate::syntax::ast::Name;
 
 /// The classes that are safe for threads by their contracts, by how their names begin.
@@ -12,6 +13,7 @@ const THREAD_SAFE: &[&str] = &[
     "java/lang/Class",
     "java/lang/Enum",
     "java/lang/Module",
+    "java/lang/Runtime",
     "java/lang/Thread",
     "java/lang/invoke/",
     "java/lang/ref/",
@@ -24,7 +26,9 @@ const THREAD_SAFE: &[&str] = &[
     "java/util/Currency",
     "java/util/Locale",
     "java/util/ResourceBundle",
+    "java/util/Timer",
     "java/util/UUID",
+    "java/util/Vector",
     "java/util/concurrent/",
     "java/util/logging/",
     "java/util/regex/Pattern",
@@ -43,7 +47,8 @@ const THREAD_SAFE: &[&str] = &[
     "sun/util/resources/",
 ];
 /// These are for one thread, whatever their packages allow.
-const CONFINED: &[&str] = &["LogRecord", "Itr", "Iterator", "Spliterator", "Builder"];
+const CONFINED: &[&str] =
+    &["LogRecord", "Itr", "Iter", "Iterator", "Traverser", "Spliterator", "Builder"];
 
 /// The JDK's collections cache their views in these.
 const CACHED_VIEWS: [&str; 10] = [
@@ -59,15 +64,18 @@ const CACHED_VIEWS: [&str; 10] = [
     "sequencedEntrySet",
 ];
 
-pub(super) fn is_trusted(class: &Class) -> bool {
+/// `toArray` writes to an array of the user's.
+pub(super) fn is_trusted((class, at): &Declared) -> bool {
     class.origin != Origin::User
+        && !class.methods[*at].name.starts_with("toArray")
         && THREAD_SAFE.iter().any(|prefix| class.name.starts_with(prefix))
         && !CONFINED.iter().any(|suffix| class.name.ends_with(suffix))
 }
 
-/// A cache in a class that is not safe for threads is taken for volatile.
+/// A static field, or a cache in a class that is not safe for threads, is taken for volatile.
 pub(super) fn is_volatile(class: &Class, field: &Field) -> bool {
     let is_cache = match &*class.name {
+        _ if field.flags.has(Flags::STATIC) => true,
         "java/util/TreeMap$NavigableSubMap$EntrySetView" => true,
         "java/nio/charset/Charset" => &*field.name == "aliasSet",
         "java/util/TimeZone" => &*field.name == "zoneId",

@@ -1,4 +1,4 @@
-// violated: misses a store that is delayed
+// violated: comes before a store that is delayed
 import java.util.concurrent.atomic.*;
 
 /** An acquiring load may overtake even a volatile store. */

@@ -1,4 +1,4 @@
-// unknown: may overtake an earlier access
+// unknown: may overtake an earlier load
 import java.util.concurrent.atomic.*;
 
 /** A store may be seen before an earlier opaque load is made. */

@@ -1,4 +1,4 @@
-// violated: misses a store that is delayed
+// violated: comes before a store that is delayed
 import java.util.concurrent.atomic.*;
 
 /** A load overtakes a release store. */

@@ -33,6 +33,9 @@ public final class Clock {
     private static final long SPIN_NANOS = 100 * NANOS_PER_MILLI;
 
     private static volatile long now = NANOS_PER_SECOND;
+    /** When no thread could move, most recently. */
+    private static volatile long idleAt = NANOS_PER_SECOND;
+    private static volatile boolean isBehind;
     /** 0 or 1. */
     private static volatile long stalls;
 
@@ -46,6 +49,7 @@ public final class Clock {
     static void start() {
         if (Machine.isKnown("programReadsClock")) {
             now += Machine.choose(0, 1) * (NEVER / 4);
+            idleAt = now;
         }
     }
 
@@ -57,11 +61,19 @@ public final class Clock {
         return toNanos(Math.max(millis - START_MILLIS, 0)) - now;
     }
 
-    /** A wait has lasted until its deadline. */
+    /**
+     * A wait has lasted until its deadline. Waits that end early may hold the other threads up for
+     * less than the threshold in all. Past that the clock stays behind, and cannot be read.
+     */
     @Atomic
-    public static void reach(long deadline) {
-        if (Machine.isKnown("readsClock")) {
+    public static void reach(long deadline, boolean isEarly, boolean isIdle) {
+        if (Machine.isKnown("clockMatters") && isEarly && Timeouts.isLong(deadline - idleAt)
+                && !(Thread.currentThread().hasReadClock && Timeouts.isLong(deadline - now)
+                        && !Timeouts.isLong(now - idleAt))) {
+            isBehind = true;
+        } else if (Machine.isKnown("readsClock")) {
             now = later(now, deadline);
+            idleAt = isIdle ? now : idleAt;
         }
     }
 
@@ -83,10 +95,14 @@ public final class Clock {
         if (Machine.isKnown("isBooting")) {
             return now;
         }
+        if (Machine.isKnown("clockMatters")) {
+            Machine.assume(!isBehind);
+        }
         long stall = isStalling * (1 - stalls);
         long spin = Machine.spinning() * SPIN_NANOS;
         stalls += stall;
         now += stall * longestStall() + spin;
+        idleAt += spin;
         Timeouts.pass(spin);
         return assumed(now);
     }
@@ -101,8 +117,11 @@ public final class Clock {
     @Pure
     private static long assumed(long time) {
         if (Machine.isKnown("hasThreshold")) {
-            Machine.assuming("the clock advances only by sleeps, time-outs and one stall of less "
-                    + "than {threshold} (`--time-threshold`)");
+            if (Machine.isKnown("hasTimedWaits") && Machine.isKnown("startsThreads")) {
+                Machine.discover("clockMatters");
+            }
+            Machine.assuming("the clock advances only by sleeps, time-outs and one stall, and "
+                    + "holds no thread up for {threshold} (`--time-threshold`)");
         } else {
             doubt();
         }
@@ -144,6 +163,7 @@ public final class Clock {
         @Replace("nanoTime")
         static long programsNanos() {
             Machine.makeKnown("programReadsClock");
+            Thread.currentThread().hasReadClock = true;
             return Machine.reading(read(Machine.choose(0, 1)));
         }
 

@@ -32,7 +32,9 @@ public final class Parking {
         boolean isWoken = takePermit(thread, Thread.wakesSpuriously(), true);
         long left = Timeouts.end(nanos, deadline, !isWoken);
         Monitors.afterWait();
-        thread.timeWaited += isWoken ? nanos - left : Clock.NEVER;
+        if (!isWoken || !Machine.isKnown("spansWaits")) {
+            thread.timeWaited += isWoken ? nanos - left : Clock.NEVER;
+        }
     }
 
     /** Whether there was a reason to return, other than the time. */

@@ -46,6 +46,7 @@ public class Thread implements Runnable {
     /** Its place among the {@link Timeouts}. */
     volatile long timeLeft;
     volatile boolean waitsLong;
+    boolean hasReadClock;
     volatile Thread nextTimed;
     volatile boolean isStarted;
     /** What {@link Monitors} knows of it. Null stands for a thread that runs. */
@@ -466,8 +467,13 @@ public class Thread implements Runnable {
         return tid;
     }
 
+    @Order("unordered")
     public final ThreadGroup getThreadGroup() {
-        return isFinished ? null : ThreadPatch.orMain(group);
+        if (isFinished) {
+            Machine.glimpse();
+            return null;
+        }
+        return ThreadPatch.orMain(group);
     }
 
     static ThreadGroup virtualThreadGroup() {
@@ -494,6 +500,7 @@ public class Thread implements Runnable {
         new Exception("Stack trace").printStackTrace();
     }
 
+    @Order("unordered")
     public final int getPriority() {
         return priority;
     }
@@ -507,7 +514,11 @@ public class Thread implements Runnable {
         }
     }
 
+    @Order("unordered")
     final void priority(int wanted) {
+        if (isStarted) {
+            Machine.glimpse();
+        }
         Machine.makeKnown("threadsDiffer");
         priority = limited(wanted);
     }

@@ -1,8 +1,12 @@
 package java.lang;
 
 import basl.model.Atomic;
+import basl.model.Before;
 import basl.model.Machine;
 import basl.model.Order;
+import basl.model.Patch;
+import java.util.Collection;
+import java.util.concurrent.TimeUnit;
 
 /**
  * When a timed wait ends. A sleep or a short time-out may end at any point. A long time-out expires
@@ -48,7 +52,8 @@ public final class Timeouts {
     }
 
     static long begin(long nanos, boolean isLong) {
-        if (isLong) {
+        Machine.makeKnown("hasTimedWaits");
+        if (isLong || Machine.isKnown("clockMatters") && Machine.isKnown("startsThreads")) {
             Machine.discover("waitsLong");
         }
         if (Machine.isKnown("waitsLong") && nanos > 0) {
@@ -110,6 +115,9 @@ public final class Timeouts {
     static void pass(long nanos) {
         if (Machine.isKnown("waitsLong") && first != null && nanos > 0) {
             while (first != null && first.timeLeft <= nanos) {
+                if (first.waitsLong) {
+                    Machine.glimpse();
+                }
                 delist(first);
             }
             for (Thread thread = first; thread != null; thread = thread.nextTimed) {
@@ -127,14 +135,18 @@ public final class Timeouts {
         if (hasExpired) {
             Machine.expired(nanos);
         }
-        return endSleep(nanos, deadline, hasExpired);
+        long left = endSleep(nanos, deadline, hasExpired);
+        if (Machine.isKnown("spansWaits") && !hasExpired) {
+            Thread.currentThread().timeWaited += nanos - left;
+        }
+        return left;
     }
 
     static long endSleep(long nanos, long deadline, boolean isOver) {
         boolean isListed = Machine.isKnown("waitsLong") && nanos > 0;
         long left = isListed ? delist(Thread.currentThread()) : nanos;
         if (isOver) {
-            Clock.reach(deadline);
+            Clock.reach(deadline, isListed && left > 0, isListed && left == 0);
         }
         return left;
     }
@@ -153,5 +165,15 @@ public final class Timeouts {
             thread.waitsLong = false;
         }
         return left;
+    }
+
+    /** These share one time-out among several waits, by their thread's clock. */
+    @Patch({"java.util.concurrent.AbstractExecutorService", "java.util.concurrent.ForkJoinPool",
+        "java.util.concurrent.ThreadPerTaskExecutor"})
+    static final class SpanPatch {
+        @Before({"invokeAll", "invokeAny"})
+        static void invoke(Object self, Collection<?> tasks, long time, TimeUnit unit) {
+            Machine.makeKnown("spansWaits");
+        }
     }
 }

@@ -210,7 +210,9 @@ final class ConditionPatch {
         if (isInTime) {
             return Math.max(ending.timeLeft, 0);
         }
-        Clock.reach(ending.deadline);
+        if (ending.outcome == NEXT) {
+            Clock.reach(ending.deadline, true, false);
+        }
         return nanos > 0 ? nanos - Clock.NEVER : 0;
     }
 

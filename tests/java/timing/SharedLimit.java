@@ -1,0 +1,22 @@
+// violated: times out after 2s
+import java.util.*;
+import java.util.concurrent.*;
+
+/** All the tasks share one time-out. */
+public class SharedLimit {
+    static void doze(long millis) {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(1);
+        Callable<Object> task = Executors.callable(() -> doze(4000));
+        Future<?> last = pool.invokeAll(List.of(task, task), 6, TimeUnit.SECONDS).get(1);
+        pool.shutdown();
+        assert !last.isCancelled();
+    }
+}
