@@ -71,7 +71,10 @@ impl Machine<'_> {
         memory.views.load(&self.heap, &self.program.layout);
         memory.before.clone_from(&memory.views);
         memory.watchable.clear();
-        memory.updates.clear();
+        // Only a single step can stop between the load of an update and its store.
+        if self.pace != Pace::Single {
+            memory.updates.clear();
+        }
         (memory.stale, memory.has_missed) = (None, false);
     }
 
@@ -316,15 +319,22 @@ impl Machine<'_> {
         let (order, variable) =
             (order.unwrap_or(Order::Sequential), (access.object, access.offset));
         let mut earlier = self.stores_to(&access);
-        // A store that changes nothing tells no other thread that it has happened.
-        let is_silent = latest == value && earlier.is_empty() && !order.is_weak();
-        let is_alone = earlier.is_empty() && !self.threads.iter().any(|thread| thread.is_alive);
-        if is_silent
-            || is_alone
-            || !manner.synchronises()
+        if !manner.synchronises()
             || order == Order::Unordered
             || self.program.is_inert(access.class)
         {
+            return value;
+        }
+        let views = &mut self.memory.views;
+        let is_settled = |&at: &usize| {
+            views.knows(me.handle, at)
+                || matches!(views.events[at].deed, Deed::Store { is_flushed: true, .. })
+        };
+        // A store that changes nothing tells no other thread that it has happened.
+        let is_silent = latest == value && !order.is_weak()
+            || !self.threads.iter().any(|thread| thread.is_alive);
+        if is_silent && earlier.iter().all(is_settled) {
+            views.entry((me.handle, KNOWN)).extend(earlier);
             return value;
         }
         let is_relaxed = !order.releases();

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::valid;
-use crate::bir::Order;
+use crate::bir::{Builtin, Order};
 use crate::checker::Property;
 use crate::driver::searches::Search;
 use crate::reduce::{self, Aim, Reduced};
@@ -30,19 +30,19 @@ impl Search<'_> {
         self.options.properties.contains(&Property::Race) && self.model.starts_threads()
     }
 
-    /// Any reference may keep an object reachable, and a large model takes longer to slice than to search.
+    /// A large model takes longer to slice than to search.
     fn is_worth_slicing(&self) -> bool {
+        let model = &self.model;
+        // Any command may bear on what is reachable, on when no thread can move, and on order.
+        let is_entangled =
+            model.uses(Builtin::Reachable) || model.uses(Builtin::Idle) || model.has_weak_orders();
         // A slice's races are led back one at a time, and only where the two accesses can meet.
-        let mut orders = self.model.procedures.iter().filter_map(|procedure| procedure.order);
-        let has_subtle_races = self.options.wants_all
-            || self.model.uses(crate::bir::Builtin::Glimpse)
-            || orders.any(|order| matches!(order, Order::Plain | Order::Sequential));
-        !(self.seeks_races() && has_subtle_races)
-            // Any command may bear on what is reachable, on when no thread can move, and on order.
-            && !self.model.uses(crate::bir::Builtin::Reachable)
-            && !self.model.uses(crate::bir::Builtin::Idle)
-            && !self.model.has_weak_orders()
-            && self.library_commands() <= MOST_LIBRARY_COMMANDS
+        let mut orders = model.procedures.iter().filter_map(|procedure| procedure.order);
+        let has_subtle_races = self.seeks_races()
+            && (self.options.wants_all
+                || model.uses(Builtin::Glimpse)
+                || orders.any(|order| matches!(order, Order::Plain | Order::Sequential)));
+        !is_entangled && !has_subtle_races && self.library_commands() <= MOST_LIBRARY_COMMANDS
     }
 
     fn library_commands(&self) -> usize {
