@@ -19,17 +19,19 @@ mod threads;
 mod time;
 mod turn;
 mod views;
+mod watch;
 
 pub(super) use access::{Access, Manner, Pending};
 pub(super) use choices::{Choice, Choices};
 pub(super) use heap::{Change, Heap, Sharing};
 pub(super) use levels::{Level, Levels};
-pub(super) use orders::{Memory, Unordered, Watching};
+pub(super) use orders::Memory;
 pub(super) use reserve::Survey;
 pub(super) use start::Start;
 pub(super) use thread::{Frame, Thread, Wait};
 pub(super) use time::Lapse;
 pub(super) use turn::{End, Pace, Turn};
+pub(super) use watch::{Unordered, Watching};
 
 use std::sync::Arc;
 

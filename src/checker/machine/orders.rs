@@ -1,11 +1,12 @@
-//! Memory that is weaker than sequentially consistent, and races that only happens-before shows.
+//! Memory that is weaker than sequentially consistent.
 //!
 //! A weak store is delayed: a thread that has not synchronised with it may load the older value,
 //! until a sequential store or a full fence *flushes* it. After that only a weak load may.
 
-use super::access::{Manner, Pending, Trust};
+use super::access::{Manner, Pending};
 use super::turn::Effect;
 use super::views::{ACQUIRABLE, Deed, Event, Holder, KNOWN, RELEASED, SPECULATING, View, Views};
+use super::watch::{Unordered, Watching};
 use super::{Flow, Level, Machine, Pace, Thread};
 use crate::bir::{Kind, Order};
 
@@ -16,28 +17,6 @@ const REORDERED: &str = "an opaque store may overtake an earlier load, which is 
 const UNPUBLISHED: &str = "an object that is handed over by an opaque access may be seen before \
     it is initialised; use `setRelease` and `getAcquire`";
 
-/// Which accesses are followed until every thread is ordered after them.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Watching {
-    #[default]
-    None,
-    /// The one at this position among those that the turn offers.
-    One(usize),
-    All,
-}
-
-/// An access that is not ordered after an earlier one.
-#[derive(Clone, Copy)]
-pub(crate) struct Unordered {
-    pub access: Pending,
-    pub thread: usize,
-    /// The steps before it, since the machine's start.
-    pub steps: u64,
-    pub earlier_thread: usize,
-    pub earlier_is_write: bool,
-    pub earlier_place: u32,
-}
-
 #[derive(Default)]
 pub(crate) struct Memory {
     pub watching: Watching,
@@ -46,14 +25,15 @@ pub(crate) struct Memory {
     pub stale: Option<u64>,
     /// The first since this was cleared.
     pub race: Option<Unordered>,
-    views: Views,
+    pub(super) views: Views,
     /// The views when the turn began.
     before: Views,
     /// Whether an access of this turn has come before a store that was made earlier.
     pub has_missed: bool,
     /// What the current atomic call has read, each with how many of its stores it has missed.
     pub(super) updates: Vec<(Holder, usize)>,
-    steps: u64,
+    /// Since the machine's start.
+    pub(super) steps: u64,
 }
 
 impl Memory {
@@ -337,6 +317,14 @@ impl Machine<'_> {
             views.entry((me.handle, KNOWN)).extend(earlier);
             return value;
         }
+        // Nor does one that repeats a store which is still delayed, as a loop might do for ever.
+        let is_repeated = |&at: &usize| {
+            let Event { author, deed, .. } = &views.events[at];
+            *author == me.handle && matches!(deed, Deed::Store { is_flushed: false, .. })
+        };
+        if latest == value && order.is_weak() && earlier.last().is_some_and(is_repeated) {
+            return value;
+        }
         let is_relaxed = !order.releases();
         if is_relaxed && self.memory.before.find((me.handle, SPECULATING)).is_some() {
             self.doubt_because(me, REORDERED);
@@ -400,64 +388,5 @@ impl Machine<'_> {
         let events = self.memory.views.events.iter().enumerate();
         let stores = events.filter(|(_, event)| matches!(event.deed, Deed::Store { .. }));
         self.memory.views.remove(&stores.map(|(at, _)| at).collect());
-    }
-
-    /// Checks an access against those that are watched, and may watch it too.
-    fn watch(&mut self, me: &Thread, access: Pending, manner: Manner) {
-        if !self.program.watches_races {
-            return;
-        }
-        let (memory, mut replaced, mut is_watching) = (&mut self.memory, View::new(), false);
-        for (at, event) in memory.views.events.iter().enumerate() {
-            let Deed::Watched { is_write, manner: earlier, trust, place } = event.deed else {
-                continue;
-            };
-            is_watching = true;
-            if !event.is_at(&access) {
-                continue;
-            }
-            let is_alike = (is_write, earlier, trust) == (access.is_write, manner, access.trust);
-            replaced.extend((is_alike && event.author == me.handle).then_some(at));
-            if (is_write || access.is_write)
-                && Manner::race([(earlier, trust), (manner, access.trust)])
-                && !memory.views.knows(me.handle, at)
-            {
-                memory.race.get_or_insert(Unordered {
-                    access,
-                    thread: self.turn.thread,
-                    steps: memory.steps + self.turn.steps,
-                    earlier_thread: self
-                        .threads
-                        .iter()
-                        .position(|thread| thread.handle == event.author)
-                        .unwrap_or(0),
-                    earlier_is_write: is_write,
-                    earlier_place: place,
-                });
-            }
-        }
-        let offer = (self.heap.address(access.object, access.offset), access.is_write);
-        let mut place = 0;
-        if access.trust == Trust::Full && !manner.synchronises()
-            || !self.threads.iter().any(|thread| thread.is_alive)
-        {
-            return;
-        } else if memory.watching == Watching::All {
-            place = me.users_frame(self.program).0.map_or(me.pc, |frame| frame.pc);
-            memory.views.remove(&replaced);
-        } else if is_watching || manner.synchronises() || memory.watchable.contains(&offer) {
-            return;
-        } else {
-            memory.watchable.push(offer);
-            if memory.watching != Watching::One(memory.watchable.len() - 1) {
-                return;
-            }
-        }
-        let deed = Deed::Watched { is_write: access.is_write, manner, trust: access.trust, place };
-        memory.views.insert(
-            memory.views.events.len(),
-            Event { object: access.object, offset: access.offset, author: me.handle, deed },
-            [],
-        );
     }
 }

@@ -226,7 +226,7 @@ public final class Clock {
         @Replace
         static long awaitNanos(Condition self, long nanos) throws InterruptedException {
             long left = self.awaitNanos(nanos);
-            if (nanos >= NEVER || Timeouts.isLong(nanos) || Machine.choose(0, 1) == 0) {
+            if (nanos >= NEVER || Timeouts.isRemainder(left) || Machine.choose(0, 1) == 0) {
                 return left;
             }
             return left > 0 ? 1 : 0;

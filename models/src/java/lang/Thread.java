@@ -46,6 +46,8 @@ public class Thread implements Runnable {
     /** Its place among the {@link Timeouts}. */
     volatile long timeLeft;
     volatile boolean waitsLong;
+    /** What was left of its last wait, if that was long. To wait for the rest is long too. */
+    long patience;
     boolean hasReadClock;
     volatile Thread nextTimed;
     volatile boolean isStarted;

@@ -46,6 +46,11 @@ public final class Timeouts {
         return nanos > 0 && isLongMillis(nanos / Clock.NANOS_PER_MILLI);
     }
 
+    /** Whether this is what is left of the long wait that has just ended. */
+    public static boolean isRemainder(long nanos) {
+        return Machine.isKnown("waitsLong") && nanos > 0 && nanos == Thread.currentThread().patience;
+    }
+
     /** Gives the deadline by the clock. */
     public static long begin(long nanos) {
         return nanos < Clock.NEVER ? begin(nanos, isLong(nanos)) : 0;
@@ -57,7 +62,7 @@ public final class Timeouts {
             Machine.discover("waitsLong");
         }
         if (Machine.isKnown("waitsLong") && nanos > 0) {
-            enlist(Thread.currentThread(), nanos, isLong);
+            enlist(Thread.currentThread(), nanos, isLong || isRemainder(nanos));
         }
         return Clock.after(nanos);
     }
@@ -144,7 +149,7 @@ public final class Timeouts {
 
     static long endSleep(long nanos, long deadline, boolean isOver) {
         boolean isListed = Machine.isKnown("waitsLong") && nanos > 0;
-        long left = isListed ? delist(Thread.currentThread()) : nanos;
+        long left = isListed ? leave(Thread.currentThread()) : nanos;
         if (isOver) {
             Clock.reach(deadline, isListed && left > 0, isListed && left == 0);
         }
@@ -152,9 +157,15 @@ public final class Timeouts {
     }
 
     @Atomic
-    private static long delist(Thread thread) {
+    private static long leave(Thread thread) {
         long left = thread.timeLeft;
-        if (left > 0) {
+        thread.patience = thread.waitsLong ? left : 0;
+        delist(thread);
+        return left;
+    }
+
+    private static void delist(Thread thread) {
+        if (thread.timeLeft > 0) {
             Thread earlier = null;
             for (Thread other = first; other != thread; other = other.nextTimed) {
                 earlier = other;
@@ -164,7 +175,6 @@ public final class Timeouts {
             thread.timeLeft = 0;
             thread.waitsLong = false;
         }
-        return left;
     }
 
     /** These share one time-out among several waits, by their thread's clock. */

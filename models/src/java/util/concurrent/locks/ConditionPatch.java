@@ -206,7 +206,8 @@ final class ConditionPatch {
         }
         Ending ending = pauseInterruptibly(nanos);
         boolean isInTime = ending.outcome == NEXT
-                && (nanos >= Clock.NEVER || Timeouts.isLong(nanos) || Machine.choose(0, 1) == 0);
+                && (nanos >= Clock.NEVER || Timeouts.isRemainder(ending.timeLeft)
+                        || Machine.choose(0, 1) == 0);
         if (isInTime) {
             return Math.max(ending.timeLeft, 0);
         }

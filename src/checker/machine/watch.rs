@@ -1,0 +1,88 @@
+//! Races that only happens-before shows: an access is watched until every thread is ordered after it.
+
+use super::access::{Manner, Pending, Trust};
+use super::views::{Deed, Event, View};
+use super::{Machine, Thread};
+
+/// Which accesses are followed until every thread is ordered after them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Watching {
+    #[default]
+    None,
+    /// The one at this position among those that the turn offers.
+    One(usize),
+    All,
+}
+
+/// An access that is not ordered after an earlier one.
+#[derive(Clone, Copy)]
+pub(crate) struct Unordered {
+    pub access: Pending,
+    pub thread: usize,
+    /// The steps before it, since the machine's start.
+    pub steps: u64,
+    pub earlier_thread: usize,
+    pub earlier_is_write: bool,
+    pub earlier_place: u32,
+}
+
+impl Machine<'_> {
+    /// Checks an access against those that are watched, and may watch it too.
+    pub(super) fn watch(&mut self, me: &Thread, access: Pending, manner: Manner) {
+        if !self.program.watches_races {
+            return;
+        }
+        let (memory, mut replaced, mut is_watching) = (&mut self.memory, View::new(), false);
+        for (at, event) in memory.views.events.iter().enumerate() {
+            let Deed::Watched { is_write, manner: earlier, trust, place } = event.deed else {
+                continue;
+            };
+            is_watching = true;
+            if !event.is_at(&access) {
+                continue;
+            }
+            let is_alike = (is_write, earlier, trust) == (access.is_write, manner, access.trust);
+            replaced.extend((is_alike && event.author == me.handle).then_some(at));
+            if (is_write || access.is_write)
+                && Manner::race([(earlier, trust), (manner, access.trust)])
+                && !memory.views.knows(me.handle, at)
+            {
+                memory.race.get_or_insert(Unordered {
+                    access,
+                    thread: self.turn.thread,
+                    steps: memory.steps + self.turn.steps,
+                    earlier_thread: self
+                        .threads
+                        .iter()
+                        .position(|thread| thread.handle == event.author)
+                        .unwrap_or(0),
+                    earlier_is_write: is_write,
+                    earlier_place: place,
+                });
+            }
+        }
+        let offer = (self.heap.address(access.object, access.offset), access.is_write);
+        let mut place = 0;
+        if access.trust == Trust::Full && !manner.synchronises()
+            || !self.threads.iter().any(|thread| thread.is_alive)
+        {
+            return;
+        } else if memory.watching == Watching::All {
+            place = me.users_frame(self.program).0.map_or(me.pc, |frame| frame.pc);
+            memory.views.remove(&replaced);
+        } else if is_watching || manner.synchronises() || memory.watchable.contains(&offer) {
+            return;
+        } else {
+            memory.watchable.push(offer);
+            if memory.watching != Watching::One(memory.watchable.len() - 1) {
+                return;
+            }
+        }
+        let deed = Deed::Watched { is_write: access.is_write, manner, trust: access.trust, place };
+        memory.views.insert(
+            memory.views.events.len(),
+            Event { object: access.object, offset: access.offset, author: me.handle, deed },
+            [],
+        );
+    }
+}
