@@ -27,11 +27,15 @@ pub(crate) fn read_source(path: &Path) -> Result<Source, Diagnostic> {
         .map_err(|_| refusal(Code::NotText, "ends within a character", "save it as UTF-8"))
 }
 
-/// A line of a file, counted from 1, if the file can be read and has it.
+/// A line of a program's source, counted from 1, if the file can be read and has it.
 pub(crate) fn source_line(path: &Path, line: usize, sources: &mut Sources) -> Option<Span> {
     let file = match sources.find(path) {
         Some(known) => known,
-        None if path.is_file() => sources.add(read_source(path).ok()?),
+        None if path.is_file() => {
+            let bytes = read_up_to(path, MAX_FILE_BYTES).ok()?;
+            let text = sources.program_encoding.unwrap_or(encoding_rs::UTF_8).decode(&bytes).0;
+            sources.add(Source::decode(path, text.into_owned().into()).ok()?)
+        }
         None => return None,
     };
     sources.numbered_line(file, line)

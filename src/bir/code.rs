@@ -103,6 +103,8 @@ pub(crate) enum Gap {
     Doubt,
     /// The run goes on, and a proof names what it has taken for granted.
     Assumption,
+    /// The run goes on, and the user is told of the line that the operand stands for.
+    Warning,
     Unsupported,
     /// The program itself lacks a part.
     Missing,
@@ -113,17 +115,24 @@ pub(crate) enum Gap {
 impl Gap {
     /// What a gap says that stands where no run can get.
     pub const UNREACHABLE: &str = "what cannot be reached";
-    pub const ALL: [Self; 5] =
-        [Self::Doubt, Self::Assumption, Self::Unsupported, Self::Missing, Self::Unlinked];
+    pub const ALL: [Self; 6] = [
+        Self::Doubt,
+        Self::Assumption,
+        Self::Warning,
+        Self::Unsupported,
+        Self::Missing,
+        Self::Unlinked,
+    ];
 
     pub fn ends_run(self) -> bool {
-        !matches!(self, Self::Doubt | Self::Assumption)
+        !matches!(self, Self::Doubt | Self::Assumption | Self::Warning)
     }
 
     pub fn word(self) -> &'static str {
         match self {
             Self::Doubt => "doubt",
             Self::Assumption => "assuming",
+            Self::Warning => "warn",
             Self::Unsupported => "unsupported",
             Self::Missing => "missing",
             Self::Unlinked => "unlinked",

@@ -267,6 +267,8 @@ words! {
         Expired = "expired",
         Fence = "fence",
         Glimpse = "glimpse",
+        Here = "here",
+        Frame = "frame",
     }
 }
 
@@ -296,7 +298,10 @@ impl Builtin {
             Self::Length | Self::Holds | Self::Ended => (vec![Ref], Some(Int)),
             Self::Tag | Self::Owner => (vec![Ref], Some(Ref)),
             Self::Halt | Self::Glimpse | Self::Delist | Self::Relock => (vec![], None),
-            Self::Enlisted | Self::Idle | Self::Spinning | Self::Stalls => (vec![], Some(Int)),
+            Self::Enlisted | Self::Here | Self::Idle | Self::Spinning | Self::Stalls => {
+                (vec![], Some(Int))
+            }
+            Self::Frame => (vec![Int, Int], Some(Int)),
             Self::Reading => (vec![Long], Some(Long)),
             Self::Expired => (vec![Long], None),
             Self::Current => (vec![], Some(Ref)),

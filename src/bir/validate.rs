@@ -179,6 +179,7 @@ fn signature(
         Op::Gap(Gap::Unlinked, _) if !given.is_empty() => {
             (vec![if first == Ref { Ref } else { Int }], None)
         }
+        Op::Gap(Gap::Warning, _) => (vec![Int], None),
         Op::Goto(_) | Op::Gap(..) => (vec![], None),
         Op::Return => (code.result.map(Scalar::kind).into_iter().collect(), None),
         Op::New(ty) => (model[ty].element().map(|_| Int).into_iter().collect(), Some(Ref)),

@@ -1,31 +1,43 @@
 //! What the runs of a search have met, as far as a proof has to tell of it or allow for it.
 
+use std::collections::BTreeSet;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::clock::COMBINED;
 use super::program::{Opcode, Program};
-use super::{Obstacle, Setback};
+use super::{Obstacle, Place, Setback};
 use crate::bir::{Gap, Op};
 
-/// For each instruction, a bit for each way in which it has gone. Workers share it.
+/// Workers share it.
 #[derive(Default)]
-pub(super) struct Coverage(Box<[AtomicU8]>);
+pub(super) struct Coverage {
+    /// For each instruction, a bit for each way in which it has gone.
+    ways: Box<[AtomicU8]>,
+    /// Each `warn` that has been met, with its operand.
+    warnings: Mutex<BTreeSet<(u32, u32)>>,
+}
 
 impl Coverage {
     pub fn new(instructions: usize) -> Self {
-        Self((0..instructions).map(|_| AtomicU8::new(0)).collect())
+        Self { ways: (0..instructions).map(|_| AtomicU8::new(0)).collect(), ..Self::default() }
+    }
+
+    pub fn warn(&self, pc: u32, here: u32) {
+        self.warnings.lock().expect("no worker panics with it").insert((pc, here));
     }
 
     pub fn note(&self, pc: u32, outcome: bool) {
         let bit = 1 << u8::from(outcome);
-        if let Some(ways) = self.0.get(pc as usize).filter(|ways| ways.load(Relaxed) & bit == 0) {
+        if let Some(ways) = self.ways.get(pc as usize).filter(|ways| ways.load(Relaxed) & bit == 0)
+        {
             ways.fetch_or(bit, Relaxed);
         }
     }
 
     /// The instructions that have been met, each with whether it has gone both ways.
     fn met(&self) -> impl Iterator<Item = (u32, bool)> {
-        let all = (0..).zip(self.0.iter().map(|ways| ways.load(Relaxed)));
+        let all = (0..).zip(self.ways.iter().map(|ways| ways.load(Relaxed)));
         all.filter(|&(_, ways)| ways != 0).map(|(pc, ways)| (pc, ways.count_ones() == 2))
     }
 }
@@ -37,7 +49,18 @@ impl Program<'_> {
             _ => None,
         };
         let texts = self.coverage.met().filter_map(text);
-        std::collections::BTreeSet::from_iter(texts).into_iter().collect()
+        BTreeSet::from_iter(texts).into_iter().collect()
+    }
+
+    pub(super) fn warnings(&self) -> Vec<(Place, String)> {
+        let warning = |&(pc, here): &(u32, u32)| {
+            let Op::Gap(_, text) = &self.command(pc).op else { return None };
+            let subject =
+                here.checked_sub(1).filter(|&at| (at as usize) < self.instructions.len())?;
+            Some((self.place(subject)?, text.to_string()))
+        };
+        let all = self.coverage.warnings.lock().expect("no worker panics with it");
+        all.iter().filter_map(warning).collect()
     }
 
     pub(super) fn has_met(&self, opcode: Opcode) -> bool {

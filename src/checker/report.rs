@@ -43,6 +43,8 @@ pub(crate) struct Report {
     pub vacuity: Option<String>,
     /// What a proof takes for granted.
     pub assumptions: Vec<String>,
+    /// What some run has warned of.
+    pub warnings: Vec<(Place, String)>,
 }
 
 impl Report {

@@ -41,7 +41,7 @@ pub(super) enum Command {
     /// Check every run of a Java program, a BIR model or a rewrite system
     Verify(Box<Verify>),
     /// Write a Java program's model without checking it
-    Extract(Extract),
+    Extract(Box<Extract>),
     /// Rewrite the rules that are refuted
     Fix(Input),
     /// Give files the standard layout

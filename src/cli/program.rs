@@ -17,6 +17,7 @@ use crate::driver::{
     is_specification,
 };
 use crate::files;
+use crate::java::Encoding;
 use crate::spin::Modes;
 use crate::typestate::Policy;
 
@@ -38,6 +39,9 @@ pub(super) struct Java {
     /// The release of Java that the sources are written in [default: that of the JDK]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(8..=25))]
     release: Option<i32>,
+    /// The encoding of the sources [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
     /// Let any wait end without a notification
     #[arg(long)]
     spurious_wakeups: bool,
@@ -212,6 +216,7 @@ impl Java {
         (request.main, request.arguments) = (self.main.clone(), self.arguments.clone());
         (request.wakes_spuriously, request.wants_ir) = (self.spurious_wakeups, wants_ir);
         (request.properties, request.release) = (self.define.clone(), self.release);
+        request.encoding = self.encoding.clone().unwrap_or_default();
         request.uses_shortcuts = uses_shortcuts;
         if let Some(Threshold(threshold)) = self.time_threshold {
             request.time_threshold = threshold;

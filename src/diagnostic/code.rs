@@ -130,6 +130,8 @@ codes! {
         WholeTerm = "W0517",
         ApartAtStart = "W0518",
         IdleOperand = "W0519",
+        StaleClass = "W0520",
+        Noticed = "W0521",
     }
 }
 

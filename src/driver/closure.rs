@@ -45,7 +45,7 @@ impl Compiler {
                 wants_all: true,
                 ..options.clone()
             };
-            compiler.widen(origin, &mut checker::check(&model, &options, control))?;
+            compiler.widen(origin, &mut checker::check(&model, &options, control, u64::MAX))?;
             Ok(subject)
         })
     }

@@ -72,7 +72,7 @@ pub(crate) fn is_model(path: &Path) -> bool {
 impl Compiler {
     /// A request with this run's cache and deadline, and nothing else.
     pub fn request(&self) -> Request {
-        let (main, class_path, arguments, properties, release) = Default::default();
+        let (main, class_path, arguments, properties, release, encoding) = Default::default();
         let (cache, deadline) = (self.options.cache.clone(), self.deadline);
         Request {
             main,
@@ -80,6 +80,7 @@ impl Compiler {
             arguments,
             properties,
             release,
+            encoding,
             uses_shortcuts: true,
             wakes_spuriously: false,
             time_threshold: Some(std::time::Duration::from_secs(5)),
@@ -141,6 +142,7 @@ impl Compiler {
         apart: &[String],
     ) -> Option<(Subject, Vec<(String, Suspect)>)> {
         let extracted = program.extract(Goal { specification, protocol, apart });
+        program.take_warnings().into_iter().for_each(|warning| self.diagnostics.push(warning));
         let Extracted { model, ir, bound, suspects } = self.report_all(extracted)?;
         let (mut bindings, mut lines, mut is_admitted) = (Vec::new(), Vec::new(), true);
         for Bound { position, subject, variables } in bound.into_iter().filter(|_| *abstracts) {

@@ -285,7 +285,10 @@ impl Compiler {
         extent: Option<Extent>,
     ) -> Decided {
         let otherwise = self.report_setbacks(&report, &search.options, extent.is_none());
-        let Report { outcomes, statistics, vacuity, assumptions, .. } = report;
+        let Report { outcomes, statistics, vacuity, assumptions, warnings, .. } = report;
+        for (place, text) in &warnings {
+            self.diagnostics.push(setbacks::warning(place, text, &mut self.sources));
+        }
         let decide = |(own, outcome): (Property, _)| {
             let property = own.name(&search.model).to_owned();
             let declared = subject.places.iter().find(|own| own.0 == property).map(|own| own.1);

@@ -52,7 +52,7 @@ pub(super) fn diagnose(
             format!("the program reaches a part that was not extracted{at}: {text}"),
             "verify the program, and not its model, or raise `--timeout`".to_owned(),
         ),
-        Obstacle::Gap(Gap::Doubt | Gap::Assumption) => {
+        Obstacle::Gap(Gap::Doubt | Gap::Assumption | Gap::Warning) => {
             let (cause, mend) = text.split_once("; ").unwrap_or((text, "make the program independent of it"));
             (Code::TooManyValues, format!("{cause}{at}"), mend.to_owned())
         }
@@ -123,6 +123,13 @@ pub(super) fn diagnose(
         Some(place) => placed(diagnostic, place, &label, sources),
         None => diagnostic,
     }
+}
+
+/// `text` is "what happens; what to try".
+pub(super) fn warning(place: &Place, text: &str, sources: &mut Sources) -> Diagnostic {
+    let (cause, mend) = text.split_once("; ").unwrap_or((text, "look at this line"));
+    let warning = Diagnostic::new(Code::Noticed, format!("{cause}, at {place}")).help(mend);
+    placed(warning, place, "it comes from here", sources)
 }
 
 fn bound(most: String, flag: &str, at: &str) -> (Code, String, String) {

@@ -121,6 +121,10 @@ impl Loader {
         Ok(Some(class))
     }
 
+    pub fn take_warnings(&self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.inputs.borrow_mut().warnings)
+    }
+
     pub fn resources(&self, name: &str) -> Result<Vec<Vec<u8>>, Diagnostic> {
         self.inputs.borrow_mut().resources(name)
     }

@@ -17,7 +17,7 @@ mod symbols;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-pub(crate) use inputs::{Request, is_input};
+pub(crate) use inputs::{Encoding, Request, is_input};
 pub(crate) use link::{Goal, Protocol, spelling};
 
 use crate::bir::{Model, Target};
@@ -114,6 +114,11 @@ impl Program {
             self.scout(leads, &demands)?;
         }
         Ok(self.session.demands.len() > before)
+    }
+
+    /// About its inputs, since this was last asked.
+    pub fn take_warnings(&self) -> Vec<Diagnostic> {
+        self.session.loader.take_warnings()
     }
 
     pub fn has_run_library(&self) -> bool {

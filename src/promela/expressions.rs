@@ -51,6 +51,7 @@ pub(super) fn refusal(
 ) -> Option<&'static str> {
     let is_float = |own: &Operand| matches!(code.kind(*own), Kind::Float | Kind::Double);
     match command.op {
+        Op::Builtin(Builtin::Frame) => Some("a walk of the stack"),
         Op::Builtin(Builtin::Reachable) => Some("a weak reference"),
         Op::Builtin(Builtin::Spinning | Builtin::Stalls | Builtin::Reading) => Some("the clock"),
         Op::Builtin(Builtin::Idle) => Some("a time-out that reaches `--time-threshold`"),

@@ -94,7 +94,8 @@ impl<'m> Plan<'m> {
         match &command.op {
             Op::Fail(name) => !self.request.failures.iter().any(|own| **own == **name),
             Op::Builtin(Builtin::Print | Builtin::Expired | Builtin::Fence | Builtin::Glimpse)
-            | Op::Gap(Gap::Assumption, _) => true,
+            | Op::Builtin(Builtin::Here)
+            | Op::Gap(Gap::Assumption | Gap::Warning, _) => true,
             Op::Read(_) | Op::Builtin(Builtin::Spinning | Builtin::Stalls) => {
                 !self.matters(id, command.to)
             }

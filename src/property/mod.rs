@@ -13,4 +13,4 @@ mod typestate;
 pub(crate) use automaton::{Automaton, Letters};
 pub(crate) use check::{Atom, Condition, Specification, check};
 pub(crate) use formula::{Connective, Formula, Letter, Logic, MOST_ATOMS, Temporal};
-pub(crate) use typestate::{Event, State, Typestate};
+pub(crate) use typestate::{Event, Moment, Signature, State, Typestate};

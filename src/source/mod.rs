@@ -107,20 +107,24 @@ pub(crate) struct Position {
 }
 
 #[derive(Default)]
-pub(crate) struct Sources(Vec<Source>);
+pub(crate) struct Sources {
+    files: Vec<Source>,
+    /// Of the sources of a program, which are read only to be shown.
+    pub program_encoding: Option<&'static encoding_rs::Encoding>,
+}
 
 impl Sources {
     pub fn add(&mut self, source: Source) -> FileId {
-        self.0.push(source);
-        FileId(u32::try_from(self.0.len() - 1).expect("fewer files than memory holds"))
+        self.files.push(source);
+        FileId(u32::try_from(self.files.len() - 1).expect("fewer files than memory holds"))
     }
 
     pub fn get(&self, file: FileId) -> &Source {
-        &self.0[file.0 as usize]
+        &self.files[file.0 as usize]
     }
 
     pub fn find(&self, path: &Path) -> Option<FileId> {
-        self.0.iter().zip(0..).find(|(source, _)| source.path == path).map(|(_, at)| FileId(at))
+        self.files.iter().zip(0..).find(|(source, _)| source.path == path).map(|(_, at)| FileId(at))
     }
 
     /// A line, counted from 1, with its line break.

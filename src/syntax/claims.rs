@@ -80,6 +80,8 @@ pub(crate) enum Line {
 pub(crate) struct Event {
     pub method: Name,
     pub parameters: Option<Vec<Name>>,
+    /// What follows `=`, if the event is the return of the call.
+    pub result: Option<Name>,
 }
 
 /// What only a predicate can have.

@@ -87,7 +87,10 @@ impl<'a> Uses<'a> {
     pub fn passed_on(&self, closes: bool) -> (Vec<usize>, Option<usize>) {
         let (close, known) = (self.analyser.outline.close, &self.object.library_events);
         let is_used = !closes || self.object.is_output;
-        let any = known.iter().copied().filter(|&own| is_used && Some(own) != close);
+        // The return from `close` is an event that may not happen.
+        let is_closing = |event: usize| self.typestate.events[event].method.text == "close";
+        let may_happen = |event| if is_closing(event) { closes } else { is_used };
+        let any = known.iter().copied().filter(|&event| may_happen(event) && Some(event) != close);
         (any.collect(), close.filter(|own| closes && known.contains(own)))
     }
 
@@ -111,7 +114,15 @@ impl<'a> Uses<'a> {
         later.extend(by_library.iter().flat_map(|own| &own.1));
         later.sort_unstable();
         later.dedup();
-        let states = typestate.closure(typestate.closure(start.into(), &first), &later);
+        // An object of the library's class has had its one constructor before anything can use it.
+        let is_librarys = self.analyser.outline.types[self.object.ty.index()].is_librarys;
+        let made = match first[..] {
+            [only] if is_librarys && self.object.is_exact && self.object.birth.is_some() => {
+                vec![typestate.next(Typestate::START, only).unwrap_or(Typestate::START)]
+            }
+            _ => typestate.closure(start.into(), &first),
+        };
+        let states = typestate.closure(made, &later);
 
         let is_refused = |own: &&(Point, usize)| {
             typestate.refuses(if is_constructor(own.1) { &start } else { &states }, &[own.1])

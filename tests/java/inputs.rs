@@ -1,6 +1,7 @@
 //! Sources, folders, class files and jars, and what is said when they are wrong.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 
 use fastrand::Rng;
 use serde_json::Value;
@@ -68,12 +69,8 @@ fn every_form_of_a_program_gives_the_same_answer() {
 fn class_files_are_kept_until_a_source_changes() {
     let sandbox = project();
     sandbox.basl("verify src/org/app/App.java").expect(0);
-    let stored = || {
-        fs::metadata(sandbox.path("cache").join(&sandbox.list("cache")[0]))
-            .unwrap()
-            .modified()
-            .unwrap()
-    };
+    let stored =
+        || fs::metadata(sandbox.path("cache").join(&sandbox.list("cache")[0])).unwrap().ino();
     let first = stored();
     sandbox.basl("verify src/org/app/App.java").expect(0);
     assert_eq!((sandbox.list("cache").len(), stored()), (1, first));
@@ -187,4 +184,77 @@ fn no_damaged_class_file_makes_it_panic() {
         bytes[at] = if rng.bool() { rng.u8(..) } else { bytes[at] ^ 1 << rng.u8(..3) };
         assert!(!codes(&verify("out/Pipeline.class", &bytes)).contains(&"E0006"), "seed {seed}");
     }
+}
+
+#[test]
+fn a_class_file_that_is_older_than_its_source_gets_a_warning() {
+    let sandbox = main("new Object() {};");
+    sandbox.run("javac", "-g A.java");
+    assert!(codes(&sandbox.json("verify A.class")).is_empty());
+    for class in ["A.class", "A$1.class"] {
+        fs::File::open(sandbox.path(class)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        let report = sandbox.json("verify A.class");
+        assert_eq!((&report["verdict"], codes(&report)), (&"holds".into(), vec!["W0520"]));
+    }
+}
+
+#[test]
+fn stray_bytes_matter_only_outside_comments() {
+    let sandbox = main("assert \"é\".length() == 1 && lib.B.TEXT.equals(\"/*\");");
+    let write = |rest: &[u8]| {
+        let head =
+            b"package lib; // caf\xe9\npublic class B { public static String TEXT = \"/*\";\n";
+        sandbox.write("lib/B.java", [head, rest].concat());
+    };
+    for inputs in ["A.java", "A.java lib/B.java"] {
+        write(b"char quote = '\"'; /* \xe9 */ }");
+        assert_eq!(violated(&sandbox.json(&format!("verify {inputs}"))), "");
+        for (rest, mend) in
+            [(&b"String text = \"// \xe9\"; }"[..], "--encoding"), (b"int a = b; }", "javac")]
+        {
+            write(rest);
+            let report = sandbox.json(&format!("verify {inputs}"));
+            let last = report["diagnostics"].as_array().unwrap().last().unwrap();
+            assert_eq!(
+                (&last["file"], &last["line"]),
+                (&"lib/B.java".into(), &3.into()),
+                "{report}"
+            );
+            assert!(last["help"].as_str().unwrap().contains(mend), "{report}");
+        }
+    }
+}
+
+#[test]
+fn the_encoding_says_how_sources_are_compiled_and_shown() {
+    let source =
+        b"class A { public static void main(String[] a) { assert \"\xe9\".charAt(0) == 233; } }";
+    let sandbox = Sandbox::with("A.java", source);
+    sandbox.basl("verify A.java --encoding ISO-8859-1").expect(0);
+    sandbox.write("basl.toml", "inputs = [\"A.java\"]\nencoding = \"windows-1251\"");
+    let shown = sandbox.basl("verify").expect(1).shown();
+    assert!(shown.contains("assert \"й\""), "{shown}");
+    sandbox.basl("verify A.java").expect(2);
+    sandbox.basl("verify A.java --encoding nonsense").expect(2);
+}
+
+#[test]
+fn a_full_cache_evicts_what_has_gone_unused_for_longest() {
+    let sandbox = main("");
+    sandbox.basl("verify A.java").expect(0);
+    let used = sandbox.list("cache").remove(0);
+    let (old, newer) = ("0".repeat(64), "1".repeat(64));
+    for (name, seconds) in [(&*used, 0), ("notes", 1), (&old, 2), (&newer, 3)] {
+        let path = sandbox.path("cache").join(name);
+        let file = fs::File::options().append(true).create(true).open(path).unwrap();
+        if name != used {
+            file.set_len(150 << 20).unwrap();
+        }
+        file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds)).unwrap();
+    }
+    sandbox.basl("verify A.java").expect(0);
+    sandbox.basl("verify A.java --release 11").expect(0);
+    let left = sandbox.list("cache");
+    let kept = [&*used, "notes", &old, &newer].map(|name| left.contains(&name.to_owned()));
+    assert_eq!((kept, left.len()), ([true, true, false, true], 4));
 }

@@ -167,3 +167,31 @@ fn names_are_checked_against_the_program() {
 fn snapshots_of_what_is_refused() {
     check_snapshots("java/typestates/fail", "prop", "check", |code| code == 2);
 }
+
+#[test]
+fn an_event_may_depend_on_the_result() {
+    let source = "class A {
+        boolean open(boolean works) { return works; }
+        void pass() {}
+        public static void main(String[] args) {
+            A door = new A();
+            if (door.open(basl.Verify.choose())) door.pass();
+            else door.pass();
+        }
+    }";
+    let sandbox = Sandbox::with("A.java", source);
+    let check = |event: &str, flags: &str| {
+        let lines = format!("start Shut; Shut -[{event}]-> Open; Open -[pass]-> Open;");
+        sandbox.write("a.prop", format!("typestate door for A begin {lines} end"));
+        sandbox.json(&format!("verify A.java --prop a.prop --check door {flags}"))
+    };
+    for flags in ["", "--without dataflow"] {
+        for (event, expected) in
+            [("open = true", &[7][..]), ("open = false", &[6]), ("open = _", &[])]
+        {
+            let found = lines(&check(event, flags)["results"][0], "violations");
+            assert_eq!(Vec::from_iter(found), expected, "{event} {flags}");
+        }
+    }
+    assert_eq!(codes(&check("pass = true", "")), ["E0203"]);
+}

@@ -172,6 +172,10 @@ impl Machine<'_> {
                 self.program.coverage.note(me.pc, true);
                 0
             }
+            Opcode::Gap(Gap::Warning) => {
+                self.program.coverage.warn(me.pc, a as u32);
+                0
+            }
             Opcode::Fail if me.atomic.is_some() => fault("a property fails in an atomic call")?,
             Opcode::Fail => {
                 self.leave_prefix()?;
@@ -207,6 +211,10 @@ impl Machine<'_> {
             Builtin::Owner => return self.ask_owner(me, object?).map(u64::from),
             Builtin::Enlisted => return self.is_enlisted(me).map(u64::from),
             Builtin::Reachable => return self.is_reachable(me, a as u32, b as u32).map(u64::from),
+            Builtin::Frame => return Ok(me.frame_letter(self.program, a as u32, b as u32).into()),
+            Builtin::Here => {
+                return Ok(me.users_frame(self.program).0.map_or(0, |frame| frame.pc + 1).into());
+            }
             Builtin::Idle => return self.is_idle(me).map(u64::from),
             Builtin::Reading => return self.read_clock(me).map(|()| a),
             Builtin::Current => return Ok(me.handle.into()),

@@ -93,6 +93,16 @@ impl Thread {
         (None, None)
     }
 
+    /// Of the name of the procedure that is `depth` calls out from the user's innermost. It is zero
+    /// past the end, and if that procedure is not the user's.
+    pub fn frame_letter(&self, program: &Program, depth: u32, position: u32) -> u16 {
+        let outwards = self.frames().rev().map(|(frame, _)| frame.pc);
+        let pc = outwards.skip_while(|&pc| !program.is_users(pc)).nth(depth as usize);
+        let name =
+            pc.filter(|&pc| program.is_users(pc)).map(|pc| &program.model[program.owner(pc)].name);
+        name.and_then(|name| name.encode_utf16().nth(position as usize)).unwrap_or(0)
+    }
+
     pub fn holds(&self, monitor: u32) -> u32 {
         self.holds.iter().find(|own| own.0 == monitor).map_or(0, |own| own.1)
     }

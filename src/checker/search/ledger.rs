@@ -268,7 +268,10 @@ impl<'p> Ledger<'p> {
         };
         let outcomes = program.options.properties.iter().map(|&own| (own, outcome(own))).collect();
         let (statistics, assumptions) = (self.statistics, program.assumptions());
-        let vacuity = self.vacuity;
-        (Report { outcomes, setbacks, leads, statistics, vacuity, assumptions }, self.work)
+        let (vacuity, warnings) = (self.vacuity, program.warnings());
+        (
+            Report { outcomes, setbacks, leads, statistics, vacuity, assumptions, warnings },
+            self.work,
+        )
     }
 }

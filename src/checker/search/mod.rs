@@ -32,9 +32,10 @@ const WORK_FOR_STALLS: u64 = 200_000_000;
 
 /// What holds is searched again where the first search has seen a need: to follow happens-before,
 /// if a thread has learnt of another without synchronising, and to try stalls, for a bounded time.
-pub(crate) fn check(model: &Model, options: &Options, control: Control) -> Report {
+/// A search ends undecided after `most_work`, which is counted roughly in steps.
+pub(crate) fn check(model: &Model, options: &Options, control: Control, most_work: u64) -> Report {
     let program = Program::new(model, options);
-    let (mut report, work) = search(&program, control, u64::MAX);
+    let (mut report, work) = search(&program, control, most_work);
     let only = |report: &Report, is_meant: fn(Property) -> bool| {
         let holding =
             report.outcomes.iter().filter(|(_, outcome)| matches!(outcome, Outcome::Holds));
@@ -46,7 +47,8 @@ pub(crate) fn check(model: &Model, options: &Options, control: Control) -> Repor
         && let Some(mut options) = only(&report, |property| property == Property::Race)
     {
         options.switched_off.push(Reduction::Quick);
-        report.revise(search(&Program::new(model, &options).watching_races(), control, u64::MAX).0);
+        report
+            .revise(search(&Program::new(model, &options).watching_races(), control, most_work).0);
     }
     if program.has_met(Opcode::Stalls(true))
         && let Some(options) = only(&report, |_| true)

@@ -26,9 +26,15 @@ pub(super) fn generate(own: &Typestate, types: &mut Namespace) -> String {
     let name = types.claim(&names::type_name(&own.name.text));
     let mut companion = |suffix| types.claim(&format!("{}{suffix}", name.trim_end_matches('_')));
     let written: Vec<_> = own.events.iter().map(ToString::to_string).collect();
-    let wanted: Vec<_> =
-        written.iter().map(|own| own.replace("[]", " array").to_upper_camel_case()).collect();
-    let (paths, [states, all_states, state_names]) = enumeration("state", &own.states, &own.states);
+    let wanted: Vec<_> = written
+        .iter()
+        .map(|own| own.replace("[]", " array").replace("= _", "returns").to_upper_camel_case())
+        .collect();
+    let variant = |state: &String| {
+        if state == Typestate::LOST { "Unknown".to_owned() } else { state.clone() }
+    };
+    let variants: Vec<_> = own.states.iter().map(variant).collect();
+    let (paths, [states, all_states, state_names]) = enumeration("state", &own.states, &variants);
     let (_, [events, all_events, event_names]) = enumeration("event", &written, &wanted);
     let cell = |target: &Option<State>| {
         target.map_or("None".to_owned(), |at| format!("Some({})", paths[usize::from(at)]))

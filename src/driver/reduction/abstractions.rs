@@ -1,7 +1,5 @@
 //! Searches abstractions of a slice: what is bound, and ever finer guesses for the inputs that remain.
 
-use std::time::Duration;
-
 use super::progress::{Attempt, Progress};
 use super::{Guessed, Refusal, Slices, valid};
 use crate::bir::{Builtin, Command, Model, Operand};
@@ -16,9 +14,9 @@ use crate::solver::Deadline;
 
 /// How many spurious runs are taken away, in search of a real one.
 const MOST_BANS: usize = 8;
-/// For a search on concrete values before abstractions are guessed, and for each after one has failed.
-const FIRST_LOOK: Duration = Duration::from_millis(300);
-pub(super) const LAST_LOOK: Duration = Duration::from_secs(3);
+/// The work of a search on concrete values before abstractions are guessed, and of each after one has failed.
+const FIRST_LOOK: u64 = 30_000_000;
+pub(super) const LAST_LOOK: u64 = 300_000_000;
 
 /// Abstractions have been searched.
 pub(super) struct Tried {
@@ -75,7 +73,7 @@ impl Progress<'_> {
         }
         let attempt = Attempt { proves: slices.proves(), ..Attempt::on(Some(&base)) };
         if !is_bound && !is_eager && matches!(self.engine, Engine::Builtin) {
-            self.attempt(Attempt { time: Some(FIRST_LOOK), ..attempt })?;
+            self.attempt(Attempt { work: Some(FIRST_LOOK), ..attempt })?;
         }
         Ok(Some(Tried {
             is_bound,

@@ -17,7 +17,7 @@ use crate::solver::Effort;
 use progress::{Attempt, Progress};
 pub(super) use slices::{LONGEST_REACH, Slices};
 
-const LOOK_FOR_LEADS: std::time::Duration = std::time::Duration::from_millis(250);
+const LOOK_FOR_LEADS: u64 = 25_000_000;
 
 /// Which reductions of the model are wanted.
 #[derive(Clone, Copy)]

@@ -1,14 +1,12 @@
 //! What is known of a search's properties, as one model after another is searched.
 
-use std::time::Duration;
-
 use super::{Extent, Guessed};
 use crate::bir::{Builtin, Gap, Model};
 use crate::checker::{self, Control, Obstacle, Outcome, Property, Report, Setback};
 use crate::diagnostic::Diagnostic;
 use crate::driver::searches::{Engine, Search};
 use crate::reduce::{Confirmer, Reduced, Spurious};
-use crate::solver::{Deadline, Effort};
+use crate::solver::Effort;
 use crate::spin;
 
 pub(super) struct Progress<'a> {
@@ -30,18 +28,18 @@ pub(super) struct Attempt<'a> {
     /// Of the open properties only these, if any are given.
     pub properties: Option<&'a [Property]>,
     pub proves: bool,
-    /// A search with a time of its own is the built-in checker's.
-    pub time: Option<Duration>,
+    /// A search with a limit on its work is the built-in checker's.
+    pub work: Option<u64>,
 }
 
 impl<'a> Attempt<'a> {
     pub fn on(reduced: Option<&'a Reduced>) -> Self {
-        Self { reduced, unabstracted: None, properties: None, proves: true, time: None }
+        Self { reduced, unabstracted: None, properties: None, proves: true, work: None }
     }
 
     /// For violations alone.
-    pub fn look(reduced: Option<&'a Reduced>, time: Duration) -> Self {
-        Self { proves: false, time: Some(time), ..Self::on(reduced) }
+    pub fn look(reduced: Option<&'a Reduced>, work: u64) -> Self {
+        Self { proves: false, work: Some(work), ..Self::on(reduced) }
     }
 }
 
@@ -99,18 +97,12 @@ impl<'a> Progress<'a> {
         if options.properties.is_empty() {
             return Ok(Remainder::default());
         }
-        let time = attempt
-            .time
-            .filter(|&own| self.control.deadline.remaining().is_none_or(|left| own < left));
-        let control = Control {
-            deadline: time.map_or(self.control.deadline, Deadline::after),
-            ..self.control
-        };
+        let control = self.control;
         let model = &*attempt.reduced.map_or(whole, |own| &own.model).unfolded();
-        let Report { outcomes, setbacks, leads, statistics, vacuity, assumptions } =
+        let Report { outcomes, setbacks, leads, statistics, vacuity, assumptions, warnings } =
             match self.engine {
                 Engine::Spin(modes)
-                    if attempt.time.is_none() && !options.properties.contains(&Property::Race) =>
+                    if attempt.work.is_none() && !options.properties.contains(&Property::Race) =>
                 {
                     let mut report = spin::check(model, &options, modes, control)?;
                     if model.uses(Builtin::Assume) {
@@ -118,11 +110,15 @@ impl<'a> Progress<'a> {
                     }
                     report
                 }
-                _ => checker::check(model, &options, control),
+                _ => checker::check(model, &options, control, attempt.work.unwrap_or(u64::MAX)),
             };
         if attempt.proves && outcomes.iter().any(|(_, outcome)| matches!(outcome, Outcome::Holds)) {
             let all = &mut self.report.assumptions;
             all.extend(Vec::from_iter(assumptions.into_iter().filter(|new| !all.contains(new))));
+        }
+        // A run on tokens may not be a real one.
+        if attempt.unabstracted.is_none() {
+            self.report.warnings.extend(warnings);
         }
         if attempt.reduced.is_none() {
             self.report.leads.extend(leads);
@@ -156,7 +152,7 @@ impl<'a> Progress<'a> {
                     .1 = outcome;
             }
         }
-        if attempt.time.is_none() || self.open() != before {
+        if attempt.work.is_none() || self.open() != before {
             (self.report.statistics, self.report.vacuity) = (statistics, vacuity);
             self.extent.kept = attempt.reduced.map(Reduced::kept);
             self.extent.commands[0] =

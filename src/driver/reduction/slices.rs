@@ -33,9 +33,11 @@ impl Search<'_> {
     /// A large model takes longer to slice than to search.
     fn is_worth_slicing(&self) -> bool {
         let model = &self.model;
-        // Any command may bear on what is reachable, on when no thread can move, and on order.
-        let is_entangled =
-            model.uses(Builtin::Reachable) || model.uses(Builtin::Idle) || model.has_weak_orders();
+        // Any command may bear on what is reachable, on when no thread can move, on the stack and on order.
+        let is_entangled = model.uses(Builtin::Reachable)
+            || model.uses(Builtin::Idle)
+            || model.uses(Builtin::Frame)
+            || model.has_weak_orders();
         // A slice's races are led back one at a time, and only where the two accesses can meet.
         let mut orders = model.procedures.iter().filter_map(|procedure| procedure.order);
         let has_subtle_races = self.seeks_races()

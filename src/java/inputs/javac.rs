@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, SystemTime};
 use std::{env, fs, io};
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
 
-use super::{Jar, Jdk, Request, files_below, has_extension, messages, package_root};
+use super::{
+    Encoding, Jar, Jdk, Request, files_below, has_extension, messages, package_root, real_path,
+    strays, walk,
+};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{cannot_read, read_up_to, siblings};
 use crate::java::class::{Class, Origin};
@@ -16,6 +20,8 @@ use crate::scratch::Scratch;
 use crate::source::{MAX_FILE_BYTES, Sources};
 
 const VERIFY: &str = "basl/Verify.class";
+/// In the scratch folder, the root of the copies that are compiled in the place of sources.
+const COPIES: &str = "copies";
 /// Annotation processors would run the user's code. The flags of the virtual machine make it start
 /// sooner and reserve less memory.
 const FLAGS: [&str; 14] = [
@@ -43,6 +49,8 @@ pub(super) struct Job<'a> {
 }
 
 type Hash = [u8; 32];
+/// By the real path of a source: its copy, and the path by which it is shown.
+type Copies = IndexMap<PathBuf, (PathBuf, PathBuf)>;
 
 /// A source that the user named.
 #[derive(Serialize)]
@@ -51,7 +59,6 @@ struct Given {
     /// Its path below the root of the packages, as its package has it.
     name: String,
     hash: Hash,
-    is_utf8: bool,
     /// A new file beside it can change what a name means.
     siblings: Vec<String>,
 }
@@ -88,7 +95,7 @@ fn package_of(mut text: &str) -> String {
 }
 
 impl Given {
-    fn read(path: &Path) -> Result<Self, Diagnostic> {
+    fn read(path: &Path, encoding: &Encoding) -> Result<Self, Diagnostic> {
         let bytes = content(path).map_err(|error| cannot_read(path, &error))?;
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         if !file.ends_with(".java") {
@@ -99,9 +106,8 @@ impl Given {
         siblings.retain(|own| own.ends_with(".java"));
         Ok(Self {
             path: path.display().to_string(),
-            name: format!("{}{file}", package_of(&String::from_utf8_lossy(&bytes))),
+            name: format!("{}{file}", package_of(&encoding.codec.decode(&bytes).0)),
             hash: Sha256::digest(&bytes).into(),
-            is_utf8: str::from_utf8(&bytes).is_ok(),
             siblings,
         })
     }
@@ -114,18 +120,19 @@ impl Job<'_> {
         models: &mut Jar,
         sources: &mut Sources,
     ) -> Result<Vec<(Class, bool)>, Vec<Diagnostic>> {
-        let given: Result<Vec<_>, _> = self.files.iter().map(|path| Given::read(path)).collect();
+        let given: Result<Vec<_>, _> =
+            self.files.iter().map(|path| Given::read(path, &self.request.encoding)).collect();
         let given = given.map_err(|error| vec![error])?;
         let verify = models.read(VERIFY).map_err(|error| vec![error])?.unwrap_or_default();
         let folder = env::current_dir().unwrap_or_default().display().to_string();
         let question = (
             "javac",
-            (FLAGS, self.release()),
+            (FLAGS, self.release(), &self.request.encoding.name),
             &self.jdk.identity,
             folder,
             &given,
             &verify,
-            self.stamps(),
+            self.request.cache.is_some().then(|| self.class_path_contents()),
         );
         let entry = self.request.cache.as_ref().map(|cache| cache.entry(&question));
         let is_current = |(path, hash): &(String, Hash)| {
@@ -154,20 +161,15 @@ impl Job<'_> {
         format!("--release={}", self.request.release.unwrap_or(self.jdk.release))
     }
 
-    /// The size and time of each file on the class path.
-    fn stamps(&self) -> Vec<(String, Option<(u64, Duration)>)> {
-        let mut files = Vec::new();
-        for entry in self.class_path {
-            if files_below(entry, &mut files).is_err() {
-                files.push(entry.clone());
-            }
-        }
-        files.retain(|own| has_extension(own, "class") || self.class_path.contains(own));
-        let stamp = |path: &Path| {
-            let data = fs::metadata(path).ok()?;
-            Some((data.len(), data.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?))
-        };
-        files.iter().map(|path| (path.display().to_string(), stamp(path))).collect()
+    /// Each jar and class file of the class path, with a hash of it.
+    fn class_path_contents(&self) -> Vec<(String, Option<Hash>)> {
+        let files = self.class_path.iter().flat_map(|entry| {
+            let all = walk(WalkDir::new(entry).follow_links(true)).flatten();
+            let is_jar = entry.is_file();
+            all.filter(move |file| is_jar || has_extension(file, "class") && file.is_file())
+        });
+        let hash = |file: &Path| Some(Sha256::digest(fs::read(file).ok()?).into());
+        files.map(|file| (file.display().to_string(), hash(&file))).collect()
     }
 
     fn run(
@@ -193,44 +195,75 @@ impl Job<'_> {
             ]
         };
         let scratch = Scratch::new().map_err(failed)?;
-        let mut command =
-            self.command(&javac, scratch.path(), given, &roots, verify).map_err(failed)?;
         let go_on = || if self.request.deadline.has_passed() { Err(()) } else { Ok(()) };
-        let Ok(status) = scratch.run(&mut command, go_on).map_err(failed)? else {
-            let error =
-                Diagnostic::new(Code::TimedOut, "the time ran out while `javac` was running");
-            return Err(vec![error.help("raise `--timeout`")]);
-        };
-        if !status.success() {
+        let mut copies = Copies::new();
+        loop {
+            let command = self.command(&javac, scratch.path(), &copies, &roots, verify);
+            let Ok(status) = scratch.run(&mut command.map_err(failed)?, go_on).map_err(failed)?
+            else {
+                let error =
+                    Diagnostic::new(Code::TimedOut, "the time ran out while `javac` was running");
+                return Err(vec![error.help("raise `--timeout`")]);
+            };
+            if status.success() {
+                let out = scratch.path().join("out");
+                return collect(&out, given, &roots).map_err(|error| vec![error]);
+            }
             let log = content(&scratch.path().join("log")).map_err(failed)?;
-            return Err(messages::diagnose(&String::from_utf8_lossy(&log), sources));
+            let log = String::from_utf8_lossy(&log).into_owned();
+            let before = copies.len();
+            for file in messages::files_with_stray_bytes(&log) {
+                let copy = self.copy_without_strays(file, scratch.path()).map_err(failed)?;
+                copies.extend(copy.map(|copy| (real_path(file), (copy, file.to_owned()))));
+            }
+            if copies.len() == before {
+                let log = copies.values().fold(log, |log, (copy, file)| {
+                    log.replace(&*copy.to_string_lossy(), &file.to_string_lossy())
+                });
+                return Err(messages::diagnose(&log, sources));
+            }
         }
-        collect(&scratch.path().join("out"), given, &roots).map_err(|error| vec![error])
+    }
+
+    /// None, if a stray byte could change what the source means.
+    fn copy_without_strays(&self, file: &Path, scratch: &Path) -> io::Result<Option<PathBuf>> {
+        let (codec, bytes) = (self.request.encoding.codec, content(file).unwrap_or_default());
+        let text = strays::blanked_in_comments(&codec.decode_without_bom_handling(&bytes).0);
+        let Some(text) = text.filter(|_| codec.output_encoding() == codec) else { return Ok(None) };
+        let folder = scratch.join(COPIES).join(package_of(&text).trim_start_matches('/'));
+        let copy = folder.join(file.file_name().unwrap_or_default());
+        fs::create_dir_all(folder)?;
+        fs::write(&copy, codec.encode(&text).0).map(|()| Some(copy))
     }
 
     fn command(
         &self,
         javac: &Path,
         scratch: &Path,
-        given: &[Given],
+        copies: &Copies,
         roots: &[PathBuf],
         verify: &[u8],
     ) -> io::Result<Command> {
         let (api, out) = (scratch.join("api"), scratch.join("out"));
         fs::create_dir_all(api.join("basl"))?;
-        fs::create_dir(&out)?;
+        fs::create_dir_all(&out)?;
         fs::write(api.join(VERIFY), verify)?;
         // A path that begins with `-` or `@` must not be taken for a flag.
         let plain = |path: &Path| Path::new(".").join(path);
         let joined = |all: &[PathBuf]| {
             env::join_paths(all.iter().map(|own| plain(own))).map_err(io::Error::other)
         };
-        let encoding = if given.iter().all(|own| own.is_utf8) { "UTF-8" } else { "ISO-8859-1" };
+        let encoding = &self.request.encoding.name;
         let mut words =
             vec!["-encoding".into(), encoding.into(), "-d".into(), out.into_os_string()];
         words.extend(["-cp".into(), joined(&[self.class_path, &[api]].concat())?]);
-        words.extend(["-sourcepath".into(), joined(roots).unwrap_or_default()]);
-        words.extend(self.files.iter().map(|own| plain(own).into_os_string()));
+        words.extend([
+            "-sourcepath".into(),
+            joined(&[&[scratch.join(COPIES)], roots].concat()).unwrap_or_default(),
+        ]);
+        words.extend(self.files.iter().map(|file| {
+            plain(copies.get(&real_path(file)).map_or(file, |(copy, _)| copy)).into_os_string()
+        }));
         let quoted = words.iter().map(|word| {
             let word = word.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
             format!("\"{}\"\n", word.replace('\n', "\\n").replace('\r', "\\r"))
@@ -250,10 +283,8 @@ impl Job<'_> {
 }
 
 fn collect(out: &Path, given: &[Given], roots: &[PathBuf]) -> Result<Compiled, Diagnostic> {
-    let (mut files, mut compiled) =
-        (Vec::new(), Compiled { classes: Vec::new(), found: Vec::new() });
-    files_below(out, &mut files)?;
-    for file in files {
+    let mut compiled = Compiled { classes: Vec::new(), found: Vec::new() };
+    for file in files_below(out)? {
         let bytes = content(&file).map_err(|error| cannot_read(&file, &error))?;
         let name =
             Class::parse(bytes.clone(), Origin::User, file.display().to_string())?.source_name();

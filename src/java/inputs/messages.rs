@@ -1,5 +1,6 @@
 //! Turns what `javac` prints into diagnostics.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostic};
@@ -7,6 +8,7 @@ use crate::files;
 use crate::source::{Sources, Span};
 
 const MARK: &str = ": error: ";
+const STRAY: &str = "unmappable character";
 
 /// At least one, whatever the log says.
 pub(super) fn diagnose(log: &str, sources: &mut Sources) -> Vec<Diagnostic> {
@@ -20,6 +22,12 @@ pub(super) fn diagnose(log: &str, sources: &mut Sources) -> Vec<Diagnostic> {
         all.push(lines.iter().take(10).fold(error, |error, &line| error.note(line)));
     }
     all
+}
+
+pub(super) fn files_with_stray_bytes(log: &str) -> BTreeSet<&Path> {
+    let places = log.lines().filter_map(place_of);
+    let strays = places.filter(|(_, _, message)| message.starts_with(STRAY));
+    strays.map(|(file, ..)| Path::new(file)).collect()
 }
 
 /// The file, the line and the message.
@@ -45,6 +53,9 @@ fn diagnostic(lines: &[&str], sources: &mut Sources) -> Diagnostic {
     let lacks_class = message.contains("does not exist") || message.contains("cannot access");
     error = error.help(match lacks_class {
         true => "name its sources too, or its jar with `--classpath`",
+        false if message.starts_with(STRAY) => {
+            "save the file as UTF-8, or name the sources' encoding, as in `--encoding ISO-8859-1`"
+        }
         false => "mend the source, which the JDK's `javac` must accept",
     });
     let column = caret.map_or(0, |at| lines[at].len() - lines[at].trim_start().len());

@@ -1,21 +1,27 @@
 //! Where class files come from: sources, folders, jars, the models and the JDK.
 
+mod class_path;
 mod jar;
 mod javac;
 mod jdk;
+mod manifest;
 mod messages;
+mod strays;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
+use walkdir::WalkDir;
 
 use super::class::{Class, Name, Origin};
-use crate::diagnostic::{Code, Diagnostic};
+use super::descriptor::dotted;
+use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::files::{cannot_read, named, read_up_to};
 use crate::solver::{Cache, Deadline};
 use crate::source::Sources;
+use class_path::{ClassPath, real_path};
 pub(super) use jar::Jar;
 pub(super) use jdk::Jdk;
 
@@ -30,6 +36,7 @@ pub(crate) struct Request {
     pub properties: Vec<String>,
     /// The release of Java that sources are written in, unless it is the JDK's.
     pub release: Option<i32>,
+    pub encoding: Encoding,
     /// Whether models may stand in for bytecode that is slow to search.
     pub uses_shortcuts: bool,
     pub wakes_spuriously: bool,
@@ -40,10 +47,30 @@ pub(crate) struct Request {
     pub deadline: Deadline,
 }
 
-enum Entry {
-    Folder(PathBuf),
-    /// With whether it is an input, and not only on the class path.
-    Jar(Jar, bool),
+/// The encoding of the sources.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Encoding {
+    /// As `javac` is told it.
+    name: String,
+    codec: &'static encoding_rs::Encoding,
+}
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self { name: "UTF-8".to_owned(), codec: encoding_rs::UTF_8 }
+    }
+}
+
+impl std::str::FromStr for Encoding {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let labels = [name.to_owned(), name.replace('_', "-")];
+        let known =
+            |label: &String| encoding_rs::Encoding::for_label_no_replacement(label.as_ref());
+        let unknown = "give a name such as `ISO-8859-1`, `windows-1252`, `Shift_JIS` or `UTF-16`";
+        Ok(Self { name: name.to_owned(), codec: labels.iter().find_map(known).ok_or(unknown)? })
+    }
 }
 
 pub(super) struct Inputs {
@@ -53,9 +80,11 @@ pub(super) struct Inputs {
     pub declared_main: Option<String>,
     /// Each with whether the user named it, or its source or folder.
     read: IndexMap<Name, (Rc<Class>, bool)>,
-    class_path: Vec<Entry>,
+    class_path: ClassPath,
     /// The folders in which the packages of the sources begin. Resources may lie there too.
     source_roots: IndexSet<PathBuf>,
+    /// About the classes that have been read, and not yet reported.
+    pub warnings: Vec<Diagnostic>,
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
@@ -67,19 +96,18 @@ pub(crate) fn is_input(path: &Path) -> bool {
 }
 
 /// The files below a folder, in order, but for hidden ones and those in linked folders.
-fn files_below(folder: &Path, all: &mut Vec<PathBuf>) -> Result<(), Diagnostic> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.map_err(|error| cannot_read(folder, &error))?;
-    entries.retain(|own| !own.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries {
-        let path = entry.path();
-        match entry.file_type().is_ok_and(|own| own.is_dir()) {
-            true => files_below(&path, all)?,
-            false => all.push(path.strip_prefix(".").map_or(path.clone(), Path::to_owned)),
-        }
-    }
-    Ok(())
+fn files_below(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let all = walk(WalkDir::new(folder)).collect::<Result<_, _>>();
+    all.map_err(|error| cannot_read(folder, &error.into()))
+}
+
+fn walk(tree: WalkDir) -> impl Iterator<Item = walkdir::Result<PathBuf>> {
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let entries = tree.sort_by_file_name().into_iter().filter_entry(is_shown);
+    let files = entries.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.path().is_dir()));
+    files.map(|file| file.map(|file| file.path().strip_prefix(".").unwrap_or(file.path()).into()))
 }
 
 /// A folder stands for its sources, or if it has none for its class files.
@@ -87,9 +115,11 @@ fn expand(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let mut all = Vec::new();
-    files_below(path, &mut all)?;
-    all.retain(|own| own.file_stem().is_some_and(|stem| stem != "module-info") && own.is_file());
+    let mut all = files_below(path)?;
+    all.retain(|file| file.file_stem().is_some_and(|stem| stem != "module-info") && file.is_file());
+    all.retain(|file| {
+        !Path::new(".").join(file).starts_with(Path::new(".").join(path).join("META-INF"))
+    });
     let kind =
         ["java", "class"].into_iter().find(|kind| all.iter().any(|own| has_extension(own, kind)));
     let Some(kind) = kind else {
@@ -116,18 +146,29 @@ fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
     content.transpose().map_err(|error| cannot_read(path, &error))
 }
 
-fn is_same_folder(one: &Path, other: &Path) -> bool {
-    let real = |folder: &Path| fs::canonicalize(Path::new(".").join(folder)).ok();
-    real(one) == real(other)
-}
-
-fn read_class(path: &Path) -> Result<Class, Diagnostic> {
+fn read_class(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Class, Diagnostic> {
     let bytes = read_up_to(path, MAX_CLASS_BYTES).map_err(|error| cannot_read(path, &error))?;
     let mut class = Class::parse(bytes, Origin::User, path.display().to_string())?;
     let source = class.source_name();
     let beside = path.with_file_name(source.rsplit('/').next().unwrap_or_default());
     class.source = Some(if beside.is_file() { beside.display().to_string() } else { source });
+    let changed = |file: &Path| fs::metadata(file).and_then(|data| data.modified()).ok();
+    if beside.is_file() && changed(&beside) > changed(path) {
+        let message = format!("{} is newer than the class files that are checked", named(&beside));
+        let warning = Diagnostic::new(Code::StaleClass, message).about(&beside);
+        warnings.push(warning.help("compile it again, or name the source"));
+    }
     Ok(class)
+}
+
+fn two_classes(name: &str, first: &str, second: &str) -> Diagnostic {
+    let message = format!(
+        "the inputs have two different classes {}, in `{first}` and in `{second}`",
+        quoted(&dotted(name))
+    );
+    Diagnostic::new(Code::Duplicate, message)
+        .about(second.as_ref())
+        .help("leave one out, or give it by `--classpath`, where the first of a name counts")
 }
 
 pub(super) fn gather(
@@ -135,81 +176,93 @@ pub(super) fn gather(
     request: &Request,
     sources: &mut Sources,
 ) -> Result<Inputs, Vec<Diagnostic>> {
-    let (mut inputs, to_compile, visible) =
-        Inputs::open(paths, request).map_err(|error| vec![error])?;
-    request
-        .release
-        .iter()
-        .try_for_each(|&release| inputs.jdk.accept(release))
-        .map_err(|error| vec![error])?;
+    sources.program_encoding = Some(request.encoding.codec);
+    let (mut inputs, to_compile) = Inputs::open(paths, request).map_err(|error| vec![error])?;
     if !to_compile.is_empty() {
-        let job =
-            javac::Job { files: &to_compile, class_path: &visible, jdk: &inputs.jdk, request };
+        let class_path = &inputs.class_path.paths();
+        let job = javac::Job { files: &to_compile, class_path, jdk: &inputs.jdk, request };
         for (class, is_named) in job.compile(&mut inputs.models, sources)? {
             let source = Path::new(class.source.as_deref().unwrap_or_default());
             inputs.source_roots.insert(package_root(source, class.name.matches('/').count()));
-            inputs.read.insert(class.name.clone(), (Rc::new(class), is_named));
+            inputs.admit(class, is_named).map_err(|error| vec![error])?;
+        }
+    }
+    let mut seen: IndexSet<_> = inputs.read.keys().map(ToString::to_string).collect();
+    for name in Vec::from_iter(inputs.class_path.input_classes()) {
+        if !seen.insert(name.clone()) {
+            inputs.refuse_rivals(&name).map_err(|error| vec![error])?;
         }
     }
     Ok(inputs)
 }
 
 impl Inputs {
-    /// Also gives the sources that are still to be compiled, and their class path.
-    fn open(
-        paths: &[PathBuf],
-        request: &Request,
-    ) -> Result<(Self, Vec<PathBuf>, Vec<PathBuf>), Diagnostic> {
-        let (mut read, mut class_path) = (IndexMap::new(), Vec::new());
-        let (mut sources, mut visible, mut declared_main) = (Vec::new(), Vec::new(), None);
-        for file in paths.iter().map(|path| expand(path)).collect::<Result<Vec<_>, _>>()?.concat() {
+    /// Also gives the sources that are still to be compiled.
+    fn open(paths: &[PathBuf], request: &Request) -> Result<(Self, Vec<PathBuf>), Diagnostic> {
+        let files = paths.iter().map(|path| expand(path)).collect::<Result<Vec<_>, _>>()?.concat();
+        let (models, jdk) = (Jar::models()?, Jdk::find()?);
+        request.release.iter().try_for_each(|&release| jdk.accept(release))?;
+        let class_path = ClassPath::new(jdk.release);
+        let (declared_main, read, source_roots, warnings) = Default::default();
+        let mut inputs =
+            Self { models, jdk, declared_main, read, class_path, source_roots, warnings };
+        let (mut sources, mut declared_main) = (Vec::new(), None);
+        for file in files {
             if has_extension(&file, "class") {
-                let class = Rc::new(read_class(&file)?);
-                let root =
-                    Path::new(".").join(package_root(&file, class.name.matches('/').count()));
-                read.entry(class.name.clone()).or_insert((class, true));
-                if !visible.contains(&root) {
-                    class_path.push(Entry::Folder(
-                        root.components().skip(usize::from(root.is_relative())).collect(),
-                    ));
-                    visible.push(root);
-                }
+                let class = read_class(&file, &mut inputs.warnings)?;
+                let root = package_root(&file, class.name.matches('/').count());
+                inputs.class_path.add(root.strip_prefix(".").unwrap_or(&root), true)?;
+                inputs.admit(class, true)?;
             } else if has_extension(&file, "jar") {
-                let mut jar = Jar::open(&file)?;
-                declared_main = declared_main.or(jar.main_class()?);
-                class_path.push(Entry::Jar(jar, true));
-                visible.push(file);
+                let jar = inputs.class_path.add(&file, true)?.jar.as_ref();
+                declared_main = declared_main.or(jar.and_then(|jar| jar.manifest.main_class()));
             } else if !sources.contains(&file) {
                 sources.push(file);
             }
         }
-        for path in request
-            .class_path
-            .iter()
-            .map(|own| wildcard(own))
-            .collect::<Result<Vec<_>, _>>()?
-            .concat()
-        {
-            class_path.push(match path.is_dir() {
-                true => Entry::Folder(path.clone()),
-                false => Entry::Jar(Jar::open(&path)?, false),
-            });
-            visible.push(path);
+        request.class_path.iter().try_for_each(|entry| inputs.class_path.add_pattern(entry))?;
+        inputs.declared_main =
+            declared_main.filter(|_| sources.is_empty() && inputs.read.is_empty());
+        Ok((inputs, sources))
+    }
+
+    fn admit(&mut self, class: Class, is_named: bool) -> Result<(), Diagnostic> {
+        match self.read.get(&class.name) {
+            None => _ = self.read.insert(class.name.clone(), (Rc::new(class), is_named)),
+            Some((first, _)) if first.bytes() == class.bytes() => {}
+            Some((first, _)) => {
+                return Err(two_classes(&class.name, &first.location, &class.location));
+            }
         }
-        declared_main = declared_main.filter(|_| sources.is_empty() && read.is_empty());
-        let (models, jdk, source_roots) = (Jar::models()?, Jdk::find()?, IndexSet::new());
-        let inputs = Self { models, jdk, declared_main, read, class_path, source_roots };
-        Ok((inputs, sources, visible))
+        Ok(())
+    }
+
+    /// All inputs that have a class must agree on it. One that is named hides those beside others.
+    fn refuse_rivals(&mut self, name: &str) -> Result<(), Diagnostic> {
+        let named = self.read.get(name).map(|(class, _)| class);
+        let mut first =
+            named.and_then(|class| Some((class.bytes()?.to_vec(), class.location.clone())));
+        let rivals = self.class_path.entries.values_mut().filter(|entry| {
+            entry.is_input
+                && (entry.jar.is_some() || named.is_none())
+                && !name.ends_with("package-info")
+        });
+        for entry in rivals {
+            let Some((bytes, location)) = entry.class_file(name)? else { continue };
+            match &first {
+                None => first = Some((bytes, location)),
+                Some((known, _)) if *known == bytes => {}
+                Some((_, earlier)) => return Err(two_classes(name, earlier, &location)),
+            }
+        }
+        Ok(())
     }
 
     /// The classes among which `main` is sought.
     pub fn given_classes(&self) -> Vec<String> {
-        let read = self.read.iter().filter(|own| own.1.1).map(|own| own.0.to_string());
-        let in_jars = self.class_path.iter().flat_map(|entry| match entry {
-            Entry::Jar(jar, true) => jar.classes(),
-            _ => Vec::new(),
-        });
-        let mut all: Vec<_> = read.chain(in_jars).collect();
+        let read = self.read.iter().filter(|(_, (_, is_named))| *is_named);
+        let read = read.map(|(name, _)| name.to_string());
+        let mut all: Vec<_> = read.chain(self.class_path.input_classes()).collect();
         all.sort();
         all.dedup();
         all
@@ -254,16 +307,12 @@ impl Inputs {
         for root in &self.source_roots {
             all.extend(below(root)?);
         }
-        for entry in &mut self.class_path {
-            all.extend(match entry {
-                Entry::Jar(jar, _) => jar.read(name)?,
+        for (real, entry) in &mut self.class_path.entries {
+            all.extend(match &mut entry.jar {
+                Some(jar) => jar.read(name)?,
                 // Sources may lie in a folder of the class path.
-                Entry::Folder(folder)
-                    if self.source_roots.iter().any(|root| is_same_folder(root, folder)) =>
-                {
-                    None
-                }
-                Entry::Folder(folder) => below(folder)?,
+                None if self.source_roots.iter().any(|root| real_path(root) == *real) => None,
+                None => below(&entry.path)?,
             });
         }
         let compiled = name
@@ -277,35 +326,25 @@ impl Inputs {
     fn on_class_path(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {
         // A damaged file could name a class that leads out of the folder.
         let is_path = name.split('/').all(|part| !part.is_empty() && !part.contains(['.', '\\']));
-        for entry in self.class_path.iter_mut().filter(|_| is_path) {
-            let found = match entry {
-                Entry::Jar(jar, is_input) => jar.class(name, Origin::User)?.map(|mut class| {
-                    class.is_library = !*is_input;
+        for entry in self.class_path.entries.values_mut().filter(|_| is_path) {
+            let found = match &mut entry.jar {
+                Some(jar) => jar.class(name, Origin::User)?.map(|mut class| {
+                    class.is_library = !entry.is_input;
                     class
                 }),
-                Entry::Folder(folder) => {
-                    let path =
-                        Some(folder.join(format!("{name}.class"))).filter(|own| own.is_file());
-                    path.map(|path| read_class(&path)).transpose()?
+                None => {
+                    let path = Some(entry.path.join(format!("{name}.class")));
+                    let path = path.filter(|path| path.is_file());
+                    path.map(|path| read_class(&path, &mut self.warnings)).transpose()?
                 }
             };
             if found.is_some() {
+                if entry.is_input {
+                    self.refuse_rivals(name)?;
+                }
                 return Ok(found);
             }
         }
         Ok(None)
     }
-}
-
-/// `FOLDER/*` stands for the jars in it, as it does for `java`.
-fn wildcard(entry: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    if entry.file_name().is_none_or(|name| name != "*") {
-        return Ok(vec![entry.to_owned()]);
-    }
-    let folder = entry.with_file_name(".");
-    let entries = fs::read_dir(&folder).map_err(|error| cannot_read(&folder, &error))?;
-    let paths = entries.flatten().map(|own| entry.with_file_name(own.file_name()));
-    let mut jars: Vec<_> = paths.filter(|own| has_extension(own, "jar")).collect();
-    jars.sort();
-    Ok(jars)
 }

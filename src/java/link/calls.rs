@@ -61,7 +61,11 @@ impl Linker<'_> {
             (LINKED, ..) if is_trusted => return self.look_up(body, command, method),
             (OBJECT, "<init>", _) => return Ok(()),
             // These only bind native methods.
-            (_, "registerNatives" | "initIDs" | "initNative", _) if is_trusted => return Ok(()),
+            (_, "registerNatives" | "initIDs" | "initNative", _)
+                if is_trusted && command.to.is_none() =>
+            {
+                return Ok(());
+            }
             (MEMORY, _, &Variant::Field(field))
                 if handles::is_access(method, self.model[field].scalar) =>
             {
@@ -142,6 +146,18 @@ impl Linker<'_> {
             Op::Call(self.variant(&callee, variant)?)
         };
         body.out.push(Command::new(command.to, op, &operands));
+        if !is_trusted && &*method.name == "<init>" {
+            self.locate_throwable(body, &method.class, operands[0])?;
+        }
+        Ok(())
+    }
+
+    /// One of the program's class comes from where it is made, and not from its constructor.
+    fn locate_throwable(&mut self, body: &mut Body, class: &str, made: Operand) -> Found {
+        let ty = self.ty(class)?;
+        if self.is_users(ty) && self.is_subtype(ty, "java/lang/Throwable") {
+            body.effect(Op::Call(self.model_procedure("java/lang/Unread", "locate")?), &[made]);
+        }
         Ok(())
     }
 

@@ -19,7 +19,14 @@ impl Linker<'_> {
         let misused = || Failure::Gap(Gap::Unsupported, format!("this use of `Machine.{name}`"));
         let takes_literal = matches!(
             name,
-            "unsupported" | "doubt" | "assuming" | "fail" | "math" | "makeKnown" | "discover"
+            "unsupported"
+                | "doubt"
+                | "assuming"
+                | "warn"
+                | "fail"
+                | "math"
+                | "makeKnown"
+                | "discover"
         );
         let literal = command
             .operands
@@ -30,6 +37,7 @@ impl Linker<'_> {
         let op = match (name, literal) {
             ("unsupported", Some(text)) => Op::Gap(Gap::Unsupported, text.into()),
             ("doubt", Some(text)) => Op::Gap(Gap::Doubt, text.into()),
+            ("warn", Some(text)) => Op::Gap(Gap::Warning, text.into()),
             ("assuming", Some(text)) => {
                 let threshold = format!("{:?}", self.request.time_threshold.unwrap_or_default());
                 Op::Gap(Gap::Assumption, text.replace("{threshold}", &threshold).into())

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Event, State, Typestate};
+use super::{Event, Moment, State, Typestate};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
 use crate::source::Span;
 use crate::syntax::ast::Name;
@@ -49,9 +49,41 @@ fn lacking(name: &Name, what: &str, help: &str) -> Diagnostic {
         .help(help)
 }
 
-fn event(written: &claims::Event) -> Event {
-    let texts = |all: &Vec<Name>| all.iter().map(|own| own.text.clone()).collect();
-    Event { method: written.method.clone(), parameters: written.parameters.as_ref().map(texts) }
+fn event(written: &claims::Event) -> Result<Event, Diagnostic> {
+    let refusal = |message: &str, span, help: &str| {
+        Err(Diagnostic::new(Code::Syntax, message).at(span, "here").help(help))
+    };
+    let Name { text, span } = &written.method;
+    let (class, name) =
+        text.rsplit_once('.').map_or((None, &**text), |(class, name)| (Some(class), name));
+    let is_constructor = name == Event::CONSTRUCTOR;
+    if class.is_some() && !is_constructor {
+        return refusal("only `new` can follow a class", *span, &format!("write {}", quoted(name)));
+    }
+    let moment = match &written.result {
+        None => Moment::Call,
+        Some(result) if is_constructor => {
+            return refusal(
+                "a constructor has no result",
+                result.span,
+                "leave it out, with its `=`",
+            );
+        }
+        Some(result) if result.text == "_" => Moment::Return(None),
+        Some(result) => match result.text.parse() {
+            Ok(value) => Moment::Return(Some(value)),
+            Err(_) => {
+                return refusal("this is no result", result.span, "write `true`, `false` or `_`");
+            }
+        },
+    };
+    let texts = |all: &Vec<Name>| all.iter().map(|parameter| parameter.text.clone()).collect();
+    Ok(Event {
+        method: Name { text: name.to_owned(), span: *span },
+        class: class.map(str::to_owned),
+        parameters: written.parameters.as_ref().map(texts),
+        moment,
+    })
 }
 
 fn start<'a>(name: &Name, lines: &'a [Line]) -> Result<&'a Name, Diagnostic> {
@@ -83,7 +115,10 @@ fn tabulate(
             numbers.push(entry.index());
             entry.or_insert(own.span);
         }
-        labels.iter().map(event).for_each(|own| _ = events.entry(own.to_string()).or_insert(own));
+        let labels = labels.iter().map(event).collect::<Result<Vec<_>, _>>()?;
+        labels
+            .iter()
+            .for_each(|label| _ = events.entry(label.to_string()).or_insert(label.clone()));
         if states.len().max(events.len()) > MOST {
             let message = format!("a typestate has more than {MOST} states or events");
             let error = Diagnostic::new(Code::PastLimit, message).at(target.span, "passed here");
@@ -92,8 +127,8 @@ fn tabulate(
         let target = numbers.pop().expect("it comes last");
         let any = numbers.is_empty().then_some(None);
         for source in numbers.into_iter().map(Some).chain(any) {
-            for label in labels {
-                let (text, span) = (event(label).to_string(), label.method.span);
+            for label in &labels {
+                let (text, span) = (label.to_string(), label.method.span);
                 if let Some((_, first)) = written.insert((source, text.clone()), (target, span)) {
                     let source =
                         source.and_then(|at| states.get_index(at)).map_or("_", |own| own.0);
@@ -108,10 +143,13 @@ fn tabulate(
         return Err(lacking(name, "transition", "add `STATE -[method]-> STATE;`"));
     }
     let target = |state: usize, event: &Event| {
-        let keys = [Some(state), None]
-            .into_iter()
-            .flat_map(|source| [(source, event.to_string()), (source, event.method.text.clone())]);
-        keys.into_iter().find_map(|key| written.get(&key)).map(|own| own.0 as State)
+        if states.get_index_of(Typestate::LOST) == Some(state) {
+            return Some(state as State);
+        }
+        let mut keys = [Some(state), None].into_iter().flat_map(|source| {
+            event.generalisations().map(move |wider| (source, wider.to_string()))
+        });
+        keys.find_map(|key| written.get(&key)).map(|own| own.0 as State)
     };
     let row = |state| events.values().map(|own| target(state, own)).collect();
     let own = Typestate {
@@ -151,7 +189,7 @@ fn warn_of_unreachable(
 ) {
     let reached = own.closure(vec![Typestate::START], &Vec::from_iter(0..own.events.len()));
     for (state, (name, &span)) in own.all_states().zip(states) {
-        if !reached.contains(&state) {
+        if !reached.contains(&state) && *name != Typestate::LOST {
             let message = format!("no object can get to the state {}", quoted(name));
             let others = reached.iter().map(|&at| &*own.states[usize::from(at)]);
             let warning =

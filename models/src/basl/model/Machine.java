@@ -24,6 +24,18 @@ public final class Machine {
     /** Goes on, and a proof names this literal. It may have {threshold} in it. */
     public static native void assuming(String what);
 
+    /** Stands for the innermost line of the user's code that is running. Zero is none. */
+    public static native int here();
+
+    /**
+     * A letter of the name of the procedure that is so many calls out from the user's innermost.
+     * Zero past its end, and for one that is not the user's.
+     */
+    public static native char frame(int depth, int position);
+
+    /** Goes on, and the user is told of a line from {@link #here}. The text is as for a doubt. */
+    public static native void warn(String what, int line);
+
     /** Violates the property named by a literal, and goes on. The subject is shown by its label. */
     public static native void fail(String property, Object subject);
 

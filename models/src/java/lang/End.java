@@ -3,7 +3,7 @@ package java.lang;
 import basl.model.Atomic;
 import basl.model.Machine;
 
-/** The program's end, at which shutdown hooks run and a typestate's accepting states count. */
+/** The program's end, at which shutdown hooks run and what is left undone counts. */
 final class End {
     /** The threads that are no daemons, less one. */
     private static int others;
@@ -11,8 +11,8 @@ final class End {
     private End() {}
 
     static void beforeStart(Thread thread) {
-        if ((Machine.isKnown("seeksLeaks") || Machine.isKnown("hasShutdownHooks"))
-                && !thread.isDaemon()) {
+        if ((Machine.isKnown("seeksLeaks") || Machine.isKnown("hasFailedFutures")
+                || Machine.isKnown("hasShutdownHooks")) && !thread.isDaemon()) {
             count(1);
         }
     }
@@ -22,8 +22,9 @@ final class End {
             if (!thread.isDaemon() && count(-1) < 0) {
                 new Thread(End::shutDown, "DestroyJavaVM").start();
             }
-        } else if (Machine.isKnown("seeksLeaks") && !thread.isDaemon() && count(-1) < 0) {
-            Machine.audit();
+        } else if ((Machine.isKnown("seeksLeaks") || Machine.isKnown("hasFailedFutures"))
+                && !thread.isDaemon() && count(-1) < 0) {
+            audit();
         }
     }
 
@@ -33,10 +34,17 @@ final class End {
     }
 
     static void halt() {
+        audit();
+        Machine.halt();
+    }
+
+    private static void audit() {
         if (Machine.isKnown("seeksLeaks")) {
             Machine.audit();
         }
-        Machine.halt();
+        if (Machine.isKnown("hasFailedFutures")) {
+            Unread.warn();
+        }
     }
 
     @Atomic

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 final class ThrowablePatch {
     @Replace
     Object fillInStackTrace(int unused) {
+        Unread.locate(this);
         return this;
     }
 
@@ -34,7 +35,7 @@ final class ThrowablePatch {
     @From({"program", "library"})
     @Patch({"java.lang.Thread", "java.lang.StackWalker"})
     static final class CallersPatch {
-        @Before({"getStackTrace", "getAllStackTraces", "walk", "forEach"})
+        @Before({"getStackTrace", "getAllStackTraces", "forEach"})
         static void refuse() {
             Machine.unsupported("the frames of a stack trace");
         }
@@ -85,16 +86,6 @@ final class ThrowablePatch {
         @Replace
         Class<?> getCallerClass() {
             Machine.unsupported("a caller that is found on the stack");
-            return null;
-        }
-    }
-
-    /** Its code for Java 8, which is all that is read of a jar, finds no caller and would throw. */
-    @Patch("org.apache.logging.log4j.LogManager")
-    static final class NamelessPatch {
-        @Replace({"getLogger", "getFormatterLogger"})
-        static Object forCaller() {
-            Machine.unsupported("a logger that takes its name from the stack");
             return null;
         }
     }

@@ -7,9 +7,9 @@ mod steps;
 use indexmap::IndexMap;
 
 use super::bodies::Body;
-use super::protocol::{Hook, Made, Protocol};
+use super::protocol::{Hook, Made, Protocol, opens_resource};
 use super::{Found, Linker};
-use crate::bir::{Command, Op, Operand, ProcId, Scalar, Test};
+use crate::bir::{Command, Gap, Op, Operand, ProcId, Scalar, Test, TypeId};
 use crate::diagnostic::list;
 use crate::java::class::Origin;
 use crate::java::descriptor::dotted;
@@ -128,7 +128,23 @@ impl<'a> Linker<'a> {
             let debtor = self.debtor(place, &self.deed(command, Made::Receiver))?;
             body.effect(Op::Call(self.step(Step::Adopt)), &[receiver, Operand::Int(-debtor)]);
         }
-        let Some((event, ty)) = hook.event else { return Ok(()) };
+        if let Some(event) = hook.event {
+            let site = self.event_site(body, command, event, hook.receiver)?;
+            body.effect(Op::Call(site), &[self.operand(command.operands[0])?]);
+        }
+        Ok(())
+    }
+
+    /// The procedure that makes an event of a call happen, on a receiver of this type.
+    fn event_site(
+        &mut self,
+        body: &Body,
+        command: &Command,
+        event: usize,
+        ty: TypeId,
+    ) -> Found<ProcId> {
+        let class = body.context.class.clone().expect("a hook is in a method");
+        let place = (class.source.as_deref().unwrap_or_default(), command.line);
         let (caller, fault, (file, line)) = match class.origin {
             Origin::User => (Caller::User, Fault::Event(event), place),
             Origin::Jdk => (Caller::Jdk, Fault::Library, ("", 0)),
@@ -144,16 +160,48 @@ impl<'a> Linker<'a> {
             false => 0,
         };
         let property = self.property(Suspect { file: file.to_owned(), line, fault });
-        let (site, receiver) = (
-            self.site(property, event, caller, Operand::Int(debtor))?,
-            self.operand(command.operands[0])?,
-        );
-        body.effect(Op::Call(site), &[receiver]);
+        self.site(property, event, caller, Operand::Int(debtor))
+    }
+
+    /// The event, if any, that the result of a call chooses.
+    fn after_return(&mut self, body: &mut Body, command: &Command, hook: Hook) -> Found {
+        let [if_false, if_true] = hook.outcomes.map(|outcome| {
+            outcome.map(|event| self.event_site(body, command, event, hook.receiver)).transpose()
+        });
+        let (sites, receiver) = ([if_false?, if_true?], self.operand(command.operands[0])?);
+        if let [Some(site), _] = sites
+            && sites[0] == sites[1]
+        {
+            body.effect(Op::Call(site), &[receiver]);
+            return Ok(());
+        }
+        let result = command.to.expect("a call's result is always assigned");
+        let mut none = Symbols::default();
+        let mut out = Emitter::new(&mut none, "(Z)V", false);
+        let parameters = out.parameters();
+        for (site, other) in sites.into_iter().zip([Test::Ne, Test::Eq]) {
+            out.unless(parameters[1], other, Operand::Int(0), |out| {
+                site.into_iter().for_each(|site| out.effect(Op::Call(site), &parameters[..1]));
+            });
+        }
+        out.effect(Op::Return, &[]);
+        let id = self.declare("typestate.outcome");
+        self.model[id].code = out.code;
+        body.effect(Op::Call(id), &[receiver, result.into()]);
         Ok(())
     }
 
     pub(super) fn after_call(&mut self, body: &mut Body, command: &Command, hook: Hook) -> Found {
+        if hook.outcomes != [None; 2] {
+            self.after_return(body, command, hook)?;
+        }
         let Some(made) = hook.makes else { return Ok(()) };
+        let is_resource =
+            self.symbols.invoked(&command.op).is_some_and(|(_, called)| opens_resource(called));
+        if is_resource && self.typestate().seeks_leaks() && self.follows_closeables() {
+            let doubt = "a resource may be a file; close its stream with try-with-resources";
+            body.effect(Op::Gap(Gap::Doubt, doubt.into()), &[]);
+        }
         let object = match made {
             Made::Receiver => command.operands.first().copied(),
             Made::Result => command.to.map(Operand::from),

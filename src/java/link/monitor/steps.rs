@@ -206,8 +206,15 @@ impl Steps<'_> {
                 }
                 let debtor = out.value(Op::Get(holder.debtor), &[object], Scalar::Int);
                 for from in typestate.all_states() {
-                    let Some(to) = typestate.next(from, event) else { continue };
+                    let Some(to) = typestate.target(from, event) else { continue };
                     out.unless(state, Test::Ne, name(from), |out| {
+                        if to != from && typestate.is_lost(to) {
+                            let doubt = format!(
+                                "`{}` cannot follow an object beyond {}; write a typestate with more states",
+                                typestate.name.text, typestate.states[usize::from(from)]
+                            );
+                            out.effect(Op::Gap(Gap::Doubt, doubt.into()), &[]);
+                        }
                         if to != from {
                             out.effect(Op::Put(holder.state), &[object, name(to)]);
                         }

@@ -28,6 +28,8 @@ pub(super) struct Draft<'c> {
     locals: usize,
     nodes: Vec<Node>,
     initialisers: indexmap::IndexSet<ProcId>,
+    /// Each call that is followed by its outcomes, with their nodes.
+    forks: Vec<(usize, [u32; 2])>,
 }
 
 impl Draft<'_> {
@@ -40,6 +42,33 @@ impl Draft<'_> {
         let next = [self.nodes.len() as u32 + 1].into_iter().collect();
         self.nodes.push(Node { action, traps, next, ..Node::default() });
         self.nodes.last_mut().expect("it has been pushed")
+    }
+
+    /// What happens after the call at a position has given `false`, and what after `true`.
+    pub fn fork(&mut self, call: usize, outcomes: [Action; 2]) {
+        let first = self.point().at + 1;
+        self.push(Action::Skip, false).next.push(first + 1);
+        for outcome in outcomes {
+            self.push(outcome, false).next[0] = first + 2;
+        }
+        self.forks.push((call, [first, first + 1]));
+    }
+
+    /// If a call's result is tested at once, each of its outcomes goes only its own way.
+    fn follow_tests(&mut self, firsts: &[usize]) {
+        for &(call, outcomes) in &self.forks {
+            let [command, test, ..] = &self.code.commands[call..] else { continue };
+            let ways = match test.op {
+                Op::Branch(Test::Eq, target) => [target as usize, call + 2],
+                Op::Branch(Test::Ne, target) => [call + 2, target as usize],
+                _ => continue,
+            };
+            if command.to.is_some_and(|to| test.operands[..] == [to.into(), Operand::Int(0)]) {
+                for (outcome, way) in outcomes.into_iter().zip(ways) {
+                    self.nodes[outcome as usize].next[0] = firsts[way] as u32;
+                }
+            }
+        }
     }
 
     /// The local that a command assigns, if it is a reference.
@@ -104,6 +133,7 @@ impl Outliner<'_> {
             locals: code.locals.len(),
             nodes: Vec::new(),
             initialisers: indexmap::IndexSet::new(),
+            forks: Vec::new(),
         };
         draft.push(Action::Skip, false);
         let mut firsts = Vec::new();
@@ -123,6 +153,7 @@ impl Outliner<'_> {
             self.join(&mut draft.nodes[firsts[at]..firsts[at + 1]], code, command, &firsts);
             draft.nodes[firsts[at]].statement = Some(at as u32);
         }
+        draft.follow_tests(&firsts);
         let Draft { locals, nodes, initialisers, .. } = draft;
         let (name, file, parameters) = Default::default();
         Ok(Procedure {
@@ -145,10 +176,14 @@ impl Outliner<'_> {
         let catches_all = |ty: crate::bir::TypeId| {
             &*self.linker.symbols.classes[ty.index()] == "java/lang/Throwable"
         };
+        // No handler after one that catches everything gets anything from here.
+        let last_handler = handlers.iter().position(|handler| handler.ty.is_none_or(catches_all));
+        let reached = last_handler.map_or(handlers, |last| &handlers[..=last]);
         for node in nodes.iter_mut() {
             node.line = command.line;
-            node.handlers = handlers.iter().map(|own| (own.to, first(own.target))).collect();
-            node.may_unwind = !handlers.iter().any(|own| own.ty.is_none_or(catches_all));
+            node.handlers =
+                reached.iter().map(|handler| (handler.to, first(handler.target))).collect();
+            node.may_unwind = last_handler.is_none();
         }
         let Some(last) = nodes.last_mut() else { return };
         let mut caught = handlers

@@ -33,8 +33,15 @@ impl Outliner<'_> {
         if let Some(object) = first.filter(|_| hook.makes == Some(Made::Receiver)) {
             draft.push(Action::Owe { object, is_made: false }, false);
         }
-        if let Some(((event, ty), receiver)) = hook.event.zip(first) {
-            draft.push(Action::Event { receiver, ty, event }, false);
+        let event = |event: Option<usize>| {
+            event.zip(first).map(|(event, receiver)| Action::Event {
+                receiver,
+                ty: hook.receiver,
+                event,
+            })
+        };
+        if let Some(before) = event(hook.event) {
+            draft.push(before, false);
         }
         let resolved = self.linker.resolve_method(called)?;
         if is_instance_method(&resolved) == (how == Invoke::Static) {
@@ -93,6 +100,9 @@ impl Outliner<'_> {
                     )
                 });
             }
+        }
+        if hook.outcomes != [None; 2] {
+            draft.fork(at, hook.outcomes.map(|outcome| event(outcome).unwrap_or_default()));
         }
         let made = hook.makes.and_then(|own| if own == Made::Receiver { first } else { to });
         made.into_iter()

@@ -10,16 +10,20 @@ pub(super) const STANDARD_STREAMS: [(&str, (&str, &str)); 3] = [
     ("err", ("java/io/PrintStream", "java/io/PrintStream")),
 ];
 
-/// In `java.io`. They pass their calls on to the stream that they are made of, and close it when they are closed.
+/// They pass their calls on to the stream that they are made of, and close it when they are closed.
 const WRAPPERS: &str = "BufferedInputStream BufferedOutputStream BufferedReader BufferedWriter \
     DataInputStream DataOutputStream InputStreamReader LineNumberReader OutputStreamWriter \
-    PrintStream PrintWriter PushbackInputStream PushbackReader";
-const STREAMS: &str = "InputStream OutputStream Reader Writer";
+    PrintStream PrintWriter PushbackInputStream PushbackReader java/util/Formatter java/util/Scanner";
+const STREAMS: &str = "InputStream OutputStream Reader Writer java/lang/Readable";
 const SOURCES: &str = "ByteArrayInputStream ByteArrayOutputStream CharArrayReader CharArrayWriter \
-    FileInputStream FileOutputStream FileReader FileWriter StringReader StringWriter";
+    FileInputStream FileOutputStream FileReader FileWriter RandomAccessFile StringReader StringWriter \
+    java/nio/channels/FileChannel java/nio/channels/SeekableByteChannel java/util/jar/JarFile \
+    java/util/zip/ZipFile";
 
+/// A class of `java.io` is listed without its package.
 fn is_among(class: &str, all: &str) -> bool {
-    class.strip_prefix("java/io/").is_some_and(|name| all.split(' ').any(|own| own == name))
+    let name = class.strip_prefix("java/io/").unwrap_or(class);
+    class.contains('/') && all.split(' ').any(|listed| listed == name)
 }
 
 /// Whether the library's new objects of this class hand themselves to nothing else.
@@ -38,7 +42,10 @@ pub(super) fn wraps(constructor: &Member) -> bool {
 
 /// Whether the method of a quiet object gives that object.
 pub(super) fn gives_receiver(method: &Member) -> bool {
-    matches!(&*method.name, "append" | "printf" | "format")
+    matches!(
+        &*method.name,
+        "append" | "printf" | "format" | "useDelimiter" | "useLocale" | "useRadix"
+    )
 }
 
 /// Whether what the method of a quiet object gives has no hold on that object.

@@ -18,7 +18,7 @@ use crate::java::descriptor::{OBJECT, class_of, scalar};
 use crate::java::lift::Emitter;
 use crate::java::patches::Declared;
 use crate::java::symbols::Member;
-use crate::property::Typestate;
+use crate::property::{Moment, Typestate};
 use crate::typestate::outline::{Cell, Method, Outline, Procedure, Type};
 
 struct Outliner<'a> {
@@ -78,7 +78,9 @@ impl Outliner<'_> {
         let root = self.linker.ty(OBJECT)?;
         self.add_object(root, false, None)?;
         self.outline.throwable = self.linker.ty("java/lang/Throwable")?;
-        self.outline.close = self.linker.protocol.and_then(|own| own.event("close", "()V"));
+        let close = Member::new("java/io/Closeable", "close", "()V");
+        self.outline.close =
+            self.linker.protocol.and_then(|protocol| protocol.event(&close, Moment::Call));
         let start = self.start()?;
         self.outline.procedures.push(start);
         while let Some((_, method)) = self.procedures.get_index(self.outline.procedures.len() - 1) {

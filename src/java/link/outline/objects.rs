@@ -3,7 +3,7 @@
 use super::{Outliner, library};
 use crate::bir::{Scalar, TypeId};
 use crate::java::link::Found;
-use crate::java::link::protocol::parameters;
+use crate::java::link::protocol::signature;
 use crate::typestate::outline::{Object, Point};
 
 impl Outliner<'_> {
@@ -62,7 +62,7 @@ impl Outliner<'_> {
             let mut all = methods.iter().map(|own| &own.0.methods[own.1]);
             all.any(|own| {
                 *own.name == event.method.text
-                    && event.fits(&own.name, &parameters(&own.descriptor))
+                    && event.fits(&signature("", &own.name, &own.descriptor))
             })
         };
         let events =

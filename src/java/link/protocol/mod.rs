@@ -9,12 +9,13 @@ use rustc_hash::FxHashMap;
 use super::{Failure, Found, Linker};
 use crate::bir::{Code, Op, Operand, TypeId};
 use crate::java::class::{Class, Flags, Name, Origin};
-use crate::java::descriptor::{spelt, split};
+use crate::java::descriptor::{class_of, spelt, split};
 use crate::java::patches::Declared;
 use crate::java::symbols::{Invoke, Member};
-use crate::property::{Event, Typestate};
+use crate::property::{Event, Moment, Signature, Typestate};
 
 pub(super) const CONSTRUCTOR: &str = "<init>";
+const CLOSEABLE: &str = "java/lang/AutoCloseable";
 
 /// A typestate whose classes have been found.
 pub(crate) struct Protocol {
@@ -25,8 +26,12 @@ pub(crate) struct Protocol {
 /// What a call means for the typestate.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Hook {
-    /// With the type by which the receiver is known.
-    pub event: Option<(usize, TypeId)>,
+    /// The event before the call.
+    pub event: Option<usize>,
+    /// Those after it has given `false` and `true`. They are the same if it gives nothing.
+    pub outcomes: [Option<usize>; 2],
+    /// The type by which the receiver is known.
+    pub receiver: TypeId,
     pub makes: Option<Made>,
 }
 
@@ -38,9 +43,12 @@ pub(super) enum Made {
 }
 
 impl Protocol {
-    pub(super) fn event(&self, name: &str, descriptor: &str) -> Option<usize> {
-        let name = if name == CONSTRUCTOR { Event::CONSTRUCTOR } else { name };
-        self.names(name).then(|| self.typestate.event(name, &parameters(descriptor)))?
+    pub(super) fn event(&self, called: &Member, moment: Moment) -> Option<usize> {
+        let is_named = self.names(event_name(&called.name));
+        is_named.then(|| {
+            self.typestate
+                .event(&signature(&called.class, &called.name, &called.descriptor), moment)
+        })?
     }
 
     fn names(&self, method: &str) -> bool {
@@ -48,19 +56,35 @@ impl Protocol {
     }
 }
 
-pub(super) fn parameters(descriptor: &str) -> Vec<String> {
-    split(descriptor).0.into_iter().map(|own| spelt(own).replace('$', ".")).collect()
+fn event_name(method: &str) -> &str {
+    if method == CONSTRUCTOR { Event::CONSTRUCTOR } else { method }
+}
+
+pub(super) fn signature<'a>(class: &str, method: &'a str, descriptor: &str) -> Signature<'a> {
+    let (written, (parameters, result)) = (|ty| spelt(ty).replace('$', "."), split(descriptor));
+    Signature {
+        class: class.replace(['/', '$'], "."),
+        method: event_name(method),
+        parameters: parameters.into_iter().map(written).collect(),
+        result: if result == "V" { "void".to_owned() } else { written(result) },
+    }
+}
+
+/// Whether the library's method opens a stream on what may or may not be a file.
+pub(super) fn opens_resource(Member { class, name, .. }: &Member) -> bool {
+    matches!(&**name, "getResourceAsStream" | "getSystemResourceAsStream")
+        || &**class == "java/net/URL" && &**name == "openStream"
+        || class.ends_with("URLConnection") && &**name == "getInputStream"
 }
 
 /// Whether the library's method gives a new object.
-pub(super) fn is_factory(Member { class, name, descriptor }: &Member) -> bool {
+pub(super) fn is_factory(called @ Member { class, name, descriptor }: &Member) -> bool {
     let is_named = match &**class {
         "java/nio/file/Files" => name.starts_with("new"),
-        "java/lang/Class" | "java/lang/ClassLoader" => &**name == "getResourceAsStream",
-        "java/net/URL" => &**name == "openStream",
+        "java/nio/channels/FileChannel" => &**name == "open",
         _ => matches!(&**name, "iterator" | "listIterator" | "descendingIterator"),
     };
-    is_named && split(descriptor).1.starts_with("Ljava/")
+    (is_named || opens_resource(called)) && split(descriptor).1.starts_with("Ljava/")
 }
 
 /// Whether the program has to answer for what the library's method gives, new or not.
@@ -119,6 +143,11 @@ impl Linker<'_> {
         followed.into_iter().any(|own| is_within(own, ty) || is_within(ty, own))
     }
 
+    /// Whether all that the typestate is about can be closed.
+    pub(super) fn follows_closeables(&mut self) -> bool {
+        self.followed().into_iter().all(|ty| self.is_subtype(ty, CLOSEABLE))
+    }
+
     pub(super) fn is_users(&self, ty: TypeId) -> bool {
         self.facts_of(ty).class.as_ref().is_some_and(|own| own.origin == Origin::User)
     }
@@ -130,10 +159,18 @@ impl Linker<'_> {
         self.model.lineage(ty).filter(|own| followed.contains(own) && self.is_users(*own)).last()
     }
 
+    /// Before a call, and after it has given `false` and `true`.
+    fn events(&mut self, called: &Member) -> Found<[Option<usize>; 3]> {
+        let [before, if_false, if_true] =
+            [Moment::Call, Moment::Return(Some(false)), Moment::Return(Some(true))]
+                .map(|moment| self.event(called, moment));
+        Ok([before?, if_false?, if_true?])
+    }
+
     /// A method that overrides a generic one is the same event, though its parameters differ.
-    fn event(&mut self, called: &Member) -> Found<Option<usize>> {
+    fn event(&mut self, called: &Member, moment: Moment) -> Found<Option<usize>> {
         let Some(protocol) = self.protocol else { return Ok(None) };
-        let own = protocol.event(&called.name, &called.descriptor);
+        let own = protocol.event(called, moment);
         if own.is_some() || !protocol.names(&called.name) {
             return Ok(own);
         }
@@ -144,8 +181,9 @@ impl Linker<'_> {
         for class in classes {
             for (at, bridge) in class.methods.iter().enumerate() {
                 let is_bridge = bridge.flags.has(Flags::BRIDGE) && bridge.name == called.name;
-                let event = protocol.event(&bridge.name, &bridge.descriptor);
-                if is_bridge && event.is_some() {
+                let general = || Member::new(&class.name, &bridge.name, &bridge.descriptor);
+                let event = is_bridge.then(|| protocol.event(&general(), moment)).flatten();
+                if event.is_some() {
                     let code = self.lift(&(class.clone(), at))?;
                     let mut calls =
                         code.commands.iter().filter_map(|own| self.symbols.invoked(&own.op));
@@ -179,7 +217,7 @@ impl Linker<'_> {
         let (class, own) = (&method.0, &method.0.methods[method.1]);
         let receivers = if is_instance_method(method) { receivers(code) } else { Vec::new() };
         let is_in_event = &*own.name != CONSTRUCTOR
-            && self.event(&Member::new(&class.name, &own.name, &own.descriptor))?.is_some();
+            && self.events(&Member::new(&class.name, &own.name, &own.descriptor))? != [None; 3];
         // `super::close` is compiled to a method with such a name.
         let around = own.name.strip_prefix("lambda$").and_then(|own| own.rsplit_once('$'));
         for (at, command) in code.commands.iter().enumerate() {
@@ -187,7 +225,7 @@ impl Linker<'_> {
                 && class.origin == Origin::User
                 && self.is_followed_lambda(ty)
             {
-                all.insert(at, Hook { event: None, makes: Some(Made::Result) });
+                all.insert(at, Hook { makes: Some(Made::Result), ..Hook::default() });
             }
             let Some((how, called)) = self.symbols.invoked(&command.op).cloned() else { continue };
             let first = command.operands.first().copied().and_then(Operand::local);
@@ -196,16 +234,17 @@ impl Linker<'_> {
                 && called.class != class.name
                 && around.is_some_and(|own| *own.0 == *called.name);
             let is_inner = is_on_self && (class.origin != Origin::User || is_in_event || goes_up);
-            let event = self.event(&called)?;
+            let events = self.events(&called)?;
             let hook = match &*called.name {
-                CONSTRUCTOR => self.of_constructor(class, &called, event, is_on_self),
+                CONSTRUCTOR => self.of_constructor(class, &called, events[0], is_on_self),
                 _ => {
                     let is_event = how != Invoke::Static && !is_inner;
-                    self.of_method(class, &called, event.filter(|_| is_event))
+                    self.of_method(class, &called, if is_event { events } else { [None; 3] })
                 }
             };
             match hook {
-                Ok(Hook { event: None, makes: None }) | Err(Failure::Gap(..)) => {}
+                Ok(Hook { event: None, outcomes: [None, None], makes: None, .. })
+                | Err(Failure::Gap(..)) => {}
                 hook => _ = all.insert(at, hook?),
             }
         }
@@ -231,19 +270,28 @@ impl Linker<'_> {
             None if is_named_by_class => !self.is_users(ty),
             None => !is_on_self,
         };
-        let event = event.filter(|_| is_event).map(|own| (own, ty));
-        Ok(Hook { event, makes: (!is_on_self).then_some(Made::Receiver) })
+        let (event, makes) = (event.filter(|_| is_event), (!is_on_self).then_some(Made::Receiver));
+        Ok(Hook { event, receiver: ty, makes, ..Hook::default() })
     }
 
-    fn of_method(&mut self, caller: &Class, called: &Member, event: Option<usize>) -> Found<Hook> {
+    fn of_method(
+        &mut self,
+        caller: &Class,
+        called: &Member,
+        events: [Option<usize>; 3],
+    ) -> Found<Hook> {
         let mut hook = Hook::default();
-        if let Some(event) = event {
-            let ty = self.ty(&called.class)?;
-            hook.event = self.may_be_followed(ty).then_some((event, ty));
+        if events != [None; 3] {
+            hook.receiver = self.ty(&called.class)?;
+            if self.may_be_followed(hook.receiver) {
+                (hook.event, hook.outcomes) = (events[0], [events[1], events[2]]);
+            }
         }
         if caller.origin == Origin::User && opens(called) {
-            let ty = self.ty(crate::java::descriptor::class_of(split(&called.descriptor).1))?;
-            hook.makes = self.may_be_followed(ty).then_some(Made::Result);
+            let ty = self.ty(class_of(split(&called.descriptor).1))?;
+            // The program need not close what it is given no way to.
+            let is_fit = !self.follows_closeables() || self.is_subtype(ty, CLOSEABLE);
+            hook.makes = (is_fit && self.may_be_followed(ty)).then_some(Made::Result);
         }
         Ok(hook)
     }

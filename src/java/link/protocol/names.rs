@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::{CONSTRUCTOR, Protocol, parameters};
+use super::{Protocol, signature};
 use crate::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::java::class::{Class, Flags, Origin};
 use crate::java::link::{Found, Linker};
-use crate::property::{Event, Typestate};
+use crate::property::{Event, Moment, Signature, Typestate};
 
 /// Where a class of the library is sought, if its package is left out.
 const PACKAGES: [&str; 6] = [
@@ -54,15 +54,15 @@ impl Linker<'_> {
         for class in classes.iter().filter(|own| own.origin != Origin::Model) {
             let is_inherited = self.ty(&class.name).is_ok_and(|own| !self.is_followed(own));
             for own in class.methods.iter().filter(|own| !own.flags.has(Flags::STATIC)) {
-                let name = if &*own.name == CONSTRUCTOR { Event::CONSTRUCTOR } else { &own.name };
-                if !(is_inherited && name == Event::CONSTRUCTOR) {
-                    methods.push((name, parameters(&own.descriptor)));
+                let method = signature(&class.name, &own.name, &own.descriptor);
+                if !(is_inherited && method.method == Event::CONSTRUCTOR) {
+                    methods.push(method);
                 }
             }
         }
         let is_known = |event: &&Event| {
-            event.is_constructor() && event.parameters.is_none()
-                || methods.iter().any(|own| event.fits(own.0, &own.1))
+            event.is_constructor() && event.parameters.is_none() && event.class.is_none()
+                || methods.iter().any(|method| event.fits(method))
         };
         let names = protocol.typestate.classes.iter().map(|own| quoted(&own.text));
         let (owners, events) = (list(names, "or"), protocol.typestate.events.iter());
@@ -73,17 +73,28 @@ impl Linker<'_> {
     }
 }
 
-fn no_method(event: &Event, owners: &str, methods: &[(&str, Vec<String>)]) -> Diagnostic {
+fn no_method(event: &Event, owners: &str, methods: &[Signature]) -> Diagnostic {
     let (name, message) =
         (&event.method, format!("{owners} has no method {}", quoted(&event.to_string())));
     let error = Diagnostic::new(Code::UnknownName, message).at(name.span, "not found");
-    let overloads = methods.iter().filter(|own| own.0 == name.text);
-    let overloads: indexmap::IndexSet<_> =
-        overloads.map(|own| format!("`{}({})`", own.0, own.1.join(", "))).collect();
+    if methods.iter().any(|method| Event { moment: Moment::Call, ..event.clone() }.fits(method)) {
+        return error.help(
+            "`= true` and `= false` need a `boolean` method, and `= _` that or a `void` one",
+        );
+    }
+    if methods.iter().any(|method| Event { class: None, ..event.clone() }.fits(method)) {
+        return error.help(
+            "before `.new`, name a class that the typestate is about and that has this constructor",
+        );
+    }
+    let overloads = methods.iter().filter(|method| method.method == name.text);
+    let overloads: indexmap::IndexSet<_> = overloads
+        .map(|overload| format!("`{}({})`", overload.method, overload.parameters.join(", ")))
+        .collect();
     match overloads.is_empty() {
         true => error.suggest(
             &name.text,
-            methods.iter().map(|own| own.0),
+            methods.iter().map(|method| method.method),
             "name an instance method, or add the subclass that has it after `for`",
         ),
         false => error.help(format!("write {}", list(overloads, "or"))),
