@@ -28,7 +28,7 @@ pub(super) fn generate(own: &Typestate, types: &mut Namespace) -> String {
     let written: Vec<_> = own.events.iter().map(ToString::to_string).collect();
     let wanted: Vec<_> = written
         .iter()
-        .map(|own| own.replace("[]", " array").replace("= _", "returns").to_upper_camel_case())
+        .map(|event| event.replace("[]", " array").replace("= _", "returns").to_upper_camel_case())
         .collect();
     let variant = |state: &String| {
         if state == Typestate::LOST { "Unknown".to_owned() } else { state.clone() }

@@ -149,7 +149,7 @@ fn tabulate(
         let mut keys = [Some(state), None].into_iter().flat_map(|source| {
             event.generalisations().map(move |wider| (source, wider.to_string()))
         });
-        keys.find_map(|key| written.get(&key)).map(|own| own.0 as State)
+        keys.find_map(|key| written.get(&key)).map(|&(target, _)| target as State)
     };
     let row = |state| events.values().map(|own| target(state, own)).collect();
     let own = Typestate {

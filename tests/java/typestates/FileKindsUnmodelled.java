@@ -2,11 +2,13 @@
 import java.net.Socket;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
+import java.nio.channels.Pipe;
 import java.nio.channels.SocketChannel;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.jar.JarFile;
+import java.util.logging.FileHandler;
 
 public class FileKindsUnmodelled {
     public static void main(String[] args) throws Exception {
@@ -18,6 +20,8 @@ public class FileKindsUnmodelled {
         Files.lines(path); // possible
         Files.walk(path); // possible
         FileSystems.getDefault().newWatchService(); // possible
+        Pipe.open(); // possible
+        new FileHandler("a.log"); // possible
         SocketChannel.open(); // possible
         new JarFile("a.jar").size(); // possible
         new Socket().isBound(); // possible

@@ -143,9 +143,19 @@ impl Linker<'_> {
         followed.into_iter().any(|own| is_within(own, ty) || is_within(ty, own))
     }
 
-    /// Whether all that the typestate is about can be closed.
+    /// Whether the typestate is about what can be closed.
     pub(super) fn follows_closeables(&mut self) -> bool {
-        self.followed().into_iter().all(|ty| self.is_subtype(ty, CLOSEABLE))
+        self.followed().into_iter().any(|ty| self.is_subtype(ty, CLOSEABLE))
+    }
+
+    /// The program need not close what it gets by a type that has no `close`.
+    fn can_be_owed_as(&mut self, ty: TypeId) -> bool {
+        if !self.follows_closeables() || self.is_subtype(ty, CLOSEABLE) || self.is_followed(ty) {
+            return true;
+        }
+        self.followed().into_iter().any(|named| {
+            !self.is_subtype(named, CLOSEABLE) && self.facts_of(named).ancestors.contains(&ty)
+        })
     }
 
     pub(super) fn is_users(&self, ty: TypeId) -> bool {
@@ -170,9 +180,9 @@ impl Linker<'_> {
     /// A method that overrides a generic one is the same event, though its parameters differ.
     fn event(&mut self, called: &Member, moment: Moment) -> Found<Option<usize>> {
         let Some(protocol) = self.protocol else { return Ok(None) };
-        let own = protocol.event(called, moment);
-        if own.is_some() || !protocol.names(&called.name) {
-            return Ok(own);
+        let direct = protocol.event(called, moment);
+        if direct.is_some() || !protocol.names(&called.name) {
+            return Ok(direct);
         }
         let classes = match self.ancestors(&called.class) {
             Err(Failure::Gap(..)) => Vec::new(),
@@ -289,8 +299,7 @@ impl Linker<'_> {
         }
         if caller.origin == Origin::User && opens(called) {
             let ty = self.ty(class_of(split(&called.descriptor).1))?;
-            // The program need not close what it is given no way to.
-            let is_fit = !self.follows_closeables() || self.is_subtype(ty, CLOSEABLE);
+            let is_fit = self.can_be_owed_as(ty);
             hook.makes = (is_fit && self.may_be_followed(ty)).then_some(Made::Result);
         }
         Ok(hook)
