@@ -1,6 +1,6 @@
 /**
- * Three threads push onto one stack, beside args[0] objects that none of them touches. With a second
- * argument, those are made when there is already another thread.
+ * Three threads push onto one stack, beside args[0] objects that none of them touches. With a
+ * second argument, those are made when there is already another thread.
  */
 public class Untouched {
     private record Node(int value, Node next) {}

@@ -21,6 +21,7 @@ fn main() {
         ("programs", programs),
         ("cores", cores),
         ("reductions", reductions),
+        ("races", races),
         ("start", start),
         ("hello", jdk::hello),
         ("heap", jdk::heap),
@@ -78,6 +79,17 @@ fn reductions(bench: &Bench) {
     for name in REDUCTIONS {
         let flags = format!("--timeout {PATIENCE} --no-slice --without {name}");
         compare(&format!("without {name}"), &own, &verify(bench, 1, &flags, job));
+    }
+}
+
+/// Programs without races, beside the same with only the other default properties.
+fn races(bench: &Bench) {
+    compile(bench);
+    for job in ["Bank", "Dinner -- 10", "Dinner -- 16", "Pipeline", "Stages", "Buffers"] {
+        let others = "--check assertion --check exception --check deadlock";
+        let without = verify(bench, 3, others, job);
+        println!("  {job}: {}", summary(&without));
+        compare("with `race`", &without, &verify(bench, 3, "--timeout 60", job));
     }
 }
 

@@ -54,7 +54,6 @@ pub(super) fn refusal(
         Op::Builtin(Builtin::Frame) => Some("a walk of the stack"),
         Op::Builtin(Builtin::Reachable) => Some("a weak reference"),
         Op::Builtin(Builtin::Spinning | Builtin::Stalls | Builtin::Reading) => Some("the clock"),
-        Op::Builtin(Builtin::Idle) => Some("a time-out that reaches `--time-threshold`"),
         Op::Math(_) | Op::Convert(Scalar::Float | Scalar::Double) => Some(FLOATS),
         Op::Binary(_) | Op::Convert(_) | Op::Builtin(Builtin::Neg)
             if command.operands.iter().any(is_float) =>

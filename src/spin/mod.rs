@@ -37,6 +37,9 @@ fn translate(
     if properties.contains(&Property::Race) {
         return Err("the property `race`");
     }
+    if model.uses(crate::bir::Builtin::Idle) {
+        return Err("virtual time, which `--time-threshold none` switches off");
+    }
     if model.has_weak_orders() {
         return Err("an access that orders less than a volatile one");
     }

@@ -7,7 +7,11 @@ use crate::seeds::seeds;
 /// `BASL_SEEDS=0..200` takes the whole corpus.
 #[test]
 fn the_engines_agree_on_the_corpus() {
-    let all = programs("corpus");
+    let mut all = programs("corpus");
+    // The verifier for a pool takes half a minute to compile, and then refuses.
+    all.retain(|(_, source)| {
+        !["Executor", "ForkJoin", "Future"].iter().any(|it| source.contains(it))
+    });
     let some: Vec<_> =
         seeds(8).take(all.len()).map(|seed| all[seed as usize * 101 % all.len()].clone()).collect();
     let (sandbox, mut decided) = (compiled(&some), 0);
@@ -57,7 +61,12 @@ fn what_promela_lacks_is_refused_by_name() {
         ("assert args.length * 0.5 < 1;", "", "floating-point arithmetic, at A.java:4"),
         ("assert (args.length + 100_000L) * 100_000 > 0;", "", "more than 32 bits, at A.java:4"),
         ("while (new int[90].length > 0) { }", "", "a heap this large"),
-        ("", "--check race", "the property `race`"),
+        (
+            "new java.util.concurrent.atomic.AtomicLong().lazySet(1);",
+            "",
+            "orders less than a volatile",
+        ),
+        ("Thread.currentThread().join(10_000);", "", "virtual time"),
     ] {
         let report =
             main(statement).json(&format!("verify A.java --engine spin --no-slice {flags}"));

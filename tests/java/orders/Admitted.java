@@ -1,5 +1,6 @@
-// holds: 
-import java.util.concurrent.locks.*;
+// holds:
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** One that succeeds does. */
 public class Admitted {

@@ -1,5 +1,8 @@
-// holds: 
-import java.util.*;
+// holds:
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Vector;
 
 /** The JDK races with itself, and means to. */
 public class Benign {

@@ -1,5 +1,5 @@
 // violated: comes before a store that is delayed
-import java.util.concurrent.atomic.*;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** An acquiring load may overtake even a volatile store. */
 public class EarlyLoad {

@@ -1,6 +1,6 @@
-// holds: 
-import java.lang.invoke.*;
-import java.util.concurrent.atomic.*;
+// holds:
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A full fence prevents that. */
 public class Fenced {

@@ -1,5 +1,5 @@
 // violated: HalfUpdate.data is written
-import java.util.concurrent.atomic.*;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** An update that only acquires publishes nothing. */
 public class HalfUpdate {

@@ -1,5 +1,5 @@
 // violated: comes before a store that is delayed
-import java.util.concurrent.atomic.*;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** An interface of the program does not hide an order. */
 public class Inherited {

@@ -1,5 +1,5 @@
 // unknown: may overtake an earlier load
-import java.util.concurrent.atomic.*;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A store may be seen before an earlier opaque load is made. */
 public class LateLoad {

@@ -1,5 +1,6 @@
 // violated: race
-import java.lang.invoke.*;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 
 /** A handle does not make the field volatile for others. */
 public class MixedAccess {
@@ -8,7 +9,8 @@ public class MixedAccess {
 
     static {
         try {
-            VALUE = MethodHandles.lookup().findStaticVarHandle(MixedAccess.class, "value", int.class);
+            VALUE = MethodHandles.lookup()
+                    .findStaticVarHandle(MixedAccess.class, "value", int.class);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

@@ -1,6 +1,7 @@
 // violated: race
-import java.util.*;
-import java.util.concurrent.*;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Classes that are safe for threads race on an array that they are given. */
 public class OneArray {

@@ -1,5 +1,5 @@
 // violated: OpaqueFlag.data is written by Thread-0 and then read by main
-import java.util.concurrent.atomic.*;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** An opaque one does not. */
 public class OpaqueFlag {

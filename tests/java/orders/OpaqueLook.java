@@ -1,5 +1,5 @@
 // violated: OpaqueLook.data is written
-import java.util.concurrent.atomic.*;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Nor does an opaque load acquire. */
 public class OpaqueLook {

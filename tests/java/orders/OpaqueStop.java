@@ -1,5 +1,5 @@
-// holds: 
-import java.util.concurrent.atomic.*;
+// holds:
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** An opaque flag is seen in the end. */
 public class OpaqueStop {

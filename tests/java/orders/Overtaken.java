@@ -1,5 +1,5 @@
 // violated: comes before a store that is delayed
-import java.util.concurrent.atomic.*;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A load overtakes a release store. */
 public class Overtaken {

@@ -1,5 +1,5 @@
 // violated: race
-import java.util.concurrent.atomic.*;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A plain one may never be. */
 public class PlainStop {

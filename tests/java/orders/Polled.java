@@ -1,4 +1,4 @@
-// holds: 
+// holds:
 /** That it is no longer alive does. */
 public class Polled {
     static int data;

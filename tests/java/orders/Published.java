@@ -1,5 +1,5 @@
-// holds: 
-import java.util.concurrent.atomic.*;
+// holds:
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A release store publishes. */
 public class Published {

@@ -1,5 +1,6 @@
 // violated: Refused.data is written
-import java.util.concurrent.locks.*;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** A failed tryLock orders nothing, whatever else has been released. */
 public class Refused {

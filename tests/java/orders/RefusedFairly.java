@@ -1,5 +1,6 @@
 // violated: RefusedFairly.data is written
-import java.util.concurrent.locks.*;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Nor does that of a lock that has no shortcut. */
 public class RefusedFairly {

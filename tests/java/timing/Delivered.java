@@ -1,5 +1,5 @@
 // holds: a time-out of 5s or more
-import java.util.concurrent.atomic.*;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A delayed store arrives while time passes. */
 public class Delivered {

@@ -1,5 +1,6 @@
 // holds: the clock advances
-import java.util.concurrent.*;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /** The clock agrees with sleeps and time-outs. */
 public class Elapsed {

@@ -1,5 +1,6 @@
 // holds: a time-out of 5s or more
-import java.util.concurrent.*;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /** They do not. */
 public class FewSleeps {

@@ -1,5 +1,6 @@
 // violated: times out after 10s
-import java.util.concurrent.*;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /** A thread that always sleeps again does not put a time-out off. */
 public class Heartbeat {

@@ -1,5 +1,7 @@
 // holds: the clock advances
-import java.util.concurrent.*;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 
 /** Another sleep does not bring a scheduled task forward. */
 public class IdleSleeper {

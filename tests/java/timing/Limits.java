@@ -1,8 +1,19 @@
 // holds: a time-out of 5s or more; with -- latch 10 60000
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
-import java.util.concurrent.*;
-import java.util.concurrent.locks.*;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Exchanger;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** A worker sleeps for args[1] milliseconds, and main waits for args[2] in the way of args[0]. */
 public class Limits {
@@ -29,7 +40,7 @@ public class Limits {
 
     static boolean takes(BlockingQueue<String> queue, long limit) throws Exception {
         later(() -> queue.put(""));
-        return queue.poll(limit, MILLISECONDS) != null;
+        return queue.poll(limit, TimeUnit.MILLISECONDS) != null;
     }
 
     static boolean isInTime(String way, long limit) throws Exception {
@@ -55,16 +66,16 @@ public class Limits {
                     isDone = true;
                     LockSupport.unpark(main);
                 });
-                LockSupport.parkNanos(MILLISECONDS.toNanos(limit));
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(limit));
                 return isDone;
             case "latch":
                 CountDownLatch latch = new CountDownLatch(1);
                 later(latch::countDown);
-                return latch.await(limit, MILLISECONDS);
+                return latch.await(limit, TimeUnit.MILLISECONDS);
             case "semaphore":
                 Semaphore permits = new Semaphore(0);
                 later(permits::release);
-                return permits.tryAcquire(limit, MILLISECONDS);
+                return permits.tryAcquire(limit, TimeUnit.MILLISECONDS);
             case "lock":
                 Lock lock = new ReentrantLock();
                 CountDownLatch taken = new CountDownLatch(1);
@@ -79,7 +90,14 @@ public class Limits {
                     lock.unlock();
                 }).start();
                 taken.await();
-                return lock.tryLock(limit, MILLISECONDS);
+                return lock.tryLock(limit, TimeUnit.MILLISECONDS);
+            default:
+                return isGivenInTime(way, limit);
+        }
+    }
+
+    static boolean isGivenInTime(String way, long limit) throws Exception {
+        switch (way) {
             case "array":
                 return takes(new ArrayBlockingQueue<>(1), limit);
             case "linked":
@@ -89,15 +107,15 @@ public class Limits {
             case "task":
                 FutureTask<Boolean> task = new FutureTask<>(() -> true);
                 later(task::run);
-                return task.get(limit, MILLISECONDS);
+                return task.get(limit, TimeUnit.MILLISECONDS);
             case "stage":
                 CompletableFuture<Boolean> stage = new CompletableFuture<>();
                 later(() -> stage.complete(true));
-                return stage.get(limit, MILLISECONDS);
+                return stage.get(limit, TimeUnit.MILLISECONDS);
             case "exchanger":
                 Exchanger<Boolean> exchanger = new Exchanger<>();
                 later(() -> exchanger.exchange(true));
-                return exchanger.exchange(false, limit, MILLISECONDS);
+                return exchanger.exchange(false, limit, TimeUnit.MILLISECONDS);
             default:
                 ExecutorService pool = Executors.newFixedThreadPool(1);
                 pool.submit(() -> {
@@ -105,7 +123,7 @@ public class Limits {
                     return null;
                 });
                 pool.shutdown();
-                return pool.awaitTermination(limit, MILLISECONDS);
+                return pool.awaitTermination(limit, TimeUnit.MILLISECONDS);
         }
     }
 

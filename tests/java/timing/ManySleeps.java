@@ -1,5 +1,6 @@
 // violated: times out after 6s
-import java.util.concurrent.*;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /** Short sleeps add up to more than a long time-out. */
 public class ManySleeps {

@@ -1,5 +1,6 @@
 // violated: deadlock
-import java.util.concurrent.*;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /** A deadlock that follows a time-out is found. */
 public class NeverSignalled {

@@ -1,5 +1,6 @@
 // violated: times out after
-import java.util.concurrent.*;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /** Waking in vain does not begin the time anew. */
 public class Nudged {

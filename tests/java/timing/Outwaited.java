@@ -1,5 +1,6 @@
 // violated: Outwaited.data is written
-import java.util.concurrent.*;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /** A time-out that expires orders nothing. */
 public class Outwaited {

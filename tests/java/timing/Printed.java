@@ -1,4 +1,4 @@
-// holds: 
+// holds:
 /** A time that is only printed takes nothing for granted. */
 public class Printed {
     public static void main(String[] args) throws Exception {

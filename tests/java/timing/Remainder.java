@@ -1,5 +1,8 @@
 // holds: a time-out of 5s or more
-import java.util.concurrent.*;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /** What is left of a long time-out does not become a short one. */
 public class Remainder {

@@ -1,5 +1,8 @@
 // holds: a time-out of 5s or more
-import java.util.concurrent.*;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 
 /** A task that is an hour away does not run before it is cancelled. */
 public class Reminder {

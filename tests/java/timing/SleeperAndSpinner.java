@@ -1,5 +1,6 @@
 // violated: times out after 6s
-import java.util.concurrent.*;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /** A spin that waits for a sleep takes as long as that. */
 public class SleeperAndSpinner {

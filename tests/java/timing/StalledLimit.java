@@ -1,5 +1,6 @@
 // holds: the clock advances
-import java.util.concurrent.*;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** A stall does not make a long time-out short. */
 public class StalledLimit {

@@ -218,7 +218,7 @@ public final class Clock {
         }
     }
 
-    /** What is left of a short time may be anything from a little to all of it. The ends are tried. */
+    /** What is left of a short time may be a little or all of it. Those two ends are tried. */
     @From("program")
     @Patch({"java.util.concurrent.locks.Condition",
         "java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject"})

@@ -48,7 +48,8 @@ public final class Timeouts {
 
     /** Whether this is what is left of the long wait that has just ended. */
     public static boolean isRemainder(long nanos) {
-        return Machine.isKnown("waitsLong") && nanos > 0 && nanos == Thread.currentThread().patience;
+        return Machine.isKnown("waitsLong") && nanos > 0
+                && nanos == Thread.currentThread().patience;
     }
 
     /** Gives the deadline by the clock. */
