@@ -25,6 +25,9 @@ const PREEMPTIONS: [u32; 8] = [0, 1, 1, 1, 2, 2, 3, 3];
 /// What the hunt gets each time that the search gives way, until it has had its fill.
 const WORK_OF_A_RESUMPTION: [u64; 2] = [2_000_000, 400_000];
 const RICH_RESUMPTIONS: u32 = 25;
+const FEW_PLACES: usize = 32;
+/// A run that finds an assumption false begins again, unless it has taken this many steps.
+const STEPS_WORTH_KEEPING: u64 = 100_000;
 const UNLINKED: Obstacle = Obstacle::Gap(Gap::Unlinked);
 
 pub(super) struct Hunt<'p> {
@@ -58,6 +61,18 @@ struct Plan {
     /// A thread that spins gives way after this many turns.
     slice: u32,
     turns: usize,
+}
+
+/// Deep in a library places abound, and would crowd out the few between its calls.
+fn draw_place(places: &IndexMap<u64, Visits, FxBuildHasher>, rng: &mut Rng) -> usize {
+    if places.len() <= FEW_PLACES {
+        return rng.usize(..places.len());
+    }
+    let (count, slack) = (1 << (3 * rng.u32(..4)), rng.usize(..4));
+    let drawn = Vec::from_iter((0..count).map(|_| rng.usize(..places.len())));
+    let least = drawn.iter().map(|&place| places[place].depth).min().unwrap_or(0);
+    let is_shallow = |place: &usize| places[*place].depth <= least + slack;
+    drawn.into_iter().find(is_shallow).expect("one is the shallowest")
 }
 
 impl<'p> Hunt<'p> {
@@ -99,13 +114,7 @@ impl<'p> Hunt<'p> {
         let preemptions = PREEMPTIONS[rng.usize(..PREEMPTIONS.len())];
         let strays = if self.places.is_empty() || rng.u8(..3) == 0 { preemptions } else { 0 };
         let target = |_| {
-            // Deep in a library places abound, and would crowd out the few between its calls.
-            let drawn = 0..1 << (3 * rng.u32(..4));
-            let drawn = Vec::from_iter(drawn.map(|_| rng.usize(..self.places.len())));
-            let slack = rng.usize(..4);
-            let least = drawn.iter().map(|&place| self.places[place].depth).min().unwrap_or(0);
-            let is_shallow = |place: &usize| self.places[*place].depth <= least + slack;
-            let place = drawn.into_iter().find(is_shallow).expect("one is the shallowest");
+            let place = draw_place(&self.places, rng);
             (place, if rng.bool() { 1 } else { rng.u32(1..=self.places[place].most) })
         };
         Plan {
@@ -138,6 +147,7 @@ impl<'p> Hunt<'p> {
                     // An atomic call that has paused may have relied on what is false, as may a view.
                     if self.machine.threads.iter().any(|thread| thread.atomic.is_some())
                         || self.machine.program.follows_orders
+                        || self.moves.iter().map(|it| it.steps).sum::<u64>() < STEPS_WORTH_KEEPING
                     {
                         return;
                     }

@@ -42,7 +42,6 @@ impl Search<'_> {
         let mut orders = model.procedures.iter().filter_map(|procedure| procedure.order);
         let has_subtle_races = self.seeks_races()
             && (self.options.wants_all
-                || model.uses(Builtin::Glimpse)
                 || orders.any(|order| matches!(order, Order::Plain | Order::Sequential)));
         !is_entangled && !has_subtle_races && self.library_commands() <= MOST_LIBRARY_COMMANDS
     }

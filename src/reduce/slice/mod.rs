@@ -123,6 +123,7 @@ impl Slicer<'_> {
             Op::Gap(..) | Op::Mark(..) => true,
             Op::Builtin(Builtin::Halt | Builtin::Assume | Builtin::Become) => true,
             Op::Builtin(Builtin::Blame) => aim.wants_deadlock,
+            Op::Builtin(Builtin::Glimpse) => aim.wants_races,
             Op::Builtin(Builtin::Lock) => {
                 flow.referents(site, 0).into_iter().any(|own| flow.locks.is_wild(own))
             }
