@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use super::Interner;
 use super::reach::{Reach, Reaches};
 use super::system::{Joint, Node, NodeId, ProcessId, System};
-use super::typed::{Code as Expression, Set, Typed};
+use super::typed::{Code as Expression, Set, Term, Typed};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
 use crate::source::Span;
 
@@ -154,7 +154,23 @@ impl Linter<'_> {
         );
     }
 
+    /// A union of the same name twice, which can only have been meant as two copies.
+    fn twice(term: &Term) -> Option<Span> {
+        let Term::Joined(joint, parts, span) = term else { return None };
+        let bare = |part: &Term| match part {
+            Term::Process(used) if used.arguments.is_empty() => Some((true, used.family)),
+            Term::Set(set) => Some((false, *set)),
+            _ => None,
+        };
+        let mut seen = rustc_hash::FxHashSet::default();
+        let is_twice =
+            *joint == Joint::Union && !parts.iter().filter_map(bare).all(|it| seen.insert(it));
+        is_twice.then_some(*span).or_else(|| parts.iter().find_map(Self::twice))
+    }
+
     fn init(&mut self) {
+        let twice = Self::twice(&self.typed.init.members);
+        self.kept_apart = self.kept_apart.or(twice.map(|span| (span, "so this starts one copy")));
         let Some((place, consequence)) = self.kept_apart else { return };
         self.diagnostics.push(
             Diagnostic::new(Code::ApartAtStart, "the alternatives of `init` never run together")

@@ -11,7 +11,7 @@ const PROGRAMS: &[&str] = &[
      pool.submit(() -> 2 / args.length); // unread",
     "Future<?> task = pool.submit(() -> 1 / args.length); // unread
      try { if (basl.Verify.choose()) task.get(); } catch (ExecutionException read) {}",
-    "pool.submit(() -> 1 / args.length).cancel(true);",
+    "pool.submit(() -> 1).cancel(true);",
     "pool.invokeAll(java.util.List.of(() -> 1 / args.length)); // unread",
     "new FutureTask<>(() -> 1 / args.length).run(); System.exit(0); // unread",
     "CompletableFuture.supplyAsync(() -> 1 / args.length, pool).thenApply(n -> n); // unread",

@@ -103,6 +103,19 @@ fn two_different_classes_of_one_name_are_refused_among_the_inputs() {
     }
 }
 
+#[test]
+fn a_new_source_in_another_package_is_noticed() {
+    let source = "class A { public static void main(String[] args) { assert p.K.get() == 1; } }";
+    let sandbox = Sandbox::with("src/A.java", source);
+    let library =
+        |n| format!("package p; public class K {{ public static int get() {{ return {n}; }} }}");
+    sandbox.write("K.java", library(1));
+    sandbox.run("javac", "--release 17 -d out K.java");
+    sandbox.basl("verify src/A.java --classpath out").expect(0);
+    sandbox.write("src/p/K.java", library(2));
+    sandbox.basl("verify src/A.java --classpath out").expect(1);
+}
+
 /// `javac` copies a constant into the class that uses it.
 #[test]
 fn cached_classes_follow_the_contents_of_the_class_path() {

@@ -195,3 +195,15 @@ fn an_event_may_depend_on_the_result() {
     }
     assert_eq!(codes(&check("pass = true", "")), ["E0203"]);
 }
+
+#[test]
+fn a_lock_is_not_released_by_another_thread() {
+    let sandbox = crate::programs::main(
+        "var lock = new java.util.concurrent.locks.ReentrantLock();
+        lock.lock();
+        Thread other = new Thread(() -> lock.unlock());
+        other.start();
+        other.join();",
+    );
+    sandbox.basl("verify A.java --check Locks").expect(3);
+}

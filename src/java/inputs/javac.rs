@@ -1,5 +1,6 @@
 //! Compiles sources with the JDK's `javac`, and keeps the class files for as long as they are valid.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, io};
@@ -14,7 +15,7 @@ use super::{
     strays, walk,
 };
 use crate::diagnostic::{Code, Diagnostic};
-use crate::files::{cannot_read, read_up_to, siblings};
+use crate::files::{cannot_read, read_up_to};
 use crate::java::class::{Class, Origin};
 use crate::scratch::Scratch;
 use crate::source::{MAX_FILE_BYTES, Sources};
@@ -59,8 +60,6 @@ struct Given {
     /// Its path below the root of the packages, as its package has it.
     name: String,
     hash: Hash,
-    /// A new file beside it can change what a name means.
-    siblings: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -69,6 +68,8 @@ struct Compiled {
     classes: Vec<(Vec<u8>, String)>,
     /// The sources that `javac` found by itself.
     found: Vec<(String, Hash)>,
+    /// The sources that it could have found. A new one can change what a name means.
+    neighbours: Vec<String>,
 }
 
 fn content(path: &Path) -> io::Result<Vec<u8>> {
@@ -102,13 +103,10 @@ impl Given {
             let error = Diagnostic::new(Code::Javac, "`javac` takes only `.java`, in lower case");
             return Err(error.about(path).help("rename the file"));
         }
-        let mut siblings = siblings(path);
-        siblings.retain(|own| own.ends_with(".java"));
         Ok(Self {
             path: path.display().to_string(),
             name: format!("{}{file}", package_of(&encoding.codec.decode(&bytes).0)),
             hash: Sha256::digest(&bytes).into(),
-            siblings,
         })
     }
 }
@@ -139,7 +137,11 @@ impl Job<'_> {
             content(path.as_ref()).is_ok_and(|bytes| Sha256::digest(bytes)[..] == hash[..])
         };
         let stored = entry.as_ref().and_then(|entry| entry.load::<Compiled>());
-        let compiled = match stored.filter(|own| own.found.iter().all(is_current)) {
+        let is_valid = |stored: &Compiled| {
+            stored.found.iter().all(is_current)
+                && stored.neighbours == neighbours(&given, &stored.found)
+        };
+        let compiled = match stored.filter(is_valid) {
             Some(compiled) => compiled,
             None => {
                 let compiled = self.run(&given, &verify, sources)?;
@@ -178,12 +180,7 @@ impl Job<'_> {
         verify: &[u8],
         sources: &mut Sources,
     ) -> Result<Compiled, Vec<Diagnostic>> {
-        let mut roots: Vec<_> = given
-            .iter()
-            .map(|own| package_root(own.path.as_ref(), own.name.matches('/').count()))
-            .collect();
-        roots.sort();
-        roots.dedup();
+        let roots = roots(given);
         let javac = self.jdk.javac().map_err(|error| vec![error])?;
         let failed = |error: io::Error| {
             let error =
@@ -282,8 +279,36 @@ impl Job<'_> {
     }
 }
 
+fn roots(given: &[Given]) -> Vec<PathBuf> {
+    let root =
+        |source: &Given| package_root(source.path.as_ref(), source.name.matches('/').count());
+    Vec::from_iter(BTreeSet::from_iter(given.iter().map(root)))
+}
+
+/// The sources in each package whose name these sources could spell.
+fn neighbours(given: &[Given], found: &[(String, Hash)]) -> Vec<String> {
+    let paths = given.iter().map(|source| &source.path).chain(found.iter().map(|(path, _)| path));
+    let texts = Vec::from_iter(paths.filter_map(|path| content(path.as_ref()).ok()));
+    let is_separator =
+        |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"_$".contains(byte);
+    let words: BTreeSet<_> = texts.iter().flat_map(|text| text.split(is_separator)).collect();
+    let is_named = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().as_encoded_bytes();
+        entry.depth() == 0
+            || !entry.file_type().is_dir()
+            || !name.is_ascii()
+            || words.contains(name)
+    };
+    let below = |root: PathBuf| {
+        let all = WalkDir::new(Path::new(".").join(root)).follow_links(true).sort_by_file_name();
+        all.into_iter().filter_entry(is_named).flatten().map(walkdir::DirEntry::into_path)
+    };
+    let all = roots(given).into_iter().flat_map(below);
+    all.filter(|path| has_extension(path, "java")).map(|path| path.display().to_string()).collect()
+}
+
 fn collect(out: &Path, given: &[Given], roots: &[PathBuf]) -> Result<Compiled, Diagnostic> {
-    let mut compiled = Compiled { classes: Vec::new(), found: Vec::new() };
+    let mut compiled = Compiled { classes: Vec::new(), found: Vec::new(), neighbours: Vec::new() };
     for file in files_below(out)? {
         let bytes = content(&file).map_err(|error| cannot_read(&file, &error))?;
         let name =
@@ -300,5 +325,6 @@ fn collect(out: &Path, given: &[Given], roots: &[PathBuf]) -> Result<Compiled, D
         });
         compiled.classes.push((bytes, source));
     }
+    compiled.neighbours = neighbours(given, &compiled.found);
     Ok(compiled)
 }

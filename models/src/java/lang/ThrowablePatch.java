@@ -90,6 +90,18 @@ final class ThrowablePatch {
         }
     }
 
+    /** A typestate has taken the call for a release, since its event comes before the call. */
+    @Patch("java.lang.IllegalMonitorStateException")
+    static final class ReleasePatch {
+        @Before("<init>")
+        static void create() {
+            if (Machine.isKnown("hasTypestate")) {
+                Machine.doubt("a thread lets go of a lock that it does not hold; "
+                        + "unlock in the thread that has locked");
+            }
+        }
+    }
+
     /** The virtual machine would describe the instruction. */
     @Patch("java.lang.NullPointerException")
     static final class NullPatch {

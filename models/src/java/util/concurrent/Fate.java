@@ -61,9 +61,19 @@ final class Fate {
             ask();
         }
 
+        /** To cancel a task that has failed does nothing. */
         @Before
         void cancel(boolean interrupts) {
-            ask();
+            if (Machine.isKnown("hasFailedFutures")) {
+                giveUp();
+            }
+        }
+
+        @Atomic
+        private void giveUp() {
+            if (fate == null || fate.failure == null) {
+                attend();
+            }
         }
 
         @Atomic
