@@ -85,7 +85,7 @@ fn reductions(bench: &Bench) {
 /// Programs without races, beside the same with only the other default properties.
 fn races(bench: &Bench) {
     compile(bench);
-    for job in ["Bank", "Dinner -- 10", "Dinner -- 16", "Pipeline", "Stages", "Buffers"] {
+    for job in ["Bank", "Dinner -- 10", "Dinner -- 16", "Pipeline", "Stages"] {
         let others = "--check assertion --check exception --check deadlock";
         let without = verify(bench, 3, others, job);
         println!("  {job}: {}", summary(&without));

@@ -51,14 +51,17 @@ impl Relevance {
         all
     }
 
-    /// The variables into which the results of a command flow, other than by way of an atomic call.
-    pub fn downstream(&self, model: &Model, source: Builtin) -> impl Fn(ProcId, Local) -> bool {
+    /// The variables into which the results of some commands flow, other than by way of an atomic call.
+    pub fn downstream(
+        &self,
+        model: &Model,
+        is_source: impl Fn(&Op) -> bool,
+    ) -> impl Fn(ProcId, Local) -> bool {
         let mut sinks = vec![Vec::new(); self.matters.len()];
         self.each_flow(model, &mut |from, to| sinks[from].push(to));
         let mut pending = Vec::new();
         for (procedure, &first) in model.procedures.iter().zip(&self.procedures) {
-            let commands =
-                procedure.code.commands.iter().filter(|command| command.op == source.into());
+            let commands = procedure.code.commands.iter().filter(|command| is_source(&command.op));
             pending.extend(commands.filter_map(|command| Some(first + 1 + command.to?.index())));
             if procedure.is_atomic {
                 sinks[first + 1..][..procedure.code.parameters].fill(Vec::new());

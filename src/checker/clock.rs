@@ -31,7 +31,7 @@ impl ClockUses {
             return uses;
         }
         let relevance = Relevance::new(model);
-        let is_timed = relevance.downstream(model, Builtin::Reading);
+        let is_timed = relevance.downstream(model, |op| *op == Builtin::Reading.into());
         for (index, procedure) in model.procedures.iter().enumerate() {
             let (id, is_users) = (ProcId::at(index), procedure.file.is_some());
             for (at, command) in procedure.code.commands.iter().enumerate() {

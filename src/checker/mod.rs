@@ -12,6 +12,7 @@ mod options;
 mod program;
 mod recording;
 mod report;
+mod rounding;
 mod scout;
 mod search;
 mod states;

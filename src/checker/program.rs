@@ -112,6 +112,7 @@ pub(super) struct Compiled {
     pub watches_time: bool,
     pub drops_runs: bool,
     pub clock_uses: ClockUses,
+    pub compares_approximations: bool,
     pub coverage: Coverage,
     /// Whether it may yet be extended, so that nothing can be assumed of the whole model.
     pub is_growing: bool,
@@ -303,6 +304,7 @@ impl Compiled {
             watches_time: false,
             drops_runs: model.uses(Builtin::Assume),
             clock_uses: ClockUses::new(model),
+            compares_approximations: super::rounding::compares_approximations(model),
             coverage: Coverage::default(),
             is_growing: false,
             sources: Vec::new(),

@@ -8,7 +8,7 @@ use super::{End, Flow, Machine, Pace, Stop, Thread, fault, stuck, trap};
 use crate::bir::{Builtin, Gap, Kind, Op, ProcId, Trap};
 use crate::checker::layout::INTERNED;
 use crate::checker::program::{Instruction, LITERAL, Opcode};
-use crate::checker::{Bound, Obstacle, Setback};
+use crate::checker::{Bound, Obstacle, Setback, rounding};
 
 impl Machine<'_> {
     #[inline(always)]
@@ -154,7 +154,17 @@ impl Machine<'_> {
         Ok(match own.opcode {
             Opcode::Neg(kind) => arithmetic::negated(kind, a),
             Opcode::Convert(from, to) => arithmetic::converted(from, to, a),
-            Opcode::Math(function) => arithmetic::math(function, a, b),
+            Opcode::Math(function) => {
+                let result = arithmetic::math(function, a, b);
+                if self.program.compares_approximations
+                    && rounding::is_approximate(function)
+                    && rounding::is_rounded(f64::from_bits(result))
+                {
+                    self.leave_prefix()?;
+                    self.doubt_because(me, rounding::LAST_DIGIT);
+                }
+                result
+            }
             Opcode::New => self.allocate(me, own.c, 0)?,
             Opcode::NewArray => self.allocate(me, own.c, a as i32)?,
             Opcode::Intern if INTERNED.contains(&(a as i32)) => {
