@@ -95,7 +95,7 @@ final class ThrowablePatch {
     static final class ReleasePatch {
         @Before("<init>")
         static void create() {
-            if (Machine.isKnown("hasTypestate")) {
+            if (Machine.isKnown("hasTypestate") && Thread.hasStartedAny) {
                 Machine.doubt("a thread lets go of a lock that it does not hold; "
                         + "unlock in the thread that has locked");
             }
