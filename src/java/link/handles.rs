@@ -179,7 +179,7 @@ impl Linker<'_> {
             "get" | "set" => Some(Order::Plain),
             name => Some(order_of_access(name).unwrap_or(Order::Sequential)),
         });
-        order.into_iter().for_each(|order| out.note_glimpse(order));
+        order.into_iter().for_each(|order| out.note_glimpse(method, order));
         out.effect(Op::Return, value.as_slice());
         let code = out.code;
         let id = self.declare(&format!("{}.{}", method.class.replace('/', "."), method.name));

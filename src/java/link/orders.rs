@@ -2,7 +2,7 @@
 
 use super::bodies::Body;
 use super::{Found, Linker};
-use crate::bir::{Builtin, Command, Op, Operand, Order, ProcId, Test};
+use crate::bir::{Builtin, Command, Gap, Op, Operand, Order, ProcId, Test};
 use crate::java::class::Origin;
 use crate::java::descriptor::{dotted, split};
 use crate::java::lift::Emitter;
@@ -78,7 +78,12 @@ pub(super) fn order_of_call(class: &str, method: &Member) -> Option<Order> {
 
 impl Emitter<'_> {
     /// After an access by which a thread may learn of another without synchronising.
-    pub(super) fn note_glimpse(&mut self, order: Order) {
+    pub(super) fn note_glimpse(&mut self, method: &Member, order: Order) {
+        if &*method.name == "compareAndExchangeRelease" {
+            let reason = "a `compareAndExchangeRelease` that fails may give an old value, which is \
+                          not explored; use `compareAndExchange`";
+            self.effect(Op::Gap(Gap::Doubt, reason.into()), &[]);
+        }
         if order.is_weak() && !matches!(order, Order::Acquire | Order::Release) {
             self.effect(Builtin::Glimpse, &[]);
         }
@@ -120,7 +125,7 @@ impl Linker<'_> {
             out.code.locals[0].name = Some("this".to_owned());
         }
         let result = out.invoke(how, method.clone(), &out.parameters());
-        out.note_glimpse(order);
+        out.note_glimpse(method, order);
         if let Some(has_succeeded) = result.filter(|_| ATTEMPTS.contains(&&*method.name)) {
             let failure = out.code.commands.len() as u32 + 3;
             let zero = Operand::zero(out.code.kind(has_succeeded));
