@@ -139,6 +139,7 @@ pub(super) struct Program<'m> {
     pub follows_orders: bool,
     pub watches_races: bool,
     pub loads_weakly: bool,
+    pub may_store_opaquely: bool,
     /// Whether one variable may have accesses that synchronise and others that do not.
     pub mixes_orders: bool,
     /// The cells whose values never matter, whether or not states keep them.
@@ -161,6 +162,7 @@ impl<'m> Program<'m> {
         let mut program = Self::of(model, options, compiled, Arc::new(initial));
         for order in model.procedures.iter().filter_map(|procedure| procedure.order) {
             program.loads_weakly |= matches!(order, Order::Acquire | Order::Relaxed);
+            program.may_store_opaquely |= matches!(order, Order::Relaxed | Order::Updating);
             program.mixes_orders |= !matches!(order, Order::Loading | Order::Unordered)
                 && options.wants(Property::Race);
         }
@@ -206,6 +208,7 @@ impl<'m> Program<'m> {
             follows_orders: false,
             watches_races: false,
             loads_weakly: false,
+            may_store_opaquely: false,
             mixes_orders: false,
             inert: FixedBitSet::new(),
             needs_fairness: has_liveness && options.is_fair,

@@ -12,8 +12,8 @@ use crate::bir::{Kind, Order};
 
 const MOST_EVENTS: usize = 256;
 const TOO_MANY: &str = "too many weak stores are delayed at once; use fewer rounds";
-const REORDERED: &str = "an opaque store may overtake an earlier load, which is not explored; \
-    use `setRelease` and `getAcquire`";
+const REORDERED: &str = "an opaque store may overtake an earlier load or volatile store, which is \
+    not explored; use `setRelease` and `getAcquire`";
 const UNPUBLISHED: &str = "an object that is handed over by an opaque access may be seen before \
     it is initialised; use `setRelease` and `getAcquire`";
 
@@ -324,6 +324,9 @@ impl Machine<'_> {
         };
         if latest == value && order.is_weak() && earlier.last().is_some_and(is_repeated) {
             return value;
+        }
+        if order == Order::Sequential && self.program.may_store_opaquely {
+            views.entry((me.handle, SPECULATING));
         }
         let is_relaxed = !order.releases();
         if is_relaxed && self.memory.before.find((me.handle, SPECULATING)).is_some() {

@@ -1,7 +1,7 @@
 //! How threads begin and end.
 
 use super::turn::Effect;
-use super::views::KNOWN;
+use super::views::{KNOWN, SPECULATING};
 use super::{Flow, Machine, PAUSE, Thread, fault};
 use crate::bir::Kind;
 use crate::checker::Bound;
@@ -41,6 +41,7 @@ impl Machine<'_> {
         (thread.stack[0], thread.is_new) = (handle.into(), self.joins_steps);
         self.threads.push(thread);
         self.release_to(me, (handle, KNOWN));
+        self.memory.views.forget((me.handle, SPECULATING));
         let (object, offset) = self.program.layout.has_spawned;
         self.heap.write(object, offset, Kind::Int, 1);
         self.turn.is_alone = false;

@@ -19,7 +19,8 @@ pub(super) const MONITOR: u32 = 0;
 pub(super) const KNOWN: u32 = u32::MAX;
 pub(super) const ACQUIRABLE: u32 = u32::MAX - 1;
 pub(super) const RELEASED: u32 = u32::MAX - 2;
-/// A thread has this view, an empty one, from a relaxed load until its next fence.
+/// A thread has this view, an empty one, from an access that a relaxed store may overtake until
+/// its next fence.
 pub(super) const SPECULATING: u32 = u32::MAX - 3;
 
 /// Positions among the events.

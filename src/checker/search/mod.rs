@@ -56,9 +56,8 @@ pub(crate) fn check(model: &Model, options: &Options, control: Control, most_wor
         let mut program = Program::new(model, &options);
         program.tries_stalls = true;
         let (stalled, _) = search(&program, control, work.max(WORK_FOR_STALLS));
-        let is_bound = |setback: &Setback| {
-            matches!(setback.obstacle, Obstacle::Bound(Bound::Time | Bound::Memory))
-        };
+        // Work and memory are counted, but whether the time suffices depends on the load.
+        let is_bound = |setback: &Setback| setback.obstacle == Obstacle::Bound(Bound::Memory);
         let is_open =
             stalled.outcomes.iter().all(|(_, outcome)| matches!(outcome, Outcome::Unknown));
         match is_open && stalled.setbacks.iter().all(is_bound) {
