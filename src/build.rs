@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fmt, fs};
 
-use crate::diagnostic::{Code, Diagnostic, Renderer};
+use crate::base::diagnostic::{Code, Diagnostic, Renderer};
+use crate::base::files;
 use crate::driver::{Compiler, Options, Untried, check_replaceable};
-use crate::files;
-use crate::solver::Cache;
+use crate::logic::solver::Cache;
 
 const EXTENSIONS: [&str; 3] = ["basl", "spad", "prop"];
 

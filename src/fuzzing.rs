@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::diagnostic::{Diagnostics, Renderer};
+use crate::base::diagnostic::{Diagnostics, Renderer};
+use crate::base::source::{Source, Sources};
 use crate::driver::{Compiler, Options};
-use crate::source::{Source, Sources};
-use crate::{bir, java, syntax};
+use crate::program::{bir, java};
+use crate::syntax;
 
 /// Parses and formats a `.basl`, `.spad` or `.prop` text. Gives whether it is well formed.
 pub fn syntax(path: &Path, bytes: &[u8]) -> bool {

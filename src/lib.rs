@@ -26,41 +26,20 @@
 #![allow(clippy::needless_doctest_main)]
 
 mod abstraction;
-#[cfg(feature = "engines")]
-mod bir;
+mod base;
 mod build;
-#[cfg(feature = "engines")]
-mod checker;
 #[cfg(feature = "cli")]
 mod cli;
 mod codegen;
-mod concrete;
-mod diagnostic;
 mod driver;
-mod files;
-#[cfg(feature = "engines")]
-mod flow;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod logic;
 #[cfg(feature = "engines")]
-mod java;
-#[cfg(feature = "engines")]
-mod promela;
+mod program;
 mod property;
-#[cfg(feature = "engines")]
-mod reduce;
-#[cfg(feature = "engines")]
-mod scratch;
-mod solver;
-mod source;
 pub mod spad;
-#[cfg(feature = "engines")]
-mod spin;
-#[cfg(feature = "engines")]
-mod stdlib;
 mod syntax;
-#[cfg(feature = "engines")]
-mod typestate;
 
 pub use build::{Builder, Error, compile_dir};
 #[cfg(feature = "cli")]

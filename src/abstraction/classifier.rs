@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Token, TokenSet};
-use crate::concrete::{Formula, NodeId, Nodes, Type, Value};
+use crate::logic::concrete::{Formula, NodeId, Nodes, Type, Value};
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Arm {

@@ -4,8 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use super::classifier::Arm;
 use super::{Classifier, Token, TokenSet};
-use crate::concrete::{Nodes, Type, Value, text};
-use crate::source::Span;
+use crate::base::source::Span;
+use crate::logic::concrete::{Nodes, Type, Value, text};
 
 pub(crate) struct Domain {
     pub name: String,

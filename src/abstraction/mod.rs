@@ -30,9 +30,9 @@ pub(crate) use rules::Rules;
 pub(crate) use table::{Cell, OperationTable, Table};
 pub(crate) use tokens::{Token, TokenSet};
 
-use crate::concrete::Type;
-use crate::diagnostic::Context;
-use crate::source::Span;
+use crate::base::diagnostic::Context;
+use crate::base::source::Span;
+use crate::logic::concrete::Type;
 
 /// What a user wrote about a [`Domain`], with the places where they wrote it.
 pub(crate) struct Abstraction {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Classifier, Domain, Token};
-use crate::concrete::{Formula, Op, Value};
-use crate::source::Span;
+use crate::base::source::Span;
+use crate::logic::concrete::{Formula, Op, Value};
 
 /// As many as two operands of 256 tokens have.
 pub(crate) const MAX_CELLS: usize = 1 << 16;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::source::Span;
+use crate::base::source::Span;
 use crate::syntax::ast;
 
 /// A module's position in its program.

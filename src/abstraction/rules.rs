@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::operation::{Arguments, Shape};
 use super::{Token, TokenSet};
-use crate::source::Span;
+use crate::base::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Pattern {

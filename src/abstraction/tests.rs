@@ -11,9 +11,10 @@ use super::{
     Abstraction, Findings, Judgement, Module, Program, Question, Scope, Table, check, judge, meet,
     prove,
 };
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Verdict};
-use crate::solver::{Deadline, Effort, Methods};
-use crate::source::{Source, Sources};
+use crate::base::deadline::Deadline;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Verdict};
+use crate::base::source::{Source, Sources};
+use crate::logic::solver::{Effort, Methods};
 use crate::syntax::parse;
 use oracle::{BINARY, Integers, Model, NoToken, Observed, TESTS, seeds};
 

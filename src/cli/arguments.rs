@@ -9,10 +9,11 @@ use clap::{Arg, Args, Parser, Subcommand, ValueEnum};
 
 use super::examples;
 use super::program::{Extract, Java, Properties, Search};
-use crate::concrete::Type;
-use crate::diagnostic::closest;
-use crate::driver::{Language, Options, is_java_package, is_program};
-use crate::solver::Cache;
+use crate::base::diagnostic::closest;
+use crate::driver::{Language, Options, is_java_package};
+use crate::logic::concrete::Type;
+use crate::logic::solver::Cache;
+use crate::program::driver::is_program;
 use crate::spad::{Method, engine};
 
 const INPUTS: &str = "Java sources, folders, class files or jars; a `.bir` file; or `.spad` files";

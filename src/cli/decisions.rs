@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::arguments::Format;
 use super::progress::figures;
 use super::sizes;
-use crate::checker::{self, Counterexample};
-use crate::diagnostic::{Verdict, count, list, printable};
-use crate::driver::{Decided, Decision};
+use crate::base::diagnostic::{Verdict, count, list, printable};
+use crate::program::checker::{self, Counterexample};
+use crate::program::driver::{Decided, Decision};
 
 /// Of one thread's longer run, people are shown this many steps from the beginning and the end.
 const SHOWN: (usize, usize) = (6, 10);
@@ -130,7 +130,7 @@ fn violations(found: &Counterexample, has_own_traces: bool) -> impl Iterator<Ite
     })
 }
 
-fn reasoning(own: &crate::driver::Reasoning, wants_cost: bool) -> Reasoning<'_> {
+fn reasoning(own: &crate::program::driver::Reasoning, wants_cost: bool) -> Reasoning<'_> {
     let possible = own.possible.iter().map(|own| Violation {
         place: place(&own.0),
         message: Some(&own.1),

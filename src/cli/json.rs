@@ -6,9 +6,9 @@ use serde::{Serialize, Serializer};
 
 use super::{Product, decisions, library, results, sizes};
 use crate::abstraction::{self, Exit, OperationTable, Table};
-use crate::diagnostic;
+use crate::base::diagnostic;
+use crate::base::source::Sources;
 use crate::driver::Compiler;
-use crate::source::Sources;
 
 #[derive(Default, Serialize)]
 struct Report<'a> {

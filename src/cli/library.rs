@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::source::Span;
 use crate::driver::Compiler;
-use crate::source::Span;
 use crate::syntax::claims::Claim;
 
 #[derive(Serialize)]

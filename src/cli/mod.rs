@@ -23,11 +23,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::abstraction::{Abstraction, Table, Unsound};
-use crate::diagnostic::{Code, Diagnostic, Verdict};
-use crate::driver::{
-    Compiler, Decided, Destination, Generics, Language, Options, Sizes, Unit, Untried,
-};
-use crate::source::Sources;
+use crate::base::diagnostic::{Code, Diagnostic, Verdict};
+use crate::base::source::Sources;
+use crate::driver::{Compiler, Destination, Generics, Language, Options, Unit, Untried};
+use crate::program::driver::{Decided, Sizes};
 use crate::spad::{Model, Outcome};
 use arguments::{Arguments, Build, Command, Format, Verify};
 

@@ -10,16 +10,16 @@ use clap::{Args, ValueEnum};
 
 use super::arguments::{Format, Input, Project, Verify, inputs};
 use super::{Product, progress, saved, sizes};
-use crate::checker::{Limits, Options, Reduction, Witness};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::driver::{
-    Catalogue, Compiler, Engine, Job, Origin, Reductions, Selection, Subject, is_model,
-    is_specification,
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::files;
+use crate::driver::Compiler;
+use crate::program::checker::{Limits, Options, Reduction, Witness};
+use crate::program::driver::{
+    Catalogue, Engine, Job, Origin, Reductions, Selection, Subject, is_model, is_specification,
 };
-use crate::files;
-use crate::java::Encoding;
-use crate::spin::Modes;
-use crate::typestate::Policy;
+use crate::program::java::Encoding;
+use crate::program::spin::Modes;
+use crate::program::typestate::Policy;
 
 /// More workers than this wait for the one that merges their results.
 const MOST_WORKERS: usize = 8;
@@ -271,7 +271,8 @@ fn is_safe_output(
     let is_input = |own: &PathBuf| {
         own.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|path| own == path))
     };
-    if inputs.iter().any(is_input) || is_specification(path) || crate::java::is_input(path) {
+    if inputs.iter().any(is_input) || is_specification(path) || crate::program::java::is_input(path)
+    {
         return refuse(
             compiler,
             &format!("the output {} could replace an input", files::named(path)),

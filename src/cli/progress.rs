@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::arguments::Format;
-use crate::checker::Statistics;
+use crate::program::checker::Statistics;
 
 const FIRST_AFTER: Duration = Duration::from_secs(2);
 /// In a log, and on a terminal.

@@ -8,9 +8,9 @@ use clap::parser::ValueSource;
 use toml::de::{DeTable, DeValue};
 
 use super::arguments::Arguments;
-use crate::diagnostic::{Code, Diagnostic, quoted, refuse_stray_bytes};
-use crate::files;
-use crate::source::{Sources, Span};
+use crate::base::diagnostic::{Code, Diagnostic, quoted, refuse_stray_bytes};
+use crate::base::files;
+use crate::base::source::{Sources, Span};
 
 const NAME: &str = "basl.toml";
 /// The keys that are no flags, and those whose values are paths.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::arguments::Format;
-use crate::diagnostic::{count, printable};
+use crate::base::diagnostic::{count, printable};
 use crate::spad::engine::{Language, TraceStep};
 use crate::spad::{Method, Outcome};
 

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::checker::{Counterexample, Stretch, Witness};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::driver::{Decided, Decision};
-use crate::files::{self, named};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::files::{self, named};
+use crate::program::checker::{Counterexample, Stretch, Witness};
+use crate::program::driver::{Decided, Decision};
 
 const VERSION: u32 = 1;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::diagnostic::printable;
-use crate::driver::Sizes;
+use crate::base::diagnostic::printable;
+use crate::program::driver::Sizes;
 
 #[derive(Serialize)]
 pub(super) struct Report<'a> {

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use super::arguments::Format;
 use super::{Product, decisions, grid, results, sizes};
 use crate::abstraction::{Abstraction, Role};
-use crate::diagnostic::{Diagnostics, Renderer, Verdict, count, printable};
+use crate::base::diagnostic::{Diagnostics, Renderer, Verdict, count, printable};
 use crate::driver::Compiler;
 use crate::spad::Model;
 

@@ -6,8 +6,8 @@
 use std::collections::HashMap;
 
 use crate::abstraction::{Abstraction, Token};
-use crate::concrete::{Node, NodeId, Nodes, Op, Type, Value};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::logic::concrete::{Node, NodeId, Nodes, Op, Type, Value};
 
 const LONGEST_INLINE: usize = 80;
 const LONGEST_CHAIN: usize = 16;

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Compiler, Unit, check_replaceable};
 use crate::abstraction::{self, Scope};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::files::{self, named};
 use crate::codegen::{self, java};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::files::{self, named};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Language<'a> {

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::{Compiler, Unit};
 use crate::abstraction::{Scope, Unsound};
-use crate::diagnostic::{Code, Diagnostic, Verdict};
-use crate::files;
-use crate::source::{Edit, MAX_FILE_BYTES, Source};
+use crate::base::diagnostic::{Code, Diagnostic, Verdict};
+use crate::base::files;
+use crate::base::source::{Edit, MAX_FILE_BYTES, Source};
 use crate::syntax;
 
 impl Compiler {

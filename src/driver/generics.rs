@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::{Compiler, Unit, meeting};
 use crate::abstraction::{self, Abstraction, Program, Scope, Unsound};
-use crate::diagnostic::{Code, Diagnostic, Verdict, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, Verdict, quoted};
+use crate::base::source::Span;
 use crate::syntax::ast::{self, Factor};
 
 /// What becomes of a definition that cannot be tried without arguments.

@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use super::Compiler;
 use crate::abstraction::{Module, ModuleId, Program};
-use crate::diagnostic::{Code, Diagnostic, list};
-use crate::files::{self, named};
-use crate::source::{FileId, Source};
+use crate::base::diagnostic::{Code, Diagnostic, list};
+use crate::base::files::{self, named};
+use crate::base::source::{FileId, Source};
 use crate::syntax::{self, ast};
 
 const MAX_IMPORT_DEPTH: usize = 256;
@@ -59,7 +59,7 @@ struct Loader {
 }
 
 impl Compiler {
-    pub(super) fn read(&mut self, path: &Path) -> Result<FileId, Diagnostic> {
+    pub fn read(&mut self, path: &Path) -> Result<FileId, Diagnostic> {
         let real = path.canonicalize().ok();
         if let Some(&known) = real.as_ref().and_then(|real| self.shelf.by_real_path.get(real)) {
             return Ok(known);
@@ -74,7 +74,7 @@ impl Compiler {
         Program { modules: self.standard_trees(|_| true).into_iter().map(module).collect() }
     }
 
-    pub(super) fn standard_trees(&mut self, is_wanted: fn(&Path) -> bool) -> Vec<Rc<ast::File>> {
+    pub fn standard_trees(&mut self, is_wanted: fn(&Path) -> bool) -> Vec<Rc<ast::File>> {
         if self.shelf.standard.is_empty() {
             for (name, text) in STANDARD_LIBRARY {
                 let source = Source::decode(&Path::new("<standard>").join(name), text.into());
@@ -90,7 +90,7 @@ impl Compiler {
     }
 
     /// `None` if an import fails, since every name from it would then be an error too.
-    pub(super) fn program(&mut self, roots: &[FileId]) -> Option<Program> {
+    pub fn program(&mut self, roots: &[FileId]) -> Option<Program> {
         let mut loader =
             Loader { program: self.standard_library(), done: HashMap::new(), open: Vec::new() };
         for root in roots {

@@ -1,33 +1,13 @@
 //! Runs the passes on files, for the command line and for build scripts alike.
 
 #[cfg(feature = "cli")]
-mod closure;
-#[cfg(feature = "cli")]
 mod emit;
 #[cfg(feature = "cli")]
-mod exhibits;
-#[cfg(feature = "cli")]
-mod families;
-#[cfg(feature = "cli")]
 mod fix;
-#[cfg(feature = "cli")]
-mod forms;
 mod generics;
 mod load;
 mod outputs;
-#[cfg(feature = "cli")]
-mod program;
-#[cfg(feature = "cli")]
-mod reduction;
-#[cfg(feature = "cli")]
-mod searches;
-#[cfg(feature = "cli")]
-mod setbacks;
 mod system;
-#[cfg(feature = "cli")]
-mod typestates;
-#[cfg(feature = "cli")]
-mod widening;
 
 use std::any::type_name;
 use std::collections::HashSet;
@@ -42,28 +22,21 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    crate::codegen::java::is_package as is_java_package,
-    emit::Destination,
-    emit::Language,
-    exhibits::{Catalogue, Lines},
-    forms::Selection,
-    program::{Origin, Subject, is_model, is_program, is_specification},
-    reduction::Reductions,
-    searches::{Decided, Decision, Engine, Job},
-    typestates::{Reasoning, Sizes},
+    crate::codegen::java::is_package as is_java_package, emit::Destination, emit::Language,
 };
 
 use crate::abstraction::{
     self, Abstraction, Checked, Findings, Judgement, Meetings, Operation, Pairing, Question, Role,
     Scope, Table,
 };
+use crate::base::deadline::Deadline;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::base::files;
+use crate::base::source::{FileId, Sources, Span};
 use crate::codegen;
-use crate::concrete::Type;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::files;
+use crate::logic::concrete::Type;
+use crate::logic::solver::{Abandoned, Cache, Effort, supervise};
 use crate::property::{self, Specification};
-use crate::solver::{Abandoned, Cache, Deadline, Effort, supervise};
-use crate::source::{FileId, Sources, Span};
 use crate::spad::{self, Model, Typed};
 use crate::syntax::Dialect;
 
@@ -138,11 +111,11 @@ impl Unit {
 
 /// One run. A step that gives nothing has said why in `diagnostics`.
 pub(crate) struct Compiler {
-    options: Options,
-    deadline: Deadline,
+    pub options: Options,
+    pub deadline: Deadline,
     shelf: load::Shelf,
     #[cfg(feature = "cli")]
-    families: families::Families,
+    pub families: crate::program::driver::families::Families,
     pub sources: Sources,
     pub diagnostics: Diagnostics,
 }
@@ -155,7 +128,7 @@ impl Compiler {
             options,
             shelf,
             #[cfg(feature = "cli")]
-            families: families::Families::default(),
+            families: Default::default(),
             sources,
             diagnostics,
         }
@@ -199,7 +172,7 @@ impl Compiler {
     }
 
     /// Only `.prop` files come several at once.
-    fn load_files(&mut self, files: &[FileId]) -> Option<Unit> {
+    pub fn load_files(&mut self, files: &[FileId]) -> Option<Unit> {
         let (errors, file) = (self.diagnostics.errors(), *files.last()?);
         let program = self.program(files)?;
         // With a statement lost, each use of its name would be an error too.
@@ -245,7 +218,7 @@ impl Compiler {
         Some(abstraction::judge(abstraction, &findings, &self.sources, &mut self.diagnostics))
     }
 
-    fn findings(&mut self, abstraction: &Abstraction, scope: Scope) -> Option<Findings> {
+    pub fn findings(&mut self, abstraction: &Abstraction, scope: Scope) -> Option<Findings> {
         let question = Question::new(abstraction, scope, Effort::new(self.options.effort));
         let deadline = self.deadline;
         match ask(
@@ -330,7 +303,7 @@ impl Compiler {
 }
 
 /// Finds which tokens a product has.
-fn meeting(options: &Options, deadline: Deadline) -> impl FnMut(Pairing) -> Meetings {
+pub(crate) fn meeting(options: &Options, deadline: Deadline) -> impl FnMut(Pairing) -> Meetings {
     move |pairing| {
         let question = (pairing, Effort::new(options.effort));
         let work = move |(pairing, effort): &_| abstraction::meet(pairing, *effort, deadline);

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::files::{self, named};
+use crate::base::source::Source;
 use crate::codegen;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::files::{self, named};
-use crate::source::Source;
 
 /// Enough for the mark, in any encoding.
 const BEGINNING_BYTES: usize = 256;

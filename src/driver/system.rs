@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Compiler, Unit};
 use crate::abstraction::{self, OperationTable, Scope};
-use crate::diagnostic::{Code, Diagnostic, list, quoted};
-use crate::files;
+use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
+use crate::base::files;
 use crate::spad::engine;
 use crate::spad::{self, Model, Outcome, Typed};
 

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::{Automaton, Connective, Formula, MOST_ATOMS, Temporal, Typestate, patterns, typestate};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
-use crate::source::{Sources, Span};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
+use crate::base::source::{Sources, Span};
 use crate::syntax::ast::{ExprId, ExprKind, Exprs, Factor, File, Name};
 use crate::syntax::claims::{Claim, Demand, Location, Pattern, Probe, Scope};
 

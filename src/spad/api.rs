@@ -8,7 +8,7 @@ use super::engine::{self, Method, TraceStep};
 use super::table::{self, Table};
 use super::{describe_trace, system};
 use crate::Error;
-use crate::diagnostic;
+use crate::base::diagnostic;
 
 /// A rewrite system, ready to be decided.
 #[derive(Clone, Debug)]

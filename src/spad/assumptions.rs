@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Interner;
 use super::engine::{Conclusion, Outcome};
 use super::system::Rule;
-use crate::diagnostic::list;
+use crate::base::diagnostic::list;
 
 #[derive(Default)]
 pub(crate) struct Assumptions {

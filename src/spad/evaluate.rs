@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::sort::Datum;
 use super::typed::{Code, Instruction};
 use crate::abstraction::{Domain, OperationTable};
-use crate::concrete::{Op, Overflow, Type, Value};
+use crate::logic::concrete::{Op, Overflow, Type, Value};
 
 /// They ascend.
 pub(super) type Data = SmallVec<[Datum; 4]>;

@@ -12,9 +12,9 @@ use super::system::{Joint, Label, Node, NodeId, ProcessId, Rule, System};
 use super::typed::{self, Scope, Term, Typed, Use};
 use super::{Interner, idle, lint};
 use crate::abstraction::OperationTable;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
-use crate::solver::Deadline;
-use crate::source::{Sources, Span};
+use crate::base::deadline::Deadline;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
+use crate::base::source::{Sources, Span};
 
 const MAX_RULES: usize = 500_000;
 /// The most values that the variables and each `_` may take, in all the rules and sets together.

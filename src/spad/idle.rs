@@ -7,8 +7,8 @@ use super::Interner;
 use super::reach::{Reach, Reaches};
 use super::system::{Joint, Node, NodeId, ProcessId, System};
 use super::typed::{Code as Expression, Set, Term, Typed};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
+use crate::base::source::Span;
 
 struct Linter<'a> {
     typed: &'a Typed,

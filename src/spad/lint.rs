@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::sets::{Grammar, Recogniser};
 use super::system::{NodeId, System};
 use super::typed::Typed;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::syntax::ast::Name;
 
 pub(super) fn irregular(name: &str) -> Diagnostic {

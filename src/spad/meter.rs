@@ -1,6 +1,6 @@
 //! Counts an engine's work and memory, and tells it when to stop.
 
-use crate::solver::Deadline;
+use crate::base::deadline::Deadline;
 
 /// The clock is read once in this many steps. A step takes some tens of nanoseconds.
 const STEPS_BETWEEN_READINGS: u64 = 4096;

@@ -10,7 +10,7 @@ use super::rules::Rules;
 use super::sets::Grammar;
 use super::system::{NodeId, System};
 use super::terms::Shape;
-use crate::solver::Deadline;
+use crate::base::deadline::Deadline;
 
 /// A system that takes more steps than this gets a coarser look.
 const STEPS_FOR_THE_NET: u64 = 2_000_000;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::abstraction::Domain;
-use crate::diagnostic::quoted;
+use crate::base::diagnostic::quoted;
 use crate::syntax::ast::Name;
 
 /// A boolean is 0 or 1, and an enumeration's value or a token is its position.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::sort::{Datum, Family, Sort};
 use super::system::Joint;
 use crate::abstraction::{Domain, Operation};
-use crate::concrete::Op;
-use crate::source::Span;
+use crate::base::source::Span;
+use crate::logic::concrete::Op;
 use crate::syntax::ast::Name;
 
 pub(crate) struct Typed {

@@ -1,8 +1,8 @@
 //! Words what the engines found.
 
 use super::engine::{Conclusion, Limit, Method, Outcome, Progress, TraceMove, TraceStep};
-use crate::diagnostic::{Code, Diagnostic, Verdict, count, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, Verdict, count, quoted};
+use crate::base::source::Span;
 
 impl Outcome {
     pub fn verdict(&self) -> Verdict {

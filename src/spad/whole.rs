@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Model;
 use super::engine::{self, Conclusion, Options};
 use super::system::{Joint, Node, NodeId, System};
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
 /// Some tenths of a second, since the answer is only for a warning.
 const MOST_STEPS: u64 = 6_000_000;

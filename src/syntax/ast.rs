@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::claims::{Claim, Probe};
 pub(crate) use super::literal::Literal;
 use super::rewrite::{Statement, Statements};
-use crate::source::Span;
+use crate::base::source::Span;
 
 #[derive(Debug, Default)]
 pub(crate) struct File {

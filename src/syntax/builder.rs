@@ -10,8 +10,8 @@ use super::lexer::{Lexed, MAX_ERRORS};
 use super::literal::{self, Literal};
 use super::rewrite::{Joint, Sort, SortKind, Term};
 use super::token::Token;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::source::{FileId, Span};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::base::source::{FileId, Span};
 
 pub(crate) struct Builder<'a> {
     file: FileId,

@@ -1,7 +1,7 @@
 //! The syntax tree of a `.prop` file's own statements. Formulas are among the file's expressions.
 
 use super::ast::{ExprId, Factor, Name};
-use crate::source::Span;
+use crate::base::source::Span;
 
 #[derive(Debug)]
 pub(crate) enum Claim {

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use super::ast::Name;
 use super::errors::too_deep;
 use super::rewrite::{Applied, Declared, Joint, Label, Rule, Set, Statements, Term};
-use crate::diagnostic::{Code, Diagnostic, list, quoted, stray_bytes};
-use crate::source::{FileId, STRAYS, Span};
+use crate::base::diagnostic::{Code, Diagnostic, list, quoted, stray_bytes};
+use crate::base::source::{FileId, STRAYS, Span};
 
 const SECTIONS: [&str; 6] = ["Ops", "Vars", "Acts", "SPAD", "Set", "Automaton"];
 const PARTS_OF_AN_AUTOMATON: [&str; 3] = ["States", "Final", "Transitions"];

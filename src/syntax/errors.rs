@@ -5,8 +5,8 @@ use std::convert::Infallible;
 use super::context::{CLAIMS, DECLARATIONS};
 use super::lexer::MAX_ERRORS;
 use super::token::Token;
-use crate::diagnostic::{Code, Diagnostic, closest, list, quoted};
-use crate::source::{FileId, Span};
+use crate::base::diagnostic::{Code, Diagnostic, closest, list, quoted};
+use crate::base::source::{FileId, Span};
 
 pub(super) type ParseError = lalrpop_util::ParseError<usize, Token, Infallible>;
 

@@ -11,7 +11,7 @@ use logos::Logos;
 use super::Dialect;
 use super::lexer::Lexer;
 use super::token::Token::{self, *};
-use crate::source::{Edit, FileId, Span};
+use crate::base::source::{Edit, FileId, Span};
 
 /// `begin` and `end` stand half a level in from their header.
 const LEVEL: usize = 4;

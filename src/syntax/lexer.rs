@@ -9,8 +9,8 @@ use logos::{Logos, SpannedIter};
 use super::Dialect;
 use super::context::{self, Standing};
 use super::token::{LexError, Token, ascii_spelling};
-use crate::diagnostic::{Code, Diagnostic, stray_bytes};
-use crate::source::{FileId, STRAYS, Span};
+use crate::base::diagnostic::{Code, Diagnostic, stray_bytes};
+use crate::base::source::{FileId, STRAYS, Span};
 
 /// The most brackets, prefix operators and conditionals that may be open at once.
 const MAX_NESTING: usize = 1024;

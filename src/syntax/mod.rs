@@ -23,8 +23,8 @@ pub(crate) use lexer::has_comment;
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostics, refuse_stray_bytes};
-use crate::source::{Edit, FileId, Sources};
+use crate::base::diagnostic::{Diagnostics, refuse_stray_bytes};
+use crate::base::source::{Edit, FileId, Sources};
 
 /// The kind of a file, which its name tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

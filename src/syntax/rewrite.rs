@@ -1,7 +1,7 @@
 //! The syntax tree of a rewrite system, in basl's own format or in the SPADE tool's.
 
 use super::ast::{ExprId, Factor, Name};
-use crate::source::Span;
+use crate::base::source::Span;
 
 #[derive(Debug, Default)]
 pub(crate) struct Statements {

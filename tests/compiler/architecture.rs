@@ -2,57 +2,57 @@
 
 use crate::sandbox::{project_file, project_files};
 
-/// Each module, with those that it may use.
-const USES: [(&str, &str); 23] = [
-    ("source", ""),
-    ("diagnostic", "source"),
-    ("files", "source diagnostic"),
-    ("scratch", ""),
-    ("syntax", "source diagnostic"),
-    ("concrete", ""),
-    ("solver", "concrete"),
-    ("abstraction", "source diagnostic syntax concrete solver"),
-    ("spad", "source diagnostic syntax concrete solver abstraction Error"),
-    ("codegen", "diagnostic concrete solver abstraction spad property"),
-    ("stdlib", ""),
-    ("property", "source diagnostic syntax"),
-    ("bir", "source diagnostic property"),
-    ("typestate", "solver property bir"),
-    ("java", "source diagnostic files scratch syntax solver property bir typestate checker"),
-    ("checker", "diagnostic solver property bir"),
-    ("flow", "solver bir"),
-    ("reduce", "concrete solver abstraction property bir flow checker"),
-    ("promela", "property bir"),
-    ("spin", "diagnostic files scratch bir checker promela"),
+/// Each module, with those that it may use. Any may use `base`. A name stands for all below it too.
+const USES: [(&str, &str); 22] = [
+    ("base", ""),
+    ("syntax", ""),
+    ("logic::concrete", ""),
+    ("logic::solver", "logic"),
+    ("abstraction", "syntax logic"),
+    ("spad", "syntax logic abstraction Error"),
+    ("property", "syntax"),
+    ("codegen", "logic abstraction spad property"),
+    ("driver", "syntax logic abstraction spad property codegen program::driver"),
+    ("program::scratch", ""),
+    ("program::stdlib", ""),
+    ("program::bir", "logic::concrete property"),
+    ("program::flow", "logic program::bir"),
+    ("program::typestate", "property program::bir program::flow"),
+    ("program::checker", "logic::concrete property program::bir"),
     (
-        "driver",
-        "source diagnostic files syntax concrete solver abstraction spad codegen stdlib property bir typestate java flow checker reduce spin",
+        "program::java",
+        "syntax logic::concrete property program::scratch program::bir program::typestate program::checker",
     ),
-    ("build", "diagnostic files solver driver"),
-    (
-        "cli",
-        "source diagnostic files syntax concrete solver abstraction spad typestate java checker spin driver",
-    ),
+    ("program::reduce", "logic abstraction property program::bir program::flow program::checker"),
+    ("program::promela", "property program::bir"),
+    ("program::spin", "program::scratch program::bir program::checker program::promela"),
+    ("program::driver", "syntax logic abstraction property driver program"),
+    ("build", "logic driver"),
+    ("cli", "syntax logic abstraction spad codegen driver program"),
 ];
 
-/// Each file that belongs to a module, with that module and its code apart from its tests.
-fn modules() -> impl Iterator<Item = (String, String, String)> {
-    project_files("src", "rs").into_iter().filter_map(|path| {
-        let module = path.split(['/', '.']).nth(1)?.to_owned();
-        let code = project_file(&path).split("#[cfg(test)]\nmod tests {").next()?.to_owned();
-        let is_product =
-            !["fuzzing", "lib", "main"].contains(&&*module) && !path.ends_with("tests.rs");
-        is_product.then_some((path, module, code))
+/// Each file of the product, with its code apart from its tests.
+fn files() -> impl Iterator<Item = (String, String)> {
+    let paths = project_files("src", "rs").into_iter().filter(|path| !path.ends_with("tests.rs"));
+    paths.map(|path| {
+        let code = project_file(&path).split("#[cfg(test)]\nmod tests {").next().unwrap().into();
+        (path, code)
     })
 }
 
 #[test]
 fn dependencies_point_one_way() {
-    for (path, module, code) in modules() {
-        let (_, allowed) = USES.iter().find(|(name, _)| *name == module).expect(&path);
-        for after in code.split("crate::").skip(1) {
-            let used = after.split(|c: char| !c.is_alphanumeric()).next().unwrap();
-            assert!(used == module || allowed.split(' ').any(|a| a == used), "{path} uses {used}");
+    let roots = ["lib.rs", "main.rs", "fuzzing.rs", "logic::mod.rs", "program::mod.rs"];
+    for (path, code) in files() {
+        let name = path["src/".len()..].replace('/', "::");
+        if roots.contains(&&*name) {
+            continue;
+        }
+        let (module, uses) = USES.iter().find(|(module, _)| name.starts_with(module)).expect(&path);
+        for used in code.split("crate::").skip(1) {
+            let mut allowed = uses.split_whitespace().chain(["base", module]);
+            let line = used.lines().next().unwrap();
+            assert!(allowed.any(|module| used.starts_with(module)), "{path} uses {line}");
         }
     }
 }
@@ -60,22 +60,25 @@ fn dependencies_point_one_way() {
 #[test]
 fn effects_stay_where_they_belong() {
     let confined = [
-        ("z3::", &["src/solver/backend/"][..]),
+        ("z3::", &["src/logic/solver/backend/"][..]),
         (
             "fs::",
             &[
-                "src/files.rs",
-                "src/java/inputs/",
-                "src/spin/tools.rs",
-                "src/solver/cache.rs",
+                "src/base/files.rs",
+                "src/program/java/inputs/",
+                "src/program/spin/tools.rs",
+                "src/logic/solver/cache.rs",
                 "src/build.rs",
             ],
         ),
-        ("process::Command", &["src/java/inputs/", "src/scratch.rs", "src/spin/tools.rs"]),
+        (
+            "process::Command",
+            &["src/program/java/inputs/", "src/program/scratch.rs", "src/program/spin/tools.rs"],
+        ),
         ("println!", &["src/build.rs"]),
         ("io::std", &["src/cli/"]),
     ];
-    for (path, _, code) in modules() {
+    for (path, code) in files() {
         for (effect, homes) in confined {
             let is_home = homes.iter().any(|home| path.starts_with(home));
             assert!(is_home || !code.contains(effect), "{path} uses {effect}");

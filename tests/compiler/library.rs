@@ -162,7 +162,7 @@ fn the_whole_standard_library_is_proved_without_a_warning() {
 
 #[test]
 fn the_committed_tables_are_up_to_date() {
-    let words = "build stdlib-abstractions/instances/engines.basl -o src/stdlib/tables.rs";
+    let words = "build stdlib-abstractions/instances/engines.basl -o src/program/stdlib/tables.rs";
     let run = Run::of(Sandbox::new().basl_command(&format!("{words} --check")).current_dir(ROOT));
     assert!(
         run.code == 0,

@@ -10,9 +10,9 @@ use dashu_ratio::RBig;
 
 use super::env::{Env, MAX_REPEATS};
 use super::expression::negated;
-use crate::concrete::{Op, Overflow, Type, Value};
-use crate::diagnostic::{Code, Diagnostic, list, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
+use crate::base::source::Span;
+use crate::logic::concrete::{Op, Overflow, Type, Value};
 use crate::syntax::ast::{Expr, ExprId, ExprKind, Literal, Name, TypeParameter};
 
 const MAX_BITS: usize = 8192;

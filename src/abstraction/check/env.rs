@@ -8,9 +8,9 @@ use dashu_int::IBig;
 use super::constant::{self, Constant};
 use super::model::Model;
 use crate::abstraction::program::ModuleId;
-use crate::concrete::Type;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::base::source::Span;
+use crate::logic::concrete::Type;
 use crate::syntax::ast::{self, Clause, ExprId, Literal, Name, TokenName};
 
 /// How many values one `for` may have: as many as a table has cells.

@@ -5,9 +5,9 @@ use super::expression::Expressions;
 use super::names::TokenNames;
 use crate::abstraction::Classifier;
 use crate::abstraction::classifier::Arm;
-use crate::concrete::Type;
-use crate::diagnostic::Diagnostics;
-use crate::source::Span;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::source::Span;
+use crate::logic::concrete::Type;
 use crate::syntax::ast;
 
 /// The function, and the place of each arm. Arms with errors are left out.

@@ -4,8 +4,8 @@ use super::Checker;
 use super::env::{Env, Subject};
 use super::scope::{Definition, Scope};
 use crate::abstraction::program::ModuleId;
-use crate::concrete::Type;
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::logic::concrete::Type;
 use crate::syntax::ast::Name;
 
 impl<'p> Checker<'p, '_> {

@@ -16,9 +16,9 @@ use crate::abstraction::classifier::Arm;
 use crate::abstraction::operation::{Exit, Meaning, Method, Outcome};
 use crate::abstraction::tokens::MAX_TOKENS;
 use crate::abstraction::{Classifier, Domain, Operation};
-use crate::concrete::{Formula, NodeId, Nodes, Type, text};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::base::source::Span;
+use crate::logic::concrete::{Formula, NodeId, Nodes, Type, text};
 use crate::syntax::ast::{self, Effect, Member, Name};
 
 /// The abstraction that stands for each type among the arguments and results.

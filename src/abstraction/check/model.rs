@@ -7,8 +7,8 @@ use super::expression::Expressions;
 use super::scope::Definition;
 use super::{Checker, duplicate};
 use crate::abstraction::program::ModuleId;
-use crate::concrete::{Formula, Nodes, Type, text};
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::logic::concrete::{Formula, Nodes, Type, text};
 use crate::syntax::ast::{self, Feature, Name};
 
 const MAX_FIELDS: usize = 32;

@@ -6,8 +6,8 @@ use super::duplicate;
 use super::env::Env;
 use crate::abstraction::Token;
 use crate::abstraction::tokens::MAX_TOKENS;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
+use crate::base::source::Span;
 use crate::syntax::ast::{Declaration, Element, Name, Names};
 
 /// The names in a set of tokens, with each family spelt out. It stops just past the limit.

@@ -11,9 +11,9 @@ use super::rules::{self, operator_of};
 use super::{Checker, duplicate};
 use crate::abstraction::operation::{MAX_CELLS, Meaning};
 use crate::abstraction::{Domain, Operation, Rules};
-use crate::concrete::{Node, Nodes, Op, Overflow, Type};
-use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::source::Span;
+use crate::logic::concrete::{Node, Nodes, Op, Overflow, Type};
 use crate::syntax::ast::{self, Member, Name};
 
 pub(super) const MAX_OPERANDS: usize = 8;

@@ -9,8 +9,8 @@ use super::parts::Parts;
 use super::scope::Definition;
 use super::{Checker, duplicate, function};
 use crate::abstraction::{Classifier, Places, Token};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, count, list, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, count, list, quoted};
+use crate::base::source::Span;
 use crate::syntax::ast::{self, Factor, Member};
 
 /// How many instances may lie between a name and its tokens.

@@ -1,7 +1,7 @@
 //! Sorts an abstraction's members by kind.
 
 use super::duplicate;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::syntax::ast::{self, Member};
 
 /// The members that say what the tokens are.

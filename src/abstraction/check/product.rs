@@ -10,9 +10,9 @@ use crate::abstraction::classifier::Arm;
 use crate::abstraction::prove::{Meetings, Pairing};
 use crate::abstraction::tokens::MAX_TOKENS;
 use crate::abstraction::{Classifier, Places, Token};
-use crate::concrete::Nodes;
-use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::source::Span;
+use crate::logic::concrete::Nodes;
 use crate::syntax::ast::Member;
 
 impl<'p> Checker<'p, '_> {

@@ -7,9 +7,9 @@ use super::names::{TokenNames, not_a_method};
 use crate::abstraction::operation::{Exit, Method, Outcome};
 use crate::abstraction::rules::{Pattern, Rule};
 use crate::abstraction::{Domain, Operation, Rules, Token, TokenSet};
-use crate::concrete::{Op, Type};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, closest, count, list, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, closest, count, list, quoted};
+use crate::base::source::Span;
+use crate::logic::concrete::{Op, Type};
 use crate::syntax::ast::{self, Block, Element, Name, TokenName};
 
 /// The name that stands for every result, unless a token has it.

@@ -7,8 +7,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::duplicate;
 use crate::abstraction::program::{Module, ModuleId, Program};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::base::source::Span;
 use crate::syntax::ast::Name;
 
 /// A definition: its module, and its position among those of its kind there.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Checker;
 use super::env::Subject;
 use crate::abstraction::{Domain, Role};
-use crate::concrete::Type;
-use crate::source::Span;
+use crate::base::source::Span;
+use crate::logic::concrete::Type;
 use crate::syntax::ast::{Factor, Name};
 
 impl<'p> Checker<'p, '_> {

@@ -4,10 +4,10 @@ use super::{Judge, MORE_EFFORT, NO_TOP};
 use crate::abstraction::Token;
 use crate::abstraction::classifier::Unclassified;
 use crate::abstraction::prove::Census;
-use crate::concrete::Value;
-use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::solver::Answer;
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::source::Span;
+use crate::logic::concrete::Value;
+use crate::logic::solver::Answer;
 
 impl Judge<'_> {
     pub(super) fn function(&mut self) {

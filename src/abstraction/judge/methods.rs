@@ -3,8 +3,8 @@
 use super::{Judge, MORE_EFFORT};
 use crate::abstraction::Operation;
 use crate::abstraction::classifier::Unclassified;
-use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::solver::Answer;
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::logic::solver::Answer;
 
 impl Judge<'_> {
     pub(super) fn method(&mut self, operation: &Operation, undefined: &Answer) {

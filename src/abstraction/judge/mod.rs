@@ -7,9 +7,9 @@ mod rules;
 
 use super::prove::Finding;
 use super::{Abstraction, Cell, Findings, OperationTable, Table, TokenSet};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Verdict, count, list, quoted};
-use crate::solver::Answer;
-use crate::source::{Edit, Sources, Span};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Verdict, count, list, quoted};
+use crate::base::source::{Edit, Sources, Span};
+use crate::logic::solver::Answer;
 
 const MORE_EFFORT: &str = "try a higher `--effort`, a narrower type, or simpler guards";
 const NO_TOP: &str = "the sets of tokens are the lattice, so no token is its top or its bottom: \

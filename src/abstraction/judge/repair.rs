@@ -3,8 +3,8 @@
 use super::rules::Claim;
 use crate::abstraction::rules::Rule;
 use crate::abstraction::{Operation, TokenSet};
-use crate::diagnostic::list;
-use crate::source::{Edit, Sources, Span};
+use crate::base::diagnostic::list;
+use crate::base::source::{Edit, Sources, Span};
 use crate::syntax::has_comment;
 
 pub(super) struct Repair {

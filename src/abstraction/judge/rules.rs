@@ -8,8 +8,8 @@ use crate::abstraction::operation::{Arguments, Shape};
 use crate::abstraction::prove::{Census, Finding};
 use crate::abstraction::rules::Rule;
 use crate::abstraction::{Domain, Operation, Role, Rules, Token, TokenSet};
-use crate::concrete::Value;
-use crate::diagnostic::{Code, Diagnostic, list, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
+use crate::logic::concrete::Value;
 
 /// A cell that a rule decides.
 pub(super) struct Claim<'a> {

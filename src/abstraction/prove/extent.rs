@@ -6,9 +6,9 @@ use dashu_int::IBig;
 
 use super::samples::spread;
 use crate::abstraction::{Classifier, Token, TokenSet};
-use crate::concrete::integer::residue;
-use crate::concrete::{Formula, NodeId, Nodes, Op, Type, Value};
-use crate::solver::{Answer, Interval, Progression, Region, Searcher};
+use crate::logic::concrete::integer::residue;
+use crate::logic::concrete::{Formula, NodeId, Nodes, Op, Type, Value};
+use crate::logic::solver::{Answer, Interval, Progression, Region, Searcher};
 
 /// How many values of a token a piece keeps.
 const MAX_SAMPLES: usize = 8;

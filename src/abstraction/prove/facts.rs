@@ -2,7 +2,7 @@
 
 use super::Census;
 use super::survey::Survey;
-use crate::solver::{Answer, Searcher};
+use crate::logic::solver::{Answer, Searcher};
 
 /// Dead arms are only warned of, so a huge function is not searched for them.
 const MAX_ARMS_TIMES_NODES: usize = 4_000_000;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::abstraction::{Token, TokenSet};
-use crate::concrete::Value;
-use crate::solver::Answer;
+use crate::logic::concrete::Value;
+use crate::logic::solver::Answer;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Findings {

@@ -4,8 +4,8 @@ use super::extent::Piece;
 use super::partition::Failure;
 use super::samples::constants;
 use crate::abstraction::{Classifier, Token};
-use crate::concrete::{Format, Value};
-use crate::solver::{Answer, Region, Searcher};
+use crate::logic::concrete::{Format, Value};
+use crate::logic::solver::{Answer, Region, Searcher};
 
 /// How many ends of runs may be searched for, where the constants did not show them.
 const MAX_SPLITS: usize = 64;

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::territory::{Place, Territory};
 use crate::abstraction::tokens::MAX_TOKENS;
 use crate::abstraction::{Classifier, Token, TokenSet};
-use crate::concrete::Value;
-use crate::solver::{Answer, Deadline, Effort, Searcher, point_count};
+use crate::base::deadline::Deadline;
+use crate::logic::concrete::Value;
+use crate::logic::solver::{Answer, Effort, Searcher, point_count};
 
 /// How many random values of a place are tried, for each token that it might meet.
 const DRAWS: usize = 4;

@@ -22,8 +22,9 @@ pub(crate) use findings::{Census, Finding, Findings};
 pub(crate) use meetings::{Meetings, Pairing, meet};
 pub(crate) use question::{Question, Scope};
 
-use crate::concrete::Type;
-use crate::solver::{Answer, Deadline, Searcher};
+use crate::base::deadline::Deadline;
+use crate::logic::concrete::Type;
+use crate::logic::solver::{Answer, Searcher};
 use survey::Survey;
 
 /// The same question gets the same findings, unless the deadline passes.

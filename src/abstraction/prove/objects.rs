@@ -7,8 +7,9 @@ use super::question::{Question, Task};
 use super::territory::{Place, Territory, everywhere, find_record};
 use crate::abstraction::operation::Shape;
 use crate::abstraction::{Classifier, Token, TokenSet};
-use crate::concrete::{Formula, Value};
-use crate::solver::{Answer, Deadline, Searcher, run_lanes};
+use crate::base::deadline::Deadline;
+use crate::logic::concrete::{Formula, Value};
+use crate::logic::solver::{Answer, Searcher, run_lanes};
 
 const LANES: usize = 2;
 /// How many combinations of the operands' samples are tried before the solver.

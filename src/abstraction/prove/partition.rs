@@ -8,9 +8,9 @@ use dashu_int::IBig;
 
 use super::samples::constants;
 use crate::abstraction::{Classifier, Token, TokenSet};
-use crate::concrete::integer::{gcd, magnitude, power_of_two, residue};
-use crate::concrete::{Node, NodeId, Nodes, Op, Value};
-use crate::solver::{Answer, Interval, Progression, Region, Searcher};
+use crate::logic::concrete::integer::{gcd, magnitude, power_of_two, residue};
+use crate::logic::concrete::{Node, NodeId, Nodes, Op, Value};
+use crate::logic::solver::{Answer, Interval, Progression, Region, Searcher};
 
 const MAX_MODULUS: usize = 1024;
 /// How many ends of runs may be found by bisection, where the constants did not show them.

@@ -2,9 +2,9 @@
 
 use dashu_int::IBig;
 
-use crate::concrete::integer::{magnitude, power_of_two, residue, solve_congruence};
-use crate::concrete::{Machine, Op};
-use crate::solver::{Interval, Progression};
+use crate::logic::concrete::integer::{magnitude, power_of_two, residue, solve_congruence};
+use crate::logic::concrete::{Machine, Op};
+use crate::logic::solver::{Interval, Progression};
 
 /// `op(x, other) = result` if the unknown is on the left, and `op(other, x) = result` if not.
 pub(super) struct Equation<'a> {

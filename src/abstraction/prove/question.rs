@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::abstraction::{Abstraction, Classifier, Domain, TokenSet};
-use crate::concrete::{Formula, Op};
-use crate::solver::Effort;
+use crate::logic::concrete::{Formula, Op};
+use crate::logic::solver::Effort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope<'a> {

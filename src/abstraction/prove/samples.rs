@@ -7,9 +7,9 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use crate::abstraction::Classifier;
-use crate::concrete::integer::{magnitude, power_of_two};
-use crate::concrete::{Float, Format, Node, Type, Value};
-use crate::solver::{Interval, Progression};
+use crate::logic::concrete::integer::{magnitude, power_of_two};
+use crate::logic::concrete::{Float, Format, Node, Type, Value};
+use crate::logic::solver::{Interval, Progression};
 
 /// Bounds the work of classifying the samples, in nodes evaluated.
 const MAX_WORK: usize = 8_000_000;

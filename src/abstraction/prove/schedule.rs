@@ -4,7 +4,8 @@ use super::Finding;
 use super::cell::Deriver;
 use super::question::Question;
 use super::survey::Survey;
-use crate::solver::{Deadline, Effort, Searcher, run_lanes};
+use crate::base::deadline::Deadline;
+use crate::logic::solver::{Effort, Searcher, run_lanes};
 
 /// A lane costs a solver context, so it should have this many cells to settle.
 const CELLS_OF_A_LANE: usize = 2048;

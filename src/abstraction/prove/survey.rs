@@ -5,8 +5,8 @@ use super::floats;
 use super::partition::{Failure, Partition};
 use super::samples::likely_values;
 use crate::abstraction::{Classifier, Token, TokenSet};
-use crate::concrete::{NodeId, Nodes, Value};
-use crate::solver::{Answer, Progression, Region, Searcher};
+use crate::logic::concrete::{NodeId, Nodes, Value};
+use crate::logic::solver::{Answer, Progression, Region, Searcher};
 
 pub(super) struct Survey<'a> {
     pub classifier: &'a Classifier,

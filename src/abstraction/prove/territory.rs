@@ -4,8 +4,8 @@ use super::extent::Piece;
 use super::survey::Survey;
 use super::{Census, facts};
 use crate::abstraction::{Classifier, Token, TokenSet};
-use crate::concrete::{Formula, NodeId, Nodes, Op, Type, Value};
-use crate::solver::{Answer, Region, Searcher};
+use crate::logic::concrete::{Formula, NodeId, Nodes, Op, Type, Value};
+use crate::logic::solver::{Answer, Region, Searcher};
 
 /// A region for each field. It may hold other tokens' values too.
 #[derive(Clone, Default)]

@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use super::Run;
 use crate::abstraction::{OperationTable, Table};
-use crate::checker::{Counterexample, Place, Recording};
+use crate::base::diagnostic::Verdict;
 use crate::cli::{Product, decisions, grid, json, project, results, sizes};
-use crate::diagnostic::Verdict;
-use crate::driver::{Catalogue, Compiler, Decided, Decision, Lines};
+use crate::driver::Compiler;
+use crate::program::checker::{Counterexample, Place, Recording};
+use crate::program::driver::{Catalogue, Decided, Decision, Lines};
 use crate::spad::{Method, Outcome};
 
 /// A larger grid cannot be read, and would make the page slow.

@@ -6,9 +6,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::Product;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::driver::{Catalogue, Compiler};
-use crate::files;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::files;
+use crate::driver::Compiler;
+use crate::program::driver::Catalogue;
 
 macro_rules! assets {
     ($($name:literal),*) => { [$(include_str!(concat!("../../../page/", $name))),*] };

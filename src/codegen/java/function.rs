@@ -5,10 +5,10 @@ use std::fmt::Write as _;
 
 use super::names;
 use crate::abstraction::Abstraction;
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::codegen::guards::{self, Dialect, Text};
 use crate::codegen::template::{Holes, section};
-use crate::concrete::{Format, Machine, Op, Type, Value, text};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::logic::concrete::{Format, Machine, Op, Type, Value, text};
 
 const TEMPLATE: &str = include_str!("templates/function.java.in");
 const BIG: &str = "java.math.BigInteger";

@@ -8,8 +8,8 @@ use super::namespace::Namespace;
 use super::template::{Holes, section};
 use super::{MARK, Proved};
 use crate::abstraction::{Abstraction, Domain, Table};
-use crate::concrete::Type;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::logic::concrete::Type;
 pub(crate) use names::is_package;
 
 const TEMPLATE: &str = include_str!("templates/enum.java.in");

@@ -7,7 +7,7 @@ use crate::abstraction::{Cell, Exit, Method, Operation, OperationTable, Table, T
 use crate::codegen::namespace::Namespace;
 use crate::codegen::pooled;
 use crate::codegen::template::{Holes, section};
-use crate::concrete::Op;
+use crate::logic::concrete::Op;
 
 const LINE_LENGTH: usize = 88;
 /// One constant in a class file has at most 65,535 bytes.

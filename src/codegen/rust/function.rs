@@ -8,10 +8,10 @@ use dashu_int::IBig;
 use super::data::grouped;
 use super::names;
 use crate::abstraction::Abstraction;
+use crate::base::diagnostic::Diagnostic;
 use crate::codegen::guards::{self, Dialect, Text};
 use crate::codegen::template::{Holes, section, sections};
-use crate::concrete::{Machine, Op, Type, Value, text};
-use crate::diagnostic::Diagnostic;
+use crate::logic::concrete::{Machine, Op, Type, Value, text};
 
 const TEMPLATE: &str = include_str!("templates/function.rs.in");
 

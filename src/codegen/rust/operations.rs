@@ -2,7 +2,7 @@
 
 use crate::abstraction::{Operation, Table};
 use crate::codegen::template::{Holes, section};
-use crate::concrete::Op;
+use crate::logic::concrete::Op;
 
 const TEMPLATE: &str = include_str!("templates/operations.rs.in");
 

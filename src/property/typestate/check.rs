@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::{Event, Moment, State, Typestate};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
+use crate::base::source::Span;
 use crate::syntax::ast::Name;
 use crate::syntax::claims::{self, Line, Protocol};
 

@@ -1,9 +1,9 @@
 //! What a literal or a name means where a value of some type is wanted.
 
 use crate::abstraction::{self, Domain};
-use crate::concrete::{Type, Value};
-use crate::diagnostic::{Code, Diagnostic, list, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
+use crate::base::source::Span;
+use crate::logic::concrete::{Type, Value};
 use crate::spad::sort::{Datum, Sort};
 use crate::spad::typed::Instruction;
 use crate::syntax::ast::{Literal, Name};

@@ -14,8 +14,8 @@ pub(crate) use sorts::abstract_sorts;
 use super::sort::{Family, Sort};
 use super::typed::Typed;
 use crate::abstraction::{Abstraction, Domain, Operation};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
-use crate::source::{FileId, Sources, Span};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
+use crate::base::source::{FileId, Sources, Span};
 use crate::syntax::ast::{Exprs, Name};
 use crate::syntax::rewrite::{Declared, Statements};
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::diagnostic::{Diagnostics, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Diagnostics, quoted};
+use crate::base::source::Span;
 use crate::spad::lint::irregular;
 use crate::spad::sets::components;
 use crate::syntax::rewrite::{Joint, Set, Term, TermKind};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Checker;
-use crate::concrete::Type;
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::logic::concrete::Type;
 use crate::spad::evaluate::Evaluator;
 use crate::spad::sort::{Datum, Enumeration, Sort};
 use crate::syntax::ast::{ExprId, Factor, Name};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Checker, Meaning};
-use crate::diagnostic::{Code, Diagnostic, closest, count, list, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, closest, count, list, quoted};
 use crate::spad::sort::{Family, Sort};
 use crate::spad::system::MAX_LEFT;
 use crate::spad::typed::{Rule, Scope, Set, Term, Use};
@@ -282,7 +282,7 @@ fn unknown<T>(kind: &str, name: &Name, known: &HashMap<&str, T>) -> Diagnostic {
         .suggest(&name.text, known, format!("declare it beside the other {kind} names"))
 }
 
-fn only_in_sets(span: crate::source::Span) -> Diagnostic {
+fn only_in_sets(span: crate::base::source::Span) -> Diagnostic {
     Diagnostic::new(Code::MisplacedTerm, "a rule has single terms, and this is a set of them")
         .at(span, "only for `init`, `bad` and `set`")
         .help("write a rule for each of the terms")

@@ -23,7 +23,8 @@ pub(crate) use saturation::prefix::Language;
 
 use super::meter::{Meter, Metered};
 use super::system::System;
-use crate::solver::{Abandoned, Deadline, supervise};
+use crate::base::deadline::Deadline;
+use crate::logic::solver::{Abandoned, supervise};
 use problem::Problem;
 
 /// A way to decide a bad set.

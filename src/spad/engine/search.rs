@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::space::{Move, Space};
 use super::visits::{Visit, Visits};
 use super::{Answer, Engine, Problem, Progress};
-use crate::diagnostic::count;
+use crate::base::diagnostic::count;
 use crate::spad::meter::{Meter, Metered, Stop};
 use crate::spad::sets::{Grammar, Members};
 use crate::spad::terms::{MAX_SIZE, TermId};

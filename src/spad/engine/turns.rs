@@ -5,7 +5,7 @@ use super::saturation::prefix::Prefix;
 use super::saturation::summary::Summary;
 use super::search::Search;
 use super::{Answer, Conclusion, Engine, Limit, Method, Options, Problem, Progress};
-use crate::solver::Deadline;
+use crate::base::deadline::Deadline;
 use crate::spad::meter::{Meter, Stop};
 use crate::spad::system::{NodeId, System};
 

@@ -2,8 +2,8 @@
 
 use super::untyped::{Step, defer};
 use super::{Checked, Expressions, Kind, Operand, fail};
-use crate::concrete::{Op, Value};
-use crate::diagnostic::{Code, Diagnostic, count, list, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, count, list, quoted};
+use crate::logic::concrete::{Op, Value};
 use crate::syntax::ast::{Name, Symbol};
 
 /// Each with the operator that says how many arguments it takes, and of what types.

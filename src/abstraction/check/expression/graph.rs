@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use dashu_base::BitTest;
 
-use crate::concrete::{Node, NodeId, Nodes, Op, Overflow, Type, Value};
+use crate::logic::concrete::{Node, NodeId, Nodes, Op, Overflow, Type, Value};
 
 /// Bounds the size of the numbers that a formula over an unbounded type computes.
 pub(super) const MAX_FACTORS: usize = 256;

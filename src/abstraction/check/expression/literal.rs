@@ -2,9 +2,9 @@
 
 use dashu_int::IBig;
 
-use crate::concrete::{Machine, Type, Value, text};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::source::Span;
+use crate::logic::concrete::{Machine, Type, Value, text};
 use crate::syntax::ast::Literal;
 
 pub(crate) fn negated(literal: Literal) -> Literal {

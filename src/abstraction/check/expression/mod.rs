@@ -15,9 +15,9 @@ use super::constant::Constant;
 use super::duplicate;
 use super::env::Env;
 use super::lookup::builtin_type;
-use crate::concrete::{Format, Node, NodeId, Nodes, Op, Type, Value};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
+use crate::base::source::Span;
+use crate::logic::concrete::{Format, Node, NodeId, Nodes, Op, Type, Value};
 use crate::syntax::ast::{Expr, ExprId, ExprKind, Literal, Name, Symbol};
 
 enum Kind {

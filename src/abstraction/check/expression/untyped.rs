@@ -1,8 +1,8 @@
 //! Arithmetic on literals alone. Like one literal, it waits for the type of what it meets.
 
 use super::{Checked, Expressions, Kind, Operand, literal};
-use crate::concrete::{NodeId, Op, Type};
-use crate::source::Span;
+use crate::base::source::Span;
+use crate::logic::concrete::{NodeId, Op, Type};
 use crate::syntax::ast::{Literal, Symbol};
 
 /// In postfix order.

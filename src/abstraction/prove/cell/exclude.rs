@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use super::{Case, Goal, Prospect, Search, regions};
 use crate::abstraction::TokenSet;
 use crate::abstraction::prove::extent::Piece;
-use crate::concrete::{Formula, NodeId, Nodes, Op};
-use crate::solver::{Answer, Region, each_point, point_count};
+use crate::logic::concrete::{Formula, NodeId, Nodes, Op};
+use crate::logic::solver::{Answer, Region, each_point, point_count};
 
 impl Search<'_> {
     /// Settles a case, and returns the tokens that it could not. Those already `undecided` in

@@ -7,8 +7,8 @@ use crate::abstraction::Token;
 use crate::abstraction::operation::Shape;
 use crate::abstraction::prove::extent::Piece;
 use crate::abstraction::prove::preimage::Equation;
-use crate::concrete::{Op, Value};
-use crate::solver::{Progression, Region, point_count};
+use crate::logic::concrete::{Op, Value};
+use crate::logic::solver::{Progression, Region, point_count};
 
 /// Many operands have too many corners to try.
 const MAX_CORNERS: usize = 512;

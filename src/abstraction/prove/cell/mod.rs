@@ -14,8 +14,8 @@ use super::question::Task;
 use super::survey::Survey;
 use crate::abstraction::TokenSet;
 use crate::abstraction::operation::{Arguments, Shape};
-use crate::concrete::{Formula, Op, Value};
-use crate::solver::{Effort, Progression, Region, Searcher};
+use crate::logic::concrete::{Formula, Op, Value};
+use crate::logic::solver::{Effort, Progression, Region, Searcher};
 
 /// One operation, ready for its cells to be settled on any thread.
 pub(super) struct Deriver<'a> {

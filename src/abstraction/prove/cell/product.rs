@@ -4,8 +4,8 @@ use dashu_int::IBig;
 
 use super::{Goal, Prospect, Search};
 use crate::abstraction::Token;
-use crate::concrete::{Machine, Op, Value};
-use crate::solver::{Progression, wrapping_multiple};
+use crate::logic::concrete::{Machine, Op, Value};
+use crate::logic::solver::{Progression, wrapping_multiple};
 
 /// What one [`wrapping_multiple`] costs, in nodes evaluated.
 const COST: usize = 4;

@@ -4,7 +4,7 @@
 
 use super::marking::PlaceId;
 use super::net::{ContextId, Net};
-use crate::solver::{Fact, Sum};
+use crate::logic::solver::{Fact, Sum};
 use crate::spad::sets::components;
 
 fn tokens<'a>(places: impl IntoIterator<Item = &'a PlaceId>) -> Sum {

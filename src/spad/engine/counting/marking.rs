@@ -5,7 +5,7 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
-use crate::solver::{Fact, Sum};
+use crate::logic::solver::{Fact, Sum};
 
 pub(in crate::spad) type PlaceId = u32;
 

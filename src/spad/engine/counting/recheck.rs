@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::facts::shape;
 use super::marking::{Cube, PlaceId};
 use super::net::Net;
-use crate::solver::{Fact, Finding, Sum, Theory};
+use crate::logic::solver::{Fact, Finding, Sum, Theory};
 use crate::spad::Interner;
 use crate::spad::meter::{Meter, Metered, Stop};
 

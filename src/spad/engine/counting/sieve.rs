@@ -6,7 +6,7 @@ use super::cubes::Cubes;
 use super::facts;
 use super::marking::{Cube, Marking, PlaceId, floor};
 use super::net::Net;
-use crate::solver::{Finding, Literal, Theory};
+use crate::logic::solver::{Finding, Literal, Theory};
 use crate::spad::meter::{Meter, Metered, table_bytes};
 
 /// A harder question is left open, which keeps the cube.

@@ -10,7 +10,7 @@ use fixedbitset::FixedBitSet;
 use super::facts;
 use super::marking::{Marking, PlaceId};
 use super::net::{Firing, Half, Net};
-use crate::solver::Fact;
+use crate::logic::solver::Fact;
 use crate::spad::meter::{Meter, Metered};
 
 /// A place's tokens are counted up to this many.

@@ -1,0 +1,6 @@
+//! What every product needs: sources, diagnostics, files and deadlines.
+
+pub(crate) mod deadline;
+pub(crate) mod diagnostic;
+pub(crate) mod files;
+pub(crate) mod source;

@@ -1,0 +1,4 @@
+//! Types, values and formulas, and the solver that decides them.
+
+pub(crate) mod concrete;
+pub(crate) mod solver;

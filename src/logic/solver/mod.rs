@@ -1,0 +1,35 @@
+//! Finds values that satisfy a formula, or proves that there are none. The only user of Z3.
+//!
+//! A value that is found has been replayed in [`crate::logic::concrete`], so it cannot be wrong. A proof
+//! trusts an encoding (`encode` with `linear` or `exact`) and Z3, or else `enclosure`.
+
+mod affine;
+mod backend;
+mod bisect;
+mod cache;
+mod effort;
+mod enclosure;
+mod encode;
+mod exact;
+mod facts;
+mod interval;
+mod lanes;
+mod linear;
+mod progression;
+mod region;
+mod search;
+pub(crate) mod smtlib;
+mod term;
+
+pub(crate) use affine::wrapping_multiple;
+pub(crate) use backend::theory::{Finding, Literal, Theory};
+pub(crate) use cache::Cache;
+pub(crate) use effort::Effort;
+#[cfg(test)]
+pub(crate) use effort::Methods;
+pub(crate) use facts::{Fact, Sum};
+pub(crate) use interval::Interval;
+pub(crate) use lanes::{Abandoned, run_lanes, supervise};
+pub(crate) use progression::Progression;
+pub(crate) use region::{Region, each_point, point_count};
+pub(crate) use search::{Answer, Searcher};

@@ -1,0 +1,386 @@
+//! Three-address code. What its ids stand for is up to its owner: a model, or an extractor's IR.
+
+use smallvec::SmallVec;
+
+use super::{
+    Binary, Builtin, ConstId, FieldId, GlobalId, Kind, Local, Math, MethodId, PredicateId, ProcId,
+    Scalar, Test, TypeId,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Code {
+    /// The parameters come first.
+    pub locals: Vec<Variable>,
+    pub parameters: usize,
+    pub result: Option<Scalar>,
+    pub commands: Vec<Command>,
+    /// Lists of handlers, of which the first that fits a thrown object gets it.
+    pub catches: Vec<Vec<Handler>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Variable {
+    /// A temporary has none.
+    pub name: Option<String>,
+    pub scalar: Scalar,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Handler {
+    pub ty: Option<TypeId>,
+    pub to: Local,
+    pub target: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Command {
+    pub to: Option<Local>,
+    pub op: Op,
+    pub operands: SmallVec<[Operand; 2]>,
+    /// Zero where it is not known.
+    pub line: u32,
+    /// Which of [`Code::catches`] applies.
+    pub catch: Option<u32>,
+}
+
+/// Floating-point literals are kept as their bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operand {
+    Local(Local),
+    Int(i32),
+    Long(i64),
+    Float(u32),
+    Double(u64),
+    Null,
+    Constant(ConstId),
+}
+
+impl Operand {
+    /// A number of any kind, or null.
+    pub fn integer(value: i64, kind: Kind) -> Self {
+        match kind {
+            Kind::Int => Self::Int(value as i32),
+            Kind::Long => Self::Long(value),
+            Kind::Float => Self::Float((value as f32).to_bits()),
+            Kind::Double => Self::Double((value as f64).to_bits()),
+            Kind::Ref => Self::Null,
+        }
+    }
+
+    pub fn zero(kind: Kind) -> Self {
+        Self::integer(0, kind)
+    }
+
+    pub fn local(self) -> Option<Local> {
+        match self {
+            Self::Local(local) => Some(local),
+            _ => None,
+        }
+    }
+
+    pub fn kind(self, locals: &[Variable]) -> Kind {
+        match self {
+            Self::Local(local) => locals[local.index()].scalar.kind(),
+            Self::Int(_) => Kind::Int,
+            Self::Long(_) => Kind::Long,
+            Self::Float(_) => Kind::Float,
+            Self::Double(_) => Kind::Double,
+            Self::Null | Self::Constant(_) => Kind::Ref,
+        }
+    }
+}
+
+impl From<Local> for Operand {
+    fn from(local: Local) -> Self {
+        Self::Local(local)
+    }
+}
+
+/// A place where the model says less than the program does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Gap {
+    /// The run goes on, but may not be the only one.
+    UnderApproximation,
+    /// The run goes on, and a proof names what it has taken for granted.
+    Assumption,
+    /// The run goes on, and the user is told of the line that the operand stands for.
+    Warning,
+    Unsupported,
+    /// The program itself lacks a part.
+    Missing,
+    /// A part that extraction has left out, and can add. An operand may say more of which.
+    Unlinked,
+}
+
+impl Gap {
+    /// What a gap says that stands where no run can get.
+    pub const UNREACHABLE: &str = "what cannot be reached";
+    pub const ALL: [Self; 6] = [
+        Self::UnderApproximation,
+        Self::Assumption,
+        Self::Warning,
+        Self::Unsupported,
+        Self::Missing,
+        Self::Unlinked,
+    ];
+
+    pub fn ends_run(self) -> bool {
+        !matches!(self, Self::UnderApproximation | Self::Assumption | Self::Warning)
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::UnderApproximation => "doubt",
+            Self::Assumption => "assuming",
+            Self::Warning => "warn",
+            Self::Unsupported => "unsupported",
+            Self::Missing => "missing",
+            Self::Unlinked => "unlinked",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+    Copy,
+    Binary(Binary),
+    Convert(Scalar),
+    Math(Math),
+    Builtin(Builtin),
+    Goto(u32),
+    Branch(Test, u32),
+    /// The cases, in rising order, and the default.
+    Switch(Box<[(i32, u32)]>, u32),
+    Return,
+    /// Of a record, or with a length of an array.
+    New(TypeId),
+    Is(TypeId),
+    Cast(TypeId),
+    Intern(TypeId),
+    Get(FieldId),
+    Put(FieldId),
+    Read(GlobalId),
+    Write(GlobalId),
+    Call(ProcId),
+    Dispatch(MethodId),
+    Once(ProcId),
+    Spawn(ProcId),
+    /// Names one of the model's properties.
+    Fail(Box<str>),
+    Gap(Gap, Box<str>),
+    /// With a test that is given the operands. Marks that follow each other are one point.
+    Mark(PredicateId, Option<ProcId>),
+}
+
+impl From<Builtin> for Op {
+    fn from(builtin: Builtin) -> Self {
+        Self::Builtin(builtin)
+    }
+}
+
+impl Op {
+    pub fn falls_through(&self) -> bool {
+        match self {
+            Self::Goto(_) | Self::Switch(..) | Self::Return | Self::Builtin(Builtin::Throw) => {
+                false
+            }
+            Self::Gap(gap, _) => !gap.ends_run(),
+            _ => true,
+        }
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = u32> {
+        let (cases, last) = match self {
+            Self::Goto(target) | Self::Branch(_, target) => (&[][..], Some(*target)),
+            Self::Switch(cases, default) => (&cases[..], Some(*default)),
+            _ => (&[][..], None),
+        };
+        cases.iter().map(|case| case.1).chain(last)
+    }
+
+    pub fn is_unreachable(&self) -> bool {
+        matches!(self, Self::Gap(_, text) if **text == *Gap::UNREACHABLE)
+    }
+
+    /// Whether it traps if its first operand is null.
+    pub fn needs_object(&self) -> bool {
+        use Builtin::*;
+        matches!(
+            self,
+            Self::Get(_)
+                | Self::Put(_)
+                | Self::Dispatch(_)
+                | Self::Spawn(_)
+                | Self::Builtin(Load | Store | Length | Like | Tag | NotNull | Throw)
+                | Self::Builtin(Lock | Unlock | Holds | Owner | Pass | Enlist)
+                | Self::Builtin(NotifyOne | NotifyEvery | Become | Join | Ended)
+        )
+    }
+
+    pub fn retarget(&mut self, mut moved: impl FnMut(u32) -> u32) {
+        match self {
+            Self::Goto(target) | Self::Branch(_, target) => *target = moved(*target),
+            Self::Switch(cases, default) => {
+                cases.iter_mut().for_each(|case| case.1 = moved(case.1));
+                *default = moved(*default);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Command {
+    pub fn new(to: Option<Local>, op: impl Into<Op>, operands: &[Operand]) -> Self {
+        Self { to, op: op.into(), operands: operands.into(), line: 0, catch: None }
+    }
+
+    pub fn reads(&self) -> impl Iterator<Item = Local> {
+        self.operands.iter().filter_map(|operand| operand.local())
+    }
+
+    /// Whether it only computes its result, and can neither trap nor be seen.
+    pub fn is_pure(&self, locals: &[Variable]) -> bool {
+        match self.op {
+            Op::Binary(op) => {
+                !op.traps_on(self.operands[0].kind(locals))
+                    || matches!(self.operands[1], Operand::Int(1..) | Operand::Long(1..))
+            }
+            Op::Copy | Op::Convert(_) | Op::Math(_) | Op::Is(_) => true,
+            Op::Builtin(builtin) => {
+                matches!(builtin, Builtin::Neg | Builtin::Bits | Builtin::Reading)
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Code {
+    pub fn temporary(&mut self, scalar: Scalar) -> Local {
+        self.locals.push(Variable { name: None, scalar });
+        Local::at(self.locals.len() - 1)
+    }
+
+    pub fn kind(&self, operand: impl Into<Operand>) -> Kind {
+        operand.into().kind(&self.locals)
+    }
+
+    pub fn parameter_kinds(&self) -> Vec<Kind> {
+        self.locals[..self.parameters].iter().map(|local| local.scalar.kind()).collect()
+    }
+
+    /// Whether a jump or a handler leads to a command.
+    pub fn is_target(&self, at: usize) -> bool {
+        let handlers = self.catches.iter().flatten().map(|own| own.target);
+        self.commands
+            .iter()
+            .flat_map(|own| own.op.targets())
+            .chain(handlers)
+            .any(|own| own == at as u32)
+    }
+
+    pub fn handlers(&self, command: &Command) -> &[Handler] {
+        command.catch.map_or(&[], |catch| &self.catches[catch as usize])
+    }
+
+    /// Where control can go from a command, with the local that is assigned on the way.
+    pub fn successors(&self, at: usize) -> impl Iterator<Item = (usize, Option<Local>)> {
+        let command = &self.commands[at];
+        let next = command.op.falls_through().then_some(at + 1);
+        let normal = next.into_iter().chain(command.op.targets().map(|target| target as usize));
+        let thrown = self.handlers(command).iter().map(|own| (own.target as usize, Some(own.to)));
+        normal.map(|target| (target, command.to)).chain(thrown)
+    }
+
+    /// For each command, whether a `return` can follow it if nothing is thrown.
+    pub fn exits(&self) -> Vec<bool> {
+        let size = self.commands.len();
+        let mut sources = vec![Vec::new(); size];
+        for (at, command) in self.commands.iter().enumerate() {
+            let next = command.op.falls_through().then_some(at + 1);
+            command
+                .op
+                .targets()
+                .map(|to| to as usize)
+                .chain(next)
+                .for_each(|to| sources[to].push(at));
+        }
+        super::reaching(
+            &sources,
+            (0..size).filter(|&at| self.commands[at].op == Op::Return).collect(),
+        )
+    }
+
+    pub fn retarget(&mut self, moved: impl Fn(u32) -> u32 + Copy) {
+        self.commands.iter_mut().for_each(|command| command.op.retarget(moved));
+        self.catches.iter_mut().flatten().for_each(|own| own.target = moved(own.target));
+    }
+
+    /// Drops commands that do nothing.
+    pub fn retain(&mut self, keeps: impl FnMut(&mut Command) -> bool) {
+        let is_kept: Vec<_> = self.commands.iter_mut().map(keeps).collect();
+        let moved = positions(&is_kept);
+        self.retarget(|target| moved[target as usize]);
+        retain(&mut self.commands, &is_kept);
+    }
+
+    /// Puts each new command before the one at its position. With `true`, jumps there go to it too.
+    pub fn insert(&mut self, mut new: Vec<(usize, bool, Command)>) {
+        new.sort_by_key(|own| (own.0, own.1));
+        let places: Vec<_> = new.iter().map(|own| (own.0, own.1)).collect();
+        self.retarget(|to| to + places.partition_point(|&own| own < (to as usize, true)) as u32);
+        new.into_iter().rev().for_each(|(at, _, command)| self.commands.insert(at, command));
+    }
+
+    /// Drops the commands that cannot be reached, and the locals that are never mentioned.
+    pub fn prune(&mut self) {
+        let mut is_reached = vec![false; self.commands.len()];
+        let mut pending = vec![0];
+        while let Some(at) = pending.pop() {
+            if at < is_reached.len() && !std::mem::replace(&mut is_reached[at], true) {
+                pending.extend(self.successors(at).map(|(next, _)| next));
+            }
+        }
+        let moved = positions(&is_reached);
+        self.retarget(|target| moved[target as usize]);
+        retain(&mut self.commands, &is_reached);
+
+        let mut is_caught = vec![false; self.catches.len()];
+        self.commands.iter().filter_map(|own| own.catch).for_each(|c| is_caught[c as usize] = true);
+        let moved = positions(&is_caught);
+        self.commands
+            .iter_mut()
+            .flat_map(|own| &mut own.catch)
+            .for_each(|c| *c = moved[*c as usize]);
+        retain(&mut self.catches, &is_caught);
+
+        let mut is_used: Vec<_> = (0..self.locals.len()).map(|at| at < self.parameters).collect();
+        self.each_local(|local| is_used[local.index()] = true);
+        let moved = positions(&is_used);
+        self.each_local(|local| local.0 = moved[local.index()]);
+        retain(&mut self.locals, &is_used);
+    }
+
+    fn each_local(&mut self, mut visit: impl FnMut(&mut Local)) {
+        for command in &mut self.commands {
+            command.to.iter_mut().for_each(&mut visit);
+            for operand in &mut command.operands {
+                if let Operand::Local(local) = operand {
+                    visit(local);
+                }
+            }
+        }
+        self.catches.iter_mut().flatten().for_each(|handler| visit(&mut handler.to));
+    }
+}
+
+/// For each position, and for the end, how many before it are kept.
+pub(crate) fn positions(is_kept: &[bool]) -> Vec<u32> {
+    let mut before = vec![0; is_kept.len() + 1];
+    (0..is_kept.len()).for_each(|at| before[at + 1] = before[at] + u32::from(is_kept[at]));
+    before
+}
+
+pub(crate) fn retain<T>(items: &mut Vec<T>, is_kept: &[bool]) {
+    let mut flags = is_kept.iter();
+    items.retain(|_| flags.next() == Some(&true));
+}

@@ -1,0 +1,331 @@
+//! Prints a model, or any three-address code.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use logos::Logos;
+
+use super::VERSION;
+use super::tokens::Token;
+use crate::program::bir::{
+    Code, Command, ConstId, Constant, Content, Local, Model, Op, Operand, Procedure, Scalar, Shape,
+    TypeId,
+};
+
+/// How the ids in some code are written.
+pub(crate) trait Names {
+    fn ty(&self, ty: TypeId) -> String;
+    fn constant(&self, constant: ConstId) -> String;
+    /// The field, global, procedure or method that an operation concerns.
+    fn member(&self, op: &Op) -> Option<String>;
+}
+
+/// A name or a text as the text form spells it.
+pub(crate) enum Spelt<'a> {
+    Name(&'a str),
+    Text(&'a str),
+    Units(&'a [u16]),
+}
+
+impl Display for Spelt<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match *self {
+            Self::Name(name) if is_token(name, Token::Word) => f.write_str(name),
+            Self::Name(name) => escape(f, '`', name.encode_utf16()),
+            Self::Text(text) => escape(f, '"', text.encode_utf16()),
+            Self::Units(units) => escape(f, '"', units.iter().copied()),
+        }
+    }
+}
+
+fn is_token(text: &str, token: Token) -> bool {
+    Token::lexer(text).spanned().next() == Some((Ok(token), 0..text.len()))
+}
+
+fn escape(f: &mut Formatter, quote: char, units: impl Iterator<Item = u16>) -> fmt::Result {
+    f.write_char(quote)?;
+    for unit in units {
+        match u8::try_from(unit).map(char::from) {
+            Ok('\n') => f.write_str("\\n")?,
+            Ok(own) if own == quote || own == '\\' => write!(f, "\\{own}")?,
+            Ok(own @ ' '..='~') => f.write_char(own)?,
+            _ => write!(f, "\\u{unit:04x}")?,
+        }
+    }
+    f.write_char(quote)
+}
+
+fn commas(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn literal(value: Operand, names: &impl Names) -> String {
+    match value {
+        Operand::Int(value) => value.to_string(),
+        Operand::Long(value) => format!("{value}L"),
+        Operand::Float(bits) => match f32::from_bits(bits) {
+            value if value.is_finite() => format!("{value:?}F"),
+            _ => format!("{bits:#x}F"),
+        },
+        Operand::Double(bits) => match f64::from_bits(bits) {
+            value if value.is_finite() => format!("{value:?}D"),
+            _ => format!("{bits:#x}D"),
+        },
+        Operand::Constant(constant) => names.constant(constant),
+        Operand::Null | Operand::Local(_) => "null".to_owned(),
+    }
+}
+
+struct Printer<'a, N> {
+    code: &'a Code,
+    names: &'a N,
+}
+
+/// Writes a procedure's signature, then `attributes`, then its body.
+pub(crate) fn write_code(
+    out: &mut impl Write,
+    code: &Code,
+    attributes: &str,
+    names: &impl Names,
+) -> fmt::Result {
+    let printer = Printer { code, names };
+    let declared =
+        |at| format!("{}: {}", printer.local(Local::at(at)), code.locals[at].scalar.word());
+    let result = code.result.map(|result| format!(": {}", result.word())).unwrap_or_default();
+    writeln!(out, "({}){result}{attributes}", commas((0..code.parameters).map(declared)))?;
+    for group in (code.parameters..code.locals.len()).collect::<Vec<_>>().chunks(6) {
+        writeln!(out, "  local {}", commas(group.iter().copied().map(declared)))?;
+    }
+    let mut is_target = vec![false; code.commands.len() + 1];
+    let caught = code.catches.iter().flatten().map(|handler| handler.target);
+    let jumps = code.commands.iter().flat_map(|command| command.op.targets());
+    jumps.chain(caught).for_each(|target| is_target[target as usize] = true);
+    let (mut line, mut handlers) = (0, &[][..]);
+    for (at, command) in code.commands.iter().enumerate() {
+        if is_target[at] {
+            writeln!(out, "L{at}:")?;
+        }
+        if std::mem::replace(&mut line, command.line) != line {
+            writeln!(out, "  line {line}")?;
+        }
+        if std::mem::replace(&mut handlers, code.handlers(command)) != handlers {
+            let each = handlers.iter().map(|own| {
+                let ty = own.ty.map(|ty| format!(": {}", names.ty(ty))).unwrap_or_default();
+                format!(" {}{ty} -> L{}", printer.local(own.to), own.target)
+            });
+            writeln!(out, "  catch{}", each.collect::<Vec<_>>().join(","))?;
+        }
+        let to = command.to.map(|to| format!("{} = ", printer.local(to))).unwrap_or_default();
+        writeln!(out, "    {to}{}", printer.command(command))?;
+    }
+    Ok(())
+}
+
+impl<N: Names> Printer<'_, N> {
+    fn local(&self, local: Local) -> String {
+        match &self.code.locals[local.index()].name {
+            None => format!("%{}", local.0),
+            Some(name) if is_token(&format!("%{name}"), Token::Local) && !name.starts_with('`') => {
+                format!("%{name}")
+            }
+            Some(name) => format!("%{}", Escaped(name)),
+        }
+    }
+
+    fn command(&self, command: &Command) -> String {
+        let operand = |own: &Operand| match own.local() {
+            Some(local) => self.local(local),
+            None => literal(*own, self.names),
+        };
+        let all: Vec<_> = command.operands.iter().map(operand).collect();
+        let (word, name) = match command.op {
+            Op::Copy => return all[0].clone(),
+            Op::Binary(op) => return format!("{} {} {}", all[0], op.word(), all[1]),
+            Op::Goto(target) => return format!("goto L{target}"),
+            Op::Branch(test, target) => {
+                return format!("if {} {} {} goto L{target}", all[0], test.word(), all[1]);
+            }
+            Op::Switch(ref cases, default) => {
+                let cases = commas(cases.iter().map(|(value, to)| format!("{value} -> L{to}")));
+                return format!("switch {} {{{cases}}} else L{default}", all[0]);
+            }
+            Op::Return => return format!("return {}", commas(all)).trim_end().to_owned(),
+            Op::Convert(scalar) => ("convert", Some(scalar.word().to_owned())),
+            Op::Math(function) => (function.word(), None),
+            Op::Builtin(builtin) => (builtin.word(), None),
+            Op::New(ty) => ("new", Some(self.names.ty(ty))),
+            Op::Is(ty) => ("is", Some(self.names.ty(ty))),
+            Op::Cast(ty) => ("cast", Some(self.names.ty(ty))),
+            Op::Intern(ty) => ("intern", Some(self.names.ty(ty))),
+            Op::Get(_) => ("get", None),
+            Op::Put(_) => ("put", None),
+            Op::Read(_) => ("read", None),
+            Op::Write(_) => ("write", None),
+            Op::Call(_) => ("call", None),
+            Op::Dispatch(_) => ("dispatch", None),
+            Op::Once(_) => ("once", None),
+            Op::Spawn(_) => ("spawn", None),
+            Op::Mark(..) => ("mark", None),
+            Op::Fail(ref property) => ("fail", Some(Spelt::Name(property).to_string())),
+            Op::Gap(gap, ref text) => (gap.word(), Some(Spelt::Text(text).to_string())),
+        };
+        let name = name.or_else(|| self.names.member(&command.op)).map(|name| format!(" {name}"));
+        let operands = if all.is_empty() { String::new() } else { format!("({})", commas(all)) };
+        format!("{word}{}{operands}", name.unwrap_or_default())
+    }
+}
+
+/// A name in backticks, whether or not it needs them.
+pub(super) struct Escaped<'a>(pub &'a str);
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        escape(f, '`', self.0.encode_utf16())
+    }
+}
+
+impl Names for Model {
+    fn ty(&self, ty: TypeId) -> String {
+        Spelt::Name(&self[ty].name).to_string()
+    }
+
+    fn constant(&self, constant: ConstId) -> String {
+        format!("@{}", constant.0)
+    }
+
+    fn member(&self, op: &Op) -> Option<String> {
+        let name = match *op {
+            Op::Get(id) | Op::Put(id) => {
+                &format!("{}.{}", self[self[id].owner].name, self[id].name)
+            }
+            Op::Read(id) | Op::Write(id) => &self[id].name,
+            Op::Call(id) | Op::Once(id) | Op::Spawn(id) => &self[id].name,
+            Op::Dispatch(id) => &self[id].name,
+            Op::Mark(id, None) => &self[id].name,
+            Op::Mark(id, Some(test)) => {
+                return Some(format!(
+                    "{} if {}",
+                    Spelt::Name(&self[id].name),
+                    Spelt::Name(&self[test].name)
+                ));
+            }
+            _ => return None,
+        };
+        Some(Spelt::Name(name).to_string())
+    }
+}
+
+impl Display for Model {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let procedure =
+            |id| Spelt::Name(&self.procedures[crate::program::bir::ProcId::index(id)].name);
+        writeln!(f, "bir {VERSION}\n\nstart {}", procedure(self.start))?;
+        self.properties.iter().try_for_each(|own| writeln!(f, "property {}", Spelt::Name(own)))?;
+        for own in &self.predicates {
+            let test = own.test.map(|id| format!(" = {}", procedure(id)));
+            writeln!(f, "predicate {}{}", Spelt::Name(&own.name), test.unwrap_or_default())?;
+        }
+        self.temporals.iter().try_for_each(|own| self.write_temporal(f, own))?;
+        self.only.iter().try_for_each(|own| writeln!(f, "only {}", Spelt::Name(own)))?;
+        for &(trap, id) in &self.traps {
+            writeln!(f, "trap {} {}", trap.word(), procedure(id))?;
+        }
+        writeln!(f)?;
+        (0..self.types.len()).try_for_each(|at| self.write_type(f, TypeId::at(at)))?;
+        writeln!(f)?;
+        for own in &self.globals {
+            let initial = own.initial.map(|value| format!(" = {}", literal(value, self)));
+            let declared = variable(&own.name, own.scalar, own.is_volatile);
+            writeln!(f, "global {declared}{}", initial.unwrap_or_default())?;
+        }
+        for (at, own) in self.constants.iter().enumerate() {
+            let mutable = if own.is_mutable { " mutable" } else { "" };
+            writeln!(f, "const @{at}{mutable} = {} {}", self.ty(own.ty), self.content(own))?;
+        }
+        writeln!(f)?;
+        for own in &self.methods {
+            writeln!(f, "method {}", Spelt::Name(&own.name))?;
+            for &(ty, id) in &own.cases {
+                writeln!(f, "  on {} -> {}", self.ty(ty), procedure(id))?;
+            }
+        }
+        for own in &self.procedures {
+            let file = own.file.as_ref().map(|file| format!(" in {}", Spelt::Text(file)));
+            let sort = match own {
+                Procedure { is_atomic: true, .. } => " atomic",
+                Procedure { is_pure: true, .. } => " pure",
+                Procedure { is_apart: true, .. } => " apart",
+                _ => "",
+            };
+            write!(f, "\nproc {}", Spelt::Name(&own.name))?;
+            let trusted = if own.is_trusted { " trusted" } else { "" };
+            let order = own.order.map(|order| format!(" {}", order.word())).unwrap_or_default();
+            write_code(
+                f,
+                &own.code,
+                &format!("{sort}{trusted}{order}{}", file.unwrap_or_default()),
+                self,
+            )?;
+        }
+        writeln!(f, "\nend")
+    }
+}
+
+fn variable(name: &str, scalar: Scalar, is_volatile: bool) -> String {
+    format!(
+        "{}: {}{}",
+        Spelt::Name(name),
+        scalar.word(),
+        if is_volatile { " volatile" } else { "" }
+    )
+}
+
+impl Model {
+    fn write_type(&self, f: &mut Formatter, id: TypeId) -> fmt::Result {
+        let own = &self[id];
+        let clause = |word, items: Vec<String>| match items.is_empty() {
+            true => String::new(),
+            false => format!(" {word} {}", items.join(", ")),
+        };
+        let types = |word, all: &[TypeId]| clause(word, all.iter().map(|&t| self.ty(t)).collect());
+        match own.shape {
+            Shape::Record { base } => {
+                write!(f, "record {}{}", self.ty(id), types("extends", base.as_slice()))
+            }
+            Shape::Array { element, bound } => {
+                let bound = types("to", bound.as_slice());
+                write!(f, "array {} of {}{bound}", self.ty(id), element.word())
+            }
+        }?;
+        let tag = clause("tag", own.tag.iter().map(|&tag| self.constant(tag)).collect());
+        let labels =
+            clause("label", own.labels.iter().map(|l| Spelt::Text(l).to_string()).collect());
+        writeln!(f, "{}{tag}{labels}", types("is", &own.supers))?;
+        self.fields.iter().filter(|field| field.owner == id).try_for_each(|field| {
+            let shown = if field.is_shown { " shown" } else { "" };
+            writeln!(f, "  field {}{shown}", variable(&field.name, field.scalar, field.is_volatile))
+        })
+    }
+
+    fn content(&self, constant: &Constant) -> String {
+        match &constant.content {
+            Content::Fields(all) => {
+                let each = all.iter().map(|&(field, value)| {
+                    let name = self.member(&Op::Get(field)).unwrap_or_default();
+                    format!("{name} = {}", literal(value, self))
+                });
+                format!("{{{}}}", commas(each))
+            }
+            Content::Elements(all) => {
+                let is_text = self[constant.ty].element() == Some(Scalar::Char);
+                let unit = |value: &Operand| match *value {
+                    Operand::Int(unit) => u16::try_from(unit).ok(),
+                    _ => None,
+                };
+                match all.iter().map(unit).collect::<Option<Vec<_>>>().filter(|_| is_text) {
+                    Some(units) => Spelt::Units(&units).to_string(),
+                    None => format!("[{}]", commas(all.iter().map(|&value| literal(value, self)))),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! What the runs of a search have met, as far as a proof has to tell of it or allow for it.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use super::clock::COMBINED;
+use super::program::{Opcode, Program};
+use super::{Obstacle, Place, UnknownReason};
+use crate::program::bir::{Gap, Op};
+
+/// Workers share it.
+#[derive(Default)]
+pub(super) struct Coverage {
+    /// For each instruction, a bit for each way in which it has gone.
+    ways: Box<[AtomicU8]>,
+    /// Each `warn` that has been met, with its operand.
+    warnings: Mutex<BTreeSet<(u32, u32)>>,
+}
+
+impl Coverage {
+    pub fn new(instructions: usize) -> Self {
+        Self { ways: (0..instructions).map(|_| AtomicU8::new(0)).collect(), ..Self::default() }
+    }
+
+    pub fn warn(&self, pc: u32, here: u32) {
+        self.warnings.lock().expect("no worker panics with it").insert((pc, here));
+    }
+
+    pub fn note(&self, pc: u32, outcome: bool) {
+        let bit = 1 << u8::from(outcome);
+        if let Some(ways) = self.ways.get(pc as usize).filter(|ways| ways.load(Relaxed) & bit == 0)
+        {
+            ways.fetch_or(bit, Relaxed);
+        }
+    }
+
+    /// The instructions that have been met, each with whether it has gone both ways.
+    fn met(&self) -> impl Iterator<Item = (u32, bool)> {
+        let all = (0..).zip(self.ways.iter().map(|ways| ways.load(Relaxed)));
+        all.filter(|&(_, ways)| ways != 0).map(|(pc, ways)| (pc, ways.count_ones() == 2))
+    }
+}
+
+impl Program<'_> {
+    pub(super) fn assumptions(&self) -> Vec<String> {
+        let text = |(pc, _)| match &self.command(pc).op {
+            Op::Gap(Gap::Assumption, text) => Some(text.to_string()),
+            _ => None,
+        };
+        let texts = self.coverage.met().filter_map(text);
+        BTreeSet::from_iter(texts).into_iter().collect()
+    }
+
+    pub(super) fn warnings(&self) -> Vec<(Place, String)> {
+        let warning = |&(pc, here): &(u32, u32)| {
+            let Op::Gap(_, text) = &self.command(pc).op else { return None };
+            let subject =
+                here.checked_sub(1).filter(|&at| (at as usize) < self.instructions.len())?;
+            Some((self.place(subject)?, text.to_string()))
+        };
+        let all = self.coverage.warnings.lock().expect("no worker panics with it");
+        all.iter().filter_map(warning).collect()
+    }
+
+    pub(super) fn has_met(&self, opcode: Opcode) -> bool {
+        self.coverage.met().any(|(pc, _)| self.instructions[pc as usize].opcode == opcode)
+    }
+
+    /// A doubt, if an ordering of the clock's readings has gone both ways, and is not the only one.
+    pub(super) fn combined_orderings(&self) -> Option<UnknownReason> {
+        let is_ordering = |&(pc, _): &(u32, bool)| {
+            matches!(self.instructions[pc as usize].opcode, Opcode::Ordering(..))
+        };
+        let orderings: Vec<_> = self.coverage.met().filter(is_ordering).collect();
+        let &(split, _) =
+            orderings.iter().find(|&&(_, is_split)| is_split && orderings.len() > 1)?;
+        let (text, place) = (COMBINED.to_owned(), self.place(split));
+        Some(UnknownReason { text, place, ..Obstacle::Gap(Gap::UnderApproximation).into() })
+    }
+}

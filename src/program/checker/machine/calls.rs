@@ -1,0 +1,184 @@
+//! Calls, returns, throws, and procedures that run once.
+
+use super::turn::Effect;
+use super::{Flow, Frame, Machine, PAUSE, Pace, Thread, fault, trap};
+use crate::program::bir::{Kind, ProcId, Trap};
+use crate::program::checker::Bound;
+use crate::program::checker::program::{Instruction, Opcode};
+
+/// How far a procedure that runs once has got, after not having begun.
+const RUNNING: u64 = 1;
+const DONE: u64 = 2;
+const FAILED: u64 = 3;
+
+impl Machine<'_> {
+    /// Gives the new frame's base. The thread is not in it yet.
+    #[inline]
+    fn make_frame(&mut self, me: &mut Thread, procedure: u32) -> Flow<usize> {
+        if me.callers.len() + 1 >= self.program.options.limits.frames {
+            return self.exceed(me, Bound::Frames);
+        }
+        let base = me.stack.len();
+        me.stack.resize(base + self.program.routines[procedure as usize].size as usize, 0);
+        Ok(base)
+    }
+
+    #[inline]
+    fn enter(&mut self, me: &mut Thread, procedure: u32, base: usize) -> Flow {
+        let routine = &self.program.routines[procedure as usize];
+        me.callers.push(Frame { pc: me.pc, base: me.base });
+        (me.pc, me.base) = (routine.entry, base as u32);
+        if routine.is_atomic && me.atomic.is_none() {
+            me.atomic = Some((me.callers.len() as u32, routine.may_block));
+            self.turn.atomic_start = self.turn.steps;
+        }
+        self.turn.steps += 1;
+        self.rest(me)
+    }
+
+    #[inline]
+    pub(super) fn call(&mut self, me: &mut Thread, own: &Instruction, procedure: u32) -> Flow {
+        let base = self.make_frame(me, procedure)?;
+        let arguments = self.program.arguments_of(own);
+        for (at, &argument) in arguments.iter().enumerate() {
+            me.stack[base + at] = self.value(me, argument);
+        }
+        self.enter(me, procedure, base)
+    }
+
+    #[inline]
+    pub(super) fn dispatch(&mut self, me: &mut Thread, own: &Instruction) -> Flow {
+        let receiver = self.object(me, self.program.arguments[own.a as usize])?;
+        let ty = self.heap.ty(receiver);
+        // A model that grows has cases that were not compiled.
+        let late = || {
+            let mut cases = self.program.model.methods[own.c as usize].cases.iter().rev();
+            cases.find(|(case, _)| case.0 == ty).map(|(_, procedure)| procedure.0)
+        };
+        match self.program.cases.get(&(own.c, ty)).copied().or_else(late) {
+            Some(procedure) => self.call(me, own, procedure),
+            None => fault("a method has no procedure for its receiver's type"),
+        }
+    }
+
+    pub(super) fn spring(&mut self, me: &mut Thread, trap: Trap, arguments: [u32; 2]) -> Flow {
+        if self.pace == Pace::Aside {
+            return fault("a pure call traps");
+        }
+        let Some(procedure) = self.program.model.trap(trap) else {
+            return fault("a command traps, and the model has no procedure for that trap");
+        };
+        let base = self.make_frame(me, procedure.0)?;
+        (0..trap.parameters().len()).for_each(|at| me.stack[base + at] = arguments[at].into());
+        self.enter(me, procedure.0, base)
+    }
+
+    /// Goes back to the command that made the innermost call.
+    #[inline]
+    fn leave(&mut self, me: &mut Thread, caller: Frame) {
+        if me.atomic.is_some_and(|(depth, _)| depth as usize == me.callers.len()) {
+            me.atomic = None;
+            self.turn.end_atomic_call();
+            self.memory.updates.clear();
+        }
+        me.callers.pop();
+        me.stack.truncate(me.base as usize);
+        (me.pc, me.base) = (caller.pc, caller.base);
+    }
+
+    /// The procedure that a frame runs once, if that is why it was called, and not for a trap.
+    fn run_once_by(&self, caller: Frame, callee: u32) -> Option<ProcId> {
+        let own = &self.program.instructions[caller.pc as usize];
+        Some(ProcId(own.c))
+            .filter(|&id| own.opcode == Opcode::Once && id == self.program.owner(callee))
+    }
+
+    #[inline]
+    pub(super) fn give_back(&mut self, me: &mut Thread, result: u64) -> Flow {
+        let Some(&caller) = me.callers.last() else {
+            if self.pace != Pace::Aside {
+                return self.end_thread(me);
+            }
+            (me.stack[0], me.is_alive) = (result, false);
+            return Err(PAUSE);
+        };
+        let own = &self.program.instructions[caller.pc as usize];
+        match own.opcode {
+            Opcode::Call | Opcode::Evaluate => {}
+            Opcode::Dispatch if !self.is_in_null_trap(me) => {}
+            _ => {
+                let Some(procedure) = self.run_once_by(caller, me.pc) else {
+                    return fault("the procedure for a trap returns");
+                };
+                self.admit(me, Effect::Release)?;
+                self.set_once(procedure, DONE);
+                self.release_to(me, self.program.layout.onces[&procedure]);
+            }
+        }
+        self.leave(me, caller);
+        me.stack[(me.base + own.to) as usize] = result;
+        self.step(me);
+        Ok(())
+    }
+
+    #[inline]
+    fn is_in_null_trap(&self, me: &Thread) -> bool {
+        self.program.null_trap == Some(self.program.owner(me.pc))
+    }
+
+    pub(super) fn throw(&mut self, me: &mut Thread, thrown: u32) -> Flow {
+        let program = self.program;
+        loop {
+            let handlers = program.code(me.pc).handlers(program.command(me.pc));
+            let fits =
+                |ty: Option<crate::program::bir::TypeId>| ty.is_none_or(|ty| self.is(thrown, ty.0));
+            if let Some(handler) = handlers.iter().find(|handler| fits(handler.ty)) {
+                me.stack[(me.base + handler.to.0) as usize] = thrown.into();
+                me.pc = program.routine(me.pc).entry + handler.target;
+                self.turn.steps += 1;
+                return self.rest(me);
+            }
+            let Some(&caller) = me.callers.last() else {
+                return fault("nothing catches what is thrown");
+            };
+            if let Some(procedure) = self.run_once_by(caller, me.pc) {
+                self.turn.commit();
+                self.set_once(procedure, FAILED);
+            }
+            self.leave(me, caller);
+        }
+    }
+
+    fn set_once(&mut self, procedure: ProcId, progress: u64) {
+        let (object, offset) = self.program.layout.onces[&procedure];
+        self.heap.write(object, offset, Kind::Int, progress);
+    }
+
+    /// That it has ended never changes again, so finding it so concerns no other thread.
+    pub(super) fn once(&mut self, me: &mut Thread, procedure: ProcId) -> Flow {
+        let (object, offset) = self.program.layout.onces[&procedure];
+        let runs = |thread: &Thread| {
+            let called = |caller: &Frame| &self.program.instructions[caller.pc as usize];
+            let mut calls = thread.callers.iter().rev().map(called);
+            calls.any(|own| own.opcode == Opcode::Once && own.c == procedure.0)
+        };
+        match self.heap.read(object, offset, Kind::Int) {
+            DONE => self.acquire(me, (object, offset)),
+            FAILED => return trap(Trap::Once),
+            _ if self.pace == Pace::Aside => self.admit_aside(Opcode::Once)?,
+            RUNNING if runs(me) => {}
+            RUNNING => {
+                let runner = self.threads.iter().position(runs);
+                return self.admit(me, Effect::Acquire).and_then(|()| self.block(runner));
+            }
+            _ => {
+                let base = self.make_frame(me, procedure.0)?;
+                self.admit(me, Effect::Contended).inspect_err(|_| me.stack.truncate(base))?;
+                self.set_once(procedure, RUNNING);
+                return self.enter(me, procedure.0, base);
+            }
+        }
+        self.step(me);
+        Ok(())
+    }
+}

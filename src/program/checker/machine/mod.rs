@@ -1,0 +1,265 @@
+//! Runs one thread of a state for one turn, and takes the turn back.
+
+mod access;
+mod arithmetic;
+mod aside;
+mod calls;
+mod choices;
+mod heap;
+mod levels;
+mod monitors;
+mod orders;
+mod predicates;
+mod reachability;
+mod reserve;
+mod run;
+mod start;
+mod thread;
+mod threads;
+mod time;
+mod turn;
+mod views;
+mod watch;
+
+pub(super) use access::{Access, Manner, Pending};
+pub(super) use choices::{Choice, Choices};
+pub(super) use heap::{Change, Heap, Sharing};
+pub(super) use levels::{Level, Levels};
+pub(super) use orders::Memory;
+pub(super) use reserve::Survey;
+pub(super) use start::Start;
+pub(super) use thread::{Frame, Thread, Wait};
+pub(super) use time::Lapse;
+pub(super) use turn::{End, Pace, Turn};
+pub(super) use watch::{Unordered, Watching};
+
+use std::sync::Arc;
+
+use super::program::Program;
+use super::{Obstacle, Property, Reduction, UnknownReason};
+use crate::program::bir::{Kind, Op, Trap};
+
+/// Why an instruction did not simply go on to the next.
+#[derive(Clone, Copy)]
+enum Stop {
+    End(End),
+    Trap(Trap, u32, u32),
+}
+
+type Flow<T = ()> = Result<T, Stop>;
+
+const BUDGETS: [u64; 2] = [1 << 16, 1 << 20];
+/// About what it takes to store an object, in steps.
+const STEPS_FOR_AN_OBJECT: u64 = 32;
+
+const PAUSE: Stop = Stop::End(End::Paused);
+
+fn trap<T>(trap: Trap) -> Flow<T> {
+    Err(Stop::Trap(trap, 0, 0))
+}
+
+fn stuck<T>(obstacle: Obstacle) -> Flow<T> {
+    Err(Stop::End(End::Stuck(obstacle)))
+}
+
+fn fault<T>(rule: &'static str) -> Flow<T> {
+    stuck(Obstacle::Fault(rule))
+}
+
+pub(super) struct Machine<'p> {
+    pub program: &'p Program<'p>,
+    pub start: Arc<Start>,
+    pub levels: Levels,
+    pub pace: Pace,
+    pub heap: Heap,
+    /// One that has ended keeps its position until the state is stored.
+    pub threads: Vec<Thread>,
+    pub is_over: bool,
+    pub choices: Choices,
+    pub turn: Turn,
+    pub memory: Memory,
+    pub lapse: Lapse,
+    /// Whether a lapse that the choices give must be shown to be due.
+    pub checks_lapses: bool,
+    pub wants_races: bool,
+    /// How many steps a turn may take before it ends at a loop or a call, among others and alone.
+    pub budgets: [u64; 2],
+    joins_steps: bool,
+    tracks_escapes: bool,
+    /// The threads that this turn has changed, as they were. The rest of `spares` is for reuse.
+    spares: Vec<(usize, Thread)>,
+    saved: usize,
+    threads_before: usize,
+    /// For reuse by pure calls.
+    aside: Thread,
+}
+
+impl<'p> Machine<'p> {
+    pub fn new(program: &'p Program<'p>, levels: Levels, pace: Pace) -> Self {
+        Self::at(program, &program.initial, levels, pace)
+    }
+
+    pub fn at(program: &'p Program<'p>, start: &Arc<Start>, levels: Levels, pace: Pace) -> Self {
+        let mut machine = Self {
+            program,
+            start: Arc::clone(start),
+            budgets: BUDGETS,
+            levels,
+            pace,
+            heap: Heap::new(),
+            threads: Vec::new(),
+            is_over: false,
+            choices: Choices::default(),
+            turn: Turn::default(),
+            memory: Memory::default(),
+            lapse: Lapse::None,
+            checks_lapses: false,
+            wants_races: program.options.wants(Property::Race),
+            joins_steps: program.options.uses(Reduction::Transactions),
+            tracks_escapes: program.options.uses(Reduction::Local),
+            spares: Vec::new(),
+            saved: 0,
+            threads_before: 0,
+            aside: Thread::default(),
+        };
+        machine.reset();
+        machine
+    }
+
+    /// Goes back to its start.
+    pub fn reset(&mut self) {
+        self.heap.copy_from(&self.start.heap);
+        self.threads.clear();
+        self.threads.push(self.start.thread.clone());
+        for &(monitor, _) in &self.start.thread.holds {
+            self.levels
+                .lower(self.program.layout.monitor_class(self.heap.ty(monitor)), Level::Guarded);
+        }
+        self.is_over = false;
+    }
+
+    /// Lets a turn run for as long as it takes to store its state, so that the time to build a heap
+    /// does not grow as its square.
+    pub fn fit_budgets(&mut self) {
+        let objects = u64::from(self.heap.count() - self.start.first_dynamic);
+        self.budgets = BUDGETS.map(|least| least.max(STEPS_FOR_AN_OBJECT * objects));
+    }
+
+    pub fn is_alive(&self, thread: usize) -> bool {
+        !self.is_over && self.threads.get(thread).is_some_and(|own| own.is_alive)
+    }
+
+    /// Runs a living thread up to its next pause. [`Self::undo`] takes that back.
+    pub fn take_turn(&mut self, thread: usize) -> End {
+        let end = self.try_turn(thread, None);
+        if self.program.observer.is_none() || !self.has_overshot(thread, end) {
+            return end;
+        }
+        self.undo();
+        self.choices.go_back_to(0);
+        self.try_turn(thread, Some(self.turn.steps - 1))
+    }
+
+    #[inline]
+    fn try_turn(&mut self, thread: usize, most_steps: Option<u64>) -> End {
+        self.heap.begin();
+        (self.saved, self.threads_before) = (0, self.threads.len());
+        self.save(thread);
+        self.go_on(thread, most_steps)
+    }
+
+    /// The same, for good.
+    pub fn advance(&mut self, thread: usize) -> End {
+        self.heap.begin();
+        self.saved = 0;
+        self.go_on(thread, None)
+    }
+
+    fn go_on(&mut self, thread: usize, most_steps: Option<u64>) -> End {
+        let mut me = std::mem::take(&mut self.threads[thread]);
+        let is_new = std::mem::take(&mut me.is_new);
+        self.begin_turn(thread, is_new, most_steps);
+        if self.follows_orders() {
+            self.load_views();
+        }
+        let end = self.run(&mut me);
+        let may_stay = is_new || matches!(self.pace, Pace::Prefix(_));
+        assert!(end != End::Paused || self.turn.steps > 0 || may_stay, "a turn must get somewhere");
+        self.turn.finish(&me);
+        self.threads[thread] = me;
+        if self.follows_orders() {
+            self.store_views();
+        }
+        if end == End::Blocked && !self.turn.asks_idle {
+            self.name_blockers(thread);
+        }
+        end
+    }
+
+    fn name_blockers(&mut self, thread: usize) {
+        // An atomic call may take another way next time, and so not need the same monitor.
+        let is_settled = self.threads[thread].atomic.is_none();
+        self.turn.blockers.iter_mut().for_each(|blocker| blocker.1 = is_settled);
+        for (handle, is_firm) in std::mem::take(&mut self.turn.blames) {
+            let blocker = self.living(handle).filter(|_| handle != 0);
+            self.turn.blockers.extend(blocker.map(|blocker| (blocker, is_firm)));
+        }
+    }
+
+    pub fn undo(&mut self) {
+        self.heap.undo();
+        self.threads.truncate(self.threads_before);
+        for (thread, old) in &mut self.spares[..self.saved] {
+            std::mem::swap(&mut self.threads[*thread], old);
+        }
+        (self.saved, self.is_over) = (0, false);
+    }
+
+    /// The threads that the turn changed, as they were before it.
+    pub fn changed_threads(&self) -> &[(usize, Thread)] {
+        &self.spares[..self.saved]
+    }
+
+    pub fn has_new_threads(&self) -> bool {
+        self.threads.len() > self.threads_before
+    }
+
+    fn save(&mut self, thread: usize) {
+        if thread >= self.threads_before || self.changed_threads().iter().any(|own| own.0 == thread)
+        {
+            return;
+        }
+        if self.saved == self.spares.len() {
+            self.spares.push(Default::default());
+        }
+        let (position, copy) = &mut self.spares[self.saved];
+        *position = thread;
+        copy.copy_from(&self.threads[thread]);
+        self.saved += 1;
+    }
+
+    /// What the last gap says of itself, followed by its operand: a number, or an array of characters.
+    fn last_gap(&self) -> String {
+        let (pc, operand) = self.turn.gap;
+        let command = self.program.command(pc);
+        let Op::Gap(_, text) = &command.op else { return String::new() };
+        match command.operands.first().map(|&operand| self.program.code(pc).kind(operand)) {
+            None => text.to_string(),
+            Some(Kind::Ref) => {
+                let units = self.heap.object(operand).iter().skip(1).map(|&unit| unit as u16);
+                format!("{text} {}", String::from_utf16_lossy(&Vec::from_iter(units)))
+            }
+            Some(_) => format!("{text} {}", operand as i32),
+        }
+    }
+
+    /// An obstacle that a thread has met, in the user's terms.
+    pub fn reason(&self, thread: &Thread, obstacle: Obstacle) -> UnknownReason {
+        let program = self.program;
+        let (users, entered) = thread.users_frame(program);
+        let text =
+            matches!(obstacle, Obstacle::Gap(_)).then(|| self.last_gap()).unwrap_or_default();
+        let call = entered.map(|own| program.model[program.owner(own.pc)].name.clone());
+        UnknownReason { obstacle, text, place: users.and_then(|own| program.place(own.pc)), call }
+    }
+}

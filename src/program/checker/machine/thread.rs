@@ -1,0 +1,191 @@
+//! A thread's own part of a state. Monitors are kept here, so the heap never names a thread.
+
+use crate::program::bir::Kind;
+use crate::program::checker::program::{Program, Routine};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Frame {
+    pub pc: u32,
+    /// Where its locals begin on the stack.
+    pub base: u32,
+}
+
+/// A monitor that has been let go of by `enlist`.
+#[derive(Clone, Copy)]
+pub(crate) struct Wait {
+    pub monitor: u32,
+    pub holds: u32,
+    pub is_enlisted: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Thread {
+    pub pc: u32,
+    pub base: u32,
+    pub callers: Vec<Frame>,
+    pub stack: Vec<u64>,
+    /// The object that stands for it.
+    pub handle: u32,
+    pub is_alive: bool,
+    pub is_daemon: bool,
+    /// It has had no turn. Its first takes it up to the first command that concerns others.
+    pub is_new: bool,
+    /// It is in a cycle of waits, and a search asks whether it can ever move again.
+    pub is_watched: bool,
+    /// Each monitor that it holds, and how often.
+    pub holds: Vec<(u32, u32)>,
+    pub wait: Option<Wait>,
+    /// The outermost atomic call: how many callers it has, and whether it may block.
+    pub atomic: Option<(u32, bool)>,
+}
+
+impl Thread {
+    pub fn starting(routine: &Routine) -> Self {
+        Self {
+            pc: routine.entry,
+            stack: vec![0; routine.size as usize],
+            is_alive: true,
+            atomic: routine.is_atomic.then_some((0, routine.may_block)),
+            ..Self::default()
+        }
+    }
+
+    /// Like [`Self::starting`] for a pure procedure, without allocating.
+    pub fn restart(&mut self, routine: &Routine) {
+        (self.pc, self.base, self.is_alive, self.atomic) = (routine.entry, 0, true, None);
+        self.callers.clear();
+        self.stack.clear();
+        self.stack.resize(routine.size as usize, 0);
+    }
+
+    /// Like `clone_from`, which when derived would allocate.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.callers.clone_from(&other.callers);
+        self.stack.clone_from(&other.stack);
+        self.holds.clone_from(&other.holds);
+        (self.pc, self.base, self.handle) = (other.pc, other.base, other.handle);
+        (self.is_alive, self.is_daemon, self.is_new) =
+            (other.is_alive, other.is_daemon, other.is_new);
+        (self.is_watched, self.wait, self.atomic) = (other.is_watched, other.wait, other.atomic);
+    }
+
+    /// Whether it has a place in a state: one that has ended may still hold monitors.
+    pub fn remains(&self) -> bool {
+        self.is_alive || !self.holds.is_empty()
+    }
+
+    /// From the outermost in, each with whether it is making a call.
+    #[inline]
+    pub fn frames(&self) -> impl DoubleEndedIterator<Item = (Frame, bool)> {
+        let top = self.is_alive.then_some((Frame { pc: self.pc, base: self.base }, false));
+        self.callers.iter().map(|&frame| (frame, true)).chain(top)
+    }
+
+    /// The innermost frame of the user's code, and the library frame that it has called.
+    pub fn users_frame(&self, program: &Program) -> (Option<Frame>, Option<Frame>) {
+        let mut entered = None;
+        for (frame, _) in self.frames().rev() {
+            if program.is_users(frame.pc) {
+                return (Some(frame), entered);
+            }
+            entered = Some(frame);
+        }
+        (None, None)
+    }
+
+    /// Of the name of the procedure that is `depth` calls out from the user's innermost. It is zero
+    /// past the end, and if that procedure is not the user's.
+    pub fn frame_letter(&self, program: &Program, depth: u32, position: u32) -> u16 {
+        let outwards = self.frames().rev().map(|(frame, _)| frame.pc);
+        let pc = outwards.skip_while(|&pc| !program.is_users(pc)).nth(depth as usize);
+        let name =
+            pc.filter(|&pc| program.is_users(pc)).map(|pc| &program.model[program.owner(pc)].name);
+        name.and_then(|name| name.encode_utf16().nth(position as usize)).unwrap_or(0)
+    }
+
+    pub fn holds(&self, monitor: u32) -> u32 {
+        self.holds.iter().find(|own| own.0 == monitor).map_or(0, |own| own.1)
+    }
+
+    /// Visits all that a state keeps of it but its handle. Every reference has the kind `Ref`.
+    #[inline]
+    pub fn each_value(&self, program: &Program, mut visit: impl FnMut(Kind, u64)) {
+        let flags = [
+            self.is_daemon,
+            self.is_watched,
+            self.wait.is_some(),
+            self.wait.is_some_and(|wait| wait.is_enlisted),
+            self.is_new,
+        ];
+        let flags =
+            flags.iter().rev().fold(self.holds.len() as u64, |all, &f| all << 1 | u64::from(f));
+        visit(Kind::Int, flags);
+        let waited = self.wait.map(|wait| (wait.monitor, wait.holds));
+        for (monitor, count) in waited.into_iter().chain(self.holds.iter().copied()) {
+            visit(Kind::Ref, monitor.into());
+            visit(Kind::Int, count.into());
+        }
+        for (Frame { pc, base }, is_calling) in self.frames() {
+            visit(Kind::Int, u64::from(pc) << 1 | u64::from(is_calling));
+            for slot in program.kept(pc, is_calling) {
+                visit(slot.kind, self.stack[(base + slot.index) as usize]);
+            }
+        }
+    }
+
+    /// Its handle and then its values, in words, with each object given a new number.
+    #[inline]
+    pub fn encode(&self, words: &mut Vec<u32>, program: &Program, number: impl Fn(u32) -> u32) {
+        words.clear();
+        words.push(number(self.handle));
+        self.each_value(program, |kind, value| match kind {
+            Kind::Ref => words.push(number(value as u32)),
+            Kind::Int | Kind::Float => words.push(value as u32),
+            Kind::Long | Kind::Double => words.extend([value as u32, (value >> 32) as u32]),
+        });
+    }
+
+    /// As a state keeps it, with each object given a new number.
+    pub fn renumbered(&self, program: &Program, number: impl Fn(u32) -> u32) -> Self {
+        let (mut words, mut thread) = (Vec::new(), Self::default());
+        self.encode(&mut words, program, number);
+        thread.decode(program, words.into_iter());
+        thread
+    }
+
+    /// Becomes the thread with this handle and then these values, in words.
+    pub fn decode(&mut self, program: &Program, mut words: impl Iterator<Item = u32>) {
+        let mut next = || words.next().expect("a stored thread is whole");
+        self.handle = next();
+        let flags = next();
+        (self.is_daemon, self.is_watched, self.is_new) =
+            (flags & 1 != 0, flags & 2 != 0, flags & 16 != 0);
+        self.wait = (flags & 4 != 0).then(|| Wait {
+            monitor: next(),
+            holds: next(),
+            is_enlisted: flags & 8 != 0,
+        });
+        self.holds.clear();
+        self.holds.extend((0..flags >> 5).map(|_| (next(), next())));
+        self.callers.clear();
+        self.stack.clear();
+        (self.is_alive, self.atomic) = (false, None);
+        while let Some(word) = words.next() {
+            let (pc, base, is_calling) = (word >> 1, self.stack.len() as u32, word & 1 != 0);
+            let routine = program.routine(pc);
+            self.stack.resize((base + routine.size) as usize, 0);
+            for slot in program.kept(pc, is_calling) {
+                let low = u64::from(words.next().unwrap_or_default());
+                let high = if slot.kind.is_wide() { words.next().unwrap_or_default() } else { 0 };
+                self.stack[(base + slot.index) as usize] = low | u64::from(high) << 32;
+            }
+            if routine.is_atomic && self.atomic.is_none() {
+                self.atomic = Some((self.callers.len() as u32, routine.may_block));
+            }
+            match is_calling {
+                true => self.callers.push(Frame { pc, base }),
+                false => (self.pc, self.base, self.is_alive) = (pc, base, true),
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! How threads begin and end.
+
+use super::turn::Effect;
+use super::views::{KNOWN, SPECULATING};
+use super::{Flow, Machine, PAUSE, Thread, fault};
+use crate::program::bir::Kind;
+use crate::program::checker::Bound;
+use crate::program::checker::program::Instruction;
+
+impl Machine<'_> {
+    fn claim(&mut self, handle: u32) -> Flow {
+        if handle < self.program.layout.first_allocated || self.heap.is_spawned(handle) {
+            return fault("a thread's object is a constant, or has stood for another thread");
+        }
+        self.heap.mark_spawned(handle);
+        self.heap.share(handle, &self.program.layout);
+        Ok(())
+    }
+
+    pub(super) fn adopt(&mut self, me: &mut Thread, handle: u32) -> Flow {
+        let (object, offset) = self.program.layout.has_spawned;
+        if me.handle != 0 || self.heap.read(object, offset, Kind::Int) != 0 {
+            return fault("`become` comes twice, or after `spawn`");
+        }
+        me.handle = handle;
+        self.claim(handle)
+    }
+
+    pub(super) fn spawn(&mut self, me: &Thread, own: &Instruction) -> Flow {
+        let handle = self.object(me, own.a)?;
+        self.leave_prefix()?;
+        let others = self.threads.iter().filter(|own| own.remains()).count();
+        if others + 1 >= self.program.options.limits.threads {
+            return self.exceed(me, Bound::Threads);
+        }
+        // What a daemon starts may or may not come before the end of the program.
+        self.admit(me, if me.is_daemon { Effect::Visible } else { Effect::Release })?;
+        self.claim(handle)?;
+        let mut thread = Thread::starting(&self.program.routines[own.c as usize]);
+        (thread.handle, thread.is_daemon) = (handle, self.value(me, own.b) != 0);
+        (thread.stack[0], thread.is_new) = (handle.into(), self.joins_steps);
+        self.threads.push(thread);
+        self.release_to(me, (handle, KNOWN));
+        self.memory.views.forget((me.handle, SPECULATING));
+        let (object, offset) = self.program.layout.has_spawned;
+        self.heap.write(object, offset, Kind::Int, 1);
+        self.turn.is_alone = false;
+        self.turn.commit();
+        Ok(())
+    }
+
+    /// Whether a thread has ended. If so, all that it did comes before.
+    pub(super) fn sees_end(&mut self, me: &Thread, handle: u32) -> bool {
+        let has_ended =
+            self.heap.is_spawned(handle) && me.handle != handle && self.living(handle).is_none();
+        if has_ended {
+            self.acquire(me, (handle, KNOWN));
+        }
+        has_ended
+    }
+
+    pub fn living(&self, handle: u32) -> Option<usize> {
+        self.threads.iter().position(|own| own.is_alive && own.handle == handle)
+    }
+
+    /// A thread that has ended stays so, so finding it so concerns no other thread.
+    pub(super) fn join(&mut self, me: &Thread, handle: u32) -> Flow {
+        if self.sees_end(me, handle) {
+            return Ok(());
+        }
+        self.admit(me, Effect::Acquire)?;
+        self.turn.blames.push((handle, true));
+        self.block(None)
+    }
+
+    pub(super) fn end_thread(&mut self, me: &mut Thread) -> Flow {
+        self.leave_prefix()?;
+        let is_last =
+            !me.is_daemon && !self.threads.iter().any(|own| own.is_alive && !own.is_daemon);
+        let is_visible = is_last || self.program.watches_ends;
+        self.admit(me, if is_visible { Effect::Visible } else { Effect::Release })?;
+        (me.is_alive, me.atomic, me.wait) = (false, None, None);
+        me.stack.clear();
+        self.is_over = is_last;
+        self.turn.steps += 1;
+        Err(PAUSE)
+    }
+
+    pub(super) fn halt(&mut self, me: &mut Thread) -> Flow {
+        self.leave_prefix()?;
+        self.admit(me, Effect::Visible)?;
+        (self.is_over, me.atomic) = (true, None);
+        self.turn.steps += 1;
+        Err(PAUSE)
+    }
+}

@@ -1,0 +1,308 @@
+//! Where a turn ends, so that other threads may run.
+//!
+//! A turn is a transaction in Lipton's sense: at most one blocking command, which comes first of
+//! those that synchronise; then at most one command that commutes with nothing; then releases.
+//! Accesses to guarded data come before the last two, which is what lets races be found by
+//! comparing the turns that begin in one state.
+
+use smallvec::SmallVec;
+
+use super::{Access, Flow, Level, Machine, PAUSE, Thread, fault, stuck};
+use crate::program::checker::{Bound, Obstacle, UnknownReason};
+
+const LONGEST_ATOMIC_CALL: u64 = 1 << 26;
+/// Each choice runs the turn again from its beginning, so that should be near.
+const LONGEST_WAY_TO_A_CHOICE: u64 = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    Coarse,
+    /// Assumes nothing of guarded data, and pauses before every access that could race.
+    Fine,
+    /// This many steps, whatever they are, and then to the end of any atomic call.
+    Exactly(u64),
+    /// The same, but only while the run is one thread's, and has no choice and nothing to report.
+    Prefix(u64),
+    /// One step, even within an atomic call.
+    Single,
+    /// To the end of a pure call.
+    Aside,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Paused,
+    /// Just after failing one of the model's properties.
+    Failed(u32),
+    /// The others leave no state.
+    Blocked,
+    Dropped,
+    Refuted(u32, Level),
+    Stuck(Obstacle),
+}
+
+/// How a command bears on other threads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effect {
+    Guarded,
+    Acquire,
+    Release,
+    Visible,
+    /// Visible, and it may block.
+    Contended,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Phase {
+    #[default]
+    Fresh,
+    Begun,
+    Committed,
+    /// The turn admits nothing that concerns others.
+    Private,
+}
+
+#[derive(Default)]
+pub(crate) struct Turn {
+    pub(super) thread: usize,
+    pub steps: u64,
+    /// Those within pure calls, each of which counts as one step.
+    pub(super) steps_aside: u64,
+    /// How many of the steps belong to an atomic call that has not returned.
+    pub unfinished: u64,
+    pub accesses: Vec<Access>,
+    /// The threads for which a blocked thread waits, each with whether nothing else can free it.
+    pub blockers: SmallVec<[(usize, bool); 2]>,
+    /// More of those, by their handles.
+    pub(super) blames: SmallVec<[(u32, bool); 2]>,
+    /// The monitors that must be free for it, and the one that others can find it holding, or null.
+    pub needs: SmallVec<[u32; 2]>,
+    pub taken: u32,
+    /// The steps before its first command that may have to wait.
+    pub before_waiting: Option<u64>,
+    pub doubt: Option<Box<UnknownReason>>,
+    pub asks_idle: bool,
+    pub asks_spinning: bool,
+    /// Whether a prefix ends in a loop that has no way out.
+    pub stops_at_loops: bool,
+    /// The last gap that was met, and its operand.
+    pub(super) gap: (u32, u32),
+    pub(super) limit: u64,
+    pub(super) budget: u64,
+    pub(super) atomic_start: u64,
+    /// The monitor that the turn has taken, or null.
+    pub(super) monitor: u32,
+    pub(super) is_alone: bool,
+    /// An atomic call has had an effect, and so must run to its end.
+    pub(super) is_critical: bool,
+    phase: Phase,
+    /// The step that commutes with nothing, or the last of such an atomic call.
+    committed_at: u64,
+    /// It is run again, to end before it arrives at a mark.
+    is_cut_short: bool,
+    pub(super) has_chosen: bool,
+    loops: u32,
+    endless_loops: u32,
+    /// A loop head as it was some rounds ago: its frame, the heap's version and the locals.
+    earlier: ((u32, u32, u32), Vec<u64>),
+}
+
+impl Turn {
+    pub fn work(&self) -> u64 {
+        self.steps + self.steps_aside
+    }
+
+    pub(super) fn finish(&mut self, me: &Thread) {
+        self.unfinished = if me.atomic.is_some() { self.steps - self.atomic_start } else { 0 };
+    }
+
+    pub(super) fn commit(&mut self) {
+        self.enter(Phase::Committed);
+    }
+
+    #[inline]
+    fn enter(&mut self, phase: Phase) {
+        if self.phase < Phase::Committed {
+            self.committed_at = self.steps;
+        }
+        self.phase = phase;
+    }
+
+    pub(super) fn end_atomic_call(&mut self) {
+        if std::mem::take(&mut self.is_critical) {
+            self.committed_at = self.steps;
+        }
+    }
+
+    pub(super) fn has_committed(&self) -> bool {
+        self.phase >= Phase::Committed
+    }
+
+    pub(super) fn has_just_committed(&self) -> bool {
+        self.phase == Phase::Committed && self.committed_at == self.steps
+    }
+
+    pub(super) fn committed_before_last_step(&self) -> bool {
+        match self.phase {
+            Phase::Private => true,
+            Phase::Committed => !self.is_alone && self.committed_at + 1 < self.steps,
+            Phase::Fresh | Phase::Begun => false,
+        }
+    }
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(super) fn is_replaying(&self) -> bool {
+        matches!(self.pace, Pace::Exactly(_) | Pace::Prefix(_) | Pace::Single | Pace::Aside)
+    }
+
+    /// The thread that is to run has been taken out of `threads`.
+    pub(super) fn begin_turn(&mut self, thread: usize, is_new: bool, most_steps: Option<u64>) {
+        let turn = &mut self.turn;
+        turn.is_alone = self.joins_steps && !is_new && !self.threads.iter().any(|own| own.is_alive);
+        turn.budget = self.budgets[usize::from(turn.is_alone)];
+        turn.limit = match self.pace {
+            Pace::Exactly(steps) | Pace::Prefix(steps) => steps,
+            Pace::Single => 1,
+            Pace::Coarse | Pace::Fine | Pace::Aside => most_steps.unwrap_or(LONGEST_ATOMIC_CALL),
+        };
+        (turn.is_cut_short, turn.taken, turn.before_waiting) = (most_steps.is_some(), 0, None);
+        (turn.thread, turn.asks_idle, turn.asks_spinning) = (thread, false, false);
+        turn.needs.clear();
+        (turn.steps, turn.steps_aside, turn.atomic_start, turn.monitor) = (0, 0, 0, 0);
+        (turn.phase, turn.has_chosen, turn.is_critical) =
+            (if is_new { Phase::Private } else { Phase::Fresh }, false, false);
+        (turn.loops, turn.endless_loops, turn.doubt) = (0, 0, None);
+        turn.accesses.clear();
+        turn.blames.clear();
+        turn.blockers.clear();
+    }
+
+    /// Called before each step past the limit.
+    #[cold]
+    pub(super) fn at_limit(&self, me: &Thread) -> Flow {
+        match me.atomic {
+            Some(_) if self.turn.steps - self.turn.atomic_start >= LONGEST_ATOMIC_CALL => {
+                fault("an atomic call does not end")
+            }
+            Some(_) if self.pace != Pace::Single && !self.turn.is_cut_short => Ok(()),
+            _ => Err(PAUSE),
+        }
+    }
+
+    /// Pauses before a command, unless it fits into this turn.
+    #[inline]
+    pub(super) fn admit(&mut self, me: &Thread, effect: Effect) -> Flow {
+        if self.turn.is_critical || self.is_replaying() {
+            return Ok(());
+        }
+        let effect = match (me.atomic, effect) {
+            (Some((_, true)), _) => Effect::Contended,
+            (Some(_), _) => Effect::Visible,
+            (None, _) if !self.joins_steps => Effect::Contended,
+            (None, effect) => effect,
+        };
+        let turn = &mut self.turn;
+        if turn.is_alone && !turn.has_chosen {
+            turn.phase = Phase::Fresh;
+        }
+        let phase = match (effect, turn.phase) {
+            (_, Phase::Private) => return Err(PAUSE),
+            (Effect::Guarded, Phase::Fresh | Phase::Begun) => turn.phase,
+            (Effect::Acquire, Phase::Fresh) => Phase::Begun,
+            (Effect::Contended, Phase::Fresh)
+            | (Effect::Visible, Phase::Fresh | Phase::Begun)
+            | (Effect::Release, _) => Phase::Committed,
+            _ => return Err(PAUSE),
+        };
+        turn.enter(phase);
+        if matches!(effect, Effect::Acquire | Effect::Contended) && turn.before_waiting.is_none() {
+            turn.before_waiting =
+                Some(if me.atomic.is_some() { turn.atomic_start } else { turn.steps });
+        }
+        turn.is_critical = me.atomic.is_some();
+        Ok(())
+    }
+
+    /// A turn makes one choice, so that the runs that choices lead to can meet again. One without an
+    /// effect may come last.
+    pub(super) fn admit_choice(&mut self, me: &Thread, effect: Option<Effect>) -> Flow {
+        self.leave_prefix()?;
+        if self.turn.is_critical || self.is_replaying() {
+            self.turn.has_chosen |= self.turn.is_critical;
+            return Ok(());
+        }
+        if self.turn.has_chosen || self.turn.steps > LONGEST_WAY_TO_A_CHOICE {
+            return Err(PAUSE);
+        }
+        let is_late =
+            self.turn.phase == Phase::Committed && !self.turn.is_alone && self.joins_steps;
+        if effect.is_some() || me.atomic.is_some() || !is_late {
+            self.admit(me, effect.unwrap_or(Effect::Guarded))?;
+        }
+        self.turn.phase = self.turn.phase.max(Phase::Begun);
+        self.turn.has_chosen = true;
+        Ok(())
+    }
+
+    /// Pauses before a command that is no part of a prefix.
+    #[inline]
+    pub(super) fn leave_prefix(&self) -> Flow {
+        if matches!(self.pace, Pace::Prefix(_)) { Err(PAUSE) } else { Ok(()) }
+    }
+
+    /// Pauses before a command that leaves no state, if others could see what came before it.
+    pub(super) fn admit_dead_end(&mut self, me: &Thread) -> Flow {
+        self.admit(me, Effect::Contended)
+    }
+
+    /// Ends a turn at a bound, but lets others see first what it has done.
+    #[cold]
+    pub(super) fn exceed<T>(&mut self, me: &Thread, bound: Bound) -> Flow<T> {
+        self.admit_dead_end(me).and(stuck(Obstacle::Bound(bound)))
+    }
+
+    /// Pauses a long turn just after a call or a throw.
+    #[inline]
+    pub(super) fn rest(&self, me: &Thread) -> Flow {
+        let is_due = self.turn.steps >= self.turn.budget;
+        if is_due && me.atomic.is_none() && !self.is_replaying() { Err(PAUSE) } else { Ok(()) }
+    }
+
+    /// The same just after a jump back, and sooner in a loop that will not end by itself.
+    #[inline]
+    pub(super) fn rest_in_loop(&mut self, me: &Thread, is_endless: bool) -> Flow {
+        if self.is_replaying() {
+            return if is_endless && self.turn.stops_at_loops {
+                self.leave_prefix()
+            } else {
+                Ok(())
+            };
+        }
+        let turn = &mut self.turn;
+        turn.loops += 1;
+        if is_endless {
+            turn.endless_loops += 1;
+            // Storing a state takes time in proportion to its size.
+            let least = if turn.is_alone {
+                4096 + 8 * u64::from(self.heap.first_new.saturating_sub(self.start.first_dynamic))
+            } else {
+                0
+            };
+            if turn.endless_loops > 1 && turn.steps >= least {
+                turn.budget = 0;
+            }
+        } else if matches!(turn.loops, 16..20 | 256..272) {
+            let (head, locals) =
+                ((me.pc, me.base, self.heap.version), &me.stack[me.base as usize..]);
+            if matches!(turn.loops, 16 | 256) {
+                turn.earlier.0 = head;
+                locals.clone_into(&mut turn.earlier.1);
+            } else if turn.earlier.0 == head && turn.earlier.1 == locals {
+                turn.budget = 0;
+            }
+        }
+        self.rest(me)
+    }
+}

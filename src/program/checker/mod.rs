@@ -1,0 +1,36 @@
+//! The built-in checker: explores every run of a BIR model. It knows nothing of Java.
+//!
+//! `docs/checker.md` says why each reduction keeps every verdict.
+
+mod clock;
+mod coverage;
+mod guide;
+mod layout;
+mod machine;
+mod observer;
+mod options;
+mod program;
+mod recording;
+mod report;
+mod rounding;
+mod scout;
+mod search;
+mod states;
+mod stepper;
+mod temporal;
+mod trace;
+mod waits;
+mod witness;
+
+pub(crate) use guide::{Cue, Guide, sample};
+pub(crate) use options::{Bound, Control, Limits, Options, Reduction};
+pub(crate) use recording::{Recording, Tokens};
+pub(crate) use report::{
+    Counterexample, Obstacle, Outcome, Place, Property, Report, Statistics, Step, UnknownReason,
+    Waiter,
+};
+pub(crate) use scout::{Growing, Growth, Halt, Scout};
+pub(crate) use search::check;
+pub(crate) use stepper::{Address, Position, Stepper};
+pub(crate) use trace::Replayer;
+pub(crate) use witness::{Stretch, Witness};

@@ -1,0 +1,36 @@
+//! Whether a program could tell the last digit of a function that machines round differently.
+
+use crate::program::bir::{Kind, Math, Model, Op, ProcId, Relevance, Test};
+
+pub(super) const LAST_DIGIT: &str = "the last digit of a function such as `sin` or `pow` differs \
+    between machines, and is compared for equality; compare within a tolerance";
+
+pub(super) fn is_approximate(function: Math) -> bool {
+    !matches!(function, Math::Sqrt | Math::Remainder)
+}
+
+/// A result of few digits, such as a power of two, is one that every machine gets exactly.
+pub(super) fn is_rounded(result: f64) -> bool {
+    result.is_finite() && result.fract() != 0.0 && f64::from(result as f32) != result
+}
+
+/// Whether the user's code tests for equality what comes of such a function.
+pub(super) fn compares_approximations(model: &Model) -> bool {
+    let is_source = |op: &Op| matches!(*op, Op::Math(function) if is_approximate(function));
+    if !model.commands().any(|command| is_source(&command.op)) {
+        return false;
+    }
+    let relevance = Relevance::new(model);
+    let is_approximation = relevance.downstream(model, is_source);
+    let mut users = model.procedures.iter().enumerate().filter(|(_, it)| it.file.is_some());
+    users.any(|(index, procedure)| {
+        let (id, code) = (ProcId::at(index), &procedure.code);
+        code.commands.windows(2).any(|pair| {
+            matches!(pair[1].op, Op::Branch(Test::Eq | Test::Ne, _))
+                && matches!(pair[0].op, Op::Binary(_))
+                && pair[0]
+                    .reads()
+                    .any(|local| code.kind(local) == Kind::Double && is_approximation(id, local))
+        })
+    })
+}

@@ -1,0 +1,377 @@
+//! Runs a model that is still being extracted, and has each part linked when a run gets to it.
+//!
+//! A scout decides nothing. It finds what a search will need, and it runs the initialisers whose
+//! results become the constants of later models.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::layout::{Room, width};
+use super::machine::{Change, Choice, Choices, End, Heap, Levels, Machine, Pace, Start, Thread};
+use super::program::{Compiled, Opcode, Program};
+use super::witness::Move;
+use super::{Limits, Obstacle, Options, Reduction, Witness};
+use crate::program::bir::{ConstId, FieldId, Gap, GlobalId, Kind, Model, ProcId, TypeId};
+
+/// A turn that meets a gap is run again, so turns are kept short.
+const LONGEST_TURN: u64 = 1000;
+const LONGEST_CALL: u64 = 1 << 28;
+/// For how many steps a run may find nothing new, alone and among other threads.
+const PATIENCE: [u64; 2] = [1 << 20, 1 << 13];
+/// Both grow by as much with every so many of the model's procedures.
+const PROCEDURES_OF_A_SMALL_MODEL: usize = 200;
+/// Below this size a model is soon linked again, so threads are given up sooner in proportion.
+const SIZE_FOR_FULL_PATIENCE: u64 = 16;
+/// How many runs in a row may find nothing new, at the least and at the most.
+const FRUITLESS_RUNS: [usize; 2] = [2, 100];
+
+/// A model whose `unlinked` gaps can be filled.
+pub(crate) trait Growing {
+    fn model(&self) -> &Model;
+
+    /// Links what a gap has asked for. None ends the scouting.
+    fn grow(&mut self, demand: &str) -> Option<Growth>;
+}
+
+/// What has changed in a model, apart from what was added to it.
+#[derive(Default)]
+pub(crate) struct Growth {
+    /// Each has had no effect before its last call, and has no handlers and no fewer commands now.
+    pub redefined: Vec<ProcId>,
+    pub reinitialised: Vec<GlobalId>,
+}
+
+/// Why a scout cannot go on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Halt {
+    /// The model needs a new scout, which will have more room.
+    Outgrown,
+    Dismissed,
+}
+
+pub(crate) struct Scout {
+    /// None only while the machine runs.
+    compiled: Option<Compiled>,
+    options: Options,
+    idle: Arc<Start>,
+    heap: Heap,
+    threads: Vec<Thread>,
+    levels: Levels,
+    choices: Choices,
+    is_over: bool,
+    /// Every write so far, by which to go back.
+    log: Vec<Change>,
+    /// The last turn's steps, and how many gaps have been filled.
+    steps: u64,
+    finds: usize,
+}
+
+/// A state to which a scout can go back.
+struct Checkpoint {
+    changes: usize,
+    threads: Vec<Thread>,
+}
+
+/// The part of a run before its second thread.
+#[derive(Default)]
+struct Outset {
+    steps: u64,
+    has_chosen: bool,
+    /// Its end, with the gaps that had been filled by then.
+    fork: Option<(Checkpoint, usize)>,
+}
+
+impl Scout {
+    pub fn new(model: &Model) -> Self {
+        let options = Options {
+            properties: Vec::new(),
+            wants_all: false,
+            is_fair: false,
+            switched_off: vec![Reduction::Dead],
+            limits: Limits::DEFAULT,
+            workers: 1,
+            seed: 0,
+        };
+        let (mut compiled, heap) = Compiled::new(model, &options, Room::ample(model));
+        compiled.is_growing = true;
+        Self {
+            levels: Levels::assuming_nothing(compiled.layout.classes()),
+            compiled: Some(compiled),
+            options,
+            idle: Arc::new(Start::unpinned(Heap::new(), Thread::default(), Move::default())),
+            heap,
+            threads: Vec::new(),
+            choices: Choices::default(),
+            is_over: false,
+            log: Vec::new(),
+            steps: 0,
+            finds: 0,
+        }
+    }
+
+    fn compiled(&self) -> &Compiled {
+        self.compiled.as_ref().expect("the machine is not running")
+    }
+
+    fn begin(&mut self, procedure: ProcId) {
+        self.threads = vec![Thread::starting(&self.compiled().routines[procedure.index()])];
+        self.is_over = false;
+    }
+
+    /// One turn, which is taken back unless it leaves a state. Gives the demand of a gap.
+    fn try_turn(&mut self, model: &Model, thread: usize, pace: Pace) -> (End, String) {
+        let compiled = self.compiled.take().expect("the machine is not running");
+        let program = Program::of(model, &self.options, compiled, Arc::clone(&self.idle));
+        let mut machine = Machine::new(&program, std::mem::take(&mut self.levels), pace);
+        machine.budgets = [LONGEST_TURN; 2];
+        std::mem::swap(&mut machine.heap, &mut self.heap);
+        std::mem::swap(&mut machine.threads, &mut self.threads);
+        std::mem::swap(&mut machine.choices, &mut self.choices);
+        let (end, mut demand) = (machine.take_turn(thread), String::new());
+        if let End::Stuck(obstacle) = end {
+            demand = machine.reason(&machine.threads[thread], obstacle).text;
+        }
+        match end {
+            End::Paused => self.log.extend_from_slice(&machine.heap.changes),
+            _ => machine.undo(),
+        }
+        (self.steps, self.is_over) = (machine.turn.steps, machine.is_over);
+        let Machine { heap, threads, levels, choices, .. } = machine;
+        (self.heap, self.threads, self.levels, self.choices) = (heap, threads, levels, choices);
+        self.compiled = Some(program.compiled);
+        (end, demand)
+    }
+
+    /// Whether the thread has moved.
+    fn turn(&mut self, linker: &mut dyn Growing, thread: usize, pace: Pace) -> Result<bool, Halt> {
+        let mut last_demand = None;
+        loop {
+            let made = self.choices.made().len();
+            let (end, demand) = self.try_turn(linker.model(), thread, pace);
+            if end == End::Paused {
+                return Ok(true);
+            }
+            self.choices.go_back_to(made);
+            if end != End::Stuck(Obstacle::Gap(Gap::Unlinked))
+                || last_demand.as_ref() == Some(&demand)
+            {
+                return Ok(false);
+            }
+            let growth = linker.grow(&demand).ok_or(Halt::Dismissed)?;
+            self.catch_up(linker.model(), &growth)?;
+            (self.finds, last_demand) = (self.finds + 1, Some(demand));
+        }
+    }
+
+    pub fn catch_up(&mut self, model: &Model, growth: &Growth) -> Result<(), Halt> {
+        let compiled = self.compiled.as_mut().expect("the machine is not running");
+        if !compiled.layout.has_room_for(model) {
+            return Err(Halt::Outgrown);
+        }
+        compiled.extend(model, &self.options, &growth.redefined, &mut self.heap);
+        for &global in &growth.reinitialised {
+            compiled.layout.initialise_global(model, global, &mut self.heap);
+        }
+        self.leave_old_code();
+        Ok(())
+    }
+
+    /// A thread that stands in a procedure's old code begins the new.
+    fn leave_old_code(&mut self) {
+        let compiled = self.compiled.as_ref().expect("the machine is not running");
+        for thread in self.threads.iter_mut().filter(|thread| thread.is_alive) {
+            let routine = compiled.routine(thread.pc);
+            let is_done = compiled.instructions[thread.pc as usize].opcode == Opcode::Return;
+            if thread.pc < routine.entry && !is_done {
+                thread.pc = routine.entry;
+                thread.stack.resize((thread.base + routine.size) as usize, 0);
+            }
+        }
+    }
+
+    /// Runs a procedure, if it gets to its end with no choice, no doubt and no other thread.
+    pub fn run_alone(&mut self, linker: &mut dyn Growing, procedure: ProcId) -> Result<bool, Halt> {
+        self.begin(procedure);
+        let (before, mut steps) = (self.checkpoint(), 0);
+        while steps < LONGEST_CALL && self.turn(linker, 0, Pace::Prefix(LONGEST_TURN))? {
+            steps += self.steps;
+            if self.steps < LONGEST_TURN {
+                let thread = &self.threads[0];
+                let next = self.compiled().instructions[thread.pc as usize].opcode;
+                if thread.callers.is_empty() && next == Opcode::Return {
+                    return Ok(true);
+                }
+                break;
+            }
+        }
+        self.restore(&before);
+        Ok(false)
+    }
+
+    /// The objects that have been written to since this was last asked.
+    pub fn take_written(&mut self) -> Vec<u32> {
+        self.log.drain(..).map(|change| change.object).collect()
+    }
+
+    /// Goes along each lead, and on from there at random.
+    pub fn explore(&mut self, linker: &mut dyn Growing, leads: &[Witness]) -> Result<(), Halt> {
+        self.begin(linker.model().start);
+        let (start, mut rng) = (self.checkpoint(), Rng::with_seed(0));
+        for lead in leads {
+            self.restore(&start);
+            self.follow(linker, lead)?;
+            self.wander(linker, &mut rng)?;
+        }
+        Ok(())
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { changes: self.log.len(), threads: self.threads.clone() }
+    }
+
+    fn restore(&mut self, checkpoint: &Checkpoint) {
+        self.heap.revert(self.log.drain(checkpoint.changes..));
+        self.threads.clone_from(&checkpoint.threads);
+        self.is_over = false;
+        self.leave_old_code();
+    }
+
+    fn is_alive(&self, thread: usize) -> bool {
+        !self.is_over && self.threads.get(thread).is_some_and(|thread| thread.is_alive)
+    }
+
+    fn follow(&mut self, linker: &mut dyn Growing, lead: &Witness) -> Result<(), Halt> {
+        for stretch in lead.stretches.iter().chain(&lead.cycle) {
+            self.choices = Choices::given(stretch.choices.clone());
+            let mut left = stretch.steps;
+            while left > 0
+                && self.is_alive(stretch.thread)
+                && self.turn(linker, stretch.thread, Pace::Exactly(left.min(LONGEST_TURN)))?
+            {
+                left = left.saturating_sub(self.steps);
+            }
+        }
+        Ok(())
+    }
+
+    /// Random runs from here. A long way up to the first thread is gone only a few times, however
+    /// many choices it has.
+    fn wander(&mut self, linker: &mut dyn Growing, rng: &mut Rng) -> Result<(), Halt> {
+        let (start, mut fruitless, mut spent) = (self.checkpoint(), 0, 0);
+        let first_finds = self.finds;
+        loop {
+            let (finds, mut outset) = (self.finds, Outset::default());
+            self.wander_among_threads(linker, rng, &mut outset)?;
+            (fruitless, spent) =
+                if self.finds > finds { (0, 0) } else { (fruitless + 1, spent + outset.steps) };
+            let allowed = (FRUITLESS_RUNS[0] + self.finds - first_finds).min(FRUITLESS_RUNS[1]);
+            let allowed = if outset.fork.is_some() { 1 } else { allowed };
+            if !outset.has_chosen || fruitless >= allowed || spent > PATIENCE[0] {
+                return Ok(());
+            }
+            self.restore(&start);
+        }
+    }
+
+    /// The runs after the first begin where the second thread does.
+    fn wander_among_threads(
+        &mut self,
+        linker: &mut dyn Growing,
+        rng: &mut Rng,
+        outset: &mut Outset,
+    ) -> Result<(), Halt> {
+        let (mut fruitless, mut allowed) = (0, FRUITLESS_RUNS[0]);
+        while fruitless < allowed {
+            let finds = self.finds;
+            self.run(linker, rng, outset)?;
+            let Some((checkpoint, finds_before)) = &outset.fork else { break };
+            fruitless = if self.finds > finds { 0 } else { fruitless + 1 };
+            allowed = (FRUITLESS_RUNS[0] + self.finds - finds_before).min(FRUITLESS_RUNS[1]);
+            self.restore(checkpoint);
+        }
+        Ok(())
+    }
+
+    fn run(
+        &mut self,
+        linker: &mut dyn Growing,
+        rng: &mut Rng,
+        outset: &mut Outset,
+    ) -> Result<(), Halt> {
+        let fork = &mut outset.fork;
+        self.choices = Choices::random(rng.u64(..));
+        let (rarity, mut thread, mut blocked) = (1 << rng.u32(0..12), 0, Vec::new());
+        let (mut steps, mut last_find) = (0, 0);
+        let size = (1 + linker.model().procedures.len() / PROCEDURES_OF_A_SMALL_MODEL) as u64;
+        let among_others = PATIENCE[1] * size.min(SIZE_FOR_FULL_PATIENCE) / SIZE_FOR_FULL_PATIENCE;
+        let patience = [size * PATIENCE[0], size * among_others];
+        while steps < 2 * last_find + patience[usize::from(self.threads.len() > 1)] {
+            let movable: Vec<_> = (0..self.threads.len())
+                .filter(|&at| self.is_alive(at) && !blocked.contains(&at))
+                .collect();
+            if movable.is_empty() {
+                break;
+            }
+            if !movable.contains(&thread) || rng.u32(..rarity) == 0 {
+                thread = movable[rng.usize(..movable.len())];
+            }
+            self.choices.clear();
+            // The prefix needs no pauses.
+            while fork.is_none() && self.threads.len() == 1 && steps < 2 * last_find + patience[0] {
+                let finds = self.finds;
+                let has_moved = self.turn(linker, 0, Pace::Prefix(LONGEST_TURN))?;
+                steps += self.steps;
+                last_find = if self.finds > finds { steps } else { last_find };
+                if !has_moved || self.steps < LONGEST_TURN {
+                    break;
+                }
+            }
+            let (before, finds) = (fork.is_none().then(|| self.checkpoint()), self.finds);
+            match self.turn(linker, thread, Pace::Coarse)? {
+                true => blocked.clear(),
+                false => blocked.push(thread),
+            }
+            steps += self.steps + 1;
+            last_find = if self.finds > finds { steps } else { last_find };
+            if fork.is_none() {
+                outset.steps = steps;
+                outset.has_chosen |= self.choices.made().iter().any(Choice::has_others);
+            }
+            if let Some(before) = before.filter(|_| self.threads.len() > 1) {
+                (*fork, steps, last_find) = (Some((before, self.finds)), 0, 0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a procedure that runs once has done so.
+    pub fn has_run(&self, procedure: ProcId) -> bool {
+        let spot = self.compiled().layout.onces.get(&procedure);
+        spot.is_some_and(|&(object, offset)| self.heap.read(object, offset, Kind::Int) != 0)
+    }
+
+    /// The values of these three are as the machine holds them.
+    pub fn global(&self, global: GlobalId) -> u64 {
+        let (object, cell) = self.compiled().layout.global(global);
+        self.field(object, FieldId(cell))
+    }
+
+    pub fn field(&self, object: u32, field: FieldId) -> u64 {
+        let cell = self.compiled().layout.cells[field.index()];
+        self.heap.read(object, cell.offset, cell.kind)
+    }
+
+    pub fn elements(&self, array: u32, kind: Kind) -> impl Iterator<Item = u64> {
+        (0..self.heap.length(array, kind))
+            .map(move |at| self.heap.read(array, 1 + at * width(kind), kind))
+    }
+
+    pub fn type_of(&self, object: u32) -> TypeId {
+        TypeId(self.heap.ty(object))
+    }
+
+    pub fn constant_at(&self, object: u32) -> Option<ConstId> {
+        self.compiled().layout.constants.binary_search(&object).ok().map(ConstId::at)
+    }
+}

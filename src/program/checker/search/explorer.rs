@@ -1,0 +1,315 @@
+//! Finds everything that can happen next in one state.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::conflicts::{Conflict, Conflicts};
+use super::ledger::Goal;
+use super::spins::Timing;
+use crate::program::checker::machine::{
+    End, Lapse, Level, Levels, Machine, Pace, Start, Turn, Watching,
+};
+use crate::program::checker::program::Program;
+use crate::program::checker::states::{Codec, Refusal, Root, Store};
+use crate::program::checker::temporal::Fairness;
+use crate::program::checker::waits::Waits;
+use crate::program::checker::witness::Move;
+use crate::program::checker::{Bound, Control, Obstacle, Property, UnknownReason};
+use crate::property::Letter;
+
+/// What a turn costs apart from its steps, in steps.
+pub(super) const WORK_OF_A_TURN: u64 = 60;
+
+pub(super) enum Event {
+    /// The machine is just after the turn of this thread.
+    Successor(Root, usize),
+    /// With the moves that lead from the state to the violation.
+    Violation(Goal, Vec<Move>),
+    /// Some threads wait in a cycle, which another thread might break.
+    Cycle(Vec<usize>),
+    /// For a graph: the run ends after these moves.
+    End(Vec<Move>),
+    /// With fairness, one for each successor, after them all: whom it passes over.
+    Neglect(u32),
+    Refuted(u32, Level),
+    /// With the move that runs into it.
+    UnknownReason(Box<UnknownReason>, Move),
+}
+
+/// Why a state was given up.
+pub(super) enum Cut {
+    Full,
+    Stopped(Obstacle),
+}
+
+/// Aligned so that workers do not share lines of the cache.
+#[repr(align(128))]
+pub(super) struct Explorer<'p> {
+    pub machine: Machine<'p>,
+    pub codec: Codec,
+    pub waits: Waits,
+    conflicts: Conflicts,
+    fairness: Fairness,
+    control: Control<'p>,
+    /// Of the last state.
+    pub work: u64,
+    pub transitions: u32,
+    successors: u32,
+    pub letter: Letter,
+    pub timing: Timing,
+    /// The first place at which it has seen a run dropped.
+    pub dropped: Option<UnknownReason>,
+    /// Time that passes in the next state, besides what does so by itself.
+    pub forced: Lapse,
+    work_unchecked: u64,
+    /// How many accesses of the current turn can be watched.
+    watchable: usize,
+}
+
+impl<'p> Explorer<'p> {
+    pub fn new(
+        program: &'p Program,
+        start: &Arc<Start>,
+        levels: &Levels,
+        control: Control<'p>,
+    ) -> Self {
+        let machine = Machine::at(program, start, levels.clone(), Pace::Coarse);
+        let (codec, waits, conflicts, fairness) = Default::default();
+        Self {
+            machine,
+            codec,
+            waits,
+            conflicts,
+            fairness,
+            letter: 0,
+            timing: Timing::default(),
+            dropped: None,
+            forced: Lapse::None,
+            control,
+            work: 0,
+            transitions: 0,
+            successors: 0,
+            work_unchecked: 0,
+            watchable: 0,
+        }
+    }
+
+    pub fn expand(
+        &mut self,
+        store: &Store,
+        root: Root,
+        mut tell: impl FnMut(&Self, Event),
+    ) -> Result<(), Cut> {
+        self.codec.load(&mut self.machine, store, root);
+        self.machine.fit_budgets();
+        self.waits.clear(self.machine.threads.len());
+        self.conflicts.clear();
+        self.fairness.clear();
+        (self.work, self.transitions, self.successors) = (0, 0, 0);
+        // A first turn commutes with everything, so nothing is lost if it always comes next.
+        let new = self.machine.threads.iter().position(|own| own.is_new);
+        self.timing = Timing::default();
+        let mut timed = SmallVec::<[usize; 4]>::new();
+        for thread in new.map_or(0..self.machine.threads.len(), |new| new..new + 1) {
+            if self.take_turns(store, thread, None, &mut tell)? {
+                timed.push(thread);
+            }
+        }
+        (self.timing.untimed, self.timing.ends) =
+            (self.successors, self.transitions > self.successors);
+        if !timed.is_empty() {
+            self.timing.is_idle = new.is_none() && self.waits.is_still();
+            let lapse = if self.timing.is_idle { Lapse::Idle } else { Lapse::None };
+            for &thread in &timed {
+                self.take_turns(store, thread, Some(lapse), &mut tell)?;
+            }
+        }
+        if self.forced != Lapse::None {
+            for thread in 0..self.machine.threads.len() {
+                self.take_turns(store, thread, Some(self.forced), &mut tell)?;
+            }
+        }
+        if self.machine.program.observer.is_some() {
+            return self.observe(store, new, tell);
+        }
+        if self.machine.program.drops_runs && self.waits.is_halted() {
+            tell(self, Event::End(Vec::new()));
+        }
+        if self.machine.program.options.wants(Property::Deadlock) {
+            match self.waits.deadlocked() {
+                Some(threads) => tell(
+                    self,
+                    Event::Violation(Property::Deadlock.into(), self.approaches(&threads)),
+                ),
+                None => self
+                    .waits
+                    .cycles(false)
+                    .into_iter()
+                    .for_each(|own| tell(self, Event::Cycle(own))),
+            }
+        }
+        Ok(())
+    }
+
+    /// With a lapse, those that ask for it. Without, the others, and gives whether any asks `idle`.
+    #[inline]
+    fn take_turns(
+        &mut self,
+        store: &Store,
+        thread: usize,
+        lapse: Option<Lapse>,
+        tell: &mut impl FnMut(&Self, Event),
+    ) -> Result<bool, Cut> {
+        self.machine.choices.clear();
+        self.machine.lapse = lapse.unwrap_or_default();
+        self.machine.memory.watching = Watching::None;
+        let (mut has_turn, mut is_timed) = (self.machine.is_alive(thread), false);
+        let mut only_drops = has_turn && lapse.is_none();
+        while has_turn {
+            self.machine.memory.race = None;
+            let end = self.machine.take_turn(thread);
+            self.waits.note(&self.machine, thread, end);
+            let Turn { asks_idle, asks_spinning, .. } = self.machine.turn;
+            is_timed |= asks_idle;
+            only_drops &= end == End::Dropped;
+            self.timing.is_waiting |= asks_idle && end == End::Blocked;
+            self.timing.reads_clock |= asks_spinning;
+            self.timing.loads_stale |= self.machine.memory.stale.is_some();
+            let is_meant = match lapse {
+                Some(Lapse::Spinning) => asks_spinning,
+                _ => asks_idle == lapse.is_some(),
+            };
+            let judged = if is_meant { self.judge(store, thread, end, tell) } else { Ok(()) };
+            self.machine.undo();
+            judged?;
+            if is_meant && self.watches_next() {
+                continue;
+            }
+            has_turn = self.machine.choices.turn_over();
+        }
+        self.machine.lapse = Lapse::None;
+        self.timing.is_doomed |= only_drops;
+        Ok(is_timed)
+    }
+
+    /// Whether the last turn is to be run again, to watch another of its accesses.
+    #[inline]
+    fn watches_next(&mut self) -> bool {
+        let memory = &mut self.machine.memory;
+        let next = if let Watching::One(last) = memory.watching { last + 1 } else { 0 };
+        if next == 0 {
+            self.watchable = memory.watchable.len();
+        }
+        let is_again = next < self.watchable;
+        memory.watching = if is_again { Watching::One(next) } else { Watching::None };
+        if is_again {
+            self.machine.choices.go_back_to(0);
+        }
+        is_again
+    }
+
+    /// `only` is the thread that was tried, if the others were not.
+    fn observe(
+        &mut self,
+        store: &Store,
+        only: Option<usize>,
+        mut tell: impl FnMut(&Self, Event),
+    ) -> Result<(), Cut> {
+        self.letter = self.machine.letter();
+        if let Some(threads) = self.waits.is_halted().then(|| self.waits.deadlocked()).flatten() {
+            tell(self, Event::End(self.approaches(&threads)));
+        }
+        let mut fairness = std::mem::take(&mut self.fairness);
+        let threads =
+            (0..self.machine.threads.len()).filter(|&own| only.is_some_and(|only| only != own));
+        threads.for_each(|own| fairness.note_untried(own));
+        let told = fairness
+            .each_neglect(|words| store.intern(words).map(|id| tell(self, Event::Neglect(id))));
+        self.fairness = fairness;
+        told.map_err(|_| Cut::Full)
+    }
+
+    pub fn approaches(&self, threads: &[usize]) -> Vec<Move> {
+        threads.iter().map(|&thread| Move::approach(thread, self.waits.approach(thread))).collect()
+    }
+
+    #[inline]
+    fn judge(
+        &mut self,
+        store: &Store,
+        thread: usize,
+        end: End,
+        tell: &mut impl FnMut(&Self, Event),
+    ) -> Result<(), Cut> {
+        let program = self.machine.program;
+        if program.needs_fairness {
+            self.fairness.note_turn(&self.machine, thread, end);
+        }
+        for conflict in self.conflicts.add(&self.machine, thread) {
+            match conflict {
+                Conflict::Race(class, moves) => {
+                    tell(self, Event::Violation(Goal::race(class), moves.into()))
+                }
+                Conflict::Unguarded(class) => tell(self, Event::Refuted(class, Level::Visible)),
+            }
+        }
+        if let Some(race) = self.machine.memory.race {
+            let last = Move::last(&self.machine, thread);
+            tell(self, Event::Violation(Goal::race(race.access.class), vec![last]));
+        }
+        if let Some(doubt) = self.machine.turn.doubt.take() {
+            tell(self, Event::UnknownReason(doubt, Move::last(&self.machine, thread)));
+        }
+        if let End::Failed(property) = end {
+            let last = Move::last(&self.machine, thread);
+            tell(self, Event::Violation(Property::Declared(property).into(), vec![last]));
+        }
+        let reason = |own: &Self, obstacle| {
+            let reason = own.machine.reason(&own.machine.threads[thread], obstacle);
+            Event::UnknownReason(Box::new(reason), Move::last(&own.machine, thread))
+        };
+        match end {
+            End::Blocked => {}
+            End::Dropped if self.dropped.is_some() || !program.drops_runs => {}
+            End::Dropped => {
+                let thread = &self.machine.threads[thread];
+                self.dropped = Some(self.machine.reason(thread, Obstacle::NoRun));
+            }
+            End::Refuted(class, level) => tell(self, Event::Refuted(class, level)),
+            End::Stuck(obstacle) => tell(self, reason(self, obstacle)),
+            End::Paused | End::Failed(_) if self.machine.is_over => {
+                self.transitions += 1;
+                if program.keeps_graph() {
+                    tell(self, Event::End(vec![Move::last(&self.machine, thread)]));
+                }
+            }
+            End::Paused | End::Failed(_) => match self.codec.store_turn(&self.machine, store) {
+                Ok(root) => {
+                    self.transitions += 1;
+                    self.successors += 1;
+                    if program.needs_fairness {
+                        self.fairness.note_successor(&self.machine, thread);
+                    }
+                    tell(self, Event::Successor(root, thread));
+                }
+                Err(Refusal::TooManyObjects) => {
+                    tell(self, reason(self, Obstacle::Bound(Bound::Objects)))
+                }
+                Err(Refusal::Full) => {
+                    self.codec.work = 0;
+                    return Err(Cut::Full);
+                }
+            },
+        }
+        let work =
+            WORK_OF_A_TURN + self.machine.turn.work() + 4 * std::mem::take(&mut self.codec.work);
+        self.work += work;
+        self.work_unchecked += work;
+        if self.work_unchecked > 1 << 16 {
+            self.work_unchecked = 0;
+            self.control.go_on().map_err(Cut::Stopped)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! Finds again the turns that lead to a state, since the search keeps only each state's parent.
+
+use super::breadth::{Going, Search, stop};
+use super::explorer::{Event, Explorer};
+use super::ledger::{Finding, Goal, Ledger};
+use crate::program::checker::program::Program;
+use crate::program::checker::states::Root;
+use crate::program::checker::temporal::Hop;
+use crate::program::checker::witness::Move;
+use crate::program::checker::{Obstacle, Property, UnknownReason, Witness};
+
+/// For each thread of the current state, which it is in the order of starting.
+pub(super) struct Numbering {
+    numbers: Vec<usize>,
+    started: usize,
+}
+
+impl Numbering {
+    pub fn new() -> Self {
+        Self { numbers: vec![0], started: 1 }
+    }
+
+    /// Moves from the current state, which may start threads and choose among them.
+    pub fn last_moves(&self, moves: Vec<Move>, program: &Program) -> Vec<Move> {
+        let new = self.started..self.started + program.options.limits.threads.min(1 << 16);
+        let numbers: Vec<_> = self.numbers.iter().copied().chain(new).collect();
+        moves.into_iter().map(|own| own.renumbered(&numbers)).collect()
+    }
+}
+
+impl Search<'_> {
+    /// The first turn from a state whose successor, by its position and its root, `is_wanted`.
+    fn turn(
+        &mut self,
+        from: Root,
+        is_wanted: impl Fn(u32, Root) -> bool,
+        numbering: &mut Numbering,
+        ledger: &mut Ledger,
+    ) -> Going<Move> {
+        let successor = |explorer: &Explorer, event| match event {
+            Event::Successor(root, thread) => {
+                let threads = &explorer.machine.threads;
+                let remaining = 0..threads.iter().filter(|own| own.remains()).count();
+                let origins: Vec<_> = remaining.map(|at| explorer.codec.origin(at)).collect();
+                Some((root, Move::last(&explorer.machine, thread), threads.len(), origins))
+            }
+            _ => None,
+        };
+        let mut all = (0..).zip(self.expand(from, ledger, successor)?);
+        let Some((_, (_, own, threads, origins))) = all.find(|(at, own)| is_wanted(*at, own.0))
+        else {
+            return stop(ledger, Obstacle::Unconfirmed);
+        };
+        let Numbering { numbers, started } = numbering;
+        let new = threads - numbers.len();
+        numbers.extend(*started..*started + new);
+        *started += new;
+        let own = own.renumbered(numbers);
+        *numbers = origins.into_iter().map(|origin| numbers[origin]).collect();
+        Going::Continue(own)
+    }
+
+    pub(super) fn follow(
+        &mut self,
+        hops: &[Hop],
+        numbering: &mut Numbering,
+        ledger: &mut Ledger,
+    ) -> Going<Vec<Move>> {
+        let mut moves = Vec::new();
+        for hop in hops {
+            let from = self.visited.roots()[hop.state as usize];
+            moves.push(self.turn(from, |at, _| at == hop.successor, numbering, ledger)?);
+        }
+        Going::Continue(moves)
+    }
+
+    fn path_to(
+        &mut self,
+        state: usize,
+        numbering: &mut Numbering,
+        ledger: &mut Ledger,
+    ) -> Going<Vec<Move>> {
+        let path: Vec<_> =
+            self.visited.ancestry(state).map(|at| self.visited.roots()[at]).collect();
+        let mut moves = Vec::new();
+        for pair in path.windows(2).rev() {
+            moves.push(self.turn(pair[1], |_, root| root == pair[0], numbering, ledger)?);
+        }
+        Going::Continue(moves)
+    }
+
+    /// The run that meets a reason from a state.
+    pub(super) fn lead(
+        &mut self,
+        state: usize,
+        reason: &UnknownReason,
+        ledger: &mut Ledger,
+    ) -> Going<Witness> {
+        let mut numbering = Numbering::new();
+        let moves = self.path_to(state, &mut numbering, ledger)?;
+        let meets = |_: &Explorer, event| match event {
+            Event::UnknownReason(met, last) if met.text == reason.text => Some(last),
+            _ => None,
+        };
+        let mut last = self.expand(self.visited.roots()[state], ledger, meets)?;
+        last.truncate(1);
+        let last = numbering.last_moves(last, self.program);
+        Going::Continue(Witness::lead(&self.explorers[0].machine.start, &[moves, last].concat()))
+    }
+
+    /// The violation in a state, or the deadlock of these threads there.
+    pub(super) fn finding(
+        &mut self,
+        state: usize,
+        goal: Goal,
+        cycle: Option<&[usize]>,
+        ledger: &mut Ledger,
+    ) -> Going<Finding> {
+        let (mut numbering, root) = (Numbering::new(), self.visited.roots()[state]);
+        let mut moves = self.path_to(state, &mut numbering, ledger)?;
+        let violates = |explorer: &Explorer, event| match event {
+            Event::Violation(met, last) if met == goal => Some(last),
+            Event::Cycle(own) if cycle == Some(&own) => Some(explorer.approaches(&own)),
+            _ => None,
+        };
+        let Some(last) = self.expand(root, ledger, violates)?.into_iter().next() else {
+            return stop(ledger, Obstacle::Unconfirmed);
+        };
+        let mut approaches = numbering.last_moves(last, self.program);
+        if let Property::Declared(_) = goal.property {
+            moves.append(&mut approaches);
+        }
+        Going::Continue(Finding {
+            approaches,
+            ..Finding::new(goal, moves, &self.explorers[0].machine)
+        })
+    }
+}

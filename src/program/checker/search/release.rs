@@ -1,0 +1,90 @@
+//! Decides whether a cycle of waits that an interrupt could break is a deadlock.
+//!
+//! It is one if, from that state on, no run lets any thread of the cycle move.
+
+use rustc_hash::FxHashSet;
+
+use super::breadth::{Ending, Going, Search};
+use super::explorer::{Event, Explorer};
+use super::ledger::Ledger;
+use crate::program::checker::Property;
+use crate::program::checker::states::{Root, Visited};
+
+impl Search<'_> {
+    pub(super) fn judge_suspects(&mut self, suspects: &[u32], ledger: &mut Ledger) -> Going {
+        let mut hopeful = FxHashSet::default();
+        for state in suspects.iter().map(|&state| state as usize) {
+            let root = self.visited.roots()[state];
+            let cycle =
+                |_: &Explorer, event| if let Event::Cycle(own) = event { Some(own) } else { None };
+            for cycle in self.expand(root, ledger, cycle)? {
+                if !ledger.is_open(Property::Deadlock) {
+                    return Going::Continue(());
+                }
+                let watched = self.watching(root, &cycle, ledger)?;
+                if !self.may_be_freed(watched, &mut hopeful, ledger)? {
+                    let finding =
+                        self.finding(state, Property::Deadlock.into(), Some(&cycle), ledger)?;
+                    ledger.record(finding);
+                }
+            }
+        }
+        Going::Continue(())
+    }
+
+    /// The same state, with these threads marked so that they are known wherever they are moved.
+    fn watching(&mut self, root: Root, threads: &[usize], ledger: &mut Ledger) -> Going<Root> {
+        let mark = |search: &mut Self, is_watched| {
+            let all = &mut search.explorers[0].machine.threads;
+            threads.iter().for_each(|&thread| all[thread].is_watched = is_watched);
+        };
+        let Explorer { machine, codec, .. } = &mut self.explorers[0];
+        codec.load(machine, &self.store, root);
+        mark(self, true);
+        let watched = self.store_as_is(ledger);
+        mark(self, false);
+        watched
+    }
+
+    /// `hopeful` has the states from which that is known.
+    fn may_be_freed(
+        &mut self,
+        from: Root,
+        hopeful: &mut FxHashSet<Root>,
+        ledger: &mut Ledger,
+    ) -> Going<bool> {
+        let (mut seen, mut pending) = (Visited::default(), vec![0]);
+        seen.insert(from, 0);
+        while let Some(state) = pending.pop() {
+            let root = seen.roots()[state];
+            let mut is_freed = hopeful.contains(&root);
+            if !is_freed {
+                self.make_room(ledger, seen.bytes() + 16 * hopeful.len())?;
+                for event in self.expand(root, ledger, |_, event| Some(event))? {
+                    match event {
+                        Event::Successor(next, _) if seen.insert(next, state).1 => {
+                            pending.push(seen.roots().len() - 1);
+                        }
+                        Event::Refuted(class, level) => {
+                            return Going::Break(Ending::Refuted(class, level));
+                        }
+                        // What is not explored might free them.
+                        Event::UnknownReason(reason, _) => {
+                            ledger.note_reason(*reason);
+                            is_freed = true;
+                        }
+                        _ => {}
+                    }
+                }
+                let Explorer { machine, waits, .. } = &self.explorers[0];
+                let mut threads = machine.threads.iter().enumerate();
+                is_freed |= threads.any(|(at, own)| own.is_watched && waits.moves(at));
+            }
+            if is_freed {
+                hopeful.extend(seen.ancestry(state).map(|at| seen.roots()[at]));
+                return Going::Continue(true);
+            }
+        }
+        Going::Continue(false)
+    }
+}

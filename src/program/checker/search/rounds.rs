@@ -1,0 +1,117 @@
+//! Expands a batch of states on several threads, and gives the results in the batch's order.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use super::explorer::{Cut, Event, Explorer};
+use super::ledger::{Goal, Settled};
+use super::spins::Timing;
+use crate::program::checker::machine::Level;
+use crate::program::checker::states::{Root, Store, Visited};
+use crate::property::Letter;
+
+/// A round ends early rather than hold more results than this.
+const MOST_ITEMS: usize = 1 << 20;
+
+/// What expanding a state gave. Each state's items end with `Done`.
+pub(super) enum Item {
+    Successor(Root),
+    /// These two only for a graph: a successor by its position, and whom a successor passes over.
+    Known(u32),
+    Neglect(u32),
+    Violation(Goal),
+    Cycle,
+    Refuted(u32, Level),
+    UnknownReason(Box<crate::program::checker::UnknownReason>),
+    Done {
+        work: u64,
+        transitions: u32,
+        letter: Letter,
+        may_end: bool,
+        timing: Timing,
+    },
+}
+
+/// The items of some states that follow one another, up to any that was given up.
+pub(super) struct Share {
+    first: usize,
+    pub items: Vec<Item>,
+    pub cut: Option<Cut>,
+}
+
+pub(super) struct Round<'r> {
+    pub store: &'r Store,
+    pub visited: &'r Visited,
+    pub states: Range<usize>,
+    /// The violations that are not wanted.
+    pub settled: &'r Settled,
+}
+
+impl Round<'_> {
+    /// The shares follow one another from the first state, and only the last may have been cut.
+    pub fn run(&self, explorers: &mut [Explorer]) -> Vec<Share> {
+        let size = (self.states.len() / (8 * explorers.len())).clamp(1, 64);
+        let (next, items) = (AtomicUsize::new(self.states.start), AtomicUsize::new(0));
+        let is_cut = AtomicBool::new(false);
+        let work = |explorer: &mut Explorer| {
+            let mut shares = Vec::new();
+            while !is_cut.load(Relaxed) && items.load(Relaxed) < MOST_ITEMS {
+                let first = next.fetch_add(size, Relaxed);
+                if first >= self.states.end {
+                    break;
+                }
+                let share = self.share(explorer, first..self.states.end.min(first + size));
+                is_cut.fetch_or(share.cut.is_some(), Relaxed);
+                items.fetch_add(share.items.len(), Relaxed);
+                shares.push(share);
+            }
+            shares
+        };
+        let (own, others) = explorers.split_first_mut().expect("there is a worker");
+        let mut shares = std::thread::scope(|scope| {
+            let start =
+                |other| std::thread::Builder::new().spawn_scoped(scope, || work(other)).ok();
+            let others: Vec<_> = others.iter_mut().filter_map(start).collect();
+            let mut shares = work(own);
+            for other in others {
+                shares
+                    .extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            shares
+        });
+        shares.sort_unstable_by_key(|share| share.first);
+        let whole = shares.iter().take_while(|share| share.cut.is_none()).count();
+        shares.truncate(whole + 1);
+        shares
+    }
+
+    fn share(&self, explorer: &mut Explorer, states: Range<usize>) -> Share {
+        let (first, mut items) = (states.start, Vec::with_capacity(4 * states.len()));
+        let has_graph = explorer.machine.program.keeps_graph();
+        for &root in &self.visited.roots()[states] {
+            let (before, mut may_end) = (items.len(), false);
+            let expanded = explorer.expand(self.store, root, |_, event| match event {
+                Event::Successor(root, _) => match self.visited.position(root) {
+                    None => items.push(Item::Successor(root)),
+                    Some(known) => items.extend(has_graph.then_some(Item::Known(known))),
+                },
+                Event::Neglect(id) => items.push(Item::Neglect(id)),
+                Event::End(_) => may_end = true,
+                Event::Violation(own, _) if !self.settled.has(own) => {
+                    items.push(Item::Violation(own))
+                }
+                Event::Violation(..) => {}
+                Event::Cycle(_) => items.push(Item::Cycle),
+                Event::Refuted(class, level) => items.push(Item::Refuted(class, level)),
+                Event::UnknownReason(reason, _) => items.push(Item::UnknownReason(reason)),
+            });
+            if let Err(cut) = expanded {
+                items.truncate(before);
+                return Share { first, items, cut: Some(cut) };
+            }
+            let Explorer { work, transitions, letter, timing, .. } = *explorer;
+            items.push(Item::Done { work, transitions, letter, may_end, timing });
+        }
+        Share { first, items, cut: None }
+    }
+}

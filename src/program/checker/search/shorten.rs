@@ -1,0 +1,213 @@
+//! Makes a violating run easier to read: fewer threads, fewer turns and fewer switches.
+
+use super::explorer::WORK_OF_A_TURN;
+use super::ledger::Finding;
+use crate::program::checker::Property;
+use crate::program::checker::machine::{Choices, End, Machine, Pace, Pending};
+use crate::program::checker::observer::History;
+use crate::program::checker::waits::Waits;
+use crate::program::checker::witness::Move;
+
+/// A fraction of a second.
+const MOST_WORK: u64 = 30_000_000;
+const MOST_FURTHER_TURNS: usize = 32;
+
+/// The class of the data on which a thread's next access and another's meet in this way.
+pub(super) fn meeting(
+    machine: &Machine,
+    thread: usize,
+    meet: fn(&Pending, &Pending) -> bool,
+) -> Option<u32> {
+    let next = |at: usize| {
+        let own = &machine.threads[at];
+        machine.next_access(own).filter(|_| own.atomic.is_none() && !machine.is_over)
+    };
+    let own = next(thread)?;
+    let mut others = (0..machine.threads.len()).filter(|&at| at != thread).filter_map(next);
+    others.any(|other| meet(&own, &other)).then_some(own.class)
+}
+
+/// If the machine's state is certainly a deadlock, how its threads get to where they wait.
+pub(super) fn deadlock(machine: &mut Machine, work: &mut u64) -> Option<Vec<Move>> {
+    let waits = Waits::survey(machine, work);
+    let approach = |thread| Move::approach(thread, waits.approach(thread));
+    Some(waits.deadlocked()?.into_iter().map(approach).collect())
+}
+
+struct Shortener<'s, 'p> {
+    machine: &'s mut Machine<'p>,
+    found: &'s Finding,
+    best: (Vec<Move>, Vec<Move>),
+    work: u64,
+}
+
+/// The machine must have the finding's pace and levels.
+pub(super) fn shorten(machine: &mut Machine, found: &Finding) -> Option<Finding> {
+    let mut own = Shortener { machine, found, best: (Vec::new(), Vec::new()), work: 0 };
+    own.best = own.attempt(&found.moves)?;
+    // A loop needs the state in which it begins, so the turns before it can only change places.
+    let may_drop = found.laps[0].is_empty();
+    while own.work < MOST_WORK
+        && ((may_drop && own.drop_tails() | own.drop_runs()) | own.join_runs())
+    {}
+    let (moves, approaches) = own.best;
+    Some(Finding { moves, approaches, ..found.clone() })
+}
+
+/// The stretches of one thread's turns, by their first positions and their ends.
+fn runs(moves: &[Move]) -> Vec<std::ops::Range<usize>> {
+    let mut start = 0;
+    let next = |run: &[Move]| {
+        start += run.len();
+        start - run.len()..start
+    };
+    moves.chunk_by(|a, b| a.thread == b.thread).map(next).collect()
+}
+
+/// Gives a thread a turn with the choices of a move, if it can have one.
+fn take(machine: &mut Machine, own: &Move, work: &mut u64) -> Option<End> {
+    machine.is_alive(own.thread).then_some(())?;
+    machine.choices = Choices::given(own.values());
+    let end = machine.take_turn(own.thread);
+    *work += WORK_OF_A_TURN + machine.turn.work();
+    let has_moved = matches!(end, End::Paused | End::Failed(_));
+    if !has_moved {
+        machine.undo();
+    }
+    has_moved.then_some(end)
+}
+
+impl Shortener<'_, '_> {
+    /// Gives these threads their turns, as far as they can take them, until the violation shows.
+    fn attempt(&mut self, moves: &[Move]) -> Option<(Vec<Move>, Vec<Move>)> {
+        if self.machine.program.observer.is_some() {
+            return self.attempt_temporal(moves);
+        }
+        let (machine, property, mut made) =
+            (&mut *self.machine, self.found.goal.property, Vec::new());
+        machine.reset();
+        self.work += machine.heap.size() as u64 / 32;
+        for own in moves {
+            let Some(end) = take(machine, own, &mut self.work) else { continue };
+            made.push(Move::last(machine, own.thread));
+            let is_race = || {
+                machine.pace == Pace::Fine
+                    && meeting(machine, own.thread, Pending::races_with)
+                        == Some(self.found.goal.class)
+            };
+            match (property, end) {
+                (Property::Declared(wanted), End::Failed(failed)) if wanted == failed => {}
+                (Property::Race, End::Paused) if is_race() => {}
+                _ => continue,
+            }
+            return Some((made, Vec::new()));
+        }
+        let is_deadlock = property == Property::Deadlock;
+        Some((made, is_deadlock.then(|| deadlock(machine, &mut self.work))??))
+    }
+
+    /// The last thread may go on, since it gets less far in a turn if others are left alive.
+    fn attempt_temporal(&mut self, moves: &[Move]) -> Option<(Vec<Move>, Vec<Move>)> {
+        let (machine, found, mut made) = (&mut *self.machine, self.found, Vec::new());
+        let (observer, has_loop) = (machine.program.observer.as_ref()?, !found.laps[0].is_empty());
+        machine.reset();
+        let mut history = History::new(machine);
+        let more = moves.last().filter(|_| !has_loop).map(|own| Move::approach(own.thread, 0));
+        for own in moves.iter().chain(more.iter().cycle().take(MOST_FURTHER_TURNS)) {
+            if take(machine, own, &mut self.work).is_some() {
+                made.push(Move::last(machine, own.thread));
+                if history.note(machine) && observer.automaton.is_doomed_by(&history.letters) {
+                    return (!has_loop).then_some((made, Vec::new()));
+                }
+            }
+        }
+        let back = history.letters.len().checked_sub(1)?;
+        let approaches = if has_loop {
+            let steps = |all: &[Move]| all.iter().map(|own| own.steps).sum::<u64>();
+            (steps(&made) == steps(&found.moves)).then_some(())?;
+            for own in &found.laps[0] {
+                take(machine, own, &mut self.work)?;
+                history.note(machine);
+            }
+            found.approaches.clone()
+        } else if machine.is_over {
+            Vec::new()
+        } else {
+            Waits::survey(machine, &mut self.work)
+                .is_halted()
+                .then(|| deadlock(machine, &mut self.work))??
+        };
+        (!observer.temporal.formula.holds_on(&history.letters, back)).then_some((made, approaches))
+    }
+
+    fn adopt(&mut self, moves: Vec<Move>) -> bool {
+        let switch = if self.machine.program.observer.is_some() { MOST_FURTHER_TURNS } else { 1 };
+        let cost = |moves: &[Move]| (switch * runs(moves).len() + moves.len(), moves.len());
+        let found = (self.work < MOST_WORK).then(|| self.attempt(&moves)).flatten();
+        let better = found.filter(|own| cost(&own.0) < cost(&self.best.0));
+        better.map(|own| self.best = own).is_some()
+    }
+
+    /// Lets each thread, the youngest first, stop as early as it can.
+    fn drop_tails(&mut self) -> bool {
+        let mut is_shorter = false;
+        for thread in (0..=self.best.0.iter().map(|own| own.thread).max().unwrap_or(0)).rev() {
+            let turns = |moves: &[Move]| moves.iter().filter(|own| own.thread == thread).count();
+            let mut dropped = turns(&self.best.0);
+            while dropped > 0 && self.work < MOST_WORK {
+                let mut left = turns(&self.best.0).saturating_sub(dropped) as isize;
+                let mut moves = self.best.0.clone();
+                moves.retain(|own| {
+                    left -= isize::from(own.thread == thread);
+                    own.thread != thread || left >= 0
+                });
+                match self.adopt(moves) {
+                    true => is_shorter = true,
+                    false => dropped /= 2,
+                }
+            }
+        }
+        is_shorter
+    }
+
+    /// Tries a change to each run, from the last to the first.
+    fn change_runs(
+        &mut self,
+        change: impl Fn(&[Move], std::ops::Range<usize>) -> Vec<Vec<Move>>,
+    ) -> bool {
+        let mut is_shorter = false;
+        for at in (0..runs(&self.best.0).len()).rev() {
+            if self.work >= MOST_WORK {
+                break;
+            }
+            let changed = runs(&self.best.0).get(at).map(|run| change(&self.best.0, run.clone()));
+            is_shorter |= changed.into_iter().flatten().any(|moves| self.adopt(moves));
+        }
+        is_shorter
+    }
+
+    fn drop_runs(&mut self) -> bool {
+        self.change_runs(|moves, run| {
+            let ends = [run.start, run.start + run.len() / 2].into_iter();
+            ends.map(|end| [&moves[..end], &moves[run.end..]].concat()).collect()
+        })
+    }
+
+    /// Moves a run back to its thread's last one, or on to its next.
+    fn join_runs(&mut self) -> bool {
+        self.change_runs(|moves, run| {
+            let is_same = |own: &Move| own.thread == moves[run.start].thread;
+            let back = moves[..run.start].iter().rposition(is_same).map(|last| {
+                let mut moved = moves.to_vec();
+                moved[last + 1..run.end].rotate_right(run.len());
+                moved
+            });
+            let on = moves[run.end..].iter().position(is_same).map(|gap| {
+                let mut moved = moves.to_vec();
+                moved[run.start..run.end + gap].rotate_left(run.len());
+                moved
+            });
+            back.into_iter().chain(on).collect()
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! Lets time pass where threads keep moving and get nowhere.
+//!
+//! Time passes by itself only when no thread can move. A bottom strongly connected component of the
+//! graph in which that never happens would last for ever, and a real clock does not wait for that.
+//! That a sleep may end early is no way out, since it need not.
+
+use petgraph::graphmap::DiGraphMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::breadth::{Going, Search};
+use super::explorer::Event;
+use super::ledger::Ledger;
+use super::rounds::Item;
+use crate::program::bir::Gap;
+use crate::program::checker::machine::Lapse;
+use crate::program::checker::states::Root;
+use crate::program::checker::{Obstacle, UnknownReason};
+
+/// What the threads of a state are up to, as far as that bears on the cycles through it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Timing {
+    /// How many of its first successors do not come of a wait that ends early, and whether the
+    /// program can end without one.
+    pub untimed: u32,
+    pub ends: bool,
+    pub is_idle: bool,
+    /// One is blocked until time passes.
+    pub is_waiting: bool,
+    pub reads_clock: bool,
+    /// One may load a value that has been replaced, which time would put an end to.
+    pub loads_stale: bool,
+    /// One can only drop the run.
+    pub is_doomed: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Spins {
+    pub timings: Vec<Timing>,
+    pub forced: FxHashMap<Root, Lapse>,
+    /// The states before this one are in no spin, or have been given a way out.
+    judged: usize,
+}
+
+pub(super) fn doubt() -> UnknownReason {
+    let text = "a thread spins until a time-out, the clock or a delayed store ends that, which a \
+                temporal property cannot follow; let it sleep or block instead";
+    UnknownReason { text: text.to_owned(), ..Obstacle::Gap(Gap::UnderApproximation).into() }
+}
+
+impl Search<'_> {
+    /// The states not judged yet in which time must pass, though threads can move.
+    pub(super) fn find_spins(&self) -> Vec<(usize, Lapse)> {
+        let (graph, timings) = (&self.graph, &self.spins.timings);
+        let open = self.spins.judged..graph.states();
+        if !self.program.watches_time {
+            return Vec::new();
+        }
+        let untimed =
+            |state: u32| &graph.successors(state)[..timings[state as usize].untimed as usize];
+        // Most states lead to an end, and going backwards finds nearly all of those at once.
+        let mut is_endless = vec![true; open.len()];
+        let mut endless: Vec<_> = open.clone().rev().map(|state| state as u32).collect();
+        let mut before = usize::MAX;
+        while std::mem::replace(&mut before, endless.len()) > endless.len() {
+            endless.retain(|&state| {
+                let stays = |&next: &u32| {
+                    open.contains(&(next as usize)) && is_endless[next as usize - open.start]
+                };
+                let (at, successors) = (state as usize, untimed(state));
+                let has_no_end = !timings[at].ends
+                    && !timings[at].is_idle
+                    && !successors.is_empty()
+                    && successors.iter().all(stays);
+                is_endless[at - open.start] = has_no_end;
+                has_no_end
+            });
+        }
+        let edges = |&state: &u32| untimed(state).iter().map(move |&next| (state, next));
+        let endless =
+            DiGraphMap::<_, (), FxBuildHasher>::from_edges(endless.iter().flat_map(edges));
+        let mut spins = Vec::new();
+        for mut component in petgraph::algo::kosaraju_scc(&endless) {
+            component.sort_unstable();
+            let mut successors = component.iter().flat_map(|&state| untimed(state));
+            if successors.all(|next| component.binary_search(next).is_ok()) {
+                let states = component.iter().map(|&state| state as usize);
+                let readers = states.clone().filter(|&state| timings[state].reads_clock);
+                let waiters = states.filter(|&state| timings[state].is_waiting);
+                let known = spins.len();
+                spins.extend(readers.map(|state| (state, Lapse::Spinning)));
+                if spins.len() == known {
+                    spins.extend(waiters.map(|state| (state, Lapse::Outlasted)));
+                }
+            }
+        }
+        spins.sort_unstable_by_key(|&(state, _)| state);
+        spins
+    }
+
+    /// Whether that leads to new states.
+    pub(super) fn outlast_spins(&mut self, ledger: &mut Ledger) -> Going<bool> {
+        if self.program.observer.is_some() {
+            return Going::Continue(false);
+        }
+        let (spins, expanded, edges) = (self.find_spins(), self.next, self.graph.targets.len());
+        self.spins.judged = self.graph.states();
+        let taken = spins.into_iter().try_for_each(|(state, lapse)| {
+            let root = self.visited.roots()[state];
+            self.spins.forced.insert(root, lapse);
+            self.next = state;
+            let item = |event| match event {
+                Event::Successor(root, _) => Some(Item::Successor(root)),
+                Event::Violation(property, _) => Some(Item::Violation(property)),
+                Event::Refuted(class, level) => Some(Item::Refuted(class, level)),
+                Event::UnknownReason(reason, _) => Some(Item::UnknownReason(reason)),
+                Event::Cycle(_) | Event::End(_) | Event::Neglect(_) => None,
+            };
+            let items = self.expand(root, ledger, |_, event| item(event))?;
+            items.into_iter().try_for_each(|item| self.take(item, ledger, &mut None))
+        });
+        self.next = expanded;
+        self.graph.targets.truncate(edges);
+        taken?;
+        Going::Continue(self.next < self.visited.roots().len())
+    }
+}

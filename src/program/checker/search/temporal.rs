@@ -1,0 +1,105 @@
+//! Asks the graph about the temporal property while the search goes on.
+
+use super::breadth::{Ending, Going, Search, stop};
+use super::explorer::{Event, Explorer};
+use super::ledger::{Finding, Ledger};
+use super::paths::Numbering;
+use crate::program::checker::temporal::{Answer, Fate, Hop, Product, Run};
+use crate::program::checker::witness::Move;
+use crate::program::checker::{Obstacle, Property};
+use crate::property::Automaton;
+
+impl Search<'_> {
+    /// With the size of the product.
+    fn ask(&self, automaton: &Automaton, ledger: &Ledger) -> Result<(Answer, usize), Obstacle> {
+        let taken = self.store.bytes() + self.visited.bytes() + self.graph.bytes() / 2;
+        let left = self.program.options.limits.bytes().saturating_sub(taken);
+        let mut product = Product::new(&self.graph, automaton, &self.store, ledger.control, left);
+        Ok((product.decide()?, product.size()))
+    }
+
+    /// Ends the search if the states so far decide the property.
+    pub(super) fn judge_graph(&mut self, ledger: &mut Ledger) -> Going {
+        let Some(observer) = &self.program.observer else { return Going::Continue(()) };
+        let answer = match self.ask(&observer.automaton, ledger) {
+            Err(obstacle) => return stop(ledger, obstacle),
+            Ok((Answer::Open, _)) => return Going::Continue(()),
+            Ok((answer, size)) => {
+                self.product_states = size;
+                answer
+            }
+        };
+        let waits_for_time = |hop: &Hop| {
+            let timing = self.spins.timings[hop.state as usize];
+            timing.reads_clock || timing.loads_stale
+        };
+        let depends_on_time = match &answer {
+            Answer::Violated(Run { fate: Fate::Repeats(cycle), .. }) => {
+                cycle.iter().any(waits_for_time)
+            }
+            Answer::Violated(_) => false,
+            _ => !self.find_spins().is_empty(),
+        };
+        if depends_on_time {
+            ledger.note_reason(super::spins::doubt());
+            return Going::Break(Ending::Cut);
+        }
+        if let Answer::Violated(run) = answer {
+            let finding = self.temporal_finding(run, ledger)?;
+            ledger.record(finding);
+            return Going::Break(Ending::Cut);
+        }
+        let (temporal, atoms) = (observer.temporal, self.program.model.predicates.len());
+        let holds = |own: &&(String, _)| {
+            let automaton = Automaton::of_violations(&own.1, &temporal.from, atoms);
+            automaton.is_some_and(|own| matches!(self.ask(&own, ledger), Ok((Answer::Holds, _))))
+        };
+        ledger.vacuity = temporal.vacuities.iter().find(holds).map(|own| own.0.clone());
+        Going::Break(Ending::Complete)
+    }
+
+    fn temporal_finding(&mut self, run: Run, ledger: &mut Ledger) -> Going<Finding> {
+        let (mut numbering, root) = (Numbering::new(), self.visited.roots()[run.last as usize]);
+        let mut moves = self.follow(&run.stem, &mut numbering, ledger)?;
+        let (mut approaches, mut laps) = (Vec::new(), [Vec::new(), Vec::new()]);
+        match run.fate {
+            Fate::NeverBegins => return stop(ledger, Obstacle::NeverBegins),
+            Fate::Doomed => {}
+            Fate::Ends => {
+                let ending = |_: &Explorer, event| {
+                    if let Event::End(own) = event { Some(own) } else { None }
+                };
+                let last =
+                    self.expand(root, ledger, ending)?.into_iter().next().unwrap_or_default();
+                moves.extend(numbering.last_moves(last, self.program));
+            }
+            Fate::Repeats(cycle) => {
+                let waiting = numbering.last_moves(self.ways_to_wait(root), self.program);
+                for lap in &mut laps {
+                    *lap = self.follow(&cycle, &mut numbering, ledger)?;
+                }
+                let is_still =
+                    |own: &Move| laps.iter().flatten().all(|other| other.thread != own.thread);
+                approaches.extend(waiting.into_iter().filter(is_still));
+            }
+        }
+        let finding = Finding::new(Property::Temporal(0).into(), moves, &self.explorers[0].machine);
+        Going::Continue(Finding { approaches, laps, ..finding })
+    }
+
+    /// The steps that bring each thread to where it may be kept waiting, as fairness demands.
+    fn ways_to_wait(&mut self, root: crate::program::checker::states::Root) -> Vec<Move> {
+        let Explorer { machine, codec, .. } = &mut self.explorers[0];
+        codec.load(machine, &self.store, root);
+        let mut all = Vec::new();
+        for thread in (0..machine.threads.len()).filter(|_| self.program.options.is_fair) {
+            if machine.is_alive(thread) {
+                machine.choices.clear();
+                machine.take_turn(thread);
+                all.push(Move::approach(thread, machine.turn.before_waiting.unwrap_or(0)));
+                machine.undo();
+            }
+        }
+        all
+    }
+}

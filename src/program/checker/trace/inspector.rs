@@ -1,0 +1,159 @@
+//! Shows variables and the objects that they lead to, and notices which of those change.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::values::{Names, is_declared, short_member};
+use crate::program::bir::{FieldId, GlobalId, Kind, Operand, Scalar, Target, TypeId};
+use crate::program::checker::layout::width;
+use crate::program::checker::machine::Machine;
+use crate::program::checker::recording::{Changes, Object, Tokens, Variable};
+
+const MOST_OBJECTS: usize = 2000;
+const MOST_ELEMENTS: u32 = 32;
+
+pub(super) struct Inspector<'t> {
+    tokens: Tokens<'t>,
+    /// The fields that the user's code touches.
+    users_fields: FxHashSet<FieldId>,
+    /// Those that the user's code touches, each as it was last shown.
+    globals: Vec<(GlobalId, Option<u64>)>,
+    objects: IndexMap<u32, Watched>,
+}
+
+struct Watched {
+    /// The binding of the variable that led to it, which is about the numbers in it.
+    binding: Option<usize>,
+    /// As it was last shown.
+    words: Option<Vec<u32>>,
+}
+
+fn number(kind: Kind, value: u64) -> Option<Operand> {
+    Some(match kind {
+        Kind::Int => Operand::Int(value as i32),
+        Kind::Long => Operand::Long(value as i64),
+        Kind::Float => Operand::Float(value as u32),
+        Kind::Double => Operand::Double(value),
+        Kind::Ref => return None,
+    })
+}
+
+impl<'t> Inspector<'t> {
+    pub fn new(machine: &Machine, tokens: Tokens<'t>) -> Self {
+        let model = machine.program.model;
+        let (fields, globals) = model.users_variables();
+        let is_shown = |own: &GlobalId| {
+            is_declared(&model[*own].name) && !model[*own].name.starts_with("java.")
+        };
+        let globals = globals.into_iter().filter(is_shown).map(|own| (own, None)).collect();
+        Self {
+            tokens,
+            users_fields: fields.into_iter().collect(),
+            globals,
+            objects: IndexMap::new(),
+        }
+    }
+
+    pub fn binding(&self, target: &Target) -> Option<usize> {
+        self.tokens.bound.get(target).copied()
+    }
+
+    pub fn variable(
+        &mut self,
+        (machine, names): (&Machine, &mut Names),
+        (name, binding): (String, Option<usize>),
+        (scalar, value): (Scalar, u64),
+    ) -> Variable {
+        let token = binding.zip(number(scalar.kind(), value).filter(|_| scalar != Scalar::Boolean));
+        let token = token.and_then(|(binding, own)| (self.tokens.token)(binding, own));
+        let object = (scalar == Scalar::Ref && value != 0).then_some(value as u32);
+        let object = object.filter(|&own| self.watch(machine, own, binding));
+        Variable { name, value: names.value(machine, scalar, value), token, object }
+    }
+
+    /// Gives whether it is watched now.
+    fn watch(&mut self, machine: &Machine, object: u32, binding: Option<usize>) -> bool {
+        if let Some(known) = self.objects.get_mut(&object) {
+            if known.binding.is_none() && binding.is_some() {
+                *known = Watched { binding, words: None };
+            }
+            return true;
+        }
+        let ty = TypeId(machine.heap.ty(object));
+        let has_parts =
+            machine.program.model[ty].element().is_some() || !self.fields(machine, ty).is_empty();
+        let is_watched = has_parts && self.objects.len() < MOST_OBJECTS;
+        self.objects.extend(is_watched.then_some((object, Watched { binding, words: None })));
+        is_watched
+    }
+
+    /// A label says all about the library's part of an object.
+    fn fields(&self, machine: &Machine, ty: TypeId) -> Vec<FieldId> {
+        let model = machine.program.model;
+        let is_labelled = model.lineage(ty).any(|own| !model[own].labels.is_empty());
+        let all = machine.program.layout.forms[ty.index()].cells.iter().map(|&own| FieldId(own));
+        let is_shown = |own: &FieldId| {
+            let is_wanted = !is_labelled || self.users_fields.contains(own) || model[*own].is_shown;
+            is_wanted && is_declared(&model[*own].name)
+        };
+        all.filter(is_shown).collect()
+    }
+
+    fn parts(&mut self, machine: &Machine, names: &mut Names, object: u32) -> Vec<Variable> {
+        let (model, heap) = (machine.program.model, &machine.heap);
+        let (ty, outer) = (TypeId(heap.ty(object)), self.objects[&object].binding);
+        let Some(scalar) = model[ty].element() else {
+            let field = |id: FieldId| {
+                let (own, cell) = (&model[id], machine.program.layout.cells[id.index()]);
+                let binding = self.binding(&Target::Field(own.owner, own.name.clone())).or(outer);
+                let value = heap.read(object, cell.offset, cell.kind);
+                (own.name.clone(), binding, own.scalar, value)
+            };
+            let all: Vec<_> = self.fields(machine, ty).into_iter().map(field).collect();
+            let show = |(name, binding, scalar, value)| {
+                self.variable((machine, names), (name, binding), (scalar, value))
+            };
+            return all.into_iter().map(show).collect();
+        };
+        let (kind, length) = (scalar.kind(), heap.length(object, scalar.kind()));
+        let mut all = vec![self.variable(
+            (machine, names),
+            ("length".into(), None),
+            (Scalar::Int, length.into()),
+        )];
+        for at in 0..length.min(MOST_ELEMENTS) {
+            let value = heap.read(object, 1 + at * width(kind), kind);
+            all.push(self.variable((machine, names), (format!("[{at}]"), outer), (scalar, value)));
+        }
+        all
+    }
+
+    /// Adds the globals and the objects that differ from when they were last shown.
+    pub fn look(&mut self, machine: &Machine, names: &mut Names, changes: &mut Changes) {
+        for at in 0..self.globals.len() {
+            let id = self.globals[at].0;
+            let (own, layout) = (&machine.program.model[id], &machine.program.layout);
+            let (object, cell) = layout.global(id);
+            let value =
+                machine.heap.read(object, layout.cells[cell as usize].offset, own.scalar.kind());
+            if self.globals[at].1.replace(value) != Some(value) {
+                let name =
+                    (short_member(&own.name), self.binding(&Target::Global(own.name.clone())));
+                changes.globals.push(self.variable((machine, names), name, (own.scalar, value)));
+            }
+        }
+        let mut next = 0;
+        while let Some((&id, watched)) = self.objects.get_index_mut(next) {
+            next += 1;
+            let mut words = &machine.heap.object(id)[1..];
+            if machine.program.model[TypeId(machine.heap.ty(id))].element().is_some() {
+                words = &words[..words.len().min(2 * MOST_ELEMENTS as usize)];
+            }
+            if watched.words.as_deref() != Some(words) {
+                watched.words = Some(words.to_vec());
+                let (name, fields) = (names.object(machine, id), self.parts(machine, names, id));
+                changes.objects.push(Object { id, name, fields });
+            }
+        }
+    }
+}

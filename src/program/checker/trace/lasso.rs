@@ -1,0 +1,119 @@
+//! Shortens an endless run by loop erasure: what lies between two visits of a state is left out.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Replayer;
+use crate::program::checker::machine::{Choices, End, Levels, Machine, Pace};
+use crate::program::checker::program::Program;
+use crate::program::checker::states::{Root, Store};
+use crate::program::checker::stepper::fingerprint;
+use crate::program::checker::{Options, Reduction, Stretch, Witness};
+use crate::property::Letter;
+
+/// Each step stores a whole state, whose words count against this.
+const MOST_WORK: usize = 50_000_000;
+const WORK_OF_A_STEP: usize = 200;
+
+/// A command or a whole atomic call, with the state before it.
+#[derive(Clone)]
+struct Step {
+    from: Root,
+    letter: Letter,
+    stretch: Stretch,
+}
+
+/// With `keeps_movers`, a loop stays if it has a thread's first step, which fairness may need.
+fn erase_loops(steps: &[Step], end: Root, keeps_movers: bool) -> Vec<Step> {
+    let (mut kept, mut visits) = (Vec::<Step>::new(), FxHashMap::default());
+    let mut movers = FxHashSet::default();
+    let arrivals = steps.iter().skip(1).map(|step| step.from).chain([end]);
+    for (step, arrival) in steps.iter().zip(arrivals) {
+        let is_needed = keeps_movers && movers.insert(step.stretch.thread);
+        if is_needed || kept.last().is_some_and(|last| last.letter != step.letter) {
+            visits.clear();
+        }
+        if !is_needed {
+            visits.insert(step.from, kept.len());
+        }
+        kept.push(step.clone());
+        if let Some(&earlier) = visits.get(&arrival) {
+            kept.drain(earlier..).for_each(|erased| _ = visits.remove(&erased.from));
+        }
+    }
+    kept
+}
+
+fn joined<'s>(steps: impl IntoIterator<Item = &'s Step>) -> Vec<Stretch> {
+    let mut stretches = Vec::<Stretch>::new();
+    for Step { stretch, .. } in steps {
+        match stretches.last_mut().filter(|last| last.thread == stretch.thread) {
+            Some(last) => {
+                last.steps += stretch.steps;
+                last.choices.extend(&stretch.choices);
+            }
+            None => stretches.push(stretch.clone()),
+        }
+    }
+    stretches
+}
+
+impl Replayer<'_> {
+    /// Runs that may show the same violation, the shortest first.
+    pub(super) fn shorter_lassos(
+        &self,
+        witness: &Witness,
+        options: &Options,
+    ) -> Option<[Witness; 3]> {
+        let switched_off = vec![Reduction::Transactions, Reduction::Symmetry];
+        let options = Options { switched_off, ..options.clone() };
+        let (program, mut store) = (Program::new(self.model, &options), Store::new());
+        let levels = Levels::expecting_weak_loads(&program);
+        let (mut machine, mut work) = (Machine::new(&program, levels, Pace::Exactly(1)), 0);
+        let mut unroll = |stretches: &[Stretch]| {
+            let mut steps = Vec::new();
+            for stretch in stretches {
+                let (thread, mut left) = (stretch.thread, stretch.steps);
+                machine.choices = Choices::given(stretch.choices.clone());
+                let mut visits = FxHashMap::default();
+                while left > 0 {
+                    work += WORK_OF_A_STEP + machine.heap.size();
+                    let (from, letter) = (fingerprint(&machine, &mut store)?, machine.letter());
+                    let chosen = machine.choices.made().len();
+                    // Without a choice, a thread that is back in a state will go round again and again.
+                    if let Some((then, _)) =
+                        visits.insert(from, (left, chosen)).filter(|it| it.1 == chosen)
+                    {
+                        left %= then - left;
+                        visits.clear();
+                        continue;
+                    }
+                    let has_moved = matches!(machine.advance(thread), End::Paused | End::Failed(_));
+                    (has_moved && work < MOST_WORK).then_some(())?;
+                    left = left.checked_sub(machine.turn.steps)?;
+                    let choices =
+                        machine.choices.made()[chosen..].iter().map(|it| it.value).collect();
+                    let stretch = Stretch { thread, steps: machine.turn.steps, choices };
+                    steps.push(Step { from, letter, stretch });
+                }
+            }
+            Some(steps)
+        };
+        let (stem, whole) = (unroll(&witness.stretches)?, unroll(&witness.cycle)?);
+        let knot = whole.first()?.from;
+        let (stem, cycle) = (erase_loops(&stem, knot, false), erase_loops(&whole, knot, true));
+        let positions: FxHashMap<_, _> = cycle.iter().map(|step| step.from).zip(0..).collect();
+        let steady = stem.iter().rev().take_while(|step| step.letter == cycle[0].letter).count();
+        let entry = (stem.len() - steady..stem.len())
+            .find_map(|at| Some((at, *positions.get(&stem[at].from)?)))
+            .unwrap_or((stem.len(), 0));
+        let (before, after) = cycle.split_at(entry.1);
+        Some([
+            Witness {
+                stretches: joined(&stem[..entry.0]),
+                cycle: joined(after.iter().chain(before)),
+            },
+            Witness { stretches: joined(&stem), cycle: joined(&cycle) },
+            Witness { stretches: joined(&stem), cycle: joined(&whole) },
+        ])
+    }
+}

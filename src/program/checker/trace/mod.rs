@@ -1,0 +1,206 @@
+//! Replays a witness with every reduction off, and tells it in the terms of the user's program.
+
+mod calls;
+mod ending;
+mod inspector;
+mod lasso;
+mod narrator;
+mod recorder;
+mod script;
+mod temporal;
+mod values;
+mod watcher;
+
+use super::machine::{Choices, End, Levels, Machine, Pace, Unordered, Watching};
+use super::program::Program;
+use super::waits::Waits;
+use super::{
+    Control, Counterexample, Limits, Options, Property, Recording, Reduction, Stretch, Tokens,
+    Witness,
+};
+use crate::program::bir::{Builtin, Model};
+use narrator::Narrator;
+
+/// Nothing about a witness is trusted.
+pub(crate) struct Replayer<'m> {
+    model: &'m Model,
+    limits: Limits,
+    is_fair: bool,
+    control: Option<Control<'m>>,
+}
+
+/// What is wrong at the end of a run.
+enum Wrong {
+    /// A thread has just failed a property.
+    Failed(usize),
+    Racing([usize; 2]),
+    Unordered(Unordered),
+    Deadlocked(Vec<usize>),
+    /// The rest are of a temporal property. Whatever follows so many steps, it is violated.
+    Doomed(u64),
+    /// With the threads that are blocked, unless the program is over.
+    Ends(Vec<usize>),
+    /// With the threads that do not move in the loop, and those of them that always could.
+    Repeats {
+        still: Vec<usize>,
+        neglected: Vec<usize>,
+    },
+}
+
+/// A replay looks at the clock this often.
+const STEPS_AT_A_TIME: u64 = 1 << 22;
+
+impl<'m> Replayer<'m> {
+    pub fn new(model: &'m Model, options: &Options, control: Option<Control<'m>>) -> Self {
+        Self { model, limits: options.limits, is_fair: options.is_fair, control }
+    }
+
+    /// The violation that a witness shows, if it does.
+    /// `is_judged` says that a search has shown that nothing breaks the witness's cycle of waits, and
+    /// that time passes where the witness says.
+    pub fn confirm(
+        &self,
+        property: Property,
+        witness: &Witness,
+        is_judged: bool,
+    ) -> Option<Counterexample> {
+        let found = self.replay(property, witness, is_judged, None)?;
+        if witness.cycle.is_empty() {
+            return Some(found);
+        }
+        let mut shorter =
+            self.shorter_lassos(witness, &self.options(property)).into_iter().flatten();
+        shorter.find_map(|lasso| self.replay(property, &lasso, is_judged, None)).or(Some(found))
+    }
+
+    fn options(&self, property: Property) -> Options {
+        Options {
+            properties: vec![property],
+            wants_all: false,
+            is_fair: self.is_fair,
+            // What is shared decides nothing in a replay, but tells which reads are worth showing.
+            switched_off: vec![Reduction::Dead, Reduction::Transactions],
+            limits: self.limits,
+            workers: 1,
+            seed: 0,
+        }
+    }
+
+    /// A violation that has been confirmed, with its states.
+    pub fn record(
+        &self,
+        property: Property,
+        witness: &Witness,
+        tokens: Tokens,
+    ) -> Option<Recording> {
+        self.replay(property, witness, true, Some(tokens))?.recording
+    }
+
+    fn replay(
+        &self,
+        property: Property,
+        witness: &Witness,
+        is_judged: bool,
+        tokens: Option<Tokens>,
+    ) -> Option<Counterexample> {
+        let options = self.options(property);
+        if !is_judged && (self.model.uses(Builtin::Idle) || self.model.uses(Builtin::Spinning)) {
+            // Whether a thread can move is a matter of turns, and so of the reductions.
+            let options = Options { switched_off: Vec::new(), ..options.clone() };
+            let program = Program::new(self.model, &options);
+            let mut machine =
+                Machine::new(&program, Levels::expecting_weak_loads(&program), Pace::Single);
+            machine.checks_lapses = true;
+            self.run(&mut machine, &witness.stretches, None)?;
+        }
+        let program = Program::new(self.model, &options);
+        let mut machine =
+            Machine::new(&program, Levels::expecting_weak_loads(&program), Pace::Single);
+        let wrong = match property {
+            Property::Temporal(_) => self.judge_temporal(&mut machine, witness),
+            _ if !witness.cycle.is_empty() => None,
+            Property::Declared(wanted) => {
+                let last = self.run(&mut machine, &witness.stretches, None)?;
+                last.filter(|own| own.1 == End::Failed(wanted)).map(|own| Wrong::Failed(own.0))
+            }
+            Property::Race => {
+                let adjacent = self.run(&mut machine, &witness.stretches, None).and(race(&machine));
+                adjacent.or_else(|| self.unordered(&options, witness))
+            }
+            Property::Deadlock => {
+                self.run(&mut machine, &witness.stretches, None)?;
+                machine.pace = Pace::Exactly(1);
+                let waits = Waits::survey(&mut machine, &mut 0);
+                let cycle = || waits.cycles(false).into_iter().next().filter(|_| is_judged);
+                waits.deadlocked().or_else(cycle).map(Wrong::Deadlocked)
+            }
+        };
+        let (wrong, mut narrator) = (wrong?, Narrator::new(machine));
+        let mut found = match wrong {
+            Wrong::Doomed(steps) => narrator.tell(&witness.beginning(steps), &wrong),
+            Wrong::Unordered(race) => narrator.tell(&witness.beginning(race.steps), &wrong),
+            _ => narrator.tell(witness, &wrong),
+        };
+        found.recording = tokens.map(|own| narrator.retell(&found.witness, &wrong, own));
+        if let Wrong::Unordered(_) = wrong {
+            found.witness = witness.clone();
+        }
+        Some(found)
+    }
+
+    /// The first access of a run that happens-before does not order after an earlier one.
+    fn unordered(&self, options: &Options, witness: &Witness) -> Option<Wrong> {
+        let program = Program::new(self.model, options).watching_races();
+        let levels = Levels::assuming_nothing(program.layout.classes());
+        let mut machine = Machine::new(&program, levels, Pace::Single);
+        machine.memory.watching = Watching::All;
+        self.run(&mut machine, &witness.stretches, None);
+        machine.memory.race.map(Wrong::Unordered)
+    }
+
+    /// Runs all of these stretches, if they can be run, and gives how the last one ended.
+    fn run(
+        &self,
+        machine: &mut Machine,
+        stretches: &[Stretch],
+        mut after_each_step: Option<&mut dyn FnMut(&mut Machine)>,
+    ) -> Option<Option<(usize, End)>> {
+        let (mut last, at_a_time) =
+            (None, if after_each_step.is_some() { 1 } else { STEPS_AT_A_TIME });
+        for stretch in stretches {
+            machine.choices = Choices::given(stretch.choices.clone());
+            let mut left = stretch.steps;
+            while left > 0 {
+                let may_go_on = self.control.is_none_or(|control| control.go_on().is_ok());
+                if !may_go_on || !machine.is_alive(stretch.thread) {
+                    return None;
+                }
+                machine.pace = Pace::Exactly(left.min(at_a_time));
+                let end = machine.advance(stretch.thread);
+                if !matches!(end, End::Paused | End::Failed(_)) {
+                    return None;
+                }
+                let made = machine.choices.made().iter().map(|choice| choice.value);
+                if machine.checks_lapses
+                    && made.zip(&stretch.choices).any(|(made, &given)| made != given)
+                {
+                    return None;
+                }
+                left = left.checked_sub(machine.turn.steps)?;
+                last = Some((stretch.thread, end));
+                after_each_step.iter_mut().for_each(|watch| watch(machine));
+            }
+        }
+        Some(last)
+    }
+}
+
+fn race(machine: &Machine) -> Option<Wrong> {
+    let is_free = |at: &usize| machine.is_alive(*at) && machine.threads[*at].atomic.is_none();
+    let next = |at: usize| Some((at, machine.next_access(&machine.threads[at])?));
+    let all: Vec<_> = (0..machine.threads.len()).filter(is_free).filter_map(next).collect();
+    all.iter().enumerate().find_map(|(position, (first, own))| {
+        let (second, _) = all[position + 1..].iter().find(|(_, other)| own.races_with(other))?;
+        Some(Wrong::Racing([*first, *second]))
+    })
+}

@@ -1,0 +1,242 @@
+//! Follows a narration, and notes after each of its steps how the threads and the data stand.
+
+use super::Wrong;
+use super::inspector::Inspector;
+use super::narrator::Narrator;
+use super::script::Script;
+use super::temporal::is_blocked;
+use super::values::{Names, plain, short_member};
+use crate::program::bir::{Local, Target};
+use crate::program::checker::machine::{Frame, Machine};
+use crate::program::checker::recording::{
+    Call, Changes, Moment, Recording, Stack, Standing, Tokens,
+};
+use crate::program::checker::{Step, Witness};
+
+/// Of a longer run, about this many steps from each end are recorded.
+const HALF: usize = 25_000;
+
+pub(super) struct Recorder<'t> {
+    inspector: Inspector<'t>,
+    threads: Vec<Followed>,
+    /// One for each step of the script.
+    changes: Vec<Changes>,
+    /// How many events the script had at the last look.
+    events: usize,
+    commands_done: u64,
+    commands_left: u64,
+    /// The step at which telling stopped, and how many commands it had taken to get there.
+    gap: Option<(usize, u64)>,
+    has_skipped: bool,
+}
+
+#[derive(Default)]
+struct Followed {
+    /// One for each of its frames, the library's too.
+    frames: Vec<Activation>,
+    /// The frames before this one are as they were last shown.
+    unchanged: usize,
+    /// With the positions of their frames.
+    shown: Vec<(usize, Call)>,
+    standing: Option<Standing>,
+}
+
+struct Activation {
+    /// The command that it last ran.
+    last: u32,
+    /// The locals that have names and values.
+    assigned: Vec<Local>,
+}
+
+impl Activation {
+    fn begun(machine: &Machine, frame: Frame) -> Self {
+        let mut own = Self { last: frame.pc, assigned: Vec::new() };
+        let parameters = machine.program.code(frame.pc).parameters as u32;
+        (0..parameters).for_each(|at| own.assign(machine, Local(at)));
+        own
+    }
+
+    /// It takes the place of another of its name, whose scope must have ended.
+    fn assign(&mut self, machine: &Machine, local: Local) {
+        let locals = &machine.program.code(self.last).locals;
+        let name = |own: Local| locals[own.index()].name.as_deref().map(plain);
+        if machine.program.is_users(self.last) && name(local).is_some() {
+            match self.assigned.iter_mut().find(|own| name(**own) == name(local)) {
+                Some(own) => *own = local,
+                None => self.assigned.push(local),
+            }
+        }
+    }
+}
+
+impl<'t> Recorder<'t> {
+    fn new(machine: &Machine, tokens: Tokens<'t>, commands: u64) -> Self {
+        let mut recorder = Self {
+            inspector: Inspector::new(machine, tokens),
+            threads: Vec::new(),
+            changes: Vec::new(),
+            events: 0,
+            commands_done: 0,
+            commands_left: commands,
+            gap: None,
+            has_skipped: false,
+        };
+        recorder.meet_threads(machine);
+        recorder
+    }
+
+    fn gap(&self) -> Option<usize> {
+        self.gap.filter(|_| self.has_skipped).map(|own| own.0)
+    }
+
+    /// Whether the next command is told.
+    pub fn wants_next(&mut self) -> bool {
+        if self.gap.is_none() && self.changes.len() >= HALF {
+            self.gap = Some((self.changes.len(), self.commands_done));
+        }
+        let is_wanted = self.gap.is_none_or(|own| self.commands_left <= own.1);
+        self.has_skipped |= !is_wanted;
+        (self.commands_done, self.commands_left) = (self.commands_done + 1, self.commands_left - 1);
+        is_wanted
+    }
+
+    fn meet_threads(&mut self, machine: &Machine) {
+        for thread in &machine.threads[self.threads.len()..] {
+            let frames = thread.frames().map(|own| Activation::begun(machine, own.0)).collect();
+            self.threads.push(Followed { frames, ..Followed::default() });
+        }
+    }
+
+    /// A thread has just run the command `ran`.
+    fn follow(&mut self, machine: &Machine, thread: usize, ran: u32) {
+        self.meet_threads(machine);
+        let (me, followed) = (&machine.threads[thread], &mut self.threads[thread]);
+        let (depth, before) = (me.callers.len() + usize::from(me.is_alive), followed.frames.len());
+        followed.frames.last_mut().into_iter().for_each(|own| own.last = ran);
+        followed.frames.truncate(depth);
+        followed.unchanged = followed.unchanged.min(depth.min(before).saturating_sub(1));
+        if depth > before {
+            let begun = me.frames().skip(before).map(|own| Activation::begun(machine, own.0));
+            followed.frames.extend(begun);
+        } else if let Some(top) = followed.frames.last_mut() {
+            // A handler's first command gives the thrown object its name.
+            let to = machine.program.command(top.last).to.filter(|_| me.pc == top.last + 1);
+            to.into_iter().for_each(|own| top.assign(machine, own));
+        }
+    }
+
+    /// The thread that is `telling` is shown on the line that it has run, and others on that which they run next.
+    fn stack(
+        &mut self,
+        (machine, names): (&Machine, &mut Names),
+        thread: usize,
+        is_telling: bool,
+    ) -> Option<Stack> {
+        let (program, me, followed) =
+            (machine.program, &machine.threads[thread], &mut self.threads[thread]);
+        let top = followed.frames.len().saturating_sub(usize::from(is_telling));
+        let first = std::mem::replace(&mut followed.unchanged, top);
+        let mut fresh = Vec::new();
+        for (at, (frame, _)) in me.frames().enumerate().skip(first) {
+            let (id, own) = (program.owner(frame.pc), &followed.frames[at]);
+            let Some(place) = program.place(if is_telling { own.last } else { frame.pc }) else {
+                continue;
+            };
+            let show = |&local: &Local| {
+                let declared = &program.code(frame.pc).locals[local.index()];
+                let name = plain(declared.name.as_deref().unwrap_or_default()).to_owned();
+                let name = (name, self.inspector.binding(&Target::Local(id, local)));
+                let value = me.stack[(frame.base + local.0) as usize];
+                self.inspector.variable((machine, names), name, (declared.scalar, value))
+            };
+            let (name, locals) =
+                (short_member(&program.model[id].name), own.assigned.iter().map(show).collect());
+            fresh.push((at, Call { name, file: place.file, line: place.line, locals }));
+        }
+        let kept = followed.shown.partition_point(|own| own.0 < first);
+        if followed.shown[kept..] == fresh {
+            return None;
+        }
+        let calls = fresh.iter().map(|own| own.1.clone()).collect();
+        followed.shown.splice(kept.., fresh);
+        Some(Stack { thread, kept, calls })
+    }
+}
+
+impl Narrator<'_> {
+    /// Tells a run once more, with its states. Objects keep the names that they were given.
+    pub(super) fn retell(self, witness: &Witness, wrong: &Wrong, tokens: Tokens) -> Recording {
+        let mut again = Self::new(self.machine);
+        (again.names, again.script) = (self.names, Script::unabridged());
+        let commands = witness.stretches.iter().chain(&witness.cycle).map(|own| own.steps).sum();
+        let mut recorder = Recorder::new(&again.machine, tokens, commands);
+        let (threads, mut end) = (again.play_all(witness, Some(&mut recorder)), Changes::default());
+        let failed = if let Wrong::Failed(thread) = *wrong { Some(thread) } else { None };
+        again.look(&mut recorder, failed, &mut end);
+        // A thread that an exception has unwound is shown as it was when it threw.
+        end.stacks.retain(|own| Some(own.thread) != failed || own.kept + own.calls.len() > 0);
+        let (gap, mut changes) = (recorder.gap(), recorder.changes);
+        let told = again.script.len();
+        again.ending(wrong, &witness.cycle);
+        changes.resize_with(again.script.len(), Changes::default);
+        // The steps that the ending adds are in the last state.
+        changes.get_mut(told).into_iter().for_each(|own| *own = std::mem::take(&mut end));
+        let moment = |((thread, Step { place, events, .. }), changes)| Moment {
+            thread,
+            file: place.file,
+            line: place.line,
+            events,
+            changes,
+        };
+        let moments = again.script.finish().into_iter().zip(changes).map(moment).collect();
+        Recording { threads, moments, end, cycle: again.script.cycle, gap }
+    }
+
+    /// A thread has just run the command `ran`, which has been told.
+    pub(super) fn record(&mut self, recorder: &mut Recorder, thread: usize, ran: u32) {
+        recorder.follow(&self.machine, thread, ran);
+        // Nobody can see the middle of an atomic call.
+        if self.machine.threads[thread].atomic.is_none() {
+            self.record_events(recorder, Some(thread));
+        }
+    }
+
+    pub(super) fn record_events(&mut self, recorder: &mut Recorder, teller: Option<usize>) {
+        if std::mem::replace(&mut recorder.events, self.script.events) != self.script.events {
+            let mut all = std::mem::take(&mut recorder.changes);
+            all.resize_with(self.script.len(), Changes::default);
+            self.look(recorder, teller, all.last_mut().expect("an event has a step"));
+            recorder.changes = all;
+        }
+    }
+
+    /// Adds what differs from the last look.
+    fn look(&mut self, recorder: &mut Recorder, teller: Option<usize>, changes: &mut Changes) {
+        let (choices, pace) = (std::mem::take(&mut self.machine.choices), self.machine.pace);
+        for thread in 0..self.machine.threads.len() {
+            let stack =
+                recorder.stack((&self.machine, &mut self.names), thread, teller == Some(thread));
+            changes.stacks.extend(stack);
+            let (standing, last) = (self.standing(thread), &mut recorder.threads[thread].standing);
+            if last.as_ref() != Some(&standing) {
+                changes.standings.push(last.insert(standing).clone());
+            }
+        }
+        (self.machine.choices, self.machine.pace) = (choices, pace);
+        recorder.inspector.look(&self.machine, &mut self.names, changes);
+    }
+
+    fn standing(&mut self, thread: usize) -> Standing {
+        let is_alive = self.machine.is_alive(thread);
+        let waiter =
+            (is_alive && is_blocked(&mut self.machine, thread)).then(|| self.waiter(thread));
+        let (waits, blockers) = waiter.map(|own| (own.waits, own.blockers)).unzip();
+        Standing {
+            thread,
+            is_alive,
+            holds: self.holds(thread),
+            waits,
+            blockers: blockers.unwrap_or_default(),
+        }
+    }
+}

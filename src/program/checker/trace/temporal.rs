@@ -1,0 +1,82 @@
+//! Confirms a violation of a temporal property, by the formula's own meaning on the replayed run.
+
+use super::{Replayer, Wrong};
+use crate::program::checker::machine::{End, Levels, Machine, Pace};
+use crate::program::checker::observer::History;
+use crate::program::checker::program::Program;
+use crate::program::checker::states::{Root, Store};
+use crate::program::checker::stepper::fingerprint;
+use crate::program::checker::waits::Waits;
+use crate::program::checker::{Options, Reduction, Witness};
+
+/// Whether a thread's next step must wait.
+pub(super) fn is_blocked(machine: &mut Machine, thread: usize) -> bool {
+    let choices = std::mem::take(&mut machine.choices);
+    machine.pace = Pace::Exactly(1);
+    let is_blocked = loop {
+        let end = machine.take_turn(thread);
+        machine.undo();
+        if end != End::Blocked || !machine.choices.turn_over() {
+            break end == End::Blocked;
+        }
+    };
+    machine.choices = choices;
+    is_blocked
+}
+
+impl Replayer<'_> {
+    pub(super) fn judge_temporal(&self, machine: &mut Machine, witness: &Witness) -> Option<Wrong> {
+        let (observer, mut history) = (machine.program.observer.as_ref()?, History::new(machine));
+        // How many steps come before each letter.
+        let (mut steps, mut changes) = (0, vec![0; history.letters.len()]);
+        let mut watch = |machine: &mut Machine| {
+            steps += machine.turn.steps;
+            changes.extend(history.note(machine).then_some(steps));
+        };
+        self.run(machine, &witness.stretches, Some(&mut watch))?;
+        let mut back = history.letters.len().checked_sub(1)?;
+        let wrong = if !witness.cycle.is_empty() {
+            let is_still = |at: &usize| witness.cycle.iter().all(|own| own.thread != *at);
+            let still: Vec<_> = (0..machine.threads.len())
+                .filter(|&at| machine.is_alive(at))
+                .filter(is_still)
+                .collect();
+            let mut neglected = still.clone();
+            let mut watch = |machine: &mut Machine| {
+                history.note(machine);
+                neglected.retain(|&own| !machine.is_alive(own) || !is_blocked(machine, own));
+            };
+            self.run(machine, &witness.cycle, Some(&mut watch))?;
+            let is_fair = neglected.is_empty() || !self.is_fair;
+            (is_fair && self.repeats(witness, machine.program.options)?).then_some(())?;
+            Wrong::Repeats { still, neglected }
+        } else if observer.automaton.is_doomed_by(&history.letters) {
+            let positions: Vec<_> = (0..back).collect();
+            back = positions
+                .partition_point(|&at| !observer.automaton.is_doomed_by(&history.letters[..=at]));
+            history.letters.truncate(back + 1);
+            Wrong::Doomed(changes[back])
+        } else if machine.is_over {
+            Wrong::Ends(Vec::new())
+        } else {
+            machine.pace = Pace::Exactly(1);
+            let waits = Waits::survey(machine, &mut 0);
+            Wrong::Ends(waits.deadlocked().filter(|_| waits.is_halted())?)
+        };
+        (!observer.temporal.formula.holds_on(&history.letters, back)).then_some(wrong)
+    }
+
+    /// Whether the loop comes back to the state in which it began, but for what is never read.
+    fn repeats(&self, witness: &Witness, options: &Options) -> Option<bool> {
+        let switched_off = vec![Reduction::Transactions, Reduction::Symmetry];
+        let options = Options { switched_off, ..options.clone() };
+        let (program, mut store) = (Program::new(self.model, &options), Store::new());
+        let mut machine =
+            Machine::new(&program, Levels::expecting_weak_loads(&program), Pace::Single);
+        let mut state_after = |stretches| -> Option<Root> {
+            self.run(&mut machine, stretches, None).filter(|_| !machine.is_over)?;
+            fingerprint(&machine, &mut store)
+        };
+        Some(state_after(&witness.stretches)? == state_after(&witness.cycle)?)
+    }
+}

@@ -1,0 +1,101 @@
+//! Tells how predicates change along a run, and how a run fails a temporal property.
+
+use super::ending::Ending;
+use super::narrator::Narrator;
+use crate::base::diagnostic::list;
+use crate::program::checker::Waiter;
+use crate::program::checker::machine::Pace;
+
+impl Narrator<'_> {
+    /// After a step of a thread, which began at the user's command `from`.
+    pub(super) fn watch(&mut self, thread: usize, from: Option<u32>) {
+        let program = self.machine.program;
+        let Some(observer) = &program.observer else { return };
+        if self.machine.threads[thread].atomic.is_some() {
+            return;
+        }
+        let letter = self.machine.letter();
+        if self.letter.is_none() && !observer.temporal.from.holds_on(&[letter], 0) {
+            return;
+        }
+        let earlier = self.letter.replace(letter);
+        for (own, atom) in program.model.predicates.iter().zip(0..) {
+            let (is_true, name) = (letter >> atom & 1 != 0, &own.name);
+            if (letter ^ earlier.unwrap_or(0)) >> atom & 1 == 0
+                || !observer.temporal.formula.mentions(atom)
+            {
+                continue;
+            }
+            let me = &self.machine.threads[thread];
+            let (at, event) = match own.test {
+                None if !is_true => continue,
+                None if self.machine.is_at_mark(me) => (Some(me.pc), format!("reaches {name}")),
+                _ if earlier.is_none() => (self.beginning(), format!("{name} is true at first")),
+                _ => (from, format!("{name} becomes {is_true}")),
+            };
+            if let Some(at) = at {
+                self.event(thread, at, event.clone());
+                self.last_change = Some((thread, at, event));
+            }
+        }
+    }
+
+    /// The user's first command in the first thread, which may not have got there yet.
+    fn beginning(&self) -> Option<u32> {
+        let (program, me) = (self.machine.program, &self.machine.threads[0]);
+        let called = program.model.callees(&program.command(me.pc).op).next();
+        let entry = called.map(|own| program.routines[own.index()].entry);
+        self.position(0).or(entry)
+    }
+
+    pub(super) fn doom(&mut self) -> Ending {
+        let Some((thread, at, event)) = self.last_change.take() else {
+            return ("it is false from the start".to_owned(), vec![], vec![]);
+        };
+        let name = self.thread_name(thread);
+        let message = match event.starts_with("reaches") {
+            true => format!("it fails when {name} {event}"),
+            false => format!("it fails when {event}"),
+        };
+        let place =
+            self.machine.program.place(at).map(|own| (own, format!("in the thread {name}")));
+        (message, place.into_iter().collect(), vec![])
+    }
+
+    /// These threads are blocked, unless the program is over.
+    pub(super) fn last_state(&mut self, threads: &[usize]) -> Ending {
+        if !threads.is_empty() {
+            let (message, places, waiters) = self.deadlock(threads);
+            return (format!("it is unfulfilled in a deadlock: {message}"), places, waiters);
+        }
+        let place = self.script.last_place().map(|own| (own, "the last step".to_owned()));
+        ("it is unfulfilled when the program ends".to_owned(), place.into_iter().collect(), vec![])
+    }
+
+    /// `still` are the threads that do not move in the loop, of which `neglected` are never blocked.
+    pub(super) fn repetition(
+        &mut self,
+        movers: &[usize],
+        still: &[usize],
+        neglected: &[usize],
+    ) -> Ending {
+        self.machine.pace = Pace::Exactly(1);
+        let mut waiters: Vec<Waiter> = Vec::new();
+        for &thread in still {
+            let mut waiter = self.waiter(thread);
+            if neglected.contains(&thread) {
+                "to be scheduled".clone_into(&mut waiter.waits);
+            }
+            waiters.push(waiter);
+        }
+        let names: Vec<_> = movers.iter().map(|&own| self.thread_name(own)).collect();
+        let verb = if names.len() == 1 { "goes" } else { "go" };
+        let message =
+            format!("it is unfulfilled while {} {verb} round a loop for ever", list(&names, "and"));
+        let place = |(&thread, name): (&usize, &String)| {
+            let at = self.looped_at.get(&thread).copied().or(self.position(thread))?;
+            Some((self.machine.program.place(at)?, format!("{name} comes here again and again")))
+        };
+        (message, movers.iter().zip(&names).filter_map(place).collect(), waiters)
+    }
+}

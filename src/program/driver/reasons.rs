@@ -1,0 +1,198 @@
+//! Says why a search was not complete, and what to try.
+
+use std::path::Path;
+
+use crate::base::diagnostic::{Code, Diagnostic, count, quoted};
+use crate::base::files;
+use crate::base::source::{Sources, Span};
+use crate::program::bir::Gap;
+use crate::program::checker::{Bound, Limits, Obstacle, Place, Statistics, UnknownReason};
+use crate::program::reduce::{AbstractionError, Conflict, Loss, Spurious, original_name};
+
+/// Points at a line of the user's code, or names it if the source is not at hand.
+pub(super) fn placed(
+    diagnostic: Diagnostic,
+    place: &Place,
+    label: &str,
+    sources: &mut Sources,
+) -> Diagnostic {
+    let path = Path::new(&place.file);
+    match files::source_line(path, place.line as usize, sources) {
+        Some(line) => {
+            let text = sources.text(line);
+            let start = line.range().start + text.len() - text.trim_start().len();
+            diagnostic.at(Span::new(line.file, start..start + text.trim().len()), label)
+        }
+        None if diagnostic.path.is_some() => diagnostic.note(format!("{place}: {label}")),
+        None => diagnostic.about(path).note(format!("{place}: {label}")),
+    }
+}
+
+pub(super) fn diagnose(
+    reason: &UnknownReason,
+    limits: &Limits,
+    statistics: &Statistics,
+    sources: &mut Sources,
+) -> Diagnostic {
+    let (text, so_far) = (&reason.text, count(statistics.states, "state"));
+    let at = reason.place.as_ref().map(|place| format!(", at {place}")).unwrap_or_default();
+    let (code, message, help) = match reason.obstacle {
+        Obstacle::Gap(Gap::Unsupported) => (
+            Code::Unsupported,
+            format!("the program reaches {text}{at}, which is not supported"),
+            "replace it with a stand-in, in which `basl.Verify.choose` gives each possible result".to_owned(),
+        ),
+        Obstacle::Gap(Gap::Missing) => (
+            Code::MissingClass,
+            format!("the program needs {text}{at}, which cannot be found"),
+            "name its jar or folder with `--classpath`, or compile all the classes again".to_owned(),
+        ),
+        Obstacle::Gap(Gap::Unlinked) => (
+            Code::Unsupported,
+            format!("the program reaches a part that was not extracted{at}: {text}"),
+            "verify the program, and not its model, or raise `--timeout`".to_owned(),
+        ),
+        Obstacle::Gap(Gap::UnderApproximation | Gap::Assumption | Gap::Warning) => {
+            let (cause, mend) = text.split_once("; ").unwrap_or((text, "make the program independent of it"));
+            (Code::TooManyValues, format!("{cause}{at}"), mend.to_owned())
+        }
+        Obstacle::Bound(Bound::Choices) => (
+            Code::TooManyValues,
+            format!("a choice has more than {} values (`--max-choices`){at}, so only some were tried", limits.choices),
+            "choose from a small range, as `nextInt(4)` and `basl.Verify.choose(0, 3)` do".to_owned(),
+        ),
+        Obstacle::Bound(Bound::Objects) => bound(count(limits.objects, "live object"), "--max-objects", &at),
+        Obstacle::Bound(Bound::Threads) => bound(count(limits.threads, "thread"), "--max-threads", &at),
+        Obstacle::Bound(Bound::Frames) => bound(count(limits.frames, "nested call"), "--max-stack", &at),
+        Obstacle::Bound(Bound::Memory) => (
+            Code::OutOfMemory,
+            format!("the search needs more than {} MB (`--memory`){at}, after {so_far}", limits.megabytes),
+            "raise `--memory`, or use fewer threads and rounds".to_owned(),
+        ),
+        Obstacle::Bound(Bound::Time) => (
+            Code::TimedOut,
+            format!("the time ran out (`--timeout`) after {so_far}"),
+            "raise `--timeout`, or use fewer threads and rounds; a counter that only grows never lets a search end".to_owned(),
+        ),
+        Obstacle::Interrupted => {
+            (Code::Interrupted, format!("the search was interrupted after {so_far}"), "run it again, to its end".to_owned())
+        }
+        Obstacle::Fault(rule) => (
+            Code::BrokenRule,
+            format!("the model breaks a rule of BIR{at}: {rule}"),
+            "see docs/bir.md; if `javac` compiled the program, this is a bug in basl".to_owned(),
+        ),
+        Obstacle::NeverBegins => (
+            Code::Undecided,
+            "a run never gets to `main`, from where a property about data reads it".to_owned(),
+            "the main class's static initialiser fails or does not end; check the built-in properties".to_owned(),
+        ),
+        Obstacle::NoRun => (
+            Code::Undecided,
+            format!("every run is dropped{at}, so a proof would say nothing"),
+            "make the conditions of `Verify.assume` true in some run".to_owned(),
+        ),
+        Obstacle::Inexpressible(what) => (
+            Code::Inexpressible,
+            format!("Promela cannot express {what}{at}"),
+            "use the built-in checker".to_owned(),
+        ),
+        Obstacle::Bitstate => (
+            Code::NotExhaustive,
+            format!("a bit-state search (`--bitstate`) found nothing in {so_far}, but may have missed some"),
+            "leave `--bitstate` out for a proof".to_owned(),
+        ),
+        Obstacle::Spurious => (
+            Code::Spurious,
+            format!("only a spurious violation was found: {}", text.replace("{at}", &at.replacen(',', "", 1))),
+            "bind the variables there to a finer abstraction, such as a `Range` or `Intervals`, or pass `--no-abstract`".to_owned(),
+        ),
+        Obstacle::Unconfirmed => (
+            Code::Undecided,
+            "a violation was found, but could not be replayed".to_owned(),
+            "raise `--memory`; if that does not help, this is a bug in basl".to_owned(),
+        ),
+    };
+    let diagnostic = Diagnostic::new(code, message).help(help);
+    let label = reason.call.as_ref().map_or("reached here".to_owned(), |call| {
+        format!("within this call of `{}`", original_name(call))
+    });
+    let label =
+        if code == Code::Spurious { "the precision is lost here".to_owned() } else { label };
+    match &reason.place {
+        Some(place) => placed(diagnostic, place, &label, sources),
+        None => diagnostic,
+    }
+}
+
+/// `text` is "what happens; what to try".
+pub(super) fn warning(place: &Place, text: &str, sources: &mut Sources) -> Diagnostic {
+    let (cause, mend) = text.split_once("; ").unwrap_or((text, "look at this line"));
+    let warning = Diagnostic::new(Code::Noticed, format!("{cause}, at {place}")).help(mend);
+    placed(warning, place, "it comes from here", sources)
+}
+
+fn bound(most: String, flag: &str, at: &str) -> (Code, String, String) {
+    let help = format!("raise `{flag}`, unless the program would go past any bound");
+    (Code::BoundHit, format!("the program has more than {most} (`{flag}`){at}"), help)
+}
+
+pub(super) fn spurious(why: &Spurious) -> UnknownReason {
+    let text = match why.loss {
+        Loss::Test => "the tokens do not decide the test{at}",
+        Loss::Operation => "the tokens do not tell the result of the operation{at}",
+        Loss::Call => "the tokens do not tell what the call{at} does",
+        Loss::Predicate => "the tokens do not decide a predicate",
+        Loss::Loop => "the tokens repeat in the loop{at}, and the numbers do not",
+        Loss::Unknown => "no real run was found that follows it",
+    };
+    UnknownReason { text: text.to_owned(), place: why.place.clone(), ..Obstacle::Spurious.into() }
+}
+
+pub(super) fn too_many_readings() -> UnknownReason {
+    let text = "the property has too many predicates on abstracted values; split it, or bind less";
+    UnknownReason { text: text.to_owned(), ..Obstacle::Gap(Gap::UnderApproximation).into() }
+}
+
+/// `lines` has the variable and the abstraction of each binding.
+pub(super) fn abstraction_error(
+    abstraction_error: &AbstractionError,
+    lines: &[[Span; 2]],
+    sources: &mut Sources,
+) -> Diagnostic {
+    match abstraction_error {
+        AbstractionError::Conflict(own) => conflict(own, lines, sources),
+        &AbstractionError::Observed(at) => Diagnostic::new(
+            Code::BindingConflict,
+            "a predicate looks into an object that is abstracted",
+        )
+        .at(lines[at][0], "bound here")
+        .help("leave this line out, or keep what the predicate needs in a field of its own"),
+    }
+}
+
+fn conflict(conflict: &Conflict, lines: &[[Span; 2]], sources: &mut Sources) -> Diagnostic {
+    let [first, second] =
+        conflict.flows.each_ref().map(|own| lines[own.0].map(|span| quoted(sources.text(span))));
+    let message = format!("{} as {} meets {} as {}", first[0], first[1], second[0], second[1]);
+    let mut error = Diagnostic::new(Code::BindingConflict, message);
+    for ((position, places), [variable, _]) in conflict.flows.iter().zip([&first, &second]) {
+        error = error.at(lines[*position][0].to(lines[*position][1]), "bound here");
+        if !places.is_empty() {
+            let way = places.iter().map(Place::to_string).collect::<Vec<_>>().join(", then ");
+            error = error.note(format!("{variable} flows through {way}"));
+        }
+    }
+    if let Some(place) = conflict.flows[1].1.last() {
+        error = placed(error, place, "they meet here", sources);
+    }
+    let product = format!(
+        "{} * {}",
+        sources.text(lines[conflict.flows[0].0][1]),
+        sources.text(lines[conflict.flows[1].0][1])
+    );
+    error.help(format!(
+        "bind the variable where they meet too, or bind both to {}",
+        quoted(&product)
+    ))
+}

@@ -1,0 +1,254 @@
+//! Which monitors a thread certainly holds at each command.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::{Cell, Flow, Number, Object, Site, loops};
+use crate::program::bir::{Builtin, Code, Op, Operand};
+
+/// A monitor that is certainly held, by what stands for it in one instance.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Held {
+    /// What a local refers to that is assigned only once.
+    Named(Operand),
+    /// An object that is allocated only once.
+    Only(Object),
+}
+
+/// The `lock` commands whose monitors an instance has not given back yet, the innermost last.
+type Nest = SmallVec<[u32; 2]>;
+
+#[derive(Default)]
+pub(crate) struct Locks {
+    /// For each instance that locks, and gives back in the reverse order, the nest before each command.
+    nests: FxHashMap<usize, Vec<Nest>>,
+    /// What every caller of an instance holds.
+    inherited: Vec<Option<SmallVec<[Held; 2]>>>,
+    /// The monitors that are taken or given back in another way.
+    wild: FxHashSet<Object>,
+    only: FxHashSet<Object>,
+}
+
+fn is(flow: &Flow, site: Site, builtin: Builtin) -> bool {
+    flow.command(site).op == builtin.into()
+}
+
+/// What an operand is a copy of, if that always has the same value.
+fn origin(code: &Code, mut operand: Operand) -> Option<Operand> {
+    let mut settled = None;
+    for _ in 0..4 {
+        let Some(local) = operand.local() else { return Some(operand) };
+        let mut sources = code.commands.iter().filter(|own| own.to == Some(local));
+        let is_given = local.index() < code.parameters
+            || code.catches.iter().flatten().any(|own| own.to == local);
+        match (sources.next(), sources.next(), is_given) {
+            (Some(own), None, false) if own.op == Op::Copy => {
+                (settled, operand) = (Some(operand), own.operands[0])
+            }
+            (Some(_), None, false) | (None, _, true) => return Some(operand),
+            _ => break,
+        }
+    }
+    settled
+}
+
+/// What stands for the monitor of a `lock` command. A compiler copies it just before.
+fn name(code: &Code, at: usize) -> Option<Operand> {
+    let operand = code.commands[at].operands[0];
+    let copy = at.checked_sub(1).map(|at| &code.commands[at]);
+    let copy =
+        copy.filter(|own| own.op == Op::Copy && own.operands[0] == operand && !code.is_target(at));
+    origin(code, operand).or_else(|| origin(code, copy?.to?.into()))
+}
+
+fn nests(flow: &Flow, instance: usize) -> Option<Vec<Nest>> {
+    let code = flow.code(instance);
+    let (mut all, mut pending) = (vec![None; code.commands.len()], vec![(0, Nest::new())]);
+    while let Some((at, before)) = pending.pop() {
+        let (site, command) = (Site { instance, at }, &code.commands[at]);
+        if let Some(known) = all[at].replace(before.clone()) {
+            (known == before).then_some(())?;
+            continue;
+        }
+        let (mut after, names) =
+            (before.clone(), || before.iter().map(|&own| name(code, own as usize)));
+        let leaves = command.op == Op::Return || flow.step(site).throws_out;
+        if is(flow, site, Builtin::Lock) {
+            name(code, at)?;
+            after.push(at as u32);
+        } else if is(flow, site, Builtin::Unlock) {
+            // It cannot trap, then.
+            (name(code, after.pop()? as usize) == origin(code, command.operands[0]))
+                .then_some(())?;
+            pending.push((at + 1, after));
+            continue;
+        }
+        let renames = command.to.is_some_and(|to| names().any(|own| own == Some(to.into())));
+        (!renames && (!leaves || before.is_empty())).then_some(())?;
+        for (position, (next, _)) in flow.successors(site).enumerate() {
+            let is_normal = position < flow.step(site).next.len();
+            pending.push((next, if is_normal { after.clone() } else { before.clone() }));
+        }
+    }
+    Some(all.into_iter().map(Option::unwrap_or_default).collect())
+}
+
+/// The objects that stand for at most one each.
+fn singletons(flow: &Flow) -> FxHashSet<Object> {
+    let mut looping = FxHashMap::default();
+    let mut is_in_loop = |site: Site| {
+        let all = looping.entry(site.instance).or_insert_with(|| {
+            loops::loops(
+                flow,
+                site.instance,
+                &Vec::from_iter(flow.sites_of(site.instance).map(|own| own.at)),
+            )
+            .concat()
+        });
+        all.contains(&site.at)
+    };
+    let mut runs_once = |mut site: Site| {
+        for _ in 0..100 {
+            match flow.instances[site.instance].callers[..] {
+                _ if is_in_loop(site) => break,
+                [] => return site.instance == 0,
+                [first, ..] if matches!(flow.command(first).op, Op::Once(_)) => {
+                    let callers = &flow.instances[site.instance].callers;
+                    return callers.iter().all(|&own| matches!(flow.command(own).op, Op::Once(_)));
+                }
+                [only] if site.instance != 0 => site = only,
+                _ => break,
+            }
+        }
+        false
+    };
+    let mut sites = FxHashMap::<_, Vec<_>>::default();
+    for site in flow.sites() {
+        let locked = flow.step(site).made.iter().filter(|&&own| flow.is_locked(own));
+        locked.for_each(|&own| sites.entry(own).or_default().push(site));
+    }
+    sites
+        .into_iter()
+        .filter(|own| own.1.len() == 1 && runs_once(own.1[0]))
+        .map(|own| own.0)
+        .collect()
+}
+
+impl Flow<'_> {
+    /// Whether any command takes its monitor.
+    pub fn is_locked(&self, object: Object) -> bool {
+        self.cells.get(&Cell::Monitor(object)).is_some_and(|own| own.number == Number::Any)
+    }
+}
+
+impl Locks {
+    pub(super) fn new(flow: &Flow) -> Self {
+        let inherited = vec![None; flow.instances.len()];
+        let mut locks = Self { inherited, only: singletons(flow), ..Self::default() };
+        for instance in 0..flow.instances.len() {
+            let own = flow
+                .sites_of(instance)
+                .filter(|&own| is(flow, own, Builtin::Lock) || is(flow, own, Builtin::Unlock));
+            match own.clone().next().map(|_| nests(flow, instance)) {
+                Some(Some(all)) => _ = locks.nests.insert(instance, all),
+                _ => locks.wild.extend(own.flat_map(|own| flow.referents(own, 0))),
+            }
+        }
+        let roots = flow.traps.iter().map(|own| own.1).chain([0]);
+        let mut pending: Vec<_> = roots.map(|own| (own, SmallVec::new())).collect();
+        while let Some((instance, mut held)) = pending.pop() {
+            let known = &mut locks.inherited[instance];
+            held.retain(|own| known.as_ref().is_none_or(|known| known.contains(own)));
+            if known.as_ref().is_none_or(|known| known.len() > held.len()) {
+                *known = Some(held);
+                for site in flow.sites_of(instance) {
+                    pending.extend(
+                        flow.callees(site).map(|own| (own, locks.passed_on(flow, site, own))),
+                    );
+                }
+            }
+        }
+        locks
+    }
+
+    /// The `lock` commands of its own instance within which a command lies.
+    pub fn enclosing(&self, site: Site) -> impl Iterator<Item = Site> {
+        let nest = self.nests.get(&site.instance).map_or(&[][..], |own| &own[site.at]);
+        nest.iter().map(move |&at| Site { at: at as usize, ..site })
+    }
+
+    pub fn is_wild(&self, object: Object) -> bool {
+        self.wild.contains(&object)
+    }
+
+    fn only(&self, flow: &Flow, site: Site, position: usize) -> Option<Held> {
+        match flow.referents(site, position)[..] {
+            [only] if self.only.contains(&only) => Some(Held::Only(only)),
+            _ => None,
+        }
+    }
+
+    fn held(&self, flow: &Flow, site: Site) -> SmallVec<[Held; 2]> {
+        let mut all = self.inherited[site.instance].clone().unwrap_or_default();
+        for lock in self
+            .enclosing(site)
+            .filter(|&own| !flow.referents(own, 0).iter().any(|&own| self.is_wild(own)))
+        {
+            all.extend(name(flow.code(site.instance), lock.at).map(Held::Named));
+            all.extend(self.only(flow, lock, 0));
+        }
+        // A thread that waits has let go.
+        let waits = |own: Site| is(flow, own, Builtin::Enlist) && own.at != site.at;
+        if !all.is_empty() && flow.sites_of(site.instance).any(waits) {
+            all.clear();
+        }
+        all
+    }
+
+    fn is_among(&self, flow: &Flow, site: Site, position: usize, held: &[Held]) -> bool {
+        let named = || origin(flow.code(site.instance), flow.command(site).operands[position]);
+        !held.is_empty()
+            && named()
+                .map(Held::Named)
+                .into_iter()
+                .chain(self.only(flow, site, position))
+                .any(|own| held.contains(&own))
+    }
+
+    fn passed_on(&self, flow: &Flow, site: Site, callee: usize) -> SmallVec<[Held; 2]> {
+        let mut held = self.held(flow, site);
+        held.retain(|_| !matches!(flow.command(site).op, Op::Spawn(_) | Op::Mark(..)));
+        let parameters =
+            (0..flow.code(callee).parameters).filter(|&at| self.is_among(flow, site, at, &held));
+        let named = parameters.map(|at| Held::Named(crate::program::bir::Local::at(at).into()));
+        named.chain(held.iter().copied().filter(|own| matches!(own, Held::Only(_)))).collect()
+    }
+
+    /// Whether the monitor of a command's first operand is held, unless that is null.
+    pub fn holds(&self, flow: &Flow, site: Site) -> bool {
+        self.is_among(flow, site, 0, &self.held(flow, site))
+    }
+
+    /// Whether one and the same monitor is held at each of these commands.
+    pub(super) fn have_one_in_common(
+        &self,
+        flow: &Flow,
+        sites: impl Iterator<Item = Site>,
+    ) -> bool {
+        let common = sites.map(|site| self.held(flow, site)).reduce(|mut common, held| {
+            common.retain(|monitor| held.contains(monitor));
+            common
+        });
+        let is_one =
+            |held: &Held| matches!(held, Held::Only(_) | Held::Named(Operand::Constant(_)));
+        common.is_some_and(|common| common.iter().any(is_one))
+    }
+
+    /// Whether that very operand has been locked, and so is not null.
+    pub(super) fn has_locked(&self, flow: &Flow, site: Site) -> bool {
+        let mut held = self.held(flow, site);
+        held.retain(|own| matches!(own, Held::Named(_)));
+        let is_own = self.inherited[site.instance].as_ref().is_none_or(|own| own.is_empty());
+        is_own && self.is_among(flow, site, 0, &held)
+    }
+}

@@ -1,0 +1,92 @@
+//! The ranges of an instance's integer locals at each command. No other thread can change those.
+
+use smallvec::SmallVec;
+
+use super::{Flow, Interval, Site, interval};
+use crate::program::bir::{Liveness, Local, Op, Operand};
+
+/// How often a range may grow at a command that is jumped back to, before it goes to the type's end.
+const PATIENCE: u8 = 2;
+
+/// The live locals of which more is known than their values say.
+type Known = SmallVec<[(Local, Interval); 2]>;
+
+pub(super) struct Ranges(Vec<Option<Known>>);
+
+fn look_up(flow: &Flow, instance: usize, known: &Known, operand: Operand) -> Interval {
+    let whole = Interval::of_kind(flow.code(instance).kind(operand));
+    match flow.folded(instance, operand) {
+        Operand::Int(own) => Interval::point(own),
+        Operand::Long(own) => Interval::point(own),
+        _ => known.iter().find(|own| operand == own.0.into()).map_or(whole, |own| own.1),
+    }
+}
+
+fn set(known: &mut Known, local: Option<Local>, range: Option<Interval>) {
+    known.retain(|own| Some(own.0) != local);
+    known.extend(local.zip(range));
+}
+
+impl Ranges {
+    pub fn new(flow: &Flow, instance: usize) -> Self {
+        let code = flow.code(instance);
+        let live = Liveness::new(code, |_, local| code.kind(local).is_integer());
+        let (mut all, mut growths) =
+            (vec![None; code.commands.len()], vec![0; code.commands.len()]);
+        all[0] = Some(Known::new());
+        let mut pending = std::collections::BTreeSet::from([0]);
+        while let Some(at) = pending.pop_first() {
+            let (site, before) = (Site { instance, at }, all[at].clone().unwrap_or_default());
+            for (position, (next, assigned)) in flow.successors(site).enumerate() {
+                let mut after = before.clone();
+                if position >= flow.step(site).next.len() {
+                    set(&mut after, assigned, None);
+                } else if Self::transfer(flow, site, next, &mut after).is_none() {
+                    continue;
+                }
+                after.retain(|own| live.before(next).binary_search(&own.0).is_ok());
+                let mut joined = all[next].clone().unwrap_or_else(|| after.clone());
+                joined.retain(|(local, range)| {
+                    let Some(&(_, new)) = after.iter().find(|own| own.0 == *local) else {
+                        return false;
+                    };
+                    let is_widened = next <= at && growths[next] >= PATIENCE;
+                    let ends = if is_widened { Interval::of_kind(code.kind(*local)) } else { new };
+                    range.low = if new.low < range.low { ends.low } else { range.low };
+                    range.high = if new.high > range.high { ends.high } else { range.high };
+                    true
+                });
+                if all[next].as_ref() != Some(&joined) {
+                    all[next] = Some(joined);
+                    growths[next] = PATIENCE.min(growths[next] + u8::from(next <= at));
+                    pending.insert(next);
+                }
+            }
+        }
+        Self(all)
+    }
+
+    /// None, if control cannot go that way.
+    fn transfer(flow: &Flow, site: Site, next: usize, known: &mut Known) -> Option<()> {
+        let (code, command) = (flow.code(site.instance), flow.command(site));
+        let range = |own| look_up(flow, site.instance, known, own);
+        if let (&Op::Branch(test, target), &[left, right]) = (&command.op, &command.operands[..])
+            && code.kind(left).is_integer()
+            && target as usize != site.at + 1
+        {
+            let test = if next == target as usize { test } else { test.opposite() };
+            let (a, b) = (range(left), range(right));
+            set(known, left.local(), Some(a.passing(test, b)?));
+            set(known, right.local(), Some(b.passing(test.mirrored(), a)?));
+        } else if let Some(to) = command.to {
+            let fits = |own: &Interval| Interval::of_kind(code.kind(to)).includes(*own);
+            let result = interval::exact(code, command, range).filter(fits);
+            set(known, Some(to), result);
+        }
+        Some(())
+    }
+
+    pub fn of(&self, flow: &Flow, site: Site, operand: Operand) -> Interval {
+        look_up(flow, site.instance, self.0[site.at].as_ref().unwrap_or(&Known::new()), operand)
+    }
+}

@@ -1,0 +1,128 @@
+//! Which monitors are *safe*, so that whoever takes one gives it back, whatever the others do.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Flow, Loops, Object, Site, loops};
+use crate::program::bir::{Builtin, Op};
+
+/// How deep in calls a wait is sought.
+const DEEPEST_WAIT: u32 = 4;
+
+/// What can keep a thread from a monitor for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Risk {
+    None,
+    /// It is safe, but others may take it again and again.
+    Starvation,
+    Blocking,
+}
+
+/// The monitors that are not listed have no risk.
+pub(crate) struct Safety(FxHashMap<Object, Risk>);
+
+fn is(flow: &Flow, site: Site, builtins: &[Builtin]) -> bool {
+    matches!(flow.command(site).op, Op::Builtin(own) if builtins.contains(&own))
+}
+
+/// The monitors for which a `lock` or a `pass` may have to wait.
+fn awaited(flow: &Flow, site: Site) -> impl Iterator<Item = Object> {
+    let waits = is(flow, site, &[Builtin::Lock, Builtin::Pass]) && !flow.locks.holds(flow, site);
+    let all = waits.then(|| flow.referents(site, 0)).into_iter().flatten();
+    all.filter(|&own| flow.is_shared(own) && flow.is_locked(own))
+}
+
+/// What may run while one monitor is held.
+struct Section<'a> {
+    flow: &'a Flow<'a>,
+    loops: &'a Loops,
+    monitor: Object,
+}
+
+impl Section<'_> {
+    fn lets_go(&self, site: Site) -> bool {
+        is(self.flow, site, &[Builtin::Enlist])
+            && self.flow.referents(site, 0)[..] == [self.monitor]
+    }
+
+    /// Whether a command cannot end without having let go of the monitor.
+    fn must_let_go(&self, site: Site, depth: u32) -> bool {
+        let flow = self.flow;
+        let always = |instance: usize| {
+            let mut reached = flow
+                .sites_from([Site { instance, at: 0 }], |own| !self.must_let_go(own, depth + 1));
+            reached.retain(|&own| flow.is_exit(own));
+            reached.into_iter().all(|own| self.must_let_go(own, depth + 1))
+        };
+        let is_call = flow.called(site).next().is_some() && flow.step(site).traps.is_empty();
+        self.lets_go(site) || depth < DEEPEST_WAIT && is_call && flow.called(site).all(always)
+    }
+
+    /// The monitors that it takes, unless it may never end for another reason.
+    fn nested(&self, own_sites: &[Site]) -> Option<FxHashSet<Object>> {
+        let flow = self.flow;
+        let mut pending: Vec<Vec<_>> =
+            own_sites.chunk_by(|a, b| a.instance == b.instance).map(Vec::from).collect();
+        let (mut seen, mut nested) = (FxHashSet::default(), FxHashSet::default());
+        while let Some(mut sites) = pending.pop() {
+            let waits = sites.iter().copied().filter(|&own| self.lets_go(own));
+            let free = flow.sites_from(waits, |own| {
+                !is(flow, own, &[Builtin::Relock]) && flow.step(own).handlers.is_empty()
+            });
+            sites.retain(|own| !free.contains(own));
+            let anchors: Vec<_> = sites.iter().filter(|&&own| self.loops.is_anchor(own)).collect();
+            if let Some(first) = anchors.first() {
+                let held = sites.iter().filter(|&&own| !self.must_let_go(own, 0));
+                let cycles =
+                    loops::loops(flow, first.instance, &Vec::from_iter(held.map(|s| s.at)));
+                let is_endless = |own: &&Site| cycles.iter().any(|all| all.contains(&own.at));
+                (!anchors.iter().any(is_endless)).then_some(())?;
+            }
+            for site in sites {
+                let blocks = is(flow, site, &[Builtin::Await, Builtin::Join, Builtin::Relock]);
+                (!blocks && !self.loops.recurs(site)).then_some(())?;
+                nested.extend(awaited(flow, site));
+                let new = flow.entered(site).filter(|&own| seen.insert(own));
+                pending.extend(new.map(|own| flow.sites_of(own).collect()));
+            }
+        }
+        Some(nested)
+    }
+}
+
+impl Safety {
+    pub fn new(flow: &Flow, loops: &Loops) -> Self {
+        let (mut sections, mut risks) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
+        let mut busy = FxHashSet::default();
+        for site in flow.sites() {
+            for monitor in flow.locks.enclosing(site).flat_map(|own| flow.referents(own, 0)) {
+                sections.entry(monitor).or_default().push(site);
+            }
+            risks.extend(awaited(flow, site).map(|own| (own, Risk::Blocking)));
+            if is(flow, site, &[Builtin::Lock, Builtin::Enlist]) && loops.may_repeat_for_ever(site)
+            {
+                busy.extend(flow.referents(site, 0));
+            }
+        }
+        let nested = |&monitor: &Object| {
+            let sites = sections.get(&monitor).filter(|_| !flow.locks.is_wild(monitor))?;
+            Some((monitor, Section { flow, loops, monitor }.nested(sites)?))
+        };
+        let mut open: Vec<_> = risks.keys().filter_map(nested).collect();
+        // Monitors that are taken within each other in a cycle stay open.
+        let mut before = usize::MAX;
+        while std::mem::replace(&mut before, open.len()) != open.len() {
+            open.retain(|(monitor, nested)| {
+                let own = if busy.contains(monitor) { Risk::Starvation } else { Risk::None };
+                let risk = nested.iter().map(|own| risks[own]).fold(own, Risk::max);
+                risks.insert(*monitor, risk);
+                risk == Risk::Blocking
+            });
+        }
+        Self(risks)
+    }
+
+    /// Of a command that waits for a monitor. Any other has none.
+    pub fn risk(&self, flow: &Flow, site: Site) -> Risk {
+        awaited(flow, site).map(|own| self.0[&own]).max().unwrap_or(Risk::None)
+    }
+}

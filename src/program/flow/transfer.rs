@@ -1,0 +1,306 @@
+//! What one command does to the values that the solver knows of.
+
+use smallvec::SmallVec;
+
+use super::contexts::Context;
+use super::solver::Solver;
+use super::{Cell, Interval, Mode, NULL, Number, Object, Site, Value, interval, value};
+use crate::program::bir::{Builtin, Command, Kind, Op, ProcId, Shape, Test, Trap, TypeId};
+
+fn add<T: PartialEq, A: smallvec::Array<Item = T>>(all: &mut SmallVec<A>, own: T) {
+    if !all.contains(&own) {
+        all.push(own);
+    }
+}
+
+impl Solver<'_> {
+    pub fn evaluate(&mut self, site: Site) {
+        let code = &self.model[self.drafts[site.instance].context.id].code;
+        let command = &code.commands[site.at];
+        let operands: SmallVec<[Value; 3]> =
+            command.operands.iter().map(|&own| self.operand(site.instance, own)).collect();
+        if operands.iter().any(Value::is_empty) {
+            return;
+        }
+        let mut objects = operands.first().map(|own| own.objects.clone()).unwrap_or_default();
+        if command.op.needs_object() && objects.first() == Some(&NULL) {
+            objects.remove(0);
+            self.trap(site, Trap::Null);
+        }
+        let result = match command.op {
+            _ if command.op.needs_object() && objects.is_empty() => return,
+            Op::Goto(_) | Op::Branch(..) | Op::Switch(..) => {
+                return self.jump(site, command, &operands);
+            }
+            Op::Return => {
+                let result = operands.first().cloned().unwrap_or(Number::Any.into());
+                return self.join(self.drafts[site.instance].first, &result);
+            }
+            Op::Builtin(Builtin::Throw) => return self.throw(site, &objects),
+            Op::Gap(gap, _) if gap.ends_run() => return,
+            Op::Builtin(Builtin::Halt) => return,
+            Op::Call(_) | Op::Dispatch(_) | Op::Once(_) | Op::Spawn(_) | Op::Mark(_, Some(_)) => {
+                self.call(site, command, &operands)
+            }
+            _ => self.compute(site, command, &operands, &objects),
+        };
+        if !result.is_empty() {
+            command.to.iter().for_each(|to| self.assign(site.instance, to.index(), &result));
+            self.go(site, site.at as u32 + 1);
+        }
+    }
+
+    fn go(&mut self, site: Site, target: u32) {
+        add(&mut self.step(site).next, target);
+        self.reach(Site { at: target as usize, ..site });
+    }
+
+    fn jump(&mut self, site: Site, command: &Command, operands: &[Value]) {
+        match (&command.op, operands) {
+            (&Op::Branch(test, target), [left, right]) => {
+                let may_pass = |test| match (&left.objects[..], &right.objects[..]) {
+                    ([], _) => left
+                        .interval(Kind::Long)
+                        .passing(test, right.interval(Kind::Long))
+                        .is_some(),
+                    (left, right) if test == Test::Eq => left.iter().any(|own| right.contains(own)),
+                    (left, right) => left != [NULL] || right != [NULL],
+                };
+                for (test, to) in [(test, target), (test.opposite(), site.at as u32 + 1)] {
+                    may_pass(test).then(|| self.go(site, to));
+                }
+            }
+            (Op::Switch(cases, default), &[Value { number: Number::Is(own), .. }]) => {
+                let case = cases.iter().find(|case| i64::from(case.0) == own);
+                self.go(site, case.map_or(*default, |own| own.1));
+            }
+            _ => command.op.targets().for_each(|own| self.go(site, own)),
+        }
+    }
+
+    fn throw(&mut self, site: Site, thrown: &[Object]) {
+        let code = &self.model[self.drafts[site.instance].context.id].code;
+        let handlers = code.handlers(&code.commands[site.at]);
+        for &object in thrown {
+            match handlers.iter().position(|own| own.ty.is_none_or(|ty| self.is(object, ty))) {
+                Some(at) => {
+                    self.assign(site.instance, handlers[at].to.index(), &Value::object(object));
+                    add(&mut self.step(site).handlers, at as u32);
+                    self.reach(Site { at: handlers[at].target as usize, ..site });
+                }
+                None => {
+                    self.step(site).throws_out = true;
+                    self.join(self.drafts[site.instance].first + 1, &Value::object(object));
+                }
+            }
+        }
+    }
+
+    fn trap(&mut self, site: Site, trap: Trap) {
+        // In a pure call or a test a trap calls nothing.
+        let is_aside = matches!(self.drafts[site.instance].context.mode, Mode::Pure | Mode::Test);
+        let Some(id) = self.model.trap(trap).filter(|_| !is_aside) else { return };
+        add(&mut self.step(site).traps, trap);
+        let instance = self.draft(Context::plain(id, Mode::Atomic), 0);
+        if !self.traps.contains(&(trap, instance)) {
+            self.traps.push((trap, instance));
+        }
+        let command = &self.model[self.drafts[site.instance].context.id].code.commands[site.at];
+        for (at, &kind) in trap.parameters().iter().enumerate() {
+            let object = command.operands.last().filter(|_| kind == Kind::Ref);
+            let value = object.map_or(Number::Any.into(), |&own| self.operand(site.instance, own));
+            self.assign(instance, at, &value);
+        }
+        let thrown = self.watch(site, self.drafts[instance].first + 1);
+        self.throw(site, &thrown.objects);
+    }
+
+    fn call(&mut self, site: Site, command: &Command, operands: &[Value]) -> Value {
+        let (model, mut result) = (self.model, Value::default());
+        let receivers = operands.first().map_or(&[][..], |own| &own.objects);
+        let is_checked = command.op.needs_object() || self.follows_null_check(site);
+        let receivers =
+            receivers.iter().filter(|&&own| own != NULL || !is_checked).map(|&own| Some(own));
+        let has_none = operands.first().is_none_or(|own| own.objects.is_empty());
+        for receiver in receivers.chain(has_none.then_some(None)) {
+            let id: ProcId = match (&command.op, receiver) {
+                (&Op::Dispatch(method), Some(object)) => {
+                    let ty = self.type_of(object);
+                    let Some(case) = model[method].cases.iter().find(|own| own.0 == ty) else {
+                        continue;
+                    };
+                    case.1
+                }
+                _ => model.callees(&command.op).next().expect("it calls one"),
+            };
+            let callee = self.callee(site, id, receiver);
+            add(&mut self.step(site).callees, callee as u32);
+            for (at, own) in operands.iter().enumerate().take(model[id].code.parameters) {
+                match receiver.filter(|_| at == 0) {
+                    Some(object) => self.assign(callee, 0, &Value::object(object)),
+                    None => self.assign(callee, at, own),
+                }
+            }
+            if let (Op::Spawn(_), Some(handle)) = (&command.op, receiver) {
+                self.write(Cell::Handles, &Value::object(handle));
+            }
+            if let Op::Spawn(_) | Op::Mark(..) = command.op {
+                result.number = Number::Any;
+                continue;
+            }
+            let first = self.drafts[callee].first;
+            result.join(&self.watch(site, first));
+            if model[id].is_pure && matches!(command.op, Op::Call(_)) {
+                continue;
+            }
+            let thrown = self.watch(site, first + 1);
+            self.throw(site, &thrown.objects);
+            if let Op::Once(_) = command.op {
+                // A thread that is already running it goes straight on.
+                result.number = Number::Any;
+                (!thrown.is_empty()).then(|| self.trap(site, Trap::Once));
+            }
+        }
+        result
+    }
+
+    fn follows_null_check(&self, site: Site) -> bool {
+        let code = &self.model[self.drafts[site.instance].context.id].code;
+        let Some(before) = site.at.checked_sub(1).map(|at| &code.commands[at]) else {
+            return false;
+        };
+        before.op == Builtin::NotNull.into()
+            && before.operands.first() == code.commands[site.at].operands.first()
+            && !code.is_target(site.at)
+    }
+
+    fn write(&mut self, cell: Cell, value: &Value) {
+        let node = self.cell(cell);
+        self.join(node, value);
+    }
+
+    fn read(&mut self, site: Site, cells: impl IntoIterator<Item = Cell>) -> Value {
+        let mut all = Value::default();
+        for cell in cells {
+            let node = self.cell(cell);
+            all.join(&self.watch(site, node));
+        }
+        all
+    }
+
+    fn allocate(&mut self, site: Site, ty: TypeId, length: Option<&Value>) -> Value {
+        let place = (self.drafts[site.instance].context.id, site.at);
+        let object =
+            self.objects.insert_full((ty, Some(place), self.owner(site.instance))).0 as Object;
+        add(&mut self.step(site).made, object);
+        if let Some(length) = length {
+            self.write(Cell::Length(object), length);
+            (length.interval(Kind::Int).low < 0).then(|| self.trap(site, Trap::Size));
+        }
+        Value::object(object)
+    }
+
+    /// Its result, which is empty if it does not go on. `objects` are those of its first operand.
+    fn compute(
+        &mut self,
+        site: Site,
+        command: &Command,
+        operands: &[Value],
+        objects: &[Object],
+    ) -> Value {
+        let (model, any) = (self.model, Value::from(Number::Any));
+        let code = &model[self.drafts[site.instance].context.id].code;
+        let mut suited = SmallVec::<[Object; 4]>::from(objects);
+        match command.op {
+            Op::Get(field) | Op::Put(field) => {
+                suited.retain(|own| self.is(*own, model[field].owner))
+            }
+            Op::Is(ty) | Op::Cast(ty) => suited.retain(|own| self.is(*own, ty)),
+            Op::Builtin(Builtin::Load | Builtin::Store) => {
+                let kind = code.kind(command.to.map_or_else(|| command.operands[2], Into::into));
+                let element = |own: Object| model[self.type_of(own)].element();
+                suited.retain(|own| element(*own).is_some_and(|own| own.kind() == kind));
+                self.trap(site, Trap::Index);
+            }
+            _ => {}
+        }
+        let each = |cell: fn(Object) -> Cell| suited.iter().map(move |&own| cell(own));
+        match command.op {
+            Op::Copy => return operands[0].clone(),
+            Op::New(ty) => return self.allocate(site, ty, operands.first()),
+            Op::Intern(ty) => return Value::object(value::constant(ty)),
+            Op::Get(field) => {
+                return self.read(site, suited.iter().map(|&own| Cell::Field(own, field)));
+            }
+            Op::Read(global) => return self.read(site, [Cell::Global(global)]),
+            Op::Put(field) => {
+                suited.iter().for_each(|&own| self.write(Cell::Field(own, field), &operands[1]))
+            }
+            Op::Write(global) => self.write(Cell::Global(global), &operands[0]),
+            Op::Is(_) if suited.is_empty() => return Number::Is(0).into(),
+            Op::Is(_) if suited.len() == objects.len() => return Number::Is(1).into(),
+            Op::Cast(_) => {
+                let passing = suited.len() + usize::from(objects[0] == NULL);
+                (passing < objects.len()).then(|| self.trap(site, Trap::Cast));
+                return if passing > 0 { any } else { Value::default() };
+            }
+            Op::Builtin(Builtin::Load) => return self.read(site, each(Cell::Elements)),
+            Op::Builtin(Builtin::Length) => return self.read(site, each(Cell::Length)),
+            Op::Builtin(Builtin::Store) => {
+                suited.iter().for_each(|&own| self.store(site, own, &operands[2]))
+            }
+            Op::Builtin(Builtin::Holds) => return self.read(site, each(Cell::Monitor)),
+            Op::Builtin(Builtin::Lock) => each(Cell::Monitor).for_each(|own| self.write(own, &any)),
+            Op::Builtin(Builtin::Become) => {
+                self.write(Cell::Handles, &Value { objects: suited, ..Value::default() })
+            }
+            Op::Builtin(Builtin::Current | Builtin::Owner) => {
+                let mut all = self.read(site, [Cell::Handles]);
+                let has_handle = || model.commands().any(|own| own.op == Builtin::Become.into());
+                (!command.operands.is_empty() || !has_handle())
+                    .then(|| all.join(&Value::object(NULL)));
+                return all;
+            }
+            Op::Builtin(Builtin::Tag | Builtin::Like) => {
+                let mut all = Value::default();
+                for &object in objects {
+                    let ty = self.type_of(object);
+                    all.join(&match operands.get(1) {
+                        Some(length) => self.allocate(site, ty, Some(length)),
+                        None => Value::object(
+                            model[ty].tag.map_or(NULL, |own| value::constant(model[own].ty)),
+                        ),
+                    });
+                }
+                return all;
+            }
+            Op::Builtin(
+                Builtin::Unlock | Builtin::Enlist | Builtin::NotifyOne | Builtin::NotifyEvery,
+            ) => self.trap(site, Trap::Monitor),
+            _ => {
+                let range = |own| self.operand(site.instance, own).interval(code.kind(own));
+                let exact = interval::exact(code, command, range).filter(|own| own.size() == 1);
+                let fits = |own: &Interval| {
+                    command.to.is_some_and(|to| Interval::of_kind(code.kind(to)).includes(*own))
+                };
+                if let Op::Binary(op) = command.op
+                    && op.traps_on(code.kind(command.operands[0]))
+                    && range(command.operands[1]).contains(0)
+                {
+                    self.trap(site, Trap::Division);
+                }
+                return exact.filter(fits).map_or(any, |own| Number::Is(own.low as i64).into());
+            }
+        }
+        any
+    }
+
+    fn store(&mut self, site: Site, array: Object, value: &Value) {
+        let mut stored = value.clone();
+        if let Shape::Array { bound: Some(bound), .. } = self.model[self.type_of(array)].shape {
+            stored.objects.retain(|own| *own == NULL || self.is(*own, bound));
+        }
+        (stored != *value).then(|| self.trap(site, Trap::Store));
+        self.write(Cell::Elements(array), &stored);
+    }
+}

@@ -1,0 +1,319 @@
+//! A class as the extractor needs it, read from a class file or made up for a lambda.
+
+use std::rc::Rc;
+
+use cafebabe::attributes::{AttributeData, BootstrapMethodEntry, CodeData, ModuleData};
+use cafebabe::constant_pool::LiteralConstant;
+
+use super::class_file::{Bytes, ClassFile, Outline, Part};
+use super::descriptor::OBJECT;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::program::bir;
+
+pub(super) type Name = Rc<str>;
+
+const MAGIC: [u8; 4] = [0xCA, 0xFE, 0xBA, 0xBE];
+/// A class file's version is its Java's release and this.
+const VERSION_OFFSET: u16 = 44;
+const NEWEST_RELEASE: u16 = 25;
+/// The minor version, which follows the magic number.
+const PREVIEW_VERSION: [u8; 2] = [0xFF, 0xFF];
+
+/// The access flags of a class or a member.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Flags(pub u16);
+
+impl Flags {
+    pub const PUBLIC: u16 = 0x1;
+    pub const PRIVATE: u16 = 0x2;
+    pub const PROTECTED: u16 = 0x4;
+    pub const STATIC: u16 = 0x8;
+    pub const FINAL: u16 = 0x10;
+    pub const SYNCHRONIZED: u16 = 0x20;
+    pub const VOLATILE: u16 = 0x40;
+    pub const BRIDGE: u16 = 0x40;
+    pub const NATIVE: u16 = 0x100;
+    pub const INTERFACE: u16 = 0x200;
+    pub const ABSTRACT: u16 = 0x400;
+    pub const ENUM: u16 = 0x4000;
+
+    pub fn has(self, any: u16) -> bool {
+        self.0 & any != 0
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    User,
+    Model,
+    Jdk,
+}
+
+pub(super) struct Class {
+    pub name: Name,
+    pub origin: Origin,
+    pub flags: Flags,
+    pub superclass: Option<Name>,
+    pub interfaces: Vec<Name>,
+    pub fields: Vec<Field>,
+    pub methods: Vec<Method>,
+    /// The file that it was read from.
+    pub location: String,
+    /// For the user's code, the source that its lines are in.
+    pub source: Option<String>,
+    /// Whether it is from a jar on the class path, and so is linked only as far as it is run.
+    pub is_library: bool,
+    file: Option<ClassFile>,
+}
+
+#[derive(Clone)]
+pub(super) struct Field {
+    pub name: Name,
+    pub descriptor: Name,
+    pub flags: Flags,
+}
+
+pub(super) struct Method {
+    pub name: Name,
+    pub descriptor: Name,
+    pub flags: Flags,
+    /// The IR of a method that is in no class file.
+    pub made: Option<bir::Code>,
+}
+
+pub(super) fn damaged(location: &str, cause: &str) -> Diagnostic {
+    Diagnostic::new(Code::Damaged, format!("`{location}` is damaged: {cause}"))
+        .about(location.as_ref())
+        .help("compile or copy it again")
+}
+
+fn version(bytes: &[u8]) -> Option<u16> {
+    bytes.first_chunk::<8>().map(|&[.., high, low]| u16::from_be_bytes([high, low]))
+}
+
+fn check_version(bytes: &[u8], location: &str) -> Result<(), Diagnostic> {
+    let Some(version) = version(bytes) else {
+        return Err(damaged(location, "it ends before a class file's header does"));
+    };
+    if !bytes.starts_with(&MAGIC) {
+        return Err(damaged(location, "it does not begin as a class file does"));
+    }
+    if (VERSION_OFFSET + 1..=VERSION_OFFSET + NEWEST_RELEASE).contains(&version) {
+        return Ok(());
+    }
+    let newest = VERSION_OFFSET + NEWEST_RELEASE;
+    let message = format!("`{location}` has the class-file version {version}, which is not known");
+    Err(Diagnostic::new(Code::UnknownVersion, message)
+        .about(location.as_ref())
+        .note(format!("the newest known is {newest}, of Java {NEWEST_RELEASE}"))
+        .help("compile it with `javac -g --release 17`"))
+}
+
+impl Class {
+    pub fn parse(
+        bytes: impl Into<Bytes>,
+        origin: Origin,
+        location: String,
+    ) -> Result<Self, Diagnostic> {
+        let bytes = bytes.into();
+        if origin == Origin::User {
+            check_version(&bytes, &location)?;
+        }
+        let (file, Outline { name, flags, superclass, interfaces, fields, methods }) =
+            ClassFile::new(bytes, origin != Origin::User)
+                .map_err(|cause| damaged(&location, &cause))?;
+        let fields = fields.into_iter().map(|field| Field {
+            name: field.name,
+            descriptor: field.descriptor,
+            flags: Flags(field.flags),
+        });
+        let methods = methods.into_iter().map(|method| Method {
+            name: method.name,
+            descriptor: method.descriptor,
+            flags: Flags(method.flags),
+            made: None,
+        });
+        Ok(Self {
+            name,
+            origin,
+            flags: Flags(flags),
+            superclass,
+            interfaces,
+            fields: fields.collect(),
+            methods: methods.collect(),
+            location,
+            source: None,
+            is_library: false,
+            file: Some(file),
+        })
+    }
+
+    /// An empty class that stands in for a part of `host`'s code.
+    pub fn made(name: Name, host: &Self) -> Self {
+        Self {
+            name,
+            origin: host.origin,
+            flags: Flags(Flags::FINAL),
+            superclass: Some(OBJECT.into()),
+            interfaces: Vec::new(),
+            fields: Vec::new(),
+            methods: Vec::new(),
+            location: host.location.clone(),
+            source: None,
+            is_library: host.is_library,
+            file: None,
+        }
+    }
+
+    pub fn is_interface(&self) -> bool {
+        self.flags.has(Flags::INTERFACE)
+    }
+
+    /// Whether it is the program's own, and not a library's or the JDK's.
+    pub fn is_programs(&self) -> bool {
+        self.origin == Origin::User && !self.is_library
+    }
+
+    /// The class file, unless it is a made class.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        self.file.as_ref().map(|file| &file.bytes[..])
+    }
+
+    /// The release of Java that it was compiled for.
+    pub fn release(&self) -> Option<i32> {
+        Some(i32::from(version(self.bytes()?)?) - i32::from(VERSION_OFFSET))
+    }
+
+    pub fn uses_previews(&self) -> bool {
+        self.bytes().is_some_and(|bytes| bytes[MAGIC.len()..].starts_with(&PREVIEW_VERSION))
+    }
+
+    fn module(&self) -> Option<&ModuleData<'_>> {
+        match self.attribute(Part::File, "Module")? {
+            AttributeData::Module(module) => Some(module),
+            _ => None,
+        }
+    }
+
+    /// In a module's description: the classes that provide a service.
+    pub fn providers(&self, service: &str) -> Vec<String> {
+        let provided = self.module().into_iter().flat_map(|module| &module.provides);
+        let wanted = provided.filter(|entry| entry.service_interface_name == service);
+        wanted.flat_map(|entry| &entry.provides_with).map(ToString::to_string).collect()
+    }
+
+    /// In a module's description: whether every module may use a package.
+    pub fn exports(&self, package: &str) -> bool {
+        let mut exported = self.module().into_iter().flat_map(|module| &module.exports);
+        exported.any(|entry| entry.package_name == package && entry.exports_to.is_empty())
+    }
+
+    /// Whether a method asks which class has called it.
+    pub fn is_caller_sensitive(&self, method: usize) -> bool {
+        let name = ["jdk/internal/reflect/", "CallerSensitive"];
+        self.file.as_ref().and_then(|file| file.annotation(Part::Method(method), name)).is_some()
+    }
+
+    pub fn method(&self, name: &str, descriptor: &str) -> Option<usize> {
+        self.methods.iter().position(|own| *own.name == *name && *own.descriptor == *descriptor)
+    }
+
+    fn attribute(&self, part: Part, name: &str) -> Option<&AttributeData<'_>> {
+        self.file.as_ref()?.parsed(part, name)
+    }
+
+    /// The path of its source below the root of the packages.
+    pub fn source_name(&self) -> String {
+        let named = self.attribute(Part::Class, "SourceFile").and_then(|data| match data {
+            AttributeData::SourceFile(name) if !name.contains(['/', '\\']) => {
+                Some(name.to_string())
+            }
+            _ => None,
+        });
+        let (package, own) = self.name.split_at(self.name.rfind('/').map_or(0, |at| at + 1));
+        let outer = own.split('$').next().unwrap_or(own);
+        format!("{package}{}", named.unwrap_or_else(|| format!("{outer}.java")))
+    }
+
+    /// Its simple name and its modifiers, which a nested class has apart from its own.
+    pub fn as_declared(&self) -> (String, u16) {
+        let nested = self.attribute(Part::Class, "InnerClasses").and_then(|data| match data {
+            AttributeData::InnerClasses(all) => {
+                all.iter().find(|own| *own.inner_class_info == *self.name)
+            }
+            _ => None,
+        });
+        match nested {
+            Some(own) => {
+                (own.inner_name.as_deref().unwrap_or_default().to_owned(), own.access_flags.bits())
+            }
+            None => {
+                let name = self.name.rsplit('/').next().unwrap_or_default();
+                (name.to_owned(), self.flags.0 & !Flags::SYNCHRONIZED)
+            }
+        }
+    }
+
+    pub fn bootstrap(&self, index: u16) -> Option<&BootstrapMethodEntry<'_>> {
+        self.attribute(Part::File, "BootstrapMethods").and_then(|data| match data {
+            AttributeData::BootstrapMethods(all) => all.get(usize::from(index)),
+            _ => None,
+        })
+    }
+
+    /// If a literal stands for a dynamic constant, the index of that constant's bootstrap method.
+    pub fn dynamic_constant(&self, literal: &LiteralConstant) -> Option<u16> {
+        let LiteralConstant::Float(value) = literal else { return None };
+        let is_disguised = self.file.as_ref()?.disguised.contains(&value.to_bits());
+        is_disguised.then(|| (value.to_bits() >> u16::BITS) as u16)
+    }
+
+    /// In bytes.
+    pub fn code_length(&self, method: usize) -> Option<usize> {
+        self.file.as_ref()?.code_length(method)
+    }
+
+    pub fn code(&self, method: usize) -> Option<&CodeData<'_>> {
+        self.attribute(Part::Method(method), "Code").and_then(|data| match data {
+            AttributeData::Code(code) => Some(code),
+            _ => None,
+        })
+    }
+
+    /// The names and descriptors of a method's locals, each with whether it is in scope where a line
+    /// begins. Those come first.
+    pub fn variables(&self, method: usize, line: u32) -> Vec<(String, String, bool)> {
+        let (mut starts, mut all) = (Vec::new(), Vec::new());
+        for attribute in self.code(method).iter().flat_map(|code| &code.attributes) {
+            match &attribute.data {
+                AttributeData::LocalVariableTable(table) => all.extend(table),
+                AttributeData::LineNumberTable(table) => {
+                    let entries = table.iter().filter(|own| u32::from(own.line_number) == line);
+                    starts.extend(entries.map(|own| own.start_pc));
+                }
+                _ => {}
+            }
+        }
+        let start = starts.into_iter().min().unwrap_or(0);
+        let described = all.iter().map(|own| {
+            let covers = start.checked_sub(own.start_pc).is_some_and(|into| into < own.length);
+            (own.name.to_string(), own.descriptor.to_string(), covers)
+        });
+        let mut all: Vec<_> = described.collect();
+        all.sort_by_key(|own| !own.2);
+        all
+    }
+
+    pub fn constant(&self, field: usize) -> Option<&LiteralConstant<'_>> {
+        self.attribute(Part::Field(field), "ConstantValue").and_then(|data| match data {
+            AttributeData::ConstantValue(value) => Some(value),
+            _ => None,
+        })
+    }
+
+    /// The texts in one of the models' annotations, on a method or else on the class.
+    pub fn annotation(&self, method: Option<usize>, name: &str) -> Option<Vec<String>> {
+        let file = self.file.as_ref().filter(|_| self.origin == Origin::Model)?;
+        file.annotation(method.map_or(Part::Class, Part::Method), ["basl/model/", name])
+    }
+}

@@ -1,0 +1,330 @@
+//! Compiles sources with the JDK's `javac`, and keeps the class files for as long as they are valid.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs, io};
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+
+use super::{
+    Encoding, Jar, Jdk, Request, files_below, has_extension, messages, package_root, real_path,
+    strays, walk,
+};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::files::{cannot_read, read_up_to};
+use crate::base::source::{MAX_FILE_BYTES, Sources};
+use crate::program::java::class::{Class, Origin};
+use crate::program::scratch::Scratch;
+
+const VERIFY: &str = "basl/Verify.class";
+/// In the scratch folder, the root of the copies that are compiled in the place of sources.
+const COPIES: &str = "copies";
+/// Annotation processors would run the user's code. The flags of the virtual machine make it start
+/// sooner and reserve less memory.
+const FLAGS: [&str; 14] = [
+    "-g",
+    "-proc:none",
+    "-nowarn",
+    "-Xlint:none",
+    "-implicit:class",
+    "-Xprefer:source",
+    "-J-Duser.language=en",
+    "-J-Dfile.encoding=UTF-8",
+    "-J-Xmx1g",
+    "-J-Xss16m",
+    "-J-XX:+UseSerialGC",
+    "-J-XX:TieredStopAtLevel=1",
+    "-J-XX:CompressedClassSpaceSize=128m",
+    "-J-XX:-UsePerfData",
+];
+
+pub(super) struct Job<'a> {
+    pub files: &'a [PathBuf],
+    pub class_path: &'a [PathBuf],
+    pub jdk: &'a Jdk,
+    pub request: &'a Request,
+}
+
+type Hash = [u8; 32];
+/// By the real path of a source: its copy, and the path by which it is shown.
+type Copies = IndexMap<PathBuf, (PathBuf, PathBuf)>;
+
+/// A source that the user named.
+#[derive(Serialize)]
+struct Given {
+    path: String,
+    /// Its path below the root of the packages, as its package has it.
+    name: String,
+    hash: Hash,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Compiled {
+    /// Each with the path of its source.
+    classes: Vec<(Vec<u8>, String)>,
+    /// The sources that `javac` found by itself.
+    found: Vec<(String, Hash)>,
+    /// The sources that it could have found. A new one can change what a name means.
+    neighbours: Vec<String>,
+}
+
+fn content(path: &Path) -> io::Result<Vec<u8>> {
+    read_up_to(path, MAX_FILE_BYTES)
+}
+
+/// The package that a source declares, with slashes and ending in one.
+fn package_of(mut text: &str) -> String {
+    loop {
+        text = text.trim_start();
+        let comment = [("//", "\n"), ("/*", "*/")].into_iter().find_map(|(open, close)| {
+            Some(text.strip_prefix(open)?.split_once(close).map_or("", |own| own.1))
+        });
+        match comment {
+            Some(rest) => text = rest,
+            None => break,
+        }
+    }
+    let declared =
+        text.strip_prefix("package").filter(|rest| rest.starts_with(char::is_whitespace));
+    let name = declared.and_then(|rest| rest.split_once(';')).map(|own| own.0);
+    name.map(|name| name.split('.').map(|part| format!("{}/", part.trim())).collect())
+        .unwrap_or_default()
+}
+
+impl Given {
+    fn read(path: &Path, encoding: &Encoding) -> Result<Self, Diagnostic> {
+        let bytes = content(path).map_err(|error| cannot_read(path, &error))?;
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        if !file.ends_with(".java") {
+            let error = Diagnostic::new(Code::Javac, "`javac` takes only `.java`, in lower case");
+            return Err(error.about(path).help("rename the file"));
+        }
+        Ok(Self {
+            path: path.display().to_string(),
+            name: format!("{}{file}", package_of(&encoding.codec.decode(&bytes).0)),
+            hash: Sha256::digest(&bytes).into(),
+        })
+    }
+}
+
+impl Job<'_> {
+    /// Each class, with whether the user named its source.
+    pub fn compile(
+        &self,
+        models: &mut Jar,
+        sources: &mut Sources,
+    ) -> Result<Vec<(Class, bool)>, Vec<Diagnostic>> {
+        let given: Result<Vec<_>, _> =
+            self.files.iter().map(|path| Given::read(path, &self.request.encoding)).collect();
+        let given = given.map_err(|error| vec![error])?;
+        let verify = models.read(VERIFY).map_err(|error| vec![error])?.unwrap_or_default();
+        let folder = env::current_dir().unwrap_or_default().display().to_string();
+        let question = (
+            "javac",
+            (FLAGS, self.release(), &self.request.encoding.name),
+            &self.jdk.identity,
+            folder,
+            &given,
+            &verify,
+            self.request.cache.is_some().then(|| self.class_path_contents()),
+        );
+        let entry = self.request.cache.as_ref().map(|cache| cache.entry(&question));
+        let is_current = |(path, hash): &(String, Hash)| {
+            content(path.as_ref()).is_ok_and(|bytes| Sha256::digest(bytes)[..] == hash[..])
+        };
+        let stored = entry.as_ref().and_then(|entry| entry.load::<Compiled>());
+        let is_valid = |stored: &Compiled| {
+            stored.found.iter().all(is_current)
+                && stored.neighbours == neighbours(&given, &stored.found)
+        };
+        let compiled = match stored.filter(is_valid) {
+            Some(compiled) => compiled,
+            None => {
+                let compiled = self.run(&given, &verify, sources)?;
+                entry.iter().for_each(|entry| entry.store(&compiled));
+                compiled
+            }
+        };
+        let class = |(bytes, source): (Vec<u8>, String)| {
+            let mut class =
+                Class::parse(bytes, Origin::User, source.clone()).map_err(|error| vec![error])?;
+            let is_named = given.iter().any(|own| own.path == source);
+            class.source = Some(source);
+            Ok((class, is_named))
+        };
+        compiled.classes.into_iter().map(class).collect()
+    }
+
+    fn release(&self) -> String {
+        format!("--release={}", self.request.release.unwrap_or(self.jdk.release))
+    }
+
+    /// Each jar and class file of the class path, with a hash of it.
+    fn class_path_contents(&self) -> Vec<(String, Option<Hash>)> {
+        let files = self.class_path.iter().flat_map(|entry| {
+            let all = walk(WalkDir::new(entry).follow_links(true)).flatten();
+            let is_jar = entry.is_file();
+            all.filter(move |file| is_jar || has_extension(file, "class") && file.is_file())
+        });
+        let hash = |file: &Path| Some(Sha256::digest(fs::read(file).ok()?).into());
+        files.map(|file| (file.display().to_string(), hash(&file))).collect()
+    }
+
+    fn run(
+        &self,
+        given: &[Given],
+        verify: &[u8],
+        sources: &mut Sources,
+    ) -> Result<Compiled, Vec<Diagnostic>> {
+        let roots = roots(given);
+        let javac = self.jdk.javac().map_err(|error| vec![error])?;
+        let failed = |error: io::Error| {
+            let error =
+                Diagnostic::new(Code::NoJdk, format!("cannot run `{}`: {error}", javac.display()));
+            vec![
+                error.help(
+                    "check that it runs, and that the folder for temporary files can be written",
+                ),
+            ]
+        };
+        let scratch = Scratch::new().map_err(failed)?;
+        let go_on = || if self.request.deadline.has_passed() { Err(()) } else { Ok(()) };
+        let mut copies = Copies::new();
+        loop {
+            let command = self.command(&javac, scratch.path(), &copies, &roots, verify);
+            let Ok(status) = scratch.run(&mut command.map_err(failed)?, go_on).map_err(failed)?
+            else {
+                let error =
+                    Diagnostic::new(Code::TimedOut, "the time ran out while `javac` was running");
+                return Err(vec![error.help("raise `--timeout`")]);
+            };
+            if status.success() {
+                let out = scratch.path().join("out");
+                return collect(&out, given, &roots).map_err(|error| vec![error]);
+            }
+            let log = content(&scratch.path().join("log")).map_err(failed)?;
+            let log = String::from_utf8_lossy(&log).into_owned();
+            let before = copies.len();
+            for file in messages::files_with_stray_bytes(&log) {
+                let copy = self.copy_without_strays(file, scratch.path()).map_err(failed)?;
+                copies.extend(copy.map(|copy| (real_path(file), (copy, file.to_owned()))));
+            }
+            if copies.len() == before {
+                let log = copies.values().fold(log, |log, (copy, file)| {
+                    log.replace(&*copy.to_string_lossy(), &file.to_string_lossy())
+                });
+                return Err(messages::diagnose(&log, sources));
+            }
+        }
+    }
+
+    /// None, if a stray byte could change what the source means.
+    fn copy_without_strays(&self, file: &Path, scratch: &Path) -> io::Result<Option<PathBuf>> {
+        let (codec, bytes) = (self.request.encoding.codec, content(file).unwrap_or_default());
+        let text = strays::blanked_in_comments(&codec.decode_without_bom_handling(&bytes).0);
+        let Some(text) = text.filter(|_| codec.output_encoding() == codec) else { return Ok(None) };
+        let folder = scratch.join(COPIES).join(package_of(&text).trim_start_matches('/'));
+        let copy = folder.join(file.file_name().unwrap_or_default());
+        fs::create_dir_all(folder)?;
+        fs::write(&copy, codec.encode(&text).0).map(|()| Some(copy))
+    }
+
+    fn command(
+        &self,
+        javac: &Path,
+        scratch: &Path,
+        copies: &Copies,
+        roots: &[PathBuf],
+        verify: &[u8],
+    ) -> io::Result<Command> {
+        let (api, out) = (scratch.join("api"), scratch.join("out"));
+        fs::create_dir_all(api.join("basl"))?;
+        fs::create_dir_all(&out)?;
+        fs::write(api.join(VERIFY), verify)?;
+        // A path that begins with `-` or `@` must not be taken for a flag.
+        let plain = |path: &Path| Path::new(".").join(path);
+        let joined = |all: &[PathBuf]| {
+            env::join_paths(all.iter().map(|own| plain(own))).map_err(io::Error::other)
+        };
+        let encoding = &self.request.encoding.name;
+        let mut words =
+            vec!["-encoding".into(), encoding.into(), "-d".into(), out.into_os_string()];
+        words.extend(["-cp".into(), joined(&[self.class_path, &[api]].concat())?]);
+        words.extend([
+            "-sourcepath".into(),
+            joined(&[&[scratch.join(COPIES)], roots].concat()).unwrap_or_default(),
+        ]);
+        words.extend(self.files.iter().map(|file| {
+            plain(copies.get(&real_path(file)).map_or(file, |(copy, _)| copy)).into_os_string()
+        }));
+        let quoted = words.iter().map(|word| {
+            let word = word.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
+            format!("\"{}\"\n", word.replace('\n', "\\n").replace('\r', "\\r"))
+        });
+        fs::write(scratch.join("words"), quoted.collect::<String>())?;
+        let log = fs::File::create(scratch.join("log"))?;
+        let mut command = Command::new(javac);
+        command
+            .args(FLAGS)
+            .arg(self.release())
+            .arg(format!("@{}", scratch.join("words").display()));
+        // In an ASCII locale, it cannot open files with other letters in their names.
+        command.env("LC_ALL", "C.UTF-8").env_remove("JDK_JAVAC_OPTIONS");
+        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        Ok(command)
+    }
+}
+
+fn roots(given: &[Given]) -> Vec<PathBuf> {
+    let root =
+        |source: &Given| package_root(source.path.as_ref(), source.name.matches('/').count());
+    Vec::from_iter(BTreeSet::from_iter(given.iter().map(root)))
+}
+
+/// The sources in each package whose name these sources could spell.
+fn neighbours(given: &[Given], found: &[(String, Hash)]) -> Vec<String> {
+    let paths = given.iter().map(|source| &source.path).chain(found.iter().map(|(path, _)| path));
+    let texts = Vec::from_iter(paths.filter_map(|path| content(path.as_ref()).ok()));
+    let is_separator =
+        |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"_$".contains(byte);
+    let words: BTreeSet<_> = texts.iter().flat_map(|text| text.split(is_separator)).collect();
+    let is_named = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().as_encoded_bytes();
+        entry.depth() == 0
+            || !entry.file_type().is_dir()
+            || !name.is_ascii()
+            || words.contains(name)
+    };
+    let below = |root: PathBuf| {
+        let all = WalkDir::new(Path::new(".").join(root)).follow_links(true).sort_by_file_name();
+        all.into_iter().filter_entry(is_named).flatten().map(walkdir::DirEntry::into_path)
+    };
+    let all = roots(given).into_iter().flat_map(below);
+    all.filter(|path| has_extension(path, "java")).map(|path| path.display().to_string()).collect()
+}
+
+fn collect(out: &Path, given: &[Given], roots: &[PathBuf]) -> Result<Compiled, Diagnostic> {
+    let mut compiled = Compiled { classes: Vec::new(), found: Vec::new(), neighbours: Vec::new() };
+    for file in files_below(out)? {
+        let bytes = content(&file).map_err(|error| cannot_read(&file, &error))?;
+        let name =
+            Class::parse(bytes.clone(), Origin::User, file.display().to_string())?.source_name();
+        let source = given.iter().find(|own| own.name == name).map(|own| own.path.clone());
+        let source = source.unwrap_or_else(|| {
+            let mut paths = roots.iter().map(|root| root.join(&name));
+            let found =
+                paths.find_map(|path| Some((path.display().to_string(), content(&path).ok()?)));
+            // One that cannot be found is never current.
+            let (path, bytes) = found.unwrap_or((name, Vec::new()));
+            compiled.found.push((path.clone(), Sha256::digest(bytes).into()));
+            path
+        });
+        compiled.classes.push((bytes, source));
+    }
+    compiled.neighbours = neighbours(given, &compiled.found);
+    Ok(compiled)
+}

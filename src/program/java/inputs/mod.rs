@@ -1,0 +1,351 @@
+//! Where class files come from: sources, folders, jars, the models and the JDK.
+
+mod class_path;
+mod jar;
+mod javac;
+mod jdk;
+mod manifest;
+mod messages;
+mod strays;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use indexmap::{IndexMap, IndexSet};
+use walkdir::WalkDir;
+
+use super::class::{Class, Name, Origin};
+use super::descriptor::dotted;
+use crate::base::deadline::Deadline;
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::files::{cannot_read, named, read_up_to};
+use crate::base::source::Sources;
+use crate::logic::solver::Cache;
+use class_path::{ClassPath, real_path};
+pub(super) use jar::Jar;
+pub(super) use jdk::Jdk;
+
+/// Far above what the format allows a method, and what any compiler writes.
+const MAX_CLASS_BYTES: usize = 64 << 20;
+
+pub(crate) struct Request {
+    pub main: Option<String>,
+    pub class_path: Vec<PathBuf>,
+    pub arguments: Vec<String>,
+    /// The system properties that the user sets, each as `key=value`.
+    pub properties: Vec<String>,
+    /// The release of Java that sources are written in, unless it is the JDK's.
+    pub release: Option<i32>,
+    pub encoding: Encoding,
+    /// Whether models may stand in for bytecode that is slow to search.
+    pub uses_shortcuts: bool,
+    pub wakes_spuriously: bool,
+    /// A time-out of this length expires only when no thread can move.
+    pub time_threshold: Option<std::time::Duration>,
+    pub wants_ir: bool,
+    pub cache: Option<Cache>,
+    pub deadline: Deadline,
+}
+
+/// The encoding of the sources.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Encoding {
+    /// As `javac` is told it.
+    name: String,
+    codec: &'static encoding_rs::Encoding,
+}
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self { name: "UTF-8".to_owned(), codec: encoding_rs::UTF_8 }
+    }
+}
+
+impl std::str::FromStr for Encoding {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let labels = [name.to_owned(), name.replace('_', "-")];
+        let known =
+            |label: &String| encoding_rs::Encoding::for_label_no_replacement(label.as_ref());
+        let unknown = "give a name such as `ISO-8859-1`, `windows-1252`, `Shift_JIS` or `UTF-16`";
+        Ok(Self { name: name.to_owned(), codec: labels.iter().find_map(known).ok_or(unknown)? })
+    }
+}
+
+pub(super) struct Inputs {
+    pub models: Jar,
+    pub jdk: Jdk,
+    /// What a jar's manifest says.
+    pub declared_main: Option<String>,
+    /// Each with whether the user named it, or its source or folder.
+    read: IndexMap<Name, (Rc<Class>, bool)>,
+    class_path: ClassPath,
+    /// The folders in which the packages of the sources begin. Resources may lie there too.
+    source_roots: IndexSet<PathBuf>,
+    /// About the classes that have been read, and not yet reported.
+    pub warnings: Vec<Diagnostic>,
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted))
+}
+
+pub(crate) fn is_input(path: &Path) -> bool {
+    path.is_dir() || ["java", "class", "jar"].iter().any(|own| has_extension(path, own))
+}
+
+/// The files below a folder, in order, but for hidden ones and those in linked folders.
+fn files_below(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let all = walk(WalkDir::new(folder)).collect::<Result<_, _>>();
+    all.map_err(|error| cannot_read(folder, &error.into()))
+}
+
+fn walk(tree: WalkDir) -> impl Iterator<Item = walkdir::Result<PathBuf>> {
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let entries = tree.sort_by_file_name().into_iter().filter_entry(is_shown);
+    let files = entries.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.path().is_dir()));
+    files.map(|file| file.map(|file| file.path().strip_prefix(".").unwrap_or(file.path()).into()))
+}
+
+/// A folder stands for its sources, or if it has none for its class files.
+fn expand(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut all = files_below(path)?;
+    all.retain(|file| file.file_stem().is_some_and(|stem| stem != "module-info") && file.is_file());
+    all.retain(|file| {
+        !Path::new(".").join(file).starts_with(Path::new(".").join(path).join("META-INF"))
+    });
+    let kind =
+        ["java", "class"].into_iter().find(|kind| all.iter().any(|own| has_extension(own, kind)));
+    let Some(kind) = kind else {
+        let message = format!("{} has no Java sources or class files", named(path));
+        let help =
+            "name a folder with `.java` or `.class` files, or name `.spad`, `.bir` or `.jar` files";
+        return Err(Diagnostic::new(Code::Usage, message).about(path).help(help));
+    };
+    all.retain(|own| has_extension(own, kind));
+    Ok(all)
+}
+
+/// The folder in which the packages begin, for a file that is `depth` packages down.
+fn package_root(file: &Path, depth: usize) -> PathBuf {
+    let folder = file.parent().unwrap_or(Path::new("")).to_owned();
+    (0..depth).fold(folder, |folder, _| match folder.file_name() {
+        Some(_) => folder.parent().unwrap_or(Path::new("")).to_owned(),
+        None => folder.join(".."),
+    })
+}
+
+fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
+    let content = path.is_file().then(|| read_up_to(path, MAX_CLASS_BYTES));
+    content.transpose().map_err(|error| cannot_read(path, &error))
+}
+
+fn read_class(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Class, Diagnostic> {
+    let bytes = read_up_to(path, MAX_CLASS_BYTES).map_err(|error| cannot_read(path, &error))?;
+    let mut class = Class::parse(bytes, Origin::User, path.display().to_string())?;
+    let source = class.source_name();
+    let beside = path.with_file_name(source.rsplit('/').next().unwrap_or_default());
+    class.source = Some(if beside.is_file() { beside.display().to_string() } else { source });
+    let changed = |file: &Path| fs::metadata(file).and_then(|data| data.modified()).ok();
+    if beside.is_file() && changed(&beside) > changed(path) {
+        let message = format!("{} is newer than the class files that are checked", named(&beside));
+        let warning = Diagnostic::new(Code::StaleClass, message).about(&beside);
+        warnings.push(warning.help("compile it again, or name the source"));
+    }
+    Ok(class)
+}
+
+fn two_classes(name: &str, first: &str, second: &str) -> Diagnostic {
+    let message = format!(
+        "the inputs have two different classes {}, in `{first}` and in `{second}`",
+        quoted(&dotted(name))
+    );
+    Diagnostic::new(Code::Duplicate, message)
+        .about(second.as_ref())
+        .help("leave one out, or give it by `--classpath`, where the first of a name counts")
+}
+
+pub(super) fn gather(
+    paths: &[PathBuf],
+    request: &Request,
+    sources: &mut Sources,
+) -> Result<Inputs, Vec<Diagnostic>> {
+    sources.program_encoding = Some(request.encoding.codec);
+    let (mut inputs, to_compile) = Inputs::open(paths, request).map_err(|error| vec![error])?;
+    if !to_compile.is_empty() {
+        let class_path = &inputs.class_path.paths();
+        let job = javac::Job { files: &to_compile, class_path, jdk: &inputs.jdk, request };
+        for (class, is_named) in job.compile(&mut inputs.models, sources)? {
+            let source = Path::new(class.source.as_deref().unwrap_or_default());
+            inputs.source_roots.insert(package_root(source, class.name.matches('/').count()));
+            inputs.admit(class, is_named).map_err(|error| vec![error])?;
+        }
+    }
+    let mut seen: IndexSet<_> = inputs.read.keys().map(ToString::to_string).collect();
+    for name in Vec::from_iter(inputs.class_path.input_classes()) {
+        if !seen.insert(name.clone()) {
+            inputs.refuse_rivals(&name).map_err(|error| vec![error])?;
+        }
+    }
+    Ok(inputs)
+}
+
+impl Inputs {
+    /// Also gives the sources that are still to be compiled.
+    fn open(paths: &[PathBuf], request: &Request) -> Result<(Self, Vec<PathBuf>), Diagnostic> {
+        let files = paths.iter().map(|path| expand(path)).collect::<Result<Vec<_>, _>>()?.concat();
+        let (models, jdk) = (Jar::models()?, Jdk::find()?);
+        request.release.iter().try_for_each(|&release| jdk.accept(release))?;
+        let class_path = ClassPath::new(jdk.release);
+        let (declared_main, read, source_roots, warnings) = Default::default();
+        let mut inputs =
+            Self { models, jdk, declared_main, read, class_path, source_roots, warnings };
+        let (mut sources, mut declared_main) = (Vec::new(), None);
+        for file in files {
+            if has_extension(&file, "class") {
+                let class = read_class(&file, &mut inputs.warnings)?;
+                let root = package_root(&file, class.name.matches('/').count());
+                inputs.class_path.add(root.strip_prefix(".").unwrap_or(&root), true)?;
+                inputs.admit(class, true)?;
+            } else if has_extension(&file, "jar") {
+                let jar = inputs.class_path.add(&file, true)?.jar.as_ref();
+                declared_main = declared_main.or(jar.and_then(|jar| jar.manifest.main_class()));
+            } else if !sources.contains(&file) {
+                sources.push(file);
+            }
+        }
+        request.class_path.iter().try_for_each(|entry| inputs.class_path.add_pattern(entry))?;
+        inputs.declared_main =
+            declared_main.filter(|_| sources.is_empty() && inputs.read.is_empty());
+        Ok((inputs, sources))
+    }
+
+    fn admit(&mut self, class: Class, is_named: bool) -> Result<(), Diagnostic> {
+        match self.read.get(&class.name) {
+            None => _ = self.read.insert(class.name.clone(), (Rc::new(class), is_named)),
+            Some((first, _)) if first.bytes() == class.bytes() => {}
+            Some((first, _)) => {
+                return Err(two_classes(&class.name, &first.location, &class.location));
+            }
+        }
+        Ok(())
+    }
+
+    /// All inputs that have a class must agree on it. One that is named hides those beside others.
+    fn refuse_rivals(&mut self, name: &str) -> Result<(), Diagnostic> {
+        let named = self.read.get(name).map(|(class, _)| class);
+        let mut first =
+            named.and_then(|class| Some((class.bytes()?.to_vec(), class.location.clone())));
+        let rivals = self.class_path.entries.values_mut().filter(|entry| {
+            entry.is_input
+                && (entry.jar.is_some() || named.is_none())
+                && !name.ends_with("package-info")
+        });
+        for entry in rivals {
+            let Some((bytes, location)) = entry.class_file(name)? else { continue };
+            match &first {
+                None => first = Some((bytes, location)),
+                Some((known, _)) if *known == bytes => {}
+                Some((_, earlier)) => return Err(two_classes(name, earlier, &location)),
+            }
+        }
+        Ok(())
+    }
+
+    /// The classes among which `main` is sought.
+    pub fn given_classes(&self) -> Vec<String> {
+        let read = self.read.iter().filter(|(_, (_, is_named))| *is_named);
+        let read = read.map(|(name, _)| name.to_string());
+        let mut all: Vec<_> = read.chain(self.class_path.input_classes()).collect();
+        all.sort();
+        all.dedup();
+        all
+    }
+
+    /// The same, with those that `javac` found by itself.
+    pub fn listed_classes(&self) -> Vec<String> {
+        self.read.keys().map(|own| own.to_string()).chain(self.given_classes()).collect()
+    }
+
+    /// A class that the user has named, or whose source they have.
+    pub fn given(&self, name: &str) -> Option<Rc<Class>> {
+        let (class, _) = self.read.get(name).filter(|_| !name.starts_with("java/"))?;
+        Some(class.clone())
+    }
+
+    pub fn find(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {
+        let mut found = self.models.class(name, Origin::Model)?;
+        if found.is_none() && !name.starts_with("java/") {
+            found = self.on_class_path(name)?;
+        }
+        if found.is_none() {
+            found = self.jdk.class(name)?;
+        }
+        Ok(found.filter(|class| *class.name == *name))
+    }
+
+    /// The JDK's file with this key, or the contents of each on the class path. A name that ends
+    /// in a slash gives an empty file for each folder.
+    pub fn resources(&mut self, name: &str) -> Result<Vec<Vec<u8>>, Diagnostic> {
+        let mut all = Vec::from_iter(self.jdk.resource(name)?);
+        let mut parts = name.strip_suffix('/').unwrap_or(name).split('/');
+        if !all.is_empty()
+            || parts.any(|part| matches!(part, "" | "." | "..") || part.contains(['\\', ':']))
+        {
+            return Ok(all);
+        }
+        let below = |folder: &Path| match name.ends_with('/') {
+            true => Ok(folder.join(name).is_dir().then(Vec::new)),
+            false => read_if_there(&folder.join(name)),
+        };
+        for root in &self.source_roots {
+            all.extend(below(root)?);
+        }
+        for (real, entry) in &mut self.class_path.entries {
+            all.extend(match &mut entry.jar {
+                Some(jar) => jar.read(name)?,
+                // Sources may lie in a folder of the class path.
+                None if self.source_roots.iter().any(|root| real_path(root) == *real) => None,
+                None => below(&entry.path)?,
+            });
+        }
+        let compiled = name
+            .strip_suffix(".class")
+            .and_then(|class| self.given(class))
+            .filter(|_| all.is_empty());
+        all.extend(compiled.and_then(|class| Some(class.bytes()?.to_vec())));
+        Ok(all)
+    }
+
+    fn on_class_path(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {
+        // A damaged file could name a class that leads out of the folder.
+        let is_path = name.split('/').all(|part| !part.is_empty() && !part.contains(['.', '\\']));
+        for entry in self.class_path.entries.values_mut().filter(|_| is_path) {
+            let found = match &mut entry.jar {
+                Some(jar) => jar.class(name, Origin::User)?.map(|mut class| {
+                    class.is_library = !entry.is_input;
+                    class
+                }),
+                None => {
+                    let path = Some(entry.path.join(format!("{name}.class")));
+                    let path = path.filter(|path| path.is_file());
+                    path.map(|path| read_class(&path, &mut self.warnings)).transpose()?
+                }
+            };
+            if found.is_some() {
+                if entry.is_input {
+                    self.refuse_rivals(name)?;
+                }
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+}

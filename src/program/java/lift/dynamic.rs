@@ -1,0 +1,113 @@
+//! The things for which `javac` uses `invokedynamic`. Strings are joined here.
+
+use cafebabe::constant_pool::{BootstrapArgument, InvokeDynamic};
+
+use super::{Emitter, Lifted, Lifter};
+use crate::program::bir::Operand;
+use crate::program::java::class::Class;
+use crate::program::java::descriptor::{dotted, split};
+use crate::program::java::symbols::{Invoke, Literal, units};
+
+pub(super) const TEXT: &str = "Ljava/lang/String;";
+const TEXTS: &str = "java/lang/Texts";
+/// In a recipe: the next argument, and the next constant.
+const ARGUMENT: u16 = 1;
+const CONSTANT: u16 = 2;
+
+pub(super) const MALFORMED: &str = "an `invokedynamic` has the wrong arguments";
+
+impl Lifter<'_> {
+    pub(super) fn dynamic(&mut self, site: &InvokeDynamic) -> Lifted<bool> {
+        let bootstrap = self.class.bootstrap(site.attr_index).ok_or(MALFORMED)?;
+        let (name, descriptor) = (&*site.name_and_type.name, &*site.name_and_type.descriptor);
+        let operands = self.pop_many(split(descriptor).0.len())?;
+        let (factory, arguments) = (&*bootstrap.method.class_name, &bootstrap.arguments[..]);
+        let is_dynamic = |argument: &BootstrapArgument| matches!(argument, BootstrapArgument::LiteralConstant(literal) if self.class.dynamic_constant(literal).is_some());
+        let result = match factory {
+            "java/lang/runtime/SwitchBootstraps" => {
+                return self.pattern_switch(name == "enumSwitch", descriptor, arguments, &operands);
+            }
+            _ if arguments.iter().any(is_dynamic) => {
+                return Ok(self.unsupported("a dynamic constant"));
+            }
+            "java/lang/invoke/LambdaMetafactory" => {
+                self.lambda(name, descriptor, arguments, &operands)?
+            }
+            "java/lang/invoke/StringConcatFactory" => {
+                self.concatenate(descriptor, arguments, &operands)?
+            }
+            "java/lang/runtime/ObjectMethods" => {
+                self.record_method(name, descriptor, arguments, &operands)?
+            }
+            _ => return Ok(self.unsupported(&format!("`invokedynamic` by `{}`", dotted(factory)))),
+        };
+        self.stack.push(result);
+        Ok(true)
+    }
+
+    /// A new class for a part of this method.
+    pub(super) fn make_class(&self, purpose: &str) -> Class {
+        let name = match self.made.len() {
+            0 => format!("{}${purpose}", self.prefix),
+            earlier => format!("{}${purpose}{}", self.prefix, earlier + 1),
+        };
+        Class::made(name.into(), self.class)
+    }
+
+    fn concatenate(
+        &mut self,
+        descriptor: &str,
+        arguments: &[BootstrapArgument],
+        operands: &[Operand],
+    ) -> Lifted<Operand> {
+        let mut texts = arguments.iter().map(|own| match own {
+            BootstrapArgument::LiteralConstant(constant) => units(constant).ok_or(MALFORMED),
+            _ => Err(MALFORMED),
+        });
+        let recipe = texts.next().unwrap_or(Ok(vec![ARGUMENT; operands.len()]))?;
+        let mut values = split(descriptor).0.into_iter().zip(operands.iter().copied());
+        let mut parts = Vec::new();
+        for piece in
+            recipe.chunk_by(|a, b| ![a, b].iter().any(|own| matches!(**own, ARGUMENT | CONSTANT)))
+        {
+            let text = match piece {
+                [ARGUMENT] => {
+                    parts.push(values.next().ok_or(MALFORMED)?);
+                    continue;
+                }
+                [CONSTANT] => texts.next().ok_or(MALFORMED)??,
+                _ => piece.to_vec(),
+            };
+            parts.push((TEXT, self.out.symbols.literal(Literal::Text(text))));
+        }
+        Ok(self.out.join(&parts))
+    }
+}
+
+impl Emitter<'_> {
+    /// The string of these values, each with its descriptor.
+    pub(super) fn join(&mut self, parts: &[(&str, Operand)]) -> Operand {
+        let mut joined = None;
+        // The result is always a new string.
+        let empty = (parts.len() < 2).then(|| (TEXT, self.symbols.text("")));
+        for &(descriptor, value) in empty.iter().chain(parts) {
+            let parameter = match descriptor {
+                "B" | "S" => "I",
+                "Z" | "C" | "I" | "J" | "F" | "D" | TEXT => descriptor,
+                _ => "Ljava/lang/Object;",
+            };
+            let text = match parameter {
+                TEXT => value,
+                _ => self.ask(
+                    Invoke::Static,
+                    [TEXTS, "of", &format!("({parameter}){TEXT}")],
+                    &[value],
+                ),
+            };
+            let join = [TEXTS, "joined", &format!("({TEXT}{TEXT}){TEXT}")];
+            joined =
+                Some(joined.map_or(text, |left| self.ask(Invoke::Static, join, &[left, text])));
+        }
+        joined.unwrap_or(Operand::Null)
+    }
+}

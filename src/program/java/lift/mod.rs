@@ -1,0 +1,292 @@
+//! Lifts a method's bytecode to three-address IR, one block at a time, on a symbolic stack.
+
+mod dynamic;
+mod emitter;
+mod helpers;
+mod lambda;
+mod opcodes;
+mod patterns;
+mod stack;
+mod webs;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use cafebabe::attributes::{AttributeData, CodeData, LocalVariableEntry};
+use cafebabe::bytecode::Opcode;
+use rustc_hash::FxHashMap;
+
+use super::class::{Class, Flags};
+use super::descriptor;
+use super::symbols::{Literal, Symbols};
+use crate::program::bir::{
+    Builtin, Code, Command, Handler, Kind, Local, Op, Operand, Scalar, Variable,
+};
+pub(super) use emitter::Emitter;
+
+/// What the models may ask about the whole program. Branches on the answers are folded.
+#[derive(Clone, Default)]
+pub(super) struct Facts {
+    pub known: BTreeSet<String>,
+    pub release: i32,
+}
+
+/// The error says how the bytecode is wrong.
+type Lifted<T = ()> = Result<T, &'static str>;
+
+#[derive(Default)]
+struct Block {
+    /// The locals that hold the stack when it is entered.
+    entry: Vec<Local>,
+    commands: Range<usize>,
+}
+
+struct Lifter<'a> {
+    out: Emitter<'a>,
+    class: &'a Class,
+    facts: &'a Facts,
+    data: &'a CodeData<'a>,
+    opcodes: &'a [(usize, Opcode<'a>)],
+    is_leader: Vec<bool>,
+    /// By the index of their first opcodes, which is also what jumps name until the end.
+    blocks: BTreeMap<usize, Block>,
+    pending: Vec<usize>,
+    /// The opcode that is being lifted, and the first command of its block.
+    at: usize,
+    block_start: usize,
+    stack: Vec<Operand>,
+    /// One local for each slot and kind, until they are split into webs.
+    slots: FxHashMap<(u16, Kind), Local>,
+    /// For each command that assigns a slot, the variable in the source.
+    names: FxHashMap<usize, Variable>,
+    /// What a synchronized method locks.
+    monitor: Option<Operand>,
+    made: Vec<Class>,
+    /// Begins the names of the classes that are made.
+    prefix: String,
+}
+
+/// The IR of a method that has code, and the classes that were made for it.
+pub(super) fn lift(
+    class: &Class,
+    method: usize,
+    symbols: &mut Symbols,
+    facts: &Facts,
+) -> Lifted<(Code, Vec<Class>)> {
+    let own = &class.methods[method];
+    if let Some(code) = &own.made {
+        return Ok((code.clone(), Vec::new()));
+    }
+    let data = class.code(method).ok_or("a method has no code")?;
+    let opcodes = &data.bytecode.as_ref().ok_or("a method has no code")?.opcodes;
+    let is_static = own.flags.has(Flags::STATIC) || &*own.name == "<clinit>";
+    let mut lifter = Lifter {
+        out: Emitter::new(symbols, &own.descriptor, is_static),
+        class,
+        facts,
+        data,
+        opcodes,
+        is_leader: vec![false; opcodes.len()],
+        blocks: BTreeMap::new(),
+        pending: Vec::new(),
+        at: 0,
+        block_start: 0,
+        stack: Vec::new(),
+        slots: FxHashMap::default(),
+        names: FxHashMap::default(),
+        monitor: None,
+        made: Vec::new(),
+        prefix: format!("{}$${method}", class.name),
+    };
+    lifter.find_leaders()?;
+    lifter.name_parameters();
+    if own.flags.has(Flags::SYNCHRONIZED) {
+        lifter.enter_monitor(is_static);
+    }
+    let prologue = lifter.out.code.commands.len();
+    lifter.flow_to(0, &mut [])?;
+    while let Some(first) = lifter.pending.pop() {
+        lifter.lift_block(first)?;
+    }
+    Ok(lifter.assemble(prologue))
+}
+
+impl<'a> Lifter<'a> {
+    fn index_of(&self, offset: usize) -> Lifted<usize> {
+        self.opcodes
+            .binary_search_by_key(&offset, |own| own.0)
+            .map_err(|_| "a jump misses its instruction")
+    }
+
+    fn target(&self, jump: i32) -> Lifted<usize> {
+        self.index_of(self.opcodes[self.at].0.wrapping_add_signed(jump as isize))
+    }
+
+    fn find_leaders(&mut self) -> Lifted {
+        for (at, (_, opcode)) in self.opcodes.iter().enumerate() {
+            self.at = at;
+            for jump in opcodes::jumps(opcode) {
+                let target = self.target(jump)?;
+                self.is_leader[target] = true;
+                self.is_leader.iter_mut().skip(at + 1).take(1).for_each(|next| *next = true);
+            }
+        }
+        for entry in &self.data.exception_table {
+            let handler = self.index_of(entry.handler_pc.into())?;
+            self.is_leader[handler] = true;
+        }
+        if self.opcodes.is_empty() { Err("a method has no code") } else { Ok(()) }
+    }
+
+    fn line_at(&self, offset: usize) -> u32 {
+        let tables = self.data.attributes.iter().flat_map(|own| match &own.data {
+            AttributeData::LineNumberTable(table) if self.class.source.is_some() => &table[..],
+            _ => &[],
+        });
+        let before = tables.filter(|own| usize::from(own.start_pc) <= offset);
+        before.max_by_key(|own| own.start_pc).map_or(0, |own| own.line_number.into())
+    }
+
+    /// The source's variable in a slot, if it is in scope at an offset.
+    fn variable(&self, slot: u16, kind: Kind, offset: usize) -> Option<Variable> {
+        let mut entries = self.data.attributes.iter().flat_map(|own| match &own.data {
+            AttributeData::LocalVariableTable(table) => &table[..],
+            _ => &[],
+        });
+        let covers = |own: &&LocalVariableEntry| {
+            let start = usize::from(own.start_pc);
+            own.index == slot && (start..=start + usize::from(own.length)).contains(&offset)
+        };
+        let entry = entries
+            .rfind(covers)
+            .filter(|own| !own.name.starts_with(|c: char| c.is_ascii_digit()))?;
+        let scalar = descriptor::scalar(&entry.descriptor.to_string());
+        (scalar.kind() == kind).then(|| Variable { name: Some(entry.name.to_string()), scalar })
+    }
+
+    fn name_parameters(&mut self) {
+        let mut slot = 0;
+        for at in 0..self.out.code.parameters {
+            let kind = self.out.code.kind(Local::at(at));
+            self.slots.insert((slot, kind), Local::at(at));
+            if let Some(named) = self.variable(slot, kind, 0) {
+                self.out.code.locals[at] = named;
+            }
+            slot += 1 + u16::from(kind.is_wide());
+        }
+    }
+
+    fn enter_monitor(&mut self, is_static: bool) {
+        self.out.line = self.line_at(0);
+        let monitor = match is_static {
+            true => self
+                .out
+                .symbols
+                .literal(Literal::Class(descriptor::of_class(&self.class.name).into())),
+            false if self.opcodes.iter().any(|own| matches!(own.1, Opcode::Astore(0))) => {
+                self.out.value(Op::Copy, &[Local(0).into()], Scalar::Ref)
+            }
+            false => Local(0).into(),
+        };
+        self.out.effect(Builtin::Lock, &[monitor]);
+        self.monitor = Some(monitor);
+    }
+
+    fn lift_block(&mut self, first: usize) -> Lifted {
+        self.stack = self.blocks[&first].entry.iter().map(|&local| local.into()).collect();
+        (self.at, self.block_start) = (first, self.out.code.commands.len());
+        loop {
+            let (offset, opcode) =
+                self.opcodes.get(self.at).ok_or("control runs off the end of a method")?;
+            let before = self.out.code.commands.len();
+            self.out.line = self.line_at(*offset);
+            let goes_on = self.lift_opcode(opcode)?;
+            self.cover(before, *offset)?;
+            self.at += 1;
+            if !goes_on {
+                break;
+            }
+            if self.is_leader.get(self.at) == Some(&true) {
+                self.flow_to(self.at, &mut [])?;
+                break;
+            }
+        }
+        let commands = self.block_start..self.out.code.commands.len();
+        self.blocks.entry(first).or_default().commands = commands;
+        Ok(())
+    }
+
+    /// Gives the handlers at an offset to the commands from `first` on that may throw.
+    fn cover(&mut self, first: usize, offset: usize) -> Lifted {
+        let code = &self.out.code;
+        let may_throw = |own: &Command| {
+            !own.is_pure(&code.locals) && own.op != Op::Return && own.op.targets().next().is_none()
+        };
+        let throwing: Vec<_> =
+            (first..code.commands.len()).filter(|&at| may_throw(&code.commands[at])).collect();
+        // A synchronized method's own `unlock` is outside all handlers.
+        if throwing.is_empty() || code.commands.last().is_some_and(|own| own.op == Op::Return) {
+            return Ok(());
+        }
+        let mut handlers = Vec::new();
+        for entry in &self.data.exception_table {
+            if (entry.start_pc.into()..entry.end_pc.into()).contains(&offset) {
+                let ty = entry.catch_type.as_ref().map(|name| self.out.symbols.class(name));
+                handlers.push(self.handler(ty, self.index_of(entry.handler_pc.into())?)?);
+            }
+        }
+        if self.monitor.is_some() {
+            handlers.push(self.handler(None, self.opcodes.len())?);
+        }
+        if !handlers.is_empty() {
+            let catches = &mut self.out.code.catches;
+            let catch = catches.iter().rposition(|own| *own == handlers).unwrap_or_else(|| {
+                catches.push(handlers);
+                catches.len() - 1
+            });
+            throwing
+                .into_iter()
+                .for_each(|at| self.out.code.commands[at].catch = Some(catch as u32));
+        }
+        Ok(())
+    }
+
+    /// The block after the last opcode is where a synchronized method unlocks and throws again.
+    fn handler(
+        &mut self,
+        ty: Option<crate::program::bir::TypeId>,
+        block: usize,
+    ) -> Lifted<Handler> {
+        if !self.blocks.contains_key(&block) {
+            let entry = vec![self.out.code.temporary(Scalar::Ref)];
+            self.blocks.insert(block, Block { entry, ..Block::default() });
+            self.pending.extend((block < self.opcodes.len()).then_some(block));
+        }
+        match self.blocks[&block].entry[..] {
+            [to] => Ok(Handler { ty, to, target: block as u32 }),
+            _ => Err("a handler is entered with another stack"),
+        }
+    }
+
+    /// Puts the blocks in the bytecode's order.
+    fn assemble(mut self, prologue: usize) -> (Code, Vec<Class>) {
+        if let Some((monitor, block)) = self.monitor.zip(self.blocks.get_mut(&self.opcodes.len())) {
+            let first = self.out.code.commands.len();
+            self.out.line = self.out.code.commands[0].line;
+            self.out.effect(Builtin::Unlock, &[monitor]);
+            self.out.effect(Builtin::Throw, &[block.entry[0].into()]);
+            block.commands = first..first + 2;
+        }
+        let (mut order, mut starts): (Vec<_>, _) = ((0..prologue).collect(), FxHashMap::default());
+        for (&first, block) in &self.blocks {
+            starts.insert(first as u32, order.len() as u32);
+            order.extend(block.commands.clone());
+        }
+        let mut code = self.out.code;
+        let names = order.iter().map(|at| self.names.remove(at)).collect();
+        code.commands = order.into_iter().map(|at| code.commands[at].clone()).collect();
+        code.retarget(|block| starts[&block]);
+        webs::split(&mut code, self.slots.into_values(), names);
+        (code, self.made)
+    }
+}

@@ -1,0 +1,149 @@
+//! Outlines a call: its event, the code that it may run, and what it makes.
+
+use super::bodies::Draft;
+use super::{Outliner, library};
+use crate::program::bir::{Local, Op};
+use crate::program::java::class::{Flags, Origin};
+use crate::program::java::descriptor::{signature, split};
+use crate::program::java::link::lookup::flags_of;
+use crate::program::java::link::protocol::{CONSTRUCTOR, Made, is_factory, is_instance_method};
+use crate::program::java::link::{Failure, Found};
+use crate::program::java::patches::Declared;
+use crate::program::java::symbols::{Invoke, Member};
+use crate::program::typestate::outline::{Action, Call, Conduct, Gives, Keeps, Target};
+
+/// Whether the constructor at a position is the first to get an object that the method has allocated.
+fn is_untouched(draft: &Draft, at: usize, object: Local) -> bool {
+    let mut earlier = draft.code.commands[..at].iter().rev();
+    let last = earlier.find(|own| own.to == Some(object) || own.reads().any(|own| own == object));
+    last.is_some_and(|own| matches!(own.op, Op::New(_)))
+}
+
+impl Outliner<'_> {
+    pub(super) fn outline_call(
+        &mut self,
+        draft: &mut Draft,
+        at: usize,
+        (how, called): (Invoke, &Member),
+        arguments: Vec<Option<Local>>,
+    ) -> Found {
+        let (command, hook) =
+            (&draft.code.commands[at], draft.hooks.get(&at).copied().unwrap_or_default());
+        let (to, first) = (draft.result(command), arguments.first().copied().flatten());
+        if let Some(object) = first.filter(|_| hook.makes == Some(Made::Receiver)) {
+            draft.push(Action::Owe { object, is_made: false }, false);
+        }
+        let event = |event: Option<usize>| {
+            event.zip(first).map(|(event, receiver)| Action::Event {
+                receiver,
+                ty: hook.receiver,
+                event,
+            })
+        };
+        if let Some(before) = event(hook.event) {
+            draft.push(before, false);
+        }
+        let resolved = self.linker.resolve_method(called)?;
+        if is_instance_method(&resolved) == (how == Invoke::Static) {
+            let name = signature(&called.class, &called.name, &called.descriptor);
+            return Err(Failure::Gap(
+                crate::program::bir::Gap::Missing,
+                format!("the method `{name}`"),
+            ));
+        } else if how == Invoke::Static {
+            self.initialise(draft, &resolved.0.name)?;
+        }
+        // As its own class has it.
+        let declared = Member { class: resolved.0.name.clone(), ..called.clone() };
+        let is_constructor = &*called.name == CONSTRUCTOR;
+        let may_be_null =
+            how != Invoke::Static && !is_constructor && !draft.is_receiver(command.operands[0]);
+        match (first, arguments.get(1).copied().flatten(), library::redirects(&declared)) {
+            _ if library::exits(&declared) => draft.push(Action::Exit, may_be_null).next.clear(),
+            _ if library::is_idle(&declared) && to.is_none() => {
+                _ = draft.push(Action::Skip, !is_constructor)
+            }
+            (from, ..) if library::is_null_check(&declared) => {
+                draft.push(to.map_or(Action::Skip, |to| Action::Copy { to, from }), true);
+            }
+            (from, _, Some(stream)) => {
+                let (name, (_, class)) = library::STANDARD_STREAMS[stream];
+                let field = self.linker.resolve_field(&Member::new(
+                    &declared.class,
+                    name,
+                    &format!("L{class};"),
+                ))?;
+                draft.push(
+                    self.cell(&field)?.map_or(Action::Skip, |cell| Action::Put { cell, from }),
+                    false,
+                );
+                draft.push(Action::library(to, arguments, Gives::NoObject), false);
+            }
+            (Some(wrapper), Some(inner), _)
+                if is_constructor
+                    && library::wraps(&declared)
+                    && is_untouched(draft, at, wrapper) =>
+            {
+                let takes_more = arguments.len() > 2;
+                draft.push(Action::Wrap { wrapper, inner, takes_more }, true);
+            }
+            _ => {
+                let is_librarys = resolved.0.origin != Origin::User;
+                let target = self.target(how, called, resolved)?;
+                let conduct = self.conduct(draft, how, &declared, is_factory(called))?;
+                let is_opaque = is_librarys && library::is_reflective(&declared);
+                let node = draft.push(
+                    Action::Call(Box::new(Call { to, arguments, target, conduct })),
+                    may_be_null,
+                );
+                node.opaque = is_opaque.then(|| {
+                    format!(
+                        "reflection by `{}`",
+                        signature(&called.class, &called.name, &called.descriptor)
+                    )
+                });
+            }
+        }
+        if hook.outcomes != [None; 2] {
+            draft.fork(at, hook.outcomes.map(|outcome| event(outcome).unwrap_or_default()));
+        }
+        let made = hook.makes.and_then(|own| if own == Made::Receiver { first } else { to });
+        made.into_iter()
+            .for_each(|object| _ = draft.push(Action::Owe { object, is_made: true }, false));
+        Ok(())
+    }
+
+    fn target(&mut self, how: Invoke, called: &Member, resolved: Declared) -> Found<Target> {
+        let is_final = flags_of(&resolved).has(Flags::PRIVATE | Flags::FINAL);
+        Ok(match how {
+            Invoke::Virtual if !is_final && !called.class.starts_with('[') => {
+                Target::Method(self.method(called, resolved)?)
+            }
+            _ => self.procedure(&resolved).map_or(Target::Library, Target::Procedure),
+        })
+    }
+
+    fn conduct(
+        &mut self,
+        draft: &Draft,
+        how: Invoke,
+        method: &Member,
+        is_factory: bool,
+    ) -> Found<Conduct> {
+        let has_receiver = how != Invoke::Static;
+        let gives = match self.type_of(split(&method.descriptor).1)? {
+            None => Gives::NoObject,
+            Some(ty) if is_factory => {
+                Gives::Fresh(self.add_object(ty, false, Some(draft.point()))?)
+            }
+            Some(ty) if has_receiver && library::gives_receiver(method) => Gives::Receiver(ty),
+            Some(ty) => Gives::Any(ty),
+        };
+        let keeps = match library::lets_go(method) {
+            _ if library::is_idle(method) => Keeps::Nothing,
+            true => Keeps::AllButQuietReceiver,
+            false => Keeps::Everything,
+        };
+        Ok(Conduct { has_receiver, keeps, gives, closes: &*method.name == "close" })
+    }
+}

@@ -1,0 +1,75 @@
+//! Which real objects an object of the outline stands for.
+
+use super::{Outliner, library};
+use crate::program::bir::{Scalar, TypeId};
+use crate::program::java::link::Found;
+use crate::program::java::link::protocol::signature;
+use crate::program::typestate::outline::{Object, Point};
+
+impl Outliner<'_> {
+    /// For those that are made at a point, if it is given.
+    pub(super) fn object(&mut self, ty: TypeId, birth: Option<Point>) -> Found<usize> {
+        self.instantiate(ty)?;
+        let is_apart = self.linker.is_followed(ty)
+            || self.linker.model[ty].element() == Some(Scalar::Ref)
+            || library::is_quiet(&self.linker.facts_of(ty).name);
+        if is_apart && birth.is_some() {
+            return self.add_object(ty, true, birth);
+        }
+        if !self.shared.contains_key(&ty) {
+            let object = self.add_object(ty, true, None)?;
+            self.shared.insert(ty, object);
+        }
+        Ok(self.shared[&ty])
+    }
+
+    pub(super) fn add_object(
+        &mut self,
+        ty: TypeId,
+        is_exact: bool,
+        birth: Option<Point>,
+    ) -> Found<usize> {
+        let is_followed = match is_exact {
+            true => self.linker.is_followed(ty),
+            false => {
+                self.linker.may_be_followed(ty)
+                    && self.linker.followed().iter().any(|&own| !self.linker.is_users(own))
+            }
+        };
+        let is_output = ["java/io/OutputStream", "java/io/Writer"]
+            .iter()
+            .any(|own| self.linker.is_subtype(ty, own));
+        let is_quiet = birth.is_some() && library::is_quiet(&self.linker.facts_of(ty).name);
+        let library_events =
+            if is_followed { self.library_events(ty, is_exact)? } else { Vec::new() };
+        let object = Object {
+            ty,
+            is_exact,
+            is_followed,
+            is_quiet,
+            is_output,
+            birth,
+            is_given: false,
+            library_events,
+        };
+        self.outline.objects.push(object);
+        Ok(self.outline.objects.len() - 1)
+    }
+
+    fn library_events(&mut self, ty: TypeId, is_exact: bool) -> Found<Vec<usize>> {
+        let methods = self.library_methods(ty)?;
+        let is_declared = |event: &crate::property::Event| {
+            let mut all = methods.iter().map(|own| &own.0.methods[own.1]);
+            all.any(|own| {
+                *own.name == event.method.text
+                    && event.fits(&signature("", &own.name, &own.descriptor))
+            })
+        };
+        let events =
+            self.linker.protocol.iter().flat_map(|own| own.typestate.events.iter().enumerate());
+        Ok(events
+            .filter(|own| !own.1.is_constructor() && (!is_exact || is_declared(own.1)))
+            .map(|own| own.0)
+            .collect())
+    }
+}

@@ -1,0 +1,359 @@
+//! Types a predicate's conditions as Java would, and compiles them to a test.
+
+use super::points::Site;
+use crate::base::diagnostic::{Code as Error, Diagnostic};
+use crate::base::source::Span;
+use crate::program::bir::{
+    Binary, Builtin, Code, Command, Kind, Local, Op, Operand, ProcId, Scalar, Test, Variable,
+};
+use crate::program::java::class::Name;
+use crate::program::java::descriptor::{scalar, spelt};
+use crate::program::java::link::{Found, Linker};
+use crate::property::{Atom, Condition};
+use crate::syntax::ast::{ExprKind, Literal};
+use crate::syntax::claims::Probe;
+
+/// The type of `null`.
+pub(super) const NULL: &str = "Lnull;";
+
+#[derive(Clone)]
+pub(super) struct Value {
+    pub operand: Operand,
+    pub descriptor: String,
+}
+
+/// Commands whose targets are still to be set.
+type Jumps = Vec<usize>;
+
+pub(super) struct Tester<'t, 'a> {
+    pub linker: &'t mut Linker<'a>,
+    pub code: Code,
+    /// Whose fields need no qualifying.
+    pub class: Name,
+    /// Those of the location. Each is a parameter, until the unused ones are dropped.
+    pub locals: Vec<(Local, String, String)>,
+    /// Taken where the current comparison cannot be evaluated, and so is false.
+    pub failures: Jumps,
+}
+
+impl Linker<'_> {
+    /// The test of an atom's conditions, and the locals of the site that it takes.
+    pub(super) fn test(
+        &mut self,
+        atom: &Atom,
+        site: Option<Site>,
+    ) -> Found<(ProcId, Vec<Operand>)> {
+        let class = site.map_or(self.main.clone(), |own| own.method.0.name.clone());
+        let locals = site.map(|own| own.locals()).unwrap_or_default();
+        let variable = |own: &(_, String, String)| Variable { name: None, scalar: scalar(&own.2) };
+        let code = Code { locals: locals.iter().map(variable).collect(), ..Code::default() };
+        let mut tester = Tester { linker: self, code, class, locals, failures: Vec::new() };
+        let mut otherwise = Vec::new();
+        for condition in &atom.conditions {
+            otherwise.extend(tester.require(condition, true)?);
+        }
+        tester.effect(Op::Return, &[Operand::Int(1)]);
+        tester.land(otherwise);
+        tester.effect(Op::Return, &[Operand::Int(0)]);
+        let Tester { mut code, locals, .. } = tester;
+        let is_read = |at: &usize| {
+            code.commands.iter().flat_map(Command::reads).any(|own| own.index() == *at)
+        };
+        let operands: Vec<_> =
+            (0..locals.len()).filter(is_read).map(|at| locals[at].0.into()).collect();
+        code.prune();
+        (code.parameters, code.result) = (operands.len(), Some(Scalar::Boolean));
+        Ok((self.add_test(&atom.name, code), operands))
+    }
+}
+
+pub(super) fn mismatch<T>(value: &Value, wanted: &str, span: Span) -> Found<T> {
+    let message =
+        format!("expected {wanted}, found `{}`", spelt(&value.descriptor)).replace('$', ".");
+    let help = match &*value.descriptor {
+        "Ljava/lang/Object;" => "a generic type is erased: cast it, as in `(Integer) x`",
+        _ if wanted == "a `boolean`" => "compare it, as in `x != null` or `n > 0`",
+        _ => "a condition is typed as in Java",
+    };
+    Err(Diagnostic::new(Error::TypeMismatch, message).at(span, "of another type").help(help).into())
+}
+
+fn infix(condition: &Condition) -> Option<&'static str> {
+    if let ExprKind::Infix(symbol) = condition.kind { Some(symbol.text) } else { None }
+}
+
+fn promoted(left: &Value, right: &Value) -> &'static str {
+    let is_one = |own: &&str| left.descriptor == *own || right.descriptor == *own;
+    ["D", "F", "J"].into_iter().find(is_one).unwrap_or("I")
+}
+
+impl Tester<'_, '_> {
+    fn effect(&mut self, op: Op, operands: &[Operand]) -> usize {
+        self.code.commands.push(Command::new(None, op, operands));
+        self.code.commands.len() - 1
+    }
+
+    pub fn compute(&mut self, op: impl Into<Op>, operands: &[Operand], descriptor: &str) -> Value {
+        let to = self.code.temporary(scalar(descriptor));
+        self.code.commands.push(Command::new(Some(to), op, operands));
+        Value { operand: to.into(), descriptor: descriptor.to_owned() }
+    }
+
+    /// Jumps if the test passes.
+    pub fn branch(&mut self, left: Operand, test: Test, right: Operand) -> usize {
+        self.effect(Op::Branch(test, 0), &[left, right])
+    }
+
+    pub fn fail_if(&mut self, left: Operand, test: Test, right: Operand) {
+        let jump = self.branch(left, test, right);
+        self.failures.push(jump);
+    }
+
+    pub fn land(&mut self, jumps: Jumps) {
+        let here = self.code.commands.len() as u32;
+        for at in jumps {
+            if let Op::Goto(target) | Op::Branch(_, target) = &mut self.code.commands[at].op {
+                *target = here;
+            }
+        }
+    }
+
+    /// Goes on if the condition's truth is as wanted, and otherwise takes one of the jumps.
+    fn require(&mut self, condition: &Condition, wanted: bool) -> Found<Jumps> {
+        let operands = &condition.operands;
+        let decisive = match &condition.kind {
+            ExprKind::Parenthesised => return self.require(&operands[0], wanted),
+            ExprKind::Prefix(own) if own.text == "!" => return self.require(&operands[0], !wanted),
+            _ => infix(condition) != Some("||"),
+        };
+        if wanted != decisive {
+            let settled = self.require(condition, decisive)?;
+            let jump = self.effect(Op::Goto(0), &[]);
+            self.land(settled);
+            return Ok(vec![jump]);
+        }
+        if matches!(infix(condition), Some("&&" | "||")) {
+            return Ok(
+                [self.require(&operands[0], wanted)?, self.require(&operands[1], wanted)?].concat()
+            );
+        }
+        let outer = std::mem::take(&mut self.failures);
+        match infix(condition).and_then(Test::named) {
+            Some(test) => self.compare(test, operands)?,
+            None => {
+                let truth = self.boolean(condition)?;
+                self.fail_if(truth, Test::Eq, Operand::Int(0));
+            }
+        }
+        Ok(std::mem::replace(&mut self.failures, outer))
+    }
+
+    fn boolean(&mut self, condition: &Condition) -> Found<Operand> {
+        let value = self.value(condition)?;
+        match self.unboxed(value)? {
+            own if own.descriptor == "Z" => Ok(own.operand),
+            own => mismatch(&own, "a `boolean`", condition.span),
+        }
+    }
+
+    fn compare(&mut self, test: Test, both: &[Condition]) -> Found {
+        let (left, right) = (self.value(&both[0])?, self.value(&both[1])?);
+        let is_equality = matches!(test, Test::Eq | Test::Ne);
+        if is_equality && [&left, &right].iter().all(|own| scalar(&own.descriptor) == Scalar::Ref) {
+            if !self.may_be_same(&left.descriptor, &right.descriptor)? {
+                return mismatch(&right, &format!("`{}`", spelt(&left.descriptor)), both[1].span);
+            }
+            self.fail_if(left.operand, test.opposite(), right.operand);
+            return Ok(());
+        }
+        let (left, right) = (self.unboxed(left)?, self.unboxed(right)?);
+        let (mut operands, kind) =
+            match is_equality && left.descriptor == "Z" && right.descriptor == "Z" {
+                true => ([left.operand, right.operand], "I"),
+                false => self.numbers([left, right], both)?,
+            };
+        if matches!(kind, "F" | "D") {
+            // Of two that are unordered, only `!=` is true.
+            let order = if matches!(test, Test::Lt | Test::Le) {
+                Binary::CompareHigh
+            } else {
+                Binary::CompareLow
+            };
+            operands = [self.compute(Op::Binary(order), &operands, "I").operand, Operand::Int(0)];
+        }
+        self.fail_if(operands[0], test.opposite(), operands[1]);
+        Ok(())
+    }
+
+    pub fn number(&mut self, value: Value, span: Span) -> Found<Value> {
+        match self.unboxed(value)? {
+            own if matches!(scalar(&own.descriptor), Scalar::Boolean | Scalar::Ref) => {
+                mismatch(&own, "a number", span)
+            }
+            own => Ok(own),
+        }
+    }
+
+    pub fn converted(&mut self, value: Value, descriptor: &str) -> Value {
+        match value.descriptor == descriptor {
+            true => value,
+            false => self.compute(Op::Convert(scalar(descriptor)), &[value.operand], descriptor),
+        }
+    }
+
+    fn numbers(
+        &mut self,
+        [left, right]: [Value; 2],
+        both: &[Condition],
+    ) -> Found<([Operand; 2], &'static str)> {
+        let (left, right) = (self.number(left, both[0].span)?, self.number(right, both[1].span)?);
+        let kind = promoted(&left, &right);
+        Ok(([left, right].map(|own| self.converted(own, kind).operand), kind))
+    }
+
+    pub fn integer(&mut self, condition: &Condition) -> Found<Value> {
+        let value = self.value(condition)?;
+        match self.number(value, condition.span)? {
+            own if scalar(&own.descriptor).kind().is_integer() => {
+                Ok(self.converted(own.clone(), promoted(&own, &own)))
+            }
+            own => mismatch(&own, "an integer", condition.span),
+        }
+    }
+
+    pub fn value(&mut self, condition: &Condition) -> Found<Value> {
+        let (operands, span) = (&condition.operands, condition.span);
+        if let Some(op) = infix(condition).and_then(Binary::named) {
+            return self.arithmetic(op, operands);
+        }
+        match &condition.kind {
+            ExprKind::Name(path) => self.path(path, span),
+            ExprKind::Call { function, arguments: 0 } => {
+                self.path(&format!("{}()", function.text), span)
+            }
+            ExprKind::Literal(literal) => literal_value(literal, false, span),
+            ExprKind::Parenthesised => self.value(&operands[0]),
+            ExprKind::Cast(to) => self.cast(to, &operands[0]),
+            ExprKind::Probe(probe) => match &**probe {
+                Probe::Member(path) => {
+                    self.value(&operands[0]).and_then(|own| self.members(own, &path.text, span))
+                }
+                _ => self.element(&operands[0], &operands[1]),
+            },
+            ExprKind::Conditional => self.conditional(operands),
+            ExprKind::Prefix(own) if own.text != "!" => self.prefix(own.text, &operands[0]),
+            ExprKind::Prefix(_) | ExprKind::Infix(_) => {
+                let truth = self.compute(Op::Copy, &[Operand::Int(0)], "Z");
+                let otherwise = self.require(condition, true)?;
+                self.code.commands.push(Command::new(
+                    truth.operand.local(),
+                    Op::Copy,
+                    &[Operand::Int(1)],
+                ));
+                self.land(otherwise);
+                Ok(truth)
+            }
+            ExprKind::Call { .. } | ExprKind::Damaged => Err(super::values::no_calls(span).into()),
+        }
+    }
+
+    fn prefix(&mut self, symbol: &str, operand: &Condition) -> Found<Value> {
+        if let ("-", ExprKind::Literal(literal)) = (symbol, &operand.kind) {
+            return literal_value(literal, true, operand.span);
+        }
+        let value = if symbol == "~" { self.integer(operand)? } else { self.value(operand)? };
+        let value = self.number(value, operand.span)?;
+        let kind = promoted(&value, &value);
+        let value = self.converted(value, kind);
+        let ones = if kind == "J" { Operand::Long(-1) } else { Operand::Int(-1) };
+        Ok(match symbol {
+            "-" => self.compute(Builtin::Neg, &[value.operand], kind),
+            "~" => self.compute(Op::Binary(Binary::Xor), &[value.operand, ones], kind),
+            _ => value,
+        })
+    }
+
+    fn arithmetic(&mut self, op: Binary, both: &[Condition]) -> Found<Value> {
+        if op.is_shift() {
+            let (value, distance) = (self.integer(&both[0])?, self.integer(&both[1])?);
+            let operands = [value.operand, self.converted(distance, "I").operand];
+            return Ok(self.compute(Op::Binary(op), &operands, &value.descriptor));
+        }
+        let (left, right) = (self.value(&both[0])?, self.value(&both[1])?);
+        let is_bitwise = matches!(op, Binary::And | Binary::Or | Binary::Xor);
+        if is_bitwise && left.descriptor == "Z" && right.descriptor == "Z" {
+            return Ok(self.compute(Op::Binary(op), &[left.operand, right.operand], "Z"));
+        }
+        let (operands, kind) = self.numbers([left, right], both)?;
+        match scalar(kind).kind() {
+            Kind::Float | Kind::Double if is_bitwise => {
+                let value = Value { operand: operands[0], descriptor: kind.to_owned() };
+                return mismatch(&value, "integers", both[0].span.to(both[1].span));
+            }
+            Kind::Int if op.traps_on(Kind::Int) => {
+                self.fail_if(operands[1], Test::Eq, Operand::Int(0))
+            }
+            Kind::Long if op.traps_on(Kind::Long) => {
+                self.fail_if(operands[1], Test::Eq, Operand::Long(0))
+            }
+            _ => {}
+        }
+        Ok(self.compute(Op::Binary(op), &operands, kind))
+    }
+
+    fn conditional(&mut self, parts: &[Condition]) -> Found<Value> {
+        let otherwise = self.require(&parts[0], true)?;
+        let first = self.value(&parts[1])?;
+        let (copy, jump) = (self.effect(Op::Copy, &[first.operand]), self.effect(Op::Goto(0), &[]));
+        self.land(otherwise);
+        let second = self.value(&parts[2])?;
+        let (op, descriptor) = match [&first, &second].map(|own| scalar(&own.descriptor)) {
+            _ if first.descriptor == second.descriptor => (Op::Copy, &*first.descriptor),
+            [Scalar::Ref, _] if second.descriptor == NULL => (Op::Copy, &*first.descriptor),
+            [_, Scalar::Ref] if first.descriptor == NULL => (Op::Copy, &*second.descriptor),
+            [Scalar::Ref | Scalar::Boolean, _] | [_, Scalar::Ref | Scalar::Boolean] => {
+                return mismatch(
+                    &second,
+                    &format!("`{}`", spelt(&first.descriptor)),
+                    parts[2].span,
+                );
+            }
+            _ => (Op::Convert(scalar(promoted(&first, &second))), promoted(&first, &second)),
+        };
+        let either = self.compute(op.clone(), &[second.operand], descriptor);
+        self.code.commands[copy] = Command::new(either.operand.local(), op, &[first.operand]);
+        self.land(vec![jump]);
+        Ok(either)
+    }
+}
+
+fn literal_value(literal: &Literal, is_negated: bool, span: Span) -> Found<Value> {
+    let value =
+        |operand, descriptor: &str| Ok(Value { operand, descriptor: descriptor.to_owned() });
+    match literal {
+        Literal::Integer(number) | Literal::Long(number) => {
+            let number = if is_negated { -number } else { number.clone() };
+            match (literal, i32::try_from(&number), i64::try_from(&number)) {
+                (Literal::Integer(_), Ok(own), _) => value(Operand::Int(own), "I"),
+                (_, _, Ok(own)) => value(Operand::Long(own), "J"),
+                _ => {
+                    let error =
+                        Diagnostic::new(Error::LiteralOutOfRange, "this does not fit a `long`");
+                    Err(error.at(span, "too large").help("write a smaller number").into())
+                }
+            }
+        }
+        Literal::Decimal(number) => {
+            let size = number.to_f64().value();
+            value(Operand::Double(if is_negated { -size } else { size }.to_bits()), "D")
+        }
+        Literal::NegativeZero | Literal::Text(_) => {
+            let error =
+                Diagnostic::new(Error::TypeMismatch, "a predicate cannot look into a string");
+            Err(error
+                .at(span, "a string")
+                .help("keep the state in an enum, a number or a flag")
+                .into())
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Puts the whole text together: declarations, the one process type, and what watches it.
+
+use petgraph::graph::NodeIndex;
+
+use super::Translation;
+use super::guards::ME;
+use super::heap::{BIAS, FIXED};
+use super::writer::{Stand, Writer, comment};
+use crate::program::bir::{GlobalId, Op};
+
+const PRELUDE: &str = include_str!("prelude.pml");
+const HEADING: &str = "\
+/* Written by basl. To check it by hand:
+     spin -a FILE && cc -O2 -fwrapv -DNOREDUCE -DVECTORSZ=BYTES -o pan pan.c && ./pan -E -b -m10000000
+   With a never claim that accepts, add -a, and for weak fairness -f and -DNFAIR=10. */
+";
+const ENDINGS: &str = "
+stack_full:
+    FULL(0);
+heap_full:
+    FULL(1);
+threads_full:
+    FULL(2);
+abandon:
+    dropped = 1; over = 1; goto stopped;
+";
+/// Drops the threads that wait for none of the others, until none can be dropped.
+const CYCLE_CHECK: &str = "
+/* Whether some threads wait in a cycle. */
+check_cycle:
+    skip;
+    d_step {
+      stalled = 0; each = 0;
+      do
+      :: each < started ->
+         blocked_by[each] = BLOCKERS(each);
+         stalled = stalled | (blocked_by[each] != 0) << each; each++
+      :: else -> break
+      od;
+      each = 0;
+      do
+      :: each < started && (stalled >> each & 1) && (blocked_by[each] & stalled) == 0 ->
+         stalled = stalled ^ 1 << each; each = 0
+      :: each == started || stalled == 0 -> break
+      :: else -> each++
+      od;
+      skip
+    };
+#ifndef NO_CYCLES
+    if :: stalled != 0 -> printf(\"@cycle 0\\n\"); assert(false) :: else fi;
+#endif
+";
+const WATCHER: &str = "
+/* No thread can move, though the run is not over. */
+active proctype watcher() {
+  atomic { timeout && !over -> printf(\"@stuck 0\\n\"); assert(false) }
+}
+";
+
+fn table(name: &str, words: &[i32]) -> String {
+    let line = |all: &[i32]| all.iter().map(i32::to_string).collect::<Vec<_>>().join(", ");
+    let lines: Vec<_> = words.chunks(16).map(line).chain(["0".to_owned()]).collect();
+    format!("hidden int {name}[{}] = {{\n  {}\n}};\n", words.len() + 1, lines.join(",\n  "))
+}
+
+pub(super) fn write(mut writer: Writer) -> Result<Translation, &'static str> {
+    let plan = writer.plan;
+    if plan.roots.iter().any(|&own| plan.model[own].is_atomic) {
+        return Err("a thread that is one atomic call");
+    }
+    writer.write_threads();
+    let claim = plan.model.temporals.first().map(|own| writer.claim(own)).transpose()?;
+    let (stack, sizes) = (writer.stack(), plan.request.sizes);
+    let (first_word, globals) = (1 + writer.heap.seats.len(), writer.globals());
+    let calls = if writer.processes.is_empty() { 1 } else { sizes.calls() };
+    let words = first_word
+        + sizes.words[0]
+        + globals.len()
+        + sizes.threads * (sizes.words[1] + calls * (stack + 2) + writer.most_arguments + 8);
+    let bytes = 4 * words + 256;
+    let mut text = HEADING.replace("BYTES", &bytes.to_string());
+    for (name, value) in
+        [("FIRST_WORDS", sizes.words[0]), ("OTHER_WORDS", sizes.words[1]), ("STACK", stack)]
+    {
+        text += &format!("#ifndef {name}\n#define {name} {value}\n#endif\n");
+    }
+    let each: Vec<_> = (0..sizes.threads).map(|own| format!("what({own}, o)")).collect();
+    text += &format!(
+        "#define THREADS {}\n#define EACH_THREAD(what, o) {}\n",
+        sizes.threads,
+        each.join(" ")
+    );
+    text +=
+        &format!("#define FIRST_WORD {first_word}\n#define ARGUMENTS {}\n", writer.most_arguments);
+    text += &format!(
+        "#define FIXED {FIXED}\n#define BIAS {BIAS}\n#define CALLS {calls}\n\n{PRELUDE}\n"
+    );
+    writer
+        .heap
+        .legend()
+        .for_each(|(code, name)| text += &(comment(&format!("Type {code} is {name}")) + "\n"));
+    text +=
+        &(table("constant", &writer.heap.constants) + &table("tag_of", &writer.heap.tags()) + "\n");
+    globals.iter().for_each(|own| text += own);
+    writer.variables.iter().for_each(|own| text += &format!("hidden int {own};\n"));
+    text += &writer.waits();
+    text += &format!(
+        "\nactive [CALLS * THREADS] proctype thread() {{\n  int stack[STACK];\n  short sp;\n{}}}\n",
+        writer.body
+    );
+    text += if plan.request.wants_deadlock { WATCHER } else { "" };
+    text += claim.as_ref().map_or("", |own| &own.0);
+    let atomic_points = plan
+        .routines
+        .keys()
+        .filter(|&&own| writer.visibility.is_atomic_point(own))
+        .map(|own| own.0)
+        .collect();
+    let (Writer { points, holes, .. }, has_cycles) = (writer, claim.is_some_and(|own| own.1));
+    Ok(Translation { text, points, atomic_points, holes, bytes, has_cycles })
+}
+
+impl Writer<'_> {
+    fn write_threads(&mut self) {
+        let plan = self.plan;
+        self.body += match self.processes.is_empty() {
+            true => "  atomic {\n    !over && _pid < started;\n",
+            false => {
+                "idle:\n  atomic {\n    if :: MAY_MOVE && _pid < started :: TAKE -> goto called fi;\n"
+            }
+        };
+        for (at, &root) in plan.roots.iter().enumerate() {
+            let entering = self.entering((root, false), &["handle[SELF]".to_owned()], "finish");
+            self.when(format!("root[SELF] == {at}"), entering);
+        }
+        self.write_processes();
+        let shared: Vec<_> =
+            plan.routines.keys().copied().filter(|&own| !self.is_inline(own)).collect();
+        shared.iter().for_each(|&key| self.write_routine(key));
+        self.body += "\n/* Where each procedure returns to. */\n";
+        shared.iter().for_each(|&key| self.write_exit(key));
+        if !self.checks.is_empty() {
+            self.body += CYCLE_CHECK;
+            self.jump_back("check_back", &self.checks.clone());
+        }
+        self.body += ENDINGS;
+        self.put_label("finish");
+        let refusal = self.refuse("a throw that nothing catches");
+        self.when("thrown != 0", refusal);
+        self.body += "    NEAR; passed = 0\n  };\n  atomic {\n    MAY_MOVE;\n";
+        self.say("living = living ^ 1 << SELF; over = (living & ~daemons) == 0; printf(\"@end %d\\n\", SELF)");
+        self.body += "stopped:\n    thrown = 0; passed = 0\n  };\n  false\n";
+    }
+
+    fn globals(&self) -> Vec<String> {
+        let (plan, mut all) = (self.plan, indexmap::IndexSet::new());
+        let tested = plan.model.tests().flat_map(|own| &plan.model[own].code.commands);
+        let declared = |id: GlobalId| {
+            let initial = plan.model[id].initial.map(|own| format!(" = {}", self.literal(own)));
+            format!("int {}{};\n", self.global(id), initial.unwrap_or_default())
+        };
+        for command in plan.commands().map(|(key, at)| plan.command(key.0, at)).chain(tested) {
+            all.extend(match command.op {
+                Op::Read(id) | Op::Write(id) => Some(declared(id)),
+                Op::Once(id) => Some(format!("byte {};\n", self.once(id))),
+                _ => None,
+            });
+        }
+        all.into_iter().collect()
+    }
+
+    /// The most that a thread can have saved, with each recursion gone through so many times.
+    fn stack(&self) -> usize {
+        let (mut most, calls) = (vec![0; self.saves.len()], &self.visibility.calls);
+        for group in &self.visibility.groups {
+            let callees = || {
+                group
+                    .iter()
+                    .flat_map(|&own| calls.neighbors(NodeIndex::new(own)).map(NodeIndex::index))
+            };
+            let is_process = |own: usize| self.processes.iter().any(|&key| self.index(key) == own);
+            let laps = if callees().any(|own| group.contains(&own) && !is_process(own)) {
+                self.plan.request.sizes.recursion
+            } else {
+                1
+            };
+            let own: usize = group.iter().map(|&own| self.saves[own]).sum();
+            let total = laps * own + callees().map(|own| most[own]).max().unwrap_or(0);
+            group.iter().for_each(|&own| most[own] = total);
+        }
+        most.into_iter().max().unwrap_or(0).clamp(1, i16::MAX as usize / 2)
+    }
+
+    fn waits(&self) -> String {
+        let (mut text, mut all) =
+            ("\n/* When the thread t must wait, and for whom. */\n".to_owned(), String::new());
+        for (stand, number) in self.stands.values().zip(1..) {
+            if let Stand::Wait(test, blockers) = stand {
+                text += &format!("#define WAITS_{number}({ME}) ({test})\n");
+                if blockers != "0" {
+                    all += &format!(
+                        " | \\\n  (stand[{ME}] == {number} && WAITS_{number}({ME}) -> {blockers} : 0)"
+                    );
+                }
+            }
+        }
+        text + &format!("#define BLOCKERS({ME}) (0{all})\n")
+    }
+}

@@ -1,0 +1,161 @@
+//! Puts the new code of instances together as a model, with one copy of those that came out alike.
+
+use std::hash::Hash;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::body::Draft;
+use super::{Reduced, tidy};
+use crate::program::bir::{Method, MethodId, Model, Op, Predicate, ProcId};
+use crate::program::flow::{Flow, Site};
+
+type Set<T> = IndexSet<T, FxBuildHasher>;
+
+pub(super) struct Assembly<'a> {
+    flow: &'a Flow<'a>,
+    /// Their cases are instances.
+    methods: Vec<Method>,
+    /// One for each instance that is needed.
+    pub drafts: Vec<Option<Draft>>,
+    /// Their tests are instances.
+    pub predicates: Vec<Predicate>,
+    pub temporals: Vec<crate::property::Temporal>,
+}
+
+/// Gives equal keys equal numbers, and says how many there are.
+fn numbered<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> (Vec<usize>, usize) {
+    let mut all = Set::default();
+    (keys.map(|own| all.insert_full(own).0).collect(), all.len())
+}
+
+/// The procedure that a command names by itself.
+fn callee(op: &mut Op) -> Option<&mut ProcId> {
+    match op {
+        Op::Call(own) | Op::Once(own) | Op::Spawn(own) | Op::Mark(_, Some(own)) => Some(own),
+        _ => None,
+    }
+}
+
+impl<'a> Assembly<'a> {
+    pub fn new(flow: &'a Flow<'a>) -> Self {
+        let predicates = flow.model.predicates.iter().zip(&flow.tests);
+        let predicates = predicates
+            .map(|(own, test)| Predicate { name: own.name.clone(), test: test.map(ProcId::at) });
+        Self {
+            flow,
+            methods: Vec::new(),
+            drafts: flow.instances.iter().map(|_| None).collect(),
+            predicates: predicates.collect(),
+            temporals: flow.model.temporals.clone(),
+        }
+    }
+
+    /// A command's operation, naming instances. None, if it can only trap.
+    pub fn op(&mut self, site: Site) -> Option<Op> {
+        let (flow, mut op) = (self.flow, self.flow.command(site).op.clone());
+        if matches!(op, Op::Dispatch(_)) && flow.has_one_case(site) {
+            op = Op::Call(ProcId::default());
+        }
+        if matches!(op, Op::Once(_)) && flow.callees(site).next().is_none() {
+            op = Op::Goto(site.at as u32 + 1);
+        } else if let Some(own) = callee(&mut op) {
+            *own = ProcId::at(flow.callees(site).next()?);
+        } else if let Op::Dispatch(method) = &mut op {
+            flow.callees(site).next()?;
+            let types: Vec<_> =
+                flow.referents(site, 0).iter().map(|&own| flow.objects[own as usize].0).collect();
+            let case = |&(ty, id): &(_, ProcId)| {
+                let instance = flow.callees(site).find(|&own| flow.instances[own].id == id)?;
+                types.contains(&ty).then_some((ty, ProcId::at(instance)))
+            };
+            let Method { name, cases } = &flow.model[*method];
+            *method = MethodId::at(self.methods.len());
+            self.methods.push(Method {
+                name: name.clone(),
+                cases: cases.iter().filter_map(case).collect(),
+            });
+        }
+        Some(op)
+    }
+
+    /// For each instance, a number that those share which do the same.
+    fn classes(&self) -> Vec<usize> {
+        let (mut callees, mut shapes) = (Vec::new(), Vec::new());
+        for draft in &self.drafts {
+            let mut called = Vec::new();
+            shapes.push(draft.as_ref().map(|Draft { procedure, origin }| {
+                let mut code = procedure.code.clone();
+                let mut types = Vec::new();
+                for command in &mut code.commands {
+                    called.extend(callee(&mut command.op).map(std::mem::take));
+                    if let Op::Dispatch(method) = &mut command.op {
+                        let cases = &self.methods[std::mem::take(method).index()].cases;
+                        called.extend(cases.iter().map(|own| own.1));
+                        types.push(Vec::from_iter(cases.iter().map(|own| own.0)));
+                    }
+                }
+                (origin, code, types)
+            }));
+            callees.push(called);
+        }
+        let (mut classes, mut count) = numbered(shapes.into_iter());
+        loop {
+            let keys = callees.iter().zip(&classes).map(|(called, own)| {
+                (*own, Vec::from_iter(called.iter().map(|own| classes[own.index()])))
+            });
+            let finer = numbered(keys);
+            if finer.1 == count {
+                return classes;
+            }
+            (classes, count) = finer;
+        }
+    }
+
+    pub fn finish(mut self) -> Reduced {
+        let (flow, classes) = (self.flow, self.classes());
+        let (mut order, mut firsts) = (Set::default(), FxHashMap::default());
+        let mut number = |order: &mut Set<usize>, instance: usize| {
+            ProcId::at(order.insert_full(*firsts.entry(classes[instance]).or_insert(instance)).0)
+        };
+        let start = number(&mut order, 0);
+        let traps = flow.traps.iter().filter(|own| self.drafts[own.1].is_some());
+        let traps = traps.map(|&(trap, own)| (trap, number(&mut order, own))).collect();
+        let tests = self.predicates.iter_mut().flat_map(|own| &mut own.test);
+        tests.for_each(|own| *own = number(&mut order, own.index()));
+        let (mut procedures, mut origins, mut methods) = (Vec::new(), Vec::new(), Set::default());
+        while let Some(&instance) = order.get_index(procedures.len()) {
+            let mut draft = self.drafts[instance].take().expect("what is called has been written");
+            for command in &mut draft.procedure.code.commands {
+                callee(&mut command.op)
+                    .into_iter()
+                    .for_each(|id| *id = number(&mut order, id.index()));
+                if let Op::Dispatch(method) = &mut command.op {
+                    let Method { name, cases } = &self.methods[method.index()];
+                    let cases = cases.iter().map(|own| (own.0, number(&mut order, own.1.index())));
+                    *method = MethodId::at(methods.insert_full((name, Vec::from_iter(cases))).0);
+                }
+            }
+            procedures.push(draft.procedure);
+            origins.push(draft.origin);
+        }
+        let methods = methods.into_iter().map(|(name, cases)| Method { name: name.clone(), cases });
+        let old = flow.model;
+        let mut model = Model {
+            start,
+            properties: old.properties.clone(),
+            only: old.only.clone(),
+            temporals: self.temporals,
+            predicates: self.predicates,
+            traps,
+            types: old.types.clone(),
+            fields: old.fields.clone(),
+            globals: old.globals.clone(),
+            constants: old.constants.clone(),
+            methods: methods.collect(),
+            procedures,
+        };
+        tidy::name_copies(&mut model);
+        Reduced { model, origins }
+    }
+}

@@ -1,0 +1,164 @@
+//! The truth of predicates along an abstract run, and of its property, as terms.
+
+use super::symbolic::Symbolic;
+use super::terms::Terms;
+use crate::logic::concrete::NodeId;
+use crate::program::bir::{Builtin, Code, Kind, Op, Operand, ProcId, Test};
+use crate::program::checker::Stepper;
+use crate::program::reduce::specialise::{Note, Term};
+use crate::property::Logic;
+
+/// Of all the ways through one test.
+const MOST_STEPS: u32 = 10_000;
+
+/// An object is a constant `int` here.
+struct Evaluation<'a, 's> {
+    symbolic: &'a mut Symbolic<'s>,
+    stepper: &'a Stepper<'a>,
+    code: &'a Code,
+    steps: u32,
+}
+
+fn held_as(kind: Kind) -> Kind {
+    if kind == Kind::Ref { Kind::Int } else { kind }
+}
+
+impl Evaluation<'_, '_> {
+    /// Whether the test passes from a command on. None, if that cannot be said.
+    fn passes(&mut self, mut at: usize, mut locals: Vec<Option<NodeId>>) -> Option<NodeId> {
+        loop {
+            self.steps = self.steps.checked_sub(1)?;
+            let (command, stepper, terms) =
+                (&self.code.commands[at], self.stepper, &mut self.symbolic.terms);
+            let operand = |own: &Operand| match own.local() {
+                Some(own) => locals[own.index()],
+                None => Some(terms.number(stepper.value(0, *own), held_as(own.kind(&[])))),
+            };
+            let operands = command.operands.iter().map(operand).collect::<Option<Vec<_>>>()?;
+            let known = |at: usize| {
+                i32::try_from(terms.nodes.as_constant(operands[at])?.as_integer()?)
+                    .ok()
+                    .map(|own| own as u32)
+            };
+            let kind = command.to.map_or(Kind::Int, |own| held_as(self.code.kind(own)));
+            let mut address = None;
+            let result = match command.op {
+                Op::Goto(target) => {
+                    at = target as usize;
+                    continue;
+                }
+                Op::Branch(test, target) => {
+                    let truth = terms.test(test, operands[0], operands[1]);
+                    if let Some(passes) = terms.truth(truth) {
+                        at = if passes { target as usize } else { at + 1 };
+                        continue;
+                    }
+                    let (then, otherwise) = (
+                        self.passes(target as usize, locals.clone())?,
+                        self.passes(at + 1, locals)?,
+                    );
+                    return Some(self.symbolic.terms.choice(truth, then, otherwise));
+                }
+                Op::Return => {
+                    let zero = terms.number(0, Kind::Int);
+                    return Some(terms.test(Test::Ne, operands[0], zero));
+                }
+                Op::Is(ty) => Some(terms.number(stepper.is(known(0)?, ty).into(), kind)),
+                Op::Builtin(Builtin::Length) => {
+                    stepper.length(known(0)?).map(|own| terms.number(own.0.into(), kind))
+                }
+                Op::Get(_) | Op::Read(_) | Op::Builtin(Builtin::Load) => {
+                    address = match command.op {
+                        Op::Get(field) => stepper.field(known(0)?, field),
+                        Op::Read(global) => Some(stepper.global(global)),
+                        _ => stepper.element(known(0)?, known(1)?),
+                    };
+                    None
+                }
+                _ => Some(terms.apply(&command.op, &operands, kind)),
+            };
+            // A test that traps fails.
+            let Some(result) =
+                result.or(address.map(|own| self.symbolic.read(stepper, own, kind).term))
+            else {
+                return Some(self.symbolic.terms.boolean(false));
+            };
+            locals[command.to?.index()] = Some(result);
+            at += 1;
+        }
+    }
+}
+
+struct Letters<'a>(&'a mut Terms, &'a [Vec<NodeId>]);
+
+impl Logic for Letters<'_> {
+    type Truth = NodeId;
+
+    fn constant(&mut self, value: bool) -> NodeId {
+        self.0.boolean(value)
+    }
+
+    fn atom(&mut self, atom: u32, at: usize) -> NodeId {
+        self.1[at][atom as usize]
+    }
+
+    fn choice(&mut self, test: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
+        self.0.choice(test, then, otherwise)
+    }
+}
+
+impl Symbolic<'_> {
+    fn passes(&mut self, stepper: &Stepper, test: ProcId, operands: Vec<NodeId>) -> Option<NodeId> {
+        let (code, mut locals) =
+            (&self.unabstracted[test].code, Vec::from_iter(operands.into_iter().map(Some)));
+        locals.resize(code.locals.len(), None);
+        Evaluation { symbolic: self, stepper, code, steps: MOST_STEPS }.passes(0, locals)
+    }
+
+    fn letter(&mut self, stepper: &Stepper) -> Option<Vec<NodeId>> {
+        let (no, yes) = (self.terms.boolean(false), self.terms.boolean(true));
+        let own = self.unabstracted.predicates.iter().map(|own| own.test);
+        let mut letter = own
+            .map(|own| own.map_or(Some(no), |own| self.passes(stepper, own, Vec::new())))
+            .collect::<Option<Vec<_>>>()?;
+        for (thread, here) in
+            (0..stepper.threads()).filter_map(|own| Some((own, stepper.position(own)?)))
+        {
+            let code = &self.reduced.model[here.id].code;
+            let marks =
+                code.commands[here.at..].iter().take_while(|own| matches!(own.op, Op::Mark(..)));
+            let sources =
+                &self.reduced.origins[here.id.index()].sources[here.at..][..marks.count()];
+            for note in sources.iter().flat_map(|own| &own.notes) {
+                let Note::Observe(predicate, test, operands) = note else { continue };
+                let operand = |&own: &Term| match own {
+                    Term::Concrete(own) => {
+                        self.terms.number(stepper.value(thread, own), held_as(code.kind(own)))
+                    }
+                    _ => self.term(stepper, thread, here, own).term,
+                };
+                let operands = operands.iter().map(operand).collect();
+                let passes = test.map_or(Some(yes), |own| self.passes(stepper, own, operands))?;
+                letter[*predicate as usize] =
+                    self.terms.choice(passes, yes, letter[*predicate as usize]);
+            }
+        }
+        Some(letter)
+    }
+
+    pub fn observe(&mut self, stepper: &Stepper) {
+        self.letters = self.letters.take().and_then(|mut all| {
+            let letter = self.letter(stepper)?;
+            all.extend((all.last() != Some(&letter)).then_some(letter));
+            Some(all)
+        });
+    }
+
+    /// That the run violates the temporal property, if there is one.
+    pub fn violation(&mut self) -> Option<NodeId> {
+        let (temporal, letters) = (self.unabstracted.temporals.first()?, self.letters.as_ref()?);
+        let violated =
+            (!temporal.from.clone()).until(temporal.from.clone().and(!temporal.formula.clone()));
+        Some(violated.value_on(&mut Letters(&mut self.terms, letters), letters.len(), self.cycle.0))
+    }
+}

@@ -1,0 +1,58 @@
+//! Finds inputs that take a real run along an abstract one, or the decision that none can follow.
+
+use super::symbolic::Symbolic;
+use super::{Confirmer, Loss, Spurious, lessons};
+use crate::logic::concrete::{NodeId, Value};
+use crate::logic::solver::{Answer, Region, Searcher};
+use crate::program::checker::Counterexample;
+
+pub(super) fn solve(
+    confirmer: &Confirmer,
+    mut symbolic: Symbolic,
+    has_cycle: bool,
+    lift: impl Fn(&[i64]) -> Option<Counterexample>,
+) -> Result<Counterexample, Spurious> {
+    let (violation, path) =
+        (symbolic.violation(), Vec::from_iter(symbolic.demands.keys().copied()));
+    let terms = &symbolic.terms;
+    let regions: Vec<_> = terms.variables.iter().map(|&own| Region::of_type(own)).collect();
+    let ask = |truths: &[NodeId]| match truths.iter().any(|&own| terms.truth(own) == Some(false)) {
+        true => Answer::Impossible,
+        false => Searcher::new(confirmer.effort, confirmer.control.deadline)
+            .insist(&terms.formula(truths), &regions),
+    };
+    let violating = [&path[..], violation.as_slice()].concat();
+    let repeating =
+        (!symbolic.repeats.is_empty()).then(|| [&violating[..], &symbolic.repeats].concat());
+    let mut answer = Answer::Undecided;
+    // The numbers may also repeat after several laps.
+    for truths in repeating.iter().chain([&violating]) {
+        answer = ask(truths);
+        if let Answer::Found(values) = &answer {
+            let integer =
+                |own: &Value| own.as_integer().and_then(|own| own.try_into().ok()).unwrap_or(0);
+            if let Some(found) = lift(&Vec::from_iter(values.iter().map(integer))) {
+                return Ok(found);
+            }
+        }
+    }
+    let lengths: Vec<_> = (1..=path.len()).filter(|_| answer == Answer::Impossible).collect();
+    let possible = lengths.partition_point(|&own| ask(&path[..own]) != Answer::Impossible);
+    let (decisions, failed) = (&symbolic.decisions, (possible < lengths.len()).then_some(possible));
+    let in_cycle = || (symbolic.cycle.1..decisions.len()).max_by_key(|&at| decisions[at].is_test);
+    let (blame, loss) = match failed.map(|at| symbolic.demands[at]) {
+        Some(Some(at)) => {
+            (Some(at), if decisions[at].is_test { Loss::Test } else { Loss::Operation })
+        }
+        None if answer == Answer::Impossible => (None, Loss::Predicate),
+        None if has_cycle && answer != Answer::Undecided => (in_cycle(), Loss::Loop),
+        _ => (None, Loss::Unknown),
+    };
+    let decision = blame.map(|at| &decisions[at]);
+    Err(Spurious {
+        loss,
+        place: decision.and_then(|own| own.place.clone()),
+        choice: decision.or(decisions.last()).map(|own| own.choice),
+        lessons: lessons::learn(&symbolic, failed.map_or(&violating, |at| &path[..=at])),
+    })
+}

@@ -1,0 +1,87 @@
+//! The terms of a path's formula. Equal terms are one node, and constants are folded.
+
+use rustc_hash::FxHashMap;
+
+use crate::logic::concrete::{self, Formula, Node, NodeId, Nodes, Overflow, Type, Value};
+use crate::program::bir::{Kind, Op, Operand, Test};
+use crate::program::reduce::specialise::{operator, type_of, value_of};
+
+#[derive(Default)]
+pub(super) struct Terms {
+    pub nodes: Nodes,
+    known: FxHashMap<(Node, Type), NodeId>,
+    pub variables: Vec<Type>,
+}
+
+impl Terms {
+    pub fn push(&mut self, node: Node, ty: Type) -> NodeId {
+        let constant = |id| self.nodes.as_constant(id);
+        let folded = match node {
+            Node::Apply(op, overflow, a, b) => constant(a)
+                .zip(constant(b))
+                .and_then(|own| op.apply(self.nodes.type_of(a), overflow, own.0, own.1)),
+            Node::Cast(overflow, own) => constant(own).and_then(|own| own.cast(ty, overflow)),
+            Node::If(_, a, b) if a == b => return a,
+            Node::If(test, a, b) if constant(test).is_some() => {
+                return if self.truth(test) == Some(true) { a } else { b };
+            }
+            _ => None,
+        };
+        let node = folded.map_or(node, Node::Constant);
+        *self.known.entry((node, ty)).or_insert_with_key(|own| self.nodes.push(own.0.clone(), ty))
+    }
+
+    pub fn variable(&mut self, kind: Kind) -> NodeId {
+        self.variables.push(type_of(kind.scalar()));
+        self.push(Node::Variable(self.variables.len() - 1), type_of(kind.scalar()))
+    }
+
+    /// A number as the machine holds it.
+    pub fn number(&mut self, bits: u64, kind: Kind) -> NodeId {
+        let literal = match kind {
+            Kind::Float => Operand::Float(bits as u32),
+            Kind::Double => Operand::Double(bits),
+            _ => Operand::integer(bits as i64, kind),
+        };
+        self.push(Node::Constant(value_of(literal)), type_of(kind.scalar()))
+    }
+
+    /// What formulas lack may be anything.
+    pub fn apply(&mut self, op: &Op, operands: &[NodeId], kind: Kind) -> NodeId {
+        let typed: Vec<_> = operands.iter().map(|&own| (own, self.nodes.type_of(own))).collect();
+        operator(op, &typed, &mut |node, ty| self.push(node, ty))
+            .unwrap_or_else(|| self.variable(kind))
+    }
+
+    pub fn test(&mut self, test: Test, a: NodeId, b: NodeId) -> NodeId {
+        self.apply(&Op::Branch(test, 0), &[a, b], Kind::Int)
+    }
+
+    pub fn same(&mut self, a: NodeId, b: NodeId) -> NodeId {
+        self.push(Node::Apply(concrete::Op::Same, Overflow::Wraps, a, b), Type::Boolean)
+    }
+
+    pub fn boolean(&mut self, truth: bool) -> NodeId {
+        self.push(Node::Constant(Value::Boolean(truth)), Type::Boolean)
+    }
+
+    pub fn truth(&self, id: NodeId) -> Option<bool> {
+        self.nodes.as_constant(id).map(|own| *own == Value::TRUE)
+    }
+
+    pub fn choice(&mut self, test: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
+        match (self.truth(then), self.truth(otherwise)) {
+            (Some(true), Some(false)) => test,
+            _ => self.push(Node::If(test, then, otherwise), Type::Boolean),
+        }
+    }
+
+    /// That all of these are true, with nothing that they do not need.
+    pub fn formula(&self, truths: &[NodeId]) -> Formula {
+        let mut nodes = Nodes::default();
+        let variables = nodes.variables(self.variables.iter().copied());
+        let copies = nodes.inline(&self.nodes, truths, &variables);
+        let root = nodes.all(copies);
+        nodes.finish(root)
+    }
+}

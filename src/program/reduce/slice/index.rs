@@ -1,0 +1,94 @@
+//! The flow's edges, backwards.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::program::bir::{Builtin, Local, Op};
+use crate::program::flow::{Cell, Flow, Object, Site};
+
+/// A way into a command.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub from: usize,
+    pub assigned: Option<Local>,
+    pub is_thrown: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    edges: Vec<Vec<SmallVec<[Edge; 1]>>>,
+    /// The commands that change each cell.
+    pub writers: FxHashMap<Cell, Vec<Site>>,
+    /// Those with which a thread gets its object.
+    pub births: Vec<Site>,
+    /// Those that may trap, by the instance that they then call.
+    trappers: FxHashMap<usize, Vec<Site>>,
+}
+
+/// The monitors whose state a command reads or changes.
+pub(super) fn monitors(flow: &Flow, site: Site) -> Vec<Object> {
+    use Builtin::*;
+    match flow.command(site).op {
+        Op::Builtin(Lock | Unlock | Pass | Enlist | NotifyOne | NotifyEvery | Holds | Owner) => {
+            flow.referents(site, 0).to_vec()
+        }
+        Op::Builtin(Enlisted | Delist | Relock) => waited_for(flow, site.instance),
+        _ => Vec::new(),
+    }
+}
+
+/// What an instance, or else the nearest of its callers, waits for.
+fn waited_for(flow: &Flow, instance: usize) -> Vec<Object> {
+    let (mut all, mut seen, mut next) = (Vec::new(), indexmap::IndexSet::from([instance]), 0);
+    while let Some(&own) = seen.get_index(next) {
+        let is_wait = |own: &Site| flow.command(*own).op == Builtin::Enlist.into();
+        match flow.sites_of(own).find(is_wait) {
+            Some(_) => all
+                .extend(flow.sites_of(own).filter(is_wait).flat_map(|own| flow.referents(own, 0))),
+            None => seen.extend(flow.instances[own].callers.iter().map(|own| own.instance)),
+        }
+        next += 1;
+    }
+    all
+}
+
+impl Index {
+    pub fn new(flow: &Flow) -> Self {
+        let edges = flow.instances.iter().map(|own| vec![SmallVec::new(); own.steps.len()]);
+        let mut index = Self { edges: edges.collect(), ..Self::default() };
+        for site in flow.sites() {
+            for (position, (next, assigned)) in flow.successors(site).enumerate() {
+                let is_thrown = position >= flow.step(site).next.len();
+                index.edges[site.instance][next].push(Edge { from: site.at, assigned, is_thrown });
+            }
+            flow.sprung(site).for_each(|own| index.trappers.entry(own).or_default().push(site));
+            let command = flow.command(site);
+            let changed: Vec<_> = match (&command.op, flow.access(site)) {
+                (_, Some((cells, true))) => cells.to_vec(),
+                (Op::Spawn(_) | Op::Builtin(Builtin::Become), _) => {
+                    index.births.push(site);
+                    flow.referents(site, 0).into_iter().map(Cell::Life).collect()
+                }
+                (Op::Builtin(Builtin::Pass), _)
+                    if flow.range(site, command.operands[1]).high == 0 =>
+                {
+                    continue;
+                }
+                _ if command.to.is_some() => continue,
+                _ => monitors(flow, site).into_iter().map(Cell::Monitor).collect(),
+            };
+            changed.into_iter().for_each(|own| index.writers.entry(own).or_default().push(site));
+        }
+        index
+    }
+
+    pub fn edges(&self, site: Site) -> &[Edge] {
+        &self.edges[site.instance][site.at]
+    }
+
+    /// The commands that call an instance, or trap into it.
+    pub fn entries<'a>(&'a self, flow: &'a Flow, instance: usize) -> impl Iterator<Item = Site> {
+        let trappers = self.trappers.get(&instance).into_iter().flatten();
+        flow.instances[instance].callers.iter().chain(trappers).copied()
+    }
+}

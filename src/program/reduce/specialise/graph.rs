@@ -1,0 +1,165 @@
+//! How numbers flow between a model's variables.
+
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashMap;
+
+use crate::program::bir::{Binary, Builtin, Kind, Local, Op, Operand};
+use crate::program::flow::{Cell, Flow, Mode, Site};
+
+/// The most values of a remainder or a masking that stay concrete.
+const FEW: i128 = 64;
+
+/// The variables that must hold their numbers alike, since one command can get to each.
+pub(super) type Node = usize;
+
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub from: Node,
+    pub to: Node,
+    pub site: Site,
+}
+
+#[derive(Default)]
+pub(super) struct Graph {
+    /// For each instance, the variable of its result. Its locals follow.
+    firsts: Vec<usize>,
+    pub cells: FxHashMap<Cell, usize>,
+    nodes: Vec<Node>,
+    /// By node, like the next two.
+    pub kinds: Vec<Kind>,
+    /// A pure call uses it, and so cannot choose.
+    pub is_pure: Vec<bool>,
+    pub leaving: Vec<Vec<Edge>>,
+}
+
+impl Graph {
+    pub fn new(flow: &Flow) -> Self {
+        let mut graph = Self::default();
+        for instance in 0..flow.instances.len() {
+            let code = flow.code(instance);
+            graph.firsts.push(graph.kinds.len());
+            graph.kinds.push(code.result.map_or(Kind::Ref, |own| own.kind()));
+            graph.kinds.extend(code.locals.iter().map(|own| own.scalar.kind()));
+        }
+        let mut alike = Vec::new();
+        for site in flow.sites() {
+            let command = flow.command(site);
+            let value = command.to.map(Operand::from).or(command.operands.last().copied());
+            let cells = flow.access(site).map(|own| own.0).unwrap_or_default();
+            for &cell in &cells {
+                graph.cells.entry(cell).or_insert_with(|| {
+                    graph
+                        .kinds
+                        .push(value.map_or(Kind::Ref, |own| flow.code(site.instance).kind(own)));
+                    graph.kinds.len() - 1
+                });
+                alike.push((graph.cells[&cell], graph.cells[&cells[0]]));
+            }
+            for (callee, other) in flow.callees(site).zip(flow.callees(site).skip(1)) {
+                let all = 0..=flow.code(callee).parameters;
+                alike.extend(all.map(|at| (graph.firsts[callee] + at, graph.firsts[other] + at)));
+            }
+        }
+        let mut classes = UnionFind::new(graph.kinds.len());
+        alike.into_iter().for_each(|(a, b)| _ = classes.union(a, b));
+        graph.nodes = classes.into_labeling();
+        graph.is_pure = vec![false; graph.nodes.len()];
+        graph.leaving = vec![Vec::new(); graph.nodes.len()];
+        for site in flow.sites() {
+            graph.add_edges(flow, site);
+        }
+        graph
+    }
+
+    pub fn local(&self, instance: usize, local: Local) -> Node {
+        self.nodes[self.firsts[instance] + 1 + local.index()]
+    }
+
+    pub fn result(&self, instance: usize) -> Node {
+        self.nodes[self.firsts[instance]]
+    }
+
+    pub fn cell(&self, cell: Cell) -> Option<Node> {
+        self.cells.get(&cell).map(|&own| self.nodes[own])
+    }
+
+    /// What a command reads from the heap, or writes there.
+    pub fn accessed(&self, flow: &Flow, site: Site) -> Option<Node> {
+        self.cell(*flow.access(site)?.0.first()?)
+    }
+
+    /// None, if the operand always has the same value.
+    pub fn operand(&self, flow: &Flow, site: Site, position: usize) -> Option<Node> {
+        let operand = flow.folded(site.instance, *flow.command(site).operands.get(position)?);
+        Some(self.local(site.instance, operand.local()?))
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = Edge> {
+        self.leaving.iter().flatten().copied()
+    }
+
+    fn add_edges(&mut self, flow: &Flow, site: Site) {
+        let command = flow.command(site);
+        let (to, cell) =
+            (command.to.map(|own| self.local(site.instance, own)), self.accessed(flow, site));
+        let operand = |at| self.operand(flow, site, at);
+        let mut all = Vec::new();
+        match command.op {
+            _ if cell.is_some() && to.is_some() => all.push((cell, to)),
+            _ if cell.is_some() => all.push((operand(command.operands.len() - 1), cell)),
+            Op::Return => all.push((operand(0), Some(self.result(site.instance)))),
+            Op::Binary(op) if op.is_comparison() || few_results(flow, site).is_some() => {}
+            Op::Copy
+            | Op::Binary(_)
+            | Op::Convert(_)
+            | Op::Math(_)
+            | Op::Builtin(Builtin::Neg | Builtin::Bits | Builtin::Choose) => {
+                all.extend([(operand(0), to), (operand(1), to)])
+            }
+            _ => {
+                if let Some(callee) = flow.callees(site).next() {
+                    let parameters = 0..flow.code(callee).parameters;
+                    all.extend(
+                        parameters.map(|at| (operand(at), Some(self.local(callee, Local::at(at))))),
+                    );
+                    all.push((Some(self.result(callee)), to));
+                }
+            }
+        }
+        if flow.mode(site) == Mode::Pure {
+            let locals = command.reads().map(|own| self.local(site.instance, own));
+            for node in
+                locals.chain(to).chain(cell).chain([self.result(site.instance)]).collect::<Vec<_>>()
+            {
+                self.is_pure[node] = true;
+            }
+        }
+        for (from, to) in all.into_iter().filter_map(|own| own.0.zip(own.1)) {
+            if self.kinds[from] != Kind::Ref && self.kinds[to] != Kind::Ref {
+                self.leaving[from].push(Edge { from, to, site });
+            }
+        }
+    }
+}
+
+/// All that a remainder by a small literal, or a masking of a few bits, can give.
+pub(super) fn few_results(flow: &Flow, site: Site) -> Option<Vec<i64>> {
+    let command = flow.command(site);
+    let literal = |at: usize| match flow.folded(site.instance, command.operands[at]) {
+        Operand::Int(own) => Some(i64::from(own)),
+        Operand::Long(own) => Some(own),
+        _ => None,
+    };
+    match command.op {
+        Op::Binary(Binary::Rem) => {
+            let range = literal(1).and(flow.exact_result(site)).filter(|own| own.size() <= FEW)?;
+            Some((range.low as i64..=range.high as i64).collect())
+        }
+        Op::Binary(Binary::And) => {
+            let mask = literal(1).or(literal(0)).filter(|own| 1 << own.count_ones() <= FEW)?;
+            let next = |&own: &i64| (own != 0).then(|| own.wrapping_sub(1) & mask);
+            Some(std::iter::successors(Some(mask), next).collect())
+        }
+        _ => None,
+    }
+}

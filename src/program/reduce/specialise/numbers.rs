@@ -1,0 +1,96 @@
+//! BIR's numbers and operations, as the compiler's.
+
+use crate::logic::concrete::{self, Format, Node, NodeId, Overflow, Type, Value};
+use crate::program::bir::{Binary, Builtin, Kind, Op, Operand, Scalar, Test};
+
+/// Of a scalar that is a number.
+pub(crate) fn type_of(scalar: Scalar) -> Type {
+    Type::named(scalar.word()).expect("it is a number")
+}
+
+pub(super) fn kind_of(ty: Type) -> Option<Kind> {
+    let kinds = [Kind::Int, Kind::Long, Kind::Float, Kind::Double];
+    kinds.into_iter().find(|own| type_of(own.scalar()) == ty)
+}
+
+/// Of a literal that is a number.
+pub(crate) fn value_of(literal: Operand) -> Value {
+    match literal {
+        Operand::Long(own) => Value::Integer(own.into()),
+        Operand::Float(bits) => Value::Float(Format::Single.round(f32::from_bits(bits).into())),
+        Operand::Double(bits) => Value::Float(Format::Double.round(f64::from_bits(bits))),
+        Operand::Int(own) => Value::Integer(own.into()),
+        _ => unreachable!("it is a number"),
+    }
+}
+
+pub(super) fn literal_of(value: &Value, kind: Kind) -> Option<Operand> {
+    Some(match (value, kind) {
+        (Value::Integer(own), _) => Operand::integer(own.try_into().ok()?, kind),
+        (Value::Float(own), Kind::Float) => Operand::Float((own.get() as f32).to_bits()),
+        (Value::Float(own), _) => Operand::Double(own.get().to_bits()),
+        _ => return None,
+    })
+}
+
+pub(super) const BINARIES: [(Binary, concrete::Op); 11] = [
+    (Binary::Add, concrete::Op::Add),
+    (Binary::Sub, concrete::Op::Sub),
+    (Binary::Mul, concrete::Op::Mul),
+    (Binary::Div, concrete::Op::Div),
+    (Binary::Rem, concrete::Op::Rem),
+    (Binary::And, concrete::Op::And),
+    (Binary::Or, concrete::Op::Or),
+    (Binary::Xor, concrete::Op::Xor),
+    (Binary::Shl, concrete::Op::Shl),
+    (Binary::Shr, concrete::Op::Shr),
+    (Binary::Ushr, concrete::Op::Ushr),
+];
+
+pub(crate) fn test_operator(test: Test) -> concrete::Op {
+    concrete::Op::infix(test.word())
+}
+
+/// The operator of an operation that has one. A branch has that of its test.
+pub(super) fn operator_of(op: &Op) -> Option<concrete::Op> {
+    match *op {
+        Op::Binary(binary) => BINARIES.iter().find(|own| own.0 == binary).map(|own| own.1),
+        Op::Builtin(Builtin::Neg) => Some(concrete::Op::Neg),
+        Op::Branch(test, _) => Some(test_operator(test)),
+        _ => None,
+    }
+}
+
+/// Builds an operation from nodes with `push`. None, if formulas lack it.
+pub(crate) fn operator(
+    op: &Op,
+    operands: &[(NodeId, Type)],
+    push: &mut dyn FnMut(Node, Type) -> NodeId,
+) -> Option<NodeId> {
+    let ((a, ty), (b, other)) = (operands[0], operands[operands.len() - 1]);
+    let mut cast =
+        |own, from, to| if from == to { own } else { push(Node::Cast(Overflow::Wraps, own), to) };
+    match *op {
+        Op::Copy => Some(a),
+        Op::Convert(scalar) => {
+            let narrow = cast(a, ty, type_of(scalar));
+            Some(cast(narrow, type_of(scalar), type_of(scalar.kind().scalar())))
+        }
+        Op::Binary(binary) if binary.is_comparison() => {
+            let unordered = if binary == Binary::CompareLow { -1 } else { 1 };
+            let mut number = |own: i32| push(Node::Constant(Value::Integer(own.into())), Type::INT);
+            let (mut result, orders) = (number(unordered), [-1, 0, 1].map(number));
+            for (test, order) in [Test::Lt, Test::Eq, Test::Gt].into_iter().zip(orders) {
+                let holds =
+                    push(Node::Apply(test_operator(test), Overflow::Wraps, a, b), Type::Boolean);
+                result = push(Node::If(holds, order, result), Type::INT);
+            }
+            Some(result)
+        }
+        _ => {
+            // The distance of a shift is an `int`.
+            let (operator, b) = (operator_of(op)?, cast(b, other, ty));
+            Some(push(Node::Apply(operator, Overflow::Wraps, a, b), operator.result_type(ty)))
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! The domains that a model uses, and the tables of its operations on them.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::numbers::{operator, operator_of, type_of, value_of};
+use super::{Family, Library, cover};
+use crate::abstraction::{Cell, Domain, Operation, Token, TokenSet};
+use crate::logic::concrete::{Nodes, Value};
+use crate::program::bir::{Kind, Op, Operand};
+use crate::program::flow::Interval;
+
+/// A position among [`Tables::sorts`].
+pub(super) type SortId = usize;
+
+/// A family's domain for one kind of number.
+pub(super) struct Sort {
+    pub family: Family,
+    pub kind: Kind,
+    pub domain: Arc<Domain>,
+    zero: Token,
+    /// Empty, unless its numbers are integers.
+    cover: Vec<(Interval, TokenSet)>,
+}
+
+impl Sort {
+    pub fn size(&self) -> usize {
+        self.domain.tokens.len()
+    }
+
+    /// How a token is stored, and the other way round. A new variable holds the token of zero.
+    pub fn code(&self, token: Token) -> usize {
+        if token == self.zero {
+            0
+        } else if token == 0 {
+            self.zero
+        } else {
+            token
+        }
+    }
+
+    pub fn token_of(&self, value: &Value) -> Token {
+        self.domain.classifier.token_of(value).expect("every value is proved to have a token")
+    }
+
+    /// Those that the values in a range may have.
+    pub fn tokens_in(&self, range: Option<Interval>) -> TokenSet {
+        let Some(range) = range.filter(|_| self.kind.is_integer()) else {
+            return self.domain.all();
+        };
+        if range.size() == 1 && Interval::of_kind(self.kind).includes(range) {
+            return TokenSet::of(self.token_of(&Value::Integer(range.low.into())));
+        }
+        let met = self.cover.iter().filter(|own| own.0.meet(range).is_some());
+        met.fold(TokenSet::EMPTY, |all, own| all | own.1)
+    }
+
+    /// The parts of a range in which an integer token may lie.
+    pub fn pieces(&self, token: Token, range: Interval) -> impl Iterator<Item = Interval> + Clone {
+        self.cover
+            .iter()
+            .filter(move |own| own.1.contains(token))
+            .filter_map(move |own| own.0.meet(range))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Input {
+    Token(SortId),
+    Literal(Operand),
+}
+
+/// An operation on inputs, with the sort of its result unless it is a branch.
+type Key = (Op, Vec<Input>, Option<SortId>);
+
+pub(super) struct Tables<'a> {
+    pub library: &'a mut dyn Library,
+    pub sorts: Vec<Sort>,
+    by_family: FxHashMap<(Family, Kind), Option<SortId>>,
+    /// None, until it has been derived.
+    derived: IndexMap<Key, Option<Vec<Cell>>>,
+}
+
+impl<'a> Tables<'a> {
+    pub fn new(library: &'a mut dyn Library) -> Self {
+        Self {
+            library,
+            sorts: Vec::new(),
+            by_family: FxHashMap::default(),
+            derived: IndexMap::new(),
+        }
+    }
+
+    /// A family that does not suit the kind gives way to `Signs`.
+    pub fn sort(&mut self, family: Family, kind: Kind) -> SortId {
+        self.exactly(family, kind).unwrap_or_else(|| {
+            let signs = self.library.standard("Signs");
+            self.exactly(signs, kind).expect("`Signs` suits every number")
+        })
+    }
+
+    fn exactly(&mut self, family: Family, kind: Kind) -> Option<SortId> {
+        *self.by_family.entry((family, kind)).or_insert_with(|| {
+            let domain = self.library.domain(family, type_of(kind.scalar()))?;
+            let zero = domain.classifier.token_of(&domain.zero())?;
+            let cover =
+                if kind.is_integer() { cover::cover(&domain.classifier, kind) } else { Vec::new() };
+            self.sorts.push(Sort { family, kind, domain, zero, cover });
+            Some(self.sorts.len() - 1)
+        })
+    }
+
+    fn tokens(inputs: &[Input]) -> impl Iterator<Item = SortId> + Clone {
+        inputs
+            .iter()
+            .filter_map(|own| if let Input::Token(sort) = *own { Some(sort) } else { None })
+    }
+
+    /// A compiled table, in which a literal stands for its token.
+    fn compiled(&self, (op, inputs, result): &Key) -> Option<Vec<Cell>> {
+        let id = Self::tokens(inputs).next()?;
+        let sort = &self.sorts[id];
+        Self::tokens(inputs).chain(*result).all(|own| own == id).then_some(())?;
+        let cells = self.library.compiled(sort.family, sort.domain.ty(), operator_of(op)?)?;
+        let mut positions = vec![0];
+        for input in inputs {
+            let tokens = match *input {
+                Input::Token(_) => sort.domain.all(),
+                Input::Literal(own) => TokenSet::of(sort.token_of(&value_of(own))),
+            };
+            positions = (positions.iter())
+                .flat_map(|at| tokens.iter().map(move |own| at * sort.size() + own))
+                .collect();
+        }
+        Some(positions.into_iter().map(|at| cells[at]).collect())
+    }
+
+    /// Anything can come of it.
+    fn vague(&self, (_, inputs, result): &Key) -> Vec<Cell> {
+        let results =
+            result.map_or_else(|| Domain::truth().all(), |own| self.sorts[own].domain.all());
+        let cell = Cell { results, overflow_only: TokenSet::EMPTY, traps: true, widened: true };
+        vec![cell; Self::tokens(inputs).map(|own| self.sorts[own].size()).product()]
+    }
+
+    /// One for each token of each input, the last running fastest. Vague, until it is derived.
+    pub fn cells(&mut self, op: &Op, inputs: &[Input], result: Option<SortId>) -> Vec<Cell> {
+        let op = if let Op::Branch(test, _) = *op { Op::Branch(test, 0) } else { op.clone() };
+        let key = (op, inputs.to_vec(), result);
+        let known =
+            self.compiled(&key).or_else(|| self.derived.entry(key.clone()).or_default().clone());
+        known.unwrap_or_else(|| self.vague(&key))
+    }
+
+    /// Whether a token of one sort tells that of another.
+    pub fn refines(&mut self, fine: SortId, coarse: SortId) -> bool {
+        let cells =
+            |tables: &mut Self| tables.cells(&Op::Copy, &[Input::Token(fine)], Some(coarse));
+        cells(self);
+        self.derive_wanted();
+        cells(self).iter().all(|own| own.results.len() <= 1)
+    }
+
+    fn operation(&self, (op, inputs, result): &Key) -> Option<Operation> {
+        let operands: Vec<_> =
+            Self::tokens(inputs).map(|own| Arc::clone(&self.sorts[own].domain)).collect();
+        let mut sorts = Self::tokens(inputs).chain(*result);
+        let first = sorts.next();
+        if let Some(operator) = operator_of(op)
+            && operands.len() == inputs.len()
+            && sorts.all(|own| Some(own) == first)
+        {
+            return Some(Operation::built_in(operator, &operands[0]));
+        }
+        let mut nodes = Nodes::default();
+        let mut variables = nodes.variables(operands.iter().map(|own| own.ty())).into_iter();
+        let node = |input: &Input| {
+            let id = match *input {
+                Input::Token(_) => variables.next()?,
+                Input::Literal(own) => {
+                    nodes.constant(value_of(own), type_of(own.kind(&[]).scalar()))
+                }
+            };
+            Some((id, nodes.type_of(id)))
+        };
+        let arguments = inputs.iter().map(node).collect::<Option<Vec<_>>>()?;
+        let root = operator(op, &arguments, &mut |node, ty| nodes.push(node, ty))?;
+        let result = result.map_or_else(Domain::truth, |own| Arc::clone(&self.sorts[own].domain));
+        Some(Operation::defined(operands, result, nodes.finish(root)))
+    }
+
+    /// Derives the tables that have been asked for, and says whether there were any.
+    pub fn derive_wanted(&mut self) -> bool {
+        let wanted: Vec<_> =
+            self.derived.iter().filter(|own| own.1.is_none()).map(|own| own.0.clone()).collect();
+        let operations: Vec<_> = wanted.iter().map(|own| self.operation(own)).collect();
+        let has_operation: Vec<_> = operations.iter().map(Option::is_some).collect();
+        let mut tables =
+            self.library.derive(operations.into_iter().flatten().collect()).into_iter();
+        for (key, has_operation) in wanted.iter().zip(has_operation) {
+            let cells = has_operation.then(|| tables.next()).flatten().flatten();
+            self.derived[key] = Some(cells.unwrap_or_else(|| self.vague(key)));
+        }
+        !wanted.is_empty()
+    }
+}

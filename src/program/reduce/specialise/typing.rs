@@ -1,0 +1,212 @@
+//! Infers which variables hold tokens: those that are bound, those to which their values flow, and
+//! those that take an unbounded input to them.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::graph::{Edge, Graph, Node};
+use super::tables::{SortId, Tables};
+use super::{Binding, Conflict};
+use crate::program::bir::{Builtin, Kind, Local, Target};
+use crate::program::checker::Place;
+use crate::program::flow::{Cell, Flow, NULL, Object, Site, Value};
+use crate::program::reduce::Reduced;
+
+/// A choice with more values is made among tokens, if its result goes to a variable that has them.
+pub(super) const WIDE: i128 = 256;
+
+/// Why a variable has its sort.
+#[derive(Clone, Copy)]
+enum Reason {
+    Bound(usize),
+    Flows(Edge),
+}
+
+pub(super) struct Typing {
+    /// By node.
+    pub sorts: Vec<Option<SortId>>,
+    /// Of a node whose sort is a guess, the group that shares the guess.
+    pub groups: FxHashMap<Node, usize>,
+    reasons: FxHashMap<Node, Reason>,
+}
+
+/// The results of choices that may have more than `most` values.
+pub(super) fn wide_choices(flow: &Flow, most: i128) -> impl Iterator<Item = (Site, Local)> {
+    let choices = flow.sites().filter(|&own| flow.command(own).op == Builtin::Choose.into());
+    let wide =
+        choices.filter(move |&own| flow.exact_result(own).is_some_and(|own| own.size() > most));
+    wide.filter_map(|own| Some((own, flow.command(own).to?)))
+}
+
+/// The numbers in what a variable refers to: the elements of arrays, and the values of boxes.
+fn contents(flow: &Flow, graph: &Graph, value: &Value) -> Vec<Node> {
+    let (mut all, mut seen, mut pending) =
+        (Vec::new(), FxHashSet::from_iter([NULL]), value.objects.to_vec());
+    while let Some(object) = pending.pop() {
+        let object: Object = if seen.insert(object) { object } else { continue };
+        let values = flow.model.fields.iter().zip(0..).filter(|own| own.0.name == "value");
+        let fields = values.map(|own| Cell::Field(object, crate::program::bir::FieldId(own.1)));
+        for cell in fields.chain([Cell::Elements(object)]) {
+            pending.extend(flow.cells.get(&cell).into_iter().flat_map(|own| &own.objects));
+            all.extend(graph.cell(cell));
+        }
+    }
+    all
+}
+
+/// Where a value is kept.
+#[derive(Clone, Copy)]
+pub(crate) enum Holder {
+    Local(usize, Local),
+    Cell(Cell),
+}
+
+/// Each instance's local, or each cell, that is this variable, with what it may hold.
+pub(crate) fn holdings<'a>(
+    from: &Reduced,
+    flow: &'a Flow,
+    target: &Target,
+) -> Vec<(Holder, &'a Value)> {
+    if let &Target::Local(id, local) = target {
+        let all =
+            flow.instances.iter().enumerate().filter(|own| from.origins[own.1.id.index()].id == id);
+        return all
+            .filter_map(|(at, own)| {
+                Some((Holder::Local(at, local), own.values.get(local.index())?))
+            })
+            .collect();
+    }
+    let all = flow.cells.iter().filter(|own| own.0.target(flow.model).as_ref() == Some(target));
+    all.map(|(&cell, value)| (Holder::Cell(cell), value)).collect()
+}
+
+impl Typing {
+    pub fn new(
+        from: &Reduced,
+        flow: &Flow,
+        graph: &Graph,
+        bindings: &[Binding],
+        tables: &mut Tables,
+    ) -> Result<Self, Conflict> {
+        let (groups, reasons) = Default::default();
+        let mut typing = Self { sorts: vec![None; graph.kinds.len()], groups, reasons };
+        let mut pending = VecDeque::new();
+        for (position, binding) in bindings.iter().enumerate().filter(|own| own.1.model.is_none()) {
+            let all = binding.variables.iter().flat_map(|own| holdings(from, flow, own)).flat_map(
+                |(holder, value)| {
+                    contents(flow, graph, value).into_iter().chain(match holder {
+                        Holder::Local(instance, local) => Some(graph.local(instance, local)),
+                        Holder::Cell(cell) => graph.cell(cell),
+                    })
+                },
+            );
+            for node in all.filter(|&own| graph.kinds[own] != Kind::Ref) {
+                let sort = tables.sort(binding.family, graph.kinds[node]);
+                if typing.sorts[node].replace(sort).is_some_and(|own| own != sort) {
+                    return Err(Conflict {
+                        flows: [typing.flow_to(flow, node), (position, Vec::new())],
+                    });
+                }
+                typing.reasons.insert(node, Reason::Bound(position));
+                pending.push_back(node);
+            }
+        }
+        typing.spread(flow, graph, tables, pending)?;
+        typing.reach_inputs(flow, graph, tables);
+        Ok(typing)
+    }
+
+    fn spread(
+        &mut self,
+        flow: &Flow,
+        graph: &Graph,
+        tables: &mut Tables,
+        mut pending: VecDeque<Node>,
+    ) -> Result<(), Conflict> {
+        while let Some(node) = pending.pop_front() {
+            for &edge in &graph.leaving[node] {
+                if graph.is_pure[edge.to]
+                    || matches!(self.reasons.get(&edge.to), Some(Reason::Bound(_)))
+                {
+                    continue;
+                }
+                let Some(own) = self.sorts[node] else { continue };
+                let new = tables.sort(tables.sorts[own].family, graph.kinds[edge.to]);
+                // Of two abstractions that meet, the coarser goes on.
+                match self.sorts[edge.to] {
+                    Some(old) if old == new || tables.refines(new, old) => continue,
+                    Some(old) if !tables.refines(old, new) => {
+                        let (first, mut second) =
+                            (self.flow_to(flow, edge.to), self.flow_to(flow, node));
+                        second.1.extend(place(flow, edge.site));
+                        second.1.dedup();
+                        return Err(Conflict { flows: [first, second] });
+                    }
+                    _ => self.sorts[edge.to] = Some(new),
+                }
+                self.reasons.insert(edge.to, Reason::Flows(edge));
+                pending.push_back(edge.to);
+            }
+        }
+        Ok(())
+    }
+
+    /// The binding whose values get to a node, and the places on their way.
+    fn flow_to(&self, flow: &Flow, mut node: Node) -> (usize, Vec<Place>) {
+        let mut places = Vec::new();
+        for _ in 0..self.reasons.len() {
+            let Reason::Flows(edge) = self.reasons[&node] else { break };
+            places.extend(place(flow, edge.site));
+            node = edge.from;
+        }
+        places.reverse();
+        places.dedup();
+        (if let Reason::Bound(position) = self.reasons[&node] { position } else { 0 }, places)
+    }
+
+    /// The nodes without a sort to which values flow from these.
+    pub fn tainted(&self, graph: &Graph, first: impl IntoIterator<Item = Node>) -> Vec<Node> {
+        let (mut all, mut pending) = (indexmap::IndexSet::new(), Vec::from_iter(first));
+        while let Some(node) = pending.pop() {
+            if self.sorts[node].is_none() && !graph.is_pure[node] && all.insert(node) {
+                pending.extend(graph.leaving[node].iter().map(|own| own.to));
+            }
+        }
+        all.into_iter().collect()
+    }
+
+    /// An input that goes to a token is a token from the start, and wherever else it goes.
+    fn reach_inputs(&mut self, flow: &Flow, graph: &Graph, tables: &mut Tables) {
+        let inputs = wide_choices(flow, WIDE).map(|(site, to)| graph.local(site.instance, to));
+        let tainted = self.tainted(graph, inputs);
+        let mut sources = FxHashMap::<_, Vec<_>>::default();
+        let edges = || tainted.iter().flat_map(|&own| &graph.leaving[own]);
+        edges().for_each(|own| sources.entry(own.to).or_default().push(own.from));
+        let mut met: Vec<_> =
+            edges().map(|own| own.to).filter(|&own| self.sorts[own].is_some()).collect();
+        for is_forward in [false, true] {
+            let mut next = 0;
+            while let Some(&node) = met.get(next) {
+                let family = self.sorts[node].map(|own| tables.sorts[own].family);
+                let others = match is_forward {
+                    true => graph.leaving[node].iter().map(|own| own.to).collect(),
+                    false => sources.remove(&node).unwrap_or_default(),
+                };
+                for other in others {
+                    if self.sorts[other].is_none() && !graph.is_pure[other] {
+                        self.sorts[other] = family.map(|own| tables.sort(own, graph.kinds[other]));
+                        met.push(other);
+                    }
+                }
+                next += 1;
+            }
+        }
+    }
+}
+
+/// Of a command in the user's code.
+pub(crate) fn place(flow: &Flow, site: Site) -> Option<Place> {
+    let file = flow.model[flow.instances[site.instance].id].file.clone()?;
+    Some(Place { file, line: flow.command(site).line })
+}
