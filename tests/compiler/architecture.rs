@@ -1,4 +1,4 @@
-//! Holds the modules to the invariants in `docs/architecture.md`.
+//! Holds the modules to the invariants in `docs/internals/architecture.md`.
 
 use crate::sandbox::{project_file, project_files};
 

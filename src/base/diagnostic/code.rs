@@ -1,4 +1,6 @@
-//! Stable diagnostic codes. A code is never renumbered or reused; `docs/diagnostics.md` lists them.
+//! Stable diagnostic codes. A code is never renumbered or reused.
+//!
+//! `docs/reference/diagnostics.md` lists them.
 
 /// What a run establishes. A later variant overrides an earlier one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,7 +149,7 @@ mod tests {
 
     #[test]
     fn the_manual_lists_exactly_the_codes() {
-        let manual = include_str!("../../../docs/diagnostics.md");
+        let manual = include_str!("../../../docs/reference/diagnostics.md");
         let listed: Vec<_> =
             manual.lines().filter_map(|line| line.strip_prefix("| `")?.get(..5)).collect();
         let codes: Vec<_> = Code::ALL.iter().map(|code| code.as_str()).collect();

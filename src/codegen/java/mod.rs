@@ -1,4 +1,6 @@
-//! Generates Java from proved tables: an enum for each abstraction. `docs/java.md` describes it.
+//! Generates Java from proved tables: an enum for each abstraction.
+//!
+//! `docs/reference/generated-java.md` describes it.
 
 mod function;
 mod names;

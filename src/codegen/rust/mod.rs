@@ -1,4 +1,6 @@
-//! Generates Rust from proved tables. `docs/rust.md` describes the result, which is a promise.
+//! Generates Rust from proved tables.
+//!
+//! `docs/reference/generated-rust.md` describes the result, which is a promise.
 
 mod data;
 mod defined;

@@ -1,6 +1,6 @@
 //! BIR: threads that run procedures of guarded commands on a heap. It knows nothing of Java.
 //!
-//! `docs/bir.md` gives the meaning of each command, and the text form.
+//! `docs/reference/bir.md` gives the meaning of each command, and the text form.
 
 mod code;
 mod focus;

@@ -1,6 +1,6 @@
 //! The built-in checker: explores every run of a BIR model. It knows nothing of Java.
 //!
-//! `docs/checker.md` says why each reduction keeps every verdict.
+//! `docs/internals/model-checker.md` says why each reduction keeps every verdict.
 
 mod clock;
 mod coverage;

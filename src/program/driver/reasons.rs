@@ -80,7 +80,8 @@ pub(super) fn diagnose(
         Obstacle::Fault(rule) => (
             Code::BrokenRule,
             format!("the model breaks a rule of BIR{at}: {rule}"),
-            "see docs/bir.md; if `javac` compiled the program, this is a bug in basl".to_owned(),
+            "see docs/reference/bir.md; if `javac` compiled the program, this is a bug in basl"
+                .to_owned(),
         ),
         Obstacle::NeverBegins => (
             Code::Undecided,
@@ -110,7 +111,8 @@ pub(super) fn diagnose(
         Obstacle::Unconfirmed => (
             Code::Undecided,
             "a violation was found, but could not be replayed".to_owned(),
-            "raise `--memory`; if that does not help, this is a bug in basl".to_owned(),
+            "raise `--memory`; if that does not help, this is a bug in basl"
+                .to_owned(),
         ),
     };
     let diagnostic = Diagnostic::new(code, message).help(help);

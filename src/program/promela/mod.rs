@@ -1,6 +1,6 @@
 //! Writes a BIR model as Promela, for Spin. It knows nothing of Java.
 //!
-//! `docs/spin.md` describes the model that it writes.
+//! `docs/internals/promela.md` describes the model that it writes.
 
 mod apart;
 mod calls;

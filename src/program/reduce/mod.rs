@@ -1,7 +1,8 @@
 //! Makes a smaller BIR model for one search, and leads its runs back. It knows nothing of Java.
 //!
 //! Whatever violates a property in a model does so in its reduction. The converse is not trusted: a
-//! violation counts only when it has been replayed on the model itself. See `docs/reduction.md`.
+//! violation counts only when it has been replayed on the model itself.
+//! See `docs/internals/slicing-and-abstraction.md`.
 
 mod assembly;
 mod body;

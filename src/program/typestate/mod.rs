@@ -1,7 +1,7 @@
 //! Finds by data flow where a typestate may be violated, and which procedures need their calling
 //! context for that. It knows nothing of Java, and explores no state.
 //!
-//! Whatever it does not suspect cannot happen. See `docs/typestates.md`.
+//! Whatever it does not suspect cannot happen. See `docs/internals/typestate-analysis.md`.
 
 mod endings;
 mod locations;

@@ -105,7 +105,7 @@ pub(crate) fn parse(text: &str, file: FileId) -> Parsed<Model> {
     validate(&parser.model).map_err(|(part, fault)| {
         Diagnostic::new(Code::TypeMismatch, fault)
             .at(parser.places[&part], "here")
-            .help("docs/bir.md gives the operands and the result of each command")
+            .help("docs/reference/bir.md gives the operands and the result of each command")
     })?;
     Ok(parser.model)
 }

@@ -183,6 +183,6 @@ impl<'a> Line<'a> {
         };
         Diagnostic::new(Code::Syntax, format!("expected {what}, but found {found}"))
             .at(span, label)
-            .help("docs/bir.md gives the form of each line")
+            .help("docs/reference/bir.md gives the form of each line")
     }
 }
