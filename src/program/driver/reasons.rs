@@ -111,8 +111,7 @@ pub(super) fn diagnose(
         Obstacle::Unconfirmed => (
             Code::Undecided,
             "a violation was found, but could not be replayed".to_owned(),
-            "raise `--memory`; if that does not help, this is a bug in basl"
-                .to_owned(),
+            "raise `--memory`; if that does not help, this is a bug in basl".to_owned(),
         ),
     };
     let diagnostic = Diagnostic::new(code, message).help(help);
