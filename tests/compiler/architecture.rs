@@ -14,7 +14,7 @@ const USES: [(&str, &str); 22] = [
     ("codegen", "logic abstraction spad property"),
     ("driver", "syntax logic abstraction spad property codegen program::driver"),
     ("program::scratch", ""),
-    ("program::stdlib", ""),
+    ("program::stdlib", "logic::concrete abstraction"),
     ("program::bir", "logic::concrete property"),
     ("program::flow", "logic program::bir"),
     ("program::typestate", "property program::bir program::flow"),

@@ -160,15 +160,48 @@ fn the_whole_standard_library_is_proved_without_a_warning() {
     }
 }
 
+/// The text of `src/program/stdlib/tables.rs`.
+fn packed_tables() -> String {
+    let mut arms = String::new();
+    let instances = table(&project_file("stdlib-abstractions/instances/engines.basl"));
+    for instance in instances.as_array().unwrap() {
+        let ty = instance["type"].as_str().unwrap();
+        let definition = &instance["name"].as_str().unwrap()[ty.len()..];
+        let bit = |name: &Value| {
+            let token = instance["tokens"].as_array().unwrap().iter().position(|t| t == name);
+            let truth = ["TRUE", "FALSE"].iter().position(|truth| name == truth);
+            1u8.checked_shl(token.or(truth).unwrap() as u32).expect("a byte holds 8 tokens")
+        };
+        let bits = |names: &Value| names.as_array().unwrap().iter().map(bit).sum::<u8>();
+        let pack = |cell: &Value| {
+            assert_eq!(cell["widened"], false);
+            [bits(&cell["results"]), bits(&cell["overflow_only"]), u8::from(cell["traps"] == true)]
+        };
+        for (op, cells) in instance["operations"].as_object().unwrap() {
+            let cells: Vec<_> = cells.as_array().unwrap().iter().map(pack).collect();
+            arms += &format!("        ({definition:?}, {ty:?}, {op:?}) => &{cells:?},\n");
+        }
+    }
+    format!(
+        "// @generated from engines.basl by tests/compiler/library.rs. Edit those, not this.
+
+/// Each cell has a bit for each result, a bit for each that needs an overflow, and 1 if it traps.
+pub(super) fn packed(abstraction: &str, ty: &str, op: &str) -> Option<&'static [[u8; 3]]> {{
+    Some(match (abstraction, ty, op) {{
+{arms}        _ => return None,
+    }})
+}}
+"
+    )
+}
+
 #[test]
 fn the_committed_tables_are_up_to_date() {
-    let words = "build stdlib-abstractions/instances/engines.basl -o src/program/stdlib/tables.rs";
-    let run = Run::of(Sandbox::new().basl_command(&format!("{words} --check")).current_dir(ROOT));
-    assert!(
-        run.code == 0,
-        "{}run: cargo run --no-default-features --features cli -- {words}",
-        run.stderr
-    );
+    let (path, fresh) = ("src/program/stdlib/tables.rs", packed_tables());
+    if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
+        std::fs::write(format!("{ROOT}/{path}"), &fresh).unwrap();
+    }
+    assert!(project_file(path) == fresh, "run: INSTA_UPDATE=always ./x test committed_tables");
 }
 
 #[test]

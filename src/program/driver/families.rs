@@ -5,9 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Compiler;
-use crate::abstraction::{
-    self, Abstraction, Cell, Domain, Operation, Rules, Scope, Table, TokenSet,
-};
+use crate::abstraction::{self, Abstraction, Cell, Domain, Operation, Rules, Scope, Table};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, quoted};
 use crate::base::source::{FileId, Source, Span};
 use crate::logic::concrete::{Op, Type};
@@ -176,19 +174,7 @@ impl Library for Compiler {
 
     fn compiled(&self, family: Family, ty: Type, op: Op) -> Option<Vec<Cell>> {
         let written = Some(&self.families.written[family.0]).filter(|own| own.is_standard)?;
-        let set = |bits: u8| (0..8).filter(|at| bits >> at & 1 != 0).collect::<TokenSet>();
-        let cell = |(results, overflow_only, traps)| Cell {
-            results: set(results),
-            overflow_only: set(overflow_only),
-            traps,
-            widened: false,
-        };
-        Some(
-            stdlib::cells(&written.spelling, &ty.to_string(), op.name())?
-                .into_iter()
-                .map(cell)
-                .collect(),
-        )
+        stdlib::cells(&written.spelling, ty, op)
     }
 
     fn derive(&mut self, operations: Vec<Operation>) -> Vec<Option<Vec<Cell>>> {

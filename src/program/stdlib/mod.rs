@@ -1,40 +1,39 @@
-//! The standard library's tables as Rust, so that an engine needs no solver for them.
+//! The tables of the commonest standard abstractions, so that binding one needs no solver.
 //!
-//! `tables.rs` is generated. It is behind a feature, so that the compiler builds when it is stale.
+//! A test in `tests/compiler/library.rs` generates `tables.rs`, and fails if it is out of date.
 
-pub(crate) mod tables;
+#[rustfmt::skip]
+mod tables;
 
-/// The cells of an operation of a standard abstraction on a type, if its table is here. Each has a
-/// bit for each result, one for each that needs an overflow, and whether it traps.
-pub(crate) fn cells(abstraction: &str, ty: &str, operation: &str) -> Option<Vec<(u8, u8, bool)>> {
-    macro_rules! of {
-        ($name:ident) => {{
-            let table = tables::$name::TABLE;
-            let own = table.operations.iter().find(|own| own.name == operation)?;
-            let cells = own.cells.iter().map(|&at| table.cells[usize::from(at)]);
-            cells.map(|own| (own.results[0], own.overflow_only[0], own.traps)).collect()
-        }};
-    }
-    Some(match (abstraction, ty) {
-        ("Point", "int") => of!(IntPoint),
-        ("Signs", "int") => of!(IntSigns),
-        ("Signs", "long") => of!(LongSigns),
-        ("Signs", "double") => of!(DoubleSigns),
-        ("EvenOdd", "int") => of!(IntEvenOdd),
-        ("EvenOdd", "long") => of!(LongEvenOdd),
-        ("FloatClasses", "double") => of!(DoubleClasses),
-        _ => return None,
-    })
+use crate::abstraction::Cell;
+use crate::logic::concrete::{Op, Type};
+
+/// The cells of an operator on a standard abstraction, such as `Signs`, if its table is here.
+pub(crate) fn cells(abstraction: &str, ty: Type, op: Op) -> Option<Vec<Cell>> {
+    let tokens = |bits: u8| (0..8).filter(|token| bits >> token & 1 != 0).collect();
+    let unpack = |&[results, overflow_only, traps]: &[u8; 3]| Cell {
+        results: tokens(results),
+        overflow_only: tokens(overflow_only),
+        traps: traps != 0,
+        widened: false,
+    };
+    Some(tables::packed(abstraction, &ty.to_string(), op.name())?.iter().map(unpack).collect())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::tables::{IntSigns, Item, ListContains, ListContainsStep};
+    use super::*;
+    use crate::abstraction::{Domain, TokenSet};
 
     #[test]
-    fn the_tables_can_be_consulted() {
-        assert_eq!(IntSigns::of(i32::MAX).increment_no_overflow(), IntSigns::Pos.into());
-        let steps = ListContains::default().add(Item::Tracked);
-        assert_eq!(steps, [ListContainsStep::Returns(ListContains::Present, true)]);
+    fn the_cells_of_signs_are_those_of_arithmetic() {
+        let [neg, zero, pos] = [0, 1, 2];
+        let int = Type::named("int").unwrap();
+        let cell = |op, a: usize, b: usize| cells("Signs", int, op).unwrap()[3 * a + b];
+        assert_eq!(cell(Op::Add, pos, pos).results, TokenSet::from_iter([neg, pos]));
+        assert_eq!(cell(Op::Add, pos, pos).overflow_only, TokenSet::of(neg));
+        assert!(cell(Op::Div, pos, zero).traps && !cell(Op::Div, zero, pos).traps);
+        assert_eq!(cell(Op::Lt, neg, zero).results, TokenSet::of(Domain::TRUE));
+        assert_eq!(cells("Range(0, 1)", int, Op::Add), None);
     }
 }
