@@ -30,8 +30,8 @@ pub(crate) struct Specification {
 impl Specification {
     /// Those that it has defined.
     pub fn names(&self) -> Vec<String> {
-        let properties = self.properties.iter().map(|own| &own.0.name);
-        let typestates = self.typestates.iter().map(|own| &own.name.text);
+        let properties = self.properties.iter().map(|(temporal, _)| &temporal.name);
+        let typestates = self.typestates.iter().map(|typestate| &typestate.name.text);
         self.predicates.iter().chain(properties).chain(typestates).cloned().collect()
     }
 }
@@ -69,7 +69,8 @@ pub(crate) fn check(
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> Specification {
-    let claims = || files.iter().flat_map(|file| file.claims.iter().map(|own| (&file.exprs, own)));
+    let claims =
+        || files.iter().flat_map(|file| file.claims.iter().map(|claim| (&file.exprs, claim)));
     let (no_exprs, mut all) = (Exprs::default(), Specification::default());
     let (predicates, atoms) = Default::default();
     let mut checker = Checker { sources, exprs: &no_exprs, predicates, atoms };
@@ -89,16 +90,17 @@ pub(crate) fn check(
         }
     }
     for (file, claim) in
-        files.iter().flat_map(|file| file.claims.iter().map(move |own| (file, own)))
+        files.iter().flat_map(|file| file.claims.iter().map(move |claim| (file, claim)))
     {
         checker.exprs = &file.exprs;
         match claim {
-            Claim::Typestate(own) => {
+            Claim::Typestate(written) => {
                 let known: Vec<_> = all.standard_typestates.iter().chain(&all.typestates).collect();
-                let checked = is_new(&own.name, &all).and_then(|()| {
-                    typestate::check(own, file.doc(own.span), &known, diagnostics).map_err(Some)
+                let checked = is_new(&written.name, &all).and_then(|()| {
+                    typestate::check(written, file.doc(written.span), &known, diagnostics)
+                        .map_err(Some)
                 });
-                match sources.get(own.span.file).is_standard {
+                match sources.get(written.span.file).is_standard {
                     true => &mut all.standard_typestates,
                     false => &mut all.typestates,
                 }
@@ -106,13 +108,15 @@ pub(crate) fn check(
             }
             Claim::Property(name, demand) => {
                 let checked = is_new(name, &all).and_then(|()| checker.property(name, demand));
-                all.properties.extend(diagnostics.report(checked).map(|own| (own, name.span)));
+                all.properties
+                    .extend(diagnostics.report(checked).map(|temporal| (temporal, name.span)));
             }
-            Claim::Binding(own) => {
-                own.factors
+            Claim::Binding(binding) => {
+                binding
+                    .factors
                     .iter()
-                    .for_each(|own| _ = diagnostics.report(is_abstraction(&own.name, files)));
-                all.bindings.push((own.target.clone(), own.factors.clone()));
+                    .for_each(|factor| _ = diagnostics.report(is_abstraction(&factor.name, files)));
+                all.bindings.push((binding.target.clone(), binding.factors.clone()));
             }
             Claim::Acceptance(what, field) if what.text == "race" => {
                 all.accepted_races.push(field.clone())
@@ -126,7 +130,7 @@ pub(crate) fn check(
             Claim::Predicate(..) => {}
         }
     }
-    let predicates = checker.predicates.keys().map(|&own| own.to_owned()).collect();
+    let predicates = checker.predicates.keys().map(|&name| name.to_owned()).collect();
     Specification { atoms: checker.atoms.into_values().collect(), predicates, ..all }
 }
 
@@ -136,16 +140,18 @@ fn is_new(name: &Name, all: &Specification) -> Checked<()> {
         let error = Diagnostic::new(Code::Duplicate, format!("{what} is built in"));
         return Err(Some(error.at(name.span, "given again here").help("choose another name")));
     }
-    let temporals = all.properties.iter().map(|own| (&own.0.name, own.1));
-    let mut taken =
-        temporals.chain(all.typestates.iter().map(|own| (&own.name.text, own.name.span)));
-    let first = taken.find(|own| *own.0 == name.text);
+    let temporals = all.properties.iter().map(|(temporal, span)| (&temporal.name, *span));
+    let mut taken = temporals
+        .chain(all.typestates.iter().map(|typestate| (&typestate.name.text, typestate.name.span)));
+    let first = taken.find(|&(taken, _)| *taken == name.text);
     first.map_or(Ok(()), |first| Err(Some(duplicate(&what, name.span, first.1))))
 }
 
 fn is_abstraction(name: &Name, files: &[&File]) -> Result<(), Diagnostic> {
-    let known = || files.iter().flat_map(|file| &file.abstractions).map(|own| &*own.name.text);
-    if known().any(|own| own == name.text) {
+    let known = || {
+        files.iter().flat_map(|file| &file.abstractions).map(|abstraction| &*abstraction.name.text)
+    };
+    if known().any(|known| known == name.text) {
         return Ok(());
     }
     let error = Diagnostic::new(
@@ -176,7 +182,7 @@ impl Checker<'_> {
         if self.exprs.postfix(id).len() > LARGEST {
             return limit();
         }
-        formula().and_then(|own| if own.size() > LARGEST { limit() } else { Ok(own) })
+        formula().and_then(|made| if made.size() > LARGEST { limit() } else { Ok(made) })
     }
 
     fn predicate(&mut self, name: &Name, body: ExprId) -> Checked<Formula> {
@@ -193,7 +199,7 @@ impl Checker<'_> {
 
     /// Whether an expression is only about data.
     fn is_condition(&self, id: ExprId) -> bool {
-        self.exprs.postfix(id).iter().all(|own| match &own.kind {
+        self.exprs.postfix(id).iter().all(|expr| match &expr.kind {
             ExprKind::Name(name) => !self.predicates.contains_key(&**name),
             ExprKind::Probe(probe) => !matches!(**probe, Probe::At(_)),
             _ => true,
@@ -225,8 +231,8 @@ impl Checker<'_> {
         match self.exprs.kind(id) {
             ExprKind::Parenthesised => self.location(self.exprs.operands(id)[0]),
             ExprKind::Probe(probe) => {
-                if let Probe::At(own) = &**probe {
-                    Some(own)
+                if let Probe::At(location) = &**probe {
+                    Some(location)
                 } else {
                     None
                 }
@@ -247,7 +253,7 @@ impl Checker<'_> {
         let (mut all, mut rest) = (Formula::TRUE, &parts[..]);
         while let [first, others @ ..] = rest {
             let location = self.location(*first).cloned();
-            let is_attached = |own: &&ExprId| location.is_some() && self.is_condition(**own);
+            let is_attached = |part: &&ExprId| location.is_some() && self.is_condition(**part);
             let (attached, later) = others.split_at(others.iter().take_while(is_attached).count());
             let span =
                 self.exprs.span(*first).to(self.exprs.span(*attached.last().unwrap_or(first)));
@@ -269,7 +275,7 @@ impl Checker<'_> {
     }
 
     fn condition(&self, id: ExprId) -> Checked<Condition> {
-        let operands = self.exprs.operands(id).into_iter().map(|own| self.condition(own));
+        let operands = self.exprs.operands(id).into_iter().map(|operand| self.condition(operand));
         match self.exprs.kind(id).clone() {
             ExprKind::Damaged => Err(None),
             kind => {
@@ -344,7 +350,7 @@ impl Checker<'_> {
             }
             _ => &operands[..],
         };
-        asserted.iter().for_each(|&own| self.implications(own, found));
+        asserted.iter().for_each(|&operand| self.implications(operand, found));
     }
 
     fn property(&self, name: &Name, demand: &Demand) -> Checked<Temporal> {
@@ -374,11 +380,11 @@ impl Checker<'_> {
         let (formula, mut implications) =
             (self.bounded(id, || self.formula(id, None))?, Vec::new());
         self.implications(id, &mut implications);
-        let vacuity = |own: ExprId| {
-            let premise = self.spelling(self.exprs.span(self.exprs.operands(own)[0]));
+        let vacuity = |implication: ExprId| {
+            let premise = self.spelling(self.exprs.span(self.exprs.operands(implication)[0]));
             Ok((
                 format!("{} is never true where it matters", quoted(&premise)),
-                self.formula(id, Some(own))?,
+                self.formula(id, Some(implication))?,
             ))
         };
         Ok((formula, implications.into_iter().map(vacuity).collect::<Checked<_>>()?))
@@ -391,7 +397,7 @@ impl Checker<'_> {
         place: Span,
     ) -> Checked<(Formula, Vec<(String, Formula)>)> {
         let state = |&id: &ExprId| match self.bounded(id, || self.formula(id, None))? {
-            own if !own.is_temporal() => Ok(own),
+            formula if !formula.is_temporal() => Ok(formula),
             _ => {
                 let error = Diagnostic::new(Code::TypeMismatch, "a pattern is about single states");
                 let error = error.at(self.exprs.span(id), "this is about a whole run");
@@ -403,10 +409,10 @@ impl Checker<'_> {
             false => ids.iter().map(state).collect::<Checked<Vec<_>>>(),
         };
         let resolved = match pattern {
-            Pattern::Absent(own) => Pattern::Absent(state(own)?),
-            Pattern::Universal(own) => Pattern::Universal(state(own)?),
-            Pattern::Exists(own) => Pattern::Exists(state(own)?),
-            Pattern::Bounded(own, most @ ..=MOST_TIMES) => Pattern::Bounded(state(own)?, *most),
+            Pattern::Absent(id) => Pattern::Absent(state(id)?),
+            Pattern::Universal(id) => Pattern::Universal(state(id)?),
+            Pattern::Exists(id) => Pattern::Exists(state(id)?),
+            Pattern::Bounded(id, most @ ..=MOST_TIMES) => Pattern::Bounded(state(id)?, *most),
             Pattern::Bounded(..) => {
                 return too_large(place, format!("a bound is above {MOST_TIMES}"));
             }

@@ -49,7 +49,7 @@ pub(crate) struct Temporal {
 
 impl Temporal {
     pub fn formulas(&mut self) -> impl Iterator<Item = &mut Formula> {
-        let vacuities = self.vacuities.iter_mut().map(|own| &mut own.1);
+        let vacuities = self.vacuities.iter_mut().map(|(_, formula)| formula);
         [&mut self.formula, &mut self.from].into_iter().chain(vacuities)
     }
 
@@ -89,10 +89,10 @@ impl Formula {
 
     pub fn join(self, connective: Connective, right: Self) -> Self {
         match (connective, self, right) {
-            (Connective::And, Self::Constant(true), own)
-            | (Connective::And, own, Self::Constant(true))
-            | (Connective::Or, Self::Constant(false), own)
-            | (Connective::Or, own, Self::Constant(false)) => own,
+            (Connective::And, Self::Constant(true), other)
+            | (Connective::And, other, Self::Constant(true))
+            | (Connective::Or, Self::Constant(false), other)
+            | (Connective::Or, other, Self::Constant(false)) => other,
             (_, left, right) => Self::Binary(connective, Box::new([left, right])),
         }
     }
@@ -144,7 +144,7 @@ impl Formula {
     }
 
     pub fn mentions(&self, atom: u32) -> bool {
-        *self == Self::Atom(atom) || self.parts().iter().any(|own| own.mentions(atom))
+        *self == Self::Atom(atom) || self.parts().iter().any(|part| part.mentions(atom))
     }
 
     pub fn rename(&mut self, renamed: &mut impl FnMut(u32) -> u32) {
@@ -152,7 +152,7 @@ impl Formula {
             Self::Constant(_) => {}
             Self::Atom(atom) => *atom = renamed(*atom),
             Self::Not(inner) => inner.rename(renamed),
-            Self::Binary(_, both) => both.iter_mut().for_each(|own| own.rename(renamed)),
+            Self::Binary(_, both) => both.iter_mut().for_each(|part| part.rename(renamed)),
         }
     }
 
@@ -174,10 +174,10 @@ impl Formula {
             Self::Atom(atom) => return (0..length).map(|at| logic.atom(*atom, at)).collect(),
             Self::Not(inner) => {
                 let all = inner.truths(logic, length, back).into_iter();
-                return all.map(|own| logic.choice(own, no, yes)).collect();
+                return all.map(|truth| logic.choice(truth, no, yes)).collect();
             }
             Self::Binary(connective, both) => {
-                (*connective, both.each_ref().map(|own| own.truths(logic, length, back)))
+                (*connective, both.each_ref().map(|part| part.truths(logic, length, back)))
             }
         };
         let mut step = |left, right, later| {

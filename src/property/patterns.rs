@@ -11,26 +11,26 @@ struct Stretch<'a> {
 }
 
 impl Stretch<'_> {
-    fn always(&self, own: Formula) -> Formula {
-        own.unless(self.end.clone())
+    fn always(&self, state: Formula) -> Formula {
+        state.unless(self.end.clone())
     }
 
-    fn sometime(&self, own: Formula) -> Formula {
-        (!self.end.clone()).until(own.and(!self.end.clone()))
+    fn sometime(&self, state: Formula) -> Formula {
+        (!self.end.clone()).until(state.and(!self.end.clone()))
     }
 
     /// Each comes true, none before the one before it.
     fn in_order<'f>(&self, chain: impl DoubleEndedIterator<Item = &'f Formula>) -> Formula {
-        chain.rfold(Formula::TRUE, |rest, own| self.sometime(own.clone().and(rest)))
+        chain.rfold(Formula::TRUE, |rest, link| self.sometime(link.clone().and(rest)))
     }
 
     fn satisfies(&self, pattern: &Pattern<Formula>) -> Formula {
         match pattern {
-            Pattern::Absent(own) => self.always(!own.clone()),
-            Pattern::Universal(own) => self.always(own.clone()),
-            Pattern::Exists(own) => self.sometime(own.clone()),
-            Pattern::Bounded(own, most) => {
-                let both = [own.clone(), !own.clone()];
+            Pattern::Absent(state) => self.always(!state.clone()),
+            Pattern::Universal(state) => self.always(state.clone()),
+            Pattern::Exists(state) => self.sometime(state.clone()),
+            Pattern::Bounded(state, most) => {
+                let both = [state.clone(), !state.clone()];
                 let changes: Vec<_> = both.iter().cycle().take(2 * *most as usize + 1).collect();
                 !self.in_order(changes.into_iter())
             }
@@ -42,7 +42,9 @@ impl Stretch<'_> {
             }
             Pattern::Responds(responses, stimuli) => {
                 let response = self.in_order(responses.iter());
-                stimuli.iter().rfold(response, |rest, own| self.always(own.clone().implies(rest)))
+                stimuli
+                    .iter()
+                    .rfold(response, |rest, stimulus| self.always(stimulus.clone().implies(rest)))
             }
         }
     }

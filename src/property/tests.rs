@@ -41,7 +41,7 @@ impl Lasso {
         };
         let first = |wanted: &dyn Fn(usize) -> bool| {
             let later = std::iter::successors(Some(at), |&at| Some(self.next(at)));
-            later.take(self.letters.len()).find(|&own| wanted(own))
+            later.take(self.letters.len()).find(|&at| wanted(at))
         };
         let (a, b) = (|at| self.satisfies(a, at), |at| self.satisfies(b, at));
         match connective {
@@ -59,7 +59,7 @@ impl Lasso {
         let successors = |(at, state): (usize, usize)| {
             automaton
                 .edges(state, self.letters[at])
-                .map(move |own| ((self.next(at), own.target), own.owes))
+                .map(move |edge| ((self.next(at), edge.target), edge.owes))
         };
         let reach = |from: Vec<((usize, usize), u64)>, keeps_debts: bool| {
             let mut all: indexmap::IndexSet<_> = from.into_iter().collect();
@@ -135,24 +135,31 @@ fn all_patterns<P: Clone>(atom: impl Fn(u32) -> P) -> Vec<(Pattern<P>, Scope<P>)
         Scope::Between(atom(4), atom(5)),
         Scope::Until(atom(4), atom(5)),
     ];
-    all.iter().flat_map(|own| scopes.iter().map(|scope| (own.clone(), scope.clone()))).collect()
+    all.iter()
+        .flat_map(|pattern| scopes.iter().map(|scope| (pattern.clone(), scope.clone())))
+        .collect()
 }
 
 /// Each stretch of a scope, with whether it never ends.
 fn stretches(run: &Lasso, scope: &Scope<u32>) -> Vec<(Vec<Letter>, bool)> {
     let up_to = |at: usize, end: u32| {
         let all = run.from(at);
-        let length = all.iter().position(|&own| has(own, end));
+        let length = all.iter().position(|&letter| has(letter, end));
         (all[..length.unwrap_or(all.len())].to_vec(), length.is_none())
     };
     let each = |begin: u32| (0..run.letters.len()).filter(move |&at| has(run.letters[at], begin));
-    let opened =
-        |begin, end| each(begin).map(move |at| up_to(at, end)).filter(|own| !own.0.is_empty());
+    let opened = |begin, end| {
+        each(begin).map(move |at| up_to(at, end)).filter(|(letters, _)| !letters.is_empty())
+    };
     match *scope {
         Scope::Globally => vec![(run.from(0), true)],
-        Scope::Before(end) => [up_to(0, end)].into_iter().filter(|own| !own.1).collect(),
+        Scope::Before(end) => {
+            [up_to(0, end)].into_iter().filter(|&(_, is_endless)| !is_endless).collect()
+        }
         Scope::After(begin) => each(begin).take(1).map(|at| (run.from(at), true)).collect(),
-        Scope::Between(begin, end) => opened(begin, end).filter(|own| !own.1).collect(),
+        Scope::Between(begin, end) => {
+            opened(begin, end).filter(|&(_, is_endless)| !is_endless).collect()
+        }
         Scope::Until(begin, end) => opened(begin, end).collect(),
     }
 }
@@ -166,9 +173,9 @@ fn means(pattern: &Pattern<u32>, letters: &[Letter], is_endless: bool) -> bool {
     // A trigger late in an endless stretch has its like earlier, with all that follows it in sight.
     let early = 0..if is_endless { letters.len() / 2 } else { letters.len() };
     match pattern {
-        Pattern::Absent(atom) => letters.iter().all(|&own| !has(own, *atom)),
-        Pattern::Universal(atom) => letters.iter().all(|&own| has(own, *atom)),
-        Pattern::Exists(atom) => letters.iter().any(|&own| has(own, *atom)),
+        Pattern::Absent(atom) => letters.iter().all(|&letter| !has(letter, *atom)),
+        Pattern::Universal(atom) => letters.iter().all(|&letter| has(letter, *atom)),
+        Pattern::Exists(atom) => letters.iter().any(|&letter| has(letter, *atom)),
         Pattern::Bounded(atom, most) => {
             let spells = letters.chunk_by(|&a, &b| has(a, *atom) == has(b, *atom));
             spells.filter(|spell| has(spell[0], *atom)).count() <= *most as usize
@@ -197,7 +204,9 @@ fn each_pattern_means_what_its_words_say() {
         let mut seen = [false; 2];
         for round in 0..1500 {
             let run = Lasso::random(rng, ATOMS);
-            let holds = stretches(&run, scope).iter().all(|own| means(pattern, &own.0, own.1));
+            let holds = stretches(&run, scope)
+                .iter()
+                .all(|(letters, is_endless)| means(pattern, letters, *is_endless));
             assert_eq!(
                 formula.holds_on(&run.letters, run.back),
                 holds,

@@ -47,9 +47,10 @@ impl Solver<'_> {
                 (_, mode) => mode,
             };
         let (code, plain) = (&callee.code, Context::plain(id, mode));
-        let passed = code.locals[..code.parameters].iter().map(|own| own.scalar).chain(code.result);
-        let is_worth_it = receiver.is_none_or(|own| own == NULL)
-            || passed.into_iter().any(|own| own.kind() != Kind::Ref);
+        let passed =
+            code.locals[..code.parameters].iter().map(|local| local.scalar).chain(code.result);
+        let is_worth_it = receiver.is_none_or(|object| object == NULL)
+            || passed.into_iter().any(|scalar| scalar.kind() != Kind::Ref);
         let is_apart = is_worth_it && code.commands.len() <= SMALL && caller.chain < LONGEST_CHAIN;
         let (context, chain) = match mode {
             Mode::Pure => (plain, 0),
@@ -63,37 +64,40 @@ impl Solver<'_> {
     /// What tells an instance's objects from those of the procedure's other instances.
     pub fn owner(&self, instance: usize) -> Option<Place> {
         let Context { receiver, caller, .. } = self.drafts[instance].context;
-        let called_at = caller.map(|own| (self.drafts[own.instance].context.id, own.at));
-        receiver.and_then(|own| self.objects[own as usize].1).or(called_at)
+        let called_at = caller.map(|site| (self.drafts[site.instance].context.id, site.at));
+        receiver.and_then(|object| self.objects[object as usize].1).or(called_at)
     }
 }
 
-fn absorb(own: &mut Step, other: Step) {
+fn absorb(kept: &mut Step, other: Step) {
     fn extend<A: smallvec::Array<Item: PartialEq>>(
-        own: &mut smallvec::SmallVec<A>,
+        kept: &mut smallvec::SmallVec<A>,
         other: smallvec::SmallVec<A>,
     ) {
-        other.into_iter().for_each(|item| own.extend((!own.contains(&item)).then_some(item)));
+        other.into_iter().for_each(|item| kept.extend((!kept.contains(&item)).then_some(item)));
     }
-    own.is_reached |= other.is_reached;
-    own.throws_out |= other.throws_out;
-    extend(&mut own.next, other.next);
-    extend(&mut own.handlers, other.handlers);
-    extend(&mut own.traps, other.traps);
-    extend(&mut own.callees, other.callees);
-    extend(&mut own.made, other.made);
+    kept.is_reached |= other.is_reached;
+    kept.throws_out |= other.throws_out;
+    extend(&mut kept.next, other.next);
+    extend(&mut kept.handlers, other.handlers);
+    extend(&mut kept.traps, other.traps);
+    extend(&mut kept.callees, other.callees);
+    extend(&mut kept.made, other.made);
 }
 
 /// Makes one of the instances of a procedure that one command calls.
 pub(super) fn merge(mut solver: Solver<'_>) -> Flow<'_> {
     let count = solver.drafts.len();
     let (mut classes, mut pending) = (UnionFind::<usize>::new(count), Vec::from_iter(0..count));
-    while let Some(own) = pending.pop() {
+    while let Some(draft) = pending.pop() {
         let mut pairs = Vec::new();
-        for step in &solver.drafts[own].steps {
+        for step in &solver.drafts[draft].steps {
             let mut firsts = FxHashMap::default();
-            for callee in
-                step.callees.iter().map(|&own| own as usize).filter(|_| step.callees.len() > 1)
+            for callee in step
+                .callees
+                .iter()
+                .map(|&callee| callee as usize)
+                .filter(|_| step.callees.len() > 1)
             {
                 pairs.push((
                     *firsts.entry(solver.drafts[callee].context.id).or_insert(callee),
@@ -111,7 +115,7 @@ pub(super) fn merge(mut solver: Solver<'_>) -> Flow<'_> {
                     .steps
                     .iter_mut()
                     .zip(steps)
-                    .for_each(|(own, other)| absorb(own, other));
+                    .for_each(|(step, other)| absorb(step, other));
                 pending.push(kept);
             }
         }
@@ -132,10 +136,10 @@ pub(super) fn merge(mut solver: Solver<'_>) -> Flow<'_> {
             .values
             .iter_mut()
             .zip(values)
-            .for_each(|(own, other)| _ = own.join(other));
+            .for_each(|(value, other)| _ = value.join(other));
     }
-    for step in instances.iter_mut().flat_map(|own| &mut own.steps) {
-        step.callees.iter_mut().for_each(|own| *own = numbers[*own as usize] as u32);
+    for step in instances.iter_mut().flat_map(|instance| &mut instance.steps) {
+        step.callees.iter_mut().for_each(|callee| *callee = numbers[*callee as usize] as u32);
         step.callees.sort_unstable();
         step.callees.dedup();
     }
@@ -145,9 +149,9 @@ pub(super) fn merge(mut solver: Solver<'_>) -> Flow<'_> {
         model: solver.model,
         ranges: instances.iter().map(|_| Default::default()).collect(),
         instances,
-        traps: solver.traps.iter().map(|&(trap, own)| (trap, numbers[own])).collect(),
-        tests: solver.tests.iter().map(|own| own.map(|own| numbers[own])).collect(),
-        objects: solver.objects.iter().map(|own| (own.0, own.1.is_none())).collect(),
+        traps: solver.traps.iter().map(|&(trap, draft)| (trap, numbers[draft])).collect(),
+        tests: solver.tests.iter().map(|test| test.map(|draft| numbers[draft])).collect(),
+        objects: solver.objects.iter().map(|&(ty, place, _)| (ty, place.is_none())).collect(),
         cells: cells.collect(),
         locks: Default::default(),
         shared: Default::default(),

@@ -9,7 +9,7 @@ pub(super) fn shared(flow: &Flow) -> FixedBitSet {
     let mut referents = vec![Vec::new(); flow.objects.len()];
     let mut pending: Vec<_> = (0..flow.objects.len()).filter(|&at| flow.objects[at].1).collect();
     for (cell, value) in &flow.cells {
-        let all = value.objects.iter().map(|&own| own as usize);
+        let all = value.objects.iter().map(|&object| object as usize);
         match *cell {
             Cell::Field(object, _) | Cell::Elements(object) => {
                 referents[object as usize].extend(all)

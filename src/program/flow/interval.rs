@@ -72,14 +72,14 @@ impl Interval {
 
     /// Of a function that is monotonic in each operand.
     fn corners(self, other: Self, apply: impl Fn(i128, i128) -> i128) -> Self {
-        let ends = |own: i128| {
-            Self::point(apply(own, other.low)).hull(Self::point(apply(own, other.high)))
+        let ends = |end: i128| {
+            Self::point(apply(end, other.low)).hull(Self::point(apply(end, other.high)))
         };
         ends(self.low).hull(ends(self.high))
     }
 
     fn binary(self, op: Binary, other: Self, kind: Kind) -> Option<Self> {
-        let largest = |own: Self| own.low.abs().max(own.high.abs());
+        let largest = |range: Self| range.low.abs().max(range.high.abs());
         let are_points = self.size() == 1 && other.size() == 1;
         let distance = Self::point(other.low & if kind == Kind::Long { 63 } else { 31 });
         Some(match op {
@@ -97,8 +97,8 @@ impl Interval {
             Binary::Or if are_points => Self::point(self.low | other.low),
             Binary::Xor if are_points => Self::point(self.low ^ other.low),
             Binary::And => {
-                let positive = [self, other].into_iter().filter(|own| own.low >= 0);
-                Self { low: 0, high: positive.map(|own| own.high).min()? }
+                let positive = [self, other].into_iter().filter(|range| range.low >= 0);
+                Self { low: 0, high: positive.map(|range| range.high).min()? }
             }
             Binary::Shl if other.size() == 1 => self.corners(distance, |a, b| a << b),
             Binary::Shr if other.size() == 1 => self.corners(distance, |a, b| a >> b),
@@ -126,7 +126,7 @@ impl Interval {
             command
                 .operands
                 .get(at)
-                .filter(|own| code.kind(**own).is_integer())
+                .filter(|operand| code.kind(**operand).is_integer())
                 .and_then(|_| range(at))
         };
         match command.op {
@@ -134,7 +134,7 @@ impl Interval {
             Op::Copy | Op::Convert(Scalar::Int | Scalar::Long) => operand(0),
             Op::Convert(scalar) => {
                 let whole = Interval::of_scalar(scalar);
-                operand(0).filter(|&own| whole.includes(own)).or(Some(whole))
+                operand(0).filter(|&range| whole.includes(range)).or(Some(whole))
             }
             Op::Binary(op) => operand(0)?.binary(op, operand(1)?, kind),
             Op::Builtin(Builtin::Neg) => Interval::point(0).binary(Binary::Sub, operand(0)?, kind),

@@ -38,12 +38,12 @@ fn origin(code: &Code, mut operand: Operand) -> Option<Operand> {
     let mut settled = None;
     for _ in 0..4 {
         let Some(local) = operand.local() else { return Some(operand) };
-        let mut sources = code.commands.iter().filter(|own| own.to == Some(local));
+        let mut sources = code.commands.iter().filter(|command| command.to == Some(local));
         let is_given = local.index() < code.parameters
-            || code.catches.iter().flatten().any(|own| own.to == local);
+            || code.catches.iter().flatten().any(|handler| handler.to == local);
         match (sources.next(), sources.next(), is_given) {
-            (Some(own), None, false) if own.op == Op::Copy => {
-                (settled, operand) = (Some(operand), own.operands[0])
+            (Some(source), None, false) if source.op == Op::Copy => {
+                (settled, operand) = (Some(operand), source.operands[0])
             }
             (Some(_), None, false) | (None, _, true) => return Some(operand),
             _ => break,
@@ -56,8 +56,9 @@ fn origin(code: &Code, mut operand: Operand) -> Option<Operand> {
 fn name(code: &Code, at: usize) -> Option<Operand> {
     let operand = code.commands[at].operands[0];
     let copy = at.checked_sub(1).map(|at| &code.commands[at]);
-    let copy =
-        copy.filter(|own| own.op == Op::Copy && own.operands[0] == operand && !code.is_target(at));
+    let copy = copy.filter(|command| {
+        command.op == Op::Copy && command.operands[0] == operand && !code.is_target(at)
+    });
     origin(code, operand).or_else(|| origin(code, copy?.to?.into()))
 }
 
@@ -71,7 +72,7 @@ fn nests(flow: &Flow, instance: usize) -> Option<Vec<Nest>> {
             continue;
         }
         let (mut after, names) =
-            (before.clone(), || before.iter().map(|&own| name(code, own as usize)));
+            (before.clone(), || before.iter().map(|&lock| name(code, lock as usize)));
         let leaves = command.op == Op::Return || flow.step(site).throws_out;
         if is(flow, site, Builtin::Lock) {
             name(code, at)?;
@@ -83,7 +84,7 @@ fn nests(flow: &Flow, instance: usize) -> Option<Vec<Nest>> {
             pending.push((at + 1, after));
             continue;
         }
-        let renames = command.to.is_some_and(|to| names().any(|own| own == Some(to.into())));
+        let renames = command.to.is_some_and(|to| names().any(|name| name == Some(to.into())));
         (!renames && (!leaves || before.is_empty())).then_some(())?;
         for (position, (next, _)) in flow.successors(site).enumerate() {
             let is_normal = position < flow.step(site).next.len();
@@ -101,7 +102,7 @@ fn singletons(flow: &Flow) -> FxHashSet<Object> {
             loops::loops(
                 flow,
                 site.instance,
-                &Vec::from_iter(flow.sites_of(site.instance).map(|own| own.at)),
+                &Vec::from_iter(flow.sites_of(site.instance).map(|site| site.at)),
             )
             .concat()
         });
@@ -114,7 +115,9 @@ fn singletons(flow: &Flow) -> FxHashSet<Object> {
                 [] => return site.instance == 0,
                 [first, ..] if matches!(flow.command(first).op, Op::Once(_)) => {
                     let callers = &flow.instances[site.instance].callers;
-                    return callers.iter().all(|&own| matches!(flow.command(own).op, Op::Once(_)));
+                    return callers
+                        .iter()
+                        .all(|&caller| matches!(flow.command(caller).op, Op::Once(_)));
                 }
                 [only] if site.instance != 0 => site = only,
                 _ => break,
@@ -124,20 +127,20 @@ fn singletons(flow: &Flow) -> FxHashSet<Object> {
     };
     let mut sites = FxHashMap::<_, Vec<_>>::default();
     for site in flow.sites() {
-        let locked = flow.step(site).made.iter().filter(|&&own| flow.is_locked(own));
-        locked.for_each(|&own| sites.entry(own).or_default().push(site));
+        let locked = flow.step(site).made.iter().filter(|&&object| flow.is_locked(object));
+        locked.for_each(|&object| sites.entry(object).or_default().push(site));
     }
     sites
         .into_iter()
-        .filter(|own| own.1.len() == 1 && runs_once(own.1[0]))
-        .map(|own| own.0)
+        .filter(|(_, sites)| sites.len() == 1 && runs_once(sites[0]))
+        .map(|(object, _)| object)
         .collect()
 }
 
 impl Flow<'_> {
     /// Whether any command takes its monitor.
     pub fn is_locked(&self, object: Object) -> bool {
-        self.cells.get(&Cell::Monitor(object)).is_some_and(|own| own.number == Number::Any)
+        self.cells.get(&Cell::Monitor(object)).is_some_and(|value| value.number == Number::Any)
     }
 }
 
@@ -146,24 +149,25 @@ impl Locks {
         let inherited = vec![None; flow.instances.len()];
         let mut locks = Self { inherited, only: singletons(flow), ..Self::default() };
         for instance in 0..flow.instances.len() {
-            let own = flow
+            let locking = flow
                 .sites_of(instance)
-                .filter(|&own| is(flow, own, Builtin::Lock) || is(flow, own, Builtin::Unlock));
-            match own.clone().next().map(|_| nests(flow, instance)) {
+                .filter(|&site| is(flow, site, Builtin::Lock) || is(flow, site, Builtin::Unlock));
+            match locking.clone().next().map(|_| nests(flow, instance)) {
                 Some(Some(all)) => _ = locks.nests.insert(instance, all),
-                _ => locks.wild.extend(own.flat_map(|own| flow.referents(own, 0))),
+                _ => locks.wild.extend(locking.flat_map(|site| flow.referents(site, 0))),
             }
         }
-        let roots = flow.traps.iter().map(|own| own.1).chain([0]);
-        let mut pending: Vec<_> = roots.map(|own| (own, SmallVec::new())).collect();
+        let roots = flow.traps.iter().map(|&(_, instance)| instance).chain([0]);
+        let mut pending: Vec<_> = roots.map(|root| (root, SmallVec::new())).collect();
         while let Some((instance, mut held)) = pending.pop() {
             let known = &mut locks.inherited[instance];
-            held.retain(|own| known.as_ref().is_none_or(|known| known.contains(own)));
+            held.retain(|monitor| known.as_ref().is_none_or(|known| known.contains(monitor)));
             if known.as_ref().is_none_or(|known| known.len() > held.len()) {
                 *known = Some(held);
                 for site in flow.sites_of(instance) {
                     pending.extend(
-                        flow.callees(site).map(|own| (own, locks.passed_on(flow, site, own))),
+                        flow.callees(site)
+                            .map(|callee| (callee, locks.passed_on(flow, site, callee))),
                     );
                 }
             }
@@ -173,7 +177,7 @@ impl Locks {
 
     /// The `lock` commands of its own instance within which a command lies.
     pub fn enclosing(&self, site: Site) -> impl Iterator<Item = Site> {
-        let nest = self.nests.get(&site.instance).map_or(&[][..], |own| &own[site.at]);
+        let nest = self.nests.get(&site.instance).map_or(&[][..], |nests| &nests[site.at]);
         nest.iter().map(move |&at| Site { at: at as usize, ..site })
     }
 
@@ -192,13 +196,13 @@ impl Locks {
         let mut all = self.inherited[site.instance].clone().unwrap_or_default();
         for lock in self
             .enclosing(site)
-            .filter(|&own| !flow.referents(own, 0).iter().any(|&own| self.is_wild(own)))
+            .filter(|&lock| !flow.referents(lock, 0).iter().any(|&object| self.is_wild(object)))
         {
             all.extend(name(flow.code(site.instance), lock.at).map(Held::Named));
             all.extend(self.only(flow, lock, 0));
         }
         // A thread that waits has let go.
-        let waits = |own: Site| is(flow, own, Builtin::Enlist) && own.at != site.at;
+        let waits = |other: Site| is(flow, other, Builtin::Enlist) && other.at != site.at;
         if !all.is_empty() && flow.sites_of(site.instance).any(waits) {
             all.clear();
         }
@@ -212,7 +216,7 @@ impl Locks {
                 .map(Held::Named)
                 .into_iter()
                 .chain(self.only(flow, site, position))
-                .any(|own| held.contains(&own))
+                .any(|monitor| held.contains(&monitor))
     }
 
     fn passed_on(&self, flow: &Flow, site: Site, callee: usize) -> SmallVec<[Held; 2]> {
@@ -221,7 +225,9 @@ impl Locks {
         let parameters =
             (0..flow.code(callee).parameters).filter(|&at| self.is_among(flow, site, at, &held));
         let named = parameters.map(|at| Held::Named(crate::program::bir::Local::at(at).into()));
-        named.chain(held.iter().copied().filter(|own| matches!(own, Held::Only(_)))).collect()
+        named
+            .chain(held.iter().copied().filter(|monitor| matches!(monitor, Held::Only(_))))
+            .collect()
     }
 
     /// Whether the monitor of a command's first operand is held, unless that is null.
@@ -247,8 +253,9 @@ impl Locks {
     /// Whether that very operand has been locked, and so is not null.
     pub(super) fn has_locked(&self, flow: &Flow, site: Site) -> bool {
         let mut held = self.held(flow, site);
-        held.retain(|own| matches!(own, Held::Named(_)));
-        let is_own = self.inherited[site.instance].as_ref().is_none_or(|own| own.is_empty());
+        held.retain(|monitor| matches!(monitor, Held::Named(_)));
+        let is_own =
+            self.inherited[site.instance].as_ref().is_none_or(|inherited| inherited.is_empty());
         is_own && self.is_among(flow, site, 0, &held)
     }
 }

@@ -21,18 +21,19 @@ fn cycles(edges: impl IntoIterator<Item = (usize, usize)>) -> Vec<Vec<usize>> {
     let mut graph = DiGraphMap::<usize, (), FxBuildHasher>::default();
     graph.extend(edges);
     let mut all = petgraph::algo::kosaraju_scc(&graph);
-    all.retain(|own| own.len() > 1 || graph.contains_edge(own[0], own[0]));
-    all.iter_mut().for_each(|own| own.sort_unstable());
+    all.retain(|component| component.len() > 1 || graph.contains_edge(component[0], component[0]));
+    all.iter_mut().for_each(|component| component.sort_unstable());
     all
 }
 
 /// The loops among some commands of an instance, which are in rising order.
 pub(super) fn loops(flow: &Flow, instance: usize, among: &[usize]) -> Vec<Vec<usize>> {
-    let from = |&at: &usize| flow.successors(Site { instance, at }).map(move |own| (at, own.0));
-    if among.iter().flat_map(from).all(|own| own.0 < own.1) {
+    let from =
+        |&at: &usize| flow.successors(Site { instance, at }).map(move |(next, _)| (at, next));
+    if among.iter().flat_map(from).all(|(from, to)| from < to) {
         return Vec::new();
     }
-    cycles(among.iter().flat_map(from).filter(|own| among.binary_search(&own.1).is_ok()))
+    cycles(among.iter().flat_map(from).filter(|(_, to)| among.binary_search(&to).is_ok()))
 }
 
 /// The commands of a loop that can only run so often: each moves a counter that never goes back.
@@ -47,13 +48,14 @@ fn counting(flow: &Flow, instance: usize, members: &[usize]) -> Vec<usize> {
         };
         let moves =
             command.to.map(Operand::from) == Some(command.operands[0]) && !flow.may_overflow(site);
-        let by =
-            moves.then(|| flow.range(site, command.operands[1])).filter(|own| !own.contains(0));
-        by.map(|own| sign * own.low.signum())
+        let by = moves
+            .then(|| flow.range(site, command.operands[1]))
+            .filter(|stride| !stride.contains(0));
+        by.map(|stride| sign * stride.low.signum())
     };
     let is_monotonic = |at: &usize| {
-        let mut others = members.iter().filter(|&&own| commands[own].to == commands[*at].to);
-        direction(at).is_some_and(|way| others.all(|own| direction(own) == Some(way)))
+        let mut others = members.iter().filter(|&&other| commands[other].to == commands[*at].to);
+        direction(at).is_some_and(|way| others.all(|other| direction(other) == Some(way)))
     };
     members.iter().copied().filter(is_monotonic).collect()
 }
@@ -61,48 +63,48 @@ fn counting(flow: &Flow, instance: usize, members: &[usize]) -> Vec<usize> {
 impl Loops {
     pub fn new(flow: &Flow) -> Self {
         let (mut endless, mut anchors) = (FxHashSet::default(), FxHashSet::default());
-        let open = || flow.sites().filter(|&own| flow.mode(own) == Mode::Open);
+        let open = || flow.sites().filter(|&site| flow.mode(site) == Mode::Open);
         for instance in
             (0..flow.instances.len()).filter(|&at| flow.instances[at].mode == Mode::Open)
         {
             let site = |at| Site { instance, at };
             let mut pending =
-                loops(flow, instance, &Vec::from_iter(flow.sites_of(instance).map(|own| own.at)));
+                loops(flow, instance, &Vec::from_iter(flow.sites_of(instance).map(|site| site.at)));
             while let Some(mut members) = pending.pop() {
                 let counters = counting(flow, instance, &members);
                 if !counters.is_empty() {
-                    members.retain(|own| !counters.contains(own));
+                    members.retain(|at| !counters.contains(at));
                     pending.extend(loops(flow, instance, &members));
                     continue;
                 }
                 for &at in &members {
                     let back = flow
                         .successors(site(at))
-                        .filter(|own| own.0 <= at && members.contains(&own.0));
-                    anchors.extend(back.map(|own| site(own.0)));
+                        .filter(|&(next, _)| next <= at && members.contains(&next));
+                    anchors.extend(back.map(|(head, _)| site(head)));
                     endless.insert(site(at));
                 }
             }
         }
-        let calls = || open().flat_map(|site| flow.callees(site).map(move |own| (site, own)));
+        let calls = || open().flat_map(|site| flow.callees(site).map(move |callee| (site, callee)));
         let mut groups = vec![None; flow.instances.len()];
         for (members, group) in
-            cycles(calls().map(|own| (own.0.instance, own.1))).into_iter().zip(0..)
+            cycles(calls().map(|(site, callee)| (site.instance, callee))).into_iter().zip(0..)
         {
-            members.into_iter().for_each(|own| groups[own] = Some(group));
+            members.into_iter().for_each(|instance| groups[instance] = Some(group));
         }
-        let recurs = |own: &(Site, usize)| {
-            groups[own.1].is_some() && groups[own.1] == groups[own.0.instance]
+        let recurs = |&(site, callee): &(Site, usize)| {
+            groups[callee].is_some() && groups[callee] == groups[site.instance]
         };
-        let recursive: FxHashSet<_> = calls().filter(recurs).map(|own| own.0).collect();
+        let recursive: FxHashSet<_> = calls().filter(recurs).map(|(site, _)| site).collect();
         anchors.extend(&recursive);
         endless.extend(&recursive);
         let mut callees = vec![Vec::new(); flow.instances.len()];
         let repeats = |site: &Site| !matches!(flow.command(*site).op, Op::Once(_));
         flow.sites()
             .filter(repeats)
-            .for_each(|own| callees[own.instance].extend(flow.callees(own)));
-        let first = endless.iter().copied().filter(repeats).flat_map(|own| flow.callees(own));
+            .for_each(|site| callees[site.instance].extend(flow.callees(site)));
+        let first = endless.iter().copied().filter(repeats).flat_map(|site| flow.callees(site));
         let repeated = crate::program::bir::reaching(&callees, first.collect());
         Self { endless, anchors, recursive, repeated }
     }

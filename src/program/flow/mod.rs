@@ -143,15 +143,15 @@ impl<'m> Flow<'m> {
     /// The commands of an instance that may be reached.
     pub fn sites_of(&self, instance: usize) -> impl Iterator<Item = Site> + Clone {
         let steps = self.instances[instance].steps.iter().enumerate();
-        steps.filter(|own| own.1.is_reached).map(move |(at, _)| Site { instance, at })
+        steps.filter(|(_, step)| step.is_reached).map(move |(at, _)| Site { instance, at })
     }
 
     pub fn sites(&self) -> impl Iterator<Item = Site> + Clone {
-        (0..self.instances.len()).flat_map(|own| self.sites_of(own))
+        (0..self.instances.len()).flat_map(|instance| self.sites_of(instance))
     }
 
     pub fn callees(&self, site: Site) -> impl Iterator<Item = usize> {
-        self.step(site).callees.iter().map(|&own| own as usize)
+        self.step(site).callees.iter().map(|&callee| callee as usize)
     }
 
     /// Those that run as a part of the command, in its thread. A pure call is one step instead.
@@ -165,7 +165,10 @@ impl<'m> Flow<'m> {
 
     /// The instances of the procedures for a command's traps.
     pub fn sprung(&self, site: Site) -> impl Iterator<Item = usize> {
-        self.traps.iter().filter(move |own| self.step(site).traps.contains(&own.0)).map(|own| own.1)
+        self.traps
+            .iter()
+            .filter(move |(trap, _)| self.step(site).traps.contains(&trap))
+            .map(|&(_, instance)| instance)
     }
 
     pub fn entered(&self, site: Site) -> impl Iterator<Item = usize> {
@@ -175,7 +178,7 @@ impl<'m> Flow<'m> {
     /// Whether a `dispatch` is as good as a `call`.
     pub fn has_one_case(&self, site: Site) -> bool {
         let (step, is_pure) =
-            (self.step(site), |own: usize| self.model[self.instances[own].id].is_pure);
+            (self.step(site), |callee: usize| self.model[self.instances[callee].id].is_pure);
         step.callees.len() == 1 && step.traps.is_empty() && !self.callees(site).any(is_pure)
     }
 
@@ -212,7 +215,7 @@ impl<'m> Flow<'m> {
         let (mut all, mut pending) = (FxHashSet::default(), Vec::from_iter(first));
         while let Some(site) = pending.pop() {
             if all.insert(site) && goes_on(site) {
-                pending.extend(self.successors(site).map(|own| Site { at: own.0, ..site }));
+                pending.extend(self.successors(site).map(|(at, _)| Site { at: at, ..site }));
             }
         }
         all
@@ -225,19 +228,21 @@ impl<'m> Flow<'m> {
     ) -> impl Iterator<Item = (usize, Option<crate::program::bir::Local>)> {
         let (step, command) = (self.step(site), self.command(site));
         let handlers = self.code(site.instance).handlers(command);
-        let caught = step.handlers.iter().map(|&own| handlers[own as usize]);
-        let normal = step.next.iter().map(|&own| (own as usize, command.to));
-        normal.chain(caught.map(|own| (own.target as usize, Some(own.to))))
+        let caught = step.handlers.iter().map(|&position| handlers[position as usize]);
+        let normal = step.next.iter().map(|&next| (next as usize, command.to));
+        normal.chain(caught.map(|handler| (handler.target as usize, Some(handler.to))))
     }
 
     /// What an operand may refer to, apart from null.
     pub fn referents(&self, site: Site, position: usize) -> SmallVec<[Object; 4]> {
         let all = match self.command(site).operands[position] {
-            Operand::Local(own) => &self.instances[site.instance].values[own.index()].objects[..],
+            Operand::Local(local) => {
+                &self.instances[site.instance].values[local.index()].objects[..]
+            }
             Operand::Constant(id) => &[value::constant(self.model[id].ty)],
             _ => &[],
         };
-        all.iter().copied().filter(|&own| own != NULL).collect()
+        all.iter().copied().filter(|&object| object != NULL).collect()
     }
 
     /// The operand, or the literal that it always is.
@@ -257,10 +262,10 @@ impl<'m> Flow<'m> {
         let command = self.command(site);
         let of = |cell: &dyn Fn(Object) -> Cell| {
             let all = self.referents(site, 0).into_iter().map(cell);
-            all.filter(|own| self.cells.contains_key(own)).collect()
+            all.filter(|cell| self.cells.contains_key(cell)).collect()
         };
         let cells = match command.op {
-            Op::Get(field) | Op::Put(field) => of(&|own| Cell::Field(own, field)),
+            Op::Get(field) | Op::Put(field) => of(&|object| Cell::Field(object, field)),
             Op::Read(global) | Op::Write(global) => [Cell::Global(global)][..].into(),
             Op::Builtin(Builtin::Load | Builtin::Store) => of(&Cell::Elements),
             _ => return None,
@@ -276,22 +281,24 @@ impl<'m> Flow<'m> {
 
     /// The exact results of an integer command, before any wraps round.
     pub fn exact_result(&self, site: Site) -> Option<Interval> {
-        interval::exact(self.code(site.instance), self.command(site), |own| self.range(site, own))
+        interval::exact(self.code(site.instance), self.command(site), |operand| {
+            self.range(site, operand)
+        })
     }
 
     pub fn may_overflow(&self, site: Site) -> bool {
-        let kind = self.command(site).to.map(|own| self.code(site.instance).kind(own));
+        let kind = self.command(site).to.map(|to| self.code(site.instance).kind(to));
         let both = self.exact_result(site).zip(kind);
-        !both.is_some_and(|(own, kind)| Interval::of_kind(kind).includes(own))
+        !both.is_some_and(|(result, kind)| Interval::of_kind(kind).includes(result))
     }
 
     /// For each instance, whether a call of it can lead to such a command in its own thread.
     pub fn reaching(&self, is_it: impl Fn(Site) -> bool) -> Vec<bool> {
         let mut callers = vec![Vec::new(); self.instances.len()];
         for site in self.sites() {
-            self.entered(site).for_each(|own| callers[own].push(site.instance));
+            self.entered(site).for_each(|callee| callers[callee].push(site.instance));
         }
-        let first = self.sites().filter(|&own| is_it(own)).map(|own| own.instance);
+        let first = self.sites().filter(|&site| is_it(site)).map(|site| site.instance);
         crate::program::bir::reaching(&callers, first.collect())
     }
 }

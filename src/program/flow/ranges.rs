@@ -16,14 +16,17 @@ pub(super) struct Ranges(Vec<Option<Known>>);
 fn look_up(flow: &Flow, instance: usize, known: &Known, operand: Operand) -> Interval {
     let whole = Interval::of_kind(flow.code(instance).kind(operand));
     match flow.folded(instance, operand) {
-        Operand::Int(own) => Interval::point(own),
-        Operand::Long(own) => Interval::point(own),
-        _ => known.iter().find(|own| operand == own.0.into()).map_or(whole, |own| own.1),
+        Operand::Int(number) => Interval::point(number),
+        Operand::Long(number) => Interval::point(number),
+        _ => known
+            .iter()
+            .find(|&&(local, _)| operand == local.into())
+            .map_or(whole, |&(_, range)| range),
     }
 }
 
 fn set(known: &mut Known, local: Option<Local>, range: Option<Interval>) {
-    known.retain(|own| Some(own.0) != local);
+    known.retain(|&mut (other, _)| Some(other) != local);
     known.extend(local.zip(range));
 }
 
@@ -44,10 +47,10 @@ impl Ranges {
                 } else if Self::transfer(flow, site, next, &mut after).is_none() {
                     continue;
                 }
-                after.retain(|own| live.before(next).binary_search(&own.0).is_ok());
+                after.retain(|(local, _)| live.before(next).binary_search(&local).is_ok());
                 let mut joined = all[next].clone().unwrap_or_else(|| after.clone());
                 joined.retain(|(local, range)| {
-                    let Some(&(_, new)) = after.iter().find(|own| own.0 == *local) else {
+                    let Some(&(_, new)) = after.iter().find(|&&(other, _)| other == *local) else {
                         return false;
                     };
                     let is_widened = next <= at && growths[next] >= PATIENCE;
@@ -69,7 +72,7 @@ impl Ranges {
     /// None, if control cannot go that way.
     fn transfer(flow: &Flow, site: Site, next: usize, known: &mut Known) -> Option<()> {
         let (code, command) = (flow.code(site.instance), flow.command(site));
-        let range = |own| look_up(flow, site.instance, known, own);
+        let range = |operand| look_up(flow, site.instance, known, operand);
         if let (&Op::Branch(test, target), &[left, right]) = (&command.op, &command.operands[..])
             && code.kind(left).is_integer()
             && target as usize != site.at + 1
@@ -79,7 +82,7 @@ impl Ranges {
             set(known, left.local(), Some(a.passing(test, b)?));
             set(known, right.local(), Some(b.passing(test.mirrored(), a)?));
         } else if let Some(to) = command.to {
-            let fits = |own: &Interval| Interval::of_kind(code.kind(to)).includes(*own);
+            let fits = |result: &Interval| Interval::of_kind(code.kind(to)).includes(*result);
             let result = interval::exact(code, command, range).filter(fits);
             set(known, Some(to), result);
         }

@@ -21,14 +21,14 @@ pub(crate) enum Risk {
 pub(crate) struct Safety(FxHashMap<Object, Risk>);
 
 fn is(flow: &Flow, site: Site, builtins: &[Builtin]) -> bool {
-    matches!(flow.command(site).op, Op::Builtin(own) if builtins.contains(&own))
+    matches!(flow.command(site).op, Op::Builtin(builtin) if builtins.contains(&builtin))
 }
 
 /// The monitors for which a `lock` or a `pass` may have to wait.
 fn awaited(flow: &Flow, site: Site) -> impl Iterator<Item = Object> {
     let waits = is(flow, site, &[Builtin::Lock, Builtin::Pass]) && !flow.locks.holds(flow, site);
     let all = waits.then(|| flow.referents(site, 0)).into_iter().flatten();
-    all.filter(|&own| flow.is_shared(own) && flow.is_locked(own))
+    all.filter(|&monitor| flow.is_shared(monitor) && flow.is_locked(monitor))
 }
 
 /// What may run while one monitor is held.
@@ -49,9 +49,9 @@ impl Section<'_> {
         let flow = self.flow;
         let always = |instance: usize| {
             let mut reached = flow
-                .sites_from([Site { instance, at: 0 }], |own| !self.must_let_go(own, depth + 1));
-            reached.retain(|&own| flow.is_exit(own));
-            reached.into_iter().all(|own| self.must_let_go(own, depth + 1))
+                .sites_from([Site { instance, at: 0 }], |site| !self.must_let_go(site, depth + 1));
+            reached.retain(|&site| flow.is_exit(site));
+            reached.into_iter().all(|exit| self.must_let_go(exit, depth + 1))
         };
         let is_call = flow.called(site).next().is_some() && flow.step(site).traps.is_empty();
         self.lets_go(site) || depth < DEEPEST_WAIT && is_call && flow.called(site).all(always)
@@ -64,25 +64,26 @@ impl Section<'_> {
             own_sites.chunk_by(|a, b| a.instance == b.instance).map(Vec::from).collect();
         let (mut seen, mut nested) = (FxHashSet::default(), FxHashSet::default());
         while let Some(mut sites) = pending.pop() {
-            let waits = sites.iter().copied().filter(|&own| self.lets_go(own));
-            let free = flow.sites_from(waits, |own| {
-                !is(flow, own, &[Builtin::Relock]) && flow.step(own).handlers.is_empty()
+            let waits = sites.iter().copied().filter(|&site| self.lets_go(site));
+            let free = flow.sites_from(waits, |site| {
+                !is(flow, site, &[Builtin::Relock]) && flow.step(site).handlers.is_empty()
             });
-            sites.retain(|own| !free.contains(own));
-            let anchors: Vec<_> = sites.iter().filter(|&&own| self.loops.is_anchor(own)).collect();
+            sites.retain(|site| !free.contains(site));
+            let anchors: Vec<_> =
+                sites.iter().filter(|&&site| self.loops.is_anchor(site)).collect();
             if let Some(first) = anchors.first() {
-                let held = sites.iter().filter(|&&own| !self.must_let_go(own, 0));
+                let held = sites.iter().filter(|&&site| !self.must_let_go(site, 0));
                 let cycles =
                     loops::loops(flow, first.instance, &Vec::from_iter(held.map(|s| s.at)));
-                let is_endless = |own: &&Site| cycles.iter().any(|all| all.contains(&own.at));
+                let is_endless = |anchor: &&Site| cycles.iter().any(|all| all.contains(&anchor.at));
                 (!anchors.iter().any(is_endless)).then_some(())?;
             }
             for site in sites {
                 let blocks = is(flow, site, &[Builtin::Await, Builtin::Join, Builtin::Relock]);
                 (!blocks && !self.loops.recurs(site)).then_some(())?;
                 nested.extend(awaited(flow, site));
-                let new = flow.entered(site).filter(|&own| seen.insert(own));
-                pending.extend(new.map(|own| flow.sites_of(own).collect()));
+                let new = flow.entered(site).filter(|&callee| seen.insert(callee));
+                pending.extend(new.map(|callee| flow.sites_of(callee).collect()));
             }
         }
         Some(nested)
@@ -94,10 +95,10 @@ impl Safety {
         let (mut sections, mut risks) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
         let mut busy = FxHashSet::default();
         for site in flow.sites() {
-            for monitor in flow.locks.enclosing(site).flat_map(|own| flow.referents(own, 0)) {
+            for monitor in flow.locks.enclosing(site).flat_map(|lock| flow.referents(lock, 0)) {
                 sections.entry(monitor).or_default().push(site);
             }
-            risks.extend(awaited(flow, site).map(|own| (own, Risk::Blocking)));
+            risks.extend(awaited(flow, site).map(|monitor| (monitor, Risk::Blocking)));
             if is(flow, site, &[Builtin::Lock, Builtin::Enlist]) && loops.may_repeat_for_ever(site)
             {
                 busy.extend(flow.referents(site, 0));
@@ -112,8 +113,8 @@ impl Safety {
         let mut before = usize::MAX;
         while std::mem::replace(&mut before, open.len()) != open.len() {
             open.retain(|(monitor, nested)| {
-                let own = if busy.contains(monitor) { Risk::Starvation } else { Risk::None };
-                let risk = nested.iter().map(|own| risks[own]).fold(own, Risk::max);
+                let least = if busy.contains(monitor) { Risk::Starvation } else { Risk::None };
+                let risk = nested.iter().map(|inner| risks[inner]).fold(least, Risk::max);
                 risks.insert(*monitor, risk);
                 risk == Risk::Blocking
             });
@@ -123,6 +124,6 @@ impl Safety {
 
     /// Of a command that waits for a monitor. Any other has none.
     pub fn risk(&self, flow: &Flow, site: Site) -> Risk {
-        awaited(flow, site).map(|own| self.0[&own]).max().unwrap_or(Risk::None)
+        awaited(flow, site).map(|monitor| self.0[&monitor]).max().unwrap_or(Risk::None)
     }
 }

@@ -84,8 +84,8 @@ pub(super) fn solve(model: &Model, deadline: Deadline) -> Option<Solver<'_>> {
         deferred,
     };
     solver.draft(Context::plain(model.start, Mode::Open), 0);
-    for own in &model.predicates {
-        let test = own.test.map(|id| solver.draft(Context::plain(id, Mode::Test), 0));
+    for predicate in &model.predicates {
+        let test = predicate.test.map(|id| solver.draft(Context::plain(id, Mode::Test), 0));
         solver.tests.push(test);
     }
     for round in 0usize.. {
@@ -104,22 +104,22 @@ fn contents_of_constants(model: &Model) -> FxHashMap<Cell, Value> {
     let mut all = FxHashMap::<_, Value>::default();
     let mut add =
         |cell, literal| all.entry(cell).or_default().join(&Value::of_literal(literal, model));
-    for own in &model.constants {
-        let object = value::constant(own.ty);
-        match &own.content {
-            Content::Fields(all) => {
-                all.iter().for_each(|own| _ = add(Cell::Field(object, own.0), own.1))
-            }
+    for constant in &model.constants {
+        let object = value::constant(constant.ty);
+        match &constant.content {
+            Content::Fields(all) => all
+                .iter()
+                .for_each(|&(field, literal)| _ = add(Cell::Field(object, field), literal)),
             Content::Elements(all) => {
                 add(Cell::Length(object), Operand::Int(all.len() as i32));
-                all.iter().for_each(|&own| _ = add(Cell::Elements(object), own));
+                all.iter().for_each(|&element| _ = add(Cell::Elements(object), element));
             }
         }
     }
     for command in model.commands() {
         let Op::Intern(ty) = command.op else { continue };
         for (field, at) in
-            model.fields.iter().zip(0..).filter(|own| model.is_subtype(ty, own.0.owner))
+            model.fields.iter().zip(0..).filter(|(field, _)| model.is_subtype(ty, field.owner))
         {
             let cell = Cell::Field(value::constant(ty), FieldId(at));
             add(cell, Operand::integer(1, field.scalar.kind()));
@@ -140,8 +140,10 @@ impl Solver<'_> {
             let (procedure, result) =
                 (&self.model[self.drafts[at].context.id], self.drafts[at].first);
             if procedure.is_pure && self.values[result].is_empty() {
-                let zero =
-                    procedure.code.result.map_or(Operand::Int(0), |own| Operand::zero(own.kind()));
+                let zero = procedure
+                    .code
+                    .result
+                    .map_or(Operand::Int(0), |scalar| Operand::zero(scalar.kind()));
                 self.join(result, &Value::of_literal(zero, self.model));
             }
         }
@@ -155,7 +157,7 @@ impl Solver<'_> {
         let readers = self.readers.entry(context.id).or_insert_with(|| {
             let mut all = vec![SmallVec::new(); code.locals.len()];
             for (command, at) in code.commands.iter().zip(0..) {
-                command.reads().for_each(|own| all[own.index()].push(at));
+                command.reads().for_each(|local| all[local.index()].push(at));
             }
             all.into()
         });
@@ -192,7 +194,9 @@ impl Solver<'_> {
             && !std::mem::replace(&mut draft.is_queued[site.at], true)
         {
             let mut reads = self.model[draft.context.id].code.commands[site.at].reads();
-            match reads.any(|own| self.values[draft.first + 2 + own.index()].objects.len() > MANY) {
+            match reads
+                .any(|local| self.values[draft.first + 2 + local.index()].objects.len() > MANY)
+            {
                 true => self.deferred.push((site.instance, Reverse(site.at))),
                 false => self.pending.push_back(site),
             }
@@ -227,7 +231,7 @@ impl Solver<'_> {
 
     pub fn operand(&self, instance: usize, operand: Operand) -> Value {
         match operand.local() {
-            Some(own) => self.values[self.drafts[instance].first + 2 + own.index()].clone(),
+            Some(local) => self.values[self.drafts[instance].first + 2 + local.index()].clone(),
             None => Value::of_literal(operand, self.model),
         }
     }
@@ -248,7 +252,7 @@ impl Solver<'_> {
         self.values[node] = self.constants.remove(&cell).unwrap_or_default();
         initial
             .into_iter()
-            .for_each(|own| _ = self.values[node].join(&Value::of_literal(own, model)));
+            .for_each(|literal| _ = self.values[node].join(&Value::of_literal(literal, model)));
         if let Cell::Monitor(_) = cell {
             self.values[node].number = Number::Is(0);
         }
@@ -261,12 +265,12 @@ impl Solver<'_> {
         let Some((id, at)) = self.objects[object as usize].1 else { return false };
         let commands = &self.model[id].code.commands;
         let made = commands[at].to.map(Operand::from);
-        let mut puts = commands[at + 1..].iter().take_while(|own| {
-            matches!(own.op, Op::Put(_))
-                && Some(own.operands[0]) == made
-                && Some(own.operands[1]) != made
+        let mut puts = commands[at + 1..].iter().take_while(|command| {
+            matches!(command.op, Op::Put(_))
+                && Some(command.operands[0]) == made
+                && Some(command.operands[1]) != made
         });
-        puts.any(|own| own.op == Op::Put(field))
+        puts.any(|put| put.op == Op::Put(field))
     }
 
     pub fn type_of(&self, object: Object) -> TypeId {
@@ -275,9 +279,12 @@ impl Solver<'_> {
 
     /// Null is of no type.
     pub fn is(&mut self, object: Object, ty: TypeId) -> bool {
-        let (model, own) = (self.model, self.type_of(object));
+        let (model, actual) = (self.model, self.type_of(object));
         object != super::NULL
-            && (own == ty
-                || *self.subtypes.entry((own, ty)).or_insert_with(|| model.is_subtype(own, ty)))
+            && (actual == ty
+                || *self
+                    .subtypes
+                    .entry((actual, ty))
+                    .or_insert_with(|| model.is_subtype(actual, ty)))
     }
 }

@@ -7,9 +7,9 @@ use super::solver::Solver;
 use super::{Cell, Interval, Mode, NULL, Number, Object, Site, Value, interval, value};
 use crate::program::bir::{Builtin, Command, Kind, Op, ProcId, Shape, Test, Trap, TypeId};
 
-fn add<T: PartialEq, A: smallvec::Array<Item = T>>(all: &mut SmallVec<A>, own: T) {
-    if !all.contains(&own) {
-        all.push(own);
+fn add<T: PartialEq, A: smallvec::Array<Item = T>>(all: &mut SmallVec<A>, element: T) {
+    if !all.contains(&element) {
+        all.push(element);
     }
 }
 
@@ -18,11 +18,11 @@ impl Solver<'_> {
         let code = &self.model[self.drafts[site.instance].context.id].code;
         let command = &code.commands[site.at];
         let operands: SmallVec<[Value; 3]> =
-            command.operands.iter().map(|&own| self.operand(site.instance, own)).collect();
+            command.operands.iter().map(|&operand| self.operand(site.instance, operand)).collect();
         if operands.iter().any(Value::is_empty) {
             return;
         }
-        let mut objects = operands.first().map(|own| own.objects.clone()).unwrap_or_default();
+        let mut objects = operands.first().map(|first| first.objects.clone()).unwrap_or_default();
         if command.op.needs_object() && objects.first() == Some(&NULL) {
             objects.remove(0);
             self.trap(site, Trap::Null);
@@ -63,18 +63,20 @@ impl Solver<'_> {
                         .interval(Kind::Long)
                         .passing(test, right.interval(Kind::Long))
                         .is_some(),
-                    (left, right) if test == Test::Eq => left.iter().any(|own| right.contains(own)),
+                    (left, right) if test == Test::Eq => {
+                        left.iter().any(|object| right.contains(object))
+                    }
                     (left, right) => left != [NULL] || right != [NULL],
                 };
                 for (test, to) in [(test, target), (test.opposite(), site.at as u32 + 1)] {
                     may_pass(test).then(|| self.go(site, to));
                 }
             }
-            (Op::Switch(cases, default), &[Value { number: Number::Is(own), .. }]) => {
-                let case = cases.iter().find(|case| i64::from(case.0) == own);
-                self.go(site, case.map_or(*default, |own| own.1));
+            (Op::Switch(cases, default), &[Value { number: Number::Is(number), .. }]) => {
+                let case = cases.iter().find(|case| i64::from(case.0) == number);
+                self.go(site, case.map_or(*default, |&(_, target)| target));
             }
-            _ => command.op.targets().for_each(|own| self.go(site, own)),
+            _ => command.op.targets().for_each(|target| self.go(site, target)),
         }
     }
 
@@ -82,7 +84,10 @@ impl Solver<'_> {
         let code = &self.model[self.drafts[site.instance].context.id].code;
         let handlers = code.handlers(&code.commands[site.at]);
         for &object in thrown {
-            match handlers.iter().position(|own| own.ty.is_none_or(|ty| self.is(object, ty))) {
+            match handlers
+                .iter()
+                .position(|handler| handler.ty.is_none_or(|ty| self.is(object, ty)))
+            {
                 Some(at) => {
                     self.assign(site.instance, handlers[at].to.index(), &Value::object(object));
                     add(&mut self.step(site).handlers, at as u32);
@@ -108,7 +113,8 @@ impl Solver<'_> {
         let command = &self.model[self.drafts[site.instance].context.id].code.commands[site.at];
         for (at, &kind) in trap.parameters().iter().enumerate() {
             let object = command.operands.last().filter(|_| kind == Kind::Ref);
-            let value = object.map_or(Number::Any.into(), |&own| self.operand(site.instance, own));
+            let value =
+                object.map_or(Number::Any.into(), |&operand| self.operand(site.instance, operand));
             self.assign(instance, at, &value);
         }
         let thrown = self.watch(site, self.drafts[instance].first + 1);
@@ -117,16 +123,19 @@ impl Solver<'_> {
 
     fn call(&mut self, site: Site, command: &Command, operands: &[Value]) -> Value {
         let (model, mut result) = (self.model, Value::default());
-        let receivers = operands.first().map_or(&[][..], |own| &own.objects);
+        let receivers = operands.first().map_or(&[][..], |first| &first.objects);
         let is_checked = command.op.needs_object() || self.follows_null_check(site);
-        let receivers =
-            receivers.iter().filter(|&&own| own != NULL || !is_checked).map(|&own| Some(own));
-        let has_none = operands.first().is_none_or(|own| own.objects.is_empty());
+        let receivers = receivers
+            .iter()
+            .filter(|&&object| object != NULL || !is_checked)
+            .map(|&object| Some(object));
+        let has_none = operands.first().is_none_or(|first| first.objects.is_empty());
         for receiver in receivers.chain(has_none.then_some(None)) {
             let id: ProcId = match (&command.op, receiver) {
                 (&Op::Dispatch(method), Some(object)) => {
                     let ty = self.type_of(object);
-                    let Some(case) = model[method].cases.iter().find(|own| own.0 == ty) else {
+                    let Some(case) = model[method].cases.iter().find(|&&(case, _)| case == ty)
+                    else {
                         continue;
                     };
                     case.1
@@ -135,10 +144,10 @@ impl Solver<'_> {
             };
             let callee = self.callee(site, id, receiver);
             add(&mut self.step(site).callees, callee as u32);
-            for (at, own) in operands.iter().enumerate().take(model[id].code.parameters) {
+            for (at, argument) in operands.iter().enumerate().take(model[id].code.parameters) {
                 match receiver.filter(|_| at == 0) {
                     Some(object) => self.assign(callee, 0, &Value::object(object)),
-                    None => self.assign(callee, at, own),
+                    None => self.assign(callee, at, argument),
                 }
             }
             if let (Op::Spawn(_), Some(handle)) = (&command.op, receiver) {
@@ -213,29 +222,29 @@ impl Solver<'_> {
         let mut suited = SmallVec::<[Object; 4]>::from(objects);
         match command.op {
             Op::Get(field) | Op::Put(field) => {
-                suited.retain(|own| self.is(*own, model[field].owner))
+                suited.retain(|object| self.is(*object, model[field].owner))
             }
-            Op::Is(ty) | Op::Cast(ty) => suited.retain(|own| self.is(*own, ty)),
+            Op::Is(ty) | Op::Cast(ty) => suited.retain(|object| self.is(*object, ty)),
             Op::Builtin(Builtin::Load | Builtin::Store) => {
                 let kind = code.kind(command.to.map_or_else(|| command.operands[2], Into::into));
-                let element = |own: Object| model[self.type_of(own)].element();
-                suited.retain(|own| element(*own).is_some_and(|own| own.kind() == kind));
+                let element = |array: Object| model[self.type_of(array)].element();
+                suited.retain(|array| element(*array).is_some_and(|scalar| scalar.kind() == kind));
                 self.trap(site, Trap::Index);
             }
             _ => {}
         }
-        let each = |cell: fn(Object) -> Cell| suited.iter().map(move |&own| cell(own));
+        let each = |cell: fn(Object) -> Cell| suited.iter().map(move |&object| cell(object));
         match command.op {
             Op::Copy => return operands[0].clone(),
             Op::New(ty) => return self.allocate(site, ty, operands.first()),
             Op::Intern(ty) => return Value::object(value::constant(ty)),
             Op::Get(field) => {
-                return self.read(site, suited.iter().map(|&own| Cell::Field(own, field)));
+                return self.read(site, suited.iter().map(|&object| Cell::Field(object, field)));
             }
             Op::Read(global) => return self.read(site, [Cell::Global(global)]),
-            Op::Put(field) => {
-                suited.iter().for_each(|&own| self.write(Cell::Field(own, field), &operands[1]))
-            }
+            Op::Put(field) => suited
+                .iter()
+                .for_each(|&object| self.write(Cell::Field(object, field), &operands[1])),
             Op::Write(global) => self.write(Cell::Global(global), &operands[0]),
             Op::Is(_) if suited.is_empty() => return Number::Is(0).into(),
             Op::Is(_) if suited.len() == objects.len() => return Number::Is(1).into(),
@@ -247,16 +256,19 @@ impl Solver<'_> {
             Op::Builtin(Builtin::Load) => return self.read(site, each(Cell::Elements)),
             Op::Builtin(Builtin::Length) => return self.read(site, each(Cell::Length)),
             Op::Builtin(Builtin::Store) => {
-                suited.iter().for_each(|&own| self.store(site, own, &operands[2]))
+                suited.iter().for_each(|&array| self.store(site, array, &operands[2]))
             }
             Op::Builtin(Builtin::Holds) => return self.read(site, each(Cell::Monitor)),
-            Op::Builtin(Builtin::Lock) => each(Cell::Monitor).for_each(|own| self.write(own, &any)),
+            Op::Builtin(Builtin::Lock) => {
+                each(Cell::Monitor).for_each(|object| self.write(object, &any))
+            }
             Op::Builtin(Builtin::Become) => {
                 self.write(Cell::Handles, &Value { objects: suited, ..Value::default() })
             }
             Op::Builtin(Builtin::Current | Builtin::Owner) => {
                 let mut all = self.read(site, [Cell::Handles]);
-                let has_handle = || model.commands().any(|own| own.op == Builtin::Become.into());
+                let has_handle =
+                    || model.commands().any(|command| command.op == Builtin::Become.into());
                 (!command.operands.is_empty() || !has_handle())
                     .then(|| all.join(&Value::object(NULL)));
                 return all;
@@ -268,7 +280,7 @@ impl Solver<'_> {
                     all.join(&match operands.get(1) {
                         Some(length) => self.allocate(site, ty, Some(length)),
                         None => Value::object(
-                            model[ty].tag.map_or(NULL, |own| value::constant(model[own].ty)),
+                            model[ty].tag.map_or(NULL, |tag| value::constant(model[tag].ty)),
                         ),
                     });
                 }
@@ -278,10 +290,12 @@ impl Solver<'_> {
                 Builtin::Unlock | Builtin::Enlist | Builtin::NotifyOne | Builtin::NotifyEvery,
             ) => self.trap(site, Trap::Monitor),
             _ => {
-                let range = |own| self.operand(site.instance, own).interval(code.kind(own));
-                let exact = interval::exact(code, command, range).filter(|own| own.size() == 1);
-                let fits = |own: &Interval| {
-                    command.to.is_some_and(|to| Interval::of_kind(code.kind(to)).includes(*own))
+                let range =
+                    |operand| self.operand(site.instance, operand).interval(code.kind(operand));
+                let exact =
+                    interval::exact(code, command, range).filter(|result| result.size() == 1);
+                let fits = |result: &Interval| {
+                    command.to.is_some_and(|to| Interval::of_kind(code.kind(to)).includes(*result))
                 };
                 if let Op::Binary(op) = command.op
                     && op.traps_on(code.kind(command.operands[0]))
@@ -289,7 +303,9 @@ impl Solver<'_> {
                 {
                     self.trap(site, Trap::Division);
                 }
-                return exact.filter(fits).map_or(any, |own| Number::Is(own.low as i64).into());
+                return exact
+                    .filter(fits)
+                    .map_or(any, |result| Number::Is(result.low as i64).into());
             }
         }
         any
@@ -298,7 +314,7 @@ impl Solver<'_> {
     fn store(&mut self, site: Site, array: Object, value: &Value) {
         let mut stored = value.clone();
         if let Shape::Array { bound: Some(bound), .. } = self.model[self.type_of(array)].shape {
-            stored.objects.retain(|own| *own == NULL || self.is(*own, bound));
+            stored.objects.retain(|object| *object == NULL || self.is(*object, bound));
         }
         (stored != *value).then(|| self.trap(site, Trap::Store));
         self.write(Cell::Elements(array), &stored);

@@ -26,10 +26,10 @@ pub(super) struct Unwritten {
 
 fn may_be_null(flow: &Flow, site: Site, position: usize) -> bool {
     match flow.command(site).operands[position] {
-        Operand::Local(own) => {
-            flow.instances[site.instance].values[own.index()].objects.contains(&NULL)
+        Operand::Local(local) => {
+            flow.instances[site.instance].values[local.index()].objects.contains(&NULL)
         }
-        own => own == Operand::Null,
+        literal => literal == Operand::Null,
     }
 }
 
@@ -43,13 +43,17 @@ impl Unwritten {
                     flow.model[id].scalar.kind() == Kind::Ref && !may_be_null(flow, site, 0);
                 *is_plain.entry(Deed::Write(id)).or_insert(true) &= is_object;
             }
-            is_plain.extend(once(flow, site).map(|own| (own, true)));
+            is_plain.extend(once(flow, site).map(|event| (event, true)));
             callees[site.instance].extend(flow.entered(site));
         }
-        let numbers: FxHashMap<_, _> =
-            is_plain.into_iter().filter(|own| own.1).map(|own| own.0).zip(0..).collect();
+        let numbers: FxHashMap<_, _> = is_plain
+            .into_iter()
+            .filter(|&(_, is_plain)| is_plain)
+            .map(|(event, _)| event)
+            .zip(0..)
+            .collect();
         let mut before: Vec<_> =
-            flow.instances.iter().map(|own| vec![None; own.steps.len()]).collect();
+            flow.instances.iter().map(|instance| vec![None; instance.steps.len()]).collect();
         let (mut returned, mut within) =
             (vec![None::<FixedBitSet>; before.len()], FxHashMap::default());
         let mut all = FixedBitSet::with_capacity(numbers.len());
@@ -58,7 +62,7 @@ impl Unwritten {
         // Without a set, a command is looked at again since one that it calls has changed.
         while let Some((site, more)) = pending.pop().filter(|_| !numbers.is_empty()) {
             let known = &mut before[site.instance][site.at];
-            if more.is_some_and(|own| !grow(known, &own)) {
+            if more.is_some_and(|more| !grow(known, &more)) {
                 continue;
             }
             let Some(mut after) = known.clone() else { continue };
@@ -69,48 +73,50 @@ impl Unwritten {
             let handlers = flow
                 .successors(site)
                 .skip(flow.step(site).next.len())
-                .map(|own| Site { at: own.0, ..site });
-            pending.extend(entries.chain(handlers).map(|own| (own, Some(after.clone()))));
+                .map(|(at, _)| Site { at: at, ..site });
+            pending
+                .extend(entries.chain(handlers).map(|successor| (successor, Some(after.clone()))));
             match flow.command(site).op {
-                Op::Write(id) => {
-                    numbers.get(&Deed::Write(id)).into_iter().for_each(|&own| after.remove(own))
-                }
+                Op::Write(id) => numbers
+                    .get(&Deed::Write(id))
+                    .into_iter()
+                    .for_each(|&number| after.remove(number)),
                 Op::Return if grow(&mut returned[site.instance], &after) => {
                     pending.extend(
-                        flow.instances[site.instance].callers.iter().map(|&own| (own, None)),
+                        flow.instances[site.instance].callers.iter().map(|&caller| (caller, None)),
                     );
                 }
                 // A thread that is already running it goes straight on.
                 Op::Once(_)
-                    if flow.called(site).any(|own| {
-                        within.entry(own).or_insert_with(|| reaching(&callees, vec![own]))
+                    if flow.called(site).any(|callee| {
+                        within.entry(callee).or_insert_with(|| reaching(&callees, vec![callee]))
                             [site.instance]
                     }) => {}
                 _ if flow.called(site).next().is_some() => {
                     let mut left = None;
                     flow.called(site)
-                        .flat_map(|own| &returned[own])
-                        .for_each(|own| _ = grow(&mut left, own));
+                        .flat_map(|callee| &returned[callee])
+                        .for_each(|at_return| _ = grow(&mut left, at_return));
                     let Some(left) = left else { continue };
                     after.intersect_with(&left);
-                    once(flow, site).into_iter().for_each(|own| after.remove(numbers[&own]));
+                    once(flow, site).into_iter().for_each(|event| after.remove(numbers[&event]));
                 }
                 _ => {}
             }
-            let next = flow.step(site).next.iter().map(|&own| Site { at: own as usize, ..site });
-            pending.extend(next.map(|own| (own, Some(after.clone()))));
+            let next = flow.step(site).next.iter().map(|&at| Site { at: at as usize, ..site });
+            pending.extend(next.map(|successor| (successor, Some(after.clone()))));
         }
         Self { numbers, before }
     }
 
     fn is_done(&self, site: Site, deed: Deed) -> bool {
         let both = self.numbers.get(&deed).zip(self.before[site.instance][site.at].as_ref());
-        both.is_some_and(|(&own, pending)| !pending[own])
+        both.is_some_and(|(&number, pending)| !pending[number])
     }
 
     /// Whether a command is a `once` whose procedure has returned already.
     pub fn is_idle(&self, flow: &Flow, site: Site) -> bool {
-        once(flow, site).is_some_and(|own| self.is_done(site, own))
+        once(flow, site).is_some_and(|event| self.is_done(site, event))
     }
 
     /// Whether a command's first operand can be null only by a global that has been written by then.
@@ -124,21 +130,23 @@ impl Unwritten {
         else {
             return !may_be_null(flow, site, position);
         };
-        let is_written = |own: Site| match flow.command(own).op {
-            Op::Read(id) => self.is_done(own, Deed::Write(id)),
-            Op::Copy => self.follows_write(flow, own, 0, way - 1),
+        let is_written = |source: Site| match flow.command(source).op {
+            Op::Read(id) => self.is_done(source, Deed::Write(id)),
+            Op::Copy => self.follows_write(flow, source, 0, way - 1),
             _ => false,
         };
         let callers = &flow.instances[site.instance].callers;
         let is_given = || {
             (1..=MOST_CALLERS).contains(&callers.len())
-                && flow.traps.iter().all(|own| own.1 != site.instance)
-                && callers.iter().all(|&own| self.follows_write(flow, own, local.index(), way - 1))
+                && flow.traps.iter().all(|&(_, instance)| instance != site.instance)
+                && callers
+                    .iter()
+                    .all(|&caller| self.follows_write(flow, caller, local.index(), way - 1))
         };
-        code.catches.iter().flatten().all(|own| own.to != local)
+        code.catches.iter().flatten().all(|handler| handler.to != local)
             && flow
                 .sites_of(site.instance)
-                .filter(|&own| flow.command(own).to == Some(local))
+                .filter(|&source| flow.command(source).to == Some(local))
                 .all(is_written)
             && (local.index() >= code.parameters || is_given())
     }
@@ -152,7 +160,7 @@ fn once(flow: &Flow, site: Site) -> Option<Deed> {
 }
 
 fn grow(known: &mut Option<FixedBitSet>, more: &FixedBitSet) -> bool {
-    let grows = known.as_ref().is_none_or(|own| !more.is_subset(own));
+    let grows = known.as_ref().is_none_or(|known| !more.is_subset(known));
     known.get_or_insert_default().union_with(more);
     grows
 }

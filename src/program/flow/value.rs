@@ -43,8 +43,8 @@ impl Value {
 
     pub(super) fn of_literal(literal: Operand, model: &Model) -> Self {
         match literal {
-            Operand::Int(own) => Number::Is(own.into()).into(),
-            Operand::Long(own) => Number::Is(own).into(),
+            Operand::Int(number) => Number::Is(number.into()).into(),
+            Operand::Long(number) => Number::Is(number).into(),
             Operand::Null => Self::object(NULL),
             Operand::Constant(id) => Self::object(constant(model[id].ty)),
             _ => Number::Any.into(),
@@ -56,8 +56,8 @@ impl Value {
     }
 
     pub(super) fn interval(&self, kind: Kind) -> Interval {
-        if let Number::Is(own) = self.number {
-            Interval::point(own)
+        if let Number::Is(number) = self.number {
+            Interval::point(number)
         } else {
             Interval::of_kind(kind)
         }
@@ -65,7 +65,7 @@ impl Value {
 
     pub(super) fn literal(&self, kind: Kind) -> Option<Operand> {
         match (self.number, kind) {
-            (Number::Is(own), Kind::Int | Kind::Long) => Some(Operand::integer(own, kind)),
+            (Number::Is(number), Kind::Int | Kind::Long) => Some(Operand::integer(number, kind)),
             _ => (self.objects[..] == [NULL]).then_some(Operand::Null),
         }
     }
@@ -74,8 +74,8 @@ impl Value {
     pub(super) fn join(&mut self, other: &Self) -> bool {
         let before = (self.number, self.objects.len());
         self.number = match (self.number, other.number) {
-            (Number::Never, own) | (own, Number::Never) => own,
-            (own, other) if own == other => own,
+            (Number::Never, number) | (number, Number::Never) => number,
+            (number, other) if number == other => number,
             _ => Number::Any,
         };
         for &object in &other.objects {

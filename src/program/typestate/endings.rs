@@ -36,20 +36,20 @@ impl Endings {
         while let Some(id) = pending.pop() {
             let ending = all.walk(pointers, id);
             if std::mem::replace(&mut all.of[id.index()], ending) != ending {
-                pending.extend(pointers.callers[id.index()].iter().map(|own| own.id));
+                pending.extend(pointers.callers[id.index()].iter().map(|call| call.id));
             }
         }
-        let callbacks = pointers.callbacks.iter().map(|&own| (own, Aside::Anywhere));
-        let initialisers = pointers.initialisers.iter().map(|&own| (own, Aside::Initialiser(own)));
+        let callbacks = pointers.callbacks.iter().map(|&id| (id, Aside::Anywhere));
+        let initialisers = pointers.initialisers.iter().map(|&id| (id, Aside::Initialiser(id)));
         let mut pending: Vec<_> = callbacks.chain(initialisers).collect();
-        all.exits_aside = pending.iter().any(|own| all.of(own.0).exits);
+        all.exits_aside = pending.iter().any(|&(id, _)| all.of(id).exits);
         while let Some((id, from)) = pending.pop() {
             let known = all.aside(id);
             let joined =
                 if known == Aside::Nowhere || known == from { from } else { Aside::Anywhere };
             if std::mem::replace(&mut all.aside[id.index()], joined) != joined {
-                let callees = pointers.outline.points(id).flat_map(|own| pointers.callees(own));
-                pending.extend(callees.map(|&own| (own, joined)));
+                let callees = pointers.outline.points(id).flat_map(|point| pointers.callees(point));
+                pending.extend(callees.map(|&callee| (callee, joined)));
             }
         }
         all
@@ -79,16 +79,16 @@ impl Endings {
                 Action::Throw(_) => throws = true,
                 Action::Exit => ending.exits = true,
                 Action::Call(_) => {
-                    let callees = || pointers.callees(point).iter().map(|&own| self.of(own));
+                    let callees = || pointers.callees(point).iter().map(|&callee| self.of(callee));
                     let is_librarys = pointers.may_run_library(point) || callees().len() == 0;
-                    goes_on = is_librarys || callees().any(|own| own.returns);
-                    throws |= is_librarys || callees().any(|own| own.throws);
-                    ending.exits |= callees().any(|own| own.exits);
+                    goes_on = is_librarys || callees().any(|callee| callee.returns);
+                    throws |= is_librarys || callees().any(|callee| callee.throws);
+                    ending.exits |= callees().any(|callee| callee.exits);
                 }
                 _ => {}
             }
             pending.extend(node.next.iter().filter(|_| goes_on));
-            pending.extend(node.handlers.iter().filter(|_| throws).map(|own| own.1));
+            pending.extend(node.handlers.iter().filter(|_| throws).map(|&(_, target)| target));
             ending.throws |= throws && node.may_unwind;
         }
         ending

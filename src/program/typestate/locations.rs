@@ -16,10 +16,10 @@ impl Analyser<'_> {
     /// Procedures that call each other are copied together.
     pub fn locations(&self, is_sensitive: impl Fn(ProcId) -> bool) -> Locations {
         let (pointers, mut calls) = (&self.pointers, DiGraph::<(), ()>::new());
-        let callers = |id: ProcId| pointers.callers[id.index()].iter().map(|own| own.id);
+        let callers = |id: ProcId| pointers.callers[id.index()].iter().map(|call| call.id);
         pointers.callers.iter().for_each(|_| _ = calls.add_node(()));
-        for id in pointers.reached().filter(|&own| is_sensitive(own)) {
-            calls.extend_with_edges(callers(id).map(|own| (id.0, own.0)));
+        for id in pointers.reached().filter(|&id| is_sensitive(id)) {
+            calls.extend_with_edges(callers(id).map(|caller| (id.0, caller.0)));
         }
         let mut copies = vec![0_u128; pointers.callers.len()];
         let is_root = |id: &ProcId| {
@@ -30,15 +30,16 @@ impl Analyser<'_> {
         // Callers come first, and those in the same group have no copies yet.
         for group in petgraph::algo::kosaraju_scc(&calls) {
             let group: Vec<_> = group.into_iter().map(NodeIndex::index).map(ProcId::at).collect();
-            let called = group.iter().flat_map(|&own| callers(own)).map(|own| copies[own.index()]);
+            let called =
+                group.iter().flat_map(|&id| callers(id)).map(|caller| copies[caller.index()]);
             let count = match is_sensitive(group[0]) {
                 true => called.fold(group.iter().any(is_root).into(), u128::saturating_add),
                 false => 1,
             };
-            group.iter().for_each(|own| copies[own.index()] = count);
+            group.iter().for_each(|id| copies[id.index()] = count);
         }
         let mut all = Locations::default();
-        for id in pointers.reached().filter(|&own| own != self.outline.start) {
+        for id in pointers.reached().filter(|&id| id != self.outline.start) {
             let (count, size) = (copies[id.index()], self.outline.procedure(id).statements as u128);
             all.procedures = all.procedures.saturating_add(count);
             all.statements = all.statements.saturating_add(count.saturating_mul(size));

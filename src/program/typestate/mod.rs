@@ -89,9 +89,11 @@ impl<'a> Analyser<'a> {
         let mut analysis = Analysis::default();
         for point in self.pointers.points() {
             let opaque = self.outline[point].opaque.clone().map(Fault::Opaque);
-            analysis.suspects.extend(opaque.map(|own| self.suspect(point, own)));
+            analysis.suspects.extend(opaque.map(|fault| self.suspect(point, fault)));
         }
-        for (object, _) in self.outline.objects.iter().enumerate().filter(|own| own.1.is_followed) {
+        for (object, _) in
+            self.outline.objects.iter().enumerate().filter(|(_, object)| object.is_followed)
+        {
             let uses = Uses::new(self, typestate, object);
             let in_any_order = uses.in_any_order();
             let in_order = (!in_any_order.is_empty() && uses.has_known_order())
@@ -100,7 +102,7 @@ impl<'a> Analyser<'a> {
             analysis.suspects.extend(in_order.unwrap_or(in_any_order));
         }
         if policy == Policy::Full {
-            analysis.sensitive = self.pointers.reached().map(|own| (own, None)).collect();
+            analysis.sensitive = self.pointers.reached().map(|id| (id, None)).collect();
         }
         analysis
     }
@@ -119,7 +121,7 @@ impl<'a> Analyser<'a> {
                 // Merged contexts can have more facts than separate ones.
                 let apart =
                     (policy == Policy::Adaptive).then(|| Tabulation::run(uses, &|_| true))??;
-                apart.entered.iter().for_each(|&own| _ = sensitive.entry(own).or_default());
+                apart.entered.iter().for_each(|&id| _ = sensitive.entry(id).or_default());
                 return Some(apart.suspects);
             };
             // Context that has taken no suspect away is not needed.

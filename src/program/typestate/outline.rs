@@ -240,16 +240,16 @@ impl Outline {
 
     /// Whether an object may be of a type.
     pub fn may_be(&self, object: usize, ty: TypeId) -> bool {
-        let Object { ty: own, is_exact, .. } = self.objects[object];
-        let (known, asked) = (&self.types[own.index()], &self.types[ty.index()]);
+        let Object { ty: actual, is_exact, .. } = self.objects[object];
+        let (known, asked) = (&self.types[actual.index()], &self.types[ty.index()]);
         let may_meet =
-            || asked.ancestors.contains(&own) || asked.is_interface || known.is_interface;
+            || asked.ancestors.contains(&actual) || asked.is_interface || known.is_interface;
         known.ancestors.contains(&ty) || !is_exact && asked.is_librarys && may_meet()
     }
 
     /// The program's procedure that a method runs on an object.
     pub fn case(&self, method: usize, object: usize) -> Option<ProcId> {
-        let own = &self.objects[object];
-        self.methods[method].cases.get(&own.ty).copied().filter(|_| own.is_exact)
+        let object = &self.objects[object];
+        self.methods[method].cases.get(&object.ty).copied().filter(|_| object.is_exact)
     }
 }

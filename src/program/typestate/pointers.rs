@@ -65,9 +65,10 @@ fn only(object: usize) -> FixedBitSet {
 
 impl<'a> Pointers<'a> {
     pub fn new(outline: &'a Outline) -> Self {
-        let elements = outline.objects.iter().map(|own| outline.types[own.ty.index()].element);
+        let elements =
+            outline.objects.iter().map(|object| outline.types[object.ty.index()].element);
         let types =
-            [None].into_iter().chain(outline.cells.iter().map(|own| own.ty)).chain(elements);
+            [None].into_iter().chain(outline.cells.iter().map(|cell| cell.ty)).chain(elements);
         let (edges, masks, sieves, changed, unread, callees, in_library) = Default::default();
         let mut all = Self {
             outline,
@@ -123,7 +124,7 @@ impl<'a> Pointers<'a> {
     }
 
     pub fn callees(&self, point: Point) -> &[ProcId] {
-        self.callees.get(&point).map_or(&[], |own| own)
+        self.callees.get(&point).map_or(&[], |callees| callees)
     }
 
     pub fn may_run_library(&self, point: Point) -> bool {
@@ -146,8 +147,11 @@ impl<'a> Pointers<'a> {
         let (variable, outline) = (&mut self.variables[to], self.outline);
         objects.difference_with(&variable.objects);
         if let Some(filter) = variable.filter {
-            let mask =
-                || (0..outline.objects.len()).filter(|&own| filter.passes(own, outline)).collect();
+            let mask = || {
+                (0..outline.objects.len())
+                    .filter(|&object| filter.passes(object, outline))
+                    .collect()
+            };
             objects.intersect_with(self.masks.entry(filter).or_insert_with(mask));
         }
         if !objects.is_clear() {
@@ -178,16 +182,17 @@ impl<'a> Pointers<'a> {
     fn reach(&mut self, id: ProcId) {
         if self.bases[id.index()].is_none() {
             self.bases[id.index()] = Some(self.variables.len());
-            let own = self.outline.procedure(id);
-            let locals = (0..own.locals).map(|at| own.parameters.get(at).copied().flatten());
-            self.variables.extend([own.result].into_iter().chain(locals).map(Variable::of));
+            let procedure = self.outline.procedure(id);
+            let locals =
+                (0..procedure.locals).map(|at| procedure.parameters.get(at).copied().flatten());
+            self.variables.extend([procedure.result].into_iter().chain(locals).map(Variable::of));
             self.unread.push(id);
         }
     }
 
     fn read(&mut self, id: ProcId) {
         let (outline, base) = (self.outline, self.result(id));
-        let local = |own: &Local| base + 1 + own.index();
+        let local = |local: &Local| base + 1 + local.index();
         for &initialiser in &outline.procedure(id).initialisers {
             self.initialisers.insert(initialiser);
             self.reach(initialiser);
@@ -213,7 +218,7 @@ impl<'a> Pointers<'a> {
                         Target::Library => self.run_library(point, call),
                         Target::Method(_) => {}
                     }
-                    call.receiver().into_iter().for_each(|own| self.watch(point, own));
+                    call.receiver().into_iter().for_each(|receiver| self.watch(point, receiver));
                 }
                 _ => {}
             }
@@ -223,7 +228,11 @@ impl<'a> Pointers<'a> {
     fn watch(&mut self, point: Point, local: Local) {
         let variable = self.local(point.id, local);
         self.variables[variable].watchers.push(point);
-        self.variables[variable].objects.clone().ones().for_each(|own| self.apply(point, own));
+        self.variables[variable]
+            .objects
+            .clone()
+            .ones()
+            .for_each(|object| self.apply(point, object));
     }
 
     fn pass_on(&mut self, variable: usize) {
@@ -232,24 +241,24 @@ impl<'a> Pointers<'a> {
             self.add(self.variables[variable].flows_to[at], news.clone());
         }
         for point in self.variables[variable].watchers.clone() {
-            news.ones().for_each(|own| self.apply(point, own));
+            news.ones().for_each(|object| self.apply(point, object));
         }
-        news.ones().filter(|_| variable == POOL).for_each(|own| self.give_to_library(own));
+        news.ones().filter(|_| variable == POOL).for_each(|object| self.give_to_library(object));
     }
 
     fn give_to_library(&mut self, object: usize) {
-        let (outline, own) = (self.outline, &self.outline.objects[object]);
-        let ty = &outline.types[own.ty.index()];
+        let (outline, described) = (self.outline, &self.outline.objects[object]);
+        let ty = &outline.types[described.ty.index()];
         self.connect(self.content(object), POOL);
         if ty.is_array || object == Outline::UNKNOWN {
             self.connect(POOL, self.content(object));
         }
-        for &callback in ty.callbacks.iter().filter(|_| own.is_exact) {
+        for &callback in ty.callbacks.iter().filter(|_| described.is_exact) {
             self.reach(callback);
             self.add(self.local(callback, Local(0)), only(object));
             if self.callbacks.insert(callback) {
                 let parameters = outline.procedure(callback).parameters.iter().enumerate().skip(1);
-                for (at, _) in parameters.filter(|own| own.1.is_some()) {
+                for (at, _) in parameters.filter(|(_, ty)| ty.is_some()) {
                     self.connect(POOL, self.local(callback, Local::at(at)));
                 }
                 self.connect(self.result(callback), POOL);
@@ -260,8 +269,9 @@ impl<'a> Pointers<'a> {
     /// What a node does where the local that it watches holds an object.
     fn apply(&mut self, point: Point, object: usize) {
         let (outline, base, content) = (self.outline, self.result(point.id), self.content(object));
-        let (local, own) = (|own: &Local| base + 1 + own.index(), &outline.objects[object]);
-        let is_array = outline.types[own.ty.index()].is_array || object == Outline::UNKNOWN;
+        let (local, described) =
+            (|local: &Local| base + 1 + local.index(), &outline.objects[object]);
+        let is_array = outline.types[described.ty.index()].is_array || object == Outline::UNKNOWN;
         match &outline[point].action {
             Action::Load { to, .. } if is_array => self.connect(content, local(to)),
             Action::Store { from, .. } if is_array => self.connect(local(from), content),
@@ -297,8 +307,8 @@ impl<'a> Pointers<'a> {
         self.callers[callee.index()].push(point);
         self.reach(callee);
         for (at, argument) in call.arguments.iter().enumerate().skip(first) {
-            if let Some(own) = *argument {
-                self.connect(self.local(point.id, own), self.local(callee, Local::at(at)));
+            if let Some(argument) = *argument {
+                self.connect(self.local(point.id, argument), self.local(callee, Local::at(at)));
             }
         }
         if let Some(to) = call.to {
@@ -311,10 +321,10 @@ impl<'a> Pointers<'a> {
             return;
         }
         let others = call.arguments.iter().skip(call.conduct.has_receiver.into()).flatten();
-        for &own in others.filter(|_| call.conduct.keeps != Keeps::Nothing) {
-            self.connect(self.local(point.id, own), POOL);
+        for &argument in others.filter(|_| call.conduct.keeps != Keeps::Nothing) {
+            self.connect(self.local(point.id, argument), POOL);
         }
-        let Some(to) = call.to.map(|own| self.local(point.id, own)) else { return };
+        let Some(to) = call.to.map(|to| self.local(point.id, to)) else { return };
         match call.conduct.gives {
             Gives::Any(ty) => self.sift(POOL, Filter::Type(ty), to),
             Gives::Fresh(object) => {
@@ -333,7 +343,7 @@ impl<'a> Pointers<'a> {
             Keeps::AllButQuietReceiver if is_quiet => {}
             _ => self.add(POOL, only(receiver)),
         }
-        match (call.conduct.gives, call.to.map(|own| self.local(point.id, own))) {
+        match (call.conduct.gives, call.to.map(|to| self.local(point.id, to))) {
             (Gives::Receiver(_), Some(to)) if is_quiet => self.add(to, only(receiver)),
             (Gives::Receiver(ty), Some(to)) => self.sift(POOL, Filter::Type(ty), to),
             _ => {}

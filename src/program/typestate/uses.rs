@@ -29,13 +29,15 @@ impl<'a> Uses<'a> {
         let object = &outline.objects[number];
         let mut all =
             Self { analyser, typestate, number, object, wrappers, events, wrapped, owed, finders };
-        let is_new_wrapper = |all: &Self, own: usize| {
-            outline.objects[own].is_quiet
-                && !all.wrappers.contains(own)
-                && all.meets(pointers.within(own))
+        let is_new_wrapper = |all: &Self, candidate: usize| {
+            outline.objects[candidate].is_quiet
+                && !all.wrappers.contains(candidate)
+                && all.meets(pointers.within(candidate))
         };
-        while let Some(own) = (0..outline.objects.len()).find(|&own| is_new_wrapper(&all, own)) {
-            all.wrappers.grow_and_insert(own);
+        while let Some(candidate) =
+            (0..outline.objects.len()).find(|&candidate| is_new_wrapper(&all, candidate))
+        {
+            all.wrappers.grow_and_insert(candidate);
         }
         pointers.points().for_each(|point| all.note(point));
         all
@@ -55,7 +57,9 @@ impl<'a> Uses<'a> {
                 self.events.extend(is_it.then_some((point, *event)));
             }
             Action::Call(call)
-                if call.receiver().is_some_and(|own| !of(&own).is_disjoint(&self.wrappers)) =>
+                if call
+                    .receiver()
+                    .is_some_and(|receiver| !of(&receiver).is_disjoint(&self.wrappers)) =>
             {
                 self.wrapped.push((point, call.conduct.closes));
             }
@@ -91,14 +95,14 @@ impl<'a> Uses<'a> {
         let is_closing = |event: usize| self.typestate.events[event].method.text == "close";
         let may_happen = |event| if is_closing(event) { closes } else { is_used };
         let any = known.iter().copied().filter(|&event| may_happen(event) && Some(event) != close);
-        (any.collect(), close.filter(|own| closes && known.contains(own)))
+        (any.collect(), close.filter(|close| closes && known.contains(close)))
     }
 
     pub fn in_any_order(&self) -> Suspects {
         let (typestate, start) = (self.typestate, [Typestate::START]);
         let is_constructor = |event: usize| typestate.events[event].is_constructor();
         let (first, mut later): (Vec<_>, Vec<_>) =
-            self.events.iter().map(|own| own.1).partition(|&own| is_constructor(own));
+            self.events.iter().map(|&(_, event)| event).partition(|&event| is_constructor(event));
         let mut by_library = Vec::new();
         for &(point, closes) in &self.wrapped {
             let (any, last) = self.passed_on(closes);
@@ -106,12 +110,13 @@ impl<'a> Uses<'a> {
         }
         if self.is_lost() {
             // The library's calls count only on an object that the program has made or used.
-            let used = self.events.iter().map(|own| own.0);
-            let known: Vec<_> = self.object.birth.map_or_else(|| used.collect(), |own| vec![own]);
+            let used = self.events.iter().map(|&(point, _)| point);
+            let known: Vec<_> =
+                self.object.birth.map_or_else(|| used.collect(), |birth| vec![birth]);
             by_library
-                .extend(known.into_iter().map(|own| (own, self.object.library_events.clone())));
+                .extend(known.into_iter().map(|point| (point, self.object.library_events.clone())));
         }
-        later.extend(by_library.iter().flat_map(|own| &own.1));
+        later.extend(by_library.iter().flat_map(|(_, events)| events));
         later.sort_unstable();
         later.dedup();
         // An object of the library's class has had its one constructor before anything can use it.
@@ -124,16 +129,25 @@ impl<'a> Uses<'a> {
         };
         let states = typestate.closure(made, &later);
 
-        let is_refused = |own: &&(Point, usize)| {
-            typestate.refuses(if is_constructor(own.1) { &start } else { &states }, &[own.1])
+        let is_refused = |&&(_, event): &&(Point, usize)| {
+            typestate.refuses(if is_constructor(event) { &start } else { &states }, &[event])
         };
-        let events = self.events.iter().filter(is_refused).map(|own| (own.0, Fault::Event(own.1)));
-        by_library.retain(|own| typestate.refuses(&states, &own.1));
-        let adopters = self.events.iter().map(|own| &own.0).filter(|_| self.may_be_adopted());
-        let may_leak = states.iter().any(|&own| !typestate.accepts(own));
-        let leaks =
-            self.owed.iter().chain(adopters).filter(|_| may_leak).map(|&own| (own, Fault::Leak));
-        let all = events.chain(by_library.iter().map(|own| (own.0, Fault::Library))).chain(leaks);
+        let events = self
+            .events
+            .iter()
+            .filter(is_refused)
+            .map(|&(point, event)| (point, Fault::Event(event)));
+        by_library.retain(|(_, events)| typestate.refuses(&states, &events));
+        let adopters = self.events.iter().map(|(point, _)| point).filter(|_| self.may_be_adopted());
+        let may_leak = states.iter().any(|&state| !typestate.accepts(state));
+        let leaks = self
+            .owed
+            .iter()
+            .chain(adopters)
+            .filter(|_| may_leak)
+            .map(|&point| (point, Fault::Leak));
+        let all =
+            events.chain(by_library.iter().map(|&(point, _)| (point, Fault::Library))).chain(leaks);
         all.map(|(point, fault)| self.analyser.suspect(point, fault)).collect()
     }
 
@@ -146,15 +160,19 @@ impl<'a> Uses<'a> {
         let (outline, pointers) = (self.analyser.outline, &self.analyser.pointers);
         // Nothing else can look at a class's globals before its initialiser is over.
         let is_kept_by = |initialiser| {
-            let mut cells =
-                outline.cells.iter().enumerate().filter(|own| self.meets(pointers.of_cell(own.0)));
-            let mut arrays = (0..outline.objects.len()).filter(|&own| !self.wrappers.contains(own));
-            cells.all(|own| own.1.initialiser == Some(initialiser))
-                && arrays.all(|own| !self.meets(pointers.within(own)))
+            let mut cells = outline
+                .cells
+                .iter()
+                .enumerate()
+                .filter(|&(cell, _)| self.meets(pointers.of_cell(cell)));
+            let mut arrays =
+                (0..outline.objects.len()).filter(|&array| !self.wrappers.contains(array));
+            cells.all(|(_, cell)| cell.initialiser == Some(initialiser))
+                && arrays.all(|array| !self.meets(pointers.within(array)))
         };
         let is_orderly = |id: &ProcId| match self.analyser.endings.aside(*id) {
             Aside::Nowhere => true,
-            Aside::Initialiser(own) => is_kept_by(own),
+            Aside::Initialiser(initialiser) => is_kept_by(initialiser),
             Aside::Anywhere => false,
         };
         self.finders.is_empty() || self.finders.iter().chain([&birth.id]).all(is_orderly)
@@ -162,9 +180,9 @@ impl<'a> Uses<'a> {
 
     /// For each procedure, whether a call of it can get at the object without being given it.
     pub fn may_find(&self) -> Vec<bool> {
-        let callers = |all: &Vec<Point>| all.iter().map(|own| own.id.index()).collect();
+        let callers = |all: &Vec<Point>| all.iter().map(|call| call.id.index()).collect();
         let callers: Vec<_> = self.analyser.pointers.callers.iter().map(callers).collect();
-        reaching(&callers, self.finders.iter().map(|own| own.index()).collect())
+        reaching(&callers, self.finders.iter().map(|finder| finder.index()).collect())
     }
 
     /// The states after a call on a wrapper, and whether that may be a violation.
@@ -174,7 +192,7 @@ impl<'a> Uses<'a> {
         let is_refused =
             typestate.refuses(&states, &any) || typestate.refuses(&states, last.as_slice());
         let Some(close) = last else { return (states, is_refused) };
-        let closed = states.iter().map(|&own| typestate.next(own, close).unwrap_or(own));
+        let closed = states.iter().map(|&state| typestate.next(state, close).unwrap_or(state));
         (closed.collect(), is_refused)
     }
 }

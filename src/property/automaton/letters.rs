@@ -11,7 +11,7 @@ pub(crate) struct Letters(FixedBitSet);
 impl Letters {
     pub(super) fn such_that(atoms: usize, is_in: impl Fn(Letter) -> bool) -> Self {
         let mut all = FixedBitSet::with_capacity(1 << atoms);
-        all.extend((0..1 << atoms).filter(|&own| is_in(own as Letter)));
+        all.extend((0..1 << atoms).filter(|&letter| is_in(letter as Letter)));
         Self(all)
     }
 
@@ -45,9 +45,9 @@ impl Letters {
     }
 
     pub(super) fn complement(&self) -> Self {
-        let mut own = self.clone();
-        own.0.toggle_range(..);
-        own
+        let mut others = self.clone();
+        others.0.toggle_range(..);
+        others
     }
 
     /// A short cover. Each cube is the atoms that it tests, and which of those must be true.
@@ -55,16 +55,20 @@ impl Letters {
         let every = (self.0.len() - 1) as Letter;
         let members = |tested: Letter, letter: Letter| {
             let free = every & !tested;
-            let next = move |&own: &Letter| (own != 0).then(|| (own - 1) & free);
-            std::iter::successors(Some(free), next).map(move |own| letter & tested | own)
+            let next = move |&subset: &Letter| (subset != 0).then(|| (subset - 1) & free);
+            std::iter::successors(Some(free), next).map(move |subset| letter & tested | subset)
         };
         let (mut left, mut cubes) = (self.0.clone(), Vec::new());
-        while let Some(letter) = left.minimum().map(|own| own as Letter) {
+        while let Some(letter) = left.minimum().map(|letter| letter as Letter) {
             let tested = (0..every.count_ones()).fold(every, |tested, atom| {
                 let fewer = tested & !(1 << atom);
-                if members(fewer, letter).all(|own| self.contains(own)) { fewer } else { tested }
+                if members(fewer, letter).all(|member| self.contains(member)) {
+                    fewer
+                } else {
+                    tested
+                }
             });
-            members(tested, letter).for_each(|own| left.remove(own.into()));
+            members(tested, letter).for_each(|member| left.remove(member.into()));
             cubes.push((tested, letter & tested));
         }
         cubes

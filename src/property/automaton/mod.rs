@@ -43,9 +43,9 @@ impl Automaton {
         let waiting = (!begun.is_full()).then_some(states.len());
         if let Some(target) = waiting {
             let first =
-                states[0].iter().map(|own| Edge { letters: own.letters.and(&begun), ..*own });
+                states[0].iter().map(|edge| Edge { letters: edge.letters.and(&begun), ..*edge });
             let stay = Edge { letters: begun.complement(), target, owes: 0 };
-            states.push(first.chain([stay]).filter(|own| !own.letters.is_empty()).collect());
+            states.push(first.chain([stay]).filter(|edge| !edge.letters.is_empty()).collect());
         }
         let groups = reduce::accepting_groups(&states, |_| true);
         Some(Self { start: waiting.unwrap_or(0), states, groups, waiting })
@@ -76,7 +76,7 @@ impl Automaton {
             let mut pending: Vec<_> = std::mem::take(&mut current).into_iter().collect();
             while let Some(state) = pending.pop() {
                 let targets = self.edges(state, letter).map(|edge| edge.target);
-                pending.extend(targets.filter(|&own| current.insert(own)));
+                pending.extend(targets.filter(|&target| current.insert(target)));
             }
         }
         current.contains(&DOOMED)

@@ -14,10 +14,10 @@ pub(super) fn accepting_groups(
 ) -> Vec<Option<usize>> {
     let mut groups = vec![None; states.len()];
     for (number, group) in components(states, &is_open).iter().enumerate() {
-        let edges = group.iter().flat_map(|&own| &states[own]);
+        let edges = group.iter().flat_map(|&state| &states[state]);
         let inner = edges.filter(|edge| is_open(edge) && group.contains(&edge.target));
         if inner.map(|edge| edge.owes).reduce(|a, b| a & b) == Some(0) {
-            group.iter().for_each(|&own| groups[own] = Some(number));
+            group.iter().for_each(|&state| groups[state] = Some(number));
         }
     }
     groups
@@ -28,9 +28,9 @@ pub(super) fn accepts_some(states: &[Vec<Edge>], is_open: impl Fn(&Edge) -> bool
     let mut accepts: Vec<_> =
         accepting_groups(states, &is_open).iter().map(Option::is_some).collect();
     for group in components(states, &is_open) {
-        let mut edges = group.iter().flat_map(|&own| &states[own]);
+        let mut edges = group.iter().flat_map(|&state| &states[state]);
         if edges.any(|edge| is_open(edge) && accepts[edge.target]) {
-            group.iter().for_each(|&own| accepts[own] = true);
+            group.iter().for_each(|&state| accepts[state] = true);
         }
     }
     accepts
@@ -42,7 +42,7 @@ fn components(states: &[Vec<Edge>], is_open: &impl Fn(&Edge) -> bool) -> Vec<Vec
     let nodes: Vec<_> = states.iter().map(|_| graph.add_node(())).collect();
     for (edges, &from) in states.iter().zip(&nodes) {
         graph.extend_with_edges(
-            edges.iter().filter(|own| is_open(own)).map(|own| (from, nodes[own.target])),
+            edges.iter().filter(|edge| is_open(edge)).map(|edge| (from, nodes[edge.target])),
         );
     }
     let groups = petgraph::algo::kosaraju_scc(&graph).into_iter();
@@ -55,7 +55,7 @@ pub(super) fn reduce(states: &mut Vec<Vec<Edge>>) {
         let size = |states: &[Vec<Edge>]| states.len() + states.iter().map(Vec::len).sum::<usize>();
         let before = size(states);
         let accepts = accepts_some(states, |_| true);
-        states.iter_mut().for_each(|edges| edges.retain(|own| accepts[own.target]));
+        states.iter_mut().for_each(|edges| edges.retain(|edge| accepts[edge.target]));
         drop_unreachable(states);
         settle_debts(states);
         merge_similar(states);
@@ -81,7 +81,7 @@ fn settle_debts(states: &mut [Vec<Edge>]) {
     let groups = accepting_groups(states, |_| true);
     for (edges, group) in states.iter_mut().zip(&groups) {
         let elsewhere =
-            edges.iter_mut().filter(|own| group.is_none() || groups[own.target] != *group);
+            edges.iter_mut().filter(|edge| group.is_none() || groups[edge.target] != *group);
         elsewhere.for_each(|edge| edge.owes = u64::MAX);
     }
 }
@@ -102,8 +102,9 @@ fn merge_similar(states: &mut [Vec<Edge>]) {
         for (a, b) in pairs() {
             let is_matched = |edge: &Edge| {
                 let mut left = edge.letters.clone();
-                let good = states[a].iter().filter(|own| is_as_good(&covers, own, edge));
-                good.for_each(|own| left.remove(&own.letters));
+                let good =
+                    states[a].iter().filter(|candidate| is_as_good(&covers, candidate, edge));
+                good.for_each(|candidate| left.remove(&candidate.letters));
                 left.is_empty()
             };
             if covers[a][b] && !states[b].iter().all(is_matched) {
@@ -111,9 +112,9 @@ fn merge_similar(states: &mut [Vec<Edge>]) {
             }
         }
     }
-    let first_alike = |own: usize| {
-        let is_alike = |&other: &usize| covers[own][other] && covers[other][own];
-        [DOOMED].into_iter().chain(0..own).find(is_alike).unwrap_or(own)
+    let first_alike = |state: usize| {
+        let is_alike = |&other: &usize| covers[state][other] && covers[other][state];
+        [DOOMED].into_iter().chain(0..state).find(is_alike).unwrap_or(state)
     };
     for edges in states {
         edges.iter_mut().for_each(|edge| edge.target = first_alike(edge.target));
@@ -124,7 +125,7 @@ fn merge_similar(states: &mut [Vec<Edge>]) {
         });
         let all = edges.clone();
         for (at, edge) in edges.iter_mut().enumerate() {
-            for (_, better) in all.iter().enumerate().filter(|own| own.0 != at) {
+            for (_, better) in all.iter().enumerate().filter(|&(other, _)| other != at) {
                 if is_as_good(&covers, better, edge) {
                     edge.letters.remove(&better.letters);
                 }

@@ -55,8 +55,8 @@ pub(super) fn violations(formula: &Formula, atoms: usize) -> Option<Vec<Vec<Edge
     while let Some(state) = states.get_index(all.len()).cloned() {
         let mut ways = tableau.ways(TRUE)?;
         for node in state {
-            let own = tableau.ways(node)?;
-            ways = tableau.both(&ways, &own)?.into();
+            let of_node = tableau.ways(node)?;
+            ways = tableau.both(&ways, &of_node)?.into();
         }
         let edge = |Way { letters, rest, owes }| Edge {
             letters,
@@ -75,15 +75,16 @@ impl Tableau {
         let (connective, [[a, not_a], [b, not_b]]) = match formula {
             Formula::Constant(value) => return if *value { [TRUE, FALSE] } else { [FALSE, TRUE] },
             Formula::Atom(atom) => {
-                let letters = Letters::such_that(self.atoms, |own| own >> atom & 1 != 0);
-                return [letters.clone(), letters.complement()].map(|own| self.add(Node::Now(own)));
+                let letters = Letters::such_that(self.atoms, |letter| letter >> atom & 1 != 0);
+                return [letters.clone(), letters.complement()]
+                    .map(|letters| self.add(Node::Now(letters)));
             }
             Formula::Not(inner) => {
-                let [own, negation] = self.add_formula(inner);
-                return [negation, own];
+                let [positive, negation] = self.add_formula(inner);
+                return [negation, positive];
             }
             Formula::Binary(connective, both) => {
-                (connective, both.each_ref().map(|own| self.add_formula(own)))
+                (connective, both.each_ref().map(|part| self.add_formula(part)))
             }
         };
         let both = match connective {
@@ -99,18 +100,19 @@ impl Tableau {
                 Node::Until(not_b, self.add(Node::And(not_a, not_b))),
             ],
         };
-        both.map(|own| self.add(own))
+        both.map(|node| self.add(node))
     }
 
     fn add(&mut self, node: Node) -> usize {
-        let now = |at: usize| if let Node::Now(own) = &self.nodes[at] { Some(own) } else { None };
+        let now =
+            |at: usize| if let Node::Now(letters) = &self.nodes[at] { Some(letters) } else { None };
         let node = match node {
-            Node::And(TRUE, own) | Node::And(own, TRUE) => return own,
-            Node::Or(FALSE, own) | Node::Or(own, FALSE) => return own,
+            Node::And(TRUE, other) | Node::And(other, TRUE) => return other,
+            Node::Or(FALSE, other) | Node::Or(other, FALSE) => return other,
             Node::And(FALSE, _) | Node::And(_, FALSE) => return FALSE,
             Node::Or(TRUE, _) | Node::Or(_, TRUE) => return TRUE,
-            Node::Until(_, own @ (TRUE | FALSE)) | Node::Until(FALSE, own) => return own,
-            Node::Release(_, own @ (TRUE | FALSE)) | Node::Release(TRUE, own) => return own,
+            Node::Until(_, goal @ (TRUE | FALSE)) | Node::Until(FALSE, goal) => return goal,
+            Node::Release(_, goal @ (TRUE | FALSE)) | Node::Release(TRUE, goal) => return goal,
             Node::And(a, b) => now(a).zip(now(b)).map_or(node, |(a, b)| Node::Now(a.and(b))),
             Node::Or(a, b) => now(a).zip(now(b)).map_or(node, |(a, b)| {
                 let mut either = a.clone();
@@ -172,13 +174,13 @@ impl Tableau {
             }
             Way { letters: a.letters.and(&b.letters), rest, owes: a.owes | b.owes }
         });
-        self.weeded(ways.filter(|own| !own.letters.is_empty()).collect())
+        self.weeded(ways.filter(|way| !way.letters.is_empty()).collect())
     }
 
     /// Joins ways that lead to the same, and keeps for each letter only those that ask least.
     fn weeded(&mut self, mut ways: Vec<Way>) -> Option<Vec<Way>> {
-        ways.sort_by_cached_key(|own| {
-            (own.rest.len(), own.owes.count_ones(), own.rest.clone(), own.owes)
+        ways.sort_by_cached_key(|way| {
+            (way.rest.len(), way.owes.count_ones(), way.rest.clone(), way.owes)
         });
         ways.dedup_by(|next, kept| {
             let is_same = (&next.rest, next.owes) == (&kept.rest, kept.owes);
@@ -187,8 +189,9 @@ impl Tableau {
         self.spend(ways.len() * ways.len(), 1)?;
         let mut kept = Vec::<Way>::new();
         for mut way in ways {
-            let asks_less = |own: &&Way| own.owes & !way.owes == 0 && own.rest.is_subset(&way.rest);
-            kept.iter().filter(asks_less).for_each(|own| way.letters.remove(&own.letters));
+            let asks_less =
+                |other: &&Way| other.owes & !way.owes == 0 && other.rest.is_subset(&way.rest);
+            kept.iter().filter(asks_less).for_each(|other| way.letters.remove(&other.letters));
             kept.extend((!way.letters.is_empty()).then_some(way));
         }
         Some(kept)

@@ -18,29 +18,34 @@ pub(in crate::property) fn check(
     known: &[&Typestate],
     diagnostics: &mut Diagnostics,
 ) -> Result<Typestate, Diagnostic> {
-    let mut own = match &written.protocol {
+    let mut typestate = match &written.protocol {
         Protocol::Named(name) => named(name, known)?,
         Protocol::Lines(lines) => tabulate(&written.name, lines, diagnostics)?,
     };
-    (own.name, own.doc) = (written.name.clone(), doc.map(str::to_owned).or(own.doc));
+    (typestate.name, typestate.doc) =
+        (written.name.clone(), doc.map(str::to_owned).or(typestate.doc));
     if !written.classes.is_empty() {
-        own.classes.clone_from(&written.classes);
+        typestate.classes.clone_from(&written.classes);
     }
-    match own.classes.is_empty() {
-        true => Err(lacking(&own.name, "class", "add `for CLASS` after its name")),
-        false => Ok(own),
+    match typestate.classes.is_empty() {
+        true => Err(lacking(&typestate.name, "class", "add `for CLASS` after its name")),
+        false => Ok(typestate),
     }
 }
 
 fn named(name: &Name, known: &[&Typestate]) -> Result<Typestate, Diagnostic> {
-    known.iter().rfind(|own| own.name.text == name.text).map(|&own| own.clone()).ok_or_else(|| {
-        let message = format!("there is no typestate {}", quoted(&name.text));
-        Diagnostic::new(Code::UnknownName, message).at(name.span, "not defined above").suggest(
-            &name.text,
-            known.iter().map(|own| &*own.name.text),
-            "`basl library` lists the standard ones",
-        )
-    })
+    known
+        .iter()
+        .rfind(|typestate| typestate.name.text == name.text)
+        .map(|&typestate| typestate.clone())
+        .ok_or_else(|| {
+            let message = format!("there is no typestate {}", quoted(&name.text));
+            Diagnostic::new(Code::UnknownName, message).at(name.span, "not defined above").suggest(
+                &name.text,
+                known.iter().map(|typestate| &*typestate.name.text),
+                "`basl library` lists the standard ones",
+            )
+        })
 }
 
 fn lacking(name: &Name, what: &str, help: &str) -> Diagnostic {
@@ -87,8 +92,9 @@ fn event(written: &claims::Event) -> Result<Event, Diagnostic> {
 }
 
 fn start<'a>(name: &Name, lines: &'a [Line]) -> Result<&'a Name, Diagnostic> {
-    let mut all =
-        lines.iter().filter_map(|own| if let Line::Start(own) = own { Some(own) } else { None });
+    let mut all = lines
+        .iter()
+        .filter_map(|line| if let Line::Start(state) = line { Some(state) } else { None });
     match (all.next(), all.next()) {
         (Some(only), None) => Ok(only),
         (Some(first), Some(again)) => {
@@ -110,10 +116,10 @@ fn tabulate(
     for line in lines {
         let Line::Transition { sources, events: labels, target } = line else { continue };
         let mut numbers = Vec::new();
-        for own in sources.iter().chain([target]) {
-            let entry = states.entry(&own.text);
+        for state in sources.iter().chain([target]) {
+            let entry = states.entry(&state.text);
             numbers.push(entry.index());
-            entry.or_insert(own.span);
+            entry.or_insert(state.span);
         }
         let labels = labels.iter().map(event).collect::<Result<Vec<_>, _>>()?;
         labels
@@ -131,7 +137,7 @@ fn tabulate(
                 let (text, span) = (label.to_string(), label.method.span);
                 if let Some((_, first)) = written.insert((source, text.clone()), (target, span)) {
                     let source =
-                        source.and_then(|at| states.get_index(at)).map_or("_", |own| own.0);
+                        source.and_then(|at| states.get_index(at)).map_or("_", |(state, _)| state);
                     let what =
                         format!("the transition from {} by {}", quoted(source), quoted(&text));
                     return Err(duplicate(&what, span, first).help("keep one of them"));
@@ -151,23 +157,23 @@ fn tabulate(
         });
         keys.find_map(|key| written.get(&key)).map(|&(target, _)| target as State)
     };
-    let row = |state| events.values().map(|own| target(state, own)).collect();
-    let own = Typestate {
+    let row = |state| events.values().map(|event| target(state, event)).collect();
+    let typestate = Typestate {
         name: name.clone(),
         doc: None,
         classes: Vec::new(),
         accepting: accepting(lines, &states)?,
         table: (0..states.len()).map(row).collect(),
-        states: states.keys().map(|&own| own.to_owned()).collect(),
+        states: states.keys().map(|&state| state.to_owned()).collect(),
         events: events.into_values().collect(),
     };
-    warn_of_unreachable(&own, &states, diagnostics);
-    Ok(own)
+    warn_of_unreachable(&typestate, &states, diagnostics);
+    Ok(typestate)
 }
 
 fn accepting(lines: &[Line], states: &IndexMap<&str, Span>) -> Result<Vec<State>, Diagnostic> {
     let names =
-        lines.iter().flat_map(|own| if let Line::Accept(all) = own { &all[..] } else { &[] });
+        lines.iter().flat_map(|line| if let Line::Accept(all) = line { &all[..] } else { &[] });
     let number = |name: &Name| {
         states.get_index_of(&*name.text).map(|at| at as State).ok_or_else(|| {
             Diagnostic::new(Code::UnknownName, format!("there is no state {}", quoted(&name.text)))
@@ -183,15 +189,16 @@ fn accepting(lines: &[Line], states: &IndexMap<&str, Span>) -> Result<Vec<State>
 
 /// States are declared by their use, so this is how a misspelt one shows.
 fn warn_of_unreachable(
-    own: &Typestate,
+    typestate: &Typestate,
     states: &IndexMap<&str, Span>,
     diagnostics: &mut Diagnostics,
 ) {
-    let reached = own.closure(vec![Typestate::START], &Vec::from_iter(0..own.events.len()));
-    for (state, (name, &span)) in own.all_states().zip(states) {
+    let reached =
+        typestate.closure(vec![Typestate::START], &Vec::from_iter(0..typestate.events.len()));
+    for (state, (name, &span)) in typestate.all_states().zip(states) {
         if !reached.contains(&state) && *name != Typestate::LOST {
             let message = format!("no object can get to the state {}", quoted(name));
-            let others = reached.iter().map(|&at| &*own.states[usize::from(at)]);
+            let others = reached.iter().map(|&at| &*typestate.states[usize::from(at)]);
             let warning =
                 Diagnostic::new(Code::UnreachableState, message).at(span, "never reached");
             diagnostics.push(warning.suggest(name, others, "add a transition that leads to it"));

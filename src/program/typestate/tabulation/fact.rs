@@ -18,17 +18,17 @@ pub(super) struct Aliases(SmallVec<[(u32, Role); 3]>);
 
 impl Aliases {
     pub fn get(&self, variable: u32) -> Option<Role> {
-        self.0.iter().find(|own| own.0 == variable).map(|own| own.1)
+        self.0.iter().find(|&&(alias, _)| alias == variable).map(|&(_, role)| role)
     }
 
     pub fn set(&mut self, variable: u32, role: Option<Role>) {
-        self.0.retain(|own| own.0 != variable);
-        let at = self.0.partition_point(|own| own.0 < variable);
+        self.0.retain(|&mut (alias, _)| alias != variable);
+        let at = self.0.partition_point(|&(alias, _)| alias < variable);
         role.into_iter().for_each(|role| self.0.insert(at, (variable, role)));
     }
 
     pub fn keep(&mut self, live: &[Local]) {
-        self.0.retain(|own| live.binary_search(&Local(own.0)).is_ok());
+        self.0.retain(|&mut (alias, _)| live.binary_search(&Local(alias)).is_ok());
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,7 +56,7 @@ impl Fact {
     }
 
     pub fn with(mut self, local: impl Into<Option<Local>>, role: Option<Role>) -> Self {
-        local.into().into_iter().for_each(|own| self.locals.set(own.0, role));
+        local.into().into_iter().for_each(|local| self.locals.set(local.0, role));
         self
     }
 

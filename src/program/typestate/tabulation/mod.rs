@@ -123,7 +123,7 @@ impl<'a> Tabulation<'a> {
                 break;
             }
         }
-        all.found.entered = all.contexts.keys().map(|own| own.0).collect();
+        all.found.entered = all.contexts.keys().map(|&(id, _)| id).collect();
         Some(all.found)
     }
 
@@ -255,9 +255,9 @@ impl<'a> Tabulation<'a> {
         while let Some(Cause { edges, merged, .. }) = pending.pop() {
             merged
                 .into_iter()
-                .for_each(|own| _ = self.found.blamed.entry(own).or_insert(suspect.clone()));
-            let unseen = edges.into_iter().flatten().filter(|&own| self.blamed_edges.insert(own));
-            pending.extend(unseen.map(|own| self.edges[own as usize]));
+                .for_each(|id| _ = self.found.blamed.entry(id).or_insert(suspect.clone()));
+            let unseen = edges.into_iter().flatten().filter(|&edge| self.blamed_edges.insert(edge));
+            pending.extend(unseen.map(|edge| self.edges[edge as usize]));
         }
     }
 }

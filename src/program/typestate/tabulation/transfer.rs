@@ -18,7 +18,7 @@ impl Tabulation<'_> {
             return;
         }
         let is_safe = match &node.action {
-            Action::Call(own) => fact.role(own.receiver()).is_some(),
+            Action::Call(call) => fact.role(call.receiver()).is_some(),
             Action::Wrap { inner, takes_more, .. } => !takes_more && fact.role(*inner).is_some(),
             _ => false,
         };
@@ -88,7 +88,7 @@ impl Tabulation<'_> {
                 }
             }
             _ => {
-                callees.iter().for_each(|&own| self.call_own(edge, call, own));
+                callees.iter().for_each(|&callee| self.call_own(edge, call, callee));
                 if pointers.may_run_library(edge.point) || callees.is_empty() {
                     self.call_library(edge, call);
                 }

@@ -73,22 +73,22 @@ impl Draft<'_> {
 
     /// The local that a command assigns, if it is a reference.
     pub fn result(&self, command: &Command) -> Option<Local> {
-        command.to.filter(|&own| self.code.kind(own) == Kind::Ref)
+        command.to.filter(|&to| self.code.kind(to) == Kind::Ref)
     }
 
     pub fn is_receiver(&self, operand: Operand) -> bool {
-        operand.local().is_some_and(|own| self.receivers.get(own.index()) == Some(&true))
+        operand.local().is_some_and(|local| self.receivers.get(local.index()) == Some(&true))
     }
 }
 
 impl Outliner<'_> {
     pub(super) fn outline_method(&mut self, method: &Declared) -> Found<Procedure> {
-        let (class, own) = (&method.0, &method.0.methods[method.1]);
-        let code = match own.flags.has(Flags::NATIVE) {
+        let (class, declaration) = (&method.0, &method.0.methods[method.1]);
+        let code = match declaration.flags.has(Flags::NATIVE) {
             true => {
                 let mut out = Emitter::new(
                     &mut self.linker.symbols,
-                    &own.descriptor,
+                    &declaration.descriptor,
                     !is_instance_method(method),
                 );
                 out.effect(
@@ -103,15 +103,15 @@ impl Outliner<'_> {
             false => self.linker.lift(method)?,
         };
         let (mut procedure, (parameters, result)) =
-            (self.outline_code(Some(method), &code)?, split(&own.descriptor));
+            (self.outline_code(Some(method), &code)?, split(&declaration.descriptor));
         let receiver = is_instance_method(method).then(|| of_class(&class.name));
         for descriptor in receiver.as_deref().into_iter().chain(parameters) {
             procedure.parameters.push(self.type_of(descriptor)?);
         }
-        if library::is_given_its_caller(&own.name, &own.descriptor) {
+        if library::is_given_its_caller(&declaration.name, &declaration.descriptor) {
             procedure.nodes[0].opaque =
                 Some(format!("the formatter that `{}` is given", full_name(method)));
-            procedure.nodes[0].line = code.commands.first().map_or(0, |own| own.line);
+            procedure.nodes[0].line = code.commands.first().map_or(0, |command| command.line);
         }
         let file = class.source.clone().unwrap_or_default();
         Ok(Procedure { name: full_name(method), file, result: self.type_of(result)?, ..procedure })
@@ -126,9 +126,12 @@ impl Outliner<'_> {
             id: ProcId::at(self.outline.procedures.len()),
             code,
             method,
-            hooks: method.map(|own| self.linker.hooks(own, code)).transpose()?.unwrap_or_default(),
+            hooks: method
+                .map(|method| self.linker.hooks(method, code))
+                .transpose()?
+                .unwrap_or_default(),
             receivers: method
-                .filter(|own| is_instance_method(own))
+                .filter(|method| is_instance_method(method))
                 .map_or(Vec::new(), |_| receivers(code)),
             locals: code.locals.len(),
             nodes: Vec::new(),
@@ -188,9 +191,9 @@ impl Outliner<'_> {
         let Some(last) = nodes.last_mut() else { return };
         let mut caught = handlers
             .iter()
-            .filter_map(|own| own.ty)
+            .filter_map(|handler| handler.ty)
             .map(|ty| &self.linker.symbols.classes[ty.index()]);
-        if let Some(class) = caught.find(|own| library::may_strike_anywhere(own)) {
+        if let Some(class) = caught.find(|class| library::may_strike_anywhere(class)) {
             last.opaque.get_or_insert(format!("a handler of `{}`", dotted(class)));
         }
         if !command.op.falls_through() {
@@ -207,7 +210,7 @@ impl Outliner<'_> {
         let arguments = command
             .operands
             .iter()
-            .map(|own| own.local().filter(|&own| draft.code.kind(own) == Kind::Ref));
+            .map(|operand| operand.local().filter(|&local| draft.code.kind(local) == Kind::Ref));
         let gives = Gives::Any(self.linker.ty(OBJECT)?);
         let call = Action::library(draft.result(command), arguments.collect(), gives);
         draft.push(call, false).opaque = Some(what);
@@ -217,14 +220,14 @@ impl Outliner<'_> {
     /// A constant gets a local of its own.
     pub(super) fn operand(&mut self, draft: &mut Draft, operand: Operand) -> Found<Option<Local>> {
         let Operand::Constant(id) = operand else {
-            return Ok(operand.local().filter(|&own| draft.code.kind(own) == Kind::Ref));
+            return Ok(operand.local().filter(|&local| draft.code.kind(local) == Kind::Ref));
         };
         let class = match self.linker.symbols.literals[id.index()].clone() {
             Literal::Text(_) => STRING.into(),
             Literal::Only(class) => self.initialise(draft, &class).map(|()| class)?,
             // The library initialises an enum to get at its values.
-            Literal::Class(own) if own.starts_with('L') => {
-                self.initialise(draft, class_of(&own)).map(|()| "java/lang/Class".into())?
+            Literal::Class(descriptor) if descriptor.starts_with('L') => {
+                self.initialise(draft, class_of(&descriptor)).map(|()| "java/lang/Class".into())?
             }
             Literal::Class(_) => "java/lang/Class".into(),
         };
@@ -238,7 +241,7 @@ impl Outliner<'_> {
     /// An initialiser may throw, unless the code that is running shows that it has begun.
     pub(super) fn initialise(&mut self, draft: &mut Draft, class: &str) -> Found {
         let all = self.initialisers(class)?;
-        if !all.is_empty() && draft.method.is_none_or(|own| *own.0.name != *class) {
+        if !all.is_empty() && draft.method.is_none_or(|method| *method.0.name != *class) {
             draft.push(Action::Skip, true);
         }
         draft.initialisers.extend(all);
@@ -246,7 +249,7 @@ impl Outliner<'_> {
     }
 
     fn outline_command(&mut self, draft: &mut Draft, at: usize, command: &Command) -> Found {
-        let operands = command.operands.iter().map(|&own| self.operand(draft, own));
+        let operands = command.operands.iter().map(|&operand| self.operand(draft, operand));
         let (operands, to) = (operands.collect::<Found<Vec<_>>>()?, draft.result(command));
         if let Some((how, called)) = self.linker.symbols.invoked(&command.op).cloned() {
             return self.outline_call(draft, at, (how, &called), operands);

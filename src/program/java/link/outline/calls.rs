@@ -15,8 +15,9 @@ use crate::program::typestate::outline::{Action, Call, Conduct, Gives, Keeps, Ta
 /// Whether the constructor at a position is the first to get an object that the method has allocated.
 fn is_untouched(draft: &Draft, at: usize, object: Local) -> bool {
     let mut earlier = draft.code.commands[..at].iter().rev();
-    let last = earlier.find(|own| own.to == Some(object) || own.reads().any(|own| own == object));
-    last.is_some_and(|own| matches!(own.op, Op::New(_)))
+    let last = earlier
+        .find(|command| command.to == Some(object) || command.reads().any(|read| read == object));
+    last.is_some_and(|command| matches!(command.op, Op::New(_)))
 }
 
 impl Outliner<'_> {
@@ -107,7 +108,7 @@ impl Outliner<'_> {
         if hook.outcomes != [None; 2] {
             draft.fork(at, hook.outcomes.map(|outcome| event(outcome).unwrap_or_default()));
         }
-        let made = hook.makes.and_then(|own| if own == Made::Receiver { first } else { to });
+        let made = hook.makes.and_then(|made| if made == Made::Receiver { first } else { to });
         made.into_iter()
             .for_each(|object| _ = draft.push(Action::Owe { object, is_made: true }, false));
         Ok(())

@@ -28,7 +28,7 @@ fn is_among(class: &str, all: &str) -> bool {
 
 /// Whether the library's new objects of this class hand themselves to nothing else.
 pub(super) fn is_quiet(class: &str) -> bool {
-    [WRAPPERS, STREAMS, SOURCES].iter().any(|own| is_among(class, own))
+    [WRAPPERS, STREAMS, SOURCES].iter().any(|classes| is_among(class, classes))
         || matches!(class, "java/util/Iterator" | "java/util/ListIterator")
         || class == "java/util/concurrent/locks/ReentrantLock"
 }
@@ -37,7 +37,7 @@ pub(super) fn is_quiet(class: &str) -> bool {
 pub(super) fn wraps(constructor: &Member) -> bool {
     let first = split(&constructor.descriptor).0.first().copied();
     is_among(&constructor.class, WRAPPERS)
-        && first.is_some_and(|own| is_among(class_of(own), STREAMS))
+        && first.is_some_and(|parameter| is_among(class_of(parameter), STREAMS))
 }
 
 /// Whether the method of a quiet object gives that object.
@@ -76,7 +76,7 @@ pub(super) fn exits(Member { class, name, .. }: &Member) -> bool {
 pub(super) fn redirects(Member { class, name, .. }: &Member) -> Option<usize> {
     ["setIn", "setOut", "setErr"]
         .iter()
-        .position(|own| **own == **name && &**class == "java/lang/System")
+        .position(|setter| **setter == **name && &**class == "java/lang/System")
 }
 
 /// Whether it may run the program's code, or get at its fields, in ways that its class files do not show.
@@ -98,7 +98,7 @@ pub(super) fn is_reflective(Member { class, name, .. }: &Member) -> bool {
                 || matches!(package(class), "java/lang/reflect" | "java/lang/invoke" | "java/beans")
                 || ["java/rmi/", "javax/management/", "javax/naming/", "javax/script/"]
                     .iter()
-                    .any(|own| class.starts_with(own))
+                    .any(|prefix| class.starts_with(prefix))
         }
     }
 }

@@ -41,7 +41,7 @@ pub(in crate::program::java) fn outline(
     (typestate, is_standard): (Option<&Typestate>, bool),
 ) -> Result<(Outline, Option<Protocol>), Vec<Diagnostic>> {
     let goal = Goal::plain();
-    let refusal = |own: Failure| vec![own.into_error()];
+    let refusal = |failure: Failure| vec![failure.into_error()];
     let protocol =
         typestate.map(|typestate| Linker::new(session, goal, Mode::Outline).resolve(typestate));
     let protocol = protocol.transpose().map_err(refusal)?;
@@ -89,12 +89,12 @@ impl Outliner<'_> {
         }
         // What is suspected of the standard streams is put at the start of `main`.
         if let [start, first, ..] = &mut self.outline.procedures[..] {
-            let line = first.nodes.iter().map(|own| own.line).find(|&own| own > 0).unwrap_or(0);
+            let line = first.nodes.iter().map(|node| node.line).find(|&line| line > 0).unwrap_or(0);
             start.file.clone_from(&first.file);
-            start.nodes.iter_mut().for_each(|own| own.line = line);
+            start.nodes.iter_mut().for_each(|node| node.line = line);
         }
         let types = (0..self.linker.model.types.len()).map(TypeId::at).collect::<Vec<_>>();
-        self.outline.types = types.into_iter().map(|own| self.describe(own)).collect();
+        self.outline.types = types.into_iter().map(|ty| self.describe(ty)).collect();
         Ok(())
     }
 
@@ -115,7 +115,7 @@ impl Outliner<'_> {
         out.effect(Op::Return, &[]);
         let code = out.code;
         let mut start = self.outline_code(None, &code)?;
-        self.outline.objects.iter_mut().for_each(|own| own.is_given = true);
+        self.outline.objects.iter_mut().for_each(|object| object.is_given = true);
         // The main class is initialised even if it inherits `main`.
         start.initialisers.extend(self.initialisers(&main)?);
         Ok(start)
@@ -126,11 +126,11 @@ impl Outliner<'_> {
         let element = facts
             .name
             .strip_prefix('[')
-            .and_then(|own| self.linker.types.get(class_of(own))?.clone().ok());
+            .and_then(|element| self.linker.types.get(class_of(element))?.clone().ok());
         Type {
             ancestors: facts.ancestors.clone(),
             is_librarys: !self.linker.is_users(ty),
-            is_interface: facts.class.as_ref().is_some_and(|own| own.is_interface()),
+            is_interface: facts.class.as_ref().is_some_and(|class| class.is_interface()),
             is_array: facts.class.is_none(),
             element,
             callbacks: self.callbacks.remove(&ty).unwrap_or_default(),
@@ -164,8 +164,9 @@ impl Outliner<'_> {
     /// Those of a class and its supertypes.
     fn initialisers(&mut self, class: &str) -> Found<Vec<ProcId>> {
         let all = self.linker.ancestors(class)?.into_iter();
-        let declared = all.filter_map(|own| own.method("<clinit>", "()V").map(|at| (own, at)));
-        Ok(declared.filter_map(|own| self.procedure(&own)).collect())
+        let declared =
+            all.filter_map(|class| class.method("<clinit>", "()V").map(|at| (class, at)));
+        Ok(declared.filter_map(|initialiser| self.procedure(&initialiser)).collect())
     }
 
     /// None for one that holds a number.
@@ -187,7 +188,7 @@ impl Outliner<'_> {
         let (method, known) = self.methods.insert_full(member.clone(), resolved);
         if known.is_none() {
             self.outline.methods.push(Method { receiver, cases: FxHashMap::default() });
-            self.instantiated.clone().into_iter().try_for_each(|own| self.add_case(method, own))?;
+            self.instantiated.clone().into_iter().try_for_each(|ty| self.add_case(method, ty))?;
         }
         Ok(method)
     }
@@ -195,7 +196,7 @@ impl Outliner<'_> {
     fn add_case(&mut self, method: usize, ty: TypeId) -> Found {
         if self.linker.facts_of(ty).ancestors.contains(&self.outline.methods[method].receiver) {
             let case = self.case(ty, &self.methods[method].clone())?;
-            self.outline.methods[method].cases.extend(case.map(|own| (ty, own)));
+            self.outline.methods[method].cases.extend(case.map(|id| (ty, id)));
         }
         Ok(())
     }
@@ -212,7 +213,7 @@ impl Outliner<'_> {
         if !self.linker.is_users(ty) || !self.instantiated.insert(ty) {
             return Ok(());
         }
-        (0..self.methods.len()).try_for_each(|own| self.add_case(own, ty))?;
+        (0..self.methods.len()).try_for_each(|method| self.add_case(method, ty))?;
         let mut callbacks = IndexSet::new();
         for method in self.library_methods(ty)? {
             callbacks.extend(self.case(ty, &method)?);
@@ -224,11 +225,12 @@ impl Outliner<'_> {
     /// The instance methods of a type that the library knows.
     fn library_methods(&mut self, ty: TypeId) -> Found<Vec<Declared>> {
         let classes = self.linker.ancestors(&self.linker.facts_of(ty).name.clone())?;
-        let classes = classes.into_iter().filter(|own| own.origin != Origin::User);
-        let all = classes.flat_map(|own| (0..own.methods.len()).map(move |at| (own.clone(), at)));
+        let classes = classes.into_iter().filter(|class| class.origin != Origin::User);
+        let all =
+            classes.flat_map(|class| (0..class.methods.len()).map(move |at| (class.clone(), at)));
         let is_virtual = |(class, at): &Declared| {
-            let own = &class.methods[*at];
-            !own.flags.has(Flags::STATIC | Flags::PRIVATE) && !own.name.starts_with('<')
+            let method = &class.methods[*at];
+            !method.flags.has(Flags::STATIC | Flags::PRIVATE) && !method.name.starts_with('<')
         };
         Ok(all.filter(is_virtual).collect())
     }

@@ -33,12 +33,16 @@ impl Outliner<'_> {
             true => self.linker.is_followed(ty),
             false => {
                 self.linker.may_be_followed(ty)
-                    && self.linker.followed().iter().any(|&own| !self.linker.is_users(own))
+                    && self
+                        .linker
+                        .followed()
+                        .iter()
+                        .any(|&followed| !self.linker.is_users(followed))
             }
         };
         let is_output = ["java/io/OutputStream", "java/io/Writer"]
             .iter()
-            .any(|own| self.linker.is_subtype(ty, own));
+            .any(|class| self.linker.is_subtype(ty, class));
         let is_quiet = birth.is_some() && library::is_quiet(&self.linker.facts_of(ty).name);
         let library_events =
             if is_followed { self.library_events(ty, is_exact)? } else { Vec::new() };
@@ -59,17 +63,20 @@ impl Outliner<'_> {
     fn library_events(&mut self, ty: TypeId, is_exact: bool) -> Found<Vec<usize>> {
         let methods = self.library_methods(ty)?;
         let is_declared = |event: &crate::property::Event| {
-            let mut all = methods.iter().map(|own| &own.0.methods[own.1]);
-            all.any(|own| {
-                *own.name == event.method.text
-                    && event.fits(&signature("", &own.name, &own.descriptor))
+            let mut all = methods.iter().map(|(class, at)| &class.methods[*at]);
+            all.any(|method| {
+                *method.name == event.method.text
+                    && event.fits(&signature("", &method.name, &method.descriptor))
             })
         };
-        let events =
-            self.linker.protocol.iter().flat_map(|own| own.typestate.events.iter().enumerate());
+        let events = self
+            .linker
+            .protocol
+            .iter()
+            .flat_map(|protocol| protocol.typestate.events.iter().enumerate());
         Ok(events
-            .filter(|own| !own.1.is_constructor() && (!is_exact || is_declared(own.1)))
-            .map(|own| own.0)
+            .filter(|(_, event)| !event.is_constructor() && (!is_exact || is_declared(event)))
+            .map(|(at, _)| at)
             .collect())
     }
 }
