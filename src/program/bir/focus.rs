@@ -7,12 +7,12 @@ impl Model {
     pub fn focus(&self, temporal: Option<usize>) -> Self {
         let mut model = self.clone();
         model.temporals = temporal.map(|at| self.temporals[at].clone()).into_iter().collect();
-        let kept = model.temporals.first_mut().map(|own| own.compact()).unwrap_or_default();
-        model.predicates = kept.iter().map(|&own| self[PredicateId(own)].clone()).collect();
+        let kept = model.temporals.first_mut().map(|temporal| temporal.compact()).unwrap_or_default();
+        model.predicates = kept.iter().map(|&atom| self[PredicateId(atom)].clone()).collect();
         for procedure in &mut model.procedures {
             procedure.code.retain(|command| match &mut command.op {
                 Op::Mark(id, _) => {
-                    let position = kept.iter().position(|&own| own == id.0);
+                    let position = kept.iter().position(|&atom| atom == id.0);
                     position.map(|at| *id = PredicateId::at(at)).is_some()
                 }
                 _ => true,
@@ -32,7 +32,7 @@ impl Model {
     /// The procedures that a command names.
     pub fn callees<'m>(&'m self, op: &Op) -> impl Iterator<Item = ProcId> + use<'m> {
         let (only, cases) = match *op {
-            Op::Call(own) | Op::Once(own) | Op::Spawn(own) => (Some(own), &[][..]),
+            Op::Call(callee) | Op::Once(callee) | Op::Spawn(callee) => (Some(callee), &[][..]),
             Op::Mark(_, test) => (test, &[][..]),
             Op::Dispatch(method) => (None, &self[method].cases[..]),
             _ => (None, &[][..]),
@@ -47,7 +47,7 @@ impl Model {
             for command in &procedure.code.commands {
                 pending.extend(is_it(command).then_some(at));
                 if !matches!(command.op, Op::Spawn(_)) {
-                    self.callees(&command.op).for_each(|own| callers[own.index()].push(at));
+                    self.callees(&command.op).for_each(|callee| callers[callee.index()].push(at));
                 }
             }
         }
@@ -57,8 +57,8 @@ impl Model {
     /// For each procedure, whether a call of it may block.
     pub fn blockers(&self) -> Vec<bool> {
         use super::Builtin::{Await, Join, Lock, Pass, Relock};
-        let mut may_block = self.reaching(|own| {
-            matches!(own.op, Op::Once(_) | Op::Builtin(Await | Join | Lock | Pass | Relock))
+        let mut may_block = self.reaching(|command| {
+            matches!(command.op, Op::Once(_) | Op::Builtin(Await | Join | Lock | Pass | Relock))
         });
         if self.traps.iter().any(|trap| may_block[trap.1.index()]) {
             may_block.fill(true);
@@ -68,18 +68,18 @@ impl Model {
 
     /// The procedures that decide predicates.
     pub fn tests(&self) -> impl Iterator<Item = ProcId> {
-        let marked = |own: &Command| if let Op::Mark(_, test) = own.op { test } else { None };
-        self.predicates.iter().filter_map(|own| own.test).chain(self.commands().filter_map(marked))
+        let marked = |command: &Command| if let Op::Mark(_, test) = command.op { test } else { None };
+        self.predicates.iter().filter_map(|predicate| predicate.test).chain(self.commands().filter_map(marked))
     }
 
     fn reached(&self) -> Vec<bool> {
         let mut is_reached = vec![false; self.procedures.len()];
         let mut pending = vec![self.start];
-        pending.extend(self.traps.iter().map(|own| own.1));
-        pending.extend(self.predicates.iter().filter_map(|own| own.test));
+        pending.extend(self.traps.iter().map(|&(_, handler)| handler));
+        pending.extend(self.predicates.iter().filter_map(|predicate| predicate.test));
         while let Some(id) = pending.pop() {
             if !std::mem::replace(&mut is_reached[id.index()], true) {
-                pending.extend(self[id].code.commands.iter().flat_map(|own| self.callees(&own.op)));
+                pending.extend(self[id].code.commands.iter().flat_map(|command| self.callees(&command.op)));
             }
         }
         is_reached

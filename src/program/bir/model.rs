@@ -186,13 +186,13 @@ pub(crate) struct Procedure {
 impl Model {
     /// A type, and those whose fields it has too.
     pub fn lineage(&self, ty: TypeId) -> impl Iterator<Item = TypeId> {
-        std::iter::successors(Some(ty), |&own| self[own].base())
+        std::iter::successors(Some(ty), |&derived| self[derived].base())
     }
 
     pub fn is_subtype(&self, ty: TypeId, of: TypeId) -> bool {
         let (mut seen, mut next) = (indexmap::IndexSet::from([ty]), 0);
-        while let Some(&own) = seen.get_index(next) {
-            seen.extend(self[own].parents());
+        while let Some(&subtype) = seen.get_index(next) {
+            seen.extend(self[subtype].parents());
             next += 1;
         }
         seen.contains(&of)
@@ -201,11 +201,11 @@ impl Model {
     /// The fields and the globals that the user's code reads or writes.
     pub fn users_variables(&self) -> (BTreeSet<FieldId>, BTreeSet<GlobalId>) {
         let (mut fields, mut globals) = (BTreeSet::new(), BTreeSet::new());
-        let users = self.procedures.iter().filter(|own| own.file.is_some());
-        for command in users.flat_map(|own| &own.code.commands) {
+        let users = self.procedures.iter().filter(|procedure| procedure.file.is_some());
+        for command in users.flat_map(|procedure| &procedure.code.commands) {
             match command.op {
-                Op::Get(own) | Op::Put(own) => _ = fields.insert(own),
-                Op::Read(own) | Op::Write(own) => _ = globals.insert(own),
+                Op::Get(field) | Op::Put(field) => _ = fields.insert(field),
+                Op::Read(global) | Op::Write(global) => _ = globals.insert(global),
                 _ => {}
             }
         }
@@ -213,7 +213,7 @@ impl Model {
     }
 
     pub fn trap(&self, trap: Trap) -> Option<ProcId> {
-        self.traps.iter().find(|(own, _)| *own == trap).map(|&(_, procedure)| procedure)
+        self.traps.iter().find(|(kind, _)| *kind == trap).map(|&(_, procedure)| procedure)
     }
 
     /// Whether a command only computes its result, and so can go if that is not needed.

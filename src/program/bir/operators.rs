@@ -2,10 +2,10 @@
 
 /// An enum whose variants each have a word in the text form.
 macro_rules! words {
-    ($(#[$doc:meta])* $name:ident { $($(#[$own:meta])* $variant:ident = $word:literal,)* }) => {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub(crate) enum $name { $($(#[$own])* $variant,)* }
+        pub(crate) enum $name { $($(#[$variant_doc])* $variant,)* }
 
         impl $name {
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
@@ -15,7 +15,7 @@ macro_rules! words {
             }
 
             pub fn named(word: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|own| own.word() == word)
+                Self::ALL.iter().copied().find(|variant| variant.word() == word)
             }
         }
     };
@@ -273,22 +273,22 @@ words! {
 }
 
 impl Builtin {
-    /// The kinds of its operands and of its result. `own` is the kind that some are generic in.
-    pub fn signature(self, own: Kind) -> (Vec<Kind>, Option<Kind>) {
+    /// The kinds of its operands and of its result. Some take or give any kind, which is `generic`.
+    pub fn signature(self, generic: Kind) -> (Vec<Kind>, Option<Kind>) {
         use Kind::{Double, Float, Int, Long, Ref};
         match self {
-            Self::Neg if own == Ref => (vec![Int], Some(Int)),
-            Self::Neg => (vec![own], Some(own)),
-            Self::Bits => match own {
+            Self::Neg if generic == Ref => (vec![Int], Some(Int)),
+            Self::Neg => (vec![generic], Some(generic)),
+            Self::Bits => match generic {
                 Int | Ref => (vec![Int], Some(Float)),
                 Long => (vec![Long], Some(Double)),
                 Float => (vec![Float], Some(Int)),
                 Double => (vec![Double], Some(Long)),
             },
-            Self::Choose if own == Long => (vec![Long, Long], Some(Long)),
+            Self::Choose if generic == Long => (vec![Long, Long], Some(Long)),
             Self::Choose => (vec![Int, Int], Some(Int)),
-            Self::Load => (vec![Ref, Int], Some(own)),
-            Self::Store => (vec![Ref, Int, own], None),
+            Self::Load => (vec![Ref, Int], Some(generic)),
+            Self::Store => (vec![Ref, Int, generic], None),
             Self::Assume => (vec![Int], None),
             Self::Fence => (vec![Int, Int], None),
             Self::Await => (vec![Int, Ref], None),

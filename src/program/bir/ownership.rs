@@ -26,11 +26,11 @@ impl Known {
     fn is_object(&self, operand: Operand) -> bool {
         operand
             .local()
-            .map_or(matches!(operand, Operand::Constant(_)), |own| self.objects[own.index()])
+            .map_or(matches!(operand, Operand::Constant(_)), |local| self.objects[local.index()])
     }
 
     fn is_fresh(&self, operand: Operand) -> bool {
-        operand.local().is_some_and(|own| self.fresh[own.index()])
+        operand.local().is_some_and(|local| self.fresh[local.index()])
     }
 }
 
@@ -51,7 +51,7 @@ pub(crate) struct Ownership {
 
 impl Ownership {
     pub fn new(model: &Model) -> Self {
-        let codes = || model.procedures.iter().map(|own| &own.code);
+        let codes = || model.procedures.iter().map(|procedure| &procedure.code);
         let mut all = Self {
             known: codes().map(|code| vec![None; code.commands.len()]).collect(),
             leaks: codes().map(|code| FixedBitSet::with_capacity(code.locals.len())).collect(),
@@ -63,12 +63,12 @@ impl Ownership {
                     let leaked: Vec<_> = all.leaked(model, command).collect();
                     leaked
                         .into_iter()
-                        .for_each(|own| is_changed |= !all.leaks[at].put(own.index()));
+                        .for_each(|local| is_changed |= !all.leaks[at].put(local.index()));
                 }
             }
         }
         let mut pending = Vec::new();
-        for root in model.traps.iter().map(|own| own.1).chain([model.start]) {
+        for root in model.traps.iter().map(|&(_, handler)| handler).chain([model.start]) {
             all.known[root.index()][0] = Some(Known::nothing(model[root].code.locals.len()));
             pending.push((root, 0));
         }
@@ -79,11 +79,11 @@ impl Ownership {
     }
 
     pub fn is_object(&self, id: ProcId, at: usize, operand: Operand) -> bool {
-        self.known[id.index()][at].as_ref().is_some_and(|own| own.is_object(operand))
+        self.known[id.index()][at].as_ref().is_some_and(|known| known.is_object(operand))
     }
 
     pub fn is_fresh(&self, id: ProcId, at: usize, operand: Operand) -> bool {
-        self.known[id.index()][at].as_ref().is_some_and(|own| own.is_fresh(operand))
+        self.known[id.index()][at].as_ref().is_some_and(|known| known.is_fresh(operand))
     }
 
     fn leaked(&self, model: &Model, command: &Command) -> impl Iterator<Item = Local> {
@@ -91,7 +91,7 @@ impl Ownership {
             Op::Put(_) => position == 1,
             Op::Builtin(Builtin::Store) => position == 2,
             Op::Call(_) | Op::Dispatch(_) => {
-                model.callees(&command.op).any(|own| self.leaks[own.index()][position])
+                model.callees(&command.op).any(|callee| self.leaks[callee.index()][position])
             }
             Op::Get(_) | Op::Is(_) | Op::Cast(_) | Op::Branch(..) | Op::Fail(_) | Op::Mark(..) => {
                 false
@@ -100,7 +100,7 @@ impl Ownership {
             _ => true,
         };
         let operands = command.operands.iter().enumerate();
-        operands.filter(move |own| leaks(own.0)).filter_map(|own| own.1.local())
+        operands.filter(move |&(position, _)| leaks(position)).filter_map(|(_, operand)| operand.local())
     }
 
     fn propagate(
@@ -133,7 +133,7 @@ impl Ownership {
             for (&operand, position) in
                 command.operands.iter().zip(0..model[callee].code.parameters)
             {
-                let is_alone = command.operands.iter().filter(|own| **own == operand).count() == 1;
+                let is_alone = command.operands.iter().filter(|other| **other == operand).count() == 1;
                 let is_fresh =
                     known.is_fresh(operand) && is_alone && !matches!(command.op, Op::Spawn(_));
                 entry.set(
@@ -144,7 +144,7 @@ impl Ownership {
             }
             pending.extend(meet(&mut self.known[callee.index()][0], &entry).then_some((callee, 0)));
         }
-        self.leaked(model, command).for_each(|own| known.fresh.remove(own.index()));
+        self.leaked(model, command).for_each(|local| known.fresh.remove(local.index()));
         let mut flow = |next: usize, known: &Known| {
             pending.extend(meet(&mut self.known[id.index()][next], known).then_some((id, next)));
         };
@@ -154,7 +154,7 @@ impl Ownership {
             flow(handler.target as usize, &caught);
         }
         if let Some(first) =
-            command.operands.first().and_then(|own| own.local()).filter(|_| needs_object)
+            command.operands.first().and_then(|operand| operand.local()).filter(|_| needs_object)
         {
             known.objects.insert(first.index());
         }
@@ -165,7 +165,7 @@ impl Ownership {
         }
         let next = command.op.falls_through().then_some(at + 1);
         next.into_iter()
-            .chain(command.op.targets().map(|own| own as usize))
-            .for_each(|own| flow(own, &known));
+            .chain(command.op.targets().map(|target| target as usize))
+            .for_each(|target| flow(target, &known));
     }
 }

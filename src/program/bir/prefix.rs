@@ -9,27 +9,27 @@ pub(crate) struct SingleThreadedPrefix {
 
 impl SingleThreadedPrefix {
     pub fn new(model: &Model) -> Self {
-        let spawns = model.reaching(|own| matches!(own.op, Op::Spawn(_)));
-        let codes = || model.procedures.iter().map(|own| &own.code);
-        let mut has_company: Vec<_> = codes().map(|own| vec![false; own.commands.len()]).collect();
-        let mut pending: Vec<_> = model.traps.iter().map(|own| (own.1, 0)).collect();
-        let traps_spawn = model.traps.iter().any(|own| spawns[own.1.index()]);
+        let spawns = model.reaching(|command| matches!(command.op, Op::Spawn(_)));
+        let codes = || model.procedures.iter().map(|procedure| &procedure.code);
+        let mut has_company: Vec<_> = codes().map(|code| vec![false; code.commands.len()]).collect();
+        let mut pending: Vec<_> = model.traps.iter().map(|&(_, handler)| (handler, 0)).collect();
+        let traps_spawn = model.traps.iter().any(|&(_, handler)| spawns[handler.index()]);
         for (code, id) in codes().zip((0..).map(ProcId)) {
             for (at, command) in code.commands.iter().enumerate() {
                 if let Op::Spawn(root) = command.op {
                     pending.push((root, 0));
-                } else if !traps_spawn && !model.callees(&command.op).any(|own| spawns[own.index()])
+                } else if !traps_spawn && !model.callees(&command.op).any(|callee| spawns[callee.index()])
                 {
                     continue;
                 }
-                pending.extend(code.successors(at).map(|own| (id, own.0)));
+                pending.extend(code.successors(at).map(|(next, _)| (id, next)));
             }
         }
         while let Some((id, at)) = pending.pop() {
             if !std::mem::replace(&mut has_company[id.index()][at], true) {
                 let code = &model[id].code;
-                pending.extend(code.successors(at).map(|own| (id, own.0)));
-                pending.extend(model.callees(&code.commands[at].op).map(|own| (own, 0)));
+                pending.extend(code.successors(at).map(|(next, _)| (id, next)));
+                pending.extend(model.callees(&code.commands[at].op).map(|callee| (callee, 0)));
             }
         }
         Self { has_company }

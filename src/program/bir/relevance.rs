@@ -31,7 +31,7 @@ impl Relevance {
         let globals = take(model.globals.len());
         let procedures = model.procedures.iter().map(|p| take(1 + p.code.locals.len())).collect();
         let arity = |cases: &[(_, ProcId)]| cases.first().map_or(0, |c| model[c.1].code.parameters);
-        let methods = model.methods.iter().map(|own| take(1 + arity(&own.cases))).collect();
+        let methods = model.methods.iter().map(|method| take(1 + arity(&method.cases))).collect();
         let mut matters = FixedBitSet::with_capacity(next);
         matters.insert_range(..);
         Self { procedures, methods, globals, matters }
@@ -91,7 +91,7 @@ impl Relevance {
     /// Whether this command's use of a local matters.
     pub fn read(&self, model: &Model, procedure: ProcId, command: &Command, local: Local) -> bool {
         let uses =
-            command.operands.iter().enumerate().filter(|own| *own.1 == Operand::Local(local));
+            command.operands.iter().enumerate().filter(|&(_, operand)| *operand == Operand::Local(local));
         uses.into_iter().any(|(position, _)| self.operand(model, procedure, command, position))
     }
 
@@ -106,11 +106,11 @@ impl Relevance {
     }
 
     fn each_flow(&self, model: &Model, flow: &mut impl FnMut(usize, usize)) {
-        for (method, &own) in model.methods.iter().zip(&self.methods) {
+        for (method, &method_node) in model.methods.iter().zip(&self.methods) {
             for &(_, case) in &method.cases {
                 let callee = self.procedures[case.index()];
-                flow(callee, own);
-                (1..=model[case].code.parameters).for_each(|at| flow(own + at, callee + at));
+                flow(callee, method_node);
+                (1..=model[case].code.parameters).for_each(|at| flow(method_node + at, callee + at));
             }
         }
         // Any reference may be what keeps an object reachable.
@@ -150,15 +150,15 @@ impl Relevance {
 
     /// Where an operand goes.
     fn sink(&self, model: &Model, at: ProcId, command: &Command, position: usize) -> Option<usize> {
-        let own = self.procedures[at.index()];
+        let result_node = self.procedures[at.index()];
         let has_cases = |method: MethodId| !model[method].cases.is_empty();
         match command.op {
             _ if model.only_computes(&model[at].code, command) => {
-                Some(own + 1 + command.to?.index())
+                Some(result_node + 1 + command.to?.index())
             }
             Op::Put(field) if position == 1 => Some(1 + field.index()),
             Op::Write(global) => Some(self.globals + global.index()),
-            Op::Return => Some(own),
+            Op::Return => Some(result_node),
             Op::Call(callee) => Some(self.procedures[callee.index()] + 1 + position),
             Op::Dispatch(method) if position > 0 => {
                 has_cases(method).then(|| self.methods[method.index()] + 1 + position)

@@ -15,28 +15,28 @@ impl Model {
         let (mut calls, mut all) = (DiGraph::<(), ()>::new(), vec![false; self.procedures.len()]);
         self.procedures.iter().for_each(|_| _ = calls.add_node(()));
         for (procedure, id) in self.procedures.iter().zip(0..) {
-            let ops = procedure.code.commands.iter().filter(|own| !matches!(own.op, Op::Spawn(_)));
+            let ops = procedure.code.commands.iter().filter(|command| !matches!(command.op, Op::Spawn(_)));
             calls.extend_with_edges(
-                ops.flat_map(|own| self.callees(&own.op)).map(|own| (id, own.0)),
+                ops.flat_map(|command| self.callees(&command.op)).map(|callee| (id, callee.0)),
             );
         }
         for group in petgraph::algo::kosaraju_scc(&calls) {
             let is_cycle = group.len() > 1 || calls.contains_edge(group[0], group[0]);
-            group.iter().for_each(|own| all[own.index()] = is_cycle);
+            group.iter().for_each(|node| all[node.index()] = is_cycle);
         }
         all
     }
 
     /// One that can call itself stays as it is.
     pub fn unfolded(&self) -> Cow<'_, Self> {
-        if !self.procedures.iter().any(|own| own.is_apart) {
+        if !self.procedures.iter().any(|procedure| procedure.is_apart) {
             return Cow::Borrowed(self);
         }
         let (mut model, is_recursive, mut copied) = (self.clone(), self.recursive(), 0);
         let is_copied = |id: ProcId| self[id].is_apart && !is_recursive[id.index()];
         let all = (0..self.procedures.len()).map(ProcId::at);
         let mut pending: std::collections::VecDeque<_> =
-            all.filter(|&own| !is_copied(own)).collect();
+            all.filter(|&id| !is_copied(id)).collect();
         let mut is_called = vec![false; self.procedures.len()];
         while let Some(caller) = pending.pop_front() {
             let mut copy = |model: &mut Self, id: ProcId| {
@@ -57,7 +57,7 @@ impl Model {
             for at in 0..model[caller].code.commands.len() {
                 model[caller].code.commands[at].op = match model[caller].code.commands[at].op {
                     Op::Call(callee) => Op::Call(copy(&mut model, callee)),
-                    Op::Dispatch(id) if self[id].cases.iter().any(|own| is_copied(own.1)) => {
+                    Op::Dispatch(id) if self[id].cases.iter().any(|&(_, case)| is_copied(case)) => {
                         let (mut method, mut copies) =
                             (self[id].clone(), rustc_hash::FxHashMap::default());
                         for (_, case) in &mut method.cases {

@@ -42,11 +42,11 @@ pub(crate) fn validate(model: &Model) -> Result<(), (Part, String)> {
             return Err((Part::Procedure(procedure), format!("it must take {}", kinds(wanted))));
         }
     }
-    for (at, own) in model.temporals.iter().enumerate() {
-        temporal(own.clone()).map_err(|fault| (Part::Temporal(at), fault))?;
+    for (at, property) in model.temporals.iter().enumerate() {
+        temporal(property.clone()).map_err(|fault| (Part::Temporal(at), fault))?;
     }
-    let mut global_tests = model.predicates.iter().filter_map(|own| own.test);
-    if let Some(id) = global_tests.find(|&own| model[own].code.parameters > 0) {
+    let mut global_tests = model.predicates.iter().filter_map(|predicate| predicate.test);
+    if let Some(id) = global_tests.find(|&test| model[test].code.parameters > 0) {
         return Err((Part::Procedure(id), "a predicate's own test takes nothing".to_owned()));
     }
     model
@@ -55,25 +55,25 @@ pub(crate) fn validate(model: &Model) -> Result<(), (Part, String)> {
     (0..model.procedures.len()).try_for_each(|at| procedure(model, ProcId::at(at)))
 }
 
-fn temporal(mut own: Temporal) -> Result<(), String> {
-    match own.compact().len() {
-        _ if own.from.is_temporal() => Err("`from` must be about one state".to_owned()),
+fn temporal(mut temporal: Temporal) -> Result<(), String> {
+    match temporal.compact().len() {
+        _ if temporal.from.is_temporal() => Err("`from` must be about one state".to_owned()),
         atoms if atoms > MOST_ATOMS => {
             Err(format!("it is about more than {MOST_ATOMS} predicates"))
         }
-        atoms => (Automaton::of_violations(&own.formula, &own.from, atoms).map(drop))
+        atoms => (Automaton::of_violations(&temporal.formula, &temporal.from, atoms).map(drop))
             .ok_or_else(|| "its automaton would be too large".to_owned()),
     }
 }
 
 fn test(code: &Code) -> Result<(), String> {
-    let only_looks = |(own, at): (&Command, u32)| match own.op {
+    let only_looks = |(command, at): (&Command, u32)| match command.op {
         Op::Goto(target) | Op::Branch(_, target) => target > at,
         Op::Get(_) | Op::Read(_) | Op::Binary(_) | Op::Return => true,
         Op::Builtin(Builtin::Load | Builtin::Length) => true,
-        _ => own.is_pure(&code.locals),
+        _ => command.is_pure(&code.locals),
     };
-    let is_test = code.result.is_some_and(|own| own.kind() == Kind::Int) && code.catches.is_empty();
+    let is_test = code.result.is_some_and(|result| result.kind() == Kind::Int) && code.catches.is_empty();
     match is_test && code.commands.iter().zip(0..).all(only_looks) {
         true => Ok(()),
         false => {
@@ -98,7 +98,7 @@ fn constant(model: &Model, id: ConstId) -> Result<(), String> {
     match (&model[id].content, model[ty].element()) {
         (Content::Elements(all), Some(element)) => all.iter().try_for_each(|&v| fits(v, element)),
         (Content::Fields(all), None) => all.iter().try_for_each(|&(field, value)| {
-            match model.lineage(ty).any(|own| own == model[field].owner) {
+            match model.lineage(ty).any(|ancestor| ancestor == model[field].owner) {
                 true => fits(value, model[field].scalar),
                 false => Err(format!("its type has no field `{}`", model[field].name)),
             }
@@ -121,12 +121,12 @@ fn procedure(model: &Model, id: ProcId) -> Result<(), (Part, String)> {
     if code.catches.iter().flatten().any(|handler| code.kind(handler.to) != Kind::Ref) {
         return fault("what is caught must go to a `ref`");
     }
-    for (at, own) in code.commands.iter().enumerate() {
-        command(model, code, own).map_err(|fault| (Part::Command(id, at), fault))?;
+    for (at, checked) in code.commands.iter().enumerate() {
+        command(model, code, checked).map_err(|fault| (Part::Command(id, at), fault))?;
     }
     match Liveness::new(code, |_, _| true).before(0).last() {
         Some(&local) if local.index() >= code.parameters => {
-            let reader = code.commands.iter().position(|own| own.reads().any(|r| r == local));
+            let reader = code.commands.iter().position(|command| command.reads().any(|r| r == local));
             let part = reader.map_or(Part::Procedure(id), |at| Part::Command(id, at));
             Err((part, "a local may be read before it is assigned".to_owned()))
         }
@@ -186,8 +186,8 @@ fn signature(
         Op::Is(_) => (vec![Ref], Some(Int)),
         Op::Cast(_) => (vec![Ref], None),
         Op::Intern(ty) => {
-            let is_own = |owner| model.lineage(ty).any(|own| own == owner);
-            let fields: Vec<_> = model.fields.iter().filter(|own| is_own(own.owner)).collect();
+            let is_own = |owner| model.lineage(ty).any(|ancestor| ancestor == owner);
+            let fields: Vec<_> = model.fields.iter().filter(|field| is_own(field.owner)).collect();
             match fields[..] {
                 [only] if only.scalar.kind().is_integer() => (vec![Int], Some(Ref)),
                 _ => return Err("the record must have one field, an integer".into()),
@@ -205,14 +205,14 @@ fn signature(
         Op::Once(callee) if signature_of(&model[callee].code) == (vec![], None) => (vec![], None),
         Op::Once(_) => return Err("the procedure must have no parameter and no result".into()),
         Op::Mark(_, test) => {
-            (test.map(|own| model[own].code.parameter_kinds()).unwrap_or_default(), None)
+            (test.map(|test| model[test].code.parameter_kinds()).unwrap_or_default(), None)
         }
         Op::Spawn(callee)
             if model[callee]
                 .code
                 .commands
                 .first()
-                .is_some_and(|own| matches!(own.op, Op::Mark(..))) =>
+                .is_some_and(|entry| matches!(entry.op, Op::Mark(..))) =>
         {
             return Err("a thread must not begin at a mark".into());
         }
@@ -220,7 +220,7 @@ fn signature(
             (vec![Ref, Int], None)
         }
         Op::Spawn(_) => return Err("the procedure must take (ref)".into()),
-        Op::Fail(ref name) if model.properties.iter().any(|own| **own == **name) => {
+        Op::Fail(ref name) if model.properties.iter().any(|property| **property == **name) => {
             (vec![Ref], None)
         }
         Op::Fail(_) => return Err("the property is not declared".into()),

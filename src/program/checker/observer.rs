@@ -24,7 +24,7 @@ impl<'m> Observer<'m> {
                         let kind = command.to.map(|to| code.kind(to));
                         for ty in (0..model.types.len()).map(TypeId::at) {
                             reads[layout.element_class(ty.0) as usize] |=
-                                model[ty].element().map(|own| own.kind()) == kind;
+                                model[ty].element().map(|element| element.kind()) == kind;
                         }
                     }
                     _ => {}
@@ -52,7 +52,7 @@ impl History {
     /// Whether the machine's state adds a letter.
     pub fn note(&mut self, machine: &mut Machine) -> bool {
         let (letter, observer) = (machine.letter(), machine.program.observer.as_ref());
-        let has_begun = || observer.is_some_and(|own| own.temporal.from.holds_on(&[letter], 0));
+        let has_begun = || observer.is_some_and(|observer| observer.temporal.from.holds_on(&[letter], 0));
         let is_new = self.letters.last().map_or_else(has_begun, |&last| last != letter);
         self.letters.extend(is_new.then_some(letter));
         is_new

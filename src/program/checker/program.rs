@@ -196,7 +196,7 @@ impl<'m> Program<'m> {
             .temporals
             .first()
             .map(|temporal| Observer::new(model, temporal, &compiled.layout));
-        let has_liveness = observer.as_ref().is_some_and(|own| own.automaton.has_liveness());
+        let has_liveness = observer.as_ref().is_some_and(|observer| observer.automaton.has_liveness());
         Self {
             model,
             options,
@@ -231,8 +231,8 @@ impl<'m> Program<'m> {
     }
 
     #[inline]
-    pub fn arguments_of(&self, own: &Instruction) -> &[u32] {
-        &self.arguments[own.a as usize..(own.a + own.b) as usize]
+    pub fn arguments_of(&self, instruction: &Instruction) -> &[u32] {
+        &self.arguments[instruction.a as usize..(instruction.a + instruction.b) as usize]
     }
 
     pub fn is_users(&self, pc: u32) -> bool {
@@ -443,7 +443,7 @@ impl Compiled {
                 let (here, rest) = (entry + at as u32, code.commands[at..].iter());
                 with(
                     Opcode::Mark,
-                    here + rest.take_while(|own| matches!(own.op, Op::Mark(..))).count() as u32,
+                    here + rest.take_while(|next| matches!(next.op, Op::Mark(..))).count() as u32,
                 )
             }
             Op::Gap(gap, _) => Opcode::Gap(gap),

@@ -18,7 +18,7 @@ impl Property {
         let declared = (0..model.properties.len() as u32).map(Self::Declared);
         let temporal = (0..model.temporals.len() as u32).map(Self::Temporal);
         let all = declared.chain([Self::Deadlock, Self::Race]).chain(temporal);
-        all.filter(|own| model.only.is_empty() || model.only.iter().any(|it| it == own.name(model)))
+        all.filter(|property| model.only.is_empty() || model.only.iter().any(|kept| kept == property.name(model)))
     }
 
     pub fn name(self, model: &Model) -> &str {

@@ -46,10 +46,10 @@ impl Stepper<'_> {
 
     /// None, if the thread or the program has ended.
     pub fn position(&self, thread: usize) -> Option<Position> {
-        let own = self.machine.is_alive(thread).then(|| &self.machine.threads[thread])?;
+        let running = self.machine.is_alive(thread).then(|| &self.machine.threads[thread])?;
         let program = self.machine.program;
-        let at = (own.pc - program.routine(own.pc).entry) as usize;
-        Some(Position { id: program.owner(own.pc), at, depth: own.callers.len() })
+        let at = (running.pc - program.routine(running.pc).entry) as usize;
+        Some(Position { id: program.owner(running.pc), at, depth: running.callers.len() })
     }
 
     /// The innermost line of the user's code.
@@ -72,21 +72,21 @@ impl Stepper<'_> {
             machine.undo();
             return None;
         }
-        let choices = machine.choices.made().iter().map(|own| own.value).collect();
+        let choices = machine.choices.made().iter().map(|choice| choice.value).collect();
         Some(Stretch { thread, steps: machine.turn.steps, choices })
     }
 
     /// As the machine holds it.
     pub fn value(&self, thread: usize, operand: Operand) -> u64 {
-        let own = &self.machine.threads[thread];
+        let running = &self.machine.threads[thread];
         operand
             .local()
-            .map_or_else(|| bits(operand), |local| own.stack[(own.base + local.0) as usize])
+            .map_or_else(|| bits(operand), |local| running.stack[(running.base + local.0) as usize])
     }
 
     /// What a thread's next step reads or writes.
     pub fn accessed(&self, thread: usize) -> Option<Address> {
-        self.machine.next_access(&self.machine.threads[thread]).map(|own| (own.object, own.offset))
+        self.machine.next_access(&self.machine.threads[thread]).map(|access| (access.object, access.offset))
     }
 
     pub fn is(&self, object: u32, ty: TypeId) -> bool {

@@ -87,7 +87,7 @@ impl Waits {
 
     fn edges(&self, thread: usize, must_be_firm: bool) -> impl Iterator<Item = usize> {
         let all = if let Standing::Blocked(_, all) = &self.0[thread] { &all[..] } else { &[] };
-        all.iter().filter(move |own| own.1 || !must_be_firm).map(|own| own.0)
+        all.iter().filter(move |&&(_, is_firm)| is_firm || !must_be_firm).map(|&(blocker, _)| blocker)
     }
 
     pub fn is_halted(&self) -> bool {

@@ -76,10 +76,10 @@ impl Witness {
 
     /// Its first steps alone.
     pub(super) fn beginning(&self, mut steps: u64) -> Self {
-        let part = |own: &Stretch| {
-            let taken = own.steps.min(steps);
+        let part = |stretch: &Stretch| {
+            let taken = stretch.steps.min(steps);
             steps -= taken;
-            (taken > 0).then(|| Stretch { steps: taken, ..own.clone() })
+            (taken > 0).then(|| Stretch { steps: taken, ..stretch.clone() })
         };
         Self { stretches: self.stretches.iter().filter_map(part).collect(), cycle: Vec::new() }
     }
@@ -87,21 +87,21 @@ impl Witness {
     /// A turn may pause in an atomic call that has had no effect yet. Those steps wait for the rest.
     fn join<'m>(moves: impl IntoIterator<Item = &'m Move>, owed: &mut Vec<u64>) -> Vec<Stretch> {
         let mut stretches = Vec::<Stretch>::new();
-        for own in moves {
-            owed.resize(owed.len().max(own.thread + 1), 0);
-            if own.steps == own.unfinished {
-                owed[own.thread] += own.steps;
+        for step in moves {
+            owed.resize(owed.len().max(step.thread + 1), 0);
+            if step.steps == step.unfinished {
+                owed[step.thread] += step.steps;
                 continue;
             }
-            let steps = std::mem::replace(&mut owed[own.thread], own.unfinished) + own.steps
-                - own.unfinished;
-            match stretches.last_mut().filter(|last| last.thread == own.thread) {
+            let steps = std::mem::replace(&mut owed[step.thread], step.unfinished) + step.steps
+                - step.unfinished;
+            match stretches.last_mut().filter(|last| last.thread == step.thread) {
                 Some(last) => {
                     last.steps += steps;
-                    last.choices.extend(own.values());
+                    last.choices.extend(step.values());
                 }
                 None => {
-                    stretches.push(Stretch { thread: own.thread, steps, choices: own.values() })
+                    stretches.push(Stretch { thread: step.thread, steps, choices: step.values() })
                 }
             }
         }

@@ -180,7 +180,7 @@ impl Parser {
     fn define(&mut self, lines: &[Line], start: &mut Option<Span>) -> Parsed<()> {
         let (mut line, mut members) = (lines[0], &lines[1..]);
         let is_head =
-            |word: &str| HEADS[..HEADS.len() - 1].iter().copied().find(|own| *own == word);
+            |word: &str| HEADS[..HEADS.len() - 1].iter().copied().find(|head| *head == word);
         match line.known("a declaration", is_head)? {
             "start" => {
                 self.model.start = ProcId::at(self.procedures.read(&mut line)?);
@@ -189,7 +189,7 @@ impl Parser {
                 }
             }
             "property" => {
-                self.property_name(&mut line).map(|own| self.model.properties.push(own))?
+                self.property_name(&mut line).map(|name| self.model.properties.push(name))?
             }
             "only" => {
                 let name = line.name()?;
@@ -197,8 +197,8 @@ impl Parser {
                     .model
                     .properties
                     .iter()
-                    .chain(self.model.temporals.iter().map(|own| &own.name));
-                if !known.map(String::as_str).chain(["deadlock", "race"]).any(|own| own == name) {
+                    .chain(self.model.temporals.iter().map(|temporal| &temporal.name));
+                if !known.map(String::as_str).chain(["deadlock", "race"]).any(|property| property == name) {
                     let error = Diagnostic::new(Code::UnknownName, "there is no such property");
                     return Err(error
                         .at(line.span, "named here")
@@ -233,7 +233,7 @@ impl Parser {
         let name = line.name()?;
         if ["deadlock", "race"].contains(&&*name)
             || self.model.properties.contains(&name)
-            || self.model.temporals.iter().any(|own| own.name == name)
+            || self.model.temporals.iter().any(|temporal| temporal.name == name)
         {
             let message = format!("there is a property {} already", quoted(&name));
             let error = Diagnostic::new(Code::Duplicate, message).at(line.last, "given again here");
@@ -247,7 +247,7 @@ impl Parser {
         let ty = self.types.read(line)?;
         let (message, help) = match self.model.types.get(ty) {
             None => ("a type must come after its supertypes", "move its declaration up"),
-            Some(own) if must_be_record && own.element().is_some() => {
+            Some(supertype) if must_be_record && supertype.element().is_some() => {
                 ("a record can only extend a record", "name it after `is`")
             }
             Some(_) => return Ok(TypeId::at(ty)),

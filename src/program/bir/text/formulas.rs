@@ -13,7 +13,7 @@ use crate::property::{Connective, Formula, Temporal};
 const DEEPEST: usize = 1000;
 
 fn connective(word: &str) -> Option<Connective> {
-    Connective::ALL.iter().find(|own| own.1 == word).map(|own| own.0)
+    Connective::ALL.iter().find(|&(_, spelling)| spelling == word).map(|&(known, _)| known)
 }
 
 fn is_keyword(word: &str) -> bool {
@@ -56,9 +56,9 @@ impl Parser {
         line.expect("(")?;
         let first = self.formula(line, depth + 1)?;
         let whole = match connective(word) {
-            Some(own) => {
+            Some(connective) => {
                 line.expect(",")?;
-                Formula::Binary(own, Box::new([first, self.formula(line, depth + 1)?]))
+                Formula::Binary(connective, Box::new([first, self.formula(line, depth + 1)?]))
             }
             None => !first,
         };
@@ -67,12 +67,12 @@ impl Parser {
 }
 
 impl Model {
-    pub(super) fn write_temporal(&self, f: &mut Formatter, own: &Temporal) -> fmt::Result {
-        writeln!(f, "temporal {} = {}", Spelt::Name(&own.name), self.spelt(&own.formula))?;
-        if own.from != Formula::TRUE {
-            writeln!(f, "  from {}", self.spelt(&own.from))?;
+    pub(super) fn write_temporal(&self, f: &mut Formatter, temporal: &Temporal) -> fmt::Result {
+        writeln!(f, "temporal {} = {}", Spelt::Name(&temporal.name), self.spelt(&temporal.formula))?;
+        if temporal.from != Formula::TRUE {
+            writeln!(f, "  from {}", self.spelt(&temporal.from))?;
         }
-        own.vacuities.iter().try_for_each(|(reason, formula)| {
+        temporal.vacuities.iter().try_for_each(|(reason, formula)| {
             writeln!(f, "  vacuous {} {}", Spelt::Text(reason), self.spelt(formula))
         })
     }
@@ -87,7 +87,7 @@ impl Model {
             Formula::Not(inner) => format!("not({})", self.spelt(inner)),
             Formula::Binary(connective, both) => {
                 let word =
-                    Connective::ALL.iter().find(|own| own.0 == *connective).map_or("", |own| own.1);
+                    Connective::ALL.iter().find(|&(known, _)| known == *connective).map_or("", |&(_, spelling)| spelling);
                 format!("{word}({}, {})", self.spelt(&both[0]), self.spelt(&both[1]))
             }
         }

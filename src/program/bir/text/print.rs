@@ -46,8 +46,8 @@ fn escape(f: &mut Formatter, quote: char, units: impl Iterator<Item = u16>) -> f
     for unit in units {
         match u8::try_from(unit).map(char::from) {
             Ok('\n') => f.write_str("\\n")?,
-            Ok(own) if own == quote || own == '\\' => write!(f, "\\{own}")?,
-            Ok(own @ ' '..='~') => f.write_char(own)?,
+            Ok(character) if character == quote || character == '\\' => write!(f, "\\{character}")?,
+            Ok(character @ ' '..='~') => f.write_char(character)?,
             _ => write!(f, "\\u{unit:04x}")?,
         }
     }
@@ -108,9 +108,9 @@ pub(crate) fn write_code(
             writeln!(out, "  line {line}")?;
         }
         if std::mem::replace(&mut handlers, code.handlers(command)) != handlers {
-            let each = handlers.iter().map(|own| {
-                let ty = own.ty.map(|ty| format!(": {}", names.ty(ty))).unwrap_or_default();
-                format!(" {}{ty} -> L{}", printer.local(own.to), own.target)
+            let each = handlers.iter().map(|handler| {
+                let ty = handler.ty.map(|ty| format!(": {}", names.ty(ty))).unwrap_or_default();
+                format!(" {}{ty} -> L{}", printer.local(handler.to), handler.target)
             });
             writeln!(out, "  catch{}", each.collect::<Vec<_>>().join(","))?;
         }
@@ -132,9 +132,9 @@ impl<N: Names> Printer<'_, N> {
     }
 
     fn command(&self, command: &Command) -> String {
-        let operand = |own: &Operand| match own.local() {
+        let operand = |operand: &Operand| match operand.local() {
             Some(local) => self.local(local),
-            None => literal(*own, self.names),
+            None => literal(*operand, self.names),
         };
         let all: Vec<_> = command.operands.iter().map(operand).collect();
         let (word, name) = match command.op {
@@ -219,49 +219,49 @@ impl Display for Model {
         let procedure =
             |id| Spelt::Name(&self.procedures[crate::program::bir::ProcId::index(id)].name);
         writeln!(f, "bir {VERSION}\n\nstart {}", procedure(self.start))?;
-        self.properties.iter().try_for_each(|own| writeln!(f, "property {}", Spelt::Name(own)))?;
-        for own in &self.predicates {
-            let test = own.test.map(|id| format!(" = {}", procedure(id)));
-            writeln!(f, "predicate {}{}", Spelt::Name(&own.name), test.unwrap_or_default())?;
+        self.properties.iter().try_for_each(|name| writeln!(f, "property {}", Spelt::Name(name)))?;
+        for predicate in &self.predicates {
+            let test = predicate.test.map(|id| format!(" = {}", procedure(id)));
+            writeln!(f, "predicate {}{}", Spelt::Name(&predicate.name), test.unwrap_or_default())?;
         }
-        self.temporals.iter().try_for_each(|own| self.write_temporal(f, own))?;
-        self.only.iter().try_for_each(|own| writeln!(f, "only {}", Spelt::Name(own)))?;
+        self.temporals.iter().try_for_each(|temporal| self.write_temporal(f, temporal))?;
+        self.only.iter().try_for_each(|name| writeln!(f, "only {}", Spelt::Name(name)))?;
         for &(trap, id) in &self.traps {
             writeln!(f, "trap {} {}", trap.word(), procedure(id))?;
         }
         writeln!(f)?;
         (0..self.types.len()).try_for_each(|at| self.write_type(f, TypeId::at(at)))?;
         writeln!(f)?;
-        for own in &self.globals {
-            let initial = own.initial.map(|value| format!(" = {}", literal(value, self)));
-            let declared = variable(&own.name, own.scalar, own.is_volatile);
+        for global in &self.globals {
+            let initial = global.initial.map(|value| format!(" = {}", literal(value, self)));
+            let declared = variable(&global.name, global.scalar, global.is_volatile);
             writeln!(f, "global {declared}{}", initial.unwrap_or_default())?;
         }
-        for (at, own) in self.constants.iter().enumerate() {
-            let mutable = if own.is_mutable { " mutable" } else { "" };
-            writeln!(f, "const @{at}{mutable} = {} {}", self.ty(own.ty), self.content(own))?;
+        for (at, constant) in self.constants.iter().enumerate() {
+            let mutable = if constant.is_mutable { " mutable" } else { "" };
+            writeln!(f, "const @{at}{mutable} = {} {}", self.ty(constant.ty), self.content(constant))?;
         }
         writeln!(f)?;
-        for own in &self.methods {
-            writeln!(f, "method {}", Spelt::Name(&own.name))?;
-            for &(ty, id) in &own.cases {
+        for method in &self.methods {
+            writeln!(f, "method {}", Spelt::Name(&method.name))?;
+            for &(ty, id) in &method.cases {
                 writeln!(f, "  on {} -> {}", self.ty(ty), procedure(id))?;
             }
         }
-        for own in &self.procedures {
-            let file = own.file.as_ref().map(|file| format!(" in {}", Spelt::Text(file)));
-            let sort = match own {
+        for declared in &self.procedures {
+            let file = declared.file.as_ref().map(|file| format!(" in {}", Spelt::Text(file)));
+            let sort = match declared {
                 Procedure { is_atomic: true, .. } => " atomic",
                 Procedure { is_pure: true, .. } => " pure",
                 Procedure { is_apart: true, .. } => " apart",
                 _ => "",
             };
-            write!(f, "\nproc {}", Spelt::Name(&own.name))?;
-            let trusted = if own.is_trusted { " trusted" } else { "" };
-            let order = own.order.map(|order| format!(" {}", order.word())).unwrap_or_default();
+            write!(f, "\nproc {}", Spelt::Name(&declared.name))?;
+            let trusted = if declared.is_trusted { " trusted" } else { "" };
+            let order = declared.order.map(|order| format!(" {}", order.word())).unwrap_or_default();
             write_code(
                 f,
-                &own.code,
+                &declared.code,
                 &format!("{sort}{trusted}{order}{}", file.unwrap_or_default()),
                 self,
             )?;
@@ -281,13 +281,13 @@ fn variable(name: &str, scalar: Scalar, is_volatile: bool) -> String {
 
 impl Model {
     fn write_type(&self, f: &mut Formatter, id: TypeId) -> fmt::Result {
-        let own = &self[id];
+        let declared = &self[id];
         let clause = |word, items: Vec<String>| match items.is_empty() {
             true => String::new(),
             false => format!(" {word} {}", items.join(", ")),
         };
         let types = |word, all: &[TypeId]| clause(word, all.iter().map(|&t| self.ty(t)).collect());
-        match own.shape {
+        match declared.shape {
             Shape::Record { base } => {
                 write!(f, "record {}{}", self.ty(id), types("extends", base.as_slice()))
             }
@@ -296,10 +296,10 @@ impl Model {
                 write!(f, "array {} of {}{bound}", self.ty(id), element.word())
             }
         }?;
-        let tag = clause("tag", own.tag.iter().map(|&tag| self.constant(tag)).collect());
+        let tag = clause("tag", declared.tag.iter().map(|&tag| self.constant(tag)).collect());
         let labels =
-            clause("label", own.labels.iter().map(|l| Spelt::Text(l).to_string()).collect());
-        writeln!(f, "{}{tag}{labels}", types("is", &own.supers))?;
+            clause("label", declared.labels.iter().map(|l| Spelt::Text(l).to_string()).collect());
+        writeln!(f, "{}{tag}{labels}", types("is", &declared.supers))?;
         self.fields.iter().filter(|field| field.owner == id).try_for_each(|field| {
             let shown = if field.is_shown { " shown" } else { "" };
             writeln!(f, "  field {}{shown}", variable(&field.name, field.scalar, field.is_volatile))

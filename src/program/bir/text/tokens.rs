@@ -40,9 +40,9 @@ pub(super) struct Line<'a> {
 
 pub(super) fn lex(text: &str, file: FileId) -> Parsed<Vec<(Token, &str, Span)>> {
     let spanned = Token::lexer(text).spanned().map(|(token, range)| {
-        let (own, span) = (&text[range.clone()], Span::new(file, range));
-        token.map(|token| (token, own, span)).map_err(|()| {
-            Diagnostic::new(Code::StrayCharacter, format!("{} is no token of BIR", quoted(own)))
+        let (spelling, span) = (&text[range.clone()], Span::new(file, range));
+        token.map(|token| (token, spelling, span)).map_err(|()| {
+            Diagnostic::new(Code::StrayCharacter, format!("{} is no token of BIR", quoted(spelling)))
                 .at(span, "here")
                 .help("close a text with `\"`, and put an unusual name in backticks")
         })
@@ -60,7 +60,7 @@ pub(super) fn lines<'a>(tokens: &'a [(Token, &'a str, Span)]) -> Vec<Line<'a>> {
         let (first, last) = (rest.first()?.2, rest.last()?.2);
         Some(Line { rest, last: first, span: first.to(last) })
     };
-    tokens.split(|own| own.0 == Token::Break).filter_map(line).collect()
+    tokens.split(|&(token, ..)| token == Token::Break).filter_map(line).collect()
 }
 
 impl<'a> Line<'a> {
@@ -73,7 +73,7 @@ impl<'a> Line<'a> {
     }
 
     pub fn take(&mut self, wanted: Token) -> Option<&'a str> {
-        let (&(_, text, span), rest) = self.rest.split_first().filter(|own| own.0.0 == wanted)?;
+        let (&(_, text, span), rest) = self.rest.split_first().filter(|&(&(token, ..), _)| token == wanted)?;
         (self.rest, self.last) = (rest, span);
         Some(text)
     }
@@ -126,10 +126,10 @@ impl<'a> Line<'a> {
 
     fn unescaped(&self, text: &str) -> Parsed<Vec<u16>> {
         let (mut rest, mut units) = (text[1..text.len() - 1].chars(), Vec::new());
-        while let Some(own) = rest.next() {
-            let unit = match (own == '\\').then(|| rest.next()).flatten() {
+        while let Some(character) = rest.next() {
+            let unit = match (character == '\\').then(|| rest.next()).flatten() {
                 None => {
-                    units.extend(&*own.encode_utf16(&mut [0; 2]));
+                    units.extend(&*character.encode_utf16(&mut [0; 2]));
                     continue;
                 }
                 Some('n') => Some(u16::from(b'\n')),

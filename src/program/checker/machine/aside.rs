@@ -7,8 +7,8 @@ const MOST_STEPS: u64 = 1 << 28;
 
 impl Machine<'_> {
     /// A call of a pure procedure.
-    pub(super) fn evaluate(&mut self, me: &Thread, own: &Instruction) -> Flow<u64> {
-        self.run_aside(me, own.c, self.program.arguments_of(own))
+    pub(super) fn evaluate(&mut self, me: &Thread, instruction: &Instruction) -> Flow<u64> {
+        self.run_aside(me, instruction.c, self.program.arguments_of(instruction))
     }
 
     /// The operands are those of `me`.

@@ -37,9 +37,9 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn call(&mut self, me: &mut Thread, own: &Instruction, procedure: u32) -> Flow {
+    pub(super) fn call(&mut self, me: &mut Thread, instruction: &Instruction, procedure: u32) -> Flow {
         let base = self.make_frame(me, procedure)?;
-        let arguments = self.program.arguments_of(own);
+        let arguments = self.program.arguments_of(instruction);
         for (at, &argument) in arguments.iter().enumerate() {
             me.stack[base + at] = self.value(me, argument);
         }
@@ -47,16 +47,16 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn dispatch(&mut self, me: &mut Thread, own: &Instruction) -> Flow {
-        let receiver = self.object(me, self.program.arguments[own.a as usize])?;
+    pub(super) fn dispatch(&mut self, me: &mut Thread, instruction: &Instruction) -> Flow {
+        let receiver = self.object(me, self.program.arguments[instruction.a as usize])?;
         let ty = self.heap.ty(receiver);
         // A model that grows has cases that were not compiled.
         let late = || {
-            let mut cases = self.program.model.methods[own.c as usize].cases.iter().rev();
+            let mut cases = self.program.model.methods[instruction.c as usize].cases.iter().rev();
             cases.find(|(case, _)| case.0 == ty).map(|(_, procedure)| procedure.0)
         };
-        match self.program.cases.get(&(own.c, ty)).copied().or_else(late) {
-            Some(procedure) => self.call(me, own, procedure),
+        match self.program.cases.get(&(instruction.c, ty)).copied().or_else(late) {
+            Some(procedure) => self.call(me, instruction, procedure),
             None => fault("a method has no procedure for its receiver's type"),
         }
     }
@@ -88,9 +88,9 @@ impl Machine<'_> {
 
     /// The procedure that a frame runs once, if that is why it was called, and not for a trap.
     fn run_once_by(&self, caller: Frame, callee: u32) -> Option<ProcId> {
-        let own = &self.program.instructions[caller.pc as usize];
-        Some(ProcId(own.c))
-            .filter(|&id| own.opcode == Opcode::Once && id == self.program.owner(callee))
+        let call = &self.program.instructions[caller.pc as usize];
+        Some(ProcId(call.c))
+            .filter(|&id| call.opcode == Opcode::Once && id == self.program.owner(callee))
     }
 
     #[inline]
@@ -102,8 +102,8 @@ impl Machine<'_> {
             (me.stack[0], me.is_alive) = (result, false);
             return Err(PAUSE);
         };
-        let own = &self.program.instructions[caller.pc as usize];
-        match own.opcode {
+        let call = &self.program.instructions[caller.pc as usize];
+        match call.opcode {
             Opcode::Call | Opcode::Evaluate => {}
             Opcode::Dispatch if !self.is_in_null_trap(me) => {}
             _ => {
@@ -116,7 +116,7 @@ impl Machine<'_> {
             }
         }
         self.leave(me, caller);
-        me.stack[(me.base + own.to) as usize] = result;
+        me.stack[(me.base + call.to) as usize] = result;
         self.step(me);
         Ok(())
     }
@@ -160,7 +160,7 @@ impl Machine<'_> {
         let runs = |thread: &Thread| {
             let called = |caller: &Frame| &self.program.instructions[caller.pc as usize];
             let mut calls = thread.callers.iter().rev().map(called);
-            calls.any(|own| own.opcode == Opcode::Once && own.c == procedure.0)
+            calls.any(|call| call.opcode == Opcode::Once && call.c == procedure.0)
         };
         match self.heap.read(object, offset, Kind::Int) {
             DONE => self.acquire(me, (object, offset)),

@@ -83,7 +83,7 @@ impl Choices {
         is_thread: bool,
     ) -> i64 {
         let index = match &mut self.source {
-            Source::Every => self.trail.get(self.next).map_or(0, |own| own.index),
+            Source::Every => self.trail.get(self.next).map_or(0, |earlier| earlier.index),
             Source::Random(rng) => rng.u32(..count),
             Source::Given(_) => 0,
         };
@@ -91,7 +91,7 @@ impl Choices {
         let choice =
             Choice { value: given.unwrap_or_else(|| option(index)), is_thread, index, count };
         match self.trail.get_mut(self.next) {
-            Some(own) => *own = choice,
+            Some(earlier) => *earlier = choice,
             None => self.trail.push(choice),
         }
         self.next += 1;

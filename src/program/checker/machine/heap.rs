@@ -245,7 +245,7 @@ impl Heap {
     pub fn put(&mut self, object: u32, words: impl ExactSizeIterator<Item = u32>) {
         if object < self.count() && self.object(object).len() == words.len() {
             let start = self.address(object, 0) as usize;
-            self.words[start..].iter_mut().zip(words).for_each(|(own, word)| *own = word);
+            self.words[start..].iter_mut().zip(words).for_each(|(slot, word)| *slot = word);
         } else {
             self.truncate(object);
             self.words.extend(words);

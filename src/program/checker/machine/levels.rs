@@ -50,6 +50,6 @@ impl Levels {
     }
 
     pub fn meet(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own = (*own).max(*other));
+        self.0.iter_mut().zip(&other.0).for_each(|(level, other)| *level = (*level).max(*other));
     }
 }

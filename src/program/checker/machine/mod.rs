@@ -146,7 +146,7 @@ impl<'p> Machine<'p> {
     }
 
     pub fn is_alive(&self, thread: usize) -> bool {
-        !self.is_over && self.threads.get(thread).is_some_and(|own| own.is_alive)
+        !self.is_over && self.threads.get(thread).is_some_and(|thread| thread.is_alive)
     }
 
     /// Runs a living thread up to its next pause. [`Self::undo`] takes that back.
@@ -225,7 +225,7 @@ impl<'p> Machine<'p> {
     }
 
     fn save(&mut self, thread: usize) {
-        if thread >= self.threads_before || self.changed_threads().iter().any(|own| own.0 == thread)
+        if thread >= self.threads_before || self.changed_threads().iter().any(|&(changed, _)| changed == thread)
         {
             return;
         }
@@ -259,7 +259,7 @@ impl<'p> Machine<'p> {
         let (users, entered) = thread.users_frame(program);
         let text =
             matches!(obstacle, Obstacle::Gap(_)).then(|| self.last_gap()).unwrap_or_default();
-        let call = entered.map(|own| program.model[program.owner(own.pc)].name.clone());
-        UnknownReason { obstacle, text, place: users.and_then(|own| program.place(own.pc)), call }
+        let call = entered.map(|frame| program.model[program.owner(frame.pc)].name.clone());
+        UnknownReason { obstacle, text, place: users.and_then(|frame| program.place(frame.pc)), call }
     }
 }

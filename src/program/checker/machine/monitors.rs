@@ -19,7 +19,7 @@ impl Machine<'_> {
 
     /// Among the other threads.
     fn holder(&self, monitor: u32) -> Option<usize> {
-        self.threads.iter().position(|own| own.holds.iter().any(|held| held.0 == monitor))
+        self.threads.iter().position(|thread| thread.holds.iter().any(|held| held.0 == monitor))
     }
 
     /// Blocks the thread, perhaps because of another.
@@ -155,7 +155,7 @@ impl Machine<'_> {
     }
 
     fn waiters(&self, monitor: u32) -> SmallVec<[usize; 8]> {
-        let waits = |own: &Thread| own.wait.is_some_and(|w| w.is_enlisted && w.monitor == monitor);
+        let waits = |thread: &Thread| thread.wait.is_some_and(|w| w.is_enlisted && w.monitor == monitor);
         (0..self.threads.len()).filter(|&at| waits(&self.threads[at])).collect()
     }
 

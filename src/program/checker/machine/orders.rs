@@ -59,7 +59,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn store_views(&mut self) {
-        let (memory, living) = (&mut self.memory, self.threads.iter().filter(|it| it.is_alive));
+        let (memory, living) = (&mut self.memory, self.threads.iter().filter(|thread| thread.is_alive));
         let is_common =
             |&at: &usize| living.clone().all(|thread| memory.views.knows(thread.handle, at));
         let common = (0..memory.views.events.len()).filter(is_common).collect();

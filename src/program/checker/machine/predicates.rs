@@ -16,7 +16,7 @@ impl Machine<'_> {
     }
 
     /// A turn ends where it arrives at a mark, and the next begins by leaving it.
-    pub(super) fn leave_mark(&mut self, me: &mut Thread, own: &Instruction) -> Flow {
+    pub(super) fn leave_mark(&mut self, me: &mut Thread, instruction: &Instruction) -> Flow {
         if me.atomic.is_some() || self.pace == super::Pace::Aside {
             return fault("a mark is reached in an atomic or a pure call");
         }
@@ -25,7 +25,7 @@ impl Machine<'_> {
             return Err(PAUSE);
         }
         self.admit_observed(me)?;
-        me.pc = own.c;
+        me.pc = instruction.c;
         self.turn.steps += 1;
         Ok(())
     }
@@ -50,8 +50,8 @@ impl Machine<'_> {
     /// The predicates that are true in the state.
     pub fn letter(&mut self) -> Letter {
         let (program, mut letter) = (self.program, 0);
-        for (own, bit) in program.model.predicates.iter().zip(0..) {
-            let passes = own.test.is_some_and(|test| self.passes(&Thread::default(), test.0, &[]));
+        for (predicate, bit) in program.model.predicates.iter().zip(0..) {
+            let passes = predicate.test.is_some_and(|test| self.passes(&Thread::default(), test.0, &[]));
             letter |= Letter::from(passes) << bit;
         }
         for at in 0..self.threads.len() {
@@ -60,10 +60,10 @@ impl Machine<'_> {
             }
             let thread = std::mem::take(&mut self.threads[at]);
             for pc in thread.pc..program.instructions[thread.pc as usize].c {
-                let (own, op) = (&program.instructions[pc as usize], &program.command(pc).op);
+                let (mark, op) = (&program.instructions[pc as usize], &program.command(pc).op);
                 if let &Op::Mark(id, test) = op
                     && test
-                        .is_none_or(|test| self.passes(&thread, test.0, program.arguments_of(own)))
+                        .is_none_or(|test| self.passes(&thread, test.0, program.arguments_of(mark)))
                 {
                     letter |= 1 << id.0;
                 }

@@ -50,11 +50,11 @@ impl Machine<'_> {
             if self.turn.steps >= self.turn.limit {
                 self.at_limit(me)?;
             }
-            let own = &program.instructions[me.pc as usize];
+            let instruction = &program.instructions[me.pc as usize];
             macro_rules! jump_if {
                 ($condition:expr) => {{
                     if $condition {
-                        self.jump(me, own.c, own.is_endless)?;
+                        self.jump(me, instruction.c, instruction.is_endless)?;
                         continue;
                     }
                     0
@@ -66,8 +66,8 @@ impl Machine<'_> {
                     continue;
                 }};
             }
-            let (a, b) = (own.a, own.b);
-            let result = match own.opcode {
+            let (a, b) = (instruction.a, instruction.b);
+            let result = match instruction.opcode {
                 Opcode::Skip => 0,
                 Opcode::Copy => self.value(me, a),
                 Opcode::AddInt => {
@@ -85,33 +85,33 @@ impl Machine<'_> {
                 Opcode::Branch(test) => {
                     jump_if!(test.passes(self.value(me, a) as i64, self.value(me, b) as i64))
                 }
-                Opcode::Ordering(test, kind) => jump_if!(self.order(me, own, test, kind)),
-                Opcode::Get => self.get(me, own)?,
-                Opcode::Put => self.put(me, own).map(|()| 0)?,
-                Opcode::Load(kind) => self.load(me, own, kind)?,
-                Opcode::Store(kind) => self.store(me, own, kind).map(|()| 0)?,
+                Opcode::Ordering(test, kind) => jump_if!(self.order(me, instruction, test, kind)),
+                Opcode::Get => self.get(me, instruction)?,
+                Opcode::Put => self.put(me, instruction).map(|()| 0)?,
+                Opcode::Load(kind) => self.load(me, instruction, kind)?,
+                Opcode::Store(kind) => self.store(me, instruction, kind).map(|()| 0)?,
                 Opcode::Length => {
                     self.array(me, a).map(|(array, k)| self.heap.length(array, k))?.into()
                 }
                 Opcode::NotNull => self.object(me, a)?.into(),
-                Opcode::Is => self.is(self.value(me, a) as u32, own.c).into(),
+                Opcode::Is => self.is(self.value(me, a) as u32, instruction.c).into(),
                 Opcode::Cast => match self.value(me, a) as u32 {
-                    object if object == 0 || self.is(object, own.c) => 0,
+                    object if object == 0 || self.is(object, instruction.c) => 0,
                     object => return Err(Stop::Trap(Trap::Cast, object, 0)),
                 },
-                Opcode::Call => transfer!(self.call(me, own, own.c)),
+                Opcode::Call => transfer!(self.call(me, instruction, instruction.c)),
                 Opcode::Evaluate if self.pace == Pace::Aside => {
-                    transfer!(self.call(me, own, own.c))
+                    transfer!(self.call(me, instruction, instruction.c))
                 }
-                Opcode::Dispatch => transfer!(self.dispatch(me, own)),
+                Opcode::Dispatch => transfer!(self.dispatch(me, instruction)),
                 Opcode::Return => transfer!(self.give_back(me, self.value(me, a))),
-                Opcode::Once => transfer!(self.once(me, ProcId(own.c))),
-                Opcode::Mark => transfer!(self.leave_mark(me, own)),
-                Opcode::Switch => transfer!(self.switch(me, own)),
+                Opcode::Once => transfer!(self.once(me, ProcId(instruction.c))),
+                Opcode::Mark => transfer!(self.leave_mark(me, instruction)),
+                Opcode::Switch => transfer!(self.switch(me, instruction)),
                 Opcode::Builtin(Builtin::Throw) => transfer!(self.throw(me, self.object(me, a)?)),
-                _ => self.seldom(me, own)?,
+                _ => self.seldom(me, instruction)?,
             };
-            me.stack[(me.base + own.to) as usize] = result;
+            me.stack[(me.base + instruction.to) as usize] = result;
             self.step(me);
         }
     }
@@ -129,12 +129,12 @@ impl Machine<'_> {
         if target <= from { self.rest_in_loop(me, is_endless) } else { Ok(()) }
     }
 
-    fn switch(&mut self, me: &mut Thread, own: &Instruction) -> Flow {
+    fn switch(&mut self, me: &mut Thread, instruction: &Instruction) -> Flow {
         let Op::Switch(cases, default) = &self.program.command(me.pc).op else {
             return fault("an instruction differs from its command");
         };
-        let found = cases.binary_search_by_key(&(self.value(me, own.a) as i32), |case| case.0);
-        self.jump(me, own.c + found.map_or(*default, |at| cases[at].1), own.is_endless)
+        let found = cases.binary_search_by_key(&(self.value(me, instruction.a) as i32), |case| case.0);
+        self.jump(me, instruction.c + found.map_or(*default, |at| cases[at].1), instruction.is_endless)
     }
 
     #[inline]
@@ -143,15 +143,15 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn seldom(&mut self, me: &mut Thread, own: &Instruction) -> Flow<u64> {
-        if own.opcode == Opcode::Evaluate {
-            return self.evaluate(me, own);
+    fn seldom(&mut self, me: &mut Thread, instruction: &Instruction) -> Flow<u64> {
+        if instruction.opcode == Opcode::Evaluate {
+            return self.evaluate(me, instruction);
         }
         if self.pace == Pace::Aside {
-            self.admit_aside(own.opcode)?;
+            self.admit_aside(instruction.opcode)?;
         }
-        let (a, b) = (self.value(me, own.a), self.value(me, own.b));
-        Ok(match own.opcode {
+        let (a, b) = (self.value(me, instruction.a), self.value(me, instruction.b));
+        Ok(match instruction.opcode {
             Opcode::Neg(kind) => arithmetic::negated(kind, a),
             Opcode::Convert(from, to) => arithmetic::converted(from, to, a),
             Opcode::Math(function) => {
@@ -165,13 +165,13 @@ impl Machine<'_> {
                 }
                 result
             }
-            Opcode::New => self.allocate(me, own.c, 0)?,
-            Opcode::NewArray => self.allocate(me, own.c, a as i32)?,
+            Opcode::New => self.allocate(me, instruction.c, 0)?,
+            Opcode::NewArray => self.allocate(me, instruction.c, a as i32)?,
             Opcode::Intern if INTERNED.contains(&(a as i32)) => {
-                (own.c + (a as i32 - INTERNED.start()) as u32).into()
+                (instruction.c + (a as i32 - INTERNED.start()) as u32).into()
             }
             Opcode::Intern => fault("a value outside -128 to 127 is interned")?,
-            Opcode::Spawn => self.spawn(me, own).map(|()| 0)?,
+            Opcode::Spawn => self.spawn(me, instruction).map(|()| 0)?,
             Opcode::Choose(Kind::Int, matters) => {
                 int(self.choose(me, (a as i32).into(), (b as i32).into(), matters)? as i32)
             }
@@ -190,7 +190,7 @@ impl Machine<'_> {
             Opcode::Fail => {
                 self.leave_prefix()?;
                 self.step(me);
-                return Err(Stop::End(End::Failed(own.c)));
+                return Err(Stop::End(End::Failed(instruction.c)));
             }
             Opcode::Gap(gap) => {
                 self.turn.gap = (me.pc, a as u32);
@@ -201,17 +201,17 @@ impl Machine<'_> {
                 self.doubt(me, Obstacle::Gap(gap));
                 0
             }
-            Opcode::Builtin(builtin) => self.builtin(me, own, builtin)?,
+            Opcode::Builtin(builtin) => self.builtin(me, instruction, builtin)?,
             _ => fault("an instruction is out of place")?,
         })
     }
 
-    fn builtin(&mut self, me: &mut Thread, own: &Instruction, builtin: Builtin) -> Flow<u64> {
-        let (a, b) = (self.value(me, own.a), self.value(me, own.b));
-        let object = self.object(me, own.a);
+    fn builtin(&mut self, me: &mut Thread, instruction: &Instruction, builtin: Builtin) -> Flow<u64> {
+        let (a, b) = (self.value(me, instruction.a), self.value(me, instruction.b));
+        let object = self.object(me, instruction.a);
         match builtin {
             Builtin::Like => {
-                return self.allocate(me, self.heap.ty(self.array(me, own.a)?.0), b as i32);
+                return self.allocate(me, self.heap.ty(self.array(me, instruction.a)?.0), b as i32);
             }
             Builtin::Tag => {
                 let tag = self.program.model.types[self.heap.ty(object?) as usize].tag;

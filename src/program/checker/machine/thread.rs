@@ -104,7 +104,7 @@ impl Thread {
     }
 
     pub fn holds(&self, monitor: u32) -> u32 {
-        self.holds.iter().find(|own| own.0 == monitor).map_or(0, |own| own.1)
+        self.holds.iter().find(|&&(held, _)| held == monitor).map_or(0, |&(_, count)| count)
     }
 
     /// Visits all that a state keeps of it but its handle. Every reference has the kind `Ref`.

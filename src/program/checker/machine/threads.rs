@@ -26,18 +26,18 @@ impl Machine<'_> {
         self.claim(handle)
     }
 
-    pub(super) fn spawn(&mut self, me: &Thread, own: &Instruction) -> Flow {
-        let handle = self.object(me, own.a)?;
+    pub(super) fn spawn(&mut self, me: &Thread, instruction: &Instruction) -> Flow {
+        let handle = self.object(me, instruction.a)?;
         self.leave_prefix()?;
-        let others = self.threads.iter().filter(|own| own.remains()).count();
+        let others = self.threads.iter().filter(|thread| thread.remains()).count();
         if others + 1 >= self.program.options.limits.threads {
             return self.exceed(me, Bound::Threads);
         }
         // What a daemon starts may or may not come before the end of the program.
         self.admit(me, if me.is_daemon { Effect::Visible } else { Effect::Release })?;
         self.claim(handle)?;
-        let mut thread = Thread::starting(&self.program.routines[own.c as usize]);
-        (thread.handle, thread.is_daemon) = (handle, self.value(me, own.b) != 0);
+        let mut thread = Thread::starting(&self.program.routines[instruction.c as usize]);
+        (thread.handle, thread.is_daemon) = (handle, self.value(me, instruction.b) != 0);
         (thread.stack[0], thread.is_new) = (handle.into(), self.joins_steps);
         self.threads.push(thread);
         self.release_to(me, (handle, KNOWN));
@@ -60,7 +60,7 @@ impl Machine<'_> {
     }
 
     pub fn living(&self, handle: u32) -> Option<usize> {
-        self.threads.iter().position(|own| own.is_alive && own.handle == handle)
+        self.threads.iter().position(|thread| thread.is_alive && thread.handle == handle)
     }
 
     /// A thread that has ended stays so, so finding it so concerns no other thread.
@@ -76,7 +76,7 @@ impl Machine<'_> {
     pub(super) fn end_thread(&mut self, me: &mut Thread) -> Flow {
         self.leave_prefix()?;
         let is_last =
-            !me.is_daemon && !self.threads.iter().any(|own| own.is_alive && !own.is_daemon);
+            !me.is_daemon && !self.threads.iter().any(|thread| thread.is_alive && !thread.is_daemon);
         let is_visible = is_last || self.program.watches_ends;
         self.admit(me, if is_visible { Effect::Visible } else { Effect::Release })?;
         (me.is_alive, me.atomic, me.wait) = (false, None, None);

@@ -160,7 +160,7 @@ impl Machine<'_> {
     /// The thread that is to run has been taken out of `threads`.
     pub(super) fn begin_turn(&mut self, thread: usize, is_new: bool, most_steps: Option<u64>) {
         let turn = &mut self.turn;
-        turn.is_alone = self.joins_steps && !is_new && !self.threads.iter().any(|own| own.is_alive);
+        turn.is_alone = self.joins_steps && !is_new && !self.threads.iter().any(|other| other.is_alive);
         turn.budget = self.budgets[usize::from(turn.is_alone)];
         turn.limit = match self.pace {
             Pace::Exactly(steps) | Pace::Prefix(steps) => steps,

@@ -108,7 +108,7 @@ impl<'p> Explorer<'p> {
         self.fairness.clear();
         (self.work, self.transitions, self.successors) = (0, 0, 0);
         // A first turn commutes with everything, so nothing is lost if it always comes next.
-        let new = self.machine.threads.iter().position(|own| own.is_new);
+        let new = self.machine.threads.iter().position(|thread| thread.is_new);
         self.timing = Timing::default();
         let mut timed = SmallVec::<[usize; 4]>::new();
         for thread in new.map_or(0..self.machine.threads.len(), |new| new..new + 1) {
@@ -146,7 +146,7 @@ impl<'p> Explorer<'p> {
                     .waits
                     .cycles(false)
                     .into_iter()
-                    .for_each(|own| tell(self, Event::Cycle(own))),
+                    .for_each(|cycle| tell(self, Event::Cycle(cycle))),
             }
         }
         Ok(())
@@ -222,8 +222,8 @@ impl<'p> Explorer<'p> {
         }
         let mut fairness = std::mem::take(&mut self.fairness);
         let threads =
-            (0..self.machine.threads.len()).filter(|&own| only.is_some_and(|only| only != own));
-        threads.for_each(|own| fairness.note_untried(own));
+            (0..self.machine.threads.len()).filter(|&thread| only.is_some_and(|only| only != thread));
+        threads.for_each(|thread| fairness.note_untried(thread));
         let told = fairness
             .each_neglect(|words| store.intern(words).map(|id| tell(self, Event::Neglect(id))));
         self.fairness = fairness;
@@ -265,9 +265,9 @@ impl<'p> Explorer<'p> {
             let last = Move::last(&self.machine, thread);
             tell(self, Event::Violation(Property::Declared(property).into(), vec![last]));
         }
-        let reason = |own: &Self, obstacle| {
-            let reason = own.machine.reason(&own.machine.threads[thread], obstacle);
-            Event::UnknownReason(Box::new(reason), Move::last(&own.machine, thread))
+        let reason = |explorer: &Self, obstacle| {
+            let reason = explorer.machine.reason(&explorer.machine.threads[thread], obstacle);
+            Event::UnknownReason(Box::new(reason), Move::last(&explorer.machine, thread))
         };
         match end {
             End::Blocked => {}

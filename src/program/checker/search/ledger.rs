@@ -97,7 +97,7 @@ pub(crate) fn confirm(
     let shorter = shorten(&mut machine, found);
     let replayer = Replayer::new(program.model, program.options, None);
     let mut witnesses = shorter.iter().chain([found]).flat_map(Finding::witnesses);
-    witnesses.find_map(|own| replayer.confirm(found.goal.property, &own, is_judged))
+    witnesses.find_map(|witness| replayer.confirm(found.goal.property, &witness, is_judged))
 }
 
 pub(super) struct Ledger<'p> {
@@ -224,14 +224,14 @@ impl<'p> Ledger<'p> {
     #[inline]
     pub fn is_done(&self) -> bool {
         if !self.findings.is_empty() && !self.has_open() {
-            let is_shortest = self.findings.iter().all(|own| own.pace != Pace::Fine);
+            let is_shortest = self.findings.iter().all(|finding| finding.pace != Pace::Fine);
             return is_shortest || self.work > self.found_at + WORK_TO_SHORTEN;
         }
         self.work > self.most_work
             || self.has_run && self.program.options.properties.is_empty()
             || self.first_reason_at.is_some_and(|then| self.work > then + WORK_WITHOUT_PROOF)
             || self.relink_at.is_some_and(|then| self.work > then)
-            || self.reasons.iter().any(|own| own.obstacle == Obstacle::Gap(Gap::Missing))
+            || self.reasons.iter().any(|reason| reason.obstacle == Obstacle::Gap(Gap::Missing))
     }
 
     /// `is_complete` says that the search has been through every state that it could reach.
@@ -266,7 +266,7 @@ impl<'p> Ledger<'p> {
                 None => Outcome::Unknown,
             }
         };
-        let outcomes = program.options.properties.iter().map(|&own| (own, outcome(own))).collect();
+        let outcomes = program.options.properties.iter().map(|&property| (property, outcome(property))).collect();
         let (statistics, assumptions) = (self.statistics, program.assumptions());
         let (vacuity, warnings) = (self.vacuity, program.warnings());
         (Report { outcomes, reasons, leads, statistics, vacuity, assumptions, warnings }, self.work)

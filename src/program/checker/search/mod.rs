@@ -42,7 +42,7 @@ pub(crate) fn check(model: &Model, options: &Options, control: Control, most_wor
         let holding =
             report.outcomes.iter().filter(|(_, outcome)| matches!(outcome, Outcome::Holds));
         let properties: Vec<_> =
-            holding.map(|&(property, _)| property).filter(|&it| is_meant(it)).collect();
+            holding.map(|&(property, _)| property).filter(|&property| is_meant(property)).collect();
         (!properties.is_empty()).then(|| Options { properties, ..options.clone() })
     };
     if program.has_met(Opcode::Builtin(Builtin::Glimpse))
@@ -74,7 +74,7 @@ impl Report {
     /// For another engine's proofs: takes them back, unless some run of the model is not dropped.
     pub fn demand_a_run(&mut self, model: &Model, options: &Options, control: Control) {
         let mut proofs =
-            self.outcomes.iter_mut().filter(|(_, it)| matches!(it, Outcome::Holds)).peekable();
+            self.outcomes.iter_mut().filter(|(_, outcome)| matches!(outcome, Outcome::Holds)).peekable();
         if proofs.peek().is_none() {
             return;
         }

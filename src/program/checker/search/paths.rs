@@ -24,7 +24,7 @@ impl Numbering {
     pub fn last_moves(&self, moves: Vec<Move>, program: &Program) -> Vec<Move> {
         let new = self.started..self.started + program.options.limits.threads.min(1 << 16);
         let numbers: Vec<_> = self.numbers.iter().copied().chain(new).collect();
-        moves.into_iter().map(|own| own.renumbered(&numbers)).collect()
+        moves.into_iter().map(|step| step.renumbered(&numbers)).collect()
     }
 }
 
@@ -40,14 +40,14 @@ impl Search<'_> {
         let successor = |explorer: &Explorer, event| match event {
             Event::Successor(root, thread) => {
                 let threads = &explorer.machine.threads;
-                let remaining = 0..threads.iter().filter(|own| own.remains()).count();
+                let remaining = 0..threads.iter().filter(|thread| thread.remains()).count();
                 let origins: Vec<_> = remaining.map(|at| explorer.codec.origin(at)).collect();
                 Some((root, Move::last(&explorer.machine, thread), threads.len(), origins))
             }
             _ => None,
         };
         let mut all = (0..).zip(self.expand(from, ledger, successor)?);
-        let Some((_, (_, own, threads, origins))) = all.find(|(at, own)| is_wanted(*at, own.0))
+        let Some((_, (_, step, threads, origins))) = all.find(|(at, (root, _, _, _))| is_wanted(*at, root))
         else {
             return stop(ledger, Obstacle::Unconfirmed);
         };
@@ -55,9 +55,9 @@ impl Search<'_> {
         let new = threads - numbers.len();
         numbers.extend(*started..*started + new);
         *started += new;
-        let own = own.renumbered(numbers);
+        let renumbered = step.renumbered(numbers);
         *numbers = origins.into_iter().map(|origin| numbers[origin]).collect();
-        Going::Continue(own)
+        Going::Continue(renumbered)
     }
 
     pub(super) fn follow(
@@ -120,7 +120,7 @@ impl Search<'_> {
         let mut moves = self.path_to(state, &mut numbering, ledger)?;
         let violates = |explorer: &Explorer, event| match event {
             Event::Violation(met, last) if met == goal => Some(last),
-            Event::Cycle(own) if cycle == Some(&own) => Some(explorer.approaches(&own)),
+            Event::Cycle(threads) if cycle == Some(&threads) => Some(explorer.approaches(&threads)),
             _ => None,
         };
         let Some(last) = self.expand(root, ledger, violates)?.into_iter().next() else {

@@ -149,7 +149,7 @@ impl<'p> Hunt<'p> {
                     // An atomic call that has paused may have relied on what is false, as may a view.
                     if self.machine.threads.iter().any(|thread| thread.atomic.is_some())
                         || self.machine.program.follows_orders
-                        || self.moves.iter().map(|it| it.steps).sum::<u64>() < STEPS_WORTH_KEEPING
+                        || self.moves.iter().map(|step| step.steps).sum::<u64>() < STEPS_WORTH_KEEPING
                     {
                         return;
                     }
@@ -172,7 +172,7 @@ impl<'p> Hunt<'p> {
                     if end == End::Stuck(UNLINKED) {
                         self.report_unlinked(thread, ledger);
                     }
-                    let waits_for_one = self.machine.turn.blockers.iter().any(|own| own.1);
+                    let waits_for_one = self.machine.turn.blockers.iter().any(|&(_, is_firm)| is_firm);
                     self.machine.undo();
                     blocked.push(thread);
                     let is_last = self.candidates(&blocked).next().is_none();
@@ -243,7 +243,7 @@ impl<'p> Hunt<'p> {
             self.credit -= work as i64;
             approaches
                 .into_iter()
-                .for_each(|own| self.record(Property::Deadlock.into(), own, ledger));
+                .for_each(|moves| self.record(Property::Deadlock.into(), moves, ledger));
         }
     }
 

@@ -16,7 +16,7 @@ impl Search<'_> {
         for state in suspects.iter().map(|&state| state as usize) {
             let root = self.visited.roots()[state];
             let cycle =
-                |_: &Explorer, event| if let Event::Cycle(own) = event { Some(own) } else { None };
+                |_: &Explorer, event| if let Event::Cycle(threads) = event { Some(threads) } else { None };
             for cycle in self.expand(root, ledger, cycle)? {
                 if !ledger.is_open(Property::Deadlock) {
                     return Going::Continue(());
@@ -78,7 +78,7 @@ impl Search<'_> {
                 }
                 let Explorer { machine, waits, .. } = &self.explorers[0];
                 let mut threads = machine.threads.iter().enumerate();
-                is_freed |= threads.any(|(at, own)| own.is_watched && waits.moves(at));
+                is_freed |= threads.any(|(at, thread)| thread.is_watched && waits.moves(at));
             }
             if is_freed {
                 hopeful.extend(seen.ancestry(state).map(|at| seen.roots()[at]));

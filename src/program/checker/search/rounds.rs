@@ -67,12 +67,12 @@ impl Round<'_> {
             }
             shares
         };
-        let (own, others) = explorers.split_first_mut().expect("there is a worker");
+        let (first_explorer, others) = explorers.split_first_mut().expect("there is a worker");
         let mut shares = std::thread::scope(|scope| {
             let start =
                 |other| std::thread::Builder::new().spawn_scoped(scope, || work(other)).ok();
             let others: Vec<_> = others.iter_mut().filter_map(start).collect();
-            let mut shares = work(own);
+            let mut shares = work(first_explorer);
             for other in others {
                 shares
                     .extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
@@ -97,8 +97,8 @@ impl Round<'_> {
                 },
                 Event::Neglect(id) => items.push(Item::Neglect(id)),
                 Event::End(_) => may_end = true,
-                Event::Violation(own, _) if !self.settled.has(own) => {
-                    items.push(Item::Violation(own))
+                Event::Violation(goal, _) if !self.settled.has(goal) => {
+                    items.push(Item::Violation(goal))
                 }
                 Event::Violation(..) => {}
                 Event::Cycle(_) => items.push(Item::Cycle),

@@ -19,12 +19,12 @@ pub(super) fn meeting(
     meet: fn(&Pending, &Pending) -> bool,
 ) -> Option<u32> {
     let next = |at: usize| {
-        let own = &machine.threads[at];
-        machine.next_access(own).filter(|_| own.atomic.is_none() && !machine.is_over)
+        let running = &machine.threads[at];
+        machine.next_access(running).filter(|_| running.atomic.is_none() && !machine.is_over)
     };
-    let own = next(thread)?;
+    let access = next(thread)?;
     let mut others = (0..machine.threads.len()).filter(|&at| at != thread).filter_map(next);
-    others.any(|other| meet(&own, &other)).then_some(own.class)
+    others.any(|other| meet(&access, &other)).then_some(access.class)
 }
 
 /// If the machine's state is certainly a deadlock, how its threads get to where they wait.
@@ -43,14 +43,14 @@ struct Shortener<'s, 'p> {
 
 /// The machine must have the finding's pace and levels.
 pub(super) fn shorten(machine: &mut Machine, found: &Finding) -> Option<Finding> {
-    let mut own = Shortener { machine, found, best: (Vec::new(), Vec::new()), work: 0 };
-    own.best = own.attempt(&found.moves)?;
+    let mut shortener = Shortener { machine, found, best: (Vec::new(), Vec::new()), work: 0 };
+    shortener.best = shortener.attempt(&found.moves)?;
     // A loop needs the state in which it begins, so the turns before it can only change places.
     let may_drop = found.laps[0].is_empty();
-    while own.work < MOST_WORK
-        && ((may_drop && own.drop_tails() | own.drop_runs()) | own.join_runs())
+    while shortener.work < MOST_WORK
+        && ((may_drop && shortener.drop_tails() | shortener.drop_runs()) | shortener.join_runs())
     {}
-    let (moves, approaches) = own.best;
+    let (moves, approaches) = shortener.best;
     Some(Finding { moves, approaches, ..found.clone() })
 }
 
@@ -65,10 +65,10 @@ fn runs(moves: &[Move]) -> Vec<std::ops::Range<usize>> {
 }
 
 /// Gives a thread a turn with the choices of a move, if it can have one.
-fn take(machine: &mut Machine, own: &Move, work: &mut u64) -> Option<End> {
-    machine.is_alive(own.thread).then_some(())?;
-    machine.choices = Choices::given(own.values());
-    let end = machine.take_turn(own.thread);
+fn take(machine: &mut Machine, step: &Move, work: &mut u64) -> Option<End> {
+    machine.is_alive(step.thread).then_some(())?;
+    machine.choices = Choices::given(step.values());
+    let end = machine.take_turn(step.thread);
     *work += WORK_OF_A_TURN + machine.turn.work();
     let has_moved = matches!(end, End::Paused | End::Failed(_));
     if !has_moved {
@@ -87,12 +87,12 @@ impl Shortener<'_, '_> {
             (&mut *self.machine, self.found.goal.property, Vec::new());
         machine.reset();
         self.work += machine.heap.size() as u64 / 32;
-        for own in moves {
-            let Some(end) = take(machine, own, &mut self.work) else { continue };
-            made.push(Move::last(machine, own.thread));
+        for step in moves {
+            let Some(end) = take(machine, step, &mut self.work) else { continue };
+            made.push(Move::last(machine, step.thread));
             let is_race = || {
                 machine.pace == Pace::Fine
-                    && meeting(machine, own.thread, Pending::races_with)
+                    && meeting(machine, step.thread, Pending::races_with)
                         == Some(self.found.goal.class)
             };
             match (property, end) {
@@ -112,10 +112,10 @@ impl Shortener<'_, '_> {
         let (observer, has_loop) = (machine.program.observer.as_ref()?, !found.laps[0].is_empty());
         machine.reset();
         let mut history = History::new(machine);
-        let more = moves.last().filter(|_| !has_loop).map(|own| Move::approach(own.thread, 0));
-        for own in moves.iter().chain(more.iter().cycle().take(MOST_FURTHER_TURNS)) {
-            if take(machine, own, &mut self.work).is_some() {
-                made.push(Move::last(machine, own.thread));
+        let more = moves.last().filter(|_| !has_loop).map(|last| Move::approach(last.thread, 0));
+        for step in moves.iter().chain(more.iter().cycle().take(MOST_FURTHER_TURNS)) {
+            if take(machine, step, &mut self.work).is_some() {
+                made.push(Move::last(machine, step.thread));
                 if history.note(machine) && observer.automaton.is_doomed_by(&history.letters) {
                     return (!has_loop).then_some((made, Vec::new()));
                 }
@@ -123,10 +123,10 @@ impl Shortener<'_, '_> {
         }
         let back = history.letters.len().checked_sub(1)?;
         let approaches = if has_loop {
-            let steps = |all: &[Move]| all.iter().map(|own| own.steps).sum::<u64>();
+            let steps = |all: &[Move]| all.iter().map(|step| step.steps).sum::<u64>();
             (steps(&made) == steps(&found.moves)).then_some(())?;
-            for own in &found.laps[0] {
-                take(machine, own, &mut self.work)?;
+            for step in &found.laps[0] {
+                take(machine, step, &mut self.work)?;
                 history.note(machine);
             }
             found.approaches.clone()
@@ -144,22 +144,22 @@ impl Shortener<'_, '_> {
         let switch = if self.machine.program.observer.is_some() { MOST_FURTHER_TURNS } else { 1 };
         let cost = |moves: &[Move]| (switch * runs(moves).len() + moves.len(), moves.len());
         let found = (self.work < MOST_WORK).then(|| self.attempt(&moves)).flatten();
-        let better = found.filter(|own| cost(&own.0) < cost(&self.best.0));
-        better.map(|own| self.best = own).is_some()
+        let better = found.filter(|attempt| cost(&attempt.0) < cost(&self.best.0));
+        better.map(|attempt| self.best = attempt).is_some()
     }
 
     /// Lets each thread, the youngest first, stop as early as it can.
     fn drop_tails(&mut self) -> bool {
         let mut is_shorter = false;
-        for thread in (0..=self.best.0.iter().map(|own| own.thread).max().unwrap_or(0)).rev() {
-            let turns = |moves: &[Move]| moves.iter().filter(|own| own.thread == thread).count();
+        for thread in (0..=self.best.0.iter().map(|step| step.thread).max().unwrap_or(0)).rev() {
+            let turns = |moves: &[Move]| moves.iter().filter(|step| step.thread == thread).count();
             let mut dropped = turns(&self.best.0);
             while dropped > 0 && self.work < MOST_WORK {
                 let mut left = turns(&self.best.0).saturating_sub(dropped) as isize;
                 let mut moves = self.best.0.clone();
-                moves.retain(|own| {
-                    left -= isize::from(own.thread == thread);
-                    own.thread != thread || left >= 0
+                moves.retain(|step| {
+                    left -= isize::from(step.thread == thread);
+                    step.thread != thread || left >= 0
                 });
                 match self.adopt(moves) {
                     true => is_shorter = true,
@@ -196,7 +196,7 @@ impl Shortener<'_, '_> {
     /// Moves a run back to its thread's last one, or on to its next.
     fn join_runs(&mut self) -> bool {
         self.change_runs(|moves, run| {
-            let is_same = |own: &Move| own.thread == moves[run.start].thread;
+            let is_same = |step: &Move| step.thread == moves[run.start].thread;
             let back = moves[..run.start].iter().rposition(is_same).map(|last| {
                 let mut moved = moves.to_vec();
                 moved[last + 1..run.end].rotate_right(run.len());

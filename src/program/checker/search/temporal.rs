@@ -50,11 +50,11 @@ impl Search<'_> {
             return Going::Break(Ending::Cut);
         }
         let (temporal, atoms) = (observer.temporal, self.program.model.predicates.len());
-        let holds = |own: &&(String, _)| {
-            let automaton = Automaton::of_violations(&own.1, &temporal.from, atoms);
-            automaton.is_some_and(|own| matches!(self.ask(&own, ledger), Ok((Answer::Holds, _))))
+        let holds = |(_, formula): &&(String, _)| {
+            let automaton = Automaton::of_violations(&formula, &temporal.from, atoms);
+            automaton.is_some_and(|stronger| matches!(self.ask(&stronger, ledger), Ok((Answer::Holds, _))))
         };
-        ledger.vacuity = temporal.vacuities.iter().find(holds).map(|own| own.0.clone());
+        ledger.vacuity = temporal.vacuities.iter().find(holds).map(|(reason, _)| reason.clone());
         Going::Break(Ending::Complete)
     }
 
@@ -67,7 +67,7 @@ impl Search<'_> {
             Fate::Doomed => {}
             Fate::Ends => {
                 let ending = |_: &Explorer, event| {
-                    if let Event::End(own) = event { Some(own) } else { None }
+                    if let Event::End(moves) = event { Some(moves) } else { None }
                 };
                 let last =
                     self.expand(root, ledger, ending)?.into_iter().next().unwrap_or_default();
@@ -79,7 +79,7 @@ impl Search<'_> {
                     *lap = self.follow(&cycle, &mut numbering, ledger)?;
                 }
                 let is_still =
-                    |own: &Move| laps.iter().flatten().all(|other| other.thread != own.thread);
+                    |approach: &Move| laps.iter().flatten().all(|other| other.thread != approach.thread);
                 approaches.extend(waiting.into_iter().filter(is_still));
             }
         }

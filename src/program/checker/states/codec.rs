@@ -130,7 +130,7 @@ impl Codec {
             let mut objects = SmallVec::<[u32; 16]>::new();
             thread.each_value(machine.program, |kind, value| {
                 let is_loose = kind == Kind::Ref && value as u32 >= self.objects.note;
-                if is_loose && !objects.iter().rev().take(16).any(|&own| own == value as u32) {
+                if is_loose && !objects.iter().rev().take(16).any(|&known| known == value as u32) {
                     objects.push(value as u32);
                 }
             });
@@ -153,7 +153,7 @@ impl Codec {
         self.written.drop_garbage(machine);
         self.order.clear();
         self.order
-            .extend((0..).zip(&machine.threads).filter(|own| own.1.remains()).map(|own| own.0));
+            .extend((0..).zip(&machine.threads).filter(|(_, thread)| thread.remains()).map(|(at, _)| at));
         let has_twins = program.sorts_threads
             && self.symmetry.sort(machine, &self.written.objects, &mut self.order);
         let anchored = self.number(machine);

@@ -66,11 +66,11 @@ impl Store {
     #[inline]
     pub fn intern(&self, run: &[u32]) -> Result<u32, Full> {
         let (hash, mask) = (hash(run), self.slots.len() - 1);
-        let (mut at, mut own) = (hash as usize & mask, None);
+        let (mut at, mut appended) = (hash as usize & mask, None);
         loop {
             let mut slot = self.slots[at].load(Acquire);
             if slot == 0 {
-                let id = *own.insert(own.map_or_else(|| self.append(run), Ok)?);
+                let id = *appended.insert(appended.map_or_else(|| self.append(run), Ok)?);
                 let filled = u64::from(hash) << 32 | u64::from(id);
                 match self.slots[at].compare_exchange(0, filled, AcqRel, Acquire) {
                     Ok(_) => return Ok(id),
@@ -101,7 +101,7 @@ impl Store {
         };
         self.usage.runs.fetch_add(1, Relaxed);
         self.words[start].store(run.len() as u32, Relaxed);
-        self.words[start + 1..].iter().zip(run).for_each(|(own, &word)| own.store(word, Relaxed));
+        self.words[start + 1..].iter().zip(run).for_each(|(slot, &word)| slot.store(word, Relaxed));
         Ok(start as u32)
     }
 

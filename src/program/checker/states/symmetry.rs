@@ -47,10 +47,10 @@ impl Symmetry {
         for twins in keys.chunk_by_mut(|a, b| a.0 == b.0).filter(|twins| twins.len() > 1) {
             has_twins = true;
             self.places.clear();
-            self.places.extend(twins.iter().map(|own| own.2));
-            twins.iter_mut().for_each(|own| own.1 = self.progress(machine, own.3));
+            self.places.extend(twins.iter().map(|twin| twin.2));
+            twins.iter_mut().for_each(|twin| twin.1 = self.progress(machine, twin.3));
             twins.sort_unstable();
-            self.places.iter().zip(twins).for_each(|(&place, own)| order[place as usize] = own.3);
+            self.places.iter().zip(twins).for_each(|(&place, twin)| order[place as usize] = twin.3);
         }
         self.keys = keys;
         has_twins

@@ -105,7 +105,7 @@ mod tests {
             assert!(store.grow(usize::MAX).is_ok());
             let earlier = tree.leaves().to_vec();
             list.resize([list.len(), rng.usize(..20), rng.usize(..600)][rng.usize(..3)], 1);
-            list.iter_mut().filter(|_| rng.u8(..20) == 0).for_each(|own| *own ^= 2);
+            list.iter_mut().filter(|_| rng.u8(..20) == 0).for_each(|leaf| *leaf ^= 2);
             let id = tree.store(&store, &list, 5).ok().unwrap();
             assert_eq!(Tree::default().store(&store, &list, 5).ok(), Some(id));
             if tree.load(&store, id) {

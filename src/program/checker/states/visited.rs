@@ -42,8 +42,8 @@ impl Visited {
             // In order, which reads the roots far faster than growing in place would.
             self.positions = HashTable::new();
             self.positions.reserve(2 * self.roots.len() + 64, |_| 0);
-            for (&own, at) in self.roots.iter().zip(0..) {
-                self.positions.insert_unique(hash(own), at, |&at| rehash(&self.roots, at));
+            for (&known, at) in self.roots.iter().zip(0..) {
+                self.positions.insert_unique(hash(known), at, |&at| rehash(&self.roots, at));
             }
         }
         self.positions

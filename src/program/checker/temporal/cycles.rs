@@ -29,7 +29,7 @@ struct Debts {
 
 impl Debts {
     fn are_paid(&self) -> bool {
-        self.eventualities == 0 && self.threads.iter().all(|&own| own == 0)
+        self.eventualities == 0 && self.threads.iter().all(|&bits| bits == 0)
     }
 }
 
@@ -68,14 +68,14 @@ impl Product<'_> {
             None => *debts = Some(Debts { eventualities: arc.owes, threads: threads.collect() }),
             Some(debts) => {
                 debts.eventualities &= arc.owes;
-                debts.threads.iter_mut().for_each(|own| *own &= threads.next().unwrap_or(0));
+                debts.threads.iter_mut().for_each(|bits| *bits &= threads.next().unwrap_or(0));
             }
         }
     }
 
     /// The cycle that the search can reach soonest, with its first node. By Pearce's algorithm.
     pub(super) fn fair_cycle(&self) -> Result<Option<(u32, Vec<Hop>)>, Obstacle> {
-        let may_accept = |own: &Node| self.automaton.groups[own.mode as usize].is_some();
+        let may_accept = |node: &Node| self.automaton.groups[node.mode as usize].is_some();
         if !self.nodes.iter().any(may_accept) {
             return Ok(None);
         }
@@ -84,11 +84,11 @@ impl Product<'_> {
         let (mut visits, mut component, mut best) = (0, NONE, NONE);
         let (mut path, mut pending, mut waiting) = (Vec::<Visit>::new(), Vec::new(), Vec::new());
         for root in
-            (0..self.nodes.len() as u32).filter(|&own| may_accept(&self.nodes[own as usize]))
+            (0..self.nodes.len() as u32).filter(|&node| may_accept(&self.nodes[node as usize]))
         {
             pending.extend((ranks[root as usize] == 0).then_some(root));
             while !pending.is_empty() {
-                let finished = if pending.len() > path.last().map_or(0, |own| own.first_arc) {
+                let finished = if pending.len() > path.last().map_or(0, |visit| visit.first_arc) {
                     let node = pending[pending.len() - 1];
                     if ranks[node as usize] == 0 {
                         visits += 1;
@@ -105,9 +105,9 @@ impl Product<'_> {
                     let Visit { node, is_root, .. } = path.pop().expect("its node is pending");
                     waiting.push(node);
                     if is_root {
-                        let is_older = |own: &u32| ranks[*own as usize] < ranks[node as usize];
+                        let is_older = |other: &u32| ranks[*other as usize] < ranks[node as usize];
                         let first = waiting.iter().rposition(is_older).map_or(0, |at| at + 1);
-                        waiting[first..].iter().for_each(|&own| ranks[own as usize] = component);
+                        waiting[first..].iter().for_each(|&member| ranks[member as usize] = component);
                         let earliest = waiting[first..].iter().copied().min().unwrap_or(NONE);
                         if earliest < best && self.is_fair(&waiting[first..], &ranks) {
                             best = earliest;
@@ -180,7 +180,7 @@ impl Product<'_> {
             });
         }
         let mut way: Vec<_> =
-            std::iter::successors(goal, |own| arrivals.get(&own.0).copied()).collect();
+            std::iter::successors(goal, |(source, _)| arrivals.get(&source).copied()).collect();
         way.reverse();
         way
     }

@@ -32,7 +32,7 @@ impl Fairness {
         match self.ready.last_mut() {
             // A time-out is not put off for ever.
             _ if end == End::Blocked && !machine.turn.asks_idle => {}
-            Some((last, common)) if *last == thread => common.retain(|own| needs.contains(own)),
+            Some((last, common)) if *last == thread => common.retain(|monitor| needs.contains(monitor)),
             _ => self.ready.push((thread, needs.clone())),
         }
     }
@@ -51,7 +51,7 @@ impl Fairness {
         self.transitions.iter().try_for_each(|(mover, taken)| {
             self.words.clear();
             for &(thread, _) in
-                self.ready.iter().filter(|own| own.0 != *mover && !own.1.contains(taken))
+                self.ready.iter().filter(|(thread, needs)| thread != *mover && !needs.contains(taken))
             {
                 self.words.resize(self.words.len().max(thread / 32 + 1), 0);
                 self.words[thread / 32] |= 1 << (thread % 32);

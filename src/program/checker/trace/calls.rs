@@ -19,8 +19,8 @@ impl LibraryCall {
 
 /// The command at which each of a thread's frames in the user's code stands, innermost first.
 pub(super) fn users_calls(machine: &Machine, thread: usize) -> Vec<u32> {
-    let commands = machine.threads[thread].frames().rev().map(|own| own.0.pc);
-    commands.filter(|&own| machine.program.is_users(own)).collect()
+    let commands = machine.threads[thread].frames().rev().map(|(frame, _)| frame.pc);
+    commands.filter(|&pc| machine.program.is_users(pc)).collect()
 }
 
 impl Narrator<'_> {
@@ -30,18 +30,18 @@ impl Narrator<'_> {
         let (name, code) = (&program.model[program.owner(frame.pc)].name, program.code(frame.pc));
         let member = short_member(name);
         let has_receiver = code.parameters > 0 && code.locals[0].name.as_deref() == Some("this");
-        let arguments = self.calls.get(&(thread, frame.base)).map(|own| &own.arguments);
-        let arguments = arguments.filter(|own| own.len() == code.parameters);
+        let arguments = self.calls.get(&(thread, frame.base)).map(|call| &call.arguments);
+        let arguments = arguments.filter(|values| values.len() == code.parameters);
         let mut shown = arguments
             .into_iter()
             .flatten()
             .zip(&code.locals)
-            .map(|(&value, own)| self.names.value(&self.machine, own.scalar, value));
+            .map(|(&value, local)| self.names.value(&self.machine, local.scalar, value));
         let receiver = has_receiver.then(|| shown.next()).flatten();
         let arguments = shown.collect::<Vec<_>>().join(", ");
         match (member.split_once('.'), receiver) {
             (Some((ty, "<init>")), _) => format!("new {ty}({arguments})"),
-            (Some((_, own)), Some(receiver)) => format!("{receiver}.{own}({arguments})"),
+            (Some((_, method)), Some(receiver)) => format!("{receiver}.{method}({arguments})"),
             (Some(_), None) => format!("{member}({arguments})"),
             (None, _) => format!("initialises {}", short(name)),
         }
@@ -49,7 +49,7 @@ impl Narrator<'_> {
 
     /// The same for a call that gets an event, and so has its outcome told too.
     pub(super) fn tell_call(&mut self, thread: usize, frame: Frame) -> String {
-        self.calls.entry((thread, frame.base)).and_modify(|own| own.is_told = true);
+        self.calls.entry((thread, frame.base)).and_modify(|call| call.is_told = true);
         self.call(thread, frame)
     }
 
@@ -57,7 +57,7 @@ impl Narrator<'_> {
     pub(super) fn tell_waking(&mut self, thread: usize) {
         let me = &self.machine.threads[thread];
         if let Some(users) = me.users_frame(self.machine.program).0
-            && me.wait.is_some_and(|own| own.is_enlisted)
+            && me.wait.is_some_and(|wait| wait.is_enlisted)
         {
             self.event(thread, users.pc, "wakes without being notified".to_owned());
         }
@@ -86,7 +86,7 @@ impl Narrator<'_> {
         let Some(call) = self.calls.remove(&(thread, returned.base)) else { return };
         // A result that has a name is told as a change.
         let unnamed = |at: &usize| program.code(caller.pc).locals[*at].name.is_none();
-        if let Some(to) = program.command(caller.pc).to.map(|own| own.index()).filter(unnamed)
+        if let Some(to) = program.command(caller.pc).to.map(|local| local.index()).filter(unnamed)
             && call.is_told
             && program.code(returned.pc).result == Some(Scalar::Boolean)
         {

@@ -26,7 +26,7 @@ impl Narrator<'_> {
             Wrong::Doomed(_) => self.doom(),
             Wrong::Ends(threads) => self.last_state(threads),
             Wrong::Repeats { still, neglected } => {
-                let movers: IndexSet<_> = cycle.iter().map(|own| own.thread).collect();
+                let movers: IndexSet<_> = cycle.iter().map(|stretch| stretch.thread).collect();
                 self.repetition(&Vec::from_iter(movers), still, neglected)
             }
         }
@@ -68,7 +68,7 @@ impl Narrator<'_> {
         if places.next().is_some() {
             label += ", …";
         }
-        (message, Vec::from_iter(failed.map(|own| (own, label))), vec![])
+        (message, Vec::from_iter(failed.map(|place| (place, label))), vec![])
     }
 
     fn race(&mut self, threads: [usize; 2]) -> Ending {
@@ -78,7 +78,7 @@ impl Narrator<'_> {
             let Some(access) = self.machine.next_access(me) else { continue };
             let entered = me.users_frame(self.machine.program).1;
             let within =
-                entered.map(|own| format!(", in {}", self.call(thread, own))).unwrap_or_default();
+                entered.map(|frame| format!(", in {}", self.call(thread, frame))).unwrap_or_default();
             variable = self.names.variable(&self.machine, access).0;
             let (name, verb) =
                 (self.thread_name(thread), if access.is_write { "write" } else { "read" });
@@ -89,7 +89,7 @@ impl Narrator<'_> {
                     self.machine
                         .program
                         .place(at)
-                        .map(|own| (own, format!("{name} {verb}s it{within}"))),
+                        .map(|place| (place, format!("{name} {verb}s it{within}"))),
                 );
             }
         }
@@ -130,14 +130,14 @@ impl Narrator<'_> {
     pub(super) fn deadlock(&mut self, threads: &[usize]) -> Ending {
         self.machine.pace = Pace::Exactly(1);
         let waiters: Vec<_> = threads.iter().map(|&thread| self.waiter(thread)).collect();
-        let is_in_cycle = |own: &&Waiter| {
-            own.blockers.iter().any(|name| waiters.iter().any(|other| other.thread == *name))
-                && waiters.iter().any(|other| other.blockers.contains(&own.thread))
+        let is_in_cycle = |waiter: &&Waiter| {
+            waiter.blockers.iter().any(|name| waiters.iter().any(|other| other.thread == *name))
+                && waiters.iter().any(|other| other.blockers.contains(&waiter.thread))
         };
         let cycle: Vec<_> = waiters.iter().filter(is_in_cycle).collect();
-        let names = |all: &[&Waiter]| list(all.iter().map(|own| &own.thread), "and");
-        let is_closed = cycle.iter().all(|own| {
-            own.blockers.iter().any(|name| cycle.iter().any(|other| other.thread == *name))
+        let names = |all: &[&Waiter]| list(all.iter().map(|waiter| &waiter.thread), "and");
+        let is_closed = cycle.iter().all(|waiter| {
+            waiter.blockers.iter().any(|name| cycle.iter().any(|other| other.thread == *name))
         });
         let everyone: Vec<_> = waiters.iter().collect();
         let (message, blamed) = match (cycle.len() * usize::from(is_closed), waiters.len()) {
@@ -146,8 +146,8 @@ impl Narrator<'_> {
             (1, _) => (format!("{} waits for itself", names(&cycle)), cycle),
             _ => (format!("{} wait for each other", names(&cycle)), cycle),
         };
-        let place = |own: &Waiter| {
-            Some((own.place.clone()?, format!("{} waits {}", own.thread, own.waits)))
+        let place = |waiter: &Waiter| {
+            Some((waiter.place.clone()?, format!("{} waits {}", waiter.thread, waiter.waits)))
         };
         let places = blamed.into_iter().filter_map(place).collect();
         (message, places, waiters)
@@ -155,7 +155,7 @@ impl Narrator<'_> {
 
     pub(super) fn holds(&mut self, thread: usize) -> Vec<String> {
         let held = self.machine.threads[thread].holds.iter();
-        held.map(|own| self.names.object(&self.machine, own.0)).collect()
+        held.map(|&(monitor, _)| self.names.object(&self.machine, monitor)).collect()
     }
 
     pub(super) fn waiter(&mut self, thread: usize) -> Waiter {
@@ -167,15 +167,15 @@ impl Narrator<'_> {
         if !is_blocked {
             self.machine.undo();
         }
-        let others: Vec<_> = self.machine.turn.blockers.iter().map(|own| own.0).collect();
+        let others: Vec<_> = self.machine.turn.blockers.iter().map(|&(blocker, _)| blocker).collect();
         let blockers: Vec<_> = others.into_iter().map(|other| self.thread_name(other)).collect();
         let me = &self.machine.threads[thread];
         let (command, wait, entered) = (program.command(me.pc), me.wait, me.users_frame(program).1);
         let last = command.operands.get(usize::from(command.op == Op::Builtin(Builtin::Await)));
         // A thread that is only passed over may stand at any command.
-        let last = last.filter(|&&own| program.code(me.pc).kind(own) == Kind::Ref);
+        let last = last.filter(|&&operand| program.code(me.pc).kind(operand) == Kind::Ref);
         let subject =
-            last.map_or(wait.map_or(0, |own| own.monitor), |&own| self.operand(thread, own) as u32);
+            last.map_or(wait.map_or(0, |wait| wait.monitor), |&operand| self.operand(thread, operand) as u32);
         let subject = self.names.object(&self.machine, subject);
         let by = |word| match blockers.is_empty() {
             true if is_blocked => String::new(),
@@ -192,7 +192,7 @@ impl Narrator<'_> {
             }
             Op::Builtin(Builtin::Join) => format!("for {subject} to end"),
             Op::Builtin(Builtin::Lock | Builtin::Pass) => format!("for {subject}{}", by("held by")),
-            Op::Builtin(Builtin::Relock) if wait.is_some_and(|own| !own.is_enlisted) => {
+            Op::Builtin(Builtin::Relock) if wait.is_some_and(|wait| !wait.is_enlisted) => {
                 format!("for {subject}{}", by("held by"))
             }
             _ => match entered {

@@ -42,10 +42,10 @@ impl<'t> Inspector<'t> {
     pub fn new(machine: &Machine, tokens: Tokens<'t>) -> Self {
         let model = machine.program.model;
         let (fields, globals) = model.users_variables();
-        let is_shown = |own: &GlobalId| {
-            is_declared(&model[*own].name) && !model[*own].name.starts_with("java.")
+        let is_shown = |global: &GlobalId| {
+            is_declared(&model[*global].name) && !model[*global].name.starts_with("java.")
         };
-        let globals = globals.into_iter().filter(is_shown).map(|own| (own, None)).collect();
+        let globals = globals.into_iter().filter(is_shown).map(|global| (global, None)).collect();
         Self {
             tokens,
             users_fields: fields.into_iter().collect(),
@@ -65,9 +65,9 @@ impl<'t> Inspector<'t> {
         (scalar, value): (Scalar, u64),
     ) -> Variable {
         let token = binding.zip(number(scalar.kind(), value).filter(|_| scalar != Scalar::Boolean));
-        let token = token.and_then(|(binding, own)| (self.tokens.token)(binding, own));
+        let token = token.and_then(|(binding, operand)| (self.tokens.token)(binding, operand));
         let object = (scalar == Scalar::Ref && value != 0).then_some(value as u32);
-        let object = object.filter(|&own| self.watch(machine, own, binding));
+        let object = object.filter(|&object| self.watch(machine, object, binding));
         Variable { name, value: names.value(machine, scalar, value), token, object }
     }
 
@@ -90,11 +90,11 @@ impl<'t> Inspector<'t> {
     /// A label says all about the library's part of an object.
     fn fields(&self, machine: &Machine, ty: TypeId) -> Vec<FieldId> {
         let model = machine.program.model;
-        let is_labelled = model.lineage(ty).any(|own| !model[own].labels.is_empty());
-        let all = machine.program.layout.forms[ty.index()].cells.iter().map(|&own| FieldId(own));
-        let is_shown = |own: &FieldId| {
-            let is_wanted = !is_labelled || self.users_fields.contains(own) || model[*own].is_shown;
-            is_wanted && is_declared(&model[*own].name)
+        let is_labelled = model.lineage(ty).any(|ancestor| !model[ancestor].labels.is_empty());
+        let all = machine.program.layout.forms[ty.index()].cells.iter().map(|&cell| FieldId(cell));
+        let is_shown = |field: &FieldId| {
+            let is_wanted = !is_labelled || self.users_fields.contains(field) || model[*field].is_shown;
+            is_wanted && is_declared(&model[*field].name)
         };
         all.filter(is_shown).collect()
     }
@@ -104,10 +104,10 @@ impl<'t> Inspector<'t> {
         let (ty, outer) = (TypeId(heap.ty(object)), self.objects[&object].binding);
         let Some(scalar) = model[ty].element() else {
             let field = |id: FieldId| {
-                let (own, cell) = (&model[id], machine.program.layout.cells[id.index()]);
-                let binding = self.binding(&Target::Field(own.owner, own.name.clone())).or(outer);
+                let (field, cell) = (&model[id], machine.program.layout.cells[id.index()]);
+                let binding = self.binding(&Target::Field(field.owner, field.name.clone())).or(outer);
                 let value = heap.read(object, cell.offset, cell.kind);
-                (own.name.clone(), binding, own.scalar, value)
+                (field.name.clone(), binding, field.scalar, value)
             };
             let all: Vec<_> = self.fields(machine, ty).into_iter().map(field).collect();
             let show = |(name, binding, scalar, value)| {
@@ -132,14 +132,14 @@ impl<'t> Inspector<'t> {
     pub fn look(&mut self, machine: &Machine, names: &mut Names, changes: &mut Changes) {
         for at in 0..self.globals.len() {
             let id = self.globals[at].0;
-            let (own, layout) = (&machine.program.model[id], &machine.program.layout);
+            let (global, layout) = (&machine.program.model[id], &machine.program.layout);
             let (object, cell) = layout.global(id);
             let value =
-                machine.heap.read(object, layout.cells[cell as usize].offset, own.scalar.kind());
+                machine.heap.read(object, layout.cells[cell as usize].offset, global.scalar.kind());
             if self.globals[at].1.replace(value) != Some(value) {
                 let name =
-                    (short_member(&own.name), self.binding(&Target::Global(own.name.clone())));
-                changes.globals.push(self.variable((machine, names), name, (own.scalar, value)));
+                    (short_member(&global.name), self.binding(&Target::Global(global.name.clone())));
+                changes.globals.push(self.variable((machine, names), name, (global.scalar, value)));
             }
         }
         let mut next = 0;

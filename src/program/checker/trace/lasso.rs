@@ -81,7 +81,7 @@ impl Replayer<'_> {
                     let chosen = machine.choices.made().len();
                     // Without a choice, a thread that is back in a state will go round again and again.
                     if let Some((then, _)) =
-                        visits.insert(from, (left, chosen)).filter(|it| it.1 == chosen)
+                        visits.insert(from, (left, chosen)).filter(|&(_, chosen_then)| chosen_then == chosen)
                     {
                         left %= then - left;
                         visits.clear();
@@ -91,7 +91,7 @@ impl Replayer<'_> {
                     (has_moved && work < MOST_WORK).then_some(())?;
                     left = left.checked_sub(machine.turn.steps)?;
                     let choices =
-                        machine.choices.made()[chosen..].iter().map(|it| it.value).collect();
+                        machine.choices.made()[chosen..].iter().map(|choice| choice.value).collect();
                     let stretch = Stretch { thread, steps: machine.turn.steps, choices };
                     steps.push(Step { from, letter, stretch });
                 }

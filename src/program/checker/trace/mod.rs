@@ -121,7 +121,7 @@ impl<'m> Replayer<'m> {
             _ if !witness.cycle.is_empty() => None,
             Property::Declared(wanted) => {
                 let last = self.run(&mut machine, &witness.stretches, None)?;
-                last.filter(|own| own.1 == End::Failed(wanted)).map(|own| Wrong::Failed(own.0))
+                last.filter(|&(_, end)| end == End::Failed(wanted)).map(|(thread, _)| Wrong::Failed(thread))
             }
             Property::Race => {
                 let adjacent = self.run(&mut machine, &witness.stretches, None).and(race(&machine));
@@ -141,7 +141,7 @@ impl<'m> Replayer<'m> {
             Wrong::Unordered(race) => narrator.tell(&witness.beginning(race.steps), &wrong),
             _ => narrator.tell(witness, &wrong),
         };
-        found.recording = tokens.map(|own| narrator.retell(&found.witness, &wrong, own));
+        found.recording = tokens.map(|tokens| narrator.retell(&found.witness, &wrong, tokens));
         if let Wrong::Unordered(_) = wrong {
             found.witness = witness.clone();
         }
@@ -199,8 +199,8 @@ fn race(machine: &Machine) -> Option<Wrong> {
     let is_free = |at: &usize| machine.is_alive(*at) && machine.threads[*at].atomic.is_none();
     let next = |at: usize| Some((at, machine.next_access(&machine.threads[at])?));
     let all: Vec<_> = (0..machine.threads.len()).filter(is_free).filter_map(next).collect();
-    all.iter().enumerate().find_map(|(position, (first, own))| {
-        let (second, _) = all[position + 1..].iter().find(|(_, other)| own.races_with(other))?;
+    all.iter().enumerate().find_map(|(position, (first, access))| {
+        let (second, _) = all[position + 1..].iter().find(|(_, other)| access.races_with(other))?;
         Some(Wrong::Racing([*first, *second]))
     })
 }

@@ -100,7 +100,7 @@ impl<'p> Narrator<'p> {
             self.machine.choices = Choices::given(choices.clone());
             for done in 0..steps {
                 let is_telling = match &mut recorder {
-                    Some(own) => own.wants_next(),
+                    Some(recorder) => recorder.wants_next(),
                     None => done < TOLD_STEPS || steps - done <= TOLD_STEPS,
                 };
                 if std::mem::replace(&mut self.is_telling, is_telling) && !is_telling {
@@ -111,11 +111,11 @@ impl<'p> Narrator<'p> {
                 let from = is_watched.then(|| self.position(thread)).flatten();
                 let ran = self.machine.threads[thread].pc;
                 if self.tell_throw(thread) {
-                    recorder.iter_mut().for_each(|own| self.record_events(own, None));
+                    recorder.iter_mut().for_each(|recorder| self.record_events(recorder, None));
                 }
                 self.step(thread);
                 self.watch(thread, from);
-                recorder.iter_mut().for_each(|own| self.record(own, thread, ran));
+                recorder.iter_mut().for_each(|recorder| self.record(recorder, thread, ran));
             }
         }
     }
@@ -161,7 +161,7 @@ impl<'p> Narrator<'p> {
             self.machine.advance(thread);
             return;
         }
-        let first = command.operands.first().map_or(0, |&own| self.operand(thread, own)) as u32;
+        let first = command.operands.first().map_or(0, |&operand| self.operand(thread, operand)) as u32;
         let (access, caller) = (self.machine.next_access(me), me.callers.last().copied());
         let is_users = program.is_users(here.pc);
         let concerns_others = self.concerns_others(thread, &command.op, first, access);
@@ -219,7 +219,7 @@ impl<'p> Narrator<'p> {
                 thread,
                 [here, users],
                 first,
-                access.filter(|own| own.is_write || concerns_others),
+                access.filter(|access| access.is_write || concerns_others),
             );
         }
         if let (Op::Return, Some(caller)) = (&command.op, caller) {
@@ -227,7 +227,7 @@ impl<'p> Narrator<'p> {
             self.assigned(thread, caller);
         }
         if let (Op::Builtin(Builtin::Choose), Some(users)) = (&command.op, users) {
-            let value = self.machine.choices.made().last().map_or(0, |own| own.value);
+            let value = self.machine.choices.made().last().map_or(0, |choice| choice.value);
             self.event(thread, users.pc, format!("chooses {value}"));
             self.inputs.push(value);
         }
@@ -251,7 +251,7 @@ impl<'p> Narrator<'p> {
                 let is_number = layout
                     .cells
                     .get(access.class as usize)
-                    .is_some_and(|own| own.kind != Kind::Ref);
+                    .is_some_and(|cell| cell.kind != Kind::Ref);
                 let may_change = machine.levels.of(access.class) != Level::Frozen
                     || is_number
                         && machine.program.is_users(machine.threads[thread].pc)

@@ -50,19 +50,19 @@ struct Activation {
 
 impl Activation {
     fn begun(machine: &Machine, frame: Frame) -> Self {
-        let mut own = Self { last: frame.pc, assigned: Vec::new() };
+        let mut activation = Self { last: frame.pc, assigned: Vec::new() };
         let parameters = machine.program.code(frame.pc).parameters as u32;
-        (0..parameters).for_each(|at| own.assign(machine, Local(at)));
-        own
+        (0..parameters).for_each(|at| activation.assign(machine, Local(at)));
+        activation
     }
 
     /// It takes the place of another of its name, whose scope must have ended.
     fn assign(&mut self, machine: &Machine, local: Local) {
         let locals = &machine.program.code(self.last).locals;
-        let name = |own: Local| locals[own.index()].name.as_deref().map(plain);
+        let name = |local: Local| locals[local.index()].name.as_deref().map(plain);
         if machine.program.is_users(self.last) && name(local).is_some() {
-            match self.assigned.iter_mut().find(|own| name(**own) == name(local)) {
-                Some(own) => *own = local,
+            match self.assigned.iter_mut().find(|assigned| name(**assigned) == name(local)) {
+                Some(namesake) => *namesake = local,
                 None => self.assigned.push(local),
             }
         }
@@ -86,7 +86,7 @@ impl<'t> Recorder<'t> {
     }
 
     fn gap(&self) -> Option<usize> {
-        self.gap.filter(|_| self.has_skipped).map(|own| own.0)
+        self.gap.filter(|_| self.has_skipped).map(|(step, _)| step)
     }
 
     /// Whether the next command is told.
@@ -94,7 +94,7 @@ impl<'t> Recorder<'t> {
         if self.gap.is_none() && self.changes.len() >= HALF {
             self.gap = Some((self.changes.len(), self.commands_done));
         }
-        let is_wanted = self.gap.is_none_or(|own| self.commands_left <= own.1);
+        let is_wanted = self.gap.is_none_or(|(_, commands)| self.commands_left <= commands);
         self.has_skipped |= !is_wanted;
         (self.commands_done, self.commands_left) = (self.commands_done + 1, self.commands_left - 1);
         is_wanted
@@ -102,7 +102,7 @@ impl<'t> Recorder<'t> {
 
     fn meet_threads(&mut self, machine: &Machine) {
         for thread in &machine.threads[self.threads.len()..] {
-            let frames = thread.frames().map(|own| Activation::begun(machine, own.0)).collect();
+            let frames = thread.frames().map(|(frame, _)| Activation::begun(machine, frame)).collect();
             self.threads.push(Followed { frames, ..Followed::default() });
         }
     }
@@ -112,16 +112,16 @@ impl<'t> Recorder<'t> {
         self.meet_threads(machine);
         let (me, followed) = (&machine.threads[thread], &mut self.threads[thread]);
         let (depth, before) = (me.callers.len() + usize::from(me.is_alive), followed.frames.len());
-        followed.frames.last_mut().into_iter().for_each(|own| own.last = ran);
+        followed.frames.last_mut().into_iter().for_each(|top| top.last = ran);
         followed.frames.truncate(depth);
         followed.unchanged = followed.unchanged.min(depth.min(before).saturating_sub(1));
         if depth > before {
-            let begun = me.frames().skip(before).map(|own| Activation::begun(machine, own.0));
+            let begun = me.frames().skip(before).map(|(frame, _)| Activation::begun(machine, frame));
             followed.frames.extend(begun);
         } else if let Some(top) = followed.frames.last_mut() {
             // A handler's first command gives the thrown object its name.
             let to = machine.program.command(top.last).to.filter(|_| me.pc == top.last + 1);
-            to.into_iter().for_each(|own| top.assign(machine, own));
+            to.into_iter().for_each(|local| top.assign(machine, local));
         }
     }
 
@@ -138,8 +138,8 @@ impl<'t> Recorder<'t> {
         let first = std::mem::replace(&mut followed.unchanged, top);
         let mut fresh = Vec::new();
         for (at, (frame, _)) in me.frames().enumerate().skip(first) {
-            let (id, own) = (program.owner(frame.pc), &followed.frames[at]);
-            let Some(place) = program.place(if is_telling { own.last } else { frame.pc }) else {
+            let (id, activation) = (program.owner(frame.pc), &followed.frames[at]);
+            let Some(place) = program.place(if is_telling { activation.last } else { frame.pc }) else {
                 continue;
             };
             let show = |&local: &Local| {
@@ -150,14 +150,14 @@ impl<'t> Recorder<'t> {
                 self.inspector.variable((machine, names), name, (declared.scalar, value))
             };
             let (name, locals) =
-                (short_member(&program.model[id].name), own.assigned.iter().map(show).collect());
+                (short_member(&program.model[id].name), activation.assigned.iter().map(show).collect());
             fresh.push((at, Call { name, file: place.file, line: place.line, locals }));
         }
-        let kept = followed.shown.partition_point(|own| own.0 < first);
+        let kept = followed.shown.partition_point(|&(position, _)| position < first);
         if followed.shown[kept..] == fresh {
             return None;
         }
-        let calls = fresh.iter().map(|own| own.1.clone()).collect();
+        let calls = fresh.iter().map(|(_, call)| call.clone()).collect();
         followed.shown.splice(kept.., fresh);
         Some(Stack { thread, kept, calls })
     }
@@ -168,19 +168,19 @@ impl Narrator<'_> {
     pub(super) fn retell(self, witness: &Witness, wrong: &Wrong, tokens: Tokens) -> Recording {
         let mut again = Self::new(self.machine);
         (again.names, again.script) = (self.names, Script::unabridged());
-        let commands = witness.stretches.iter().chain(&witness.cycle).map(|own| own.steps).sum();
+        let commands = witness.stretches.iter().chain(&witness.cycle).map(|stretch| stretch.steps).sum();
         let mut recorder = Recorder::new(&again.machine, tokens, commands);
         let (threads, mut end) = (again.play_all(witness, Some(&mut recorder)), Changes::default());
         let failed = if let Wrong::Failed(thread) = *wrong { Some(thread) } else { None };
         again.look(&mut recorder, failed, &mut end);
         // A thread that an exception has unwound is shown as it was when it threw.
-        end.stacks.retain(|own| Some(own.thread) != failed || own.kept + own.calls.len() > 0);
+        end.stacks.retain(|stack| Some(stack.thread) != failed || stack.kept + stack.calls.len() > 0);
         let (gap, mut changes) = (recorder.gap(), recorder.changes);
         let told = again.script.len();
         again.ending(wrong, &witness.cycle);
         changes.resize_with(again.script.len(), Changes::default);
         // The steps that the ending adds are in the last state.
-        changes.get_mut(told).into_iter().for_each(|own| *own = std::mem::take(&mut end));
+        changes.get_mut(told).into_iter().for_each(|last| *last = std::mem::take(&mut end));
         let moment = |((thread, Step { place, events, .. }), changes)| Moment {
             thread,
             file: place.file,
@@ -230,7 +230,7 @@ impl Narrator<'_> {
         let is_alive = self.machine.is_alive(thread);
         let waiter =
             (is_alive && is_blocked(&mut self.machine, thread)).then(|| self.waiter(thread));
-        let (waits, blockers) = waiter.map(|own| (own.waits, own.blockers)).unzip();
+        let (waits, blockers) = waiter.map(|waiter| (waiter.waits, waiter.blockers)).unzip();
         Standing {
             thread,
             is_alive,

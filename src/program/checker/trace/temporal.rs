@@ -36,7 +36,7 @@ impl Replayer<'_> {
         self.run(machine, &witness.stretches, Some(&mut watch))?;
         let mut back = history.letters.len().checked_sub(1)?;
         let wrong = if !witness.cycle.is_empty() {
-            let is_still = |at: &usize| witness.cycle.iter().all(|own| own.thread != *at);
+            let is_still = |at: &usize| witness.cycle.iter().all(|stretch| stretch.thread != *at);
             let still: Vec<_> = (0..machine.threads.len())
                 .filter(|&at| machine.is_alive(at))
                 .filter(is_still)
@@ -44,7 +44,7 @@ impl Replayer<'_> {
             let mut neglected = still.clone();
             let mut watch = |machine: &mut Machine| {
                 history.note(machine);
-                neglected.retain(|&own| !machine.is_alive(own) || !is_blocked(machine, own));
+                neglected.retain(|&thread| !machine.is_alive(thread) || !is_blocked(machine, thread));
             };
             self.run(machine, &witness.cycle, Some(&mut watch))?;
             let is_fair = neglected.is_empty() || !self.is_fair;

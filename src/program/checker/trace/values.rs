@@ -23,8 +23,8 @@ pub(super) struct Names {
 pub(super) fn short(name: &str) -> &str {
     let name = name.rsplit('.').next().unwrap_or(name);
     let inner =
-        name.rsplit('$').next().map(|own| own.trim_start_matches(|c: char| c.is_ascii_digit()));
-    inner.filter(|own| own.starts_with(char::is_alphabetic)).unwrap_or(name)
+        name.rsplit('$').next().map(|inner| inner.trim_start_matches(|c: char| c.is_ascii_digit()));
+    inner.filter(|inner| inner.starts_with(char::is_alphabetic)).unwrap_or(name)
 }
 
 /// Without the number that tells it from others of its name.
@@ -35,7 +35,7 @@ pub(super) fn plain(name: &str) -> &str {
 /// As [`short`], for the name of a member: `a.b.Outer$Type.member#2` becomes `Type.member`.
 pub(super) fn short_member(name: &str) -> String {
     let name = plain(name);
-    name.rsplit_once('.').map_or(name.to_owned(), |(ty, own)| format!("{}.{own}", short(ty)))
+    name.rsplit_once('.').map_or(name.to_owned(), |(ty, member)| format!("{}.{member}", short(ty)))
 }
 
 /// Whether a variable is written in a source, and not added by a compiler.
@@ -113,9 +113,9 @@ impl Names {
 
     /// Threads may share a name. All but the first get a number.
     fn told_apart(&mut self, machine: &Machine, object: u32, label: String) -> String {
-        let ty = |own| TypeId(machine.heap.ty(own));
-        let first = machine.threads.iter().map(|own| own.handle).find(|&own| own != 0);
-        if !first.is_some_and(|own| machine.program.model.is_subtype(ty(object), ty(own))) {
+        let ty = |object| TypeId(machine.heap.ty(object));
+        let first = machine.threads.iter().map(|thread| thread.handle).find(|&handle| handle != 0);
+        if !first.is_some_and(|handle| machine.program.model.is_subtype(ty(object), ty(handle))) {
             return label;
         }
         match self.namesakes.entry(label.clone()).or_default().insert_full(object).0 {
@@ -128,7 +128,7 @@ impl Names {
     fn labelled(&mut self, machine: &Machine, object: u32, depth: u32) -> Option<String> {
         let (model, ty) = (machine.program.model, TypeId(machine.heap.ty(object)));
         let mut labels =
-            model.lineage(ty).flat_map(|own| &model[own].labels).filter(|_| depth < DEEPEST);
+            model.lineage(ty).flat_map(|ancestor| &model[ancestor].labels).filter(|_| depth < DEEPEST);
         labels.find_map(|label| {
             let mut pieces = label.split('{');
             let mut shown = pieces.next()?.to_owned();

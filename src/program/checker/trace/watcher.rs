@@ -19,15 +19,15 @@ impl Narrator<'_> {
             return;
         }
         let earlier = self.letter.replace(letter);
-        for (own, atom) in program.model.predicates.iter().zip(0..) {
-            let (is_true, name) = (letter >> atom & 1 != 0, &own.name);
+        for (predicate, atom) in program.model.predicates.iter().zip(0..) {
+            let (is_true, name) = (letter >> atom & 1 != 0, &predicate.name);
             if (letter ^ earlier.unwrap_or(0)) >> atom & 1 == 0
                 || !observer.temporal.formula.mentions(atom)
             {
                 continue;
             }
             let me = &self.machine.threads[thread];
-            let (at, event) = match own.test {
+            let (at, event) = match predicate.test {
                 None if !is_true => continue,
                 None if self.machine.is_at_mark(me) => (Some(me.pc), format!("reaches {name}")),
                 _ if earlier.is_none() => (self.beginning(), format!("{name} is true at first")),
@@ -44,7 +44,7 @@ impl Narrator<'_> {
     fn beginning(&self) -> Option<u32> {
         let (program, me) = (self.machine.program, &self.machine.threads[0]);
         let called = program.model.callees(&program.command(me.pc).op).next();
-        let entry = called.map(|own| program.routines[own.index()].entry);
+        let entry = called.map(|callee| program.routines[callee.index()].entry);
         self.position(0).or(entry)
     }
 
@@ -58,7 +58,7 @@ impl Narrator<'_> {
             false => format!("it fails when {event}"),
         };
         let place =
-            self.machine.program.place(at).map(|own| (own, format!("in the thread {name}")));
+            self.machine.program.place(at).map(|place| (place, format!("in the thread {name}")));
         (message, place.into_iter().collect(), vec![])
     }
 
@@ -68,7 +68,7 @@ impl Narrator<'_> {
             let (message, places, waiters) = self.deadlock(threads);
             return (format!("it is unfulfilled in a deadlock: {message}"), places, waiters);
         }
-        let place = self.script.last_place().map(|own| (own, "the last step".to_owned()));
+        let place = self.script.last_place().map(|place| (place, "the last step".to_owned()));
         ("it is unfulfilled when the program ends".to_owned(), place.into_iter().collect(), vec![])
     }
 
@@ -88,7 +88,7 @@ impl Narrator<'_> {
             }
             waiters.push(waiter);
         }
-        let names: Vec<_> = movers.iter().map(|&own| self.thread_name(own)).collect();
+        let names: Vec<_> = movers.iter().map(|&thread| self.thread_name(thread)).collect();
         let verb = if names.len() == 1 { "goes" } else { "go" };
         let message =
             format!("it is unfulfilled while {} {verb} round a loop for ever", list(&names, "and"));
