@@ -287,7 +287,10 @@ impl Code {
         let command = &self.commands[at];
         let next = command.op.falls_through().then_some(at + 1);
         let normal = next.into_iter().chain(command.op.targets().map(|target| target as usize));
-        let thrown = self.handlers(command).iter().map(|handler| (handler.target as usize, Some(handler.to)));
+        let thrown = self
+            .handlers(command)
+            .iter()
+            .map(|handler| (handler.target as usize, Some(handler.to)));
         normal.map(|target| (target, command.to)).chain(thrown)
     }
 
@@ -312,7 +315,10 @@ impl Code {
 
     pub fn retarget(&mut self, moved: impl Fn(u32) -> u32 + Copy) {
         self.commands.iter_mut().for_each(|command| command.op.retarget(moved));
-        self.catches.iter_mut().flatten().for_each(|handler| handler.target = moved(handler.target));
+        self.catches
+            .iter_mut()
+            .flatten()
+            .for_each(|handler| handler.target = moved(handler.target));
     }
 
     /// Drops commands that do nothing.
@@ -326,8 +332,11 @@ impl Code {
     /// Puts each new command before the one at its position. With `true`, jumps there go to it too.
     pub fn insert(&mut self, mut new: Vec<(usize, bool, Command)>) {
         new.sort_by_key(|&(position, is_target, _)| (position, is_target));
-        let places: Vec<_> = new.iter().map(|&(position, is_target, _)| (position, is_target)).collect();
-        self.retarget(|to| to + places.partition_point(|&place| place < (to as usize, true)) as u32);
+        let places: Vec<_> =
+            new.iter().map(|&(position, is_target, _)| (position, is_target)).collect();
+        self.retarget(|to| {
+            to + places.partition_point(|&place| place < (to as usize, true)) as u32
+        });
         new.into_iter().rev().for_each(|(at, _, command)| self.commands.insert(at, command));
     }
 
@@ -345,7 +354,10 @@ impl Code {
         retain(&mut self.commands, &is_reached);
 
         let mut is_caught = vec![false; self.catches.len()];
-        self.commands.iter().filter_map(|command| command.catch).for_each(|c| is_caught[c as usize] = true);
+        self.commands
+            .iter()
+            .filter_map(|command| command.catch)
+            .for_each(|c| is_caught[c as usize] = true);
         let moved = positions(&is_caught);
         self.commands
             .iter_mut()

@@ -7,7 +7,8 @@ impl Model {
     pub fn focus(&self, temporal: Option<usize>) -> Self {
         let mut model = self.clone();
         model.temporals = temporal.map(|at| self.temporals[at].clone()).into_iter().collect();
-        let kept = model.temporals.first_mut().map(|temporal| temporal.compact()).unwrap_or_default();
+        let kept =
+            model.temporals.first_mut().map(|temporal| temporal.compact()).unwrap_or_default();
         model.predicates = kept.iter().map(|&atom| self[PredicateId(atom)].clone()).collect();
         for procedure in &mut model.procedures {
             procedure.code.retain(|command| match &mut command.op {
@@ -68,8 +69,12 @@ impl Model {
 
     /// The procedures that decide predicates.
     pub fn tests(&self) -> impl Iterator<Item = ProcId> {
-        let marked = |command: &Command| if let Op::Mark(_, test) = command.op { test } else { None };
-        self.predicates.iter().filter_map(|predicate| predicate.test).chain(self.commands().filter_map(marked))
+        let marked =
+            |command: &Command| if let Op::Mark(_, test) = command.op { test } else { None };
+        self.predicates
+            .iter()
+            .filter_map(|predicate| predicate.test)
+            .chain(self.commands().filter_map(marked))
     }
 
     fn reached(&self) -> Vec<bool> {
@@ -79,7 +84,9 @@ impl Model {
         pending.extend(self.predicates.iter().filter_map(|predicate| predicate.test));
         while let Some(id) = pending.pop() {
             if !std::mem::replace(&mut is_reached[id.index()], true) {
-                pending.extend(self[id].code.commands.iter().flat_map(|command| self.callees(&command.op)));
+                pending.extend(
+                    self[id].code.commands.iter().flat_map(|command| self.callees(&command.op)),
+                );
             }
         }
         is_reached

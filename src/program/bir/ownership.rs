@@ -100,7 +100,9 @@ impl Ownership {
             _ => true,
         };
         let operands = command.operands.iter().enumerate();
-        operands.filter(move |&(position, _)| leaks(position)).filter_map(|(_, operand)| operand.local())
+        operands
+            .filter(move |&(position, _)| leaks(position))
+            .filter_map(|(_, operand)| operand.local())
     }
 
     fn propagate(
@@ -133,7 +135,8 @@ impl Ownership {
             for (&operand, position) in
                 command.operands.iter().zip(0..model[callee].code.parameters)
             {
-                let is_alone = command.operands.iter().filter(|other| **other == operand).count() == 1;
+                let is_alone =
+                    command.operands.iter().filter(|other| **other == operand).count() == 1;
                 let is_fresh =
                     known.is_fresh(operand) && is_alone && !matches!(command.op, Op::Spawn(_));
                 entry.set(

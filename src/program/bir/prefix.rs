@@ -11,14 +11,16 @@ impl SingleThreadedPrefix {
     pub fn new(model: &Model) -> Self {
         let spawns = model.reaching(|command| matches!(command.op, Op::Spawn(_)));
         let codes = || model.procedures.iter().map(|procedure| &procedure.code);
-        let mut has_company: Vec<_> = codes().map(|code| vec![false; code.commands.len()]).collect();
+        let mut has_company: Vec<_> =
+            codes().map(|code| vec![false; code.commands.len()]).collect();
         let mut pending: Vec<_> = model.traps.iter().map(|&(_, handler)| (handler, 0)).collect();
         let traps_spawn = model.traps.iter().any(|&(_, handler)| spawns[handler.index()]);
         for (code, id) in codes().zip((0..).map(ProcId)) {
             for (at, command) in code.commands.iter().enumerate() {
                 if let Op::Spawn(root) = command.op {
                     pending.push((root, 0));
-                } else if !traps_spawn && !model.callees(&command.op).any(|callee| spawns[callee.index()])
+                } else if !traps_spawn
+                    && !model.callees(&command.op).any(|callee| spawns[callee.index()])
                 {
                     continue;
                 }

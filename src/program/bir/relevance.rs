@@ -90,8 +90,11 @@ impl Relevance {
 
     /// Whether this command's use of a local matters.
     pub fn read(&self, model: &Model, procedure: ProcId, command: &Command, local: Local) -> bool {
-        let uses =
-            command.operands.iter().enumerate().filter(|&(_, operand)| *operand == Operand::Local(local));
+        let uses = command
+            .operands
+            .iter()
+            .enumerate()
+            .filter(|&(_, operand)| *operand == Operand::Local(local));
         uses.into_iter().any(|(position, _)| self.operand(model, procedure, command, position))
     }
 
@@ -110,7 +113,8 @@ impl Relevance {
             for &(_, case) in &method.cases {
                 let callee = self.procedures[case.index()];
                 flow(callee, method_node);
-                (1..=model[case].code.parameters).for_each(|at| flow(method_node + at, callee + at));
+                (1..=model[case].code.parameters)
+                    .for_each(|at| flow(method_node + at, callee + at));
             }
         }
         // Any reference may be what keeps an object reachable.

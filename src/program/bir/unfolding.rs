@@ -15,7 +15,11 @@ impl Model {
         let (mut calls, mut all) = (DiGraph::<(), ()>::new(), vec![false; self.procedures.len()]);
         self.procedures.iter().for_each(|_| _ = calls.add_node(()));
         for (procedure, id) in self.procedures.iter().zip(0..) {
-            let ops = procedure.code.commands.iter().filter(|command| !matches!(command.op, Op::Spawn(_)));
+            let ops = procedure
+                .code
+                .commands
+                .iter()
+                .filter(|command| !matches!(command.op, Op::Spawn(_)));
             calls.extend_with_edges(
                 ops.flat_map(|command| self.callees(&command.op)).map(|callee| (id, callee.0)),
             );
@@ -35,8 +39,7 @@ impl Model {
         let (mut model, is_recursive, mut copied) = (self.clone(), self.recursive(), 0);
         let is_copied = |id: ProcId| self[id].is_apart && !is_recursive[id.index()];
         let all = (0..self.procedures.len()).map(ProcId::at);
-        let mut pending: std::collections::VecDeque<_> =
-            all.filter(|&id| !is_copied(id)).collect();
+        let mut pending: std::collections::VecDeque<_> = all.filter(|&id| !is_copied(id)).collect();
         let mut is_called = vec![false; self.procedures.len()];
         while let Some(caller) = pending.pop_front() {
             let mut copy = |model: &mut Self, id: ProcId| {

@@ -73,7 +73,8 @@ fn test(code: &Code) -> Result<(), String> {
         Op::Builtin(Builtin::Load | Builtin::Length) => true,
         _ => command.is_pure(&code.locals),
     };
-    let is_test = code.result.is_some_and(|result| result.kind() == Kind::Int) && code.catches.is_empty();
+    let is_test =
+        code.result.is_some_and(|result| result.kind() == Kind::Int) && code.catches.is_empty();
     match is_test && code.commands.iter().zip(0..).all(only_looks) {
         true => Ok(()),
         false => {
@@ -126,7 +127,8 @@ fn procedure(model: &Model, id: ProcId) -> Result<(), (Part, String)> {
     }
     match Liveness::new(code, |_, _| true).before(0).last() {
         Some(&local) if local.index() >= code.parameters => {
-            let reader = code.commands.iter().position(|command| command.reads().any(|r| r == local));
+            let reader =
+                code.commands.iter().position(|command| command.reads().any(|r| r == local));
             let part = reader.map_or(Part::Procedure(id), |at| Part::Command(id, at));
             Err((part, "a local may be read before it is assigned".to_owned()))
         }

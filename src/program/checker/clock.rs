@@ -1,8 +1,9 @@
 //! Whether the few values that a clock is given stand for all that it could have.
 //!
-//! A model tries a stall of no time and of the most time at each `reading`. Between those ends a sum
-//! of readings changes in one direction, so an ordering of such sums has no outcome that is missed.
-//! Once one ordering depends on the stall, another sees only one end of what is left, and may be.
+//! A model tries a stall of no time and of the most time at each `reading`. Between those ends a
+//! sum of readings changes in one direction, so an ordering of such sums has no outcome that is
+//! missed. Once one ordering depends on the stall, another sees only one end of what is left, and
+//! may be.
 
 use rustc_hash::FxHashSet;
 

@@ -67,7 +67,8 @@ impl Program<'_> {
         self.coverage.met().any(|(pc, _)| self.instructions[pc as usize].opcode == opcode)
     }
 
-    /// A doubt, if an ordering of the clock's readings has gone both ways, and is not the only one.
+    /// A reason for `unknown`, if an ordering of the clock's readings has gone both ways, and is
+    /// not the only one.
     pub(super) fn combined_orderings(&self) -> Option<UnknownReason> {
         let is_ordering = |&(pc, _): &(u32, bool)| {
             matches!(self.instructions[pc as usize].opcode, Opcode::Ordering(..))

@@ -1,10 +1,10 @@
-//! Runs a model by the cues of another engine, and so turns what that has found into a witness.
+//! Runs a model by the cues of another engine, and so makes a witness of what that has found.
 
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::machine::{Choices, End, Levels, Machine, Pace};
+use super::machine::{Choices, End, Levels, Machine, RunMode};
 use super::program::{Opcode, Program};
 use super::search::{Finding, confirm};
 use super::witness::Move;
@@ -48,7 +48,7 @@ struct Follower<'a> {
 
 impl Guide<'_> {
     fn follower<'a>(&'a self, program: &'a Program<'a>) -> Follower<'a> {
-        let machine = Machine::new(program, Levels::new(program), Pace::Exactly(1));
+        let machine = Machine::new(program, Levels::new(program), RunMode::Steps(1));
         Follower { guide: self, machine, threads: Vec::new() }
     }
 
@@ -64,7 +64,7 @@ impl Guide<'_> {
         let mut follower = self.follower(&program);
         let (moves, laps) =
             (follower.follow(stem)?, [follower.follow(cycle)?, follower.follow(cycle)?]);
-        let machine = Machine::new(&program, Levels::new(&program), Pace::Exactly(1));
+        let machine = Machine::new(&program, Levels::new(&program), RunMode::Steps(1));
         confirm(
             &program,
             &Finding { laps, ..Finding::new(property.into(), moves, &machine) },
@@ -83,7 +83,7 @@ impl Guide<'_> {
         let program = Program::new(self.model, self.options);
         let mut follower = self.follower(&program);
         follower.follow(cues)?;
-        follower.machine.pace = Pace::Single;
+        follower.machine.mode = RunMode::SingleStep;
         // A command in a pure call is never the thread's own, so it may only get near.
         let near = follower.machine.reason(follower.machine.threads.get(thread)?, obstacle);
         let is_there = follower.follow(&[(thread, Cue::Command(id, at))]).is_some();
@@ -113,7 +113,7 @@ impl Follower<'_> {
             for _ in 0..MOST_STEPS_OF_A_CUE {
                 let is_there = match cue {
                     Cue::Points(count) => points >= count,
-                    Cue::Near => self.peek(thread, self.machine.pace, |machine| {
+                    Cue::Near => self.peek(thread, self.machine.mode, |machine| {
                         !machine.is_alive(thread) || machine.is_at_mark(&machine.threads[thread])
                     }),
                     Cue::End | Cue::Choice(_) => !self.machine.is_alive(thread),
@@ -145,13 +145,13 @@ impl Follower<'_> {
     }
 
     /// Asks about the state after a step, and takes the step back.
-    fn peek(&mut self, thread: usize, pace: Pace, ask: impl Fn(&Machine) -> bool) -> bool {
-        let earlier = std::mem::replace(&mut self.machine.pace, pace);
+    fn peek(&mut self, thread: usize, mode: RunMode, ask: impl Fn(&Machine) -> bool) -> bool {
+        let earlier = std::mem::replace(&mut self.machine.mode, mode);
         self.machine.choices = Choices::given(self.threads[thread].0.iter().copied().collect());
-        self.machine.take_turn(thread);
+        self.machine.run_transaction(thread);
         let answer = ask(&self.machine);
         self.machine.undo();
-        self.machine.pace = earlier;
+        self.machine.mode = earlier;
         answer
     }
 
@@ -169,7 +169,7 @@ impl Follower<'_> {
             guide.atomic_points.contains(&program.owner(machine.threads[thread].pc))
         };
         usize::from(guide.points.contains(&self.position(thread)))
-            + usize::from(is_call && self.peek(thread, Pace::Single, enters))
+            + usize::from(is_call && self.peek(thread, RunMode::SingleStep, enters))
     }
 }
 
@@ -177,7 +177,7 @@ impl Follower<'_> {
 /// other allocate.
 pub(crate) fn sample(model: &Model, options: &Options) -> (usize, [usize; 2]) {
     let (program, mut rng) = (Program::new(model, options), fastrand::Rng::with_seed(options.seed));
-    let mut machine = Machine::new(&program, Levels::new(&program), Pace::Single);
+    let mut machine = Machine::new(&program, Levels::new(&program), RunMode::SingleStep);
     let (mut threads, mut most) = (1, [0; 2]);
     for _ in 0..30 {
         machine.reset();
@@ -189,9 +189,10 @@ pub(crate) fn sample(model: &Model, options: &Options) -> (usize, [usize; 2]) {
                 continue;
             }
             let before = machine.heap.size() + machine.heap.count() as usize;
-            machine.pace = Pace::Exactly(1 << rng.u32(..6));
+            machine.mode = RunMode::Steps(1 << rng.u32(..6));
             machine.choices.clear();
-            let is_stopped = !matches!(machine.take_turn(thread), End::Paused | End::Failed(_));
+            let is_stopped =
+                !matches!(machine.run_transaction(thread), End::Paused | End::Failed(_));
             stops = if is_stopped { stops + 1 } else { 0 };
             if is_stopped {
                 machine.undo();

@@ -46,7 +46,7 @@ pub(super) type Spot = (u32, u32);
 
 /// How much of a model a layout can hold.
 #[derive(Clone, Copy)]
-pub(super) struct Room {
+pub(super) struct Capacity {
     types: usize,
     fields: usize,
     globals: usize,
@@ -54,7 +54,7 @@ pub(super) struct Room {
 }
 
 pub(super) struct Layout {
-    room: Room,
+    capacity: Capacity,
     /// One for each type of the model, then one for each object of globals, then two for views.
     pub forms: Vec<Form>,
     /// The fields, then the globals.
@@ -85,7 +85,7 @@ pub(super) struct ViewsLayout {
     pub numbers: u32,
 }
 
-impl Room {
+impl Capacity {
     pub fn exactly(model: &Model) -> Self {
         let onces = model.commands().filter(|command| matches!(command.op, Op::Once(_))).count();
         let (types, fields, globals) = (model.types.len(), model.fields.len(), model.globals.len());
@@ -126,19 +126,20 @@ impl Form {
 
 impl Layout {
     /// With the heap in which a run begins. Without a `relevance`, every variable matters.
-    pub fn new(model: &Model, relevance: Option<&Relevance>, room: Room) -> (Self, Heap) {
+    pub fn new(model: &Model, relevance: Option<&Relevance>, capacity: Capacity) -> (Self, Heap) {
         let unplaced =
             Cell { owner: 0, offset: 0, kind: Kind::Int, is_volatile: false, is_ghost: false };
-        let global_forms = 1 + (2 + 2 * room.globals + room.onces) / (GLOBAL_WORDS as usize - 1);
+        let global_forms =
+            1 + (2 + 2 * capacity.globals + capacity.onces) / (GLOBAL_WORDS as usize - 1);
         let mut layout = Self {
-            room,
-            forms: vec![Form::default(); room.types + global_forms + 2],
-            cells: vec![unplaced; room.fields + room.globals],
+            capacity,
+            forms: vec![Form::default(); capacity.types + global_forms + 2],
+            cells: vec![unplaced; capacity.fields + capacity.globals],
             constants: Vec::new(),
             global_objects: Vec::new(),
             placed_types: 0,
             placed_fields: 0,
-            open_globals: (room.types, 0),
+            open_globals: (capacity.types, 0),
             interned: FxHashMap::default(),
             onces: FxHashMap::default(),
             has_spawned: (0, 0),
@@ -160,7 +161,7 @@ impl Layout {
     }
 
     pub fn has_room_for(&self, model: &Model) -> bool {
-        let Room { types, fields, globals, .. } = self.room;
+        let Capacity { types, fields, globals, .. } = self.capacity;
         model.types.len() <= types && model.fields.len() <= fields && model.globals.len() <= globals
     }
 
@@ -186,7 +187,7 @@ impl Layout {
 
     /// The object and the cell of a global.
     pub fn global(&self, global: GlobalId) -> (u32, u32) {
-        (self.global_objects[global.index()], (self.room.fields + global.index()) as u32)
+        (self.global_objects[global.index()], (self.capacity.fields + global.index()) as u32)
     }
 
     /// Accesses are classed by their cell, or by the type of their array. Monitors, by their type.
@@ -202,7 +203,7 @@ impl Layout {
     pub fn class_at(&self, heap: &Heap, object: u32, offset: u32) -> u32 {
         let ty = heap.ty(object);
         let mut cells = self.forms[ty as usize].cells.iter().copied();
-        let mut globals = (self.room.fields..).zip(&self.global_objects);
+        let mut globals = (self.capacity.fields..).zip(&self.global_objects);
         let is_there = |cell: usize| self.cells[cell].offset == offset;
         let field = cells.find(|&cell| is_there(cell as usize));
         let mut global = || globals.find(|&(cell, &holder)| holder == object && is_there(cell));
@@ -319,7 +320,7 @@ impl Layout {
             let (object, offset) = self.add_global(kind, heap);
             let owner = self.open_globals.0 as u32;
             self.global_objects[id.index()] = object;
-            self.cells[self.room.fields + id.index()] =
+            self.cells[self.capacity.fields + id.index()] =
                 Cell { owner, offset, kind, is_volatile, is_ghost: is_ghost(id) };
             self.initialise_global(model, id, heap);
         }

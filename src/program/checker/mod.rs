@@ -4,8 +4,10 @@
 
 mod clock;
 mod coverage;
+mod deadlock;
 mod guide;
 mod layout;
+mod lazy_runner;
 mod machine;
 mod observer;
 mod options;
@@ -13,23 +15,21 @@ mod program;
 mod recording;
 mod report;
 mod rounding;
-mod scout;
 mod search;
 mod states;
 mod stepper;
 mod temporal;
 mod trace;
-mod waits;
 mod witness;
 
 pub(crate) use guide::{Cue, Guide, sample};
+pub(crate) use lazy_runner::{Growing, Growth, Halt, LazyRunner};
 pub(crate) use options::{Bound, Control, Limits, Options, Reduction};
 pub(crate) use recording::{Recording, Tokens};
 pub(crate) use report::{
     Counterexample, Obstacle, Outcome, Place, Property, Report, Statistics, Step, UnknownReason,
     Waiter,
 };
-pub(crate) use scout::{Growing, Growth, Halt, Scout};
 pub(crate) use search::check;
 pub(crate) use stepper::{Address, Position, Stepper};
 pub(crate) use trace::Replayer;

@@ -52,7 +52,8 @@ impl History {
     /// Whether the machine's state adds a letter.
     pub fn note(&mut self, machine: &mut Machine) -> bool {
         let (letter, observer) = (machine.letter(), machine.program.observer.as_ref());
-        let has_begun = || observer.is_some_and(|observer| observer.temporal.from.holds_on(&[letter], 0));
+        let has_begun =
+            || observer.is_some_and(|observer| observer.temporal.from.holds_on(&[letter], 0));
         let is_new = self.letters.last().map_or_else(has_begun, |&last| last != letter);
         self.letters.extend(is_new.then_some(letter));
         is_new

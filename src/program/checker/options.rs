@@ -8,7 +8,7 @@ use crate::base::deadline::Deadline;
 /// A way to do less work. None changes a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reduction {
-    Quick,
+    RandomSearch,
     Transactions,
     Protected,
     Local,
@@ -23,7 +23,7 @@ pub(crate) enum Reduction {
 
 impl Reduction {
     pub const ALL: [(Self, &str); 9] = [
-        (Self::Quick, "quick"),
+        (Self::RandomSearch, "quick"),
         (Self::Transactions, "transactions"),
         (Self::Protected, "protected"),
         (Self::Local, "local"),

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::clock::ClockUses;
 use super::coverage::Coverage;
-use super::layout::{Layout, Room};
+use super::layout::{Capacity, Layout};
 use super::machine::{Heap, Start};
 use super::observer::Observer;
 use super::{Options, Place, Property, Reduction};
@@ -157,7 +157,7 @@ impl std::ops::Deref for Program<'_> {
 
 impl<'m> Program<'m> {
     pub fn new(model: &'m Model, options: &'m Options) -> Self {
-        let (compiled, heap) = Compiled::new(model, options, Room::exactly(model));
+        let (compiled, heap) = Compiled::new(model, options, Capacity::exactly(model));
         let initial = Start::initial(heap, &compiled.routines[model.start.index()]);
         let mut program = Self::of(model, options, compiled, Arc::new(initial));
         for order in model.procedures.iter().filter_map(|procedure| procedure.order) {
@@ -196,7 +196,8 @@ impl<'m> Program<'m> {
             .temporals
             .first()
             .map(|temporal| Observer::new(model, temporal, &compiled.layout));
-        let has_liveness = observer.as_ref().is_some_and(|observer| observer.automaton.has_liveness());
+        let has_liveness =
+            observer.as_ref().is_some_and(|observer| observer.automaton.has_liveness());
         Self {
             model,
             options,
@@ -290,12 +291,12 @@ impl Compiled {
     }
 
     /// With the heap in which a run begins.
-    pub fn new(model: &Model, options: &Options, room: Room) -> (Self, Heap) {
+    pub fn new(model: &Model, options: &Options, capacity: Capacity) -> (Self, Heap) {
         let relevance = options.uses(Reduction::Dead).then(|| Relevance::new(model));
         let cases = model.methods.iter().zip(0..).flat_map(|(method, at)| {
             method.cases.iter().map(move |&(ty, procedure)| ((at, ty.0), procedure.0))
         });
-        let (layout, heap) = Layout::new(model, relevance.as_ref(), room);
+        let (layout, heap) = Layout::new(model, relevance.as_ref(), capacity);
         let mut compiled = Self {
             layout,
             instructions: Vec::new(),

@@ -18,7 +18,9 @@ impl Property {
         let declared = (0..model.properties.len() as u32).map(Self::Declared);
         let temporal = (0..model.temporals.len() as u32).map(Self::Temporal);
         let all = declared.chain([Self::Deadlock, Self::Race]).chain(temporal);
-        all.filter(|property| model.only.is_empty() || model.only.iter().any(|kept| kept == property.name(model)))
+        all.filter(|property| {
+            model.only.is_empty() || model.only.iter().any(|kept| kept == property.name(model))
+        })
     }
 
     pub fn name(self, model: &Model) -> &str {
@@ -37,7 +39,7 @@ pub(crate) struct Report {
     /// Why the search was not complete, unless it stopped at a violation.
     pub reasons: Vec<UnknownReason>,
     /// Runs that need more of the program than the model has.
-    pub leads: Vec<Witness>,
+    pub unlinked_runs: Vec<Witness>,
     pub statistics: Statistics,
     /// The poor reason for which a temporal property holds.
     pub vacuity: Option<String>,
@@ -55,7 +57,7 @@ impl Report {
             self.outcomes[at.expect("it was searched before")].1 = outcome;
         }
         self.reasons.extend(later.reasons);
-        self.leads.extend(later.leads);
+        self.unlinked_runs.extend(later.unlinked_runs);
         self.assumptions.extend(later.assumptions);
         self.assumptions.sort();
         self.assumptions.dedup();

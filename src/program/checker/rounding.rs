@@ -22,7 +22,8 @@ pub(super) fn compares_approximations(model: &Model) -> bool {
     }
     let relevance = Relevance::new(model);
     let is_approximation = relevance.downstream(model, is_source);
-    let mut users = model.procedures.iter().enumerate().filter(|(_, procedure)| procedure.file.is_some());
+    let mut users =
+        model.procedures.iter().enumerate().filter(|(_, procedure)| procedure.file.is_some());
     users.any(|(index, procedure)| {
         let (id, code) = (ProcId::at(index), &procedure.code);
         code.commands.windows(2).any(|pair| {

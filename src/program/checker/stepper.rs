@@ -1,7 +1,7 @@
 //! Runs a model one step at a time, for whoever builds or examines a witness.
 
 use super::layout::{bits, width};
-use super::machine::{Choices, End, Levels, Machine, Pace};
+use super::machine::{Choices, End, Levels, Machine, RunMode};
 use super::program::Program;
 use super::states::{Codec, Refusal, Root, Store};
 use super::{Options, Place, Reduction, Stretch};
@@ -35,7 +35,8 @@ impl Stepper<'_> {
         switched_off.extend(keeps_all.then_some(Reduction::Dead));
         let options = Options { switched_off, ..options.clone() };
         let program = Program::new(model, &options);
-        let machine = Machine::new(&program, Levels::expecting_weak_loads(&program), Pace::Single);
+        let machine =
+            Machine::new(&program, Levels::expecting_weak_loads(&program), RunMode::SingleStep);
         work(&mut Stepper { machine, store: None })
     }
 
@@ -62,18 +63,19 @@ impl Stepper<'_> {
         self.machine.threads[thread].atomic.is_some()
     }
 
-    /// One command, or with `is_whole` a whole atomic call. None, and nothing changes, if it cannot.
+    /// One command, or with `is_whole` a whole atomic call. None, and nothing changes, if it
+    /// cannot.
     pub fn step(&mut self, thread: usize, is_whole: bool, choices: &[i64]) -> Option<Stretch> {
         let machine = &mut self.machine;
         machine.is_alive(thread).then_some(())?;
-        machine.pace = if is_whole { Pace::Exactly(1) } else { Pace::Single };
+        machine.mode = if is_whole { RunMode::Steps(1) } else { RunMode::SingleStep };
         machine.choices = Choices::given(choices.to_vec());
-        if !matches!(machine.take_turn(thread), End::Paused | End::Failed(_)) {
+        if !matches!(machine.run_transaction(thread), End::Paused | End::Failed(_)) {
             machine.undo();
             return None;
         }
         let choices = machine.choices.made().iter().map(|choice| choice.value).collect();
-        Some(Stretch { thread, steps: machine.turn.steps, choices })
+        Some(Stretch { thread, steps: machine.transaction.steps, choices })
     }
 
     /// As the machine holds it.
@@ -86,7 +88,9 @@ impl Stepper<'_> {
 
     /// What a thread's next step reads or writes.
     pub fn accessed(&self, thread: usize) -> Option<Address> {
-        self.machine.next_access(&self.machine.threads[thread]).map(|access| (access.object, access.offset))
+        self.machine
+            .next_access(&self.machine.threads[thread])
+            .map(|access| (access.object, access.offset))
     }
 
     pub fn is(&self, object: u32, ty: TypeId) -> bool {

@@ -20,7 +20,7 @@ pub(crate) struct Stretch {
     pub choices: Vec<i64>,
 }
 
-/// A turn, or the first steps of one.
+/// A transaction, or the first steps of one.
 #[derive(Clone, Default)]
 pub(crate) struct Move {
     pub thread: usize,
@@ -31,9 +31,9 @@ pub(crate) struct Move {
 }
 
 impl Move {
-    /// The turn that the machine has just run.
+    /// The transaction that the machine has just run.
     pub fn last(machine: &Machine, thread: usize) -> Self {
-        let (steps, unfinished) = (machine.turn.steps, machine.turn.unfinished);
+        let (steps, unfinished) = (machine.transaction.steps, machine.transaction.unfinished);
         Self { thread, steps, unfinished, choices: machine.choices.made().into() }
     }
 
@@ -62,16 +62,16 @@ impl Witness {
     }
 
     /// A run that ends just before it meets a gap, perhaps within an atomic call.
-    pub(super) fn lead(start: &Start, moves: &[Move]) -> Self {
-        let mut lead = Self::new(&[std::slice::from_ref(&start.prefix), moves], &[]);
+    pub(super) fn run_to_gap(start: &Start, moves: &[Move]) -> Self {
+        let mut run = Self::new(&[std::slice::from_ref(&start.prefix), moves], &[]);
         // One more step, so that the thread goes on into the gap.
         let last = moves.last().map(|last| Stretch {
             thread: last.thread,
             steps: 1,
             choices: last.values(),
         });
-        lead.stretches.extend(last);
-        lead
+        run.stretches.extend(last);
+        run
     }
 
     /// Its first steps alone.
@@ -84,7 +84,8 @@ impl Witness {
         Self { stretches: self.stretches.iter().filter_map(part).collect(), cycle: Vec::new() }
     }
 
-    /// A turn may pause in an atomic call that has had no effect yet. Those steps wait for the rest.
+    /// A transaction may pause in an atomic call that has had no effect yet. Those steps wait for
+    /// the rest.
     fn join<'m>(moves: impl IntoIterator<Item = &'m Move>, owed: &mut Vec<u64>) -> Vec<Stretch> {
         let mut stretches = Vec::<Stretch>::new();
         for step in moves {

@@ -108,9 +108,12 @@ impl Program {
         let unlinked = report.reasons.iter().filter(|reason| reason.is_unlinked());
         let demands: Vec<_> = unlinked.map(|reason| reason.text.clone()).collect();
         let before = self.session.demands.len();
-        if !report.reasons.is_empty() && (!demands.is_empty() || !report.leads.is_empty()) {
-            let leads =
-                if report.leads.is_empty() { &[Witness::default()] } else { &report.leads[..] };
+        if !report.reasons.is_empty() && (!demands.is_empty() || !report.unlinked_runs.is_empty()) {
+            let leads = if report.unlinked_runs.is_empty() {
+                &[Witness::default()]
+            } else {
+                &report.unlinked_runs[..]
+            };
             self.scout(leads, &demands)?;
         }
         Ok(self.session.demands.len() > before)

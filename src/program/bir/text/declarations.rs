@@ -198,7 +198,11 @@ impl Parser {
                     .properties
                     .iter()
                     .chain(self.model.temporals.iter().map(|temporal| &temporal.name));
-                if !known.map(String::as_str).chain(["deadlock", "race"]).any(|property| property == name) {
+                if !known
+                    .map(String::as_str)
+                    .chain(["deadlock", "race"])
+                    .any(|property| property == name)
+                {
                     let error = Diagnostic::new(Code::UnknownName, "there is no such property");
                     return Err(error
                         .at(line.span, "named here")

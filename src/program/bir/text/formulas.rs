@@ -13,7 +13,7 @@ use crate::property::{Connective, Formula, Temporal};
 const DEEPEST: usize = 1000;
 
 fn connective(word: &str) -> Option<Connective> {
-    Connective::ALL.iter().find(|&(_, spelling)| spelling == word).map(|&(known, _)| known)
+    Connective::ALL.iter().find(|&&(_, spelling)| spelling == word).map(|&(known, _)| known)
 }
 
 fn is_keyword(word: &str) -> bool {
@@ -68,7 +68,12 @@ impl Parser {
 
 impl Model {
     pub(super) fn write_temporal(&self, f: &mut Formatter, temporal: &Temporal) -> fmt::Result {
-        writeln!(f, "temporal {} = {}", Spelt::Name(&temporal.name), self.spelt(&temporal.formula))?;
+        writeln!(
+            f,
+            "temporal {} = {}",
+            Spelt::Name(&temporal.name),
+            self.spelt(&temporal.formula)
+        )?;
         if temporal.from != Formula::TRUE {
             writeln!(f, "  from {}", self.spelt(&temporal.from))?;
         }
@@ -86,8 +91,10 @@ impl Model {
             },
             Formula::Not(inner) => format!("not({})", self.spelt(inner)),
             Formula::Binary(connective, both) => {
-                let word =
-                    Connective::ALL.iter().find(|&(known, _)| known == *connective).map_or("", |&(_, spelling)| spelling);
+                let word = Connective::ALL
+                    .iter()
+                    .find(|&&(known, _)| known == *connective)
+                    .map_or("", |&(_, spelling)| spelling);
                 format!("{word}({}, {})", self.spelt(&both[0]), self.spelt(&both[1]))
             }
         }

@@ -219,7 +219,9 @@ impl Display for Model {
         let procedure =
             |id| Spelt::Name(&self.procedures[crate::program::bir::ProcId::index(id)].name);
         writeln!(f, "bir {VERSION}\n\nstart {}", procedure(self.start))?;
-        self.properties.iter().try_for_each(|name| writeln!(f, "property {}", Spelt::Name(name)))?;
+        self.properties
+            .iter()
+            .try_for_each(|name| writeln!(f, "property {}", Spelt::Name(name)))?;
         for predicate in &self.predicates {
             let test = predicate.test.map(|id| format!(" = {}", procedure(id)));
             writeln!(f, "predicate {}{}", Spelt::Name(&predicate.name), test.unwrap_or_default())?;
@@ -239,7 +241,12 @@ impl Display for Model {
         }
         for (at, constant) in self.constants.iter().enumerate() {
             let mutable = if constant.is_mutable { " mutable" } else { "" };
-            writeln!(f, "const @{at}{mutable} = {} {}", self.ty(constant.ty), self.content(constant))?;
+            writeln!(
+                f,
+                "const @{at}{mutable} = {} {}",
+                self.ty(constant.ty),
+                self.content(constant)
+            )?;
         }
         writeln!(f)?;
         for method in &self.methods {
@@ -258,7 +265,8 @@ impl Display for Model {
             };
             write!(f, "\nproc {}", Spelt::Name(&declared.name))?;
             let trusted = if declared.is_trusted { " trusted" } else { "" };
-            let order = declared.order.map(|order| format!(" {}", order.word())).unwrap_or_default();
+            let order =
+                declared.order.map(|order| format!(" {}", order.word())).unwrap_or_default();
             write_code(
                 f,
                 &declared.code,

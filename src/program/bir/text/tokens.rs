@@ -42,9 +42,12 @@ pub(super) fn lex(text: &str, file: FileId) -> Parsed<Vec<(Token, &str, Span)>> 
     let spanned = Token::lexer(text).spanned().map(|(token, range)| {
         let (spelling, span) = (&text[range.clone()], Span::new(file, range));
         token.map(|token| (token, spelling, span)).map_err(|()| {
-            Diagnostic::new(Code::StrayCharacter, format!("{} is no token of BIR", quoted(spelling)))
-                .at(span, "here")
-                .help("close a text with `\"`, and put an unusual name in backticks")
+            Diagnostic::new(
+                Code::StrayCharacter,
+                format!("{} is no token of BIR", quoted(spelling)),
+            )
+            .at(span, "here")
+            .help("close a text with `\"`, and put an unusual name in backticks")
         })
     });
     spanned.collect()
@@ -73,7 +76,8 @@ impl<'a> Line<'a> {
     }
 
     pub fn take(&mut self, wanted: Token) -> Option<&'a str> {
-        let (&(_, text, span), rest) = self.rest.split_first().filter(|&(&(token, ..), _)| token == wanted)?;
+        let (&(_, text, span), rest) =
+            self.rest.split_first().filter(|&(&(token, ..), _)| token == wanted)?;
         (self.rest, self.last) = (rest, span);
         Some(text)
     }

@@ -1,7 +1,7 @@
 //! Allocation, and reads and writes of fields, globals and elements.
 
-use super::turn::Effect;
-use super::{End, Flow, Level, Machine, PAUSE, Pace, Sharing, Stop, Thread, fault};
+use super::transaction::Effect;
+use super::{End, Flow, Level, Machine, PAUSE, RunMode, Sharing, Stop, Thread, fault};
 use crate::program::bir::{Kind, Order, Trap};
 use crate::program::checker::Bound;
 use crate::program::checker::layout::width;
@@ -37,7 +37,7 @@ pub(crate) enum Manner {
 impl Manner {
     pub const ALL: [Self; 4] = [Self::Ordinary, Self::Plain, Self::Atomic, Self::Ordered];
 
-    pub(super) fn of(me: &Thread, access: &Pending, order: Option<Order>) -> Self {
+    pub(super) fn of(me: &Thread, access: &PendingAccess, order: Option<Order>) -> Self {
         match order {
             Some(Order::Plain) => Self::Plain,
             _ if !access.is_volatile && me.atomic.is_none() => Self::Ordinary,
@@ -70,15 +70,15 @@ pub(crate) struct Access {
     pub is_write: bool,
     pub manner: Manner,
     pub trust: Trust,
-    /// The monitor that the turn had taken by then, or null.
+    /// The monitor that the transaction had taken by then, or null.
     pub monitor: u32,
-    /// The steps that came before it in the turn.
+    /// The steps that came before it in the transaction.
     pub steps: u64,
 }
 
 /// An access to a word of an object.
 #[derive(Clone, Copy)]
-pub(crate) struct Pending {
+pub(crate) struct PendingAccess {
     pub object: u32,
     pub offset: u32,
     pub class: u32,
@@ -87,7 +87,7 @@ pub(crate) struct Pending {
     pub trust: Trust,
 }
 
-impl Pending {
+impl PendingAccess {
     pub fn races_with(&self, other: &Self) -> bool {
         self.conflicts_with(other) && !self.trust.excuses(other.trust)
     }
@@ -112,21 +112,21 @@ impl Machine<'_> {
         if self.heap.size() + size > most {
             return self.exceed(me, Bound::Memory);
         }
-        // Garbage goes only between turns.
-        self.turn.budget = self.turn.budget.saturating_sub(size as u64 / 4);
+        // Garbage goes only between transactions.
+        self.transaction.budget = self.transaction.budget.saturating_sub(size as u64 / 4);
         let sharing = if self.tracks_escapes { Sharing::Private } else { Sharing::Shared };
         Ok(self.heap.allocate(ty, size as u32, sharing).into())
     }
 
     #[inline(always)]
-    fn field(&self, me: &Thread, instruction: &Instruction, is_write: bool) -> Flow<Pending> {
+    fn field(&self, me: &Thread, instruction: &Instruction, is_write: bool) -> Flow<PendingAccess> {
         let (object, cell) =
             (self.object(me, instruction.a)?, &self.program.layout.cells[instruction.c as usize]);
         if !self.is(object, cell.owner) {
             return fault("an object lacks the field that is asked of it");
         }
         let (offset, is_volatile) = (cell.offset, cell.is_volatile);
-        Ok(Pending {
+        Ok(PendingAccess {
             object,
             offset,
             class: instruction.c,
@@ -152,7 +152,7 @@ impl Machine<'_> {
         instruction: &Instruction,
         kind: Kind,
         is_write: bool,
-    ) -> Flow<Pending> {
+    ) -> Flow<PendingAccess> {
         let (object, element) = self.array(me, instruction.a)?;
         if element != kind {
             return fault("an array's elements are of another type");
@@ -170,7 +170,7 @@ impl Machine<'_> {
             }
         }
         let (offset, class) = (1 + index * width(kind), layout.element_class(ty));
-        Ok(Pending {
+        Ok(PendingAccess {
             object,
             offset,
             class,
@@ -181,7 +181,7 @@ impl Machine<'_> {
     }
 
     /// The access that a thread would make with its next step.
-    pub fn next_access(&self, thread: &Thread) -> Option<Pending> {
+    pub fn next_access(&self, thread: &Thread) -> Option<PendingAccess> {
         let instruction = &self.program.instructions[thread.pc as usize];
         match instruction.opcode {
             _ if !thread.is_alive => None,
@@ -195,7 +195,7 @@ impl Machine<'_> {
 
     /// Whether an access to a variable whose value never matters cannot be half of a race either.
     #[inline(always)]
-    fn is_negligible(&self, access: &Pending) -> bool {
+    fn is_negligible(&self, access: &PendingAccess) -> bool {
         access.is_volatile && !self.program.mixes_orders
             || access.trust == Trust::Full
             || !self.wants_races
@@ -247,7 +247,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn read(&mut self, me: &Thread, access: Pending, kind: Kind) -> Flow<u64> {
+    fn read(&mut self, me: &Thread, access: PendingAccess, kind: Kind) -> Flow<u64> {
         if self.levels.of(access.class) != Level::Frozen && self.heap.is_exposed(access.object) {
             if self.follows_orders() {
                 self.expect_load(me, access)?;
@@ -260,7 +260,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn write(&mut self, me: &Thread, access: Pending, kind: Kind, mut value: u64) -> Flow {
+    fn write(&mut self, me: &Thread, access: PendingAccess, kind: Kind, mut value: u64) -> Flow {
         if self.heap.is_shared(access.object) {
             value = self.admit_write(me, access, kind, value)?;
         } else if access.is_volatile && self.follows_orders() {
@@ -271,12 +271,18 @@ impl Machine<'_> {
     }
 
     /// Gives the value that the heap is to have.
-    fn admit_write(&mut self, me: &Thread, access: Pending, kind: Kind, value: u64) -> Flow<u64> {
+    fn admit_write(
+        &mut self,
+        me: &Thread,
+        access: PendingAccess,
+        kind: Kind,
+        value: u64,
+    ) -> Flow<u64> {
         let layout = &self.program.layout;
         if self.heap.is_immutable(access.object) {
             return fault("a constant is written to");
         }
-        if self.pace == Pace::Aside {
+        if self.mode == RunMode::PureCall {
             // Without that reduction, even what the call has just allocated is shared.
             return if access.object < self.heap.first_new || self.tracks_escapes {
                 fault("a pure call has an effect")
@@ -321,7 +327,7 @@ impl Machine<'_> {
         Ok(latest)
     }
 
-    /// Ends the turn, which relies on an assumption that is false. A replay relies on none.
+    /// Ends the transaction, which relies on an assumption that is false. A replay relies on none.
     pub(super) fn refute(&mut self, class: u32, level: Level) -> Flow {
         if !self.is_replaying() {
             return Err(Stop::End(End::Refuted(class, level)));
@@ -330,13 +336,13 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn admit_access(&mut self, me: &Thread, access: Pending) -> Flow {
-        let Pending { object, offset, class, is_write, is_volatile, trust } = access;
+    fn admit_access(&mut self, me: &Thread, access: PendingAccess) -> Flow {
+        let PendingAccess { object, offset, class, is_write, is_volatile, trust } = access;
         let is_guarded = self.levels.of(class) == Level::Guarded;
-        let may_race = (!is_volatile || self.program.mixes_orders) && !self.turn.is_alone;
-        if self.pace != Pace::Coarse {
-            let is_due = may_race && self.turn.steps > 0 && me.atomic.is_none();
-            return if self.pace == Pace::Fine && is_due {
+        let may_race = (!is_volatile || self.program.mixes_orders) && !self.transaction.is_alone;
+        if self.mode != RunMode::Transaction {
+            let is_due = may_race && self.transaction.steps > 0 && me.atomic.is_none();
+            return if self.mode == RunMode::EachAccess && is_due {
                 Err(PAUSE)
             } else {
                 self.admit(me, Effect::Visible)
@@ -345,14 +351,14 @@ impl Machine<'_> {
         self.admit(me, if is_guarded { Effect::Guarded } else { Effect::Visible })?;
         if may_race && (is_guarded || self.wants_races) && object < self.heap.first_new {
             let order = self.program.mixes_orders.then(|| self.order_of(me)).flatten();
-            self.turn.accesses.push(Access {
+            self.transaction.accesses.push(Access {
                 address: self.heap.address(object, offset),
                 class,
                 is_write,
                 manner: Manner::of(me, &access, order),
                 trust,
-                monitor: self.turn.monitor,
-                steps: self.turn.steps,
+                monitor: self.transaction.monitor,
+                steps: self.transaction.steps,
             });
         }
         Ok(())

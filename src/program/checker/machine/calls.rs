@@ -1,7 +1,7 @@
 //! Calls, returns, throws, and procedures that run once.
 
-use super::turn::Effect;
-use super::{Flow, Frame, Machine, PAUSE, Pace, Thread, fault, trap};
+use super::transaction::Effect;
+use super::{Flow, Frame, Machine, PAUSE, RunMode, Thread, fault, trap};
 use crate::program::bir::{Kind, ProcId, Trap};
 use crate::program::checker::Bound;
 use crate::program::checker::program::{Instruction, Opcode};
@@ -30,14 +30,19 @@ impl Machine<'_> {
         (me.pc, me.base) = (routine.entry, base as u32);
         if routine.is_atomic && me.atomic.is_none() {
             me.atomic = Some((me.callers.len() as u32, routine.may_block));
-            self.turn.atomic_start = self.turn.steps;
+            self.transaction.atomic_start = self.transaction.steps;
         }
-        self.turn.steps += 1;
-        self.rest(me)
+        self.transaction.steps += 1;
+        self.pause_if_long(me)
     }
 
     #[inline]
-    pub(super) fn call(&mut self, me: &mut Thread, instruction: &Instruction, procedure: u32) -> Flow {
+    pub(super) fn call(
+        &mut self,
+        me: &mut Thread,
+        instruction: &Instruction,
+        procedure: u32,
+    ) -> Flow {
         let base = self.make_frame(me, procedure)?;
         let arguments = self.program.arguments_of(instruction);
         for (at, &argument) in arguments.iter().enumerate() {
@@ -61,8 +66,8 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn spring(&mut self, me: &mut Thread, trap: Trap, arguments: [u32; 2]) -> Flow {
-        if self.pace == Pace::Aside {
+    pub(super) fn call_trap(&mut self, me: &mut Thread, trap: Trap, arguments: [u32; 2]) -> Flow {
+        if self.mode == RunMode::PureCall {
             return fault("a pure call traps");
         }
         let Some(procedure) = self.program.model.trap(trap) else {
@@ -78,7 +83,7 @@ impl Machine<'_> {
     fn leave(&mut self, me: &mut Thread, caller: Frame) {
         if me.atomic.is_some_and(|(depth, _)| depth as usize == me.callers.len()) {
             me.atomic = None;
-            self.turn.end_atomic_call();
+            self.transaction.end_atomic_call();
             self.memory.updates.clear();
         }
         me.callers.pop();
@@ -94,9 +99,9 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn give_back(&mut self, me: &mut Thread, result: u64) -> Flow {
+    pub(super) fn return_from_call(&mut self, me: &mut Thread, result: u64) -> Flow {
         let Some(&caller) = me.callers.last() else {
-            if self.pace != Pace::Aside {
+            if self.mode != RunMode::PureCall {
                 return self.end_thread(me);
             }
             (me.stack[0], me.is_alive) = (result, false);
@@ -135,14 +140,14 @@ impl Machine<'_> {
             if let Some(handler) = handlers.iter().find(|handler| fits(handler.ty)) {
                 me.stack[(me.base + handler.to.0) as usize] = thrown.into();
                 me.pc = program.routine(me.pc).entry + handler.target;
-                self.turn.steps += 1;
-                return self.rest(me);
+                self.transaction.steps += 1;
+                return self.pause_if_long(me);
             }
             let Some(&caller) = me.callers.last() else {
                 return fault("nothing catches what is thrown");
             };
             if let Some(procedure) = self.run_once_by(caller, me.pc) {
-                self.turn.commit();
+                self.transaction.commit();
                 self.set_once(procedure, FAILED);
             }
             self.leave(me, caller);
@@ -165,7 +170,7 @@ impl Machine<'_> {
         match self.heap.read(object, offset, Kind::Int) {
             DONE => self.acquire(me, (object, offset)),
             FAILED => return trap(Trap::Once),
-            _ if self.pace == Pace::Aside => self.admit_aside(Opcode::Once)?,
+            _ if self.mode == RunMode::PureCall => self.admit_in_pure_call(Opcode::Once)?,
             RUNNING if runs(me) => {}
             RUNNING => {
                 let runner = self.threads.iter().position(runs);

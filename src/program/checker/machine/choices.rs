@@ -1,4 +1,4 @@
-//! Where the choices within a turn come from.
+//! Where the choices within a transaction come from.
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Choice {
@@ -17,7 +17,7 @@ impl Choice {
 
 #[derive(Default)]
 enum Source {
-    /// Each in turn, as on an odometer.
+    /// One after another, as on an odometer.
     #[default]
     Every,
     Random(fastrand::Rng),
@@ -63,7 +63,7 @@ impl Choices {
     }
 
     /// Moves on to the next way of choosing, if there is one.
-    pub fn turn_over(&mut self) -> bool {
+    pub fn next_alternative(&mut self) -> bool {
         self.trail.truncate(std::mem::take(&mut self.next));
         while let Some(last) = self.trail.last_mut() {
             last.index += 1;

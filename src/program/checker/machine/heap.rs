@@ -1,4 +1,4 @@
-//! Objects as runs of words, with a log by which to take a turn back.
+//! Objects as runs of words, with a log by which to take a transaction back.
 
 use crate::program::bir::Kind;
 use crate::program::checker::layout::{Layout, width};
@@ -30,10 +30,10 @@ pub(crate) struct Heap {
     words: Vec<u32>,
     /// Where each object begins, and where the last one ends.
     starts: Vec<u32>,
-    /// The objects from here on are new in this turn.
+    /// The objects from here on are new in this transaction.
     pub first_new: u32,
     pub changes: Vec<Change>,
-    /// Whether this turn changed a reference in an old object.
+    /// Whether this transaction changed a reference in an old object.
     pub is_reshaped: bool,
     /// Goes up with every change.
     pub version: u32,
@@ -137,7 +137,7 @@ impl Heap {
         }
     }
 
-    /// A write that is no part of any turn.
+    /// A write that is no part of any transaction.
     pub fn initialise(&mut self, object: u32, offset: u32, kind: Kind, value: u64) {
         let address = self.address(object, offset) as usize;
         self.words[address] = value as u32;
@@ -197,7 +197,7 @@ impl Heap {
         self.truncate(self.first_new);
     }
 
-    /// Takes back the changes of earlier turns. What those allocated stays, as garbage.
+    /// Takes back the changes of earlier transactions. What those allocated stays, as garbage.
     pub fn revert(&mut self, changes: impl DoubleEndedIterator<Item = Change>) {
         changes.rev().for_each(|Change { address, old, .. }| self.words[address as usize] = old);
     }

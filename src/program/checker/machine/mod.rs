@@ -1,37 +1,37 @@
-//! Runs one thread of a state for one turn, and takes the turn back.
+//! Runs one thread of a state for one transaction, and takes the transaction back.
 
 mod access;
 mod arithmetic;
-mod aside;
 mod calls;
 mod choices;
+mod happens_before_races;
 mod heap;
+mod interpreter;
 mod levels;
 mod monitors;
-mod orders;
 mod predicates;
+mod pure_calls;
 mod reachability;
 mod reserve;
-mod run;
 mod start;
 mod thread;
 mod threads;
 mod time;
-mod turn;
+mod transaction;
 mod views;
-mod watch;
+mod weak_memory;
 
-pub(super) use access::{Access, Manner, Pending};
+pub(super) use access::{Access, Manner, PendingAccess};
 pub(super) use choices::{Choice, Choices};
+pub(super) use happens_before_races::{Unordered, Watching};
 pub(super) use heap::{Change, Heap, Sharing};
 pub(super) use levels::{Level, Levels};
-pub(super) use orders::Memory;
 pub(super) use reserve::Survey;
 pub(super) use start::Start;
 pub(super) use thread::{Frame, Thread, Wait};
-pub(super) use time::Lapse;
-pub(super) use turn::{End, Pace, Turn};
-pub(super) use watch::{Unordered, Watching};
+pub(super) use time::Tick;
+pub(super) use transaction::{End, RunMode, Transaction};
+pub(super) use weak_memory::Memory;
 
 use std::sync::Arc;
 
@@ -70,57 +70,59 @@ pub(super) struct Machine<'p> {
     pub program: &'p Program<'p>,
     pub start: Arc<Start>,
     pub levels: Levels,
-    pub pace: Pace,
+    pub mode: RunMode,
     pub heap: Heap,
     /// One that has ended keeps its position until the state is stored.
     pub threads: Vec<Thread>,
     pub is_over: bool,
     pub choices: Choices,
-    pub turn: Turn,
+    pub transaction: Transaction,
     pub memory: Memory,
-    pub lapse: Lapse,
-    /// Whether a lapse that the choices give must be shown to be due.
-    pub checks_lapses: bool,
+    pub tick: Tick,
+    /// Whether a tick that the choices give must be shown to be due.
+    pub checks_ticks: bool,
     pub wants_races: bool,
-    /// How many steps a turn may take before it ends at a loop or a call, among others and alone.
+    /// How many steps a transaction may take before it ends at a loop or a call, among others and
+    /// alone.
     pub budgets: [u64; 2],
     joins_steps: bool,
     tracks_escapes: bool,
-    /// The threads that this turn has changed, as they were. The rest of `spares` is for reuse.
+    /// The threads that this transaction has changed, as they were. The rest of `spares` is for
+    /// reuse.
     spares: Vec<(usize, Thread)>,
     saved: usize,
     threads_before: usize,
     /// For reuse by pure calls.
-    aside: Thread,
+    pure_caller: Thread,
 }
 
 impl<'p> Machine<'p> {
-    pub fn new(program: &'p Program<'p>, levels: Levels, pace: Pace) -> Self {
-        Self::at(program, &program.initial, levels, pace)
+    pub fn new(program: &'p Program<'p>, levels: Levels, mode: RunMode) -> Self {
+        Self::at(program, &program.initial, levels, mode)
     }
 
-    pub fn at(program: &'p Program<'p>, start: &Arc<Start>, levels: Levels, pace: Pace) -> Self {
+    pub fn at(program: &'p Program<'p>, start: &Arc<Start>, levels: Levels, mode: RunMode) -> Self {
         let mut machine = Self {
             program,
             start: Arc::clone(start),
             budgets: BUDGETS,
             levels,
-            pace,
+            mode,
             heap: Heap::new(),
             threads: Vec::new(),
             is_over: false,
             choices: Choices::default(),
-            turn: Turn::default(),
+            transaction: Transaction::default(),
             memory: Memory::default(),
-            lapse: Lapse::None,
-            checks_lapses: false,
+            tick: Tick::None,
+            checks_ticks: false,
             wants_races: program.options.wants(Property::Race),
             joins_steps: program.options.uses(Reduction::Transactions),
             tracks_escapes: program.options.uses(Reduction::Local),
             spares: Vec::new(),
             saved: 0,
             threads_before: 0,
-            aside: Thread::default(),
+            pure_caller: Thread::default(),
         };
         machine.reset();
         machine
@@ -138,8 +140,8 @@ impl<'p> Machine<'p> {
         self.is_over = false;
     }
 
-    /// Lets a turn run for as long as it takes to store its state, so that the time to build a heap
-    /// does not grow as its square.
+    /// Lets a transaction run for as long as it takes to store its state, so that the time to build
+    /// a heap does not grow as its square.
     pub fn fit_budgets(&mut self) {
         let objects = u64::from(self.heap.count() - self.start.first_dynamic);
         self.budgets = BUDGETS.map(|least| least.max(STEPS_FOR_AN_OBJECT * objects));
@@ -150,18 +152,18 @@ impl<'p> Machine<'p> {
     }
 
     /// Runs a living thread up to its next pause. [`Self::undo`] takes that back.
-    pub fn take_turn(&mut self, thread: usize) -> End {
-        let end = self.try_turn(thread, None);
+    pub fn run_transaction(&mut self, thread: usize) -> End {
+        let end = self.try_transaction(thread, None);
         if self.program.observer.is_none() || !self.has_overshot(thread, end) {
             return end;
         }
         self.undo();
         self.choices.go_back_to(0);
-        self.try_turn(thread, Some(self.turn.steps - 1))
+        self.try_transaction(thread, Some(self.transaction.steps - 1))
     }
 
     #[inline]
-    fn try_turn(&mut self, thread: usize, most_steps: Option<u64>) -> End {
+    fn try_transaction(&mut self, thread: usize, most_steps: Option<u64>) -> End {
         self.heap.begin();
         (self.saved, self.threads_before) = (0, self.threads.len());
         self.save(thread);
@@ -178,19 +180,22 @@ impl<'p> Machine<'p> {
     fn go_on(&mut self, thread: usize, most_steps: Option<u64>) -> End {
         let mut me = std::mem::take(&mut self.threads[thread]);
         let is_new = std::mem::take(&mut me.is_new);
-        self.begin_turn(thread, is_new, most_steps);
+        self.begin_transaction(thread, is_new, most_steps);
         if self.follows_orders() {
             self.load_views();
         }
         let end = self.run(&mut me);
-        let may_stay = is_new || matches!(self.pace, Pace::Prefix(_));
-        assert!(end != End::Paused || self.turn.steps > 0 || may_stay, "a turn must get somewhere");
-        self.turn.finish(&me);
+        let may_stay = is_new || matches!(self.mode, RunMode::Prefix(_));
+        assert!(
+            end != End::Paused || self.transaction.steps > 0 || may_stay,
+            "a transaction must get somewhere"
+        );
+        self.transaction.finish(&me);
         self.threads[thread] = me;
         if self.follows_orders() {
             self.store_views();
         }
-        if end == End::Blocked && !self.turn.asks_idle {
+        if end == End::Blocked && !self.transaction.asks_idle {
             self.name_blockers(thread);
         }
         end
@@ -199,10 +204,10 @@ impl<'p> Machine<'p> {
     fn name_blockers(&mut self, thread: usize) {
         // An atomic call may take another way next time, and so not need the same monitor.
         let is_settled = self.threads[thread].atomic.is_none();
-        self.turn.blockers.iter_mut().for_each(|blocker| blocker.1 = is_settled);
-        for (handle, is_firm) in std::mem::take(&mut self.turn.blames) {
+        self.transaction.blockers.iter_mut().for_each(|blocker| blocker.1 = is_settled);
+        for (handle, is_firm) in std::mem::take(&mut self.transaction.blames) {
             let blocker = self.living(handle).filter(|_| handle != 0);
-            self.turn.blockers.extend(blocker.map(|blocker| (blocker, is_firm)));
+            self.transaction.blockers.extend(blocker.map(|blocker| (blocker, is_firm)));
         }
     }
 
@@ -215,7 +220,7 @@ impl<'p> Machine<'p> {
         (self.saved, self.is_over) = (0, false);
     }
 
-    /// The threads that the turn changed, as they were before it.
+    /// The threads that the transaction changed, as they were before it.
     pub fn changed_threads(&self) -> &[(usize, Thread)] {
         &self.spares[..self.saved]
     }
@@ -225,7 +230,8 @@ impl<'p> Machine<'p> {
     }
 
     fn save(&mut self, thread: usize) {
-        if thread >= self.threads_before || self.changed_threads().iter().any(|&(changed, _)| changed == thread)
+        if thread >= self.threads_before
+            || self.changed_threads().iter().any(|&(changed, _)| changed == thread)
         {
             return;
         }
@@ -238,9 +244,10 @@ impl<'p> Machine<'p> {
         self.saved += 1;
     }
 
-    /// What the last gap says of itself, followed by its operand: a number, or an array of characters.
+    /// What the last gap says of itself, followed by its operand: a number, or an array of
+    /// characters.
     fn last_gap(&self) -> String {
-        let (pc, operand) = self.turn.gap;
+        let (pc, operand) = self.transaction.gap;
         let command = self.program.command(pc);
         let Op::Gap(_, text) = &command.op else { return String::new() };
         match command.operands.first().map(|&operand| self.program.code(pc).kind(operand)) {
@@ -260,6 +267,11 @@ impl<'p> Machine<'p> {
         let text =
             matches!(obstacle, Obstacle::Gap(_)).then(|| self.last_gap()).unwrap_or_default();
         let call = entered.map(|frame| program.model[program.owner(frame.pc)].name.clone());
-        UnknownReason { obstacle, text, place: users.and_then(|frame| program.place(frame.pc)), call }
+        UnknownReason {
+            obstacle,
+            text,
+            place: users.and_then(|frame| program.place(frame.pc)),
+            call,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::turn::Effect;
+use super::transaction::Effect;
 use super::views::MONITOR;
 use super::{End, Flow, Level, Machine, Stop, Thread, Wait, fault, trap};
 use crate::program::bir::{Builtin, Trap};
@@ -24,21 +24,21 @@ impl Machine<'_> {
 
     /// Blocks the thread, perhaps because of another.
     pub(super) fn block(&mut self, other: Option<usize>) -> Flow {
-        self.turn.blockers.extend(other.map(|other| (other, true)));
+        self.transaction.blockers.extend(other.map(|other| (other, true)));
         Err(Stop::End(End::Blocked))
     }
 
     fn await_free(&mut self, monitor: u32) -> Flow {
-        self.turn.needs.extend(self.program.needs_fairness.then_some(monitor));
+        self.transaction.needs.extend(self.program.needs_fairness.then_some(monitor));
         self.holder(monitor).map_or(Ok(()), |holder| self.block(Some(holder)))
     }
 
     fn admit_taking(&mut self, me: &Thread, monitor: u32) -> Flow {
         let is_watched = self.monitor_level(monitor) == Level::Visible;
         self.admit(me, if is_watched { Effect::Contended } else { Effect::Acquire })?;
-        self.turn.monitor = monitor;
+        self.transaction.monitor = monitor;
         if me.atomic.is_none() {
-            self.turn.taken = monitor;
+            self.transaction.taken = monitor;
         }
         self.await_free(monitor)?;
         self.acquire(me, (monitor, MONITOR));
@@ -48,10 +48,11 @@ impl Machine<'_> {
     /// Lets go of a monitor altogether.
     fn release(&mut self, me: &mut Thread, monitor: u32) -> Flow {
         if self.heap.is_shared(monitor) {
-            // Who must wait for the monitor may depend on what the turn has changed since it took it.
+            // Who must wait for the monitor may depend on what the transaction has changed since it
+            // took it.
             if self.program.needs_fairness
-                && self.turn.monitor == monitor
-                && self.turn.has_committed()
+                && self.transaction.monitor == monitor
+                && self.transaction.has_committed()
             {
                 self.admit(me, Effect::Visible)?;
             }
@@ -155,7 +156,8 @@ impl Machine<'_> {
     }
 
     fn waiters(&self, monitor: u32) -> SmallVec<[usize; 8]> {
-        let waits = |thread: &Thread| thread.wait.is_some_and(|w| w.is_enlisted && w.monitor == monitor);
+        let waits =
+            |thread: &Thread| thread.wait.is_some_and(|w| w.is_enlisted && w.monitor == monitor);
         (0..self.threads.len()).filter(|&at| waits(&self.threads[at])).collect()
     }
 

@@ -1,9 +1,9 @@
 //! What a temporal property sees: marks, writes to what its tests read, and their truth in a state.
 //!
-//! A turn has at most one step that can change a predicate, and it is the one that commutes with
-//! nothing. So the turns show each change, in each order in which the changes can come.
+//! A transaction has at most one step that can change a predicate, and it is the one that commutes
+//! with nothing. So the transactions show each change, in each order in which the changes can come.
 
-use super::turn::Effect;
+use super::transaction::Effect;
 use super::{End, Flow, Machine, PAUSE, Thread, fault};
 use crate::program::bir::Op;
 use crate::program::checker::program::{Instruction, Opcode};
@@ -15,43 +15,45 @@ impl Machine<'_> {
         thread.is_alive && self.program.instructions[thread.pc as usize].opcode == Opcode::Mark
     }
 
-    /// A turn ends where it arrives at a mark, and the next begins by leaving it.
+    /// A transaction ends where it arrives at a mark, and the next begins by leaving it.
     pub(super) fn leave_mark(&mut self, me: &mut Thread, instruction: &Instruction) -> Flow {
-        if me.atomic.is_some() || self.pace == super::Pace::Aside {
+        if me.atomic.is_some() || self.mode == super::RunMode::PureCall {
             return fault("a mark is reached in an atomic or a pure call");
         }
         self.leave_prefix()?;
-        if self.turn.steps > 0 && !self.is_replaying() {
+        if self.transaction.steps > 0 && !self.is_replaying() {
             return Err(PAUSE);
         }
         self.admit_observed(me)?;
         me.pc = instruction.c;
-        self.turn.steps += 1;
+        self.transaction.steps += 1;
         Ok(())
     }
 
     pub(super) fn admit_observed(&mut self, me: &Thread) -> Flow {
-        if !self.turn.has_just_committed() {
+        if !self.transaction.has_just_committed() {
             self.admit(me, Effect::Visible)?;
         }
         self.leave_prefix()?;
-        self.turn.is_alone = false;
+        self.transaction.is_alone = false;
         Ok(())
     }
 
-    /// Whether the last turn arrived at a mark, having done something earlier that others can see.
+    /// Whether the last transaction arrived at a mark, having done something earlier that others
+    /// can see.
     pub(super) fn has_overshot(&self, thread: usize, end: End) -> bool {
         end == End::Paused
             && self.is_at_mark(&self.threads[thread])
             && !self.is_replaying()
-            && self.turn.committed_before_last_step()
+            && self.transaction.committed_before_last_step()
     }
 
     /// The predicates that are true in the state.
     pub fn letter(&mut self) -> Letter {
         let (program, mut letter) = (self.program, 0);
         for (predicate, bit) in program.model.predicates.iter().zip(0..) {
-            let passes = predicate.test.is_some_and(|test| self.passes(&Thread::default(), test.0, &[]));
+            let passes =
+                predicate.test.is_some_and(|test| self.passes(&Thread::default(), test.0, &[]));
             letter |= Letter::from(passes) << bit;
         }
         for at in 0..self.threads.len() {
@@ -75,6 +77,6 @@ impl Machine<'_> {
 
     /// A test that traps fails.
     fn passes(&mut self, thread: &Thread, test: u32, operands: &[u32]) -> bool {
-        self.run_aside(thread, test, operands).is_ok_and(|result| result != 0)
+        self.run_pure_call(thread, test, operands).is_ok_and(|result| result != 0)
     }
 }

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::turn::Effect;
+use super::transaction::Effect;
 use super::{Flow, Machine, Thread};
 use crate::program::bir::Kind;
 

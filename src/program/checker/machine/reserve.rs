@@ -1,9 +1,10 @@
 //! Pinned places for a large heap that is built after the start.
 //!
 //! A reserve is a copy of objects that some states of an earlier search have had in common. Nothing
-//! refers to its places until a run has built much the same objects. They are then moved there, once,
-//! and from then on are stored only if they differ from the copy. Moving only renames objects, so no
-//! verdict depends on which are chosen, or on how well they are paired with the places.
+//! refers to its places until a run has built much the same objects. They are then moved there,
+//! once, and from then on are stored only if they differ from the copy. Moving only renames
+//! objects, so no verdict depends on which are chosen, or on how well they are paired with the
+//! places.
 
 use std::hash::Hasher;
 use std::ops::Range;
@@ -24,13 +25,13 @@ const MOST_REFERRERS: u32 = 2;
 #[derive(Clone)]
 pub(crate) struct Reserve {
     pub places: Range<u32>,
-    /// The look of the object for which each place is meant, unless it may have any.
-    looks: Vec<Option<u64>>,
-    by_look: FxHashMap<u64, SmallVec<[u32; 2]>>,
+    /// The digest of the object for which each place is meant, unless it may have any.
+    digests: Vec<Option<u64>>,
+    by_digest: FxHashMap<u64, SmallVec<[u32; 2]>>,
 }
 
 /// A hash of an object that does not depend on how those that are not pinned are numbered.
-fn look(machine: &Machine, object: u32) -> u64 {
+fn digest(machine: &Machine, object: u32) -> u64 {
     let mut words = SmallVec::<[u32; 16]>::from_slice(machine.heap.object(object));
     for offset in machine.heap.references(object, &machine.program.layout) {
         let target = &mut words[offset as usize];
@@ -46,12 +47,12 @@ fn dynamic_objects(machine: &Machine) -> Range<u32> {
 }
 
 impl Reserve {
-    fn new(first: u32, looks: Vec<Option<u64>>) -> Self {
-        let mut by_look = FxHashMap::<_, SmallVec<_>>::default();
-        for (look, place) in looks.iter().zip(first..) {
-            look.iter().for_each(|&look| by_look.entry(look).or_default().push(place));
+    fn new(first: u32, digests: Vec<Option<u64>>) -> Self {
+        let mut by_digest = FxHashMap::<_, SmallVec<_>>::default();
+        for (digest, place) in digests.iter().zip(first..) {
+            digest.iter().for_each(|&digest| by_digest.entry(digest).or_default().push(place));
         }
-        Self { places: first..first + looks.len() as u32, looks, by_look }
+        Self { places: first..first + digests.len() as u32, digests, by_digest }
     }
 
     /// For each place, the one of the machine's `objects` that goes there, or null. `copy` has the
@@ -64,15 +65,15 @@ impl Reserve {
         let mut seeds: Vec<_> = objects
             .iter()
             .filter_map(|&object| {
-                Some((object, self.by_look.get_key_value(&look(machine, object))?))
+                Some((object, self.by_digest.get_key_value(&digest(machine, object))?))
             })
             .collect();
         // An object that is like no other is the surest, and settles those that it leads to.
         seeds.sort_by_key(|(_, (_, places))| places.len() > 1);
         let mut untried = FxHashMap::default();
-        for (seed, (look, places)) in seeds {
+        for (seed, (digest, places)) in seeds {
             if !is_paired[(seed - first) as usize] {
-                let places = untried.entry(look).or_insert(places.iter());
+                let places = untried.entry(digest).or_insert(places.iter());
                 let place =
                     places.find(|&place| tenants[(place - self.places.start) as usize] == 0);
                 pending.extend(place.map(|&place| (seed, place)));
@@ -95,13 +96,14 @@ impl Reserve {
 
     /// For each place, whether its tenant is what it is meant for.
     fn fits<'a>(&'a self, machine: &'a Machine, tenants: &'a [u32]) -> impl Iterator<Item = bool> {
-        self.looks.iter().zip(tenants).map(|(wanted, &tenant)| {
-            wanted.is_none_or(|wanted| tenant != 0 && look(machine, tenant) == wanted)
+        self.digests.iter().zip(tenants).map(|(wanted, &tenant)| {
+            wanted.is_none_or(|wanted| tenant != 0 && digest(machine, tenant) == wanted)
         })
     }
 
     /// The same state with the reserve filled, if it has the objects for that. Nothing in it may
-    /// refer to the places yet. Its `live` objects are the written ones and the others that are not pinned.
+    /// refer to the places yet. Its `live` objects are the written ones and the others that are not
+    /// pinned.
     pub fn fill<'p>(&self, machine: &Machine<'p>, live: [&[u32]; 2]) -> Option<Machine<'p>> {
         let (program, first) = (machine.program, machine.start.first_dynamic);
         (live[1].len() + MOST_MISFITS >= self.places.len()).then_some(())?;
@@ -113,7 +115,7 @@ impl Reserve {
             numbers[(tenant - first) as usize] = place;
         }
         let number = |old: u32| old.checked_sub(first).map_or(old, |at| numbers[at as usize]);
-        let mut filled = Machine::at(program, &machine.start, machine.levels.clone(), machine.pace);
+        let mut filled = Machine::at(program, &machine.start, machine.levels.clone(), machine.mode);
         filled.heap.copy_from(&machine.heap);
         for &object in live.into_iter().flatten() {
             let words = machine.heap.renumbered(object, &program.layout, number);
@@ -142,7 +144,7 @@ impl Survey {
 
     pub fn new(machine: &Machine) -> Self {
         let (heap, objects) = (machine.heap.clone(), dynamic_objects(machine));
-        let looks = objects.clone().map(|object| Some(look(machine, object))).collect();
+        let digests = objects.clone().map(|object| Some(digest(machine, object))).collect();
         let mut is_steady = vec![true; objects.len()];
         // Symmetry must be able to swap threads, with their tasks.
         for thread in objects.clone().filter(|&object| heap.is_spawned(object)) {
@@ -153,7 +155,7 @@ impl Survey {
         }
         Self {
             heap,
-            whole: Reserve::new(objects.start, looks),
+            whole: Reserve::new(objects.start, digests),
             is_steady,
             most_objects: objects.len(),
         }
@@ -169,7 +171,7 @@ impl Survey {
 
     /// The machine's start with another reserve, unless much of the heap still changes or grows.
     pub fn conclude(self, machine: &Machine) -> Option<Start> {
-        let Reserve { places, looks, .. } = self.whole;
+        let Reserve { places, digests, .. } = self.whole;
         let (layout, index) = (&machine.program.layout, |object| (object - places.start) as usize);
         let steady = places.clone().filter(|&object| self.is_steady[index(object)]);
         (steady.clone().count() >= SMALLEST.max(self.most_objects / 8 * 7)).then_some(())?;
@@ -178,9 +180,9 @@ impl Survey {
         targets.filter(|target| places.contains(target)).for_each(|to| referrers[index(to)] += 1);
         let is_chosen = |&at: &usize| self.is_steady[at] || referrers[at] > MOST_REFERRERS;
         let chosen = (0..places.len()).filter(is_chosen);
-        let looks = chosen.clone().map(|at| looks[at].filter(|_| self.is_steady[at])).collect();
+        let digests = chosen.clone().map(|at| digests[at].filter(|_| self.is_steady[at])).collect();
         let objects: Objects = chosen.map(|at| places.start + at as u32).collect();
-        let reserve = Reserve::new(places.start, looks);
+        let reserve = Reserve::new(places.start, digests);
         Some(machine.start.reserving(machine.program, reserve, &self.heap, &objects))
     }
 }

@@ -1,7 +1,8 @@
 //! The state from which a search sets out: the end of a run's single-threaded prefix.
 //!
-//! What the prefix has built is *pinned*: it keeps its numbers, and a stored state has only those of
-//! its objects that have been written to. So a step costs nothing for the heap that it leaves alone.
+//! What the prefix has built is *pinned*: it keeps its numbers, and a stored state has only those
+//! of its objects that have been written to. So a step costs nothing for the heap that it leaves
+//! alone.
 
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::reserve::Reserve;
-use super::{Choices, End, Heap, Levels, Machine, Pace, Thread};
+use super::{Choices, End, Heap, Levels, Machine, RunMode, Thread};
 use crate::program::bir::Kind;
 use crate::program::checker::Control;
 use crate::program::checker::layout::Layout;
@@ -36,7 +37,8 @@ pub(crate) struct Start {
     pub first_dynamic: u32,
     /// The pinned objects that refer to others, and so are part of a state from the beginning.
     pub anchors: FixedBitSet,
-    /// Pairs of a pinned object and one that refers to it, in order; the nearest to a root is first.
+    /// Pairs of a pinned object and one that refers to it, in order; the nearest to a root is
+    /// first.
     referrers: Vec<(u32, u32)>,
     /// The last of the pinned numbers are theirs.
     pub reserves: Vec<Reserve>,
@@ -52,7 +54,8 @@ impl Start {
         Self { first_dynamic: heap.count(), heap, thread, prefix, anchors, referrers, reserves }
     }
 
-    /// Every run goes through one of these. There are several only if a large heap follows a choice.
+    /// Every run goes through one of these. There are several only if a large heap follows a
+    /// choice.
     pub fn all(program: &Program, control: Control) -> Vec<Arc<Self>> {
         let first = Arc::new(Self::after(program, &program.initial, control));
         let (mut pending, mut all) = (vec![Arc::clone(&first)], Vec::new());
@@ -81,18 +84,18 @@ impl Start {
 
     /// Runs on for as long as there is only one way to.
     fn after(program: &Program, from: &Arc<Self>, control: Control) -> Self {
-        let mut machine = Machine::at(program, from, Levels::new(program), Pace::Prefix(STRIDE));
-        machine.turn.stops_at_loops = true;
+        let mut machine = Machine::at(program, from, Levels::new(program), RunMode::Prefix(STRIDE));
+        machine.transaction.stops_at_loops = true;
         let mut prefix = from.prefix.clone();
         loop {
             let chosen = machine.choices.made().len();
-            let (objects, end) = (machine.heap.count(), machine.take_turn(0));
-            let steps = machine.turn.steps - machine.turn.unfinished;
+            let (objects, end) = (machine.heap.count(), machine.run_transaction(0));
+            let steps = machine.transaction.steps - machine.transaction.unfinished;
             prefix.steps += steps;
-            if end != End::Paused || machine.turn.unfinished > 0 {
+            if end != End::Paused || machine.transaction.unfinished > 0 {
                 machine.undo();
                 machine.choices.go_back_to(chosen);
-                machine.pace = Pace::Prefix(steps);
+                machine.mode = RunMode::Prefix(steps);
                 machine.advance(0);
                 break;
             }
@@ -109,23 +112,23 @@ impl Start {
 
     /// The states after the next step, if that only chooses, and in at most so many ways.
     fn branches(self: &Arc<Self>, program: &Program, most: usize) -> Option<Vec<Self>> {
-        let mut machine = Machine::at(program, self, Levels::new(program), Pace::Exactly(1));
+        let mut machine = Machine::at(program, self, Levels::new(program), RunMode::Steps(1));
         let mut branches = Vec::new();
         machine.choices = Choices::default();
         loop {
             let only_chooses = program.observer.is_none()
-                && machine.take_turn(0) == End::Paused
+                && machine.run_transaction(0) == End::Paused
                 && !machine.choices.made().is_empty()
-                && machine.turn.doubt.is_none()
+                && machine.transaction.under_approximation.is_none()
                 && machine.threads.len() == 1
                 && machine.is_alive(0);
             (only_chooses && branches.len() < most).then_some(())?;
             let mut prefix = self.prefix.clone();
-            prefix.steps += machine.turn.steps;
+            prefix.steps += machine.transaction.steps;
             prefix.choices.extend_from_slice(machine.choices.made());
             branches.push(Self::unpinned(machine.heap.clone(), machine.threads[0].clone(), prefix));
             machine.undo();
-            if !machine.choices.turn_over() {
+            if !machine.choices.next_alternative() {
                 return Some(branches);
             }
         }
@@ -160,7 +163,8 @@ impl Start {
         Self::unpinned(heap, thread, prefix).pinned_before(first_dynamic, layout)
     }
 
-    /// The same state with another reserve, whose places are copies of some `objects` of a later heap.
+    /// The same state with another reserve, whose places are copies of some `objects` of a later
+    /// heap.
     pub(super) fn reserving(
         &self,
         program: &Program,

@@ -28,7 +28,7 @@ pub(crate) struct Thread {
     pub handle: u32,
     pub is_alive: bool,
     pub is_daemon: bool,
-    /// It has had no turn. Its first takes it up to the first command that concerns others.
+    /// It has had no transaction. Its first takes it up to the first command that concerns others.
     pub is_new: bool,
     /// It is in a cycle of waits, and a search asks whether it can ever move again.
     pub is_watched: bool,

@@ -1,6 +1,6 @@
 //! How threads begin and end.
 
-use super::turn::Effect;
+use super::transaction::Effect;
 use super::views::{KNOWN, SPECULATING};
 use super::{Flow, Machine, PAUSE, Thread, fault};
 use crate::program::bir::Kind;
@@ -44,8 +44,8 @@ impl Machine<'_> {
         self.memory.views.forget((me.handle, SPECULATING));
         let (object, offset) = self.program.layout.has_spawned;
         self.heap.write(object, offset, Kind::Int, 1);
-        self.turn.is_alone = false;
-        self.turn.commit();
+        self.transaction.is_alone = false;
+        self.transaction.commit();
         Ok(())
     }
 
@@ -69,20 +69,20 @@ impl Machine<'_> {
             return Ok(());
         }
         self.admit(me, Effect::Acquire)?;
-        self.turn.blames.push((handle, true));
+        self.transaction.blames.push((handle, true));
         self.block(None)
     }
 
     pub(super) fn end_thread(&mut self, me: &mut Thread) -> Flow {
         self.leave_prefix()?;
-        let is_last =
-            !me.is_daemon && !self.threads.iter().any(|thread| thread.is_alive && !thread.is_daemon);
+        let is_last = !me.is_daemon
+            && !self.threads.iter().any(|thread| thread.is_alive && !thread.is_daemon);
         let is_visible = is_last || self.program.watches_ends;
         self.admit(me, if is_visible { Effect::Visible } else { Effect::Release })?;
         (me.is_alive, me.atomic, me.wait) = (false, None, None);
         me.stack.clear();
         self.is_over = is_last;
-        self.turn.steps += 1;
+        self.transaction.steps += 1;
         Err(PAUSE)
     }
 
@@ -90,7 +90,7 @@ impl Machine<'_> {
         self.leave_prefix()?;
         self.admit(me, Effect::Visible)?;
         (self.is_over, me.atomic) = (true, None);
-        self.turn.steps += 1;
+        self.transaction.steps += 1;
         Err(PAUSE)
     }
 }

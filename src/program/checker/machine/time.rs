@@ -1,21 +1,21 @@
 //! The commands that ask whether time passes. Only whoever schedules the threads can know.
 
-use super::turn::Effect;
-use super::{Flow, Machine, Pace, Thread};
+use super::transaction::Effect;
+use super::{Flow, Machine, RunMode, Thread};
 use crate::program::bir::{Kind, Test};
 use crate::program::checker::clock::IRREGULAR;
+use crate::program::checker::deadlock::Waits;
 use crate::program::checker::program::Instruction;
-use crate::program::checker::waits::Waits;
 
-/// Why time passes in a turn. A witness has it as a choice.
+/// Why time passes in a transaction. A witness has it as a choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Lapse {
+pub(crate) enum Tick {
     #[default]
     None,
     /// Every thread is blocked, or asks `idle`.
     Idle,
     /// Some threads move for ever and get nowhere, and none of them asks `spinning`.
-    Outlasted,
+    OthersSpin,
     /// The same, while one does.
     Spinning,
 }
@@ -23,31 +23,31 @@ pub(crate) enum Lapse {
 impl Machine<'_> {
     pub(super) fn is_idle(&mut self, me: &Thread) -> Flow<bool> {
         self.admit(me, Effect::Contended)?;
-        let is_idle = !self.threads.iter().any(|thread| thread.is_alive) || self.has_lapse(me);
+        let is_idle = !self.threads.iter().any(|thread| thread.is_alive) || self.has_tick(me);
         if is_idle {
             self.deliver_stores();
         }
         Ok(is_idle)
     }
 
-    fn has_lapse(&mut self, me: &Thread) -> bool {
-        let offered = if self.lapse == Lapse::Spinning { Lapse::None } else { self.lapse };
-        let is_first = !std::mem::replace(&mut self.turn.asks_idle, true);
-        let may_be_idle = self.choices.next_given() == Some(Lapse::Idle as i64)
-            && (!self.checks_lapses || self.others_wait(me));
-        let may_outlast = !self.checks_lapses;
+    fn has_tick(&mut self, me: &Thread) -> bool {
+        let offered = if self.tick == Tick::Spinning { Tick::None } else { self.tick };
+        let is_first = !std::mem::replace(&mut self.transaction.asks_idle, true);
+        let may_be_idle = self.choices.next_given() == Some(Tick::Idle as i64)
+            && (!self.checks_ticks || self.others_wait(me));
+        let others_may_spin = !self.checks_ticks;
         let is_allowed = |value| {
-            value == Lapse::Idle as i64 && may_be_idle
-                || value == Lapse::Outlasted as i64 && may_outlast
+            value == Tick::Idle as i64 && may_be_idle
+                || value == Tick::OthersSpin as i64 && others_may_spin
         };
         let option = |_| if is_first { offered as i64 } else { 0 };
         self.choices.make((1, option), is_allowed, false) != 0
     }
 
     pub(super) fn is_spinning(&mut self, matters: bool) -> bool {
-        let is_offered = matters && !self.turn.asks_spinning && self.lapse == Lapse::Spinning;
-        self.turn.asks_spinning |= matters;
-        let may_spin = !self.checks_lapses;
+        let is_offered = matters && !self.transaction.asks_spinning && self.tick == Tick::Spinning;
+        self.transaction.asks_spinning |= matters;
+        let may_spin = !self.checks_ticks;
         self.choices.make((1, |_| is_offered.into()), |value| value == 1 && may_spin, false) != 0
     }
 
@@ -61,16 +61,21 @@ impl Machine<'_> {
         Ok(self.choices.make((1 + u32::from(is_tried), i64::from), |value| value == 1, false) != 0)
     }
 
-    /// Tries the other threads on a copy, since this one is in the middle of its turn.
+    /// Tries the other threads on a copy, since this one is in the middle of its transaction.
     fn others_wait(&mut self, me: &Thread) -> bool {
-        let pace = if self.pace == Pace::Fine { Pace::Fine } else { Pace::Coarse };
-        let mut copy = Machine::at(self.program, &self.start, self.levels.clone(), pace);
+        let mode = if self.mode == RunMode::EachAccess {
+            RunMode::EachAccess
+        } else {
+            RunMode::Transaction
+        };
+        let mut copy = Machine::at(self.program, &self.start, self.levels.clone(), mode);
         copy.heap.copy_from(&self.heap);
         copy.threads.clone_from(&self.threads);
-        let position = self.turn.thread;
+        let position = self.transaction.thread;
         copy.threads[position] = me.clone();
-        self.turn.steps_aside += self.heap.size() as u64 / 16;
-        Waits::survey_except(&mut copy, Some(position), &mut self.turn.steps_aside).is_still()
+        self.transaction.uncounted_steps += self.heap.size() as u64 / 16;
+        Waits::survey_except(&mut copy, Some(position), &mut self.transaction.uncounted_steps)
+            .is_still()
     }
 
     pub(super) fn read_clock(&mut self, me: &Thread) -> Flow {

@@ -1,11 +1,12 @@
 //! The accesses that not every thread knows of yet, and who does know of each.
 //!
-//! This is the view-based semantics of release and acquire (Kang et al., POPL 2017), without promises.
-//! A state keeps it as two arrays in the heap, so that its objects are numbered like any others.
+//! This is the view-based semantics of release and acquire (Kang et al., POPL 2017), without
+//! promises. A state keeps it as two arrays in the heap, so that its objects are numbered like any
+//! others.
 
 use fixedbitset::FixedBitSet;
 
-use super::access::{Manner, Pending, Trust};
+use super::access::{Manner, PendingAccess, Trust};
 use super::{Heap, Sharing};
 use crate::program::bir::Kind;
 use crate::program::checker::layout::Layout;
@@ -14,8 +15,8 @@ use crate::program::checker::layout::Layout;
 pub(super) type Holder = (u32, u32);
 
 pub(super) const MONITOR: u32 = 0;
-/// Of a thread's object: what it knows, what its next acquiring fence will tell it, and what it knew
-/// at its last releasing fence.
+/// Of a thread's object: what it knows, what its next acquiring fence will tell it, and what it
+/// knew at its last releasing fence.
 pub(super) const KNOWN: u32 = u32::MAX;
 pub(super) const ACQUIRABLE: u32 = u32::MAX - 1;
 pub(super) const RELEASED: u32 = u32::MAX - 2;
@@ -32,11 +33,11 @@ pub(super) struct Event {
     pub offset: u32,
     /// The object of the thread that made it.
     pub author: u32,
-    pub deed: Deed,
+    pub action: Action,
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Deed {
+pub(super) enum Action {
     /// A store, with the value that it replaced and the view that went with that.
     Store { kind: Kind, old: u64, old_view: View, is_update: bool, is_flushed: bool },
     /// An access that may be the first half of a race. Only a replay notes the user's command.
@@ -50,7 +51,7 @@ pub(super) struct Views {
 }
 
 impl Event {
-    pub fn is_at(&self, access: &Pending) -> bool {
+    pub fn is_at(&self, access: &PendingAccess) -> bool {
         (self.object, self.offset) == (access.object, access.offset)
     }
 }
@@ -115,13 +116,16 @@ impl Views {
         let (mut all, mut pending) = (View::new(), Vec::from_iter(stores.ones()));
         all.grow(self.events.len());
         while let Some(at) = pending.pop() {
-            let Event { object, offset, ref deed, .. } = self.events[at];
-            if !matches!(deed, Deed::Store { .. }) || all.put(at) {
+            let Event { object, offset, ref action, .. } = self.events[at];
+            if !matches!(action, Action::Store { .. }) || all.put(at) {
                 continue;
             }
             let view_replaced = |other: usize| match &self.events[other] {
                 Event {
-                    deed: Deed::Store { old_view, .. }, object: there, offset: place, ..
+                    action: Action::Store { old_view, .. },
+                    object: there,
+                    offset: place,
+                    ..
                 } => ((*there, *place) == (object, offset)).then_some(old_view),
                 _ => None,
             };
@@ -135,7 +139,7 @@ impl Views {
 
     fn each_view(&mut self, visit: impl Fn(&mut View)) {
         for event in &mut self.events {
-            if let Deed::Store { old_view, .. } = &mut event.deed {
+            if let Action::Store { old_view, .. } = &mut event.action {
                 visit(old_view);
             }
         }
@@ -146,7 +150,7 @@ impl Views {
     pub fn remove(&mut self, is_gone: &View) {
         let mut is_kept = Vec::from_iter((0..self.events.len()).map(|at| !is_gone.contains(at)));
         let variable = |event: &Event| {
-            matches!(event.deed, Deed::Store { .. }).then_some((event.object, event.offset))
+            matches!(event.action, Action::Store { .. }).then_some((event.object, event.offset))
         };
         let mut settled = Vec::new();
         for (at, event) in self.events.iter().enumerate().rev() {
@@ -181,20 +185,20 @@ impl Views {
         };
         for _ in 0..number() {
             let (target, author, offset, tag) = (object(), object(), number(), number() as usize);
-            let deed = match KINDS.get(tag) {
+            let action = match KINDS.get(tag) {
                 Some(&kind) => {
                     let old = u64::from(object()) | u64::from(number()) | u64::from(number()) << 32;
                     let (is_update, is_flushed) = (number() != 0, number() != 0);
-                    Deed::Store { kind, old, is_update, is_flushed, old_view: view(&mut number) }
+                    Action::Store { kind, old, is_update, is_flushed, old_view: view(&mut number) }
                 }
-                None => Deed::Watched {
+                None => Action::Watched {
                     is_write: number() != 0,
                     manner: Manner::ALL[number() as usize],
                     trust: Trust::ALL[number() as usize],
                     place: number(),
                 },
             };
-            self.events.push(Event { object: target, offset, author, deed });
+            self.events.push(Event { object: target, offset, author, action });
         }
         for _ in 0..number() {
             self.views.push(((object(), number()), view(&mut number)));
@@ -205,11 +209,11 @@ impl Views {
         // The order in which holders came to know says nothing.
         self.views.sort_by_key(|&((object, slot), _)| (slot, object));
         let (mut objects, mut numbers) = (vec![0], vec![self.events.len() as u32]);
-        for Event { object, offset, author, deed } in &self.events {
+        for Event { object, offset, author, action } in &self.events {
             objects.extend([object, author]);
             numbers.push(*offset);
-            match *deed {
-                Deed::Store { kind, old, ref old_view, is_update, is_flushed } => {
+            match *action {
+                Action::Store { kind, old, ref old_view, is_update, is_flushed } => {
                     let (target, bits) = if kind == Kind::Ref { (old, 0) } else { (0, old) };
                     let tag = KINDS.iter().position(|&other| other == kind).unwrap_or_default();
                     objects.push(target as u32);
@@ -217,7 +221,7 @@ impl Views {
                     numbers.extend([is_update, is_flushed].map(u32::from));
                     write_view(old_view, &mut numbers);
                 }
-                Deed::Watched { is_write, manner, trust, place } => {
+                Action::Watched { is_write, manner, trust, place } => {
                     let tag = KINDS.len() as u32;
                     numbers.extend([tag, is_write.into(), manner as u32, trust as u32, place]);
                 }

@@ -1,12 +1,13 @@
 //! Whether `assume` has left any run. A proof about no runs would prove nothing.
 
-use super::breadth::Search;
-use super::ledger::Ledger;
+use super::breadth_first::Search;
+use super::results::Results;
 
 impl Search<'_> {
-    /// Looks for a cycle on which no thread is bound to drop the run. Ends are noted as they are met.
-    pub(super) fn note_endless_run(&self, ledger: &mut Ledger) {
-        if ledger.has_run || !self.program.drops_runs {
+    /// Looks for a cycle on which no thread is bound to drop the run. Ends are noted as they are
+    /// met.
+    pub(super) fn note_endless_run(&self, results: &mut Results) {
+        if results.has_run || !self.program.drops_runs {
             return;
         }
         let mut is_viable =
@@ -23,6 +24,6 @@ impl Search<'_> {
                 is_viable[state]
             });
         }
-        ledger.has_run = !viable.is_empty();
+        results.has_run = !viable.is_empty();
     }
 }

@@ -4,25 +4,25 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::conflicts::{Conflict, Conflicts};
-use super::ledger::Goal;
+use super::races::{Conflict, Conflicts};
+use super::results::Goal;
 use super::spins::Timing;
+use crate::program::checker::deadlock::Waits;
 use crate::program::checker::machine::{
-    End, Lapse, Level, Levels, Machine, Pace, Start, Turn, Watching,
+    End, Level, Levels, Machine, RunMode, Start, Tick, Transaction, Watching,
 };
 use crate::program::checker::program::Program;
 use crate::program::checker::states::{Codec, Refusal, Root, Store};
 use crate::program::checker::temporal::Fairness;
-use crate::program::checker::waits::Waits;
 use crate::program::checker::witness::Move;
 use crate::program::checker::{Bound, Control, Obstacle, Property, UnknownReason};
 use crate::property::Letter;
 
-/// What a turn costs apart from its steps, in steps.
-pub(super) const WORK_OF_A_TURN: u64 = 60;
+/// What a transaction costs apart from its steps, in steps.
+pub(super) const WORK_OF_A_TRANSACTION: u64 = 60;
 
 pub(super) enum Event {
-    /// The machine is just after the turn of this thread.
+    /// The machine is just after the transaction of this thread.
     Successor(Root, usize),
     /// With the moves that lead from the state to the violation.
     Violation(Goal, Vec<Move>),
@@ -61,9 +61,9 @@ pub(super) struct Explorer<'p> {
     /// The first place at which it has seen a run dropped.
     pub dropped: Option<UnknownReason>,
     /// Time that passes in the next state, besides what does so by itself.
-    pub forced: Lapse,
+    pub forced: Tick,
     work_unchecked: u64,
-    /// How many accesses of the current turn can be watched.
+    /// How many accesses of the current transaction can be watched.
     watchable: usize,
 }
 
@@ -74,7 +74,7 @@ impl<'p> Explorer<'p> {
         levels: &Levels,
         control: Control<'p>,
     ) -> Self {
-        let machine = Machine::at(program, start, levels.clone(), Pace::Coarse);
+        let machine = Machine::at(program, start, levels.clone(), RunMode::Transaction);
         let (codec, waits, conflicts, fairness) = Default::default();
         Self {
             machine,
@@ -85,7 +85,7 @@ impl<'p> Explorer<'p> {
             letter: 0,
             timing: Timing::default(),
             dropped: None,
-            forced: Lapse::None,
+            forced: Tick::None,
             control,
             work: 0,
             transitions: 0,
@@ -107,12 +107,12 @@ impl<'p> Explorer<'p> {
         self.conflicts.clear();
         self.fairness.clear();
         (self.work, self.transitions, self.successors) = (0, 0, 0);
-        // A first turn commutes with everything, so nothing is lost if it always comes next.
+        // A first transaction commutes with everything, so nothing is lost if it always comes next.
         let new = self.machine.threads.iter().position(|thread| thread.is_new);
         self.timing = Timing::default();
         let mut timed = SmallVec::<[usize; 4]>::new();
         for thread in new.map_or(0..self.machine.threads.len(), |new| new..new + 1) {
-            if self.take_turns(store, thread, None, &mut tell)? {
+            if self.run_transactions(store, thread, None, &mut tell)? {
                 timed.push(thread);
             }
         }
@@ -120,14 +120,14 @@ impl<'p> Explorer<'p> {
             (self.successors, self.transitions > self.successors);
         if !timed.is_empty() {
             self.timing.is_idle = new.is_none() && self.waits.is_still();
-            let lapse = if self.timing.is_idle { Lapse::Idle } else { Lapse::None };
+            let tick = if self.timing.is_idle { Tick::Idle } else { Tick::None };
             for &thread in &timed {
-                self.take_turns(store, thread, Some(lapse), &mut tell)?;
+                self.run_transactions(store, thread, Some(tick), &mut tell)?;
             }
         }
-        if self.forced != Lapse::None {
+        if self.forced != Tick::None {
             for thread in 0..self.machine.threads.len() {
-                self.take_turns(store, thread, Some(self.forced), &mut tell)?;
+                self.run_transactions(store, thread, Some(self.forced), &mut tell)?;
             }
         }
         if self.machine.program.observer.is_some() {
@@ -152,33 +152,33 @@ impl<'p> Explorer<'p> {
         Ok(())
     }
 
-    /// With a lapse, those that ask for it. Without, the others, and gives whether any asks `idle`.
+    /// With a tick, those that ask for it. Without, the others, and gives whether any asks `idle`.
     #[inline]
-    fn take_turns(
+    fn run_transactions(
         &mut self,
         store: &Store,
         thread: usize,
-        lapse: Option<Lapse>,
+        tick: Option<Tick>,
         tell: &mut impl FnMut(&Self, Event),
     ) -> Result<bool, Cut> {
         self.machine.choices.clear();
-        self.machine.lapse = lapse.unwrap_or_default();
+        self.machine.tick = tick.unwrap_or_default();
         self.machine.memory.watching = Watching::None;
-        let (mut has_turn, mut is_timed) = (self.machine.is_alive(thread), false);
-        let mut only_drops = has_turn && lapse.is_none();
-        while has_turn {
+        let (mut has_transaction, mut is_timed) = (self.machine.is_alive(thread), false);
+        let mut only_drops = has_transaction && tick.is_none();
+        while has_transaction {
             self.machine.memory.race = None;
-            let end = self.machine.take_turn(thread);
+            let end = self.machine.run_transaction(thread);
             self.waits.note(&self.machine, thread, end);
-            let Turn { asks_idle, asks_spinning, .. } = self.machine.turn;
+            let Transaction { asks_idle, asks_spinning, .. } = self.machine.transaction;
             is_timed |= asks_idle;
             only_drops &= end == End::Dropped;
             self.timing.is_waiting |= asks_idle && end == End::Blocked;
             self.timing.reads_clock |= asks_spinning;
             self.timing.loads_stale |= self.machine.memory.stale.is_some();
-            let is_meant = match lapse {
-                Some(Lapse::Spinning) => asks_spinning,
-                _ => asks_idle == lapse.is_some(),
+            let is_meant = match tick {
+                Some(Tick::Spinning) => asks_spinning,
+                _ => asks_idle == tick.is_some(),
             };
             let judged = if is_meant { self.judge(store, thread, end, tell) } else { Ok(()) };
             self.machine.undo();
@@ -186,14 +186,14 @@ impl<'p> Explorer<'p> {
             if is_meant && self.watches_next() {
                 continue;
             }
-            has_turn = self.machine.choices.turn_over();
+            has_transaction = self.machine.choices.next_alternative();
         }
-        self.machine.lapse = Lapse::None;
+        self.machine.tick = Tick::None;
         self.timing.is_doomed |= only_drops;
         Ok(is_timed)
     }
 
-    /// Whether the last turn is to be run again, to watch another of its accesses.
+    /// Whether the last transaction is to be run again, to watch another of its accesses.
     #[inline]
     fn watches_next(&mut self) -> bool {
         let memory = &mut self.machine.memory;
@@ -221,8 +221,8 @@ impl<'p> Explorer<'p> {
             tell(self, Event::End(self.approaches(&threads)));
         }
         let mut fairness = std::mem::take(&mut self.fairness);
-        let threads =
-            (0..self.machine.threads.len()).filter(|&thread| only.is_some_and(|only| only != thread));
+        let threads = (0..self.machine.threads.len())
+            .filter(|&thread| only.is_some_and(|only| only != thread));
         threads.for_each(|thread| fairness.note_untried(thread));
         let told = fairness
             .each_neglect(|words| store.intern(words).map(|id| tell(self, Event::Neglect(id))));
@@ -244,7 +244,7 @@ impl<'p> Explorer<'p> {
     ) -> Result<(), Cut> {
         let program = self.machine.program;
         if program.needs_fairness {
-            self.fairness.note_turn(&self.machine, thread, end);
+            self.fairness.note_transaction(&self.machine, thread, end);
         }
         for conflict in self.conflicts.add(&self.machine, thread) {
             match conflict {
@@ -258,8 +258,8 @@ impl<'p> Explorer<'p> {
             let last = Move::last(&self.machine, thread);
             tell(self, Event::Violation(Goal::race(race.access.class), vec![last]));
         }
-        if let Some(doubt) = self.machine.turn.doubt.take() {
-            tell(self, Event::UnknownReason(doubt, Move::last(&self.machine, thread)));
+        if let Some(reason) = self.machine.transaction.under_approximation.take() {
+            tell(self, Event::UnknownReason(reason, Move::last(&self.machine, thread)));
         }
         if let End::Failed(property) = end {
             let last = Move::last(&self.machine, thread);
@@ -284,26 +284,29 @@ impl<'p> Explorer<'p> {
                     tell(self, Event::End(vec![Move::last(&self.machine, thread)]));
                 }
             }
-            End::Paused | End::Failed(_) => match self.codec.store_turn(&self.machine, store) {
-                Ok(root) => {
-                    self.transitions += 1;
-                    self.successors += 1;
-                    if program.needs_fairness {
-                        self.fairness.note_successor(&self.machine, thread);
+            End::Paused | End::Failed(_) => {
+                match self.codec.store_transaction(&self.machine, store) {
+                    Ok(root) => {
+                        self.transitions += 1;
+                        self.successors += 1;
+                        if program.needs_fairness {
+                            self.fairness.note_successor(&self.machine, thread);
+                        }
+                        tell(self, Event::Successor(root, thread));
                     }
-                    tell(self, Event::Successor(root, thread));
+                    Err(Refusal::TooManyObjects) => {
+                        tell(self, reason(self, Obstacle::Bound(Bound::Objects)))
+                    }
+                    Err(Refusal::Full) => {
+                        self.codec.work = 0;
+                        return Err(Cut::Full);
+                    }
                 }
-                Err(Refusal::TooManyObjects) => {
-                    tell(self, reason(self, Obstacle::Bound(Bound::Objects)))
-                }
-                Err(Refusal::Full) => {
-                    self.codec.work = 0;
-                    return Err(Cut::Full);
-                }
-            },
+            }
         }
-        let work =
-            WORK_OF_A_TURN + self.machine.turn.work() + 4 * std::mem::take(&mut self.codec.work);
+        let work = WORK_OF_A_TRANSACTION
+            + self.machine.transaction.work()
+            + 4 * std::mem::take(&mut self.codec.work);
         self.work += work;
         self.work_unchecked += work;
         if self.work_unchecked > 1 << 16 {

@@ -1,18 +1,18 @@
-//! Decides a model's properties: a quick hunt for bugs, then a search of every state.
+//! Decides a model's properties: a quick random for bugs, then a search of every state.
 
-mod breadth;
-mod conflicts;
+mod breadth_first;
 mod dropped;
 mod explorer;
-mod ledger;
 mod paths;
-mod quick;
-mod release;
+mod races;
+mod random;
 mod reserves;
+mod results;
 mod rounds;
 mod shorten;
 mod spins;
 mod temporal;
+mod wait_cycles;
 
 use super::clock::NO_STALLS;
 use super::machine::{Levels, Start};
@@ -21,13 +21,13 @@ use super::{
     Bound, Control, Obstacle, Options, Outcome, Property, Reduction, Report, UnknownReason,
 };
 use crate::program::bir::{Builtin, Model};
-use breadth::{Ending, Search};
-use ledger::Ledger;
-pub(super) use ledger::{Finding, confirm};
-use quick::Hunt;
+use breadth_first::{Ending, Search};
+use random::RandomSearch;
+use results::Results;
+pub(super) use results::{Finding, confirm};
 
-/// The work of the hunt before the search begins: some milliseconds.
-const FIRST_HUNT: u64 = 1_000_000;
+/// The work of the random search before the search begins: some milliseconds.
+const FIRST_RANDOM_WORK: u64 = 1_000_000;
 
 /// The least work that a search with stalls gets: a second or two.
 const WORK_FOR_STALLS: u64 = 200_000_000;
@@ -48,7 +48,7 @@ pub(crate) fn check(model: &Model, options: &Options, control: Control, most_wor
     if program.has_met(Opcode::Builtin(Builtin::Glimpse))
         && let Some(mut options) = only(&report, |property| property == Property::Race)
     {
-        options.switched_off.push(Reduction::Quick);
+        options.switched_off.push(Reduction::RandomSearch);
         report
             .revise(search(&Program::new(model, &options).watching_races(), control, most_work).0);
     }
@@ -73,8 +73,11 @@ pub(crate) fn check(model: &Model, options: &Options, control: Control, most_wor
 impl Report {
     /// For another engine's proofs: takes them back, unless some run of the model is not dropped.
     pub fn demand_a_run(&mut self, model: &Model, options: &Options, control: Control) {
-        let mut proofs =
-            self.outcomes.iter_mut().filter(|(_, outcome)| matches!(outcome, Outcome::Holds)).peekable();
+        let mut proofs = self
+            .outcomes
+            .iter_mut()
+            .filter(|(_, outcome)| matches!(outcome, Outcome::Holds))
+            .peekable();
         if proofs.peek().is_none() {
             return;
         }
@@ -90,27 +93,27 @@ impl Report {
 
 /// With the work that it took.
 fn search(program: &Program, control: Control, most_work: u64) -> (Report, u64) {
-    let (options, mut ledger) = (program.options, Ledger::new(program, control, most_work));
+    let (options, mut results) = (program.options, Results::new(program, control, most_work));
     let (starts, mut levels) = (Start::all(program, control), Levels::new(program));
-    let hunts = options.uses(Reduction::Quick) && program.observer.is_none();
-    let mut hunt = hunts.then(|| Hunt::new(program, &starts));
-    hunt.iter_mut().for_each(|hunt| hunt.run(FIRST_HUNT, &mut ledger));
+    let runs_randomly = options.uses(Reduction::RandomSearch) && program.observer.is_none();
+    let mut random = runs_randomly.then(|| RandomSearch::new(program, &starts));
+    random.iter_mut().for_each(|random| random.run(FIRST_RANDOM_WORK, &mut results));
     for mut start in starts.iter().cloned() {
-        ledger.earlier = ledger.statistics;
+        results.earlier = results.statistics;
         loop {
-            hunt.iter().for_each(|hunt| levels.meet(hunt.levels()));
+            random.iter().for_each(|random| levels.meet(random.levels()));
             match Search::new(program, &start, &levels, control).run(
                 &mut start,
                 &mut levels,
-                &mut ledger,
-                hunt.as_mut(),
+                &mut results,
+                random.as_mut(),
             ) {
                 Ending::Refuted(..) | Ending::Restart => {}
                 Ending::Complete => break,
-                Ending::Cut => return ledger.finish(false),
+                Ending::Cut => return results.finish(false),
             }
-            ledger.statistics.restarts += 1;
+            results.statistics.restarts += 1;
         }
     }
-    ledger.finish(true)
+    results.finish(true)
 }

@@ -1,8 +1,9 @@
-//! Finds again the turns that lead to a state, since the search keeps only each state's parent.
+//! Finds again the transactions that lead to a state, since the search keeps only each state's
+//! parent.
 
-use super::breadth::{Going, Search, stop};
+use super::breadth_first::{Going, Search, stop};
 use super::explorer::{Event, Explorer};
-use super::ledger::{Finding, Goal, Ledger};
+use super::results::{Finding, Goal, Results};
 use crate::program::checker::program::Program;
 use crate::program::checker::states::Root;
 use crate::program::checker::temporal::Hop;
@@ -29,13 +30,14 @@ impl Numbering {
 }
 
 impl Search<'_> {
-    /// The first turn from a state whose successor, by its position and its root, `is_wanted`.
-    fn turn(
+    /// The first transaction from a state whose successor, by its position and its root,
+    /// `is_wanted`.
+    fn transaction(
         &mut self,
         from: Root,
         is_wanted: impl Fn(u32, Root) -> bool,
         numbering: &mut Numbering,
-        ledger: &mut Ledger,
+        results: &mut Results,
     ) -> Going<Move> {
         let successor = |explorer: &Explorer, event| match event {
             Event::Successor(root, thread) => {
@@ -46,10 +48,11 @@ impl Search<'_> {
             }
             _ => None,
         };
-        let mut all = (0..).zip(self.expand(from, ledger, successor)?);
-        let Some((_, (_, step, threads, origins))) = all.find(|(at, (root, _, _, _))| is_wanted(*at, root))
+        let mut all = (0..).zip(self.expand(from, results, successor)?);
+        let Some((_, (_, step, threads, origins))) =
+            all.find(|(at, (root, _, _, _))| is_wanted(*at, *root))
         else {
-            return stop(ledger, Obstacle::Unconfirmed);
+            return stop(results, Obstacle::Unconfirmed);
         };
         let Numbering { numbers, started } = numbering;
         let new = threads - numbers.len();
@@ -64,12 +67,12 @@ impl Search<'_> {
         &mut self,
         hops: &[Hop],
         numbering: &mut Numbering,
-        ledger: &mut Ledger,
+        results: &mut Results,
     ) -> Going<Vec<Move>> {
         let mut moves = Vec::new();
         for hop in hops {
             let from = self.visited.roots()[hop.state as usize];
-            moves.push(self.turn(from, |at, _| at == hop.successor, numbering, ledger)?);
+            moves.push(self.transaction(from, |at, _| at == hop.successor, numbering, results)?);
         }
         Going::Continue(moves)
     }
@@ -78,34 +81,37 @@ impl Search<'_> {
         &mut self,
         state: usize,
         numbering: &mut Numbering,
-        ledger: &mut Ledger,
+        results: &mut Results,
     ) -> Going<Vec<Move>> {
         let path: Vec<_> =
             self.visited.ancestry(state).map(|at| self.visited.roots()[at]).collect();
         let mut moves = Vec::new();
         for pair in path.windows(2).rev() {
-            moves.push(self.turn(pair[1], |_, root| root == pair[0], numbering, ledger)?);
+            moves.push(self.transaction(pair[1], |_, root| root == pair[0], numbering, results)?);
         }
         Going::Continue(moves)
     }
 
     /// The run that meets a reason from a state.
-    pub(super) fn lead(
+    pub(super) fn run_to_gap(
         &mut self,
         state: usize,
         reason: &UnknownReason,
-        ledger: &mut Ledger,
+        results: &mut Results,
     ) -> Going<Witness> {
         let mut numbering = Numbering::new();
-        let moves = self.path_to(state, &mut numbering, ledger)?;
+        let moves = self.path_to(state, &mut numbering, results)?;
         let meets = |_: &Explorer, event| match event {
             Event::UnknownReason(met, last) if met.text == reason.text => Some(last),
             _ => None,
         };
-        let mut last = self.expand(self.visited.roots()[state], ledger, meets)?;
+        let mut last = self.expand(self.visited.roots()[state], results, meets)?;
         last.truncate(1);
         let last = numbering.last_moves(last, self.program);
-        Going::Continue(Witness::lead(&self.explorers[0].machine.start, &[moves, last].concat()))
+        Going::Continue(Witness::run_to_gap(
+            &self.explorers[0].machine.start,
+            &[moves, last].concat(),
+        ))
     }
 
     /// The violation in a state, or the deadlock of these threads there.
@@ -114,17 +120,17 @@ impl Search<'_> {
         state: usize,
         goal: Goal,
         cycle: Option<&[usize]>,
-        ledger: &mut Ledger,
+        results: &mut Results,
     ) -> Going<Finding> {
         let (mut numbering, root) = (Numbering::new(), self.visited.roots()[state]);
-        let mut moves = self.path_to(state, &mut numbering, ledger)?;
+        let mut moves = self.path_to(state, &mut numbering, results)?;
         let violates = |explorer: &Explorer, event| match event {
             Event::Violation(met, last) if met == goal => Some(last),
             Event::Cycle(threads) if cycle == Some(&threads) => Some(explorer.approaches(&threads)),
             _ => None,
         };
-        let Some(last) = self.expand(root, ledger, violates)?.into_iter().next() else {
-            return stop(ledger, Obstacle::Unconfirmed);
+        let Some(last) = self.expand(root, results, violates)?.into_iter().next() else {
+            return stop(results, Obstacle::Unconfirmed);
         };
         let mut approaches = numbering.last_moves(last, self.program);
         if let Property::Declared(_) = goal.property {

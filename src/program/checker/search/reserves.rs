@@ -1,8 +1,9 @@
-//! Notices that the states share a large heap that is not pinned, and begins again with a reserve for it.
+//! Notices that the states share a large heap that is not pinned, and begins again with a reserve
+//! for it.
 
 use std::sync::Arc;
 
-use super::breadth::{Ending, Going, Search};
+use super::breadth_first::{Ending, Going, Search};
 use super::explorer::Explorer;
 use crate::program::checker::Reduction;
 use crate::program::checker::machine::Survey;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::explorer::{Cut, Event, Explorer};
-use super::ledger::{Goal, Settled};
+use super::results::{Goal, Settled};
 use super::spins::Timing;
 use crate::program::checker::machine::Level;
 use crate::program::checker::states::{Root, Store, Visited};
@@ -33,7 +33,7 @@ pub(super) enum Item {
 }
 
 /// The items of some states that follow one another, up to any that was given up.
-pub(super) struct Share {
+pub(super) struct Chunk {
     first: usize,
     pub items: Vec<Item>,
     pub cut: Option<Cut>,
@@ -48,44 +48,44 @@ pub(super) struct Round<'r> {
 }
 
 impl Round<'_> {
-    /// The shares follow one another from the first state, and only the last may have been cut.
-    pub fn run(&self, explorers: &mut [Explorer]) -> Vec<Share> {
+    /// The chunks follow one another from the first state, and only the last may have been cut.
+    pub fn run(&self, explorers: &mut [Explorer]) -> Vec<Chunk> {
         let size = (self.states.len() / (8 * explorers.len())).clamp(1, 64);
         let (next, items) = (AtomicUsize::new(self.states.start), AtomicUsize::new(0));
         let is_cut = AtomicBool::new(false);
         let work = |explorer: &mut Explorer| {
-            let mut shares = Vec::new();
+            let mut chunks = Vec::new();
             while !is_cut.load(Relaxed) && items.load(Relaxed) < MOST_ITEMS {
                 let first = next.fetch_add(size, Relaxed);
                 if first >= self.states.end {
                     break;
                 }
-                let share = self.share(explorer, first..self.states.end.min(first + size));
-                is_cut.fetch_or(share.cut.is_some(), Relaxed);
-                items.fetch_add(share.items.len(), Relaxed);
-                shares.push(share);
+                let chunk = self.chunk(explorer, first..self.states.end.min(first + size));
+                is_cut.fetch_or(chunk.cut.is_some(), Relaxed);
+                items.fetch_add(chunk.items.len(), Relaxed);
+                chunks.push(chunk);
             }
-            shares
+            chunks
         };
         let (first_explorer, others) = explorers.split_first_mut().expect("there is a worker");
-        let mut shares = std::thread::scope(|scope| {
+        let mut chunks = std::thread::scope(|scope| {
             let start =
                 |other| std::thread::Builder::new().spawn_scoped(scope, || work(other)).ok();
             let others: Vec<_> = others.iter_mut().filter_map(start).collect();
-            let mut shares = work(first_explorer);
+            let mut chunks = work(first_explorer);
             for other in others {
-                shares
+                chunks
                     .extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             }
-            shares
+            chunks
         });
-        shares.sort_unstable_by_key(|share| share.first);
-        let whole = shares.iter().take_while(|share| share.cut.is_none()).count();
-        shares.truncate(whole + 1);
-        shares
+        chunks.sort_unstable_by_key(|chunk| chunk.first);
+        let whole = chunks.iter().take_while(|chunk| chunk.cut.is_none()).count();
+        chunks.truncate(whole + 1);
+        chunks
     }
 
-    fn share(&self, explorer: &mut Explorer, states: Range<usize>) -> Share {
+    fn chunk(&self, explorer: &mut Explorer, states: Range<usize>) -> Chunk {
         let (first, mut items) = (states.start, Vec::with_capacity(4 * states.len()));
         let has_graph = explorer.machine.program.keeps_graph();
         for &root in &self.visited.roots()[states] {
@@ -107,11 +107,11 @@ impl Round<'_> {
             });
             if let Err(cut) = expanded {
                 items.truncate(before);
-                return Share { first, items, cut: Some(cut) };
+                return Chunk { first, items, cut: Some(cut) };
             }
             let Explorer { work, transitions, letter, timing, .. } = *explorer;
             items.push(Item::Done { work, transitions, letter, may_end, timing });
         }
-        Share { first, items, cut: None }
+        Chunk { first, items, cut: None }
     }
 }

@@ -1,22 +1,22 @@
-//! Makes a violating run easier to read: fewer threads, fewer turns and fewer switches.
+//! Makes a violating run easier to read: fewer threads, fewer transactions and fewer switches.
 
-use super::explorer::WORK_OF_A_TURN;
-use super::ledger::Finding;
+use super::explorer::WORK_OF_A_TRANSACTION;
+use super::results::Finding;
 use crate::program::checker::Property;
-use crate::program::checker::machine::{Choices, End, Machine, Pace, Pending};
+use crate::program::checker::deadlock::Waits;
+use crate::program::checker::machine::{Choices, End, Machine, PendingAccess, RunMode};
 use crate::program::checker::observer::History;
-use crate::program::checker::waits::Waits;
 use crate::program::checker::witness::Move;
 
 /// A fraction of a second.
 const MOST_WORK: u64 = 30_000_000;
-const MOST_FURTHER_TURNS: usize = 32;
+const MOST_FURTHER_TRANSACTIONS: usize = 32;
 
 /// The class of the data on which a thread's next access and another's meet in this way.
 pub(super) fn meeting(
     machine: &Machine,
     thread: usize,
-    meet: fn(&Pending, &Pending) -> bool,
+    meet: fn(&PendingAccess, &PendingAccess) -> bool,
 ) -> Option<u32> {
     let next = |at: usize| {
         let running = &machine.threads[at];
@@ -41,20 +41,22 @@ struct Shortener<'s, 'p> {
     work: u64,
 }
 
-/// The machine must have the finding's pace and levels.
+/// The machine must have the finding's mode and levels.
 pub(super) fn shorten(machine: &mut Machine, found: &Finding) -> Option<Finding> {
     let mut shortener = Shortener { machine, found, best: (Vec::new(), Vec::new()), work: 0 };
     shortener.best = shortener.attempt(&found.moves)?;
-    // A loop needs the state in which it begins, so the turns before it can only change places.
+    // A loop needs the state in which it begins, so the transactions before it can only change
+    // places.
     let may_drop = found.laps[0].is_empty();
     while shortener.work < MOST_WORK
         && ((may_drop && shortener.drop_tails() | shortener.drop_runs()) | shortener.join_runs())
-    {}
+    {
+    }
     let (moves, approaches) = shortener.best;
     Some(Finding { moves, approaches, ..found.clone() })
 }
 
-/// The stretches of one thread's turns, by their first positions and their ends.
+/// The stretches of one thread's transactions, by their first positions and their ends.
 fn runs(moves: &[Move]) -> Vec<std::ops::Range<usize>> {
     let mut start = 0;
     let next = |run: &[Move]| {
@@ -64,12 +66,12 @@ fn runs(moves: &[Move]) -> Vec<std::ops::Range<usize>> {
     moves.chunk_by(|a, b| a.thread == b.thread).map(next).collect()
 }
 
-/// Gives a thread a turn with the choices of a move, if it can have one.
+/// Gives a thread a transaction with the choices of a move, if it can have one.
 fn take(machine: &mut Machine, step: &Move, work: &mut u64) -> Option<End> {
     machine.is_alive(step.thread).then_some(())?;
     machine.choices = Choices::given(step.values());
-    let end = machine.take_turn(step.thread);
-    *work += WORK_OF_A_TURN + machine.turn.work();
+    let end = machine.run_transaction(step.thread);
+    *work += WORK_OF_A_TRANSACTION + machine.transaction.work();
     let has_moved = matches!(end, End::Paused | End::Failed(_));
     if !has_moved {
         machine.undo();
@@ -78,7 +80,8 @@ fn take(machine: &mut Machine, step: &Move, work: &mut u64) -> Option<End> {
 }
 
 impl Shortener<'_, '_> {
-    /// Gives these threads their turns, as far as they can take them, until the violation shows.
+    /// Gives these threads their transactions, as far as they can take them, until the violation
+    /// shows.
     fn attempt(&mut self, moves: &[Move]) -> Option<(Vec<Move>, Vec<Move>)> {
         if self.machine.program.observer.is_some() {
             return self.attempt_temporal(moves);
@@ -91,8 +94,8 @@ impl Shortener<'_, '_> {
             let Some(end) = take(machine, step, &mut self.work) else { continue };
             made.push(Move::last(machine, step.thread));
             let is_race = || {
-                machine.pace == Pace::Fine
-                    && meeting(machine, step.thread, Pending::races_with)
+                machine.mode == RunMode::EachAccess
+                    && meeting(machine, step.thread, PendingAccess::races_with)
                         == Some(self.found.goal.class)
             };
             match (property, end) {
@@ -106,14 +109,14 @@ impl Shortener<'_, '_> {
         Some((made, is_deadlock.then(|| deadlock(machine, &mut self.work))??))
     }
 
-    /// The last thread may go on, since it gets less far in a turn if others are left alive.
+    /// The last thread may go on, since it gets less far in a transaction if others are left alive.
     fn attempt_temporal(&mut self, moves: &[Move]) -> Option<(Vec<Move>, Vec<Move>)> {
         let (machine, found, mut made) = (&mut *self.machine, self.found, Vec::new());
         let (observer, has_loop) = (machine.program.observer.as_ref()?, !found.laps[0].is_empty());
         machine.reset();
         let mut history = History::new(machine);
         let more = moves.last().filter(|_| !has_loop).map(|last| Move::approach(last.thread, 0));
-        for step in moves.iter().chain(more.iter().cycle().take(MOST_FURTHER_TURNS)) {
+        for step in moves.iter().chain(more.iter().cycle().take(MOST_FURTHER_TRANSACTIONS)) {
             if take(machine, step, &mut self.work).is_some() {
                 made.push(Move::last(machine, step.thread));
                 if history.note(machine) && observer.automaton.is_doomed_by(&history.letters) {
@@ -141,7 +144,8 @@ impl Shortener<'_, '_> {
     }
 
     fn adopt(&mut self, moves: Vec<Move>) -> bool {
-        let switch = if self.machine.program.observer.is_some() { MOST_FURTHER_TURNS } else { 1 };
+        let switch =
+            if self.machine.program.observer.is_some() { MOST_FURTHER_TRANSACTIONS } else { 1 };
         let cost = |moves: &[Move]| (switch * runs(moves).len() + moves.len(), moves.len());
         let found = (self.work < MOST_WORK).then(|| self.attempt(&moves)).flatten();
         let better = found.filter(|attempt| cost(&attempt.0) < cost(&self.best.0));
@@ -152,10 +156,11 @@ impl Shortener<'_, '_> {
     fn drop_tails(&mut self) -> bool {
         let mut is_shorter = false;
         for thread in (0..=self.best.0.iter().map(|step| step.thread).max().unwrap_or(0)).rev() {
-            let turns = |moves: &[Move]| moves.iter().filter(|step| step.thread == thread).count();
-            let mut dropped = turns(&self.best.0);
+            let transactions =
+                |moves: &[Move]| moves.iter().filter(|step| step.thread == thread).count();
+            let mut dropped = transactions(&self.best.0);
             while dropped > 0 && self.work < MOST_WORK {
-                let mut left = turns(&self.best.0).saturating_sub(dropped) as isize;
+                let mut left = transactions(&self.best.0).saturating_sub(dropped) as isize;
                 let mut moves = self.best.0.clone();
                 moves.retain(|step| {
                     left -= isize::from(step.thread == thread);

@@ -7,12 +7,12 @@
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::breadth::{Going, Search};
+use super::breadth_first::{Going, Search};
 use super::explorer::Event;
-use super::ledger::Ledger;
+use super::results::Results;
 use super::rounds::Item;
 use crate::program::bir::Gap;
-use crate::program::checker::machine::Lapse;
+use crate::program::checker::machine::Tick;
 use crate::program::checker::states::Root;
 use crate::program::checker::{Obstacle, UnknownReason};
 
@@ -36,12 +36,12 @@ pub(super) struct Timing {
 #[derive(Default)]
 pub(super) struct Spins {
     pub timings: Vec<Timing>,
-    pub forced: FxHashMap<Root, Lapse>,
+    pub forced: FxHashMap<Root, Tick>,
     /// The states before this one are in no spin, or have been given a way out.
     judged: usize,
 }
 
-pub(super) fn doubt() -> UnknownReason {
+pub(super) fn spinning_reason() -> UnknownReason {
     let text = "a thread spins until a time-out, the clock or a delayed store ends that, which a \
                 temporal property cannot follow; let it sleep or block instead";
     UnknownReason { text: text.to_owned(), ..Obstacle::Gap(Gap::UnderApproximation).into() }
@@ -49,7 +49,7 @@ pub(super) fn doubt() -> UnknownReason {
 
 impl Search<'_> {
     /// The states not judged yet in which time must pass, though threads can move.
-    pub(super) fn find_spins(&self) -> Vec<(usize, Lapse)> {
+    pub(super) fn find_spins(&self) -> Vec<(usize, Tick)> {
         let (graph, timings) = (&self.graph, &self.spins.timings);
         let open = self.spins.judged..graph.states();
         if !self.program.watches_time {
@@ -87,9 +87,9 @@ impl Search<'_> {
                 let readers = states.clone().filter(|&state| timings[state].reads_clock);
                 let waiters = states.filter(|&state| timings[state].is_waiting);
                 let known = spins.len();
-                spins.extend(readers.map(|state| (state, Lapse::Spinning)));
+                spins.extend(readers.map(|state| (state, Tick::Spinning)));
                 if spins.len() == known {
-                    spins.extend(waiters.map(|state| (state, Lapse::Outlasted)));
+                    spins.extend(waiters.map(|state| (state, Tick::OthersSpin)));
                 }
             }
         }
@@ -98,15 +98,15 @@ impl Search<'_> {
     }
 
     /// Whether that leads to new states.
-    pub(super) fn outlast_spins(&mut self, ledger: &mut Ledger) -> Going<bool> {
+    pub(super) fn tick_in_spins(&mut self, results: &mut Results) -> Going<bool> {
         if self.program.observer.is_some() {
             return Going::Continue(false);
         }
         let (spins, expanded, edges) = (self.find_spins(), self.next, self.graph.targets.len());
         self.spins.judged = self.graph.states();
-        let taken = spins.into_iter().try_for_each(|(state, lapse)| {
+        let taken = spins.into_iter().try_for_each(|(state, tick)| {
             let root = self.visited.roots()[state];
-            self.spins.forced.insert(root, lapse);
+            self.spins.forced.insert(root, tick);
             self.next = state;
             let item = |event| match event {
                 Event::Successor(root, _) => Some(Item::Successor(root)),
@@ -115,8 +115,8 @@ impl Search<'_> {
                 Event::UnknownReason(reason, _) => Some(Item::UnknownReason(reason)),
                 Event::Cycle(_) | Event::End(_) | Event::Neglect(_) => None,
             };
-            let items = self.expand(root, ledger, |_, event| item(event))?;
-            items.into_iter().try_for_each(|item| self.take(item, ledger, &mut None))
+            let items = self.expand(root, results, |_, event| item(event))?;
+            items.into_iter().try_for_each(|item| self.take(item, results, &mut None))
         });
         self.next = expanded;
         self.graph.targets.truncate(edges);

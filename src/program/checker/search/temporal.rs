@@ -1,9 +1,9 @@
 //! Asks the graph about the temporal property while the search goes on.
 
-use super::breadth::{Ending, Going, Search, stop};
+use super::breadth_first::{Ending, Going, Search, stop};
 use super::explorer::{Event, Explorer};
-use super::ledger::{Finding, Ledger};
 use super::paths::Numbering;
+use super::results::{Finding, Results};
 use crate::program::checker::temporal::{Answer, Fate, Hop, Product, Run};
 use crate::program::checker::witness::Move;
 use crate::program::checker::{Obstacle, Property};
@@ -11,18 +11,18 @@ use crate::property::Automaton;
 
 impl Search<'_> {
     /// With the size of the product.
-    fn ask(&self, automaton: &Automaton, ledger: &Ledger) -> Result<(Answer, usize), Obstacle> {
+    fn ask(&self, automaton: &Automaton, results: &Results) -> Result<(Answer, usize), Obstacle> {
         let taken = self.store.bytes() + self.visited.bytes() + self.graph.bytes() / 2;
         let left = self.program.options.limits.bytes().saturating_sub(taken);
-        let mut product = Product::new(&self.graph, automaton, &self.store, ledger.control, left);
+        let mut product = Product::new(&self.graph, automaton, &self.store, results.control, left);
         Ok((product.decide()?, product.size()))
     }
 
     /// Ends the search if the states so far decide the property.
-    pub(super) fn judge_graph(&mut self, ledger: &mut Ledger) -> Going {
+    pub(super) fn judge_graph(&mut self, results: &mut Results) -> Going {
         let Some(observer) = &self.program.observer else { return Going::Continue(()) };
-        let answer = match self.ask(&observer.automaton, ledger) {
-            Err(obstacle) => return stop(ledger, obstacle),
+        let answer = match self.ask(&observer.automaton, results) {
+            Err(obstacle) => return stop(results, obstacle),
             Ok((Answer::Open, _)) => return Going::Continue(()),
             Ok((answer, size)) => {
                 self.product_states = size;
@@ -41,45 +41,48 @@ impl Search<'_> {
             _ => !self.find_spins().is_empty(),
         };
         if depends_on_time {
-            ledger.note_reason(super::spins::doubt());
+            results.note_reason(super::spins::spinning_reason());
             return Going::Break(Ending::Cut);
         }
         if let Answer::Violated(run) = answer {
-            let finding = self.temporal_finding(run, ledger)?;
-            ledger.record(finding);
+            let finding = self.temporal_finding(run, results)?;
+            results.record(finding);
             return Going::Break(Ending::Cut);
         }
         let (temporal, atoms) = (observer.temporal, self.program.model.predicates.len());
         let holds = |(_, formula): &&(String, _)| {
             let automaton = Automaton::of_violations(&formula, &temporal.from, atoms);
-            automaton.is_some_and(|stronger| matches!(self.ask(&stronger, ledger), Ok((Answer::Holds, _))))
+            automaton.is_some_and(|stronger| {
+                matches!(self.ask(&stronger, results), Ok((Answer::Holds, _)))
+            })
         };
-        ledger.vacuity = temporal.vacuities.iter().find(holds).map(|(reason, _)| reason.clone());
+        results.vacuity = temporal.vacuities.iter().find(holds).map(|(reason, _)| reason.clone());
         Going::Break(Ending::Complete)
     }
 
-    fn temporal_finding(&mut self, run: Run, ledger: &mut Ledger) -> Going<Finding> {
+    fn temporal_finding(&mut self, run: Run, results: &mut Results) -> Going<Finding> {
         let (mut numbering, root) = (Numbering::new(), self.visited.roots()[run.last as usize]);
-        let mut moves = self.follow(&run.stem, &mut numbering, ledger)?;
+        let mut moves = self.follow(&run.stem, &mut numbering, results)?;
         let (mut approaches, mut laps) = (Vec::new(), [Vec::new(), Vec::new()]);
         match run.fate {
-            Fate::NeverBegins => return stop(ledger, Obstacle::NeverBegins),
+            Fate::NeverBegins => return stop(results, Obstacle::NeverBegins),
             Fate::Doomed => {}
             Fate::Ends => {
                 let ending = |_: &Explorer, event| {
                     if let Event::End(moves) = event { Some(moves) } else { None }
                 };
                 let last =
-                    self.expand(root, ledger, ending)?.into_iter().next().unwrap_or_default();
+                    self.expand(root, results, ending)?.into_iter().next().unwrap_or_default();
                 moves.extend(numbering.last_moves(last, self.program));
             }
             Fate::Repeats(cycle) => {
                 let waiting = numbering.last_moves(self.ways_to_wait(root), self.program);
                 for lap in &mut laps {
-                    *lap = self.follow(&cycle, &mut numbering, ledger)?;
+                    *lap = self.follow(&cycle, &mut numbering, results)?;
                 }
-                let is_still =
-                    |approach: &Move| laps.iter().flatten().all(|other| other.thread != approach.thread);
+                let is_still = |approach: &Move| {
+                    laps.iter().flatten().all(|other| other.thread != approach.thread)
+                };
                 approaches.extend(waiting.into_iter().filter(is_still));
             }
         }
@@ -95,8 +98,8 @@ impl Search<'_> {
         for thread in (0..machine.threads.len()).filter(|_| self.program.options.is_fair) {
             if machine.is_alive(thread) {
                 machine.choices.clear();
-                machine.take_turn(thread);
-                all.push(Move::approach(thread, machine.turn.before_waiting.unwrap_or(0)));
+                machine.run_transaction(thread);
+                all.push(Move::approach(thread, machine.transaction.before_waiting.unwrap_or(0)));
                 machine.undo();
             }
         }

@@ -1,8 +1,9 @@
-//! Loads a stored state into a machine, and stores what a turn has made of it.
+//! Loads a stored state into a machine, and stores what a transaction has made of it.
 //!
 //! Objects that are not pinned are numbered in the order in which they are met from the written
-//! pinned ones, the threads' handles and the threads' frames, so that garbage goes and equal heaps get equal numbers. Most turns
-//! cannot change that order, and then only what they touched is stored anew.
+//! pinned ones, the threads' handles and the threads' frames, so that garbage goes and equal heaps
+//! get equal numbers. Most transactions cannot change that order, and then only what they touched
+//! is stored anew.
 
 use smallvec::SmallVec;
 
@@ -32,7 +33,8 @@ impl From<Full> for Refusal {
     }
 }
 
-/// The note of the tree of threads, when some are alike and so have to be sorted after each turn.
+/// The note of the tree of threads, when some are alike and so have to be sorted after each
+/// transaction.
 const HAS_TWINS: u32 = 1;
 
 #[derive(Default)]
@@ -58,7 +60,7 @@ pub(crate) struct Codec {
 }
 
 impl Codec {
-    /// The machine must be as the last call left it, with every turn undone.
+    /// The machine must be as the last call left it, with every transaction undone.
     pub fn load(&mut self, machine: &mut Machine, store: &Store, root: Root) {
         let program = machine.program;
         if self.threads.load(store, root.threads) {
@@ -82,8 +84,8 @@ impl Codec {
         }
     }
 
-    /// Stores the state after a turn from the one that is loaded.
-    pub fn store_turn(&mut self, machine: &Machine, store: &Store) -> Result<Root, Refusal> {
+    /// Stores the state after a transaction from the one that is loaded.
+    pub fn store_transaction(&mut self, machine: &Machine, store: &Store) -> Result<Root, Refusal> {
         if !self.keeps_numbers(machine) {
             return self.store_whole(machine, store);
         }
@@ -144,7 +146,7 @@ impl Codec {
             && loose(after) == if has_loose { loose(before) } else { SmallVec::new() }
     }
 
-    /// Stores any state. Objects that the turn has not changed must be as they were loaded.
+    /// Stores any state. Objects that the transaction has not changed must be as they were loaded.
     pub fn store_whole(&mut self, machine: &Machine, store: &Store) -> Result<Root, Refusal> {
         let (program, heap) = (machine.program, &machine.heap);
         let first = machine.start.first_dynamic;
@@ -152,8 +154,9 @@ impl Codec {
         self.written.find(machine, &self.dirty[..pinned]);
         self.written.drop_garbage(machine);
         self.order.clear();
-        self.order
-            .extend((0..).zip(&machine.threads).filter(|(_, thread)| thread.remains()).map(|(at, _)| at));
+        self.order.extend(
+            (0..).zip(&machine.threads).filter(|(_, thread)| thread.remains()).map(|(at, _)| at),
+        );
         let has_twins = program.sorts_threads
             && self.symmetry.sort(machine, &self.written.objects, &mut self.order);
         let anchored = self.number(machine);

@@ -62,7 +62,7 @@ impl Written {
         self.loaded = Some(std::mem::replace(&mut self.objects, earlier));
     }
 
-    /// Finds the objects after a turn that has changed the `dirty` ones, which are pinned.
+    /// Finds the objects after a transaction that has changed the `dirty` ones, which are pinned.
     pub fn find(&mut self, machine: &Machine, dirty: &[u32]) {
         self.objects.clear();
         let Some(loaded) = &self.loaded else {

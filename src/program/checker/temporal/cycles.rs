@@ -1,7 +1,7 @@
 //! Finds a cycle of the product on which the automaton accepts and every thread is treated fairly.
 //!
-//! Both are debts that an edge may leave unpaid. A strongly connected component has such a cycle
-//! exactly if no debt is left unpaid by all its edges.
+//! Both are obligations that an edge may leave unpaid. A strongly connected component has such a
+//! cycle exactly if no debt is left unpaid by all its edges.
 
 use std::collections::VecDeque;
 
@@ -22,12 +22,12 @@ struct Arc {
 
 /// What some arcs all leave unpaid.
 #[derive(Clone, PartialEq)]
-struct Debts {
+struct Obligations {
     eventualities: u64,
     threads: SmallVec<[u32; 2]>,
 }
 
-impl Debts {
+impl Obligations {
     fn are_paid(&self) -> bool {
         self.eventualities == 0 && self.threads.iter().all(|&bits| bits == 0)
     }
@@ -61,14 +61,20 @@ impl Product<'_> {
     }
 
     /// `None` stands for no arcs at all.
-    fn pay(&self, debts: &mut Option<Debts>, arc: Arc) {
+    fn pay(&self, obligations: &mut Option<Obligations>, arc: Arc) {
         let neglected = self.graph.neglected.get(arc.transition as usize);
         let mut threads = neglected.into_iter().flat_map(|&id| self.store.get(id));
-        match debts {
-            None => *debts = Some(Debts { eventualities: arc.owes, threads: threads.collect() }),
-            Some(debts) => {
-                debts.eventualities &= arc.owes;
-                debts.threads.iter_mut().for_each(|bits| *bits &= threads.next().unwrap_or(0));
+        match obligations {
+            None => {
+                *obligations =
+                    Some(Obligations { eventualities: arc.owes, threads: threads.collect() })
+            }
+            Some(obligations) => {
+                obligations.eventualities &= arc.owes;
+                obligations
+                    .threads
+                    .iter_mut()
+                    .for_each(|bits| *bits &= threads.next().unwrap_or(0));
             }
         }
     }
@@ -107,7 +113,9 @@ impl Product<'_> {
                     if is_root {
                         let is_older = |other: &u32| ranks[*other as usize] < ranks[node as usize];
                         let first = waiting.iter().rposition(is_older).map_or(0, |at| at + 1);
-                        waiting[first..].iter().for_each(|&member| ranks[member as usize] = component);
+                        waiting[first..]
+                            .iter()
+                            .for_each(|&member| ranks[member as usize] = component);
                         let earliest = waiting[first..].iter().copied().min().unwrap_or(NONE);
                         if earliest < best && self.is_fair(&waiting[first..], &ranks) {
                             best = earliest;
@@ -130,32 +138,32 @@ impl Product<'_> {
     }
 
     fn is_fair(&self, component: &[u32], ranks: &[u32]) -> bool {
-        let mut debts = None;
+        let mut obligations = None;
         component.iter().any(|&node| {
             self.each_arc(node, |arc| {
                 if ranks[arc.target as usize] == ranks[node as usize] {
-                    self.pay(&mut debts, arc);
+                    self.pay(&mut obligations, arc);
                 }
             });
-            debts.as_ref().is_some_and(Debts::are_paid)
+            obligations.as_ref().is_some_and(Obligations::are_paid)
         })
     }
 
     /// Goes to the nearest arc that pays something until all is paid, and then back.
     fn tour(&self, first: u32, ranks: &[u32]) -> Vec<Hop> {
-        let (mut hops, mut here, mut debts) = (Vec::new(), first, None::<Debts>);
-        while here != first || !debts.as_ref().is_some_and(Debts::are_paid) {
+        let (mut hops, mut here, mut obligations) = (Vec::new(), first, None::<Obligations>);
+        while here != first || !obligations.as_ref().is_some_and(Obligations::are_paid) {
             let is_goal = |arc: Arc| {
-                let mut after = debts.clone();
+                let mut after = obligations.clone();
                 self.pay(&mut after, arc);
-                if debts.as_ref().is_some_and(Debts::are_paid) {
+                if obligations.as_ref().is_some_and(Obligations::are_paid) {
                     arc.target == first
                 } else {
-                    after != debts
+                    after != obligations
                 }
             };
             for (from, arc) in self.way(here, ranks, is_goal) {
-                self.pay(&mut debts, arc);
+                self.pay(&mut obligations, arc);
                 hops.push(self.graph.hop(self.nodes[from as usize].state, arc.transition));
                 here = arc.target;
             }

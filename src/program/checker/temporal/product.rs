@@ -128,7 +128,8 @@ impl<'a> Product<'a> {
         let (last, mut stem) = (self.nodes[node as usize], Vec::new());
         let mut next = last;
         while let Some(&parent) = self.nodes.get(next.parent as usize) {
-            let leads_on = |&transition: &u32| self.graph.targets[transition as usize] == next.state;
+            let leads_on =
+                |&transition: &u32| self.graph.targets[transition as usize] == next.state;
             let transition = self.graph.transitions(parent.state).find(leads_on);
             stem.push(self.graph.hop(parent.state, transition.expect("it is the parent")));
             next = parent;

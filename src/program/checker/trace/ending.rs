@@ -2,13 +2,13 @@
 
 use indexmap::IndexSet;
 
-use super::Wrong;
+use super::Violation;
 use super::calls::users_calls;
 use super::narrator::Narrator;
 use super::values::short;
 use crate::base::diagnostic::list;
 use crate::program::bir::{Builtin, Kind, Op};
-use crate::program::checker::machine::{Choices, End, Pace, Unordered};
+use crate::program::checker::machine::{Choices, End, RunMode, Unordered};
 use crate::program::checker::{Place, Stretch, Waiter};
 
 const MOST_CALLERS: usize = 4;
@@ -17,15 +17,15 @@ const MOST_CALLERS: usize = 4;
 pub(super) type Ending = (String, Vec<(Place, String)>, Vec<Waiter>);
 
 impl Narrator<'_> {
-    pub(super) fn ending(&mut self, wrong: &Wrong, cycle: &[Stretch]) -> Ending {
-        match wrong {
-            Wrong::Failed(thread) => self.failure(*thread),
-            Wrong::Racing(threads) => self.race(*threads),
-            Wrong::Unordered(race) => self.unordered(race),
-            Wrong::Deadlocked(threads) => self.deadlock(threads),
-            Wrong::Doomed(_) => self.doom(),
-            Wrong::Ends(threads) => self.last_state(threads),
-            Wrong::Repeats { still, neglected } => {
+    pub(super) fn ending(&mut self, violation: &Violation, cycle: &[Stretch]) -> Ending {
+        match violation {
+            Violation::Failed(thread) => self.failure(*thread),
+            Violation::Racing(threads) => self.race(*threads),
+            Violation::Unordered(race) => self.unordered(race),
+            Violation::Deadlocked(threads) => self.deadlock(threads),
+            Violation::Doomed(_) => self.doom(),
+            Violation::Ends(threads) => self.last_state(threads),
+            Violation::Repeats { still, neglected } => {
                 let movers: IndexSet<_> = cycle.iter().map(|stretch| stretch.thread).collect();
                 self.repetition(&Vec::from_iter(movers), still, neglected)
             }
@@ -77,8 +77,9 @@ impl Narrator<'_> {
             let me = &self.machine.threads[thread];
             let Some(access) = self.machine.next_access(me) else { continue };
             let entered = me.users_frame(self.machine.program).1;
-            let within =
-                entered.map(|frame| format!(", in {}", self.call(thread, frame))).unwrap_or_default();
+            let within = entered
+                .map(|frame| format!(", in {}", self.call(thread, frame)))
+                .unwrap_or_default();
             variable = self.names.variable(&self.machine, access).0;
             let (name, verb) =
                 (self.thread_name(thread), if access.is_write { "write" } else { "read" });
@@ -128,7 +129,7 @@ impl Narrator<'_> {
     }
 
     pub(super) fn deadlock(&mut self, threads: &[usize]) -> Ending {
-        self.machine.pace = Pace::Exactly(1);
+        self.machine.mode = RunMode::Steps(1);
         let waiters: Vec<_> = threads.iter().map(|&thread| self.waiter(thread)).collect();
         let is_in_cycle = |waiter: &&Waiter| {
             waiter.blockers.iter().any(|name| waiters.iter().any(|other| other.thread == *name))
@@ -162,20 +163,22 @@ impl Narrator<'_> {
         let program = self.machine.program;
         let holds = self.holds(thread);
         self.machine.choices = Choices::default();
-        let is_blocked = self.machine.take_turn(thread) == End::Blocked;
+        let is_blocked = self.machine.run_transaction(thread) == End::Blocked;
         // In a loop, it may be blocked only at other moments.
         if !is_blocked {
             self.machine.undo();
         }
-        let others: Vec<_> = self.machine.turn.blockers.iter().map(|&(blocker, _)| blocker).collect();
+        let others: Vec<_> =
+            self.machine.transaction.blockers.iter().map(|&(blocker, _)| blocker).collect();
         let blockers: Vec<_> = others.into_iter().map(|other| self.thread_name(other)).collect();
         let me = &self.machine.threads[thread];
         let (command, wait, entered) = (program.command(me.pc), me.wait, me.users_frame(program).1);
         let last = command.operands.get(usize::from(command.op == Op::Builtin(Builtin::Await)));
         // A thread that is only passed over may stand at any command.
         let last = last.filter(|&&operand| program.code(me.pc).kind(operand) == Kind::Ref);
-        let subject =
-            last.map_or(wait.map_or(0, |wait| wait.monitor), |&operand| self.operand(thread, operand) as u32);
+        let subject = last.map_or(wait.map_or(0, |wait| wait.monitor), |&operand| {
+            self.operand(thread, operand) as u32
+        });
         let subject = self.names.object(&self.machine, subject);
         let by = |word| match blockers.is_empty() {
             true if is_blocked => String::new(),

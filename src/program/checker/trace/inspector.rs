@@ -93,7 +93,8 @@ impl<'t> Inspector<'t> {
         let is_labelled = model.lineage(ty).any(|ancestor| !model[ancestor].labels.is_empty());
         let all = machine.program.layout.forms[ty.index()].cells.iter().map(|&cell| FieldId(cell));
         let is_shown = |field: &FieldId| {
-            let is_wanted = !is_labelled || self.users_fields.contains(field) || model[*field].is_shown;
+            let is_wanted =
+                !is_labelled || self.users_fields.contains(field) || model[*field].is_shown;
             is_wanted && is_declared(&model[*field].name)
         };
         all.filter(is_shown).collect()
@@ -105,7 +106,8 @@ impl<'t> Inspector<'t> {
         let Some(scalar) = model[ty].element() else {
             let field = |id: FieldId| {
                 let (field, cell) = (&model[id], machine.program.layout.cells[id.index()]);
-                let binding = self.binding(&Target::Field(field.owner, field.name.clone())).or(outer);
+                let binding =
+                    self.binding(&Target::Field(field.owner, field.name.clone())).or(outer);
                 let value = heap.read(object, cell.offset, cell.kind);
                 (field.name.clone(), binding, field.scalar, value)
             };
@@ -137,8 +139,10 @@ impl<'t> Inspector<'t> {
             let value =
                 machine.heap.read(object, layout.cells[cell as usize].offset, global.scalar.kind());
             if self.globals[at].1.replace(value) != Some(value) {
-                let name =
-                    (short_member(&global.name), self.binding(&Target::Global(global.name.clone())));
+                let name = (
+                    short_member(&global.name),
+                    self.binding(&Target::Global(global.name.clone())),
+                );
                 changes.globals.push(self.variable((machine, names), name, (global.scalar, value)));
             }
         }

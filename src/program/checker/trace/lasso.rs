@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Replayer;
-use crate::program::checker::machine::{Choices, End, Levels, Machine, Pace};
+use crate::program::checker::machine::{Choices, End, Levels, Machine, RunMode};
 use crate::program::checker::program::Program;
 use crate::program::checker::states::{Root, Store};
 use crate::program::checker::stepper::fingerprint;
@@ -68,7 +68,7 @@ impl Replayer<'_> {
         let options = Options { switched_off, ..options.clone() };
         let (program, mut store) = (Program::new(self.model, &options), Store::new());
         let levels = Levels::expecting_weak_loads(&program);
-        let (mut machine, mut work) = (Machine::new(&program, levels, Pace::Exactly(1)), 0);
+        let (mut machine, mut work) = (Machine::new(&program, levels, RunMode::Steps(1)), 0);
         let mut unroll = |stretches: &[Stretch]| {
             let mut steps = Vec::new();
             for stretch in stretches {
@@ -79,9 +79,11 @@ impl Replayer<'_> {
                     work += WORK_OF_A_STEP + machine.heap.size();
                     let (from, letter) = (fingerprint(&machine, &mut store)?, machine.letter());
                     let chosen = machine.choices.made().len();
-                    // Without a choice, a thread that is back in a state will go round again and again.
-                    if let Some((then, _)) =
-                        visits.insert(from, (left, chosen)).filter(|&(_, chosen_then)| chosen_then == chosen)
+                    // Without a choice, a thread that is back in a state will go round again and
+                    // again.
+                    if let Some((then, _)) = visits
+                        .insert(from, (left, chosen))
+                        .filter(|&(_, chosen_then)| chosen_then == chosen)
                     {
                         left %= then - left;
                         visits.clear();
@@ -89,10 +91,12 @@ impl Replayer<'_> {
                     }
                     let has_moved = matches!(machine.advance(thread), End::Paused | End::Failed(_));
                     (has_moved && work < MOST_WORK).then_some(())?;
-                    left = left.checked_sub(machine.turn.steps)?;
-                    let choices =
-                        machine.choices.made()[chosen..].iter().map(|choice| choice.value).collect();
-                    let stretch = Stretch { thread, steps: machine.turn.steps, choices };
+                    left = left.checked_sub(machine.transaction.steps)?;
+                    let choices = machine.choices.made()[chosen..]
+                        .iter()
+                        .map(|choice| choice.value)
+                        .collect();
+                    let stretch = Stretch { thread, steps: machine.transaction.steps, choices };
                     steps.push(Step { from, letter, stretch });
                 }
             }

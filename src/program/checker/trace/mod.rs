@@ -5,15 +5,15 @@ mod ending;
 mod inspector;
 mod lasso;
 mod narrator;
+mod predicates;
 mod recorder;
 mod script;
 mod temporal;
 mod values;
-mod watcher;
 
-use super::machine::{Choices, End, Levels, Machine, Pace, Unordered, Watching};
+use super::deadlock::Waits;
+use super::machine::{Choices, End, Levels, Machine, RunMode, Unordered, Watching};
 use super::program::Program;
-use super::waits::Waits;
 use super::{
     Control, Counterexample, Limits, Options, Property, Recording, Reduction, Stretch, Tokens,
     Witness,
@@ -30,7 +30,7 @@ pub(crate) struct Replayer<'m> {
 }
 
 /// What is wrong at the end of a run.
-enum Wrong {
+enum Violation {
     /// A thread has just failed a property.
     Failed(usize),
     Racing([usize; 2]),
@@ -56,8 +56,8 @@ impl<'m> Replayer<'m> {
     }
 
     /// The violation that a witness shows, if it does.
-    /// `is_judged` says that a search has shown that nothing breaks the witness's cycle of waits, and
-    /// that time passes where the witness says.
+    /// `is_judged` says that a search has shown that nothing breaks the witness's cycle of waits,
+    /// and that time passes where the witness says.
     pub fn confirm(
         &self,
         property: Property,
@@ -105,23 +105,24 @@ impl<'m> Replayer<'m> {
     ) -> Option<Counterexample> {
         let options = self.options(property);
         if !is_judged && (self.model.uses(Builtin::Idle) || self.model.uses(Builtin::Spinning)) {
-            // Whether a thread can move is a matter of turns, and so of the reductions.
+            // Whether a thread can move is a matter of transactions, and so of the reductions.
             let options = Options { switched_off: Vec::new(), ..options.clone() };
             let program = Program::new(self.model, &options);
             let mut machine =
-                Machine::new(&program, Levels::expecting_weak_loads(&program), Pace::Single);
-            machine.checks_lapses = true;
+                Machine::new(&program, Levels::expecting_weak_loads(&program), RunMode::SingleStep);
+            machine.checks_ticks = true;
             self.run(&mut machine, &witness.stretches, None)?;
         }
         let program = Program::new(self.model, &options);
         let mut machine =
-            Machine::new(&program, Levels::expecting_weak_loads(&program), Pace::Single);
-        let wrong = match property {
+            Machine::new(&program, Levels::expecting_weak_loads(&program), RunMode::SingleStep);
+        let violation = match property {
             Property::Temporal(_) => self.judge_temporal(&mut machine, witness),
             _ if !witness.cycle.is_empty() => None,
             Property::Declared(wanted) => {
                 let last = self.run(&mut machine, &witness.stretches, None)?;
-                last.filter(|&(_, end)| end == End::Failed(wanted)).map(|(thread, _)| Wrong::Failed(thread))
+                last.filter(|&(_, end)| end == End::Failed(wanted))
+                    .map(|(thread, _)| Violation::Failed(thread))
             }
             Property::Race => {
                 let adjacent = self.run(&mut machine, &witness.stretches, None).and(race(&machine));
@@ -129,33 +130,33 @@ impl<'m> Replayer<'m> {
             }
             Property::Deadlock => {
                 self.run(&mut machine, &witness.stretches, None)?;
-                machine.pace = Pace::Exactly(1);
+                machine.mode = RunMode::Steps(1);
                 let waits = Waits::survey(&mut machine, &mut 0);
                 let cycle = || waits.cycles(false).into_iter().next().filter(|_| is_judged);
-                waits.deadlocked().or_else(cycle).map(Wrong::Deadlocked)
+                waits.deadlocked().or_else(cycle).map(Violation::Deadlocked)
             }
         };
-        let (wrong, mut narrator) = (wrong?, Narrator::new(machine));
-        let mut found = match wrong {
-            Wrong::Doomed(steps) => narrator.tell(&witness.beginning(steps), &wrong),
-            Wrong::Unordered(race) => narrator.tell(&witness.beginning(race.steps), &wrong),
-            _ => narrator.tell(witness, &wrong),
+        let (violation, mut narrator) = (violation?, Narrator::new(machine));
+        let mut found = match violation {
+            Violation::Doomed(steps) => narrator.tell(&witness.beginning(steps), &violation),
+            Violation::Unordered(race) => narrator.tell(&witness.beginning(race.steps), &violation),
+            _ => narrator.tell(witness, &violation),
         };
-        found.recording = tokens.map(|tokens| narrator.retell(&found.witness, &wrong, tokens));
-        if let Wrong::Unordered(_) = wrong {
+        found.recording = tokens.map(|tokens| narrator.retell(&found.witness, &violation, tokens));
+        if let Violation::Unordered(_) = violation {
             found.witness = witness.clone();
         }
         Some(found)
     }
 
     /// The first access of a run that happens-before does not order after an earlier one.
-    fn unordered(&self, options: &Options, witness: &Witness) -> Option<Wrong> {
+    fn unordered(&self, options: &Options, witness: &Witness) -> Option<Violation> {
         let program = Program::new(self.model, options).watching_races();
         let levels = Levels::assuming_nothing(program.layout.classes());
-        let mut machine = Machine::new(&program, levels, Pace::Single);
+        let mut machine = Machine::new(&program, levels, RunMode::SingleStep);
         machine.memory.watching = Watching::All;
         self.run(&mut machine, &witness.stretches, None);
-        machine.memory.race.map(Wrong::Unordered)
+        machine.memory.race.map(Violation::Unordered)
     }
 
     /// Runs all of these stretches, if they can be run, and gives how the last one ended.
@@ -175,18 +176,18 @@ impl<'m> Replayer<'m> {
                 if !may_go_on || !machine.is_alive(stretch.thread) {
                     return None;
                 }
-                machine.pace = Pace::Exactly(left.min(at_a_time));
+                machine.mode = RunMode::Steps(left.min(at_a_time));
                 let end = machine.advance(stretch.thread);
                 if !matches!(end, End::Paused | End::Failed(_)) {
                     return None;
                 }
                 let made = machine.choices.made().iter().map(|choice| choice.value);
-                if machine.checks_lapses
+                if machine.checks_ticks
                     && made.zip(&stretch.choices).any(|(made, &given)| made != given)
                 {
                     return None;
                 }
-                left = left.checked_sub(machine.turn.steps)?;
+                left = left.checked_sub(machine.transaction.steps)?;
                 last = Some((stretch.thread, end));
                 after_each_step.iter_mut().for_each(|watch| watch(machine));
             }
@@ -195,12 +196,12 @@ impl<'m> Replayer<'m> {
     }
 }
 
-fn race(machine: &Machine) -> Option<Wrong> {
+fn race(machine: &Machine) -> Option<Violation> {
     let is_free = |at: &usize| machine.is_alive(*at) && machine.threads[*at].atomic.is_none();
     let next = |at: usize| Some((at, machine.next_access(&machine.threads[at])?));
     let all: Vec<_> = (0..machine.threads.len()).filter(is_free).filter_map(next).collect();
     all.iter().enumerate().find_map(|(position, (first, access))| {
         let (second, _) = all[position + 1..].iter().find(|(_, other)| access.races_with(other))?;
-        Some(Wrong::Racing([*first, *second]))
+        Some(Violation::Racing([*first, *second]))
     })
 }

@@ -4,13 +4,13 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::Wrong;
+use super::Violation;
 use super::calls::{LibraryCall, users_calls};
 use super::recorder::Recorder;
 use super::script::Script;
 use super::values::{Names, is_text, plain, short, text};
 use crate::program::bir::{Builtin, Kind, Op, Operand, TypeId};
-use crate::program::checker::machine::{Choices, Frame, Level, Machine, Pace, Pending};
+use crate::program::checker::machine::{Choices, Frame, Level, Machine, PendingAccess, RunMode};
 use crate::program::checker::program::Opcode;
 use crate::program::checker::{Counterexample, Step, Stretch, Witness};
 use crate::property::Letter;
@@ -43,7 +43,7 @@ impl<'p> Narrator<'p> {
     /// The machine has run the witness once, and so knows which shared data it changes.
     pub fn new(mut machine: Machine<'p>) -> Self {
         machine.reset();
-        machine.pace = Pace::Single;
+        machine.mode = RunMode::SingleStep;
         let (names, script, output, calls, thrown_at, started_at) = Default::default();
         let (looped_at, letter, last_change) = Default::default();
         Self {
@@ -62,9 +62,9 @@ impl<'p> Narrator<'p> {
         }
     }
 
-    pub fn tell(&mut self, witness: &Witness, wrong: &Wrong) -> Counterexample {
+    pub fn tell(&mut self, witness: &Witness, violation: &Violation) -> Counterexample {
         let threads = self.play_all(witness, None);
-        let (message, places, waiters) = self.ending(wrong, &witness.cycle);
+        let (message, places, waiters) = self.ending(violation, &witness.cycle);
         let named = |(at, step): (usize, Step)| Step { thread: threads[at].clone(), ..step };
         Counterexample {
             message,
@@ -161,7 +161,8 @@ impl<'p> Narrator<'p> {
             self.machine.advance(thread);
             return;
         }
-        let first = command.operands.first().map_or(0, |&operand| self.operand(thread, operand)) as u32;
+        let first =
+            command.operands.first().map_or(0, |&operand| self.operand(thread, operand)) as u32;
         let (access, caller) = (self.machine.next_access(me), me.callers.last().copied());
         let is_users = program.is_users(here.pc);
         let concerns_others = self.concerns_others(thread, &command.op, first, access);
@@ -234,7 +235,13 @@ impl<'p> Narrator<'p> {
     }
 
     /// Whether a command synchronises, or touches data that another thread may have changed.
-    fn concerns_others(&self, thread: usize, op: &Op, first: u32, access: Option<Pending>) -> bool {
+    fn concerns_others(
+        &self,
+        thread: usize,
+        op: &Op,
+        first: u32,
+        access: Option<PendingAccess>,
+    ) -> bool {
         use Builtin::{Await, Enlist, Halt, Join, Lock, NotifyEvery, NotifyOne, Relock, Unlock};
         let machine = &self.machine;
         let is_alone =
@@ -296,7 +303,7 @@ impl<'p> Narrator<'p> {
         thread: usize,
         [here, users]: [Frame; 2],
         first: u32,
-        access: Option<Pending>,
+        access: Option<PendingAccess>,
     ) {
         if let Some(access) = access
             && let (name, scalar, true) = self.names.variable(&self.machine, access)

@@ -1,6 +1,6 @@
 //! Follows a narration, and notes after each of its steps how the threads and the data stand.
 
-use super::Wrong;
+use super::Violation;
 use super::inspector::Inspector;
 use super::narrator::Narrator;
 use super::script::Script;
@@ -102,7 +102,8 @@ impl<'t> Recorder<'t> {
 
     fn meet_threads(&mut self, machine: &Machine) {
         for thread in &machine.threads[self.threads.len()..] {
-            let frames = thread.frames().map(|(frame, _)| Activation::begun(machine, frame)).collect();
+            let frames =
+                thread.frames().map(|(frame, _)| Activation::begun(machine, frame)).collect();
             self.threads.push(Followed { frames, ..Followed::default() });
         }
     }
@@ -116,7 +117,8 @@ impl<'t> Recorder<'t> {
         followed.frames.truncate(depth);
         followed.unchanged = followed.unchanged.min(depth.min(before).saturating_sub(1));
         if depth > before {
-            let begun = me.frames().skip(before).map(|(frame, _)| Activation::begun(machine, frame));
+            let begun =
+                me.frames().skip(before).map(|(frame, _)| Activation::begun(machine, frame));
             followed.frames.extend(begun);
         } else if let Some(top) = followed.frames.last_mut() {
             // A handler's first command gives the thrown object its name.
@@ -125,7 +127,8 @@ impl<'t> Recorder<'t> {
         }
     }
 
-    /// The thread that is `telling` is shown on the line that it has run, and others on that which they run next.
+    /// The thread that is `telling` is shown on the line that it has run, and others on that which
+    /// they run next.
     fn stack(
         &mut self,
         (machine, names): (&Machine, &mut Names),
@@ -139,7 +142,8 @@ impl<'t> Recorder<'t> {
         let mut fresh = Vec::new();
         for (at, (frame, _)) in me.frames().enumerate().skip(first) {
             let (id, activation) = (program.owner(frame.pc), &followed.frames[at]);
-            let Some(place) = program.place(if is_telling { activation.last } else { frame.pc }) else {
+            let Some(place) = program.place(if is_telling { activation.last } else { frame.pc })
+            else {
                 continue;
             };
             let show = |&local: &Local| {
@@ -149,8 +153,10 @@ impl<'t> Recorder<'t> {
                 let value = me.stack[(frame.base + local.0) as usize];
                 self.inspector.variable((machine, names), name, (declared.scalar, value))
             };
-            let (name, locals) =
-                (short_member(&program.model[id].name), activation.assigned.iter().map(show).collect());
+            let (name, locals) = (
+                short_member(&program.model[id].name),
+                activation.assigned.iter().map(show).collect(),
+            );
             fresh.push((at, Call { name, file: place.file, line: place.line, locals }));
         }
         let kept = followed.shown.partition_point(|&(position, _)| position < first);
@@ -165,19 +171,26 @@ impl<'t> Recorder<'t> {
 
 impl Narrator<'_> {
     /// Tells a run once more, with its states. Objects keep the names that they were given.
-    pub(super) fn retell(self, witness: &Witness, wrong: &Wrong, tokens: Tokens) -> Recording {
+    pub(super) fn retell(
+        self,
+        witness: &Witness,
+        violation: &Violation,
+        tokens: Tokens,
+    ) -> Recording {
         let mut again = Self::new(self.machine);
         (again.names, again.script) = (self.names, Script::unabridged());
-        let commands = witness.stretches.iter().chain(&witness.cycle).map(|stretch| stretch.steps).sum();
+        let commands =
+            witness.stretches.iter().chain(&witness.cycle).map(|stretch| stretch.steps).sum();
         let mut recorder = Recorder::new(&again.machine, tokens, commands);
         let (threads, mut end) = (again.play_all(witness, Some(&mut recorder)), Changes::default());
-        let failed = if let Wrong::Failed(thread) = *wrong { Some(thread) } else { None };
+        let failed = if let Violation::Failed(thread) = *violation { Some(thread) } else { None };
         again.look(&mut recorder, failed, &mut end);
         // A thread that an exception has unwound is shown as it was when it threw.
-        end.stacks.retain(|stack| Some(stack.thread) != failed || stack.kept + stack.calls.len() > 0);
+        end.stacks
+            .retain(|stack| Some(stack.thread) != failed || stack.kept + stack.calls.len() > 0);
         let (gap, mut changes) = (recorder.gap(), recorder.changes);
         let told = again.script.len();
-        again.ending(wrong, &witness.cycle);
+        again.ending(violation, &witness.cycle);
         changes.resize_with(again.script.len(), Changes::default);
         // The steps that the ending adds are in the last state.
         changes.get_mut(told).into_iter().for_each(|last| *last = std::mem::take(&mut end));
@@ -212,7 +225,7 @@ impl Narrator<'_> {
 
     /// Adds what differs from the last look.
     fn look(&mut self, recorder: &mut Recorder, teller: Option<usize>, changes: &mut Changes) {
-        let (choices, pace) = (std::mem::take(&mut self.machine.choices), self.machine.pace);
+        let (choices, mode) = (std::mem::take(&mut self.machine.choices), self.machine.mode);
         for thread in 0..self.machine.threads.len() {
             let stack =
                 recorder.stack((&self.machine, &mut self.names), thread, teller == Some(thread));
@@ -222,7 +235,7 @@ impl Narrator<'_> {
                 changes.standings.push(last.insert(standing).clone());
             }
         }
-        (self.machine.choices, self.machine.pace) = (choices, pace);
+        (self.machine.choices, self.machine.mode) = (choices, mode);
         recorder.inspector.look(&self.machine, &mut self.names, changes);
     }
 

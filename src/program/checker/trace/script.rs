@@ -98,7 +98,7 @@ impl Script {
     pub fn change(&mut self, thread: usize, place: (&str, u32), name: String, value: String) {
         self.event(thread, place, format!("{name} = {value}"));
         let changes = &mut self.step(thread, place).changes;
-        changes.retain(|(changed, _)| changed != name);
+        changes.retain(|(changed, _)| *changed != name);
         changes.drain(..changes.len().saturating_sub(MOST_EVENTS));
         changes.push((name, value));
     }

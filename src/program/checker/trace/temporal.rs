@@ -1,22 +1,22 @@
 //! Confirms a violation of a temporal property, by the formula's own meaning on the replayed run.
 
-use super::{Replayer, Wrong};
-use crate::program::checker::machine::{End, Levels, Machine, Pace};
+use super::{Replayer, Violation};
+use crate::program::checker::deadlock::Waits;
+use crate::program::checker::machine::{End, Levels, Machine, RunMode};
 use crate::program::checker::observer::History;
 use crate::program::checker::program::Program;
 use crate::program::checker::states::{Root, Store};
 use crate::program::checker::stepper::fingerprint;
-use crate::program::checker::waits::Waits;
 use crate::program::checker::{Options, Reduction, Witness};
 
 /// Whether a thread's next step must wait.
 pub(super) fn is_blocked(machine: &mut Machine, thread: usize) -> bool {
     let choices = std::mem::take(&mut machine.choices);
-    machine.pace = Pace::Exactly(1);
+    machine.mode = RunMode::Steps(1);
     let is_blocked = loop {
-        let end = machine.take_turn(thread);
+        let end = machine.run_transaction(thread);
         machine.undo();
-        if end != End::Blocked || !machine.choices.turn_over() {
+        if end != End::Blocked || !machine.choices.next_alternative() {
             break end == End::Blocked;
         }
     };
@@ -25,17 +25,21 @@ pub(super) fn is_blocked(machine: &mut Machine, thread: usize) -> bool {
 }
 
 impl Replayer<'_> {
-    pub(super) fn judge_temporal(&self, machine: &mut Machine, witness: &Witness) -> Option<Wrong> {
+    pub(super) fn judge_temporal(
+        &self,
+        machine: &mut Machine,
+        witness: &Witness,
+    ) -> Option<Violation> {
         let (observer, mut history) = (machine.program.observer.as_ref()?, History::new(machine));
         // How many steps come before each letter.
         let (mut steps, mut changes) = (0, vec![0; history.letters.len()]);
         let mut watch = |machine: &mut Machine| {
-            steps += machine.turn.steps;
+            steps += machine.transaction.steps;
             changes.extend(history.note(machine).then_some(steps));
         };
         self.run(machine, &witness.stretches, Some(&mut watch))?;
         let mut back = history.letters.len().checked_sub(1)?;
-        let wrong = if !witness.cycle.is_empty() {
+        let violation = if !witness.cycle.is_empty() {
             let is_still = |at: &usize| witness.cycle.iter().all(|stretch| stretch.thread != *at);
             let still: Vec<_> = (0..machine.threads.len())
                 .filter(|&at| machine.is_alive(at))
@@ -44,26 +48,27 @@ impl Replayer<'_> {
             let mut neglected = still.clone();
             let mut watch = |machine: &mut Machine| {
                 history.note(machine);
-                neglected.retain(|&thread| !machine.is_alive(thread) || !is_blocked(machine, thread));
+                neglected
+                    .retain(|&thread| !machine.is_alive(thread) || !is_blocked(machine, thread));
             };
             self.run(machine, &witness.cycle, Some(&mut watch))?;
             let is_fair = neglected.is_empty() || !self.is_fair;
             (is_fair && self.repeats(witness, machine.program.options)?).then_some(())?;
-            Wrong::Repeats { still, neglected }
+            Violation::Repeats { still, neglected }
         } else if observer.automaton.is_doomed_by(&history.letters) {
             let positions: Vec<_> = (0..back).collect();
             back = positions
                 .partition_point(|&at| !observer.automaton.is_doomed_by(&history.letters[..=at]));
             history.letters.truncate(back + 1);
-            Wrong::Doomed(changes[back])
+            Violation::Doomed(changes[back])
         } else if machine.is_over {
-            Wrong::Ends(Vec::new())
+            Violation::Ends(Vec::new())
         } else {
-            machine.pace = Pace::Exactly(1);
+            machine.mode = RunMode::Steps(1);
             let waits = Waits::survey(machine, &mut 0);
-            Wrong::Ends(waits.deadlocked().filter(|_| waits.is_halted())?)
+            Violation::Ends(waits.deadlocked().filter(|_| waits.is_halted())?)
         };
-        (!observer.temporal.formula.holds_on(&history.letters, back)).then_some(wrong)
+        (!observer.temporal.formula.holds_on(&history.letters, back)).then_some(violation)
     }
 
     /// Whether the loop comes back to the state in which it began, but for what is never read.
@@ -72,7 +77,7 @@ impl Replayer<'_> {
         let options = Options { switched_off, ..options.clone() };
         let (program, mut store) = (Program::new(self.model, &options), Store::new());
         let mut machine =
-            Machine::new(&program, Levels::expecting_weak_loads(&program), Pace::Single);
+            Machine::new(&program, Levels::expecting_weak_loads(&program), RunMode::SingleStep);
         let mut state_after = |stretches| -> Option<Root> {
             self.run(&mut machine, stretches, None).filter(|_| !machine.is_over)?;
             fingerprint(&machine, &mut store)

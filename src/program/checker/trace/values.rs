@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::program::bir::{Scalar, TypeId};
-use crate::program::checker::machine::{Machine, Pending};
+use crate::program::checker::machine::{Machine, PendingAccess};
 
 const LONGEST_TEXT: usize = 60;
 const LONGEST_MESSAGE: usize = 2000;
@@ -127,8 +127,10 @@ impl Names {
     /// A text is quoted only where it stands by itself.
     fn labelled(&mut self, machine: &Machine, object: u32, depth: u32) -> Option<String> {
         let (model, ty) = (machine.program.model, TypeId(machine.heap.ty(object)));
-        let mut labels =
-            model.lineage(ty).flat_map(|ancestor| &model[ancestor].labels).filter(|_| depth < DEEPEST);
+        let mut labels = model
+            .lineage(ty)
+            .flat_map(|ancestor| &model[ancestor].labels)
+            .filter(|_| depth < DEEPEST);
         labels.find_map(|label| {
             let mut pieces = label.split('{');
             let mut shown = pieces.next()?.to_owned();
@@ -161,7 +163,7 @@ impl Names {
     }
 
     /// The variable that an access concerns and its type, and whether the user declared it.
-    pub fn variable(&mut self, machine: &Machine, access: Pending) -> (String, Scalar, bool) {
+    pub fn variable(&mut self, machine: &Machine, access: PendingAccess) -> (String, Scalar, bool) {
         let (model, class) = (machine.program.model, access.class as usize);
         if let Some(field) = model.fields.get(class) {
             let is_declared = is_declared(&field.name);

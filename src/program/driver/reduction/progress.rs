@@ -99,7 +99,7 @@ impl<'a> Progress<'a> {
         }
         let control = self.control;
         let model = &*attempt.reduced.map_or(whole, |own| &own.model).unfolded();
-        let Report { outcomes, reasons, leads, statistics, vacuity, assumptions, warnings } =
+        let Report { outcomes, reasons, unlinked_runs, statistics, vacuity, assumptions, warnings } =
             match self.engine {
                 Engine::Spin(modes)
                     if attempt.work.is_none() && !options.properties.contains(&Property::Race) =>
@@ -121,7 +121,7 @@ impl<'a> Progress<'a> {
             self.report.warnings.extend(warnings);
         }
         if attempt.reduced.is_none() {
-            self.report.leads.extend(leads);
+            self.report.unlinked_runs.extend(unlinked_runs);
         }
         let mut spurious = Vec::new();
         for (property, mut outcome) in outcomes {

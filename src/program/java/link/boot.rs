@@ -12,7 +12,7 @@ use super::constants::Source;
 use super::procedures::Zeal;
 use super::{Failure, Found, Goal, Linker, Mode, Session, THREAD};
 use crate::program::bir::{Command, Gap, GlobalId, Handler, Kind, Op, Operand, Scalar, TypeId};
-use crate::program::checker::{Halt, Scout};
+use crate::program::checker::{Halt, LazyRunner};
 use crate::program::java::class::{Class, Flags, Name, Origin};
 use crate::program::java::descriptor::{STRING, scalar};
 use crate::program::java::lift::Facts;
@@ -21,7 +21,7 @@ use crate::program::java::symbols::Literal;
 
 pub(in crate::program::java) struct Boot {
     linker: Linker<'static>,
-    scout: Scout,
+    scout: LazyRunner,
     /// The classes that were asked for and have been initialised, in order, and those that cannot be.
     booted: Vec<Rc<Class>>,
     refused: FxHashSet<Name>,
@@ -49,7 +49,7 @@ impl Boot {
         linker.model.start = linker.model_procedure(THREAD, "boot").map_err(Failure::into_error)?;
         linker.settle().map_err(Failure::into_error)?;
         linker.trade_symbols();
-        let scout = Scout::new(&linker.model);
+        let scout = LazyRunner::new(&linker.model);
         Ok(Self { linker, scout, booted: Vec::new(), refused: FxHashSet::default() })
     }
 
@@ -88,7 +88,8 @@ impl Boot {
                     self.refused.insert(self.booted.remove(next).name.clone());
                 }
                 Err(_) => {
-                    (self.scout, next, is_renumbered) = (Scout::new(&self.linker.model), 0, true)
+                    (self.scout, next, is_renumbered) =
+                        (LazyRunner::new(&self.linker.model), 0, true)
                 }
             }
         }

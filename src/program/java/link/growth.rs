@@ -4,7 +4,7 @@ use super::procedures::Zeal;
 use super::{Demands, Failure, Found, Goal, Linker, Mode, Session};
 use crate::base::diagnostic::Diagnostic;
 use crate::program::bir::Model;
-use crate::program::checker::{Growing, Growth, Halt, Scout, Witness};
+use crate::program::checker::{Growing, Growth, Halt, LazyRunner, Witness};
 
 const MOST_GUESSES: usize = 24;
 
@@ -30,7 +30,7 @@ impl Grower<'_> {
     /// With so many more of the methods that those call, the nearest first.
     fn meet_all(
         &mut self,
-        scout: &mut Scout,
+        scout: &mut LazyRunner,
         demands: &[String],
         guesses: usize,
     ) -> Result<(), Halt> {
@@ -77,7 +77,7 @@ pub(in crate::program::java) fn scout(
     linker.growth();
     let (mut grower, mut is_done) = (Grower { linker: &mut linker, failure }, false);
     while grower.failure.is_none() && !grower.linker.has_wrong_facts && !is_done {
-        let mut scout = Scout::new(&grower.linker.model);
+        let mut scout = LazyRunner::new(&grower.linker.model);
         // Without a run to follow, what lies beyond a gap has to be guessed.
         let guesses =
             if leads.iter().all(|lead| lead.stretches.is_empty()) { MOST_GUESSES } else { 0 };

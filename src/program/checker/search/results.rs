@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::shorten::shorten;
 use crate::program::bir::Gap;
-use crate::program::checker::machine::{Levels, Machine, Pace, Start};
+use crate::program::checker::machine::{Levels, Machine, RunMode, Start};
 use crate::program::checker::program::Program;
 use crate::program::checker::trace::Replayer;
 use crate::program::checker::witness::Move;
@@ -13,14 +13,15 @@ use crate::program::checker::{
     Witness,
 };
 
-/// After the hunt has found a violation, the search gets this much work to find a shorter one.
+/// After the random search has found a violation, the search gets this much work to find a shorter
+/// one.
 const WORK_TO_SHORTEN: u64 = 10_000_000;
 /// Once nothing can be proved, violations are sought for this much more work: some seconds.
 const WORK_WITHOUT_PROOF: u64 = 1_000_000_000;
 /// Once the model has proved too small, more of what it lacks is sought for at least this long.
 const WORK_WHILE_UNLINKED: u64 = 1_000_000;
 const MOST_REASONS: usize = 4;
-const MOST_LEADS: usize = 8;
+const MOST_UNLINKED_RUNS: usize = 8;
 
 /// A property, and for a race the class of the data.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +54,7 @@ impl Settled {
     }
 }
 
-/// A run that violates a property, as turns at some pace.
+/// A run that violates a property, as transactions in some mode.
 #[derive(Clone)]
 pub(crate) struct Finding {
     pub goal: Goal,
@@ -64,7 +65,7 @@ pub(crate) struct Finding {
     /// Twice round the loop, if the run ends in one.
     pub laps: [Vec<Move>; 2],
     pub levels: Levels,
-    pub pace: Pace,
+    pub mode: RunMode,
 }
 
 impl Finding {
@@ -72,7 +73,7 @@ impl Finding {
     pub fn new(goal: Goal, moves: Vec<Move>, machine: &Machine) -> Self {
         let (start, levels) = (Arc::clone(&machine.start), machine.levels.clone());
         let (approaches, laps) = Default::default();
-        Self { goal, start, moves, approaches, laps, levels, pace: machine.pace }
+        Self { goal, start, moves, approaches, laps, levels, mode: machine.mode }
     }
 
     /// A thread that has paused in an atomic call is before that call in a replay, where it may
@@ -92,20 +93,20 @@ pub(crate) fn confirm(
     found: &Finding,
     is_judged: bool,
 ) -> Option<Counterexample> {
-    let mut machine = Machine::at(program, &found.start, found.levels.clone(), found.pace);
-    machine.checks_lapses = true;
+    let mut machine = Machine::at(program, &found.start, found.levels.clone(), found.mode);
+    machine.checks_ticks = true;
     let shorter = shorten(&mut machine, found);
     let replayer = Replayer::new(program.model, program.options, None);
     let mut witnesses = shorter.iter().chain([found]).flat_map(Finding::witnesses);
     witnesses.find_map(|witness| replayer.confirm(found.goal.property, &witness, is_judged))
 }
 
-pub(super) struct Ledger<'p> {
+pub(super) struct Results<'p> {
     program: &'p Program<'p>,
     pub control: Control<'p>,
     findings: Vec<Finding>,
     reasons: Vec<UnknownReason>,
-    pub leads: Vec<Witness>,
+    pub unlinked_runs: Vec<Witness>,
     pub statistics: Statistics,
     /// Of the searches from the starts before this one.
     pub earlier: Statistics,
@@ -123,7 +124,7 @@ pub(super) struct Ledger<'p> {
     relink_at: Option<u64>,
 }
 
-impl<'p> Ledger<'p> {
+impl<'p> Results<'p> {
     pub fn new(program: &'p Program, control: Control<'p>, most_work: u64) -> Self {
         let (findings, reasons, statistics) = Default::default();
         Self {
@@ -131,7 +132,7 @@ impl<'p> Ledger<'p> {
             control,
             findings,
             reasons,
-            leads: Vec::new(),
+            unlinked_runs: Vec::new(),
             statistics,
             earlier: statistics,
             relink_at: None,
@@ -170,16 +171,17 @@ impl<'p> Ledger<'p> {
         }
     }
 
-    /// Whether the search should report this, even if the hunt has.
+    /// Whether the search should report this, even if the random search has.
     pub fn seeks(&self, goal: Goal) -> bool {
-        let is_hunted = |finding: &Finding| finding.goal == goal && finding.pace == Pace::Fine;
-        self.lacks(goal) || self.findings.iter().any(is_hunted)
+        let is_random =
+            |finding: &Finding| finding.goal == goal && finding.mode == RunMode::EachAccess;
+        self.lacks(goal) || self.findings.iter().any(is_random)
     }
 
     pub fn settled(&self) -> Settled {
         let is_settled = |&property: &Property| {
             !self.lacks(Goal { property, class: u32::MAX })
-                && self.findings(property).all(|finding| finding.pace != Pace::Fine)
+                && self.findings(property).all(|finding| finding.mode != RunMode::EachAccess)
         };
         let goals =
             self.findings.iter().map(|finding| finding.goal).filter(|&goal| !self.seeks(goal));
@@ -206,8 +208,8 @@ impl<'p> Ledger<'p> {
     }
 
     /// Whether the run that has met this reason would help to extract more.
-    pub fn wants_lead(&self, reason: &UnknownReason) -> bool {
-        reason.is_unlinked() && self.leads.len() < MOST_LEADS && !self.knows(reason)
+    pub fn wants_run_to(&self, reason: &UnknownReason) -> bool {
+        reason.is_unlinked() && self.unlinked_runs.len() < MOST_UNLINKED_RUNS && !self.knows(reason)
     }
 
     pub fn note_reason(&mut self, reason: UnknownReason) {
@@ -224,7 +226,8 @@ impl<'p> Ledger<'p> {
     #[inline]
     pub fn is_done(&self) -> bool {
         if !self.findings.is_empty() && !self.has_open() {
-            let is_shortest = self.findings.iter().all(|finding| finding.pace != Pace::Fine);
+            let is_shortest =
+                self.findings.iter().all(|finding| finding.mode != RunMode::EachAccess);
             return is_shortest || self.work > self.found_at + WORK_TO_SHORTEN;
         }
         self.work > self.most_work
@@ -240,7 +243,7 @@ impl<'p> Ledger<'p> {
         self.reasons.extend(self.dropped.take().filter(|_| is_empty));
         self.reasons.extend(self.program.combined_orderings().filter(|_| is_complete));
         let (program, mut reasons) = (self.program, self.reasons.clone());
-        let mut leads = self.leads.clone();
+        let mut unlinked_runs = self.unlinked_runs.clone();
         if !self.has_open() {
             reasons.clear();
         }
@@ -250,7 +253,7 @@ impl<'p> Ledger<'p> {
             if counterexample.is_none() {
                 reasons.push(Obstacle::Unconfirmed.into());
                 // A replay runs pure calls that the search has left out, which may be unlinked.
-                leads.extend(found.witnesses().next());
+                unlinked_runs.extend(found.witnesses().next());
             }
             counterexample
         };
@@ -266,9 +269,17 @@ impl<'p> Ledger<'p> {
                 None => Outcome::Unknown,
             }
         };
-        let outcomes = program.options.properties.iter().map(|&property| (property, outcome(property))).collect();
+        let outcomes = program
+            .options
+            .properties
+            .iter()
+            .map(|&property| (property, outcome(property)))
+            .collect();
         let (statistics, assumptions) = (self.statistics, program.assumptions());
         let (vacuity, warnings) = (self.vacuity, program.warnings());
-        (Report { outcomes, reasons, leads, statistics, vacuity, assumptions, warnings }, self.work)
+        (
+            Report { outcomes, reasons, unlinked_runs, statistics, vacuity, assumptions, warnings },
+            self.work,
+        )
     }
 }

@@ -1,7 +1,8 @@
-//! Races that only happens-before shows: an access is watched until every thread is ordered after it.
+//! Races that only happens-before shows: an access is watched until every thread is ordered after
+//! it.
 
-use super::access::{Manner, Pending, Trust};
-use super::views::{Deed, Event, View};
+use super::access::{Manner, PendingAccess, Trust};
+use super::views::{Action, Event, View};
 use super::{Machine, Thread};
 
 /// Which accesses are followed until every thread is ordered after them.
@@ -9,7 +10,7 @@ use super::{Machine, Thread};
 pub(crate) enum Watching {
     #[default]
     None,
-    /// The one at this position among those that the turn offers.
+    /// The one at this position among those that the transaction offers.
     One(usize),
     All,
 }
@@ -17,7 +18,7 @@ pub(crate) enum Watching {
 /// An access that is not ordered after an earlier one.
 #[derive(Clone, Copy)]
 pub(crate) struct Unordered {
-    pub access: Pending,
+    pub access: PendingAccess,
     pub thread: usize,
     /// The steps before it, since the machine's start.
     pub steps: u64,
@@ -28,13 +29,13 @@ pub(crate) struct Unordered {
 
 impl Machine<'_> {
     /// Checks an access against those that are watched, and may watch it too.
-    pub(super) fn watch(&mut self, me: &Thread, access: Pending, manner: Manner) {
+    pub(super) fn watch(&mut self, me: &Thread, access: PendingAccess, manner: Manner) {
         if !self.program.watches_races {
             return;
         }
         let (memory, mut replaced, mut is_watching) = (&mut self.memory, View::new(), false);
         for (at, event) in memory.views.events.iter().enumerate() {
-            let Deed::Watched { is_write, manner: earlier, trust, place } = event.deed else {
+            let Action::Watched { is_write, manner: earlier, trust, place } = event.action else {
                 continue;
             };
             is_watching = true;
@@ -49,8 +50,8 @@ impl Machine<'_> {
             {
                 memory.race.get_or_insert(Unordered {
                     access,
-                    thread: self.turn.thread,
-                    steps: memory.steps + self.turn.steps,
+                    thread: self.transaction.thread,
+                    steps: memory.steps + self.transaction.steps,
                     earlier_thread: self
                         .threads
                         .iter()
@@ -78,10 +79,11 @@ impl Machine<'_> {
                 return;
             }
         }
-        let deed = Deed::Watched { is_write: access.is_write, manner, trust: access.trust, place };
+        let action =
+            Action::Watched { is_write: access.is_write, manner, trust: access.trust, place };
         memory.views.insert(
             memory.views.events.len(),
-            Event { object: access.object, offset: access.offset, author: me.handle, deed },
+            Event { object: access.object, offset: access.offset, author: me.handle, action },
             [],
         );
     }

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::explorer::{Cut, Event, Explorer};
-use super::ledger::Ledger;
-use super::quick::Hunt;
+use super::random::RandomSearch;
 use super::reserves::WORK_BEFORE_A_SURVEY;
+use super::results::Results;
 use super::rounds::{Item, Round};
 use super::spins::Spins;
-use crate::program::checker::machine::{Lapse, Level, Levels, Start};
+use crate::program::checker::machine::{Level, Levels, Start, Tick};
 use crate::program::checker::program::Program;
 use crate::program::checker::states::{Refusal, Root, Store, Visited};
 use crate::program::checker::temporal::Graph;
@@ -22,8 +22,8 @@ use crate::program::checker::{Bound, Control, Obstacle, Property, UnknownReason}
 /// About how much work a round has, and the least that is worth another thread.
 const WORK_OF_A_ROUND: u64 = 4_000_000;
 const WORK_FOR_A_THREAD: u64 = 30_000;
-/// Each time that the search has done this much work, the hunt gets a part of it more.
-const WORK_BETWEEN_HUNTS: u64 = 20_000_000;
+/// Each time that the search has done this much work, the random search gets a part of it more.
+const WORK_BETWEEN_RANDOM_SEARCHES: u64 = 20_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ending {
@@ -52,7 +52,7 @@ pub(super) struct Search<'p> {
     /// The states with a cycle of waits that might be broken.
     suspects: Vec<u32>,
     began: Instant,
-    next_hunt: u64,
+    next_random_search: u64,
     /// The work before this search, and how much of its own it does before the next survey.
     earlier_work: u64,
     next_survey: u64,
@@ -80,7 +80,7 @@ impl<'p> Search<'p> {
             next: 0,
             suspects: Vec::new(),
             began: Instant::now(),
-            next_hunt: 0,
+            next_random_search: 0,
             earlier_work: 0,
             next_survey: WORK_BEFORE_A_SURVEY,
             restart_at: None,
@@ -92,14 +92,14 @@ impl<'p> Search<'p> {
         mut self,
         start: &mut Arc<Start>,
         levels: &mut Levels,
-        ledger: &mut Ledger,
-        mut hunt: Option<&mut Hunt>,
+        results: &mut Results,
+        mut random: Option<&mut RandomSearch>,
     ) -> Ending {
-        ledger.statistics.transitions = ledger.earlier.transitions;
-        self.earlier_work = ledger.work;
-        self.next_hunt = ledger.work + WORK_BETWEEN_HUNTS;
+        results.statistics.transitions = results.earlier.transitions;
+        self.earlier_work = results.work;
+        self.next_random_search = results.work + WORK_BETWEEN_RANDOM_SEARCHES;
         let ending = loop {
-            match self.explore(ledger, hunt.as_deref_mut()).break_value() {
+            match self.explore(results, random.as_deref_mut()).break_value() {
                 Some(Ending::Refuted(class, level)) => {
                     levels.lower(class, level);
                     if self.program.observer.is_some() {
@@ -108,76 +108,85 @@ impl<'p> Search<'p> {
                     self.explorers
                         .iter_mut()
                         .for_each(|explorer| explorer.machine.levels.lower(class, level));
-                    self.restart_at =
-                        Some(ledger.work + (ledger.work - self.earlier_work) / 2 + WORK_OF_A_ROUND);
+                    self.restart_at = Some(
+                        results.work + (results.work - self.earlier_work) / 2 + WORK_OF_A_ROUND,
+                    );
                 }
                 ending => break ending.unwrap_or(Ending::Complete),
             }
         };
-        self.count(ledger);
+        self.count(results);
         if ending == Ending::Complete {
-            self.note_endless_run(ledger);
+            self.note_endless_run(results);
         }
         let dropped = self.explorers.iter_mut().filter_map(|explorer| explorer.dropped.take());
         let place =
             |reason: &UnknownReason| reason.place.as_ref().map(|at| (at.file.clone(), at.line));
-        ledger.dropped = dropped.chain(ledger.dropped.take()).max_by_key(place);
+        results.dropped = dropped.chain(results.dropped.take()).max_by_key(place);
         self.better_start.into_iter().for_each(|better| *start = better);
         ending
     }
 
-    fn count(&self, ledger: &mut Ledger) {
-        ledger.statistics.states =
-            ledger.earlier.states + self.product_states.max(self.visited.roots().len());
-        ledger.statistics.bytes = self.store.bytes() + self.visited.bytes() + self.graph.bytes();
-        ledger.statistics.seconds = ledger.earlier.seconds + self.began.elapsed().as_secs_f64();
+    fn count(&self, results: &mut Results) {
+        results.statistics.states =
+            results.earlier.states + self.product_states.max(self.visited.roots().len());
+        results.statistics.bytes = self.store.bytes() + self.visited.bytes() + self.graph.bytes();
+        results.statistics.seconds = results.earlier.seconds + self.began.elapsed().as_secs_f64();
     }
 
-    fn explore(&mut self, ledger: &mut Ledger, mut hunt: Option<&mut Hunt>) -> Going {
+    fn explore(&mut self, results: &mut Results, mut random: Option<&mut RandomSearch>) -> Going {
         if self.visited.roots().is_empty() {
-            let first = self.store_as_is(ledger)?;
+            let first = self.store_as_is(results)?;
             self.visited.insert(first, 0);
         }
         let mut work_of_a_state = WORK_OF_A_ROUND;
-        while self.next < self.visited.roots().len() || self.outlast_spins(ledger)? {
-            self.make_room(ledger, 0)?;
+        while self.next < self.visited.roots().len() || self.tick_in_spins(results)? {
+            self.make_room(results, 0)?;
             let size =
                 (WORK_OF_A_ROUND / work_of_a_state).max(self.explorers.len() as u64) as usize;
             let states = self.next..self.visited.roots().len().min(self.next + size);
             let worth = (states.len() as u64 * work_of_a_state / WORK_FOR_A_THREAD) as usize;
             let workers = worth.clamp(1, self.explorers.len().min(states.len()));
-            let (work, next, settled) = (ledger.work, self.next, ledger.settled());
+            let (work, next, settled) = (results.work, self.next, results.settled());
             let round =
                 Round { store: &self.store, visited: &self.visited, states, settled: &settled };
-            for share in round.run(&mut self.explorers[..workers]) {
-                share.items.into_iter().try_for_each(|item| self.take(item, ledger, &mut hunt))?;
-                if let Some(Cut::Stopped(obstacle)) = share.cut {
-                    return stop(ledger, obstacle);
+            for chunk in round.run(&mut self.explorers[..workers]) {
+                chunk
+                    .items
+                    .into_iter()
+                    .try_for_each(|item| self.take(item, results, &mut random))?;
+                if let Some(Cut::Stopped(obstacle)) = chunk.cut {
+                    return stop(results, obstacle);
                 }
             }
             if self.next > next {
-                work_of_a_state = ((ledger.work - work) / (self.next - next) as u64).max(1);
+                work_of_a_state = ((results.work - work) / (self.next - next) as u64).max(1);
             }
-            self.count(ledger);
-            (ledger.control.progress)(&ledger.statistics);
+            self.count(results);
+            (results.control.progress)(&results.statistics);
         }
         if self.restart_at.is_some() {
             return Going::Break(Ending::Restart);
         }
-        self.judge_graph(ledger)?;
+        self.judge_graph(results)?;
         let suspects = std::mem::take(&mut self.suspects);
-        self.judge_suspects(&suspects, ledger)
+        self.judge_suspects(&suspects, results)
     }
 
     #[inline]
-    pub fn take(&mut self, item: Item, ledger: &mut Ledger, hunt: &mut Option<&mut Hunt>) -> Going {
+    pub fn take(
+        &mut self,
+        item: Item,
+        results: &mut Results,
+        random: &mut Option<&mut RandomSearch>,
+    ) -> Going {
         // The way to a state can be found again only with the levels under which it was taken.
         let needs_way = match &item {
-            Item::Violation(goal) => ledger.seeks(*goal),
-            Item::UnknownReason(reason) => ledger.wants_lead(reason),
+            Item::Violation(goal) => results.seeks(*goal),
+            Item::UnknownReason(reason) => results.wants_run_to(reason),
             _ => false,
         };
-        if self.restart_at.is_some_and(|then| needs_way || ledger.work > then) {
+        if self.restart_at.is_some_and(|then| needs_way || results.work > then) {
             return Going::Break(Ending::Restart);
         }
         match item {
@@ -187,47 +196,47 @@ impl<'p> Search<'p> {
             }
             Item::Known(position) => self.graph.targets.push(position),
             Item::Neglect(id) => self.graph.neglected.push(id),
-            Item::Violation(goal) if ledger.seeks(goal) => {
-                let finding = self.finding(self.next, goal, None, ledger)?;
-                ledger.record(finding);
-                if ledger.is_done() {
+            Item::Violation(goal) if results.seeks(goal) => {
+                let finding = self.finding(self.next, goal, None, results)?;
+                results.record(finding);
+                if results.is_done() {
                     return Going::Break(Ending::Cut);
                 }
             }
             Item::Cycle if self.suspects.last() != Some(&(self.next as u32)) => {
                 self.suspects
-                    .extend(ledger.is_open(Property::Deadlock).then_some(self.next as u32));
+                    .extend(results.is_open(Property::Deadlock).then_some(self.next as u32));
             }
             Item::Violation(_) | Item::Cycle => {}
             Item::Refuted(class, level) => return Going::Break(Ending::Refuted(class, level)),
             Item::UnknownReason(reason) => {
-                if ledger.wants_lead(&reason) {
-                    let lead = self.lead(self.next, &reason, ledger)?;
-                    ledger.leads.push(lead);
+                if results.wants_run_to(&reason) {
+                    let run = self.run_to_gap(self.next, &reason, results)?;
+                    results.unlinked_runs.push(run);
                 }
-                ledger.note_reason(*reason);
+                results.note_reason(*reason);
             }
             Item::Done { work, transitions, letter, may_end, timing } => {
                 self.next += 1;
-                ledger.work += work;
-                ledger.statistics.transitions += u64::from(transitions);
+                results.work += work;
+                results.statistics.transitions += u64::from(transitions);
                 if self.program.keeps_graph() {
                     self.graph.add_state(letter, may_end);
                     self.spins.timings.push(timing);
-                    ledger.has_run |= may_end;
-                    if self.next.is_power_of_two() || ledger.is_done() {
-                        self.judge_graph(ledger)?;
+                    results.has_run |= may_end;
+                    if self.next.is_power_of_two() || results.is_done() {
+                        self.judge_graph(results)?;
                     }
                 }
-                if ledger.work >= self.next_hunt {
-                    self.next_hunt = ledger.work + WORK_BETWEEN_HUNTS;
-                    hunt.iter_mut().for_each(|hunt| hunt.resume(ledger));
+                if results.work >= self.next_random_search {
+                    self.next_random_search = results.work + WORK_BETWEEN_RANDOM_SEARCHES;
+                    random.iter_mut().for_each(|random| random.resume(results));
                 }
-                if ledger.is_done() {
+                if results.is_done() {
                     return Going::Break(Ending::Cut);
                 }
-                if ledger.work - self.earlier_work >= self.next_survey {
-                    self.next_survey = 2 * (ledger.work - self.earlier_work);
+                if results.work - self.earlier_work >= self.next_survey {
+                    self.next_survey = 2 * (results.work - self.earlier_work);
                     self.survey()?;
                 }
             }
@@ -236,7 +245,7 @@ impl<'p> Search<'p> {
     }
 
     /// Lets the store grow, within what is left beside the states and `other` bytes.
-    pub fn make_room(&mut self, ledger: &mut Ledger, other: usize) -> Going {
+    pub fn make_room(&mut self, results: &mut Results, other: usize) -> Going {
         let most = self.program.options.limits.bytes();
         // The table of states doubles when it is full.
         let left = most.saturating_sub(self.visited.bytes() / 2 * 3 + self.graph.bytes() + other);
@@ -244,19 +253,19 @@ impl<'p> Search<'p> {
             self.visited.roots().len().max(self.graph.targets.len()) < u32::MAX as usize / 2;
         match self.store.grow(left) {
             Ok(()) if self.store.bytes() <= left && is_addressable => Going::Continue(()),
-            _ => stop(ledger, Obstacle::Bound(Bound::Memory)),
+            _ => stop(results, Obstacle::Bound(Bound::Memory)),
         }
     }
 
     /// Stores the state that the first explorer's machine is in.
-    pub fn store_as_is(&mut self, ledger: &mut Ledger) -> Going<Root> {
+    pub fn store_as_is(&mut self, results: &mut Results) -> Going<Root> {
         loop {
             let Explorer { machine, codec, .. } = &mut self.explorers[0];
             match codec.store_whole(machine, &self.store) {
                 Ok(root) => return Going::Continue(root),
-                Err(Refusal::Full) => self.make_room(ledger, 0)?,
+                Err(Refusal::Full) => self.make_room(results, 0)?,
                 Err(Refusal::TooManyObjects) => {
-                    return stop(ledger, Obstacle::Bound(Bound::Objects));
+                    return stop(results, Obstacle::Bound(Bound::Objects));
                 }
             }
         }
@@ -266,7 +275,7 @@ impl<'p> Search<'p> {
     pub fn expand<T>(
         &mut self,
         root: Root,
-        ledger: &mut Ledger,
+        results: &mut Results,
         mut pick: impl FnMut(&Explorer, Event) -> Option<T>,
     ) -> Going<Vec<T>> {
         loop {
@@ -274,17 +283,17 @@ impl<'p> Search<'p> {
             let tell = |explorer: &Explorer, event| picked.extend(pick(explorer, event));
             self.explorers[0].forced = self.spins.forced.get(&root).copied().unwrap_or_default();
             let expanded = self.explorers[0].expand(&self.store, root, tell);
-            self.explorers[0].forced = Lapse::None;
+            self.explorers[0].forced = Tick::None;
             match expanded {
                 Ok(()) => return Going::Continue(picked),
-                Err(Cut::Full) => self.make_room(ledger, 0)?,
-                Err(Cut::Stopped(obstacle)) => return stop(ledger, obstacle),
+                Err(Cut::Full) => self.make_room(results, 0)?,
+                Err(Cut::Stopped(obstacle)) => return stop(results, obstacle),
             }
         }
     }
 }
 
-pub(super) fn stop<T>(ledger: &mut Ledger, obstacle: Obstacle) -> Going<T> {
-    ledger.note_reason(obstacle.into());
+pub(super) fn stop<T>(results: &mut Results, obstacle: Obstacle) -> Going<T> {
+    results.note_reason(obstacle.into());
     Going::Break(Ending::Cut)
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::machine::{End, Machine};
 
 #[derive(Clone, Default)]
-enum Standing {
+enum Status {
     #[default]
     Ended,
     Moves,
@@ -16,10 +16,10 @@ enum Standing {
 }
 
 #[derive(Default)]
-pub(super) struct Waits(Vec<Standing>);
+pub(super) struct Waits(Vec<Status>);
 
 impl Waits {
-    /// Tries every turn of every thread, and adds their steps to `work`.
+    /// Tries every transaction of every thread, and adds their steps to `work`.
     pub fn survey(machine: &mut Machine, work: &mut u64) -> Self {
         Self::survey_except(machine, None, work)
     }
@@ -29,14 +29,14 @@ impl Waits {
         waits.clear(machine.threads.len());
         for thread in 0..machine.threads.len() {
             machine.choices.clear();
-            let mut has_turn = machine.is_alive(thread) && except != Some(thread);
-            while has_turn {
-                let end = machine.take_turn(thread);
+            let mut has_transaction = machine.is_alive(thread) && except != Some(thread);
+            while has_transaction {
+                let end = machine.run_transaction(thread);
                 waits.note(machine, thread, end);
                 machine.undo();
-                *work += machine.threads.len() as u64 + machine.turn.work();
-                has_turn =
-                    !matches!(waits.0[thread], Standing::Moves) && machine.choices.turn_over();
+                *work += machine.threads.len() as u64 + machine.transaction.work();
+                has_transaction =
+                    !matches!(waits.0[thread], Status::Moves) && machine.choices.next_alternative();
             }
         }
         machine.choices = choices;
@@ -45,49 +45,53 @@ impl Waits {
 
     pub fn clear(&mut self, threads: usize) {
         self.0.clear();
-        self.0.resize(threads, Standing::Ended);
+        self.0.resize(threads, Status::Ended);
     }
 
-    /// Notes how a turn of a thread has ended. It is blocked if all its turns are.
+    /// Notes how a transaction of a thread has ended. It is blocked if all its transactions are.
     #[inline]
     pub fn note(&mut self, machine: &Machine, thread: usize, end: End) {
-        let turn = &machine.turn;
+        let transaction = &machine.transaction;
         self.0[thread] = match &self.0[thread] {
-            Standing::Moves => return,
-            _ if turn.asks_idle => Standing::Timed,
-            Standing::Ended if end == End::Blocked => {
+            Status::Moves => return,
+            _ if transaction.asks_idle => Status::Timed,
+            Status::Ended if end == End::Blocked => {
                 let is_sure = machine.choices.made().is_empty();
-                let blockers =
-                    turn.blockers.iter().map(|&(other, is_firm)| (other, is_firm && is_sure));
-                Standing::Blocked(turn.steps - turn.unfinished, blockers.collect())
+                let blockers = transaction
+                    .blockers
+                    .iter()
+                    .map(|&(other, is_firm)| (other, is_firm && is_sure));
+                Status::Blocked(transaction.steps - transaction.unfinished, blockers.collect())
             }
-            Standing::Blocked(..) | Standing::Timed if end == End::Blocked => return,
-            _ => Standing::Moves,
+            Status::Blocked(..) | Status::Timed if end == End::Blocked => return,
+            _ => Status::Moves,
         };
     }
 
     /// Now, or once time has passed.
     pub fn moves(&self, thread: usize) -> bool {
-        matches!(self.0[thread], Standing::Moves | Standing::Timed)
+        matches!(self.0[thread], Status::Moves | Status::Timed)
     }
 
     /// Whether no thread can do anything but wait, for time to pass or for ever.
     pub fn is_still(&self) -> bool {
-        !self.0.iter().any(|standing| matches!(standing, Standing::Moves))
+        !self.0.iter().any(|status| matches!(status, Status::Moves))
     }
 
     fn is_blocked(&self, thread: usize) -> bool {
-        matches!(self.0[thread], Standing::Blocked(..))
+        matches!(self.0[thread], Status::Blocked(..))
     }
 
     /// How many steps a blocked thread takes before it waits.
     pub fn approach(&self, thread: usize) -> u64 {
-        if let Standing::Blocked(steps, _) = self.0[thread] { steps } else { 0 }
+        if let Status::Blocked(steps, _) = self.0[thread] { steps } else { 0 }
     }
 
     fn edges(&self, thread: usize, must_be_firm: bool) -> impl Iterator<Item = usize> {
-        let all = if let Standing::Blocked(_, all) = &self.0[thread] { &all[..] } else { &[] };
-        all.iter().filter(move |&&(_, is_firm)| is_firm || !must_be_firm).map(|&(blocker, _)| blocker)
+        let all = if let Status::Blocked(_, all) = &self.0[thread] { &all[..] } else { &[] };
+        all.iter()
+            .filter(move |&&(_, is_firm)| is_firm || !must_be_firm)
+            .map(|&(blocker, _)| blocker)
     }
 
     pub fn is_halted(&self) -> bool {

@@ -3,11 +3,11 @@
 //! A weak store is delayed: a thread that has not synchronised with it may load the older value,
 //! until a sequential store or a full fence *flushes* it. After that only a weak load may.
 
-use super::access::{Manner, Pending};
-use super::turn::Effect;
-use super::views::{ACQUIRABLE, Deed, Event, Holder, KNOWN, RELEASED, SPECULATING, View, Views};
-use super::watch::{Unordered, Watching};
-use super::{Flow, Level, Machine, Pace, Thread};
+use super::access::{Manner, PendingAccess};
+use super::happens_before_races::{Unordered, Watching};
+use super::transaction::Effect;
+use super::views::{ACQUIRABLE, Action, Event, Holder, KNOWN, RELEASED, SPECULATING, View, Views};
+use super::{Flow, Level, Machine, RunMode, Thread};
 use crate::program::bir::{Kind, Order};
 
 const MOST_EVENTS: usize = 256;
@@ -20,15 +20,16 @@ const UNPUBLISHED: &str = "an object that is handed over by an opaque access may
 #[derive(Default)]
 pub(crate) struct Memory {
     pub watching: Watching,
-    /// Of this turn: the accesses that could be watched, and the value of a load that was stale.
+    /// Of this transaction: the accesses that could be watched, and the value of a load that was
+    /// stale.
     pub watchable: Vec<(u32, bool)>,
     pub stale: Option<u64>,
     /// The first since this was cleared.
     pub race: Option<Unordered>,
     pub(super) views: Views,
-    /// The views when the turn began.
+    /// The views when the transaction began.
     before: Views,
-    /// Whether an access of this turn has come before a store that was made earlier.
+    /// Whether an access of this transaction has come before a store that was made earlier.
     pub has_missed: bool,
     /// What the current atomic call has read, each with how many of its stores it has missed.
     pub(super) updates: Vec<(Holder, usize)>,
@@ -52,19 +53,20 @@ impl Machine<'_> {
         memory.before.clone_from(&memory.views);
         memory.watchable.clear();
         // Only a single step can stop between the load of an update and its store.
-        if self.pace != Pace::Single {
+        if self.mode != RunMode::SingleStep {
             memory.updates.clear();
         }
         (memory.stale, memory.has_missed) = (None, false);
     }
 
     pub(super) fn store_views(&mut self) {
-        let (memory, living) = (&mut self.memory, self.threads.iter().filter(|thread| thread.is_alive));
+        let (memory, living) =
+            (&mut self.memory, self.threads.iter().filter(|thread| thread.is_alive));
         let is_common =
             |&at: &usize| living.clone().all(|thread| memory.views.knows(thread.handle, at));
         let common = (0..memory.views.events.len()).filter(is_common).collect();
         memory.views.remove(&common);
-        memory.steps += self.turn.steps;
+        memory.steps += self.transaction.steps;
         if memory.views != memory.before {
             memory.views.store(&mut self.heap, &self.program.layout);
         }
@@ -87,7 +89,7 @@ impl Machine<'_> {
     /// Whether orders are followed at all.
     #[inline]
     pub(super) fn follows_orders(&self) -> bool {
-        self.program.follows_orders && self.pace != Pace::Aside
+        self.program.follows_orders && self.mode != RunMode::PureCall
     }
 
     pub(super) fn acquire(&mut self, me: &Thread, from: Holder) {
@@ -118,8 +120,9 @@ impl Machine<'_> {
         if acquires && releases {
             self.flush(&self.memory.views.of((me.handle, KNOWN)));
             let views = &mut self.memory.views;
-            let is_flushed =
-                |&at: &usize| matches!(views.events[at].deed, Deed::Store { is_flushed: true, .. });
+            let is_flushed = |&at: &usize| {
+                matches!(views.events[at].action, Action::Store { is_flushed: true, .. })
+            };
             let flushed: View = (0..views.events.len()).filter(is_flushed).collect();
             views.entry((me.handle, KNOWN)).union_with(&flushed);
         }
@@ -130,7 +133,7 @@ impl Machine<'_> {
     pub(super) fn admit_flush(&mut self, me: &Thread, is_fence: bool) -> Flow {
         let views = &self.memory.views;
         let is_delayed = |(at, event): (usize, &Event)| {
-            matches!(event.deed, Deed::Store { is_flushed, .. }
+            matches!(event.action, Action::Store { is_flushed, .. }
                 if is_fence || !is_flushed && views.knows(me.handle, at))
         };
         match views.events.iter().enumerate().any(is_delayed) {
@@ -144,7 +147,7 @@ impl Machine<'_> {
         for at in self.memory.views.preceding(stores).ones() {
             let Event { object, offset, .. } = self.memory.views.events[at];
             let is_loaded_weakly = self.is_loaded_weakly(object, offset);
-            if let Deed::Store { is_flushed, .. } = &mut self.memory.views.events[at].deed {
+            if let Action::Store { is_flushed, .. } = &mut self.memory.views.events[at].action {
                 *is_flushed = true;
                 is_gone.extend((!is_loaded_weakly).then_some(at));
             }
@@ -178,7 +181,7 @@ impl Machine<'_> {
     }
 
     /// Comes before a load is admitted.
-    pub(super) fn expect_load(&mut self, me: &Thread, access: Pending) -> Flow {
+    pub(super) fn expect_load(&mut self, me: &Thread, access: PendingAccess) -> Flow {
         let class = self.program.layout.weak_class(access.class);
         if self.program.loads_weakly
             && self.levels.of(class) == Level::Frozen
@@ -202,7 +205,8 @@ impl Machine<'_> {
         let views = &self.memory.views;
         let is_weak_load = is_load && matches!(order, Order::Acquire | Order::Relaxed);
         let is_open = |&&at: &&usize| {
-            let is_flushed = matches!(views.events[at].deed, Deed::Store { is_flushed: true, .. });
+            let is_flushed =
+                matches!(views.events[at].action, Action::Store { is_flushed: true, .. });
             !views.knows(me.handle, at)
                 && (is_weak_load || !is_flushed)
                 && order != Order::Unordered
@@ -213,13 +217,13 @@ impl Machine<'_> {
         let may_precede = |&(_, &at): &(i64, &usize)| {
             earlier.as_ref().is_none_or(|earlier| {
                 !earlier.contains(at)
-                    && matches!(views.events[at].deed, Deed::Store { is_update: false, .. })
+                    && matches!(views.events[at].action, Action::Store { is_update: false, .. })
             })
         };
         let open = (1..).zip(stores.iter().rev().take_while(is_open)).filter(may_precede);
         let counts = Vec::from_iter([0].into_iter().chain(open.map(|(count, _)| count)));
         (counts.len() > 1).then_some(())?;
-        self.turn.has_chosen = true;
+        self.transaction.has_chosen = true;
         let options = (counts.len() as u32, |at| counts[at as usize]);
         let missed = self.choices.make(options, |count| counts.contains(&count), false);
         self.memory.has_missed |= missed > 0;
@@ -227,7 +231,7 @@ impl Machine<'_> {
     }
 
     /// The value of a load that has been admitted.
-    pub(super) fn load_in_order(&mut self, me: &Thread, access: Pending, kind: Kind) -> u64 {
+    pub(super) fn load_in_order(&mut self, me: &Thread, access: PendingAccess, kind: Kind) -> u64 {
         let (order, latest) =
             (self.order_of(me), self.heap.read(access.object, access.offset, kind));
         let manner = Manner::of(me, &access, order);
@@ -248,8 +252,8 @@ impl Machine<'_> {
             self.memory.updates.push((variable, count - stores.len()));
         }
         let views = &self.memory.views;
-        let (value, view) = match first_missed.map(|at| &views.events[at].deed) {
-            Some(Deed::Store { old, old_view, .. }) => (*old, old_view.clone()),
+        let (value, view) = match first_missed.map(|at| &views.events[at].action) {
+            Some(Action::Store { old, old_view, .. }) => (*old, old_view.clone()),
             _ => (latest, views.of(variable)),
         };
         self.memory.stale = first_missed.map(|_| value).or(self.memory.stale);
@@ -277,9 +281,9 @@ impl Machine<'_> {
         value
     }
 
-    fn stores_to(&self, access: &Pending) -> Vec<usize> {
+    fn stores_to(&self, access: &PendingAccess) -> Vec<usize> {
         let is_store =
-            |event: &Event| event.is_at(access) && matches!(event.deed, Deed::Store { .. });
+            |event: &Event| event.is_at(access) && matches!(event.action, Action::Store { .. });
         let events = self.memory.views.events.iter().enumerate();
         events.filter(|(_, event)| is_store(event)).map(|(at, _)| at).collect()
     }
@@ -288,7 +292,7 @@ impl Machine<'_> {
     pub(super) fn store_in_order(
         &mut self,
         me: &Thread,
-        access: Pending,
+        access: PendingAccess,
         kind: Kind,
         value: u64,
     ) -> u64 {
@@ -308,7 +312,7 @@ impl Machine<'_> {
         let views = &mut self.memory.views;
         let is_settled = |&at: &usize| {
             views.knows(me.handle, at)
-                || matches!(views.events[at].deed, Deed::Store { is_flushed: true, .. })
+                || matches!(views.events[at].action, Action::Store { is_flushed: true, .. })
         };
         // A store that changes nothing tells no other thread that it has happened.
         let is_silent = latest == value && !order.is_weak()
@@ -319,8 +323,8 @@ impl Machine<'_> {
         }
         // Nor does one that repeats a store which is still delayed, as a loop might do for ever.
         let is_repeated = |&at: &usize| {
-            let Event { author, deed, .. } = &views.events[at];
-            *author == me.handle && matches!(deed, Deed::Store { is_flushed: false, .. })
+            let Event { author, action, .. } = &views.events[at];
+            *author == me.handle && matches!(action, Action::Store { is_flushed: false, .. })
         };
         if latest == value && order.is_weak() && earlier.last().is_some_and(is_repeated) {
             return value;
@@ -344,8 +348,8 @@ impl Machine<'_> {
             is_delayed = false;
         }
         let views = &mut self.memory.views;
-        let (old, old_view) = match next.map(|at| &views.events[at].deed) {
-            Some(Deed::Store { old, old_view, .. }) => (*old, old_view.clone()),
+        let (old, old_view) = match next.map(|at| &views.events[at].action) {
+            Some(Action::Store { old, old_view, .. }) => (*old, old_view.clone()),
             _ => (latest, views.of(variable)),
         };
         let mut landed = View::from_iter(earlier.iter().copied().filter(|_| is_flushed));
@@ -357,10 +361,10 @@ impl Machine<'_> {
         let (object, offset, mut position) =
             (access.object, access.offset, next.unwrap_or(views.events.len()));
         if is_delayed {
-            let deed = Deed::Store { kind, old, old_view, is_update, is_flushed };
+            let action = Action::Store { kind, old, old_view, is_update, is_flushed };
             views.insert(
                 position,
-                Event { object, offset, author: me.handle, deed },
+                Event { object, offset, author: me.handle, action },
                 [&mut view, &mut landed],
             );
             view.grow_and_insert(position);
@@ -370,9 +374,9 @@ impl Machine<'_> {
             .events
             .get_mut(position)
             .filter(|_| next.is_some())
-            .map(|event| &mut event.deed)
+            .map(|event| &mut event.action)
         {
-            Some(Deed::Store { old, old_view, .. }) => {
+            Some(Action::Store { old, old_view, .. }) => {
                 (*old, *old_view) = (value, view);
                 latest
             }
@@ -389,7 +393,7 @@ impl Machine<'_> {
     /// Once time has passed, every store has reached every thread.
     pub(super) fn deliver_stores(&mut self) {
         let events = self.memory.views.events.iter().enumerate();
-        let stores = events.filter(|(_, event)| matches!(event.deed, Deed::Store { .. }));
+        let stores = events.filter(|(_, event)| matches!(event.action, Action::Store { .. }));
         self.memory.views.remove(&stores.map(|(at, _)| at).collect());
     }
 }

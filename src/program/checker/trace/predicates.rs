@@ -4,7 +4,7 @@ use super::ending::Ending;
 use super::narrator::Narrator;
 use crate::base::diagnostic::list;
 use crate::program::checker::Waiter;
-use crate::program::checker::machine::Pace;
+use crate::program::checker::machine::RunMode;
 
 impl Narrator<'_> {
     /// After a step of a thread, which began at the user's command `from`.
@@ -72,14 +72,15 @@ impl Narrator<'_> {
         ("it is unfulfilled when the program ends".to_owned(), place.into_iter().collect(), vec![])
     }
 
-    /// `still` are the threads that do not move in the loop, of which `neglected` are never blocked.
+    /// `still` are the threads that do not move in the loop, of which `neglected` are never
+    /// blocked.
     pub(super) fn repetition(
         &mut self,
         movers: &[usize],
         still: &[usize],
         neglected: &[usize],
     ) -> Ending {
-        self.machine.pace = Pace::Exactly(1);
+        self.machine.mode = RunMode::Steps(1);
         let mut waiters: Vec<Waiter> = Vec::new();
         for &thread in still {
             let mut waiter = self.waiter(thread);

@@ -1,21 +1,21 @@
 //! Runs a model that is still being extracted, and has each part linked when a run gets to it.
 //!
-//! A scout decides nothing. It finds what a search will need, and it runs the initialisers whose
+//! A runner decides nothing. It finds what a search will need, and it runs the initialisers whose
 //! results become the constants of later models.
 
 use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::layout::{Room, width};
-use super::machine::{Change, Choice, Choices, End, Heap, Levels, Machine, Pace, Start, Thread};
+use super::layout::{Capacity, width};
+use super::machine::{Change, Choice, Choices, End, Heap, Levels, Machine, RunMode, Start, Thread};
 use super::program::{Compiled, Opcode, Program};
 use super::witness::Move;
 use super::{Limits, Obstacle, Options, Reduction, Witness};
 use crate::program::bir::{ConstId, FieldId, Gap, GlobalId, Kind, Model, ProcId, TypeId};
 
-/// A turn that meets a gap is run again, so turns are kept short.
-const LONGEST_TURN: u64 = 1000;
+/// A transaction that meets a gap is run again, so transactions are kept short.
+const LONGEST_TRANSACTION: u64 = 1000;
 const LONGEST_CALL: u64 = 1 << 28;
 /// For how many steps a run may find nothing new, alone and among other threads.
 const PATIENCE: [u64; 2] = [1 << 20, 1 << 13];
@@ -30,7 +30,7 @@ const FRUITLESS_RUNS: [usize; 2] = [2, 100];
 pub(crate) trait Growing {
     fn model(&self) -> &Model;
 
-    /// Links what a gap has asked for. None ends the scouting.
+    /// Links what a gap has asked for. None ends the runs.
     fn grow(&mut self, demand: &str) -> Option<Growth>;
 }
 
@@ -42,15 +42,15 @@ pub(crate) struct Growth {
     pub reinitialised: Vec<GlobalId>,
 }
 
-/// Why a scout cannot go on.
+/// Why a runner cannot go on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Halt {
-    /// The model needs a new scout, which will have more room.
+    /// The model needs a new runner, which will have more room.
     Outgrown,
     Dismissed,
 }
 
-pub(crate) struct Scout {
+pub(crate) struct LazyRunner {
     /// None only while the machine runs.
     compiled: Option<Compiled>,
     options: Options,
@@ -62,12 +62,12 @@ pub(crate) struct Scout {
     is_over: bool,
     /// Every write so far, by which to go back.
     log: Vec<Change>,
-    /// The last turn's steps, and how many gaps have been filled.
+    /// The last transaction's steps, and how many gaps have been filled.
     steps: u64,
     finds: usize,
 }
 
-/// A state to which a scout can go back.
+/// A state to which a runner can go back.
 struct Checkpoint {
     changes: usize,
     threads: Vec<Thread>,
@@ -75,14 +75,14 @@ struct Checkpoint {
 
 /// The part of a run before its second thread.
 #[derive(Default)]
-struct Outset {
+struct Prefix {
     steps: u64,
     has_chosen: bool,
     /// Its end, with the gaps that had been filled by then.
     fork: Option<(Checkpoint, usize)>,
 }
 
-impl Scout {
+impl LazyRunner {
     pub fn new(model: &Model) -> Self {
         let options = Options {
             properties: Vec::new(),
@@ -93,7 +93,7 @@ impl Scout {
             workers: 1,
             seed: 0,
         };
-        let (mut compiled, heap) = Compiled::new(model, &options, Room::ample(model));
+        let (mut compiled, heap) = Compiled::new(model, &options, Capacity::ample(model));
         compiled.is_growing = true;
         Self {
             levels: Levels::assuming_nothing(compiled.layout.classes()),
@@ -119,16 +119,16 @@ impl Scout {
         self.is_over = false;
     }
 
-    /// One turn, which is taken back unless it leaves a state. Gives the demand of a gap.
-    fn try_turn(&mut self, model: &Model, thread: usize, pace: Pace) -> (End, String) {
+    /// One transaction, which is taken back unless it leaves a state. Gives the demand of a gap.
+    fn try_transaction(&mut self, model: &Model, thread: usize, mode: RunMode) -> (End, String) {
         let compiled = self.compiled.take().expect("the machine is not running");
         let program = Program::of(model, &self.options, compiled, Arc::clone(&self.idle));
-        let mut machine = Machine::new(&program, std::mem::take(&mut self.levels), pace);
-        machine.budgets = [LONGEST_TURN; 2];
+        let mut machine = Machine::new(&program, std::mem::take(&mut self.levels), mode);
+        machine.budgets = [LONGEST_TRANSACTION; 2];
         std::mem::swap(&mut machine.heap, &mut self.heap);
         std::mem::swap(&mut machine.threads, &mut self.threads);
         std::mem::swap(&mut machine.choices, &mut self.choices);
-        let (end, mut demand) = (machine.take_turn(thread), String::new());
+        let (end, mut demand) = (machine.run_transaction(thread), String::new());
         if let End::Stuck(obstacle) = end {
             demand = machine.reason(&machine.threads[thread], obstacle).text;
         }
@@ -136,7 +136,7 @@ impl Scout {
             End::Paused => self.log.extend_from_slice(&machine.heap.changes),
             _ => machine.undo(),
         }
-        (self.steps, self.is_over) = (machine.turn.steps, machine.is_over);
+        (self.steps, self.is_over) = (machine.transaction.steps, machine.is_over);
         let Machine { heap, threads, levels, choices, .. } = machine;
         (self.heap, self.threads, self.levels, self.choices) = (heap, threads, levels, choices);
         self.compiled = Some(program.compiled);
@@ -144,11 +144,16 @@ impl Scout {
     }
 
     /// Whether the thread has moved.
-    fn turn(&mut self, linker: &mut dyn Growing, thread: usize, pace: Pace) -> Result<bool, Halt> {
+    fn transaction(
+        &mut self,
+        linker: &mut dyn Growing,
+        thread: usize,
+        mode: RunMode,
+    ) -> Result<bool, Halt> {
         let mut last_demand = None;
         loop {
             let made = self.choices.made().len();
-            let (end, demand) = self.try_turn(linker.model(), thread, pace);
+            let (end, demand) = self.try_transaction(linker.model(), thread, mode);
             if end == End::Paused {
                 return Ok(true);
             }
@@ -190,13 +195,16 @@ impl Scout {
         }
     }
 
-    /// Runs a procedure, if it gets to its end with no choice, no doubt and no other thread.
+    /// Runs a procedure, if it gets to its end with no choice, no under-approximation and no other
+    /// thread.
     pub fn run_alone(&mut self, linker: &mut dyn Growing, procedure: ProcId) -> Result<bool, Halt> {
         self.begin(procedure);
         let (before, mut steps) = (self.checkpoint(), 0);
-        while steps < LONGEST_CALL && self.turn(linker, 0, Pace::Prefix(LONGEST_TURN))? {
+        while steps < LONGEST_CALL
+            && self.transaction(linker, 0, RunMode::Prefix(LONGEST_TRANSACTION))?
+        {
             steps += self.steps;
-            if self.steps < LONGEST_TURN {
+            if self.steps < LONGEST_TRANSACTION {
                 let thread = &self.threads[0];
                 let next = self.compiled().instructions[thread.pc as usize].opcode;
                 if thread.callers.is_empty() && next == Opcode::Return {
@@ -215,13 +223,17 @@ impl Scout {
     }
 
     /// Goes along each lead, and on from there at random.
-    pub fn explore(&mut self, linker: &mut dyn Growing, leads: &[Witness]) -> Result<(), Halt> {
+    pub fn explore(
+        &mut self,
+        linker: &mut dyn Growing,
+        unlinked_runs: &[Witness],
+    ) -> Result<(), Halt> {
         self.begin(linker.model().start);
         let (start, mut rng) = (self.checkpoint(), Rng::with_seed(0));
-        for lead in leads {
+        for run in unlinked_runs {
             self.restore(&start);
-            self.follow(linker, lead)?;
-            self.wander(linker, &mut rng)?;
+            self.follow(linker, run)?;
+            self.run_randomly(linker, &mut rng)?;
         }
         Ok(())
     }
@@ -241,13 +253,17 @@ impl Scout {
         !self.is_over && self.threads.get(thread).is_some_and(|thread| thread.is_alive)
     }
 
-    fn follow(&mut self, linker: &mut dyn Growing, lead: &Witness) -> Result<(), Halt> {
-        for stretch in lead.stretches.iter().chain(&lead.cycle) {
+    fn follow(&mut self, linker: &mut dyn Growing, run: &Witness) -> Result<(), Halt> {
+        for stretch in run.stretches.iter().chain(&run.cycle) {
             self.choices = Choices::given(stretch.choices.clone());
             let mut left = stretch.steps;
             while left > 0
                 && self.is_alive(stretch.thread)
-                && self.turn(linker, stretch.thread, Pace::Exactly(left.min(LONGEST_TURN)))?
+                && self.transaction(
+                    linker,
+                    stretch.thread,
+                    RunMode::Steps(left.min(LONGEST_TRANSACTION)),
+                )?
             {
                 left = left.saturating_sub(self.steps);
             }
@@ -257,17 +273,17 @@ impl Scout {
 
     /// Random runs from here. A long way up to the first thread is gone only a few times, however
     /// many choices it has.
-    fn wander(&mut self, linker: &mut dyn Growing, rng: &mut Rng) -> Result<(), Halt> {
+    fn run_randomly(&mut self, linker: &mut dyn Growing, rng: &mut Rng) -> Result<(), Halt> {
         let (start, mut fruitless, mut spent) = (self.checkpoint(), 0, 0);
         let first_finds = self.finds;
         loop {
-            let (finds, mut outset) = (self.finds, Outset::default());
-            self.wander_among_threads(linker, rng, &mut outset)?;
+            let (finds, mut prefix) = (self.finds, Prefix::default());
+            self.run_among_threads(linker, rng, &mut prefix)?;
             (fruitless, spent) =
-                if self.finds > finds { (0, 0) } else { (fruitless + 1, spent + outset.steps) };
+                if self.finds > finds { (0, 0) } else { (fruitless + 1, spent + prefix.steps) };
             let allowed = (FRUITLESS_RUNS[0] + self.finds - first_finds).min(FRUITLESS_RUNS[1]);
-            let allowed = if outset.fork.is_some() { 1 } else { allowed };
-            if !outset.has_chosen || fruitless >= allowed || spent > PATIENCE[0] {
+            let allowed = if prefix.fork.is_some() { 1 } else { allowed };
+            if !prefix.has_chosen || fruitless >= allowed || spent > PATIENCE[0] {
                 return Ok(());
             }
             self.restore(&start);
@@ -275,17 +291,17 @@ impl Scout {
     }
 
     /// The runs after the first begin where the second thread does.
-    fn wander_among_threads(
+    fn run_among_threads(
         &mut self,
         linker: &mut dyn Growing,
         rng: &mut Rng,
-        outset: &mut Outset,
+        prefix: &mut Prefix,
     ) -> Result<(), Halt> {
         let (mut fruitless, mut allowed) = (0, FRUITLESS_RUNS[0]);
         while fruitless < allowed {
             let finds = self.finds;
-            self.run(linker, rng, outset)?;
-            let Some((checkpoint, finds_before)) = &outset.fork else { break };
+            self.run(linker, rng, prefix)?;
+            let Some((checkpoint, finds_before)) = &prefix.fork else { break };
             fruitless = if self.finds > finds { 0 } else { fruitless + 1 };
             allowed = (FRUITLESS_RUNS[0] + self.finds - finds_before).min(FRUITLESS_RUNS[1]);
             self.restore(checkpoint);
@@ -297,9 +313,9 @@ impl Scout {
         &mut self,
         linker: &mut dyn Growing,
         rng: &mut Rng,
-        outset: &mut Outset,
+        prefix: &mut Prefix,
     ) -> Result<(), Halt> {
-        let fork = &mut outset.fork;
+        let fork = &mut prefix.fork;
         self.choices = Choices::random(rng.u64(..));
         let (rarity, mut thread, mut blocked) = (1 << rng.u32(0..12), 0, Vec::new());
         let (mut steps, mut last_find) = (0, 0);
@@ -320,23 +336,24 @@ impl Scout {
             // The prefix needs no pauses.
             while fork.is_none() && self.threads.len() == 1 && steps < 2 * last_find + patience[0] {
                 let finds = self.finds;
-                let has_moved = self.turn(linker, 0, Pace::Prefix(LONGEST_TURN))?;
+                let has_moved =
+                    self.transaction(linker, 0, RunMode::Prefix(LONGEST_TRANSACTION))?;
                 steps += self.steps;
                 last_find = if self.finds > finds { steps } else { last_find };
-                if !has_moved || self.steps < LONGEST_TURN {
+                if !has_moved || self.steps < LONGEST_TRANSACTION {
                     break;
                 }
             }
             let (before, finds) = (fork.is_none().then(|| self.checkpoint()), self.finds);
-            match self.turn(linker, thread, Pace::Coarse)? {
+            match self.transaction(linker, thread, RunMode::Transaction)? {
                 true => blocked.clear(),
                 false => blocked.push(thread),
             }
             steps += self.steps + 1;
             last_find = if self.finds > finds { steps } else { last_find };
             if fork.is_none() {
-                outset.steps = steps;
-                outset.has_chosen |= self.choices.made().iter().any(Choice::has_others);
+                prefix.steps = steps;
+                prefix.has_chosen |= self.choices.made().iter().any(Choice::has_others);
             }
             if let Some(before) = before.filter(|_| self.threads.len() > 1) {
                 (*fork, steps, last_find) = (Some((before, self.finds)), 0, 0);

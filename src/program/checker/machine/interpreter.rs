@@ -3,12 +3,12 @@
 use smallvec::SmallVec;
 
 use super::arithmetic::{self, int};
-use super::turn::Effect;
-use super::{End, Flow, Machine, Pace, Stop, Thread, fault, stuck, trap};
+use super::transaction::Effect;
+use super::{End, Flow, Machine, RunMode, Stop, Thread, fault, stuck, trap};
 use crate::program::bir::{Builtin, Gap, Kind, Op, ProcId, Trap};
 use crate::program::checker::layout::INTERNED;
 use crate::program::checker::program::{Instruction, LITERAL, Opcode};
-use crate::program::checker::{Bound, Obstacle, UnknownReason, rounding};
+use crate::program::checker::{Bound, Obstacle, rounding};
 
 impl Machine<'_> {
     #[inline(always)]
@@ -30,9 +30,9 @@ impl Machine<'_> {
 
     pub(super) fn run(&mut self, me: &mut Thread) -> End {
         loop {
-            let Err(mut stop) = self.run_plainly(me);
+            let Err(mut stop) = self.run_until_stop(me);
             if let Stop::Trap(trap, first, second) = stop {
-                match self.spring(me, trap, [first, second]) {
+                match self.call_trap(me, trap, [first, second]) {
                     Ok(()) => continue,
                     Err(other) => stop = other,
                 }
@@ -43,11 +43,11 @@ impl Machine<'_> {
         }
     }
 
-    /// An instruction that stops the turn before it takes effect is not counted as a step.
-    fn run_plainly(&mut self, me: &mut Thread) -> Flow<std::convert::Infallible> {
+    /// An instruction that stops the transaction before it takes effect is not counted as a step.
+    fn run_until_stop(&mut self, me: &mut Thread) -> Flow<std::convert::Infallible> {
         let program = self.program;
         loop {
-            if self.turn.steps >= self.turn.limit {
+            if self.transaction.steps >= self.transaction.limit {
                 self.at_limit(me)?;
             }
             let instruction = &program.instructions[me.pc as usize];
@@ -100,16 +100,16 @@ impl Machine<'_> {
                     object => return Err(Stop::Trap(Trap::Cast, object, 0)),
                 },
                 Opcode::Call => transfer!(self.call(me, instruction, instruction.c)),
-                Opcode::Evaluate if self.pace == Pace::Aside => {
+                Opcode::Evaluate if self.mode == RunMode::PureCall => {
                     transfer!(self.call(me, instruction, instruction.c))
                 }
                 Opcode::Dispatch => transfer!(self.dispatch(me, instruction)),
-                Opcode::Return => transfer!(self.give_back(me, self.value(me, a))),
+                Opcode::Return => transfer!(self.return_from_call(me, self.value(me, a))),
                 Opcode::Once => transfer!(self.once(me, ProcId(instruction.c))),
                 Opcode::Mark => transfer!(self.leave_mark(me, instruction)),
                 Opcode::Switch => transfer!(self.switch(me, instruction)),
                 Opcode::Builtin(Builtin::Throw) => transfer!(self.throw(me, self.object(me, a)?)),
-                _ => self.seldom(me, instruction)?,
+                _ => self.run_rare(me, instruction)?,
             };
             me.stack[(me.base + instruction.to) as usize] = result;
             self.step(me);
@@ -119,22 +119,27 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn step(&mut self, me: &mut Thread) {
         me.pc += 1;
-        self.turn.steps += 1;
+        self.transaction.steps += 1;
     }
 
     #[inline(always)]
     fn jump(&mut self, me: &mut Thread, target: u32, is_endless: bool) -> Flow {
         let from = std::mem::replace(&mut me.pc, target);
-        self.turn.steps += 1;
-        if target <= from { self.rest_in_loop(me, is_endless) } else { Ok(()) }
+        self.transaction.steps += 1;
+        if target <= from { self.pause_in_loop(me, is_endless) } else { Ok(()) }
     }
 
     fn switch(&mut self, me: &mut Thread, instruction: &Instruction) -> Flow {
         let Op::Switch(cases, default) = &self.program.command(me.pc).op else {
             return fault("an instruction differs from its command");
         };
-        let found = cases.binary_search_by_key(&(self.value(me, instruction.a) as i32), |case| case.0);
-        self.jump(me, instruction.c + found.map_or(*default, |at| cases[at].1), instruction.is_endless)
+        let found =
+            cases.binary_search_by_key(&(self.value(me, instruction.a) as i32), |case| case.0);
+        self.jump(
+            me,
+            instruction.c + found.map_or(*default, |at| cases[at].1),
+            instruction.is_endless,
+        )
     }
 
     #[inline]
@@ -143,12 +148,12 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn seldom(&mut self, me: &mut Thread, instruction: &Instruction) -> Flow<u64> {
+    fn run_rare(&mut self, me: &mut Thread, instruction: &Instruction) -> Flow<u64> {
         if instruction.opcode == Opcode::Evaluate {
             return self.evaluate(me, instruction);
         }
-        if self.pace == Pace::Aside {
-            self.admit_aside(instruction.opcode)?;
+        if self.mode == RunMode::PureCall {
+            self.admit_in_pure_call(instruction.opcode)?;
         }
         let (a, b) = (self.value(me, instruction.a), self.value(me, instruction.b));
         Ok(match instruction.opcode {
@@ -193,12 +198,12 @@ impl Machine<'_> {
                 return Err(Stop::End(End::Failed(instruction.c)));
             }
             Opcode::Gap(gap) => {
-                self.turn.gap = (me.pc, a as u32);
+                self.transaction.gap = (me.pc, a as u32);
                 if gap.ends_run() {
                     return self.admit_dead_end(me).and(stuck(Obstacle::Gap(gap)));
                 }
                 self.leave_prefix()?;
-                self.doubt(me, Obstacle::Gap(gap));
+                self.under_approximate(me, Obstacle::Gap(gap));
                 0
             }
             Opcode::Builtin(builtin) => self.builtin(me, instruction, builtin)?,
@@ -206,7 +211,12 @@ impl Machine<'_> {
         })
     }
 
-    fn builtin(&mut self, me: &mut Thread, instruction: &Instruction, builtin: Builtin) -> Flow<u64> {
+    fn builtin(
+        &mut self,
+        me: &mut Thread,
+        instruction: &Instruction,
+        builtin: Builtin,
+    ) -> Flow<u64> {
         let (a, b) = (self.value(me, instruction.a), self.value(me, instruction.b));
         let object = self.object(me, instruction.a);
         match builtin {
@@ -241,8 +251,8 @@ impl Machine<'_> {
                 self.admit(me, Effect::Acquire)?;
                 self.block(None)?;
             }
-            Builtin::Await => self.turn.blames.clear(),
-            Builtin::Blame => self.turn.blames.push((a as u32, b != 0)),
+            Builtin::Await => self.transaction.blames.clear(),
+            Builtin::Blame => self.transaction.blames.push((a as u32, b != 0)),
             Builtin::Halt => self.halt(me)?,
             Builtin::Lock => self.lock(me, object?)?,
             Builtin::Unlock => self.unlock(me, object?)?,
@@ -263,16 +273,17 @@ impl Machine<'_> {
         self.admit_dead_end(me).and(Err(Stop::End(End::Dropped)))
     }
 
-    fn doubt(&mut self, me: &Thread, obstacle: Obstacle) {
-        if self.turn.doubt.is_none() {
-            self.turn.doubt = Some(Box::new(self.reason(me, obstacle)));
+    fn under_approximate(&mut self, me: &Thread, obstacle: Obstacle) {
+        if self.transaction.under_approximation.is_none() {
+            self.transaction.under_approximation = Some(Box::new(self.reason(me, obstacle)));
         }
     }
 
-    pub(super) fn under_approximate_because(&mut self, me: &Thread, reason: &str) {
-        if self.turn.doubt.is_none() {
-            let doubt = self.reason(me, Obstacle::Gap(Gap::UnderApproximation));
-            self.turn.doubt = Some(Box::new(UnknownReason { text: reason.to_owned(), ..doubt }));
+    pub(super) fn under_approximate_because(&mut self, me: &Thread, text: &str) {
+        if self.transaction.under_approximation.is_none() {
+            let mut reason = self.reason(me, Obstacle::Gap(Gap::UnderApproximation));
+            text.clone_into(&mut reason.text);
+            self.transaction.under_approximation = Some(Box::new(reason));
         }
     }
 
@@ -289,7 +300,7 @@ impl Machine<'_> {
             let every = (last as u32 + 1, |at| low + i64::from(at));
             return Ok(self.choices.make(every, is_allowed, false));
         }
-        self.doubt(me, Obstacle::Bound(Bound::Choices));
+        self.under_approximate(me, Obstacle::Bound(Bound::Choices));
         let mut likely = SmallVec::<[i64; 8]>::new();
         for value in [0, 1, -1, low, high, low + 1, high - 1, low.midpoint(high)] {
             likely.extend((is_allowed(value) && !likely.contains(&value)).then_some(value));

@@ -1,4 +1,5 @@
-//! The hunt: seeded random runs with few preemptions. It stores nothing, and proves nothing.
+//! The random search: seeded random runs with few preemptions. It stores nothing, and proves
+//! nothing.
 //!
 //! Places to preempt and threads to switch to are drawn by their kind, so a hundred threads that do
 //! the same do not hide the one that does something else.
@@ -10,21 +11,21 @@ use fastrand::Rng;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::explorer::WORK_OF_A_TURN;
-use super::ledger::{Finding, Goal, Ledger};
+use super::explorer::WORK_OF_A_TRANSACTION;
+use super::results::{Finding, Goal, Results};
 use super::shorten::{deadlock, meeting};
 use crate::program::bir::{Gap, Kind};
+use crate::program::checker::deadlock::Waits;
 use crate::program::checker::machine::{
-    Choices, End, Lapse, Level, Levels, Machine, Pace, Pending, Start,
+    Choices, End, Level, Levels, Machine, PendingAccess, RunMode, Start, Tick,
 };
 use crate::program::checker::program::Program;
-use crate::program::checker::waits::Waits;
 use crate::program::checker::witness::Move;
 use crate::program::checker::{Obstacle, Property, Witness};
 
 /// How many preemptions a run may get. Most bugs need one.
 const PREEMPTIONS: [u32; 8] = [0, 1, 1, 1, 2, 2, 3, 3];
-/// What the hunt gets each time that the search gives way, until it has had its fill.
+/// What the random search gets each time that the search gives way, until it has had its fill.
 const WORK_OF_A_RESUMPTION: [u64; 2] = [2_000_000, 400_000];
 const RICH_RESUMPTIONS: u32 = 25;
 const FEW_PLACES: usize = 32;
@@ -32,7 +33,7 @@ const FEW_PLACES: usize = 32;
 const STEPS_WORTH_KEEPING: u64 = 100_000;
 const UNLINKED: Obstacle = Obstacle::Gap(Gap::Unlinked);
 
-pub(super) struct Hunt<'p> {
+pub(super) struct RandomSearch<'p> {
     machine: Machine<'p>,
     starts: &'p [Arc<Start>],
     rng: Rng,
@@ -57,12 +58,12 @@ struct Visits {
 struct Plan {
     /// Places, each with the visit at which to do so.
     targets: Vec<(usize, u32)>,
-    /// How often to do so besides, at one turn in `rarity`.
+    /// How often to do so besides, at one transaction in `rarity`.
     strays: u32,
     rarity: u64,
-    /// A thread that spins gives way after this many turns.
+    /// A thread that spins gives way after this many transactions.
     slice: u32,
-    turns: usize,
+    transactions: usize,
 }
 
 /// Deep in a library places abound, and would crowd out the few between its calls.
@@ -77,36 +78,36 @@ fn draw_place(places: &IndexMap<u64, Visits, FxBuildHasher>, rng: &mut Rng) -> u
     drawn.into_iter().find(is_shallow).expect("one is the shallowest")
 }
 
-impl<'p> Hunt<'p> {
+impl<'p> RandomSearch<'p> {
     pub fn new(program: &'p Program, starts: &'p [Arc<Start>]) -> Self {
         let mut rng = Rng::with_seed(program.options.seed);
-        let mut machine = Machine::new(program, Levels::new(program), Pace::Fine);
+        let mut machine = Machine::new(program, Levels::new(program), RunMode::EachAccess);
         machine.choices = Choices::random(rng.u64(..));
         let (moves, places) = Default::default();
         Self { machine, starts, rng, moves, credit: 0, resumptions: 0, most_threads: 0, places }
     }
 
-    /// What the hunt has seen to be false, which spares the search from finding it out.
+    /// What the random search has seen to be false, which spares the search from finding it out.
     pub fn levels(&self) -> &Levels {
         &self.machine.levels
     }
 
-    pub fn resume(&mut self, ledger: &mut Ledger) {
+    pub fn resume(&mut self, results: &mut Results) {
         self.resumptions += 1;
         let work = WORK_OF_A_RESUMPTION[usize::from(self.resumptions > RICH_RESUMPTIONS)];
         // Among many threads a run costs more, and the search is less likely to get anywhere.
         let crowding = (self.most_threads as u64 / 20).pow(2).min(16);
-        self.run(work * (1 + crowding), ledger);
+        self.run(work * (1 + crowding), results);
     }
 
-    pub fn run(&mut self, work: u64, ledger: &mut Ledger) {
+    pub fn run(&mut self, work: u64, results: &mut Results) {
         self.credit += work as i64;
         // A run may be longer than all that are before it together.
         let overdraft = work as i64 * i64::from(1 + self.resumptions.min(64));
-        while self.credit > 0 && ledger.has_open() && ledger.control.go_on().is_ok() {
+        while self.credit > 0 && results.has_open() && results.control.go_on().is_ok() {
             let plan = self.plan();
-            self.run_once(plan, overdraft, ledger);
-            ledger.has_run |= self.machine.is_over;
+            self.run_once(plan, overdraft, results);
+            results.has_run |= self.machine.is_over;
             self.most_threads = self.most_threads.max(self.machine.threads.len());
         }
     }
@@ -124,32 +125,38 @@ impl<'p> Hunt<'p> {
             strays,
             rarity: 1 << rng.u32(1..=7),
             slice: 1 << rng.u32(4..=12),
-            turns: (1 << rng.u32(8..=12 + (2 * self.resumptions).min(10))) + 16 * self.most_threads,
+            transactions: (1 << rng.u32(8..=12 + (2 * self.resumptions).min(10)))
+                + 16 * self.most_threads,
         }
     }
 
-    fn run_once(&mut self, mut plan: Plan, overdraft: i64, ledger: &mut Ledger) {
+    fn run_once(&mut self, mut plan: Plan, overdraft: i64, results: &mut Results) {
         if self.starts.len() > 1 {
             self.machine.start = Arc::clone(&self.starts[self.rng.usize(..self.starts.len())]);
         }
         self.machine.reset();
-        self.machine.lapse = Lapse::None;
+        self.machine.tick = Tick::None;
         self.moves.clear();
         self.places.values_mut().for_each(|visits| visits.in_this_run = 0);
-        self.credit -= (WORK_OF_A_TURN + self.machine.heap.size() as u64 / 32) as i64;
+        self.credit -= (WORK_OF_A_TRANSACTION + self.machine.heap.size() as u64 / 32) as i64;
         let (mut thread, mut streak, mut blocked) = (0, 0, Vec::new());
-        while self.moves.len() < plan.turns && self.credit > -overdraft && !self.machine.is_over {
+        while self.moves.len() < plan.transactions
+            && self.credit > -overdraft
+            && !self.machine.is_over
+        {
             self.machine.choices.clear();
-            let end = self.machine.take_turn(thread);
-            self.credit -= (WORK_OF_A_TURN / 2 + self.machine.turn.work()) as i64;
+            let end = self.machine.run_transaction(thread);
+            self.credit -= (WORK_OF_A_TRANSACTION / 2 + self.machine.transaction.work()) as i64;
             match end {
                 End::Refuted(class, level) => {
                     self.machine.undo();
                     self.machine.levels.lower(class, level);
-                    // An atomic call that has paused may have relied on what is false, as may a view.
+                    // An atomic call that has paused may have relied on what is false, as may a
+                    // view.
                     if self.machine.threads.iter().any(|thread| thread.atomic.is_some())
                         || self.machine.program.follows_orders
-                        || self.moves.iter().map(|step| step.steps).sum::<u64>() < STEPS_WORTH_KEEPING
+                        || self.moves.iter().map(|step| step.steps).sum::<u64>()
+                            < STEPS_WORTH_KEEPING
                     {
                         return;
                     }
@@ -158,9 +165,9 @@ impl<'p> Hunt<'p> {
                 End::Paused | End::Failed(_) => {
                     self.moves.push(Move::last(&self.machine, thread));
                     blocked.clear();
-                    self.machine.lapse = Lapse::None;
+                    self.machine.tick = Tick::None;
                     streak = if self.machine.has_new_threads() { 0 } else { streak + 1 };
-                    self.inspect(thread, end, ledger);
+                    self.inspect(thread, end, results);
                     if self.machine.is_alive(thread)
                         && streak < plan.slice
                         && !self.preempts(&mut plan, thread)
@@ -170,14 +177,15 @@ impl<'p> Hunt<'p> {
                 }
                 End::Blocked | End::Dropped | End::Stuck(_) => {
                     if end == End::Stuck(UNLINKED) {
-                        self.report_unlinked(thread, ledger);
+                        self.report_unlinked(thread, results);
                     }
-                    let waits_for_one = self.machine.turn.blockers.iter().any(|&(_, is_firm)| is_firm);
+                    let waits_for_one =
+                        self.machine.transaction.blockers.iter().any(|&(_, is_firm)| is_firm);
                     self.machine.undo();
                     blocked.push(thread);
                     let is_last = self.candidates(&blocked).next().is_none();
                     if end == End::Blocked && (is_last || waits_for_one && blocked.len() == 2) {
-                        self.look_for_deadlock(ledger);
+                        self.look_for_deadlock(results);
                     }
                 }
             }
@@ -186,7 +194,7 @@ impl<'p> Hunt<'p> {
             }
             let Some(next) = self.pick(thread, &blocked) else { return };
             (thread, streak) = (next, 0);
-            if !ledger.has_open() {
+            if !results.has_open() {
                 return;
             }
         }
@@ -195,55 +203,55 @@ impl<'p> Hunt<'p> {
     fn lets_time_pass(&mut self) -> bool {
         let (machine, mut work) = (&mut self.machine, 0);
         let is_idle = machine.program.watches_time
-            && machine.lapse == Lapse::None
+            && machine.tick == Tick::None
             && Waits::survey(machine, &mut work).is_still();
         self.credit -= work as i64;
         if is_idle {
-            machine.lapse = Lapse::Idle;
+            machine.tick = Tick::Idle;
         }
         is_idle
     }
 
-    fn record(&self, goal: Goal, approaches: Vec<Move>, ledger: &mut Ledger) {
-        if ledger.lacks(goal) {
+    fn record(&self, goal: Goal, approaches: Vec<Move>, results: &mut Results) {
+        if results.lacks(goal) {
             let finding = Finding::new(goal, self.moves.clone(), &self.machine);
-            ledger.record(Finding { approaches, ..finding });
+            results.record(Finding { approaches, ..finding });
         }
     }
 
-    fn report_unlinked(&self, thread: usize, ledger: &mut Ledger) {
+    fn report_unlinked(&self, thread: usize, results: &mut Results) {
         let reason = self.machine.reason(&self.machine.threads[thread], UNLINKED);
-        if ledger.wants_lead(&reason) {
+        if results.wants_run_to(&reason) {
             let moves = [&self.moves[..], &[Move::last(&self.machine, thread)]].concat();
-            ledger.leads.push(Witness::lead(&self.machine.start, &moves));
+            results.unlinked_runs.push(Witness::run_to_gap(&self.machine.start, &moves));
         }
-        ledger.note_reason(reason);
+        results.note_reason(reason);
     }
 
-    fn inspect(&mut self, thread: usize, end: End, ledger: &mut Ledger) {
+    fn inspect(&mut self, thread: usize, end: End, results: &mut Results) {
         if let End::Failed(property) = end {
-            self.record(Property::Declared(property).into(), Vec::new(), ledger);
+            self.record(Property::Declared(property).into(), Vec::new(), results);
         }
         self.credit -= self.machine.threads.len() as i64;
-        if let Some(class) = meeting(&self.machine, thread, Pending::conflicts_with) {
-            if meeting(&self.machine, thread, Pending::races_with).is_some() {
-                self.record(Goal::race(class), Vec::new(), ledger);
+        if let Some(class) = meeting(&self.machine, thread, PendingAccess::conflicts_with) {
+            if meeting(&self.machine, thread, PendingAccess::races_with).is_some() {
+                self.record(Goal::race(class), Vec::new(), results);
             }
-            // At this pace the two levels behave alike.
+            // In this mode the two levels behave alike.
             if self.machine.levels.of(class) == Level::Guarded {
                 self.machine.levels.lower(class, Level::Visible);
             }
         }
     }
 
-    fn look_for_deadlock(&mut self, ledger: &mut Ledger) {
-        if ledger.is_open(Property::Deadlock) {
+    fn look_for_deadlock(&mut self, results: &mut Results) {
+        if results.is_open(Property::Deadlock) {
             let mut work = 0;
             let approaches = deadlock(&mut self.machine, &mut work);
             self.credit -= work as i64;
             approaches
                 .into_iter()
-                .for_each(|moves| self.record(Property::Deadlock.into(), moves, ledger));
+                .for_each(|moves| self.record(Property::Deadlock.into(), moves, results));
         }
     }
 

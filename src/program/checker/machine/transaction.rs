@@ -1,9 +1,9 @@
-//! Where a turn ends, so that other threads may run.
+//! Where a transaction ends, so that other threads may run.
 //!
-//! A turn is a transaction in Lipton's sense: at most one blocking command, which comes first of
-//! those that synchronise; then at most one command that commutes with nothing; then releases.
-//! Accesses to guarded data come before the last two, which is what lets races be found by
-//! comparing the turns that begin in one state.
+//! A transaction is a transaction in Lipton's sense: at most one blocking command, which comes
+//! first of those that synchronise; then at most one command that commutes with nothing; then
+//! releases. Accesses to guarded data come before the last two, which is what lets races be found
+//! by comparing the transactions that begin in one state.
 
 use smallvec::SmallVec;
 
@@ -11,22 +11,22 @@ use super::{Access, Flow, Level, Machine, PAUSE, Thread, fault, stuck};
 use crate::program::checker::{Bound, Obstacle, UnknownReason};
 
 const LONGEST_ATOMIC_CALL: u64 = 1 << 26;
-/// Each choice runs the turn again from its beginning, so that should be near.
+/// Each choice runs the transaction again from its beginning, so that should be near.
 const LONGEST_WAY_TO_A_CHOICE: u64 = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pace {
-    Coarse,
+pub(crate) enum RunMode {
+    Transaction,
     /// Assumes nothing of guarded data, and pauses before every access that could race.
-    Fine,
+    EachAccess,
     /// This many steps, whatever they are, and then to the end of any atomic call.
-    Exactly(u64),
+    Steps(u64),
     /// The same, but only while the run is one thread's, and has no choice and nothing to report.
     Prefix(u64),
     /// One step, even within an atomic call.
-    Single,
+    SingleStep,
     /// To the end of a pure call.
-    Aside,
+    PureCall,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,16 +58,16 @@ enum Phase {
     Fresh,
     Begun,
     Committed,
-    /// The turn admits nothing that concerns others.
+    /// The transaction admits nothing that concerns others.
     Private,
 }
 
 #[derive(Default)]
-pub(crate) struct Turn {
+pub(crate) struct Transaction {
     pub(super) thread: usize,
     pub steps: u64,
     /// Those within pure calls, each of which counts as one step.
-    pub(super) steps_aside: u64,
+    pub(super) uncounted_steps: u64,
     /// How many of the steps belong to an atomic call that has not returned.
     pub unfinished: u64,
     pub accesses: Vec<Access>,
@@ -80,7 +80,7 @@ pub(crate) struct Turn {
     pub taken: u32,
     /// The steps before its first command that may have to wait.
     pub before_waiting: Option<u64>,
-    pub doubt: Option<Box<UnknownReason>>,
+    pub under_approximation: Option<Box<UnknownReason>>,
     pub asks_idle: bool,
     pub asks_spinning: bool,
     /// Whether a prefix ends in a loop that has no way out.
@@ -90,7 +90,7 @@ pub(crate) struct Turn {
     pub(super) limit: u64,
     pub(super) budget: u64,
     pub(super) atomic_start: u64,
-    /// The monitor that the turn has taken, or null.
+    /// The monitor that the transaction has taken, or null.
     pub(super) monitor: u32,
     pub(super) is_alone: bool,
     /// An atomic call has had an effect, and so must run to its end.
@@ -107,9 +107,9 @@ pub(crate) struct Turn {
     earlier: ((u32, u32, u32), Vec<u64>),
 }
 
-impl Turn {
+impl Transaction {
     pub fn work(&self) -> u64 {
-        self.steps + self.steps_aside
+        self.steps + self.uncounted_steps
     }
 
     pub(super) fn finish(&mut self, me: &Thread) {
@@ -154,47 +154,69 @@ impl Turn {
 impl Machine<'_> {
     #[inline]
     pub(super) fn is_replaying(&self) -> bool {
-        matches!(self.pace, Pace::Exactly(_) | Pace::Prefix(_) | Pace::Single | Pace::Aside)
+        matches!(
+            self.mode,
+            RunMode::Steps(_) | RunMode::Prefix(_) | RunMode::SingleStep | RunMode::PureCall
+        )
     }
 
     /// The thread that is to run has been taken out of `threads`.
-    pub(super) fn begin_turn(&mut self, thread: usize, is_new: bool, most_steps: Option<u64>) {
-        let turn = &mut self.turn;
-        turn.is_alone = self.joins_steps && !is_new && !self.threads.iter().any(|other| other.is_alive);
-        turn.budget = self.budgets[usize::from(turn.is_alone)];
-        turn.limit = match self.pace {
-            Pace::Exactly(steps) | Pace::Prefix(steps) => steps,
-            Pace::Single => 1,
-            Pace::Coarse | Pace::Fine | Pace::Aside => most_steps.unwrap_or(LONGEST_ATOMIC_CALL),
+    pub(super) fn begin_transaction(
+        &mut self,
+        thread: usize,
+        is_new: bool,
+        most_steps: Option<u64>,
+    ) {
+        let transaction = &mut self.transaction;
+        transaction.is_alone =
+            self.joins_steps && !is_new && !self.threads.iter().any(|other| other.is_alive);
+        transaction.budget = self.budgets[usize::from(transaction.is_alone)];
+        transaction.limit = match self.mode {
+            RunMode::Steps(steps) | RunMode::Prefix(steps) => steps,
+            RunMode::SingleStep => 1,
+            RunMode::Transaction | RunMode::EachAccess | RunMode::PureCall => {
+                most_steps.unwrap_or(LONGEST_ATOMIC_CALL)
+            }
         };
-        (turn.is_cut_short, turn.taken, turn.before_waiting) = (most_steps.is_some(), 0, None);
-        (turn.thread, turn.asks_idle, turn.asks_spinning) = (thread, false, false);
-        turn.needs.clear();
-        (turn.steps, turn.steps_aside, turn.atomic_start, turn.monitor) = (0, 0, 0, 0);
-        (turn.phase, turn.has_chosen, turn.is_critical) =
+        (transaction.is_cut_short, transaction.taken, transaction.before_waiting) =
+            (most_steps.is_some(), 0, None);
+        (transaction.thread, transaction.asks_idle, transaction.asks_spinning) =
+            (thread, false, false);
+        transaction.needs.clear();
+        (
+            transaction.steps,
+            transaction.uncounted_steps,
+            transaction.atomic_start,
+            transaction.monitor,
+        ) = (0, 0, 0, 0);
+        (transaction.phase, transaction.has_chosen, transaction.is_critical) =
             (if is_new { Phase::Private } else { Phase::Fresh }, false, false);
-        (turn.loops, turn.endless_loops, turn.doubt) = (0, 0, None);
-        turn.accesses.clear();
-        turn.blames.clear();
-        turn.blockers.clear();
+        (transaction.loops, transaction.endless_loops, transaction.under_approximation) =
+            (0, 0, None);
+        transaction.accesses.clear();
+        transaction.blames.clear();
+        transaction.blockers.clear();
     }
 
     /// Called before each step past the limit.
     #[cold]
     pub(super) fn at_limit(&self, me: &Thread) -> Flow {
         match me.atomic {
-            Some(_) if self.turn.steps - self.turn.atomic_start >= LONGEST_ATOMIC_CALL => {
+            Some(_)
+                if self.transaction.steps - self.transaction.atomic_start
+                    >= LONGEST_ATOMIC_CALL =>
+            {
                 fault("an atomic call does not end")
             }
-            Some(_) if self.pace != Pace::Single && !self.turn.is_cut_short => Ok(()),
+            Some(_) if self.mode != RunMode::SingleStep && !self.transaction.is_cut_short => Ok(()),
             _ => Err(PAUSE),
         }
     }
 
-    /// Pauses before a command, unless it fits into this turn.
+    /// Pauses before a command, unless it fits into this transaction.
     #[inline]
     pub(super) fn admit(&mut self, me: &Thread, effect: Effect) -> Flow {
-        if self.turn.is_critical || self.is_replaying() {
+        if self.transaction.is_critical || self.is_replaying() {
             return Ok(());
         }
         let effect = match (me.atomic, effect) {
@@ -203,53 +225,59 @@ impl Machine<'_> {
             (None, _) if !self.joins_steps => Effect::Contended,
             (None, effect) => effect,
         };
-        let turn = &mut self.turn;
-        if turn.is_alone && !turn.has_chosen {
-            turn.phase = Phase::Fresh;
+        let transaction = &mut self.transaction;
+        if transaction.is_alone && !transaction.has_chosen {
+            transaction.phase = Phase::Fresh;
         }
-        let phase = match (effect, turn.phase) {
+        let phase = match (effect, transaction.phase) {
             (_, Phase::Private) => return Err(PAUSE),
-            (Effect::Guarded, Phase::Fresh | Phase::Begun) => turn.phase,
+            (Effect::Guarded, Phase::Fresh | Phase::Begun) => transaction.phase,
             (Effect::Acquire, Phase::Fresh) => Phase::Begun,
             (Effect::Contended, Phase::Fresh)
             | (Effect::Visible, Phase::Fresh | Phase::Begun)
             | (Effect::Release, _) => Phase::Committed,
             _ => return Err(PAUSE),
         };
-        turn.enter(phase);
-        if matches!(effect, Effect::Acquire | Effect::Contended) && turn.before_waiting.is_none() {
-            turn.before_waiting =
-                Some(if me.atomic.is_some() { turn.atomic_start } else { turn.steps });
+        transaction.enter(phase);
+        if matches!(effect, Effect::Acquire | Effect::Contended)
+            && transaction.before_waiting.is_none()
+        {
+            transaction.before_waiting = Some(if me.atomic.is_some() {
+                transaction.atomic_start
+            } else {
+                transaction.steps
+            });
         }
-        turn.is_critical = me.atomic.is_some();
+        transaction.is_critical = me.atomic.is_some();
         Ok(())
     }
 
-    /// A turn makes one choice, so that the runs that choices lead to can meet again. One without an
-    /// effect may come last.
+    /// A transaction makes one choice, so that the runs that choices lead to can meet again. One
+    /// without an effect may come last.
     pub(super) fn admit_choice(&mut self, me: &Thread, effect: Option<Effect>) -> Flow {
         self.leave_prefix()?;
-        if self.turn.is_critical || self.is_replaying() {
-            self.turn.has_chosen |= self.turn.is_critical;
+        if self.transaction.is_critical || self.is_replaying() {
+            self.transaction.has_chosen |= self.transaction.is_critical;
             return Ok(());
         }
-        if self.turn.has_chosen || self.turn.steps > LONGEST_WAY_TO_A_CHOICE {
+        if self.transaction.has_chosen || self.transaction.steps > LONGEST_WAY_TO_A_CHOICE {
             return Err(PAUSE);
         }
-        let is_late =
-            self.turn.phase == Phase::Committed && !self.turn.is_alone && self.joins_steps;
+        let is_late = self.transaction.phase == Phase::Committed
+            && !self.transaction.is_alone
+            && self.joins_steps;
         if effect.is_some() || me.atomic.is_some() || !is_late {
             self.admit(me, effect.unwrap_or(Effect::Guarded))?;
         }
-        self.turn.phase = self.turn.phase.max(Phase::Begun);
-        self.turn.has_chosen = true;
+        self.transaction.phase = self.transaction.phase.max(Phase::Begun);
+        self.transaction.has_chosen = true;
         Ok(())
     }
 
     /// Pauses before a command that is no part of a prefix.
     #[inline]
     pub(super) fn leave_prefix(&self) -> Flow {
-        if matches!(self.pace, Pace::Prefix(_)) { Err(PAUSE) } else { Ok(()) }
+        if matches!(self.mode, RunMode::Prefix(_)) { Err(PAUSE) } else { Ok(()) }
     }
 
     /// Pauses before a command that leaves no state, if others could see what came before it.
@@ -257,52 +285,52 @@ impl Machine<'_> {
         self.admit(me, Effect::Contended)
     }
 
-    /// Ends a turn at a bound, but lets others see first what it has done.
+    /// Ends a transaction at a bound, but lets others see first what it has done.
     #[cold]
     pub(super) fn exceed<T>(&mut self, me: &Thread, bound: Bound) -> Flow<T> {
         self.admit_dead_end(me).and(stuck(Obstacle::Bound(bound)))
     }
 
-    /// Pauses a long turn just after a call or a throw.
+    /// Pauses a long transaction just after a call or a throw.
     #[inline]
-    pub(super) fn rest(&self, me: &Thread) -> Flow {
-        let is_due = self.turn.steps >= self.turn.budget;
+    pub(super) fn pause_if_long(&self, me: &Thread) -> Flow {
+        let is_due = self.transaction.steps >= self.transaction.budget;
         if is_due && me.atomic.is_none() && !self.is_replaying() { Err(PAUSE) } else { Ok(()) }
     }
 
     /// The same just after a jump back, and sooner in a loop that will not end by itself.
     #[inline]
-    pub(super) fn rest_in_loop(&mut self, me: &Thread, is_endless: bool) -> Flow {
+    pub(super) fn pause_in_loop(&mut self, me: &Thread, is_endless: bool) -> Flow {
         if self.is_replaying() {
-            return if is_endless && self.turn.stops_at_loops {
+            return if is_endless && self.transaction.stops_at_loops {
                 self.leave_prefix()
             } else {
                 Ok(())
             };
         }
-        let turn = &mut self.turn;
-        turn.loops += 1;
+        let transaction = &mut self.transaction;
+        transaction.loops += 1;
         if is_endless {
-            turn.endless_loops += 1;
+            transaction.endless_loops += 1;
             // Storing a state takes time in proportion to its size.
-            let least = if turn.is_alone {
+            let least = if transaction.is_alone {
                 4096 + 8 * u64::from(self.heap.first_new.saturating_sub(self.start.first_dynamic))
             } else {
                 0
             };
-            if turn.endless_loops > 1 && turn.steps >= least {
-                turn.budget = 0;
+            if transaction.endless_loops > 1 && transaction.steps >= least {
+                transaction.budget = 0;
             }
-        } else if matches!(turn.loops, 16..20 | 256..272) {
+        } else if matches!(transaction.loops, 16..20 | 256..272) {
             let (head, locals) =
                 ((me.pc, me.base, self.heap.version), &me.stack[me.base as usize..]);
-            if matches!(turn.loops, 16 | 256) {
-                turn.earlier.0 = head;
-                locals.clone_into(&mut turn.earlier.1);
-            } else if turn.earlier.0 == head && turn.earlier.1 == locals {
-                turn.budget = 0;
+            if matches!(transaction.loops, 16 | 256) {
+                transaction.earlier.0 = head;
+                locals.clone_into(&mut transaction.earlier.1);
+            } else if transaction.earlier.0 == head && transaction.earlier.1 == locals {
+                transaction.budget = 0;
             }
         }
-        self.rest(me)
+        self.pause_if_long(me)
     }
 }

@@ -4,28 +4,29 @@
 
 use rustc_hash::FxHashSet;
 
-use super::breadth::{Ending, Going, Search};
+use super::breadth_first::{Ending, Going, Search};
 use super::explorer::{Event, Explorer};
-use super::ledger::Ledger;
+use super::results::Results;
 use crate::program::checker::Property;
 use crate::program::checker::states::{Root, Visited};
 
 impl Search<'_> {
-    pub(super) fn judge_suspects(&mut self, suspects: &[u32], ledger: &mut Ledger) -> Going {
+    pub(super) fn judge_suspects(&mut self, suspects: &[u32], results: &mut Results) -> Going {
         let mut hopeful = FxHashSet::default();
         for state in suspects.iter().map(|&state| state as usize) {
             let root = self.visited.roots()[state];
-            let cycle =
-                |_: &Explorer, event| if let Event::Cycle(threads) = event { Some(threads) } else { None };
-            for cycle in self.expand(root, ledger, cycle)? {
-                if !ledger.is_open(Property::Deadlock) {
+            let cycle = |_: &Explorer, event| {
+                if let Event::Cycle(threads) = event { Some(threads) } else { None }
+            };
+            for cycle in self.expand(root, results, cycle)? {
+                if !results.is_open(Property::Deadlock) {
                     return Going::Continue(());
                 }
-                let watched = self.watching(root, &cycle, ledger)?;
-                if !self.may_be_freed(watched, &mut hopeful, ledger)? {
+                let watched = self.watching(root, &cycle, results)?;
+                if !self.may_be_freed(watched, &mut hopeful, results)? {
                     let finding =
-                        self.finding(state, Property::Deadlock.into(), Some(&cycle), ledger)?;
-                    ledger.record(finding);
+                        self.finding(state, Property::Deadlock.into(), Some(&cycle), results)?;
+                    results.record(finding);
                 }
             }
         }
@@ -33,7 +34,7 @@ impl Search<'_> {
     }
 
     /// The same state, with these threads marked so that they are known wherever they are moved.
-    fn watching(&mut self, root: Root, threads: &[usize], ledger: &mut Ledger) -> Going<Root> {
+    fn watching(&mut self, root: Root, threads: &[usize], results: &mut Results) -> Going<Root> {
         let mark = |search: &mut Self, is_watched| {
             let all = &mut search.explorers[0].machine.threads;
             threads.iter().for_each(|&thread| all[thread].is_watched = is_watched);
@@ -41,7 +42,7 @@ impl Search<'_> {
         let Explorer { machine, codec, .. } = &mut self.explorers[0];
         codec.load(machine, &self.store, root);
         mark(self, true);
-        let watched = self.store_as_is(ledger);
+        let watched = self.store_as_is(results);
         mark(self, false);
         watched
     }
@@ -51,7 +52,7 @@ impl Search<'_> {
         &mut self,
         from: Root,
         hopeful: &mut FxHashSet<Root>,
-        ledger: &mut Ledger,
+        results: &mut Results,
     ) -> Going<bool> {
         let (mut seen, mut pending) = (Visited::default(), vec![0]);
         seen.insert(from, 0);
@@ -59,8 +60,8 @@ impl Search<'_> {
             let root = seen.roots()[state];
             let mut is_freed = hopeful.contains(&root);
             if !is_freed {
-                self.make_room(ledger, seen.bytes() + 16 * hopeful.len())?;
-                for event in self.expand(root, ledger, |_, event| Some(event))? {
+                self.make_room(results, seen.bytes() + 16 * hopeful.len())?;
+                for event in self.expand(root, results, |_, event| Some(event))? {
                     match event {
                         Event::Successor(next, _) if seen.insert(next, state).1 => {
                             pending.push(seen.roots().len() - 1);
@@ -70,7 +71,7 @@ impl Search<'_> {
                         }
                         // What is not explored might free them.
                         Event::UnknownReason(reason, _) => {
-                            ledger.note_reason(*reason);
+                            results.note_reason(*reason);
                             is_freed = true;
                         }
                         _ => {}
