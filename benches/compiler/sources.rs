@@ -18,7 +18,7 @@ pub const WRITTEN: [(&str, &str, &str); 11] = [
 ];
 
 pub fn is_test(name: &str) -> bool {
-    WRITTEN[5..].iter().any(|test| test.0 == name)
+    WRITTEN[5..].iter().any(|&(test, ..)| test == name)
 }
 
 /// Token `Ki` has the `i`th guard, and the last token has the rest.

@@ -30,8 +30,8 @@ fn main() {
     ]);
 }
 
-fn summary(own: &Checked) -> String {
-    let (Checked { measure, result }, number) = (own, |key| own.number(key));
+fn summary(checked: &Checked) -> String {
+    let (Checked { measure, result }, number) = (checked, |key| checked.number(key));
     format!(
         "{}, {measure}, {} states, {:.2} million transitions a second, {:.0} bytes a state",
         result["verdict"].as_str().unwrap(),
@@ -41,11 +41,11 @@ fn summary(own: &Checked) -> String {
     )
 }
 
-fn compare(name: &str, own: &Checked, baseline: &Checked) {
+fn compare(name: &str, checked: &Checked, baseline: &Checked) {
     println!(
         "    {name}: {}: {:.1} times as long",
         summary(baseline),
-        baseline.measure.seconds / own.measure.seconds
+        baseline.measure.seconds / checked.measure.seconds
     );
 }
 
@@ -53,11 +53,11 @@ fn compare(name: &str, own: &Checked, baseline: &Checked) {
 fn programs(bench: &Bench) {
     compile(bench);
     for job in ["Dinner -- 6", "Dinner -- 10", "Pipeline --check deadlock", "Crowd"] {
-        let own = verify(bench, 5, "", job);
-        println!("  {job}: {}", summary(&own));
+        let reduced = verify(bench, 5, "", job);
+        println!("  {job}: {}", summary(&reduced));
         let plain =
             format!("--timeout {PATIENCE} --no-slice --jobs 1 --without {}", REDUCTIONS.join(","));
-        compare("plain", &own, &verify(bench, 1, &plain, job));
+        compare("plain", &reduced, &verify(bench, 1, &plain, job));
     }
 }
 
@@ -65,20 +65,20 @@ fn programs(bench: &Bench) {
 fn cores(bench: &Bench) {
     compile(bench);
     for job in ["Dinner -- 20", "Pipeline --check deadlock -- 16"] {
-        let own = verify(bench, 3, "--no-slice", job);
-        println!("  {job}: {}", summary(&own));
-        compare("one core", &own, &verify(bench, 3, "--no-slice --jobs 1", job));
+        let parallel = verify(bench, 3, "--no-slice", job);
+        println!("  {job}: {}", summary(&parallel));
+        compare("one core", &parallel, &verify(bench, 3, "--no-slice --jobs 1", job));
     }
 }
 
 fn reductions(bench: &Bench) {
     compile(bench);
     let job = "Pipeline --check deadlock -- 4";
-    let own = verify(bench, 3, "--no-slice", job);
-    println!("  {job}: {}", summary(&own));
+    let reduced = verify(bench, 3, "--no-slice", job);
+    println!("  {job}: {}", summary(&reduced));
     for name in REDUCTIONS {
         let flags = format!("--timeout {PATIENCE} --no-slice --without {name}");
-        compare(&format!("without {name}"), &own, &verify(bench, 1, &flags, job));
+        compare(&format!("without {name}"), &reduced, &verify(bench, 1, &flags, job));
     }
 }
 

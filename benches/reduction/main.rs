@@ -53,20 +53,20 @@ fn bandera(bench: &Bench) {
             "  {program},{property},{way}: {papers} states in the paper; extraction {extraction}"
         );
         for (runs, engine) in [(3, "builtin"), (1, "spin")] {
-            let own = verify(
+            let checked = verify(
                 bench,
                 runs,
                 &format!("--engine {engine} --memory 10000 --timeout 100"),
                 &job,
             );
-            let Checked { result, measure } = &own;
+            let Checked { result, measure } = &checked;
             // Spin's states are too large for the whole model, and then it must say so.
             if (way, engine, result["verdict"].as_str()) == ('n', "spin", Some("unknown")) {
                 println!("    {engine}: {}, {measure}", result["reason"]);
                 continue;
             }
             assert_eq!(result["verdict"], if program == 'b' { "holds" } else { "violated" });
-            println!("    {engine}: {} states, {measure}", own.number("states"));
+            println!("    {engine}: {} states, {measure}", checked.number("states"));
         }
     }
 }
@@ -77,12 +77,12 @@ fn items(bench: &Bench) {
     bench.write("counter.prop", "import \"stages.prop\";\nbind Stages.main.sent : Signs;\n");
     for count in [9, 1000, 1_000_000_000] {
         install(bench, &source("Stages.java").replace("ITEMS = 9", &format!("ITEMS = {count}")));
-        let own = verify(bench, 3, "", "Stages --prop counter.prop --check r1");
+        let checked = verify(bench, 3, "", "Stages --prop counter.prop --check r1");
         println!(
             "  {count}: {}, {} states, {}",
-            own.result["verdict"],
-            own.number("states"),
-            own.measure
+            checked.result["verdict"],
+            checked.number("states"),
+            checked.measure
         );
     }
 }
@@ -92,12 +92,12 @@ fn connectors(bench: &Bench) {
     for (name, arguments) in [("ring", ""), ("vector", "-- vector")] {
         for flags in ["", "--no-slice"] {
             let job = format!("Buffers --prop buffers.prop --check shuts_down {arguments}");
-            let own = verify(bench, 1, &format!("--timeout 60 {flags}"), &job);
+            let checked = verify(bench, 1, &format!("--timeout 60 {flags}"), &job);
             println!(
                 "  {name} {flags}: {}, {} states, {}",
-                own.result["verdict"],
-                own.number("states"),
-                own.measure
+                checked.result["verdict"],
+                checked.number("states"),
+                checked.measure
             );
         }
     }
@@ -119,14 +119,14 @@ fn extraction(bench: &Bench) {
             ),
         );
         bench.write("all.prop", &each("bind Stages.Connector.slot : Signs;\n"));
-        let own = bench.median(
+        let measure = bench.median(
             3,
             BASL,
             "extract classes --main Stages --prop all.prop --check deadlock -o a.bir",
         );
         println!(
-            "  {copies} pipelines: {own}, {:.1} times one",
-            own.seconds / *first.get_or_insert(own.seconds)
+            "  {copies} pipelines: {measure}, {:.1} times one",
+            measure.seconds / *first.get_or_insert(measure.seconds)
         );
     }
 }

@@ -25,17 +25,17 @@ pub fn devices(count: usize, is_right: bool) -> String {
 
 /// One driver with this many kinds of request, each with its own code. The last may have the bug.
 pub fn requests(count: usize, is_right: bool) -> String {
-    const OWN: &str = "Request, Enter, Entering, Entered(boolean), Serve, Working";
+    const PER_DEVICE: &str = "Request, Enter, Entering, Entered(boolean), Serve, Working";
     let (first, last) =
         (DRIVER.find("System ->").unwrap(), DRIVER.find("// The last one").unwrap());
-    let mut text = DRIVER[..first].replace(&format!("{OWN}, "), "");
+    let mut text = DRIVER[..first].replace(&format!("{PER_DEVICE}, "), "");
     for kind in 0..count {
         let code = with_bug(&DRIVER[first..last], !is_right && kind + 1 == count);
         let is_own = |word: &str| {
             word.starts_with(char::is_uppercase)
-                && OWN.split([',', ' ', '(']).any(|own| own == word)
+                && PER_DEVICE.split([',', ' ', '(']).any(|name| name == word)
         };
-        text += &numbered(&format!("process {OWN};\n{code}"), kind, is_own);
+        text += &numbered(&format!("process {PER_DEVICE};\n{code}"), kind, is_own);
     }
     text + &DRIVER[last..]
 }

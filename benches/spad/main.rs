@@ -78,8 +78,8 @@ fn families(bench: &Bench) {
                 let rules: f64 = checked.split(' ').find_map(|word| word.parse().ok()).unwrap();
                 let (all, result) = verify(bench, 1, &format!("--timeout {PATIENCE}"));
                 assert!(result["verdict"] == verdict || result["verdict"] == "unknown");
-                let first = *first.get_or_insert((rules, all.seconds));
-                let (more, longer) = (rules / first.0, all.seconds / first.1);
+                let (first_rules, first_seconds) = *first.get_or_insert((rules, all.seconds));
+                let (more, longer) = (rules / first_rules, all.seconds / first_seconds);
                 println!(
                     "  {size:3} {unit}, {verdict}, {rules} rules: {all}; rules x{more:.1}, time x{longer:.1}; {}",
                     summary(&result)
@@ -91,7 +91,8 @@ fn families(bench: &Bench) {
 
 /// What a process takes that stops at `--memory`, against that limit.
 fn memory(bench: &Bench) {
-    bench.write("a.spad", EXAMPLES[2].1);
+    let (_, bluetooth, ..) = EXAMPLES[2];
+    bench.write("a.spad", bluetooth);
     for flags in ["--method search", "--method prefix"] {
         for limit in [50, 500] {
             let (used, result) =

@@ -14,11 +14,11 @@ fn main() {
 }
 
 fn both(bench: &Bench, runs: usize, job: &str) -> [Checked; 2] {
-    let [own, spins] = [(runs, "--jobs 1"), (1, "--engine spin --memory 10000")]
+    let [builtin, spins] = [(runs, "--jobs 1"), (1, "--engine spin --memory 10000")]
         .map(|(runs, flags)| verify(bench, runs, &format!("--no-slice {flags}"), job));
-    assert_eq!(own.result["verdict"], spins.result["verdict"], "the engines disagree on {job}");
-    println!("  {job}: {}", own.result["verdict"]);
-    [own, spins]
+    assert_eq!(builtin.result["verdict"], spins.result["verdict"], "the engines disagree on {job}");
+    println!("  {job}: {}", builtin.result["verdict"]);
+    [builtin, spins]
 }
 
 /// From class files to the verdict, which for Spin includes compiling its verifier.
@@ -32,13 +32,13 @@ fn small(bench: &Bench) {
         "Tickets -- 2",
         "Pipeline --check deadlock -- 1",
     ] {
-        let [own, spins] = both(bench, 5, job);
-        println!("    built in: {}, {} states", own.measure, own.number("states"));
+        let [builtin, spins] = both(bench, 5, job);
+        println!("    built in: {}, {} states", builtin.measure, builtin.number("states"));
         println!(
             "    Spin: {}, {} states: {:.0} times as long",
             spins.measure,
             spins.number("states"),
-            spins.measure.seconds / own.measure.seconds
+            spins.measure.seconds / builtin.measure.seconds
         );
     }
 }
@@ -47,14 +47,14 @@ fn small(bench: &Bench) {
 fn large(bench: &Bench) {
     compile(bench);
     for job in ["Dinner -- 7", "Tickets -- 3", "Pipeline --check deadlock -- 5"] {
-        let [own, spins] = both(bench, 3, job);
+        let [builtin, spins] = both(bench, 3, job);
         let (seconds, megabytes) = (spins.number("seconds"), spins.number("bytes") / 1e6);
-        println!("    built in: {}, {} states", own.measure, own.number("states"));
+        println!("    built in: {}, {} states", builtin.measure, builtin.number("states"));
         println!(
             "    pan: {seconds:.2} s, {megabytes:.0} MB, {} states: {:.1} times as long, in {:.1} times the memory",
             spins.number("states"),
-            seconds / own.measure.seconds,
-            megabytes / own.measure.megabytes
+            seconds / builtin.measure.seconds,
+            megabytes / builtin.measure.megabytes
         );
     }
 }

@@ -35,11 +35,12 @@ fn reports_are_the_same() {
     for text in [commented(), misspelt, "/* à */ abstraction 7".to_owned()] {
         let sandbox = Sandbox::with("a.basl", &text);
         let (json, short) = ("check a.basl", "check a.basl --format short");
-        let expected = (sandbox.json(json), sandbox.basl(short).shown());
-        assert_ne!(expected.0["verdict"], "holds");
+        let (report, shown) = (sandbox.json(json), sandbox.basl(short).shown());
+        assert_ne!(report["verdict"], "holds");
         for bytes in savings(&text) {
             sandbox.write("a.basl", bytes);
-            assert_eq!((sandbox.json(json), sandbox.basl(short).shown()), expected);
+            assert_eq!(sandbox.json(json), report);
+            assert_eq!(sandbox.basl(short).shown(), shown);
         }
     }
 }

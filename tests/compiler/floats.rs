@@ -64,7 +64,7 @@ macro_rules! agrees_with_the_processor {
                     let cells = operations[name].as_array().unwrap().iter().filter(|cell| cell["widened"] == false);
                     let claimed = listed(&cells.cloned().collect());
                     for lost in TOKENS {
-                        let expected: BTreeSet<_> = claimed.iter().filter(|pair| pair.1 == lost).cloned().collect();
+                        let expected: BTreeSet<_> = claimed.iter().filter(|(_, result)| result == lost).cloned().collect();
                         let others = TOKENS.into_iter().filter(|&token| token != lost).collect::<Vec<_>>().join(", ");
                         let rules: String = expected.iter().map(|(cell, _)| format!("({cell}) -> {{{others}}};")).collect();
                         sandbox.write("a.basl", source(&format!("operator {symbol} {name} begin {rules} end")));

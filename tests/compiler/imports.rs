@@ -12,7 +12,8 @@ fn project(files: &[(&str, &str)]) -> Sandbox {
 /// The first diagnostic's code, and the file and line of each of its places.
 #[track_caller]
 fn check(files: &[(&str, &str)], expected: &str) {
-    let report = project(files).json(&format!("check {}", files[0].0));
+    let (root, _) = files[0];
+    let report = project(files).json(&format!("check {root}"));
     let found = &report["diagnostics"][0];
     let places = [found].into_iter().chain(found["related"].as_array().unwrap());
     let places =
@@ -95,7 +96,7 @@ fn an_error_in_an_instance_points_at_the_definition_and_the_use() {
     check(&unsound, "E0305 lib.basl:3 a.basl:2");
     let sandbox = project(&unsound);
     sandbox.basl("fix a.basl").expect(1);
-    assert_eq!([sandbox.read("a.basl"), sandbox.read("lib.basl")], unsound.map(|file| file.1));
+    assert_eq!([sandbox.read("a.basl"), sandbox.read("lib.basl")], unsound.map(|(_, text)| text));
     assert_eq!(codes(&sandbox.json("check lib.basl")), ["E0414"]);
     assert_eq!(sandbox.json("check lib.basl a.basl --as integral")["diagnostics"], json!([]));
 }

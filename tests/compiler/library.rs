@@ -25,16 +25,24 @@ fn assert_exact(
 ) {
     for cell in cells.as_array().unwrap() {
         let values = |i: usize| {
-            operands[i].iter().filter(move |v| cell["args"].get(i).is_none_or(|a| *a == v.1))
+            operands[i]
+                .iter()
+                .filter(move |(_, token)| cell["args"].get(i).is_none_or(|a| a == token))
         };
-        let all: Vec<_> = values(0).flat_map(|a| values(1).map(|b| apply(a.0, b.0))).collect();
+        let all: Vec<_> =
+            values(0).flat_map(|(a, _)| values(1).map(|(b, _)| apply(*a, *b))).collect();
         let set =
             |tokens: Vec<&str>| tokens.into_iter().map(str::to_owned).collect::<BTreeSet<_>>();
         let listed = |key: &str| {
             set(cell[key].as_array().unwrap().iter().map(|t| t.as_str().unwrap()).collect())
         };
-        let results = set(all.iter().flatten().map(|r| &*r.0).collect());
-        let plain = set(all.iter().flatten().filter(|r| !r.1).map(|r| &*r.0).collect());
+        let results = set(all.iter().flatten().map(|(token, _)| &**token).collect());
+        let plain = set(all
+            .iter()
+            .flatten()
+            .filter(|(_, overflows)| !overflows)
+            .map(|(token, _)| &**token)
+            .collect());
         assert_eq!(
             (listed("results"), listed("overflow_only")),
             (results.clone(), &results - &plain),
@@ -101,7 +109,7 @@ fn a_product_has_exactly_the_pairs_that_occur_and_their_best_table() {
         let product = &table(&(product + &left.source("L", "") + &right.source("R", "")))[0];
         let token = |n| format!("K{}_K{}", left.token_of(n).unwrap(), right.token_of(n).unwrap());
         let values = classified(ty, token);
-        let tokens: BTreeSet<_> = values.iter().map(|value| &value.1).collect();
+        let tokens: BTreeSet<_> = values.iter().map(|(_, token)| token).collect();
         assert_eq!(product["tokens"], serde_json::json!(tokens));
         let (name, _) = BINARY[rng.usize(..BINARY.len())];
         assert_exact(&product["operations"][name], [&values; 2], |a, b| {
@@ -114,9 +122,9 @@ fn a_product_has_exactly_the_pairs_that_occur_and_their_best_table() {
 fn defined_operations_and_conversions_agree_with_brute_force() {
     for seed in seeds(12) {
         let rng = &mut Rng::with_seed(seed);
-        let [own, other] = [(); 2].map(|()| Model::total(Integers::random(8, rng), 2, rng));
+        let [first, other] = [(); 2].map(|()| Model::total(Integers::random(8, rng), 2, rng));
         let (ty, (name, symbol), constant) =
-            (own.ty, BINARY[rng.usize(..BINARY.len())], own.ty.draw(rng));
+            (first.ty, BINARY[rng.usize(..BINARY.len())], first.ty.draw(rng));
         let members = format!(
             "convert to B; operation left(a) = {constant} {symbol} a; operation right(a) = a {symbol} {constant};
              operation max(a, b) = a > b ? a : b;
@@ -124,9 +132,9 @@ fn defined_operations_and_conversions_agree_with_brute_force() {
              operation below(a, b: B) = (long) a < (long) b;"
         );
         let operations =
-            &table(&(own.source("A", &members) + &other.source("B", "")))[0]["operations"];
+            &table(&(first.source("A", &members) + &other.source("B", "")))[0]["operations"];
         let [token, other_token] =
-            [&own, &other].map(|model| move |n| format!("K{}", model.token_of(n).unwrap()));
+            [&first, &other].map(|model| move |n| format!("K{}", model.token_of(n).unwrap()));
         let (values, others, none) =
             (classified(ty, token), classified(other.ty, other_token), [(0, String::new())]);
         let result = |a, b| ty.apply(name, a, b).map(|(n, overflows)| (token(n), overflows));
@@ -213,9 +221,9 @@ fn the_standard_library_and_the_examples_are_formatted() {
 
 #[test]
 fn a_definition_hides_the_standard_one_but_can_still_extend_it() {
-    let own =
+    let signs =
         abstraction("int", "LOW, HIGH", "n < 9 -> LOW; _ -> HIGH;", "").replace(" A ", " Signs ");
-    let tables = table(&format!("{own} abstraction EvenOdd extends long = EvenOdd * Signs;"));
+    let tables = table(&format!("{signs} abstraction EvenOdd extends long = EvenOdd * Signs;"));
     assert_eq!(
         tables[1]["tokens"],
         serde_json::json!(["EVEN_LOW", "EVEN_HIGH", "ODD_LOW", "ODD_HIGH"])

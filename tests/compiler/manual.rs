@@ -13,8 +13,9 @@ fn matches(expected: &[&str], shown: &[&str]) -> bool {
         [] => shown.is_empty(),
         ["...", rest @ ..] => (0..=shown.len()).any(|skipped| matches(rest, &shown[skipped..])),
         [first, rest @ ..] => {
-            let fits = |own: &&str| {
-                own == first || first.strip_suffix(" ...").is_some_and(|it| own.starts_with(it))
+            let fits = |line: &&str| {
+                line == first
+                    || first.strip_suffix(" ...").is_some_and(|prefix| line.starts_with(prefix))
             };
             shown.first().is_some_and(fits) && matches(rest, &shown[1..])
         }

@@ -52,7 +52,7 @@ fn a_typestate_is_a_monitor() {
         assert_eq!(refused.to_string(), "`pass` is not allowed in the state `Shut`");
         assert!(door.is_accepting() && door.step(DoorUseEvent::Open).is_ok());
         assert_eq!((door, door.is_accepting()), (DoorUse::Open, false));
-        assert_eq!(DoorUseEvent::ALL.map(|own| door.after(own)), [None, Some(door), Some(DoorUse::Shut)]);
+        assert_eq!(DoorUseEvent::ALL.map(|event| door.after(event)), [None, Some(door), Some(DoorUse::Shut)]);
         assert_eq!(Streams::Closed.after(StreamsEvent::ReadLine), None);
         assert_eq!(OddEvent::ALL.map(OddEvent::name), ["new(int[])", "new()", "a_b", "aB"]);
     }"#;

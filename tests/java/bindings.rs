@@ -11,17 +11,18 @@ const FIELDS: &str = "static int n, m; static long wide; static double real; sta
     static BlockingQueue<Object> queue = new LinkedBlockingQueue<>(); static Queue<Object> free = new ConcurrentLinkedQueue<>(); static final Random random = new Random();
     static boolean more() { return basl.Verify.choose(); } static int twice(int given) { return given * 2; }";
 
-/// Each case is the statements of `main`, on line 6, and the lines of a `.prop` file, in which `A` is its class.
-fn reports<const N: usize>(cases: &[(&str, &str, &str); N], flags: &str) -> Vec<(Value, String)> {
-    let program = |(at, case): (usize, &(&str, &str, &str))| {
+/// The statements of `main`, on line 6; a `.prop` file, in which `A` is the class; and what is expected.
+type Case<'a> = (&'a str, &'a str, &'a str);
+
+fn reports<const N: usize>(cases: &[Case; N], flags: &str) -> Vec<(Value, String)> {
+    let program = |(at, (body, ..)): (usize, &Case)| {
         let head = "import java.util.*; import java.util.concurrent.*; import java.util.concurrent.atomic.*;";
-        let main =
-            format!("public static void main(String[] args) throws Exception {{ {} }}", case.0);
+        let main = format!("public static void main(String[] args) throws Exception {{ {body} }}");
         (format!("A{at}"), format!("{head} class A{at} {{ {FIELDS}\n{main} }}"))
     };
     let sandbox = compiled(&Vec::from_iter(cases.iter().enumerate().map(program)));
-    let report = |(at, case): (usize, &(&str, &str, &str))| {
-        sandbox.write("a.prop", case.1.replace("A.", &format!("A{at}.")));
+    let report = |(at, case @ (_, properties, _)): (usize, &Case)| {
+        sandbox.write("a.prop", properties.replace("A.", &format!("A{at}.")));
         let report =
             sandbox.json(&format!("verify out/A{at}.class --prop a.prop --timeout 100 {flags}"));
         let context = format!("{case:?}: {}", report["diagnostics"]);
@@ -31,12 +32,14 @@ fn reports<const N: usize>(cases: &[(&str, &str, &str); N], flags: &str) -> Vec<
 }
 
 /// What is expected is a verdict, or words of the first diagnostic.
-fn check<const N: usize>(cases: [(&str, &str, &str); N], flags: &str) {
+fn check<const N: usize>(cases: [Case; N], flags: &str) {
     for ((report, context), (_, _, expected)) in reports(&cases, flags).iter().zip(cases) {
         match expected {
             "holds" | "violated" => assert_eq!(report["verdict"], expected, "{context}"),
             words => assert!(
-                report["diagnostics"][0]["message"].as_str().is_some_and(|own| own.contains(words)),
+                report["diagnostics"][0]["message"]
+                    .as_str()
+                    .is_some_and(|message| message.contains(words)),
                 "{context}"
             ),
         }
@@ -253,18 +256,18 @@ fn abstractions_that_are_guessed_can_be_saved() {
         ("int k = random.nextInt(); assert k * 2 != 1_000_001;", "", ""),
         ("long k = random.nextLong(); if (k > 5) assert k / 2 > 0;", "", ""),
     ];
-    for ((report, context), case) in reports(&cases, "--check assertion").iter().zip(cases) {
+    for ((report, context), (body, ..)) in reports(&cases, "--check assertion").iter().zip(cases) {
         assert_eq!(report["verdict"], "holds", "{context}");
         let lines = report["results"][0]["bindings"]
             .as_array()
             .unwrap()
             .iter()
-            .map(|own| own.as_str().unwrap());
+            .map(|binding| binding.as_str().unwrap());
         let saved: String = lines
-            .filter_map(|own| Some(format!("bind A.main{}\n", own.split_once(".main")?.1)))
+            .filter_map(|binding| Some(format!("bind A.main{}\n", binding.split_once(".main")?.1)))
             .collect();
         assert!(saved.contains("main.k :"), "{report}");
-        check([(case.0, &saved, "holds")], "");
+        check([(body, &saved, "holds")], "");
     }
 }
 
@@ -291,8 +294,8 @@ fn the_inputs_of_a_violation_are_shown() {
             "654321007",
         ),
     ];
-    for ((report, context), case) in reports(&cases, "--check assertion").iter().zip(cases) {
-        assert_eq!(report["results"][0]["inputs"][0], case.2, "{context}");
+    for ((report, context), (.., input)) in reports(&cases, "--check assertion").iter().zip(cases) {
+        assert_eq!(report["results"][0]["inputs"][0], input, "{context}");
     }
 }
 
@@ -308,7 +311,7 @@ fn a_conflict_shows_both_flows() {
     assert!(
         ["A0.n` flows through", "A0.m` flows through", "Signs * EvenOdd"]
             .iter()
-            .all(|own| context.contains(own)),
+            .all(|words| context.contains(words)),
         "{context}"
     );
 }

@@ -14,8 +14,8 @@ const FRAGMENTS: &str = "proc record array const global method on field local li
 #[test]
 fn a_model_prints_and_parses_back() {
     let mut all = programs("sequential");
-    all.retain(|own| {
-        ["Conversions", "Enums", "Lambdas", "Maths", "Strings", "Switches"].contains(&&*own.0)
+    all.retain(|(name, _)| {
+        ["Conversions", "Enums", "Lambdas", "Maths", "Strings", "Switches"].contains(&name.as_str())
     });
     let odd = "class Odd { static int é; static void a(int ü) { é = ü; } static void a(long $) { }
         public static void main(String[] x) { a(\"\\ud800`\\\"\\\\\\n\".length()); a((long) (x.length * Float.NaN / 1e-300)); } }";

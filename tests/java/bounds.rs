@@ -86,7 +86,7 @@ fn a_violation_is_found_beside_what_is_unknown() {
         main("new Thread(() -> { assert false; }).start();\nnew java.io.File(\"a\").delete();");
     let report = sandbox.json("verify A.java --all --without quick");
     let verdicts: Vec<_> =
-        report["results"].as_array().unwrap().iter().map(|own| &own["verdict"]).collect();
+        report["results"].as_array().unwrap().iter().map(|result| &result["verdict"]).collect();
     assert_eq!(verdicts, ["violated", "unknown", "unknown", "unknown"]);
 }
 

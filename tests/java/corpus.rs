@@ -20,8 +20,9 @@ fn every_bug_has_its_fix() {
     assert!(all.len() >= 40);
     for (name, source) in &all {
         let twin = name.strip_suffix("Fixed").map_or(format!("{name}Fixed"), str::to_owned);
-        assert!(all.iter().any(|own| own.0 == twin), "{twin} is lacking");
-        assert_eq!(expectation(source).0.is_empty(), name.ends_with("Fixed"), "{name}");
+        assert!(all.iter().any(|(other, _)| *other == twin), "{twin} is lacking");
+        let (violated, _) = expectation(source);
+        assert_eq!(violated.is_empty(), name.ends_with("Fixed"), "{name}");
     }
 }
 
@@ -39,8 +40,9 @@ fn compare(half: usize) {
         }
 
         sandbox.basl(&format!("extract out/{name}.class -o a.bir {flags}")).expect(0);
-        // The hunt would hide what a reduction loses.
-        let each_off = REDUCTIONS.map(|own| format!("{EVERYTHING} --without quick,{own}"));
+        // Random search would hide what a reduction loses.
+        let each_off =
+            REDUCTIONS.map(|reduction| format!("{EVERYTHING} --without quick,{reduction}"));
         let is_small = sandbox.read("a.bir").lines().count() <= MOST_LINES;
         let all_off = is_small.then(|| format!("{EVERYTHING} --without {}", REDUCTIONS.join(",")));
         for flags in each_off.into_iter().chain(all_off) {

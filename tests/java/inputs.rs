@@ -98,7 +98,9 @@ fn the_main_class_is_found_or_asked_for() {
 #[test]
 fn errors_of_javac_point_into_the_source() {
     let report = main("String é = \"😀\"; int a = missing;\n\tint b = \"\";").json("verify A.java");
-    let place = |own: &Value| (own["line"].as_u64().unwrap(), own["column"].as_u64().unwrap());
+    let place = |diagnostic: &Value| {
+        (diagnostic["line"].as_u64().unwrap(), diagnostic["column"].as_u64().unwrap())
+    };
     assert_eq!(
         report["diagnostics"].as_array().unwrap().iter().map(place).collect::<Vec<_>>(),
         [(4, 25), (5, 10)]

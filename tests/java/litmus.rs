@@ -23,7 +23,8 @@ type Outcomes = BTreeSet<u64>;
 
 /// What each thread has loaded, a digit for each load, and then the last values.
 fn outcome(seen: impl Iterator<Item = u64>, last: [u64; VARIABLES]) -> u64 {
-    last.into_iter().fold(seen.fold(0, |all, digits| 1000 * all + digits), |all, it| 10 * all + it)
+    last.into_iter()
+        .fold(seen.fold(0, |all, digits| 1000 * all + digits), |all, value| 10 * all + value)
 }
 
 /// For each variable, a position among its messages.
@@ -39,7 +40,11 @@ struct Messages<'a> {
 impl Messages<'_> {
     fn run(&self, all: &mut Outcomes) {
         if self.threads.iter().all(|(steps, ..)| steps.is_empty()) {
-            let last = self.messages.each_ref().map(|messages| messages.last().unwrap().0);
+            let last = self
+                .messages
+                .each_ref()
+                .map(|messages| messages[messages.len() - 1])
+                .map(|(value, _)| value);
             all.insert(outcome(self.threads.iter().map(|&(.., seen)| seen), last));
         }
         for (thread, &(steps, view, seen)) in self.threads.iter().enumerate() {

@@ -45,29 +45,29 @@ pub struct Program {
 
 impl Program {
     pub fn random(class: &str, rng: &mut Rng) -> Self {
-        let mut own = Self { daemons: vec![false], ..Self::default() };
-        own.lines.push(format!(
+        let mut program = Self { daemons: vec![false], ..Self::default() };
+        program.lines.push(format!(
             "class {class} {{ static int x; static volatile int v; int y; static final {class} box = new {class}(), other = new {class}();"
         ));
-        own.lines.push("public static void main(String[] args) {".into());
+        program.lines.push("public static void main(String[] args) {".into());
         let others = rng.usize(1..=2);
         for thread in 1..=others {
-            own.lines.push(format!("Thread t{thread} = new Thread(() -> {{"));
-            own.threads.push(vec![Step::Goto(1)]);
-            own.body(rng);
-            own.daemons.push(rng.u8(..6) == 0);
-            own.lines.push(format!("}}); t{thread}.setDaemon({});", own.daemons[thread]));
+            program.lines.push(format!("Thread t{thread} = new Thread(() -> {{"));
+            program.threads.push(vec![Step::Goto(1)]);
+            program.body(rng);
+            program.daemons.push(rng.u8(..6) == 0);
+            program.lines.push(format!("}}); t{thread}.setDaemon({});", program.daemons[thread]));
         }
-        own.threads.push(Vec::new());
+        program.threads.push(Vec::new());
         for thread in 1..=others {
-            own.lines.push(format!("t{thread}.start();"));
-            own.push(Step::Start(thread));
-            own.skip();
+            program.lines.push(format!("t{thread}.start();"));
+            program.push(Step::Start(thread));
+            program.skip();
         }
-        own.body(rng);
-        own.lines.push("} }".into());
-        own.threads.rotate_right(1);
-        own
+        program.body(rng);
+        program.lines.push("} }".into());
+        program.threads.rotate_right(1);
+        program
     }
 
     fn steps(&mut self) -> &mut Vec<Step> {
@@ -184,39 +184,44 @@ struct Thread {
     holds_before_wait: u8,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Monitor {
+    owner: usize,
+    holds: u8,
+}
+
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct State {
     threads: [Thread; 3],
     values: [u8; 3],
-    /// The owner, and how often it has the monitor.
-    monitors: [(usize, u8); 2],
+    monitors: [Monitor; 2],
     is_over: bool,
 }
 
 impl State {
     fn successors(&self, program: &Program, me: usize) -> Vec<Self> {
-        let (mut next, own) = (self.clone(), self.threads[me]);
-        if self.is_over || !own.is_alive {
+        let (mut next, current) = (self.clone(), self.threads[me]);
+        if self.is_over || !current.is_alive {
             return Vec::new();
         }
-        let Some(&step) = program.threads[me].get(own.at) else {
+        let Some(&step) = program.threads[me].get(current.at) else {
             next.threads[me] = Thread::default();
             next.is_over = !next
                 .threads
                 .iter()
                 .zip(&program.daemons)
-                .any(|(own, is_daemon)| own.is_alive && !is_daemon);
+                .any(|(thread, is_daemon)| thread.is_alive && !is_daemon);
             return vec![next];
         };
-        next.threads[me] = Thread { at: own.at + 1, register: 0, ..own };
+        next.threads[me] = Thread { at: current.at + 1, register: 0, ..current };
         let is_taken =
-            |monitor: usize| self.monitors[monitor].1 > 0 && self.monitors[monitor].0 != me;
+            |monitor: usize| self.monitors[monitor].holds > 0 && self.monitors[monitor].owner != me;
         match step {
             Step::Line(_) => {}
             Step::Goto(to) => next.threads[me].at = to,
             Step::Write(variable, value) => next.values[variable] = value,
             Step::Read(variable) => next.threads[me].register = self.values[variable],
-            Step::Unless(value, to) if own.register != value => next.threads[me].at = to,
+            Step::Unless(value, to) if current.register != value => next.threads[me].at = to,
             Step::Unless(..) => {}
             Step::Either(to) => {
                 let mut other = next.clone();
@@ -224,27 +229,33 @@ impl State {
                 return vec![next, other];
             }
             Step::Lock(monitor) | Step::Relock(monitor)
-                if is_taken(monitor) || own.enlisted.is_some() =>
+                if is_taken(monitor) || current.enlisted.is_some() =>
             {
                 return vec![];
             }
-            Step::Lock(monitor) => next.monitors[monitor] = (me, self.monitors[monitor].1 + 1),
-            Step::Relock(monitor) => {
+            Step::Lock(monitor) => {
                 next.monitors[monitor] =
-                    (me, std::mem::take(&mut next.threads[me].holds_before_wait))
+                    Monitor { owner: me, holds: self.monitors[monitor].holds + 1 }
             }
-            Step::Unlock(monitor) if self.monitors[monitor].1 == 1 => {
-                next.monitors[monitor] = (0, 0)
+            Step::Relock(monitor) => {
+                next.monitors[monitor] = Monitor {
+                    owner: me,
+                    holds: std::mem::take(&mut next.threads[me].holds_before_wait),
+                }
             }
-            Step::Unlock(monitor) => next.monitors[monitor].1 -= 1,
+            Step::Unlock(monitor) if self.monitors[monitor].holds == 1 => {
+                next.monitors[monitor] = Monitor::default()
+            }
+            Step::Unlock(monitor) => next.monitors[monitor].holds -= 1,
             Step::Enlist(monitor) => {
                 next.threads[me].enlisted = Some(monitor);
-                next.threads[me].holds_before_wait = std::mem::take(&mut next.monitors[monitor]).1;
+                next.threads[me].holds_before_wait =
+                    std::mem::take(&mut next.monitors[monitor]).holds;
             }
             Step::NotifyAll(monitor) => next
                 .threads
                 .iter_mut()
-                .for_each(|own| _ = own.enlisted.take_if(|own| *own == monitor)),
+                .for_each(|thread| _ = thread.enlisted.take_if(|enlisted| *enlisted == monitor)),
             Step::Start(other) => next.threads[other].is_alive = true,
             Step::Exit => next.is_over = true,
         }
@@ -290,9 +301,9 @@ impl<'p> Runs<'p> {
         let is_true = |state: &State| match predicate {
             Predicate::Equals(variable, value) => state.values[variable] == value,
             Predicate::At(line) => {
-                state.threads.iter().zip(&self.program.threads).any(|(own, steps)| {
-                    own.is_alive
-                        && matches!(steps.get(own.at), Some(Step::Line(own)) if *own == line)
+                state.threads.iter().zip(&self.program.threads).any(|(thread, steps)| {
+                    thread.is_alive
+                        && matches!(steps.get(thread.at), Some(Step::Line(here)) if *here == line)
                 })
             }
         };
@@ -310,7 +321,7 @@ impl<'p> Runs<'p> {
         while let Some(state) = pending.pop() {
             if allowed(state) && !std::mem::replace(&mut is_seen[state], true) {
                 all.push(state);
-                pending.extend(self.steps[state].iter().map(|own| own.0));
+                pending.extend(self.steps[state].iter().map(|&(to, _)| to));
             }
         }
         all
@@ -320,23 +331,24 @@ impl<'p> Runs<'p> {
     pub fn can_stay(&self, among: &[usize], wanted: impl Fn(usize) -> bool, is_fair: bool) -> bool {
         let inside: std::collections::HashSet<_> = among.iter().copied().collect();
         let steps =
-            among.iter().flat_map(|&from| self.steps[from].iter().map(move |own| (from, own.0)));
+            among.iter().flat_map(|&from| self.steps[from].iter().map(move |&(to, _)| (from, to)));
         let graph = petgraph::graph::DiGraph::<(), (), usize>::from_edges(
-            steps.filter(|own| inside.contains(&own.1)),
+            steps.filter(|(_, to)| inside.contains(to)),
         );
         petgraph::algo::kosaraju_scc(&graph).into_iter().any(|nodes| {
             let mut group: Vec<_> = nodes
                 .into_iter()
-                .map(|own| own.index())
-                .filter(|own| inside.contains(own))
+                .map(|node| node.index())
+                .filter(|state| inside.contains(state))
                 .collect();
             group.sort_unstable();
             let inner = group
                 .iter()
-                .flat_map(|&own| &self.steps[own])
-                .filter(|own| group.binary_search(&own.0).is_ok());
-            let served = inner.map(|own| own.1).reduce(|a, b| a | b);
-            served.is_some_and(|own| own == 7 || !is_fair) && group.iter().any(|&own| wanted(own))
+                .flat_map(|&state| &self.steps[state])
+                .filter(|(to, _)| group.binary_search(to).is_ok());
+            let served = inner.map(|&(_, threads)| threads).reduce(|a, b| a | b);
+            served.is_some_and(|threads| threads == 7 || !is_fair)
+                && group.iter().any(|&state| wanted(state))
         })
     }
 }

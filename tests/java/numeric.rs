@@ -60,7 +60,7 @@ impl Writer<'_> {
     }
 
     fn value(&mut self, depth: u32) -> String {
-        let inner = |own: &mut Self| own.value(depth - 1);
+        let inner = |writer: &mut Self| writer.value(depth - 1);
         match self.rng.u8(..if depth == 0 { 4 } else { 16 }) {
             0 => self.literal(),
             1..=3 => self.variable().to_owned(),
@@ -161,7 +161,7 @@ impl Writer<'_> {
     }
 
     fn predicate(&mut self, class: &str) -> String {
-        let shared = |own: &mut Self| format!("{class}.{}", own.pick(&SHARED));
+        let shared = |writer: &mut Self| format!("{class}.{}", writer.pick(&SHARED));
         let (test, literal, first) = (self.pick(&TESTS), self.rng.i8(-1..4), shared(self));
         match self.rng.u8(..6) {
             0 => format!("at {class}.main:return && x {test} {literal}"),
@@ -194,7 +194,7 @@ pub fn generate(class: &str, rng: &mut Rng) -> Program {
     writer.lines.push(format!("{join} assert {last} || y != x; }} }}"));
 
     let mut properties: String = ["p", "q", "r"]
-        .map(|own| format!("predicate {own} = {};\n", writer.predicate(class)))
+        .map(|name| format!("predicate {name} = {};\n", writer.predicate(class)))
         .concat();
     (0..2)
         .for_each(|at| properties += &format!("property t{at} = {};\n", writer.pick(&PROPERTIES)));

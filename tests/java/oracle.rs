@@ -54,12 +54,18 @@ struct Thread {
     interrupters: Clock,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Lock {
+    owner: usize,
+    holds: u8,
+    clock: Clock,
+}
+
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct State {
     threads: [Thread; 4],
     values: [u8; 4],
-    /// The owner, how often it has the lock, and the lock's clock.
-    locks: [(usize, u8, Clock); 3],
+    locks: [Lock; 3],
     /// For each variable, when each thread last read it and wrote it.
     reads: [Clock; 4],
     writes: [Clock; 4],
@@ -67,7 +73,7 @@ struct State {
 }
 
 fn join(into: &mut Clock, other: Clock) {
-    into.iter_mut().zip(other).for_each(|(own, other)| *own = other.max(*own));
+    into.iter_mut().zip(other).for_each(|(time, other)| *time = other.max(*time));
 }
 
 #[derive(Default)]
@@ -106,17 +112,19 @@ impl State {
     }
 
     fn holder(&self, lock: usize, me: usize) -> Option<usize> {
-        Some(self.locks[lock].0).filter(|&owner| self.locks[lock].1 > 0 && owner != me)
+        Some(self.locks[lock].owner).filter(|&owner| self.locks[lock].holds > 0 && owner != me)
     }
 
     fn take(&mut self, lock: usize, me: usize, times: u8) {
-        join(&mut self.threads[me].clock, self.locks[lock].2);
-        self.locks[lock] = (me, self.locks[lock].1 + times, self.locks[lock].2);
+        join(&mut self.threads[me].clock, self.locks[lock].clock);
+        self.locks[lock] =
+            Lock { owner: me, holds: self.locks[lock].holds + times, ..self.locks[lock] };
     }
 
     fn give(&mut self, lock: usize, me: usize, times: u8) {
-        let left = self.locks[lock].1 - times;
-        self.locks[lock] = (if left > 0 { me } else { 0 }, left, self.release(me));
+        let holds = self.locks[lock].holds - times;
+        self.locks[lock] =
+            Lock { owner: if holds > 0 { me } else { 0 }, holds, clock: self.release(me) };
     }
 
     fn take_interrupt(&mut self, me: usize) -> bool {
@@ -139,8 +147,8 @@ impl State {
     }
 
     fn successors(&self, program: &Program, me: usize, found: &mut Found) -> Vec<Self> {
-        let (mut next, own) = (self.clone(), self.threads[me]);
-        let Some(&step) = program.threads[me].get(own.at) else {
+        let (mut next, current) = (self.clone(), self.threads[me]);
+        let Some(&step) = program.threads[me].get(current.at) else {
             next.threads[me].has_ended = true;
             next.is_over =
                 !(0..program.threads.len()).any(|at| next.is_alive(at) && !program.daemons[at]);
@@ -150,9 +158,11 @@ impl State {
         match step {
             Step::Read(variable) => next.access(me, variable, None, found),
             Step::Write(variable, value) => next.access(me, variable, Some(value), found),
-            Step::Increment(variable) => next.access(me, variable, Some(own.register + 1), found),
-            Step::FailIf(value) => found.assertion |= own.register == value,
-            Step::Unless(value, to) if own.register != value => next.threads[me].at = to,
+            Step::Increment(variable) => {
+                next.access(me, variable, Some(current.register + 1), found)
+            }
+            Step::FailIf(value) => found.assertion |= current.register == value,
+            Step::Unless(value, to) if current.register != value => next.threads[me].at = to,
             Step::Unless(..) => {}
             Step::Either(to) => {
                 let mut other = next.clone();
@@ -168,21 +178,23 @@ impl State {
             }
             Step::Lock(lock) => next.take(lock, me, 1),
             Step::Unlock(lock) => next.give(lock, me, 1),
-            Step::Enlist(_) if own.is_interrupted => {
+            Step::Enlist(_) if current.is_interrupted => {
                 next.take_interrupt(me);
                 next.threads[me].at += 2;
             }
             Step::Enlist(lock) => {
                 (next.threads[me].enlisted, next.threads[me].holds_before_wait) =
-                    (Some(lock), self.locks[lock].1);
-                next.give(lock, me, self.locks[lock].1);
+                    (Some(lock), self.locks[lock].holds);
+                next.give(lock, me, self.locks[lock].holds);
             }
-            Step::Leave(false) if own.enlisted.is_some() && !own.is_interrupted => return vec![],
+            Step::Leave(false) if current.enlisted.is_some() && !current.is_interrupted => {
+                return vec![];
+            }
             Step::Leave(_) => {
                 next.threads[me].will_throw = next.threads[me].enlisted.take().is_some()
             }
             Step::Relock(lock) => {
-                next.take(lock, me, own.holds_before_wait);
+                next.take(lock, me, current.holds_before_wait);
                 if std::mem::take(&mut next.threads[me].will_throw) {
                     next.take_interrupt(me);
                 }
@@ -229,7 +241,7 @@ impl State {
 /// The names of the properties that are violated.
 pub fn violated(program: &Program) -> String {
     let (mut first, mut found) = (State::default(), Found::default());
-    first.threads.iter_mut().enumerate().for_each(|(at, own)| own.clock[at] = 1);
+    first.threads.iter_mut().enumerate().for_each(|(at, thread)| thread.clock[at] = 1);
     first.threads[0].is_started = true;
     let (mut seen, mut pending, threads) = (HashSet::new(), vec![first], program.threads.len());
     while let Some(state) = pending.pop() {
@@ -240,9 +252,17 @@ pub fn violated(program: &Program) -> String {
         let chain = |from| std::iter::successors(Some(from), |&at| state.blocker(program, at));
         found.deadlock |= next.is_empty()
             || !program.interrupts && (0..threads).any(|at| chain(at).nth(threads).is_some());
-        pending.extend(next.into_iter().filter(|own| !own.is_over && seen.insert(own.clone())));
+        pending.extend(
+            next.into_iter()
+                .filter(|successor| !successor.is_over && seen.insert(successor.clone())),
+        );
     }
     let names =
         [(found.assertion, "assertion"), (found.deadlock, "deadlock"), (found.race, "race")];
-    names.iter().filter(|own| own.0).map(|own| own.1).collect::<Vec<_>>().join(" ")
+    names
+        .iter()
+        .filter(|(is_found, _)| *is_found)
+        .map(|&(_, name)| name)
+        .collect::<Vec<_>>()
+        .join(" ")
 }

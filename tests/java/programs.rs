@@ -24,7 +24,7 @@ pub fn programs(folder: &str) -> Vec<(String, String)> {
 pub fn compiled(programs: &[(String, String)]) -> Sandbox {
     let sandbox = Sandbox::with("basl/Verify.java", project_file("models/src/basl/Verify.java"));
     programs.iter().for_each(|(name, source)| sandbox.write(&format!("{name}.java"), source));
-    let files: Vec<_> = programs.iter().map(|own| format!("{}.java", own.0)).collect();
+    let files: Vec<_> = programs.iter().map(|(name, _)| format!("{}.java", name)).collect();
     sandbox.run(
         "javac",
         &format!(
@@ -54,9 +54,13 @@ pub fn main(statements: &str) -> Sandbox {
 #[track_caller]
 pub fn violated(report: &Value) -> String {
     let results = report["results"].as_array().unwrap_or_else(|| panic!("{report}"));
-    assert!(results.iter().all(|own| own["verdict"] != "unknown"), "{}", report["diagnostics"]);
-    let violated = results.iter().filter(|own| own["verdict"] == "violated");
-    violated.map(|own| own["property"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    assert!(
+        results.iter().all(|result| result["verdict"] != "unknown"),
+        "{}",
+        report["diagnostics"]
+    );
+    let violated = results.iter().filter(|result| result["verdict"] == "violated");
+    violated.map(|result| result["property"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }
 
 /// The first line of each program in a folder has its verdict, and words that go with that.
@@ -83,7 +87,7 @@ pub fn check_verdicts(folder: &str) {
 fn the_jar_of_models_is_built_from_their_sources() {
     use sha2::{Digest, Sha256};
     let sources: String =
-        project_files("models/src", "java").iter().map(|own| project_file(own)).collect();
+        project_files("models/src", "java").iter().map(|path| project_file(path)).collect();
     let hash: String = Sha256::digest(sources).iter().map(|byte| format!("{byte:02x}")).collect();
     let mut jar =
         zip::ZipArchive::new(std::fs::File::open(format!("{ROOT}/models/classes.jar")).unwrap())

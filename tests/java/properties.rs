@@ -85,7 +85,7 @@ fn a_thread_starves_at_a_lock_but_not_for_want_of_a_turn() {
         sandbox.json(&format!("{job} --save-trace a.trace -- locked"))["results"][0].take();
     let (trace, first) =
         (starved["trace"].as_array().unwrap(), starved["loop"].as_u64().unwrap() as usize);
-    assert!(first < trace.len() && trace[first..].iter().all(|own| own["thread"] == "Thread-0"));
+    assert!(first < trace.len() && trace[first..].iter().all(|step| step["thread"] == "Thread-0"));
     assert_eq!(starved["waiting"][0]["line"], 6);
     let replayed = sandbox.json(&format!("{job} --replay a.trace -- locked"))["results"][0].take();
     assert_eq!((&replayed["states"], &replayed["trace"]), (&0.into(), &starved["trace"]));
@@ -107,7 +107,7 @@ fn what_an_endless_search_has_seen_can_decide_a_property() {
     let report =
         sandbox.json("verify A.java a.prop --check early --check bad --check endless --memory 8");
     let verdicts: Vec<_> =
-        report["results"].as_array().unwrap().iter().map(|own| &own["verdict"]).collect();
+        report["results"].as_array().unwrap().iter().map(|result| &result["verdict"]).collect();
     assert_eq!(verdicts, ["holds", "violated", "unknown"]);
 }
 

@@ -27,7 +27,7 @@ class Res {
     Res() { ALL.add(this); }
     static int line() {
         return StackWalker.getInstance()
-            .walk(all -> all.filter(own -> own.getClassName().startsWith("P")).findFirst())
+            .walk(all -> all.filter(frame -> frame.getClassName().startsWith("P")).findFirst())
             .get().getLineNumber();
     }
     void open() { if (isOpen) MISUSES.add(line()); isOpen = true; }
@@ -47,14 +47,14 @@ class Runs {
                 Res.ALL.clear();
                 try { main.invoke(null, (Object) names); }
                 catch (java.lang.reflect.InvocationTargetException ended) {}
-                for (Res own : Res.ALL) if (own.isOpen) Res.LEAKS.add(own.birth);
+                for (Res res : Res.ALL) if (res.isOpen) Res.LEAKS.add(res.birth);
             }
             System.out.println(Res.MISUSES + ";" + Res.LEAKS);
         }
     }
 }"#;
 const CHOICES: &str = "package basl; public class Verify { public static int choices;
-    public static boolean choose() { boolean own = choices % 2 == 1; choices /= 2; return own; } }";
+    public static boolean choose() { boolean bit = choices % 2 == 1; choices /= 2; return bit; } }";
 
 /// How many choices a run makes at most.
 const FUEL: u32 = 5;
@@ -102,9 +102,9 @@ pub fn generate(name: &str, rng: &mut Rng) -> String {
     all.line("a.open();".into());
     let size = all.rng.usize(3..8);
     all.block(size, 0, 2);
-    for own in ["a", "b"] {
+    for variable in ["a", "b"] {
         if all.rng.u8(..4) > 0 {
-            all.line(format!("{own}.close();"));
+            all.line(format!("{variable}.close();"));
         }
     }
     all.lines.join("\n") + "\n}}\n"

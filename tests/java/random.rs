@@ -33,6 +33,6 @@ fn verdicts_are_those_of_brute_force() {
         );
         check(&format!("{EVERYTHING} --without {}", REDUCTIONS[1 + *seed as usize % 6]), expected);
     }
-    let outcomes: BTreeSet<_> = expected.iter().map(|own| &own.1).collect();
+    let outcomes: BTreeSet<_> = expected.iter().map(|(_, violated)| violated).collect();
     assert!(outcomes.len() >= 6, "the programs are too much alike: {outcomes:?}");
 }

@@ -11,10 +11,22 @@ use crate::seeds::seeds;
 
 const WHOLE: &str = "--no-slice --no-abstract";
 
-fn verdicts(report: &Value) -> Vec<(String, String)> {
-    let text = |own: &Value| own.as_str().unwrap().to_owned();
+#[derive(Debug, PartialEq)]
+struct Outcome {
+    property: String,
+    verdict: String,
+}
+
+fn verdicts(report: &Value) -> Vec<Outcome> {
+    let text = |field: &Value| field.as_str().unwrap().to_owned();
     let results = report["results"].as_array().unwrap_or_else(|| panic!("{report}"));
-    results.iter().map(|own| (text(&own["property"]), text(&own["verdict"]))).collect()
+    results
+        .iter()
+        .map(|result| Outcome {
+            property: text(&result["property"]),
+            verdict: text(&result["verdict"]),
+        })
+        .collect()
 }
 
 /// Whether every model was cut. A slice that is written out has no whole model to fall back on.
@@ -23,19 +35,21 @@ fn check_slices(
     sandbox: &Sandbox,
     name: &str,
     flags: &str,
-    expected: &[(String, String)],
+    expected: &[Outcome],
     context: &str,
 ) -> bool {
     let mut is_sliced = true;
-    for own in expected {
-        let (check, own) =
-            (format!("{flags} --check {} --no-abstract", own.0), std::slice::from_ref(own));
+    for whole in expected {
+        let (check, wanted) = (
+            format!("{flags} --check {} --no-abstract", whole.property),
+            std::slice::from_ref(whole),
+        );
         let report = sandbox.json(&verify(name, &format!("{check} --stats")));
-        assert_eq!(verdicts(&report), own, "{context}");
+        assert_eq!(verdicts(&report), wanted, "{context}");
         let result = &report["results"][0];
         is_sliced &= result["commands"].as_u64() < result["all_commands"].as_u64();
         sandbox.basl(&format!("extract out/{name}.class -o a.bir {check}")).expect(0);
-        assert_eq!(verdicts(&sandbox.json("verify a.bir --jobs 1")), own, "{context}");
+        assert_eq!(verdicts(&sandbox.json("verify a.bir --jobs 1")), wanted, "{context}");
     }
     is_sliced
 }
@@ -46,7 +60,8 @@ fn slicing_changes_no_verdict_of_the_corpus() {
     let sandbox = compiled(&all);
     let mut sliced = 0;
     for (name, source) in &all {
-        let flags = source.lines().next().unwrap().split_once("; with ").map_or("", |own| own.1);
+        let flags =
+            source.lines().next().unwrap().split_once("; with ").map_or("", |(_, flags)| flags);
         let report = sandbox.json(&verify(name, &format!("--all --stats {WHOLE} {flags}")));
         if report["results"][0]["states"].as_u64().unwrap() <= MOST_STATES {
             sliced += usize::from(check_slices(&sandbox, name, flags, &verdicts(&report), name));
@@ -61,8 +76,9 @@ fn no_reduction_of_a_random_program_gives_another_verdict() {
     let all: Vec<_> = seeds(40)
         .map(|seed| (format!("P{seed}"), generate(&format!("P{seed}"), &mut Rng::with_seed(seed))))
         .collect();
-    let sandbox =
-        compiled(&Vec::from_iter(all.iter().map(|own| (own.0.clone(), own.1.source.clone()))));
+    let sandbox = compiled(&Vec::from_iter(
+        all.iter().map(|(name, program)| (name.clone(), program.source.clone())),
+    ));
     let mut decided = std::collections::BTreeMap::<_, usize>::new();
     for (name, program) in &all {
         let context = format!("{}\n{}{}", program.source, program.properties, program.bindings);
@@ -70,7 +86,7 @@ fn no_reduction_of_a_random_program_gives_another_verdict() {
         sandbox.write("bound.prop", format!("{}{}", program.properties, program.bindings));
         let expected =
             verdicts(&sandbox.json(&verify(name, &format!("--all --prop a.prop {WHOLE}"))));
-        assert!(expected.iter().all(|own| own.1 != "unknown"), "{context}");
+        assert!(expected.iter().all(|whole| whole.verdict != "unknown"), "{context}");
         assert!(check_slices(&sandbox, name, "--prop a.prop", &expected, &context), "{context}");
         // With so few choices allowed, every input gets a guess.
         for (way, flags) in [
@@ -83,11 +99,14 @@ fn no_reduction_of_a_random_program_gives_another_verdict() {
             if codes(&report).contains(&"E0222") {
                 continue;
             }
-            for ((own, expected), result) in
+            for ((reduced, expected), result) in
                 verdicts(&report).iter().zip(&expected).zip(report["results"].as_array().unwrap())
             {
-                assert!(own == expected || own.1 == "unknown", "{context}\n{flags}: {own:?}");
-                *decided.entry((way, own.1.clone())).or_default() +=
+                assert!(
+                    reduced == expected || reduced.verdict == "unknown",
+                    "{context}\n{flags}: {reduced:?}"
+                );
+                *decided.entry((way, reduced.verdict.clone())).or_default() +=
                     usize::from(result["abstract"] == true);
             }
         }

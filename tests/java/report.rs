@@ -166,8 +166,8 @@ fn what_users_wrote_stays_text() {
 #[test]
 fn the_page_follows_the_colour_scheme() {
     let mut browser = shown(&examples(&["java/Bank.java"]), "Bank.java", 1, "");
-    let [light, dark] = ["light", "dark"].map(|own| {
-        let features = json!({"features": [{"name": "prefers-color-scheme", "value": own}]});
+    let [light, dark] = ["light", "dark"].map(|scheme| {
+        let features = json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]});
         browser.call("Emulation.setEmulatedMedia", features);
         browser
             .evaluate("Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/))")
@@ -197,10 +197,10 @@ fn what_the_builder_writes_is_accepted() {
         sandbox.write(&names[1], browser.text("#toml"));
         let report = sandbox.json("verify");
         let results = report["results"].as_array().unwrap_or_else(|| panic!("{report}"));
-        let rule = results.iter().find(|own| own["property"] == "rule");
+        let rule = results.iter().find(|result| result["property"] == "rule");
         rule.unwrap_or_else(|| panic!("{report}"))["verdict"].as_str().unwrap().to_owned()
     };
-    (1..=4).for_each(|own| browser.click(".pointable", &format!("count = {own}")));
+    (1..=4).for_each(|count| browser.click(".pointable", &format!("count = {count}")));
     browser.click("button", "Add a property");
     browser.choose("A.count", 1);
     browser.evaluate("document.querySelector('input[name=all]').click()");

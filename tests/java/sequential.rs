@@ -21,8 +21,8 @@ fn each_prints_what_it_does_on_the_virtual_machine() {
         let result = &report["results"][0];
         assert_eq!(result["message"], "java.lang.Error: end", "{name}: {}", report["diagnostics"]);
         let output = result["output"].as_str().unwrap();
-        for (line, (own, real)) in (1..).zip(output.lines().zip(expected.lines())) {
-            assert_eq!(own, real, "line {line} of {name}'s output");
+        for (line, (printed, real)) in (1..).zip(output.lines().zip(expected.lines())) {
+            assert_eq!(printed, real, "line {line} of {name}'s output");
         }
         assert!(
             !expected.is_empty() && output.len() == expected.len(),

@@ -104,7 +104,7 @@ fn compare(sandbox: &Sandbox, (name, source): &(String, String), flags: &str, se
     }
     assert_eq!(violated(&real), expected, "{source}");
     for outcome in &known {
-        let others: Vec<String> = known.iter().filter(|it| *it != outcome).cloned().collect();
+        let others: Vec<String> = known.iter().filter(|other| *other != outcome).cloned().collect();
         let report = search(sandbox, name, &format!("{one} --without models"), &others);
         assert_eq!(new_outcome(&report).as_ref(), Some(outcome), "{source}");
     }

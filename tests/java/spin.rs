@@ -10,26 +10,32 @@ fn the_engines_agree_on_the_corpus() {
     let mut all = programs("corpus");
     // The verifier for a pool takes half a minute to compile, and then refuses.
     all.retain(|(_, source)| {
-        !["Executor", "ForkJoin", "Future"].iter().any(|it| source.contains(it))
+        !["Executor", "ForkJoin", "Future"].iter().any(|word| source.contains(word))
     });
     let some: Vec<_> =
         seeds(8).take(all.len()).map(|seed| all[seed as usize * 101 % all.len()].clone()).collect();
     let (sandbox, mut decided) = (compiled(&some), 0);
     for (name, source) in &some {
-        let flags = source.lines().next().unwrap().split_once("; with ").map_or("", |own| own.1);
-        let [own, spins] = ["builtin", "spin"].map(|engine| {
+        let flags =
+            source.lines().next().unwrap().split_once("; with ").map_or("", |(_, flags)| flags);
+        let [builtin, spins] = ["builtin", "spin"].map(|engine| {
             sandbox.json(&verify(name, &format!("--all --engine {engine} --timeout 60 {flags}")))
         });
         let pairs = || {
-            own["results"].as_array().unwrap().iter().zip(spins["results"].as_array().expect(name))
+            builtin["results"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .zip(spins["results"].as_array().expect(name))
         };
-        for (own, spins) in pairs() {
+        for (builtin, spins) in pairs() {
             let is_refused = ["Promela cannot express", "the search needs more than"]
                 .iter()
-                .any(|own| spins["reason"].as_str().unwrap().starts_with(own));
-            assert!(own["verdict"] == spins["verdict"] || is_refused, "{name}: {spins}");
+                .any(|refusal| spins["reason"].as_str().unwrap().starts_with(refusal));
+            assert!(builtin["verdict"] == spins["verdict"] || is_refused, "{name}: {spins}");
         }
-        decided += usize::from(pairs().all(|(own, spins)| own["verdict"] == spins["verdict"]));
+        decided +=
+            usize::from(pairs().all(|(builtin, spins)| builtin["verdict"] == spins["verdict"]));
     }
     assert!(2 * decided >= some.len(), "Spin decides only {decided}");
 }

@@ -22,17 +22,17 @@ const PROPERTIES: [(&str, &str); 7] = [
 fn decide(runs: &Runs, p: &[bool], q: &[bool], is_fair: bool) -> [bool; 7] {
     let all = runs.reach([0], |_| true);
     let those = |states: &[usize], truths: &[bool], truth| -> Vec<_> {
-        states.iter().copied().filter(|&own| truths[own] == truth).collect()
+        states.iter().copied().filter(|&state| truths[state] == truth).collect()
     };
     let later = |states: &[usize], truth| runs.reach(those(states, p, truth), |_| true);
     [
-        all.iter().any(|&own| p[own] && q[own]),
-        runs.reach([0], |own| !p[own]).iter().any(|&own| q[own]),
+        all.iter().any(|&state| p[state] && q[state]),
+        runs.reach([0], |state| !p[state]).iter().any(|&state| q[state]),
         !later(&later(&later(&all, true), false), true).is_empty(),
-        runs.can_stay(&runs.reach([0], |own| !p[own]), |_| true, is_fair),
-        runs.can_stay(&runs.reach(those(&all, p, true), |own| !q[own]), |_| true, is_fair),
-        runs.can_stay(&all, |own| q[own], is_fair),
-        runs.can_stay(&those(&all, q, false), |own| p[own], is_fair),
+        runs.can_stay(&runs.reach([0], |state| !p[state]), |_| true, is_fair),
+        runs.can_stay(&runs.reach(those(&all, p, true), |state| !q[state]), |_| true, is_fair),
+        runs.can_stay(&all, |state| q[state], is_fair),
+        runs.can_stay(&those(&all, q, false), |state| p[state], is_fair),
     ]
 }
 
@@ -47,30 +47,27 @@ fn compare(
     let sandbox = compiled(
         &generated
             .iter()
-            .map(|(seed, own)| (format!("P{seed}"), own.lines.join("\n")))
+            .map(|(seed, program)| (format!("P{seed}"), program.lines.join("\n")))
             .collect::<Vec<_>>(),
     );
     let mut outcomes = BTreeSet::new();
     for (seed, program) in &generated {
         let (name, runs, rng) =
             (format!("P{seed}"), Runs::new(program), &mut Rng::with_seed(*seed));
-        let [p, q] = [(); 2].map(|()| program.predicate(&name, rng));
+        let [(p, p_text), (q, q_text)] = [(); 2].map(|()| program.predicate(&name, rng));
         let properties =
             PROPERTIES.map(|(name, text)| format!("property {name} = {text};\n")).concat();
-        let text = format!("predicate p = {};\npredicate q = {};\n{properties}", p.1, q.1);
+        let text = format!("predicate p = {p_text};\npredicate q = {q_text};\n{properties}");
         sandbox.write("a.prop", &text);
         for (flags, mut chosen) in flags(*seed as usize) {
-            let all = decide(
-                &runs,
-                &runs.truths(p.0),
-                &runs.truths(q.0),
-                !flags.contains("--no-fairness"),
-            );
+            let all =
+                decide(&runs, &runs.truths(p), &runs.truths(q), !flags.contains("--no-fairness"));
             outcomes.extend(chosen.iter().map(|&at| (at, all[at])));
+            let names = PROPERTIES.map(|(name, _)| name);
             let checks: String =
-                chosen.iter().map(|&at| format!(" --check {}", PROPERTIES[at].0)).collect();
+                chosen.iter().map(|&at| format!(" --check {}", names[at])).collect();
             chosen.retain(|&at| all[at]);
-            let expected: Vec<_> = chosen.iter().map(|&at| PROPERTIES[at].0).collect();
+            let expected: Vec<_> = chosen.iter().map(|&at| names[at]).collect();
             let report = sandbox.json(&verify(&name, &format!("--prop a.prop {flags}{checks}")));
             let context = format!("seed {seed}, {flags}:\n{text}{}", program.lines.join("\n"));
             assert!(
@@ -89,7 +86,7 @@ fn the_checkers_verdicts_are_those_of_brute_force() {
     let outcomes = compare(150, |seed| {
         let reduced = format!("--without {}", REDUCTIONS[1 + seed % 6]);
         [String::new(), "--no-fairness".to_owned(), reduced]
-            .map(|own| (own, (0..7).collect()))
+            .map(|flags| (flags, (0..7).collect()))
             .into()
     });
     assert_eq!(outcomes.len(), 14, "each property must both hold and fail");

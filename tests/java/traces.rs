@@ -26,7 +26,7 @@ fn one_bad_switch_among_a_hundred_threads_is_found_and_shown_alone() {
             .as_array()
             .unwrap()
             .iter()
-            .map(|own| &own["thread"])
+            .map(|step| &step["thread"])
             .collect();
         threads.dedup();
         assert!(threads.len() <= 4, "{threads:?}");
@@ -54,7 +54,7 @@ fn the_number_of_workers_changes_nothing() {
 
 #[test]
 fn a_saved_trace_is_a_regression_test() {
-    let source = example("Bank").1;
+    let (_, source) = example("Bank");
     let sandbox = Sandbox::with("Bank.java", &source);
     let found = sandbox.json("verify Bank.java --save-trace bank.trace");
     let replayed = sandbox.json("verify Bank.java --replay bank.trace");
@@ -140,7 +140,7 @@ fn a_long_run_is_cut_in_the_middle() {
     );
     let result = sandbox.json("verify A.java")["results"][0].take();
     let trace = result["trace"].as_array().unwrap();
-    assert!(trace.len() < 1000 && trace.iter().any(|own| own["omitted"] != 0));
+    assert!(trace.len() < 1000 && trace.iter().any(|step| step["omitted"] != 0));
     assert_eq!(trace[trace.len() - 3]["changes"][0]["value"], "1000000");
     assert!(sandbox.basl("verify A.java").stdout.lines().count() < 30);
 }

@@ -12,7 +12,7 @@ use crate::seeds::seeds;
 
 fn lines(result: &Value, key: &str) -> BTreeSet<u64> {
     let all = result[key].as_array().unwrap_or_else(|| panic!("{result}"));
-    all.iter().map(|own| own["line"].as_u64().unwrap()).collect()
+    all.iter().map(|fault| fault["line"].as_u64().unwrap()).collect()
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn each_policy_finds_the_lines_that_the_jvm_shows() {
     let all: Vec<_> = seeds(60).map(program).collect();
     let sandbox = compiled(&[&all[..], &[("Res".to_owned(), RES.to_owned())]].concat());
     sandbox.write("res.prop", TYPESTATES);
-    let expected = on_the_jvm(&sandbox, &all.iter().map(|own| &*own.0).collect::<Vec<_>>());
+    let expected = on_the_jvm(&sandbox, &all.iter().map(|(name, _)| &**name).collect::<Vec<_>>());
     let (mut proved, mut refined, mut violated) = (0, 0, 0);
     for ((name, source), expected) in all.iter().zip(expected) {
         let check = |flags: &str| {
@@ -38,12 +38,12 @@ fn each_policy_finds_the_lines_that_the_jvm_shows() {
             [0, 1].map(|at| results[at]["suspects"].as_u64().unwrap())
         };
         let [adaptive, full, none] =
-            ["adaptive", "full", "none"].map(|own| check(&format!("--context {own}")));
+            ["adaptive", "full", "none"].map(|policy| check(&format!("--context {policy}")));
         check("--without dataflow");
         assert_eq!(adaptive, full, "{source}");
-        proved += adaptive.iter().filter(|&&own| own == 0).count();
+        proved += adaptive.iter().filter(|&&suspects| suspects == 0).count();
         refined += usize::from(none != adaptive);
-        violated += expected.iter().filter(|own| !own.is_empty()).count();
+        violated += expected.iter().filter(|faulty| !faulty.is_empty()).count();
     }
     assert!(proved > 5 && refined > 0 && violated > 10, "{proved}, {refined}, {violated}");
 }
@@ -51,27 +51,31 @@ fn each_policy_finds_the_lines_that_the_jvm_shows() {
 /// A program's first line has its flags. Its lines at fault end in `// violation` or `// possible`.
 fn check_marked(flags: &str, is_chosen: impl Fn(&str) -> bool) {
     let mut all = programs("typestates");
-    all.retain(|own| is_chosen(&own.0));
+    all.retain(|(name, _)| is_chosen(name));
     assert!(!all.is_empty());
     let sandbox = compiled(&all);
     sandbox.write("all.prop", project_file("tests/java/typestates/all.prop"));
     for (name, source) in &all {
-        let own = source.lines().next().unwrap().trim_start_matches("// ");
+        let options = source.lines().next().unwrap().trim_start_matches("// ");
         let marked = |mark: &str| -> BTreeSet<u64> {
-            (1..).zip(source.lines()).filter(|own| own.1.ends_with(mark)).map(|own| own.0).collect()
+            (1..)
+                .zip(source.lines())
+                .filter(|(_, line)| line.ends_with(mark))
+                .map(|(number, _)| number)
+                .collect()
         };
-        let report = sandbox.json(&verify(name, &format!("--prop all.prop {own} {flags}")));
+        let report = sandbox.json(&verify(name, &format!("--prop all.prop {options} {flags}")));
         let (result, context) = (&report["results"][0], format!("{name} {flags}: {report}"));
         let expected = [marked("// violation"), marked("// possible")];
         assert_eq!([lines(result, "violations"), lines(result, "possible")], expected, "{context}");
-        let verdict = match expected.map(|own| own.is_empty()) {
+        let verdict = match expected.map(|faulty| faulty.is_empty()) {
             [true, true] => "holds",
             [true, false] => "unknown",
             _ => "violated",
         };
         assert_eq!(report["verdict"], verdict, "{context}");
-        for own in result["violations"].as_array().unwrap() {
-            assert!(!own["trace"].as_array().unwrap().is_empty(), "{context}");
+        for fault in result["violations"].as_array().unwrap() {
+            assert!(!fault["trace"].as_array().unwrap().is_empty(), "{context}");
         }
     }
 }
@@ -93,7 +97,7 @@ fn spin_finds_them_too() {
 #[test]
 fn files_behave_as_on_the_jvm() {
     let mut all = programs("typestates");
-    all.retain(|own| own.0 == "FileWritten");
+    all.retain(|(name, _)| name == "FileWritten");
     let sandbox = compiled(&all);
     let report = sandbox.json(&verify("FileWritten", "--check Streams"));
     assert_eq!(report["results"][0]["output"], sandbox.run("java", "-cp out FileWritten"));
@@ -121,8 +125,8 @@ fn an_extracted_model_has_the_same_violations() {
     let found = sandbox.json("verify Doors.java --prop doors.prop --check door_use");
     let again = sandbox.json("verify a.bir --all");
     let results = again["results"].as_array().unwrap().iter();
-    let violated = results.filter(|own| own["verdict"] == "violated");
-    let names: Vec<_> = violated.map(|own| own["property"].as_str().unwrap()).collect();
+    let violated = results.filter(|result| result["verdict"] == "violated");
+    let names: Vec<_> = violated.map(|result| result["property"].as_str().unwrap()).collect();
     assert_eq!(names, ["door_use: leak at Doors.java:16", "door_use: pass at Doors.java:23"]);
     assert_eq!(lines(&found["results"][0], "violations"), BTreeSet::from([16, 23]));
 }
@@ -139,7 +143,7 @@ fn contexts_are_counted_without_being_expanded() {
     let words = "A.java --prop res.prop --check lenient";
     let shown = sandbox.basl(&format!("extract {words} --emit stats")).expect(0).stdout;
     let procedures = |policy: &str| -> u128 {
-        let row = shown.lines().find(|own| own.starts_with(policy)).unwrap();
+        let row = shown.lines().find(|row| row.starts_with(policy)).unwrap();
         row.split_whitespace().nth(1).unwrap().parse().unwrap()
     };
     // Besides the layers there are `main`, a constructor, `open` and `use`.

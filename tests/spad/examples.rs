@@ -78,10 +78,10 @@ fn a_trace_tells_threads_apart() {
             );
         }
     }
-    requests.sort_by_key(|request| request.0);
+    requests.sort_by_key(|&(number, _)| number);
     let mut courses: Vec<_> = requests
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(|own| own.iter().map(|r| &*r.1).collect::<Vec<_>>().join(" "))
+        .chunk_by(|(a, _), (b, _)| a == b)
+        .map(|course| course.iter().map(|(_, step)| &**step).collect::<Vec<_>>().join(" "))
         .collect();
     courses.sort();
     assert_eq!(

@@ -89,7 +89,7 @@ impl Generator<'_> {
 
     /// A set around a term: some of its parts are changed, widened or left out.
     fn around(&mut self, term: &Term, sets: usize) -> Set {
-        let own = match term {
+        let exact = match term {
             Term::Seq(parts) => {
                 parts.iter().map(|part| self.around(part, sets)).reduce(Set::seq).unwrap()
             }
@@ -106,14 +106,14 @@ impl Generator<'_> {
             1 | 2 => self.leaf(),
             3 => Set::Nil,
             4 => named,
-            5 => Set::seq(own, Set::Any),
-            6 => Set::par(own, Set::Any),
-            7 => Set::seq(own, named),
-            8 => Set::par(own, named),
-            9 => Set::Or(vec![own, self.leaf()]),
-            10 => Set::seq(Set::Any, own),
+            5 => Set::seq(exact, Set::Any),
+            6 => Set::par(exact, Set::Any),
+            7 => Set::seq(exact, named),
+            8 => Set::par(exact, named),
+            9 => Set::Or(vec![exact, self.leaf()]),
+            10 => Set::seq(Set::Any, exact),
             11 => self.active(),
-            _ => own,
+            _ => exact,
         }
     }
 
@@ -127,10 +127,10 @@ impl Generator<'_> {
         for _ in 0..self.rng.usize(1..24) {
             let is_strict = self.rng.u8(..5) > 0;
             let mut moves: Vec<_> = system.moves(&seen[seen.len() - 1]).into_iter().collect();
-            moves.retain(|step| step.1.size() <= 7 && !seen.contains(&step.1));
-            let whole = moves.iter().filter(|step| step.0.as_deref() == Some(HANDSHAKE));
+            moves.retain(|(_, next)| next.size() <= 7 && !seen.contains(next));
+            let whole = moves.iter().filter(|(label, _)| label.as_deref() == Some(HANDSHAKE));
             let whole = self.rng.choice(whole.collect::<Vec<_>>()).filter(|_| is_strict);
-            seen.extend(whole.or(self.rng.choice(&moves)).map(|step| step.1.clone()));
+            seen.extend(whole.or(self.rng.choice(&moves)).map(|(_, next)| next.clone()));
         }
         seen.pop().unwrap()
     }
@@ -183,13 +183,13 @@ pub fn system(rng: &mut Rng, is_classic: bool) -> System {
     if generator.rng.bool() {
         start = par([start, generator.process(), generator.term(1, spawns)]);
     } else {
-        let own = std::mem::replace(&mut generator.processes, names('G', 3));
+        let earlier = std::mem::replace(&mut generator.processes, names('G', 3));
         for _ in 0..generator.rng.usize(4..10) {
             let rule = generator.rule(0, false, actions);
             rules.push(Rule { left: rule.left[..1].to_vec(), right: generator.process(), ..rule });
         }
         start = par([start, generator.process()]);
-        generator.processes.extend(own);
+        generator.processes.extend(earlier);
     }
     generator.with_sets(rules, start, is_classic)
 }

@@ -26,8 +26,8 @@ fn reached<'a>(source: &str, candidates: &'a str) -> Vec<&'a str> {
     candidates
         .split("; ")
         .zip(verdicts.chars())
-        .filter(|found| found.1 == 'v')
-        .map(|found| found.0)
+        .filter(|&(_, verdict)| verdict == 'v')
+        .map(|(name, _)| name)
         .collect()
 }
 

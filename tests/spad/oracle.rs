@@ -79,7 +79,7 @@ impl Term {
         for (separator, is_seq) in [(" || ", false), (" . ", true)] {
             let depth =
                 |at: usize| text[..at].matches('(').count() - text[..at].matches(')').count();
-            if let Some((at, _)) = text.match_indices(separator).find(|found| depth(found.0) == 0) {
+            if let Some((at, _)) = text.match_indices(separator).find(|&(at, _)| depth(at) == 0) {
                 let parts = [Self::parse(&text[..at]), Self::parse(&text[at + separator.len()..])];
                 return if is_seq { seq(parts) } else { par(parts) };
             }
@@ -184,19 +184,19 @@ impl System {
             }
             return moves;
         };
-        let own = parts
+        let inner = parts
             .iter()
             .enumerate()
-            .flat_map(|(i, part)| self.moves(part).into_iter().map(move |own| (i, own)));
-        let own: Vec<_> = own.collect();
+            .flat_map(|(i, part)| self.moves(part).into_iter().map(move |step| (i, step)));
+        let inner: Vec<_> = inner.collect();
         let with = |changes: &[(usize, &Term)]| {
             let mut parts = parts.clone();
             changes.iter().for_each(|&(i, next)| parts[i] = next.clone());
             par(parts)
         };
-        for (i, (label, next)) in &own {
+        for (i, (label, next)) in &inner {
             moves.insert((label.clone(), with(&[(*i, next)])));
-            for (j, (other, beside)) in own.iter().filter(|other| other.0 != *i) {
+            for (j, (other, beside)) in inner.iter().filter(|(j, _)| j != i) {
                 if label.is_some()
                     && other.as_deref().and_then(|other| other.strip_prefix('~'))
                         == label.as_deref()
@@ -285,7 +285,7 @@ impl<'a> Judge<'a> {
         match set {
             Set::Nil => *term == NIL,
             Set::Any => true,
-            Set::Process(name) => matches!(term, Process(own) if own == name),
+            Set::Process(name) => matches!(term, Process(process) if process == name),
             Set::Active(names) => {
                 let active = term.active();
                 names.iter().all(|name| {

@@ -13,9 +13,17 @@ use crate::seeds::seeds;
 /// Brute force decides membership only for terms up to this size.
 const LARGEST: usize = 7;
 
-/// What a bounded search reaches, each term with the steps and the handshakes of one run to it.
+/// A term, with the length of one run to it.
+#[derive(Debug)]
+struct Run {
+    term: Term,
+    steps: usize,
+    handshakes: usize,
+}
+
+/// What a bounded search reaches.
 struct Reached {
-    terms: Vec<(Term, usize, usize)>,
+    terms: Vec<Run>,
     is_everything: bool,
 }
 
@@ -36,7 +44,7 @@ fn search(system: &System) -> Reached {
                 pending.push_back((next, steps + 1, handshakes + usize::from(is_handshake)));
             }
         }
-        reached.terms.push((term, steps, handshakes));
+        reached.terms.push(Run { term, steps, handshakes });
     }
     reached
 }
@@ -68,7 +76,8 @@ const WAYS: [&str; 8] = [
 fn compare(system: &System, source: &str, tally: &mut BTreeMap<(&str, String), usize>) {
     let (sandbox, reached, judge) =
         (Sandbox::with("a.spad", source), search(system), &mut Judge::new(system));
-    let runs = |bad| reached.terms.iter().filter(|run| judge.has(bad, &run.0)).collect::<Vec<_>>();
+    let runs =
+        |bad| reached.terms.iter().filter(|run| judge.has(bad, &run.term)).collect::<Vec<_>>();
     let runs: Vec<_> = system.bad.iter().map(runs).collect();
     let mut decided = HashMap::new();
     for way in WAYS {
@@ -77,11 +86,12 @@ fn compare(system: &System, source: &str, tally: &mut BTreeMap<(&str, String), u
         for (number, result) in report["results"].as_array().unwrap().iter().enumerate() {
             let (verdict, runs) = (result["verdict"].as_str().unwrap().to_owned(), &runs[number]);
             let context = format!("{way}\n{source}\n{result:#}\nbrute force: {:?}", runs.first());
-            let is_past =
-                |key: &str, own: usize| result[key].as_u64().is_none_or(|safe| own as u64 > safe);
+            let is_past = |key: &str, length: usize| {
+                result[key].as_u64().is_none_or(|safe| length as u64 > safe)
+            };
             assert!(
-                runs.iter()
-                    .all(|run| is_past("safe_steps", run.1) && is_past("safe_handshakes", run.2)),
+                runs.iter().all(|run| is_past("safe_steps", run.steps)
+                    && is_past("safe_handshakes", run.handshakes)),
                 "{context}"
             );
             assert!(verdict != "holds" || runs.is_empty(), "{context}");
@@ -181,7 +191,7 @@ fn the_prefix_language_is_that_of_the_paths() {
             let good =
                 expected.iter().filter(|(word, _)| word.iter().all(|letter| letter == HANDSHAKE));
             let verdict = good
-                .map(|word| word.1)
+                .map(|&(_, is_cut)| is_cut)
                 .min()
                 .map_or("holds", |is_cut| if is_cut { "unknown" } else { "violated" });
             for report in [&shown, &hidden] {

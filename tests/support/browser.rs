@@ -65,7 +65,7 @@ impl Browser {
     pub fn call(&mut self, method: &str, parameters: Value) -> Value {
         self.calls += 1;
         let mut request = json!({"id": self.calls, "method": method, "params": parameters});
-        self.session.iter().for_each(|own| request["sessionId"] = own.clone());
+        self.session.iter().for_each(|session| request["sessionId"] = session.clone());
         let requests = self.process.stdin.as_mut().unwrap();
         requests.write_all(format!("{request}\0").as_bytes()).expect("`chromium` is running");
         loop {

@@ -37,7 +37,8 @@ fn main() {
             let left = pairs.filter(|(m, n)| (m < n) == outcome);
             let narrowed: (SignsSet, SignsSet) = left.map(|(m, n)| (Signs::of(m), Signs::of(n))).unzip();
             assert_eq!(a.narrow_lt(b, outcome), narrowed);
-            assert_eq!(a.test_lt(b).can_be(outcome), !narrowed.0.is_empty());
+            let (left, _) = narrowed;
+            assert_eq!(a.test_lt(b).can_be(outcome), !left.is_empty());
         }
     }
 }
