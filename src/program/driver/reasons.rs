@@ -7,7 +7,9 @@ use crate::base::files;
 use crate::base::source::{Sources, Span};
 use crate::program::bir::Gap;
 use crate::program::checker::{Bound, Limits, Obstacle, Place, Statistics, UnknownReason};
-use crate::program::reduce::{AbstractionError, Conflict, Loss, Spurious, original_name};
+use crate::program::reduce::{
+    AbstractionError, BindingFlow, Conflict, Loss, Spurious, original_name,
+};
 
 /// Points at a line of the user's code, or names it if the source is not at hand.
 pub(super) fn placed(
@@ -173,24 +175,28 @@ pub(super) fn abstraction_error(
 }
 
 fn conflict(conflict: &Conflict, lines: &[[Span; 2]], sources: &mut Sources) -> Diagnostic {
-    let [first, second] =
-        conflict.flows.each_ref().map(|own| lines[own.0].map(|span| quoted(sources.text(span))));
+    let [first, second] = conflict
+        .flows
+        .each_ref()
+        .map(|flow| lines[flow.binding].map(|span| quoted(sources.text(span))));
     let message = format!("{} as {} meets {} as {}", first[0], first[1], second[0], second[1]);
     let mut error = Diagnostic::new(Code::BindingConflict, message);
-    for ((position, places), [variable, _]) in conflict.flows.iter().zip([&first, &second]) {
+    for (BindingFlow { binding: position, places }, [variable, _]) in
+        conflict.flows.iter().zip([&first, &second])
+    {
         error = error.at(lines[*position][0].to(lines[*position][1]), "bound here");
         if !places.is_empty() {
             let way = places.iter().map(Place::to_string).collect::<Vec<_>>().join(", then ");
             error = error.note(format!("{variable} flows through {way}"));
         }
     }
-    if let Some(place) = conflict.flows[1].1.last() {
+    if let Some(place) = conflict.flows[1].places.last() {
         error = placed(error, place, "they meet here", sources);
     }
     let product = format!(
         "{} * {}",
-        sources.text(lines[conflict.flows[0].0][1]),
-        sources.text(lines[conflict.flows[1].0][1])
+        sources.text(lines[conflict.flows[0].binding][1]),
+        sources.text(lines[conflict.flows[1].binding][1])
     );
     error.help(format!(
         "bind the variable where they meet too, or bind both to {}",

@@ -26,13 +26,13 @@ pub(super) struct Assembly<'a> {
 /// Gives equal keys equal numbers, and says how many there are.
 fn numbered<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> (Vec<usize>, usize) {
     let mut all = Set::default();
-    (keys.map(|own| all.insert_full(own).0).collect(), all.len())
+    (keys.map(|key| all.insert_full(key).0).collect(), all.len())
 }
 
 /// The procedure that a command names by itself.
 fn callee(op: &mut Op) -> Option<&mut ProcId> {
     match op {
-        Op::Call(own) | Op::Once(own) | Op::Spawn(own) | Op::Mark(_, Some(own)) => Some(own),
+        Op::Call(id) | Op::Once(id) | Op::Spawn(id) | Op::Mark(_, Some(id)) => Some(id),
         _ => None,
     }
 }
@@ -40,8 +40,10 @@ fn callee(op: &mut Op) -> Option<&mut ProcId> {
 impl<'a> Assembly<'a> {
     pub fn new(flow: &'a Flow<'a>) -> Self {
         let predicates = flow.model.predicates.iter().zip(&flow.tests);
-        let predicates = predicates
-            .map(|(own, test)| Predicate { name: own.name.clone(), test: test.map(ProcId::at) });
+        let predicates = predicates.map(|(predicate, test)| Predicate {
+            name: predicate.name.clone(),
+            test: test.map(ProcId::at),
+        });
         Self {
             flow,
             methods: Vec::new(),
@@ -59,14 +61,18 @@ impl<'a> Assembly<'a> {
         }
         if matches!(op, Op::Once(_)) && flow.callees(site).next().is_none() {
             op = Op::Goto(site.at as u32 + 1);
-        } else if let Some(own) = callee(&mut op) {
-            *own = ProcId::at(flow.callees(site).next()?);
+        } else if let Some(id) = callee(&mut op) {
+            *id = ProcId::at(flow.callees(site).next()?);
         } else if let Op::Dispatch(method) = &mut op {
             flow.callees(site).next()?;
-            let types: Vec<_> =
-                flow.referents(site, 0).iter().map(|&own| flow.objects[own as usize].0).collect();
+            let types: Vec<_> = flow
+                .referents(site, 0)
+                .iter()
+                .map(|&object| flow.objects[object as usize].0)
+                .collect();
             let case = |&(ty, id): &(_, ProcId)| {
-                let instance = flow.callees(site).find(|&own| flow.instances[own].id == id)?;
+                let instance =
+                    flow.callees(site).find(|&instance| flow.instances[instance].id == id)?;
                 types.contains(&ty).then_some((ty, ProcId::at(instance)))
             };
             let Method { name, cases } = &flow.model[*method];
@@ -91,8 +97,8 @@ impl<'a> Assembly<'a> {
                     called.extend(callee(&mut command.op).map(std::mem::take));
                     if let Op::Dispatch(method) = &mut command.op {
                         let cases = &self.methods[std::mem::take(method).index()].cases;
-                        called.extend(cases.iter().map(|own| own.1));
-                        types.push(Vec::from_iter(cases.iter().map(|own| own.0)));
+                        called.extend(cases.iter().map(|&(_, case)| case));
+                        types.push(Vec::from_iter(cases.iter().map(|&(ty, _)| ty)));
                     }
                 }
                 (origin, code, types)
@@ -101,8 +107,8 @@ impl<'a> Assembly<'a> {
         }
         let (mut classes, mut count) = numbered(shapes.into_iter());
         loop {
-            let keys = callees.iter().zip(&classes).map(|(called, own)| {
-                (*own, Vec::from_iter(called.iter().map(|own| classes[own.index()])))
+            let keys = callees.iter().zip(&classes).map(|(called, class)| {
+                (*class, Vec::from_iter(called.iter().map(|id| classes[id.index()])))
             });
             let finer = numbered(keys);
             if finer.1 == count {
@@ -119,10 +125,10 @@ impl<'a> Assembly<'a> {
             ProcId::at(order.insert_full(*firsts.entry(classes[instance]).or_insert(instance)).0)
         };
         let start = number(&mut order, 0);
-        let traps = flow.traps.iter().filter(|own| self.drafts[own.1].is_some());
-        let traps = traps.map(|&(trap, own)| (trap, number(&mut order, own))).collect();
-        let tests = self.predicates.iter_mut().flat_map(|own| &mut own.test);
-        tests.for_each(|own| *own = number(&mut order, own.index()));
+        let traps = flow.traps.iter().filter(|&&(_, instance)| self.drafts[instance].is_some());
+        let traps = traps.map(|&(trap, instance)| (trap, number(&mut order, instance))).collect();
+        let tests = self.predicates.iter_mut().flat_map(|predicate| &mut predicate.test);
+        tests.for_each(|test| *test = number(&mut order, test.index()));
         let (mut procedures, mut origins, mut methods) = (Vec::new(), Vec::new(), Set::default());
         while let Some(&instance) = order.get_index(procedures.len()) {
             let mut draft = self.drafts[instance].take().expect("what is called has been written");
@@ -132,7 +138,8 @@ impl<'a> Assembly<'a> {
                     .for_each(|id| *id = number(&mut order, id.index()));
                 if let Op::Dispatch(method) = &mut command.op {
                     let Method { name, cases } = &self.methods[method.index()];
-                    let cases = cases.iter().map(|own| (own.0, number(&mut order, own.1.index())));
+                    let cases =
+                        cases.iter().map(|&(ty, case)| (ty, number(&mut order, case.index())));
                     *method = MethodId::at(methods.insert_full((name, Vec::from_iter(cases))).0);
                 }
             }

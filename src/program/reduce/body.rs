@@ -48,7 +48,7 @@ impl Body {
     /// For a procedure that stands for none.
     pub fn blank(parameters: &[Kind], result: Option<Kind>) -> Self {
         let (mut code, gap) = (Code::default(), Op::Gap(Gap::Unsupported, Gap::UNREACHABLE.into()));
-        parameters.iter().for_each(|own| _ = code.temporary(own.scalar()));
+        parameters.iter().for_each(|kind| _ = code.temporary(kind.scalar()));
         (code.parameters, code.result) = (parameters.len(), result.map(Kind::scalar));
         code.commands.push(Command::new(None, gap, &[]));
         Self::new(&code)
@@ -120,7 +120,7 @@ impl Body {
     }
 
     /// The text says why nothing can be proved, and after a semicolon what to try.
-    pub fn doubt(&mut self, text: &str) {
+    pub fn under_approximate(&mut self, text: &str) {
         self.help(None, Op::Gap(Gap::UnderApproximation, text.into()), &[]);
     }
 
@@ -136,11 +136,12 @@ impl Body {
         mut target: impl FnMut(&mut Self, u32) -> Label,
     ) -> Option<u32> {
         let all = flow.code(site.instance).handlers(flow.command(site)).iter().zip(0..);
-        let possible = all.filter(|own| flow.step(site).handlers.contains(&own.1));
-        let new: Vec<_> =
-            possible.map(|(own, _)| Handler { target: target(self, own.target), ..*own }).collect();
+        let possible = all.filter(|(_, position)| flow.step(site).handlers.contains(&position));
+        let new: Vec<_> = possible
+            .map(|(handler, _)| Handler { target: target(self, handler.target), ..*handler })
+            .collect();
         (!new.is_empty()).then(|| {
-            let known = self.code.catches.iter().position(|own| *own == new);
+            let known = self.code.catches.iter().position(|handlers| *handlers == new);
             known.unwrap_or_else(|| {
                 self.code.catches.push(new);
                 self.code.catches.len() - 1
@@ -158,7 +159,7 @@ impl Body {
                 self.help(None, Op::Gap(Gap::Unsupported, Gap::UNREACHABLE.into()), &[]);
             }
         }
-        self.code.retarget(|own| self.places[own as usize].expect("every label has a place"));
+        self.code.retarget(|label| self.places[label as usize].expect("every label has a place"));
         let (name, file, code) =
             (old.name.clone(), old.file.clone(), std::mem::take(&mut self.code));
         Procedure { name, file, code, ..*old }

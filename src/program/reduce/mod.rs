@@ -15,10 +15,10 @@ mod tidy;
 use crate::program::bir::{Code, Model, Op, Operand, ProcId, Relevance};
 pub(crate) use confirm::{Confirmer, Loss, Spurious};
 pub(crate) use objects::{AbstractionError, summarise};
-pub(crate) use slice::{Aim, slice};
+pub(crate) use slice::{Criterion, Slice, slice};
 use specialise::Note;
 pub(crate) use specialise::{
-    Binding, Conflict, Family, Guess, Lesson, Library, Plan, type_of, value_of,
+    Binding, BindingFlow, Conflict, Family, Library, Plan, Precision, type_of, value_of,
 };
 pub(crate) use tidy::original_name;
 
@@ -52,9 +52,9 @@ struct Source {
 impl Reduced {
     /// Nothing is reduced yet.
     pub fn whole(model: &Model) -> Self {
-        let origin = |(own, id): (&crate::program::bir::Procedure, u32)| Origin {
+        let origin = |(procedure, id): (&crate::program::bir::Procedure, u32)| Origin {
             id: ProcId(id),
-            sources: (0..own.code.commands.len()).map(Source::at).collect(),
+            sources: (0..procedure.code.commands.len()).map(Source::at).collect(),
         };
         let origins = model.procedures.iter().zip(0..).map(origin).collect();
         Self { model: model.clone(), origins }.with_plain_gaps()
@@ -65,22 +65,26 @@ impl Reduced {
     fn with_plain_gaps(mut self) -> Self {
         let model = &mut self.model;
         let (has_gap, relevance) =
-            (model.reaching(|own| matches!(own.op, Op::Gap(..))), Relevance::new(model));
-        let is_changed: Vec<_> =
-            model.procedures.iter().zip(has_gap).map(|own| own.0.is_pure && own.1).collect();
+            (model.reaching(|command| matches!(command.op, Op::Gap(..))), Relevance::new(model));
+        let is_changed: Vec<_> = model
+            .procedures
+            .iter()
+            .zip(has_gap)
+            .map(|(procedure, has_gap)| procedure.is_pure && has_gap)
+            .collect();
         for (procedure, id) in model.procedures.iter_mut().zip((0..).map(ProcId)) {
             if is_changed[id.index()] {
                 (procedure.is_pure, procedure.is_atomic) = (false, true);
             }
             let Code { commands, locals, .. } = &mut procedure.code;
             for (command, next) in commands.iter_mut().zip(1..) {
-                if matches!(command.op, Op::Call(own) if is_changed[own.index()])
-                    && !command.to.is_some_and(|own| relevance.local(id, own))
+                if matches!(command.op, Op::Call(callee) if is_changed[callee.index()])
+                    && !command.to.is_some_and(|to| relevance.local(id, to))
                 {
                     command.operands = command
                         .to
                         .iter()
-                        .map(|own| Operand::zero(locals[own.index()].scalar.kind()))
+                        .map(|to| Operand::zero(locals[to.index()].scalar.kind()))
                         .collect();
                     command.op = if command.to.is_some() { Op::Copy } else { Op::Goto(next) };
                 }
@@ -91,13 +95,19 @@ impl Reduced {
 
     /// The commands of the whole model that are left.
     pub fn kept(&self) -> rustc_hash::FxHashSet<(ProcId, usize)> {
-        let all = self.origins.iter().flat_map(|own| own.sources.iter().map(|it| (own.id, it.at)));
-        all.filter_map(|(id, at)| Some((id, at.filter(|&own| own != REST_OF_CALL)? as usize)))
+        let all = self
+            .origins
+            .iter()
+            .flat_map(|origin| origin.sources.iter().map(|source| (origin.id, source.at)));
+        all.filter_map(|(id, at)| Some((id, at.filter(|&at| at != REST_OF_CALL)? as usize)))
             .collect()
     }
 
     /// Whether a summary stands for some object's methods.
     pub fn is_summarised(&self) -> bool {
-        self.origins.iter().flat_map(|own| &own.sources).any(|own| own.at == Some(REST_OF_CALL))
+        self.origins
+            .iter()
+            .flat_map(|origin| &origin.sources)
+            .any(|source| source.at == Some(REST_OF_CALL))
     }
 }

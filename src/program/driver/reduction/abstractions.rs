@@ -10,7 +10,7 @@ use crate::program::driver::searches::{Engine, Search};
 use crate::program::driver::{Subject, reasons};
 use crate::program::flow::Flow;
 use crate::program::java;
-use crate::program::reduce::{self, AbstractionError, Binding, Guess, Library, Plan, Reduced};
+use crate::program::reduce::{self, AbstractionError, Binding, Library, Plan, Precision, Reduced};
 
 /// How many spurious runs are taken away, in search of a real one.
 const MOST_BANS: usize = 8;
@@ -49,7 +49,7 @@ impl Search<'_> {
 }
 
 impl Progress<'_> {
-    /// None, if there is nothing to abstract. `is_eager` is as for [`Plan::guess`].
+    /// None, if there is nothing to abstract. `is_eager` is as for [`Plan::initial_precision`].
     pub(super) fn search_abstractions(
         &mut self,
         slices: &Slices,
@@ -68,7 +68,7 @@ impl Progress<'_> {
         let mut plan =
             Plan::new(&base, &flow, bindings, library).map_err(AbstractionError::Conflict)?;
         let (guess, is_bound) =
-            (plan.guess(most, is_eager), !plan.is_empty() || base.is_summarised());
+            (plan.initial_precision(most, is_eager), !plan.is_empty() || base.is_summarised());
         if !is_bound && guess.is_empty() {
             return Ok(None);
         }
@@ -85,7 +85,7 @@ impl Progress<'_> {
     fn refine(
         &mut self,
         plan: &mut Plan,
-        mut guess: Guess,
+        mut guess: Precision,
         (base, attempt): (&Model, Attempt),
     ) -> Result<Vec<UnknownReason>, Diagnostic> {
         let (mut pending, mut reasons) = (self.open(), Vec::new());
@@ -109,14 +109,16 @@ impl Progress<'_> {
             if left.spurious.is_empty() {
                 reasons.append(&mut left.reasons);
                 break;
-            } else if left.spurious.iter().filter(|own| guess.learn(&own.1.lessons)).count() > 0 {
+            } else if left.spurious.iter().filter(|own| guess.refine(&own.1.refinements)).count()
+                > 0
+            {
                 continue;
             }
             let lost: Vec<_> = left.spurious.iter().map(|own| own.0).collect();
             reasons.extend(left.spurious.iter().map(|own| reasons::spurious(&own.1)));
             pending.retain(|own| !lost.contains(own));
             for _ in 0..MOST_BANS {
-                if left.spurious.iter().filter(|own| reduced.ban(&own.1)).count() > 0
+                if left.spurious.iter().filter(|own| reduced.exclude_choice(&own.1)).count() > 0
                     && !self.is_over()
                 {
                     left = self.attempt(Attempt {

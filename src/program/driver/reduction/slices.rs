@@ -7,7 +7,7 @@ use crate::base::deadline::Deadline;
 use crate::program::bir::{Builtin, Order};
 use crate::program::checker::Property;
 use crate::program::driver::searches::Search;
-use crate::program::reduce::{self, Aim, Reduced};
+use crate::program::reduce::{self, Criterion, Reduced, Slice};
 
 /// The next slice after one with this reach assumes nothing of starvation.
 pub(in crate::program::driver) const LONGEST_REACH: u32 = 1;
@@ -19,7 +19,7 @@ pub(in crate::program::driver) struct Slices<'a> {
     /// What is sliced, unless that is the search's own model.
     source: Option<&'a Reduced>,
     pub current: Option<Reduced>,
-    /// As an [`Aim`] has it. None, if nothing is sliced.
+    /// As a [`Criterion`] has it. None, if nothing is sliced.
     reach: Option<u32>,
     /// Whether a lock at which a thread could starve is left out.
     pub has_stalls: bool,
@@ -51,16 +51,16 @@ impl Search<'_> {
         library.map(|procedure| procedure.code.commands.len()).sum()
     }
 
-    fn aim(&self, reach: u32) -> Aim {
+    fn aim(&self, reach: u32) -> Criterion {
         let (model, properties) = (&self.model, &self.options.properties);
         let declared = properties.iter().filter(|own| matches!(own, Property::Declared(_)));
         let has_liveness = model.temporals.iter().any(|temporal| temporal.has_liveness());
-        Aim {
+        Criterion {
             failures: declared.map(|own| own.name(model).to_owned()).collect(),
             wants_deadlock: properties.contains(&Property::Deadlock),
             wants_races: self.seeks_races(),
             liveness: has_liveness.then_some(self.options.is_fair),
-            reach,
+            starvation_depth: reach,
         }
     }
 }
@@ -75,7 +75,7 @@ impl<'a> Slices<'a> {
         let mut slices =
             Self { search, source, current: source.cloned(), reach: None, has_stalls: false };
         let slice = |reach| reduce::slice(&slices.reduced(), &search.aim(reach), deadline);
-        if let Some((sliced, has_stalls)) =
+        if let Some(Slice { reduced: sliced, omits_starvation: has_stalls }) =
             reach.filter(|_| search.is_worth_slicing()).and_then(slice)
             && let current @ Some(_) = valid(sliced)
         {

@@ -1,14 +1,15 @@
 //! Leads a violation of a reduced model back to the whole one, or says why it is spurious.
 
-mod lessons;
-mod lift;
 mod path;
 mod predicates;
+mod refinements;
+mod replay;
 mod solve;
 mod symbolic;
 mod terms;
 
-use super::{Lesson, Reduced};
+use super::Reduced;
+use super::specialise::Refinement;
 use crate::logic::solver::Effort;
 use crate::program::bir::{Model, Op, ProcId};
 use crate::program::checker::{
@@ -34,7 +35,7 @@ pub(crate) struct Spurious {
     /// The choice that led the run astray: a `switch`, and its case.
     choice: Option<(ProcId, usize, usize)>,
     /// For the groups of a guess.
-    pub lessons: Vec<(usize, Lesson)>,
+    pub refinements: Vec<Refinement>,
 }
 
 /// Where precision was lost.
@@ -59,15 +60,15 @@ impl Confirmer<'_> {
         witness: &Witness,
     ) -> Result<Counterexample, Spurious> {
         let options = Options { properties: vec![property], ..self.options.clone() };
-        let mut symbolic = self.unabstracted.map(|own| Symbolic::new(self.reduced, own));
+        let mut symbolic = self.unabstracted.map(|model| Symbolic::new(self.reduced, model));
         let path = Stepper::with(&self.reduced.model, &options, true, |stepper| {
             path::record(self, stepper, witness, symbolic.as_mut())
         });
         let path = path.ok_or_else(Spurious::default)?;
-        let lift = |inputs: &[i64]| lift::lift(self, &options, &path, inputs);
+        let replay = |inputs: &[i64]| replay::replay(self, &options, &path, inputs);
         let found = match symbolic {
-            Some(symbolic) => solve::solve(self, symbolic, !witness.cycle.is_empty(), lift),
-            None => lift(&[]).ok_or_else(Spurious::default),
+            Some(symbolic) => solve::solve(self, symbolic, !witness.cycle.is_empty(), replay),
+            None => replay(&[]).ok_or_else(Spurious::default),
         };
         found.map_err(|why| match (why.loss, &path.vague_call) {
             (Loss::Unknown | Loss::Loop, place @ Some(_)) => {
@@ -80,7 +81,7 @@ impl Confirmer<'_> {
 
 impl Reduced {
     /// Takes a spurious choice away, so that a search finds another run. It then proves nothing.
-    pub fn ban(&mut self, spurious: &Spurious) -> bool {
+    pub fn exclude_choice(&mut self, spurious: &Spurious) -> bool {
         let Some((id, at, case)) = spurious.choice else { return false };
         let Op::Switch(cases, nowhere) = &mut self.model[id].code.commands[at].op else {
             return false;

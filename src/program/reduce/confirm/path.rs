@@ -32,7 +32,7 @@ pub(super) struct Path {
     pub stem: Vec<(usize, Action)>,
     pub cycle: Vec<(usize, Action)>,
     /// For each thread, the command that it would run next.
-    pub horizons: Vec<Option<Position>>,
+    pub next_positions: Vec<Option<Position>>,
     /// The last call of an abstracted object's method that had several outcomes.
     pub vague_call: Option<Place>,
 }
@@ -50,7 +50,7 @@ fn follow(
     vague_call: &mut Option<Place>,
 ) -> Option<Vec<(usize, Action)>> {
     let (reduced, mut actions) = (confirmer.reduced, Vec::new());
-    let op = |own: Position| &reduced.model[own.id].code.commands[own.at].op;
+    let op = |position: Position| &reduced.model[position.id].code.commands[position.at].op;
     for &Stretch { thread, steps, ref choices } in stretches {
         let (mut choices, mut has_chosen) = (&choices[..], false);
         for count in 0..steps {
@@ -58,8 +58,9 @@ fn follow(
             let (here, threads) = (stepper.position(thread)?, stepper.threads());
             let source = in_whole(reduced, here);
             let head = source.filter(|_| !stepper.is_in_atomic_call(thread));
-            actions.extend(head.map(|own| (thread, Action::Step(own, Vec::new(), None))));
-            let input = symbolic.as_mut().and_then(|own| own.before(stepper, thread, here));
+            actions.extend(head.map(|position| (thread, Action::Step(position, Vec::new(), None))));
+            let input =
+                symbolic.as_mut().and_then(|symbolic| symbolic.before(stepper, thread, here));
             let made = stepper.step(thread, false, &choices[..choices.len().min(1)])?.choices;
             let is_summary = reduced.origins[here.id.index()].id == NO_PROCEDURE;
             if is_summary && matches!(op(here), Op::Switch(..)) && has_chosen {
@@ -67,16 +68,14 @@ fn follow(
             }
             has_chosen = !made.is_empty();
             choices = choices.get(made.len()..).unwrap_or_default();
-            symbolic.iter_mut().for_each(|own| own.after(stepper, thread));
+            symbolic.iter_mut().for_each(|symbolic| symbolic.after(stepper, thread));
             if let Some((_, Action::Step(_, picks, started))) =
                 actions.last_mut().filter(|_| source.is_some())
             {
                 let wakes = *op(here) == Builtin::NotifyOne.into();
-                picks.extend(
-                    made.iter().map(|&own| {
-                        if wakes { Pick::Thread(own as usize) } else { Pick::Value(own) }
-                    }),
-                );
+                picks.extend(made.iter().map(|&choice| {
+                    if wakes { Pick::Thread(choice as usize) } else { Pick::Value(choice) }
+                }));
                 picks.extend(input.map(Pick::Input));
                 *started = started.or((stepper.threads() > threads).then_some(threads));
             }
@@ -99,26 +98,32 @@ pub(super) fn record(
     witness: &Witness,
     mut symbolic: Option<&mut Symbolic>,
 ) -> Option<Path> {
-    (witness.stretches.iter().chain(&witness.cycle).map(|own| own.steps).sum::<u64>() <= LONGEST)
+    (witness.stretches.iter().chain(&witness.cycle).map(|stretch| stretch.steps).sum::<u64>()
+        <= LONGEST)
         .then_some(())?;
-    symbolic.iter_mut().for_each(|own| own.observe(stepper));
+    symbolic.iter_mut().for_each(|symbolic| symbolic.observe(stepper));
     let mut vague_call = None;
     let stem =
         follow(confirmer, stepper, &witness.stretches, symbolic.as_deref_mut(), &mut vague_call)?;
-    symbolic.iter_mut().for_each(|own| own.begin_cycle());
+    symbolic.iter_mut().for_each(|symbolic| symbolic.begin_cycle());
     let cycle =
         follow(confirmer, stepper, &witness.cycle, symbolic.as_deref_mut(), &mut vague_call)?;
-    symbolic.iter_mut().for_each(|own| own.end_cycle(stepper));
+    symbolic.iter_mut().for_each(|symbolic| symbolic.end_cycle(stepper));
     let threads = stepper.threads();
-    let horizon = |thread| {
+    let next_position = |thread| {
         for _ in 0..MOST_HELPERS {
-            if let Some(own) = in_whole(confirmer.reduced, stepper.position(thread)?) {
-                return Some(own);
+            if let Some(position) = in_whole(confirmer.reduced, stepper.position(thread)?) {
+                return Some(position);
             }
             stepper.step(thread, true, &[])?;
         }
         None
     };
 
-    Some(Path { horizons: (0..threads).map(horizon).collect(), stem, cycle, vague_call })
+    Some(Path {
+        next_positions: (0..threads).map(next_position).collect(),
+        stem,
+        cycle,
+        vague_call,
+    })
 }

@@ -30,17 +30,17 @@ impl Evaluation<'_, '_> {
             self.steps = self.steps.checked_sub(1)?;
             let (command, stepper, terms) =
                 (&self.code.commands[at], self.stepper, &mut self.symbolic.terms);
-            let operand = |own: &Operand| match own.local() {
-                Some(own) => locals[own.index()],
-                None => Some(terms.number(stepper.value(0, *own), held_as(own.kind(&[])))),
+            let operand = |operand: &Operand| match operand.local() {
+                Some(local) => locals[local.index()],
+                None => Some(terms.number(stepper.value(0, *operand), held_as(operand.kind(&[])))),
             };
             let operands = command.operands.iter().map(operand).collect::<Option<Vec<_>>>()?;
             let known = |at: usize| {
                 i32::try_from(terms.nodes.as_constant(operands[at])?.as_integer()?)
                     .ok()
-                    .map(|own| own as u32)
+                    .map(|value| value as u32)
             };
-            let kind = command.to.map_or(Kind::Int, |own| held_as(self.code.kind(own)));
+            let kind = command.to.map_or(Kind::Int, |to| held_as(self.code.kind(to)));
             let mut address = None;
             let result = match command.op {
                 Op::Goto(target) => {
@@ -65,7 +65,7 @@ impl Evaluation<'_, '_> {
                 }
                 Op::Is(ty) => Some(terms.number(stepper.is(known(0)?, ty).into(), kind)),
                 Op::Builtin(Builtin::Length) => {
-                    stepper.length(known(0)?).map(|own| terms.number(own.0.into(), kind))
+                    stepper.length(known(0)?).map(|(length, _)| terms.number(length.into(), kind))
                 }
                 Op::Get(_) | Op::Read(_) | Op::Builtin(Builtin::Load) => {
                     address = match command.op {
@@ -79,7 +79,7 @@ impl Evaluation<'_, '_> {
             };
             // A test that traps fails.
             let Some(result) =
-                result.or(address.map(|own| self.symbolic.read(stepper, own, kind).term))
+                result.or(address.map(|address| self.symbolic.read(stepper, address, kind).term))
             else {
                 return Some(self.symbolic.terms.boolean(false));
             };
@@ -117,28 +117,29 @@ impl Symbolic<'_> {
 
     fn letter(&mut self, stepper: &Stepper) -> Option<Vec<NodeId>> {
         let (no, yes) = (self.terms.boolean(false), self.terms.boolean(true));
-        let own = self.unabstracted.predicates.iter().map(|own| own.test);
-        let mut letter = own
-            .map(|own| own.map_or(Some(no), |own| self.passes(stepper, own, Vec::new())))
+        let tests = self.unabstracted.predicates.iter().map(|predicate| predicate.test);
+        let mut letter = tests
+            .map(|test| test.map_or(Some(no), |test| self.passes(stepper, test, Vec::new())))
             .collect::<Option<Vec<_>>>()?;
         for (thread, here) in
-            (0..stepper.threads()).filter_map(|own| Some((own, stepper.position(own)?)))
+            (0..stepper.threads()).filter_map(|thread| Some((thread, stepper.position(thread)?)))
         {
             let code = &self.reduced.model[here.id].code;
-            let marks =
-                code.commands[here.at..].iter().take_while(|own| matches!(own.op, Op::Mark(..)));
+            let marks = code.commands[here.at..]
+                .iter()
+                .take_while(|command| matches!(command.op, Op::Mark(..)));
             let sources =
                 &self.reduced.origins[here.id.index()].sources[here.at..][..marks.count()];
-            for note in sources.iter().flat_map(|own| &own.notes) {
+            for note in sources.iter().flat_map(|source| &source.notes) {
                 let Note::Observe(predicate, test, operands) = note else { continue };
-                let operand = |&own: &Term| match own {
-                    Term::Concrete(own) => {
-                        self.terms.number(stepper.value(thread, own), held_as(code.kind(own)))
-                    }
-                    _ => self.term(stepper, thread, here, own).term,
+                let operand = |&term: &Term| match term {
+                    Term::Concrete(operand) => self
+                        .terms
+                        .number(stepper.value(thread, operand), held_as(code.kind(operand))),
+                    _ => self.term(stepper, thread, here, term).term,
                 };
                 let operands = operands.iter().map(operand).collect();
-                let passes = test.map_or(Some(yes), |own| self.passes(stepper, own, operands))?;
+                let passes = test.map_or(Some(yes), |test| self.passes(stepper, test, operands))?;
                 letter[*predicate as usize] =
                     self.terms.choice(passes, yes, letter[*predicate as usize]);
             }

@@ -1,7 +1,7 @@
 //! Finds inputs that take a real run along an abstract one, or the decision that none can follow.
 
 use super::symbolic::Symbolic;
-use super::{Confirmer, Loss, Spurious, lessons};
+use super::{Confirmer, Loss, Spurious, refinements};
 use crate::logic::concrete::{NodeId, Value};
 use crate::logic::solver::{Answer, Region, Searcher};
 use crate::program::checker::Counterexample;
@@ -10,17 +10,18 @@ pub(super) fn solve(
     confirmer: &Confirmer,
     mut symbolic: Symbolic,
     has_cycle: bool,
-    lift: impl Fn(&[i64]) -> Option<Counterexample>,
+    replay: impl Fn(&[i64]) -> Option<Counterexample>,
 ) -> Result<Counterexample, Spurious> {
     let (violation, path) =
-        (symbolic.violation(), Vec::from_iter(symbolic.demands.keys().copied()));
+        (symbolic.violation(), Vec::from_iter(symbolic.path_condition.keys().copied()));
     let terms = &symbolic.terms;
-    let regions: Vec<_> = terms.variables.iter().map(|&own| Region::of_type(own)).collect();
-    let ask = |truths: &[NodeId]| match truths.iter().any(|&own| terms.truth(own) == Some(false)) {
-        true => Answer::Impossible,
-        false => Searcher::new(confirmer.effort, confirmer.control.deadline)
-            .insist(&terms.formula(truths), &regions),
-    };
+    let regions: Vec<_> = terms.variables.iter().map(|&ty| Region::of_type(ty)).collect();
+    let ask =
+        |truths: &[NodeId]| match truths.iter().any(|&truth| terms.truth(truth) == Some(false)) {
+            true => Answer::Impossible,
+            false => Searcher::new(confirmer.effort, confirmer.control.deadline)
+                .insist(&terms.formula(truths), &regions),
+        };
     let violating = [&path[..], violation.as_slice()].concat();
     let repeating =
         (!symbolic.repeats.is_empty()).then(|| [&violating[..], &symbolic.repeats].concat());
@@ -29,18 +30,19 @@ pub(super) fn solve(
     for truths in repeating.iter().chain([&violating]) {
         answer = ask(truths);
         if let Answer::Found(values) = &answer {
-            let integer =
-                |own: &Value| own.as_integer().and_then(|own| own.try_into().ok()).unwrap_or(0);
-            if let Some(found) = lift(&Vec::from_iter(values.iter().map(integer))) {
+            let integer = |value: &Value| {
+                value.as_integer().and_then(|integer| integer.try_into().ok()).unwrap_or(0)
+            };
+            if let Some(found) = replay(&Vec::from_iter(values.iter().map(integer))) {
                 return Ok(found);
             }
         }
     }
     let lengths: Vec<_> = (1..=path.len()).filter(|_| answer == Answer::Impossible).collect();
-    let possible = lengths.partition_point(|&own| ask(&path[..own]) != Answer::Impossible);
+    let possible = lengths.partition_point(|&length| ask(&path[..length]) != Answer::Impossible);
     let (decisions, failed) = (&symbolic.decisions, (possible < lengths.len()).then_some(possible));
     let in_cycle = || (symbolic.cycle.1..decisions.len()).max_by_key(|&at| decisions[at].is_test);
-    let (blame, loss) = match failed.map(|at| symbolic.demands[at]) {
+    let (blame, loss) = match failed.map(|at| symbolic.path_condition[at]) {
         Some(Some(at)) => {
             (Some(at), if decisions[at].is_test { Loss::Test } else { Loss::Operation })
         }
@@ -51,8 +53,8 @@ pub(super) fn solve(
     let decision = blame.map(|at| &decisions[at]);
     Err(Spurious {
         loss,
-        place: decision.and_then(|own| own.place.clone()),
-        choice: decision.or(decisions.last()).map(|own| own.choice),
-        lessons: lessons::learn(&symbolic, failed.map_or(&violating, |at| &path[..=at])),
+        place: decision.and_then(|decision| decision.place.clone()),
+        choice: decision.or(decisions.last()).map(|decision| decision.choice),
+        refinements: refinements::find(&symbolic, failed.map_or(&violating, |at| &path[..=at])),
     })
 }

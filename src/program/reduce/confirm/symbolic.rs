@@ -12,7 +12,7 @@ use crate::program::reduce::specialise::{Note, Term};
 
 /// The value for which a token stands, and the last decision on which the token depends.
 #[derive(Clone, Copy)]
-pub(super) struct Shadow {
+pub(super) struct SymbolicValue {
     pub term: NodeId,
     blame: Option<usize>,
 }
@@ -36,9 +36,9 @@ pub(super) struct Symbolic<'a> {
     pub unabstracted: &'a Model,
     pub terms: Terms,
     /// That of a variable without a token is stale, and never read.
-    pub shadows: FxHashMap<Slot, Shadow>,
+    pub values: FxHashMap<Slot, SymbolicValue>,
     /// What must be true, in order, each with the decision that is to blame if it cannot be.
-    pub demands: IndexMap<NodeId, Option<usize>>,
+    pub path_condition: IndexMap<NodeId, Option<usize>>,
     pub decisions: Vec<Decision>,
     /// The terms that the variables of a guess's groups have held.
     pub held: IndexSet<(NodeId, usize)>,
@@ -48,23 +48,23 @@ pub(super) struct Symbolic<'a> {
     pub cycle: (usize, usize),
     /// That the cycle leaves each number as it was.
     pub repeats: Vec<NodeId>,
-    before_cycle: FxHashMap<Slot, Shadow>,
+    before_cycle: FxHashMap<Slot, SymbolicValue>,
     /// Each thread's decision within its current command.
     latest: FxHashMap<usize, usize>,
-    returned: Option<Shadow>,
+    returned: Option<SymbolicValue>,
 }
 
 impl<'a> Symbolic<'a> {
     pub fn new(reduced: &'a Reduced, unabstracted: &'a Model) -> Self {
-        let (terms, shadows, demands, decisions, held, cycle) = Default::default();
+        let (terms, values, path_condition, decisions, held, cycle) = Default::default();
         let (repeats, before_cycle, latest, returned) = Default::default();
         let letters = (!unabstracted.temporals.is_empty()).then(Vec::new);
         Self {
             reduced,
             unabstracted,
             terms,
-            shadows,
-            demands,
+            values,
+            path_condition,
             decisions,
             held,
             letters,
@@ -80,30 +80,36 @@ impl<'a> Symbolic<'a> {
         &self.reduced.model[position.id].code.commands[position.at]
     }
 
-    pub fn term(&mut self, stepper: &Stepper, thread: usize, here: Position, term: Term) -> Shadow {
+    pub fn term(
+        &mut self,
+        stepper: &Stepper,
+        thread: usize,
+        here: Position,
+        term: Term,
+    ) -> SymbolicValue {
         let operand = match term {
-            Term::Concrete(own) => own,
-            Term::Shadow(own) => match self.shadows.get(&Slot::Local(thread, here.depth, own)) {
+            Term::Concrete(operand) => operand,
+            Term::Token(local) => match self.values.get(&Slot::Local(thread, here.depth, local)) {
                 Some(&known) => return known,
-                None => own.into(),
+                None => local.into(),
             },
         };
         let kind = self.reduced.model[here.id].code.kind(operand);
-        Shadow { term: self.terms.number(stepper.value(thread, operand), kind), blame: None }
+        SymbolicValue { term: self.terms.number(stepper.value(thread, operand), kind), blame: None }
     }
 
     /// What was never written there holds its own value.
-    pub fn read(&mut self, stepper: &Stepper, address: Address, kind: Kind) -> Shadow {
-        let known = self.shadows.get(&Slot::Heap(address)).copied();
-        known.unwrap_or_else(|| Shadow {
+    pub fn read(&mut self, stepper: &Stepper, address: Address, kind: Kind) -> SymbolicValue {
+        let known = self.values.get(&Slot::Heap(address)).copied();
+        known.unwrap_or_else(|| SymbolicValue {
             term: self.terms.number(stepper.read(address, kind), kind),
             blame: None,
         })
     }
 
-    fn demand(&mut self, truth: NodeId, blame: Option<usize>) {
+    fn require(&mut self, truth: NodeId, blame: Option<usize>) {
         if self.terms.truth(truth) != Some(true) {
-            self.demands.entry(truth).or_insert(blame);
+            self.path_condition.entry(truth).or_insert(blame);
         }
     }
 
@@ -111,44 +117,44 @@ impl<'a> Symbolic<'a> {
     pub fn before(&mut self, stepper: &Stepper, thread: usize, here: Position) -> Option<usize> {
         let (source, mut input) = (&self.reduced.origins[here.id.index()].sources[here.at], None);
         let (code, slot) =
-            (&self.reduced.model[here.id].code, |own| Slot::Local(thread, here.depth, own));
+            (&self.reduced.model[here.id].code, |local| Slot::Local(thread, here.depth, local));
         source.at.inspect(|_| _ = self.latest.remove(&thread));
         for note in &source.notes {
             let mut terms = |all: &[Term]| -> (Vec<_>, Option<usize>) {
                 let all: Vec<_> =
-                    all.iter().map(|&own| self.term(stepper, thread, here, own)).collect();
+                    all.iter().map(|&term| self.term(stepper, thread, here, term)).collect();
                 (
-                    all.iter().map(|own| own.term).collect(),
-                    all.iter().filter_map(|own| own.blame).max(),
+                    all.iter().map(|value| value.term).collect(),
+                    all.iter().filter_map(|value| value.blame).max(),
                 )
             };
             match *note {
                 Note::Define(to, ref op, ref operands, group) => {
                     let (operands, blame) = terms(operands);
                     let term = self.terms.apply(op, &operands, code.kind(to));
-                    self.shadows.insert(slot(to), Shadow { term, blame });
-                    self.held.extend(group.map(|own| (term, own)));
+                    self.values.insert(slot(to), SymbolicValue { term, blame });
+                    self.held.extend(group.map(|group| (term, group)));
                 }
                 Note::Input(to, bounds, group) => {
                     let ((bounds, blame), term) =
                         (terms(&bounds), self.terms.variable(code.kind(to)));
                     for (test, bound) in [Test::Ge, Test::Le].into_iter().zip(bounds) {
                         let truth = self.terms.test(test, term, bound);
-                        self.demand(truth, blame);
+                        self.require(truth, blame);
                     }
-                    self.shadows.insert(slot(to), Shadow { term, blame });
-                    self.held.extend(group.map(|own| (term, own)));
+                    self.values.insert(slot(to), SymbolicValue { term, blame });
+                    self.held.extend(group.map(|group| (term, group)));
                     input = Some(self.terms.variables.len() - 1);
                 }
                 Note::Require(test, a, b) => {
                     let (operands, blame) = terms(&[a, b]);
                     let truth = self.terms.test(test, operands[0], operands[1]);
-                    self.demand(truth, self.latest.get(&thread).copied().or(blame));
+                    self.require(truth, self.latest.get(&thread).copied().or(blame));
                 }
                 Note::Decide(to) => {
                     let case = stepper.value(thread, self.command(here).operands[0]) as usize;
-                    let shadow = to.and_then(|own| self.shadows.get_mut(&slot(own)));
-                    shadow.into_iter().for_each(|own| own.blame = Some(self.decisions.len()));
+                    let value = to.and_then(|local| self.values.get_mut(&slot(local)));
+                    value.into_iter().for_each(|value| value.blame = Some(self.decisions.len()));
                     self.latest.insert(thread, self.decisions.len());
                     let (choice, place) = ((here.id, here.at, case), stepper.place(thread));
                     self.decisions.push(Decision { choice, place, is_test: to.is_none() });
@@ -162,32 +168,33 @@ impl<'a> Symbolic<'a> {
 
     fn shift(&mut self, stepper: &Stepper, thread: usize, here: Position) {
         let (command, code) = (self.command(here), &self.reduced.model[here.id].code);
-        let local = |own: &crate::program::bir::Operand| {
-            self.shadows.get(&Slot::Local(thread, here.depth, own.local()?)).copied()
+        let local = |operand: &crate::program::bir::Operand| {
+            self.values.get(&Slot::Local(thread, here.depth, operand.local()?)).copied()
         };
         let operands: Vec<_> = command.operands.iter().map(local).collect();
         match (&command.op, stepper.accessed(thread), command.to) {
             (Op::Return, ..) => self.returned = operands[0],
             (Op::Call(_) | Op::Dispatch(_), ..) => {
                 let slots = (0..).map(|at| Slot::Local(thread, here.depth + 1, Local(at)));
-                self.shadows.extend(slots.zip(operands).filter_map(|own| Some((own.0, own.1?))));
+                self.values
+                    .extend(slots.zip(operands).filter_map(|(slot, value)| Some((slot, value?))));
             }
             (_, Some(address), Some(to)) => {
                 let read = self.read(stepper, address, code.kind(to));
-                self.shadows.insert(Slot::Local(thread, here.depth, to), read);
+                self.values.insert(Slot::Local(thread, here.depth, to), read);
             }
             (_, Some(address), None) => {
-                self.shadows
-                    .extend(operands[operands.len() - 1].map(|own| (Slot::Heap(address), own)));
+                self.values
+                    .extend(operands[operands.len() - 1].map(|value| (Slot::Heap(address), value)));
             }
             _ => {}
         }
     }
 
     pub fn after(&mut self, stepper: &Stepper, thread: usize) {
-        if let Some((shadow, here)) = self.returned.take().zip(stepper.position(thread)) {
+        if let Some((value, here)) = self.returned.take().zip(stepper.position(thread)) {
             let to = self.command(Position { at: here.at - 1, ..here }).to;
-            self.shadows.extend(to.map(|own| (Slot::Local(thread, here.depth, own), shadow)));
+            self.values.extend(to.map(|to| (Slot::Local(thread, here.depth, to), value)));
         }
         if !stepper.is_in_atomic_call(thread) {
             self.observe(stepper);
@@ -196,10 +203,10 @@ impl<'a> Symbolic<'a> {
 
     pub fn begin_cycle(&mut self) {
         self.cycle = (
-            self.letters.as_ref().map_or(0, |own| own.len().saturating_sub(1)),
+            self.letters.as_ref().map_or(0, |letters| letters.len().saturating_sub(1)),
             self.decisions.len(),
         );
-        self.before_cycle = self.shadows.clone();
+        self.before_cycle = self.values.clone();
     }
 
     pub fn end_cycle(&mut self, stepper: &Stepper) {
@@ -214,11 +221,12 @@ impl<'a> Symbolic<'a> {
             }),
         });
         let mut pairs: Vec<_> =
-            all.iter().map(|own| (own.1.term, self.shadows[&own.0].term)).collect();
-        pairs.retain(|own| {
-            own.0 != own.1 && self.terms.nodes.type_of(own.0) == self.terms.nodes.type_of(own.1)
+            all.iter().map(|(slot, before)| (before.term, self.values[&slot].term)).collect();
+        pairs.retain(|&(before, after)| {
+            before != after && self.terms.nodes.type_of(before) == self.terms.nodes.type_of(after)
         });
         pairs.sort_unstable();
-        self.repeats = pairs.into_iter().map(|own| self.terms.same(own.0, own.1)).collect();
+        self.repeats =
+            pairs.into_iter().map(|(before, after)| self.terms.same(before, after)).collect();
     }
 }

@@ -19,8 +19,10 @@ impl Terms {
         let folded = match node {
             Node::Apply(op, overflow, a, b) => constant(a)
                 .zip(constant(b))
-                .and_then(|own| op.apply(self.nodes.type_of(a), overflow, own.0, own.1)),
-            Node::Cast(overflow, own) => constant(own).and_then(|own| own.cast(ty, overflow)),
+                .and_then(|(left, right)| op.apply(self.nodes.type_of(a), overflow, left, right)),
+            Node::Cast(overflow, operand) => {
+                constant(operand).and_then(|value| value.cast(ty, overflow))
+            }
             Node::If(_, a, b) if a == b => return a,
             Node::If(test, a, b) if constant(test).is_some() => {
                 return if self.truth(test) == Some(true) { a } else { b };
@@ -28,7 +30,10 @@ impl Terms {
             _ => None,
         };
         let node = folded.map_or(node, Node::Constant);
-        *self.known.entry((node, ty)).or_insert_with_key(|own| self.nodes.push(own.0.clone(), ty))
+        *self
+            .known
+            .entry((node, ty))
+            .or_insert_with_key(|(node, _)| self.nodes.push(node.clone(), ty))
     }
 
     pub fn variable(&mut self, kind: Kind) -> NodeId {
@@ -48,7 +53,8 @@ impl Terms {
 
     /// What formulas lack may be anything.
     pub fn apply(&mut self, op: &Op, operands: &[NodeId], kind: Kind) -> NodeId {
-        let typed: Vec<_> = operands.iter().map(|&own| (own, self.nodes.type_of(own))).collect();
+        let typed: Vec<_> =
+            operands.iter().map(|&operand| (operand, self.nodes.type_of(operand))).collect();
         operator(op, &typed, &mut |node, ty| self.push(node, ty))
             .unwrap_or_else(|| self.variable(kind))
     }
@@ -66,7 +72,7 @@ impl Terms {
     }
 
     pub fn truth(&self, id: NodeId) -> Option<bool> {
-        self.nodes.as_constant(id).map(|own| *own == Value::TRUE)
+        self.nodes.as_constant(id).map(|value| *value == Value::TRUE)
     }
 
     pub fn choice(&mut self, test: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {

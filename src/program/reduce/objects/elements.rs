@@ -1,7 +1,7 @@
 //! The elements of an abstracted collection. It remembers each that it has ever had, and gives back
 //! any of those; where nothing needs what it gives, that is sliced away.
 
-use super::builder::{Builder, Manner};
+use super::declarations::{CallMode, Declarations};
 use crate::program::bir::{
     Binary, Builtin, FieldId, Kind, Op, Operand, ProcId, Scalar, Test, TypeId,
 };
@@ -12,7 +12,7 @@ const OTHER: Operand = Operand::Int(0);
 const TRACKED: Operand = Operand::Int(1);
 
 /// The collection's further fields, and the list in which it remembers.
-pub(super) struct Store {
+pub(super) struct Elements {
     /// While a method runs that no other may overlap.
     pub busy: FieldId,
     /// The first element that it was given or asked about.
@@ -36,10 +36,10 @@ pub(super) struct Equality {
     pub is_identity: bool,
 }
 
-impl Store {
-    pub fn new(builder: &mut Builder, ty: TypeId) -> Self {
-        let link = builder.record("link".to_owned(), None);
-        let [item, next] = ["item", "next"].map(|own| builder.field(link, own, Scalar::Ref));
+impl Elements {
+    pub fn new(declarations: &mut Declarations, ty: TypeId) -> Self {
+        let link = declarations.record("link".to_owned(), None);
+        let [item, next] = ["item", "next"].map(|name| declarations.field(link, name, Scalar::Ref));
         let mut walk = |name, parameter: Kind, result: Kind| {
             let mut body = Body::blank(&[Kind::Ref, parameter], Some(result));
             let (link, sought) = (Body::parameter(0), Body::parameter(1));
@@ -47,31 +47,34 @@ impl Store {
                 (body.compute(Scalar::Int, Op::Copy, &[Operand::Int(0)]), body.label());
             body.place(again);
             let ended = (result == Kind::Int).then(|| body.branch(link, Test::Eq, Operand::Null));
-            let own = body.get(builder.model(), item, link);
+            let element = body.get(declarations.model(), item, link);
             let (known, wanted) =
-                if result == Kind::Int { (own, position) } else { (position, own) };
+                if result == Kind::Int { (element, position) } else { (position, element) };
             let found = body.branch(known, Test::Eq, sought);
             body.help(link.local(), Op::Get(next), &[link]);
             body.help(position.local(), Op::Binary(Binary::Add), &[position, Operand::Int(1)]);
             body.goto(again);
             for (label, result) in
-                ended.map(|own| (own, Operand::Int(-1))).into_iter().chain([(found, wanted)])
+                ended.map(|label| (label, Operand::Int(-1))).into_iter().chain([(found, wanted)])
             {
                 body.place(label);
                 body.help(None, Op::Return, &[result]);
             }
-            builder.procedure(name, Manner::Pure, body)
+            declarations.procedure(name, CallMode::Pure, body)
         };
         let (find, nth) = (walk("find", Kind::Ref, Kind::Int), walk("nth", Kind::Int, Kind::Ref));
-        let [busy, count] = ["busy", "count"].map(|own| builder.field(ty, own, Scalar::Int));
-        let [tracked, first] = ["tracked", "first"].map(|own| builder.field(ty, own, Scalar::Ref));
+        let [busy, count] = ["busy", "count"].map(|name| declarations.field(ty, name, Scalar::Int));
+        let [tracked, first] =
+            ["tracked", "first"].map(|name| declarations.field(ty, name, Scalar::Ref));
         Self { busy, tracked, first, count, link, item, next, find, nth }
     }
 
     /// The number of an element's token. The collection is the first parameter, here and below.
     pub fn token_of(&self, body: &mut Body, element: Operand, equality: Equality) -> Operand {
         let (this, known) = (Body::parameter(0), body.branch(element, Test::Ne, Operand::Null));
-        body.doubt("null is given to a collection that is bound to an abstraction; do not bind it");
+        body.under_approximate(
+            "null is given to a collection that is bound to an abstraction; do not bind it",
+        );
         body.place(known);
         if !equality.is_tracked {
             return body.compute(Scalar::Int, Builtin::Choose, &[OTHER, TRACKED]);

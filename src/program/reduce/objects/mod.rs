@@ -3,23 +3,23 @@
 //!
 //! Such an object is of a subtype of its own, and any other method finds its fields barred.
 
-mod builder;
 mod collections;
+mod declarations;
 mod elements;
+mod methods;
 mod rewrite;
-mod steps;
 mod strings;
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::specialise::holdings;
+use super::specialise::{BindingFlow, holdings};
 use super::{Binding, Conflict, Library, Reduced};
 use crate::abstraction::Table;
 use crate::program::bir::{FieldId, Op, ProcId, Target, TypeId};
 use crate::program::flow::{Flow, NULL, Object, Site};
-use builder::Builder;
+use declarations::Declarations;
 
 /// The objects of one class that one abstraction stands for.
 struct Species {
@@ -35,9 +35,9 @@ struct Species {
 }
 
 enum Details {
-    Collection(elements::Store),
+    Collection(elements::Elements),
     /// With the variables whose strings are abstracted.
-    String(strings::Canon, Vec<Target>),
+    String(strings::Representatives, Vec<Target>),
 }
 
 /// Why objects cannot be abstracted.
@@ -49,10 +49,10 @@ pub(crate) enum AbstractionError {
 
 struct Summariser<'a> {
     flow: &'a Flow<'a>,
-    builder: Builder,
+    declarations: Declarations,
     species: Vec<Species>,
     /// By species, the method's name, and the kinds of its operands and its result.
-    summaries: FxHashMap<(usize, String, steps::Signature), Option<ProcId>>,
+    summaries: FxHashMap<(usize, String, methods::Signature), Option<ProcId>>,
 }
 
 /// None, if no object that is bound is of a class that has a model. `flow` is that of `whole`.
@@ -63,15 +63,21 @@ pub(crate) fn summarise(
     library: &mut dyn Library,
 ) -> Result<Option<Reduced>, AbstractionError> {
     let (species, summaries) = Default::default();
-    let mut summariser = Summariser { flow, builder: Builder::new(whole), species, summaries };
+    let mut summariser =
+        Summariser { flow, declarations: Declarations::new(whole), species, summaries };
     for (position, binding) in bindings.iter().enumerate() {
-        let Some(table) = binding.model.and_then(|own| library.methods(binding.family, own)) else {
+        let Some(table) = binding.model.and_then(|model| library.methods(binding.family, model))
+        else {
             continue;
         };
-        let (table, values) =
-            (Arc::new(table), binding.variables.iter().flat_map(|own| holdings(whole, flow, own)));
-        let mut objects: Vec<_> =
-            values.flat_map(|own| own.1.objects.clone()).filter(|&own| own != NULL).collect();
+        let (table, values) = (
+            Arc::new(table),
+            binding.variables.iter().flat_map(|target| holdings(whole, flow, target)),
+        );
+        let mut objects: Vec<_> = values
+            .flat_map(|(_, value)| value.objects.clone())
+            .filter(|&held| held != NULL)
+            .collect();
         objects.sort_unstable();
         for object in objects {
             summariser.add(object, position, bindings, &table)?;
@@ -94,40 +100,42 @@ impl Summariser<'_> {
         let (class, is_constant) = self.flow.objects[object as usize];
         let (name, binding) = (&self.flow.model[class].name, &bindings[position]);
         let is_string = binding.model == Some("String");
-        if !is_string && (is_constant || collections::Guarding::of(name).is_none()) {
+        if !is_string && (is_constant || collections::Synchronisation::of(name).is_none()) {
             return Ok(());
         }
-        let is_alike =
-            |own: &Species| own.class == class && bindings[own.binding].family == binding.family;
+        let is_alike = |species: &Species| {
+            species.class == class && bindings[species.binding].family == binding.family
+        };
         // One command allocates one type, whoever calls it.
         let flow = self.flow;
         let makers =
-            move |own| flow.sites().filter(move |&site| flow.step(site).made.contains(&own));
-        let place = |own: Site| (flow.instances[own.instance].id, own.at);
+            move |made| flow.sites().filter(move |&site| flow.step(site).made.contains(&made));
+        let place = |site: Site| (flow.instances[site.instance].id, site.at);
         let is_shared =
             |other: &Object| makers(*other).any(|a| makers(object).any(|b| place(a) == place(b)));
-        if let Some(other) = self
-            .species
-            .iter()
-            .find(|own| !is_string && !is_alike(own) && own.objects.iter().any(is_shared))
-        {
+        if let Some(other) = self.species.iter().find(|species| {
+            !is_string && !is_alike(species) && species.objects.iter().any(is_shared)
+        }) {
             let places = makers(object)
-                .filter_map(|own| super::specialise::place(self.flow, own))
+                .filter_map(|site| super::specialise::place(self.flow, site))
                 .take(1)
                 .collect();
             return Err(AbstractionError::Conflict(Conflict {
-                flows: [(other.binding, Vec::new()), (position, places)],
+                flows: [
+                    BindingFlow { binding: other.binding, places: Vec::new() },
+                    BindingFlow { binding: position, places },
+                ],
             }));
         }
         let at = self.species.iter().position(is_alike).unwrap_or_else(|| {
-            let ty = self.builder.subtype(class, &table.domain.name);
-            let token = self.builder.field(ty, "token", crate::program::bir::Scalar::Int);
+            let ty = self.declarations.subtype(class, &table.domain.name);
+            let token = self.declarations.field(ty, "token", crate::program::bir::Scalar::Int);
             let details = match is_string {
                 true => Details::String(
-                    strings::Canon::new(&mut self.builder, table, ty, token),
+                    strings::Representatives::new(&mut self.declarations, table, ty, token),
                     Vec::new(),
                 ),
-                false => Details::Collection(elements::Store::new(&mut self.builder, ty)),
+                false => Details::Collection(elements::Elements::new(&mut self.declarations, ty)),
             };
             let (table, objects) = (Arc::clone(table), FxHashSet::default());
             self.species.push(Species {
@@ -145,14 +153,14 @@ impl Summariser<'_> {
         if let Details::String(_, variables) = &mut species.details {
             variables.extend(binding.variables.iter().cloned());
             // What is made of a token is one too.
-            let strings = (0..).zip(&self.flow.objects).filter(|own| own.1.0 == class);
-            species.objects.extend(strings.map(|own| own.0));
+            let strings = (0..).zip(&self.flow.objects).filter(|(_, info)| info.0 == class);
+            species.objects.extend(strings.map(|(string, _)| string));
         } else {
             let places: Vec<_> = makers(object).map(place).collect();
-            let alike = self.flow.sites().filter(|&own| {
-                matches!(self.flow.command(own).op, Op::New(_)) && places.contains(&place(own))
+            let alike = self.flow.sites().filter(|&site| {
+                matches!(self.flow.command(site).op, Op::New(_)) && places.contains(&place(site))
             });
-            species.objects.extend(alike.flat_map(|own| self.flow.step(own).made.clone()));
+            species.objects.extend(alike.flat_map(|site| self.flow.step(site).made.clone()));
         }
         Ok(())
     }

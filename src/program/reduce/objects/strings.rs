@@ -2,8 +2,8 @@
 //! token's one constant.
 
 use super::Species;
-use super::builder::{Builder, Manner};
-use super::steps::{Signature, look_up, number_of, token_of};
+use super::declarations::{CallMode, Declarations};
+use super::methods::{Signature, look_up, number_of, token_of};
 use crate::abstraction::{Exit, Table};
 use crate::logic::concrete::Type;
 use crate::program::bir::{
@@ -11,7 +11,7 @@ use crate::program::bir::{
 };
 use crate::program::reduce::body::Body;
 
-pub(super) struct Canon {
+pub(super) struct Representatives {
     /// The string that stands for each token.
     constants: Vec<Operand>,
     /// The field with a real string's characters, if anything reads it.
@@ -20,39 +20,43 @@ pub(super) struct Canon {
     pub abstracted: ProcId,
 }
 
-impl Canon {
-    pub fn new(builder: &mut Builder, table: &Table, ty: TypeId, token: FieldId) -> Self {
-        let (model, domain) = (&mut builder.reduced.model, &table.domain);
+impl Representatives {
+    pub fn new(declarations: &mut Declarations, table: &Table, ty: TypeId, token: FieldId) -> Self {
+        let (model, domain) = (&mut declarations.reduced.model, &table.domain);
         let class = model[ty].base();
         let characters = model
             .fields
             .iter()
-            .position(|own| Some(own.owner) == class && own.name == "value")
+            .position(|field| Some(field.owner) == class && field.name == "value")
             .map(FieldId::at);
-        let constant = |own| {
+        let constant = |number| {
             model.constants.push(Constant {
                 ty,
-                content: Content::Fields(vec![(token, Operand::Int(own))]),
+                content: Content::Fields(vec![(token, Operand::Int(number))]),
                 is_mutable: false,
             });
             Operand::Constant(ConstId::at(model.constants.len() - 1))
         };
         let constants = (0..domain.tokens.len() as i32).map(constant).collect();
-        let mut canon = Self { constants, characters, abstracted: ProcId(0) };
+        let mut representatives = Self { constants, characters, abstracted: ProcId(0) };
         let (mut body, string) = (Body::blank(&[Kind::Ref], Some(Kind::Ref)), Body::parameter(0));
         let stays = body.branch(string, Test::Eq, Operand::Null);
-        let own = canon.token_of(&mut body, table, (ty, token), string);
-        for (constant, at) in
-            canon.constants.iter().zip(0..).filter(|own| !table.one_to_one.contains(own.1))
+        let found = representatives.token_of(&mut body, table, (ty, token), string);
+        for (constant, at) in representatives
+            .constants
+            .iter()
+            .zip(0..)
+            .filter(|&(_, at)| !table.one_to_one.contains(at))
         {
-            let other = body.branch(own, Test::Ne, Operand::Int(at as i32));
+            let other = body.branch(found, Test::Ne, Operand::Int(at as i32));
             body.help(None, Op::Return, &[*constant]);
             body.place(other);
         }
         body.place(stays);
         body.help(None, Op::Return, &[string]);
-        canon.abstracted = builder.procedure(&format!("{}.of", domain.name), Manner::Pure, body);
-        canon
+        representatives.abstracted =
+            declarations.procedure(&format!("{}.of", domain.name), CallMode::Pure, body);
+        representatives
     }
 
     /// The number of the token of a string that is not null.
@@ -73,11 +77,11 @@ impl Canon {
                 let characters = body.compute(Scalar::Ref, Op::Get(field), &[string]);
                 // The token of another abstraction has no characters.
                 let has_them = body.branch(characters, Test::Ne, Operand::Null);
-                body.doubt("strings that are bound to different abstractions meet; bind them to the same one");
+                body.under_approximate("strings that are bound to different abstractions meet; bind them to the same one");
                 body.any_of(&[]);
                 body.place(has_them);
-                let own = token_of(body, &table.domain, characters);
-                body.help(Some(to), Op::Copy, &[own]);
+                let number = token_of(body, &table.domain, characters);
+                body.help(Some(to), Op::Copy, &[number]);
             }
             None => body.any_of(&[]),
         }
@@ -88,40 +92,46 @@ impl Canon {
 
 /// None for a method that the model lacks. `joined` is what `+` calls.
 pub(super) fn summary(
-    builder: &mut Builder,
-    (species, canon): (&Species, &Canon),
+    declarations: &mut Declarations,
+    (species, representatives): (&Species, &Representatives),
     name: &str,
     signature: &Signature,
 ) -> Option<ProcId> {
     let (parameters, result) = signature;
     let modelled = if name == "joined" { "concat" } else { name };
-    let table = species.table.operations.iter().find(|own| own.operation.name == modelled)?;
+    let table = species.table.operations.iter().find(|table| table.operation.name == modelled)?;
     let (method, domains) = (table.operation.method()?, &table.operation.operands);
-    let kinds =
-        domains.iter().map(|own| if own.ty() == Type::Object { Kind::Ref } else { Kind::Int });
+    let kinds = domains
+        .iter()
+        .map(|domain| if domain.ty() == Type::Object { Kind::Ref } else { Kind::Int });
     kinds.eq(parameters.iter().copied()).then_some(())?;
     let (mut body, mut tokens) = (Body::blank(parameters, *result), Vec::new());
     let (lost, differs) = (body.label(), body.label());
     for (at, domain) in domains.iter().enumerate() {
-        let own = Body::parameter(at);
+        let operand = Body::parameter(at);
         tokens.push(match parameters[at] {
             Kind::Ref => {
-                let is_string = body.compute(Scalar::Boolean, Op::Is(species.class), &[own]);
+                let is_string = body.compute(Scalar::Boolean, Op::Is(species.class), &[operand]);
                 let other = if name == "equals" && at > 0 { differs } else { lost };
                 body.help(None, Op::Branch(Test::Eq, other), &[is_string, Operand::Int(0)]);
-                canon.token_of(&mut body, &species.table, (species.ty, species.token), own)
+                representatives.token_of(
+                    &mut body,
+                    &species.table,
+                    (species.ty, species.token),
+                    operand,
+                )
             }
-            _ => token_of(&mut body, domain, own),
+            _ => token_of(&mut body, domain, operand),
         });
     }
     for (outcome, label) in look_up(&mut body, table, &tokens, lost) {
         body.place(label);
         let value = match (&outcome.exit, result) {
             (Exit::Throw(name), _) => {
-                builder.throw(&mut body, name);
+                declarations.throw(&mut body, name);
                 continue;
             }
-            (Exit::Return(Some(token)), Some(Kind::Ref)) => canon.constants[*token],
+            (Exit::Return(Some(token)), Some(Kind::Ref)) => representatives.constants[*token],
             (&Exit::Return(Some(token)), _) => {
                 number_of(&mut body, method.returns.as_ref()?, token)
             }
@@ -138,6 +148,6 @@ pub(super) fn summary(
     (name == "equals").then(|| body.help(None, Op::Return, &[Operand::Int(0)]));
     body.place(lost);
     body.any_of(&[]);
-    let name = format!("{}.{name}", builder.model()[species.ty].name);
-    Some(builder.wrapped(&name, body, |_, _| {}))
+    let name = format!("{}.{name}", declarations.model()[species.ty].name);
+    Some(declarations.wrapped(&name, body, |_, _| {}))
 }

@@ -1,7 +1,7 @@
 //! Control dependences, exceptions included.
 //!
 //! A command is kept if it decides which kept command comes next: the weak control closure of
-//! Danicic and others. Whether control gets there at all is a matter of hazards.
+//! Danicic and others. Whether control gets there at all is a matter of divergence.
 
 use super::{Level, Slicer, Task};
 use crate::program::bir::Op;
@@ -14,21 +14,21 @@ pub(super) enum Next {
     Exit,
     Kept(u32),
     /// There are several, until the closure is complete.
-    Open,
+    Several,
 }
 
 impl Slicer<'_> {
     /// Keeps whether an instance returns, or what it throws.
-    pub(super) fn heed_exits(&mut self, instance: usize) {
-        if !std::mem::replace(&mut self.parts[instance].exits_matter, true) {
+    pub(super) fn need_exits(&mut self, instance: usize) {
+        if !std::mem::replace(&mut self.instances[instance].needs_exits, true) {
             let throwers =
-                self.flow.sites_of(instance).filter(|&own| self.flow.step(own).throws_out);
-            self.tasks.extend(throwers.map(|own| Task::Keep(own, Level::Checked)));
-            self.touch(instance);
+                self.flow.sites_of(instance).filter(|&site| self.flow.step(site).throws_out);
+            self.tasks.extend(throwers.map(|site| Task::Keep(site, Level::Control)));
+            self.mark_stale(instance);
         }
     }
 
-    /// Spreads what the `pending` commands lead to backwards, through those that are dropped.
+    /// Spreads what the `pending` commands need_termination to backwards, through those that are dropped.
     fn spread(&self, instance: usize, next: &mut [Option<Next>], mut pending: Vec<usize>) {
         while let Some(at) = pending.pop() {
             for edge in self.index.edges(Site { instance, at }) {
@@ -36,9 +36,9 @@ impl Slicer<'_> {
                 let joined = if known.is_none_or(|_| known == next[at]) {
                     next[at]
                 } else {
-                    Some(Next::Open)
+                    Some(Next::Several)
                 };
-                if self.parts[instance].levels[edge.from] == Level::Dropped && known != joined {
+                if self.instances[instance].levels[edge.from] == Level::Dropped && known != joined {
                     next[edge.from] = joined;
                     pending.push(edge.from);
                 }
@@ -47,7 +47,7 @@ impl Slicer<'_> {
     }
 
     fn find_next(&self, instance: usize) -> Vec<Next> {
-        let (flow, levels) = (self.flow, &self.parts[instance].levels);
+        let (flow, levels) = (self.flow, &self.instances[instance].levels);
         let mut next = vec![None; levels.len()];
         for site in flow.sites_of(instance) {
             let is_kept = levels[site.at] > Level::Dropped;
@@ -57,29 +57,29 @@ impl Slicer<'_> {
         let known = (0..next.len()).filter(|&at| next[at].is_some()).collect();
         self.spread(instance, &mut next, known);
         let lost: Vec<_> =
-            flow.sites_of(instance).map(|own| own.at).filter(|&at| next[at].is_none()).collect();
+            flow.sites_of(instance).map(|site| site.at).filter(|&at| next[at].is_none()).collect();
         lost.iter().for_each(|&at| next[at] = Some(Next::Never));
         self.spread(instance, &mut next, lost);
-        next.into_iter().map(|own| own.unwrap_or(Next::Never)).collect()
+        next.into_iter().map(|found| found.unwrap_or(Next::Never)).collect()
     }
 
     pub(super) fn follow_control(&mut self, instance: usize) {
         let (flow, next) = (self.flow, self.find_next(instance));
         for site in flow.sites_of(instance) {
             let step = flow.step(site);
-            let ways = flow.successors(site).map(|own| next[own.0]);
+            let ways = flow.successors(site).map(|(successor, _)| next[successor]);
             let mut ways = ways.chain(flow.is_exit(site).then_some(Next::Exit));
-            if next[site.at] == Next::Open && ways.any(|own| own != Next::Open) {
-                self.tasks.push(Task::Keep(site, Level::Checked));
+            if next[site.at] == Next::Several && ways.any(|way| way != Next::Several) {
+                self.tasks.push(Task::Keep(site, Level::Control));
             } else if self.level(site) > Level::Dropped && flow.called(site).next().is_some() {
                 let first = ways.next();
-                let decides = ways.any(|own| Some(own) != first)
+                let decides = ways.any(|way| Some(way) != first)
                     || step.next.is_empty()
-                    || step.throws_out && self.parts[instance].exits_matter
+                    || step.throws_out && self.instances[instance].needs_exits
                     || matches!(flow.command(site).op, Op::Once(_));
-                flow.called(site).filter(|_| decides).for_each(|own| self.heed_exits(own));
+                flow.called(site).filter(|_| decides).for_each(|callee| self.need_exits(callee));
             }
         }
-        self.parts[instance].next = next;
+        self.instances[instance].next = next;
     }
 }

@@ -13,7 +13,7 @@ impl Slicer<'_> {
         match op {
             Op::Dispatch(_) if position == 0 && !flow.has_one_case(site) => true,
             Op::Call(_) | Op::Dispatch(_) => {
-                flow.callees(site).any(|own| self.parts[own].needed_parameters[position])
+                flow.callees(site).any(|callee| self.instances[callee].needed_parameters[position])
             }
             Op::Branch(..) | Op::Switch(..) => flow.step(site).next.len() > 1,
             Op::Fail(_) => false,
@@ -28,7 +28,7 @@ impl Slicer<'_> {
 
     fn need_operand(&mut self, site: Site, position: usize) {
         let operand = self.flow.folded(site.instance, self.flow.command(site).operands[position]);
-        self.tasks.extend(operand.local().map(|own| Task::Value(site, own)));
+        self.tasks.extend(operand.local().map(|local| Task::Value(site, local)));
     }
 
     pub(super) fn follow_data(&mut self, site: Site, level: Level) {
@@ -45,17 +45,20 @@ impl Slicer<'_> {
             (Op::Builtin(Builtin::Join | Builtin::Ended), _) => {
                 cells.extend(flow.referents(site, 0).into_iter().map(Cell::Life))
             }
-            _ if command.to.is_some() => flow.callees(site).for_each(|own| self.need_result(own)),
+            _ if command.to.is_some() => {
+                flow.callees(site).for_each(|callee| self.need_result(callee))
+            }
             _ => {}
         }
         self.tasks.extend(cells.into_iter().map(Task::Cell));
     }
 
     fn need_result(&mut self, instance: usize) {
-        if !std::mem::replace(&mut self.parts[instance].needs_result, true) {
+        if !std::mem::replace(&mut self.instances[instance].needs_result, true) {
             let flow = self.flow;
-            let returns = flow.sites_of(instance).filter(|&own| flow.command(own).op == Op::Return);
-            self.tasks.extend(returns.map(|own| Task::Keep(own, Level::Full)));
+            let returns =
+                flow.sites_of(instance).filter(|&site| flow.command(site).op == Op::Return);
+            self.tasks.extend(returns.map(|site| Task::Keep(site, Level::Full)));
         }
     }
 
@@ -69,14 +72,14 @@ impl Slicer<'_> {
             if edge.assigned != Some(local) {
                 self.tasks.push(Task::Value(from, local));
             } else if edge.is_thrown {
-                self.tasks.push(Task::Keep(from, Level::Checked));
-                flow.called(from).for_each(|own| self.heed_exits(own));
+                self.tasks.push(Task::Keep(from, Level::Control));
+                flow.called(from).for_each(|callee| self.need_exits(callee));
             } else {
                 self.tasks.push(Task::Keep(from, Level::Full));
             }
         }
-        let parameter = self.parts[instance].needed_parameters.get_mut(local.index());
-        if site.at == 0 && parameter.is_some_and(|own| !std::mem::replace(own, true)) {
+        let parameter = self.instances[instance].needed_parameters.get_mut(local.index());
+        if site.at == 0 && parameter.is_some_and(|is_needed| !std::mem::replace(is_needed, true)) {
             for &caller in &flow.instances[instance].callers {
                 (self.level(caller) > Level::Dropped)
                     .then(|| self.need_operand(caller, local.index()));
@@ -90,10 +93,8 @@ impl Slicer<'_> {
         }
         for site in self.index.writers.get(&cell).cloned().unwrap_or_default() {
             match cell {
-                Cell::Life(_) => self.need_life(site),
-                _ => {
-                    self.tasks.extend([Task::Keep(site, Level::Full), Task::Oblige(site.instance)])
-                }
+                Cell::Life(_) => self.need_lifetime(site),
+                _ => self.tasks.extend([Task::Keep(site, Level::Full), Task::Calls(site.instance)]),
             }
         }
     }

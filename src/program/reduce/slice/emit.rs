@@ -9,7 +9,7 @@ use crate::program::reduce::body::{Body, Label};
 use crate::program::reduce::{Reduced, Source};
 
 /// Where control goes from what is kept of one instance.
-struct Ways<'a> {
+struct Jumps<'a> {
     flow: &'a Flow<'a>,
     instance: usize,
     next: &'a [Next],
@@ -24,19 +24,19 @@ fn stop(body: &mut Body) {
     body.goto(nowhere);
 }
 
-impl Ways<'_> {
+impl Jumps<'_> {
     /// A predicate must be seen false where the old code was between two marks.
     fn skips_to_mark(&self, at: u32) -> bool {
-        let is_mark = |own: u32| {
-            matches!(self.flow.code(self.instance).commands[own as usize].op, Op::Mark(..))
+        let is_mark = |position: u32| {
+            matches!(self.flow.code(self.instance).commands[position as usize].op, Op::Mark(..))
         };
-        matches!(self.next[at as usize], Next::Kept(own) if own != at && is_mark(own))
+        matches!(self.next[at as usize], Next::Kept(kept) if kept != at && is_mark(kept))
     }
 
     fn label(&mut self, body: &mut Body, at: u32) -> Label {
         let next = self.next[at as usize];
-        match (next, self.endings.iter().find(|own| own.0 == next)) {
-            (Next::Kept(own), _) if !self.skips_to_mark(at) => own,
+        match (next, self.endings.iter().find(|&&(ending, _)| ending == next)) {
+            (Next::Kept(kept), _) if !self.skips_to_mark(at) => kept,
             (_, Some(known)) => known.1,
             _ => {
                 let label = body.label();
@@ -53,22 +53,23 @@ impl Ways<'_> {
             return body.goto(nowhere);
         };
         match self.next[at as usize] {
-            Next::Kept(own) if self.skips_to_mark(at) => body.goto(own),
-            Next::Kept(own) if following.is_some_and(|site| site.at == own as usize) => {}
-            Next::Kept(own) => body.goto(own),
+            Next::Kept(kept) if self.skips_to_mark(at) => body.goto(kept),
+            Next::Kept(kept) if following.is_some_and(|site| site.at == kept as usize) => {}
+            Next::Kept(kept) => body.goto(kept),
             next => self.end(body, next),
         }
     }
 
     fn end(&self, body: &mut Body, next: Next) {
         match next {
-            Next::Kept(own) => body.goto(own),
+            Next::Kept(kept) => body.goto(kept),
             Next::Exit => {
-                let result = Vec::from_iter(body.code.result.map(|own| Operand::zero(own.kind())));
+                let result =
+                    Vec::from_iter(body.code.result.map(|scalar| Operand::zero(scalar.kind())));
                 body.help(None, Op::Return, &result);
             }
             Next::Never if self.flow.instances[self.instance].mode == Mode::Open => stop(body),
-            Next::Never | Next::Open => {
+            Next::Never | Next::Several => {
                 let nowhere = body.nowhere();
                 body.goto(nowhere);
             }
@@ -79,7 +80,9 @@ impl Ways<'_> {
 impl Slicer<'_> {
     pub(super) fn emit(&self, whole: &Reduced) -> Reduced {
         let (flow, mut assembly) = (self.flow, Assembly::new(self.flow));
-        for instance in (0..self.parts.len()).filter(|&at| !self.parts[at].levels.is_empty()) {
+        for instance in
+            (0..self.instances.len()).filter(|&at| !self.instances[at].levels.is_empty())
+        {
             let mut body = Body::new(flow.code(instance));
             match flow.instances[instance].mode {
                 Mode::Test => body.copy(flow.code(instance)),
@@ -94,11 +97,11 @@ impl Slicer<'_> {
 
     fn write(&self, instance: usize, body: &mut Body, assembly: &mut Assembly) {
         let flow = self.flow;
-        let mut ways =
-            Ways { flow, instance, next: &self.parts[instance].next, endings: Vec::new() };
+        let mut jumps =
+            Jumps { flow, instance, next: &self.instances[instance].next, endings: Vec::new() };
         let kept: Vec<_> =
-            flow.sites_of(instance).filter(|&own| self.level(own) > Level::Dropped).collect();
-        ways.go(body, Some(0), kept.first().copied());
+            flow.sites_of(instance).filter(|&site| self.level(site) > Level::Dropped).collect();
+        jumps.go(body, Some(0), kept.first().copied());
         for (position, &site) in kept.iter().enumerate() {
             body.begin(site.at, flow.command(site));
             let mut command = self.sliced(site, body, assembly);
@@ -107,40 +110,40 @@ impl Slicer<'_> {
             if let Some(command) = &mut command {
                 if normal.len() > 1 {
                     on = Some(site.at as u32 + 1);
-                    command.op.retarget(|own| match normal.contains(&own) {
-                        true => ways.label(body, own),
+                    command.op.retarget(|target| match normal.contains(&target) {
+                        true => jumps.label(body, target),
                         false => body.nowhere(),
                     });
                 }
-                command.catch = body.catch(flow, site, |body, own| ways.label(body, own));
+                command.catch = body.catch(flow, site, |body, target| jumps.label(body, target));
             }
             let command = command.unwrap_or_else(|| {
                 let label = match on {
-                    Some(own) => ways.label(body, own),
+                    Some(target) => jumps.label(body, target),
                     None => body.nowhere(),
                 };
                 Command::new(None, Op::Goto(label), &[])
             });
             let falls_through = command.op.falls_through();
             body.push(command, Source::at(site.at));
-            falls_through.then(|| ways.go(body, on, kept.get(position + 1).copied()));
+            falls_through.then(|| jumps.go(body, on, kept.get(position + 1).copied()));
         }
-        for &(next, label) in &ways.endings {
+        for &(next, label) in &jumps.endings {
             body.place(label);
-            ways.end(body, next);
+            jumps.end(body, next);
         }
     }
 
     /// What is left of a command, unless that is only its place.
     fn sliced(&self, site: Site, body: &mut Body, assembly: &mut Assembly) -> Option<Command> {
         let (flow, old, step) = (self.flow, self.flow.command(site), self.flow.step(site));
-        let operand = |(position, &own): (usize, &Operand)| match self.needs_operand(site, position)
-        {
-            true => flow.folded(site.instance, own),
-            false => Operand::zero(body.code.kind(own)),
-        };
+        let operand =
+            |(position, &given): (usize, &Operand)| match self.needs_operand(site, position) {
+                true => flow.folded(site.instance, given),
+                false => Operand::zero(body.code.kind(given)),
+            };
         let operands: Vec<_> = old.operands.iter().enumerate().map(operand).collect();
-        if self.stalls.contains(&site) {
+        if self.starving.contains(&site) {
             let bounds = [Operand::Int(0), Operand::Int(1)];
             let (starves, goes_on) =
                 (body.compute(Scalar::Int, Builtin::Choose, &bounds), body.label());

@@ -15,12 +15,12 @@ pub(super) struct Edge {
 }
 
 #[derive(Default)]
-pub(super) struct Index {
+pub(super) struct ReverseIndex {
     edges: Vec<Vec<SmallVec<[Edge; 1]>>>,
     /// The commands that change each cell.
     pub writers: FxHashMap<Cell, Vec<Site>>,
     /// Those with which a thread gets its object.
-    pub births: Vec<Site>,
+    pub thread_starts: Vec<Site>,
     /// Those that may trap, by the instance that they then call.
     trappers: FxHashMap<usize, Vec<Site>>,
 }
@@ -40,33 +40,38 @@ pub(super) fn monitors(flow: &Flow, site: Site) -> Vec<Object> {
 /// What an instance, or else the nearest of its callers, waits for.
 fn waited_for(flow: &Flow, instance: usize) -> Vec<Object> {
     let (mut all, mut seen, mut next) = (Vec::new(), indexmap::IndexSet::from([instance]), 0);
-    while let Some(&own) = seen.get_index(next) {
-        let is_wait = |own: &Site| flow.command(*own).op == Builtin::Enlist.into();
-        match flow.sites_of(own).find(is_wait) {
-            Some(_) => all
-                .extend(flow.sites_of(own).filter(is_wait).flat_map(|own| flow.referents(own, 0))),
-            None => seen.extend(flow.instances[own].callers.iter().map(|own| own.instance)),
+    while let Some(&current) = seen.get_index(next) {
+        let is_wait = |site: &Site| flow.command(*site).op == Builtin::Enlist.into();
+        match flow.sites_of(current).find(is_wait) {
+            Some(_) => all.extend(
+                flow.sites_of(current).filter(is_wait).flat_map(|site| flow.referents(site, 0)),
+            ),
+            None => {
+                seen.extend(flow.instances[current].callers.iter().map(|caller| caller.instance))
+            }
         }
         next += 1;
     }
     all
 }
 
-impl Index {
+impl ReverseIndex {
     pub fn new(flow: &Flow) -> Self {
-        let edges = flow.instances.iter().map(|own| vec![SmallVec::new(); own.steps.len()]);
+        let edges =
+            flow.instances.iter().map(|instance| vec![SmallVec::new(); instance.steps.len()]);
         let mut index = Self { edges: edges.collect(), ..Self::default() };
         for site in flow.sites() {
             for (position, (next, assigned)) in flow.successors(site).enumerate() {
                 let is_thrown = position >= flow.step(site).next.len();
                 index.edges[site.instance][next].push(Edge { from: site.at, assigned, is_thrown });
             }
-            flow.sprung(site).for_each(|own| index.trappers.entry(own).or_default().push(site));
+            flow.sprung(site)
+                .for_each(|handler| index.trappers.entry(handler).or_default().push(site));
             let command = flow.command(site);
             let changed: Vec<_> = match (&command.op, flow.access(site)) {
                 (_, Some((cells, true))) => cells.to_vec(),
                 (Op::Spawn(_) | Op::Builtin(Builtin::Become), _) => {
-                    index.births.push(site);
+                    index.thread_starts.push(site);
                     flow.referents(site, 0).into_iter().map(Cell::Life).collect()
                 }
                 (Op::Builtin(Builtin::Pass), _)
@@ -77,7 +82,7 @@ impl Index {
                 _ if command.to.is_some() => continue,
                 _ => monitors(flow, site).into_iter().map(Cell::Monitor).collect(),
             };
-            changed.into_iter().for_each(|own| index.writers.entry(own).or_default().push(site));
+            changed.into_iter().for_each(|cell| index.writers.entry(cell).or_default().push(site));
         }
         index
     }

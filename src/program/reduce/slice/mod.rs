@@ -2,8 +2,8 @@
 
 mod control;
 mod data;
+mod divergence;
 mod emit;
-mod hazards;
 mod index;
 
 use rustc_hash::FxHashSet;
@@ -13,12 +13,12 @@ use crate::base::deadline::Deadline;
 use crate::program::bir::{Builtin, Command, Local, Op, Operand, Trap};
 use crate::program::flow::{Cell, Flow, Mode, Site};
 use control::Next;
-use hazards::Hazards;
-use index::Index;
+use divergence::Divergence;
+use index::ReverseIndex;
 
 /// What a slice must keep, beyond the model's predicates.
 #[derive(Clone)]
-pub(crate) struct Aim {
+pub(crate) struct Criterion {
     /// Names of the model's own properties.
     pub failures: Vec<String>,
     pub wants_deadlock: bool,
@@ -28,38 +28,38 @@ pub(crate) struct Aim {
     /// A lock at which a thread could starve is kept with all that take it, and then the locks at
     /// which those could, and so on this many times. At the rest, a thread may simply stop.
     /// With a reach of zero none starves, and so the slice proves nothing if one could.
-    pub reach: u32,
+    pub starvation_depth: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
     Dropped,
     /// Only for where it sends control.
-    Checked,
+    Control,
     Full,
 }
 
 /// What is kept of one instance.
 #[derive(Clone, Default)]
-struct Part {
+struct InstanceSlice {
     /// None until it is entered.
     levels: Vec<Level>,
     /// For each command, the first that is kept from there on.
     next: Vec<Next>,
     needed_parameters: Vec<bool>,
     /// It does something that is needed, whoever calls it.
-    is_obliged: bool,
+    needs_calls: bool,
     needs_result: bool,
     /// Whether it matters if it returns or throws, and what.
-    exits_matter: bool,
+    needs_exits: bool,
     /// Whether something that is kept may follow its end.
-    leads: bool,
+    needs_termination: bool,
     is_stale: bool,
 }
 
 enum Task {
     Keep(Site, Level),
-    Oblige(usize),
+    Calls(usize),
     /// The value of a local just before a command.
     Value(Site, Local),
     Cell(Cell),
@@ -67,83 +67,92 @@ enum Task {
 
 struct Slicer<'a> {
     flow: &'a Flow<'a>,
-    index: Index,
-    hazards: Hazards,
-    parts: Vec<Part>,
+    index: ReverseIndex,
+    divergence: Divergence,
+    instances: Vec<InstanceSlice>,
     tasks: Vec<Task>,
     stale: Vec<usize>,
     values: FxHashSet<(Site, Local)>,
     cells: FxHashSet<Cell>,
     /// The locks at which a thread may starve, unless they come to be kept in full.
-    stalls: FxHashSet<Site>,
+    starving: FxHashSet<Site>,
     has_daemon: bool,
 }
 
-/// With whether a lock at which a thread could starve is left out. None, if the time runs out.
-pub(crate) fn slice(whole: &Reduced, aim: &Aim, deadline: Deadline) -> Option<(Reduced, bool)> {
+pub(crate) struct Slice {
+    pub reduced: Reduced,
+    /// Whether it leaves out the threads that could starve another at some lock.
+    pub omits_starvation: bool,
+}
+
+/// None, if the time runs out.
+pub(crate) fn slice(whole: &Reduced, criterion: &Criterion, deadline: Deadline) -> Option<Slice> {
     let flow = &Flow::new(&whole.model, deadline)?;
-    let (tasks, stale, values, cells, stalls) = Default::default();
+    let (tasks, stale, values, cells, starving) = Default::default();
     let mut slicer = Slicer {
         flow,
-        index: Index::new(flow),
-        hazards: Hazards::new(flow, aim),
-        parts: vec![Part::default(); flow.instances.len()],
+        index: ReverseIndex::new(flow),
+        divergence: Divergence::new(flow, criterion),
+        instances: vec![InstanceSlice::default(); flow.instances.len()],
         tasks,
         stale,
         values,
         cells,
-        stalls,
+        starving,
         has_daemon: false,
     };
     slicer.enter(0);
-    flow.tests.iter().flatten().for_each(|&own| slicer.enter(own));
-    let may_race = if aim.wants_races { flow.may_race() } else { FxHashSet::default() };
+    flow.tests.iter().flatten().for_each(|&test| slicer.enter(test));
+    let may_race = if criterion.wants_races { flow.may_race() } else { FxHashSet::default() };
     for site in flow.sites() {
-        (may_race.contains(&site) || slicer.is_criterion(site, aim)).then(|| slicer.require(site));
+        (may_race.contains(&site) || slicer.is_seed(site, criterion)).then(|| slicer.require(site));
     }
     for round in 0.. {
         slicer.close(deadline)?;
-        slicer.stalls.retain(|own| slicer.parts[own.instance].levels[own.at] < Level::Full);
-        if slicer.stalls.is_empty() || round == aim.reach {
+        slicer
+            .starving
+            .retain(|lock| slicer.instances[lock.instance].levels[lock.at] < Level::Full);
+        if slicer.starving.is_empty() || round == criterion.starvation_depth {
             break;
         }
-        slicer.tasks.extend(slicer.stalls.iter().map(|&own| Task::Keep(own, Level::Full)));
+        slicer.tasks.extend(slicer.starving.iter().map(|&lock| Task::Keep(lock, Level::Full)));
     }
-    let has_stalls = !slicer.stalls.is_empty();
-    slicer.stalls.retain(|_| aim.reach > 0);
-    Some((slicer.emit(whole), has_stalls))
+    let omits_starvation = !slicer.starving.is_empty();
+    slicer.starving.retain(|_| criterion.starvation_depth > 0);
+    Some(Slice { reduced: slicer.emit(whole), omits_starvation })
 }
 
 impl Slicer<'_> {
-    fn is_criterion(&self, site: Site, aim: &Aim) -> bool {
+    fn is_seed(&self, site: Site, criterion: &Criterion) -> bool {
         let flow = self.flow;
         let is_observed = match &flow.command(site).op {
             _ if matches!(flow.mode(site), Mode::Pure | Mode::Test) => return false,
-            Op::Fail(name) => aim.failures.iter().any(|own| **own == **name),
+            Op::Fail(name) => criterion.failures.iter().any(|failure| **failure == **name),
             Op::Gap(..) | Op::Mark(..) => true,
             Op::Builtin(Builtin::Halt | Builtin::Assume | Builtin::Become) => true,
-            Op::Builtin(Builtin::Blame) => aim.wants_deadlock,
-            Op::Builtin(Builtin::Glimpse) => aim.wants_races,
+            Op::Builtin(Builtin::Blame) => criterion.wants_deadlock,
+            Op::Builtin(Builtin::Glimpse) => criterion.wants_races,
             Op::Builtin(Builtin::Lock) => {
-                flow.referents(site, 0).into_iter().any(|own| flow.locks.is_wild(own))
+                flow.referents(site, 0).into_iter().any(|monitor| flow.locks.is_wild(monitor))
             }
             Op::Once(_) => false,
             // The stack may overflow.
-            _ => self.hazards.loops.recurs(site),
+            _ => self.divergence.loops.recurs(site),
         };
         is_observed
-            || (aim.wants_deadlock || aim.liveness == Some(false)) && self.hazards.is_own(site)
+            || (criterion.wants_deadlock || criterion.liveness == Some(false))
+                && self.divergence.may_not_end(site)
     }
 
     fn level(&self, site: Site) -> Level {
-        self.parts[site.instance].levels.get(site.at).copied().unwrap_or(Level::Dropped)
+        self.instances[site.instance].levels.get(site.at).copied().unwrap_or(Level::Dropped)
     }
 
     /// Keeps a command, and every way to it.
     fn require(&mut self, site: Site) {
         self.tasks.extend([
-            Task::Keep(site, self.hazards.level(self.flow, site)),
-            Task::Oblige(site.instance),
+            Task::Keep(site, self.divergence.level(self.flow, site)),
+            Task::Calls(site.instance),
         ]);
     }
 
@@ -152,82 +161,84 @@ impl Slicer<'_> {
             while let Some(task) = self.tasks.pop() {
                 match task {
                     Task::Keep(site, level) => self.keep(site, level),
-                    Task::Oblige(instance) => self.oblige(instance),
+                    Task::Calls(instance) => self.need_calls(instance),
                     Task::Value(site, local) => self.need_value(site, local),
                     Task::Cell(cell) => self.need_cell(cell),
                 }
             }
             let Some(instance) = self.stale.pop() else { return Some(()) };
             (!deadline.has_passed()).then_some(())?;
-            self.parts[instance].is_stale = false;
+            self.instances[instance].is_stale = false;
             self.follow_control(instance);
-            self.follow_hazards(instance);
+            self.follow_divergence(instance);
         }
     }
 
-    fn touch(&mut self, instance: usize) {
-        if !std::mem::replace(&mut self.parts[instance].is_stale, true) {
+    fn mark_stale(&mut self, instance: usize) {
+        if !std::mem::replace(&mut self.instances[instance].is_stale, true) {
             self.stale.push(instance);
         }
     }
 
     /// Gives an instance a place in the slice.
     fn enter(&mut self, instance: usize) {
-        let (flow, part) = (self.flow, &mut self.parts[instance]);
-        if !part.levels.is_empty() {
+        let (flow, slice) = (self.flow, &mut self.instances[instance]);
+        if !slice.levels.is_empty() {
             return;
         }
         let (code, mode) = (flow.code(instance), flow.instances[instance].mode);
-        part.levels = vec![Level::Dropped; code.commands.len()];
-        part.needed_parameters = vec![false; code.parameters];
+        slice.levels = vec![Level::Dropped; code.commands.len()];
+        slice.needed_parameters = vec![false; code.parameters];
         // An atomic call that blocks has had no effect.
-        part.leads |= mode != Mode::Open;
+        slice.needs_termination |= mode != Mode::Open;
         if mode == Mode::Test {
-            part.needed_parameters.fill(true);
-            self.tasks.extend(flow.sites_of(instance).map(|own| Task::Keep(own, Level::Full)));
+            slice.needed_parameters.fill(true);
+            self.tasks.extend(flow.sites_of(instance).map(|site| Task::Keep(site, Level::Full)));
         }
-        self.is_pure(instance).then(|| self.heed_exits(instance));
-        self.touch(instance);
+        self.is_pure(instance).then(|| self.need_exits(instance));
+        self.mark_stale(instance);
     }
 
     fn is_pure(&self, instance: usize) -> bool {
-        let own = &self.flow.instances[instance];
-        own.mode == Mode::Pure && self.flow.model[own.id].is_pure
+        let callee = &self.flow.instances[instance];
+        callee.mode == Mode::Pure && self.flow.model[callee.id].is_pure
     }
 
-    fn oblige(&mut self, instance: usize) {
+    fn need_calls(&mut self, instance: usize) {
         // What a pure call writes can be reached only through its result.
-        if self.is_pure(instance) || std::mem::replace(&mut self.parts[instance].is_obliged, true) {
+        if self.is_pure(instance)
+            || std::mem::replace(&mut self.instances[instance].needs_calls, true)
+        {
             return;
         }
         for site in self.index.entries(self.flow, instance) {
-            self.tasks.extend([Task::Keep(site, Level::Checked), Task::Oblige(site.instance)]);
+            self.tasks.extend([Task::Keep(site, Level::Control), Task::Calls(site.instance)]);
         }
     }
 
     fn keep(&mut self, site: Site, level: Level) {
         let (flow, step) = (self.flow, self.flow.step(site));
         // These traps cannot be had without the effect.
-        let is_inseparable = |own: &Trap| matches!(own, Trap::Store | Trap::Size | Trap::Monitor);
+        let is_inseparable = |trap: &Trap| matches!(trap, Trap::Store | Trap::Size | Trap::Monitor);
         let level = if step.traps.iter().any(is_inseparable) { Level::Full } else { level };
         self.enter(site.instance);
         let before = self.level(site);
         if before >= level {
             return;
         }
-        self.parts[site.instance].levels[site.at] = level;
+        self.instances[site.instance].levels[site.at] = level;
         if before == Level::Dropped {
-            self.touch(site.instance);
-            flow.callees(site).chain(flow.sprung(site)).for_each(|own| self.enter(own));
-            flow.sprung(site).for_each(|own| self.heed_exits(own));
+            self.mark_stale(site.instance);
+            flow.callees(site).chain(flow.sprung(site)).for_each(|callee| self.enter(callee));
+            flow.sprung(site).for_each(|handler| self.need_exits(handler));
         }
         if !flow.is_local(site) {
-            self.tasks.extend(flow.locks.enclosing(site).map(|own| Task::Keep(own, Level::Full)));
+            self.tasks.extend(flow.locks.enclosing(site).map(|lock| Task::Keep(lock, Level::Full)));
         }
         let Command { op, operands, .. } = flow.command(site);
         match op {
             // Whichever comes first runs it.
-            Op::Once(_) => self.tasks.extend(flow.callees(site).map(Task::Oblige)),
+            Op::Once(_) => self.tasks.extend(flow.callees(site).map(Task::Calls)),
             Op::Spawn(_) if flow.folded(site.instance, operands[1]) != Operand::Int(0) => {
                 self.note_daemon()
             }
@@ -239,15 +250,22 @@ impl Slicer<'_> {
     /// A daemon runs for as long as the other threads live.
     fn note_daemon(&mut self) {
         if !std::mem::replace(&mut self.has_daemon, true) {
-            self.index.births.clone().into_iter().for_each(|own| self.need_life(own));
-            self.lead(0);
+            self.index
+                .thread_starts
+                .clone()
+                .into_iter()
+                .for_each(|start| self.need_lifetime(start));
+            self.need_termination(0);
         }
     }
 
     /// Keeps whether and when the thread that begins at a command ends.
-    fn need_life(&mut self, birth: Site) {
-        self.require(birth);
-        let is_first = self.flow.command(birth).op == Builtin::Become.into();
-        self.flow.callees(birth).chain(is_first.then_some(0)).for_each(|own| self.lead(own));
+    fn need_lifetime(&mut self, start: Site) {
+        self.require(start);
+        let is_first = self.flow.command(start).op == Builtin::Become.into();
+        self.flow
+            .callees(start)
+            .chain(is_first.then_some(0))
+            .for_each(|thread| self.need_termination(thread));
     }
 }

@@ -29,7 +29,7 @@ pub(crate) fn classify(
     let (start, limit) = (body.code.commands.len(), body.code.commands.len() + LONGEST);
     let mut guards = Guards { nodes: &classifier.nodes, number, body, limit };
     let mut arms: Vec<_> =
-        classifier.arms.iter().filter(|own| possible.contains(own.token)).collect();
+        classifier.arms.iter().filter(|arm| possible.contains(arm.token)).collect();
     // Every value takes an arm.
     let last = arms.pop();
     let is_written =
@@ -46,14 +46,16 @@ impl Guards<'_> {
     fn jump(&mut self, guard: NodeId, truth: bool, to: Label, depth: u32) -> Option<()> {
         (depth < DEEPEST && self.body.code.commands.len() < self.limit).then_some(())?;
         match self.nodes[guard] {
-            Node::Constant(Value::Boolean(own)) => {
-                (own == truth).then(|| self.body.goto(to)).or(Some(()))
+            Node::Constant(Value::Boolean(constant)) => {
+                (constant == truth).then(|| self.body.goto(to)).or(Some(()))
             }
-            Node::Apply(concrete::Op::Not, _, own, _) => self.jump(own, !truth, to, depth + 1),
+            Node::Apply(concrete::Op::Not, _, negated, _) => {
+                self.jump(negated, !truth, to, depth + 1)
+            }
             ref node @ (Node::All(ref parts) | Node::Any(ref parts)) => {
                 let decisive = matches!(node, Node::Any(_));
                 let decided = if decisive == truth { to } else { self.body.label() };
-                parts.iter().try_for_each(|&own| self.jump(own, decisive, decided, depth + 1))?;
+                parts.iter().try_for_each(|&part| self.jump(part, decisive, decided, depth + 1))?;
                 if decisive != truth {
                     self.body.goto(to);
                     self.body.place(decided);
@@ -70,7 +72,7 @@ impl Guards<'_> {
                 Some(())
             }
             Node::Apply(op, _, a, b) => {
-                let test = *Test::ALL.iter().find(|&&own| test_operator(own) == op)?;
+                let test = *Test::ALL.iter().find(|&&test| test_operator(test) == op)?;
                 let mut operands = [self.value(a, depth + 1)?, self.value(b, depth + 1)?];
                 if !self.body.code.kind(operands[0]).is_integer() {
                     let is_below = matches!(test, Test::Lt | Test::Le);
@@ -98,8 +100,9 @@ impl Guards<'_> {
         let length = body.compute(Scalar::Int, Builtin::Length, &[characters]);
         body.help(None, Op::Branch(Test::Ne, differs), &[length, Operand::Int(units.len() as i32)]);
         for (&unit, at) in units.iter().zip(0..) {
-            let own = body.compute(Scalar::Char, Builtin::Load, &[characters, Operand::Int(at)]);
-            body.help(None, Op::Branch(Test::Ne, differs), &[own, Operand::Int(unit.into())]);
+            let character =
+                body.compute(Scalar::Char, Builtin::Load, &[characters, Operand::Int(at)]);
+            body.help(None, Op::Branch(Test::Ne, differs), &[character, Operand::Int(unit.into())]);
         }
         if if_equal {
             body.goto(to);
@@ -115,13 +118,15 @@ impl Guards<'_> {
                 let length = self.body.compute(Scalar::Int, Builtin::Length, &[self.number]);
                 return Some(self.body.compute(Scalar::Long, Op::Convert(Scalar::Long), &[length]));
             }
-            Node::Constant(ref own) if ty == Type::Integral => return literal_of(own, Kind::Long),
+            Node::Constant(ref constant) if ty == Type::Integral => {
+                return literal_of(constant, Kind::Long);
+            }
             _ => {}
         }
         let (kind, nodes) = (kind_of(ty)?, self.nodes);
         let (op, a, b) = match nodes[id] {
             Node::Variable(_) => return Some(self.number),
-            Node::Constant(ref own) => return literal_of(own, kind),
+            Node::Constant(ref constant) => return literal_of(constant, kind),
             Node::Apply(op, _, a, b) => (op, self.value(a, depth + 1)?, self.value(b, depth + 1)?),
             _ => return None,
         };
@@ -147,7 +152,7 @@ impl Guards<'_> {
                 body.compute(kind.scalar(), Builtin::Bits, &[plain])
             }
             _ => {
-                let binary = BINARIES.iter().find(|own| own.1 == op)?.0;
+                let binary = BINARIES.iter().find(|&&(_, operator)| operator == op)?.0;
                 let is_narrowed = binary.is_shift() && kind == Kind::Long;
                 let b = if is_narrowed {
                     body.compute(Scalar::Int, Op::Convert(Scalar::Int), &[b])

@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, Node};
 use super::look_up::Number;
-use super::readings::Readings;
+use super::predicates::Predicates;
 use super::tables::{SortId, Tables};
 use super::typing::Typing;
 use super::{Note, Term};
@@ -27,16 +27,16 @@ pub(super) struct Writer<'a, 't> {
 }
 
 impl Writer<'_, '_> {
-    pub fn write(mut self, readings: &Readings, assembly: &mut Assembly) -> Body {
+    pub fn write(mut self, predicates: &Predicates, assembly: &mut Assembly) -> Body {
         let flow = self.flow;
         // An abstract run may get where no real one does.
         self.body.drops_runs = flow.mode(self.site) != Mode::Pure;
         for site in flow.sites_of(self.site.instance) {
             self.site = site;
             self.body.begin(site.at, flow.command(site));
-            let op = assembly.op(site).filter(|own| !own.is_unreachable());
+            let op = assembly.op(site).filter(|op| !op.is_unreachable());
             let goes_on = match op {
-                Some(Op::Mark(id, _)) => self.mark(id.0, readings),
+                Some(Op::Mark(id, _)) => self.mark(id.0, predicates),
                 Some(op) => self.operation(&op).unwrap_or_else(|| self.command(op)),
                 None if flow.step(site).traps.contains(&Trap::Null) => {
                     self.core(None, Builtin::NotNull.into(), &[Operand::Null])
@@ -59,8 +59,8 @@ impl Writer<'_, '_> {
 
     pub fn sort_of(&self, node: Option<Node>) -> (Option<SortId>, Option<usize>) {
         (
-            node.and_then(|own| self.typing.sorts[own]),
-            node.and_then(|own| self.typing.groups.get(&own).copied()),
+            node.and_then(|node| self.typing.sorts[node]),
+            node.and_then(|node| self.typing.groups.get(&node).copied()),
         )
     }
 
@@ -73,7 +73,7 @@ impl Writer<'_, '_> {
 
     /// The node of the command's result.
     pub fn result(&self) -> Option<Node> {
-        self.flow.command(self.site).to.map(|own| self.graph.local(self.site.instance, own))
+        self.flow.command(self.site).to.map(|to| self.graph.local(self.site.instance, to))
     }
 
     /// The label of a command that may follow this one.
@@ -83,26 +83,30 @@ impl Writer<'_, '_> {
 
     /// A command with the handlers of the old one.
     pub fn guarded(&mut self, command: Command, source: Source) {
-        let catch = self.body.catch(self.flow, self.site, |_, own| own);
+        let catch = self.body.catch(self.flow, self.site, |_, target| target);
         self.body.push(Command { catch, ..command }, source);
     }
 
     /// Writes what stands for the old command, and says whether that falls through.
     pub fn core(&mut self, to: Option<Local>, mut op: Op, operands: &[Operand]) -> bool {
-        op.retarget(|own| self.target(own));
+        op.retarget(|target| self.target(target));
         let falls_through = op.falls_through();
         self.guarded(Command::new(to, op, operands), Source::at(self.site.at));
         falls_through
     }
 
-    fn mark(&mut self, predicate: u32, readings: &Readings) -> bool {
+    fn mark(&mut self, predicate: u32, predicates: &Predicates) -> bool {
         let (flow, command) = (self.flow, self.flow.command(self.site));
         let test = flow.callees(self.site).next();
         let numbers: Vec<_> = (0..command.operands.len()).map(|at| self.number(at)).collect();
-        let operands: Vec<_> = numbers.iter().map(|own| own.operand).collect();
-        let terms = numbers.iter().map(|own| own.term()).collect();
-        self.body.note(Note::Observe(predicate, test.map(|own| flow.instances[own].id), terms));
-        readings.marks(predicate, test).for_each(|own| _ = self.core(None, own, &operands));
+        let operands: Vec<_> = numbers.iter().map(|number| number.operand).collect();
+        let terms = numbers.iter().map(|number| number.term()).collect();
+        self.body.note(Note::Observe(
+            predicate,
+            test.map(|instance| flow.instances[instance].id),
+            terms,
+        ));
+        predicates.marks(predicate, test).for_each(|op| _ = self.core(None, op, &operands));
         true
     }
 
@@ -125,12 +129,13 @@ impl Writer<'_, '_> {
     /// Any command but an operation on tokens.
     fn command(&mut self, op: Op) -> bool {
         let (flow, site, old) = (self.flow, self.site, self.flow.command(self.site));
-        let cell = self.graph.accessed(flow, site).filter(|&own| self.typing.sorts[own].is_some());
+        let cell =
+            self.graph.accessed(flow, site).filter(|&node| self.typing.sorts[node].is_some());
         if cell.is_some() && flow.mode(site) == Mode::Pure {
             let text = "a library call that needs a number which is bound to an abstraction";
             return self.core(None, Op::Gap(Gap::Unsupported, text.into()), &[]);
         }
-        let (offset, mut operands) = (cell.and_then(|own| self.offset(own)), Vec::new());
+        let (offset, mut operands) = (cell.and_then(|node| self.offset(node)), Vec::new());
         let mut moves = cell.is_some();
         for position in 0..old.operands.len() {
             let (number, (sort, group)) =
@@ -153,7 +158,7 @@ impl Writer<'_, '_> {
         if let (Some(offset), None, Some(value)) = (offset, old.to, operands.last_mut()) {
             *value = self.shifted(*value, offset);
         }
-        let source = cell.or(flow.callees(site).next().map(|own| self.graph.result(own)));
+        let source = cell.or(flow.callees(site).next().map(|callee| self.graph.result(callee)));
         let ((given, _), (wanted, group)) = (self.sort_of(source), self.sort_of(self.result()));
         (moves || given.is_some()).then(|| self.body.note(Note::Move));
         let Some(to) = old.to.filter(|_| given != wanted || offset.is_some()) else {
@@ -161,10 +166,10 @@ impl Writer<'_, '_> {
         };
         let result = self.body.code.temporary(self.body.code.kind(to).scalar());
         self.core(Some(result), op, &operands);
-        let is_atomic = flow.called(site).any(|own| flow.instances[own].mode != Mode::Open);
+        let is_atomic = flow.called(site).any(|callee| flow.instances[callee].mode != Mode::Open);
         let next = flow.code(site.instance).commands.get(site.at + 1);
-        if is_atomic && next.is_some_and(|own| matches!(own.op, Op::Mark(..))) {
-            self.body.doubt("an atomic call gives a bound local its value just before a location; bind what the call reads instead");
+        if is_atomic && next.is_some_and(|command| matches!(command.op, Op::Mark(..))) {
+            self.body.under_approximate("an atomic call gives a bound local its value just before a location; bind what the call reads instead");
         }
         let whole = self.body.code.kind(to).is_integer().then(|| self.whole(to));
         let mut number = Number { operand: result.into(), sort: given, range: whole };
@@ -189,7 +194,7 @@ impl Writer<'_, '_> {
     /// The range of the command's result.
     pub fn whole(&self, to: Local) -> crate::program::flow::Interval {
         let whole = crate::program::flow::Interval::of_kind(self.body.code.kind(to));
-        self.flow.exact_result(self.site).filter(|&own| whole.includes(own)).unwrap_or(whole)
+        self.flow.exact_result(self.site).filter(|&exact| whole.includes(exact)).unwrap_or(whole)
     }
 
     /// Constants and initial values stay as they are. Where tokens are stored among those, their
@@ -204,22 +209,22 @@ impl Writer<'_, '_> {
         self.graph
             .cells
             .keys()
-            .find(|&own| is_given(own) && self.graph.cell(*own) == Some(node))?;
-        let contents = model.constants.iter().flat_map(|own| match &own.content {
-            Content::Fields(all) => all.iter().map(|own| own.1).collect(),
+            .find(|&cell| is_given(cell) && self.graph.cell(*cell) == Some(node))?;
+        let contents = model.constants.iter().flat_map(|constant| match &constant.content {
+            Content::Fields(all) => all.iter().map(|&(_, value)| value).collect(),
             Content::Elements(all) => all.clone(),
         });
-        let blocks = contents.chain(model.globals.iter().filter_map(|own| own.initial)).map(
-            |own| match own {
-                Operand::Int(own) => i64::from(own) / CODES,
-                Operand::Long(own) => own / CODES,
+        let blocks = contents.chain(model.globals.iter().filter_map(|global| global.initial)).map(
+            |literal| match literal {
+                Operand::Int(value) => i64::from(value) / CODES,
+                Operand::Long(value) => value / CODES,
                 Operand::Float(bits) => i64::from(bits) / CODES,
                 Operand::Double(bits) => bits as i64 / CODES,
                 _ => 0,
             },
         );
         let taken: rustc_hash::FxHashSet<_> = blocks.collect();
-        (1..).find(|own| !taken.contains(own)).map(|own| own * CODES)
+        (1..).find(|block| !taken.contains(block)).map(|block| block * CODES)
     }
 
     fn add_to_bits(&mut self, token: Operand, more: i64, to: Local) {
@@ -236,8 +241,8 @@ impl Writer<'_, '_> {
 
     fn shifted(&mut self, token: Operand, offset: i64) -> Operand {
         let to = self.body.code.temporary(self.body.code.kind(token).scalar());
-        token.local().into_iter().for_each(|own| {
-            self.body.note(Note::Define(to, Op::Copy, vec![Term::Shadow(own)], None))
+        token.local().into_iter().for_each(|local| {
+            self.body.note(Note::Define(to, Op::Copy, vec![Term::Token(local)], None))
         });
         self.add_to_bits(token, offset, to);
         to.into()

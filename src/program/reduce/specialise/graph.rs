@@ -38,19 +38,19 @@ impl Graph {
         for instance in 0..flow.instances.len() {
             let code = flow.code(instance);
             graph.firsts.push(graph.kinds.len());
-            graph.kinds.push(code.result.map_or(Kind::Ref, |own| own.kind()));
-            graph.kinds.extend(code.locals.iter().map(|own| own.scalar.kind()));
+            graph.kinds.push(code.result.map_or(Kind::Ref, |scalar| scalar.kind()));
+            graph.kinds.extend(code.locals.iter().map(|local| local.scalar.kind()));
         }
         let mut alike = Vec::new();
         for site in flow.sites() {
             let command = flow.command(site);
             let value = command.to.map(Operand::from).or(command.operands.last().copied());
-            let cells = flow.access(site).map(|own| own.0).unwrap_or_default();
+            let cells = flow.access(site).map(|(cells, _)| cells).unwrap_or_default();
             for &cell in &cells {
                 graph.cells.entry(cell).or_insert_with(|| {
-                    graph
-                        .kinds
-                        .push(value.map_or(Kind::Ref, |own| flow.code(site.instance).kind(own)));
+                    graph.kinds.push(
+                        value.map_or(Kind::Ref, |operand| flow.code(site.instance).kind(operand)),
+                    );
                     graph.kinds.len() - 1
                 });
                 alike.push((graph.cells[&cell], graph.cells[&cells[0]]));
@@ -80,7 +80,7 @@ impl Graph {
     }
 
     pub fn cell(&self, cell: Cell) -> Option<Node> {
-        self.cells.get(&cell).map(|&own| self.nodes[own])
+        self.cells.get(&cell).map(|&variable| self.nodes[variable])
     }
 
     /// What a command reads from the heap, or writes there.
@@ -101,7 +101,7 @@ impl Graph {
     fn add_edges(&mut self, flow: &Flow, site: Site) {
         let command = flow.command(site);
         let (to, cell) =
-            (command.to.map(|own| self.local(site.instance, own)), self.accessed(flow, site));
+            (command.to.map(|local| self.local(site.instance, local)), self.accessed(flow, site));
         let operand = |at| self.operand(flow, site, at);
         let mut all = Vec::new();
         match command.op {
@@ -127,14 +127,14 @@ impl Graph {
             }
         }
         if flow.mode(site) == Mode::Pure {
-            let locals = command.reads().map(|own| self.local(site.instance, own));
+            let locals = command.reads().map(|local| self.local(site.instance, local));
             for node in
                 locals.chain(to).chain(cell).chain([self.result(site.instance)]).collect::<Vec<_>>()
             {
                 self.is_pure[node] = true;
             }
         }
-        for (from, to) in all.into_iter().filter_map(|own| own.0.zip(own.1)) {
+        for (from, to) in all.into_iter().filter_map(|(from, to)| from.zip(to)) {
             if self.kinds[from] != Kind::Ref && self.kinds[to] != Kind::Ref {
                 self.leaving[from].push(Edge { from, to, site });
             }
@@ -146,18 +146,19 @@ impl Graph {
 pub(super) fn few_results(flow: &Flow, site: Site) -> Option<Vec<i64>> {
     let command = flow.command(site);
     let literal = |at: usize| match flow.folded(site.instance, command.operands[at]) {
-        Operand::Int(own) => Some(i64::from(own)),
-        Operand::Long(own) => Some(own),
+        Operand::Int(value) => Some(i64::from(value)),
+        Operand::Long(value) => Some(value),
         _ => None,
     };
     match command.op {
         Op::Binary(Binary::Rem) => {
-            let range = literal(1).and(flow.exact_result(site)).filter(|own| own.size() <= FEW)?;
+            let range =
+                literal(1).and(flow.exact_result(site)).filter(|range| range.size() <= FEW)?;
             Some((range.low as i64..=range.high as i64).collect())
         }
         Op::Binary(Binary::And) => {
-            let mask = literal(1).or(literal(0)).filter(|own| 1 << own.count_ones() <= FEW)?;
-            let next = |&own: &i64| (own != 0).then(|| own.wrapping_sub(1) & mask);
+            let mask = literal(1).or(literal(0)).filter(|mask| 1 << mask.count_ones() <= FEW)?;
+            let next = |&subset: &i64| (subset != 0).then(|| subset.wrapping_sub(1) & mask);
             Some(std::iter::successors(Some(mask), next).collect())
         }
         _ => None,

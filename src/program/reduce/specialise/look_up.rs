@@ -29,7 +29,7 @@ impl Number {
         self.operand
             .local()
             .filter(|_| self.sort.is_some())
-            .map_or(Term::Concrete(self.operand), Term::Shadow)
+            .map_or(Term::Concrete(self.operand), Term::Token)
     }
 
     pub fn input(self) -> Input {
@@ -66,7 +66,9 @@ impl Writer<'_, '_> {
                 None => vec![None],
             };
             all.iter()
-                .flat_map(|own| tokens.iter().map(move |&token| [&own[..], &[token]].concat()))
+                .flat_map(|prefix| {
+                    tokens.iter().map(move |&token| [&prefix[..], &[token]].concat())
+                })
                 .collect()
         })
     }
@@ -82,25 +84,30 @@ impl Writer<'_, '_> {
         let (mut outcomes, mut choices) = (IndexMap::new(), IndexMap::new());
         let (mut cases, nowhere) = (Vec::new(), self.body.nowhere());
         for (tokens, cell) in
-            self.combinations(numbers).iter().zip(cells).filter(|own| !own.1.is_empty())
+            self.combinations(numbers).iter().zip(cells).filter(|(_, cell)| !cell.is_empty())
         {
-            let labels =
-                cell.iter().map(|own| *outcomes.entry(own).or_insert_with(|| self.body.label()));
+            let labels = cell
+                .iter()
+                .map(|outcome| *outcomes.entry(outcome).or_insert_with(|| self.body.label()));
             let label = match Vec::from_iter(labels.collect::<IndexSet<_>>()) {
                 all if all.len() == 1 => all[0],
                 all => *choices.entry(all).or_insert_with(|| self.body.label()),
             };
-            let both = numbers.iter().zip(tokens).filter_map(|own| own.0.sort.zip(*own.1));
+            let both =
+                numbers.iter().zip(tokens).filter_map(|(number, token)| number.sort.zip(*token));
             let sorts = &self.tables.sorts;
             cases.push((
-                both.fold(0, |at, own| at * sorts[own.0].size() + sorts[own.0].code(own.1)) as i32,
+                both.fold(0, |at, (sort, token)| at * sorts[sort].size() + sorts[sort].code(token))
+                    as i32,
                 label,
             ));
         }
         cases.sort_unstable();
         match cases[..] {
             [] => self.body.goto(nowhere),
-            [first, ..] if cases.iter().all(|own| own.1 == first.1) => self.body.goto(first.1),
+            [first, ..] if cases.iter().all(|&(_, label)| label == first.1) => {
+                self.body.goto(first.1)
+            }
             _ => {
                 let index = self.index(numbers);
                 self.body.help(None, Op::Switch(cases.into(), nowhere), &[index]);
@@ -118,7 +125,9 @@ impl Writer<'_, '_> {
 
     fn index(&mut self, numbers: &[Number]) -> Operand {
         let mut index = None;
-        for (operand, sort) in numbers.iter().filter_map(|own| Some((own.operand, own.sort?))) {
+        for (operand, sort) in
+            numbers.iter().filter_map(|number| Some((number.operand, number.sort?)))
+        {
             let mut code = self.bits(operand);
             if self.body.code.kind(code) == Kind::Long {
                 code = self.body.compute(Scalar::Int, Op::Convert(Scalar::Int), &[code]);
@@ -136,7 +145,7 @@ impl Writer<'_, '_> {
     /// A thread counts as blocked only if every way that it can choose is.
     pub fn choose(&mut self, bounds: [Operand; 2]) -> Operand {
         if self.flow.mode(self.site) == Mode::Guard {
-            self.body.doubt(
+            self.body.under_approximate(
                 "a token does not tell whether a thread must wait; bind less, or more finely",
             );
         }
@@ -159,7 +168,7 @@ impl Writer<'_, '_> {
         sort: SortId,
     ) {
         let (cells, done) =
-            (Vec::from_iter(cells.iter().map(|own| own.iter().collect())), self.body.label());
+            (Vec::from_iter(cells.iter().map(|cell| cell.iter().collect())), self.body.label());
         self.look_up(numbers, &cells, Some(to), |writer, &token| {
             writer.body.help(Some(to), Op::Copy, &[writer.coded(sort, token, 0)]);
             writer.body.goto(done);
@@ -171,7 +180,7 @@ impl Writer<'_, '_> {
     fn classify(&mut self, number: Number, sort: SortId, labels: &IndexMap<Token, Label>) {
         let classifier = &self.tables.sorts[sort].domain.classifier;
         let possible = labels.keys().copied().collect();
-        if !classify(&mut self.body, classifier, number.operand, possible, |own| labels[&own]) {
+        if !classify(&mut self.body, classifier, number.operand, possible, |token| labels[&token]) {
             self.pick(&Vec::from_iter(labels.values().copied()), None);
         }
     }
@@ -179,13 +188,13 @@ impl Writer<'_, '_> {
     /// Gives a local the token of a number, in its own sort.
     pub fn coerce_into(&mut self, number: Number, to: Local, sort: SortId, group: Option<usize>) {
         self.body.note(Note::Define(to, Op::Copy, vec![number.term()], group));
-        let own = &self.tables.sorts[sort];
+        let wanted = &self.tables.sorts[sort];
         let possible = match (number.sort, number.operand.local()) {
-            (None, None) => TokenSet::of(own.token_of(&value_of(number.operand))),
-            _ => own.tokens_in(number.range),
+            (None, None) => TokenSet::of(wanted.token_of(&value_of(number.operand))),
+            _ => wanted.tokens_in(number.range),
         };
         match number.sort {
-            Some(own) if own == sort => self.body.help(Some(to), Op::Copy, &[number.operand]),
+            Some(given) if given == sort => self.body.help(Some(to), Op::Copy, &[number.operand]),
             _ if possible.len() == 1 => {
                 self.body.help(
                     Some(to),
@@ -197,13 +206,13 @@ impl Writer<'_, '_> {
                 let cells = self.tables.cells(&Op::Copy, &[number.input()], Some(sort));
                 self.assign_tokens(
                     &[number],
-                    &Vec::from_iter(cells.iter().map(|own| own.results & possible)),
+                    &Vec::from_iter(cells.iter().map(|cell| cell.results & possible)),
                     to,
                     sort,
                 );
             }
             None => {
-                let labels = possible.iter().map(|own| (own, self.body.label())).collect();
+                let labels = possible.iter().map(|token| (token, self.body.label())).collect();
                 self.body.flush();
                 self.classify(number, sort, &labels);
                 let done = self.body.label();
@@ -241,18 +250,19 @@ impl Writer<'_, '_> {
             let middle = 0.clamp(piece.low, piece.high);
             let reach = if is_whole { WIDE } else { 16 };
             let all = (middle - reach).max(piece.low)..=(middle + reach).min(piece.high);
-            let own = all.filter(|&own| sort.token_of(&Value::Integer(own.into())) == token);
-            let mut own: Vec<_> = own.map(|own| own as i64).collect();
+            let members =
+                all.filter(|&value| sort.token_of(&Value::Integer(value.into())) == token);
+            let mut values: Vec<_> = members.map(|value| value as i64).collect();
             if !is_whole {
-                own.sort_by_key(|own| own.unsigned_abs());
-                own.truncate(1);
+                values.sort_by_key(|value| value.unsigned_abs());
+                values.truncate(1);
             }
-            own
+            values
         };
         let all: Vec<_> = sort.pieces(token, range).flat_map(some).collect();
         let runs = all
             .chunk_by(|a, b| a.checked_add(1) == Some(*b))
-            .map(|own| (own[0], own[own.len() - 1]));
+            .map(|run| (run[0], run[run.len() - 1]));
         (runs.collect(), is_whole)
     }
 
@@ -261,16 +271,16 @@ impl Writer<'_, '_> {
         let outcomes = |tokens: &Vec<Option<Token>>| {
             let (runs, is_whole) = self.values(number, tokens[0].unwrap_or(0));
             let unknown = (runs.is_empty() && !is_whole).then_some((None, false));
-            runs.into_iter().map(|own| (Some(own), is_whole)).chain(unknown).collect()
+            runs.into_iter().map(|run| (Some(run), is_whole)).chain(unknown).collect()
         };
         let cells: Vec<Vec<_>> = self.combinations(&[number]).iter().map(outcomes).collect();
         let (done, kind) = (self.body.label(), self.body.code.kind(to));
         self.look_up(&[number], &cells, None, |writer, &(run, is_whole)| {
             if !is_whole {
-                writer.body.doubt("a token stands for many numbers, where the number itself is needed; bind less, or more finely");
+                writer.body.under_approximate("a token stands for many numbers, where the number itself is needed; bind less, or more finely");
             }
             let (low, high) = run.unwrap_or_default();
-            let bounds = [low, high].map(|own| Operand::integer(own, kind));
+            let bounds = [low, high].map(|bound| Operand::integer(bound, kind));
             match low == high {
                 true => writer.body.help(Some(to), Op::Copy, &bounds[..1]),
                 false => {
@@ -303,7 +313,7 @@ impl Writer<'_, '_> {
             let end = |tokens: &Vec<_>| {
                 let hull = self.hull(number, tokens[0]);
                 Vec::from_iter(
-                    hull.map(|own| if test == Test::Lt { own.low } else { own.high } as i32),
+                    hull.map(|hull| if test == Test::Lt { hull.low } else { hull.high } as i32),
                 )
             };
             let ends: Vec<_> = self.combinations(&[number]).iter().map(end).collect();

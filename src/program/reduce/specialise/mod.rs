@@ -6,11 +6,11 @@ mod classify;
 mod commands;
 mod cover;
 mod graph;
-mod guess;
 mod look_up;
 mod numbers;
 mod operations;
-mod readings;
+mod precision;
+mod predicates;
 mod tables;
 mod typing;
 
@@ -28,10 +28,10 @@ pub(super) use classify::classify;
 use commands::Writer;
 pub(super) use cover::cover;
 use graph::Graph;
-pub(crate) use guess::{Guess, Lesson};
 pub(super) use numbers::operator;
 pub(crate) use numbers::{type_of, value_of};
-use readings::Readings;
+pub(crate) use precision::{Precision, Refinement, Split};
+use predicates::Predicates;
 use tables::Tables;
 use typing::Typing;
 pub(super) use typing::{holdings, place};
@@ -64,8 +64,15 @@ pub(crate) struct Binding {
 
 /// Two bindings' values meet, and neither abstraction follows from the other.
 pub(crate) struct Conflict {
-    /// Each binding's position, with the places that its values pass, of which the last is shared.
-    pub flows: [(usize, Vec<Place>); 2],
+    /// The last place of the second is where they meet.
+    pub flows: [BindingFlow; 2],
+}
+
+/// The places that the values of a binding pass.
+pub(crate) struct BindingFlow {
+    /// A position among the bindings.
+    pub binding: usize,
+    pub places: Vec<Place>,
 }
 
 /// An operand as a path's formula has it.
@@ -73,7 +80,7 @@ pub(crate) struct Conflict {
 pub(super) enum Term {
     Concrete(Operand),
     /// The value for which the token in a local stands.
-    Shadow(Local),
+    Token(Local),
 }
 
 /// What it means for concrete values that a command is about to run.
@@ -131,29 +138,29 @@ impl<'a> Plan<'a> {
     fn write_instance(
         &mut self,
         instance: usize,
-        readings: &Readings,
+        predicates: &Predicates,
         assembly: &mut Assembly,
     ) -> Body {
         let (flow, graph, typing) = (self.flow, &self.graph, &self.typing);
         let body = Body::new(flow.code(instance));
         let site = crate::program::flow::Site { instance, at: 0 };
         Writer { flow, graph, typing, tables: &mut self.tables, body, site }
-            .write(readings, assembly)
+            .write(predicates, assembly)
     }
 
     fn write(&mut self) -> Option<Reduced> {
-        let (flow, mut readings) = (self.flow, Readings::default());
+        let (flow, mut predicates) = (self.flow, Predicates::default());
         let mut assembly = Assembly::new(flow);
         let (tests, others): (Vec<_>, Vec<_>) =
             (0..flow.instances.len()).partition(|&at| flow.instances[at].mode == Mode::Test);
         for (instances, are_tests) in [(tests, true), (others, false)] {
             for instance in instances.into_iter().filter(|&at| flow.sites_of(at).next().is_some()) {
-                let body = self.write_instance(instance, &readings, &mut assembly);
+                let body = self.write_instance(instance, &predicates, &mut assembly);
                 assembly.drafts[instance] =
                     Some(body.finish(self.from, flow.instances[instance].id));
             }
             if are_tests {
-                readings = Readings::new(flow, &mut assembly)?;
+                predicates = Predicates::new(flow, &mut assembly)?;
             }
         }
         Some(assembly.finish())

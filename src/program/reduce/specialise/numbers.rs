@@ -10,25 +10,25 @@ pub(crate) fn type_of(scalar: Scalar) -> Type {
 
 pub(super) fn kind_of(ty: Type) -> Option<Kind> {
     let kinds = [Kind::Int, Kind::Long, Kind::Float, Kind::Double];
-    kinds.into_iter().find(|own| type_of(own.scalar()) == ty)
+    kinds.into_iter().find(|kind| type_of(kind.scalar()) == ty)
 }
 
 /// Of a literal that is a number.
 pub(crate) fn value_of(literal: Operand) -> Value {
     match literal {
-        Operand::Long(own) => Value::Integer(own.into()),
+        Operand::Long(value) => Value::Integer(value.into()),
         Operand::Float(bits) => Value::Float(Format::Single.round(f32::from_bits(bits).into())),
         Operand::Double(bits) => Value::Float(Format::Double.round(f64::from_bits(bits))),
-        Operand::Int(own) => Value::Integer(own.into()),
+        Operand::Int(value) => Value::Integer(value.into()),
         _ => unreachable!("it is a number"),
     }
 }
 
 pub(super) fn literal_of(value: &Value, kind: Kind) -> Option<Operand> {
     Some(match (value, kind) {
-        (Value::Integer(own), _) => Operand::integer(own.try_into().ok()?, kind),
-        (Value::Float(own), Kind::Float) => Operand::Float((own.get() as f32).to_bits()),
-        (Value::Float(own), _) => Operand::Double(own.get().to_bits()),
+        (Value::Integer(integer), _) => Operand::integer(integer.try_into().ok()?, kind),
+        (Value::Float(float), Kind::Float) => Operand::Float((float.get() as f32).to_bits()),
+        (Value::Float(float), _) => Operand::Double(float.get().to_bits()),
         _ => return None,
     })
 }
@@ -54,7 +54,9 @@ pub(crate) fn test_operator(test: Test) -> concrete::Op {
 /// The operator of an operation that has one. A branch has that of its test.
 pub(super) fn operator_of(op: &Op) -> Option<concrete::Op> {
     match *op {
-        Op::Binary(binary) => BINARIES.iter().find(|own| own.0 == binary).map(|own| own.1),
+        Op::Binary(binary) => {
+            BINARIES.iter().find(|&&(known, _)| known == binary).map(|&(_, operator)| operator)
+        }
         Op::Builtin(Builtin::Neg) => Some(concrete::Op::Neg),
         Op::Branch(test, _) => Some(test_operator(test)),
         _ => None,
@@ -68,8 +70,9 @@ pub(crate) fn operator(
     push: &mut dyn FnMut(Node, Type) -> NodeId,
 ) -> Option<NodeId> {
     let ((a, ty), (b, other)) = (operands[0], operands[operands.len() - 1]);
-    let mut cast =
-        |own, from, to| if from == to { own } else { push(Node::Cast(Overflow::Wraps, own), to) };
+    let mut cast = |operand, from, to| {
+        if from == to { operand } else { push(Node::Cast(Overflow::Wraps, operand), to) }
+    };
     match *op {
         Op::Copy => Some(a),
         Op::Convert(scalar) => {
@@ -78,7 +81,8 @@ pub(crate) fn operator(
         }
         Op::Binary(binary) if binary.is_comparison() => {
             let unordered = if binary == Binary::CompareLow { -1 } else { 1 };
-            let mut number = |own: i32| push(Node::Constant(Value::Integer(own.into())), Type::INT);
+            let mut number =
+                |value: i32| push(Node::Constant(Value::Integer(value.into())), Type::INT);
             let (mut result, orders) = (number(unordered), [-1, 0, 1].map(number));
             for (test, order) in [Test::Lt, Test::Eq, Test::Gt].into_iter().zip(orders) {
                 let holds =

@@ -43,12 +43,13 @@ impl Writer<'_, '_> {
             (0..old.operands.len()).filter(|_| is_operation).map(|at| self.number(at)).collect();
         let (wanted, group) = self.sort_of(self.result());
         let is_input = *op == Builtin::Choose.into()
-            && (group.is_some() || flow.exact_result(site).is_some_and(|own| own.size() > WIDE));
-        let lead = numbers.iter().find_map(|own| own.sort).or(wanted.filter(|_| is_input))?;
+            && (group.is_some()
+                || flow.exact_result(site).is_some_and(|range| range.size() > WIDE));
+        let lead = numbers.iter().find_map(|number| number.sort).or(wanted.filter(|_| is_input))?;
         // The step that stands for the old command, which a replay waits for.
         let (here, terms) =
-            (self.body.label(), Vec::from_iter(numbers.iter().map(|own| own.term())));
-        let result = old.to.map(|own| self.body.code.temporary(self.body.code.kind(own).scalar()));
+            (self.body.label(), Vec::from_iter(numbers.iter().map(|number| number.term())));
+        let result = old.to.map(|to| self.body.code.temporary(self.body.code.kind(to).scalar()));
         if let Some(to) = result {
             self.body.note(match op {
                 Op::Builtin(Builtin::Choose) => Note::Input(to, [terms[0], terms[1]], group),
@@ -59,8 +60,9 @@ impl Writer<'_, '_> {
         self.body.place(here);
         let lead_group =
             (0..numbers.len()).find_map(|at| self.sort_of(self.graph.operand(flow, site, at)).1);
-        for number in
-            numbers.iter_mut().filter(|own| own.sort.is_none() && own.operand.local().is_some())
+        for number in numbers
+            .iter_mut()
+            .filter(|number| number.sort.is_none() && number.operand.local().is_some())
         {
             let sort = self
                 .tables
@@ -75,10 +77,10 @@ impl Writer<'_, '_> {
             return Some(false);
         };
         let kind = self.body.code.kind(to);
-        let own = self.tables.sort(self.tables.sorts[lead].family, kind);
+        let natural = self.tables.sort(self.tables.sorts[lead].family, kind);
         let few = few_results(flow, site);
         let is_concrete = few.is_some() || matches!(op, Op::Binary(op) if op.is_comparison());
-        let sort = wanted.filter(|_| !is_concrete).unwrap_or(own);
+        let sort = wanted.filter(|_| !is_concrete).unwrap_or(natural);
         let cells = match *op {
             Op::Copy => {
                 self.coerce_into(numbers[0], result, sort, group);
@@ -88,7 +90,7 @@ impl Writer<'_, '_> {
             Op::Builtin(Builtin::Choose) => Some(self.inputs(&numbers, sort)),
             _ => Some(self.results(op, &numbers, sort, few.as_deref())),
         };
-        cells.into_iter().for_each(|own| self.assign(op, &numbers, &own, result, sort));
+        cells.into_iter().for_each(|cells| self.assign(op, &numbers, &cells, result, sort));
         let range = kind.is_integer().then(|| self.whole(to));
         let number =
             Number { operand: result.into(), sort: Some(sort).filter(|_| !is_concrete), range };
@@ -98,11 +100,17 @@ impl Writer<'_, '_> {
 
     /// None for a cell whose tokens the operands cannot have here.
     fn rows(&mut self, op: &Op, numbers: &[Number], result: Option<SortId>) -> Vec<Option<Row>> {
-        let cells =
-            self.tables.cells(op, &Vec::from_iter(numbers.iter().map(|own| own.input())), result);
+        let cells = self.tables.cells(
+            op,
+            &Vec::from_iter(numbers.iter().map(|number| number.input())),
+            result,
+        );
         let row = |(cell, tokens): (Cell, Vec<_>)| {
-            let integers = numbers.iter().zip(tokens).filter(|own| own.0.range.is_some());
-            Some((cell, integers.map(|own| self.hull(*own.0, own.1)).collect::<Option<_>>()?))
+            let integers = numbers.iter().zip(tokens).filter(|(number, _)| number.range.is_some());
+            Some((
+                cell,
+                integers.map(|(number, token)| self.hull(*number, token)).collect::<Option<_>>()?,
+            ))
         };
         cells.into_iter().zip(self.combinations(numbers)).map(row).collect()
     }
@@ -117,7 +125,7 @@ impl Writer<'_, '_> {
         };
         self.rows(&Op::Branch(test, 0), numbers, None)
             .into_iter()
-            .map(|own| own.map(truths).unwrap_or_default())
+            .map(|row| row.map(truths).unwrap_or_default())
             .collect()
     }
 
@@ -138,38 +146,39 @@ impl Writer<'_, '_> {
     }
 
     fn switch(&mut self, number: Number, sort: SortId, cases: &[(i32, u32)], default: u32) {
-        let (own, range) = (&self.tables.sorts[sort], number.range.expect("it is an `int`"));
+        let (domain, range) = (&self.tables.sorts[sort], number.range.expect("it is an `int`"));
         let ways = |token| {
             let possible = cases.iter().filter(|case| range.contains(case.0.into()));
             let mut all: Vec<_> = possible
-                .filter(|case| own.token_of(&Value::Integer(case.0.into())) == token)
+                .filter(|case| domain.token_of(&Value::Integer(case.0.into())) == token)
                 .map(Some)
                 .collect();
             all.extend(
-                (own.pieces(token, range).map(Interval::size).sum::<i128>() > all.len() as i128)
+                (domain.pieces(token, range).map(Interval::size).sum::<i128>() > all.len() as i128)
                     .then_some(None),
             );
             all
         };
-        let cells: Vec<_> = (0..own.size()).map(ways).collect();
+        let cells: Vec<_> = (0..domain.size()).map(ways).collect();
         self.look_up(&[number], &cells, None, |writer, &case| {
             let (test, about) =
-                case.map_or((Test::Ne, cases), |own| (Test::Eq, std::slice::from_ref(own)));
-            for own in about {
+                case.map_or((Test::Ne, cases), |taken| (Test::Eq, std::slice::from_ref(taken)));
+            for taken in about {
                 writer.body.note(Note::Require(
                     test,
                     number.term(),
-                    Term::Concrete(Operand::Int(own.0)),
+                    Term::Concrete(Operand::Int(taken.0)),
                 ));
             }
-            let target = writer.target(case.map_or(default, |own| own.1));
+            let target = writer.target(case.map_or(default, |&(_, target)| target));
             writer.body.goto(target);
         });
     }
 
     fn orders(&mut self, op: Binary, numbers: &[Number]) -> Vec<Vec<Outcome>> {
         let [below, equal, above, at_most, at_least] =
-            [Test::Lt, Test::Eq, Test::Gt, Test::Le, Test::Ge].map(|own| self.truths(own, numbers));
+            [Test::Lt, Test::Eq, Test::Gt, Test::Le, Test::Ge]
+                .map(|test| self.truths(test, numbers));
         let unordered = if op == Binary::CompareLow { -1 } else { 1 };
         let cell = |at: usize| {
             let is_unordered = numbers[0].range.is_none() && at_most[at][1] && at_least[at][1];
@@ -179,7 +188,10 @@ impl Writer<'_, '_> {
                 (1, above[at][0]),
                 (unordered, is_unordered),
             ];
-            all.into_iter().filter(|own| own.1).map(|own| Outcome::Value(own.0)).collect()
+            all.into_iter()
+                .filter(|&(_, is_possible)| is_possible)
+                .map(|(order, _)| Outcome::Value(order))
+                .collect()
         };
         (0..below.len()).map(cell).collect()
     }
@@ -187,9 +199,9 @@ impl Writer<'_, '_> {
     fn inputs(&mut self, bounds: &[Number], sort: SortId) -> Vec<Vec<Outcome>> {
         let cell = |tokens: &Vec<_>| {
             let ends = self.hull(bounds[0], tokens[0]).zip(self.hull(bounds[1], tokens[1]));
-            let range = ends.and_then(|own| Interval::new(own.0.low, own.1.high));
-            let all =
-                range.map_or(TokenSet::EMPTY, |own| self.tables.sorts[sort].tokens_in(Some(own)));
+            let range = ends.and_then(|(lowest, highest)| Interval::new(lowest.low, highest.high));
+            let all = range
+                .map_or(TokenSet::EMPTY, |range| self.tables.sorts[sort].tokens_in(Some(range)));
             all.iter().map(Outcome::Token).collect()
         };
         self.combinations(bounds).iter().map(cell).collect()
@@ -211,25 +223,25 @@ impl Writer<'_, '_> {
         let cell = |(cell, ranges): Row| {
             let exact =
                 Interval::result(code, flow.command(self.site), |at| ranges.get(at).copied());
-            let exact = exact.filter(|&own| Interval::of_kind(sort.kind).includes(own));
+            let exact = exact.filter(|&exact| Interval::of_kind(sort.kind).includes(exact));
             let mut tokens = cell.results & sort.tokens_in(exact);
             if exact.is_some() && !matches!(op, Op::Convert(_)) {
                 tokens = tokens - cell.overflow_only;
             }
-            let is_possible = |own: &&i64| {
-                exact.is_none_or(|range| range.contains((**own).into()))
-                    && tokens.contains(sort.token_of(&Value::Integer((**own).into())))
+            let is_possible = |value: &&i64| {
+                exact.is_none_or(|range| range.contains((**value).into()))
+                    && tokens.contains(sort.token_of(&Value::Integer((**value).into())))
             };
             let mut all: Vec<_> = match few {
                 Some(few) => {
-                    few.iter().filter(is_possible).map(|&own| Outcome::Value(own)).collect()
+                    few.iter().filter(is_possible).map(|&value| Outcome::Value(value)).collect()
                 }
                 None => tokens.iter().map(Outcome::Token).collect(),
             };
             all.extend((may_trap && cell.traps && ranges[1].contains(0)).then_some(Outcome::Trap));
             all
         };
-        rows.into_iter().map(|own| own.map(cell).unwrap_or_default()).collect()
+        rows.into_iter().map(|row| row.map(cell).unwrap_or_default()).collect()
     }
 
     fn assign(
@@ -245,9 +257,9 @@ impl Writer<'_, '_> {
         let zero = Operand::zero(kind);
         self.look_up(numbers, cells, Some(to), |writer, &outcome| {
             let test = if outcome == Outcome::Trap { Test::Eq } else { Test::Ne };
-            divisor
-                .into_iter()
-                .for_each(|own| writer.body.note(Note::Require(test, own, Term::Concrete(zero))));
+            divisor.into_iter().for_each(|divisor| {
+                writer.body.note(Note::Require(test, divisor, Term::Concrete(zero)))
+            });
             match outcome {
                 Outcome::Token(token) => {
                     writer.body.help(Some(to), Op::Copy, &[writer.coded(sort, token, 0)])
@@ -256,7 +268,7 @@ impl Writer<'_, '_> {
                     let value = Operand::integer(value, kind);
                     writer.body.note(Note::Require(
                         Test::Eq,
-                        Term::Shadow(to),
+                        Term::Token(to),
                         Term::Concrete(value),
                     ));
                     writer.body.help(Some(to), Op::Copy, &[value]);

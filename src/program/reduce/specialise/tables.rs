@@ -53,16 +53,16 @@ impl Sort {
         if range.size() == 1 && Interval::of_kind(self.kind).includes(range) {
             return TokenSet::of(self.token_of(&Value::Integer(range.low.into())));
         }
-        let met = self.cover.iter().filter(|own| own.0.meet(range).is_some());
-        met.fold(TokenSet::EMPTY, |all, own| all | own.1)
+        let met = self.cover.iter().filter(|(piece, _)| piece.meet(range).is_some());
+        met.fold(TokenSet::EMPTY, |all, &(_, tokens)| all | tokens)
     }
 
     /// The parts of a range in which an integer token may lie.
     pub fn pieces(&self, token: Token, range: Interval) -> impl Iterator<Item = Interval> + Clone {
         self.cover
             .iter()
-            .filter(move |own| own.1.contains(token))
-            .filter_map(move |own| own.0.meet(range))
+            .filter(move |(_, tokens)| tokens.contains(token))
+            .filter_map(move |(piece, _)| piece.meet(range))
     }
 }
 
@@ -115,23 +115,23 @@ impl<'a> Tables<'a> {
     fn tokens(inputs: &[Input]) -> impl Iterator<Item = SortId> + Clone {
         inputs
             .iter()
-            .filter_map(|own| if let Input::Token(sort) = *own { Some(sort) } else { None })
+            .filter_map(|input| if let Input::Token(sort) = *input { Some(sort) } else { None })
     }
 
     /// A compiled table, in which a literal stands for its token.
     fn compiled(&self, (op, inputs, result): &Key) -> Option<Vec<Cell>> {
         let id = Self::tokens(inputs).next()?;
         let sort = &self.sorts[id];
-        Self::tokens(inputs).chain(*result).all(|own| own == id).then_some(())?;
+        Self::tokens(inputs).chain(*result).all(|other| other == id).then_some(())?;
         let cells = self.library.compiled(sort.family, sort.domain.ty(), operator_of(op)?)?;
         let mut positions = vec![0];
         for input in inputs {
             let tokens = match *input {
                 Input::Token(_) => sort.domain.all(),
-                Input::Literal(own) => TokenSet::of(sort.token_of(&value_of(own))),
+                Input::Literal(literal) => TokenSet::of(sort.token_of(&value_of(literal))),
             };
             positions = (positions.iter())
-                .flat_map(|at| tokens.iter().map(move |own| at * sort.size() + own))
+                .flat_map(|at| tokens.iter().map(move |token| at * sort.size() + token))
                 .collect();
         }
         Some(positions.into_iter().map(|at| cells[at]).collect())
@@ -140,9 +140,9 @@ impl<'a> Tables<'a> {
     /// Anything can come of it.
     fn vague(&self, (_, inputs, result): &Key) -> Vec<Cell> {
         let results =
-            result.map_or_else(|| Domain::truth().all(), |own| self.sorts[own].domain.all());
+            result.map_or_else(|| Domain::truth().all(), |sort| self.sorts[sort].domain.all());
         let cell = Cell { results, overflow_only: TokenSet::EMPTY, traps: true, widened: true };
-        vec![cell; Self::tokens(inputs).map(|own| self.sorts[own].size()).product()]
+        vec![cell; Self::tokens(inputs).map(|sort| self.sorts[sort].size()).product()]
     }
 
     /// One for each token of each input, the last running fastest. Vague, until it is derived.
@@ -160,42 +160,46 @@ impl<'a> Tables<'a> {
             |tables: &mut Self| tables.cells(&Op::Copy, &[Input::Token(fine)], Some(coarse));
         cells(self);
         self.derive_wanted();
-        cells(self).iter().all(|own| own.results.len() <= 1)
+        cells(self).iter().all(|cell| cell.results.len() <= 1)
     }
 
     fn operation(&self, (op, inputs, result): &Key) -> Option<Operation> {
         let operands: Vec<_> =
-            Self::tokens(inputs).map(|own| Arc::clone(&self.sorts[own].domain)).collect();
+            Self::tokens(inputs).map(|sort| Arc::clone(&self.sorts[sort].domain)).collect();
         let mut sorts = Self::tokens(inputs).chain(*result);
         let first = sorts.next();
         if let Some(operator) = operator_of(op)
             && operands.len() == inputs.len()
-            && sorts.all(|own| Some(own) == first)
+            && sorts.all(|sort| Some(sort) == first)
         {
             return Some(Operation::built_in(operator, &operands[0]));
         }
         let mut nodes = Nodes::default();
-        let mut variables = nodes.variables(operands.iter().map(|own| own.ty())).into_iter();
+        let mut variables = nodes.variables(operands.iter().map(|domain| domain.ty())).into_iter();
         let node = |input: &Input| {
             let id = match *input {
                 Input::Token(_) => variables.next()?,
-                Input::Literal(own) => {
-                    nodes.constant(value_of(own), type_of(own.kind(&[]).scalar()))
+                Input::Literal(literal) => {
+                    nodes.constant(value_of(literal), type_of(literal.kind(&[]).scalar()))
                 }
             };
             Some((id, nodes.type_of(id)))
         };
         let arguments = inputs.iter().map(node).collect::<Option<Vec<_>>>()?;
         let root = operator(op, &arguments, &mut |node, ty| nodes.push(node, ty))?;
-        let result = result.map_or_else(Domain::truth, |own| Arc::clone(&self.sorts[own].domain));
+        let result = result.map_or_else(Domain::truth, |sort| Arc::clone(&self.sorts[sort].domain));
         Some(Operation::defined(operands, result, nodes.finish(root)))
     }
 
     /// Derives the tables that have been asked for, and says whether there were any.
     pub fn derive_wanted(&mut self) -> bool {
-        let wanted: Vec<_> =
-            self.derived.iter().filter(|own| own.1.is_none()).map(|own| own.0.clone()).collect();
-        let operations: Vec<_> = wanted.iter().map(|own| self.operation(own)).collect();
+        let wanted: Vec<_> = self
+            .derived
+            .iter()
+            .filter(|(_, cells)| cells.is_none())
+            .map(|(key, _)| key.clone())
+            .collect();
+        let operations: Vec<_> = wanted.iter().map(|key| self.operation(key)).collect();
         let has_operation: Vec<_> = operations.iter().map(Option::is_some).collect();
         let mut tables =
             self.library.derive(operations.into_iter().flatten().collect()).into_iter();

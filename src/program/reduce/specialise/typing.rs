@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Edge, Graph, Node};
 use super::tables::{SortId, Tables};
-use super::{Binding, Conflict};
+use super::{Binding, BindingFlow, Conflict};
 use crate::program::bir::{Builtin, Kind, Local, Target};
 use crate::program::checker::Place;
 use crate::program::flow::{Cell, Flow, NULL, Object, Site, Value};
@@ -33,10 +33,10 @@ pub(super) struct Typing {
 
 /// The results of choices that may have more than `most` values.
 pub(super) fn wide_choices(flow: &Flow, most: i128) -> impl Iterator<Item = (Site, Local)> {
-    let choices = flow.sites().filter(|&own| flow.command(own).op == Builtin::Choose.into());
-    let wide =
-        choices.filter(move |&own| flow.exact_result(own).is_some_and(|own| own.size() > most));
-    wide.filter_map(|own| Some((own, flow.command(own).to?)))
+    let choices = flow.sites().filter(|&site| flow.command(site).op == Builtin::Choose.into());
+    let wide = choices
+        .filter(move |&site| flow.exact_result(site).is_some_and(|range| range.size() > most));
+    wide.filter_map(|site| Some((site, flow.command(site).to?)))
 }
 
 /// The numbers in what a variable refers to: the elements of arrays, and the values of boxes.
@@ -45,10 +45,10 @@ fn contents(flow: &Flow, graph: &Graph, value: &Value) -> Vec<Node> {
         (Vec::new(), FxHashSet::from_iter([NULL]), value.objects.to_vec());
     while let Some(object) = pending.pop() {
         let object: Object = if seen.insert(object) { object } else { continue };
-        let values = flow.model.fields.iter().zip(0..).filter(|own| own.0.name == "value");
-        let fields = values.map(|own| Cell::Field(object, crate::program::bir::FieldId(own.1)));
+        let values = flow.model.fields.iter().zip(0..).filter(|(field, _)| field.name == "value");
+        let fields = values.map(|(_, at)| Cell::Field(object, crate::program::bir::FieldId(at)));
         for cell in fields.chain([Cell::Elements(object)]) {
-            pending.extend(flow.cells.get(&cell).into_iter().flat_map(|own| &own.objects));
+            pending.extend(flow.cells.get(&cell).into_iter().flat_map(|held| &held.objects));
             all.extend(graph.cell(cell));
         }
     }
@@ -69,15 +69,19 @@ pub(crate) fn holdings<'a>(
     target: &Target,
 ) -> Vec<(Holder, &'a Value)> {
     if let &Target::Local(id, local) = target {
-        let all =
-            flow.instances.iter().enumerate().filter(|own| from.origins[own.1.id.index()].id == id);
+        let all = flow
+            .instances
+            .iter()
+            .enumerate()
+            .filter(|(_, instance)| from.origins[instance.id.index()].id == id);
         return all
-            .filter_map(|(at, own)| {
-                Some((Holder::Local(at, local), own.values.get(local.index())?))
+            .filter_map(|(at, instance)| {
+                Some((Holder::Local(at, local), instance.values.get(local.index())?))
             })
             .collect();
     }
-    let all = flow.cells.iter().filter(|own| own.0.target(flow.model).as_ref() == Some(target));
+    let all =
+        flow.cells.iter().filter(|(cell, _)| cell.target(flow.model).as_ref() == Some(target));
     all.map(|(&cell, value)| (Holder::Cell(cell), value)).collect()
 }
 
@@ -92,20 +96,26 @@ impl Typing {
         let (groups, reasons) = Default::default();
         let mut typing = Self { sorts: vec![None; graph.kinds.len()], groups, reasons };
         let mut pending = VecDeque::new();
-        for (position, binding) in bindings.iter().enumerate().filter(|own| own.1.model.is_none()) {
-            let all = binding.variables.iter().flat_map(|own| holdings(from, flow, own)).flat_map(
-                |(holder, value)| {
-                    contents(flow, graph, value).into_iter().chain(match holder {
-                        Holder::Local(instance, local) => Some(graph.local(instance, local)),
-                        Holder::Cell(cell) => graph.cell(cell),
-                    })
-                },
-            );
-            for node in all.filter(|&own| graph.kinds[own] != Kind::Ref) {
+        for (position, binding) in
+            bindings.iter().enumerate().filter(|(_, binding)| binding.model.is_none())
+        {
+            let all =
+                binding.variables.iter().flat_map(|target| holdings(from, flow, target)).flat_map(
+                    |(holder, value)| {
+                        contents(flow, graph, value).into_iter().chain(match holder {
+                            Holder::Local(instance, local) => Some(graph.local(instance, local)),
+                            Holder::Cell(cell) => graph.cell(cell),
+                        })
+                    },
+                );
+            for node in all.filter(|&node| graph.kinds[node] != Kind::Ref) {
                 let sort = tables.sort(binding.family, graph.kinds[node]);
-                if typing.sorts[node].replace(sort).is_some_and(|own| own != sort) {
+                if typing.sorts[node].replace(sort).is_some_and(|old| old != sort) {
                     return Err(Conflict {
-                        flows: [typing.flow_to(flow, node), (position, Vec::new())],
+                        flows: [
+                            typing.flow_to(flow, node),
+                            BindingFlow { binding: position, places: Vec::new() },
+                        ],
                     });
                 }
                 typing.reasons.insert(node, Reason::Bound(position));
@@ -131,16 +141,16 @@ impl Typing {
                 {
                     continue;
                 }
-                let Some(own) = self.sorts[node] else { continue };
-                let new = tables.sort(tables.sorts[own].family, graph.kinds[edge.to]);
+                let Some(sort) = self.sorts[node] else { continue };
+                let new = tables.sort(tables.sorts[sort].family, graph.kinds[edge.to]);
                 // Of two abstractions that meet, the coarser goes on.
                 match self.sorts[edge.to] {
                     Some(old) if old == new || tables.refines(new, old) => continue,
                     Some(old) if !tables.refines(old, new) => {
                         let (first, mut second) =
                             (self.flow_to(flow, edge.to), self.flow_to(flow, node));
-                        second.1.extend(place(flow, edge.site));
-                        second.1.dedup();
+                        second.places.extend(place(flow, edge.site));
+                        second.places.dedup();
                         return Err(Conflict { flows: [first, second] });
                     }
                     _ => self.sorts[edge.to] = Some(new),
@@ -153,7 +163,7 @@ impl Typing {
     }
 
     /// The binding whose values get to a node, and the places on their way.
-    fn flow_to(&self, flow: &Flow, mut node: Node) -> (usize, Vec<Place>) {
+    fn flow_to(&self, flow: &Flow, mut node: Node) -> BindingFlow {
         let mut places = Vec::new();
         for _ in 0..self.reasons.len() {
             let Reason::Flows(edge) = self.reasons[&node] else { break };
@@ -162,7 +172,8 @@ impl Typing {
         }
         places.reverse();
         places.dedup();
-        (if let Reason::Bound(position) = self.reasons[&node] { position } else { 0 }, places)
+        let binding = if let Reason::Bound(position) = self.reasons[&node] { position } else { 0 };
+        BindingFlow { binding, places }
     }
 
     /// The nodes without a sort to which values flow from these.
@@ -170,7 +181,7 @@ impl Typing {
         let (mut all, mut pending) = (indexmap::IndexSet::new(), Vec::from_iter(first));
         while let Some(node) = pending.pop() {
             if self.sorts[node].is_none() && !graph.is_pure[node] && all.insert(node) {
-                pending.extend(graph.leaving[node].iter().map(|own| own.to));
+                pending.extend(graph.leaving[node].iter().map(|edge| edge.to));
             }
         }
         all.into_iter().collect()
@@ -181,21 +192,22 @@ impl Typing {
         let inputs = wide_choices(flow, WIDE).map(|(site, to)| graph.local(site.instance, to));
         let tainted = self.tainted(graph, inputs);
         let mut sources = FxHashMap::<_, Vec<_>>::default();
-        let edges = || tainted.iter().flat_map(|&own| &graph.leaving[own]);
-        edges().for_each(|own| sources.entry(own.to).or_default().push(own.from));
+        let edges = || tainted.iter().flat_map(|&node| &graph.leaving[node]);
+        edges().for_each(|edge| sources.entry(edge.to).or_default().push(edge.from));
         let mut met: Vec<_> =
-            edges().map(|own| own.to).filter(|&own| self.sorts[own].is_some()).collect();
+            edges().map(|edge| edge.to).filter(|&node| self.sorts[node].is_some()).collect();
         for is_forward in [false, true] {
             let mut next = 0;
             while let Some(&node) = met.get(next) {
-                let family = self.sorts[node].map(|own| tables.sorts[own].family);
+                let family = self.sorts[node].map(|sort| tables.sorts[sort].family);
                 let others = match is_forward {
-                    true => graph.leaving[node].iter().map(|own| own.to).collect(),
+                    true => graph.leaving[node].iter().map(|edge| edge.to).collect(),
                     false => sources.remove(&node).unwrap_or_default(),
                 };
                 for other in others {
                     if self.sorts[other].is_none() && !graph.is_pure[other] {
-                        self.sorts[other] = family.map(|own| tables.sort(own, graph.kinds[other]));
+                        self.sorts[other] =
+                            family.map(|family| tables.sort(family, graph.kinds[other]));
                         met.push(other);
                     }
                 }

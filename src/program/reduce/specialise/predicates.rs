@@ -19,7 +19,7 @@ const LONGEST: usize = 20_000;
 const MOST_CHOICES_IN_A_ROW: u32 = 100;
 
 #[derive(Default)]
-pub(super) struct Readings {
+pub(super) struct Predicates {
     /// The new predicates: each an old one, and whether it is read as "may".
     predicates: IndexSet<(u32, bool)>,
     /// By old predicate: whether a test of it chooses.
@@ -29,10 +29,12 @@ pub(super) struct Readings {
 }
 
 fn chooses(code: &Code) -> bool {
-    code.commands.iter().any(|own| matches!(own.op, Op::Builtin(Builtin::Choose) | Op::Gap(..)))
+    code.commands
+        .iter()
+        .any(|command| matches!(command.op, Op::Builtin(Builtin::Choose) | Op::Gap(..)))
 }
 
-impl Readings {
+impl Predicates {
     /// The tests have their drafts. None, if there would be too many predicates.
     pub fn new(flow: &Flow, assembly: &mut Assembly) -> Option<Self> {
         let mut all = Self { is_vague: vec![false; flow.tests.len()], ..Self::default() };
@@ -40,8 +42,8 @@ impl Readings {
             Op::Mark(id, _) => Some((id.index(), flow.callees(site).next()?)),
             _ => None,
         });
-        let own = flow.tests.iter().enumerate().filter_map(|(at, test)| Some((at, (*test)?)));
-        for (predicate, test) in own.chain(marked) {
+        let tested = flow.tests.iter().enumerate().filter_map(|(at, test)| Some((at, (*test)?)));
+        for (predicate, test) in tested.chain(marked) {
             let Some(draft) = assembly.drafts[test].take() else { continue };
             all.is_vague[predicate] |= chooses(&draft.procedure.code);
             all.tests.insert(test, [test, assembly.drafts.len()]);
@@ -52,7 +54,10 @@ impl Readings {
             let (begins, has_begun) =
                 (all.read(&temporal.from, true), all.read(&temporal.from, false));
             temporal.formula = all.read(&temporal.formula, false);
-            temporal.vacuities.iter_mut().for_each(|own| own.1 = all.read(&own.1, false));
+            temporal
+                .vacuities
+                .iter_mut()
+                .for_each(|(_, stronger)| *stronger = all.read(stronger, false));
             if begins != has_begun {
                 temporal.formula = has_begun.and(temporal.formula.clone());
                 temporal.vacuities.clear();
@@ -69,7 +74,7 @@ impl Readings {
     }
 
     fn test(&self, old: Option<usize>, may: bool) -> Option<ProcId> {
-        old.map(|own| ProcId::at(self.tests[&own][usize::from(may)]))
+        old.map(|instance| ProcId::at(self.tests[&instance][usize::from(may)]))
     }
 
     /// A formula that implies this one, or with `may` one that follows from it.
@@ -87,20 +92,23 @@ impl Readings {
             }
             Formula::Binary(connective, both) => Formula::Binary(
                 *connective,
-                Box::new(both.each_ref().map(|own| self.read(own, may))),
+                Box::new(both.each_ref().map(|operand| self.read(operand, may))),
             ),
         }
     }
 
     fn mentions_vague(&self, formula: &Formula) -> bool {
-        self.is_vague.iter().zip(0..).any(|own| *own.0 && formula.mentions(own.1))
+        self.is_vague.iter().zip(0..).any(|(is_vague, atom)| *is_vague && formula.mentions(atom))
     }
 
     /// The marks that stand for one of an old predicate, whose test is that instance.
     pub fn marks(&self, old: u32, test: Option<usize>) -> impl Iterator<Item = Op> {
-        let own =
-            self.predicates.iter().zip((0..).map(PredicateId)).filter(move |own| own.0.0 == old);
-        own.map(move |(&(_, may), id)| Op::Mark(id, self.test(test, may)))
+        let marked = self
+            .predicates
+            .iter()
+            .zip((0..).map(PredicateId))
+            .filter(move |&(&(predicate, _), _)| predicate == old);
+        marked.map(move |(&(_, may), id)| Op::Mark(id, self.test(test, may)))
     }
 }
 
@@ -136,8 +144,8 @@ impl Unroller<'_> {
         for (at, command) in self.old.commands.iter().enumerate().skip(first) {
             let Some(&label) = labels.get(&at) else { continue };
             self.body.place(label);
-            let mut label_of = |body: &mut Body, own: u32| {
-                *labels.entry(own as usize).or_insert_with(|| body.label())
+            let mut label_of = |body: &mut Body, target: u32| {
+                *labels.entry(target as usize).or_insert_with(|| body.label())
             };
             let is_long = self.body.code.commands.len() > LONGEST || depth > MOST_CHOICES_IN_A_ROW;
             match (&command.op, &command.operands[..]) {
@@ -164,7 +172,7 @@ impl Unroller<'_> {
                 }
                 _ => {
                     let Command { to, mut op, operands, .. } = command.clone();
-                    op.retarget(|own| label_of(&mut self.body, own));
+                    op.retarget(|target| label_of(&mut self.body, target));
                     op.falls_through().then(|| label_of(&mut self.body, at as u32 + 1));
                     self.body.help(to, op, &operands);
                 }
@@ -173,12 +181,19 @@ impl Unroller<'_> {
     }
 
     fn each_way(&mut self, at: usize, values: std::ops::RangeInclusive<i32>, depth: u32) {
-        let save = |&own| {
-            (own, self.body.compute(self.old.kind(own).scalar(), Op::Copy, &[Operand::Local(own)]))
+        let save = |&local| {
+            (
+                local,
+                self.body.compute(
+                    self.old.kind(local).scalar(),
+                    Op::Copy,
+                    &[Operand::Local(local)],
+                ),
+            )
         };
         let saved: Vec<_> = self.live.before(at).iter().map(save).collect();
         for value in values {
-            saved.iter().for_each(|own| self.body.help(Some(own.0), Op::Copy, &[own.1]));
+            saved.iter().for_each(|&(local, copy)| self.body.help(Some(local), Op::Copy, &[copy]));
             self.body.help(self.old.commands[at].to, Op::Copy, &[Operand::Int(value)]);
             let next = self.body.label();
             self.copy(at + 1, next, depth + 1);

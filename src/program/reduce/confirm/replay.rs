@@ -16,7 +16,7 @@ const MOST_LAPS: usize = 1 << 12;
 /// How long a thread runs at a time, where the path leaves that open.
 const SHARE: usize = 256;
 
-struct Lift<'a, 'p> {
+struct Replay<'a, 'p> {
     confirmer: &'a Confirmer<'a>,
     whole: &'a mut Stepper<'p>,
     inputs: &'a [i64],
@@ -29,7 +29,7 @@ struct Lift<'a, 'p> {
     steps: u64,
 }
 
-pub(super) fn lift(
+pub(super) fn replay(
     confirmer: &Confirmer,
     options: &Options,
     path: &Path,
@@ -46,33 +46,33 @@ pub(super) fn lift(
     };
     Stepper::with(confirmer.whole, options, false, |whole| {
         let (numbers, (goals, stretches)) = (FxHashMap::from_iter([(0, 0)]), Default::default());
-        let mut lift =
-            Lift { confirmer, whole, inputs, numbers, goals, stretches, first_open: 0, steps: 0 };
-        lift.follow(&path.stem, path)?;
+        let mut replay =
+            Replay { confirmer, whole, inputs, numbers, goals, stretches, first_open: 0, steps: 0 };
+        replay.follow(&path.stem, path)?;
         if path.cycle.is_empty()
-            && let found @ Some(_) = confirm(&lift.stretches, &[])
+            && let found @ Some(_) = confirm(&replay.stretches, &[])
         {
             return found;
         }
         // Without fairness a loop may neglect the others.
         let runs_others = options.is_fair || path.cycle.is_empty();
-        runs_others.then(|| lift.approach(path));
+        runs_others.then(|| replay.approach(path));
         if !matches!(property, Property::Temporal(_))
-            && let found @ Some(_) = confirm(&lift.stretches, &[])
+            && let found @ Some(_) = confirm(&replay.stretches, &[])
         {
             return found;
         }
         let mut seen = FxHashMap::default();
         for _ in 0..MOST_LAPS {
-            lift.first_open = lift.stretches.len();
-            if let Some(first) = seen.insert(lift.whole.fingerprint()?, lift.first_open) {
-                return confirm(&lift.stretches[..first], &lift.stretches[first..]);
+            replay.first_open = replay.stretches.len();
+            if let Some(first) = seen.insert(replay.whole.fingerprint()?, replay.first_open) {
+                return confirm(&replay.stretches[..first], &replay.stretches[first..]);
             }
-            lift.follow(&path.cycle, path)?;
-            let is_free = |lift: &Lift, own| lift.goal(own).is_none();
-            runs_others.then(|| lift.run_others(is_free));
-            if (0..lift.whole.threads()).all(|own| lift.whole.position(own).is_none()) {
-                return confirm(&lift.stretches, &[]);
+            replay.follow(&path.cycle, path)?;
+            let is_free = |replay: &Replay, thread| replay.goal(thread).is_none();
+            runs_others.then(|| replay.run_others(is_free));
+            if (0..replay.whole.threads()).all(|thread| replay.whole.position(thread).is_none()) {
+                return confirm(&replay.stretches, &[]);
             }
         }
         None
@@ -83,10 +83,10 @@ fn is_rest(position: Position) -> bool {
     position.at == crate::program::reduce::REST_OF_CALL as usize
 }
 
-impl Lift<'_, '_> {
+impl Replay<'_, '_> {
     /// Where a thread of the whole model must stop, until the path takes it on.
     fn goal(&self, thread: usize) -> Option<Position> {
-        let number = self.numbers.iter().find(|own| *own.1 == thread)?.0;
+        let number = self.numbers.iter().find(|&(_, number)| *number == thread)?.0;
         let goal = *self.goals.get(number)?.front()?;
         if is_rest(goal) { self.whole.position(thread) } else { Some(goal) }
     }
@@ -97,7 +97,7 @@ impl Lift<'_, '_> {
             self.steps = MOST_STEPS;
         }
         let step = (self.steps < MOST_STEPS).then(|| self.whole.step(thread, true, choices))??;
-        match self.stretches[self.first_open..].last_mut().filter(|own| own.thread == thread) {
+        match self.stretches[self.first_open..].last_mut().filter(|last| last.thread == thread) {
             Some(last) => {
                 last.steps += step.steps;
                 last.choices.extend(step.choices);
@@ -123,7 +123,7 @@ impl Lift<'_, '_> {
     /// Where a thread has to wait for something that was sliced away, the others catch up.
     fn insist(&mut self, thread: usize, choices: &[i64]) -> Option<()> {
         while self.step(thread, choices).is_none() {
-            (self.whole.position(thread).is_some() && self.run_others(|_, own| own != thread))
+            (self.whole.position(thread).is_some() && self.run_others(|_, other| other != thread))
                 .then_some(())?;
         }
         Some(())
@@ -144,8 +144,11 @@ impl Lift<'_, '_> {
                 self.goals.entry(*thread).or_default().push_back(position);
             }
         }
-        (path.horizons.iter().enumerate()).for_each(|(at, &own)| {
-            self.goals.entry(at).or_default().extend(own.filter(|&own| !is_rest(own)))
+        (path.next_positions.iter().enumerate()).for_each(|(at, &next_position)| {
+            self.goals
+                .entry(at)
+                .or_default()
+                .extend(next_position.filter(|&position| !is_rest(position)))
         });
         let watches_ends = self.confirmer.reduced.model.uses(Builtin::Ended);
         for (number, action) in actions {
@@ -158,16 +161,18 @@ impl Lift<'_, '_> {
                     self.goals.get_mut(number)?.pop_front();
                 }
                 Action::Step(position, picks, started) => {
-                    let value = |own: &Pick| match *own {
-                        Pick::Value(own) => Some(own),
-                        Pick::Thread(own) => self.numbers.get(&own).map(|&own| own as i64),
+                    let value = |pick: &Pick| match *pick {
+                        Pick::Value(value) => Some(value),
+                        Pick::Thread(woken) => {
+                            self.numbers.get(&woken).map(|&thread| thread as i64)
+                        }
                         Pick::Input(at) => self.inputs.get(at).copied(),
                     };
                     let choices = picks.iter().map(value).collect::<Option<Vec<_>>>()?;
                     self.bring(thread, Some(*position))?;
                     self.insist(thread, &choices)?;
                     self.goals.get_mut(number)?.pop_front();
-                    self.numbers.extend(started.map(|own| (own, self.whole.threads() - 1)));
+                    self.numbers.extend(started.map(|started| (started, self.whole.threads() - 1)));
                 }
                 Action::Arrive(position) => self.bring(thread, Some(*position))?,
                 Action::End if watches_ends => self.bring(thread, None)?,
@@ -179,15 +184,18 @@ impl Lift<'_, '_> {
 
     /// Brings the threads that the path leaves still to where they wait or race.
     fn approach(&mut self, path: &Path) {
-        let is_mark = |own: &Position| {
-            matches!(self.confirmer.whole[own.id].code.commands[own.at].op, Op::Mark(..))
+        let is_mark = |position: &Position| {
+            matches!(self.confirmer.whole[position.id].code.commands[position.at].op, Op::Mark(..))
         };
-        for (number, horizon) in path.horizons.iter().enumerate() {
-            let is_still =
-                path.cycle.iter().all(|own| own.0 != number || !matches!(own.1, Action::Step(..)));
+        for (number, next_position) in path.next_positions.iter().enumerate() {
+            let is_still = path
+                .cycle
+                .iter()
+                .all(|(mover, action)| *mover != number || !matches!(action, Action::Step(..)));
             if let (Some(&thread), Some(goal)) = (
                 self.numbers.get(&number),
-                horizon.filter(|own| is_still && !is_rest(*own) && !is_mark(own)),
+                next_position
+                    .filter(|position| is_still && !is_rest(*position) && !is_mark(position)),
             ) {
                 self.bring(thread, Some(goal));
             }

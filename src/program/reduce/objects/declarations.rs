@@ -9,7 +9,7 @@ use crate::program::bir::{
 use crate::program::reduce::body::{Body, Label};
 use crate::program::reduce::{NO_PROCEDURE, Origin, Reduced};
 
-pub(super) struct Builder {
+pub(super) struct Declarations {
     pub reduced: Reduced,
     /// The type that a summary throws in the place of each, whose fields are barred.
     pub thrown: indexmap::IndexMap<TypeId, TypeId>,
@@ -17,7 +17,7 @@ pub(super) struct Builder {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Manner {
+pub(super) enum CallMode {
     Open,
     Atomic,
     Pure,
@@ -68,7 +68,7 @@ impl Body {
     }
 }
 
-impl Builder {
+impl Declarations {
     pub fn new(whole: &Reduced) -> Self {
         Self { reduced: whole.clone(), thrown: Default::default(), gaps: FxHashMap::default() }
     }
@@ -80,7 +80,7 @@ impl Builder {
     pub fn record(&mut self, name: String, base: Option<TypeId>) -> TypeId {
         let model = &mut self.reduced.model;
         let (tag, name) =
-            (base.and_then(|own| model[own].tag), format!("{name} {}", model.types.len()));
+            (base.and_then(|base| model[base].tag), format!("{name} {}", model.types.len()));
         model.types.push(Type {
             name,
             shape: Shape::Record { base },
@@ -95,7 +95,11 @@ impl Builder {
     pub fn subtype(&mut self, base: TypeId, suffix: &str) -> TypeId {
         let ty = self.record(format!("{} as {suffix}", self.model()[base].name), Some(base));
         for method in &mut self.reduced.model.methods {
-            let case = method.cases.iter().find(|own| own.0 == base).map(|own| (ty, own.1));
+            let case = method
+                .cases
+                .iter()
+                .find(|&&(receiver, _)| receiver == base)
+                .map(|&(_, id)| (ty, id));
             method.cases.extend(case);
         }
         ty
@@ -113,8 +117,8 @@ impl Builder {
         FieldId::at(fields.len() - 1)
     }
 
-    pub fn procedure(&mut self, name: &str, manner: Manner, mut body: Body) -> ProcId {
-        let (is_atomic, is_pure) = (manner == Manner::Atomic, manner == Manner::Pure);
+    pub fn procedure(&mut self, name: &str, mode: CallMode, mut body: Body) -> ProcId {
+        let (is_atomic, is_pure) = (mode == CallMode::Atomic, mode == CallMode::Pure);
         let procedure = body.close(&Procedure {
             name: name.to_owned(),
             is_atomic,
@@ -131,7 +135,7 @@ impl Builder {
         self.gaps.get(&kind).copied().unwrap_or_else(|| {
             let mut body = Body::blank(&[], Some(kind));
             body.any_of(&[]);
-            let id = self.procedure("barred", Manner::Pure, body);
+            let id = self.procedure("barred", CallMode::Pure, body);
             *self.gaps.entry(kind).or_insert(id)
         })
     }
@@ -144,10 +148,12 @@ impl Builder {
         };
         let made = model
             .commands()
-            .filter_map(|own| if let Op::New(ty) = own.op { Some(ty) } else { None });
+            .filter_map(|command| if let Op::New(ty) = command.op { Some(ty) } else { None });
         let all: indexmap::IndexSet<_> = made
-            .filter(|&own| model[own].name.starts_with("java.") && model.lineage(own).any(is_it))
-            .filter(|own| !self.thrown.values().any(|it| it == own))
+            .filter(|&class| {
+                model[class].name.starts_with("java.") && model.lineage(class).any(is_it)
+            })
+            .filter(|class| !self.thrown.values().any(|thrown| thrown == class))
             .collect();
         let labels: Vec<_> = all.iter().map(|_| body.label()).collect();
         body.any_of(&labels);

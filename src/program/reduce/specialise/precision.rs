@@ -19,8 +19,14 @@ const MOST_TOKENS: usize = 96;
 const LARGEST_MODULUS: i128 = 16;
 
 /// What a spurious run shows that a group should tell apart.
+pub(crate) struct Refinement {
+    pub group: usize,
+    pub split: Split,
+}
+
+/// A way to divide tokens.
 #[derive(Clone, Debug)]
-pub(crate) enum Lesson {
+pub(crate) enum Split {
     /// The values below this one from the others.
     Cut(Value),
     Modulus(i128),
@@ -36,7 +42,7 @@ struct Group {
 }
 
 #[derive(Default)]
-pub(crate) struct Guess {
+pub(crate) struct Precision {
     groups: Vec<Group>,
 }
 
@@ -46,35 +52,38 @@ impl Group {
     }
 
     /// Whether that makes it finer.
-    fn learn(&mut self, lesson: &Lesson) -> bool {
+    fn refine(&mut self, split: &Split) -> bool {
         let fits = |cuts: usize, modulus: i128| (cuts + 1) * modulus as usize <= MOST_TOKENS;
-        let cut = match lesson {
-            Lesson::Modulus(new) => {
-                let mut common = (1..=LARGEST_MODULUS).filter(|own| own % self.modulus == 0);
-                let found = common.find(|own| own.checked_rem(*new) == Some(0));
-                let found =
-                    found.filter(|&own| self.kind.is_integer() && fits(self.cuts.len(), own));
-                return found.is_some_and(|own| std::mem::replace(&mut self.modulus, own) != own);
+        let cut = match split {
+            Split::Modulus(new) => {
+                let mut common =
+                    (1..=LARGEST_MODULUS).filter(|modulus| modulus % self.modulus == 0);
+                let found = common.find(|modulus| modulus.checked_rem(*new) == Some(0));
+                let found = found
+                    .filter(|&modulus| self.kind.is_integer() && fits(self.cuts.len(), modulus));
+                return found.is_some_and(|modulus| {
+                    std::mem::replace(&mut self.modulus, modulus) != modulus
+                });
             }
-            Lesson::Cut(Value::Integer(own)) if self.kind.is_integer() => {
+            Split::Cut(Value::Integer(integer)) if self.kind.is_integer() => {
                 let whole = Interval::of_kind(self.kind);
-                i128::try_from(own).ok().filter(|&own| whole.low < own && own <= whole.high)
+                i128::try_from(integer).ok().filter(|&cut| whole.low < cut && cut <= whole.high)
             }
-            Lesson::Cut(Value::Float(own)) if !self.kind.is_integer() => {
+            Split::Cut(Value::Float(float)) if !self.kind.is_integer() => {
                 // The two zeros are equal.
-                let own = self.format().round(own.get() + 0.0);
-                own.get().is_finite().then(|| own.rank().into())
+                let rounded = self.format().round(float.get() + 0.0);
+                rounded.get().is_finite().then(|| rounded.rank().into())
             }
-            Lesson::Cut(_) => None,
+            Split::Cut(_) => None,
         };
-        cut.is_some_and(|own| fits(self.cuts.len() + 1, self.modulus) && self.cuts.insert(own))
+        cut.is_some_and(|cut| fits(self.cuts.len() + 1, self.modulus) && self.cuts.insert(cut))
     }
 
     fn spelling(&self) -> String {
-        let spell = |&own: &i128| match self.kind {
-            Kind::Float => format!("{:?}", self.format().with_rank(own as i64).get() as f32),
-            Kind::Double => format!("{:?}", self.format().with_rank(own as i64).get()),
-            _ => own.to_string(),
+        let spell = |&cut: &i128| match self.kind {
+            Kind::Float => format!("{:?}", self.format().with_rank(cut as i64).get() as f32),
+            Kind::Double => format!("{:?}", self.format().with_rank(cut as i64).get()),
+            _ => cut.to_string(),
         };
         let cuts = self.cuts.iter().map(spell).collect::<Vec<_>>().join(", ");
         let intervals = (!cuts.is_empty()).then(|| format!("Intervals({cuts})"));
@@ -84,15 +93,15 @@ impl Group {
     }
 }
 
-impl Lesson {
+impl Split {
     /// The cuts that decide a test of a variable against a value.
     pub fn of_test(test: Test, value: &Value) -> Vec<Self> {
         let next = match value {
-            Value::Float(own) if own.get().is_finite() => {
-                let own = own.format().round(own.get() + 0.0);
-                Value::Float(own.format().with_rank(own.rank() + 1))
+            Value::Float(float) if float.get().is_finite() => {
+                let rounded = float.format().round(float.get() + 0.0);
+                Value::Float(rounded.format().with_rank(rounded.rank() + 1))
             }
-            Value::Integer(own) => Value::Integer(own + 1),
+            Value::Integer(integer) => Value::Integer(integer + 1),
             _ => return Vec::new(),
         };
         let cuts = match test {
@@ -104,31 +113,36 @@ impl Lesson {
     }
 }
 
-impl Guess {
+impl Precision {
     pub fn is_empty(&self) -> bool {
         self.groups.is_empty()
     }
 
     /// Whether any group becomes finer.
-    pub fn learn(&mut self, lessons: &[(usize, Lesson)]) -> bool {
-        lessons.iter().filter(|own| self.groups[own.0].learn(&own.1)).count() > 0
+    pub fn refine(&mut self, refinements: &[Refinement]) -> bool {
+        let mut is_finer = false;
+        for Refinement { group, split } in refinements {
+            is_finer |= self.groups[*group].refine(split);
+        }
+        is_finer
     }
 }
 
 impl Plan<'_> {
     /// For the choices of more than `most` values that no binding covers. Unless it `is_eager`, only
     /// for those whose bounds are constants, since the others may well be narrow.
-    pub fn guess(&self, most: u32, is_eager: bool) -> Guess {
+    pub fn initial_precision(&self, most: u32, is_eager: bool) -> Precision {
         let (flow, graph) = (self.flow, &self.graph);
         let is_fixed = |site| (0..2).all(|at| graph.operand(flow, site, at).is_none());
-        let inputs = wide_choices(flow, most.into()).filter(|own| is_eager || is_fixed(own.0));
+        let inputs =
+            wide_choices(flow, most.into()).filter(|&(site, _)| is_eager || is_fixed(site));
         let mut nodes =
-            self.typing.tainted(graph, inputs.map(|own| graph.local(own.0.instance, own.1)));
-        let is_comparison = |own: &Site| match flow.command(*own).op {
+            self.typing.tainted(graph, inputs.map(|(site, to)| graph.local(site.instance, to)));
+        let is_comparison = |site: &Site| match flow.command(*site).op {
             Op::Binary(op) => op.is_comparison(),
             ref op => matches!(op, Op::Branch(..)),
         };
-        let both = |own| graph.operand(flow, own, 0).zip(graph.operand(flow, own, 1));
+        let both = |site| graph.operand(flow, site, 0).zip(graph.operand(flow, site, 1));
         let compared: Vec<_> = flow
             .sites()
             .filter(is_comparison)
@@ -136,49 +150,53 @@ impl Plan<'_> {
             .flat_map(|(a, b)| [(a, b), (b, a)])
             .collect();
         // A counter that runs up to an input has as many values.
-        let counts = |node: Node| graph.leaving[node].iter().any(|own| own.to == node);
-        let counters = compared.iter().filter(|own| nodes.contains(&own.0) && counts(own.1));
-        nodes = self.typing.tainted(graph, counters.map(|own| own.1).chain(nodes.iter().copied()));
+        let counts = |node: Node| graph.leaving[node].iter().any(|edge| edge.to == node);
+        let counters =
+            compared.iter().filter(|&&(input, other)| nodes.contains(&input) && counts(other));
+        nodes = self
+            .typing
+            .tainted(graph, counters.map(|&(_, counter)| counter).chain(nodes.iter().copied()));
 
         let mut classes = UnionFind::new(graph.kinds.len());
         let members: rustc_hash::FxHashSet<_> = nodes.iter().copied().collect();
         let mut namesakes = FxHashMap::default();
-        let named = self.named().into_iter().filter(|own| members.contains(&own.0));
+        let named = self.named().into_iter().filter(|&(node, _)| members.contains(&node));
         let named = named.map(|(node, name)| (node, *namesakes.entry(name).or_insert(node)));
-        for (a, b) in graph.edges().map(|own| (own.from, own.to)).chain(compared).chain(named) {
+        for (a, b) in graph.edges().map(|edge| (edge.from, edge.to)).chain(compared).chain(named) {
             if members.contains(&a) && members.contains(&b) && graph.kinds[a] == graph.kinds[b] {
                 classes.union(a, b);
             }
         }
-        let (mut guess, mut positions) = (Guess::default(), FxHashMap::default());
+        let (mut precision, mut positions) = (Precision::default(), FxHashMap::default());
         for node in nodes {
-            let at = *positions.entry(classes.find_mut(node)).or_insert(guess.groups.len());
-            if at == guess.groups.len() {
+            let at = *positions.entry(classes.find_mut(node)).or_insert(precision.groups.len());
+            if at == precision.groups.len() {
                 let (nodes, cuts) = Default::default();
-                guess.groups.push(Group { kind: graph.kinds[node], nodes, cuts, modulus: 1 });
+                precision.groups.push(Group { kind: graph.kinds[node], nodes, cuts, modulus: 1 });
             }
-            guess.groups[at].nodes.push(node);
+            precision.groups[at].nodes.push(node);
         }
         for site in flow.sites() {
-            for (node, lessons) in self.lessons(site).filter(|own| members.contains(&own.0)) {
-                let group = &mut guess.groups[positions[&classes.find_mut(node)]];
-                lessons.iter().for_each(|own| _ = group.learn(own));
+            for (node, splits) in self.splits(site).filter(|&(node, _)| members.contains(&node)) {
+                let group = &mut precision.groups[positions[&classes.find_mut(node)]];
+                splits.iter().for_each(|split| _ = group.refine(split));
             }
         }
-        guess
+        precision
     }
 
     /// What a command needs to know of its operands, and what is known of a choice.
-    fn lessons(&self, site: Site) -> impl Iterator<Item = (Node, Vec<Lesson>)> {
+    fn splits(&self, site: Site) -> impl Iterator<Item = (Node, Vec<Split>)> {
         let (flow, command) = (self.flow, self.flow.command(site));
         let literal = move |at: usize| {
             let operand = flow.folded(site.instance, *command.operands.get(at)?);
             (operand.local().is_none() && operand.kind(&[]) != Kind::Ref).then(|| value_of(operand))
         };
-        let integer = move |at| literal(at).and_then(|own| i128::try_from(own.as_integer()?).ok());
-        let number = |own: i64| Value::Integer(own.into());
+        let integer =
+            move |at| literal(at).and_then(|value| i128::try_from(value.as_integer()?).ok());
+        let number = |value: i64| Value::Integer(value.into());
         let of_operand = move |at: usize| {
-            let against = |test| literal(1 - at).map(|own| Lesson::of_test(test, &own));
+            let against = |test| literal(1 - at).map(|value| Split::of_test(test, &value));
             match (&command.op, at) {
                 (&Op::Branch(test, _), 0) => against(test),
                 (&Op::Branch(test, _), _) => against(test.mirrored()),
@@ -186,18 +204,18 @@ impl Plan<'_> {
                 (Op::Switch(cases, _), _) => Some(
                     cases
                         .iter()
-                        .flat_map(|own| Lesson::of_test(Test::Eq, &number(own.0.into())))
+                        .flat_map(|&(case, _)| Split::of_test(Test::Eq, &number(case.into())))
                         .collect(),
                 ),
                 (Op::Binary(Binary::Div | Binary::Rem), 1) => {
-                    Some(Lesson::of_test(Test::Eq, &number(0)))
+                    Some(Split::of_test(Test::Eq, &number(0)))
                 }
                 (Op::Binary(Binary::Rem), _) => {
-                    Some(vec![Lesson::Cut(number(0)), Lesson::Modulus(integer(1)?.abs())])
+                    Some(vec![Split::Cut(number(0)), Split::Modulus(integer(1)?.abs())])
                 }
                 (Op::Binary(Binary::And), _) => {
                     let mask = u32::try_from(integer(1 - at)?).ok()?;
-                    Some(vec![Lesson::Modulus(1 << (u32::BITS - mask.leading_zeros()))])
+                    Some(vec![Split::Modulus(1 << (u32::BITS - mask.leading_zeros()))])
                 }
                 _ => None,
             }
@@ -206,7 +224,8 @@ impl Plan<'_> {
             (0..2).filter_map(move |at| self.graph.operand(flow, site, at).zip(Some(at)));
         let chosen = command.to.filter(|_| command.op == Builtin::Choose.into()).map(|to| {
             let ends = [(Test::Ge, literal(0)), (Test::Le, literal(1))].into_iter();
-            let cuts = ends.filter_map(|own| Some(Lesson::of_test(own.0, &own.1?))).flatten();
+            let cuts =
+                ends.filter_map(|(test, bound)| Some(Split::of_test(test, &bound?))).flatten();
             (self.graph.local(site.instance, to), cuts.collect())
         });
         operands.filter_map(move |(node, at)| Some((node, of_operand(at)?))).chain(chosen)
@@ -215,29 +234,31 @@ impl Plan<'_> {
     /// The variables that have names.
     fn named(&self) -> Vec<(Node, Target)> {
         let (flow, mut all) = (self.flow, Vec::new());
-        for (at, own) in flow.instances.iter().enumerate() {
+        for (at, instance) in flow.instances.iter().enumerate() {
             let (locals, id) = (
                 flow.code(at).locals.iter().zip((0..).map(Local)),
-                self.from.origins[own.id.index()].id,
+                self.from.origins[instance.id.index()].id,
             );
-            let named =
-                locals.filter(|local| local.0.name.is_some() && flow.model[own.id].file.is_some());
-            all.extend(named.map(|own| (self.graph.local(at, own.1), Target::Local(id, own.1))));
+            let named = locals
+                .filter(|local| local.0.name.is_some() && flow.model[instance.id].file.is_some());
+            all.extend(
+                named.map(|(_, local)| (self.graph.local(at, local), Target::Local(id, local))),
+            );
         }
         all.extend(
             self.graph
                 .cells
                 .keys()
-                .filter_map(|&own| self.graph.cell(own).zip(own.target(flow.model))),
+                .filter_map(|&cell| self.graph.cell(cell).zip(cell.target(flow.model))),
         );
         all.sort();
         all
     }
 
-    /// Takes a guess in the place of any earlier one, and gives the variables with their abstractions.
-    pub fn adopt(&mut self, guess: &Guess) -> Vec<(Target, String)> {
-        let spellings: Vec<_> = guess.groups.iter().map(Group::spelling).collect();
-        for (at, group) in guess.groups.iter().enumerate() {
+    /// Takes a precision in the place of any earlier one, and gives the variables with their abstractions.
+    pub fn adopt(&mut self, precision: &Precision) -> Vec<(Target, String)> {
+        let spellings: Vec<_> = precision.groups.iter().map(Group::spelling).collect();
+        for (at, group) in precision.groups.iter().enumerate() {
             let family = self.tables.library.standard(&spellings[at]);
             let sort = self.tables.sort(family, group.kind);
             for &node in &group.nodes {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
-use super::builder::{Builder, Manner};
+use super::declarations::{CallMode, Declarations};
 use crate::abstraction::{Domain, OperationTable, Outcome, Token};
 use crate::program::bir::{Binary, Builtin, Command, Kind, Op, Operand, ProcId, Scalar};
 use crate::program::flow::Interval;
@@ -19,7 +19,7 @@ pub(super) type Signature = (Vec<Kind>, Option<Kind>);
 pub(super) fn token_of(body: &mut Body, domain: &Domain, value: Operand) -> Operand {
     let (to, done) = (body.code.temporary(Scalar::Int), body.label());
     let labels: Vec<_> = domain.tokens.iter().map(|_| body.label()).collect();
-    if !classify(body, &domain.classifier, value, domain.all(), |own| labels[own]) {
+    if !classify(body, &domain.classifier, value, domain.all(), |token| labels[token]) {
         body.any_of(&labels);
     }
     for (label, token) in labels.into_iter().zip(0..) {
@@ -36,14 +36,15 @@ pub(super) fn number_of(body: &mut Body, domain: &std::sync::Arc<Domain>, token:
     if domain.is_truth() {
         return Operand::Int((token == Domain::TRUE).into());
     }
-    let pieces =
-        cover(&domain.classifier, Kind::Int).into_iter().filter(|own| own.1.contains(token));
-    match pieces.map(|own| own.0).reduce(Interval::hull).unwrap_or(Interval::point(0)) {
+    let pieces = cover(&domain.classifier, Kind::Int)
+        .into_iter()
+        .filter(|(_, tokens)| tokens.contains(token));
+    match pieces.map(|(piece, _)| piece).reduce(Interval::hull).unwrap_or(Interval::point(0)) {
         Interval { low, high } if low == high => Operand::Int(low as i32),
         Interval { low, high } => body.compute(
             Scalar::Int,
             Builtin::Choose,
-            &[low, high].map(|own| Operand::Int(own as i32)),
+            &[low, high].map(|bound| Operand::Int(bound as i32)),
         ),
     }
 }
@@ -65,14 +66,16 @@ pub(super) fn look_up<'t>(
         );
         index = body.compute(Scalar::Int, Op::Binary(Binary::Add), &[row, token]);
     }
-    let outcomes = table.operation.method().map_or(&[][..], |own| &own.outcomes);
+    let outcomes = table.operation.method().map_or(&[][..], |method| &method.outcomes);
     let (mut labels, mut cells, mut cases) = (BTreeMap::new(), IndexMap::new(), Vec::new());
     for (cell, at) in table.cells.iter().zip(0..) {
-        let own = cell.results.iter().map(|own| &outcomes[own]);
-        let own: Vec<_> =
-            own.map(|own| *labels.entry(own).or_insert_with(|| body.label())).collect();
+        let possible = cell.results.iter().map(|result| &outcomes[result]);
+        let targets: Vec<_> = possible
+            .map(|outcome| *labels.entry(outcome).or_insert_with(|| body.label()))
+            .collect();
         cases.extend(
-            (!own.is_empty()).then(|| (at, *cells.entry(own).or_insert_with(|| body.label()))),
+            (!targets.is_empty())
+                .then(|| (at, *cells.entry(targets).or_insert_with(|| body.label()))),
         );
     }
     body.help(None, Op::Switch(cases.into(), otherwise), &[index]);
@@ -83,15 +86,15 @@ pub(super) fn look_up<'t>(
     labels.into_iter().collect()
 }
 
-impl Builder {
+impl Declarations {
     /// A procedure that calls `step` between what `around` writes before it, and after it however it ends.
     pub fn wrapped(&mut self, name: &str, step: Body, around: impl Fn(&mut Body, bool)) -> ProcId {
         let (parameters, result) = (step.code.parameter_kinds(), step.code.result);
-        let step = self.procedure(&format!("{name} step"), Manner::Atomic, step);
+        let step = self.procedure(&format!("{name} step"), CallMode::Atomic, step);
         let mut body = Body::blank(&parameters, result.map(Scalar::kind));
         around(&mut body, true);
         let (to, thrown, failed) = (
-            result.map(|own| body.code.temporary(own)),
+            result.map(|scalar| body.code.temporary(scalar)),
             body.code.temporary(Scalar::Ref),
             body.label(),
         );
@@ -114,6 +117,6 @@ impl Builder {
         body.place(failed);
         around(&mut body, false);
         body.help(None, Builtin::Throw, &[thrown.into()]);
-        self.procedure(name, Manner::Open, body)
+        self.procedure(name, CallMode::Open, body)
     }
 }
