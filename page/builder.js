@@ -41,7 +41,7 @@ export class Builder {
     });
     const chooser = menu(
       "File",
-      files.map((own) => own.name),
+      files.map((file) => file.name),
       0,
       (at) => this.change(() => (this.file = files[at].name)),
     );
@@ -54,7 +54,7 @@ export class Builder {
   toggle(place) {
     const { specification } = this;
     const meaning = specification.location(place);
-    const old = specification.predicates.find((own) => own.meaning === meaning);
+    const old = specification.predicates.find((predicate) => predicate.meaning === meaning);
     const name = `${baseName(place.file)
       .replace(/\.\w+$/, "")
       .toLowerCase()}_${place.line}`;
@@ -67,7 +67,7 @@ export class Builder {
    */
   change(edit) {
     const controls = () => [...this.form.querySelectorAll("input, select, button")];
-    const focused = controls().findIndex((own) => own === document.activeElement);
+    const focused = controls().findIndex((control) => control === document.activeElement);
     edit();
     this.claims = element("div", "");
     fill(
@@ -105,27 +105,27 @@ export class Builder {
 
   predicatesPanel() {
     const { specification } = this;
-    const rows = specification.predicates.map((own) => {
+    const rows = specification.predicates.map((predicate) => {
       const rename = (/** @type {string} */ name) => {
-        own.name = name;
+        predicate.name = name;
         this.drawClaims();
       };
-      const meaning = this.box("Meaning", own.meaning, (text) => (own.meaning = text));
+      const meaning = this.box("Meaning", predicate.meaning, (text) => (predicate.meaning = text));
       return element(
         "div",
         "entry",
-        this.box("Name", own.name, rename),
+        this.box("Name", predicate.name, rename),
         "=",
         meaning,
-        this.remover(() => specification.removePredicate(own)),
+        this.remover(() => specification.removePredicate(predicate)),
       );
     });
-    const fields = this.fields.filter((own) => own.is_static);
+    const fields = this.fields.filter((field) => field.is_static);
     const add = (/** @type {Field} */ { name, type }) => {
       const test = type === "boolean" ? "" : type === "ref" ? " != null" : " > 0";
       specification.addPredicate(`${name.split(".").at(-1)}_set`, name + test);
     };
-    const options = ["Add a condition on a field…", ...fields.map((own) => own.name)];
+    const options = ["Add a condition on a field…", ...fields.map((field) => field.name)];
     return panel(
       "1. Predicates",
       rows.length > 0
@@ -138,17 +138,17 @@ export class Builder {
   drawClaims() {
     const { specification } = this;
     const { predicates, claims } = specification;
-    const rows = claims.map((own) => {
+    const rows = claims.map((claim) => {
       const slot = (/** @type {string} */ letter) => {
-        const chosen = predicates.indexOf(specification.filling(own, letter));
-        const choose = (/** @type {number} */ at) => this.change(() => (own.slots[letter] = predicates[at]));
+        const chosen = predicates.indexOf(specification.filling(claim, letter));
+        const choose = (/** @type {number} */ at) => this.change(() => (claim.slots[letter] = predicates[at]));
         return element(
           "label",
           "",
           `${letter} is `,
           menu(
             letter,
-            predicates.map((it) => it.name),
+            predicates.map((predicate) => predicate.name),
             chosen,
             choose,
           ),
@@ -160,22 +160,22 @@ export class Builder {
         element(
           "div",
           "entry",
-          this.box("Property", own.name, (name) => (own.name = name)),
-          this.remover(() => claims.splice(claims.indexOf(own), 1)),
+          this.box("Property", claim.name, (name) => (claim.name = name)),
+          this.remover(() => claims.splice(claims.indexOf(claim), 1)),
         ),
         menu(
           "Pattern",
-          PATTERNS.map((it) => it[0]),
-          own.pattern,
-          (at) => this.change(() => (own.pattern = at)),
+          PATTERNS.map(([title]) => title),
+          claim.pattern,
+          (at) => this.change(() => (claim.pattern = at)),
         ),
         menu(
           "Scope",
-          SCOPES.map((it) => it[0]),
-          own.scope,
-          (at) => this.change(() => (own.scope = at)),
+          SCOPES.map(([title]) => title),
+          claim.scope,
+          (at) => this.change(() => (claim.scope = at)),
         ),
-        element("div", "", (sentence(own).match(SLOT) ?? []).map(slot)),
+        element("div", "", (sentence(claim).match(SLOT) ?? []).map(slot)),
       );
     });
     const add = () =>
@@ -187,18 +187,18 @@ export class Builder {
     const { bindings } = this.specification;
     const row = (/** @type {Field} */ field) => {
       const [all, chosen] = [ABSTRACTIONS[field.subject ?? ""] ?? ON_COLLECTIONS, bindings.get(field.name)];
-      const position = all.findIndex((own) => own.split("(")[0] === chosen?.split("(")[0]);
+      const position = all.findIndex((offered) => offered.split("(")[0] === chosen?.split("(")[0]);
       const choose = (/** @type {number} */ at) =>
         this.change(() => (at > 0 ? bindings.set(field.name, all[at - 1]) : bindings.delete(field.name)));
       return element(
         "div",
         "entry",
         element("code", "", field.name),
-        menu(field.name, ["concrete", ...all.map((own) => own.split("(")[0])], position + 1, choose),
+        menu(field.name, ["concrete", ...all.map((offered) => offered.split("(")[0])], position + 1, choose),
         chosen?.includes("(") && this.box("Its parameters", chosen, (text) => bindings.set(field.name, text)),
       );
     };
-    const rows = this.fields.filter((own) => own.subject).map(row);
+    const rows = this.fields.filter((field) => field.subject).map(row);
     return panel(
       "3. Abstractions",
       rows.length > 0 ? rows : element("p", "quiet", "No field is left that can have one."),
@@ -237,9 +237,9 @@ export class Builder {
     const listing = this.listingOf(this.file);
     if (listing.view.parentNode !== this.source) fill(this.source, listing.view);
     listing.unmark();
-    for (const line of specification.files.find((own) => own.name === this.file)?.code ?? []) {
+    for (const line of specification.files.find((file) => file.name === this.file)?.code ?? []) {
       const here = specification.location({ file: this.file, line });
-      const named = specification.predicates.find((own) => `${own.meaning} `.startsWith(`${here} `));
+      const named = specification.predicates.find((predicate) => `${predicate.meaning} `.startsWith(`${here} `));
       if (named) listing.mark(line, "current", element("span", "flag hue0", named.name));
     }
     const text = (/** @type {string} */ name, /** @type {string} */ content, /** @type {string} */ id) => {
@@ -255,7 +255,9 @@ export class Builder {
     };
     fill(
       this.texts,
-      specification.problems().map((own) => element("p", { className: "diagnostic error", role: "alert" }, own)),
+      specification
+        .problems()
+        .map((problem) => element("p", { className: "diagnostic error", role: "alert" }, problem)),
       text(specification.fileName, specification.prop(), "prop"),
       text("basl.toml", specification.toml(), "toml"),
       element(

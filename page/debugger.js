@@ -23,9 +23,9 @@ const GAP = "The middle of this long run is left out before this step.";
  */
 function timelineOf(trace) {
   if (trace.kind === "system") {
-    const lanes = [...new Set(trace.steps.flatMap((own) => own.moves.map((move) => move.thread)))];
+    const lanes = [...new Set(trace.steps.flatMap((step) => step.moves.map((move) => move.thread)))];
     const rows = trace.steps.map(({ moves }) => ({
-      deeds: moves.map((own) => ({ ...own, lane: lanes.indexOf(own.thread), text: own.rule })),
+      deeds: moves.map((move) => ({ ...move, lane: lanes.indexOf(move.thread), text: move.rule })),
       note: moves.length > 0 ? undefined : "The initial term",
     }));
     return { lanes, rows, cycle: null, gap: null };
@@ -88,7 +88,7 @@ export class Debugger {
     const { rows } = this.timeline;
     const lane = rows[this.step].deeds[0]?.lane;
     let at = this.step + direction;
-    while (rows[at] && lane !== undefined && !rows[at].deeds.some((own) => own.lane === lane)) at += direction;
+    while (rows[at] && lane !== undefined && !rows[at].deeds.some((deed) => deed.lane === lane)) at += direction;
     if (rows[at]) this.go(at);
   }
 
@@ -124,7 +124,7 @@ export class Debugger {
       this.caption,
       cycle !== null && this.step >= cycle && element("span", "badge unknown", "↻ in the loop"),
       this.step === gap && element("span", "quiet", GAP),
-      deeds.map((own) => element("span", hue(own.lane), element("b", "", lanes[own.lane]), " ", own.text)),
+      deeds.map((deed) => element("span", hue(deed.lane), element("b", "", lanes[deed.lane]), " ", deed.text)),
       note && element("b", this.step > 0 ? "waiting" : "", note),
     );
     this.lanes.show(this.step);
@@ -140,7 +140,7 @@ export class Debugger {
       fill(this.state, termPanel(trace.steps[step].state, trace.steps[step - 1]?.state));
       this.list(
         deeds[0] ?? { file: trace.file, line: 0 },
-        deeds.map((own) => ({ ...own, kind: "current" })),
+        deeds.map((deed) => ({ ...deed, kind: "current" })),
       );
       return;
     }
@@ -152,25 +152,25 @@ export class Debugger {
       trace.moments[Math.min(step, trace.moments.length - 1)],
     ];
     // In a loop, threads that could run wait for nobody.
-    const isStuck = trace.waiters.some((own) => trace.cycle === null || own.blockers.length > 0);
-    const culprit = stands.findIndex((own) => fault && own?.file === fault.file && own.line === fault.line);
+    const isStuck = trace.waiters.some((waiter) => trace.cycle === null || waiter.blockers.length > 0);
+    const culprit = stands.findIndex((stand) => fault && stand?.file === fault.file && stand.line === fault.line);
     const focus = chosen ?? { thread: culprit >= 0 ? culprit : (recent?.thread ?? 0), depth: Infinity };
     fill(
       this.state,
       isEnd && isStuck && waitsPanel(trace.waiters, trace.threads),
-      threadsPanel(past, trace.threads, step, focus, (own) => this.show(own)),
+      threadsPanel(past, trace.threads, step, focus, (picked) => this.show(picked)),
       locksPanel(past, trace.threads, step),
       variablesPanel(past, step, focus),
       isEnd && trace.output !== "" && panel("Output", element("pre", "", trace.output)),
     );
     const call = chosen && frameAt(past.stacks.get(chosen.thread, step), chosen.depth)?.call;
-    const others = stands.flatMap((own, lane) =>
-      own && lane !== deeds[0]?.lane ? [{ ...own, lane, kind: "stands" }] : [],
+    const others = stands.flatMap((stand, lane) =>
+      stand && lane !== deeds[0]?.lane ? [{ ...stand, lane, kind: "stands" }] : [],
     );
     this.list(call ?? deeds[0] ?? fault ?? recent, [
-      ...deeds.map((own) => ({ ...own, kind: "current" })),
+      ...deeds.map((deed) => ({ ...deed, kind: "current" })),
       ...others,
-      ...(isEnd ? trace.places.map((own) => ({ ...own, kind: "fault" })) : []),
+      ...(isEnd ? trace.places.map((place) => ({ ...place, kind: "fault" })) : []),
       ...(call ? [{ ...call, kind: "chosen" }] : []),
     ]);
   }
@@ -185,7 +185,7 @@ export class Debugger {
     if (!listing.view.isConnected) fill(this.source, this.fileName, listing.view);
     Object.assign(this.fileName, { textContent: baseName(place.file), title: place.file });
     listing.unmark();
-    for (const { line, kind, lane } of marks.filter((own) => own.file === place.file)) {
+    for (const { line, kind, lane } of marks.filter((mark) => mark.file === place.file)) {
       listing.mark(
         line,
         kind,

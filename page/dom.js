@@ -54,7 +54,7 @@ export function button(text, onclick, more = {}) {
  * @param {(position: number) => void} choose
  */
 export function menu(name, options, chosen, choose) {
-  const each = options.map((own, at) => element("option", { selected: at === chosen }, own));
+  const each = options.map((text, at) => element("option", { selected: at === chosen }, text));
   const made = element("select", { ariaLabel: name, onchange: () => choose(made.selectedIndex) }, each);
   return made;
 }

@@ -13,7 +13,7 @@ function grid({ name, columns }) {
     return element(
       "td",
       kind,
-      text.split(/(\S+\*)/).map((own, at) => (at % 2 ? element("span", "overflow", own) : own)),
+      text.split(/(\S+\*)/).map((piece, at) => (at % 2 ? element("span", "overflow", piece) : piece)),
     );
   };
   const row = (/** @type {string} */ title, /** @type {number} */ at) =>
@@ -21,26 +21,26 @@ function grid({ name, columns }) {
       "tr",
       "",
       element("th", "", title),
-      columns.slice(1).map((own) => (at === 0 ? element("th", "", own[0]) : cell(own[at]))),
+      columns.slice(1).map((column) => (at === 0 ? element("th", "", column[0]) : cell(column[at]))),
     );
   return element("table", "grid", columns[0].map(row));
 }
 
 /** @param {Abstraction} abstraction */
 function abstractionPanel({ name, type, tokens, operations }) {
-  const isLarge = operations.flatMap((own) => own.columns ?? []).flat().length > MOST_CELLS_AT_ONCE;
+  const isLarge = operations.flatMap((operation) => operation.columns ?? []).flat().length > MOST_CELLS_AT_ONCE;
   const grids = element("div", "grids", operations.slice(0, isLarge ? 1 : undefined).map(grid));
   return panel(
     `${name} on ${type}`,
     element(
       "p",
       "",
-      tokens.map((own) => element("span", "token", own)),
+      tokens.map((token) => element("span", "token", token)),
     ),
     isLarge &&
       menu(
         "Operation",
-        operations.map((own) => own.name),
+        operations.map((operation) => operation.name),
         0,
         (at) => fill(grids, grid(operations[at])),
       ),
@@ -50,6 +50,6 @@ function abstractionPanel({ name, type, tokens, operations }) {
 
 /** @param {Data} data */
 export function gridsView({ abstractions, legend }) {
-  const meanings = element("pre", "quiet", legend.map((own) => own[1]).join("\n"));
+  const meanings = element("pre", "quiet", legend.map(([, meaning]) => meaning).join("\n"));
   return element("div", "sheet", abstractions.map(abstractionPanel), meanings);
 }

@@ -12,10 +12,10 @@ export class Versions {
    * @param {V} value
    */
   set(key, step, value) {
-    const own = this.all.get(key) ?? { steps: [], values: [] };
-    this.all.set(key, own);
-    own.steps.push(step);
-    own.values.push(value);
+    const versions = this.all.get(key) ?? { steps: [], values: [] };
+    this.all.set(key, versions);
+    versions.steps.push(step);
+    versions.values.push(value);
   }
 
   /**
@@ -67,9 +67,9 @@ export class Past {
         for (const call of calls) top = { call, depth: (top?.depth ?? 0) + 1, caller: top };
         this.stacks.set(thread, step, top);
       }
-      for (const own of changes.standings ?? []) this.standings.set(own.thread, step, own);
-      for (const own of changes.objects ?? []) this.objects.set(own.id, step, own);
-      for (const own of changes.globals ?? []) this.globals.set(own.name, step, own);
+      for (const standing of changes.standings ?? []) this.standings.set(standing.thread, step, standing);
+      for (const object of changes.objects ?? []) this.objects.set(object.id, step, object);
+      for (const variable of changes.globals ?? []) this.globals.set(variable.name, step, variable);
     });
   }
 }

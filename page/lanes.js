@@ -20,7 +20,9 @@ export class Lanes {
     this.timeline = timeline;
     this.choose = choose;
     this.current = 0;
-    const names = timeline.lanes.map((own, at) => element("span", { className: `cell ${hue(at)}`, title: own }, own));
+    const names = timeline.lanes.map((name, at) =>
+      element("span", { className: `cell ${hue(at)}`, title: name }, name),
+    );
     this.rows = element("div", "rows");
     this.rows.style.height = `${timeline.rows.length * ROW_HEIGHT}px`;
     const head = element("div", "row head", element("span", "number", "step"), names);
@@ -48,7 +50,7 @@ export class Lanes {
     const count = Math.ceil(this.view.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS;
     fill(
       this.rows,
-      this.timeline.rows.slice(first, first + count).map((own, at) => this.row(own, first + at)),
+      this.timeline.rows.slice(first, first + count).map((row, at) => this.row(row, first + at)),
     );
   }
 
@@ -58,13 +60,13 @@ export class Lanes {
    */
   row({ deeds, note }, step) {
     const { cycle, gap } = this.timeline;
-    const cells = [...new Set(deeds.map((own) => own.lane))].map((lane) => {
-      const own = deeds.filter((deed) => deed.lane === lane);
-      const text = own.map((deed) => deed.text).join("; ");
+    const cells = [...new Set(deeds.map((deed) => deed.lane))].map((lane) => {
+      const inLane = deeds.filter((deed) => deed.lane === lane);
+      const text = inLane.map((deed) => deed.text).join("; ");
       const cell = element(
         "span",
         { className: `cell ${hue(lane)}`, title: text },
-        element("i", "", String(own[0].line)),
+        element("i", "", String(inLane[0].line)),
         text,
       );
       cell.style.gridColumn = String(lane + 2);

@@ -13,7 +13,7 @@ const ADDRESS_DELAY = 200;
 /** @type {Data} */
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
 const violations = data.searches
-  .flatMap((own) => own.properties)
+  .flatMap((search) => search.properties)
   .flatMap((property) => property.traces.map((trace) => ({ property, trace })));
 const tabs = element("nav", "");
 const main = element("main", "");
@@ -58,7 +58,7 @@ const VIEWS = [
         main,
         overview(
           data,
-          violations.map((own) => own.trace),
+          violations.map((violation) => violation.trace),
         ),
       ),
   ],
@@ -70,23 +70,23 @@ const VIEWS = [
 
 function route() {
   const [name, position, step] = location.hash.slice(1).split("/");
-  const offered = VIEWS.filter((own) => own[1]);
-  const current = offered.find((own) => own[0].toLowerCase() === name) ?? offered[0];
+  const offered = VIEWS.filter(([, isOffered]) => isOffered);
+  const [current, , show] = offered.find(([title]) => title.toLowerCase() === name) ?? offered[0];
   const tab = (/** @type {string} */ title) =>
-    element("a", { href: `#${title.toLowerCase()}`, ariaCurrent: title === current[0] ? "page" : null }, title);
+    element("a", { href: `#${title.toLowerCase()}`, ariaCurrent: title === current ? "page" : null }, title);
   fill(
     tabs,
-    offered.map((own) => tab(own[0])),
+    offered.map(([title]) => tab(title)),
   );
   clearTimeout(addressTimer);
   walker = undefined;
-  current[2](Number(position) || 0, Number(step));
+  show(Number(position) || 0, Number(step));
 }
 
 const subject =
   data.inputs
     .slice(0, 3)
-    .map((own) => baseName(own) || own)
+    .map((input) => baseName(input) || input)
     .join(", ") + (data.inputs.length > 3 ? ", …" : "");
 document.title = `${data.verdict}: ${subject} · basl`;
 document.body.append(

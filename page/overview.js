@@ -11,7 +11,7 @@ const ORDER = ["violated", "unknown", "holds"];
  * @param {number} position
  */
 function reductions({ commands: [kept, all], bindings, method, faded }, position) {
-  const lines = faded.reduce((sum, own) => sum + own[1].length, 0);
+  const lines = faded.reduce((sum, [, numbers]) => sum + numbers.length, 0);
   const slice = element(
     "a",
     { href: `#source/${position}` },
@@ -42,7 +42,7 @@ function folded(summary, items) {
   const list = element(
     "ul",
     "",
-    items.map((own) => element("li", "", own)),
+    items.map((text) => element("li", "", text)),
   );
   return items.length > 0 && element("details", { open: items.length <= 5 }, element("summary", "", summary), list);
 }
@@ -51,27 +51,27 @@ function folded(summary, items) {
  * @param {Property} property
  * @param {Trace[]} traces
  */
-function findings({ reason, traces: own, possible, sensitive }, traces) {
+function findings({ reason, traces: found, possible, sensitive }, traces) {
   const link = (/** @type {Trace} */ trace) => {
     const place = trace.kind === "program" && trace.places[0];
-    const text = own.length > 1 ? `${place ? `${brief(place)}: ` : ""}${trace.message}` : "Step through the trace";
+    const text = found.length > 1 ? `${place ? `${brief(place)}: ` : ""}${trace.message}` : "Step through the trace";
     return element("div", "", element("a", { href: `#trace/${traces.indexOf(trace)}` }, text));
   };
   return [
     reason,
-    ...own.map(link),
+    ...found.map(link),
     folded(
       counted(possible.length, "possible violation"),
-      possible.map((it) => `${brief(it)}: ${it.text}`),
+      possible.map((suspect) => `${brief(suspect)}: ${suspect.text}`),
     ),
     folded(
       `${counted(sensitive.length, "method")} with contexts`,
-      sensitive.map((it) => `${it.procedure}: ${it.reason}`),
+      sensitive.map((method) => `${method.procedure}: ${method.reason}`),
     ),
   ];
 }
 
-/** @param {Diagnostic} own */
+/** @param {Diagnostic} diagnostic */
 function diagnostic({ severity, code, message, file, line, notes, help }) {
   return element(
     "div",
@@ -84,7 +84,7 @@ function diagnostic({ severity, code, message, file, line, notes, help }) {
       file && `${brief({ file, line: line ?? 0 })}: `,
       message,
     ),
-    notes.map((own) => element("div", "quiet", own)),
+    notes.map((note) => element("div", "quiet", note)),
     help && element("div", "quiet", `Help: ${help}`),
   );
 }
@@ -114,9 +114,9 @@ export function overview(data, traces) {
   const head = element(
     "tr",
     "head",
-    titles.map((own, at) => element("th", at === 3 || at === 4 ? "figure" : "", own)),
+    titles.map((title, at) => element("th", at === 3 || at === 4 ? "figure" : "", title)),
   );
-  const others = data.diagnostics.filter((own) => !SHOWN_ELSEWHERE.includes(own.code));
+  const others = data.diagnostics.filter((problem) => !SHOWN_ELSEWHERE.includes(problem.code));
   return element(
     "div",
     "sheet",

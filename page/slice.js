@@ -10,15 +10,15 @@ import { listings } from "./source.js";
 export function sliceView({ files, searches }, position) {
   const [listingOf, holder, summary] = [listings(files), element("section", "source"), element("span", "quiet")];
   const faded = (/** @type {SourceFile} */ file) =>
-    searches[position]?.faded.find((own) => own[0] === file.name)?.[1] ?? [];
+    searches[position]?.faded.find(([name]) => name === file.name)?.[1] ?? [];
   let chosen = Math.max(
     0,
-    files.findIndex((own) => faded(own).length > 0),
+    files.findIndex((file) => faded(file).length > 0),
   );
   const show = () => {
     const [listing, lines] = [listingOf(files[chosen].name), faded(files[chosen])];
     listing.unmark();
-    lines.forEach((own) => listing.mark(own, "faded"));
+    lines.forEach((line) => listing.mark(line, "faded"));
     fill(holder, listing.view);
     fill(
       summary,
@@ -28,7 +28,7 @@ export function sliceView({ files, searches }, position) {
     );
   };
   show();
-  const names = searches.map((own) => own.properties.map((property) => property.name).join(", "));
+  const names = searches.map((search) => search.properties.map((property) => property.name).join(", "));
   const chooseFile = (/** @type {number} */ at) => {
     chosen = at;
     show();
@@ -38,11 +38,11 @@ export function sliceView({ files, searches }, position) {
     "controls",
     menu(
       "File",
-      files.map((own) => own.name),
+      files.map((file) => file.name),
       chosen,
       chooseFile,
     ),
-    searches.some((own) => own.faded.length > 0) &&
+    searches.some((search) => search.faded.length > 0) &&
       element(
         "label",
         "",

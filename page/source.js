@@ -35,7 +35,9 @@ export class Listing {
     this.rows = new Map();
     /** @type {[number, (Node | string)[]][]} */
     const lines =
-      file.text === null ? file.code.map((own) => [own, []]) : coloured(file.text).map((own, at) => [at + 1, own]);
+      file.text === null
+        ? file.code.map((line) => [line, []])
+        : coloured(file.text).map((pieces, at) => [at + 1, pieces]);
     for (const [number, pieces] of lines) {
       this.rows.set(
         number,
@@ -89,7 +91,7 @@ export function listings(files, prepare) {
   return (/** @type {string} */ name) => {
     let listing = made.get(name);
     if (!listing) {
-      const file = files.find((own) => own.name === name) ?? { name, text: null, code: [] };
+      const file = files.find((known) => known.name === name) ?? { name, text: null, code: [] };
       made.set(name, (listing = new Listing(file)));
       prepare?.(listing, file);
     }

@@ -59,14 +59,14 @@ export class Specification {
     this.files = files;
     this.reserved = [...names, ...BUILT_IN];
     /** @type {Job} */
-    this.job = Object.fromEntries(Object.entries(job).filter((own) => !DROPPED_KEYS.includes(own[0])));
-    const used = [job.prop ?? [], job.inputs ?? []].flat().map((own) => baseName(String(own)));
+    this.job = Object.fromEntries(Object.entries(job).filter(([key]) => !DROPPED_KEYS.includes(key)));
+    const used = [job.prop ?? [], job.inputs ?? []].flat().map((path) => baseName(String(path)));
     this.fileName = "spec.prop";
     for (let at = 2; used.includes(this.fileName); at += 1) this.fileName = `spec${at}.prop`;
   }
 
   names() {
-    return [...this.reserved, ...[...this.predicates, ...this.claims].map((own) => own.name)];
+    return [...this.reserved, ...[...this.predicates, ...this.claims].map((named) => named.name)];
   }
 
   /** @param {string} wish */
@@ -87,14 +87,14 @@ export class Specification {
 
   /** @param {Predicate} predicate */
   removePredicate(predicate) {
-    this.predicates = this.predicates.filter((own) => own !== predicate);
+    this.predicates = this.predicates.filter((other) => other !== predicate);
     if (this.predicates.length === 0) this.claims = [];
   }
 
   /** @param {Place} place */
   location({ file, line }) {
     const name = baseName(file);
-    const isUnique = this.files.filter((own) => baseName(own.name) === name).length === 1;
+    const isUnique = this.files.filter((other) => baseName(other.name) === name).length === 1;
     const isPlain = isUnique && /^[A-Z]\w*\.java$/.test(name);
     return `at ${isPlain ? name : quotedText(isUnique ? name : file)}:${line}`;
   }
@@ -112,24 +112,30 @@ export class Specification {
   /** What would keep basl from reading the text. */
   problems() {
     const names = this.names();
-    const own = [...this.predicates, ...this.claims].map((it) => it.name);
+    const written = [...this.predicates, ...this.claims].map((named) => named.name);
     return [
-      ...own.filter((it) => !/^[a-z_]\w*$/i.test(it)).map((it) => `"${it}" is no name: use letters, digits and _.`),
-      ...own.filter((it) => names.indexOf(it) !== names.lastIndexOf(it)).map((it) => `The name ${it} is taken.`),
-      ...this.predicates.filter((it) => !it.meaning.trim()).map((it) => `${it.name} needs a location or a condition.`),
-    ].filter((it, at, all) => all.indexOf(it) === at);
+      ...written
+        .filter((name) => !/^[a-z_]\w*$/i.test(name))
+        .map((name) => `"${name}" is no name: use letters, digits and _.`),
+      ...written
+        .filter((name) => names.indexOf(name) !== names.lastIndexOf(name))
+        .map((name) => `The name ${name} is taken.`),
+      ...this.predicates
+        .filter((predicate) => !predicate.meaning.trim())
+        .map((predicate) => `${predicate.name} needs a location or a condition.`),
+    ].filter((problem, at, all) => all.indexOf(problem) === at);
   }
 
   prop() {
-    const property = (/** @type {Claim} */ own) =>
-      `property ${own.name} = ${sentence(own).replace(SLOT, (slot) => this.filling(own, slot).name)};\n`;
+    const property = (/** @type {Claim} */ claim) =>
+      `property ${claim.name} = ${sentence(claim).replace(SLOT, (slot) => this.filling(claim, slot).name)};\n`;
     const parts = [
-      this.predicates.map((own) => `predicate ${own.name} = ${own.meaning};\n`),
+      this.predicates.map((predicate) => `predicate ${predicate.name} = ${predicate.meaning};\n`),
       this.claims.map(property),
-      [...this.bindings].map(([field, own]) => `bind ${field} : ${own};\n`),
+      [...this.bindings].map(([field, abstraction]) => `bind ${field} : ${abstraction};\n`),
     ];
     return parts
-      .map((own) => own.join(""))
+      .map((lines) => lines.join(""))
       .filter(Boolean)
       .join("\n");
   }
@@ -137,7 +143,7 @@ export class Specification {
   toml() {
     const prop = [this.job.prop ?? [], this.prop() ? this.fileName : []].flat().map(String);
     /** @type {Job} */
-    const job = { inputs: [], ...this.job, prop, check: this.claims.map((own) => own.name) };
+    const job = { inputs: [], ...this.job, prop, check: this.claims.map((claim) => claim.name) };
     if (job.engine !== "spin") delete job.bitstate;
     const line = (/** @type {[string, Job[string]]} */ [key, value]) => {
       if (Array.isArray(value)) return value.length > 0 ? `${key} = [${value.map(quotedText).join(", ")}]\n` : "";

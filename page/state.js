@@ -18,16 +18,17 @@ const MOST_OBJECTS = 60;
  * @param {Variable[] | undefined} before None, if nothing counts as changed.
  */
 function variables(title, all, before) {
-  const row = (/** @type {Variable} */ own) => {
-    const old = before?.find((other) => other.name === own.name);
-    const isChanged = before && old?.value !== own.value;
-    const token = own.token && element("span", { className: "token", title: "Its abstract token" }, own.token);
+  const row = (/** @type {Variable} */ variable) => {
+    const old = before?.find((other) => other.name === variable.name);
+    const isChanged = before && old?.value !== variable.value;
+    const token =
+      variable.token && element("span", { className: "token", title: "Its abstract token" }, variable.token);
     const was = isChanged && old && element("span", "was", `was ${old.value}`);
     return element(
       "tr",
       isChanged ? "changed" : "",
-      element("th", "", own.name),
-      element("td", "", own.value, token, was),
+      element("th", "", variable.name),
+      element("td", "", variable.value, token, was),
     );
   };
   return all.length > 0 && element("table", "variables", element("caption", "", title), all.map(row));
@@ -43,20 +44,20 @@ export function variablesPanel(past, step, { thread, depth }) {
   const earlier = frame && frameAt(past.stacks.get(thread, step - 1), frame.depth);
   const isSame = earlier?.depth === frame?.depth && earlier?.call.name === frame?.call.name;
   const globals = (/** @type {number} */ at) =>
-    [...past.globals.all.keys()].flatMap((own) => past.globals.get(own, at) ?? []);
+    [...past.globals.all.keys()].flatMap((name) => past.globals.get(name, at) ?? []);
   const [locals, statics] = [frame?.call.locals ?? [], globals(step)];
   const tables = [
     variables(frame?.call.name ?? "", locals, isSame ? earlier?.call.locals : []),
     variables("Static fields", statics, step > 0 ? globals(step - 1) : undefined),
   ];
   // A set's iterator also visits what is added on the way.
-  const reached = new Set([...locals, ...statics].flatMap((own) => own.object ?? []));
+  const reached = new Set([...locals, ...statics].flatMap((variable) => variable.object ?? []));
   for (const id of reached) {
-    const own = past.objects.get(id, step);
-    if (!own) continue;
+    const object = past.objects.get(id, step);
+    if (!object) continue;
     if (tables.length > MOST_OBJECTS) break;
-    own.fields.forEach((field) => field.object && reached.add(field.object));
-    tables.push(variables(own.name, own.fields, past.objects.get(id, step - 1)?.fields));
+    object.fields.forEach((field) => field.object && reached.add(field.object));
+    tables.push(variables(object.name, object.fields, past.objects.get(id, step - 1)?.fields));
   }
   return panel("Variables", tables.some(Boolean) ? tables : element("p", "quiet", "None has a value yet."));
 }
@@ -75,9 +76,9 @@ export function threadsPanel(past, names, step, focus, choose) {
     if (!standing || (!standing.is_alive && !top && name === "start")) return null;
     const chosen = thread === focus.thread ? frameAt(top, focus.depth) : undefined;
     const calls = [];
-    for (let own = top; own && calls.length < MOST_CALLS; own = own.caller) {
-      const { call, depth } = own;
-      const className = own === chosen ? "call chosen" : "call";
+    for (let frame = top; frame && calls.length < MOST_CALLS; frame = frame.caller) {
+      const { call, depth } = frame;
+      const className = frame === chosen ? "call chosen" : "call";
       calls.push(button(`${call.name}  ${brief(call)}`, () => choose({ thread, depth }), { className }));
     }
     const hidden = (top?.depth ?? 0) - calls.length;
@@ -102,20 +103,21 @@ export function locksPanel(past, names, step) {
   const all = names.flatMap((_, thread) => past.standings.get(thread, step) ?? []);
   const rows = all.flatMap((owner) =>
     owner.holds.map((lock) => {
-      const wants = (/** @type {Standing} */ own) =>
-        own.blockers.includes(names[owner.thread]) && own.waits?.split(/[ ,.(]/).includes(lock.split(/[ ,.(]/)[0]);
-      const waiters = all.filter(wants).map((own) => names[own.thread]);
+      const wants = (/** @type {Standing} */ standing) =>
+        standing.blockers.includes(names[owner.thread]) &&
+        standing.waits?.split(/[ ,.(]/).includes(lock.split(/[ ,.(]/)[0]);
+      const waiters = all.filter(wants).map((waiter) => names[waiter.thread]);
       return element(
         "tr",
         "",
-        [lock, names[owner.thread], waiters.join(", ")].map((own) => element("td", "", own)),
+        [lock, names[owner.thread], waiters.join(", ")].map((text) => element("td", "", text)),
       );
     }),
   );
   const head = element(
     "tr",
     "",
-    ["Lock", "Owner", "Waiters"].map((own) => element("th", "", own)),
+    ["Lock", "Owner", "Waiters"].map((title) => element("th", "", title)),
   );
   return rows.length > 0 && panel("Locks", element("table", "locks", head, rows));
 }

@@ -58,7 +58,7 @@ export function termPanel(text, before) {
       old.set(label, left - 1);
       return element("li", "", element("span", `leaf ${left > 0 ? "" : "changed"} ${isActive ? "active" : ""}`, label));
     }
-    const drawn = parts.slice(0, MOST_PARTS).map((own, at) => draw(own, isActive && (label === "||" || at === 0)));
+    const drawn = parts.slice(0, MOST_PARTS).map((part, at) => draw(part, isActive && (label === "||" || at === 0)));
     const more =
       parts.length > MOST_PARTS && element("li", "quiet", `… ${counted(parts.length - MOST_PARTS, "more part")}`);
     const name = element("span", "operator", label === "||" ? "|| in parallel" : ". in sequence");

@@ -20,7 +20,7 @@ function clipped(text, most) {
 function awaitedBy(waiters, from) {
   const reached = new Set([from]);
   for (const name of reached) {
-    waiters.find((own) => own.thread === name)?.blockers.forEach((own) => reached.add(own));
+    waiters.find((waiter) => waiter.thread === name)?.blockers.forEach((blocker) => reached.add(blocker));
   }
   return reached;
 }
@@ -41,14 +41,17 @@ function rim([x, y], [toX, toY]) {
  */
 export function waitsPanel(waiters, lanes) {
   // Following the arrows puts the threads of a cycle next to each other.
-  const names = [...new Set(waiters.flatMap((own) => [...awaitedBy(waiters, own.thread)]))].slice(0, MOST_THREADS);
+  const names = [...new Set(waiters.flatMap((waiter) => [...awaitedBy(waiters, waiter.thread)]))].slice(
+    0,
+    MOST_THREADS,
+  );
   const radius = Math.max(64, names.length * 22);
   const centres = names.map((_, at) => {
     const angle = (2 * Math.PI * at) / names.length;
     return names.length > 1 ? [1.3 * radius * Math.sin(angle), -radius * Math.cos(angle)] : [0, 0];
   });
-  const arrow = (/** @type {Waiter} */ own, /** @type {string} */ blocker) => {
-    const [from, to] = [own.thread, blocker].map((name) => centres[names.indexOf(name)]);
+  const arrow = (/** @type {Waiter} */ waiter, /** @type {string} */ blocker) => {
+    const [from, to] = [waiter.thread, blocker].map((name) => centres[names.indexOf(name)]);
     if (!from || !to) return [];
     const middle = [0, 1].map((axis) => (from[axis] + to[axis]) / 2);
     const bend = names.length > 2 ? 0.15 : 0.7;
@@ -58,9 +61,9 @@ export function waitsPanel(waiters, lanes) {
       from === to
         ? `M${from[0] - 20},${from[1] - 16} q20,-40 40,0`
         : `M${rim(from, control)} Q${control} ${rim(to, control)}`;
-    const kind = awaitedBy(waiters, blocker).has(own.thread) ? "edge cycle" : "edge";
+    const kind = awaitedBy(waiters, blocker).has(waiter.thread) ? "edge cycle" : "edge";
     const label = { x: middle[0] + aside[0] * 0.8, y: middle[1] + aside[1] * 0.8, class: "label" };
-    const what = own.waits.replace(/, (held|held up|begun) by .*$/, "");
+    const what = waiter.waits.replace(/, (held|held up|begun) by .*$/, "");
     return [
       shape("path", { d: path, class: kind, "marker-end": "url(#head)" }),
       shape("text", label, clipped(what, 22)),
@@ -68,7 +71,7 @@ export function waitsPanel(waiters, lanes) {
   };
   const nodes = names.map((name, at) => {
     const [x, y] = centres[at];
-    const waiter = waiters.find((own) => own.thread === name);
+    const waiter = waiters.find((candidate) => candidate.thread === name);
     return shape(
       "g",
       { class: `node ${hue(Math.max(0, lanes.indexOf(name)))}` },
@@ -87,9 +90,9 @@ export function waitsPanel(waiters, lanes) {
   const picture = shape(
     "svg",
     { viewBox: `${-width} ${-height} ${2 * width} ${2 * height}`, class: "waits", role: "img" },
-    shape("title", {}, waiters.map((own) => `${own.thread} waits ${own.waits}`).join(". ")),
+    shape("title", {}, waiters.map((waiter) => `${waiter.thread} waits ${waiter.waits}`).join(". ")),
     head,
-    waiters.flatMap((own) => own.blockers.flatMap((blocker) => arrow(own, blocker))),
+    waiters.flatMap((waiter) => waiter.blockers.flatMap((blocker) => arrow(waiter, blocker))),
     nodes,
   );
   return panel("Who waits for whom", picture);
