@@ -24,9 +24,11 @@ pub(crate) use classifier::Classifier;
 pub(crate) use domain::Domain;
 pub(crate) use judge::{Judgement, Unsound, conjecture, judge, report_widened};
 pub(crate) use operation::{Exit, Method, Operation, Outcome};
-pub(crate) use program::{Module, ModuleId, Program};
-pub(crate) use prove::{Census, Findings, Meetings, Pairing, Question, Scope, meet, prove};
-pub(crate) use rules::Rules;
+pub(crate) use program::{Import, Module, ModuleId, Program};
+pub(crate) use prove::{
+    Cardinality, Factors, Findings, ProductTokens, Question, Scope, product_tokens, prove,
+};
+pub(crate) use rules::{OperationRules, Rules};
 pub(crate) use table::{Cell, OperationTable, Table};
 pub(crate) use tokens::{Token, TokenSet};
 
@@ -48,7 +50,7 @@ pub(crate) struct Abstraction {
     pub default: Option<(Token, Span)>,
     pub one_to_one: Vec<(Token, Span)>,
     /// Every operation of the type, whether or not it has rules.
-    pub operations: Vec<(Arc<Operation>, Rules)>,
+    pub operations: Vec<OperationRules>,
 }
 
 /// Why a program has an abstraction. All are proved.

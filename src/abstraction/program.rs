@@ -10,8 +10,13 @@ pub(crate) type ModuleId = usize;
 
 pub(crate) struct Module {
     pub tree: Rc<ast::File>,
-    pub imports: Vec<(ModuleId, Span)>,
+    pub imports: Vec<Import>,
     pub is_standard: bool,
+}
+
+pub(crate) struct Import {
+    pub module: ModuleId,
+    pub span: Span,
 }
 
 /// Each module comes after those that it imports, so the file itself is last.

@@ -1,9 +1,10 @@
 //! The rules that a user wrote for an operation.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::operation::{Arguments, Shape};
-use super::{Token, TokenSet};
+use super::{Operation, Token, TokenSet};
 use crate::base::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +62,18 @@ impl Rule {
             cells = cells.iter().flat_map(extend).collect();
         }
         cells
+    }
+}
+
+/// An operation, with the rules that were written for it.
+pub(crate) struct OperationRules {
+    pub operation: Arc<Operation>,
+    pub rules: Rules,
+}
+
+impl From<Operation> for OperationRules {
+    fn from(operation: Operation) -> Self {
+        Self { operation: Arc::new(operation), rules: Rules::default() }
     }
 }
 

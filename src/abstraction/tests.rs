@@ -8,8 +8,8 @@ use std::path::Path;
 use fastrand::Rng;
 
 use super::{
-    Abstraction, Findings, Judgement, Module, Program, Question, Scope, Table, check, judge, meet,
-    prove,
+    Abstraction, Findings, Judgement, Module, Program, Question, Scope, Table, check, judge,
+    product_tokens, prove,
 };
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Verdict};
@@ -29,7 +29,7 @@ fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstractio
     let program = Program {
         modules: vec![Module { tree: tree.into(), imports: Vec::new(), is_standard: false }],
     };
-    let meet = &mut |pairing| meet(&pairing, Effort::new(1), Deadline::NEVER);
+    let meet = &mut |factors| product_tokens(&factors, Effort::new(1), Deadline::NEVER);
     let mut abstractions =
         check(&program, &[], &sources, None, meet, &mut diagnostics).abstractions;
     assert_eq!(diagnostics.errors(), 0, "{text}{diagnostics:#?}");

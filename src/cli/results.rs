@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::arguments::Format;
 use crate::base::diagnostic::{count, printable};
-use crate::spad::engine::{Language, TraceStep};
+use crate::spad::engine::{Language, PrefixWord, TraceStep};
 use crate::spad::{Method, Outcome};
 
 #[derive(Serialize)]
@@ -66,7 +66,10 @@ pub(super) fn json(outcome: &Outcome) -> Property<'_> {
         trace: steps(outcome),
         prefixes: progress.language.as_ref().map(|Language { words, size }| Prefixes {
             count: *size,
-            words: words.iter().map(|(actions, cut)| Word { actions, cut: *cut }).collect(),
+            words: words
+                .iter()
+                .map(|word| Word { actions: &word.letters, cut: word.is_cut })
+                .collect(),
         }),
     }
 }
@@ -99,7 +102,7 @@ pub(super) fn write(out: &mut impl Write, outcome: &Outcome, format: Format) -> 
         format!(", of which the first {} are shown", words.len())
     };
     writeln!(out, "  the prefix language has {}{shown}", count(*size as usize, "word"))?;
-    for (letters, is_cut) in words {
+    for PrefixWord { letters, is_cut } in words {
         let end = if *is_cut { Some("…") } else { letters.is_empty().then_some("ε") };
         writeln!(
             out,

@@ -104,7 +104,7 @@ fn summary(abstraction: &Abstraction) -> String {
             count(abstraction.operations.len(), "method")
         );
     }
-    let rules = abstraction.operations.iter().map(|(_, rules)| rules.all.len()).sum();
+    let rules = abstraction.operations.iter().map(|written| written.rules.all.len()).sum();
     let (tokens, rules) = (count(domain.tokens.len(), "token"), count(rules, "rule"));
     format!("holds: {} on {}, with {tokens} and {rules}", domain.name, domain.type_name)
 }

@@ -4,7 +4,9 @@ use std::fmt::Write as _;
 use std::sync::Arc;
 
 use super::comment_text;
-use crate::abstraction::{Abstraction, Census, Domain, OperationTable, Table, Token, TokenSet};
+use crate::abstraction::{
+    Abstraction, Cardinality, Domain, OperationTable, Table, Token, TokenSet,
+};
 use crate::logic::concrete::{Formula, Nodes, Op, Type, Value};
 use crate::logic::solver::smtlib::{Printed, print, sort};
 
@@ -20,7 +22,7 @@ pub(crate) fn preamble(origin: &str) -> String {
     )
 }
 
-pub(crate) fn obligations(written: &Abstraction, census: &[Census], table: &Table) -> String {
+pub(crate) fn obligations(written: &Abstraction, census: &[Cardinality], table: &Table) -> String {
     let (domain, mut script) = (&table.domain, Script { defined: Vec::new(), text: String::new() });
     let [name, ty] = [&domain.name, &domain.type_name].map(|text| comment_text(text));
     script.line(format!("\n; ===== {name} on {ty} =====\n(push 1)"));
@@ -136,7 +138,7 @@ impl Script {
         &mut self,
         domain: &Arc<Domain>,
         token: Token,
-        census: &Census,
+        census: &Cardinality,
         value: &[String],
     ) {
         let (types, is_it) = (domain.classifier.variables(), self.has_token(domain, token, value));
@@ -144,7 +146,9 @@ impl Script {
             all(&value.iter().zip(other).map(|(a, b)| format!("(= {a} {b})")).collect::<Vec<_>>())
         };
         let counterexample = match census {
-            Census::One(only) => format!("(distinct {is_it} {})", equals(&constants(only, domain))),
+            Cardinality::One(only) => {
+                format!("(distinct {is_it} {})", equals(&constants(only, domain)))
+            }
             _ => {
                 let other = numbered("n", types.len());
                 let (bound, is_too) =

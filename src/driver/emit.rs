@@ -72,7 +72,7 @@ impl Compiler {
             abstraction::judge(written, &findings, &self.sources, &mut self.diagnostics);
             script =
                 script.zip(abstraction::conjecture(written, &findings)).map(|(script, table)| {
-                    script + &codegen::smtlib::obligations(written, &findings.census, &table)
+                    script + &codegen::smtlib::obligations(written, &findings.cardinalities, &table)
                 });
         }
         script

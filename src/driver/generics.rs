@@ -72,7 +72,9 @@ impl Compiler {
             let (instance, found) = self.aside(|compiler| {
                 abstraction::instantiate(
                     program,
-                    (program.root(), &factors, subject),
+                    program.root(),
+                    &factors,
+                    subject,
                     &compiler.sources,
                     &mut meeting(&compiler.options, compiler.deadline),
                     &mut compiler.diagnostics,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::Compiler;
-use crate::abstraction::{Module, ModuleId, Program};
+use crate::abstraction::{Import, Module, ModuleId, Program};
 use crate::base::diagnostic::{Code, Diagnostic, list};
 use crate::base::files::{self, named};
 use crate::base::source::{FileId, Source};
@@ -111,7 +111,8 @@ impl Compiler {
             let found = self.locate(path, loader);
             let imported = self.report(found)?;
             let known = loader.done.get(&imported).copied();
-            imports.push((known.or_else(|| self.load_module(imported, loader))?, path.span));
+            let module = known.or_else(|| self.load_module(imported, loader))?;
+            imports.push(Import { module, span: path.span });
         }
         loader.open.pop();
         loader.program.modules.push(Module { tree: tree.into(), imports, is_standard: false });

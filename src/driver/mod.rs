@@ -26,8 +26,8 @@ pub(crate) use {
 };
 
 use crate::abstraction::{
-    self, Abstraction, Checked, Findings, Judgement, Meetings, Operation, Pairing, Question, Role,
-    Scope, Table,
+    self, Abstraction, Checked, Factors, Findings, Judgement, Operation, ProductTokens, Question,
+    Role, Scope, Table,
 };
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
@@ -99,8 +99,9 @@ impl Unit {
         let mut pending: Vec<_> = (0..needed.len()).filter(|&position| needed[position]).collect();
         while let Some(user) = pending.pop() {
             let operations =
-                self.abstractions[user].operations.iter().filter(|o| o.0.op().is_none());
-            for domain in operations.flat_map(|(operation, _)| Operation::domains(operation)) {
+                self.abstractions[user].operations.iter().map(|written| &*written.operation);
+            let defined = operations.filter(|operation| operation.op().is_none());
+            for domain in defined.flat_map(Operation::domains) {
                 let used = self.abstractions.iter().position(|a| Arc::ptr_eq(&a.domain, domain));
                 pending.extend(used.filter(|&used| !std::mem::replace(&mut needed[used], true)));
             }
@@ -191,8 +192,8 @@ impl Compiler {
             &mut self.diagnostics,
         );
         let system = tree.system.as_ref().and_then(|statements| {
-            let (source, syntax) = ((file, &self.sources), (statements, &tree.exprs));
-            spad::check(source, syntax, (&abstractions, &sorts), &mut self.diagnostics)
+            let path = self.sources.get(file).path();
+            spad::check(path, statements, &tree.exprs, &abstractions, &sorts, &mut self.diagnostics)
         });
         if self.diagnostics.errors() > errors {
             return None;
@@ -285,7 +286,8 @@ impl Compiler {
         let proved = self.proved(units)?;
         let model = if let Some(unit) = system { Some(self.ground(unit)?) } else { None };
         let system = system.zip(model.as_ref()).and_then(|(unit, model)| {
-            Some((unit.system.as_ref()?, &*model.system, self.origin(std::slice::from_ref(unit))))
+            let (typed, file) = (unit.system.as_ref()?, self.origin(std::slice::from_ref(unit)));
+            Some(codegen::rust::RewriteSystem { typed, ground: &model.system, file })
         });
         // Two files that import one typestate each have a copy of it.
         let mut seen = HashSet::new();
@@ -303,11 +305,15 @@ impl Compiler {
 }
 
 /// Finds which tokens a product has.
-pub(crate) fn meeting(options: &Options, deadline: Deadline) -> impl FnMut(Pairing) -> Meetings {
+pub(crate) fn meeting(
+    options: &Options,
+    deadline: Deadline,
+) -> impl FnMut(Factors) -> ProductTokens {
     move |pairing| {
         let question = (pairing, Effort::new(options.effort));
-        let work = move |(pairing, effort): &_| abstraction::meet(pairing, *effort, deadline);
-        ask(question, work, options, deadline).unwrap_or(Meetings::Unknown)
+        let work =
+            move |(pairing, effort): &_| abstraction::product_tokens(pairing, *effort, deadline);
+        ask(question, work, options, deadline).unwrap_or(ProductTokens::Unknown)
     }
 }
 

@@ -14,8 +14,7 @@ impl Compiler {
     pub fn ground(&mut self, unit: &Unit) -> Option<Model> {
         let typed = unit.system.as_ref()?;
         let tables = self.tables_of_rules(unit, typed)?;
-        let path = self.sources.get(unit.file).path();
-        spad::ground(typed, &tables, (path, &self.sources), self.deadline, &mut self.diagnostics)
+        spad::ground(typed, &tables, &self.sources, self.deadline, &mut self.diagnostics)
     }
 
     /// Derives only the tables that the rules use, since some others are slow.
@@ -25,7 +24,7 @@ impl Compiler {
             |operation: &_| typed.operations.iter().position(|used| Arc::ptr_eq(used, operation));
         for written in &unit.abstractions {
             let chosen: Vec<_> =
-                written.operations.iter().map(|own| position(&own.0).is_some()).collect();
+                written.operations.iter().map(|own| position(&own.operation).is_some()).collect();
             let Some(mut table) = self.judge(written, Scope::Chosen(&chosen))?.table else {
                 continue;
             };
@@ -52,9 +51,14 @@ impl Compiler {
         let all =
             models.iter().flat_map(|model| (0..model.places.len()).map(move |bad| (model, bad)));
         let chosen: Vec<_> = all
-            .filter(|(model, bad)| wanted.is_empty() || wanted.contains(&model.system.bad[*bad].0))
+            .filter(|(model, bad)| {
+                wanted.is_empty() || wanted.contains(&model.system.bad[*bad].name)
+            })
             .collect();
-        let questions: Vec<_> = chosen.iter().map(|&(model, bad)| (&model.system, bad)).collect();
+        let questions: Vec<_> = chosen
+            .iter()
+            .map(|&(model, bad)| engine::Question { system: &model.system, bad })
+            .collect();
         let deadline = self.deadline;
         let in_time_left = || {
             let timeout = deadline.remaining().unwrap_or(std::time::Duration::MAX);
@@ -80,7 +84,7 @@ impl Compiler {
     ) -> Option<Vec<Model>> {
         let models: Vec<_> = paths.iter().map(|path| self.model(path)).collect();
         let models: Vec<_> = models.into_iter().collect::<Option<_>>()?;
-        let known = || models.iter().flat_map(|model| &model.system.bad).map(|bad| &*bad.0);
+        let known = || models.iter().flat_map(|model| &model.system.bad).map(|bad| &*bad.name);
         let Some(name) = wanted.iter().find(|name| !known().any(|own| own == *name)) else {
             return Some(models);
         };

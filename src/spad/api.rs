@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::engine::{self, Method, TraceStep};
+use super::engine::{self, Method, Question, TraceStep};
 use super::table::{self, Table};
 use super::{describe_trace, system};
 use crate::Error;
@@ -31,7 +31,7 @@ impl System {
 
     /// The names of the bad sets.
     pub fn properties(&self) -> impl Iterator<Item = &str> {
-        self.0.bad.iter().map(|(name, _)| &**name)
+        self.0.bad.iter().map(|bad| &*bad.name)
     }
 
     /// Decides each bad set, as `basl verify` does.
@@ -45,7 +45,8 @@ impl System {
     }
 
     fn decide(&self, chosen: &[usize], options: &Options) -> Vec<Outcome> {
-        let questions: Vec<_> = chosen.iter().map(|&bad| (&self.0, bad)).collect();
+        let questions: Vec<_> =
+            chosen.iter().map(|&bad| Question { system: &self.0, bad }).collect();
         let outcomes = engine::verify(&questions, &options.0).into_iter();
         outcomes.map(|found| Outcome::new(found, &self.0.file, Vec::new())).collect()
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::assumptions::Assumptions;
 use super::evaluate::Evaluator;
 use super::sort::{Family, Sort};
-use super::system::{Joint, Label, Node, NodeId, ProcessId, Rule, System};
+use super::system::{BadSet, Joint, Label, Node, NodeId, ProcessId, Rule, System};
 use super::typed::{self, Scope, Term, Typed, Use};
 use super::{Interner, idle, lint};
 use crate::abstraction::OperationTable;
@@ -50,7 +50,7 @@ impl Model {
 pub(crate) fn ground(
     typed: &Typed,
     tables: &[OperationTable],
-    (path, sources): (&Path, &Sources),
+    sources: &Sources,
     deadline: Deadline,
     diagnostics: &mut Diagnostics,
 ) -> Option<Model> {
@@ -59,8 +59,8 @@ pub(crate) fn ground(
     // A named set has a node before it has members, so that it may refer to itself.
     let nodes = vec![Node::Joined(Joint::Union, Box::default()); typed.sets.len()];
     let (processes, actions) = (names(&typed.processes), names(&typed.actions));
-    let system =
-        System { file: path.display().to_string(), processes, actions, nodes, ..System::default() };
+    let file = sources.get(typed.init.name.span.file).path().display().to_string();
+    let system = System { file, processes, actions, nodes, ..System::default() };
     let (known, rules, actives, instances, assumptions) = Default::default();
     let evaluator = Evaluator { tables, ..Evaluator::default() };
     let mut grounder = Grounder {
@@ -136,7 +136,7 @@ impl<'a> Grounder<'a> {
         for bad in &typed.bad {
             let node = self.set(bad, true)?;
             let node = self.whole(node)?;
-            self.system.bad.push((bad.name.text.clone(), node));
+            self.system.bad.push(BadSet { name: bad.name.text.clone(), node });
         }
         std::mem::take(&mut self.actives)
             .into_iter()

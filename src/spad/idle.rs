@@ -32,8 +32,8 @@ pub(super) fn warn(
     for (rule, instances) in typed.rules.iter().zip(instances) {
         linter.rule(rule.span, instances);
     }
-    for (bad, &(_, node)) in typed.bad.iter().zip(&system.bad) {
-        linter.bad_set(bad, node);
+    for (bad, ground) in typed.bad.iter().zip(&system.bad) {
+        linter.bad_set(bad, ground.node);
     }
     linter.init();
 }

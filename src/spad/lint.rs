@@ -23,8 +23,8 @@ pub(super) fn check(typed: &Typed, system: &System, diagnostics: &mut Diagnostic
         return None;
     }
     warn_if_empty(system, &[system.init], &typed.init.name, diagnostics);
-    for (bad, (_, node)) in typed.bad.iter().zip(&system.bad) {
-        let (actives, others) = Recogniser::divide(system, *node);
+    for (bad, ground) in typed.bad.iter().zip(&system.bad) {
+        let (actives, others) = Recogniser::divide(system, ground.node);
         let is_met = |&active: &NodeId| {
             system.node(active).parts().iter().all(|&p| !system.node(p).processes().is_empty())
         };

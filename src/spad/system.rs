@@ -75,7 +75,14 @@ pub(crate) struct System {
     pub nodes: Vec<Node>,
     pub rules: Vec<Rule>,
     pub init: NodeId,
-    pub bad: Vec<(String, NodeId)>,
+    pub bad: Vec<BadSet>,
+}
+
+/// A property: no run may reach a term in this set.
+#[derive(Clone, Debug)]
+pub(crate) struct BadSet {
+    pub name: String,
+    pub node: NodeId,
 }
 
 impl System {

@@ -1,6 +1,6 @@
 //! A ground system as plain data, which generated code holds without depending on this crate.
 
-use super::system::{Joint, Label, MAX_LEFT, Node, NodeId, Rule, System};
+use super::system::{BadSet, Joint, Label, MAX_LEFT, Node, NodeId, Rule, System};
 use crate::syntax::rewrite::Term;
 
 /// The layout that is generated now. Each later release reads every earlier one.
@@ -62,7 +62,7 @@ pub(super) fn decode(
         nodes: nodes.iter().map(node).collect::<Option<_>>().ok_or("a set is of no known kind")?,
         rules: rules.iter().map(rule).collect(),
         init,
-        bad: bad.iter().map(|&(name, node)| (name.to_owned(), node)).collect(),
+        bad: bad.iter().map(|&(name, node)| BadSet { name: name.to_owned(), node }).collect(),
     };
     let is_node = |node: &NodeId| (*node as usize) < nodes.len();
     if let Some(wrong) = (0..)
@@ -71,7 +71,7 @@ pub(super) fn decode(
     {
         return Err(format!("set {wrong} is malformed"));
     }
-    if !is_node(&init) || !bad.iter().all(|bad| is_node(&bad.1)) || !is_shallow(&system) {
+    if !is_node(&init) || !system.bad.iter().all(|bad| is_node(&bad.node)) || !is_shallow(&system) {
         return Err("a set is missing or too large".to_owned());
     }
     let is_rule = |rule: &Rule| {

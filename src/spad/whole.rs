@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Model;
-use super::engine::{self, Conclusion, Options};
-use super::system::{Joint, Node, NodeId, System};
+use super::engine::{self, Conclusion, Options, Question};
+use super::system::{BadSet, Joint, Node, NodeId, System};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
 /// Some tenths of a second, since the answer is only for a warning.
@@ -16,16 +16,16 @@ pub(crate) fn warn_of_whole_term(
     bad: usize,
     options: &Options,
 ) -> Option<Diagnostic> {
-    let (name, root) = &model.system.bad[bad];
+    let BadSet { name, node: root } = &model.system.bad[bad];
     let mut closed = model.system.alternatives(*root);
     closed.retain(|&alternative| !model.is_classic && may_be_a_slip(&model.system, alternative));
     let example = advice(&model.system, *closed.first()?);
     let mut system = System::clone(&model.system);
     let opened = closed.into_iter().map(|alternative| open(&mut system, alternative)).collect();
-    system.bad[bad].1 = add(&mut system, Node::Joined(Joint::Union, opened));
+    system.bad[bad].node = add(&mut system, Node::Joined(Joint::Union, opened));
     let Options { timeout, megabytes, .. } = *options;
     let options = Options { timeout, megabytes, most_steps: MOST_STEPS, ..Options::default() };
-    let outcome = engine::verify(&[(&Arc::new(system), bad)], &options).pop()?;
+    let outcome = engine::verify(&[Question { system: &Arc::new(system), bad }], &options).pop()?;
     let Conclusion::Violated(_, witness) = outcome.conclusion else { return None };
     let message = format!("{} holds only because it must match the whole term", quoted(name));
     Some(

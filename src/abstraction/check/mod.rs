@@ -27,7 +27,7 @@ use std::sync::Arc;
 use heck::ToUpperCamelCase;
 
 use super::program::{ModuleId, Program};
-use super::prove::{Meetings, Pairing};
+use super::prove::{Factors, ProductTokens};
 use super::{Abstraction, Classifier, Domain, Places, Role};
 use crate::base::diagnostic::{Context, Diagnostics, duplicate};
 use crate::base::source::{Sources, Span};
@@ -55,7 +55,7 @@ pub(crate) fn check<'p>(
     sorts: &[(Option<&ast::Name>, &'p [Factor])],
     sources: &Sources,
     as_type: Option<Type>,
-    meet: &mut dyn FnMut(Pairing) -> Meetings,
+    meet: &mut dyn FnMut(Factors) -> ProductTokens,
     diagnostics: &mut Diagnostics,
 ) -> Checked {
     let mut checker = Checker::new(program, sources, as_type, meet, diagnostics);
@@ -71,9 +71,11 @@ pub(crate) fn check<'p>(
 /// names of the definitions that it is an instance of.
 pub(crate) fn instantiate<'p>(
     program: &'p Program,
-    (module, factors, subject): (ModuleId, &'p [Factor], &str),
+    module: ModuleId,
+    factors: &'p [Factor],
+    subject: &str,
     sources: &Sources,
-    meet: &mut dyn FnMut(Pairing) -> Meetings,
+    meet: &mut dyn FnMut(Factors) -> ProductTokens,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Abstraction, Vec<Span>)> {
     let mut checker = Checker::new(program, sources, None, meet, diagnostics);
@@ -115,7 +117,7 @@ struct Checker<'p, 'a> {
     program: &'p Program,
     sources: &'p Sources,
     as_type: Option<Type>,
-    meet: &'a mut dyn FnMut(Pairing) -> Meetings,
+    meet: &'a mut dyn FnMut(Factors) -> ProductTokens,
     diagnostics: &'a mut Diagnostics,
     abstraction_names: Scope<'p>,
     model_names: Scope<'p>,
@@ -135,7 +137,7 @@ impl<'p, 'a> Checker<'p, 'a> {
         program: &'p Program,
         sources: &'p Sources,
         as_type: Option<Type>,
-        meet: &'a mut dyn FnMut(Pairing) -> Meetings,
+        meet: &'a mut dyn FnMut(Factors) -> ProductTokens,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
         let abstraction_names =

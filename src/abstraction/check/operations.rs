@@ -10,7 +10,7 @@ use super::expression::Expressions;
 use super::rules::{self, operator_of};
 use super::{Checker, duplicate};
 use crate::abstraction::operation::{MAX_CELLS, Meaning};
-use crate::abstraction::{Domain, Operation, Rules};
+use crate::abstraction::{Domain, Operation, OperationRules};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::{Node, Nodes, Op, Overflow, Type};
@@ -31,7 +31,7 @@ impl<'p> Checker<'p, '_> {
         &mut self,
         domain: &Arc<Domain>,
         bodies: &[(&'p [Member], Env<'p>)],
-    ) -> Vec<(Arc<Operation>, Rules)> {
+    ) -> Vec<OperationRules> {
         let given: Vec<_> = match bodies.last().and_then(|(_, env)| env.subject.model.clone()) {
             Some(model) => self.methods(&model, domain, bodies),
             None => {
@@ -39,8 +39,7 @@ impl<'p> Checker<'p, '_> {
                 ops.map(|op| Operation::built_in(op, domain)).collect()
             }
         };
-        let mut all: Vec<_> =
-            given.into_iter().map(|given| (Arc::new(given), Rules::default())).collect();
+        let mut all: Vec<_> = given.into_iter().map(OperationRules::from).collect();
         for (members, env) in bodies {
             let mut seen = HashMap::new();
             for member in *members {
@@ -61,19 +60,19 @@ impl<'p> Checker<'p, '_> {
         all
     }
 
-    fn enter(&mut self, entry: Entry<'p>, env: &Env<'p>, all: &mut Vec<(Arc<Operation>, Rules)>) {
-        let known = all.iter().position(|(operation, _)| operation.name == entry.name);
+    fn enter(&mut self, entry: Entry<'p>, env: &Env<'p>, all: &mut Vec<OperationRules>) {
+        let known = all.iter().position(|known| known.operation.name == entry.name);
         let position = known.unwrap_or(all.len());
         match (entry.defined, known) {
             (Some(defined), _) => {
                 let replaced = position..(position + 1).min(all.len());
-                all.splice(replaced, [(Arc::new(defined), Rules::default())]);
+                all.splice(replaced, [defined.into()]);
             }
             (None, Some(_)) => {}
             (None, None) => {
                 let message =
                     format!("`{}` has no method {}", env.subject.name(), quoted(&entry.name));
-                let names = all.iter().map(|(operation, _)| &*operation.name);
+                let names = all.iter().map(|known| &*known.operation.name);
                 let error =
                     Diagnostic::new(Code::NoSuchOperation, message).at(entry.place, "unknown");
                 return self.diagnostics.push(error.suggest(
@@ -83,7 +82,8 @@ impl<'p> Checker<'p, '_> {
                 ));
             }
         }
-        all[position].1 = rules::check(&all[position].0, entry.rules, env, self.diagnostics);
+        let OperationRules { operation, rules } = &mut all[position];
+        *rules = rules::check(operation, entry.rules, env, self.diagnostics);
     }
 
     fn entry(

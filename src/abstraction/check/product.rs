@@ -7,7 +7,7 @@ use super::Checker;
 use super::env::Env;
 use super::outline::Outline;
 use crate::abstraction::classifier::Arm;
-use crate::abstraction::prove::{Meetings, Pairing};
+use crate::abstraction::prove::{Factors, ProductTokens};
 use crate::abstraction::tokens::MAX_TOKENS;
 use crate::abstraction::{Classifier, Places, Token};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
@@ -28,7 +28,7 @@ impl<'p> Checker<'p, '_> {
             span,
             self.diagnostics,
         )?;
-        let pairing = Pairing([left, right].map(|factor| Arc::new(factor.classifier.clone())));
+        let pairing = Factors([left, right].map(|factor| Arc::new(factor.classifier.clone())));
         let pairs = pairs((self.meet)(pairing), &factors, span);
         let pairs = self.diagnostics.report(pairs)?;
         let mut taken = HashSet::new();
@@ -71,7 +71,7 @@ fn values_alone<'p>((members, env): &(&'p [Member], Env<'p>)) -> Vec<(&'p [Membe
 }
 
 fn pairs(
-    meetings: Meetings,
+    meetings: ProductTokens,
     factors: &[Outline; 2],
     span: Span,
 ) -> Result<Vec<(Token, Token)>, Diagnostic> {
@@ -80,23 +80,25 @@ fn pairs(
         Err(error.help("try a higher `--effort` or `--timeout`, or simpler guards"))
     };
     match meetings {
-        Meetings::Pairs(pairs) if pairs.len() <= MAX_TOKENS => Ok(pairs),
-        Meetings::Pairs(_) => {
+        ProductTokens::Pairs(pairs) if pairs.len() <= MAX_TOKENS => Ok(pairs),
+        ProductTokens::Pairs(_) => {
             let message = format!("this product has more than the limit of {MAX_TOKENS} tokens");
             let error = Diagnostic::new(Code::PastLimit, message).at(span, "too many tokens");
             Err(error.help("use fewer factors, or coarser ones"))
         }
-        Meetings::Partial(factor, value) => {
+        ProductTokens::Partial(factor, value) => {
             Err(Diagnostic::new(Code::ValueWithoutToken, format!("{value} has no token"))
                 .at(factors[factor].places.function, format!("this gives {value} none"))
                 .at(span, "in this product")
                 .help("end the function with `_ -> TOKEN;`, and let no guard divide by zero"))
         }
-        Meetings::Open(a, b) => {
+        ProductTokens::Open(a, b) => {
             let [a, b] = [&factors[0].tokens[a], &factors[1].tokens[b]].map(|name| quoted(name));
             undecided(format!("cannot decide whether a value is both {a} and {b}"))
         }
-        Meetings::Unknown => undecided("cannot decide which tokens this product has".to_owned()),
+        ProductTokens::Unknown => {
+            undecided("cannot decide which tokens this product has".to_owned())
+        }
     }
 }
 

@@ -52,8 +52,8 @@ impl<'p> Scope<'p> {
         diagnostics: &mut Diagnostics,
     ) {
         let mut seen = own.clone();
-        for &(import, place) in &module.imports {
-            let mut names: Vec<_> = self.names[import].values().collect();
+        for import in &module.imports {
+            let mut names: Vec<_> = self.names[import.module].values().collect();
             names.sort_by_key(|(position, _)| position);
             for &(position, name) in names {
                 let (_, other) = *seen.entry(&name.text).or_insert((position, name));
@@ -61,7 +61,7 @@ impl<'p> Scope<'p> {
                     diagnostics.push(self.clash(
                         name,
                         other,
-                        place,
+                        import.span,
                         "this import brings in the second",
                     ));
                 }
@@ -83,7 +83,7 @@ impl<'p> Scope<'p> {
         let (mut levels, mut seen) = (vec![vec![from]], HashSet::from([from]));
         while let Some(last) = levels.last().filter(|last| !last.is_empty()) {
             let imports = last.iter().flat_map(|&module| &modules[module].imports);
-            levels.push(imports.map(|import| import.0).filter(|&m| seen.insert(m)).collect());
+            levels.push(imports.map(|import| import.module).filter(|&m| seen.insert(m)).collect());
         }
         levels.push((0..modules.len()).filter(|&module| modules[module].is_standard).collect());
         levels

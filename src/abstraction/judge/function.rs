@@ -3,7 +3,7 @@
 use super::{Judge, MORE_EFFORT, NO_TOP};
 use crate::abstraction::Token;
 use crate::abstraction::classifier::Unclassified;
-use crate::abstraction::prove::Census;
+use crate::abstraction::prove::Cardinality;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::Value;
@@ -25,7 +25,7 @@ impl Judge<'_> {
             self.default(token, span);
         }
         for &(token, span) in &abstraction.one_to_one {
-            if let Some(census) = findings.census.get(token) {
+            if let Some(census) = findings.cardinalities.get(token) {
                 self.one_to_one(token, span, census);
             }
         }
@@ -76,16 +76,18 @@ impl Judge<'_> {
         }
     }
 
-    fn one_to_one(&mut self, token: Token, span: Span, census: &Census) {
+    fn one_to_one(&mut self, token: Token, span: Span, census: &Cardinality) {
         let name = self.token(token);
         let (code, message) = match census {
-            Census::One(_) => return,
-            Census::None => (Code::WrongOneToOne, format!("wrong ONE2ONE: no value is {name}")),
-            Census::Several(a, b) => {
+            Cardinality::One(_) => return,
+            Cardinality::None => {
+                (Code::WrongOneToOne, format!("wrong ONE2ONE: no value is {name}"))
+            }
+            Cardinality::Several(a, b) => {
                 let [a, b] = [a, b].map(|value| self.abstraction.domain.show(value));
                 (Code::WrongOneToOne, format!("wrong ONE2ONE: {a} and {b} are both {name}"))
             }
-            Census::Undecided => {
+            Cardinality::Undecided => {
                 (Code::Undecided, format!("cannot decide whether {name} has exactly one value"))
             }
         };
@@ -102,7 +104,9 @@ impl Judge<'_> {
         if !self.owns(abstraction.places.function) {
             return;
         }
-        for token in (0..findings.census.len()).filter(|&t| findings.census[t] == Census::None) {
+        for token in (0..findings.cardinalities.len())
+            .filter(|&t| findings.cardinalities[t] == Cardinality::None)
+        {
             let message =
                 format!("no value of `{}` is {}", abstraction.domain.type_name, self.token(token));
             self.report(

@@ -6,7 +6,7 @@ mod repair;
 mod rules;
 
 use super::prove::Finding;
-use super::{Abstraction, Cell, Findings, OperationTable, Table, TokenSet};
+use super::{Abstraction, Cell, Findings, OperationRules, OperationTable, Table, TokenSet};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Verdict, count, list, quoted};
 use crate::base::source::{Edit, Sources, Span};
 use crate::logic::solver::Answer;
@@ -57,12 +57,12 @@ pub(crate) fn judge(
     let mut judge =
         Judge { abstraction, findings, sources, diagnostics, verdict, unsound, repairs };
     judge.function();
-    for ((operation, _), undefined) in abstraction.operations.iter().zip(&findings.undefined) {
-        judge.method(operation, undefined);
+    for (written, undefined) in abstraction.operations.iter().zip(&findings.undefined) {
+        judge.method(&written.operation, undefined);
     }
-    for ((operation, rules), cells) in abstraction.operations.iter().zip(&findings.operations) {
+    for (written, cells) in abstraction.operations.iter().zip(&findings.operations) {
         if !cells.is_empty() {
-            judge.rules(operation, rules, cells);
+            judge.rules(&written.operation, &written.rules, cells);
         }
     }
     if findings.is_blocked {
@@ -116,7 +116,7 @@ fn table(abstraction: &Abstraction, findings: &Findings) -> Table {
     let domain = &abstraction.domain;
     let operations = abstraction.operations.iter().zip(&findings.operations);
     let operations = operations.filter(|(_, cells)| !cells.is_empty()).map(|(written, cells)| {
-        let (operation, rules) = written;
+        let OperationRules { operation, rules } = written;
         let shape = operation.shape();
         let cells = cells.iter().enumerate().map(|(i, found)| cell(found, rules.claim(&shape, i)));
         OperationTable { operation: operation.clone(), cells: cells.collect() }

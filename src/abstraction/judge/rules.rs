@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::repair::Repair;
 use super::{Judge, MORE_EFFORT, NO_TOP, Unsound};
 use crate::abstraction::operation::{Arguments, Shape};
-use crate::abstraction::prove::{Census, Finding};
+use crate::abstraction::prove::{Cardinality, Finding};
 use crate::abstraction::rules::Rule;
 use crate::abstraction::{Domain, Operation, Role, Rules, Token, TokenSet};
 use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
@@ -50,9 +50,10 @@ impl Judge<'_> {
 
     /// Only the abstraction's own tokens are counted.
     fn empty_tokens(&self, domain: &Arc<Domain>) -> TokenSet {
-        let census = &self.findings.census;
-        let counted = if Arc::ptr_eq(domain, &self.abstraction.domain) { census.len() } else { 0 };
-        (0..counted).filter(|&token| census[token] == Census::None).collect()
+        let cardinalities = &self.findings.cardinalities;
+        let counted =
+            if Arc::ptr_eq(domain, &self.abstraction.domain) { cardinalities.len() } else { 0 };
+        (0..counted).filter(|&token| cardinalities[token] == Cardinality::None).collect()
     }
 
     /// The name of an operand's token that no value has.

@@ -1,20 +1,20 @@
 //! What a survey shows about tokens and arms.
 
-use super::Census;
+use super::Cardinality;
 use super::survey::Survey;
 use crate::logic::solver::{Answer, Searcher};
 
 /// Dead arms are only warned of, so a huge function is not searched for them.
 const MAX_ARMS_TIMES_NODES: usize = 4_000_000;
 
-pub(super) fn census(survey: &Survey) -> Vec<Census> {
+pub(super) fn cardinalities(survey: &Survey) -> Vec<Cardinality> {
     let of_token = |pieces: &Vec<super::extent::Piece>| {
         let mut members = pieces.iter().flat_map(|piece| &piece.samples).cloned();
         match (members.next(), members.next()) {
-            (Some(first), Some(second)) => Census::Several(first, second),
-            _ if pieces.iter().any(|piece| !piece.is_exact) => Census::Undecided,
-            (Some(only), _) => Census::One(only),
-            _ => Census::None,
+            (Some(first), Some(second)) => Cardinality::Several(first, second),
+            _ if pieces.iter().any(|piece| !piece.is_exact) => Cardinality::Undecided,
+            (Some(only), _) => Cardinality::One(only),
+            _ => Cardinality::None,
         }
     };
     survey.extents.iter().map(of_token).collect()

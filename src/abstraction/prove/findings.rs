@@ -10,7 +10,7 @@ use crate::logic::solver::Answer;
 pub(crate) struct Findings {
     /// The search for a value that has no token. If there is one, nothing else was looked into.
     pub unclassified: Answer,
-    pub census: Vec<Census>,
+    pub cardinalities: Vec<Cardinality>,
     /// The arms that are proved never to be taken.
     pub dead_arms: Vec<usize>,
     /// For each operation its cells, or none if it was out of scope.
@@ -24,10 +24,10 @@ pub(crate) struct Findings {
 
 impl Findings {
     pub(super) fn new(unclassified: Answer) -> Self {
-        let (census, dead_arms, operations, undefined) = Default::default();
+        let (cardinalities, dead_arms, operations, undefined) = Default::default();
         Self {
             unclassified,
-            census,
+            cardinalities,
             dead_arms,
             operations,
             undefined,
@@ -44,7 +44,7 @@ impl Findings {
 
 /// How many values a token has.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Census {
+pub(crate) enum Cardinality {
     None,
     One(Value),
     Several(Value, Value),

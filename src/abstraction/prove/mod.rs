@@ -8,19 +8,19 @@ mod extent;
 mod facts;
 mod findings;
 mod floats;
-mod meetings;
 mod objects;
 mod partition;
 mod preimage;
 mod question;
+mod reduced_product;
 mod samples;
 mod schedule;
 mod survey;
 mod territory;
 
-pub(crate) use findings::{Census, Finding, Findings};
-pub(crate) use meetings::{Meetings, Pairing, meet};
+pub(crate) use findings::{Cardinality, Finding, Findings};
 pub(crate) use question::{Question, Scope};
+pub(crate) use reduced_product::{Factors, ProductTokens, product_tokens};
 
 use crate::base::deadline::Deadline;
 use crate::logic::concrete::Type;
@@ -41,7 +41,7 @@ fn prove_scalars(question: &Question, deadline: Deadline) -> Findings {
     if matches!(findings.unclassified, Answer::Found(_)) {
         return findings;
     }
-    findings.census = facts::census(&subject);
+    findings.cardinalities = facts::cardinalities(&subject);
     findings.dead_arms = facts::dead_arms(&subject, &mut searcher);
     let mut surveys = vec![subject];
     for classifier in &question.classifiers[1..] {

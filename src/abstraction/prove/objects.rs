@@ -25,7 +25,7 @@ pub(super) fn prove(question: &Question, deadline: Deadline) -> Findings {
     let mut territories: Vec<_> = question.classifiers.iter().enumerate().map(survey).collect();
     let subject = territories[0].as_mut().expect("it was surveyed");
     let mut findings = Findings::new(subject.unclassified.clone());
-    findings.census = std::mem::take(&mut subject.census);
+    findings.cardinalities = std::mem::take(&mut subject.cardinalities);
     if territories
         .iter()
         .flatten()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::abstraction::{Abstraction, Classifier, Domain, TokenSet};
+use crate::abstraction::{Abstraction, Classifier, Domain, OperationRules, TokenSet};
 use crate::logic::concrete::{Formula, Op};
 use crate::logic::solver::Effort;
 
@@ -53,7 +53,8 @@ impl Question {
                 classifiers.len() - 1
             })
         };
-        let tasks = abstraction.operations.iter().enumerate().map(|(index, (operation, rules))| {
+        let tasks = abstraction.operations.iter().enumerate().map(|(index, written)| {
+            let OperationRules { operation, rules } = written;
             let only_claimed = match scope {
                 Scope::Chosen(chosen) => !chosen[index],
                 _ => scope == Scope::Claims,

@@ -2,7 +2,7 @@
 
 use super::extent::Piece;
 use super::survey::Survey;
-use super::{Census, facts};
+use super::{Cardinality, facts};
 use crate::abstraction::{Classifier, Token, TokenSet};
 use crate::logic::concrete::{Formula, NodeId, Nodes, Op, Type, Value};
 use crate::logic::solver::{Answer, Region, Searcher};
@@ -18,7 +18,7 @@ pub(super) struct Place {
 pub(super) struct Territory {
     /// For each token, places that hold all its values.
     pub places: Vec<Vec<Place>>,
-    pub census: Vec<Census>,
+    pub cardinalities: Vec<Cardinality>,
     /// The search for a value without a token. If one is found, the rest is empty.
     pub unclassified: Answer,
 }
@@ -35,14 +35,15 @@ impl Territory {
         };
         let places =
             survey.extents.iter().map(|pieces| pieces.iter().map(place).collect()).collect();
-        Self { places, census: facts::census(&survey), unclassified }
+        Self { places, cardinalities: facts::cardinalities(&survey), unclassified }
     }
 
     fn of_objects(classifier: &Classifier, searcher: &mut Searcher) -> Self {
         let unclassified = find_record(classifier, &classifier.lacks_any(), searcher);
         let tokens = if matches!(unclassified, Answer::Found(_)) { 0 } else { classifier.tokens };
-        let (places, census) = (0..tokens).map(|token| locate(classifier, token, searcher)).unzip();
-        Self { places, census, unclassified }
+        let (places, cardinalities) =
+            (0..tokens).map(|token| locate(classifier, token, searcher)).unzip();
+        Self { places, cardinalities, unclassified }
     }
 }
 
@@ -63,7 +64,11 @@ pub(super) fn find_record(
 }
 
 /// Finds one object with the token, and then which of its fields are the same in all others.
-fn locate(classifier: &Classifier, token: Token, searcher: &mut Searcher) -> (Vec<Place>, Census) {
+fn locate(
+    classifier: &Classifier,
+    token: Token,
+    searcher: &mut Searcher,
+) -> (Vec<Place>, Cardinality) {
     let mut place = Place { regions: everywhere(classifier), samples: Vec::new() };
     let mut find = |also: &dyn Fn(&mut Nodes, &[NodeId]) -> NodeId| {
         let formula = classifier.formula_on_fields(|nodes, fields| {
@@ -75,8 +80,8 @@ fn locate(classifier: &Classifier, token: Token, searcher: &mut Searcher) -> (Ve
     };
     let first = match find(&|nodes, _| nodes.all(Vec::new())) {
         Answer::Found(first) => first,
-        Answer::Impossible => return (Vec::new(), Census::None),
-        Answer::Undecided => return (vec![place], Census::Undecided),
+        Answer::Impossible => return (Vec::new(), Cardinality::None),
+        Answer::Undecided => return (vec![place], Cardinality::Undecided),
     };
     place.samples.push(first.clone());
     for (index, value) in first.iter().enumerate() {
@@ -89,10 +94,12 @@ fn locate(classifier: &Classifier, token: Token, searcher: &mut Searcher) -> (Ve
         }
     }
     let record = |fields: &Vec<Value>| Value::Record(fields[..].into());
-    let census = match &place.samples[..] {
-        [one, other, ..] => Census::Several(record(one), record(other)),
-        _ if place.regions.iter().all(|region| region.count() == 1) => Census::One(record(&first)),
-        _ => Census::Undecided,
+    let cardinalities = match &place.samples[..] {
+        [one, other, ..] => Cardinality::Several(record(one), record(other)),
+        _ if place.regions.iter().all(|region| region.count() == 1) => {
+            Cardinality::One(record(&first))
+        }
+        _ => Cardinality::Undecided,
     };
-    (vec![place], census)
+    (vec![place], cardinalities)
 }

@@ -56,11 +56,18 @@ impl Items<'_> {
     }
 }
 
-/// A `system` comes with the name of its own file.
+/// A rewrite system, before and after grounding.
+pub(crate) struct RewriteSystem<'a> {
+    pub typed: &'a Typed,
+    pub ground: &'a Ground,
+    /// The name of its source file.
+    pub file: String,
+}
+
 pub(crate) fn generate(
     origin: &str,
     proved: &Proved,
-    system: Option<(&Typed, &Ground, String)>,
+    system: Option<RewriteSystem>,
     typestates: &[&Typestate],
 ) -> Result<String, Diagnostic> {
     let mut types = Namespace::reserving(system::ITEMS.into_iter().filter(|_| system.is_some()));
@@ -94,7 +101,7 @@ pub(crate) fn generate(
         }
         text += &with_attributes(&code);
     }
-    if let Some((typed, ground, file)) = system {
+    if let Some(RewriteSystem { typed, ground, file }) = system {
         text += &with_attributes(&system::generate(typed, ground, &file, &items, &mut types));
     }
     for own in typestates {

@@ -48,7 +48,7 @@ pub(super) fn generate(
         let label = rule.label.map_or(0, |label| label.0 + 1);
         format!("(&{:?}, {label}, {}, {})", rule.left, rule.right, rule.line)
     });
-    let bad = system.bad.iter().map(|(name, node)| format!("({name:?}, {node})"));
+    let bad = system.bad.iter().map(|bad| format!("({:?}, {})", bad.name, bad.node));
     let holes = Holes::default()
         .with("processVariants", process_variants)
         .with("actionVariants", action_variants)

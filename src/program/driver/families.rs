@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Compiler;
-use crate::abstraction::{self, Abstraction, Cell, Domain, Operation, Rules, Scope, Table};
+use crate::abstraction::{self, Abstraction, Cell, Domain, Operation, Scope, Table};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, quoted};
 use crate::base::source::{FileId, Source, Span};
 use crate::logic::concrete::{Op, Type};
@@ -66,11 +66,17 @@ impl Compiler {
             !users.into_iter().any(|own| factors.iter().any(|it| it.name.text == own.name.text));
         self.families.written[family.0].is_standard = is_standard;
         let (instance, _) = {
-            let (meet, wanted) = (
-                &mut crate::driver::meeting(&self.options, self.deadline),
-                (module, factors, subject),
-            );
-            abstraction::instantiate(&program, wanted, &self.sources, meet, &mut self.diagnostics)?
+            let meet = &mut crate::driver::meeting(&self.options, self.deadline);
+            let (sources, diagnostics) = (&self.sources, &mut self.diagnostics);
+            abstraction::instantiate(
+                &program,
+                module,
+                factors,
+                subject,
+                sources,
+                meet,
+                diagnostics,
+            )?
         };
         (is_standard || self.judge(&instance, Scope::Claims)?.table.is_some()).then_some(instance)
     }
@@ -136,8 +142,7 @@ impl Compiler {
         operations: Option<Vec<Operation>>,
     ) -> Option<Table> {
         let mut instance = self.families.instances.get_mut(key)?.take()?;
-        let derived = operations
-            .map(|all| all.into_iter().map(|own| (Arc::new(own), Rules::default())).collect());
+        let derived = operations.map(|all| all.into_iter().map(Into::into).collect());
         let written = derived.map(|own| std::mem::replace(&mut instance.operations, own));
         let judged = self.aside(|compiler| compiler.judge(&instance, Scope::Tables)).0;
         written.into_iter().for_each(|own| instance.operations = own);

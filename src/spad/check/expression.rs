@@ -113,7 +113,7 @@ impl Checker<'_> {
             owner
                 .operations
                 .iter()
-                .map(|(found, _)| found)
+                .map(|written| &written.operation)
                 .filter(is_it)
                 .map(move |found| (sort_of(&owner.domain), found))
         });
@@ -189,8 +189,8 @@ impl Checker<'_> {
                     self.abstractions.iter().filter(|owner| Arc::ptr_eq(&owner.domain, domain));
                 let operation = owner
                     .flat_map(|owner| &owner.operations)
-                    .find(|found| found.0.op() == Some(op));
-                operation.map(|found| self.table(&found.0))
+                    .find(|written| written.operation.op() == Some(op));
+                operation.map(|written| self.table(&written.operation))
             }
             Sort::Range(..) => Some(Instruction::Exact(op)),
             Sort::Boolean if op.is_bitwise() => Some(Instruction::Exact(op)),

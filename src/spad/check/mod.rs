@@ -7,6 +7,7 @@ mod sorts;
 mod statement;
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use sorts::abstract_sorts;
@@ -15,7 +16,7 @@ use super::sort::{Family, Sort};
 use super::typed::Typed;
 use crate::abstraction::{Abstraction, Domain, Operation};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
-use crate::base::source::{FileId, Sources, Span};
+use crate::base::source::Span;
 use crate::syntax::ast::{Exprs, Name};
 use crate::syntax::rewrite::{Declared, Statements};
 
@@ -45,9 +46,11 @@ struct Checker<'a> {
 
 /// `domains` has the abstractions that [`abstract_sorts`] asks for. `None` if there is an error.
 pub(crate) fn check(
-    (file, sources): (FileId, &Sources),
-    (statements, exprs): (&Statements, &Exprs),
-    (abstractions, domains): (&[Abstraction], &HashMap<Span, Arc<Domain>>),
+    path: &Path,
+    statements: &Statements,
+    exprs: &Exprs,
+    abstractions: &[Abstraction],
+    domains: &HashMap<Span, Arc<Domain>>,
     diagnostics: &mut Diagnostics,
 ) -> Option<Typed> {
     let errors = diagnostics.errors();
@@ -76,7 +79,7 @@ pub(crate) fn check(
             "add one, such as `init Main;`"
         };
         let error = Diagnostic::new(Code::MissingPart, "the system has no `init`");
-        diagnostics.push(error.about(sources.get(file).path()).help(help));
+        diagnostics.push(error.about(path).help(help));
     }
     if !statements.has_automata {
         recursion::check(&statements.sets, diagnostics);

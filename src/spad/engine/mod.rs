@@ -19,10 +19,10 @@ use std::time::Duration;
 
 use replay::Witness;
 pub use replay::{TraceMove, TraceStep};
-pub(crate) use saturation::prefix::Language;
+pub(crate) use saturation::prefix::{Language, PrefixWord};
 
 use super::meter::{Meter, Metered};
-use super::system::System;
+use super::system::{BadSet, System};
 use crate::base::deadline::Deadline;
 use crate::logic::solver::{Abandoned, supervise};
 use problem::Problem;
@@ -143,16 +143,21 @@ trait Engine {
     fn advance(&mut self, meter: &mut Meter, progress: &mut Progress) -> Metered<Answer>;
 }
 
-/// A system, and the position of one of its bad sets.
-pub(crate) type Question<'a> = (&'a Arc<System>, usize);
+/// Whether a system can reach one of its bad sets.
+#[derive(Clone, Copy)]
+pub(crate) struct Question<'a> {
+    pub system: &'a Arc<System>,
+    /// The set's position.
+    pub bad: usize,
+}
 
 pub(crate) fn verify(chosen: &[Question], options: &Options) -> Vec<Outcome> {
     /// Of several sets, each first gets at most this part of the time, so that no hard one starves the rest.
     const FIRST_SHARE: usize = 8;
     let deadline = Deadline::after(options.timeout);
-    let decide = |(system, bad): Question, parts: usize| {
+    let decide = |question, parts: usize| {
         let share = deadline.remaining().map_or(Duration::MAX, |left| left.div_f64(parts as f64));
-        decide(system, bad, options, Deadline::after(share))
+        decide(question, options, Deadline::after(share))
     };
     let first_share =
         |done| if chosen.len() == 1 { 1 } else { FIRST_SHARE.max(chosen.len() - done) };
@@ -173,8 +178,8 @@ pub(crate) fn verify(chosen: &[Question], options: &Options) -> Vec<Outcome> {
 }
 
 /// The work has a thread of its own, for a deep stack and for a context of Z3's.
-fn decide(system: &Arc<System>, bad: usize, options: &Options, deadline: Deadline) -> Outcome {
-    let (property, set) = system.bad[bad].clone();
+fn decide(Question { system, bad }: Question, options: &Options, deadline: Deadline) -> Outcome {
+    let BadSet { name: property, node: set } = system.bad[bad].clone();
     let (system, options) = (Arc::clone(system), options.clone());
     let work = move || {
         let mut progress = Progress::default();

@@ -18,9 +18,17 @@ const MAX_LISTED: [usize; 2] = [10_000, 500_000];
 /// The prefixes of the paths to a bad set.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Language {
-    /// The first ones, each with whether it is cut. A handshake is `τ`.
-    pub words: Vec<(Vec<String>, bool)>,
+    /// Only the first ones are listed.
+    pub words: Vec<PrefixWord>,
     pub size: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PrefixWord {
+    /// A handshake is `τ`.
+    pub letters: Vec<String>,
+    /// Whether the path goes on.
+    pub is_cut: bool,
 }
 
 pub(in crate::spad::engine) struct Prefix<'p> {
@@ -118,7 +126,9 @@ impl<'p> Prefix<'p> {
         };
         for (is_there, is_cut) in [(node.ends, false), (node.is_cut, true)] {
             if is_there && language.words.len() < most {
-                language.words.push((word.iter().map(spell).collect(), is_cut));
+                language
+                    .words
+                    .push(PrefixWord { letters: word.iter().map(spell).collect(), is_cut });
             }
         }
         for &(letter, rest) in &node.edges {

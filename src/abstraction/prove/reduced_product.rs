@@ -15,10 +15,10 @@ use crate::logic::solver::{Answer, Effort, Searcher, point_count};
 const DRAWS: usize = 4;
 
 #[derive(Serialize)]
-pub(crate) struct Pairing(pub [Arc<Classifier>; 2]);
+pub(crate) struct Factors(pub [Arc<Classifier>; 2]);
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Meetings {
+pub(crate) enum ProductTokens {
     /// In order. The list is cut short once it is past the limit on tokens.
     Pairs(Vec<(Token, Token)>),
     /// One of the two gives this value no token.
@@ -27,17 +27,17 @@ pub(crate) enum Meetings {
     Unknown,
 }
 
-pub(crate) fn meet(
-    Pairing([left, right]): &Pairing,
+pub(crate) fn product_tokens(
+    Factors([left, right]): &Factors,
     effort: Effort,
     deadline: Deadline,
-) -> Meetings {
+) -> ProductTokens {
     let mut searcher = Searcher::new(effort, deadline);
     let territories = [left, right].map(|classifier| Territory::of(classifier, &mut searcher));
     for (factor, territory) in territories.iter().enumerate() {
         match &territory.unclassified {
-            Answer::Found(point) => return Meetings::Partial(factor, point[0].clone()),
-            Answer::Undecided => return Meetings::Unknown,
+            Answer::Found(point) => return ProductTokens::Partial(factor, point[0].clone()),
+            Answer::Undecided => return ProductTokens::Unknown,
             Answer::Impossible => {}
         }
     }
@@ -48,7 +48,7 @@ pub(crate) fn meet(
         places.iter().for_each(|place| search.sample(place));
         for place in places {
             if let Err(other) = search.exhaust(place) {
-                return Meetings::Open(token, other);
+                return ProductTokens::Open(token, other);
             }
         }
         pairs.extend(search.met.iter().map(|other| (token, other)));
@@ -56,7 +56,7 @@ pub(crate) fn meet(
             break;
         }
     }
-    Meetings::Pairs(pairs)
+    ProductTokens::Pairs(pairs)
 }
 
 struct Search<'a> {
