@@ -7,7 +7,7 @@ usage() {
   cat <<'END'
 Usage: ./x COMMAND [ARG...]
 
-  demo    Refute, prove and compile an abstraction, then verify a driver and a Java program
+  demo    Find a deadlock in Java, refute and compile an abstraction, and prove a driver safe
   test    Run the tests; ARGs go to `cargo test`. NEWER_JDK may name the home of a JDK 25
   lint    Check formatting and lints, and build without the default features
   bench   Run the benchmarks; ARGs choose among them
@@ -96,20 +96,18 @@ show() {
 demo() {
   say "Building basl"
   cargo build --release --locked
-  say "The rule of signs from school is wrong for Java's int"
-  show 1 check examples/school-signs.basl
-  say "Leave the rules out, and basl derives and proves the best ones"
-  show 0 check examples/signs.basl
-  show 0 table examples/signs.basl
-  say "The tables compile to Rust"
+  say "Two threads make bank transfers. basl tries every schedule, and finds one that deadlocks"
+  show 1 verify examples/java/Bank.java --check deadlock
+  say "Positive plus positive is positive, we learn at school. For Java's int, that is wrong"
+  show 1 check examples/school-signs.basl --format short
+  say "Leave the rules out, and basl derives them, proves them, and compiles them to Rust"
   show 0 build examples/signs.basl -o target/demo/signs.rs
   rustc --edition 2021 --crate-type lib --out-dir target/demo target/demo/signs.rs
   printf 'Wrote and compiled target/demo/signs.rs.\n'
-  say "A driver has a race, and its corrected version is safe for any number of threads"
-  show 1 verify examples/systems/bluetooth-1.spad
+  say "A model of a Bluetooth driver has a race. The corrected one is safe for any number of threads"
+  show 1 verify examples/systems/bluetooth-1.spad --format short
   show 0 verify examples/systems/bluetooth-3.spad
-  say "Two transfers in a Java program can deadlock"
-  show 1 verify examples/java/Bank.java
+  say "To try it yourself, read docs/guides/tutorial.md"
 }
 
 lint() {
