@@ -1,12 +1,16 @@
-//! Runs the examples in the README and `docs/`.
+//! Runs the examples in the README and `docs/`, and follows the links between the pages.
 //!
-//! - A `basl`, `spad` or `prop` block whose first line is a comment with a file's name becomes that file.
-//!   Another must pass `check` in silence.
-//! - A `java` or `bir` block's first line is a comment with its file's name. So may a `toml` block's be.
-//! - A `console` block's commands must print what follows them. `...` stands for any lines.
-//! - A `rust` block is a part of the example crate, or statements that use the signs' code.
+//! Each page has a folder of its own, with a copy of `examples/`. Its blocks are taken in order:
+//!
+//! - A source block whose first line is a comment with a file's name is written to that file.
+//!   Without such a line, it must pass `basl check` with no warning.
+//! - In a `console` block, each command must print the lines below it. A line `...` stands for any
+//!   lines, and ` ...` at the end of a line for the rest of that line.
+//! - A `rust` block must occur in an example crate, or run against the code of `examples/signs.basl`.
 
-use crate::sandbox::{Sandbox, project_file, project_files};
+use std::path::Path;
+
+use crate::sandbox::{ROOT, Sandbox, project_file, project_files};
 
 fn matches(expected: &[&str], shown: &[&str]) -> bool {
     match expected {
@@ -80,4 +84,42 @@ fn examples_do_what_they_say() {
         }
     }
     assert!(examples > 10);
+}
+
+/// The text that is not between a pair of delimiters.
+fn outside(text: &str, delimiter: &str) -> String {
+    text.split(delimiter).step_by(2).collect()
+}
+
+/// The anchor that GitHub gives a heading.
+fn anchor_of(heading: &str) -> String {
+    let title = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    title.chars().filter(|&letter| letter.is_alphanumeric() || "-_".contains(letter)).collect()
+}
+
+fn resolves(page: &str, link: &str) -> bool {
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let page = Path::new(ROOT).join(page);
+    let target = if file.is_empty() { page } else { page.with_file_name(file) };
+    if anchor.is_empty() {
+        return target.exists();
+    }
+    let prose = outside(&std::fs::read_to_string(target).unwrap_or_default(), "```");
+    prose.lines().any(|line| line.starts_with('#') && anchor_of(line) == anchor)
+}
+
+#[test]
+fn links_lead_to_files_and_headings() {
+    let mut pages = project_files("docs", "md");
+    pages.extend(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(str::to_owned));
+    let mut links = 0;
+    for page in pages {
+        let prose = outside(&outside(&project_file(&page), "```"), "`");
+        let targets = prose.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in targets.filter(|link| !link.contains("://")) {
+            assert!(resolves(&page, link), "{page} has a broken link to {link}");
+            links += 1;
+        }
+    }
+    assert!(links > 100);
 }
