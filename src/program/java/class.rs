@@ -215,7 +215,9 @@ impl Class {
     }
 
     pub fn method(&self, name: &str, descriptor: &str) -> Option<usize> {
-        self.methods.iter().position(|own| *own.name == *name && *own.descriptor == *descriptor)
+        self.methods
+            .iter()
+            .position(|method| *method.name == *name && *method.descriptor == *descriptor)
     }
 
     fn attribute(&self, part: Part, name: &str) -> Option<&AttributeData<'_>> {
@@ -230,8 +232,9 @@ impl Class {
             }
             _ => None,
         });
-        let (package, own) = self.name.split_at(self.name.rfind('/').map_or(0, |at| at + 1));
-        let outer = own.split('$').next().unwrap_or(own);
+        let (package, unqualified) =
+            self.name.split_at(self.name.rfind('/').map_or(0, |at| at + 1));
+        let outer = unqualified.split('$').next().unwrap_or(unqualified);
         format!("{package}{}", named.unwrap_or_else(|| format!("{outer}.java")))
     }
 
@@ -239,14 +242,15 @@ impl Class {
     pub fn as_declared(&self) -> (String, u16) {
         let nested = self.attribute(Part::Class, "InnerClasses").and_then(|data| match data {
             AttributeData::InnerClasses(all) => {
-                all.iter().find(|own| *own.inner_class_info == *self.name)
+                all.iter().find(|inner| *inner.inner_class_info == *self.name)
             }
             _ => None,
         });
         match nested {
-            Some(own) => {
-                (own.inner_name.as_deref().unwrap_or_default().to_owned(), own.access_flags.bits())
-            }
+            Some(inner) => (
+                inner.inner_name.as_deref().unwrap_or_default().to_owned(),
+                inner.access_flags.bits(),
+            ),
             None => {
                 let name = self.name.rsplit('/').next().unwrap_or_default();
                 (name.to_owned(), self.flags.0 & !Flags::SYNCHRONIZED)
@@ -288,19 +292,20 @@ impl Class {
             match &attribute.data {
                 AttributeData::LocalVariableTable(table) => all.extend(table),
                 AttributeData::LineNumberTable(table) => {
-                    let entries = table.iter().filter(|own| u32::from(own.line_number) == line);
-                    starts.extend(entries.map(|own| own.start_pc));
+                    let entries = table.iter().filter(|entry| u32::from(entry.line_number) == line);
+                    starts.extend(entries.map(|entry| entry.start_pc));
                 }
                 _ => {}
             }
         }
         let start = starts.into_iter().min().unwrap_or(0);
-        let described = all.iter().map(|own| {
-            let covers = start.checked_sub(own.start_pc).is_some_and(|into| into < own.length);
-            (own.name.to_string(), own.descriptor.to_string(), covers)
+        let described = all.iter().map(|variable| {
+            let covers =
+                start.checked_sub(variable.start_pc).is_some_and(|into| into < variable.length);
+            (variable.name.to_string(), variable.descriptor.to_string(), covers)
         });
         let mut all: Vec<_> = described.collect();
-        all.sort_by_key(|own| !own.2);
+        all.sort_by_key(|(_, _, is_in_scope)| !is_in_scope);
         all
     }
 

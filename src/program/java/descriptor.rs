@@ -18,7 +18,10 @@ const PRIMITIVES: [(&str, Scalar, &str); 8] = [
 ];
 
 pub(super) fn scalar(descriptor: &str) -> Scalar {
-    PRIMITIVES.iter().find(|own| own.0 == descriptor).map_or(Scalar::Ref, |own| own.1)
+    PRIMITIVES
+        .iter()
+        .find(|&&(letter, ..)| letter == descriptor)
+        .map_or(Scalar::Ref, |&(_, scalar, _)| scalar)
 }
 
 pub(super) fn result(descriptor: &str) -> Option<Scalar> {
@@ -26,11 +29,11 @@ pub(super) fn result(descriptor: &str) -> Option<Scalar> {
 }
 
 pub(super) fn box_of(primitive: &str) -> Option<&'static str> {
-    PRIMITIVES.iter().find(|own| own.0 == primitive).map(|own| own.2)
+    PRIMITIVES.iter().find(|&&(letter, ..)| letter == primitive).map(|&(_, _, boxed)| boxed)
 }
 
 pub(super) fn primitive_in(class: &str) -> Option<&'static str> {
-    PRIMITIVES.iter().find(|own| own.2 == class).map(|own| own.0)
+    PRIMITIVES.iter().find(|&&(_, _, boxed)| boxed == class).map(|&(letter, ..)| letter)
 }
 
 /// A method's parameters and result. The parser has checked the descriptor.
@@ -41,8 +44,10 @@ pub(super) fn split(descriptor: &str) -> (Vec<&str>, &str) {
         let length =
             if element.starts_with('L') { element.find(';').map(|at| at + 1) } else { Some(1) };
         let end = length.map(|length| rest.len() - element.len() + length);
-        let Some((own, after)) = end.and_then(|end| rest.split_at_checked(end)) else { break };
-        parameters.push(own);
+        let Some((parameter, after)) = end.and_then(|end| rest.split_at_checked(end)) else {
+            break;
+        };
+        parameters.push(parameter);
         rest = after;
     }
     (parameters, rest.get(1..).unwrap_or("V"))
@@ -50,7 +55,7 @@ pub(super) fn split(descriptor: &str) -> (Vec<&str>, &str) {
 
 /// The name of a reference type: a class's own, or an array's descriptor.
 pub(super) fn class_of(descriptor: &str) -> &str {
-    descriptor.strip_prefix('L').and_then(|own| own.strip_suffix(';')).unwrap_or(descriptor)
+    descriptor.strip_prefix('L').and_then(|rest| rest.strip_suffix(';')).unwrap_or(descriptor)
 }
 
 pub(super) fn of_class(name: &str) -> String {
@@ -58,7 +63,7 @@ pub(super) fn of_class(name: &str) -> String {
 }
 
 pub(super) fn package(class: &str) -> &str {
-    class.rsplit_once('/').map_or("", |own| own.0)
+    class.rsplit_once('/').map_or("", |(package, _)| package)
 }
 
 /// A class or an array as Java source would name it, but for the `$` of nested classes.

@@ -24,12 +24,12 @@ impl Names for Symbols {
             | Op::Put(FieldId(at))
             | Op::Read(GlobalId(at))
             | Op::Write(GlobalId(at)) => {
-                let own = &self.fields[at as usize];
-                format!("{}.{}", dotted(&own.class), own.name)
+                let field = &self.fields[at as usize];
+                format!("{}.{}", dotted(&field.class), field.name)
             }
             _ => self
                 .invoked(op)
-                .map(|(_, own)| signature(&own.class, &own.name, &own.descriptor))?,
+                .map(|(_, callee)| signature(&callee.class, &callee.name, &callee.descriptor))?,
         };
         Some(Spelt::Name(&name).to_string())
     }
@@ -42,9 +42,9 @@ pub(super) fn write(
     code: &Code,
     symbols: &Symbols,
 ) {
-    let own = &class.methods[method];
-    let name = format!("{}.{}", dotted(&class.name), own.name);
-    let kind = if own.flags.has(Flags::STATIC) { "static " } else { "" };
+    let declared = &class.methods[method];
+    let name = format!("{}.{}", dotted(&class.name), declared.name);
+    let kind = if declared.flags.has(Flags::STATIC) { "static " } else { "" };
     *out +=
         &format!("{}{kind}method {}", if out.is_empty() { "" } else { "\n" }, Spelt::Name(&name));
     let file = class.source.as_ref().map(|file| format!(" in {}", Spelt::Text(file)));

@@ -172,14 +172,14 @@ impl Loader {
     }
 
     pub fn users_classes(&self) -> Result<Vec<Rc<Class>>, Diagnostic> {
-        self.users_names().iter().filter_map(|own| self.find(own).transpose()).collect()
+        self.users_names().iter().filter_map(|name| self.find(name).transpose()).collect()
     }
 
     pub fn main_class(&self, wanted: Option<&str>) -> Result<Name, Diagnostic> {
         let named =
             wanted.map(str::to_owned).or_else(|| self.inputs.borrow().declared_main.clone());
         if let Some(class) =
-            named.as_ref().map(|own| self.find(&own.replace('.', "/"))).transpose()?.flatten()
+            named.as_ref().map(|name| self.find(&name.replace('.', "/"))).transpose()?.flatten()
             && self.main_method(&class)?.is_some()
         {
             return Ok(class.name.clone());
@@ -202,7 +202,7 @@ impl Loader {
             return Ok(only.name.clone());
         }
         let choice =
-            format!("give `--main` one of {}", list(names.iter().map(|own| quoted(own)), "or"));
+            format!("give `--main` one of {}", list(names.iter().map(|name| quoted(name)), "or"));
         let add =
             "add `public static void main(String[] args)` that starts the threads to be checked";
         let help = if names.is_empty() { add.to_owned() } else { choice };

@@ -112,9 +112,9 @@ pub(super) fn units(constant: &LiteralConstant) -> Option<Vec<u16>> {
         LiteralConstant::String(text) => Some(text.encode_utf16().collect()),
         // Modified UTF-8, with a surrogate that has no partner.
         LiteralConstant::StringBytes(bytes) => {
-            let unit = |own: &[u8]| {
-                let lead = own[0] & [0x7F, 0x1F, 0x0F][own.len().min(3) - 1];
-                own[1..]
+            let unit = |sequence: &[u8]| {
+                let lead = sequence[0] & [0x7F, 0x1F, 0x0F][sequence.len().min(3) - 1];
+                sequence[1..]
                     .iter()
                     .fold(u16::from(lead), |unit, &next| unit << 6 | u16::from(next & 0x3F))
             };

@@ -81,7 +81,7 @@ fn package_of(mut text: &str) -> String {
     loop {
         text = text.trim_start();
         let comment = [("//", "\n"), ("/*", "*/")].into_iter().find_map(|(open, close)| {
-            Some(text.strip_prefix(open)?.split_once(close).map_or("", |own| own.1))
+            Some(text.strip_prefix(open)?.split_once(close).map_or("", |(_, after)| after))
         });
         match comment {
             Some(rest) => text = rest,
@@ -90,7 +90,7 @@ fn package_of(mut text: &str) -> String {
     }
     let declared =
         text.strip_prefix("package").filter(|rest| rest.starts_with(char::is_whitespace));
-    let name = declared.and_then(|rest| rest.split_once(';')).map(|own| own.0);
+    let name = declared.and_then(|rest| rest.split_once(';')).map(|(name, _)| name);
     name.map(|name| name.split('.').map(|part| format!("{}/", part.trim())).collect())
         .unwrap_or_default()
 }
@@ -152,7 +152,7 @@ impl Job<'_> {
         let class = |(bytes, source): (Vec<u8>, String)| {
             let mut class =
                 Class::parse(bytes, Origin::User, source.clone()).map_err(|error| vec![error])?;
-            let is_named = given.iter().any(|own| own.path == source);
+            let is_named = given.iter().any(|named| named.path == source);
             class.source = Some(source);
             Ok((class, is_named))
         };
@@ -248,7 +248,7 @@ impl Job<'_> {
         // A path that begins with `-` or `@` must not be taken for a flag.
         let plain = |path: &Path| Path::new(".").join(path);
         let joined = |all: &[PathBuf]| {
-            env::join_paths(all.iter().map(|own| plain(own))).map_err(io::Error::other)
+            env::join_paths(all.iter().map(|path| plain(path))).map_err(io::Error::other)
         };
         let encoding = &self.request.encoding.name;
         let mut words =
@@ -313,7 +313,7 @@ fn collect(out: &Path, given: &[Given], roots: &[PathBuf]) -> Result<Compiled, D
         let bytes = content(&file).map_err(|error| cannot_read(&file, &error))?;
         let name =
             Class::parse(bytes.clone(), Origin::User, file.display().to_string())?.source_name();
-        let source = given.iter().find(|own| own.name == name).map(|own| own.path.clone());
+        let source = given.iter().find(|named| named.name == name).map(|named| named.path.clone());
         let source = source.unwrap_or_else(|| {
             let mut paths = roots.iter().map(|root| root.join(&name));
             let found =

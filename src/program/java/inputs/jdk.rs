@@ -42,7 +42,7 @@ fn program(name: &str) -> String {
 fn home_on_path() -> Option<PathBuf> {
     let folders: Vec<_> = env::split_paths(&env::var_os("PATH")?).collect();
     let found =
-        |name| folders.iter().map(|folder| folder.join(program(name))).find(|own| own.is_file());
+        |name| folders.iter().map(|folder| folder.join(program(name))).find(|path| path.is_file());
     let linked = |path: PathBuf| Some(fs::canonicalize(path).ok()?.parent()?.parent()?.to_owned());
     let first = found("javac").or_else(|| found("java")).and_then(linked);
     first.filter(|home| image_of(home).is_file()).or_else(|| {
@@ -59,14 +59,14 @@ fn home_on_path() -> Option<PathBuf> {
 
 impl Jdk {
     pub fn find() -> Result<Self, Diagnostic> {
-        let chosen = env::var_os("JAVA_HOME").filter(|own| !own.is_empty()).map(PathBuf::from);
+        let chosen = env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
         let which = if chosen.is_some() { "JAVA_HOME" } else { "the Java on PATH" };
         let home =
             chosen.or_else(home_on_path).ok_or_else(|| refusal("no JDK was found".to_owned()))?;
         let identity = fs::read_to_string(home.join("release")).unwrap_or_default();
         let version = identity.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=\""));
-        let release =
-            version.and_then(|own| own.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
+        let release = version
+            .and_then(|version| version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
         let unfit = |why: &str| refusal(format!("{which}, {}, {why}", named(&home)));
         let release = release.ok_or_else(|| unfit("is no JDK"))?;
         if release < OLDEST_RELEASE {
@@ -113,7 +113,7 @@ impl Jdk {
     }
 
     pub fn javac(&self) -> Result<PathBuf, Diagnostic> {
-        Some(self.home.join("bin").join(program("javac"))).filter(|own| own.is_file()).ok_or_else(
+        Some(self.home.join("bin").join(program("javac"))).filter(|path| path.is_file()).ok_or_else(
             || refusal(format!("{} has no `javac`, which sources need", named(&self.home))),
         )
     }

@@ -14,7 +14,7 @@ const STRAY: &str = "unmappable character";
 pub(super) fn diagnose(log: &str, sources: &mut Sources) -> Vec<Diagnostic> {
     let lines: Vec<_> = log.lines().collect();
     let begins = |line: &str| line.starts_with("error: ") || place_of(line).is_some();
-    let errors = lines.chunk_by(|_, next| !begins(next)).filter(|own| begins(own[0]));
+    let errors = lines.chunk_by(|_, next| !begins(next)).filter(|chunk| begins(chunk[0]));
     let mut all: Vec<_> = errors.map(|lines| diagnostic(lines, sources)).collect();
     if all.is_empty() {
         let error =
@@ -43,12 +43,12 @@ fn diagnostic(lines: &[&str], sources: &mut Sources) -> Diagnostic {
         let error = Diagnostic::new(Code::Javac, lines[0].trim_start_matches("error: "));
         return error.help("this is what `javac` says");
     };
-    let caret = lines.iter().position(|own| own.trim() == "^").filter(|&at| at >= 2);
-    let is_detail = |(at, own): &(usize, &&str)| {
-        own.starts_with(' ') && caret.is_none_or(|c| *at != c && *at != c - 1)
+    let caret = lines.iter().position(|text| text.trim() == "^").filter(|&at| at >= 2);
+    let is_detail = |(at, text): &(usize, &&str)| {
+        text.starts_with(' ') && caret.is_none_or(|c| *at != c && *at != c - 1)
     };
     let details = lines.iter().enumerate().filter(is_detail);
-    let details = details.map(|(_, own)| own.split_whitespace().collect::<Vec<_>>().join(" "));
+    let details = details.map(|(_, text)| text.split_whitespace().collect::<Vec<_>>().join(" "));
     let mut error = details.fold(Diagnostic::new(Code::Javac, message), Diagnostic::note);
     let lacks_class = message.contains("does not exist") || message.contains("cannot access");
     error = error.help(match lacks_class {
@@ -70,11 +70,11 @@ fn diagnostic(lines: &[&str], sources: &mut Sources) -> Diagnostic {
 /// The word at a column, which `javac` counts in UTF-16, with tabs taken as single characters.
 fn at_column(line: Span, column: usize, sources: &Sources) -> Span {
     let (text, mut before) = (sources.text(line).trim_end(), 0);
-    let is_there = |&(_, own): &(usize, char)| {
-        before += own.len_utf16();
+    let is_there = |&(_, character): &(usize, char)| {
+        before += character.len_utf16();
         before > column
     };
-    let start = text.char_indices().find(is_there).map_or(text.len(), |own| own.0);
+    let start = text.char_indices().find(is_there).map_or(text.len(), |(offset, _)| offset);
     let word = text[start..]
         .find(|c: char| !c.is_alphanumeric() && c != '_')
         .unwrap_or(text.len() - start);

@@ -89,11 +89,11 @@ pub(super) struct Inputs {
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted))
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 pub(crate) fn is_input(path: &Path) -> bool {
-    path.is_dir() || ["java", "class", "jar"].iter().any(|own| has_extension(path, own))
+    path.is_dir() || ["java", "class", "jar"].iter().any(|extension| has_extension(path, extension))
 }
 
 /// The files below a folder, in order, but for hidden ones and those in linked folders.
@@ -122,14 +122,14 @@ fn expand(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         !Path::new(".").join(file).starts_with(Path::new(".").join(path).join("META-INF"))
     });
     let kind =
-        ["java", "class"].into_iter().find(|kind| all.iter().any(|own| has_extension(own, kind)));
+        ["java", "class"].into_iter().find(|kind| all.iter().any(|file| has_extension(file, kind)));
     let Some(kind) = kind else {
         let message = format!("{} has no Java sources or class files", named(path));
         let help =
             "name a folder with `.java` or `.class` files, or name `.spad`, `.bir` or `.jar` files";
         return Err(Diagnostic::new(Code::Usage, message).about(path).help(help));
     };
-    all.retain(|own| has_extension(own, kind));
+    all.retain(|file| has_extension(file, kind));
     Ok(all)
 }
 
@@ -271,7 +271,7 @@ impl Inputs {
 
     /// The same, with those that `javac` found by itself.
     pub fn listed_classes(&self) -> Vec<String> {
-        self.read.keys().map(|own| own.to_string()).chain(self.given_classes()).collect()
+        self.read.keys().map(|name| name.to_string()).chain(self.given_classes()).collect()
     }
 
     /// A class that the user has named, or whose source they have.

@@ -60,7 +60,7 @@ impl Lifter<'_> {
         arguments: &[BootstrapArgument],
         operands: &[Operand],
     ) -> Lifted<Operand> {
-        let mut texts = arguments.iter().map(|own| match own {
+        let mut texts = arguments.iter().map(|argument| match argument {
             BootstrapArgument::LiteralConstant(constant) => units(constant).ok_or(MALFORMED),
             _ => Err(MALFORMED),
         });
@@ -68,7 +68,7 @@ impl Lifter<'_> {
         let mut values = split(descriptor).0.into_iter().zip(operands.iter().copied());
         let mut parts = Vec::new();
         for piece in
-            recipe.chunk_by(|a, b| ![a, b].iter().any(|own| matches!(**own, ARGUMENT | CONSTANT)))
+            recipe.chunk_by(|a, b| ![a, b].iter().any(|unit| matches!(**unit, ARGUMENT | CONSTANT)))
         {
             let text = match piece {
                 [ARGUMENT] => {

@@ -76,9 +76,11 @@ impl Lifter<'_> {
         operands: &[Operand],
     ) -> Lifted<Operand> {
         let field = |getter: &BootstrapArgument| match getter {
-            BootstrapArgument::MethodHandle(own) => {
-                Ok(Member::new(&own.class_name, &own.member_ref.name, &own.member_ref.descriptor))
-            }
+            BootstrapArgument::MethodHandle(handle) => Ok(Member::new(
+                &handle.class_name,
+                &handle.member_ref.name,
+                &handle.member_ref.descriptor,
+            )),
             _ => Err(MALFORMED),
         };
         let fields: Vec<_> = arguments.iter().skip(2).map(field).collect::<Lifted<_>>()?;
@@ -130,7 +132,7 @@ impl Emitter<'_> {
     fn record_hash(&mut self, fields: Vec<Member>, this: Operand) -> Operand {
         fields.into_iter().fold(Operand::Int(0), |hash, field| {
             let (ty, value) = (field.descriptor.clone(), self.get(field, this));
-            let own = match box_of(&ty) {
+            let field_hash = match box_of(&ty) {
                 Some(class) => {
                     self.ask(Invoke::Static, [class, "hashCode", &format!("({ty})I")], &[value])
                 }
@@ -142,7 +144,7 @@ impl Emitter<'_> {
             };
             let scaled =
                 self.value(Op::Binary(Binary::Mul), &[hash, Operand::Int(31)], Scalar::Int);
-            self.value(Op::Binary(Binary::Add), &[scaled, own], Scalar::Int)
+            self.value(Op::Binary(Binary::Add), &[scaled, field_hash], Scalar::Int)
         })
     }
 

@@ -43,11 +43,11 @@ impl Lifter<'_> {
                 _ => {}
             }
         }
-        for own in descriptors {
-            let mut out = Emitter::new(self.out.symbols, own, false);
+        for implemented in descriptors {
+            let mut out = Emitter::new(self.out.symbols, implemented, false);
             out.line = self.out.line;
-            out.forward(&fields, [own, exact], target)?;
-            class.methods.push(out.into_method(name, own, 0));
+            out.forward(&fields, [implemented, exact], target)?;
+            class.methods.push(out.into_method(name, implemented, 0));
         }
         let object = match captured {
             [] => {
@@ -115,9 +115,11 @@ impl Emitter<'_> {
             _ if from == to => value,
             (Some(_), Some(_)) if scalar(from).kind() == scalar(to).kind() => value,
             (Some(_), Some(_)) => self.value(Op::Convert(scalar(to)), &[value], scalar(to)),
-            (Some(own), None) => {
-                self.ask(Invoke::Static, [own, "valueOf", &format!("({from})L{own};")], &[value])
-            }
+            (Some(boxed), None) => self.ask(
+                Invoke::Static,
+                [boxed, "valueOf", &format!("({from})L{boxed};")],
+                &[value],
+            ),
             (None, Some(wanted)) => {
                 let (class, primitive) = match primitive_in(class_of(from)) {
                     Some(primitive) => (class_of(from), primitive),

@@ -73,15 +73,15 @@ pub(super) fn lift(
     symbols: &mut Symbols,
     facts: &Facts,
 ) -> Lifted<(Code, Vec<Class>)> {
-    let own = &class.methods[method];
-    if let Some(code) = &own.made {
+    let declared = &class.methods[method];
+    if let Some(code) = &declared.made {
         return Ok((code.clone(), Vec::new()));
     }
     let data = class.code(method).ok_or("a method has no code")?;
     let opcodes = &data.bytecode.as_ref().ok_or("a method has no code")?.opcodes;
-    let is_static = own.flags.has(Flags::STATIC) || &*own.name == "<clinit>";
+    let is_static = declared.flags.has(Flags::STATIC) || &*declared.name == "<clinit>";
     let mut lifter = Lifter {
-        out: Emitter::new(symbols, &own.descriptor, is_static),
+        out: Emitter::new(symbols, &declared.descriptor, is_static),
         class,
         facts,
         data,
@@ -100,7 +100,7 @@ pub(super) fn lift(
     };
     lifter.find_leaders()?;
     lifter.name_parameters();
-    if own.flags.has(Flags::SYNCHRONIZED) {
+    if declared.flags.has(Flags::SYNCHRONIZED) {
         lifter.enter_monitor(is_static);
     }
     let prologue = lifter.out.code.commands.len();
@@ -114,7 +114,7 @@ pub(super) fn lift(
 impl<'a> Lifter<'a> {
     fn index_of(&self, offset: usize) -> Lifted<usize> {
         self.opcodes
-            .binary_search_by_key(&offset, |own| own.0)
+            .binary_search_by_key(&offset, |&(start, _)| start)
             .map_err(|_| "a jump misses its instruction")
     }
 
@@ -139,27 +139,27 @@ impl<'a> Lifter<'a> {
     }
 
     fn line_at(&self, offset: usize) -> u32 {
-        let tables = self.data.attributes.iter().flat_map(|own| match &own.data {
+        let tables = self.data.attributes.iter().flat_map(|attribute| match &attribute.data {
             AttributeData::LineNumberTable(table) if self.class.source.is_some() => &table[..],
             _ => &[],
         });
-        let before = tables.filter(|own| usize::from(own.start_pc) <= offset);
-        before.max_by_key(|own| own.start_pc).map_or(0, |own| own.line_number.into())
+        let before = tables.filter(|entry| usize::from(entry.start_pc) <= offset);
+        before.max_by_key(|entry| entry.start_pc).map_or(0, |entry| entry.line_number.into())
     }
 
     /// The source's variable in a slot, if it is in scope at an offset.
     fn variable(&self, slot: u16, kind: Kind, offset: usize) -> Option<Variable> {
-        let mut entries = self.data.attributes.iter().flat_map(|own| match &own.data {
+        let mut entries = self.data.attributes.iter().flat_map(|attribute| match &attribute.data {
             AttributeData::LocalVariableTable(table) => &table[..],
             _ => &[],
         });
-        let covers = |own: &&LocalVariableEntry| {
-            let start = usize::from(own.start_pc);
-            own.index == slot && (start..=start + usize::from(own.length)).contains(&offset)
+        let covers = |entry: &&LocalVariableEntry| {
+            let start = usize::from(entry.start_pc);
+            entry.index == slot && (start..=start + usize::from(entry.length)).contains(&offset)
         };
         let entry = entries
             .rfind(covers)
-            .filter(|own| !own.name.starts_with(|c: char| c.is_ascii_digit()))?;
+            .filter(|entry| !entry.name.starts_with(|c: char| c.is_ascii_digit()))?;
         let scalar = descriptor::scalar(&entry.descriptor.to_string());
         (scalar.kind() == kind).then(|| Variable { name: Some(entry.name.to_string()), scalar })
     }
@@ -183,7 +183,7 @@ impl<'a> Lifter<'a> {
                 .out
                 .symbols
                 .literal(Literal::Class(descriptor::of_class(&self.class.name).into())),
-            false if self.opcodes.iter().any(|own| matches!(own.1, Opcode::Astore(0))) => {
+            false if self.opcodes.iter().any(|(_, opcode)| matches!(opcode, Opcode::Astore(0))) => {
                 self.out.value(Op::Copy, &[Local(0).into()], Scalar::Ref)
             }
             false => Local(0).into(),
@@ -219,13 +219,17 @@ impl<'a> Lifter<'a> {
     /// Gives the handlers at an offset to the commands from `first` on that may throw.
     fn cover(&mut self, first: usize, offset: usize) -> Lifted {
         let code = &self.out.code;
-        let may_throw = |own: &Command| {
-            !own.is_pure(&code.locals) && own.op != Op::Return && own.op.targets().next().is_none()
+        let may_throw = |command: &Command| {
+            !command.is_pure(&code.locals)
+                && command.op != Op::Return
+                && command.op.targets().next().is_none()
         };
         let throwing: Vec<_> =
             (first..code.commands.len()).filter(|&at| may_throw(&code.commands[at])).collect();
         // A synchronized method's own `unlock` is outside all handlers.
-        if throwing.is_empty() || code.commands.last().is_some_and(|own| own.op == Op::Return) {
+        if throwing.is_empty()
+            || code.commands.last().is_some_and(|command| command.op == Op::Return)
+        {
             return Ok(());
         }
         let mut handlers = Vec::new();
@@ -240,7 +244,7 @@ impl<'a> Lifter<'a> {
         }
         if !handlers.is_empty() {
             let catches = &mut self.out.code.catches;
-            let catch = catches.iter().rposition(|own| *own == handlers).unwrap_or_else(|| {
+            let catch = catches.iter().rposition(|known| *known == handlers).unwrap_or_else(|| {
                 catches.push(handlers);
                 catches.len() - 1
             });

@@ -51,9 +51,9 @@ pub(super) fn jumps(opcode: &Opcode) -> Vec<i32> {
     match (opcode, cases(opcode)) {
         (Opcode::Goto(jump), _) => vec![*jump],
         (_, Some((cases, default))) => {
-            cases.into_iter().map(|own| own.1).chain([default]).collect()
+            cases.into_iter().map(|(_, jump)| jump).chain([default]).collect()
         }
-        _ => branch(opcode).map(|own| own.2).into_iter().collect(),
+        _ => branch(opcode).map(|(_, _, jump)| jump).into_iter().collect(),
     }
 }
 
@@ -139,8 +139,12 @@ fn is_weak(class: &str, method: &str) -> bool {
     class.starts_with("java/") && method.starts_with("weakCompareAndSet")
 }
 
-fn member(own: &MemberRef) -> Member {
-    Member::new(&own.class_name, &own.name_and_type.name, &own.name_and_type.descriptor)
+fn member(reference: &MemberRef) -> Member {
+    Member::new(
+        &reference.class_name,
+        &reference.name_and_type.name,
+        &reference.name_and_type.descriptor,
+    )
 }
 
 fn class_name(ty: &ObjectArrayType) -> String {
@@ -177,11 +181,15 @@ impl Lifter<'_> {
             Goto(jump) => self.goto(self.target(*jump)?)?,
             Return | Ireturn | Lreturn | Freturn | Dreturn | Areturn => {
                 let result = self.pop_many(usize::from(!matches!(opcode, Return)))?;
-                self.monitor.into_iter().for_each(|own| self.out.effect(Builtin::Unlock, &[own]));
+                self.monitor
+                    .into_iter()
+                    .for_each(|monitor| self.out.effect(Builtin::Unlock, &[monitor]));
                 self.out.effect(Op::Return, &result);
             }
             Athrow => self.effect(Builtin::Throw, 1)?,
-            Ldc(own) | LdcW(own) | Ldc2W(own) => return Ok(self.load_constant(own)),
+            Ldc(constant) | LdcW(constant) | Ldc2W(constant) => {
+                return Ok(self.load_constant(constant));
+            }
             Invokedynamic(site) => return self.dynamic(site),
             Jsr(_) | Ret(_) => {
                 return Ok(self.unsupported("the `jsr` instruction of Java 5 and before"));
@@ -223,7 +231,7 @@ impl Lifter<'_> {
         }
         match (opcode, slot_use(opcode)) {
             (_, Some((slot, kind, true))) => {
-                self.pop().map(|own| self.assign(slot, kind, Op::Copy, &[own]))
+                self.pop().map(|stored| self.assign(slot, kind, Op::Copy, &[stored]))
             }
             (_, Some((slot, kind, false))) => {
                 let local = self.slot(slot, kind);
@@ -272,7 +280,7 @@ impl Lifter<'_> {
                 self.duplicate(1, 0).and_then(|()| self.effect(op, 1))
             }
             Getfield(field) => {
-                self.pop().map(|own| self.stack.push(self.out.get(member(field), own)))
+                self.pop().map(|object| self.stack.push(self.out.get(member(field), object)))
             }
             Putfield(field) => {
                 self.pop_many(2).map(|all| self.out.put(member(field), all[0], all[1]))
@@ -391,10 +399,11 @@ impl Lifter<'_> {
             return if is_taken { self.goto(target).map(|()| false) } else { Ok(true) };
         }
         // Two `long`s are compared directly, as they are in the source.
-        let compared =
-            self.producer(operands[0]).filter(|own| own.op == Op::Binary(Binary::CompareLow));
+        let compared = self
+            .producer(operands[0])
+            .filter(|command| command.op == Op::Binary(Binary::CompareLow));
         if let Some(&[left, other]) =
-            compared.map(|own| &own.operands[..]).filter(|_| right == Operand::Int(0))
+            compared.map(|command| &command.operands[..]).filter(|_| right == Operand::Int(0))
             && self.out.code.kind(left) == Kind::Long
         {
             self.out.code.commands.pop();

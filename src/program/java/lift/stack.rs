@@ -46,8 +46,8 @@ impl Lifter<'_> {
             self.stack
                 .iter_mut()
                 .chain(others)
-                .filter(|own| **own == old)
-                .for_each(|own| *own = saved);
+                .filter(|operand| **operand == old)
+                .for_each(|operand| *operand = saved);
         }
         is_needed
     }
@@ -56,10 +56,10 @@ impl Lifter<'_> {
     pub(super) fn producer(&mut self, value: Operand) -> Option<&mut Command> {
         let local = value.local().filter(|_| !self.stack.contains(&value))?;
         let is_temporary = local.index() + 1 == self.out.code.locals.len()
-            && !self.slots.values().any(|&own| own == local);
+            && !self.slots.values().any(|&slot| slot == local);
         self.out.code.commands[self.block_start..]
             .last_mut()
-            .filter(|own| is_temporary && own.to == Some(local))
+            .filter(|command| is_temporary && command.to == Some(local))
     }
 
     pub(super) fn assign(&mut self, slot: u16, kind: Kind, op: Op, operands: &[Operand]) {
@@ -72,17 +72,21 @@ impl Lifter<'_> {
             Some(producer) if can_reuse && !has_spilled => producer.to = Some(local),
             _ => self.out.push(Command::new(Some(local), op, operands)),
         }
-        let next = self.opcodes.get(self.at + 1).map_or(self.data.code.len(), |own| own.0);
+        let next =
+            self.opcodes.get(self.at + 1).map_or(self.data.code.len(), |&(offset, _)| offset);
         let named = self.variable(slot, kind, next);
-        self.names.extend(named.map(|own| (self.out.code.commands.len() - 1, own)));
+        self.names.extend(named.map(|variable| (self.out.code.commands.len() - 1, variable)));
     }
 
     /// Hands the stack on to a block. `others` are operands that are still to be used.
     pub(super) fn flow_to(&mut self, block: usize, others: &mut [Operand]) -> Lifted {
         if !self.blocks.contains_key(&block) {
             let code = &mut self.out.code;
-            let entry =
-                self.stack.iter().map(|&own| code.temporary(code.kind(own).scalar())).collect();
+            let entry = self
+                .stack
+                .iter()
+                .map(|&operand| code.temporary(code.kind(operand).scalar()))
+                .collect();
             self.blocks.insert(block, Block { entry, ..Block::default() });
             self.pending.push(block);
         }

@@ -18,8 +18,9 @@ pub(super) fn split(
     let size = code.commands.len();
     let mut firsts = vec![size];
     (0..size).for_each(|at| firsts.push(firsts[at] + live.before(at).len()));
-    let node =
-        |at: usize, local| live.before(at).binary_search(&local).ok().map(|own| firsts[at] + own);
+    let node = |at: usize, local| {
+        live.before(at).binary_search(&local).ok().map(|position| firsts[at] + position)
+    };
     let mut webs = UnionFind::new(firsts[size]);
     for at in 0..size {
         for (next, assigned) in code.successors(at) {
@@ -29,15 +30,20 @@ pub(super) fn split(
             }
         }
     }
-    let parameters =
-        (0..code.parameters).map(Local::at).filter_map(|own| Some((node(0, own)?, own)));
+    let parameters = (0..code.parameters)
+        .map(Local::at)
+        .filter_map(|parameter| Some((node(0, parameter)?, parameter)));
     let mut first_of = FxHashMap::default();
-    let declared = parameters.clone().map(|(node, own)| (node, own, &code.locals[own.index()]));
+    let declared = parameters
+        .clone()
+        .map(|(node, parameter)| (node, parameter, &code.locals[parameter.index()]));
     let assigned = names
         .iter()
         .enumerate()
-        .filter_map(|(at, own)| Some((at, code.commands[at].to?, own.as_ref()?)));
-    for (node, slot, variable) in declared.chain(assigned).filter(|own| own.2.name.is_some()) {
+        .filter_map(|(at, variable)| Some((at, code.commands[at].to?, variable.as_ref()?)));
+    for (node, slot, variable) in
+        declared.chain(assigned).filter(|(_, _, variable)| variable.name.is_some())
+    {
         webs.union(
             node,
             *first_of.entry((slot, variable.name.clone(), variable.scalar)).or_insert(node),
@@ -45,7 +51,7 @@ pub(super) fn split(
     }
 
     let mut locals: FxHashMap<_, _> =
-        parameters.map(|(node, own)| (webs.find(node), own)).collect();
+        parameters.map(|(node, parameter)| (webs.find(node), parameter)).collect();
     let Code { locals: variables, commands, parameters, .. } = code;
     for (at, (command, name)) in commands.iter_mut().zip(names).enumerate() {
         let mut rename = |local: &mut Local, node: usize| {
@@ -73,7 +79,7 @@ pub(super) fn split(
     }
     code.prune();
     let mut counts = FxHashMap::default();
-    for name in code.locals.iter_mut().flat_map(|own| &mut own.name) {
+    for name in code.locals.iter_mut().flat_map(|variable| &mut variable.name) {
         *name = crate::program::java::link::unique(&mut counts, name);
     }
 }

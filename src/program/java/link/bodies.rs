@@ -50,7 +50,7 @@ pub(super) struct Body<'b> {
 impl Body<'_> {
     fn source(&self, mut operand: Operand) -> Source {
         for _ in 0..4 {
-            let source = operand.local().map_or(Source::Other, |own| self.sources[own.index()]);
+            let source = operand.local().map_or(Source::Other, |local| self.sources[local.index()]);
             match source {
                 Source::Command(at) if self.code.commands[at].op == Op::Copy => {
                     operand = self.code.commands[at].operands[0]
@@ -97,13 +97,13 @@ impl Body<'_> {
 fn sources(code: &Code, has_receiver: bool) -> Vec<Source> {
     let mut all = vec![Source::Unassigned; code.locals.len()];
     all[..code.parameters].fill(Source::Other);
-    all.iter_mut().take(usize::from(has_receiver)).for_each(|own| *own = Source::Receiver);
-    let caught = code.catches.iter().flatten().map(|own| (own.to, Source::Caught));
+    all.iter_mut().take(usize::from(has_receiver)).for_each(|first| *first = Source::Receiver);
+    let caught = code.catches.iter().flatten().map(|handler| (handler.to, Source::Caught));
     let assigned = code
         .commands
         .iter()
         .enumerate()
-        .filter_map(|(at, own)| Some((own.to?, Source::Command(at))));
+        .filter_map(|(at, command)| Some((command.to?, Source::Command(at))));
     for (local, source) in caught.chain(assigned) {
         let known = &mut all[local.index()];
         *known =
@@ -141,42 +141,53 @@ impl Linker<'_> {
             let command = &code.commands[at];
             let hook = context.events.get(&at).copied();
             let linked_command =
-                (hook.iter().try_for_each(|&own| self.before_call(&mut body, command, own)))
+                (hook.iter().try_for_each(|&hook| self.before_call(&mut body, command, hook)))
                     .and_then(|()| self.link_command(&mut body, command))
                     .and_then(|()| {
-                        hook.iter().try_for_each(|&own| self.after_call(&mut body, command, own))
+                        hook.iter().try_for_each(|&hook| self.after_call(&mut body, command, hook))
                     });
             match linked_command {
                 Err(Failure::Gap(gap, what)) => body.effect(Op::Gap(gap, what.into()), &[]),
                 other => other?,
             }
-            for own in &mut body.out {
-                let may_throw = !own.is_pure(&code.locals)
-                    && !matches!(own.op, Op::Read(_) | Op::Write(_) | Op::Gap(..) | Op::Mark(..));
-                own.catch = command.catch.filter(|_| may_throw);
-                own.line = command.line;
-                if let Some(catch) =
-                    own.catch.map(|own| own as usize).filter(|&own| catches[own].is_none())
+            for lowered in &mut body.out {
+                let may_throw = !lowered.is_pure(&code.locals)
+                    && !matches!(
+                        lowered.op,
+                        Op::Read(_) | Op::Write(_) | Op::Gap(..) | Op::Mark(..)
+                    );
+                lowered.catch = command.catch.filter(|_| may_throw);
+                lowered.line = command.line;
+                if let Some(catch) = lowered
+                    .catch
+                    .map(|catch| catch as usize)
+                    .filter(|&catch| catches[catch].is_none())
                 {
                     let handlers = catches[catch].insert(self.link_handlers(&code.catches[catch])?);
-                    pending.extend(handlers.iter().map(|own| own.target as usize));
+                    pending.extend(handlers.iter().map(|handler| handler.target as usize));
                 }
-                self.prepare_traps(own, &code)?;
+                self.prepare_traps(lowered, &code)?;
             }
-            pending
-                .extend(body.out.iter().flat_map(|own| own.op.targets()).map(|own| own as usize));
-            pending.extend(body.out.iter().all(|own| own.op.falls_through()).then_some(at + 1));
+            pending.extend(
+                body.out
+                    .iter()
+                    .flat_map(|lowered| lowered.op.targets())
+                    .map(|target| target as usize),
+            );
+            pending.extend(
+                body.out.iter().all(|lowered| lowered.op.falls_through()).then_some(at + 1),
+            );
             linked[at] = Some(std::mem::take(&mut body.out));
         }
         self.zeal = zeal;
         let mut moved = Vec::new();
-        for own in linked {
+        for lowered in linked {
             moved.push(commands.len() as u32);
-            commands.extend(own.into_iter().flatten());
+            commands.extend(lowered.into_iter().flatten());
         }
         code.catches = catches.into_iter().map(Option::unwrap_or_default).collect();
         for command in &mut commands {
-            command.catch = command.catch.filter(|&own| !code.catches[own as usize].is_empty());
+            command.catch = command.catch.filter(|&catch| !code.catches[catch as usize].is_empty());
         }
         code.commands = commands;
         code.retarget(|target| moved[target as usize]);
@@ -228,7 +239,7 @@ impl Linker<'_> {
     }
 
     pub(super) fn operands(&mut self, all: &[Operand]) -> Found<SmallVec<[Operand; 2]>> {
-        all.iter().map(|&own| self.operand(own)).collect()
+        all.iter().map(|&operand| self.operand(operand)).collect()
     }
 
     fn link_command(&mut self, body: &mut Body, command: &Command) -> Found {
@@ -243,8 +254,9 @@ impl Linker<'_> {
             return self.link_call(body, command, how, &method);
         }
         let operands = self.operands(&command.operands)?;
-        let class =
-            |own: &Self, ty: crate::program::bir::TypeId| own.symbols.classes[ty.index()].clone();
+        let class = |linker: &Self, ty: crate::program::bir::TypeId| {
+            linker.symbols.classes[ty.index()].clone()
+        };
         let op = match command.op {
             Op::New(ty) => Op::New(self.link_new(body, &class(self, ty))?),
             Op::Is(ty) => Op::Is(self.ty(&class(self, ty))?),

@@ -32,15 +32,16 @@ impl Linker<'_> {
         };
         let mut all = vec![self.class(superclass)?];
         self.add_interfaces(class, &mut all)?;
-        let has_default =
-            |own: &Class| own.methods.iter().any(|m| !m.flags.has(Flags::ABSTRACT | Flags::STATIC));
-        all.retain(|own| !own.is_interface() || has_default(own));
+        let has_default = |interface: &Class| {
+            interface.methods.iter().any(|m| !m.flags.has(Flags::ABSTRACT | Flags::STATIC))
+        };
+        all.retain(|earlier| !earlier.is_interface() || has_default(earlier));
         Ok(all)
     }
 
     fn add_interfaces(&mut self, class: &Class, all: &mut Vec<Rc<Class>>) -> Found {
         for name in &class.interfaces {
-            if !all.iter().any(|own| own.name == *name) {
+            if !all.iter().any(|known| known.name == *name) {
                 let interface = self.class(name)?;
                 self.add_interfaces(&interface, all)?;
                 all.push(interface);
@@ -62,10 +63,10 @@ impl Linker<'_> {
         let mut commands = Vec::new();
         for earlier in self.predecessors(class)? {
             commands.extend(
-                self.initialiser(&earlier)?.map(|own| Command::new(None, Op::Once(own), &[])),
+                self.initialiser(&earlier)?.map(|once| Command::new(None, Op::Once(once), &[])),
             );
         }
-        let mut own = None;
+        let mut call = None;
         if let Some(method) = class.method("<clinit>", "()V").map(|at| (class.clone(), at)) {
             let is_early = class.is_programs()
                 && commands.is_empty()
@@ -73,16 +74,16 @@ impl Linker<'_> {
                 && self.is_plain(&method)?;
             match self.with_zeal(Zeal::None, |linker| linker.procedure(&method)) {
                 Ok(procedure) if is_early => self.early.get_or_insert_default().push(procedure),
-                Ok(procedure) => own = Some(Op::Call(procedure)),
-                Err(Failure::Gap(gap, what)) => own = Some(Op::Gap(gap, what.into())),
+                Ok(procedure) => call = Some(Op::Call(procedure)),
+                Err(Failure::Gap(gap, what)) => call = Some(Op::Gap(gap, what.into())),
                 Err(error) => return Err(error),
             }
         }
         let id =
-            (own.is_some() || !commands.is_empty()).then(|| self.declare(&dotted(&class.name)));
+            (call.is_some() || !commands.is_empty()).then(|| self.declare(&dotted(&class.name)));
         self.initialisers.insert(class.name.clone(), id);
         if let Some(id) = id {
-            self.model[id].code = self.guarded(commands, own)?;
+            self.model[id].code = self.guarded(commands, call)?;
             if self.model.trap(Trap::Once).is_none() {
                 let procedure = self.model_procedure(TRAPS, "onOnce")?;
                 self.model.traps.push((Trap::Once, procedure));
@@ -92,10 +93,10 @@ impl Linker<'_> {
     }
 
     /// The predecessors, then the class's own initialiser, whose exception is wrapped.
-    fn guarded(&mut self, commands: Vec<Command>, own: Option<Op>) -> Found<Code> {
+    fn guarded(&mut self, commands: Vec<Command>, call: Option<Op>) -> Found<Code> {
         let mut code = Code { commands, ..Code::default() };
         code.commands
-            .extend(own.map(|op| Command { catch: Some(0), ..Command::new(None, op, &[]) }));
+            .extend(call.map(|op| Command { catch: Some(0), ..Command::new(None, op, &[]) }));
         code.commands.push(Command::new(None, Op::Return, &[]));
         let (to, target) = (code.temporary(Scalar::Ref), code.commands.len() as u32);
         code.catches.push(vec![Handler { ty: None, to, target }]);
@@ -112,9 +113,10 @@ impl Linker<'_> {
         let code = self.lift(&source)?;
         let declares = |at: u32| {
             let field = &self.symbols.fields[at as usize];
-            field.class == method.0.name && method.0.fields.iter().any(|own| own.name == field.name)
+            field.class == method.0.name
+                && method.0.fields.iter().any(|declared| declared.name == field.name)
         };
-        let is_class = |own: &Operand| match *own {
+        let is_class = |operand: &Operand| match *operand {
             Operand::Constant(id) => !matches!(
                 self.symbols.literals[id.index()],
                 crate::program::java::symbols::Literal::Text(_)
@@ -124,8 +126,9 @@ impl Linker<'_> {
         // Only as in an array's initialiser, where a store cannot trap.
         let fits = |array: Operand, index: i32, value: Operand| {
             let mut sources =
-                code.commands.iter().filter(|own| own.to.map(Into::into) == Some(array));
-            match (sources.next().map(|own| (&own.op, &own.operands[..])), sources.next()) {
+                code.commands.iter().filter(|source| source.to.map(Into::into) == Some(array));
+            match (sources.next().map(|source| (&source.op, &source.operands[..])), sources.next())
+            {
                 (Some((Op::New(ty), &[Operand::Int(length)])), None) => {
                     let takes = match (&*self.symbols.classes[ty.index()], value) {
                         ("[Ljava/lang/Object;", _)
@@ -137,28 +140,28 @@ impl Linker<'_> {
                 _ => false,
             }
         };
-        let is_plain = |(at, command): (usize, &Command)| match (&command.op, &command.operands[..])
-        {
-            // A class that is named may be missing.
-            (_, all) if all.iter().any(is_class) => false,
-            (Op::Copy | Op::Return, _) => true,
-            (Op::Builtin(Builtin::Store), &[array, Operand::Int(index), value]) => {
-                fits(array, index, value)
-            }
-            (Op::Goto(target), _) => *target as usize > at,
-            (Op::Write(GlobalId(field)), _) => {
-                declares(*field) && code.commands[..at].iter().all(|own| own.op != command.op)
-            }
-            (Op::New(ty), [Operand::Int(0..=LONGEST_EARLY_ARRAY)]) => {
-                let element = self.symbols.classes[ty.index()].trim_start_matches('[');
-                element.len() == 1 || element.starts_with("Ljava/lang/")
-            }
-            (Op::New(ty), []) => &*self.symbols.classes[ty.index()] == OBJECT,
-            (op, _) => self
-                .symbols
-                .invoked(op)
-                .is_some_and(|(_, own)| (&*own.class, &*own.name) == (OBJECT, "<init>")),
-        };
+        let is_plain =
+            |(at, command): (usize, &Command)| match (&command.op, &command.operands[..]) {
+                // A class that is named may be missing.
+                (_, all) if all.iter().any(is_class) => false,
+                (Op::Copy | Op::Return, _) => true,
+                (Op::Builtin(Builtin::Store), &[array, Operand::Int(index), value]) => {
+                    fits(array, index, value)
+                }
+                (Op::Goto(target), _) => *target as usize > at,
+                (Op::Write(GlobalId(field)), _) => {
+                    declares(*field)
+                        && code.commands[..at].iter().all(|earlier| earlier.op != command.op)
+                }
+                (Op::New(ty), [Operand::Int(0..=LONGEST_EARLY_ARRAY)]) => {
+                    let element = self.symbols.classes[ty.index()].trim_start_matches('[');
+                    element.len() == 1 || element.starts_with("Ljava/lang/")
+                }
+                (Op::New(ty), []) => &*self.symbols.classes[ty.index()] == OBJECT,
+                (op, _) => self.symbols.invoked(op).is_some_and(|(_, callee)| {
+                    (&*callee.class, &*callee.name) == (OBJECT, "<init>")
+                }),
+            };
         Ok(code.commands.iter().enumerate().all(is_plain) && !self.is_watched(method, &code))
     }
 }

@@ -24,15 +24,22 @@ impl Linker<'_> {
     /// A type's class and its superclasses. An array has only `Object`.
     fn superclasses(&mut self, ty: TypeId) -> Found<Vec<Rc<Class>>> {
         let ty = if self.facts_of(ty).class.is_some() { ty } else { self.ty(OBJECT)? };
-        Ok(self.model.lineage(ty).filter_map(|own| self.facts_of(own).class.clone()).collect())
+        Ok(self
+            .model
+            .lineage(ty)
+            .filter_map(|ancestor| self.facts_of(ancestor).class.clone())
+            .collect())
     }
 
     /// Something that the library's models may have left out is unsupported, and not missing.
     fn lacking(&self, ty: TypeId, what: String) -> Failure {
-        let mut classes =
-            self.facts_of(ty).ancestors.iter().filter_map(|&own| self.facts_of(own).class.as_ref());
-        let is_modelled = classes.clone().next().is_none_or(|own| own.origin != Origin::User)
-            || classes.any(|own| own.origin == Origin::Model);
+        let mut classes = self
+            .facts_of(ty)
+            .ancestors
+            .iter()
+            .filter_map(|&ancestor| self.facts_of(ancestor).class.as_ref());
+        let is_modelled = classes.clone().next().is_none_or(|class| class.origin != Origin::User)
+            || classes.any(|class| class.origin == Origin::Model);
         Failure::Gap(if is_modelled { Gap::Unsupported } else { Gap::Missing }, what)
     }
 
@@ -40,19 +47,20 @@ impl Linker<'_> {
         let ty = self.ty(&field.class)?;
         let (mut pending, is_patched) =
             (vec![ty], self.loader.patches.alias(&field.class).is_some());
-        while let Some(own) = pending.pop() {
-            let Some(class) = &self.facts_of(own).class else { continue };
-            let is_it = |own: &crate::program::java::class::Field| {
-                own.name == field.name && (is_patched || own.descriptor == field.descriptor)
+        while let Some(owner) = pending.pop() {
+            let Some(class) = &self.facts_of(owner).class else { continue };
+            let is_it = |declared: &crate::program::java::class::Field| {
+                declared.name == field.name
+                    && (is_patched || declared.descriptor == field.descriptor)
             };
             if let Some(at) = class.fields.iter().position(is_it) {
                 return Ok((class.clone(), at));
             }
             pending.extend(
-                self.model[own]
+                self.model[owner]
                     .base()
                     .into_iter()
-                    .chain(self.model[own].supers.iter().rev().copied()),
+                    .chain(self.model[owner].supers.iter().rev().copied()),
             );
         }
         Err(self.lacking(ty, format!("the field `{}.{}`", dotted(&field.class), field.name)))
@@ -60,17 +68,22 @@ impl Linker<'_> {
 
     /// The interfaces' declarations of a method that no other interface's overrides.
     fn in_interfaces(&self, ty: TypeId, name: &str, descriptor: &str) -> Vec<Declared> {
-        let declared = |&own: &TypeId| {
-            let class = self.facts_of(own).class.as_ref().filter(|class| class.is_interface())?;
+        let declared = |&ancestor: &TypeId| {
+            let class =
+                self.facts_of(ancestor).class.as_ref().filter(|class| class.is_interface())?;
             let found = (class.clone(), class.method(name, descriptor)?);
-            (!flags_of(&found).has(Flags::PRIVATE | Flags::STATIC)).then_some((own, found))
+            (!flags_of(&found).has(Flags::PRIVATE | Flags::STATIC)).then_some((ancestor, found))
         };
         let all: Vec<_> = self.facts_of(ty).ancestors.iter().filter_map(declared).collect();
-        let is_overridden =
-            |own| all.iter().any(|other| self.facts_of(other.0).ancestors[1..].contains(&own));
-        let mut specific: Vec<_> =
-            all.iter().filter(|own| !is_overridden(own.0)).map(|own| own.1.clone()).collect();
-        specific.sort_by_key(|own| flags_of(own).has(Flags::ABSTRACT));
+        let is_overridden = |interface| {
+            all.iter().any(|other| self.facts_of(other.0).ancestors[1..].contains(&interface))
+        };
+        let mut specific: Vec<_> = all
+            .iter()
+            .filter(|&&(interface, _)| !is_overridden(interface))
+            .map(|(_, method)| method.clone())
+            .collect();
+        specific.sort_by_key(|method| flags_of(method).has(Flags::ABSTRACT));
         specific
     }
 
@@ -105,10 +118,13 @@ impl Linker<'_> {
         // A constructor is not inherited, and an interface has only the public methods of `Object`.
         classes.truncate(if &**name == "<init>" { 1 } else { usize::MAX });
         let is_interface = classes[0].is_interface();
-        let mut declared =
-            classes.into_iter().filter_map(|own| own.method(name, descriptor).map(|at| (own, at)));
+        let mut declared = classes
+            .into_iter()
+            .filter_map(|class| class.method(name, descriptor).map(|at| (class, at)));
         declared
-            .find(|own| !is_interface || own.0.is_interface() || flags_of(own).has(Flags::PUBLIC))
+            .find(|found| {
+                !is_interface || found.0.is_interface() || flags_of(found).has(Flags::PUBLIC)
+            })
             .or_else(|| self.in_interfaces(ty, name, descriptor).into_iter().next())
             .ok_or_else(|| {
                 self.lacking(ty, format!("the method `{}`", signature(class, name, descriptor)))
@@ -122,24 +138,24 @@ impl Linker<'_> {
         let classes = self.superclasses(ty)?;
         let top = classes
             .iter()
-            .position(|own| Rc::ptr_eq(own, &resolved.0))
+            .position(|class| Rc::ptr_eq(class, &resolved.0))
             .map_or(classes.len(), |at| at + 1);
-        let is_open = |own: &Declared| flags_of(own).has(Flags::PUBLIC | Flags::PROTECTED);
+        let is_open = |method: &Declared| flags_of(method).has(Flags::PUBLIC | Flags::PROTECTED);
         // From the top down, since a method may be overridden by way of one between.
         let (mut chosen, mut is_reachable) = (None, is_open(resolved));
         for class in classes[..top].iter().rev() {
-            let Some(own) = class.method(name, descriptor).map(|at| (class.clone(), at)) else {
+            let Some(method) = class.method(name, descriptor).map(|at| (class.clone(), at)) else {
                 continue;
             };
             let overrides = is_reachable || package(&class.name) == package(&resolved.0.name);
-            if overrides && !flags_of(&own).has(Flags::PRIVATE | Flags::STATIC) {
-                is_reachable |= is_open(&own);
-                chosen = Some(own);
+            if overrides && !flags_of(&method).has(Flags::PRIVATE | Flags::STATIC) {
+                is_reachable |= is_open(&method);
+                chosen = Some(method);
             }
         }
         chosen
             .or_else(|| self.in_interfaces(ty, name, descriptor).into_iter().next())
-            .filter(|own| !flags_of(own).has(Flags::ABSTRACT))
+            .filter(|method| !flags_of(method).has(Flags::ABSTRACT))
             .ok_or_else(|| {
                 self.lacking(
                     ty,

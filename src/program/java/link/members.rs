@@ -31,15 +31,15 @@ impl Linker<'_> {
         if let Some(&known) = self.fields.get(&(class.name.clone(), *at)) {
             return Ok(known);
         }
-        let (id, own) = (FieldId::at(self.model.fields.len()), &class.fields[*at]);
-        let name = self.field_name(owner, &own.name);
-        let is_volatile = is_volatile(class, own);
+        let (id, field) = (FieldId::at(self.model.fields.len()), &class.fields[*at]);
+        let name = self.field_name(owner, &field.name);
+        let is_volatile = is_volatile(class, field);
         let is_shown =
-            self.loader.patches.annotation(class, "Shown").is_some_and(|all| all == [&*own.name]);
+            self.loader.patches.annotation(class, "Shown").is_some_and(|all| all == [&*field.name]);
         self.model.fields.push(bir::Field {
             owner,
             name,
-            scalar: scalar(&own.descriptor),
+            scalar: scalar(&field.descriptor),
             is_volatile,
             is_shown,
         });
@@ -51,22 +51,23 @@ impl Linker<'_> {
     /// The instance fields that a class declares.
     pub(super) fn fields_of(&mut self, name: &str) -> Found<Vec<Declared>> {
         let class = self.class(name)?;
-        let own = (0..class.fields.len()).filter(|&at| !class.fields[at].flags.has(Flags::STATIC));
-        Ok(own.map(|at| (class.clone(), at)).collect())
+        let positions =
+            (0..class.fields.len()).filter(|&at| !class.fields[at].flags.has(Flags::STATIC));
+        Ok(positions.map(|at| (class.clone(), at)).collect())
     }
 
     pub(super) fn global(&mut self, (class, at): &Declared) -> Found<GlobalId> {
         if let Some(&known) = self.globals.get(&(class.name.clone(), *at)) {
             return Ok(known);
         }
-        let own = &class.fields[*at];
+        let field = &class.fields[*at];
         let initial = class.constant(*at).map(|constant| self.symbols.constant(constant));
         let initial = initial.map(|operand| self.operand(operand)).transpose()?;
         let global = bir::Global {
             initial,
-            name: self.name(Sort::Global, &format!("{}.{}", dotted(&class.name), own.name)),
-            scalar: scalar(&own.descriptor),
-            is_volatile: is_volatile(class, own),
+            name: self.name(Sort::Global, &format!("{}.{}", dotted(&class.name), field.name)),
+            scalar: scalar(&field.descriptor),
+            is_volatile: is_volatile(class, field),
         };
         self.model.globals.push(global);
         let id = GlobalId::at(self.model.globals.len() - 1);

@@ -342,9 +342,9 @@ impl Linker<'_> {
         let case = match self.select(ty, &resolved).and_then(|chosen| self.case(&resolved, &chosen))
         {
             Err(Failure::Gap(gap, what)) => {
-                let own = &resolved.0.methods[resolved.1];
-                let id = self.declare(&format!("{}.{}", self.model[ty].name, own.name));
-                let mut out = Emitter::new(&mut self.symbols, &own.descriptor, false);
+                let method = &resolved.0.methods[resolved.1];
+                let id = self.declare(&format!("{}.{}", self.model[ty].name, method.name));
+                let mut out = Emitter::new(&mut self.symbols, &method.descriptor, false);
                 out.effect(Op::Gap(gap, what.into()), &[]);
                 self.model[id].code = out.code;
                 id

@@ -61,10 +61,10 @@ impl Linker<'_> {
         if self.depth > DEEPEST_HIERARCHY || class.superclass.is_none() && name != OBJECT {
             return Err(damaged(&class.location, "its superclasses do not lead to `Object`").into());
         }
-        let base = class.superclass.as_ref().map(|own| self.ty(own)).transpose()?;
+        let base = class.superclass.as_ref().map(|name| self.ty(name)).transpose()?;
         let supers: Vec<_> =
-            class.interfaces.iter().map(|own| self.ty(own)).collect::<Found<_>>()?;
-        if base.iter().chain(&supers).any(|&own| self.facts_of(own).class.is_none()) {
+            class.interfaces.iter().map(|name| self.ty(name)).collect::<Found<_>>()?;
+        if base.iter().chain(&supers).any(|&parent| self.facts_of(parent).class.is_none()) {
             return Err(damaged(&class.location, "it extends an array").into());
         }
         Ok(self.add_type(name, Some(class), Shape::Record { base }, supers))
@@ -74,14 +74,16 @@ impl Linker<'_> {
         let element_type =
             (scalar(element) == Scalar::Ref).then(|| self.ty(class_of(element))).transpose()?;
         let parents: Vec<_> =
-            element_type.into_iter().flat_map(|own| self.model[own].parents()).collect();
-        let mut supers: Vec<_> =
-            parents.iter().map(|&own| format!("[{}", of_class(&self.facts_of(own).name))).collect();
+            element_type.into_iter().flat_map(|element| self.model[element].parents()).collect();
+        let mut supers: Vec<_> = parents
+            .iter()
+            .map(|&parent| format!("[{}", of_class(&self.facts_of(parent).name)))
+            .collect();
         if supers.is_empty() {
             supers =
                 [OBJECT, "java/lang/Cloneable", "java/io/Serializable"].map(str::to_owned).into();
         }
-        let supers = supers.iter().map(|own| self.ty(own)).collect::<Found<_>>()?;
+        let supers = supers.iter().map(|name| self.ty(name)).collect::<Found<_>>()?;
         let bound = element_type.filter(|_| !parents.is_empty());
         Ok(self.add_type(name, None, Shape::Array { element: scalar(element), bound }, supers))
     }
@@ -118,8 +120,8 @@ impl Linker<'_> {
     }
 
     pub(super) fn is_subtype(&mut self, ty: TypeId, of: &str) -> bool {
-        self.types.get(of).is_some_and(|own| {
-            own.as_ref().is_ok_and(|own| self.facts_of(ty).ancestors.contains(own))
+        self.types.get(of).is_some_and(|known| {
+            known.as_ref().is_ok_and(|supertype| self.facts_of(ty).ancestors.contains(supertype))
         })
     }
 

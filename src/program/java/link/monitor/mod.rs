@@ -62,7 +62,7 @@ impl<'a> Linker<'a> {
         // It never fails, so it holds just where the search is complete.
         self.model.properties.push(typestate.name.text.clone());
         self.monitor.states =
-            typestate.states.iter().map(|own| self.text_of(own)).collect::<Found<_>>()?;
+            typestate.states.iter().map(|state| self.text_of(state)).collect::<Found<_>>()?;
         self.model_procedure(MISUSE, "of").map(drop)
     }
 
@@ -99,8 +99,10 @@ impl<'a> Linker<'a> {
             return Ok(0);
         }
         let name = self.property(Suspect { file: file.to_owned(), line, fault: Fault::Leak });
-        let states =
-            list(typestate.accepting.iter().map(|&own| &typestate.states[usize::from(own)]), "or");
+        let states = list(
+            typestate.accepting.iter().map(|&state| &typestate.states[usize::from(state)]),
+            "or",
+        );
         let message = self.text_of(&format!("{deed} is not {states} when the program ends"))?;
         let entry = self.monitor.debtors.entry(name);
         let number = entry.index() as i32 + 1;
@@ -109,11 +111,11 @@ impl<'a> Linker<'a> {
     }
 
     fn deed(&self, command: &Command, made: Made) -> String {
-        match self.symbols.invoked(&command.op).map(|own| dotted(&own.1.class)) {
+        match self.symbols.invoked(&command.op).map(|(_, callee)| dotted(&callee.class)) {
             None => "the lambda that is made here".to_owned(),
             Some(_) if made == Made::Result => "the object that is got here".to_owned(),
             Some(class) => {
-                let simple = class.rsplit(['.', '$']).find(|own| own.parse::<u32>().is_err());
+                let simple = class.rsplit(['.', '$']).find(|part| part.parse::<u32>().is_err());
                 format!("the {} that is made here", simple.unwrap_or(&class))
             }
         }
@@ -151,7 +153,7 @@ impl<'a> Linker<'a> {
             Origin::Model => (Caller::Model, Fault::Library, ("", 0)),
         };
         let has_librarys =
-            self.followed().iter().any(|&own| !self.is_users(own)) && !self.is_users(ty);
+            self.followed().iter().any(|&followed| !self.is_users(followed)) && !self.is_users(ty);
         let debtor = match caller == Caller::User
             && has_librarys
             && self.typestate().accepts(Typestate::START)
@@ -207,7 +209,7 @@ impl<'a> Linker<'a> {
             Made::Result => command.to.map(Operand::from),
         };
         let file =
-            body.context.class.as_ref().and_then(|own| own.source.clone()).unwrap_or_default();
+            body.context.class.as_ref().and_then(|class| class.source.clone()).unwrap_or_default();
         let debtor = Operand::Int(self.debtor((&file, command.line), &self.deed(command, made))?);
         if let Some(object) = object {
             body.effect(Op::Call(self.step(Step::Owe)), &[self.operand(object)?, debtor]);

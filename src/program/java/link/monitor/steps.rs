@@ -41,7 +41,7 @@ impl Linker<'_> {
         let interned = self
             .model
             .commands()
-            .filter_map(|own| if let Op::Intern(ty) = own.op { Some(ty) } else { None });
+            .filter_map(|command| if let Op::Intern(ty) = command.op { Some(ty) } else { None });
         let constant: IndexSet<_> = self
             .model
             .constants
@@ -51,22 +51,25 @@ impl Linker<'_> {
             .chain(interned)
             .collect();
         let is_followed =
-            |ty: &TypeId| followed.iter().any(|own| self.facts_of(*ty).ancestors.contains(own));
+            |ty: &TypeId| followed.iter().any(|named| self.facts_of(*ty).ancestors.contains(named));
         let can_hold = |ty: &TypeId| {
             is_followed(ty)
                 && self.model[*ty].element().is_none()
-                && constant.iter().all(|&own| !self.facts_of(own).ancestors.contains(ty))
+                && constant.iter().all(|&frozen| !self.facts_of(frozen).ancestors.contains(ty))
         };
         let all: IndexSet<_> =
-            followed.iter().flat_map(|&own| self.facts_of(own).instantiated.clone()).collect();
+            followed.iter().flat_map(|&named| self.facts_of(named).instantiated.clone()).collect();
         let topmost = |ty: TypeId| self.model.lineage(ty).filter(can_hold).last();
         let users = |&ty: &TypeId| {
-            self.model.lineage(ty).filter(|own| is_followed(own) && self.is_users(*own)).last()
+            self.model
+                .lineage(ty)
+                .filter(|ancestor| is_followed(ancestor) && self.is_users(*ancestor))
+                .last()
         };
         let users = Vec::from_iter(all.iter().filter_map(users).collect::<IndexSet<_>>());
-        let stateless = all.iter().copied().filter(|&own| topmost(own).is_none()).collect();
-        let holders: IndexSet<_> = all.iter().filter_map(|&own| topmost(own)).collect();
-        let holders = holders.into_iter().map(|own| self.holder(own)).collect();
+        let stateless = all.iter().copied().filter(|&ty| topmost(ty).is_none()).collect();
+        let holders: IndexSet<_> = all.iter().filter_map(|&ty| topmost(ty)).collect();
+        let holders = holders.into_iter().map(|ty| self.holder(ty)).collect();
         let (tally, states) = (self.count_debts()?, self.monitor.states.clone());
         let steps = Steps { typestate, states: &states, holders, users, stateless, tally };
         for (step, id) in self.monitor.steps.clone() {
@@ -95,7 +98,8 @@ impl Linker<'_> {
 
     /// Whether a copy of such an object would be charged to a line that does not count it.
     pub(in crate::program::java::link) fn is_charged(&mut self, ty: TypeId) -> bool {
-        self.protocol.is_some_and(|own| own.typestate.seeks_leaks()) && self.is_followed(ty)
+        self.protocol.is_some_and(|protocol| protocol.typestate.seeks_leaks())
+            && self.is_followed(ty)
     }
 
     /// Writes the audit, and the procedure that changes a line's count.
@@ -148,9 +152,9 @@ impl Steps<'_> {
             out.unless(is_it, Test::Eq, Operand::Int(0), |out| body(out));
         };
         let on_any = |out: &mut Emitter| {
-            self.holders
-                .iter()
-                .for_each(|&own| when_it_is(out, own.ty, &|out| self.write(out, step, own)));
+            self.holders.iter().for_each(|&holder| {
+                when_it_is(out, holder.ty, &|out| self.write(out, step, holder))
+            });
             let what = "a typestate of a constant, an array or a lambda that captures nothing";
             for &ty in &self.stateless {
                 when_it_is(out, ty, &|out| out.effect(Op::Gap(Gap::Unsupported, what.into()), &[]));
@@ -158,7 +162,7 @@ impl Steps<'_> {
         };
         match step {
             Step::Event(_, Caller::Model) => {
-                self.users.iter().for_each(|&own| when_it_is(&mut out, own, &on_any))
+                self.users.iter().for_each(|&ty| when_it_is(&mut out, ty, &on_any))
             }
             _ => on_any(&mut out),
         }
@@ -184,8 +188,8 @@ impl Steps<'_> {
         let debtor = out.value(Op::Get(holder.debtor), &[object], Scalar::Int);
         let charge = |out: &mut Emitter, line: Operand| {
             out.effect(Op::Put(holder.debtor), &[object, line]);
-            for own in typestate.all_states().filter(|&own| !typestate.accepts(own)) {
-                out.unless(state, Test::Ne, name(own), |out| {
+            for owing in typestate.all_states().filter(|&owing| !typestate.accepts(owing)) {
+                out.unless(state, Test::Ne, name(owing), |out| {
                     out.effect(Op::Call(self.tally), &[line, Operand::Int(1)]);
                 });
             }

@@ -52,7 +52,7 @@ impl Protocol {
     }
 
     fn names(&self, method: &str) -> bool {
-        self.typestate.events.iter().any(|own| own.method.text == method)
+        self.typestate.events.iter().any(|event| event.method.text == method)
     }
 }
 
@@ -92,7 +92,7 @@ fn opens(called @ Member { class, name, descriptor }: &Member) -> bool {
     let is_named = match &**name {
         "accept" | "getConnection" => true,
         "list" | "lines" | "walk" | "find" => &**class == "java/nio/file/Files",
-        _ => ["new", "open", "create", "prepare"].iter().any(|own| name.starts_with(own)),
+        _ => ["new", "open", "create", "prepare"].iter().any(|prefix| name.starts_with(prefix)),
     };
     let is_librarys = class.starts_with("java/") || class.starts_with("javax/");
     is_factory(called) || is_named && is_librarys && split(descriptor).1.starts_with("Ljava")
@@ -102,11 +102,11 @@ fn opens(called @ Member { class, name, descriptor }: &Member) -> bool {
 pub(super) fn receivers(code: &Code) -> Vec<bool> {
     let mut all: Vec<_> =
         (0..code.locals.len()).map(|at| at == 0 || at >= code.parameters).collect();
-    code.catches.iter().flatten().for_each(|own| all[own.to.index()] = false);
+    code.catches.iter().flatten().for_each(|handler| all[handler.to.index()] = false);
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
         for command in &code.commands {
-            let is_kept = command.op == Op::Copy && command.reads().any(|own| all[own.index()]);
+            let is_kept = command.op == Op::Copy && command.reads().any(|local| all[local.index()]);
             if let Some(to) = command.to.filter(|_| !is_kept) {
                 has_changed |= std::mem::take(&mut all[to.index()]);
             }
@@ -122,12 +122,12 @@ pub(super) fn is_instance_method((class, at): &Declared) -> bool {
 impl Linker<'_> {
     /// The types that the typestate names.
     pub(super) fn followed(&mut self) -> Vec<TypeId> {
-        let classes = self.protocol.into_iter().flat_map(|own| &own.classes);
-        classes.filter_map(|own| self.ty(own).ok()).collect()
+        let classes = self.protocol.into_iter().flat_map(|protocol| &protocol.classes);
+        classes.filter_map(|name| self.ty(name).ok()).collect()
     }
 
     pub(super) fn is_followed(&mut self, ty: TypeId) -> bool {
-        self.followed().iter().any(|own| self.facts_of(ty).ancestors.contains(own))
+        self.followed().iter().any(|followed| self.facts_of(ty).ancestors.contains(followed))
     }
 
     /// Whether an object of this type, or of a subtype, may be one that the typestate is about.
@@ -135,12 +135,12 @@ impl Linker<'_> {
         let followed = self.followed();
         let may_add = |interface: TypeId, class: TypeId| {
             let (interface, class) = (self.facts_of(interface), self.facts_of(class));
-            interface.class.as_ref().is_some_and(|own| own.is_interface())
-                && class.class.as_ref().is_some_and(|own| !own.flags.has(Flags::FINAL))
+            interface.class.as_ref().is_some_and(|class| class.is_interface())
+                && class.class.as_ref().is_some_and(|class| !class.flags.has(Flags::FINAL))
         };
         let is_within =
             |a: TypeId, b: TypeId| self.facts_of(a).ancestors.contains(&b) || may_add(a, b);
-        followed.into_iter().any(|own| is_within(own, ty) || is_within(ty, own))
+        followed.into_iter().any(|followed| is_within(followed, ty) || is_within(ty, followed))
     }
 
     /// Whether the typestate is about what can be closed.
@@ -159,14 +159,17 @@ impl Linker<'_> {
     }
 
     pub(super) fn is_users(&self, ty: TypeId) -> bool {
-        self.facts_of(ty).class.as_ref().is_some_and(|own| own.origin == Origin::User)
+        self.facts_of(ty).class.as_ref().is_some_and(|class| class.origin == Origin::User)
     }
 
     /// Of a class and its superclasses, the topmost of the program's that the typestate names. Its
     /// constructor is the event, so that a subclass's objects have it too.
     fn anchor(&mut self, ty: TypeId) -> Option<TypeId> {
         let followed = self.followed();
-        self.model.lineage(ty).filter(|own| followed.contains(own) && self.is_users(*own)).last()
+        self.model
+            .lineage(ty)
+            .filter(|ancestor| followed.contains(ancestor) && self.is_users(*ancestor))
+            .last()
     }
 
     /// Before a call, and after it has given `false` and `true`.
@@ -195,9 +198,11 @@ impl Linker<'_> {
                 let event = is_bridge.then(|| protocol.event(&general(), moment)).flatten();
                 if event.is_some() {
                     let code = self.lift(&(class.clone(), at))?;
-                    let mut calls =
-                        code.commands.iter().filter_map(|own| self.symbols.invoked(&own.op));
-                    if calls.any(|own| own.1.descriptor == called.descriptor) {
+                    let mut calls = code
+                        .commands
+                        .iter()
+                        .filter_map(|command| self.symbols.invoked(&command.op));
+                    if calls.any(|(_, callee)| callee.descriptor == called.descriptor) {
                         return Ok(event);
                     }
                 }
@@ -210,7 +215,8 @@ impl Linker<'_> {
     fn is_followed_lambda(&mut self, ty: TypeId) -> bool {
         let class = self.symbols.classes[ty.index()].clone();
         let Ok(ty) = self.ty(&class) else { return false };
-        let has_none = |own: &Rc<Class>| own.methods.iter().all(|own| &*own.name != CONSTRUCTOR);
+        let has_none =
+            |class: &Rc<Class>| class.methods.iter().all(|method| &*method.name != CONSTRUCTOR);
         self.is_followed(ty) && self.facts_of(ty).class.as_ref().is_some_and(has_none)
     }
 
@@ -224,12 +230,13 @@ impl Linker<'_> {
         if self.protocol.is_none() {
             return Ok(all);
         }
-        let (class, own) = (&method.0, &method.0.methods[method.1]);
+        let (class, declared) = (&method.0, &method.0.methods[method.1]);
         let receivers = if is_instance_method(method) { receivers(code) } else { Vec::new() };
-        let is_in_event = &*own.name != CONSTRUCTOR
-            && self.events(&Member::new(&class.name, &own.name, &own.descriptor))? != [None; 3];
+        let is_in_event = &*declared.name != CONSTRUCTOR
+            && self.events(&Member::new(&class.name, &declared.name, &declared.descriptor))?
+                != [None; 3];
         // `super::close` is compiled to a method with such a name.
-        let around = own.name.strip_prefix("lambda$").and_then(|own| own.rsplit_once('$'));
+        let around = declared.name.strip_prefix("lambda$").and_then(|rest| rest.rsplit_once('$'));
         for (at, command) in code.commands.iter().enumerate() {
             if let Op::New(ty) = command.op
                 && class.origin == Origin::User
@@ -239,10 +246,10 @@ impl Linker<'_> {
             }
             let Some((how, called)) = self.symbols.invoked(&command.op).cloned() else { continue };
             let first = command.operands.first().copied().and_then(Operand::local);
-            let is_on_self = first.is_some_and(|own| receivers.get(own.index()) == Some(&true));
+            let is_on_self = first.is_some_and(|local| receivers.get(local.index()) == Some(&true));
             let goes_up = how == Invoke::Special
                 && called.class != class.name
-                && around.is_some_and(|own| *own.0 == *called.name);
+                && around.is_some_and(|(outer, _)| *outer == *called.name);
             let is_inner = is_on_self && (class.origin != Origin::User || is_in_event || goes_up);
             let events = self.events(&called)?;
             let hook = match &*called.name {
@@ -273,7 +280,7 @@ impl Linker<'_> {
             return Ok(Hook::default());
         }
         let followed = self.followed();
-        let is_named_by_class = self.model.lineage(ty).any(|own| followed.contains(&own));
+        let is_named_by_class = self.model.lineage(ty).any(|ancestor| followed.contains(&ancestor));
         let is_event = match self.anchor(ty) {
             Some(anchor) => anchor == ty && !(is_on_self && called.class == caller.name),
             // A subclass has parameters of its own, so its call of `super` is what counts.

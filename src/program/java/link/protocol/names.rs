@@ -46,7 +46,7 @@ impl Linker<'_> {
         protocol: &Protocol,
     ) -> Found<Vec<Diagnostic>> {
         // A subclass may have a method of its own.
-        self.loader.users_names().iter().for_each(|own| _ = self.ty(own));
+        self.loader.users_names().iter().for_each(|name| _ = self.ty(name));
         let mut classes = Vec::<Rc<Class>>::new();
         for ty in (0..self.model.types.len()).map(crate::program::bir::TypeId::at) {
             if self.is_followed(ty) {
@@ -54,10 +54,12 @@ impl Linker<'_> {
             }
         }
         let mut methods = Vec::new();
-        for class in classes.iter().filter(|own| own.origin != Origin::Model) {
-            let is_inherited = self.ty(&class.name).is_ok_and(|own| !self.is_followed(own));
-            for own in class.methods.iter().filter(|own| !own.flags.has(Flags::STATIC)) {
-                let method = signature(&class.name, &own.name, &own.descriptor);
+        for class in classes.iter().filter(|class| class.origin != Origin::Model) {
+            let is_inherited = self.ty(&class.name).is_ok_and(|ty| !self.is_followed(ty));
+            for declared in
+                class.methods.iter().filter(|declared| !declared.flags.has(Flags::STATIC))
+            {
+                let method = signature(&class.name, &declared.name, &declared.descriptor);
                 if !(is_inherited && method.method == Event::CONSTRUCTOR) {
                     methods.push(method);
                 }
@@ -67,11 +69,11 @@ impl Linker<'_> {
             event.is_constructor() && event.parameters.is_none() && event.class.is_none()
                 || methods.iter().any(|method| event.fits(method))
         };
-        let names = protocol.typestate.classes.iter().map(|own| quoted(&own.text));
+        let names = protocol.typestate.classes.iter().map(|name| quoted(&name.text));
         let (owners, events) = (list(names, "or"), protocol.typestate.events.iter());
         Ok(events
-            .filter(|own| !is_known(own))
-            .map(|own| no_method(own, &owners, &methods))
+            .filter(|event| !is_known(event))
+            .map(|event| no_method(event, &owners, &methods))
             .collect())
     }
 }

@@ -19,7 +19,7 @@ const COLLECTIONS: [&str; 4] = ["List", "Set", "Queue", "Collection"];
 
 /// Whether a method is this one, or one of its lambdas.
 fn is_within(method: &str, name: &str) -> bool {
-    let outer = method.strip_prefix("lambda$").and_then(|own| Some(own.rsplit_once('$')?.0));
+    let outer = method.strip_prefix("lambda$").and_then(|rest| Some(rest.rsplit_once('$')?.0));
     outer.unwrap_or(method.trim_matches(['<', '>'])) == name || method == "<init>" && name == "new"
 }
 
@@ -27,7 +27,10 @@ impl Linker<'_> {
     /// A type, or one of the standard models.
     fn abstractable(&mut self, descriptor: &str) -> Found<Option<&'static str>> {
         let (element, class) = (descriptor.trim_start_matches('['), class_of(descriptor));
-        let atomic = ATOMICS.iter().find(|own| own.0 == class_of(element)).map(|own| own.1);
+        let atomic = ATOMICS
+            .iter()
+            .find(|&&(atomic, _)| atomic == class_of(element))
+            .map(|&(_, content)| content);
         let number = scalar(atomic.or(primitive_in(class_of(element))).unwrap_or(element));
         if number != Scalar::Ref {
             return Ok(Some(number.kind().scalar().word()));
@@ -36,7 +39,7 @@ impl Linker<'_> {
         }
         let ancestors = if element == descriptor { self.ancestors(class)? } else { Vec::new() };
         let is_one = |name: &&str| {
-            ancestors.iter().any(|own| own.name.strip_prefix("java/util/") == Some(name))
+            ancestors.iter().any(|ancestor| ancestor.name.strip_prefix("java/util/") == Some(name))
         };
         Ok(COLLECTIONS.into_iter().find(is_one))
     }
@@ -48,7 +51,7 @@ impl Linker<'_> {
         name: &str,
     ) -> Option<&'static str> {
         let class = self.loader.find(&class.replace('.', "/")).ok()??;
-        let field = class.fields.iter().find(|own| &*own.name == name)?;
+        let field = class.fields.iter().find(|field| &*field.name == name)?;
         self.abstractable(&field.descriptor).ok()?
     }
 
@@ -72,33 +75,45 @@ impl Linker<'_> {
             (0..class.methods.len()).filter(|&at| is_within(&class.methods[at].name, method));
         if methods.clone().next().is_none() {
             let error = unknown(class, &format!("method {}", quoted(method)), target.span);
-            let names = class.methods.iter().map(|own| &*own.name);
+            let names = class.methods.iter().map(|declared| &*declared.name);
             return Err(error
                 .suggest(method, names, "write `CLASS.FIELD` or `CLASS.METHOD.LOCAL`")
                 .into());
         }
         let locals: Vec<_> = methods
-            .flat_map(|at| class.variables(at, 0).into_iter().map(move |own| (at, own.0, own.1)))
+            .flat_map(|at| {
+                class
+                    .variables(at, 0)
+                    .into_iter()
+                    .map(move |(name, descriptor, _)| (at, name, descriptor))
+            })
             .collect();
         let variables = |(at, _, descriptor): &(usize, String, String)| {
             let id = self.procedures.get(&(class.name.clone(), *at, Default::default()));
             let all = id.into_iter().flat_map(|&id| {
-                self.model[id].code.locals.iter().zip(0..).map(move |own| (id, own))
+                self.model[id].code.locals.iter().zip(0..).map(move |numbered| (id, numbered))
             });
-            let named = all.filter(|(_, (own, _))| {
-                own.scalar == scalar(descriptor)
-                    && own.name.as_ref().is_some_and(|own| own.split('#').next() == Some(name))
+            let named = all.filter(|(_, (variable, _))| {
+                variable.scalar == scalar(descriptor)
+                    && variable
+                        .name
+                        .as_ref()
+                        .is_some_and(|unique| unique.split('#').next() == Some(name))
             });
-            (descriptor.clone(), named.map(|(id, own)| Target::Local(id, Local(own.1))).collect())
+            (
+                descriptor.clone(),
+                named.map(|(id, (_, index))| Target::Local(id, Local(index))).collect(),
+            )
         };
-        let all: Vec<_> = locals.iter().filter(|own| own.1 == name).map(variables).collect();
+        let all: Vec<_> =
+            locals.iter().filter(|(_, declared, _)| declared == name).map(variables).collect();
         if !all.is_empty() {
             return Ok(all);
         }
         let message = format!("`{}.{method}` has no local {}", dotted(&class.name), quoted(name));
         let error = Diagnostic::new(Code::UnknownName, message).at(target.span, "not found");
         let help = "compile with `javac -g`, which keeps the names";
-        Err(error.suggest(name, locals.iter().map(|own| &*own.1), help).into())
+        Err(error.suggest(name, locals.iter().map(|(_, declared, _)| &**declared), help).into())
     }
 
     /// `CLASS.FIELD` or `CLASS.METHOD.LOCAL`.
@@ -112,9 +127,9 @@ impl Linker<'_> {
                 let field = self
                     .fields
                     .get(&key)
-                    .map(|&own| Target::Field(model[own].owner, model[own].name.clone()));
+                    .map(|&id| Target::Field(model[id].owner, model[id].name.clone()));
                 let global =
-                    self.globals.get(&key).map(|&own| Target::Global(model[own].name.clone()));
+                    self.globals.get(&key).map(|&id| Target::Global(model[id].name.clone()));
                 vec![(class.fields[at].descriptor.to_string(), Vec::from_iter(field.or(global)))]
             }
             None => {
@@ -143,20 +158,23 @@ pub(crate) fn spelling(model: &crate::program::bir::Model, target: &Target) -> O
     let plain = |name: &'_ str| name.split('#').next().unwrap_or_default().to_owned();
     let is_users = |class: &str| {
         let prefix = format!("{class}.");
-        model.procedures.iter().any(|own| own.file.is_some() && own.name.starts_with(&prefix))
+        model
+            .procedures
+            .iter()
+            .any(|procedure| procedure.file.is_some() && procedure.name.starts_with(&prefix))
     };
     let (class, rest) = match target {
         Target::Field(owner, name) => (model[*owner].name.clone(), plain(name)),
-        Target::Global(name) => {
-            plain(name).rsplit_once('.').map(|own| (own.0.to_owned(), own.1.to_owned()))?
-        }
+        Target::Global(name) => plain(name)
+            .rsplit_once('.')
+            .map(|(class, field)| (class.to_owned(), field.to_owned()))?,
         &Target::Local(id, local) => {
             let (name, local) = (
                 plain(&model[id].name),
                 plain(model[id].code.locals[local.index()].name.as_ref()?),
             );
             let (class, method) = name.rsplit_once('.')?;
-            let outer = method.strip_prefix("lambda$").and_then(|own| own.split('$').next());
+            let outer = method.strip_prefix("lambda$").and_then(|rest| rest.split('$').next());
             (
                 class.to_owned(),
                 format!(
@@ -167,9 +185,9 @@ pub(crate) fn spelling(model: &crate::program::bir::Model, target: &Target) -> O
         }
     };
     let whole = format!("{}.{rest}", class.replace('$', "."));
-    let is_name = |own: &str| {
-        own.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-            && own.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    let is_name = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
     (is_users(&class) && whole.split('.').all(is_name)).then_some(whole)
 }

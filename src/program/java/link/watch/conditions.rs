@@ -43,9 +43,12 @@ impl Linker<'_> {
         atom: &Atom,
         site: Option<Site>,
     ) -> Found<(ProcId, Vec<Operand>)> {
-        let class = site.map_or(self.main.clone(), |own| own.method.0.name.clone());
-        let locals = site.map(|own| own.locals()).unwrap_or_default();
-        let variable = |own: &(_, String, String)| Variable { name: None, scalar: scalar(&own.2) };
+        let class = site.map_or(self.main.clone(), |site| site.method.0.name.clone());
+        let locals = site.map(|site| site.locals()).unwrap_or_default();
+        let variable = |(_, _, descriptor): &(_, String, String)| Variable {
+            name: None,
+            scalar: scalar(&descriptor),
+        };
         let code = Code { locals: locals.iter().map(variable).collect(), ..Code::default() };
         let mut tester = Tester { linker: self, code, class, locals, failures: Vec::new() };
         let mut otherwise = Vec::new();
@@ -57,7 +60,7 @@ impl Linker<'_> {
         tester.effect(Op::Return, &[Operand::Int(0)]);
         let Tester { mut code, locals, .. } = tester;
         let is_read = |at: &usize| {
-            code.commands.iter().flat_map(Command::reads).any(|own| own.index() == *at)
+            code.commands.iter().flat_map(Command::reads).any(|local| local.index() == *at)
         };
         let operands: Vec<_> =
             (0..locals.len()).filter(is_read).map(|at| locals[at].0.into()).collect();
@@ -83,7 +86,8 @@ fn infix(condition: &Condition) -> Option<&'static str> {
 }
 
 fn promoted(left: &Value, right: &Value) -> &'static str {
-    let is_one = |own: &&str| left.descriptor == *own || right.descriptor == *own;
+    let is_one =
+        |descriptor: &&str| left.descriptor == *descriptor || right.descriptor == *descriptor;
     ["D", "F", "J"].into_iter().find(is_one).unwrap_or("I")
 }
 
@@ -123,7 +127,9 @@ impl Tester<'_, '_> {
         let operands = &condition.operands;
         let decisive = match &condition.kind {
             ExprKind::Parenthesised => return self.require(&operands[0], wanted),
-            ExprKind::Prefix(own) if own.text == "!" => return self.require(&operands[0], !wanted),
+            ExprKind::Prefix(symbol) if symbol.text == "!" => {
+                return self.require(&operands[0], !wanted);
+            }
             _ => infix(condition) != Some("||"),
         };
         if wanted != decisive {
@@ -151,15 +157,16 @@ impl Tester<'_, '_> {
     fn boolean(&mut self, condition: &Condition) -> Found<Operand> {
         let value = self.value(condition)?;
         match self.unboxed(value)? {
-            own if own.descriptor == "Z" => Ok(own.operand),
-            own => mismatch(&own, "a `boolean`", condition.span),
+            truth if truth.descriptor == "Z" => Ok(truth.operand),
+            other => mismatch(&other, "a `boolean`", condition.span),
         }
     }
 
     fn compare(&mut self, test: Test, both: &[Condition]) -> Found {
         let (left, right) = (self.value(&both[0])?, self.value(&both[1])?);
         let is_equality = matches!(test, Test::Eq | Test::Ne);
-        if is_equality && [&left, &right].iter().all(|own| scalar(&own.descriptor) == Scalar::Ref) {
+        if is_equality && [&left, &right].iter().all(|side| scalar(&side.descriptor) == Scalar::Ref)
+        {
             if !self.may_be_same(&left.descriptor, &right.descriptor)? {
                 return mismatch(&right, &format!("`{}`", spelt(&left.descriptor)), both[1].span);
             }
@@ -187,10 +194,10 @@ impl Tester<'_, '_> {
 
     pub fn number(&mut self, value: Value, span: Span) -> Found<Value> {
         match self.unboxed(value)? {
-            own if matches!(scalar(&own.descriptor), Scalar::Boolean | Scalar::Ref) => {
-                mismatch(&own, "a number", span)
+            other if matches!(scalar(&other.descriptor), Scalar::Boolean | Scalar::Ref) => {
+                mismatch(&other, "a number", span)
             }
-            own => Ok(own),
+            number => Ok(number),
         }
     }
 
@@ -208,16 +215,16 @@ impl Tester<'_, '_> {
     ) -> Found<([Operand; 2], &'static str)> {
         let (left, right) = (self.number(left, both[0].span)?, self.number(right, both[1].span)?);
         let kind = promoted(&left, &right);
-        Ok(([left, right].map(|own| self.converted(own, kind).operand), kind))
+        Ok(([left, right].map(|side| self.converted(side, kind).operand), kind))
     }
 
     pub fn integer(&mut self, condition: &Condition) -> Found<Value> {
         let value = self.value(condition)?;
         match self.number(value, condition.span)? {
-            own if scalar(&own.descriptor).kind().is_integer() => {
-                Ok(self.converted(own.clone(), promoted(&own, &own)))
+            number if scalar(&number.descriptor).kind().is_integer() => {
+                Ok(self.converted(number.clone(), promoted(&number, &number)))
             }
-            own => mismatch(&own, "an integer", condition.span),
+            other => mismatch(&other, "an integer", condition.span),
         }
     }
 
@@ -235,13 +242,15 @@ impl Tester<'_, '_> {
             ExprKind::Parenthesised => self.value(&operands[0]),
             ExprKind::Cast(to) => self.cast(to, &operands[0]),
             ExprKind::Probe(probe) => match &**probe {
-                Probe::Member(path) => {
-                    self.value(&operands[0]).and_then(|own| self.members(own, &path.text, span))
-                }
+                Probe::Member(path) => self
+                    .value(&operands[0])
+                    .and_then(|object| self.members(object, &path.text, span)),
                 _ => self.element(&operands[0], &operands[1]),
             },
             ExprKind::Conditional => self.conditional(operands),
-            ExprKind::Prefix(own) if own.text != "!" => self.prefix(own.text, &operands[0]),
+            ExprKind::Prefix(symbol) if symbol.text != "!" => {
+                self.prefix(symbol.text, &operands[0])
+            }
             ExprKind::Prefix(_) | ExprKind::Infix(_) => {
                 let truth = self.compute(Op::Copy, &[Operand::Int(0)], "Z");
                 let otherwise = self.require(condition, true)?;
@@ -307,7 +316,7 @@ impl Tester<'_, '_> {
         let (copy, jump) = (self.effect(Op::Copy, &[first.operand]), self.effect(Op::Goto(0), &[]));
         self.land(otherwise);
         let second = self.value(&parts[2])?;
-        let (op, descriptor) = match [&first, &second].map(|own| scalar(&own.descriptor)) {
+        let (op, descriptor) = match [&first, &second].map(|side| scalar(&side.descriptor)) {
             _ if first.descriptor == second.descriptor => (Op::Copy, &*first.descriptor),
             [Scalar::Ref, _] if second.descriptor == NULL => (Op::Copy, &*first.descriptor),
             [_, Scalar::Ref] if first.descriptor == NULL => (Op::Copy, &*second.descriptor),
@@ -334,8 +343,8 @@ fn literal_value(literal: &Literal, is_negated: bool, span: Span) -> Found<Value
         Literal::Integer(number) | Literal::Long(number) => {
             let number = if is_negated { -number } else { number.clone() };
             match (literal, i32::try_from(&number), i64::try_from(&number)) {
-                (Literal::Integer(_), Ok(own), _) => value(Operand::Int(own), "I"),
-                (_, _, Ok(own)) => value(Operand::Long(own), "J"),
+                (Literal::Integer(_), Ok(int), _) => value(Operand::Int(int), "I"),
+                (_, _, Ok(long)) => value(Operand::Long(long), "J"),
                 _ => {
                     let error =
                         Diagnostic::new(Error::LiteralOutOfRange, "this does not fit a `long`");

@@ -40,7 +40,7 @@ pub(super) struct Watch {
 impl<'a> Linker<'a> {
     fn noted<T>(&mut self, found: Found<T>, span: crate::base::source::Span) -> Option<T> {
         let error = match found {
-            Ok(own) => return Some(own),
+            Ok(value) => return Some(value),
             Err(Failure::Error(error)) => *error,
             Err(Failure::Outdated) => {
                 self.image.is_stale = true;
@@ -65,21 +65,22 @@ impl<'a> Linker<'a> {
             if let Some(location) = &atom.location {
                 let place = self.place(location);
                 let place = self.noted(place, location.span);
-                self.watch.places.extend(place.map(|own| (id, own)));
+                self.watch.places.extend(place.map(|place| (id, place)));
             } else {
                 let found = self.test(atom, None);
-                test = self.noted(found, atom.conditions[0].span).map(|own| own.0);
+                test = self.noted(found, atom.conditions[0].span).map(|(test, _)| test);
             }
             self.model.predicates.push(Predicate { name: unique(&mut names, &atom.name), test });
         }
         for (temporal, _) in properties {
             let mut temporal = temporal.clone();
-            let mentioned = (0..).zip(atoms).filter(|own| temporal.formula.mentions(own.0));
+            let mentioned = (0..).zip(atoms).filter(|&(index, _)| temporal.formula.mentions(index));
             let (placed, data): (Vec<_>, Vec<_>) =
-                mentioned.partition(|own| own.1.location.is_some());
+                mentioned.partition(|(_, atom)| atom.location.is_some());
             if !data.is_empty() {
                 let begun = Formula::Atom(self.begun().0);
-                temporal.from = placed.iter().fold(begun, |all, own| all.or(Formula::Atom(own.0)));
+                temporal.from =
+                    placed.iter().fold(begun, |all, &(index, _)| all.or(Formula::Atom(index)));
             }
             self.model.temporals.push(temporal);
         }
@@ -103,7 +104,10 @@ impl<'a> Linker<'a> {
     }
 
     pub(super) fn note_beginning(&self, body: &mut Body) {
-        self.watch.begun.iter().for_each(|&own| body.effect(Op::Write(own), &[Operand::Int(1)]));
+        self.watch
+            .begun
+            .iter()
+            .for_each(|&begun| body.effect(Op::Write(begun), &[Operand::Int(1)]));
     }
 
     fn add_test(&mut self, name: &str, code: Code) -> ProcId {
@@ -114,7 +118,11 @@ impl<'a> Linker<'a> {
 
     /// Whether a method's IR has a point that is to be marked.
     pub(super) fn is_watched(&mut self, method: &Declared, code: &Code) -> bool {
-        self.watch.places.clone().iter().any(|own| !self.points(&own.1, method, code).is_empty())
+        self.watch
+            .places
+            .clone()
+            .iter()
+            .any(|(_, place)| !self.points(&place, method, code).is_empty())
     }
 
     /// Adds marks to a method's IR.
@@ -148,8 +156,8 @@ impl<'a> Linker<'a> {
         for (id, place) in self.watch.places.clone() {
             let (classes, procedures) = (self.classes_of(&place)?, self.model.procedures.len());
             let mut all = Vec::new();
-            for class in classes.iter().filter(|own| own.origin == Origin::User) {
-                for method in methods_with_code(class).filter(|own| place.may_be_in(own)) {
+            for class in classes.iter().filter(|class| class.origin == Origin::User) {
+                for method in methods_with_code(class).filter(|method| place.may_be_in(method)) {
                     let mut code = self.lift(&method)?;
                     self.mark(&method, &mut code);
                     all.push(code);

@@ -35,13 +35,13 @@ impl Site<'_> {
             .extend((0..probed.locals.len()).map(|at| Local::at(at).into()));
         let live = Liveness::new(&probed, |_, _| true);
         let is_assigned =
-            |own: &Local| own.index() < probed.parameters || !live.before(0).contains(own);
-        let last_assignment = |own: &Local| {
-            self.code.commands[..self.at].iter().rposition(|command| command.to == Some(*own))
+            |local: &Local| local.index() < probed.parameters || !live.before(0).contains(local);
+        let last_assignment = |local: &Local| {
+            self.code.commands[..self.at].iter().rposition(|command| command.to == Some(*local))
         };
         let mut all: Vec<_> = (0..probed.locals.len()).map(Local::at).filter(is_assigned).collect();
         // Of two with one name, the older is out of scope.
-        all.sort_by_key(|own| std::cmp::Reverse(last_assignment(own)));
+        all.sort_by_key(|local| std::cmp::Reverse(last_assignment(local)));
         let line = self.code.commands[self.at].line;
         let declared = class.variables(*method, line);
         let described = |local: Local| {
@@ -49,14 +49,16 @@ impl Site<'_> {
             let name = variable.name.as_deref()?.split('#').next()?;
             let is_new =
                 last_assignment(&local).is_some_and(|at| self.code.commands[at].line == line);
-            let is_it = |own: &&(String, String, bool)| {
-                own.0 == name && scalar(&own.1) == variable.scalar && (own.2 || is_new)
+            let is_it = |(declared_name, descriptor, is_in_scope): &&(String, String, bool)| {
+                declared_name == name
+                    && scalar(&descriptor) == variable.scalar
+                    && (*is_in_scope || is_new)
             };
             let this = (name == "this").then(|| of_class(&class.name));
             Some((
                 local,
                 name.to_owned(),
-                this.or(declared.iter().find(is_it).map(|own| own.1.clone()))?,
+                this.or(declared.iter().find(is_it).map(|(_, descriptor, _)| descriptor.clone()))?,
             ))
         };
         all.into_iter().filter_map(described).collect()
@@ -71,7 +73,7 @@ impl Linker<'_> {
     ) -> Found<Vec<Rc<Class>>> {
         let ty = self.ty(class)?;
         let all = self.facts_of(ty).ancestors.iter();
-        Ok(all.filter_map(|&own| self.facts_of(own).class.clone()).collect())
+        Ok(all.filter_map(|&ancestor| self.facts_of(ancestor).class.clone()).collect())
     }
 
     /// By its full name or by its end.
@@ -81,13 +83,13 @@ impl Linker<'_> {
         span: Span,
     ) -> Found<Option<Rc<Class>>> {
         let mut all = self.loader.users_names();
-        all.retain(|own| format!(".{}", as_written(own)).ends_with(&format!(".{path}")));
-        if all.iter().any(|own| as_written(own) == path) {
-            all.retain(|own| as_written(own) == path);
+        all.retain(|name| format!(".{}", as_written(name)).ends_with(&format!(".{path}")));
+        if all.iter().any(|name| as_written(name) == path) {
+            all.retain(|name| as_written(name) == path);
         }
         if all.len() > 1 {
             let help =
-                format!("write {}", list(all.iter().map(|own| quoted(&as_written(own))), "or"));
+                format!("write {}", list(all.iter().map(|name| quoted(&as_written(name))), "or"));
             let error =
                 Diagnostic::new(Code::Clash, format!("{} could be several classes", quoted(path)));
             return Err(error.at(span, "ambiguous").help(help).into());
@@ -97,9 +99,9 @@ impl Linker<'_> {
         for at in 0..parts.len() {
             all.push([&parts[..at], &[&parts[at..].join("$")]].concat().join("/"));
         }
-        all.extend([package(&self.main), "java/lang"].map(|own| format!("{own}/{nested}")));
+        all.extend([package(&self.main), "java/lang"].map(|package| format!("{package}/{nested}")));
         all.push(format!("{}${nested}", self.main));
-        for name in all.iter().filter(|own| !own.starts_with('/')) {
+        for name in all.iter().filter(|name| !name.starts_with('/')) {
             if let Some(class) = self.loader.find(name)? {
                 return Ok(Some(class));
             }
@@ -114,7 +116,7 @@ impl Linker<'_> {
         span: Span,
     ) -> Diagnostic {
         let known = self.loader.users_names();
-        let names = known.iter().map(|own| simple(own)).chain(others.iter().map(String::as_str));
+        let names = known.iter().map(|name| simple(name)).chain(others.iter().map(String::as_str));
         let (sort, help) = match others {
             [] => ("class", "name a class of the program"),
             _ => (
@@ -151,15 +153,15 @@ impl Linker<'_> {
     pub(super) fn visible_fields(&mut self, class: &str) -> Found<Vec<(Name, Declared)>> {
         let mut all = Vec::new();
         for class in self.ancestors(class)? {
-            for (at, own) in class.fields.iter().enumerate() {
+            for (at, field) in class.fields.iter().enumerate() {
                 let is_visible = match class.origin {
                     Origin::User => true,
-                    _ if own.flags.has(Flags::STATIC) => {
-                        class.constant(at).is_some() || own.flags.has(Flags::ENUM)
+                    _ if field.flags.has(Flags::STATIC) => {
+                        class.constant(at).is_some() || field.flags.has(Flags::ENUM)
                     }
                     origin => origin == Origin::Jdk,
                 };
-                all.extend(is_visible.then(|| (own.name.clone(), (class.clone(), at))));
+                all.extend(is_visible.then(|| (field.name.clone(), (class.clone(), at))));
             }
         }
         Ok(all)
@@ -172,11 +174,11 @@ impl Linker<'_> {
         span: Span,
     ) -> Found<Declared> {
         let all = self.visible_fields(class)?;
-        if let Some(found) = all.iter().find(|own| *own.0 == *name) {
+        if let Some(found) = all.iter().find(|(visible, _)| **visible == *name) {
             return Ok(found.1.clone());
         }
         let help = "name one of its fields; for a subclass's, cast first, as in `((Sub) x).f`";
         let error = unknown(&*self.class(class)?, &format!("field {}", quoted(name)), span);
-        Err(error.suggest(name, all.iter().map(|own| &*own.0), help).into())
+        Err(error.suggest(name, all.iter().map(|(visible, _)| &**visible), help).into())
     }
 }

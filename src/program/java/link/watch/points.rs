@@ -65,8 +65,8 @@ fn beginnings(code: &Code, first: usize, line: u32) -> Vec<usize> {
     while let Some(at) = pending.pop() {
         match code.commands.get(at) {
             Some(_) if std::mem::replace(&mut is_seen[at], true) => {}
-            Some(own) if own.line == line => found.push(at),
-            Some(_) => pending.extend(code.successors(at).map(|own| own.0)),
+            Some(command) if command.line == line => found.push(at),
+            Some(_) => pending.extend(code.successors(at).map(|(next, _)| next)),
             None => {}
         }
     }
@@ -74,13 +74,13 @@ fn beginnings(code: &Code, first: usize, line: u32) -> Vec<usize> {
 }
 
 pub(super) fn in_one_file(location: &Location, classes: &[Rc<Class>]) -> Found {
-    let files: BTreeSet<_> = classes.iter().map(|own| own.source_name()).collect();
+    let files: BTreeSet<_> = classes.iter().map(|class| class.source_name()).collect();
     if files.len() <= 1 {
         return Ok(());
     }
     let message = format!("{} could be several files", quoted(&location.owner.text));
     let help =
-        format!("write {}", list(files.iter().map(|own| format!("`at \"{own}\":LINE`")), "or"));
+        format!("write {}", list(files.iter().map(|file| format!("`at \"{file}\":LINE`")), "or"));
     Err(Diagnostic::new(Kind::Clash, message)
         .at(location.owner.span, "ambiguous")
         .help(help)
@@ -93,7 +93,7 @@ impl Linker<'_> {
         if let Point::Line(..) = location.point {
             return Ok(Where { class: None, location });
         }
-        let Some((path, written)) = owner.text.rsplit_once('.').filter(|own| own.1 != "java")
+        let Some((path, written)) = owner.text.rsplit_once('.').filter(|&(_, last)| last != "java")
         else {
             let error =
                 Diagnostic::new(Kind::UnknownName, "expected a class and one of its methods");
@@ -103,21 +103,24 @@ impl Linker<'_> {
         let class = self.users_class(path, owner.span)?;
         let name = method_name(&class.name, written);
         let names: Vec<_> =
-            methods_with_code(&class).map(|own| class.methods[own.1].name.clone()).collect();
-        if names.iter().any(|own| **own == *name) {
+            methods_with_code(&class).map(|(_, at)| class.methods[at].name.clone()).collect();
+        if names.iter().any(|declared| **declared == *name) {
             return Ok(Where { class: Some((class, name.to_owned())), location });
         }
         let (what, ancestors) =
             (format!("method {} with code", quoted(written)), self.ancestors(&class.name)?);
         let error = unknown(&class, &what, owner.span);
-        let declares = |own: &&Rc<Class>| {
-            own.origin == Origin::User
-                && methods_with_code(own).any(|(_, at)| *own.methods[at].name == *name)
+        let declares = |ancestor: &&Rc<Class>| {
+            ancestor.origin == Origin::User
+                && methods_with_code(ancestor).any(|(_, at)| *ancestor.methods[at].name == *name)
         };
-        let written_ones = names.iter().map(|own| &**own).filter(|own| !own.contains(['<', '$']));
+        let written_ones = names
+            .iter()
+            .map(|declared| &**declared)
+            .filter(|declared| !declared.contains(['<', '$']));
         Err(match ancestors.iter().find(declares) {
-            Some(own) => {
-                error.help(format!("it is inherited: write `{}.{written}`", simple(&own.name)))
+            Some(ancestor) => {
+                error.help(format!("it is inherited: write `{}.{written}`", simple(&ancestor.name)))
             }
             None => {
                 error.suggest(written, written_ones, "name a method that the class has a body for")
@@ -132,21 +135,23 @@ impl Linker<'_> {
             return Ok(vec![class.clone()]);
         }
         let mut all = self.loader.users_classes()?;
-        all.retain(|own| is_from(own, &place.location.owner.text));
+        all.retain(|class| is_from(class, &place.location.owner.text));
         Ok(all)
     }
 
     /// The names of what a command calls, as the user would write them: with its receiver's class,
     /// and then with each supertype of that.
     fn callees(&mut self, command: &Command) -> Vec<String> {
-        let Some((_, own)) = self.symbols.invoked(&command.op).cloned() else { return Vec::new() };
-        let (name, mut classes) = (&*own.name, vec![own.class.clone()]);
+        let Some((_, callee)) = self.symbols.invoked(&command.op).cloned() else {
+            return Vec::new();
+        };
+        let (name, mut classes) = (&*callee.name, vec![callee.class.clone()]);
         if name != CONSTRUCTOR {
-            let ancestors = self.ancestors(&own.class).unwrap_or_default();
-            classes.extend(ancestors.iter().map(|own| own.name.clone()));
+            let ancestors = self.ancestors(&callee.class).unwrap_or_default();
+            classes.extend(ancestors.iter().map(|ancestor| ancestor.name.clone()));
         }
         let name = if name == CONSTRUCTOR { "new" } else { name };
-        classes.iter().map(|own| format!("{}.{name}", dotted(own).replace('$', "."))).collect()
+        classes.iter().map(|class| format!("{}.{name}", dotted(class).replace('$', "."))).collect()
     }
 
     pub(super) fn points(&mut self, place: &Where, method: &Declared, code: &Code) -> Vec<usize> {
@@ -155,7 +160,7 @@ impl Linker<'_> {
         }
         // The points of a synchronized method are inside its lock.
         let lock = usize::from(flags_of(method).has(Flags::SYNCHRONIZED));
-        let is_lock = |own: &Command| own.op == crate::program::bir::Builtin::Lock.into();
+        let is_lock = |command: &Command| command.op == crate::program::bir::Builtin::Lock.into();
         let first = lock * code.commands.iter().position(is_lock).map_or(0, |at| at + 1);
         let such = |is_it: &mut dyn FnMut(&Command) -> bool| -> Vec<_> {
             (0..code.commands.len()).filter(|&at| is_it(&code.commands[at])).collect()
@@ -164,12 +169,13 @@ impl Linker<'_> {
             Point::Line(line, _) => beginnings(code, first, *line),
             Point::Entry => vec![first],
             Point::Return => {
-                such(&mut |own| own.op == Op::Return).iter().map(|at| at - lock).collect()
+                such(&mut |command| command.op == Op::Return).iter().map(|at| at - lock).collect()
             }
             Point::Call(name) => {
                 let ends = [format!(".{}", name.text), format!(".{}.new", name.text)];
-                let is_it = |own: String| ends.iter().any(|end| format!(".{own}").ends_with(end));
-                such(&mut |own| self.callees(own).into_iter().any(is_it))
+                let is_it =
+                    |callee: String| ends.iter().any(|end| format!(".{callee}").ends_with(end));
+                such(&mut |command| self.callees(command).into_iter().any(is_it))
             }
         }
     }
@@ -182,14 +188,14 @@ impl Linker<'_> {
         all: &[Code],
     ) -> Diagnostic {
         let (owner, commands) =
-            (quoted(&location.owner.text), all.iter().flat_map(|own| &own.commands));
+            (quoted(&location.owner.text), all.iter().flat_map(|code| &code.commands));
         let error =
             |message, span, label| Diagnostic::new(Kind::NoSuchPoint, message).at(span, label);
         match &location.point {
             Point::Line(..) if classes.is_empty() => {
                 let known = self.loader.users_classes().unwrap_or_default();
-                let files: Vec<_> = known.iter().map(|own| own.source_name()).collect();
-                let names = files.iter().filter_map(|own| own.rsplit('/').next());
+                let files: Vec<_> = known.iter().map(|class| class.source_name()).collect();
+                let names = files.iter().filter_map(|file| file.rsplit('/').next());
                 let help = "write `at FILE.java:LINE`, with one of the program's sources";
                 error(
                     format!("the program has no source {owner}"),
@@ -199,18 +205,20 @@ impl Linker<'_> {
                 .suggest(&location.owner.text, names, help)
             }
             Point::Line(line, span) => {
-                let lines = commands.map(|own| own.line).filter(|&own| own > 0);
-                let nearest = lines.min_by_key(|own| (own.abs_diff(*line), own < line));
+                let lines = commands.map(|command| command.line).filter(|&candidate| candidate > 0);
+                let nearest =
+                    lines.min_by_key(|candidate| (candidate.abs_diff(*line), candidate < line));
                 error(format!("line {line} of {owner} has no code"), *span, "nothing runs here")
                     .help(nearest.map_or(
                         "compile with `javac -g`, which keeps the lines".to_owned(),
-                        |own| format!("the nearest line with code is {own}"),
+                        |nearest| format!("the nearest line with code is {nearest}"),
                     ))
             }
             Point::Call(name) => {
-                let callees: Vec<_> =
-                    commands.filter_map(|own| self.callees(own).into_iter().next()).collect();
-                let names = callees.iter().filter_map(|own| own.rsplit('.').next());
+                let callees: Vec<_> = commands
+                    .filter_map(|command| self.callees(command).into_iter().next())
+                    .collect();
+                let names = callees.iter().filter_map(|callee| callee.rsplit('.').next());
                 let help = "a call in a lambda is not the method's own; name its line";
                 error(
                     format!("{owner} has no call of {}", quoted(&name.text)),

@@ -23,7 +23,7 @@ pub(super) fn no_calls(span: Span) -> Diagnostic {
 
 fn is_atomic(descriptor: &str) -> bool {
     let name = class_of(descriptor).strip_prefix("java/util/concurrent/atomic/Atomic");
-    name.is_some_and(|own| ATOMICS.contains(&own))
+    name.is_some_and(|name| ATOMICS.contains(&name))
 }
 
 fn flags((class, at): &Declared) -> Flags {
@@ -32,7 +32,7 @@ fn flags((class, at): &Declared) -> Flags {
 
 impl Tester<'_, '_> {
     fn local(&self, name: &str) -> Option<Value> {
-        let at = self.locals.iter().position(|own| own.1 == name)?;
+        let at = self.locals.iter().position(|(_, known, _)| known == name)?;
         Some(Value { operand: Local::at(at).into(), descriptor: self.locals[at].2.clone() })
     }
 
@@ -51,8 +51,8 @@ impl Tester<'_, '_> {
             return self.members(local, rest, span);
         }
         let (this, mut fields) = (self.local("this"), self.linker.visible_fields(&self.class)?);
-        fields.retain(|own| this.is_some() || flags(&own.1).has(Flags::STATIC));
-        if let Some((_, field)) = fields.iter().find(|own| *own.0 == *first) {
+        fields.retain(|(_, field)| this.is_some() || flags(&field).has(Flags::STATIC));
+        if let Some((_, field)) = fields.iter().find(|(name, _)| **name == *first) {
             let value = self.read(this, field, span)?;
             return self.members(value, rest, span);
         }
@@ -68,8 +68,8 @@ impl Tester<'_, '_> {
                 return self.members(value, rest, span);
             }
         }
-        let locals = self.locals.iter().map(|own| own.1.clone());
-        let names = locals.chain(fields.iter().map(|own| own.0.to_string()));
+        let locals = self.locals.iter().map(|(_, name, _)| name.clone());
+        let names = locals.chain(fields.iter().map(|(name, _)| name.to_string()));
         let others: Vec<_> = names.chain(["null".to_owned()]).collect();
         Err(self.linker.no_class(first, &others, span).into())
     }
@@ -93,20 +93,20 @@ impl Tester<'_, '_> {
     }
 
     fn read(&mut self, object: Option<Value>, field: &Declared, span: Span) -> Found<Value> {
-        let own = &field.0.fields[field.1];
-        if !own.flags.has(Flags::STATIC) {
+        let declared = &field.0.fields[field.1];
+        if !declared.flags.has(Flags::STATIC) {
             let error = || {
-                unknown(&field.0, &format!("static field {}", quoted(&own.name)), span)
+                unknown(&field.0, &format!("static field {}", quoted(&declared.name)), span)
                     .help("each object has its own: lead to one from a static field, or from a local at a location")
             };
             return self.get(object.ok_or_else(error)?.operand, field);
         }
         let global = self.linker.global(field)?;
-        let value = self.compute(Op::Read(global), &[], &own.descriptor);
-        if own.flags.has(Flags::ENUM) {
+        let value = self.compute(Op::Read(global), &[], &declared.descriptor);
+        if declared.flags.has(Flags::ENUM) {
             // Until its class is initialised nothing equals it, not even `null`.
             let exists = self.branch(value.operand, Test::Ne, Operand::Null);
-            let text = self.linker.symbols.text(&own.name);
+            let text = self.linker.symbols.text(&declared.name);
             let stand_in = self.linker.operand(text)?;
             self.code.commands.push(Command::new(value.operand.local(), Op::Copy, &[stand_in]));
             self.land(vec![exists]);
@@ -130,8 +130,9 @@ impl Tester<'_, '_> {
     /// What a box or an atomic holds.
     fn content(&mut self, object: Value) -> Found<Value> {
         let mut fields = self.linker.fields_of(class_of(&object.descriptor))?.into_iter();
-        let field =
-            fields.find(|own| &*own.0.fields[own.1].name == "value").expect("its model has one");
+        let field = fields
+            .find(|(class, at)| &*class.fields[*at].name == "value")
+            .expect("its model has one");
         self.get(object.operand, &field)
     }
 
@@ -160,7 +161,7 @@ impl Tester<'_, '_> {
     pub fn cast(&mut self, to: &Name, operand: &Condition) -> Found<Value> {
         let value = self.value(operand)?;
         if let Some(primitive) =
-            ["B", "C", "S", "I", "J", "F", "D"].iter().find(|own| spelt(own) == to.text)
+            ["B", "C", "S", "I", "J", "F", "D"].iter().find(|primitive| spelt(primitive) == to.text)
         {
             let number = self.number(value, operand.span)?;
             return Ok(self.converted(number, primitive));
@@ -185,14 +186,14 @@ impl Tester<'_, '_> {
 
     /// Whether one object could have both types.
     pub fn may_be_same(&mut self, left: &str, right: &str) -> Found<bool> {
-        if [left, right].iter().any(|own| *own == NULL || class_of(own) == OBJECT) {
+        if [left, right].iter().any(|side| *side == NULL || class_of(side) == OBJECT) {
             return Ok(true);
         }
         let (a, b) = (self.linker.ty(class_of(left))?, self.linker.ty(class_of(right))?);
-        Ok([(a, b), (b, a)].iter().any(|&(own, other)| {
-            let facts = self.linker.facts_of(own);
+        Ok([(a, b), (b, a)].iter().any(|&(one, other)| {
+            let facts = self.linker.facts_of(one);
             facts.ancestors.contains(&other)
-                || facts.class.as_ref().is_some_and(|own| own.is_interface())
+                || facts.class.as_ref().is_some_and(|class| class.is_interface())
         }))
     }
 }
