@@ -85,3 +85,19 @@ fn effects_stay_where_they_belong() {
         }
     }
 }
+
+#[test]
+fn the_engines_test_for_no_name_of_java() {
+    let engines = ["bir", "checker", "flow", "promela", "reduce", "spin", "typestate"];
+    // What names imply in a stored model, and the summaries of the JDK's classes.
+    let exempt = ["src/program/bir/text/implied.rs", "src/program/reduce/objects/"];
+    for (path, code) in files() {
+        let is_engine =
+            engines.iter().any(|name| path.starts_with(&format!("src/program/{name}/")));
+        if is_engine && !exempt.iter().any(|start| path.starts_with(start)) {
+            for name in ["\"java.", "\"java/", "\"jdk.", "\"this\"", "<init>", "<clinit>"] {
+                assert!(!code.contains(name), "{path} has {name}");
+            }
+        }
+    }
+}

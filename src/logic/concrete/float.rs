@@ -27,7 +27,7 @@ impl Format {
         }
     }
 
-    fn sign_bit(self) -> u64 {
+    pub(super) fn sign_bit(self) -> u64 {
         1 << (self.bits() - 1)
     }
 
@@ -52,15 +52,7 @@ impl Format {
 
     /// The nearest value, and the even one of two.
     pub fn round(self, x: f64) -> Float {
-        self.with_bits(match self {
-            Self::Single => (x as f32).to_bits().into(),
-            Self::Double => x.to_bits(),
-        })
-    }
-
-    /// Rounds once, where a way through `f64` would round twice.
-    pub fn round_integer(self, n: i128) -> Float {
-        self.round(if self == Self::Single { (n as f32).into() } else { n as f64 })
+        self.with_bits(self.encode(x))
     }
 
     /// Leaves the rounding to the standard library, by way of more digits than can matter.
@@ -69,7 +61,8 @@ impl Format {
         let scaled = r * RBig::from(dashu_int::UBig::from(10u8).pow(PLACES));
         let sticky = u8::from(!scaled.is_int());
         let sign = if *r < RBig::ZERO { "-" } else { "" };
-        let text = format!("{sign}{}{sticky}e-{}", scaled.trunc().into_parts().1, PLACES + 1);
+        let (_, digits) = scaled.trunc().into_parts();
+        let text = format!("{sign}{digits}{sticky}e-{}", PLACES + 1);
         self.round(match self {
             Self::Single => text.parse::<f32>().expect("a numeral").into(),
             Self::Double => text.parse().expect("a numeral"),
@@ -117,10 +110,10 @@ impl Float {
 
     /// Exact, for both formats.
     pub fn get(self) -> f64 {
-        match self.format {
-            _ if self.rank > self.format.infinite_rank() => f64::NAN,
-            Format::Single => f32::from_bits(self.bits() as u32).into(),
-            Format::Double => f64::from_bits(self.bits()),
+        if self.rank > self.format.infinite_rank() {
+            f64::NAN
+        } else {
+            self.format.decode(self.bits())
         }
     }
 

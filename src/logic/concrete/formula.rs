@@ -73,7 +73,8 @@ impl Index<NodeId> for Nodes {
     type Output = Node;
 
     fn index(&self, id: NodeId) -> &Node {
-        &self.0[id.index()].0
+        let (node, _) = &self.0[id.index()];
+        node
     }
 }
 
@@ -87,7 +88,8 @@ impl Nodes {
     }
 
     pub fn type_of(&self, id: NodeId) -> Type {
-        self.0[id.index()].1
+        let (_, ty) = self.0[id.index()];
+        ty
     }
 
     pub fn as_constant(&self, id: NodeId) -> Option<&Value> {
@@ -173,7 +175,10 @@ impl Nodes {
         roots.iter().for_each(|root| needed[root.index()] = true);
         for index in (0..needed.len()).rev() {
             if needed[index] {
-                self.0[index].0.operands().iter().for_each(|id| needed[id.index()] = true);
+                self[NodeId(index as u32)]
+                    .operands()
+                    .iter()
+                    .for_each(|id| needed[id.index()] = true);
             }
         }
         needed

@@ -9,6 +9,7 @@ mod operator;
 pub(crate) mod text;
 mod types;
 mod value;
+pub(crate) mod word;
 
 pub(crate) use float::{Float, Format};
 pub(crate) use formula::{Formula, Node, NodeId, Nodes, Overflow};

@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 use serde::Serialize;
 
 use super::integer::{magnitude, residue};
-use super::{Float, Machine, Overflow, Type, Value, text};
+use super::{Overflow, Type, Value, text, word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[rustfmt::skip]
@@ -29,45 +29,47 @@ impl Op {
     ];
 
     pub fn name(self) -> &'static str {
-        self.spellings().0
+        let [name, _] = self.spellings();
+        name
     }
 
     /// How the operator is written on operands of type `ty`.
     pub fn symbol(self, ty: Type) -> &'static str {
-        if (self, ty) == (Self::Not, Type::Boolean) { "!" } else { self.spellings().1 }
+        let [_, symbol] = self.spellings();
+        if (self, ty) == (Self::Not, Type::Boolean) { "!" } else { symbol }
     }
 
-    fn spellings(self) -> (&'static str, &'static str) {
+    fn spellings(self) -> [&'static str; 2] {
         match self {
-            Self::Add => ("add", "+"),
-            Self::Sub => ("sub", "-"),
-            Self::Mul => ("mul", "*"),
-            Self::Div => ("div", "/"),
-            Self::Rem => ("rem", "%"),
-            Self::Neg => ("neg", "-"),
-            Self::And => ("and", "&"),
-            Self::Or => ("or", "|"),
-            Self::Xor => ("xor", "^"),
-            Self::Not => ("not", "~"),
-            Self::Shl => ("shl", "<<"),
-            Self::Shr => ("shr", ">>"),
-            Self::Ushr => ("ushr", ">>>"),
-            Self::Eq => ("eq", "=="),
-            Self::Ne => ("ne", "!="),
-            Self::Lt => ("lt", "<"),
-            Self::Le => ("le", "<="),
-            Self::Gt => ("gt", ">"),
-            Self::Ge => ("ge", ">="),
-            Self::FloorMod => ("floorMod", "floorMod"),
-            Self::Abs => ("abs", "abs"),
-            Self::Length => ("length", "length"),
-            Self::Same => ("same", "same"),
+            Self::Add => ["add", "+"],
+            Self::Sub => ["sub", "-"],
+            Self::Mul => ["mul", "*"],
+            Self::Div => ["div", "/"],
+            Self::Rem => ["rem", "%"],
+            Self::Neg => ["neg", "-"],
+            Self::And => ["and", "&"],
+            Self::Or => ["or", "|"],
+            Self::Xor => ["xor", "^"],
+            Self::Not => ["not", "~"],
+            Self::Shl => ["shl", "<<"],
+            Self::Shr => ["shr", ">>"],
+            Self::Ushr => ["ushr", ">>>"],
+            Self::Eq => ["eq", "=="],
+            Self::Ne => ["ne", "!="],
+            Self::Lt => ["lt", "<"],
+            Self::Le => ["le", "<="],
+            Self::Gt => ["gt", ">"],
+            Self::Ge => ["ge", ">="],
+            Self::FloorMod => ["floorMod", "floorMod"],
+            Self::Abs => ["abs", "abs"],
+            Self::Length => ["length", "length"],
+            Self::Same => ["same", "same"],
         }
     }
 
     /// The operator that the grammar spells so between two operands.
     pub fn infix(symbol: &str) -> Self {
-        let is_spelt = |op: &Self| op.arity() == 2 && op.spellings().1 == symbol;
+        let is_spelt = |op: &Self| op.arity() == 2 && op.symbol(Type::INT) == symbol;
         Self::TABULATED.into_iter().find(is_spelt).expect("the grammar has no others")
     }
 
@@ -131,24 +133,41 @@ impl Op {
         let outcome = |holds| Some(Value::Boolean(holds));
         match (self, a, b) {
             (Self::Same, ..) => outcome(a == b),
-            (_, Value::Float(a), Value::Float(b)) => Some(self.on_floats(*a, *b)),
+            (_, Value::Float(a), Value::Float(b)) if self.is_test() => {
+                outcome(self.holds(&a.get(), &b.get()))
+            }
+            (_, Value::Float(a), Value::Float(b)) => {
+                let bits = word::apply(self, Type::Float(a.format()), a.bits(), b.bits())?;
+                Some(Value::Float(a.format().with_bits(bits)))
+            }
             (Self::Length, Value::Integer(a), _) => Some(Value::Integer(text::length(a))),
-            (Self::Eq, ..) => outcome(a == b),
-            (Self::Ne, ..) => outcome(a != b),
-            (Self::Lt, ..) => outcome(a < b),
-            (Self::Le, ..) => outcome(a <= b),
-            (Self::Gt, ..) => outcome(a > b),
-            (Self::Ge, ..) => outcome(a >= b),
+            _ if self.is_test() => outcome(self.holds(a, b)),
             (_, &Value::Boolean(a), &Value::Boolean(b)) => outcome(self.on_booleans(a, b)),
             (_, Value::Real(a), Value::Real(b)) => self.on_reals(a, b).map(Value::Real),
-            (_, Value::Integer(a), Value::Integer(b)) => {
-                let exact = self.on_integers(ty.machine(), a, b)?;
-                match (ty.machine(), overflow) {
-                    (Some(machine), Overflow::Wraps) => Some(Value::Integer(machine.wrap(&exact))),
-                    _ => ty.integer(exact),
+            (_, Value::Integer(a), Value::Integer(b)) => match ty {
+                Type::Machine(machine)
+                    if overflow == Overflow::Wraps || !self.tracks_overflow(ty) =>
+                {
+                    let bits = word::apply(self, ty, word::low_bits(a), word::low_bits(b))?;
+                    Some(Value::Integer(machine.decode(bits)))
                 }
-            }
+                _ => ty.integer(self.on_integers(a, b)?),
+            },
             _ => unreachable!("the operands of {self:?} have one type"),
+        }
+    }
+
+    /// The outcome of a comparison.
+    #[inline(always)]
+    pub fn holds<T: PartialOrd>(self, a: &T, b: &T) -> bool {
+        match self {
+            Self::Eq => a == b,
+            Self::Ne => a != b,
+            Self::Lt => a < b,
+            Self::Le => a <= b,
+            Self::Gt => a > b,
+            Self::Ge => a >= b,
+            _ => unreachable!("the operator is no comparison"),
         }
     }
 
@@ -159,28 +178,6 @@ impl Op {
             Self::Xor => a ^ b,
             Self::Not => !a,
             _ => unreachable!("{self:?} does not apply to booleans"),
-        }
-    }
-
-    /// A `double` has over twice the digits of a `float`, so rounding twice is the same as once.
-    fn on_floats(self, a: Float, b: Float) -> Value {
-        let number = |x| Value::Float(a.format().round(x));
-        let (a, b) = (a.get(), b.get());
-        match self {
-            Self::Add => number(a + b),
-            Self::Sub => number(a - b),
-            Self::Mul => number(a * b),
-            Self::Div => number(a / b),
-            Self::Rem => number(a % b),
-            Self::Neg => number(-a),
-            Self::Abs => number(a.abs()),
-            Self::Eq => Value::Boolean(a == b),
-            Self::Ne => Value::Boolean(a != b),
-            Self::Lt => Value::Boolean(a < b),
-            Self::Le => Value::Boolean(a <= b),
-            Self::Gt => Value::Boolean(a > b),
-            Self::Ge => Value::Boolean(a >= b),
-            _ => unreachable!("{self:?} does not apply to floats"),
         }
     }
 
@@ -197,15 +194,10 @@ impl Op {
         })
     }
 
-    /// The result before it is wrapped.
-    fn on_integers(self, machine: Option<Machine>, a: &IBig, b: &IBig) -> Option<IBig> {
-        if self.divides() && b.is_zero() {
-            return None;
-        }
-        let machine = || machine.expect("only machine integers shift");
-        let distance =
-            || usize::try_from(residue(b, &machine().bits.into())).expect("below the width");
+    /// On the mathematical integers.
+    fn on_integers(self, a: &IBig, b: &IBig) -> Option<IBig> {
         Some(match self {
+            _ if self.divides() && b.is_zero() => return None,
             Self::Add => a + b,
             Self::Sub => a - b,
             Self::Mul => a * b,
@@ -219,10 +211,7 @@ impl Op {
             Self::Or => a | b,
             Self::Xor => a ^ b,
             Self::Not => !a,
-            Self::Shl => a << distance(),
-            Self::Shr => a >> distance(),
-            Self::Ushr => machine().unsigned().wrap(a) >> distance(),
-            _ => unreachable!("{self:?} is a test"),
+            _ => unreachable!("{self:?} applies only to machine integers"),
         })
     }
 }

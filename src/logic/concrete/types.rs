@@ -1,11 +1,12 @@
 //! The types that an abstraction can extend.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use dashu_int::IBig;
 use serde::{Deserialize, Serialize};
 
-use super::{Format, Value};
+use super::{Format, Value, word};
 
 /// A machine integer type, whose arithmetic wraps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -15,17 +16,17 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
-    fn bounds(self) -> (i128, i128) {
+    fn bounds(self) -> RangeInclusive<i128> {
         let min = if self.signed { -(1 << (self.bits - 1)) } else { 0 };
-        (min, min + (1 << self.bits) - 1)
+        min..=min + (1 << self.bits) - 1
     }
 
     pub fn min(self) -> IBig {
-        self.bounds().0.into()
+        (*self.bounds().start()).into()
     }
 
     pub fn max(self) -> IBig {
-        self.bounds().1.into()
+        (*self.bounds().end()).into()
     }
 
     /// How many values the type has.
@@ -34,16 +35,11 @@ impl Machine {
     }
 
     pub fn fits(self, n: &IBig) -> bool {
-        let (min, max) = self.bounds();
-        i128::try_from(n).is_ok_and(|n| min <= n && n <= max)
+        i128::try_from(n).is_ok_and(|n| self.bounds().contains(&n))
     }
 
     pub fn wrap(self, n: &IBig) -> IBig {
-        let low_bits = i128::try_from(n).unwrap_or_else(|_| {
-            i128::try_from(n & IBig::from(u64::MAX)).expect("64 bits fit in 128")
-        });
-        let (min, max) = self.bounds();
-        ((low_bits.wrapping_sub(min) & (max - min)) + min).into()
+        self.decode(word::low_bits(n))
     }
 
     pub fn unsigned(self) -> Self {
@@ -188,7 +184,9 @@ impl fmt::Display for Type {
         f.write_str(match self {
             Self::Text => "text",
             Self::Object => "object",
-            _ => NAMES.iter().find(|(_, ty)| ty == self).expect("the others have a name").0,
+            _ => {
+                Self::names().find(|name| Self::named(name) == Some(*self)).expect("it has a name")
+            }
         })
     }
 }

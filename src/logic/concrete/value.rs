@@ -6,7 +6,7 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 use serde::{Deserialize, Serialize};
 
-use super::{Float, Overflow, Type};
+use super::{Float, Machine, Overflow, Type, word};
 
 /// A value of a machine type is the integer that it means, so a `u8` is never negative.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -53,14 +53,14 @@ impl Value {
                 Some(Self::Integer(machine.wrap(n)))
             }
             (Self::Integer(n), Type::Float(format)) => {
-                Some(Self::Float(format.round_integer(n.try_into().expect("a machine integer"))))
+                let from = Type::Machine(Machine { signed: *n < IBig::ZERO, bits: 64 });
+                Some(Self::Float(format.with_bits(word::convert(from, to, word::low_bits(n)))))
             }
             (Self::Integer(n), _) => to.integer(n.clone()),
             (Self::Float(x), Type::Float(format)) => Some(Self::Float(format.round(x.get()))),
-            (Self::Float(x), _) => {
-                let wide = to.saturating().machine().expect("floats go only to machine integers");
-                let saturated = IBig::from(x.get() as i128).clamp(wide.min(), wide.max());
-                Self::Integer(saturated).cast(to, Overflow::Wraps)
+            (Self::Float(x), Type::Machine(machine)) => {
+                let bits = word::convert(Type::Float(x.format()), to, x.bits());
+                Some(Self::Integer(machine.decode(bits)))
             }
             _ => unreachable!("there is no cast of {self} to {to}"),
         }

@@ -43,6 +43,14 @@ pub(crate) struct Command {
     pub catch: Option<u32>,
 }
 
+/// A command that is to be added to some code.
+pub(crate) struct Insertion {
+    pub before: usize,
+    /// Whether the jumps to the command at `before` go to this one instead.
+    pub takes_jumps: bool,
+    pub command: Command,
+}
+
 /// Floating-point literals are kept as their bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operand {
@@ -195,7 +203,7 @@ impl Op {
             Self::Switch(cases, default) => (&cases[..], Some(*default)),
             _ => (&[][..], None),
         };
-        cases.iter().map(|case| case.1).chain(last)
+        cases.iter().map(|&(_, target)| target).chain(last)
     }
 
     pub fn is_unreachable(&self) -> bool {
@@ -221,7 +229,7 @@ impl Op {
         match self {
             Self::Goto(target) | Self::Branch(_, target) => *target = moved(*target),
             Self::Switch(cases, default) => {
-                cases.iter_mut().for_each(|case| case.1 = moved(case.1));
+                cases.iter_mut().for_each(|(_, target)| *target = moved(*target));
                 *default = moved(*default);
             }
             _ => {}
@@ -270,47 +278,40 @@ impl Code {
 
     /// Whether a jump or a handler leads to a command.
     pub fn is_target(&self, at: usize) -> bool {
+        self.targets().any(|target| target == at as u32)
+    }
+
+    pub(super) fn targets(&self) -> impl Iterator<Item = u32> {
         let handlers = self.catches.iter().flatten().map(|handler| handler.target);
-        self.commands
-            .iter()
-            .flat_map(|command| command.op.targets())
-            .chain(handlers)
-            .any(|target| target == at as u32)
+        self.commands.iter().flat_map(|command| command.op.targets()).chain(handlers)
     }
 
     pub fn handlers(&self, command: &Command) -> &[Handler] {
         command.catch.map_or(&[], |catch| &self.catches[catch as usize])
     }
 
+    /// Where control can go from a command if nothing is thrown.
+    pub(super) fn normal_successors(&self, at: usize) -> impl Iterator<Item = usize> {
+        let op = &self.commands[at].op;
+        let next = op.falls_through().then_some(at + 1);
+        next.into_iter().chain(op.targets().map(|target| target as usize))
+    }
+
     /// Where control can go from a command, with the local that is assigned on the way.
     pub fn successors(&self, at: usize) -> impl Iterator<Item = (usize, Option<Local>)> {
         let command = &self.commands[at];
-        let next = command.op.falls_through().then_some(at + 1);
-        let normal = next.into_iter().chain(command.op.targets().map(|target| target as usize));
-        let thrown = self
-            .handlers(command)
-            .iter()
-            .map(|handler| (handler.target as usize, Some(handler.to)));
-        normal.map(|target| (target, command.to)).chain(thrown)
+        let caught = |handler: &Handler| (handler.target as usize, Some(handler.to));
+        let normal = self.normal_successors(at).map(|target| (target, command.to));
+        normal.chain(self.handlers(command).iter().map(caught))
     }
 
     /// For each command, whether a `return` can follow it if nothing is thrown.
     pub fn exits(&self) -> Vec<bool> {
         let size = self.commands.len();
         let mut sources = vec![Vec::new(); size];
-        for (at, command) in self.commands.iter().enumerate() {
-            let next = command.op.falls_through().then_some(at + 1);
-            command
-                .op
-                .targets()
-                .map(|to| to as usize)
-                .chain(next)
-                .for_each(|to| sources[to].push(at));
-        }
-        super::reaching(
-            &sources,
-            (0..size).filter(|&at| self.commands[at].op == Op::Return).collect(),
-        )
+        (0..size).for_each(|at| self.normal_successors(at).for_each(|to| sources[to].push(at)));
+        let returns = (0..size).filter(|&at| self.commands[at].op == Op::Return);
+        super::reaching(&sources, returns.collect())
     }
 
     pub fn retarget(&mut self, moved: impl Fn(u32) -> u32 + Copy) {
@@ -329,15 +330,18 @@ impl Code {
         retain(&mut self.commands, &is_kept);
     }
 
-    /// Puts each new command before the one at its position. With `true`, jumps there go to it too.
-    pub fn insert(&mut self, mut new: Vec<(usize, bool, Command)>) {
-        new.sort_by_key(|&(position, is_target, _)| (position, is_target));
-        let places: Vec<_> =
-            new.iter().map(|&(position, is_target, _)| (position, is_target)).collect();
-        self.retarget(|to| {
-            to + places.partition_point(|&place| place < (to as usize, true)) as u32
-        });
-        new.into_iter().rev().for_each(|(at, _, command)| self.commands.insert(at, command));
+    pub fn insert(&mut self, mut new: Vec<Insertion>) {
+        new.sort_by_key(|insertion| (insertion.before, insertion.takes_jumps));
+        let skipped = |target: u32| {
+            new.partition_point(|next| (next.before, next.takes_jumps) < (target as usize, true))
+        };
+        self.retarget(|target| target + skipped(target) as u32);
+        new.into_iter().rev().for_each(|next| self.commands.insert(next.before, next.command));
+    }
+
+    /// Adds a first command, to which no jump goes.
+    pub fn prepend(&mut self, command: Command) {
+        self.insert(vec![Insertion { before: 0, takes_jumps: false, command }]);
     }
 
     /// Drops the commands that cannot be reached, and the locals that are never mentioned.

@@ -48,3 +48,21 @@ impl Liveness {
         live
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_local_lives_round_a_loop_and_into_a_handler() {
+        let declarations = "proc main()\nreturn\nproc f(%n: int, %old: int): int\nlocal %e: ref\n\
+            loop:\ncatch %e -> caught\n%old = call f(%n, 0)\ncatch\nif %old > 0 goto loop\n\
+            return 0\ncaught:\nreturn %old";
+        let model = crate::program::bir::parsed(declarations).unwrap();
+        let (code, both) = (&model.procedures[1].code, [Local(0), Local(1)]);
+        let liveness = Liveness::new(code, |_, _| true);
+        assert_eq!([0, 1, 2, 3].map(|at| liveness.before(at)), [&both, &both, &[][..], &both[1..]]);
+        assert_eq!(liveness.during(code, 0)[..], both);
+        assert_eq!(Liveness::new(code, |command, _| command.to.is_some()).before(0), [Local(0)]);
+    }
+}

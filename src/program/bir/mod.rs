@@ -1,7 +1,11 @@
-//! BIR: threads that run procedures of guarded commands on a heap. It knows nothing of Java.
+//! BIR, the intermediate representation of programs: threads that run procedures of three-address
+//! commands on a heap. It knows nothing of Java.
 //!
-//! `docs/reference/bir.md` gives the meaning of each command, and the text form.
+//! `model` and `code` define it, `text` prints and parses it, and `validate` checks it. The other
+//! files are small analyses that several engines share. The manual gives each command's meaning.
 
+mod arithmetic;
+mod call_graph;
 mod code;
 mod focus;
 mod liveness;
@@ -14,8 +18,10 @@ mod text;
 mod unfolding;
 mod validate;
 
-pub(crate) use code::{Code, Command, Gap, Handler, Op, Operand, Variable, positions, retain};
-pub(crate) use focus::reaching;
+pub(crate) use call_graph::reaching;
+pub(crate) use code::{
+    Code, Command, Gap, Handler, Insertion, Op, Operand, Variable, positions, retain,
+};
 pub(crate) use liveness::Liveness;
 pub(crate) use model::{
     ConstId, Constant, Content, Field, FieldId, Global, GlobalId, Local, Method, MethodId, Model,
@@ -27,3 +33,12 @@ pub(crate) use prefix::SingleThreadedPrefix;
 pub(crate) use relevance::Relevance;
 pub(crate) use text::{Names, Spelt, parse, token_ranges, write_code};
 pub(crate) use validate::{Part, validate};
+
+/// Parses the declarations of a model that starts with `main`.
+#[cfg(test)]
+fn parsed(declarations: &str) -> Result<Model, String> {
+    use crate::base::source::{Source, Sources};
+    let text = format!("bir 1\nstart main\n{declarations}\nend\n");
+    let source = Source::decode("a.bir".as_ref(), text.clone().into()).ok().unwrap();
+    parse(&text, Sources::default().add(source)).map_err(|error| error.message)
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 
-use super::{Code, Op, Operand, Scalar, Trap};
+use super::{Builtin, Code, Command, Op, Operand, Order, Scalar, Trap};
 use crate::property::Temporal;
 
 macro_rules! ids {
@@ -135,6 +135,8 @@ pub(crate) struct Field {
     pub is_volatile: bool,
     /// A trace shows each write to it, even the library's.
     pub is_shown: bool,
+    /// A compiler has added it, so a trace leaves it out.
+    pub is_synthetic: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -143,6 +145,22 @@ pub(crate) struct Global {
     pub scalar: Scalar,
     pub is_volatile: bool,
     pub initial: Option<Operand>,
+    /// As for a field.
+    pub is_synthetic: bool,
+    /// It is part of the runtime library, so a recording does not list it.
+    pub is_library: bool,
+}
+
+impl Field {
+    pub fn new(owner: TypeId, name: String, scalar: Scalar, is_volatile: bool) -> Self {
+        Self { owner, name, scalar, is_volatile, is_shown: false, is_synthetic: false }
+    }
+}
+
+impl Global {
+    pub fn new(name: String, scalar: Scalar, is_volatile: bool) -> Self {
+        Self { name, scalar, is_volatile, initial: None, is_synthetic: false, is_library: false }
+    }
 }
 
 /// An object that is there when a run begins.
@@ -179,7 +197,11 @@ pub(crate) struct Procedure {
     pub is_apart: bool,
     /// Its races are meant, so none of its accesses is reported as half of one.
     pub is_trusted: bool,
-    pub order: Option<super::Order>,
+    pub order: Option<Order>,
+    /// A trace shows a call of it as `new T(…)`.
+    pub is_constructor: bool,
+    /// Its first parameter is the object on which it is called.
+    pub has_receiver: bool,
     pub code: Code,
 }
 
@@ -217,26 +239,26 @@ impl Model {
     }
 
     /// Whether a command only computes its result, and so can go if that is not needed.
-    pub fn only_computes(&self, code: &Code, command: &super::Command) -> bool {
+    pub fn only_computes(&self, code: &Code, command: &Command) -> bool {
         match command.op {
-            super::Op::Call(callee) => self[callee].is_pure,
+            Op::Call(callee) => self[callee].is_pure,
             _ => command.is_pure(&code.locals),
         }
     }
 
     pub fn has_weak_orders(&self) -> bool {
-        self.procedures.iter().filter_map(|procedure| procedure.order).any(super::Order::is_weak)
+        self.procedures.iter().filter_map(|procedure| procedure.order).any(Order::is_weak)
     }
 
     pub fn starts_threads(&self) -> bool {
-        self.commands().any(|command| matches!(command.op, super::Op::Spawn(_)))
+        self.commands().any(|command| matches!(command.op, Op::Spawn(_)))
     }
 
-    pub fn uses(&self, builtin: super::Builtin) -> bool {
+    pub fn uses(&self, builtin: Builtin) -> bool {
         self.commands().any(|command| command.op == builtin.into())
     }
 
-    pub fn commands(&self) -> impl Iterator<Item = &super::Command> {
+    pub fn commands(&self) -> impl Iterator<Item = &Command> {
         self.procedures.iter().flat_map(|procedure| &procedure.code.commands)
     }
 }

@@ -138,18 +138,6 @@ impl Test {
             Self::Ge => Self::Le,
         }
     }
-
-    #[inline]
-    pub fn passes(self, left: i64, right: i64) -> bool {
-        match self {
-            Self::Eq => left == right,
-            Self::Ne => left != right,
-            Self::Lt => left < right,
-            Self::Le => left <= right,
-            Self::Gt => left > right,
-            Self::Ge => left >= right,
-        }
-    }
 }
 
 words! {
@@ -272,11 +260,18 @@ words! {
     }
 }
 
+/// The kinds of an operation's operands and of its result.
+#[derive(PartialEq)]
+pub(super) struct Signature {
+    pub operands: Vec<Kind>,
+    pub result: Option<Kind>,
+}
+
 impl Builtin {
-    /// The kinds of its operands and of its result. Some take or give any kind, which is `generic`.
-    pub fn signature(self, generic: Kind) -> (Vec<Kind>, Option<Kind>) {
+    /// Some take or give any kind, which is `generic`.
+    pub(super) fn signature(self, generic: Kind) -> Signature {
         use Kind::{Double, Float, Int, Long, Ref};
-        match self {
+        let (operands, result) = match self {
             Self::Neg if generic == Ref => (vec![Int], Some(Int)),
             Self::Neg => (vec![generic], Some(generic)),
             Self::Bits => match generic {
@@ -315,6 +310,7 @@ impl Builtin {
             | Self::NotifyEvery
             | Self::Become
             | Self::Join => (vec![Ref], None),
-        }
+        };
+        Signature { operands, result }
     }
 }

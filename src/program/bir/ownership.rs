@@ -1,8 +1,11 @@
-//! Which locals certainly hold an object, and which one that no other thread can reach yet.
+//! Which locals certainly hold an object, and which hold one that no other thread can reach yet.
+//!
+//! This is a forward "must" analysis over the whole call graph, without calling contexts.
 
 use fixedbitset::FixedBitSet;
 
-use super::{Builtin, Command, Local, Model, Op, Operand, ProcId};
+use super::Builtin::{Length, Like, Load, Lock, NotNull, Store, Tag};
+use super::{Command, Local, Model, Op, Operand, ProcId};
 
 /// Of the locals before one command.
 #[derive(Clone, PartialEq)]
@@ -89,14 +92,14 @@ impl Ownership {
     fn leaked(&self, model: &Model, command: &Command) -> impl Iterator<Item = Local> {
         let leaks = move |position: usize| match command.op {
             Op::Put(_) => position == 1,
-            Op::Builtin(Builtin::Store) => position == 2,
+            Op::Builtin(Store) => position == 2,
             Op::Call(_) | Op::Dispatch(_) => {
                 model.callees(&command.op).any(|callee| self.leaks[callee.index()][position])
             }
             Op::Get(_) | Op::Is(_) | Op::Cast(_) | Op::Branch(..) | Op::Fail(_) | Op::Mark(..) => {
                 false
             }
-            Op::Builtin(Builtin::Load | Builtin::Length | Builtin::NotNull | Builtin::Tag) => false,
+            Op::Builtin(Load | Length | NotNull | Tag) => false,
             _ => true,
         };
         let operands = command.operands.iter().enumerate();
@@ -116,20 +119,9 @@ impl Ownership {
             return;
         };
         let command = &code.commands[at];
-        let needs_object = matches!(
-            command.op,
-            Op::Get(_)
-                | Op::Put(_)
-                | Op::Dispatch(_)
-                | Op::Spawn(_)
-                | Op::Builtin(
-                    Builtin::Load
-                        | Builtin::Store
-                        | Builtin::Length
-                        | Builtin::NotNull
-                        | Builtin::Lock
-                )
-        );
+        let needs_object =
+            matches!(command.op, Op::Get(_) | Op::Put(_) | Op::Dispatch(_) | Op::Spawn(_))
+                || matches!(command.op, Op::Builtin(Load | Store | Length | NotNull | Lock));
         for callee in model.callees(&command.op) {
             let mut entry = Known::nothing(model[callee].code.locals.len());
             for (&operand, position) in
@@ -139,11 +131,8 @@ impl Ownership {
                     command.operands.iter().filter(|other| **other == operand).count() == 1;
                 let is_fresh =
                     known.is_fresh(operand) && is_alone && !matches!(command.op, Op::Spawn(_));
-                entry.set(
-                    Local::at(position),
-                    known.is_object(operand) || needs_object && position == 0,
-                    is_fresh,
-                );
+                let is_object = known.is_object(operand) || needs_object && position == 0;
+                entry.set(Local::at(position), is_object, is_fresh);
             }
             pending.extend(meet(&mut self.known[callee.index()][0], &entry).then_some((callee, 0)));
         }
@@ -162,13 +151,10 @@ impl Ownership {
             known.objects.insert(first.index());
         }
         if let Some(to) = command.to {
-            let is_new = matches!(command.op, Op::New(_) | Op::Builtin(Builtin::Like));
+            let is_new = matches!(command.op, Op::New(_) | Op::Builtin(Like));
             let is_copy = command.op == Op::Copy && known.is_object(command.operands[0]);
             known.set(to, is_new || is_copy || matches!(command.op, Op::Intern(_)), is_new);
         }
-        let next = command.op.falls_through().then_some(at + 1);
-        next.into_iter()
-            .chain(command.op.targets().map(|target| target as usize))
-            .for_each(|target| flow(target, &known));
+        code.normal_successors(at).for_each(|next| flow(next, &known));
     }
 }

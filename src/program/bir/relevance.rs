@@ -5,9 +5,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{
-    Builtin, Command, FieldId, GlobalId, Local, MethodId, Model, Op, Operand, ProcId, Scalar,
-};
+use super::{Builtin, Command, FieldId, GlobalId, Local, MethodId, Model, Op, ProcId, Scalar};
 
 pub(crate) struct Relevance {
     /// The first node of each procedure, which is its result. Its locals follow.
@@ -29,8 +27,14 @@ impl Relevance {
             next - count
         };
         let globals = take(model.globals.len());
-        let procedures = model.procedures.iter().map(|p| take(1 + p.code.locals.len())).collect();
-        let arity = |cases: &[(_, ProcId)]| cases.first().map_or(0, |c| model[c.1].code.parameters);
+        let procedures = model
+            .procedures
+            .iter()
+            .map(|procedure| take(1 + procedure.code.locals.len()))
+            .collect();
+        let arity = |cases: &[(_, ProcId)]| {
+            cases.first().map_or(0, |&(_, case)| model[case].code.parameters)
+        };
         let methods = model.methods.iter().map(|method| take(1 + arity(&method.cases))).collect();
         let mut matters = FixedBitSet::with_capacity(next);
         matters.insert_range(..);
@@ -90,12 +94,10 @@ impl Relevance {
 
     /// Whether this command's use of a local matters.
     pub fn read(&self, model: &Model, procedure: ProcId, command: &Command, local: Local) -> bool {
-        let uses = command
-            .operands
-            .iter()
-            .enumerate()
-            .filter(|&(_, operand)| *operand == Operand::Local(local));
-        uses.into_iter().any(|(position, _)| self.operand(model, procedure, command, position))
+        let mut operands = command.operands.iter().enumerate();
+        operands.any(|(at, operand)| {
+            operand.local() == Some(local) && self.operand(model, procedure, command, at)
+        })
     }
 
     pub fn operand(

@@ -1,6 +1,7 @@
 //! What every consumer of a model may take for granted: that kinds agree, that control stays in
 //! each procedure, and that no local is read before it is assigned.
 
+use super::operators::Signature;
 use super::{
     Binary, Builtin, Code, Command, ConstId, Content, Gap, GlobalId, Kind, Liveness, MethodId,
     Model, Op, Operand, ProcId, Scalar, Test,
@@ -18,8 +19,6 @@ pub(crate) enum Part {
     Temporal(usize),
 }
 
-type Signature = (Vec<Kind>, Option<Kind>);
-
 pub(crate) fn validate(model: &Model) -> Result<(), (Part, String)> {
     for (at, global) in model.globals.iter().enumerate() {
         let checked = global.initial.map_or(Ok(()), |value| fits(value, global.scalar));
@@ -29,9 +28,9 @@ pub(crate) fn validate(model: &Model) -> Result<(), (Part, String)> {
         constant(model, id).map_err(|fault| (Part::Constant(id), fault))?;
     }
     for (at, method) in model.methods.iter().enumerate() {
-        let mut signatures = method.cases.iter().map(|case| signature_of(&model[case.1].code));
+        let mut signatures = method.cases.iter().map(|&(_, case)| signature_of(&model[case].code));
         let Some(first) = signatures.next() else { continue };
-        if first.0.first() != Some(&Kind::Ref) || signatures.any(|other| other != first) {
+        if first.operands.first() != Some(&Kind::Ref) || signatures.any(|other| other != first) {
             let fault = "its procedures must have one signature, which begins with a `ref`";
             return Err((Part::Method(MethodId::at(at)), fault.to_owned()));
         }
@@ -109,7 +108,7 @@ fn constant(model: &Model, id: ConstId) -> Result<(), String> {
 }
 
 fn signature_of(code: &Code) -> Signature {
-    (code.parameter_kinds(), code.result.map(Scalar::kind))
+    Signature { operands: code.parameter_kinds(), result: code.result.map(Scalar::kind) }
 }
 
 fn procedure(model: &Model, id: ProcId) -> Result<(), (Part, String)> {
@@ -139,7 +138,7 @@ fn procedure(model: &Model, id: ProcId) -> Result<(), (Part, String)> {
 fn command(model: &Model, code: &Code, command: &Command) -> Result<(), String> {
     let given: Vec<_> = command.operands.iter().map(|&operand| code.kind(operand)).collect();
     let to = command.to.map(|to| code.kind(to));
-    let (wanted, result) = signature(model, code, &command.op, &given, to)?;
+    let Signature { operands: wanted, result } = signature(model, code, &command.op, &given, to)?;
     if given != wanted {
         return Err(format!("the operands are {}, and must be {}", kinds(&given), kinds(&wanted)));
     }
@@ -163,7 +162,7 @@ fn signature(
     let first = given.first().copied().unwrap_or(Int);
     let number = if first == Ref { Int } else { first };
     let integer = if first == Long { Long } else { Int };
-    Ok(match *op {
+    let (operands, result) = match *op {
         Op::Copy => (vec![first], Some(first)),
         Op::Binary(op) if op.is_shift() => (vec![integer, Int], Some(integer)),
         Op::Binary(op) if op.is_comparison() => (vec![number; 2], Some(Int)),
@@ -172,11 +171,11 @@ fn signature(
         Op::Convert(Scalar::Ref | Scalar::Boolean) => return Err("no number has that type".into()),
         Op::Convert(scalar) => (vec![number], Some(scalar.kind())),
         Op::Math(function) => (vec![Double; function.arity()], Some(Double)),
-        Op::Builtin(Builtin::Load) => Builtin::Load.signature(to.unwrap_or(Int)),
-        Op::Builtin(builtin) => builtin.signature(given.last().copied().unwrap_or(Int)),
+        Op::Builtin(Builtin::Load) => return Ok(Builtin::Load.signature(to.unwrap_or(Int))),
+        Op::Builtin(builtin) => return Ok(builtin.signature(*given.last().unwrap_or(&Int))),
         Op::Branch(Test::Eq | Test::Ne, _) if first == Ref => (vec![Ref; 2], None),
         Op::Branch(..) => (vec![integer; 2], None),
-        Op::Switch(ref cases, _) if cases.is_sorted_by(|a, b| a.0 < b.0) => (vec![Int], None),
+        Op::Switch(ref cases, _) if cases.is_sorted_by(|(a, _), (b, _)| a < b) => (vec![Int], None),
         Op::Switch(..) => return Err("the cases must be in rising order".into()),
         Op::Gap(Gap::Unlinked, _) if !given.is_empty() => {
             (vec![if first == Ref { Ref } else { Int }], None)
@@ -188,8 +187,9 @@ fn signature(
         Op::Is(_) => (vec![Ref], Some(Int)),
         Op::Cast(_) => (vec![Ref], None),
         Op::Intern(ty) => {
-            let is_own = |owner| model.lineage(ty).any(|ancestor| ancestor == owner);
-            let fields: Vec<_> = model.fields.iter().filter(|field| is_own(field.owner)).collect();
+            let is_inherited = |owner| model.lineage(ty).any(|ancestor| ancestor == owner);
+            let fields: Vec<_> =
+                model.fields.iter().filter(|field| is_inherited(field.owner)).collect();
             match fields[..] {
                 [only] if only.scalar.kind().is_integer() => (vec![Int], Some(Ref)),
                 _ => return Err("the record must have one field, an integer".into()),
@@ -199,22 +199,25 @@ fn signature(
         Op::Put(field) => (vec![Ref, model[field].scalar.kind()], None),
         Op::Read(global) => (vec![], Some(model[global].scalar.kind())),
         Op::Write(global) => (vec![model[global].scalar.kind()], None),
-        Op::Call(callee) => signature_of(&model[callee].code),
+        Op::Call(callee) => return Ok(signature_of(&model[callee].code)),
         Op::Dispatch(method) => match model[method].cases.first() {
-            Some(&(_, callee)) => signature_of(&model[callee].code),
+            Some(&(_, callee)) => return Ok(signature_of(&model[callee].code)),
             None => ([Ref].iter().chain(given.iter().skip(1)).copied().collect(), to),
         },
-        Op::Once(callee) if signature_of(&model[callee].code) == (vec![], None) => (vec![], None),
+        Op::Once(callee)
+            if model[callee].code.parameters == 0 && model[callee].code.result.is_none() =>
+        {
+            (vec![], None)
+        }
         Op::Once(_) => return Err("the procedure must have no parameter and no result".into()),
         Op::Mark(_, test) => {
             (test.map(|test| model[test].code.parameter_kinds()).unwrap_or_default(), None)
         }
         Op::Spawn(callee)
-            if model[callee]
-                .code
-                .commands
-                .first()
-                .is_some_and(|entry| matches!(entry.op, Op::Mark(..))) =>
+            if matches!(
+                model[callee].code.commands[..],
+                [Command { op: Op::Mark(..), .. }, ..]
+            ) =>
         {
             return Err("a thread must not begin at a mark".into());
         }
@@ -226,5 +229,26 @@ fn signature(
             (vec![Ref], None)
         }
         Op::Fail(_) => return Err("the property is not declared".into()),
-    })
+    };
+    Ok(Signature { operands, result })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_broken_rule_is_named() {
+        for (body, fault) in [
+            ("%n = 1", "control runs off its end"),
+            ("%n = %n + 1\nreturn", "a local may be read before it is assigned"),
+            ("%n = 1 + 1L\nreturn", "the operands are (int, long), and must be (int, int)"),
+            ("%n = 1L\nreturn", "the result must go to a local of `long`"),
+            ("top:\nswitch 0 {2 -> top, 1 -> top} else top", "the cases must be in rising order"),
+            ("spawn main(null, 0)\nreturn", "the procedure must take (ref)"),
+            ("fail lost(null)\nreturn", "the property is not declared"),
+        ] {
+            let refusal =
+                crate::program::bir::parsed(&format!("proc main()\nlocal %n: int\n{body}"));
+            assert_eq!(refusal.err().as_deref(), Some(fault));
+        }
+    }
 }

@@ -13,7 +13,7 @@ use super::observer::Observer;
 use super::{Options, Place, Property, Reduction};
 use crate::program::bir::{
     Binary, Builtin, Code, Command, FieldId, Gap, GlobalId, Kind, Liveness, Local, Math, Model, Op,
-    Operand, Order, ProcId, Relevance, Scalar, Test, Trap,
+    Operand, Order, ProcId, Procedure, Relevance, Scalar, Test, Trap,
 };
 
 /// Marks an operand as an index into [`Program::literals`], and not a local.
@@ -223,8 +223,12 @@ impl<'m> Program<'m> {
         self.observer.is_some() || self.watches_time || self.drops_runs
     }
 
+    pub fn procedure(&self, pc: u32) -> &'m Procedure {
+        &self.model[self.owner(pc)]
+    }
+
     pub fn code(&self, pc: u32) -> &'m Code {
-        &self.model[self.owner(pc)].code
+        &self.procedure(pc).code
     }
 
     pub fn command(&self, pc: u32) -> &'m Command {
@@ -237,11 +241,11 @@ impl<'m> Program<'m> {
     }
 
     pub fn is_users(&self, pc: u32) -> bool {
-        self.model[self.owner(pc)].file.is_some()
+        self.procedure(pc).file.is_some()
     }
 
     pub fn place(&self, pc: u32) -> Option<Place> {
-        Some(Place { file: self.model[self.owner(pc)].file.clone()?, line: self.command(pc).line })
+        Some(Place { file: self.procedure(pc).file.clone()?, line: self.command(pc).line })
     }
 
     /// The locals that a state keeps of a frame.

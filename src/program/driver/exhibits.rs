@@ -13,7 +13,7 @@ use crate::abstraction::Table;
 use crate::base::deadline::Deadline;
 use crate::program::bir::{Model, Operand, ProcId, Scalar, Target};
 use crate::program::checker::{Outcome, Replayer, Report, Tokens};
-use crate::program::reduce::{Family, Library, type_of, value_of};
+use crate::program::reduce::{Family, Library, value_of};
 
 /// For deriving the tables that no verdict needed.
 const TIME_FOR_TABLES: Duration = Duration::from_secs(10);
@@ -119,7 +119,8 @@ impl Compiler {
         let replayer = Replayer::new(&search.model, &search.options, None);
         self.for_a_while(|compiler| {
             let mut token = |family, number: Operand| {
-                let domain = compiler.domain(Family(family), type_of(number.kind(&[]).scalar()))?;
+                let domain =
+                    compiler.domain(Family(family), number.kind(&[]).scalar().concrete())?;
                 Some(domain.tokens[domain.classifier.token_of(&value_of(number))?].clone())
             };
             for (property, outcome) in &mut report.outcomes {

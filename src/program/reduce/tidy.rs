@@ -58,6 +58,7 @@ fn drop_variables(model: &mut Model) {
     retain(&mut model.globals, &globals);
     // Traces are told on the whole model.
     model.types.iter_mut().for_each(|ty| ty.labels.clear());
+    model.procedures.iter_mut().for_each(|procedure| procedure.is_constructor = false);
 }
 
 fn values(content: &mut Content) -> Vec<&mut Operand> {

@@ -1,10 +1,11 @@
 //! Parses a procedure.
 
 use super::declarations::{Parser, Scope, scalar};
+use super::implied;
 use super::tokens::{Line, Parsed, Token};
 use crate::program::bir::{
     Binary, Builtin, Code, Command, FieldId, Gap, GlobalId, Handler, Local, Math, MethodId, Op,
-    Operand, Part, PredicateId, ProcId, Procedure, Test, TypeId, Variable,
+    Operand, Order, Part, PredicateId, ProcId, Procedure, Test, TypeId, Variable,
 };
 
 struct Body<'p> {
@@ -37,8 +38,10 @@ impl Parser {
         let is_pure = !is_atomic && head.eat("pure");
         let is_apart = !is_atomic && !is_pure && head.eat("apart");
         let is_trusted = head.eat("trusted");
-        let order =
-            crate::program::bir::Order::ALL.iter().copied().find(|order| head.eat(order.word()));
+        let order = Order::ALL.iter().copied().find(|order| head.eat(order.word()));
+        let is_constructor = head.eat("constructor") || implied::is_constructor(&name);
+        let has_receiver =
+            body.code.parameters > 0 && head.eat("receiver") || implied::has_receiver(&body.code);
         let file = head.eat("in").then(|| head.text()).transpose()?;
         for mut line in lines.iter().copied().filter(Line::is_label) {
             body.labels.declare(line.name()?, line.last)?;
@@ -53,8 +56,18 @@ impl Parser {
         let Body { mut code, targets, .. } = body;
         code.retarget(|label| targets[label as usize]);
         self.places.extend(places);
-        let procedure =
-            Procedure { name, file, is_atomic, is_pure, is_apart, is_trusted, order, code };
+        let procedure = Procedure {
+            name,
+            file,
+            is_atomic,
+            is_pure,
+            is_apart,
+            is_trusted,
+            order,
+            is_constructor,
+            has_receiver,
+            code,
+        };
         self.model.procedures.push(procedure);
         Ok(())
     }

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::VERSION;
 use super::tokens::{self, Line, Parsed, Token};
+use super::{VERSION, implied};
 use crate::base::diagnostic::{Code, Diagnostic, duplicate, quoted};
 use crate::base::source::{FileId, Span};
 use crate::program::bir::{
@@ -193,16 +193,7 @@ impl Parser {
             }
             "only" => {
                 let name = line.name()?;
-                let known = self
-                    .model
-                    .properties
-                    .iter()
-                    .chain(self.model.temporals.iter().map(|temporal| &temporal.name));
-                if !known
-                    .map(String::as_str)
-                    .chain(["deadlock", "race"])
-                    .any(|property| property == name)
-                {
+                if !self.is_property(&name) {
                     let error = Diagnostic::new(Code::UnknownName, "there is no such property");
                     return Err(error
                         .at(line.span, "named here")
@@ -233,12 +224,15 @@ impl Parser {
         members.first().map_or(Ok(()), |stray| Err(stray.expected("a declaration")))
     }
 
+    fn is_property(&self, name: &str) -> bool {
+        let temporals = self.model.temporals.iter().map(|temporal| &temporal.name);
+        let declared = self.model.properties.iter().chain(temporals).map(String::as_str);
+        declared.chain(["deadlock", "race"]).any(|property| property == name)
+    }
+
     pub fn property_name(&self, line: &mut Line) -> Parsed<String> {
         let name = line.name()?;
-        if ["deadlock", "race"].contains(&&*name)
-            || self.model.properties.contains(&name)
-            || self.model.temporals.iter().any(|temporal| temporal.name == name)
-        {
+        if self.is_property(&name) {
             let message = format!("there is a property {} already", quoted(&name));
             let error = Diagnostic::new(Code::Duplicate, message).at(line.last, "given again here");
             return Err(error.help("choose another name"));
@@ -263,14 +257,9 @@ impl Parser {
         let supers = line.eat("is").then(|| line.list(|line| self.supertype(line, false)));
         let supers = supers.transpose()?.unwrap_or_default();
         let tag = line.eat("tag").then(|| self.constant_name(line)).transpose()?;
-        let labels = line.eat("label").then(|| line.list(Line::text)).transpose()?;
-        self.model.types.push(Type {
-            name,
-            shape,
-            supers,
-            labels: labels.unwrap_or_default(),
-            tag,
-        });
+        let labels = line.eat("label").then(|| line.list(Line::text));
+        let labels = labels.transpose()?.unwrap_or_default();
+        self.model.types.push(Type { name, shape, supers, labels, tag });
         Ok(())
     }
 
@@ -283,12 +272,15 @@ impl Parser {
             let name = line.name()?;
             line.expect(":")?;
             let scalar = scalar(&mut line)?;
+            let (is_volatile, is_shown) = (line.eat("volatile"), line.eat("shown"));
+            let is_synthetic = line.eat("synthetic") || implied::is_synthetic(&name);
             self.model.fields.push(Field {
                 owner,
                 name,
                 scalar,
-                is_volatile: line.eat("volatile"),
-                is_shown: line.eat("shown"),
+                is_volatile,
+                is_shown,
+                is_synthetic,
             });
             line.finish()?;
         }
@@ -300,11 +292,8 @@ impl Parser {
         line.expect("of")?;
         let element = scalar(line)?;
         let bound = (element == Scalar::Ref && line.eat("to")).then(|| self.types.read(line));
-        self.add_type(
-            name,
-            Shape::Array { element, bound: bound.transpose()?.map(TypeId::at) },
-            line,
-        )
+        let bound = bound.transpose()?.map(TypeId::at);
+        self.add_type(name, Shape::Array { element, bound }, line)
     }
 
     fn global(&mut self, line: &mut Line) -> Parsed<()> {
@@ -312,8 +301,17 @@ impl Parser {
         let name = line.name()?;
         line.expect(":")?;
         let (scalar, is_volatile) = (scalar(line)?, line.eat("volatile"));
+        let is_synthetic = line.eat("synthetic") || implied::is_synthetic(&name);
+        let is_library = line.eat("library") || implied::is_library(&name);
         let initial = line.eat("=").then(|| self.literal(line)).transpose()?;
-        self.model.globals.push(Global { name, scalar, is_volatile, initial });
+        self.model.globals.push(Global {
+            name,
+            scalar,
+            is_volatile,
+            initial,
+            is_synthetic,
+            is_library,
+        });
         Ok(())
     }
 

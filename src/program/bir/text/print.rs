@@ -4,11 +4,11 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use logos::Logos;
 
-use super::VERSION;
 use super::tokens::Token;
+use super::{VERSION, implied};
 use crate::program::bir::{
-    Code, Command, ConstId, Constant, Content, Local, Model, Op, Operand, Procedure, Scalar, Shape,
-    TypeId,
+    Code, Command, ConstId, Constant, Content, Local, Model, Op, Operand, Order, ProcId, Procedure,
+    Scalar, Shape, TypeId,
 };
 
 /// How the ids in some code are written.
@@ -96,9 +96,7 @@ pub(crate) fn write_code(
         writeln!(out, "  local {}", commas(group.iter().copied().map(declared)))?;
     }
     let mut is_target = vec![false; code.commands.len() + 1];
-    let caught = code.catches.iter().flatten().map(|handler| handler.target);
-    let jumps = code.commands.iter().flat_map(|command| command.op.targets());
-    jumps.chain(caught).for_each(|target| is_target[target as usize] = true);
+    code.targets().for_each(|target| is_target[target as usize] = true);
     let (mut line, mut handlers) = (0, &[][..]);
     for (at, command) in code.commands.iter().enumerate() {
         if is_target[at] {
@@ -108,11 +106,11 @@ pub(crate) fn write_code(
             writeln!(out, "  line {line}")?;
         }
         if std::mem::replace(&mut handlers, code.handlers(command)) != handlers {
-            let each = handlers.iter().map(|handler| {
+            let clauses = handlers.iter().map(|handler| {
                 let ty = handler.ty.map(|ty| format!(": {}", names.ty(ty))).unwrap_or_default();
                 format!(" {}{ty} -> L{}", printer.local(handler.to), handler.target)
             });
-            writeln!(out, "  catch{}", each.collect::<Vec<_>>().join(","))?;
+            writeln!(out, "  catch{}", clauses.collect::<Vec<_>>().join(","))?;
         }
         let to = command.to.map(|to| format!("{} = ", printer.local(to))).unwrap_or_default();
         writeln!(out, "    {to}{}", printer.command(command))?;
@@ -202,11 +200,9 @@ impl Names for Model {
             Op::Dispatch(id) => &self[id].name,
             Op::Mark(id, None) => &self[id].name,
             Op::Mark(id, Some(test)) => {
-                return Some(format!(
-                    "{} if {}",
-                    Spelt::Name(&self[id].name),
-                    Spelt::Name(&self[test].name)
-                ));
+                let (predicate, test) =
+                    (Spelt::Name(&self[id].name), Spelt::Name(&self[test].name));
+                return Some(format!("{predicate} if {test}"));
             }
             _ => return None,
         };
@@ -216,8 +212,7 @@ impl Names for Model {
 
 impl Display for Model {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let procedure =
-            |id| Spelt::Name(&self.procedures[crate::program::bir::ProcId::index(id)].name);
+        let procedure = |id: ProcId| Spelt::Name(&self[id].name);
         writeln!(f, "bir {VERSION}\n\nstart {}", procedure(self.start))?;
         self.properties
             .iter()
@@ -236,8 +231,13 @@ impl Display for Model {
         writeln!(f)?;
         for global in &self.globals {
             let initial = global.initial.map(|value| format!(" = {}", literal(value, self)));
-            let declared = variable(&global.name, global.scalar, global.is_volatile);
-            writeln!(f, "global {declared}{}", initial.unwrap_or_default())?;
+            let attributes = words([
+                ("volatile", global.is_volatile),
+                ("synthetic", global.is_synthetic && !implied::is_synthetic(&global.name)),
+                ("library", global.is_library && !implied::is_library(&global.name)),
+            ]);
+            let (name, ty) = (Spelt::Name(&global.name), global.scalar.word());
+            writeln!(f, "global {name}: {ty}{attributes}{}", initial.unwrap_or_default())?;
         }
         for (at, constant) in self.constants.iter().enumerate() {
             let mutable = if constant.is_mutable { " mutable" } else { "" };
@@ -257,34 +257,30 @@ impl Display for Model {
         }
         for declared in &self.procedures {
             let file = declared.file.as_ref().map(|file| format!(" in {}", Spelt::Text(file)));
-            let sort = match declared {
-                Procedure { is_atomic: true, .. } => " atomic",
-                Procedure { is_pure: true, .. } => " pure",
-                Procedure { is_apart: true, .. } => " apart",
-                _ => "",
-            };
-            write!(f, "\nproc {}", Spelt::Name(&declared.name))?;
-            let trusted = if declared.is_trusted { " trusted" } else { "" };
-            let order =
-                declared.order.map(|order| format!(" {}", order.word())).unwrap_or_default();
-            write_code(
-                f,
-                &declared.code,
-                &format!("{sort}{trusted}{order}{}", file.unwrap_or_default()),
-                self,
-            )?;
+            let Procedure { name, code, is_atomic, is_pure, is_apart, order, .. } = declared;
+            let attributes = words([
+                ("atomic", *is_atomic),
+                ("pure", *is_pure && !is_atomic),
+                ("apart", *is_apart && !is_atomic && !is_pure),
+                ("trusted", declared.is_trusted),
+                (order.map_or("", Order::word), order.is_some()),
+                ("constructor", declared.is_constructor && !implied::is_constructor(name)),
+                ("receiver", declared.has_receiver && !implied::has_receiver(code)),
+            ]);
+            write!(f, "\nproc {}", Spelt::Name(name))?;
+            write_code(f, code, &(attributes + &file.unwrap_or_default()), self)?;
         }
         writeln!(f, "\nend")
     }
 }
 
-fn variable(name: &str, scalar: Scalar, is_volatile: bool) -> String {
-    format!(
-        "{}: {}{}",
-        Spelt::Name(name),
-        scalar.word(),
-        if is_volatile { " volatile" } else { "" }
-    )
+/// The attributes that are present, each after a space.
+fn words<const N: usize>(attributes: [(&str, bool); N]) -> String {
+    attributes
+        .iter()
+        .filter(|(_, is_present)| *is_present)
+        .flat_map(|(word, _)| [" ", word])
+        .collect()
 }
 
 impl Model {
@@ -309,19 +305,23 @@ impl Model {
             clause("label", declared.labels.iter().map(|l| Spelt::Text(l).to_string()).collect());
         writeln!(f, "{}{tag}{labels}", types("is", &declared.supers))?;
         self.fields.iter().filter(|field| field.owner == id).try_for_each(|field| {
-            let shown = if field.is_shown { " shown" } else { "" };
-            writeln!(f, "  field {}{shown}", variable(&field.name, field.scalar, field.is_volatile))
+            let attributes = words([
+                ("volatile", field.is_volatile),
+                ("shown", field.is_shown),
+                ("synthetic", field.is_synthetic && !implied::is_synthetic(&field.name)),
+            ]);
+            writeln!(f, "  field {}: {}{attributes}", Spelt::Name(&field.name), field.scalar.word())
         })
     }
 
     fn content(&self, constant: &Constant) -> String {
         match &constant.content {
             Content::Fields(all) => {
-                let each = all.iter().map(|&(field, value)| {
+                let fields = all.iter().map(|&(field, value)| {
                     let name = self.member(&Op::Get(field)).unwrap_or_default();
                     format!("{name} = {}", literal(value, self))
                 });
-                format!("{{{}}}", commas(each))
+                format!("{{{}}}", commas(fields))
             }
             Content::Elements(all) => {
                 let is_text = self[constant.ty].element() == Some(Scalar::Char);

@@ -29,19 +29,26 @@ pub(super) enum Token {
     Break,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Lexeme<'a> {
+    token: Token,
+    text: &'a str,
+    span: Span,
+}
+
 /// The tokens of a line that have not been read yet.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
-    rest: &'a [(Token, &'a str, Span)],
+    rest: &'a [Lexeme<'a>],
     /// The last token that was read, or else the first.
     pub last: Span,
     pub span: Span,
 }
 
-pub(super) fn lex(text: &str, file: FileId) -> Parsed<Vec<(Token, &str, Span)>> {
+pub(super) fn lex(text: &str, file: FileId) -> Parsed<Vec<Lexeme<'_>>> {
     let spanned = Token::lexer(text).spanned().map(|(token, range)| {
         let (spelling, span) = (&text[range.clone()], Span::new(file, range));
-        token.map(|token| (token, spelling, span)).map_err(|()| {
+        token.map(|token| Lexeme { token, text: spelling, span }).map_err(|()| {
             Diagnostic::new(
                 Code::StrayCharacter,
                 format!("{} is no token of BIR", quoted(spelling)),
@@ -58,28 +65,27 @@ pub(crate) fn token_ranges(text: &str) -> impl Iterator<Item = std::ops::Range<u
     Token::lexer(text).spanned().map(|(_, range)| range)
 }
 
-pub(super) fn lines<'a>(tokens: &'a [(Token, &'a str, Span)]) -> Vec<Line<'a>> {
-    let line = |rest: &'a [(Token, &'a str, Span)]| {
-        let (first, last) = (rest.first()?.2, rest.last()?.2);
+pub(super) fn lines<'a>(tokens: &'a [Lexeme<'a>]) -> Vec<Line<'a>> {
+    let line = |rest: &'a [Lexeme<'a>]| {
+        let (first, last) = (rest.first()?.span, rest.last()?.span);
         Some(Line { rest, last: first, span: first.to(last) })
     };
-    tokens.split(|&(token, ..)| token == Token::Break).filter_map(line).collect()
+    tokens.split(|lexeme| lexeme.token == Token::Break).filter_map(line).collect()
 }
 
 impl<'a> Line<'a> {
     pub fn peek(&self) -> Option<(Token, &'a str)> {
-        self.rest.first().map(|&(token, text, _)| (token, text))
+        self.rest.first().map(|next| (next.token, next.text))
     }
 
     pub fn is_label(&self) -> bool {
-        matches!(self.rest, [(Token::Word, ..), (_, ":", _)])
+        matches!(self.rest, [Lexeme { token: Token::Word, .. }, Lexeme { text: ":", .. }])
     }
 
     pub fn take(&mut self, wanted: Token) -> Option<&'a str> {
-        let (&(_, text, span), rest) =
-            self.rest.split_first().filter(|&(&(token, ..), _)| token == wanted)?;
-        (self.rest, self.last) = (rest, span);
-        Some(text)
+        let (next, rest) = self.rest.split_first().filter(|(next, _)| next.token == wanted)?;
+        (self.rest, self.last) = (rest, next.span);
+        Some(next.text)
     }
 
     /// Reads a keyword or a sign, if it comes next.
@@ -182,7 +188,7 @@ impl<'a> Line<'a> {
 
     pub fn expected(&self, what: &str) -> Diagnostic {
         let (found, span, label) = match self.rest.first() {
-            Some(&(_, text, span)) => (quoted(text), span, "here"),
+            Some(next) => (quoted(next.text), next.span, "here"),
             None => ("the end of the line".to_owned(), self.last, "after this"),
         };
         Diagnostic::new(Code::Syntax, format!("expected {what}, but found {found}"))

@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::arithmetic::{self, int};
 use super::transaction::Effect;
 use super::{End, Flow, Machine, RunMode, Stop, Thread, fault, stuck, trap};
 use crate::program::bir::{Builtin, Gap, Kind, Op, ProcId, Trap};
@@ -74,7 +73,7 @@ impl Machine<'_> {
                     (self.value(me, a) as u32).wrapping_add(self.value(me, b) as u32).into()
                 }
                 Opcode::Binary(op, kind) => {
-                    let result = arithmetic::binary(op, kind, self.value(me, a), self.value(me, b));
+                    let result = op.apply(kind, self.value(me, a), self.value(me, b));
                     result.map_or(trap(Trap::Division), Ok)?
                 }
                 Opcode::Goto => jump_if!(true),
@@ -157,10 +156,10 @@ impl Machine<'_> {
         }
         let (a, b) = (self.value(me, instruction.a), self.value(me, instruction.b));
         Ok(match instruction.opcode {
-            Opcode::Neg(kind) => arithmetic::negated(kind, a),
-            Opcode::Convert(from, to) => arithmetic::converted(from, to, a),
+            Opcode::Neg(kind) => kind.negate(a),
+            Opcode::Convert(from, to) => from.convert(to, a),
             Opcode::Math(function) => {
-                let result = arithmetic::math(function, a, b);
+                let result = function.apply(a, b);
                 if self.program.compares_approximations
                     && rounding::is_approximate(function)
                     && rounding::is_rounded(f64::from_bits(result))
@@ -178,7 +177,7 @@ impl Machine<'_> {
             Opcode::Intern => fault("a value outside -128 to 127 is interned")?,
             Opcode::Spawn => self.spawn(me, instruction).map(|()| 0)?,
             Opcode::Choose(Kind::Int, matters) => {
-                int(self.choose(me, (a as i32).into(), (b as i32).into(), matters)? as i32)
+                u64::from(self.choose(me, (a as i32).into(), (b as i32).into(), matters)? as u32)
             }
             Opcode::Choose(_, matters) => self.choose(me, a as i64, b as i64, matters)? as u64,
             Opcode::Spinning(matters) => self.is_spinning(matters).into(),

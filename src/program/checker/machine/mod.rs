@@ -1,7 +1,7 @@
 //! Runs one thread of a state for one transaction, and takes the transaction back.
 
 mod access;
-mod arithmetic;
+
 mod calls;
 mod choices;
 mod happens_before_races;

@@ -27,9 +27,10 @@ impl Narrator<'_> {
     /// A call into the library, as the user would write it.
     pub(super) fn call(&mut self, thread: usize, frame: Frame) -> String {
         let program = self.machine.program;
-        let (name, code) = (&program.model[program.owner(frame.pc)].name, program.code(frame.pc));
+        let procedure = program.procedure(frame.pc);
+        let (name, code) = (&procedure.name, &procedure.code);
         let member = short_member(name);
-        let has_receiver = code.parameters > 0 && code.locals[0].name.as_deref() == Some("this");
+
         let arguments = self.calls.get(&(thread, frame.base)).map(|call| &call.arguments);
         let arguments = arguments.filter(|values| values.len() == code.parameters);
         let mut shown = arguments
@@ -37,10 +38,12 @@ impl Narrator<'_> {
             .flatten()
             .zip(&code.locals)
             .map(|(&value, local)| self.names.value(&self.machine, local.scalar, value));
-        let receiver = has_receiver.then(|| shown.next()).flatten();
+        let receiver = procedure.has_receiver.then(|| shown.next()).flatten();
         let arguments = shown.collect::<Vec<_>>().join(", ");
         match (member.split_once('.'), receiver) {
-            (Some((ty, "<init>")), _) => format!("new {ty}({arguments})"),
+            (parts, _) if procedure.is_constructor => {
+                format!("new {}({arguments})", parts.map_or(&*member, |(ty, _)| ty))
+            }
             (Some((_, method)), Some(receiver)) => format!("{receiver}.{method}({arguments})"),
             (Some(_), None) => format!("{member}({arguments})"),
             (None, _) => format!("initialises {}", short(name)),

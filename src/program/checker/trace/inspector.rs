@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::values::{Names, is_declared, short_member};
+use super::values::{Names, short_member};
 use crate::program::bir::{FieldId, GlobalId, Kind, Operand, Scalar, Target, TypeId};
 use crate::program::checker::layout::width;
 use crate::program::checker::machine::Machine;
@@ -42,9 +42,8 @@ impl<'t> Inspector<'t> {
     pub fn new(machine: &Machine, tokens: Tokens<'t>) -> Self {
         let model = machine.program.model;
         let (fields, globals) = model.users_variables();
-        let is_shown = |global: &GlobalId| {
-            is_declared(&model[*global].name) && !model[*global].name.starts_with("java.")
-        };
+        let is_shown =
+            |global: &GlobalId| !model[*global].is_synthetic && !model[*global].is_library;
         let globals = globals.into_iter().filter(is_shown).map(|global| (global, None)).collect();
         Self {
             tokens,
@@ -95,7 +94,7 @@ impl<'t> Inspector<'t> {
         let is_shown = |field: &FieldId| {
             let is_wanted =
                 !is_labelled || self.users_fields.contains(field) || model[*field].is_shown;
-            is_wanted && is_declared(&model[*field].name)
+            is_wanted && !model[*field].is_synthetic
         };
         all.filter(is_shown).collect()
     }

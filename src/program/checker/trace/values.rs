@@ -38,11 +38,6 @@ pub(super) fn short_member(name: &str) -> String {
     name.rsplit_once('.').map_or(name.to_owned(), |(ty, member)| format!("{}.{member}", short(ty)))
 }
 
-/// Whether a variable is written in a source, and not added by a compiler.
-pub(super) fn is_declared(name: &str) -> bool {
-    !name.rsplit('.').next().unwrap_or(name).contains('$')
-}
-
 pub(super) fn text(machine: &Machine, array: u32, most: usize) -> String {
     text_of_width(machine, array, None, most)
 }
@@ -166,12 +161,12 @@ impl Names {
     pub fn variable(&mut self, machine: &Machine, access: PendingAccess) -> (String, Scalar, bool) {
         let (model, class) = (machine.program.model, access.class as usize);
         if let Some(field) = model.fields.get(class) {
-            let is_declared = is_declared(&field.name);
+            let is_declared = !field.is_synthetic;
             let owner =
                 if is_declared { self.object(machine, access.object) } else { String::new() };
             (format!("{owner}.{}", field.name), field.scalar, is_declared)
         } else if let Some(global) = model.globals.get(class - model.fields.len()) {
-            (short_member(&global.name), global.scalar, is_declared(&global.name))
+            (short_member(&global.name), global.scalar, !global.is_synthetic)
         } else {
             let scalar =
                 model[TypeId(machine.heap.ty(access.object))].element().unwrap_or(Scalar::Int);

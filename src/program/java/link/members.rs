@@ -36,13 +36,8 @@ impl Linker<'_> {
         let is_volatile = is_volatile(class, field);
         let is_shown =
             self.loader.patches.annotation(class, "Shown").is_some_and(|all| all == [&*field.name]);
-        self.model.fields.push(bir::Field {
-            owner,
-            name,
-            scalar: scalar(&field.descriptor),
-            is_volatile,
-            is_shown,
-        });
+        let linked = bir::Field::new(owner, name, scalar(&field.descriptor), is_volatile);
+        self.model.fields.push(bir::Field { is_shown, ..linked });
         self.fields.insert((class.name.clone(), *at), id);
         self.constants.add_field(owner, id, (class.clone(), *at));
         Ok(id)
@@ -63,13 +58,9 @@ impl Linker<'_> {
         let field = &class.fields[*at];
         let initial = class.constant(*at).map(|constant| self.symbols.constant(constant));
         let initial = initial.map(|operand| self.operand(operand)).transpose()?;
-        let global = bir::Global {
-            initial,
-            name: self.name(Sort::Global, &format!("{}.{}", dotted(&class.name), field.name)),
-            scalar: scalar(&field.descriptor),
-            is_volatile: is_volatile(class, field),
-        };
-        self.model.globals.push(global);
+        let name = self.name(Sort::Global, &format!("{}.{}", dotted(&class.name), field.name));
+        let global = bir::Global::new(name, scalar(&field.descriptor), is_volatile(class, field));
+        self.model.globals.push(bir::Global { initial, ..global });
         let id = GlobalId::at(self.model.globals.len() - 1);
         self.globals.insert((class.name.clone(), *at), id);
         self.import_global(id, (class.clone(), *at))?;

@@ -4,6 +4,7 @@
 //!
 //! What cannot be resolved becomes a command that says so, and matters only if it is run.
 
+mod attributes;
 mod bodies;
 mod boot;
 mod calls;
@@ -297,6 +298,7 @@ pub(super) fn link(
         return Ok(None);
     }
     finished.map_err(|failure| vec![failure.into_error()])?;
+    attributes::describe(&mut linker.model);
     linker.validate().map_err(|error| vec![error])?;
     if !linker.watch.errors.is_empty() {
         return Err(std::mem::take(&mut linker.watch.errors));

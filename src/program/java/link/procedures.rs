@@ -309,6 +309,7 @@ impl Linker<'_> {
                 .into_iter()
                 .find_map(|at| source.0.annotation(at, "Order"))
                 .and_then(|words| crate::program::bir::Order::named(words.first()?)),
+            ..Procedure::default()
         };
         self.redefined.push(id);
         Ok(true)

@@ -107,7 +107,7 @@ impl Linker<'_> {
             );
             let assuming = Command::new(None, Op::Gap(Gap::Assumption, text.into()), &[]);
             let start = model.start;
-            model[start].code.insert(vec![(0, false, assuming)]);
+            model[start].code.prepend(assuming);
         }
         Ok(())
     }

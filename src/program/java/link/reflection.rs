@@ -136,9 +136,9 @@ impl Linker<'_> {
             .then(|| self.class(&self.main.clone()))
             .transpose()?;
         self.model[id].code = self.link_code(code, &Context { class, ..Context::default() })?;
-        self.model[id].code.insert(Vec::from_iter(
-            once.map(|once| (0, false, Command::new(None, Op::Once(once), &[]))),
-        ));
+        if let Some(once) = once {
+            self.model[id].code.prepend(Command::new(None, Op::Once(once), &[]));
+        }
         Ok(())
     }
 

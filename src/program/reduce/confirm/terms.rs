@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::logic::concrete::{self, Formula, Node, NodeId, Nodes, Overflow, Type, Value};
 use crate::program::bir::{Kind, Op, Operand, Test};
-use crate::program::reduce::specialise::{operator, type_of, value_of};
+use crate::program::reduce::specialise::{operator, value_of};
 
 #[derive(Default)]
 pub(super) struct Terms {
@@ -37,8 +37,8 @@ impl Terms {
     }
 
     pub fn variable(&mut self, kind: Kind) -> NodeId {
-        self.variables.push(type_of(kind.scalar()));
-        self.push(Node::Variable(self.variables.len() - 1), type_of(kind.scalar()))
+        self.variables.push(kind.scalar().concrete());
+        self.push(Node::Variable(self.variables.len() - 1), kind.scalar().concrete())
     }
 
     /// A number as the machine holds it.
@@ -48,7 +48,7 @@ impl Terms {
             Kind::Double => Operand::Double(bits),
             _ => Operand::integer(bits as i64, kind),
         };
-        self.push(Node::Constant(value_of(literal)), type_of(kind.scalar()))
+        self.push(Node::Constant(value_of(literal)), kind.scalar().concrete())
     }
 
     /// What formulas lack may be anything.

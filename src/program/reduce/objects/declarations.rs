@@ -107,13 +107,7 @@ impl Declarations {
 
     pub fn field(&mut self, owner: TypeId, name: &str, scalar: Scalar) -> FieldId {
         let fields = &mut self.reduced.model.fields;
-        fields.push(Field {
-            owner,
-            name: name.to_owned(),
-            scalar,
-            is_volatile: true,
-            is_shown: false,
-        });
+        fields.push(Field::new(owner, name.to_owned(), scalar, true));
         FieldId::at(fields.len() - 1)
     }
 

@@ -135,7 +135,7 @@ impl Summariser<'_> {
                 };
                 let is_instance_method =
                     flow.model.lineage(species.class).any(|ty| flow.model[ty].name == class)
-                        && callee.code.locals[0].name.as_deref() == Some("this");
+                        && callee.has_receiver;
                 let is_meant = match self.is_string(at) {
                     // The receiver of `equals` may be anything.
                     true => {

@@ -1,6 +1,6 @@
 //! Compiles an abstraction function, to give a concrete number its token as the model runs.
 
-use super::numbers::{BINARIES, kind_of, literal_of, test_operator};
+use super::numbers::{kind_of, literal_of};
 use crate::abstraction::{Classifier, Token, TokenSet};
 use crate::logic::concrete::{self, Node, NodeId, Nodes, Type, Value};
 use crate::program::bir::{Binary, Builtin, Kind, Op, Operand, Scalar, Test};
@@ -72,7 +72,7 @@ impl Guards<'_> {
                 Some(())
             }
             Node::Apply(op, _, a, b) => {
-                let test = *Test::ALL.iter().find(|&&test| test_operator(test) == op)?;
+                let test = *Test::ALL.iter().find(|&&test| test.operator() == op)?;
                 let mut operands = [self.value(a, depth + 1)?, self.value(b, depth + 1)?];
                 if !self.body.code.kind(operands[0]).is_integer() {
                     let is_below = matches!(test, Test::Lt | Test::Le);
@@ -152,7 +152,7 @@ impl Guards<'_> {
                 body.compute(kind.scalar(), Builtin::Bits, &[plain])
             }
             _ => {
-                let binary = BINARIES.iter().find(|&&(_, operator)| operator == op)?.0;
+                let binary = *Binary::ALL.iter().find(|binary| binary.operator() == Some(op))?;
                 let is_narrowed = binary.is_shift() && kind == Kind::Long;
                 let b = if is_narrowed {
                     body.compute(Scalar::Int, Op::Convert(Scalar::Int), &[b])

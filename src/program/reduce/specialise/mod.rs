@@ -29,7 +29,7 @@ use commands::Writer;
 pub(super) use cover::cover;
 use graph::Graph;
 pub(super) use numbers::operator;
-pub(crate) use numbers::{type_of, value_of};
+pub(crate) use numbers::value_of;
 pub(crate) use precision::{Precision, Refinement, Split};
 use predicates::Predicates;
 use tables::Tables;

@@ -3,14 +3,9 @@
 use crate::logic::concrete::{self, Format, Node, NodeId, Overflow, Type, Value};
 use crate::program::bir::{Binary, Builtin, Kind, Op, Operand, Scalar, Test};
 
-/// Of a scalar that is a number.
-pub(crate) fn type_of(scalar: Scalar) -> Type {
-    Type::named(scalar.word()).expect("it is a number")
-}
-
 pub(super) fn kind_of(ty: Type) -> Option<Kind> {
     let kinds = [Kind::Int, Kind::Long, Kind::Float, Kind::Double];
-    kinds.into_iter().find(|kind| type_of(kind.scalar()) == ty)
+    kinds.into_iter().find(|kind| kind.scalar().concrete() == ty)
 }
 
 /// Of a literal that is a number.
@@ -33,32 +28,12 @@ pub(super) fn literal_of(value: &Value, kind: Kind) -> Option<Operand> {
     })
 }
 
-pub(super) const BINARIES: [(Binary, concrete::Op); 11] = [
-    (Binary::Add, concrete::Op::Add),
-    (Binary::Sub, concrete::Op::Sub),
-    (Binary::Mul, concrete::Op::Mul),
-    (Binary::Div, concrete::Op::Div),
-    (Binary::Rem, concrete::Op::Rem),
-    (Binary::And, concrete::Op::And),
-    (Binary::Or, concrete::Op::Or),
-    (Binary::Xor, concrete::Op::Xor),
-    (Binary::Shl, concrete::Op::Shl),
-    (Binary::Shr, concrete::Op::Shr),
-    (Binary::Ushr, concrete::Op::Ushr),
-];
-
-pub(crate) fn test_operator(test: Test) -> concrete::Op {
-    concrete::Op::infix(test.word())
-}
-
 /// The operator of an operation that has one. A branch has that of its test.
 pub(super) fn operator_of(op: &Op) -> Option<concrete::Op> {
     match *op {
-        Op::Binary(binary) => {
-            BINARIES.iter().find(|&&(known, _)| known == binary).map(|&(_, operator)| operator)
-        }
+        Op::Binary(binary) => binary.operator(),
         Op::Builtin(Builtin::Neg) => Some(concrete::Op::Neg),
-        Op::Branch(test, _) => Some(test_operator(test)),
+        Op::Branch(test, _) => Some(test.operator()),
         _ => None,
     }
 }
@@ -76,8 +51,8 @@ pub(crate) fn operator(
     match *op {
         Op::Copy => Some(a),
         Op::Convert(scalar) => {
-            let narrow = cast(a, ty, type_of(scalar));
-            Some(cast(narrow, type_of(scalar), type_of(scalar.kind().scalar())))
+            let narrow = cast(a, ty, scalar.concrete());
+            Some(cast(narrow, scalar.concrete(), scalar.kind().scalar().concrete()))
         }
         Op::Binary(binary) if binary.is_comparison() => {
             let unordered = if binary == Binary::CompareLow { -1 } else { 1 };
@@ -86,7 +61,7 @@ pub(crate) fn operator(
             let (mut result, orders) = (number(unordered), [-1, 0, 1].map(number));
             for (test, order) in [Test::Lt, Test::Eq, Test::Gt].into_iter().zip(orders) {
                 let holds =
-                    push(Node::Apply(test_operator(test), Overflow::Wraps, a, b), Type::Boolean);
+                    push(Node::Apply(test.operator(), Overflow::Wraps, a, b), Type::Boolean);
                 result = push(Node::If(holds, order, result), Type::INT);
             }
             Some(result)

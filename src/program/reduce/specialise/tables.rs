@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::numbers::{operator, operator_of, type_of, value_of};
+use super::numbers::{operator, operator_of, value_of};
 use super::{Family, Library, cover};
 use crate::abstraction::{Cell, Domain, Operation, Token, TokenSet};
 use crate::logic::concrete::{Nodes, Value};
@@ -103,7 +103,7 @@ impl<'a> Tables<'a> {
 
     fn exactly(&mut self, family: Family, kind: Kind) -> Option<SortId> {
         *self.by_family.entry((family, kind)).or_insert_with(|| {
-            let domain = self.library.domain(family, type_of(kind.scalar()))?;
+            let domain = self.library.domain(family, kind.scalar().concrete())?;
             let zero = domain.classifier.token_of(&domain.zero())?;
             let cover =
                 if kind.is_integer() { cover::cover(&domain.classifier, kind) } else { Vec::new() };
@@ -180,7 +180,7 @@ impl<'a> Tables<'a> {
             let id = match *input {
                 Input::Token(_) => variables.next()?,
                 Input::Literal(literal) => {
-                    nodes.constant(value_of(literal), type_of(literal.kind(&[]).scalar()))
+                    nodes.constant(value_of(literal), literal.kind(&[]).scalar().concrete())
                 }
             };
             Some((id, nodes.type_of(id)))

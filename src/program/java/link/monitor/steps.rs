@@ -83,13 +83,9 @@ impl Linker<'_> {
             [(&*self.typestate().name.text, Scalar::Ref), ("$debtor", Scalar::Int)].map(
                 |(name, scalar)| {
                     let (name, is_shown) = (self.field_name(owner, name), scalar == Scalar::Ref);
-                    self.model.fields.push(Field {
-                        owner,
-                        name,
-                        scalar,
-                        is_volatile: true,
-                        is_shown,
-                    });
+                    self.model
+                        .fields
+                        .push(Field { is_shown, ..Field::new(owner, name, scalar, true) });
                     FieldId::at(self.model.fields.len() - 1)
                 },
             );
@@ -111,12 +107,7 @@ impl Linker<'_> {
         for ((property, message), number) in self.monitor.debtors.clone().into_iter().zip(1..) {
             let (name, count) =
                 (self.name(Sort::Global, "$debts"), GlobalId::at(self.model.globals.len()));
-            self.model.globals.push(Global {
-                name,
-                scalar: Scalar::Int,
-                is_volatile: true,
-                initial: None,
-            });
+            self.model.globals.push(Global::new(name, Scalar::Int, true));
             tally.unless(given[0], Test::Ne, Operand::Int(number), |out| {
                 let old = out.value(Op::Read(count), &[], Scalar::Int);
                 let new = out.value(Op::Binary(Binary::Add), &[old, given[1]], Scalar::Int);

@@ -14,7 +14,7 @@ use super::bodies::Body;
 use super::{Failure, Found, Linker, Sort, unique};
 use crate::base::diagnostic::{Code as Kind, Diagnostic};
 use crate::program::bir::{
-    Code, Command, Global, GlobalId, Op, Operand, Predicate, PredicateId, ProcId, Scalar,
+    Code, Command, Global, GlobalId, Insertion, Op, Operand, Predicate, PredicateId, ProcId, Scalar,
 };
 use crate::program::java::class::{Class, Origin};
 use crate::program::java::patches::Declared;
@@ -91,7 +91,7 @@ impl<'a> Linker<'a> {
         if self.watch.begun.is_none() {
             let (name, scalar) = (self.name(Sort::Global, BEGUN), Scalar::Boolean);
             let global = GlobalId::at(self.model.globals.len());
-            self.model.globals.push(Global { name, scalar, is_volatile: true, initial: None });
+            self.model.globals.push(Global::new(name, scalar, true));
             let mut code = Code { result: Some(scalar), ..Code::default() };
             let value = code.temporary(scalar);
             code.commands.push(Command::new(Some(value), Op::Read(global), &[]));
@@ -138,11 +138,8 @@ impl<'a> Linker<'a> {
                 };
                 let progress = test.map(|(test, operands)| {
                     let mark = Command::new(None, Op::Mark(id, test), &operands);
-                    marks.push((
-                        at,
-                        !place.is_entry(),
-                        Command { line: code.commands[at].line, ..mark },
-                    ));
+                    let command = Command { line: code.commands[at].line, ..mark };
+                    marks.push(Insertion { before: at, takes_jumps: !place.is_entry(), command });
                 });
                 let known = self.watch.progress.entry(id).or_insert(progress.clone());
                 *known = progress.or(known.clone());
