@@ -1,4 +1,4 @@
-//! Generates the parser, and fingerprints the code whose answers are cached.
+//! Fingerprints the code whose answers are cached.
 
 use std::path::Path;
 use std::{fs, io};
@@ -8,13 +8,7 @@ use sha2::{Digest, Sha256};
 /// A change to any of these makes every cached answer stale.
 const PROVER_SOURCES: [&str; 2] = ["src/abstraction", "src/logic"];
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    lalrpop::Configuration::new()
-        .use_cargo_dir_conventions()
-        .set_in_dir("grammar")
-        .emit_rerun_directives(true)
-        .process()?;
-
+fn main() -> io::Result<()> {
     let mut hasher = Sha256::new();
     for folder in PROVER_SOURCES {
         println!("cargo:rerun-if-changed={folder}");

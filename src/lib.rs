@@ -21,8 +21,6 @@
 //!   programs. A build script does not need it either.
 //! - `vendored-z3` compiles Z3 from source, instead of linking the system's.
 
-// Parts of the core serve only the command, and the build with it reports what is really unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 #![allow(clippy::needless_doctest_main)]
 
 mod abstraction;

@@ -12,11 +12,10 @@ mod literal;
 pub(crate) mod rewrite;
 mod token;
 
-lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all, clippy::pedantic)]
-    grammar,
-    "/basl.rs"
-);
+#[allow(clippy::all, clippy::pedantic)]
+#[rustfmt::skip]
+#[path = "../../grammar/parser.rs"]
+mod parser;
 
 pub(crate) use lexer::has_comment;
 
@@ -25,6 +24,7 @@ use std::path::Path;
 
 use crate::base::diagnostic::{Diagnostics, refuse_stray_bytes};
 use crate::base::source::{Edit, FileId, Sources};
+use token::Token;
 
 /// The kind of a file, which its name tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,11 +76,13 @@ fn parse_with_roles(
     }
     let mut lexer = lexer::Lexer::new(file, text, dialect);
     let mut builder = builder::Builder::new(file, text);
-    let parsed = match dialect {
-        Dialect::Library => grammar::FileParser::new().parse(&mut builder, &mut lexer),
-        Dialect::System => grammar::SystemFileParser::new().parse(&mut builder, &mut lexer),
-        Dialect::Properties => grammar::PropertyFileParser::new().parse(&mut builder, &mut lexer),
+    let first = match dialect {
+        Dialect::Library => Token::LibraryFile,
+        Dialect::System => Token::SystemFile,
+        Dialect::Properties => Token::PropertyFile,
     };
+    let tokens = std::iter::once((0, first, 0)).chain(&mut lexer);
+    let parsed = parser::FileParser::new().parse(&mut builder, tokens);
     let items = parsed.unwrap_or_else(|error| {
         builder.syntax_error(error);
         Vec::new()

@@ -15,6 +15,9 @@ pub(crate) enum LexError {
 #[logos(skip r"[\s\u{200B}\u{FEFF}\x1A]+")]
 #[rustfmt::skip]
 pub(crate) enum Token {
+    /// One of these three goes before the text, and tells the parser the dialect.
+    LibraryFile, SystemFile, PropertyFile,
+
     #[regex(r"//[^\n]*", allow_greedy = true)]
     #[token("/*", block_comment)]
     Comment,

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use jimage_rs::JImage;
-
+use super::image::Image;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files::named;
 use crate::program::java::class::{Class, Origin, damaged};
@@ -22,8 +21,7 @@ pub(in crate::program::java) struct Jdk {
     pub release: i32,
     /// All that its `release` file says.
     pub identity: String,
-    /// It is never unmapped, so classes need no copies of their bytes.
-    image: &'static JImage,
+    image: Image,
     modules: OnceCell<Vec<String>>,
 }
 
@@ -72,15 +70,9 @@ impl Jdk {
         if release < OLDEST_RELEASE {
             return Err(unfit(&format!("is older than JDK {OLDEST_RELEASE}")));
         }
-        let image = JImage::open(image_of(&home))
+        let image = Image::open(&image_of(&home))
             .map_err(|error| unfit(&format!("cannot be read: {error}")))?;
-        Ok(Self {
-            home,
-            release,
-            identity,
-            image: Box::leak(image.into()),
-            modules: OnceCell::new(),
-        })
+        Ok(Self { home, release, identity, image, modules: OnceCell::new() })
     }
 
     /// Whether it can compile sources of a release.
@@ -183,9 +175,9 @@ impl Jdk {
     }
 
     fn in_module(&self, module: &str, name: &str) -> Result<Option<Bytes>, Diagnostic> {
-        let found = self.image.find_resource(&format!("/{module}/{name}"));
+        let found = self.image.read(&format!("/{module}/{name}"));
         let unreadable =
             |error| damaged(&image_of(&self.home).display().to_string(), &format!("{error}"));
-        found.map_err(unreadable)
+        Ok(found.map_err(unreadable)?.map(Cow::Owned))
     }
 }

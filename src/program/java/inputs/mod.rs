@@ -1,6 +1,7 @@
 //! Where class files come from: sources, folders, jars, the models and the JDK.
 
 mod class_path;
+mod image;
 mod jar;
 mod javac;
 mod jdk;
