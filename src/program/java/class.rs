@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use cafebabe::attributes::{AttributeData, BootstrapMethodEntry, CodeData, ModuleData};
+use cafebabe::attributes::{
+    AttributeData, BootstrapMethodEntry, CodeData, InnerClassEntry, ModuleData,
+};
 use cafebabe::constant_pool::LiteralConstant;
 
-use super::class_file::{Bytes, ClassFile, Outline, Part};
+use super::class_file::{Bytes, ClassFile, Declarations, Part};
 use super::descriptor::OBJECT;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::program::bir;
@@ -18,6 +20,9 @@ const VERSION_OFFSET: u16 = 44;
 const NEWEST_RELEASE: u16 = 25;
 /// The minor version, which follows the magic number.
 const PREVIEW_VERSION: [u8; 2] = [0xFF, 0xFF];
+
+/// Ends the name of a JDK class of which a model keeps some methods.
+pub(super) const KEPT: &str = "$Kept";
 
 /// The access flags of a class or a member.
 #[derive(Clone, Copy, Default)]
@@ -42,7 +47,7 @@ impl Flags {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Origin {
     User,
     Model,
@@ -79,6 +84,25 @@ pub(super) struct Method {
     pub flags: Flags,
     /// The IR of a method that is in no class file.
     pub made: Option<bir::Code>,
+}
+
+impl Method {
+    /// Old compilers did not flag a static initialiser as static.
+    pub fn is_static(&self) -> bool {
+        self.flags.has(Flags::STATIC) || &*self.name == "<clinit>"
+    }
+
+    /// Whether it has neither a receiver nor a parameter.
+    pub fn takes_nothing(&self) -> bool {
+        self.flags.has(Flags::STATIC) && self.descriptor.starts_with("()")
+    }
+}
+
+/// A local as the debugging information has it.
+pub(super) struct LocalVariable {
+    pub name: String,
+    pub descriptor: String,
+    pub is_in_scope: bool,
 }
 
 pub(super) fn damaged(location: &str, cause: &str) -> Diagnostic {
@@ -119,28 +143,17 @@ impl Class {
         if origin == Origin::User {
             check_version(&bytes, &location)?;
         }
-        let (file, Outline { name, flags, superclass, interfaces, fields, methods }) =
+        let (file, Declarations { name, flags, superclass, interfaces, fields, methods }) =
             ClassFile::new(bytes, origin != Origin::User)
                 .map_err(|cause| damaged(&location, &cause))?;
-        let fields = fields.into_iter().map(|field| Field {
-            name: field.name,
-            descriptor: field.descriptor,
-            flags: Flags(field.flags),
-        });
-        let methods = methods.into_iter().map(|method| Method {
-            name: method.name,
-            descriptor: method.descriptor,
-            flags: Flags(method.flags),
-            made: None,
-        });
         Ok(Self {
             name,
             origin,
-            flags: Flags(flags),
+            flags,
             superclass,
             interfaces,
-            fields: fields.collect(),
-            methods: methods.collect(),
+            fields,
+            methods,
             location,
             source: None,
             is_library: false,
@@ -163,6 +176,11 @@ impl Class {
             is_library: host.is_library,
             file: None,
         }
+    }
+
+    /// The name by which the program knows it.
+    pub fn real_name(&self) -> &str {
+        self.name.strip_suffix(KEPT).unwrap_or(&self.name)
     }
 
     pub fn is_interface(&self) -> bool {
@@ -210,8 +228,10 @@ impl Class {
 
     /// Whether a method asks which class has called it.
     pub fn is_caller_sensitive(&self, method: usize) -> bool {
-        let name = ["jdk/internal/reflect/", "CallerSensitive"];
-        self.file.as_ref().and_then(|file| file.annotation(Part::Method(method), name)).is_some()
+        let annotation = |file: &ClassFile| {
+            file.annotation(Part::Method(method), "jdk/internal/reflect/", "CallerSensitive")
+        };
+        self.file.as_ref().and_then(annotation).is_some()
     }
 
     pub fn method(&self, name: &str, descriptor: &str) -> Option<usize> {
@@ -238,24 +258,25 @@ impl Class {
         format!("{package}{}", named.unwrap_or_else(|| format!("{outer}.java")))
     }
 
-    /// Its simple name and its modifiers, which a nested class has apart from its own.
-    pub fn as_declared(&self) -> (String, u16) {
-        let nested = self.attribute(Part::Class, "InnerClasses").and_then(|data| match data {
-            AttributeData::InnerClasses(all) => {
-                all.iter().find(|inner| *inner.inner_class_info == *self.name)
-            }
-            _ => None,
-        });
-        match nested {
-            Some(inner) => (
-                inner.inner_name.as_deref().unwrap_or_default().to_owned(),
-                inner.access_flags.bits(),
-            ),
-            None => {
-                let name = self.name.rsplit('/').next().unwrap_or_default();
-                (name.to_owned(), self.flags.0 & !Flags::SYNCHRONIZED)
-            }
-        }
+    /// How it was declared, if it is nested.
+    fn as_inner(&self) -> Option<&InnerClassEntry<'_>> {
+        let AttributeData::InnerClasses(all) = self.attribute(Part::Class, "InnerClasses")? else {
+            return None;
+        };
+        all.iter().find(|inner| *inner.inner_class_info == *self.name)
+    }
+
+    pub fn simple_name(&self) -> &str {
+        let name = self
+            .as_inner()
+            .map_or(self.name.rsplit('/').next(), |inner| inner.inner_name.as_deref());
+        name.unwrap_or_default()
+    }
+
+    /// As reflection gives them. The bit of `synchronized` means something else for a class.
+    pub fn modifiers(&self) -> u16 {
+        self.as_inner()
+            .map_or(self.flags.0 & !Flags::SYNCHRONIZED, |inner| inner.access_flags.bits())
     }
 
     pub fn bootstrap(&self, index: u16) -> Option<&BootstrapMethodEntry<'_>> {
@@ -284,9 +305,8 @@ impl Class {
         })
     }
 
-    /// The names and descriptors of a method's locals, each with whether it is in scope where a line
-    /// begins. Those come first.
-    pub fn variables(&self, method: usize, line: u32) -> Vec<(String, String, bool)> {
+    /// A method's locals. Those that are in scope where a line begins come first.
+    pub fn variables(&self, method: usize, line: u32) -> Vec<LocalVariable> {
         let (mut starts, mut all) = (Vec::new(), Vec::new());
         for attribute in self.code(method).iter().flat_map(|code| &code.attributes) {
             match &attribute.data {
@@ -299,13 +319,13 @@ impl Class {
             }
         }
         let start = starts.into_iter().min().unwrap_or(0);
-        let described = all.iter().map(|variable| {
-            let covers =
-                start.checked_sub(variable.start_pc).is_some_and(|into| into < variable.length);
-            (variable.name.to_string(), variable.descriptor.to_string(), covers)
+        let described = all.iter().map(|entry| LocalVariable {
+            name: entry.name.to_string(),
+            descriptor: entry.descriptor.to_string(),
+            is_in_scope: start.checked_sub(entry.start_pc).is_some_and(|into| into < entry.length),
         });
         let mut all: Vec<_> = described.collect();
-        all.sort_by_key(|(_, _, is_in_scope)| !is_in_scope);
+        all.sort_by_key(|variable| !variable.is_in_scope);
         all
     }
 
@@ -319,6 +339,6 @@ impl Class {
     /// The texts in one of the models' annotations, on a method or else on the class.
     pub fn annotation(&self, method: Option<usize>, name: &str) -> Option<Vec<String>> {
         let file = self.file.as_ref().filter(|_| self.origin == Origin::Model)?;
-        file.annotation(method.map_or(Part::Class, Part::Method), ["basl/model/", name])
+        file.annotation(method.map_or(Part::Class, Part::Method), "basl/model/", name)
     }
 }

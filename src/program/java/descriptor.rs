@@ -3,6 +3,7 @@
 use crate::program::bir::Scalar;
 
 pub(super) const OBJECT: &str = "java/lang/Object";
+pub(super) const ANY: &str = "Ljava/lang/Object;";
 pub(super) const STRING: &str = "java/lang/String";
 
 /// Each primitive type's descriptor, scalar and box.
@@ -53,6 +54,17 @@ pub(super) fn split(descriptor: &str) -> (Vec<&str>, &str) {
     (parameters, rest.get(1..).unwrap_or("V"))
 }
 
+/// The descriptor of a method's result.
+pub(super) fn returned(descriptor: &str) -> &str {
+    let (_, result) = split(descriptor);
+    result
+}
+
+pub(super) fn parameters(descriptor: &str) -> Vec<&str> {
+    let (parameters, _) = split(descriptor);
+    parameters
+}
+
 /// The name of a reference type: a class's own, or an array's descriptor.
 pub(super) fn class_of(descriptor: &str) -> &str {
     descriptor.strip_prefix('L').and_then(|rest| rest.strip_suffix(';')).unwrap_or(descriptor)
@@ -74,6 +86,16 @@ pub(super) fn dotted(name: &str) -> String {
     }
 }
 
+/// A class as Java source would name it.
+pub(super) fn as_written(class: &str) -> String {
+    class.replace(['/', '$'], ".")
+}
+
+/// For the method that holds a lambda's body, the one in which the lambda is written.
+pub(super) fn enclosing_method(name: &str) -> Option<&str> {
+    name.strip_prefix("lambda$")?.rsplit_once('$').map(|(enclosing, _)| enclosing)
+}
+
 pub(super) fn spelt(descriptor: &str) -> String {
     match result(descriptor) {
         None => "void".to_owned(),
@@ -84,6 +106,25 @@ pub(super) fn spelt(descriptor: &str) -> String {
 
 /// `a.B.name(int, java.lang.String)`.
 pub(super) fn signature(class: &str, name: &str, descriptor: &str) -> String {
-    let parameters: Vec<_> = split(descriptor).0.into_iter().map(spelt).collect();
+    let parameters: Vec<_> = parameters(descriptor).into_iter().map(spelt).collect();
     format!("{}.{name}({})", dotted(class), parameters.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn splitting_undoes_joining() {
+        let types = ["I", "[[J", "La/B$C;", "[LL;"];
+        for (first, second) in types.iter().flat_map(|&first| types.map(|second| (first, second))) {
+            assert_eq!(split(&format!("({first}{second}){first}")), (vec![first, second], first));
+        }
+        assert_eq!(split("()V"), (vec![], "V"));
+    }
+
+    #[test]
+    fn a_signature_reads_as_in_source() {
+        assert_eq!(signature("a/B$C", "run", "(Z[[La/D;)V"), "a.B$C.run(boolean, a.D[][])");
+    }
 }

@@ -1,17 +1,20 @@
 //! Prints IR: BIR's commands, with names that are not resolved and checks that are still implicit.
 
-use super::class::{Class, Flags};
+use super::class::Flags;
+use super::declared::MethodRef;
 use super::descriptor::{dotted, signature, spelt};
 use super::symbols::{Literal, Symbols};
-use crate::program::bir::{Code, ConstId, FieldId, GlobalId, Names, Op, Spelt, TypeId, write_code};
+use crate::program::bir::{
+    Code, ConstId, FieldId, GlobalId, Names, Op, Operand, Spelt, TypeId, write_code,
+};
 
 impl Names for Symbols {
     fn ty(&self, ty: TypeId) -> String {
-        Spelt::Name(&dotted(&self.classes[ty.index()])).to_string()
+        Spelt::Name(&dotted(&self.class_name(ty))).to_string()
     }
 
     fn constant(&self, constant: ConstId) -> String {
-        match &self.literals[constant.index()] {
+        match &self.literal_of(Operand::Constant(constant)).expect("it is a constant") {
             Literal::Text(units) => Spelt::Units(units).to_string(),
             Literal::Class(descriptor) => format!("{}.class", Spelt::Name(&spelt(descriptor))),
             Literal::Only(class) => format!("{}.instance", Spelt::Name(&dotted(class))),
@@ -24,30 +27,23 @@ impl Names for Symbols {
             | Op::Put(FieldId(at))
             | Op::Read(GlobalId(at))
             | Op::Write(GlobalId(at)) => {
-                let field = &self.fields[at as usize];
+                let field = self.field_of(at);
                 format!("{}.{}", dotted(&field.class), field.name)
             }
             _ => self
-                .invoked(op)
-                .map(|(_, callee)| signature(&callee.class, &callee.name, &callee.descriptor))?,
+                .callee(op)
+                .map(|callee| signature(&callee.class, &callee.name, &callee.descriptor))?,
         };
         Some(Spelt::Name(&name).to_string())
     }
 }
 
-pub(super) fn write(
-    out: &mut String,
-    class: &Class,
-    method: usize,
-    code: &Code,
-    symbols: &Symbols,
-) {
-    let declared = &class.methods[method];
-    let name = format!("{}.{}", dotted(&class.name), declared.name);
-    let kind = if declared.flags.has(Flags::STATIC) { "static " } else { "" };
+pub(super) fn write(out: &mut String, method: &MethodRef, code: &Code, symbols: &Symbols) {
+    let name = format!("{}.{}", dotted(&method.class.name), method.name);
+    let kind = if method.flags.has(Flags::STATIC) { "static " } else { "" };
     *out +=
         &format!("{}{kind}method {}", if out.is_empty() { "" } else { "\n" }, Spelt::Name(&name));
-    let file = class.source.as_ref().map(|file| format!(" in {}", Spelt::Text(file)));
+    let file = method.class.source.as_ref().map(|file| format!(" in {}", Spelt::Text(file)));
     write_code(out, code, &file.unwrap_or_default(), symbols)
         .expect("writing to memory cannot fail");
 }

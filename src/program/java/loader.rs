@@ -1,4 +1,5 @@
-//! Finds classes by name: among the models first, then in the program and the JDK.
+//! Finds classes by name: among the models first, then in the program and the JDK. It keeps them,
+//! and the IR of their methods, for all the linkers of one program.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -6,40 +7,54 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::class::{Class, Flags, Name, Origin};
-use super::descriptor::dotted;
+use super::class::{Class, KEPT, Name, Origin, damaged};
+use super::declared::{MemberKey, MethodRef};
+use super::facts::Facts;
 use super::inputs::{Inputs, Jar};
-use super::patches::{Declared, Patches};
-use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
-use crate::program::bir;
+use super::launcher;
+use super::lift::{Emitter, Ir, lift};
+use super::patches::Patches;
+use super::symbols::Symbols;
+use crate::base::diagnostic::Diagnostic;
+use crate::program::bir::Code;
 
-/// From this release on, `main` need not be static or have a parameter.
-const INSTANCE_MAIN: i32 = 25;
-pub(super) const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
-
-/// What all the linkers of one program share.
 pub(super) struct Loader {
     inputs: RefCell<Inputs>,
     pub release: i32,
+    /// The class whose `main` starts the program.
+    pub main: Name,
+    pub symbols: Symbols,
     pub patches: Patches,
     /// With the models, and without them.
     known: [RefCell<FxHashMap<Name, Option<Rc<Class>>>>; 2],
     shuns_models: Cell<bool>,
     /// The JDK's classes of which a model keeps methods, by the model's name.
     keepers: RefCell<FxHashMap<Name, Rc<Class>>>,
-    /// The IR of the methods that have been lifted, but for the models', which depends on facts.
-    pub lifted: RefCell<FxHashMap<(Name, usize), bir::Code>>,
+    /// The IR of the methods that have been lifted, unless it depends on facts.
+    lifted: RefCell<FxHashMap<MemberKey, Code>>,
     /// What the running program knows by a number: classes, members and names.
     keys: RefCell<IndexSet<Name>>,
 }
 
 impl Loader {
-    pub fn new(inputs: Inputs) -> Result<Self, Diagnostic> {
-        let patches = Patches::new(Jar::models()?)?;
-        let (known, shuns_models, keepers, lifted, keys) = Default::default();
+    /// It is never freed: that would take longer than a small search does.
+    pub fn new(inputs: Inputs, main: Option<String>) -> Result<&'static Self, Diagnostic> {
+        let named = main.or_else(|| inputs.declared_main.clone());
+        let loader = Box::leak(Box::new(Self::without_main(inputs)?));
+        loader.main = launcher::main_class(loader, named)?;
+        Ok(loader)
+    }
+
+    fn without_main(inputs: Inputs) -> Result<Self, Diagnostic> {
+        let (release, patches, main) =
+            (inputs.jdk.release, Patches::new(Jar::models()?)?, "".into());
+        let (symbols, known, shuns_models, keepers, lifted, keys) = Default::default();
+        let inputs = inputs.into();
         Ok(Self {
-            release: inputs.jdk.release,
-            inputs: inputs.into(),
+            inputs,
+            release,
+            main,
+            symbols,
             patches,
             known,
             shuns_models,
@@ -47,6 +62,32 @@ impl Loader {
             lifted,
             keys,
         })
+    }
+
+    /// Begins the IR of a method with this descriptor.
+    pub fn emitter(&self, descriptor: &str, is_static: bool) -> Emitter<'_> {
+        Emitter::new(&self.symbols, descriptor, is_static)
+    }
+
+    /// The IR of a method that has code. This notes the facts on which that depends.
+    pub fn lift(&self, method: &MethodRef, facts: &mut Facts) -> Result<Code, Diagnostic> {
+        if let Some(known) = self.lifted.borrow().get(&method.key()) {
+            return Ok(known.clone());
+        }
+        let Ir { code, made, asked } = lift(&method.class, method.index, &self.symbols, facts)
+            .map_err(|cause| {
+                damaged(&method.class.location, &format!("in `{}`, {cause}", method.name))
+            })?;
+        made.into_iter().for_each(|class| self.add(class));
+        if asked.is_empty() && method.class.bytes().is_some() {
+            self.lifted.borrow_mut().insert(method.key(), code.clone());
+        }
+        facts.asked.extend(asked);
+        Ok(code)
+    }
+
+    pub fn forget_lifted(&self) {
+        self.lifted.borrow_mut().clear();
     }
 
     /// Does some work with the JDK's own classes in the place of their models.
@@ -97,12 +138,11 @@ impl Loader {
         model: &Class,
         name: &str,
         descriptor: &str,
-    ) -> Result<Option<Declared>, Diagnostic> {
+    ) -> Result<Option<MethodRef>, Diagnostic> {
         if !model.annotation(None, "Keeps").is_some_and(|all| all.iter().any(|kept| kept == name)) {
             return Ok(None);
         }
-        let keeper = self.keeper(&model.name)?;
-        Ok(keeper.and_then(|class| class.method(name, descriptor).map(|at| (class, at))))
+        Ok(self.keeper(&model.name)?.and_then(|class| MethodRef::find(&class, name, descriptor)))
     }
 
     fn keeper(&self, model: &Name) -> Result<Option<Rc<Class>>, Diagnostic> {
@@ -111,7 +151,7 @@ impl Loader {
         }
         let Some(mut class) = self.unmodelled(model)? else { return Ok(None) };
         // Its methods must not be taken for the model's.
-        class.name = format!("{}$Kept", class.name).into();
+        class.name = format!("{}{KEPT}", class.name).into();
         // Nor is it initialised, since its fields are the model's.
         if let Some(at) = class.method("<clinit>", "()V") {
             class.methods[at].name = "unused".into();
@@ -152,8 +192,8 @@ impl Loader {
     }
 
     pub fn number(&self, key: &str) -> i32 {
-        let known = self.keys.borrow().get_index_of(key);
-        known.unwrap_or_else(|| self.keys.borrow_mut().insert_full(key.into()).0) as i32
+        let (number, _) = self.keys.borrow_mut().insert_full(key.into());
+        number as i32
     }
 
     pub fn key(&self, number: i32) -> Option<Name> {
@@ -175,75 +215,42 @@ impl Loader {
         self.users_names().iter().filter_map(|name| self.find(name).transpose()).collect()
     }
 
-    pub fn main_class(&self, wanted: Option<&str>) -> Result<Name, Diagnostic> {
-        let named =
-            wanted.map(str::to_owned).or_else(|| self.inputs.borrow().declared_main.clone());
-        if let Some(class) =
-            named.as_ref().map(|name| self.find(&name.replace('.', "/"))).transpose()?.flatten()
-            && self.main_method(&class)?.is_some()
-        {
-            return Ok(class.name.clone());
+    /// The classes among which `main` is sought.
+    pub fn given_names(&self) -> Vec<String> {
+        self.inputs.borrow().given_classes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::java::class::Flags;
+    use crate::program::java::descriptor::OBJECT;
+
+    impl Loader {
+        /// It has only the models and the JDK.
+        pub fn for_tests() -> &'static Self {
+            let loader = Inputs::new().and_then(Self::without_main);
+            Box::leak(Box::new(loader.ok().unwrap()))
         }
-        let mut all = Vec::new();
-        let given = self.inputs.borrow().given_classes();
-        for name in given {
-            all.extend(self.find(&name)?.filter(|class| {
-                [WITH_ARGUMENTS, "()V"].iter().any(|form| self.declared_main(class, form).is_some())
-            }));
-        }
-        let names: Vec<_> = all.iter().map(|class| dotted(&class.name)).collect();
-        let is_meant = |class: &&Rc<Class>| match &named {
-            Some(named) => format!(".{}", dotted(&class.name))
-                .replace('$', ".")
-                .ends_with(&format!(".{}", named.replace('$', "."))),
-            None => all.len() == 1 || class.source_name() == format!("{}.java", class.name),
-        };
-        if let [only] = all.iter().filter(is_meant).collect::<Vec<_>>()[..] {
-            return Ok(only.name.clone());
-        }
-        let choice =
-            format!("give `--main` one of {}", list(names.iter().map(|name| quoted(name)), "or"));
-        let add =
-            "add `public static void main(String[] args)` that starts the threads to be checked";
-        let help = if names.is_empty() { add.to_owned() } else { choice };
-        Err(match named {
-            Some(named) => Diagnostic::new(
-                Code::NoMain,
-                format!("there is no class {} with a `main` method", quoted(&named)),
-            )
-            .suggest(&named, names.iter().map(String::as_str), help),
-            None if names.is_empty() => {
-                Diagnostic::new(Code::NoMain, "no class has a `main` method").help(help)
+
+        /// Adds a class of the user's, with methods that take and give nothing, each with its flags.
+        pub fn add_for_test(&self, name: &str, superclass: &str, methods: &[(&str, u16)]) {
+            let mut class = Class::made(name.into(), &self.find(OBJECT).ok().flatten().unwrap());
+            (class.origin, class.superclass) = (Origin::User, Some(superclass.into()));
+            for &(name, flags) in methods {
+                let mut method = self.emitter("()V", false).into_method(name, "()V", 0);
+                method.flags = Flags(flags);
+                class.methods.push(method);
             }
-            None => {
-                Diagnostic::new(Code::NoMain, "several classes have a `main` method").help(help)
-            }
-        })
+            self.add(class);
+        }
     }
 
-    /// The method with which the launcher would begin.
-    pub fn main_method(&self, class: &Rc<Class>) -> Result<Option<Declared>, Diagnostic> {
-        let mut lineage = vec![class.clone()];
-        // A damaged hierarchy may be a cycle.
-        while let Some(name) =
-            lineage[lineage.len() - 1].superclass.clone().filter(|_| lineage.len() < 256)
-        {
-            let Some(superclass) = self.find(&name)? else { break };
-            lineage.push(superclass);
-        }
-        let with = |descriptor| {
-            lineage
-                .iter()
-                .find_map(|class| Some((class.clone(), self.declared_main(class, descriptor)?)))
-        };
-        Ok(with(WITH_ARGUMENTS).or_else(|| with("()V")))
-    }
-
-    fn declared_main(&self, class: &Class, descriptor: &str) -> Option<usize> {
-        class.method("main", descriptor).filter(|&at| {
-            let flags = class.methods[at].flags;
-            flags.has(Flags::STATIC) && descriptor == WITH_ARGUMENTS
-                || self.release >= INSTANCE_MAIN && !flags.has(Flags::PRIVATE)
-        })
+    #[test]
+    fn a_model_hides_the_jdks_class_unless_models_are_shunned() {
+        let loader = Loader::for_tests();
+        let origin = || loader.find("java/lang/Thread").ok().flatten().unwrap().origin;
+        assert!(origin() == Origin::Model && loader.without_models(origin) == Origin::Jdk);
     }
 }

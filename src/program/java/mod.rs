@@ -5,9 +5,12 @@
 
 mod class;
 mod class_file;
+mod declared;
 mod descriptor;
+mod facts;
 mod inputs;
 mod ir;
+mod launcher;
 mod lift;
 mod link;
 mod loader;
@@ -27,8 +30,8 @@ use crate::program::checker::{Report, Witness};
 use crate::program::typestate::Suspect;
 use crate::program::typestate::outline::Outline;
 use crate::property::Typestate;
-use lift::Facts;
-use link::{Boot, Session};
+use facts::Facts;
+use link::{Boot, Demands, Session};
 use loader::Loader;
 
 pub(crate) struct Extracted {
@@ -46,54 +49,52 @@ pub(crate) struct Bound {
     pub position: usize,
     /// The type on which Java computes with them, or the model of their class.
     pub subject: &'static str,
-    pub variables: Vec<crate::program::bir::Target>,
+    pub variables: Vec<Target>,
 }
 
 /// Classes, with the one whose `main` starts them, and what is known of their runs.
 pub(crate) struct Program {
     session: Session,
-    /// Runs that are still to be scouted. None once the program has been.
-    leads: Option<Vec<Witness>>,
+    /// Runs whose demands are still to be collected. None once the program has been run.
+    runs: Option<Vec<Witness>>,
 }
 
 impl Program {
-    /// `leads` are runs that its models should be able to replay.
+    /// Its models will be able to replay `runs`.
     pub fn open(
         paths: &[PathBuf],
         request: Request,
-        leads: Vec<Witness>,
+        runs: Vec<Witness>,
         sources: &mut Sources,
     ) -> Result<Self, Vec<Diagnostic>> {
         let inputs = inputs::gather(paths, &request, sources)?;
-        let loader = Rc::new(Loader::new(inputs).map_err(|error| vec![error])?);
-        // Freeing thousands of parsed methods would take longer than a small search does.
-        std::mem::forget(Rc::clone(&loader));
-        let main = loader.main_class(request.main.as_deref()).map_err(|error| vec![error])?;
-        let given = [
-            ("wakesSpuriously", request.wakes_spuriously),
-            ("hasThreshold", request.time_threshold.is_some()),
-        ];
-        let known =
-            given.iter().filter(|(_, holds)| *holds).map(|&(fact, _)| fact.into()).collect();
-        let (facts, request) = (Facts { known, release: loader.release }, Rc::new(request));
-        let (symbols, demands, boot) = Default::default();
-        let session = Session { loader, symbols, main, request, facts, demands, boot };
-        Ok(Self { session, leads: Some([vec![Witness::default()], leads].concat()) })
+        let loader = Loader::new(inputs, request.main.clone()).map_err(|error| vec![error])?;
+        let (release, uses_shortcuts) = (loader.release, request.uses_shortcuts);
+        let mut facts = Facts { release, uses_shortcuts, ..Facts::default() };
+        facts.set("wakesSpuriously", request.wakes_spuriously);
+        facts.set("hasThreshold", request.time_threshold.is_some());
+        let session = Session {
+            loader,
+            request: Rc::new(request),
+            facts,
+            demands: Demands::default(),
+            boot: None,
+        };
+        Ok(Self { session, runs: Some([vec![Witness::default()], runs].concat()) })
     }
 
     pub fn extract(&mut self, goal: Goal) -> Result<Extracted, Vec<Diagnostic>> {
-        let seeks_leaks = goal.protocol.map(|protocol| protocol.typestate.seeks_leaks());
-        for (fact, holds) in
-            [("hasTypestate", seeks_leaks.is_some()), ("seeksLeaks", seeks_leaks == Some(true))]
-        {
-            self.session.facts.known.remove(fact);
-            self.session.facts.known.extend(holds.then(|| fact.to_owned()));
-        }
+        let facts = &mut self.session.facts;
+        facts.set("hasTypestate", goal.protocol.is_some());
+        facts.set(
+            "seeksLeaks",
+            goal.protocol.is_some_and(|protocol| protocol.typestate.seeks_leaks()),
+        );
         if goal.specification.properties.iter().any(|(temporal, _)| temporal.has_liveness()) {
-            self.session.facts.known.insert("hasLiveness".to_owned());
+            facts.set("hasLiveness", true);
         }
-        if let Some(leads) = self.leads.take() {
-            self.scout(&leads, &[]).map_err(|error| vec![error])?;
+        if let Some(runs) = self.runs.take() {
+            self.collect_demands(&runs, &[]).map_err(|error| vec![error])?;
         }
         loop {
             self.boot().map_err(|error| vec![error])?;
@@ -108,13 +109,10 @@ impl Program {
         let unlinked = report.reasons.iter().filter(|reason| reason.is_unlinked());
         let demands: Vec<_> = unlinked.map(|reason| reason.text.clone()).collect();
         let before = self.session.demands.len();
-        if !report.reasons.is_empty() && (!demands.is_empty() || !report.unlinked_runs.is_empty()) {
-            let leads = if report.unlinked_runs.is_empty() {
-                &[Witness::default()]
-            } else {
-                &report.unlinked_runs[..]
-            };
-            self.scout(leads, &demands)?;
+        match &report.unlinked_runs[..] {
+            [] if !demands.is_empty() => self.collect_demands(&[Witness::default()], &demands)?,
+            runs @ [_, ..] if !report.reasons.is_empty() => self.collect_demands(runs, &demands)?,
+            _ => {}
         }
         Ok(self.session.demands.len() > before)
     }
@@ -128,8 +126,9 @@ impl Program {
         !self.session.demands.is_empty()
     }
 
-    fn scout(&mut self, leads: &[Witness], demands: &[String]) -> Result<(), Diagnostic> {
-        while !self.boot().and_then(|()| link::scout(&mut self.session, leads, demands))? {}
+    fn collect_demands(&mut self, runs: &[Witness], demands: &[String]) -> Result<(), Diagnostic> {
+        while !self.boot().and_then(|()| link::collect_demands(&mut self.session, runs, demands))? {
+        }
         Ok(())
     }
 
@@ -147,7 +146,7 @@ impl Program {
             Target::Global(name) => name.rsplit_once('.')?,
             Target::Local(..) => return None,
         };
-        link::subject_of_field(&self.session, class, name)
+        link::subject_of_field(self.session.loader, class, name)
     }
 
     /// `is_standard` says that the typestate's events need not all be methods of this program.
@@ -156,9 +155,7 @@ impl Program {
         typestate: Option<&Typestate>,
         is_standard: bool,
     ) -> Result<(Outline, Option<Protocol>), Vec<Diagnostic>> {
-        self.session
-            .loader
-            .without_models(|| link::outline(&self.session, (typestate, is_standard)))
+        self.session.loader.without_models(|| link::outline(&self.session, typestate, is_standard))
     }
 }
 
@@ -166,8 +163,8 @@ impl Program {
 pub(crate) fn lift_every_method(bytes: Vec<u8>) {
     let Ok(class) = class::Class::parse(bytes, class::Origin::User, String::new()) else { return };
     for method in 0..class.methods.len() {
-        if let Ok((code, _)) =
-            lift::lift(&class, method, &mut Default::default(), &Facts::default())
+        if let Ok(lift::Ir { code, .. }) =
+            lift::lift(&class, method, &Default::default(), &Facts::default())
         {
             crate::program::bir::Liveness::new(&code, |_, _| true);
         }

@@ -8,8 +8,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::class::{Class, Flags, Method, Name, Origin};
+use super::class::{Class, Method, Name, Origin};
+use super::declared::MethodRef;
 use super::descriptor::{self, OBJECT, class_of, split};
+use super::facts::Facts;
 use super::inputs::Jar;
 use crate::base::diagnostic::Diagnostic;
 use crate::program::bir::Scalar;
@@ -21,17 +23,14 @@ pub(super) enum Role {
     Getter,
 }
 
-/// A method, by its class and its position there.
-pub(super) type Declared = (Rc<Class>, usize);
-
-pub(super) struct Patch {
+struct Patch {
     role: Role,
     member: String,
-    pub method: Declared,
+    method: MethodRef,
     /// The callers whose calls alone it changes. Without any it changes the method itself.
     callers: Vec<String>,
     /// The fact under which it gives way to the bytecode, if it is only a shortcut.
-    pub shortcut: Option<String>,
+    shortcut: Option<String>,
 }
 
 /// A patch is read only when a class that it patches is.
@@ -64,22 +63,28 @@ impl Patch {
     }
 }
 
+/// A patch's native method `originalRun` is `run` as it would be without the patch, and
+/// `originalNew` is a constructor.
+pub(super) fn original_name(shadow: &str) -> Option<String> {
+    let (first, rest) = shadow.strip_prefix("original")?.split_at_checked(1)?;
+    Some(if shadow == "originalNew" { "<init>".to_owned() } else { first.to_lowercase() + rest })
+}
+
 /// The patches of single members in a patch class.
 fn patches_in(class: &Rc<Class>) -> Vec<Patch> {
     let mut all = Vec::new();
-    for (at, method) in class.methods.iter().enumerate() {
-        let annotation =
-            |name| class.annotation(Some(at), name).or_else(|| class.annotation(None, name));
+    for method in MethodRef::all(class) {
+        let annotation = |name| method.annotation(name).or_else(|| class.annotation(None, name));
         for (role, name) in
             [(Role::Replace, "Replace"), (Role::Before, "Before"), (Role::Getter, "Getter")]
         {
-            let Some(mut members) = class.annotation(Some(at), name) else { continue };
+            let Some(mut members) = method.annotation(name) else { continue };
             members.extend(members.is_empty().then(|| method.name.to_string()));
             let callers = annotation("From").unwrap_or_default();
             all.extend(members.into_iter().map(|member| Patch {
                 role,
                 member,
-                method: (class.clone(), at),
+                method: method.clone(),
                 callers: callers.iter().map(|caller| caller.replace('.', "/")).collect(),
                 shortcut: annotation("Shortcut").and_then(|mut facts| facts.pop()),
             }));
@@ -153,38 +158,42 @@ impl Patches {
         all.filter(move |patch| patch.role == role && patch.member == name)
     }
 
-    pub fn getter(&self, class: &str, field: &str) -> Option<Declared> {
+    pub fn getter(&self, class: &str, field: &str) -> Option<MethodRef> {
         self.named(class, Role::Getter, field).next().map(|patch| patch.method.clone())
     }
 
-    /// The patches of a method, or of a caller's calls of it. One with the same types comes first.
-    pub fn find(&self, role: Role, (class, at): &Declared, caller: Option<&Class>) -> Vec<&Patch> {
-        let target = &class.methods[*at];
-        let misfit = |patch: &Patch| {
-            let method = &patch.method.0.methods[patch.method.1];
-            let is_general_hook = role == Role::Before
-                && method.descriptor.starts_with("()")
-                && method.flags.has(Flags::STATIC);
-            if is_general_hook {
-                Some(0)
-            } else {
-                self.misfit(method, target, role == Role::Replace)
-            }
+    /// The patch of a method, or of a caller's calls of it. One with the same types is preferred.
+    pub fn find(
+        &self,
+        role: Role,
+        target: &MethodRef,
+        caller: Option<&Class>,
+        facts: &mut Facts,
+    ) -> Option<MethodRef> {
+        let misfit = |patch: &Patch| match role {
+            Role::Before if patch.method.takes_nothing() => Some(0),
+            _ => self.misfit(&patch.method, target, role == Role::Replace),
         };
-        let named =
-            self.named(&class.name, role, &target.name).filter(|patch| patch.applies_to(caller));
+        let named = self
+            .named(&target.class.name, role, &target.name)
+            .filter(|patch| patch.applies_to(caller));
         let mut fitting: Vec<_> = named.filter_map(|patch| Some((misfit(patch)?, patch))).collect();
         fitting.sort_by_key(|&(misfit, _)| misfit);
-        fitting.into_iter().map(|(_, patch)| patch).collect()
+        let is_in_force = |patch: &&Patch| {
+            patch.shortcut.as_ref().is_none_or(|fact| facts.uses_shortcuts && !facts.ask(fact))
+        };
+        fitting
+            .into_iter()
+            .map(|(_, patch)| patch)
+            .find(is_in_force)
+            .map(|patch| patch.method.clone())
     }
 
     /// For how many of a method's types a patch's has only a stand-in. None, if they do not fit.
     pub fn misfit(&self, patch: &Method, target: &Method, needs_result: bool) -> Option<usize> {
         let ((given, result), (wanted, wanted_result)) =
             (split(&patch.descriptor), split(&target.descriptor));
-        let is_static =
-            |method: &Method| method.flags.has(Flags::STATIC) || &*method.name == "<clinit>";
-        let given = match (is_static(patch), is_static(target)) {
+        let given = match (patch.is_static(), target.is_static()) {
             (true, false) => given.get(1..)?,
             (false, true) => return None,
             _ => &given[..],

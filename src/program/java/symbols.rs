@@ -1,12 +1,16 @@
 //! What the ids in IR stand for: names, as class files have them, which linking resolves.
 
+use std::cell::RefCell;
+use std::hash::Hash;
+
 use cafebabe::constant_pool::LiteralConstant;
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::class::Name;
 use crate::program::bir::{ConstId, MethodId, Op, Operand, ProcId, TypeId};
 
+/// A symbolic reference to a field or a method.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Member {
     pub class: Name,
@@ -17,6 +21,10 @@ pub(super) struct Member {
 impl Member {
     pub fn new(class: &str, name: &str, descriptor: &str) -> Self {
         Self { class: class.into(), name: name.into(), descriptor: descriptor.into() }
+    }
+
+    pub fn is(&self, class: &str, name: &str) -> bool {
+        *self.class == *class && *self.name == *name
     }
 }
 
@@ -36,29 +44,54 @@ pub(super) enum Literal {
     Only(Name),
 }
 
+/// Numbers values. It only grows, and gives out copies, so all can share it.
+struct Interner<T>(RefCell<IndexSet<T, FxBuildHasher>>);
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<T: Clone + Eq + Hash> Interner<T> {
+    fn number(&self, value: T) -> usize {
+        let (number, _) = self.0.borrow_mut().insert_full(value);
+        number
+    }
+
+    fn get(&self, number: usize) -> T {
+        self.0.borrow()[number].clone()
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Symbols {
-    pub classes: IndexSet<Name, FxBuildHasher>,
+    classes: Interner<Name>,
     /// Static ones too.
-    pub fields: IndexSet<Member, FxBuildHasher>,
-    pub methods: IndexSet<(Invoke, Member), FxBuildHasher>,
-    pub literals: IndexSet<Literal, FxBuildHasher>,
-    /// The facts on which the code that was lifted last depends.
-    pub asked: Vec<String>,
+    fields: Interner<Member>,
+    methods: Interner<(Invoke, Member)>,
+    literals: Interner<Literal>,
 }
 
 impl Symbols {
-    pub fn class(&mut self, name: &str) -> TypeId {
-        let known = self.classes.get_index_of(name);
-        TypeId::at(known.unwrap_or_else(|| self.classes.insert_full(name.into()).0))
+    pub fn class(&self, name: &str) -> TypeId {
+        TypeId::at(self.classes.number(name.into()))
     }
 
-    pub fn field(&mut self, field: Member) -> u32 {
-        self.fields.insert_full(field).0 as u32
+    pub fn class_name(&self, symbol: TypeId) -> Name {
+        self.classes.get(symbol.index())
     }
 
-    pub fn invocation(&mut self, how: Invoke, method: Member) -> Op {
-        let at = self.methods.insert_full((how, method)).0;
+    pub fn field(&self, field: Member) -> u32 {
+        self.fields.number(field) as u32
+    }
+
+    pub fn field_of(&self, symbol: u32) -> Member {
+        self.fields.get(symbol as usize)
+    }
+
+    pub fn invocation(&self, how: Invoke, method: Member) -> Op {
+        let at = self.methods.number((how, method));
         if how == Invoke::Virtual {
             Op::Dispatch(MethodId::at(at))
         } else {
@@ -66,36 +99,34 @@ impl Symbols {
         }
     }
 
-    pub fn invoked(&self, op: &Op) -> Option<&(Invoke, Member)> {
-        match *op {
-            Op::Call(ProcId(at)) | Op::Dispatch(MethodId(at)) => {
-                self.methods.get_index(at as usize)
-            }
-            _ => None,
-        }
+    pub fn invoked(&self, op: &Op) -> Option<(Invoke, Member)> {
+        let (Op::Call(ProcId(at)) | Op::Dispatch(MethodId(at))) = *op else { return None };
+        Some(self.methods.get(at as usize))
     }
 
-    pub fn literal(&mut self, literal: Literal) -> Operand {
-        Operand::Constant(ConstId::at(self.literals.insert_full(literal).0))
+    pub fn callee(&self, op: &Op) -> Option<Member> {
+        self.invoked(op).map(|(_, callee)| callee)
+    }
+
+    pub fn literal(&self, literal: Literal) -> Operand {
+        Operand::Constant(ConstId::at(self.literals.number(literal)))
+    }
+
+    pub fn literal_of(&self, operand: Operand) -> Option<Literal> {
+        if let Operand::Constant(id) = operand { Some(self.literals.get(id.index())) } else { None }
+    }
+
+    pub fn text(&self, text: &str) -> Operand {
+        self.literal(Literal::Text(text.encode_utf16().collect()))
     }
 
     /// The text of an operand that is a string literal.
     pub fn text_of(&self, operand: Operand) -> Option<String> {
-        match self.literal_of(operand)? {
-            Literal::Text(units) => Some(String::from_utf16_lossy(units)),
-            _ => None,
-        }
+        let Literal::Text(units) = self.literal_of(operand)? else { return None };
+        Some(String::from_utf16_lossy(&units))
     }
 
-    pub fn literal_of(&self, operand: Operand) -> Option<&Literal> {
-        if let Operand::Constant(id) = operand { self.literals.get_index(id.index()) } else { None }
-    }
-
-    pub fn text(&mut self, text: &str) -> Operand {
-        self.literal(Literal::Text(text.encode_utf16().collect()))
-    }
-
-    pub fn constant(&mut self, constant: &LiteralConstant) -> Operand {
+    pub fn constant(&self, constant: &LiteralConstant) -> Operand {
         match *constant {
             LiteralConstant::Integer(value) => Operand::Int(value),
             LiteralConstant::Long(value) => Operand::Long(value),
@@ -124,7 +155,21 @@ pub(super) fn units(constant: &LiteralConstant) -> Option<Vec<u16>> {
     }
 }
 
-/// The fact that a run interns a string with this text.
-pub(super) fn interning(text: &[u16]) -> String {
-    format!("interns {text:?}")
+/// Gives a name as it is the first time, and then with `#` and a number.
+#[derive(Default)]
+pub(super) struct UniqueNames(FxHashMap<String, usize>);
+
+impl UniqueNames {
+    pub fn fresh(&mut self, name: &str) -> String {
+        let name = name.replace('#', "$");
+        match *self.0.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => name,
+            count => format!("{name}#{count}"),
+        }
+    }
+
+    /// A name without its number.
+    pub fn stem(name: &str) -> &str {
+        name.split('#').next().unwrap_or(name)
+    }
 }

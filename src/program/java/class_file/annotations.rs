@@ -5,7 +5,7 @@ use super::{ClassFile, Part};
 
 impl ClassFile {
     /// The texts in a part's annotation whose class has this package and name.
-    pub fn annotation(&self, part: Part, [package, name]: [&str; 2]) -> Option<Vec<String>> {
+    pub fn annotation(&self, part: Part, package: &str, name: &str) -> Option<Vec<String>> {
         let reader = &mut self.attribute(part, b"RuntimeVisibleAnnotations")?;
         for _ in 0..reader.short()? {
             let (descriptor, mut texts) =

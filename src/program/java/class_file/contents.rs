@@ -1,6 +1,6 @@
 //! Where things are in a class file, by chapter 4 of the virtual machine's specification.
 
-use crate::program::java::class::Name;
+use crate::program::java::class::{Field, Flags, Method, Name};
 
 pub(super) const UTF8: u8 = 1;
 /// The magic number and the version.
@@ -33,20 +33,14 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A field or a method.
-pub(in crate::program::java) struct Member {
-    pub flags: u16,
+/// What a class declares, which is read without parsing any attribute.
+pub(in crate::program::java) struct Declarations {
     pub name: Name,
-    pub descriptor: Name,
-}
-
-pub(in crate::program::java) struct Outline {
-    pub name: Name,
-    pub flags: u16,
+    pub flags: Flags,
     pub superclass: Option<Name>,
     pub interfaces: Vec<Name>,
-    pub fields: Vec<Member>,
-    pub methods: Vec<Member>,
+    pub fields: Vec<Field>,
+    pub methods: Vec<Method>,
 }
 
 /// Offsets into the file.
@@ -80,7 +74,7 @@ fn first_constant(bytes: &[u8]) -> Option<&[u8]> {
 
 impl Contents {
     /// None, if the file is damaged.
-    pub fn read(bytes: &[u8]) -> Option<(Self, Outline)> {
+    pub fn read(bytes: &[u8]) -> Option<(Self, Declarations)> {
         let mut reader = Reader(bytes.get(HEADER_BYTES..)?);
         let offset = |reader: &Reader| (bytes.len() - reader.0.len()) as u32;
         let (count, mut contents) = (usize::from(reader.short()?), Self::default());
@@ -94,7 +88,7 @@ impl Contents {
         }
         let class =
             |index| contents.name(bytes, Reader(&contents.constant(bytes, index)?[1..]).short()?);
-        let (flags, this, superclass) = (reader.short()?, reader.short()?, reader.short()?);
+        let (flags, this, superclass) = (Flags(reader.short()?), reader.short()?, reader.short()?);
         let superclass = if superclass == 0 { None } else { Some(class(superclass)?) };
         let (name, interfaces) = (class(this)?, reader.list(|reader| class(reader.short()?))?);
         let member = |reader: &mut Reader| {
@@ -102,13 +96,18 @@ impl Contents {
             let name = contents.name(bytes, reader.short()?)?;
             let descriptor = contents.name(bytes, reader.short()?)?;
             reader.list(|reader| reader.short().and_then(|_| reader.counted()).map(drop))?;
-            Some((start, Member { flags, name, descriptor }))
+            Some((start, Field { flags: Flags(flags), name, descriptor }))
+        };
+        // A method is laid out as a field is.
+        let method = |reader: &mut Reader| {
+            let (start, Field { flags, name, descriptor }) = member(reader)?;
+            Some((start, Method { flags, name, descriptor, made: None }))
         };
         let (field_starts, fields) = reader.list(member)?.into_iter().unzip();
-        let (method_starts, methods) = reader.list(member)?.into_iter().unzip();
+        let (method_starts, methods) = reader.list(method)?.into_iter().unzip();
         (contents.fields, contents.methods) = (field_starts, method_starts);
         (contents.attributes, contents.this) = (offset(&reader), this);
-        Some((contents, Outline { name, flags, superclass, interfaces, fields, methods }))
+        Some((contents, Declarations { name, flags, superclass, interfaces, fields, methods }))
     }
 
     pub fn constant<'a>(&self, bytes: &'a [u8], index: u16) -> Option<&'a [u8]> {

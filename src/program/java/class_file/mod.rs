@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use cafebabe::ClassFile as Tree;
 use cafebabe::attributes::{AttributeData, AttributeInfo};
-pub(super) use contents::Outline;
+pub(super) use contents::Declarations;
 use contents::{Contents, Reader};
 
 /// The JDK's stay where its image is mapped.
@@ -56,8 +56,8 @@ fn parse(bytes: Rc<Bytes>) -> Result<Parsed, String> {
 
 impl ClassFile {
     /// Unless it `is_lazy`, any damage shows at once. The error says what it is.
-    pub fn new(mut bytes: Bytes, is_lazy: bool) -> Result<(Self, Outline), String> {
-        let Some((contents, outline)) = Contents::read(&bytes) else {
+    pub fn new(mut bytes: Bytes, is_lazy: bool) -> Result<(Self, Declarations), String> {
+        let Some((contents, declarations)) = Contents::read(&bytes) else {
             return Err(parse(bytes.into()).err().unwrap_or_else(|| "it is cut short".to_owned()));
         };
         let disguised = dynamic_constants::disguise(&mut bytes, &contents);
@@ -65,7 +65,7 @@ impl ClassFile {
         let whole = if is_lazy { OnceCell::new() } else { parse(Rc::clone(&bytes))?.into() };
         let parts = 1 + contents.fields.len() + contents.methods.len();
         let excerpts = std::iter::repeat_with(OnceCell::new).take(parts).collect();
-        Ok((Self { bytes, disguised, contents, whole, excerpts }, outline))
+        Ok((Self { bytes, disguised, contents, whole, excerpts }, declarations))
     }
 
     /// The bytes of an attribute.
@@ -166,7 +166,9 @@ mod tests {
         ] {
             let class = jdk.class(name).ok().flatten().unwrap();
             let open = |is_lazy| {
-                ClassFile::new(class.bytes().unwrap().to_vec().into(), is_lazy).unwrap().0
+                let (file, _) =
+                    ClassFile::new(class.bytes().unwrap().to_vec().into(), is_lazy).unwrap();
+                file
             };
             let (mut lazy, whole, mut excerpts) = (open(true), open(false), 0);
             let fields = (0..class.fields.len()).map(Part::Field);

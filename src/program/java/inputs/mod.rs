@@ -199,15 +199,19 @@ pub(super) fn gather(
 }
 
 impl Inputs {
+    /// The models and the JDK alone.
+    pub fn new() -> Result<Self, Diagnostic> {
+        let (models, jdk) = (Jar::models()?, Jdk::find()?);
+        let class_path = ClassPath::new(jdk.release);
+        let (declared_main, read, source_roots, warnings) = Default::default();
+        Ok(Self { models, jdk, declared_main, read, class_path, source_roots, warnings })
+    }
+
     /// Also gives the sources that are still to be compiled.
     fn open(paths: &[PathBuf], request: &Request) -> Result<(Self, Vec<PathBuf>), Diagnostic> {
         let files = paths.iter().map(|path| expand(path)).collect::<Result<Vec<_>, _>>()?.concat();
-        let (models, jdk) = (Jar::models()?, Jdk::find()?);
-        request.release.iter().try_for_each(|&release| jdk.accept(release))?;
-        let class_path = ClassPath::new(jdk.release);
-        let (declared_main, read, source_roots, warnings) = Default::default();
-        let mut inputs =
-            Self { models, jdk, declared_main, read, class_path, source_roots, warnings };
+        let mut inputs = Self::new()?;
+        request.release.iter().try_for_each(|&release| inputs.jdk.accept(release))?;
         let (mut sources, mut declared_main) = (Vec::new(), None);
         for file in files {
             if has_extension(&file, "class") {

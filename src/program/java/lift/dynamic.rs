@@ -1,11 +1,11 @@
-//! The things for which `javac` uses `invokedynamic`. Strings are joined here.
+//! Lifts `invokedynamic`, for each bootstrap method that `javac` uses. String concatenation is here.
 
 use cafebabe::constant_pool::{BootstrapArgument, InvokeDynamic};
 
 use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::Operand;
 use crate::program::java::class::Class;
-use crate::program::java::descriptor::{dotted, split};
+use crate::program::java::descriptor::{ANY, dotted, parameters};
 use crate::program::java::symbols::{Invoke, Literal, units};
 
 pub(super) const TEXT: &str = "Ljava/lang/String;";
@@ -20,9 +20,14 @@ impl Lifter<'_> {
     pub(super) fn dynamic(&mut self, site: &InvokeDynamic) -> Lifted<bool> {
         let bootstrap = self.class.bootstrap(site.attr_index).ok_or(MALFORMED)?;
         let (name, descriptor) = (&*site.name_and_type.name, &*site.name_and_type.descriptor);
-        let operands = self.pop_many(split(descriptor).0.len())?;
+        let operands = self.pop_many(parameters(descriptor).len())?;
         let (factory, arguments) = (&*bootstrap.method.class_name, &bootstrap.arguments[..]);
-        let is_dynamic = |argument: &BootstrapArgument| matches!(argument, BootstrapArgument::LiteralConstant(literal) if self.class.dynamic_constant(literal).is_some());
+        let is_dynamic = |argument: &BootstrapArgument| match argument {
+            BootstrapArgument::LiteralConstant(literal) => {
+                self.class.dynamic_constant(literal).is_some()
+            }
+            _ => false,
+        };
         let result = match factory {
             "java/lang/runtime/SwitchBootstraps" => {
                 return self.pattern_switch(name == "enumSwitch", descriptor, arguments, &operands);
@@ -65,7 +70,7 @@ impl Lifter<'_> {
             _ => Err(MALFORMED),
         });
         let recipe = texts.next().unwrap_or(Ok(vec![ARGUMENT; operands.len()]))?;
-        let mut values = split(descriptor).0.into_iter().zip(operands.iter().copied());
+        let mut values = parameters(descriptor).into_iter().zip(operands.iter().copied());
         let mut parts = Vec::new();
         for piece in
             recipe.chunk_by(|a, b| ![a, b].iter().any(|unit| matches!(**unit, ARGUMENT | CONSTANT)))
@@ -94,7 +99,7 @@ impl Emitter<'_> {
             let parameter = match descriptor {
                 "B" | "S" => "I",
                 "Z" | "C" | "I" | "J" | "F" | "D" | TEXT => descriptor,
-                _ => "Ljava/lang/Object;",
+                _ => ANY,
             };
             let text = match parameter {
                 TEXT => value,

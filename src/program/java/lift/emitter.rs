@@ -7,13 +7,13 @@ use crate::program::java::symbols::{Invoke, Member, Symbols};
 
 pub(in crate::program::java) struct Emitter<'s> {
     pub code: Code,
-    pub symbols: &'s mut Symbols,
+    pub symbols: &'s Symbols,
     pub line: u32,
 }
 
 impl<'s> Emitter<'s> {
     /// Begins a method with this descriptor.
-    pub fn new(symbols: &'s mut Symbols, descriptor: &str, is_static: bool) -> Self {
+    pub fn new(symbols: &'s Symbols, descriptor: &str, is_static: bool) -> Self {
         let (parameters, result) = split(descriptor);
         let this =
             (!is_static).then(|| Variable { name: Some("this".to_owned()), scalar: Scalar::Ref });
@@ -80,6 +80,16 @@ impl<'s> Emitter<'s> {
             self.effect(Builtin::Store, &[all, Operand::Int(at), copy]);
         }
         all
+    }
+
+    /// An array of the parameters that follow the receiver, which have these types.
+    pub fn boxed_arguments(&mut self, types: &[&str]) -> Operand {
+        let arguments = self.allocate("[Ljava/lang/Object;", &[Operand::Int(types.len() as i32)]);
+        for ((&parameter, ty), at) in self.parameters()[1..].iter().zip(types).zip(0..) {
+            let boxed = self.adapt(parameter, ty, descriptor::ANY);
+            self.effect(Builtin::Store, &[arguments, Operand::Int(at), boxed]);
+        }
+        arguments
     }
 
     pub fn get(&mut self, field: Member, object: Operand) -> Operand {

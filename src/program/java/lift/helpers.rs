@@ -84,9 +84,9 @@ impl Lifter<'_> {
             _ => Err(MALFORMED),
         };
         let fields: Vec<_> = arguments.iter().skip(2).map(field).collect::<Lifted<_>>()?;
-        let (class, simple) = (self.class.name.clone(), self.class.as_declared().0);
+        let (class, simple) = (self.class.name.clone(), self.class.simple_name());
         Ok(match (name, operands) {
-            ("toString", &[this]) => self.out.record_text(&simple, fields, this),
+            ("toString", &[this]) => self.out.record_text(simple, fields, this),
             ("hashCode", &[this]) => self.out.record_hash(fields, this),
             ("equals", [_, _]) => self
                 .helper(descriptor, operands, |out, both| out.record_equals(&class, fields, both)),

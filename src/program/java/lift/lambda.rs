@@ -46,7 +46,7 @@ impl Lifter<'_> {
         for implemented in descriptors {
             let mut out = Emitter::new(self.out.symbols, implemented, false);
             out.line = self.out.line;
-            out.forward(&fields, [implemented, exact], target)?;
+            out.forward(&fields, implemented, exact, target)?;
             class.methods.push(out.into_method(name, implemented, 0));
         }
         let object = match captured {
@@ -71,7 +71,8 @@ impl Emitter<'_> {
     fn forward(
         &mut self,
         captured: &[Member],
-        [erased, exact]: [&str; 2],
+        erased: &str,
+        exact: &str,
         target: &MethodHandle,
     ) -> Lifted {
         let method =

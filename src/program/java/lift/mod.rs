@@ -9,7 +9,7 @@ mod patterns;
 mod stack;
 mod webs;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use cafebabe::attributes::{AttributeData, CodeData, LocalVariableEntry};
@@ -18,17 +18,20 @@ use rustc_hash::FxHashMap;
 
 use super::class::{Class, Flags};
 use super::descriptor;
+use super::facts::Facts;
 use super::symbols::{Literal, Symbols};
 use crate::program::bir::{
-    Builtin, Code, Command, Handler, Kind, Local, Op, Operand, Scalar, Variable,
+    Builtin, Code, Command, Handler, Kind, Local, Op, Operand, Scalar, TypeId, Variable,
 };
 pub(super) use emitter::Emitter;
 
-/// What the models may ask about the whole program. Branches on the answers are folded.
-#[derive(Clone, Default)]
-pub(super) struct Facts {
-    pub known: BTreeSet<String>,
-    pub release: i32,
+/// A lifted method.
+pub(super) struct Ir {
+    pub code: Code,
+    /// The classes that stand for its lambdas and helpers.
+    pub made: Vec<Class>,
+    /// The facts on which it has folded a branch.
+    pub asked: Vec<String>,
 }
 
 /// The error says how the bytecode is wrong.
@@ -62,24 +65,19 @@ struct Lifter<'a> {
     /// What a synchronized method locks.
     monitor: Option<Operand>,
     made: Vec<Class>,
+    asked: Vec<String>,
     /// Begins the names of the classes that are made.
     prefix: String,
 }
 
-/// The IR of a method that has code, and the classes that were made for it.
-pub(super) fn lift(
-    class: &Class,
-    method: usize,
-    symbols: &mut Symbols,
-    facts: &Facts,
-) -> Lifted<(Code, Vec<Class>)> {
+pub(super) fn lift(class: &Class, method: usize, symbols: &Symbols, facts: &Facts) -> Lifted<Ir> {
     let declared = &class.methods[method];
     if let Some(code) = &declared.made {
-        return Ok((code.clone(), Vec::new()));
+        return Ok(Ir { code: code.clone(), made: Vec::new(), asked: Vec::new() });
     }
     let data = class.code(method).ok_or("a method has no code")?;
     let opcodes = &data.bytecode.as_ref().ok_or("a method has no code")?.opcodes;
-    let is_static = declared.flags.has(Flags::STATIC) || &*declared.name == "<clinit>";
+    let is_static = declared.is_static();
     let mut lifter = Lifter {
         out: Emitter::new(symbols, &declared.descriptor, is_static),
         class,
@@ -96,6 +94,7 @@ pub(super) fn lift(
         names: FxHashMap::default(),
         monitor: None,
         made: Vec::new(),
+        asked: Vec::new(),
         prefix: format!("{}$${method}", class.name),
     };
     lifter.find_leaders()?;
@@ -119,7 +118,8 @@ impl<'a> Lifter<'a> {
     }
 
     fn target(&self, jump: i32) -> Lifted<usize> {
-        self.index_of(self.opcodes[self.at].0.wrapping_add_signed(jump as isize))
+        let (offset, _) = self.opcodes[self.at];
+        self.index_of(offset.wrapping_add_signed(jump as isize))
     }
 
     fn find_leaders(&mut self) -> Lifted {
@@ -256,11 +256,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// The block after the last opcode is where a synchronized method unlocks and throws again.
-    fn handler(
-        &mut self,
-        ty: Option<crate::program::bir::TypeId>,
-        block: usize,
-    ) -> Lifted<Handler> {
+    fn handler(&mut self, ty: Option<TypeId>, block: usize) -> Lifted<Handler> {
         if !self.blocks.contains_key(&block) {
             let entry = vec![self.out.code.temporary(Scalar::Ref)];
             self.blocks.insert(block, Block { entry, ..Block::default() });
@@ -273,7 +269,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Puts the blocks in the bytecode's order.
-    fn assemble(mut self, prologue: usize) -> (Code, Vec<Class>) {
+    fn assemble(mut self, prologue: usize) -> Ir {
         if let Some((monitor, block)) = self.monitor.zip(self.blocks.get_mut(&self.opcodes.len())) {
             let first = self.out.code.commands.len();
             self.out.line = self.out.code.commands[0].line;
@@ -291,6 +287,6 @@ impl<'a> Lifter<'a> {
         code.commands = order.into_iter().map(|at| code.commands[at].clone()).collect();
         code.retarget(|block| starts[&block]);
         webs::split(&mut code, self.slots.into_values(), names);
-        (code, self.made)
+        Ir { code, made: self.made, asked: self.asked }
     }
 }

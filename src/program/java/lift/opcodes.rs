@@ -6,8 +6,9 @@ use cafebabe::constant_pool::{LiteralConstant, Loadable, MemberRef, ObjectArrayT
 use super::{Lifted, Lifter};
 use crate::program::bir::{Binary, Builtin, Gap, GlobalId, Kind, Op, Operand, Scalar, Test};
 use crate::program::java::class::Origin;
-use crate::program::java::descriptor::{self, of_class, split};
-use crate::program::java::symbols::{Invoke, Literal, Member, interning, units};
+use crate::program::java::descriptor::{self, of_class, parameters};
+use crate::program::java::facts::interning;
+use crate::program::java::symbols::{Invoke, Literal, Member, units};
 
 /// The field by which `javac` switches a class's assertions off.
 const ASSERTIONS: &str = "$assertionsDisabled";
@@ -325,8 +326,8 @@ impl Lifter<'_> {
     }
 
     fn invoke(&mut self, how: Invoke, method: Member) -> Lifted {
-        let operands =
-            self.pop_many(split(&method.descriptor).0.len() + usize::from(how != Invoke::Static))?;
+        let operands = self
+            .pop_many(parameters(&method.descriptor).len() + usize::from(how != Invoke::Static))?;
         let known = match (&*method.class, &*method.name) {
             ("java/lang/Class", "desiredAssertionStatus") if self.is_switching_assertions() => {
                 Some(Operand::Int(1))
@@ -336,7 +337,7 @@ impl Lifter<'_> {
             ("basl/model/Machine", "isKnown") => {
                 let fact = self.out.symbols.text_of(operands[0]).ok_or("a fact is no literal")?;
                 let is_known = self.facts.known.contains(&fact);
-                self.out.symbols.asked.push(fact);
+                self.asked.push(fact);
                 Some(Operand::Int(is_known.into()))
             }
             (class, name) if self.class.origin == Origin::User && is_weak(class, name) => {

@@ -6,7 +6,7 @@ use super::dynamic::MALFORMED;
 use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::{Op, Operand, Scalar, Test};
 use crate::program::java::class::Class;
-use crate::program::java::descriptor::{scalar, split};
+use crate::program::java::descriptor::{parameters, scalar};
 use crate::program::java::symbols::Invoke;
 
 const PATTERNS: &str = "basl/model/Patterns";
@@ -97,7 +97,7 @@ impl Lifter<'_> {
         labels: &[BootstrapArgument],
         operands: &[Operand],
     ) -> Lifted<bool> {
-        let [subject, "I"] = split(descriptor).0[..] else { return Err(MALFORMED) };
+        let [subject, "I"] = parameters(descriptor)[..] else { return Err(MALFORMED) };
         let class = self.class;
         let labels: Option<Vec<_>> =
             labels.iter().map(|label| Label::read(class, label, is_over_enum)).collect();

@@ -1,9 +1,12 @@
-//! Gives each variable of the source a local of its own, where the bytecode reuses a slot.
+//! Gives each variable of the source a local of its own, where the bytecode reuses a slot. A web is a
+//! set of definitions and uses that reach each other (Muchnick, Advanced Compiler Design and
+//! Implementation, 1997).
 
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
 use crate::program::bir::{Code, Liveness, Local, Operand, Variable};
+use crate::program::java::symbols::UniqueNames;
 
 /// `names` has, for each command that assigns a slot, the variable in the source.
 pub(super) fn split(
@@ -78,8 +81,8 @@ pub(super) fn split(
         }
     }
     code.prune();
-    let mut counts = FxHashMap::default();
+    let mut unique = UniqueNames::default();
     for name in code.locals.iter_mut().flat_map(|variable| &mut variable.name) {
-        *name = crate::program::java::link::unique(&mut counts, name);
+        *name = unique.fresh(name);
     }
 }

@@ -1,76 +1,187 @@
-//! Resolves IR into a BIR model. Of the program's own code it takes in what rapid type analysis can
-//! reach from `main`. Of libraries and the JDK it takes in what a run has demanded, and has an
-//! `unlinked` gap for the rest.
+//! Links a program's classes into a BIR model. [`run_passes`] lists the passes.
 //!
-//! What cannot be resolved becomes a command that says so, and matters only if it is run.
+//! The main pass is a fixpoint, since lowering one method finds others. Its parts are layers, and
+//! each uses only those above it in this table.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`hierarchy`], [`resolution`] | Loads types, and finds the member that a name means |
+//! | [`builder`] | Gives types, fields, globals and constants their places in the model |
+//! | [`procedures`], [`initialisers`] | Decide which methods are linked, and keep the work list |
+//! | [`predicates`], [`monitor`] | Instrument code for a specification or a typestate |
+//! | [`lower`] | Turns one method's IR into BIR |
+//! | [`linker`] | Runs these until nothing is pending |
+//!
+//! All of the program's own code that may be reached is linked. A method of a library or of the JDK
+//! is an `unlinked` gap until a run demands it. [`growth`] finds such demands, and [`boot`] runs the
+//! JDK's static initialisers. Each has a linker of its own, whose model grows while it runs.
+//!
+//! What cannot be resolved becomes a gap too, and so matters only if it is run.
 
 mod attributes;
-mod bodies;
+mod bindings;
 mod boot;
-mod calls;
-mod constants;
+mod builder;
 mod growth;
-mod handles;
+mod hierarchy;
 mod initialisers;
-mod locking;
-mod lookup;
-mod members;
+mod linker;
+mod lower;
 mod monitor;
-mod orders;
 mod outline;
-mod primitives;
+mod predicates;
 mod procedures;
 mod protocol;
-mod proxies;
 mod races;
 mod reflection;
-mod tables;
-mod types;
-mod watch;
+mod resolution;
+mod source_names;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
-use super::class::{Class, Name, Origin, damaged};
-use super::lift::{Emitter, Facts};
+use super::class::{Origin, damaged};
+use super::facts::Facts;
 use super::loader::Loader;
-use super::patches::Declared;
-use super::symbols::{Invoke, Member, Symbols};
 use super::{Extracted, Request};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::program::bir::{
-    self, Command, FieldId, Gap, GlobalId, MethodId, Model, Op, Part, ProcId, TypeId,
-};
+use crate::base::source::Span;
+use crate::program::bir::{self, Gap, Model, Part};
 use crate::property::Specification;
+pub(crate) use bindings::spelling;
+pub(super) use bindings::subject_of_field;
 pub(super) use boot::Boot;
-pub(super) use growth::scout;
+pub(super) use growth::collect_demands;
+use linker::{Instrumentation, Linker, Mode};
+use monitor::{FOLLOWS_STREAMS, Monitor};
 pub(super) use outline::outline;
-use procedures::{Pending, Variant};
+use predicates::Predicates;
+use procedures::Procedures;
 pub(crate) use protocol::Protocol;
-use types::TypeFacts;
-pub(crate) use watch::spelling;
 
 const THREAD: &str = "java/lang/Thread";
 const TRAPS: &str = "basl/model/Traps";
 const ASSERTION: &str = "assertion";
 
+/// What runs have asked for, each as the text of an `unlinked` gap.
+pub(super) type Demands = IndexSet<String, FxBuildHasher>;
+
+/// What lasts from one linking of a program to the next.
+#[derive(Clone)]
+pub(super) struct Session {
+    pub loader: &'static Loader,
+    pub request: Rc<Request>,
+    pub facts: Facts,
+    pub demands: Demands,
+    pub boot: Option<Rc<RefCell<Boot>>>,
+}
+
+/// What is built into a model.
+#[derive(Clone, Copy)]
+pub(crate) struct Goal<'a> {
+    pub specification: &'a Specification,
+    /// A typestate takes the place of the specification's temporal properties.
+    pub protocol: Option<&'a Protocol>,
+    /// The full names of the methods that get a copy for each call.
+    pub apart: &'a [String],
+}
+
 /// Why something was not linked.
 #[derive(Clone)]
 enum Failure {
-    /// The model says so, with a phrase that names what is lacking.
+    /// The model gets a gap, with a phrase that names what is lacking.
     Gap(Gap, String),
     Error(Box<Diagnostic>),
     /// The boot has begun again, so the linking must too.
     Outdated,
 }
 
-/// What an abstraction of a field must extend, if it can have one.
-pub(super) fn subject_of_field(session: &Session, class: &str, name: &str) -> Option<&'static str> {
-    Linker::new(session, Goal::plain(), Mode::Outline).subject_of_field(class, name)
+type Found<T = ()> = Result<T, Failure>;
+
+/// What is wrong with a specification. Linking goes on, so that all of it is reported at once.
+#[derive(Default)]
+struct Mistakes(Vec<Diagnostic>);
+
+/// The model, or what is wrong with the program or the specification. None, if the session has
+/// learnt something that the linking should have known.
+pub(super) fn link(
+    session: &mut Session,
+    goal: Goal,
+) -> Result<Option<Extracted>, Vec<Diagnostic>> {
+    let (mut linker, mut mistakes) =
+        (Linker::for_program(session, Mode::Final), Mistakes::default());
+    let extracted = run_passes(&mut linker, goal, &mut mistakes);
+    if session.learn(&linker.builder.facts)
+        || linker.builder.image.is_stale
+        || matches!(extracted, Err(Failure::Outdated))
+    {
+        return Ok(None);
+    }
+    let mut extracted = extracted.map_err(|failure| vec![failure.into_error()])?;
+    attributes::describe(&mut extracted.model);
+    validate(&extracted.model, &linker.procedures).map_err(|error| vec![error])?;
+    if mistakes.0.is_empty() { Ok(Some(extracted)) } else { Err(mistakes.0) }
+}
+
+fn run_passes(linker: &mut Linker, goal: Goal, mistakes: &mut Mistakes) -> Found<Extracted> {
+    let Goal { specification, protocol, apart } = goal;
+    let mut instrumentation = Instrumentation::default();
+    let Linker { builder, procedures, .. } = linker;
+    match protocol {
+        Some(protocol) => {
+            instrumentation.monitor = Some(Monitor::new(builder, procedures, protocol)?)
+        }
+        None => instrumentation.predicates = Predicates::new(builder, specification, mistakes),
+    }
+    linker.link_program(&mut instrumentation)?;
+
+    let Linker { builder, procedures, .. } = linker;
+    instrumentation.predicates.check_locations(builder, mistakes)?;
+    let bound = bindings::resolve(builder, procedures, specification, mistakes);
+    races::accept(builder, &specification.accepted_races, mistakes);
+    // The conditions at locations that are never reached may have added constants.
+    linker.settle(&mut instrumentation)?;
+
+    let Linker { builder, procedures, tables, ir, .. } = linker;
+    let monitor = instrumentation.monitor.as_mut();
+    let suspects = monitor.map(|monitor| monitor.complete(builder)).unwrap_or_default();
+    tables.complete_copies(builder, instrumentation.monitor.as_ref());
+    tables.complete_literals(builder)?;
+    procedures.set_apart(&mut builder.model, apart);
+    Ok(Extracted { model: builder.seal(), ir: ir.take().unwrap_or_default(), bound, suspects })
+}
+
+/// Bytecode that the virtual machine would not verify shows here.
+fn validate(model: &Model, procedures: &Procedures) -> Result<(), Diagnostic> {
+    bir::validate(model).map_err(|(part, fault)| {
+        let (source, fault) = match part {
+            Part::Procedure(id) | Part::Command(id, _) => {
+                (procedures.source_of(id), format!("in `{}`, {fault}", model[id].name))
+            }
+            _ => (None, fault),
+        };
+        match source.filter(|method| method.class.origin == Origin::User) {
+            Some(method) => damaged(&method.class.location, &fault),
+            None => {
+                Diagnostic::new(Code::Damaged, format!("the classes do not fit together: {fault}"))
+                    .help("compile them all again")
+            }
+        }
+    })
+}
+
+impl Session {
+    /// Takes in a linker's facts. Whether it, or the boot, has relied on one of them being false.
+    fn learn(&mut self, facts: &Facts) -> bool {
+        self.facts
+            .known
+            .extend(facts.known.iter().filter(|fact| *fact != FOLLOWS_STREAMS).cloned());
+        let refuted_boot = self.boot.take_if(|boot| !boot.borrow_mut().agrees_with(&self.facts));
+        facts.is_refuted || refuted_boot.is_some()
+    }
 }
 
 impl From<Diagnostic> for Failure {
@@ -79,329 +190,31 @@ impl From<Diagnostic> for Failure {
     }
 }
 
-type Found<T = ()> = Result<T, Failure>;
-
-/// What a model says where it has an `unlinked` gap.
-pub(super) type Demands = IndexSet<String, FxBuildHasher>;
-
-/// What the linkers of one program are given.
-#[derive(Clone)]
-pub(super) struct Session {
-    pub loader: Rc<Loader>,
-    /// Whichever linker is at work has taken them.
-    pub symbols: Rc<RefCell<Symbols>>,
-    pub main: Name,
-    pub request: Rc<Request>,
-    pub facts: Facts,
-    pub demands: Demands,
-    pub boot: Option<Rc<RefCell<Boot>>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Mode {
-    /// Only names are resolved.
-    Outline,
-    /// The model runs while it grows, so each type has all its fields from the beginning.
-    Growing,
-    Final,
-}
-
-struct Linker<'a> {
-    mode: Mode,
-    loader: Rc<Loader>,
-    shelf: Rc<RefCell<Symbols>>,
-    has_symbols: bool,
-    boot: Option<Rc<RefCell<Boot>>>,
-    request: Rc<Request>,
-    specification: &'a Specification,
-    watch: watch::Watch,
-    protocol: Option<&'a Protocol>,
-    monitor: monitor::Monitor,
-    /// The full names of the methods that get a copy for each call.
-    apart: &'a [String],
-    facts: Facts,
-    /// Those on which linked code depends, and whether one of them has turned out otherwise.
-    asked: BTreeSet<String>,
-    has_wrong_facts: bool,
-    demands: Demands,
-    main: Name,
-    symbols: Symbols,
-    model: Model,
-    /// The IR of the user's methods, if it is wanted.
-    ir: Option<String>,
-    /// For each sort of thing, how often each name has been given.
-    names: [FxHashMap<String, usize>; 5],
-    types: FxHashMap<Name, Found<TypeId>>,
-    type_facts: Vec<TypeFacts>,
-    /// How deep the search for supertypes is.
-    depth: usize,
-    fields: FxHashMap<(Name, usize), FieldId>,
-    globals: FxHashMap<(Name, usize), GlobalId>,
-    procedures: FxHashMap<(Name, usize, Variant), ProcId>,
-    /// The class that each procedure's code came from.
-    origins: FxHashMap<ProcId, Rc<Class>>,
-    pending: Vec<Pending>,
-    /// The procedures that have only a gap, by what it demands.
-    stubs: FxHashMap<String, Vec<Pending>>,
-    /// How far the calls in the code that is being linked are followed.
-    zeal: procedures::Zeal,
-    /// The procedures that have got new code since a scout last looked.
-    redefined: Vec<ProcId>,
-    selectors: FxHashMap<Member, MethodId>,
-    /// The method that each selector resolves to, and those that eager code dispatches.
-    resolved: FxHashMap<MethodId, Declared>,
-    eager_selectors: FxHashSet<MethodId>,
-    pending_cases: Vec<(MethodId, TypeId)>,
-    initialisers: FxHashMap<Name, Option<ProcId>>,
-    /// The static initialisers that are run before anything else, since nothing can tell. None once
-    /// it is too late for more.
-    early: Option<Vec<ProcId>>,
-    constants: constants::Constants,
-    image: boot::Imports,
-    tables: tables::Tables,
-    /// The procedures for calls through handles, by what they are for.
-    ordered_calls: IndexMap<(Member, Invoke), ProcId>,
-    adapters: IndexMap<(Member, Option<i64>, bool), ProcId>,
-}
-
-/// The name itself the first time, and then with a number.
-pub(super) fn unique(counts: &mut FxHashMap<String, usize>, name: &str) -> String {
-    let name = name.replace('#', "$");
-    match *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
-        1 => name,
-        count => format!("{name}#{count}"),
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Sort {
-    Type,
-    Field,
-    Global,
-    Method,
-    Procedure,
-}
-
-/// What is built into a model.
-#[derive(Clone, Copy)]
-pub(crate) struct Goal<'a> {
-    pub specification: &'a Specification,
-    pub protocol: Option<&'a Protocol>,
-    /// The full names of the methods that get a copy for each call.
-    pub apart: &'a [String],
-}
-
-impl Goal<'static> {
-    fn plain() -> Self {
-        thread_local!(static NOTHING: &'static Specification = Box::leak(Box::default()));
-        Self { specification: NOTHING.with(|nothing| *nothing), protocol: None, apart: &[] }
-    }
-}
-
-impl<'a> Linker<'a> {
-    fn new(session: &Session, goal: Goal<'a>, mode: Mode) -> Self {
-        let Goal { specification, protocol, apart } = goal;
-        let Session { loader, symbols, main, request, facts, demands, boot } = session.clone();
-        Self {
-            mode,
-            loader,
-            symbols: symbols.take(),
-            has_symbols: true,
-            shelf: symbols,
-            boot: boot.filter(|_| mode != Mode::Outline),
-            request,
-            specification,
-            protocol,
-            monitor: monitor::Monitor::default(),
-            apart,
-            watch: watch::Watch::default(),
-            facts,
-            asked: BTreeSet::new(),
-            has_wrong_facts: false,
-            demands,
-            main,
-            model: Model {
-                properties: vec![ASSERTION.to_owned(), "exception".to_owned()],
-                ..Model::default()
-            },
-            ir: None,
-            names: Default::default(),
-            types: FxHashMap::default(),
-            type_facts: Vec::new(),
-            depth: 0,
-            fields: FxHashMap::default(),
-            globals: FxHashMap::default(),
-            procedures: FxHashMap::default(),
-            origins: FxHashMap::default(),
-            pending: Vec::new(),
-            stubs: FxHashMap::default(),
-            zeal: procedures::Zeal::Models,
-            redefined: Vec::new(),
-            selectors: FxHashMap::default(),
-            resolved: FxHashMap::default(),
-            eager_selectors: FxHashSet::default(),
-            pending_cases: Vec::new(),
-            initialisers: FxHashMap::default(),
-            early: Some(Vec::new()),
-            constants: constants::Constants::default(),
-            image: boot::Imports::default(),
-            tables: tables::Tables::default(),
-            ordered_calls: IndexMap::new(),
-            adapters: IndexMap::new(),
-        }
-    }
-
-    /// Puts the symbols on the shelf for another linker, or takes them back.
-    fn trade_symbols(&mut self) {
-        std::mem::swap(&mut self.symbols, &mut self.shelf.borrow_mut());
-        self.has_symbols = !self.has_symbols;
-    }
-}
-
-impl Drop for Linker<'_> {
-    fn drop(&mut self) {
-        if self.has_symbols {
-            self.trade_symbols();
-        }
-    }
-}
-
 impl Failure {
     fn into_error(self) -> Diagnostic {
         match self {
             Self::Error(error) => *error,
-            Self::Gap(Gap::Missing, what) => {
-                Diagnostic::new(Code::MissingClass, format!("{what} cannot be found"))
-                    .help("name its jar or folder with `--classpath`")
-            }
-            Self::Outdated => Diagnostic::internal("the JDK's initialisers were run out of turn"),
+            Self::Gap(Gap::Missing, what) => not_found(&what),
             Self::Gap(_, what) => {
                 Diagnostic::internal(format!("the models of Java's library lack {what}"))
             }
+            Self::Outdated => Diagnostic::internal("the JDK's initialisers were run out of turn"),
         }
     }
 }
 
-/// The model, or what is wrong with the specification. None, if the session has learnt something
-/// that the linking should have known.
-pub(super) fn link(
-    session: &mut Session,
-    goal: Goal,
-) -> Result<Option<Extracted>, Vec<Diagnostic>> {
-    let mut linker = Linker::new(session, goal, Mode::Final);
-    linker.ir = session.request.wants_ir.then(String::new);
-    let finished = linker.begin().and_then(|()| linker.finish());
-    if linker.report_facts(session)
-        || linker.image.is_stale
-        || matches!(finished, Err(Failure::Outdated))
-    {
-        return Ok(None);
-    }
-    finished.map_err(|failure| vec![failure.into_error()])?;
-    attributes::describe(&mut linker.model);
-    linker.validate().map_err(|error| vec![error])?;
-    if !linker.watch.errors.is_empty() {
-        return Err(std::mem::take(&mut linker.watch.errors));
-    }
-    Ok(Some(Extracted {
-        model: std::mem::take(&mut linker.model),
-        ir: linker.ir.take().unwrap_or_default(),
-        bound: std::mem::take(&mut linker.watch.bound),
-        suspects: linker.monitor.suspects.drain(..).collect(),
-    }))
+fn not_found(what: &str) -> Diagnostic {
+    Diagnostic::new(Code::MissingClass, format!("{what} cannot be found"))
+        .help("name its jar or folder with `--classpath`")
 }
 
-impl Linker<'_> {
-    fn name(&mut self, sort: Sort, name: &str) -> String {
-        unique(&mut self.names[sort as usize], name)
-    }
-
-    /// Links all that the start leads to.
-    fn begin(&mut self) -> Found {
-        self.model.start = self.declare("start");
-        if let Some(protocol) = self.protocol {
-            let standard = self.ty("java/io/PrintStream")?;
-            if self.is_followed(standard) {
-                self.facts.known.insert("followsStreams".to_owned());
-            }
-            self.begin_monitor(protocol)?;
-        } else {
-            self.begin_watch();
-        }
-        let mut out = Emitter::new(&mut self.symbols, "()V", true);
-        let arguments = out.strings(&self.request.arguments);
-        out.invoke(
-            Invoke::Static,
-            Member::new(THREAD, "launch", "([Ljava/lang/String;)V"),
-            &[arguments],
-        );
-        out.effect(Op::Return, &[]);
-        let code = out.code;
-        self.define(self.model.start, code)?;
-        self.settle()?;
-        let early = self.early.take().unwrap_or_default();
-        let calls = early.into_iter().map(|id| Command::new(None, Op::Call(id), &[]));
-        self.model.procedures[0].code.commands.splice(..0, calls);
-        Ok(())
-    }
-
-    /// Links all that is pending.
-    fn settle(&mut self) -> Found {
-        while self.link_next()? || self.fill_next()? || self.complete_tables()? {
-            if self.request.deadline.has_passed() {
-                let error = Diagnostic::new(
-                    Code::TimedOut,
-                    "the time ran out while the model was extracted",
-                );
-                return Err(error.help("raise `--timeout`").into());
-            }
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self) -> Found {
-        self.end_watch()?;
-        self.settle()?;
-        if self.protocol.is_some() {
-            self.complete_monitor()?;
-        }
-        self.complete_copies();
-        self.complete_literals()?;
-        self.model.methods.iter_mut().for_each(|method| method.cases.sort_unstable());
-        Ok(())
-    }
-
-    /// Whether something that was linked has taken a fact for false that is now known.
-    fn report_facts(&self, session: &mut Session) -> bool {
-        let is_lasting = |fact: &&String| *fact != "followsStreams";
-        session.facts.known.extend(self.facts.known.iter().filter(is_lasting).cloned());
-        let spoils_boot = session
-            .boot
-            .as_ref()
-            .is_some_and(|boot| !boot.borrow_mut().agrees_with(&session.facts));
-        if spoils_boot {
-            session.boot = None;
-        }
-        self.has_wrong_facts || spoils_boot
-    }
-
-    /// Bytecode that the virtual machine would not verify shows here.
-    fn validate(&self) -> Result<(), Diagnostic> {
-        bir::validate(&self.model).map_err(|(part, fault)| {
-            let (class, fault) = match part {
-                Part::Procedure(id) | Part::Command(id, _) => {
-                    (self.origins.get(&id), format!("in `{}`, {fault}", self.model[id].name))
-                }
-                _ => (None, fault),
-            };
-            match class.filter(|class| class.origin == Origin::User) {
-                Some(class) => damaged(&class.location, &fault),
-                None => Diagnostic::new(
-                    Code::Damaged,
-                    format!("the classes do not fit together: {fault}"),
-                )
-                .help("compile them all again"),
-            }
-        })
+impl Mistakes {
+    /// `span` is the part of the specification that was being resolved.
+    fn note<T>(&mut self, found: Found<T>, span: Span) -> Option<T> {
+        let error = |failure| match failure {
+            Failure::Gap(_, what) => not_found(&what).at(span, "needed here"),
+            other => other.into_error(),
+        };
+        found.map_err(|failure| self.0.push(error(failure))).ok()
     }
 }

@@ -1,22 +1,23 @@
-//! Methods as procedures, and the cases of those that are dispatched.
+//! Gives methods their procedures, and keeps the work list of those whose code is still to be lowered.
+//!
+//! Following every call would reach most of the JDK from any program. So a method that is not the
+//! program's own is usually a stub: a procedure with only a gap, which demands it when it is run.
 
-use std::rc::Rc;
+use rustc_hash::FxHashMap;
 
-use super::bodies::Context;
-use super::lookup::flags_of;
-use super::{Failure, Found, Linker, Sort, races};
-use crate::program::bir::{Code, FieldId, Gap, Method, MethodId, Op, ProcId, Procedure, TypeId};
-use crate::program::java::class::{Class, Flags, Name, Origin, damaged};
-use crate::program::java::descriptor::{STRING, dotted, signature};
-use crate::program::java::ir;
-use crate::program::java::lift::{Emitter, lift};
-use crate::program::java::patches::{Declared, Role};
-use crate::program::java::symbols::Member;
+use super::builder::ModelBuilder;
+use super::hierarchy::Hierarchy;
+use super::{Demands, Failure, Found, TRAPS};
+use crate::program::bir::{FieldId, Gap, Model, ProcId, Trap};
+use crate::program::java::class::{Flags, Name, Origin};
+use crate::program::java::declared::{MemberKey, MethodRef};
+use crate::program::java::descriptor::{STRING, dotted};
+use crate::program::java::patches::Role;
 
 /// In instructions, of which few take more than three bytes.
 const SMALL_METHOD: usize = 24;
 
-/// What a copy of a method knows of its calls.
+/// What a specialised copy of a method knows of its calls.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) enum Variant {
     #[default]
@@ -28,331 +29,189 @@ pub(super) enum Variant {
     Original,
 }
 
-/// Which of the methods that some code calls are linked with it, besides the program's own.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Zeal {
-    None,
+/// Which of the methods that some code calls are linked without a demand, besides the program's own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Eagerness {
+    Lazy,
     Models,
     /// A search may leave a pure call out, and so would never demand what its replay needs.
     All,
 }
 
-/// A procedure whose code is still to be linked.
-#[derive(Clone)]
+/// A procedure whose code is still to be lowered.
 pub(super) struct Pending {
-    id: ProcId,
-    method: Declared,
-    variant: Variant,
-    zeal: Zeal,
+    pub id: ProcId,
+    pub method: MethodRef,
+    pub variant: Variant,
+    pub eagerness: Eagerness,
 }
 
-fn is_static(method: &Declared) -> bool {
-    flags_of(method).has(Flags::STATIC) || &*method.0.methods[method.1].name == "<clinit>"
+#[derive(Default)]
+pub(super) struct Procedures {
+    pub demands: Demands,
+    pub pending: Vec<Pending>,
+    ids: FxHashMap<(MemberKey, Variant), ProcId>,
+    /// For each procedure that is no stub, the method whose code it has.
+    sources: FxHashMap<ProcId, MethodRef>,
+    /// By what they demand.
+    stubs: FxHashMap<String, Vec<Pending>>,
 }
 
-/// Such a method is not worth the wait for a run that demands it.
-fn is_small_leaf((class, at): &Declared) -> bool {
-    use cafebabe::bytecode::Opcode::*;
-    let leads_on = |(_, opcode): &(usize, _)| {
-        matches!(
-            opcode,
-            Invokestatic(_)
-                | Invokevirtual(_)
-                | Invokespecial(_)
-                | Invokeinterface(..)
-                | Invokedynamic(_)
-                | Getstatic(_)
-                | Putstatic(_)
-                | New(_)
-        )
-    };
-    let opcodes = || Some(&class.code(*at)?.bytecode.as_ref()?.opcodes);
-    // A static method would initialise its class.
-    let initialises =
-        class.methods[*at].flags.has(Flags::STATIC) && class.method("<clinit>", "()V").is_some();
-    !initialises
-        && class.code_length(*at).is_some_and(|length| length <= 3 * SMALL_METHOD)
-        && opcodes().is_some_and(|all| all.len() <= SMALL_METHOD && !all.iter().any(leads_on))
-}
-
-/// A patch that has been reached says nothing of whether its original is.
-fn demand_for((class, at): &Declared, variant: &Variant) -> String {
-    let (word, method) =
-        (if *variant == Variant::Original { "original" } else { "method" }, &class.methods[*at]);
-    format!("{word} {}.{}{}", class.name, method.name, method.descriptor)
-}
-
-/// With its class and its parameters.
-pub(super) fn full_name((class, at): &Declared) -> String {
-    signature(&class.name, &class.methods[*at].name, &class.methods[*at].descriptor)
-}
-
-impl Linker<'_> {
-    /// A procedure whose code is still to come.
-    pub(super) fn declare(&mut self, name: &str) -> ProcId {
-        let name = self.name(Sort::Procedure, name);
-        self.model.procedures.push(Procedure { name, ..Procedure::default() });
-        ProcId::at(self.model.procedures.len() - 1)
+impl Procedures {
+    pub fn new(demands: Demands) -> Self {
+        Self { demands, ..Self::default() }
     }
 
-    /// Gives a procedure some IR that belongs to no class.
-    pub(super) fn define(&mut self, id: ProcId, code: Code) -> Found {
-        self.model[id].code = self.link_code(code, &Context::default())?;
-        Ok(())
+    pub fn known(&self, method: &MethodRef) -> Option<ProcId> {
+        self.ids.get(&(method.key(), Variant::General)).copied()
     }
 
-    /// The patch of a method, or of a caller's calls of it.
-    pub(super) fn patch(
+    pub fn source_of(&self, id: ProcId) -> Option<&MethodRef> {
+        self.sources.get(&id)
+    }
+
+    /// The procedure for a call from code that is linked with this eagerness.
+    pub fn request(
         &mut self,
-        role: Role,
-        method: &Declared,
-        caller: Option<&Class>,
-    ) -> Option<Declared> {
-        let loader = Rc::clone(&self.loader);
-        let mut all = loader.patches.find(role, method, caller).into_iter();
-        let applies = |patch: &&crate::program::java::patches::Patch| {
-            patch
-                .shortcut
-                .as_ref()
-                .is_none_or(|fact| self.request.uses_shortcuts && !self.is_known(fact))
-        };
-        all.find(applies).map(|patch| patch.method.clone())
-    }
-
-    pub(super) fn is_known(&mut self, fact: &str) -> bool {
-        self.asked.insert(fact.to_owned());
-        self.facts.known.contains(fact)
-    }
-
-    /// The method whose code runs for this one.
-    pub(super) fn implementation(&mut self, method: &Declared) -> Found<Declared> {
-        if let Some(patch) = self.patch(Role::Replace, method, None) {
-            return Ok(patch);
-        }
-        let (gap, kind) = match flags_of(method) {
-            flags if flags.has(Flags::ABSTRACT) => (Gap::Missing, "code of the method"),
-            flags if flags.has(Flags::NATIVE) => (Gap::Unsupported, "native method"),
-            _ => return Ok(method.clone()),
-        };
-        Err(Failure::Gap(gap, format!("the {kind} `{}`", full_name(method))))
-    }
-
-    fn source(&mut self, method: &Declared, variant: &Variant) -> Found<Declared> {
-        let is_original = *variant == Variant::Original && !flags_of(method).has(Flags::NATIVE);
-        if is_original { Ok(method.clone()) } else { self.implementation(method) }
-    }
-
-    pub(super) fn procedure(&mut self, method: &Declared) -> Found<ProcId> {
-        self.variant(method, Variant::General)
-    }
-
-    pub(super) fn variant(&mut self, method: &Declared, variant: Variant) -> Found<ProcId> {
-        let key = (method.0.name.clone(), method.1, variant.clone());
-        let known = self.procedures.get(&key).copied();
+        builder: &mut ModelBuilder,
+        method: &MethodRef,
+        variant: Variant,
+        caller: Eagerness,
+    ) -> Found<ProcId> {
+        let key = (method.key(), variant.clone());
+        let known = self.ids.get(&key).copied();
         if let Some(known) =
-            known.filter(|id| self.zeal == Zeal::None || self.origins.contains_key(id))
+            known.filter(|id| caller == Eagerness::Lazy || self.sources.contains_key(id))
         {
             return Ok(known);
         }
-        let (source, demand) = (self.source(method, &variant)?, demand_for(method, &variant));
-        let zeal = match source.0.origin {
-            _ if source.0.is_programs() => Zeal::Models,
-            _ if self.zeal == Zeal::All => Zeal::All,
-            Origin::Model => self.zeal,
+        let (source, demand) = (source(builder, method, &variant)?, demand_for(method, &variant));
+        let eagerness = match (source.class.origin, caller) {
+            _ if source.class.is_programs() => Eagerness::Models,
+            (_, Eagerness::All) | (Origin::Model, _) => caller,
             // Every trap needs these, and they are few.
-            Origin::Jdk if self.zeal == Zeal::Models && self.only_makes_exception(method)? => {
-                Zeal::Models
+            (Origin::Jdk, Eagerness::Models)
+                if only_makes_exception(&mut builder.hierarchy, method)? =>
+            {
+                caller
             }
-            Origin::Jdk | Origin::User => Zeal::None,
+            (Origin::Jdk | Origin::User, _) => Eagerness::Lazy,
         };
-        let id = known.unwrap_or_else(|| {
-            let class = key.0.strip_suffix("$Kept").unwrap_or(&key.0);
-            let id =
-                self.declare(&format!("{}.{}", dotted(class), method.0.methods[method.1].name));
-            self.procedures.insert(key, id);
-            id
+        let id = *self.ids.entry(key).or_insert_with(|| {
+            builder.declare(&format!("{}.{}", dotted(method.class.real_name()), method.name))
         });
-        let pending = Pending { id, method: method.clone(), variant, zeal };
-        if zeal > Zeal::None || self.demands.contains(&demand) || is_small_leaf(&source) {
-            self.stubs
-                .get_mut(&demand)
-                .into_iter()
-                .for_each(|all| all.retain(|stub| stub.id != id));
-            self.enqueue(pending, source.0);
+        let pending = Pending { id, method: method.clone(), variant, eagerness };
+        if eagerness != Eagerness::Lazy || self.demands.contains(&demand) || is_small_leaf(&source)
+        {
+            if let Some(stubs) = self.stubs.get_mut(&demand) {
+                stubs.retain(|stub| stub.id != id);
+            }
+            self.enqueue(pending, source);
         } else if known.is_none() {
-            let mut out = Emitter::new(
-                &mut self.symbols,
-                &method.0.methods[method.1].descriptor,
-                is_static(method),
-            );
-            out.effect(Op::Gap(Gap::Unlinked, demand.as_str().into()), &[]);
-            self.model[id].code = out.code;
+            builder.define_gap(id, &method.descriptor, method.is_static(), Gap::Unlinked, &demand);
             self.stubs.entry(demand).or_default().push(pending);
         }
         Ok(id)
     }
 
-    fn enqueue(&mut self, pending: Pending, source: Rc<Class>) {
-        self.origins.insert(pending.id, source);
+    /// One of the models' methods, whose class has no other of that name.
+    pub fn of_model(
+        &mut self,
+        builder: &mut ModelBuilder,
+        class: &str,
+        name: &str,
+    ) -> Found<ProcId> {
+        let method =
+            MethodRef::all(&builder.hierarchy.class(class)?).find(|method| *method.name == *name);
+        let method = method.ok_or_else(|| Failure::Gap(Gap::Unsupported, format!("`{name}`")))?;
+        self.request(builder, &method, Variant::General, Eagerness::Models)
+    }
+
+    /// Gives the model the procedure that makes a trap's exception, by its name in `Traps`.
+    pub fn handle_trap(&mut self, builder: &mut ModelBuilder, trap: Trap, name: &str) -> Found {
+        if builder.model.trap(trap).is_none() {
+            let procedure = self.of_model(builder, TRAPS, name)?;
+            builder.model.traps.push((trap, procedure));
+        }
+        Ok(())
+    }
+
+    /// Notes a demand, and puts its stubs on the work list.
+    pub fn meet(&mut self, builder: &mut ModelBuilder, demand: &str) -> Found {
+        self.demands.insert(demand.to_owned());
+        for stub in self.stubs.remove(demand).unwrap_or_default() {
+            let source = source(builder, &stub.method, &stub.variant)?;
+            self.enqueue(stub, source);
+        }
+        Ok(())
+    }
+
+    fn enqueue(&mut self, pending: Pending, source: MethodRef) {
+        self.sources.insert(pending.id, source);
         self.pending.push(pending);
     }
 
-    /// Links the procedures that stand in for a method.
-    pub(super) fn fill_stubs(&mut self, demand: &str) -> Found {
-        for stub in self.stubs.remove(demand).unwrap_or_default() {
-            let source = self.source(&stub.method, &stub.variant)?;
-            self.enqueue(stub, source.0);
+    /// Marks the user's methods with these full names, so that each call gets a copy.
+    pub fn set_apart(&self, model: &mut Model, names: &[String]) {
+        for (&id, source) in self.sources.iter().filter(|_| !names.is_empty()) {
+            model[id].is_apart =
+                source.class.origin == Origin::User && names.contains(&source.full_name());
         }
-        Ok(())
     }
+}
 
-    /// What the stubs demand that the code of these procedures calls by name.
-    pub(super) fn stubs_called_by(&self, callers: &[ProcId]) -> Vec<String> {
-        let commands = callers.iter().flat_map(|&id| &self.model[id].code.commands);
-        let callees = commands
-            .filter_map(|command| if let Op::Call(id) = command.op { Some(id) } else { None });
-        let demand = |id: ProcId| match &self.model[id].code.commands.first()?.op {
-            Op::Gap(Gap::Unlinked, demand) => Some(demand.to_string()),
-            _ => None,
-        };
-        callees.filter_map(demand).collect()
+/// The method whose code a variant of this one runs: its replacement, or else itself.
+pub(super) fn source(
+    builder: &mut ModelBuilder,
+    method: &MethodRef,
+    variant: &Variant,
+) -> Found<MethodRef> {
+    if *variant == Variant::Original && !method.flags.has(Flags::NATIVE) {
+        return Ok(method.clone());
     }
+    if let Some(patch) =
+        builder.loader.patches.find(Role::Replace, method, None, &mut builder.facts)
+    {
+        return Ok(patch);
+    }
+    let (gap, kind) = match method.flags {
+        flags if flags.has(Flags::ABSTRACT) => (Gap::Missing, "code of the method"),
+        flags if flags.has(Flags::NATIVE) => (Gap::Unsupported, "native method"),
+        _ => return Ok(method.clone()),
+    };
+    Err(Failure::Gap(gap, format!("the {kind} `{}`", method.full_name())))
+}
 
-    fn only_makes_exception(&mut self, (class, at): &Declared) -> Found<bool> {
-        let method = &class.methods[*at];
-        if (&*class.name, &*method.name) == (STRING, "valueOf") {
-            return Ok(method.descriptor.starts_with("(Ljava/lang/Object;"));
+/// A patch that has been reached says nothing of whether its original is.
+fn demand_for(method: &MethodRef, variant: &Variant) -> String {
+    let word = if *variant == Variant::Original { "original" } else { "method" };
+    format!("{word} {}.{}{}", method.class.name, method.name, method.descriptor)
+}
+
+fn only_makes_exception(hierarchy: &mut Hierarchy, method: &MethodRef) -> Found<bool> {
+    Ok(match (&*method.class.name, &*method.name) {
+        (STRING, "valueOf") => method.descriptor.starts_with("(Ljava/lang/Object;"),
+        (class, "<init>" | "fillInStackTrace") if class.starts_with("java/lang/") => {
+            let ty = hierarchy.ty(class)?;
+            hierarchy.is_subtype(ty, "java/lang/Throwable")
         }
-        let is_simple = matches!(&*method.name, "<init>" | "fillInStackTrace");
-        let ty = if is_simple && class.name.starts_with("java/lang/") {
-            Some(self.ty(&class.name)?)
-        } else {
-            None
-        };
-        Ok(ty.is_some_and(|ty| self.is_subtype(ty, "java/lang/Throwable")))
-    }
+        _ => false,
+    })
+}
 
-    /// One of the models' methods, whose class has no other of that name.
-    pub(super) fn model_procedure(&mut self, class: &str, name: &str) -> Found<ProcId> {
-        let class = self.class(class)?;
-        let at = class.methods.iter().position(|method| *method.name == *name);
-        let at = at.ok_or_else(|| Failure::Gap(Gap::Unsupported, format!("`{name}`")))?;
-        self.with_zeal(Zeal::Models, |linker| linker.procedure(&(class, at)))
-    }
-
-    pub(super) fn with_zeal<T>(&mut self, zeal: Zeal, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.zeal, zeal);
-        let result = work(self);
-        self.zeal = outer;
-        result
-    }
-
-    pub(super) fn lift(&mut self, (class, at): &Declared) -> Found<Code> {
-        let key = (class.name.clone(), *at);
-        if let Some(known) = self.loader.lifted.borrow().get(&key) {
-            return Ok(known.clone());
-        }
-        let (code, made) = lift(class, *at, &mut self.symbols, &self.facts).map_err(|cause| {
-            damaged(&class.location, &format!("in `{}`, {cause}", class.methods[*at].name))
-        })?;
-        made.into_iter().for_each(|class| self.loader.add(class));
-        if self.symbols.asked.is_empty() && class.bytes().is_some() {
-            self.loader.lifted.borrow_mut().insert(key, code.clone());
-        }
-        self.asked.extend(self.symbols.asked.drain(..));
-        Ok(code)
-    }
-
-    /// Whether anything was pending.
-    pub(super) fn link_next(&mut self) -> Found<bool> {
-        if let Some((selector, ty)) = self.pending_cases.pop() {
-            let zeal =
-                if self.eager_selectors.contains(&selector) { Zeal::Models } else { Zeal::None };
-            return self.with_zeal(zeal, |linker| linker.add_case(selector, ty)).map(|()| true);
-        }
-        let Some(Pending { id, method, variant, zeal }) = self.pending.pop() else {
-            return Ok(false);
-        };
-        let source = self.source(&method, &variant)?;
-        let mut code = self.lift(&source)?;
-        if let Some(out) = self.ir.as_mut().filter(|_| source.0.origin == Origin::User) {
-            ir::write(out, &source.0, source.1, &code, &self.symbols);
-        }
-        let (is_static, is_replaced) = (is_static(&method), !Rc::ptr_eq(&source.0, &method.0));
-        if !is_static && !code.locals.iter().any(|local| local.name.as_deref() == Some("this")) {
-            code.locals[0].name = Some("this".to_owned());
-        }
-        self.mark(&source, &mut code);
-        let name = &*method.0.methods[method.1].name;
-        let is_first_use = name != "<clinit>" && (is_static || name == "<init>") && !is_replaced;
-        let context = Context {
-            class: Some(source.0.clone()),
-            initialised: (is_static && !is_replaced).then(|| method.0.name.clone()),
-            initialises: (is_first_use && method.0.origin != Origin::User)
-                .then(|| method.0.clone()),
-            has_receiver: !is_static,
-            hook: self.patch(Role::Before, &method, None).filter(|_| variant != Variant::Original),
-            events: self.hooks(&source, &code)?,
-            variant,
-        };
-        let is = |annotation| source.0.annotation(Some(source.1), annotation).is_some();
-        let zeal = if is("Pure") { Zeal::All } else { zeal };
-        self.model[id] = Procedure {
-            code: self.with_zeal(zeal, |linker| linker.link_code(code, &context))?,
-            name: std::mem::take(&mut self.model[id].name),
-            file: source.0.source.clone(),
-            is_atomic: is("Atomic"),
-            is_pure: is("Pure"),
-            is_apart: source.0.origin == Origin::User && self.apart.contains(&full_name(&source)),
-            is_trusted: races::is_trusted(&method),
-            order: [Some(source.1), None]
-                .into_iter()
-                .find_map(|at| source.0.annotation(at, "Order"))
-                .and_then(|words| crate::program::bir::Order::named(words.first()?)),
-            ..Procedure::default()
-        };
-        self.redefined.push(id);
-        Ok(true)
-    }
-
-    pub(super) fn selector(&mut self, method: &Member, resolved: Declared) -> Found<MethodId> {
-        let (known, ty) = (self.selectors.get(method).copied(), self.ty(&method.class)?);
-        let id = known.unwrap_or_else(|| {
-            let id = self.add_method(&format!("{}.{}", dotted(&method.class), method.name));
-            self.selectors.insert(method.clone(), id);
-            self.resolved.insert(id, resolved);
-            let facts = &mut self.type_facts[ty.index()];
-            facts.selectors.push(id);
-            self.pending_cases.extend(facts.instantiated.iter().map(|&subtype| (id, subtype)));
-            id
-        });
-        if self.zeal > Zeal::None {
-            self.eager_selectors.insert(id);
-        }
-        Ok(id)
-    }
-
-    fn add_method(&mut self, name: &str) -> MethodId {
-        let name = self.name(Sort::Method, name);
-        self.model.methods.push(Method { name, cases: Vec::new() });
-        MethodId::at(self.model.methods.len() - 1)
-    }
-
-    fn add_case(&mut self, selector: MethodId, ty: TypeId) -> Found {
-        let resolved = self.resolved[&selector].clone();
-        let case = match self.select(ty, &resolved).and_then(|chosen| self.case(&resolved, &chosen))
-        {
-            Err(Failure::Gap(gap, what)) => {
-                let method = &resolved.0.methods[resolved.1];
-                let id = self.declare(&format!("{}.{}", self.model[ty].name, method.name));
-                let mut out = Emitter::new(&mut self.symbols, &method.descriptor, false);
-                out.effect(Op::Gap(gap, what.into()), &[]);
-                self.model[id].code = out.code;
-                id
-            }
-            other => other?,
-        };
-        self.model[selector].cases.push((ty, case));
-        Ok(())
-    }
+/// Such a method is not worth the wait for a run that demands it.
+fn is_small_leaf(method: &MethodRef) -> bool {
+    use cafebabe::bytecode::Opcode::*;
+    let leads_on = |(_, opcode): &(usize, _)| {
+        matches!(opcode, Invokestatic(_) | Invokevirtual(_) | Invokespecial(_))
+            || matches!(opcode, Invokeinterface(..) | Invokedynamic(_))
+            || matches!(opcode, Getstatic(_) | Putstatic(_) | New(_))
+    };
+    let MethodRef { class, index } = method;
+    let opcodes = || Some(&class.code(*index)?.bytecode.as_ref()?.opcodes);
+    // A static method would initialise its class.
+    let initialises = method.flags.has(Flags::STATIC) && class.method("<clinit>", "()V").is_some();
+    !initialises
+        && class.code_length(*index).is_some_and(|length| length <= 3 * SMALL_METHOD)
+        && opcodes().is_some_and(|all| all.len() <= SMALL_METHOD && !all.iter().any(leads_on))
 }

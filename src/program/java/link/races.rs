@@ -1,10 +1,12 @@
 //! The races that are meant, and so are not reported: the JDK's, and those that the user accepts.
 
-use super::{Found, Linker};
+use super::builder::ModelBuilder;
+use super::source_names::{class_named, field_named, users_class};
+use super::{Found, Mistakes};
 use crate::program::bir::{Command, Gap, Op};
-use crate::program::java::class::{Class, Field, Flags, Origin};
+use crate::program::java::class::{Flags, Origin};
+use crate::program::java::declared::{FieldRef, MethodRef};
 use crate::program::java::descriptor::dotted;
-use crate::program::java::patches::Declared;
 use crate::syntax::ast::Name;
 
 /// The classes that are safe for threads by their contracts, by how their names begin.
@@ -65,15 +67,15 @@ const CACHED_VIEWS: [&str; 10] = [
 ];
 
 /// `toArray` writes to an array of the user's.
-pub(super) fn is_trusted((class, at): &Declared) -> bool {
+pub(super) fn is_trusted(method @ MethodRef { class, .. }: &MethodRef) -> bool {
     class.origin != Origin::User
-        && !class.methods[*at].name.starts_with("toArray")
+        && !method.name.starts_with("toArray")
         && THREAD_SAFE.iter().any(|prefix| class.name.starts_with(prefix))
         && !CONFINED.iter().any(|suffix| class.name.ends_with(suffix))
 }
 
 /// A static field, or a cache in a class that is not safe for threads, is taken for volatile.
-pub(super) fn is_volatile(class: &Class, field: &Field) -> bool {
+pub(super) fn is_volatile(field @ FieldRef { class, .. }: &FieldRef) -> bool {
     let is_cache = match &*class.name {
         _ if field.flags.has(Flags::STATIC) => true,
         "java/util/TreeMap$NavigableSubMap$EntrySetView" => true,
@@ -85,30 +87,29 @@ pub(super) fn is_volatile(class: &Class, field: &Field) -> bool {
         || class.origin == Origin::Jdk && is_cache && !field.flags.has(Flags::FINAL)
 }
 
-impl Linker<'_> {
-    /// Makes a field volatile, if the model has it, and has a proof say so.
-    pub(super) fn accept_races(&mut self, target: &Name) -> Found {
-        let (path, name) = target.text.rsplit_once('.').unwrap_or((&target.text, ""));
-        let class = match self.class_named(path, target.span)? {
-            Some(class) => class,
-            None => self.users_class(path, target.span)?,
-        };
-        let (class, at) = self.field_named(&class.name, name, target.span)?;
-        let (key, model) = ((class.name.clone(), at), &mut self.model);
-        let is_volatile = match (self.fields.get(&key), self.globals.get(&key)) {
-            (Some(field), _) => &mut model.fields[field.index()].is_volatile,
-            (_, Some(global)) => &mut model.globals[global.index()].is_volatile,
-            (None, None) => return Ok(()),
-        };
-        if !std::mem::replace(is_volatile, true) {
-            let text = format!(
-                "the accepted race on `{}.{name}` does no harm, as if that were volatile",
-                dotted(&class.name)
-            );
-            let assuming = Command::new(None, Op::Gap(Gap::Assumption, text.into()), &[]);
-            let start = model.start;
-            model[start].code.prepend(assuming);
-        }
-        Ok(())
+/// Makes each of these fields volatile, if the model has it, and has a proof say so.
+pub(super) fn accept(builder: &mut ModelBuilder, fields: &[Name], mistakes: &mut Mistakes) {
+    for field in fields {
+        mistakes.note(accept_on(builder, field), field.span);
     }
+}
+
+fn accept_on(builder: &mut ModelBuilder, target: &Name) -> Found {
+    let (path, name) = target.text.rsplit_once('.').unwrap_or((&target.text, ""));
+    let class = class_named(builder.loader, path, target.span)?;
+    let class = class.map_or_else(|| users_class(builder.loader, path, target.span), Ok)?;
+    let field = field_named(&mut builder.hierarchy, &class.name, name, target.span)?;
+    let is_volatile = match (builder.known_field(&field), builder.known_global(&field)) {
+        (Some(id), _) => &mut builder.model[id].is_volatile,
+        (_, Some(id)) => &mut builder.model[id].is_volatile,
+        (None, None) => return Ok(()),
+    };
+    if !std::mem::replace(is_volatile, true) {
+        let (class, start) = (dotted(&field.class.name), builder.model.start);
+        let text =
+            format!("the accepted race on `{class}.{name}` does no harm, as if that were volatile");
+        let assuming = Command::new(None, Op::Gap(Gap::Assumption, text.into()), &[]);
+        builder.model[start].code.prepend(assuming);
+    }
+    Ok(())
 }

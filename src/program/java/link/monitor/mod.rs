@@ -1,4 +1,4 @@
-//! Builds a typestate into the model: each object keeps its state, and each event steps it.
+//! Builds a typestate into the model as a monitor: each object keeps its state, and each event steps it.
 //!
 //! Each line that can go wrong has a property of its own, so that one search finds them all.
 
@@ -6,180 +6,168 @@ mod steps;
 
 use indexmap::IndexMap;
 
-use super::bodies::Body;
-use super::protocol::{Hook, Made, Protocol, opens_resource};
-use super::{Found, Linker};
+use super::Found;
+use super::builder::ModelBuilder;
+use super::hierarchy::Hierarchy;
+use super::procedures::Procedures;
+use super::protocol::{Events, Hook, Made, Protocol, opens_resource};
 use crate::base::diagnostic::list;
-use crate::program::bir::{Command, Gap, Op, Operand, ProcId, Scalar, Test, TypeId};
-use crate::program::java::class::Origin;
+use crate::program::bir::{Command, Gap, Model, Op, Operand, ProcId, Scalar, Test, TypeId};
+use crate::program::java::class::{Class, Origin};
 use crate::program::java::descriptor::dotted;
-use crate::program::java::lift::Emitter;
-use crate::program::java::symbols::Symbols;
 use crate::program::typestate::{Fault, Suspect};
 use crate::property::Typestate;
 
-const MISUSE: &str = "basl/model/Misuse";
+/// The fact that the typestate is about the standard streams. It holds for one linking only.
+pub(super) const FOLLOWS_STREAMS: &str = "followsStreams";
 
 /// What is done to an object's state.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Step {
-    Event(usize, Caller),
+    /// With whose code the call is in. The library's counts only on objects that the program has made
+    /// or used, and a model does not make the same calls on its own objects as the JDK does.
+    Event(usize, Origin),
     /// Gives it the first state, unless it has one. Its line is negated until it is made or used.
     Adopt,
     /// The same, and charges it to a line.
     Owe,
 }
 
-/// Whose code a call is in. The library's counts only on objects that the program has made or used.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Caller {
-    User,
-    Jdk,
-    /// A model does not make the same calls on its own objects as the JDK does.
-    Model,
-}
-
-#[derive(Default)]
-pub(super) struct Monitor {
+pub(super) struct Monitor<'p> {
+    typestate: &'p Typestate,
+    pub events: Events<'p>,
+    /// The names of the states, as strings, stand for them.
+    states: Vec<Operand>,
+    /// Makes the object that a failure shows.
+    misuse: ProcId,
     /// What each of the typestate's properties stands for, by its name.
-    pub suspects: IndexMap<String, Suspect>,
+    suspects: IndexMap<String, Suspect>,
     sites: IndexMap<(String, Step), ProcId>,
     /// These are written last, when all types are known.
     steps: IndexMap<Step, ProcId>,
     audit: Option<ProcId>,
     /// The properties of the lines to which objects are charged, each with its message. They count from one.
     debtors: IndexMap<String, Operand>,
-    /// Their names stand for the states.
-    states: Vec<Operand>,
 }
 
-impl<'a> Linker<'a> {
-    fn typestate(&self) -> &'a Typestate {
-        &self.protocol.expect("there is a hook").typestate
-    }
+/// The command that a hook is about.
+#[derive(Clone, Copy)]
+pub(super) struct HookedCall<'c> {
+    pub class: &'c Class,
+    pub command: &'c Command,
+    pub hook: Hook,
+}
 
-    pub(super) fn begin_monitor(&mut self, Protocol { typestate, .. }: &Protocol) -> Found {
+impl HookedCall<'_> {
+    fn suspect(&self, fault: Fault) -> Suspect {
+        Suspect {
+            file: self.class.source.clone().unwrap_or_default(),
+            line: self.command.line,
+            fault,
+        }
+    }
+}
+
+fn call(procedure: ProcId, operands: &[Operand]) -> [Command; 1] {
+    [Command::new(None, Op::Call(procedure), operands)]
+}
+
+impl<'p> Monitor<'p> {
+    pub fn new(
+        builder: &mut ModelBuilder,
+        procedures: &mut Procedures,
+        protocol: &'p Protocol,
+    ) -> Found<Self> {
+        let (typestate, stream) =
+            (&protocol.typestate, builder.hierarchy.ty("java/io/PrintStream")?);
+        let events = Events::new(&mut builder.hierarchy, protocol);
+        builder.facts.set(FOLLOWS_STREAMS, events.is_followed(&builder.hierarchy, stream));
         // It never fails, so it holds just where the search is complete.
-        self.model.properties.push(typestate.name.text.clone());
-        self.monitor.states =
-            typestate.states.iter().map(|state| self.text_of(state)).collect::<Found<_>>()?;
-        self.model_procedure(MISUSE, "of").map(drop)
+        builder.model.properties.push(typestate.name.text.clone());
+        let states =
+            typestate.states.iter().map(|state| builder.text(state)).collect::<Found<_>>()?;
+        let misuse = procedures.of_model(builder, "basl/model/Misuse", "of")?;
+        let (suspects, sites, steps, audit, debtors) = Default::default();
+        Ok(Self { typestate, events, states, misuse, suspects, sites, steps, audit, debtors })
     }
 
-    fn property(&mut self, suspect: Suspect) -> String {
-        let (typestate, Suspect { file, line, fault }) = (self.typestate(), &suspect);
-        let what = match fault {
-            Fault::Event(event) => format!("{} at {file}:{line}", typestate.events[*event]),
-            Fault::Leak => format!("leak at {file}:{line}"),
-            Fault::Library | Fault::Opaque(_) => "library".to_owned(),
-        };
-        let name = format!("{}: {what}", typestate.name.text);
-        if self.monitor.suspects.insert(name.clone(), suspect).is_none() {
-            self.model.properties.push(name.clone());
-        }
-        name
+    /// The procedure that checks for leaks when the program ends.
+    pub fn audit(&mut self, builder: &mut ModelBuilder) -> ProcId {
+        *self.audit.get_or_insert_with(|| builder.declare("typestate.audit"))
     }
 
-    fn step(&mut self, step: Step) -> ProcId {
-        self.monitor.steps.get(&step).copied().unwrap_or_else(|| {
-            let id = self.declare("typestate.step");
-            *self.monitor.steps.entry(step).or_insert(id)
-        })
+    /// Whether a copy of such an object would be charged to a line that does not count it.
+    pub fn is_charged(&self, hierarchy: &Hierarchy, ty: TypeId) -> bool {
+        self.typestate.seeks_leaks() && self.events.is_followed(hierarchy, ty)
     }
 
-    pub(super) fn audit(&mut self) -> ProcId {
-        let id = self.monitor.audit.unwrap_or_else(|| self.declare("typestate.audit"));
-        *self.monitor.audit.insert(id)
-    }
-
-    /// The number of a line to which objects are charged, or zero.
-    fn debtor(&mut self, (file, line): (&str, u32), deed: &str) -> Found<i32> {
-        let typestate = self.typestate();
-        if !typestate.seeks_leaks() {
-            return Ok(0);
-        }
-        let name = self.property(Suspect { file: file.to_owned(), line, fault: Fault::Leak });
-        let states = list(
-            typestate.accepting.iter().map(|&state| &typestate.states[usize::from(state)]),
-            "or",
-        );
-        let message = self.text_of(&format!("{deed} is not {states} when the program ends"))?;
-        let entry = self.monitor.debtors.entry(name);
-        let number = entry.index() as i32 + 1;
-        entry.or_insert(message);
-        Ok(number)
-    }
-
-    fn deed(&self, command: &Command, made: Made) -> String {
-        match self.symbols.invoked(&command.op).map(|(_, callee)| dotted(&callee.class)) {
-            None => "the lambda that is made here".to_owned(),
-            Some(_) if made == Made::Result => "the object that is got here".to_owned(),
-            Some(class) => {
-                let simple = class.rsplit(['.', '$']).find(|part| part.parse::<u32>().is_err());
-                format!("the {} that is made here", simple.unwrap_or(&class))
-            }
-        }
-    }
-
-    /// Comes before the call itself.
-    pub(super) fn before_call(&mut self, body: &mut Body, command: &Command, hook: Hook) -> Found {
-        let class = body.context.class.clone().expect("a hook is in a method");
-        let place = (class.source.as_deref().unwrap_or_default(), command.line);
+    pub fn before_call(
+        &mut self,
+        builder: &mut ModelBuilder,
+        hooked: HookedCall,
+        out: &mut impl Extend<Command>,
+    ) -> Found {
+        let HookedCall { command, hook, .. } = hooked;
         if hook.makes == Some(Made::Receiver) {
-            let receiver = self.operand(command.operands[0])?;
-            let debtor = self.debtor(place, &self.deed(command, Made::Receiver))?;
-            body.effect(Op::Call(self.step(Step::Adopt)), &[receiver, Operand::Int(-debtor)]);
+            let (receiver, debtor) =
+                (builder.operand(command.operands[0])?, self.maker(builder, hooked)?);
+            out.extend(call(self.step(builder, Step::Adopt), &[receiver, Operand::Int(-debtor)]));
         }
         if let Some(event) = hook.event {
-            let site = self.event_site(body, command, event, hook.receiver)?;
-            body.effect(Op::Call(site), &[self.operand(command.operands[0])?]);
+            out.extend(call(
+                self.site(builder, hooked, event)?,
+                &[builder.operand(command.operands[0])?],
+            ));
         }
         Ok(())
     }
 
-    /// The procedure that makes an event of a call happen, on a receiver of this type.
-    fn event_site(
+    pub fn after_call(
         &mut self,
-        body: &Body,
-        command: &Command,
-        event: usize,
-        ty: TypeId,
-    ) -> Found<ProcId> {
-        let class = body.context.class.clone().expect("a hook is in a method");
-        let place = (class.source.as_deref().unwrap_or_default(), command.line);
-        let (caller, fault, (file, line)) = match class.origin {
-            Origin::User => (Caller::User, Fault::Event(event), place),
-            Origin::Jdk => (Caller::Jdk, Fault::Library, ("", 0)),
-            Origin::Model => (Caller::Model, Fault::Library, ("", 0)),
-        };
-        let has_librarys =
-            self.followed().iter().any(|&followed| !self.is_users(followed)) && !self.is_users(ty);
-        let debtor = match caller == Caller::User
-            && has_librarys
-            && self.typestate().accepts(Typestate::START)
+        builder: &mut ModelBuilder,
+        hooked: HookedCall,
+        out: &mut impl Extend<Command>,
+    ) -> Found {
+        let HookedCall { command, hook, .. } = hooked;
+        if hook.outcomes != [None; 2] {
+            out.extend(self.outcome(builder, hooked)?);
+        }
+        let Some(made) = hook.makes else { return Ok(()) };
+        let is_resource = builder
+            .loader
+            .symbols
+            .callee(&command.op)
+            .is_some_and(|called| opens_resource(&called));
+        if is_resource
+            && self.typestate.seeks_leaks()
+            && self.events.follows_closeables(&builder.hierarchy)
         {
-            true => self.debtor(place, "an object that is first used here")?,
-            false => 0,
+            let reason = "a resource may be a file; close its stream with try-with-resources";
+            out.extend([Command::new(None, Op::Gap(Gap::UnderApproximation, reason.into()), &[])]);
+        }
+        let object = match made {
+            Made::Receiver => command.operands.first().copied(),
+            Made::Result => command.to.map(Operand::from),
         };
-        let property = self.property(Suspect { file: file.to_owned(), line, fault });
-        self.site(property, event, caller, Operand::Int(debtor))
+        let debtor = Operand::Int(self.maker(builder, hooked)?);
+        if let Some(object) = object {
+            out.extend(call(self.step(builder, Step::Owe), &[builder.operand(object)?, debtor]));
+        }
+        Ok(())
     }
 
-    /// The event, if any, that the result of a call chooses.
-    fn after_return(&mut self, body: &mut Body, command: &Command, hook: Hook) -> Found {
-        let [if_false, if_true] = hook.outcomes.map(|outcome| {
-            outcome.map(|event| self.event_site(body, command, event, hook.receiver)).transpose()
-        });
-        let (sites, receiver) = ([if_false?, if_true?], self.operand(command.operands[0])?);
-        if let [Some(site), _] = sites
-            && sites[0] == sites[1]
-        {
-            body.effect(Op::Call(site), &[receiver]);
-            return Ok(());
+    /// Makes the event happen, if any, that the result of a call chooses.
+    fn outcome(&mut self, builder: &mut ModelBuilder, hooked: HookedCall) -> Found<[Command; 1]> {
+        let site = |outcome: Option<usize>| {
+            outcome.map(|event| self.site(builder, hooked, event)).transpose()
+        };
+        let [if_false, if_true] = hooked.hook.outcomes.map(site);
+        let (sites, receiver) =
+            ([if_false?, if_true?], builder.operand(hooked.command.operands[0])?);
+        if let Some(site) = sites[0].filter(|_| sites[0] == sites[1]) {
+            return Ok(call(site, &[receiver]));
         }
-        let result = command.to.expect("a call's result is always assigned");
-        let mut none = Symbols::default();
-        let mut out = Emitter::new(&mut none, "(Z)V", false);
+        let mut out = builder.loader.emitter("(Z)V", false);
         let parameters = out.parameters();
         for (site, other) in sites.into_iter().zip([Test::Ne, Test::Eq]) {
             out.unless(parameters[1], other, Operand::Int(0), |out| {
@@ -187,61 +175,119 @@ impl<'a> Linker<'a> {
             });
         }
         out.effect(Op::Return, &[]);
-        let id = self.declare("typestate.outcome");
-        self.model[id].code = out.code;
-        body.effect(Op::Call(id), &[receiver, result.into()]);
-        Ok(())
+        let id = builder.declare("typestate.outcome");
+        builder.model[id].code = out.code;
+        Ok(call(
+            id,
+            &[receiver, hooked.command.to.expect("a call's result is always assigned").into()],
+        ))
     }
 
-    pub(super) fn after_call(&mut self, body: &mut Body, command: &Command, hook: Hook) -> Found {
-        if hook.outcomes != [None; 2] {
-            self.after_return(body, command, hook)?;
-        }
-        let Some(made) = hook.makes else { return Ok(()) };
-        let is_resource =
-            self.symbols.invoked(&command.op).is_some_and(|(_, called)| opens_resource(called));
-        if is_resource && self.typestate().seeks_leaks() && self.follows_closeables() {
-            let doubt = "a resource may be a file; close its stream with try-with-resources";
-            body.effect(Op::Gap(Gap::UnderApproximation, doubt.into()), &[]);
-        }
-        let object = match made {
-            Made::Receiver => command.operands.first().copied(),
-            Made::Result => command.to.map(Operand::from),
-        };
-        let file =
-            body.context.class.as_ref().and_then(|class| class.source.clone()).unwrap_or_default();
-        let debtor = Operand::Int(self.debtor((&file, command.line), &self.deed(command, made))?);
-        if let Some(object) = object {
-            body.effect(Op::Call(self.step(Step::Owe)), &[self.operand(object)?, debtor]);
-        }
-        Ok(())
-    }
-
-    /// A step is atomic, so the failure that it finds comes after it.
+    /// The procedure that makes an event of a call happen. A step is atomic, so the failure that it
+    /// finds comes after it.
     fn site(
         &mut self,
-        property: String,
+        builder: &mut ModelBuilder,
+        hooked: HookedCall,
         event: usize,
-        caller: Caller,
-        debtor: Operand,
     ) -> Found<ProcId> {
-        let key = (property, Step::Event(event, caller));
-        if let Some(&known) = self.monitor.sites.get(&key) {
+        let (origin, hierarchy) = (hooked.class.origin, &builder.hierarchy);
+        let may_adopt = origin == Origin::User
+            && self.events.follows_library(hierarchy)
+            && !hierarchy.is_users(hooked.hook.receiver)
+            && self.typestate.accepts(Typestate::START);
+        let debtor = if may_adopt {
+            self.debtor(builder, hooked, "an object that is first used here")?
+        } else {
+            0
+        };
+        let suspect = match origin {
+            Origin::User => hooked.suspect(Fault::Event(event)),
+            _ => Suspect { file: String::new(), line: 0, fault: Fault::Library },
+        };
+        let (property, step) =
+            (self.property(&mut builder.model, suspect), Step::Event(event, origin));
+        if let Some(&known) = self.sites.get(&(property.clone(), step)) {
             return Ok(known);
         }
-        let method = &self.typestate().events[event].method.text;
-        let (id, name) = (self.declare(&format!("typestate.{method}")), self.text_of(method)?);
-        let (step, misuse, mut none) =
-            (self.step(key.1), self.model_procedure(MISUSE, "of")?, Symbols::default());
-        let mut out = Emitter::new(&mut none, "()V", false);
+        let method = &self.typestate.events[event].method.text;
+        let (id, name) = (builder.declare(&format!("typestate.{method}")), builder.text(method)?);
+        let mut out = builder.loader.emitter("()V", false);
         let object = out.parameters()[0];
-        let refuser = out.value(Op::Call(step), &[object, debtor], Scalar::Ref);
-        out.unless(refuser, Test::Eq, Operand::Null, |out| {
-            let shown = out.value(Op::Call(misuse), &[name, object, refuser], Scalar::Ref);
-            out.effect(Op::Fail(key.0.as_str().into()), &[shown]);
+        let refusing_state = out.value(
+            Op::Call(self.step(builder, step)),
+            &[object, Operand::Int(debtor)],
+            Scalar::Ref,
+        );
+        out.unless(refusing_state, Test::Eq, Operand::Null, |out| {
+            let shown =
+                out.value(Op::Call(self.misuse), &[name, object, refusing_state], Scalar::Ref);
+            out.effect(Op::Fail(property.as_str().into()), &[shown]);
         });
         out.effect(Op::Return, &[]);
-        self.model[id].code = out.code;
-        Ok(*self.monitor.sites.entry(key).or_insert(id))
+        builder.model[id].code = out.code;
+        self.sites.insert((property, step), id);
+        Ok(id)
+    }
+
+    fn step(&mut self, builder: &mut ModelBuilder, step: Step) -> ProcId {
+        *self.steps.entry(step).or_insert_with(|| builder.declare("typestate.step"))
+    }
+
+    fn property(&mut self, model: &mut Model, suspect: Suspect) -> String {
+        let Suspect { file, line, fault } = &suspect;
+        let what = match fault {
+            Fault::Event(event) => format!("{} at {file}:{line}", self.typestate.events[*event]),
+            Fault::Leak => format!("leak at {file}:{line}"),
+            Fault::Library | Fault::Opaque(_) => "library".to_owned(),
+        };
+        let name = format!("{}: {what}", self.typestate.name.text);
+        if self.suspects.insert(name.clone(), suspect).is_none() {
+            model.properties.push(name.clone());
+        }
+        name
+    }
+
+    /// The number of the line to which a call's new object is charged, or zero.
+    fn maker(&mut self, builder: &mut ModelBuilder, hooked: HookedCall) -> Found<i32> {
+        let object = match builder
+            .loader
+            .symbols
+            .callee(&hooked.command.op)
+            .map(|callee| dotted(&callee.class))
+        {
+            None => "the lambda that is made here".to_owned(),
+            Some(_) if hooked.hook.makes == Some(Made::Result) => {
+                "the object that is got here".to_owned()
+            }
+            Some(class) => {
+                let simple = class.rsplit(['.', '$']).find(|part| part.parse::<u32>().is_err());
+                format!("the {} that is made here", simple.unwrap_or(&class))
+            }
+        };
+        self.debtor(builder, hooked, &object)
+    }
+
+    /// The same, given the words for the object.
+    fn debtor(
+        &mut self,
+        builder: &mut ModelBuilder,
+        hooked: HookedCall,
+        object: &str,
+    ) -> Found<i32> {
+        let typestate = self.typestate;
+        if !typestate.seeks_leaks() {
+            return Ok(0);
+        }
+        let property = self.property(&mut builder.model, hooked.suspect(Fault::Leak));
+        let states = list(
+            typestate.accepting.iter().map(|&state| &typestate.states[usize::from(state)]),
+            "or",
+        );
+        let message = builder.text(&format!("{object} is not {states} when the program ends"))?;
+        let entry = self.debtors.entry(property);
+        let number = entry.index() as i32 + 1;
+        entry.or_insert(message);
+        Ok(number)
     }
 }

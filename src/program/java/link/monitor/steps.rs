@@ -5,13 +5,14 @@
 
 use indexmap::IndexSet;
 
-use super::{Caller, MISUSE, Step};
+use super::{Monitor, Step};
 use crate::program::bir::{
-    Binary, Code, Field, FieldId, Gap, Global, GlobalId, Op, Operand, ProcId, Scalar, Test, TypeId,
+    Binary, Code, Field, FieldId, Gap, Op, Operand, ProcId, Scalar, Test, TypeId,
 };
+use crate::program::java::class::Origin;
 use crate::program::java::lift::Emitter;
-use crate::program::java::link::{Found, Linker, Sort};
-use crate::program::java::symbols::Symbols;
+use crate::program::java::link::builder::ModelBuilder;
+use crate::program::typestate::Suspect;
 use crate::property::{State, Typestate};
 
 /// A class that has the fields for itself and its subclasses.
@@ -27,133 +28,121 @@ struct Steps<'a> {
     states: &'a [Operand],
     holders: Vec<Holder>,
     /// The topmost of the program's classes that are followed.
-    users: Vec<TypeId>,
+    users: IndexSet<TypeId>,
     /// Followed types of which some object cannot have a state.
     stateless: Vec<TypeId>,
     /// Adds to the count of a line.
     tally: ProcId,
 }
 
-impl Linker<'_> {
-    /// Comes when all types are known.
-    pub(in crate::program::java::link) fn complete_monitor(&mut self) -> Found {
-        let (typestate, followed) = (self.typestate(), self.followed());
-        let interned = self
-            .model
+impl Monitor<'_> {
+    /// Writes the steps, now that all types are known. Gives what each property stands for.
+    pub fn complete(&mut self, builder: &mut ModelBuilder) -> Vec<(String, Suspect)> {
+        let ModelBuilder { model, hierarchy, dispatch, .. } = &*builder;
+        let interned = model
             .commands()
             .filter_map(|command| if let Op::Intern(ty) = command.op { Some(ty) } else { None });
-        let constant: IndexSet<_> = self
-            .model
-            .constants
-            .iter()
-            .filter(|constant| !constant.is_mutable)
-            .map(|constant| constant.ty)
-            .chain(interned)
-            .collect();
-        let is_followed =
-            |ty: &TypeId| followed.iter().any(|named| self.facts_of(*ty).ancestors.contains(named));
-        let can_hold = |ty: &TypeId| {
-            is_followed(ty)
-                && self.model[*ty].element().is_none()
-                && constant.iter().all(|&frozen| !self.facts_of(frozen).ancestors.contains(ty))
-        };
-        let all: IndexSet<_> =
-            followed.iter().flat_map(|&named| self.facts_of(named).instantiated.clone()).collect();
-        let topmost = |ty: TypeId| self.model.lineage(ty).filter(can_hold).last();
-        let users = |&ty: &TypeId| {
-            self.model
+        let constants = model.constants.iter().filter(|constant| !constant.is_mutable);
+        let immutable: IndexSet<_> =
+            constants.map(|constant| constant.ty).chain(interned).collect();
+        let topmost = |ty: TypeId, fits: &dyn Fn(TypeId) -> bool| {
+            hierarchy
                 .lineage(ty)
-                .filter(|ancestor| is_followed(ancestor) && self.is_users(*ancestor))
+                .filter(|&class| self.events.is_followed(hierarchy, class) && fits(class))
                 .last()
         };
-        let users = Vec::from_iter(all.iter().filter_map(users).collect::<IndexSet<_>>());
-        let stateless = all.iter().copied().filter(|&ty| topmost(ty).is_none()).collect();
-        let holders: IndexSet<_> = all.iter().filter_map(|&ty| topmost(ty)).collect();
-        let holders = holders.into_iter().map(|ty| self.holder(ty)).collect();
-        let (tally, states) = (self.count_debts()?, self.monitor.states.clone());
-        let steps = Steps { typestate, states: &states, holders, users, stateless, tally };
-        for (step, id) in self.monitor.steps.clone() {
-            (self.model[id].code, self.model[id].is_atomic) = (steps.code(step), true);
+        let can_hold = |ty: TypeId| {
+            hierarchy[ty].class.is_some()
+                && !immutable.iter().any(|&other| hierarchy.extends(other, ty))
+        };
+        let all =
+            self.events.followed.iter().flat_map(|&named| dispatch.instantiated_subtypes(named));
+        let (mut users, mut holders, mut stateless) =
+            (IndexSet::new(), IndexSet::new(), Vec::new());
+        for &ty in IndexSet::<_>::from_iter(all) {
+            users.extend(topmost(ty, &|class| hierarchy.is_users(class)));
+            match topmost(ty, &can_hold) {
+                Some(holder) => _ = holders.insert(holder),
+                None => stateless.push(ty),
+            }
         }
-        Ok(())
+        let holders = holders.into_iter().map(|ty| self.add_fields(builder, ty)).collect();
+        let tally = self.count_debts(builder);
+        let steps = Steps {
+            typestate: self.typestate,
+            states: &self.states,
+            holders,
+            users,
+            stateless,
+            tally,
+        };
+        for (&step, &id) in &self.steps {
+            builder.model[id].code =
+                steps.code(builder.loader.emitter("(I)Ljava/lang/Object;", false), step);
+            builder.model[id].is_atomic = true;
+        }
+        self.suspects.drain(..).collect()
     }
 
-    fn holder(&mut self, owner: TypeId) -> Holder {
-        let [state, debtor] =
-            [(&*self.typestate().name.text, Scalar::Ref), ("$debtor", Scalar::Int)].map(
-                |(name, scalar)| {
-                    let (name, is_shown) = (self.field_name(owner, name), scalar == Scalar::Ref);
-                    self.model
-                        .fields
-                        .push(Field { is_shown, ..Field::new(owner, name, scalar, true) });
-                    FieldId::at(self.model.fields.len() - 1)
-                },
-            );
-        Holder { ty: owner, state, debtor }
+    fn add_fields(&self, builder: &mut ModelBuilder, owner: TypeId) -> Holder {
+        let mut add = |name: &str, scalar, is_shown| {
+            builder
+                .add_field(Field { is_shown, ..Field::new(owner, name.to_owned(), scalar, true) })
+        };
+        let state = add(&self.typestate.name.text, Scalar::Ref, true);
+        Holder { ty: owner, state, debtor: add("$debtor", Scalar::Int, false) }
     }
 
-    /// Whether a copy of such an object would be charged to a line that does not count it.
-    pub(in crate::program::java::link) fn is_charged(&mut self, ty: TypeId) -> bool {
-        self.protocol.is_some_and(|protocol| protocol.typestate.seeks_leaks())
-            && self.is_followed(ty)
-    }
-
-    /// Writes the audit, and the procedure that changes a line's count.
-    fn count_debts(&mut self) -> Found<ProcId> {
-        let (mut none, mut no_more) = (Symbols::default(), Symbols::default());
-        let (mut tally, mut audit) =
-            (Emitter::new(&mut none, "(II)V", true), Emitter::new(&mut no_more, "()V", true));
-        let (given, misuse) = (tally.parameters(), self.model_procedure(MISUSE, "of")?);
-        for ((property, message), number) in self.monitor.debtors.clone().into_iter().zip(1..) {
-            let (name, count) =
-                (self.name(Sort::Global, "$debts"), GlobalId::at(self.model.globals.len()));
-            self.model.globals.push(Global::new(name, Scalar::Int, true));
-            tally.unless(given[0], Test::Ne, Operand::Int(number), |out| {
+    /// Writes the audit, and the procedure that changes a line's count, which it gives.
+    fn count_debts(&mut self, builder: &mut ModelBuilder) -> ProcId {
+        let [mut tally, mut audit] =
+            ["(II)V", "()V"].map(|descriptor| builder.loader.emitter(descriptor, true));
+        let [line, change] = [0, 1].map(|at| tally.parameters()[at]);
+        for ((property, &message), number) in self.debtors.iter().zip(1..) {
+            let count = builder.add_volatile_global("$debts", Scalar::Int);
+            tally.unless(line, Test::Ne, Operand::Int(number), |out| {
                 let old = out.value(Op::Read(count), &[], Scalar::Int);
-                let new = out.value(Op::Binary(Binary::Add), &[old, given[1]], Scalar::Int);
+                let new = out.value(Op::Binary(Binary::Add), &[old, change], Scalar::Int);
                 out.effect(Op::Write(count), &[new]);
             });
             let left = audit.value(Op::Read(count), &[], Scalar::Int);
             audit.unless(left, Test::Eq, Operand::Int(0), |out| {
-                let shown = out.value(
-                    Op::Call(misuse),
-                    &[message, Operand::Null, Operand::Null],
-                    Scalar::Ref,
-                );
-                out.effect(Op::Fail(property.into()), &[shown]);
+                let operands = [message, Operand::Null, Operand::Null];
+                let shown = out.value(Op::Call(self.misuse), &operands, Scalar::Ref);
+                out.effect(Op::Fail(property.as_str().into()), &[shown]);
             });
         }
-        let ids = [self.declare("typestate.tally"), self.audit()];
+        let ids = [builder.declare("typestate.tally"), self.audit(builder)];
         for (id, mut out) in ids.into_iter().zip([tally, audit]) {
             out.effect(Op::Return, &[]);
-            self.model[id].code = out.code;
+            builder.model[id].code = out.code;
         }
-        Ok(ids[0])
+        ids[0]
     }
 }
 
 impl Steps<'_> {
     /// It is given an object and a line, and gives the state that has no transition, or null.
-    fn code(&self, step: Step) -> Code {
-        let mut none = Symbols::default();
-        let mut out = Emitter::new(&mut none, "(I)Ljava/lang/Object;", false);
+    fn code(&self, mut out: Emitter, step: Step) -> Code {
         let object = out.parameters()[0];
-        let when_it_is = |out: &mut Emitter, ty: TypeId, body: &dyn Fn(&mut Emitter)| {
-            let is_it = out.value(Op::Is(ty), &[object], Scalar::Boolean);
-            out.unless(is_it, Test::Eq, Operand::Int(0), |out| body(out));
+        let if_instance = |out: &mut Emitter, ty: TypeId, body: &dyn Fn(&mut Emitter)| {
+            let is_instance = out.value(Op::Is(ty), &[object], Scalar::Boolean);
+            out.unless(is_instance, Test::Eq, Operand::Int(0), |out| body(out));
         };
         let on_any = |out: &mut Emitter| {
             self.holders.iter().for_each(|&holder| {
-                when_it_is(out, holder.ty, &|out| self.write(out, step, holder))
+                if_instance(out, holder.ty, &|out| self.write(out, step, holder))
             });
             let what = "a typestate of a constant, an array or a lambda that captures nothing";
             for &ty in &self.stateless {
-                when_it_is(out, ty, &|out| out.effect(Op::Gap(Gap::Unsupported, what.into()), &[]));
+                if_instance(out, ty, &|out| {
+                    out.effect(Op::Gap(Gap::Unsupported, what.into()), &[])
+                });
             }
         };
         match step {
-            Step::Event(_, Caller::Model) => {
-                self.users.iter().for_each(|&ty| when_it_is(&mut out, ty, &on_any))
+            Step::Event(_, Origin::Model) => {
+                self.users.iter().for_each(|&ty| if_instance(&mut out, ty, &on_any))
             }
             _ => on_any(&mut out),
         }
@@ -167,7 +156,7 @@ impl Steps<'_> {
         let name = |state: State| self.states[usize::from(state)];
         let known = out.value(Op::Get(holder.state), &[object], Scalar::Ref);
         out.unless(known, Test::Ne, Operand::Null, |out| match step {
-            Step::Event(_, Caller::Jdk | Caller::Model) => out.effect(Op::Return, &[Operand::Null]),
+            Step::Event(_, Origin::Jdk | Origin::Model) => out.effect(Op::Return, &[Operand::Null]),
             _ => {
                 out.effect(Op::Put(holder.state), &[object, name(Typestate::START)]);
                 if typestate.seeks_leaks() && step != Step::Owe {
@@ -188,7 +177,7 @@ impl Steps<'_> {
         let mut result = Operand::Null;
         match step {
             Step::Event(event, caller) => {
-                let is_use = caller == Caller::User && !typestate.events[event].is_constructor();
+                let is_use = caller == Origin::User && !typestate.events[event].is_constructor();
                 if is_use && typestate.seeks_leaks() {
                     out.unless(debtor, Test::Ge, Operand::Int(0), |out| {
                         let line = out.value(
@@ -204,11 +193,11 @@ impl Steps<'_> {
                     let Some(to) = typestate.target(from, event) else { continue };
                     out.unless(state, Test::Ne, name(from), |out| {
                         if to != from && typestate.is_lost(to) {
-                            let doubt = format!(
+                            let reason = format!(
                                 "`{}` cannot follow an object beyond {}; write a typestate with more states",
                                 typestate.name.text, typestate.states[usize::from(from)]
                             );
-                            out.effect(Op::Gap(Gap::UnderApproximation, doubt.into()), &[]);
+                            out.effect(Op::Gap(Gap::UnderApproximation, reason.into()), &[]);
                         }
                         if to != from {
                             out.effect(Op::Put(holder.state), &[object, name(to)]);

@@ -9,11 +9,10 @@ use crate::program::bir::{
 };
 use crate::program::java::class::{Flags, Origin};
 use crate::program::java::descriptor::{OBJECT, STRING, class_of, dotted, of_class, split};
-use crate::program::java::lift::Emitter;
-use crate::program::java::link::procedures::full_name;
-use crate::program::java::link::protocol::{Hook, is_instance_method, receivers};
+
+use crate::program::java::declared::MethodRef;
+use crate::program::java::link::protocol::{Hook, receivers};
 use crate::program::java::link::{Failure, Found};
-use crate::program::java::patches::Declared;
 use crate::program::java::symbols::Literal;
 use crate::program::typestate::outline::{Action, Gives, Node, Point, Procedure};
 
@@ -21,7 +20,7 @@ use crate::program::typestate::outline::{Action, Gives, Node, Point, Procedure};
 pub(super) struct Draft<'c> {
     id: ProcId,
     pub code: &'c Code,
-    pub method: Option<&'c Declared>,
+    pub method: Option<&'c MethodRef>,
     pub hooks: FxHashMap<usize, Hook>,
     /// Whether each local is the receiver.
     receivers: Vec<bool>,
@@ -82,44 +81,40 @@ impl Draft<'_> {
 }
 
 impl Outliner<'_> {
-    pub(super) fn outline_method(&mut self, method: &Declared) -> Found<Procedure> {
-        let (class, declaration) = (&method.0, &method.0.methods[method.1]);
-        let code = match declaration.flags.has(Flags::NATIVE) {
+    pub(super) fn outline_method(&mut self, method: &MethodRef) -> Found<Procedure> {
+        let class = &method.class;
+        let code = match method.flags.has(Flags::NATIVE) {
             true => {
-                let mut out = Emitter::new(
-                    &mut self.linker.symbols,
-                    &declaration.descriptor,
-                    !is_instance_method(method),
-                );
+                let mut out = self.hierarchy.loader.emitter(&method.descriptor, method.is_static());
                 out.effect(
                     Op::Gap(
                         Gap::Unsupported,
-                        format!("the native method `{}`", full_name(method)).into(),
+                        format!("the native method `{}`", method.full_name()).into(),
                     ),
                     &[],
                 );
                 out.code
             }
-            false => self.linker.lift(method)?,
+            false => self.hierarchy.loader.lift(method, &mut self.facts)?,
         };
         let (mut procedure, (parameters, result)) =
-            (self.outline_code(Some(method), &code)?, split(&declaration.descriptor));
-        let receiver = is_instance_method(method).then(|| of_class(&class.name));
+            (self.outline_code(Some(method), &code)?, split(&method.descriptor));
+        let receiver = (!method.is_static()).then(|| of_class(&class.name));
         for descriptor in receiver.as_deref().into_iter().chain(parameters) {
             procedure.parameters.push(self.type_of(descriptor)?);
         }
-        if library::is_given_its_caller(&declaration.name, &declaration.descriptor) {
+        if library::is_given_its_caller(&method.name, &method.descriptor) {
             procedure.nodes[0].opaque =
-                Some(format!("the formatter that `{}` is given", full_name(method)));
+                Some(format!("the formatter that `{}` is given", method.full_name()));
             procedure.nodes[0].line = code.commands.first().map_or(0, |command| command.line);
         }
         let file = class.source.clone().unwrap_or_default();
-        Ok(Procedure { name: full_name(method), file, result: self.type_of(result)?, ..procedure })
+        Ok(Procedure { name: method.full_name(), file, result: self.type_of(result)?, ..procedure })
     }
 
     pub(super) fn outline_code(
         &mut self,
-        method: Option<&Declared>,
+        method: Option<&MethodRef>,
         code: &Code,
     ) -> Found<Procedure> {
         let mut draft = Draft {
@@ -127,11 +122,11 @@ impl Outliner<'_> {
             code,
             method,
             hooks: method
-                .map(|method| self.linker.hooks(method, code))
+                .map(|method| self.events.hooks(&mut self.hierarchy, &mut self.facts, method, code))
                 .transpose()?
                 .unwrap_or_default(),
             receivers: method
-                .filter(|method| is_instance_method(method))
+                .filter(|method| !method.is_static())
                 .map_or(Vec::new(), |_| receivers(code)),
             locals: code.locals.len(),
             nodes: Vec::new(),
@@ -177,7 +172,7 @@ impl Outliner<'_> {
         let (handlers, first) =
             (code.handlers(command), |target: u32| firsts[target as usize] as u32);
         let catches_all = |ty: crate::program::bir::TypeId| {
-            &*self.linker.symbols.classes[ty.index()] == "java/lang/Throwable"
+            &*self.hierarchy.loader.symbols.class_name(ty) == "java/lang/Throwable"
         };
         // No handler after one that catches everything gets anything from here.
         let last_handler = handlers.iter().position(|handler| handler.ty.is_none_or(catches_all));
@@ -192,9 +187,9 @@ impl Outliner<'_> {
         let mut caught = handlers
             .iter()
             .filter_map(|handler| handler.ty)
-            .map(|ty| &self.linker.symbols.classes[ty.index()]);
+            .map(|ty| self.hierarchy.loader.symbols.class_name(ty));
         if let Some(class) = caught.find(|class| library::may_strike_anywhere(class)) {
-            last.opaque.get_or_insert(format!("a handler of `{}`", dotted(class)));
+            last.opaque.get_or_insert(format!("a handler of `{}`", dotted(&class)));
         }
         if !command.op.falls_through() {
             last.next.clear();
@@ -211,7 +206,7 @@ impl Outliner<'_> {
             .operands
             .iter()
             .map(|operand| operand.local().filter(|&local| draft.code.kind(local) == Kind::Ref));
-        let gives = Gives::Any(self.linker.ty(OBJECT)?);
+        let gives = Gives::Any(self.hierarchy.ty(OBJECT)?);
         let call = Action::library(draft.result(command), arguments.collect(), gives);
         draft.push(call, false).opaque = Some(what);
         Ok(())
@@ -219,10 +214,10 @@ impl Outliner<'_> {
 
     /// A constant gets a local of its own.
     pub(super) fn operand(&mut self, draft: &mut Draft, operand: Operand) -> Found<Option<Local>> {
-        let Operand::Constant(id) = operand else {
+        let Some(literal) = self.hierarchy.loader.symbols.literal_of(operand) else {
             return Ok(operand.local().filter(|&local| draft.code.kind(local) == Kind::Ref));
         };
-        let class = match self.linker.symbols.literals[id.index()].clone() {
+        let class = match literal {
             Literal::Text(_) => STRING.into(),
             Literal::Only(class) => self.initialise(draft, &class).map(|()| class)?,
             // The library initialises an enum to get at its values.
@@ -231,7 +226,7 @@ impl Outliner<'_> {
             }
             Literal::Class(_) => "java/lang/Class".into(),
         };
-        let (ty, to) = (self.linker.ty(&class)?, Local::at(draft.locals));
+        let (ty, to) = (self.hierarchy.ty(&class)?, Local::at(draft.locals));
         draft.locals += 1;
         let object = self.object(ty, None)?;
         draft.push(Action::New { to, object }, false);
@@ -241,7 +236,7 @@ impl Outliner<'_> {
     /// An initialiser may throw, unless the code that is running shows that it has begun.
     pub(super) fn initialise(&mut self, draft: &mut Draft, class: &str) -> Found {
         let all = self.initialisers(class)?;
-        if !all.is_empty() && draft.method.is_none_or(|method| *method.0.name != *class) {
+        if !all.is_empty() && draft.method.is_none_or(|method| *method.class.name != *class) {
             draft.push(Action::Skip, true);
         }
         draft.initialisers.extend(all);
@@ -251,7 +246,7 @@ impl Outliner<'_> {
     fn outline_command(&mut self, draft: &mut Draft, at: usize, command: &Command) -> Found {
         let operands = command.operands.iter().map(|&operand| self.operand(draft, operand));
         let (operands, to) = (operands.collect::<Found<Vec<_>>>()?, draft.result(command));
-        if let Some((how, called)) = self.linker.symbols.invoked(&command.op).cloned() {
+        if let Some((how, called)) = self.hierarchy.loader.symbols.invoked(&command.op) {
             return self.outline_call(draft, at, (how, &called), operands);
         }
         let operand = |at: usize| operands.get(at).copied().flatten();
@@ -259,9 +254,9 @@ impl Outliner<'_> {
         let mut traps = !command.is_pure(&draft.code.locals);
         let action = match (&command.op, to, operand(0)) {
             (Op::Copy, Some(to), from) => Action::Copy { to, from },
-            (Op::New(ty), Some(to), _) => {
-                let class = self.linker.symbols.classes[ty.index()].clone();
-                let ty = self.linker.ty(&class)?;
+            (&Op::New(ty), Some(to), _) => {
+                let class = self.hierarchy.loader.symbols.class_name(ty);
+                let ty = self.hierarchy.ty(&class)?;
                 self.initialise(draft, &class)?;
                 traps = !matches!(command.operands[..], [] | [Operand::Int(0..)]);
                 Action::New { to, object: self.object(ty, Some(draft.point()))? }
@@ -304,16 +299,17 @@ impl Outliner<'_> {
         operands: &[Option<Local>],
         traps: bool,
     ) -> Found {
-        let member = self.linker.symbols.fields[field as usize].clone();
-        let declared = self.linker.resolve_field_as(&member, is_static)?;
+        let member = self.hierarchy.loader.symbols.field_of(field);
+        let declared = self.hierarchy.resolve_field_as(&member, is_static)?;
         if is_static {
-            self.initialise(draft, &declared.0.name)?;
+            self.initialise(draft, &declared.class.name)?;
         }
         let to = draft.result(command);
         let action = match (self.cell(&declared)?, to) {
             (None, _) => Action::Skip,
             (Some(cell), _)
-                if declared.0.origin != Origin::User && &*declared.0.name != "java/lang/System" =>
+                if declared.class.origin != Origin::User
+                    && &*declared.class.name != "java/lang/System" =>
             {
                 let gives = self.outline.cells[cell].ty.map_or(Gives::NoObject, Gives::Any);
                 Action::library(to, operands.to_vec(), gives)

@@ -5,10 +5,10 @@ use super::{Outliner, library};
 use crate::program::bir::{Local, Op};
 use crate::program::java::class::{Flags, Origin};
 use crate::program::java::descriptor::{signature, split};
-use crate::program::java::link::lookup::flags_of;
-use crate::program::java::link::protocol::{CONSTRUCTOR, Made, is_factory, is_instance_method};
+
+use crate::program::java::declared::MethodRef;
+use crate::program::java::link::protocol::{CONSTRUCTOR, Made, is_factory};
 use crate::program::java::link::{Failure, Found};
-use crate::program::java::patches::Declared;
 use crate::program::java::symbols::{Invoke, Member};
 use crate::program::typestate::outline::{Action, Call, Conduct, Gives, Keeps, Target};
 
@@ -44,18 +44,18 @@ impl Outliner<'_> {
         if let Some(before) = event(hook.event) {
             draft.push(before, false);
         }
-        let resolved = self.linker.resolve_method(called)?;
-        if is_instance_method(&resolved) == (how == Invoke::Static) {
+        let resolved = self.hierarchy.resolve_method(called)?;
+        if resolved.is_static() != (how == Invoke::Static) {
             let name = signature(&called.class, &called.name, &called.descriptor);
             return Err(Failure::Gap(
                 crate::program::bir::Gap::Missing,
                 format!("the method `{name}`"),
             ));
         } else if how == Invoke::Static {
-            self.initialise(draft, &resolved.0.name)?;
+            self.initialise(draft, &resolved.class.name)?;
         }
         // As its own class has it.
-        let declared = Member { class: resolved.0.name.clone(), ..called.clone() };
+        let declared = Member { class: resolved.class.name.clone(), ..called.clone() };
         let is_constructor = &*called.name == CONSTRUCTOR;
         let may_be_null =
             how != Invoke::Static && !is_constructor && !draft.is_receiver(command.operands[0]);
@@ -69,7 +69,7 @@ impl Outliner<'_> {
             }
             (from, _, Some(stream)) => {
                 let (name, (_, class)) = library::STANDARD_STREAMS[stream];
-                let field = self.linker.resolve_field(&Member::new(
+                let field = self.hierarchy.resolve_field(&Member::new(
                     &declared.class,
                     name,
                     &format!("L{class};"),
@@ -89,7 +89,7 @@ impl Outliner<'_> {
                 draft.push(Action::Wrap { wrapper, inner, takes_more }, true);
             }
             _ => {
-                let is_librarys = resolved.0.origin != Origin::User;
+                let is_librarys = resolved.class.origin != Origin::User;
                 let target = self.target(how, called, resolved)?;
                 let conduct = self.conduct(draft, how, &declared, is_factory(called))?;
                 let is_opaque = is_librarys && library::is_reflective(&declared);
@@ -114,8 +114,8 @@ impl Outliner<'_> {
         Ok(())
     }
 
-    fn target(&mut self, how: Invoke, called: &Member, resolved: Declared) -> Found<Target> {
-        let is_final = flags_of(&resolved).has(Flags::PRIVATE | Flags::FINAL);
+    fn target(&mut self, how: Invoke, called: &Member, resolved: MethodRef) -> Found<Target> {
+        let is_final = resolved.flags.has(Flags::PRIVATE | Flags::FINAL);
         Ok(match how {
             Invoke::Virtual if !is_final && !called.class.starts_with('[') => {
                 Target::Method(self.method(called, resolved)?)

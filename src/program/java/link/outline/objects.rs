@@ -1,7 +1,7 @@
 //! Which real objects an object of the outline stands for.
 
 use super::{Outliner, library};
-use crate::program::bir::{Scalar, TypeId};
+use crate::program::bir::{Scalar, Shape, TypeId};
 use crate::program::java::link::Found;
 use crate::program::java::link::protocol::signature;
 use crate::program::typestate::outline::{Object, Point};
@@ -10,9 +10,9 @@ impl Outliner<'_> {
     /// For those that are made at a point, if it is given.
     pub(super) fn object(&mut self, ty: TypeId, birth: Option<Point>) -> Found<usize> {
         self.instantiate(ty)?;
-        let is_apart = self.linker.is_followed(ty)
-            || self.linker.model[ty].element() == Some(Scalar::Ref)
-            || library::is_quiet(&self.linker.facts_of(ty).name);
+        let is_apart = self.events.is_followed(&self.hierarchy, ty)
+            || matches!(self.hierarchy[ty].shape, Shape::Array { element: Scalar::Ref, .. })
+            || library::is_quiet(&self.hierarchy[ty].name);
         if is_apart && birth.is_some() {
             return self.add_object(ty, true, birth);
         }
@@ -30,20 +30,16 @@ impl Outliner<'_> {
         birth: Option<Point>,
     ) -> Found<usize> {
         let is_followed = match is_exact {
-            true => self.linker.is_followed(ty),
+            true => self.events.is_followed(&self.hierarchy, ty),
             false => {
-                self.linker.may_be_followed(ty)
-                    && self
-                        .linker
-                        .followed()
-                        .iter()
-                        .any(|&followed| !self.linker.is_users(followed))
+                self.events.may_be_followed(&self.hierarchy, ty)
+                    && self.events.follows_library(&self.hierarchy)
             }
         };
         let is_output = ["java/io/OutputStream", "java/io/Writer"]
             .iter()
-            .any(|class| self.linker.is_subtype(ty, class));
-        let is_quiet = birth.is_some() && library::is_quiet(&self.linker.facts_of(ty).name);
+            .any(|class| self.hierarchy.is_subtype(ty, class));
+        let is_quiet = birth.is_some() && library::is_quiet(&self.hierarchy[ty].name);
         let library_events =
             if is_followed { self.library_events(ty, is_exact)? } else { Vec::new() };
         let object = Object {
@@ -63,14 +59,13 @@ impl Outliner<'_> {
     fn library_events(&mut self, ty: TypeId, is_exact: bool) -> Found<Vec<usize>> {
         let methods = self.library_methods(ty)?;
         let is_declared = |event: &crate::property::Event| {
-            let mut all = methods.iter().map(|(class, at)| &class.methods[*at]);
-            all.any(|method| {
+            methods.iter().any(|method| {
                 *method.name == event.method.text
                     && event.fits(&signature("", &method.name, &method.descriptor))
             })
         };
         let events = self
-            .linker
+            .events
             .protocol
             .iter()
             .flat_map(|protocol| protocol.typestate.events.iter().enumerate());

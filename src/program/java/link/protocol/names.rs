@@ -1,80 +1,72 @@
 //! Finds the classes and the methods that a typestate names.
 
-use std::rc::Rc;
-
-use super::{Protocol, signature};
+use super::{Events, Protocol, signature};
 use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
-use crate::program::java::class::{Class, Flags, Origin};
-use crate::program::java::link::{Found, Linker};
+use crate::program::java::class::{Flags, Origin};
+use crate::program::java::link::Found;
+use crate::program::java::link::hierarchy::Hierarchy;
+use crate::program::java::link::source_names::{class_named, no_class};
+use crate::program::java::loader::Loader;
 use crate::property::{Event, Moment, Signature, Typestate};
 
-/// Where a class of the library is sought, if its package is left out.
-const PACKAGES: [&str; 6] = [
-    "java.io",
-    "java.util",
-    "java.util.concurrent",
-    "java.util.concurrent.locks",
-    "java.net",
-    "java.nio.channels",
+/// Where a class is sought: as it is written, and then in these packages of the library.
+const PREFIXES: [&str; 7] = [
+    "",
+    "java.io.",
+    "java.util.",
+    "java.util.concurrent.",
+    "java.util.concurrent.locks.",
+    "java.net.",
+    "java.nio.channels.",
 ];
 
-impl Linker<'_> {
+impl Protocol {
     pub(in crate::program::java::link) fn resolve(
-        &mut self,
+        loader: &'static Loader,
         typestate: &Typestate,
-    ) -> Found<Protocol> {
-        let mut classes = Vec::new();
+    ) -> Found<Self> {
+        let (mut hierarchy, mut classes) = (Hierarchy::new(loader), Vec::new());
         for name in &typestate.classes {
-            let mut found = self.class_named(&name.text, name.span)?;
-            for package in PACKAGES {
-                if found.is_none() {
-                    found = self.class_named(&format!("{package}.{}", name.text), name.span)?;
-                }
-            }
-            let Some(class) = found else {
-                return Err(self.no_class(&name.text, &[], name.span).into());
+            let within = |prefix| {
+                class_named(loader, &format!("{prefix}{}", name.text), name.span).transpose()
             };
-            self.ty(&class.name)?;
+            let class = PREFIXES.into_iter().find_map(within);
+            let class = class.ok_or_else(|| no_class(loader, &name.text, &[], name.span))??;
+            hierarchy.ty(&class.name)?;
             classes.push(class.name.clone());
         }
-        Ok(Protocol { typestate: typestate.clone(), classes })
+        Ok(Self { typestate: typestate.clone(), classes })
     }
+}
 
+impl Events<'_> {
     /// An event that no call can be is a mistake, which would let the typestate hold.
-    pub(in crate::program::java::link) fn check_events(
-        &mut self,
-        protocol: &Protocol,
-    ) -> Found<Vec<Diagnostic>> {
+    pub fn check(&self, hierarchy: &mut Hierarchy) -> Vec<Diagnostic> {
+        let Some(Protocol { typestate, .. }) = self.protocol else { return Vec::new() };
         // A subclass may have a method of its own.
-        self.loader.users_names().iter().for_each(|name| _ = self.ty(name));
-        let mut classes = Vec::<Rc<Class>>::new();
-        for ty in (0..self.model.types.len()).map(crate::program::bir::TypeId::at) {
-            if self.is_followed(ty) {
-                classes.extend(self.ancestors(&self.facts_of(ty).name.clone())?);
-            }
+        hierarchy.loader.users_names().iter().for_each(|name| _ = hierarchy.ty(name));
+        let (hierarchy, mut methods) = (&*hierarchy, Vec::new());
+        let followed = hierarchy.ids().filter(|&ty| self.is_followed(hierarchy, ty));
+        for &ty in followed.flat_map(|ty| &hierarchy[ty].ancestors) {
+            let Some(class) =
+                hierarchy[ty].class.as_ref().filter(|class| class.origin != Origin::Model)
+            else {
+                continue;
+            };
+            let declared = class.methods.iter().filter(|method| !method.flags.has(Flags::STATIC));
+            let declared =
+                declared.map(|method| signature(&class.name, &method.name, &method.descriptor));
+            methods.extend(declared.filter(|method| {
+                method.method != Event::CONSTRUCTOR || self.is_followed(hierarchy, ty)
+            }));
         }
-        let mut methods = Vec::new();
-        for class in classes.iter().filter(|class| class.origin != Origin::Model) {
-            let is_inherited = self.ty(&class.name).is_ok_and(|ty| !self.is_followed(ty));
-            for declared in
-                class.methods.iter().filter(|declared| !declared.flags.has(Flags::STATIC))
-            {
-                let method = signature(&class.name, &declared.name, &declared.descriptor);
-                if !(is_inherited && method.method == Event::CONSTRUCTOR) {
-                    methods.push(method);
-                }
-            }
-        }
-        let is_known = |event: &&Event| {
+        let is_known = |event: &Event| {
             event.is_constructor() && event.parameters.is_none() && event.class.is_none()
                 || methods.iter().any(|method| event.fits(method))
         };
-        let names = protocol.typestate.classes.iter().map(|name| quoted(&name.text));
-        let (owners, events) = (list(names, "or"), protocol.typestate.events.iter());
-        Ok(events
-            .filter(|event| !is_known(event))
-            .map(|event| no_method(event, &owners, &methods))
-            .collect())
+        let owners = list(typestate.classes.iter().map(|name| quoted(&name.text)), "or");
+        let unknown = typestate.events.iter().filter(|event| !is_known(event));
+        unknown.map(|event| no_method(event, &owners, &methods)).collect()
     }
 }
 

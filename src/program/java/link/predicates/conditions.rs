@@ -1,14 +1,15 @@
 //! Types a predicate's conditions as Java would, and compiles them to a test.
 
-use super::points::Site;
+use super::points::{Site, VisibleLocal};
 use crate::base::diagnostic::{Code as Error, Diagnostic};
 use crate::base::source::Span;
 use crate::program::bir::{
-    Binary, Builtin, Code, Command, Kind, Local, Op, Operand, ProcId, Scalar, Test, Variable,
+    Binary, Builtin, Code, Command, Kind, Op, Operand, ProcId, Scalar, Test, Variable,
 };
 use crate::program::java::class::Name;
 use crate::program::java::descriptor::{scalar, spelt};
-use crate::program::java::link::{Found, Linker};
+use crate::program::java::link::Found;
+use crate::program::java::link::builder::ModelBuilder;
 use crate::property::{Atom, Condition};
 use crate::syntax::ast::{ExprKind, Literal};
 use crate::syntax::claims::Probe;
@@ -25,49 +26,47 @@ pub(super) struct Value {
 /// Commands whose targets are still to be set.
 type Jumps = Vec<usize>;
 
-pub(super) struct Tester<'t, 'a> {
-    pub linker: &'t mut Linker<'a>,
+pub(super) struct Tester<'t> {
+    pub builder: &'t mut ModelBuilder,
     pub code: Code,
     /// Whose fields need no qualifying.
     pub class: Name,
     /// Those of the location. Each is a parameter, until the unused ones are dropped.
-    pub locals: Vec<(Local, String, String)>,
+    pub locals: Vec<VisibleLocal>,
     /// Taken where the current comparison cannot be evaluated, and so is false.
     pub failures: Jumps,
 }
 
-impl Linker<'_> {
-    /// The test of an atom's conditions, and the locals of the site that it takes.
-    pub(super) fn test(
-        &mut self,
-        atom: &Atom,
-        site: Option<Site>,
-    ) -> Found<(ProcId, Vec<Operand>)> {
-        let class = site.map_or(self.main.clone(), |site| site.method.0.name.clone());
-        let locals = site.map(|site| site.locals()).unwrap_or_default();
-        let variable = |(_, _, descriptor): &(_, String, String)| Variable {
-            name: None,
-            scalar: scalar(&descriptor),
-        };
-        let code = Code { locals: locals.iter().map(variable).collect(), ..Code::default() };
-        let mut tester = Tester { linker: self, code, class, locals, failures: Vec::new() };
-        let mut otherwise = Vec::new();
-        for condition in &atom.conditions {
-            otherwise.extend(tester.require(condition, true)?);
-        }
-        tester.effect(Op::Return, &[Operand::Int(1)]);
-        tester.land(otherwise);
-        tester.effect(Op::Return, &[Operand::Int(0)]);
-        let Tester { mut code, locals, .. } = tester;
-        let is_read = |at: &usize| {
-            code.commands.iter().flat_map(Command::reads).any(|local| local.index() == *at)
-        };
-        let operands: Vec<_> =
-            (0..locals.len()).filter(is_read).map(|at| locals[at].0.into()).collect();
-        code.prune();
-        (code.parameters, code.result) = (operands.len(), Some(Scalar::Boolean));
-        Ok((self.add_test(&atom.name, code), operands))
+/// The test of an atom's conditions, and the locals of the site that it takes.
+pub(super) fn compile_test(
+    builder: &mut ModelBuilder,
+    atom: &Atom,
+    site: Option<Site>,
+) -> Found<(ProcId, Vec<Operand>)> {
+    let class = site.map_or(&builder.loader.main, |site| &site.method.class.name).clone();
+    let locals = site.map(|site| site.locals()).unwrap_or_default();
+    let variable =
+        |local: &VisibleLocal| Variable { name: None, scalar: scalar(&local.descriptor) };
+    let code = Code { locals: locals.iter().map(variable).collect(), ..Code::default() };
+    let mut tester = Tester { builder, code, class, locals, failures: Vec::new() };
+    let mut otherwise = Vec::new();
+    for condition in &atom.conditions {
+        otherwise.extend(tester.require(condition, true)?);
     }
+    tester.effect(Op::Return, &[Operand::Int(1)]);
+    tester.land(otherwise);
+    tester.effect(Op::Return, &[Operand::Int(0)]);
+    let Tester { mut code, locals, .. } = tester;
+    let is_read = |at: &usize| {
+        code.commands.iter().flat_map(Command::reads).any(|local| local.index() == *at)
+    };
+    let operands: Vec<_> =
+        (0..locals.len()).filter(is_read).map(|at| locals[at].local.into()).collect();
+    code.prune();
+    (code.parameters, code.result) = (operands.len(), Some(Scalar::Boolean));
+    let id = builder.declare(&atom.name);
+    builder.model[id].code = code;
+    Ok((id, operands))
 }
 
 pub(super) fn mismatch<T>(value: &Value, wanted: &str, span: Span) -> Found<T> {
@@ -91,7 +90,7 @@ fn promoted(left: &Value, right: &Value) -> &'static str {
     ["D", "F", "J"].into_iter().find(is_one).unwrap_or("I")
 }
 
-impl Tester<'_, '_> {
+impl Tester<'_> {
     fn effect(&mut self, op: Op, operands: &[Operand]) -> usize {
         self.code.commands.push(Command::new(None, op, operands));
         self.code.commands.len() - 1

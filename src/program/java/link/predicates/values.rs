@@ -1,14 +1,17 @@
 //! Follows a condition's paths through the heap. Where one cannot go on, its comparison is false.
 
 use super::conditions::{NULL, Tester, Value, mismatch};
-use super::names::unknown;
+
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::source::Span;
 use crate::program::bir::{Builtin, Command, Local, Op, Operand, Scalar, Test};
 use crate::program::java::class::Flags;
+use crate::program::java::declared::FieldRef;
 use crate::program::java::descriptor::{OBJECT, class_of, of_class, primitive_in, scalar, spelt};
 use crate::program::java::link::Found;
-use crate::program::java::patches::Declared;
+use crate::program::java::link::source_names::{
+    class_named, field_named, no_class, unknown, visible_fields,
+};
 use crate::property::Condition;
 use crate::syntax::ast::Name;
 
@@ -26,14 +29,13 @@ fn is_atomic(descriptor: &str) -> bool {
     name.is_some_and(|name| ATOMICS.contains(&name))
 }
 
-fn flags((class, at): &Declared) -> Flags {
-    class.fields[*at].flags
-}
-
-impl Tester<'_, '_> {
+impl Tester<'_> {
     fn local(&self, name: &str) -> Option<Value> {
-        let at = self.locals.iter().position(|(_, known, _)| known == name)?;
-        Some(Value { operand: Local::at(at).into(), descriptor: self.locals[at].2.clone() })
+        let at = self.locals.iter().position(|local| local.name == name)?;
+        Some(Value {
+            operand: Local::at(at).into(),
+            descriptor: self.locals[at].descriptor.clone(),
+        })
     }
 
     /// Some names with dots between them.
@@ -50,28 +52,29 @@ impl Tester<'_, '_> {
         if let Some(local) = self.local(first) {
             return self.members(local, rest, span);
         }
-        let (this, mut fields) = (self.local("this"), self.linker.visible_fields(&self.class)?);
-        fields.retain(|(_, field)| this.is_some() || flags(&field).has(Flags::STATIC));
-        if let Some((_, field)) = fields.iter().find(|(name, _)| **name == *first) {
+        let (this, mut fields) =
+            (self.local("this"), visible_fields(&mut self.builder.hierarchy, &self.class)?);
+        fields.retain(|field| this.is_some() || field.flags.has(Flags::STATIC));
+        if let Some(field) = fields.iter().find(|field| *field.name == *first) {
             let value = self.read(this, field, span)?;
             return self.members(value, rest, span);
         }
         for (end, _) in path.rmatch_indices('.') {
-            if let Some(class) = self.linker.class_named(&path[..end], span)? {
+            if let Some(class) = class_named(self.builder.loader, &path[..end], span)? {
                 let (name, rest) =
                     path[end + 1..].split_once('.').unwrap_or((&path[end + 1..], ""));
                 if name.ends_with("()") {
                     return Err(no_calls(span).into());
                 }
-                let field = self.linker.field_named(&class.name, name, span)?;
+                let field = field_named(&mut self.builder.hierarchy, &class.name, name, span)?;
                 let value = self.read(None, &field, span)?;
                 return self.members(value, rest, span);
             }
         }
-        let locals = self.locals.iter().map(|(_, name, _)| name.clone());
-        let names = locals.chain(fields.iter().map(|(name, _)| name.to_string()));
+        let locals = self.locals.iter().map(|local| local.name.clone());
+        let names = locals.chain(fields.iter().map(|field| field.name.to_string()));
         let others: Vec<_> = names.chain(["null".to_owned()]).collect();
-        Err(self.linker.no_class(first, &others, span).into())
+        Err(no_class(self.builder.loader, first, &others, span).into())
     }
 
     pub fn members(&mut self, start: Value, path: &str, span: Span) -> Found<Value> {
@@ -86,28 +89,31 @@ impl Tester<'_, '_> {
             "get()" if is_atomic(&object.descriptor) => self.content(object),
             _ if name.ends_with("()") => Err(no_calls(span).into()),
             _ => {
-                let field = self.linker.field_named(class_of(&object.descriptor), name, span)?;
+                let field = field_named(
+                    &mut self.builder.hierarchy,
+                    class_of(&object.descriptor),
+                    name,
+                    span,
+                )?;
                 self.read(Some(object), &field, span)
             }
         })
     }
 
-    fn read(&mut self, object: Option<Value>, field: &Declared, span: Span) -> Found<Value> {
-        let declared = &field.0.fields[field.1];
-        if !declared.flags.has(Flags::STATIC) {
+    fn read(&mut self, object: Option<Value>, field: &FieldRef, span: Span) -> Found<Value> {
+        if !field.flags.has(Flags::STATIC) {
             let error = || {
-                unknown(&field.0, &format!("static field {}", quoted(&declared.name)), span)
+                unknown(&field.class, &format!("static field {}", quoted(&field.name)), span)
                     .help("each object has its own: lead to one from a static field, or from a local at a location")
             };
             return self.get(object.ok_or_else(error)?.operand, field);
         }
-        let global = self.linker.global(field)?;
-        let value = self.compute(Op::Read(global), &[], &declared.descriptor);
-        if declared.flags.has(Flags::ENUM) {
+        let global = self.builder.global(field)?;
+        let value = self.compute(Op::Read(global), &[], &field.descriptor);
+        if field.flags.has(Flags::ENUM) {
             // Until its class is initialised nothing equals it, not even `null`.
             let exists = self.branch(value.operand, Test::Ne, Operand::Null);
-            let text = self.linker.symbols.text(&declared.name);
-            let stand_in = self.linker.operand(text)?;
+            let stand_in = self.builder.text(&field.name)?;
             self.code.commands.push(Command::new(value.operand.local(), Op::Copy, &[stand_in]));
             self.land(vec![exists]);
         }
@@ -115,23 +121,23 @@ impl Tester<'_, '_> {
     }
 
     fn expect_type(&mut self, object: Operand, class: &str) -> Found {
-        let ty = self.linker.ty(class)?;
+        let ty = self.builder.hierarchy.ty(class)?;
         let fits = self.compute(Op::Is(ty), &[object], "Z");
         self.fail_if(fits.operand, Test::Eq, Operand::Int(0));
         Ok(())
     }
 
-    fn get(&mut self, object: Operand, field: &Declared) -> Found<Value> {
-        self.expect_type(object, &field.0.name)?;
-        let id = self.linker.field(field)?;
-        Ok(self.compute(Op::Get(id), &[object], &field.0.fields[field.1].descriptor))
+    fn get(&mut self, object: Operand, field: &FieldRef) -> Found<Value> {
+        self.expect_type(object, &field.class.name)?;
+        let id = self.builder.field(field)?;
+        Ok(self.compute(Op::Get(id), &[object], &field.descriptor))
     }
 
     /// What a box or an atomic holds.
     fn content(&mut self, object: Value) -> Found<Value> {
-        let mut fields = self.linker.fields_of(class_of(&object.descriptor))?.into_iter();
-        let field = fields
-            .find(|(class, at)| &*class.fields[*at].name == "value")
+        let class = self.builder.hierarchy.class(class_of(&object.descriptor))?;
+        let field = FieldRef::of_instances(&class)
+            .find(|field| &*field.name == "value")
             .expect("its model has one");
         self.get(object.operand, &field)
     }
@@ -166,8 +172,8 @@ impl Tester<'_, '_> {
             let number = self.number(value, operand.span)?;
             return Ok(self.converted(number, primitive));
         }
-        let class = self.linker.class_named(&to.text, to.span)?;
-        let class = class.ok_or_else(|| self.linker.no_class(&to.text, &[], to.span))?;
+        let class = class_named(self.builder.loader, &to.text, to.span)?;
+        let class = class.ok_or_else(|| no_class(self.builder.loader, &to.text, &[], to.span))?;
         let descriptor = of_class(&class.name);
         if scalar(&value.descriptor) != Scalar::Ref
             || !self.may_be_same(&value.descriptor, &descriptor)?
@@ -189,11 +195,9 @@ impl Tester<'_, '_> {
         if [left, right].iter().any(|side| *side == NULL || class_of(side) == OBJECT) {
             return Ok(true);
         }
-        let (a, b) = (self.linker.ty(class_of(left))?, self.linker.ty(class_of(right))?);
-        Ok([(a, b), (b, a)].iter().any(|&(one, other)| {
-            let facts = self.linker.facts_of(one);
-            facts.ancestors.contains(&other)
-                || facts.class.as_ref().is_some_and(|class| class.is_interface())
-        }))
+        let hierarchy = &mut self.builder.hierarchy;
+        let (left, right) = (hierarchy.ty(class_of(left))?, hierarchy.ty(class_of(right))?);
+        let may_be = |one, other| hierarchy.extends(one, other) || hierarchy[one].is_interface();
+        Ok(may_be(left, right) || may_be(right, left))
     }
 }
