@@ -92,8 +92,8 @@ pub(super) struct Input {
 #[derive(Args)]
 pub(super) struct Project {
     /// Take the inputs and flags that are not given from this file
-    #[arg(long, value_name = "FILE")]
-    project: Option<PathBuf>,
+    #[arg(id = "project", long = "project", value_name = "FILE")]
+    pub path: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -206,14 +206,14 @@ impl Build {
 }
 
 impl Command {
-    /// Whether the job is in a project file, and which if that is said.
-    pub fn project(&self) -> Option<Option<&std::path::Path>> {
-        let (input, chosen) = match self {
-            Self::Verify(own) => (&own.input, own.project.project.as_deref()),
-            Self::Extract(own) => (&own.input, own.project.project.as_deref()),
+    /// `None` unless the job is in a project file.
+    pub fn project(&self) -> Option<&Project> {
+        let (input, project) = match self {
+            Self::Verify(verify) => (&verify.input, &verify.project),
+            Self::Extract(extract) => (&extract.input, &extract.project),
             _ => return None,
         };
-        (input.files.is_empty() || chosen.is_some()).then_some(chosen)
+        (input.files.is_empty() || project.path.is_some()).then_some(project)
     }
 
     pub fn options(&self) -> Options {

@@ -5,14 +5,15 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::arguments::Format;
+use super::contexts;
 use super::progress::figures;
-use super::sizes;
 use crate::base::diagnostic::{Verdict, count, list, printable};
 use crate::program::checker::{self, Counterexample};
-use crate::program::driver::{Decided, Decision};
+use crate::program::driver::{self, Decided, Decision};
 
 /// Of one thread's longer run, people are shown this many steps from the beginning and the end.
-const SHOWN: (usize, usize) = (6, 10);
+const FIRST_STEPS: usize = 6;
+const LAST_STEPS: usize = 10;
 const MOST_INPUTS: usize = 20;
 
 #[derive(Serialize)]
@@ -27,7 +28,7 @@ pub(super) struct Property<'a> {
     cost: Option<Cost>,
     message: Option<&'a str>,
     inputs: Vec<String>,
-    /// The lines of the abstractions that were guessed.
+    /// The lines of the abstractions that basl chose.
     bindings: Vec<String>,
     violations: Vec<Violation<'a>>,
     trace: Vec<Step<'a>>,
@@ -36,7 +37,7 @@ pub(super) struct Property<'a> {
     waiting: Vec<Waiter<'a>>,
     output: Option<&'a str>,
     #[serde(flatten)]
-    reasoning: Option<Reasoning<'a>>,
+    data_flow: Option<DataFlow<'a>>,
 }
 
 /// Only a typestate's, or one of several races, has a message, and a trace once it is confirmed.
@@ -51,9 +52,9 @@ struct Violation<'a> {
 }
 
 #[derive(Serialize)]
-struct Reasoning<'a> {
+struct DataFlow<'a> {
     possible: Vec<Violation<'a>>,
-    sensitive: Vec<sizes::Sensitive<'a>>,
+    sensitive: Vec<contexts::Sensitive<'a>>,
     suspects: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     analysis_seconds: Option<f64>,
@@ -102,54 +103,57 @@ pub(super) struct Waiter<'a> {
     blockers: &'a [String],
 }
 
-fn place(own: &checker::Place) -> Place<'_> {
-    Place { file: &own.file, line: own.line }
+fn place(place: &checker::Place) -> Place<'_> {
+    Place { file: &place.file, line: place.line }
 }
 
-fn step(own: &checker::Step) -> Step<'_> {
-    let changes = own.changes.iter().map(|(variable, value)| Change { variable, value }).collect();
+fn step(step: &checker::Step) -> Step<'_> {
+    let changes = step.changes.iter().map(|(variable, value)| Change { variable, value }).collect();
     Step {
-        thread: &own.thread,
-        place: place(&own.place),
-        events: &own.events,
+        thread: &step.thread,
+        place: place(&step.place),
+        events: &step.events,
         changes,
-        omitted: own.omitted,
+        omitted: step.omitted,
     }
 }
 
-pub(super) fn waiter(own: &checker::Waiter) -> Waiter<'_> {
-    let checker::Waiter { thread, holds, waits, blockers, .. } = own;
-    Waiter { thread, place: own.place.as_ref().map(place), holds, waits, blockers }
+pub(super) fn waiter(waiter: &checker::Waiter) -> Waiter<'_> {
+    let checker::Waiter { thread, holds, waits, blockers, .. } = waiter;
+    Waiter { thread, place: waiter.place.as_ref().map(place), holds, waits, blockers }
 }
 
-fn violations(found: &Counterexample, has_own_traces: bool) -> impl Iterator<Item = Violation<'_>> {
-    found.places.iter().map(move |own| Violation {
-        place: place(&own.0),
-        message: has_own_traces.then_some(&found.message),
-        trace: has_own_traces.then(|| found.steps.iter().map(step).collect()),
+fn violations(
+    found: &Counterexample,
+    has_separate_traces: bool,
+) -> impl Iterator<Item = Violation<'_>> {
+    found.places.iter().map(move |(at, _)| Violation {
+        place: place(&at),
+        message: has_separate_traces.then_some(&found.message),
+        trace: has_separate_traces.then(|| found.steps.iter().map(step).collect()),
     })
 }
 
-fn reasoning(own: &crate::program::driver::Reasoning, wants_cost: bool) -> Reasoning<'_> {
-    let possible = own.possible.iter().map(|own| Violation {
-        place: place(&own.0),
-        message: Some(&own.1),
+fn analysis(data_flow: &driver::DataFlow, wants_cost: bool) -> DataFlow<'_> {
+    let possible = data_flow.possible.iter().map(|possible| Violation {
+        place: place(&possible.place),
+        message: Some(&possible.message),
         trace: None,
     });
-    Reasoning {
+    DataFlow {
         possible: possible.collect(),
-        sensitive: sizes::sensitive(&own.sensitive),
-        suspects: own.suspects,
-        analysis_seconds: wants_cost.then_some(own.seconds),
+        sensitive: data_flow.sensitive.iter().map(contexts::sensitive).collect(),
+        suspects: data_flow.suspects,
+        analysis_seconds: wants_cost.then_some(data_flow.seconds),
     }
 }
 
 pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
     let checker::Statistics { states, transitions, bytes, seconds, restarts } = decided.statistics;
-    let [commands, all_commands] = decided.extent.commands;
-    let each = decided.decisions.iter().map(|decision| {
+    let (commands, all_commands) = (decided.extent.kept_commands(), decided.extent.all_commands);
+    let properties = decided.decisions.iter().map(|decision| {
         let all = &decision.counterexamples;
-        let has_own_traces = decision.reasoning.is_some() || all.len() > 1;
+        let has_separate_traces = decision.data_flow.is_some() || all.len() > 1;
         let found = all.first();
         Property {
             property: &decision.property,
@@ -170,18 +174,21 @@ pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
                 all_commands,
                 r#abstract: decided.extent.is_abstract,
             }),
-            message: found.map(|own| &*own.message),
-            inputs: found.iter().flat_map(|own| &own.inputs).map(i64::to_string).collect(),
+            message: found.map(|found| &*found.message),
+            inputs: found.iter().flat_map(|found| &found.inputs).map(i64::to_string).collect(),
             bindings: decided.extent.bind_lines(),
-            violations: all.iter().flat_map(|own| violations(own, has_own_traces)).collect(),
-            trace: found.iter().flat_map(|own| &own.steps).map(step).collect(),
-            r#loop: found.and_then(|own| own.cycle),
-            waiting: found.iter().flat_map(|own| &own.waiters).map(waiter).collect(),
-            output: found.map(|own| &*own.output),
-            reasoning: decision.reasoning.as_ref().map(|own| reasoning(own, wants_cost)),
+            violations: all
+                .iter()
+                .flat_map(|found| violations(found, has_separate_traces))
+                .collect(),
+            trace: found.iter().flat_map(|found| &found.steps).map(step).collect(),
+            r#loop: found.and_then(|found| found.cycle),
+            waiting: found.iter().flat_map(|found| &found.waiters).map(waiter).collect(),
+            output: found.map(|found| &*found.output),
+            data_flow: decision.data_flow.as_ref().map(|data_flow| analysis(data_flow, wants_cost)),
         }
     });
-    each.collect()
+    properties.collect()
 }
 
 pub(super) fn write(
@@ -190,53 +197,54 @@ pub(super) fn write(
     wants_cost: bool,
     format: Format,
 ) -> io::Result<()> {
-    for own @ Decision { property, verdict, reason, .. } in &decided.decisions {
+    for decision @ Decision { property, verdict, reason, .. } in &decided.decisions {
         writeln!(out, "{}: {}", verdict.as_str(), printable(&format!("{property}: {reason}")))?;
-        for line in if format == Format::Human { details(own, wants_cost) } else { Vec::new() } {
+        for line in if format == Format::Human { details(decision, wants_cost) } else { Vec::new() }
+        {
             writeln!(out, "  {}", printable(line.trim_end()))?;
         }
     }
     for assumption in &decided.assumptions {
         writeln!(out, "  assuming that {}", printable(assumption))?;
     }
-    if !decided.extent.guessed.is_empty() {
+    let bind_lines = decided.extent.bind_lines();
+    if !bind_lines.is_empty() {
         writeln!(out, "  // The abstractions that were found, for a `.prop` file:")?;
-        decided.extent.bind_lines().iter().try_for_each(|own| writeln!(out, "  {own}"))?;
+        bind_lines.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
     }
-    let [kept, all] = decided.extent.commands;
     if wants_cost {
-        writeln!(out, "{}; {kept} of {all} commands", figures(&decided.statistics))
-    } else {
-        Ok(())
+        let (kept, all) = (decided.extent.kept_commands(), decided.extent.all_commands);
+        writeln!(out, "{}; {kept} of {all} commands", figures(&decided.statistics))?;
     }
+    Ok(())
 }
 
 fn details(
-    Decision { counterexamples, reasoning, .. }: &Decision,
+    Decision { counterexamples, data_flow, .. }: &Decision,
     wants_cost: bool,
 ) -> Vec<String> {
-    let headed = |own: &Counterexample| {
+    let headed = |found: &Counterexample| {
         let at =
-            own.places.first().map(|own| format!("at {}, ", brief(&own.0))).unwrap_or_default();
-        [format!("{at}{}:", own.message)]
+            found.places.first().map(|(at, _)| format!("at {}, ", brief(&at))).unwrap_or_default();
+        [format!("{at}{}:", found.message)]
             .into_iter()
-            .chain(describe(own).into_iter().map(|own| format!("  {own}")))
+            .chain(describe(found).into_iter().map(|line| format!("  {line}")))
     };
     let mut lines = match &counterexamples[..] {
         [only] => describe(only),
         all => all.iter().flat_map(headed).collect(),
     };
-    if let Some(own) = reasoning {
-        lines.extend(
-            own.possible.iter().map(|(at, what)| format!("possible: at {}, {what}", brief(at))),
-        );
+    if let Some(data_flow) = data_flow {
+        lines.extend(data_flow.possible.iter().map(|possible| {
+            format!("possible: at {}, {}", brief(&possible.place), possible.message)
+        }));
         if wants_cost {
             lines.push(format!(
                 "data flow suspects {}, in {:.2} s",
-                count(own.suspects, "place"),
-                own.seconds
+                count(data_flow.suspects, "place"),
+                data_flow.seconds
             ));
-            lines.extend(sizes::choices(&own.sensitive));
+            lines.extend(data_flow.sensitive.iter().map(contexts::describe));
         }
     }
     lines
@@ -251,8 +259,10 @@ fn brief(place: &checker::Place) -> String {
 fn describe(found: &Counterexample) -> Vec<String> {
     let widest =
         |width: fn(&checker::Step) -> usize| found.steps.iter().map(width).max().unwrap_or(0);
-    let (thread, place) =
-        (widest(|own| own.thread.chars().count()), widest(|own| brief(&own.place).chars().count()));
+    let (thread, place) = (
+        widest(|step| step.thread.chars().count()),
+        widest(|step| brief(&step.place).chars().count()),
+    );
     let mut lines = Vec::new();
     let (stem, cycle) = found.steps.split_at(found.cycle.unwrap_or(found.steps.len()));
     let runs = |steps| <[checker::Step]>::chunk_by(steps, |a, b| a.thread == b.thread);
@@ -261,17 +271,17 @@ fn describe(found: &Counterexample) -> Vec<String> {
         if position == first_of_cycle {
             lines.push("and then again and again:".to_owned());
         }
-        let hidden = SHOWN.0..run.len().saturating_sub(SHOWN.1);
-        for (at, own) in run.iter().enumerate() {
+        let hidden = FIRST_STEPS..run.len().saturating_sub(LAST_STEPS);
+        for (at, step) in run.iter().enumerate() {
             if hidden.len() < 2 || !hidden.contains(&at) {
-                let name = if at == 0 { &*own.thread } else { "" };
+                let name = if at == 0 { &*step.thread } else { "" };
                 lines.push(format!(
                     "{name:thread$}  {:place$}  {}",
-                    brief(&own.place),
-                    own.events.join("; ")
+                    brief(&step.place),
+                    step.events.join("; ")
                 ));
             } else if at == hidden.start {
-                let more = run.iter().map(|own| own.omitted).sum::<usize>();
+                let more = run.iter().map(|step| step.omitted).sum::<usize>();
                 let least = if more > 0 { "at least " } else { "" };
                 lines.push(format!(
                     "{:thread$}  … {least}{}",
@@ -286,15 +296,15 @@ fn describe(found: &Counterexample) -> Vec<String> {
         let more = (found.inputs.len() > MOST_INPUTS).then(|| "…".to_owned());
         lines.push(format!("inputs: {}", shown.chain(more).collect::<Vec<_>>().join(", ")));
     }
-    for own in &found.waiters {
-        let holds = if own.holds.is_empty() {
+    for waiter in &found.waiters {
+        let holds = if waiter.holds.is_empty() {
             String::new()
         } else {
-            format!("holds {}, and ", list(&own.holds, "and"))
+            format!("holds {}, and ", list(&waiter.holds, "and"))
         };
         let at =
-            own.place.as_ref().map(|place| format!("at {} ", brief(place))).unwrap_or_default();
-        lines.push(format!("{} {holds}waits {at}{}", own.thread, own.waits));
+            waiter.place.as_ref().map(|place| format!("at {} ", brief(place))).unwrap_or_default();
+        lines.push(format!("{} {holds}waits {at}{}", waiter.thread, waiter.waits));
     }
     lines
 }

@@ -31,18 +31,20 @@ fn command(words: &str) -> &str {
 }
 
 fn text(all: &[(&str, &str)]) -> String {
-    let width = all.iter().map(|own| own.0.len()).max().unwrap_or(0);
+    let width = all.iter().map(|(words, _)| words.len()).max().unwrap_or(0);
     let lines = all.iter().map(|(words, what)| format!("  basl {words:width$}  # {what}\n"));
     format!("Examples:\n{}\n{EXIT_CODES}", lines.collect::<String>())
 }
 
 pub(super) fn of_basl() -> String {
-    let firsts = EXAMPLES.chunk_by(|a, b| command(a.0) == command(b.0)).map(|own| own[0]);
+    let firsts =
+        EXAMPLES.chunk_by(|(a, _), (b, _)| command(a) == command(b)).map(|examples| examples[0]);
     text(&firsts.take(4).collect::<Vec<_>>())
 }
 
 pub(super) fn add(subcommand: clap::Command) -> clap::Command {
-    let own = EXAMPLES.into_iter().filter(|own| command(own.0) == subcommand.get_name());
-    let text = text(&own.collect::<Vec<_>>());
+    let examples =
+        EXAMPLES.into_iter().filter(|(words, _)| command(words) == subcommand.get_name());
+    let text = text(&examples.collect::<Vec<_>>());
     subcommand.after_help(text)
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::{Product, decisions, library, results, sizes};
+use super::{Product, contexts, decisions, library, results};
 use crate::abstraction::{self, Exit, OperationTable, Table};
 use crate::base::diagnostic;
 use crate::base::source::Sources;
@@ -29,7 +29,7 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     results: Option<Results<'a>>,
     #[serde(flatten)]
-    sizes: Option<sizes::Report<'a>>,
+    contexts: Option<contexts::Report<'a>>,
 }
 
 #[derive(Serialize)]
@@ -115,20 +115,20 @@ pub(super) fn write(
         Product::Verified(outcomes) => {
             report.results = Some(Results::Systems(outcomes.iter().map(results::json).collect()))
         }
-        Product::Decided(decided, wants_cost) => {
-            report.results = Some(Results::Program(
-                decided.iter().flat_map(|own| decisions::json(own, *wants_cost)).collect(),
-            ))
+        Product::Decided { verification, wants_cost } => {
+            let searches = verification.decided.iter();
+            let properties = searches.flat_map(|search| decisions::json(search, *wants_cost));
+            report.results = Some(Results::Program(properties.collect()))
         }
         Product::Tables(tables) => report.abstractions = Some(tables.iter().map(table).collect()),
         Product::Formatted(files) => {
             report.formatted = Some(files.iter().map(|path| path.display().to_string()).collect())
         }
-        Product::Library(entries, _) => report.library = Some(entries),
-        Product::Sized(own) => report.sizes = Some(sizes::json(own)),
+        Product::Library { entries, .. } => report.library = Some(entries),
+        Product::Counted(counts) => report.contexts = Some(contexts::json(counts)),
         Product::Generated(text) => report.output = Some(text),
         Product::Fixed(files) => {
-            report.fixed = Some(files.iter().flat_map(|(_, cells)| cells).map(unsound).collect());
+            report.fixed = Some(files.iter().flat_map(|file| &file.cells).map(unsound).collect());
         }
     }
     serde_json::to_writer(&mut *out, &report)?;
@@ -197,10 +197,11 @@ impl Serialize for Cells<'_> {
             traps: cell.traps,
             widened: cell.widened,
             outcomes: operation.method().map(|method| {
-                let own = operation.argument_names(index).next().filter(|_| !method.is_constructor);
+                let receiver =
+                    operation.argument_names(index).next().filter(|_| !method.is_constructor);
                 let outcome = |token: usize| {
                     let abstraction::Outcome { next, exit } = &method.outcomes[token];
-                    let next = next.map(|next| &*operation.operands[0].tokens[next]).or(own);
+                    let next = next.map(|next| &*operation.operands[0].tokens[next]).or(receiver);
                     match exit {
                         Exit::Throw(exception) => {
                             Outcome { next, returns: None, throws: Some(exception) }

@@ -25,7 +25,9 @@ pub(super) fn entries(compiler: &mut Compiler, wanted: Option<&str>) -> Vec<Entr
             tree.abstractions.iter().map(|a| ("abstraction", &a.name, a.signature(), a.span));
         let models = tree.models.iter().map(|m| ("model", &m.name, m.name.span, m.span));
         let typestates = tree.claims.iter().filter_map(|claim| match claim {
-            Claim::Typestate(own) => Some(("typestate", &own.name, own.name.span, own.span)),
+            Claim::Typestate(typestate) => {
+                Some(("typestate", &typestate.name, typestate.name.span, typestate.span))
+            }
             _ => None,
         });
         entries.extend(abstractions.chain(models).chain(typestates).map(

@@ -1,6 +1,7 @@
 //! The `basl` command. It presents what the driver finds, and decides nothing.
 
 mod arguments;
+mod contexts;
 mod decisions;
 mod examples;
 mod grid;
@@ -12,7 +13,6 @@ mod project;
 mod report;
 mod results;
 mod saved;
-mod sizes;
 mod text;
 
 use std::ffi::OsString;
@@ -26,7 +26,7 @@ use crate::abstraction::{Abstraction, Table, Unsound};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict};
 use crate::base::source::Sources;
 use crate::driver::{Compiler, Destination, Generics, Language, Options, Unit, Untried};
-use crate::program::driver::{Decided, Sizes};
+use crate::program::driver::{ContextCounts, Verification};
 use crate::spad::{Model, Outcome};
 use arguments::{Arguments, Build, Command, Format, Verify};
 
@@ -41,17 +41,26 @@ enum Product {
         models: Vec<Model>,
     },
     Verified(Vec<Outcome>),
-    /// With whether the search's cost is wanted.
-    Decided(Vec<Decided>, bool),
-    Sized(Sizes),
+    Decided {
+        verification: Verification,
+        wants_cost: bool,
+    },
+    Counted(ContextCounts),
     Tables(Vec<Table>),
     Generated(String),
-    /// Each file that was rewritten, with the cells that were wrong.
-    Fixed(Vec<(PathBuf, Vec<Unsound>)>),
+    Fixed(Vec<FixedFile>),
     /// The files that were rewritten.
     Formatted(Vec<PathBuf>),
-    /// The entries, and whether they were asked for by name.
-    Library(Vec<library::Entry>, bool),
+    Library {
+        entries: Vec<library::Entry>,
+        is_named: bool,
+    },
+}
+
+struct FixedFile {
+    path: PathBuf,
+    /// Those that were wrong.
+    cells: Vec<Unsound>,
 }
 
 /// Runs the command line of this process.
@@ -93,8 +102,8 @@ fn parse(
         })
     };
     let given = parse(words)?;
-    let Some(chosen) = given.command.project() else { return Ok((given, words.to_vec())) };
-    let words = project::expand(words, chosen, sources)?;
+    let Some(project) = given.command.project() else { return Ok((given, words.to_vec())) };
+    let words = project::expand(words, project.path.as_deref(), sources)?;
     Ok((parse(&words)?, words))
 }
 
@@ -137,15 +146,17 @@ fn run(command: &Command, words: &[OsString], format: Format, compiler: &mut Com
             Product::Formatted(changed.cloned().collect())
         }
         Command::Library { name } => {
-            Product::Library(library::entries(compiler, name.as_deref()), name.is_some())
+            let entries = library::entries(compiler, name.as_deref());
+            Product::Library { entries, is_named: name.is_some() }
         }
         Command::Fix(input) => fix(&input.files, compiler),
     }
 }
 
 fn fix(files: &[PathBuf], compiler: &mut Compiler) -> Product {
-    let fixed = files.iter().map(|path| (path.clone(), compiler.fix(path)));
-    let fixed = fixed.filter(|(_, cells)| !cells.is_empty()).collect();
+    let fixed =
+        files.iter().map(|path| FixedFile { path: path.clone(), cells: compiler.fix(path) });
+    let fixed = fixed.filter(|file| !file.cells.is_empty()).collect();
     if let (Some(as_left), _) = compiler.aside(|compiler| compiler.load_all(files)) {
         compiler.prove_generics(&as_left, Untried::IsUnknown);
     }
@@ -159,20 +170,21 @@ fn verify(
     compiler: &mut Compiler,
 ) -> Option<Product> {
     compiler.report(verify.report.as_deref().map_or(Ok(()), report::check_path))?;
-    let (product, catalogue) = if verify.is_of_program() {
-        program::verify(verify, format, compiler).unwrap_or((Product::Nothing, None))
+    let mut product = if verify.is_of_program() {
+        program::verify(verify, format, compiler).unwrap_or(Product::Nothing)
     } else if verify.has_program_flags() {
         let error = Diagnostic::new(Code::Usage, "a flag for programs is given without a program");
         return compiler
             .report(Err(error.help("`basl verify --help` says which flags are for what")));
     } else {
         let models = compiler.models(&verify.input.files, &verify.check).unwrap_or_default();
-        (Product::Verified(compiler.verify(&models, &verify.check, &verify.options())), None)
+        Product::Verified(compiler.verify(&models, &verify.check, &verify.options()))
     };
     if let Some(path) = &verify.report {
-        let run = report::Run { inputs: &verify.input.files, words, product: &product, catalogue };
         // A failure here must not cost the user the verdicts.
-        compiler.guarded(|compiler| report::write(path, run, compiler));
+        compiler.guarded(|compiler| {
+            report::write(path, &verify.input.files, words, &mut product, compiler)
+        });
     }
     Some(product)
 }

@@ -9,18 +9,18 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::arguments::{Format, Input, Project, Verify, inputs};
-use super::{Product, progress, saved, sizes};
+use super::progress::Ticker;
+use super::{Product, contexts, saved};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files;
 use crate::driver::Compiler;
-use crate::program::checker::{Limits, Options, Reduction, Witness};
-use crate::program::driver::{
-    Catalogue, Engine, Job, Origin, Reductions, Selection, Subject, is_model, is_specification,
-};
-use crate::program::java::Encoding;
+use crate::program::checker::{Limits, Options, Reduction};
+use crate::program::driver::{self, Engine, Exported, Job, Reductions};
+use crate::program::java::{Encoding, Request};
 use crate::program::spin::Modes;
 use crate::program::typestate::Policy;
 
+const DEFAULT_THRESHOLD: Threshold = Threshold(Some(Duration::from_secs(5)));
 /// More workers than this wait for the one that merges their results.
 const MOST_WORKERS: usize = 8;
 
@@ -163,9 +163,12 @@ enum Form {
     Stats,
 }
 
+/// Parses the name of one of some values.
 fn named<T: Copy + Send + Sync>(all: &'static [(T, &str)]) -> impl TypedValueParser<Value = T> {
-    let find = |name: String| all.iter().find(|own| own.1 == name).expect("it is listed").0;
-    PossibleValuesParser::new(all.iter().map(|own| own.1)).map(find)
+    let find =
+        |name: String| all.iter().find_map(|&(value, known)| (known == name).then_some(value));
+    PossibleValuesParser::new(all.iter().map(|&(_, name)| name))
+        .map(move |name| find(name).expect("it is listed"))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -182,199 +185,122 @@ fn threshold(text: &str) -> Result<Threshold, &'static str> {
     }
 }
 
-fn refuse<T>(compiler: &mut Compiler, message: &str, help: &str) -> Option<T> {
-    compiler.report(Err(Diagnostic::new(Code::Usage, message).help(help)))
-}
-
 impl Java {
-    fn extract(
-        &self,
-        files: &[PathBuf],
-        (wants_ir, uses_shortcuts): (bool, bool),
-        leads: Vec<Witness>,
-        properties: &Properties,
-        compiler: &mut Compiler,
-    ) -> Option<(Subject, Option<Origin>)> {
-        let (named, files): (Vec<_>, Vec<_>) =
-            files.iter().cloned().partition(|own| is_specification(own));
-        if files.is_empty() {
-            return refuse(
-                compiler,
-                "properties are given without a program",
-                "name its sources too",
-            );
-        }
-        if files.iter().all(|own| is_model(own))
-            && (*self != Self::default() || wants_ir || !named.is_empty())
-        {
-            let help = "a model has its main class, arguments, wake-ups and properties built in, and has no IR";
-            return refuse(compiler, "a flag for Java programs is given with a BIR model", help);
-        }
-        let mut request = compiler.request();
-        let entries = self.classpath.iter().flat_map(std::env::split_paths);
-        request.class_path = entries.filter(|own| !own.as_os_str().is_empty()).collect();
-        (request.main, request.arguments) = (self.main.clone(), self.arguments.clone());
-        (request.wakes_spuriously, request.wants_ir) = (self.spurious_wakeups, wants_ir);
-        (request.properties, request.release) = (self.define.clone(), self.release);
-        request.encoding = self.encoding.clone().unwrap_or_default();
-        request.uses_shortcuts = uses_shortcuts;
-        if let Some(Threshold(threshold)) = self.time_threshold {
-            request.time_threshold = threshold;
-        }
-        compiler.extract(
-            &files,
-            &[named, self.prop.clone()].concat(),
-            (request, leads),
-            !properties.no_abstract,
-        )
-    }
-}
-
-impl Properties {
-    fn reductions(&self) -> Reductions {
-        Reductions { slices: !self.no_slice, abstracts: !self.no_abstract }
+    fn input(&self, paths: &[PathBuf], compiler: &Compiler) -> driver::Input {
+        let class_path = self.classpath.iter().flat_map(std::env::split_paths);
+        let request = Request {
+            main: self.main.clone(),
+            class_path: class_path.filter(|entry| !entry.as_os_str().is_empty()).collect(),
+            arguments: self.arguments.clone(),
+            properties: self.define.clone(),
+            release: self.release,
+            encoding: self.encoding.clone().unwrap_or_default(),
+            wakes_spuriously: self.spurious_wakeups,
+            time_threshold: self.time_threshold.unwrap_or(DEFAULT_THRESHOLD).0,
+            uses_shortcuts: true,
+            wants_ir: false,
+            cache: compiler.options.cache.clone(),
+            deadline: compiler.deadline,
+        };
+        let (paths, property_files) = (paths.to_vec(), self.prop.clone());
+        driver::Input { paths, property_files, request, has_java_flags: *self != Self::default() }
     }
 }
 
 impl Search {
-    fn options(&self, megabytes: Option<usize>, properties: &Properties) -> Options {
+    fn engine(&self) -> Result<Engine, Diagnostic> {
+        match self.engine {
+            Checker::Builtin if self.bitstate => {
+                Err(Diagnostic::new(Code::Usage, "`--bitstate` is for Spin")
+                    .help("add `--engine spin`"))
+            }
+            Checker::Builtin => Ok(Engine::Builtin),
+            Checker::Spin => Ok(Engine::Spin(Modes {
+                cores: self.jobs.map_or(1, |jobs| jobs.get().into()),
+                is_bitstate: self.bitstate,
+            })),
+        }
+    }
+
+    /// With the built-in engine, no stored run and no page.
+    fn job(&self, wanted: &[String], properties: &Properties, megabytes: Option<usize>) -> Job {
         let default = Limits::DEFAULT;
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_WORKERS);
         let limits = Limits {
-            objects: self.max_objects.map_or(default.objects, |own| own.get() as usize),
-            threads: self.max_threads.map_or(default.threads, |own| own.get().into()),
-            frames: self.max_stack.map_or(default.frames, |own| own as usize),
+            objects: self.max_objects.map_or(default.objects, |most| most.get() as usize),
+            threads: self.max_threads.map_or(default.threads, |most| most.get().into()),
+            frames: self.max_stack.map_or(default.frames, |most| most as usize),
             choices: self.max_choices.unwrap_or(default.choices),
             megabytes: megabytes.unwrap_or(default.megabytes),
         };
-        let (workers, seed) =
-            (self.jobs.map_or(cores, |own| own.get().into()), self.seed.unwrap_or(0));
-        Options {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_WORKERS);
+        let options = Options {
             properties: Vec::new(),
             wants_all: self.all,
             is_fair: !properties.no_fairness,
             switched_off: self.without.clone(),
             limits,
-            workers,
-            seed,
+            workers: self.jobs.map_or(cores, |jobs| jobs.get().into()),
+            seed: self.seed.unwrap_or(0),
+        };
+        Job {
+            wanted: wanted.to_vec(),
+            engine: Engine::Builtin,
+            reductions: Reductions {
+                slices: !properties.no_slice,
+                abstracts: !properties.no_abstract,
+            },
+            policy: properties.context.unwrap_or_default(),
+            options,
+            stored: Vec::new(),
+            wants_page: false,
         }
     }
 }
 
-/// An output must not replace what the user wrote.
-fn is_safe_output(
-    path: Option<&PathBuf>,
-    inputs: &[PathBuf],
-    compiler: &mut Compiler,
-) -> Option<()> {
-    let Some(path) = path else { return Some(()) };
-    let is_input = |own: &PathBuf| {
-        own.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|path| own == path))
-    };
-    if inputs.iter().any(is_input) || is_specification(path) || crate::program::java::is_input(path)
-    {
-        return refuse(
-            compiler,
-            &format!("the output {} could replace an input", files::named(path)),
-            "give another path",
-        );
-    }
-    Some(())
-}
-
-/// With what a specification could name, if a report page of a Java program is wanted.
-pub(super) fn verify(
-    verify: &Verify,
-    format: Format,
-    compiler: &mut Compiler,
-) -> Option<(Product, Option<Catalogue>)> {
-    let Verify { input, java, search, .. } = verify;
+pub(super) fn verify(verify: &Verify, format: Format, compiler: &mut Compiler) -> Option<Product> {
+    let Verify { input, check, java, properties, search, .. } = verify;
     if verify.has_system_flags() {
-        return refuse(
-            compiler,
-            "`--method` and `--depth` are for rewrite systems",
-            "leave them out",
-        );
+        let error =
+            Diagnostic::new(Code::Usage, "`--method` and `--depth` are for rewrite systems");
+        return compiler.report(Err(error.help("leave them out")));
     }
-    let engine = match search.engine {
-        Checker::Builtin if search.bitstate => {
-            return refuse(compiler, "`--bitstate` is for Spin", "add `--engine spin`");
-        }
-        Checker::Builtin => Engine::Builtin,
-        Checker::Spin => Engine::Spin(Modes {
-            cores: search.jobs.map_or(1, |own| own.get().into()),
-            is_bitstate: search.bitstate,
-        }),
-    };
-    is_safe_output(search.save_trace.as_ref(), &input.files, compiler)?;
+    let engine = compiler.report(search.engine())?;
+    if let Some(path) = &search.save_trace {
+        compiler.report(driver::check_output(path, &input.files))?;
+    }
     let stored = compiler.report(search.replay.as_deref().map_or(Ok(Vec::new()), saved::read))?;
-    let leads = stored.iter().map(|(_, witness)| witness.clone()).collect();
-    let uses_shortcuts = !search.without.contains(&Reduction::Models);
-    let (subject, mut origin) =
-        java.extract(&input.files, (false, uses_shortcuts), leads, &verify.properties, compiler)?;
-    let meter = progress::Meter::new(format);
-    let job = Job {
-        wanted: &verify.check,
-        engine,
-        reductions: verify.properties.reductions(),
-        policy: verify.properties.context.unwrap_or_default(),
-        options: search.options(verify.memory, &verify.properties),
-        stored,
-        wants_exhibits: verify.report.is_some(),
-        is_interrupted: progress::catch_interrupts(),
-        progress: &|statistics| meter.show(statistics),
-    };
-    let catalogue =
-        origin.as_mut().filter(|_| job.wants_exhibits).map(|own| own.catalogue(&subject));
-    let decided = compiler.decide(subject, origin, job);
-    meter.clear();
-    if let Some((path, text)) = search.save_trace.as_ref().zip(saved::text(decided.as_ref()?)) {
+    let wants_page = verify.report.is_some();
+    let job = Job { engine, stored, wants_page, ..search.job(check, properties, verify.memory) };
+    let input = java.input(&input.files, compiler);
+    let verification = driver::verify(input, job, || Ticker::start(format), compiler)?;
+    if let Some(path) = &search.save_trace
+        && let Some(text) = saved::text(&verification.decided)
+    {
         compiler.report(files::write(path, text.as_bytes()));
     }
-    Some((Product::Decided(decided?, search.stats), catalogue))
+    Some(Product::Decided { verification, wants_cost: search.stats })
 }
 
 pub(super) fn extract(extract: &Extract, compiler: &mut Compiler) -> Option<Product> {
-    is_safe_output(extract.output.as_ref(), &extract.input.files, compiler)?;
-    let Extract { input, java, properties, emit, .. } = extract;
-    let extracted =
-        java.extract(&input.files, (*emit == Form::Ir, true), Vec::new(), properties, compiler)?;
-    let text = match (emit, extracted) {
-        (Form::Ir, (subject, _)) => subject.ir,
-        (Form::Stats, (_, None)) => {
-            return refuse(
-                compiler,
-                "contexts are counted only in a Java program",
-                "name its sources",
-            );
-        }
-        (Form::Stats, (subject, Some(origin))) => {
-            let sizes = compiler.sizes(&subject, origin, &extract.check)?;
-            if extract.output.is_none() {
-                return Some(Product::Sized(sizes));
-            }
-            sizes::text(&sizes)
-        }
-        (_, (mut subject, mut origin)) => {
-            let options = Search::default().options(None, properties);
-            if let Some(origin) = origin.as_mut().filter(|_| *emit != Form::Slice) {
-                subject = compiler.close(subject, origin, options.clone())?;
-            }
-            let choice = (properties.context.unwrap_or_default(), *emit != Form::Bir);
-            let (subject, wanted) = compiler.select((subject, origin), &extract.check, choice)?;
-            let selection =
-                Selection { wanted: &wanted, options, reductions: properties.reductions() };
-            match emit {
-                Form::Promela => compiler.promela(&subject, &selection)?,
-                Form::Slice => compiler.slice(&subject, &selection)?,
-                _ => compiler.bir(subject, &selection)?,
-            }
-        }
-    };
-    match &extract.output {
-        Some(path) => {
-            compiler.report(files::write(path, text.as_bytes())).map(|()| Product::Nothing)
-        }
-        None => Some(Product::Generated(text)),
+    let Extract { input, check, emit, output, java, properties, .. } = extract;
+    if let Some(path) = output {
+        compiler.report(driver::check_output(path, &input.files))?;
     }
+    let form = match emit {
+        Form::Ir => driver::Form::Ir,
+        Form::Bir => driver::Form::Bir,
+        Form::Promela => driver::Form::Promela,
+        Form::Slice => driver::Form::Slice,
+        Form::Stats => driver::Form::ContextCounts,
+    };
+    let job = Search::default().job(check, properties, None);
+    let text = match driver::export(java.input(&input.files, compiler), job, form, compiler)? {
+        Exported::ContextCounts(counts) if output.is_none() => {
+            return Some(Product::Counted(counts));
+        }
+        Exported::ContextCounts(counts) => contexts::text(&counts),
+        Exported::Text(text) => text,
+    };
+    let Some(path) = output else { return Some(Product::Generated(text)) };
+    compiler.report(files::write(path, text.as_bytes())).map(|()| Product::Nothing)
 }

@@ -20,9 +20,9 @@ const PATHS: [&str; 7] =
 
 /// The nearest, in this folder or above.
 fn find() -> Result<PathBuf, Diagnostic> {
-    let depth = std::env::current_dir().map_or(1, |own| own.ancestors().count());
+    let depth = std::env::current_dir().map_or(1, |folder| folder.ancestors().count());
     let mut candidates = (0..depth).map(|up| PathBuf::from("../".repeat(up)).join(NAME));
-    candidates.find(|own| own.is_file()).ok_or_else(|| {
+    candidates.find(|candidate| candidate.is_file()).ok_or_else(|| {
         Diagnostic::new(Code::Usage, format!("no input is given, and there is no `{NAME}` here or above"))
             .help(format!("name a program, as in `basl verify Main.java`, or write `inputs = [\"src\"]` in `{NAME}`"))
     })
@@ -32,20 +32,34 @@ fn find() -> Result<PathBuf, Diagnostic> {
 fn values(value: &DeValue) -> Option<Vec<Option<String>>> {
     Some(match value {
         DeValue::String(text) => vec![Some(text.to_string())],
-        DeValue::Integer(own) => {
-            vec![Some(i128::from_str_radix(own.as_str(), own.radix()).ok()?.to_string())]
+        DeValue::Integer(integer) => {
+            vec![Some(i128::from_str_radix(integer.as_str(), integer.radix()).ok()?.to_string())]
         }
-        DeValue::Float(own) => vec![Some(own.as_str().to_owned())],
+        DeValue::Float(float) => vec![Some(float.as_str().to_owned())],
         DeValue::Boolean(is_on) => is_on.then_some(None).into_iter().collect(),
-        DeValue::Array(all) => {
-            all.iter().map(|own| values(own.get_ref())).collect::<Option<Vec<_>>>()?.concat()
-        }
+        DeValue::Array(all) => all
+            .iter()
+            .map(|element| values(element.get_ref()))
+            .collect::<Option<Vec<_>>>()?
+            .concat(),
         DeValue::Datetime(_) | DeValue::Table(_) => return None,
     })
 }
 
+/// The word of the command line for one of a key's values. A path is relative to `folder`.
+fn word(key: &str, value: Option<String>, folder: &Path) -> OsString {
+    let resolve = |path| folder.join(path).display().to_string();
+    let value = if PATHS.contains(&key) { value.map(resolve) } else { value };
+    OsString::from(match (key, value) {
+        ("inputs", Some(path)) if path.starts_with('-') => format!("./{path}"),
+        ("inputs" | "arguments", value) => value.unwrap_or("true".to_owned()),
+        (_, Some(value)) => format!("--{key}={value}"),
+        (_, None) => format!("--{key}"),
+    })
+}
+
 fn key_of(arg: &clap::Arg) -> Option<&str> {
-    arg.get_long().filter(|own| !["project", "format", "help"].contains(own))
+    arg.get_long().filter(|flag| !["project", "format", "help"].contains(flag))
 }
 
 /// What a project file would say for this command line, with each value as it was spelt.
@@ -60,8 +74,8 @@ pub(super) fn entries(words: &[OsString]) -> serde_json::Map<String, serde_json:
             "arguments" => id,
             _ => key_of(arg)?,
         };
-        given.value_source(id).filter(|&own| own == ValueSource::CommandLine)?;
-        let mut all = given.get_raw(id)?.map(|own| own.to_string_lossy());
+        given.value_source(id).filter(|&source| source == ValueSource::CommandLine)?;
+        let mut all = given.get_raw(id)?.map(|value| value.to_string_lossy());
         let value = match arg.get_action() {
             clap::ArgAction::SetTrue => true.into(),
             clap::ArgAction::Append => all.collect(),
@@ -82,7 +96,7 @@ pub(super) fn expand(
     chosen: Option<&Path>,
     sources: &mut Sources,
 ) -> Result<Vec<OsString>, Diagnostic> {
-    let path = chosen.map_or_else(find, |own| Ok(own.to_owned()))?;
+    let path = chosen.map_or_else(find, |chosen| Ok(chosen.to_owned()))?;
     let file = sources.add(files::read_source(&path)?);
     let table = DeTable::parse(sources.get(file).text()).map_err(|error| {
         let place = Span::new(file, error.span().unwrap_or(0..0));
@@ -104,7 +118,7 @@ pub(super) fn expand(
     for (key, value) in table.get_ref() {
         let (span, key) = (Span::new(file, key.span()), &**key.get_ref());
         let known = || flags("verify").filter_map(key_of).chain(POSITIONAL);
-        if !known().any(|own| own == key) {
+        if !known().any(|known| known == key) {
             let error =
                 Diagnostic::new(Code::UnknownName, format!("there is no key {}", quoted(key)))
                     .at(span, "not known");
@@ -130,48 +144,31 @@ pub(super) fn expand(
         refuse_stray_bytes(sources, file, written)?;
         let all = values(value.get_ref())
             .ok_or_else(|| refusal("it is no text, number, switch or list"))?;
-        let word = |own: Option<String>| {
-            let folder = path.parent().filter(|_| PATHS.contains(&key)).unwrap_or(Path::new(""));
-            let own = own.map(|own| {
-                if PATHS.contains(&key) { folder.join(own).display().to_string() } else { own }
-            });
-            match (key, own) {
-                ("inputs", Some(own)) if own.starts_with('-') => format!("./{own}"),
-                ("inputs" | "arguments", own) => own.unwrap_or("true".to_owned()),
-                (_, Some(own)) => format!("--{key}={own}"),
-                (_, None) => format!("--{key}"),
-            }
-        };
-        let own: Vec<OsString> = all.into_iter().map(|own| word(own).into()).collect();
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let spelt: Vec<_> = all.into_iter().map(|value| word(key, value, folder)).collect();
         match key {
-            "inputs" if !is_given("files") => before.extend(own),
-            "arguments" if !is_given("arguments") => after = own,
+            "inputs" if !is_given("files") => before.extend(spelt),
+            "arguments" if !is_given("arguments") => after = spelt,
             "inputs" | "arguments" => {}
             _ => {
-                let alone = ["basl", "verify"].map(OsString::from).into_iter().chain(own.clone());
+                let alone = ["basl", "verify"].map(OsString::from).into_iter().chain(spelt.clone());
                 basl.clone()
                     .try_get_matches_from(alone)
                     .map_err(|error| refusal(&super::cause(&error)))?;
-                let flag = flags(name).find(|own| key_of(own) == Some(key));
-                before.extend(
-                    own.into_iter()
-                        .filter(|_| flag.is_some_and(|own| !is_given(own.get_id().as_str()))),
-                );
+                let flag = flags(name).find(|arg| key_of(arg) == Some(key));
+                if flag.is_some_and(|flag| !is_given(flag.get_id().as_str())) {
+                    before.extend(spelt);
+                }
             }
         }
     }
-    if !is_given("files")
-        && table
-            .get_ref()
-            .get("inputs")
-            .and_then(|own| values(own.get_ref()))
-            .is_none_or(|all| all.is_empty())
-    {
+    let inputs = table.get_ref().get("inputs").and_then(|inputs| values(inputs.get_ref()));
+    if !is_given("files") && inputs.is_none_or(|inputs| inputs.is_empty()) {
         let error =
             Diagnostic::new(Code::MissingPart, format!("{} names no input", files::named(&path)));
         return Err(error.about(&path).help("add `inputs = [\"Main.java\"]`"));
     }
-    let end = words.iter().position(|own| own == "--").unwrap_or(words.len());
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
     let dashes = (end == words.len() && !after.is_empty()).then(|| "--".into());
     Ok([&words[..end], &before, &words[end..], dashes.as_slice(), &after].concat())
 }

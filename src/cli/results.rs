@@ -75,15 +75,15 @@ pub(super) fn json(outcome: &Outcome) -> Property<'_> {
 }
 
 pub(super) fn steps(outcome: &Outcome) -> Vec<Step<'_>> {
-    outcome.trace().iter().map(|own| step(own, &outcome.file)).collect()
+    outcome.trace().iter().map(|taken| step(taken, &outcome.file)).collect()
 }
 
 fn step<'a>(step: &'a TraceStep, file: &'a str) -> Step<'a> {
-    let moves = step.moves.iter().map(|own| Move {
-        thread: &own.thread,
-        rule: &own.rule,
+    let moves = step.moves.iter().map(|made| Move {
+        thread: &made.thread,
+        rule: &made.rule,
         file,
-        line: own.line,
+        line: made.line,
     });
     Step { state: &step.term, moves: moves.collect() }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files::{self, named};
 use crate::program::checker::{Counterexample, Stretch, Witness};
-use crate::program::driver::{Decided, Decision};
+use crate::program::driver::{Decided, Decision, StoredRun};
 
 const VERSION: u32 = 1;
 
@@ -54,8 +54,9 @@ pub(super) fn text(decided: &[Decided]) -> Option<String> {
             r#loop,
         }
     };
-    let decisions = decided.iter().flat_map(|own| &own.decisions);
-    let all = decisions.flat_map(|own| own.counterexamples.iter().map(move |found| (own, found)));
+    let decisions = decided.iter().flat_map(|search| &search.decisions);
+    let all = decisions
+        .flat_map(|decision| decision.counterexamples.iter().map(move |found| (decision, found)));
     let file = File { basl_trace: VERSION, runs: all.map(run).collect() };
     serde_json::to_string_pretty(&file)
         .ok()
@@ -63,7 +64,7 @@ pub(super) fn text(decided: &[Decided]) -> Option<String> {
         .map(|text| text + "\n")
 }
 
-pub(super) fn read(path: &Path) -> Result<Vec<(String, Witness)>, Diagnostic> {
+pub(super) fn read(path: &Path) -> Result<Vec<StoredRun>, Diagnostic> {
     let source = files::read_source(path)?;
     let refusal = |code, problem: String| {
         Diagnostic::new(code, format!("{} {problem}", named(path)))
@@ -80,10 +81,10 @@ pub(super) fn read(path: &Path) -> Result<Vec<(String, Witness)>, Diagnostic> {
     }
     let file: File = serde_json::from_str(source.text()).map_err(damaged)?;
     let stretch = |Part { thread, steps, choices }| Stretch { thread, steps, choices };
-    let run = |own: Run| {
+    let run = |run: Run| {
         let [stretches, cycle] =
-            [own.stretches, own.r#loop].map(|all| all.into_iter().map(stretch).collect());
-        (own.property, Witness { stretches, cycle })
+            [run.stretches, run.r#loop].map(|all| all.into_iter().map(stretch).collect());
+        StoredRun { property: run.property, witness: Witness { stretches, cycle } }
     };
     Ok(file.runs.into_iter().map(run).collect())
 }

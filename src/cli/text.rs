@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use super::arguments::Format;
-use super::{Product, decisions, grid, results, sizes};
+use super::{FixedFile, Product, contexts, decisions, grid, results};
 use crate::abstraction::{Abstraction, Role};
 use crate::base::diagnostic::{Diagnostics, Renderer, Verdict, count, printable};
 use crate::driver::Compiler;
@@ -29,14 +29,15 @@ pub(super) fn write(
                 writeln!(out, "holds: {} on {}", instances[0].domain.name, types.join(", "))?;
             }
             for unit in proved {
-                let Some(own) = &unit.specification else { continue };
+                let Some(specification) = &unit.specification else { continue };
                 let path = compiler.sources.get(unit.file).path().display().to_string();
-                let properties = match own.properties.len() + own.typestates.len() {
-                    1 => "1 property".to_owned(),
-                    many => format!("{many} properties"),
-                };
+                let properties =
+                    match specification.properties.len() + specification.typestates.len() {
+                        1 => "1 property".to_owned(),
+                        many => format!("{many} properties"),
+                    };
                 let (path, predicates) =
-                    (printable(&path), count(own.predicates.len(), "predicate"));
+                    (printable(&path), count(specification.predicates.len(), "predicate"));
                 writeln!(
                     out,
                     "well formed: {path}, with {predicates} and {properties} for `basl verify --prop`"
@@ -60,9 +61,10 @@ pub(super) fn write(
                 same.iter().try_for_each(|outcome| results::write(out, outcome, format))
             })
         }
-        Product::Decided(decided, wants_cost) => {
-            decided.iter().try_for_each(|own| decisions::write(out, own, *wants_cost, format))
-        }
+        Product::Decided { verification, wants_cost } => verification
+            .decided
+            .iter()
+            .try_for_each(|search| decisions::write(out, search, *wants_cost, format)),
         Product::Tables(tables) if format == Format::Short => {
             tables.iter().try_for_each(|table| grid::write_lines(out, table))
         }
@@ -70,25 +72,25 @@ pub(super) fn write(
         Product::Formatted(files) => files.iter().try_for_each(|path| {
             writeln!(out, "formatted {}", printable(&path.display().to_string()))
         }),
-        Product::Library(entries, true) => entries.iter().try_for_each(|entry| {
+        Product::Library { entries, is_named: true } => entries.iter().try_for_each(|entry| {
             entry
                 .doc
                 .lines()
                 .try_for_each(|line| writeln!(out, "{}", format!("/// {line}").trim_end()))?;
             writeln!(out, "{}", entry.source)
         }),
-        Product::Library(entries, false) => entries.iter().try_for_each(|entry| {
+        Product::Library { entries, is_named: false } => entries.iter().try_for_each(|entry| {
             writeln!(out, "{} {}", entry.kind, entry.signature)?;
             let summary =
                 entry.doc.lines().take_while(|line| !line.is_empty() && format == Format::Human);
             summary.into_iter().try_for_each(|line| writeln!(out, "    {line}"))
         }),
-        Product::Sized(own) => out.write_all(sizes::text(own).as_bytes()),
+        Product::Counted(counts) => out.write_all(contexts::text(counts).as_bytes()),
         Product::Generated(text) => out.write_all(text.as_bytes()),
         Product::Fixed(files) if files.is_empty() && compiler.diagnostics.errors() == 0 => {
             writeln!(out, "nothing to fix")
         }
-        Product::Fixed(files) => files.iter().try_for_each(|(path, cells)| {
+        Product::Fixed(files) => files.iter().try_for_each(|FixedFile { path, cells }| {
             let path = path.display().to_string();
             writeln!(out, "fixed {} in {}", count(cells.len(), "cell"), printable(&path))
         }),

@@ -115,8 +115,6 @@ pub(crate) struct Compiler {
     pub options: Options,
     pub deadline: Deadline,
     shelf: load::Shelf,
-    #[cfg(feature = "cli")]
-    pub families: crate::program::driver::families::Families,
     pub sources: Sources,
     pub diagnostics: Diagnostics,
 }
@@ -124,15 +122,7 @@ pub(crate) struct Compiler {
 impl Compiler {
     pub fn new(options: Options) -> Self {
         let (shelf, sources, diagnostics) = Default::default();
-        Self {
-            deadline: Deadline::after(options.timeout),
-            options,
-            shelf,
-            #[cfg(feature = "cli")]
-            families: Default::default(),
-            sources,
-            diagnostics,
-        }
+        Self { deadline: Deadline::after(options.timeout), options, shelf, sources, diagnostics }
     }
 
     pub fn report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {

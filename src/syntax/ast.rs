@@ -304,6 +304,11 @@ impl Exprs {
         ExprId(id)
     }
 
+    /// Adds a literal that no parser has read.
+    pub fn literal(&mut self, literal: Literal, span: Span) -> ExprId {
+        self.push(ExprKind::Literal(literal), span, None)
+    }
+
     pub fn span(&self, id: ExprId) -> Span {
         self.0[id.0 as usize].span
     }

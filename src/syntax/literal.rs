@@ -19,6 +19,17 @@ pub(crate) enum Literal {
     Text(Box<[u16]>),
 }
 
+impl Literal {
+    /// The shortest decimal that rounds to a finite `f32` or `f64`.
+    pub fn shortest(float: impl std::fmt::LowerExp) -> Self {
+        let digits = format!("{float:e}");
+        match decimal(digits.trim_start_matches('-')) {
+            Ok(Self::Decimal(size)) if digits.starts_with('-') => Self::Decimal(Box::new(-*size)),
+            size => size.expect("it is finite"),
+        }
+    }
+}
+
 /// What is wrong with a literal, as advice.
 type Advice = &'static str;
 

@@ -12,7 +12,7 @@ const USES: [(&str, &str); 22] = [
     ("spad", "syntax logic abstraction Error"),
     ("property", "syntax"),
     ("codegen", "logic abstraction spad property"),
-    ("driver", "syntax logic abstraction spad property codegen program::driver"),
+    ("driver", "syntax logic abstraction spad property codegen"),
     ("program::scratch", ""),
     ("program::stdlib", "logic::concrete abstraction"),
     ("program::bir", "logic::concrete property"),

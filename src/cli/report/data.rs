@@ -1,17 +1,19 @@
 //! What the page is given. `page/data.d.ts` has the same shapes, which are no promise to users.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::Run;
-use crate::abstraction::{OperationTable, Table};
+use crate::abstraction::OperationTable;
 use crate::base::diagnostic::Verdict;
-use crate::cli::{Product, decisions, grid, json, project, results, sizes};
+use crate::cli::{Product, contexts, decisions, grid, json, project, results};
 use crate::driver::Compiler;
 use crate::program::checker::{Counterexample, Place, Recording};
-use crate::program::driver::{Catalogue, Decided, Decision, Lines};
+use crate::program::driver::{
+    Catalogue, Decided, Decision, Lines, NamedTable, ShownBinding, source_text,
+};
 use crate::spad::{Method, Outcome};
 
 /// A larger grid cannot be read, and would make the page slow.
@@ -41,7 +43,8 @@ struct Search<'a> {
     method: Option<&'static str>,
     /// Of the model that was searched, and of the whole one.
     commands: [usize; 2],
-    bindings: Vec<&'a (String, String, bool)>,
+    /// Each as an array: the variable, its abstraction, and whether basl chose that.
+    bindings: Vec<serde_json::Value>,
     /// Each file's lines that are sliced away.
     faded: Vec<(&'a str, Vec<u32>)>,
 }
@@ -53,7 +56,7 @@ struct Property<'a> {
     reason: String,
     traces: Vec<Trace<'a>>,
     possible: Vec<Remark<'a>>,
-    sensitive: Vec<sizes::Sensitive<'a>>,
+    sensitive: Vec<contexts::Sensitive<'a>>,
 }
 
 #[derive(Serialize)]
@@ -118,52 +121,51 @@ struct Field<'a> {
     subject: Option<&'static str>,
 }
 
-fn remarks(all: &[(Place, String)]) -> Vec<Remark<'_>> {
-    all.iter().map(|(place, text)| Remark { file: &place.file, line: place.line, text }).collect()
+fn remark<'a>(place: &'a Place, text: &'a str) -> Remark<'a> {
+    Remark { file: &place.file, line: place.line, text }
 }
 
 fn trace(found: &Counterexample) -> Option<Trace<'_>> {
     Some(Trace::Program {
         message: &found.message,
-        places: remarks(&found.places),
+        places: found.places.iter().map(|(place, text)| remark(place, text)).collect(),
         waiters: found.waiters.iter().map(decisions::waiter).collect(),
         output: &found.output,
         recording: found.recording.as_ref()?,
     })
 }
 
-fn property(own: &Decision) -> Property<'_> {
-    let reasoning = own.reasoning.as_ref();
+fn property<'a>(decision: &'a Decision, assumptions: &[String]) -> Property<'a> {
+    let assumptions = if decision.verdict == Verdict::Holds { assumptions } else { &[] };
+    let possible = decision.data_flow.iter().flat_map(|data_flow| &data_flow.possible);
+    let sensitive = decision.data_flow.iter().flat_map(|data_flow| &data_flow.sensitive);
     Property {
-        name: own.property.clone(),
-        verdict: own.verdict.as_str(),
-        reason: own.reason.clone(),
-        traces: own.counterexamples.iter().filter_map(trace).collect(),
-        possible: remarks(reasoning.map_or(&[], |own| &own.possible)),
-        sensitive: sizes::sensitive(reasoning.map_or(&[], |own| &own.sensitive)),
+        name: decision.property.clone(),
+        verdict: decision.verdict.as_str(),
+        reason: decision.reason.clone() + &assuming(assumptions),
+        traces: decision.counterexamples.iter().filter_map(trace).collect(),
+        possible: possible.map(|possible| remark(&possible.place, &possible.message)).collect(),
+        sensitive: sensitive.map(contexts::sensitive).collect(),
     }
 }
 
 fn of_program(decided: &Decided) -> Search<'_> {
-    let Decided { decisions, assumptions, statistics, extent, exhibit } = decided;
-    let with_assumptions = |decision| {
-        let mut property = property(decision);
-        if decision.verdict == Verdict::Holds {
-            property.reason += &assuming(assumptions);
-        }
-        property
-    };
-    let analyses = decisions.iter().flat_map(|own| &own.reasoning).map(|own| own.seconds);
-    let faded = exhibit.iter().flat_map(|own| &own.lines).map(|(file, lines)| {
-        (&**file, lines.iter().filter(|own| *own.0 > 0 && !own.1).map(|own| *own.0).collect())
+    let Decided { decisions, assumptions, statistics, extent, page } = decided;
+    let analyses = decisions.iter().flat_map(|decision| &decision.data_flow);
+    let faded = page.iter().flat_map(|page| &page.lines).map(|(file, lines)| {
+        let sliced = lines.iter().filter(|&(&line, &is_kept)| line > 0 && !is_kept);
+        (&**file, sliced.map(|(&line, _)| line).collect())
     });
+    let binding = |ShownBinding { variable, abstraction, is_inferred }: &ShownBinding| {
+        serde_json::json!([variable, abstraction, is_inferred])
+    };
     Search {
-        properties: decisions.iter().map(with_assumptions).collect(),
+        properties: decisions.iter().map(|decision| property(decision, assumptions)).collect(),
         states: statistics.states,
-        seconds: statistics.seconds + analyses.sum::<f64>(),
+        seconds: statistics.seconds + analyses.map(|analysis| analysis.seconds).sum::<f64>(),
         method: None,
-        commands: extent.commands,
-        bindings: exhibit.iter().flat_map(|own| &own.bindings).collect(),
+        commands: [extent.kept_commands(), extent.all_commands],
+        bindings: page.iter().flat_map(|page| &page.bindings).map(binding).collect(),
         faded: faded.collect(),
     }
 }
@@ -198,64 +200,74 @@ fn of_system(outcome: &Outcome, is_among_files: bool) -> Search<'_> {
     }
 }
 
-fn abstraction((name, table): (String, Table)) -> Abstraction {
-    let grid = |own: &OperationTable| {
-        let columns = if own.operation.method().is_some() { grid::cases } else { grid::columns };
-        let columns = (own.cells.len() <= MOST_CELLS).then(|| columns(own));
-        Grid { name: own.operation.name.clone(), columns }
+fn abstraction(NamedTable { name, table }: NamedTable) -> Abstraction {
+    let grid = |operation: &OperationTable| {
+        let columns =
+            if operation.operation.method().is_some() { grid::cases } else { grid::columns };
+        let columns = (operation.cells.len() <= MOST_CELLS).then(|| columns(operation));
+        Grid { name: operation.operation.name.clone(), columns }
     };
     let (r#type, tokens) = (table.domain.type_name.clone(), table.domain.tokens.clone());
     Abstraction { name, r#type, tokens, operations: table.operations.iter().map(grid).collect() }
 }
 
-fn builder<'a>(catalogue: &'a Catalogue, run: &Run) -> Builder<'a> {
-    let fields = catalogue.fields.iter().map(|own| Field {
-        name: &own.name,
-        r#type: own.scalar.word(),
-        is_static: own.is_static,
-        subject: own.subject,
+fn builder<'a>(catalogue: &'a Catalogue, words: &[OsString]) -> Builder<'a> {
+    let fields = catalogue.fields.iter().map(|field| Field {
+        name: &field.name,
+        r#type: field.scalar.word(),
+        is_static: field.is_static,
+        subject: field.subject,
     });
-    Builder { fields: fields.collect(), names: &catalogue.names, job: project::entries(run.words) }
+    Builder { fields: fields.collect(), names: &catalogue.names, job: project::entries(words) }
 }
 
 fn files(lines: Lines, compiler: &mut Compiler) -> Vec<File> {
     let file = |(name, lines): (String, BTreeMap<u32, bool>)| {
         let extension = Path::new(&name).extension().unwrap_or_default();
-        let is_source = SOURCES.iter().any(|own| extension.eq_ignore_ascii_case(own));
-        let text = is_source.then(|| compiler.source_text(&name)).flatten().map(str::to_owned);
-        File { name, text, code: lines.into_keys().filter(|&own| own > 0).collect() }
+        let is_source = SOURCES.iter().any(|source| extension.eq_ignore_ascii_case(source));
+        let text = is_source
+            .then(|| source_text(&name, &mut compiler.sources))
+            .flatten()
+            .map(str::to_owned);
+        File { name, text, code: lines.into_keys().filter(|&line| line > 0).collect() }
     };
     lines.into_iter().map(file).collect()
 }
 
-pub(super) fn gather<'a>(run: &'a Run, compiler: &mut Compiler) -> Data<'a> {
-    let mut lines = run.catalogue.as_ref().map(|own| own.lines.clone()).unwrap_or_default();
-    let (searches, tables) = match run.product {
-        Product::Decided(all, _) => {
-            let exhibits: Vec<_> = all.iter().flat_map(|own| &own.exhibit).collect();
-            for (file, own) in exhibits.iter().flat_map(|own| &own.lines) {
-                lines.entry(file.clone()).or_insert_with(|| own.clone());
+pub(super) fn gather<'a>(
+    inputs: &[PathBuf],
+    words: &[OsString],
+    product: &'a Product,
+    tables: Vec<NamedTable>,
+    compiler: &mut Compiler,
+) -> Data<'a> {
+    let (mut lines, mut catalogue) = (Lines::new(), None);
+    let searches = match product {
+        Product::Decided { verification, .. } => {
+            catalogue = verification.catalogue.as_ref();
+            let pages = verification.decided.iter().flat_map(|decided| &decided.page);
+            let known = catalogue.map(|catalogue| &catalogue.lines);
+            for (file, of_file) in known.into_iter().chain(pages.map(|page| &page.lines)).flatten()
+            {
+                lines.entry(file.clone()).or_insert_with(|| of_file.clone());
             }
-            (all.iter().map(of_program).collect(), compiler.tables_of_exhibits(&exhibits))
+            verification.decided.iter().map(of_program).collect()
         }
-        Product::Verified(all) => {
-            lines.extend(all.iter().map(|own| (own.file.clone(), BTreeMap::new())));
-            (
-                all.iter().map(|own| of_system(own, lines.len() > 1)).collect(),
-                compiler.tables_of_files(run.inputs),
-            )
+        Product::Verified(outcomes) => {
+            lines.extend(outcomes.iter().map(|outcome| (outcome.file.clone(), BTreeMap::new())));
+            outcomes.iter().map(|outcome| of_system(outcome, lines.len() > 1)).collect()
         }
-        _ => Default::default(),
+        _ => Vec::new(),
     };
     Data {
         version: env!("CARGO_PKG_VERSION"),
-        inputs: run.inputs.iter().map(|own| own.display().to_string()).collect(),
+        inputs: inputs.iter().map(|path| path.display().to_string()).collect(),
         verdict: compiler.diagnostics.verdict().as_str(),
         diagnostics: json::diagnostics(compiler),
         searches,
         files: files(lines, compiler),
         abstractions: tables.into_iter().map(abstraction).collect(),
         legend: grid::LEGEND,
-        builder: run.catalogue.as_ref().map(|own| builder(own, run)),
+        builder: catalogue.map(|catalogue| builder(catalogue, words)),
     }
 }

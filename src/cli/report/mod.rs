@@ -9,7 +9,7 @@ use super::Product;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files;
 use crate::driver::Compiler;
-use crate::program::driver::Catalogue;
+use crate::program::driver::tables_of_systems;
 
 macro_rules! assets {
     ($($name:literal),*) => { [$(include_str!(concat!("../../../page/", $name))),*] };
@@ -33,26 +33,31 @@ const MODULES: [&str; 14] = assets![
     "main.js"
 ];
 
-/// What a `verify` was asked, and what it has found.
-pub(super) struct Run<'a> {
-    pub inputs: &'a [PathBuf],
-    pub words: &'a [OsString],
-    pub product: &'a Product,
-    pub catalogue: Option<Catalogue>,
-}
-
 /// A forgotten path would make an input the report.
 pub(super) fn check_path(path: &Path) -> Result<(), Diagnostic> {
-    let extension = path.extension().map(|own| own.to_ascii_lowercase());
-    if extension.is_some_and(|own| own == "html" || own == "htm") {
+    let extension = path.extension().map(|extension| extension.to_ascii_lowercase());
+    if extension.is_some_and(|extension| extension == "html" || extension == "htm") {
         return Ok(());
     }
     let message = format!("the report {} does not end in `.html`", files::named(path));
     Err(Diagnostic::new(Code::Usage, message).help("name the page, as in `--report report.html`"))
 }
 
-pub(super) fn write(path: &Path, run: Run, compiler: &mut Compiler) {
-    let data = serde_json::to_string(&data::gather(&run, compiler)).expect("its keys are texts");
+/// `words` are the command line, which has given `product`.
+pub(super) fn write(
+    path: &Path,
+    inputs: &[PathBuf],
+    words: &[OsString],
+    product: &mut Product,
+    compiler: &mut Compiler,
+) {
+    let tables = match product {
+        Product::Decided { verification, .. } => verification.tables(compiler),
+        Product::Verified(_) => tables_of_systems(inputs, compiler),
+        _ => Vec::new(),
+    };
+    let data = data::gather(inputs, words, product, tables, compiler);
+    let data = serde_json::to_string(&data).expect("its keys are texts");
     // Without any `<`, nothing can end the element or begin a comment. It occurs only in strings.
     let data = data.replace('<', "\\u003c");
     let [frame, style] = assets!["frame.html", "style.css"];
@@ -63,7 +68,9 @@ pub(super) fn write(path: &Path, run: Run, compiler: &mut Compiler) {
 
 /// The modules as one, since a page that is opened from disk cannot import any.
 fn script() -> String {
-    let lines =
-        MODULES.iter().flat_map(|own| own.lines()).filter(|own| !own.starts_with("import "));
-    lines.flat_map(|own| [own.trim_start_matches("export "), "\n"]).collect()
+    let lines = MODULES
+        .iter()
+        .flat_map(|module| module.lines())
+        .filter(|line| !line.starts_with("import "));
+    lines.flat_map(|line| [line.trim_start_matches("export "), "\n"]).collect()
 }

@@ -1,21 +1,207 @@
-//! The order of the passes for a Java program or a BIR model.
+//! The passes that check a Java program or a BIR model, in their order.
+//!
+//! 1. [`extraction`] makes the model, and [`linking`] a larger one if a search needs more of the JDK.
+//! 2. [`plan`] divides the properties among searches, and the time too.
+//! 3. [`slicing`] drops the code that cannot affect a search's properties.
+//! 4. [`cegar`] abstracts data, and refines the abstraction where it gives spurious runs.
+//! 5. [`search`] runs an engine on what is left, and confirms each violation on the whole model.
+//! 6. [`diagnose`] turns what was found into verdicts and diagnostics.
+//!
+//! A typestate has a model of its own, which [`typestates`] takes through the same passes.
+//! A function that gives `None` has said why in the compiler's diagnostics.
 
-mod closure;
-mod exhibits;
-pub(crate) mod families;
-mod forms;
+mod abstractions;
+mod cegar;
+mod diagnose;
+mod export;
+mod extraction;
+mod job;
+mod linking;
+mod page;
+mod plan;
 mod reasons;
-mod reduction;
-mod searches;
-mod subject;
+mod replay;
+mod search;
+mod slicing;
 mod typestates;
-mod widening;
 
-pub(crate) use exhibits::{Catalogue, Lines};
-pub(crate) use forms::Selection;
-pub(crate) use reduction::Reductions;
-pub(crate) use searches::{Decided, Decision, Engine, Job};
-pub(crate) use subject::{Origin, Subject, is_model, is_program, is_specification};
-pub(crate) use typestates::{Reasoning, Sizes};
+pub(crate) use diagnose::{Decided, Decision};
+pub(crate) use export::{Exported, Form};
+pub(crate) use job::{Engine, Input, Job, Reductions, Watcher, check_output, is_program};
+pub(crate) use page::{Catalogue, Lines, NamedTable, ShownBinding, source_text, tables_of_systems};
+pub(crate) use replay::StoredRun;
+pub(crate) use typestates::{ContextCounts, DataFlow, Sensitive};
 
 use crate::driver::Compiler;
+use crate::program::checker::{Bound, Control, Obstacle, UnknownReason};
+use crate::program::reduce::Library;
+use abstractions::Abstractions;
+use extraction::{Origin, Subject};
+use linking::{Abort, Restartable};
+use plan::Search;
+use search::{Failure, Findings, Remainder, Searcher};
+use slicing::Slices;
+
+/// What the passes share.
+struct Session<'c> {
+    compiler: &'c mut Compiler,
+    abstractions: Abstractions,
+}
+
+pub(crate) struct Verification {
+    pub decided: Vec<Decided>,
+    /// Only if a report page of a Java program is wanted.
+    pub catalogue: Option<Catalogue>,
+    abstractions: Abstractions,
+}
+
+/// Decides a job's properties. `watch` is called once the model is extracted.
+pub(crate) fn verify<W: Watcher>(
+    input: Input,
+    mut job: Job,
+    watch: impl FnOnce() -> W,
+    compiler: &mut Compiler,
+) -> Option<Verification> {
+    let mut session = Session { compiler, abstractions: Abstractions::default() };
+    let (subject, mut origin) = extraction::extract(input, &job, &mut session)?;
+    let watcher = watch();
+    let control = Control {
+        deadline: session.compiler.deadline,
+        is_interrupted: watcher.is_interrupted(),
+        progress: &|statistics| watcher.show(statistics),
+    };
+    let catalogue =
+        origin.as_mut().filter(|_| job.wants_page).map(|origin| page::catalogue(&subject, origin));
+    session.compiler.report(plan::check_names(&subject.model, origin.as_ref(), &job.wanted))?;
+    let of_typestates = match &mut origin {
+        Some(origin) => typestates::decide_all(origin, &mut job, control, &mut session)?,
+        None => Vec::new(),
+    };
+    let mut decided = linking::with_subject(
+        subject,
+        origin.as_mut(),
+        &mut session,
+        |subject, origin, session| decide(&subject, origin, &job, control, session),
+    )?;
+    decided.extend(of_typestates);
+    Some(Verification { decided, catalogue, abstractions: session.abstractions })
+}
+
+/// Decides the properties that are no typestates.
+fn decide(
+    subject: &Subject,
+    mut origin: Option<&mut Origin>,
+    job: &Job,
+    control: Control,
+    session: &mut Session,
+) -> Restartable<Vec<Decided>> {
+    let searches = plan::searches_to_verify(subject, job);
+    let replayed = replay::all(&searches, &job.stored, control);
+    let findings = plan::share_time(replayed.findings, control.deadline, |position, deadline| {
+        let control = Control { deadline, ..control };
+        let mut findings = settle(subject, &searches[position], job, control, session)?;
+        linking::fill_gaps(origin.as_deref_mut(), &mut findings.report, session.compiler)?;
+        Ok(findings)
+    })?;
+    if replayed.is_stale {
+        session.compiler.diagnostics.push(replay::stale_trace());
+    }
+    let conclude = |(search, mut findings)| {
+        let page = job.wants_page.then(|| page::details(subject, search, &mut findings, session));
+        Decided { page, ..diagnose::conclude(subject, search, findings, session.compiler) }
+    };
+    Ok(searches.iter().zip(findings).map(conclude).collect())
+}
+
+/// Runs one search, on as small a model as will decide it.
+fn settle(
+    subject: &Subject,
+    search: &Search,
+    job: &Job,
+    control: Control,
+    session: &mut Session,
+) -> Restartable<Findings> {
+    let mut searcher = Searcher::new(search, job.engine, control, session.compiler.options.effort);
+    // Proving the abstractions counts against this search's share of the time.
+    let outer = std::mem::replace(&mut session.compiler.deadline, control.deadline);
+    let ending = reduce_and_search(&mut searcher, subject, job.reductions.on(subject), session);
+    session.compiler.deadline = outer;
+    let reasons = diagnose::report_failure(ending, subject, session.compiler);
+    Ok(searcher.finish(reasons.ok_or(Abort::Failed)?))
+}
+
+/// Searches ever larger slices, each first abstracted and then concrete, and gives the reasons for
+/// which properties are left open.
+fn reduce_and_search(
+    searcher: &mut Searcher,
+    subject: &Subject,
+    wanted: Reductions,
+    library: &mut dyn Library,
+) -> Result<Vec<UnknownReason>, Failure> {
+    let (search, deadline) = (searcher.search, searcher.control.deadline);
+    let summary = cegar::summarise_objects(search, &subject.bindings, library, deadline)?;
+    let mut slices = Slices::new(search, summary.as_ref(), wanted.slices.then_some(0), deadline);
+    loop {
+        let mut abstract_and_refine = |searcher: &mut Searcher, is_eager| match wanted.abstracts {
+            true => cegar::search(searcher, &slices, &subject.bindings, library, is_eager),
+            false => Ok(None),
+        };
+        let mut abstracted = abstract_and_refine(searcher, false)?;
+        // What the user has bound may be all that makes the search end.
+        let is_bound = abstracted.as_ref().is_some_and(|abstracted| abstracted.is_bound);
+        let concrete =
+            if is_bound { Remainder::default() } else { searcher.run(slices.attempt())? };
+
+        let of_abstraction = abstracted.iter().flat_map(|abstracted| &abstracted.reasons);
+        let mut reasons: Vec<_> = of_abstraction.chain(&concrete.reasons).cloned().collect();
+        if reasons.iter().any(UnknownReason::is_unlinked) {
+            if slices.current.is_some() || is_bound {
+                reasons.extend(searcher.find_unlinked_runs()?);
+            }
+            return Ok(reasons);
+        }
+        let is_too_wide =
+            |reason: &UnknownReason| reason.obstacle == Obstacle::Bound(Bound::Choices);
+        if abstracted.is_none() && reasons.iter().any(is_too_wide) {
+            abstracted = abstract_and_refine(searcher, true)?;
+        }
+
+        let is_faithful = concrete.is_faithful()
+            && slices.proves()
+            && !(abstracted.is_some() && slices.omits_starvation);
+        if is_faithful || searcher.is_over() || !slices.refine(deadline) {
+            if is_bound && !searcher.is_over() {
+                cegar::seek_concrete_violation(searcher, wanted.slices)?;
+            }
+            // What failed on an abstraction of basl's own choice says nothing about the program.
+            let of_abstraction = abstracted.into_iter().flat_map(|abstracted| abstracted.reasons);
+            let told = of_abstraction
+                .filter(|reason| is_bound || reason.obstacle != Obstacle::Unconfirmed);
+            return Ok(told.chain(concrete.reasons).collect());
+        }
+    }
+}
+
+/// Gives the model in some form, without checking it.
+pub(crate) fn export(
+    mut input: Input,
+    mut job: Job,
+    form: Form,
+    compiler: &mut Compiler,
+) -> Option<Exported> {
+    let session = &mut Session { compiler, abstractions: Abstractions::default() };
+    input.request.wants_ir = form == Form::Ir;
+    let (subject, origin) = extraction::extract(input, &job, session)?;
+    let write = match form {
+        Form::Ir => return Some(Exported::Text(subject.ir)),
+        Form::ContextCounts => {
+            let counts = typestates::count_contexts(&subject, origin, &job, session.compiler);
+            return counts.map(Exported::ContextCounts);
+        }
+        Form::Bir => export::bir,
+        Form::Promela => export::promela,
+        Form::Slice => export::slice,
+    };
+    let subject = export::choose_model(subject, origin, &mut job, form, session)?;
+    write(subject, &job, session).map(Exported::Text)
+}

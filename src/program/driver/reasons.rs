@@ -1,7 +1,8 @@
-//! Says why a search was not complete, and what to try.
+//! Words each reason for `unknown`, and each error in a binding, with what to try.
 
 use std::path::Path;
 
+use super::extraction::BindLine;
 use crate::base::diagnostic::{Code, Diagnostic, count, quoted};
 use crate::base::files;
 use crate::base::source::{Sources, Span};
@@ -117,11 +118,11 @@ pub(super) fn diagnose(
         ),
     };
     let diagnostic = Diagnostic::new(code, message).help(help);
-    let label = reason.call.as_ref().map_or("reached here".to_owned(), |call| {
-        format!("within this call of `{}`", original_name(call))
-    });
-    let label =
-        if code == Code::Spurious { "the precision is lost here".to_owned() } else { label };
+    let label = match &reason.call {
+        _ if code == Code::Spurious => "the precision is lost here".to_owned(),
+        Some(call) => format!("within this call of `{}`", original_name(call)),
+        None => "reached here".to_owned(),
+    };
     match &reason.place {
         Some(place) => placed(diagnostic, place, &label, sources),
         None => diagnostic,
@@ -152,54 +153,47 @@ pub(super) fn spurious(why: &Spurious) -> UnknownReason {
     UnknownReason { text: text.to_owned(), place: why.place.clone(), ..Obstacle::Spurious.into() }
 }
 
-pub(super) fn too_many_readings() -> UnknownReason {
+pub(super) fn too_many_predicates() -> UnknownReason {
     let text = "the property has too many predicates on abstracted values; split it, or bind less";
     UnknownReason { text: text.to_owned(), ..Obstacle::Gap(Gap::UnderApproximation).into() }
 }
 
-/// `lines` has the variable and the abstraction of each binding.
+/// `lines` has one for each binding.
 pub(super) fn abstraction_error(
-    abstraction_error: &AbstractionError,
-    lines: &[[Span; 2]],
+    error: &AbstractionError,
+    lines: &[BindLine],
     sources: &mut Sources,
 ) -> Diagnostic {
-    match abstraction_error {
-        AbstractionError::Conflict(own) => conflict(own, lines, sources),
-        &AbstractionError::Observed(at) => Diagnostic::new(
+    match error {
+        AbstractionError::Conflict(conflict) => describe_conflict(conflict, lines, sources),
+        &AbstractionError::Observed(binding) => Diagnostic::new(
             Code::BindingConflict,
             "a predicate looks into an object that is abstracted",
         )
-        .at(lines[at][0], "bound here")
+        .at(lines[binding].variable, "bound here")
         .help("leave this line out, or keep what the predicate needs in a field of its own"),
     }
 }
 
-fn conflict(conflict: &Conflict, lines: &[[Span; 2]], sources: &mut Sources) -> Diagnostic {
-    let [first, second] = conflict
-        .flows
-        .each_ref()
-        .map(|flow| lines[flow.binding].map(|span| quoted(sources.text(span))));
-    let message = format!("{} as {} meets {} as {}", first[0], first[1], second[0], second[1]);
-    let mut error = Diagnostic::new(Code::BindingConflict, message);
-    for (BindingFlow { binding: position, places }, [variable, _]) in
-        conflict.flows.iter().zip([&first, &second])
-    {
-        error = error.at(lines[*position][0].to(lines[*position][1]), "bound here");
+fn describe_conflict(conflict: &Conflict, lines: &[BindLine], sources: &mut Sources) -> Diagnostic {
+    let text = |span| quoted(sources.text(span));
+    let [first, second] = conflict.flows.each_ref().map(|flow| lines[flow.binding]);
+    let bound = |line: BindLine| format!("{} as {}", text(line.variable), text(line.abstraction));
+    let message = format!("{} meets {}", bound(first), bound(second));
+    let product = [first, second].map(|line| sources.text(line.abstraction)).join(" * ");
+    let help =
+        format!("bind the variable where they meet too, or bind both to {}", quoted(&product));
+    let mut error = Diagnostic::new(Code::BindingConflict, message).help(help);
+    for BindingFlow { binding, places } in &conflict.flows {
+        let BindLine { variable, abstraction } = lines[*binding];
+        error = error.at(variable.to(abstraction), "bound here");
         if !places.is_empty() {
             let way = places.iter().map(Place::to_string).collect::<Vec<_>>().join(", then ");
-            error = error.note(format!("{variable} flows through {way}"));
+            error = error.note(format!("{} flows through {way}", text(variable)));
         }
     }
-    if let Some(place) = conflict.flows[1].places.last() {
-        error = placed(error, place, "they meet here", sources);
+    match conflict.flows[1].places.last() {
+        Some(place) => placed(error, place, "they meet here", sources),
+        None => error,
     }
-    let product = format!(
-        "{} * {}",
-        sources.text(lines[conflict.flows[0].binding][1]),
-        sources.text(lines[conflict.flows[1].binding][1])
-    );
-    error.help(format!(
-        "bind the variable where they meet too, or bind both to {}",
-        quoted(&product)
-    ))
 }

@@ -1,53 +1,330 @@
-//! Decides a typestate: data flow says where it may be violated, and one search settles those places.
+//! Decides typestates. Data flow says where one may be violated, and then one search, on a model
+//! with a property for each such place, settles those places.
 
 use std::borrow::Cow;
 use std::time::Instant;
 
-use super::searches::{Decided, Decision, Job, Search, check_names};
-use super::subject::{Origin, Subject};
-use super::widening::{Abort, Attempt};
-use super::{Compiler, reasons};
+use indexmap::IndexMap;
+
+use super::extraction::report_all;
+use super::plan::{self, Search};
+use super::search::Findings;
+use super::{Abort, Decided, Decision, Job, Origin, Restartable, Session, StoredRun, Subject};
+use super::{diagnose, linking, page, reasons, replay, settle};
 use crate::base::deadline::Deadline;
-use crate::base::diagnostic::{Code, Diagnostic, Verdict, count, list, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, Verdict, count};
+use crate::driver::Compiler;
 use crate::program::checker::{
     Control, Counterexample, Options, Outcome, Place, Property, Reduction, Report,
 };
 use crate::program::java::Protocol;
-use crate::program::typestate::outline::Outline;
-use crate::program::typestate::{Analyser, Analysis, Fault, Locations, Policy, Suspect};
-use crate::property::Typestate;
+use crate::program::typestate::{Analyser, Fault, Locations, Policy, Suspect};
+use crate::property::{Specification, Typestate};
 
 /// What data flow has found, and what of it no search has settled.
-#[derive(Default)]
-pub(crate) struct Reasoning {
+pub(crate) struct DataFlow {
     pub seconds: f64,
     pub suspects: usize,
-    pub possible: Vec<(Place, String)>,
-    /// The procedures that were chosen to keep their contexts, each with why.
-    pub sensitive: Vec<(String, String)>,
+    pub possible: Vec<PossibleViolation>,
+    /// Empty unless the policy is the adaptive one.
+    pub sensitive: Vec<Sensitive>,
 }
 
-/// How large a program is under each policy, and what the adaptive one chooses.
-pub(crate) struct Sizes {
+pub(crate) struct PossibleViolation {
+    pub place: Place,
+    pub message: String,
+}
+
+/// A procedure whose calls are told apart by their callers.
+pub(crate) struct Sensitive {
+    pub procedure: String,
+    pub reason: String,
+}
+
+/// How large a program is under each policy, by its name, and what the adaptive one chooses.
+pub(crate) struct ContextCounts {
     pub locations: [(&'static str, Locations); 3],
-    pub sensitive: Vec<(String, String)>,
+    pub sensitive: Vec<Sensitive>,
+}
+
+struct Analysed {
+    protocol: Protocol,
+    suspects: Vec<Suspect>,
+    /// The names of the procedures whose calls are told apart, under any policy.
+    apart: Vec<String>,
+    data_flow: DataFlow,
 }
 
 /// A typestate's model.
 struct Monitored {
     subject: Subject,
-    /// What each of its own properties stands for.
-    sites: Vec<(Property, Suspect)>,
+    sites: Vec<Site>,
     /// It holds just where the search is complete.
     completeness: Property,
+}
+
+/// A property of that model, and the place whose violations it stands for.
+struct Site {
+    property: Property,
+    suspect: Suspect,
+}
+
+impl Site {
+    /// One site is for all the library's calls.
+    fn covers(&self, suspect: &Suspect) -> bool {
+        self.suspect == *suspect
+            || self.suspect.fault == Fault::Library && suspect.fault == Fault::Library
+    }
+}
+
+/// The typestates with these names, or all that the user has written if none is given.
+pub(super) fn wanted(specification: &Specification, names: &[String]) -> Vec<Typestate> {
+    let Specification { typestates, standard_typestates, properties, .. } = specification;
+    let is_named = |typestate: &&Typestate| names.contains(&typestate.name.text);
+    let is_shadowed = |standard: &Typestate| {
+        typestates.iter().any(|written| written.name.text == standard.name.text)
+            || properties.iter().any(|(temporal, _)| temporal.name == standard.name.text)
+    };
+    let written = typestates.iter().filter(|written| names.is_empty() || is_named(written));
+    let standard = standard_typestates.iter().filter(is_named);
+    written.chain(standard.filter(|standard| !is_shadowed(standard))).cloned().collect()
+}
+
+/// Each typestate gets a share of the time, and takes its stored runs out of the job.
+pub(super) fn decide_all(
+    origin: &mut Origin,
+    job: &mut Job,
+    control: Control,
+    session: &mut Session,
+) -> Option<Vec<Decided>> {
+    let (typestates, mut decided) = (wanted(&origin.specification, &job.wanted), Vec::new());
+    let has_others = job.wanted.is_empty() || job.wanted.len() > typestates.len();
+    for typestate in &typestates {
+        let sharers = typestates.len() - decided.len() + usize::from(has_others);
+        let control = Control { deadline: plan::share(control.deadline, sharers), ..control };
+        let stored: Vec<_> =
+            job.stored.extract_if(.., |run| run.property == typestate.name.text).collect();
+        let work = || decide(origin, typestate, &stored, job, control, session);
+        decided.push(linking::until_linked(work)?);
+    }
+    Some(decided)
+}
+
+fn decide(
+    origin: &mut Origin,
+    typestate: &Typestate,
+    stored: &[StoredRun],
+    job: &Job,
+    control: Control,
+    session: &mut Session,
+) -> Restartable<Decided> {
+    let analysed = analyse(origin, typestate, job.policy, control.deadline, session.compiler);
+    let analysed = analysed.ok_or(Abort::Failed)?;
+    let trusts_flow = job.options.uses(Reduction::Dataflow);
+    if analysed.suspects.is_empty() && trusts_flow {
+        if !stored.is_empty() {
+            session.compiler.diagnostics.push(replay::stale_trace());
+        }
+        let decision = Decision {
+            property: typestate.name.text.clone(),
+            verdict: Verdict::Holds,
+            reason: "by data flow alone, so nothing was searched".to_owned(),
+            counterexamples: Vec::new(),
+            data_flow: Some(analysed.data_flow),
+        };
+        return Ok(Decided { decisions: vec![decision], ..Decided::default() });
+    }
+    let mut monitored = Monitored::new(origin, &analysed, session).ok_or(Abort::Failed)?;
+    let properties = monitored.narrow_to(&analysed.suspects, trusts_flow);
+    let (subject, options) = (&monitored.subject, job.options.clone());
+    let options = Options { properties, wants_all: true, ..options };
+    let search = Search { model: Cow::Borrowed(&subject.model), options };
+
+    // A stored run names the typestate, and may violate it at any site.
+    let at_each_site = |run: &StoredRun| {
+        Vec::from_iter(monitored.sites.iter().map(|site| StoredRun {
+            property: site.property.name(&subject.model).to_owned(),
+            witness: run.witness.clone(),
+        }))
+    };
+    let runs: Vec<_> = stored.iter().flat_map(at_each_site).collect();
+    let mut replayed = replay::all(std::slice::from_ref(&search), &runs, control);
+    if replayed.is_stale {
+        session.compiler.diagnostics.push(replay::stale_trace());
+    }
+    let mut findings = match replayed.findings.remove(0) {
+        Some(findings) => findings,
+        None => settle(subject, &search, job, control, session)?,
+    };
+    linking::fill_gaps(Some(origin), &mut findings.report, session.compiler)?;
+    let page = job.wants_page.then(|| page::details(subject, &search, &mut findings, session));
+    Ok(Decided {
+        page,
+        ..conclude(typestate, analysed, &monitored, findings, job, session.compiler)
+    })
+}
+
+fn analyse(
+    origin: &mut Origin,
+    typestate: &Typestate,
+    policy: Policy,
+    deadline: Deadline,
+    compiler: &mut Compiler,
+) -> Option<Analysed> {
+    let began = Instant::now();
+    let is_standard = [typestate.classes[0].span, typestate.events[0].method.span]
+        .iter()
+        .all(|span| compiler.sources.get(span.file).is_standard);
+    let (outline, protocol) =
+        report_all(origin.program.outline(Some(typestate), is_standard), compiler)?;
+    let analysis = Analyser::new(&outline, deadline).analyse(typestate, policy);
+    let (mut apart, mut sensitive) = (Vec::new(), Vec::new());
+    for (&id, suspect) in &analysis.sensitive {
+        let procedure = outline.procedure(id).name.clone();
+        apart.push(procedure.clone());
+        let reason = match suspect.as_ref().map(|suspect| possible_violation(suspect, typestate)) {
+            Some(PossibleViolation { place, message }) => {
+                format!("if its calls are merged, then at {place} {message}")
+            }
+            None => "if its calls are merged, there are too many facts".to_owned(),
+        };
+        sensitive.extend((policy == Policy::Adaptive).then_some(Sensitive { procedure, reason }));
+    }
+    let (seconds, suspects) = (began.elapsed().as_secs_f64(), Vec::from_iter(analysis.suspects));
+    let data_flow = DataFlow { seconds, suspects: suspects.len(), possible: Vec::new(), sensitive };
+    Some(Analysed { protocol: protocol?, suspects, apart, data_flow })
+}
+
+impl Monitored {
+    fn new(origin: &mut Origin, analysed: &Analysed, session: &mut Session) -> Option<Self> {
+        let mut subject = origin.subject(Some(&analysed.protocol), &analysed.apart, session)?;
+        let model = &subject.model;
+        let named = |name: &str| Property::all(model).find(|property| property.name(model) == name);
+        let site = |(name, suspect): (String, _)| Some(Site { property: named(&name)?, suspect });
+        let sites = subject.suspects.drain(..).filter_map(site).collect();
+        Some(Self { completeness: named(&analysed.protocol.typestate.name.text)?, sites, subject })
+    }
+
+    fn site_of(&self, suspect: &Suspect) -> Option<&Site> {
+        self.sites.iter().find(|site| site.covers(suspect))
+    }
+
+    /// Drops the sites that data flow has cleared, and gives the properties to search for.
+    fn narrow_to(&mut self, suspects: &[Suspect], trusts_flow: bool) -> Vec<Property> {
+        let is_opaque = |suspect: &Suspect| matches!(suspect.fault, Fault::Opaque(_));
+        let seeks_all = !trusts_flow || suspects.iter().any(is_opaque);
+        self.sites.retain(|site| seeks_all || suspects.iter().any(|suspect| site.covers(suspect)));
+        let mut properties: Vec<_> = self.sites.iter().map(|site| site.property).collect();
+        if seeks_all || suspects.iter().any(|suspect| self.site_of(suspect).is_none()) {
+            properties.push(self.completeness);
+        }
+        // A run that ends in deadlock is not checked for leaks, so it must not pass for one without.
+        if self.sites.iter().any(|site| site.suspect.fault == Fault::Leak) {
+            properties.push(Property::Deadlock);
+        }
+        properties
+    }
+
+    /// Whether a search has neither confirmed a suspect nor cleared it.
+    fn is_open(&self, suspect: &Suspect, report: &Report) -> bool {
+        let property = self.site_of(suspect).map_or(self.completeness, |site| site.property);
+        match outcome(report, property) {
+            Some(Outcome::Holds) => {
+                suspect.fault == Fault::Leak
+                    && !matches!(outcome(report, Property::Deadlock), None | Some(Outcome::Holds))
+            }
+            // Only one of the library's calls is shown.
+            Some(Outcome::Violated(found)) => {
+                suspect.fault == Fault::Library
+                    && found.places.iter().all(|(at, _)| *at != place(suspect))
+            }
+            Some(Outcome::Unknown) | None => true,
+        }
+    }
+}
+
+fn conclude(
+    typestate: &Typestate,
+    Analysed { suspects, mut data_flow, .. }: Analysed,
+    monitored: &Monitored,
+    findings: Findings,
+    job: &Job,
+    compiler: &mut Compiler,
+) -> Decided {
+    let mut why_unknown = diagnose::report_reasons(&findings, &job.options.limits, compiler);
+    let (name, report) = (&typestate.name.text, findings.report);
+    if matches!(outcome(&report, Property::Deadlock), Some(Outcome::Violated(_)))
+        && report.reasons.is_empty()
+    {
+        why_unknown =
+            "the program can deadlock, and what it then leaves undone is not judged".to_owned();
+    }
+    let open = suspects.iter().filter(|suspect| monitored.is_open(suspect, &report));
+    data_flow.possible = open.map(|suspect| possible_violation(suspect, typestate)).collect();
+    let Report { outcomes, statistics, mut assumptions, .. } = report;
+    let is_complete = outcomes.iter().all(|(_, outcome)| matches!(outcome, Outcome::Holds));
+    let counterexamples = report_violations(name, outcomes, &monitored.sites, compiler);
+    for PossibleViolation { place, message } in &data_flow.possible {
+        let error = Diagnostic::new(Code::Possible, format!("{name}: {message}")).help(
+            "no run was found that shows it; look at the code, or mend what stops the search",
+        );
+        let label = "possible, and not confirmed";
+        compiler.diagnostics.push(reasons::placed(error, place, label, &mut compiler.sources));
+    }
+    let (verdict, reason) = match (&counterexamples[..], data_flow.possible.len()) {
+        ([], 0) if is_complete => (Verdict::Holds, diagnose::proof(&statistics)),
+        ([], 0) => (Verdict::Unknown, why_unknown),
+        ([], possible) => {
+            (Verdict::Unknown, format!("{}; {why_unknown}", count(possible, "possible violation")))
+        }
+        ([only], _) => (Verdict::Violated, only.message.clone()),
+        (several, _) => (Verdict::Violated, format!("in {}", count(several.len(), "place"))),
+    };
+    // The run's verdict comes from the diagnostics.
+    if verdict > compiler.diagnostics.verdict() {
+        let error = Diagnostic::new(Code::Undecided, format!("{name}: {reason}"));
+        compiler.diagnostics.push(error.help("mend what the built-in properties show first"));
+    }
+    if verdict != Verdict::Holds {
+        assumptions.clear();
+    }
+    let (property, data_flow) = (name.clone(), Some(data_flow));
+    let decisions = vec![Decision { property, verdict, reason, counterexamples, data_flow }];
+    let extent = findings.extent.unwrap_or_default();
+    Decided { decisions, assumptions, statistics, extent, page: None }
+}
+
+/// Gives them in the order of their lines.
+fn report_violations(
+    name: &str,
+    outcomes: Vec<(Property, Outcome)>,
+    sites: &[Site],
+    compiler: &mut Compiler,
+) -> Vec<Counterexample> {
+    let mut violations = Vec::new();
+    for (property, outcome) in outcomes {
+        let site = sites.iter().find(|site| site.property == property);
+        let (Outcome::Violated(mut found), Some(site)) = (outcome, site) else { continue };
+        if site.suspect.fault == Fault::Leak {
+            found.places = vec![(place(&site.suspect), "it comes from here".to_owned())];
+        }
+        diagnose::report_violation(name, property, &found, None, compiler);
+        violations.push(*found);
+    }
+    violations.sort_by_key(|found| found.places.first().map(|(at, _)| (at.file.clone(), at.line)));
+    violations
+}
+
+fn outcome(report: &Report, wanted: Property) -> Option<&Outcome> {
+    report.outcomes.iter().find(|(property, _)| *property == wanted).map(|(_, outcome)| outcome)
 }
 
 fn place(Suspect { file, line, .. }: &Suspect) -> Place {
     Place { file: file.clone(), line: *line }
 }
 
-fn describe(suspect: &Suspect, typestate: &Typestate) -> String {
-    match &suspect.fault {
+fn possible_violation(suspect: &Suspect, typestate: &Typestate) -> PossibleViolation {
+    let message = match &suspect.fault {
         Fault::Event(event) => {
             format!("`{}` may be called in a state that forbids it", typestate.events[*event])
         }
@@ -56,297 +333,56 @@ fn describe(suspect: &Suspect, typestate: &Typestate) -> String {
         }
         Fault::Library => "the library may call this object in a state that forbids it".to_owned(),
         Fault::Opaque(what) => format!("{what} may do anything to any object"),
-    }
-}
-
-fn reasons(analysis: &Analysis, outline: &Outline, typestate: &Typestate) -> Vec<(String, String)> {
-    let reason = |why: &Option<Suspect>| match why {
-        Some(own) => {
-            format!("if its calls are merged, then at {} {}", place(own), describe(own, typestate))
-        }
-        None => "if its calls are merged, there are too many facts".to_owned(),
     };
-    analysis
-        .sensitive
-        .iter()
-        .map(|(&id, why)| (outline.procedure(id).name.clone(), reason(why)))
-        .collect()
+    PossibleViolation { place: place(suspect), message }
 }
 
-/// Whether a property of the model is about a suspect. One is about all the library's calls.
-fn covers(site: &Suspect, suspect: &Suspect) -> bool {
-    site == suspect || site.fault == Fault::Library && suspect.fault == Fault::Library
+/// A typestate's model for export, which has only the properties that stand for the typestate.
+pub(super) fn model(
+    origin: &mut Origin,
+    typestate: &Typestate,
+    policy: Policy,
+    session: &mut Session,
+) -> Option<Subject> {
+    let analysed = analyse(origin, typestate, policy, session.compiler.deadline, session.compiler)?;
+    let Monitored { mut subject, sites, completeness } =
+        Monitored::new(origin, &analysed, session)?;
+    let properties =
+        sites.iter().map(|site| site.property).chain(sites.is_empty().then_some(completeness));
+    subject.model.only =
+        properties.map(|property| property.name(&subject.model).to_owned()).collect();
+    Some(subject)
 }
 
-impl Compiler {
-    fn outline(
-        &mut self,
-        origin: &mut Origin,
-        typestate: Option<&Typestate>,
-    ) -> Option<(Outline, Option<Protocol>)> {
-        let is_standard = typestate.is_some_and(|own| {
-            let spans = [own.classes[0].span, own.events[0].method.span];
-            spans.iter().all(|own| self.sources.get(own.file).is_standard)
-        });
-        self.report_all(origin.program.outline(typestate, is_standard))
+pub(super) fn count_contexts(
+    subject: &Subject,
+    origin: Option<Origin>,
+    job: &Job,
+    compiler: &mut Compiler,
+) -> Option<ContextCounts> {
+    let Some(mut origin) = origin else {
+        let error = Diagnostic::new(Code::Usage, "contexts are counted only in a Java program");
+        return compiler.report(Err(error.help("name its sources")));
+    };
+    compiler.report(plan::check_names(&subject.model, Some(&origin), &job.wanted))?;
+    let (typestates, mut sensitive) = (wanted(&origin.specification, &job.wanted), IndexMap::new());
+    for typestate in &typestates {
+        let analysed =
+            analyse(&mut origin, typestate, Policy::Adaptive, compiler.deadline, compiler)?;
+        let chosen = analysed.data_flow.sensitive.into_iter();
+        sensitive.extend(chosen.map(|choice| (choice.procedure.clone(), choice)));
     }
-
-    fn monitored(
-        &mut self,
-        origin: &mut Origin,
-        protocol: &Protocol,
-        apart: &[String],
-    ) -> Option<Monitored> {
-        let (subject, suspects) = self.subject(origin, Some(protocol), apart)?;
-        let named =
-            |name: &str| Property::all(&subject.model).find(|own| own.name(&subject.model) == name);
-        let sites = suspects.into_iter().filter_map(|own| Some((named(&own.0)?, own.1))).collect();
-        Some(Monitored { completeness: named(&protocol.typestate.name.text)?, sites, subject })
-    }
-
-    /// With the full names of its sensitive procedures.
-    fn analyse(
-        &mut self,
-        origin: &mut Origin,
-        typestate: &Typestate,
-        (policy, deadline): (Policy, Deadline),
-    ) -> Option<(Protocol, Analysis, Reasoning, Vec<String>)> {
-        let began = Instant::now();
-        let (outline, protocol) = self.outline(origin, Some(typestate))?;
-        let analysis = Analyser::new(&outline, deadline).analyse(typestate, policy);
-        let (apart, why): (Vec<_>, Vec<_>) =
-            reasons(&analysis, &outline, typestate).into_iter().unzip();
-        let sensitive =
-            apart.iter().cloned().zip(why).filter(|_| policy == Policy::Adaptive).collect();
-        let (seconds, suspects) = (began.elapsed().as_secs_f64(), analysis.suspects.len());
-        Some((
-            protocol?,
-            analysis,
-            Reasoning { seconds, suspects, possible: Vec::new(), sensitive },
-            apart,
-        ))
-    }
-
-    pub(super) fn decide_typestate(
-        &mut self,
-        origin: &mut Origin,
-        typestate: &Typestate,
-        job: &Job,
-        deadline: Deadline,
-    ) -> Attempt<Decided> {
-        let (protocol, Analysis { suspects, .. }, mut reasoning, apart) =
-            self.analyse(origin, typestate, (job.policy, deadline)).ok_or(Abort::Failed)?;
-        let (name, trusts_flow) = (&typestate.name.text, job.options.uses(Reduction::Dataflow));
-        let decided = |verdict, reason, counterexamples, reasoning| Decided {
-            decisions: vec![Decision {
-                property: name.clone(),
-                verdict,
-                reason,
-                counterexamples,
-                reasoning: Some(reasoning),
-            }],
-            assumptions: Vec::new(),
-            statistics: Default::default(),
-            extent: Default::default(),
-            exhibit: None,
-        };
-        if suspects.is_empty() && trusts_flow {
-            job.stored
-                .iter()
-                .filter(|own| own.0 == *name)
-                .take(1)
-                .for_each(|_| self.warn_of_stale_trace());
-            let reason = "by data flow alone, so nothing was searched".to_owned();
-            return Ok(decided(Verdict::Holds, reason, Vec::new(), reasoning));
-        }
-        let Monitored { subject, sites, completeness } =
-            self.monitored(origin, &protocol, &apart).ok_or(Abort::Failed)?;
-        let seeks_all =
-            !trusts_flow || suspects.iter().any(|own| matches!(own.fault, Fault::Opaque(_)));
-        let is_sought = |site: &Suspect| seeks_all || suspects.iter().any(|own| covers(site, own));
-        let sought: Vec<_> = sites.into_iter().filter(|own| is_sought(&own.1)).collect();
-        let site_of =
-            |suspect: &Suspect| sought.iter().find(|own| covers(&own.1, suspect)).map(|own| own.0);
-        let mut properties: Vec<_> = sought.iter().map(|own| own.0).collect();
-        properties.extend(
-            (seeks_all || suspects.iter().any(|own| site_of(own).is_none()))
-                .then_some(completeness),
-        );
-        // A run that ends in deadlock is not audited, so it must not pass for one without a leak.
-        properties.extend(
-            sought.iter().any(|own| own.1.fault == Fault::Leak).then_some(Property::Deadlock),
-        );
-        let options = Options { properties, wants_all: true, ..job.options.clone() };
-        let search = Search { model: Cow::Borrowed(&subject.model), options };
-        let control =
-            Control { deadline, is_interrupted: job.is_interrupted, progress: job.progress };
-
-        let runs = job.stored.iter().filter(|own| own.0 == *name);
-        let for_each_site = |run: &(_, crate::program::checker::Witness)| {
-            Vec::from_iter(
-                sought.iter().map(|own| (own.0.name(&subject.model).to_owned(), run.1.clone())),
-            )
-        };
-        let replayed = search.replay(&runs.flat_map(for_each_site).collect::<Vec<_>>(), control);
-        let (mut report, extent) = match replayed.map_err(|()| self.warn_of_stale_trace()) {
-            Ok(Some(report)) => (report, None),
-            _ => self
-                .settle(&subject, &search, (job.engine, job.reductions), control)
-                .map(|own| (own.0, Some(own.1)))
-                .ok_or(Abort::Failed)?,
-        };
-        self.widen(Some(origin), &mut report)?;
-        let exhibit = job
-            .wants_exhibits
-            .then(|| self.exhibit((&subject, &search), &mut report, extent.as_ref()));
-        let mut why = self.report_reasons(&report, &search.options, extent.is_none());
-        let Report { outcomes, statistics, assumptions, .. } = report;
-        let outcome = |property| outcomes.iter().find(|own| own.0 == property).map(|own| &own.1);
-        if matches!(outcome(Property::Deadlock), Some(Outcome::Violated(_)))
-            && report.reasons.is_empty()
-        {
-            why =
-                "the program can deadlock, and what it then leaves undone is not judged".to_owned();
-        }
-        let is_open = |suspect: &Suspect| match outcome(site_of(suspect).unwrap_or(completeness)) {
-            Some(Outcome::Holds) if suspect.fault == Fault::Leak => {
-                !matches!(outcome(Property::Deadlock), None | Some(Outcome::Holds))
+    let (outline, _) = report_all(origin.program.outline(None, false), compiler)?;
+    let analyser = Analyser::new(&outline, compiler.deadline);
+    let locations = Policy::ALL.map(|(policy, name)| {
+        let is_sensitive = |id| match policy {
+            // Other properties keep every context.
+            Policy::Adaptive => {
+                typestates.is_empty() || sensitive.contains_key(&outline.procedure(id).name)
             }
-            Some(Outcome::Holds) => false,
-            // Only one of the library's calls is shown.
-            Some(Outcome::Violated(found)) => {
-                suspect.fault == Fault::Library
-                    && found.places.iter().all(|own| own.0 != place(suspect))
-            }
-            _ => true,
+            _ => policy == Policy::Full,
         };
-        let open = suspects.iter().filter(|own| is_open(own));
-        reasoning.possible = open.map(|own| (place(own), describe(own, typestate))).collect();
-        let is_complete = outcomes.iter().all(|own| matches!(own.1, Outcome::Holds));
-        let found = self.report_misuses(typestate, outcomes, &sought, &reasoning.possible);
-        let (verdict, reason) = match (&found[..], reasoning.possible.len()) {
-            ([], 0) if is_complete => {
-                (Verdict::Holds, format!("in every run, by {}", count(statistics.states, "state")))
-            }
-            ([], 0) => (Verdict::Unknown, why),
-            ([], possible) => {
-                (Verdict::Unknown, format!("{}; {why}", count(possible, "possible violation")))
-            }
-            ([only], _) => (Verdict::Violated, only.message.clone()),
-            (all, _) => (Verdict::Violated, format!("in {}", count(all.len(), "place"))),
-        };
-        // The run's verdict comes from the diagnostics.
-        if verdict > self.diagnostics.verdict() {
-            let error = Diagnostic::new(Code::Undecided, format!("{name}: {reason}"));
-            self.diagnostics.push(error.help("mend what the built-in properties show first"));
-        }
-        Ok(Decided {
-            assumptions: if verdict == Verdict::Holds { assumptions } else { Vec::new() },
-            statistics,
-            extent: extent.unwrap_or_default(),
-            exhibit,
-            ..decided(verdict, reason, found, reasoning)
-        })
-    }
-
-    /// Gives the violations, in the order of their lines.
-    fn report_misuses(
-        &mut self,
-        typestate: &Typestate,
-        outcomes: Vec<(Property, Outcome)>,
-        sites: &[(Property, Suspect)],
-        possible: &[(Place, String)],
-    ) -> Vec<Counterexample> {
-        let (name, mut all) = (&typestate.name, Vec::new());
-        for (property, outcome) in outcomes {
-            let site = sites.iter().find(|own| own.0 == property);
-            let (Outcome::Violated(mut found), Some((_, site))) = (outcome, site) else { continue };
-            if site.fault == Fault::Leak {
-                found.places = vec![(place(site), "it comes from here".to_owned())];
-            }
-            self.report_violation(&name.text, property, &found, None);
-            all.push(*found);
-        }
-        for (place, message) in possible {
-            let error = Diagnostic::new(Code::Possible, format!("{}: {message}", name.text)).help(
-                "no run was found that shows it; look at the code, or mend what stops the search",
-            );
-            self.diagnostics.push(reasons::placed(
-                error,
-                place,
-                "possible, and not confirmed",
-                &mut self.sources,
-            ));
-        }
-        all.sort_by_key(|own| own.places.first().map(|own| (own.0.file.clone(), own.0.line)));
-        all
-    }
-
-    /// The model that `extract` writes, with the names of the properties that are meant in it. A typestate
-    /// that is not named is meant only if `needs_one` and there is nothing else of the user's.
-    pub fn select(
-        &mut self,
-        (subject, origin): (Subject, Option<Origin>),
-        wanted: &[String],
-        (policy, needs_one): (Policy, bool),
-    ) -> Option<(Subject, Vec<String>)> {
-        self.report(check_names(&subject.model, origin.as_ref(), wanted))?;
-        let is_meant = !wanted.is_empty() || needs_one && subject.model.temporals.is_empty();
-        let all = origin
-            .iter()
-            .filter(|_| is_meant)
-            .flat_map(|own| own.typestates(wanted))
-            .collect::<Vec<_>>();
-        let (Some(mut origin), Some(typestate)) = (origin, all.first()) else {
-            return Some((subject, wanted.to_vec()));
-        };
-        if all.len().max(wanted.len()) > 1 {
-            let help = format!(
-                "give `--check` only {}",
-                list(all.iter().map(|own| quoted(&own.name.text)), "or")
-            );
-            return self.report(Err(Diagnostic::new(
-                Code::Usage,
-                "a typestate has a model of its own",
-            )
-            .help(help)));
-        }
-        let (protocol, _, _, apart) =
-            self.analyse(&mut origin, typestate, (policy, self.deadline))?;
-        let Monitored { mut subject, sites, completeness } =
-            self.monitored(&mut origin, &protocol, &apart)?;
-        let properties =
-            sites.iter().map(|own| own.0).chain(sites.is_empty().then_some(completeness));
-        let names: Vec<_> = properties.map(|own| own.name(&subject.model).to_owned()).collect();
-        subject.model.only.clone_from(&names);
-        Some((subject, names))
-    }
-
-    pub fn sizes(
-        &mut self,
-        subject: &Subject,
-        mut origin: Origin,
-        wanted: &[String],
-    ) -> Option<Sizes> {
-        self.report(check_names(&subject.model, Some(&origin), wanted))?;
-        let (typestates, mut sensitive) = (origin.typestates(wanted), indexmap::IndexMap::new());
-        for own in &typestates {
-            let (_, _, reasoning, _) =
-                self.analyse(&mut origin, own, (Policy::Adaptive, self.deadline))?;
-            sensitive.extend(reasoning.sensitive);
-        }
-        let (outline, _) = self.outline(&mut origin, None)?;
-        let analyser = Analyser::new(&outline, self.deadline);
-        let locations = Policy::ALL.map(|(policy, name)| {
-            let is_sensitive = |id| match policy {
-                // Other properties keep every context.
-                Policy::Adaptive => {
-                    typestates.is_empty() || sensitive.contains_key(&outline.procedure(id).name)
-                }
-                _ => policy == Policy::Full,
-            };
-            (name, analyser.locations(is_sensitive))
-        });
-        Some(Sizes { locations, sensitive: Vec::from_iter(sensitive) })
-    }
+        (name, analyser.locations(is_sensitive))
+    });
+    Some(ContextCounts { locations, sensitive: sensitive.into_values().collect() })
 }

@@ -14,7 +14,7 @@ const MOST_PROCESSES: usize = 250;
 fn is_recursive(visibility: &Visibility, routine: usize) -> bool {
     let node = NodeIndex::new(routine);
     visibility.calls.contains_edge(node, node)
-        || visibility.groups.iter().any(|own| own.len() > 1 && own.contains(&routine))
+        || visibility.groups.iter().any(|group| group.len() > 1 && group.contains(&routine))
 }
 
 /// Fairness is among processes, so a temporal property keeps each thread in one.
@@ -23,15 +23,15 @@ pub(super) fn processes(plan: &Plan, visibility: &Visibility) -> IndexSet<Key> {
     let may_have =
         plan.model.temporals.is_empty() && sizes.calls() * sizes.threads <= MOST_PROCESSES;
     let is_process = |&(at, &key): &(usize, &Key)| {
-        let is_called =
-            !plan.roots.contains(&key.0) && plan.model.traps.iter().all(|own| own.1 != key.0);
+        let is_called = !plan.roots.contains(&key.0)
+            && plan.model.traps.iter().all(|&(_, handler)| handler != key.0);
         may_have
             && plan.model[key.0].is_apart
             && is_called
             && !plan.is_closed(key)
             && is_recursive(visibility, at)
     };
-    plan.routines.keys().enumerate().filter(is_process).map(|own| *own.1).collect()
+    plan.routines.keys().enumerate().filter(is_process).map(|(_, &key)| key).collect()
 }
 
 impl Writer<'_> {
@@ -65,8 +65,9 @@ impl Writer<'_> {
         label: &str,
     ) -> String {
         let live = self.plan.routines[&self.processes[process]].live.before(0);
-        let given =
-            live.iter().map(|own| format!("ARG(SELF, {}) = {}; ", own.0, arguments[own.index()]));
+        let given = live
+            .iter()
+            .map(|local| format!("ARG(SELF, {}) = {}; ", local.0, arguments[local.index()]));
         format!("{}CALL({process}); goto {label}", given.collect::<String>())
     }
 
@@ -81,7 +82,8 @@ impl Writer<'_> {
             self.most_arguments = self.most_arguments.max(count);
             let arguments: Vec<_> = (0..count).map(|at| format!("ARG(SELF, {at})")).collect();
             let entering = self.entering(key, &arguments, &format!("reply{number}"));
-            let cleared: String = arguments.iter().map(|own| format!("{own} = 0; ")).collect();
+            let cleared: String =
+                arguments.iter().map(|argument| format!("{argument} = 0; ")).collect();
             let (given, jump) = entering.split_at(entering.rfind("goto").unwrap_or(0));
             self.when(format!("returned == {number}"), format!("{given}{cleared}{jump}"));
         }

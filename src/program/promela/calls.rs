@@ -22,7 +22,7 @@ impl Writer<'_> {
         let callers =
             self.visibility.calls.edges_directed(NodeIndex::new(self.index(key)), Incoming).count();
         let is_root = !key.1 && self.plan.roots.contains(&key.0);
-        let is_trap = self.plan.model.traps.iter().any(|own| own.1 == key.0);
+        let is_trap = self.plan.model.traps.iter().any(|&(_, handler)| handler == key.0);
         (is_trap || callers + usize::from(is_root) > 1).then(|| self.variable(key, "back"))
     }
 
@@ -31,7 +31,8 @@ impl Writer<'_> {
         let (index, mut statements) = (self.index(callee), Vec::new());
         self.returns[index].push(label.to_owned());
         let live = self.plan.routines[&callee].live.before(0);
-        let given = live.iter().filter_map(|&own| Some((own, arguments.get(own.index())?.clone())));
+        let given =
+            live.iter().filter_map(|&local| Some((local, arguments.get(local.index())?.clone())));
         let mut given: Vec<_> = given.collect();
         // A routine that calls itself may pass its parameters in another order.
         let is_recursive = callee == self.key;
@@ -44,21 +45,22 @@ impl Writer<'_> {
                 .into_iter()
                 .map(|(local, value)| format!("{} = {value}", self.local(callee, local))),
         );
-        statements
-            .extend(self.back(callee).map(|own| format!("{own} = {}", self.returns[index].len())));
+        statements.extend(
+            self.back(callee).map(|back| format!("{back} = {}", self.returns[index].len())),
+        );
         statements.push(format!("goto {}", self.name(callee)));
         statements.join("; ")
     }
 
     /// Gives whether something may have been thrown.
     pub(super) fn call(&mut self, Call { cases, arguments, live }: Call) -> bool {
-        let (own, callees) =
+        let (caller, callees) =
             (self.index(self.key), cases.iter().map(|case| self.index(case.1)).collect::<Vec<_>>());
-        let group = self.visibility.groups.iter().find(|group| group.contains(&own));
+        let group = self.visibility.groups.iter().find(|group| group.contains(&caller));
         let disturbs = |callee: &usize| {
             self.visibility.pauses[*callee]
                 || self.hands_over(*callee)
-                || group.is_some_and(|own| own.contains(callee))
+                || group.is_some_and(|group| group.contains(callee))
         };
         let saved = if callees.iter().any(disturbs) { self.save(live) } else { Vec::new() };
         let label = self.new_label();
@@ -76,7 +78,7 @@ impl Writer<'_> {
         }
         self.put_label(&label);
         self.restore(&saved);
-        callees.iter().any(|&own| self.visibility.throws[own])
+        callees.iter().any(|&callee| self.visibility.throws[callee])
     }
 
     /// `call` or `dispatch`.
@@ -89,23 +91,24 @@ impl Writer<'_> {
             .for_each(|(ty, callee)| types.entry(callee).or_default().push(ty));
         let receiver = arguments.first().map_or("", String::as_str);
         let test =
-            |all: &[Option<TypeId>]| self.heap.is_among(receiver, |own| all.contains(&Some(own)));
+            |all: &[Option<TypeId>]| self.heap.is_among(receiver, |ty| all.contains(&Some(ty)));
         let cases = types.iter().map(|(&callee, all)| (test(all), callee));
         // A visible atomic call and the arrival at a mark just after it are one step.
-        let is_direct =
-            |own: &(String, Key)| self.visibility.is_atomic_point(own.1) && self.is_mark(at + 1);
+        let is_direct = |&(_, callee): &(String, Key)| {
+            self.visibility.is_atomic_point(callee) && self.is_mark(at + 1)
+        };
         let (direct, others): (Vec<_>, Vec<_>) = cases.partition(is_direct);
         let (live, later) = (self.plan.routines[&self.key].live.during(code, at), self.new_label());
         let is_split = !direct.is_empty() && !others.is_empty();
         if is_split {
-            let tests: Vec<_> = others.iter().map(|own| &*own.0).collect();
+            let tests: Vec<_> = others.iter().map(|(test, _)| test.as_str()).collect();
             self.when(tests.join(" || "), format!("goto {later}"));
         } else if types.is_empty() {
             let refusal = self.refuse("a method without a case for its receiver");
             self.say(refusal);
         }
         for (cases, is_direct) in
-            [(direct, true), (others, false)].into_iter().filter(|own| !own.0.is_empty())
+            [(direct, true), (others, false)].into_iter().filter(|(cases, _)| !cases.is_empty())
         {
             if is_split && !is_direct {
                 self.put_label(&later);
@@ -129,7 +132,7 @@ impl Writer<'_> {
             .code
             .commands
             .get(at)
-            .is_some_and(|own| matches!(own.op, Op::Mark(..)))
+            .is_some_and(|command| matches!(command.op, Op::Mark(..)))
     }
 
     /// A jump to it.
@@ -152,7 +155,7 @@ impl Writer<'_> {
         let live = self.plan.routines[&callee].live.before(0);
         let given: String = live
             .iter()
-            .map(|&own| format!("{} = {}; ", self.local(callee, own), arguments[own.index()]))
+            .map(|&local| format!("{} = {}; ", self.local(callee, local), arguments[local.index()]))
             .collect();
         given + &self.stub(Stub::Spring(trap, command.catch))
     }
@@ -160,19 +163,19 @@ impl Writer<'_> {
     pub(super) fn write_stubs(&mut self) {
         let (routine, code) = (&self.plan.routines[&self.key], &self.plan.model[self.key.0].code);
         let handlers =
-            |catch: Option<u32>| catch.map_or(&[][..], |own| &code.catches[own as usize]);
+            |catch: Option<u32>| catch.map_or(&[][..], |catch| &code.catches[catch as usize]);
         for at in 0.. {
             let Some(&stub) = self.stubs.get_index(at) else { return self.stubs.clear() };
             self.put_label(&format!("{}_throws{at}", self.name(self.key)));
             let last = match stub {
                 Stub::Spring(trap, catch) => {
-                    let needs = |own: &crate::program::bir::Handler| {
+                    let needs = |handler: &crate::program::bir::Handler| {
                         routine
                             .live
-                            .before(own.target as usize)
+                            .before(handler.target as usize)
                             .iter()
                             .copied()
-                            .filter(|&local| local != own.to)
+                            .filter(|&local| local != handler.to)
                             .collect::<Vec<_>>()
                     };
                     let live: indexmap::IndexSet<_> =
@@ -181,7 +184,7 @@ impl Writer<'_> {
                         .plan
                         .model
                         .trap(trap)
-                        .map(|own| (String::new(), (own, self.plan.is_closed(self.key))));
+                        .map(|id| (String::new(), (id, self.plan.is_closed(self.key))));
                     self.call(Call {
                         cases: callee.into_iter().collect(),
                         arguments: &[],

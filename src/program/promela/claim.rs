@@ -22,7 +22,7 @@ fn guard(letters: &Letters) -> String {
 impl Writer<'_> {
     /// Its parameters are a thread's arguments from `first` on.
     fn test(&self, id: ProcId, first: usize) -> Result<String, &'static str> {
-        let truth = |own: &Outcome| match own {
+        let truth = |outcome: &Outcome| match outcome {
             Outcome::Returns(value) => Some(match &**value {
                 "0" => "false".to_owned(),
                 "1" => "true".to_owned(),
@@ -43,10 +43,10 @@ impl Writer<'_> {
                 let &Stand::Marks(id, at) = stand else { continue };
                 let mut first = 0;
                 for command in &model[id].code.commands[at..] {
-                    let Op::Mark(own, test) = command.op else { break };
-                    if own.0 == atom {
+                    let Op::Mark(marked, test) = command.op else { break };
+                    if marked.0 == atom {
                         let test = test
-                            .map(|test| self.test(test, first).map(|own| format!(" && {own}")))
+                            .map(|test| self.test(test, first).map(|text| format!(" && {text}")))
                             .transpose()?;
                         places.push(format!("stand[{ME}] == {number}{}", test.unwrap_or_default()));
                     }
@@ -54,12 +54,13 @@ impl Writer<'_> {
                 }
             }
             let mut all: Vec<_> =
-                predicate.test.map(|own| self.test(own, 0)).transpose()?.into_iter().collect();
+                predicate.test.map(|test| self.test(test, 0)).transpose()?.into_iter().collect();
             text += &format!("\n{}\n", comment(&predicate.name));
             if !places.is_empty() {
                 text += &format!("#define AT{atom}({ME}) ({})\n", places.join(" || "));
                 all.extend(
-                    (0..self.plan.request.sizes.threads).map(|own| format!("AT{atom}({own})")),
+                    (0..self.plan.request.sizes.threads)
+                        .map(|thread| format!("AT{atom}({thread})")),
                 );
             }
             text += &format!(
@@ -79,11 +80,11 @@ impl Writer<'_> {
         );
         let Automaton { start, states, groups, .. } = automaton.ok_or(TOO_HARD)?;
         let debts = |state: usize| -> Vec<_> {
-            let members = (0..states.len()).filter(|&own| groups[own] == groups[state]);
+            let members = (0..states.len()).filter(|&other| groups[other] == groups[state]);
             let inner = members
-                .flat_map(|own| &states[own])
-                .filter(|own| groups[own.target] == groups[state]);
-            let owed = inner.fold(0, |all, own| all | own.owes);
+                .flat_map(|member| &states[member])
+                .filter(|edge| groups[edge.target] == groups[state]);
+            let owed = inner.fold(0, |all, edge| all | edge.owes);
             (0..64).filter(|bit| groups[state].is_some() && owed >> bit & 1 != 0).collect()
         };
         let accepts =

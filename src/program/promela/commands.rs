@@ -18,11 +18,11 @@ impl Writer<'_> {
         if self.visibility.is_atomic_point(key) {
             self.pause_for_atomic_call();
         }
-        let jumps = code.commands.iter().flat_map(|own| own.op.targets());
+        let jumps = code.commands.iter().flat_map(|command| command.op.targets());
         let targets: Vec<_> =
-            jumps.chain(code.catches.iter().flatten().map(|own| own.target)).collect();
+            jumps.chain(code.catches.iter().flatten().map(|handler| handler.target)).collect();
         for (at, command) in
-            code.commands.iter().enumerate().filter(|own| routine.is_reached[own.0])
+            code.commands.iter().enumerate().filter(|&(at, _)| routine.is_reached[at])
         {
             self.at = Some(at);
             if let Some(file) = &procedure.file
@@ -55,7 +55,7 @@ impl Writer<'_> {
     /// Arriving is a step of its own, unless it comes with a visible command.
     fn write_mark(&mut self, at: usize, command: &Command, is_target: bool) {
         let (code, label) = (&self.plan.model[self.key.0].code, self.label(at));
-        let next = (at..code.commands.len()).find(|&own| !self.is_mark(own)).unwrap_or(at);
+        let next = (at..code.commands.len()).find(|&later| !self.is_mark(later)).unwrap_or(at);
         if at == 0 || is_target || !self.is_mark(at - 1) {
             if self.plan.is_closed(self.key) {
                 self.put_label(&format!("{label}_stands"));
@@ -95,7 +95,8 @@ impl Writer<'_> {
             let refusal = self.refuse(what);
             return self.say(refusal);
         }
-        let operands: Vec<_> = command.operands.iter().map(|&own| self.operand(own)).collect();
+        let operands: Vec<_> =
+            command.operands.iter().map(|&operand| self.operand(operand)).collect();
         for trap in self.plan.traps(id, at) {
             let (test, arguments) = self.trap_test(trap, command, &operands, "SELF");
             if trap != Trap::Store || !test.contains("(false)") {
@@ -112,7 +113,7 @@ impl Writer<'_> {
         let to = command
             .to
             .filter(|_| self.plan.matters(id, command.to))
-            .map(|own| self.local(self.key, own));
+            .map(|local| self.local(self.key, local));
         let Some(value) = self.expression(id, command, &operands, "SELF") else {
             return self.write_effect(at, command, &operands, to.as_deref().unwrap_or("returned"));
         };
@@ -134,9 +135,9 @@ impl Writer<'_> {
             Op::Goto(target) => format!("goto {}", self.label(*target as usize)),
             Op::Switch(cases, default) => {
                 let jump = |target: u32| format!("-> goto {}", self.label(target as usize));
-                let options = cases
-                    .iter()
-                    .map(|own| format!("\n    :: {a} == {} {}", spelt(own.0), jump(own.1)));
+                let options = cases.iter().map(|&(value, target)| {
+                    format!("\n    :: {a} == {} {}", spelt(value), jump(target))
+                });
                 format!("if{}\n    :: else {}\n    fi", options.collect::<String>(), jump(*default))
             }
             Op::Return if a.is_empty() => format!("goto {}_exit", self.name(self.key)),
@@ -173,7 +174,12 @@ impl Writer<'_> {
             Op::Builtin(Builtin::Assume) => format!("ASSUME({a} != 0)"),
             Op::Fail(name) => format!(
                 "FAIL({}) {}",
-                self.plan.request.failures.iter().position(|own| **own == **name).unwrap_or(0),
+                self.plan
+                    .request
+                    .failures
+                    .iter()
+                    .position(|failure| **failure == **name)
+                    .unwrap_or(0),
                 comment(name)
             ),
             Op::Gap(gap, text) => {

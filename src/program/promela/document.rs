@@ -65,11 +65,11 @@ fn table(name: &str, words: &[i32]) -> String {
 
 pub(super) fn write(mut writer: Writer) -> Result<Translation, &'static str> {
     let plan = writer.plan;
-    if plan.roots.iter().any(|&own| plan.model[own].is_atomic) {
+    if plan.roots.iter().any(|&root| plan.model[root].is_atomic) {
         return Err("a thread that is one atomic call");
     }
     writer.write_threads();
-    let claim = plan.model.temporals.first().map(|own| writer.claim(own)).transpose()?;
+    let claim = plan.model.temporals.first().map(|temporal| writer.claim(temporal)).transpose()?;
     let (stack, sizes) = (writer.stack(), plan.request.sizes);
     let (first_word, globals) = (1 + writer.heap.seats.len(), writer.globals());
     let calls = if writer.processes.is_empty() { 1 } else { sizes.calls() };
@@ -84,7 +84,7 @@ pub(super) fn write(mut writer: Writer) -> Result<Translation, &'static str> {
     {
         text += &format!("#ifndef {name}\n#define {name} {value}\n#endif\n");
     }
-    let each: Vec<_> = (0..sizes.threads).map(|own| format!("what({own}, o)")).collect();
+    let each: Vec<_> = (0..sizes.threads).map(|thread| format!("what({thread}, o)")).collect();
     text += &format!(
         "#define THREADS {}\n#define EACH_THREAD(what, o) {}\n",
         sizes.threads,
@@ -101,22 +101,22 @@ pub(super) fn write(mut writer: Writer) -> Result<Translation, &'static str> {
         .for_each(|(code, name)| text += &(comment(&format!("Type {code} is {name}")) + "\n"));
     text +=
         &(table("constant", &writer.heap.constants) + &table("tag_of", &writer.heap.tags()) + "\n");
-    globals.iter().for_each(|own| text += own);
-    writer.variables.iter().for_each(|own| text += &format!("hidden int {own};\n"));
+    globals.iter().for_each(|declaration| text += declaration);
+    writer.variables.iter().for_each(|variable| text += &format!("hidden int {variable};\n"));
     text += &writer.waits();
     text += &format!(
         "\nactive [CALLS * THREADS] proctype thread() {{\n  int stack[STACK];\n  short sp;\n{}}}\n",
         writer.body
     );
     text += if plan.request.wants_deadlock { WATCHER } else { "" };
-    text += claim.as_ref().map_or("", |own| &own.0);
+    text += claim.as_ref().map_or("", |claim| &claim.0);
     let atomic_points = plan
         .routines
         .keys()
-        .filter(|&&own| writer.visibility.is_atomic_point(own))
-        .map(|own| own.0)
+        .filter(|&&key| writer.visibility.is_atomic_point(key))
+        .map(|key| key.0)
         .collect();
-    let (Writer { points, holes, .. }, has_cycles) = (writer, claim.is_some_and(|own| own.1));
+    let (Writer { points, holes, .. }, has_cycles) = (writer, claim.is_some_and(|claim| claim.1));
     Ok(Translation { text, points, atomic_points, holes, bytes, has_cycles })
 }
 
@@ -135,7 +135,7 @@ impl Writer<'_> {
         }
         self.write_processes();
         let shared: Vec<_> =
-            plan.routines.keys().copied().filter(|&own| !self.is_inline(own)).collect();
+            plan.routines.keys().copied().filter(|&key| !self.is_inline(key)).collect();
         shared.iter().for_each(|&key| self.write_routine(key));
         self.body += "\n/* Where each procedure returns to. */\n";
         shared.iter().for_each(|&key| self.write_exit(key));
@@ -154,9 +154,9 @@ impl Writer<'_> {
 
     fn globals(&self) -> Vec<String> {
         let (plan, mut all) = (self.plan, indexmap::IndexSet::new());
-        let tested = plan.model.tests().flat_map(|own| &plan.model[own].code.commands);
+        let tested = plan.model.tests().flat_map(|test| &plan.model[test].code.commands);
         let declared = |id: GlobalId| {
-            let initial = plan.model[id].initial.map(|own| format!(" = {}", self.literal(own)));
+            let initial = plan.model[id].initial.map(|value| format!(" = {}", self.literal(value)));
             format!("int {}{};\n", self.global(id), initial.unwrap_or_default())
         };
         for command in plan.commands().map(|(key, at)| plan.command(key.0, at)).chain(tested) {
@@ -174,19 +174,20 @@ impl Writer<'_> {
         let (mut most, calls) = (vec![0; self.saves.len()], &self.visibility.calls);
         for group in &self.visibility.groups {
             let callees = || {
-                group
-                    .iter()
-                    .flat_map(|&own| calls.neighbors(NodeIndex::new(own)).map(NodeIndex::index))
+                group.iter().flat_map(|&routine| {
+                    calls.neighbors(NodeIndex::new(routine)).map(NodeIndex::index)
+                })
             };
-            let is_process = |own: usize| self.processes.iter().any(|&key| self.index(key) == own);
-            let laps = if callees().any(|own| group.contains(&own) && !is_process(own)) {
+            let is_process =
+                |routine: usize| self.processes.iter().any(|&key| self.index(key) == routine);
+            let laps = if callees().any(|callee| group.contains(&callee) && !is_process(callee)) {
                 self.plan.request.sizes.recursion
             } else {
                 1
             };
-            let own: usize = group.iter().map(|&own| self.saves[own]).sum();
-            let total = laps * own + callees().map(|own| most[own]).max().unwrap_or(0);
-            group.iter().for_each(|&own| most[own] = total);
+            let saved: usize = group.iter().map(|&routine| self.saves[routine]).sum();
+            let total = laps * saved + callees().map(|callee| most[callee]).max().unwrap_or(0);
+            group.iter().for_each(|&routine| most[routine] = total);
         }
         most.into_iter().max().unwrap_or(0).clamp(1, i16::MAX as usize / 2)
     }

@@ -39,8 +39,8 @@ pub(super) fn spelt(value: i32) -> String {
 fn forgone(command: &Command) -> Option<[i64; 2]> {
     let is_comparison =
         matches!(command.op, Op::Branch(..) | Op::Binary(Binary::CompareLow | Binary::CompareHigh));
-    let value = |own: Operand| if let Operand::Long(value) = own { value } else { 0 };
-    let is_wide = |own: &Operand| i32::try_from(value(*own)).is_err();
+    let value = |operand: Operand| if let Operand::Long(value) = operand { value } else { 0 };
+    let is_wide = |operand: &Operand| i32::try_from(value(*operand)).is_err();
     (is_comparison && command.operands.iter().any(is_wide))
         .then(|| [0, 1].map(|at| value(command.operands[at])))
 }
@@ -51,7 +51,7 @@ pub(super) fn refusal(
     command: &Command,
     mut values: impl Iterator<Item = Operand>,
 ) -> Option<&'static str> {
-    let is_float = |own: &Operand| matches!(code.kind(*own), Kind::Float | Kind::Double);
+    let is_float = |operand: &Operand| matches!(code.kind(*operand), Kind::Float | Kind::Double);
     match command.op {
         Op::Builtin(Builtin::Frame) => Some("a walk of the stack"),
         Op::Builtin(Builtin::Reachable) => Some("a weak reference"),
@@ -65,8 +65,8 @@ pub(super) fn refusal(
         Op::Builtin(Builtin::Bits) if code.kind(command.operands[0]).is_wide() => Some(FLOATS),
         _ if forgone(command).is_some() => None,
         _ => values
-            .find(|&own| number(own).is_none())
-            .map(|own| if is_float(&own) { FLOATS } else { LONG }),
+            .find(|&operand| number(operand).is_none())
+            .map(|operand| if is_float(&operand) { FLOATS } else { LONG }),
     }
 }
 
@@ -108,7 +108,7 @@ fn binary(op: Binary, is_long: bool, a: &str, b: &str) -> Expression {
             (format!("(({a} > {b}) - ({a} < {b}))"), String::new())
         }
     };
-    Expression { text, overflows: Some(overflows).filter(|own| is_long && !own.is_empty()) }
+    Expression { text, overflows: Some(overflows).filter(|test| is_long && !test.is_empty()) }
 }
 
 impl Writer<'_> {
@@ -124,7 +124,7 @@ impl Writer<'_> {
         let is_long = command
             .operands
             .first()
-            .is_some_and(|&own| self.plan.model[id].code.kind(own) == Kind::Long);
+            .is_some_and(|&first| self.plan.model[id].code.kind(first) == Kind::Long);
         let text = match (&command.op, forgone(command)) {
             (Op::Branch(test, _), Some([a, b])) => test.passes(a, b).to_string(),
             (_, Some([a, b])) => spelt(a.cmp(&b) as i32),

@@ -91,12 +91,12 @@ impl Writer<'_> {
             if self.wait_test(command, &[], ME).is_some() {
                 return true;
             }
-            seen.extend(model[id].code.successors(at).map(|own| (id, own.0)));
+            seen.extend(model[id].code.successors(at).map(|(next, _)| (id, next)));
             let is_followed = !self.plan.is_skipped(id, at) && !matches!(command.op, Op::Spawn(_));
             let callees = model
                 .callees(&command.op)
-                .filter(|&own| self.plan.routines.contains_key(&(own, true)));
-            seen.extend(callees.filter(|_| is_followed).map(|own| (own, 0)));
+                .filter(|&callee| self.plan.routines.contains_key(&(callee, true)));
+            seen.extend(callees.filter(|_| is_followed).map(|callee| (callee, 0)));
             next += 1;
         }
         false
@@ -116,7 +116,7 @@ impl Path {
 
     fn step(mut self, to: Option<Local>, value: String) -> Self {
         let frame = self.top();
-        to.into_iter().for_each(|own| frame.locals[own.index()].clone_from(&value));
+        to.into_iter().for_each(|local| frame.locals[local.index()].clone_from(&value));
         frame.at += 1;
         self
     }
@@ -143,7 +143,12 @@ impl Runner<'_, '_> {
             facts: [&path.facts[..], &[(test.clone(), truth)]].concat(),
             ..path.clone()
         };
-        match computed.or(path.facts.iter().find(|own| own.0 == test).map(|own| own.1)) {
+        match computed.or(path
+            .facts
+            .iter()
+            .find(|(tested, _)| *tested == test)
+            .map(|&(_, truth)| truth))
+        {
             Some(true) => yes(self, path),
             Some(false) => no(self, path),
             None => Outcome::Either(
@@ -161,7 +166,7 @@ impl Runner<'_, '_> {
             let Frame { id, at, .. } = top[0];
             let may_block = || {
                 writer.may_block(id, at)
-                    || callers.iter().any(|own| writer.may_block(own.id, own.at + 1))
+                    || callers.iter().any(|caller| writer.may_block(caller.id, caller.at + 1))
             };
             if !self.wants_result && !may_block() {
                 return Outcome::Passes;
@@ -173,10 +178,10 @@ impl Runner<'_, '_> {
                 return Outcome::Unknown;
             } else if !plan.is_skipped(id, at) {
                 let command = plan.command(id, at);
-                let operand = |own: &crate::program::bir::Operand| {
-                    own.local().map_or_else(
-                        || writer.literal(*own),
-                        |own| top[0].locals[own.index()].clone(),
+                let operand = |operand: &crate::program::bir::Operand| {
+                    operand.local().map_or_else(
+                        || writer.literal(*operand),
+                        |local| top[0].locals[local.index()].clone(),
                     )
                 };
                 let operands: Vec<_> = command.operands.iter().map(operand).collect();
@@ -199,7 +204,7 @@ impl Runner<'_, '_> {
                 path,
                 test,
                 |_, _| Outcome::Traps,
-                |own, path| own.checked(path, command, operands, rest),
+                |runner, path| runner.checked(path, command, operands, rest),
             );
         }
         let Some((test, blockers)) = self.writer.wait_test(command, operands, ME) else {
@@ -213,38 +218,41 @@ impl Runner<'_, '_> {
                 format!("({})", all.join(" | "))
             })
         };
-        self.fork(path, test, blocks, |own, path| {
-            own.execute(Path { blamed: Vec::new(), ..path }, command, operands)
+        self.fork(path, test, blocks, |runner, path| {
+            runner.execute(Path { blamed: Vec::new(), ..path }, command, operands)
         })
     }
 
     fn execute(&mut self, mut path: Path, command: &Command, operands: &[String]) -> Outcome {
         let (writer, plan, id) = (self.writer, self.writer.plan, path.top().id);
-        let go_on = |own: &mut Self, path: Path| own.run(path.step(None, String::new()));
+        let go_on = |runner: &mut Self, path: Path| runner.run(path.step(None, String::new()));
         let expression = writer.expression(id, command, operands, ME);
         match (&command.op, expression) {
-            (Op::Branch(_, target), Some(test)) => {
-                self.fork(path, test.text, |own, path| own.run(path.go_to(*target as usize)), go_on)
-            }
+            (Op::Branch(_, target), Some(test)) => self.fork(
+                path,
+                test.text,
+                |runner, path| runner.run(path.go_to(*target as usize)),
+                go_on,
+            ),
             (_, Some(value)) if value.text.len() > LONGEST_EXPRESSION => Outcome::Unknown,
             (_, Some(value)) => {
                 let overflows =
-                    value.overflows.map_or("false".to_owned(), |own| format!("({own})"));
+                    value.overflows.map_or("false".to_owned(), |test| format!("({test})"));
                 self.fork(
                     path,
                     overflows,
                     |_, _| Outcome::Unknown,
-                    |own, path| own.run(path.step(command.to, value.text)),
+                    |runner, path| runner.run(path.step(command.to, value.text)),
                 )
             }
             (Op::Goto(target), _) => self.run(path.go_to(*target as usize)),
             (Op::Switch(cases, default), _) => {
                 let cases: Vec<_> = cases
                     .iter()
-                    .map(|own| {
+                    .map(|&(value, target)| {
                         (
-                            format!("({} == {})", operands[0], super::expressions::spelt(own.0)),
-                            own.1,
+                            format!("({} == {})", operands[0], super::expressions::spelt(value)),
+                            target,
                         )
                     })
                     .collect();
@@ -258,13 +266,13 @@ impl Runner<'_, '_> {
             (Op::Call(_) | Op::Dispatch(_), _) => {
                 let test = |ty: Option<_>| {
                     ty.map_or("true".to_owned(), |ty| {
-                        writer.heap.is_among(&operands[0], |own| own == ty)
+                        writer.heap.is_among(&operands[0], |other| other == ty)
                     })
                 };
                 let cases: Vec<_> = plan
                     .cases((id, true), path.top().at)
                     .into_iter()
-                    .map(|own| (test(own.0), own.1.0.0))
+                    .map(|(ty, callee)| (test(ty), callee.0.0))
                     .collect();
                 let enter = |mut path: Path, callee| {
                     path.frames.push(writer.frame(ProcId(callee), operands.to_vec()));
@@ -308,11 +316,11 @@ impl Runner<'_, '_> {
     ) -> Outcome {
         match (cases, default) {
             ([], None) => Outcome::Unknown,
-            ([], Some(own)) | (&[(_, own)], None) => self.run(take(path, own)),
-            ([(test, own), rest @ ..], _) => self.fork(
+            ([], Some(target)) | (&[(_, target)], None) => self.run(take(path, target)),
+            ([(test, target), rest @ ..], _) => self.fork(
                 path,
                 test.clone(),
-                |runner, path| runner.run(take(path, *own)),
+                |runner, path| runner.run(take(path, *target)),
                 |runner, path| runner.among(path, rest, take, default),
             ),
         }

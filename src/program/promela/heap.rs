@@ -28,8 +28,8 @@ pub(super) struct Heap<'p> {
 impl<'p> Heap<'p> {
     pub fn new(plan: &'p Plan<'p>) -> Result<Self, &'static str> {
         let (model, mut types) = (plan.model, plan.types.clone());
-        types.sort_by_cached_key(|&own| {
-            model.lineage(own).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>()
+        types.sort_by_cached_key(|&ty| {
+            model.lineage(ty).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>()
         });
         if types.len() > MOST_TYPES {
             return Err("more than 4096 types of object");
@@ -49,13 +49,15 @@ impl<'p> Heap<'p> {
         let commands = plan
             .commands()
             .map(|(key, at)| plan.command(key.0, at))
-            .filter(|own| may_lock(&own.op));
+            .filter(|command| may_lock(&command.op));
         let named = commands
-            .flat_map(|own| own.operands.iter().copied())
-            .chain(model.globals.iter().filter_map(|own| own.initial));
+            .flat_map(|command| command.operands.iter().copied())
+            .chain(model.globals.iter().filter_map(|global| global.initial));
         let seats =
-            named.filter_map(|own| if let Operand::Constant(id) = own { Some(id) } else { None });
-        let seats = seats.filter(|own| plan.constants.contains(own)).collect();
+            named.filter_map(
+                |operand| if let Operand::Constant(id) = operand { Some(id) } else { None },
+            );
+        let seats = seats.filter(|id| plan.constants.contains(id)).collect();
         let (addresses, interned, constants) = Default::default();
         let mut heap = Self { plan, types, offsets, sizes, addresses, interned, seats, constants };
         heap.place_constants().ok_or("a constant with a large or a fractional number")?;
@@ -81,12 +83,16 @@ impl<'p> Heap<'p> {
                 Content::Elements(all) => {
                     words.push(all.len() as i32);
                     words.extend(
-                        all.iter().map(|&own| self.value(own)).collect::<Option<Vec<_>>>()?,
+                        all.iter()
+                            .map(|&element| self.value(element))
+                            .collect::<Option<Vec<_>>>()?,
                     );
                 }
                 Content::Fields(all) => {
                     words.resize(start + self.size(ty), 0);
-                    for &(field, value) in all.iter().filter(|own| plan.relevance.field(own.0)) {
+                    for &(field, value) in
+                        all.iter().filter(|&&(field, _)| plan.relevance.field(field))
+                    {
                         words[start + self.offsets[field.index()]] = self.value(value)?;
                     }
                 }
@@ -96,7 +102,7 @@ impl<'p> Heap<'p> {
             self.interned.insert(ty, FIXED + words.len() as i32 + 2 * 128);
             words.extend((-128..128).flat_map(|value| [self.code(ty) as i32, value]));
         }
-        let biased = words.into_iter().map(|own| own.checked_add(BIAS).filter(|&own| own >= 0));
+        let biased = words.into_iter().map(|word| word.checked_add(BIAS).filter(|&word| word >= 0));
         self.constants = biased.collect::<Option<_>>()?;
         Some(())
     }
@@ -126,7 +132,7 @@ impl<'p> Heap<'p> {
         self.plan
             .constants
             .iter()
-            .map(|&own| self.plan.model[own].ty)
+            .map(|&id| self.plan.model[id].ty)
             .chain(self.plan.interned.iter().copied())
             .any(is_it)
     }
@@ -138,7 +144,7 @@ impl<'p> Heap<'p> {
 
     pub fn field(&self, object: &str, field: FieldId) -> String {
         let model = self.plan.model;
-        match self.has_constants(|ty| model.lineage(ty).any(|own| own == model[field].owner)) {
+        match self.has_constants(|ty| model.lineage(ty).any(|base| base == model[field].owner)) {
             true => format!("WORD({object}, {})", self.offsets[field.index()]),
             false => self.slot(object, field),
         }
@@ -161,7 +167,7 @@ impl<'p> Heap<'p> {
     pub fn is(&self, object: &str, ty: TypeId) -> String {
         format!(
             "({object} != 0 && {})",
-            self.is_among(object, |own| self.plan.model.is_subtype(own, ty))
+            self.is_among(object, |candidate| self.plan.model.is_subtype(candidate, ty))
         )
     }
 
@@ -180,11 +186,11 @@ impl<'p> Heap<'p> {
 
     /// The tag of each type, by its number.
     pub fn tags(&self) -> Vec<i32> {
-        let tag = |&ty: &TypeId| self.plan.model[ty].tag.and_then(|own| self.addresses.get(&own));
-        self.types.iter().map(|own| tag(own).copied().unwrap_or(0)).collect()
+        let tag = |&ty: &TypeId| self.plan.model[ty].tag.and_then(|id| self.addresses.get(&id));
+        self.types.iter().map(|ty| tag(ty).copied().unwrap_or(0)).collect()
     }
 
     pub fn legend(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.types.iter().map(|&own| &*self.plan.model[own].name).enumerate()
+        self.types.iter().map(|&ty| &*self.plan.model[ty].name).enumerate()
     }
 }

@@ -21,12 +21,12 @@ pub(super) struct Standing {
 impl Writer<'_> {
     /// With where the routine returns to, if that can differ.
     pub(super) fn save(&mut self, live: &[Local]) -> Vec<String> {
-        let mut names: Vec<_> = live.iter().map(|&own| self.local(self.key, own)).collect();
+        let mut names: Vec<_> = live.iter().map(|&local| self.local(self.key, local)).collect();
         names.extend(self.back(self.key));
         let index = self.index(self.key);
         self.saves[index] = self.saves[index].max(names.len());
         if !names.is_empty() {
-            let each: Vec<_> = names.iter().map(|own| format!("SAVE({own})")).collect();
+            let each: Vec<_> = names.iter().map(|name| format!("SAVE({name})")).collect();
             self.say(format!("ROOM({}); {}", names.len(), each.join("; ")));
         }
         names
@@ -38,7 +38,7 @@ impl Writer<'_> {
                 names
                     .iter()
                     .rev()
-                    .map(|own| format!("RESTORE({own})"))
+                    .map(|name| format!("RESTORE({name})"))
                     .collect::<Vec<_>>()
                     .join("; "),
             );
@@ -49,14 +49,17 @@ impl Writer<'_> {
     pub(super) fn pause(&mut self, live: &[Local], standing: &Standing, word: &str) {
         let saved = self.save(live);
         self.most_arguments = self.most_arguments.max(standing.arguments.len());
-        let arguments = || standing.arguments.iter().enumerate().filter(|own| own.1 != "0");
-        let slots = standing.number.map(|own| ("stand[SELF]".to_owned(), own.to_string()));
+        let arguments = || standing.arguments.iter().enumerate().filter(|&(_, value)| value != "0");
+        let slots = standing.number.map(|number| ("stand[SELF]".to_owned(), number.to_string()));
         let slots: Vec<_> = slots
             .into_iter()
-            .chain(arguments().map(|(at, own)| (format!("ARG(SELF, {at})"), own.clone())))
+            .chain(arguments().map(|(at, argument)| (format!("ARG(SELF, {at})"), argument.clone())))
             .collect();
         let set = |value: &dyn Fn(&String) -> String| {
-            slots.iter().map(|own| format!("{} = {}; ", own.0, value(&own.1))).collect::<String>()
+            slots
+                .iter()
+                .map(|(slot, content)| format!("{} = {}; ", slot, value(&content)))
+                .collect::<String>()
         };
         self.say(format!("{}{word}", set(&String::clone)));
         // Whom an atomic call waits for can change with any step.
@@ -70,7 +73,7 @@ impl Writer<'_> {
         let guard = standing
             .number
             .filter(|_| standing.is_waiting)
-            .map(|own| format!(" && !WAITS_{own}(SELF)"));
+            .map(|number| format!(" && !WAITS_{number}(SELF)"));
         self.body += &format!(
             "    skip; passed = 0\n  }};\n  atomic {{\n    MAY_MOVE{};\n",
             guard.unwrap_or_default()
@@ -83,12 +86,12 @@ impl Writer<'_> {
 
     fn waiting(&mut self, test: String, blockers: String, arguments: Vec<String>) -> Standing {
         let is_used = |at: usize| {
-            [&test, &blockers].iter().any(|own| own.contains(&format!("ARG({ME}, {at})")))
+            [&test, &blockers].iter().any(|text| text.contains(&format!("ARG({ME}, {at})")))
         };
         let kept = arguments
             .into_iter()
             .enumerate()
-            .map(|(at, own)| if is_used(at) { own } else { "0".to_owned() });
+            .map(|(at, argument)| if is_used(at) { argument } else { "0".to_owned() });
         let arguments = kept.collect();
         let entry = self.stands.entry(format!("{test} {blockers}"));
         let number = Some(entry.index() + 1);
@@ -99,14 +102,14 @@ impl Writer<'_> {
     /// Before the body of an atomic procedure.
     pub(super) fn pause_for_atomic_call(&mut self) {
         let (id, outcome) = (self.key.0, self.outcome(self.key.0, false));
-        let blocks = |own: &Outcome| Some(matches!(own, Outcome::Blocks(_)).to_string());
-        let blockers = |own: &Outcome| {
-            Some(if let Outcome::Blocks(all) = own { all.clone() } else { "0".to_owned() })
+        let blocks = |outcome: &Outcome| Some(matches!(outcome, Outcome::Blocks(_)).to_string());
+        let blockers = |outcome: &Outcome| {
+            Some(if let Outcome::Blocks(all) = outcome { all.clone() } else { "0".to_owned() })
         };
         let standing = match outcome
             .spelt(&blocks)
             .zip(outcome.spelt(&blockers))
-            .filter(|own| own.0 != "false")
+            .filter(|(test, _)| test != "false")
         {
             Some((test, blockers)) => {
                 let parameters = 0..self.plan.model[id].code.parameters;
@@ -128,15 +131,16 @@ impl Writer<'_> {
         let standing =
             match self.wait_test(command, &[format!("ARG({ME}, 0)")], ME).filter(|_| !is_plain) {
                 Some((test, blockers)) => {
-                    let first = command.operands.first().map(|&own| self.operand(own));
+                    let first = command.operands.first().map(|&operand| self.operand(operand));
                     self.waiting(test, blockers, first.into_iter().collect())
                 }
                 None if matches!(command.op, Op::Mark(..)) => {
                     let marks = self.plan.model[id].code.commands[at..]
                         .iter()
-                        .take_while(|own| matches!(own.op, Op::Mark(..)));
-                    let operands: Vec<_> = marks.flat_map(|own| own.operands.clone()).collect();
-                    let arguments = operands.into_iter().map(|own| self.operand(own)).collect();
+                        .take_while(|mark| matches!(mark.op, Op::Mark(..)));
+                    let operands: Vec<_> = marks.flat_map(|mark| mark.operands.clone()).collect();
+                    let arguments =
+                        operands.into_iter().map(|operand| self.operand(operand)).collect();
                     let (number, _) = self.stands.insert_full(self.label(at), Stand::Marks(id, at));
                     Standing { number: Some(number + 1), is_waiting: false, arguments }
                 }

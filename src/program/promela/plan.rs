@@ -49,8 +49,8 @@ impl<'m> Plan<'m> {
             interned,
         };
         plan.add_routine((model.start, false));
-        let tested = model.tests().flat_map(|own| &model[own].code.commands);
-        tested.for_each(|own| plan.add_data(own));
+        let tested = model.tests().flat_map(|test| &model[test].code.commands);
+        tested.for_each(|command| plan.add_data(command));
         // A new type gives old calls new cases.
         let size = |plan: &Self| plan.routines.len() + plan.types.len() + plan.constants.len();
         let mut before = 0;
@@ -69,8 +69,10 @@ impl<'m> Plan<'m> {
 
     /// Those that are written as they are.
     pub fn commands(&self) -> impl Iterator<Item = (Key, usize)> {
-        let all = self.routines.iter().flat_map(|(&key, own)| {
-            (0..own.is_reached.len()).filter(|&at| own.is_reached[at]).map(move |at| (key, at))
+        let all = self.routines.iter().flat_map(|(&key, routine)| {
+            (0..routine.is_reached.len())
+                .filter(|&at| routine.is_reached[at])
+                .map(move |at| (key, at))
         });
         all.filter(|&((id, _), at)| !self.is_skipped(id, at) && self.refusal(id, at).is_none())
     }
@@ -86,13 +88,13 @@ impl<'m> Plan<'m> {
     }
 
     pub fn matters(&self, id: ProcId, local: Option<Local>) -> bool {
-        local.is_some_and(|own| self.relevance.local(id, own))
+        local.is_some_and(|local| self.relevance.local(id, local))
     }
 
     pub fn is_skipped(&self, id: ProcId, at: usize) -> bool {
         let command = self.command(id, at);
         match &command.op {
-            Op::Fail(name) => !self.request.failures.iter().any(|own| **own == **name),
+            Op::Fail(name) => !self.request.failures.iter().any(|failure| **failure == **name),
             Op::Builtin(Builtin::Print | Builtin::Expired | Builtin::Fence | Builtin::Glimpse)
             | Op::Builtin(Builtin::Here)
             | Op::Gap(Gap::Assumption | Gap::Warning, _) => true,
@@ -111,8 +113,8 @@ impl<'m> Plan<'m> {
     pub fn operands(&self, id: ProcId, at: usize) -> impl Iterator<Item = Operand> {
         let command = self.command(id, at);
         let needed = (0..command.operands.len())
-            .filter(move |&own| self.relevance.operand(self.model, id, command, own));
-        needed.map(|own| command.operands[own])
+            .filter(move |&position| self.relevance.operand(self.model, id, command, position));
+        needed.map(|position| command.operands[position])
     }
 
     /// What Promela lacks for a command.
@@ -155,7 +157,7 @@ impl<'m> Plan<'m> {
             Op::Once(callee) => vec![(None, (callee, is_closed))],
             Op::Dispatch(method) => {
                 let cases =
-                    self.model[method].cases.iter().filter(|own| self.types.contains(&own.0));
+                    self.model[method].cases.iter().filter(|(ty, _)| self.types.contains(ty));
                 cases.map(|&(ty, callee)| (Some(ty), (callee, is_closed))).collect()
             }
             _ => Vec::new(),
@@ -164,11 +166,11 @@ impl<'m> Plan<'m> {
 
     /// With those for its traps.
     pub fn callees(&self, key: Key, at: usize) -> IndexSet<Key> {
-        let traps = self.traps(key.0, at).into_iter().filter_map(|own| self.model.trap(own));
+        let traps = self.traps(key.0, at).into_iter().filter_map(|trap| self.model.trap(trap));
         self.cases(key, at)
             .into_iter()
-            .map(|own| own.1)
-            .chain(traps.map(|own| (own, self.is_closed(key))))
+            .map(|(_, callee)| callee)
+            .chain(traps.map(|handler| (handler, self.is_closed(key))))
             .collect()
     }
 
@@ -180,21 +182,20 @@ impl<'m> Plan<'m> {
         let (mut is_reached, mut pending) = (vec![false; code.commands.len()], vec![0]);
         while let Some(at) = pending.pop() {
             if !std::mem::replace(&mut is_reached[at], true) && self.refusal(id, at).is_none() {
-                pending.extend(code.successors(at).map(|own| own.0));
+                pending.extend(code.successors(at).map(|(next, _)| next));
             }
         }
-        let live =
-            Liveness::new(code, |own, local| self.relevance.read(self.model, id, own, local));
+        let live = Liveness::new(code, |at, local| self.relevance.read(self.model, id, at, local));
         self.routines.insert(key, Routine { is_reached, live });
     }
 
     fn add_needs(&mut self, key: Key, at: usize) {
         let command = self.command(key.0, at);
-        self.callees(key, at).into_iter().for_each(|own| self.add_routine(own));
+        self.callees(key, at).into_iter().for_each(|callee| self.add_routine(callee));
         self.operands(key.0, at)
             .collect::<Vec<_>>()
             .into_iter()
-            .for_each(|own| self.add_constant(own));
+            .for_each(|operand| self.add_constant(operand));
         match command.op {
             Op::New(ty) => _ = self.types.insert(ty),
             Op::Intern(ty) => _ = (self.types.insert(ty), self.interned.insert(ty)),
@@ -204,9 +205,8 @@ impl<'m> Plan<'m> {
                 self.add_routine((root, false));
             }
             Op::Builtin(Builtin::Tag) => {
-                let tags: Vec<_> =
-                    self.types.iter().filter_map(|&own| self.model[own].tag).collect();
-                tags.into_iter().for_each(|own| self.add_constant(Operand::Constant(own)));
+                let tags: Vec<_> = self.types.iter().filter_map(|&ty| self.model[ty].tag).collect();
+                tags.into_iter().for_each(|tag| self.add_constant(Operand::Constant(tag)));
             }
             _ => {}
         }
@@ -215,7 +215,12 @@ impl<'m> Plan<'m> {
     fn add_data(&mut self, command: &Command) {
         let initial =
             if let Op::Read(global) = command.op { self.model[global].initial } else { None };
-        command.operands.iter().copied().chain(initial).for_each(|own| self.add_constant(own));
+        command
+            .operands
+            .iter()
+            .copied()
+            .chain(initial)
+            .for_each(|operand| self.add_constant(operand));
     }
 
     fn add_constant(&mut self, operand: Operand) {
@@ -229,7 +234,9 @@ impl<'m> Plan<'m> {
                     Content::Elements(all) => pending.extend(all),
                     Content::Fields(all) => {
                         pending.extend(
-                            all.iter().filter(|own| self.relevance.field(own.0)).map(|own| own.1),
+                            all.iter()
+                                .filter(|&&(field, _)| self.relevance.field(field))
+                                .map(|&(_, value)| value),
                         );
                     }
                 }

@@ -38,7 +38,9 @@ impl<'p> Visibility<'p> {
         plan.routines.iter().for_each(|_| _ = calls.add_node(()));
         for (key, at) in plan.commands() {
             calls.extend_with_edges(
-                plan.callees(key, at).into_iter().map(|own| (index(key) as u32, index(own) as u32)),
+                plan.callees(key, at)
+                    .into_iter()
+                    .map(|callee| (index(key) as u32, index(callee) as u32)),
             );
         }
         let groups = petgraph::algo::kosaraju_scc(&calls).into_iter();
@@ -56,11 +58,11 @@ impl<'p> Visibility<'p> {
             calls,
         };
         let (prefix, is_write) =
-            (SingleThreadedPrefix::new(plan.model), |own: &(Data, bool)| own.1);
-        let writes = plan.commands().filter(|own| !prefix.is_alone(own.0.0, own.1));
+            (SingleThreadedPrefix::new(plan.model), |&(_, is_write): &(Data, bool)| is_write);
+        let writes = plan.commands().filter(|&(key, at)| !prefix.is_alone(key.0, at));
         all.changing = writes
             .filter_map(|(key, at)| all.access(key.0, at).filter(is_write))
-            .map(|own| own.0)
+            .map(|(data, _)| data)
             .collect();
         for (key, at) in plan.commands() {
             let is_thrown = plan.command(key.0, at).op == Builtin::Throw.into();
@@ -69,8 +71,10 @@ impl<'p> Visibility<'p> {
         }
         (all.acts, all.throws) = (all.with_callers(&all.acts), all.with_callers(&all.throws));
         for (at, (&key, routine)) in plan.routines.iter().enumerate() {
-            let mut reached = (0..routine.is_reached.len()).filter(|&own| routine.is_reached[own]);
-            let pauses = all.is_atomic_point(key) || reached.any(|own| all.is_point(key, own));
+            let mut reached =
+                (0..routine.is_reached.len()).filter(|&command| routine.is_reached[command]);
+            let pauses =
+                all.is_atomic_point(key) || reached.any(|command| all.is_point(key, command));
             all.pauses.set(at, pauses);
         }
         all.pauses = all.with_callers(&all.pauses);
@@ -81,8 +85,10 @@ impl<'p> Visibility<'p> {
         let mut all = routines.clone();
         for group in &self.groups {
             let mut callees =
-                group.iter().flat_map(|&own| self.calls.neighbors(NodeIndex::new(own)));
-            if group.iter().any(|&own| all[own]) || callees.any(|own| all[own.index()]) {
+                group.iter().flat_map(|&routine| self.calls.neighbors(NodeIndex::new(routine)));
+            if group.iter().any(|&routine| all[routine])
+                || callees.any(|callee| all[callee.index()])
+            {
                 all.extend(group.iter().copied());
             }
         }
@@ -128,7 +134,7 @@ impl<'p> Visibility<'p> {
     /// Whether control can come back to a command, so that a thread might never leave it behind.
     pub fn is_loop_head(&self, id: ProcId, at: usize) -> bool {
         let code = &self.plan.model[id].code;
-        (at..code.commands.len()).any(|from| code.successors(from).any(|own| own.0 == at))
+        (at..code.commands.len()).any(|from| code.successors(from).any(|(next, _)| next == at))
     }
 
     pub fn is_point(&self, key: Key, at: usize) -> bool {

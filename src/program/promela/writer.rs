@@ -50,11 +50,11 @@ pub(super) enum Stand {
 
 /// Only letters, digits and underscores, so that a name stays a name.
 fn identifier(name: &str) -> String {
-    let letters = name.chars().map(|own| if own.is_ascii_alphanumeric() { own } else { '_' });
+    let letters = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
     let kept: String = letters.take(40).collect();
-    let words: Vec<_> = kept.split('_').filter(|own| !own.is_empty()).collect();
+    let words: Vec<_> = kept.split('_').filter(|word| !word.is_empty()).collect();
     let joined = words.join("_");
-    if joined.starts_with(|own: char| own.is_ascii_alphabetic()) {
+    if joined.starts_with(|c: char| c.is_ascii_alphabetic()) {
         joined
     } else {
         format!("v{joined}")
@@ -63,13 +63,13 @@ fn identifier(name: &str) -> String {
 
 /// Without its package.
 fn member(name: &str) -> String {
-    identifier(name.rmatch_indices('.').nth(1).map_or(name, |own| &name[own.0 + 1..]))
+    identifier(name.rmatch_indices('.').nth(1).map_or(name, |(dot, _)| &name[dot + 1..]))
 }
 
 /// Nothing in a text may end the comment, or the line.
 pub(super) fn comment(text: &str) -> String {
-    let safe = |own: char| {
-        if (own.is_ascii_graphic() || own == ' ') && !"*\\?".contains(own) { own } else { '_' }
+    let safe = |c: char| {
+        if (c.is_ascii_graphic() || c == ' ') && !"*\\?".contains(c) { c } else { '_' }
     };
     format!("/* {} */", text.chars().map(safe).take(200).collect::<String>())
 }

@@ -18,7 +18,7 @@ pub(crate) use objects::{AbstractionError, summarise};
 pub(crate) use slice::{Criterion, Slice, slice};
 use specialise::Note;
 pub(crate) use specialise::{
-    Binding, BindingFlow, Conflict, Family, Library, Plan, Precision, value_of,
+    Binding, BindingFlow, Conflict, Family, Library, Plan, Precision, Product, value_of,
 };
 pub(crate) use tidy::original_name;
 

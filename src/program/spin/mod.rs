@@ -25,7 +25,7 @@ const MOST_RECURSION: usize = 256;
 /// What a few random runs need, and a little more.
 fn sizes(model: &Model, options: &Options) -> Sizes {
     let (threads, words) = checker::sample(model, options);
-    let words = words.map(|own| (own + 8).min(MOST_WORDS / 8));
+    let words = words.map(|needed| (needed + 8).min(MOST_WORDS / 8));
     Sizes { threads: threads.min(promela::MOST_THREADS), words, recursion: 1 }
 }
 
@@ -43,8 +43,8 @@ fn translate(
     if model.has_weak_orders() {
         return Err("an access that orders less than a volatile one");
     }
-    let declared = properties.iter().filter(|own| matches!(own, Property::Declared(_)));
-    let failures = declared.map(|own| own.name(model).to_owned()).collect();
+    let declared = properties.iter().filter(|property| matches!(property, Property::Declared(_)));
+    let failures = declared.map(|property| property.name(model).to_owned()).collect();
     promela::translate(
         model,
         &Request { failures, wants_deadlock: properties.contains(&Property::Deadlock), sizes },
@@ -53,7 +53,7 @@ fn translate(
 
 /// The text that a search for these properties begins with.
 pub(crate) fn promela(model: &Model, options: &Options) -> Result<String, &'static str> {
-    translate(model, &options.properties, sizes(model, options)).map(|own| own.text)
+    translate(model, &options.properties, sizes(model, options)).map(|translation| translation.text)
 }
 
 struct Search<'a> {
@@ -75,7 +75,8 @@ pub(crate) fn check(
     control: Control,
 ) -> Result<Report, Diagnostic> {
     let (pan, sizes) = (Pan::new(modes, options, control)?, sizes(model, options));
-    let outcomes = options.properties.iter().map(|&own| (own, Outcome::Unknown)).collect();
+    let outcomes =
+        options.properties.iter().map(|&property| (property, Outcome::Unknown)).collect();
     let report = Report { outcomes, ..Report::default() };
     let mut search = Search { model, options, control, pan, sizes, report, switches: Vec::new() };
     loop {
@@ -97,10 +98,10 @@ impl Search<'_> {
     /// The properties that are still sought.
     fn open(&self) -> Vec<Property> {
         let all = self.report.outcomes.iter();
-        let is_done =
-            !self.options.wants_all && all.clone().any(|own| matches!(own.1, Outcome::Violated(_)));
-        all.filter(|own| !is_done && !matches!(own.1, Outcome::Violated(_)))
-            .map(|own| own.0)
+        let is_done = !self.options.wants_all
+            && all.clone().any(|(_, outcome)| matches!(outcome, Outcome::Violated(_)));
+        all.filter(|(_, outcome)| !is_done && !matches!(outcome, Outcome::Violated(_)))
+            .map(|&(property, _)| property)
             .collect()
     }
 
@@ -115,7 +116,11 @@ impl Search<'_> {
         let printed = match self.pan.search(&translation, self.sizes.threads, &self.switches)? {
             Ending::Trail(printed) => printed,
             Ending::Complete => {
-                let proved = self.report.outcomes.iter_mut().filter(|own| open.contains(&own.0));
+                let proved = self
+                    .report
+                    .outcomes
+                    .iter_mut()
+                    .filter(|(property, _)| open.contains(&property));
                 proved
                     .filter(|_| self.report.reasons.is_empty())
                     .for_each(|own| own.1 = Outcome::Holds);
@@ -129,14 +134,17 @@ impl Search<'_> {
                 let reason = self.reason(&trail, &translation, thread, hole);
                 return Ok(self.go_past("LENIENT", reason));
             }
-            Some(Fault::Fails(at)) => {
-                open.iter().copied().filter(|own| matches!(own, Property::Declared(_))).nth(at)
-            }
+            Some(Fault::Fails(at)) => open
+                .iter()
+                .copied()
+                .filter(|property| matches!(property, Property::Declared(_)))
+                .nth(at),
             Some(Fault::Cycle | Fault::Stuck) => Some(Property::Deadlock),
-            None => open.iter().copied().find(|own| matches!(own, Property::Temporal(_))),
+            None => open.iter().copied().find(|property| matches!(property, Property::Temporal(_))),
         };
         let guide = self.guide(&translation);
-        let found = property.and_then(|own| guide.confirm(own, &trail.stem, &trail.cycle));
+        let found =
+            property.and_then(|property| guide.confirm(property, &trail.stem, &trail.cycle));
         let Some(entry) =
             self.report.outcomes.iter_mut().find(|own| Some(own.0) == property && found.is_some())
         else {
@@ -147,7 +155,7 @@ impl Search<'_> {
             let what = "whether an interrupt can break a cycle of waits";
             return Ok(self.go_past("NO_CYCLES", Obstacle::Inexpressible(what).into()));
         };
-        entry.1 = found.map_or(Outcome::Unknown, |own| Outcome::Violated(Box::new(own)));
+        entry.1 = found.map_or(Outcome::Unknown, |found| Outcome::Violated(Box::new(found)));
         Ok(true)
     }
 
@@ -174,9 +182,9 @@ impl Search<'_> {
             Cause::Gap(gap, text) => (Obstacle::Gap(gap), text),
             Cause::Inexpressible(what) => (Obstacle::Inexpressible(what), String::new()),
         };
-        let placed = hole
-            .command
-            .and_then(|own| self.guide(translation).reason(&trail.stem, thread, own, obstacle));
+        let placed = hole.command.and_then(|command| {
+            self.guide(translation).reason(&trail.stem, thread, command, obstacle)
+        });
         UnknownReason { text, ..placed.unwrap_or(obstacle.into()) }
     }
 

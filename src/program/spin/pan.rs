@@ -69,7 +69,8 @@ impl<'a> Pan<'a> {
         threads: usize,
         switches: &[&str],
     ) -> Result<Ending, Halt> {
-        let definitions: String = switches.iter().map(|own| format!("#define {own}\n")).collect();
+        let definitions: String =
+            switches.iter().map(|switch| format!("#define {switch}\n")).collect();
         self.tools.write(MODEL, &(definitions + &translation.text))?;
         self.tools.write(PLAIN.0, PLAIN.1)?;
         self.tools.build("spin", &words(["-a", MODEL]))?;
@@ -149,7 +150,7 @@ impl<'a> Pan<'a> {
 
     /// Nothing, if the search is to be run again. Only a report that says so is taken for complete.
     fn judge(&mut self, output: &str, is_success: bool) -> Result<Option<Ending>, Halt> {
-        let says = |phrases: &[&str]| phrases.iter().any(|own| output.contains(own));
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| output.contains(phrase));
         if says(&["depth limit reached", "max search depth too small"]) {
             let most = (self.options.limits.megabytes << 19) / STEP_BYTES;
             if self.depth >= most.min(i32::MAX as usize) {

@@ -85,9 +85,9 @@ impl<'a> Tools<'a> {
 }
 
 pub(super) fn failure(program: &str, output: &str) -> Diagnostic {
-    let lines = || output.lines().filter(|own| !own.trim().is_empty());
+    let lines = || output.lines().filter(|line| !line.trim().is_empty());
     let line = lines()
-        .find(|own| own.to_lowercase().contains("error"))
+        .find(|line| line.to_lowercase().contains("error"))
         .or(lines().next())
         .unwrap_or("no message");
     Diagnostic::new(Code::NoSpin, format!("`{program}` fails: {}", line.chars().take(300).collect::<String>()))

@@ -33,9 +33,9 @@ impl Trail {
         for line in printed.lines().map(str::trim) {
             is_in_cycle |= line.contains("START OF CYCLE");
             let mut words = line.split(' ');
-            let (word, thread) = (words.next(), words.next().and_then(|own| own.parse().ok()));
+            let (word, thread) = (words.next(), words.next().and_then(|word| word.parse().ok()));
             let (Some(word), Some(thread), None) = (word, thread, trail.fault) else { continue };
-            let value: i64 = words.next().and_then(|own| own.parse().ok()).unwrap_or(0);
+            let value: i64 = words.next().and_then(|word| word.parse().ok()).unwrap_or(0);
             let number = value as usize;
             let (cue, fault) = match word {
                 "@turn" => (Some(Cue::Points(number)), None),
@@ -51,7 +51,7 @@ impl Trail {
             };
             trail.fault = fault;
             if is_in_cycle { &mut trail.cycle } else { &mut trail.stem }
-                .extend(cue.map(|own| (thread, own)));
+                .extend(cue.map(|cue| (thread, cue)));
         }
         trail
     }

@@ -11,6 +11,7 @@ mod numbers;
 mod operations;
 mod precision;
 mod predicates;
+mod product;
 mod tables;
 mod typing;
 
@@ -32,6 +33,7 @@ pub(super) use numbers::operator;
 pub(crate) use numbers::value_of;
 pub(crate) use precision::{Precision, Refinement, Split};
 use predicates::Predicates;
+pub(crate) use product::Product;
 use tables::Tables;
 use typing::Typing;
 pub(super) use typing::{holdings, place};
@@ -42,8 +44,7 @@ pub(crate) struct Family(pub usize);
 
 /// The compiler, as the specialiser sees it.
 pub(crate) trait Library {
-    /// An instance or a product of the standard library's, such as `Intervals(0, 5) * Modulo(2)`.
-    fn standard(&mut self, text: &str) -> Family;
+    fn standard(&mut self, product: &Product) -> Family;
     /// None, unless it is proved for that type.
     fn domain(&mut self, family: Family, ty: Type) -> Option<Arc<Domain>>;
     /// A table that is compiled into basl.

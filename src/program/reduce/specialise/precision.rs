@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use super::Plan;
 use super::graph::Node;
 use super::numbers::value_of;
 use super::typing::wide_choices;
+use super::{Plan, Product};
 use crate::logic::concrete::{Format, Value};
 use crate::program::bir::{Binary, Builtin, Kind, Local, Op, Target, Test};
 use crate::program::flow::{Interval, Site};
@@ -79,17 +79,12 @@ impl Group {
         cut.is_some_and(|cut| fits(self.cuts.len() + 1, self.modulus) && self.cuts.insert(cut))
     }
 
-    fn spelling(&self) -> String {
-        let spell = |&cut: &i128| match self.kind {
-            Kind::Float => format!("{:?}", self.format().with_rank(cut as i64).get() as f32),
-            Kind::Double => format!("{:?}", self.format().with_rank(cut as i64).get()),
-            _ => cut.to_string(),
+    fn abstraction(&self) -> Product {
+        let value = |&cut: &i128| match self.kind.is_integer() {
+            true => Value::Integer(cut.into()),
+            false => Value::Float(self.format().with_rank(cut as i64)),
         };
-        let cuts = self.cuts.iter().map(spell).collect::<Vec<_>>().join(", ");
-        let intervals = (!cuts.is_empty()).then(|| format!("Intervals({cuts})"));
-        let residues = (self.modulus > 1).then(|| format!("Modulo({})", self.modulus));
-        let factors: Vec<_> = intervals.into_iter().chain(residues).collect();
-        if factors.is_empty() { "Point".to_owned() } else { factors.join(" * ") }
+        Product::partition(self.cuts.iter().map(value).collect(), self.modulus)
     }
 }
 
@@ -256,18 +251,18 @@ impl Plan<'_> {
     }
 
     /// Takes a precision in the place of any earlier one, and gives the variables with their abstractions.
-    pub fn adopt(&mut self, precision: &Precision) -> Vec<(Target, String)> {
-        let spellings: Vec<_> = precision.groups.iter().map(Group::spelling).collect();
+    pub fn adopt(&mut self, precision: &Precision) -> Vec<(Target, Product)> {
+        let abstractions: Vec<_> = precision.groups.iter().map(Group::abstraction).collect();
         for (at, group) in precision.groups.iter().enumerate() {
-            let family = self.tables.library.standard(&spellings[at]);
+            let family = self.tables.library.standard(&abstractions[at]);
             let sort = self.tables.sort(family, group.kind);
             for &node in &group.nodes {
                 self.typing.sorts[node] = Some(sort);
                 self.typing.groups.insert(node, at);
             }
         }
-        let spelt =
-            |(node, target)| Some((target, spellings[*self.typing.groups.get(&node)?].clone()));
-        self.named().into_iter().filter_map(spelt).collect()
+        let bind =
+            |(node, target)| Some((target, abstractions[*self.typing.groups.get(&node)?].clone()));
+        self.named().into_iter().filter_map(bind).collect()
     }
 }

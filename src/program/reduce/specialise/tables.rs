@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::numbers::{operator, operator_of, value_of};
-use super::{Family, Library, cover};
+use super::{Family, Library, Product, cover};
 use crate::abstraction::{Cell, Domain, Operation, Token, TokenSet};
 use crate::logic::concrete::{Nodes, Value};
 use crate::program::bir::{Kind, Op, Operand};
@@ -96,7 +96,7 @@ impl<'a> Tables<'a> {
     /// A family that does not suit the kind gives way to `Signs`.
     pub fn sort(&mut self, family: Family, kind: Kind) -> SortId {
         self.exactly(family, kind).unwrap_or_else(|| {
-            let signs = self.library.standard("Signs");
+            let signs = self.library.standard(&Product::named("Signs"));
             self.exactly(signs, kind).expect("`Signs` suits every number")
         })
     }

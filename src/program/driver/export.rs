@@ -1,0 +1,157 @@
+//! Writes a model without checking it: as BIR, as Promela, or as its source with the slice marked.
+
+use super::plan::{self, Search};
+use super::search::Failure;
+use super::slicing::{FULL_DEPTH, LAST_BOUNDED_DEPTH, Slices, is_valid};
+use super::{ContextCounts, Job, Origin, Session, Subject};
+use super::{cegar, diagnose, linking, page, reasons, typestates};
+use crate::base::diagnostic::{Code, Diagnostic, list, printable, quoted};
+use crate::program::bir::Model;
+use crate::program::checker::{Obstacle, Property, Statistics};
+use crate::program::flow::Flow;
+use crate::program::reduce::{AbstractionError, Plan, Reduced};
+use crate::program::spin;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    Ir,
+    Bir,
+    Promela,
+    Slice,
+    ContextCounts,
+}
+
+pub(crate) enum Exported {
+    Text(String),
+    ContextCounts(ContextCounts),
+}
+
+/// The model to write. If it is a typestate's, the job then wants that model's properties.
+pub(super) fn choose_model(
+    mut subject: Subject,
+    mut origin: Option<Origin>,
+    job: &mut Job,
+    form: Form,
+    session: &mut Session,
+) -> Option<Subject> {
+    if let Some(origin) = origin.as_mut().filter(|_| form != Form::Slice) {
+        subject = linking::link_reachable(subject, origin, &job.options, session)?;
+    }
+    session.compiler.report(plan::check_names(&subject.model, origin.as_ref(), &job.wanted))?;
+    // Only BIR can do without a property. For the other forms, an unnamed typestate is meant if the
+    // user has written nothing else.
+    let may_mean_typestate =
+        !job.wanted.is_empty() || form != Form::Bir && subject.model.temporals.is_empty();
+    let Some(mut origin) = origin.filter(|_| may_mean_typestate) else { return Some(subject) };
+    match &typestates::wanted(&origin.specification, &job.wanted)[..] {
+        [] => Some(subject),
+        [only] if job.wanted.len() <= 1 => {
+            let subject = typestates::model(&mut origin, only, job.policy, session)?;
+            job.wanted.clone_from(&subject.model.only);
+            Some(subject)
+        }
+        several => {
+            let names = list(several.iter().map(|typestate| quoted(&typestate.name.text)), "or");
+            let error = Diagnostic::new(Code::Usage, "a typestate has a model of its own");
+            session.compiler.report(Err(error.help(format!("give `--check` only {names}"))))
+        }
+    }
+}
+
+/// The whole model, unless the properties that are named are those of one search.
+pub(super) fn bir(mut subject: Subject, job: &Job, session: &mut Session) -> Option<String> {
+    let (wanted, reductions) = (&job.wanted, job.reductions.on(&subject));
+    if wanted.is_empty() {
+        return Some(subject.model.to_string());
+    }
+    let properties = plan::properties(&subject.model, wanted);
+    if let [search] = &plan::searches(&subject.model, &properties, false, &job.options)[..]
+        && (reductions.slices || reductions.abstracts)
+    {
+        let mut model = reduced(&subject, search, job, session)?.model;
+        model.only =
+            properties.iter().map(|property| property.name(&subject.model).to_owned()).collect();
+        return Some(model.to_string());
+    }
+    subject.model.temporals.retain(|temporal| wanted.contains(&temporal.name));
+    subject.model.only.retain(|name| wanted.contains(name));
+    Some(subject.model.to_string())
+}
+
+pub(super) fn promela(subject: Subject, job: &Job, session: &mut Session) -> Option<String> {
+    let search = session.compiler.report(only_search(&subject.model, job))?;
+    let reduced = reduced(&subject, &search, job, session)?;
+    let text = spin::promela(&reduced.model.unfolded(), &search.options).map_err(|what| {
+        let (reason, limits) = (Obstacle::Inexpressible(what).into(), &search.options.limits);
+        reasons::diagnose(&reason, limits, &Statistics::default(), &mut session.compiler.sources)
+    });
+    session.compiler.report(text)
+}
+
+/// The user's sources, with `-` before each line whose code is all sliced away.
+pub(super) fn slice(subject: Subject, job: &Job, session: &mut Session) -> Option<String> {
+    let search = session.compiler.report(only_search(&subject.model, job))?;
+    let depth = job.reductions.slices.then_some(LAST_BOUNDED_DEPTH);
+    let kept = Slices::new(&search, None, depth, session.compiler.deadline).reduced().kept();
+    let mut out = String::new();
+    for (file, lines) in page::lines(&subject.model, &search.model, Some(&kept)) {
+        out += &format!("// {}\n", printable(&file));
+        let numbered: Vec<_> = match page::source_text(&file, &mut session.compiler.sources) {
+            Some(text) => (1..).zip(text.lines()).collect(),
+            None => {
+                lines.keys().filter(|&&number| number > 0).map(|&number| (number, "")).collect()
+            }
+        };
+        for (number, text) in numbered {
+            let mark = if lines.get(&number) == Some(&false) { '-' } else { ' ' };
+            let line = format!("{mark} {number:4}  {}", printable(&text.replace('\t', "    ")));
+            out.extend([line.trim_end(), "\n"]);
+        }
+    }
+    Some(out)
+}
+
+/// The one search that decides the job's properties. Races count only if they are named.
+fn only_search<'m>(model: &'m Model, job: &Job) -> Result<Search<'m>, Diagnostic> {
+    let mut properties = plan::properties(model, &job.wanted);
+    if job.wanted.is_empty() {
+        properties.retain(|property| match property {
+            Property::Temporal(_) => true,
+            Property::Race => false,
+            _ => model.temporals.is_empty(),
+        });
+    }
+    if let Ok([only]) = <[_; 1]>::try_from(plan::searches(model, &properties, false, &job.options))
+    {
+        return Ok(only);
+    }
+    let names = list(properties.iter().map(|property| quoted(property.name(model))), "or");
+    let message = "this form is for one temporal property, or for the built-in ones";
+    Err(Diagnostic::new(Code::Usage, message).help(format!("give `--check` one of {names}")))
+}
+
+/// A slice that lets no thread stop where it could not before, with the user's abstractions alone.
+fn reduced(
+    subject: &Subject,
+    search: &Search,
+    job: &Job,
+    session: &mut Session,
+) -> Option<Reduced> {
+    let (deadline, wanted) = (session.compiler.deadline, job.reductions.on(subject));
+    let bindings = &subject.bindings;
+    let mut reduce = || -> Result<_, Failure> {
+        let summary = cegar::summarise_objects(search, bindings, session, deadline)?;
+        let depth = wanted.slices.then_some(FULL_DEPTH);
+        let slice = Slices::new(search, summary.as_ref(), depth, deadline).reduced().into_owned();
+        let Some(flow) =
+            (!bindings.is_empty()).then(|| Flow::new(&slice.model, deadline)).flatten()
+        else {
+            return Ok(slice);
+        };
+        let mut plan =
+            Plan::new(&slice, &flow, bindings, session).map_err(AbstractionError::Conflict)?;
+        let specialised = (!plan.is_empty()).then(|| plan.specialise().filter(is_valid)).flatten();
+        Ok(specialised.unwrap_or_else(|| slice.clone()))
+    };
+    diagnose::report_failure(reduce(), subject, session.compiler)
+}
