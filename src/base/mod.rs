@@ -3,4 +3,5 @@
 pub(crate) mod deadline;
 pub(crate) mod diagnostic;
 pub(crate) mod files;
+pub(crate) mod graph;
 pub(crate) mod source;

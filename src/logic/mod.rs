@@ -1,4 +1,5 @@
 //! Types, values and formulas, and the solver that decides them.
 
 pub(crate) mod concrete;
+pub(crate) mod interval;
 pub(crate) mod solver;

@@ -2,11 +2,13 @@
 
 use indexmap::IndexMap;
 
-use super::{Automaton, Connective, Formula, MOST_ATOMS, Temporal, Typestate, patterns, typestate};
+use super::{
+    Automaton, Connective, Formula, MOST_ATOMS, Temporal, Typestate, Vacuity, patterns, typestate,
+};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
 use crate::base::source::{Sources, Span};
-use crate::syntax::ast::{ExprId, ExprKind, Exprs, Factor, File, Name};
-use crate::syntax::claims::{Claim, Demand, Location, Pattern, Probe, Scope};
+use crate::syntax::ast::{ExprId, ExprKind, Exprs, File, Name};
+use crate::syntax::claims::{Binding, Claim, Demand, Location, Pattern, Probe, Scope};
 
 /// Bounds the depth of every walk of a condition or a formula.
 const LARGEST: usize = 400;
@@ -16,9 +18,8 @@ const BUILT_IN: [&str; 4] = ["assertion", "exception", "deadlock", "race"];
 #[derive(Default)]
 pub(crate) struct Specification {
     pub atoms: Vec<Atom>,
-    /// Each with the place of its name.
-    pub properties: Vec<(Temporal, Span)>,
-    pub bindings: Vec<(Name, Vec<Factor>)>,
+    pub properties: Vec<Declared>,
+    pub bindings: Vec<Binding>,
     /// The fields whose races are accepted.
     pub accepted_races: Vec<Name>,
     pub predicates: Vec<String>,
@@ -27,10 +28,16 @@ pub(crate) struct Specification {
     pub standard_typestates: Vec<Typestate>,
 }
 
+pub(crate) struct Declared {
+    pub temporal: Temporal,
+    /// Of its name.
+    pub span: Span,
+}
+
 impl Specification {
     /// Those that it has defined.
     pub fn names(&self) -> Vec<String> {
-        let properties = self.properties.iter().map(|(temporal, _)| &temporal.name);
+        let properties = self.properties.iter().map(|declared| &declared.temporal.name);
         let typestates = self.typestates.iter().map(|typestate| &typestate.name.text);
         self.predicates.iter().chain(properties).chain(typestates).cloned().collect()
     }
@@ -54,11 +61,16 @@ pub(crate) struct Condition {
 /// `None` has been reported already.
 type Checked<T> = Result<T, Option<Diagnostic>>;
 
+struct Predicate {
+    span: Span,
+    /// None, until its definition has been checked.
+    meaning: Option<Checked<Formula>>,
+}
+
 struct Checker<'a> {
     sources: &'a Sources,
     exprs: &'a Exprs,
-    /// Those that come later are there too, without a meaning.
-    predicates: IndexMap<&'a str, (Span, Option<Checked<Formula>>)>,
+    predicates: IndexMap<&'a str, Predicate>,
     /// By their spelling.
     atoms: IndexMap<String, Atom>,
 }
@@ -70,28 +82,27 @@ pub(crate) fn check(
     diagnostics: &mut Diagnostics,
 ) -> Specification {
     let claims =
-        || files.iter().flat_map(|file| file.claims.iter().map(|claim| (&file.exprs, claim)));
+        || files.iter().flat_map(|file| file.claims.iter().map(move |claim| (file, claim)));
     let (no_exprs, mut all) = (Exprs::default(), Specification::default());
     let (predicates, atoms) = Default::default();
     let mut checker = Checker { sources, exprs: &no_exprs, predicates, atoms };
     for (_, claim) in claims() {
         if let Claim::Predicate(name, _) = claim
-            && let Some((first, _)) = checker.predicates.insert(&name.text, (name.span, None))
+            && let Some(first) =
+                checker.predicates.insert(&name.text, Predicate { span: name.span, meaning: None })
         {
             let what = format!("the predicate {}", quoted(&name.text));
-            diagnostics.push(duplicate(&what, name.span, first));
+            diagnostics.push(duplicate(&what, name.span, first.span));
         }
     }
-    for (exprs, claim) in claims() {
-        checker.exprs = exprs;
+    for (file, claim) in claims() {
+        checker.exprs = &file.exprs;
         if let Claim::Predicate(name, body) = claim {
             let meaning = diagnostics.report(checker.predicate(name, *body));
-            checker.predicates[&*name.text].1 = Some(meaning.ok_or(None));
+            checker.predicates[&*name.text].meaning = Some(meaning.ok_or(None));
         }
     }
-    for (file, claim) in
-        files.iter().flat_map(|file| file.claims.iter().map(move |claim| (file, claim)))
-    {
+    for (file, claim) in claims() {
         checker.exprs = &file.exprs;
         match claim {
             Claim::Typestate(written) => {
@@ -108,15 +119,14 @@ pub(crate) fn check(
             }
             Claim::Property(name, demand) => {
                 let checked = is_new(name, &all).and_then(|()| checker.property(name, demand));
-                all.properties
-                    .extend(diagnostics.report(checked).map(|temporal| (temporal, name.span)));
+                let declared = |temporal| Declared { temporal, span: name.span };
+                all.properties.extend(diagnostics.report(checked).map(declared));
             }
-            Claim::Binding(binding) => {
-                binding
-                    .factors
-                    .iter()
-                    .for_each(|factor| _ = diagnostics.report(is_abstraction(&factor.name, files)));
-                all.bindings.push((binding.target.clone(), binding.factors.clone()));
+            Claim::Binding(Binding { target, factors }) => {
+                for factor in factors {
+                    diagnostics.report(is_abstraction(&factor.name, files));
+                }
+                all.bindings.push(Binding { target: target.clone(), factors: factors.clone() });
             }
             Claim::Acceptance(what, field) if what.text == "race" => {
                 all.accepted_races.push(field.clone())
@@ -140,11 +150,11 @@ fn is_new(name: &Name, all: &Specification) -> Checked<()> {
         let error = Diagnostic::new(Code::Duplicate, format!("{what} is built in"));
         return Err(Some(error.at(name.span, "given again here").help("choose another name")));
     }
-    let temporals = all.properties.iter().map(|(temporal, span)| (&temporal.name, *span));
+    let temporals = all.properties.iter().map(|declared| (&declared.temporal.name, declared.span));
     let mut taken = temporals
         .chain(all.typestates.iter().map(|typestate| (&typestate.name.text, typestate.name.span)));
     let first = taken.find(|&(taken, _)| *taken == name.text);
-    first.map_or(Ok(()), |first| Err(Some(duplicate(&what, name.span, first.1))))
+    first.map_or(Ok(()), |(_, first)| Err(Some(duplicate(&what, name.span, first))))
 }
 
 fn is_abstraction(name: &Name, files: &[&File]) -> Result<(), Diagnostic> {
@@ -230,13 +240,10 @@ impl Checker<'_> {
     fn location(&self, id: ExprId) -> Option<&Location> {
         match self.exprs.kind(id) {
             ExprKind::Parenthesised => self.location(self.exprs.operands(id)[0]),
-            ExprKind::Probe(probe) => {
-                if let Probe::At(location) = &**probe {
-                    Some(location)
-                } else {
-                    None
-                }
-            }
+            ExprKind::Probe(probe) => match &**probe {
+                Probe::At(location) => Some(location),
+                _ => None,
+            },
             _ => None,
         }
     }
@@ -287,13 +294,13 @@ impl Checker<'_> {
 
     fn named(&self, name: &str, span: Span) -> Checked<Formula> {
         let error = match self.predicates.get(name) {
-            Some((_, Some(meaning))) => return meaning.clone(),
-            Some((declared, None)) => Diagnostic::new(
+            Some(Predicate { meaning: Some(meaning), .. }) => return meaning.clone(),
+            Some(undefined) => Diagnostic::new(
                 Code::Cycle,
                 format!("{} is used before it is defined", quoted(name)),
             )
             .at(span, "used here")
-            .at(*declared, "defined here")
+            .at(undefined.span, "defined here")
             .help("a predicate can use only those above it"),
             None if name == "true" || name == "false" => {
                 return Ok(Formula::Constant(name == "true"));
@@ -354,9 +361,12 @@ impl Checker<'_> {
     }
 
     fn property(&self, name: &Name, demand: &Demand) -> Checked<Temporal> {
-        let (formula, vacuities) = match demand {
-            Demand::Ltl(id) => self.ltl(*id)?,
-            Demand::Pattern(pattern, scope) => self.pattern(pattern, scope, name.span)?,
+        let mut vacuities = Vec::new();
+        let formula = match demand {
+            Demand::Ltl(id) => self.ltl(*id, &mut vacuities)?,
+            Demand::Pattern(pattern, scope) => {
+                self.pattern(pattern, scope, name.span, &mut vacuities)?
+            }
         };
         let temporal =
             Temporal { name: name.text.clone(), formula, from: Formula::TRUE, vacuities };
@@ -376,18 +386,16 @@ impl Checker<'_> {
         }
     }
 
-    fn ltl(&self, id: ExprId) -> Checked<(Formula, Vec<(String, Formula)>)> {
-        let (formula, mut implications) =
-            (self.bounded(id, || self.formula(id, None))?, Vec::new());
+    fn ltl(&self, id: ExprId, vacuities: &mut Vec<Vacuity>) -> Checked<Formula> {
+        let formula = self.bounded(id, || self.formula(id, None))?;
+        let mut implications = Vec::new();
         self.implications(id, &mut implications);
-        let vacuity = |implication: ExprId| {
+        for implication in implications {
             let premise = self.spelling(self.exprs.span(self.exprs.operands(implication)[0]));
-            Ok((
-                format!("{} is never true where it matters", quoted(&premise)),
-                self.formula(id, Some(implication))?,
-            ))
-        };
-        Ok((formula, implications.into_iter().map(vacuity).collect::<Checked<_>>()?))
+            let reason = format!("{} is never true where it matters", quoted(&premise));
+            vacuities.push(Vacuity { reason, formula: self.formula(id, Some(implication))? });
+        }
+        Ok(formula)
     }
 
     fn pattern(
@@ -395,7 +403,8 @@ impl Checker<'_> {
         pattern: &Pattern<ExprId>,
         scope: &Scope<ExprId>,
         place: Span,
-    ) -> Checked<(Formula, Vec<(String, Formula)>)> {
+        vacuities: &mut Vec<Vacuity>,
+    ) -> Checked<Formula> {
         let state = |&id: &ExprId| match self.bounded(id, || self.formula(id, None))? {
             formula if !formula.is_temporal() => Ok(formula),
             _ => {
@@ -426,17 +435,19 @@ impl Checker<'_> {
             Scope::Between(begin, end) => Scope::Between(state(begin)?, state(end)?),
             Scope::Until(begin, end) => Scope::Until(state(begin)?, state(end)?),
         };
-        let (mut vacuities, is_global) = (Vec::new(), matches!(scope, Scope::Globally));
+        let is_global = matches!(scope, Scope::Globally);
         if !is_global {
-            vacuities.push(("no run has its scope".to_owned(), patterns::never_entered(&scope)));
+            let reason = "no run has its scope".to_owned();
+            vacuities.push(Vacuity { reason, formula: patterns::never_entered(&scope) });
         }
         if let Pattern::Precedes(_, ids) | Pattern::Responds(_, ids) = pattern {
             let trigger =
                 self.spelling(self.exprs.span(ids[0]).to(self.exprs.span(ids[ids.len() - 1])));
             let place = if is_global { "" } else { " in its scope" };
             let reason = format!("{} never happens{place}", quoted(&trigger));
-            vacuities.push((reason, patterns::never_happens(&chain(ids)?, &scope)));
+            let formula = patterns::never_happens(&chain(ids)?, &scope);
+            vacuities.push(Vacuity { reason, formula });
         }
-        Ok((patterns::formula(&resolved, &scope), vacuities))
+        Ok(patterns::formula(&resolved, &scope))
     }
 }

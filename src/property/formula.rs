@@ -43,13 +43,19 @@ pub(crate) struct Temporal {
     pub formula: Formula,
     /// A run is read from the first state in which this, which has no temporal operator, is true.
     pub from: Formula,
-    /// Stronger formulas that would make it hold for a poor reason, each with that reason.
-    pub vacuities: Vec<(String, Formula)>,
+    pub vacuities: Vec<Vacuity>,
+}
+
+/// A stronger formula, which would make a property hold for a poor reason.
+#[derive(Clone, Debug)]
+pub(crate) struct Vacuity {
+    pub reason: String,
+    pub formula: Formula,
 }
 
 impl Temporal {
     pub fn formulas(&mut self) -> impl Iterator<Item = &mut Formula> {
-        let vacuities = self.vacuities.iter_mut().map(|(_, formula)| formula);
+        let vacuities = self.vacuities.iter_mut().map(|vacuity| &mut vacuity.formula);
         [&mut self.formula, &mut self.from].into_iter().chain(vacuities)
     }
 

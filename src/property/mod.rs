@@ -10,7 +10,7 @@ mod patterns;
 mod tests;
 mod typestate;
 
-pub(crate) use automaton::{Automaton, Letters};
+pub(crate) use automaton::{Automaton, Cube, Letters};
 pub(crate) use check::{Atom, Condition, Specification, check};
-pub(crate) use formula::{Connective, Formula, Letter, Logic, MOST_ATOMS, Temporal};
+pub(crate) use formula::{Connective, Formula, Letter, Logic, MOST_ATOMS, Temporal, Vacuity};
 pub(crate) use typestate::{Event, Moment, Signature, State, Typestate};

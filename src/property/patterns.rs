@@ -1,4 +1,4 @@
-//! The specification patterns of Dwyer, Avrunin and Corbett, as formulas.
+//! The specification patterns of Dwyer, Avrunin and Corbett (ICSE 1999), as formulas.
 //!
 //! A pattern is written once, for a stretch of a run that lasts up to a state where `end` is true. A
 //! scope says where such stretches begin.

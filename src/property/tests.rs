@@ -54,21 +54,20 @@ impl Lasso {
         }
     }
 
-    /// Whether the product has a reachable cycle that pays each debt.
+    /// Whether the product has a reachable cycle that keeps each promise.
     fn is_accepted(&self, automaton: &Automaton) -> bool {
         let successors = |(at, state): (usize, usize)| {
             automaton
                 .edges(state, self.letters[at])
-                .map(move |edge| ((self.next(at), edge.target), edge.owes))
+                .map(move |edge| ((self.next(at), edge.target), edge.promises))
         };
-        let reach = |from: Vec<((usize, usize), u64)>, keeps_debts: bool| {
+        let reach = |from: Vec<((usize, usize), u64)>, keeps_promises: bool| {
             let mut all: indexmap::IndexSet<_> = from.into_iter().collect();
             for next in 0.. {
-                let Some(&(node, owed)) = all.get_index(next) else { break };
-                all.extend(
-                    successors(node)
-                        .map(|(to, owes)| (to, if keeps_debts { owed & owes } else { 0 })),
-                );
+                let Some(&(node, promised)) = all.get_index(next) else { break };
+                all.extend(successors(node).map(|(to, promises)| {
+                    (to, if keeps_promises { promised & promises } else { 0 })
+                }));
             }
             all
         };
@@ -90,7 +89,7 @@ fn random_formula(rng: &mut Rng, depth: u32) -> Formula {
         3 | 4 => random_formula(rng, depth - 1).always(),
         5 | 6 => random_formula(rng, depth - 1).eventually(),
         _ => {
-            let connective = Connective::ALL[rng.usize(..Connective::ALL.len())].0;
+            let (connective, _) = Connective::ALL[rng.usize(..Connective::ALL.len())];
             random_formula(rng, depth - 1).join(connective, random_formula(rng, depth - 1))
         }
     }
@@ -107,9 +106,9 @@ fn an_automaton_accepts_exactly_the_violations() {
             let holds = run.satisfies(&formula, 0);
             assert_eq!(formula.holds_on(&run.letters, run.back), holds, "{formula:?} {run:?}");
             assert_eq!(run.is_accepted(&automaton), !holds, "{formula:?} {run:?}");
-            let is_doomed = automaton.is_doomed_by(&run.from(0));
+            let is_bad = automaton.is_bad_prefix(&run.from(0));
             assert!(
-                if is_doomed { !holds } else { holds || automaton.has_liveness() },
+                if is_bad { !holds } else { holds || automaton.has_liveness() },
                 "{formula:?} {run:?}"
             );
         }
@@ -122,10 +121,11 @@ fn all_patterns<P: Clone>(atom: impl Fn(u32) -> P) -> Vec<(Pattern<P>, Scope<P>)
         vec![Pattern::Absent(atom(2)), Pattern::Universal(atom(2)), Pattern::Exists(atom(2))];
     all.extend((0..3).map(|most| Pattern::Bounded(atom(2), most)));
     for (first, second) in [(1, 3), (2, 3), (1, 4), (2, 4)] {
-        let chains = || ((0..first).map(&atom).collect(), (2..second).map(&atom).collect());
+        let (left, right): (Vec<_>, Vec<_>) =
+            ((0..first).map(&atom).collect(), (2..second).map(&atom).collect());
         all.extend([
-            Pattern::Precedes(chains().0, chains().1),
-            Pattern::Responds(chains().0, chains().1),
+            Pattern::Precedes(left.clone(), right.clone()),
+            Pattern::Responds(left, right),
         ]);
     }
     let scopes = [
@@ -196,10 +196,10 @@ fn means(pattern: &Pattern<u32>, letters: &[Letter], is_endless: bool) -> bool {
 #[test]
 fn each_pattern_means_what_its_words_say() {
     let rng = &mut Rng::with_seed(1);
-    for ((pattern, scope), formulas) in
+    for ((pattern, scope), (of_formulas, within_formulas)) in
         all_patterns(|atom| atom).iter().zip(all_patterns(Formula::Atom))
     {
-        let formula = patterns::formula(&formulas.0, &formulas.1);
+        let formula = patterns::formula(&of_formulas, &within_formulas);
         let automaton = Automaton::of_violations(&formula, &Formula::TRUE, ATOMS as usize).unwrap();
         let mut seen = [false; 2];
         for round in 0..1500 {
@@ -247,7 +247,7 @@ fn cubes_cover_exactly_their_letters() {
         let automaton = Automaton::of_violations(&formula, &Formula::TRUE, 3).unwrap();
         for edge in automaton.states.iter().flatten() {
             let cubes = edge.letters.cubes();
-            let is_covered = |letter| cubes.iter().any(|&(tested, value)| letter & tested == value);
+            let is_covered = |letter| cubes.iter().any(|cube| letter & cube.tested == cube.truths);
             assert!((0..8).all(|letter| is_covered(letter) == edge.letters.contains(letter)));
         }
     }

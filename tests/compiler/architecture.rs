@@ -3,10 +3,11 @@
 use crate::sandbox::{project_file, project_files};
 
 /// Each module, with those that it may use. Any may use `base`. A name stands for all below it too.
-const USES: [(&str, &str); 22] = [
+const USES: [(&str, &str); 23] = [
     ("base", ""),
     ("syntax", ""),
     ("logic::concrete", ""),
+    ("logic::interval", "logic::concrete"),
     ("logic::solver", "logic"),
     ("abstraction", "syntax logic"),
     ("spad", "syntax logic abstraction Error"),

@@ -12,7 +12,6 @@ mod enclosure;
 mod encode;
 mod exact;
 mod facts;
-mod interval;
 mod lanes;
 mod linear;
 mod progression;
@@ -28,8 +27,10 @@ pub(crate) use effort::Effort;
 #[cfg(test)]
 pub(crate) use effort::Methods;
 pub(crate) use facts::{Fact, Sum};
-pub(crate) use interval::Interval;
+
 pub(crate) use lanes::{Abandoned, run_lanes, supervise};
 pub(crate) use progression::Progression;
 pub(crate) use region::{Region, each_point, point_count};
 pub(crate) use search::{Answer, Searcher};
+
+pub(crate) type Interval = super::interval::Interval<super::interval::Bound>;

@@ -1,24 +1,19 @@
-//! Which objects more than one thread may reach.
-
-use fixedbitset::FixedBitSet;
+//! Thread-escape analysis: which objects more than one thread may reach.
 
 use super::{Cell, Flow};
+use crate::program::bir::reaching;
 
-/// The constants, and what they, the globals and the objects of threads lead to.
-pub(super) fn shared(flow: &Flow) -> FixedBitSet {
+/// By object. The constants escape, and what they, the globals and the objects of threads lead to.
+pub(super) fn shared(flow: &Flow) -> Vec<bool> {
     let mut referents = vec![Vec::new(); flow.objects.len()];
-    let mut pending: Vec<_> = (0..flow.objects.len()).filter(|&at| flow.objects[at].1).collect();
+    let mut roots: Vec<_> =
+        (0..flow.objects.len()).filter(|&at| flow.objects[at].is_constant).collect();
     for (cell, value) in &flow.cells {
-        let all = value.objects.iter().map(|&object| object as usize);
+        let held = value.objects.iter().map(|&object| object as usize);
         match *cell {
-            Cell::Field(object, _) | Cell::Elements(object) => {
-                referents[object as usize].extend(all)
-            }
-            _ => pending.extend(all),
+            Cell::Field(owner, _) | Cell::Elements(owner) => referents[owner as usize].extend(held),
+            _ => roots.extend(held),
         }
     }
-    let is_shared = crate::program::bir::reaching(&referents, pending);
-    let mut all = FixedBitSet::with_capacity(is_shared.len());
-    all.extend((0..is_shared.len()).filter(|&at| is_shared[at]));
-    all
+    reaching(&referents, roots)
 }

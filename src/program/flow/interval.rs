@@ -1,22 +1,28 @@
-//! Intervals of integers, wide enough to hold the exact result of any one operation.
+//! Interval arithmetic for BIR's commands, on ends wide enough for the exact result of any one.
 
-use crate::program::bir::{Binary, Builtin, Code, Command, Kind, Op, Operand, Scalar, Test};
+use std::cmp::Ordering;
 
-/// With both its ends. It is never empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Interval {
-    pub low: i128,
-    pub high: i128,
+use crate::logic::interval::{self, End};
+use crate::program::bir::{Binary, Builtin, Code, Command, Kind, Op, Scalar, Test};
+
+/// What might be empty is given as an `Option`.
+pub(crate) type Interval = interval::Interval<i128>;
+
+impl End for i128 {
+    type Number = Self;
+
+    fn at(number: Self) -> Self {
+        number
+    }
+
+    fn compare(&self, number: &Self) -> Ordering {
+        self.cmp(number)
+    }
 }
 
 impl Interval {
-    pub fn new(low: i128, high: i128) -> Option<Self> {
-        (low <= high).then_some(Self { low, high })
-    }
-
-    pub fn point(value: impl Into<i128>) -> Self {
-        let low = value.into();
-        Self { low, high: low }
+    pub fn non_empty(self) -> Option<Self> {
+        (!self.is_empty()).then_some(self)
     }
 
     pub fn of_kind(kind: Kind) -> Self {
@@ -38,44 +44,27 @@ impl Interval {
         self.high - self.low + 1
     }
 
-    pub fn contains(self, value: i128) -> bool {
-        self.low <= value && value <= self.high
-    }
-
-    pub fn includes(self, other: Self) -> bool {
-        self.low <= other.low && other.high <= self.high
-    }
-
-    pub fn hull(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
-    }
-
-    pub fn meet(self, other: Self) -> Option<Self> {
-        Self::new(self.low.max(other.low), self.high.min(other.high))
+    /// Whether none of its values wraps round in a kind.
+    pub fn fits(self, kind: Kind) -> bool {
+        self.is_within(&Self::of_kind(kind))
     }
 
     /// Its values that pass a test against some value of another.
     pub fn passing(self, test: Test, other: Self) -> Option<Self> {
         let Self { low, high } = self;
-        match test {
-            Test::Eq => self.meet(other),
-            Test::Ne if other.size() > 1 => Some(self),
-            Test::Ne => {
-                Self::new(low + i128::from(low == other.low), high - i128::from(high == other.low))
-            }
-            Test::Lt => Self::new(low, high.min(other.high - 1)),
-            Test::Le => Self::new(low, high.min(other.high)),
-            Test::Gt => Self::new(low.max(other.low + 1), high),
-            Test::Ge => Self::new(low.max(other.low), high),
-        }
-    }
-
-    /// Of a function that is monotonic in each operand.
-    fn corners(self, other: Self, apply: impl Fn(i128, i128) -> i128) -> Self {
-        let ends = |end: i128| {
-            Self::point(apply(end, other.low)).hull(Self::point(apply(end, other.high)))
+        let passing = match test {
+            Test::Eq => self.intersection(&other),
+            Test::Ne if other.size() > 1 => self,
+            Test::Ne => Self {
+                low: low + i128::from(low == other.low),
+                high: high - i128::from(high == other.low),
+            },
+            Test::Lt => Self { low, high: high.min(other.high - 1) },
+            Test::Le => Self { low, high: high.min(other.high) },
+            Test::Gt => Self { low: low.max(other.low + 1), high },
+            Test::Ge => Self { low: low.max(other.low), high },
         };
-        ends(self.low).hull(ends(self.high))
+        passing.non_empty()
     }
 
     fn binary(self, op: Binary, other: Self, kind: Kind) -> Option<Self> {
@@ -83,10 +72,10 @@ impl Interval {
         let are_points = self.size() == 1 && other.size() == 1;
         let distance = Self::point(other.low & if kind == Kind::Long { 63 } else { 31 });
         Some(match op {
-            Binary::Add => self.corners(other, |a, b| a + b),
-            Binary::Sub => self.corners(other, |a, b| a - b),
-            Binary::Mul => self.corners(other, |a, b| a * b),
-            Binary::Div if !other.contains(0) => self.corners(other, |a, b| a / b),
+            Binary::Add => self.corners(&other, |a, b| a + b),
+            Binary::Sub => self.corners(&other, |a, b| a - b),
+            Binary::Mul => self.corners(&other, |a, b| a * b),
+            Binary::Div if !other.contains(&0) => self.corners(&other, |a, b| a / b),
             Binary::Div => Self { low: -largest(self), high: largest(self) },
             Binary::Rem if are_points => Self::point(self.low.checked_rem(other.low)?),
             Binary::Rem => {
@@ -100,20 +89,18 @@ impl Interval {
                 let positive = [self, other].into_iter().filter(|range| range.low >= 0);
                 Self { low: 0, high: positive.map(|range| range.high).min()? }
             }
-            Binary::Shl if other.size() == 1 => self.corners(distance, |a, b| a << b),
-            Binary::Shr if other.size() == 1 => self.corners(distance, |a, b| a >> b),
+            Binary::Shl if other.size() == 1 => self.corners(&distance, |a, b| a << b),
+            Binary::Shr if other.size() == 1 => self.corners(&distance, |a, b| a >> b),
             Binary::Ushr if other.size() == 1 && self.low >= 0 => {
-                self.corners(distance, |a, b| a >> b)
+                self.corners(&distance, |a, b| a >> b)
             }
             Binary::CompareLow | Binary::CompareHigh => {
-                self.corners(other, |a, b| (a - b).signum())
+                self.corners(&other, |a, b| (a - b).signum())
             }
             _ => return None,
         })
     }
-}
 
-impl Interval {
     /// The results of a command that computes an integer from integers, before any wraps round.
     /// `range` gives an operand's by its position.
     pub fn result(
@@ -122,33 +109,74 @@ impl Interval {
         range: impl Fn(usize) -> Option<Self>,
     ) -> Option<Self> {
         let kind = code.kind(command.to?);
-        let operand = |at: usize| {
-            command
-                .operands
-                .get(at)
-                .filter(|operand| code.kind(**operand).is_integer())
-                .and_then(|_| range(at))
-        };
+        let operand =
+            |at: usize| code.kind(*command.operands.get(at)?).is_integer().then(|| range(at))?;
         match command.op {
             _ if !kind.is_integer() => None,
             Op::Copy | Op::Convert(Scalar::Int | Scalar::Long) => operand(0),
             Op::Convert(scalar) => {
                 let whole = Interval::of_scalar(scalar);
-                operand(0).filter(|&range| whole.includes(range)).or(Some(whole))
+                operand(0).filter(|range| range.is_within(&whole)).or(Some(whole))
             }
             Op::Binary(op) => operand(0)?.binary(op, operand(1)?, kind),
             Op::Builtin(Builtin::Neg) => Interval::point(0).binary(Binary::Sub, operand(0)?, kind),
-            Op::Builtin(Builtin::Choose) => Interval::new(operand(0)?.low, operand(1)?.high),
-            Op::Builtin(Builtin::Length) => Interval::new(0, i32::MAX.into()),
+            Op::Builtin(Builtin::Choose) => {
+                Self { low: operand(0)?.low, high: operand(1)?.high }.non_empty()
+            }
+            Op::Builtin(Builtin::Length) => Some(Self::between(0, i32::MAX.into())),
             _ => None,
         }
     }
 }
 
-pub(super) fn exact(
-    code: &Code,
-    command: &Command,
-    range: impl Fn(Operand) -> Interval,
-) -> Option<Interval> {
-    Interval::result(code, command, |at| Some(range(command.operands[at])))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn small() -> impl Iterator<Item = Interval> {
+        (-4..=4).flat_map(|low| (low..=4).map(move |high| Interval { low, high }))
+    }
+
+    fn pairs(a: Interval, b: Interval) -> impl Iterator<Item = (i32, i32)> {
+        (a.low..=a.high).flat_map(move |x| (b.low..=b.high).map(move |y| (x as i32, y as i32)))
+    }
+
+    #[test]
+    fn a_result_that_fits_has_every_concrete_one() {
+        use Binary::*;
+        let concrete = |op, x: i32, y: i32| match op {
+            Add => Some(x + y),
+            Sub => Some(x - y),
+            Mul => Some(x * y),
+            Div => x.checked_div(y),
+            Rem => x.checked_rem(y),
+            And => Some(x & y),
+            Or => Some(x | y),
+            Xor => Some(x ^ y),
+            Shl => Some(x.wrapping_shl(y as u32)),
+            Shr => Some(x.wrapping_shr(y as u32)),
+            Ushr => Some((x as u32).wrapping_shr(y as u32) as i32),
+            CompareLow | CompareHigh => Some(x.cmp(&y) as i32),
+        };
+        for op in [Add, Sub, Mul, Div, Rem, And, Or, Xor, Shl, Shr, Ushr, CompareLow] {
+            for (a, b) in small().flat_map(|a| small().map(move |b| (a, b))) {
+                let range = a.binary(op, b, Kind::Int).filter(|range| range.fits(Kind::Int));
+                let Some(range) = range else { continue };
+                let mut results = pairs(a, b).filter_map(|(x, y)| concrete(op, x, y));
+                assert!(results.all(|result| range.contains(&result.into())), "{a:?} {op:?} {b:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_test_narrows_to_the_hull_of_what_passes() {
+        for test in [Test::Eq, Test::Ne, Test::Lt, Test::Le, Test::Gt, Test::Ge] {
+            for (a, b) in small().flat_map(|a| small().map(move |b| (a, b))) {
+                let passing = pairs(a, b).filter(|&(x, y)| test.passes(x.into(), y.into()));
+                let hull =
+                    passing.map(|(x, _)| Interval::point(x.into())).reduce(|a, b| a.hull(&b));
+                assert_eq!(a.passing(test, b), hull, "{a:?} {test:?} {b:?}");
+            }
+        }
+    }
 }

@@ -1,10 +1,13 @@
-//! Which monitors a thread certainly holds at each command.
+//! Must-hold lockset analysis: which monitors a thread certainly holds at each command.
+//!
+//! It understands only block-structured locking, where a procedure gives back what it takes, in the
+//! reverse order. Any other monitor is *unstructured*, and never counts as held.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Cell, Flow, Number, Object, Site, loops};
-use crate::program::bir::{Builtin, Code, Op, Operand};
+use crate::program::bir::{Builtin, Code, Local, Op, Operand};
 
 /// A monitor that is certainly held, by what stands for it in one instance.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,7 +15,7 @@ enum Held {
     /// What a local refers to that is assigned only once.
     Named(Operand),
     /// An object that is allocated only once.
-    Only(Object),
+    Singleton(Object),
 }
 
 /// The `lock` commands whose monitors an instance has not given back yet, the innermost last.
@@ -25,12 +28,8 @@ pub(crate) struct Locks {
     /// What every caller of an instance holds.
     inherited: Vec<Option<SmallVec<[Held; 2]>>>,
     /// The monitors that are taken or given back in another way.
-    wild: FxHashSet<Object>,
-    only: FxHashSet<Object>,
-}
-
-fn is(flow: &Flow, site: Site, builtin: Builtin) -> bool {
-    flow.command(site).op == builtin.into()
+    unstructured: FxHashSet<Object>,
+    singletons: FxHashSet<Object>,
 }
 
 /// What an operand is a copy of, if that always has the same value.
@@ -73,11 +72,11 @@ fn nests(flow: &Flow, instance: usize) -> Option<Vec<Nest>> {
         }
         let (mut after, names) =
             (before.clone(), || before.iter().map(|&lock| name(code, lock as usize)));
-        let leaves = command.op == Op::Return || flow.step(site).throws_out;
-        if is(flow, site, Builtin::Lock) {
+
+        if flow.is_any(site, &[Builtin::Lock]) {
             name(code, at)?;
             after.push(at as u32);
-        } else if is(flow, site, Builtin::Unlock) {
+        } else if flow.is_any(site, &[Builtin::Unlock]) {
             // It cannot trap, then.
             (name(code, after.pop()? as usize) == origin(code, command.operands[0]))
                 .then_some(())?;
@@ -85,10 +84,9 @@ fn nests(flow: &Flow, instance: usize) -> Option<Vec<Nest>> {
             continue;
         }
         let renames = command.to.is_some_and(|to| names().any(|name| name == Some(to.into())));
-        (!renames && (!leaves || before.is_empty())).then_some(())?;
-        for (position, (next, _)) in flow.successors(site).enumerate() {
-            let is_normal = position < flow.step(site).next.len();
-            pending.push((next, if is_normal { after.clone() } else { before.clone() }));
+        (!renames && (!flow.is_exit(site) || before.is_empty())).then_some(())?;
+        for next in flow.successors(site) {
+            pending.push((next.at, if next.is_thrown { &before } else { &after }.clone()));
         }
     }
     Some(all.into_iter().map(Option::unwrap_or_default).collect())
@@ -98,27 +96,17 @@ fn nests(flow: &Flow, instance: usize) -> Option<Vec<Nest>> {
 fn singletons(flow: &Flow) -> FxHashSet<Object> {
     let mut looping = FxHashMap::default();
     let mut is_in_loop = |site: Site| {
-        let all = looping.entry(site.instance).or_insert_with(|| {
-            loops::loops(
-                flow,
-                site.instance,
-                &Vec::from_iter(flow.sites_of(site.instance).map(|site| site.at)),
-            )
-            .concat()
-        });
-        all.contains(&site.at)
+        let members = || loops::loops_of(flow, site.instance).concat();
+        looping.entry(site.instance).or_insert_with(members).contains(&site.at)
     };
     let mut runs_once = |mut site: Site| {
         for _ in 0..100 {
-            match flow.instances[site.instance].callers[..] {
+            let is_once = |&caller: &Site| matches!(flow.command(caller).op, Op::Once(_));
+            let callers = flow.calls.callers(site.instance);
+            match *callers {
                 _ if is_in_loop(site) => break,
                 [] => return site.instance == 0,
-                [first, ..] if matches!(flow.command(first).op, Op::Once(_)) => {
-                    let callers = &flow.instances[site.instance].callers;
-                    return callers
-                        .iter()
-                        .all(|&caller| matches!(flow.command(caller).op, Op::Once(_)));
-                }
+                [first, ..] if is_once(&first) => return callers.iter().all(is_once),
                 [only] if site.instance != 0 => site = only,
                 _ => break,
             }
@@ -147,17 +135,16 @@ impl Flow<'_> {
 impl Locks {
     pub(super) fn new(flow: &Flow) -> Self {
         let inherited = vec![None; flow.instances.len()];
-        let mut locks = Self { inherited, only: singletons(flow), ..Self::default() };
+        let mut locks = Self { inherited, singletons: singletons(flow), ..Self::default() };
         for instance in 0..flow.instances.len() {
-            let locking = flow
-                .sites_of(instance)
-                .filter(|&site| is(flow, site, Builtin::Lock) || is(flow, site, Builtin::Unlock));
+            let is_locking = |&site: &Site| flow.is_any(site, &[Builtin::Lock, Builtin::Unlock]);
+            let locking = flow.sites_of(instance).filter(is_locking);
             match locking.clone().next().map(|_| nests(flow, instance)) {
                 Some(Some(all)) => _ = locks.nests.insert(instance, all),
-                _ => locks.wild.extend(locking.flat_map(|site| flow.referents(site, 0))),
+                _ => locks.unstructured.extend(locking.flat_map(|site| flow.referents(site, 0))),
             }
         }
-        let roots = flow.traps.iter().map(|&(_, instance)| instance).chain([0]);
+        let roots = flow.traps.iter().map(|handler| handler.instance).chain([0]);
         let mut pending: Vec<_> = roots.map(|root| (root, SmallVec::new())).collect();
         while let Some((instance, mut held)) = pending.pop() {
             let known = &mut locks.inherited[instance];
@@ -181,28 +168,27 @@ impl Locks {
         nest.iter().map(move |&at| Site { at: at as usize, ..site })
     }
 
-    pub fn is_wild(&self, object: Object) -> bool {
-        self.wild.contains(&object)
+    pub fn is_unstructured(&self, object: Object) -> bool {
+        self.unstructured.contains(&object)
     }
 
-    fn only(&self, flow: &Flow, site: Site, position: usize) -> Option<Held> {
+    fn singleton(&self, flow: &Flow, site: Site, position: usize) -> Option<Held> {
         match flow.referents(site, position)[..] {
-            [only] if self.only.contains(&only) => Some(Held::Only(only)),
+            [only] if self.singletons.contains(&only) => Some(Held::Singleton(only)),
             _ => None,
         }
     }
 
     fn held(&self, flow: &Flow, site: Site) -> SmallVec<[Held; 2]> {
         let mut all = self.inherited[site.instance].clone().unwrap_or_default();
-        for lock in self
-            .enclosing(site)
-            .filter(|&lock| !flow.referents(lock, 0).iter().any(|&object| self.is_wild(object)))
-        {
+        for lock in self.enclosing(site).filter(|&lock| {
+            !flow.referents(lock, 0).iter().any(|&object| self.is_unstructured(object))
+        }) {
             all.extend(name(flow.code(site.instance), lock.at).map(Held::Named));
-            all.extend(self.only(flow, lock, 0));
+            all.extend(self.singleton(flow, lock, 0));
         }
         // A thread that waits has let go.
-        let waits = |other: Site| is(flow, other, Builtin::Enlist) && other.at != site.at;
+        let waits = |other: Site| flow.is_any(other, &[Builtin::Enlist]) && other.at != site.at;
         if !all.is_empty() && flow.sites_of(site.instance).any(waits) {
             all.clear();
         }
@@ -215,7 +201,7 @@ impl Locks {
             && named()
                 .map(Held::Named)
                 .into_iter()
-                .chain(self.only(flow, site, position))
+                .chain(self.singleton(flow, site, position))
                 .any(|monitor| held.contains(&monitor))
     }
 
@@ -224,9 +210,9 @@ impl Locks {
         held.retain(|_| !matches!(flow.command(site).op, Op::Spawn(_) | Op::Mark(..)));
         let parameters =
             (0..flow.code(callee).parameters).filter(|&at| self.is_among(flow, site, at, &held));
-        let named = parameters.map(|at| Held::Named(crate::program::bir::Local::at(at).into()));
+        let named = parameters.map(|at| Held::Named(Local::at(at).into()));
         named
-            .chain(held.iter().copied().filter(|monitor| matches!(monitor, Held::Only(_))))
+            .chain(held.iter().copied().filter(|monitor| matches!(monitor, Held::Singleton(_))))
             .collect()
     }
 
@@ -246,7 +232,7 @@ impl Locks {
             common
         });
         let is_one =
-            |held: &Held| matches!(held, Held::Only(_) | Held::Named(Operand::Constant(_)));
+            |held: &Held| matches!(held, Held::Singleton(_) | Held::Named(Operand::Constant(_)));
         common.is_some_and(|common| common.iter().any(is_one))
     }
 
@@ -254,8 +240,7 @@ impl Locks {
     pub(super) fn has_locked(&self, flow: &Flow, site: Site) -> bool {
         let mut held = self.held(flow, site);
         held.retain(|monitor| matches!(monitor, Held::Named(_)));
-        let is_own =
-            self.inherited[site.instance].as_ref().is_none_or(|inherited| inherited.is_empty());
-        is_own && self.is_among(flow, site, 0, &held)
+        let inherits_none = self.inherited[site.instance].as_ref().is_none_or(SmallVec::is_empty);
+        inherits_none && self.is_among(flow, site, 0, &held)
     }
 }

@@ -1,39 +1,42 @@
 //! Which commands may run again and again, and which loops may never end.
+//!
+//! A loop is known to end if every way round it moves a counter that neither goes back nor overflows.
 
-use petgraph::graphmap::DiGraphMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Flow, Mode, Site};
+use crate::base::graph::components;
 use crate::program::bir::{Binary, Op, Operand};
 
 pub(crate) struct Loops {
     /// The commands in loops that may not end.
     endless: FxHashSet<Site>,
     /// A command of each way round those, and each call that may recur.
-    anchors: FxHashSet<Site>,
+    cut_points: FxHashSet<Site>,
     recursive: FxHashSet<Site>,
     /// The instances that may be called without end.
     repeated: Vec<bool>,
 }
 
-/// The strongly connected parts of a graph that have a cycle.
-fn cycles(edges: impl IntoIterator<Item = (usize, usize)>) -> Vec<Vec<usize>> {
-    let mut graph = DiGraphMap::<usize, (), FxBuildHasher>::default();
-    graph.extend(edges);
-    let mut all = petgraph::algo::kosaraju_scc(&graph);
-    all.retain(|component| component.len() > 1 || graph.contains_edge(component[0], component[0]));
-    all.iter_mut().for_each(|component| component.sort_unstable());
-    all
-}
-
-/// The loops among some commands of an instance, which are in rising order.
+/// The loops among some commands of an instance. Those, and each loop's, are in rising order.
 pub(super) fn loops(flow: &Flow, instance: usize, among: &[usize]) -> Vec<Vec<usize>> {
-    let from =
-        |&at: &usize| flow.successors(Site { instance, at }).map(move |(next, _)| (at, next));
-    if among.iter().flat_map(from).all(|(from, to)| from < to) {
+    let targets = |at: usize| flow.successors(Site { instance, at }).map(|next| next.at);
+    if among.iter().all(|&at| targets(at).all(|target| at < target)) {
         return Vec::new();
     }
-    cycles(among.iter().flat_map(from).filter(|(_, to)| among.binary_search(&to).is_ok()))
+    let edges = among.iter().enumerate().flat_map(|(from, &at)| {
+        targets(at).filter_map(move |target| Some((from, among.binary_search(&target).ok()?)))
+    });
+    let mut loops = components(among.len(), edges);
+    loops.iter_mut().flatten().for_each(|member| *member = among[*member]);
+    loops.retain(|members| members.len() > 1 || targets(members[0]).any(|at| at == members[0]));
+    loops.iter_mut().for_each(|members| members.sort_unstable());
+    loops
+}
+
+/// The outermost loops of an instance.
+pub(super) fn loops_of(flow: &Flow, instance: usize) -> Vec<Vec<usize>> {
+    loops(flow, instance, &Vec::from_iter(flow.sites_of(instance).map(|site| site.at)))
 }
 
 /// The commands of a loop that can only run so often: each moves a counter that never goes back.
@@ -48,10 +51,8 @@ fn counting(flow: &Flow, instance: usize, members: &[usize]) -> Vec<usize> {
         };
         let moves =
             command.to.map(Operand::from) == Some(command.operands[0]) && !flow.may_overflow(site);
-        let by = moves
-            .then(|| flow.range(site, command.operands[1]))
-            .filter(|stride| !stride.contains(0));
-        by.map(|stride| sign * stride.low.signum())
+        let stride = moves.then(|| flow.range(site, command.operands[1]))?;
+        (!stride.contains(&0)).then_some(sign * stride.low.signum())
     };
     let is_monotonic = |at: &usize| {
         let mut others = members.iter().filter(|&&other| commands[other].to == commands[*at].to);
@@ -60,58 +61,49 @@ fn counting(flow: &Flow, instance: usize, members: &[usize]) -> Vec<usize> {
     members.iter().copied().filter(is_monotonic).collect()
 }
 
+/// The calls that may lead back to their own instance, outside atomic calls.
+fn recursive_calls(flow: &Flow) -> FxHashSet<Site> {
+    let callees = |site| flow.callees(site).filter(move |_| flow.mode(site) == Mode::Open);
+    let mut component = vec![0; flow.instances.len()];
+    for (number, members) in flow.call_graph(callees).components().into_iter().enumerate() {
+        members.into_iter().for_each(|instance| component[instance] = number);
+    }
+    let recurs = |&site: &Site| callees(site).any(|to| component[to] == component[site.instance]);
+    flow.sites().filter(recurs).collect()
+}
+
 impl Loops {
     pub fn new(flow: &Flow) -> Self {
-        let (mut endless, mut anchors) = (FxHashSet::default(), FxHashSet::default());
-        let open = || flow.sites().filter(|&site| flow.mode(site) == Mode::Open);
-        for instance in
-            (0..flow.instances.len()).filter(|&at| flow.instances[at].mode == Mode::Open)
-        {
-            let site = |at| Site { instance, at };
-            let mut pending =
-                loops(flow, instance, &Vec::from_iter(flow.sites_of(instance).map(|site| site.at)));
+        let recursive = recursive_calls(flow);
+        let (mut endless, mut cut_points) = (recursive.clone(), recursive.clone());
+        let is_open = |&instance: &usize| flow.instances[instance].mode == Mode::Open;
+        for instance in (0..flow.instances.len()).filter(is_open) {
+            let (site, mut pending) = (|at| Site { instance, at }, loops_of(flow, instance));
             while let Some(mut members) = pending.pop() {
                 let counters = counting(flow, instance, &members);
                 if !counters.is_empty() {
-                    members.retain(|at| !counters.contains(at));
+                    members.retain(|member| !counters.contains(member));
                     pending.extend(loops(flow, instance, &members));
                     continue;
                 }
                 for &at in &members {
-                    let back = flow
-                        .successors(site(at))
-                        .filter(|&(next, _)| next <= at && members.contains(&next));
-                    anchors.extend(back.map(|(head, _)| site(head)));
+                    let targets = flow.successors(site(at)).map(|next| next.at);
+                    let heads = targets.filter(|head| *head <= at && members.contains(head));
+                    cut_points.extend(heads.map(site));
                     endless.insert(site(at));
                 }
             }
         }
-        let calls = || open().flat_map(|site| flow.callees(site).map(move |callee| (site, callee)));
-        let mut groups = vec![None; flow.instances.len()];
-        for (members, group) in
-            cycles(calls().map(|(site, callee)| (site.instance, callee))).into_iter().zip(0..)
-        {
-            members.into_iter().for_each(|instance| groups[instance] = Some(group));
-        }
-        let recurs = |&(site, callee): &(Site, usize)| {
-            groups[callee].is_some() && groups[callee] == groups[site.instance]
-        };
-        let recursive: FxHashSet<_> = calls().filter(recurs).map(|(site, _)| site).collect();
-        anchors.extend(&recursive);
-        endless.extend(&recursive);
-        let mut callees = vec![Vec::new(); flow.instances.len()];
-        let repeats = |site: &Site| !matches!(flow.command(*site).op, Op::Once(_));
-        flow.sites()
-            .filter(repeats)
-            .for_each(|site| callees[site.instance].extend(flow.callees(site)));
-        let first = endless.iter().copied().filter(repeats).flat_map(|site| flow.callees(site));
-        let repeated = crate::program::bir::reaching(&callees, first.collect());
-        Self { endless, anchors, recursive, repeated }
+        let repeats = |site| !matches!(flow.command(site).op, Op::Once(_));
+        let callees = |site| flow.callees(site).filter(move |_| repeats(site));
+        let repeated =
+            flow.call_graph(callees).reached_from(endless.iter().copied().flat_map(callees));
+        Self { endless, cut_points, recursive, repeated }
     }
 
     /// A thread that runs for ever passes one of these again and again.
-    pub fn is_anchor(&self, site: Site) -> bool {
-        self.anchors.contains(&site)
+    pub fn is_cut_point(&self, site: Site) -> bool {
+        self.cut_points.contains(&site)
     }
 
     pub fn recurs(&self, site: Site) -> bool {

@@ -1,40 +1,48 @@
-//! Static analyses of a BIR model, shared by the passes that need them. It knows nothing of Java.
+//! Static analyses of a BIR model: points-to, escape, lock, loop and range analysis.
 //!
-//! A [`Flow`] has an *instance* of each procedure for each context that is told apart. A command of an
-//! instance calls one instance of each of its procedures, so the instances are themselves a model.
-//! Whatever a run can do, the flow says that it may.
+//! [`Flow::new`] runs the points-to analysis, and then those that build on it. The result has an
+//! *instance* of each procedure for each calling context that is told apart. A command of an instance
+//! calls one instance of each of its procedures, so the instances are themselves a model. Every answer
+//! is an over-approximation: whatever a run can do, the flow says that it may.
 
+mod call_graph;
 mod contexts;
-mod control;
 mod escape;
+mod initialisation;
 mod interval;
 mod locks;
 mod loops;
+mod points_to;
+mod prune;
 mod races;
 mod ranges;
 mod safety;
-mod solver;
+pub(crate) mod solver;
+#[cfg(test)]
+mod tests;
 mod transfer;
-mod unwritten;
 mod value;
 
 use std::cell::OnceCell;
 
-use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use smallvec::{Array, SmallVec};
 
 use crate::base::deadline::Deadline;
 use crate::program::bir::{
-    Builtin, Code, Command, FieldId, GlobalId, Model, Op, Operand, ProcId, Target, Trap, TypeId,
+    Builtin, Code, Command, FieldId, GlobalId, Local, Model, Op, Operand, ProcId, Target, Trap,
+    TypeId,
 };
+pub(crate) use call_graph::CallGraph;
 pub(crate) use interval::Interval;
 pub(crate) use locks::Locks;
 pub(crate) use loops::Loops;
+use points_to::PointsTo;
 use ranges::Ranges;
 pub(crate) use safety::{Risk, Safety};
 pub(crate) use value::{NULL, Number, Object, Value};
 
+/// A command of an instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Site {
     pub instance: usize,
@@ -83,7 +91,6 @@ pub(crate) struct Instance {
     /// What each local may hold, anywhere.
     pub values: Vec<Value>,
     pub steps: Vec<Step>,
-    pub callers: Vec<Site>,
 }
 
 /// What a command of an instance may do.
@@ -99,29 +106,90 @@ pub(crate) struct Step {
     pub made: SmallVec<[Object; 2]>,
 }
 
+/// Adds to a list that serves as a set.
+fn insert<A: Array<Item: PartialEq>>(set: &mut SmallVec<A>, member: A::Item) {
+    if !set.contains(&member) {
+        set.push(member);
+    }
+}
+
+impl Step {
+    fn absorb(&mut self, other: Self) {
+        self.is_reached |= other.is_reached;
+        self.throws_out |= other.throws_out;
+        other.next.into_iter().for_each(|next| insert(&mut self.next, next));
+        other.handlers.into_iter().for_each(|handler| insert(&mut self.handlers, handler));
+        other.traps.into_iter().for_each(|trap| insert(&mut self.traps, trap));
+        other.callees.into_iter().for_each(|callee| insert(&mut self.callees, callee));
+        other.made.into_iter().for_each(|object| insert(&mut self.made, object));
+    }
+}
+
+/// Where control can go from a command.
+#[derive(Clone, Copy)]
+pub(crate) struct Successor {
+    pub at: usize,
+    /// The local that is assigned on the way.
+    pub assigned: Option<Local>,
+    pub is_thrown: bool,
+}
+
+/// The data that a command reads or writes.
+pub(crate) struct Access {
+    pub cells: SmallVec<[Cell; 4]>,
+    pub is_write: bool,
+}
+
+/// The instance that a trap calls.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct TrapHandler {
+    pub trap: Trap,
+    pub instance: usize,
+}
+
+/// What an [`Object`] other than null stands for.
+#[derive(Clone, Copy)]
+pub(crate) struct ObjectKind {
+    pub ty: TypeId,
+    pub is_constant: bool,
+}
+
 pub(crate) struct Flow<'m> {
     pub model: &'m Model,
     /// The first is that of the model's start.
     pub instances: Vec<Instance>,
-    pub traps: Vec<(Trap, usize)>,
+    /// Of [`Self::callees`], so without the traps.
+    pub calls: CallGraph,
+    pub traps: Vec<TrapHandler>,
     /// The instance of each predicate's own test.
     pub tests: Vec<Option<usize>>,
-    /// The type of each object but null, and whether it stands for constants.
-    pub objects: Vec<(TypeId, bool)>,
+    pub objects: Vec<ObjectKind>,
     pub cells: FxHashMap<Cell, Value>,
     pub locks: Locks,
-    shared: FixedBitSet,
+    shared: Vec<bool>,
     ranges: Vec<OnceCell<Ranges>>,
 }
 
 impl<'m> Flow<'m> {
     /// None, if the time runs out.
     pub fn new(model: &'m Model, deadline: Deadline) -> Option<Self> {
-        let mut flow = contexts::merge(solver::solve(model, deadline)?);
+        let mut flow = PointsTo::solve(model, deadline)?.into_flow();
+        flow.calls = flow.call_graph(|site| flow.callees(site));
         flow.shared = escape::shared(&flow);
         flow.locks = Locks::new(&flow);
-        control::prune(&mut flow);
+        prune::prune(&mut flow);
+        flow.calls = flow.call_graph(|site| flow.callees(site));
         Some(flow)
+    }
+
+    /// Of the calls that `callees` counts.
+    fn call_graph<I: Iterator<Item = usize>>(&self, callees: impl Fn(Site) -> I) -> CallGraph {
+        let calls = self.sites().flat_map(|site| callees(site).map(move |callee| (site, callee)));
+        CallGraph::new(self.instances.len(), calls)
+    }
+
+    fn is_any(&self, site: Site, builtins: &[Builtin]) -> bool {
+        matches!(self.command(site).op, Op::Builtin(builtin) if builtins.contains(&builtin))
     }
 
     pub fn code(&self, instance: usize) -> &'m Code {
@@ -150,11 +218,12 @@ impl<'m> Flow<'m> {
         (0..self.instances.len()).flat_map(|instance| self.sites_of(instance))
     }
 
+    /// The instances that a command calls, spawns or tests with.
     pub fn callees(&self, site: Site) -> impl Iterator<Item = usize> {
         self.step(site).callees.iter().map(|&callee| callee as usize)
     }
 
-    /// Those that run as a part of the command, in its thread. A pure call is one step instead.
+    /// The callees that run as a part of the command, in its thread. A pure call is one step instead.
     pub fn called(&self, site: Site) -> impl Iterator<Item = usize> {
         let is_call = match self.command(site).op {
             Op::Call(callee) => !self.model[callee].is_pure,
@@ -164,21 +233,20 @@ impl<'m> Flow<'m> {
     }
 
     /// The instances of the procedures for a command's traps.
-    pub fn sprung(&self, site: Site) -> impl Iterator<Item = usize> {
-        self.traps
-            .iter()
-            .filter(move |(trap, _)| self.step(site).traps.contains(&trap))
-            .map(|&(_, instance)| instance)
+    pub fn trap_handlers(&self, site: Site) -> impl Iterator<Item = usize> {
+        let traps = &self.step(site).traps;
+        let handlers = self.traps.iter().filter(|handler| traps.contains(&handler.trap));
+        handlers.map(|handler| handler.instance)
     }
 
     pub fn entered(&self, site: Site) -> impl Iterator<Item = usize> {
-        self.called(site).chain(self.sprung(site))
+        self.called(site).chain(self.trap_handlers(site))
     }
 
     /// Whether a `dispatch` is as good as a `call`.
     pub fn has_one_case(&self, site: Site) -> bool {
-        let (step, is_pure) =
-            (self.step(site), |callee: usize| self.model[self.instances[callee].id].is_pure);
+        let is_pure = |callee: usize| self.model[self.instances[callee].id].is_pure;
+        let step = self.step(site);
         step.callees.len() == 1 && step.traps.is_empty() && !self.callees(site).any(is_pure)
     }
 
@@ -206,7 +274,7 @@ impl<'m> Flow<'m> {
         )
     }
 
-    /// Some commands, and what follows those that `goes_on` in their instances.
+    /// What control can reach within an instance from some commands, passing only those that `goes_on`.
     pub fn sites_from(
         &self,
         first: impl IntoIterator<Item = Site>,
@@ -215,22 +283,22 @@ impl<'m> Flow<'m> {
         let (mut all, mut pending) = (FxHashSet::default(), Vec::from_iter(first));
         while let Some(site) = pending.pop() {
             if all.insert(site) && goes_on(site) {
-                pending.extend(self.successors(site).map(|(at, _)| Site { at: at, ..site }));
+                pending.extend(self.successors(site).map(|next| Site { at: next.at, ..site }));
             }
         }
         all
     }
 
-    /// Where control can go from a command, with the local that is assigned on the way.
-    pub fn successors(
-        &self,
-        site: Site,
-    ) -> impl Iterator<Item = (usize, Option<crate::program::bir::Local>)> {
+    pub fn successors(&self, site: Site) -> impl Iterator<Item = Successor> {
         let (step, command) = (self.step(site), self.command(site));
         let handlers = self.code(site.instance).handlers(command);
-        let caught = step.handlers.iter().map(|&position| handlers[position as usize]);
-        let normal = step.next.iter().map(|&next| (next as usize, command.to));
-        normal.chain(caught.map(|handler| (handler.target as usize, Some(handler.to))))
+        let normal =
+            |&at: &u32| Successor { at: at as usize, assigned: command.to, is_thrown: false };
+        let caught = |&position: &u32| {
+            let handler = handlers[position as usize];
+            Successor { at: handler.target as usize, assigned: Some(handler.to), is_thrown: true }
+        };
+        step.next.iter().map(normal).chain(step.handlers.iter().map(caught))
     }
 
     /// What an operand may refer to, apart from null.
@@ -257,8 +325,7 @@ impl<'m> Flow<'m> {
         self.shared[object as usize]
     }
 
-    /// The data that a command reads or writes, and whether it writes.
-    pub fn access(&self, site: Site) -> Option<(SmallVec<[Cell; 4]>, bool)> {
+    pub fn access(&self, site: Site) -> Option<Access> {
         let command = self.command(site);
         let of = |cell: &dyn Fn(Object) -> Cell| {
             let all = self.referents(site, 0).into_iter().map(cell);
@@ -270,7 +337,7 @@ impl<'m> Flow<'m> {
             Op::Builtin(Builtin::Load | Builtin::Store) => of(&Cell::Elements),
             _ => return None,
         };
-        Some((cells, command.to.is_none()))
+        Some(Access { cells, is_write: command.to.is_none() })
     }
 
     /// The values that an integer operand may have just before a command.
@@ -281,24 +348,19 @@ impl<'m> Flow<'m> {
 
     /// The exact results of an integer command, before any wraps round.
     pub fn exact_result(&self, site: Site) -> Option<Interval> {
-        interval::exact(self.code(site.instance), self.command(site), |operand| {
-            self.range(site, operand)
-        })
+        let command = self.command(site);
+        let range = |at: usize| Some(self.range(site, command.operands[at]));
+        Interval::result(self.code(site.instance), command, range)
     }
 
     pub fn may_overflow(&self, site: Site) -> bool {
         let kind = self.command(site).to.map(|to| self.code(site.instance).kind(to));
-        let both = self.exact_result(site).zip(kind);
-        !both.is_some_and(|(result, kind)| Interval::of_kind(kind).includes(result))
+        !self.exact_result(site).zip(kind).is_some_and(|(result, kind)| result.fits(kind))
     }
 
     /// For each instance, whether a call of it can lead to such a command in its own thread.
-    pub fn reaching(&self, is_it: impl Fn(Site) -> bool) -> Vec<bool> {
-        let mut callers = vec![Vec::new(); self.instances.len()];
-        for site in self.sites() {
-            self.entered(site).for_each(|callee| callers[callee].push(site.instance));
-        }
-        let first = self.sites().filter(|&site| is_it(site)).map(|site| site.instance);
-        crate::program::bir::reaching(&callers, first.collect())
+    pub fn reaching(&self, is_sought: impl Fn(Site) -> bool) -> Vec<bool> {
+        let sought = self.sites().filter(|&site| is_sought(site));
+        self.call_graph(|site| self.entered(site)).reaching(sought.map(|site| site.instance))
     }
 }

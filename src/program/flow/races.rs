@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cell, Flow, Mode, Site};
+use super::{Access, Cell, Flow, Mode, Site};
 use crate::program::bir::SingleThreadedPrefix;
 
 impl Flow<'_> {
@@ -13,7 +13,7 @@ impl Flow<'_> {
             (SingleThreadedPrefix::new(self.model), FxHashMap::<_, Vec<_>>::default());
         for site in self.sites().filter(|&site| self.mode(site) == Mode::Open) {
             let id = self.instances[site.instance].id;
-            let Some((cells, is_write)) = self.access(site) else { continue };
+            let Some(Access { cells, is_write }) = self.access(site) else { continue };
             let is_exposed = |cell: &Cell| match *cell {
                 Cell::Field(object, field) => {
                     self.is_shared(object)

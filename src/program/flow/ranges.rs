@@ -1,12 +1,13 @@
-//! The ranges of an instance's integer locals at each command. No other thread can change those.
+//! Interval analysis with widening (Cousot and Cousot, POPL 1977): the ranges of an instance's integer
+//! locals at each command. No other thread can change those.
 
 use smallvec::SmallVec;
 
-use super::{Flow, Interval, Site, interval};
+use super::{Flow, Interval, Site, Successor};
 use crate::program::bir::{Liveness, Local, Op, Operand};
 
-/// How often a range may grow at a command that is jumped back to, before it goes to the type's end.
-const PATIENCE: u8 = 2;
+/// How often a range may grow at a command that is jumped back to, before it is widened.
+const WIDENING_DELAY: u8 = 2;
 
 /// The live locals of which more is known than their values say.
 type Known = SmallVec<[(Local, Interval); 2]>;
@@ -16,8 +17,8 @@ pub(super) struct Ranges(Vec<Option<Known>>);
 fn look_up(flow: &Flow, instance: usize, known: &Known, operand: Operand) -> Interval {
     let whole = Interval::of_kind(flow.code(instance).kind(operand));
     match flow.folded(instance, operand) {
-        Operand::Int(number) => Interval::point(number),
-        Operand::Long(number) => Interval::point(number),
+        Operand::Int(number) => Interval::point(number.into()),
+        Operand::Long(number) => Interval::point(number.into()),
         _ => known
             .iter()
             .find(|&&(local, _)| operand == local.into())
@@ -40,9 +41,9 @@ impl Ranges {
         let mut pending = std::collections::BTreeSet::from([0]);
         while let Some(at) = pending.pop_first() {
             let (site, before) = (Site { instance, at }, all[at].clone().unwrap_or_default());
-            for (position, (next, assigned)) in flow.successors(site).enumerate() {
+            for Successor { at: next, assigned, is_thrown } in flow.successors(site) {
                 let mut after = before.clone();
-                if position >= flow.step(site).next.len() {
+                if is_thrown {
                     set(&mut after, assigned, None);
                 } else if Self::transfer(flow, site, next, &mut after).is_none() {
                     continue;
@@ -53,7 +54,7 @@ impl Ranges {
                     let Some(&(_, new)) = after.iter().find(|&&(other, _)| other == *local) else {
                         return false;
                     };
-                    let is_widened = next <= at && growths[next] >= PATIENCE;
+                    let is_widened = next <= at && growths[next] >= WIDENING_DELAY;
                     let ends = if is_widened { Interval::of_kind(code.kind(*local)) } else { new };
                     range.low = if new.low < range.low { ends.low } else { range.low };
                     range.high = if new.high > range.high { ends.high } else { range.high };
@@ -61,7 +62,7 @@ impl Ranges {
                 });
                 if all[next].as_ref() != Some(&joined) {
                     all[next] = Some(joined);
-                    growths[next] = PATIENCE.min(growths[next] + u8::from(next <= at));
+                    growths[next] = WIDENING_DELAY.min(growths[next] + u8::from(next <= at));
                     pending.insert(next);
                 }
             }
@@ -82,9 +83,8 @@ impl Ranges {
             set(known, left.local(), Some(a.passing(test, b)?));
             set(known, right.local(), Some(b.passing(test.mirrored(), a)?));
         } else if let Some(to) = command.to {
-            let fits = |result: &Interval| Interval::of_kind(code.kind(to)).includes(*result);
-            let result = interval::exact(code, command, range).filter(fits);
-            set(known, Some(to), result);
+            let result = Interval::result(code, command, |at| Some(range(command.operands[at])));
+            set(known, Some(to), result.filter(|result| result.fits(code.kind(to))));
         }
         Some(())
     }

@@ -1,9 +1,10 @@
-//! Which monitors are *safe*, so that whoever takes one gives it back, whatever the others do.
+//! Which monitors are *safe* (Hatcliff et al., SAS 1999): whoever takes one gives it back, whatever
+//! the other threads do. A slice need not keep the wait for such a monitor.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Flow, Loops, Object, Site, loops};
-use crate::program::bir::{Builtin, Op};
+use crate::program::bir::Builtin;
 
 /// How deep in calls a wait is sought.
 const DEEPEST_WAIT: u32 = 4;
@@ -20,13 +21,9 @@ pub(crate) enum Risk {
 /// The monitors that are not listed have no risk.
 pub(crate) struct Safety(FxHashMap<Object, Risk>);
 
-fn is(flow: &Flow, site: Site, builtins: &[Builtin]) -> bool {
-    matches!(flow.command(site).op, Op::Builtin(builtin) if builtins.contains(&builtin))
-}
-
 /// The monitors for which a `lock` or a `pass` may have to wait.
 fn awaited(flow: &Flow, site: Site) -> impl Iterator<Item = Object> {
-    let waits = is(flow, site, &[Builtin::Lock, Builtin::Pass]) && !flow.locks.holds(flow, site);
+    let waits = flow.is_any(site, &[Builtin::Lock, Builtin::Pass]) && !flow.locks.holds(flow, site);
     let all = waits.then(|| flow.referents(site, 0)).into_iter().flatten();
     all.filter(|&monitor| flow.is_shared(monitor) && flow.is_locked(monitor))
 }
@@ -40,7 +37,7 @@ struct Section<'a> {
 
 impl Section<'_> {
     fn lets_go(&self, site: Site) -> bool {
-        is(self.flow, site, &[Builtin::Enlist])
+        self.flow.is_any(site, &[Builtin::Enlist])
             && self.flow.referents(site, 0)[..] == [self.monitor]
     }
 
@@ -58,28 +55,28 @@ impl Section<'_> {
     }
 
     /// The monitors that it takes, unless it may never end for another reason.
-    fn nested(&self, own_sites: &[Site]) -> Option<FxHashSet<Object>> {
+    fn nested(&self, held_at: &[Site]) -> Option<FxHashSet<Object>> {
         let flow = self.flow;
         let mut pending: Vec<Vec<_>> =
-            own_sites.chunk_by(|a, b| a.instance == b.instance).map(Vec::from).collect();
+            held_at.chunk_by(|a, b| a.instance == b.instance).map(Vec::from).collect();
         let (mut seen, mut nested) = (FxHashSet::default(), FxHashSet::default());
         while let Some(mut sites) = pending.pop() {
             let waits = sites.iter().copied().filter(|&site| self.lets_go(site));
             let free = flow.sites_from(waits, |site| {
-                !is(flow, site, &[Builtin::Relock]) && flow.step(site).handlers.is_empty()
+                !flow.is_any(site, &[Builtin::Relock]) && flow.step(site).handlers.is_empty()
             });
             sites.retain(|site| !free.contains(site));
-            let anchors: Vec<_> =
-                sites.iter().filter(|&&site| self.loops.is_anchor(site)).collect();
-            if let Some(first) = anchors.first() {
+            let heads: Vec<_> =
+                sites.iter().filter(|&&site| self.loops.is_cut_point(site)).collect();
+            if let Some(first) = heads.first() {
                 let held = sites.iter().filter(|&&site| !self.must_let_go(site, 0));
                 let cycles =
-                    loops::loops(flow, first.instance, &Vec::from_iter(held.map(|s| s.at)));
-                let is_endless = |anchor: &&Site| cycles.iter().any(|all| all.contains(&anchor.at));
-                (!anchors.iter().any(is_endless)).then_some(())?;
+                    loops::loops(flow, first.instance, &Vec::from_iter(held.map(|site| site.at)));
+                let is_endless = |head: &&Site| cycles.iter().any(|all| all.contains(&head.at));
+                (!heads.iter().any(is_endless)).then_some(())?;
             }
             for site in sites {
-                let blocks = is(flow, site, &[Builtin::Await, Builtin::Join, Builtin::Relock]);
+                let blocks = flow.is_any(site, &[Builtin::Await, Builtin::Join, Builtin::Relock]);
                 (!blocks && !self.loops.recurs(site)).then_some(())?;
                 nested.extend(awaited(flow, site));
                 let new = flow.entered(site).filter(|&callee| seen.insert(callee));
@@ -99,13 +96,14 @@ impl Safety {
                 sections.entry(monitor).or_default().push(site);
             }
             risks.extend(awaited(flow, site).map(|monitor| (monitor, Risk::Blocking)));
-            if is(flow, site, &[Builtin::Lock, Builtin::Enlist]) && loops.may_repeat_for_ever(site)
+            if flow.is_any(site, &[Builtin::Lock, Builtin::Enlist])
+                && loops.may_repeat_for_ever(site)
             {
                 busy.extend(flow.referents(site, 0));
             }
         }
         let nested = |&monitor: &Object| {
-            let sites = sections.get(&monitor).filter(|_| !flow.locks.is_wild(monitor))?;
+            let sites = sections.get(&monitor).filter(|_| !flow.locks.is_unstructured(monitor))?;
             Some((monitor, Section { flow, loops, monitor }.nested(sites)?))
         };
         let mut open: Vec<_> = risks.keys().filter_map(nested).collect();

@@ -1,21 +1,16 @@
-//! What one command does to the values that the solver knows of.
+//! The constraints of the points-to analysis: what each command does to the values found so far.
 
 use smallvec::SmallVec;
 
 use super::contexts::Context;
-use super::solver::Solver;
-use super::{Cell, Interval, Mode, NULL, Number, Object, Site, Value, interval, value};
-use crate::program::bir::{Builtin, Command, Kind, Op, ProcId, Shape, Test, Trap, TypeId};
+use super::points_to::{Allocation, PointsTo};
+use super::solver::Lattice;
+use super::{Cell, Interval, Mode, NULL, Number, Object, Site, TrapHandler, Value, insert, value};
+use crate::program::bir::{Builtin, Command, Kind, Local, Op, Shape, Test, Trap, TypeId};
 
-fn add<T: PartialEq, A: smallvec::Array<Item = T>>(all: &mut SmallVec<A>, element: T) {
-    if !all.contains(&element) {
-        all.push(element);
-    }
-}
-
-impl Solver<'_> {
+impl PointsTo<'_> {
     pub fn evaluate(&mut self, site: Site) {
-        let code = &self.model[self.drafts[site.instance].context.id].code;
+        let code = self.code(site.instance);
         let command = &code.commands[site.at];
         let operands: SmallVec<[Value; 3]> =
             command.operands.iter().map(|&operand| self.operand(site.instance, operand)).collect();
@@ -34,7 +29,7 @@ impl Solver<'_> {
             }
             Op::Return => {
                 let result = operands.first().cloned().unwrap_or(Number::Any.into());
-                return self.join(self.drafts[site.instance].first, &result);
+                return self.solver.join(self.solver.result(site.instance), &result);
             }
             Op::Builtin(Builtin::Throw) => return self.throw(site, &objects),
             Op::Gap(gap, _) if gap.ends_run() => return,
@@ -45,14 +40,14 @@ impl Solver<'_> {
             _ => self.compute(site, command, &operands, &objects),
         };
         if !result.is_empty() {
-            command.to.iter().for_each(|to| self.assign(site.instance, to.index(), &result));
+            command.to.iter().for_each(|to| self.solver.assign(site.instance, to, &result));
             self.go(site, site.at as u32 + 1);
         }
     }
 
     fn go(&mut self, site: Site, target: u32) {
-        add(&mut self.step(site).next, target);
-        self.reach(Site { at: target as usize, ..site });
+        insert(&mut self.step(site).next, target);
+        self.solver.reach(Site { at: target as usize, ..site });
     }
 
     fn jump(&mut self, site: Site, command: &Command, operands: &[Value]) {
@@ -73,7 +68,7 @@ impl Solver<'_> {
                 }
             }
             (Op::Switch(cases, default), &[Value { number: Number::Is(number), .. }]) => {
-                let case = cases.iter().find(|case| i64::from(case.0) == number);
+                let case = cases.iter().find(|&&(case, _)| i64::from(case) == number);
                 self.go(site, case.map_or(*default, |&(_, target)| target));
             }
             _ => command.op.targets().for_each(|target| self.go(site, target)),
@@ -81,7 +76,7 @@ impl Solver<'_> {
     }
 
     fn throw(&mut self, site: Site, thrown: &[Object]) {
-        let code = &self.model[self.drafts[site.instance].context.id].code;
+        let code = self.code(site.instance);
         let handlers = code.handlers(&code.commands[site.at]);
         for &object in thrown {
             match handlers
@@ -89,13 +84,13 @@ impl Solver<'_> {
                 .position(|handler| handler.ty.is_none_or(|ty| self.is(object, ty)))
             {
                 Some(at) => {
-                    self.assign(site.instance, handlers[at].to.index(), &Value::object(object));
-                    add(&mut self.step(site).handlers, at as u32);
-                    self.reach(Site { at: handlers[at].target as usize, ..site });
+                    self.solver.assign(site.instance, handlers[at].to, &Value::object(object));
+                    insert(&mut self.step(site).handlers, at as u32);
+                    self.solver.reach(Site { at: handlers[at].target as usize, ..site });
                 }
                 None => {
                     self.step(site).throws_out = true;
-                    self.join(self.drafts[site.instance].first + 1, &Value::object(object));
+                    self.solver.join(self.solver.thrown(site.instance), &Value::object(object));
                 }
             }
         }
@@ -105,20 +100,27 @@ impl Solver<'_> {
         // In a pure call or a test a trap calls nothing.
         let is_aside = matches!(self.drafts[site.instance].context.mode, Mode::Pure | Mode::Test);
         let Some(id) = self.model.trap(trap).filter(|_| !is_aside) else { return };
-        add(&mut self.step(site).traps, trap);
+        insert(&mut self.step(site).traps, trap);
         let instance = self.draft(Context::plain(id, Mode::Atomic), 0);
-        if !self.traps.contains(&(trap, instance)) {
-            self.traps.push((trap, instance));
+        let handler = TrapHandler { trap, instance };
+        if !self.traps.contains(&handler) {
+            self.traps.push(handler);
         }
-        let command = &self.model[self.drafts[site.instance].context.id].code.commands[site.at];
+        let command = &self.code(site.instance).commands[site.at];
         for (at, &kind) in trap.parameters().iter().enumerate() {
             let object = command.operands.last().filter(|_| kind == Kind::Ref);
             let value =
-                object.map_or(Number::Any.into(), |&operand| self.operand(site.instance, operand));
-            self.assign(instance, at, &value);
+                object.map_or(Number::Any.into(), |&last| self.operand(site.instance, last));
+            self.solver.assign(instance, Local::at(at), &value);
         }
-        let thrown = self.watch(site, self.drafts[instance].first + 1);
-        self.throw(site, &thrown.objects);
+        self.rethrow(site, instance);
+    }
+
+    /// Throws at a command what its callee throws, and tells whether that is anything.
+    fn rethrow(&mut self, site: Site, callee: usize) -> bool {
+        let thrown = self.solver.watch(site, self.solver.thrown(callee)).objects.clone();
+        self.throw(site, &thrown);
+        !thrown.is_empty()
     }
 
     fn call(&mut self, site: Site, command: &Command, operands: &[Value]) -> Value {
@@ -131,23 +133,20 @@ impl Solver<'_> {
             .map(|&object| Some(object));
         let has_none = operands.first().is_none_or(|first| first.objects.is_empty());
         for receiver in receivers.chain(has_none.then_some(None)) {
-            let id: ProcId = match (&command.op, receiver) {
+            let id = match (&command.op, receiver) {
                 (&Op::Dispatch(method), Some(object)) => {
-                    let ty = self.type_of(object);
-                    let Some(case) = model[method].cases.iter().find(|&&(case, _)| case == ty)
-                    else {
-                        continue;
-                    };
-                    case.1
+                    let (ty, mut cases) = (self.type_of(object), model[method].cases.iter());
+                    let Some(&(_, id)) = cases.find(|&&(case, _)| case == ty) else { continue };
+                    id
                 }
                 _ => model.callees(&command.op).next().expect("it calls one"),
             };
             let callee = self.callee(site, id, receiver);
-            add(&mut self.step(site).callees, callee as u32);
+            insert(&mut self.step(site).callees, callee as u32);
             for (at, argument) in operands.iter().enumerate().take(model[id].code.parameters) {
                 match receiver.filter(|_| at == 0) {
-                    Some(object) => self.assign(callee, 0, &Value::object(object)),
-                    None => self.assign(callee, at, argument),
+                    Some(object) => self.solver.assign(callee, Local(0), &Value::object(object)),
+                    None => self.solver.assign(callee, Local::at(at), argument),
                 }
             }
             if let (Op::Spawn(_), Some(handle)) = (&command.op, receiver) {
@@ -157,24 +156,22 @@ impl Solver<'_> {
                 result.number = Number::Any;
                 continue;
             }
-            let first = self.drafts[callee].first;
-            result.join(&self.watch(site, first));
+            result.join(self.solver.watch(site, self.solver.result(callee)));
             if model[id].is_pure && matches!(command.op, Op::Call(_)) {
                 continue;
             }
-            let thrown = self.watch(site, first + 1);
-            self.throw(site, &thrown.objects);
+            let throws = self.rethrow(site, callee);
             if let Op::Once(_) = command.op {
                 // A thread that is already running it goes straight on.
                 result.number = Number::Any;
-                (!thrown.is_empty()).then(|| self.trap(site, Trap::Once));
+                throws.then(|| self.trap(site, Trap::Once));
             }
         }
         result
     }
 
     fn follows_null_check(&self, site: Site) -> bool {
-        let code = &self.model[self.drafts[site.instance].context.id].code;
+        let code = self.code(site.instance);
         let Some(before) = site.at.checked_sub(1).map(|at| &code.commands[at]) else {
             return false;
         };
@@ -184,24 +181,24 @@ impl Solver<'_> {
     }
 
     fn write(&mut self, cell: Cell, value: &Value) {
-        let node = self.cell(cell);
-        self.join(node, value);
+        let variable = self.cell(cell);
+        self.solver.join(variable, value);
     }
 
     fn read(&mut self, site: Site, cells: impl IntoIterator<Item = Cell>) -> Value {
         let mut all = Value::default();
         for cell in cells {
-            let node = self.cell(cell);
-            all.join(&self.watch(site, node));
+            let variable = self.cell(cell);
+            all.join(self.solver.watch(site, variable));
         }
         all
     }
 
     fn allocate(&mut self, site: Site, ty: TypeId, length: Option<&Value>) -> Value {
-        let place = (self.drafts[site.instance].context.id, site.at);
-        let object =
-            self.objects.insert_full((ty, Some(place), self.owner(site.instance))).0 as Object;
-        add(&mut self.step(site).made, object);
+        let (place, heap_context) = (Some(self.place(site)), self.heap_context(site.instance));
+        let (object, _) = self.objects.insert_full(Allocation { ty, place, heap_context });
+        let object = object as Object;
+        insert(&mut self.step(site).made, object);
         if let Some(length) = length {
             self.write(Cell::Length(object), length);
             (length.interval(Kind::Int).low < 0).then(|| self.trap(site, Trap::Size));
@@ -218,7 +215,7 @@ impl Solver<'_> {
         objects: &[Object],
     ) -> Value {
         let (model, any) = (self.model, Value::from(Number::Any));
-        let code = &model[self.drafts[site.instance].context.id].code;
+        let code = self.code(site.instance);
         let mut suited = SmallVec::<[Object; 4]>::from(objects);
         match command.op {
             Op::Get(field) | Op::Put(field) => {
@@ -267,10 +264,9 @@ impl Solver<'_> {
             }
             Op::Builtin(Builtin::Current | Builtin::Owner) => {
                 let mut all = self.read(site, [Cell::Handles]);
-                let has_handle =
-                    || model.commands().any(|command| command.op == Builtin::Become.into());
-                (!command.operands.is_empty() || !has_handle())
-                    .then(|| all.join(&Value::object(NULL)));
+                if !command.operands.is_empty() || !model.uses(Builtin::Become) {
+                    all.join(&Value::object(NULL));
+                }
                 return all;
             }
             Op::Builtin(Builtin::Tag | Builtin::Like) => {
@@ -289,26 +285,27 @@ impl Solver<'_> {
             Op::Builtin(
                 Builtin::Unlock | Builtin::Enlist | Builtin::NotifyOne | Builtin::NotifyEvery,
             ) => self.trap(site, Trap::Monitor),
-            _ => {
-                let range =
-                    |operand| self.operand(site.instance, operand).interval(code.kind(operand));
-                let exact =
-                    interval::exact(code, command, range).filter(|result| result.size() == 1);
-                let fits = |result: &Interval| {
-                    command.to.is_some_and(|to| Interval::of_kind(code.kind(to)).includes(*result))
-                };
-                if let Op::Binary(op) = command.op
-                    && op.traps_on(code.kind(command.operands[0]))
-                    && range(command.operands[1]).contains(0)
-                {
-                    self.trap(site, Trap::Division);
-                }
-                return exact
-                    .filter(fits)
-                    .map_or(any, |result| Number::Is(result.low as i64).into());
-            }
+            _ => return self.arithmetic(site, command, operands).into(),
         }
         any
+    }
+
+    /// Folds constants.
+    fn arithmetic(&mut self, site: Site, command: &Command, operands: &[Value]) -> Number {
+        let code = self.code(site.instance);
+        let range = |at: usize| operands[at].interval(code.kind(command.operands[at]));
+        if let Op::Binary(op) = command.op
+            && op.traps_on(code.kind(command.operands[0]))
+            && range(1).contains(&0)
+        {
+            self.trap(site, Trap::Division);
+        }
+        match Interval::result(code, command, |at| Some(range(at))).zip(command.to) {
+            Some((exact, to)) if exact.size() == 1 && exact.fits(code.kind(to)) => {
+                Number::Is(exact.low as i64)
+            }
+            _ => Number::Any,
+        }
     }
 
     fn store(&mut self, site: Site, array: Object, value: &Value) {

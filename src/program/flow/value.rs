@@ -1,8 +1,9 @@
-//! What a variable may hold.
+//! What a variable may hold: a set of abstract objects, and a constant or any number.
 
 use smallvec::SmallVec;
 
 use super::Interval;
+use super::solver::Lattice;
 use crate::program::bir::{Kind, Model, Operand, TypeId};
 
 /// Stands for null, for the constants of one type, or for what one command allocates in one context.
@@ -56,10 +57,9 @@ impl Value {
     }
 
     pub(super) fn interval(&self, kind: Kind) -> Interval {
-        if let Number::Is(number) = self.number {
-            Interval::point(number)
-        } else {
-            Interval::of_kind(kind)
+        match self.number {
+            Number::Is(number) => Interval::point(number.into()),
+            _ => Interval::of_kind(kind),
         }
     }
 
@@ -69,9 +69,14 @@ impl Value {
             _ => (self.objects[..] == [NULL]).then_some(Operand::Null),
         }
     }
+}
 
-    /// Whether it grows.
-    pub(super) fn join(&mut self, other: &Self) -> bool {
+impl Lattice for Value {
+    fn object_count(&self) -> usize {
+        self.objects.len()
+    }
+
+    fn join(&mut self, other: &Self) -> bool {
         let before = (self.number, self.objects.len());
         self.number = match (self.number, other.number) {
             (Number::Never, number) | (number, Number::Never) => number,

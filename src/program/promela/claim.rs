@@ -5,12 +5,12 @@ use indexmap::IndexSet;
 use super::guards::{ME, Outcome};
 use super::writer::{Stand, Writer, comment};
 use crate::program::bir::{Op, ProcId};
-use crate::property::{Automaton, Letters, Temporal};
+use crate::property::{Automaton, Cube, Letters, Temporal};
 
 const TOO_HARD: &str = "a predicate that is very large, or computes on `long`s or floats";
 
 fn guard(letters: &Letters) -> String {
-    let cube = |(tested, truths): (u16, u16)| {
+    let cube = |Cube { tested, truths }| {
         let atoms = (0..16).filter(|atom| tested >> atom & 1 != 0);
         let literals =
             atoms.map(|atom| format!("{}P{atom}", if truths >> atom & 1 != 0 { "" } else { "!" }));
@@ -84,7 +84,7 @@ impl Writer<'_> {
             let inner = members
                 .flat_map(|member| &states[member])
                 .filter(|edge| groups[edge.target] == groups[state]);
-            let owed = inner.fold(0, |all, edge| all | edge.owes);
+            let owed = inner.fold(0, |all, edge| all | edge.promises);
             (0..64).filter(|bit| groups[state].is_some() && owed >> bit & 1 != 0).collect()
         };
         let accepts =
@@ -102,13 +102,13 @@ impl Writer<'_> {
             text += &format!("{}:\n  if\n", label((state, paid)));
             for edge in &states[state] {
                 let test = format!("!dropped && ({})", guard(&edge.letters));
-                if edge.target == Automaton::DOOMED {
+                if edge.target == Automaton::SINK {
                     text += &format!("  :: atomic {{ {test} -> assert(false) }}\n");
                     continue;
                 }
                 let stays = groups[edge.target] == groups[state];
                 let mut paid = if stays && !accepts((state, paid)) { paid } else { 0 };
-                while stays && debts(state).get(paid).is_some_and(|bit| edge.owes >> bit & 1 == 0) {
+                while stays && debts(state).get(paid).is_some_and(|bit| edge.promises >> bit & 1 == 0) {
                     paid += 1;
                 }
                 all.insert((edge.target, paid));

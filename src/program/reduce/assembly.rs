@@ -68,7 +68,7 @@ impl<'a> Assembly<'a> {
             let types: Vec<_> = flow
                 .referents(site, 0)
                 .iter()
-                .map(|&object| flow.objects[object as usize].0)
+                .map(|&object| flow.objects[object as usize].ty)
                 .collect();
             let case = |&(ty, id): &(_, ProcId)| {
                 let instance =
@@ -125,8 +125,9 @@ impl<'a> Assembly<'a> {
             ProcId::at(order.insert_full(*firsts.entry(classes[instance]).or_insert(instance)).0)
         };
         let start = number(&mut order, 0);
-        let traps = flow.traps.iter().filter(|&&(_, instance)| self.drafts[instance].is_some());
-        let traps = traps.map(|&(trap, instance)| (trap, number(&mut order, instance))).collect();
+        let traps = flow.traps.iter().filter(|handler| self.drafts[handler.instance].is_some());
+        let traps =
+            traps.map(|handler| (handler.trap, number(&mut order, handler.instance))).collect();
         let tests = self.predicates.iter_mut().flat_map(|predicate| &mut predicate.test);
         tests.for_each(|test| *test = number(&mut order, test.index()));
         let (mut procedures, mut origins, mut methods) = (Vec::new(), Vec::new(), Set::default());

@@ -8,6 +8,14 @@ use crate::property::Letter;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Letters(FixedBitSet);
 
+/// A conjunction of atoms and negated atoms.
+#[derive(Clone, Copy)]
+pub(crate) struct Cube {
+    pub tested: Letter,
+    /// Those of the tested atoms that must be true.
+    pub truths: Letter,
+}
+
 impl Letters {
     pub(super) fn such_that(atoms: usize, is_in: impl Fn(Letter) -> bool) -> Self {
         let mut all = FixedBitSet::with_capacity(1 << atoms);
@@ -50,8 +58,8 @@ impl Letters {
         others
     }
 
-    /// A short cover. Each cube is the atoms that it tests, and which of those must be true.
-    pub fn cubes(&self) -> Vec<(Letter, Letter)> {
+    /// A short cover, found greedily.
+    pub fn cubes(&self) -> Vec<Cube> {
         let every = (self.0.len() - 1) as Letter;
         let members = |tested: Letter, letter: Letter| {
             let free = every & !tested;
@@ -69,7 +77,7 @@ impl Letters {
                 }
             });
             members(tested, letter).for_each(|member| left.remove(member.into()));
-            cubes.push((tested, letter & tested));
+            cubes.push(Cube { tested, truths: letter & tested });
         }
         cubes
     }

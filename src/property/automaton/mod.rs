@@ -1,31 +1,29 @@
 //! Büchi automata that accept the runs that violate a formula.
 //!
-//! Acceptance is generalised, and on edges: an edge may put off some eventualities, and a run is
-//! accepted if it puts off none for ever.
+//! Acceptance is generalised, and on edges: an edge may put some eventualities off with a *promise*,
+//! and a run is accepted if it puts none off for ever.
 
 mod letters;
 mod reduce;
 mod tableau;
 
-pub(crate) use letters::Letters;
+pub(crate) use letters::{Cube, Letters};
 
 use super::{Formula, Letter};
-
-const DOOMED: usize = 1;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Edge {
     pub letters: Letters,
     pub target: usize,
-    /// The eventualities that it puts off.
-    pub owes: u64,
+    /// The eventualities that it puts off, one to a bit.
+    pub promises: u64,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Automaton {
     pub start: usize,
     pub states: Vec<Vec<Edge>>,
-    /// For each state, a number that it shares with those on a cycle with it, if one can accept.
+    /// For each state, its strongly connected component, if that has an accepting cycle.
     pub groups: Vec<Option<usize>>,
     /// The state in which it stays until the run begins, if there is one. It accepts staying there.
     pub waiting: Option<usize>,
@@ -33,7 +31,7 @@ pub(crate) struct Automaton {
 
 impl Automaton {
     /// The state that accepts whatever follows. An edge to it ends a bad prefix.
-    pub const DOOMED: usize = DOOMED;
+    pub const SINK: usize = 1;
 
     /// The atoms are numbered below `atoms`. Nothing, if the automaton would be too large.
     pub fn of_violations(formula: &Formula, from: &Formula, atoms: usize) -> Option<Self> {
@@ -44,7 +42,7 @@ impl Automaton {
         if let Some(target) = waiting {
             let first =
                 states[0].iter().map(|edge| Edge { letters: edge.letters.and(&begun), ..*edge });
-            let stay = Edge { letters: begun.complement(), target, owes: 0 };
+            let stay = Edge { letters: begun.complement(), target, promises: 0 };
             states.push(first.chain([stay]).filter(|edge| !edge.letters.is_empty()).collect());
         }
         let groups = reduce::accepting_groups(&states, |_| true);
@@ -54,7 +52,7 @@ impl Automaton {
     /// Whether some violation can only be told by a whole endless run.
     pub fn has_liveness(&self) -> bool {
         let mut ordinary =
-            (0..self.states.len()).filter(|&at| at != DOOMED && Some(at) != self.waiting);
+            (0..self.states.len()).filter(|&at| at != Self::SINK && Some(at) != self.waiting);
         ordinary.any(|at| self.groups[at].is_some())
     }
 
@@ -68,8 +66,8 @@ impl Automaton {
         reduce::accepts_some(&self.states, |edge| edge.letters.contains(letter))
     }
 
-    /// Whether it accepts every run that begins with these letters, by their last one repeated or not.
-    pub fn is_doomed_by(&self, letters: &[Letter]) -> bool {
+    /// Whether every run that begins with these letters, each repeated as needed, is a violation.
+    pub fn is_bad_prefix(&self, letters: &[Letter]) -> bool {
         let mut current = std::collections::BTreeSet::from([self.start]);
         for &letter in letters {
             // The automaton may need some steps to take in one letter.
@@ -79,6 +77,6 @@ impl Automaton {
                 pending.extend(targets.filter(|&target| current.insert(target)));
             }
         }
-        current.contains(&DOOMED)
+        current.contains(&Self::SINK)
     }
 }

@@ -1,13 +1,15 @@
-//! Makes an automaton smaller, and keeps what it accepts.
+//! Makes an automaton smaller, and keeps what it accepts: drops the states that accept nothing, and
+//! merges by direct simulation (Somenzi and Bloem, CAV 2000).
 
-use petgraph::graph::DiGraph;
+use super::{Automaton, Edge};
+use crate::base::graph;
 
-use super::{DOOMED, Edge};
+const SINK: usize = Automaton::SINK;
 
 /// In words of truth tables, for one round of the simulation.
 const MOST_WORK: usize = 20_000_000;
 
-/// For each state, a number that it shares with those on a cycle with it, if some such cycle accepts.
+/// For each state, its strongly connected component, if that has an accepting cycle of open edges.
 pub(super) fn accepting_groups(
     states: &[Vec<Edge>],
     is_open: impl Fn(&Edge) -> bool,
@@ -16,7 +18,7 @@ pub(super) fn accepting_groups(
     for (number, group) in components(states, &is_open).iter().enumerate() {
         let edges = group.iter().flat_map(|&state| &states[state]);
         let inner = edges.filter(|edge| is_open(edge) && group.contains(&edge.target));
-        if inner.map(|edge| edge.owes).reduce(|a, b| a & b) == Some(0) {
+        if inner.map(|edge| edge.promises).reduce(|a, b| a & b) == Some(0) {
             group.iter().for_each(|&state| groups[state] = Some(number));
         }
     }
@@ -38,15 +40,10 @@ pub(super) fn accepts_some(states: &[Vec<Edge>], is_open: impl Fn(&Edge) -> bool
 
 /// Each comes after those that it leads to.
 fn components(states: &[Vec<Edge>], is_open: &impl Fn(&Edge) -> bool) -> Vec<Vec<usize>> {
-    let mut graph = DiGraph::<(), ()>::new();
-    let nodes: Vec<_> = states.iter().map(|_| graph.add_node(())).collect();
-    for (edges, &from) in states.iter().zip(&nodes) {
-        graph.extend_with_edges(
-            edges.iter().filter(|edge| is_open(edge)).map(|edge| (from, nodes[edge.target])),
-        );
-    }
-    let groups = petgraph::algo::kosaraju_scc(&graph).into_iter();
-    groups.map(|all| all.into_iter().map(|node| node.index()).collect()).collect()
+    let edges = states.iter().enumerate().flat_map(|(from, edges)| {
+        edges.iter().filter(|edge| is_open(edge)).map(move |edge| (from, edge.target))
+    });
+    graph::components(states.len(), edges)
 }
 
 /// The first two states keep their places.
@@ -57,17 +54,17 @@ pub(super) fn reduce(states: &mut Vec<Vec<Edge>>) {
         let accepts = accepts_some(states, |_| true);
         states.iter_mut().for_each(|edges| edges.retain(|edge| accepts[edge.target]));
         drop_unreachable(states);
-        settle_debts(states);
+        normalise_promises(states);
         merge_similar(states);
         drop_unreachable(states);
         if size(states) == before {
-            return settle_debts(states);
+            return normalise_promises(states);
         }
     }
 }
 
 fn drop_unreachable(states: &mut Vec<Vec<Edge>>) {
-    let (mut order, mut kept) = (indexmap::IndexSet::from([0, DOOMED]), Vec::new());
+    let (mut order, mut kept) = (indexmap::IndexSet::from([0, SINK]), Vec::new());
     while let Some(&state) = order.get_index(kept.len()) {
         let mut edges = std::mem::take(&mut states[state]);
         edges.iter_mut().for_each(|edge| edge.target = order.insert_full(edge.target).0);
@@ -76,25 +73,25 @@ fn drop_unreachable(states: &mut Vec<Vec<Edge>>) {
     *states = kept;
 }
 
-/// Debts count only on a cycle that can accept. Elsewhere one value for all helps merging.
-fn settle_debts(states: &mut [Vec<Edge>]) {
+/// Promises count only on a cycle that can accept. Elsewhere one value for all helps merging.
+fn normalise_promises(states: &mut [Vec<Edge>]) {
     let groups = accepting_groups(states, |_| true);
     for (edges, group) in states.iter_mut().zip(&groups) {
         let elsewhere =
             edges.iter_mut().filter(|edge| group.is_none() || groups[edge.target] != *group);
-        elsewhere.for_each(|edge| edge.owes = u64::MAX);
+        elsewhere.for_each(|edge| edge.promises = u64::MAX);
     }
 }
 
 /// By direct simulation: `covers[a][b]` if `a` can match each edge of `b` with one that is as good.
 fn merge_similar(states: &mut [Vec<Edge>]) {
     let edges: usize = states.iter().map(Vec::len).sum();
-    if edges * edges * states[DOOMED][0].letters.words() > MOST_WORK {
+    if edges * edges * states[SINK][0].letters.words() > MOST_WORK {
         return;
     }
     let mut covers = vec![vec![true; states.len()]; states.len()];
     let is_as_good = |covers: &[Vec<bool>], a: &Edge, b: &Edge| {
-        a.owes & !b.owes == 0 && covers[a.target][b.target]
+        a.promises & !b.promises == 0 && covers[a.target][b.target]
     };
     let pairs = || (0..states.len()).flat_map(|a| (0..states.len()).map(move |b| (a, b)));
     let mut is_changed = true;
@@ -114,13 +111,13 @@ fn merge_similar(states: &mut [Vec<Edge>]) {
     }
     let first_alike = |state: usize| {
         let is_alike = |&other: &usize| covers[state][other] && covers[other][state];
-        [DOOMED].into_iter().chain(0..state).find(is_alike).unwrap_or(state)
+        [SINK].into_iter().chain(0..state).find(is_alike).unwrap_or(state)
     };
     for edges in states {
         edges.iter_mut().for_each(|edge| edge.target = first_alike(edge.target));
-        edges.sort_by_key(|edge| (edge.target, edge.owes));
+        edges.sort_by_key(|edge| (edge.target, edge.promises));
         edges.dedup_by(|next, kept| {
-            let is_same = (next.target, next.owes) == (kept.target, kept.owes);
+            let is_same = (next.target, next.promises) == (kept.target, kept.promises);
             is_same.then(|| kept.letters.add(&next.letters)).is_some()
         });
         let all = edges.clone();

@@ -1,4 +1,5 @@
-//! From a formula to an automaton, by Couvreur's tableau. A state is the set of what must still hold.
+//! From a formula to an automaton, by Couvreur's tableau (FM 1999). A state is the set of formulas
+//! that must still hold.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -28,18 +29,18 @@ const TRUE: usize = 1;
 
 /// One way for a formula to hold: in this letter, with these formulas from the next on.
 #[derive(Clone)]
-struct Way {
+struct Move {
     letters: Letters,
     rest: BTreeSet<usize>,
-    owes: u64,
+    promises: u64,
 }
 
 struct Tableau {
     atoms: usize,
     nodes: IndexSet<Node>,
-    ways: FxHashMap<usize, Rc<[Way]>>,
-    /// The `Until`s, by their bits in an edge's debts.
-    debts: IndexSet<usize>,
+    moves: FxHashMap<usize, Rc<[Move]>>,
+    /// The `Until`s, by their bits in an edge's promises.
+    eventualities: IndexSet<usize>,
     work: usize,
 }
 
@@ -47,23 +48,23 @@ struct Tableau {
 /// violate the formula, and the second every run.
 pub(super) fn violations(formula: &Formula, atoms: usize) -> Option<Vec<Vec<Edge>>> {
     let constants = [false, true].map(|value| Node::Now(Letters::such_that(atoms, |_| value)));
-    let (ways, debts) = Default::default();
-    let mut tableau = Tableau { atoms, nodes: constants.into(), ways, debts, work: 0 };
+    let (moves, eventualities) = Default::default();
+    let mut tableau = Tableau { atoms, nodes: constants.into(), moves, eventualities, work: 0 };
     let first = tableau.add_formula(formula)[1];
     let mut states = IndexSet::from([BTreeSet::from([first]), BTreeSet::new()]);
     let mut all = Vec::new();
     while let Some(state) = states.get_index(all.len()).cloned() {
-        let mut ways = tableau.ways(TRUE)?;
+        let mut moves = tableau.moves(TRUE)?;
         for node in state {
-            let of_node = tableau.ways(node)?;
-            ways = tableau.both(&ways, &of_node)?.into();
+            let of_node = tableau.moves(node)?;
+            moves = tableau.both(&moves, &of_node)?.into();
         }
-        let edge = |Way { letters, rest, owes }| Edge {
+        let edge = |Move { letters, rest, promises }| Edge {
             letters,
             target: states.insert_full(rest).0,
-            owes,
+            promises,
         };
-        all.push(ways.iter().cloned().map(edge).collect());
+        all.push(moves.iter().cloned().map(edge).collect());
         (states.len() <= MOST_STATES).then_some(())?;
     }
     Some(all)
@@ -121,50 +122,51 @@ impl Tableau {
             }),
             other => other,
         };
-        self.nodes.insert_full(node).0
+        let (position, _) = self.nodes.insert_full(node);
+        position
     }
 
-    fn ways(&mut self, node: usize) -> Option<Rc<[Way]>> {
-        if let Some(known) = self.ways.get(&node) {
+    fn moves(&mut self, node: usize) -> Option<Rc<[Move]>> {
+        if let Some(known) = self.moves.get(&node) {
             return Some(known.clone());
         }
-        let ways = match self.nodes[node].clone() {
+        let moves = match self.nodes[node].clone() {
             Node::Now(letters) => {
-                self.weeded(vec![Way { letters, rest: BTreeSet::new(), owes: 0 }])
+                self.simplified(vec![Move { letters, rest: BTreeSet::new(), promises: 0 }])
             }
             Node::And(a, b) => {
-                let (a, b) = (self.ways(a)?, self.ways(b)?);
+                let (a, b) = (self.moves(a)?, self.moves(b)?);
                 self.both(&a, &b)
             }
             Node::Or(a, b) => {
-                let either = [self.ways(a)?, self.ways(b)?].concat();
-                self.weeded(either)
+                let either = [self.moves(a)?, self.moves(b)?].concat();
+                self.simplified(either)
             }
             Node::Until(a, b) => {
-                let debt = 1u64.checked_shl(self.debts.insert_full(node).0 as u32)?;
-                let (a, later) = (self.ways(a)?, self.later(node, debt));
-                let either = [&*self.ways(b)?, &self.both(&a, &[later])?].concat();
-                self.weeded(either)
+                let promise = 1u64.checked_shl(self.eventualities.insert_full(node).0 as u32)?;
+                let (a, later) = (self.moves(a)?, self.later(node, promise));
+                let either = [&*self.moves(b)?, &self.both(&a, &[later])?].concat();
+                self.simplified(either)
             }
             Node::Release(a, b) => {
                 let (b, either) =
-                    (self.ways(b)?, [&*self.ways(a)?, &[self.later(node, 0)]].concat());
+                    (self.moves(b)?, [&*self.moves(a)?, &[self.later(node, 0)]].concat());
                 self.both(&b, &either)
             }
         };
-        let ways: Rc<[Way]> = ways?.into();
-        self.ways.insert(node, ways.clone());
-        Some(ways)
+        let moves: Rc<[Move]> = moves?.into();
+        self.moves.insert(node, moves.clone());
+        Some(moves)
     }
 
-    fn later(&self, node: usize, owes: u64) -> Way {
-        Way { letters: Letters::such_that(self.atoms, |_| true), rest: [node].into(), owes }
+    fn later(&self, node: usize, promises: u64) -> Move {
+        Move { letters: Letters::such_that(self.atoms, |_| true), rest: [node].into(), promises }
     }
 
-    fn both(&mut self, left: &[Way], right: &[Way]) -> Option<Vec<Way>> {
+    fn both(&mut self, left: &[Move], right: &[Move]) -> Option<Vec<Move>> {
         self.spend(left.len() * right.len(), 64)?;
         let pairs = left.iter().flat_map(|a| right.iter().map(move |b| (a, b)));
-        let ways = pairs.map(|(a, b)| {
+        let moves = pairs.map(|(a, b)| {
             let mut rest = &a.rest | &b.rest;
             // Expanding `a R b` expands `b`, so `[]<>p` needs one state and not two.
             for node in rest.clone() {
@@ -172,27 +174,28 @@ impl Tableau {
                     rest.remove(&implied);
                 }
             }
-            Way { letters: a.letters.and(&b.letters), rest, owes: a.owes | b.owes }
+            Move { letters: a.letters.and(&b.letters), rest, promises: a.promises | b.promises }
         });
-        self.weeded(ways.filter(|way| !way.letters.is_empty()).collect())
+        self.simplified(moves.filter(|option| !option.letters.is_empty()).collect())
     }
 
-    /// Joins ways that lead to the same, and keeps for each letter only those that ask least.
-    fn weeded(&mut self, mut ways: Vec<Way>) -> Option<Vec<Way>> {
-        ways.sort_by_cached_key(|way| {
-            (way.rest.len(), way.owes.count_ones(), way.rest.clone(), way.owes)
+    /// Joins moves that lead to the same, and keeps for each letter only those that ask least.
+    fn simplified(&mut self, mut moves: Vec<Move>) -> Option<Vec<Move>> {
+        moves.sort_by_cached_key(|option| {
+            (option.rest.len(), option.promises.count_ones(), option.rest.clone(), option.promises)
         });
-        ways.dedup_by(|next, kept| {
-            let is_same = (&next.rest, next.owes) == (&kept.rest, kept.owes);
+        moves.dedup_by(|next, kept| {
+            let is_same = (&next.rest, next.promises) == (&kept.rest, kept.promises);
             is_same.then(|| kept.letters.add(&next.letters)).is_some()
         });
-        self.spend(ways.len() * ways.len(), 1)?;
-        let mut kept = Vec::<Way>::new();
-        for mut way in ways {
-            let asks_less =
-                |other: &&Way| other.owes & !way.owes == 0 && other.rest.is_subset(&way.rest);
-            kept.iter().filter(asks_less).for_each(|other| way.letters.remove(&other.letters));
-            kept.extend((!way.letters.is_empty()).then_some(way));
+        self.spend(moves.len() * moves.len(), 1)?;
+        let mut kept = Vec::<Move>::new();
+        for mut option in moves {
+            let asks_less = |other: &&Move| {
+                other.promises & !option.promises == 0 && other.rest.is_subset(&option.rest)
+            };
+            kept.iter().filter(asks_less).for_each(|other| option.letters.remove(&other.letters));
+            kept.extend((!option.letters.is_empty()).then_some(option));
         }
         Some(kept)
     }

@@ -1,4 +1,5 @@
-//! A typestate: the order in which the methods of each object of some classes may be called.
+//! A typestate (Strom and Yemini, TSE 1986): a finite automaton that gives the order in which the
+//! methods of each object of some classes may be called.
 
 mod check;
 

@@ -8,7 +8,7 @@ use super::print::Escaped;
 use super::tokens::{Line, Parsed, Token};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::program::bir::{Model, Part, PredicateId};
-use crate::property::{Connective, Formula, Temporal};
+use crate::property::{Connective, Formula, Temporal, Vacuity};
 
 const DEEPEST: usize = 1000;
 
@@ -32,7 +32,8 @@ impl Parser {
                 temporal.from = self.formula(&mut line, 0)?;
             } else {
                 line.expect("vacuous")?;
-                temporal.vacuities.push((line.text()?, self.formula(&mut line, 0)?));
+                let reason = line.text()?;
+                temporal.vacuities.push(Vacuity { reason, formula: self.formula(&mut line, 0)? });
             }
             line.finish()?;
         }
@@ -77,7 +78,7 @@ impl Model {
         if temporal.from != Formula::TRUE {
             writeln!(f, "  from {}", self.spelt(&temporal.from))?;
         }
-        temporal.vacuities.iter().try_for_each(|(reason, formula)| {
+        temporal.vacuities.iter().try_for_each(|Vacuity { reason, formula }| {
             writeln!(f, "  vacuous {} {}", Spelt::Text(reason), self.spelt(formula))
         })
     }

@@ -119,7 +119,7 @@ impl Shortener<'_, '_> {
         for step in moves.iter().chain(more.iter().cycle().take(MOST_FURTHER_TRANSACTIONS)) {
             if take(machine, step, &mut self.work).is_some() {
                 made.push(Move::last(machine, step.thread));
-                if history.note(machine) && observer.automaton.is_doomed_by(&history.letters) {
+                if history.note(machine) && observer.automaton.is_bad_prefix(&history.letters) {
                     return (!has_loop).then_some((made, Vec::new()));
                 }
             }

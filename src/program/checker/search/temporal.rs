@@ -50,13 +50,14 @@ impl Search<'_> {
             return Going::Break(Ending::Cut);
         }
         let (temporal, atoms) = (observer.temporal, self.program.model.predicates.len());
-        let holds = |(_, formula): &&(String, _)| {
-            let automaton = Automaton::of_violations(&formula, &temporal.from, atoms);
+        let holds = |vacuity: &&crate::property::Vacuity| {
+            let automaton = Automaton::of_violations(&vacuity.formula, &temporal.from, atoms);
             automaton.is_some_and(|stronger| {
                 matches!(self.ask(&stronger, results), Ok((Answer::Holds, _)))
             })
         };
-        results.vacuity = temporal.vacuities.iter().find(holds).map(|(reason, _)| reason.clone());
+        results.vacuity =
+            temporal.vacuities.iter().find(holds).map(|vacuity| vacuity.reason.clone());
         Going::Break(Ending::Complete)
     }
 

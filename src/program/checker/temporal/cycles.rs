@@ -54,7 +54,7 @@ impl Product<'_> {
             {
                 let target = self.number(self.graph.targets[transition as usize], edge.target);
                 if target != NONE {
-                    visit(Arc { target, transition, owes: edge.owes });
+                    visit(Arc { target, transition, owes: edge.promises });
                 }
             }
         }

@@ -95,7 +95,7 @@ impl<'a> Product<'a> {
                 self.go_on()?;
             }
             let (letter, mode) = (graph.letters[state as usize], mode as usize);
-            if automaton.edges(mode, letter).any(|edge| edge.target == Automaton::DOOMED) {
+            if automaton.edges(mode, letter).any(|edge| edge.target == Automaton::SINK) {
                 return Ok(self.violation(at, Fate::Doomed));
             }
             if graph.may_end[state as usize]

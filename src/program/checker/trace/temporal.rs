@@ -55,10 +55,10 @@ impl Replayer<'_> {
             let is_fair = neglected.is_empty() || !self.is_fair;
             (is_fair && self.repeats(witness, machine.program.options)?).then_some(())?;
             Violation::Repeats { still, neglected }
-        } else if observer.automaton.is_doomed_by(&history.letters) {
+        } else if observer.automaton.is_bad_prefix(&history.letters) {
             let positions: Vec<_> = (0..back).collect();
             back = positions
-                .partition_point(|&at| !observer.automaton.is_doomed_by(&history.letters[..=at]));
+                .partition_point(|&at| !observer.automaton.is_bad_prefix(&history.letters[..=at]));
             history.letters.truncate(back + 1);
             Violation::Doomed(changes[back])
         } else if machine.is_over {

@@ -109,7 +109,7 @@ fn overrides<'m>(
     flow: &Flow<'m>,
     object: Object,
 ) -> impl Iterator<Item = &'m crate::program::bir::Procedure> {
-    let (model, ty) = (flow.model, flow.objects[object as usize].0);
+    let (model, ty) = (flow.model, flow.objects[object as usize].ty);
     let is_one = |name: &str| {
         name.split('#').next().is_some_and(|qualified| {
             qualified.ends_with(".equals") || qualified.ends_with(".hashCode")
@@ -174,11 +174,11 @@ pub(super) fn summary(
     let equality = Equality {
         is_tracked: elements
             .iter()
-            .all(|&element| Some(flow.objects[element as usize].0) != blurred)
+            .all(|&element| Some(flow.objects[element as usize].ty) != blurred)
             && classifier.nodes.iter().zip(needed).any(|((node, _), is_needed)| {
                 is_needed && *node == crate::logic::concrete::Node::Variable(1)
             }),
-        is_identity: elements.iter().all(|&element| flow.objects[element as usize].1)
+        is_identity: elements.iter().all(|&element| flow.objects[element as usize].is_constant)
             || elements.iter().all(|&element| overrides(flow, element).next().is_none()),
     };
     let stores = ["add", "addAt", "set"].contains(&&*operation.name);

@@ -39,7 +39,7 @@ pub(super) fn number_of(body: &mut Body, domain: &std::sync::Arc<Domain>, token:
     let pieces = cover(&domain.classifier, Kind::Int)
         .into_iter()
         .filter(|(_, tokens)| tokens.contains(token));
-    match pieces.map(|(piece, _)| piece).reduce(Interval::hull).unwrap_or(Interval::point(0)) {
+    match pieces.map(|(piece, _)| piece).reduce(|a, b| a.hull(&b)).unwrap_or(Interval::point(0)) {
         Interval { low, high } if low == high => Operand::Int(low as i32),
         Interval { low, high } => body.compute(
             Scalar::Int,

@@ -97,7 +97,8 @@ impl Summariser<'_> {
         bindings: &[Binding],
         table: &Arc<Table>,
     ) -> Result<(), AbstractionError> {
-        let (class, is_constant) = self.flow.objects[object as usize];
+        let crate::program::flow::ObjectKind { ty: class, is_constant } =
+            self.flow.objects[object as usize];
         let (name, binding) = (&self.flow.model[class].name, &bindings[position]);
         let is_string = binding.model == Some("String");
         if !is_string && (is_constant || collections::Synchronisation::of(name).is_none()) {
@@ -153,7 +154,7 @@ impl Summariser<'_> {
         if let Details::String(_, variables) = &mut species.details {
             variables.extend(binding.variables.iter().cloned());
             // What is made of a token is one too.
-            let strings = (0..).zip(&self.flow.objects).filter(|(_, info)| info.0 == class);
+            let strings = (0..).zip(&self.flow.objects).filter(|(_, info)| info.ty == class);
             species.objects.extend(strings.map(|(string, _)| string));
         } else {
             let places: Vec<_> = makers(object).map(place).collect();

@@ -67,7 +67,7 @@ impl Slicer<'_> {
         let (flow, next) = (self.flow, self.find_next(instance));
         for site in flow.sites_of(instance) {
             let step = flow.step(site);
-            let ways = flow.successors(site).map(|(successor, _)| next[successor]);
+            let ways = flow.successors(site).map(|successor| next[successor.at]);
             let mut ways = ways.chain(flow.is_exit(site).then_some(Next::Exit));
             if next[site.at] == Next::Several && ways.any(|way| way != Next::Several) {
                 self.tasks.push(Task::Keep(site, Level::Control));

@@ -3,7 +3,7 @@
 use super::index::monitors;
 use super::{Level, Slicer, Task};
 use crate::program::bir::{Builtin, Local, Op, Trap};
-use crate::program::flow::{Cell, Site};
+use crate::program::flow::{Access, Cell, Site};
 
 impl Slicer<'_> {
     /// Whether the slice passes an operand to a command that it keeps.
@@ -41,7 +41,7 @@ impl Slicer<'_> {
         }
         let mut cells: Vec<_> = monitors(flow, site).into_iter().map(Cell::Monitor).collect();
         match (&command.op, flow.access(site)) {
-            (_, Some((read, false))) => cells.extend(read),
+            (_, Some(Access { cells: read, is_write: false })) => cells.extend(read),
             (Op::Builtin(Builtin::Join | Builtin::Ended), _) => {
                 cells.extend(flow.referents(site, 0).into_iter().map(Cell::Life))
             }
@@ -80,7 +80,7 @@ impl Slicer<'_> {
         }
         let parameter = self.instances[instance].needed_parameters.get_mut(local.index());
         if site.at == 0 && parameter.is_some_and(|is_needed| !std::mem::replace(is_needed, true)) {
-            for &caller in &flow.instances[instance].callers {
+            for &caller in flow.calls.callers(instance) {
                 (self.level(caller) > Level::Dropped)
                     .then(|| self.need_operand(caller, local.index()));
             }

@@ -20,7 +20,7 @@ impl Divergence {
             if criterion.liveness == Some(true) { Risk::Starvation } else { Risk::Blocking };
         let risk = |site| match flow.command(site).op {
             Op::Builtin(Builtin::Await | Builtin::Join | Builtin::Relock) => Risk::Blocking,
-            _ if loops.is_anchor(site) => Risk::Blocking,
+            _ if loops.is_cut_point(site) => Risk::Blocking,
             _ => safety.risk(flow, site),
         };
         let risks: rustc_hash::FxHashMap<_, _> = flow
@@ -42,7 +42,7 @@ impl Divergence {
         match flow.command(site).op {
             Op::Builtin(Await | Join | Relock | Lock | Pass | Halt | Assume | Blame) => Level::Full,
             Op::Fail(_) | Op::Gap(..) | Op::Mark(..) | Op::Spawn(_) => Level::Full,
-            _ if self.loops.is_anchor(site) => Level::Control,
+            _ if self.loops.is_cut_point(site) => Level::Control,
             _ => Level::Full,
         }
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::program::bir::{Builtin, Local, Op};
-use crate::program::flow::{Cell, Flow, Object, Site};
+use crate::program::flow::{Access, Cell, Flow, Object, Site, Successor};
 
 /// A way into a command.
 #[derive(Clone, Copy)]
@@ -46,9 +46,7 @@ fn waited_for(flow: &Flow, instance: usize) -> Vec<Object> {
             Some(_) => all.extend(
                 flow.sites_of(current).filter(is_wait).flat_map(|site| flow.referents(site, 0)),
             ),
-            None => {
-                seen.extend(flow.instances[current].callers.iter().map(|caller| caller.instance))
-            }
+            None => seen.extend(flow.calls.callers(current).iter().map(|caller| caller.instance)),
         }
         next += 1;
     }
@@ -61,15 +59,14 @@ impl ReverseIndex {
             flow.instances.iter().map(|instance| vec![SmallVec::new(); instance.steps.len()]);
         let mut index = Self { edges: edges.collect(), ..Self::default() };
         for site in flow.sites() {
-            for (position, (next, assigned)) in flow.successors(site).enumerate() {
-                let is_thrown = position >= flow.step(site).next.len();
-                index.edges[site.instance][next].push(Edge { from: site.at, assigned, is_thrown });
+            for Successor { at, assigned, is_thrown } in flow.successors(site) {
+                index.edges[site.instance][at].push(Edge { from: site.at, assigned, is_thrown });
             }
-            flow.sprung(site)
+            flow.trap_handlers(site)
                 .for_each(|handler| index.trappers.entry(handler).or_default().push(site));
             let command = flow.command(site);
             let changed: Vec<_> = match (&command.op, flow.access(site)) {
-                (_, Some((cells, true))) => cells.to_vec(),
+                (_, Some(Access { cells, is_write: true })) => cells.to_vec(),
                 (Op::Spawn(_) | Op::Builtin(Builtin::Become), _) => {
                     index.thread_starts.push(site);
                     flow.referents(site, 0).into_iter().map(Cell::Life).collect()
@@ -94,6 +91,6 @@ impl ReverseIndex {
     /// The commands that call an instance, or trap into it.
     pub fn entries<'a>(&'a self, flow: &'a Flow, instance: usize) -> impl Iterator<Item = Site> {
         let trappers = self.trappers.get(&instance).into_iter().flatten();
-        flow.instances[instance].callers.iter().chain(trappers).copied()
+        flow.calls.callers(instance).iter().chain(trappers).copied()
     }
 }

@@ -132,9 +132,10 @@ impl Slicer<'_> {
             Op::Builtin(Builtin::Halt | Builtin::Assume | Builtin::Become) => true,
             Op::Builtin(Builtin::Blame) => criterion.wants_deadlock,
             Op::Builtin(Builtin::Glimpse) => criterion.wants_races,
-            Op::Builtin(Builtin::Lock) => {
-                flow.referents(site, 0).into_iter().any(|monitor| flow.locks.is_wild(monitor))
-            }
+            Op::Builtin(Builtin::Lock) => flow
+                .referents(site, 0)
+                .into_iter()
+                .any(|monitor| flow.locks.is_unstructured(monitor)),
             Op::Once(_) => false,
             // The stack may overflow.
             _ => self.divergence.loops.recurs(site),
@@ -229,8 +230,10 @@ impl Slicer<'_> {
         self.instances[site.instance].levels[site.at] = level;
         if before == Level::Dropped {
             self.mark_stale(site.instance);
-            flow.callees(site).chain(flow.sprung(site)).for_each(|callee| self.enter(callee));
-            flow.sprung(site).for_each(|handler| self.need_exits(handler));
+            flow.callees(site)
+                .chain(flow.trap_handlers(site))
+                .for_each(|callee| self.enter(callee));
+            flow.trap_handlers(site).for_each(|handler| self.need_exits(handler));
         }
         if !flow.is_local(site) {
             self.tasks.extend(flow.locks.enclosing(site).map(|lock| Task::Keep(lock, Level::Full)));

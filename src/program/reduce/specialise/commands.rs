@@ -194,7 +194,7 @@ impl Writer<'_, '_> {
     /// The range of the command's result.
     pub fn whole(&self, to: Local) -> crate::program::flow::Interval {
         let whole = crate::program::flow::Interval::of_kind(self.body.code.kind(to));
-        self.flow.exact_result(self.site).filter(|&exact| whole.includes(exact)).unwrap_or(whole)
+        self.flow.exact_result(self.site).filter(|exact| exact.is_within(&whole)).unwrap_or(whole)
     }
 
     /// Constants and initial values stay as they are. Where tokens are stored among those, their
@@ -202,7 +202,9 @@ impl Writer<'_, '_> {
     fn offset(&self, node: Node) -> Option<i64> {
         let (flow, model) = (self.flow, self.flow.model);
         let is_given = |cell: &Cell| match *cell {
-            Cell::Field(object, _) | Cell::Elements(object) => flow.objects[object as usize].1,
+            Cell::Field(object, _) | Cell::Elements(object) => {
+                flow.objects[object as usize].is_constant
+            }
             Cell::Global(id) => model[id].initial.is_some(),
             _ => false,
         };

@@ -14,7 +14,7 @@ pub(crate) fn cover(classifier: &Classifier, kind: Kind) -> Vec<(Interval, Token
     });
     let mut starts: Vec<_> =
         constants.flat_map(|constant| [constant, constant + 1]).chain([whole.low]).collect();
-    starts.retain(|&start| whole.contains(start));
+    starts.retain(|start| whole.contains(start));
     starts.sort_unstable();
     starts.dedup();
     let ends = starts.iter().skip(1).map(|start| start - 1).chain([whole.high]);

@@ -45,7 +45,7 @@ impl Graph {
         for site in flow.sites() {
             let command = flow.command(site);
             let value = command.to.map(Operand::from).or(command.operands.last().copied());
-            let cells = flow.access(site).map(|(cells, _)| cells).unwrap_or_default();
+            let cells = flow.access(site).map(|access| access.cells).unwrap_or_default();
             for &cell in &cells {
                 graph.cells.entry(cell).or_insert_with(|| {
                     graph.kinds.push(
@@ -85,7 +85,7 @@ impl Graph {
 
     /// What a command reads from the heap, or writes there.
     pub fn accessed(&self, flow: &Flow, site: Site) -> Option<Node> {
-        self.cell(*flow.access(site)?.0.first()?)
+        self.cell(*flow.access(site)?.cells.first()?)
     }
 
     /// None, if the operand always has the same value.

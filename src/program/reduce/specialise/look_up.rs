@@ -301,8 +301,11 @@ impl Writer<'_, '_> {
         let (below, above, nowhere) = (self.body.label(), self.body.label(), self.body.nowhere());
         self.body.help(None, Op::Branch(Test::Lt, below), &[index, Operand::Int(0)]);
         self.body.help(None, Op::Branch(Test::Eq, above), &[index, length]);
-        let within =
-            Number { operand: index, sort: None, range: Interval::new(0, i32::MAX.into()) };
+        let within = Number {
+            operand: index,
+            sort: None,
+            range: Some(Interval::between(0, i32::MAX.into())),
+        };
         let token = self.coerce(within, Some(sort), None);
         self.body.help(None, Op::Branch(Test::Ne, nowhere), &[token.operand, number.operand]);
         self.body.note(Note::Require(Test::Eq, number.term(), Term::Concrete(index)));
@@ -335,7 +338,7 @@ impl Writer<'_, '_> {
     pub fn hull(&self, number: Number, token: Option<Token>) -> Option<Interval> {
         match number.sort.zip(token) {
             Some((sort, token)) => {
-                self.tables.sorts[sort].pieces(token, number.range?).reduce(Interval::hull)
+                self.tables.sorts[sort].pieces(token, number.range?).reduce(|a, b| a.hull(&b))
             }
             None => number.range,
         }

@@ -148,7 +148,7 @@ impl Writer<'_, '_> {
     fn switch(&mut self, number: Number, sort: SortId, cases: &[(i32, u32)], default: u32) {
         let (domain, range) = (&self.tables.sorts[sort], number.range.expect("it is an `int`"));
         let ways = |token| {
-            let possible = cases.iter().filter(|case| range.contains(case.0.into()));
+            let possible = cases.iter().filter(|case| range.contains(&case.0.into()));
             let mut all: Vec<_> = possible
                 .filter(|case| domain.token_of(&Value::Integer(case.0.into())) == token)
                 .map(Some)
@@ -199,7 +199,9 @@ impl Writer<'_, '_> {
     fn inputs(&mut self, bounds: &[Number], sort: SortId) -> Vec<Vec<Outcome>> {
         let cell = |tokens: &Vec<_>| {
             let ends = self.hull(bounds[0], tokens[0]).zip(self.hull(bounds[1], tokens[1]));
-            let range = ends.and_then(|(lowest, highest)| Interval::new(lowest.low, highest.high));
+            let range = ends.and_then(|(lowest, highest)| {
+                Interval::between(lowest.low, highest.high).non_empty()
+            });
             let all = range
                 .map_or(TokenSet::EMPTY, |range| self.tables.sorts[sort].tokens_in(Some(range)));
             all.iter().map(Outcome::Token).collect()
@@ -223,13 +225,13 @@ impl Writer<'_, '_> {
         let cell = |(cell, ranges): Row| {
             let exact =
                 Interval::result(code, flow.command(self.site), |at| ranges.get(at).copied());
-            let exact = exact.filter(|&exact| Interval::of_kind(sort.kind).includes(exact));
+            let exact = exact.filter(|exact| exact.fits(sort.kind));
             let mut tokens = cell.results & sort.tokens_in(exact);
             if exact.is_some() && !matches!(op, Op::Convert(_)) {
                 tokens = tokens - cell.overflow_only;
             }
             let is_possible = |value: &&i64| {
-                exact.is_none_or(|range| range.contains((**value).into()))
+                exact.is_none_or(|range| range.contains(&(**value).into()))
                     && tokens.contains(sort.token_of(&Value::Integer((**value).into())))
             };
             let mut all: Vec<_> = match few {

@@ -54,10 +54,9 @@ impl Predicates {
             let (begins, has_begun) =
                 (all.read(&temporal.from, true), all.read(&temporal.from, false));
             temporal.formula = all.read(&temporal.formula, false);
-            temporal
-                .vacuities
-                .iter_mut()
-                .for_each(|(_, stronger)| *stronger = all.read(stronger, false));
+            for vacuity in &mut temporal.vacuities {
+                vacuity.formula = all.read(&vacuity.formula, false);
+            }
             if begins != has_begun {
                 temporal.formula = has_begun.and(temporal.formula.clone());
                 temporal.vacuities.clear();

@@ -50,10 +50,10 @@ impl Sort {
         let Some(range) = range.filter(|_| self.kind.is_integer()) else {
             return self.domain.all();
         };
-        if range.size() == 1 && Interval::of_kind(self.kind).includes(range) {
+        if range.size() == 1 && range.fits(self.kind) {
             return TokenSet::of(self.token_of(&Value::Integer(range.low.into())));
         }
-        let met = self.cover.iter().filter(|(piece, _)| piece.meet(range).is_some());
+        let met = self.cover.iter().filter(|(piece, _)| !piece.intersection(&range).is_empty());
         met.fold(TokenSet::EMPTY, |all, &(_, tokens)| all | tokens)
     }
 
@@ -62,7 +62,7 @@ impl Sort {
         self.cover
             .iter()
             .filter(move |(_, tokens)| tokens.contains(token))
-            .filter_map(move |(piece, _)| piece.meet(range))
+            .filter_map(move |(piece, _)| piece.intersection(&range).non_empty())
     }
 }
 

@@ -1,24 +1,16 @@
-//! Drops the traps that locks, ranges and earlier writes rule out, the `once` commands that come too late, and the commands that only those lead to.
+//! Takes from the flow what the later analyses rule out: traps that cannot happen, `once` commands
+//! whose procedure has run already, and the commands that only those lead to.
 
-use super::unwritten::Unwritten;
+use super::initialisation::Initialisation;
 use super::{Cell, Flow, Number, Site};
-use crate::program::bir::{Builtin, Op, Trap};
+use crate::program::bir::{Builtin, Trap};
 
-pub(super) fn note_callers(flow: &mut Flow) {
-    let calls: Vec<_> = flow
-        .sites()
-        .flat_map(|site| flow.callees(site).map(move |callee| (callee, site)))
-        .collect();
-    flow.instances.iter_mut().for_each(|instance| instance.callers.clear());
-    calls.into_iter().for_each(|(callee, site)| flow.instances[callee].callers.push(site));
-}
-
-fn is_possible(flow: &Flow, unwritten: &Unwritten, site: Site, trap: Trap) -> bool {
+fn is_possible(flow: &Flow, initialisation: &Initialisation, site: Site, trap: Trap) -> bool {
     let operands = &flow.command(site).operands;
     match trap {
         Trap::Monitor => !flow.locks.holds(flow, site),
-        Trap::Null => !flow.locks.has_locked(flow, site) && !unwritten.is_object(flow, site),
-        Trap::Division => flow.range(site, operands[1]).contains(0),
+        Trap::Null => !flow.locks.has_locked(flow, site) && !initialisation.is_object(flow, site),
+        Trap::Division => flow.range(site, operands[1]).contains(&0),
         Trap::Size => flow.range(site, operands[operands.len() - 1]).low < 0,
         Trap::Index => flow.referents(site, 0).into_iter().any(|array| {
             match flow.cells.get(&Cell::Length(array)).map(|length| length.number) {
@@ -34,16 +26,21 @@ fn is_possible(flow: &Flow, unwritten: &Unwritten, site: Site, trap: Trap) -> bo
 }
 
 pub(super) fn prune(flow: &mut Flow) {
-    let unwritten = Unwritten::new(flow);
-    for site in flow.sites().filter(|&site| !flow.step(site).traps.is_empty()).collect::<Vec<_>>() {
+    let initialisation = Initialisation::new(flow);
+    for site in flow.sites().collect::<Vec<_>>() {
         let mut traps = flow.step(site).traps.clone();
-        traps.retain(|trap| is_possible(flow, &unwritten, site, *trap));
-        flow.instances[site.instance].steps[site.at].traps = traps;
-    }
-    for site in flow.sites().filter(|&site| unwritten.is_idle(flow, site)).collect::<Vec<_>>() {
+        traps.retain(|trap| is_possible(flow, &initialisation, site, *trap));
+        let is_redundant = initialisation.is_redundant(flow, site);
         let step = &mut flow.instances[site.instance].steps[site.at];
-        (step.callees, step.traps) = Default::default();
+        step.traps = traps;
+        if is_redundant {
+            (step.callees, step.traps) = Default::default();
+        }
     }
+    drop_unreachable(flow);
+}
+
+fn drop_unreachable(flow: &mut Flow) {
     let flags = || {
         flow.instances.iter().map(|instance| vec![false; instance.steps.len()]).collect::<Vec<_>>()
     };
@@ -59,25 +56,28 @@ pub(super) fn prune(flow: &mut Flow) {
             && is_reached[instance][at]
             && !std::mem::replace(&mut may_throw[instance][at], true)
         {
-            pending.extend(flow.successors(site).map(|(at, _)| (Site { at: at, instance }, false)));
+            pending
+                .extend(flow.successors(site).map(|next| (Site { at: next.at, instance }, false)));
             if step.throws_out && !std::mem::replace(&mut throws_out[instance], true) {
-                let callers = flow.instances[instance].callers.iter();
+                let callers = flow.calls.callers(instance).iter();
                 pending.extend(callers.map(|&caller| (caller, true)));
             }
         } else if !is_throw && !std::mem::replace(&mut is_reached[instance][at], true) {
             pending.extend(
-                flow.callees(site).chain(flow.sprung(site)).map(|callee| (entry(callee), false)),
+                flow.callees(site)
+                    .chain(flow.trap_handlers(site))
+                    .map(|callee| (entry(callee), false)),
             );
             pending.extend(
                 step.next.iter().map(|&next| (Site { at: next as usize, instance }, false)),
             );
             let throws = !step.traps.is_empty()
-                || flow.command(site).op == Op::Builtin(Builtin::Throw)
+                || flow.is_any(site, &[Builtin::Throw])
                 || flow.callees(site).any(|callee| throws_out[callee]);
             pending.extend(throws.then_some((site, true)));
         }
     }
-    flow.traps.retain(|&(_, instance)| is_reached[instance][0]);
+    flow.traps.retain(|handler| is_reached[handler.instance][0]);
     for ((instance, is_reached), may_throw) in
         flow.instances.iter_mut().zip(is_reached).zip(may_throw)
     {
@@ -87,5 +87,4 @@ pub(super) fn prune(flow: &mut Flow) {
             step.handlers.retain(|_| may_throw[at]);
         }
     }
-    note_callers(flow);
 }

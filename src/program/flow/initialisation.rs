@@ -1,26 +1,30 @@
-//! What may not have happened yet at each command: the first write to a global that is only ever given
-//! objects, and the end of a procedure that runs once.
+//! Definite initialisation: which globals have certainly been given an object at each command, and
+//! which `once` procedures have certainly returned.
+//!
+//! It is a forward analysis across calls, of the events that may *not* have happened yet.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{Flow, NULL, Site};
-use crate::program::bir::{GlobalId, Kind, Op, Operand, reaching};
+use crate::program::bir::{GlobalId, Kind, Op, Operand};
 
 /// How many copies and calls a value is followed back through, and from how many callers.
-const LONGEST_WAY: u32 = 4;
+const MOST_HOPS: u32 = 4;
 const MOST_CALLERS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Deed {
+enum Event {
+    /// The first write to a global that is never given null.
     Write(GlobalId),
-    /// Of an instance.
+    /// The end of an instance that runs once.
     Once(usize),
 }
 
-pub(super) struct Unwritten {
-    numbers: FxHashMap<Deed, usize>,
-    /// By instance and command. Only a thread's own writes count, and those before its start.
+pub(super) struct Initialisation {
+    numbers: FxHashMap<Event, usize>,
+    /// The events that may be still to come, by instance and command.
+    /// Only a thread's own writes count, and those before its start.
     before: Vec<Vec<Option<FixedBitSet>>>,
 }
 
@@ -33,19 +37,19 @@ fn may_be_null(flow: &Flow, site: Site, position: usize) -> bool {
     }
 }
 
-impl Unwritten {
+impl Initialisation {
     pub fn new(flow: &Flow) -> Self {
         let mut is_plain = indexmap::IndexMap::new();
-        let mut callees = vec![Vec::new(); flow.instances.len()];
+
         for site in flow.sites() {
             if let Op::Write(id) = flow.command(site).op {
                 let is_object =
                     flow.model[id].scalar.kind() == Kind::Ref && !may_be_null(flow, site, 0);
-                *is_plain.entry(Deed::Write(id)).or_insert(true) &= is_object;
+                *is_plain.entry(Event::Write(id)).or_insert(true) &= is_object;
             }
             is_plain.extend(once(flow, site).map(|event| (event, true)));
-            callees[site.instance].extend(flow.entered(site));
         }
+        let calls = flow.call_graph(|site| flow.entered(site));
         let numbers: FxHashMap<_, _> = is_plain
             .into_iter()
             .filter(|&(_, is_plain)| is_plain)
@@ -68,28 +72,28 @@ impl Unwritten {
             let Some(mut after) = known.clone() else { continue };
             let entries = flow
                 .callees(site)
-                .chain(flow.sprung(site))
+                .chain(flow.trap_handlers(site))
                 .map(|instance| Site { instance, at: 0 });
             let handlers = flow
                 .successors(site)
-                .skip(flow.step(site).next.len())
-                .map(|(at, _)| Site { at: at, ..site });
+                .filter(|next| next.is_thrown)
+                .map(|next| Site { at: next.at, ..site });
             pending
                 .extend(entries.chain(handlers).map(|successor| (successor, Some(after.clone()))));
             match flow.command(site).op {
                 Op::Write(id) => numbers
-                    .get(&Deed::Write(id))
+                    .get(&Event::Write(id))
                     .into_iter()
                     .for_each(|&number| after.remove(number)),
                 Op::Return if grow(&mut returned[site.instance], &after) => {
                     pending.extend(
-                        flow.instances[site.instance].callers.iter().map(|&caller| (caller, None)),
+                        flow.calls.callers(site.instance).iter().map(|&caller| (caller, None)),
                     );
                 }
                 // A thread that is already running it goes straight on.
                 Op::Once(_)
                     if flow.called(site).any(|callee| {
-                        within.entry(callee).or_insert_with(|| reaching(&callees, vec![callee]))
+                        within.entry(callee).or_insert_with(|| calls.reached_from([callee]))
                             [site.instance]
                     }) => {}
                 _ if flow.called(site).next().is_some() => {
@@ -109,39 +113,39 @@ impl Unwritten {
         Self { numbers, before }
     }
 
-    fn is_done(&self, site: Site, deed: Deed) -> bool {
-        let both = self.numbers.get(&deed).zip(self.before[site.instance][site.at].as_ref());
+    fn is_done(&self, site: Site, event: Event) -> bool {
+        let both = self.numbers.get(&event).zip(self.before[site.instance][site.at].as_ref());
         both.is_some_and(|(&number, pending)| !pending[number])
     }
 
     /// Whether a command is a `once` whose procedure has returned already.
-    pub fn is_idle(&self, flow: &Flow, site: Site) -> bool {
+    pub fn is_redundant(&self, flow: &Flow, site: Site) -> bool {
         once(flow, site).is_some_and(|event| self.is_done(site, event))
     }
 
     /// Whether a command's first operand can be null only by a global that has been written by then.
     pub fn is_object(&self, flow: &Flow, site: Site) -> bool {
-        !self.numbers.is_empty() && self.follows_write(flow, site, 0, LONGEST_WAY)
+        !self.numbers.is_empty() && self.follows_write(flow, site, 0, MOST_HOPS)
     }
 
-    fn follows_write(&self, flow: &Flow, site: Site, position: usize, way: u32) -> bool {
+    fn follows_write(&self, flow: &Flow, site: Site, position: usize, hops: u32) -> bool {
         let (code, operand) = (flow.code(site.instance), flow.command(site).operands[position]);
-        let Some(local) = operand.local().filter(|_| way > 0 && may_be_null(flow, site, position))
+        let Some(local) = operand.local().filter(|_| hops > 0 && may_be_null(flow, site, position))
         else {
             return !may_be_null(flow, site, position);
         };
         let is_written = |source: Site| match flow.command(source).op {
-            Op::Read(id) => self.is_done(source, Deed::Write(id)),
-            Op::Copy => self.follows_write(flow, source, 0, way - 1),
+            Op::Read(id) => self.is_done(source, Event::Write(id)),
+            Op::Copy => self.follows_write(flow, source, 0, hops - 1),
             _ => false,
         };
-        let callers = &flow.instances[site.instance].callers;
+        let callers = flow.calls.callers(site.instance);
         let is_given = || {
             (1..=MOST_CALLERS).contains(&callers.len())
-                && flow.traps.iter().all(|&(_, instance)| instance != site.instance)
+                && flow.traps.iter().all(|handler| handler.instance != site.instance)
                 && callers
                     .iter()
-                    .all(|&caller| self.follows_write(flow, caller, local.index(), way - 1))
+                    .all(|&caller| self.follows_write(flow, caller, local.index(), hops - 1))
         };
         code.catches.iter().flatten().all(|handler| handler.to != local)
             && flow
@@ -152,11 +156,11 @@ impl Unwritten {
     }
 }
 
-fn once(flow: &Flow, site: Site) -> Option<Deed> {
+fn once(flow: &Flow, site: Site) -> Option<Event> {
     flow.callees(site)
         .next()
         .filter(|_| matches!(flow.command(site).op, Op::Once(_)))
-        .map(Deed::Once)
+        .map(Event::Once)
 }
 
 fn grow(known: &mut Option<FixedBitSet>, more: &FixedBitSet) -> bool {

@@ -1,4 +1,7 @@
-//! Intervals of integers, which may be unbounded.
+//! Intervals of integers, over any type of end.
+//!
+//! The solver's ends are [`Bound`]s, which may be huge or infinite. The range analysis of programs has
+//! `i128`s, which are cheaper.
 
 use std::cmp::Ordering;
 
@@ -7,11 +10,92 @@ use dashu_int::IBig;
 use crate::logic::concrete::Type;
 use crate::logic::concrete::integer::floor_div;
 
+pub(crate) trait End: Clone + Ord {
+    /// The type of an interval's members.
+    type Number;
+
+    fn at(number: Self::Number) -> Self;
+
+    fn compare(&self, number: &Self::Number) -> Ordering;
+}
+
+/// Both ends are included. It is empty when they cross.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Interval<E> {
+    pub low: E,
+    pub high: E,
+}
+
+impl<E: End> Interval<E> {
+    pub fn between(low: E::Number, high: E::Number) -> Self {
+        Self { low: E::at(low), high: E::at(high) }
+    }
+
+    pub fn point(number: E::Number) -> Self {
+        let end = E::at(number);
+        Self { low: end.clone(), high: end }
+    }
+
+    fn spanning(a: E, b: E) -> Self {
+        if a <= b { Self { low: a, high: b } } else { Self { low: b, high: a } }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.low > self.high
+    }
+
+    pub fn contains(&self, number: &E::Number) -> bool {
+        self.low.compare(number).is_le() && self.high.compare(number).is_ge()
+    }
+
+    pub fn is_within(&self, outer: &Self) -> bool {
+        outer.low <= self.low && self.high <= outer.high
+    }
+
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self {
+            low: (&self.low).max(&other.low).clone(),
+            high: (&self.high).min(&other.high).clone(),
+        }
+    }
+
+    pub fn hull(&self, other: &Self) -> Self {
+        Self {
+            low: (&self.low).min(&other.low).clone(),
+            high: (&self.high).max(&other.high).clone(),
+        }
+    }
+
+    /// The range of a function that is monotonic in each operand.
+    pub fn corners(&self, other: &Self, apply: impl Fn(&E, &E) -> E) -> Self {
+        let side = |end| Self::spanning(apply(end, &other.low), apply(end, &other.high));
+        let (a, b) = (side(&self.low), side(&self.high));
+        Self { low: a.low.min(b.low), high: a.high.max(b.high) }
+    }
+}
+
+/// An integer of any size, or an infinity.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Bound {
+pub(crate) enum Bound {
     Below,
     At(IBig),
     Above,
+}
+
+impl End for Bound {
+    type Number = IBig;
+
+    fn at(number: IBig) -> Self {
+        Self::At(number)
+    }
+
+    fn compare(&self, number: &IBig) -> Ordering {
+        match self {
+            Self::Below => Ordering::Less,
+            Self::At(end) => end.cmp(number),
+            Self::Above => Ordering::Greater,
+        }
+    }
 }
 
 impl Bound {
@@ -32,7 +116,7 @@ impl Bound {
     }
 
     fn times(&self, other: &Self) -> Self {
-        let sign = |bound: &Self| bound.cmp(&Self::At(IBig::ZERO));
+        let sign = |bound: &Self| bound.compare(&IBig::ZERO);
         match (self, other, sign(self), sign(other)) {
             (Self::At(a), Self::At(b), ..) => Self::At(a * b),
             (.., Ordering::Equal, _) | (.., Ordering::Equal) => Self::At(IBig::ZERO),
@@ -42,14 +126,7 @@ impl Bound {
     }
 }
 
-/// Both ends are included. It is empty when they cross.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Interval {
-    low: Bound,
-    high: Bound,
-}
-
-impl Interval {
+impl Interval<Bound> {
     pub const ALL: Self = Self { low: Bound::Below, high: Bound::Above };
 
     /// `None` is no bound.
@@ -58,14 +135,6 @@ impl Interval {
             low: low.map_or(Bound::Below, Bound::At),
             high: high.map_or(Bound::Above, Bound::At),
         }
-    }
-
-    pub fn between(low: IBig, high: IBig) -> Self {
-        Self::new(Some(low), Some(high))
-    }
-
-    pub fn point(n: IBig) -> Self {
-        Self::between(n.clone(), n)
     }
 
     pub fn at_least(low: IBig) -> Self {
@@ -101,18 +170,6 @@ impl Interval {
         self.low().filter(|_| self.low == self.high)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.low > self.high
-    }
-
-    pub fn contains(&self, n: &IBig) -> bool {
-        self.low().is_none_or(|low| low <= n) && self.high().is_none_or(|high| n <= high)
-    }
-
-    pub fn is_within(&self, outer: &Self) -> bool {
-        outer.low <= self.low && self.high <= outer.high
-    }
-
     pub fn is_never_negative(&self) -> bool {
         self.low >= Bound::At(IBig::ZERO)
     }
@@ -131,20 +188,6 @@ impl Interval {
         self.high < other.low
     }
 
-    pub fn intersection(&self, other: &Self) -> Self {
-        Self {
-            low: (&self.low).max(&other.low).clone(),
-            high: (&self.high).min(&other.high).clone(),
-        }
-    }
-
-    pub fn hull(&self, other: &Self) -> Self {
-        Self {
-            low: (&self.low).min(&other.low).clone(),
-            high: (&self.high).max(&other.high).clone(),
-        }
-    }
-
     pub fn plus(&self, other: &Self) -> Self {
         Self { low: self.low.plus(&other.low), high: self.high.plus(&other.high) }
     }
@@ -155,20 +198,11 @@ impl Interval {
 
     pub fn scaled(&self, factor: &IBig) -> Self {
         let factor = Bound::At(factor.clone());
-        let (a, b) = (self.low.times(&factor), self.high.times(&factor));
-        if a <= b { Self { low: a, high: b } } else { Self { low: b, high: a } }
+        Self::spanning(self.low.times(&factor), self.high.times(&factor))
     }
 
     pub fn times(&self, other: &Self) -> Self {
-        let mut corners = [
-            self.low.times(&other.low),
-            self.low.times(&other.high),
-            self.high.times(&other.low),
-            self.high.times(&other.high),
-        ];
-        corners.sort_unstable();
-        let [low, _, _, high] = corners;
-        Self { low, high }
+        self.corners(other, Bound::times)
     }
 
     /// The quotients by a positive divisor, each rounded down.
