@@ -18,7 +18,7 @@ const BUILT_IN: [&str; 4] = ["assertion", "exception", "deadlock", "race"];
 #[derive(Default)]
 pub(crate) struct Specification {
     pub atoms: Vec<Atom>,
-    pub properties: Vec<Declared>,
+    pub properties: Vec<TemporalClaim>,
     pub bindings: Vec<Binding>,
     /// The fields whose races are accepted.
     pub accepted_races: Vec<Name>,
@@ -28,7 +28,7 @@ pub(crate) struct Specification {
     pub standard_typestates: Vec<Typestate>,
 }
 
-pub(crate) struct Declared {
+pub(crate) struct TemporalClaim {
     pub temporal: Temporal,
     /// Of its name.
     pub span: Span,
@@ -37,7 +37,7 @@ pub(crate) struct Declared {
 impl Specification {
     /// Those that it has defined.
     pub fn names(&self) -> Vec<String> {
-        let properties = self.properties.iter().map(|declared| &declared.temporal.name);
+        let properties = self.properties.iter().map(|claim| &claim.temporal.name);
         let typestates = self.typestates.iter().map(|typestate| &typestate.name.text);
         self.predicates.iter().chain(properties).chain(typestates).cloned().collect()
     }
@@ -119,8 +119,8 @@ pub(crate) fn check(
             }
             Claim::Property(name, demand) => {
                 let checked = is_new(name, &all).and_then(|()| checker.property(name, demand));
-                let declared = |temporal| Declared { temporal, span: name.span };
-                all.properties.extend(diagnostics.report(checked).map(declared));
+                let claim = |temporal| TemporalClaim { temporal, span: name.span };
+                all.properties.extend(diagnostics.report(checked).map(claim));
             }
             Claim::Binding(Binding { target, factors }) => {
                 for factor in factors {
@@ -150,7 +150,7 @@ fn is_new(name: &Name, all: &Specification) -> Checked<()> {
         let error = Diagnostic::new(Code::Duplicate, format!("{what} is built in"));
         return Err(Some(error.at(name.span, "given again here").help("choose another name")));
     }
-    let temporals = all.properties.iter().map(|declared| (&declared.temporal.name, declared.span));
+    let temporals = all.properties.iter().map(|claim| (&claim.temporal.name, claim.span));
     let mut taken = temporals
         .chain(all.typestates.iter().map(|typestate| (&typestate.name.text, typestate.name.span)));
     let first = taken.find(|&(taken, _)| *taken == name.text);

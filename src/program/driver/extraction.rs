@@ -156,7 +156,8 @@ impl Origin {
         for Bound { position, subject, variables } in
             bound.into_iter().filter(|_| self.obeys_bindings)
         {
-            let (target, factors) = &specification.bindings[position];
+            let crate::syntax::claims::Binding { target, factors } =
+                &specification.bindings[position];
             let abstraction = factors[0].span.to(factors[factors.len() - 1].span);
             let family =
                 abstractions.bound(&self.property_files, factors, abstraction, compiler)?;
@@ -167,7 +168,7 @@ impl Origin {
         }
         let properties = specification.properties.iter();
         let declarations =
-            properties.map(|(property, span)| (property.name.clone(), *span)).collect();
+            properties.map(|claim| (claim.temporal.name.clone(), claim.span)).collect();
         let is_extracted = true;
         are_proved.then_some(Subject {
             model,

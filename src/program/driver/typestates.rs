@@ -83,7 +83,7 @@ pub(super) fn wanted(specification: &Specification, names: &[String]) -> Vec<Typ
     let is_named = |typestate: &&Typestate| names.contains(&typestate.name.text);
     let is_shadowed = |standard: &Typestate| {
         typestates.iter().any(|written| written.name.text == standard.name.text)
-            || properties.iter().any(|(temporal, _)| temporal.name == standard.name.text)
+            || properties.iter().any(|claim| claim.temporal.name == standard.name.text)
     };
     let written = typestates.iter().filter(|written| names.is_empty() || is_named(written));
     let standard = standard_typestates.iter().filter(is_named);

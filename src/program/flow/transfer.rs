@@ -40,7 +40,7 @@ impl PointsTo<'_> {
             _ => self.compute(site, command, &operands, &objects),
         };
         if !result.is_empty() {
-            command.to.iter().for_each(|to| self.solver.assign(site.instance, to, &result));
+            command.to.iter().for_each(|&to| self.solver.assign(site.instance, to, &result));
             self.go(site, site.at as u32 + 1);
         }
     }

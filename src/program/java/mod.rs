@@ -90,7 +90,7 @@ impl Program {
             "seeksLeaks",
             goal.protocol.is_some_and(|protocol| protocol.typestate.seeks_leaks()),
         );
-        if goal.specification.properties.iter().any(|(temporal, _)| temporal.has_liveness()) {
+        if goal.specification.properties.iter().any(|claim| claim.temporal.has_liveness()) {
             facts.set("hasLiveness", true);
         }
         if let Some(runs) = self.runs.take() {

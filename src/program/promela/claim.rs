@@ -108,7 +108,9 @@ impl Writer<'_> {
                 }
                 let stays = groups[edge.target] == groups[state];
                 let mut paid = if stays && !accepts((state, paid)) { paid } else { 0 };
-                while stays && debts(state).get(paid).is_some_and(|bit| edge.promises >> bit & 1 == 0) {
+                while stays
+                    && debts(state).get(paid).is_some_and(|bit| edge.promises >> bit & 1 == 0)
+                {
                     paid += 1;
                 }
                 all.insert((edge.target, paid));

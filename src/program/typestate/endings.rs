@@ -1,7 +1,7 @@
-//! How a call of each procedure may end, and when it may run.
+//! How a call of each procedure may end, and from which roots of the call graph it may be called.
 
 use super::outline::{Action, Point};
-use super::pointers::Pointers;
+use super::points_to::PointsTo;
 use crate::program::bir::ProcId;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -13,42 +13,43 @@ pub(super) struct Ending {
 
 /// From where a procedure may be called, besides from the start.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Aside {
-    Nowhere,
+pub(super) enum Root {
+    /// From nowhere else.
+    Start,
     Initialiser(ProcId),
     /// At any time, and in any thread.
-    Anywhere,
+    Any,
 }
 
 pub(super) struct Endings {
     of: Vec<Ending>,
-    aside: Vec<Aside>,
+    root: Vec<Root>,
     /// Whether the program may exit at a time that is not known.
-    pub exits_aside: bool,
+    pub exits_asynchronously: bool,
 }
 
 impl Endings {
-    pub fn new(pointers: &Pointers) -> Self {
-        let size = pointers.callers.len();
-        let (of, aside) = (vec![Ending::default(); size], vec![Aside::Nowhere; size]);
-        let mut all = Self { of, aside, exits_aside: false };
-        let mut pending: indexmap::IndexSet<_> = pointers.reached().collect();
+    pub fn new(points_to: &PointsTo) -> Self {
+        let size = points_to.callers.len();
+        let (of, root) = (vec![Ending::default(); size], vec![Root::Start; size]);
+        let mut all = Self { of, root, exits_asynchronously: false };
+        let mut pending: indexmap::IndexSet<_> = points_to.reached().collect();
         while let Some(id) = pending.pop() {
-            let ending = all.walk(pointers, id);
+            let ending = all.walk(points_to, id);
             if std::mem::replace(&mut all.of[id.index()], ending) != ending {
-                pending.extend(pointers.callers[id.index()].iter().map(|call| call.id));
+                pending.extend(points_to.callers[id.index()].iter().map(|call| call.id));
             }
         }
-        let callbacks = pointers.callbacks.iter().map(|&id| (id, Aside::Anywhere));
-        let initialisers = pointers.initialisers.iter().map(|&id| (id, Aside::Initialiser(id)));
+        let callbacks = points_to.callbacks.iter().map(|&id| (id, Root::Any));
+        let initialisers = points_to.initialisers.iter().map(|&id| (id, Root::Initialiser(id)));
         let mut pending: Vec<_> = callbacks.chain(initialisers).collect();
-        all.exits_aside = pending.iter().any(|&(id, _)| all.of(id).exits);
+        all.exits_asynchronously = pending.iter().any(|&(id, _)| all.of(id).exits);
         while let Some((id, from)) = pending.pop() {
-            let known = all.aside(id);
-            let joined =
-                if known == Aside::Nowhere || known == from { from } else { Aside::Anywhere };
-            if std::mem::replace(&mut all.aside[id.index()], joined) != joined {
-                let callees = pointers.outline.points(id).flat_map(|point| pointers.callees(point));
+            let known = all.root(id);
+            let joined = if known == Root::Start || known == from { from } else { Root::Any };
+            if std::mem::replace(&mut all.root[id.index()], joined) != joined {
+                let callees =
+                    points_to.outline.points(id).flat_map(|point| points_to.callees(point));
                 pending.extend(callees.map(|&callee| (callee, joined)));
             }
         }
@@ -59,13 +60,13 @@ impl Endings {
         self.of[id.index()]
     }
 
-    pub fn aside(&self, id: ProcId) -> Aside {
-        self.aside[id.index()]
+    pub fn root(&self, id: ProcId) -> Root {
+        self.root[id.index()]
     }
 
     /// By what is known so far of those that it calls.
-    fn walk(&self, pointers: &Pointers, id: ProcId) -> Ending {
-        let nodes = &pointers.outline.procedure(id).nodes;
+    fn walk(&self, points_to: &PointsTo, id: ProcId) -> Ending {
+        let nodes = &points_to.outline.procedure(id).nodes;
         let (mut ending, mut is_seen, mut pending) =
             (Ending::default(), vec![false; nodes.len()], vec![0]);
         while let Some(at) = pending.pop() {
@@ -79,16 +80,16 @@ impl Endings {
                 Action::Throw(_) => throws = true,
                 Action::Exit => ending.exits = true,
                 Action::Call(_) => {
-                    let callees = || pointers.callees(point).iter().map(|&callee| self.of(callee));
-                    let is_librarys = pointers.may_run_library(point) || callees().len() == 0;
-                    goes_on = is_librarys || callees().any(|callee| callee.returns);
-                    throws |= is_librarys || callees().any(|callee| callee.throws);
+                    let callees = || points_to.callees(point).iter().map(|&callee| self.of(callee));
+                    let is_library = points_to.may_run_library(point) || callees().len() == 0;
+                    goes_on = is_library || callees().any(|callee| callee.returns);
+                    throws |= is_library || callees().any(|callee| callee.throws);
                     ending.exits |= callees().any(|callee| callee.exits);
                 }
                 _ => {}
             }
             pending.extend(node.next.iter().filter(|_| goes_on));
-            pending.extend(node.handlers.iter().filter(|_| throws).map(|&(_, target)| target));
+            pending.extend(node.handlers.iter().filter(|_| throws).map(|catch| catch.target));
             ending.throws |= throws && node.may_unwind;
         }
         ending

@@ -15,17 +15,17 @@ pub(crate) struct Locations {
 impl Analyser<'_> {
     /// Procedures that call each other are copied together.
     pub fn locations(&self, is_sensitive: impl Fn(ProcId) -> bool) -> Locations {
-        let (pointers, mut calls) = (&self.pointers, DiGraph::<(), ()>::new());
-        let callers = |id: ProcId| pointers.callers[id.index()].iter().map(|call| call.id);
-        pointers.callers.iter().for_each(|_| _ = calls.add_node(()));
-        for id in pointers.reached().filter(|&id| is_sensitive(id)) {
+        let (points_to, mut calls) = (&self.points_to, DiGraph::<(), ()>::new());
+        let callers = |id: ProcId| points_to.callers[id.index()].iter().map(|call| call.id);
+        points_to.callers.iter().for_each(|_| _ = calls.add_node(()));
+        for id in points_to.reached().filter(|&id| is_sensitive(id)) {
             calls.extend_with_edges(callers(id).map(|caller| (id.0, caller.0)));
         }
-        let mut copies = vec![0_u128; pointers.callers.len()];
+        let mut copies = vec![0_u128; points_to.callers.len()];
         let is_root = |id: &ProcId| {
             *id == self.outline.start
-                || pointers.callbacks.contains(id)
-                || pointers.initialisers.contains(id)
+                || points_to.callbacks.contains(id)
+                || points_to.initialisers.contains(id)
         };
         // Callers come first, and those in the same group have no copies yet.
         for group in petgraph::algo::kosaraju_scc(&calls) {
@@ -39,7 +39,7 @@ impl Analyser<'_> {
             group.iter().for_each(|id| copies[id.index()] = count);
         }
         let mut all = Locations::default();
-        for id in pointers.reached().filter(|&id| id != self.outline.start) {
+        for id in points_to.reached().filter(|&id| id != self.outline.start) {
             let (count, size) = (copies[id.index()], self.outline.procedure(id).statements as u128);
             all.procedures = all.procedures.saturating_add(count);
             all.statements = all.statements.saturating_add(count.saturating_mul(size));

@@ -1,12 +1,14 @@
-//! Finds by data flow where a typestate may be violated, and which procedures need their calling
-//! context for that. It knows nothing of Java, and explores no state.
+//! Finds by static analysis where a typestate may be violated, and which procedures need their calling
+//! context for that. What it does not suspect cannot happen; a search settles the rest.
 //!
-//! Whatever it does not suspect cannot happen. See `docs/internals/typestate-analysis.md`.
+//! It works on an [`outline`], in stages of rising cost (Fink et al., ISSTA 2006). [`points_to`] finds
+//! the objects and the calls. [`uses`] clears each object that is safe in whatever order it is used.
+//! [`tabulation`] follows the others along every path.
 
 mod endings;
 mod locations;
 pub(crate) mod outline;
-mod pointers;
+mod points_to;
 mod tabulation;
 mod uses;
 
@@ -19,7 +21,7 @@ use crate::program::bir::ProcId;
 use crate::property::Typestate;
 use endings::Endings;
 use outline::{Outline, Point};
-use pointers::Pointers;
+use points_to::PointsTo;
 use tabulation::Tabulation;
 use uses::Uses;
 
@@ -69,15 +71,15 @@ pub(crate) struct Analysis {
 /// What is known of a program whatever the policy.
 pub(crate) struct Analyser<'a> {
     outline: &'a Outline,
-    pointers: Pointers<'a>,
+    points_to: PointsTo<'a>,
     endings: Endings,
     deadline: Deadline,
 }
 
 impl<'a> Analyser<'a> {
     pub fn new(outline: &'a Outline, deadline: Deadline) -> Self {
-        let pointers = Pointers::new(outline);
-        Self { outline, endings: Endings::new(&pointers), pointers, deadline }
+        let points_to = PointsTo::new(outline);
+        Self { outline, endings: Endings::new(&points_to), points_to, deadline }
     }
 
     fn suspect(&self, point: Point, fault: Fault) -> Suspect {
@@ -87,7 +89,7 @@ impl<'a> Analyser<'a> {
 
     pub fn analyse(&self, typestate: &Typestate, policy: Policy) -> Analysis {
         let mut analysis = Analysis::default();
-        for point in self.pointers.points() {
+        for point in self.points_to.points() {
             let opaque = self.outline[point].opaque.clone().map(Fault::Opaque);
             analysis.suspects.extend(opaque.map(|fault| self.suspect(point, fault)));
         }
@@ -102,7 +104,7 @@ impl<'a> Analyser<'a> {
             analysis.suspects.extend(in_order.unwrap_or(in_any_order));
         }
         if policy == Policy::Full {
-            analysis.sensitive = self.pointers.reached().map(|id| (id, None)).collect();
+            analysis.sensitive = self.points_to.reached().map(|id| (id, None)).collect();
         }
         analysis
     }

@@ -1,4 +1,5 @@
-//! What a program does with its objects. Numbers are left out, and so is the library's code.
+//! An *outline* is the input of the typestate analysis: a control-flow graph of each procedure, with
+//! only what it does to objects. Numbers are left out, and so is the library's code.
 
 use std::ops::Index;
 
@@ -25,7 +26,7 @@ pub(crate) struct Type {
     /// Itself, and all its supertypes.
     pub ancestors: Vec<TypeId>,
     /// Whether the library can make objects of it.
-    pub is_librarys: bool,
+    pub is_library: bool,
     pub is_interface: bool,
     pub is_array: bool,
     pub element: Option<TypeId>,
@@ -33,7 +34,7 @@ pub(crate) struct Type {
     pub callbacks: Vec<ProcId>,
 }
 
-/// It stands for any number of real ones.
+/// An abstract object, which stands for any number of real ones.
 #[derive(Clone, Default)]
 pub(crate) struct Object {
     pub ty: TypeId,
@@ -41,15 +42,15 @@ pub(crate) struct Object {
     pub is_exact: bool,
     /// Whether the typestate may be about it.
     pub is_followed: bool,
-    /// Whether it is known that its methods hand it to nothing else.
-    pub is_quiet: bool,
+    /// Whether its methods are known to hand it to nothing else.
+    pub is_confined: bool,
     /// Whether a wrapper that is closed may first use it.
     pub is_output: bool,
     /// The one node that makes it, and nothing else does.
-    pub birth: Option<Point>,
-    /// Whether it is there before the program, which does not owe it anything.
+    pub allocation: Option<Point>,
+    /// Whether it is there before the program, which therefore cannot leak it.
     pub is_given: bool,
-    /// Those that the library knows how to cause.
+    /// The events that the library knows how to cause.
     pub library_events: Vec<usize>,
 }
 
@@ -79,7 +80,7 @@ pub(crate) struct Procedure {
     /// By statement.
     pub live: Liveness,
     pub statements: usize,
-    /// Those that it may set off.
+    /// The class initialisers that it may set off.
     pub initialisers: Vec<ProcId>,
 }
 
@@ -93,16 +94,22 @@ pub(crate) struct Point {
 pub(crate) struct Node {
     pub action: Action,
     pub line: u32,
-    /// The one that it begins.
+    /// The statement that it begins.
     pub statement: Option<u32>,
     pub next: SmallVec<[u32; 2]>,
     /// Whether it may throw instead of its action.
     pub traps: bool,
     /// Where what is thrown here may be caught, and whether it may not be.
-    pub handlers: SmallVec<[(Local, u32); 1]>,
+    pub handlers: SmallVec<[Catch; 1]>,
     pub may_unwind: bool,
     /// Names what it reaches that could do anything.
     pub opaque: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Catch {
+    pub to: Local,
+    pub target: u32,
 }
 
 /// An operand that is no object is `None`.
@@ -148,7 +155,7 @@ pub(crate) enum Action {
         event: usize,
     },
     /// The program must not leave this object in a state that is not accepting, once it is made or used.
-    Owe {
+    Oblige {
         object: Local,
         is_made: bool,
     },
@@ -166,7 +173,7 @@ pub(crate) struct Call {
     pub arguments: Vec<Option<Local>>,
     pub target: Target,
     /// What happens if the code is the library's.
-    pub conduct: Conduct,
+    pub effect: LibraryEffect,
 }
 
 #[derive(Clone, Copy)]
@@ -177,7 +184,7 @@ pub(crate) enum Target {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Conduct {
+pub(crate) struct LibraryEffect {
     pub has_receiver: bool,
     pub keeps: Keeps,
     pub gives: Gives,
@@ -188,7 +195,7 @@ pub(crate) struct Conduct {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Keeps {
     Nothing,
-    AllButQuietReceiver,
+    AllButConfinedReceiver,
     #[default]
     Everything,
 }
@@ -199,7 +206,7 @@ pub(crate) enum Gives {
     NoObject,
     /// Whatever it has of this type.
     Any(TypeId),
-    /// The same, but a quiet receiver gives itself.
+    /// The same, but a confined receiver gives itself.
     Receiver(TypeId),
     /// A new object, or one that the program has given it.
     Fresh(usize),
@@ -208,14 +215,14 @@ pub(crate) enum Gives {
 impl Action {
     /// The library gets the arguments, and may keep them all.
     pub fn library(to: Option<Local>, arguments: Vec<Option<Local>>, gives: Gives) -> Self {
-        let conduct = Conduct { gives, ..Conduct::default() };
-        Self::Call(Box::new(Call { to, arguments, target: Target::Library, conduct }))
+        let effect = LibraryEffect { gives, ..LibraryEffect::default() };
+        Self::Call(Box::new(Call { to, arguments, target: Target::Library, effect }))
     }
 }
 
 impl Call {
     pub fn receiver(&self) -> Option<Local> {
-        self.arguments.first().copied().flatten().filter(|_| self.conduct.has_receiver)
+        self.arguments.first().copied().flatten().filter(|_| self.effect.has_receiver)
     }
 }
 
@@ -244,7 +251,7 @@ impl Outline {
         let (known, asked) = (&self.types[actual.index()], &self.types[ty.index()]);
         let may_meet =
             || asked.ancestors.contains(&actual) || asked.is_interface || known.is_interface;
-        known.ancestors.contains(&ty) || !is_exact && asked.is_librarys && may_meet()
+        known.ancestors.contains(&ty) || !is_exact && asked.is_library && may_meet()
     }
 
     /// The program's procedure that a method runs on an object.

@@ -20,6 +20,7 @@ use crate::program::java::loader::Loader;
 use crate::program::java::symbols::UniqueNames;
 use crate::property::Specification;
 use crate::syntax::ast::Name;
+use crate::syntax::claims::Binding;
 
 const COLLECTIONS: [&str; 4] = ["List", "Set", "Queue", "Collection"];
 
@@ -37,7 +38,7 @@ pub(super) fn resolve(
     mistakes: &mut Mistakes,
 ) -> Vec<Bound> {
     let mut all = Vec::new();
-    for (position, (target, _)) in specification.bindings.iter().enumerate() {
+    for (position, Binding { target, .. }) in specification.bindings.iter().enumerate() {
         let bound = bind(builder, procedures, position, target);
         all.extend(mistakes.note(bound, target.span).into_iter().flatten());
     }

@@ -240,7 +240,7 @@ impl Writer<'_, '_> {
                 }
                 None => tokens.iter().map(Outcome::Token).collect(),
             };
-            all.extend((may_trap && cell.traps && ranges[1].contains(0)).then_some(Outcome::Trap));
+            all.extend((may_trap && cell.traps && ranges[1].contains(&0)).then_some(Outcome::Trap));
             all
         };
         rows.into_iter().map(|row| row.map(cell).unwrap_or_default()).collect()

@@ -40,7 +40,7 @@ impl Aliases {
 pub(super) struct Fact {
     pub state: State,
     /// From where on the program must not leave it in a state that is not accepting.
-    pub owed: Option<Point>,
+    pub obligation: Option<Point>,
     /// Not yet, if its constructor has neither returned nor used it.
     pub is_due: bool,
     pub has_closed_wrapper: bool,

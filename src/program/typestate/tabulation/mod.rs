@@ -1,8 +1,9 @@
-//! Follows one object from its birth along every path, with a summary for each context of a call.
+//! IFDS tabulation (Reps, Horwitz and Sagiv, POPL 1995): follows one object from its allocation along
+//! every path, with a summary for each context of a call.
 //!
 //! A sensitive procedure has a context for each fact that enters it. Any other has one, and each of
-//! its results goes to all its callers. Results that go to the wrong caller are followed last, so a
-//! suspect that shows only then can be blamed on the procedures that they came from.
+//! its results goes to all its callers. A return to the wrong caller is *unrealisable*. Those are
+//! followed last, so a suspect that shows only then can be blamed on the procedures that they came from.
 
 mod fact;
 mod transfer;
@@ -12,8 +13,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::endings::Aside;
-use super::outline::{Action, Point};
+use super::endings::Root;
+use super::outline::{Action, Catch, Point};
 use super::uses::Uses;
 use super::{Fault, Suspect, Suspects};
 use crate::program::bir::ProcId;
@@ -22,9 +23,9 @@ use fact::{Fact, Role};
 /// Some hundreds of megabytes.
 const MOST_EDGES: usize = 2_000_000;
 
-/// A fact at a point. Without a context, the object was born during the call, so any caller will do.
+/// A fact at a point. Without a context, the object was allocated during the call, so any caller will do.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Edge {
+struct PathEdge {
     context: Option<u32>,
     point: Point,
     fact: Fact,
@@ -48,11 +49,24 @@ struct Exit {
     is_thrown: bool,
 }
 
+/// By the numbers of two edges.
+#[derive(Clone, Copy)]
+struct Caller {
+    call: u32,
+    entry: u32,
+}
+
+/// Of the callee's edge `from`, to the caller's edge `call`.
+struct Return {
+    call: u32,
+    exit: Exit,
+    from: u32,
+}
+
 #[derive(Default)]
 struct Context {
-    /// The edge of each call, with the edge by which it enters.
-    calls: Vec<(u32, u32)>,
-    /// By the edge of entry too, each with the edge at which it happens.
+    callers: Vec<Caller>,
+    /// The summary. By the edge of entry too, each with the edge at which it happens.
     exits: IndexMap<(Exit, u32), u32, FxBuildHasher>,
 }
 
@@ -66,14 +80,13 @@ pub(super) struct Found {
 pub(super) struct Tabulation<'a> {
     uses: &'a Uses<'a>,
     is_sensitive: &'a dyn Fn(ProcId) -> bool,
-    may_find: Vec<bool>,
+    may_access: Vec<bool>,
     /// Whether the run may end while the object's thread is anywhere.
     may_be_cut_short: bool,
-    edges: IndexMap<Edge, Cause, FxBuildHasher>,
+    edges: IndexMap<PathEdge, Cause, FxBuildHasher>,
     contexts: IndexMap<(ProcId, Option<Fact>), Context, FxBuildHasher>,
-    /// Each is a call, and how another call has ended at which edge.
-    mismatches: Vec<(u32, Exit, u32)>,
-    has_mismatched: bool,
+    unrealisable: Vec<Return>,
+    follows_unrealisable: bool,
     /// Of the edges that are derived now.
     cause: Cause,
     blamed_edges: FxHashSet<u32>,
@@ -83,42 +96,43 @@ pub(super) struct Tabulation<'a> {
 impl<'a> Tabulation<'a> {
     /// None, if it takes too much.
     pub fn run(uses: &'a Uses, is_sensitive: &'a dyn Fn(ProcId) -> bool) -> Option<Found> {
-        let (analyser, birth) = (uses.analyser, uses.object.birth?);
+        let (analyser, allocation) = (uses.analyser, uses.object.allocation?);
         let endings = &analyser.endings;
-        let (edges, contexts, mismatches, cause, blamed_edges, found) = Default::default();
+        let (edges, contexts, unrealisable, cause, blamed_edges, found) = Default::default();
         let mut all = Self {
             uses,
             is_sensitive,
-            may_find: uses.may_find(),
-            may_be_cut_short: endings.exits_aside || endings.aside(birth.id) == Aside::Anywhere,
+            may_access: uses.may_access(),
+            may_be_cut_short: endings.exits_asynchronously
+                || endings.root(allocation.id) == Root::Any,
             edges,
             contexts,
-            mismatches,
-            has_mismatched: false,
+            unrealisable,
+            follows_unrealisable: false,
             cause,
             blamed_edges,
             found,
         };
-        let to = match &analyser.outline[birth].action {
+        let to = match &analyser.outline[allocation].action {
             Action::New { to, .. } => Some(*to),
             Action::Call(call) => call.to,
             _ => return None,
         };
         let fact = Fact::default().with(to, Some(Role::Itself));
-        all.go_on(Edge { context: None, point: birth, fact });
+        all.go_on(PathEdge { context: None, point: allocation, fact });
         let mut next = 0;
         for round in 0_u32.. {
             let is_late = round.is_multiple_of(4096) && analyser.deadline.has_passed();
-            if is_late || all.edges.len().max(all.mismatches.len()) > MOST_EDGES {
+            if is_late || all.edges.len().max(all.unrealisable.len()) > MOST_EDGES {
                 return None;
             } else if let Some((edge, cause)) = all.edges.get_index(next) {
                 all.cause =
                     Cause { entry: cause.entry, edges: [Some(next as u32), None], merged: None };
                 all.step(edge.clone());
                 next += 1;
-            } else if let Some((call, exit, at)) = all.mismatches.pop() {
-                all.has_mismatched = true;
-                all.resume(call, &exit, at, true);
+            } else if let Some(unrealisable) = all.unrealisable.pop() {
+                all.follows_unrealisable = true;
+                all.resume(unrealisable, false);
             } else {
                 break;
             }
@@ -128,7 +142,7 @@ impl<'a> Tabulation<'a> {
     }
 
     /// Gives its number.
-    fn add(&mut self, mut edge: Edge, is_entry: bool) -> u32 {
+    fn add(&mut self, mut edge: PathEdge, is_entry: bool) -> u32 {
         let outline = self.uses.analyser.outline;
         if let Some(statement) = outline[edge.point].statement {
             edge.fact.locals.keep(outline.procedure(edge.point.id).live.before(statement as usize));
@@ -142,20 +156,23 @@ impl<'a> Tabulation<'a> {
         number
     }
 
-    fn go_to(&mut self, edge: &Edge, at: u32, fact: Fact) {
-        self.add(Edge { context: edge.context, point: Point { at, ..edge.point }, fact }, false);
+    fn go_to(&mut self, edge: &PathEdge, at: u32, fact: Fact) {
+        self.add(
+            PathEdge { context: edge.context, point: Point { at, ..edge.point }, fact },
+            false,
+        );
     }
 
-    fn go_on(&mut self, edge: Edge) {
+    fn go_on(&mut self, edge: PathEdge) {
         for &at in &self.uses.analyser.outline[edge.point].next {
             self.go_to(&edge, at, edge.fact.clone());
         }
     }
 
-    fn raise(&mut self, edge: &Edge) {
+    fn raise(&mut self, edge: &PathEdge) {
         let node = &self.uses.analyser.outline[edge.point];
-        for &(caught, at) in &node.handlers {
-            self.go_to(edge, at, edge.fact.clone().with(caught, None));
+        for &Catch { to, target } in &node.handlers {
+            self.go_to(edge, target, edge.fact.clone().with(to, None));
         }
         if node.may_unwind {
             let last = self.uses.analyser.outline.procedure(edge.point.id).nodes.len() - 1;
@@ -170,68 +187,68 @@ impl<'a> Tabulation<'a> {
         let number = context.index();
         context.or_default();
         let point = Point { id: callee, at: 0 };
-        let entry = self.add(Edge { context: Some(number as u32), point, fact }, true);
-        self.contexts[number].calls.push((call, entry));
-        for ((exit, entered), at) in self.contexts[number].exits.clone() {
-            self.deliver(call, exit, at, entered == entry);
+        let entry = self.add(PathEdge { context: Some(number as u32), point, fact }, true);
+        self.contexts[number].callers.push(Caller { call, entry });
+        for ((exit, entered), from) in self.contexts[number].exits.clone() {
+            self.deliver(Return { call, exit, from }, entered == entry);
         }
     }
 
-    fn leave(&mut self, edge: &Edge, result: Option<Role>, is_thrown: bool) {
+    fn leave(&mut self, edge: &PathEdge, result: Option<Role>, is_thrown: bool) {
         let exit = Exit { fact: edge.fact.without_locals(), result, is_thrown };
-        let (Some(context), Some(at)) = (edge.context, self.cause.edges[0]) else {
+        let (Some(context), Some(from)) = (edge.context, self.cause.edges[0]) else {
             return self.return_anywhere(edge.point.id, &exit);
         };
         let (context, entered) = (&mut self.contexts[context as usize], self.cause.entry);
         if let indexmap::map::Entry::Vacant(new) = context.exits.entry((exit.clone(), entered)) {
-            new.insert(at);
-            for (call, entry) in context.calls.clone() {
-                self.deliver(call, exit.clone(), at, entered == entry);
+            new.insert(from);
+            for Caller { call, entry } in context.callers.clone() {
+                self.deliver(Return { call, exit: exit.clone(), from }, entered == entry);
             }
         }
     }
 
-    fn deliver(&mut self, call: u32, exit: Exit, at: u32, is_matched: bool) {
-        match is_matched {
-            true => self.resume(call, &exit, at, false),
-            false => self.mismatches.push((call, exit, at)),
+    fn deliver(&mut self, returning: Return, is_realisable: bool) {
+        match is_realisable {
+            true => self.resume(returning, true),
+            false => self.unrealisable.push(returning),
         }
     }
 
-    fn resume(&mut self, call: u32, exit: &Exit, at: u32, is_mismatch: bool) {
+    fn resume(&mut self, Return { call, exit, from }: Return, is_realisable: bool) {
         let edge = |number: u32| self.edges.get_index(number as usize).expect("it has been added");
-        let ((caller, cause), callee) = (edge(call), edge(at).0.point.id);
-        let merged = is_mismatch.then_some(callee);
-        let cause = Cause { entry: cause.entry, edges: [Some(call), Some(at)], merged };
+        let ((caller, cause), (callee, _)) = (edge(call), edge(from));
+        let merged = (!is_realisable).then_some(callee.point.id);
+        let cause = Cause { entry: cause.entry, edges: [Some(call), Some(from)], merged };
         let fact = Fact { locals: caller.fact.locals.clone(), ..exit.fact.clone() };
-        let after = Edge { fact, ..caller.clone() };
+        let after = PathEdge { fact, ..caller.clone() };
         let outer = std::mem::replace(&mut self.cause, cause);
-        self.after_call(after, exit);
+        self.after_call(after, &exit);
         self.cause = outer;
     }
 
-    fn after_call(&mut self, edge: Edge, exit: &Exit) {
+    fn after_call(&mut self, edge: PathEdge, exit: &Exit) {
         match &self.uses.analyser.outline[edge.point].action {
             _ if exit.is_thrown => self.raise(&edge),
             Action::Call(call) => {
-                self.go_on(Edge { fact: edge.fact.with(call.to, exit.result), ..edge })
+                self.go_on(PathEdge { fact: edge.fact.with(call.to, exit.result), ..edge })
             }
             _ => {}
         }
     }
 
     fn return_anywhere(&mut self, id: ProcId, exit: &Exit) {
-        let (outline, pointers) = (self.uses.analyser.outline, &self.uses.analyser.pointers);
-        for &point in &pointers.callers[id.index()] {
-            self.after_call(Edge { context: None, point, fact: exit.fact.clone() }, exit);
+        let (outline, points_to) = (self.uses.analyser.outline, &self.uses.analyser.points_to);
+        for &point in &points_to.callers[id.index()] {
+            self.after_call(PathEdge { context: None, point, fact: exit.fact.clone() }, exit);
         }
-        if pointers.initialisers.contains(&id) && exit.fact.is_on_heap() {
+        if points_to.initialisers.contains(&id) && exit.fact.is_on_heap() {
             // What comes before the class is first used does nothing to its globals.
             let point = Point { id: outline.start, at: 0 };
-            self.add(Edge { context: None, point, fact: exit.fact.clone() }, false);
+            self.add(PathEdge { context: None, point, fact: exit.fact.clone() }, false);
         } else if id == outline.start
-            || pointers.initialisers.contains(&id)
-            || pointers.callbacks.contains(&id)
+            || points_to.initialisers.contains(&id)
+            || points_to.callbacks.contains(&id)
         {
             self.abandon(&exit.fact);
         }
@@ -240,7 +257,7 @@ impl<'a> Tabulation<'a> {
     /// Nothing more may happen to the object.
     fn abandon(&mut self, fact: &Fact) {
         if let Some(point) =
-            fact.owed.filter(|_| fact.is_due && !self.uses.typestate.accepts(fact.state))
+            fact.obligation.filter(|_| fact.is_due && !self.uses.typestate.accepts(fact.state))
         {
             self.suspect(point, Fault::Leak);
         }
@@ -248,14 +265,14 @@ impl<'a> Tabulation<'a> {
 
     fn suspect(&mut self, point: Point, fault: Fault) {
         let suspect = self.uses.analyser.suspect(point, fault);
-        if !self.found.suspects.insert(suspect.clone()) || !self.has_mismatched {
+        if !self.found.suspects.insert(suspect.clone()) || !self.follows_unrealisable {
             return;
         }
         let mut pending = vec![self.cause];
         while let Some(Cause { edges, merged, .. }) = pending.pop() {
-            merged
-                .into_iter()
-                .for_each(|id| _ = self.found.blamed.entry(id).or_insert(suspect.clone()));
+            if let Some(id) = merged {
+                self.found.blamed.entry(id).or_insert(suspect.clone());
+            }
             let unseen = edges.into_iter().flatten().filter(|&edge| self.blamed_edges.insert(edge));
             pending.extend(unseen.map(|edge| self.edges[edge as usize]));
         }

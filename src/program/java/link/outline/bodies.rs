@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Outliner, library};
 use crate::program::bir::{
-    Builtin, Code, Command, FieldId, Gap, GlobalId, Kind, Liveness, Local, Op, Operand, ProcId,
-    Test,
+    Builtin, Code, Command, FieldId, Gap, GlobalId, Handler, Kind, Liveness, Local, Op, Operand,
+    ProcId, Test,
 };
 use crate::program::java::class::{Flags, Origin};
 use crate::program::java::descriptor::{OBJECT, STRING, class_of, dotted, of_class, split};
@@ -14,7 +14,7 @@ use crate::program::java::declared::MethodRef;
 use crate::program::java::link::protocol::{Hook, receivers};
 use crate::program::java::link::{Failure, Found};
 use crate::program::java::symbols::Literal;
-use crate::program::typestate::outline::{Action, Gives, Node, Point, Procedure};
+use crate::program::typestate::outline::{Action, Catch, Gives, Node, Point, Procedure};
 
 /// A procedure so far.
 pub(super) struct Draft<'c> {
@@ -27,8 +27,15 @@ pub(super) struct Draft<'c> {
     locals: usize,
     nodes: Vec<Node>,
     initialisers: indexmap::IndexSet<ProcId>,
-    /// Each call that is followed by its outcomes, with their nodes.
-    forks: Vec<(usize, [u32; 2])>,
+    forks: Vec<Fork>,
+}
+
+/// A call whose result is an event.
+struct Fork {
+    /// The position of its command.
+    call: usize,
+    /// The node after it has given `false`, and that after `true`.
+    outcomes: [u32; 2],
 }
 
 impl Draft<'_> {
@@ -50,12 +57,12 @@ impl Draft<'_> {
         for outcome in outcomes {
             self.push(outcome, false).next[0] = first + 2;
         }
-        self.forks.push((call, [first, first + 1]));
+        self.forks.push(Fork { call, outcomes: [first, first + 1] });
     }
 
     /// If a call's result is tested at once, each of its outcomes goes only its own way.
     fn follow_tests(&mut self, firsts: &[usize]) {
-        for &(call, outcomes) in &self.forks {
+        for &Fork { call, outcomes } in &self.forks {
             let [command, test, ..] = &self.code.commands[call..] else { continue };
             let ways = match test.op {
                 Op::Branch(Test::Eq, target) => [target as usize, call + 2],
@@ -70,9 +77,14 @@ impl Draft<'_> {
         }
     }
 
+    /// The operand, if it is a local that holds a reference.
+    fn reference(&self, operand: Operand) -> Option<Local> {
+        operand.local().filter(|&local| self.code.kind(local) == Kind::Ref)
+    }
+
     /// The local that a command assigns, if it is a reference.
     pub fn result(&self, command: &Command) -> Option<Local> {
-        command.to.filter(|&to| self.code.kind(to) == Kind::Ref)
+        self.reference(command.to?.into())
     }
 
     pub fn is_receiver(&self, operand: Operand) -> bool {
@@ -177,10 +189,10 @@ impl Outliner<'_> {
         // No handler after one that catches everything gets anything from here.
         let last_handler = handlers.iter().position(|handler| handler.ty.is_none_or(catches_all));
         let reached = last_handler.map_or(handlers, |last| &handlers[..=last]);
+        let catch = |handler: &Handler| Catch { to: handler.to, target: first(handler.target) };
         for node in nodes.iter_mut() {
             node.line = command.line;
-            node.handlers =
-                reached.iter().map(|handler| (handler.to, first(handler.target))).collect();
+            node.handlers = reached.iter().map(catch).collect();
             node.may_unwind = last_handler.is_none();
         }
         let Some(last) = nodes.last_mut() else { return };
@@ -202,10 +214,7 @@ impl Outliner<'_> {
 
     /// What cannot be seen is taken for the library, so that the rest is still analysed.
     fn outline_gap(&mut self, draft: &mut Draft, command: &Command, what: String) -> Found {
-        let arguments = command
-            .operands
-            .iter()
-            .map(|operand| operand.local().filter(|&local| draft.code.kind(local) == Kind::Ref));
+        let arguments = command.operands.iter().map(|&operand| draft.reference(operand));
         let gives = Gives::Any(self.hierarchy.ty(OBJECT)?);
         let call = Action::library(draft.result(command), arguments.collect(), gives);
         draft.push(call, false).opaque = Some(what);
@@ -215,7 +224,7 @@ impl Outliner<'_> {
     /// A constant gets a local of its own.
     pub(super) fn operand(&mut self, draft: &mut Draft, operand: Operand) -> Found<Option<Local>> {
         let Some(literal) = self.hierarchy.loader.symbols.literal_of(operand) else {
-            return Ok(operand.local().filter(|&local| draft.code.kind(local) == Kind::Ref));
+            return Ok(draft.reference(operand));
         };
         let class = match literal {
             Literal::Text(_) => STRING.into(),
@@ -247,7 +256,7 @@ impl Outliner<'_> {
         let operands = command.operands.iter().map(|&operand| self.operand(draft, operand));
         let (operands, to) = (operands.collect::<Found<Vec<_>>>()?, draft.result(command));
         if let Some((how, called)) = self.hierarchy.loader.symbols.invoked(&command.op) {
-            return self.outline_call(draft, at, (how, &called), operands);
+            return self.outline_call(draft, at, how, &called, operands);
         }
         let operand = |at: usize| operands.get(at).copied().flatten();
         let cleared = to.map_or(Action::Skip, |to| Action::Copy { to, from: None });
@@ -261,13 +270,13 @@ impl Outliner<'_> {
                 traps = !matches!(command.operands[..], [] | [Operand::Int(0..)]);
                 Action::New { to, object: self.object(ty, Some(draft.point()))? }
             }
-            (&(Op::Get(FieldId(field)) | Op::Put(FieldId(field))), ..) => {
-                traps = !draft.is_receiver(command.operands[0]);
-                return self.access(draft, command, (field, false), &operands, traps);
-            }
-            (&(Op::Read(GlobalId(field)) | Op::Write(GlobalId(field))), ..) => {
-                return self.access(draft, command, (field, true), &operands, false);
-            }
+            (
+                &(Op::Get(FieldId(field))
+                | Op::Put(FieldId(field))
+                | Op::Read(GlobalId(field))
+                | Op::Write(GlobalId(field))),
+                ..,
+            ) => return self.access(draft, command, field, &operands),
             (Op::Builtin(Builtin::Load), Some(to), Some(array)) => Action::Load { to, array },
             (Op::Builtin(Builtin::Store), _, Some(array)) => {
                 operand(2).map_or(Action::Skip, |from| Action::Store { array, from })
@@ -285,20 +294,21 @@ impl Outliner<'_> {
         let only_jumps = command.op == Op::Return || command.op.targets().next().is_some();
         draft.push(action, traps && !only_jumps);
         if let Some(object) = to.filter(|_| draft.hooks.contains_key(&at)) {
-            draft.push(Action::Owe { object, is_made: true }, false);
+            draft.push(Action::Oblige { object, is_made: true }, false);
         }
         Ok(())
     }
 
-    /// Of a field, by its symbol and whether it is static.
+    /// Of a field, by its symbol.
     fn access(
         &mut self,
         draft: &mut Draft,
         command: &Command,
-        (field, is_static): (u32, bool),
+        field: u32,
         operands: &[Option<Local>],
-        traps: bool,
     ) -> Found {
+        let is_static = matches!(command.op, Op::Read(_) | Op::Write(_));
+        let traps = !is_static && !draft.is_receiver(command.operands[0]);
         let member = self.hierarchy.loader.symbols.field_of(field);
         let declared = self.hierarchy.resolve_field_as(&member, is_static)?;
         if is_static {

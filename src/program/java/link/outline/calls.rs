@@ -2,7 +2,7 @@
 
 use super::bodies::Draft;
 use super::{Outliner, library};
-use crate::program::bir::{Local, Op};
+use crate::program::bir::{Gap, Local, Op};
 use crate::program::java::class::{Flags, Origin};
 use crate::program::java::descriptor::{signature, split};
 
@@ -10,7 +10,7 @@ use crate::program::java::declared::MethodRef;
 use crate::program::java::link::protocol::{CONSTRUCTOR, Made, is_factory};
 use crate::program::java::link::{Failure, Found};
 use crate::program::java::symbols::{Invoke, Member};
-use crate::program::typestate::outline::{Action, Call, Conduct, Gives, Keeps, Target};
+use crate::program::typestate::outline::{Action, Call, Gives, Keeps, LibraryEffect, Target};
 
 /// Whether the constructor at a position is the first to get an object that the method has allocated.
 fn is_untouched(draft: &Draft, at: usize, object: Local) -> bool {
@@ -25,14 +25,15 @@ impl Outliner<'_> {
         &mut self,
         draft: &mut Draft,
         at: usize,
-        (how, called): (Invoke, &Member),
+        how: Invoke,
+        called: &Member,
         arguments: Vec<Option<Local>>,
     ) -> Found {
         let (command, hook) =
             (&draft.code.commands[at], draft.hooks.get(&at).copied().unwrap_or_default());
         let (to, first) = (draft.result(command), arguments.first().copied().flatten());
         if let Some(object) = first.filter(|_| hook.makes == Some(Made::Receiver)) {
-            draft.push(Action::Owe { object, is_made: false }, false);
+            draft.push(Action::Oblige { object, is_made: false }, false);
         }
         let event = |event: Option<usize>| {
             event.zip(first).map(|(event, receiver)| Action::Event {
@@ -45,12 +46,9 @@ impl Outliner<'_> {
             draft.push(before, false);
         }
         let resolved = self.hierarchy.resolve_method(called)?;
+        let name = || signature(&called.class, &called.name, &called.descriptor);
         if resolved.is_static() != (how == Invoke::Static) {
-            let name = signature(&called.class, &called.name, &called.descriptor);
-            return Err(Failure::Gap(
-                crate::program::bir::Gap::Missing,
-                format!("the method `{name}`"),
-            ));
+            return Err(Failure::Gap(Gap::Missing, format!("the method `{}`", name())));
         } else if how == Invoke::Static {
             self.initialise(draft, &resolved.class.name)?;
         }
@@ -67,17 +65,10 @@ impl Outliner<'_> {
             (from, ..) if library::is_null_check(&declared) => {
                 draft.push(to.map_or(Action::Skip, |to| Action::Copy { to, from }), true);
             }
-            (from, _, Some(stream)) => {
-                let (name, (_, class)) = library::STANDARD_STREAMS[stream];
-                let field = self.hierarchy.resolve_field(&Member::new(
-                    &declared.class,
-                    name,
-                    &format!("L{class};"),
-                ))?;
-                draft.push(
-                    self.cell(&field)?.map_or(Action::Skip, |cell| Action::Put { cell, from }),
-                    false,
-                );
+            (from, _, Some(field)) => {
+                let field = self.hierarchy.resolve_field(&field)?;
+                let cell = self.cell(&field)?;
+                draft.push(cell.map_or(Action::Skip, |cell| Action::Put { cell, from }), false);
                 draft.push(Action::library(to, arguments, Gives::NoObject), false);
             }
             (Some(wrapper), Some(inner), _)
@@ -89,28 +80,22 @@ impl Outliner<'_> {
                 draft.push(Action::Wrap { wrapper, inner, takes_more }, true);
             }
             _ => {
-                let is_librarys = resolved.class.origin != Origin::User;
+                let is_library = resolved.class.origin != Origin::User;
                 let target = self.target(how, called, resolved)?;
-                let conduct = self.conduct(draft, how, &declared, is_factory(called))?;
-                let is_opaque = is_librarys && library::is_reflective(&declared);
-                let node = draft.push(
-                    Action::Call(Box::new(Call { to, arguments, target, conduct })),
-                    may_be_null,
-                );
-                node.opaque = is_opaque.then(|| {
-                    format!(
-                        "reflection by `{}`",
-                        signature(&called.class, &called.name, &called.descriptor)
-                    )
-                });
+                let effect = self.effect(draft, how, &declared, is_factory(called))?;
+                let is_opaque = is_library && library::is_reflective(&declared);
+                let call = Action::Call(Box::new(Call { to, arguments, target, effect }));
+                draft.push(call, may_be_null).opaque =
+                    is_opaque.then(|| format!("reflection by `{}`", name()));
             }
         }
         if hook.outcomes != [None; 2] {
             draft.fork(at, hook.outcomes.map(|outcome| event(outcome).unwrap_or_default()));
         }
         let made = hook.makes.and_then(|made| if made == Made::Receiver { first } else { to });
-        made.into_iter()
-            .for_each(|object| _ = draft.push(Action::Owe { object, is_made: true }, false));
+        if let Some(object) = made {
+            draft.push(Action::Oblige { object, is_made: true }, false);
+        }
         Ok(())
     }
 
@@ -124,13 +109,13 @@ impl Outliner<'_> {
         })
     }
 
-    fn conduct(
+    fn effect(
         &mut self,
         draft: &Draft,
         how: Invoke,
         method: &Member,
         is_factory: bool,
-    ) -> Found<Conduct> {
+    ) -> Found<LibraryEffect> {
         let has_receiver = how != Invoke::Static;
         let gives = match self.type_of(split(&method.descriptor).1)? {
             None => Gives::NoObject,
@@ -142,9 +127,9 @@ impl Outliner<'_> {
         };
         let keeps = match library::lets_go(method) {
             _ if library::is_idle(method) => Keeps::Nothing,
-            true => Keeps::AllButQuietReceiver,
+            true => Keeps::AllButConfinedReceiver,
             false => Keeps::Everything,
         };
-        Ok(Conduct { has_receiver, keeps, gives, closes: &*method.name == "close" })
+        Ok(LibraryEffect { has_receiver, keeps, gives, closes: &*method.name == "close" })
     }
 }

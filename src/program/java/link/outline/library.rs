@@ -3,11 +3,34 @@
 use crate::program::java::descriptor::{OBJECT, class_of, package, split};
 use crate::program::java::symbols::Member;
 
-/// The fields of `System`, each with its object's class and its own.
-pub(super) const STANDARD_STREAMS: [(&str, (&str, &str)); 3] = [
-    ("in", ("java/io/BufferedInputStream", "java/io/InputStream")),
-    ("out", ("java/io/PrintStream", "java/io/PrintStream")),
-    ("err", ("java/io/PrintStream", "java/io/PrintStream")),
+/// A field of `System`.
+pub(super) struct StandardStream {
+    name: &'static str,
+    setter: &'static str,
+    declared: &'static str,
+    /// Of the object that it holds at first.
+    pub class: &'static str,
+}
+
+impl StandardStream {
+    const fn output(name: &'static str, setter: &'static str) -> Self {
+        Self { name, setter, declared: "Ljava/io/PrintStream;", class: "java/io/PrintStream" }
+    }
+
+    pub fn field(&self) -> Member {
+        Member::new("java/lang/System", self.name, self.declared)
+    }
+}
+
+pub(super) static STANDARD_STREAMS: [StandardStream; 3] = [
+    StandardStream {
+        name: "in",
+        setter: "setIn",
+        declared: "Ljava/io/InputStream;",
+        class: "java/io/BufferedInputStream",
+    },
+    StandardStream::output("out", "setOut"),
+    StandardStream::output("err", "setErr"),
 ];
 
 /// They pass their calls on to the stream that they are made of, and close it when they are closed.
@@ -26,8 +49,8 @@ fn is_among(class: &str, all: &str) -> bool {
     class.contains('/') && all.split(' ').any(|listed| listed == name)
 }
 
-/// Whether the library's new objects of this class hand themselves to nothing else.
-pub(super) fn is_quiet(class: &str) -> bool {
+/// Whether the library's new objects of this class are *confined*: they hand themselves to nothing else.
+pub(super) fn is_confined(class: &str) -> bool {
     [WRAPPERS, STREAMS, SOURCES].iter().any(|classes| is_among(class, classes))
         || matches!(class, "java/util/Iterator" | "java/util/ListIterator")
         || class == "java/util/concurrent/locks/ReentrantLock"
@@ -40,7 +63,7 @@ pub(super) fn wraps(constructor: &Member) -> bool {
         && first.is_some_and(|parameter| is_among(class_of(parameter), STREAMS))
 }
 
-/// Whether the method of a quiet object gives that object.
+/// Whether the method of a confined object gives that object.
 pub(super) fn gives_receiver(method: &Member) -> bool {
     matches!(
         &*method.name,
@@ -48,7 +71,7 @@ pub(super) fn gives_receiver(method: &Member) -> bool {
     )
 }
 
-/// Whether what the method of a quiet object gives has no hold on that object.
+/// Whether what the method of a confined object gives has no hold on that object.
 pub(super) fn lets_go(method: &Member) -> bool {
     let result = split(&method.descriptor).1;
     !result.starts_with('L')
@@ -73,10 +96,9 @@ pub(super) fn exits(Member { class, name, .. }: &Member) -> bool {
 }
 
 /// The field of `System` that a method sets.
-pub(super) fn redirects(Member { class, name, .. }: &Member) -> Option<usize> {
-    ["setIn", "setOut", "setErr"]
-        .iter()
-        .position(|setter| **setter == **name && &**class == "java/lang/System")
+pub(super) fn redirects(Member { class, name, .. }: &Member) -> Option<Member> {
+    let stream = STANDARD_STREAMS.iter().find(|stream| *stream.setter == **name)?;
+    (&**class == "java/lang/System").then(|| stream.field())
 }
 
 /// Whether it may run the program's code, or get at its fields, in ways that its class files do not show.
@@ -103,7 +125,7 @@ pub(super) fn is_reflective(Member { class, name, .. }: &Member) -> bool {
     }
 }
 
-/// Whether the library gives this method of the program's a way to the quiet object that calls it.
+/// Whether the library gives this method of the program's a way to the confined object that calls it.
 pub(super) fn is_given_its_caller(name: &str, descriptor: &str) -> bool {
     name == "formatTo" && descriptor.starts_with("(Ljava/util/Formatter;")
 }

@@ -1,5 +1,7 @@
-//! Makes the outline of a program for a typestate: the user's methods that `main` may reach, by rapid
-//! type analysis, and what is known of the library's from their names.
+//! Makes the [`Outline`] of a Java program, on which typestates are analysed.
+//!
+//! Unlike linking, this takes any program, since it never looks into the library's code. It has the
+//! user's methods that `main` may reach by rapid type analysis, and what [`library`] knows of the rest.
 
 mod bodies;
 mod calls;
@@ -98,9 +100,9 @@ impl Outliner<'_> {
         let method = self.hierarchy.main_method()?;
         let (main, mut out) =
             (&self.hierarchy.loader.main, self.hierarchy.loader.emitter("()V", true));
-        for (name, class) in library::STANDARD_STREAMS {
-            let (stream, declared) = (out.allocate(class.0, &[]), format!("L{};", class.1));
-            let field = out.symbols.field(Member::new("java/lang/System", name, &declared));
+        for standard in &library::STANDARD_STREAMS {
+            let stream = out.allocate(standard.class, &[]);
+            let field = out.symbols.field(standard.field());
             out.effect(Op::Write(GlobalId(field)), &[stream]);
         }
         let (all, text) =
@@ -124,7 +126,7 @@ impl Outliner<'_> {
             .and_then(|element| self.hierarchy.loaded(class_of(element)));
         Type {
             ancestors: facts.ancestors.clone(),
-            is_librarys: !self.hierarchy.is_users(ty),
+            is_library: !self.hierarchy.is_users(ty),
             is_interface: facts.is_interface(),
             is_array: facts.class.is_none(),
             element,

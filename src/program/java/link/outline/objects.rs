@@ -8,13 +8,13 @@ use crate::program::typestate::outline::{Object, Point};
 
 impl Outliner<'_> {
     /// For those that are made at a point, if it is given.
-    pub(super) fn object(&mut self, ty: TypeId, birth: Option<Point>) -> Found<usize> {
+    pub(super) fn object(&mut self, ty: TypeId, allocation: Option<Point>) -> Found<usize> {
         self.instantiate(ty)?;
         let is_apart = self.events.is_followed(&self.hierarchy, ty)
             || matches!(self.hierarchy[ty].shape, Shape::Array { element: Scalar::Ref, .. })
-            || library::is_quiet(&self.hierarchy[ty].name);
-        if is_apart && birth.is_some() {
-            return self.add_object(ty, true, birth);
+            || library::is_confined(&self.hierarchy[ty].name);
+        if is_apart && allocation.is_some() {
+            return self.add_object(ty, true, allocation);
         }
         if !self.shared.contains_key(&ty) {
             let object = self.add_object(ty, true, None)?;
@@ -27,7 +27,7 @@ impl Outliner<'_> {
         &mut self,
         ty: TypeId,
         is_exact: bool,
-        birth: Option<Point>,
+        allocation: Option<Point>,
     ) -> Found<usize> {
         let is_followed = match is_exact {
             true => self.events.is_followed(&self.hierarchy, ty),
@@ -39,16 +39,16 @@ impl Outliner<'_> {
         let is_output = ["java/io/OutputStream", "java/io/Writer"]
             .iter()
             .any(|class| self.hierarchy.is_subtype(ty, class));
-        let is_quiet = birth.is_some() && library::is_quiet(&self.hierarchy[ty].name);
+        let is_confined = allocation.is_some() && library::is_confined(&self.hierarchy[ty].name);
         let library_events =
             if is_followed { self.library_events(ty, is_exact)? } else { Vec::new() };
         let object = Object {
             ty,
             is_exact,
             is_followed,
-            is_quiet,
+            is_confined,
             is_output,
-            birth,
+            allocation,
             is_given: false,
             library_events,
         };

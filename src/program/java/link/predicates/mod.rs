@@ -61,8 +61,8 @@ impl<'s> Predicates<'s> {
             }
             builder.model.predicates.push(Predicate { name: names.fresh(&atom.name), test });
         }
-        for (temporal, _) in &specification.properties {
-            let mut temporal = temporal.clone();
+        for claim in &specification.properties {
+            let mut temporal = claim.temporal.clone();
             let mentioned = (0..)
                 .zip(&specification.atoms)
                 .filter(|&(index, _)| temporal.formula.mentions(index));

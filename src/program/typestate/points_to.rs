@@ -17,7 +17,7 @@ enum Filter {
     Type(TypeId),
     /// The same, without the library's unknown object.
     Known(TypeId),
-    NotQuiet,
+    NotConfined,
 }
 
 impl Filter {
@@ -25,7 +25,7 @@ impl Filter {
         match self {
             Self::Type(ty) => outline.may_be(object, ty),
             Self::Known(ty) => outline.may_be(object, ty) && object != Outline::UNKNOWN,
-            Self::NotQuiet => !outline.objects[object].is_quiet,
+            Self::NotConfined => !outline.objects[object].is_confined,
         }
     }
 }
@@ -41,7 +41,7 @@ struct Variable {
     watchers: SmallVec<[Point; 1]>,
 }
 
-pub(super) struct Pointers<'a> {
+pub(super) struct PointsTo<'a> {
     pub outline: &'a Outline,
     /// The pool, the cells, what each object contains, and then the rest as it is needed.
     variables: Vec<Variable>,
@@ -63,7 +63,7 @@ fn only(object: usize) -> FixedBitSet {
     FixedBitSet::from_iter([object])
 }
 
-impl<'a> Pointers<'a> {
+impl<'a> PointsTo<'a> {
     pub fn new(outline: &'a Outline) -> Self {
         let elements =
             outline.objects.iter().map(|object| outline.types[object.ty.index()].element);
@@ -198,7 +198,7 @@ impl<'a> Pointers<'a> {
             self.reach(initialiser);
         }
         for point in outline.points(id) {
-            for (caught, _) in &outline[point].handlers {
+            for super::outline::Catch { to: caught, .. } in &outline[point].handlers {
                 self.sift(POOL, Filter::Type(outline.throwable), local(caught));
             }
             match &outline[point].action {
@@ -277,8 +277,8 @@ impl<'a> Pointers<'a> {
             Action::Store { from, .. } if is_array => self.connect(local(from), content),
             Action::Wrap { inner, .. } => {
                 self.connect(local(inner), content);
-                // What the wrapper's calls do is known only of a quiet object.
-                self.sift(content, Filter::NotQuiet, POOL);
+                // What the wrapper's calls do is known only of a confined object.
+                self.sift(content, Filter::NotConfined, POOL);
             }
             Action::Call(call) => match call.target {
                 Target::Method(method)
@@ -320,12 +320,12 @@ impl<'a> Pointers<'a> {
         if !self.in_library.insert(point) {
             return;
         }
-        let others = call.arguments.iter().skip(call.conduct.has_receiver.into()).flatten();
-        for &argument in others.filter(|_| call.conduct.keeps != Keeps::Nothing) {
+        let others = call.arguments.iter().skip(call.effect.has_receiver.into()).flatten();
+        for &argument in others.filter(|_| call.effect.keeps != Keeps::Nothing) {
             self.connect(self.local(point.id, argument), POOL);
         }
         let Some(to) = call.to.map(|to| self.local(point.id, to)) else { return };
-        match call.conduct.gives {
+        match call.effect.gives {
             Gives::Any(ty) => self.sift(POOL, Filter::Type(ty), to),
             Gives::Fresh(object) => {
                 self.add(to, only(object));
@@ -337,14 +337,14 @@ impl<'a> Pointers<'a> {
 
     fn run_library_on(&mut self, point: Point, call: &Call, receiver: usize) {
         self.run_library(point, call);
-        let is_quiet = self.outline.objects[receiver].is_quiet;
-        match call.conduct.keeps {
+        let is_confined = self.outline.objects[receiver].is_confined;
+        match call.effect.keeps {
             Keeps::Nothing => {}
-            Keeps::AllButQuietReceiver if is_quiet => {}
+            Keeps::AllButConfinedReceiver if is_confined => {}
             _ => self.add(POOL, only(receiver)),
         }
-        match (call.conduct.gives, call.to.map(|to| self.local(point.id, to))) {
-            (Gives::Receiver(_), Some(to)) if is_quiet => self.add(to, only(receiver)),
+        match (call.effect.gives, call.to.map(|to| self.local(point.id, to))) {
+            (Gives::Receiver(_), Some(to)) if is_confined => self.add(to, only(receiver)),
             (Gives::Receiver(ty), Some(to)) => self.sift(POOL, Filter::Type(ty), to),
             _ => {}
         }
