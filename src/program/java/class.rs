@@ -7,7 +7,7 @@ use cafebabe::attributes::{
 };
 use cafebabe::constant_pool::LiteralConstant;
 
-use super::class_file::{Bytes, ClassFile, Declarations, Part};
+use super::class_file::{ClassFile, Declarations, Part};
 use super::descriptor::OBJECT;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::program::bir;
@@ -134,12 +134,7 @@ fn check_version(bytes: &[u8], location: &str) -> Result<(), Diagnostic> {
 }
 
 impl Class {
-    pub fn parse(
-        bytes: impl Into<Bytes>,
-        origin: Origin,
-        location: String,
-    ) -> Result<Self, Diagnostic> {
-        let bytes = bytes.into();
+    pub fn parse(bytes: Vec<u8>, origin: Origin, location: String) -> Result<Self, Diagnostic> {
         if origin == Origin::User {
             check_version(&bytes, &location)?;
         }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::hash::Hash;
 
-use cafebabe::constant_pool::LiteralConstant;
+use cafebabe::constant_pool::{LiteralConstant, MethodHandle};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -21,6 +21,10 @@ pub(super) struct Member {
 impl Member {
     pub fn new(class: &str, name: &str, descriptor: &str) -> Self {
         Self { class: class.into(), name: name.into(), descriptor: descriptor.into() }
+    }
+
+    pub fn of_handle(handle: &MethodHandle) -> Self {
+        Self::new(&handle.class_name, &handle.member_ref.name, &handle.member_ref.descriptor)
     }
 
     pub fn is(&self, class: &str, name: &str) -> bool {

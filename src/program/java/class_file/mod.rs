@@ -5,7 +5,6 @@ mod contents;
 mod dynamic_constants;
 mod excerpt;
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
@@ -15,15 +14,12 @@ use cafebabe::attributes::{AttributeData, AttributeInfo};
 pub(super) use contents::Declarations;
 use contents::{Contents, Reader};
 
-/// The JDK's stay where its image is mapped.
-pub(super) type Bytes = Cow<'static, [u8]>;
-
 /// A member's flags, name and descriptor.
 const MEMBER_HEADER_BYTES: u32 = 6;
 
 self_cell::self_cell!(
     struct Parsed {
-        owner: Rc<Bytes>,
+        owner: Rc<Vec<u8>>,
         #[not_covariant]
         dependent: Tree,
     }
@@ -39,7 +35,7 @@ pub(super) enum Part {
 }
 
 pub(super) struct ClassFile {
-    pub bytes: Rc<Bytes>,
+    pub bytes: Rc<Vec<u8>>,
     /// The bits of the floats that stand for its dynamic constants.
     pub disguised: Vec<u32>,
     contents: Contents,
@@ -48,7 +44,7 @@ pub(super) struct ClassFile {
     excerpts: Vec<OnceCell<Option<Parsed>>>,
 }
 
-fn parse(bytes: Rc<Bytes>) -> Result<Parsed, String> {
+fn parse(bytes: Rc<Vec<u8>>) -> Result<Parsed, String> {
     let parse = || Parsed::try_new(bytes, |bytes| cafebabe::parse_class(bytes));
     let parsed = catch_unwind(AssertUnwindSafe(parse)).map_err(|_| "it cannot be parsed")?;
     parsed.map_err(|error| error.to_string())
@@ -56,7 +52,7 @@ fn parse(bytes: Rc<Bytes>) -> Result<Parsed, String> {
 
 impl ClassFile {
     /// Unless it `is_lazy`, any damage shows at once. The error says what it is.
-    pub fn new(mut bytes: Bytes, is_lazy: bool) -> Result<(Self, Declarations), String> {
+    pub fn new(mut bytes: Vec<u8>, is_lazy: bool) -> Result<(Self, Declarations), String> {
         let Some((contents, declarations)) = Contents::read(&bytes) else {
             return Err(parse(bytes.into()).err().unwrap_or_else(|| "it is cut short".to_owned()));
         };
@@ -123,8 +119,7 @@ impl ClassFile {
             Part::Field(at) => 1 + at,
             Part::Method(at) => 1 + self.contents.fields.len() + at,
         };
-        let cut =
-            || parse(Rc::new(excerpt::excerpt(&self.bytes, &self.contents, part)?.into())).ok();
+        let cut = || parse(Rc::new(excerpt::excerpt(&self.bytes, &self.contents, part)?)).ok();
         self.excerpts[slot].get_or_init(cut).as_ref()
     }
 }
@@ -166,8 +161,7 @@ mod tests {
         ] {
             let class = jdk.class(name).ok().flatten().unwrap();
             let open = |is_lazy| {
-                let (file, _) =
-                    ClassFile::new(class.bytes().unwrap().to_vec().into(), is_lazy).unwrap();
+                let (file, _) = ClassFile::new(class.bytes().unwrap().to_vec(), is_lazy).unwrap();
                 file
             };
             let (mut lazy, whole, mut excerpts) = (open(true), open(false), 0);

@@ -51,7 +51,11 @@ impl Jar {
             jar.manifest = Manifest::parse(&jar.read(&name)?.unwrap_or_default());
         }
         if jar.manifest.is_multi_release() {
-            let version = |name: &str| name.strip_prefix(VERSIONS)?.split_once('/')?.0.parse().ok();
+            let version = |name: &str| {
+                name.strip_prefix(VERSIONS)?
+                    .split_once('/')
+                    .and_then(|(version, _)| version.parse().ok())
+            };
             let all: BTreeSet<i32> = jar.archive.file_names().filter_map(version).collect();
             let usable = all.range(OLDEST_VERSION..=release);
             jar.versions = usable.map(|version| format!("{VERSIONS}{version}/")).collect();

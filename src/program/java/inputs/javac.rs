@@ -1,6 +1,6 @@
 //! Compiles sources with the JDK's `javac`, and keeps the class files for as long as they are valid.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, io};
@@ -50,8 +50,14 @@ pub(super) struct Job<'a> {
 }
 
 type Hash = [u8; 32];
-/// By the real path of a source: its copy, and the path by which it is shown.
-type Copies = IndexMap<PathBuf, (PathBuf, PathBuf)>;
+/// By the real paths of their sources.
+type Copies = IndexMap<PathBuf, SourceCopy>;
+
+struct SourceCopy {
+    path: PathBuf,
+    /// The source, as messages name it.
+    original: PathBuf,
+}
 
 /// A source that the user named.
 #[derive(Serialize)]
@@ -63,11 +69,16 @@ struct Given {
 }
 
 #[derive(Serialize, Deserialize)]
+struct CompiledClass {
+    bytes: Vec<u8>,
+    source: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
 struct Compiled {
-    /// Each with the path of its source.
-    classes: Vec<(Vec<u8>, String)>,
-    /// The sources that `javac` found by itself.
-    found: Vec<(String, Hash)>,
+    classes: Vec<CompiledClass>,
+    /// The sources that `javac` found by itself, by their paths.
+    found: BTreeMap<String, Hash>,
     /// The sources that it could have found. A new one can change what a name means.
     neighbours: Vec<String>,
 }
@@ -103,21 +114,21 @@ impl Given {
             let error = Diagnostic::new(Code::Javac, "`javac` takes only `.java`, in lower case");
             return Err(error.about(path).help("rename the file"));
         }
+        let (text, ..) = encoding.codec.decode(&bytes);
         Ok(Self {
             path: path.display().to_string(),
-            name: format!("{}{file}", package_of(&encoding.codec.decode(&bytes).0)),
+            name: format!("{}{file}", package_of(&text)),
             hash: Sha256::digest(&bytes).into(),
         })
     }
 }
 
 impl Job<'_> {
-    /// Each class, with whether the user named its source.
     pub fn compile(
         &self,
         models: &mut Jar,
         sources: &mut Sources,
-    ) -> Result<Vec<(Class, bool)>, Vec<Diagnostic>> {
+    ) -> Result<Vec<Class>, Vec<Diagnostic>> {
         let given: Result<Vec<_>, _> =
             self.files.iter().map(|path| Given::read(path, &self.request.encoding)).collect();
         let given = given.map_err(|error| vec![error])?;
@@ -133,7 +144,7 @@ impl Job<'_> {
             self.request.cache.is_some().then(|| self.class_path_contents()),
         );
         let entry = self.request.cache.as_ref().map(|cache| cache.entry(&question));
-        let is_current = |(path, hash): &(String, Hash)| {
+        let is_current = |(path, hash): (&String, &Hash)| {
             content(path.as_ref()).is_ok_and(|bytes| Sha256::digest(bytes)[..] == hash[..])
         };
         let stored = entry.as_ref().and_then(|entry| entry.load::<Compiled>());
@@ -149,14 +160,13 @@ impl Job<'_> {
                 compiled
             }
         };
-        let class = |(bytes, source): (Vec<u8>, String)| {
+        let parse = |CompiledClass { bytes, source }| {
             let mut class =
-                Class::parse(bytes, Origin::User, source.clone()).map_err(|error| vec![error])?;
-            let is_named = given.iter().any(|named| named.path == source);
-            class.source = Some(source);
-            Ok((class, is_named))
+                Class::parse(bytes, Origin::User, source).map_err(|error| vec![error])?;
+            class.source = Some(class.location.clone());
+            Ok(class)
         };
-        compiled.classes.into_iter().map(class).collect()
+        compiled.classes.into_iter().map(parse).collect()
     }
 
     fn release(&self) -> String {
@@ -211,11 +221,13 @@ impl Job<'_> {
             let before = copies.len();
             for file in messages::files_with_stray_bytes(&log) {
                 let copy = self.copy_without_strays(file, scratch.path()).map_err(failed)?;
-                copies.extend(copy.map(|copy| (real_path(file), (copy, file.to_owned()))));
+                copies.extend(
+                    copy.map(|path| (real_path(file), SourceCopy { path, original: file.into() })),
+                );
             }
             if copies.len() == before {
-                let log = copies.values().fold(log, |log, (copy, file)| {
-                    log.replace(&*copy.to_string_lossy(), &file.to_string_lossy())
+                let log = copies.values().fold(log, |log, copy| {
+                    log.replace(&*copy.path.to_string_lossy(), &copy.original.to_string_lossy())
                 });
                 return Err(messages::diagnose(&log, sources));
             }
@@ -225,12 +237,14 @@ impl Job<'_> {
     /// None, if a stray byte could change what the source means.
     fn copy_without_strays(&self, file: &Path, scratch: &Path) -> io::Result<Option<PathBuf>> {
         let (codec, bytes) = (self.request.encoding.codec, content(file).unwrap_or_default());
-        let text = strays::blanked_in_comments(&codec.decode_without_bom_handling(&bytes).0);
+        let (text, _) = codec.decode_without_bom_handling(&bytes);
+        let text = strays::blanked_in_comments(&text);
         let Some(text) = text.filter(|_| codec.output_encoding() == codec) else { return Ok(None) };
         let folder = scratch.join(COPIES).join(package_of(&text).trim_start_matches('/'));
         let copy = folder.join(file.file_name().unwrap_or_default());
         fs::create_dir_all(folder)?;
-        fs::write(&copy, codec.encode(&text).0).map(|()| Some(copy))
+        let (encoded, ..) = codec.encode(&text);
+        fs::write(&copy, encoded).map(|()| Some(copy))
     }
 
     fn command(
@@ -259,7 +273,7 @@ impl Job<'_> {
             joined(&[&[scratch.join(COPIES)], roots].concat()).unwrap_or_default(),
         ]);
         words.extend(self.files.iter().map(|file| {
-            plain(copies.get(&real_path(file)).map_or(file, |(copy, _)| copy)).into_os_string()
+            plain(copies.get(&real_path(file)).map_or(file, |copy| &copy.path)).into_os_string()
         }));
         let quoted = words.iter().map(|word| {
             let word = word.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
@@ -286,8 +300,8 @@ fn roots(given: &[Given]) -> Vec<PathBuf> {
 }
 
 /// The sources in each package whose name these sources could spell.
-fn neighbours(given: &[Given], found: &[(String, Hash)]) -> Vec<String> {
-    let paths = given.iter().map(|source| &source.path).chain(found.iter().map(|(path, _)| path));
+fn neighbours(given: &[Given], found: &BTreeMap<String, Hash>) -> Vec<String> {
+    let paths = given.iter().map(|source| &source.path).chain(found.keys());
     let texts = Vec::from_iter(paths.filter_map(|path| content(path.as_ref()).ok()));
     let is_separator =
         |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"_$".contains(byte);
@@ -308,7 +322,7 @@ fn neighbours(given: &[Given], found: &[(String, Hash)]) -> Vec<String> {
 }
 
 fn collect(out: &Path, given: &[Given], roots: &[PathBuf]) -> Result<Compiled, Diagnostic> {
-    let mut compiled = Compiled { classes: Vec::new(), found: Vec::new(), neighbours: Vec::new() };
+    let mut compiled = Compiled::default();
     for file in files_below(out)? {
         let bytes = content(&file).map_err(|error| cannot_read(&file, &error))?;
         let name =
@@ -320,11 +334,20 @@ fn collect(out: &Path, given: &[Given], roots: &[PathBuf]) -> Result<Compiled, D
                 paths.find_map(|path| Some((path.display().to_string(), content(&path).ok()?)));
             // One that cannot be found is never current.
             let (path, bytes) = found.unwrap_or((name, Vec::new()));
-            compiled.found.push((path.clone(), Sha256::digest(bytes).into()));
+            compiled.found.insert(path.clone(), Sha256::digest(bytes).into());
             path
         });
-        compiled.classes.push((bytes, source));
+        compiled.classes.push(CompiledClass { bytes, source });
     }
     compiled.neighbours = neighbours(given, &compiled.found);
     Ok(compiled)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_package_is_read_past_comments() {
+        assert_eq!(super::package_of("// package x;\n/* y */ package a . b;"), "a/b/");
+        assert_eq!(super::package_of("class packaged {}"), "");
+    }
 }

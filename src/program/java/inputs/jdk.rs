@@ -1,6 +1,5 @@
 //! Finds the installed JDK, and reads its classes from its run-time image.
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,7 +9,6 @@ use super::image::Image;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files::named;
 use crate::program::java::class::{Class, Origin, damaged};
-use crate::program::java::class_file::Bytes;
 
 const OLDEST_RELEASE: i32 = 17;
 const INSTALL: &str = "install a JDK from 17 to 25 (on Debian: `apt-get install default-jdk-headless`), \
@@ -126,7 +124,7 @@ impl Jdk {
                 super::read_if_there(&self.home.join(path))?
             }
             Some((place, path)) => match place.split_once(':') {
-                Some(("jrt", module)) => self.in_module(module, path)?.map(Cow::into_owned),
+                Some(("jrt", module)) => self.in_module(module, path)?,
                 Some(("exports", module)) => {
                     self.description(module)?.exports(&path.replace('.', "/")).then(Vec::new)
                 }
@@ -165,7 +163,7 @@ impl Jdk {
         })
     }
 
-    fn in_any_module(&self, name: &str) -> Result<Option<(&str, Bytes)>, Diagnostic> {
+    fn in_any_module(&self, name: &str) -> Result<Option<(&str, Vec<u8>)>, Diagnostic> {
         for module in ["java.base"].into_iter().chain(self.modules().iter().map(String::as_str)) {
             if let Some(bytes) = self.in_module(module, name)? {
                 return Ok(Some((module, bytes)));
@@ -174,10 +172,10 @@ impl Jdk {
         Ok(None)
     }
 
-    fn in_module(&self, module: &str, name: &str) -> Result<Option<Bytes>, Diagnostic> {
+    fn in_module(&self, module: &str, name: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
         let found = self.image.read(&format!("/{module}/{name}"));
         let unreadable =
             |error| damaged(&image_of(&self.home).display().to_string(), &format!("{error}"));
-        Ok(found.map_err(unreadable)?.map(Cow::Owned))
+        found.map_err(unreadable)
     }
 }

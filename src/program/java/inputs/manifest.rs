@@ -63,3 +63,24 @@ impl Manifest {
         urls.filter_map(reference).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_continue_until_the_main_section_ends() {
+        let manifest = Manifest::parse(b"main-class: a.\xC3\r\n \x84\r\n\r\nMulti-Release: true\n");
+        assert_eq!(manifest.main_class().as_deref(), Some("a.\u{C4}"));
+        assert!(!manifest.is_multi_release());
+    }
+
+    #[test]
+    fn the_class_path_has_only_local_files() {
+        let manifest =
+            Manifest::parse(b"Class-Path: a%20b.jar https://x/y.jar file:///c/ //x/z.jar");
+        let found = manifest.class_path("lib/m.jar".as_ref());
+        let found: Vec<_> = found.iter().map(|entry| (&*entry.path, entry.is_folder)).collect();
+        assert_eq!(found, [(Path::new("lib/a b.jar"), false), (Path::new("/c"), true)]);
+    }
+}

@@ -10,10 +10,17 @@ use crate::base::source::{Sources, Span};
 const MARK: &str = ": error: ";
 const STRAY: &str = "unmappable character";
 
+/// The line with which `javac` begins an error in a source.
+struct Head<'l> {
+    file: &'l Path,
+    line: usize,
+    message: &'l str,
+}
+
 /// At least one, whatever the log says.
 pub(super) fn diagnose(log: &str, sources: &mut Sources) -> Vec<Diagnostic> {
     let lines: Vec<_> = log.lines().collect();
-    let begins = |line: &str| line.starts_with("error: ") || place_of(line).is_some();
+    let begins = |line: &str| line.starts_with("error: ") || head_of(line).is_some();
     let errors = lines.chunk_by(|_, next| !begins(next)).filter(|chunk| begins(chunk[0]));
     let mut all: Vec<_> = errors.map(|lines| diagnostic(lines, sources)).collect();
     if all.is_empty() {
@@ -25,27 +32,29 @@ pub(super) fn diagnose(log: &str, sources: &mut Sources) -> Vec<Diagnostic> {
 }
 
 pub(super) fn files_with_stray_bytes(log: &str) -> BTreeSet<&Path> {
-    let places = log.lines().filter_map(place_of);
-    let strays = places.filter(|(_, _, message)| message.starts_with(STRAY));
-    strays.map(|(file, ..)| Path::new(file)).collect()
+    let heads = log.lines().filter_map(head_of);
+    heads.filter(|head| head.message.starts_with(STRAY)).map(|head| head.file).collect()
 }
 
-/// The file, the line and the message.
-fn place_of(line: &str) -> Option<(&str, usize, &str)> {
+fn head_of(line: &str) -> Option<Head<'_>> {
     let (place, message) = line.split_once(MARK).filter(|_| !line.starts_with([' ', '\t']))?;
     let (file, number) = place.rsplit_once(':')?;
-    Some((file.strip_prefix("./").unwrap_or(file), number.parse().ok()?, message))
+    Some(Head {
+        file: file.strip_prefix("./").unwrap_or(file).as_ref(),
+        line: number.parse().ok()?,
+        message,
+    })
 }
 
 /// An error is its head, perhaps more of its message, the source's line, a caret, and details.
 fn diagnostic(lines: &[&str], sources: &mut Sources) -> Diagnostic {
-    let Some((file, line, message)) = place_of(lines[0]) else {
+    let Some(Head { file, line, message }) = head_of(lines[0]) else {
         let error = Diagnostic::new(Code::Javac, lines[0].trim_start_matches("error: "));
         return error.help("this is what `javac` says");
     };
     let caret = lines.iter().position(|text| text.trim() == "^").filter(|&at| at >= 2);
     let is_detail = |(at, text): &(usize, &&str)| {
-        text.starts_with(' ') && caret.is_none_or(|c| *at != c && *at != c - 1)
+        text.starts_with(' ') && caret.is_none_or(|caret| ![caret - 1, caret].contains(at))
     };
     let details = lines.iter().enumerate().filter(is_detail);
     let details = details.map(|(_, text)| text.split_whitespace().collect::<Vec<_>>().join(" "));
@@ -59,11 +68,10 @@ fn diagnostic(lines: &[&str], sources: &mut Sources) -> Diagnostic {
         false => "mend the source, which the JDK's `javac` must accept",
     });
     let column = caret.map_or(0, |at| lines[at].len() - lines[at].trim_start().len());
-    let span = files::source_line(Path::new(file), line, sources)
-        .map(|span| at_column(span, column, sources));
+    let span = files::source_line(file, line, sources).map(|span| at_column(span, column, sources));
     match span {
         Some(span) => error.at(span, "here"),
-        None => error.about(Path::new(file)).note(format!("at line {line}")),
+        None => error.about(file).note(format!("at line {line}")),
     }
 }
 

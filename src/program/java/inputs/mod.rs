@@ -80,8 +80,9 @@ pub(super) struct Inputs {
     pub jdk: Jdk,
     /// What a jar's manifest says.
     pub declared_main: Option<String>,
-    /// Each with whether the user named it, or its source or folder.
-    read: IndexMap<Name, (Rc<Class>, bool)>,
+    read: IndexMap<Name, Rc<Class>>,
+    /// Those of them that the user has named, or whose source or folder.
+    named: Vec<String>,
     class_path: ClassPath,
     /// The folders in which the packages of the sources begin. Resources may lie there too.
     source_roots: IndexSet<PathBuf>,
@@ -183,9 +184,11 @@ pub(super) fn gather(
     if !to_compile.is_empty() {
         let class_path = &inputs.class_path.paths();
         let job = javac::Job { files: &to_compile, class_path, jdk: &inputs.jdk, request };
-        for (class, is_named) in job.compile(&mut inputs.models, sources)? {
+        for class in job.compile(&mut inputs.models, sources)? {
             let source = Path::new(class.source.as_deref().unwrap_or_default());
             inputs.source_roots.insert(package_root(source, class.name.matches('/').count()));
+            let is_named =
+                to_compile.iter().any(|file| file.display().to_string() == class.location);
             inputs.admit(class, is_named).map_err(|error| vec![error])?;
         }
     }
@@ -203,8 +206,8 @@ impl Inputs {
     pub fn new() -> Result<Self, Diagnostic> {
         let (models, jdk) = (Jar::models()?, Jdk::find()?);
         let class_path = ClassPath::new(jdk.release);
-        let (declared_main, read, source_roots, warnings) = Default::default();
-        Ok(Self { models, jdk, declared_main, read, class_path, source_roots, warnings })
+        let (declared_main, read, named, source_roots, warnings) = Default::default();
+        Ok(Self { models, jdk, declared_main, read, named, class_path, source_roots, warnings })
     }
 
     /// Also gives the sources that are still to be compiled.
@@ -234,18 +237,19 @@ impl Inputs {
 
     fn admit(&mut self, class: Class, is_named: bool) -> Result<(), Diagnostic> {
         match self.read.get(&class.name) {
-            None => _ = self.read.insert(class.name.clone(), (Rc::new(class), is_named)),
-            Some((first, _)) if first.bytes() == class.bytes() => {}
-            Some((first, _)) => {
-                return Err(two_classes(&class.name, &first.location, &class.location));
+            None => {
+                self.named.extend(is_named.then(|| class.name.to_string()));
+                self.read.insert(class.name.clone(), Rc::new(class));
             }
+            Some(first) if first.bytes() == class.bytes() => {}
+            Some(first) => return Err(two_classes(&class.name, &first.location, &class.location)),
         }
         Ok(())
     }
 
     /// All inputs that have a class must agree on it. One that is named hides those beside others.
     fn refuse_rivals(&mut self, name: &str) -> Result<(), Diagnostic> {
-        let named = self.read.get(name).map(|(class, _)| class);
+        let named = self.read.get(name);
         let mut first =
             named.and_then(|class| Some((class.bytes()?.to_vec(), class.location.clone())));
         let rivals = self.class_path.entries.values_mut().filter(|entry| {
@@ -266,9 +270,8 @@ impl Inputs {
 
     /// The classes among which `main` is sought.
     pub fn given_classes(&self) -> Vec<String> {
-        let read = self.read.iter().filter(|(_, (_, is_named))| *is_named);
-        let read = read.map(|(name, _)| name.to_string());
-        let mut all: Vec<_> = read.chain(self.class_path.input_classes()).collect();
+        let mut all: Vec<_> =
+            self.named.iter().cloned().chain(self.class_path.input_classes()).collect();
         all.sort();
         all.dedup();
         all
@@ -281,8 +284,7 @@ impl Inputs {
 
     /// A class that the user has named, or whose source they have.
     pub fn given(&self, name: &str) -> Option<Rc<Class>> {
-        let (class, _) = self.read.get(name).filter(|_| !name.starts_with("java/"))?;
-        Some(class.clone())
+        self.read.get(name).filter(|_| !name.starts_with("java/")).cloned()
     }
 
     pub fn find(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {

@@ -39,3 +39,15 @@ fn after_any<'t>(text: &'t str, ends: &[&str], has_escapes: bool) -> &'t str {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::blanked_in_comments as blanked;
+
+    #[test]
+    fn only_strays_in_comments_are_blanked() {
+        assert_eq!(blanked("a /*\u{FFFD}*/ //\u{FFFD}").as_deref(), Some("a /* */ // "));
+        assert_eq!(blanked("\"\\\" // \u{FFFD}\""), None);
+        assert_eq!(blanked("// \u{FFFD}\n\u{FFFD}"), None);
+    }
+}

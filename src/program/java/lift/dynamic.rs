@@ -16,6 +16,16 @@ const CONSTANT: u16 = 2;
 
 pub(super) const MALFORMED: &str = "an `invokedynamic` has the wrong arguments";
 
+/// An `invokedynamic` whose operands have been popped.
+#[derive(Clone, Copy)]
+pub(super) struct CallSite<'s> {
+    pub name: &'s str,
+    pub descriptor: &'s str,
+    /// Those of its bootstrap method.
+    pub arguments: &'s [BootstrapArgument<'s>],
+    pub operands: &'s [Operand],
+}
+
 impl Lifter<'_> {
     pub(super) fn dynamic(&mut self, site: &InvokeDynamic) -> Lifted<bool> {
         let bootstrap = self.class.bootstrap(site.attr_index).ok_or(MALFORMED)?;
@@ -28,22 +38,15 @@ impl Lifter<'_> {
             }
             _ => false,
         };
+        let site = CallSite { name, descriptor, arguments, operands: &operands };
         let result = match factory {
-            "java/lang/runtime/SwitchBootstraps" => {
-                return self.pattern_switch(name == "enumSwitch", descriptor, arguments, &operands);
-            }
+            "java/lang/runtime/SwitchBootstraps" => return self.pattern_switch(site),
             _ if arguments.iter().any(is_dynamic) => {
                 return Ok(self.unsupported("a dynamic constant"));
             }
-            "java/lang/invoke/LambdaMetafactory" => {
-                self.lambda(name, descriptor, arguments, &operands)?
-            }
-            "java/lang/invoke/StringConcatFactory" => {
-                self.concatenate(descriptor, arguments, &operands)?
-            }
-            "java/lang/runtime/ObjectMethods" => {
-                self.record_method(name, descriptor, arguments, &operands)?
-            }
+            "java/lang/invoke/LambdaMetafactory" => self.lambda(site)?,
+            "java/lang/invoke/StringConcatFactory" => self.concatenate(site)?,
+            "java/lang/runtime/ObjectMethods" => self.record_method(site)?,
             _ => return Ok(self.unsupported(&format!("`invokedynamic` by `{}`", dotted(factory)))),
         };
         self.stack.push(result);
@@ -59,12 +62,8 @@ impl Lifter<'_> {
         Class::made(name.into(), self.class)
     }
 
-    fn concatenate(
-        &mut self,
-        descriptor: &str,
-        arguments: &[BootstrapArgument],
-        operands: &[Operand],
-    ) -> Lifted<Operand> {
+    fn concatenate(&mut self, site: CallSite) -> Lifted<Operand> {
+        let CallSite { descriptor, arguments, operands, .. } = site;
         let mut texts = arguments.iter().map(|argument| match argument {
             BootstrapArgument::LiteralConstant(constant) => units(constant).ok_or(MALFORMED),
             _ => Err(MALFORMED),

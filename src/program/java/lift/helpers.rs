@@ -3,7 +3,7 @@
 
 use cafebabe::constant_pool::BootstrapArgument;
 
-use super::dynamic::{MALFORMED, TEXT};
+use super::dynamic::{CallSite, MALFORMED, TEXT};
 use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::{Binary, Builtin, Command, Op, Operand, Scalar, Test};
 use crate::program::java::class::Flags;
@@ -68,19 +68,10 @@ impl Lifter<'_> {
         Ok(())
     }
 
-    pub(super) fn record_method(
-        &mut self,
-        name: &str,
-        descriptor: &str,
-        arguments: &[BootstrapArgument],
-        operands: &[Operand],
-    ) -> Lifted<Operand> {
+    pub(super) fn record_method(&mut self, site: CallSite) -> Lifted<Operand> {
+        let CallSite { name, descriptor, arguments, operands } = site;
         let field = |getter: &BootstrapArgument| match getter {
-            BootstrapArgument::MethodHandle(handle) => Ok(Member::new(
-                &handle.class_name,
-                &handle.member_ref.name,
-                &handle.member_ref.descriptor,
-            )),
+            BootstrapArgument::MethodHandle(handle) => Ok(Member::of_handle(handle)),
             _ => Err(MALFORMED),
         };
         let fields: Vec<_> = arguments.iter().skip(2).map(field).collect::<Lifted<_>>()?;

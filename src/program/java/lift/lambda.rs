@@ -2,7 +2,7 @@
 
 use cafebabe::constant_pool::{BootstrapArgument, LiteralConstant, MethodHandle, ReferenceKind};
 
-use super::dynamic::MALFORMED;
+use super::dynamic::{CallSite, MALFORMED};
 use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::{Op, Operand, Scalar};
 use crate::program::java::class::{Field, Flags};
@@ -14,14 +14,9 @@ use crate::program::java::symbols::{Invoke, Literal, Member};
 const SERIALIZABLE: i32 = 1;
 
 impl Lifter<'_> {
-    pub(super) fn lambda(
-        &mut self,
-        name: &str,
-        descriptor: &str,
-        arguments: &[BootstrapArgument],
-        captured: &[Operand],
-    ) -> Lifted<Operand> {
+    pub(super) fn lambda(&mut self, site: CallSite) -> Lifted<Operand> {
         use BootstrapArgument::{ClassInfo, LiteralConstant as Constant, MethodHandle, MethodType};
+        let CallSite { name, descriptor, arguments, operands: captured } = site;
         let [MethodType(erased), MethodHandle(target), MethodType(exact), extras @ ..] = arguments
         else {
             return Err(MALFORMED);
@@ -75,8 +70,7 @@ impl Emitter<'_> {
         exact: &str,
         target: &MethodHandle,
     ) -> Lifted {
-        let method =
-            Member::new(&target.class_name, &target.member_ref.name, &target.member_ref.descriptor);
+        let method = Member::of_handle(target);
         let (receiver, (mut wanted, mut result)) =
             (of_class(&target.class_name), split(&target.member_ref.descriptor));
         let (parameters, mut operands) = (self.parameters(), Vec::new());

@@ -290,3 +290,25 @@ impl<'a> Lifter<'a> {
         Ir { code, made: self.made, asked: self.asked }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::bir::Liveness;
+    use crate::program::java::loader::Loader;
+
+    #[test]
+    fn the_jdks_methods_assign_each_local_before_they_read_it() {
+        let loader = Loader::for_tests();
+        for name in ["java/math/BigInteger", "java/util/Vector", "java/util/stream/Collectors"] {
+            let class = loader.unmodelled(name).ok().flatten().unwrap();
+            for method in (0..class.methods.len()).filter(|&at| class.code_length(at).is_some()) {
+                let code = lift(&class, method, &loader.symbols, &Facts::default()).unwrap().code;
+                let live = Liveness::new(&code, |_, _| true);
+                let is_given = |local: &Local| local.index() < code.parameters;
+                assert!(live.before(0).iter().all(is_given), "{}", class.methods[method].name);
+                assert!(!code.commands.last().unwrap().op.falls_through());
+            }
+        }
+    }
+}

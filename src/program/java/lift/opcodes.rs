@@ -13,11 +13,31 @@ use crate::program::java::symbols::{Invoke, Literal, Member, units};
 /// The field by which `javac` switches a class's assertions off.
 const ASSERTIONS: &str = "$assertionsDisabled";
 
-/// A conditional jump's test, what it compares with if that is not on the stack, and its offset.
-fn branch(opcode: &Opcode) -> Option<(Test, Option<Operand>, i32)> {
+struct Branch {
+    test: Test,
+    /// What it compares with, unless that is on the stack too.
+    right: Option<Operand>,
+    jump: i32,
+}
+
+struct Switch {
+    /// Each value with its jump.
+    cases: Vec<(i32, i32)>,
+    default: i32,
+}
+
+/// An operation on the top of the stack.
+struct Computation {
+    op: Op,
+    arity: usize,
+    /// None, if it is of the first operand's type.
+    result: Option<Scalar>,
+}
+
+fn branch(opcode: &Opcode) -> Option<Branch> {
     use Opcode::*;
     let (zero, null) = (Some(Operand::Int(0)), Some(Operand::Null));
-    Some(match *opcode {
+    let (test, right, jump) = match *opcode {
         Ifeq(jump) => (Test::Eq, zero, jump),
         Ifne(jump) => (Test::Ne, zero, jump),
         Iflt(jump) => (Test::Lt, zero, jump),
@@ -33,28 +53,30 @@ fn branch(opcode: &Opcode) -> Option<(Test, Option<Operand>, i32)> {
         IfIcmpgt(jump) => (Test::Gt, None, jump),
         IfIcmpge(jump) => (Test::Ge, None, jump),
         _ => return None,
-    })
+    };
+    Some(Branch { test, right, jump })
 }
 
-/// A switch's cases and its default.
-fn cases(opcode: &Opcode) -> Option<(Vec<(i32, i32)>, i32)> {
+fn switch(opcode: &Opcode) -> Option<Switch> {
     match opcode {
-        Opcode::Lookupswitch(table) => Some((table.match_offsets.clone(), table.default)),
-        Opcode::Tableswitch(table) => Some((
-            (table.low..=table.high).zip(table.jumps.iter().copied()).collect(),
-            table.default,
-        )),
+        Opcode::Lookupswitch(table) => {
+            Some(Switch { cases: table.match_offsets.clone(), default: table.default })
+        }
+        Opcode::Tableswitch(table) => {
+            let cases = (table.low..=table.high).zip(table.jumps.iter().copied()).collect();
+            Some(Switch { cases, default: table.default })
+        }
         _ => None,
     }
 }
 
 pub(super) fn jumps(opcode: &Opcode) -> Vec<i32> {
-    match (opcode, cases(opcode)) {
+    match (opcode, switch(opcode)) {
         (Opcode::Goto(jump), _) => vec![*jump],
-        (_, Some((cases, default))) => {
-            cases.into_iter().map(|(_, jump)| jump).chain([default]).collect()
+        (_, Some(switch)) => {
+            switch.cases.iter().map(|&(_, jump)| jump).chain([switch.default]).collect()
         }
-        _ => branch(opcode).map(|(_, _, jump)| jump).into_iter().collect(),
+        _ => Vec::from_iter(branch(opcode).map(|branch| branch.jump)),
     }
 }
 
@@ -82,14 +104,12 @@ fn literal(opcode: &Opcode) -> Option<Operand> {
     })
 }
 
-/// An operation on the top of the stack: how many operands it has, and its result if that is not of
-/// the first operand's type.
-fn computation(opcode: &Opcode) -> Option<(Op, usize, Option<Scalar>)> {
+fn computation(opcode: &Opcode) -> Option<Computation> {
     use Opcode::*;
     let binary = |op| (Op::Binary(op), 2, None);
     let convert = |scalar| (Op::Convert(scalar), 1, Some(scalar));
     let load = |scalar| (Builtin::Load.into(), 2, Some(scalar));
-    Some(match opcode {
+    let (op, arity, result) = match opcode {
         Iadd | Ladd | Fadd | Dadd => binary(Binary::Add),
         Isub | Lsub | Fsub | Dsub => binary(Binary::Sub),
         Imul | Lmul | Fmul | Dmul => binary(Binary::Mul),
@@ -118,21 +138,8 @@ fn computation(opcode: &Opcode) -> Option<(Op, usize, Option<Scalar>)> {
         Aaload => load(Scalar::Ref),
         Arraylength => (Builtin::Length.into(), 1, Some(Scalar::Int)),
         _ => return None,
-    })
-}
-
-/// The slot that is used, its kind, and whether it is assigned.
-fn slot_use(opcode: &Opcode) -> Option<(u16, Kind, bool)> {
-    use Opcode::*;
-    let is_store = matches!(opcode, Istore(_) | Lstore(_) | Fstore(_) | Dstore(_) | Astore(_));
-    Some(match *opcode {
-        Iload(slot) | Istore(slot) => (slot, Kind::Int, is_store),
-        Lload(slot) | Lstore(slot) => (slot, Kind::Long, is_store),
-        Fload(slot) | Fstore(slot) => (slot, Kind::Float, is_store),
-        Dload(slot) | Dstore(slot) => (slot, Kind::Double, is_store),
-        Aload(slot) | Astore(slot) => (slot, Kind::Ref, is_store),
-        _ => return None,
-    })
+    };
+    Some(Computation { op, arity, result })
 }
 
 /// Whether a method is a compare-and-set that may fail for no reason.
@@ -172,10 +179,10 @@ impl Lifter<'_> {
     /// Whether control goes on to the next opcode.
     pub(super) fn lift_opcode(&mut self, opcode: &Opcode) -> Lifted<bool> {
         use Opcode::*;
-        if let Some((test, right, jump)) = branch(opcode) {
+        if let Some(Branch { test, right, jump }) = branch(opcode) {
             return self.branch(test, right, self.target(jump)?);
         }
-        if let Some((cases, default)) = cases(opcode) {
+        if let Some(Switch { cases, default }) = switch(opcode) {
             return self.switch(cases, default).map(|()| false);
         }
         match opcode {
@@ -216,6 +223,16 @@ impl Lifter<'_> {
         Ok(())
     }
 
+    fn load(&mut self, slot: u16, kind: Kind) -> Lifted {
+        let local = self.slot(slot, kind);
+        self.stack.push(local.into());
+        Ok(())
+    }
+
+    fn store(&mut self, slot: u16, kind: Kind) -> Lifted {
+        self.pop().map(|stored| self.assign(slot, kind, Op::Copy, &[stored]))
+    }
+
     fn allocate(&mut self, class: &str, operands: usize) -> Lifted {
         let op = Op::New(self.out.symbols.class(class));
         self.value(op, operands, Some(Scalar::Ref))
@@ -227,33 +244,35 @@ impl Lifter<'_> {
             self.stack.push(literal);
             return Ok(());
         }
-        if let Some((op, operands, scalar)) = computation(opcode) {
-            return self.value(op, operands, scalar);
+        if let Some(Computation { op, arity, result }) = computation(opcode) {
+            return self.value(op, arity, result);
         }
-        match (opcode, slot_use(opcode)) {
-            (_, Some((slot, kind, true))) => {
-                self.pop().map(|stored| self.assign(slot, kind, Op::Copy, &[stored]))
-            }
-            (_, Some((slot, kind, false))) => {
-                let local = self.slot(slot, kind);
-                self.stack.push(local.into());
-                Ok(())
-            }
-            (&Iinc(slot, step), _) => {
+        match *opcode {
+            Iload(slot) => self.load(slot, Kind::Int),
+            Lload(slot) => self.load(slot, Kind::Long),
+            Fload(slot) => self.load(slot, Kind::Float),
+            Dload(slot) => self.load(slot, Kind::Double),
+            Aload(slot) => self.load(slot, Kind::Ref),
+            Istore(slot) => self.store(slot, Kind::Int),
+            Lstore(slot) => self.store(slot, Kind::Long),
+            Fstore(slot) => self.store(slot, Kind::Float),
+            Dstore(slot) => self.store(slot, Kind::Double),
+            Astore(slot) => self.store(slot, Kind::Ref),
+            Iinc(slot, step) => {
                 let operands = [self.slot(slot, Kind::Int).into(), Operand::Int(step.into())];
                 self.assign(slot, Kind::Int, Op::Binary(Binary::Add), &operands);
                 Ok(())
             }
-            (Nop, _) => Ok(()),
-            (Pop, _) => self.pop_words(1).map(drop),
-            (Pop2, _) => self.pop_words(2).map(drop),
-            (Dup, _) => self.duplicate(1, 0),
-            (DupX1, _) => self.duplicate(1, 1),
-            (DupX2, _) => self.duplicate(1, 2),
-            (Dup2, _) => self.duplicate(2, 0),
-            (Dup2X1, _) => self.duplicate(2, 1),
-            (Dup2X2, _) => self.duplicate(2, 2),
-            (Swap, _) => self.duplicate(1, 1).and_then(|()| self.pop().map(drop)),
+            Nop => Ok(()),
+            Pop => self.pop_words(1).map(drop),
+            Pop2 => self.pop_words(2).map(drop),
+            Dup => self.duplicate(1, 0),
+            DupX1 => self.duplicate(1, 1),
+            DupX2 => self.duplicate(1, 2),
+            Dup2 => self.duplicate(2, 0),
+            Dup2X1 => self.duplicate(2, 1),
+            Dup2X2 => self.duplicate(2, 2),
+            Swap => self.duplicate(1, 1).and_then(|()| self.pop().map(drop)),
             _ => self.on_objects(opcode),
         }
     }

@@ -2,20 +2,20 @@
 
 use cafebabe::constant_pool::{BootstrapArgument, LiteralConstant};
 
-use super::dynamic::MALFORMED;
+use super::dynamic::{CallSite, MALFORMED, TEXT};
 use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::{Op, Operand, Scalar, Test};
 use crate::program::java::class::Class;
-use crate::program::java::descriptor::{parameters, scalar};
+use crate::program::java::descriptor::{ANY, parameters, scalar};
 use crate::program::java::symbols::Invoke;
 
 const PATTERNS: &str = "basl/model/Patterns";
-const WITH_TEXT: &str = "(Ljava/lang/Object;Ljava/lang/String;)Z";
 
 /// An object fits if it is of the class, and passes the test of `Patterns` with the literal.
 struct Label<'c> {
     class: Option<String>,
-    test: Option<([&'static str; 2], &'c LiteralConstant<'c>)>,
+    /// The name of the method.
+    test: Option<(&'static str, &'c LiteralConstant<'c>)>,
 }
 
 /// The arguments of a dynamic constant that is made by calling `of` in a class.
@@ -51,7 +51,7 @@ impl<'c> Label<'c> {
             let [Constant(LiteralConstant::String(of_enum))] = described else { return None };
             return Some(Self {
                 class: Some(of_enum.replace('.', "/")),
-                test: Some((["isNamed", WITH_TEXT], name)),
+                test: Some(("isNamed", name)),
             });
         }
         let test = match label {
@@ -60,11 +60,9 @@ impl<'c> Label<'c> {
                 return Some(Self { class: None, test: None });
             }
             ClassInfo(name) => return Some(Self { class: Some(name.to_string()), test: None }),
-            Constant(number @ LiteralConstant::Integer(_)) => {
-                (["isNumber", "(Ljava/lang/Object;I)Z"], number)
-            }
+            Constant(number @ LiteralConstant::Integer(_)) => ("isNumber", number),
             Constant(text @ (LiteralConstant::String(_) | LiteralConstant::StringBytes(_))) => {
-                ([if is_over_enum { "isNamed" } else { "isText" }, WITH_TEXT], text)
+                (if is_over_enum { "isNamed" } else { "isText" }, text)
             }
             _ => return None,
         };
@@ -77,9 +75,10 @@ impl<'c> Label<'c> {
             out.value(is, &[subject], Scalar::Boolean)
         });
         out.unless(is_of_class, Test::Eq, Operand::Int(0), |out| {
-            let passes = self.test.map_or(Operand::Int(1), |([name, descriptor], literal)| {
+            let passes = self.test.map_or(Operand::Int(1), |(name, literal)| {
+                let descriptor = format!("({ANY}{})Z", if name == "isNumber" { "I" } else { TEXT });
                 let literal = out.symbols.constant(literal);
-                out.ask(Invoke::Static, [PATTERNS, name, descriptor], &[subject, literal])
+                out.ask(Invoke::Static, [PATTERNS, name, &descriptor], &[subject, literal])
             });
             out.unless(passes, Test::Eq, Operand::Int(0), |out| {
                 out.effect(Op::Return, &[position])
@@ -90,17 +89,12 @@ impl<'c> Label<'c> {
 
 impl Lifter<'_> {
     /// Whether the code goes on after it.
-    pub(super) fn pattern_switch(
-        &mut self,
-        is_over_enum: bool,
-        descriptor: &str,
-        labels: &[BootstrapArgument],
-        operands: &[Operand],
-    ) -> Lifted<bool> {
+    pub(super) fn pattern_switch(&mut self, site: CallSite) -> Lifted<bool> {
+        let CallSite { name, descriptor, arguments: labels, operands } = site;
         let [subject, "I"] = parameters(descriptor)[..] else { return Err(MALFORMED) };
         let class = self.class;
         let labels: Option<Vec<_>> =
-            labels.iter().map(|label| Label::read(class, label, is_over_enum)).collect();
+            labels.iter().map(|label| Label::read(class, label, name == "enumSwitch")).collect();
         let is_primitive = scalar(subject) != Scalar::Ref;
         let always_fits = |label: &Label| label.class.is_none() && label.test.is_none();
         let Some(labels) = labels.filter(|labels| !is_primitive || labels.iter().all(always_fits))

@@ -74,12 +74,8 @@ impl Linker {
         );
         out.effect(Op::Return, &[]);
         self.initialisers.early = Some(Vec::new());
-        self.lowering(instrumentation).define(
-            start,
-            out.code,
-            &Context::default(),
-            Eagerness::Models,
-        )?;
+        let context = Context { eagerness: Eagerness::Models, ..Context::default() };
+        self.lowering(instrumentation).define(start, out.code, &context)?;
         self.settle(instrumentation)?;
         let early = self.initialisers.early.take().unwrap_or_default();
         let calls = early.into_iter().map(|id| Command::new(None, Op::Call(id), &[]));
@@ -168,7 +164,9 @@ impl Linker {
         let hooks = instrumentation.monitor.as_ref().map(|monitor| {
             monitor.events.hooks(&mut builder.hierarchy, &mut builder.facts, &source, &code)
         });
+        let is_pure = source.annotation("Pure").is_some();
         let context = Context {
+            eagerness: if is_pure { Eagerness::All } else { eagerness },
             class: Some(source.class.clone()),
             initialised: (is_static && !is_replaced).then(|| method.class.name.clone()),
             initialises: (may_be_first_use && method.class.origin != Origin::User)
@@ -178,11 +176,10 @@ impl Linker {
             hooks: hooks.transpose()?.unwrap_or_default(),
             variant,
         };
-        let is_pure = source.annotation("Pure").is_some();
-        let eagerness = if is_pure { Eagerness::All } else { eagerness };
+
         let order = source.annotation("Order").or_else(|| source.class.annotation(None, "Order"));
         self.builder.model[id] = Procedure {
-            code: self.lowering(instrumentation).lower(code, &context, eagerness)?,
+            code: self.lowering(instrumentation).lower(code, &context)?,
             name: std::mem::take(&mut self.builder.model[id].name),
             file: source.class.source.clone(),
             is_atomic: source.annotation("Atomic").is_some(),

@@ -30,8 +30,9 @@ pub(super) enum Variant {
 }
 
 /// Which of the methods that some code calls are linked without a demand, besides the program's own.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Eagerness {
+    #[default]
     Lazy,
     Models,
     /// A search may leave a pure call out, and so would never demand what its replay needs.

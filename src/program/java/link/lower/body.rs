@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::program::bir::{Code, Command, Local, Op, Operand};
+use crate::program::bir::{Code, Command, Op, Operand};
 use crate::program::java::class::{Class, Name, Origin};
 use crate::program::java::declared::MethodRef;
 use crate::program::java::link::procedures::{Eagerness, Variant};
@@ -20,6 +20,7 @@ pub struct Context {
     /// The JDK's classes are initialised by their own methods, so that a stub initialises nothing.
     pub initialises: Option<Rc<Class>>,
     pub variant: Variant,
+    pub eagerness: Eagerness,
     pub has_receiver: bool,
     /// A patch that runs before it.
     pub before: Option<MethodRef>,
@@ -41,14 +42,15 @@ pub(super) struct Body<'b> {
     code: &'b Code,
     pub context: &'b Context,
     sources: Vec<Source>,
-    /// For the command that is being lowered.
+    /// The one that is being lowered.
+    pub command: &'b Command,
     pub eagerness: Eagerness,
-    /// What that command has become so far.
+    /// What it has become so far.
     pub out: SmallVec<[Command; 2]>,
 }
 
 impl<'b> Body<'b> {
-    pub fn new(code: &'b Code, context: &'b Context, eagerness: Eagerness) -> Self {
+    pub fn new(code: &'b Code, context: &'b Context) -> Self {
         let mut sources = vec![Source::Unassigned; code.locals.len()];
         sources[..code.parameters].fill(Source::Other);
         sources
@@ -64,15 +66,17 @@ impl<'b> Body<'b> {
             *known =
                 if [Source::Unassigned, source].contains(known) { source } else { Source::Other };
         }
-        Self { code, context, sources, eagerness, out: SmallVec::new() }
+        let (command, eagerness) = (&code.commands[0], context.eagerness);
+        Self { code, context, sources, command, eagerness, out: SmallVec::new() }
     }
 
-    pub fn push(&mut self, to: Option<Local>, op: impl Into<Op>, operands: &[Operand]) {
-        self.out.push(Command::new(to, op, operands));
+    /// Adds the command that gives the result, if there is one.
+    pub fn give(&mut self, op: impl Into<Op>, operands: &[Operand]) {
+        self.out.push(Command::new(self.command.to, op, operands));
     }
 
     pub fn effect(&mut self, op: impl Into<Op>, operands: &[Operand]) {
-        self.push(None, op, operands);
+        self.out.push(Command::new(None, op, operands));
     }
 
     pub fn is_users(&self) -> bool {
@@ -108,11 +112,11 @@ impl<'b> Body<'b> {
             && !matches!(self.producer(operand), Some(Op::New(_)))
     }
 
-    /// The commands that read what a command gives.
-    pub fn readers(&self, command: &Command) -> impl Iterator<Item = &Command> {
+    /// The commands that read what the current one gives.
+    pub fn readers(&self) -> impl Iterator<Item = &Command> {
         self.code
             .commands
             .iter()
-            .filter(|reader| reader.reads().any(|local| Some(local) == command.to))
+            .filter(|reader| reader.reads().any(|local| Some(local) == self.command.to))
     }
 }

@@ -28,19 +28,13 @@ pub struct Wrappers {
 }
 
 impl Lowering<'_, '_> {
-    pub(super) fn lower_call(
-        &mut self,
-        body: &mut Body,
-        command: &Command,
-        how: Invoke,
-        method: &Member,
-    ) -> Found {
-        let (is_trusted, to) = (!body.is_users(), command.to);
+    pub(super) fn lower_call(&mut self, body: &mut Body, how: Invoke, method: &Member) -> Found {
+        let (is_trusted, to) = (!body.is_users(), body.command.to);
         match (&*method.class, &*method.name, &body.context.variant) {
-            (MACHINE, name, _) if is_trusted => self.primitive(body, command, name)?,
+            (MACHINE, name, _) if is_trusted => self.primitive(body, name)?,
             (LINKED, ..) if is_trusted => {
                 let table = self.tables.procedure(self.builder, self.procedures, method)?;
-                body.push(to, Op::Call(table), &self.operands(&command.operands)?);
+                body.give(Op::Call(table), &self.operands(&body.command.operands)?);
             }
             (OBJECT, "<init>", _) => {}
             // These only bind native methods.
@@ -48,47 +42,37 @@ impl Lowering<'_, '_> {
             (MEMORY, _, &Variant::Field(field))
                 if handles::is_access(method, self.builder.model[field].scalar) =>
             {
-                match self.operands(&command.operands)?[..] {
+                match self.operands(&body.command.operands)?[..] {
                     [object, _, value] => body.effect(Op::Put(field), &[object, value]),
-                    ref operands => body.push(to, Op::Get(field), &operands[..1]),
+                    ref operands => body.give(Op::Get(field), &operands[..1]),
                 }
             }
             ("jdk/internal/reflect/Reflection", "getCallerClass", variant) => {
                 // A call that was dispatched does not know, and passes for one from the JDK.
                 let name = if let Variant::Caller(name) = variant { name } else { OBJECT };
-                body.push(to, Op::Copy, &[self.builder.mirror(&of_class(name))?]);
+                body.give(Op::Copy, &[self.builder.mirror(&of_class(name))?]);
             }
             _ if handles::is_polymorphic(method) => {
-                let wrapper = self.handle_wrapper(body, method, command.operands[0])?;
-                body.push(to, Op::Call(wrapper), &self.operands(&command.operands)?);
+                let wrapper = self.handle_wrapper(body, method)?;
+                body.give(Op::Call(wrapper), &self.operands(&body.command.operands)?);
             }
-            _ => self.ordinary_call(body, command, how, method)?,
+            _ => self.ordinary_call(body, how, method)?,
         }
         Ok(())
     }
 
-    fn ordinary_call(
-        &mut self,
-        body: &mut Body,
-        command: &Command,
-        how: Invoke,
-        method: &Member,
-    ) -> Found {
-        let (operands, to) = (self.operands(&command.operands)?, command.to);
+    fn ordinary_call(&mut self, body: &mut Body, how: Invoke, method: &Member) -> Found {
+        let operands = self.operands(&body.command.operands)?;
         let patches = &self.builder.loader.patches;
-        if let Some(name) = self.hash_that_only_names(body, command, how, method) {
-            body.push(
-                to,
-                Op::Call(self.model_procedure("java/lang/IdentityTexts", name)?),
-                &operands,
-            );
+        if let Some(name) = self.hash_that_only_names(body, how, method) {
+            body.give(Op::Call(self.model_procedure("java/lang/IdentityTexts", name)?), &operands);
             return Ok(());
         }
         if let Some(element) = method.class.strip_prefix('[').filter(|_| &*method.name == "clone") {
             let element = if scalar(element) == Scalar::Ref { ANY } else { element };
             let copy = Member::new("basl/model/ArrayClones", "of", &format!("([{element}){ANY}"));
             let copy = self.builder.hierarchy.resolve_method(&copy)?;
-            return self.call_static(body, &copy, to, &operands);
+            return self.static_call(body, &copy).map(|call| body.give(call, &operands));
         }
         let resolved = self.builder.hierarchy.resolve_method(method)?;
         if resolved.flags.has(Flags::STATIC) != (how == Invoke::Static) {
@@ -103,7 +87,7 @@ impl Lowering<'_, '_> {
                 Variant::Original,
                 body.eagerness,
             )?;
-            body.push(to, Op::Call(original), &operands);
+            body.give(Op::Call(original), &operands);
             return Ok(());
         }
         let [before, replacement] = [Role::Before, Role::Replace].map(|role| {
@@ -116,50 +100,37 @@ impl Lowering<'_, '_> {
         if let Some(before) = before {
             self.call_before(body, &before, &operands)?;
         }
-        if body.is_users()
-            && replacement.is_none()
-            && let Some(order) = order_of_call(&resolved.class.name, method)
-        {
-            body.push(
-                to,
-                Op::Call(self.ordered_wrapper(how, method, order, body.eagerness)?),
-                &operands,
-            );
-            return Ok(());
-        }
-        if how == Invoke::Static {
-            return self.call_static(body, &replacement.unwrap_or(resolved), to, &operands);
-        }
+        let is_ordered = body.is_users() && replacement.is_none();
+        let order = is_ordered.then(|| order_of_call(&resolved.class.name, method)).flatten();
         let is_final = resolved.flags.has(Flags::PRIVATE | Flags::FINAL)
             || resolved.class.flags.has(Flags::FINAL)
             || patches.alias(&resolved.class.name).is_some();
-        let op = if how == Invoke::Virtual && !is_final && replacement.is_none() {
+        let op = if let Some(order) = order {
+            Op::Call(self.ordered_wrapper(how, method, order, body.eagerness)?)
+        } else if how == Invoke::Static {
+            self.static_call(body, &replacement.unwrap_or(resolved))?
+        } else if how == Invoke::Virtual && !is_final && replacement.is_none() {
             self.dispatch(method, resolved, body.eagerness)?
         } else {
-            if body.may_be_null(command.operands[0]) {
+            if body.may_be_null(body.command.operands[0]) {
                 body.effect(Builtin::NotNull, &operands[..1]);
             }
             let callee = replacement.unwrap_or(resolved);
-            let variant = match self.variant_for_offset(body, command, &callee)? {
+            let variant = match self.variant_for_offset(body, &callee)? {
                 Variant::General => self.variant_for_caller(body, &callee)?,
                 field => field,
             };
             Op::Call(self.procedures.request(self.builder, &callee, variant, body.eagerness)?)
         };
-        body.push(to, op, &operands);
+        body.give(op, &operands);
         if body.is_users() && &*method.name == "<init>" {
             self.locate_throwable(body, &method.class, operands[0])?;
         }
         Ok(())
     }
 
-    pub(super) fn call_static(
-        &mut self,
-        body: &mut Body,
-        method: &MethodRef,
-        to: Option<Local>,
-        operands: &[Operand],
-    ) -> Found {
+    /// Initialises the method's class if need be, and gives the call that is to follow.
+    pub(super) fn static_call(&mut self, body: &mut Body, method: &MethodRef) -> Found<Op> {
         let variant = self.variant_for_caller(body, method)?;
         let procedure = self.procedures.request(self.builder, method, variant, body.eagerness)?;
         // A replacement uses nothing of the class that it patches without saying so.
@@ -168,8 +139,7 @@ impl Lowering<'_, '_> {
         {
             self.initialise(body, &method.class)?;
         }
-        body.push(to, Op::Call(procedure), operands);
-        Ok(())
+        Ok(Op::Call(procedure))
     }
 
     /// A patch that runs before a method takes all its arguments or none.
@@ -179,7 +149,8 @@ impl Lowering<'_, '_> {
         patch: &MethodRef,
         operands: &[Operand],
     ) -> Found {
-        self.call_static(body, patch, None, if patch.takes_nothing() { &[] } else { operands })
+        let operands = if patch.takes_nothing() { &[] } else { operands };
+        self.static_call(body, patch).map(|call| body.effect(call, operands))
     }
 
     fn dispatch(
@@ -227,8 +198,9 @@ impl Lowering<'_, '_> {
         Ok(id)
     }
 
-    fn handle_wrapper(&mut self, body: &Body, method: &Member, handle: Operand) -> Found<ProcId> {
-        let handle = self.booted_operand(body, handle)?.filter(|&bits| bits as u32 != 0);
+    fn handle_wrapper(&mut self, body: &Body, method: &Member) -> Found<ProcId> {
+        let handle =
+            self.booted_operand(body, body.command.operands[0])?.filter(|&bits| bits as u32 != 0);
         let offset = handle.filter(|_| &*method.class == handles::VAR_HANDLE).and_then(|handle| {
             self.builder.image.boot()?.field_named(handle as u32, "fieldOffset")
         });
@@ -252,7 +224,7 @@ impl Lowering<'_, '_> {
     ) -> Found<ProcId> {
         let id = self.builder.declare(&format!("{}.{}", dotted(&method.class), method.name));
         self.builder.model[id].order = wrapper.order;
-        self.define(id, wrapper.code, &Context::default(), eagerness).map(|()| id)
+        self.define(id, wrapper.code, &Context { eagerness, ..Context::default() }).map(|()| id)
     }
 
     /// An exception of the program's own class is located where it is made, not in its constructor.
@@ -270,7 +242,6 @@ impl Lowering<'_, '_> {
     fn hash_that_only_names(
         &self,
         body: &Body,
-        command: &Command,
         how: Invoke,
         method: &Member,
     ) -> Option<&'static str> {
@@ -284,8 +255,7 @@ impl Lowering<'_, '_> {
             callee.is_some_and(|callee| callee.is("java/lang/Integer", "toHexString"))
         };
         let is_library = body.context.class.as_ref().is_some_and(|class| class.is_library);
-        (is_library && body.readers(command).next().is_some() && body.readers(command).all(shows))
-            .then_some(name)
+        (is_library && body.readers().next().is_some() && body.readers().all(shows)).then_some(name)
     }
 
     /// A method that asks who has called it gets a copy for each class that does.
@@ -296,18 +266,13 @@ impl Lowering<'_, '_> {
     }
 
     /// An access through `Unsafe` whose offset is known becomes one of that field.
-    fn variant_for_offset(
-        &mut self,
-        body: &Body,
-        command: &Command,
-        callee: &MethodRef,
-    ) -> Found<Variant> {
+    fn variant_for_offset(&mut self, body: &Body, callee: &MethodRef) -> Found<Variant> {
         let class =
             self.builder.loader.patches.alias(&callee.class.name).unwrap_or(&callee.class.name);
         if &**class != UNSAFE || !handles::takes_offset(&callee.descriptor) {
             return Ok(Variant::General);
         }
-        let offset = match (&body.context.variant, command.operands[2]) {
+        let offset = match (&body.context.variant, body.command.operands[2]) {
             (field @ Variant::Field(_), Operand::Local(Local(2))) => return Ok(field.clone()),
             (_, Operand::Long(offset)) => Some(offset),
             (_, operand) => self.booted_operand(body, operand)?.map(|bits| bits as i64),

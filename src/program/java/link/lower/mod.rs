@@ -46,25 +46,14 @@ pub(super) struct Lowering<'l, 'g> {
 
 impl Lowering<'_, '_> {
     /// Gives a procedure the lowering of some IR.
-    pub fn define(
-        &mut self,
-        id: ProcId,
-        code: Code,
-        context: &Context,
-        eagerness: Eagerness,
-    ) -> Found {
-        self.builder.model[id].code = self.lower(code, context, eagerness)?;
+    pub fn define(&mut self, id: ProcId, code: Code, context: &Context) -> Found {
+        self.builder.model[id].code = self.lower(code, context)?;
         Ok(())
     }
 
     /// Only the commands that can be reached are lowered, so nothing after a gap is linked.
-    pub fn lower(
-        &mut self,
-        mut code: Code,
-        context: &Context,
-        eagerness: Eagerness,
-    ) -> Found<Code> {
-        let mut body = Body::new(&code, context, eagerness);
+    pub fn lower(&mut self, mut code: Code, context: &Context) -> Found<Code> {
+        let mut body = Body::new(&code, context);
         if let Some(class) = &context.initialises
             && let Some(once) = self.initialiser(class)?
         {
@@ -78,23 +67,24 @@ impl Lowering<'_, '_> {
         let (mut lowered, mut catches) =
             (vec![None; code.commands.len()], vec![None; code.catches.len()]);
         // A pure call does not throw, so it needs nothing of the code that only does.
-        let exits = (eagerness == Eagerness::All).then(|| code.exits());
+        let exits = (context.eagerness == Eagerness::All).then(|| code.exits());
         let mut pending = vec![0];
         while let Some(at) = pending.pop() {
             if lowered[at].is_some() {
                 continue;
             }
-            let (command, only_throws) =
-                (&code.commands[at], exits.as_ref().is_some_and(|exits| !exits[at]));
-            body.eagerness = if only_throws { Eagerness::Lazy } else { eagerness };
-            match self.lower_monitored(&mut body, command, at) {
+            let only_throws = exits.as_ref().is_some_and(|exits| !exits[at]);
+            body.command = &code.commands[at];
+            body.eagerness = if only_throws { Eagerness::Lazy } else { context.eagerness };
+            match self.lower_monitored(&mut body, at) {
                 Err(Failure::Gap(gap, what)) => body.effect(Op::Gap(gap, what.into()), &[]),
                 other => other?,
             }
             for new in &mut body.out {
                 let may_throw = !new.is_pure(&code.locals)
                     && !matches!(new.op, Op::Read(_) | Op::Write(_) | Op::Gap(..) | Op::Mark(..));
-                (new.catch, new.line) = (command.catch.filter(|_| may_throw), command.line);
+                (new.catch, new.line) =
+                    (body.command.catch.filter(|_| may_throw), body.command.line);
                 if let Some(catch) = new.catch.map(|catch| catch as usize)
                     && catches[catch].is_none()
                 {
@@ -138,23 +128,23 @@ impl Lowering<'_, '_> {
     }
 
     /// A command, with what a typestate's monitor does before and after it.
-    fn lower_monitored(&mut self, body: &mut Body, command: &Command, at: usize) -> Found {
+    fn lower_monitored(&mut self, body: &mut Body, at: usize) -> Found {
         let (Some(&hook), Some(class)) = (body.context.hooks.get(&at), &body.context.class) else {
-            return self.lower_command(body, command);
+            return self.lower_command(body);
         };
-        let hooked = HookedCall { class, command, hook };
+        let hooked = HookedCall { class, command: body.command, hook };
         if let Some(monitor) = &mut self.monitor {
             monitor.before_call(self.builder, hooked, &mut body.out)?;
         }
-        self.lower_command(body, command)?;
+        self.lower_command(body)?;
         if let Some(monitor) = &mut self.monitor {
             monitor.after_call(self.builder, hooked, &mut body.out)?;
         }
         Ok(())
     }
 
-    fn lower_command(&mut self, body: &mut Body, command: &Command) -> Found {
-        let symbols = &self.builder.loader.symbols;
+    fn lower_command(&mut self, body: &mut Body) -> Found {
+        let (command, symbols) = (body.command, &self.builder.loader.symbols);
         // The one object of a lambda is made when it is first needed, with its interfaces.
         if command.op == Op::Copy
             && let Some(Literal::Only(name)) = symbols.literal_of(command.operands[0])
@@ -163,9 +153,9 @@ impl Lowering<'_, '_> {
             self.initialise(body, &class)?;
         }
         if let Some((how, method)) = symbols.invoked(&command.op) {
-            return self.lower_call(body, command, how, &method);
+            return self.lower_call(body, how, &method);
         }
-        let operands = self.operands(&command.operands)?;
+        let operands = self.operands(&body.command.operands)?;
         let op = match command.op {
             Op::New(ty) => Op::New(self.lower_new(body, ty)?),
             Op::Is(ty) => Op::Is(self.builder.hierarchy.resolve_type(ty)?),
@@ -177,7 +167,7 @@ impl Lowering<'_, '_> {
                 if command.to.is_some() { Op::Get(field) } else { Op::Put(field) }
             }
             Op::Read(GlobalId(symbol)) => {
-                return self.read_static(body, command.to, &symbols.field_of(symbol));
+                return self.read_static(body, &symbols.field_of(symbol));
             }
             Op::Write(GlobalId(symbol)) => {
                 let field = self.static_field(body, &symbols.field_of(symbol))?;
@@ -199,7 +189,7 @@ impl Lowering<'_, '_> {
             }
             _ => command.op.clone(),
         };
-        body.push(command.to, op, &operands);
+        body.give(op, &operands);
         Ok(())
     }
 
@@ -262,22 +252,22 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
-    fn read_static(&mut self, body: &mut Body, to: Option<Local>, field: &Member) -> Found {
+    fn read_static(&mut self, body: &mut Body, field: &Member) -> Found {
         if let Some(getter) = self.builder.loader.patches.getter(&field.class, &field.name) {
-            return self.call_static(body, &getter, to, &[]);
+            return self.static_call(body, &getter).map(|call| body.give(call, &[]));
         }
         let primitive =
             primitive_in(&field.class).or((&*field.class == "java/lang/Void").then_some("V"));
         if let Some(primitive) = primitive.filter(|_| &*field.name == "TYPE") {
-            body.push(to, Op::Copy, &[self.builder.mirror(primitive)?]);
+            body.give(Op::Copy, &[self.builder.mirror(primitive)?]);
             return Ok(());
         }
         let field = self.static_field(body, field)?;
         match self.booted_value(&field)? {
             Some(bits) => {
-                body.push(to, Op::Copy, &[self.builder.import(bits, scalar(&field.descriptor))?])
+                body.give(Op::Copy, &[self.builder.import(bits, scalar(&field.descriptor))?])
             }
-            None => body.push(to, Op::Read(self.builder.global(&field)?), &[]),
+            None => body.give(Op::Read(self.builder.global(&field)?), &[]),
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
-//! The models' calls of `basl.model.Machine`, most of which become one command.
+//! The models' calls of `basl.model.Machine`, most of which become one body.command.
 
 use super::{Body, Context, Lowering};
-use crate::program::bir::{Builtin, Command, Gap, Math, Op, Operand, ProcId};
+use crate::program::bir::{Builtin, Gap, Math, Op, Operand, ProcId};
 use crate::program::java::launcher::WITH_ARGUMENTS;
 use crate::program::java::link::procedures::{Eagerness, Variant};
 use crate::program::java::link::{Failure, Found, THREAD};
@@ -14,13 +14,14 @@ const WITH_LITERAL: [&str; 8] =
     ["unsupported", "doubt", "assuming", "warn", "fail", "math", "makeKnown", "discover"];
 
 impl Lowering<'_, '_> {
-    pub(super) fn primitive(&mut self, body: &mut Body, command: &Command, name: &str) -> Found {
+    pub(super) fn primitive(&mut self, body: &mut Body, name: &str) -> Found {
         let (loader, threshold) =
             (self.builder.loader, self.request.time_threshold.unwrap_or_default());
         let misused = || Failure::Gap(Gap::Unsupported, format!("this use of `Machine.{name}`"));
-        let first = command.operands.first().filter(|_| WITH_LITERAL.contains(&name));
+        let first = body.command.operands.first().filter(|_| WITH_LITERAL.contains(&name));
         let literal = first.and_then(|&first| loader.symbols.text_of(first));
-        let mut operands = self.operands(&command.operands[usize::from(literal.is_some())..])?;
+        let mut operands =
+            self.operands(&body.command.operands[usize::from(literal.is_some())..])?;
         let op = match (name, literal) {
             ("unsupported", Some(text)) => Op::Gap(Gap::Unsupported, text.into()),
             ("doubt", Some(text)) => Op::Gap(Gap::UnderApproximation, text.into()),
@@ -63,7 +64,7 @@ impl Lowering<'_, '_> {
             _ => Builtin::named(name).ok_or_else(misused)?.into(),
         };
         self.builder.constants.needs_tags |= op == Op::Builtin(Builtin::Tag);
-        body.push(command.to, op, &operands);
+        body.give(op, &operands);
         Ok(())
     }
 
@@ -76,8 +77,9 @@ impl Lowering<'_, '_> {
         let mut out = loader.emitter(WITH_ARGUMENTS, true);
         out.launch(&loader.main, &main, out.parameters()[0]);
         out.effect(Op::Return, &[]);
-        let context = Context { initialised: Some(loader.main.clone()), ..Context::default() };
+        let context =
+            Context { initialised: Some(loader.main.clone()), eagerness, ..Context::default() };
         let id = self.builder.declare("launcher");
-        self.define(id, out.code, &context, eagerness).map(|()| id)
+        self.define(id, out.code, &context).map(|()| id)
     }
 }

@@ -13,7 +13,7 @@ use crate::program::java::lift::Emitter;
 use crate::program::java::link::builder::ModelBuilder;
 use crate::program::java::link::hierarchy::Hierarchy;
 use crate::program::java::link::lower::{Context, Lowering};
-use crate::program::java::link::procedures::Eagerness;
+
 use crate::program::java::link::{Failure, Found};
 use crate::program::java::symbols::{Invoke, Member};
 
@@ -132,7 +132,7 @@ fn define_by_code(lowering: &mut Lowering, id: ProcId, table: &Member, key: &str
     // Once the JDK has started, a reflective call is taken for the program's, and patched as such.
     let is_programs = name == "invoke" && lowering.builder.image.boot().is_some();
     let class = is_programs.then(|| lowering.builder.hierarchy.main_class()).transpose()?;
-    lowering.define(id, out.code, &Context { class, ..Context::default() }, Eagerness::Lazy)?;
+    lowering.define(id, out.code, &Context { class, ..Context::default() })?;
     if let Some(once) = once {
         lowering.builder.model[id].code.prepend(Command::new(None, Op::Once(once), &[]));
     }

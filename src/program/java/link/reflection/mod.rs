@@ -35,6 +35,8 @@ pub(super) struct Tables {
 
 struct Table {
     method: Member,
+    /// Only the table `number` has this, to compare the characters of keys with one hash.
+    are_same: Option<ProcId>,
     first: ProcId,
     /// The last piece, and its cases.
     last: ProcId,
@@ -71,10 +73,10 @@ pub(super) fn answer_demands(lowering: &mut Lowering) -> Found<bool> {
         let arguments: Vec<_> = demands[seen..].iter().filter_map(asked).collect();
         for argument in &arguments {
             let (value, case) = make_case(lowering, &method, argument)?;
-            lowering.tables.by_name[at].add(lowering.builder, lowering.procedures, value, case)?;
+            lowering.tables.by_name[at].add(lowering.builder, value, case);
         }
         if !arguments.is_empty() {
-            lowering.tables.by_name[at].write_piece(lowering.builder, lowering.procedures, None)?;
+            lowering.tables.by_name[at].write_piece(lowering.builder, None);
             has_grown = true;
         }
     }
@@ -110,13 +112,20 @@ impl Tables {
         if let Some(table) = self.by_name.get(&method.name) {
             return Ok(table.first);
         }
-        let id = declare(builder, method);
-        let table =
-            Table { method: method.clone(), first: id, last: id, cases: Vec::new(), seen: 0 };
-        self.by_name
-            .entry(method.name.clone())
-            .or_insert(table)
-            .write_piece(builder, procedures, None)?;
+        let (id, is_number) = (declare(builder, method), &*method.name == NUMBER);
+        let are_same = is_number
+            .then(|| procedures.of_model(builder, "basl/model/Keys", "areSame"))
+            .transpose()?;
+        let mut table = Table {
+            method: method.clone(),
+            are_same,
+            first: id,
+            last: id,
+            cases: Vec::new(),
+            seen: 0,
+        };
+        table.write_piece(builder, None);
+        self.by_name.insert(method.name.clone(), table);
         Ok(id)
     }
 
@@ -159,34 +168,18 @@ impl Tables {
 }
 
 impl Table {
-    fn add(
-        &mut self,
-        builder: &mut ModelBuilder,
-        procedures: &mut Procedures,
-        value: i32,
-        case: Case,
-    ) -> Found {
+    fn add(&mut self, builder: &mut ModelBuilder, value: i32, case: Case) {
         if self.cases.iter().any(|&(other, _)| other == value) || self.cases.len() >= LONGEST_PIECE
         {
             let next = declare(builder, &self.method);
-            self.write_piece(builder, procedures, Some(next))?;
+            self.write_piece(builder, Some(next));
             (self.last, self.cases) = (next, Vec::new());
         }
         self.cases.push((value, case));
-        Ok(())
     }
 
     /// Writes the last piece. What it lacks goes to the `next`, or else to a gap.
-    fn write_piece(
-        &mut self,
-        builder: &mut ModelBuilder,
-        procedures: &mut Procedures,
-        next: Option<ProcId>,
-    ) -> Found {
-        let is_number = &*self.method.name == NUMBER;
-        let are_same = is_number
-            .then(|| procedures.of_model(builder, "basl/model/Keys", "areSame"))
-            .transpose()?;
+    fn write_piece(&mut self, builder: &mut ModelBuilder, next: Option<ProcId>) {
         self.cases.sort_unstable_by_key(|&(value, _)| value);
         let mut out = builder.loader.emitter(&self.method.descriptor, true);
         let parameters = out.parameters();
@@ -201,13 +194,13 @@ impl Table {
             Some(next) => forward(&mut out, next),
             None => out.effect(
                 Op::Gap(Gap::Unlinked, (*self.method.name).into()),
-                &[parameters[usize::from(is_number)]],
+                &[parameters[usize::from(self.are_same.is_some())]],
             ),
         }
         let mut targets = Vec::new();
         for &(value, case) in &self.cases {
             targets.push((value, out.here()));
-            match (case, are_same) {
+            match (case, self.are_same) {
                 (Case::Number { characters, number }, Some(are_same)) => {
                     let is_same = out.value(
                         Op::Call(are_same),
@@ -224,6 +217,5 @@ impl Table {
         out.code.commands[0].op = Op::Switch(targets.into(), 1);
         builder.model[self.last].code = out.code;
         builder.redefined.push(self.last);
-        Ok(())
     }
 }
