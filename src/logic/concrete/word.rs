@@ -39,7 +39,8 @@ impl Format {
         }
     }
 
-    /// Rounds to the nearest value. Processors differ in which NaN they give, so one stands for all.
+    /// Rounds to the nearest value. Processors differ in which NaN they give, so one stands for
+    /// all.
     #[inline(always)]
     pub fn encode(self, number: f64) -> u64 {
         match self {

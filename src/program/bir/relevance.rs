@@ -55,7 +55,8 @@ impl Relevance {
         all
     }
 
-    /// The variables into which the results of some commands flow, other than by way of an atomic call.
+    /// The variables into which the results of some commands flow, other than by way of an atomic
+    /// call.
     pub fn downstream(
         &self,
         model: &Model,

@@ -6,7 +6,8 @@ use petgraph::graph::DiGraph;
 
 use super::{MethodId, Model, Op, ProcId};
 
-/// Past this many copied commands, calls share the original: Spin's verifier would take minutes to compile.
+/// Past this many copied commands, calls share the original: Spin's verifier would take minutes to
+/// compile.
 const MOST_COPIED: usize = 3000;
 
 impl Model {

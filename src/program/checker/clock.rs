@@ -26,12 +26,12 @@ pub(super) const COMBINED: &str = "several tests depend on the clock, and not ev
     their outcomes was tried; give each a generous limit, or pass the time in";
 
 impl ClockUses {
-    pub fn new(model: &Model) -> Self {
+    pub fn new<'r>(model: &Model, relevance: impl FnOnce() -> &'r Relevance) -> Self {
         let mut uses = Self::default();
         if !model.uses(Builtin::Reading) {
             return uses;
         }
-        let relevance = Relevance::new(model);
+        let relevance = relevance();
         let is_timed = relevance.downstream(model, |op| *op == Builtin::Reading.into());
         for (index, procedure) in model.procedures.iter().enumerate() {
             let (id, is_users) = (ProcId::at(index), procedure.file.is_some());

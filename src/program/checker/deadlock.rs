@@ -1,8 +1,9 @@
-//! Who waits for whom in one state, and whether that is a deadlock.
+//! Finds deadlocks in the wait-for graph of one state.
 
 use smallvec::SmallVec;
 
-use super::machine::{End, Machine};
+use super::machine::{Blocker, End, Machine};
+use super::witness::Move;
 
 #[derive(Clone, Default)]
 enum Status {
@@ -11,8 +12,11 @@ enum Status {
     Moves,
     /// It waits for time to pass, and may or may not be able to stop early.
     Timed,
-    /// After this many steps that no other thread can see, for these threads, firmly or not.
-    Blocked(u64, SmallVec<[(usize, bool); 2]>),
+    /// It waits after some steps that no other thread can see.
+    Blocked {
+        steps: u64,
+        blockers: SmallVec<[Blocker; 2]>,
+    },
 }
 
 #[derive(Default)]
@@ -57,13 +61,11 @@ impl Waits {
             _ if transaction.asks_idle => Status::Timed,
             Status::Ended if end == End::Blocked => {
                 let is_sure = machine.choices.made().is_empty();
-                let blockers = transaction
-                    .blockers
-                    .iter()
-                    .map(|&(other, is_firm)| (other, is_firm && is_sure));
-                Status::Blocked(transaction.steps - transaction.unfinished, blockers.collect())
+                let mut blockers = transaction.blockers.clone();
+                blockers.iter_mut().for_each(|blocker| blocker.is_firm &= is_sure);
+                Status::Blocked { steps: transaction.steps - transaction.unfinished, blockers }
             }
-            Status::Blocked(..) | Status::Timed if end == End::Blocked => return,
+            Status::Blocked { .. } | Status::Timed if end == End::Blocked => return,
             _ => Status::Moves,
         };
     }
@@ -79,19 +81,28 @@ impl Waits {
     }
 
     fn is_blocked(&self, thread: usize) -> bool {
-        matches!(self.0[thread], Status::Blocked(..))
+        matches!(self.0[thread], Status::Blocked { .. })
     }
 
-    /// How many steps a blocked thread takes before it waits.
-    pub fn approach(&self, thread: usize) -> u64 {
-        if let Status::Blocked(steps, _) = self.0[thread] { steps } else { 0 }
+    /// The moves that bring blocked threads to where they wait.
+    pub fn approaches(&self, threads: &[usize]) -> Vec<Move> {
+        let steps =
+            |thread| if let Status::Blocked { steps, .. } = self.0[thread] { steps } else { 0 };
+        threads.iter().map(|&thread| Move::approach(thread, steps(thread))).collect()
+    }
+
+    /// The same for the threads that are certainly deadlocked, if there are any.
+    pub fn ways_to_deadlock(&self) -> Option<Vec<Move>> {
+        self.deadlocked().map(|threads| self.approaches(&threads))
     }
 
     fn edges(&self, thread: usize, must_be_firm: bool) -> impl Iterator<Item = usize> {
-        let all = if let Status::Blocked(_, all) = &self.0[thread] { &all[..] } else { &[] };
-        all.iter()
-            .filter(move |&&(_, is_firm)| is_firm || !must_be_firm)
-            .map(|&(blocker, _)| blocker)
+        let blockers = match &self.0[thread] {
+            Status::Blocked { blockers, .. } => &blockers[..],
+            _ => &[],
+        };
+        let counted = blockers.iter().filter(move |blocker| blocker.is_firm || !must_be_firm);
+        counted.map(|blocker| blocker.thread)
     }
 
     pub fn is_halted(&self) -> bool {

@@ -26,7 +26,8 @@ pub(crate) enum Cue {
     Command(ProcId, usize),
 }
 
-/// Nothing about the cues is trusted.
+/// Follows cues, each for one thread. They are not trusted: a violation counts only if it is
+/// replayed.
 pub(crate) struct Guide<'a> {
     pub model: &'a Model,
     pub options: &'a Options,
@@ -41,9 +42,15 @@ const MOST_STEPS_OF_A_CUE: usize = 1 << 22;
 struct Follower<'a> {
     guide: &'a Guide<'a>,
     machine: Machine<'a>,
-    /// For each thread: the choices that it has yet to make, whether it has had a cue, and how many
-    /// points at its command it has not paused at yet.
-    threads: Vec<(VecDeque<i64>, bool, usize)>,
+    threads: Vec<Followed>,
+}
+
+#[derive(Default)]
+struct Followed {
+    /// Those that it has yet to make.
+    choices: VecDeque<i64>,
+    /// How many points at its command it has not paused at yet. None before its first cue.
+    points: Option<usize>,
 }
 
 impl Guide<'_> {
@@ -64,12 +71,8 @@ impl Guide<'_> {
         let mut follower = self.follower(&program);
         let (moves, laps) =
             (follower.follow(stem)?, [follower.follow(cycle)?, follower.follow(cycle)?]);
-        let machine = Machine::new(&program, Levels::new(&program), RunMode::Steps(1));
-        confirm(
-            &program,
-            &Finding { laps, ..Finding::new(property.into(), moves, &machine) },
-            false,
-        )
+        let finding = Finding::new(property.into(), moves, &self.follower(&program).machine);
+        confirm(&program, &Finding { laps, ..finding }, false)
     }
 
     /// An obstacle in the user's terms, which a thread meets at a command after these cues.
@@ -87,11 +90,8 @@ impl Guide<'_> {
         // A command in a pure call is never the thread's own, so it may only get near.
         let near = follower.machine.reason(follower.machine.threads.get(thread)?, obstacle);
         let is_there = follower.follow(&[(thread, Cue::Command(id, at))]).is_some();
-        Some(if is_there {
-            follower.machine.reason(&follower.machine.threads[thread], obstacle)
-        } else {
-            near
-        })
+        let machine = &follower.machine;
+        Some(if is_there { machine.reason(&machine.threads[thread], obstacle) } else { near })
     }
 }
 
@@ -102,14 +102,12 @@ impl Follower<'_> {
             (self.machine.is_alive(thread) && self.guide.control.go_on().is_ok()).then_some(())?;
             self.threads.resize_with(self.machine.threads.len(), Default::default);
             if let Cue::Choice(value) = cue {
-                self.threads[thread].0.push_back(value);
+                self.threads[thread].choices.push_back(value);
                 continue;
             }
-            let is_first = !std::mem::replace(&mut self.threads[thread].1, true);
-            let (mut points, mut end) = (
-                if is_first { self.points_at(thread) } else { self.threads[thread].2 },
-                End::Paused,
-            );
+            let mut points = self.threads[thread].points.unwrap_or_else(|| self.points_at(thread));
+            let mut end = End::Paused;
+            self.threads[thread].points.get_or_insert(0);
             for _ in 0..MOST_STEPS_OF_A_CUE {
                 let is_there = match cue {
                     Cue::Points(count) => points >= count,
@@ -121,16 +119,17 @@ impl Follower<'_> {
                     Cue::Command(id, at) => self.position(thread) == (id, at),
                 };
                 if is_there {
-                    self.threads[thread].2 =
-                        if let Cue::Points(count) = cue { points - count } else { 0 };
+                    let left = if let Cue::Points(count) = cue { points - count } else { 0 };
+                    self.threads[thread].points = Some(left);
                     break;
                 }
                 self.machine.is_alive(thread).then_some(())?;
                 self.machine.choices =
-                    Choices::given(self.threads[thread].0.iter().copied().collect());
+                    Choices::given(self.threads[thread].choices.iter().copied().collect());
                 end = self.machine.advance(thread);
-                matches!(end, End::Paused | End::Failed(_)).then_some(())?;
-                let (made, left) = (self.machine.choices.made().len(), &mut self.threads[thread].0);
+                end.has_moved().then_some(())?;
+                let (made, left) =
+                    (self.machine.choices.made().len(), &mut self.threads[thread].choices);
                 left.drain(..made.min(left.len()));
                 moves.push(Move::last(&self.machine, thread));
                 points += self.points_at(thread);
@@ -141,13 +140,14 @@ impl Follower<'_> {
 
     fn position(&self, thread: usize) -> (ProcId, usize) {
         let (program, pc) = (self.machine.program, self.machine.threads[thread].pc);
-        (program.owner(pc), (pc - program.routine(pc).entry) as usize)
+        (program.owner(pc), program.position(pc))
     }
 
     /// Asks about the state after a step, and takes the step back.
     fn peek(&mut self, thread: usize, mode: RunMode, ask: impl Fn(&Machine) -> bool) -> bool {
         let earlier = std::mem::replace(&mut self.machine.mode, mode);
-        self.machine.choices = Choices::given(self.threads[thread].0.iter().copied().collect());
+        self.machine.choices =
+            Choices::given(self.threads[thread].choices.iter().copied().collect());
         self.machine.run_transaction(thread);
         let answer = ask(&self.machine);
         self.machine.undo();
@@ -191,8 +191,7 @@ pub(crate) fn sample(model: &Model, options: &Options) -> (usize, [usize; 2]) {
             let before = machine.heap.size() + machine.heap.count() as usize;
             machine.mode = RunMode::Steps(1 << rng.u32(..6));
             machine.choices.clear();
-            let is_stopped =
-                !matches!(machine.run_transaction(thread), End::Paused | End::Failed(_));
+            let is_stopped = !machine.run_transaction(thread).has_moved();
             stops = if is_stopped { stops + 1 } else { 0 };
             if is_stopped {
                 machine.undo();

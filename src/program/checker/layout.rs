@@ -28,6 +28,7 @@ pub(super) struct Cell {
     pub is_ghost: bool,
 }
 
+/// The layout of the objects of one type.
 #[derive(Clone, Default)]
 pub(super) struct Form {
     /// In words, with the header and without any elements.
@@ -41,8 +42,12 @@ pub(super) struct Form {
     ancestors: FixedBitSet,
 }
 
-/// An object and an offset in it.
-pub(super) type Spot = (u32, u32);
+/// A word of an object.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Address {
+    pub object: u32,
+    pub offset: u32,
+}
 
 /// How much of a model a layout can hold.
 #[derive(Clone, Copy)]
@@ -65,13 +70,14 @@ pub(super) struct Layout {
     placed_types: usize,
     placed_fields: usize,
     /// The form and the object that take the next global.
-    open_globals: (usize, u32),
+    open_form: usize,
+    open_object: u32,
     /// For each type that is interned, its object for the lowest value.
     pub interned: FxHashMap<u32, u32>,
     /// For each procedure that is run once, how far that has got.
-    pub onces: FxHashMap<ProcId, Spot>,
+    pub onces: FxHashMap<ProcId, Address>,
     /// Set once there has been a second thread.
-    pub has_spawned: Spot,
+    pub has_spawned: Address,
     pub views: ViewsLayout,
     pub first_global: u32,
     pub first_allocated: u32,
@@ -80,7 +86,7 @@ pub(super) struct Layout {
 /// Where a state keeps its views: the global that leads to them, and the forms of their two arrays.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ViewsLayout {
-    pub anchor: Spot,
+    pub anchor: Address,
     pub objects: u32,
     pub numbers: u32,
 }
@@ -139,10 +145,11 @@ impl Layout {
             global_objects: Vec::new(),
             placed_types: 0,
             placed_fields: 0,
-            open_globals: (capacity.types, 0),
+            open_form: capacity.types,
+            open_object: 0,
             interned: FxHashMap::default(),
             onces: FxHashMap::default(),
-            has_spawned: (0, 0),
+            has_spawned: Address::default(),
             views: ViewsLayout::default(),
             first_global: 0,
             first_allocated: 0,
@@ -185,9 +192,13 @@ impl Layout {
         ty == ancestor || self.forms[ty as usize].ancestors.contains(ancestor as usize)
     }
 
-    /// The object and the cell of a global.
-    pub fn global(&self, global: GlobalId) -> (u32, u32) {
-        (self.global_objects[global.index()], (self.capacity.fields + global.index()) as u32)
+    pub fn global_cell(&self, global: GlobalId) -> u32 {
+        (self.capacity.fields + global.index()) as u32
+    }
+
+    pub fn global(&self, global: GlobalId) -> Address {
+        let offset = self.cells[self.global_cell(global) as usize].offset;
+        Address { object: self.global_objects[global.index()], offset }
     }
 
     /// Accesses are classed by their cell, or by the type of their array. Monitors, by their type.
@@ -207,7 +218,7 @@ impl Layout {
         let is_there = |cell: usize| self.cells[cell].offset == offset;
         let field = cells.find(|&cell| is_there(cell as usize));
         let mut global = || globals.find(|&(cell, &holder)| holder == object && is_there(cell));
-        field.or_else(|| Some(global()?.0 as u32)).unwrap_or(self.element_class(ty))
+        field.or_else(|| global().map(|(cell, _)| cell as u32)).unwrap_or(self.element_class(ty))
     }
 
     pub fn element_class(&self, ty: u32) -> u32 {
@@ -303,8 +314,8 @@ impl Layout {
             if let Op::Once(procedure) = command.op
                 && !self.onces.contains_key(&procedure)
             {
-                let spot = self.add_global(Kind::Int, heap);
-                self.onces.insert(procedure, spot);
+                let address = self.add_global(Kind::Int, heap);
+                self.onces.insert(procedure, address);
             }
         }
     }
@@ -317,8 +328,8 @@ impl Layout {
         self.global_objects.resize(model.globals.len(), 0);
         for id in new {
             let (kind, is_volatile) = (model[id].scalar.kind(), model[id].is_volatile);
-            let (object, offset) = self.add_global(kind, heap);
-            let owner = self.open_globals.0 as u32;
+            let Address { object, offset } = self.add_global(kind, heap);
+            let owner = self.open_form as u32;
             self.global_objects[id.index()] = object;
             self.cells[self.capacity.fields + id.index()] =
                 Cell { owner, offset, kind, is_volatile, is_ghost: is_ghost(id) };
@@ -327,18 +338,20 @@ impl Layout {
     }
 
     pub fn initialise_global(&self, model: &Model, id: GlobalId, heap: &mut Heap) {
-        let (object, cell) = self.global(id);
-        let Cell { offset, kind, .. } = self.cells[cell as usize];
-        heap.initialise(object, offset, kind, model[id].initial.map_or(0, |v| self.literal(v)));
+        let Address { object, offset } = self.global(id);
+        let value = model[id].initial.map_or(0, |initial| self.literal(initial));
+        heap.initialise(object, offset, model[id].scalar.kind(), value);
     }
 
-    fn add_global(&mut self, kind: Kind, heap: &mut Heap) -> Spot {
-        let (form, object) = &mut self.open_globals;
-        *form += usize::from(self.forms[*form].size + width(kind) > 1 + GLOBAL_WORDS);
-        if self.forms[*form].size == 0 {
-            self.forms[*form].size = 1;
-            *object = heap.allocate(*form as u32, 1 + GLOBAL_WORDS, Sharing::Shared);
+    fn add_global(&mut self, kind: Kind, heap: &mut Heap) -> Address {
+        self.open_form +=
+            usize::from(self.forms[self.open_form].size + width(kind) > 1 + GLOBAL_WORDS);
+        let form = &mut self.forms[self.open_form];
+        if form.size == 0 {
+            form.size = 1;
+            self.open_object =
+                heap.allocate(self.open_form as u32, 1 + GLOBAL_WORDS, Sharing::Shared);
         }
-        (*object, self.forms[*form].add(kind))
+        Address { object: self.open_object, offset: form.add(kind) }
     }
 }

@@ -1,7 +1,8 @@
-//! Runs a model that is still being extracted, and has each part linked when a run gets to it.
+//! Runs a model that is still being extracted, and has each part linked when a run gets to it, as a
+//! JVM does.
 //!
-//! A runner decides nothing. It finds what a search will need, and it runs the initialisers whose
-//! results become the constants of later models.
+//! It decides nothing. It finds what a search will need, and it runs the initialisers whose results
+//! become the constants of later models.
 
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use super::layout::{Capacity, width};
 use super::machine::{Change, Choice, Choices, End, Heap, Levels, Machine, RunMode, Start, Thread};
 use super::program::{Compiled, Opcode, Program};
 use super::witness::Move;
-use super::{Limits, Obstacle, Options, Reduction, Witness};
+use super::{Obstacle, Options, Reduction, Witness};
 use crate::program::bir::{ConstId, FieldId, Gap, GlobalId, Kind, Model, ProcId, TypeId};
 
 /// A transaction that meets a gap is run again, so transactions are kept short.
@@ -30,7 +31,7 @@ const FRUITLESS_RUNS: [usize; 2] = [2, 100];
 pub(crate) trait Growing {
     fn model(&self) -> &Model;
 
-    /// Links what a gap has asked for. None ends the runs.
+    /// Links what a gap has asked for. None dismisses the runner.
     fn grow(&mut self, demand: &str) -> Option<Growth>;
 }
 
@@ -64,7 +65,7 @@ pub(crate) struct LazyRunner {
     log: Vec<Change>,
     /// The last transaction's steps, and how many gaps have been filled.
     steps: u64,
-    finds: usize,
+    gaps_filled: usize,
 }
 
 /// A state to which a runner can go back.
@@ -78,21 +79,14 @@ struct Checkpoint {
 struct Prefix {
     steps: u64,
     has_chosen: bool,
-    /// Its end, with the gaps that had been filled by then.
-    fork: Option<(Checkpoint, usize)>,
+    /// Its end, and how many gaps had been filled by then.
+    fork: Option<Checkpoint>,
+    gaps_filled: usize,
 }
 
 impl LazyRunner {
     pub fn new(model: &Model) -> Self {
-        let options = Options {
-            properties: Vec::new(),
-            wants_all: false,
-            is_fair: false,
-            switched_off: vec![Reduction::Dead],
-            limits: Limits::DEFAULT,
-            workers: 1,
-            seed: 0,
-        };
+        let options = Options::for_running(&[Reduction::Dead]);
         let (mut compiled, heap) = Compiled::new(model, &options, Capacity::ample(model));
         compiled.is_growing = true;
         Self {
@@ -106,7 +100,7 @@ impl LazyRunner {
             is_over: false,
             log: Vec::new(),
             steps: 0,
-            finds: 0,
+            gaps_filled: 0,
         }
     }
 
@@ -165,7 +159,7 @@ impl LazyRunner {
             }
             let growth = linker.grow(&demand).ok_or(Halt::Dismissed)?;
             self.catch_up(linker.model(), &growth)?;
-            (self.finds, last_demand) = (self.finds + 1, Some(demand));
+            (self.gaps_filled, last_demand) = (self.gaps_filled + 1, Some(demand));
         }
     }
 
@@ -222,7 +216,7 @@ impl LazyRunner {
         self.log.drain(..).map(|change| change.object).collect()
     }
 
-    /// Goes along each lead, and on from there at random.
+    /// Follows each run, and on from there at random.
     pub fn explore(
         &mut self,
         linker: &mut dyn Growing,
@@ -275,13 +269,17 @@ impl LazyRunner {
     /// many choices it has.
     fn run_randomly(&mut self, linker: &mut dyn Growing, rng: &mut Rng) -> Result<(), Halt> {
         let (start, mut fruitless, mut spent) = (self.checkpoint(), 0, 0);
-        let first_finds = self.finds;
+        let first_finds = self.gaps_filled;
         loop {
-            let (finds, mut prefix) = (self.finds, Prefix::default());
+            let (finds, mut prefix) = (self.gaps_filled, Prefix::default());
             self.run_among_threads(linker, rng, &mut prefix)?;
-            (fruitless, spent) =
-                if self.finds > finds { (0, 0) } else { (fruitless + 1, spent + prefix.steps) };
-            let allowed = (FRUITLESS_RUNS[0] + self.finds - first_finds).min(FRUITLESS_RUNS[1]);
+            (fruitless, spent) = if self.gaps_filled > finds {
+                (0, 0)
+            } else {
+                (fruitless + 1, spent + prefix.steps)
+            };
+            let allowed =
+                (FRUITLESS_RUNS[0] + self.gaps_filled - first_finds).min(FRUITLESS_RUNS[1]);
             let allowed = if prefix.fork.is_some() { 1 } else { allowed };
             if !prefix.has_chosen || fruitless >= allowed || spent > PATIENCE[0] {
                 return Ok(());
@@ -299,11 +297,12 @@ impl LazyRunner {
     ) -> Result<(), Halt> {
         let (mut fruitless, mut allowed) = (0, FRUITLESS_RUNS[0]);
         while fruitless < allowed {
-            let finds = self.finds;
+            let finds = self.gaps_filled;
             self.run(linker, rng, prefix)?;
-            let Some((checkpoint, finds_before)) = &prefix.fork else { break };
-            fruitless = if self.finds > finds { 0 } else { fruitless + 1 };
-            allowed = (FRUITLESS_RUNS[0] + self.finds - finds_before).min(FRUITLESS_RUNS[1]);
+            let Some(checkpoint) = &prefix.fork else { break };
+            fruitless = if self.gaps_filled > finds { 0 } else { fruitless + 1 };
+            allowed =
+                (FRUITLESS_RUNS[0] + self.gaps_filled - prefix.gaps_filled).min(FRUITLESS_RUNS[1]);
             self.restore(checkpoint);
         }
         Ok(())
@@ -335,28 +334,29 @@ impl LazyRunner {
             self.choices.clear();
             // The prefix needs no pauses.
             while fork.is_none() && self.threads.len() == 1 && steps < 2 * last_find + patience[0] {
-                let finds = self.finds;
+                let finds = self.gaps_filled;
                 let has_moved =
                     self.transaction(linker, 0, RunMode::Prefix(LONGEST_TRANSACTION))?;
                 steps += self.steps;
-                last_find = if self.finds > finds { steps } else { last_find };
+                last_find = if self.gaps_filled > finds { steps } else { last_find };
                 if !has_moved || self.steps < LONGEST_TRANSACTION {
                     break;
                 }
             }
-            let (before, finds) = (fork.is_none().then(|| self.checkpoint()), self.finds);
+            let (before, finds) = (fork.is_none().then(|| self.checkpoint()), self.gaps_filled);
             match self.transaction(linker, thread, RunMode::Transaction)? {
                 true => blocked.clear(),
                 false => blocked.push(thread),
             }
             steps += self.steps + 1;
-            last_find = if self.finds > finds { steps } else { last_find };
+            last_find = if self.gaps_filled > finds { steps } else { last_find };
             if fork.is_none() {
                 prefix.steps = steps;
                 prefix.has_chosen |= self.choices.made().iter().any(Choice::has_others);
             }
             if let Some(before) = before.filter(|_| self.threads.len() > 1) {
-                (*fork, steps, last_find) = (Some((before, self.finds)), 0, 0);
+                (*fork, prefix.gaps_filled) = (Some(before), self.gaps_filled);
+                (steps, last_find) = (0, 0);
             }
         }
         Ok(())
@@ -364,14 +364,14 @@ impl LazyRunner {
 
     /// Whether a procedure that runs once has done so.
     pub fn has_run(&self, procedure: ProcId) -> bool {
-        let spot = self.compiled().layout.onces.get(&procedure);
-        spot.is_some_and(|&(object, offset)| self.heap.read(object, offset, Kind::Int) != 0)
+        let progress = self.compiled().layout.onces.get(&procedure);
+        progress.is_some_and(|&address| self.heap.read_at(address, Kind::Int) != 0)
     }
 
-    /// The values of these three are as the machine holds them.
+    /// This, `field` and `elements` give the bits of values.
     pub fn global(&self, global: GlobalId) -> u64 {
-        let (object, cell) = self.compiled().layout.global(global);
-        self.field(object, FieldId(cell))
+        let layout = &self.compiled().layout;
+        self.field(layout.global(global).object, FieldId(layout.global_cell(global)))
     }
 
     pub fn field(&self, object: u32, field: FieldId) -> u64 {

@@ -1,6 +1,14 @@
-//! The built-in checker: explores every run of a BIR model. It knows nothing of Java.
+//! The built-in explicit-state model checker, which explores every run of a BIR model. It knows
+//! nothing of Java.
 //!
-//! `docs/internals/model-checker.md` says why each reduction keeps every verdict.
+//! - `program` and `layout` compile a model, and `machine` interprets it.
+//! - `search` decides the properties, and stores its `states`. It finds data races in
+//!   `search::races`, deadlocks with `deadlock`, and violations of LTL with `temporal`.
+//! - `trace` replays each violation without the reductions, and puts it into words.
+//! - `guide`, `stepper` and `lazy_runner` lend the interpreter to Spin's back end, to the
+//!   reductions and to the linker.
+//!
+//! The manual's page on the checker says why each reduction keeps every verdict.
 
 mod clock;
 mod coverage;
@@ -23,6 +31,7 @@ mod trace;
 mod witness;
 
 pub(crate) use guide::{Cue, Guide, sample};
+pub(crate) use layout::Address;
 pub(crate) use lazy_runner::{Growing, Growth, Halt, LazyRunner};
 pub(crate) use options::{Bound, Control, Limits, Options, Reduction};
 pub(crate) use recording::{Recording, Tokens};
@@ -31,6 +40,6 @@ pub(crate) use report::{
     Waiter,
 };
 pub(crate) use search::check;
-pub(crate) use stepper::{Address, Position, Stepper};
+pub(crate) use stepper::{Position, Stepper};
 pub(crate) use trace::Replayer;
 pub(crate) use witness::{Stretch, Witness};

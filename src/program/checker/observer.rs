@@ -19,7 +19,7 @@ impl<'m> Observer<'m> {
             for command in &code.commands {
                 match command.op {
                     Op::Get(field) => reads[field.index()] = true,
-                    Op::Read(global) => reads[layout.global(global).1 as usize] = true,
+                    Op::Read(global) => reads[layout.global_cell(global) as usize] = true,
                     Op::Builtin(Builtin::Load) => {
                         let kind = command.to.map(|to| code.kind(to));
                         for ty in (0..model.types.len()).map(TypeId::at) {

@@ -82,8 +82,25 @@ pub(crate) struct Options {
 }
 
 impl Options {
+    /// For running a model on one worker, without searching it.
+    pub(super) fn for_running(switched_off: &[Reduction]) -> Self {
+        Self {
+            properties: Vec::new(),
+            wants_all: false,
+            is_fair: false,
+            switched_off: switched_off.to_vec(),
+            limits: Limits::DEFAULT,
+            workers: 1,
+            seed: 0,
+        }
+    }
     pub fn uses(&self, reduction: Reduction) -> bool {
         !self.switched_off.contains(&reduction)
+    }
+
+    /// For a replay that compares its states: each step stands alone, and no thread is moved.
+    pub(super) fn stepwise(&self) -> Self {
+        Self { switched_off: vec![Reduction::Transactions, Reduction::Symmetry], ..self.clone() }
     }
 
     pub(super) fn wants(&self, property: Property) -> bool {

@@ -55,7 +55,7 @@ pub(super) enum Opcode {
     Spawn,
     /// Says whether the value chosen matters.
     Choose(Kind, bool),
-    /// Likewise these two.
+    /// These two also say whether their result matters.
     Spinning(bool),
     Stalls(bool),
     Fail,
@@ -97,6 +97,12 @@ pub(super) struct Slot {
     pub kind: Kind,
 }
 
+/// The command from which an instruction was compiled.
+struct Source {
+    procedure: ProcId,
+    at: u32,
+}
+
 /// The part of a program that does not borrow its model, and so can outlive a change to it.
 pub(super) struct Compiled {
     pub layout: Layout,
@@ -116,10 +122,12 @@ pub(super) struct Compiled {
     pub coverage: Coverage,
     /// Whether it may yet be extended, so that nothing can be assumed of the whole model.
     pub is_growing: bool,
-    /// The procedure of each instruction, and the position of its command there.
-    sources: Vec<(ProcId, u32)>,
-    /// None, if everything matters.
-    relevance: Option<Relevance>,
+    /// One for each instruction.
+    sources: Vec<Source>,
+    /// Computed when it is first needed.
+    relevance: OnceLock<Relevance>,
+    /// Whether the values that never matter are left out.
+    omits_dead: bool,
 }
 
 pub(super) struct Program<'m> {
@@ -170,7 +178,8 @@ impl<'m> Program<'m> {
     }
 
     fn following_orders(self) -> Self {
-        let (model, relevance) = (self.model, Relevance::new(self.model));
+        let model = self.model;
+        let relevance = self.relevance.get_or_init(|| Relevance::new(model));
         let fields = (0..model.fields.len()).map(|at| relevance.field(FieldId::at(at)));
         let globals = (0..model.globals.len()).map(|at| relevance.global(GlobalId::at(at)));
         let cells = fields.chain(globals).enumerate();
@@ -232,7 +241,7 @@ impl<'m> Program<'m> {
     }
 
     pub fn command(&self, pc: u32) -> &'m Command {
-        &self.code(pc).commands[self.sources[pc as usize].1 as usize]
+        &self.code(pc).commands[self.position(pc)]
     }
 
     #[inline]
@@ -265,7 +274,7 @@ impl<'m> Program<'m> {
 
     fn find_kept(&self, id: ProcId) -> Vec<[Box<[Slot]>; 2]> {
         let code = &self.model[id].code;
-        let Some(relevance) = &self.relevance else {
+        let Some(relevance) = self.relevance() else {
             let all = slots(code, &Vec::from_iter((0..code.locals.len()).map(Local::at)));
             return vec![[all.clone(), all]; code.commands.len()];
         };
@@ -286,7 +295,17 @@ fn live_slots(code: &Code, liveness: &Liveness) -> Vec<[Box<[Slot]>; 2]> {
 impl Compiled {
     #[inline]
     pub fn owner(&self, pc: u32) -> ProcId {
-        self.sources[pc as usize].0
+        self.sources[pc as usize].procedure
+    }
+
+    /// Of an instruction's command, within its procedure.
+    pub fn position(&self, pc: u32) -> usize {
+        self.sources[pc as usize].at as usize
+    }
+
+    /// None, if every value is kept.
+    fn relevance(&self) -> Option<&Relevance> {
+        self.relevance.get().filter(|_| self.omits_dead)
     }
 
     #[inline]
@@ -296,11 +315,12 @@ impl Compiled {
 
     /// With the heap in which a run begins.
     pub fn new(model: &Model, options: &Options, capacity: Capacity) -> (Self, Heap) {
-        let relevance = options.uses(Reduction::Dead).then(|| Relevance::new(model));
+        let (relevance, omits_dead) = (OnceLock::new(), options.uses(Reduction::Dead));
+        let analysed = || relevance.get_or_init(|| Relevance::new(model));
         let cases = model.methods.iter().zip(0..).flat_map(|(method, at)| {
             method.cases.iter().map(move |&(ty, procedure)| ((at, ty.0), procedure.0))
         });
-        let (layout, heap) = Layout::new(model, relevance.as_ref(), capacity);
+        let (layout, heap) = Layout::new(model, omits_dead.then(analysed), capacity);
         let mut compiled = Self {
             layout,
             instructions: Vec::new(),
@@ -311,15 +331,16 @@ impl Compiled {
             watches_ends: model.uses(Builtin::Ended),
             watches_time: false,
             drops_runs: model.uses(Builtin::Assume),
-            clock_uses: ClockUses::new(model),
-            compares_approximations: super::rounding::compares_approximations(model),
+            clock_uses: ClockUses::new(model, analysed),
+            compares_approximations: super::rounding::compares_approximations(model, analysed),
             coverage: Coverage::default(),
             is_growing: false,
             sources: Vec::new(),
             relevance,
+            omits_dead,
         };
         for (at, may_block) in model.blockers().into_iter().enumerate() {
-            let routine = compiled.add((model, options), ProcId::at(at), may_block);
+            let routine = compiled.add(model, options, ProcId::at(at), may_block);
             compiled.routines.push(routine);
         }
         compiled.coverage = Coverage::new(compiled.instructions.len());
@@ -342,7 +363,7 @@ impl Compiled {
         let new_code: Vec<_> = old.chain((known..model.procedures.len()).map(ProcId::at)).collect();
         self.layout.extend(model, &new_code, heap);
         for id in new_code {
-            let routine = self.add((model, options), id, true);
+            let routine = self.add(model, options, id, true);
             match self.routines.get_mut(id.index()) {
                 Some(old) => *old = routine,
                 None => self.routines.push(routine),
@@ -350,21 +371,16 @@ impl Compiled {
         }
     }
 
-    fn add(
-        &mut self,
-        (model, options): (&Model, &Options),
-        id: ProcId,
-        may_block: bool,
-    ) -> Routine {
+    fn add(&mut self, model: &Model, options: &Options, id: ProcId, may_block: bool) -> Routine {
         let (procedure, entry) = (&model[id], self.instructions.len() as u32);
         let commands = &procedure.code.commands;
         let has_loop =
             commands.iter().zip(0..).any(|(command, at)| command.op.targets().any(|to| to <= at));
         let exits = if has_loop { procedure.code.exits() } else { vec![true; commands.len()] };
         for ((command, has_exit), at) in procedure.code.commands.iter().zip(exits).zip(0..) {
-            let instruction = self.compile((model, options), id, entry, command);
+            let instruction = self.compile(model, options, id, entry, command);
             self.instructions.push(Instruction { is_endless: !has_exit, ..instruction });
-            self.sources.push((id, at));
+            self.sources.push(Source { procedure: id, at });
         }
         let (size, is_atomic) = (procedure.code.locals.len() as u32 + 1, procedure.is_atomic);
         Routine { entry, size, is_atomic, may_block, kept: OnceLock::new(), live: OnceLock::new() }
@@ -381,7 +397,8 @@ impl Compiled {
 
     fn compile(
         &mut self,
-        (model, options): (&Model, &Options),
+        model: &Model,
+        options: &Options,
         id: ProcId,
         entry: u32,
         command: &Command,
@@ -396,9 +413,8 @@ impl Compiled {
         let [mut a, mut b, mut c] =
             [0, 1, 2].map(|at| self.arguments.get(first + at).copied().unwrap_or(to));
         let kind = |at: usize| code.kind(command.operands[at]);
-        let matters = command
-            .to
-            .is_some_and(|to| self.relevance.as_ref().is_none_or(|all| all.local(id, to)));
+        let matters =
+            command.to.is_some_and(|to| self.relevance().is_none_or(|all| all.local(id, to)));
         let mut with = |opcode, id: u32| {
             c = id;
             opcode
@@ -429,8 +445,8 @@ impl Compiled {
             Op::Get(field) => with(Opcode::Get, field.0),
             Op::Put(field) => with(Opcode::Put, field.0),
             Op::Read(global) | Op::Write(global) => {
-                let (object, cell) = self.layout.global(global);
-                (a, b) = (self.literal(object.into()), a);
+                let cell = self.layout.global_cell(global);
+                (a, b) = (self.literal(self.layout.global(global).object.into()), a);
                 with(if command.to.is_some() { Opcode::Get } else { Opcode::Put }, cell)
             }
             Op::Call(callee) if model[callee].is_pure => with(Opcode::Evaluate, callee.0),
@@ -445,11 +461,9 @@ impl Compiled {
                 with(if is_wanted { Opcode::Fail } else { Opcode::Skip }, at)
             }
             Op::Mark(..) => {
-                let (here, rest) = (entry + at as u32, code.commands[at..].iter());
-                with(
-                    Opcode::Mark,
-                    here + rest.take_while(|next| matches!(next.op, Op::Mark(..))).count() as u32,
-                )
+                let is_mark = |next: &&Command| matches!(next.op, Op::Mark(..));
+                let marks = code.commands[at..].iter().take_while(is_mark).count();
+                with(Opcode::Mark, entry + (at + marks) as u32)
             }
             Op::Gap(gap, _) => Opcode::Gap(gap),
             Op::Builtin(builtin) => match builtin {

@@ -38,10 +38,10 @@ pub(crate) struct Report {
     pub outcomes: Vec<(Property, Outcome)>,
     /// Why the search was not complete, unless it stopped at a violation.
     pub reasons: Vec<UnknownReason>,
-    /// Runs that need more of the program than the model has.
+    /// Runs that end at an `unlinked` gap, and so show what else has to be extracted.
     pub unlinked_runs: Vec<Witness>,
     pub statistics: Statistics,
-    /// The poor reason for which a temporal property holds.
+    /// Why a temporal property holds only vacuously, if it does.
     pub vacuity: Option<String>,
     /// What a proof takes for granted.
     pub assumptions: Vec<String>,
@@ -53,8 +53,8 @@ impl Report {
     /// Takes the outcomes of a more thorough search for some of the same properties.
     pub(super) fn revise(&mut self, later: Self) {
         for (property, outcome) in later.outcomes {
-            let at = self.outcomes.iter().position(|(known, _)| *known == property);
-            self.outcomes[at.expect("it was searched before")].1 = outcome;
+            let earlier = self.outcomes.iter_mut().find(|(known, _)| *known == property);
+            *earlier.expect("it was searched before") = (property, outcome);
         }
         self.reasons.extend(later.reasons);
         self.unlinked_runs.extend(later.unlinked_runs);

@@ -15,13 +15,15 @@ pub(super) fn is_rounded(result: f64) -> bool {
 }
 
 /// Whether the user's code tests for equality what comes of such a function.
-pub(super) fn compares_approximations(model: &Model) -> bool {
+pub(super) fn compares_approximations<'r>(
+    model: &Model,
+    relevance: impl FnOnce() -> &'r Relevance,
+) -> bool {
     let is_source = |op: &Op| matches!(*op, Op::Math(function) if is_approximate(function));
     if !model.commands().any(|command| is_source(&command.op)) {
         return false;
     }
-    let relevance = Relevance::new(model);
-    let is_approximation = relevance.downstream(model, is_source);
+    let is_approximation = relevance().downstream(model, is_source);
     let mut users =
         model.procedures.iter().enumerate().filter(|(_, procedure)| procedure.file.is_some());
     users.any(|(index, procedure)| {

@@ -1,9 +1,10 @@
 //! Runs a model one step at a time, for whoever builds or examines a witness.
 
-use super::layout::{bits, width};
-use super::machine::{Choices, End, Levels, Machine, RunMode};
+use super::layout::{Address, width};
+use super::machine::{Choices, Machine, RunMode};
 use super::program::Program;
 use super::states::{Codec, Refusal, Root, Store};
+use super::witness::Move;
 use super::{Options, Place, Reduction, Stretch};
 use crate::program::bir::{FieldId, GlobalId, Kind, Model, Operand, ProcId, TypeId};
 
@@ -15,8 +16,7 @@ pub(crate) struct Position {
     pub depth: usize,
 }
 
-/// An object, and a word of it. No object moves, and none is reused.
-pub(crate) type Address = (u32, u32);
+/// No object moves, and none is reused, so an [`Address`] names one variable throughout.
 
 pub(crate) struct Stepper<'p> {
     machine: Machine<'p>,
@@ -31,12 +31,10 @@ impl Stepper<'_> {
         keeps_all: bool,
         work: impl FnOnce(&mut Stepper) -> T,
     ) -> T {
-        let mut switched_off = vec![Reduction::Transactions, Reduction::Symmetry];
-        switched_off.extend(keeps_all.then_some(Reduction::Dead));
-        let options = Options { switched_off, ..options.clone() };
+        let mut options = options.stepwise();
+        options.switched_off.extend(keeps_all.then_some(Reduction::Dead));
         let program = Program::new(model, &options);
-        let machine =
-            Machine::new(&program, Levels::expecting_weak_loads(&program), RunMode::SingleStep);
+        let machine = Machine::for_replay(&program);
         work(&mut Stepper { machine, store: None })
     }
 
@@ -49,14 +47,14 @@ impl Stepper<'_> {
     pub fn position(&self, thread: usize) -> Option<Position> {
         let running = self.machine.is_alive(thread).then(|| &self.machine.threads[thread])?;
         let program = self.machine.program;
-        let at = (running.pc - program.routine(running.pc).entry) as usize;
+        let at = program.position(running.pc);
         Some(Position { id: program.owner(running.pc), at, depth: running.callers.len() })
     }
 
     /// The innermost line of the user's code.
     pub fn place(&self, thread: usize) -> Option<Place> {
         let program = self.machine.program;
-        program.place(self.machine.threads[thread].users_frame(program).0?.pc)
+        program.place(self.machine.threads[thread].users_frame(program)?.pc)
     }
 
     pub fn is_in_atomic_call(&self, thread: usize) -> bool {
@@ -70,27 +68,21 @@ impl Stepper<'_> {
         machine.is_alive(thread).then_some(())?;
         machine.mode = if is_whole { RunMode::Steps(1) } else { RunMode::SingleStep };
         machine.choices = Choices::given(choices.to_vec());
-        if !matches!(machine.run_transaction(thread), End::Paused | End::Failed(_)) {
+        if !machine.run_transaction(thread).has_moved() {
             machine.undo();
             return None;
         }
-        let choices = machine.choices.made().iter().map(|choice| choice.value).collect();
-        Some(Stretch { thread, steps: machine.transaction.steps, choices })
+        Some(Move::last(machine, thread).stretch())
     }
 
     /// As the machine holds it.
     pub fn value(&self, thread: usize, operand: Operand) -> u64 {
-        let running = &self.machine.threads[thread];
-        operand
-            .local()
-            .map_or_else(|| bits(operand), |local| running.stack[(running.base + local.0) as usize])
+        self.machine.threads[thread].operand(operand)
     }
 
     /// What a thread's next step reads or writes.
     pub fn accessed(&self, thread: usize) -> Option<Address> {
-        self.machine
-            .next_access(&self.machine.threads[thread])
-            .map(|access| (access.object, access.offset))
+        self.machine.next_access(&self.machine.threads[thread]).map(|access| access.address())
     }
 
     pub fn is(&self, object: u32, ty: TypeId) -> bool {
@@ -99,13 +91,11 @@ impl Stepper<'_> {
 
     pub fn field(&self, object: u32, field: FieldId) -> Option<Address> {
         let cell = &self.machine.program.layout.cells[field.index()];
-        self.machine.is(object, cell.owner).then_some((object, cell.offset))
+        self.machine.is(object, cell.owner).then_some(Address { object, offset: cell.offset })
     }
 
     pub fn global(&self, global: GlobalId) -> Address {
-        let layout = &self.machine.program.layout;
-        let (object, cell) = layout.global(global);
-        (object, layout.cells[cell as usize].offset)
+        self.machine.program.layout.global(global)
     }
 
     /// With the kind of the elements.
@@ -117,11 +107,11 @@ impl Stepper<'_> {
 
     pub fn element(&self, array: u32, index: u32) -> Option<Address> {
         let (length, kind) = self.length(array)?;
-        (index < length).then(|| (array, 1 + index * width(kind)))
+        (index < length).then(|| Address { object: array, offset: 1 + index * width(kind) })
     }
 
-    pub fn read(&self, (object, offset): Address, kind: Kind) -> u64 {
-        self.machine.heap.read(object, offset, kind)
+    pub fn read(&self, address: Address, kind: Kind) -> u64 {
+        self.machine.heap.read_at(address, kind)
     }
 
     /// Equal for equal states. None, if the memory runs out.

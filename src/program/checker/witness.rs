@@ -45,6 +45,10 @@ impl Move {
         self.choices.iter().map(|choice| choice.value).collect()
     }
 
+    pub fn stretch(&self) -> Stretch {
+        Stretch { thread: self.thread, steps: self.steps, choices: self.values() }
+    }
+
     pub fn renumbered(mut self, numbers: &[usize]) -> Self {
         self.thread = numbers[self.thread];
         for choice in self.choices.iter_mut().filter(|choice| choice.is_thread) {
@@ -57,20 +61,15 @@ impl Move {
 impl Witness {
     pub(super) fn new(stem: &[&[Move]], cycle: &[Move]) -> Self {
         let mut owed = Vec::new();
-        let stretches = Self::join(stem.iter().copied().flatten(), &mut owed);
-        Self { stretches, cycle: Self::join(cycle, &mut owed) }
+        let stretches = Self::stretches(stem.iter().copied().flatten(), &mut owed);
+        Self { stretches, cycle: Self::stretches(cycle, &mut owed) }
     }
 
     /// A run that ends just before it meets a gap, perhaps within an atomic call.
     pub(super) fn run_to_gap(start: &Start, moves: &[Move]) -> Self {
         let mut run = Self::new(&[std::slice::from_ref(&start.prefix), moves], &[]);
         // One more step, so that the thread goes on into the gap.
-        let last = moves.last().map(|last| Stretch {
-            thread: last.thread,
-            steps: 1,
-            choices: last.values(),
-        });
-        run.stretches.extend(last);
+        run.stretches.extend(moves.last().map(|last| Stretch { steps: 1, ..last.stretch() }));
         run
     }
 
@@ -86,26 +85,35 @@ impl Witness {
 
     /// A transaction may pause in an atomic call that has had no effect yet. Those steps wait for
     /// the rest.
-    fn join<'m>(moves: impl IntoIterator<Item = &'m Move>, owed: &mut Vec<u64>) -> Vec<Stretch> {
-        let mut stretches = Vec::<Stretch>::new();
-        for step in moves {
+    fn stretches<'m>(
+        moves: impl IntoIterator<Item = &'m Move>,
+        owed: &mut Vec<u64>,
+    ) -> Vec<Stretch> {
+        Stretch::joined(moves.into_iter().filter_map(|step| {
             owed.resize(owed.len().max(step.thread + 1), 0);
-            if step.steps == step.unfinished {
-                owed[step.thread] += step.steps;
-                continue;
-            }
-            let steps = std::mem::replace(&mut owed[step.thread], step.unfinished) + step.steps
-                - step.unfinished;
-            match stretches.last_mut().filter(|last| last.thread == step.thread) {
+            let owed = &mut owed[step.thread];
+            *owed += step.steps;
+            (step.steps != step.unfinished).then(|| {
+                let steps = std::mem::replace(owed, step.unfinished) - step.unfinished;
+                Stretch { steps, ..step.stretch() }
+            })
+        }))
+    }
+}
+
+impl Stretch {
+    /// Makes one of each thread's stretches that follow one another.
+    pub(super) fn joined(stretches: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut joined = Vec::<Self>::new();
+        for stretch in stretches {
+            match joined.last_mut().filter(|last| last.thread == stretch.thread) {
                 Some(last) => {
-                    last.steps += steps;
-                    last.choices.extend(step.values());
+                    last.steps += stretch.steps;
+                    last.choices.extend(stretch.choices);
                 }
-                None => {
-                    stretches.push(Stretch { thread: step.thread, steps, choices: step.values() })
-                }
+                None => joined.push(stretch),
             }
         }
-        stretches
+        joined
     }
 }

@@ -1,7 +1,8 @@
 //! The attributes that a name implies, with or without their words.
 //!
-//! The first files of `bir 1` had no such words, and relied on Java's names. So the reader adds what
-//! a name implies, and the writer leaves that out, which keeps the text readable by every release.
+//! The first files of `bir 1` had no such words, and relied on Java's names. So the reader adds
+//! what a name implies, and the writer leaves that out, which keeps the text readable by every
+//! release.
 
 use crate::program::bir::Code;
 

@@ -1,10 +1,10 @@
 //! Allocation, and reads and writes of fields, globals and elements.
 
 use super::transaction::Effect;
-use super::{End, Flow, Level, Machine, PAUSE, RunMode, Sharing, Stop, Thread, fault};
+use super::{End, Flow, Heap, Level, Machine, PAUSE, RunMode, Sharing, Stop, Thread, fault};
 use crate::program::bir::{Kind, Order, Trap};
 use crate::program::checker::Bound;
-use crate::program::checker::layout::width;
+use crate::program::checker::layout::{Address, width};
 use crate::program::checker::program::{Instruction, Opcode};
 
 /// Whether a race in which an access takes part is meant.
@@ -51,8 +51,8 @@ impl Manner {
     }
 
     /// Whether two accesses that conflict are a race that is not meant.
-    pub fn race([(one, trust), (other, other_trust)]: [(Self, Trust); 2]) -> bool {
-        match (one, other) {
+    pub fn races(self, trust: Trust, other: Self, other_trust: Trust) -> bool {
+        match (self, other) {
             (Self::Plain, _) | (_, Self::Plain) => true,
             (Self::Ordinary, Self::Ordinary | Self::Ordered) | (Self::Ordered, Self::Ordinary) => {
                 !trust.excuses(other_trust)
@@ -88,15 +88,17 @@ pub(crate) struct PendingAccess {
 }
 
 impl PendingAccess {
+    pub fn address(&self) -> Address {
+        Address { object: self.object, offset: self.offset }
+    }
+
     pub fn races_with(&self, other: &Self) -> bool {
         self.conflicts_with(other) && !self.trust.excuses(other.trust)
     }
 
     /// The same, even if the race is meant.
     pub fn conflicts_with(&self, other: &Self) -> bool {
-        (self.object, self.offset) == (other.object, other.offset)
-            && (self.is_write || other.is_write)
-            && !self.is_volatile
+        self.address() == other.address() && (self.is_write || other.is_write) && !self.is_volatile
     }
 }
 
@@ -125,15 +127,9 @@ impl Machine<'_> {
         if !self.is(object, cell.owner) {
             return fault("an object lacks the field that is asked of it");
         }
-        let (offset, is_volatile) = (cell.offset, cell.is_volatile);
-        Ok(PendingAccess {
-            object,
-            offset,
-            class: instruction.c,
-            is_write,
-            is_volatile,
-            trust: if instruction.is_trusted { Trust::Full } else { Trust::None },
-        })
+        let (offset, class, is_volatile) = (cell.offset, instruction.c, cell.is_volatile);
+        let trust = if instruction.is_trusted { Trust::Full } else { Trust::None };
+        Ok(PendingAccess { object, offset, class, is_write, is_volatile, trust })
     }
 
     #[inline(always)]
@@ -170,14 +166,8 @@ impl Machine<'_> {
             }
         }
         let (offset, class) = (1 + index * width(kind), layout.element_class(ty));
-        Ok(PendingAccess {
-            object,
-            offset,
-            class,
-            is_write,
-            is_volatile: false,
-            trust: if instruction.is_trusted { Trust::Mutual } else { Trust::None },
-        })
+        let trust = if instruction.is_trusted { Trust::Mutual } else { Trust::None };
+        Ok(PendingAccess { object, offset, class, is_write, is_volatile: false, trust })
     }
 
     /// The access that a thread would make with its next step.
@@ -218,12 +208,7 @@ impl Machine<'_> {
         if !cell.is_ghost {
             self.write(me, access, cell.kind, self.value(me, instruction.b))
         } else if !self.is_negligible(&access) {
-            self.write(
-                me,
-                access,
-                cell.kind,
-                self.heap.read(access.object, access.offset, cell.kind),
-            )
+            self.write(me, access, cell.kind, self.heap.read_at(access.address(), cell.kind))
         } else if cell.is_volatile && self.follows_orders() {
             self.flush_at_store(me, false)
         } else {
@@ -238,12 +223,8 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn store(&mut self, me: &Thread, instruction: &Instruction, kind: Kind) -> Flow {
-        self.write(
-            me,
-            self.element(me, instruction, kind, true)?,
-            kind,
-            self.value(me, instruction.c),
-        )
+        let access = self.element(me, instruction, kind, true)?;
+        self.write(me, access, kind, self.value(me, instruction.c))
     }
 
     #[inline(always)]
@@ -256,7 +237,7 @@ impl Machine<'_> {
             }
             self.admit_access(me, access)?;
         }
-        Ok(self.heap.read(access.object, access.offset, kind))
+        Ok(self.heap.read_at(access.address(), kind))
     }
 
     #[inline(always)]
@@ -292,31 +273,27 @@ impl Machine<'_> {
         }
         let is_frozen = self.levels.of(access.class) == Level::Frozen;
         if is_frozen {
-            let is_harmless = self.heap.read(access.object, access.offset, kind) == value
+            let is_harmless = self.heap.read_at(access.address(), kind) == value
                 && self.is_negligible(&access)
                 && !self.is_weak(me);
-            let (object, offset) = layout.has_spawned;
-            if !is_harmless && self.heap.read(object, offset, Kind::Int) != 0 {
+            if !is_harmless && self.has_spawned() {
                 let level = if access.is_volatile { Level::Visible } else { Level::Guarded };
                 self.refute(access.class, level)?;
             }
         } else {
             self.admit_access(me, access)?;
         }
-        if self
-            .program
-            .observer
-            .as_ref()
-            .is_some_and(|observer| observer.reads[access.class as usize])
-            && self.heap.read(access.object, access.offset, kind) != value
+        let is_changed = |heap: &Heap| heap.read_at(access.address(), kind) != value;
+        let observer = self.program.observer.as_ref();
+        if observer.is_some_and(|observer| observer.reads[access.class as usize])
+            && is_changed(&self.heap)
         {
             self.admit_observed(me)?;
         }
         let mut latest = value;
         if self.follows_orders() {
             let is_update = me.atomic.is_some() && !self.program.is_inert(access.class);
-            let has_changed = self.heap.read(access.object, access.offset, kind) != value;
-            if access.is_volatile || is_update && has_changed {
+            if access.is_volatile || is_update && is_changed(&self.heap) {
                 self.flush_at_store(me, !is_frozen)?;
             }
             latest = self.store_in_order(me, access, kind, value);

@@ -1,9 +1,10 @@
 //! Calls, returns, throws, and procedures that run once.
 
 use super::transaction::Effect;
-use super::{Flow, Frame, Machine, PAUSE, RunMode, Thread, fault, trap};
-use crate::program::bir::{Kind, ProcId, Trap};
+use super::{AtomicCall, Flow, Frame, Machine, PAUSE, RunMode, Thread, fault, trap};
+use crate::program::bir::{Kind, ProcId, Trap, TypeId};
 use crate::program::checker::Bound;
+use crate::program::checker::layout::Address;
 use crate::program::checker::program::{Instruction, Opcode};
 
 /// How far a procedure that runs once has got, after not having begun.
@@ -29,7 +30,7 @@ impl Machine<'_> {
         me.callers.push(Frame { pc: me.pc, base: me.base });
         (me.pc, me.base) = (routine.entry, base as u32);
         if routine.is_atomic && me.atomic.is_none() {
-            me.atomic = Some((me.callers.len() as u32, routine.may_block));
+            me.atomic = AtomicCall::of(routine, me.callers.len());
             self.transaction.atomic_start = self.transaction.steps;
         }
         self.transaction.steps += 1;
@@ -81,7 +82,7 @@ impl Machine<'_> {
     /// Goes back to the command that made the innermost call.
     #[inline]
     fn leave(&mut self, me: &mut Thread, caller: Frame) {
-        if me.atomic.is_some_and(|(depth, _)| depth as usize == me.callers.len()) {
+        if me.atomic.is_some_and(|call| call.depth as usize == me.callers.len()) {
             me.atomic = None;
             self.transaction.end_atomic_call();
             self.memory.updates.clear();
@@ -117,7 +118,8 @@ impl Machine<'_> {
                 };
                 self.admit(me, Effect::Release)?;
                 self.set_once(procedure, DONE);
-                self.release_to(me, self.program.layout.onces[&procedure]);
+                let Address { object, offset } = self.program.layout.onces[&procedure];
+                self.release_to(me, (object, offset));
             }
         }
         self.leave(me, caller);
@@ -135,8 +137,7 @@ impl Machine<'_> {
         let program = self.program;
         loop {
             let handlers = program.code(me.pc).handlers(program.command(me.pc));
-            let fits =
-                |ty: Option<crate::program::bir::TypeId>| ty.is_none_or(|ty| self.is(thrown, ty.0));
+            let fits = |ty: Option<TypeId>| ty.is_none_or(|ty| self.is(thrown, ty.0));
             if let Some(handler) = handlers.iter().find(|handler| fits(handler.ty)) {
                 me.stack[(me.base + handler.to.0) as usize] = thrown.into();
                 me.pc = program.routine(me.pc).entry + handler.target;
@@ -155,13 +156,13 @@ impl Machine<'_> {
     }
 
     fn set_once(&mut self, procedure: ProcId, progress: u64) {
-        let (object, offset) = self.program.layout.onces[&procedure];
+        let Address { object, offset } = self.program.layout.onces[&procedure];
         self.heap.write(object, offset, Kind::Int, progress);
     }
 
-    /// That it has ended never changes again, so finding it so concerns no other thread.
+    /// Once the procedure has ended that never changes, so seeing it commutes with other threads.
     pub(super) fn once(&mut self, me: &mut Thread, procedure: ProcId) -> Flow {
-        let (object, offset) = self.program.layout.onces[&procedure];
+        let Address { object, offset } = self.program.layout.onces[&procedure];
         let runs = |thread: &Thread| {
             let called = |caller: &Frame| &self.program.instructions[caller.pc as usize];
             let mut calls = thread.callers.iter().rev().map(called);

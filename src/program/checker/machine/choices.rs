@@ -78,7 +78,8 @@ impl Choices {
     /// One of `count` options, or else any given value that `is_allowed`.
     pub(super) fn make(
         &mut self,
-        (count, option): (u32, impl Fn(u32) -> i64),
+        count: u32,
+        option: impl Fn(u32) -> i64,
         is_allowed: impl Fn(i64) -> bool,
         is_thread: bool,
     ) -> i64 {

@@ -1,5 +1,8 @@
-//! Races that only happens-before shows: an access is watched until every thread is ordered after
-//! it.
+//! Detects the data races that only the happens-before order shows.
+//!
+//! `search::races` is enough unless a thread learns of another without synchronising. Then a second
+//! search picks each access in its turn, and *watches* it until every thread is ordered after it. A
+//! conflicting access by a thread that is not so ordered is a race.
 
 use super::access::{Manner, PendingAccess, Trust};
 use super::views::{Action, Event, View};
@@ -45,18 +48,15 @@ impl Machine<'_> {
             let is_alike = (is_write, earlier, trust) == (access.is_write, manner, access.trust);
             replaced.extend((is_alike && event.author == me.handle).then_some(at));
             if (is_write || access.is_write)
-                && Manner::race([(earlier, trust), (manner, access.trust)])
+                && earlier.races(trust, manner, access.trust)
                 && !memory.views.knows(me.handle, at)
             {
+                let is_author = |thread: &Thread| thread.handle == event.author;
                 memory.race.get_or_insert(Unordered {
                     access,
                     thread: self.transaction.thread,
                     steps: memory.steps + self.transaction.steps,
-                    earlier_thread: self
-                        .threads
-                        .iter()
-                        .position(|thread| thread.handle == event.author)
-                        .unwrap_or(0),
+                    earlier_thread: self.threads.iter().position(is_author).unwrap_or(0),
                     earlier_is_write: is_write,
                     earlier_place: place,
                 });
@@ -69,7 +69,7 @@ impl Machine<'_> {
         {
             return;
         } else if memory.watching == Watching::All {
-            place = me.users_frame(self.program).0.map_or(me.pc, |frame| frame.pc);
+            place = me.users_frame(self.program).map_or(me.pc, |frame| frame.pc);
             memory.views.remove(&replaced);
         } else if is_watching || manner.synchronises() || memory.watchable.contains(&offer) {
             return;
@@ -81,10 +81,8 @@ impl Machine<'_> {
         }
         let action =
             Action::Watched { is_write: access.is_write, manner, trust: access.trust, place };
-        memory.views.insert(
-            memory.views.events.len(),
-            Event { object: access.object, offset: access.offset, author: me.handle, action },
-            [],
-        );
+        let event =
+            Event { object: access.object, offset: access.offset, author: me.handle, action };
+        memory.views.insert(memory.views.events.len(), event, []);
     }
 }

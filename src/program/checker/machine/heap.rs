@@ -1,7 +1,7 @@
 //! Objects as runs of words, with a log by which to take a transaction back.
 
 use crate::program::bir::Kind;
-use crate::program::checker::layout::{Layout, width};
+use crate::program::checker::layout::{Address, Layout, width};
 
 /// More than one thread may be able to reach the object. It is never cleared.
 const SHARED: u32 = 1;
@@ -126,6 +126,11 @@ impl Heap {
         let address = self.address(object, offset) as usize;
         let low = u64::from(self.words[address]);
         if kind.is_wide() { low | u64::from(self.words[address + 1]) << 32 } else { low }
+    }
+
+    #[inline]
+    pub fn read_at(&self, address: Address, kind: Kind) -> u64 {
+        self.read(address.object, address.offset, kind)
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::transaction::Effect;
+use super::transaction::{Blame, Effect};
 use super::{End, Flow, Machine, RunMode, Stop, Thread, fault, stuck, trap};
 use crate::program::bir::{Builtin, Gap, Kind, Op, ProcId, Trap};
 use crate::program::checker::layout::INTERNED;
@@ -84,13 +84,15 @@ impl Machine<'_> {
                 Opcode::Branch(test) => {
                     jump_if!(test.passes(self.value(me, a) as i64, self.value(me, b) as i64))
                 }
-                Opcode::Ordering(test, kind) => jump_if!(self.order(me, instruction, test, kind)),
+                Opcode::Ordering(test, kind) => {
+                    jump_if!(self.compare_times(me, instruction, test, kind))
+                }
                 Opcode::Get => self.get(me, instruction)?,
                 Opcode::Put => self.put(me, instruction).map(|()| 0)?,
                 Opcode::Load(kind) => self.load(me, instruction, kind)?,
                 Opcode::Store(kind) => self.store(me, instruction, kind).map(|()| 0)?,
                 Opcode::Length => {
-                    self.array(me, a).map(|(array, k)| self.heap.length(array, k))?.into()
+                    self.array(me, a).map(|(array, kind)| self.heap.length(array, kind))?.into()
                 }
                 Opcode::NotNull => self.object(me, a)?.into(),
                 Opcode::Is => self.is(self.value(me, a) as u32, instruction.c).into(),
@@ -132,13 +134,10 @@ impl Machine<'_> {
         let Op::Switch(cases, default) = &self.program.command(me.pc).op else {
             return fault("an instruction differs from its command");
         };
-        let found =
-            cases.binary_search_by_key(&(self.value(me, instruction.a) as i32), |case| case.0);
-        self.jump(
-            me,
-            instruction.c + found.map_or(*default, |at| cases[at].1),
-            instruction.is_endless,
-        )
+        let subject = self.value(me, instruction.a) as i32;
+        let found = cases.binary_search_by_key(&subject, |&(value, _)| value);
+        let target = found.map(|at| cases[at]).map_or(*default, |(_, target)| target);
+        self.jump(me, instruction.c + target, instruction.is_endless)
     }
 
     #[inline]
@@ -146,6 +145,7 @@ impl Machine<'_> {
         object != 0 && self.program.layout.is_subtype(self.heap.ty(object), ty)
     }
 
+    /// Kept out of the main loop, so that the loop stays small.
     #[inline(never)]
     fn run_rare(&mut self, me: &mut Thread, instruction: &Instruction) -> Flow<u64> {
         if instruction.opcode == Opcode::Evaluate {
@@ -197,7 +197,7 @@ impl Machine<'_> {
                 return Err(Stop::End(End::Failed(instruction.c)));
             }
             Opcode::Gap(gap) => {
-                self.transaction.gap = (me.pc, a as u32);
+                (self.transaction.gap_pc, self.transaction.gap_operand) = (me.pc, a as u32);
                 if gap.ends_run() {
                     return self.admit_dead_end(me).and(stuck(Obstacle::Gap(gap)));
                 }
@@ -220,7 +220,8 @@ impl Machine<'_> {
         let object = self.object(me, instruction.a);
         match builtin {
             Builtin::Like => {
-                return self.allocate(me, self.heap.ty(self.array(me, instruction.a)?.0), b as i32);
+                let (model, _) = self.array(me, instruction.a)?;
+                return self.allocate(me, self.heap.ty(model), b as i32);
             }
             Builtin::Tag => {
                 let tag = self.program.model.types[self.heap.ty(object?) as usize].tag;
@@ -232,7 +233,7 @@ impl Machine<'_> {
             Builtin::Reachable => return self.is_reachable(me, a as u32, b as u32).map(u64::from),
             Builtin::Frame => return Ok(me.frame_letter(self.program, a as u32, b as u32).into()),
             Builtin::Here => {
-                return Ok(me.users_frame(self.program).0.map_or(0, |frame| frame.pc + 1).into());
+                return Ok(me.users_frame(self.program).map_or(0, |frame| frame.pc + 1).into());
             }
             Builtin::Idle => return self.is_idle(me).map(u64::from),
             Builtin::Reading => return self.read_clock(me).map(|()| a),
@@ -251,7 +252,9 @@ impl Machine<'_> {
                 self.block(None)?;
             }
             Builtin::Await => self.transaction.blames.clear(),
-            Builtin::Blame => self.transaction.blames.push((a as u32, b != 0)),
+            Builtin::Blame => {
+                self.transaction.blames.push(Blame { handle: a as u32, is_firm: b != 0 })
+            }
             Builtin::Halt => self.halt(me)?,
             Builtin::Lock => self.lock(me, object?)?,
             Builtin::Unlock => self.unlock(me, object?)?,
@@ -296,14 +299,14 @@ impl Machine<'_> {
             self.admit_choice(me, None)?;
         }
         if last < u64::from(self.program.options.limits.choices) {
-            let every = (last as u32 + 1, |at| low + i64::from(at));
-            return Ok(self.choices.make(every, is_allowed, false));
+            let option = |at| low + i64::from(at);
+            return Ok(self.choices.make(last as u32 + 1, option, is_allowed, false));
         }
         self.under_approximate(me, Obstacle::Bound(Bound::Choices));
         let mut likely = SmallVec::<[i64; 8]>::new();
         for value in [0, 1, -1, low, high, low + 1, high - 1, low.midpoint(high)] {
             likely.extend((is_allowed(value) && !likely.contains(&value)).then_some(value));
         }
-        Ok(self.choices.make((likely.len() as u32, |at| likely[at as usize]), is_allowed, false))
+        Ok(self.choices.make(likely.len() as u32, |at| likely[at as usize], is_allowed, false))
     }
 }

@@ -1,4 +1,7 @@
-//! Runs one thread of a state for one transaction, and takes the transaction back.
+//! The interpreter's state. It runs one thread for one transaction, and can take that back.
+//!
+//! Each kind of command has a file that extends [`Machine`]. `interpreter` has the main loop, and
+//! `transaction` decides where a thread must pause.
 
 mod access;
 
@@ -7,9 +10,9 @@ mod choices;
 mod happens_before_races;
 mod heap;
 mod interpreter;
-mod levels;
 mod monitors;
 mod predicates;
+mod protection;
 mod pure_calls;
 mod reachability;
 mod reserve;
@@ -25,12 +28,12 @@ pub(super) use access::{Access, Manner, PendingAccess};
 pub(super) use choices::{Choice, Choices};
 pub(super) use happens_before_races::{Unordered, Watching};
 pub(super) use heap::{Change, Heap, Sharing};
-pub(super) use levels::{Level, Levels};
+pub(super) use protection::{Level, Levels};
 pub(super) use reserve::Survey;
 pub(super) use start::Start;
-pub(super) use thread::{Frame, Thread, Wait};
+pub(super) use thread::{AtomicCall, Frame, Hold, Thread, Wait};
 pub(super) use time::Tick;
-pub(super) use transaction::{End, RunMode, Transaction};
+pub(super) use transaction::{Blocker, End, RunMode, Transaction};
 pub(super) use weak_memory::Memory;
 
 use std::sync::Arc;
@@ -66,6 +69,12 @@ fn fault<T>(rule: &'static str) -> Flow<T> {
     stuck(Obstacle::Fault(rule))
 }
 
+#[derive(Default)]
+pub(super) struct SavedThread {
+    pub position: usize,
+    pub before: Thread,
+}
+
 pub(super) struct Machine<'p> {
     pub program: &'p Program<'p>,
     pub start: Arc<Start>,
@@ -89,7 +98,7 @@ pub(super) struct Machine<'p> {
     tracks_escapes: bool,
     /// The threads that this transaction has changed, as they were. The rest of `spares` is for
     /// reuse.
-    spares: Vec<(usize, Thread)>,
+    spares: Vec<SavedThread>,
     saved: usize,
     threads_before: usize,
     /// For reuse by pure calls.
@@ -99,6 +108,11 @@ pub(super) struct Machine<'p> {
 impl<'p> Machine<'p> {
     pub fn new(program: &'p Program<'p>, levels: Levels, mode: RunMode) -> Self {
         Self::at(program, &program.initial, levels, mode)
+    }
+
+    /// For a replay, which cannot begin again when it finds a weak load.
+    pub fn for_replay(program: &'p Program<'p>) -> Self {
+        Self::new(program, Levels::expecting_weak_loads(program), RunMode::SingleStep)
     }
 
     pub fn at(program: &'p Program<'p>, start: &Arc<Start>, levels: Levels, mode: RunMode) -> Self {
@@ -133,7 +147,7 @@ impl<'p> Machine<'p> {
         self.heap.copy_from(&self.start.heap);
         self.threads.clear();
         self.threads.push(self.start.thread.clone());
-        for &(monitor, _) in &self.start.thread.holds {
+        for &Hold { monitor, .. } in &self.start.thread.holds {
             self.levels
                 .lower(self.program.layout.monitor_class(self.heap.ty(monitor)), Level::Guarded);
         }
@@ -170,7 +184,7 @@ impl<'p> Machine<'p> {
         self.go_on(thread, most_steps)
     }
 
-    /// The same, for good.
+    /// Like [`Self::run_transaction`], but it cannot be taken back.
     pub fn advance(&mut self, thread: usize) -> End {
         self.heap.begin();
         self.saved = 0;
@@ -204,25 +218,30 @@ impl<'p> Machine<'p> {
     fn name_blockers(&mut self, thread: usize) {
         // An atomic call may take another way next time, and so not need the same monitor.
         let is_settled = self.threads[thread].atomic.is_none();
-        self.transaction.blockers.iter_mut().for_each(|blocker| blocker.1 = is_settled);
-        for (handle, is_firm) in std::mem::take(&mut self.transaction.blames) {
+        self.transaction.blockers.iter_mut().for_each(|blocker| blocker.is_firm = is_settled);
+        for transaction::Blame { handle, is_firm } in std::mem::take(&mut self.transaction.blames) {
             let blocker = self.living(handle).filter(|_| handle != 0);
-            self.transaction.blockers.extend(blocker.map(|blocker| (blocker, is_firm)));
+            self.transaction.blockers.extend(blocker.map(|thread| Blocker { thread, is_firm }));
         }
     }
 
     pub fn undo(&mut self) {
         self.heap.undo();
         self.threads.truncate(self.threads_before);
-        for (thread, old) in &mut self.spares[..self.saved] {
-            std::mem::swap(&mut self.threads[*thread], old);
+        for saved in &mut self.spares[..self.saved] {
+            std::mem::swap(&mut self.threads[saved.position], &mut saved.before);
         }
         (self.saved, self.is_over) = (0, false);
     }
 
     /// The threads that the transaction changed, as they were before it.
-    pub fn changed_threads(&self) -> &[(usize, Thread)] {
+    pub fn changed_threads(&self) -> &[SavedThread] {
         &self.spares[..self.saved]
+    }
+
+    /// Whether there has ever been a second thread.
+    fn has_spawned(&self) -> bool {
+        self.heap.read_at(self.program.layout.has_spawned, Kind::Int) != 0
     }
 
     pub fn has_new_threads(&self) -> bool {
@@ -231,23 +250,23 @@ impl<'p> Machine<'p> {
 
     fn save(&mut self, thread: usize) {
         if thread >= self.threads_before
-            || self.changed_threads().iter().any(|&(changed, _)| changed == thread)
+            || self.changed_threads().iter().any(|saved| saved.position == thread)
         {
             return;
         }
         if self.saved == self.spares.len() {
             self.spares.push(Default::default());
         }
-        let (position, copy) = &mut self.spares[self.saved];
+        let SavedThread { position, before } = &mut self.spares[self.saved];
         *position = thread;
-        copy.copy_from(&self.threads[thread]);
+        before.copy_from(&self.threads[thread]);
         self.saved += 1;
     }
 
     /// What the last gap says of itself, followed by its operand: a number, or an array of
     /// characters.
     fn last_gap(&self) -> String {
-        let (pc, operand) = self.transaction.gap;
+        let (pc, operand) = (self.transaction.gap_pc, self.transaction.gap_operand);
         let command = self.program.command(pc);
         let Op::Gap(_, text) = &command.op else { return String::new() };
         match command.operands.first().map(|&operand| self.program.code(pc).kind(operand)) {
@@ -263,10 +282,10 @@ impl<'p> Machine<'p> {
     /// An obstacle that a thread has met, in the user's terms.
     pub fn reason(&self, thread: &Thread, obstacle: Obstacle) -> UnknownReason {
         let program = self.program;
-        let (users, entered) = thread.users_frame(program);
+        let (users, entered) = (thread.users_frame(program), thread.library_frame(program));
         let text =
             matches!(obstacle, Obstacle::Gap(_)).then(|| self.last_gap()).unwrap_or_default();
-        let call = entered.map(|frame| program.model[program.owner(frame.pc)].name.clone());
+        let call = entered.map(|frame| program.procedure(frame.pc).name.clone());
         UnknownReason {
             obstacle,
             text,

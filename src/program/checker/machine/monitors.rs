@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::transaction::Effect;
 use super::views::MONITOR;
-use super::{End, Flow, Level, Machine, Stop, Thread, Wait, fault, trap};
+use super::{Blocker, End, Flow, Hold, Level, Machine, Stop, Thread, Wait, fault, trap};
 use crate::program::bir::{Builtin, Trap};
 use crate::program::checker::program::Opcode;
 
@@ -19,12 +19,12 @@ impl Machine<'_> {
 
     /// Among the other threads.
     fn holder(&self, monitor: u32) -> Option<usize> {
-        self.threads.iter().position(|thread| thread.holds.iter().any(|held| held.0 == monitor))
+        self.threads.iter().position(|thread| thread.holds(monitor) > 0)
     }
 
     /// Blocks the thread, perhaps because of another.
     pub(super) fn block(&mut self, other: Option<usize>) -> Flow {
-        self.transaction.blockers.extend(other.map(|other| (other, true)));
+        self.transaction.blockers.extend(other.map(|thread| Blocker { thread, is_firm: true }));
         Err(Stop::End(End::Blocked))
     }
 
@@ -60,13 +60,14 @@ impl Machine<'_> {
             self.admit(me, if is_watched { Effect::Visible } else { Effect::Release })?;
             self.release_to(me, (monitor, MONITOR));
         }
-        me.holds.retain(|held| held.0 != monitor);
+        me.holds.retain(|held| held.monitor != monitor);
         Ok(())
     }
 
     pub(super) fn lock(&mut self, me: &mut Thread, monitor: u32) -> Flow {
-        if let Some(held) = me.holds.iter_mut().find(|held| held.0 == monitor) {
-            held.1 = held.1.checked_add(1).map_or(fault("a monitor is taken too often"), Ok)?;
+        if let Some(held) = me.holds.iter_mut().find(|held| held.monitor == monitor) {
+            held.count =
+                held.count.checked_add(1).map_or(fault("a monitor is taken too often"), Ok)?;
             return Ok(());
         }
         if self.monitor_level(monitor) == Level::Frozen {
@@ -75,15 +76,15 @@ impl Machine<'_> {
         if self.heap.is_shared(monitor) {
             self.admit_taking(me, monitor)?;
         }
-        me.holds.push((monitor, 1));
+        me.holds.push(Hold { monitor, count: 1 });
         Ok(())
     }
 
     pub(super) fn unlock(&mut self, me: &mut Thread, monitor: u32) -> Flow {
-        match me.holds.iter_mut().find(|held| held.0 == monitor) {
+        match me.holds.iter_mut().find(|held| held.monitor == monitor) {
             None => trap(Trap::Monitor),
-            Some((_, 1)) => self.release(me, monitor),
-            Some((_, count)) => {
+            Some(Hold { count: 1, .. }) => self.release(me, monitor),
+            Some(Hold { count, .. }) => {
                 *count -= 1;
                 Ok(())
             }
@@ -142,7 +143,7 @@ impl Machine<'_> {
 
     pub(super) fn relock(&mut self, me: &mut Thread) -> Flow {
         let Some(Wait { monitor, holds, is_enlisted }) =
-            me.wait.filter(|w| me.holds(w.monitor) == 0)
+            me.wait.filter(|wait| me.holds(wait.monitor) == 0)
         else {
             return fault("`relock` does not follow `enlist`");
         };
@@ -151,13 +152,14 @@ impl Machine<'_> {
             return self.block(None);
         }
         me.wait = None;
-        me.holds.push((monitor, holds));
+        me.holds.push(Hold { monitor, count: holds });
         Ok(())
     }
 
     fn waiters(&self, monitor: u32) -> SmallVec<[usize; 8]> {
-        let waits =
-            |thread: &Thread| thread.wait.is_some_and(|w| w.is_enlisted && w.monitor == monitor);
+        let waits = |thread: &Thread| {
+            thread.wait.is_some_and(|wait| wait.is_enlisted && wait.monitor == monitor)
+        };
         (0..self.threads.len()).filter(|&at| waits(&self.threads[at])).collect()
     }
 
@@ -177,12 +179,11 @@ impl Machine<'_> {
         };
         let is_visible = waiters.iter().any(may_leave) || me.atomic.is_some() || !self.joins_steps;
         if !wakes_all && waiters.len() > 1 {
-            self.admit_choice(
-                me,
-                Some(if is_visible { Effect::Visible } else { Effect::Guarded }),
-            )?;
-            let options = (waiters.len() as u32, |at| waiters[at as usize] as i64);
-            let chosen = self.choices.make(options, |at| waiters.contains(&(at as usize)), true);
+            let effect = if is_visible { Effect::Visible } else { Effect::Guarded };
+            self.admit_choice(me, Some(effect))?;
+            let (count, option) = (waiters.len() as u32, |at| waiters[at as usize] as i64);
+            let chosen =
+                self.choices.make(count, option, |at| waiters.contains(&(at as usize)), true);
             waiters.retain(|waiter| *waiter as i64 == chosen);
         } else if is_visible {
             self.admit(me, Effect::Visible)?;

@@ -1,4 +1,4 @@
-//! Runs a procedure that only gives a result, apart from any thread and its transaction.
+//! Runs a pure procedure, or a predicate's test, to its end. For the caller that is one step.
 
 use super::{End, Flow, Machine, RunMode, Stop, Thread, fault};
 use crate::program::checker::program::{Instruction, Opcode};

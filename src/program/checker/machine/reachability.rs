@@ -18,7 +18,7 @@ impl Machine<'_> {
         let mut pending = std::collections::VecDeque::new();
         for thread in self.threads.iter().chain([me]).filter(|thread| thread.is_alive) {
             pending.push_back(thread.handle);
-            pending.extend(thread.holds.iter().map(|&(monitor, _)| monitor));
+            pending.extend(thread.holds.iter().map(|held| held.monitor));
             for (frame, is_calling) in thread.frames() {
                 // The command that asks does not count as a use.
                 let is_asking = std::ptr::eq(thread, me) && !is_calling;

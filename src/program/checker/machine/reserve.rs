@@ -110,7 +110,8 @@ impl Reserve {
         let tenants = self.pair(&machine.start.heap, machine, live[1]);
         (self.fits(machine, &tenants).filter(|fits| !fits).count() <= MOST_MISFITS).then_some(())?;
         let mut numbers: Vec<_> = dynamic_objects(machine).collect();
-        for (&tenant, place) in tenants.iter().zip(self.places.clone()).filter(|pair| *pair.0 != 0)
+        for (&tenant, place) in
+            tenants.iter().zip(self.places.clone()).filter(|&(&tenant, _)| tenant != 0)
         {
             numbers[(tenant - first) as usize] = place;
         }

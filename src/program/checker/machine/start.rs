@@ -62,11 +62,8 @@ impl Start {
         while let Some(start) = pending.pop() {
             match start.branches(program, MOST_BRANCHES - all.len() - pending.len()) {
                 Some(branches) => {
-                    let ends = branches
-                        .into_iter()
-                        .rev()
-                        .map(|branch| Self::after(program, &Arc::new(branch), control));
-                    pending.extend(ends.map(Arc::new));
+                    let end = |branch| Arc::new(Self::after(program, &Arc::new(branch), control));
+                    pending.extend(branches.into_iter().rev().map(end));
                 }
                 None => all.push(start),
             }

@@ -1,6 +1,7 @@
 //! A thread's own part of a state. Monitors are kept here, so the heap never names a thread.
 
-use crate::program::bir::Kind;
+use crate::program::bir::{Kind, Operand};
+use crate::program::checker::layout::bits;
 use crate::program::checker::program::{Program, Routine};
 
 #[derive(Clone, Copy, Default)]
@@ -8,6 +9,27 @@ pub(crate) struct Frame {
     pub pc: u32,
     /// Where its locals begin on the stack.
     pub base: u32,
+}
+
+/// A monitor that a thread has taken `count` times.
+#[derive(Clone, Copy)]
+pub(crate) struct Hold {
+    pub monitor: u32,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct AtomicCall {
+    /// How many callers it has.
+    pub depth: u32,
+    pub may_block: bool,
+}
+
+impl AtomicCall {
+    #[inline]
+    pub fn of(routine: &Routine, depth: usize) -> Option<Self> {
+        routine.is_atomic.then_some(Self { depth: depth as u32, may_block: routine.may_block })
+    }
 }
 
 /// A monitor that has been let go of by `enlist`.
@@ -32,11 +54,10 @@ pub(crate) struct Thread {
     pub is_new: bool,
     /// It is in a cycle of waits, and a search asks whether it can ever move again.
     pub is_watched: bool,
-    /// Each monitor that it holds, and how often.
-    pub holds: Vec<(u32, u32)>,
+    pub holds: Vec<Hold>,
     pub wait: Option<Wait>,
-    /// The outermost atomic call: how many callers it has, and whether it may block.
-    pub atomic: Option<(u32, bool)>,
+    /// The outermost one that it is in.
+    pub atomic: Option<AtomicCall>,
 }
 
 impl Thread {
@@ -45,7 +66,7 @@ impl Thread {
             pc: routine.entry,
             stack: vec![0; routine.size as usize],
             is_alive: true,
-            atomic: routine.is_atomic.then_some((0, routine.may_block)),
+            atomic: AtomicCall::of(routine, 0),
             ..Self::default()
         }
     }
@@ -81,16 +102,23 @@ impl Thread {
         self.callers.iter().map(|&frame| (frame, true)).chain(top)
     }
 
-    /// The innermost frame of the user's code, and the library frame that it has called.
-    pub fn users_frame(&self, program: &Program) -> (Option<Frame>, Option<Frame>) {
-        let mut entered = None;
-        for (frame, _) in self.frames().rev() {
-            if program.is_users(frame.pc) {
-                return (Some(frame), entered);
-            }
-            entered = Some(frame);
-        }
-        (None, None)
+    /// The innermost frame of the user's code.
+    pub fn users_frame(&self, program: &Program) -> Option<Frame> {
+        self.frames().map(|(frame, _)| frame).rfind(|frame| program.is_users(frame.pc))
+    }
+
+    /// The frame in the library that [`Self::users_frame`] has called.
+    pub fn library_frame(&self, program: &Program) -> Option<Frame> {
+        let outwards = self.frames().rev().map(|(frame, _)| frame);
+        self.users_frame(program)
+            .and(outwards.take_while(|frame| !program.is_users(frame.pc)).last())
+    }
+
+    /// The bits of an operand of its current command.
+    pub fn operand(&self, operand: Operand) -> u64 {
+        operand
+            .local()
+            .map_or_else(|| bits(operand), |local| self.stack[(self.base + local.0) as usize])
     }
 
     /// Of the name of the procedure that is `depth` calls out from the user's innermost. It is zero
@@ -98,13 +126,12 @@ impl Thread {
     pub fn frame_letter(&self, program: &Program, depth: u32, position: u32) -> u16 {
         let outwards = self.frames().rev().map(|(frame, _)| frame.pc);
         let pc = outwards.skip_while(|&pc| !program.is_users(pc)).nth(depth as usize);
-        let name =
-            pc.filter(|&pc| program.is_users(pc)).map(|pc| &program.model[program.owner(pc)].name);
+        let name = pc.filter(|&pc| program.is_users(pc)).map(|pc| &program.procedure(pc).name);
         name.and_then(|name| name.encode_utf16().nth(position as usize)).unwrap_or(0)
     }
 
     pub fn holds(&self, monitor: u32) -> u32 {
-        self.holds.iter().find(|&&(held, _)| held == monitor).map_or(0, |&(_, count)| count)
+        self.holds.iter().find(|held| held.monitor == monitor).map_or(0, |held| held.count)
     }
 
     /// Visits all that a state keeps of it but its handle. Every reference has the kind `Ref`.
@@ -117,11 +144,13 @@ impl Thread {
             self.wait.is_some_and(|wait| wait.is_enlisted),
             self.is_new,
         ];
-        let flags =
-            flags.iter().rev().fold(self.holds.len() as u64, |all, &f| all << 1 | u64::from(f));
+        let flags = flags
+            .iter()
+            .rev()
+            .fold(self.holds.len() as u64, |all, &flag| all << 1 | u64::from(flag));
         visit(Kind::Int, flags);
-        let waited = self.wait.map(|wait| (wait.monitor, wait.holds));
-        for (monitor, count) in waited.into_iter().chain(self.holds.iter().copied()) {
+        let waited = self.wait.map(|wait| Hold { monitor: wait.monitor, count: wait.holds });
+        for Hold { monitor, count } in waited.into_iter().chain(self.holds.iter().copied()) {
             visit(Kind::Ref, monitor.into());
             visit(Kind::Int, count.into());
         }
@@ -166,7 +195,7 @@ impl Thread {
             is_enlisted: flags & 8 != 0,
         });
         self.holds.clear();
-        self.holds.extend((0..flags >> 5).map(|_| (next(), next())));
+        self.holds.extend((0..flags >> 5).map(|_| Hold { monitor: next(), count: next() }));
         self.callers.clear();
         self.stack.clear();
         (self.is_alive, self.atomic) = (false, None);
@@ -180,7 +209,7 @@ impl Thread {
                 self.stack[(base + slot.index) as usize] = low | u64::from(high) << 32;
             }
             if routine.is_atomic && self.atomic.is_none() {
-                self.atomic = Some((self.callers.len() as u32, routine.may_block));
+                self.atomic = AtomicCall::of(routine, self.callers.len());
             }
             match is_calling {
                 true => self.callers.push(Frame { pc, base }),

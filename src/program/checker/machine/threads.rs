@@ -1,11 +1,11 @@
 //! How threads begin and end.
 
-use super::transaction::Effect;
+use super::transaction::{Blame, Effect};
 use super::views::{KNOWN, SPECULATING};
 use super::{Flow, Machine, PAUSE, Thread, fault};
 use crate::program::bir::Kind;
-use crate::program::checker::Bound;
 use crate::program::checker::program::Instruction;
+use crate::program::checker::{Address, Bound};
 
 impl Machine<'_> {
     fn claim(&mut self, handle: u32) -> Flow {
@@ -18,8 +18,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn adopt(&mut self, me: &mut Thread, handle: u32) -> Flow {
-        let (object, offset) = self.program.layout.has_spawned;
-        if me.handle != 0 || self.heap.read(object, offset, Kind::Int) != 0 {
+        if me.handle != 0 || self.has_spawned() {
             return fault("`become` comes twice, or after `spawn`");
         }
         me.handle = handle;
@@ -42,7 +41,7 @@ impl Machine<'_> {
         self.threads.push(thread);
         self.release_to(me, (handle, KNOWN));
         self.memory.views.forget((me.handle, SPECULATING));
-        let (object, offset) = self.program.layout.has_spawned;
+        let Address { object, offset } = self.program.layout.has_spawned;
         self.heap.write(object, offset, Kind::Int, 1);
         self.transaction.is_alone = false;
         self.transaction.commit();
@@ -63,13 +62,13 @@ impl Machine<'_> {
         self.threads.iter().position(|thread| thread.is_alive && thread.handle == handle)
     }
 
-    /// A thread that has ended stays so, so finding it so concerns no other thread.
+    /// A thread that has ended stays so, so seeing that commutes with other threads.
     pub(super) fn join(&mut self, me: &Thread, handle: u32) -> Flow {
         if self.sees_end(me, handle) {
             return Ok(());
         }
         self.admit(me, Effect::Acquire)?;
-        self.transaction.blames.push((handle, true));
+        self.transaction.blames.push(Blame { handle, is_firm: true });
         self.block(None)
     }
 

@@ -1,4 +1,4 @@
-//! The commands that ask whether time passes. Only whoever schedules the threads can know.
+//! The commands that ask whether time passes. Only the scheduler can know, so it offers a [`Tick`].
 
 use super::transaction::Effect;
 use super::{Flow, Machine, RunMode, Thread};
@@ -41,14 +41,14 @@ impl Machine<'_> {
                 || value == Tick::OthersSpin as i64 && others_may_spin
         };
         let option = |_| if is_first { offered as i64 } else { 0 };
-        self.choices.make((1, option), is_allowed, false) != 0
+        self.choices.make(1, option, is_allowed, false) != 0
     }
 
     pub(super) fn is_spinning(&mut self, matters: bool) -> bool {
         let is_offered = matters && !self.transaction.asks_spinning && self.tick == Tick::Spinning;
         self.transaction.asks_spinning |= matters;
         let may_spin = !self.checks_ticks;
-        self.choices.make((1, |_| is_offered.into()), |value| value == 1 && may_spin, false) != 0
+        self.choices.make(1, |_| is_offered.into(), |value| value == 1 && may_spin, false) != 0
     }
 
     pub(super) fn stalls(&mut self, me: &Thread, matters: bool) -> Flow<bool> {
@@ -58,7 +58,7 @@ impl Machine<'_> {
         } else if matters {
             self.program.coverage.note(me.pc, false);
         }
-        Ok(self.choices.make((1 + u32::from(is_tried), i64::from), |value| value == 1, false) != 0)
+        Ok(self.choices.make(1 + u32::from(is_tried), i64::from, |value| value == 1, false) != 0)
     }
 
     /// Tries the other threads on a copy, since this one is in the middle of its transaction.
@@ -87,7 +87,13 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn order(&self, me: &Thread, branch: &Instruction, test: Test, kind: Kind) -> bool {
+    pub(super) fn compare_times(
+        &self,
+        me: &Thread,
+        branch: &Instruction,
+        test: Test,
+        kind: Kind,
+    ) -> bool {
         let [left, right] = [branch.a, branch.b].map(|operand| match self.value(me, operand) {
             bits if kind == Kind::Int => (bits as i32).into(),
             bits => bits as i64,

@@ -1,9 +1,11 @@
-//! Where a transaction ends, so that other threads may run.
+//! Lipton's reduction (Lipton, CACM 1975), a kind of partial-order reduction: a thread runs a whole
+//! transaction before another may run.
 //!
-//! A transaction is a transaction in Lipton's sense: at most one blocking command, which comes
-//! first of those that synchronise; then at most one command that commutes with nothing; then
-//! releases. Accesses to guarded data come before the last two, which is what lets races be found
-//! by comparing the transactions that begin in one state.
+//! A transaction has at most one blocking command, which comes first of those that synchronise (a
+//! right mover); then at most one that commutes with nothing, at which it commits; then releases
+//! (left movers). Accesses to guarded data come before the last two, which is what lets races be
+//! found by comparing the transactions that begin in one state. A transaction also ends in a long
+//! loop, so that a thread that spins hides nothing.
 
 use smallvec::SmallVec;
 
@@ -14,10 +16,13 @@ const LONGEST_ATOMIC_CALL: u64 = 1 << 26;
 /// Each choice runs the transaction again from its beginning, so that should be near.
 const LONGEST_WAY_TO_A_CHOICE: u64 = 200;
 
+/// How far the machine runs a thread at a time.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RunMode {
+    /// As far as the reduction allows. The exhaustive search uses this.
     Transaction,
-    /// Assumes nothing of guarded data, and pauses before every access that could race.
+    /// Assumes nothing of guarded data, and pauses before every access that could race. The random
+    /// search uses this.
     EachAccess,
     /// This many steps, whatever they are, and then to the end of any atomic call.
     Steps(u64),
@@ -34,14 +39,44 @@ pub(crate) enum End {
     Paused,
     /// Just after failing one of the model's properties.
     Failed(u32),
-    /// The others leave no state.
+    /// This and the following leave no state.
     Blocked,
     Dropped,
+    /// The level that was assumed of a class of data is false, and must be lowered to this one.
     Refuted(u32, Level),
     Stuck(Obstacle),
 }
 
-/// How a command bears on other threads.
+impl End {
+    /// Whether the thread has got to a new state.
+    pub fn has_moved(self) -> bool {
+        matches!(self, Self::Paused | Self::Failed(_))
+    }
+}
+
+/// A thread for which another waits.
+#[derive(Clone, Copy)]
+pub(crate) struct Blocker {
+    pub thread: usize,
+    /// Nothing else can end the wait.
+    pub is_firm: bool,
+}
+
+/// The same, by the object that stands for the thread.
+pub(super) struct Blame {
+    pub handle: u32,
+    pub is_firm: bool,
+}
+
+/// With a frame's locals, what must be the same again if a loop has got nowhere.
+#[derive(Default, PartialEq)]
+struct LoopHead {
+    pc: u32,
+    base: u32,
+    heap_version: u32,
+}
+
+/// How a command commutes with those of other threads.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Effect {
     Guarded,
@@ -71,10 +106,8 @@ pub(crate) struct Transaction {
     /// How many of the steps belong to an atomic call that has not returned.
     pub unfinished: u64,
     pub accesses: Vec<Access>,
-    /// The threads for which a blocked thread waits, each with whether nothing else can free it.
-    pub blockers: SmallVec<[(usize, bool); 2]>,
-    /// More of those, by their handles.
-    pub(super) blames: SmallVec<[(u32, bool); 2]>,
+    pub blockers: SmallVec<[Blocker; 2]>,
+    pub(super) blames: SmallVec<[Blame; 2]>,
     /// The monitors that must be free for it, and the one that others can find it holding, or null.
     pub needs: SmallVec<[u32; 2]>,
     pub taken: u32,
@@ -86,7 +119,8 @@ pub(crate) struct Transaction {
     /// Whether a prefix ends in a loop that has no way out.
     pub stops_at_loops: bool,
     /// The last gap that was met, and its operand.
-    pub(super) gap: (u32, u32),
+    pub(super) gap_pc: u32,
+    pub(super) gap_operand: u32,
     pub(super) limit: u64,
     pub(super) budget: u64,
     pub(super) atomic_start: u64,
@@ -103,8 +137,9 @@ pub(crate) struct Transaction {
     pub(super) has_chosen: bool,
     loops: u32,
     endless_loops: u32,
-    /// A loop head as it was some rounds ago: its frame, the heap's version and the locals.
-    earlier: ((u32, u32, u32), Vec<u64>),
+    /// As they were some rounds ago.
+    earlier_head: LoopHead,
+    earlier_locals: Vec<u64>,
 }
 
 impl Transaction {
@@ -220,7 +255,7 @@ impl Machine<'_> {
             return Ok(());
         }
         let effect = match (me.atomic, effect) {
-            (Some((_, true)), _) => Effect::Contended,
+            (Some(call), _) if call.may_block => Effect::Contended,
             (Some(_), _) => Effect::Visible,
             (None, _) if !self.joins_steps => Effect::Contended,
             (None, effect) => effect,
@@ -302,11 +337,8 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn pause_in_loop(&mut self, me: &Thread, is_endless: bool) -> Flow {
         if self.is_replaying() {
-            return if is_endless && self.transaction.stops_at_loops {
-                self.leave_prefix()
-            } else {
-                Ok(())
-            };
+            let stops = is_endless && self.transaction.stops_at_loops;
+            return if stops { self.leave_prefix() } else { Ok(()) };
         }
         let transaction = &mut self.transaction;
         transaction.loops += 1;
@@ -322,12 +354,12 @@ impl Machine<'_> {
                 transaction.budget = 0;
             }
         } else if matches!(transaction.loops, 16..20 | 256..272) {
-            let (head, locals) =
-                ((me.pc, me.base, self.heap.version), &me.stack[me.base as usize..]);
+            let head = LoopHead { pc: me.pc, base: me.base, heap_version: self.heap.version };
+            let locals = &me.stack[me.base as usize..];
             if matches!(transaction.loops, 16 | 256) {
-                transaction.earlier.0 = head;
-                locals.clone_into(&mut transaction.earlier.1);
-            } else if transaction.earlier.0 == head && transaction.earlier.1 == locals {
+                transaction.earlier_head = head;
+                locals.clone_into(&mut transaction.earlier_locals);
+            } else if transaction.earlier_head == head && transaction.earlier_locals == locals {
                 transaction.budget = 0;
             }
         }

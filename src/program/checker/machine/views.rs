@@ -8,8 +8,8 @@ use fixedbitset::FixedBitSet;
 
 use super::access::{Manner, PendingAccess, Trust};
 use super::{Heap, Sharing};
-use crate::program::bir::Kind;
-use crate::program::checker::layout::Layout;
+use crate::program::bir::{Kind, positions, retain};
+use crate::program::checker::layout::{Address, Layout};
 
 /// What has a view: an object, and the offset of a variable in it or one of the constants below.
 pub(super) type Holder = (u32, u32);
@@ -76,13 +76,26 @@ impl Views {
         self.find((thread, KNOWN)).is_some_and(|view| view.contains(event))
     }
 
+    pub fn is_flushed(&self, event: usize) -> bool {
+        matches!(self.events[event].action, Action::Store { is_flushed: true, .. })
+    }
+
+    /// The value and the view that a variable had before a store to it, or else has now.
+    pub fn before(&self, store: Option<usize>, variable: Holder, latest: u64) -> (u64, View) {
+        match store.map(|at| &self.events[at].action) {
+            Some(Action::Store { old, old_view, .. }) => (*old, old_view.clone()),
+            _ => (latest, self.of(variable)),
+        }
+    }
+
     pub fn entry(&mut self, holder: Holder) -> &mut View {
         let known = self.views.iter().position(|(other, _)| *other == holder);
         let at = known.unwrap_or_else(|| {
             self.views.push((holder, View::new()));
             self.views.len() - 1
         });
-        &mut self.views[at].1
+        let (_, view) = &mut self.views[at];
+        view
     }
 
     /// Gives the first holder's view to the second too.
@@ -94,7 +107,8 @@ impl Views {
 
     pub fn forget(&mut self, holder: Holder) -> View {
         let at = self.views.iter().position(|(other, _)| *other == holder);
-        at.map(|at| self.views.remove(at).1).unwrap_or_default()
+        let (_, view) = at.map(|at| self.views.remove(at)).unwrap_or_default();
+        view
     }
 
     /// Its author knows it. `loose` views are renumbered with the others.
@@ -159,11 +173,11 @@ impl Views {
                 variable => settled.extend(variable.filter(|_| !is_kept[at])),
             }
         }
-        let moved = crate::program::bir::positions(&is_kept);
+        let moved = positions(&is_kept);
         let renumber = |view: &mut View| {
             *view = view.ones().filter(|&at| is_kept[at]).map(|at| moved[at] as usize).collect();
         };
-        crate::program::bir::retain(&mut self.events, &is_kept);
+        retain(&mut self.events, &is_kept);
         self.each_view(renumber);
         self.views.retain(|((_, slot), view)| !view.is_clear() || *slot == SPECULATING);
     }
@@ -171,8 +185,7 @@ impl Views {
     pub fn load(&mut self, heap: &Heap, layout: &Layout) {
         self.events.clear();
         self.views.clear();
-        let (holder, offset) = layout.views.anchor;
-        let anchored = heap.read(holder, offset, Kind::Ref) as u32;
+        let anchored = heap.read_at(layout.views.anchor, Kind::Ref) as u32;
         if anchored == 0 {
             return;
         }
@@ -245,7 +258,7 @@ impl Views {
             objects[0] = array(layout.views.numbers, &numbers);
             anchored = array(layout.views.objects, &objects);
         }
-        let (holder, offset) = layout.views.anchor;
-        heap.write(holder, offset, Kind::Ref, anchored.into());
+        let Address { object, offset } = layout.views.anchor;
+        heap.write(object, offset, Kind::Ref, anchored.into());
     }
 }

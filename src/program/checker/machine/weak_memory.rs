@@ -41,7 +41,7 @@ impl Memory {
     /// If the atomic call has read this variable, it goes on from there: gives the first store that
     /// it has missed, and leaves those out of `stores`.
     fn resumed_update(&self, stores: &mut Vec<usize>, variable: Holder) -> Option<Option<usize>> {
-        let missed = self.updates.iter().rev().find(|&&(updated, _)| updated == variable)?.1;
+        let &(_, missed) = self.updates.iter().rev().find(|&&(updated, _)| updated == variable)?;
         Some(stores.drain(stores.len().saturating_sub(missed)..).next())
     }
 }
@@ -74,8 +74,7 @@ impl Machine<'_> {
 
     /// That of the outermost call within the innermost code of the user's.
     pub(super) fn order_of(&self, me: &Thread) -> Option<Order> {
-        let procedures =
-            me.frames().rev().map(|(frame, _)| &self.program.model[self.program.owner(frame.pc)]);
+        let procedures = me.frames().rev().map(|(frame, _)| self.program.procedure(frame.pc));
         let mut order = None;
         for procedure in procedures {
             order = procedure.order.or(order);
@@ -120,10 +119,8 @@ impl Machine<'_> {
         if acquires && releases {
             self.flush(&self.memory.views.of((me.handle, KNOWN)));
             let views = &mut self.memory.views;
-            let is_flushed = |&at: &usize| {
-                matches!(views.events[at].action, Action::Store { is_flushed: true, .. })
-            };
-            let flushed: View = (0..views.events.len()).filter(is_flushed).collect();
+            let flushed: View =
+                (0..views.events.len()).filter(|&at| views.is_flushed(at)).collect();
             views.entry((me.handle, KNOWN)).union_with(&flushed);
         }
         Ok(())
@@ -205,10 +202,8 @@ impl Machine<'_> {
         let views = &self.memory.views;
         let is_weak_load = is_load && matches!(order, Order::Acquire | Order::Relaxed);
         let is_open = |&&at: &&usize| {
-            let is_flushed =
-                matches!(views.events[at].action, Action::Store { is_flushed: true, .. });
             !views.knows(me.handle, at)
-                && (is_weak_load || !is_flushed)
+                && (is_weak_load || !views.is_flushed(at))
                 && order != Order::Unordered
         };
         let released = if order.releases() { KNOWN } else { RELEASED };
@@ -224,16 +219,15 @@ impl Machine<'_> {
         let counts = Vec::from_iter([0].into_iter().chain(open.map(|(count, _)| count)));
         (counts.len() > 1).then_some(())?;
         self.transaction.has_chosen = true;
-        let options = (counts.len() as u32, |at| counts[at as usize]);
-        let missed = self.choices.make(options, |count| counts.contains(&count), false);
+        let (count, option) = (counts.len() as u32, |at| counts[at as usize]);
+        let missed = self.choices.make(count, option, |count| counts.contains(&count), false);
         self.memory.has_missed |= missed > 0;
         stores.drain(stores.len() - missed as usize..).next()
     }
 
     /// The value of a load that has been admitted.
     pub(super) fn load_in_order(&mut self, me: &Thread, access: PendingAccess, kind: Kind) -> u64 {
-        let (order, latest) =
-            (self.order_of(me), self.heap.read(access.object, access.offset, kind));
+        let (order, latest) = (self.order_of(me), self.heap.read_at(access.address(), kind));
         let manner = Manner::of(me, &access, order);
         if !manner.synchronises() || self.program.is_inert(access.class) {
             self.watch(me, access, manner);
@@ -252,10 +246,7 @@ impl Machine<'_> {
             self.memory.updates.push((variable, count - stores.len()));
         }
         let views = &self.memory.views;
-        let (value, view) = match first_missed.map(|at| &views.events[at].action) {
-            Some(Action::Store { old, old_view, .. }) => (*old, old_view.clone()),
-            _ => (latest, views.of(variable)),
-        };
+        let (value, view) = views.before(first_missed, variable, latest);
         self.memory.stale = first_missed.map(|_| value).or(self.memory.stale);
         let is_news = stores.last().is_some_and(|&at| !views.knows(me.handle, at));
         if order == Order::Relaxed && kind == Kind::Ref && value != 0 && is_news {
@@ -296,8 +287,7 @@ impl Machine<'_> {
         kind: Kind,
         value: u64,
     ) -> u64 {
-        let (order, latest) =
-            (self.order_of(me), self.heap.read(access.object, access.offset, kind));
+        let (order, latest) = (self.order_of(me), self.heap.read_at(access.address(), kind));
         let manner = Manner::of(me, &access, order);
         self.watch(me, access, manner);
         let (order, variable) =
@@ -310,10 +300,7 @@ impl Machine<'_> {
             return value;
         }
         let views = &mut self.memory.views;
-        let is_settled = |&at: &usize| {
-            views.knows(me.handle, at)
-                || matches!(views.events[at].action, Action::Store { is_flushed: true, .. })
-        };
+        let is_settled = |&at: &usize| views.knows(me.handle, at) || views.is_flushed(at);
         // A store that changes nothing tells no other thread that it has happened.
         let is_silent = latest == value && !order.is_weak()
             || !self.threads.iter().any(|thread| thread.is_alive);
@@ -348,10 +335,7 @@ impl Machine<'_> {
             is_delayed = false;
         }
         let views = &mut self.memory.views;
-        let (old, old_view) = match next.map(|at| &views.events[at].action) {
-            Some(Action::Store { old, old_view, .. }) => (*old, old_view.clone()),
-            _ => (latest, views.of(variable)),
-        };
+        let (old, old_view) = views.before(next, variable, latest);
         let mut landed = View::from_iter(earlier.iter().copied().filter(|_| is_flushed));
         views.entry((me.handle, KNOWN)).extend(earlier);
         let mut view = views.of((me.handle, if is_relaxed { RELEASED } else { KNOWN }));
@@ -362,20 +346,13 @@ impl Machine<'_> {
             (access.object, access.offset, next.unwrap_or(views.events.len()));
         if is_delayed {
             let action = Action::Store { kind, old, old_view, is_update, is_flushed };
-            views.insert(
-                position,
-                Event { object, offset, author: me.handle, action },
-                [&mut view, &mut landed],
-            );
+            let event = Event { object, offset, author: me.handle, action };
+            views.insert(position, event, [&mut view, &mut landed]);
             view.grow_and_insert(position);
             position += 1;
         }
-        let result = match views
-            .events
-            .get_mut(position)
-            .filter(|_| next.is_some())
-            .map(|event| &mut event.action)
-        {
+        let successor = views.events.get_mut(position).filter(|_| next.is_some());
+        let result = match successor.map(|event| &mut event.action) {
             Some(Action::Store { old, old_view, .. }) => {
                 (*old, *old_view) = (value, view);
                 latest

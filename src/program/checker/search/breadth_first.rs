@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::explorer::{Cut, Event, Explorer};
+use super::explorer::{Cut, Event, Explorer, Summary};
 use super::random::RandomSearch;
 use super::reserves::WORK_BEFORE_A_SURVEY;
 use super::results::Results;
@@ -35,6 +35,7 @@ pub(super) enum Ending {
     Restart,
 }
 
+/// Breaks when the search ends.
 pub(super) type Going<T = ()> = ControlFlow<Ending, T>;
 
 pub(super) struct Search<'p> {
@@ -216,12 +217,12 @@ impl<'p> Search<'p> {
                 }
                 results.note_reason(*reason);
             }
-            Item::Done { work, transitions, letter, may_end, timing } => {
+            Item::Done(Summary { work, transitions, letter, may_end, must_drop, timing }) => {
                 self.next += 1;
                 results.work += work;
                 results.statistics.transitions += u64::from(transitions);
                 if self.program.keeps_graph() {
-                    self.graph.add_state(letter, may_end);
+                    self.graph.add_state(letter, may_end, must_drop);
                     self.spins.timings.push(timing);
                     results.has_run |= may_end;
                     if self.next.is_power_of_two() || results.is_done() {

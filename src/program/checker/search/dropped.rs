@@ -10,20 +10,11 @@ impl Search<'_> {
         if results.has_run || !self.program.drops_runs {
             return;
         }
-        let mut is_viable =
-            Vec::from_iter(self.spins.timings.iter().map(|timing| !timing.is_doomed));
-        let mut viable =
-            Vec::from_iter((0..is_viable.len()).rev().filter(|&state| is_viable[state]));
-        let mut before = usize::MAX;
-        while std::mem::replace(&mut before, viable.len()) > viable.len() {
-            viable.retain(|&state| {
-                let goes_on = |&next: &u32| is_viable.get(next as usize) != Some(&false);
-                let is_spin = self.spins.forced.contains_key(&self.visited.roots()[state]);
-                is_viable[state] =
-                    !is_spin && self.graph.successors(state as u32).iter().any(goes_on);
-                is_viable[state]
-            });
-        }
+        let viable = self.graph.greatest_fixpoint(0, |state, removed| {
+            !self.graph.must_drop[state as usize]
+                && !self.spins.forced.contains_key(&self.visited.roots()[state as usize])
+                && self.graph.successors(state).iter().any(|&next| !removed.contains(next))
+        });
         results.has_run = !viable.is_empty();
     }
 }

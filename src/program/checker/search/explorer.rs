@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::races::{Conflict, Conflicts};
+use super::races::{Conflict, RaceDetector};
 use super::results::Goal;
 use super::spins::Timing;
 use crate::program::checker::deadlock::Waits;
@@ -43,21 +43,30 @@ pub(super) enum Cut {
     Stopped(Obstacle),
 }
 
-/// Aligned so that workers do not share lines of the cache.
+/// What is known of a state once it has been expanded.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Summary {
+    pub work: u64,
+    pub transitions: u32,
+    pub letter: Letter,
+    pub may_end: bool,
+    /// Some thread can do nothing but drop the run.
+    pub must_drop: bool,
+    pub timing: Timing,
+}
+
+/// One worker. Aligned so that workers do not share lines of the cache.
 #[repr(align(128))]
 pub(super) struct Explorer<'p> {
     pub machine: Machine<'p>,
     pub codec: Codec,
     pub waits: Waits,
-    conflicts: Conflicts,
+    races: RaceDetector,
     fairness: Fairness,
     control: Control<'p>,
     /// Of the last state.
-    pub work: u64,
-    pub transitions: u32,
+    pub summary: Summary,
     successors: u32,
-    pub letter: Letter,
-    pub timing: Timing,
     /// The first place at which it has seen a run dropped.
     pub dropped: Option<UnknownReason>,
     /// Time that passes in the next state, besides what does so by itself.
@@ -74,22 +83,17 @@ impl<'p> Explorer<'p> {
         levels: &Levels,
         control: Control<'p>,
     ) -> Self {
-        let machine = Machine::at(program, start, levels.clone(), RunMode::Transaction);
-        let (codec, waits, conflicts, fairness) = Default::default();
         Self {
-            machine,
-            codec,
-            waits,
-            conflicts,
-            fairness,
-            letter: 0,
-            timing: Timing::default(),
+            machine: Machine::at(program, start, levels.clone(), RunMode::Transaction),
+            codec: Codec::default(),
+            waits: Waits::default(),
+            races: RaceDetector::default(),
+            fairness: Fairness::default(),
+            control,
+            summary: Summary::default(),
+            successors: 0,
             dropped: None,
             forced: Tick::None,
-            control,
-            work: 0,
-            transitions: 0,
-            successors: 0,
             work_unchecked: 0,
             watchable: 0,
         }
@@ -104,23 +108,23 @@ impl<'p> Explorer<'p> {
         self.codec.load(&mut self.machine, store, root);
         self.machine.fit_budgets();
         self.waits.clear(self.machine.threads.len());
-        self.conflicts.clear();
+        self.races.clear();
         self.fairness.clear();
-        (self.work, self.transitions, self.successors) = (0, 0, 0);
+        (self.summary, self.successors) = Default::default();
         // A first transaction commutes with everything, so nothing is lost if it always comes next.
         let new = self.machine.threads.iter().position(|thread| thread.is_new);
-        self.timing = Timing::default();
+
         let mut timed = SmallVec::<[usize; 4]>::new();
         for thread in new.map_or(0..self.machine.threads.len(), |new| new..new + 1) {
             if self.run_transactions(store, thread, None, &mut tell)? {
                 timed.push(thread);
             }
         }
-        (self.timing.untimed, self.timing.ends) =
-            (self.successors, self.transitions > self.successors);
+        (self.summary.timing.untimed, self.summary.timing.ends) =
+            (self.successors, self.summary.transitions > self.successors);
         if !timed.is_empty() {
-            self.timing.is_idle = new.is_none() && self.waits.is_still();
-            let tick = if self.timing.is_idle { Tick::Idle } else { Tick::None };
+            self.summary.timing.is_idle = new.is_none() && self.waits.is_still();
+            let tick = if self.summary.timing.is_idle { Tick::Idle } else { Tick::None };
             for &thread in &timed {
                 self.run_transactions(store, thread, Some(tick), &mut tell)?;
             }
@@ -137,22 +141,20 @@ impl<'p> Explorer<'p> {
             tell(self, Event::End(Vec::new()));
         }
         if self.machine.program.options.wants(Property::Deadlock) {
-            match self.waits.deadlocked() {
-                Some(threads) => tell(
-                    self,
-                    Event::Violation(Property::Deadlock.into(), self.approaches(&threads)),
-                ),
-                None => self
-                    .waits
+            if let Some(moves) = self.waits.ways_to_deadlock() {
+                tell(self, Event::Violation(Property::Deadlock.into(), moves));
+            } else {
+                self.waits
                     .cycles(false)
                     .into_iter()
-                    .for_each(|cycle| tell(self, Event::Cycle(cycle))),
+                    .for_each(|cycle| tell(self, Event::Cycle(cycle)));
             }
         }
         Ok(())
     }
 
-    /// With a tick, those that ask for it. Without, the others, and gives whether any asks `idle`.
+    /// Tries a thread's transactions: with a tick those that ask for it, and without one the
+    /// others. Gives whether any asks `idle`.
     #[inline]
     fn run_transactions(
         &mut self,
@@ -173,9 +175,9 @@ impl<'p> Explorer<'p> {
             let Transaction { asks_idle, asks_spinning, .. } = self.machine.transaction;
             is_timed |= asks_idle;
             only_drops &= end == End::Dropped;
-            self.timing.is_waiting |= asks_idle && end == End::Blocked;
-            self.timing.reads_clock |= asks_spinning;
-            self.timing.loads_stale |= self.machine.memory.stale.is_some();
+            self.summary.timing.is_waiting |= asks_idle && end == End::Blocked;
+            self.summary.timing.reads_clock |= asks_spinning;
+            self.summary.timing.loads_stale |= self.machine.memory.stale.is_some();
             let is_meant = match tick {
                 Some(Tick::Spinning) => asks_spinning,
                 _ => asks_idle == tick.is_some(),
@@ -189,7 +191,7 @@ impl<'p> Explorer<'p> {
             has_transaction = self.machine.choices.next_alternative();
         }
         self.machine.tick = Tick::None;
-        self.timing.is_doomed |= only_drops;
+        self.summary.must_drop |= only_drops;
         Ok(is_timed)
     }
 
@@ -216,9 +218,11 @@ impl<'p> Explorer<'p> {
         only: Option<usize>,
         mut tell: impl FnMut(&Self, Event),
     ) -> Result<(), Cut> {
-        self.letter = self.machine.letter();
-        if let Some(threads) = self.waits.is_halted().then(|| self.waits.deadlocked()).flatten() {
-            tell(self, Event::End(self.approaches(&threads)));
+        self.summary.letter = self.machine.letter();
+        if self.waits.is_halted()
+            && let Some(moves) = self.waits.ways_to_deadlock()
+        {
+            tell(self, Event::End(moves));
         }
         let mut fairness = std::mem::take(&mut self.fairness);
         let threads = (0..self.machine.threads.len())
@@ -228,10 +232,6 @@ impl<'p> Explorer<'p> {
             .each_neglect(|words| store.intern(words).map(|id| tell(self, Event::Neglect(id))));
         self.fairness = fairness;
         told.map_err(|_| Cut::Full)
-    }
-
-    pub fn approaches(&self, threads: &[usize]) -> Vec<Move> {
-        threads.iter().map(|&thread| Move::approach(thread, self.waits.approach(thread))).collect()
     }
 
     #[inline]
@@ -246,7 +246,7 @@ impl<'p> Explorer<'p> {
         if program.needs_fairness {
             self.fairness.note_transaction(&self.machine, thread, end);
         }
-        for conflict in self.conflicts.add(&self.machine, thread) {
+        for conflict in self.races.add(&self.machine, thread) {
             match conflict {
                 Conflict::Race(class, moves) => {
                     tell(self, Event::Violation(Goal::race(class), moves.into()))
@@ -279,7 +279,7 @@ impl<'p> Explorer<'p> {
             End::Refuted(class, level) => tell(self, Event::Refuted(class, level)),
             End::Stuck(obstacle) => tell(self, reason(self, obstacle)),
             End::Paused | End::Failed(_) if self.machine.is_over => {
-                self.transitions += 1;
+                self.summary.transitions += 1;
                 if program.keeps_graph() {
                     tell(self, Event::End(vec![Move::last(&self.machine, thread)]));
                 }
@@ -287,7 +287,7 @@ impl<'p> Explorer<'p> {
             End::Paused | End::Failed(_) => {
                 match self.codec.store_transaction(&self.machine, store) {
                     Ok(root) => {
-                        self.transitions += 1;
+                        self.summary.transitions += 1;
                         self.successors += 1;
                         if program.needs_fairness {
                             self.fairness.note_successor(&self.machine, thread);
@@ -307,7 +307,7 @@ impl<'p> Explorer<'p> {
         let work = WORK_OF_A_TRANSACTION
             + self.machine.transaction.work()
             + 4 * std::mem::take(&mut self.codec.work);
-        self.work += work;
+        self.summary.work += work;
         self.work_unchecked += work;
         if self.work_unchecked > 1 << 16 {
             self.work_unchecked = 0;

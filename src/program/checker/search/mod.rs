@@ -1,4 +1,4 @@
-//! Decides a model's properties: a quick random for bugs, then a search of every state.
+//! Decides a model's properties: a short random search for bugs, then a search of every state.
 
 mod breadth_first;
 mod dropped;
@@ -49,8 +49,9 @@ pub(crate) fn check(model: &Model, options: &Options, control: Control, most_wor
         && let Some(mut options) = only(&report, |property| property == Property::Race)
     {
         options.switched_off.push(Reduction::RandomSearch);
-        report
-            .revise(search(&Program::new(model, &options).watching_races(), control, most_work).0);
+        let (watched, _) =
+            search(&Program::new(model, &options).watching_races(), control, most_work);
+        report.revise(watched);
     }
     if program.has_met(Opcode::Stalls(true))
         && let Some(options) = only(&report, |_| true)
@@ -102,12 +103,8 @@ fn search(program: &Program, control: Control, most_work: u64) -> (Report, u64) 
         results.earlier = results.statistics;
         loop {
             random.iter().for_each(|random| levels.meet(random.levels()));
-            match Search::new(program, &start, &levels, control).run(
-                &mut start,
-                &mut levels,
-                &mut results,
-                random.as_mut(),
-            ) {
+            let search = Search::new(program, &start, &levels, control);
+            match search.run(&mut start, &mut levels, &mut results, random.as_mut()) {
                 Ending::Refuted(..) | Ending::Restart => {}
                 Ending::Complete => break,
                 Ending::Cut => return results.finish(false),

@@ -1,5 +1,4 @@
-//! Finds again the transactions that lead to a state, since the search keeps only each state's
-//! parent.
+//! Finds the path to a state again, since the search keeps only each state's parent.
 
 use super::breadth_first::{Going, Search, stop};
 use super::explorer::{Event, Explorer};
@@ -29,6 +28,14 @@ impl Numbering {
     }
 }
 
+struct Successor {
+    root: Root,
+    step: Move,
+    /// How many threads the machine had, and the position there of each that is stored.
+    threads: usize,
+    origins: Vec<usize>,
+}
+
 impl Search<'_> {
     /// The first transaction from a state whose successor, by its position and its root,
     /// `is_wanted`.
@@ -44,14 +51,14 @@ impl Search<'_> {
                 let threads = &explorer.machine.threads;
                 let remaining = 0..threads.iter().filter(|thread| thread.remains()).count();
                 let origins: Vec<_> = remaining.map(|at| explorer.codec.origin(at)).collect();
-                Some((root, Move::last(&explorer.machine, thread), threads.len(), origins))
+                let step = Move::last(&explorer.machine, thread);
+                Some(Successor { root, step, threads: threads.len(), origins })
             }
             _ => None,
         };
         let mut all = (0..).zip(self.expand(from, results, successor)?);
-        let Some((_, (_, step, threads, origins))) =
-            all.find(|(at, (root, _, _, _))| is_wanted(*at, *root))
-        else {
+        let wanted = all.find(|(at, successor)| is_wanted(*at, successor.root));
+        let Some((_, Successor { step, threads, origins, .. })) = wanted else {
             return stop(results, Obstacle::Unconfirmed);
         };
         let Numbering { numbers, started } = numbering;
@@ -126,7 +133,9 @@ impl Search<'_> {
         let mut moves = self.path_to(state, &mut numbering, results)?;
         let violates = |explorer: &Explorer, event| match event {
             Event::Violation(met, last) if met == goal => Some(last),
-            Event::Cycle(threads) if cycle == Some(&threads) => Some(explorer.approaches(&threads)),
+            Event::Cycle(threads) if cycle == Some(&threads) => {
+                Some(explorer.waits.approaches(&threads))
+            }
             _ => None,
         };
         let Some(last) = self.expand(root, results, violates)?.into_iter().next() else {
@@ -136,9 +145,7 @@ impl Search<'_> {
         if let Property::Declared(_) = goal.property {
             moves.append(&mut approaches);
         }
-        Going::Continue(Finding {
-            approaches,
-            ..Finding::new(goal, moves, &self.explorers[0].machine)
-        })
+        let finding = Finding::new(goal, moves, &self.explorers[0].machine);
+        Going::Continue(Finding { approaches, ..finding })
     }
 }

@@ -1,24 +1,42 @@
-//! Finds races by comparing the transactions that begin in one state.
+//! Detects data races, without vector clocks.
 //!
-//! If two transactions touch one word, one of them writing, before either has taken a monitor that
-//! the other has, then both accesses can be brought next to each other. And the first race of any
-//! run shows in this way, in some state that the search reaches.
+//! The exhaustive search compares the transactions that begin in one state. If two touch one word,
+//! one of them writing, before either has taken a monitor that the other has, then both accesses
+//! can be brought next to each other. The first race of any run shows in this way, in some state
+//! that the search reaches. The random search pauses before each access, so it compares the
+//! threads' next steps. `machine::happens_before_races` covers what neither can see.
 
-use crate::program::checker::machine::{Access, Level, Machine, Manner};
+use crate::program::checker::machine::{Access, Level, Machine, Manner, PendingAccess};
 use crate::program::checker::witness::Move;
 
 const NONE: u32 = u32::MAX;
 
+/// The class of the data on which a thread's next access and another's meet in this way.
+pub(super) fn next_accesses_meet(
+    machine: &Machine,
+    thread: usize,
+    meet: fn(&PendingAccess, &PendingAccess) -> bool,
+) -> Option<u32> {
+    let next = |at: usize| {
+        let running = &machine.threads[at];
+        machine.next_access(running).filter(|_| running.atomic.is_none() && !machine.is_over)
+    };
+    let access = next(thread)?;
+    let mut others = (0..machine.threads.len()).filter(|&at| at != thread).filter_map(next);
+    others.any(|other| meet(&access, &other)).then_some(access.class)
+}
+
+#[derive(Clone, Copy)]
 struct Entry {
     access: Access,
-    /// Its transaction, among [`Conflicts::moves`].
+    /// Its transaction, among [`RaceDetector::moves`].
     transaction: u32,
     /// The entry before it at the same address.
     earlier: u32,
 }
 
 #[derive(Default)]
-pub(super) struct Conflicts {
+pub(super) struct RaceDetector {
     entries: Vec<Entry>,
     /// For each address, its last entry.
     latest: Vec<u32>,
@@ -32,7 +50,7 @@ pub(super) enum Conflict {
     Race(u32, [Move; 2]),
 }
 
-impl Conflicts {
+impl RaceDetector {
     pub fn clear(&mut self) {
         self.entries.drain(..).for_each(|entry| self.latest[entry.access.address as usize] = NONE);
         self.moves.clear();
@@ -51,6 +69,7 @@ impl Conflicts {
         self.moves.push(Move::last(machine, thread));
         for &access in &machine.transaction.accesses {
             let latest = self.latest[access.address as usize];
+            let new = Entry { access, transaction, earlier: latest };
             let (mut at, mut is_covered, mut is_reported) = (latest, false, !machine.wants_races);
             while let Some(entry) = self.entries.get(at as usize) {
                 let other = entry.access;
@@ -63,12 +82,10 @@ impl Conflicts {
                     && (other.monitor == 0 || other.monitor != access.monitor)
                     && !(other.manner.synchronises() && access.manner.synchronises())
                 {
-                    if !is_reported
-                        && Manner::race([other, access].map(|half| (half.manner, half.trust)))
+                    if !is_reported && other.manner.races(other.trust, access.manner, access.trust)
                     {
                         is_reported = true;
-                        let moves = self.race([(entry.transaction, other), (transaction, access)]);
-                        found.push(Conflict::Race(access.class, moves));
+                        found.push(Conflict::Race(access.class, self.race([*entry, new])));
                     }
                     if machine.levels.of(access.class) == Level::Guarded {
                         found.push(Conflict::Unguarded(access.class));
@@ -79,7 +96,7 @@ impl Conflicts {
             }
             if !is_covered {
                 self.latest[access.address as usize] = self.entries.len() as u32;
-                self.entries.push(Entry { access, transaction, earlier: latest });
+                self.entries.push(new);
             }
         }
         found
@@ -87,10 +104,10 @@ impl Conflicts {
 
     /// Both threads go up to their accesses. One that synchronises cannot stop there, so it goes
     /// last.
-    fn race(&self, mut halves: [(u32, Access); 2]) -> [Move; 2] {
-        halves.sort_by_key(|(_, access)| access.manner.synchronises());
-        let is_adjacent = halves.iter().all(|(_, access)| access.manner == Manner::Ordinary);
-        halves.map(|(transaction, access)| {
+    fn race(&self, mut halves: [Entry; 2]) -> [Move; 2] {
+        halves.sort_by_key(|half| half.access.manner.synchronises());
+        let is_adjacent = halves.iter().all(|half| half.access.manner == Manner::Ordinary);
+        halves.map(|Entry { transaction, access, .. }| {
             let whole = self.moves[transaction as usize].clone();
             match access.manner.synchronises() {
                 true => whole,

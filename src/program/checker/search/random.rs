@@ -1,8 +1,8 @@
-//! The random search: seeded random runs with few preemptions. It stores nothing, and proves
-//! nothing.
+//! Random search: seeded runs with few preemptions, after PCT (Burckhardt et al., ASPLOS 2010). It
+//! stores no states. It can find a bug, but cannot prove that there is none.
 //!
-//! Places to preempt and threads to switch to are drawn by their kind, so a hundred threads that do
-//! the same do not hide the one that does something else.
+//! PCT draws priorities and steps. This draws the places to preempt and the threads to switch to by
+//! their kind, so that a hundred threads that do the same do not hide one that does something else.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -12,8 +12,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::explorer::WORK_OF_A_TRANSACTION;
+use super::races::next_accesses_meet;
 use super::results::{Finding, Goal, Results};
-use super::shorten::{deadlock, meeting};
 use crate::program::bir::{Gap, Kind};
 use crate::program::checker::deadlock::Waits;
 use crate::program::checker::machine::{
@@ -25,7 +25,8 @@ use crate::program::checker::{Obstacle, Property, Witness};
 
 /// How many preemptions a run may get. Most bugs need one.
 const PREEMPTIONS: [u32; 8] = [0, 1, 1, 1, 2, 2, 3, 3];
-/// What the random search gets each time that the search gives way, until it has had its fill.
+/// What the random search gets each time that the search gives way, at first and after so many
+/// times.
 const WORK_OF_A_RESUMPTION: [u64; 2] = [2_000_000, 400_000];
 const RICH_RESUMPTIONS: u32 = 25;
 const FEW_PLACES: usize = 32;
@@ -59,7 +60,7 @@ struct Plan {
     /// Places, each with the visit at which to do so.
     targets: Vec<(usize, u32)>,
     /// How often to do so besides, at one transaction in `rarity`.
-    strays: u32,
+    untargeted: u32,
     rarity: u64,
     /// A thread that spins gives way after this many transactions.
     slice: u32,
@@ -115,14 +116,14 @@ impl<'p> RandomSearch<'p> {
     fn plan(&mut self) -> Plan {
         let rng = &mut self.rng;
         let preemptions = PREEMPTIONS[rng.usize(..PREEMPTIONS.len())];
-        let strays = if self.places.is_empty() || rng.u8(..3) == 0 { preemptions } else { 0 };
+        let untargeted = if self.places.is_empty() || rng.u8(..3) == 0 { preemptions } else { 0 };
         let target = |_| {
             let place = draw_place(&self.places, rng);
             (place, if rng.bool() { 1 } else { rng.u32(1..=self.places[place].most) })
         };
         Plan {
-            targets: (strays..preemptions).map(target).collect(),
-            strays,
+            targets: (untargeted..preemptions).map(target).collect(),
+            untargeted,
             rarity: 1 << rng.u32(1..=7),
             slice: 1 << rng.u32(4..=12),
             transactions: (1 << rng.u32(8..=12 + (2 * self.resumptions).min(10)))
@@ -180,7 +181,7 @@ impl<'p> RandomSearch<'p> {
                         self.report_unlinked(thread, results);
                     }
                     let waits_for_one =
-                        self.machine.transaction.blockers.iter().any(|&(_, is_firm)| is_firm);
+                        self.machine.transaction.blockers.iter().any(|blocker| blocker.is_firm);
                     self.machine.undo();
                     blocked.push(thread);
                     let is_last = self.candidates(&blocked).next().is_none();
@@ -233,8 +234,10 @@ impl<'p> RandomSearch<'p> {
             self.record(Property::Declared(property).into(), Vec::new(), results);
         }
         self.credit -= self.machine.threads.len() as i64;
-        if let Some(class) = meeting(&self.machine, thread, PendingAccess::conflicts_with) {
-            if meeting(&self.machine, thread, PendingAccess::races_with).is_some() {
+        if let Some(class) =
+            next_accesses_meet(&self.machine, thread, PendingAccess::conflicts_with)
+        {
+            if next_accesses_meet(&self.machine, thread, PendingAccess::races_with).is_some() {
                 self.record(Goal::race(class), Vec::new(), results);
             }
             // In this mode the two levels behave alike.
@@ -247,7 +250,7 @@ impl<'p> RandomSearch<'p> {
     fn look_for_deadlock(&mut self, results: &mut Results) {
         if results.is_open(Property::Deadlock) {
             let mut work = 0;
-            let approaches = deadlock(&mut self.machine, &mut work);
+            let approaches = Waits::survey(&mut self.machine, &mut work).ways_to_deadlock();
             self.credit -= work as i64;
             approaches
                 .into_iter()
@@ -259,8 +262,8 @@ impl<'p> RandomSearch<'p> {
         if self.candidates(&[thread]).next().is_none() {
             return false;
         }
-        if plan.strays > 0 && self.rng.u64(..plan.rarity) == 0 {
-            plan.strays -= 1;
+        if plan.untargeted > 0 && self.rng.u64(..plan.rarity) == 0 {
+            plan.untargeted -= 1;
             return true;
         }
         let entry = self.places.entry(self.kind(thread));
@@ -295,7 +298,7 @@ impl<'p> RandomSearch<'p> {
             parts.into_iter().flatten().take(16).fold(heap.ty(thread.handle), |all, offset| {
                 all.rotate_left(7) ^ heap.ty(heap.read(thread.handle, offset, Kind::Ref) as u32)
             });
-        let users = thread.users_frame(self.machine.program).0.map(|frame| frame.pc);
+        let users = thread.users_frame(self.machine.program).map(|frame| frame.pc);
         FxBuildHasher.hash_one((thread.pc, users, types))
     }
 }

@@ -76,6 +76,11 @@ impl Finding {
         Self { goal, start, moves, approaches, laps, levels, mode: machine.mode }
     }
 
+    /// Whether the random search has found it, so that it may be longer than it need be.
+    fn is_random(&self) -> bool {
+        self.mode == RunMode::EachAccess
+    }
+
     /// A thread that has paused in an atomic call is before that call in a replay, where it may
     /// differ between the first lap and the second.
     fn witnesses(&self) -> impl Iterator<Item = Witness> {
@@ -159,29 +164,34 @@ impl<'p> Results<'p> {
             && (options.wants_all || self.findings.iter().all(is_race))
     }
 
-    /// Whether a first violation would be welcome. A race is, for as long as the search goes on.
-    pub fn lacks(&self, goal: Goal) -> bool {
+    /// Whether more violations of a property are welcome. Races on other data may be, after the
+    /// first.
+    fn wants_more(&self, property: Property) -> bool {
         let options = self.program.options;
-        let is_like = |finding: &Finding| finding.goal == goal || !options.wants_all;
-        match goal.property {
+        match property {
             Property::Race => {
-                options.wants(Property::Race) && !self.findings(Property::Race).any(is_like)
+                options.wants(property)
+                    && (options.wants_all || self.findings(property).next().is_none())
             }
-            property => self.is_open(property),
+            _ => self.is_open(property),
         }
+    }
+
+    /// Whether a first violation of this goal would be welcome.
+    pub fn lacks(&self, goal: Goal) -> bool {
+        self.wants_more(goal.property) && self.findings.iter().all(|finding| finding.goal != goal)
     }
 
     /// Whether the search should report this, even if the random search has.
     pub fn seeks(&self, goal: Goal) -> bool {
-        let is_random =
-            |finding: &Finding| finding.goal == goal && finding.mode == RunMode::EachAccess;
-        self.lacks(goal) || self.findings.iter().any(is_random)
+        let is_unshortened = |finding: &Finding| finding.goal == goal && finding.is_random();
+        self.lacks(goal) || self.findings.iter().any(is_unshortened)
     }
 
     pub fn settled(&self) -> Settled {
         let is_settled = |&property: &Property| {
-            !self.lacks(Goal { property, class: u32::MAX })
-                && self.findings(property).all(|finding| finding.mode != RunMode::EachAccess)
+            !self.wants_more(property)
+                && self.findings(property).all(|finding| !finding.is_random())
         };
         let goals =
             self.findings.iter().map(|finding| finding.goal).filter(|&goal| !self.seeks(goal));
@@ -226,8 +236,7 @@ impl<'p> Results<'p> {
     #[inline]
     pub fn is_done(&self) -> bool {
         if !self.findings.is_empty() && !self.has_open() {
-            let is_shortest =
-                self.findings.iter().all(|finding| finding.mode != RunMode::EachAccess);
+            let is_shortest = self.findings.iter().all(|finding| !finding.is_random());
             return is_shortest || self.work > self.found_at + WORK_TO_SHORTEN;
         }
         self.work > self.most_work

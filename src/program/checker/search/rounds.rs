@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::explorer::{Cut, Event, Explorer};
+use super::explorer::{Cut, Event, Explorer, Summary};
 use super::results::{Goal, Settled};
-use super::spins::Timing;
+
+use crate::program::checker::UnknownReason;
 use crate::program::checker::machine::Level;
 use crate::program::checker::states::{Root, Store, Visited};
-use crate::property::Letter;
 
 /// A round ends early rather than hold more results than this.
 const MOST_ITEMS: usize = 1 << 20;
@@ -22,14 +22,24 @@ pub(super) enum Item {
     Violation(Goal),
     Cycle,
     Refuted(u32, Level),
-    UnknownReason(Box<crate::program::checker::UnknownReason>),
-    Done {
-        work: u64,
-        transitions: u32,
-        letter: Letter,
-        may_end: bool,
-        timing: Timing,
-    },
+    UnknownReason(Box<UnknownReason>),
+    Done(Summary),
+}
+
+impl Item {
+    /// Without the moves, which are found again if they are needed.
+    #[inline]
+    pub fn of(event: Event) -> Option<Self> {
+        Some(match event {
+            Event::Successor(root, _) => Self::Successor(root),
+            Event::Neglect(id) => Self::Neglect(id),
+            Event::Violation(goal, _) => Self::Violation(goal),
+            Event::Cycle(_) => Self::Cycle,
+            Event::Refuted(class, level) => Self::Refuted(class, level),
+            Event::UnknownReason(reason, _) => Self::UnknownReason(reason),
+            Event::End(_) => return None,
+        })
+    }
 }
 
 /// The items of some states that follow one another, up to any that was given up.
@@ -95,22 +105,15 @@ impl Round<'_> {
                     None => items.push(Item::Successor(root)),
                     Some(known) => items.extend(has_graph.then_some(Item::Known(known))),
                 },
-                Event::Neglect(id) => items.push(Item::Neglect(id)),
                 Event::End(_) => may_end = true,
-                Event::Violation(goal, _) if !self.settled.has(goal) => {
-                    items.push(Item::Violation(goal))
-                }
-                Event::Violation(..) => {}
-                Event::Cycle(_) => items.push(Item::Cycle),
-                Event::Refuted(class, level) => items.push(Item::Refuted(class, level)),
-                Event::UnknownReason(reason, _) => items.push(Item::UnknownReason(reason)),
+                Event::Violation(goal, _) if self.settled.has(goal) => {}
+                _ => items.extend(Item::of(event)),
             });
             if let Err(cut) = expanded {
                 items.truncate(before);
                 return Chunk { first, items, cut: Some(cut) };
             }
-            let Explorer { work, transitions, letter, timing, .. } = *explorer;
-            items.push(Item::Done { work, transitions, letter, may_end, timing });
+            items.push(Item::Done(Summary { may_end, ..explorer.summary }));
         }
         Chunk { first, items, cut: None }
     }

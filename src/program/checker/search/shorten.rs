@@ -1,6 +1,7 @@
 //! Makes a violating run easier to read: fewer threads, fewer transactions and fewer switches.
 
 use super::explorer::WORK_OF_A_TRANSACTION;
+use super::races::next_accesses_meet;
 use super::results::Finding;
 use crate::program::checker::Property;
 use crate::program::checker::deadlock::Waits;
@@ -12,38 +13,29 @@ use crate::program::checker::witness::Move;
 const MOST_WORK: u64 = 30_000_000;
 const MOST_FURTHER_TRANSACTIONS: usize = 32;
 
-/// The class of the data on which a thread's next access and another's meet in this way.
-pub(super) fn meeting(
-    machine: &Machine,
-    thread: usize,
-    meet: fn(&PendingAccess, &PendingAccess) -> bool,
-) -> Option<u32> {
-    let next = |at: usize| {
-        let running = &machine.threads[at];
-        machine.next_access(running).filter(|_| running.atomic.is_none() && !machine.is_over)
-    };
-    let access = next(thread)?;
-    let mut others = (0..machine.threads.len()).filter(|&at| at != thread).filter_map(next);
-    others.any(|other| meet(&access, &other)).then_some(access.class)
+/// A run that shows the violation.
+#[derive(Default)]
+struct Attempt {
+    moves: Vec<Move>,
+    approaches: Vec<Move>,
 }
 
-/// If the machine's state is certainly a deadlock, how its threads get to where they wait.
-pub(super) fn deadlock(machine: &mut Machine, work: &mut u64) -> Option<Vec<Move>> {
-    let waits = Waits::survey(machine, work);
-    let approach = |thread| Move::approach(thread, waits.approach(thread));
-    Some(waits.deadlocked()?.into_iter().map(approach).collect())
+impl From<Vec<Move>> for Attempt {
+    fn from(moves: Vec<Move>) -> Self {
+        Self { moves, approaches: Vec::new() }
+    }
 }
 
 struct Shortener<'s, 'p> {
     machine: &'s mut Machine<'p>,
     found: &'s Finding,
-    best: (Vec<Move>, Vec<Move>),
+    best: Attempt,
     work: u64,
 }
 
 /// The machine must have the finding's mode and levels.
 pub(super) fn shorten(machine: &mut Machine, found: &Finding) -> Option<Finding> {
-    let mut shortener = Shortener { machine, found, best: (Vec::new(), Vec::new()), work: 0 };
+    let mut shortener = Shortener { machine, found, best: Attempt::default(), work: 0 };
     shortener.best = shortener.attempt(&found.moves)?;
     // A loop needs the state in which it begins, so the transactions before it can only change
     // places.
@@ -52,7 +44,7 @@ pub(super) fn shorten(machine: &mut Machine, found: &Finding) -> Option<Finding>
         && ((may_drop && shortener.drop_tails() | shortener.drop_runs()) | shortener.join_runs())
     {
     }
-    let (moves, approaches) = shortener.best;
+    let Attempt { moves, approaches } = shortener.best;
     Some(Finding { moves, approaches, ..found.clone() })
 }
 
@@ -72,17 +64,16 @@ fn take(machine: &mut Machine, step: &Move, work: &mut u64) -> Option<End> {
     machine.choices = Choices::given(step.values());
     let end = machine.run_transaction(step.thread);
     *work += WORK_OF_A_TRANSACTION + machine.transaction.work();
-    let has_moved = matches!(end, End::Paused | End::Failed(_));
-    if !has_moved {
+    if !end.has_moved() {
         machine.undo();
     }
-    has_moved.then_some(end)
+    end.has_moved().then_some(end)
 }
 
 impl Shortener<'_, '_> {
     /// Gives these threads their transactions, as far as they can take them, until the violation
     /// shows.
-    fn attempt(&mut self, moves: &[Move]) -> Option<(Vec<Move>, Vec<Move>)> {
+    fn attempt(&mut self, moves: &[Move]) -> Option<Attempt> {
         if self.machine.program.observer.is_some() {
             return self.attempt_temporal(moves);
         }
@@ -95,7 +86,7 @@ impl Shortener<'_, '_> {
             made.push(Move::last(machine, step.thread));
             let is_race = || {
                 machine.mode == RunMode::EachAccess
-                    && meeting(machine, step.thread, PendingAccess::races_with)
+                    && next_accesses_meet(machine, step.thread, PendingAccess::races_with)
                         == Some(self.found.goal.class)
             };
             match (property, end) {
@@ -103,14 +94,15 @@ impl Shortener<'_, '_> {
                 (Property::Race, End::Paused) if is_race() => {}
                 _ => continue,
             }
-            return Some((made, Vec::new()));
+            return Some(made.into());
         }
-        let is_deadlock = property == Property::Deadlock;
-        Some((made, is_deadlock.then(|| deadlock(machine, &mut self.work))??))
+        (property == Property::Deadlock).then_some(())?;
+        let approaches = Waits::survey(machine, &mut self.work).ways_to_deadlock()?;
+        Some(Attempt { moves: made, approaches })
     }
 
     /// The last thread may go on, since it gets less far in a transaction if others are left alive.
-    fn attempt_temporal(&mut self, moves: &[Move]) -> Option<(Vec<Move>, Vec<Move>)> {
+    fn attempt_temporal(&mut self, moves: &[Move]) -> Option<Attempt> {
         let (machine, found, mut made) = (&mut *self.machine, self.found, Vec::new());
         let (observer, has_loop) = (machine.program.observer.as_ref()?, !found.laps[0].is_empty());
         machine.reset();
@@ -120,7 +112,7 @@ impl Shortener<'_, '_> {
             if take(machine, step, &mut self.work).is_some() {
                 made.push(Move::last(machine, step.thread));
                 if history.note(machine) && observer.automaton.is_bad_prefix(&history.letters) {
-                    return (!has_loop).then_some((made, Vec::new()));
+                    return (!has_loop).then_some(made.into());
                 }
             }
         }
@@ -136,11 +128,13 @@ impl Shortener<'_, '_> {
         } else if machine.is_over {
             Vec::new()
         } else {
-            Waits::survey(machine, &mut self.work)
+            let waits = Waits::survey(machine, &mut self.work);
+            waits
                 .is_halted()
-                .then(|| deadlock(machine, &mut self.work))??
+                .then(|| Waits::survey(machine, &mut self.work).ways_to_deadlock())??
         };
-        (!observer.temporal.formula.holds_on(&history.letters, back)).then_some((made, approaches))
+        (!observer.temporal.formula.holds_on(&history.letters, back))
+            .then_some(Attempt { moves: made, approaches })
     }
 
     fn adopt(&mut self, moves: Vec<Move>) -> bool {
@@ -148,20 +142,21 @@ impl Shortener<'_, '_> {
             if self.machine.program.observer.is_some() { MOST_FURTHER_TRANSACTIONS } else { 1 };
         let cost = |moves: &[Move]| (switch * runs(moves).len() + moves.len(), moves.len());
         let found = (self.work < MOST_WORK).then(|| self.attempt(&moves)).flatten();
-        let better = found.filter(|attempt| cost(&attempt.0) < cost(&self.best.0));
+        let better = found.filter(|attempt| cost(&attempt.moves) < cost(&self.best.moves));
         better.map(|attempt| self.best = attempt).is_some()
     }
 
     /// Lets each thread, the youngest first, stop as early as it can.
     fn drop_tails(&mut self) -> bool {
         let mut is_shorter = false;
-        for thread in (0..=self.best.0.iter().map(|step| step.thread).max().unwrap_or(0)).rev() {
+        for thread in (0..=self.best.moves.iter().map(|step| step.thread).max().unwrap_or(0)).rev()
+        {
             let transactions =
                 |moves: &[Move]| moves.iter().filter(|step| step.thread == thread).count();
-            let mut dropped = transactions(&self.best.0);
+            let mut dropped = transactions(&self.best.moves);
             while dropped > 0 && self.work < MOST_WORK {
-                let mut left = transactions(&self.best.0).saturating_sub(dropped) as isize;
-                let mut moves = self.best.0.clone();
+                let mut left = transactions(&self.best.moves).saturating_sub(dropped) as isize;
+                let mut moves = self.best.moves.clone();
                 moves.retain(|step| {
                     left -= isize::from(step.thread == thread);
                     step.thread != thread || left >= 0
@@ -181,11 +176,12 @@ impl Shortener<'_, '_> {
         change: impl Fn(&[Move], std::ops::Range<usize>) -> Vec<Vec<Move>>,
     ) -> bool {
         let mut is_shorter = false;
-        for at in (0..runs(&self.best.0).len()).rev() {
+        for at in (0..runs(&self.best.moves).len()).rev() {
             if self.work >= MOST_WORK {
                 break;
             }
-            let changed = runs(&self.best.0).get(at).map(|run| change(&self.best.0, run.clone()));
+            let changed =
+                runs(&self.best.moves).get(at).map(|run| change(&self.best.moves, run.clone()));
             is_shorter |= changed.into_iter().flatten().any(|moves| self.adopt(moves));
         }
         is_shorter

@@ -8,7 +8,7 @@ use petgraph::graphmap::DiGraphMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::breadth_first::{Going, Search};
-use super::explorer::Event;
+
 use super::results::Results;
 use super::rounds::Item;
 use crate::program::bir::Gap;
@@ -16,7 +16,7 @@ use crate::program::checker::machine::Tick;
 use crate::program::checker::states::Root;
 use crate::program::checker::{Obstacle, UnknownReason};
 
-/// What the threads of a state are up to, as far as that bears on the cycles through it.
+/// How the threads of a state depend on time.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Timing {
     /// How many of its first successors do not come of a wait that ends early, and whether the
@@ -24,13 +24,11 @@ pub(super) struct Timing {
     pub untimed: u32,
     pub ends: bool,
     pub is_idle: bool,
-    /// One is blocked until time passes.
+    /// Some thread is blocked until time passes.
     pub is_waiting: bool,
     pub reads_clock: bool,
-    /// One may load a value that has been replaced, which time would put an end to.
+    /// Some thread may load a value that has been replaced, which time would put an end to.
     pub loads_stale: bool,
-    /// One can only drop the run.
-    pub is_doomed: bool,
 }
 
 #[derive(Default)]
@@ -51,30 +49,18 @@ impl Search<'_> {
     /// The states not judged yet in which time must pass, though threads can move.
     pub(super) fn find_spins(&self) -> Vec<(usize, Tick)> {
         let (graph, timings) = (&self.graph, &self.spins.timings);
-        let open = self.spins.judged..graph.states();
+        let open = self.spins.judged as u32..graph.states() as u32;
         if !self.program.watches_time {
             return Vec::new();
         }
         let untimed =
             |state: u32| &graph.successors(state)[..timings[state as usize].untimed as usize];
-        // Most states lead to an end, and going backwards finds nearly all of those at once.
-        let mut is_endless = vec![true; open.len()];
-        let mut endless: Vec<_> = open.clone().rev().map(|state| state as u32).collect();
-        let mut before = usize::MAX;
-        while std::mem::replace(&mut before, endless.len()) > endless.len() {
-            endless.retain(|&state| {
-                let stays = |&next: &u32| {
-                    open.contains(&(next as usize)) && is_endless[next as usize - open.start]
-                };
-                let (at, successors) = (state as usize, untimed(state));
-                let has_no_end = !timings[at].ends
-                    && !timings[at].is_idle
-                    && !successors.is_empty()
-                    && successors.iter().all(stays);
-                is_endless[at - open.start] = has_no_end;
-                has_no_end
-            });
-        }
+        let endless = graph.greatest_fixpoint(open.start, |state, removed| {
+            let (Timing { ends, is_idle, .. }, successors) =
+                (timings[state as usize], untimed(state));
+            let stays = |next: &u32| open.contains(next) && !removed.contains(*next);
+            !ends && !is_idle && !successors.is_empty() && successors.iter().all(stays)
+        });
         let edges = |&state: &u32| untimed(state).iter().map(move |&next| (state, next));
         let endless =
             DiGraphMap::<_, (), FxBuildHasher>::from_edges(endless.iter().flat_map(edges));
@@ -97,7 +83,7 @@ impl Search<'_> {
         spins
     }
 
-    /// Whether that leads to new states.
+    /// Lets time pass in the spins, and gives whether that leads to new states.
     pub(super) fn tick_in_spins(&mut self, results: &mut Results) -> Going<bool> {
         if self.program.observer.is_some() {
             return Going::Continue(false);
@@ -108,14 +94,8 @@ impl Search<'_> {
             let root = self.visited.roots()[state];
             self.spins.forced.insert(root, tick);
             self.next = state;
-            let item = |event| match event {
-                Event::Successor(root, _) => Some(Item::Successor(root)),
-                Event::Violation(property, _) => Some(Item::Violation(property)),
-                Event::Refuted(class, level) => Some(Item::Refuted(class, level)),
-                Event::UnknownReason(reason, _) => Some(Item::UnknownReason(reason)),
-                Event::Cycle(_) | Event::End(_) | Event::Neglect(_) => None,
-            };
-            let items = self.expand(root, results, |_, event| item(event))?;
+            let is_new = |item: &Item| !matches!(item, Item::Cycle);
+            let items = self.expand(root, results, |_, event| Item::of(event).filter(is_new))?;
             items.into_iter().try_for_each(|item| self.take(item, results, &mut None))
         });
         self.next = expanded;

@@ -4,6 +4,7 @@ use super::breadth_first::{Ending, Going, Search, stop};
 use super::explorer::{Event, Explorer};
 use super::paths::Numbering;
 use super::results::{Finding, Results};
+use crate::program::checker::states::Root;
 use crate::program::checker::temporal::{Answer, Fate, Hop, Product, Run};
 use crate::program::checker::witness::Move;
 use crate::program::checker::{Obstacle, Property};
@@ -92,7 +93,7 @@ impl Search<'_> {
     }
 
     /// The steps that bring each thread to where it may be kept waiting, as fairness demands.
-    fn ways_to_wait(&mut self, root: crate::program::checker::states::Root) -> Vec<Move> {
+    fn ways_to_wait(&mut self, root: Root) -> Vec<Move> {
         let Explorer { machine, codec, .. } = &mut self.explorers[0];
         codec.load(machine, &self.store, root);
         let mut all = Vec::new();

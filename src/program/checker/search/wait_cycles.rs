@@ -12,7 +12,7 @@ use crate::program::checker::states::{Root, Visited};
 
 impl Search<'_> {
     pub(super) fn judge_suspects(&mut self, suspects: &[u32], results: &mut Results) -> Going {
-        let mut hopeful = FxHashSet::default();
+        let mut freeable = FxHashSet::default();
         for state in suspects.iter().map(|&state| state as usize) {
             let root = self.visited.roots()[state];
             let cycle = |_: &Explorer, event| {
@@ -23,7 +23,7 @@ impl Search<'_> {
                     return Going::Continue(());
                 }
                 let watched = self.watching(root, &cycle, results)?;
-                if !self.may_be_freed(watched, &mut hopeful, results)? {
+                if !self.may_be_freed(watched, &mut freeable, results)? {
                     let finding =
                         self.finding(state, Property::Deadlock.into(), Some(&cycle), results)?;
                     results.record(finding);
@@ -47,24 +47,26 @@ impl Search<'_> {
         watched
     }
 
-    /// `hopeful` has the states from which that is known.
+    /// Whether some run lets a watched thread move. `freeable` has the states of which that is
+    /// known.
     fn may_be_freed(
         &mut self,
         from: Root,
-        hopeful: &mut FxHashSet<Root>,
+        freeable: &mut FxHashSet<Root>,
         results: &mut Results,
     ) -> Going<bool> {
         let (mut seen, mut pending) = (Visited::default(), vec![0]);
         seen.insert(from, 0);
         while let Some(state) = pending.pop() {
             let root = seen.roots()[state];
-            let mut is_freed = hopeful.contains(&root);
+            let mut is_freed = freeable.contains(&root);
             if !is_freed {
-                self.make_room(results, seen.bytes() + 16 * hopeful.len())?;
+                self.make_room(results, seen.bytes() + 16 * freeable.len())?;
                 for event in self.expand(root, results, |_, event| Some(event))? {
                     match event {
-                        Event::Successor(next, _) if seen.insert(next, state).1 => {
-                            pending.push(seen.roots().len() - 1);
+                        Event::Successor(next, _) => {
+                            let (position, is_new) = seen.insert(next, state);
+                            pending.extend(is_new.then_some(position as usize));
                         }
                         Event::Refuted(class, level) => {
                             return Going::Break(Ending::Refuted(class, level));
@@ -82,7 +84,7 @@ impl Search<'_> {
                 is_freed |= threads.any(|(at, thread)| thread.is_watched && waits.moves(at));
             }
             if is_freed {
-                hopeful.extend(seen.ancestry(state).map(|at| seen.roots()[at]));
+                freeable.extend(seen.ancestry(state).map(|at| seen.roots()[at]));
                 return Going::Continue(true);
             }
         }

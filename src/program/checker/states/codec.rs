@@ -1,9 +1,9 @@
 //! Loads a stored state into a machine, and stores what a transaction has made of it.
 //!
-//! Objects that are not pinned are numbered in the order in which they are met from the written
-//! pinned ones, the threads' handles and the threads' frames, so that garbage goes and equal heaps
-//! get equal numbers. Most transactions cannot change that order, and then only what they touched
-//! is stored anew.
+//! This is heap symmetry reduction (Iosif, ASE 2001). Objects that are not pinned are numbered in
+//! the order in which they are met from the written pinned ones, the threads' handles and the
+//! threads' frames, so that garbage goes and equal heaps get equal numbers. Most transactions
+//! cannot change that order, and then only what they touched is stored anew.
 
 use smallvec::SmallVec;
 
@@ -13,7 +13,7 @@ use super::tree::Tree;
 use super::written::Written;
 use crate::program::bir::Kind;
 use crate::program::checker::Reduction;
-use crate::program::checker::machine::{Machine, Thread};
+use crate::program::checker::machine::{Machine, SavedThread, Thread};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Root {
@@ -91,7 +91,7 @@ impl Codec {
         }
         self.order.clear();
         self.threads.leaves().clone_into(&mut self.leaves);
-        for &(at, _) in machine.changed_threads() {
+        for at in machine.changed_threads().iter().map(|saved| saved.position) {
             machine.threads[at].encode(&mut self.words, machine.program, |object| object);
             self.leaves[at] = store.intern(&self.words)?;
         }
@@ -138,8 +138,8 @@ impl Codec {
             });
             objects
         };
-        let (at, before) = &machine.changed_threads()[0];
-        let after = &machine.threads[*at];
+        let SavedThread { position, before } = &machine.changed_threads()[0];
+        let after = &machine.threads[*position];
         let has_loose = machine.heap.first_new > self.objects.note;
         after.is_alive
             && after.handle == before.handle
@@ -186,12 +186,8 @@ impl Codec {
         let threads = self.threads.store(store, &self.leaves, u32::from(has_twins))?;
 
         self.leaves.clear();
-        self.leaves.push(self.written.store(
-            machine,
-            store,
-            &self.dirty[..pinned],
-            Some(number),
-        )?);
+        let written = self.written.store(machine, store, &self.dirty[..pinned], Some(number))?;
+        self.leaves.push(written);
         for &object in &self.met {
             let words = heap.object(object);
             let references = || heap.references(object, &program.layout).map(|at| at as usize);

@@ -1,4 +1,5 @@
-//! How states are stored: as trees of runs of words, of which equal ones are kept once.
+//! How states are stored: as trees of runs of words, of which equal ones are kept once. This is
+//! tree compression (Laarman, van de Pol and Weber, SPIN 2011).
 
 mod codec;
 mod store;

@@ -1,4 +1,5 @@
-//! Sorts threads that were given the same work, so that it does not matter which has got how far.
+//! Thread symmetry reduction (Ip and Dill, FMSD 1996). It sorts threads that were given the same
+//! work, so that it does not matter which has got how far.
 //!
 //! A state never names a thread's position, so any order is sound. Only threads that really are
 //! interchangeable are moved, because sorting the others would add orders and save nothing.
@@ -15,13 +16,23 @@ const COMMON: u32 = u32::MAX;
 /// How many of its own objects a thread is judged by.
 const MOST_OBJECTS: u32 = 48;
 
+/// What threads are sorted by.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    work: u64,
+    progress: u64,
+    /// In the order so far.
+    place: u32,
+    thread: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Symmetry {
     /// For each object: zero, one more than the only thread that leads to it, or [`COMMON`].
     owners: Vec<u32>,
     pending: Vec<(u32, u32)>,
-    /// Of each thread that may have a twin: its work, its progress, its place in the order, itself.
-    keys: Vec<(u64, u64, u32, u32)>,
+    /// One for each thread that may have a twin.
+    keys: Vec<Key>,
     places: Vec<u32>,
 }
 
@@ -39,18 +50,21 @@ impl Symmetry {
             if self.owner(machine, handle) == thread + 1 && !is_first(machine, thread) {
                 let (mut work, mut left) = (FxHasher::default(), MOST_OBJECTS);
                 self.hash_work(machine, handle, &mut work, &mut left);
-                self.keys.push((work.finish(), 0, place, thread));
+                self.keys.push(Key { work: work.finish(), progress: 0, place, thread });
             }
         }
         self.keys.sort_unstable();
         let (mut keys, mut has_twins) = (std::mem::take(&mut self.keys), false);
-        for twins in keys.chunk_by_mut(|a, b| a.0 == b.0).filter(|twins| twins.len() > 1) {
+        for twins in keys.chunk_by_mut(|a, b| a.work == b.work).filter(|twins| twins.len() > 1) {
             has_twins = true;
             self.places.clear();
-            self.places.extend(twins.iter().map(|twin| twin.2));
-            twins.iter_mut().for_each(|twin| twin.1 = self.progress(machine, twin.3));
+            self.places.extend(twins.iter().map(|twin| twin.place));
+            twins.iter_mut().for_each(|twin| twin.progress = self.progress(machine, twin.thread));
             twins.sort_unstable();
-            self.places.iter().zip(twins).for_each(|(&place, twin)| order[place as usize] = twin.3);
+            self.places
+                .iter()
+                .zip(twins)
+                .for_each(|(&place, twin)| order[place as usize] = twin.thread);
         }
         self.keys = keys;
         has_twins
@@ -129,13 +143,13 @@ impl Symmetry {
         if object < machine.start.first_dynamic {
             return hasher.write_u32(object);
         }
-        let is_own = self.owner(machine, object) != COMMON && *left > 0;
-        *left -= u32::from(is_own);
+        let is_private = self.owner(machine, object) != COMMON && *left > 0;
+        *left -= u32::from(is_private);
         let mut references = heap.references(object, layout).peekable();
         for (&word, offset) in heap.object(object).iter().zip(0..MOST_OBJECTS) {
             match references.next_if_eq(&offset) {
                 None => hasher.write_u32(word),
-                Some(_) if is_own => self.hash_content(machine, word, hasher, left),
+                Some(_) if is_private => self.hash_content(machine, word, hasher, left),
                 Some(_) => {}
             }
         }

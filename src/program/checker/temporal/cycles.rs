@@ -1,7 +1,8 @@
 //! Finds a cycle of the product on which the automaton accepts and every thread is treated fairly.
 //!
-//! Both are obligations that an edge may leave unpaid. A strongly connected component has such a
-//! cycle exactly if no debt is left unpaid by all its edges.
+//! Both are obligations that an edge may leave unmet. A strongly connected component has such a
+//! cycle exactly if no obligation is left unmet by all its edges. The components are found by
+//! Pearce's variant of Tarjan's algorithm (Information Processing Letters, 2016).
 
 use std::collections::VecDeque;
 
@@ -20,7 +21,7 @@ struct Arc {
     owes: u64,
 }
 
-/// What some arcs all leave unpaid.
+/// What some arcs all leave unmet.
 #[derive(Clone, PartialEq)]
 struct Obligations {
     eventualities: u64,
@@ -28,7 +29,7 @@ struct Obligations {
 }
 
 impl Obligations {
-    fn are_paid(&self) -> bool {
+    fn are_met(&self) -> bool {
         self.eventualities == 0 && self.threads.iter().all(|&bits| bits == 0)
     }
 }
@@ -61,7 +62,7 @@ impl Product<'_> {
     }
 
     /// `None` stands for no arcs at all.
-    fn pay(&self, obligations: &mut Option<Obligations>, arc: Arc) {
+    fn discharge(&self, obligations: &mut Option<Obligations>, arc: Arc) {
         let neglected = self.graph.neglected.get(arc.transition as usize);
         let mut threads = neglected.into_iter().flat_map(|&id| self.store.get(id));
         match obligations {
@@ -79,7 +80,7 @@ impl Product<'_> {
         }
     }
 
-    /// The cycle that the search can reach soonest, with its first node. By Pearce's algorithm.
+    /// The cycle that the search can reach soonest, with its first node.
     pub(super) fn fair_cycle(&self) -> Result<Option<(u32, Vec<Hop>)>, Obstacle> {
         let may_accept = |node: &Node| self.automaton.groups[node.mode as usize].is_some();
         if !self.nodes.iter().any(may_accept) {
@@ -142,28 +143,28 @@ impl Product<'_> {
         component.iter().any(|&node| {
             self.each_arc(node, |arc| {
                 if ranks[arc.target as usize] == ranks[node as usize] {
-                    self.pay(&mut obligations, arc);
+                    self.discharge(&mut obligations, arc);
                 }
             });
-            obligations.as_ref().is_some_and(Obligations::are_paid)
+            obligations.as_ref().is_some_and(Obligations::are_met)
         })
     }
 
-    /// Goes to the nearest arc that pays something until all is paid, and then back.
+    /// Goes to the nearest arc that meets an obligation until all are met, and then back.
     fn tour(&self, first: u32, ranks: &[u32]) -> Vec<Hop> {
         let (mut hops, mut here, mut obligations) = (Vec::new(), first, None::<Obligations>);
-        while here != first || !obligations.as_ref().is_some_and(Obligations::are_paid) {
+        while here != first || !obligations.as_ref().is_some_and(Obligations::are_met) {
             let is_goal = |arc: Arc| {
                 let mut after = obligations.clone();
-                self.pay(&mut after, arc);
-                if obligations.as_ref().is_some_and(Obligations::are_paid) {
+                self.discharge(&mut after, arc);
+                if obligations.as_ref().is_some_and(Obligations::are_met) {
                     arc.target == first
                 } else {
                     after != obligations
                 }
             };
             for (from, arc) in self.way(here, ranks, is_goal) {
-                self.pay(&mut obligations, arc);
+                self.discharge(&mut obligations, arc);
                 hops.push(self.graph.hop(self.nodes[from as usize].state, arc.transition));
                 here = arc.target;
             }
@@ -188,7 +189,7 @@ impl Product<'_> {
             });
         }
         let mut way: Vec<_> =
-            std::iter::successors(goal, |(source, _)| arrivals.get(&source).copied()).collect();
+            std::iter::successors(goal, |(source, _)| arrivals.get(source).copied()).collect();
         way.reverse();
         way
     }

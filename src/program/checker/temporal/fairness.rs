@@ -8,13 +8,23 @@ use smallvec::SmallVec;
 
 use crate::program::checker::machine::{End, Machine};
 
+/// A thread that can move, or was not tried.
+struct Ready {
+    thread: usize,
+    /// The monitors that all its transactions need.
+    needs: SmallVec<[u32; 2]>,
+}
+
+struct Transition {
+    mover: Option<usize>,
+    /// The monitor that it takes, or null.
+    taken: u32,
+}
+
 #[derive(Default)]
 pub(crate) struct Fairness {
-    /// Each thread that can move, or was not tried, with the monitors that all its transactions
-    /// need.
-    ready: Vec<(usize, SmallVec<[u32; 2]>)>,
-    /// Of each successor: the thread that moves, and the monitor that it takes.
-    transitions: Vec<(usize, u32)>,
+    ready: Vec<Ready>,
+    transitions: Vec<Transition>,
     words: Vec<u32>,
 }
 
@@ -25,7 +35,7 @@ impl Fairness {
     }
 
     pub fn note_untried(&mut self, thread: usize) {
-        self.ready.push((thread, SmallVec::new()));
+        self.ready.push(Ready { thread, needs: SmallVec::new() });
     }
 
     /// The transactions of a thread come one after another.
@@ -34,17 +44,17 @@ impl Fairness {
         match self.ready.last_mut() {
             // A time-out is not put off for ever.
             _ if end == End::Blocked && !machine.transaction.asks_idle => {}
-            Some((last, common)) if *last == thread => {
-                common.retain(|monitor| needs.contains(monitor))
+            Some(last) if last.thread == thread => {
+                last.needs.retain(|monitor| needs.contains(monitor))
             }
-            _ => self.ready.push((thread, needs.clone())),
+            _ => self.ready.push(Ready { thread, needs: needs.clone() }),
         }
     }
 
     pub fn note_successor(&mut self, machine: &Machine, thread: usize) {
         // A thread that only ever loads stale values is as if it were passed over.
-        let mover = if machine.memory.stale.is_some() { usize::MAX } else { thread };
-        self.transitions.push((mover, machine.transaction.taken));
+        let mover = machine.memory.stale.is_none().then_some(thread);
+        self.transitions.push(Transition { mover, taken: machine.transaction.taken });
     }
 
     /// Visits the threads that each successor passes over, as bits.
@@ -52,13 +62,11 @@ impl Fairness {
         &mut self,
         mut visit: impl FnMut(&[u32]) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.transitions.iter().try_for_each(|(mover, taken)| {
+        self.transitions.iter().try_for_each(|Transition { mover, taken }| {
             self.words.clear();
-            for &(thread, _) in self
-                .ready
-                .iter()
-                .filter(|(thread, needs)| thread != mover && !needs.contains(taken))
-            {
+            let is_passed =
+                |ready: &&Ready| Some(ready.thread) != *mover && !ready.needs.contains(taken);
+            for &Ready { thread, .. } in self.ready.iter().filter(is_passed) {
                 self.words.resize(self.words.len().max(thread / 32 + 1), 0);
                 self.words[thread / 32] |= 1 << (thread % 32);
             }

@@ -19,18 +19,48 @@ pub(crate) struct Graph {
     pub(super) letters: Vec<Letter>,
     /// Whether a run can end in each state.
     pub may_end: Vec<bool>,
+    /// Whether, in each state, some thread can do nothing but drop the run.
+    pub must_drop: Vec<bool>,
     pub targets: Vec<u32>,
     /// For each transition, the id in the store of the threads that it passes over. There are none
     /// without fairness.
     pub neglected: Vec<u32>,
 }
 
+/// The states that [`Graph::greatest_fixpoint`] has removed so far.
+pub(crate) struct Removed {
+    first: u32,
+    flags: Vec<bool>,
+}
+
+impl Removed {
+    pub fn contains(&self, state: u32) -> bool {
+        self.flags.get(state.wrapping_sub(self.first) as usize) == Some(&true)
+    }
+}
+
 impl Graph {
+    /// Of the states from `first` on, those that are left when each that fails `stays` has been
+    /// removed. It goes backwards, which settles nearly all states in one pass.
+    pub fn greatest_fixpoint(&self, first: u32, stays: impl Fn(u32, &Removed) -> bool) -> Vec<u32> {
+        let mut left: Vec<_> = (first..self.states() as u32).rev().collect();
+        let (mut removed, mut before) =
+            (Removed { first, flags: vec![false; left.len()] }, usize::MAX);
+        while std::mem::replace(&mut before, left.len()) > left.len() {
+            left.retain(|&state| {
+                let is_kept = stays(state, &removed);
+                removed.flags[(state - first) as usize] = !is_kept;
+                is_kept
+            });
+        }
+        left
+    }
     /// Its transitions have been added.
-    pub fn add_state(&mut self, letter: Letter, may_end: bool) {
+    pub fn add_state(&mut self, letter: Letter, may_end: bool, must_drop: bool) {
         self.ends.push(self.targets.len() as u32);
         self.letters.push(letter);
         self.may_end.push(may_end);
+        self.must_drop.push(must_drop);
     }
 
     pub fn states(&self) -> usize {

@@ -1,4 +1,5 @@
-//! Finds a violation of a temporal property in the graph of the states that a search has expanded.
+//! Finds a violation of a temporal property in the graph of the states that a search has expanded,
+//! by the automata-theoretic method (Vardi and Wolper, LICS 1986).
 //!
 //! The graph is the same for any automaton, so each state is expanded once, and asking whether a
 //! property holds vacuously costs no second search.

@@ -33,11 +33,9 @@ impl Narrator<'_> {
 
         let arguments = self.calls.get(&(thread, frame.base)).map(|call| &call.arguments);
         let arguments = arguments.filter(|values| values.len() == code.parameters);
-        let mut shown = arguments
-            .into_iter()
-            .flatten()
-            .zip(&code.locals)
-            .map(|(&value, local)| self.names.value(&self.machine, local.scalar, value));
+        let values = arguments.into_iter().flatten().zip(&code.locals);
+        let mut shown =
+            values.map(|(&value, local)| self.names.value(&self.machine, local.scalar, value));
         let receiver = procedure.has_receiver.then(|| shown.next()).flatten();
         let arguments = shown.collect::<Vec<_>>().join(", ");
         match (member.split_once('.'), receiver) {
@@ -59,7 +57,7 @@ impl Narrator<'_> {
     /// The thread is about to leave its wait set, unless it was notified.
     pub(super) fn tell_waking(&mut self, thread: usize) {
         let me = &self.machine.threads[thread];
-        if let Some(users) = me.users_frame(self.machine.program).0
+        if let Some(users) = me.users_frame(self.machine.program)
             && me.wait.is_some_and(|wait| wait.is_enlisted)
         {
             self.event(thread, users.pc, "wakes without being notified".to_owned());

@@ -13,15 +13,39 @@ use crate::program::checker::{Place, Stretch, Waiter};
 
 const MOST_CALLERS: usize = 4;
 
-/// A message, the lines at fault, and the threads that wait.
-pub(super) type Ending = (String, Vec<(Place, String)>, Vec<Waiter>);
+pub(super) struct Ending {
+    pub message: String,
+    /// The lines at fault.
+    pub places: Vec<(Place, String)>,
+    pub waiters: Vec<Waiter>,
+}
+
+impl Ending {
+    pub fn new(
+        message: impl Into<String>,
+        places: impl IntoIterator<Item = (Place, String)>,
+    ) -> Self {
+        Self { message: message.into(), places: Vec::from_iter(places), waiters: Vec::new() }
+    }
+}
+
+/// One half of a race.
+struct RacingAccess {
+    thread: usize,
+    is_write: bool,
+    /// The user's command.
+    at: Option<u32>,
+    /// The library's call that it is in, in words.
+    within: String,
+    has_happened: bool,
+}
 
 impl Narrator<'_> {
     pub(super) fn ending(&mut self, violation: &Violation, cycle: &[Stretch]) -> Ending {
         match violation {
             Violation::Failed(thread) => self.failure(*thread),
-            Violation::Racing(threads) => self.race(*threads),
-            Violation::Unordered(race) => self.unordered(race),
+            Violation::Racing(threads) => self.adjacent_race(*threads),
+            Violation::Unordered(race) => self.unordered_race(race),
             Violation::Deadlocked(threads) => self.deadlock(threads),
             Violation::Doomed(_) => self.doom(),
             Violation::Ends(threads) => self.last_state(threads),
@@ -34,7 +58,7 @@ impl Narrator<'_> {
 
     /// The user's innermost command in a thread, or else the one that started it.
     pub(super) fn position(&self, thread: usize) -> Option<u32> {
-        let users = self.machine.threads[thread].users_frame(self.machine.program).0;
+        let users = self.machine.threads[thread].users_frame(self.machine.program);
         users.map(|frame| frame.pc).or(self.started_at.get(&thread).copied())
     }
 
@@ -43,7 +67,7 @@ impl Narrator<'_> {
         self.machine.threads[thread].pc -= 1;
         let program = self.machine.program;
         let command = program.command(self.machine.threads[thread].pc);
-        let subject = self.operand(thread, command.operands[0]) as u32;
+        let subject = self.machine.threads[thread].operand(command.operands[0]) as u32;
         let message = match (&command.op, subject) {
             (Op::Fail(property), 0) => format!("{property} fails"),
             _ => self.names.object(&self.machine, subject),
@@ -68,64 +92,56 @@ impl Narrator<'_> {
         if places.next().is_some() {
             label += ", …";
         }
-        (message, Vec::from_iter(failed.map(|place| (place, label))), vec![])
+        Ending::new(message, failed.map(|place| (place, label)))
     }
 
-    fn race(&mut self, threads: [usize; 2]) -> Ending {
-        let (mut variable, mut deeds, mut places) = (String::new(), Vec::new(), Vec::new());
+    /// Both threads stand at their accesses.
+    fn adjacent_race(&mut self, threads: [usize; 2]) -> Ending {
+        let (mut variable, mut halves) = (String::new(), Vec::new());
         for thread in threads {
             let me = &self.machine.threads[thread];
             let Some(access) = self.machine.next_access(me) else { continue };
-            let entered = me.users_frame(self.machine.program).1;
-            let within = entered
-                .map(|frame| format!(", in {}", self.call(thread, frame)))
-                .unwrap_or_default();
-            variable = self.names.variable(&self.machine, access).0;
-            let (name, verb) =
-                (self.thread_name(thread), if access.is_write { "write" } else { "read" });
-            deeds.push(format!("{} by {name}", if access.is_write { "written" } else { "read" }));
-            if let Some(at) = self.position(thread) {
-                self.event(thread, at, format!("is about to {verb} {variable}{within}"));
-                places.extend(
-                    self.machine
-                        .program
-                        .place(at)
-                        .map(|place| (place, format!("{name} {verb}s it{within}"))),
-                );
-            }
+            let entered = me.library_frame(self.machine.program);
+            let within = entered.map(|frame| format!(", in {}", self.call(thread, frame)));
+            variable = self.names.variable(&self.machine, access).name;
+            halves.push(self.about_to_access(thread, access.is_write, within.unwrap_or_default()));
         }
-        (
-            format!("{variable} is {}, and nothing orders the two", deeds.join(" and ")),
-            places,
-            vec![],
-        )
+        self.race(&variable, &halves, " and ")
     }
 
-    fn unordered(&mut self, race: &Unordered) -> Ending {
-        let (program, access) =
-            (self.machine.program, self.machine.next_access(&self.machine.threads[race.thread]));
-        let variable = self.names.variable(&self.machine, access.unwrap_or(race.access)).0;
-        let halves = [
-            (race.earlier_thread, race.earlier_is_write, Some(race.earlier_place)),
-            (race.thread, race.access.is_write, self.position(race.thread)),
-        ];
-        let (mut deeds, mut places) = (Vec::new(), Vec::new());
-        for (thread, is_write, at) in halves {
+    fn unordered_race(&mut self, race: &Unordered) -> Ending {
+        let access = self.machine.next_access(&self.machine.threads[race.thread]);
+        let variable = self.names.variable(&self.machine, access.unwrap_or(race.access)).name;
+        let earlier = RacingAccess {
+            thread: race.earlier_thread,
+            is_write: race.earlier_is_write,
+            at: Some(race.earlier_place),
+            within: String::new(),
+            has_happened: true,
+        };
+        let later = self.about_to_access(race.thread, race.access.is_write, String::new());
+        self.race(&variable, &[earlier, later], " and then ")
+    }
+
+    fn about_to_access(&self, thread: usize, is_write: bool, within: String) -> RacingAccess {
+        RacingAccess { thread, is_write, at: self.position(thread), within, has_happened: false }
+    }
+
+    fn race(&mut self, variable: &str, halves: &[RacingAccess], conjunction: &str) -> Ending {
+        let (mut actions, mut places) = (Vec::new(), Vec::new());
+        for &RacingAccess { thread, is_write, at, ref within, has_happened } in halves {
             let name = self.thread_name(thread);
-            let (verb, done) = if is_write { ("writes", "written") } else { ("reads", "read") };
-            deeds.push(format!("{done} by {name}"));
-            places.extend(
-                at.and_then(|at| program.place(at))
-                    .map(|place| (place, format!("{name} {verb} it"))),
-            );
+            let (verb, done) = if is_write { ("write", "written") } else { ("read", "read") };
+            actions.push(format!("{done} by {name}"));
+            let Some(at) = at else { continue };
+            if !has_happened {
+                self.event(thread, at, format!("is about to {verb} {variable}{within}"));
+            }
+            let place = self.machine.program.place(at);
+            places.extend(place.map(|place| (place, format!("{name} {verb}s it{within}"))));
         }
-        if let Some(at) = self.position(race.thread) {
-            let verb = if race.access.is_write { "write" } else { "read" };
-            self.event(race.thread, at, format!("is about to {verb} {variable}"));
-        }
-        let message =
-            format!("{variable} is {}, and nothing orders the two", deeds.join(" and then "));
-        (message, places, vec![])
+        let actions = actions.join(conjunction);
+        Ending::new(format!("{variable} is {actions}, and nothing orders the two"), places)
     }
 
     pub(super) fn deadlock(&mut self, threads: &[usize]) -> Ending {
@@ -151,12 +167,12 @@ impl Narrator<'_> {
             Some((waiter.place.clone()?, format!("{} waits {}", waiter.thread, waiter.waits)))
         };
         let places = blamed.into_iter().filter_map(place).collect();
-        (message, places, waiters)
+        Ending { message, places, waiters }
     }
 
     pub(super) fn holds(&mut self, thread: usize) -> Vec<String> {
         let held = self.machine.threads[thread].holds.iter();
-        held.map(|&(monitor, _)| self.names.object(&self.machine, monitor)).collect()
+        held.map(|held| self.names.object(&self.machine, held.monitor)).collect()
     }
 
     pub(super) fn waiter(&mut self, thread: usize) -> Waiter {
@@ -168,16 +184,15 @@ impl Narrator<'_> {
         if !is_blocked {
             self.machine.undo();
         }
-        let others: Vec<_> =
-            self.machine.transaction.blockers.iter().map(|&(blocker, _)| blocker).collect();
-        let blockers: Vec<_> = others.into_iter().map(|other| self.thread_name(other)).collect();
+        let others = self.machine.transaction.blockers.clone();
+        let blockers: Vec<_> = others.iter().map(|other| self.thread_name(other.thread)).collect();
         let me = &self.machine.threads[thread];
-        let (command, wait, entered) = (program.command(me.pc), me.wait, me.users_frame(program).1);
+        let (command, wait, entered) = (program.command(me.pc), me.wait, me.library_frame(program));
         let last = command.operands.get(usize::from(command.op == Op::Builtin(Builtin::Await)));
         // A thread that is only passed over may stand at any command.
         let last = last.filter(|&&operand| program.code(me.pc).kind(operand) == Kind::Ref);
         let subject = last.map_or(wait.map_or(0, |wait| wait.monitor), |&operand| {
-            self.operand(thread, operand) as u32
+            self.machine.threads[thread].operand(operand) as u32
         });
         let subject = self.names.object(&self.machine, subject);
         let by = |word| match blockers.is_empty() {
@@ -187,11 +202,8 @@ impl Narrator<'_> {
         };
         let waits = match command.op {
             Op::Once(procedure) => {
-                format!(
-                    "for the initialisation of {}{}",
-                    short(&program.model[procedure].name),
-                    by("begun by")
-                )
+                let name = short(&program.model[procedure].name);
+                format!("for the initialisation of {name}{}", by("begun by"))
             }
             Op::Builtin(Builtin::Join) => format!("for {subject} to end"),
             Op::Builtin(Builtin::Lock | Builtin::Pass) => format!("for {subject}{}", by("held by")),

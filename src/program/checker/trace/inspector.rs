@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::values::{Names, short_member};
-use crate::program::bir::{FieldId, GlobalId, Kind, Operand, Scalar, Target, TypeId};
+use crate::program::bir::{FieldId, Global, GlobalId, Kind, Operand, Scalar, Target, TypeId};
 use crate::program::checker::layout::width;
 use crate::program::checker::machine::Machine;
 use crate::program::checker::recording::{Changes, Object, Tokens, Variable};
@@ -17,8 +17,17 @@ pub(super) struct Inspector<'t> {
     /// The fields that the user's code touches.
     users_fields: FxHashSet<FieldId>,
     /// Those that the user's code touches, each as it was last shown.
-    globals: Vec<(GlobalId, Option<u64>)>,
+    globals: IndexMap<GlobalId, Option<u64>>,
     objects: IndexMap<u32, Watched>,
+}
+
+/// A variable that is to be shown.
+pub(super) struct Reading {
+    pub name: String,
+    /// Its abstraction, among [`Tokens::bound`].
+    pub binding: Option<usize>,
+    pub scalar: Scalar,
+    pub value: u64,
 }
 
 struct Watched {
@@ -45,24 +54,16 @@ impl<'t> Inspector<'t> {
         let is_shown =
             |global: &GlobalId| !model[*global].is_synthetic && !model[*global].is_library;
         let globals = globals.into_iter().filter(is_shown).map(|global| (global, None)).collect();
-        Self {
-            tokens,
-            users_fields: fields.into_iter().collect(),
-            globals,
-            objects: IndexMap::new(),
-        }
+        let users_fields = fields.into_iter().collect();
+        Self { tokens, users_fields, globals, objects: IndexMap::new() }
     }
 
     pub fn binding(&self, target: &Target) -> Option<usize> {
         self.tokens.bound.get(target).copied()
     }
 
-    pub fn variable(
-        &mut self,
-        (machine, names): (&Machine, &mut Names),
-        (name, binding): (String, Option<usize>),
-        (scalar, value): (Scalar, u64),
-    ) -> Variable {
+    pub fn variable(&mut self, machine: &Machine, names: &mut Names, reading: Reading) -> Variable {
+        let Reading { name, binding, scalar, value } = reading;
         let token = binding.zip(number(scalar.kind(), value).filter(|_| scalar != Scalar::Boolean));
         let token = token.and_then(|(binding, operand)| (self.tokens.token)(binding, operand));
         let object = (scalar == Scalar::Ref && value != 0).then_some(value as u32);
@@ -99,7 +100,7 @@ impl<'t> Inspector<'t> {
         all.filter(is_shown).collect()
     }
 
-    fn parts(&mut self, machine: &Machine, names: &mut Names, object: u32) -> Vec<Variable> {
+    fn parts(&self, machine: &Machine, object: u32) -> Vec<Reading> {
         let (model, heap) = (machine.program.model, &machine.heap);
         let (ty, outer) = (TypeId(heap.ty(object)), self.objects[&object].binding);
         let Some(scalar) = model[ty].element() else {
@@ -108,41 +109,32 @@ impl<'t> Inspector<'t> {
                 let binding =
                     self.binding(&Target::Field(field.owner, field.name.clone())).or(outer);
                 let value = heap.read(object, cell.offset, cell.kind);
-                (field.name.clone(), binding, field.scalar, value)
+                Reading { name: field.name.clone(), binding, scalar: field.scalar, value }
             };
-            let all: Vec<_> = self.fields(machine, ty).into_iter().map(field).collect();
-            let show = |(name, binding, scalar, value)| {
-                self.variable((machine, names), (name, binding), (scalar, value))
-            };
-            return all.into_iter().map(show).collect();
+            return self.fields(machine, ty).into_iter().map(field).collect();
         };
         let (kind, length) = (scalar.kind(), heap.length(object, scalar.kind()));
-        let mut all = vec![self.variable(
-            (machine, names),
-            ("length".into(), None),
-            (Scalar::Int, length.into()),
-        )];
-        for at in 0..length.min(MOST_ELEMENTS) {
+        let elements = (0..length.min(MOST_ELEMENTS)).map(|at| {
             let value = heap.read(object, 1 + at * width(kind), kind);
-            all.push(self.variable((machine, names), (format!("[{at}]"), outer), (scalar, value)));
-        }
-        all
+            Reading { name: format!("[{at}]"), binding: outer, scalar, value }
+        });
+        let (name, value) = ("length".to_owned(), length.into());
+        [Reading { name, binding: None, scalar: Scalar::Int, value }]
+            .into_iter()
+            .chain(elements)
+            .collect()
     }
 
     /// Adds the globals and the objects that differ from when they were last shown.
     pub fn look(&mut self, machine: &Machine, names: &mut Names, changes: &mut Changes) {
         for at in 0..self.globals.len() {
-            let id = self.globals[at].0;
-            let (global, layout) = (&machine.program.model[id], &machine.program.layout);
-            let (object, cell) = layout.global(id);
-            let value =
-                machine.heap.read(object, layout.cells[cell as usize].offset, global.scalar.kind());
-            if self.globals[at].1.replace(value) != Some(value) {
-                let name = (
-                    short_member(&global.name),
-                    self.binding(&Target::Global(global.name.clone())),
-                );
-                changes.globals.push(self.variable((machine, names), name, (global.scalar, value)));
+            let (&id, last) = self.globals.get_index_mut(at).expect("it is in range");
+            let Global { name, scalar, .. } = &machine.program.model[id];
+            let value = machine.heap.read_at(machine.program.layout.global(id), scalar.kind());
+            if last.replace(value) != Some(value) {
+                let binding = self.binding(&Target::Global(name.clone()));
+                let reading = Reading { name: short_member(name), binding, scalar: *scalar, value };
+                changes.globals.push(self.variable(machine, names, reading));
             }
         }
         let mut next = 0;
@@ -154,7 +146,9 @@ impl<'t> Inspector<'t> {
             }
             if watched.words.as_deref() != Some(words) {
                 watched.words = Some(words.to_vec());
-                let (name, fields) = (names.object(machine, id), self.parts(machine, names, id));
+                let (name, parts) = (names.object(machine, id), self.parts(machine, id));
+                let fields =
+                    parts.into_iter().map(|part| self.variable(machine, names, part)).collect();
                 changes.objects.push(Object { id, name, fields });
             }
         }

@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Replayer;
-use crate::program::checker::machine::{Choices, End, Levels, Machine, RunMode};
+use crate::program::checker::machine::{Choices, Machine, RunMode};
 use crate::program::checker::program::Program;
 use crate::program::checker::states::{Root, Store};
 use crate::program::checker::stepper::fingerprint;
-use crate::program::checker::{Options, Reduction, Stretch, Witness};
+use crate::program::checker::{Options, Stretch, Witness};
 use crate::property::Letter;
 
 /// Each step stores a whole state, whose words count against this.
@@ -44,17 +44,7 @@ fn erase_loops(steps: &[Step], end: Root, keeps_movers: bool) -> Vec<Step> {
 }
 
 fn joined<'s>(steps: impl IntoIterator<Item = &'s Step>) -> Vec<Stretch> {
-    let mut stretches = Vec::<Stretch>::new();
-    for Step { stretch, .. } in steps {
-        match stretches.last_mut().filter(|last| last.thread == stretch.thread) {
-            Some(last) => {
-                last.steps += stretch.steps;
-                last.choices.extend(&stretch.choices);
-            }
-            None => stretches.push(stretch.clone()),
-        }
-    }
-    stretches
+    Stretch::joined(steps.into_iter().map(|step| step.stretch.clone()))
 }
 
 impl Replayer<'_> {
@@ -64,11 +54,10 @@ impl Replayer<'_> {
         witness: &Witness,
         options: &Options,
     ) -> Option<[Witness; 3]> {
-        let switched_off = vec![Reduction::Transactions, Reduction::Symmetry];
-        let options = Options { switched_off, ..options.clone() };
+        let options = options.stepwise();
         let (program, mut store) = (Program::new(self.model, &options), Store::new());
-        let levels = Levels::expecting_weak_loads(&program);
-        let (mut machine, mut work) = (Machine::new(&program, levels, RunMode::Steps(1)), 0);
+        let (mut machine, mut work) = (Machine::for_replay(&program), 0);
+        machine.mode = RunMode::Steps(1);
         let mut unroll = |stretches: &[Stretch]| {
             let mut steps = Vec::new();
             for stretch in stretches {
@@ -89,7 +78,7 @@ impl Replayer<'_> {
                         visits.clear();
                         continue;
                     }
-                    let has_moved = matches!(machine.advance(thread), End::Paused | End::Failed(_));
+                    let has_moved = machine.advance(thread).has_moved();
                     (has_moved && work < MOST_WORK).then_some(())?;
                     left = left.checked_sub(machine.transaction.steps)?;
                     let choices = machine.choices.made()[chosen..]
@@ -107,13 +96,13 @@ impl Replayer<'_> {
         let (stem, cycle) = (erase_loops(&stem, knot, false), erase_loops(&whole, knot, true));
         let positions: FxHashMap<_, _> = cycle.iter().map(|step| step.from).zip(0..).collect();
         let steady = stem.iter().rev().take_while(|step| step.letter == cycle[0].letter).count();
-        let entry = (stem.len() - steady..stem.len())
+        let (stem_end, entry) = (stem.len() - steady..stem.len())
             .find_map(|at| Some((at, *positions.get(&stem[at].from)?)))
             .unwrap_or((stem.len(), 0));
-        let (before, after) = cycle.split_at(entry.1);
+        let (before, after) = cycle.split_at(entry);
         Some([
             Witness {
-                stretches: joined(&stem[..entry.0]),
+                stretches: joined(&stem[..stem_end]),
                 cycle: joined(after.iter().chain(before)),
             },
             Witness { stretches: joined(&stem), cycle: joined(&cycle) },

@@ -21,7 +21,7 @@ use super::{
 use crate::program::bir::{Builtin, Model};
 use narrator::Narrator;
 
-/// Nothing about a witness is trusted.
+/// It trusts nothing about a witness, so a wrong reduction cannot cause a wrong `violated`.
 pub(crate) struct Replayer<'m> {
     model: &'m Model,
     limits: Limits,
@@ -36,9 +36,9 @@ enum Violation {
     Racing([usize; 2]),
     Unordered(Unordered),
     Deadlocked(Vec<usize>),
-    /// The rest are of a temporal property. Whatever follows so many steps, it is violated.
+    /// A temporal property is violated, whatever follows this many steps.
     Doomed(u64),
-    /// With the threads that are blocked, unless the program is over.
+    /// The run ends with a temporal property unfulfilled, and these threads blocked.
     Ends(Vec<usize>),
     /// With the threads that do not move in the loop, and those of them that always could.
     Repeats {
@@ -74,15 +74,13 @@ impl<'m> Replayer<'m> {
     }
 
     fn options(&self, property: Property) -> Options {
+        // What is shared decides nothing in a replay, but tells which reads are worth showing.
+        let unreduced = Options::for_running(&[Reduction::Dead, Reduction::Transactions]);
         Options {
             properties: vec![property],
-            wants_all: false,
             is_fair: self.is_fair,
-            // What is shared decides nothing in a replay, but tells which reads are worth showing.
-            switched_off: vec![Reduction::Dead, Reduction::Transactions],
             limits: self.limits,
-            workers: 1,
-            seed: 0,
+            ..unreduced
         }
     }
 
@@ -108,14 +106,12 @@ impl<'m> Replayer<'m> {
             // Whether a thread can move is a matter of transactions, and so of the reductions.
             let options = Options { switched_off: Vec::new(), ..options.clone() };
             let program = Program::new(self.model, &options);
-            let mut machine =
-                Machine::new(&program, Levels::expecting_weak_loads(&program), RunMode::SingleStep);
+            let mut machine = Machine::for_replay(&program);
             machine.checks_ticks = true;
             self.run(&mut machine, &witness.stretches, None)?;
         }
         let program = Program::new(self.model, &options);
-        let mut machine =
-            Machine::new(&program, Levels::expecting_weak_loads(&program), RunMode::SingleStep);
+        let mut machine = Machine::for_replay(&program);
         let violation = match property {
             Property::Temporal(_) => self.judge_temporal(&mut machine, witness),
             _ if !witness.cycle.is_empty() => None,
@@ -125,7 +121,8 @@ impl<'m> Replayer<'m> {
                     .map(|(thread, _)| Violation::Failed(thread))
             }
             Property::Race => {
-                let adjacent = self.run(&mut machine, &witness.stretches, None).and(race(&machine));
+                let adjacent =
+                    self.run(&mut machine, &witness.stretches, None).and(adjacent_race(&machine));
                 adjacent.or_else(|| self.unordered(&options, witness))
             }
             Property::Deadlock => {
@@ -178,7 +175,7 @@ impl<'m> Replayer<'m> {
                 }
                 machine.mode = RunMode::Steps(left.min(at_a_time));
                 let end = machine.advance(stretch.thread);
-                if !matches!(end, End::Paused | End::Failed(_)) {
+                if !end.has_moved() {
                     return None;
                 }
                 let made = machine.choices.made().iter().map(|choice| choice.value);
@@ -196,7 +193,8 @@ impl<'m> Replayer<'m> {
     }
 }
 
-fn race(machine: &Machine) -> Option<Violation> {
+/// Two threads whose next accesses race.
+fn adjacent_race(machine: &Machine) -> Option<Violation> {
     let is_free = |at: &usize| machine.is_alive(*at) && machine.threads[*at].atomic.is_none();
     let next = |at: usize| Some((at, machine.next_access(&machine.threads[at])?));
     let all: Vec<_> = (0..machine.threads.len()).filter(is_free).filter_map(next).collect();

@@ -6,10 +6,12 @@ use rustc_hash::FxHashMap;
 
 use super::Violation;
 use super::calls::{LibraryCall, users_calls};
+use super::ending::Ending;
+use super::predicates::PredicateChange;
 use super::recorder::Recorder;
-use super::script::Script;
-use super::values::{Names, is_text, plain, short, text};
-use crate::program::bir::{Builtin, Kind, Op, Operand, TypeId};
+use super::script::{Script, Told};
+use super::values::{Accessed, Names, is_text, plain, short, text};
+use crate::program::bir::{Builtin, Kind, Op, TypeId};
 use crate::program::checker::machine::{Choices, Frame, Level, Machine, PendingAccess, RunMode};
 use crate::program::checker::program::Opcode;
 use crate::program::checker::{Counterexample, Step, Stretch, Witness};
@@ -34,9 +36,9 @@ pub(super) struct Narrator<'p> {
     pub started_at: FxHashMap<usize, u32>,
     /// Where each thread last jumped back in the loop of a run.
     pub looped_at: FxHashMap<usize, u32>,
-    /// Once the run has begun. Then the thread, the command and the event of its last change.
+    /// The predicates that are true, once a temporal property has begun to read the run.
     pub letter: Option<Letter>,
-    pub last_change: Option<(usize, u32, String)>,
+    pub last_change: Option<PredicateChange>,
 }
 
 impl<'p> Narrator<'p> {
@@ -64,8 +66,8 @@ impl<'p> Narrator<'p> {
 
     pub fn tell(&mut self, witness: &Witness, violation: &Violation) -> Counterexample {
         let threads = self.play_all(witness, None);
-        let (message, places, waiters) = self.ending(violation, &witness.cycle);
-        let named = |(at, step): (usize, Step)| Step { thread: threads[at].clone(), ..step };
+        let Ending { message, places, waiters } = self.ending(violation, &witness.cycle);
+        let named = |Told { thread, step }| Step { thread: threads[thread].clone(), ..step };
         Counterexample {
             message,
             places,
@@ -127,25 +129,17 @@ impl<'p> Narrator<'p> {
         }
     }
 
-    pub fn operand(&self, thread: usize, operand: Operand) -> u64 {
-        let me = &self.machine.threads[thread];
-        let literal = || crate::program::checker::layout::bits(operand);
-        operand.local().map_or_else(literal, |local| me.stack[(me.base + local.0) as usize])
-    }
-
     pub fn event(&mut self, thread: usize, at: u32, event: String) {
         let program = self.machine.program;
-        if let Some(file) =
-            program.model[program.owner(at)].file.as_ref().filter(|_| self.is_telling)
-        {
-            self.script.event(thread, (file, program.command(at).line), event);
+        if let Some(file) = program.procedure(at).file.as_ref().filter(|_| self.is_telling) {
+            self.script.event(thread, file, program.command(at).line, event);
         }
     }
 
     fn change(&mut self, thread: usize, at: u32, name: String, value: String) {
         let program = self.machine.program;
-        if let Some(file) = &program.model[program.owner(at)].file {
-            self.script.change(thread, (file, program.command(at).line), name, value);
+        if let Some(file) = &program.procedure(at).file {
+            self.script.change(thread, file, program.command(at).line, name, value);
         }
     }
 
@@ -161,14 +155,17 @@ impl<'p> Narrator<'p> {
             self.machine.advance(thread);
             return;
         }
-        let first =
-            command.operands.first().map_or(0, |&operand| self.operand(thread, operand)) as u32;
+        let first = command
+            .operands
+            .first()
+            .map_or(0, |&operand| self.machine.threads[thread].operand(operand))
+            as u32;
         let (access, caller) = (self.machine.next_access(me), me.callers.last().copied());
         let is_users = program.is_users(here.pc);
         let concerns_others = self.concerns_others(thread, &command.op, first, access);
         let is_shown = matches!(command.op, Op::Put(field) if program.model[field].is_shown);
         let (users, entered) = match is_users || is_noted || is_shown || concerns_others {
-            true => me.users_frame(program),
+            true => (me.users_frame(program), me.library_frame(program)),
             false => (None, None),
         };
         let call = entered.filter(|_| concerns_others).map(|frame| self.tell_call(thread, frame));
@@ -176,7 +173,7 @@ impl<'p> Narrator<'p> {
             self.tell_waking(thread);
         }
         if let Some(users) = users.filter(|_| command.op == Builtin::Expired.into()) {
-            let nanos = self.operand(thread, command.operands[0]) as i64;
+            let nanos = self.machine.threads[thread].operand(command.operands[0]) as i64;
             self.tell_time_out(thread, users, entered, nanos);
         }
         self.machine.advance(thread);
@@ -216,12 +213,8 @@ impl<'p> Narrator<'p> {
             self.event(thread, users.pc, "comes before a store that is delayed".to_owned());
         }
         if let Some(users) = users.filter(|_| (is_users || is_shown) && went_on) {
-            self.users_command(
-                thread,
-                [here, users],
-                first,
-                access.filter(|access| access.is_write || concerns_others),
-            );
+            let access = access.filter(|access| access.is_write || concerns_others);
+            self.users_command(thread, here, users, first, access);
         }
         if let (Op::Return, Some(caller)) = (&command.op, caller) {
             self.tell_outcome(thread, here, caller);
@@ -255,15 +248,12 @@ impl<'p> Narrator<'p> {
             ) => true,
             (_, Some(access)) => {
                 let layout = &machine.program.layout;
-                let is_number = layout
-                    .cells
-                    .get(access.class as usize)
-                    .is_some_and(|cell| cell.kind != Kind::Ref);
+                let cell = layout.cells.get(access.class as usize);
+                let is_number = cell.is_some_and(|cell| cell.kind != Kind::Ref);
+                let is_users = machine.program.is_users(machine.threads[thread].pc);
                 let may_change = machine.levels.of(access.class) != Level::Frozen
-                    || is_number
-                        && machine.program.is_users(machine.threads[thread].pc)
-                        && !is_alone();
-                let is_bookkeeping = !machine.program.is_users(machine.threads[thread].pc)
+                    || is_number && is_users && !is_alone();
+                let is_bookkeeping = !is_users
                     && (access.object < layout.first_allocated
                         || access.object == machine.threads[thread].handle);
                 may_change && !is_bookkeeping && machine.heap.is_exposed(access.object)
@@ -289,8 +279,8 @@ impl<'p> Narrator<'p> {
         if command.op != Op::Builtin(Builtin::Throw) {
             return false;
         }
-        let thrown = self.operand(thread, command.operands[0]) as u32;
-        let Some(users) = me.users_frame(program).0.filter(|_| thrown != 0) else { return false };
+        let thrown = self.machine.threads[thread].operand(command.operands[0]) as u32;
+        let Some(users) = me.users_frame(program).filter(|_| thrown != 0) else { return false };
         let Entry::Vacant(first) = self.thrown_at.entry(thrown) else { return false };
         first.insert(users_calls(&self.machine, thread));
         let ty = &program.model[TypeId(self.machine.heap.ty(thrown))];
@@ -301,14 +291,16 @@ impl<'p> Narrator<'p> {
     fn users_command(
         &mut self,
         thread: usize,
-        [here, users]: [Frame; 2],
+        here: Frame,
+        users: Frame,
         first: u32,
         access: Option<PendingAccess>,
     ) {
         if let Some(access) = access
-            && let (name, scalar, true) = self.names.variable(&self.machine, access)
+            && let Accessed { name, scalar, is_synthetic: false } =
+                self.names.variable(&self.machine, access)
         {
-            let latest = self.machine.heap.read(access.object, access.offset, scalar.kind());
+            let latest = self.machine.heap.read_at(access.address(), scalar.kind());
             let value = self.machine.memory.stale.unwrap_or(latest);
             let value = self.names.value(&self.machine, scalar, value);
             match access.is_write {

@@ -6,6 +6,13 @@ use crate::base::diagnostic::list;
 use crate::program::checker::Waiter;
 use crate::program::checker::machine::RunMode;
 
+pub(super) struct PredicateChange {
+    thread: usize,
+    /// The user's command.
+    at: u32,
+    event: String,
+}
+
 impl Narrator<'_> {
     /// After a step of a thread, which began at the user's command `from`.
     pub(super) fn watch(&mut self, thread: usize, from: Option<u32>) {
@@ -35,7 +42,7 @@ impl Narrator<'_> {
             };
             if let Some(at) = at {
                 self.event(thread, at, event.clone());
-                self.last_change = Some((thread, at, event));
+                self.last_change = Some(PredicateChange { thread, at, event });
             }
         }
     }
@@ -49,8 +56,8 @@ impl Narrator<'_> {
     }
 
     pub(super) fn doom(&mut self) -> Ending {
-        let Some((thread, at, event)) = self.last_change.take() else {
-            return ("it is false from the start".to_owned(), vec![], vec![]);
+        let Some(PredicateChange { thread, at, event }) = self.last_change.take() else {
+            return Ending::new("it is false from the start", None);
         };
         let name = self.thread_name(thread);
         let message = match event.starts_with("reaches") {
@@ -59,17 +66,18 @@ impl Narrator<'_> {
         };
         let place =
             self.machine.program.place(at).map(|place| (place, format!("in the thread {name}")));
-        (message, place.into_iter().collect(), vec![])
+        Ending::new(message, place)
     }
 
     /// These threads are blocked, unless the program is over.
     pub(super) fn last_state(&mut self, threads: &[usize]) -> Ending {
         if !threads.is_empty() {
-            let (message, places, waiters) = self.deadlock(threads);
-            return (format!("it is unfulfilled in a deadlock: {message}"), places, waiters);
+            let deadlock = self.deadlock(threads);
+            let message = format!("it is unfulfilled in a deadlock: {}", deadlock.message);
+            return Ending { message, ..deadlock };
         }
         let place = self.script.last_place().map(|place| (place, "the last step".to_owned()));
-        ("it is unfulfilled when the program ends".to_owned(), place.into_iter().collect(), vec![])
+        Ending::new("it is unfulfilled when the program ends", place)
     }
 
     /// `still` are the threads that do not move in the loop, of which `neglected` are never
@@ -97,6 +105,6 @@ impl Narrator<'_> {
             let at = self.looped_at.get(&thread).copied().or(self.position(thread))?;
             Some((self.machine.program.place(at)?, format!("{name} comes here again and again")))
         };
-        (message, movers.iter().zip(&names).filter_map(place).collect(), waiters)
+        Ending { message, places: movers.iter().zip(&names).filter_map(place).collect(), waiters }
     }
 }

@@ -1,9 +1,9 @@
 //! Follows a narration, and notes after each of its steps how the threads and the data stand.
 
 use super::Violation;
-use super::inspector::Inspector;
+use super::inspector::{Inspector, Reading};
 use super::narrator::Narrator;
-use super::script::Script;
+use super::script::{Script, Told};
 use super::temporal::is_blocked;
 use super::values::{Names, plain, short_member};
 use crate::program::bir::{Local, Target};
@@ -26,7 +26,8 @@ pub(super) struct Recorder<'t> {
     commands_done: u64,
     commands_left: u64,
     /// The step at which telling stopped, and how many commands it had taken to get there.
-    gap: Option<(usize, u64)>,
+    gap: Option<usize>,
+    commands_before_gap: u64,
     has_skipped: bool,
 }
 
@@ -79,6 +80,7 @@ impl<'t> Recorder<'t> {
             commands_done: 0,
             commands_left: commands,
             gap: None,
+            commands_before_gap: 0,
             has_skipped: false,
         };
         recorder.meet_threads(machine);
@@ -86,15 +88,15 @@ impl<'t> Recorder<'t> {
     }
 
     fn gap(&self) -> Option<usize> {
-        self.gap.filter(|_| self.has_skipped).map(|(step, _)| step)
+        self.gap.filter(|_| self.has_skipped)
     }
 
     /// Whether the next command is told.
     pub fn wants_next(&mut self) -> bool {
         if self.gap.is_none() && self.changes.len() >= HALF {
-            self.gap = Some((self.changes.len(), self.commands_done));
+            (self.gap, self.commands_before_gap) = (Some(self.changes.len()), self.commands_done);
         }
-        let is_wanted = self.gap.is_none_or(|(_, commands)| self.commands_left <= commands);
+        let is_wanted = self.gap.is_none() || self.commands_left <= self.commands_before_gap;
         self.has_skipped |= !is_wanted;
         (self.commands_done, self.commands_left) = (self.commands_done + 1, self.commands_left - 1);
         is_wanted
@@ -131,7 +133,8 @@ impl<'t> Recorder<'t> {
     /// they run next.
     fn stack(
         &mut self,
-        (machine, names): (&Machine, &mut Names),
+        machine: &Machine,
+        names: &mut Names,
         thread: usize,
         is_telling: bool,
     ) -> Option<Stack> {
@@ -149,9 +152,13 @@ impl<'t> Recorder<'t> {
             let show = |&local: &Local| {
                 let declared = &program.code(frame.pc).locals[local.index()];
                 let name = plain(declared.name.as_deref().unwrap_or_default()).to_owned();
-                let name = (name, self.inspector.binding(&Target::Local(id, local)));
+                let binding = self.inspector.binding(&Target::Local(id, local));
                 let value = me.stack[(frame.base + local.0) as usize];
-                self.inspector.variable((machine, names), name, (declared.scalar, value))
+                self.inspector.variable(
+                    machine,
+                    names,
+                    Reading { name, binding, scalar: declared.scalar, value },
+                )
             };
             let (name, locals) = (
                 short_member(&program.model[id].name),
@@ -194,7 +201,7 @@ impl Narrator<'_> {
         changes.resize_with(again.script.len(), Changes::default);
         // The steps that the ending adds are in the last state.
         changes.get_mut(told).into_iter().for_each(|last| *last = std::mem::take(&mut end));
-        let moment = |((thread, Step { place, events, .. }), changes)| Moment {
+        let moment = |(Told { thread, step: Step { place, events, .. } }, changes)| Moment {
             thread,
             file: place.file,
             line: place.line,
@@ -228,7 +235,7 @@ impl Narrator<'_> {
         let (choices, mode) = (std::mem::take(&mut self.machine.choices), self.machine.mode);
         for thread in 0..self.machine.threads.len() {
             let stack =
-                recorder.stack((&self.machine, &mut self.names), thread, teller == Some(thread));
+                recorder.stack(&self.machine, &mut self.names, thread, teller == Some(thread));
             changes.stacks.extend(stack);
             let (standing, last) = (self.standing(thread), &mut recorder.threads[thread].standing);
             if last.as_ref() != Some(&standing) {

@@ -8,13 +8,18 @@ use crate::program::checker::{Place, Step};
 const KEPT_STEPS: usize = 200;
 const MOST_EVENTS: usize = 12;
 
+/// A step with its thread's number, since a thread's name is known only in the end.
+pub(super) struct Told {
+    pub thread: usize,
+    pub step: Step,
+}
+
 #[derive(Default)]
 pub(super) struct Script {
-    /// With their threads' numbers, since a thread's name is known only in the end.
-    steps: Vec<(usize, Step)>,
+    steps: Vec<Told>,
     /// Where the current thread's run began among `steps`, and its last steps if it is long.
     run_start: usize,
-    tail: VecDeque<(usize, Step)>,
+    tail: VecDeque<Told>,
     omitted: usize,
     /// The first step of the loop.
     pub cycle: Option<usize>,
@@ -32,20 +37,23 @@ impl Script {
         self.steps.len() + self.tail.len()
     }
 
-    fn last(&mut self) -> Option<&mut (usize, Step)> {
+    fn last(&mut self) -> Option<&mut Told> {
         self.tail.back_mut().or(self.steps.last_mut())
     }
 
-    fn step(&mut self, thread: usize, (file, line): (&str, u32)) -> &mut Step {
-        if self.last().is_some_and(|last| last.0 != thread) {
+    fn step(&mut self, thread: usize, file: &str, line: u32) -> &mut Step {
+        if self.last().is_some_and(|last| last.thread != thread) {
             self.end_run();
         }
         let is_same = |last: &Step| last.place.line == line && last.place.file == file;
         let begins_cycle = self.cycle == Some(self.steps.len());
-        if begins_cycle || !self.last().is_some_and(|last| last.0 == thread && is_same(&last.1)) {
+        if begins_cycle
+            || !self.last().is_some_and(|last| last.thread == thread && is_same(&last.step))
+        {
             let (name, events, changes) = Default::default();
             let place = Place { file: file.to_owned(), line };
-            let step = (thread, Step { thread: name, place, events, changes, omitted: 0 });
+            let step =
+                Told { thread, step: Step { thread: name, place, events, changes, omitted: 0 } };
             match self.keeps_all || self.steps.len() - self.run_start < KEPT_STEPS {
                 true => self.steps.push(step),
                 false => self.tail.push_back(step),
@@ -55,7 +63,7 @@ impl Script {
                 self.omitted += 1;
             }
         }
-        &mut self.last().expect("there is one now").1
+        &mut self.last().expect("there is one now").step
     }
 
     pub fn begin_cycle(&mut self) {
@@ -64,7 +72,7 @@ impl Script {
     }
 
     pub fn last_place(&mut self) -> Option<Place> {
-        self.last().map(|(_, step)| step.place.clone())
+        self.last().map(|last| last.step.place.clone())
     }
 
     fn end_run(&mut self) {
@@ -74,17 +82,16 @@ impl Script {
 
     /// Notes that some steps are not told at all.
     pub fn leave_out(&mut self, steps: usize) {
-        self.tail
-            .iter_mut()
-            .take(1)
-            .for_each(|first| first.1.omitted += std::mem::take(&mut self.omitted));
+        if let Some(first) = self.tail.front_mut() {
+            first.step.omitted += std::mem::take(&mut self.omitted);
+        }
         self.steps.extend(self.tail.drain(..));
         self.omitted += steps;
     }
 
-    pub fn event(&mut self, thread: usize, place: (&str, u32), event: String) {
+    pub fn event(&mut self, thread: usize, file: &str, line: u32, event: String) {
         self.events += 1;
-        let events = &mut self.step(thread, place).events;
+        let events = &mut self.step(thread, file, line).events;
         if events.last() == Some(&event) {
             return;
         }
@@ -95,16 +102,15 @@ impl Script {
         events.push(event);
     }
 
-    pub fn change(&mut self, thread: usize, place: (&str, u32), name: String, value: String) {
-        self.event(thread, place, format!("{name} = {value}"));
-        let changes = &mut self.step(thread, place).changes;
+    pub fn change(&mut self, thread: usize, file: &str, line: u32, name: String, value: String) {
+        self.event(thread, file, line, format!("{name} = {value}"));
+        let changes = &mut self.step(thread, file, line).changes;
         changes.retain(|(changed, _)| *changed != name);
         changes.drain(..changes.len().saturating_sub(MOST_EVENTS));
         changes.push((name, value));
     }
 
-    /// The steps, with their threads' numbers.
-    pub fn finish(&mut self) -> Vec<(usize, Step)> {
+    pub fn finish(&mut self) -> Vec<Told> {
         self.end_run();
         std::mem::take(&mut self.steps)
     }

@@ -2,12 +2,12 @@
 
 use super::{Replayer, Violation};
 use crate::program::checker::deadlock::Waits;
-use crate::program::checker::machine::{End, Levels, Machine, RunMode};
+use crate::program::checker::machine::{End, Machine, RunMode};
 use crate::program::checker::observer::History;
 use crate::program::checker::program::Program;
 use crate::program::checker::states::{Root, Store};
 use crate::program::checker::stepper::fingerprint;
-use crate::program::checker::{Options, Reduction, Witness};
+use crate::program::checker::{Options, Witness};
 
 /// Whether a thread's next step must wait.
 pub(super) fn is_blocked(machine: &mut Machine, thread: usize) -> bool {
@@ -73,11 +73,9 @@ impl Replayer<'_> {
 
     /// Whether the loop comes back to the state in which it began, but for what is never read.
     fn repeats(&self, witness: &Witness, options: &Options) -> Option<bool> {
-        let switched_off = vec![Reduction::Transactions, Reduction::Symmetry];
-        let options = Options { switched_off, ..options.clone() };
+        let options = options.stepwise();
         let (program, mut store) = (Program::new(self.model, &options), Store::new());
-        let mut machine =
-            Machine::new(&program, Levels::expecting_weak_loads(&program), RunMode::SingleStep);
+        let mut machine = Machine::for_replay(&program);
         let mut state_after = |stretches| -> Option<Root> {
             self.run(&mut machine, stretches, None).filter(|_| !machine.is_over)?;
             fingerprint(&machine, &mut store)

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::program::bir::{Scalar, TypeId};
+use crate::program::bir::{Field, Scalar, TypeId};
+use crate::program::checker::layout::width;
 use crate::program::checker::machine::{Machine, PendingAccess};
 
 const LONGEST_TEXT: usize = 60;
@@ -17,6 +18,12 @@ pub(super) struct Names {
     counts: FxHashMap<String, usize>,
     /// The threads that have each name.
     namesakes: FxHashMap<String, indexmap::IndexSet<u32>>,
+}
+
+pub(super) struct Accessed {
+    pub name: String,
+    pub scalar: Scalar,
+    pub is_synthetic: bool,
 }
 
 /// A dotted name without its package and its outer types, where it has a name of its own.
@@ -113,10 +120,8 @@ impl Names {
         if !first.is_some_and(|handle| machine.program.model.is_subtype(ty(object), ty(handle))) {
             return label;
         }
-        match self.namesakes.entry(label.clone()).or_default().insert_full(object).0 {
-            0 => label,
-            earlier => format!("{label}#{}", earlier + 1),
-        }
+        let (earlier, _) = self.namesakes.entry(label.clone()).or_default().insert_full(object);
+        if earlier == 0 { label } else { format!("{label}#{}", earlier + 1) }
     }
 
     /// A text is quoted only where it stands by itself.
@@ -157,21 +162,22 @@ impl Names {
         })
     }
 
-    /// The variable that an access concerns and its type, and whether the user declared it.
-    pub fn variable(&mut self, machine: &Machine, access: PendingAccess) -> (String, Scalar, bool) {
+    /// The variable that an access concerns.
+    pub fn variable(&mut self, machine: &Machine, access: PendingAccess) -> Accessed {
         let (model, class) = (machine.program.model, access.class as usize);
-        if let Some(field) = model.fields.get(class) {
-            let is_declared = !field.is_synthetic;
+        if let Some(&Field { ref name, scalar, is_synthetic, .. }) = model.fields.get(class) {
             let owner =
-                if is_declared { self.object(machine, access.object) } else { String::new() };
-            (format!("{owner}.{}", field.name), field.scalar, is_declared)
+                if is_synthetic { String::new() } else { self.object(machine, access.object) };
+            Accessed { name: format!("{owner}.{name}"), scalar, is_synthetic }
         } else if let Some(global) = model.globals.get(class - model.fields.len()) {
-            (short_member(&global.name), global.scalar, !global.is_synthetic)
+            let name = short_member(&global.name);
+            Accessed { name, scalar: global.scalar, is_synthetic: global.is_synthetic }
         } else {
             let scalar =
                 model[TypeId(machine.heap.ty(access.object))].element().unwrap_or(Scalar::Int);
-            let index = (access.offset - 1) / crate::program::checker::layout::width(scalar.kind());
-            (format!("{}[{index}]", self.object(machine, access.object)), scalar, true)
+            let index = (access.offset - 1) / width(scalar.kind());
+            let name = format!("{}[{index}]", self.object(machine, access.object));
+            Accessed { name, scalar, is_synthetic: false }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! BIR's numbers and operations, as the compiler's.
 
 use crate::logic::concrete::{self, Format, Node, NodeId, Overflow, Type, Value};
-use crate::program::bir::{Binary, Builtin, Kind, Op, Operand, Scalar, Test};
+use crate::program::bir::{Binary, Builtin, Kind, Op, Operand, Test};
 
 pub(super) fn kind_of(ty: Type) -> Option<Kind> {
     let kinds = [Kind::Int, Kind::Long, Kind::Float, Kind::Double];

@@ -1,4 +1,6 @@
-//! What the search assumes of each class of data, and checks as it goes.
+//! What the search assumes of how each field, array type and monitor is protected.
+//!
+//! The stronger the assumption, the longer a transaction can be. The search checks each one.
 
 use crate::program::checker::Reduction;
 use crate::program::checker::program::Program;
@@ -29,8 +31,7 @@ impl Levels {
         Self(levels)
     }
 
-    /// For a replay, which cannot begin again when it finds a weak load.
-    pub fn expecting_weak_loads(program: &Program) -> Self {
+    pub(super) fn expecting_weak_loads(program: &Program) -> Self {
         let mut levels = Self::new(program);
         levels.0[program.layout.weak_class(0) as usize..].fill(Level::Visible);
         levels
