@@ -1,15 +1,16 @@
 //! Links a program's classes into a BIR model. [`run_passes`] lists the passes.
 //!
-//! The main pass is a fixpoint, since lowering one method finds others. Its parts are layers, and
-//! each uses only those above it in this table.
+//! The main pass is a fixpoint, since lowering one method finds others. Each of its parts owns its
+//! state, and is lent those above it in this table that it needs.
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`hierarchy`], [`resolution`] | Loads types, and finds the member that a name means |
+//! | [`hierarchy`], [`resolution`] | Load types, and find the member that a name means |
 //! | [`builder`] | Gives types, fields, globals and constants their places in the model |
-//! | [`procedures`], [`initialisers`] | Decide which methods are linked, and keep the work list |
+//! | [`procedures`] | Decides which methods are linked, and keeps the work list |
 //! | [`predicates`], [`monitor`] | Instrument code for a specification or a typestate |
-//! | [`lower`] | Turns one method's IR into BIR |
+//! | [`initialisers`] | Decides when each class is initialised |
+//! | [`lower`], [`reflection`] | Turn IR into BIR, and answer what the program asks of its classes |
 //! | [`linker`] | Runs these until nothing is pending |
 //!
 //! All of the program's own code that may be reached is linked. A method of a library or of the JDK

@@ -81,13 +81,8 @@ impl Lowering<'_, '_> {
             return Err(Failure::Gap(Gap::Missing, format!("the {kind} method `{name}`")));
         }
         if patches.alias(&method.class).is_some() && original_name(&method.name).is_some() {
-            let original = self.procedures.request(
-                self.builder,
-                &resolved,
-                Variant::Original,
-                body.eagerness,
-            )?;
-            body.give(Op::Call(original), &operands);
+            let original = self.direct_call(body, &resolved, Variant::Original)?;
+            body.give(original, &operands);
             return Ok(());
         }
         let [before, replacement] = [Role::Before, Role::Replace].map(|role| {
@@ -120,7 +115,7 @@ impl Lowering<'_, '_> {
                 Variant::General => self.variant_for_caller(body, &callee)?,
                 field => field,
             };
-            Op::Call(self.procedures.request(self.builder, &callee, variant, body.eagerness)?)
+            self.direct_call(body, &callee, variant)?
         };
         body.give(op, &operands);
         if body.is_users() && &*method.name == "<init>" {
@@ -129,17 +124,21 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
+    fn direct_call(&mut self, body: &Body, method: &MethodRef, variant: Variant) -> Found<Op> {
+        self.procedures.request(self.builder, method, variant, body.eagerness).map(Op::Call)
+    }
+
     /// Initialises the method's class if need be, and gives the call that is to follow.
     pub(super) fn static_call(&mut self, body: &mut Body, method: &MethodRef) -> Found<Op> {
         let variant = self.variant_for_caller(body, method)?;
-        let procedure = self.procedures.request(self.builder, method, variant, body.eagerness)?;
+        let call = self.direct_call(body, method, variant)?;
         // A replacement uses nothing of the class that it patches without saying so.
         if method.class.origin == Origin::User
             && Rc::ptr_eq(&source(self.builder, method, &Variant::General)?.class, &method.class)
         {
             self.initialise(body, &method.class)?;
         }
-        Ok(Op::Call(procedure))
+        Ok(call)
     }
 
     /// A patch that runs before a method takes all its arguments or none.

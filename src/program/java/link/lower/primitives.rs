@@ -1,4 +1,4 @@
-//! The models' calls of `basl.model.Machine`, most of which become one body.command.
+//! The models' calls of `basl.model.Machine`, most of which become one command.
 
 use super::{Body, Context, Lowering};
 use crate::program::bir::{Builtin, Gap, Math, Op, Operand, ProcId};

@@ -27,7 +27,8 @@ enum Step {
     /// With whose code the call is in. The library's counts only on objects that the program has made
     /// or used, and a model does not make the same calls on its own objects as the JDK does.
     Event(usize, Origin),
-    /// Gives it the first state, unless it has one. Its line is negated until it is made or used.
+    /// Gives it the first state, unless it has one. It keeps its line negated, and so is not yet
+    /// charged to it, until its constructor returns or the program uses it.
     Adopt,
     /// The same, and charges it to a line.
     Owe,
