@@ -30,9 +30,13 @@ use crate::program::checker::{Report, Witness};
 use crate::program::typestate::Suspect;
 use crate::program::typestate::outline::Outline;
 use crate::property::Typestate;
+use class::{Class, Flags, Name, Origin};
+use declared::{FieldRef, MemberKey, MethodRef};
 use facts::Facts;
+use lift::Emitter;
 use link::{Boot, Demands, Session};
 use loader::Loader;
+use symbols::{Invoke, Literal, Member, UniqueNames};
 
 pub(crate) struct Extracted {
     pub model: Model,
@@ -161,7 +165,7 @@ impl Program {
 
 #[cfg(fuzzing)]
 pub(crate) fn lift_every_method(bytes: Vec<u8>) {
-    let Ok(class) = class::Class::parse(bytes, class::Origin::User, String::new()) else { return };
+    let Ok(class) = Class::parse(bytes, Origin::User, String::new()) else { return };
     for method in 0..class.methods.len() {
         if let Ok(lift::Ir { code, .. }) =
             lift::lift(&class, method, &Default::default(), &Facts::default())

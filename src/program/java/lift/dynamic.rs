@@ -4,9 +4,9 @@ use cafebabe::constant_pool::{BootstrapArgument, InvokeDynamic};
 
 use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::Operand;
-use crate::program::java::class::Class;
 use crate::program::java::descriptor::{ANY, dotted, parameters};
-use crate::program::java::symbols::{Invoke, Literal, units};
+use crate::program::java::symbols::units;
+use crate::program::java::{Class, Invoke, Literal};
 
 pub(super) const TEXT: &str = "Ljava/lang/String;";
 const TEXTS: &str = "java/lang/Texts";

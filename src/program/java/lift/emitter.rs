@@ -1,9 +1,10 @@
 //! Writes IR.
 
 use crate::program::bir::{Builtin, Code, Command, FieldId, Op, Operand, Scalar, Test, Variable};
-use crate::program::java::class::{Flags, Method};
+use crate::program::java::class::Method;
 use crate::program::java::descriptor::{self, STRING, split};
-use crate::program::java::symbols::{Invoke, Member, Symbols};
+use crate::program::java::symbols::Symbols;
+use crate::program::java::{Flags, Invoke, Member};
 
 pub(in crate::program::java) struct Emitter<'s> {
     pub code: Code,

@@ -6,9 +6,8 @@ use cafebabe::constant_pool::BootstrapArgument;
 use super::dynamic::{CallSite, MALFORMED, TEXT};
 use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::{Binary, Builtin, Command, Op, Operand, Scalar, Test};
-use crate::program::java::class::Flags;
 use crate::program::java::descriptor::{box_of, scalar};
-use crate::program::java::symbols::{Invoke, Member};
+use crate::program::java::{Flags, Invoke, Member};
 
 const OBJECTS: &str = "java/util/Objects";
 

@@ -5,11 +5,11 @@ use cafebabe::constant_pool::{BootstrapArgument, LiteralConstant, MethodHandle, 
 use super::dynamic::{CallSite, MALFORMED};
 use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::{Op, Operand, Scalar};
-use crate::program::java::class::{Field, Flags};
+use crate::program::java::class::Field;
 use crate::program::java::descriptor::{
     OBJECT, box_of, class_of, of_class, primitive_in, scalar, split,
 };
-use crate::program::java::symbols::{Invoke, Literal, Member};
+use crate::program::java::{Flags, Invoke, Literal, Member};
 
 const SERIALIZABLE: i32 = 1;
 

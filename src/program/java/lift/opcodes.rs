@@ -5,10 +5,10 @@ use cafebabe::constant_pool::{LiteralConstant, Loadable, MemberRef, ObjectArrayT
 
 use super::{Lifted, Lifter};
 use crate::program::bir::{Binary, Builtin, Gap, GlobalId, Kind, Op, Operand, Scalar, Test};
-use crate::program::java::class::Origin;
 use crate::program::java::descriptor::{self, of_class, parameters};
 use crate::program::java::facts::interning;
-use crate::program::java::symbols::{Invoke, Literal, Member, units};
+use crate::program::java::symbols::units;
+use crate::program::java::{Invoke, Literal, Member, Origin};
 
 /// The field by which `javac` switches a class's assertions off.
 const ASSERTIONS: &str = "$assertionsDisabled";

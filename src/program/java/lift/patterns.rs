@@ -5,9 +5,8 @@ use cafebabe::constant_pool::{BootstrapArgument, LiteralConstant};
 use super::dynamic::{CallSite, MALFORMED, TEXT};
 use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::{Op, Operand, Scalar, Test};
-use crate::program::java::class::Class;
 use crate::program::java::descriptor::{ANY, parameters, scalar};
-use crate::program::java::symbols::Invoke;
+use crate::program::java::{Class, Invoke};
 
 const PATTERNS: &str = "basl/model/Patterns";
 

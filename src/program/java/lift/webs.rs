@@ -6,7 +6,7 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
 use crate::program::bir::{Code, Liveness, Local, Operand, Variable};
-use crate::program::java::symbols::UniqueNames;
+use crate::program::java::UniqueNames;
 
 /// `names` has, for each command that assigns a slot, the variable in the source.
 pub(super) fn split(

@@ -2,22 +2,15 @@
 
 use std::rc::Rc;
 
-use super::builder::ModelBuilder;
-use super::hierarchy::Hierarchy;
-use super::procedures::Procedures;
 use super::source_names::{class_named, field_named, unknown, users_class};
-use super::{Found, Mistakes};
+use super::{Found, Hierarchy, Mistakes, ModelBuilder, Procedures};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::source::Span;
 use crate::program::bir::{Local, Model, Scalar, Target, Variable};
-use crate::program::java::Bound;
-use crate::program::java::class::Class;
-use crate::program::java::declared::MethodRef;
 use crate::program::java::descriptor::{
     STRING, class_of, dotted, enclosing_method, primitive_in, scalar, spelt,
 };
-use crate::program::java::loader::Loader;
-use crate::program::java::symbols::UniqueNames;
+use crate::program::java::{Bound, Class, Loader, MethodRef, UniqueNames};
 use crate::property::Specification;
 use crate::syntax::ast::Name;
 use crate::syntax::claims::Binding;

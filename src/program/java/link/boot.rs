@@ -16,10 +16,7 @@ use super::{Demands, Failure, Found, Session, THREAD};
 use crate::base::diagnostic::Diagnostic;
 use crate::program::bir::{Command, Gap, Handler, Kind, Op, Scalar};
 use crate::program::checker::{Halt, LazyRunner};
-use crate::program::java::class::{Class, Name};
-use crate::program::java::declared::FieldRef;
-use crate::program::java::facts::Facts;
-use crate::program::java::symbols::Literal;
+use crate::program::java::{Class, Facts, FieldRef, Literal, Name};
 
 pub(in crate::program::java) struct Boot {
     linker: Linker,

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Failure, Found};
 use crate::program::bir::{Gap, Scalar, Shape, TypeId};
-use crate::program::java::class::{Class, Name, Origin, damaged};
+use crate::program::java::class::damaged;
 use crate::program::java::descriptor::{OBJECT, class_of, dotted, of_class, scalar};
-use crate::program::java::loader::Loader;
+use crate::program::java::{Class, Loader, Name, Origin};
 
 const DEEPEST_HIERARCHY: usize = 400;
 

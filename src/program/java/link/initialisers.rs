@@ -7,18 +7,15 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::builder::ModelBuilder;
-use super::hierarchy::Hierarchy;
 use super::predicates::Predicates;
-use super::procedures::{Eagerness, Procedures, Variant, source};
-use super::{Failure, Found, TRAPS};
+use super::procedures::source;
+use super::{Eagerness, Failure, Found, Hierarchy, ModelBuilder, Procedures, TRAPS, Variant};
 use crate::program::bir::{
     Builtin, Code, Command, GlobalId, Handler, Op, Operand, ProcId, Scalar, Trap,
 };
-use crate::program::java::class::{Class, Flags, Name, Origin};
-use crate::program::java::declared::MethodRef;
 use crate::program::java::descriptor::{OBJECT, dotted};
-use crate::program::java::symbols::{Literal, Symbols};
+use crate::program::java::symbols::Symbols;
+use crate::program::java::{Class, Flags, Literal, MethodRef, Name, Origin};
 
 /// A larger array is better made only where it is needed.
 const LONGEST_EARLY_ARRAY: i32 = 1024;

@@ -3,20 +3,17 @@
 
 use std::rc::Rc;
 
-use super::builder::ModelBuilder;
 use super::initialisers::Initialisers;
 use super::lower::{Context, Lowering, Wrappers};
 use super::monitor::Monitor;
 use super::predicates::Predicates;
-use super::procedures::{Eagerness, Pending, Procedures, Variant, source};
+use super::procedures::{Pending, source};
 use super::reflection::{self, Tables};
-use super::{Failure, Found, Session, THREAD, races};
+use super::{Eagerness, Failure, Found, ModelBuilder, Procedures, Session, THREAD, Variant, races};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::program::bir::{Command, MethodId, Op, Order, Procedure, TypeId};
-use crate::program::java::class::Origin;
 use crate::program::java::patches::Role;
-use crate::program::java::symbols::{Invoke, Member};
-use crate::program::java::{Request, ir};
+use crate::program::java::{Invoke, Member, Origin, Request, ir};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {

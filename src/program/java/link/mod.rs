@@ -44,10 +44,8 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::class::{Origin, damaged};
-use super::facts::Facts;
-use super::loader::Loader;
-use super::{Extracted, Request};
+use super::class::damaged;
+use super::{Extracted, Facts, Loader, Origin, Request};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Span;
 use crate::program::bir::{self, Gap, Model, Part};
@@ -55,12 +53,14 @@ use crate::property::Specification;
 pub(crate) use bindings::spelling;
 pub(super) use bindings::subject_of_field;
 pub(super) use boot::Boot;
+use builder::ModelBuilder;
 pub(super) use growth::collect_demands;
+use hierarchy::Hierarchy;
 use linker::{Instrumentation, Linker, Mode};
 use monitor::{FOLLOWS_STREAMS, Monitor};
 pub(super) use outline::outline;
 use predicates::Predicates;
-use procedures::Procedures;
+use procedures::{Eagerness, Procedures, Variant};
 pub(crate) use protocol::Protocol;
 
 const THREAD: &str = "java/lang/Thread";

@@ -5,14 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::builder::ModelBuilder;
-use super::hierarchy::Hierarchy;
-use super::{Demands, Failure, Found, TRAPS};
+use super::{Demands, Failure, Found, Hierarchy, ModelBuilder, TRAPS};
 use crate::program::bir::{FieldId, Gap, Model, ProcId, Trap};
-use crate::program::java::class::{Flags, Name, Origin};
-use crate::program::java::declared::{MemberKey, MethodRef};
 use crate::program::java::descriptor::{STRING, dotted};
 use crate::program::java::patches::Role;
+use crate::program::java::{Flags, MemberKey, MethodRef, Name, Origin};
 
 /// In instructions, of which few take more than three bytes.
 const SMALL_METHOD: usize = 24;

@@ -1,12 +1,10 @@
 //! The races that are meant, and so are not reported: the JDK's, and those that the user accepts.
 
-use super::builder::ModelBuilder;
 use super::source_names::{class_named, field_named, users_class};
-use super::{Found, Mistakes};
+use super::{Found, Mistakes, ModelBuilder};
 use crate::program::bir::{Command, Gap, Op};
-use crate::program::java::class::{Flags, Origin};
-use crate::program::java::declared::{FieldRef, MethodRef};
 use crate::program::java::descriptor::dotted;
+use crate::program::java::{FieldRef, Flags, MethodRef, Origin};
 use crate::syntax::ast::Name;
 
 /// The classes that are safe for threads by their contracts, by how their names begin.

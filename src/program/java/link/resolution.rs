@@ -3,15 +3,12 @@
 
 use std::rc::Rc;
 
-use super::hierarchy::Hierarchy;
-use super::{Failure, Found};
+use super::{Failure, Found, Hierarchy};
 use crate::program::bir::{Gap, TypeId};
-use crate::program::java::class::{Class, Flags, Origin};
-use crate::program::java::declared::{FieldRef, MethodRef};
 use crate::program::java::descriptor::{OBJECT, dotted, package, signature};
 use crate::program::java::launcher;
 use crate::program::java::patches::original_name;
-use crate::program::java::symbols::Member;
+use crate::program::java::{Class, FieldRef, Flags, Member, MethodRef, Origin};
 
 impl Hierarchy {
     pub fn resolve_field(&mut self, field: &Member) -> Found<FieldRef> {

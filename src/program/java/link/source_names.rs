@@ -2,14 +2,11 @@
 
 use std::rc::Rc;
 
-use super::Found;
-use super::hierarchy::Hierarchy;
+use super::{Found, Hierarchy};
 use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::base::source::Span;
-use crate::program::java::class::{Class, Flags, Origin};
-use crate::program::java::declared::FieldRef;
 use crate::program::java::descriptor::{as_written, package};
-use crate::program::java::loader::Loader;
+use crate::program::java::{Class, FieldRef, Flags, Loader, Origin};
 
 /// A class's name without its package and its outer classes.
 pub(super) fn simple(class: &str) -> &str {

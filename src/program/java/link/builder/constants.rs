@@ -8,13 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::ModelBuilder;
 use crate::program::bir::{ConstId, Constant, Content, FieldId, Operand, Scalar, TypeId};
-use crate::program::java::class::{Flags, Name, Origin};
-use crate::program::java::declared::FieldRef;
 use crate::program::java::descriptor::{
     self, OBJECT, STRING, class_of, dotted, of_class, package, spelt,
 };
 use crate::program::java::link::Found;
-use crate::program::java::symbols::{Literal, Member};
+use crate::program::java::{FieldRef, Flags, Literal, Member, Name, Origin};
 
 const CLASS: &str = "java/lang/Class";
 

@@ -4,10 +4,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::program::bir::{Method, MethodId, Model, TypeId};
-use crate::program::java::declared::MethodRef;
 use crate::program::java::descriptor::dotted;
-use crate::program::java::link::hierarchy::Hierarchy;
-use crate::program::java::symbols::{Member, UniqueNames};
+use crate::program::java::link::Hierarchy;
+use crate::program::java::{Member, MethodRef, UniqueNames};
 
 #[derive(Default)]
 pub struct Dispatch {

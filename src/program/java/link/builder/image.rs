@@ -9,10 +9,9 @@ use rustc_hash::FxHashMap;
 use super::ModelBuilder;
 use super::constants::Source;
 use crate::program::bir::{GlobalId, Kind, Operand, Scalar, TypeId};
-use crate::program::java::class::{Class, Origin};
-use crate::program::java::declared::FieldRef;
 use crate::program::java::descriptor::{STRING, scalar};
 use crate::program::java::link::{Boot, Failure, Found};
+use crate::program::java::{Class, FieldRef, Origin};
 
 /// What a model has taken from the boot.
 #[derive(Default)]

@@ -9,18 +9,14 @@ mod image;
 
 use rustc_hash::FxHashMap;
 
-use super::hierarchy::{Hierarchy, LoadedType};
+use super::hierarchy::LoadedType;
 use super::races::is_volatile;
-use super::{ASSERTION, Found, Session};
+use super::{ASSERTION, Found, Hierarchy, Session};
 use crate::program::bir::{
     Field, FieldId, Gap, Global, GlobalId, Model, Op, ProcId, Procedure, Scalar, Type, TypeId,
 };
-use crate::program::java::class::Origin;
-use crate::program::java::declared::{FieldRef, MemberKey};
 use crate::program::java::descriptor::{dotted, scalar};
-use crate::program::java::facts::Facts;
-use crate::program::java::loader::Loader;
-use crate::program::java::symbols::UniqueNames;
+use crate::program::java::{Facts, FieldRef, Loader, MemberKey, Origin, UniqueNames};
 use constants::Constants;
 use dispatch::Dispatch;
 use image::Image;

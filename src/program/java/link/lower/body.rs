@@ -6,10 +6,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::program::bir::{Code, Command, Op, Operand};
-use crate::program::java::class::{Class, Name, Origin};
-use crate::program::java::declared::MethodRef;
-use crate::program::java::link::procedures::{Eagerness, Variant};
 use crate::program::java::link::protocol::Hook;
+use crate::program::java::link::{Eagerness, Variant};
+use crate::program::java::{Class, MethodRef, Name, Origin};
 
 /// Where some IR comes from. The default is for code that the linker has made up.
 #[derive(Default)]

@@ -11,14 +11,12 @@ use super::{Body, Context, Lowering};
 use crate::program::bir::{
     Builtin, Command, Gap, Local, Op, Operand, Order, ProcId, Procedure, Scalar, TypeId,
 };
-use crate::program::java::class::{Flags, Origin};
-use crate::program::java::declared::MethodRef;
 use crate::program::java::descriptor::{ANY, OBJECT, dotted, of_class, scalar, signature};
-use crate::program::java::link::procedures::{Eagerness, Variant, source};
+use crate::program::java::link::procedures::source;
 use crate::program::java::link::reflection::LINKED;
-use crate::program::java::link::{Failure, Found};
+use crate::program::java::link::{Eagerness, Failure, Found, Variant};
 use crate::program::java::patches::{Role, original_name};
-use crate::program::java::symbols::{Invoke, Member};
+use crate::program::java::{Flags, Invoke, Member, MethodRef, Origin};
 
 /// The procedures that have been made up to stand for calls.
 #[derive(Default)]

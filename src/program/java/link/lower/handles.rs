@@ -3,13 +3,9 @@
 
 use super::orders::{note_weak_access, order_of_access};
 use crate::program::bir::{Builtin, Op, Operand, Order, Procedure, Scalar};
-use crate::program::java::class::Flags;
-use crate::program::java::declared::FieldRef;
 use crate::program::java::descriptor::{ANY, box_of, of_class, scalar, split};
-use crate::program::java::lift::Emitter;
-use crate::program::java::link::Found;
-use crate::program::java::link::hierarchy::Hierarchy;
-use crate::program::java::symbols::{Invoke, Literal, Member};
+use crate::program::java::link::{Found, Hierarchy};
+use crate::program::java::{Emitter, FieldRef, Flags, Invoke, Literal, Member};
 
 pub(super) const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 pub(super) const MEMORY: &str = "basl/model/Memory";

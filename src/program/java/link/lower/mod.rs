@@ -11,22 +11,17 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::builder::ModelBuilder;
 use super::initialisers::Initialisers;
 use super::monitor::{HookedCall, Monitor};
 use super::predicates::Predicates;
-use super::procedures::{Eagerness, Procedures};
 use super::reflection::Tables;
-use super::{ASSERTION, Failure, Found, TRAPS};
+use super::{ASSERTION, Eagerness, Failure, Found, ModelBuilder, Procedures, TRAPS};
 use crate::program::bir::{
     Builtin, Code, Command, FieldId, GlobalId, Handler, Local, Op, Operand, ProcId, Scalar, Trap,
     TypeId,
 };
-use crate::program::java::Request;
-use crate::program::java::class::{Class, Flags, Origin};
-use crate::program::java::declared::FieldRef;
 use crate::program::java::descriptor::{primitive_in, scalar};
-use crate::program::java::symbols::{Literal, Member};
+use crate::program::java::{Class, FieldRef, Flags, Literal, Member, Origin, Request};
 use body::Body;
 pub(super) use body::Context;
 pub(super) use calls::Wrappers;

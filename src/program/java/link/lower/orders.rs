@@ -2,9 +2,7 @@
 
 use super::handles::takes_offset;
 use crate::program::bir::{Builtin, Gap, Op, Operand, Order, Procedure, Test};
-use crate::program::java::lift::Emitter;
-use crate::program::java::loader::Loader;
-use crate::program::java::symbols::{Invoke, Member};
+use crate::program::java::{Emitter, Invoke, Loader, Member};
 
 /// Each synchronises only if it succeeds.
 const ATTEMPTS: [&str; 4] = ["tryLock", "tryAcquire", "tryReadLock", "tryWriteLock"];

@@ -3,8 +3,7 @@
 use super::{Body, Context, Lowering};
 use crate::program::bir::{Builtin, Gap, Math, Op, Operand, ProcId};
 use crate::program::java::launcher::WITH_ARGUMENTS;
-use crate::program::java::link::procedures::{Eagerness, Variant};
-use crate::program::java::link::{Failure, Found, THREAD};
+use crate::program::java::link::{Eagerness, Failure, Found, THREAD, Variant};
 
 pub(super) const MACHINE: &str = "basl/model/Machine";
 /// How the demand for a fact begins.

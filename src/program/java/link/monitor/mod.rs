@@ -6,15 +6,12 @@ mod steps;
 
 use indexmap::IndexMap;
 
-use super::Found;
-use super::builder::ModelBuilder;
-use super::hierarchy::Hierarchy;
-use super::procedures::Procedures;
 use super::protocol::{Events, Hook, Made, Protocol, opens_resource};
+use super::{Found, Hierarchy, ModelBuilder, Procedures};
 use crate::base::diagnostic::list;
 use crate::program::bir::{Command, Gap, Model, Op, Operand, ProcId, Scalar, Test, TypeId};
-use crate::program::java::class::{Class, Origin};
 use crate::program::java::descriptor::dotted;
+use crate::program::java::{Class, Origin};
 use crate::program::typestate::{Fault, Suspect};
 use crate::property::Typestate;
 

@@ -9,9 +9,8 @@ use super::{Monitor, Step};
 use crate::program::bir::{
     Binary, Code, Field, FieldId, Gap, Op, Operand, ProcId, Scalar, Test, TypeId,
 };
-use crate::program::java::class::Origin;
-use crate::program::java::lift::Emitter;
-use crate::program::java::link::builder::ModelBuilder;
+use crate::program::java::link::ModelBuilder;
+use crate::program::java::{Emitter, Origin};
 use crate::program::typestate::Suspect;
 use crate::property::{State, Typestate};
 

@@ -6,10 +6,9 @@ use crate::base::source::Span;
 use crate::program::bir::{
     Binary, Builtin, Code, Command, Kind, Op, Operand, ProcId, Scalar, Test, Variable,
 };
-use crate::program::java::class::Name;
+use crate::program::java::Name;
 use crate::program::java::descriptor::{scalar, spelt};
-use crate::program::java::link::Found;
-use crate::program::java::link::builder::ModelBuilder;
+use crate::program::java::link::{Found, ModelBuilder};
 use crate::property::{Atom, Condition};
 use crate::syntax::ast::{ExprKind, Literal};
 use crate::syntax::claims::Probe;

@@ -7,15 +7,11 @@ mod values;
 
 use rustc_hash::FxHashMap;
 
-use super::builder::ModelBuilder;
-use super::hierarchy::Hierarchy;
-use super::{Found, Mistakes};
+use super::{Found, Hierarchy, Mistakes, ModelBuilder};
 use crate::program::bir::{
     Code, Command, GlobalId, Insertion, Op, Operand, Predicate, PredicateId, Scalar,
 };
-use crate::program::java::class::Origin;
-use crate::program::java::declared::MethodRef;
-use crate::program::java::symbols::UniqueNames;
+use crate::program::java::{MethodRef, Origin, UniqueNames};
 use crate::property::{Atom, Formula, Specification};
 use conditions::compile_test;
 use points::{Place, Site, methods_with_code};

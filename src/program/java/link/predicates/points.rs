@@ -7,14 +7,11 @@ use std::rc::Rc;
 
 use crate::base::diagnostic::{Code as Kind, Diagnostic, list, quoted};
 use crate::program::bir::{Builtin, Code, Command, Liveness, Local, Op};
-use crate::program::java::class::{Class, Flags, LocalVariable, Origin};
-use crate::program::java::declared::MethodRef;
+use crate::program::java::class::LocalVariable;
 use crate::program::java::descriptor::{dotted, of_class, scalar};
-use crate::program::java::link::Found;
-use crate::program::java::link::hierarchy::Hierarchy;
 use crate::program::java::link::source_names::{simple, unknown, users_class};
-use crate::program::java::loader::Loader;
-use crate::program::java::symbols::UniqueNames;
+use crate::program::java::link::{Found, Hierarchy};
+use crate::program::java::{Class, Flags, Loader, MethodRef, Origin, UniqueNames};
 use crate::syntax::claims::{Location, Point};
 
 const CONSTRUCTOR: &str = "<init>";

@@ -1,12 +1,11 @@
 //! Follows a condition's paths through the heap. Where one cannot go on, its comparison is false.
 
 use super::conditions::{NULL, Tester, Value, mismatch};
+use crate::program::java::{FieldRef, Flags};
 
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::source::Span;
 use crate::program::bir::{Builtin, Command, Local, Op, Operand, Scalar, Test};
-use crate::program::java::class::Flags;
-use crate::program::java::declared::FieldRef;
 use crate::program::java::descriptor::{OBJECT, class_of, of_class, primitive_in, scalar, spelt};
 use crate::program::java::link::Found;
 use crate::program::java::link::source_names::{

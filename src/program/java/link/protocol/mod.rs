@@ -4,16 +4,12 @@ mod names;
 
 use rustc_hash::FxHashMap;
 
-use super::hierarchy::Hierarchy;
-use super::{Failure, Found};
+use super::{Failure, Found, Hierarchy};
 use crate::program::bir::{Code, Op, Operand, TypeId};
-use crate::program::java::class::{Class, Flags, Name, Origin};
-use crate::program::java::declared::MethodRef;
 use crate::program::java::descriptor::{
     as_written, class_of, enclosing_method, returned, spelt, split,
 };
-use crate::program::java::facts::Facts;
-use crate::program::java::symbols::{Invoke, Member};
+use crate::program::java::{Class, Facts, Flags, Invoke, Member, MethodRef, Name, Origin};
 use crate::property::{Event, Moment, Signature, Typestate};
 
 pub(super) const CONSTRUCTOR: &str = "<init>";

@@ -2,11 +2,9 @@
 
 use super::{Events, Protocol, signature};
 use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
-use crate::program::java::class::{Flags, Origin};
-use crate::program::java::link::Found;
-use crate::program::java::link::hierarchy::Hierarchy;
 use crate::program::java::link::source_names::{class_named, no_class};
-use crate::program::java::loader::Loader;
+use crate::program::java::link::{Found, Hierarchy};
+use crate::program::java::{Flags, Loader, Origin};
 use crate::property::{Event, Moment, Signature, Typestate};
 
 /// Where a class is sought: as it is written, and then in these packages of the library.

@@ -6,16 +6,10 @@ use super::proxies;
 use crate::program::bir::{
     Builtin, Command, FieldId, Gap, GlobalId, Kind, Op, Operand, ProcId, Scalar, TypeId,
 };
-use crate::program::java::class::{Class, Flags, Origin};
-use crate::program::java::declared::FieldRef;
 use crate::program::java::descriptor::{ANY, class_of, dotted, of_class, scalar, split};
-use crate::program::java::lift::Emitter;
-use crate::program::java::link::builder::ModelBuilder;
-use crate::program::java::link::hierarchy::Hierarchy;
 use crate::program::java::link::lower::{Context, Lowering};
-
-use crate::program::java::link::{Failure, Found};
-use crate::program::java::symbols::{Invoke, Member};
+use crate::program::java::link::{Failure, Found, Hierarchy, ModelBuilder};
+use crate::program::java::{Class, Emitter, FieldRef, Flags, Invoke, Member, Origin};
 
 const TEXTS: &str = "[Ljava/lang/String;";
 

@@ -8,16 +8,12 @@ mod proxies;
 
 use indexmap::IndexMap;
 
-use super::builder::ModelBuilder;
 use super::lower::Lowering;
 use super::monitor::Monitor;
-use super::procedures::Procedures;
-use super::{Failure, Found};
+use super::{Failure, Found, ModelBuilder, Procedures};
 use crate::program::bir::{Command, FieldId, Gap, Op, Operand, ProcId, Scalar, Test, TypeId};
-use crate::program::java::class::Name;
 use crate::program::java::facts::interning;
-use crate::program::java::lift::Emitter;
-use crate::program::java::symbols::Member;
+use crate::program::java::{Emitter, Member, Name};
 
 pub(super) const LINKED: &str = "basl/model/Linked";
 const NUMBER: &str = "number";

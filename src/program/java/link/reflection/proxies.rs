@@ -3,11 +3,10 @@
 use std::rc::Rc;
 
 use crate::program::bir::Op;
-use crate::program::java::class::{Class, Flags, Method, Origin};
+use crate::program::java::class::Method;
 use crate::program::java::descriptor::{ANY, OBJECT, split};
-use crate::program::java::link::Found;
-use crate::program::java::link::hierarchy::Hierarchy;
-use crate::program::java::symbols::Invoke;
+use crate::program::java::link::{Found, Hierarchy};
+use crate::program::java::{Class, Flags, Invoke, Origin};
 
 const PROXY: &str = "java/lang/reflect/Proxy";
 const DISPATCH: [&str; 3] = [
