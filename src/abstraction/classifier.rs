@@ -32,7 +32,12 @@ pub(crate) enum Unclassified {
 }
 
 impl Classifier {
-    /// Gives every object the same token.
+    /// For a type that has no fields.
+pub fn scalar(ty: Type, tokens: usize, nodes: Nodes, arms: Vec<Arm>) -> Self {
+Self { ty, fields: Vec::new(), invariant: None, tokens, nodes, arms }
+}
+
+/// Gives every object the same token.
     pub fn constant(fields: Vec<Type>, invariant: Formula) -> Self {
         let mut nodes = Nodes::default();
         let arms = vec![Arm { guard: nodes.constant(Value::TRUE, Type::Boolean), token: 0 }];
@@ -131,10 +136,9 @@ impl Classifier {
         self.formula_on_fields(|nodes, fields| {
             let takes = self.takes_arm(nodes, fields, is_wanted);
             let mut facts = vec![nodes.not(takes)];
-            facts.splice(
-                ..0,
-                self.invariant.as_ref().map(|invariant| nodes.call(invariant, fields)),
-            );
+            if let Some(invariant) = &self.invariant {
+facts.insert(0, nodes.call(invariant, fields));
+}
             let misses = nodes.all(facts);
             let reasons = vec![nodes.traps(misses), misses];
             nodes.any(reasons)
@@ -151,11 +155,10 @@ impl Classifier {
         let relevant = (0..self.arms.len()).rfind(|&arm| is_wanted(arm)).map_or(0, |arm| arm + 1);
         let guards: Vec<_> = self.arms[..relevant].iter().map(|arm| arm.guard).collect();
         let guards = nodes.inline(&self.nodes, &guards, fields);
-        let arms: Vec<_> = (0..relevant).map(|arm| (is_wanted(arm), guards[arm])).collect();
-        let mut later = None;
-        for run in arms.chunk_by(|a, b| a.0 == b.0).rev() {
-            let guards = run.iter().map(|&(_, guard)| guard);
-            later = Some(if run[0].0 {
+        let (arms, mut later) = (Vec::from_iter(0..relevant), None);
+for run in arms.chunk_by(|&a, &b| is_wanted(a) == is_wanted(b)).rev() {
+let guards = run.iter().map(|&arm| guards[arm]);
+later = Some(if is_wanted(run[0]) {
                 nodes.any(guards.chain(later).collect())
             } else {
                 let passed = guards.map(|guard| nodes.not(guard)).chain(later).collect();

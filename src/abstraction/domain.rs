@@ -38,14 +38,7 @@ impl Domain {
                 origin: None,
                 fields: Vec::new(),
                 tokens: vec!["TRUE".to_owned(), "FALSE".to_owned()],
-                classifier: Arc::new(Classifier {
-                    ty: Type::Boolean,
-                    fields: Vec::new(),
-                    invariant: None,
-                    tokens: 2,
-                    nodes,
-                    arms,
-                }),
+                classifier: Arc::new(Classifier::scalar(Type::Boolean, 2, nodes, arms)),
             })
         });
         Arc::clone(&TRUTH)
@@ -62,7 +55,7 @@ impl Domain {
     /// What a new variable or a new object holds.
     pub fn zero(&self) -> Value {
         match self.ty() {
-            Type::Object => Value::Record(self.fields.iter().map(|field| field.1.zero()).collect()),
+            Type::Object => Value::Record(self.fields.iter().map(|(_, ty)| ty.zero()).collect()),
             ty => ty.zero(),
         }
     }

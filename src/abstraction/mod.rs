@@ -1,7 +1,10 @@
-//! Abstractions, from syntax to proved tables, in three passes that neither read nor print.
+//! Finite abstractions, from syntax to proved tables, in three passes that neither read nor print.
+//!
+//! An abstraction gives each value one of a few tokens, as in Bandera (Dwyer and others, ICSE 2001).
+//! Its tables are the best abstract transformers (Cousot and Cousot, POPL 1979) on sets of tokens.
 //!
 //! 1. [`check`] resolves names and types, and expands instances. After it an [`Abstraction`] is well formed.
-//! 2. [`prove`] finds what is true of it. It sees no names and no places, so it can be cached.
+//! 2. [`prove`] finds what is true of it. It sees no names and no spans, so it can be cached.
 //! 3. [`judge`] compares that with what was written, and makes the [`Table`].
 
 mod check;
@@ -47,11 +50,15 @@ pub(crate) struct Abstraction {
     /// The type in the header, which the user may have overridden.
     pub declared_type: Type,
     pub places: Places,
-    pub default: Option<(Token, Span)>,
-    pub one_to_one: Vec<(Token, Span)>,
+    pub default: Option<TokenUse>,
+    pub one_to_one: Vec<TokenUse>,
     /// Every operation of the type, whether or not it has rules.
     pub operations: Vec<OperationRules>,
 }
+
+/// A token where `DEFAULT`, `ONE2ONE` or an arm names it.
+#[derive(Clone, Copy)]
+pub(crate) struct TokenUse { pub token: Token, pub span: Span }
 
 /// Why a program has an abstraction. All are proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +71,7 @@ pub(crate) enum Role {
     Used,
 }
 
+/// Where the parts of an abstraction are written.
 pub(crate) struct Places {
     pub name: Span,
     pub tokens: Vec<Span>,

@@ -1,4 +1,5 @@
-//! Operations on domains, and their cells.
+//! Operations on domains: built-in, defined by the user, or methods. A *cell* of an operation is one
+//! token for each of its operands.
 
 use std::sync::Arc;
 
@@ -59,35 +60,34 @@ pub(crate) enum Exit {
 
 impl Outcome {
     /// As a rule's result is written: `NONEMPTY return TRUE`.
-    pub fn spell(&self, own: &Domain, returns: Option<&Domain>) -> String {
+    pub fn spell(&self, object: &Domain, returns: Option<&Domain>) -> String {
         let exit = match &self.exit {
             Exit::Return(token) => {
                 returns.zip(*token).map(|(d, token)| format!("return {}", d.tokens[token]))
             }
             Exit::Throw(exception) => Some(format!("throw {exception}")),
         };
-        let next = self.next.map(|next| own.tokens[next].clone());
+        let next = self.next.map(|next| object.tokens[next].clone());
         next.into_iter().chain(exit).collect::<Vec<_>>().join(" ")
     }
 }
 
 impl Operation {
     pub fn built_in(op: Op, domain: &Arc<Domain>) -> Self {
-        Self {
-            name: op.name().to_owned(),
-            doc: None,
-            parameters: ["a", "b"][..op.arity()].iter().map(|&name| name.to_owned()).collect(),
-            operands: vec![Arc::clone(domain); op.arity()],
-            result: if op.is_test() { Domain::truth() } else { Arc::clone(domain) },
-            meaning: Meaning::BuiltIn(op, Formula::of_operator(op, domain.ty())),
-        }
+        let result = if op.is_test() { Domain::truth() } else { Arc::clone(domain) };
+let meaning = Meaning::BuiltIn(op, Formula::of_operator(op, domain.ty()));
+Self::new(op.name(), vec![Arc::clone(domain); op.arity()], result, meaning)
     }
 
     /// One that no user has named.
     pub fn defined(operands: Vec<Arc<Domain>>, result: Arc<Domain>, formula: Formula) -> Self {
-        let parameters = ["a", "b"][..operands.len()].iter().map(|&name| name.to_owned()).collect();
-        let (name, meaning) = ("derived".to_owned(), Meaning::Defined(formula));
-        Self { name, doc: None, parameters, operands, result, meaning }
+Self::new("derived", operands, result, Meaning::Defined(formula))
+}
+
+/// One of at most two operands, which are named `a` and `b`.
+pub fn new(name: &str, operands: Vec<Arc<Domain>>, result: Arc<Domain>, meaning: Meaning) -> Self {
+let parameters = ["a", "b"][..operands.len()].iter().map(|&name| name.to_owned()).collect();
+Self { name: name.to_owned(), doc: None, parameters, operands, result, meaning }
     }
 
     pub fn op(&self) -> Option<Op> {
@@ -117,19 +117,17 @@ impl Operation {
         self.operands.iter().chain(result)
     }
 
-    /// Runs it on values, with nothing but what was written: the cell, the result, and its token.
-    pub fn replay(&self, inputs: &[Value]) -> Option<(Arguments, Value, Token)> {
-        let mut rest = inputs;
-        let token = |operand: &Arc<Domain>| {
-            let own = operand.classifier.take_fields(&mut rest);
-            operand.classifier.token_of_fields(own)
-        };
-        let arguments = self.operands.iter().map(token).collect::<Option<_>>()?;
-        let result =
-            self.formula().map_or(Some(Value::Record(inputs.into())), |f| f.evaluate(inputs))?;
-        let token = self.result.classifier.token_of(&result)?;
-        Some((arguments, result, token))
-    }
+    /// Runs it on inputs from a cell, with nothing but what was written: the result, and its token.
+pub fn replay(&self, cell: usize, inputs: &[Value]) -> Option<(Value, Token)> {
+let mut rest = inputs;
+for (operand, token) in self.operands.iter().zip(self.shape().arguments(cell)) {
+let fields = operand.classifier.take_fields(&mut rest);
+operand.classifier.token_of_fields(fields).filter(|&found| found == token)?;
+}
+let result = self.formula().map_or(Some(Value::Record(inputs.into())), |f| f.evaluate(inputs))?;
+let token = self.result.classifier.token_of(&result)?;
+Some((result, token))
+}
 
     pub fn shape(&self) -> Shape {
         Shape(self.operands.iter().map(|domain| domain.tokens.len()).collect())
@@ -145,7 +143,12 @@ impl Operation {
         format!("({})", self.argument_names(cell).collect::<Vec<_>>().join(", "))
     }
 
-    /// The operation on operands that are already spelt: `a + b`.
+    /// A cell as an expression: `NEG + POS`.
+pub fn spell_cell(&self, cell: usize) -> String {
+self.spell(&self.argument_names(cell).collect::<Vec<_>>())
+}
+
+/// The operation on operands that are already spelt: `a + b`.
     pub fn spell(&self, operands: &[impl AsRef<str>]) -> String {
         let operands: Vec<_> = operands.iter().map(AsRef::as_ref).collect();
         match (self.op().map(|op| op.symbol(self.operands[0].ty())), &operands[..]) {

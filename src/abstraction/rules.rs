@@ -34,17 +34,15 @@ impl Rule {
     }
 
     pub fn results(&self, arguments: &[Token]) -> TokenSet {
-        let own = self.by_argument.get(arguments).copied().unwrap_or_default();
-        self.tokens | own | self.copied.iter().map(|&operand| arguments[operand]).collect()
+        let outcomes = self.by_argument.get(arguments).copied().unwrap_or_default();
+        self.tokens | outcomes | self.copied.iter().map(|&operand| arguments[operand]).collect()
     }
 
     pub fn first_cell(&self, shape: &Shape) -> usize {
         let token =
             |pattern: &Pattern| if let Pattern::Token(token) = pattern { *token } else { 0 };
-        self.patterns
-            .iter()
-            .zip(&shape.0)
-            .fold(0, |cell, (pattern, size)| cell * size + token(pattern))
+        let operands = self.patterns.iter().zip(&shape.0);
+operands.fold(0, |cell, (pattern, size)| cell * size + token(pattern))
     }
 
     pub fn matching_cells(&self, shape: &Shape) -> Vec<usize> {

@@ -3,7 +3,7 @@
 #[path = "../../tests/support/oracle.rs"]
 mod oracle;
 
-use std::path::Path;
+
 
 use fastrand::Rng;
 
@@ -12,8 +12,8 @@ use super::{
     product_tokens, prove,
 };
 use crate::base::deadline::Deadline;
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Verdict};
-use crate::base::source::{Source, Sources};
+use crate::base::diagnostic::{Code, Diagnostics, Verdict};
+use crate::base::source::Sources;
 use crate::logic::solver::{Effort, Methods};
 use crate::syntax::parse;
 use oracle::{BINARY, Integers, Model, NoToken, Observed, TESTS, seeds};
@@ -23,15 +23,15 @@ const LINEAR: Methods = Methods { evaluation: false, linear: true, circuits: fal
 const CIRCUITS: Methods = Methods { evaluation: false, linear: false, circuits: true };
 
 fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstraction, Sources) {
-    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    let file = sources.add(Source::decode(Path::new("random.basl"), text.into()).unwrap());
+    let (sources, file) = Sources::of_text("random.basl", text);
+let mut diagnostics = Diagnostics::default();
     let tree = parse(&sources, file, &mut diagnostics);
     let program = Program {
         modules: vec![Module { tree: tree.into(), imports: Vec::new(), is_standard: false }],
     };
-    let meet = &mut |factors| product_tokens(&factors, Effort::new(1), Deadline::NEVER);
+    let prover = &mut |factors| product_tokens(&factors, Effort::new(1), Deadline::NEVER);
     let mut abstractions =
-        check(&program, &[], &sources, None, meet, &mut diagnostics).abstractions;
+        check(&program, &[], &sources, None, prover, &mut diagnostics).abstractions;
     assert_eq!(diagnostics.errors(), 0, "{text}{diagnostics:#?}");
     let mut effort = Effort::new(1);
     effort.methods = methods;
@@ -39,11 +39,11 @@ fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstractio
     (findings, abstractions.remove(0), sources)
 }
 
-fn compile(text: &str, scope: Scope, methods: Methods) -> (Judgement, Verdict, Vec<Diagnostic>) {
+fn compile(text: &str, scope: Scope, methods: Methods) -> (Judgement, Diagnostics, Sources) {
     let ((findings, abstraction, sources), mut diagnostics) =
         (findings(text, scope, methods), Diagnostics::default());
     let judgement = judge(&abstraction, &findings, &sources, &mut diagnostics);
-    (judgement, diagnostics.verdict(), diagnostics.in_order(&sources))
+    (judgement, diagnostics, sources)
 }
 
 #[test]
@@ -54,8 +54,8 @@ fn z3_and_intervals_agree_on_floats_and_casts() {
         operation cut(x) = (float) (byte) x begin _ -> T; end
         operation top(x) = (float) (u32) (double) x begin _ -> T; end end";
     let results = |methods| {
-        let operations = findings(text, Scope::Claims, methods).0.operations;
-        operations.concat().into_iter().map(|cell| cell.results).collect::<Vec<_>>()
+        let (findings, ..) = findings(text, Scope::Claims, methods);
+findings.operations.concat().into_iter().map(|cell| cell.results).collect::<Vec<_>>()
     };
     assert_eq!(results(ALL).len(), 40);
     let pairs: Vec<_> = results(ALL).into_iter().zip(results(CIRCUITS)).collect();
@@ -102,12 +102,12 @@ fn derive_and_compare(count: u64, widths: &[u32], depth: u32, methods: Methods) 
         let rng = &mut Rng::with_seed(seed);
         let bits = widths[seed as usize % widths.len()];
         let model = Model::total(Integers::random(bits, rng), depth, rng);
-        let (judgement, verdict, _) = compile(&model.source("A", ""), Scope::Tables, methods);
+        let (judgement, diagnostics, _) = compile(&model.source("A", ""), Scope::Tables, methods);
         if let Some(table) = judgement.table {
-            let counts = compare(&model, &table, rng);
-            (widened, total) = (widened + counts.0, total + counts.1);
+            let (marked, all) = compare(&model, &table, rng);
+(widened, total) = (widened + marked, total + all);
         } else if bits == 8 {
-            assert_eq!(verdict, Verdict::Unknown, "{}", model.source("A", ""));
+            assert_eq!(diagnostics.verdict(), Verdict::Unknown, "{}", model.source("A", ""));
             assert!(!methods.evaluation, "{}", model.source("A", ""));
         }
     }
@@ -141,7 +141,8 @@ fn facts_about_a_function_are_those_of_brute_force() {
         let model = Model::arbitrary(Integers::random(8, rng), 3, rng);
         let (default, single) = (rng.usize(..model.tokens), rng.usize(..model.tokens));
         let text = model.source("A", &format!("DEFAULT = K{default}; ONE2ONE = {{K{single}}};"));
-        let diagnostics = compile(&text, Scope::Claims, methods).2;
+        let (_, diagnostics, sources) = compile(&text, Scope::Claims, methods);
+let diagnostics = diagnostics.in_order(&sources);
         let reported = |code| diagnostics.iter().filter(|found| found.code == code).count();
         let tokens: Vec<_> = model.ty.values().map(|n| model.token_of(n)).collect();
         let size = |token| tokens.iter().filter(|&&found| found == token).count();
@@ -153,11 +154,8 @@ fn facts_about_a_function_are_those_of_brute_force() {
             assert!(size(Err(NoToken::NoArm)) > 0, "{text}");
         } else {
             assert!(tokens.iter().all(Result::is_ok), "{text}");
-            assert_eq!(
-                reported(Code::WrongDefault) > 0,
-                model.token_of(0) != Ok(default),
-                "{text}"
-            );
+            let is_wrong = model.token_of(0) != Ok(default);
+assert_eq!(reported(Code::WrongDefault) > 0, is_wrong, "{text}");
             assert_eq!(reported(Code::WrongOneToOne) > 0, size(Ok(single)) != 1, "{text}");
             let empty = (0..model.tokens).filter(|&token| size(Ok(token)) == 0);
             assert!(reported(Code::EmptyToken) <= empty.count(), "{text}");
@@ -195,32 +193,32 @@ fn every_corrupted_cell_is_refuted_with_a_true_witness() {
         let rng = &mut Rng::with_seed(seed);
         let model = Model::total(Integers::random(8, rng), 1, rng);
         let samples = model.samples(rng);
-        for operation in BINARY.into_iter().chain(TESTS).chain([("neg", "-"), ("not", "~")]) {
+        for operation @ (op, _) in BINARY.into_iter().chain(TESTS).chain([("neg", "-"), ("not", "~")]) {
             let right: Vec<_> =
-                model.observe(operation.0, &samples).iter().map(|c| c.results).collect();
+                model.observe(op, &samples).iter().map(|c| c.results).collect();
             let judge = |cells: &[u64]| {
                 compile(&model.source("A", &block(&model, operation, cells)), Scope::Claims, ALL)
             };
-            assert_eq!(judge(&right).1, Verdict::Holds);
+            let (_, diagnostics, _) = judge(&right);
+assert_eq!(diagnostics.verdict(), Verdict::Holds);
             // Every cell that has the token loses it, so that each of its results is tried.
             for lost in 0..model.tokens {
                 let wrong: Vec<_> = right.iter().map(|results| results & !(1 << lost)).collect();
-                let (judgement, verdict, _) = judge(&wrong);
+                let (judgement, diagnostics, _) = judge(&wrong);
                 let corrupted = (0..right.len()).filter(|&cell| wrong[cell] != right[cell]).count();
                 assert_eq!(
                     judgement.unsound.len(),
                     corrupted,
                     "{}",
-                    model.source("A", operation.0)
+                    model.source("A", op)
                 );
-                assert_eq!(verdict == Verdict::Violated, corrupted > 0);
+                assert_eq!(diagnostics.verdict() == Verdict::Violated, corrupted > 0);
                 for cell in judgement.unsound {
                     let values: Vec<i128> =
                         cell.witness.iter().map(|n| n.parse().unwrap()).collect();
                     let name = |&n: &i128| format!("K{}", model.token_of(n).unwrap());
                     assert_eq!(values.iter().map(name).collect::<Vec<_>>(), cell.args);
-                    let result = model.ty.apply(operation.0, values[0], values[values.len() - 1]);
-                    let result = result.unwrap().0;
+                    let (result, _) = model.ty.apply(op, values[0], values[values.len() - 1]).unwrap();
                     let found = match TESTS.contains(&operation) {
                         true => ["FALSE", "TRUE"][result as usize].to_owned(),
                         false => name(&result),

@@ -13,22 +13,20 @@
 //! # Ok::<(), basl::Error>(())
 //! ```
 
-// From syntax to a verdict there are three passes, which neither read nor print.
+// The systems are process rewrite systems (Mayr, Information and Computation 2000) with handshakes,
+// as in SPADE (Patin, Sighireanu and Touili, CAV 2007). Three passes lead from syntax to a verdict,
+// and none of them reads or prints.
 //
 // 1. `check` resolves names and types. It needs the abstractions' tokens, but not their tables.
 // 2. `ground` gives the parameters each of their values. After it, a system has no data.
 // 3. `engine::verify` decides the bad sets.
 
 mod api;
-mod assumptions;
+mod budget;
 mod check;
 pub(crate) mod engine;
-mod evaluate;
 mod ground;
-mod idle;
 mod lint;
-mod meter;
-mod reach;
 mod rules;
 mod sets;
 mod sort;
@@ -37,7 +35,6 @@ pub(crate) mod table;
 mod terms;
 mod typed;
 mod verdict;
-mod whole;
 
 pub use api::{Options, Outcome, System, Verdict};
 pub use engine::{Method, TraceMove, TraceStep};
@@ -49,7 +46,19 @@ pub(crate) use sort::{Family, Sort};
 pub(crate) use system::{Joint, Node, NodeId, System as Ground};
 pub(crate) use typed::Typed;
 pub(crate) use verdict::{describe_trace, diagnose};
-pub(crate) use whole::warn_of_whole_term;
+pub(crate) use lint::warn_of_whole_term;
 
 /// Numbers its items in the order in which they came.
 type Interner<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
+
+trait Intern<T> {
+/// The item's number. It is added if it is new.
+fn intern(&mut self, item: T) -> usize;
+}
+
+impl<T: std::hash::Hash + Eq> Intern<T> for Interner<T> {
+fn intern(&mut self, item: T) -> usize {
+let (number, _) = self.insert_full(item);
+number
+}
+}

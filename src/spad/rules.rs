@@ -1,13 +1,13 @@
-//! A system's rules, arranged to be found by their left sides.
+//! A system's rules, in a trie of their left sides.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::meter::{Meter, Metered, table_bytes};
+use super::budget::{Budget, Budgeted, table_bytes};
 use super::system::{Label, ProcessId, RuleId, System};
-use super::terms::{TermId, Terms};
+use super::terms::{Contents, TermId, Terms};
 
-/// The beginning of some left sides: a node of their trie.
+/// A prefix of some left sides: a node of their trie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Stem(u32);
 
@@ -47,7 +47,7 @@ pub(crate) struct Potential {
 }
 
 impl Rules {
-    pub fn new(system: &System) -> Metered<Self> {
+    pub fn new(system: &System) -> Budgeted<Self> {
         let (terms, effects, edges) = Default::default();
         let branches = vec![Branch::default()];
         let mut rules = Self { terms, labels: system.labels(), effects, branches, edges };
@@ -100,8 +100,8 @@ impl Rules {
     pub fn potential(
         &self,
         processes: impl IntoIterator<Item = ProcessId>,
-        meter: &mut Meter,
-    ) -> Metered<Potential> {
+        budget: &mut Budget,
+    ) -> Budgeted<Potential> {
         let mut all = Potential {
             processes: processes.into_iter().collect(),
             rules: FixedBitSet::with_capacity(self.len()),
@@ -114,8 +114,8 @@ impl Rules {
             let Branch { rules, longer } = &self.branches[stem.0 as usize];
             for &rule in rules.iter().chain(longer) {
                 let Effect { label, right } = self.effect(rule);
-                let (processes, has_group) = self.terms.contents(right);
-                meter.proceed(1 + processes.len())?;
+                let Contents { processes, has_group } = self.terms.contents(right);
+                budget.proceed(1 + processes.len())?;
                 all.processes.extend(processes);
                 all.rules.insert(rule as usize);
                 all.labels.extend(label.map(Label::index));

@@ -39,7 +39,7 @@ impl Sort {
         }
     }
 
-    /// Of a declared sort.
+    /// How many values it has. Not for [`Self::INTEGER`], which has too many.
     pub fn len(&self) -> usize {
         self.first().abs_diff(self.last()) as usize + 1
     }
@@ -60,7 +60,7 @@ impl Sort {
     pub fn value_named(&self, name: &str) -> Option<Datum> {
         match self {
             Self::Boolean => name.parse::<bool>().ok().map(Datum::from),
-            _ => self.names().iter().position(|own| own == name).map(|position| position as Datum),
+            _ => self.names().iter().position(|known| known == name).map(|position| position as Datum),
         }
     }
 
@@ -88,8 +88,8 @@ impl Sort {
             Self::Boolean => return "a boolean".to_owned(),
             Self::Range(..) => return "a number".to_owned(),
             Self::Abstraction(domain) => domain.name.clone(),
-            Self::Enumeration(own) => {
-                own.name.clone().unwrap_or_else(|| format!("{{{}}}", own.values.join(", ")))
+            Self::Enumeration(enumeration) => {
+                enumeration.name.clone().unwrap_or_else(|| format!("{{{}}}", enumeration.values.join(", ")))
             }
         };
         format!("a value of {}", quoted(&name))

@@ -1,4 +1,7 @@
-//! Terms in canonical form, each stored once, so that equal terms have the same number.
+//! Terms modulo brackets, the order of `||` and `0`, hash-consed: equal terms have the same number.
+//!
+//! A *chain* is `a . b . c`, and its parts are *links*. A *group* is `a || b || c`, and its parts are
+//! *components*.
 
 use std::hash::BuildHasher;
 
@@ -6,7 +9,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::meter::{Metered, Stop, table_bytes};
+use super::budget::{Budgeted, Stop, table_bytes};
 use super::system::{Joint, Node, NodeId, ProcessId, System};
 
 /// The most processes in a term. With it, no count overflows.
@@ -20,14 +23,25 @@ pub(crate) struct TermId(u32);
 impl TermId {
     pub const NIL: Self = Self(0);
 
-    /// A term's parts have lower ones than itself.
+    /// A term's parts have lower indices than itself.
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
-/// A component of a group, and how many copies it has.
-pub(crate) type Part = (TermId, u32);
+/// A component of a group.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Part { pub term: TermId, pub copies: u32 }
+
+impl Part {
+/// How [`Terms`] stores a process's number, and each half of a chain.
+fn uncounted(term: TermId) -> Self {
+Self { term, copies: 0 }
+}
+}
+
+pub(crate) struct Contents { pub processes: Vec<ProcessId>, pub has_group: bool }
+
 pub(crate) type Parts = SmallVec<[Part; 16]>;
 
 #[derive(Clone, Copy)]
@@ -51,7 +65,7 @@ struct Entry {
 #[derive(Clone)]
 pub(crate) struct Terms {
     entries: Vec<Entry>,
-    /// With a count of zero, one part is a process's number, and two are a chain.
+    /// With no copies, one part is a process's number, and two are a chain.
     parts: Vec<Part>,
     table: HashTable<TermId>,
 }
@@ -79,8 +93,8 @@ impl Terms {
     pub fn shape(&self, term: TermId) -> Shape<'_> {
         match stored(&self.entries, &self.parts, term) {
             [] => Shape::Nil,
-            &[(TermId(process), 0)] => Shape::Process(process),
-            &[(head, 0), (tail, _)] => Shape::Chain(head, tail),
+            &[Part { term: TermId(process), copies: 0 }] => Shape::Process(process),
+            &[Part { term: head, copies: 0 }, tail] => Shape::Chain(head, tail.term),
             parts => Shape::Group(parts),
         }
     }
@@ -90,15 +104,16 @@ impl Terms {
         self.entries[term.index()].size
     }
 
-    fn intern(&mut self, parts: &[Part]) -> Metered<TermId> {
+    fn intern(&mut self, parts: &[Part]) -> Budgeted<TermId> {
         let hash = FxBuildHasher.hash_one(parts);
         let is_same = |&term: &TermId| stored(&self.entries, &self.parts, term) == parts;
         if let Some(&known) = self.table.find(hash, is_same) {
             return Ok(known);
         }
         let (mut size, mut nesting) = (0u64, 0);
-        for &(part, copies) in if matches!(parts, [(_, 0)]) { &[] } else { parts } {
-            let entry = self.entries[part.index()];
+        let is_process = matches!(parts, [Part { copies: 0, .. }]);
+for &Part { term, copies } in if is_process { &[] } else { parts } {
+let entry = self.entries[term.index()];
             size += u64::from(entry.size) * u64::from(copies.max(1));
             nesting = nesting.max(entry.nesting + u16::from(copies > 0));
         }
@@ -113,8 +128,8 @@ impl Terms {
         Ok(term)
     }
 
-    pub fn process(&mut self, process: ProcessId) -> Metered<TermId> {
-        self.intern(&[(TermId(process), 0)])
+    pub fn process(&mut self, process: ProcessId) -> Budgeted<TermId> {
+        self.intern(&[Part::uncounted(TermId(process))])
     }
 
     /// A term's first process or group, and the rest.
@@ -139,22 +154,23 @@ impl Terms {
         match self.shape(term) {
             Shape::Nil => Parts::new(),
             Shape::Group(parts) => Parts::from_slice(parts),
-            _ => Parts::from_slice(&[(term, 1)]),
+            _ => Parts::from_slice(&[Part { term, copies: 1 }]),
         }
     }
 
     /// `first . then`, in time for the length of `first`.
-    pub fn chain(&mut self, first: TermId, then: TermId) -> Metered<TermId> {
+    pub fn chain(&mut self, first: TermId, then: TermId) -> Budgeted<TermId> {
         if then == TermId::NIL {
             return Ok(first);
         }
         let links: SmallVec<[TermId; 8]> = self.links(first).collect();
-        links.into_iter().rev().try_fold(then, |tail, head| self.intern(&[(head, 0), (tail, 0)]))
+        let prepend = |tail, head| self.intern(&[Part::uncounted(head), Part::uncounted(tail)]);
+links.into_iter().rev().try_fold(then, prepend)
     }
 
-    pub fn parallel(&mut self, a: TermId, b: TermId) -> Metered<TermId> {
+    pub fn parallel(&mut self, a: TermId, b: TermId) -> Budgeted<TermId> {
         self.exchange(&[], &[], &[a, b])
-    }
+}
 
     /// The group of `parts`, less one copy at each position in `gone`, with the terms `added`.
     pub fn exchange(
@@ -162,31 +178,30 @@ impl Terms {
         parts: &[Part],
         gone: &[usize],
         added: &[TermId],
-    ) -> Metered<TermId> {
+    ) -> Budgeted<TermId> {
         let mut parts = Parts::from_slice(parts);
-        gone.iter().for_each(|&position| parts[position].1 -= 1);
-        let mut add = |(term, copies): Part| match parts.binary_search_by_key(&term, |part| part.0)
-        {
-            Ok(position) => parts[position].1 += copies,
-            Err(position) => parts.insert(position, (term, copies)),
-        };
+        gone.iter().for_each(|&position| parts[position].copies -= 1);
+        let mut add = |new: Part| match parts.binary_search_by_key(&new.term, |part| part.term) {
+Ok(position) => parts[position].copies += new.copies,
+Err(position) => parts.insert(position, new),
+};
         for &term in added {
             match self.shape(term) {
                 Shape::Nil => {}
                 Shape::Group(more) => more.iter().copied().for_each(&mut add),
-                _ => add((term, 1)),
+                _ => add(Part { term, copies: 1 }),
             }
         }
-        parts.retain(|part| part.1 > 0);
+        parts.retain(|part| part.copies > 0);
         match parts[..] {
             [] => Ok(TermId::NIL),
-            [(only, 1)] => Ok(only),
+            [Part { term, copies: 1 }] => Ok(term),
             _ => self.intern(&parts),
         }
     }
 
     /// Terms joined by `.`, or else by `||`.
-    pub fn join(&mut self, joint: Joint, terms: &[TermId]) -> Metered<TermId> {
+    pub fn join(&mut self, joint: Joint, terms: &[TermId]) -> Budgeted<TermId> {
         match joint {
             Joint::Chain => {
                 terms.iter().rev().try_fold(TermId::NIL, |tail, &t| self.chain(t, tail))
@@ -196,12 +211,12 @@ impl Terms {
     }
 
     /// The term of a rule's right side.
-    pub fn of_node(&mut self, system: &System, node: NodeId) -> Metered<TermId> {
+    pub fn of_node(&mut self, system: &System, node: NodeId) -> Budgeted<TermId> {
         let Node::Joined(joint, parts) = system.node(node) else {
             return self.process(system.node(node).processes()[0]);
         };
         let parts = parts.iter().map(|&part| self.of_node(system, part));
-        let parts = parts.collect::<Metered<Vec<_>>>()?;
+        let parts = parts.collect::<Budgeted<Vec<_>>>()?;
         self.join(*joint, &parts)
     }
 
@@ -209,26 +224,25 @@ impl Terms {
     pub fn substitute(
         &mut self,
         term: TermId,
-        replace: &mut dyn FnMut(&mut Self, ProcessId) -> Metered<TermId>,
-    ) -> Metered<TermId> {
+        replace: &mut dyn FnMut(&mut Self, ProcessId) -> Budgeted<TermId>,
+    ) -> Budgeted<TermId> {
         let (joint, parts): (_, Vec<_>) = match self.shape(term) {
             Shape::Process(process) => return replace(self, process),
             Shape::Chain(..) => (Joint::Chain, self.links(term).collect()),
             _ => (Joint::Parallel, self.copies(term).collect()),
         };
         let parts = parts.into_iter().map(|part| self.substitute(part, replace));
-        let parts = parts.collect::<Metered<Vec<_>>>()?;
+        let parts = parts.collect::<Budgeted<Vec<_>>>()?;
         self.join(joint, &parts)
     }
 
     /// Each component, as often as it occurs.
     pub fn copies(&self, term: TermId) -> impl Iterator<Item = TermId> {
-        let repeat = |(part, copies): Part| std::iter::repeat_n(part, copies as usize);
+        let repeat = |part: Part| std::iter::repeat_n(part.term, part.copies as usize);
         self.components(term).into_iter().flat_map(repeat)
     }
 
-    /// The processes in a term, and whether it has a group.
-    pub fn contents(&self, term: TermId) -> (Vec<ProcessId>, bool) {
+    pub fn contents(&self, term: TermId) -> Contents {
         let (mut processes, mut has_group, mut pending) = (Vec::new(), false, vec![term]);
         while let Some(term) = pending.pop() {
             match self.shape(term) {
@@ -237,10 +251,27 @@ impl Terms {
                 Shape::Chain(head, tail) => pending.extend([tail, head]),
                 Shape::Group(parts) => {
                     has_group = true;
-                    pending.extend(parts.iter().map(|part| part.0));
-                }
-            }
-        }
-        (processes, has_group)
+                    pending.extend(parts.iter().map(|part| part.term));
+                } } } Contents { processes, has_group }
     }
+}
+
+#[cfg(test)]
+mod tests {
+use super::*;
+
+#[test]
+fn terms_are_equal_modulo_brackets_order_and_nil() -> Budgeted<()> {
+let mut terms = Terms::default();
+let [a, b, c] = [0, 1, 2].map(|process| terms.process(process).unwrap());
+for joint in [Joint::Chain, Joint::Parallel] {
+let (ab, bc) = (terms.join(joint, &[a, b])?, terms.join(joint, &[b, c])?);
+assert_eq!(terms.join(joint, &[ab, c])?, terms.join(joint, &[a, bc])?);
+assert_eq!(terms.join(joint, &[TermId::NIL, ab, TermId::NIL])?, ab);
+assert_eq!(terms.join(joint, &[b, a])? == ab, joint == Joint::Parallel);
+let twice = terms.join(joint, &[ab, ab])?;
+assert_eq!(terms.size(twice), 4);
+}
+Ok(())
+}
 }

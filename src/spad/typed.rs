@@ -18,7 +18,7 @@ pub(crate) struct Typed {
     pub(super) bad: Vec<Set>,
     /// The operations whose tables the rules run on.
     pub operations: Vec<Arc<Operation>>,
-    /// Whether a set must be regular.
+    /// Whether the sets are tree automata, which need not be regular modulo equality.
     pub(super) has_automata: bool,
 }
 
@@ -29,24 +29,32 @@ impl Typed {
 
     /// Whether a process or an action has a parameter of this abstraction.
     pub fn has_parameter_of(&self, domain: &Arc<Domain>) -> bool {
-        self.sorts().any(|sort| matches!(sort, Sort::Abstraction(own) if Arc::ptr_eq(own, domain)))
+        self.sorts().any(|sort| matches!(sort, Sort::Abstraction(used) if Arc::ptr_eq(used, domain)))
     }
 }
 
 /// The variables of a rule or a set, and what restricts their values.
 #[derive(Default)]
 pub(super) struct Scope {
-    pub variables: Vec<(Name, Sort)>,
-    pub guards: Vec<Code>,
+    pub variables: Vec<Variable>,
+pub guards: Vec<Code>,
 }
+
+pub(super) struct Variable { pub name: Name, pub sort: Sort }
 
 pub(super) struct Rule {
     pub scope: Scope,
     pub left: Vec<Use>,
-    /// With whether it is the `~` half.
-    pub label: Option<(Use, bool)>,
-    pub right: Term,
-    pub span: Span,
+    pub label: Option<Label>,
+pub right: Term,
+pub span: Span,
+}
+
+/// One half of a handshake.
+pub(super) struct Label {
+pub action: Use,
+/// Whether it is written with `~`.
+pub is_partner: bool,
 }
 
 pub(super) struct Set {

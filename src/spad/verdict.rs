@@ -1,4 +1,4 @@
-//! Words what the engines found.
+//! Turns what the engines found into reasons, diagnostics and printed traces.
 
 use super::engine::{Conclusion, Limit, Method, Outcome, Progress, TraceMove, TraceStep};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, count, quoted};
@@ -37,11 +37,10 @@ impl Outcome {
                     _ => how,
                 }
             }
-            Conclusion::Unknown(_, reason) => [reason.clone()]
-                .into_iter()
-                .chain(safe_depth(&self.progress))
-                .collect::<Vec<_>>()
-                .join("; "),
+            Conclusion::Unknown(_, reason) => match safe_depth(&self.progress) {
+Some(safe) => format!("{reason}; {safe}"),
+None => reason.clone(),
+},
         }
     }
 }
@@ -61,19 +60,13 @@ pub(crate) fn diagnose(outcome: &Outcome, place: Span, has_depth: bool) -> Optio
     let (code, help) = match outcome.conclusion {
         Conclusion::Holds(..) => return None,
         Conclusion::Violated(..) => {
-            let error =
-                Diagnostic::new(Code::Reachable, format!("the bad set {name} can be reached"));
-            return Some(
-                error
-                    .at(place, outcome.reason())
-                    .help("follow the trace to the rule that should not apply"),
-            );
+            let message = format!("the bad set {name} can be reached");
+let error = Diagnostic::new(Code::Reachable, message).at(place, outcome.reason());
+return Some(error.help("follow the trace to the rule that should not apply"));
         }
         Conclusion::Unknown(Limit::Failure, _) => {
-            return Some(
-                Diagnostic::internal(format!("an engine failed on {name}"))
-                    .at(place, "nothing is known of it"),
-            );
+            let error = Diagnostic::internal(format!("an engine failed on {name}"));
+return Some(error.at(place, "nothing is known of it"));
         }
         Conclusion::Unknown(Limit::Time, _) => {
             (Code::TimedOut, "allow more with `--timeout SECONDS`, or use fewer threads or values")
@@ -89,31 +82,24 @@ pub(crate) fn diagnose(outcome: &Outcome, place: Span, has_depth: bool) -> Optio
             (Code::Undecided, "use every engine, or bound the threads or the recursion")
         }
     };
-    Some(
-        Diagnostic::new(code, format!("{name} is undecided: {}", outcome.reason()))
-            .at(place, "undecided")
-            .help(help),
-    )
+    let message = format!("{name} is undecided: {}", outcome.reason());
+Some(Diagnostic::new(code, message).at(place, "undecided").help(help))
 }
 
 /// A witness as lines: each move with its thread and its place, and then the term after it.
 pub(crate) fn describe_trace(trace: &[TraceStep], file: &str) -> Vec<String> {
     let moves = || trace.iter().flat_map(|scene| &scene.moves);
     let width = |text: fn(&TraceMove) -> usize| moves().map(text).max().unwrap_or(0);
-    let (threads, digits) = (
-        width(|played| played.thread.chars().count()),
-        width(|played| played.line.to_string().len()),
-    );
-    let numbers = (trace.len() - 1).to_string().len();
+    let threads = width(|played| played.thread.chars().count());
+let digits = width(|played| played.line.to_string().len());
+    let numbers = trace.len().saturating_sub(1).to_string().len();
     let mut lines = Vec::new();
     for (number, TraceStep { term, moves }) in trace.iter().enumerate() {
         for (half, played) in moves.iter().enumerate() {
             let number = if half == 0 { format!("{number}.") } else { "&".to_owned() };
             let (thread, line, rule) = (&played.thread, played.line, &played.rule);
-            lines.push(format!(
-                "{number:>0$}  {thread:threads$}  {file}:{line:<digits$}  {rule}",
-                numbers + 1
-            ));
+            let number = format!("{number:>0$}", numbers + 1);
+lines.push(format!("{number}  {thread:threads$}  {file}:{line:<digits$}  {rule}"));
         }
         lines.push(format!("{:numbers$}   = {term}", ""));
     }

@@ -18,21 +18,21 @@ use crate::syntax::ast::{Expr, ExprId, ExprKind, Literal, Name, TypeParameter};
 const MAX_BITS: usize = 8192;
 const FUNCTIONS: [&str; 5] = ["abs", "floorMod", "size", "ascending", "submasks"];
 
-/// A name, and the types that have it.
-type Kind = (&'static str, fn(Type) -> bool);
+/// A kind of type that a type parameter may be restricted to.
+pub(super) struct Kind { pub name: &'static str, pub has: fn(Type) -> bool }
 
-/// The kinds of type that a type parameter may be held to.
 pub(super) const KINDS: [Kind; 5] = [
-    ("integer", |ty| ty.is_integer()),
-    ("machine", |ty| ty.machine().is_some()),
-    ("floating", |ty| ty.float().is_some()),
-    ("number", |ty| Op::Add.applies_to(ty)),
-    ("object", |ty| ty == Type::Object),
+Kind { name: "integer", has: |ty| ty.is_integer() },
+Kind { name: "machine", has: |ty| ty.machine().is_some() },
+Kind { name: "floating", has: |ty| ty.float().is_some() },
+Kind { name: "number", has: |ty| Op::Add.applies_to(ty) },
+Kind { name: "object", has: |ty| ty == Type::Object },
 ];
 
-pub(super) fn kind_of(parameter: &TypeParameter) -> Option<Kind> {
-    let written = parameter.kind.as_ref()?;
-    KINDS.into_iter().find(|kind| kind.0 == written.text)
+/// Whether a type parameter allows a type. One of an unknown kind has been reported.
+pub(super) fn allows(parameter: &TypeParameter, ty: Type) -> bool {
+let is_written = |kind: &&Kind| parameter.kind.as_ref().is_some_and(|name| name.text == kind.name);
+KINDS.iter().find(is_written).is_none_or(|kind| (kind.has)(ty))
 }
 
 #[derive(Clone, Debug)]
@@ -92,28 +92,29 @@ impl Constant {
     }
 }
 
-pub(super) fn evaluate(root: ExprId, env: &Env) -> Computed<Constant> {
-    // An error is a value, so that an operand which is skipped may have one.
-    let mut stack: Vec<(Computed<Constant>, Span)> = Vec::new();
-    for expr in env.file.exprs.postfix(root) {
-        let operands = stack.split_off(stack.len() - expr.kind.operands());
-        stack.push((step(expr, &operands, env), expr.span));
-    }
-    stack.pop().expect("an expression has a value").0
+/// An error is a value here, so that an operand which is skipped may have one.
+struct Operand { value: Computed<Constant>, span: Span }
+
+impl Operand {
+fn read<T>(&self, kind: fn(&Constant, Span) -> Computed<T>) -> Computed<T> {
+kind(&self.value.clone()?, self.span)
+}
 }
 
-fn step(expr: &Expr, operands: &[(Computed<Constant>, Span)], env: &Env) -> Computed<Constant> {
-    let get = |i: usize| operands[i].0.clone();
-    let truth = |i: usize| get(i)?.truth(operands[i].1);
-    let apply = |op| {
-        apply(
-            op,
-            (&get(0)?, operands[0].1),
-            (&get(op.arity() - 1)?, operands[op.arity() - 1].1),
-            expr.span,
-        )
-    };
-    match &expr.kind {
+pub(super) fn evaluate(root: ExprId, env: &Env) -> Computed<Constant> {
+let mut stack = Vec::new();
+for expr in env.file.exprs.postfix(root) {
+let operands = stack.split_off(stack.len() - expr.kind.operands());
+stack.push(Operand { value: step(expr, &operands, env), span: expr.span });
+}
+stack.pop().expect("an expression has a value").value
+}
+
+fn step(expr: &Expr, operands: &[Operand], env: &Env) -> Computed<Constant> {
+let get = |i: usize| operands[i].value.clone();
+let truth = |i: usize| operands[i].read(Constant::truth);
+let apply = |op: Op| apply(op, &operands[0], &operands[op.arity() - 1], expr.span);
+match &expr.kind {
         ExprKind::Damaged | ExprKind::Probe(_) => Err(None),
         ExprKind::Literal(literal) => Ok(Constant::Literal(literal.clone())),
         ExprKind::Name(name) => named(name, expr.span, env),
@@ -126,28 +127,23 @@ fn step(expr: &Expr, operands: &[(Computed<Constant>, Span)], env: &Env) -> Comp
             ("-", Constant::Literal(literal)) if !matches!(literal, Literal::Text(_)) => {
                 Ok(Constant::Literal(negated(literal)))
             }
-            (_, operand) => operand.number(operands[0].1).map(|_| operand),
+            (_, operand) => operand.number(operands[0].span).map(|_| operand),
         },
         ExprKind::Infix(symbol) => match symbol.text {
             "&&" => Ok(Constant::Truth(truth(0)? && truth(1)?)),
             "||" => Ok(Constant::Truth(truth(0)? || truth(1)?)),
             // As in a guard on these types, `1 / 2` is a half.
             "/" if matches!(env.subject.ty, Type::Float(_) | Type::Real) => {
-                let dividend =
-                    Constant::Literal(Literal::Decimal(Box::new(get(0)?.number(operands[0].1)?)));
-                self::apply(
-                    Op::Div,
-                    (&dividend, operands[0].1),
-                    (&get(1)?, operands[1].1),
-                    expr.span,
-                )
+                let dividend = Literal::Decimal(Box::new(operands[0].read(Constant::number)?));
+let dividend = Operand { value: Ok(Constant::Literal(dividend)), ..operands[0] };
+self::apply(Op::Div, &dividend, &operands[1], expr.span)
             }
             text => apply(Op::infix(text)),
         },
         ExprKind::Call { function, arguments } => match (&*function.text, arguments) {
             ("abs", 1) => apply(Op::Abs),
             ("floorMod", 2) => apply(Op::FloorMod),
-            (_, 1) => call(function, &get(0)?, operands[0].1),
+            (_, 1) => call(function, &get(0)?, operands[0].span),
             _ => Err(Some(unknown_function(function))),
         },
     }
@@ -158,21 +154,23 @@ fn named(name: &str, span: Span, env: &Env) -> Computed<Constant> {
     let values = truths.into_iter().chain(env.subject.ty.constants());
     let constants: Vec<_> = values.filter_map(|(n, v)| Some((n, Constant::of_value(v)?))).collect();
     let known = env.bindings.iter().rev().chain(&constants);
-    known.clone().find(|(known, _)| *known == name).map(|found| found.1.clone()).ok_or_else(|| {
+    let found = known.clone().find(|(known, _)| *known == name);
+found.map(|(_, value)| value.clone()).ok_or_else(|| {
         let message = format!("{} is not a constant here", quoted(name));
         let help = "only literals, parameters and the variables of `for` have a value here";
         let error = Diagnostic::new(Code::UnknownName, message).at(span, "unknown name");
-        Some(error.suggest(name, known.map(|known| known.0), help))
+        Some(error.suggest(name, known.map(|&(known, _)| known), help))
     })
 }
 
-fn apply(op: Op, a: (&Constant, Span), b: (&Constant, Span), span: Span) -> Computed<Constant> {
+fn apply(op: Op, a: &Operand, b: &Operand, span: Span) -> Computed<Constant> {
     let refuse = |code, message: &str, help: &str| {
         Err(Some(Diagnostic::new(code, message).at(span, "cannot be computed").help(help)))
     };
     let too_large = || refuse(Code::PastLimit, "this number is too large", "use a smaller one");
-    let is_whole = a.0.integer(a.1).is_ok() && b.0.integer(b.1).is_ok();
-    let result = match (a.0, b.0) {
+    let (left, right) = (&a.value.clone()?, &b.value.clone()?);
+let is_whole = left.integer(a.span).is_ok() && right.integer(b.span).is_ok();
+let result = match (left, right) {
         (Constant::Literal(x @ Literal::Text(_)), Constant::Literal(y))
             if op.applies_to(Type::Text) =>
         {
@@ -182,24 +180,22 @@ fn apply(op: Op, a: (&Constant, Span), b: (&Constant, Span), span: Span) -> Comp
             op.apply(Type::Boolean, Overflow::Wraps, &Value::Boolean(x), &Value::Boolean(y))
         }
         _ if op.is_shift() => {
-            let (n, distance) = (a.0.integer(a.1)?, usize::try_from(b.0.integer(b.1)?).ok());
+            let (n, distance) = (left.integer(a.span)?, usize::try_from(right.integer(b.span)?).ok());
             match distance.filter(|&distance| distance <= MAX_BITS) {
                 Some(distance) if op == Op::Shl => Some(Value::Integer(n << distance)),
                 Some(distance) if op == Op::Shr => Some(Value::Integer(n >> distance)),
                 _ => {
-                    return mismatch(
-                        "`<<` or `>>`, by a small distance that is not negative",
-                        span,
-                    );
+                    let expected = "`<<` or `>>`, by a small distance that is not negative";
+return mismatch(expected, span);
                 }
             }
         }
         _ if is_whole || !op.applies_to(Type::Real) => {
-            let [x, y] = [a.0.integer(a.1)?, b.0.integer(b.1)?].map(Value::Integer);
+            let [x, y] = [left.integer(a.span)?, right.integer(b.span)?].map(Value::Integer);
             op.apply(Type::Integral, Overflow::Wraps, &x, &y)
         }
         _ => {
-            let [x, y] = [a.0.number(a.1)?, b.0.number(b.1)?].map(Value::Real);
+            let [x, y] = [left.number(a.span)?, right.number(b.span)?].map(Value::Real);
             op.apply(Type::Real, Overflow::Wraps, &x, &y)
         }
     };
@@ -217,16 +213,13 @@ fn call(function: &Name, argument: &Constant, span: Span) -> Computed<Constant> 
     match (&*function.text, argument) {
         ("size", _) => Ok(Constant::of_integer(argument.list(span)?.len())),
         ("ascending", _) => {
-            let numbers: Vec<_> = argument
-                .list(span)?
-                .iter()
-                .map(|item| item.number(span))
-                .collect::<Computed<_>>()?;
+            let all = argument.list(span)?;
+let numbers: Vec<_> = all.iter().map(|n| n.number(span)).collect::<Computed<_>>()?;
             Ok(Constant::Truth(numbers.is_sorted_by(|a, b| a < b)))
         }
         ("submasks", _) => submasks(&argument.integer(span)?, span),
-        (name, _) => match (KINDS.iter().find(|kind| kind.0 == name), argument) {
-            (Some((_, has)), &Constant::Type(ty)) => Ok(Constant::Truth(has(ty))),
+        (name, _) => match (KINDS.iter().find(|kind| kind.name == name), argument) {
+            (Some(Kind { has, .. }), &Constant::Type(ty)) => Ok(Constant::Truth(has(ty))),
             (Some(_), _) => mismatch("the type parameter", span),
             (None, _) => Err(Some(unknown_function(function))),
         },
@@ -242,16 +235,15 @@ fn submasks(mask: &IBig, span: Span) -> Computed<Constant> {
         return Err(Some(error.help("use at most 8 bits, which give 256 tokens")));
     }
     let next = |n: &IBig| Some((n - mask) & mask).filter(|next| !next.is_zero());
-    Ok(Constant::List(
-        std::iter::successors(Some(IBig::ZERO), next).map(Constant::of_integer).collect(),
+    let all = std::iter::successors(Some(IBig::ZERO), next);
+Ok(Constant::List(all.map(Constant::of_integer).collect(),
     ))
 }
 
 fn unknown_function(function: &Name) -> Diagnostic {
-    let known = FUNCTIONS.into_iter().chain(KINDS.map(|kind| kind.0));
+    let known = FUNCTIONS.into_iter().chain(KINDS.map(|kind| kind.name));
     let message = format!("no function {} takes these constants", quoted(&function.text));
-    Diagnostic::new(Code::UnknownName, message).at(function.span, "unknown").help(format!(
-        "`floorMod` takes two; one is taken by {}",
-        list(known.filter(|f| *f != "floorMod").map(quoted), "and")
-    ))
+    let unary = list(known.filter(|name| *name != "floorMod").map(quoted), "and");
+let error = Diagnostic::new(Code::UnknownName, message).at(function.span, "unknown");
+error.help(format!("`floorMod` takes two; one is taken by {unary}"))
 }

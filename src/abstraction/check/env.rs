@@ -142,15 +142,10 @@ impl<'p> Env<'p> {
         let count = (self.compute(last, Constant::integer, diagnostics)? - &first + IBig::ONE)
             .max(IBig::ZERO);
         let Some(count) = usize::try_from(&count).ok().filter(|&count| count <= MAX_REPEATS) else {
-            diagnostics.push(
-                Diagnostic::new(
-                    Code::PastLimit,
-                    format!("a range of {count} values is past the limit"),
-                )
-                .at(span, "too many to list")
-                .help("an abstraction has at most 256 tokens; for wide ranges use `Intervals`"),
-            );
-            return None;
+            let message = format!("a range of {count} values is past the limit");
+let error = Diagnostic::new(Code::PastLimit, message).at(span, "too many to list");
+let help = "an abstraction has at most 256 tokens; for wide ranges use `Intervals`";
+return diagnostics.fail(error.help(help));
         };
         Some((0..count).map(|offset| Constant::of_integer(&first + offset)).collect())
     }

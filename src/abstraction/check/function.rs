@@ -2,6 +2,7 @@
 
 use super::env::Env;
 use super::expression::Expressions;
+use super::model::Model;
 use super::names::TokenNames;
 use crate::abstraction::Classifier;
 use crate::abstraction::classifier::Arm;
@@ -27,7 +28,8 @@ pub(super) fn check<'p>(
     for arm in function.iter().flat_map(|function| &function.arms) {
         env.each(&arm.clauses, diagnostics, |env, diagnostics| {
             let guard = guards.guard(arm.guard, env, diagnostics);
-            arms.push(Arm { token: tokens.only(&arm.result, env, diagnostics)?.0, guard: guard? });
+            let token = tokens.only(&arm.result, env, diagnostics)?.token;
+arms.push(Arm { token, guard: guard? });
             spans.push(arm.span);
             Some(())
         });
@@ -36,7 +38,7 @@ pub(super) fn check<'p>(
     let roots: Vec<_> = arms.iter().map(|arm| arm.guard).collect();
     let (nodes, roots) = guards.finish(&roots);
     arms.iter_mut().zip(roots).for_each(|(arm, root)| arm.guard = root);
-    let fields = model.iter().flat_map(|model| &model.fields).map(|field| field.1).collect();
+    let fields = model.map_or_else(Vec::new, Model::field_types);
     let invariant = model.map(|model| model.invariant.clone());
     (Classifier { ty, fields, invariant, tokens: tokens.len(), nodes, arms }, spans)
 }

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::env::{Env, Subject};
 use super::scope::{Definition, Scope};
-use crate::abstraction::program::ModuleId;
+use crate::abstraction::program::{Module, ModuleId};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::logic::concrete::Type;
 use crate::syntax::ast::Name;
@@ -11,27 +11,21 @@ use crate::syntax::ast::Name;
 impl<'p> Checker<'p, '_> {
     /// In `abstraction Signs extends long = Signs;`, the second name is the one that the first hides.
     pub(super) fn find_abstraction(&mut self, name: &Name, from: ModuleId) -> Option<Definition> {
-        let found = self.diagnostics.report(self.abstraction_names.find(
-            name,
-            from,
-            self.expanding.last().copied(),
-        ))?;
+        let found = self.abstraction_names.find(name, from, self.expanding.last().copied());
+let found = self.diagnostics.report(found)?;
         if found.is_none() {
             let help = "define it or import it; `basl library` lists the standard ones";
             self.diagnostics.push_with(Code::UnknownName, || {
-                Diagnostic::new(
-                    Code::UnknownName,
-                    format!("there is no abstraction {}", quoted(&name.text)),
-                )
-                .at(name.span, "unknown")
-                .suggest(&name.text, self.abstraction_names.visible(from), help)
+                let message = format!("there is no abstraction {}", quoted(&name.text));
+let error = Diagnostic::new(Code::UnknownName, message).at(name.span, "unknown");
+error.suggest(&name.text, self.abstraction_names.visible(from), help)
             });
         }
         found
     }
 
     /// Whether a name is no abstraction, but something that a user might take for a type.
-    pub(super) fn is_no_operand(&self, name: &Name, from: ModuleId) -> bool {
+    pub(super) fn is_misused_as_type(&self, name: &Name, from: ModuleId) -> bool {
         let has = |scope: &Scope| !matches!(scope.find(name, from, None), Ok(None));
         let is_concrete = matches!(self.abstraction_names.find(name, from, None), Ok(Some(found)) if !self.written(found).is_generic());
         !is_concrete && (has(&self.model_names) || ["text", "void"].contains(&&*name.text))
@@ -40,8 +34,9 @@ impl<'p> Checker<'p, '_> {
     pub(super) fn standard(&self, name: &str) -> Definition {
         let modules =
             self.program.modules.iter().enumerate().filter(|(_, module)| module.is_standard);
-        let mut found = modules.filter_map(|(id, module)| {
-            Some((id, module.tree.abstractions.iter().position(|a| a.name.text == name)?))
+        let mut found = modules.filter_map(|(module, Module { tree, .. })| {
+let position = tree.abstractions.iter().position(|found| found.name.text == name)?;
+Some(Definition { module, position })
         });
         found.next().expect("the standard library has it")
     }
@@ -51,11 +46,8 @@ impl<'p> Checker<'p, '_> {
         if found.is_none() {
             let help = format!("{}; `basl library` lists the models of objects", Type::SUMMARY);
             self.diagnostics.push_with(Code::UnknownType, || {
-                let known = self
-                    .model_names
-                    .visible(from)
-                    .into_iter()
-                    .chain(Type::names().map(|n| n as &str));
+                let known = self.model_names.visible(from).into_iter();
+let known = known.chain(Type::names().map(|name| name as &str));
                 unknown_type(name).suggest(&name.text, known, help)
             });
         }

@@ -10,14 +10,14 @@ use std::sync::Arc;
 use super::env::{Env, Subject};
 use super::expression::Expressions;
 use super::lookup::builtin_type;
-use super::model::{Declarer, Model};
-use super::{Checker, duplicate};
+use super::model::{DeclaredMethod, Model};
+use super::{Body, Checker, duplicate};
 use crate::abstraction::classifier::Arm;
 use crate::abstraction::operation::{Exit, Meaning, Method, Outcome};
 use crate::abstraction::tokens::MAX_TOKENS;
 use crate::abstraction::{Classifier, Domain, Operation};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::base::source::Span;
+
 use crate::logic::concrete::{Formula, NodeId, Nodes, Type, text};
 use crate::syntax::ast::{self, Effect, Member, Name};
 
@@ -25,7 +25,7 @@ use crate::syntax::ast::{self, Effect, Member, Name};
 type Values = HashMap<Type, Option<Arc<Domain>>>;
 
 struct Signature<'a> {
-    own: &'a Arc<Domain>,
+    object: &'a Arc<Domain>,
     written: &'a ast::Method,
     model: &'a Model<'a>,
     /// With the object first, except in a constructor.
@@ -46,11 +46,11 @@ impl<'p> Checker<'p, '_> {
     pub(super) fn methods(
         &mut self,
         model: &Model<'p>,
-        own: &Arc<Domain>,
-        bodies: &[(&'p [Member], Env<'p>)],
+        object: &Arc<Domain>,
+        bodies: &[Body<'p>],
     ) -> Vec<Operation> {
         let mut values = Values::new();
-        for (members, env) in bodies.iter().rev() {
+        for Body { members, env } in bodies.iter().rev() {
             let mut seen = HashMap::new();
             for member in *members {
                 let Member::Values(name, factors) = member else { continue };
@@ -62,17 +62,17 @@ impl<'p> Checker<'p, '_> {
                     self.warn_of_unused_values(name, model);
                 } else if let Entry::Vacant(slot) = values.entry(ty) {
                     let env = Env { subject: Subject::scalar(ty), ..env.clone() };
-                    slot.insert(self.companion(own, factors, &env));
+                    slot.insert(self.values_domain(object, factors, &env));
                 }
             }
         }
-        let check = |&(declarer, written)| self.method(model, declarer, written, own, &values);
+        let check = |&method| self.method(model, method, object, &values);
         model.methods.iter().filter_map(check).collect()
     }
 
     /// A generic definition may serve models that have no use for it.
     fn warn_of_unused_values(&mut self, ty: &Name, model: &Model) {
-        if self.diagnostics.context.own.is_some_and(|own| own.contains(ty.span)) {
+        if self.diagnostics.context.definition.is_some_and(|definition| definition.contains(ty.span)) {
             let message = format!("this abstracts no parameter or result in `{}`", model.name.text);
             let warning = Diagnostic::new(Code::DeadRule, message).at(ty.span, "has no effect");
             self.diagnostics
@@ -83,9 +83,8 @@ impl<'p> Checker<'p, '_> {
     fn method(
         &mut self,
         model: &Model<'p>,
-        (module, declarer): Declarer<'p>,
-        written: &'p ast::Method,
-        own: &Arc<Domain>,
+        DeclaredMethod { module, declarer, written }: DeclaredMethod<'p>,
+        object: &Arc<Domain>,
         values: &Values,
     ) -> Option<Operation> {
         let env = self.env(module, Subject::scalar(Type::Integral));
@@ -101,42 +100,30 @@ impl<'p> Checker<'p, '_> {
                 .push(error.at(written.name.span, "has none").help("add `_ -> return;`"));
         }
         let mut domain = |name: &Name| match Type::named(&name.text) {
-            _ if name.text == declarer.name.text => Some(Arc::clone(own)),
+            _ if name.text == declarer.text => Some(Arc::clone(object)),
             // Another model's objects need not keep this one's invariant.
-            None if self.is_no_operand(name, module) => {
-                let message = format!(
-                    "a method of `{}` cannot take or give {}",
-                    declarer.name.text,
-                    quoted(&name.text)
-                );
-                let help = "use a number, `boolean`, an abstraction, or this model; for no result, write no `:`";
-                self.diagnostics.push(
-                    Diagnostic::new(Code::TypeMismatch, message)
-                        .at(name.span, "not allowed")
-                        .help(help),
-                );
-                None
-            }
+            None if self.is_misused_as_type(name, module) => {
+                let (owner, shown) = (&declarer.text, quoted(&name.text));
+let message = format!("a method of `{owner}` cannot take or give {shown}");
+let help = "use a number, `boolean`, an abstraction, or this model; for no result, write no `:`";
+let error = Diagnostic::new(Code::TypeMismatch, message);
+self.diagnostics.fail(error.at(name.span, "not allowed").help(help))
+}
             Some(ty) if ty != Type::Boolean => {
                 values.get(&ty).cloned().unwrap_or_else(|| self.signs(ty))
             }
             _ => self.scalar_domain(name, &env),
         };
-        let receiver = (!written.is_constructor).then(|| Some(Arc::clone(own)));
+        let receiver = (!written.is_constructor).then(|| Some(Arc::clone(object)));
         let operands: Vec<_> =
             receiver.into_iter().chain(written.parameters.iter().map(|p| domain(&p.ty))).collect();
         let returns = match &written.result {
-            _ if written.is_constructor => Some(Arc::clone(own)),
+            _ if written.is_constructor => Some(Arc::clone(object)),
             Some(result) => Some(domain(result)?),
             None => None,
         };
-        let signature = Signature {
-            own,
-            written,
-            model,
-            operands: operands.into_iter().collect::<Option<_>>()?,
-            returns,
-        };
+        let operands = operands.into_iter().collect::<Option<_>>()?;
+let signature = Signature { object, written, model, operands, returns };
         let mut variables = signature.variables();
         for choice in &written.choices {
             variables.push((choice.name.clone(), self.field_type(&choice.ty)?));
@@ -149,7 +136,7 @@ impl<'p> Checker<'p, '_> {
 impl Signature<'_> {
     /// Whether assignments describe the object that is returned, and not this one.
     fn creates(&self) -> bool {
-        self.returns.as_ref().is_some_and(|returns| Arc::ptr_eq(returns, self.own))
+        self.returns.as_ref().is_some_and(|returns| Arc::ptr_eq(returns, self.object))
     }
 
     fn variables(&self) -> Vec<(Name, Type)> {
@@ -179,44 +166,30 @@ impl Signature<'_> {
         let cases: Vec<_> = written.cases.iter().map(check).collect();
         let (cases, condition) = (cases.into_iter().collect::<Option<Vec<_>>>()?, condition?);
         let nodes = expressions.into_nodes();
-        let arms = cases
-            .iter()
-            .enumerate()
-            .map(|(token, case)| Arm { guard: case.guard, token })
-            .collect();
-        let fields = inputs.iter().map(|input| input.1).collect();
-        let mut by_case = Classifier {
-            ty: Type::Object,
-            fields,
-            invariant: None,
-            tokens: cases.len(),
-            nodes,
-            arms,
-        };
+        let arms = cases.iter().zip(0..).map(|(case, token)| Arm { guard: case.guard, token });
+let (arms, fields) = (arms.collect(), inputs.iter().map(|&(_, ty)| ty).collect());
+let (ty, tokens) = (Type::Object, cases.len());
+let mut by_case = Classifier { ty, fields, invariant: None, tokens, nodes, arms };
         by_case.invariant = Some(self.admissible(&by_case, condition));
         let (outcomes, classifier) = self.outcomes(&by_case, &cases);
         if outcomes.len() > MAX_TOKENS {
             let message = format!("`{}` has more than {MAX_TOKENS} outcomes", written.name.text);
             let error = Diagnostic::new(Code::PastLimit, message)
                 .at(written.name.span, "one for each next token and result");
-            diagnostics.push(error.help("use fewer tokens"));
-            return None;
+            return diagnostics.fail(error.help("use fewer tokens"));
         }
-        let tokens = outcomes
-            .iter()
-            .map(|outcome| outcome.spell(self.own, self.returns.as_deref()))
-            .collect();
+        let spell = |outcome: &Outcome| outcome.spell(self.object, self.returns.as_deref());
         let name = written.name.text.clone();
         let result = Domain {
             name: name.clone(),
             type_name: name.clone(),
             origin: None,
-            fields: inputs,
-            tokens,
+            fields: inputs, tokens: outcomes.iter().map(spell).collect(),
             classifier: Arc::new(classifier),
         };
         let receiver = (!written.is_constructor).then(|| "this".to_owned());
-        let method = Method {
+        let parameters = written.parameters.iter().map(|parameter| parameter.name.text.clone());
+let method = Method {
             is_constructor: written.is_constructor,
             choices: written.choices.iter().map(|choice| choice.name.text.clone()).collect(),
             place: written.name.span,
@@ -228,10 +201,7 @@ impl Signature<'_> {
         Some(Operation {
             name,
             doc: env.file.doc(written.keyword).map(str::to_owned),
-            parameters: receiver
-                .into_iter()
-                .chain(written.parameters.iter().map(|p| p.name.text.clone()))
-                .collect(),
+            parameters: receiver.into_iter().chain(parameters).collect(),
             operands: self.operands,
             result: Arc::new(result),
             meaning: Meaning::Method(Box::new(method)),
@@ -254,60 +224,45 @@ impl Signature<'_> {
         let mut after: Vec<_> = fields.iter().enumerate().map(before).collect();
         let (mut value, mut exception, mut assigned) = (None, None, Vec::new());
         let returned = self.returns.as_ref().filter(|_| !self.creates());
-        for effect in &case.effects {
-            match (effect, returned) {
-                (Effect::Assign(name, root), _) => {
-                    let field = fields.iter().position(|field| field.0.text == name.text);
-                    let Some(field) = field.filter(|field| !assigned.contains(field)) else {
-                        let problem =
-                            format!("{} is no field, or is assigned twice", quoted(&name.text));
-                        return refuse(
-                            &problem,
-                            name.span,
-                            "assign each of the model's fields at most once",
-                            diagnostics,
-                        );
-                    };
-                    assigned.push(field);
-                    after[field] =
-                        expressions.value(*root, fields[field].1, false, env, diagnostics)?;
-                }
-                (Effect::Throw(name), _) if case.effects.len() == 1 => {
-                    exception = Some(name.text.clone())
-                }
-                (Effect::Throw(name), _) => {
-                    return refuse(
-                        "a case that throws changes nothing",
-                        name.span,
-                        "let `throw` stand alone",
-                        diagnostics,
-                    );
-                }
-                (&Effect::Return(Some(root)), Some(returned)) if value.is_none() => {
-                    value =
-                        Some(expressions.value(root, returned.ty(), false, env, diagnostics)?);
-                }
-                (Effect::Return(None), _) => {}
-                (Effect::Return(Some(_)), _) => {
-                    let help = "return one value, of the type after the method's `:`; for an object, assign its fields";
-                    return refuse(
-                        "this case returns a value too many",
-                        case.span,
-                        help,
-                        diagnostics,
-                    );
-                }
-            }
-        }
-        if returned.is_some() && value.is_none() && exception.is_none() {
-            return refuse(
-                "this case returns no value",
-                case.span,
-                "add `return VALUE`",
-                diagnostics,
-            );
-        }
-        Some(Case { guard: guard?, fields: after, value, exception })
+        let refusal = |problem: &str, span, help| {
+Diagnostic::new(Code::TypeMismatch, problem).at(span, "in this case").help(help)
+};
+for effect in &case.effects {
+match (effect, returned) {
+(Effect::Assign(name, root), _) => {
+let field = fields.iter().position(|(field, _)| field.text == name.text);
+let Some(field) = field.filter(|field| !assigned.contains(field)) else {
+let problem = format!("{} is no field, or is assigned twice", quoted(&name.text));
+let help = "assign each of the model's fields at most once";
+return diagnostics.fail(refusal(&problem, name.span, help));
+};
+assigned.push(field);
+let (_, ty) = fields[field];
+after[field] = expressions.value(*root, ty, false, env, diagnostics)?;
+}
+(Effect::Throw(name), _) if case.effects.len() == 1 => {
+exception = Some(name.text.clone())
+}
+(Effect::Throw(name), _) => {
+let problem = "a case that throws changes nothing";
+return diagnostics.fail(refusal(problem, name.span, "let `throw` stand alone"));
+}
+(&Effect::Return(Some(root)), Some(returned)) if value.is_none() => {
+value = Some(expressions.value(root, returned.ty(), false, env, diagnostics)?);
+}
+(Effect::Return(None), _) => {}
+(Effect::Return(Some(_)), _) => {
+let problem = "this case returns a value too many";
+let help = "return one value, of the type after the method's `:`; for an object, assign its fields";
+return diagnostics.fail(refusal(problem, case.span, help));
+}
+}
+}
+if returned.is_some() && value.is_none() && exception.is_none() {
+let problem = "this case returns no value";
+return diagnostics.fail(refusal(problem, case.span, "add `return VALUE`"));
+}
+Some(Case { guard: guard?, fields: after, value, exception })
     }
 
     /// The inputs that can happen: each object keeps its invariant, and the choices their condition.
@@ -315,8 +270,8 @@ impl Signature<'_> {
         by_case.formula_on_fields(|nodes, inputs| {
             let (mut facts, mut rest) = (Vec::new(), inputs);
             for operand in &self.operands {
-                let own = operand.classifier.take_fields(&mut rest);
-                facts.push(operand.classifier.is_valid(nodes, own));
+                let fields = operand.classifier.take_fields(&mut rest);
+                facts.push(operand.classifier.is_valid(nodes, fields));
             }
             facts.extend(text::are_strings(nodes, rest));
             facts.extend(nodes.inline(&by_case.nodes, &[condition], inputs));
@@ -339,53 +294,39 @@ impl Signature<'_> {
                     .push((Outcome { next: None, exit: Exit::Throw(exception.clone()) }, is_taken));
                 continue;
             }
-            let computed = nodes.inline(
-                &by_case.nodes,
-                &[&case.fields[..], case.value.as_slice()].concat(),
-                &inputs,
-            );
+            let roots = [&case.fields[..], case.value.as_slice()].concat();
+let computed = nodes.inline(&by_case.nodes, &roots, &inputs);
             let (fields, value) = computed.split_at(case.fields.len());
             let mut facts = vec![is_taken];
             facts.extend(computed.iter().map(|&node| nodes.completes(node)).collect::<Vec<_>>());
-            facts.push(self.own.classifier.is_valid(&mut nodes, fields));
+            facts.push(self.object.classifier.is_valid(&mut nodes, fields));
             let succeeds = nodes.all(facts);
             let mut tokens_of = |domain: Option<&Arc<Domain>>, values| match domain {
-                Some(domain) => domain
-                    .classifier
-                    .memberships(&mut nodes, values)
-                    .into_iter()
-                    .enumerate()
-                    .map(|(t, is)| (Some(t), is))
-                    .collect(),
+                Some(domain) => {
+let memberships = domain.classifier.memberships(&mut nodes, values);
+(0..).map(Some).zip(memberships).collect()
+}
                 None => vec![(None, succeeds)],
             };
-            let nexts = tokens_of(Some(self.own).filter(|_| has_next), fields);
+            let nexts = tokens_of(Some(self.object).filter(|_| has_next), fields);
             let results =
                 tokens_of(self.returns.as_ref(), if self.creates() { fields } else { value });
-            for (&(next, is_next), &(result, is_result)) in
-                nexts.iter().flat_map(|n| results.iter().map(move |r| (n, r)))
-            {
-                guards.push((
-                    Outcome { next, exit: Exit::Return(result) },
-                    nodes.all(vec![succeeds, is_next, is_result]),
-                ));
-            }
+            for &(next, is_next) in &nexts {
+for &(result, is_result) in &results {
+let guard = nodes.all(vec![succeeds, is_next, is_result]);
+guards.push((Outcome { next, exit: Exit::Return(result) }, guard));
+}
+}
         }
         let mut outcomes: Vec<_> = guards.iter().map(|(outcome, _)| outcome.clone()).collect();
         outcomes.sort_by_key(|outcome| (matches!(outcome.exit, Exit::Throw(_)), outcome.clone()));
         outcomes.dedup();
         let positions: HashMap<_, _> = outcomes.iter().zip(0..).collect();
-        let arms = guards
-            .iter()
-            .map(|(outcome, guard)| Arm { guard: *guard, token: positions[outcome] })
-            .collect();
+        let arm = |(outcome, guard): &(_, _)| Arm { guard: *guard, token: positions[outcome] };
+let arms = guards.iter().map(arm).collect();
         let classifier = Classifier { tokens: outcomes.len(), nodes, arms, ..by_case.clone() };
         (outcomes, classifier)
     }
 }
 
-fn refuse<T>(problem: &str, span: Span, help: &str, diagnostics: &mut Diagnostics) -> Option<T> {
-    diagnostics
-        .push(Diagnostic::new(Code::TypeMismatch, problem).at(span, "in this case").help(help));
-    None
-}
+

@@ -29,7 +29,7 @@ use heck::ToUpperCamelCase;
 use super::program::{ModuleId, Program};
 use super::prove::{Factors, ProductTokens};
 use super::{Abstraction, Classifier, Domain, Places, Role};
-use crate::base::diagnostic::{Context, Diagnostics, duplicate};
+use crate::base::diagnostic::{Context, Diagnostics, duplicate, quoted};
 use crate::base::source::{Sources, Span};
 use crate::logic::concrete::Type;
 use crate::syntax::ast::{self, Factor, Member};
@@ -48,17 +48,17 @@ pub(crate) struct Checked {
     pub sorts: HashMap<Span, Arc<Domain>>,
 }
 
-/// The root's abstractions extend `as_type` if that is given. `meet` is the prover, which alone
+/// The root's abstractions extend `as_type` if that is given. Only the `prover`
 /// knows what tokens a product has. `sorts` are the types that the root uses, with their own names.
 pub(crate) fn check<'p>(
     program: &'p Program,
     sorts: &[(Option<&ast::Name>, &'p [Factor])],
     sources: &Sources,
     as_type: Option<Type>,
-    meet: &mut dyn FnMut(Factors) -> ProductTokens,
+    prover: &mut dyn FnMut(Factors) -> ProductTokens,
     diagnostics: &mut Diagnostics,
 ) -> Checked {
-    let mut checker = Checker::new(program, sources, as_type, meet, diagnostics);
+    let mut checker = Checker::new(program, sources, as_type, prover, diagnostics);
     for module in (0..program.modules.len()).filter(|&module| !program.modules[module].is_standard)
     {
         checker.outline_module(module);
@@ -75,19 +75,16 @@ pub(crate) fn instantiate<'p>(
     factors: &'p [Factor],
     subject: &str,
     sources: &Sources,
-    meet: &mut dyn FnMut(Factors) -> ProductTokens,
+    prover: &mut dyn FnMut(Factors) -> ProductTokens,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Abstraction, Vec<Span>)> {
-    let mut checker = Checker::new(program, sources, None, meet, diagnostics);
+    let mut checker = Checker::new(program, sources, None, prover, diagnostics);
     let span = factors[0].span.to(factors[factors.len() - 1].span);
     let subject = checker.subject(&ast::Name { text: subject.to_owned(), span }, module)?;
     let (env, name) =
         (checker.env(module, subject), ast::Name { text: sources.text(span).to_owned(), span });
-    let domain =
-        checker.within(Context { is_quiet: true, ..checker.context(module, span) }, |checker| {
-            let outline = checker.combine(factors, &env)?;
-            Some(checker.add(&name, outline, &env.subject, env.subject.ty, Role::Used))
-        })?;
+    let context = Context { is_quiet: true, ..checker.context(module, span) };
+let domain = checker.add_instance(&name, factors, &env, context)?;
     let Checked { abstractions, instantiated, .. } = checker.finish(HashMap::new());
     let instance = abstractions.into_iter().find(|found| Arc::ptr_eq(&found.domain, &domain))?;
     Some((instance, instantiated))
@@ -101,9 +98,7 @@ pub(crate) fn subjects<'p>(program: &'p Program, parameter: &ast::TypeParameter)
     let types = Type::names().filter(is_first_name).map(|name| name as &str);
     let models = program.modules.iter().rev().flat_map(|module| &module.tree.models);
     let all: indexmap::IndexSet<_> = types.chain(models.map(|model| &*model.name.text)).collect();
-    let kind = constant::kind_of(parameter);
-    let fits =
-        |name: &&str| kind.is_none_or(|(_, has)| has(Type::named(name).unwrap_or(Type::Object)));
+    let fits = |name: &&str| constant::allows(parameter, Type::named(name).unwrap_or(Type::Object));
     all.into_iter().filter(fits).collect()
 }
 
@@ -111,13 +106,25 @@ fn tree(module: &super::Module) -> &ast::File {
     &module.tree
 }
 
-type Bodies<'p> = Vec<(&'p [Member], Env<'p>)>;
+/// Reports each name that an earlier one has too.
+fn refuse_duplicates<'n>(kind: &str, names: impl Iterator<Item = &'n ast::Name>, help: &str, diagnostics: &mut Diagnostics) {
+let mut seen = HashMap::new();
+for name in names {
+if let Some(first) = seen.insert(&name.text, name.span) {
+let what = format!("the {kind} {}", quoted(&name.text));
+diagnostics.push(duplicate(&what, name.span, first).help(help));
+}
+}
+}
+
+/// Members that may define operations, with what their names stand for.
+struct Body<'p> { members: &'p [Member], env: Env<'p> }
 
 struct Checker<'p, 'a> {
     program: &'p Program,
     sources: &'p Sources,
     as_type: Option<Type>,
-    meet: &'a mut dyn FnMut(Factors) -> ProductTokens,
+    prover: &'a mut dyn FnMut(Factors) -> ProductTokens,
     diagnostics: &'a mut Diagnostics,
     abstraction_names: Scope<'p>,
     model_names: Scope<'p>,
@@ -129,7 +136,9 @@ struct Checker<'p, 'a> {
     /// The definitions that are being expanded, the outermost first.
     expanding: Vec<Definition>,
     instantiated: Vec<Definition>,
-    abstractions: Vec<(Abstraction, Bodies<'p>)>,
+    abstractions: Vec<Abstraction>,
+/// For each abstraction, until its operations are checked.
+bodies: Vec<Vec<Body<'p>>>,
 }
 
 impl<'p, 'a> Checker<'p, 'a> {
@@ -137,7 +146,7 @@ impl<'p, 'a> Checker<'p, 'a> {
         program: &'p Program,
         sources: &'p Sources,
         as_type: Option<Type>,
-        meet: &'a mut dyn FnMut(Factors) -> ProductTokens,
+        prover: &'a mut dyn FnMut(Factors) -> ProductTokens,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
         let abstraction_names =
@@ -148,7 +157,7 @@ impl<'p, 'a> Checker<'p, 'a> {
             program,
             sources,
             as_type,
-            meet,
+            prover,
             abstraction_names: Scope::new(program, "abstraction", abstraction_names, diagnostics),
             model_names: Scope::new(program, "model", model_names, diagnostics),
             diagnostics,
@@ -158,21 +167,21 @@ impl<'p, 'a> Checker<'p, 'a> {
             models: HashMap::new(),
             expanding: Vec::new(),
             instantiated: Vec::new(),
-            abstractions: Vec::new(),
+            abstractions: Vec::new(), bodies: Vec::new(),
         }
     }
 
     fn outline_module(&mut self, module: ModuleId) {
         let tree = &self.program.modules[module].tree;
         for (position, written) in tree.models.iter().enumerate() {
-            self.stand_in_for_model((module, position), written);
+            self.stand_in_for_model(Definition { module, position }, written);
         }
         for (position, written) in tree.abstractions.iter().enumerate() {
             if written.is_generic() {
                 outline::check_header(written, self.diagnostics);
                 parts::Parts::of(written, self.diagnostics);
             } else {
-                self.named((module, position));
+                self.named(Definition { module, position });
             }
         }
     }
@@ -180,20 +189,14 @@ impl<'p, 'a> Checker<'p, 'a> {
     fn finish(mut self, sorts: HashMap<Span, Arc<Domain>>) -> Checked {
         // Operations may bring in more abstractions.
         for position in 0.. {
-            let Some((abstraction, bodies)) = self.abstractions.get_mut(position) else { break };
+            let Some(abstraction) = self.abstractions.get(position) else { break };
             let (domain, context) = (Arc::clone(&abstraction.domain), abstraction.context.clone());
-            let bodies = std::mem::take(bodies);
+            let bodies = std::mem::take(&mut self.bodies[position]);
             let operations = self.within(context, |checker| checker.operations(&domain, &bodies));
-            self.abstractions[position].0.operations = operations;
+            self.abstractions[position].operations = operations;
         }
-        let instantiated = self
-            .instantiated
-            .iter()
-            .map(|&definition| self.written(definition).name.span)
-            .collect();
-        let abstractions =
-            self.abstractions.into_iter().map(|(abstraction, _)| abstraction).collect();
-        Checked { abstractions, instantiated, sorts }
+        let names = self.instantiated.iter().map(|&definition| self.written(definition).name.span);
+Checked { instantiated: names.collect(), abstractions: self.abstractions, sorts }
     }
 
     fn within<T>(&mut self, context: Context, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -203,8 +206,9 @@ impl<'p, 'a> Checker<'p, 'a> {
         result
     }
 
-    fn context(&self, module: ModuleId, own: Span) -> Context {
-        Context { own: Some(own), is_quiet: module != self.program.root(), ..Context::default() }
+    fn context(&self, module: ModuleId, definition: Span) -> Context {
+        let is_quiet = module != self.program.root();
+Context { definition: Some(definition), is_quiet, ..Context::default() }
     }
 
     fn env(&self, module: ModuleId, subject: Subject<'p>) -> Env<'p> {
@@ -213,7 +217,7 @@ impl<'p, 'a> Checker<'p, 'a> {
         Env { module, file, subject, bindings: Vec::new(), expansion_left }
     }
 
-    fn written(&self, (module, position): Definition) -> &'p ast::Abstraction {
+    fn written(&self, Definition { module, position }: Definition) -> &'p ast::Abstraction {
         &self.program.modules[module].tree.abstractions[position]
     }
 
@@ -222,16 +226,16 @@ impl<'p, 'a> Checker<'p, 'a> {
         if let Some(known) = self.named.get(&definition) {
             return known.clone();
         }
-        let (written, is_own) = (self.written(definition), definition.0 == self.program.root());
-        let domain = self.within(self.context(definition.0, written.span), |checker| {
-            let declared = checker.subject(&written.extends, definition.0);
+        let (written, is_own) = (self.written(definition), definition.module == self.program.root());
+        let domain = self.within(self.context(definition.module, written.span), |checker| {
+            let declared = checker.subject(&written.extends, definition.module);
             let declared_type = declared.as_ref().map(|subject| subject.ty);
             let chosen = checker.as_type.filter(|_| is_own && declared_type != Some(Type::Object));
             let Some(subject) = chosen.map(Subject::scalar).or(declared) else {
                 parts::Parts::of(written, checker.diagnostics);
                 return None;
             };
-            let env = checker.env(definition.0, subject);
+            let env = checker.env(definition.module, subject);
             checker.expanding.push(definition);
             let outline = checker.outline(written, &env);
             checker.expanding.pop();
@@ -242,7 +246,7 @@ impl<'p, 'a> Checker<'p, 'a> {
     }
 
     /// The abstraction that `values` gives one type in the methods of `owner`.
-    fn companion(
+    fn values_domain(
         &mut self,
         owner: &Domain,
         factors: &'p [Factor],
@@ -258,11 +262,17 @@ impl<'p, 'a> Checker<'p, 'a> {
         }
         let text = format!("{}{}", owner.name, env.subject.name().to_upper_camel_case());
         let name = ast::Name { text, span: owner.origin? };
-        self.within(Context { is_quiet: true, ..self.diagnostics.context.clone() }, |checker| {
-            let outline = checker.combine(factors, env)?;
-            Some(checker.add(&name, outline, &env.subject, env.subject.ty, Role::Used))
-        })
-    }
+        let context = Context { is_quiet: true, ..self.diagnostics.context.clone() };
+self.add_instance(&name, factors, env, context)
+}
+
+/// Adds an instance or a product that no definition names.
+fn add_instance(&mut self, name: &ast::Name, factors: &'p [Factor], env: &Env<'p>, context: Context) -> Option<Arc<Domain>> {
+self.within(context, |checker| {
+let outline = checker.combine(factors, env)?;
+Some(checker.add(name, outline, &env.subject, env.subject.ty, Role::Used))
+})
+}
 
     /// The standard library's `Signs`, on `ty`.
     fn signs(&mut self, ty: Type) -> Option<Arc<Domain>> {
@@ -271,11 +281,11 @@ impl<'p, 'a> Checker<'p, 'a> {
         }
         let definition = self.standard("Signs");
         let (written, mut env) =
-            (self.written(definition), self.env(definition.0, Subject::scalar(ty)));
+            (self.written(definition), self.env(definition.module, Subject::scalar(ty)));
         let parameter = written.type_parameter.as_ref().expect("`Signs` is generic");
         env.bindings.push((&parameter.name.text, constant::Constant::Type(ty)));
         let text = format!("{}Signs", ty.to_string().to_upper_camel_case());
-        let domain = self.within(self.context(definition.0, written.span), |checker| {
+        let domain = self.within(self.context(definition.module, written.span), |checker| {
             let (name, outline) =
                 (ast::Name { text, ..written.name }, checker.outline(written, &env)?);
             Some(checker.add(&name, outline, &env.subject, ty, Role::Used))
@@ -285,12 +295,11 @@ impl<'p, 'a> Checker<'p, 'a> {
 
     /// An abstraction with one token, so that a model is proved even if nothing extends it.
     fn stand_in_for_model(&mut self, definition: Definition, written: &'p ast::Model) {
-        self.within(self.context(definition.0, written.span), |checker| {
+        self.within(self.context(definition.module, written.span), |checker| {
             let model = checker.model(definition)?;
-            let (fields, span) =
-                (model.fields.iter().map(|field| field.1).collect(), written.name.span);
-            let classifier = Classifier::constant(fields, model.invariant.clone());
-            let env = checker.env(definition.0, Subject { ty: Type::Object, model: Some(model) });
+            let span = written.name.span;
+let classifier = Classifier::constant(model.field_types(), model.invariant.clone());
+            let env = checker.env(definition.module, Subject { ty: Type::Object, model: Some(model) });
             let outline = Outline {
                 tokens: vec!["ANY".to_owned()],
                 classifier,
@@ -299,10 +308,10 @@ impl<'p, 'a> Checker<'p, 'a> {
                 one_to_one: Vec::new(),
                 doc: None,
                 token_docs: vec![None],
-                bodies: vec![(&[], env.clone())],
+                bodies: vec![Body { members: &[], env: env.clone() }],
             };
             let role =
-                if definition.0 == checker.program.root() { Role::Model } else { Role::Used };
+                if definition.module == checker.program.root() { Role::Model } else { Role::Used };
             Some(checker.add(&written.name, outline, &env.subject, Type::Object, role))
         });
     }
@@ -336,7 +345,8 @@ impl<'p, 'a> Checker<'p, 'a> {
             token_docs: outline.token_docs,
             operations: Vec::new(),
         };
-        self.abstractions.push((abstraction, outline.bodies));
+        self.abstractions.push(abstraction);
+self.bodies.push(outline.bodies);
         domain
     }
 }

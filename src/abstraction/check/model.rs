@@ -1,11 +1,12 @@
 //! Resolves a model: its fields, its invariant, and the methods that it has or inherits.
 
+use std::iter::repeat;
 use std::rc::Rc;
 
 use super::env::Subject;
 use super::expression::Expressions;
 use super::scope::Definition;
-use super::{Checker, duplicate};
+use super::{Checker, refuse_duplicates};
 use crate::abstraction::program::ModuleId;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::logic::concrete::{Formula, Nodes, Type, text};
@@ -14,15 +15,16 @@ use crate::syntax::ast::{self, Feature, Name};
 const MAX_FIELDS: usize = 32;
 const MAX_ANCESTORS: usize = 64;
 
-pub(super) type Declarer<'p> = (ModuleId, &'p ast::Model);
+/// A method, with the model that declares it.
+#[derive(Clone, Copy)]
+pub(super) struct DeclaredMethod<'p> { pub module: ModuleId, pub declarer: &'p Name, pub written: &'p ast::Method }
 
 pub(super) struct Model<'p> {
     pub name: &'p Name,
     pub fields: Vec<(Name, Type)>,
     /// Over the fields.
     pub invariant: Formula,
-    /// Each with the model that declares it.
-    pub methods: Vec<(Declarer<'p>, &'p ast::Method)>,
+    pub methods: Vec<DeclaredMethod<'p>>,
 }
 
 impl<'p> Checker<'p, '_> {
@@ -38,36 +40,35 @@ impl<'p> Checker<'p, '_> {
     fn resolve_model(&mut self, definition: Definition) -> Option<Model<'p>> {
         let lineage = self.lineage(definition)?;
         let features = || {
-            lineage.iter().rev().flat_map(|&(module, model)| {
-                model.members.iter().map(move |f| ((module, model), f))
-            })
-        };
-        let (mut fields, mut methods) = (Vec::new(), Vec::<(Declarer, &ast::Method)>::new());
-        for (declarer, feature) in features() {
-            match feature {
+let ancestors = lineage.iter().rev();
+ancestors.flat_map(|&(module, model)| repeat((module, &model.name)).zip(&model.members))
+};
+let (mut fields, mut methods) = (Vec::new(), Vec::<DeclaredMethod>::new());
+for ((module, declarer), feature) in features() {
+match feature {
                 Feature::Field(field) => {
                     fields.push((field.name.clone(), self.field_type(&field.ty)?))
                 }
-                Feature::Method(method) => {
-                    match methods.iter_mut().find(|m| m.1.name.text == method.name.text) {
-                        Some(inherited) => *inherited = (declarer, method),
-                        None => methods.push((declarer, method)),
-                    }
+                Feature::Method(written) => {
+let method = DeclaredMethod { module, declarer, written };
+match methods.iter_mut().find(|old| old.written.name.text == written.name.text) {
+Some(inherited) => *inherited = method,
+None => methods.push(method),
+}
                 }
                 Feature::Invariant(_) => {}
             }
         }
-        let own = lineage[0].1;
-        self.refuse_overloads(own);
+        let (_, written) = lineage[0];
+let names = written.members.iter().filter_map(|feature| match feature {
+Feature::Method(method) => Some(&method.name),
+_ => None,
+});
+refuse_duplicates("method", names, "give each overload a name of its own", self.diagnostics);
         if fields.len() > MAX_FIELDS {
-            let error = Diagnostic::new(
-                Code::PastLimit,
-                format!("a model has at most {MAX_FIELDS} fields"),
-            );
-            self.diagnostics.push(
-                error.at(own.name.span, "this one has more").help("keep only what guards need"),
-            );
-            return None;
+            let message = format!("a model has at most {MAX_FIELDS} fields");
+let error = Diagnostic::new(Code::PastLimit, message).help("keep only what guards need");
+return self.diagnostics.fail(error.at(written.name.span, "this one has more"));
         }
         let mut expressions = Expressions::new(Type::Integral, fields.clone(), self.diagnostics);
         let mut facts = Vec::new();
@@ -78,51 +79,33 @@ impl<'p> Checker<'p, '_> {
             }
         }
         let (mut nodes, mut facts): (Nodes, _) = expressions.finish(&facts);
-        let variables = nodes.variables(fields.iter().map(|field| field.1));
+        let variables = nodes.variables(fields.iter().map(|&(_, ty)| ty));
         facts.extend(text::are_strings(&mut nodes, &variables));
         let root = nodes.all(facts);
         let invariant = nodes.finish(root);
-        if !invariant.holds(&fields.iter().map(|field| field.1.zero()).collect::<Vec<_>>()) {
-            self.diagnostics.push(
-                Diagnostic::new(
-                    Code::BrokenModel,
-                    "the invariant is false where every field is zero",
-                )
-                .at(own.name.span, "in this model")
-                .help("that is the state of a new object, so let the invariant allow it"),
-            );
+        if !invariant.holds(&fields.iter().map(|(_, ty)| ty.zero()).collect::<Vec<_>>()) {
+            let message = "the invariant is false where every field is zero";
+let help = "that is the state of a new object, so let the invariant allow it";
+let error = Diagnostic::new(Code::BrokenModel, message).help(help);
+self.diagnostics.push(error.at(written.name.span, "in this model"));
         }
-        Some(Model { name: &own.name, fields, invariant, methods })
+        Some(Model { name: &written.name, fields, invariant, methods })
     }
 
     /// The model, then the one that it extends, and so on.
-    fn lineage(&mut self, mut definition: Definition) -> Option<Vec<Declarer<'p>>> {
+    fn lineage(&mut self, mut definition: Definition) -> Option<Vec<(ModuleId, &'p ast::Model)>> {
         let mut lineage = Vec::new();
         loop {
-            let written = &self.program.modules[definition.0].tree.models[definition.1];
-            lineage.push((definition.0, written));
+            let written = &self.program.modules[definition.module].tree.models[definition.position];
+            lineage.push((definition.module, written));
             let Some(parent) = &written.extends else { return Some(lineage) };
-            definition = self.find_model(parent, definition.0)?;
+            definition = self.find_model(parent, definition.module)?;
             if lineage.len() > MAX_ANCESTORS {
                 let message =
                     format!("this model extends itself, or more than {MAX_ANCESTORS} others");
-                let error =
-                    Diagnostic::new(Code::Cycle, message).at(lineage[0].1.name.span, "this one");
-                self.diagnostics.push(error.help("remove an `extends`, or rename the model"));
-                return None;
-            }
-        }
-    }
-
-    fn refuse_overloads(&mut self, model: &ast::Model) {
-        let mut seen = std::collections::HashMap::new();
-        for feature in &model.members {
-            if let Feature::Method(ast::Method { name, .. }) = feature
-                && let Some(first) = seen.insert(&name.text, name.span)
-            {
-                let error =
-                    duplicate(&format!("the method {}", quoted(&name.text)), name.span, first);
-                self.diagnostics.push(error.help("give each overload a name of its own"));
+                let (_, first) = lineage[0];
+let error = Diagnostic::new(Code::Cycle, message).at(first.name.span, "this one");
+return self.diagnostics.fail(error.help("remove an `extends`, or rename the model"));
             }
         }
     }
@@ -130,26 +113,21 @@ impl<'p> Checker<'p, '_> {
     /// The type of a field or of a choice.
     pub(super) fn field_type(&mut self, name: &Name) -> Option<Type> {
         let known = Type::named(&name.text).or((name.text == "text").then_some(Type::Text));
-        let ty = known.filter(|ty| ty.is_integer() || *ty == Type::Boolean);
-        if ty.is_none() {
-            self.diagnostics.push(
-                Diagnostic::new(
-                    Code::UnknownType,
-                    format!("a model cannot hold a {}", quoted(&name.text)),
-                )
-                .at(name.span, "not a type for a field")
-                .help("use `integral`, `boolean`, `text`, or an integer type such as `int`"),
-            );
-        }
-        ty
-    }
+        known.filter(|ty| ty.is_integer() || *ty == Type::Boolean).or_else(|| {
+let message = format!("a model cannot hold a {}", quoted(&name.text));
+let help = "use `integral`, `boolean`, `text`, or an integer type such as `int`";
+let error = Diagnostic::new(Code::UnknownType, message).help(help);
+self.diagnostics.fail(error.at(name.span, "not a type for a field"))
+})
+}
 }
 
 impl<'p> Model<'p> {
-    /// Whether a method takes or gives this type of number.
+    pub fn field_types(&self) -> Vec<Type> { self.fields.iter().map(|&(_, ty)| ty).collect() }
+
+/// Whether a method takes or gives this type of number.
     pub fn uses(&self, ty: Type) -> bool {
-        let types = |(_, method): &(_, &'p ast::Method)| {
-            method.parameters.iter().map(|p| &p.ty).chain(&method.result)
+        let types = |&DeclaredMethod { written, .. }: &DeclaredMethod<'p>| { written.parameters.iter().map(|parameter| &parameter.ty).chain(&written.result)
         };
         ty != Type::Boolean
             && self.methods.iter().flat_map(types).any(|name| Type::named(&name.text) == Some(ty))

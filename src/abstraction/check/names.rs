@@ -1,10 +1,10 @@
 //! Token names: their declaration, and their uses.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::duplicate;
+use super::refuse_duplicates;
 use super::env::Env;
-use crate::abstraction::Token;
+use crate::abstraction::{Token, TokenUse};
 use crate::abstraction::tokens::MAX_TOKENS;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
 use crate::base::source::Span;
@@ -27,9 +27,9 @@ pub(super) fn expand<'p>(
                 let message = format!("these are more than the limit of {MAX_TOKENS} tokens");
                 let error = Diagnostic::new(Code::PastLimit, message)
                     .at(token.span, "the limit is passed here");
-                diagnostics.push(error.help("merge the tokens that you need not tell apart"));
-            }
-            (all.len() <= MAX_TOKENS).then_some(())
+                return diagnostics.fail(error.help("merge the tokens that you need not tell apart"));
+}
+Some(())
         })?;
     }
     Some(all)
@@ -37,8 +37,7 @@ pub(super) fn expand<'p>(
 
 pub(super) fn not_a_method<T>(span: Span, diagnostics: &mut Diagnostics) -> Option<T> {
     let error = Diagnostic::new(Code::TypeMismatch, "only a method's rule has `return` or `throw`");
-    diagnostics.push(error.at(span, "not a set of tokens").help("write the tokens alone"));
-    None
+    diagnostics.fail(error.at(span, "not a set of tokens").help("write the tokens alone"))
 }
 
 /// The distinct names in `TOKENS`.
@@ -49,22 +48,13 @@ pub(super) fn declare<'p>(
 ) -> Option<Vec<Name>> {
     let mut names = expand(&declaration.value, env, diagnostics)?;
     if names.is_empty() {
-        diagnostics.push(
-            Diagnostic::new(Code::MissingPart, "an abstraction needs at least one token")
-                .at(declaration.value.span, "no tokens")
-                .help("name them, as in `TOKENS = {LOW, HIGH};`"),
-        );
-        return None;
+        let error = Diagnostic::new(Code::MissingPart, "an abstraction needs at least one token");
+let error = error.at(declaration.value.span, "no tokens");
+return diagnostics.fail(error.help("name them, as in `TOKENS = {LOW, HIGH};`"));
     }
-    let mut seen = HashMap::new();
-    names.retain(|name| {
-        let first = seen.insert(name.text.clone(), name.span);
-        if let Some(first) = first {
-            let what = format!("the token {}", quoted(&name.text));
-            diagnostics.push(duplicate(&what, name.span, first).help("remove one of them"));
-        }
-        first.is_none()
-    });
+    refuse_duplicates("token", names.iter(), "remove one of them", diagnostics);
+let mut seen = HashSet::new();
+names.retain(|name| seen.insert(name.text.clone()));
     Some(names)
 }
 
@@ -92,12 +82,9 @@ impl<'a> TokenNames<'a> {
             diagnostics.push_with(Code::UnknownToken, || {
                 let known = self.names.iter().map(String::as_str);
                 let fallback = format!("write {}", list(known.clone().map(quoted), "or"));
-                Diagnostic::new(
-                    Code::UnknownToken,
-                    format!("there is no token {}", quoted(&name.text)),
-                )
-                .at(name.span, "not a token")
-                .suggest(&name.text, known, fallback)
+                let message = format!("there is no token {}", quoted(&name.text));
+let error = Diagnostic::new(Code::UnknownToken, message);
+error.at(name.span, "not a token").suggest(&name.text, known, fallback)
             });
         }
         token
@@ -109,15 +96,12 @@ impl<'a> TokenNames<'a> {
         names: &'p Names,
         env: &Env<'p>,
         diagnostics: &mut Diagnostics,
-    ) -> Option<(Token, Span)> {
+    ) -> Option<TokenUse> {
         let [name] = &expand(names, env, diagnostics)?[..] else {
-            diagnostics.push(
-                Diagnostic::new(Code::TypeMismatch, "expected one token, found a set")
-                    .at(names.span, "not a single token")
-                    .help("every value has exactly one token; name it"),
-            );
-            return None;
+            let error = Diagnostic::new(Code::TypeMismatch, "expected one token, found a set");
+let error = error.at(names.span, "not a single token");
+return diagnostics.fail(error.help("every value has exactly one token; name it"));
         };
-        Some((self.resolve(name, diagnostics)?, name.span))
+        Some(TokenUse { token: self.resolve(name, diagnostics)?, span: name.span })
     }
 }

@@ -8,7 +8,7 @@ use heck::ToUpperCamelCase;
 use super::env::Env;
 use super::expression::Expressions;
 use super::rules::{self, operator_of};
-use super::{Checker, duplicate};
+use super::{Body, Checker, duplicate};
 use crate::abstraction::operation::{MAX_CELLS, Meaning};
 use crate::abstraction::{Domain, Operation, OperationRules};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
@@ -30,9 +30,9 @@ impl<'p> Checker<'p, '_> {
     pub(super) fn operations(
         &mut self,
         domain: &Arc<Domain>,
-        bodies: &[(&'p [Member], Env<'p>)],
+        bodies: &[Body<'p>],
     ) -> Vec<OperationRules> {
-        let given: Vec<_> = match bodies.last().and_then(|(_, env)| env.subject.model.clone()) {
+        let given: Vec<_> = match bodies.last().and_then(|body| body.env.subject.model.clone()) {
             Some(model) => self.methods(&model, domain, bodies),
             None => {
                 let ops = Op::TABULATED.into_iter().filter(|op| op.applies_to(domain.ty()));
@@ -40,16 +40,13 @@ impl<'p> Checker<'p, '_> {
             }
         };
         let mut all: Vec<_> = given.into_iter().map(OperationRules::from).collect();
-        for (members, env) in bodies {
+        for Body { members, env } in bodies {
             let mut seen = HashMap::new();
             for member in *members {
                 let Some(entry) = self.entry(member, domain, env) else { continue };
                 if let Some(first) = seen.insert(entry.name.clone(), entry.place) {
-                    let error = duplicate(
-                        &format!("the operation {}", quoted(&entry.name)),
-                        entry.place,
-                        first,
-                    );
+                    let what = format!("the operation {}", quoted(&entry.name));
+let error = duplicate(&what, entry.place, first);
                     self.diagnostics
                         .push(error.help("move these rules into the first block, or rename one"));
                 } else {
@@ -75,11 +72,8 @@ impl<'p> Checker<'p, '_> {
                 let names = all.iter().map(|known| &*known.operation.name);
                 let error =
                     Diagnostic::new(Code::NoSuchOperation, message).at(entry.place, "unknown");
-                return self.diagnostics.push(error.suggest(
-                    &entry.name,
-                    names,
-                    "add it to the model",
-                ));
+                let error = error.suggest(&entry.name, names, "add it to the model");
+return self.diagnostics.push(error);
             }
         }
         let OperationRules { operation, rules } = &mut all[position];
@@ -103,10 +97,8 @@ impl<'p> Checker<'p, '_> {
         if !suits {
             let message = format!("this does not apply to `{}`", domain.type_name);
             let help = "numbers have `operator`, `test` and `operation`; objects have `method` and `values`";
-            self.diagnostics.push(
-                Diagnostic::new(Code::NoSuchOperation, message).at(place, "not here").help(help),
-            );
-            return None;
+            let error = Diagnostic::new(Code::NoSuchOperation, message).at(place, "not here");
+return self.diagnostics.fail(error.help(help));
         }
         let (name, defined, rules) = match member {
             Member::Block(block) => {
@@ -114,11 +106,10 @@ impl<'p> Checker<'p, '_> {
                 (op.name().to_owned(), None, &block.rules[..])
             }
             Member::Method(name, rules) => (name.text.clone(), None, &rules[..]),
-            Member::Operation(written) => (
-                written.name.text.clone(),
-                Some(self.defined(written, domain, env)?),
-                &written.rules[..],
-            ),
+            Member::Operation(written) => {
+let defined = self.defined(written, domain, env)?;
+(written.name.text.clone(), Some(defined), &written.rules[..])
+}
             Member::Conversion(keyword, target) => {
                 let conversion = self.conversion(*keyword, target, domain, env)?;
                 (conversion.name.clone(), Some(conversion), &[][..])
@@ -147,7 +138,7 @@ impl<'p> Checker<'p, '_> {
     fn defined(
         &mut self,
         written: &'p ast::Operation,
-        own: &Arc<Domain>,
+        owner: &Arc<Domain>,
         env: &Env<'p>,
     ) -> Option<Operation> {
         let name = &written.name;
@@ -164,26 +155,20 @@ impl<'p> Checker<'p, '_> {
         };
         if let Some((code, problem, help)) = refusal {
             let error = Diagnostic::new(code, format!("{} {problem}", quoted(&name.text)));
-            self.diagnostics.push(error.at(name.span, "defined here").help(help));
-            return None;
+            return self.diagnostics.fail(error.at(name.span, "defined here").help(help));
         }
         let mut domain =
-            |ty: Option<&Name>| ty.map_or(Some(Arc::clone(own)), |ty| self.scalar_domain(ty, env));
+            |ty: Option<&Name>| ty.map_or(Some(Arc::clone(owner)), |ty| self.scalar_domain(ty, env));
         let operands: Vec<_> = written.operands.iter().map(|(_, ty)| domain(ty.as_ref())).collect();
         let (result, operands) =
             (domain(written.result.as_ref())?, operands.into_iter().collect::<Option<Vec<_>>>()?);
         let names = written.operands.iter().map(|(name, _)| name.clone());
         let variables = names.zip(operands.iter().map(|domain| domain.ty())).collect();
-        let mut expressions = Expressions::new(own.ty(), variables, self.diagnostics);
-        let root = expressions.value(
-            written.body,
-            result.ty(),
-            written.result.is_none(),
-            env,
-            self.diagnostics,
-        )?;
+        let mut expressions = Expressions::new(owner.ty(), variables, self.diagnostics);
+        let may_test = written.result.is_none();
+let root = expressions.value(written.body, result.ty(), may_test, env, self.diagnostics)?;
         let (nodes, roots) = expressions.finish(&[root]);
-        let is_test = written.result.is_none() && nodes.type_of(roots[0]) == Type::Boolean;
+        let is_test = may_test && nodes.type_of(roots[0]) == Type::Boolean;
         Some(Operation {
             name: name.text.clone(),
             doc: env.file.doc(written.keyword).map(str::to_owned),
@@ -198,27 +183,22 @@ impl<'p> Checker<'p, '_> {
         &mut self,
         keyword: Span,
         target: &Name,
-        own: &Arc<Domain>,
+        owner: &Arc<Domain>,
         env: &Env<'p>,
     ) -> Option<Operation> {
         let result = self.scalar_domain(target, env)?;
-        let (from, to) = (own.ty(), result.ty());
+        let (from, to) = (owner.ty(), result.ty());
         if !from.casts_to(to) {
-            self.diagnostics.push(super::expression::no_cast(from, to, target.span));
-            return None;
+            return self.diagnostics.fail(super::expression::no_cast(from, to, target.span));
         }
         let mut nodes = Nodes::default();
         let value = nodes.variable(0, from);
         let root =
             if from == to { value } else { nodes.push(Node::Cast(Overflow::Wraps, value), to) };
-        Some(Operation {
-            name: format!("to{}", target.text.to_upper_camel_case()),
-            doc: env.file.doc(keyword).map(str::to_owned),
-            parameters: vec!["a".to_owned()],
-            operands: vec![Arc::clone(own)],
-            result,
-            meaning: Meaning::Defined(nodes.finish(root)),
-        })
+        let name = format!("to{}", target.text.to_upper_camel_case());
+let meaning = Meaning::Defined(nodes.finish(root));
+let conversion = Operation::new(&name, vec![Arc::clone(owner)], result, meaning);
+Some(Operation { doc: env.file.doc(keyword).map(str::to_owned), ..conversion })
     }
 
     /// `boolean`, or an abstraction of numbers or booleans that has a name of its own.
@@ -240,11 +220,8 @@ impl<'p> Checker<'p, '_> {
                 }
             }
         };
-        self.diagnostics.push(
-            Diagnostic::new(Code::TypeMismatch, format!("{} {problem}", quoted(&name.text)))
-                .at(name.span, "cannot be used here")
-                .help("define one such as `abstraction Wide extends long = Signs;`, and name that"),
-        );
-        None
+        let error = Diagnostic::new(Code::TypeMismatch, format!("{} {problem}", quoted(&name.text)));
+let help = "define one such as `abstraction Wide extends long = Signs;`, and name that";
+self.diagnostics.fail(error.at(name.span, "cannot be used here").help(help))
     }
 }

@@ -1,16 +1,16 @@
 //! Expands a definition, through its instances and products, to tokens and their function.
 
-use std::collections::HashMap;
 
-use super::constant::{Constant, KINDS, kind_of};
+
+use super::constant::{Constant, KINDS, allows};
 use super::env::Env;
 use super::names::{self, TokenNames};
 use super::parts::Parts;
 use super::scope::Definition;
-use super::{Checker, duplicate, function};
-use crate::abstraction::{Classifier, Places, Token};
+use super::{Body, Checker, function, refuse_duplicates};
+use crate::abstraction::{Classifier, Places, TokenUse};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, count, list, quoted};
-use crate::base::source::Span;
+
 use crate::syntax::ast::{self, Factor, Member};
 
 /// How many instances may lie between a name and its tokens.
@@ -23,12 +23,12 @@ pub(super) struct Outline<'p> {
     pub tokens: Vec<String>,
     pub classifier: Classifier,
     pub places: Places,
-    pub default: Option<(Token, Span)>,
-    pub one_to_one: Vec<(Token, Span)>,
+    pub default: Option<TokenUse>,
+    pub one_to_one: Vec<TokenUse>,
     pub doc: Option<&'p str>,
     pub token_docs: Vec<Option<String>>,
     /// The members that may define operations. A later body's replace an earlier one's.
-    pub bodies: Vec<(&'p [Member], Env<'p>)>,
+    pub bodies: Vec<Body<'p>>,
 }
 
 impl<'p> Checker<'p, '_> {
@@ -40,7 +40,7 @@ impl<'p> Checker<'p, '_> {
         self.check_requirements(written, env)?;
         let parts = Parts::of(written, self.diagnostics);
         let mut outline = match &written.factors[..] {
-            [] => self.own_outline(written, &parts, env)?,
+            [] => self.spelt_out(written, &parts, env)?,
             factors => self.combine(factors, env)?,
         };
         let tokens = TokenNames::of(&outline.tokens);
@@ -49,12 +49,13 @@ impl<'p> Checker<'p, '_> {
         }
         if let Some(declared) = parts.one_to_one {
             let names = names::expand(&declared.value, env, self.diagnostics)?;
-            let resolve =
-                |name: &ast::Name| Some((tokens.resolve(name, self.diagnostics)?, name.span));
-            outline.one_to_one.extend(names.iter().filter_map(resolve));
+            for name in &names {
+let token = tokens.resolve(name, self.diagnostics);
+outline.one_to_one.extend(token.map(|token| TokenUse { token, span: name.span }));
+}
         }
         outline.doc = env.file.doc(written.span).or(outline.doc);
-        outline.bodies.push((&written.members, env.clone()));
+        outline.bodies.push(Body { members: &written.members, env: env.clone() });
         Some(outline)
     }
 
@@ -64,20 +65,16 @@ impl<'p> Checker<'p, '_> {
                 && !env.compute(condition, Constant::truth, self.diagnostics)?
             {
                 let span = env.file.exprs.span(condition);
-                let message = format!(
-                    "{} requires {}",
-                    quoted(&written.name.text),
-                    quoted(self.sources.text(span))
-                );
+                let (name, text) = (quoted(&written.name.text), quoted(self.sources.text(span)));
+let message = format!("{name} requires {text}");
                 let error = Diagnostic::new(Code::UnmetRequirement, message).at(span, "false here");
-                self.diagnostics.push(error.help("change the instance's arguments"));
-                return None;
+                return self.diagnostics.fail(error.help("change the instance's arguments"));
             }
         }
         Some(())
     }
 
-    fn own_outline(
+    fn spelt_out(
         &mut self,
         written: &ast::Abstraction,
         parts: &Parts<'p>,
@@ -140,16 +137,14 @@ impl<'p> Checker<'p, '_> {
         if self.expanding.contains(&definition) {
             let error = Diagnostic::new(Code::Cycle, format!("{name} is defined by itself"));
             let help = "define one of the abstractions in the cycle by its tokens";
-            self.diagnostics
-                .push(error.at(factor.name.span, "used within its own definition").help(help));
-            return None;
+            let error = error.at(factor.name.span, "used within its own definition");
+return self.diagnostics.fail(error.help(help));
         }
         if self.expanding.len() > MAX_DEPTH {
             let message = format!("instances are nested more than {MAX_DEPTH} deep");
             let error = Diagnostic::new(Code::PastLimit, message)
                 .at(factor.span, "the limit is passed here");
-            self.diagnostics.push(error.help("name the definition that has the tokens"));
-            return None;
+            return self.diagnostics.fail(error.help("name the definition that has the tokens"));
         }
         self.instantiated.push(definition);
         let inner = self.bind(definition, factor, env)?;
@@ -179,10 +174,8 @@ impl<'p> Checker<'p, '_> {
         let written = self.written(definition);
         let bindings = bindings(written, factor, arguments, env);
         let bindings = bindings.map_err(|error| error.at(written.signature(), "defined here"));
-        Some(Env {
-            bindings: self.diagnostics.report(bindings)?,
-            ..self.env(definition.0, env.subject.clone())
-        })
+        let bindings = self.diagnostics.report(bindings)?;
+Some(Env { bindings, ..self.env(definition.module, env.subject.clone()) })
     }
 }
 
@@ -194,11 +187,9 @@ fn bindings<'p>(
 ) -> Result<Vec<(&'p str, Constant)>, Diagnostic> {
     let (name, mut bindings) = (quoted(&factor.name.text), Vec::new());
     if let Some(parameter) = &written.type_parameter {
-        if let Some((kind, _)) = kind_of(parameter).filter(|(_, has)| !has(env.subject.ty)) {
-            return Err(Diagnostic::new(
-                Code::TypeMismatch,
-                format!("{name} is only for {kind} types"),
-            )
+        if let Some(kind) = parameter.kind.as_ref().filter(|_| !allows(parameter, env.subject.ty)) {
+let message = format!("{name} is only for {} types", kind.text);
+return Err(Diagnostic::new(Code::TypeMismatch, message)
             .at(factor.span, format!("used on `{}`", env.subject.name()))
             .help("change the type after `extends`, or see `basl library` for another"));
         }
@@ -210,10 +201,8 @@ fn bindings<'p>(
         let least = if has_list { "at least " } else { "" };
         let names: Vec<_> = written.parameters.iter().map(|p| &*p.name.text).collect();
         let list = if names.is_empty() { String::new() } else { format!("({})", names.join(", ")) };
-        return Err(Diagnostic::new(
-            Code::WrongArity,
-            format!("{name} takes {least}{}", count(singles, "argument")),
-        )
+        let message = format!("{name} takes {least}{}", count(singles, "argument"));
+return Err(Diagnostic::new(Code::WrongArity, message)
         .at(factor.span, format!("given {}", arguments.len()))
         .help(format!("write it like `{}{list}`", factor.name.text)));
     }
@@ -225,14 +214,10 @@ fn bindings<'p>(
 
 /// What can be checked of a generic definition without an instance.
 pub(super) fn check_header(written: &ast::Abstraction, diagnostics: &mut Diagnostics) {
-    let mut seen = HashMap::new();
+    
     let type_name = written.type_parameter.iter().map(|parameter| &parameter.name);
-    for name in type_name.chain(written.parameters.iter().map(|parameter| &parameter.name)) {
-        if let Some(first) = seen.insert(&name.text, name.span) {
-            let what = format!("the parameter {}", quoted(&name.text));
-            diagnostics.push(duplicate(&what, name.span, first).help("rename one of them"));
-        }
-    }
+    let names = type_name.chain(written.parameters.iter().map(|parameter| &parameter.name));
+refuse_duplicates("parameter", names, "rename one of them", diagnostics);
     for list in written.parameters.iter().rev().skip(1).filter(|parameter| parameter.is_list) {
         let error = Diagnostic::new(Code::WrongArity, "only the last parameter may be a list");
         diagnostics.push(error.at(list.name.span, "takes all the rest").help("move it to the end"));
@@ -244,7 +229,7 @@ pub(super) fn check_header(written: &ast::Abstraction, diagnostics: &mut Diagnos
         let help = format!("write `extends {}`", parameter.name.text);
         diagnostics.push(error.at(written.extends.span, "another type").help(help));
     }
-    let kinds = KINDS.map(|kind| kind.0);
+    let kinds = KINDS.map(|kind| kind.name);
     if let Some(kind) = parameter.kind.as_ref().filter(|kind| !kinds.contains(&&*kind.text)) {
         let message = format!("there is no kind of type {}", quoted(&kind.text));
         let help = format!("the kinds are {}", list(kinds.map(quoted), "and"));

@@ -1,15 +1,15 @@
-//! Reduced products: a token for each pair of tokens that some value has.
+//! Reduced products (Cousot and Cousot, POPL 1979): a token for each pair of tokens that some value has.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::Checker;
+use super::{Body, Checker};
 use super::env::Env;
 use super::outline::Outline;
 use crate::abstraction::classifier::Arm;
 use crate::abstraction::prove::{Factors, ProductTokens};
 use crate::abstraction::tokens::MAX_TOKENS;
-use crate::abstraction::{Classifier, Places, Token};
+use crate::abstraction::{Classifier, Places, Token, TokenUse};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::Nodes;
@@ -23,13 +23,10 @@ impl<'p> Checker<'p, '_> {
         env: &Env,
     ) -> Option<Outline<'p>> {
         let [left, right] = &factors;
-        env.spend(
-            left.classifier.nodes.len() + right.classifier.nodes.len(),
-            span,
-            self.diagnostics,
-        )?;
-        let pairing = Factors([left, right].map(|factor| Arc::new(factor.classifier.clone())));
-        let pairs = pairs((self.meet)(pairing), &factors, span);
+        let size = left.classifier.nodes.len() + right.classifier.nodes.len();
+env.spend(size, span, self.diagnostics)?;
+        let question = Factors([left, right].map(|factor| Arc::new(factor.classifier.clone())));
+        let pairs = pairs((self.prover)(question), &factors, span);
         let pairs = self.diagnostics.report(pairs)?;
         let mut taken = HashSet::new();
         let mut name = |&(a, b): &(Token, Token)| {
@@ -41,12 +38,13 @@ impl<'p> Checker<'p, '_> {
         };
         // A part of a single value is that value.
         let single = |(token, &(a, b)): (Token, &(Token, Token))| {
-            let claim = |(factor, own): (&Outline, Token)| {
-                factor.one_to_one.iter().find(|c| c.0 == own).copied()
+            let claim = |(factor, part): (&Outline, Token)| {
+                factor.one_to_one.iter().find(|claim| claim.token == part).copied()
             };
-            [(left, a), (right, b)].into_iter().find_map(claim).map(|(_, place)| (token, place))
+            [(left, a), (right, b)].into_iter().find_map(claim).map(|claim| TokenUse { token, ..claim })
         };
         let spans = vec![span; pairs.len()];
+let bodies = left.bodies.iter().chain(&right.bodies);
         Some(Outline {
             tokens: pairs.iter().map(&mut name).collect(),
             classifier: classifier(&left.classifier, &right.classifier, &pairs),
@@ -55,23 +53,19 @@ impl<'p> Checker<'p, '_> {
             one_to_one: pairs.iter().enumerate().filter_map(single).collect(),
             doc: None,
             token_docs: vec![None; pairs.len()],
-            bodies: factors
-                .iter()
-                .flat_map(|factor| &factor.bodies)
-                .flat_map(values_alone)
-                .collect(),
+            bodies: bodies.flat_map(values_alone).collect(),
         })
     }
 }
 
 /// Of a factor's members, only `values` still applies in the product.
-fn values_alone<'p>((members, env): &(&'p [Member], Env<'p>)) -> Vec<(&'p [Member], Env<'p>)> {
+fn values_alone<'p>(Body { members, env }: &Body<'p>) -> Vec<Body<'p>> {
     let values = members.chunks(1).filter(|one| matches!(one, [Member::Values(..)]));
-    values.map(|one| (one, env.clone())).collect()
+    values.map(|members| Body { members, env: env.clone() }).collect()
 }
 
 fn pairs(
-    meetings: ProductTokens,
+    found: ProductTokens,
     factors: &[Outline; 2],
     span: Span,
 ) -> Result<Vec<(Token, Token)>, Diagnostic> {
@@ -79,7 +73,7 @@ fn pairs(
         let error = Diagnostic::new(Code::Undecided, message).at(span, "in this product");
         Err(error.help("try a higher `--effort` or `--timeout`, or simpler guards"))
     };
-    match meetings {
+    match found {
         ProductTokens::Pairs(pairs) if pairs.len() <= MAX_TOKENS => Ok(pairs),
         ProductTokens::Pairs(_) => {
             let message = format!("this product has more than the limit of {MAX_TOKENS} tokens");

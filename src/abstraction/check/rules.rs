@@ -155,12 +155,9 @@ impl RuleChecker<'_> {
         if rule.patterns.len() != arity {
             let message = format!("`{}` takes {}", self.operation.name, count(arity, "operand"));
             let example = self.operation.spell_pattern(0);
-            diagnostics.push(
-                Diagnostic::new(Code::WrongArity, message)
-                    .at(rule.left, format!("this has {}", rule.patterns.len()))
-                    .help(format!("write a pattern like `{example}`, or `_` for every cell")),
-            );
-            return None;
+            let help = format!("write a pattern like `{example}`, or `_` for every cell");
+let error = Diagnostic::new(Code::WrongArity, message).help(help);
+return diagnostics.fail(error.at(rule.left, format!("this has {}", rule.patterns.len())));
         }
         let mut variables: Vec<Variable> = Vec::new();
         let resolve = |(operand, pattern): (usize, &Option<TokenName>)| {
@@ -251,8 +248,7 @@ impl Results<'_> {
                 let message = format!("a test cannot give {}", quoted(&name.text));
                 let error =
                     Diagnostic::new(Code::UnknownToken, message).at(name.span, "not an outcome");
-                self.diagnostics.push(error.help("write `TRUE`, `FALSE`, or `T` for either"));
-                None
+                self.diagnostics.fail(error.help("write `TRUE`, `FALSE`, or `T` for either"))
             }
             _ => Some(Tokens::Fixed(TokenSet::of(tokens.resolve(&name, self.diagnostics)?))),
         }
@@ -302,22 +298,18 @@ impl Results<'_> {
             let admits = |outcome: &Outcome| match outcome.exit {
                 Exit::Throw(_) => false,
                 Exit::Return(returned) => {
-                    next.as_ref().is_none_or(|next| {
-                        next.admits(outcome.next.unwrap_or(arguments[0]), &arguments)
-                    }) && result
-                        .as_ref()
-                        .zip(returned)
-                        .is_none_or(|(r, token)| r.admits(token, &arguments))
-                }
-            };
-            let tokens = (0..method.outcomes.len())
-                .filter(|&token| admits(&method.outcomes[token]))
-                .collect();
-            *(if is_fixed {
-                &mut rule.tokens
-            } else {
-                rule.by_argument.entry(arguments.clone()).or_default()
-            }) |= tokens;
+                    let after = || outcome.next.unwrap_or(arguments[0]);
+let returned = result.as_ref().zip(returned);
+next.as_ref().is_none_or(|next| next.admits(after(), &arguments))
+&& returned.is_none_or(|(result, token)| result.admits(token, &arguments))
+}
+};
+let tokens = (0..method.outcomes.len()).filter(|&at| admits(&method.outcomes[at]));
+let tokens: TokenSet = tokens.collect();
+match is_fixed {
+true => rule.tokens |= tokens,
+false => *rule.by_argument.entry(arguments).or_default() |= tokens,
+}
         }
         Some(())
     }
@@ -330,8 +322,7 @@ impl Results<'_> {
         let operation = self.checker.operation;
         let outcomes = list(operation.result.tokens.iter().map(|outcome| quoted(outcome)), "and");
         let error = Diagnostic::new(Code::UnknownToken, format!("`{}` {fact}", operation.name));
-        self.diagnostics
-            .push(error.at(span, "not an outcome").help(format!("its outcomes are {outcomes}")));
-        None
+        let help = format!("its outcomes are {outcomes}");
+self.diagnostics.fail(error.at(span, "not an outcome").help(help))
     }
 }

@@ -11,8 +11,12 @@ use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::base::source::Span;
 use crate::syntax::ast::Name;
 
-/// A definition: its module, and its position among those of its kind there.
-pub(super) type Definition = (ModuleId, usize);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Definition {
+pub module: ModuleId,
+/// Among the module's abstractions, or among its models.
+pub position: usize,
+}
 
 /// The names of one kind of definition.
 pub(super) struct Scope<'p> {
@@ -48,22 +52,18 @@ impl<'p> Scope<'p> {
     fn refuse_clashes(
         &self,
         module: &Module,
-        own: &HashMap<&'p str, (usize, &'p Name)>,
+        declared: &HashMap<&'p str, (usize, &'p Name)>,
         diagnostics: &mut Diagnostics,
     ) {
-        let mut seen = own.clone();
+        let mut seen = declared.clone();
         for import in &module.imports {
             let mut names: Vec<_> = self.names[import.module].values().collect();
             names.sort_by_key(|(position, _)| position);
             for &(position, name) in names {
                 let (_, other) = *seen.entry(&name.text).or_insert((position, name));
                 if other.span != name.span {
-                    diagnostics.push(self.clash(
-                        name,
-                        other,
-                        import.span,
-                        "this import brings in the second",
-                    ));
+                    let label = "this import brings in the second";
+diagnostics.push(self.clash(name, other, import.span, label));
                 }
             }
         }
@@ -98,18 +98,19 @@ impl<'p> Scope<'p> {
     ) -> Result<Option<Definition>, Diagnostic> {
         let mut fallback = None;
         for level in self.levels(from) {
-            let named = level.iter().filter_map(|&m| Some((m, self.names[m].get(&*name.text)?)));
-            let mut found = named.filter(|&(module, &(position, _))| {
-                let is_last = Some((module, position)) == last_resort;
-                fallback = fallback.or(last_resort.filter(|_| is_last));
-                !is_last
-            });
-            match (found.next(), found.next()) {
-                (Some((_, one)), Some((_, other))) => {
-                    return Err(self.clash(other.1, one.1, name.span, "this could mean either"));
-                }
-                (Some((module, &(position, _))), None) => return Ok(Some((module, position))),
-                _ => {}
+            let mut found = level.iter().filter_map(|&module| {
+let &(position, declared) = self.names[module].get(&*name.text)?;
+let definition = Definition { module, position };
+let is_last = Some(definition) == last_resort;
+fallback = fallback.or(last_resort.filter(|_| is_last));
+(!is_last).then_some((definition, declared))
+});
+match (found.next(), found.next()) {
+(Some((_, one)), Some((_, other))) => {
+return Err(self.clash(other, one, name.span, "this could mean either"));
+}
+(Some((definition, _)), None) => return Ok(Some(definition)),
+_ => {}
             }
         }
         Ok(fallback)

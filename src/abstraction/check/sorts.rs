@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Checker;
 use super::env::Subject;
-use crate::abstraction::{Domain, Role};
+use crate::abstraction::Domain;
 use crate::base::source::Span;
 use crate::logic::concrete::Type;
 use crate::syntax::ast::{Factor, Name};
@@ -39,13 +39,10 @@ impl<'p> Checker<'p, '_> {
             if factors.len() == 1 && factor.arguments.is_empty() && !written.is_generic() {
                 return self.named(definition);
             } else if written.type_parameter.is_none() {
-                subject = self.subject(&written.extends, definition.0)?;
+                subject = self.subject(&written.extends, definition.module)?;
             }
         }
         let env = self.env(root, subject);
-        self.within(self.context(root, span), |checker| {
-            let outline = checker.combine(factors, &env)?;
-            Some(checker.add(name, outline, &env.subject, env.subject.ty, Role::Used))
-        })
+        self.add_instance(name, factors, &env, self.context(root, span))
     }
 }

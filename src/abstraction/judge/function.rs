@@ -1,7 +1,7 @@
 //! Judges the abstraction function, `DEFAULT` and `ONE2ONE`.
 
 use super::{Judge, MORE_EFFORT, NO_TOP};
-use crate::abstraction::Token;
+use crate::abstraction::{Token, TokenUse};
 use crate::abstraction::classifier::Unclassified;
 use crate::abstraction::prove::Cardinality;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
@@ -21,12 +21,12 @@ impl Judge<'_> {
                     .help(format!("end it with `_ -> TOKEN;`, or {MORE_EFFORT}")),
             ),
         }
-        if let Some((token, span)) = abstraction.default {
+        if let Some(TokenUse { token, span }) = abstraction.default {
             self.default(token, span);
         }
-        for &(token, span) in &abstraction.one_to_one {
-            if let Some(census) = findings.cardinalities.get(token) {
-                self.one_to_one(token, span, census);
+        for &TokenUse { token, span } in &abstraction.one_to_one {
+            if let Some(cardinality) = findings.cardinalities.get(token) {
+                self.one_to_one(token, span, cardinality);
             }
         }
         self.unused_parts();
@@ -41,12 +41,11 @@ impl Judge<'_> {
         let (domain, fields) = (&self.abstraction.domain, value.fields());
         let (arm, value) = (domain.classifier.arm_of(value), domain.show(value));
         self.report(match arm {
-            _ if !domain.classifier.admits(fields) => Diagnostic::new(
-                Code::BrokenModel,
-                format!("the invariant divides by zero for {value}"),
-            )
-            .at(places.name, "in this model")
-            .help("test the divisor first, with `&&`"),
+            _ if !domain.classifier.admits(fields) => {
+let message = format!("the invariant divides by zero for {value}");
+let error = Diagnostic::new(Code::BrokenModel, message).at(places.name, "in this model");
+error.help("test the divisor first, with `&&`")
+}
             Err(Unclassified::NoArm) => {
                 Diagnostic::new(Code::ValueWithoutToken, format!("{value} has no token"))
                     .at(places.function, format!("no guard here is true of {value}"))
@@ -76,9 +75,9 @@ impl Judge<'_> {
         }
     }
 
-    fn one_to_one(&mut self, token: Token, span: Span, census: &Cardinality) {
+    fn one_to_one(&mut self, token: Token, span: Span, cardinality: &Cardinality) {
         let name = self.token(token);
-        let (code, message) = match census {
+        let (code, message) = match cardinality {
             Cardinality::One(_) => return,
             Cardinality::None => {
                 (Code::WrongOneToOne, format!("wrong ONE2ONE: no value is {name}"))
@@ -91,11 +90,8 @@ impl Judge<'_> {
                 (Code::Undecided, format!("cannot decide whether {name} has exactly one value"))
             }
         };
-        self.report(
-            Diagnostic::new(code, message)
-                .at(span, "said to stand for exactly one value")
-                .help(format!("remove {name} from ONE2ONE")),
-        );
+        let error = Diagnostic::new(code, message).at(span, "said to stand for exactly one value");
+self.report(error.help(format!("remove {name} from ONE2ONE")));
     }
 
     fn unused_parts(&mut self) {
@@ -104,8 +100,7 @@ impl Judge<'_> {
         if !self.owns(abstraction.places.function) {
             return;
         }
-        for token in (0..findings.cardinalities.len())
-            .filter(|&t| findings.cardinalities[t] == Cardinality::None)
+        for token in findings.empty_tokens().iter()
         {
             let message =
                 format!("no value of `{}` is {}", abstraction.domain.type_name, self.token(token));

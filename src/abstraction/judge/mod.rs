@@ -1,4 +1,4 @@
-//! Compares what was written with what was found, and words the difference.
+//! Compares what was written with what the prover found, reports the difference, and makes the table.
 
 mod function;
 mod methods;
@@ -86,18 +86,18 @@ pub(crate) fn judge(
 impl Judge<'_> {
     /// Whether this text is the abstraction's own, and not that of a definition that it instantiates.
     fn owns(&self, span: Span) -> bool {
-        self.abstraction.context.own.is_some_and(|own| own.contains(span))
+        self.abstraction.context.definition.is_some_and(|definition| definition.contains(span))
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
         self.report_with(diagnostic.code, |_| diagnostic);
     }
 
-    fn report_with(&mut self, code: Code, word: impl FnOnce(&Sources) -> Diagnostic) {
+    fn report_with(&mut self, code: Code, build: impl FnOnce(&Sources) -> Diagnostic) {
         self.verdict = self.verdict.max(code.verdict());
         // After a time-out nearly everything is undecided, and that is said once.
         if !(self.findings.timed_out && code == Code::Undecided) {
-            self.diagnostics.push_with(code, || word(self.sources));
+            self.diagnostics.push_with(code, || build(self.sources));
         }
     }
 }
@@ -105,10 +105,8 @@ impl Judge<'_> {
 /// What would be the table if everything written were true. It is for stating obligations, and
 /// needs only a total function.
 pub(crate) fn conjecture(abstraction: &Abstraction, findings: &Findings) -> Option<Table> {
-    let is_total = [&findings.unclassified]
-        .into_iter()
-        .chain(&findings.undefined)
-        .all(|a| *a == Answer::Impossible);
+    let mut searches = findings.undefined.iter().chain([&findings.unclassified]);
+let is_total = searches.all(|answer| *answer == Answer::Impossible);
     (is_total && !findings.is_blocked && !findings.timed_out).then(|| table(abstraction, findings))
 }
 
@@ -124,7 +122,7 @@ fn table(abstraction: &Abstraction, findings: &Findings) -> Table {
     Table {
         domain: domain.clone(),
         default: domain.classifier.token_of(&domain.zero()).expect("the function is total"),
-        one_to_one: abstraction.one_to_one.iter().map(|&(token, _)| token).collect(),
+        one_to_one: abstraction.one_to_one.iter().map(|claim| claim.token).collect(),
         operations: operations.collect(),
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::repair::Repair;
 use super::{Judge, MORE_EFFORT, NO_TOP, Unsound};
-use crate::abstraction::operation::{Arguments, Shape};
-use crate::abstraction::prove::{Cardinality, Finding};
+use crate::abstraction::operation::Shape;
+use crate::abstraction::prove::Finding;
 use crate::abstraction::rules::Rule;
 use crate::abstraction::{Domain, Operation, Role, Rules, Token, TokenSet};
 use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
@@ -50,10 +50,8 @@ impl Judge<'_> {
 
     /// Only the abstraction's own tokens are counted.
     fn empty_tokens(&self, domain: &Arc<Domain>) -> TokenSet {
-        let cardinalities = &self.findings.cardinalities;
-        let counted =
-            if Arc::ptr_eq(domain, &self.abstraction.domain) { cardinalities.len() } else { 0 };
-        (0..counted).filter(|&token| cardinalities[token] == Cardinality::None).collect()
+        let is_counted = Arc::ptr_eq(domain, &self.abstraction.domain);
+if is_counted { self.findings.empty_tokens() } else { TokenSet::EMPTY }
     }
 
     /// The name of an operand's token that no value has.
@@ -159,14 +157,12 @@ impl Judge<'_> {
         let is_open = |claim: &&Claim| claim.missing().is_empty() && !unproved(claim).is_empty();
         let Some(claim) = claims.iter().find(is_open) else { return };
         self.report_with(Code::Undecided, |_| {
-            let cell = operation.spell(&operation.argument_names(claim.cell).collect::<Vec<_>>());
+            let cell = operation.spell_cell(claim.cell);
             let tokens = list(operation.result.names(unproved(claim)), "or");
             let widened = operation.result.spell(claim.results | unproved(claim));
             let safe = format!("{} -> {widened};", operation.spell_pattern(claim.cell));
-            Diagnostic::new(
-                Code::Undecided,
-                format!("cannot decide whether {cell} can be {tokens}"),
-            )
+            let message = format!("cannot decide whether {cell} can be {tokens}");
+Diagnostic::new(Code::Undecided, message)
             .at(rule.span(), "neither proved nor refuted")
             .help(format!("`{safe}` is proved; or {MORE_EFFORT}"))
         });
@@ -182,7 +178,7 @@ impl Judge<'_> {
         let Some(claim) = claims.iter().find(is_loose).filter(|_| is_sound) else { return };
         let (best, spare) = (claim.finding.results.possible(), spare(claim));
         self.report_with(Code::LooseRule, |_| {
-            let cell = operation.spell(&operation.argument_names(claim.cell).collect::<Vec<_>>());
+            let cell = operation.spell_cell(claim.cell);
             let pattern = operation.spell_pattern(claim.cell);
             let (fact, help) = if best.is_empty() {
                 ("always traps".to_owned(), "a trap needs no rule".to_owned())
@@ -209,9 +205,7 @@ impl<'a> Example<'a> {
     fn replay(operation: &Operation, claim: &Claim<'a>) -> Self {
         let replay = || {
             let operands = claim.finding.witness.as_deref()?;
-            let is_in_cell =
-                |found: &(Arguments, _, _)| found.0 == operation.shape().arguments(claim.cell);
-            let (_, result, token) = operation.replay(operands).filter(is_in_cell)?;
+            let (result, token) = operation.replay(claim.cell, operands)?;
             claim.missing().contains(token).then_some(Self { operands, result, token })
         };
         replay().expect("a witness refutes its cell")
@@ -222,11 +216,8 @@ impl<'a> Example<'a> {
             (operation.spell_values(self.operands), &operation.result.tokens[self.token]);
         match operation.result.is_truth() {
             _ if operation.method().is_some() => {
-                format!(
-                    "{} on {} gives `{token}`",
-                    operation.name,
-                    operation.result.show(&self.result)
-                )
+                let inputs = operation.result.show(&self.result);
+format!("{} on {inputs} gives `{token}`", operation.name)
             }
             true => format!("{computed} is {token}"),
             false => format!("{computed} = {}, which is {token}", self.result),

@@ -6,11 +6,12 @@ use crate::abstraction::{Token, TokenSet};
 use crate::logic::concrete::Value;
 use crate::logic::solver::Answer;
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Findings {
     /// The search for a value that has no token. If there is one, nothing else was looked into.
     pub unclassified: Answer,
-    pub cardinalities: Vec<Cardinality>,
+    /// For each token, how many values it has.
+pub cardinalities: Vec<Cardinality>,
     /// The arms that are proved never to be taken.
     pub dead_arms: Vec<usize>,
     /// For each operation its cells, or none if it was out of scope.
@@ -23,22 +24,15 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    pub(super) fn new(unclassified: Answer) -> Self {
-        let (cardinalities, dead_arms, operations, undefined) = Default::default();
-        Self {
-            unclassified,
-            cardinalities,
-            dead_arms,
-            operations,
-            undefined,
-            is_blocked: false,
-            timed_out: false,
-        }
-    }
+    /// The tokens that are proved to have no value.
+pub fn empty_tokens(&self) -> TokenSet {
+let tokens = 0..self.cardinalities.len();
+tokens.filter(|&token| self.cardinalities[token] == Cardinality::None).collect()
+}
 
     /// For a prover that did not come back.
     pub fn abandoned() -> Self {
-        Self { timed_out: true, ..Self::new(Answer::Undecided) }
+        Self { timed_out: true, ..Self::default() }
     }
 }
 
@@ -63,7 +57,7 @@ impl Reach {
         self.found | self.open
     }
 
-    /// Whether the token is news.
+    /// Whether the token is new.
     pub(super) fn record(&mut self, token: Token) -> bool {
         let is_new = !self.found.contains(token);
         self.found.insert(token);
@@ -72,6 +66,7 @@ impl Reach {
     }
 }
 
+/// What is known of one cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Finding {
     pub results: Reach,
@@ -85,7 +80,7 @@ pub(crate) struct Finding {
 
 impl Finding {
     /// Notes that `inputs` give this token, and keeps them if that is the first to break `claim`.
-    /// Tells whether the token is news.
+    /// Tells whether the token is new.
     pub(super) fn record(
         &mut self,
         token: Token,

@@ -1,22 +1,23 @@
 //! Finds what is true of an abstraction.
 //!
 //! A result is in a cell because a concrete witness was evaluated, and out of it because that was
-//! proved. What is neither stays open. Sampling and guessing only make this quicker.
+//! proved. What is neither stays open, and counts as possible. Sampling only makes this quicker.
+//!
+//! First `concretisation` finds where each token's values lie. Then `schedule` deals out the cells,
+//! and `cell` settles each. Abstractions of objects go through `objects` instead.
 
 mod cell;
-mod extent;
-mod facts;
+mod concretisation;
+mod cover;
 mod findings;
-mod floats;
+mod float_runs;
+mod integer_runs;
 mod objects;
-mod partition;
-mod preimage;
+mod pieces;
 mod question;
 mod reduced_product;
 mod samples;
 mod schedule;
-mod survey;
-mod territory;
 
 pub(crate) use findings::{Cardinality, Finding, Findings};
 pub(crate) use question::{Question, Scope};
@@ -25,7 +26,7 @@ pub(crate) use reduced_product::{Factors, ProductTokens, product_tokens};
 use crate::base::deadline::Deadline;
 use crate::logic::concrete::Type;
 use crate::logic::solver::{Answer, Searcher};
-use survey::Survey;
+use concretisation::Concretisation;
 
 /// The same question gets the same findings, unless the deadline passes.
 pub(crate) fn prove(question: &Question, deadline: Deadline) -> Findings {
@@ -36,21 +37,21 @@ pub(crate) fn prove(question: &Question, deadline: Deadline) -> Findings {
 
 fn prove_scalars(question: &Question, deadline: Deadline) -> Findings {
     let mut searcher = Searcher::new(question.effort, deadline);
-    let (subject, unclassified) = Survey::of(&question.classifiers[0], &mut searcher);
-    let mut findings = Findings::new(unclassified);
+    let (subject, unclassified) = Concretisation::of(&question.classifiers[0], &mut searcher);
+    let mut findings = Findings { unclassified, ..Findings::default() };
     if matches!(findings.unclassified, Answer::Found(_)) {
         return findings;
     }
-    findings.cardinalities = facts::cardinalities(&subject);
-    findings.dead_arms = facts::dead_arms(&subject, &mut searcher);
-    let mut surveys = vec![subject];
+    findings.cardinalities = subject.cardinalities();
+    findings.dead_arms = subject.dead_arms(&mut searcher);
+    let mut concretes = vec![subject];
     for classifier in &question.classifiers[1..] {
-        let (survey, unclassified) = Survey::of(classifier, &mut searcher);
+        let (concrete, unclassified) = Concretisation::of(classifier, &mut searcher);
         findings.is_blocked |= unclassified != Answer::Impossible;
-        surveys.push(survey);
+        concretes.push(concrete);
     }
     if !findings.is_blocked {
-        findings.operations = schedule::derive(question, &surveys, deadline);
+        findings.operations = schedule::derive(question, &concretes, deadline);
     }
     findings
 }

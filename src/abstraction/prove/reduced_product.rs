@@ -1,17 +1,17 @@
-//! Which pairs of tokens, one from each of two classifiers, some value has.
+//! Finds the tokens of a reduced product: the pairs, one from each factor, that some value has.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::territory::{Place, Territory};
+use super::cover::{FieldBox, Cover};
 use crate::abstraction::tokens::MAX_TOKENS;
 use crate::abstraction::{Classifier, Token, TokenSet};
 use crate::base::deadline::Deadline;
 use crate::logic::concrete::Value;
 use crate::logic::solver::{Answer, Effort, Searcher, point_count};
 
-/// How many random values of a place are tried, for each token that it might meet.
+/// How many random values of a box are tried, for each token that it might meet.
 const DRAWS: usize = 4;
 
 #[derive(Serialize)]
@@ -33,21 +33,21 @@ pub(crate) fn product_tokens(
     deadline: Deadline,
 ) -> ProductTokens {
     let mut searcher = Searcher::new(effort, deadline);
-    let territories = [left, right].map(|classifier| Territory::of(classifier, &mut searcher));
-    for (factor, territory) in territories.iter().enumerate() {
-        match &territory.unclassified {
+    let covers = [left, right].map(|classifier| Cover::of(classifier, &mut searcher));
+    for (factor, cover) in covers.iter().enumerate() {
+        match &cover.unclassified {
             Answer::Found(point) => return ProductTokens::Partial(factor, point[0].clone()),
             Answer::Undecided => return ProductTokens::Unknown,
             Answer::Impossible => {}
         }
     }
     let mut pairs = Vec::new();
-    for (token, places) in territories[0].places.iter().enumerate() {
+    for (token, boxes) in covers[0].boxes.iter().enumerate() {
         let mut search =
             Search { left, right, token, met: TokenSet::EMPTY, searcher: &mut searcher };
-        places.iter().for_each(|place| search.sample(place));
-        for place in places {
-            if let Err(other) = search.exhaust(place) {
+        boxes.iter().for_each(|part| search.sample(part));
+        for part in boxes {
+            if let Err(other) = search.exhaust(part) {
                 return ProductTokens::Open(token, other);
             }
         }
@@ -76,12 +76,12 @@ impl Search<'_> {
         }
     }
 
-    fn sample(&mut self, place: &Place) {
-        place.samples.iter().for_each(|sample| self.observe(sample));
+    fn sample(&mut self, part: &FieldBox) {
+        part.samples.iter().for_each(|sample| self.observe(sample));
         let mut rng = self.searcher.effort().rng(self.token);
-        for _ in 0..point_count(&place.regions).min((DRAWS * self.right.tokens) as u64) {
+        for _ in 0..point_count(&part.regions).min((DRAWS * self.right.tokens) as u64) {
             if let Some(point) =
-                place.regions.iter().map(|r| r.draw(&mut rng)).collect::<Option<Vec<_>>>()
+                part.regions.iter().map(|r| r.draw(&mut rng)).collect::<Option<Vec<_>>>()
             {
                 self.observe(&point);
             }
@@ -89,16 +89,16 @@ impl Search<'_> {
     }
 
     /// Asks about all the tokens not met at once, and if that is too hard, about each alone.
-    fn exhaust(&mut self, place: &Place) -> Result<(), Token> {
+    fn exhaust(&mut self, part: &FieldBox) -> Result<(), Token> {
         let all = TokenSet::all(self.right.tokens);
-        if self.ask(place, all) {
+        if self.ask(part, all) {
             return Ok(());
         }
-        all.iter().find(|&other| !self.ask(place, TokenSet::of(other))).map_or(Ok(()), Err)
+        all.iter().find(|&other| !self.ask(part, TokenSet::of(other))).map_or(Ok(()), Err)
     }
 
-    /// Whether it is settled which of these tokens the place meets.
-    fn ask(&mut self, place: &Place, among: TokenSet) -> bool {
+    /// Whether it is settled which of these tokens the box meets.
+    fn ask(&mut self, part: &FieldBox, among: TokenSet) -> bool {
         while !(among - self.met).is_empty() {
             let formula = self.left.formula_on_fields(|nodes, fields| {
                 let sides = [(self.left, TokenSet::of(self.token)), (self.right, among - self.met)];
@@ -106,7 +106,7 @@ impl Search<'_> {
                     sides.map(|(classifier, tokens)| classifier.is_member(nodes, fields, tokens));
                 nodes.all(facts.to_vec())
             });
-            match self.searcher.insist(&formula, &place.regions) {
+            match self.searcher.insist(&formula, &part.regions) {
                 Answer::Found(point) => self.observe(&point),
                 Answer::Impossible => break,
                 Answer::Undecided => return false,

@@ -113,8 +113,8 @@ pub(crate) fn refuse_stray_bytes(
 /// The abstraction that is being checked, which may be an instance of text that lies elsewhere.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Context {
-    /// All of its own text.
-    pub own: Option<Span>,
+    /// All of its text.
+pub definition: Option<Span>,
     /// The instances that lead from there to the other text.
     pub uses: Vec<Span>,
     /// Warnings about an imported file are for its author.
@@ -131,35 +131,44 @@ pub(crate) struct Diagnostics {
     /// A file that several import, or a line that `for` repeats, would say the same again.
     seen: HashSet<(String, Vec<Span>)>,
     verdict: Verdict,
-    /// Of errors and of warnings: how many came, and how many of those were repeats.
-    counts: [(usize, usize); 2],
+    errors: Count,
+warnings: Count,
 }
+
+#[derive(Debug, Default)]
+struct Count { all: usize, repeats: usize }
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.push_with(diagnostic.code, || diagnostic);
     }
 
-    /// An error of `None` has been reported already.
+    /// Reports an error, for a caller that gives up.
+pub fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
+self.push(error);
+None
+}
+
+/// An error of `None` has been reported already.
     pub fn report<T>(&mut self, result: Result<T, impl Into<Option<Diagnostic>>>) -> Option<T> {
         result.map_err(|error| error.into().map(|error| self.push(error))).ok()
     }
 
-    /// For a diagnostic that is costly to word: one that would be dropped is only counted.
-    pub fn push_with(&mut self, code: Code, word: impl FnOnce() -> Diagnostic) {
+    /// For a diagnostic that is costly to build: one that would be dropped is only counted.
+    pub fn push_with(&mut self, code: Code, build: impl FnOnce() -> Diagnostic) {
         if code.is_warning() && self.context.is_quiet {
             return;
         }
         self.verdict = self.verdict.max(code.verdict());
-        let (all, repeats) = &mut self.counts[usize::from(code.is_warning())];
+        let Count { all, repeats } = if code.is_warning() { &mut self.warnings } else { &mut self.errors };
         *all += 1;
         if *all - *repeats > MAX_OF_A_SEVERITY {
             return;
         }
-        let mut diagnostic = word();
-        if diagnostic.span().zip(self.context.own).is_some_and(|(at, own)| !own.contains(at)) {
-            let uses = self.context.uses.iter().map(|&span| (span, "in this instance"));
-            diagnostic = uses.fold(diagnostic, |found, (span, label)| found.at(span, label));
+        let mut diagnostic = build();
+        if diagnostic.span().zip(self.context.definition).is_some_and(|(at, text)| !text.contains(at)) {
+            let uses = self.context.uses.iter();
+diagnostic = uses.fold(diagnostic, |found, &span| found.at(span, "in this instance"));
         }
         diagnostic.notes.extend(self.context.note.clone());
         let places = diagnostic.labels.iter().map(|label| label.span).collect();
@@ -172,9 +181,10 @@ impl Diagnostics {
     pub fn absorb(&mut self, other: Self) {
         self.kept.extend(other.kept);
         self.verdict = self.verdict.max(other.verdict);
-        for (own, (all, repeats)) in self.counts.iter_mut().zip(other.counts) {
-            *own = (own.0 + all, own.1 + repeats);
-        }
+        for (count, more) in [(&mut self.errors, other.errors), (&mut self.warnings, other.warnings)] {
+count.all += more.all;
+count.repeats += more.repeats;
+}
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -183,12 +193,12 @@ impl Diagnostics {
 
     /// Grows with every error, even one that was reported before.
     pub fn errors(&self) -> usize {
-        self.counts[0].0
+        self.errors.all
     }
 
     /// How many different errors and warnings there are.
     pub fn tally(&self) -> [usize; 2] {
-        self.counts.map(|(all, repeats)| all - repeats)
+        [&self.errors, &self.warnings].map(|count| count.all - count.repeats)
     }
 
     /// In the order of their places, with a last word on any that were dropped.

@@ -119,7 +119,14 @@ impl Sources {
         FileId(u32::try_from(self.files.len() - 1).expect("fewer files than memory holds"))
     }
 
-    pub fn get(&self, file: FileId) -> &Source {
+    #[cfg(test)]
+pub fn of_text(name: &str, text: &str) -> (Self, FileId) {
+let mut sources = Self::default();
+let file = sources.add(Source::decode(Path::new(name), text.into()).unwrap());
+(sources, file)
+}
+
+pub fn get(&self, file: FileId) -> &Source {
         &self.files[file.0 as usize]
     }
 

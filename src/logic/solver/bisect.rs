@@ -1,4 +1,6 @@
-//! Searches a formula on floats by halving boxes, and dropping those where it cannot be true.
+//! Branch and prune on floats: halves boxes, and drops those where a formula cannot be true.
+
+use std::slice::from_ref;
 
 use super::enclosure::{Range, may_hold, ranges_of};
 use super::{Answer, Region};
@@ -18,15 +20,10 @@ pub(super) struct Bisection<'a> {
 
 impl Bisection<'_> {
     pub fn run(&mut self, limit: u64) -> Answer {
-        let mut boxes = vec![Vec::new()];
+        let mut boxes = vec![Vec::<Range>::new()];
         for ranges in self.regions.iter().map(ranges_of) {
-            let with = |range: &Range| -> Vec<Vec<_>> {
-                boxes
-                    .iter()
-                    .map(|b: &Vec<_>| [&b[..], std::slice::from_ref(range)].concat())
-                    .collect()
-            };
-            boxes = ranges.iter().flat_map(with).collect();
+            let with = |range| boxes.iter().map(move |others| [&others[..], from_ref(range)].concat());
+boxes = ranges.iter().flat_map(with).collect();
         }
         boxes.retain(|ranges| may_hold(self.formula, ranges));
         // A solution on a thin curve is far easier to find with one operand held still.
@@ -39,7 +36,7 @@ impl Bisection<'_> {
     }
 
     fn lines(&self, ranges: &[Range]) -> Vec<Vec<Range>> {
-        let is_wide = |&i: &usize| ranges[i].0 != ranges[i].1;
+        let is_wide = |&i: &usize| !ranges[i].is_point();
         let wide: Vec<_> = (0..ranges.len()).filter(is_wide).collect();
         let constants = self.formula.nodes.iter().filter_map(|(node, _)| match node {
             Node::Constant(Value::Float(x)) => {
@@ -50,13 +47,13 @@ impl Bisection<'_> {
         let constants: Vec<_> = constants.flatten().map(Value::Float).collect();
         let mut lines = Vec::new();
         for &i in wide.iter().filter(|_| wide.len() > 1) {
-            let (low, high) = &ranges[i];
+            let Range { low, high } = &ranges[i];
             let is_inside = |x: &&Value| low < *x && *x < high;
-            let middle = halves(&ranges[i])[0].1.clone();
+            let middle = halves(&ranges[i])[0].high.clone();
             let pins = [low, high, &middle].into_iter().chain(constants.iter().filter(is_inside));
             for pin in pins.take(MAX_PINS) {
                 lines.push(ranges.to_vec());
-                lines.last_mut().expect("just pushed")[i] = (pin.clone(), pin.clone());
+                lines.last_mut().expect("just pushed")[i] = Range::point(pin.clone());
             }
         }
         lines
@@ -72,7 +69,7 @@ impl Bisection<'_> {
             if !may_hold(self.formula, &ranges) {
                 continue;
             }
-            let point: Vec<_> = ranges.iter().map(|range| halves(range)[0].1.clone()).collect();
+            let point: Vec<_> = ranges.iter().map(|range| halves(range)[0].high.clone()).collect();
             let is_member = self.regions.iter().zip(&point).all(|(r, value)| r.contains(value));
             if is_member && self.formula.holds(&point) {
                 return Answer::Found(point);
@@ -81,7 +78,7 @@ impl Bisection<'_> {
             let Some(i) = widest.filter(|&i| width(&ranges[i]) > 0) else { continue };
             let mut parts = halves(&ranges[i]);
             // Values nearer zero come first. They are simpler, and their sums lose fewer bits.
-            if rank(&ranges[i].0) >= 0 {
+            if rank(&ranges[i].low) >= 0 {
                 parts.reverse();
             }
             for part in parts {
@@ -101,17 +98,18 @@ fn rank(value: &Value) -> i128 {
     }
 }
 
-fn width((low, high): &Range) -> i128 {
+fn width(Range { low, high }: &Range) -> i128 {
     rank(high) - rank(low)
 }
 
 /// The lower half and the upper. A single value is both.
-fn halves(range @ (low, high): &Range) -> [Range; 2] {
+fn halves(range @ Range { low, high }: &Range) -> [Range; 2] {
     let at = |rank: i128| match low {
         Value::Float(x) => Value::Float(x.format().with_rank(rank as i64)),
         Value::Integer(_) => Value::Integer(rank.into()),
         _ => Value::Boolean(rank == 1),
     };
     let middle = rank(low) + width(range) / 2;
-    [(low.clone(), at(middle)), (at(rank(high).min(middle + 1)), high.clone())]
+    let upper = Range { low: at(rank(high).min(middle + 1)), high: high.clone() };
+[Range { low: low.clone(), high: at(middle) }, upper]
 }

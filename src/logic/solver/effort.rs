@@ -24,9 +24,8 @@ impl Effort {
     const ROUNDS: u32 = 3;
 
     pub fn new(scale: u32) -> Self {
-        Self {
-            methods: Methods { evaluation: true, linear: true, circuits: true },
-            scale,
+        let methods = Methods { evaluation: true, linear: true, circuits: true };
+Self { methods, scale,
             round: 0,
         }
     }

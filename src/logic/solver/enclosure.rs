@@ -6,10 +6,23 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::Region;
-use crate::logic::concrete::{Float, Formula, Node, NodeId, Op, Overflow, Type, Value};
+use crate::logic::concrete::{Float, Format, Formula, Node, NodeId, Op, Overflow, Type, Value};
 
 /// Both ends are included.
-pub(super) type Range = (Value, Value);
+#[derive(Clone, Debug)]
+pub(super) struct Range { pub low: Value, pub high: Value }
+
+impl Range {
+pub fn point(value: Value) -> Self { Self { low: value.clone(), high: value } }
+
+fn of_ranks(format: Format, low: i64, high: i64) -> Self {
+let [low, high] = [low, high].map(|rank| Value::Float(format.with_rank(rank)));
+Self { low, high }
+}
+
+pub fn is_point(&self) -> bool { self.low == self.high }
+}
+
 type Ranges = SmallVec<[Range; 2]>;
 
 /// A superset of a node's values. No range of floats crosses a class.
@@ -23,17 +36,15 @@ struct Enclosure {
 
 /// Whether every type in the formula has ends.
 pub(super) fn applies(formula: &Formula) -> bool {
-    formula
-        .nodes
-        .iter()
-        .all(|(_, ty)| matches!(ty, Type::Boolean | Type::Machine(_) | Type::Float(_)))
+    let mut types = formula.nodes.iter().map(|(_, ty)| ty);
+types.all(|ty| matches!(ty, Type::Boolean | Type::Machine(_) | Type::Float(_)))
 }
 
 /// Ranges that cover a region.
 pub(super) fn ranges_of(region: &Region) -> Ranges {
     match region {
         Region::Whole(ty) => whole(*ty),
-        _ => smallvec![(region.nth(0), region.last())],
+        _ => smallvec![Range { low: region.nth(0), high: region.last() }],
     }
 }
 
@@ -45,7 +56,7 @@ pub(super) fn may_hold(formula: &Formula, arguments: &[Range]) -> bool {
         let mut next = Enclosure::default();
         match *node {
             Node::Variable(index) => next.add(arguments[index].clone()),
-            Node::Constant(ref value) => next.add((value.clone(), value.clone())),
+            Node::Constant(ref value) => next.add(Range::point(value.clone())),
             Node::Apply(op, overflow, a, b) => {
                 let operation = Operation { op, overflow, ty: formula.nodes.type_of(a) };
                 next.may_trap = get(a).may_trap || get(b).may_trap;
@@ -94,55 +105,54 @@ pub(super) fn may_hold(formula: &Formula, arguments: &[Range]) -> bool {
 fn whole(ty: Type) -> Ranges {
     match ty {
         Type::Float(format) => {
-            let value = |rank| Value::Float(format.with_rank(rank));
-            format.classes().map(|(low, high)| (value(low), value(high))).into_iter().collect()
+            format.classes().map(|(low, high)| Range::of_ranks(format, low, high)).into_iter().collect()
         }
-        Type::Machine(m) => smallvec![(Value::Integer(m.min()), Value::Integer(m.max()))],
-        _ => smallvec![(Value::FALSE, Value::TRUE)],
+        Type::Machine(m) => smallvec![Range { low: Value::Integer(m.min()), high: Value::Integer(m.max()) }],
+        _ => smallvec![Range { low: Value::FALSE, high: Value::TRUE }],
     }
 }
 
 fn intersection(a: &Range, b: &Range) -> Option<Range> {
-    let (low, high) = ((&a.0).max(&b.0), (&a.1).min(&b.1));
-    (low <= high).then(|| (low.clone(), high.clone()))
+    let (low, high) = ((&a.low).max(&b.low), (&a.high).min(&b.high));
+    (low <= high).then(|| Range { low: low.clone(), high: high.clone() })
 }
 
 /// A power of two that divides every member. `None` unless they are finite floats other than zero.
-fn grain((low, high): &Range) -> Option<i32> {
+fn grain(Range { low, high }: &Range) -> Option<i32> {
     let parts = |end: &Value| end.as_float()?.significand_and_exponent();
-    let ((significand, exponent), other) = (parts(low)?, parts(high)?);
+    let ((significand, exponent), (_, other)) = (parts(low)?, parts(high)?);
     Some(if low == high {
         exponent + significand.trailing_zeros().cast_signed()
     } else {
-        exponent.min(other.1)
+        exponent.min(other)
     })
 }
 
 /// `None` if a corner traps.
 fn hull(corners: impl IntoIterator<Item = Option<Value>>) -> Option<Range> {
     let corners: SmallVec<[Value; 4]> = corners.into_iter().collect::<Option<_>>()?;
-    Some((corners.iter().min()?.clone(), corners.iter().max()?.clone()))
+    Some(Range { low: corners.iter().min()?.clone(), high: corners.iter().max()?.clone() })
 }
 
 impl Enclosure {
     fn may_be(&self, truth: bool) -> bool {
         let truth = Value::Boolean(truth);
-        self.ranges.iter().any(|(low, high)| *low == truth || *high == truth)
+        self.ranges.iter().any(|range| range.low == truth || range.high == truth)
     }
 
     fn is_off_grain(&self, value: Option<&Value>) -> bool {
-        let own = value.and_then(|value| grain(&(value.clone(), value.clone())));
-        self.grain.zip(own).is_some_and(|(grain, own)| own < grain)
+        let finest = value.and_then(|value| grain(&Range::point(value.clone())));
+        self.grain.zip(finest).is_some_and(|(grain, finest)| finest < grain)
     }
 
     fn add_truth(&mut self, truth: bool, is_possible: bool) {
         if is_possible {
-            self.add((Value::Boolean(truth), Value::Boolean(truth)));
+            self.add(Range::point(Value::Boolean(truth)));
         }
     }
 
     fn add(&mut self, range: Range) {
-        let Value::Float(x) = range.0 else { return self.join(range, |_| true) };
+        let Value::Float(x) = range.low else { return self.join(range, |_| true) };
         for class in whole(Type::Float(x.format())) {
             if let Some(part) = intersection(&range, &class) {
                 self.join(part, |known| intersection(known, &class).is_some());
@@ -152,7 +162,7 @@ impl Enclosure {
 
     fn join(&mut self, range: Range, is_alike: impl Fn(&Range) -> bool) {
         match self.ranges.iter_mut().find(|known| is_alike(known)) {
-            Some(known) => *known = (range.0.min(known.0.clone()), range.1.max(known.1.clone())),
+            Some(Range { low, high }) => (*low, *high) = (range.low.min(low.clone()), range.high.max(high.clone())),
             None => self.ranges.push(range),
         }
     }
@@ -184,16 +194,16 @@ struct Operation {
 
 impl Operation {
     /// A float with itself, which includes the unary operators.
-    fn on_diagonal(&self, (low, high): &Range, out: &mut Enclosure) {
+    fn on_diagonal(&self, Range { low, high }: &Range, out: &mut Enclosure) {
         let corners = [low, high].map(|x| self.op.apply(self.ty, self.overflow, x, x));
         out.add(hull(corners).expect("floats never trap"));
     }
 
     fn on(&self, a: &Range, b: &Range, out: &mut Enclosure) {
         let Self { op, ty, .. } = *self;
-        let pairs = [(&a.0, &b.0), (&a.0, &b.1), (&a.1, &b.0), (&a.1, &b.1)];
+        let pairs = [(&a.low, &b.low), (&a.low, &b.high), (&a.high, &b.low), (&a.high, &b.high)];
         let corners = |overflow| hull(pairs.map(|(a, b)| op.apply(ty, overflow, a, b)));
-        let is_point = a.0 == a.1 && b.0 == b.1;
+        let is_point = a.is_point() && b.is_point();
         let found = match (op, ty) {
             _ if is_point => match corners(self.overflow) {
                 None => return out.may_trap = true,
@@ -211,14 +221,11 @@ impl Operation {
             out.may_trap |= op.traps_on(ty) || self.overflow == Overflow::Traps;
             return out.add_all(op.result_type(ty));
         };
-        match (op, &range) {
-            // Numbers that cancel give 0, and never -0.
-            (Op::Add | Op::Sub, (Value::Float(low), Value::Float(high)))
-                if low.rank() < -1 && high.rank() >= 0 =>
-            {
-                let at = |rank| Value::Float(low.format().with_rank(rank));
-                out.add((range.0.clone(), at(-2)));
-                out.add((at(0), range.1.clone()));
+        match (op, &range.low, &range.high) {
+// Numbers that cancel give 0, and never -0.
+(Op::Add | Op::Sub, Value::Float(low), Value::Float(high)) if low.rank() < -1 && high.rank() >= 0 => {
+out.add(Range::of_ranks(low.format(), low.rank(), -2));
+out.add(Range::of_ranks(low.format(), 0, high.rank()));
             }
             _ => out.add(range),
         }
@@ -227,7 +234,7 @@ impl Operation {
 
 /// `None` where the remainder is monotonic: with one quotient throughout, or a special operand.
 fn remainders(a: &Range, b: &Range) -> Option<Range> {
-    let magnitudes = |(low, high): &Range| {
+    let magnitudes = |Range { low, high }: &Range| {
         let ends = [low, high].map(|end| end.as_float().expect("the type is a float"));
         let [x, y] = ends.map(|end: Float| end.format().round(end.get().abs()));
         (x.min(y), x.max(y))
@@ -239,12 +246,11 @@ fn remainders(a: &Range, b: &Range) -> Option<Range> {
         return None;
     }
     let most = most_a.rank().min(most_b.rank() - 1);
-    let ranks = if a.0.as_float()?.rank() < 0 { (!most, -1) } else { (0, most) };
-    let at = |rank| Value::Float(most_a.format().with_rank(rank));
-    Some((at(ranks.0), at(ranks.1)))
+    let (low, high) = if a.low.as_float()?.rank() < 0 { (!most, -1) } else { (0, most) };
+    Some(Range::of_ranks(most_a.format(), low, high))
 }
 
-fn cast((low, high): &Range, to: Type, overflow: Overflow, out: &mut Enclosure) {
+fn cast(Range { low, high }: &Range, to: Type, overflow: Overflow, out: &mut Enclosure) {
     // A float goes to a narrow integer in two steps, of which only the first is monotonic.
     let first = if low.as_float().is_some() { to.saturating() } else { to };
     let steps = |end: &Value| end.cast(first, Overflow::Traps)?.cast(to, Overflow::Traps);
@@ -263,7 +269,7 @@ fn cast((low, high): &Range, to: Type, overflow: Overflow, out: &mut Enclosure) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::logic::concrete::{Format, Nodes};
+    use crate::logic::concrete::Nodes;
 
     /// Whatever the evaluator gives at a point, the box around that point must allow.
     #[test]
@@ -281,17 +287,15 @@ mod tests {
             };
             let mut near = || {
                 let range = rng.choice(whole(ty)).unwrap();
-                let region = range
-                    .0
-                    .as_float()
-                    .zip(range.1.as_float())
-                    .map_or(Region::of_type(ty), |(a, b)| {
-                        Region::floats(a.format(), a.rank(), b.rank())
-                    });
+                let region = match range.low.as_float().zip(range.high.as_float()) {
+Some((a, b)) => Region::floats(a.format(), a.rank(), b.rank()),
+None => Region::of_type(ty),
+};
                 let mut three = [(); 3].map(|()| region.draw(rng).unwrap());
                 three.sort();
                 let [low, point, high] = three;
-                (if rng.u8(..4) == 0 { (point.clone(), point.clone()) } else { (low, high) }, point)
+                let is_point = rng.u8(..4) == 0;
+(if is_point { Range::point(point.clone()) } else { Range { low, high } }, point)
             };
             let (ranges, point): (Vec<_>, Vec<_>) = [near(), near()].into_iter().unzip();
             let mut nodes = Nodes::default();

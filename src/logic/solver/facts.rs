@@ -21,9 +21,8 @@ impl Sum {
     }
 
     fn evaluate(&self, value: &impl Fn(usize) -> i64) -> i64 {
-        self.terms
-            .iter()
-            .fold(self.constant, |sum, &(variable, factor)| sum + factor * value(variable))
+        let terms = self.terms.iter().map(|&(variable, factor)| factor * value(variable));
+self.constant + terms.sum::<i64>()
     }
 
     fn minus(mut self, other: &Self) -> Self {
@@ -66,8 +65,8 @@ impl Fact {
         let sum = |sum: &Sum| Sum { terms: sum.terms.clone(), constant: sum.evaluate(change) };
         let each = |facts: &[Self]| facts.iter().map(|fact| fact.shifted(change)).collect();
         match self {
-            Self::Natural(own) => Self::Natural(sum(own)),
-            Self::Zero(own) => Self::Zero(sum(own)),
+            Self::Natural(left) => Self::Natural(sum(left)),
+            Self::Zero(left) => Self::Zero(sum(left)),
             Self::Not(fact) => Self::Not(Box::new(fact.shifted(change))),
             Self::All(facts) => Self::All(each(facts)),
             Self::Any(facts) => Self::Any(each(facts)),
@@ -76,7 +75,7 @@ impl Fact {
 
     pub fn variables(&self) -> Vec<usize> {
         match self {
-            Self::Natural(sum) | Self::Zero(sum) => sum.terms.iter().map(|term| term.0).collect(),
+            Self::Natural(sum) | Self::Zero(sum) => sum.terms.iter().map(|&(variable, _)| variable).collect(),
             Self::Not(fact) => fact.variables(),
             Self::All(facts) | Self::Any(facts) => facts.iter().flat_map(Self::variables).collect(),
         }

@@ -1,7 +1,8 @@
 //! Finds values that satisfy a formula, or proves that there are none. The only user of Z3.
 //!
-//! A value that is found has been replayed in [`crate::logic::concrete`], so it cannot be wrong. A proof
-//! trusts an encoding (`encode` with `linear` or `exact`) and Z3, or else `enclosure`.
+//! `search` chooses the method. A value that is found has been replayed in
+//! [`crate::logic::concrete`], so it cannot be wrong. A proof trusts an encoding (`encode` with
+//! `linear` or `exact`) and Z3, or else interval evaluation (`enclosure`).
 
 mod affine;
 mod backend;
@@ -12,7 +13,7 @@ mod enclosure;
 mod encode;
 mod exact;
 mod facts;
-mod lanes;
+mod workers;
 mod linear;
 mod progression;
 mod region;
@@ -21,16 +22,15 @@ pub(crate) mod smtlib;
 mod term;
 
 pub(crate) use affine::wrapping_multiple;
-pub(crate) use backend::theory::{Finding, Literal, Theory};
+pub(crate) use backend::incremental::{Satisfiability, Literal, IncrementalSolver};
 pub(crate) use cache::Cache;
 pub(crate) use effort::Effort;
 #[cfg(test)]
 pub(crate) use effort::Methods;
 pub(crate) use facts::{Fact, Sum};
 
-pub(crate) use lanes::{Abandoned, run_lanes, supervise};
+pub(crate) use workers::{Abandoned, run_workers, supervise};
 pub(crate) use progression::Progression;
 pub(crate) use region::{Region, each_point, point_count};
 pub(crate) use search::{Answer, Searcher};
 
-pub(crate) type Interval = super::interval::Interval<super::interval::Bound>;

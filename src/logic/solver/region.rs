@@ -54,11 +54,8 @@ impl Region {
                 // Random bits are nearly always huge or tiny, and never whole.
                 let ordinary = format.round(f64::from(rng.i16(..) >> rng.u8(..16)) / 4.0).rank();
                 let is_taken = rng.bool() && (low..=high).contains(&ordinary);
-                Value::Float(format.with_rank(if is_taken {
-                    ordinary
-                } else {
-                    rng.i64(low..=high)
-                }))
+                let rank = if is_taken { ordinary } else { rng.i64(low..=high) };
+Value::Float(format.with_rank(rank))
             }
             Self::Whole(Type::Float(format)) => {
                 let (low, high) =

@@ -1,4 +1,7 @@
 //! Chooses a method for each question, and replays what it finds.
+//!
+//! The methods are enumeration, branch and bound on the `linear` relaxation, `bisect` on floats, and
+//! Z3 on the `exact` encoding.
 
 use std::ops::ControlFlow;
 
@@ -23,12 +26,13 @@ const SPURIOUS_STEPS: u64 = 1_000;
 const MAX_GATES: u64 = 2_000_000;
 const MAX_TERMS: usize = 500_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Answer {
     /// Values in the regions for which the formula evaluates to true.
     Found(Vec<Value>),
     Impossible,
-    Undecided,
+#[default]
+Undecided,
 }
 
 /// Answers questions on one thread. The same questions in the same order get the same answers.
@@ -42,13 +46,8 @@ pub(crate) struct Searcher {
 
 impl Searcher {
     pub fn new(effort: Effort, deadline: Deadline) -> Self {
-        Self {
-            effort,
-            deadline,
-            budget: effort.budget(),
-            sessions: Default::default(),
-            steps_seen: 0,
-        }
+        let (budget, sessions) = (effort.budget(), Default::default());
+Self { effort, deadline, budget, sessions, steps_seen: 0 }
     }
 
     pub fn effort(&self) -> Effort {
@@ -119,7 +118,7 @@ impl Searcher {
         if relaxation.has_scattered_product && self.effort.methods.circuits {
             return self.ask_exactly(formula, regions);
         }
-        let circuit_first = relaxation.has_bit_operations && exact::gates(formula).1 == 0;
+        let circuit_first = relaxation.has_bit_operations && exact::gates(formula).heavy == 0;
         let methods = [Self::branch_and_bound, Self::ask_exactly];
         for method in if circuit_first { [methods[1], methods[0]] } else { methods } {
             let answer = method(self, formula, regions);
@@ -194,7 +193,7 @@ impl Searcher {
         Answer::Impossible
     }
 
-    /// One try for a witness.
+    /// One query for a witness.
     fn probe(&mut self, formula: &Formula, regions: &[Region]) -> Option<Vec<Value>> {
         match self.ask_linear(&linear::relax(formula, regions)?, regions) {
             Answer::Found(point) if formula.holds(&point) => Some(point),
@@ -215,7 +214,7 @@ impl Searcher {
     }
 
     fn ask_exactly(&mut self, formula: &Formula, regions: &[Region]) -> Answer {
-        let gates = exact::gates(formula).0;
+        let gates = exact::gates(formula).all;
         let logic = logic_of(formula, regions)
             .filter(|_| self.effort.methods.circuits && gates <= MAX_GATES);
         let Some(logic) = logic else { return Answer::Undecided };
@@ -276,7 +275,7 @@ impl Searcher {
 /// `None` where Z3 should not be asked: on integers that the linear encoding serves, or that it would
 /// have to multiply.
 fn logic_of(formula: &Formula, regions: &[Region]) -> Option<Logic> {
-    let types = || formula.nodes.iter().map(|node| node.1).chain(regions.iter().map(Region::ty));
+    let types = || formula.nodes.iter().map(|(_, ty)| ty).chain(regions.iter().map(Region::ty));
     let is_unbounded = |ty: Type| ty.is_integer() && ty.machine().is_none();
     let is_nonlinear = |(node, ty): (&Node, Type)| match *node {
         Node::Apply(op, _, a, b) if is_unbounded(ty) && (op == Op::Mul || op.divides()) => {
@@ -311,12 +310,8 @@ fn decode(reply: Reply, regions: &[Region], read: impl Fn(&Region, Value) -> Val
         Region::Point(_, only) => Some(only.clone()),
         _ => Some(read(region, value)).filter(|value| region.contains(value)),
     };
-    regions
-        .iter()
-        .zip(model)
-        .map(member)
-        .collect::<Option<_>>()
-        .map_or(Answer::Undecided, Answer::Found)
+    let point: Option<_> = regions.iter().zip(model).map(member).collect();
+point.map_or(Answer::Undecided, Answer::Found)
 }
 
 /// Takes the smallest region that has several integers. Returns the regions with it pinned to its

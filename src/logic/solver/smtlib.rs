@@ -31,15 +31,15 @@ fn widths(format: Format) -> String {
 pub(super) fn assertion(terms: &Terms, goal: TermId, sorts: &[Sort]) -> String {
     let mut script = String::new();
     let declare = |(index, &sort): (usize, &Sort)| {
-        let (own, bits) = (variable(index), |width| format!("(_ BitVec {width})"));
+        let (symbol, bits) = (variable(index), |width| format!("(_ BitVec {width})"));
         let (declared, used) = match sort {
             Sort::Float(format) => {
-                (bits(format.bits()), format!("({} {own})", name(F::FloatOfBits(format))))
+                (bits(format.bits()), format!("({} {symbol})", name(F::FloatOfBits(format))))
             }
-            Sort::BitVec(width) => (bits(width), own.clone()),
-            _ => (format!("{sort:?}"), own.clone()),
+            Sort::BitVec(width) => (bits(width), symbol.clone()),
+            _ => (format!("{sort:?}"), symbol.clone()),
         };
-        let _ = write!(script, "(declare-const {own} {declared})");
+        let _ = write!(script, "(declare-const {symbol} {declared})");
         used
     };
     let names: Vec<_> = sorts.iter().enumerate().map(declare).collect();

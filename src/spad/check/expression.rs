@@ -1,18 +1,18 @@
 //! Types an expression over parameters, and compiles it.
 //!
-//! One pass finds the types that operands have of their own. A second hands each operator's type
-//! down to them, which gives literals and value names their meaning.
+//! One pass, bottom up, infers the types that operands have by themselves. A second, top down, hands
+//! each operator's type to its operands, which gives literals and the names of values their meaning.
 
 use std::sync::Arc;
 
 use super::Checker;
 use super::leaf::{Checked, expect, literal_value, named};
-use crate::abstraction::{self, Domain, Operation};
+use crate::abstraction::{self, Abstraction, Domain, Operation};
 use crate::base::diagnostic::{Code, Diagnostic, count, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::{Op, Type};
 use crate::spad::sort::{Datum, Sort};
-use crate::spad::typed::{self, Instruction};
+use crate::spad::typed::{self, Instruction, Variable};
 use crate::syntax::ast::{Expr, ExprId, ExprKind, Literal, Name};
 
 struct Node<'e> {
@@ -20,7 +20,7 @@ struct Node<'e> {
     operands: Vec<usize>,
     /// A literal, with its sign and its brackets.
     literal: Option<Literal>,
-    own: Option<Sort>,
+    inferred: Option<Sort>,
     /// `None` within a literal.
     wanted: Option<Sort>,
     code: Vec<Instruction>,
@@ -32,8 +32,8 @@ fn sort_of(domain: &Arc<Domain>) -> Sort {
 
 /// The type of some operands together. A number beside an abstraction stands for its token.
 fn common(nodes: &[Node], operands: &[usize]) -> Option<Sort> {
-    let mut own = operands.iter().filter_map(|&operand| nodes[operand].own.as_ref());
-    own.clone().find(|sort| matches!(sort, Sort::Abstraction(_))).or(own.next()).cloned()
+    let mut sorts = operands.iter().filter_map(|&operand| nodes[operand].inferred.as_ref());
+    sorts.clone().find(|sort| matches!(sort, Sort::Abstraction(_))).or(sorts.next()).cloned()
 }
 
 impl Checker<'_> {
@@ -41,26 +41,22 @@ impl Checker<'_> {
         &mut self,
         root: ExprId,
         sort: &Sort,
-        variables: &[(Name, Sort)],
+        variables: &[Variable],
     ) -> Option<typed::Code> {
         let (mut nodes, mut stack) = (Vec::<Node>::new(), Vec::<usize>::new());
         for expr in self.exprs.postfix(root) {
             let operands = stack.split_off(stack.len() - expr.kind.operands());
-            let inner = || {
-                nodes[operands[0]]
-                    .literal
-                    .clone()
-                    .filter(|literal| !matches!(literal, Literal::Text(_)))
-            };
+            let is_number = |literal: &Literal| !matches!(literal, Literal::Text(_));
+let inner = || nodes[operands[0]].literal.clone().filter(is_number);
             let literal = match &expr.kind {
                 ExprKind::Literal(literal) => Some(literal.clone()),
                 ExprKind::Parenthesised => inner(),
                 ExprKind::Prefix(symbol) if symbol.text == "-" => inner().map(abstraction::negated),
                 _ => None,
             };
-            let own = self.own_sort(expr, &operands, &nodes, variables);
+            let inferred = self.infer(expr, &operands, &nodes, variables);
             stack.push(nodes.len());
-            nodes.push(Node { expr, operands, literal, own, wanted: None, code: Vec::new() });
+            nodes.push(Node { expr, operands, literal, inferred, wanted: None, code: Vec::new() });
         }
         nodes.last_mut()?.wanted = Some(sort.clone());
         for position in (0..nodes.len()).rev() {
@@ -76,19 +72,19 @@ impl Checker<'_> {
         Some(typed::Code { instructions, span: self.exprs.span(root) })
     }
 
-    fn own_sort(
+    fn infer(
         &self,
         expr: &Expr,
         operands: &[usize],
         nodes: &[Node],
-        variables: &[(Name, Sort)],
+        variables: &[Variable],
     ) -> Option<Sort> {
         match &expr.kind {
             ExprKind::Name(name) if Sort::Boolean.value_named(name).is_some() => {
                 Some(Sort::Boolean)
             }
             ExprKind::Name(name) => {
-                variables.iter().find(|v| v.0.text == *name).map(|v| v.1.clone())
+                variables.iter().find(|known| known.name.text == *name).map(|found| found.sort.clone())
             }
             ExprKind::Infix(symbol)
                 if matches!(symbol.text, "&&" | "||") || Op::infix(symbol.text).is_test() =>
@@ -96,10 +92,10 @@ impl Checker<'_> {
                 Some(Sort::Boolean)
             }
             ExprKind::Conditional => common(nodes, &operands[1..]),
-            ExprKind::Call { function, .. } => Some(
-                self.defined(function, common(nodes, operands).as_ref())
-                    .map_or(Sort::INTEGER, |found| sort_of(&found.result)),
-            ),
+            ExprKind::Call { function, .. } => {
+let defined = self.defined(function, common(nodes, operands).as_ref());
+Some(defined.map_or(Sort::INTEGER, |found| sort_of(&found.result)))
+}
             _ => common(nodes, operands),
         }
     }
@@ -107,37 +103,35 @@ impl Checker<'_> {
     /// An operation that an abstraction defines: that of `hint`, or the only one with this name.
     fn defined(&self, name: &Name, hint: Option<&Sort>) -> Option<Arc<Operation>> {
         let named = self.abstractions.iter().flat_map(|owner| {
-            let is_it = |found: &&Arc<Operation>| {
+            let is_named = |found: &&Arc<Operation>| {
                 found.name == name.text && found.op().is_none() && found.method().is_none()
             };
-            owner
-                .operations
-                .iter()
-                .map(|written| &written.operation)
-                .filter(is_it)
-                .map(move |found| (sort_of(&owner.domain), found))
+            let operations = owner.operations.iter().map(|written| &written.operation);
+operations.filter(is_named).map(move |found| (sort_of(&owner.domain), found))
         });
         let named: Vec<_> = named
             .filter(|_| !matches!(hint, Some(Sort::Range(..))) || exact_function(name).is_none())
             .collect();
-        let own = named.iter().find(|(owner, _)| hint.is_some_and(|hint| hint.is_like(owner)));
-        own.or(named.first().filter(|_| named.len() == 1)).map(|found| Arc::clone(found.1))
+        let hinted = named.iter().find(|(owner, _)| hint.is_some_and(|hint| hint.is_like(owner)));
+        hinted.or(named.first().filter(|_| named.len() == 1)).map(|&(_, found)| Arc::clone(found))
     }
 
-    /// A node's own instructions, and the types that its operands must have.
+    fn abstraction_of(&self, domain: &Arc<Domain>) -> Option<&Abstraction> {
+self.abstractions.iter().find(|owner| Arc::ptr_eq(&owner.domain, domain))
+}
+
+/// A node's instructions, and the types that its operands must have.
     fn compile(
         &mut self,
         node: &Node,
         wanted: &Sort,
         nodes: &[Node],
-        variables: &[(Name, Sort)],
+        variables: &[Variable],
     ) -> Checked<(Vec<Instruction>, Vec<Sort>)> {
         let (span, same) = (node.expr.span, |sort: &Sort| vec![sort.clone(); node.operands.len()]);
         if let Some(literal) = &node.literal {
-            return Ok((
-                vec![Instruction::Constant(literal_value(literal, wanted, span)?)],
-                Vec::new(),
-            ));
+            let value = literal_value(literal, wanted, span)?;
+return Ok((vec![Instruction::Constant(value)], Vec::new()));
         }
         let logic = |instruction| {
             expect(wanted, &Sort::Boolean, span).map(|()| (vec![instruction], same(wanted)))
@@ -146,10 +140,8 @@ impl Checker<'_> {
             ExprKind::Name(name) => return Ok((named(name, wanted, span, variables)?, Vec::new())),
             ExprKind::Parenthesised => return Ok((Vec::new(), same(wanted))),
             ExprKind::Conditional => {
-                return Ok((
-                    vec![Instruction::Conditional],
-                    vec![Sort::Boolean, wanted.clone(), wanted.clone()],
-                ));
+                let operands = vec![Sort::Boolean, wanted.clone(), wanted.clone()];
+return Ok((vec![Instruction::Conditional], operands));
             }
             ExprKind::Call { function, .. } => {
                 return self.call(function, node, wanted, common(nodes, &node.operands));
@@ -185,12 +177,9 @@ impl Checker<'_> {
     fn operator(&mut self, op: Op, operands: &Sort, span: Span) -> Checked<Instruction> {
         let found = match operands {
             Sort::Abstraction(domain) => {
-                let owner =
-                    self.abstractions.iter().filter(|owner| Arc::ptr_eq(&owner.domain, domain));
-                let operation = owner
-                    .flat_map(|owner| &owner.operations)
-                    .find(|written| written.operation.op() == Some(op));
-                operation.map(|written| self.table(&written.operation))
+                let operations = self.abstraction_of(domain).map_or(&[][..], |owner| &owner.operations);
+let found = operations.iter().find(|written| written.operation.op() == Some(op));
+found.map(|written| Arc::clone(&written.operation)).map(|found| self.table(&found))
             }
             Sort::Range(..) => Some(Instruction::Exact(op)),
             Sort::Boolean if op.is_bitwise() => Some(Instruction::Exact(op)),
@@ -200,23 +189,17 @@ impl Checker<'_> {
             let message =
                 format!("`{}` does not apply to {}", op.symbol(Type::LONG), operands.describe());
             let help = "match the values one by one on the left, or give the parameter a range";
-            Some(
-                Diagnostic::new(Code::NoSuchOperation, message)
-                    .at(span, "no such operation")
-                    .help(help),
-            )
+            let error = Diagnostic::new(Code::NoSuchOperation, message);
+Some(error.at(span, "no such operation").help(help))
         })
     }
 
     fn table(&mut self, operation: &Arc<Operation>) -> Instruction {
-        Instruction::Table(
-            self.operations.iter().position(|known| Arc::ptr_eq(known, operation)).unwrap_or_else(
-                || {
-                    self.operations.push(Arc::clone(operation));
-                    self.operations.len() - 1
-                },
-            ),
-        )
+        let known = self.operations.iter().position(|known| Arc::ptr_eq(known, operation));
+Instruction::Table(known.unwrap_or_else(|| {
+self.operations.push(Arc::clone(operation));
+self.operations.len() - 1
+}))
     }
 
     fn call(
@@ -226,23 +209,18 @@ impl Checker<'_> {
         wanted: &Sort,
         hint: Option<Sort>,
     ) -> Checked<(Vec<Instruction>, Vec<Sort>)> {
-        let (instruction, operands, result) = match (
-            self.defined(function, hint.as_ref().or(Some(wanted))),
-            exact_function(function),
-        ) {
-            (Some(found), _) => (
-                self.table(&found),
-                found.operands.iter().map(sort_of).collect(),
-                sort_of(&found.result),
-            ),
+        let defined = self.defined(function, hint.as_ref().or(Some(wanted)));
+let (instruction, operands, result) = match (defined, exact_function(function)) {
+(Some(found), _) => {
+let operands = found.operands.iter().map(sort_of).collect();
+(self.table(&found), operands, sort_of(&found.result))
+}
             (_, Some(op)) => {
                 (Instruction::Exact(op), vec![Sort::INTEGER; op.arity()], Sort::INTEGER)
             }
             _ => {
-                let error = Diagnostic::new(
-                    Code::UnknownName,
-                    format!("there is no function {}", quoted(&function.text)),
-                );
+                let message = format!("there is no function {}", quoted(&function.text));
+let error = Diagnostic::new(Code::UnknownName, message);
                 let help = "ranges have `abs` and `floorMod`, and an abstraction has what its `operation`s define";
                 return Err(Some(error.at(function.span, "unknown").help(help)));
             }
@@ -260,29 +238,20 @@ impl Checker<'_> {
     /// `n != MANY` may be true of `MANY`, which surprises.
     fn warn_of_vague_token(&mut self, node: &Node, sort: &Sort, nodes: &[Node]) {
         let Sort::Abstraction(domain) = sort else { return };
-        for operand in node
-            .operands
-            .iter()
-            .map(|&operand| &nodes[operand])
-            .filter(|operand| operand.own.is_none())
-        {
+        let singles = self.abstraction_of(domain).map_or(&[][..], |owner| &owner.one_to_one);
+let singles: Vec<_> = singles.iter().map(|claim| claim.token as Datum).collect();
+let operands = node.operands.iter().map(|&operand| &nodes[operand]);
+for operand in operands.filter(|operand| operand.inferred.is_none()) {
             let ExprKind::Name(name) = &operand.expr.kind else { continue };
-            let is_single = |token| {
-                let mut owners =
-                    self.abstractions.iter().filter(|owner| Arc::ptr_eq(&owner.domain, domain));
-                owners.any(|owner| owner.one_to_one.iter().any(|claim| claim.0 as Datum == token))
-            };
-            if sort.value_named(name).is_some_and(|token| !is_single(token)) {
+            
+            if sort.value_named(name).is_some_and(|token| !singles.contains(&token)) {
                 let message = format!(
                     "this compares the values that {} stands for, so it may be both true and false",
                     quoted(name)
                 );
                 let help = "to test for the token, write it in place of the variable; if it has one value, compare with that";
-                self.diagnostics.push(
-                    Diagnostic::new(Code::VagueToken, message)
-                        .at(node.expr.span, "by the table")
-                        .help(help),
-                );
+                let warning = Diagnostic::new(Code::VagueToken, message);
+self.diagnostics.push(warning.at(node.expr.span, "by the table").help(help));
             }
         }
     }

@@ -5,8 +5,8 @@ use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::{Type, Value};
 use crate::spad::sort::{Datum, Sort};
-use crate::spad::typed::Instruction;
-use crate::syntax::ast::{Literal, Name};
+use crate::spad::typed::{Instruction, Variable};
+use crate::syntax::ast::Literal;
 
 /// `None` is an error that has been reported.
 pub(super) type Checked<T> = Result<T, Option<Diagnostic>>;
@@ -15,16 +15,13 @@ fn mismatch<T>(wanted: &Sort, found: &str, span: Span) -> Checked<T> {
     let help = match wanted {
         Sort::Boolean => "write a condition, such as `n > 0`".to_owned(),
         Sort::Range(..) => "write a whole number, or a parameter whose type is a range".to_owned(),
-        _ => format!(
-            "write a parameter of that type, or {}",
-            list(wanted.names().iter().map(|name| quoted(name)), "or")
-        ),
+        _ => {
+let values = list(wanted.names().iter().map(|name| quoted(name)), "or");
+format!("write a parameter of that type, or {values}")
+}
     };
-    let error = Diagnostic::new(
-        Code::TypeMismatch,
-        format!("expected {}, found {found}", wanted.describe()),
-    );
-    Err(Some(error.at(span, found).help(help)))
+    let message = format!("expected {}, found {found}", wanted.describe());
+Err(Some(Diagnostic::new(Code::TypeMismatch, message).at(span, found).help(help)))
 }
 
 pub(super) fn expect(wanted: &Sort, found: &Sort, span: Span) -> Checked<()> {
@@ -46,15 +43,9 @@ pub(super) fn literal_value(literal: &Literal, wanted: &Sort, span: Span) -> Che
 
 fn token(domain: &Domain, value: &Value, span: Span) -> Checked<Datum> {
     domain.classifier.token_of(value).map(|token| token as Datum).ok_or_else(|| {
-        let error = Diagnostic::new(
-            Code::ValueWithoutToken,
-            format!("{value} has no token in {}", quoted(&domain.name)),
-        );
-        Some(
-            error
-                .at(span, "it is used here")
-                .help("end the abstraction's function with `_ -> TOKEN;`"),
-        )
+        let message = format!("{value} has no token in {}", quoted(&domain.name));
+let error = Diagnostic::new(Code::ValueWithoutToken, message).at(span, "it is used here");
+Some(error.help("end the abstraction's function with `_ -> TOKEN;`"))
     })
 }
 
@@ -62,11 +53,11 @@ pub(super) fn named(
     name: &str,
     wanted: &Sort,
     span: Span,
-    variables: &[(Name, Sort)],
+    variables: &[Variable],
 ) -> Checked<Vec<Instruction>> {
-    let variable = variables.iter().position(|variable| variable.0.text == name);
-    let own = variable.map(|variable| (Instruction::Variable(variable), &variables[variable].1));
-    match (own, wanted.value_named(name), Sort::Boolean.value_named(name), wanted) {
+    let variable = variables.iter().position(|variable| variable.name.text == name);
+    let bound = variable.map(|index| (Instruction::Variable(index), &variables[index].sort));
+    match (bound, wanted.value_named(name), Sort::Boolean.value_named(name), wanted) {
         (Some((variable, sort)), ..) if sort.is_like(wanted) => Ok(vec![variable]),
         (_, Some(value), ..) => Ok(vec![Instruction::Constant(value)]),
         (Some((variable, range @ Sort::Range(first, _))), _, _, Sort::Abstraction(_)) => {
@@ -80,17 +71,13 @@ pub(super) fn named(
         }
         (_, _, Some(_), _) => mismatch(wanted, "a boolean", span),
         _ => {
-            let known = variables
-                .iter()
-                .map(|variable| &*variable.0.text)
-                .chain(wanted.names().iter().map(String::as_str));
+            let known = variables.iter().map(|variable| &*variable.name.text);
+let known = known.chain(wanted.names().iter().map(String::as_str));
             let help = format!(
                 "bind it as an argument of its own on the left, or add `for {name} in TYPE`"
             );
-            let error = Diagnostic::new(
-                Code::UnknownName,
-                format!("{} is no variable, and not {}", quoted(name), wanted.describe()),
-            );
+            let message = format!("{} is no variable, and not {}", quoted(name), wanted.describe());
+let error = Diagnostic::new(Code::UnknownName, message);
             Err(Some(error.at(span, "unknown").suggest(name, known, help)))
         }
     }

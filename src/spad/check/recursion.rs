@@ -1,4 +1,4 @@
-//! Refuses the recursion in sets that is not regular modulo equality, as far as syntax shows it.
+//! Refuses recursive sets that are not regular modulo equality, as far as their syntax shows it.
 
 use std::collections::HashMap;
 
@@ -18,9 +18,9 @@ enum Position {
 
 pub(super) fn check(sets: &[Set], diagnostics: &mut Diagnostics) {
     let numbers: HashMap<_, u32> = sets.iter().map(|set| &*set.name.text).zip(0..).collect();
-    let edges = (0..).zip(sets).flat_map(|(own, set)| {
+    let edges = (0..).zip(sets).flat_map(|(user, set)| {
         let used = set.members.names().into_iter().filter_map(|used| numbers.get(&*used.name.text));
-        used.map(move |&used| (own, used)).collect::<Vec<_>>()
+        used.map(move |&used| (user, used)).collect::<Vec<_>>()
     });
     for mut cycle in components(sets.len(), edges) {
         cycle.sort_unstable();
@@ -38,10 +38,10 @@ pub(super) fn check(sets: &[Set], diagnostics: &mut Diagnostics) {
 fn misplaced(
     term: &Term,
     position: Position,
-    own: &str,
+    defined: &str,
     recurs: &dyn Fn(&str) -> bool,
 ) -> Option<Span> {
-    let is_own = |part: &Term| matches!(&part.kind, TermKind::Named(used) if used.name.text == own);
+    let is_defined = |part: &Term| matches!(&part.kind, TermKind::Named(used) if used.name.text == defined);
     let (joint, parts) = match &term.kind {
         TermKind::Any => return None,
         TermKind::Named(used) => {
@@ -50,13 +50,13 @@ fn misplaced(
         TermKind::Joined(joint, parts) => (*joint, parts),
     };
     let repeats = joint == Joint::Parallel && position == Position::Top && parts.len() == 2;
-    let repeated = parts.iter().rposition(is_own).filter(|_| repeats);
-    parts.iter().enumerate().filter(|part| Some(part.0) != repeated).find_map(|(index, part)| {
+    let repeated = parts.iter().rposition(is_defined).filter(|_| repeats);
+    parts.iter().enumerate().filter(|&(index, _)| Some(index) != repeated).find_map(|(index, part)| {
         let position = match joint {
             Joint::Union => position,
             Joint::Chain if index + 1 == parts.len() => Position::Last,
             _ => Position::Inner,
         };
-        misplaced(part, position, own, recurs)
+        misplaced(part, position, defined, recurs)
     })
 }

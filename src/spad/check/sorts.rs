@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Checker;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::logic::concrete::Type;
-use crate::spad::evaluate::Evaluator;
+use crate::spad::ground::Evaluator;
 use crate::spad::sort::{Datum, Enumeration, Sort};
 use crate::syntax::ast::{ExprId, Factor, Name};
 use crate::syntax::rewrite::{self, SortKind, Statements};
@@ -16,29 +16,25 @@ const KINDS: &str =
 
 /// The name of a type that is written as no more than that.
 fn bare(factors: &[Factor]) -> Option<&Name> {
-    if let [Factor { name, arguments, .. }] = factors {
-        arguments.is_empty().then_some(name)
-    } else {
-        None
-    }
+    let [Factor { name, arguments, .. }] = factors else { return None };
+arguments.is_empty().then_some(name)
 }
 
 /// The types that must be abstractions, each with the name that `type` gives it.
 pub(crate) fn abstract_sorts(statements: &Statements) -> Vec<(Option<&Name>, &[Factor])> {
     let mut sorts = Vec::new();
-    for (own, sort) in statements.sorts() {
+    for (alias, sort) in statements.sorts() {
         let SortKind::Named(factors) = &sort.kind else { continue };
         // In `type Signs = Signs;`, the second is the abstraction.
         let is_taken = |name: &Name| {
             let mut types = statements.types.iter().map(|(other, _)| other);
-            let is_other = |other: &Name| own.is_none_or(|own| own.span != other.span);
+            let is_other = |other: &Name| alias.is_none_or(|this| this.span != other.span);
             Type::named(&name.text).is_some()
                 || types.any(|other| other.text == name.text && is_other(other))
         };
-        sorts.extend(
-            (!factors.is_empty() && !bare(factors).is_some_and(is_taken))
-                .then_some((own, &factors[..])),
-        );
+        if !factors.is_empty() && !bare(factors).is_some_and(is_taken) {
+sorts.push((alias, &factors[..]));
+}
     }
     sorts
 }
@@ -51,41 +47,30 @@ impl Checker<'_> {
         name: Option<&Name>,
         later: &[(Name, rewrite::Sort)],
     ) -> Option<Sort> {
-        let empty = |help| {
-            Diagnostic::new(Code::MissingPart, "this type has no value")
-                .at(sort.span, "empty")
-                .help(help)
-        };
+        let empty = Diagnostic::new(Code::MissingPart, "this type has no value").at(sort.span, "empty");
         let resolved = match &sort.kind {
             SortKind::Named(factors) => return self.named_sort(factors, later),
             SortKind::Range(first, last) => match self.bound(*first).zip(self.bound(*last))? {
                 (first, last) if first > last => {
-                    return self.fail(empty("write the lower bound first"));
+                    return self.diagnostics.fail(empty.help("write the lower bound first"));
                 }
                 (first, last) => Sort::Range(first, last),
             },
             SortKind::Enumeration(values) if values.is_empty() => {
-                return self.fail(empty("name its values"));
+                return self.diagnostics.fail(empty.help("name its values"));
             }
             SortKind::Enumeration(values) => {
                 self.refuse_duplicates("the value", values.iter());
                 let values = values.iter().map(|value| value.text.clone()).collect();
-                Sort::Enumeration(Arc::new(Enumeration {
-                    name: name.map(|name| name.text.clone()),
-                    values,
-                }))
+                let name = name.map(|name| name.text.clone());
+Sort::Enumeration(Arc::new(Enumeration { name, values }))
             }
         };
         if resolved.first().abs_diff(resolved.last()) >= MAX_VALUES {
-            let error = Diagnostic::new(
-                Code::PastLimit,
-                format!("this type has more than the limit of {MAX_VALUES} values"),
-            );
-            return self.fail(
-                error
-                    .at(sort.span, "too many")
-                    .help("narrow it, or use an abstraction such as `Range(0, 3)`"),
-            );
+            let message = format!("this type has more than the limit of {MAX_VALUES} values");
+let error = Diagnostic::new(Code::PastLimit, message).at(sort.span, "too many");
+let help = "narrow it, or use an abstraction such as `Range(0, 3)`";
+return self.diagnostics.fail(error.help(help));
         }
         Some(resolved)
     }
@@ -97,7 +82,7 @@ impl Checker<'_> {
         values.and_then(|values| values.first().copied()).or_else(|| {
             let error = Diagnostic::new(Code::TypeMismatch, "this bound is no number")
                 .at(code.span, "cannot be computed");
-            self.fail(error.help("write a whole number"))
+            self.diagnostics.fail(error.help("write a whole number"))
         })
     }
 
@@ -112,15 +97,14 @@ impl Checker<'_> {
         match (self.types.get(&*name.text), Type::named(&name.text)) {
             (Some(known), _) => known.clone(),
             (_, Some(Type::Boolean)) => Some(Sort::Boolean),
-            (_, Some(_)) => self.fail(
-                error("has too many values for a parameter")
-                    .at(name.span, "not listed")
-                    .help(KINDS),
-            ),
+            (_, Some(_)) => {
+let error = error("has too many values for a parameter");
+self.diagnostics.fail(error.at(name.span, "not listed").help(KINDS))
+}
             _ => {
                 let (defined, _) = later.iter().find(|(other, _)| other.text == name.text)?;
                 let error = error("is used before it is defined").at(name.span, "used here");
-                self.fail(error.at(defined.span, "defined here").help("move its definition up"))
+                self.diagnostics.fail(error.at(defined.span, "defined here").help("move its definition up"))
             }
         }
     }

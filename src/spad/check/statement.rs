@@ -4,40 +4,51 @@ use std::collections::HashMap;
 
 use super::{Checker, Meaning};
 use crate::base::diagnostic::{Code, Diagnostic, closest, count, list, quoted};
+use crate::base::source::Span;
 use crate::spad::sort::{Family, Sort};
 use crate::spad::system::MAX_LEFT;
-use crate::spad::typed::{Rule, Scope, Set, Term, Use};
-use crate::syntax::ast::{ExprKind, Name};
+use crate::spad::typed::{Label, Rule, Scope, Set, Term, Use, Variable};
+use crate::syntax::ast::{ExprId, ExprKind, Name};
 use crate::syntax::rewrite::{self, Applied, Clause, Joint, TermKind};
 
-/// A process or an action as it is written, with its declaration if it has one.
-type Written<'w> = (&'w Applied, Option<Family>);
+/// A process or an action whose arguments may bind variables.
+struct Binder<'w> {
+applied: &'w Applied,
+/// `None` if it is a set, or is not declared.
+family: Option<Family>,
+}
+
+impl Binder<'_> {
+/// The arguments other than `_`, each with its parameter's type.
+fn arguments(&self) -> impl Iterator<Item = (ExprId, &Sort)> {
+let sorts = self.family.iter().flat_map(|family| &family.parameters);
+self.applied.arguments.iter().zip(sorts).filter_map(|(id, sort)| Some(((*id)?, sort)))
+}
+}
 
 impl Checker<'_> {
     pub(super) fn rule(&mut self, rule: &rewrite::Rule) -> Option<Rule> {
         let left = self.left_side(&rule.left)?;
         let mut binders: Vec<_> = left.iter().map(|applied| self.as_process(applied)).collect();
         let action = rule.label.as_ref().map(|label| (label, self.action(&label.action.name)));
-        binders.extend(
-            action.map(|(label, found)| {
-                (&label.action, found.map(|found| self.actions[found].clone()))
-            }),
-        );
+        if let Some((label, found)) = action {
+let family = found.map(|found| self.actions[found].clone());
+binders.push(Binder { applied: &label.action, family });
+}
         let left: Vec<_> =
             left.into_iter().map(|applied| (applied, self.process(applied))).collect();
         let scope = self.scope(&binders, &rule.right.names(), &rule.clauses)?;
-        let left: Vec<_> = left
-            .into_iter()
-            .map(|(applied, found)| self.process_use(applied, found?, &scope))
-            .collect();
+        let to_use = |(applied, found): (_, Option<_>)| self.process_use(applied, found?, &scope);
+let left: Vec<_> = left.into_iter().map(to_use).collect();
         let label = action.map(|(label, found)| {
             let family = self.actions[found?].clone();
-            Some((self.arguments(&label.action, found?, &family, &scope)?, label.is_partner))
+            let action = self.arguments(&label.action, found?, &family, &scope)?;
+Some(Label { action, is_partner: label.is_partner })
         });
         let right = self.term(&rule.right, false, &scope)?;
         let label = if let Some(label) = label { Some(label?) } else { None };
-        Some(Rule {
-            left: left.into_iter().collect::<Option<_>>()?,
+        let left = left.into_iter().collect::<Option<_>>()?;
+Some(Rule { left,
             label,
             right,
             scope,
@@ -50,12 +61,7 @@ impl Checker<'_> {
             set.members.names().into_iter().map(|applied| self.as_process(applied)).collect();
         let scope = self.scope(&binders, &[], &set.clauses);
         // An unknown name is reported even if it left its variables without types.
-        let unknown =
-            binders.iter().filter(|(applied, _)| !self.names.contains_key(&*applied.name.text));
-        unknown
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|(applied, _)| _ = self.meaning(&applied.name));
+        binders.iter().for_each(|binder| _ = self.meaning(&binder.applied.name));
         let scope = scope?;
         self.refuse_mixed_types(&binders, &scope, &set.clauses)?;
         Some(Set { name: set.name.clone(), members: self.term(&set.members, true, &scope)?, scope })
@@ -64,53 +70,41 @@ impl Checker<'_> {
     /// In `Small(n) | Big(n)`, a variable of the first one's type would leave members out.
     fn refuse_mixed_types(
         &mut self,
-        binders: &[Written],
+        binders: &[Binder],
         scope: &Scope,
         clauses: &[Clause],
     ) -> Option<()> {
         let declared = clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).count();
-        let places = binders.iter().flat_map(|(applied, family)| {
-            applied.arguments.iter().zip(family.iter().flat_map(|f| &f.parameters))
-        });
-        for (argument, sort) in places.filter_map(|(argument, sort)| Some(((*argument)?, sort))) {
-            let ExprKind::Name(text) = self.exprs.kind(argument) else { continue };
-            let Some((name, own)) = scope.variables[declared..].iter().find(|v| v.0.text == *text)
-            else {
-                continue;
-            };
+        for (argument, sort) in binders.iter().flat_map(Binder::arguments) {
+let ExprKind::Name(text) = self.exprs.kind(argument) else { continue };
+            let found = scope.variables[declared..].iter().find(|known| known.name.text == *text);
+let Some(Variable { name, sort: bound }) = found else { continue };
             if sort.value_named(text).is_none()
-                && !(own.is_like(sort) && own.values() == sort.values())
+                && !(bound.is_like(sort) && bound.values() == sort.values())
             {
                 let message = format!("{} stands for parameters of different types", quoted(text));
                 let error = Diagnostic::new(Code::TypeMismatch, message)
                     .at(self.exprs.span(argument), "one type");
                 let help =
                     format!("use two variables, or say which values it has: `for {text} in TYPE`");
-                return self.fail(error.at(name.span, "another").help(help));
+                return self.diagnostics.fail(error.at(name.span, "another").help(help));
             }
         }
         Some(())
     }
 
     fn left_side<'w>(&mut self, left: &'w rewrite::Term) -> Option<Vec<&'w Applied>> {
-        let links = if let TermKind::Joined(Joint::Chain, links) = &left.kind {
-            links
-        } else {
-            std::slice::from_ref(left)
-        };
+        let links = match &left.kind {
+TermKind::Joined(Joint::Chain, links) => links,
+_ => std::slice::from_ref(left),
+};
         let wrong =
             links.iter().find(|link| !matches!(link.kind, TermKind::Named(_)) && !link.is_nil());
         let names = left.names();
         if names.len() > MAX_LEFT {
-            let error = Diagnostic::new(
-                Code::PastLimit,
-                format!("a left side has at most {MAX_LEFT} processes"),
-            );
-            return self.fail(
-                error
-                    .at(names[MAX_LEFT].span, "the limit is passed here")
-                    .help("take them in several rules"),
-            );
+            let message = format!("a left side has at most {MAX_LEFT} processes");
+let error = Diagnostic::new(Code::PastLimit, message).help("take them in several rules");
+return self.diagnostics.fail(error.at(names[MAX_LEFT].span, "the limit is passed here"));
         }
         let Some(wrong) = wrong.or(names.is_empty().then_some(left)) else { return Some(names) };
         let help = match &wrong.kind {
@@ -120,18 +114,17 @@ impl Checker<'_> {
             TermKind::Joined(Joint::Union, _) => "write a rule for each alternative",
             _ => "name the process that moves",
         };
-        let error = Diagnostic::new(
-            Code::MisplacedTerm,
-            "a rule's left side is one process, or several joined by `.`",
-        );
-        self.fail(error.at(wrong.span, "not allowed on the left").help(help))
+        let message = "a rule's left side is one process, or several joined by `.`";
+let error = Diagnostic::new(Code::MisplacedTerm, message);
+        self.diagnostics.fail(error.at(wrong.span, "not allowed on the left").help(help))
     }
 
-    fn as_process<'w>(&self, applied: &'w Applied) -> Written<'w> {
-        match self.names.get(&*applied.name.text) {
-            Some(&Meaning::Process(family)) => (applied, Some(self.processes[family].clone())),
-            _ => (applied, None),
-        }
+    fn as_process<'w>(&self, applied: &'w Applied) -> Binder<'w> {
+let family = match self.names.get(&*applied.name.text) {
+Some(&Meaning::Process(family)) => Some(self.processes[family].clone()),
+_ => None,
+};
+Binder { applied, family }
     }
 
     fn meaning(&mut self, name: &Name) -> Option<Meaning> {
@@ -154,14 +147,14 @@ impl Checker<'_> {
     fn process(&mut self, applied: &Applied) -> Option<usize> {
         match self.meaning(&applied.name)? {
             Meaning::Process(family) => Some(family),
-            Meaning::Set(_) => self.fail(only_in_sets(applied.span)),
+            Meaning::Set(_) => self.diagnostics.fail(only_in_sets(applied.span)),
         }
     }
 
     /// A bare name in one of the `binders` is a variable, unless it is a value there.
     fn scope(
         &mut self,
-        binders: &[Written],
+        binders: &[Binder],
         others: &[&Applied],
         clauses: &[Clause],
     ) -> Option<Scope> {
@@ -170,13 +163,14 @@ impl Checker<'_> {
         for clause in clauses {
             match clause {
                 Clause::For(name, sort) => {
-                    scope.variables.push((name.clone(), self.sort(sort, None, &[])?))
+                    let sort = self.sort(sort, None, &[])?;
+scope.variables.push(Variable { name: name.clone(), sort });
                 }
                 Clause::When(guard) => guards.push(*guard),
             }
         }
-        self.refuse_duplicates("the variable", scope.variables.iter().map(|variable| &variable.0));
-        let applied = binders.iter().map(|binder| binder.0).chain(others.iter().copied());
+        self.refuse_duplicates("the variable", scope.variables.iter().map(|known| &known.name));
+        let applied = binders.iter().map(|binder| binder.applied).chain(others.iter().copied());
         let all = applied.flat_map(|applied| applied.arguments.iter().flatten()).chain(&guards);
         let mut uses = HashMap::<&str, usize>::new();
         for expr in all.flat_map(|&root| self.exprs.postfix(root)) {
@@ -184,41 +178,27 @@ impl Checker<'_> {
                 *uses.entry(name).or_default() += 1;
             }
         }
-        for (applied, family) in binders
-            .iter()
-            .filter(|(applied, family)| family.is_some() || !applied.arguments.is_empty())
-        {
-            let Some(family) = family else {
-                let is_set = self.names.contains_key(&*applied.name.text);
-                return is_set.then(|| self.fail(wrong_arity(applied, 0)))?;
-            };
-            if applied.arguments.len() != family.parameters.len() {
-                return self.fail(
-                    wrong_arity(applied, family.parameters.len())
-                        .at(family.name.span, "declared here"),
-                );
-            }
-            for (argument, sort) in applied
-                .arguments
-                .iter()
-                .zip(&family.parameters)
-                .filter_map(|(a, sort)| Some(((*a)?, sort)))
-            {
+        for binder @ Binder { applied, family } in binders {
+match family {
+Some(family) => self.check_arity(applied, family)?,
+None if applied.arguments.is_empty() => continue,
+None if self.names.contains_key(&*applied.name.text) => return self.diagnostics.fail(wrong_arity(applied, 0)),
+None => return None,
+}
+for (argument, sort) in binder.arguments() {
                 let ExprKind::Name(text) = self.exprs.kind(argument) else { continue };
                 let is_value = sort.value_named(text).or(Sort::Boolean.value_named(text)).is_some();
-                if !is_value && scope.variables.iter().all(|(known, _)| known.text != *text) {
+                if !is_value && scope.variables.iter().all(|known| known.name.text != *text) {
                     let name = Name { text: text.clone(), span: self.exprs.span(argument) };
-                    suspect(&name, sort, uses[&**text])
-                        .into_iter()
-                        .for_each(|doubt| self.diagnostics.push(doubt));
-                    scope.variables.push((name, sort.clone()));
+                    if let Some(found) = misspelt_value(&name, sort, uses[&**text]) {
+self.diagnostics.push(found);
+}
+scope.variables.push(Variable { name, sort: sort.clone() });
                 }
             }
         }
-        let guards: Vec<_> = guards
-            .into_iter()
-            .map(|guard| self.expression(guard, &Sort::Boolean, &scope.variables))
-            .collect();
+        let compile = |guard| self.expression(guard, &Sort::Boolean, &scope.variables);
+let guards: Vec<_> = guards.into_iter().map(compile).collect();
         scope.guards = guards.into_iter().collect::<Option<_>>()?;
         (self.diagnostics.errors() == errors).then_some(scope)
     }
@@ -226,12 +206,12 @@ impl Checker<'_> {
     fn term(&mut self, term: &rewrite::Term, is_set: bool, scope: &Scope) -> Option<Term> {
         match &term.kind {
             TermKind::Any | TermKind::Joined(Joint::Union, _) if !is_set => {
-                self.fail(only_in_sets(term.span))
+                self.diagnostics.fail(only_in_sets(term.span))
             }
             TermKind::Any => Some(Term::Any),
             TermKind::Named(applied) => match self.meaning(&applied.name)? {
                 Meaning::Set(set) if is_set => Some(Term::Set(set)),
-                Meaning::Set(_) => self.fail(only_in_sets(term.span)),
+                Meaning::Set(_) => self.diagnostics.fail(only_in_sets(term.span)),
                 Meaning::Process(family) => {
                     self.process_use(applied, family, scope).map(Term::Process)
                 }
@@ -247,7 +227,13 @@ impl Checker<'_> {
         }
     }
 
-    fn process_use(&mut self, applied: &Applied, number: usize, scope: &Scope) -> Option<Use> {
+    fn check_arity(&mut self, applied: &Applied, family: &Family) -> Option<()> {
+if applied.arguments.len() == family.parameters.len() { return Some(()); }
+let error = wrong_arity(applied, family.parameters.len());
+self.diagnostics.fail(error.at(family.name.span, "declared here"))
+}
+
+fn process_use(&mut self, applied: &Applied, number: usize, scope: &Scope) -> Option<Use> {
         self.arguments(applied, number, &self.processes[number].clone(), scope)
     }
 
@@ -258,11 +244,7 @@ impl Checker<'_> {
         family: &Family,
         scope: &Scope,
     ) -> Option<Use> {
-        if applied.arguments.len() != family.parameters.len() {
-            return self.fail(
-                wrong_arity(applied, family.parameters.len()).at(family.name.span, "declared here"),
-            );
-        }
+        self.check_arity(applied, family)?;
         let argument = |(argument, sort): (&Option<_>, _)| match *argument {
             Some(argument) => self.expression(argument, sort, &scope.variables).map(Some),
             None => Some(None),
@@ -282,7 +264,7 @@ fn unknown<T>(kind: &str, name: &Name, known: &HashMap<&str, T>) -> Diagnostic {
         .suggest(&name.text, known, format!("declare it beside the other {kind} names"))
 }
 
-fn only_in_sets(span: crate::base::source::Span) -> Diagnostic {
+fn only_in_sets(span: Span) -> Diagnostic {
     Diagnostic::new(Code::MisplacedTerm, "a rule has single terms, and this is a set of them")
         .at(span, "only for `init`, `bad` and `set`")
         .help("write a rule for each of the terms")
@@ -291,45 +273,31 @@ fn only_in_sets(span: crate::base::source::Span) -> Diagnostic {
 fn wrong_arity(applied: &Applied, parameters: usize) -> Diagnostic {
     let (name, blanks) = (&applied.name.text, vec!["_"; parameters].join(", "));
     let example = if parameters == 0 { name.clone() } else { format!("{name}({blanks})") };
-    Diagnostic::new(
-        Code::WrongArity,
-        format!("{} takes {}", quoted(name), count(parameters, "argument")),
-    )
+    let message = format!("{} takes {}", quoted(name), count(parameters, "argument"));
+Diagnostic::new(Code::WrongArity, message)
     .at(applied.span, format!("given {}", applied.arguments.len()))
     .help(format!("write it like {}", quoted(&example)))
 }
 
 /// A misspelt value would be a variable, and so match every value.
-fn suspect(name: &Name, sort: &Sort, uses: usize) -> Option<Diagnostic> {
+fn misspelt_value(name: &Name, sort: &Sort, uses: usize) -> Option<Diagnostic> {
     let truths = ["true", "false"].into_iter().filter(|_| matches!(sort, Sort::Boolean));
     let values = || sort.names().iter().map(String::as_str).chain(truths.clone());
     let is_upper = |text: &str| text.starts_with(char::is_uppercase);
-    let close = closest(&name.text, values());
+    let (close, shown) = (closest(&name.text, values()), quoted(&name.text));
     if uses > 1 {
         let meant = close.filter(|meant| is_upper(meant) == is_upper(&name.text))?;
-        let warning = Diagnostic::new(
-            Code::VariableLikeToken,
-            format!("{} is a variable, and matches every value", quoted(&name.text)),
-        );
-        return Some(
-            warning
-                .at(name.span, "a variable")
-                .help(format!("if you meant `{meant}`, write that; otherwise rename it")),
-        );
+        let message = format!("{shown} is a variable, and matches every value");
+let warning = Diagnostic::new(Code::VariableLikeToken, message).at(name.span, "a variable");
+return Some(warning.help(format!("if you meant `{meant}`, write that; otherwise rename it")));
     }
     let is_spelt_alike = sort.names().iter().any(|value| is_upper(value) == is_upper(&name.text));
     let is_suspect =
         is_upper(&name.text) || close.is_some() || is_spelt_alike && name.text.len() > 1;
     let known = values().map(quoted).chain(["`_` for any value".to_owned()]);
     is_suspect.then(|| {
-        Diagnostic::new(
-            Code::UnusedVariable,
-            format!(
-                "{} is not {}, nor a variable that is used",
-                quoted(&name.text),
-                sort.describe()
-            ),
-        )
+        let message = format!("{shown} is not {}, nor a variable that is used", sort.describe());
+Diagnostic::new(Code::UnusedVariable, message)
         .at(name.span, "it would match every value")
         .suggest(&name.text, values(), format!("write {}", list(known, "or")))
     })

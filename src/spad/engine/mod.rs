@@ -1,9 +1,15 @@
-//! Decides whether a bad set can be reached, by letting several engines take turns.
+//! Decides whether a bad set can be reached, with a portfolio of four engines.
 //!
-//! Turns are counted in steps of work, not in time. So unless a limit is hit, the same input gives
-//! the same answer from the same engine, with the same witness.
+//! | `--method` | Module |
+//! |---|---|
+//! | `search` | `search` |
+//! | `prefix`, `summary` | `saturation` |
+//! | `counting` | `coverability` |
+//!
+//! An engine's witness is replayed on the ground rules (`replay`) before anyone sees it.
 
-pub(in crate::spad) mod counting;
+pub(in crate::spad) mod coverability;
+mod portfolio;
 mod problem;
 mod replay;
 mod saturation;
@@ -11,7 +17,7 @@ mod script;
 mod search;
 mod space;
 mod tree;
-mod turns;
+
 mod visits;
 
 use std::sync::Arc;
@@ -21,7 +27,7 @@ use replay::Witness;
 pub use replay::{TraceMove, TraceStep};
 pub(crate) use saturation::prefix::{Language, PrefixWord};
 
-use super::meter::{Meter, Metered};
+use super::budget::{Budget, Budgeted};
 use super::system::{BadSet, System};
 use crate::base::deadline::Deadline;
 use crate::logic::solver::{Abandoned, supervise};
@@ -77,10 +83,7 @@ impl Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let (timeout, megabytes) = (Duration::from_secs(Self::TIMEOUT_SECONDS), Self::MEGABYTES);
-        Self {
-            timeout,
-            megabytes,
+        Self { timeout: Duration::from_secs(Self::TIMEOUT_SECONDS), megabytes: Self::MEGABYTES,
             method: None,
             depth: None,
             wants_language: false,
@@ -140,7 +143,7 @@ enum Answer {
 trait Engine {
     fn bytes(&self) -> usize;
     /// Goes on from where it last stopped.
-    fn advance(&mut self, meter: &mut Meter, progress: &mut Progress) -> Metered<Answer>;
+    fn advance(&mut self, budget: &mut Budget, progress: &mut Progress) -> Budgeted<Answer>;
 }
 
 /// Whether a system can reach one of its bad sets.
@@ -183,14 +186,14 @@ fn decide(Question { system, bad }: Question, options: &Options, deadline: Deadl
     let (system, options) = (Arc::clone(system), options.clone());
     let work = move || {
         let mut progress = Progress::default();
-        (turns::take_turns(&system, set, &options, deadline, &mut progress), progress)
+        (portfolio::run(&system, set, &options, deadline, &mut progress), progress)
     };
     let began = std::time::Instant::now();
     let supervised =
         if deadline.has_passed() { Err(Abandoned::OutOfTime) } else { supervise(deadline, work) };
     let (conclusion, progress) = supervised.unwrap_or_else(|abandoned| {
         let conclusion = match abandoned {
-            Abandoned::OutOfTime => turns::out_of_time(),
+            Abandoned::OutOfTime => portfolio::out_of_time(),
             Abandoned::Panicked => {
                 Conclusion::Unknown(Limit::Failure, "an engine failed".to_owned())
             }

@@ -7,7 +7,7 @@ use super::Answer;
 use super::replay::{Witness, replay};
 use super::space::Space;
 use super::visits::Run;
-use crate::spad::meter::{Meter, Metered};
+use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::rules::Rules;
 use crate::spad::sets::{Classes, Grammar, Recogniser};
 use crate::spad::system::{NodeId, System};
@@ -24,36 +24,36 @@ pub(super) struct Problem<'s> {
 }
 
 impl<'s> Problem<'s> {
-    pub fn new(system: &'s System, bad: NodeId, meter: &mut Meter) -> Metered<Self> {
+    pub fn new(system: &'s System, bad: NodeId, budget: &mut Budget) -> Budgeted<Self> {
         Ok(Self {
             system,
             rules: Rules::new(system)?,
             init: Rc::new(Grammar::new(system, &[system.init])?),
             factors: system.factors(system.init),
-            bad: Rc::new(Recogniser::new(system, bad, meter)?),
+            bad: Rc::new(Recogniser::new(system, bad, budget)?),
             initial: OnceCell::new(),
         })
     }
 
-    pub fn is_initial(&self, space: &mut Space, term: TermId, meter: &mut Meter) -> Metered<bool> {
+    pub fn is_initial(&self, space: &mut Space, term: TermId, budget: &mut Budget) -> Budgeted<bool> {
         if self.system.is_term(self.system.init) {
             return Ok(space.rules.terms.of_node(self.system, self.system.init)? == term);
         }
         let initial = match self.initial.get() {
             Some(initial) => initial,
             None => {
-                let initial = Rc::new(Recogniser::new(self.system, self.system.init, meter)?);
+                let initial = Rc::new(Recogniser::new(self.system, self.system.init, budget)?);
                 self.initial.get_or_init(|| initial)
             }
         };
-        Classes::new(initial).is_member(&mut space.rules.terms, term, meter)
+        Classes::new(initial).is_member(&mut space.rules.terms, term, budget)
     }
 
     /// The one way to a witness. A run that is none is an engine's bug, and must give no verdict.
-    pub fn replay(&self, space: &mut Space, run: &Run, meter: &mut Meter) -> Metered<Witness> {
-        let last = run.steps.last().map_or(run.start, |step| step.1);
-        assert!(self.is_initial(space, run.start, meter)? && space.is_bad(last, meter)?);
-        let witness = replay(self.system, &mut space.rules.terms, run, meter)?;
+    pub fn replay(&self, space: &mut Space, run: &Run, budget: &mut Budget) -> Budgeted<Witness> {
+        let last = run.steps.last().map_or(run.start, |step| step.next);
+        assert!(self.is_initial(space, run.start, budget)? && space.is_bad(last, budget)?);
+        let witness = replay(self.system, &mut space.rules.terms, run, budget)?;
         Ok(witness.expect("each step of a run is a step of the system"))
     }
 
@@ -61,8 +61,8 @@ impl<'s> Problem<'s> {
         &self,
         space: &mut Space,
         start: TermId,
-        meter: &mut Meter,
-    ) -> Metered<Answer> {
-        self.replay(space, &Run { start, steps: Vec::new() }, meter).map(Answer::Reached)
+        budget: &mut Budget,
+    ) -> Budgeted<Answer> {
+        self.replay(space, &Run { start, steps: Vec::new() }, budget).map(Answer::Reached)
     }
 }

@@ -4,12 +4,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::space::Move;
+use super::space::Step;
 use super::tree::{Thread, Tree, spell_rule};
 use super::visits::Run;
-use crate::spad::meter::{Meter, Metered};
-use crate::spad::system::{Joint, ProcessId, Rule, System};
-use crate::spad::terms::{TermId, Terms};
+use crate::spad::budget::{Budget, Budgeted};
+use crate::spad::system::{Joint, Label, ProcessId, Rule, System};
+use crate::spad::terms::Terms;
 
 /// A term of a witness, with the moves that led to it.
 #[derive(Clone, Debug)]
@@ -44,14 +44,14 @@ impl Threads {
     /// Gives `tree` to a thread. Each branch of a group is a new one, except the `heir`.
     fn assign(&mut self, tree: &mut Tree, thread: Thread, heir: Option<usize>) {
         match tree {
-            Tree::Process(_, own) => *own = thread,
+            Tree::Process(_, owner) => *owner = thread,
             Tree::Joined(Joint::Chain, links) => {
                 links.iter_mut().for_each(|link| self.assign(link, thread, None));
             }
             Tree::Joined(_, branches) => {
                 for (index, branch) in branches.iter_mut().enumerate() {
-                    let own = if heir == Some(index) { thread } else { self.start(branch) };
-                    self.assign(branch, own, None);
+                    let owner = if heir == Some(index) { thread } else { self.start(branch) };
+                    self.assign(branch, owner, None);
                 }
             }
         }
@@ -86,7 +86,7 @@ impl Threads {
 struct Replay<'a> {
     system: &'a System,
     terms: &'a mut Terms,
-    meter: &'a mut Meter,
+    budget: &'a mut Budget,
     threads: Threads,
 }
 
@@ -95,28 +95,28 @@ pub(super) fn replay(
     system: &System,
     terms: &mut Terms,
     run: &Run,
-    meter: &mut Meter,
-) -> Metered<Option<Witness>> {
-    meter.hold(terms.size(run.start) as usize * 4 * size_of::<Tree>())?;
+    budget: &mut Budget,
+) -> Budgeted<Option<Witness>> {
+    budget.hold(terms.size(run.start) as usize * 4 * size_of::<Tree>())?;
     let mut tree = Tree::of_term(terms, run.start);
     // The order in which the user wrote the threads is easier to read.
     if system.is_term(system.init) && terms.of_node(system, system.init)? == run.start {
         tree = Tree::of_node(system, system.init);
     }
-    let mut replay = Replay { system, terms, meter, threads: Threads::default() };
+    let mut replay = Replay { system, terms, budget, threads: Threads::default() };
     let first = replay.threads.start(&tree);
     replay.threads.assign(&mut tree, first, None);
-    let (mut scenes, mut bytes) = (vec![(tree.spell(system, false), Vec::new())], 0);
-    for &(step, next) in &run.steps {
-        let Some((after, moves)) = replay.step(&tree, step, next)? else { return Ok(None) };
+    let (mut steps, mut bytes) = (vec![(tree.spell(system, false), Vec::new())], 0);
+    for &step in &run.steps {
+        let Some((after, moves)) = replay.step(&tree, step)? else { return Ok(None) };
         tree = after;
         let text = tree.spell(system, false);
         // It is copied once for the report, and once more to be printed.
         bytes += 3 * (text.len() + 256);
-        replay.meter.hold(bytes)?;
-        scenes.push((text, moves));
+        replay.budget.hold(bytes)?;
+        steps.push((text, moves));
     }
-    let moved = scenes.iter().flat_map(|(_, moves)| moves).map(|&(thread, _)| thread);
+    let moved = steps.iter().flat_map(|(_, moves)| moves).map(|&(thread, _)| thread);
     let names = replay.threads.names(system, moved);
     let played = |(thread, rule): (Thread, &Rule)| TraceMove {
         thread: names[thread].clone(),
@@ -124,36 +124,32 @@ pub(super) fn replay(
         line: rule.line,
         ground: rule.clone(),
     };
-    let scene = |(term, moves): (_, Vec<_>)| TraceStep {
-        term,
-        moves: moves.into_iter().map(played).collect(),
-    };
-    Ok(Some(scenes.into_iter().map(scene).collect()))
+    let trace_step = |(term, moves): (_, Moves)| TraceStep { term, moves: moves.into_iter().map(played).collect() };
+    Ok(Some(steps.into_iter().map(trace_step).collect()))
 }
 
+/// The rules of one step, each with the thread that applied it.
 type Moves<'a> = Vec<(Thread, &'a Rule)>;
 
 impl<'a> Replay<'a> {
     fn step(
         &mut self,
         tree: &Tree,
-        step: Move,
-        next: TermId,
-    ) -> Metered<Option<(Tree, Moves<'a>)>> {
-        let rules: Vec<_> = step.rules().map(|rule| &self.system.rules[rule as usize]).collect();
+        Step { by, next }: Step,
+    ) -> Budgeted<Option<(Tree, Moves<'a>)>> {
+        let rules: Vec<_> = by.rules().map(|rule| &self.system.rules[rule as usize]).collect();
         let positions = |rule: &Rule| {
             let mut found = Vec::new();
             tree.positions(&rule.left, &mut Vec::new(), &mut found);
             found
         };
         let (firsts, seconds) = (positions(rules[0]), rules.get(1).map(|rule| positions(rule)));
-        let is_whole = rules[0].label.map(|own| own.partner())
-            == rules.get(1).and_then(|r| r.label)
-            && rules[0].label.is_some() == seconds.is_some();
+        let partner = rules.get(1).and_then(|rule| rule.label);
+let is_whole = rules[0].label.map(Label::partner) == partner && rules[0].label.is_some() == seconds.is_some();
         for first in firsts.iter().filter(|_| is_whole) {
             let others = seconds.iter().flatten().filter(|second| *second != first).map(Some);
             for second in others.chain(seconds.is_none().then_some(None)) {
-                self.meter.spend(self.terms.size(next) as usize + 1)?;
+                self.budget.spend(self.terms.size(next) as usize + 1)?;
                 let (mut after, threads) = (tree.clone(), self.threads.0.len());
                 let applied = rules.iter().zip([first].into_iter().chain(second));
                 let moves = applied.map(|(&rule, path)| (self.apply(rule, after.at(path)), rule));

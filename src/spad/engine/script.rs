@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::Problem;
 use super::replay::Witness;
-use super::space::{Move, Space};
+use super::space::{Move, Space, Step};
 use super::visits::Visits;
-use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::terms::TermId;
 
 /// A longer witness would be of no use to a reader.
@@ -31,9 +31,9 @@ impl Script {
         &self,
         problem: &Problem,
         space: &mut Space,
-        meter: &mut Meter,
-    ) -> Metered<Option<Witness>> {
-        if !problem.is_initial(space, self.start, meter)? {
+        budget: &mut Budget,
+    ) -> Budgeted<Option<Witness>> {
+        if !problem.is_initial(space, self.start, budget)? {
             return Ok(None);
         }
         let (mut visits, mut seen) = (Visits::default(), FxHashSet::default());
@@ -41,14 +41,13 @@ impl Script {
         for _ in 0..TRIES + TRIES_FOR_A_STEP * self.moves.len() {
             let Some((visit, done)) = pending.pop_front() else { break };
             let term = visits.term(visit);
-            if space.is_bad(term, meter)? {
-                return problem.replay(space, &visits.run_to(visit), meter).map(Some);
+            if space.is_bad(term, budget)? {
+                return problem.replay(space, &visits.run_to(visit), budget).map(Some);
             }
-            meter.proceed(4)?;
-            meter.hold(space.bytes() + visits.bytes() + table_bytes::<[usize; 3]>(seen.len()))?;
-            for (step, next) in space.steps(term, meter)? {
-                let is_next =
-                    self.moves.get(done).is_some_and(|&wanted| self.is_like(step, wanted));
+            budget.proceed(4)?;
+            budget.hold(space.bytes() + visits.bytes() + table_bytes::<[usize; 3]>(seen.len()))?;
+            for Step { by: step, next } in space.steps(term, budget)? {
+                let is_next = self.moves.get(done).is_some_and(|&wanted| includes(step, wanted));
                 if is_next && seen.insert((next, done + 1)) {
                     pending.push_front((visits.add(next, Some((visit, step))), done + 1));
                 }
@@ -61,7 +60,8 @@ impl Script {
         Ok(None)
     }
 
-    fn is_like(&self, step: Move, wanted: Move) -> bool {
-        wanted.rules().all(|rule| step.rules().any(|own| own == rule))
     }
+
+fn includes(step: Move, wanted: Move) -> bool {
+wanted.rules().all(|rule| step.rules().any(|taken| taken == rule))
 }

@@ -2,11 +2,11 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::space::{Move, Space};
+use super::space::{Move, Space, Step};
 use super::visits::{Visit, Visits};
 use super::{Answer, Engine, Problem, Progress};
 use crate::base::diagnostic::count;
-use crate::spad::meter::{Meter, Metered, Stop};
+use crate::spad::budget::{Budget, Budgeted, Stop};
 use crate::spad::sets::{Grammar, Members};
 use crate::spad::terms::{MAX_SIZE, TermId};
 
@@ -56,15 +56,15 @@ impl<'p> Search<'p> {
     }
 
     /// Finitely many initial terms all come first. Of infinitely many, each level gets larger ones.
-    fn add_initial_terms(&mut self, meter: &mut Meter) -> Metered<()> {
+    fn add_initial_terms(&mut self, budget: &mut Budget) -> Budgeted<()> {
         let last = self.init.largest(Grammar::ROOT).unwrap_or(self.next_size);
         while self.next_size <= last {
-            meter.proceed(1)?;
+            budget.proceed(1)?;
             if self.next_size > MAX_SIZE {
                 return Err(Stop::TooLarge);
             }
             let terms = &mut self.space.rules.terms;
-            let members = self.init.of_size(Grammar::ROOT, self.next_size, terms, meter)?;
+            let members = self.init.of_size(Grammar::ROOT, self.next_size, terms, budget)?;
             members.iter().for_each(|&term| self.visit(term, None));
             self.next_size += 1;
         }
@@ -77,24 +77,24 @@ impl Engine for Search<'_> {
         self.space.bytes() + self.init.bytes() + self.visits.bytes() + self.seen.len() / 8
     }
 
-    fn advance(&mut self, meter: &mut Meter, progress: &mut Progress) -> Metered<Answer> {
+    fn advance(&mut self, budget: &mut Budget, progress: &mut Progress) -> Budgeted<Answer> {
         let is_finite = self.init.largest(Grammar::ROOT).is_some();
         loop {
             progress.states = self.visits.len();
             while self.tested < self.visits.len() {
                 let visit = self.tested as Visit;
-                if self.space.is_bad(self.visits.term(visit), meter)? {
+                if self.space.is_bad(self.visits.term(visit), budget)? {
                     let run = self.visits.run_to(visit);
-                    return self.problem.replay(&mut self.space, &run, meter).map(Answer::Reached);
+                    return self.problem.replay(&mut self.space, &run, budget).map(Answer::Reached);
                 }
                 self.tested += 1;
             }
-            meter.proceed(2)?;
-            meter.hold(self.bytes())?;
+            budget.proceed(2)?;
+            budget.hold(self.bytes())?;
             if self.expanded < self.level_end {
                 let visit = self.expanded as Visit;
-                for (step, next) in self.space.steps(self.visits.term(visit), meter)? {
-                    self.visit(next, Some((visit, step)));
+                for Step { by, next } in self.space.steps(self.visits.term(visit), budget)? {
+                    self.visit(next, Some((visit, by)));
                 }
                 self.expanded += 1;
                 continue;
@@ -106,9 +106,9 @@ impl Engine for Search<'_> {
                     return Ok(Answer::Safe(format!("it has none of the {terms}")));
                 }
             }
-            self.add_initial_terms(meter)?;
-            (self.level_end, self.depth) =
-                (self.visits.len(), Some(self.depth.map_or(0, |d| d + 1)));
+            self.add_initial_terms(budget)?;
+            self.level_end = self.visits.len();
+self.depth = Some(self.depth.map_or(0, |depth| depth + 1));
         }
     }
 }

@@ -1,4 +1,6 @@
-//! The terms that an engine has met, the steps between them, and which of them are bad.
+//! The state space: the terms that an engine has met, the steps between them, and which are bad.
+//!
+//! This is where the two halves of a handshake are paired, in [`Space::of_group`].
 
 use std::ops::Range;
 
@@ -6,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Problem;
-use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::rules::{Rules, Stem};
 use crate::spad::sets::{ClassId, Classes};
 use crate::spad::system::{Label, RuleId};
@@ -29,8 +31,12 @@ impl Move {
     }
 }
 
-/// A move, and the term after it.
-pub(super) type Step = (Move, TermId);
+#[derive(Clone, Copy)]
+pub(super) struct Step { pub by: Move, pub next: TermId }
+
+/// A labelled step of one component of a group, which needs a partner in another.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Offer { label: Label, component: usize, rule: RuleId, next: TermId }
 
 pub(super) struct Space {
     pub rules: Rules,
@@ -51,12 +57,12 @@ impl Space {
         self.rules.bytes() + self.classes.bytes() + steps
     }
 
-    pub fn class(&mut self, term: TermId, meter: &mut Meter) -> Metered<ClassId> {
-        self.classes.of(&self.rules.terms, term, meter)
+    pub fn class(&mut self, term: TermId, budget: &mut Budget) -> Budgeted<ClassId> {
+        self.classes.of(&self.rules.terms, term, budget)
     }
 
-    pub fn is_bad(&mut self, term: TermId, meter: &mut Meter) -> Metered<bool> {
-        self.classes.is_member(&mut self.rules.terms, term, meter)
+    pub fn is_bad(&mut self, term: TermId, budget: &mut Budget) -> Budgeted<bool> {
+        self.classes.is_member(&mut self.rules.terms, term, budget)
     }
 
     /// The label of a move that still lacks its partner.
@@ -65,34 +71,34 @@ impl Space {
     }
 
     /// The steps that a whole system can take.
-    pub fn steps(&mut self, term: TermId, meter: &mut Meter) -> Metered<Vec<Step>> {
-        self.find(term, false, meter)
+    pub fn steps(&mut self, term: TermId, budget: &mut Budget) -> Budgeted<Vec<Step>> {
+        self.find(term, false, budget)
     }
 
     /// The steps of a part of a system, with those whose partner would be outside it.
-    pub fn steps_and_offers(&mut self, term: TermId, meter: &mut Meter) -> Metered<Vec<Step>> {
-        self.find(term, true, meter)
+    pub fn steps_and_offers(&mut self, term: TermId, budget: &mut Budget) -> Budgeted<Vec<Step>> {
+        self.find(term, true, budget)
     }
 
-    fn of_part(&mut self, term: TermId, meter: &mut Meter) -> Metered<Range<usize>> {
+    fn of_part(&mut self, term: TermId, budget: &mut Budget) -> Budgeted<Range<usize>> {
         if let Some(known) = self.known.get(&term) {
             return Ok(known.clone());
         }
-        let found = self.find(term, true, meter)?;
+        let found = self.find(term, true, budget)?;
         let range = self.steps.len()..self.steps.len() + found.len();
         self.steps.extend(found);
         self.known.insert(term, range.clone());
-        meter.hold(self.bytes())?;
+        budget.hold(self.bytes())?;
         Ok(range)
     }
 
-    fn find(&mut self, term: TermId, has_offers: bool, meter: &mut Meter) -> Metered<Vec<Step>> {
+    fn find(&mut self, term: TermId, has_offers: bool, budget: &mut Budget) -> Budgeted<Vec<Step>> {
         let (head, tail) = self.rules.terms.split(term);
         let mut steps = match self.rules.terms.shape(head) {
-            Shape::Process(_) => return self.of_thread(term, has_offers, meter),
-            _ => self.of_group(&self.rules.terms.components(head), has_offers, meter)?,
+            Shape::Process(_) => return self.of_thread(term, has_offers, budget),
+            _ => self.of_group(&self.rules.terms.components(head), has_offers, budget)?,
         };
-        for (_, next) in &mut steps {
+        for Step { next, .. } in &mut steps {
             *next = self.rules.terms.chain(*next, tail)?;
         }
         Ok(steps)
@@ -102,8 +108,8 @@ impl Space {
         &mut self,
         mut rest: TermId,
         has_offers: bool,
-        meter: &mut Meter,
-    ) -> Metered<Vec<Step>> {
+        budget: &mut Budget,
+    ) -> Budgeted<Vec<Step>> {
         let (mut steps, mut stem) = (Vec::new(), Stem::EMPTY);
         loop {
             let head;
@@ -114,9 +120,10 @@ impl Space {
             for position in 0..self.rules.at(stem).len() {
                 let rule = self.rules.at(stem)[position];
                 let effect = self.rules.effect(rule);
-                meter.spend(2)?;
+                budget.spend(2)?;
                 if has_offers || effect.label.is_none() {
-                    steps.push((Move::alone(rule), self.rules.terms.chain(effect.right, rest)?));
+                    let next = self.rules.terms.chain(effect.right, rest)?;
+steps.push(Step { by: Move::alone(rule), next });
                 }
             }
         }
@@ -126,38 +133,39 @@ impl Space {
         &mut self,
         parts: &[Part],
         has_offers: bool,
-        meter: &mut Meter,
-    ) -> Metered<Vec<Step>> {
+        budget: &mut Budget,
+    ) -> Budgeted<Vec<Step>> {
         let (mut steps, mut offers) = (Vec::new(), SmallVec::<[_; 32]>::new());
         let cost = 3 + parts.len() / 4;
-        for (position, &(part, _)) in parts.iter().enumerate() {
-            for known in self.of_part(part, meter)? {
-                let (step, next) = self.steps[known];
-                let offer = self.offer(step);
-                offers.extend(offer.map(|label| (label, position, step.rule, next)));
-                if has_offers || offer.is_none() {
-                    meter.spend(cost)?;
-                    meter.hold(self.rules.terms.bytes())?;
-                    steps.push((step, self.rules.terms.exchange(parts, &[position], &[next])?));
-                }
-            }
-        }
-        meter.spend(offers.len() / 2)?;
-        offers.sort_unstable();
-        for halves in offers.chunk_by(|a, b| a.0.action() == b.0.action()) {
-            let (plain, partners) = halves.split_at(halves.partition_point(|h| !h.0.is_partner()));
-            for &(_, first, rule, next) in plain {
-                for &(_, second, partner, other) in partners {
-                    if first != second || parts[first].1 > 1 {
-                        meter.spend(cost)?;
-                        meter.hold(self.rules.terms.bytes() + size_of_val(&*steps))?;
-                        let both =
-                            self.rules.terms.exchange(parts, &[first, second], &[next, other]);
-                        steps.push((Move { rule, partner: Some(partner) }, both?));
-                    }
-                }
-            }
-        }
+        for (component, part) in parts.iter().enumerate() {
+for known in self.of_part(part.term, budget)? {
+let Step { by, next } = self.steps[known];
+let label = self.offer(by);
+offers.extend(label.map(|label| Offer { label, component, rule: by.rule, next }));
+if has_offers || label.is_none() {
+budget.spend(cost)?;
+budget.hold(self.rules.terms.bytes())?;
+let next = self.rules.terms.exchange(parts, &[component], &[next])?;
+steps.push(Step { by, next });
+}
+}
+}
+budget.spend(offers.len() / 2)?;
+offers.sort_unstable();
+for halves in offers.chunk_by(|a, b| a.label.action() == b.label.action()) {
+let plain = halves.partition_point(|offer| !offer.label.is_partner());
+for a in &halves[..plain] {
+for b in &halves[plain..] {
+if a.component != b.component || parts[a.component].copies > 1 {
+budget.spend(cost)?;
+budget.hold(self.rules.terms.bytes() + size_of_val(&*steps))?;
+let moved = [a.component, b.component];
+let next = self.rules.terms.exchange(parts, &moved, &[a.next, b.next])?;
+steps.push(Step { by: Move { rule: a.rule, partner: Some(b.rule) }, next });
+}
+}
+}
+}
         Ok(steps)
     }
 }

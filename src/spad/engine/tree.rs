@@ -1,6 +1,6 @@
 //! A term as a plain tree, in which each process belongs to a thread.
 
-use crate::spad::meter::Metered;
+use crate::spad::budget::Budgeted;
 use crate::spad::system::{Joint, Node, NodeId, ProcessId, Rule, System};
 use crate::spad::terms::{Shape, TermId, Terms};
 
@@ -50,12 +50,12 @@ impl Tree {
         }
     }
 
-    pub fn term(&self, terms: &mut Terms) -> Metered<TermId> {
+    pub fn term(&self, terms: &mut Terms) -> Budgeted<TermId> {
         match self {
             Self::Process(process, _) => terms.process(*process),
             Self::Joined(joint, parts) => {
                 let parts = parts.iter().map(|part| part.term(terms));
-                let parts = parts.collect::<Metered<Vec<_>>>()?;
+                let parts = parts.collect::<Budgeted<Vec<_>>>()?;
                 terms.join(*joint, &parts)
             }
         }
@@ -82,9 +82,9 @@ impl Tree {
         path: &mut Vec<usize>,
         found: &mut Vec<Vec<usize>>,
     ) {
-        let is =
-            |(link, wanted): (&Self, _)| matches!(link, Self::Process(own, _) if own == wanted);
-        if self.links().len() >= left.len() && self.links().iter().zip(left).all(is) {
+        let is_wanted =
+            |(link, wanted): (&Self, _)| matches!(link, Self::Process(found, _) if found == wanted);
+        if self.links().len() >= left.len() && self.links().iter().zip(left).all(is_wanted) {
             found.push(path.clone());
         } else if let Self::Joined(joint, parts) = self {
             let is_active = |(index, part): &(usize, &Self)| {

@@ -12,8 +12,14 @@ pub(super) struct Run {
 /// A visit's position.
 pub(super) type Visit = u32;
 
+struct Entry {
+term: TermId,
+/// `None` for an initial term.
+from: Option<(Visit, Move)>,
+}
+
 #[derive(Default)]
-pub(super) struct Visits(Vec<(TermId, Option<(Visit, Move)>)>);
+pub(super) struct Visits(Vec<Entry>);
 
 impl Visits {
     pub fn len(&self) -> usize {
@@ -25,18 +31,18 @@ impl Visits {
     }
 
     pub fn add(&mut self, term: TermId, from: Option<(Visit, Move)>) -> Visit {
-        self.0.push((term, from));
+        self.0.push(Entry { term, from });
         self.0.len() as Visit - 1
     }
 
     pub fn term(&self, visit: Visit) -> TermId {
-        self.0[visit as usize].0
+        self.0[visit as usize].term
     }
 
     pub fn run_to(&self, mut visit: Visit) -> Run {
         let mut steps = Vec::new();
-        while let (term, Some((parent, step))) = self.0[visit as usize] {
-            steps.push((step, term));
+        while let Entry { term, from: Some((parent, by)) } = self.0[visit as usize] {
+steps.push(Step { by, next: term });
             visit = parent;
         }
         steps.reverse();

@@ -1,10 +1,11 @@
-//! The `active(...)` alternatives of a set, for which it is enough to count active processes.
+//! The `active(...)` alternatives of a set. It is enough to count a term's active processes, and to
+//! match them with an alternative's operands.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::spad::Interner;
-use crate::spad::meter::{Meter, Metered};
+use crate::spad::{Intern, Interner};
+use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::system::{NodeId, ProcessId, System};
 
 /// Processes are of one kind if the same operands have them.
@@ -12,13 +13,13 @@ type Kind = u32;
 
 /// How many active processes of each kind a term has, as far as it matters.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Census {
+pub(super) enum ActiveCounts {
     Short(SmallVec<[(Kind, u32); 3]>),
     /// Some alternative has all that it wants.
     Met,
 }
 
-impl Default for Census {
+impl Default for ActiveCounts {
     fn default() -> Self {
         Self::Short(SmallVec::new())
     }
@@ -30,8 +31,15 @@ pub(crate) struct Actives {
     pub wanted: Vec<Vec<usize>>,
     pub operands: Vec<Box<[ProcessId]>>,
     kind_of: FxHashMap<ProcessId, Kind>,
-    /// For each kind, the operands that have it, and the most that an alternative can use.
-    kinds: Vec<(Vec<usize>, u32)>,
+    kinds: Vec<KindUse>,
+}
+
+#[derive(Debug)]
+struct KindUse {
+/// The operands that have this kind.
+operands: Vec<usize>,
+/// The most processes of it that an alternative can use.
+most: u32,
 }
 
 impl Actives {
@@ -39,9 +47,9 @@ impl Actives {
         let (mut operands, mut wanted) = (Interner::default(), Vec::new());
         for &alternative in alternatives {
             let parts = system.node(alternative).parts().iter();
-            let mut own: Vec<_> = parts.map(|&part| operands.insert_full(part).0).collect();
-            own.sort_unstable();
-            wanted.push(own);
+            let mut numbers: Vec<_> = parts.map(|&part| operands.intern(part)).collect();
+            numbers.sort_unstable();
+            wanted.push(numbers);
         }
         let operands: Vec<Box<[_]>> =
             operands.iter().map(|&node| system.node(node).processes().into()).collect();
@@ -50,53 +58,58 @@ impl Actives {
             processes.iter().for_each(|&process| homes.entry(process).or_default().push(operand));
         }
         let mut most = vec![0; operands.len()];
-        for run in wanted.iter().flat_map(|own| own.chunk_by(|a, b| a == b)) {
+        for run in wanted.iter().flat_map(|alternative| alternative.chunk_by(|a, b| a == b)) {
             most[run[0]] = most[run[0]].max(run.len() as u32);
         }
         let mut kinds = Interner::default();
-        let kind = |(process, home)| (process, kinds.insert_full(home).0 as Kind);
+        let kind = |(process, home)| (process, kinds.intern(home) as Kind);
         let kind_of = homes.into_iter().map(kind).collect();
-        let with_most = |home: Vec<usize>| (home.iter().map(|&operand| most[operand]).sum(), home);
-        let kinds = kinds.into_iter().map(with_most).map(|(most, home)| (home, most)).collect();
+        let kind_use = |operands: Vec<usize>| {
+KindUse { most: operands.iter().map(|&operand| most[operand]).sum(), operands }
+};
+let kinds = kinds.into_iter().map(kind_use).collect();
         Self { wanted, operands, kind_of, kinds }
     }
 
-    pub(super) fn of_process(&self, process: ProcessId, meter: &mut Meter) -> Metered<Census> {
-        let own = self.kind_of.get(&process).map(|&kind| (kind, 1));
-        own.map_or(Ok(Census::default()), |own| self.judge([own].into_iter().collect(), meter))
+    pub(super) fn of_process(&self, process: ProcessId, budget: &mut Budget) -> Budgeted<ActiveCounts> {
+        let counted = self.kind_of.get(&process).map(|&kind| (kind, 1));
+        counted.map_or(Ok(ActiveCounts::default()), |counted| self.match_operands([counted].into_iter().collect(), budget))
     }
 
-    pub(super) fn sum(&self, a: &Census, b: &Census, meter: &mut Meter) -> Metered<Census> {
-        let (Census::Short(a), Census::Short(b)) = (a, b) else { return Ok(Census::Met) };
+    pub(super) fn sum(&self, a: &ActiveCounts, b: &ActiveCounts, budget: &mut Budget) -> Budgeted<ActiveCounts> {
+        let (ActiveCounts::Short(a), ActiveCounts::Short(b)) = (a, b) else { return Ok(ActiveCounts::Met) };
         let mut sum = a.clone();
         for &(kind, count) in b {
-            match sum.binary_search_by_key(&kind, |entry| entry.0) {
-                Ok(at) => sum[at].1 = (sum[at].1 + count).min(self.kinds[kind as usize].1),
+            match sum.binary_search_by_key(&kind, |&(known, _)| known) {
+                Ok(at) => {
+let (_, total) = &mut sum[at];
+*total = (*total + count).min(self.kinds[kind as usize].most);
+}
                 Err(at) => sum.insert(at, (kind, count)),
             }
         }
-        if sum == *a || sum == *b { Ok(Census::Short(sum)) } else { self.judge(sum, meter) }
+        if sum == *a || sum == *b { Ok(ActiveCounts::Short(sum)) } else { self.match_operands(sum, budget) }
     }
 
-    fn judge(&self, counts: SmallVec<[(Kind, u32); 3]>, meter: &mut Meter) -> Metered<Census> {
+    fn match_operands(&self, counts: SmallVec<[(Kind, u32); 3]>, budget: &mut Budget) -> Budgeted<ActiveCounts> {
         let present: Vec<_> = (counts.iter())
-            .flat_map(|&(kind, count)| (0..count).map(move |_| &*self.kinds[kind as usize].0))
+            .flat_map(|&(kind, count)| (0..count).map(move |_| &*self.kinds[kind as usize].operands))
             .collect();
         for wanted in self.wanted.iter().filter(|wanted| wanted.len() <= present.len()) {
-            meter.spend(wanted.len() * present.len())?;
+            budget.spend(wanted.len() * present.len())?;
             let mut taken_by = vec![None; present.len()];
             let mut find = |&operand: &usize| {
                 assign(operand, &present, &mut taken_by, &mut vec![false; present.len()])
             };
             if wanted.iter().all(&mut find) {
-                return Ok(Census::Met);
+                return Ok(ActiveCounts::Met);
             }
         }
-        Ok(Census::Short(counts))
+        Ok(ActiveCounts::Short(counts))
     }
 }
 
-/// Finds `operand` a process of its own, moving the others if it must: one step of a matching.
+/// Finds `operand` a process of its own, moving the others if it must: an augmenting path.
 fn assign(
     operand: usize,
     present: &[&[usize]],

@@ -12,7 +12,7 @@ use super::grammar::Grammar;
 use super::membership::Membership;
 use super::recogniser::{Class, Recogniser};
 use crate::spad::Interner;
-use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::system::Joint;
 use crate::spad::terms::{Shape, TermId, Terms};
 
@@ -26,10 +26,10 @@ impl ClassId {
 
 pub(crate) struct Classes {
     recogniser: Rc<Recogniser>,
-    /// From the one after [`ClassId::NIL`].
+    /// Every class but [`ClassId::NIL`].
     all: Interner<Class>,
     joined: FxHashMap<(Joint, ClassId, ClassId), ClassId>,
-    /// [`ClassId::NIL`] where it is not known yet.
+    /// Each term's class, or [`ClassId::NIL`] where it is not known yet.
     by_term: Vec<ClassId>,
     membership: Membership,
     class_bytes: usize,
@@ -50,12 +50,12 @@ impl Classes {
         &self.all[id.0 as usize - 1]
     }
 
-    fn intern(&mut self, class: Class, meter: &mut Meter) -> Metered<ClassId> {
-        meter.spend(self.recogniser.steps())?;
+    fn intern(&mut self, class: Class, budget: &mut Budget) -> Budgeted<ClassId> {
+        budget.spend(self.recogniser.steps())?;
         let bytes = class.bytes();
         let (position, is_new) = self.all.insert_full(class);
         self.class_bytes += if is_new { bytes } else { 0 };
-        meter.hold(self.class_bytes)?;
+        budget.hold(self.class_bytes)?;
         Ok(ClassId(position as u32 + 1))
     }
 
@@ -65,8 +65,8 @@ impl Classes {
         joint: Joint,
         a: ClassId,
         b: ClassId,
-        meter: &mut Meter,
-    ) -> Metered<ClassId> {
+        budget: &mut Budget,
+    ) -> Budgeted<ClassId> {
         if a == ClassId::NIL || b == ClassId::NIL {
             return Ok(a.max(b));
         }
@@ -74,37 +74,37 @@ impl Classes {
             return Ok(known);
         }
         let class = match joint {
-            Joint::Chain => self.recogniser.of_chain(self.get(a), self.get(b), meter)?,
-            _ => self.recogniser.of_group(self.get(a), self.get(b), meter)?,
+            Joint::Chain => self.recogniser.of_chain(self.get(a), self.get(b), budget)?,
+            _ => self.recogniser.of_group(self.get(a), self.get(b), budget)?,
         };
-        let id = self.intern(class, meter)?;
+        let id = self.intern(class, budget)?;
         self.joined.insert((joint, a, b), id);
         Ok(id)
     }
 
-    pub fn of(&mut self, terms: &Terms, term: TermId, meter: &mut Meter) -> Metered<ClassId> {
+    pub fn of(&mut self, terms: &Terms, term: TermId, budget: &mut Budget) -> Budgeted<ClassId> {
         self.by_term.resize(terms.len(), ClassId::NIL);
         // A chain may be too long for recursion.
         let (mut unknown, mut rest) = (SmallVec::<[TermId; 4]>::new(), term);
         while rest != TermId::NIL && self.by_term[rest.index()] == ClassId::NIL {
             unknown.push(rest);
-            rest = terms.split(rest).1;
+            (_, rest) = terms.split(rest);
         }
         for term in unknown.into_iter().rev() {
             self.by_term[term.index()] = match terms.shape(term) {
                 Shape::Nil => ClassId::NIL,
                 Shape::Process(process) => {
-                    let class = self.recogniser.of_process(process, meter)?;
-                    self.intern(class, meter)?
+                    let class = self.recogniser.of_process(process, budget)?;
+                    self.intern(class, budget)?
                 }
                 Shape::Chain(head, tail) => {
-                    let head = self.of(terms, head, meter)?;
-                    self.join(Joint::Chain, head, self.by_term[tail.index()], meter)?
+                    let head = self.of(terms, head, budget)?;
+                    self.join(Joint::Chain, head, self.by_term[tail.index()], budget)?
                 }
                 Shape::Group(parts) => {
-                    parts.iter().try_fold(ClassId::NIL, |all, &(part, copies)| {
-                        let part = self.of(terms, part, meter)?;
-                        self.with_copies(all, part, copies, meter)
+                    parts.iter().try_fold(ClassId::NIL, |all, part| {
+let class = self.of(terms, part.term, budget)?;
+self.with_copies(all, class, part.copies, budget)
                     })?
                 }
             };
@@ -117,10 +117,10 @@ impl Classes {
         mut all: ClassId,
         part: ClassId,
         copies: u32,
-        meter: &mut Meter,
-    ) -> Metered<ClassId> {
+        budget: &mut Budget,
+    ) -> Budgeted<ClassId> {
         for _ in 0..copies {
-            let more = self.join(Joint::Parallel, all, part, meter)?;
+            let more = self.join(Joint::Parallel, all, part, budget)?;
             if std::mem::replace(&mut all, more) == more {
                 break;
             }
@@ -141,15 +141,15 @@ impl Classes {
         &mut self,
         terms: &mut Terms,
         term: TermId,
-        meter: &mut Meter,
-    ) -> Metered<bool> {
-        let class = self.of(terms, term, meter)?;
+        budget: &mut Budget,
+    ) -> Budgeted<bool> {
+        let class = self.of(terms, term, budget)?;
         let is_sure = |this: &Self| {
             this.recogniser.is_exact() || term == TermId::NIL || this.get(class).is_met()
         };
         match self.may_be_member(class) {
             true if !is_sure(self) => {
-                self.membership.decide(&self.recogniser.grammar, terms, term, meter)
+                self.membership.decide(&self.recogniser.grammar, terms, term, budget)
             }
             may_be => Ok(may_be),
         }

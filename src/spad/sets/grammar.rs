@@ -7,8 +7,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::components;
-use crate::spad::Interner;
-use crate::spad::meter::{Metered, Stop};
+use crate::spad::{Intern, Interner};
+use crate::spad::budget::{Budgeted, Stop};
 use crate::spad::system::{Joint, Node, NodeId, ProcessId, System};
 
 /// The most alternatives that the sets of one grammar may have together.
@@ -67,11 +67,11 @@ impl Grammar {
     pub const ROOT: SetId = 0;
 
     /// The grammar of the union of `roots`.
-    pub fn new(system: &System, roots: &[NodeId]) -> Metered<Self> {
+    pub fn new(system: &System, roots: &[NodeId]) -> Budgeted<Self> {
         let (sets, known) = Default::default();
         let mut draft = Draft { system, sets, known, size: 0, any: None };
         for node in system.below(roots, |_| true) {
-            let id = draft.add(node, Rough::default());
+            let id = draft.add(node, RawSet::default());
             draft.known.insert(node, id);
         }
         for id in 0..draft.sets.len() {
@@ -79,7 +79,7 @@ impl Grammar {
         }
         let units = roots.iter().map(|root| draft.known[root]).collect();
         let root =
-            draft.add(roots.first().copied().unwrap_or(0), Rough { units, ..Rough::default() });
+            draft.add(roots.first().copied().unwrap_or(0), RawSet { units, ..RawSet::default() });
         draft.settle();
         draft.normalise(root)
     }
@@ -114,7 +114,7 @@ impl Grammar {
         self.below(root).into_iter().flat_map(|id| self.get(id).processes())
     }
 
-    /// The sets in groups that refer to each other through these joints, each after its parts.
+    /// The strongly connected components of the sets, through these joints, each after its parts.
     pub fn cycles(&self, joints: &[Joint]) -> Vec<Vec<SetId>> {
         let edges = self.all().flat_map(|(id, set)| {
             let pairs = joints.iter().flat_map(|&joint| set.pairs(joint));
@@ -132,7 +132,7 @@ impl Grammar {
 
 /// A set that may include others whole, and whose parts may be empty or have `0`.
 #[derive(Default)]
-struct Rough {
+struct RawSet {
     set: Set,
     units: Vec<SetId>,
     has_other: bool,
@@ -141,51 +141,51 @@ struct Rough {
 
 struct Draft<'a> {
     system: &'a System,
-    sets: Vec<Rough>,
+    sets: Vec<RawSet>,
     known: FxHashMap<NodeId, SetId>,
     size: usize,
     any: Option<SetId>,
 }
 
 impl Draft<'_> {
-    fn add(&mut self, origin: NodeId, rough: Rough) -> SetId {
-        self.sets.push(Rough { origin, ..rough });
+    fn add(&mut self, origin: NodeId, raw: RawSet) -> SetId {
+        self.sets.push(RawSet { origin, ..raw });
         self.sets.len() as SetId - 1
     }
 
-    fn grow(&mut self, alternatives: usize) -> Metered<()> {
+    fn grow(&mut self, alternatives: usize) -> Budgeted<()> {
         self.size += alternatives;
         if self.size > MAX_SIZE { Err(Stop::TooLarge) } else { Ok(()) }
     }
 
-    fn translate(&mut self, id: usize) -> Metered<()> {
+    fn translate(&mut self, id: usize) -> Budgeted<()> {
         let origin = self.sets[id].origin;
         let node = self.system.node(origin);
         let parts: Vec<_> = node.parts().iter().map(|part| self.known[part]).collect();
-        let mut rough = Rough { origin, ..Rough::default() };
+        let mut raw = RawSet { origin, ..RawSet::default() };
         match node {
-            Node::Any => (rough.set.has_nil, rough.units) = (true, vec![self.any(origin)]),
+            Node::Any => (raw.set.has_nil, raw.units) = (true, vec![self.any(origin)]),
             Node::Processes(list) if list.is_empty() => {}
-            Node::Processes(list) => rough.set.lists.push(list.iter().copied().collect()),
-            Node::Joined(Joint::Union, _) => rough.units = parts,
-            Node::Joined(Joint::Active, _) => rough.units.push(self.active(&parts, origin)?),
-            Node::Joined(..) if parts.is_empty() => rough.set.has_nil = true,
-            Node::Joined(joint, _) => rough.units.push(self.list(*joint, &parts, origin)),
+            Node::Processes(list) => raw.set.lists.push(list.iter().copied().collect()),
+            Node::Joined(Joint::Union, _) => raw.units = parts,
+            Node::Joined(Joint::Active, _) => raw.units.push(self.active(&parts, origin)?),
+            Node::Joined(..) if parts.is_empty() => raw.set.has_nil = true,
+            Node::Joined(joint, _) => raw.units.push(self.list(*joint, &parts, origin)),
         }
-        self.sets[id] = rough;
+        self.sets[id] = raw;
         Ok(())
     }
 
     /// Every term but `0`.
     fn any(&mut self, origin: NodeId) -> SetId {
         self.any.unwrap_or_else(|| {
-            let own = self.sets.len() as SetId;
+            let any = self.sets.len() as SetId;
             let all: Rc<[_]> = (0..self.system.processes.len() as ProcessId).collect();
             let lists = if all.is_empty() { Vec::new() } else { vec![all] };
-            let (chains, groups) = (vec![(own, own)], vec![(own, own)]);
+            let (chains, groups) = (vec![(any, any)], vec![(any, any)]);
             let set = Set { lists, chains, groups, has_nil: false, is_any: true };
-            self.any = Some(own);
-            self.add(origin, Rough { set, ..Rough::default() })
+            self.any = Some(any);
+            self.add(origin, RawSet { set, ..RawSet::default() })
         })
     }
 
@@ -196,27 +196,27 @@ impl Draft<'_> {
         let (left, right) =
             parts.split_at(if parts.len() > SHORT_LIST { parts.len() / 2 } else { 1 });
         let pair = (self.list(joint, left, origin), self.list(joint, right, origin));
-        let mut rough = Rough::default();
-        if joint == Joint::Chain { &mut rough.set.chains } else { &mut rough.set.groups }
+        let mut raw = RawSet::default();
+        if joint == Joint::Chain { &mut raw.set.chains } else { &mut raw.set.groups }
             .push(pair);
-        self.add(origin, rough)
+        self.add(origin, raw)
     }
 
     /// One set for each choice of the wanted processes, which a group may divide between its parts.
-    fn active(&mut self, wanted: &[SetId], origin: NodeId) -> Metered<SetId> {
+    fn active(&mut self, wanted: &[SetId], origin: NodeId) -> Budgeted<SetId> {
         self.grow(3usize.saturating_pow(wanted.len() as u32).min(MAX_SIZE + 1))?;
         let any = self.any(origin);
         let first = self.sets.len() as SetId - 1;
         for choice in 1..1u32 << wanted.len() {
-            let own = first + choice;
-            let mut rough = Rough::default();
-            (rough.set.chains, rough.set.groups) = (vec![(own, any)], vec![(own, any)]);
+            let this = first + choice;
+            let mut raw = RawSet::default();
+            (raw.set.chains, raw.set.groups) = (vec![(this, any)], vec![(this, any)]);
             if choice.is_power_of_two() {
-                rough.units.push(wanted[choice.ilog2() as usize]);
+                raw.units.push(wanted[choice.ilog2() as usize]);
             }
             let halves = (1..1 << choice.ilog2()).filter(|half| half & !choice == 0);
-            rough.set.groups.extend(halves.map(|half| (first + half, own - half)));
-            self.add(origin, rough);
+            raw.set.groups.extend(halves.map(|half| (first + half, this - half)));
+            self.add(origin, raw);
         }
         Ok(self.sets.len() as SetId - 1)
     }
@@ -225,10 +225,10 @@ impl Draft<'_> {
     fn settle(&mut self) {
         // For each set, those that it is in, each with what stands beside it there.
         let mut users = vec![Vec::new(); self.sets.len()];
-        for (id, rough) in self.sets.iter_mut().enumerate() {
-            rough.has_other = rough.set.has_processes();
-            rough.units.iter().for_each(|&unit| users[unit as usize].push((id, None)));
-            for &(a, b) in rough.set.chains.iter().chain(&rough.set.groups) {
+        for (id, raw) in self.sets.iter_mut().enumerate() {
+            raw.has_other = raw.set.has_processes();
+            raw.units.iter().for_each(|&unit| users[unit as usize].push((id, None)));
+            for &(a, b) in raw.set.chains.iter().chain(&raw.set.groups) {
                 users[a as usize].push((id, Some(b as usize)));
                 users[b as usize].push((id, Some(a as usize)));
             }
@@ -238,22 +238,21 @@ impl Draft<'_> {
             for &(user, beside) in &users[part] {
                 let has = |id: usize| (self.sets[id].set.has_nil, self.sets[id].has_other);
                 let ((a_nil, a), (b_nil, b)) = (has(part), beside.map_or((true, false), has));
-                let before = has(user);
-                let after =
-                    (before.0 || a_nil && b_nil, before.1 || a && (b || b_nil) || a_nil && b);
+                let before @ (had_nil, had_other) = has(user);
+let after = (had_nil || a_nil && b_nil, had_other || a && (b || b_nil) || a_nil && b);
                 (self.sets[user].set.has_nil, self.sets[user].has_other) = after;
                 pending.extend((after != before).then_some(user));
             }
         }
     }
 
-    fn normalise(&mut self, root: SetId) -> Metered<Grammar> {
+    fn normalise(&mut self, root: SetId) -> Budgeted<Grammar> {
         let mut grammar = Grammar { sets: Vec::new(), origins: Vec::new() };
         let mut kept = Interner::from_iter([root]);
         while let Some(&id) = kept.get_index(grammar.len()) {
             let mut set = self.with_units(id)?;
             for (a, b) in set.chains.iter_mut().chain(&mut set.groups) {
-                (*a, *b) = (kept.insert_full(*a).0 as SetId, kept.insert_full(*b).0 as SetId);
+                (*a, *b) = (kept.intern(*a) as SetId, kept.intern(*b) as SetId);
             }
             grammar.sets.push(set);
             grammar.origins.push(self.sets[id as usize].origin);
@@ -262,13 +261,13 @@ impl Draft<'_> {
     }
 
     /// A set with the alternatives of all that it includes, which is also what stands beside a `0`.
-    fn with_units(&mut self, id: SetId) -> Metered<Set> {
+    fn with_units(&mut self, id: SetId) -> Budgeted<Set> {
         let get = |id: SetId| &self.sets[id as usize];
         let mut all = Set { has_nil: get(id).set.has_nil, ..Set::default() };
         let mut included = Interner::from_iter([id]);
         for position in 0.. {
             let Some(&unit) = included.get_index(position) else { break };
-            let Rough { set, units, has_other, .. } = get(unit);
+            let RawSet { set, units, has_other, .. } = get(unit);
             if set.is_any && *has_other {
                 return Ok(Set { has_nil: all.has_nil, ..set.clone() });
             }

@@ -1,4 +1,4 @@
-//! Patterns that count the components of a group, and tell which sets have the group.
+//! Linear sets of counts (patterns) that tell, from a group's components, which sets have the group.
 //!
 //! Their letters are sets: a component is counted as any set that has it as a process or a chain.
 //! Where sets recur in a way that no pattern can follow, they accept more than the sets have.
@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::grammar::{Grammar, SetId};
-use crate::spad::meter::{Meter, Metered};
+use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::system::Joint;
 
 /// A set with more patterns than this gets one that has them all.
@@ -46,23 +46,23 @@ fn has_singles(grammar: &Grammar, id: SetId) -> bool {
 /// Whether patterns follow these sets, which refer to each other by groups, exactly: there is one,
 /// and each round of its recursion adds components that need no others beside them.
 pub(super) fn is_regular(grammar: &Grammar, cycle: &[SetId]) -> bool {
-    let &[own] = cycle else { return false };
+    let &[only] = cycle else { return false };
     let is_divisible = |id: SetId| {
         let set = grammar.get(id);
         set.is_any || set.groups.iter().all(|&pair| pair == (id, id))
     };
     let is_plain =
-        |&(a, b): &(SetId, SetId)| (a != own || is_divisible(b)) && (b != own || is_divisible(a));
-    grammar.get(own).groups.iter().all(is_plain)
+        |&(a, b): &(SetId, SetId)| (a != only || is_divisible(b)) && (b != only || is_divisible(a));
+    grammar.get(only).groups.iter().all(is_plain)
 }
 
 impl Groups {
-    pub fn new(grammar: &Grammar, meter: &mut Meter) -> Metered<Self> {
+    pub fn new(grammar: &Grammar, budget: &mut Budget) -> Budgeted<Self> {
         let mut all = vec![BTreeSet::<Pattern>::new(); grammar.len()];
         let mut is_exact = true;
         for cycle in grammar.cycles(&[Joint::Parallel]) {
             is_exact &= is_regular(grammar, &cycle);
-            let own: BTreeSet<_> = cycle.iter().copied().collect();
+            let members: BTreeSet<_> = cycle.iter().copied().collect();
             let pairs = || cycle.iter().flat_map(|&id| &grammar.get(id).groups);
             let singles = cycle.iter().filter(|&&id| has_singles(grammar, id));
             let single = |&id| Pattern { slots: [(id, 1)].into(), spare: BTreeSet::new() };
@@ -72,7 +72,7 @@ impl Groups {
             let (mut is_doubled, mut is_too_many) = (false, false);
             for &(a, b) in pairs() {
                 let [left, right] = [a, b].map(|id| &all[id as usize]);
-                match (own.contains(&a), own.contains(&b)) {
+                match (members.contains(&a), members.contains(&b)) {
                     (true, true) => is_doubled = true,
                     (true, false) => added.extend(right),
                     (false, true) => added.extend(left),
@@ -81,7 +81,7 @@ impl Groups {
                     }
                     _ => exits.extend(left.iter().flat_map(|l| right.iter().map(|r| l.beside(r)))),
                 }
-                meter.proceed(1 + 8 * (left.len() * right.len()).min(MAX_PATTERNS))?;
+                budget.proceed(1 + 8 * (left.len() * right.len()).min(MAX_PATTERNS))?;
             }
             added.extend(exits.iter().filter(|_| is_doubled || is_too_many));
             let parts = pairs().filter(|_| is_too_many).flat_map(|&(a, b)| [a, b]);
@@ -95,14 +95,14 @@ impl Groups {
             };
             is_exact &= !is_too_many;
             let size: usize = patterns.iter().map(|p| 1 + p.slots.len() + p.spare.len()).sum();
-            meter.proceed(size * cycle.len())?;
+            budget.proceed(size * cycle.len())?;
             cycle.iter().for_each(|&id| all[id as usize] = patterns.clone());
         }
         let is_plural =
             |pattern: &Pattern| !pattern.spare.is_empty() || pattern.slots.values().ne(&[1]);
         let patterns = grammar.parts_of(Joint::Chain).into_iter().flat_map(|id| {
-            let own = std::mem::take(&mut all[id as usize]);
-            own.into_iter().filter(is_plural).map(move |pattern| (id, pattern))
+            let of_set = std::mem::take(&mut all[id as usize]);
+            of_set.into_iter().filter(is_plural).map(move |pattern| (id, pattern))
         });
         Ok(Self { patterns: patterns.collect(), is_exact })
     }

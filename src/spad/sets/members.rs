@@ -6,14 +6,17 @@ use rustc_hash::FxHashMap;
 
 use super::grammar::{Grammar, SetId};
 use crate::spad::Interner;
-use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::system::Joint;
 use crate::spad::terms::{TermId, Terms};
 
+/// Bounds on the size of a set's members other than `0`.
+#[derive(Clone, Copy, Default)]
+struct Sizes { min: u32, max: u32 }
+
 pub(crate) struct Members {
     grammar: Rc<Grammar>,
-    /// For each set, the least and the greatest size of a member other than `0`.
-    sizes: Vec<(u32, u32)>,
+    sizes: Vec<Sizes>,
     known: FxHashMap<(SetId, u32), Rc<[TermId]>>,
     listed: usize,
 }
@@ -22,16 +25,17 @@ impl Members {
     const UNBOUNDED: u32 = u32::MAX;
 
     pub fn new(grammar: &Rc<Grammar>) -> Self {
-        let mut sizes = vec![(1, Self::UNBOUNDED); grammar.len()];
+        let mut sizes = vec![Sizes { min: 1, max: Self::UNBOUNDED }; grammar.len()];
         for cycle in grammar.cycles(&[Joint::Chain, Joint::Parallel]) {
             let &[id] = &cycle[..] else { continue };
             let set = grammar.get(id);
             let pairs = set.chains.iter().chain(&set.groups).map(|&(a, b)| {
                 let (a, b) = (sizes[a as usize], sizes[b as usize]);
-                (u32::saturating_add(a.0, b.0), a.1.saturating_add(b.1))
+                Sizes { min: a.min.saturating_add(b.min), max: a.max.saturating_add(b.max) }
             });
-            let all = pairs.chain(set.has_processes().then_some((1, 1)));
-            sizes[id as usize] = all.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0, 0));
+            let all = pairs.chain(set.has_processes().then_some(Sizes { min: 1, max: 1 }));
+            let hull = all.reduce(|a, b| Sizes { min: a.min.min(b.min), max: a.max.max(b.max) });
+sizes[id as usize] = hull.unwrap_or_default();
         }
         Self { grammar: Rc::clone(grammar), sizes, known: FxHashMap::default(), listed: 0 }
     }
@@ -42,12 +46,12 @@ impl Members {
 
     /// No member is smaller, but for `0`.
     pub fn smallest(&self, set: SetId) -> u32 {
-        self.sizes[set as usize].0
+        self.sizes[set as usize].min
     }
 
     /// `None` if there are infinitely many.
     pub fn largest(&self, set: SetId) -> Option<u32> {
-        Some(self.sizes[set as usize].1).filter(|&size| size != Self::UNBOUNDED)
+        Some(self.sizes[set as usize].max).filter(|&size| size != Self::UNBOUNDED)
     }
 
     /// The members that have this many processes, which is not zero.
@@ -56,8 +60,8 @@ impl Members {
         id: SetId,
         size: u32,
         terms: &mut Terms,
-        meter: &mut Meter,
-    ) -> Metered<Rc<[TermId]>> {
+        budget: &mut Budget,
+    ) -> Budgeted<Rc<[TermId]>> {
         if let Some(known) = self.known.get(&(id, size)) {
             return Ok(Rc::clone(known));
         }
@@ -69,16 +73,15 @@ impl Members {
         for joint in [Joint::Chain, Joint::Parallel] {
             for &(a, b) in set.pairs(joint) {
                 let (left, right) = (self.sizes[a as usize], self.sizes[b as usize]);
-                let least = left.0.max(size.saturating_sub(right.1));
-                for share in least..=left.1.min(size.saturating_sub(right.0)) {
-                    meter.proceed(1)?;
-                    let firsts = self.of_size(a, share, terms, meter)?;
+                let least = left.min.max(size.saturating_sub(right.max));
+                for share in least..=left.max.min(size.saturating_sub(right.min)) {
+                    budget.proceed(1)?;
+                    let firsts = self.of_size(a, share, terms, budget)?;
                     for &first in firsts.iter() {
-                        for &second in self.of_size(b, size - share, terms, meter)?.iter() {
-                            meter.proceed(4 + share as usize / 4)?;
-                            meter.hold(
-                                terms.bytes() + self.bytes() + table_bytes::<u64>(all.len()),
-                            )?;
+                        for &second in self.of_size(b, size - share, terms, budget)?.iter() {
+                            budget.proceed(4 + share as usize / 4)?;
+                            let listed = self.bytes() + table_bytes::<u64>(all.len());
+budget.hold(terms.bytes() + listed)?;
                             all.insert(terms.join(joint, &[first, second])?);
                         }
                     }

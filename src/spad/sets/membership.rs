@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::grammar::{Grammar, SetId};
-use crate::spad::meter::{Meter, Metered, Stop, table_bytes};
+use crate::spad::budget::{Budget, Budgeted, Stop, table_bytes};
 use crate::spad::system::Joint;
-use crate::spad::terms::{Parts, Shape, TermId, Terms};
+use crate::spad::terms::{Part, Parts, Shape, TermId, Terms};
 
 const MAX_RECURSION: usize = 20_000;
 
@@ -23,9 +23,9 @@ impl Membership {
         grammar: &Grammar,
         terms: &mut Terms,
         term: TermId,
-        meter: &mut Meter,
-    ) -> Metered<bool> {
-        Trial { known: self, grammar, terms, meter, depth: 0 }.has(Grammar::ROOT, term)
+        budget: &mut Budget,
+    ) -> Budgeted<bool> {
+        Trial { known: self, grammar, terms, budget, depth: 0 }.has(Grammar::ROOT, term)
     }
 }
 
@@ -33,12 +33,12 @@ struct Trial<'a> {
     known: &'a mut Membership,
     grammar: &'a Grammar,
     terms: &'a mut Terms,
-    meter: &'a mut Meter,
+    budget: &'a mut Budget,
     depth: usize,
 }
 
 impl Trial<'_> {
-    fn has(&mut self, id: SetId, term: TermId) -> Metered<bool> {
+    fn has(&mut self, id: SetId, term: TermId) -> Budgeted<bool> {
         let set = self.grammar.get(id);
         let joint = match self.terms.shape(term) {
             Shape::Nil => return Ok(false),
@@ -63,71 +63,72 @@ impl Trial<'_> {
         Ok(has)
     }
 
-    fn divides(&mut self, joint: Joint, a: SetId, b: SetId, term: TermId) -> Metered<bool> {
+    fn divides(&mut self, joint: Joint, a: SetId, b: SetId, term: TermId) -> Budgeted<bool> {
         let is_single = |id| self.grammar.get(id).pairs(joint).is_empty();
         match joint {
-            Joint::Chain => self.divides_chain(a, b, term, [is_single(a), is_single(b)]),
+            Joint::Chain => self.divides_chain(a, b, term),
             _ if is_single(a) => self.takes_one(a, b, term),
             _ if is_single(b) => self.takes_one(b, a, term),
             _ => self.divides_group(a, b, term),
         }
     }
 
-    fn pair(&mut self, first: (SetId, TermId), second: (SetId, TermId)) -> Metered<bool> {
-        self.meter.proceed(4)?;
-        self.meter.hold(self.known.bytes() + self.terms.bytes())?;
-        let is_divided = first.1 != TermId::NIL && second.1 != TermId::NIL;
-        Ok(is_divided && self.has(first.0, first.1)? && self.has(second.0, second.1)?)
+    /// Whether `a` has `first` and `b` has `second`, of which neither is `0`.
+fn pair(&mut self, a: SetId, first: TermId, b: SetId, second: TermId) -> Budgeted<bool> {
+        self.budget.proceed(4)?;
+        self.budget.hold(self.known.bytes() + self.terms.bytes())?;
+        let is_divided = first != TermId::NIL && second != TermId::NIL;
+        Ok(is_divided && self.has(a, first)? && self.has(b, second)?)
     }
 
     fn divides_chain(
         &mut self,
         a: SetId,
         b: SetId,
-        term: TermId,
-        single: [bool; 2],
-    ) -> Metered<bool> {
+        term: TermId) -> Budgeted<bool> {
+let [a_is_link, b_is_link] = [a, b].map(|id| self.grammar.get(id).chains.is_empty());
         let (mut links, mut rest) = (Vec::new(), term);
         while let Shape::Chain(head, tail) = self.terms.shape(rest) {
             links.push(head);
             rest = tail;
-            if !single[1] || self.terms.split(tail).1 == TermId::NIL {
-                self.meter.spend(links.len())?;
+            if !b_is_link || !matches!(self.terms.shape(tail), Shape::Chain(..)) {
+                self.budget.spend(links.len())?;
                 let first = self.terms.join(Joint::Chain, &links)?;
-                if self.pair((a, first), (b, rest))? {
+                if self.pair(a, first, b, rest)? {
                     return Ok(true);
                 }
             }
-            if single[0] {
+            if a_is_link {
                 break;
             }
         }
         Ok(false)
     }
 
-    fn takes_one(&mut self, single: SetId, other: SetId, term: TermId) -> Metered<bool> {
+    fn takes_one(&mut self, single: SetId, other: SetId, term: TermId) -> Budgeted<bool> {
         let parts = self.terms.components(term);
-        for (position, &(part, _)) in parts.iter().enumerate() {
+        for (position, part) in parts.iter().enumerate() {
             let rest = self.terms.exchange(&parts, &[position], &[])?;
-            if self.pair((single, part), (other, rest))? {
+            if self.pair(single, part.term, other, rest)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn divides_group(&mut self, a: SetId, b: SetId, term: TermId) -> Metered<bool> {
+    fn divides_group(&mut self, a: SetId, b: SetId, term: TermId) -> Budgeted<bool> {
         let mut rest = self.alike_as_one(term)?;
-        let mut taken: Parts = rest.iter().map(|&(part, _)| (part, 0)).collect();
+        let mut taken: Parts = rest.iter().map(|&part| Part { copies: 0, ..part }).collect();
         // Counts through every choice of copies, as an odometer does.
-        while let Some(wheel) = rest.iter().position(|part| part.1 > 0) {
+        while let Some(wheel) = rest.iter().position(|part| part.copies > 0) {
             for earlier in 0..wheel {
-                rest[earlier].1 = std::mem::take(&mut taken[earlier].1);
+                rest[earlier].copies = std::mem::take(&mut taken[earlier].copies);
             }
-            (rest[wheel].1, taken[wheel].1) = (rest[wheel].1 - 1, taken[wheel].1 + 1);
+            rest[wheel].copies -= 1;
+taken[wheel].copies += 1;
             let first = self.terms.exchange(&taken, &[], &[])?;
             let second = self.terms.exchange(&rest, &[], &[])?;
-            if self.pair((a, first), (b, second))? {
+            if self.pair(a, first, b, second)? {
                 return Ok(true);
             }
         }
@@ -135,15 +136,15 @@ impl Trial<'_> {
     }
 
     /// A group's components, where those that the same sets have are copies of the first.
-    fn alike_as_one(&mut self, term: TermId) -> Metered<Parts> {
+    fn alike_as_one(&mut self, term: TermId) -> Budgeted<Parts> {
         let (mut parts, mut kinds) = (Parts::new(), FxHashMap::default());
-        for (part, copies) in self.terms.components(term) {
-            self.meter.spend(self.grammar.len())?;
-            let sets = self.grammar.all().map(|(id, _)| self.has(id, part));
-            let position = *kinds.entry(sets.collect::<Metered<Vec<_>>>()?).or_insert(parts.len());
+        for part in self.terms.components(term) {
+            self.budget.spend(self.grammar.len())?;
+            let sets = self.grammar.all().map(|(id, _)| self.has(id, part.term));
+            let position = *kinds.entry(sets.collect::<Budgeted<Vec<_>>>()?).or_insert(parts.len());
             match parts.get_mut(position) {
-                Some(first) => first.1 += copies,
-                None => parts.push((part, copies)),
+                Some(first) => first.copies += part.copies,
+                None => parts.push(part),
             }
         }
         Ok(parts)

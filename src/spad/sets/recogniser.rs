@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::active::{Actives, Census};
-use super::chains::{self, Chains, State};
+use super::active::{Actives, ActiveCounts};
+use super::chains::{self, Chains, Jump};
 use super::grammar::{Grammar, SetId};
 use super::groups::{self, Groups};
-use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::system::{Joint, Node, NodeId, ProcessId, System};
 
 /// A set, made ready for questions.
@@ -20,14 +20,14 @@ pub(crate) struct Recogniser {
     pub grammar: Grammar,
     pub chains: Chains,
     groups: Groups,
-    by_ends: FxHashMap<(State, State), SetId>,
+    by_ends: FxHashMap<Jump, SetId>,
 }
 
 impl Recogniser {
-    pub fn new(system: &System, set: NodeId, meter: &mut Meter) -> Metered<Self> {
+    pub fn new(system: &System, set: NodeId, budget: &mut Budget) -> Budgeted<Self> {
         let (actives, others) = Self::divide(system, set);
         let grammar = Grammar::new(system, &others)?;
-        let (chains, groups) = (Chains::new(&grammar, meter)?, Groups::new(&grammar, meter)?);
+        let (chains, groups) = (Chains::new(&grammar, budget)?, Groups::new(&grammar, budget)?);
         let by_ends = chains.ends.iter().map(|(&set, &ends)| (ends, set)).collect();
         Ok(Self { actives: Actives::new(system, &actives), grammar, chains, groups, by_ends })
     }
@@ -56,41 +56,41 @@ impl Recogniser {
         8 + self.chains.edges.len() / 4 + self.groups.patterns.len()
     }
 
-    /// The spans of one link that these sets have.
-    fn spans(&self, sets: &BTreeSet<SetId>) -> Vec<(State, State)> {
+    /// Where one link takes the automaton, if these sets have it.
+    fn jumps(&self, sets: &BTreeSet<SetId>) -> Vec<Jump> {
         let edges = self.chains.edges.iter().filter(|edge| sets.contains(&edge.letter));
-        sorted(edges.map(|edge| (edge.from, edge.to)).collect())
+        sorted(edges.map(|edge| Jump { from: edge.from, to: edge.to }).collect())
     }
 
-    /// The fills of one component that these sets have.
+    /// The slots that one component can fill, if these sets have it.
     fn fills(&self, sets: &BTreeSet<SetId>) -> Vec<Fill> {
         let mut fills = Vec::new();
         for (number, (_, pattern)) in self.groups.patterns.iter().enumerate() {
-            let none = || Counts::from_elem(0, pattern.slots.len());
-            if !pattern.spare.is_disjoint(sets) {
-                fills.push((number, none()));
-            }
-            for (slot, _) in pattern.slots.keys().enumerate().filter(|(_, set)| sets.contains(set))
-            {
-                fills
-                    .push((number, (0..).zip(none()).map(|(s, _)| u32::from(s == slot)).collect()));
-            }
+            let none = Fill { pattern: number, counts: Counts::from_elem(0, pattern.slots.len()) };
+for (slot, _) in pattern.slots.keys().enumerate().filter(|(_, set)| sets.contains(set)) {
+let mut fill = none.clone();
+fill.counts[slot] = 1;
+fills.push(fill);
+}
+fills.extend((!pattern.spare.is_disjoint(sets)).then_some(none));
         }
         self.best(fills)
     }
 
     /// Whether a pattern can leave any component over, so that to fill more is never worse.
     fn is_open(&self, pattern: usize) -> bool {
-        self.groups.patterns[pattern].1.spare.iter().any(|&set| self.grammar.get(set).is_any)
+        let (_, pattern) = &self.groups.patterns[pattern];
+pattern.spare.iter().any(|&set| self.grammar.get(set).is_any)
     }
 
-    fn best(&self, fills: Vec<Fill>) -> Vec<Fill> {
+    /// Drops the fills that another one dominates.
+fn best(&self, fills: Vec<Fill>) -> Vec<Fill> {
         let fills = sorted(fills);
         let mut kept = Vec::new();
-        for run in fills.chunk_by(|a, b| a.0 == b.0) {
-            let is_open = self.is_open(run[0].0);
+        for run in fills.chunk_by(|a, b| a.pattern == b.pattern) {
+            let is_open = self.is_open(run[0].pattern);
             for (position, fill) in run.iter().enumerate() {
-                let is_fuller = |other: &Fill| fill.1.iter().zip(&other.1).all(|(a, b)| a <= b);
+                let is_fuller = |other: &Fill| fill.counts.iter().zip(&other.counts).all(|(a, b)| a <= b);
                 if !is_open || !run[position + 1..].iter().any(is_fuller) {
                     kept.push(fill.clone());
                 }
@@ -99,41 +99,42 @@ impl Recogniser {
         kept
     }
 
-    pub(super) fn of_process(&self, process: ProcessId, meter: &mut Meter) -> Metered<Class> {
+    pub(super) fn of_process(&self, process: ProcessId, budget: &mut Budget) -> Budgeted<Class> {
         let sets = self.grammar.all().filter(|(_, set)| set.has_process(process));
         let sets = sets.map(|(id, _)| id).collect();
-        let census = self.actives.of_process(process, meter)?;
-        Ok(Class::new(&sets, self.spans(&sets), self.fills(&sets), census))
+        let active = self.actives.of_process(process, budget)?;
+        Ok(Class::new(&sets, self.jumps(&sets), self.fills(&sets), active))
     }
 
-    pub(super) fn of_chain(&self, a: &Class, b: &Class, meter: &mut Meter) -> Metered<Class> {
-        let mut spans = Vec::new();
-        for &(from, middle) in &a.spans {
-            let onward = &b.spans[b.spans.partition_point(|span| span.0 < middle)..];
-            spans.extend(onward.iter().take_while(|s| s.0 == middle).map(|span| (from, span.1)));
+    pub(super) fn of_chain(&self, a: &Class, b: &Class, budget: &mut Budget) -> Budgeted<Class> {
+        let mut jumps = Vec::new();
+        for &Jump { from, to: middle } in &a.jumps {
+let later = &b.jumps[b.jumps.partition_point(|jump| jump.from < middle)..];
+let onward = later.iter().take_while(|jump| jump.from == middle);
+jumps.extend(onward.map(|jump| Jump { from, to: jump.to }));
         }
-        meter.spend(spans.len())?;
-        let sets = spans.iter().filter_map(|span| self.by_ends.get(span)).copied().collect();
-        Ok(Class::new(&sets, sorted(spans), self.fills(&sets), a.census.clone()))
+        budget.spend(jumps.len())?;
+        let sets = jumps.iter().filter_map(|jump| self.by_ends.get(jump)).copied().collect();
+        Ok(Class::new(&sets, sorted(jumps), self.fills(&sets), a.active.clone()))
     }
 
-    pub(super) fn of_group(&self, a: &Class, b: &Class, meter: &mut Meter) -> Metered<Class> {
+    pub(super) fn of_group(&self, a: &Class, b: &Class, budget: &mut Budget) -> Budgeted<Class> {
         let (mut fills, mut sets) = (BTreeSet::new(), BTreeSet::new());
-        for (number, own) in &a.fills {
+        for Fill { pattern: number, counts } in &a.fills {
             let ((set, pattern), is_open) = (&self.groups.patterns[*number], self.is_open(*number));
-            let others = &b.fills[b.fills.partition_point(|fill| fill.0 < *number)..];
-            for (_, other) in others.iter().take_while(|fill| fill.0 == *number) {
-                meter.proceed(1 + own.len() / 4)?;
-                let slots = own.iter().zip(other).zip(pattern.slots.values());
+            let others = &b.fills[b.fills.partition_point(|fill| fill.pattern < *number)..];
+            for other in others.iter().take_while(|fill| fill.pattern == *number) {
+                budget.proceed(1 + counts.len() / 4)?;
+                let slots = counts.iter().zip(&other.counts).zip(pattern.slots.values());
                 let sum = slots
                     .map(|((a, b), &room)| (is_open || a + b <= room).then(|| room.min(a + b)));
                 let Some(sum) = sum.collect::<Option<Counts>>() else { continue };
                 sets.extend(sum.iter().eq(pattern.slots.values()).then_some(set));
-                fills.insert((*number, sum));
+                fills.insert(Fill { pattern: *number, counts: sum });
             }
         }
-        let census = self.actives.sum(&a.census, &b.census, meter)?;
-        Ok(Class::new(&sets, self.spans(&sets), self.best(fills.into_iter().collect()), census))
+        let active = self.actives.sum(&a.active, &b.active, budget)?;
+        Ok(Class::new(&sets, self.jumps(&sets), self.best(fills.into_iter().collect()), active))
     }
 }
 
@@ -144,36 +145,41 @@ fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
 }
 
 type Counts = SmallVec<[u32; 4]>;
-/// A pattern, and how many of each of its slots some components take if all of them have a place.
-type Fill = (usize, Counts);
+/// One way to fit all of some components into a pattern.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Fill {
+pattern: usize,
+/// How many of them each slot takes.
+counts: Counts,
+}
 
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Class {
     pub(super) is_member: bool,
     /// From which state to which the term's links can take the automaton of chains.
-    spans: Vec<(State, State)>,
+    jumps: Vec<Jump>,
     fills: Vec<Fill>,
-    census: Census,
+    active: ActiveCounts,
 }
 
 impl Class {
     /// Whether an `active(...)` has it, which no superset is needed for.
     pub(super) fn is_met(&self) -> bool {
-        self.census == Census::Met
+        self.active == ActiveCounts::Met
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let fills = self.fills.iter().map(|fill| size_of::<Fill>() + size_of_val(&*fill.1));
-        table_bytes::<Self>(1) + 2 * (size_of_val(&*self.spans) + fills.sum::<usize>())
+        let fills = self.fills.iter().map(|fill| size_of::<Fill>() + size_of_val(&*fill.counts));
+        table_bytes::<Self>(1) + 2 * (size_of_val(&*self.jumps) + fills.sum::<usize>())
     }
 
     fn new(
         sets: &BTreeSet<SetId>,
-        spans: Vec<(State, State)>,
+        jumps: Vec<Jump>,
         fills: Vec<Fill>,
-        census: Census,
+        active: ActiveCounts,
     ) -> Self {
-        let is_member = sets.contains(&Grammar::ROOT) || census == Census::Met;
-        Self { is_member, spans, fills, census }
+        let is_member = sets.contains(&Grammar::ROOT) || active == ActiveCounts::Met;
+        Self { is_member, jumps, fills, active }
     }
 }

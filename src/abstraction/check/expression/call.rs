@@ -17,19 +17,14 @@ const FUNCTIONS: [(&str, Op); 5] = [
 
 impl Expressions {
     pub(super) fn call(&mut self, function: &Name, mut operands: Vec<Operand>) -> Checked<Kind> {
-        let Some((name, op)) = FUNCTIONS.into_iter().find(|known| known.0 == function.text) else {
+        let Some((name, op)) = FUNCTIONS.into_iter().find(|(name, _)| *name == function.text) else {
             return fail(unknown(function));
         };
         if operands.len() != op.arity() {
             let example = ["n", "10"][..op.arity()].join(", ");
-            return fail(
-                Diagnostic::new(
-                    Code::WrongArity,
-                    format!("`{name}` takes {}", count(op.arity(), "argument")),
-                )
-                .at(function.span, format!("given {}", operands.len()))
-                .help(format!("write it like `{name}({example})`")),
-            );
+            let message = format!("`{name}` takes {}", count(op.arity(), "argument"));
+let error = Diagnostic::new(Code::WrongArity, message).at(function.span, format!("given {}", operands.len()));
+return fail(error.help(format!("write it like `{name}({example})`")));
         }
         let symbol = Symbol { text: name, span: function.span };
         if name == op.name() && op != Op::Length && operands.iter().all(Operand::is_untyped) {
@@ -55,7 +50,7 @@ impl Expressions {
 }
 
 fn unknown(function: &Name) -> Diagnostic {
-    let known = FUNCTIONS.map(|function| function.0);
+    let known = FUNCTIONS.map(|(name, _)| name);
     let message = format!("there is no function {}", quoted(&function.text));
     let fallback = format!("the functions are {}", list(known.map(quoted), "and"));
     let last = function.text.rsplit('.').next().unwrap_or_default();

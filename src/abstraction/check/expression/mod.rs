@@ -5,16 +5,17 @@ mod graph;
 mod literal;
 mod untyped;
 
-use std::collections::HashMap;
+
 
 use graph::{Graph, MAX_FACTORS};
 pub(crate) use literal::{negated, value as literal_value};
 use untyped::{Step, defer};
 
 use super::constant::Constant;
-use super::duplicate;
+
 use super::env::Env;
 use super::lookup::builtin_type;
+use super::refuse_duplicates;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::{Format, Node, NodeId, Nodes, Op, Type, Value};
@@ -50,13 +51,8 @@ pub(super) struct Expressions {
 
 impl Expressions {
     pub fn new(ty: Type, variables: Vec<(Name, Type)>, diagnostics: &mut Diagnostics) -> Self {
-        let mut seen = HashMap::new();
-        for (name, _) in &variables {
-            if let Some(first) = seen.insert(&name.text, name.span) {
-                let what = format!("the name {}", quoted(&name.text));
-                diagnostics.push(duplicate(&what, name.span, first).help("rename one of them"));
-            }
-        }
+        let names = variables.iter().map(|(name, _)| name);
+refuse_duplicates("name", names, "rename one of them", diagnostics);
         Self { ty, variables, graph: Graph::default() }
     }
 
@@ -93,12 +89,12 @@ impl Expressions {
         };
         let error =
             Diagnostic::new(Code::TypeMismatch, format!("expected `{ty}`, found `{found}`"));
-        diagnostics.push(error.at(span, format!("this is `{found}`")).help(help));
-        None
+        diagnostics.fail(error.at(span, format!("this is `{found}`")).help(help))
     }
 
     pub fn variable(&mut self, index: usize) -> NodeId {
-        self.graph.add(Node::Variable(index), self.variables[index].1)
+        let (_, ty) = self.variables[index];
+self.graph.add(Node::Variable(index), ty)
     }
 
     pub fn zero(&mut self, ty: Type) -> NodeId {
@@ -112,7 +108,7 @@ impl Expressions {
     /// The nodes that `roots` need, and the roots among them.
     pub fn finish(self, roots: &[NodeId]) -> (Nodes, Vec<NodeId>) {
         let mut nodes = Nodes::default();
-        let variables = nodes.variables(self.variables.iter().map(|variable| variable.1));
+        let variables = nodes.variables(self.variables.iter().map(|&(_, ty)| ty));
         let roots = nodes.inline(&self.graph.nodes, roots, &variables);
         (nodes, roots)
     }
@@ -160,35 +156,28 @@ impl Expressions {
             if env.binding(name).is_some() {
                 let message = format!("{} could be the variable or the parameter", quoted(name));
                 let error = Diagnostic::new(Code::Duplicate, message).at(span, "has two meanings");
-                return fail(
-                    error
-                        .at(self.variables[index].0.span, "the variable")
-                        .help("rename one of them"),
-                );
+                let (variable, _) = &self.variables[index];
+return fail(error.at(variable.span, "the variable").help("rename one of them"));
             }
             return Ok(Kind::Node(self.variable(index)));
         }
         let mut constants =
             vec![("true", Value::TRUE, Type::Boolean), ("false", Value::FALSE, Type::Boolean)];
         constants.extend(self.ty.constants().into_iter().map(|(name, v)| (name, v, self.ty)));
-        let (value, ty) = match (env.binding(name), constants.iter().find(|c| c.0 == name)) {
+        let (value, ty) = match (env.binding(name), constants.iter().find(|(known, ..)| *known == name)) {
             (Some(Constant::Literal(literal)), _) => return Ok(Kind::Literal(literal.clone())),
             (Some(&Constant::Truth(truth)), _) => (Value::Boolean(truth), Type::Boolean),
             (Some(_), _) => {
-                let error = Diagnostic::new(
-                    Code::TypeMismatch,
-                    format!("{} is not one value", quoted(name)),
-                );
-                return fail(
-                    error.at(span, "a list or a type").help("go through a list with `for`"),
-                );
+                let message = format!("{} is not one value", quoted(name));
+let error = Diagnostic::new(Code::TypeMismatch, message).at(span, "a list or a type");
+return fail(error.help("go through a list with `for`"));
             }
             (_, Some((_, value, ty))) => (value.clone(), *ty),
             _ => {
-                let variables = self.variables.iter().map(|variable| &*variable.0.text);
+                let variables = self.variables.iter().map(|(variable, _)| &*variable.text);
                 let known = variables
-                    .chain(env.bindings.iter().map(|b| b.0))
-                    .chain(constants.iter().map(|c| c.0));
+                    .chain(env.bindings.iter().map(|&(name, _)| name))
+                    .chain(constants.iter().map(|&(name, ..)| name));
                 return fail(unknown_name(name, span, &known.collect::<Vec<_>>()));
             }
         };
@@ -197,7 +186,7 @@ impl Expressions {
 
     fn cast(&mut self, to: Type, operand: Operand) -> Checked<Kind> {
         let is_decimal = |l: &Literal| matches!(l, Literal::Decimal(_) | Literal::NegativeZero);
-        let own = match (&operand.kind, to) {
+        let assumed = match (&operand.kind, to) {
             (Kind::Literal(Literal::Integer(_) | Literal::Long(_)), Type::Machine(_)) => {
                 Type::Integral
             }
@@ -206,7 +195,7 @@ impl Expressions {
             }
             _ => to,
         };
-        let (span, node) = (operand.span, self.node(operand, own)?);
+        let (span, node) = (operand.span, self.node(operand, assumed)?);
         match self.graph.nodes.type_of(node) {
             from if from == to => Ok(Kind::Node(node)),
             from if from.casts_to(to) => Ok(Kind::Node(self.graph.cast(node, to))),
@@ -226,10 +215,10 @@ impl Expressions {
             let truth = self.condition(operand)?;
             return self.apply(Op::Not, symbol, truth, truth).map(Kind::Node);
         }
-        let op = [("-", Op::Neg), ("~", Op::Not)].into_iter().find(|known| known.0 == symbol.text);
+        let op = (symbol.text != "+").then_some(if symbol.text == "-" { Op::Neg } else { Op::Not });
         if operand.is_untyped() {
             return Ok(match op {
-                Some((_, op)) => defer([operand], Step::Apply(op, symbol)),
+                Some(op) => defer([operand], Step::Apply(op, symbol)),
                 None => operand.kind,
             });
         }
@@ -237,7 +226,7 @@ impl Expressions {
         if self.graph.nodes.type_of(number) == Type::Boolean {
             return fail(inapplicable(symbol, Type::Boolean).help("negate a boolean with `!`"));
         }
-        op.map_or(Ok(number), |(_, op)| self.apply(op, symbol, number, number)).map(Kind::Node)
+        op.map_or(Ok(number), |op| self.apply(op, symbol, number, number)).map(Kind::Node)
     }
 
     fn infix(&mut self, symbol: Symbol, left: Operand, right: Operand) -> Checked<Kind> {
@@ -396,11 +385,8 @@ fn unknown_name(name: &str, span: Span, known: &[&str]) -> Diagnostic {
     match known.iter().find(|known| known.rsplit('.').next() == Some(alias)) {
         Some(meant) => error.help(format!("did you mean `{meant}`?")),
         None => {
-            let fallback = format!(
-                "the names here are {}",
-                list(known.iter().map(|name| quoted(name)), "and")
-            );
-            error.suggest(name, known.iter().copied(), fallback)
+            let names = list(known.iter().map(|name| quoted(name)), "and");
+error.suggest(name, known.iter().copied(), format!("the names here are {names}"))
         }
     }
 }

@@ -1,17 +1,22 @@
-//! Settles one cell: finds a witness for each result, and proves that there are no others.
+//! Settles one cell of any operation: finds a `witness` for each result, and proves the `exclusion`
+//! of the others.
+//!
+//! The solver does the proving. For example, a cell of integer `/` becomes linear facts in
+//! `logic/solver/linear/division.rs`, or else a circuit in `logic/solver/exact`.
 
-mod exclude;
-mod hunt;
-mod product;
+mod exclusion;
+mod multiplication;
+mod preimage;
+mod witness;
 
 use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::extent::{Piece, as_distances};
+use super::pieces::{Piece, as_distances};
 use super::findings::{Finding, Reach};
 use super::question::Task;
-use super::survey::Survey;
+use super::concretisation::Concretisation;
 use crate::abstraction::TokenSet;
 use crate::abstraction::operation::{Arguments, Shape};
 use crate::logic::concrete::{Formula, Op, Value};
@@ -23,29 +28,29 @@ pub(super) struct Deriver<'a> {
     formula: &'a Formula,
     shape: Shape,
     operands: Vec<Operand<'a>>,
-    result: &'a Survey<'a>,
+    result: &'a Concretisation<'a>,
 }
 
 struct Operand<'a> {
-    survey: &'a Survey<'a>,
-    extents: Cow<'a, [Vec<Piece>]>,
+    concrete: &'a Concretisation<'a>,
+    pieces: Cow<'a, [Vec<Piece>]>,
 }
 
 impl<'a> Deriver<'a> {
-    pub fn new(task: &'a Task, surveys: &'a [Survey<'a>]) -> Self {
+    pub fn new(task: &'a Task, concretes: &'a [Concretisation<'a>]) -> Self {
         let operand = |(position, &index): (usize, &usize)| {
-            let survey = &surveys[index];
-            let distances = |pieces: &Vec<Piece>| as_distances(pieces, survey.classifier.ty);
-            let extents = match task.op.is_some_and(Op::is_shift) && position == 1 {
-                true => survey.extents.iter().map(distances).collect(),
-                false => Cow::Borrowed(&survey.extents[..]),
+            let concrete = &concretes[index];
+            let distances = |pieces: &Vec<Piece>| as_distances(pieces, concrete.classifier.ty);
+            let pieces = match task.op.is_some_and(Op::is_shift) && position == 1 {
+                true => concrete.pieces.iter().map(distances).collect(),
+                false => Cow::Borrowed(&concrete.pieces[..]),
             };
-            Operand { survey, extents }
+            Operand { concrete, pieces }
         };
         let operands: Vec<_> = task.operands.iter().enumerate().map(operand).collect();
-        let shape = Shape(operands.iter().map(|operand| operand.extents.len()).collect());
+        let shape = Shape(operands.iter().map(|operand| operand.pieces.len()).collect());
         let formula = task.formula.as_ref().expect("only objects have methods");
-        Self { task, formula, shape, operands, result: &surveys[task.result] }
+        Self { task, formula, shape, operands, result: &concretes[task.result] }
     }
 
     /// Every cell, with nothing known of it.
@@ -88,7 +93,7 @@ impl<'a> Deriver<'a> {
         for (operand, &token) in self.operands.iter().zip(arguments) {
             let with =
                 |piece| cases.iter().map(move |case| case.iter().copied().chain([piece]).collect());
-            cases = operand.extents[token].iter().flat_map(with).collect();
+            cases = operand.pieces[token].iter().flat_map(with).collect();
         }
         cases
     }
@@ -108,8 +113,8 @@ enum Goal {
     Plain,
 }
 
-/// What a case may still give.
-struct Prospect<'a> {
+/// A case, with the tokens that it may still give.
+struct OpenCase<'a> {
     case: &'a [&'a Piece],
     regions: SmallVec<[Region; 2]>,
     estimate: Option<Progression>,
@@ -143,21 +148,21 @@ impl<'a> Search<'a> {
 
     /// Witnesses are sought in every case before any proof, since each one spares a query.
     fn pursue(&mut self, goal: Goal, cases: &[Case]) {
-        let mut prospects = Vec::new();
+        let mut open_cases = Vec::new();
         for case in cases {
             if self.open(goal).is_empty() {
                 return;
             }
-            let prospect = self.prospect(goal, case);
-            if !prospect.tokens.is_empty() {
-                self.hunt(goal, &prospect);
-                prospects.push(prospect);
+            let open_case = self.open_case(goal, case);
+            if !open_case.tokens.is_empty() {
+                self.seek_witnesses(goal, &open_case);
+                open_cases.push(open_case);
             }
         }
         let mut undecided = TokenSet::EMPTY;
-        for prospect in &mut prospects {
-            self.try_all_factors(goal, prospect);
-            undecided |= self.exclude(goal, prospect, undecided);
+        for open_case in &mut open_cases {
+            self.try_all_factors(goal, open_case);
+            undecided |= self.exclude(goal, open_case, undecided);
         }
         let reach = match goal {
             Goal::Results => Some(&mut self.finding.results),
@@ -168,12 +173,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn prospect<'c>(&self, goal: Goal, case: &'c [&'c Piece]) -> Prospect<'c> {
+    fn open_case<'c>(&self, goal: Goal, case: &'c [&'c Piece]) -> OpenCase<'c> {
         let (regions, open) = (regions(case), self.open(goal));
         let estimate = self.searcher.estimate(self.formula(goal), &regions);
         let result = self.deriver.result;
         let tokens = estimate.as_ref().map_or(open, |values| result.tokens_meeting(values, open));
-        Prospect { case, regions, estimate, tokens }
+        OpenCase { case, regions, estimate, tokens }
     }
 
     /// Evaluates the operation on values of the arguments. Tells whether that showed anything new.
@@ -197,7 +202,7 @@ impl<'a> Search<'a> {
     fn observe_if_member(&mut self, case: &[&Piece], point: &[Value]) -> bool {
         let belongs = |i: usize| {
             case[i].is_exact
-                || self.deriver.operands[i].survey.token_of(&point[i]) == Some(self.arguments[i])
+                || self.deriver.operands[i].concrete.token_of(&point[i]) == Some(self.arguments[i])
         };
         (0..case.len()).all(belongs) && self.observe(point)
     }

@@ -2,7 +2,7 @@
 //!
 //! The `z3` crate keeps one context for each thread, made on first use.
 
-pub(super) mod theory;
+pub(super) mod incremental;
 
 use std::time::Duration;
 
@@ -100,7 +100,7 @@ impl Session {
                 Sort::Bool => Value::Boolean(value.as_bool()?.as_bool()?),
                 Sort::BitVec(_) => Value::Integer(value.as_bv()?.as_u64()?.into()),
                 Sort::Float(format) => Value::Float(format.with_bits(value.as_bv()?.as_u64()?)),
-                Sort::Int => Value::Integer(numeral(&value.to_string())?.into_parts().0),
+                Sort::Int => Value::Integer(numeral(&value.to_string())?.numerator().clone()),
                 Sort::Real => Value::Real(numeral(&value.to_string())?),
             })
         };

@@ -32,8 +32,14 @@ pub(super) fn encode_exactly(formula: &Formula, variables: &[Type]) -> (Terms, E
     (theory.0, encoded)
 }
 
-/// Roughly how many gates `formula` takes as a circuit, and how many of them multiply or divide.
-pub(super) fn gates(formula: &Formula) -> (u64, u64) {
+/// Roughly how large a formula is as a circuit.
+pub(super) struct Gates {
+pub all: u64,
+/// Those that multiply or divide.
+pub heavy: u64,
+}
+
+pub(super) fn gates(formula: &Formula) -> Gates {
     let is_shift = |id| match formula.nodes.as_constant(id).and_then(Value::as_integer) {
         Some(n) => n.as_ubig().is_some_and(PowerOfTwo::is_power_of_two),
         None => false,
@@ -43,7 +49,7 @@ pub(super) fn gates(formula: &Formula) -> (u64, u64) {
         let Node::Apply(op, _, a, b) = *node else { continue };
         let width = match formula.nodes.type_of(a) {
             // Z3 would spell this out over the whole range of exponents.
-            Type::Float(_) if op == Op::Rem => return (u64::MAX, u64::MAX),
+            Type::Float(_) if op == Op::Rem => return Gates { all: u64::MAX, heavy: u64::MAX },
             Type::Float(format) => format.precision().into(),
             ty => ty.machine().map_or(1, |m| u64::from(m.bits)),
         };
@@ -52,7 +58,7 @@ pub(super) fn gates(formula: &Formula) -> (u64, u64) {
         }
         all += if op.is_test() { width } else { 4 * width };
     }
-    (all + heavy, heavy)
+    Gates { all: all + heavy, heavy }
 }
 
 struct Exact(Terms);
@@ -190,11 +196,8 @@ impl Theory for Exact {
         if op == Op::Div {
             let (min, minus_one) =
                 (self.bits(&machine.min(), machine), self.bits(&IBig::NEG_ONE, machine));
-            let cause = [
-                TermId::of(machine.signed),
-                self.equal(ty, a, &min),
-                self.equal(ty, b, &minus_one),
-            ];
+            let is_signed = TermId::of(machine.signed);
+let cause = [is_signed, self.equal(ty, a, &min), self.equal(ty, b, &minus_one)];
             return (result, self.0.and(cause));
         }
         // With this many more bits the operation is exact.

@@ -57,8 +57,8 @@ impl Linear {
         }
         let mut sum = Form::constant(0);
         for run in edges.chunks(2) {
-            let (above, _) = self.floor_division(a, &power_of_two(run[0]));
-            let (_, field) = self.floor_division(&above, &power_of_two(run[1] - run[0]));
+            let above = self.floor_division(a, &power_of_two(run[0])).quotient;
+            let field = self.floor_division(&above, &power_of_two(run[1] - run[0])).remainder;
             sum = sum.plus(&field.scaled(&power_of_two(run[0])));
         }
         Some(sum)
@@ -89,7 +89,7 @@ impl Linear {
     }
 
     pub(super) fn shift(&mut self, op: Op, machine: Machine, a: &Form, b: &Form) -> Form {
-        let (_, distance) = self.floor_division(b, &machine.bits.into());
+        let distance = self.floor_division(b, &machine.bits.into()).remainder;
         let a = if op == Op::Ushr { self.wrapped(a, machine.unsigned()) } else { a.clone() };
         let possible = distance.values();
         let mut result: Option<Form> = None;
@@ -97,7 +97,7 @@ impl Linear {
             let factor = power_of_two(bits.into());
             let shifted = match op {
                 Op::Shl => a.scaled(&factor),
-                _ => self.floor_division(&a, &factor).0,
+                _ => self.floor_division(&a, &factor).quotient,
             };
             let shifted = self.wrapped(&shifted, machine);
             self.has_bit_operations |= result.is_some();

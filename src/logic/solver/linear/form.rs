@@ -66,8 +66,11 @@ impl Form {
     pub(super) fn plus(&self, other: &Self) -> Self {
         let mut terms = self.terms.clone();
         for (unknown, coefficient) in &other.terms {
-            match terms.binary_search_by_key(unknown, |term| term.0) {
-                Ok(at) => terms[at].1 += coefficient,
+            match terms.binary_search_by_key(unknown, |&(known, _)| known) {
+Ok(at) => {
+let (_, sum) = &mut terms[at];
+*sum += coefficient;
+}
                 Err(at) => terms.insert(at, (*unknown, coefficient.clone())),
             }
         }

@@ -5,9 +5,10 @@
 //! make every fact true, and give every form its concrete value, inside its range. So if the
 //! encoding has no solution, neither has the formula. A solution proves nothing.
 
-mod arithmetic;
 mod bits;
+mod division;
 mod form;
+mod multiplication;
 
 use dashu_int::IBig;
 
@@ -18,6 +19,7 @@ use crate::logic::concrete::integer::{floor_div, gcd};
 use crate::logic::concrete::{Formula, Op, Type, Value, text};
 use form::Form;
 
+/// A product that wraps more often than this can land nearly anywhere.
 const FEW_LAPS: u8 = 8;
 
 /// A formula's encoding, whose variable `i` is the index of argument `i` in its progression.
@@ -54,7 +56,8 @@ pub(super) fn relax(formula: &Formula, regions: &[Region]) -> Option<Relaxation>
 
 /// A superset of the values that an integer formula takes.
 pub(super) fn estimate(formula: &Formula, regions: &[Region]) -> Option<Progression> {
-    match Linear::encode(formula, regions).1.value {
+    let (_, encoded) = Linear::encode(formula, regions);
+match encoded.value {
         Symbolic::Number(form) => Some(form.values()),
         Symbolic::Truth(_) => None,
     }
@@ -192,11 +195,11 @@ impl Linear {
             Op::Sub => a.minus(b),
             Op::Neg => a.negated(),
             Op::Mul => self.product(a, b),
-            Op::Div => self.truncated_division(a, b).0,
-            Op::Rem => self.truncated_division(a, b).1,
+            Op::Div => self.truncated_division(a, b).quotient,
+            Op::Rem => self.truncated_division(a, b).remainder,
             Op::FloorMod => self.floor_mod(a, b),
             Op::Abs => self.magnitude(a),
-            Op::Length => self.floor_division(a, &text::length_modulus()).1,
+            Op::Length => self.floor_division(a, &text::length_modulus()).remainder,
             Op::Not => bits::complement(a),
             Op::And | Op::Or | Op::Xor => self.bitwise(op, a, b),
             Op::Shl | Op::Shr | Op::Ushr => {

@@ -1,9 +1,9 @@
-//! Reads off a solution how a path came to be in it: from which term, and by which rules.
+//! Reconstructs a witness from a solution: the initial term and the rules that put a path in it.
 
 use super::{Cause, Letter, Paths, Saturation, UpdateId};
 use crate::spad::engine::script::MAX_STEPS;
 use crate::spad::engine::space::{Move, Space};
-use crate::spad::meter::{Meter, Metered, Stop};
+use crate::spad::budget::{Budget, Budgeted, Stop};
 use crate::spad::terms::TermId;
 
 const MAX_RECURSION: usize = 50_000;
@@ -15,11 +15,11 @@ impl<P: Paths> Saturation<P> {
         update: UpdateId,
         word: &[Letter],
         space: &mut Space,
-        meter: &mut Meter,
-    ) -> Metered<(TermId, Vec<Move>)> {
+        budget: &mut Budget,
+    ) -> Budgeted<(TermId, Vec<Move>)> {
         let mut moves = Vec::new();
         let start =
-            Explainer { solution: self, space, meter }.explain(update, word, &mut moves, 0)?;
+            Explainer { solution: self, space, budget }.explain(update, word, &mut moves, 0)?;
         Ok((start, moves))
     }
 }
@@ -27,7 +27,7 @@ impl<P: Paths> Saturation<P> {
 struct Explainer<'a, P: Paths> {
     solution: &'a Saturation<P>,
     space: &'a mut Space,
-    meter: &'a mut Meter,
+    budget: &'a mut Budget,
 }
 
 impl<P: Paths> Explainer<'_, P> {
@@ -37,9 +37,9 @@ impl<P: Paths> Explainer<'_, P> {
         word: &[Letter],
         moves: &mut Vec<Move>,
         depth: usize,
-    ) -> Metered<TermId> {
+    ) -> Budgeted<TermId> {
         let solution = self.solution;
-        self.meter.spend(2)?;
+        self.budget.spend(2)?;
         if depth > MAX_RECURSION || moves.len() > MAX_STEPS {
             return Err(Stop::TooLarge);
         }
@@ -60,7 +60,8 @@ impl<P: Paths> Explainer<'_, P> {
             Cause::Same(inner) => self.explain(inner, word, moves, depth + 1),
             Cause::Rule { process, rule, paths, then } => {
                 moves.push(Move::alone(rule));
-                self.explain(then, split(paths, solution.value(then)).1, moves, depth + 1)?;
+                let (_, rest) = split(paths, solution.value(then));
+self.explain(then, rest, moves, depth + 1)?;
                 Ok(process)
             }
             Cause::Chain(a, b) => {
@@ -83,27 +84,27 @@ impl<P: Paths> Explainer<'_, P> {
         word: &[Letter],
         moves: &mut Vec<Move>,
         depth: usize,
-    ) -> Metered<TermId> {
+    ) -> Budgeted<TermId> {
         let [a, b] = sides.map(|side| self.solution.value(side));
         let shares = self.solution.paths.unshuffle(a, b, word);
-        let (mut starts, mut own) = ([TermId::NIL; 2], [Vec::new(), Vec::new()]);
+        let (mut starts, mut by_side) = ([TermId::NIL; 2], [Vec::new(), Vec::new()]);
         for side in 0..2 {
             let word: Vec<_> = shares.iter().filter_map(|share| share[side]).collect();
-            starts[side] = self.explain(sides[side], &word, &mut own[side], depth)?;
+            starts[side] = self.explain(sides[side], &word, &mut by_side[side], depth)?;
         }
-        self.meter.spend((own[0].len() + own[1].len()) / 8)?;
-        let mut own = own.map(|moves| moves.into_iter().peekable());
+        self.budget.spend((by_side[0].len() + by_side[1].len()) / 8)?;
+        let mut by_side = by_side.map(|moves| moves.into_iter().peekable());
         let is_silent = |step: &Move| self.space.rules.effect(step.rule).label.is_none();
         for share in shares {
             let mut labelled = Vec::new();
             for side in (0..2).filter(|&side| share[side].is_some()) {
-                moves.extend(std::iter::from_fn(|| own[side].next_if(is_silent)));
-                labelled.extend(own[side].next());
+                moves.extend(std::iter::from_fn(|| by_side[side].next_if(is_silent)));
+                labelled.extend(by_side[side].next());
             }
             let partner = labelled.get(1).map(|second| second.rule);
             moves.push(Move { partner: partner.or(labelled[0].partner), ..labelled[0] });
         }
-        moves.extend(own.into_iter().flatten());
+        moves.extend(by_side.into_iter().flatten());
         self.space.rules.terms.parallel(starts[0], starts[1])
     }
 }

@@ -7,16 +7,19 @@ use rustc_hash::FxBuildHasher;
 
 use super::Part;
 use crate::spad::engine::space::Space;
-use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::sets::{ClassId, Grammar, SetId};
 use crate::spad::system::Joint;
 use crate::spad::terms::TermId;
 
+/// The classes of one set, with a member of each.
+#[derive(Clone, Default)]
+struct Known { members: IndexMap<ClassId, TermId, FxBuildHasher>, is_complete: bool }
+
 pub(super) struct Inert {
     grammar: Rc<Grammar>,
     cycles: Vec<Vec<SetId>>,
-    /// For each set, its classes with a member of each, and whether those are all.
-    known: Vec<(IndexMap<ClassId, TermId, FxBuildHasher>, bool)>,
+    known: Vec<Known>,
     entries: usize,
 }
 
@@ -35,19 +38,19 @@ impl Inert {
         &mut self,
         part: Part,
         space: &mut Space,
-        meter: &mut Meter,
-    ) -> Metered<Vec<(ClassId, TermId)>> {
+        budget: &mut Budget,
+    ) -> Budgeted<Vec<(ClassId, TermId)>> {
         let set = match part {
-            Part::Term(term) => return Ok(vec![(space.class(term, meter)?, term)]),
+            Part::Term(term) => return Ok(vec![(space.class(term, budget)?, term)]),
             Part::Set(set) => set,
         };
-        if !self.known[set as usize].1 {
+        if !self.known[set as usize].is_complete {
             let needed = self.grammar.below(set);
-            meter.spend(self.cycles.len() / 4)?;
+            budget.spend(self.cycles.len() / 4)?;
             for number in 0..self.cycles.len() {
                 let first = self.cycles[number][0];
-                if needed.contains(&first) && !self.known[first as usize].1 {
-                    self.complete(&self.cycles[number].clone(), space, meter)?;
+                if needed.contains(&first) && !self.known[first as usize].is_complete {
+                    self.complete(&self.cycles[number].clone(), space, budget)?;
                 }
             }
         }
@@ -55,37 +58,35 @@ impl Inert {
     }
 
     fn listed(&self, set: SetId) -> Vec<(ClassId, TermId)> {
-        self.known[set as usize].0.iter().map(|(&class, &term)| (class, term)).collect()
+        self.known[set as usize].members.iter().map(|(&class, &term)| (class, term)).collect()
     }
 
-    fn complete(&mut self, cycle: &[SetId], space: &mut Space, meter: &mut Meter) -> Metered<()> {
+    fn complete(&mut self, cycle: &[SetId], space: &mut Space, budget: &mut Budget) -> Budgeted<()> {
         loop {
             let entries = self.entries;
-            cycle.iter().try_for_each(|&set| self.extend(set, space, meter))?;
+            cycle.iter().try_for_each(|&set| self.extend(set, space, budget))?;
             if self.entries == entries {
-                cycle.iter().for_each(|&set| self.known[set as usize].1 = true);
+                cycle.iter().for_each(|&set| self.known[set as usize].is_complete = true);
                 return Ok(());
             }
         }
     }
 
-    fn extend(&mut self, id: SetId, space: &mut Space, meter: &mut Meter) -> Metered<()> {
+    fn extend(&mut self, id: SetId, space: &mut Space, budget: &mut Budget) -> Budgeted<()> {
         let grammar = Rc::clone(&self.grammar);
         for process in grammar.get(id).processes() {
             let term = space.rules.terms.process(process)?;
-            self.insert(id, space.class(term, meter)?, || Ok(term))?;
+            self.insert(id, space.class(term, budget)?, || Ok(term))?;
         }
         for joint in [Joint::Chain, Joint::Parallel] {
             for &(a, b) in grammar.get(id).pairs(joint) {
                 let seconds = self.listed(b);
-                for first in self.listed(a) {
-                    meter.proceed(seconds.len())?;
-                    meter.hold(self.bytes() + space.bytes())?;
-                    for second in &seconds {
-                        let class = space.classes.join(joint, first.0, second.0, meter)?;
-                        self.insert(id, class, || {
-                            space.rules.terms.join(joint, &[first.1, second.1])
-                        })?;
+                for (first_class, first) in self.listed(a) {
+                    budget.proceed(seconds.len())?;
+                    budget.hold(self.bytes() + space.bytes())?;
+                    for &(second_class, second) in &seconds {
+let class = space.classes.join(joint, first_class, second_class, budget)?;
+self.insert(id, class, || space.rules.terms.join(joint, &[first, second]))?;
                     }
                 }
             }
@@ -97,9 +98,9 @@ impl Inert {
         &mut self,
         set: SetId,
         class: ClassId,
-        member: impl FnOnce() -> Metered<TermId>,
-    ) -> Metered<()> {
-        let known = &mut self.known[set as usize].0;
+        member: impl FnOnce() -> Budgeted<TermId>,
+    ) -> Budgeted<()> {
+        let known = &mut self.known[set as usize].members;
         if !known.contains_key(&class) {
             known.insert(class, member()?);
             self.entries += 1;

@@ -1,8 +1,11 @@
-//! The paths from a set of terms to each class of terms, as the least solution of constraints.
+//! Computes the paths from the initial terms to each class of terms, by saturation.
 //!
-//! There is a variable for each *goal*: a part of an initial term or of a right side, with the
-//! processes that stand finished before it and may begin a left side. Its value gives, for each
-//! class that the goal can reach, the paths that lead there. What a set of paths is, [`Paths`] says.
+//! As in the saturation algorithms for pushdown systems (Bouajjani, Esparza and Maler, CONCUR 1997),
+//! the paths are the least solution of constraints, which a worklist finds. There is a variable for
+//! each *goal*: a part of an initial term or of a right side, with the processes that stand finished
+//! before it and may begin a left side. A goal has a *cell* for each class that it can reach, whose
+//! value is the paths that lead there. What a set of paths is, [`Paths`] says: `prefix` and `summary`
+//! are this solver over two such domains.
 
 mod constraints;
 mod explain;
@@ -20,8 +23,8 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::space::Space;
-use crate::spad::Interner;
-use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::{Intern, Interner};
+use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::rules::Stem;
 use crate::spad::sets::{ClassId, Grammar, SetId};
 use crate::spad::system::RuleId;
@@ -56,6 +59,9 @@ struct Goal<Point> {
     part: Part,
     view: Option<usize>,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Cell<Point> { goal: GoalId, end: End<Point> }
 
 /// Positions among the goals, the cells, the listeners and the updates.
 type GoalId = usize;
@@ -98,6 +104,10 @@ struct Update<Set> {
     cause: Cause<Set>,
 }
 
+/// A cell whose value has yet to pass through a listener.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Task { is_inner: bool, listener: ListenerId, cell: CellId }
+
 struct Saturation<P: Paths> {
     paths: P,
     init: Rc<Grammar>,
@@ -106,14 +116,16 @@ struct Saturation<P: Paths> {
     /// How many of the goals have their constraints.
     expanded: usize,
     variables: Vec<Variable>,
-    cells: Interner<(GoalId, End<P::Point>)>,
-    latest: Vec<UpdateId>,
+    cells: Interner<Cell<P::Point>>,
+    /// For each cell, the update that has its present value.
+latest: Vec<UpdateId>,
     updates: Vec<Update<P::Set>>,
-    listeners: Vec<(GoalId, Listener<P::Set>)>,
+    /// Each with the goal that it adds to.
+listeners: Vec<(GoalId, Listener<P::Set>)>,
     /// The listener that continues a cell of a chain's first part.
     sequels: FxHashMap<(ListenerId, CellId), (GoalId, ListenerId)>,
     /// The last is done first, so the initial terms' costly groups wait for their parts.
-    pending: BTreeSet<(bool, ListenerId, CellId)>,
+    pending: BTreeSet<Task>,
     views: Interner<FixedBitSet>,
     partners: FxHashMap<SetId, FixedBitSet>,
 }
@@ -148,29 +160,26 @@ impl<P: Paths> Saturation<P> {
             + size_of_val(&*self.variables);
         let views = (self.views.len() + self.partners.len())
             * self.views.first().map_or(0, |view| view.len() / 8);
-        self.paths.bytes()
-            + self.inert.bytes()
-            + table_bytes::<[u32; 9]>(entries)
-            + 2 * lists
-            + views
+        let tables = table_bytes::<[u32; 9]>(entries);
+self.paths.bytes() + self.inert.bytes() + tables + 2 * lists + views
     }
 
     /// The goal of all the initial terms. If `is_closed`, only handshakes are of interest in it.
     fn root(&mut self, point: P::Point, is_closed: bool, space: &Space) -> GoalId {
         let none = FixedBitSet::with_capacity(space.rules.labels);
-        let view = is_closed.then(|| self.views.insert_full(none).0);
+        let view = is_closed.then(|| self.views.intern(none));
         self.goal(End::nil(point), Part::Set(Grammar::ROOT), view)
     }
 
     fn goal(&mut self, after: End<P::Point>, part: Part, view: Option<usize>) -> GoalId {
         let view = view.filter(|_| matches!(part, Part::Set(_)));
-        self.goals.insert_full(Goal { after, part, view }).0
+        self.goals.intern(Goal { after, part, view })
     }
 
     /// Where a goal's paths end, each with the update that has them.
     fn ends(&self, goal: GoalId) -> Vec<(End<P::Point>, UpdateId)> {
         let cells = self.variables.get(goal).into_iter().flat_map(|variable| &variable.cells);
-        cells.map(|&cell| (self.cells[cell].1, self.latest[cell])).collect()
+        cells.map(|&cell| (self.cells[cell].end, self.latest[cell])).collect()
     }
 
     fn value(&self, update: UpdateId) -> P::Set {
@@ -178,16 +187,16 @@ impl<P: Paths> Saturation<P> {
     }
 
     /// Each task is harmless to repeat, so this may be called again after it has stopped.
-    fn solve(&mut self, space: &mut Space, meter: &mut Meter) -> Metered<()> {
+    fn solve(&mut self, space: &mut Space, budget: &mut Budget) -> Budgeted<()> {
         loop {
-            meter.proceed(8)?;
-            meter.hold(self.bytes() + space.bytes())?;
+            budget.proceed(8)?;
+            budget.hold(self.bytes() + space.bytes())?;
             if self.expanded < self.goals.len() {
-                self.expand(self.expanded, space, meter)?;
+                self.expand(self.expanded, space, budget)?;
                 self.expanded += 1;
             } else if let Some(task) = self.pending.pop_last() {
-                self.apply(task.1, task.2, space, meter)
-                    .inspect_err(|_| _ = self.pending.insert(task))?;
+                let done = self.apply(task.listener, task.cell, space, budget);
+done.inspect_err(|_| _ = self.pending.insert(task))?;
             } else {
                 return Ok(());
             }
@@ -200,16 +209,15 @@ impl<P: Paths> Saturation<P> {
     }
 
     fn schedule(&mut self, listener: ListenerId, cell: CellId) {
-        let is_inner = matches!(self.goals[self.listeners[listener].0].part, Part::Term(_));
-        self.pending.insert((is_inner, listener, cell));
+        let (target, _) = self.listeners[listener];
+let is_inner = matches!(self.goals[target].part, Part::Term(_));
+self.pending.insert(Task { is_inner, listener, cell });
     }
 
     fn wake(&mut self, source: GoalId, listener: ListenerId) {
-        self.variable(source)
-            .cells
-            .clone()
-            .into_iter()
-            .for_each(|cell| self.schedule(listener, cell));
+        for cell in self.variable(source).cells.clone() {
+self.schedule(listener, cell);
+}
     }
 
     fn listen(&mut self, source: GoalId, target: GoalId, listener: Listener<P::Set>) -> ListenerId {
@@ -226,16 +234,16 @@ impl<P: Paths> Saturation<P> {
         end: End<P::Point>,
         paths: P::Set,
         cause: Cause<P::Set>,
-        meter: &mut Meter,
-    ) -> Metered<()> {
-        meter.spend(2)?;
-        let previous = self.cells.get_index_of(&(goal, end)).map(|cell| self.latest[cell]);
+        budget: &mut Budget,
+    ) -> Budgeted<()> {
+        budget.spend(2)?;
+        let previous = self.cells.get_index_of(&Cell { goal, end }).map(|cell| self.latest[cell]);
         let value = match previous.map(|previous| self.value(previous)) {
-            Some(old) if self.paths.union(old, paths, meter)? == old => return Ok(()),
-            Some(old) => self.paths.union(old, paths, meter)?,
+            Some(old) if self.paths.union(old, paths, budget)? == old => return Ok(()),
+            Some(old) => self.paths.union(old, paths, budget)?,
             None => paths,
         };
-        let (cell, is_new) = self.cells.insert_full((goal, end));
+        let (cell, is_new) = self.cells.insert_full(Cell { goal, end });
         if is_new {
             self.latest.push(0);
             self.variable(goal).cells.push(cell);
@@ -245,6 +253,6 @@ impl<P: Paths> Saturation<P> {
         for listener in self.variable(goal).listeners.clone() {
             self.schedule(listener, cell);
         }
-        meter.hold(self.bytes())
+        budget.hold(self.bytes())
     }
 }

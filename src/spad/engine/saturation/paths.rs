@@ -5,14 +5,19 @@ use std::hash::Hash;
 use fixedbitset::FixedBitSet;
 
 use crate::spad::engine::space::Space;
-use crate::spad::meter::{Meter, Metered};
+use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::system::Label;
 
 /// A labelled step. `None` is a handshake.
 pub(super) type Letter = Option<Label>;
 
-/// The labels that can still meet a partner, and their number among such. `None` is all.
-pub(super) type View<'a> = Option<(usize, &'a FixedBitSet)>;
+/// The labels that can still meet a partner. Without a view, all can.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+/// Equal views have the same number.
+pub id: usize,
+pub labels: &'a FixedBitSet,
+}
 
 /// A domain in which the constraints are solved. It has no infinite rising chain.
 pub(super) trait Paths {
@@ -24,23 +29,24 @@ pub(super) trait Paths {
     fn bytes(&self) -> usize;
     /// The path without a labelled step.
     fn stay(&self) -> Self::Set;
-    fn act(
+    /// The paths of one labelled step from a point, each with the point where it ends.
+fn act(
         &mut self,
         at: Self::Point,
         label: Label,
         space: &mut Space,
-        meter: &mut Meter,
-    ) -> Metered<Vec<(Self::Point, Self::Set)>>;
-    fn union(&mut self, a: Self::Set, b: Self::Set, meter: &mut Meter) -> Metered<Self::Set>;
-    fn concat(&mut self, a: Self::Set, b: Self::Set, meter: &mut Meter) -> Metered<Self::Set>;
+        budget: &mut Budget,
+    ) -> Budgeted<Vec<(Self::Point, Self::Set)>>;
+    fn union(&mut self, a: Self::Set, b: Self::Set, budget: &mut Budget) -> Budgeted<Self::Set>;
+    fn concat(&mut self, a: Self::Set, b: Self::Set, budget: &mut Budget) -> Budgeted<Self::Set>;
     /// The interleavings, in which a label and its partner may become one handshake.
     fn shuffle(
         &mut self,
         a: Self::Set,
         b: Self::Set,
-        view: View,
-        meter: &mut Meter,
-    ) -> Metered<Self::Set>;
+        view: Option<View>,
+        budget: &mut Budget,
+    ) -> Budgeted<Self::Set>;
     fn contains(&self, set: Self::Set, word: &[Letter]) -> bool;
     /// What each side gives to each letter of a word of their shuffle.
     fn unshuffle(&self, a: Self::Set, b: Self::Set, word: &[Letter]) -> Vec<[Option<Letter>; 2]>;

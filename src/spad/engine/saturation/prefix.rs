@@ -1,19 +1,22 @@
-//! The paper's method: the first N labelled steps of each path to the bad set, with N rising.
+//! `--method prefix`: the first N labelled steps of each path to the bad set, with N rising.
+//!
+//! This is SPADE's abstraction of path languages (Bouajjani, Esparza and Touili, POPL 2003).
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::words::{SetId, Words};
+use super::words::{Edge, SetId, Words};
 use super::{GoalId, Letter, Paths, Saturation, UpdateId};
 use crate::spad::engine::script::Script;
 use crate::spad::engine::space::Space;
 use crate::spad::engine::{Answer, Engine, Options, Problem, Progress};
-use crate::spad::meter::{Meter, Metered};
+use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::sets::{ClassId, Grammar};
 use crate::spad::terms::TermId;
 
 /// The most words of a language that are listed, and the most letters in them all.
-const MAX_LISTED: [usize; 2] = [10_000, 500_000];
+const MAX_WORDS: usize = 10_000;
+const MAX_LETTERS: usize = 500_000;
 
 /// The prefixes of the paths to a bad set.
 #[derive(Clone, Debug, Default)]
@@ -56,9 +59,8 @@ impl<'p> Prefix<'p> {
     /// The updates that have the paths to the bad set.
     fn bad_ends(&self, root: GoalId) -> Vec<UpdateId> {
         let ends = self.solution.ends(root).into_iter();
-        ends.filter(|(end, _)| self.space.classes.may_be_member(end.class))
-            .map(|end| end.1)
-            .collect()
+let bad = ends.filter(|(end, _)| self.space.classes.may_be_member(end.class));
+bad.map(|(_, update)| update).collect()
     }
 
     /// The sets that follow no letter, one handshake, two, and so on.
@@ -67,7 +69,7 @@ impl<'p> Prefix<'p> {
         std::iter::successors(Some(self.solution.value(update)), |&set| words.after(set, None))
     }
 
-    fn find_witness(&mut self, root: GoalId, meter: &mut Meter) -> Metered<Option<Answer>> {
+    fn find_witness(&mut self, root: GoalId, budget: &mut Budget) -> Budgeted<Option<Answer>> {
         let whole = |update| {
             let mut sets = self.after_handshakes(update);
             Some((sets.position(|set| self.solution.paths.node(set).ends)?, update))
@@ -77,9 +79,9 @@ impl<'p> Prefix<'p> {
         found.retain(|(_, update)| !self.tried.contains(update));
         for (length, update) in found {
             let (start, moves) =
-                self.solution.explain(update, &vec![None; length], &mut self.space, meter)?;
+                self.solution.explain(update, &vec![None; length], &mut self.space, budget)?;
             let script = Script { start, moves, free: FixedBitSet::new() };
-            if let Some(witness) = script.follow(self.problem, &mut self.space, meter)? {
+            if let Some(witness) = script.follow(self.problem, &mut self.space, budget)? {
                 return Ok(Some(Answer::Reached(witness)));
             }
             self.tried.push(update);
@@ -91,12 +93,12 @@ impl<'p> Prefix<'p> {
         &mut self,
         root: GoalId,
         has_empty_word: bool,
-        meter: &mut Meter,
-    ) -> Metered<Language> {
+        budget: &mut Budget,
+    ) -> Budgeted<Language> {
         let mut all = has_empty_word.then(|| self.solution.paths.stay());
         for update in self.bad_ends(root) {
             let set = self.solution.value(update);
-            all = Some(self.solution.paths.union(all.unwrap_or(set), set, meter)?);
+            all = Some(self.solution.paths.union(all.unwrap_or(set), set, budget)?);
         }
         let mut language = Language::default();
         if let Some(all) = all {
@@ -109,18 +111,16 @@ impl<'p> Prefix<'p> {
     fn size(&self, set: SetId, known: &mut FxHashMap<SetId, u64>) -> u64 {
         known.get(&set).copied().unwrap_or_else(|| {
             let node = self.solution.paths.node(set);
-            let own = u64::from(node.ends) + u64::from(node.is_cut);
-            let size = node
-                .edges
-                .iter()
-                .fold(own, |sum, edge| sum.saturating_add(self.size(edge.1, known)));
+            let ending_here = u64::from(node.ends) + u64::from(node.is_cut);
+            let sizes = node.edges.iter().map(|edge| self.size(edge.rest, known));
+let size = sizes.fold(ending_here, u64::saturating_add);
             *known.entry(set).or_insert(size)
         })
     }
 
     fn list(&self, set: SetId, word: &mut Vec<Letter>, language: &mut Language) {
         let node = self.solution.paths.node(set);
-        let most = MAX_LISTED[0].min(MAX_LISTED[1] / usize::from(self.last_depth.max(1)));
+        let most = MAX_WORDS.min(MAX_LETTERS / usize::from(self.last_depth.max(1)));
         let spell = |letter: &Letter| {
             letter.map_or("τ".to_owned(), |l| self.problem.system.spell_label(l))
         };
@@ -131,7 +131,7 @@ impl<'p> Prefix<'p> {
                     .push(PrefixWord { letters: word.iter().map(spell).collect(), is_cut });
             }
         }
-        for &(letter, rest) in &node.edges {
+        for &Edge { letter, rest } in &node.edges {
             if language.words.len() < most {
                 word.push(letter);
                 self.list(rest, word, language);
@@ -146,21 +146,21 @@ impl Engine for Prefix<'_> {
         self.space.bytes() + self.solution.bytes()
     }
 
-    fn advance(&mut self, meter: &mut Meter, progress: &mut Progress) -> Metered<Answer> {
+    fn advance(&mut self, budget: &mut Budget, progress: &mut Progress) -> Budgeted<Answer> {
         let starts_bad = self.problem.init.get(Grammar::ROOT).has_nil
             && self.space.classes.may_be_member(ClassId::NIL);
         loop {
             let depth = self.solution.paths.depth;
             progress.depth = depth;
             let root = self.solution.root((), !self.wants_language && depth > 0, &self.space);
-            self.solution.solve(&mut self.space, meter)?;
+            self.solution.solve(&mut self.space, budget)?;
             if self.wants_language {
-                progress.language = Some(self.language(root, starts_bad, meter)?);
+                progress.language = Some(self.language(root, starts_bad, budget)?);
             }
             if starts_bad {
-                return self.problem.replay_start(&mut self.space, TermId::NIL, meter);
+                return self.problem.replay_start(&mut self.space, TermId::NIL, budget);
             }
-            if let Some(answer) = self.find_witness(root, meter)? {
+            if let Some(answer) = self.find_witness(root, budget)? {
                 return Ok(answer);
             }
             if !self.tried.is_empty() {

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Letter, Paths, View};
 use crate::spad::Interner;
-use crate::spad::engine::space::Space;
-use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::engine::space::{Space, Step};
+use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::system::Label;
 use crate::spad::terms::TermId;
 
@@ -16,37 +16,37 @@ use crate::spad::terms::TermId;
 pub(super) struct Shared {
     /// What the other threads may offer.
     offered: FixedBitSet,
-    drifts: FxHashMap<TermId, Rc<[TermId]>>,
+    closures: FxHashMap<TermId, Rc<[TermId]>>,
     terms: usize,
 }
 
 impl Shared {
     pub fn new(offered: FixedBitSet) -> Self {
-        Self { offered, drifts: FxHashMap::default(), terms: 0 }
+        Self { offered, closures: FxHashMap::default(), terms: 0 }
     }
 
     /// What the shared state may become without the thread.
-    pub fn drift(
+    pub fn reachable(
         &mut self,
         from: TermId,
         space: &mut Space,
-        meter: &mut Meter,
-    ) -> Metered<Rc<[TermId]>> {
-        if !self.drifts.contains_key(&from) {
+        budget: &mut Budget,
+    ) -> Budgeted<Rc<[TermId]>> {
+        if !self.closures.contains_key(&from) {
             let mut all = Interner::from_iter([from]);
             for position in 0.. {
                 let Some(&term) = all.get_index(position) else { break };
-                meter.proceed(2)?;
-                meter.hold(self.bytes() + space.bytes() + table_bytes::<u64>(all.len()))?;
-                for (step, next) in space.steps_and_offers(term, meter)? {
+                budget.proceed(2)?;
+                budget.hold(self.bytes() + space.bytes() + table_bytes::<u64>(all.len()))?;
+                for Step { by, next } in space.steps_and_offers(term, budget)? {
                     let has_partner = |label: Label| self.offered.contains(label.partner().index());
-                    all.extend(space.offer(step).is_none_or(has_partner).then_some(next));
+                    all.extend(space.offer(by).is_none_or(has_partner).then_some(next));
                 }
             }
             self.terms += all.len();
-            self.drifts.insert(from, all.into_iter().collect());
+            self.closures.insert(from, all.into_iter().collect());
         }
-        Ok(Rc::clone(&self.drifts[&from]))
+        Ok(Rc::clone(&self.closures[&from]))
     }
 }
 
@@ -55,7 +55,7 @@ impl Paths for Shared {
     type Point = TermId;
 
     fn bytes(&self) -> usize {
-        table_bytes::<[usize; 4]>(self.drifts.len()) + self.terms * size_of::<TermId>()
+        table_bytes::<[usize; 4]>(self.closures.len()) + self.terms * size_of::<TermId>()
     }
 
     fn stay(&self) {}
@@ -65,31 +65,28 @@ impl Paths for Shared {
         at: TermId,
         label: Label,
         space: &mut Space,
-        meter: &mut Meter,
-    ) -> Metered<Vec<(TermId, ())>> {
+        budget: &mut Budget,
+    ) -> Budgeted<Vec<(TermId, ())>> {
         let mut ends: Interner<_> =
             self.offered.contains(label.partner().index()).then_some(at).into_iter().collect();
-        for &term in self.drift(at, space, meter)?.iter() {
-            let steps = space.steps_and_offers(term, meter)?.into_iter();
-            ends.extend(
-                steps
-                    .filter(|step| space.offer(step.0) == Some(label.partner()))
-                    .map(|step| step.1),
-            );
+        for &term in self.reachable(at, space, budget)?.iter() {
+            let steps = space.steps_and_offers(term, budget)?.into_iter();
+            let partners = steps.filter(|step| space.offer(step.by) == Some(label.partner()));
+ends.extend(partners.map(|step| step.next));
         }
         Ok(ends.into_iter().map(|end| (end, ())).collect())
     }
 
-    fn union(&mut self, (): (), (): (), _: &mut Meter) -> Metered<()> {
+    fn union(&mut self, (): (), (): (), _: &mut Budget) -> Budgeted<()> {
         Ok(())
     }
 
-    fn concat(&mut self, (): (), (): (), _: &mut Meter) -> Metered<()> {
+    fn concat(&mut self, (): (), (): (), _: &mut Budget) -> Budgeted<()> {
         Ok(())
     }
 
     /// Only a thread without shared state spawns here.
-    fn shuffle(&mut self, (): (), (): (), _: View, _: &mut Meter) -> Metered<()> {
+    fn shuffle(&mut self, (): (), (): (), _: Option<View>, _: &mut Budget) -> Budgeted<()> {
         Ok(())
     }
 

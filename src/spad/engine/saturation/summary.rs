@@ -1,8 +1,9 @@
-//! Follows one recursive thread exactly, beside the parts of the system that have few terms.
+//! `--method summary`: follows one recursive thread exactly, by procedure summaries (Sharir and
+//! Pnueli, 1981), beside the parts of the system that have few terms.
 //!
 //! Those parts are the thread's shared state, and a set of paths is known by the state at its two
-//! ends: a procedure's summary. Any other thread may offer its labels at any time. Without such
-//! threads the system is a pushdown system, and this decides it.
+//! ends. Any other thread may offer its labels at any time. Without such threads the system is a
+//! pushdown system, and this decides it.
 
 use std::collections::BinaryHeap;
 use std::rc::Rc;
@@ -13,9 +14,9 @@ use super::Saturation;
 use super::shared::Shared;
 use crate::spad::Interner;
 use crate::spad::engine::script::Script;
-use crate::spad::engine::space::Space;
+use crate::spad::engine::space::{Space, Step};
 use crate::spad::engine::{Answer, Engine, Problem, Progress};
-use crate::spad::meter::{Meter, Metered, Stop};
+use crate::spad::budget::{Budget, Budgeted, Stop};
 use crate::spad::sets::{ClassId, Grammar, Members};
 use crate::spad::system::Joint;
 use crate::spad::terms::TermId;
@@ -59,19 +60,19 @@ impl<'p> Summary<'p> {
         }
     }
 
-    fn sort_factors(&mut self, meter: &mut Meter) -> Metered<()> {
+    fn sort_factors(&mut self, budget: &mut Budget) -> Budgeted<()> {
         for &factor in &self.problem.factors[self.sorted..] {
             let grammar = Rc::new(Grammar::new(self.problem.system, &[factor])?);
             let potential =
-                self.space.rules.potential(grammar.processes_below(Grammar::ROOT), meter)?;
-            if let Some(members) = self.members_if_small(&grammar, meter)? {
+                self.space.rules.potential(grammar.processes_below(Grammar::ROOT), budget)?;
+            if let Some(members) = self.members_if_small(&grammar, budget)? {
                 if members.len() * self.starts.len() > MAX_TERMS {
                     return Err(Stop::TooLarge);
                 }
                 let pairs = self.starts.iter().flat_map(|&a| members.iter().map(move |&b| (a, b)));
                 self.starts = pairs
                     .map(|(a, b)| self.space.rules.terms.parallel(a, b))
-                    .collect::<Metered<_>>()?;
+                    .collect::<Budgeted<_>>()?;
                 self.shared_rules.union_with(&potential.rules);
             } else {
                 let mut all = FixedBitSet::with_capacity(self.space.rules.labels);
@@ -92,18 +93,14 @@ impl<'p> Summary<'p> {
     fn members_if_small(
         &mut self,
         grammar: &Rc<Grammar>,
-        meter: &mut Meter,
-    ) -> Metered<Option<Vec<TermId>>> {
+        budget: &mut Budget,
+    ) -> Budgeted<Option<Vec<TermId>>> {
         let mut lister = Members::new(grammar);
         let Some(largest) = lister.largest(Grammar::ROOT) else { return Ok(None) };
         let mut members = Vec::from_iter(grammar.get(Grammar::ROOT).has_nil.then_some(TermId::NIL));
         for size in lister.smallest(Grammar::ROOT).max(1)..=largest {
-            members.extend(&*lister.of_size(
-                Grammar::ROOT,
-                size,
-                &mut self.space.rules.terms,
-                meter,
-            )?);
+            let terms = &mut self.space.rules.terms;
+members.extend(&*lister.of_size(Grammar::ROOT, size, terms, budget)?);
         }
         // The largest term is tried first, so that one that grows for ever soon shows it.
         let mut seen: Interner<_> = members.iter().copied().collect();
@@ -112,8 +109,8 @@ impl<'p> Summary<'p> {
             if size > largest.saturating_add(MAX_GROWTH) || seen.len() > MAX_TERMS {
                 return Ok(None);
             }
-            meter.proceed(2)?;
-            for (_, next) in self.space.steps_and_offers(term, meter)? {
+            budget.proceed(2)?;
+            for Step { next, .. } in self.space.steps_and_offers(term, budget)? {
                 pending
                     .extend(seen.insert(next).then(|| (self.space.rules.terms.size(next), next)));
             }
@@ -122,61 +119,55 @@ impl<'p> Summary<'p> {
     }
 
     /// The classes that the threads out of focus may have together, and the labels that they offer.
-    fn others(&mut self, meter: &mut Meter) -> Metered<(Interner<ClassId>, FixedBitSet)> {
+    fn others(&mut self, budget: &mut Budget) -> Budgeted<(Interner<ClassId>, FixedBitSet)> {
         let (mut classes, mut offered) = (Interner::from_iter([ClassId::NIL]), FixedBitSet::new());
-        for (_, thread) in self.threads.iter_mut().enumerate().filter(|other| other.0 != self.focus)
+        for (_, thread) in self.threads.iter_mut().enumerate().filter(|&(at, _)| at != self.focus)
         {
             let root = thread.unbound.root(TermId::NIL, false, &self.space);
-            thread.unbound.solve(&mut self.space, meter)?;
+            thread.unbound.solve(&mut self.space, budget)?;
             let has_nil = thread.unbound.init.get(Grammar::ROOT).has_nil;
-            let mut with_it = if has_nil { classes.clone() } else { Interner::default() };
+            let mut joined = if has_nil { classes.clone() } else { Interner::default() };
             for (end, _) in thread.unbound.ends(root) {
-                meter.proceed(classes.len())?;
+                budget.proceed(classes.len())?;
                 for &class in &classes {
-                    with_it.insert(self.space.classes.join(
-                        Joint::Parallel,
-                        class,
-                        end.class,
-                        meter,
-                    )?);
+                    let both = self.space.classes.join(Joint::Parallel, class, end.class, budget)?;
+joined.insert(both);
                 }
             }
-            classes = with_it;
+            classes = joined;
             offered.union_with(&thread.labels);
         }
         Ok((classes, offered))
     }
 
     /// `None` if this thread's summaries allow a bad term, and give no witness.
-    fn follow(&mut self, meter: &mut Meter) -> Metered<Option<Answer>> {
-        let (others, offered) = self.others(meter)?;
+    fn follow(&mut self, budget: &mut Budget) -> Budgeted<Option<Answer>> {
+        let (others, offered) = self.others(budget)?;
         let (is_alone, space) = (self.threads.len() == 1, &mut self.space);
         let Thread { unbound, followed, .. } = &mut self.threads[self.focus];
         let solution =
             followed.get_or_insert_with(|| Saturation::new(Shared::new(offered), &unbound.init));
         let roots: Vec<_> =
             self.starts.iter().map(|&start| solution.root(start, false, space)).collect();
-        solution.solve(space, meter)?;
+        solution.solve(space, budget)?;
         for (&start, root) in self.starts.iter().zip(roots) {
-            let ends = solution
-                .ends(root)
-                .into_iter()
-                .map(|(end, update)| (end.class, end.point, Some(update)));
+            let ends = solution.ends(root).into_iter();
+let ends = ends.map(|(end, update)| (end.class, end.point, Some(update)));
             let unstarted =
                 solution.init.get(Grammar::ROOT).has_nil.then_some((ClassId::NIL, start, None));
             for (class, point, update) in unstarted.into_iter().chain(ends) {
-                let states = solution.paths.drift(point, space, meter)?;
-                if !may_be_bad(class, &states, &others, space, meter)? {
+                let states = solution.paths.reachable(point, space, budget)?;
+                if !may_be_bad(class, &states, &others, space, budget)? {
                     continue;
                 }
                 if !is_alone {
                     return Ok(None);
                 }
-                let explained = update.map(|update| solution.explain(update, &[], space, meter));
-                let (own, moves) = explained.unwrap_or(Ok((TermId::NIL, Vec::new())))?;
-                let start = space.rules.terms.parallel(own, start)?;
+                let explained = update.map(|update| solution.explain(update, &[], space, budget));
+                let (thread, moves) = explained.unwrap_or(Ok((TermId::NIL, Vec::new())))?;
+                let start = space.rules.terms.parallel(thread, start)?;
                 let script = Script { start, moves, free: self.shared_rules.clone() };
-                return Ok(script.follow(self.problem, space, meter)?.map(Answer::Reached));
+                return Ok(script.follow(self.problem, space, budget)?.map(Answer::Reached));
             }
         }
         Ok(Some(Answer::Safe("no summary of the recursive thread's calls leads there".to_owned())))
@@ -188,14 +179,14 @@ fn may_be_bad(
     states: &[TermId],
     others: &Interner<ClassId>,
     space: &mut Space,
-    meter: &mut Meter,
-) -> Metered<bool> {
+    budget: &mut Budget,
+) -> Budgeted<bool> {
     for &state in states {
-        meter.proceed(others.len())?;
-        let state = space.class(state, meter)?;
-        let both = space.classes.join(Joint::Parallel, thread, state, meter)?;
+        budget.proceed(others.len())?;
+        let state = space.class(state, budget)?;
+        let both = space.classes.join(Joint::Parallel, thread, state, budget)?;
         for &other in others {
-            let all = space.classes.join(Joint::Parallel, both, other, meter)?;
+            let all = space.classes.join(Joint::Parallel, both, other, budget)?;
             if space.classes.may_be_member(all) {
                 return Ok(true);
             }
@@ -210,11 +201,11 @@ impl Engine for Summary<'_> {
         self.space.bytes() + solutions.map(Saturation::bytes).sum::<usize>()
     }
 
-    fn advance(&mut self, meter: &mut Meter, _: &mut Progress) -> Metered<Answer> {
-        self.sort_factors(meter)?;
+    fn advance(&mut self, budget: &mut Budget, _: &mut Progress) -> Budgeted<Answer> {
+        self.sort_factors(budget)?;
         while self.focus < self.threads.len() {
             if self.threads[self.focus].is_sequential
-                && let Some(answer) = self.follow(meter)?
+                && let Some(answer) = self.follow(budget)?
             {
                 return Ok(answer);
             }

@@ -1,7 +1,7 @@
-//! Sets of words that are cut at a length: the paper's domain of N-prefixes.
+//! Sets of words that are cut at a length: the domain of N-prefixes.
 //!
-//! Listing the words takes some ten times as long with each letter. Here a set is a tree of its
-//! words in which equal subtrees are one, and each operation on two subtrees is done once.
+//! Listing the words takes some ten times as long with each letter. Here a set is a hash-consed trie
+//! of its words, and each operation on two nodes is memoised.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::{Letter, Paths, View};
 use crate::spad::Interner;
 use crate::spad::engine::space::Space;
-use crate::spad::meter::{Meter, Metered, table_bytes};
+use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::system::Label;
 
 pub(super) type SetId = u32;
@@ -22,8 +22,11 @@ pub(super) struct Node {
     /// Whether a word goes on from here, with letters that are not kept.
     pub is_cut: bool,
     /// The letters ascend.
-    pub edges: SmallVec<[(Letter, SetId); 3]>,
+    pub edges: SmallVec<[Edge; 3]>,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Edge { pub letter: Letter, pub rest: SetId }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Operation {
@@ -58,11 +61,11 @@ impl Words {
 
     pub fn after(&self, set: SetId, letter: Letter) -> Option<SetId> {
         let edges = &self.node(set).edges;
-        edges.binary_search_by_key(&letter, |edge| edge.0).ok().map(|found| edges[found].1)
+        edges.binary_search_by_key(&letter, |edge| edge.letter).ok().map(|found| edges[found].rest)
     }
 
     fn intern(&mut self, node: Node) -> SetId {
-        let height = node.edges.iter().map(|edge| self.heights[edge.1 as usize] + 1).max();
+        let height = node.edges.iter().map(|edge| self.heights[edge.rest as usize] + 1).max();
         let edges = node.edges.len();
         let (id, is_new) = self.nodes.insert_full(node);
         if is_new {
@@ -73,57 +76,56 @@ impl Words {
     }
 
     /// Does an operation once. `work` may give a letter several edges.
-    fn once(
+    fn memoised(
         &mut self,
         key: (Operation, SetId, SetId, u16),
-        meter: &mut Meter,
-        work: impl FnOnce(&mut Self, &mut Meter) -> Metered<Node>,
-    ) -> Metered<SetId> {
-        meter.spend(1)?;
+        budget: &mut Budget,
+        work: impl FnOnce(&mut Self, &mut Budget) -> Budgeted<Node>,
+    ) -> Budgeted<SetId> {
+        budget.spend(1)?;
         if let Some(&known) = self.known.get(&key) {
             return Ok(known);
         }
-        meter.proceed(4)?;
-        meter.hold(self.bytes())?;
-        let Node { ends, is_cut, edges: mut all } = work(self, meter)?;
+        budget.proceed(4)?;
+        budget.hold(self.bytes())?;
+        let Node { ends, is_cut, edges: mut all } = work(self, budget)?;
         all.sort_unstable();
         let mut edges = SmallVec::new();
-        for run in all.chunk_by(|a, b| a.0 == b.0) {
-            let union =
-                run[1..].iter().try_fold(run[0].1, |all, edge| self.union(all, edge.1, meter));
-            edges.push((run[0].0, union?));
+        for run in all.chunk_by(|a, b| a.letter == b.letter) {
+            let union = |all, edge: &Edge| self.union(all, edge.rest, budget);
+edges.push(Edge { rest: run[1..].iter().try_fold(run[0].rest, union)?, ..run[0] });
         }
         let set = self.intern(Node { ends, is_cut, edges });
         self.known.insert(key, set);
         Ok(set)
     }
 
-    fn cut(&mut self, set: SetId, room: u16, meter: &mut Meter) -> Metered<SetId> {
+    fn cut(&mut self, set: SetId, room: u16, budget: &mut Budget) -> Budgeted<SetId> {
         if self.heights[set as usize] <= room {
             return Ok(set);
         }
-        self.once((Operation::Cut, set, set, room), meter, |words, meter| {
+        self.memoised((Operation::Cut, set, set, room), budget, |words, budget| {
             let mut node = words.node(set).clone();
             if room == 0 {
                 return Ok(Node { is_cut: true, edges: SmallVec::new(), ..node });
             }
             for edge in &mut node.edges {
-                edge.1 = words.cut(edge.1, room - 1, meter)?;
+                edge.rest = words.cut(edge.rest, room - 1, budget)?;
             }
             Ok(node)
         })
     }
 
     /// No word of `a` is longer than `room`.
-    fn append(&mut self, a: SetId, b: SetId, room: u16, meter: &mut Meter) -> Metered<SetId> {
-        let b = self.cut(b, room, meter)?;
+    fn append(&mut self, a: SetId, b: SetId, room: u16, budget: &mut Budget) -> Budgeted<SetId> {
+        let b = self.cut(b, room, budget)?;
         if a == EMPTY_WORD || b == EMPTY_WORD {
             return Ok(a.max(b));
         }
-        self.once((Operation::Concat, a, b, room), meter, |words, meter| {
+        self.memoised((Operation::Concat, a, b, room), budget, |words, budget| {
             let mut node = words.node(a).clone();
             for edge in &mut node.edges {
-                edge.1 = words.append(edge.1, b, room - 1, meter)?;
+                edge.rest = words.append(edge.rest, b, room - 1, budget)?;
             }
             if node.ends {
                 let then = words.node(b);
@@ -135,42 +137,40 @@ impl Words {
     }
 
     /// A word is also cut at a label that is out of view, since no run can follow it further.
-    fn mix(
+    fn interleave(
         &mut self,
         a: SetId,
         b: SetId,
         room: u16,
-        view: View,
-        meter: &mut Meter,
-    ) -> Metered<SetId> {
-        let (a, b) = (self.cut(a, room, meter)?, self.cut(b, room, meter)?);
+        view: Option<View>,
+        budget: &mut Budget,
+    ) -> Budgeted<SetId> {
+        let (a, b) = (self.cut(a, room, budget)?, self.cut(b, room, budget)?);
         let (a, b) = (a.min(b), a.max(b));
         if a == EMPTY_WORD && view.is_none() {
             return Ok(b);
         }
-        let operation = Operation::Shuffle(view.map(|view| view.0 as u32));
-        self.once((operation, a, b, room), meter, |words, meter| {
+        let operation = Operation::Shuffle(view.map(|view| view.id as u32));
+        self.memoised((operation, a, b, room), budget, |words, budget| {
             let (left, right) = (words.node(a).clone(), words.node(b).clone());
             let (ends, is_cut) = (left.ends && right.ends, left.is_cut || right.is_cut);
             let mut node = Node { ends, is_cut, ..Node::default() };
-            let own = left.edges.iter().map(|&(letter, rest)| (letter, rest, b));
-            for (letter, rest, other) in
-                own.chain(right.edges.iter().map(|&(l, rest)| (l, rest, a)))
-            {
-                match letter.zip(view).is_none_or(|(label, view)| view.1.contains(label.index())) {
-                    true => {
-                        node.edges.push((letter, words.mix(rest, other, room - 1, view, meter)?))
-                    }
-                    false => node.is_cut = true,
-                }
-            }
-            for &(letter, rest) in &left.edges {
-                if let Some(other) = letter.and_then(|label| words.after(b, Some(label.partner())))
-                {
-                    node.edges.push((None, words.mix(rest, other, room - 1, view, meter)?));
-                }
-            }
-            Ok(node)
+            let from_left = left.edges.iter().map(|edge| (edge, b));
+for (&Edge { letter, rest }, other) in from_left.chain(right.edges.iter().map(|edge| (edge, a))) {
+if letter.zip(view).is_none_or(|(label, view)| view.labels.contains(label.index())) {
+let rest = words.interleave(rest, other, room - 1, view, budget)?;
+node.edges.push(Edge { letter, rest });
+} else {
+node.is_cut = true;
+}
+}
+for &Edge { letter, rest } in &left.edges {
+if let Some(other) = letter.and_then(|label| words.after(b, Some(label.partner()))) {
+let rest = words.interleave(rest, other, room - 1, view, budget)?;
+node.edges.push(Edge { letter: None, rest });
+}
+}
+Ok(node)
         })
     }
 
@@ -189,10 +189,10 @@ impl Words {
             return false;
         }
         let labels =
-            self.node(a).edges.iter().filter_map(|edge| edge.0).filter(|_| letter.is_none());
+            self.node(a).edges.iter().filter_map(|edge| edge.letter).filter(|_| letter.is_none());
         let handshakes = labels.map(|label| [Some(Some(label)), Some(Some(label.partner()))]);
         [[Some(letter), None], [None, Some(letter)]].into_iter().chain(handshakes).any(|share| {
-            let next = |set, own: Option<Letter>| own.map_or(Some(set), |own| self.after(set, own));
+            let next = |set, given: Option<Letter>| given.map_or(Some(set), |given| self.after(set, given));
             let Some((a, b)) = next(a, share[0]).zip(next(b, share[1])) else { return false };
             let is_shared = self.share([a, b], rest, failed, shares);
             shares.extend(is_shared.then_some(share));
@@ -219,30 +219,30 @@ impl Paths for Words {
         (): (),
         label: Label,
         _: &mut Space,
-        meter: &mut Meter,
-    ) -> Metered<Vec<((), SetId)>> {
-        let edges = [(Some(label), EMPTY_WORD)].into_iter().collect();
+        budget: &mut Budget,
+    ) -> Budgeted<Vec<((), SetId)>> {
+        let edges = [Edge { letter: Some(label), rest: EMPTY_WORD }].into_iter().collect();
         let word = self.intern(Node { edges, ..Node::default() });
-        Ok(vec![((), self.cut(word, self.depth, meter)?)])
+        Ok(vec![((), self.cut(word, self.depth, budget)?)])
     }
 
-    fn union(&mut self, a: SetId, b: SetId, meter: &mut Meter) -> Metered<SetId> {
+    fn union(&mut self, a: SetId, b: SetId, budget: &mut Budget) -> Budgeted<SetId> {
         if a == b {
             return Ok(a);
         }
-        self.once((Operation::Union, a.min(b), a.max(b), 0), meter, |words, _| {
+        self.memoised((Operation::Union, a.min(b), a.max(b), 0), budget, |words, _| {
             let (a, b) = (words.node(a), words.node(b));
             let edges = a.edges.iter().chain(&b.edges).copied().collect();
             Ok(Node { ends: a.ends || b.ends, is_cut: a.is_cut || b.is_cut, edges })
         })
     }
 
-    fn concat(&mut self, a: SetId, b: SetId, meter: &mut Meter) -> Metered<SetId> {
-        self.append(a, b, self.depth, meter)
+    fn concat(&mut self, a: SetId, b: SetId, budget: &mut Budget) -> Budgeted<SetId> {
+        self.append(a, b, self.depth, budget)
     }
 
-    fn shuffle(&mut self, a: SetId, b: SetId, view: View, meter: &mut Meter) -> Metered<SetId> {
-        self.mix(a, b, self.depth, view, meter)
+    fn shuffle(&mut self, a: SetId, b: SetId, view: Option<View>, budget: &mut Budget) -> Budgeted<SetId> {
+        self.interleave(a, b, self.depth, view, budget)
     }
 
     fn contains(&self, set: SetId, word: &[Letter]) -> bool {

@@ -1,0 +1,56 @@
+//! A trie of markings, in which an item is found from any marking that covers its own.
+
+use rustc_hash::FxHashMap;
+
+use super::marking::{Marking, PlaceId, Tokens};
+use crate::spad::budget::table_bytes;
+
+/// The root is node 0.
+#[derive(Default)]
+pub(super) struct MarkingTrie<T> {
+    /// From a node and a place: counts of tokens, each with the node that it leads to.
+edges: FxHashMap<(usize, PlaceId), Vec<(u32, usize)>>,
+    items: FxHashMap<usize, Vec<T>>,
+    nodes: usize,
+}
+
+impl<T: Copy> MarkingTrie<T> {
+    pub fn bytes(&self) -> usize {
+        table_bytes::<[usize; 8]>(self.edges.len() + self.items.len())
+    }
+
+    pub fn insert(&mut self, least: &Marking, item: T) {
+        let mut node = 0;
+        for &Tokens { place, count } in least.entries() {
+let children = self.edges.entry((node, place)).or_default();
+let known = children.iter().find(|&&(needed, _)| needed == count);
+node = known.map(|&(_, child)| child).unwrap_or_else(|| {
+self.nodes += 1;
+children.push((count, self.nodes));
+self.nodes
+});
+        }
+        self.items.entry(node).or_default().push(item);
+    }
+
+    pub fn find(&self, marking: &Marking, is_wanted: &dyn Fn(&T) -> bool) -> Option<T> {
+        self.find_below(0, marking.entries(), is_wanted)
+    }
+
+    fn find_below(
+        &self,
+        node: usize,
+        rest: &[Tokens],
+        is_wanted: &dyn Fn(&T) -> bool,
+    ) -> Option<T> {
+        let here =
+            self.items.get(&node).and_then(|items| items.iter().rev().copied().find(is_wanted));
+        here.or_else(|| {
+            rest.iter().enumerate().find_map(|(position, &Tokens { place, count })| {
+                let children = self.edges.get(&(node, place)).into_iter().flatten();
+                let mut within = children.filter(|&&(needed, _)| needed <= count);
+                within.find_map(|&(_, child)| self.find_below(child, &rest[position + 1..], is_wanted))
+            })
+        })
+    }
+}
