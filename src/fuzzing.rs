@@ -16,7 +16,7 @@ pub fn syntax(path: &Path, bytes: &[u8]) -> bool {
     let file = sources.add(source);
     let edits = syntax::format(&sources, file, &mut diagnostics);
     show_one(&diagnostics, &sources);
-    edits.map(|own| sources.get(file).edited(&own)).is_some()
+    edits.map(|edits| sources.get(file).edited(&edits)).is_some()
 }
 
 /// Checks the types in such a file.
@@ -29,7 +29,7 @@ pub fn meaning(path: &Path) {
 
 /// Showing all would take most of the time.
 fn show_one(diagnostics: &Diagnostics, sources: &Sources) {
-    diagnostics.in_order(sources).last().map(|own| Renderer::new(sources, false).full(own));
+    diagnostics.in_order(sources).last().map(|last| Renderer::new(sources, false).full(last));
 }
 
 /// A model that is read must be written in a form that reads the same.
@@ -40,7 +40,7 @@ pub fn model(bytes: &[u8]) {
     match bir::parse(sources.get(file).text(), file) {
         Ok(model) => {
             let text = model.to_string();
-            assert_eq!(bir::parse(&text, file).map(|own| own.to_string()).ok(), Some(text));
+            assert_eq!(bir::parse(&text, file).map(|again| again.to_string()).ok(), Some(text));
         }
         Err(error) => drop(Renderer::new(&sources, false).full(&error)),
     }

@@ -33,11 +33,11 @@ pub(crate) enum Unclassified {
 
 impl Classifier {
     /// For a type that has no fields.
-pub fn scalar(ty: Type, tokens: usize, nodes: Nodes, arms: Vec<Arm>) -> Self {
-Self { ty, fields: Vec::new(), invariant: None, tokens, nodes, arms }
-}
+    pub fn scalar(ty: Type, tokens: usize, nodes: Nodes, arms: Vec<Arm>) -> Self {
+        Self { ty, fields: Vec::new(), invariant: None, tokens, nodes, arms }
+    }
 
-/// Gives every object the same token.
+    /// Gives every object the same token.
     pub fn constant(fields: Vec<Type>, invariant: Formula) -> Self {
         let mut nodes = Nodes::default();
         let arms = vec![Arm { guard: nodes.constant(Value::TRUE, Type::Boolean), token: 0 }];
@@ -137,8 +137,8 @@ Self { ty, fields: Vec::new(), invariant: None, tokens, nodes, arms }
             let takes = self.takes_arm(nodes, fields, is_wanted);
             let mut facts = vec![nodes.not(takes)];
             if let Some(invariant) = &self.invariant {
-facts.insert(0, nodes.call(invariant, fields));
-}
+                facts.insert(0, nodes.call(invariant, fields));
+            }
             let misses = nodes.all(facts);
             let reasons = vec![nodes.traps(misses), misses];
             nodes.any(reasons)
@@ -156,9 +156,9 @@ facts.insert(0, nodes.call(invariant, fields));
         let guards: Vec<_> = self.arms[..relevant].iter().map(|arm| arm.guard).collect();
         let guards = nodes.inline(&self.nodes, &guards, fields);
         let (arms, mut later) = (Vec::from_iter(0..relevant), None);
-for run in arms.chunk_by(|&a, &b| is_wanted(a) == is_wanted(b)).rev() {
-let guards = run.iter().map(|&arm| guards[arm]);
-later = Some(if is_wanted(run[0]) {
+        for run in arms.chunk_by(|&a, &b| is_wanted(a) == is_wanted(b)).rev() {
+            let guards = run.iter().map(|&arm| guards[arm]);
+            later = Some(if is_wanted(run[0]) {
                 nodes.any(guards.chain(later).collect())
             } else {
                 let passed = guards.map(|guard| nodes.not(guard)).chain(later).collect();

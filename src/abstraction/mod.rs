@@ -58,7 +58,10 @@ pub(crate) struct Abstraction {
 
 /// A token where `DEFAULT`, `ONE2ONE` or an arm names it.
 #[derive(Clone, Copy)]
-pub(crate) struct TokenUse { pub token: Token, pub span: Span }
+pub(crate) struct TokenUse {
+    pub token: Token,
+    pub span: Span,
+}
 
 /// Why a program has an abstraction. All are proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -75,19 +75,24 @@ impl Outcome {
 impl Operation {
     pub fn built_in(op: Op, domain: &Arc<Domain>) -> Self {
         let result = if op.is_test() { Domain::truth() } else { Arc::clone(domain) };
-let meaning = Meaning::BuiltIn(op, Formula::of_operator(op, domain.ty()));
-Self::new(op.name(), vec![Arc::clone(domain); op.arity()], result, meaning)
+        let meaning = Meaning::BuiltIn(op, Formula::of_operator(op, domain.ty()));
+        Self::new(op.name(), vec![Arc::clone(domain); op.arity()], result, meaning)
     }
 
     /// One that no user has named.
     pub fn defined(operands: Vec<Arc<Domain>>, result: Arc<Domain>, formula: Formula) -> Self {
-Self::new("derived", operands, result, Meaning::Defined(formula))
-}
+        Self::new("derived", operands, result, Meaning::Defined(formula))
+    }
 
-/// One of at most two operands, which are named `a` and `b`.
-pub fn new(name: &str, operands: Vec<Arc<Domain>>, result: Arc<Domain>, meaning: Meaning) -> Self {
-let parameters = ["a", "b"][..operands.len()].iter().map(|&name| name.to_owned()).collect();
-Self { name: name.to_owned(), doc: None, parameters, operands, result, meaning }
+    /// One of at most two operands, which are named `a` and `b`.
+    pub fn new(
+        name: &str,
+        operands: Vec<Arc<Domain>>,
+        result: Arc<Domain>,
+        meaning: Meaning,
+    ) -> Self {
+        let parameters = ["a", "b"][..operands.len()].iter().map(|&name| name.to_owned()).collect();
+        Self { name: name.to_owned(), doc: None, parameters, operands, result, meaning }
     }
 
     pub fn op(&self) -> Option<Op> {
@@ -106,6 +111,11 @@ Self { name: name.to_owned(), doc: None, parameters, operands, result, meaning }
         }
     }
 
+    /// Whether it has a division, which may be by zero.
+    pub fn may_trap(&self) -> bool {
+        self.formula().is_some_and(Formula::divides)
+    }
+
     /// The formula that traps where this one overflows, if the table records overflows.
     pub fn checked_formula(&self) -> Option<Formula> {
         self.formula().filter(|_| !self.result.is_truth())?.checked()
@@ -118,16 +128,17 @@ Self { name: name.to_owned(), doc: None, parameters, operands, result, meaning }
     }
 
     /// Runs it on inputs from a cell, with nothing but what was written: the result, and its token.
-pub fn replay(&self, cell: usize, inputs: &[Value]) -> Option<(Value, Token)> {
-let mut rest = inputs;
-for (operand, token) in self.operands.iter().zip(self.shape().arguments(cell)) {
-let fields = operand.classifier.take_fields(&mut rest);
-operand.classifier.token_of_fields(fields).filter(|&found| found == token)?;
-}
-let result = self.formula().map_or(Some(Value::Record(inputs.into())), |f| f.evaluate(inputs))?;
-let token = self.result.classifier.token_of(&result)?;
-Some((result, token))
-}
+    pub fn replay(&self, cell: usize, inputs: &[Value]) -> Option<(Value, Token)> {
+        let mut rest = inputs;
+        for (operand, token) in self.operands.iter().zip(self.shape().arguments(cell)) {
+            let fields = operand.classifier.take_fields(&mut rest);
+            operand.classifier.token_of_fields(fields).filter(|&found| found == token)?;
+        }
+        let result =
+            self.formula().map_or(Some(Value::Record(inputs.into())), |f| f.evaluate(inputs))?;
+        let token = self.result.classifier.token_of(&result)?;
+        Some((result, token))
+    }
 
     pub fn shape(&self) -> Shape {
         Shape(self.operands.iter().map(|domain| domain.tokens.len()).collect())
@@ -144,11 +155,11 @@ Some((result, token))
     }
 
     /// A cell as an expression: `NEG + POS`.
-pub fn spell_cell(&self, cell: usize) -> String {
-self.spell(&self.argument_names(cell).collect::<Vec<_>>())
-}
+    pub fn spell_cell(&self, cell: usize) -> String {
+        self.spell(&self.argument_names(cell).collect::<Vec<_>>())
+    }
 
-/// The operation on operands that are already spelt: `a + b`.
+    /// The operation on operands that are already spelt: `a + b`.
     pub fn spell(&self, operands: &[impl AsRef<str>]) -> String {
         let operands: Vec<_> = operands.iter().map(AsRef::as_ref).collect();
         match (self.op().map(|op| op.symbol(self.operands[0].ty())), &operands[..]) {

@@ -42,7 +42,7 @@ impl Rule {
         let token =
             |pattern: &Pattern| if let Pattern::Token(token) = pattern { *token } else { 0 };
         let operands = self.patterns.iter().zip(&shape.0);
-operands.fold(0, |cell, (pattern, size)| cell * size + token(pattern))
+        operands.fold(0, |cell, (pattern, size)| cell * size + token(pattern))
     }
 
     pub fn matching_cells(&self, shape: &Shape) -> Vec<usize> {

@@ -3,8 +3,6 @@
 #[path = "../../tests/support/oracle.rs"]
 mod oracle;
 
-
-
 use fastrand::Rng;
 
 use super::{
@@ -24,7 +22,7 @@ const CIRCUITS: Methods = Methods { evaluation: false, linear: false, circuits: 
 
 fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstraction, Sources) {
     let (sources, file) = Sources::of_text("random.basl", text);
-let mut diagnostics = Diagnostics::default();
+    let mut diagnostics = Diagnostics::default();
     let tree = parse(&sources, file, &mut diagnostics);
     let program = Program {
         modules: vec![Module { tree: tree.into(), imports: Vec::new(), is_standard: false }],
@@ -55,7 +53,7 @@ fn z3_and_intervals_agree_on_floats_and_casts() {
         operation top(x) = (float) (u32) (double) x begin _ -> T; end end";
     let results = |methods| {
         let (findings, ..) = findings(text, Scope::Claims, methods);
-findings.operations.concat().into_iter().map(|cell| cell.results).collect::<Vec<_>>()
+        findings.operations.concat().into_iter().map(|cell| cell.results).collect::<Vec<_>>()
     };
     assert_eq!(results(ALL).len(), 40);
     let pairs: Vec<_> = results(ALL).into_iter().zip(results(CIRCUITS)).collect();
@@ -105,7 +103,7 @@ fn derive_and_compare(count: u64, widths: &[u32], depth: u32, methods: Methods) 
         let (judgement, diagnostics, _) = compile(&model.source("A", ""), Scope::Tables, methods);
         if let Some(table) = judgement.table {
             let (marked, all) = compare(&model, &table, rng);
-(widened, total) = (widened + marked, total + all);
+            (widened, total) = (widened + marked, total + all);
         } else if bits == 8 {
             assert_eq!(diagnostics.verdict(), Verdict::Unknown, "{}", model.source("A", ""));
             assert!(!methods.evaluation, "{}", model.source("A", ""));
@@ -142,7 +140,7 @@ fn facts_about_a_function_are_those_of_brute_force() {
         let (default, single) = (rng.usize(..model.tokens), rng.usize(..model.tokens));
         let text = model.source("A", &format!("DEFAULT = K{default}; ONE2ONE = {{K{single}}};"));
         let (_, diagnostics, sources) = compile(&text, Scope::Claims, methods);
-let diagnostics = diagnostics.in_order(&sources);
+        let diagnostics = diagnostics.in_order(&sources);
         let reported = |code| diagnostics.iter().filter(|found| found.code == code).count();
         let tokens: Vec<_> = model.ty.values().map(|n| model.token_of(n)).collect();
         let size = |token| tokens.iter().filter(|&&found| found == token).count();
@@ -155,7 +153,7 @@ let diagnostics = diagnostics.in_order(&sources);
         } else {
             assert!(tokens.iter().all(Result::is_ok), "{text}");
             let is_wrong = model.token_of(0) != Ok(default);
-assert_eq!(reported(Code::WrongDefault) > 0, is_wrong, "{text}");
+            assert_eq!(reported(Code::WrongDefault) > 0, is_wrong, "{text}");
             assert_eq!(reported(Code::WrongOneToOne) > 0, size(Ok(single)) != 1, "{text}");
             let empty = (0..model.tokens).filter(|&token| size(Ok(token)) == 0);
             assert!(reported(Code::EmptyToken) <= empty.count(), "{text}");
@@ -193,32 +191,29 @@ fn every_corrupted_cell_is_refuted_with_a_true_witness() {
         let rng = &mut Rng::with_seed(seed);
         let model = Model::total(Integers::random(8, rng), 1, rng);
         let samples = model.samples(rng);
-        for operation @ (op, _) in BINARY.into_iter().chain(TESTS).chain([("neg", "-"), ("not", "~")]) {
-            let right: Vec<_> =
-                model.observe(op, &samples).iter().map(|c| c.results).collect();
+        for operation @ (op, _) in
+            BINARY.into_iter().chain(TESTS).chain([("neg", "-"), ("not", "~")])
+        {
+            let right: Vec<_> = model.observe(op, &samples).iter().map(|c| c.results).collect();
             let judge = |cells: &[u64]| {
                 compile(&model.source("A", &block(&model, operation, cells)), Scope::Claims, ALL)
             };
             let (_, diagnostics, _) = judge(&right);
-assert_eq!(diagnostics.verdict(), Verdict::Holds);
+            assert_eq!(diagnostics.verdict(), Verdict::Holds);
             // Every cell that has the token loses it, so that each of its results is tried.
             for lost in 0..model.tokens {
                 let wrong: Vec<_> = right.iter().map(|results| results & !(1 << lost)).collect();
                 let (judgement, diagnostics, _) = judge(&wrong);
                 let corrupted = (0..right.len()).filter(|&cell| wrong[cell] != right[cell]).count();
-                assert_eq!(
-                    judgement.unsound.len(),
-                    corrupted,
-                    "{}",
-                    model.source("A", op)
-                );
+                assert_eq!(judgement.unsound.len(), corrupted, "{}", model.source("A", op));
                 assert_eq!(diagnostics.verdict() == Verdict::Violated, corrupted > 0);
                 for cell in judgement.unsound {
                     let values: Vec<i128> =
                         cell.witness.iter().map(|n| n.parse().unwrap()).collect();
                     let name = |&n: &i128| format!("K{}", model.token_of(n).unwrap());
                     assert_eq!(values.iter().map(name).collect::<Vec<_>>(), cell.args);
-                    let (result, _) = model.ty.apply(op, values[0], values[values.len() - 1]).unwrap();
+                    let (result, _) =
+                        model.ty.apply(op, values[0], values[values.len() - 1]).unwrap();
                     let found = match TESTS.contains(&operation) {
                         true => ["FALSE", "TRUE"][result as usize].to_owned(),
                         false => name(&result),

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-/// The backstop on the clock. Passing it makes a run's verdict `unknown`.
+/// When work must stop. Passing it makes a run's verdict `unknown`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Deadline(Option<Instant>);
 

@@ -33,7 +33,7 @@ pub(crate) fn source_line(path: &Path, line: usize, sources: &mut Sources) -> Op
         Some(known) => known,
         None if path.is_file() => {
             let bytes = read_up_to(path, MAX_FILE_BYTES).ok()?;
-            let text = sources.program_encoding.unwrap_or(encoding_rs::UTF_8).decode(&bytes).0;
+            let (text, ..) = sources.program_encoding.unwrap_or(encoding_rs::UTF_8).decode(&bytes);
             sources.add(Source::decode(path, text.into_owned().into()).ok()?)
         }
         None => return None,

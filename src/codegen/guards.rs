@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use crate::abstraction::{Abstraction, Token};
+use crate::abstraction::{Abstraction, Domain, Token};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::logic::concrete::{Node, NodeId, Nodes, Op, Type, Value};
 
@@ -27,6 +27,10 @@ impl Text {
         Self { code, needs_parentheses: true }
     }
 
+    pub fn call<'a>(function: &str, arguments: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::atom(format!("{function}({})", Vec::from_iter(arguments).join(", ")))
+    }
+
     pub fn operand(&self) -> String {
         if self.needs_parentheses { format!("({})", self.code) } else { self.code.clone() }
     }
@@ -36,6 +40,22 @@ impl Text {
     }
 }
 
+/// A parameter of the generated function.
+pub(super) struct Variable {
+    pub name: String,
+    pub ty: Type,
+}
+
+/// An object's fields, each as `rename` spells it, or else the one value.
+pub(super) fn variables(domain: &Domain, mut rename: impl FnMut(&str) -> String) -> Vec<Variable> {
+    let field = |(name, ty): &(String, Type)| Variable { name: rename(name), ty: *ty };
+    match domain.ty() {
+        Type::Object => domain.fields.iter().map(field).collect(),
+        ty => vec![Variable { name: "n".to_owned(), ty }],
+    }
+}
+
+/// How one language spells expressions.
 pub(super) trait Dialect {
     fn variable(&self, index: usize) -> Text;
     /// Fails with the reason why the language cannot hold the value.
@@ -108,13 +128,10 @@ impl<D: Dialect> Printer<'_, D> {
             Node::Apply(Op::Not, _, a, _) if nodes.type_of(a) == Type::Boolean => {
                 Text::atom(format!("!{}", texts[&a].operand()))
             }
-            Node::Apply(op, _, a, b) => self.dialect.apply(
-                op,
-                nodes.type_of(a),
-                &texts[&a],
-                &texts[&b],
-                nodes.as_constant(b),
-            ),
+            Node::Apply(op, _, a, b) => {
+                let (ty, right) = (nodes.type_of(a), nodes.as_constant(b));
+                self.dialect.apply(op, ty, &texts[&a], &texts[&b], right)
+            }
             Node::Cast(_, a) => self.dialect.cast(nodes.type_of(a), nodes.type_of(id), &texts[&a]),
             Node::All(ref parts) => self.chain(parts, " && ", true),
             Node::Any(ref parts) => self.chain(parts, " || ", false),

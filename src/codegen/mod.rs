@@ -1,4 +1,4 @@
-//! Turns tables into text for other tools.
+//! Generates Rust and Java from proved tables, and SMT-LIB from their proof obligations.
 
 mod guards;
 #[cfg(feature = "cli")]
@@ -74,13 +74,8 @@ fn pooled<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> (Vec<T>, 
 
 /// Users' text for a one-line comment, which nothing in it can end or reorder.
 fn comment_text(text: &str) -> String {
-    let safe = |c: char| match c == ' '
-        || c.is_ascii_graphic()
-        || c.is_alphanumeric()
-        || "‘’“”–—…×≤≥≠±∞→".contains(c)
-    {
-        true => c.to_string(),
-        false => c.escape_unicode().to_string(),
-    };
+    let is_safe =
+        |c: char| c.is_ascii_graphic() || c.is_alphanumeric() || " ‘’“”–—…×≤≥≠±∞→".contains(c);
+    let safe = |c| if is_safe(c) { c.to_string() } else { c.escape_unicode().to_string() };
     text.chars().map(safe).collect()
 }

@@ -22,20 +22,19 @@ pub(crate) fn preamble(origin: &str) -> String {
     )
 }
 
-pub(crate) fn obligations(written: &Abstraction, census: &[Cardinality], table: &Table) -> String {
+pub(crate) fn obligations(written: &Abstraction, sizes: &[Cardinality], table: &Table) -> String {
     let (domain, mut script) = (&table.domain, Script { defined: Vec::new(), text: String::new() });
     let [name, ty] = [&domain.name, &domain.type_name].map(|text| comment_text(text));
     script.line(format!("\n; ===== {name} on {ty} =====\n(push 1)"));
     let value = script.declare("a", domain.classifier.variables());
     script.function(domain, &value, "every value has a token");
-    if let Some((token, _)) = written.default {
+    if let Some(token) = written.default.map(|claim| claim.token) {
         let is_default = script.has_token(domain, token, &constants(&domain.zero(), domain));
         script.refute("DEFAULT is the token of zero", &format!("(not {is_default})"));
     }
-    table
-        .one_to_one
-        .iter()
-        .for_each(|token| script.one_to_one(domain, token, &census[token], &value));
+    for token in table.one_to_one.iter() {
+        script.one_to_one(domain, token, &sizes[token], &value);
+    }
     table.operations.iter().for_each(|operation| script.operation(operation));
     script.line("(pop 1)");
     script.text
@@ -59,10 +58,9 @@ impl Script {
 
     fn declare(&mut self, stem: &str, types: &[Type]) -> Vec<String> {
         let names = numbered(stem, types.len());
-        names
-            .iter()
-            .zip(types)
-            .for_each(|(name, &ty)| self.line(format!("(declare-const {name} {})", sort(ty))));
+        for (name, &ty) in names.iter().zip(types) {
+            self.line(format!("(declare-const {name} {})", sort(ty)));
+        }
         names
     }
 
@@ -89,42 +87,36 @@ impl Script {
         self.defined.push(Arc::clone(domain));
         let (classifier, types) = (&domain.classifier, domain.classifier.variables());
         let (names, suffix) = (numbered("n", types.len()), self.name(domain, ""));
+        let predicates: Vec<_> =
+            (0..classifier.tokens).map(|token| self.token_predicate(domain, token)).collect();
         let mut define = |name: &str, body: &str| {
             self.line(format!("(define-fun {name} ({}) Bool {body})", bindings(&names, types)));
             call(name, &names)
         };
         let printed = |formula: &Formula| print_over(formula, &names, types);
-        let valid = printed(
-            &classifier.formula_on_fields(|nodes, fields| classifier.is_valid(nodes, fields)),
-        );
+        let valid =
+            classifier.formula_on_fields(|nodes, fields| classifier.is_valid(nodes, fields));
+        let valid = printed(&valid);
         let mut reaches =
             define(&format!("reaches.0{suffix}"), &all(&[valid.value, are_values(&names, types)]));
         let mut traps = vec![all(&[valid.traps, are_values(&names, types)])];
         let mut arms_of = vec![Vec::new(); classifier.tokens];
         for (i, arm) in classifier.arms.iter().enumerate() {
-            let guard =
-                printed(&classifier.formula_on_fields(|nodes, n| {
-                    nodes.inline(&classifier.nodes, &[arm.guard], n)[0]
-                }));
+            let inlined =
+                |nodes: &mut Nodes, n: &[_]| nodes.inline(&classifier.nodes, &[arm.guard], n)[0];
+            let guard = printed(&classifier.formula_on_fields(inlined));
             let is_true = define(&format!("guard.{i}{suffix}"), &guard.value);
             arms_of[arm.token].push(format!("(and {reaches} {is_true})"));
-            traps.extend(
-                (guard.traps != "false").then(|| format!("(and {reaches} {})", guard.traps)),
-            );
-            reaches = define(
-                &format!("reaches.{}{suffix}", i + 1),
-                &format!("(and {reaches} (not {is_true}))"),
-            );
+            if guard.traps != "false" {
+                traps.push(format!("(and {reaches} {})", guard.traps));
+            }
+            let goes_on = format!("(and {reaches} (not {is_true}))");
+            reaches = define(&format!("reaches.{}{suffix}", i + 1), &goes_on);
         }
         define(&format!("lacks{suffix}"), &reaches);
         define(&format!("traps{suffix}"), &any(&traps));
-        for (token, arms) in arms_of.iter().enumerate() {
-            let name = self.token_predicate(domain, token);
-            self.line(format!(
-                "(define-fun {name} ({}) Bool {})",
-                bindings(&names, types),
-                any(arms)
-            ));
+        for (name, arms) in predicates.iter().zip(&arms_of) {
+            define(name, &any(arms));
         }
     }
 
@@ -138,23 +130,26 @@ impl Script {
         &mut self,
         domain: &Arc<Domain>,
         token: Token,
-        census: &Cardinality,
+        cardinality: &Cardinality,
         value: &[String],
     ) {
-        let (types, is_it) = (domain.classifier.variables(), self.has_token(domain, token, value));
+        let (types, is_member) =
+            (domain.classifier.variables(), self.has_token(domain, token, value));
         let equals = |other: &[String]| {
             all(&value.iter().zip(other).map(|(a, b)| format!("(= {a} {b})")).collect::<Vec<_>>())
         };
-        let counterexample = match census {
+        let counterexample = match cardinality {
             Cardinality::One(only) => {
-                format!("(distinct {is_it} {})", equals(&constants(only, domain)))
+                format!("(distinct {is_member} {})", equals(&constants(only, domain)))
             }
             _ => {
                 let other = numbered("n", types.len());
                 let (bound, is_too) =
                     (bindings(&other, types), self.has_token(domain, token, &other));
-                let second =
-                    format!("(exists ({bound}) (and {is_it} {is_too} (not {})))", equals(&other));
+                let second = format!(
+                    "(exists ({bound}) (and {is_member} {is_too} (not {})))",
+                    equals(&other)
+                );
                 format!("(or {second} (forall ({bound}) (not {is_too})))")
             }
         };
@@ -179,24 +174,21 @@ impl Script {
                 self.line(format!("(define-fun traps () Bool {traps})"));
                 (outputs, can_trap) = (vec!["result".to_owned()], traps != "false");
             }
-            None => self.function(
-                result,
-                &inputs,
-                "every call has an outcome, which keeps the invariant",
-            ),
+            None => {
+                let claim = "every call has an outcome, which keeps the invariant";
+                self.function(result, &inputs, claim);
+            }
         }
         if let Some(checked) = operation.checked_formula() {
-            self.line(format!(
-                "(define-fun overflows () Bool {})",
-                print_over(&checked, &inputs, &types).traps
-            ));
+            let overflows = print_over(&checked, &inputs, &types).traps;
+            self.line(format!("(define-fun overflows () Bool {overflows})"));
         }
         let (shape, completes) = (operation.shape(), if can_trap { "(not traps)" } else { "true" });
         for (index, cell) in cells.iter().enumerate() {
             let (mut given, mut rest) = (Vec::new(), &inputs[..]);
             for (domain, token) in operation.operands.iter().zip(shape.arguments(index)) {
-                let own = domain.classifier.take_fields(&mut rest);
-                given.push(self.has_token(domain, token, own));
+                let fields = domain.classifier.take_fields(&mut rest);
+                given.push(self.has_token(domain, token, fields));
             }
             let (given, name) =
                 (given.join(" "), format!("{}{}", operation.name, operation.spell_pattern(index)));
@@ -227,12 +219,8 @@ fn numbered(stem: &str, count: usize) -> Vec<String> {
 }
 
 fn bindings(names: &[String], types: &[Type]) -> String {
-    names
-        .iter()
-        .zip(types)
-        .map(|(name, &ty)| format!("({name} {})", sort(ty)))
-        .collect::<Vec<_>>()
-        .join(" ")
+    let bindings = names.iter().zip(types).map(|(name, &ty)| format!("({name} {})", sort(ty)));
+    bindings.collect::<Vec<_>>().join(" ")
 }
 
 /// A string's number is never negative.

@@ -33,7 +33,8 @@ impl Holes {
 pub(super) fn section(file: &'static str, name: &str) -> &'static str {
     let mut sections = file.split("//@ ").filter_map(|section| section.split_once('\n'));
     let found = sections.find(|(heading, _)| *heading == name);
-    found.unwrap_or_else(|| panic!("the section `{name}` exists")).1
+    let (_, text) = found.unwrap_or_else(|| panic!("the section `{name}` exists"));
+    text
 }
 
 /// The names of a template file's sections.

@@ -33,11 +33,11 @@ impl Budget {
     }
 
     /// For work that only the fixed limits can stop.
-pub fn unlimited() -> Self {
-Self::new(Deadline::NEVER, u64::MAX, usize::MAX)
-}
+    pub fn unlimited() -> Self {
+        Self::new(Deadline::NEVER, u64::MAX, usize::MAX)
+    }
 
-pub fn steps(&self) -> u64 {
+    pub fn steps(&self) -> u64 {
         self.steps
     }
 
@@ -60,7 +60,7 @@ pub fn steps(&self) -> u64 {
     }
 
     /// Fails if the engine may not hold this much memory.
-pub fn hold(&self, bytes: usize) -> Budgeted<()> {
+    pub fn hold(&self, bytes: usize) -> Budgeted<()> {
         if bytes > self.bytes { Err(Stop::OutOfMemory) } else { Ok(()) }
     }
 }

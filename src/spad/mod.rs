@@ -42,23 +42,23 @@ pub use table::Table;
 
 pub(crate) use check::{abstract_sorts, check};
 pub(crate) use ground::{Model, ground};
+pub(crate) use lint::warn_of_whole_term;
 pub(crate) use sort::{Family, Sort};
 pub(crate) use system::{Joint, Node, NodeId, System as Ground};
 pub(crate) use typed::Typed;
 pub(crate) use verdict::{describe_trace, diagnose};
-pub(crate) use lint::warn_of_whole_term;
 
 /// Numbers its items in the order in which they came.
 type Interner<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
 
 trait Intern<T> {
-/// The item's number. It is added if it is new.
-fn intern(&mut self, item: T) -> usize;
+    /// The item's number. It is added if it is new.
+    fn intern(&mut self, item: T) -> usize;
 }
 
 impl<T: std::hash::Hash + Eq> Intern<T> for Interner<T> {
-fn intern(&mut self, item: T) -> usize {
-let (number, _) = self.insert_full(item);
-number
-}
+    fn intern(&mut self, item: T) -> usize {
+        let (number, _) = self.insert_full(item);
+        number
+    }
 }

@@ -60,7 +60,11 @@ impl Sort {
     pub fn value_named(&self, name: &str) -> Option<Datum> {
         match self {
             Self::Boolean => name.parse::<bool>().ok().map(Datum::from),
-            _ => self.names().iter().position(|known| known == name).map(|position| position as Datum),
+            _ => self
+                .names()
+                .iter()
+                .position(|known| known == name)
+                .map(|position| position as Datum),
         }
     }
 
@@ -88,9 +92,10 @@ impl Sort {
             Self::Boolean => return "a boolean".to_owned(),
             Self::Range(..) => return "a number".to_owned(),
             Self::Abstraction(domain) => domain.name.clone(),
-            Self::Enumeration(enumeration) => {
-                enumeration.name.clone().unwrap_or_else(|| format!("{{{}}}", enumeration.values.join(", ")))
-            }
+            Self::Enumeration(enumeration) => enumeration
+                .name
+                .clone()
+                .unwrap_or_else(|| format!("{{{}}}", enumeration.values.join(", "))),
         };
         format!("a value of {}", quoted(&name))
     }

@@ -65,8 +65,9 @@ pub(super) fn decode(
         bad: bad.iter().map(|&(name, node)| BadSet { name: name.to_owned(), node }).collect(),
     };
     let is_node = |node: &NodeId| (*node as usize) < nodes.len();
-    let is_malformed = |id| !system.node(id).parts().iter().all(is_node) || !is_well_formed(&system, id);
-if let Some(wrong) = (0..nodes.len() as NodeId).position(is_malformed) {
+    let is_malformed =
+        |id| !system.node(id).parts().iter().all(is_node) || !is_well_formed(&system, id);
+    if let Some(wrong) = (0..nodes.len() as NodeId).position(is_malformed) {
         return Err(format!("set {wrong} is malformed"));
     }
     if !is_node(&init) || !system.bad.iter().all(|bad| is_node(&bad.node)) || !is_shallow(&system) {
@@ -104,8 +105,9 @@ fn is_shallow(system: &System) -> bool {
     let mut measures = Vec::<(usize, u64)>::new();
     system.nodes.iter().all(|node| {
         let is_term = matches!(node, Node::Joined(Joint::Chain | Joint::Parallel, _));
-let parts = node.parts().iter().filter(|_| is_term).map(|&part| measures[part as usize]);
-        let (depth, size) = parts.fold((0, 1), |(depth, size), (inner, more)| (depth.max(inner + 1), size + more));
+        let parts = node.parts().iter().filter(|_| is_term).map(|&part| measures[part as usize]);
+        let (depth, size) =
+            parts.fold((0, 1), |(depth, size), (inner, more)| (depth.max(inner + 1), size + more));
         measures.push((depth, size));
         depth <= Term::MAX_DEPTH && size <= MAX_TERM_SIZE
     })

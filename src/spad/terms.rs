@@ -31,16 +31,22 @@ impl TermId {
 
 /// A component of a group.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Part { pub term: TermId, pub copies: u32 }
+pub(crate) struct Part {
+    pub term: TermId,
+    pub copies: u32,
+}
 
 impl Part {
-/// How [`Terms`] stores a process's number, and each half of a chain.
-fn uncounted(term: TermId) -> Self {
-Self { term, copies: 0 }
-}
+    /// How [`Terms`] stores a process's number, and each half of a chain.
+    fn uncounted(term: TermId) -> Self {
+        Self { term, copies: 0 }
+    }
 }
 
-pub(crate) struct Contents { pub processes: Vec<ProcessId>, pub has_group: bool }
+pub(crate) struct Contents {
+    pub processes: Vec<ProcessId>,
+    pub has_group: bool,
+}
 
 pub(crate) type Parts = SmallVec<[Part; 16]>;
 
@@ -112,8 +118,8 @@ impl Terms {
         }
         let (mut size, mut nesting) = (0u64, 0);
         let is_process = matches!(parts, [Part { copies: 0, .. }]);
-for &Part { term, copies } in if is_process { &[] } else { parts } {
-let entry = self.entries[term.index()];
+        for &Part { term, copies } in if is_process { &[] } else { parts } {
+            let entry = self.entries[term.index()];
             size += u64::from(entry.size) * u64::from(copies.max(1));
             nesting = nesting.max(entry.nesting + u16::from(copies > 0));
         }
@@ -165,12 +171,12 @@ let entry = self.entries[term.index()];
         }
         let links: SmallVec<[TermId; 8]> = self.links(first).collect();
         let prepend = |tail, head| self.intern(&[Part::uncounted(head), Part::uncounted(tail)]);
-links.into_iter().rev().try_fold(then, prepend)
+        links.into_iter().rev().try_fold(then, prepend)
     }
 
     pub fn parallel(&mut self, a: TermId, b: TermId) -> Budgeted<TermId> {
         self.exchange(&[], &[], &[a, b])
-}
+    }
 
     /// The group of `parts`, less one copy at each position in `gone`, with the terms `added`.
     pub fn exchange(
@@ -182,9 +188,9 @@ links.into_iter().rev().try_fold(then, prepend)
         let mut parts = Parts::from_slice(parts);
         gone.iter().for_each(|&position| parts[position].copies -= 1);
         let mut add = |new: Part| match parts.binary_search_by_key(&new.term, |part| part.term) {
-Ok(position) => parts[position].copies += new.copies,
-Err(position) => parts.insert(position, new),
-};
+            Ok(position) => parts[position].copies += new.copies,
+            Err(position) => parts.insert(position, new),
+        };
         for &term in added {
             match self.shape(term) {
                 Shape::Nil => {}
@@ -252,26 +258,29 @@ Err(position) => parts.insert(position, new),
                 Shape::Group(parts) => {
                     has_group = true;
                     pending.extend(parts.iter().map(|part| part.term));
-                } } } Contents { processes, has_group }
+                }
+            }
+        }
+        Contents { processes, has_group }
     }
 }
 
 #[cfg(test)]
 mod tests {
-use super::*;
+    use super::*;
 
-#[test]
-fn terms_are_equal_modulo_brackets_order_and_nil() -> Budgeted<()> {
-let mut terms = Terms::default();
-let [a, b, c] = [0, 1, 2].map(|process| terms.process(process).unwrap());
-for joint in [Joint::Chain, Joint::Parallel] {
-let (ab, bc) = (terms.join(joint, &[a, b])?, terms.join(joint, &[b, c])?);
-assert_eq!(terms.join(joint, &[ab, c])?, terms.join(joint, &[a, bc])?);
-assert_eq!(terms.join(joint, &[TermId::NIL, ab, TermId::NIL])?, ab);
-assert_eq!(terms.join(joint, &[b, a])? == ab, joint == Joint::Parallel);
-let twice = terms.join(joint, &[ab, ab])?;
-assert_eq!(terms.size(twice), 4);
-}
-Ok(())
-}
+    #[test]
+    fn terms_are_equal_modulo_brackets_order_and_nil() -> Budgeted<()> {
+        let mut terms = Terms::default();
+        let [a, b, c] = [0, 1, 2].map(|process| terms.process(process).unwrap());
+        for joint in [Joint::Chain, Joint::Parallel] {
+            let (ab, bc) = (terms.join(joint, &[a, b])?, terms.join(joint, &[b, c])?);
+            assert_eq!(terms.join(joint, &[ab, c])?, terms.join(joint, &[a, bc])?);
+            assert_eq!(terms.join(joint, &[TermId::NIL, ab, TermId::NIL])?, ab);
+            assert_eq!(terms.join(joint, &[b, a])? == ab, joint == Joint::Parallel);
+            let twice = terms.join(joint, &[ab, ab])?;
+            assert_eq!(terms.size(twice), 4);
+        }
+        Ok(())
+    }
 }

@@ -29,7 +29,8 @@ impl Typed {
 
     /// Whether a process or an action has a parameter of this abstraction.
     pub fn has_parameter_of(&self, domain: &Arc<Domain>) -> bool {
-        self.sorts().any(|sort| matches!(sort, Sort::Abstraction(used) if Arc::ptr_eq(used, domain)))
+        self.sorts()
+            .any(|sort| matches!(sort, Sort::Abstraction(used) if Arc::ptr_eq(used, domain)))
     }
 }
 
@@ -37,24 +38,27 @@ impl Typed {
 #[derive(Default)]
 pub(super) struct Scope {
     pub variables: Vec<Variable>,
-pub guards: Vec<Code>,
+    pub guards: Vec<Code>,
 }
 
-pub(super) struct Variable { pub name: Name, pub sort: Sort }
+pub(super) struct Variable {
+    pub name: Name,
+    pub sort: Sort,
+}
 
 pub(super) struct Rule {
     pub scope: Scope,
     pub left: Vec<Use>,
     pub label: Option<Label>,
-pub right: Term,
-pub span: Span,
+    pub right: Term,
+    pub span: Span,
 }
 
 /// One half of a handshake.
 pub(super) struct Label {
-pub action: Use,
-/// Whether it is written with `~`.
-pub is_partner: bool,
+    pub action: Use,
+    /// Whether it is written with `~`.
+    pub is_partner: bool,
 }
 
 pub(super) struct Set {

@@ -38,9 +38,9 @@ impl Outcome {
                 }
             }
             Conclusion::Unknown(_, reason) => match safe_depth(&self.progress) {
-Some(safe) => format!("{reason}; {safe}"),
-None => reason.clone(),
-},
+                Some(safe) => format!("{reason}; {safe}"),
+                None => reason.clone(),
+            },
         }
     }
 }
@@ -61,12 +61,12 @@ pub(crate) fn diagnose(outcome: &Outcome, place: Span, has_depth: bool) -> Optio
         Conclusion::Holds(..) => return None,
         Conclusion::Violated(..) => {
             let message = format!("the bad set {name} can be reached");
-let error = Diagnostic::new(Code::Reachable, message).at(place, outcome.reason());
-return Some(error.help("follow the trace to the rule that should not apply"));
+            let error = Diagnostic::new(Code::Reachable, message).at(place, outcome.reason());
+            return Some(error.help("follow the trace to the rule that should not apply"));
         }
         Conclusion::Unknown(Limit::Failure, _) => {
             let error = Diagnostic::internal(format!("an engine failed on {name}"));
-return Some(error.at(place, "nothing is known of it"));
+            return Some(error.at(place, "nothing is known of it"));
         }
         Conclusion::Unknown(Limit::Time, _) => {
             (Code::TimedOut, "allow more with `--timeout SECONDS`, or use fewer threads or values")
@@ -83,7 +83,7 @@ return Some(error.at(place, "nothing is known of it"));
         }
     };
     let message = format!("{name} is undecided: {}", outcome.reason());
-Some(Diagnostic::new(code, message).at(place, "undecided").help(help))
+    Some(Diagnostic::new(code, message).at(place, "undecided").help(help))
 }
 
 /// A witness as lines: each move with its thread and its place, and then the term after it.
@@ -91,7 +91,7 @@ pub(crate) fn describe_trace(trace: &[TraceStep], file: &str) -> Vec<String> {
     let moves = || trace.iter().flat_map(|scene| &scene.moves);
     let width = |text: fn(&TraceMove) -> usize| moves().map(text).max().unwrap_or(0);
     let threads = width(|played| played.thread.chars().count());
-let digits = width(|played| played.line.to_string().len());
+    let digits = width(|played| played.line.to_string().len());
     let numbers = trace.len().saturating_sub(1).to_string().len();
     let mut lines = Vec::new();
     for (number, TraceStep { term, moves }) in trace.iter().enumerate() {
@@ -99,7 +99,7 @@ let digits = width(|played| played.line.to_string().len());
             let number = if half == 0 { format!("{number}.") } else { "&".to_owned() };
             let (thread, line, rule) = (&played.thread, played.line, &played.rule);
             let number = format!("{number:>0$}", numbers + 1);
-lines.push(format!("{number}  {thread:threads$}  {file}:{line:<digits$}  {rule}"));
+            lines.push(format!("{number}  {thread:threads$}  {file}:{line:<digits$}  {rule}"));
         }
         lines.push(format!("{:numbers$}   = {term}", ""));
     }

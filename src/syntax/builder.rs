@@ -151,7 +151,7 @@ impl<'a> Builder<'a> {
             _ => {}
         }
         let error = Diagnostic::new(Code::Syntax, "expected `entry`, `return` or `call(NAME)`");
-        let points = ["entry", "return"].into_iter().filter(|own| *own != word.text);
+        let points = ["entry", "return"].into_iter().filter(|point| *point != word.text);
         let help =
             "write `at CLASS.METHOD:entry`, `:return` or `:call(METHOD)`, or `at FILE.java:LINE`";
         self.record(error.at(span, "no such point").suggest(&word.text, points, help));

@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
             "Ops" => {
                 for (name, arity) in self.names()? {
                     let built_in = OPERATORS.iter().find(|(known, _)| *known == name.text);
-                    check_arity(&name, arity, built_in.map_or(0, |operator| operator.1))?;
+                    check_arity(&name, arity, built_in.map_or(0, |&(_, arity)| arity))?;
                     self.statements.processes.extend(built_in.is_none().then(|| declared(name)));
                 }
             }
@@ -213,7 +213,7 @@ impl<'a> Reader<'a> {
 
     fn is_constant(&self, name: &Name) -> bool {
         name.text == "idle"
-            || self.statements.processes.iter().any(|own| own.name.text == name.text)
+            || self.statements.processes.iter().any(|process| process.name.text == name.text)
     }
 
     fn state_or_process(&self, name: Name) -> Term {

@@ -71,9 +71,9 @@ fn lookup(table: &[(&str, Token)], word: &str) -> Option<Token> {
     table.iter().find(|(known, _)| *known == word).map(|&(_, token)| token)
 }
 
-/// Where in a `.spad` or `.prop` file the lexer stands.
+/// The kind of statement that the lexer is in, in a `.spad` or `.prop` file.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum Mode {
     /// In a rule or a declaration.
     #[default]
     Rule,
@@ -87,13 +87,13 @@ pub(super) enum Standing {
     Definition(usize),
 }
 
-impl Standing {
+impl Mode {
     pub fn is_in_definition(self) -> bool {
         matches!(self, Self::Definition(_))
     }
 
-    /// [`settle`], for a file that is no library.
-    pub fn settle<'a>(
+    /// [`classify`], for a file that is no library.
+    pub fn classify<'a>(
         &mut self,
         dialect: Dialect,
         token: Token,
@@ -102,12 +102,12 @@ impl Standing {
         ahead: impl Iterator<Item = (Token, &'a str)> + Clone,
     ) -> Token {
         let token = match *self {
-            Self::Definition(_) => settle(token, text, previous, ahead.clone()),
+            Self::Definition(_) => classify(token, text, previous, ahead.clone()),
             Self::Predicate => in_predicate(token, text, previous, ahead.clone()),
             Self::Formula if is_spelt_as_a_word(token) => in_formula(text, previous, ahead.clone()),
             Self::Heading if is_spelt_as_a_word(token) => in_heading(text, previous),
             Self::Transitions if is_spelt_as_a_word(token) => {
-                in_transitions(text, previous, ahead.clone().next().map(|next| next.0))
+                in_transitions(text, previous, ahead.clone().next().map(|(next, _)| next))
             }
             _ if is_spelt_as_a_word(token) => self.word(dialect, text, previous, ahead.clone()),
             _ => token,
@@ -129,7 +129,7 @@ impl Standing {
             (Self::Rule, Property) => Self::Formula,
             (Self::Rule, Abstraction | Model) => Self::Definition(0),
             (Self::Rule, Set | Init | Bad) => Self::Set,
-            (standing, _) => standing,
+            (mode, _) => mode,
         };
         token
     }
@@ -141,7 +141,7 @@ impl Standing {
         previous: Option<Token>,
         ahead: impl Iterator<Item = (Token, &'a str)> + Clone,
     ) -> Token {
-        let next = || ahead.clone().next().map_or(Invalid, |next| next.0);
+        let next = || ahead.clone().next().map_or(Invalid, |(next, _)| next);
         let starts_statement = matches!(previous, None | Some(Semicolon | End | CloseBrace));
         let opener = match word {
             _ if !starts_statement => None,
@@ -152,7 +152,8 @@ impl Standing {
             _ => lookup(&DECLARATIONS, word),
         };
         // `init (A || B);` has no arrow, and `init(n) -> A;` has one.
-        let is_rule = || ahead.clone().map(|next| next.0).find(|t| matches!(t, Arrow | Semicolon));
+        let is_rule =
+            || ahead.clone().map(|(next, _)| next).find(|t| matches!(t, Arrow | Semicolon));
         let is_opened = |_: &Token| match next() {
             OpenParen => word == "init" && is_rule() != Some(Arrow),
             next => is_spelt_as_a_word(next) || matches!(next, Text | Number | Underscore),
@@ -171,7 +172,7 @@ fn in_predicate<'a>(
     previous: Option<Token>,
     mut ahead: impl Iterator<Item = (Token, &'a str)>,
 ) -> Token {
-    let is_place = |next: (Token, _)| is_spelt_as_a_word(next.0) || next.0 == Text;
+    let is_place = |(next, _)| is_spelt_as_a_word(next) || next == Text;
     match token {
         OpenBracket => Index,
         Dot if matches!(previous, Some(CloseParen | CloseBracket)) => Select,
@@ -236,7 +237,7 @@ fn is_spelt_as_a_word(token: Token) -> bool {
 }
 
 /// What `token` is here. `ahead` gives the tokens after it, with their text.
-pub(super) fn settle<'a>(
+pub(super) fn classify<'a>(
     token: Token,
     text: &str,
     previous: Option<Token>,
@@ -245,14 +246,13 @@ pub(super) fn settle<'a>(
     match token {
         End if is_name_of_end(previous, ahead.next()) => Word,
         OpenParen if !matches!(previous, Some(Word | Abstract)) && is_cast(&mut ahead) => Cast,
-        Word => {
-            keyword(text, previous, || ahead.next().map_or(Invalid, |next| next.0)).unwrap_or(Word)
-        }
+        Word => keyword(text, previous, || ahead.next().map_or(Invalid, |(next, _)| next))
+            .unwrap_or(Word),
         _ => token,
     }
 }
 
-/// `end` is a name where it stands beside an operator or inside a bracket. Settling that here
+/// `end` is a name where it stands beside an operator or inside a bracket. Deciding that here
 /// gives the parser a word at which it can always recover.
 fn is_name_of_end(previous: Option<Token>, next: Option<(Token, &str)>) -> bool {
     let is_opening = |token: Token| {

@@ -52,16 +52,18 @@ fn unexpected(token: Token, span: Span, text: &str, expected: &Expected) -> Diag
     let phrase = expected.phrase();
     let before = text[..span.range().start].trim_end();
     let last_word = &before[before.trim_end_matches(char::is_alphanumeric).len()..];
-    let meant = closest(last_word, DECLARATIONS.map(|declaration| declaration.0));
+    let meant = closest(last_word, DECLARATIONS.map(|(word, _)| word));
     let meant = meant.filter(|keyword| *keyword != last_word && expected.ends_left_side());
     let help = match token {
         _ if meant.is_some() => {
             format!("did you mean `{}` for `{last_word}`?", meant.unwrap_or_default())
         }
-        Token::Word if expected.has("predicate") => match closest(found, CLAIMS.map(|own| own.0)) {
-            Some(keyword) => format!("did you mean `{keyword}`?"),
-            None => "begin with `predicate NAME =` or `property NAME =`".to_owned(),
-        },
+        Token::Word if expected.has("predicate") => {
+            match closest(found, CLAIMS.map(|(word, _)| word)) {
+                Some(keyword) => format!("did you mean `{keyword}`?"),
+                None => "begin with `predicate NAME =` or `property NAME =`".to_owned(),
+            }
+        }
         Token::Dot | Token::Equal | Token::NotEqual | Token::Greater | Token::Colon
             if expected.has("U") =>
         {
@@ -70,7 +72,7 @@ fn unexpected(token: Token, span: Span, text: &str, expected: &Expected) -> Diag
         Token::Semicolon if expected.has("exists") && expected.has("is") => {
             "add a pattern, such as `is absent`, or begin the formula with `ltl`".to_owned()
         }
-        Token::Word if expected.has(";") && CLAIMS.iter().any(|own| own.0 == found) => {
+        Token::Word if expected.has(";") && CLAIMS.iter().any(|&(word, _)| word == found) => {
             "add `;` at the end of the statement before".to_owned()
         }
         Token::Bang | Token::Question if expected.has("]") && !expected.has("/") => {
@@ -149,7 +151,7 @@ impl<'a> Expected<'a> {
         if self.has("process") {
             return "a declaration or a rule".to_owned();
         } else if self.has("predicate") {
-            return list(CLAIMS.map(|own| quoted(own.0)), "or");
+            return list(CLAIMS.map(|(word, _)| quoted(word)), "or");
         } else if self.has("accept") {
             return "`start`, `accept`, a state or `end`".to_owned();
         } else if self.has("-") && !self.has("+") && !self.has("|") {

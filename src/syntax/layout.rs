@@ -1,4 +1,4 @@
-//! The standard layout. It changes only the white space between tokens and comments.
+//! The formatter. It changes only the white space between tokens and comments.
 //!
 //! Statements, `begin` and `end` get lines of their own. Within a statement the author's line
 //! breaks stay, and between statements so does one blank line.
@@ -87,7 +87,7 @@ impl Layout<'_> {
         let starts_line =
             follows_statement && !is_stray_semicolon || matches!(token, Some(Begin | End));
         let inner = LEVEL * self.blocks + if starts_line { 0 } else { LEVEL };
-        let own = match token {
+        let column = match token {
             Some(Begin) => inner + LEVEL / 2,
             Some(End) => inner - LEVEL / 2,
             Some(CloseParen | CloseBrace | CloseBracket) if self.brackets == 1 => inner - LEVEL,
@@ -100,7 +100,7 @@ impl Layout<'_> {
             let range = offset + comment.start..offset + comment.end;
             let range = range.start..range.start + self.text[range].trim_end().len();
             let breaks = self.breaks(range.start).min(1 + usize::from(allows_blank));
-            let indent = if token == Some(Begin) { own } else { inner };
+            let indent = if token == Some(Begin) { column } else { inner };
             match breaks {
                 0 => self.fill(range, " ".to_owned()),
                 _ => {
@@ -116,10 +116,10 @@ impl Layout<'_> {
         let is_described = follows_comment && breaks == 0 && self.begins_line(offset);
         let gap = match &self.previous {
             _ if is_described && !matches!(token, Some(Begin | End)) => " ".to_owned(),
-            _ if wants_blank => line(2, own),
-            _ if starts_line => line(breaks.max(1), own),
+            _ if wants_blank => line(2, column),
+            _ if starts_line => line(breaks.max(1), column),
             _ if breaks > 0 && (follows_comment || !matches!(token, Some(Semicolon | Comma))) => {
-                line(1, own)
+                line(1, column)
             }
             Some(previous) if !follows_comment && is_tight(previous, &next) => String::new(),
             _ => " ".to_owned(),
@@ -178,5 +178,34 @@ fn is_tight(left: &Piece, right: &Piece) -> bool {
         (_, Dot | Colon) => right.role != Some(Role::Infix),
         (_, OpenParen | Cast) => left.token == Word || left.role == Some(Role::Closing),
         _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::base::source::Sources;
+
+    fn formatted(text: &str) -> String {
+        let (sources, file) = Sources::of_text("a.spad", text);
+        let edits = crate::syntax::format(&sources, file, &mut Default::default()).expect(text);
+        String::from_utf8(sources.get(file).edited(&edits)).unwrap()
+    }
+
+    #[test]
+    fn formatting_keeps_every_token_and_is_idempotent() {
+        let words = "abstraction A extends int begin TOKENS = { X } ; abstract ( n ) begin \
+            n < - 1 -> X ; end end action a ; P . Q - [ ~ a ] -> ( P || 0 ) when ! true ;";
+        let gaps = [" ", "   ", "\n", "\n\n\n\t", " /* c */ ", " // c\n"];
+        let mut rng = fastrand::Rng::with_seed(0);
+        for _ in 0..200 {
+            let spaced = words.split(' ').flat_map(|word| [word, gaps[rng.usize(..gaps.len())]]);
+            let text: String = spaced.collect();
+            let once = formatted(&text);
+            assert_eq!(
+                once.replace(char::is_whitespace, ""),
+                text.replace(char::is_whitespace, "")
+            );
+            assert_eq!(formatted(&once), once, "{text}");
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! The token stream that the parser reads: comments gone, lookalikes mended, nesting bounded.
+//! The token stream that the parser reads. It drops comments, keeps doc comments aside, replaces
+//! typeset symbols such as `≤` with an error and their ASCII token, and bounds nesting.
 
 use std::collections::HashMap;
 use std::iter::Peekable;
@@ -7,7 +8,7 @@ use std::ops::Range;
 use logos::{Logos, SpannedIter};
 
 use super::Dialect;
-use super::context::{self, Standing};
+use super::context::{self, Mode};
 use super::token::{LexError, Token, ascii_spelling};
 use crate::base::diagnostic::{Code, Diagnostic, stray_bytes};
 use crate::base::source::{FileId, STRAYS, Span};
@@ -52,7 +53,7 @@ pub(super) struct Lexer<'a> {
     previous: Option<Token>,
     dialect: Dialect,
     /// `None` in a library.
-    standing: Option<Standing>,
+    mode: Option<Mode>,
     /// The later parts of a token that was split, the last first.
     split: Vec<(Token, Range<usize>)>,
     docs: HashMap<usize, String>,
@@ -69,7 +70,7 @@ impl<'a> Lexer<'a> {
             raw: Token::lexer(text).spanned().peekable(),
             previous: None,
             dialect,
-            standing: (dialect != Dialect::Library).then(Standing::default),
+            mode: (dialect != Dialect::Library).then(Mode::default),
             split: Vec::new(),
             docs: HashMap::new(),
             nesting: Nesting::default(),
@@ -97,7 +98,7 @@ impl<'a> Lexer<'a> {
         }
         let Range { start, end } = range;
         let has_terms = self.dialect == Dialect::System
-            && self.standing.is_some_and(|standing| !standing.is_in_definition());
+            && self.mode.is_some_and(|mode| !mode.is_in_definition());
         let text = &self.text[range.clone()];
         self.split = match token {
             Ok(Token::NumberAndDots) => {
@@ -126,11 +127,9 @@ impl<'a> Lexer<'a> {
         let text = self.text;
         let ahead = self.raw.clone().filter(|(token, _)| *token != Ok(Token::Comment));
         let ahead = ahead.map(|(token, at)| (token.unwrap_or(Token::Invalid), &text[at]));
-        match &mut self.standing {
-            Some(standing) => {
-                standing.settle(self.dialect, token, &text[range], self.previous, ahead)
-            }
-            None => context::settle(token, &text[range], self.previous, ahead),
+        match &mut self.mode {
+            Some(mode) => mode.classify(self.dialect, token, &text[range], self.previous, ahead),
+            None => context::classify(token, &text[range], self.previous, ahead),
         }
     }
 
@@ -188,7 +187,7 @@ impl Iterator for Lexer<'_> {
         }
         let token = match token {
             Ok(Token::Lookalike)
-                if self.standing == Some(Standing::Formula) && &self.text[span.range()] == "<>" =>
+                if self.mode == Some(Mode::Formula) && &self.text[span.range()] == "<>" =>
             {
                 Token::Eventually
             }
@@ -259,5 +258,49 @@ impl Nesting {
         }
         self.prefixes = 0;
         self.depth
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Token::*;
+    use super::*;
+    use crate::base::source::Sources;
+
+    fn lex(dialect: Dialect, text: &str) -> (Vec<Token>, Vec<Code>) {
+        let (_, file) = Sources::of_text("a", text);
+        let mut lexer = Lexer::new(file, text, dialect);
+        let tokens = lexer.by_ref().map(|(_, token, _)| token).collect();
+        (tokens, lexer.finish().errors.iter().map(|error| error.code).collect())
+    }
+
+    #[test]
+    fn context_tells_keywords_from_names_and_dots_from_decimal_points() {
+        use Dialect::{Library, Properties, System};
+        let cases: [(_, _, &[_]); 10] = [
+            (Library, "0..3 /* or */ 0.5", &[Number, Dots, Number, Number]),
+            (System, "A.0.B", &[Word, Dot, Number, Dot, Word]),
+            (Library, "model model", &[Model, Word]),
+            (Library, "end + in for end", &[Word, Plus, Word, For, End]),
+            (Library, "(long) -n", &[Cast, Word, CloseParen, Minus, Word]),
+            (Library, "(m) -n", &[OpenParen, Word, CloseParen, Minus, Word]),
+            (System, "init (A);", &[Init, OpenParen, Word, CloseParen, Semicolon]),
+            (System, "init(n) -> when", &[Word, OpenParen, Word, CloseParen, Arrow, Word]),
+            (
+                Properties,
+                "property p = ltl U U R",
+                &[Property, Word, Assign, Ltl, Word, StrongUntil, Word],
+            ),
+            (Properties, "property p = is is absent", &[Property, Word, Assign, Word, Is, Absent]),
+        ];
+        for (dialect, text, expected) in cases {
+            assert_eq!(lex(dialect, text), (expected.to_vec(), Vec::new()), "{text}");
+        }
+    }
+
+    #[test]
+    fn it_goes_on_after_a_typeset_symbol_and_stops_at_an_open_comment() {
+        let errors = vec![Code::StrayCharacter, Code::Unterminated];
+        assert_eq!(lex(Dialect::Library, "n ≤ 1 /* n"), (vec![Word, LessOrEqual, Number], errors));
     }
 }

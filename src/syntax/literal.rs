@@ -129,3 +129,22 @@ fn unescape(mut text: &str) -> Result<Vec<u16>, Advice> {
     units.extend(text.encode_utf16());
     Ok(units)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn literals_have_their_values_in_java() {
+        for text in ["42", "4_2", "0x2A", "0b10_1010", "052", "'*'", r"'\52'", r"'\u002a'"] {
+            assert_eq!(read(text), Ok(Literal::Integer(42.into())), "{text}");
+        }
+        let decimal = |x: f64| Ok(Literal::Decimal(Box::new(x.try_into().unwrap())));
+        assert_eq!([read("12.5e-1"), read("0.1f")], [decimal(1.25), decimal(0.1f32.into())]);
+        assert_eq!(read("0xFL"), Ok(Literal::Long(15.into())));
+        assert_eq!(read(r#""\400\n""#), Ok(Literal::Text([32, 48, 10].into())));
+        for text in ["09", "0x", "1e", "1e1001", "1e-50f", r"'\q'", r"'\u+123'"] {
+            assert!(read(text).is_err(), "{text}");
+        }
+    }
+}

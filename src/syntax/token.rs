@@ -152,7 +152,7 @@ impl Token {
         matches!(self, Word | Number | Character | Text | CloseParen | CloseBracket | CloseBrace)
     }
 
-    /// Before `context` has spoken: a name, or a keyword that may be one.
+    /// Before `context` has classified it: a name, or a keyword that may be one.
     pub(super) fn is_word(self) -> bool {
         use Token::*;
         matches!(

@@ -19,20 +19,24 @@ const MAX_BITS: usize = 8192;
 const FUNCTIONS: [&str; 5] = ["abs", "floorMod", "size", "ascending", "submasks"];
 
 /// A kind of type that a type parameter may be restricted to.
-pub(super) struct Kind { pub name: &'static str, pub has: fn(Type) -> bool }
+pub(super) struct Kind {
+    pub name: &'static str,
+    pub has: fn(Type) -> bool,
+}
 
 pub(super) const KINDS: [Kind; 5] = [
-Kind { name: "integer", has: |ty| ty.is_integer() },
-Kind { name: "machine", has: |ty| ty.machine().is_some() },
-Kind { name: "floating", has: |ty| ty.float().is_some() },
-Kind { name: "number", has: |ty| Op::Add.applies_to(ty) },
-Kind { name: "object", has: |ty| ty == Type::Object },
+    Kind { name: "integer", has: |ty| ty.is_integer() },
+    Kind { name: "machine", has: |ty| ty.machine().is_some() },
+    Kind { name: "floating", has: |ty| ty.float().is_some() },
+    Kind { name: "number", has: |ty| Op::Add.applies_to(ty) },
+    Kind { name: "object", has: |ty| ty == Type::Object },
 ];
 
 /// Whether a type parameter allows a type. One of an unknown kind has been reported.
 pub(super) fn allows(parameter: &TypeParameter, ty: Type) -> bool {
-let is_written = |kind: &&Kind| parameter.kind.as_ref().is_some_and(|name| name.text == kind.name);
-KINDS.iter().find(is_written).is_none_or(|kind| (kind.has)(ty))
+    let is_written =
+        |kind: &&Kind| parameter.kind.as_ref().is_some_and(|name| name.text == kind.name);
+    KINDS.iter().find(is_written).is_none_or(|kind| (kind.has)(ty))
 }
 
 #[derive(Clone, Debug)]
@@ -93,28 +97,31 @@ impl Constant {
 }
 
 /// An error is a value here, so that an operand which is skipped may have one.
-struct Operand { value: Computed<Constant>, span: Span }
+struct Operand {
+    value: Computed<Constant>,
+    span: Span,
+}
 
 impl Operand {
-fn read<T>(&self, kind: fn(&Constant, Span) -> Computed<T>) -> Computed<T> {
-kind(&self.value.clone()?, self.span)
-}
+    fn read<T>(&self, kind: fn(&Constant, Span) -> Computed<T>) -> Computed<T> {
+        kind(&self.value.clone()?, self.span)
+    }
 }
 
 pub(super) fn evaluate(root: ExprId, env: &Env) -> Computed<Constant> {
-let mut stack = Vec::new();
-for expr in env.file.exprs.postfix(root) {
-let operands = stack.split_off(stack.len() - expr.kind.operands());
-stack.push(Operand { value: step(expr, &operands, env), span: expr.span });
-}
-stack.pop().expect("an expression has a value").value
+    let mut stack = Vec::new();
+    for expr in env.file.exprs.postfix(root) {
+        let operands = stack.split_off(stack.len() - expr.kind.operands());
+        stack.push(Operand { value: step(expr, &operands, env), span: expr.span });
+    }
+    stack.pop().expect("an expression has a value").value
 }
 
 fn step(expr: &Expr, operands: &[Operand], env: &Env) -> Computed<Constant> {
-let get = |i: usize| operands[i].value.clone();
-let truth = |i: usize| operands[i].read(Constant::truth);
-let apply = |op: Op| apply(op, &operands[0], &operands[op.arity() - 1], expr.span);
-match &expr.kind {
+    let get = |i: usize| operands[i].value.clone();
+    let truth = |i: usize| operands[i].read(Constant::truth);
+    let apply = |op: Op| apply(op, &operands[0], &operands[op.arity() - 1], expr.span);
+    match &expr.kind {
         ExprKind::Damaged | ExprKind::Probe(_) => Err(None),
         ExprKind::Literal(literal) => Ok(Constant::Literal(literal.clone())),
         ExprKind::Name(name) => named(name, expr.span, env),
@@ -135,8 +142,8 @@ match &expr.kind {
             // As in a guard on these types, `1 / 2` is a half.
             "/" if matches!(env.subject.ty, Type::Float(_) | Type::Real) => {
                 let dividend = Literal::Decimal(Box::new(operands[0].read(Constant::number)?));
-let dividend = Operand { value: Ok(Constant::Literal(dividend)), ..operands[0] };
-self::apply(Op::Div, &dividend, &operands[1], expr.span)
+                let dividend = Operand { value: Ok(Constant::Literal(dividend)), ..operands[0] };
+                self::apply(Op::Div, &dividend, &operands[1], expr.span)
             }
             text => apply(Op::infix(text)),
         },
@@ -155,7 +162,7 @@ fn named(name: &str, span: Span, env: &Env) -> Computed<Constant> {
     let constants: Vec<_> = values.filter_map(|(n, v)| Some((n, Constant::of_value(v)?))).collect();
     let known = env.bindings.iter().rev().chain(&constants);
     let found = known.clone().find(|(known, _)| *known == name);
-found.map(|(_, value)| value.clone()).ok_or_else(|| {
+    found.map(|(_, value)| value.clone()).ok_or_else(|| {
         let message = format!("{} is not a constant here", quoted(name));
         let help = "only literals, parameters and the variables of `for` have a value here";
         let error = Diagnostic::new(Code::UnknownName, message).at(span, "unknown name");
@@ -169,8 +176,8 @@ fn apply(op: Op, a: &Operand, b: &Operand, span: Span) -> Computed<Constant> {
     };
     let too_large = || refuse(Code::PastLimit, "this number is too large", "use a smaller one");
     let (left, right) = (&a.value.clone()?, &b.value.clone()?);
-let is_whole = left.integer(a.span).is_ok() && right.integer(b.span).is_ok();
-let result = match (left, right) {
+    let is_whole = left.integer(a.span).is_ok() && right.integer(b.span).is_ok();
+    let result = match (left, right) {
         (Constant::Literal(x @ Literal::Text(_)), Constant::Literal(y))
             if op.applies_to(Type::Text) =>
         {
@@ -180,13 +187,14 @@ let result = match (left, right) {
             op.apply(Type::Boolean, Overflow::Wraps, &Value::Boolean(x), &Value::Boolean(y))
         }
         _ if op.is_shift() => {
-            let (n, distance) = (left.integer(a.span)?, usize::try_from(right.integer(b.span)?).ok());
+            let (n, distance) =
+                (left.integer(a.span)?, usize::try_from(right.integer(b.span)?).ok());
             match distance.filter(|&distance| distance <= MAX_BITS) {
                 Some(distance) if op == Op::Shl => Some(Value::Integer(n << distance)),
                 Some(distance) if op == Op::Shr => Some(Value::Integer(n >> distance)),
                 _ => {
                     let expected = "`<<` or `>>`, by a small distance that is not negative";
-return mismatch(expected, span);
+                    return mismatch(expected, span);
                 }
             }
         }
@@ -214,7 +222,7 @@ fn call(function: &Name, argument: &Constant, span: Span) -> Computed<Constant> 
         ("size", _) => Ok(Constant::of_integer(argument.list(span)?.len())),
         ("ascending", _) => {
             let all = argument.list(span)?;
-let numbers: Vec<_> = all.iter().map(|n| n.number(span)).collect::<Computed<_>>()?;
+            let numbers: Vec<_> = all.iter().map(|n| n.number(span)).collect::<Computed<_>>()?;
             Ok(Constant::Truth(numbers.is_sorted_by(|a, b| a < b)))
         }
         ("submasks", _) => submasks(&argument.integer(span)?, span),
@@ -236,14 +244,13 @@ fn submasks(mask: &IBig, span: Span) -> Computed<Constant> {
     }
     let next = |n: &IBig| Some((n - mask) & mask).filter(|next| !next.is_zero());
     let all = std::iter::successors(Some(IBig::ZERO), next);
-Ok(Constant::List(all.map(Constant::of_integer).collect(),
-    ))
+    Ok(Constant::List(all.map(Constant::of_integer).collect()))
 }
 
 fn unknown_function(function: &Name) -> Diagnostic {
     let known = FUNCTIONS.into_iter().chain(KINDS.map(|kind| kind.name));
     let message = format!("no function {} takes these constants", quoted(&function.text));
     let unary = list(known.filter(|name| *name != "floorMod").map(quoted), "and");
-let error = Diagnostic::new(Code::UnknownName, message).at(function.span, "unknown");
-error.help(format!("`floorMod` takes two; one is taken by {unary}"))
+    let error = Diagnostic::new(Code::UnknownName, message).at(function.span, "unknown");
+    error.help(format!("`floorMod` takes two; one is taken by {unary}"))
 }

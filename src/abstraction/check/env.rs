@@ -143,9 +143,9 @@ impl<'p> Env<'p> {
             .max(IBig::ZERO);
         let Some(count) = usize::try_from(&count).ok().filter(|&count| count <= MAX_REPEATS) else {
             let message = format!("a range of {count} values is past the limit");
-let error = Diagnostic::new(Code::PastLimit, message).at(span, "too many to list");
-let help = "an abstraction has at most 256 tokens; for wide ranges use `Intervals`";
-return diagnostics.fail(error.help(help));
+            let error = Diagnostic::new(Code::PastLimit, message).at(span, "too many to list");
+            let help = "an abstraction has at most 256 tokens; for wide ranges use `Intervals`";
+            return diagnostics.fail(error.help(help));
         };
         Some((0..count).map(|offset| Constant::of_integer(&first + offset)).collect())
     }

@@ -29,7 +29,7 @@ pub(super) fn check<'p>(
         env.each(&arm.clauses, diagnostics, |env, diagnostics| {
             let guard = guards.guard(arm.guard, env, diagnostics);
             let token = tokens.only(&arm.result, env, diagnostics)?.token;
-arms.push(Arm { token, guard: guard? });
+            arms.push(Arm { token, guard: guard? });
             spans.push(arm.span);
             Some(())
         });

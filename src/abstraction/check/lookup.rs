@@ -12,13 +12,13 @@ impl<'p> Checker<'p, '_> {
     /// In `abstraction Signs extends long = Signs;`, the second name is the one that the first hides.
     pub(super) fn find_abstraction(&mut self, name: &Name, from: ModuleId) -> Option<Definition> {
         let found = self.abstraction_names.find(name, from, self.expanding.last().copied());
-let found = self.diagnostics.report(found)?;
+        let found = self.diagnostics.report(found)?;
         if found.is_none() {
             let help = "define it or import it; `basl library` lists the standard ones";
             self.diagnostics.push_with(Code::UnknownName, || {
                 let message = format!("there is no abstraction {}", quoted(&name.text));
-let error = Diagnostic::new(Code::UnknownName, message).at(name.span, "unknown");
-error.suggest(&name.text, self.abstraction_names.visible(from), help)
+                let error = Diagnostic::new(Code::UnknownName, message).at(name.span, "unknown");
+                error.suggest(&name.text, self.abstraction_names.visible(from), help)
             });
         }
         found
@@ -35,8 +35,8 @@ error.suggest(&name.text, self.abstraction_names.visible(from), help)
         let modules =
             self.program.modules.iter().enumerate().filter(|(_, module)| module.is_standard);
         let mut found = modules.filter_map(|(module, Module { tree, .. })| {
-let position = tree.abstractions.iter().position(|found| found.name.text == name)?;
-Some(Definition { module, position })
+            let position = tree.abstractions.iter().position(|found| found.name.text == name)?;
+            Some(Definition { module, position })
         });
         found.next().expect("the standard library has it")
     }
@@ -47,7 +47,7 @@ Some(Definition { module, position })
             let help = format!("{}; `basl library` lists the models of objects", Type::SUMMARY);
             self.diagnostics.push_with(Code::UnknownType, || {
                 let known = self.model_names.visible(from).into_iter();
-let known = known.chain(Type::names().map(|name| name as &str));
+                let known = known.chain(Type::names().map(|name| name as &str));
                 unknown_type(name).suggest(&name.text, known, help)
             });
         }

@@ -72,7 +72,12 @@ impl<'p> Checker<'p, '_> {
 
     /// A generic definition may serve models that have no use for it.
     fn warn_of_unused_values(&mut self, ty: &Name, model: &Model) {
-        if self.diagnostics.context.definition.is_some_and(|definition| definition.contains(ty.span)) {
+        if self
+            .diagnostics
+            .context
+            .definition
+            .is_some_and(|definition| definition.contains(ty.span))
+        {
             let message = format!("this abstracts no parameter or result in `{}`", model.name.text);
             let warning = Diagnostic::new(Code::DeadRule, message).at(ty.span, "has no effect");
             self.diagnostics
@@ -104,11 +109,11 @@ impl<'p> Checker<'p, '_> {
             // Another model's objects need not keep this one's invariant.
             None if self.is_misused_as_type(name, module) => {
                 let (owner, shown) = (&declarer.text, quoted(&name.text));
-let message = format!("a method of `{owner}` cannot take or give {shown}");
-let help = "use a number, `boolean`, an abstraction, or this model; for no result, write no `:`";
-let error = Diagnostic::new(Code::TypeMismatch, message);
-self.diagnostics.fail(error.at(name.span, "not allowed").help(help))
-}
+                let message = format!("a method of `{owner}` cannot take or give {shown}");
+                let help = "use a number, `boolean`, an abstraction, or this model; for no result, write no `:`";
+                let error = Diagnostic::new(Code::TypeMismatch, message);
+                self.diagnostics.fail(error.at(name.span, "not allowed").help(help))
+            }
             Some(ty) if ty != Type::Boolean => {
                 values.get(&ty).cloned().unwrap_or_else(|| self.signs(ty))
             }
@@ -123,7 +128,7 @@ self.diagnostics.fail(error.at(name.span, "not allowed").help(help))
             None => None,
         };
         let operands = operands.into_iter().collect::<Option<_>>()?;
-let signature = Signature { object, written, model, operands, returns };
+        let signature = Signature { object, written, model, operands, returns };
         let mut variables = signature.variables();
         for choice in &written.choices {
             variables.push((choice.name.clone(), self.field_type(&choice.ty)?));
@@ -167,9 +172,9 @@ impl Signature<'_> {
         let (cases, condition) = (cases.into_iter().collect::<Option<Vec<_>>>()?, condition?);
         let nodes = expressions.into_nodes();
         let arms = cases.iter().zip(0..).map(|(case, token)| Arm { guard: case.guard, token });
-let (arms, fields) = (arms.collect(), inputs.iter().map(|&(_, ty)| ty).collect());
-let (ty, tokens) = (Type::Object, cases.len());
-let mut by_case = Classifier { ty, fields, invariant: None, tokens, nodes, arms };
+        let (arms, fields) = (arms.collect(), inputs.iter().map(|&(_, ty)| ty).collect());
+        let (ty, tokens) = (Type::Object, cases.len());
+        let mut by_case = Classifier { ty, fields, invariant: None, tokens, nodes, arms };
         by_case.invariant = Some(self.admissible(&by_case, condition));
         let (outcomes, classifier) = self.outcomes(&by_case, &cases);
         if outcomes.len() > MAX_TOKENS {
@@ -184,12 +189,13 @@ let mut by_case = Classifier { ty, fields, invariant: None, tokens, nodes, arms 
             name: name.clone(),
             type_name: name.clone(),
             origin: None,
-            fields: inputs, tokens: outcomes.iter().map(spell).collect(),
+            fields: inputs,
+            tokens: outcomes.iter().map(spell).collect(),
             classifier: Arc::new(classifier),
         };
         let receiver = (!written.is_constructor).then(|| "this".to_owned());
         let parameters = written.parameters.iter().map(|parameter| parameter.name.text.clone());
-let method = Method {
+        let method = Method {
             is_constructor: written.is_constructor,
             choices: written.choices.iter().map(|choice| choice.name.text.clone()).collect(),
             place: written.name.span,
@@ -225,44 +231,50 @@ let method = Method {
         let (mut value, mut exception, mut assigned) = (None, None, Vec::new());
         let returned = self.returns.as_ref().filter(|_| !self.creates());
         let refusal = |problem: &str, span, help| {
-Diagnostic::new(Code::TypeMismatch, problem).at(span, "in this case").help(help)
-};
-for effect in &case.effects {
-match (effect, returned) {
-(Effect::Assign(name, root), _) => {
-let field = fields.iter().position(|(field, _)| field.text == name.text);
-let Some(field) = field.filter(|field| !assigned.contains(field)) else {
-let problem = format!("{} is no field, or is assigned twice", quoted(&name.text));
-let help = "assign each of the model's fields at most once";
-return diagnostics.fail(refusal(&problem, name.span, help));
-};
-assigned.push(field);
-let (_, ty) = fields[field];
-after[field] = expressions.value(*root, ty, false, env, diagnostics)?;
-}
-(Effect::Throw(name), _) if case.effects.len() == 1 => {
-exception = Some(name.text.clone())
-}
-(Effect::Throw(name), _) => {
-let problem = "a case that throws changes nothing";
-return diagnostics.fail(refusal(problem, name.span, "let `throw` stand alone"));
-}
-(&Effect::Return(Some(root)), Some(returned)) if value.is_none() => {
-value = Some(expressions.value(root, returned.ty(), false, env, diagnostics)?);
-}
-(Effect::Return(None), _) => {}
-(Effect::Return(Some(_)), _) => {
-let problem = "this case returns a value too many";
-let help = "return one value, of the type after the method's `:`; for an object, assign its fields";
-return diagnostics.fail(refusal(problem, case.span, help));
-}
-}
-}
-if returned.is_some() && value.is_none() && exception.is_none() {
-let problem = "this case returns no value";
-return diagnostics.fail(refusal(problem, case.span, "add `return VALUE`"));
-}
-Some(Case { guard: guard?, fields: after, value, exception })
+            Diagnostic::new(Code::TypeMismatch, problem).at(span, "in this case").help(help)
+        };
+        for effect in &case.effects {
+            match (effect, returned) {
+                (Effect::Assign(name, root), _) => {
+                    let field = fields.iter().position(|(field, _)| field.text == name.text);
+                    let Some(field) = field.filter(|field| !assigned.contains(field)) else {
+                        let problem =
+                            format!("{} is no field, or is assigned twice", quoted(&name.text));
+                        let help = "assign each of the model's fields at most once";
+                        return diagnostics.fail(refusal(&problem, name.span, help));
+                    };
+                    assigned.push(field);
+                    let (_, ty) = fields[field];
+                    after[field] = expressions.value(*root, ty, false, env, diagnostics)?;
+                }
+                (Effect::Throw(name), _) if case.effects.len() == 1 => {
+                    exception = Some(name.text.clone())
+                }
+                (Effect::Throw(name), _) => {
+                    let problem = "a case that throws changes nothing";
+                    return diagnostics.fail(refusal(
+                        problem,
+                        name.span,
+                        "let `throw` stand alone",
+                    ));
+                }
+                (&Effect::Return(Some(root)), Some(returned)) if value.is_none() => {
+                    value =
+                        Some(expressions.value(root, returned.ty(), false, env, diagnostics)?);
+                }
+                (Effect::Return(None), _) => {}
+                (Effect::Return(Some(_)), _) => {
+                    let problem = "this case returns a value too many";
+                    let help = "return one value, of the type after the method's `:`; for an object, assign its fields";
+                    return diagnostics.fail(refusal(problem, case.span, help));
+                }
+            }
+        }
+        if returned.is_some() && value.is_none() && exception.is_none() {
+            let problem = "this case returns no value";
+            return diagnostics.fail(refusal(problem, case.span, "add `return VALUE`"));
+        }
+        Some(Case { guard: guard?, fields: after, value, exception })
     }
 
     /// The inputs that can happen: each object keeps its invariant, and the choices their condition.
@@ -295,7 +307,7 @@ Some(Case { guard: guard?, fields: after, value, exception })
                 continue;
             }
             let roots = [&case.fields[..], case.value.as_slice()].concat();
-let computed = nodes.inline(&by_case.nodes, &roots, &inputs);
+            let computed = nodes.inline(&by_case.nodes, &roots, &inputs);
             let (fields, value) = computed.split_at(case.fields.len());
             let mut facts = vec![is_taken];
             facts.extend(computed.iter().map(|&node| nodes.completes(node)).collect::<Vec<_>>());
@@ -303,30 +315,28 @@ let computed = nodes.inline(&by_case.nodes, &roots, &inputs);
             let succeeds = nodes.all(facts);
             let mut tokens_of = |domain: Option<&Arc<Domain>>, values| match domain {
                 Some(domain) => {
-let memberships = domain.classifier.memberships(&mut nodes, values);
-(0..).map(Some).zip(memberships).collect()
-}
+                    let memberships = domain.classifier.memberships(&mut nodes, values);
+                    (0..).map(Some).zip(memberships).collect()
+                }
                 None => vec![(None, succeeds)],
             };
             let nexts = tokens_of(Some(self.object).filter(|_| has_next), fields);
             let results =
                 tokens_of(self.returns.as_ref(), if self.creates() { fields } else { value });
             for &(next, is_next) in &nexts {
-for &(result, is_result) in &results {
-let guard = nodes.all(vec![succeeds, is_next, is_result]);
-guards.push((Outcome { next, exit: Exit::Return(result) }, guard));
-}
-}
+                for &(result, is_result) in &results {
+                    let guard = nodes.all(vec![succeeds, is_next, is_result]);
+                    guards.push((Outcome { next, exit: Exit::Return(result) }, guard));
+                }
+            }
         }
         let mut outcomes: Vec<_> = guards.iter().map(|(outcome, _)| outcome.clone()).collect();
         outcomes.sort_by_key(|outcome| (matches!(outcome.exit, Exit::Throw(_)), outcome.clone()));
         outcomes.dedup();
         let positions: HashMap<_, _> = outcomes.iter().zip(0..).collect();
         let arm = |(outcome, guard): &(_, _)| Arm { guard: *guard, token: positions[outcome] };
-let arms = guards.iter().map(arm).collect();
+        let arms = guards.iter().map(arm).collect();
         let classifier = Classifier { tokens: outcomes.len(), nodes, arms, ..by_case.clone() };
         (outcomes, classifier)
     }
 }
-
-

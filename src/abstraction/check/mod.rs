@@ -84,7 +84,7 @@ pub(crate) fn instantiate<'p>(
     let (env, name) =
         (checker.env(module, subject), ast::Name { text: sources.text(span).to_owned(), span });
     let context = Context { is_quiet: true, ..checker.context(module, span) };
-let domain = checker.add_instance(&name, factors, &env, context)?;
+    let domain = checker.add_instance(&name, factors, &env, context)?;
     let Checked { abstractions, instantiated, .. } = checker.finish(HashMap::new());
     let instance = abstractions.into_iter().find(|found| Arc::ptr_eq(&found.domain, &domain))?;
     Some((instance, instantiated))
@@ -107,18 +107,26 @@ fn tree(module: &super::Module) -> &ast::File {
 }
 
 /// Reports each name that an earlier one has too.
-fn refuse_duplicates<'n>(kind: &str, names: impl Iterator<Item = &'n ast::Name>, help: &str, diagnostics: &mut Diagnostics) {
-let mut seen = HashMap::new();
-for name in names {
-if let Some(first) = seen.insert(&name.text, name.span) {
-let what = format!("the {kind} {}", quoted(&name.text));
-diagnostics.push(duplicate(&what, name.span, first).help(help));
-}
-}
+fn refuse_duplicates<'n>(
+    kind: &str,
+    names: impl Iterator<Item = &'n ast::Name>,
+    help: &str,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut seen = HashMap::new();
+    for name in names {
+        if let Some(first) = seen.insert(&name.text, name.span) {
+            let what = format!("the {kind} {}", quoted(&name.text));
+            diagnostics.push(duplicate(&what, name.span, first).help(help));
+        }
+    }
 }
 
 /// Members that may define operations, with what their names stand for.
-struct Body<'p> { members: &'p [Member], env: Env<'p> }
+struct Body<'p> {
+    members: &'p [Member],
+    env: Env<'p>,
+}
 
 struct Checker<'p, 'a> {
     program: &'p Program,
@@ -137,8 +145,8 @@ struct Checker<'p, 'a> {
     expanding: Vec<Definition>,
     instantiated: Vec<Definition>,
     abstractions: Vec<Abstraction>,
-/// For each abstraction, until its operations are checked.
-bodies: Vec<Vec<Body<'p>>>,
+    /// For each abstraction, until its operations are checked.
+    bodies: Vec<Vec<Body<'p>>>,
 }
 
 impl<'p, 'a> Checker<'p, 'a> {
@@ -167,7 +175,8 @@ impl<'p, 'a> Checker<'p, 'a> {
             models: HashMap::new(),
             expanding: Vec::new(),
             instantiated: Vec::new(),
-            abstractions: Vec::new(), bodies: Vec::new(),
+            abstractions: Vec::new(),
+            bodies: Vec::new(),
         }
     }
 
@@ -196,7 +205,7 @@ impl<'p, 'a> Checker<'p, 'a> {
             self.abstractions[position].operations = operations;
         }
         let names = self.instantiated.iter().map(|&definition| self.written(definition).name.span);
-Checked { instantiated: names.collect(), abstractions: self.abstractions, sorts }
+        Checked { instantiated: names.collect(), abstractions: self.abstractions, sorts }
     }
 
     fn within<T>(&mut self, context: Context, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -208,7 +217,7 @@ Checked { instantiated: names.collect(), abstractions: self.abstractions, sorts 
 
     fn context(&self, module: ModuleId, definition: Span) -> Context {
         let is_quiet = module != self.program.root();
-Context { definition: Some(definition), is_quiet, ..Context::default() }
+        Context { definition: Some(definition), is_quiet, ..Context::default() }
     }
 
     fn env(&self, module: ModuleId, subject: Subject<'p>) -> Env<'p> {
@@ -226,7 +235,8 @@ Context { definition: Some(definition), is_quiet, ..Context::default() }
         if let Some(known) = self.named.get(&definition) {
             return known.clone();
         }
-        let (written, is_own) = (self.written(definition), definition.module == self.program.root());
+        let (written, is_own) =
+            (self.written(definition), definition.module == self.program.root());
         let domain = self.within(self.context(definition.module, written.span), |checker| {
             let declared = checker.subject(&written.extends, definition.module);
             let declared_type = declared.as_ref().map(|subject| subject.ty);
@@ -263,16 +273,22 @@ Context { definition: Some(definition), is_quiet, ..Context::default() }
         let text = format!("{}{}", owner.name, env.subject.name().to_upper_camel_case());
         let name = ast::Name { text, span: owner.origin? };
         let context = Context { is_quiet: true, ..self.diagnostics.context.clone() };
-self.add_instance(&name, factors, env, context)
-}
+        self.add_instance(&name, factors, env, context)
+    }
 
-/// Adds an instance or a product that no definition names.
-fn add_instance(&mut self, name: &ast::Name, factors: &'p [Factor], env: &Env<'p>, context: Context) -> Option<Arc<Domain>> {
-self.within(context, |checker| {
-let outline = checker.combine(factors, env)?;
-Some(checker.add(name, outline, &env.subject, env.subject.ty, Role::Used))
-})
-}
+    /// Adds an instance or a product that no definition names.
+    fn add_instance(
+        &mut self,
+        name: &ast::Name,
+        factors: &'p [Factor],
+        env: &Env<'p>,
+        context: Context,
+    ) -> Option<Arc<Domain>> {
+        self.within(context, |checker| {
+            let outline = checker.combine(factors, env)?;
+            Some(checker.add(name, outline, &env.subject, env.subject.ty, Role::Used))
+        })
+    }
 
     /// The standard library's `Signs`, on `ty`.
     fn signs(&mut self, ty: Type) -> Option<Arc<Domain>> {
@@ -298,8 +314,9 @@ Some(checker.add(name, outline, &env.subject, env.subject.ty, Role::Used))
         self.within(self.context(definition.module, written.span), |checker| {
             let model = checker.model(definition)?;
             let span = written.name.span;
-let classifier = Classifier::constant(model.field_types(), model.invariant.clone());
-            let env = checker.env(definition.module, Subject { ty: Type::Object, model: Some(model) });
+            let classifier = Classifier::constant(model.field_types(), model.invariant.clone());
+            let env =
+                checker.env(definition.module, Subject { ty: Type::Object, model: Some(model) });
             let outline = Outline {
                 tokens: vec!["ANY".to_owned()],
                 classifier,
@@ -346,7 +363,7 @@ let classifier = Classifier::constant(model.field_types(), model.invariant.clone
             operations: Vec::new(),
         };
         self.abstractions.push(abstraction);
-self.bodies.push(outline.bodies);
+        self.bodies.push(outline.bodies);
         domain
     }
 }

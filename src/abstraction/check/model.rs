@@ -17,7 +17,11 @@ const MAX_ANCESTORS: usize = 64;
 
 /// A method, with the model that declares it.
 #[derive(Clone, Copy)]
-pub(super) struct DeclaredMethod<'p> { pub module: ModuleId, pub declarer: &'p Name, pub written: &'p ast::Method }
+pub(super) struct DeclaredMethod<'p> {
+    pub module: ModuleId,
+    pub declarer: &'p Name,
+    pub written: &'p ast::Method,
+}
 
 pub(super) struct Model<'p> {
     pub name: &'p Name,
@@ -40,35 +44,42 @@ impl<'p> Checker<'p, '_> {
     fn resolve_model(&mut self, definition: Definition) -> Option<Model<'p>> {
         let lineage = self.lineage(definition)?;
         let features = || {
-let ancestors = lineage.iter().rev();
-ancestors.flat_map(|&(module, model)| repeat((module, &model.name)).zip(&model.members))
-};
-let (mut fields, mut methods) = (Vec::new(), Vec::<DeclaredMethod>::new());
-for ((module, declarer), feature) in features() {
-match feature {
+            let ancestors = lineage.iter().rev();
+            ancestors.flat_map(|&(module, model)| repeat((module, &model.name)).zip(&model.members))
+        };
+        let (mut fields, mut methods) = (Vec::new(), Vec::<DeclaredMethod>::new());
+        for ((module, declarer), feature) in features() {
+            match feature {
                 Feature::Field(field) => {
                     fields.push((field.name.clone(), self.field_type(&field.ty)?))
                 }
                 Feature::Method(written) => {
-let method = DeclaredMethod { module, declarer, written };
-match methods.iter_mut().find(|old| old.written.name.text == written.name.text) {
-Some(inherited) => *inherited = method,
-None => methods.push(method),
-}
+                    let method = DeclaredMethod { module, declarer, written };
+                    match methods.iter_mut().find(|old| old.written.name.text == written.name.text)
+                    {
+                        Some(inherited) => *inherited = method,
+                        None => methods.push(method),
+                    }
                 }
                 Feature::Invariant(_) => {}
             }
         }
         let (_, written) = lineage[0];
-let names = written.members.iter().filter_map(|feature| match feature {
-Feature::Method(method) => Some(&method.name),
-_ => None,
-});
-refuse_duplicates("method", names, "give each overload a name of its own", self.diagnostics);
+        let names = written.members.iter().filter_map(|feature| match feature {
+            Feature::Method(method) => Some(&method.name),
+            _ => None,
+        });
+        refuse_duplicates(
+            "method",
+            names,
+            "give each overload a name of its own",
+            self.diagnostics,
+        );
         if fields.len() > MAX_FIELDS {
             let message = format!("a model has at most {MAX_FIELDS} fields");
-let error = Diagnostic::new(Code::PastLimit, message).help("keep only what guards need");
-return self.diagnostics.fail(error.at(written.name.span, "this one has more"));
+            let error =
+                Diagnostic::new(Code::PastLimit, message).help("keep only what guards need");
+            return self.diagnostics.fail(error.at(written.name.span, "this one has more"));
         }
         let mut expressions = Expressions::new(Type::Integral, fields.clone(), self.diagnostics);
         let mut facts = Vec::new();
@@ -85,9 +96,9 @@ return self.diagnostics.fail(error.at(written.name.span, "this one has more"));
         let invariant = nodes.finish(root);
         if !invariant.holds(&fields.iter().map(|(_, ty)| ty.zero()).collect::<Vec<_>>()) {
             let message = "the invariant is false where every field is zero";
-let help = "that is the state of a new object, so let the invariant allow it";
-let error = Diagnostic::new(Code::BrokenModel, message).help(help);
-self.diagnostics.push(error.at(written.name.span, "in this model"));
+            let help = "that is the state of a new object, so let the invariant allow it";
+            let error = Diagnostic::new(Code::BrokenModel, message).help(help);
+            self.diagnostics.push(error.at(written.name.span, "in this model"));
         }
         Some(Model { name: &written.name, fields, invariant, methods })
     }
@@ -104,8 +115,10 @@ self.diagnostics.push(error.at(written.name.span, "in this model"));
                 let message =
                     format!("this model extends itself, or more than {MAX_ANCESTORS} others");
                 let (_, first) = lineage[0];
-let error = Diagnostic::new(Code::Cycle, message).at(first.name.span, "this one");
-return self.diagnostics.fail(error.help("remove an `extends`, or rename the model"));
+                let error = Diagnostic::new(Code::Cycle, message).at(first.name.span, "this one");
+                return self
+                    .diagnostics
+                    .fail(error.help("remove an `extends`, or rename the model"));
             }
         }
     }
@@ -114,20 +127,23 @@ return self.diagnostics.fail(error.help("remove an `extends`, or rename the mode
     pub(super) fn field_type(&mut self, name: &Name) -> Option<Type> {
         let known = Type::named(&name.text).or((name.text == "text").then_some(Type::Text));
         known.filter(|ty| ty.is_integer() || *ty == Type::Boolean).or_else(|| {
-let message = format!("a model cannot hold a {}", quoted(&name.text));
-let help = "use `integral`, `boolean`, `text`, or an integer type such as `int`";
-let error = Diagnostic::new(Code::UnknownType, message).help(help);
-self.diagnostics.fail(error.at(name.span, "not a type for a field"))
-})
-}
+            let message = format!("a model cannot hold a {}", quoted(&name.text));
+            let help = "use `integral`, `boolean`, `text`, or an integer type such as `int`";
+            let error = Diagnostic::new(Code::UnknownType, message).help(help);
+            self.diagnostics.fail(error.at(name.span, "not a type for a field"))
+        })
+    }
 }
 
 impl<'p> Model<'p> {
-    pub fn field_types(&self) -> Vec<Type> { self.fields.iter().map(|&(_, ty)| ty).collect() }
+    pub fn field_types(&self) -> Vec<Type> {
+        self.fields.iter().map(|&(_, ty)| ty).collect()
+    }
 
-/// Whether a method takes or gives this type of number.
+    /// Whether a method takes or gives this type of number.
     pub fn uses(&self, ty: Type) -> bool {
-        let types = |&DeclaredMethod { written, .. }: &DeclaredMethod<'p>| { written.parameters.iter().map(|parameter| &parameter.ty).chain(&written.result)
+        let types = |&DeclaredMethod { written, .. }: &DeclaredMethod<'p>| {
+            written.parameters.iter().map(|parameter| &parameter.ty).chain(&written.result)
         };
         ty != Type::Boolean
             && self.methods.iter().flat_map(types).any(|name| Type::named(&name.text) == Some(ty))

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::refuse_duplicates;
 use super::env::Env;
-use crate::abstraction::{Token, TokenUse};
+use super::refuse_duplicates;
 use crate::abstraction::tokens::MAX_TOKENS;
+use crate::abstraction::{Token, TokenUse};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
 use crate::base::source::Span;
 use crate::syntax::ast::{Declaration, Element, Name, Names};
@@ -27,9 +27,10 @@ pub(super) fn expand<'p>(
                 let message = format!("these are more than the limit of {MAX_TOKENS} tokens");
                 let error = Diagnostic::new(Code::PastLimit, message)
                     .at(token.span, "the limit is passed here");
-                return diagnostics.fail(error.help("merge the tokens that you need not tell apart"));
-}
-Some(())
+                return diagnostics
+                    .fail(error.help("merge the tokens that you need not tell apart"));
+            }
+            Some(())
         })?;
     }
     Some(all)
@@ -49,12 +50,12 @@ pub(super) fn declare<'p>(
     let mut names = expand(&declaration.value, env, diagnostics)?;
     if names.is_empty() {
         let error = Diagnostic::new(Code::MissingPart, "an abstraction needs at least one token");
-let error = error.at(declaration.value.span, "no tokens");
-return diagnostics.fail(error.help("name them, as in `TOKENS = {LOW, HIGH};`"));
+        let error = error.at(declaration.value.span, "no tokens");
+        return diagnostics.fail(error.help("name them, as in `TOKENS = {LOW, HIGH};`"));
     }
     refuse_duplicates("token", names.iter(), "remove one of them", diagnostics);
-let mut seen = HashSet::new();
-names.retain(|name| seen.insert(name.text.clone()));
+    let mut seen = HashSet::new();
+    names.retain(|name| seen.insert(name.text.clone()));
     Some(names)
 }
 
@@ -83,8 +84,8 @@ impl<'a> TokenNames<'a> {
                 let known = self.names.iter().map(String::as_str);
                 let fallback = format!("write {}", list(known.clone().map(quoted), "or"));
                 let message = format!("there is no token {}", quoted(&name.text));
-let error = Diagnostic::new(Code::UnknownToken, message);
-error.at(name.span, "not a token").suggest(&name.text, known, fallback)
+                let error = Diagnostic::new(Code::UnknownToken, message);
+                error.at(name.span, "not a token").suggest(&name.text, known, fallback)
             });
         }
         token
@@ -99,8 +100,8 @@ error.at(name.span, "not a token").suggest(&name.text, known, fallback)
     ) -> Option<TokenUse> {
         let [name] = &expand(names, env, diagnostics)?[..] else {
             let error = Diagnostic::new(Code::TypeMismatch, "expected one token, found a set");
-let error = error.at(names.span, "not a single token");
-return diagnostics.fail(error.help("every value has exactly one token; name it"));
+            let error = error.at(names.span, "not a single token");
+            return diagnostics.fail(error.help("every value has exactly one token; name it"));
         };
         Some(TokenUse { token: self.resolve(name, diagnostics)?, span: name.span })
     }

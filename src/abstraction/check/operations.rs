@@ -46,7 +46,7 @@ impl<'p> Checker<'p, '_> {
                 let Some(entry) = self.entry(member, domain, env) else { continue };
                 if let Some(first) = seen.insert(entry.name.clone(), entry.place) {
                     let what = format!("the operation {}", quoted(&entry.name));
-let error = duplicate(&what, entry.place, first);
+                    let error = duplicate(&what, entry.place, first);
                     self.diagnostics
                         .push(error.help("move these rules into the first block, or rename one"));
                 } else {
@@ -73,7 +73,7 @@ let error = duplicate(&what, entry.place, first);
                 let error =
                     Diagnostic::new(Code::NoSuchOperation, message).at(entry.place, "unknown");
                 let error = error.suggest(&entry.name, names, "add it to the model");
-return self.diagnostics.push(error);
+                return self.diagnostics.push(error);
             }
         }
         let OperationRules { operation, rules } = &mut all[position];
@@ -98,7 +98,7 @@ return self.diagnostics.push(error);
             let message = format!("this does not apply to `{}`", domain.type_name);
             let help = "numbers have `operator`, `test` and `operation`; objects have `method` and `values`";
             let error = Diagnostic::new(Code::NoSuchOperation, message).at(place, "not here");
-return self.diagnostics.fail(error.help(help));
+            return self.diagnostics.fail(error.help(help));
         }
         let (name, defined, rules) = match member {
             Member::Block(block) => {
@@ -107,9 +107,9 @@ return self.diagnostics.fail(error.help(help));
             }
             Member::Method(name, rules) => (name.text.clone(), None, &rules[..]),
             Member::Operation(written) => {
-let defined = self.defined(written, domain, env)?;
-(written.name.text.clone(), Some(defined), &written.rules[..])
-}
+                let defined = self.defined(written, domain, env)?;
+                (written.name.text.clone(), Some(defined), &written.rules[..])
+            }
             Member::Conversion(keyword, target) => {
                 let conversion = self.conversion(*keyword, target, domain, env)?;
                 (conversion.name.clone(), Some(conversion), &[][..])
@@ -157,8 +157,9 @@ let defined = self.defined(written, domain, env)?;
             let error = Diagnostic::new(code, format!("{} {problem}", quoted(&name.text)));
             return self.diagnostics.fail(error.at(name.span, "defined here").help(help));
         }
-        let mut domain =
-            |ty: Option<&Name>| ty.map_or(Some(Arc::clone(owner)), |ty| self.scalar_domain(ty, env));
+        let mut domain = |ty: Option<&Name>| {
+            ty.map_or(Some(Arc::clone(owner)), |ty| self.scalar_domain(ty, env))
+        };
         let operands: Vec<_> = written.operands.iter().map(|(_, ty)| domain(ty.as_ref())).collect();
         let (result, operands) =
             (domain(written.result.as_ref())?, operands.into_iter().collect::<Option<Vec<_>>>()?);
@@ -166,7 +167,7 @@ let defined = self.defined(written, domain, env)?;
         let variables = names.zip(operands.iter().map(|domain| domain.ty())).collect();
         let mut expressions = Expressions::new(owner.ty(), variables, self.diagnostics);
         let may_test = written.result.is_none();
-let root = expressions.value(written.body, result.ty(), may_test, env, self.diagnostics)?;
+        let root = expressions.value(written.body, result.ty(), may_test, env, self.diagnostics)?;
         let (nodes, roots) = expressions.finish(&[root]);
         let is_test = may_test && nodes.type_of(roots[0]) == Type::Boolean;
         Some(Operation {
@@ -196,9 +197,9 @@ let root = expressions.value(written.body, result.ty(), may_test, env, self.diag
         let root =
             if from == to { value } else { nodes.push(Node::Cast(Overflow::Wraps, value), to) };
         let name = format!("to{}", target.text.to_upper_camel_case());
-let meaning = Meaning::Defined(nodes.finish(root));
-let conversion = Operation::new(&name, vec![Arc::clone(owner)], result, meaning);
-Some(Operation { doc: env.file.doc(keyword).map(str::to_owned), ..conversion })
+        let meaning = Meaning::Defined(nodes.finish(root));
+        let conversion = Operation::new(&name, vec![Arc::clone(owner)], result, meaning);
+        Some(Operation { doc: env.file.doc(keyword).map(str::to_owned), ..conversion })
     }
 
     /// `boolean`, or an abstraction of numbers or booleans that has a name of its own.
@@ -220,8 +221,9 @@ Some(Operation { doc: env.file.doc(keyword).map(str::to_owned), ..conversion })
                 }
             }
         };
-        let error = Diagnostic::new(Code::TypeMismatch, format!("{} {problem}", quoted(&name.text)));
-let help = "define one such as `abstraction Wide extends long = Signs;`, and name that";
-self.diagnostics.fail(error.at(name.span, "cannot be used here").help(help))
+        let error =
+            Diagnostic::new(Code::TypeMismatch, format!("{} {problem}", quoted(&name.text)));
+        let help = "define one such as `abstraction Wide extends long = Signs;`, and name that";
+        self.diagnostics.fail(error.at(name.span, "cannot be used here").help(help))
     }
 }

@@ -1,7 +1,5 @@
 //! Expands a definition, through its instances and products, to tokens and their function.
 
-
-
 use super::constant::{Constant, KINDS, allows};
 use super::env::Env;
 use super::names::{self, TokenNames};
@@ -50,9 +48,9 @@ impl<'p> Checker<'p, '_> {
         if let Some(declared) = parts.one_to_one {
             let names = names::expand(&declared.value, env, self.diagnostics)?;
             for name in &names {
-let token = tokens.resolve(name, self.diagnostics);
-outline.one_to_one.extend(token.map(|token| TokenUse { token, span: name.span }));
-}
+                let token = tokens.resolve(name, self.diagnostics);
+                outline.one_to_one.extend(token.map(|token| TokenUse { token, span: name.span }));
+            }
         }
         outline.doc = env.file.doc(written.span).or(outline.doc);
         outline.bodies.push(Body { members: &written.members, env: env.clone() });
@@ -66,7 +64,7 @@ outline.one_to_one.extend(token.map(|token| TokenUse { token, span: name.span })
             {
                 let span = env.file.exprs.span(condition);
                 let (name, text) = (quoted(&written.name.text), quoted(self.sources.text(span)));
-let message = format!("{name} requires {text}");
+                let message = format!("{name} requires {text}");
                 let error = Diagnostic::new(Code::UnmetRequirement, message).at(span, "false here");
                 return self.diagnostics.fail(error.help("change the instance's arguments"));
             }
@@ -138,7 +136,7 @@ let message = format!("{name} requires {text}");
             let error = Diagnostic::new(Code::Cycle, format!("{name} is defined by itself"));
             let help = "define one of the abstractions in the cycle by its tokens";
             let error = error.at(factor.name.span, "used within its own definition");
-return self.diagnostics.fail(error.help(help));
+            return self.diagnostics.fail(error.help(help));
         }
         if self.expanding.len() > MAX_DEPTH {
             let message = format!("instances are nested more than {MAX_DEPTH} deep");
@@ -175,7 +173,7 @@ return self.diagnostics.fail(error.help(help));
         let bindings = bindings(written, factor, arguments, env);
         let bindings = bindings.map_err(|error| error.at(written.signature(), "defined here"));
         let bindings = self.diagnostics.report(bindings)?;
-Some(Env { bindings, ..self.env(definition.module, env.subject.clone()) })
+        Some(Env { bindings, ..self.env(definition.module, env.subject.clone()) })
     }
 }
 
@@ -188,10 +186,10 @@ fn bindings<'p>(
     let (name, mut bindings) = (quoted(&factor.name.text), Vec::new());
     if let Some(parameter) = &written.type_parameter {
         if let Some(kind) = parameter.kind.as_ref().filter(|_| !allows(parameter, env.subject.ty)) {
-let message = format!("{name} is only for {} types", kind.text);
-return Err(Diagnostic::new(Code::TypeMismatch, message)
-            .at(factor.span, format!("used on `{}`", env.subject.name()))
-            .help("change the type after `extends`, or see `basl library` for another"));
+            let message = format!("{name} is only for {} types", kind.text);
+            return Err(Diagnostic::new(Code::TypeMismatch, message)
+                .at(factor.span, format!("used on `{}`", env.subject.name()))
+                .help("change the type after `extends`, or see `basl library` for another"));
         }
         bindings.push((&*parameter.name.text, Constant::Type(env.subject.ty)));
     }
@@ -202,9 +200,9 @@ return Err(Diagnostic::new(Code::TypeMismatch, message)
         let names: Vec<_> = written.parameters.iter().map(|p| &*p.name.text).collect();
         let list = if names.is_empty() { String::new() } else { format!("({})", names.join(", ")) };
         let message = format!("{name} takes {least}{}", count(singles, "argument"));
-return Err(Diagnostic::new(Code::WrongArity, message)
-        .at(factor.span, format!("given {}", arguments.len()))
-        .help(format!("write it like `{}{list}`", factor.name.text)));
+        return Err(Diagnostic::new(Code::WrongArity, message)
+            .at(factor.span, format!("given {}", arguments.len()))
+            .help(format!("write it like `{}{list}`", factor.name.text)));
     }
     let rest = Constant::List(arguments.split_off(singles).into());
     let names = written.parameters.iter().map(|parameter| &*parameter.name.text);
@@ -214,10 +212,9 @@ return Err(Diagnostic::new(Code::WrongArity, message)
 
 /// What can be checked of a generic definition without an instance.
 pub(super) fn check_header(written: &ast::Abstraction, diagnostics: &mut Diagnostics) {
-    
     let type_name = written.type_parameter.iter().map(|parameter| &parameter.name);
     let names = type_name.chain(written.parameters.iter().map(|parameter| &parameter.name));
-refuse_duplicates("parameter", names, "rename one of them", diagnostics);
+    refuse_duplicates("parameter", names, "rename one of them", diagnostics);
     for list in written.parameters.iter().rev().skip(1).filter(|parameter| parameter.is_list) {
         let error = Diagnostic::new(Code::WrongArity, "only the last parameter may be a list");
         diagnostics.push(error.at(list.name.span, "takes all the rest").help("move it to the end"));

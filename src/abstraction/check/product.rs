@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Body, Checker};
 use super::env::Env;
 use super::outline::Outline;
+use super::{Body, Checker};
 use crate::abstraction::classifier::Arm;
 use crate::abstraction::prove::{Factors, ProductTokens};
 use crate::abstraction::tokens::MAX_TOKENS;
@@ -24,7 +24,7 @@ impl<'p> Checker<'p, '_> {
     ) -> Option<Outline<'p>> {
         let [left, right] = &factors;
         let size = left.classifier.nodes.len() + right.classifier.nodes.len();
-env.spend(size, span, self.diagnostics)?;
+        env.spend(size, span, self.diagnostics)?;
         let question = Factors([left, right].map(|factor| Arc::new(factor.classifier.clone())));
         let pairs = pairs((self.prover)(question), &factors, span);
         let pairs = self.diagnostics.report(pairs)?;
@@ -41,10 +41,13 @@ env.spend(size, span, self.diagnostics)?;
             let claim = |(factor, part): (&Outline, Token)| {
                 factor.one_to_one.iter().find(|claim| claim.token == part).copied()
             };
-            [(left, a), (right, b)].into_iter().find_map(claim).map(|claim| TokenUse { token, ..claim })
+            [(left, a), (right, b)]
+                .into_iter()
+                .find_map(claim)
+                .map(|claim| TokenUse { token, ..claim })
         };
         let spans = vec![span; pairs.len()];
-let bodies = left.bodies.iter().chain(&right.bodies);
+        let bodies = left.bodies.iter().chain(&right.bodies);
         Some(Outline {
             tokens: pairs.iter().map(&mut name).collect(),
             classifier: classifier(&left.classifier, &right.classifier, &pairs),

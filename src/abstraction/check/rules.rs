@@ -156,8 +156,9 @@ impl RuleChecker<'_> {
             let message = format!("`{}` takes {}", self.operation.name, count(arity, "operand"));
             let example = self.operation.spell_pattern(0);
             let help = format!("write a pattern like `{example}`, or `_` for every cell");
-let error = Diagnostic::new(Code::WrongArity, message).help(help);
-return diagnostics.fail(error.at(rule.left, format!("this has {}", rule.patterns.len())));
+            let error = Diagnostic::new(Code::WrongArity, message).help(help);
+            return diagnostics
+                .fail(error.at(rule.left, format!("this has {}", rule.patterns.len())));
         }
         let mut variables: Vec<Variable> = Vec::new();
         let resolve = |(operand, pattern): (usize, &Option<TokenName>)| {
@@ -299,17 +300,17 @@ impl Results<'_> {
                 Exit::Throw(_) => false,
                 Exit::Return(returned) => {
                     let after = || outcome.next.unwrap_or(arguments[0]);
-let returned = result.as_ref().zip(returned);
-next.as_ref().is_none_or(|next| next.admits(after(), &arguments))
-&& returned.is_none_or(|(result, token)| result.admits(token, &arguments))
-}
-};
-let tokens = (0..method.outcomes.len()).filter(|&at| admits(&method.outcomes[at]));
-let tokens: TokenSet = tokens.collect();
-match is_fixed {
-true => rule.tokens |= tokens,
-false => *rule.by_argument.entry(arguments).or_default() |= tokens,
-}
+                    let returned = result.as_ref().zip(returned);
+                    next.as_ref().is_none_or(|next| next.admits(after(), &arguments))
+                        && returned.is_none_or(|(result, token)| result.admits(token, &arguments))
+                }
+            };
+            let tokens = (0..method.outcomes.len()).filter(|&at| admits(&method.outcomes[at]));
+            let tokens: TokenSet = tokens.collect();
+            match is_fixed {
+                true => rule.tokens |= tokens,
+                false => *rule.by_argument.entry(arguments).or_default() |= tokens,
+            }
         }
         Some(())
     }
@@ -323,6 +324,6 @@ false => *rule.by_argument.entry(arguments).or_default() |= tokens,
         let outcomes = list(operation.result.tokens.iter().map(|outcome| quoted(outcome)), "and");
         let error = Diagnostic::new(Code::UnknownToken, format!("`{}` {fact}", operation.name));
         let help = format!("its outcomes are {outcomes}");
-self.diagnostics.fail(error.at(span, "not an outcome").help(help))
+        self.diagnostics.fail(error.at(span, "not an outcome").help(help))
     }
 }

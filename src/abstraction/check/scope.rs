@@ -13,9 +13,9 @@ use crate::syntax::ast::Name;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Definition {
-pub module: ModuleId,
-/// Among the module's abstractions, or among its models.
-pub position: usize,
+    pub module: ModuleId,
+    /// Among the module's abstractions, or among its models.
+    pub position: usize,
 }
 
 /// The names of one kind of definition.
@@ -63,7 +63,7 @@ impl<'p> Scope<'p> {
                 let (_, other) = *seen.entry(&name.text).or_insert((position, name));
                 if other.span != name.span {
                     let label = "this import brings in the second";
-diagnostics.push(self.clash(name, other, import.span, label));
+                    diagnostics.push(self.clash(name, other, import.span, label));
                 }
             }
         }
@@ -99,18 +99,18 @@ diagnostics.push(self.clash(name, other, import.span, label));
         let mut fallback = None;
         for level in self.levels(from) {
             let mut found = level.iter().filter_map(|&module| {
-let &(position, declared) = self.names[module].get(&*name.text)?;
-let definition = Definition { module, position };
-let is_last = Some(definition) == last_resort;
-fallback = fallback.or(last_resort.filter(|_| is_last));
-(!is_last).then_some((definition, declared))
-});
-match (found.next(), found.next()) {
-(Some((_, one)), Some((_, other))) => {
-return Err(self.clash(other, one, name.span, "this could mean either"));
-}
-(Some((definition, _)), None) => return Ok(Some(definition)),
-_ => {}
+                let &(position, declared) = self.names[module].get(&*name.text)?;
+                let definition = Definition { module, position };
+                let is_last = Some(definition) == last_resort;
+                fallback = fallback.or(last_resort.filter(|_| is_last));
+                (!is_last).then_some((definition, declared))
+            });
+            match (found.next(), found.next()) {
+                (Some((_, one)), Some((_, other))) => {
+                    return Err(self.clash(other, one, name.span, "this could mean either"));
+                }
+                (Some((definition, _)), None) => return Ok(Some(definition)),
+                _ => {}
             }
         }
         Ok(fallback)

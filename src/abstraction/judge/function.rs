@@ -1,9 +1,9 @@
 //! Judges the abstraction function, `DEFAULT` and `ONE2ONE`.
 
 use super::{Judge, MORE_EFFORT, NO_TOP};
-use crate::abstraction::{Token, TokenUse};
 use crate::abstraction::classifier::Unclassified;
 use crate::abstraction::prove::Cardinality;
+use crate::abstraction::{Token, TokenUse};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::Value;
@@ -42,10 +42,11 @@ impl Judge<'_> {
         let (arm, value) = (domain.classifier.arm_of(value), domain.show(value));
         self.report(match arm {
             _ if !domain.classifier.admits(fields) => {
-let message = format!("the invariant divides by zero for {value}");
-let error = Diagnostic::new(Code::BrokenModel, message).at(places.name, "in this model");
-error.help("test the divisor first, with `&&`")
-}
+                let message = format!("the invariant divides by zero for {value}");
+                let error =
+                    Diagnostic::new(Code::BrokenModel, message).at(places.name, "in this model");
+                error.help("test the divisor first, with `&&`")
+            }
             Err(Unclassified::NoArm) => {
                 Diagnostic::new(Code::ValueWithoutToken, format!("{value} has no token"))
                     .at(places.function, format!("no guard here is true of {value}"))
@@ -91,7 +92,7 @@ error.help("test the divisor first, with `&&`")
             }
         };
         let error = Diagnostic::new(code, message).at(span, "said to stand for exactly one value");
-self.report(error.help(format!("remove {name} from ONE2ONE")));
+        self.report(error.help(format!("remove {name} from ONE2ONE")));
     }
 
     fn unused_parts(&mut self) {
@@ -100,8 +101,7 @@ self.report(error.help(format!("remove {name} from ONE2ONE")));
         if !self.owns(abstraction.places.function) {
             return;
         }
-        for token in findings.empty_tokens().iter()
-        {
+        for token in findings.empty_tokens().iter() {
             let message =
                 format!("no value of `{}` is {}", abstraction.domain.type_name, self.token(token));
             self.report(

@@ -106,7 +106,7 @@ impl Judge<'_> {
 /// needs only a total function.
 pub(crate) fn conjecture(abstraction: &Abstraction, findings: &Findings) -> Option<Table> {
     let mut searches = findings.undefined.iter().chain([&findings.unclassified]);
-let is_total = searches.all(|answer| *answer == Answer::Impossible);
+    let is_total = searches.all(|answer| *answer == Answer::Impossible);
     (is_total && !findings.is_blocked && !findings.timed_out).then(|| table(abstraction, findings))
 }
 

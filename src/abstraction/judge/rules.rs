@@ -51,7 +51,7 @@ impl Judge<'_> {
     /// Only the abstraction's own tokens are counted.
     fn empty_tokens(&self, domain: &Arc<Domain>) -> TokenSet {
         let is_counted = Arc::ptr_eq(domain, &self.abstraction.domain);
-if is_counted { self.findings.empty_tokens() } else { TokenSet::EMPTY }
+        if is_counted { self.findings.empty_tokens() } else { TokenSet::EMPTY }
     }
 
     /// The name of an operand's token that no value has.
@@ -162,9 +162,9 @@ if is_counted { self.findings.empty_tokens() } else { TokenSet::EMPTY }
             let widened = operation.result.spell(claim.results | unproved(claim));
             let safe = format!("{} -> {widened};", operation.spell_pattern(claim.cell));
             let message = format!("cannot decide whether {cell} can be {tokens}");
-Diagnostic::new(Code::Undecided, message)
-            .at(rule.span(), "neither proved nor refuted")
-            .help(format!("`{safe}` is proved; or {MORE_EFFORT}"))
+            Diagnostic::new(Code::Undecided, message)
+                .at(rule.span(), "neither proved nor refuted")
+                .help(format!("`{safe}` is proved; or {MORE_EFFORT}"))
         });
     }
 
@@ -217,7 +217,7 @@ impl<'a> Example<'a> {
         match operation.result.is_truth() {
             _ if operation.method().is_some() => {
                 let inputs = operation.result.show(&self.result);
-format!("{} on {inputs} gives `{token}`", operation.name)
+                format!("{} on {inputs} gives `{token}`", operation.name)
             }
             true => format!("{computed} is {token}"),
             false => format!("{computed} = {}, which is {token}", self.result),

@@ -1,9 +1,9 @@
 //! The concretisation of each token: regions that are proved to hold all of its values.
 
-use super::{Cardinality, float_runs};
 use super::integer_runs::{Failure, Partition};
 use super::pieces::{self, Piece};
 use super::samples::likely_values;
+use super::{Cardinality, float_runs};
 use crate::abstraction::{Classifier, Token, TokenSet};
 use crate::logic::concrete::{NodeId, Nodes, Value};
 use crate::logic::solver::{Answer, Progression, Region, Searcher};
@@ -64,40 +64,42 @@ impl<'a> Concretisation<'a> {
     }
 
     pub fn cardinalities(&self) -> Vec<Cardinality> {
-let of_token = |pieces: &Vec<Piece>| {
-let mut members = pieces.iter().flat_map(|piece| &piece.samples).cloned();
-match (members.next(), members.next()) {
-(Some(first), Some(second)) => Cardinality::Several(first, second),
-_ if pieces.iter().any(|piece| !piece.is_exact) => Cardinality::Undecided,
-(Some(only), _) => Cardinality::One(only),
-_ => Cardinality::None,
-}
-};
-self.pieces.iter().map(of_token).collect()
-}
+        let of_token = |pieces: &Vec<Piece>| {
+            let mut members = pieces.iter().flat_map(|piece| &piece.samples).cloned();
+            match (members.next(), members.next()) {
+                (Some(first), Some(second)) => Cardinality::Several(first, second),
+                _ if pieces.iter().any(|piece| !piece.is_exact) => Cardinality::Undecided,
+                (Some(only), _) => Cardinality::One(only),
+                _ => Cardinality::None,
+            }
+        };
+        self.pieces.iter().map(of_token).collect()
+    }
 
-/// The arms that are proved never to be taken.
-pub fn dead_arms(&self, searcher: &mut Searcher) -> Vec<usize> {
-let (classifier, arms) = (self.classifier, &self.classifier.arms);
-if arms.len().saturating_mul(classifier.nodes.len()) > MAX_ARMS_TIMES_NODES {
-return Vec::new();
-}
-let is_dead = |&arm: &usize| {
-let pieces = &self.pieces[arms[arm].token];
-if arms.iter().filter(|other| other.token == arms[arm].token).count() == 1 {
-return pieces.is_empty();
-}
-let formula = classifier.formula(|nodes, n| classifier.takes_arm(nodes, &[n], |a| a == arm));
-let mut samples = pieces.iter().flat_map(|piece| &piece.samples);
-!samples.any(|sample| formula.holds(std::slice::from_ref(sample)))
-&& pieces.iter().all(|piece| {
-searcher.find(&formula, std::slice::from_ref(&piece.region)) == Answer::Impossible
-})
-};
-(0..arms.len()).filter(is_dead).collect()
-}
+    /// The arms that are proved never to be taken.
+    pub fn dead_arms(&self, searcher: &mut Searcher) -> Vec<usize> {
+        let (classifier, arms) = (self.classifier, &self.classifier.arms);
+        if arms.len().saturating_mul(classifier.nodes.len()) > MAX_ARMS_TIMES_NODES {
+            return Vec::new();
+        }
+        let is_dead = |&arm: &usize| {
+            let pieces = &self.pieces[arms[arm].token];
+            if arms.iter().filter(|other| other.token == arms[arm].token).count() == 1 {
+                return pieces.is_empty();
+            }
+            let formula =
+                classifier.formula(|nodes, n| classifier.takes_arm(nodes, &[n], |a| a == arm));
+            let mut samples = pieces.iter().flat_map(|piece| &piece.samples);
+            !samples.any(|sample| formula.holds(std::slice::from_ref(sample)))
+                && pieces.iter().all(|piece| {
+                    searcher.find(&formula, std::slice::from_ref(&piece.region))
+                        == Answer::Impossible
+                })
+        };
+        (0..arms.len()).filter(is_dead).collect()
+    }
 
-/// The tokens that are not proved empty.
+    /// The tokens that are not proved empty.
     pub fn inhabited(&self) -> TokenSet {
         (0..self.pieces.len()).filter(|&token| !self.pieces[token].is_empty()).collect()
     }

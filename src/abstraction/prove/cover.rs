@@ -1,8 +1,8 @@
 //! Covers each token's values with boxes: a region for each field. It serves objects and numbers alike.
 
-use super::pieces::Piece;
-use super::concretisation::Concretisation;
 use super::Cardinality;
+use super::concretisation::Concretisation;
+use super::pieces::Piece;
 use crate::abstraction::{Classifier, Token, TokenSet};
 use crate::logic::concrete::{Formula, NodeId, Nodes, Op, Type, Value};
 use crate::logic::solver::{Answer, Region, Searcher};

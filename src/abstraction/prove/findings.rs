@@ -11,7 +11,7 @@ pub(crate) struct Findings {
     /// The search for a value that has no token. If there is one, nothing else was looked into.
     pub unclassified: Answer,
     /// For each token, how many values it has.
-pub cardinalities: Vec<Cardinality>,
+    pub cardinalities: Vec<Cardinality>,
     /// The arms that are proved never to be taken.
     pub dead_arms: Vec<usize>,
     /// For each operation its cells, or none if it was out of scope.
@@ -25,10 +25,10 @@ pub cardinalities: Vec<Cardinality>,
 
 impl Findings {
     /// The tokens that are proved to have no value.
-pub fn empty_tokens(&self) -> TokenSet {
-let tokens = 0..self.cardinalities.len();
-tokens.filter(|&token| self.cardinalities[token] == Cardinality::None).collect()
-}
+    pub fn empty_tokens(&self) -> TokenSet {
+        let tokens = 0..self.cardinalities.len();
+        tokens.filter(|&token| self.cardinalities[token] == Cardinality::None).collect()
+    }
 
     /// For a prover that did not come back.
     pub fn abandoned() -> Self {

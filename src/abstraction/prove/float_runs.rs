@@ -1,7 +1,7 @@
 //! A classifier on floats, restated as proved runs of one token, as `integer_runs` does for integers.
 
-use super::pieces::Piece;
 use super::integer_runs::Failure;
+use super::pieces::Piece;
 use super::samples::constants;
 use crate::abstraction::{Classifier, Token};
 use crate::logic::concrete::{Format, Value};
@@ -36,7 +36,7 @@ pub(super) fn pieces(
             match searcher.insist(&classifier.lacks(token), &[region]) {
                 Answer::Impossible => {
                     let earlier = runs.pop_if(|(.., earlier)| *earlier == token);
-let start = earlier.map_or(low, |(start, ..)| start);
+                    let start = earlier.map_or(low, |(start, ..)| start);
                     runs.push((start, high, token));
                     low = high + 1;
                     ends.pop();

@@ -70,8 +70,6 @@ impl Partition {
         self.classes.iter().flatten()
     }
 
-    
-
     pub fn token_of(&self, n: &IBig) -> Token {
         let runs = &self.classes[class_of(n, &self.modulus)];
         let is_before = |run: &Run| run.members.range().high().is_some_and(|high| high < n);
@@ -125,7 +123,7 @@ impl Partition {
 }
 
 fn class_of(n: &IBig, modulus: &IBig) -> usize {
-if modulus.is_one() { 0 } else { residue(n, modulus).try_into().expect("below the modulus") }
+    if modulus.is_one() { 0 } else { residue(n, modulus).try_into().expect("below the modulus") }
 }
 
 /// The ranges in which the members of one class have a token in `set`.
@@ -258,7 +256,8 @@ impl Builder<'_> {
         let classifier = self.classifier;
         self.charge(ENCODING_COST * classifier.nodes.len())?;
         let has_other_token = classifier.lacks(run.token);
-        match searcher.insist(&has_other_token, &[Region::integers(classifier.ty, run.members.clone())])
+        match searcher
+            .insist(&has_other_token, &[Region::integers(classifier.ty, run.members.clone())])
         {
             Answer::Impossible => Ok(None),
             Answer::Found(point) => Ok(point[0].as_integer().cloned()),

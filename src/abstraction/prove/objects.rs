@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::cover::{Cover, FieldBox, everywhere, find_record};
 use super::findings::{Finding, Findings, Reach};
 use super::question::{Question, Task};
-use super::cover::{FieldBox, Cover, everywhere, find_record};
 use crate::abstraction::operation::Shape;
 use crate::abstraction::{Classifier, Token, TokenSet};
 use crate::base::deadline::Deadline;
@@ -24,7 +24,8 @@ pub(super) fn prove(question: &Question, deadline: Deadline) -> Findings {
     };
     let mut covers: Vec<_> = question.classifiers.iter().enumerate().map(cover_of).collect();
     let subject = covers[0].as_mut().expect("it is an operand");
-    let mut findings = Findings { unclassified: subject.unclassified.clone(), ..Findings::default() };
+    let mut findings =
+        Findings { unclassified: subject.unclassified.clone(), ..Findings::default() };
     findings.cardinalities = std::mem::take(&mut subject.cardinalities);
     if covers.iter().flatten().any(|found| matches!(found.unclassified, Answer::Found(_))) {
         findings.is_blocked = !matches!(findings.unclassified, Answer::Found(_));
@@ -50,18 +51,21 @@ pub(super) fn prove(question: &Question, deadline: Deadline) -> Findings {
         for (task, result) in batch {
             searcher.set_budget(question.effort.budget());
             let operands = task.operands.iter().map(|&index| Operand {
-classifier: &question.classifiers[index],
-cover: covers[index].as_ref().expect("it is an operand"),
-});
-let (operands, outcomes) = (operands.collect(), &question.classifiers[task.result]);
-*result = Method { task, operands, outcomes }.derive(&mut searcher);
+                classifier: &question.classifiers[index],
+                cover: covers[index].as_ref().expect("it is an operand"),
+            });
+            let (operands, outcomes) = (operands.collect(), &question.classifiers[task.result]);
+            *result = Method { task, operands, outcomes }.derive(&mut searcher);
         }
     });
     (findings.undefined, findings.operations) = results.into_iter().unzip();
     findings
 }
 
-struct Operand<'a> { classifier: &'a Classifier, cover: &'a Cover }
+struct Operand<'a> {
+    classifier: &'a Classifier,
+    cover: &'a Cover,
+}
 
 struct Method<'a> {
     task: &'a Task,
@@ -78,7 +82,7 @@ impl Method<'_> {
         let is_wanted = !self.task.only_claimed || !self.task.claims.is_empty();
         let cells = if is_wanted && undefined == Answer::Impossible { shape.cells() } else { 0 };
         let cells = (0..cells).map(|cell| self.settle(cell, &shape.arguments(cell), searcher));
-(undefined, cells.collect())
+        (undefined, cells.collect())
     }
 
     fn settle(&self, cell: usize, arguments: &[Token], searcher: &mut Searcher) -> Finding {
@@ -95,13 +99,12 @@ impl Method<'_> {
         };
         let cases = self.cases(arguments);
         let samples = cases.iter().flat_map(|case| &case.samples);
-samples.for_each(|inputs| observe(&mut finding, inputs));
+        samples.for_each(|inputs| observe(&mut finding, inputs));
         let mut is_settled = true;
         for case in &cases {
             while is_settled && !finding.results.open.is_empty() {
                 let formula = self.reaches(arguments, finding.results.open);
-match searcher.insist(&formula, &case.regions)
-                {
+                match searcher.insist(&formula, &case.regions) {
                     Answer::Found(inputs) => observe(&mut finding, &inputs),
                     Answer::Impossible => break,
                     Answer::Undecided => is_settled = false,
@@ -116,16 +119,17 @@ match searcher.insist(&formula, &case.regions)
 
     /// Each way to take one box of every argument, with the choices left free.
     fn cases(&self, arguments: &[Token]) -> Vec<FieldBox> {
-        let fixed: usize = self.operands.iter().map(|operand| operand.classifier.variables().len()).sum();
+        let fixed: usize =
+            self.operands.iter().map(|operand| operand.classifier.variables().len()).sum();
         let regions = everywhere(self.outcomes).split_off(fixed);
         let zeros = regions.iter().map(|region| region.ty().zero()).collect();
         let choices = [FieldBox { regions, samples: vec![zeros] }];
         let operands = self.operands.iter().zip(arguments);
-let boxes = operands.map(|(operand, &token)| &operand.cover.boxes[token][..]);
+        let boxes = operands.map(|(operand, &token)| &operand.cover.boxes[token][..]);
         let start = vec![FieldBox { regions: Vec::new(), samples: vec![Vec::new()] }];
         boxes.chain([&choices[..]]).fold(start, |cases, boxes| {
             let extend = |case| boxes.iter().map(move |part| joined(case, part));
-cases.iter().flat_map(extend).collect()
+            cases.iter().flat_map(extend).collect()
         })
     }
 
@@ -139,7 +143,7 @@ cases.iter().flat_map(extend).collect()
             }
             let arms = self.outcomes.arms.iter().filter(|arm| wanted.contains(arm.token));
             let guards: Vec<_> = arms.map(|arm| arm.guard).collect();
-let guards = nodes.inline(&self.outcomes.nodes, &guards, inputs);
+            let guards = nodes.inline(&self.outcomes.nodes, &guards, inputs);
             facts.push(nodes.any(guards));
             nodes.all(facts)
         })

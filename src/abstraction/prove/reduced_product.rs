@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::cover::{FieldBox, Cover};
+use super::cover::{Cover, FieldBox};
 use crate::abstraction::tokens::MAX_TOKENS;
 use crate::abstraction::{Classifier, Token, TokenSet};
 use crate::base::deadline::Deadline;

@@ -114,7 +114,7 @@ pub(crate) fn refuse_stray_bytes(
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Context {
     /// All of its text.
-pub definition: Option<Span>,
+    pub definition: Option<Span>,
     /// The instances that lead from there to the other text.
     pub uses: Vec<Span>,
     /// Warnings about an imported file are for its author.
@@ -132,11 +132,14 @@ pub(crate) struct Diagnostics {
     seen: HashSet<(String, Vec<Span>)>,
     verdict: Verdict,
     errors: Count,
-warnings: Count,
+    warnings: Count,
 }
 
 #[derive(Debug, Default)]
-struct Count { all: usize, repeats: usize }
+struct Count {
+    all: usize,
+    repeats: usize,
+}
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
@@ -144,12 +147,12 @@ impl Diagnostics {
     }
 
     /// Reports an error, for a caller that gives up.
-pub fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
-self.push(error);
-None
-}
+    pub fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
+        self.push(error);
+        None
+    }
 
-/// An error of `None` has been reported already.
+    /// An error of `None` has been reported already.
     pub fn report<T>(&mut self, result: Result<T, impl Into<Option<Diagnostic>>>) -> Option<T> {
         result.map_err(|error| error.into().map(|error| self.push(error))).ok()
     }
@@ -160,15 +163,20 @@ None
             return;
         }
         self.verdict = self.verdict.max(code.verdict());
-        let Count { all, repeats } = if code.is_warning() { &mut self.warnings } else { &mut self.errors };
+        let Count { all, repeats } =
+            if code.is_warning() { &mut self.warnings } else { &mut self.errors };
         *all += 1;
         if *all - *repeats > MAX_OF_A_SEVERITY {
             return;
         }
         let mut diagnostic = build();
-        if diagnostic.span().zip(self.context.definition).is_some_and(|(at, text)| !text.contains(at)) {
+        if diagnostic
+            .span()
+            .zip(self.context.definition)
+            .is_some_and(|(at, text)| !text.contains(at))
+        {
             let uses = self.context.uses.iter();
-diagnostic = uses.fold(diagnostic, |found, &span| found.at(span, "in this instance"));
+            diagnostic = uses.fold(diagnostic, |found, &span| found.at(span, "in this instance"));
         }
         diagnostic.notes.extend(self.context.note.clone());
         let places = diagnostic.labels.iter().map(|label| label.span).collect();
@@ -181,10 +189,12 @@ diagnostic = uses.fold(diagnostic, |found, &span| found.at(span, "in this instan
     pub fn absorb(&mut self, other: Self) {
         self.kept.extend(other.kept);
         self.verdict = self.verdict.max(other.verdict);
-        for (count, more) in [(&mut self.errors, other.errors), (&mut self.warnings, other.warnings)] {
-count.all += more.all;
-count.repeats += more.repeats;
-}
+        for (count, more) in
+            [(&mut self.errors, other.errors), (&mut self.warnings, other.warnings)]
+        {
+            count.all += more.all;
+            count.repeats += more.repeats;
+        }
     }
 
     pub fn verdict(&self) -> Verdict {

@@ -120,13 +120,13 @@ impl Sources {
     }
 
     #[cfg(test)]
-pub fn of_text(name: &str, text: &str) -> (Self, FileId) {
-let mut sources = Self::default();
-let file = sources.add(Source::decode(Path::new(name), text.into()).unwrap());
-(sources, file)
-}
+    pub fn of_text(name: &str, text: &str) -> (Self, FileId) {
+        let mut sources = Self::default();
+        let file = sources.add(Source::decode(Path::new(name), text.into()).unwrap());
+        (sources, file)
+    }
 
-pub fn get(&self, file: FileId) -> &Source {
+    pub fn get(&self, file: FileId) -> &Source {
         &self.files[file.0 as usize]
     }
 

@@ -6,7 +6,7 @@ use std::fmt::Write as _;
 use super::names;
 use crate::abstraction::Abstraction;
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::codegen::guards::{self, Dialect, Text};
+use crate::codegen::guards::{self, Dialect, Text, Variable};
 use crate::codegen::template::{Holes, section};
 use crate::logic::concrete::{Format, Machine, Op, Type, Value, text};
 
@@ -23,20 +23,14 @@ pub(super) fn generate(
     tokens: &[String],
 ) -> Result<String, Diagnostic> {
     let (domain, mut scope) = (&abstraction.domain, names::variables());
-    let field = |(name, ty): &(String, Type)| (scope.claim_member(&names::member(name)), *ty);
-    let variables = match domain.ty() {
-        Type::Object => domain.fields.iter().map(field).collect(),
-        ty => vec![("n".to_owned(), ty)],
-    };
+    let variables = guards::variables(domain, |name| scope.claim_member(&names::member(name)));
     let mut java = Java { variables, helpers: BTreeSet::new(), functions: String::new(), parts: 0 };
     let (arms, last) = guards::print(abstraction, &mut java)?;
     if arms.len() > MAX_ARMS || java.parts > MAX_PARTS {
-        return Err(Diagnostic::new(
-            Code::CannotGenerate,
-            "the guards are too long for a Java class",
-        )
-        .at(abstraction.places.name, "in this abstraction")
-        .help("join guards that have the same token, or state them as ranges"));
+        let error =
+            Diagnostic::new(Code::CannotGenerate, "the guards are too long for a Java class");
+        let help = "join guards that have the same token, or state them as ranges";
+        return Err(error.at(abstraction.places.name, "in this abstraction").help(help));
     }
     let arms = arms
         .iter()
@@ -93,10 +87,7 @@ fn wrapped(value: Text, machine: Machine) -> Text {
 }
 
 fn call(function: &str, arguments: &[&Text]) -> Text {
-    Text::atom(format!(
-        "{function}({})",
-        arguments.iter().map(|a| &*a.code).collect::<Vec<_>>().join(", ")
-    ))
+    Text::call(function, arguments.iter().map(|argument| &*argument.code))
 }
 
 fn method(object: &Text, name: &str, arguments: &[&Text]) -> Text {
@@ -108,7 +99,7 @@ fn compared(order: &Text, op: Op) -> Text {
 }
 
 struct Java {
-    variables: Vec<(String, Type)>,
+    variables: Vec<Variable>,
     helpers: BTreeSet<&'static str>,
     functions: String,
     parts: usize,
@@ -116,7 +107,7 @@ struct Java {
 
 impl Java {
     fn parameters(&self) -> String {
-        let declare = |(name, ty): &(String, Type)| {
+        let declare = |Variable { name, ty }: &Variable| {
             format!("{} {name}", narrow_type(*ty).map_or_else(|| java_type(*ty), str::to_owned))
         };
         self.variables.iter().map(declare).collect::<Vec<_>>().join(", ")
@@ -157,7 +148,7 @@ impl Java {
 
 impl Dialect for Java {
     fn variable(&self, index: usize) -> Text {
-        let (name, ty) = &self.variables[index];
+        let Variable { name, ty } = &self.variables[index];
         let unsigned = ty.machine().filter(|_| narrow_type(*ty).is_none());
         unsigned.into_iter().fold(Text::atom(name.clone()), wrapped)
     }
@@ -236,14 +227,10 @@ impl Dialect for Java {
     fn bind(&mut self, body: &Text, result: Type) -> Text {
         self.parts += 1;
         let (name, parameters) = (format!("part${}", self.parts), self.parameters());
-        let _ = writeln!(
-            self.functions,
-            "\n    private static {} {name}({parameters}) {{ return {}; }}",
-            java_type(result),
-            body.code
-        );
-        let arguments: Vec<_> = self.variables.iter().map(|variable| &*variable.0).collect();
-        Text::atom(format!("{name}({})", arguments.join(", ")))
+        let (result, body) = (java_type(result), &body.code);
+        let function = format!("private static {result} {name}({parameters}) {{ return {body}; }}");
+        let _ = writeln!(self.functions, "\n    {function}");
+        Text::call(&name, self.variables.iter().map(|variable| &*variable.name))
     }
 }
 

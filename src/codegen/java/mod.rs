@@ -44,8 +44,8 @@ pub(crate) fn classes(proved: &Proved) -> Result<Vec<Class>, Diagnostic> {
     let mut types = Namespace::default();
     let classes = Classes { proved, names: types.claim_all(&wanted), step: types.claim("Step") };
     let class = |((abstraction, table), name): (&(&Abstraction, Table), &String)| {
-        let own = format!("A token of {{@code {name}}}, which stands for a set of values.");
-        let doc = names::javadoc(abstraction.doc.as_deref(), &own, "");
+        let summary = format!("A token of {{@code {name}}}, which stands for a set of values.");
+        let doc = names::javadoc(abstraction.doc.as_deref(), &summary, "");
         Ok(Class { name: name.clone(), code: code(abstraction, table, name, &classes)?, doc })
     };
     proved.0.iter().zip(&classes.names).map(class).collect()
@@ -75,15 +75,9 @@ fn code(
     let domain = &table.domain;
     let constants = names::constants(&domain.tokens);
     let declare = |(token, constant): (usize, &String)| {
-        let doc = abstraction.token_docs[token]
-            .as_deref()
-            .map(|doc| names::javadoc(Some(doc), "", "    "));
+        let doc = names::javadoc(abstraction.token_docs[token].as_deref(), "", "    ");
         let source_name = names::string(domain.tokens[token].encode_utf16());
-        format!(
-            "{}    {constant}({source_name}, {}),\n",
-            doc.unwrap_or_default(),
-            table.one_to_one.contains(token)
-        )
+        format!("{doc}    {constant}({source_name}, {}),\n", table.one_to_one.contains(token))
     };
     let holes = Holes::default().with("Class", name).with("Step", &classes.step);
     let step = if domain.ty() == Type::Object { section(TEMPLATE, "step") } else { "" };

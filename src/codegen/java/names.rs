@@ -66,15 +66,17 @@ pub(super) fn plain(text: &str) -> String {
     text.chars().map(spell).collect()
 }
 
-/// The lines of `doc` if there is one, then `own`, which is already Javadoc.
-pub(super) fn javadoc(doc: Option<&str>, own: &str, indent: &str) -> String {
+/// The lines of `doc` if there is one, then `summary`, which is already Javadoc.
+pub(super) fn javadoc(doc: Option<&str>, summary: &str, indent: &str) -> String {
     let Some(doc) = doc.filter(|doc| !doc.is_empty()) else {
-        return if own.is_empty() { String::new() } else { format!("{indent}/** {own} */\n") };
+        return if summary.is_empty() {
+            String::new()
+        } else {
+            format!("{indent}/** {summary} */\n")
+        };
     };
     let line = |line: &str| if line.is_empty() { "<p>".to_owned() } else { plain(line) };
-    let lines = doc.lines().map(line).chain((!own.is_empty()).then(|| format!("<p>{own}")));
-    format!(
-        "{indent}/**\n{}{indent} */\n",
-        lines.map(|line| format!("{indent} * {line}\n")).collect::<String>()
-    )
+    let lines = doc.lines().map(line).chain((!summary.is_empty()).then(|| format!("<p>{summary}")));
+    let lines: String = lines.map(|line| format!("{indent} * {line}\n")).collect();
+    format!("{indent}/**\n{lines}{indent} */\n")
 }

@@ -46,17 +46,13 @@ fn with_operands(operation: &Operation, classes: &Classes, holes: Holes) -> Hole
     let receivers = usize::from(operation.method().is_none_or(|method| !method.is_constructor));
     let mut singles = list(receivers, &|_, name| format!("java.util.Set.of({name})"));
     singles.splice(..0, (receivers == 1).then(|| "java.util.Set.of(this)".to_owned()));
+    let parameters =
+        list(receivers, &|class, name| format!("{} {name}", class.unwrap_or("boolean")));
+    let sets =
+        list(0, &|class, name| format!("java.util.Set<{}> {name}", class.unwrap_or(BOOLEAN)));
     holes
-        .with(
-            "parameters",
-            list(receivers, &|class, name| format!("{} {name}", class.unwrap_or("boolean")))
-                .join(", "),
-        )
-        .with(
-            "sets",
-            list(0, &|class, name| format!("java.util.Set<{}> {name}", class.unwrap_or(BOOLEAN)))
-                .join(", "),
-        )
+        .with("parameters", parameters.join(", "))
+        .with("sets", sets.join(", "))
         .with("arguments", names.join(", "))
         .with("singles", singles.join(", "))
         .with("visibility", if receivers == 0 { "public static" } else { "public" })
@@ -72,30 +68,20 @@ fn operation(
 ) -> String {
     let (base, class) = (names::member(&operation.name), classes.of(&operation.result));
     let formula = names::plain(&operation.spell(&operation.parameters));
-    let doc = names::javadoc(
-        operation.doc.as_deref(),
-        &format!("What <code>{formula}</code> can give."),
-        "    ",
-    );
+    let summary = format!("What <code>{formula}</code> can give.");
+    let doc = names::javadoc(operation.doc.as_deref(), &summary, "    ");
     let holes = holes.with("doc", doc).with("Result", class.unwrap_or(BOOLEAN));
     let extras = [
         ("no overflow", format!("{base}NoOverflow"), operation.checked_formula().is_some()),
-        (
-            "traps",
-            format!("{base}Traps"),
-            operation.formula().is_some_and(|formula| formula.divides()),
-        ),
+        ("traps", format!("{base}Traps"), operation.may_trap()),
         ("narrow", format!("narrow{}", base.to_upper_camel_case()), class.is_none()),
     ];
     let mut text = holes.fill(section(TEMPLATE, "results"));
-    let is_uniform = operation
-        .operands
-        .iter()
-        .all(|domain| classes.of(domain) == classes.of(&operation.operands[0]));
-    let holes = holes
-        .clone()
-        .with("Operand", if is_uniform { holes.fill("$Class") } else { "?".to_owned() });
-    for (kind, name, _) in extras.into_iter().filter(|extra| extra.2) {
+    let first = classes.of(&operation.operands[0]);
+    let is_uniform = operation.operands.iter().all(|domain| classes.of(domain) == first);
+    let operand = if is_uniform { holes.fill("$Class") } else { "?".to_owned() };
+    let holes = holes.with("Operand", operand);
+    for (kind, name, _) in extras.into_iter().filter(|&(.., applies)| applies) {
         text += &holes.clone().with("extra", members.claim(&name)).fill(section(TEMPLATE, kind));
     }
     text
@@ -110,15 +96,12 @@ fn method(operation: &Operation, method: &Method, classes: &Classes, holes: Hole
         &Exit::Return(new) if method.is_constructor => format!("\"{} -1\"", number(new)),
         &Exit::Return(result) => format!("\"{} {}\"", number(outcome.next), number(result)),
     });
+    let doc =
+        names::javadoc(operation.doc.as_deref(), "Each way in which the call can end.", "    ");
+    let result = returns.map_or("java.lang.Void", |domain| classes.of(domain).unwrap_or(BOOLEAN));
     holes
-        .with(
-            "doc",
-            names::javadoc(operation.doc.as_deref(), "Each way in which the call can end.", "    "),
-        )
-        .with(
-            "Result",
-            returns.map_or("java.lang.Void", |domain| classes.of(domain).unwrap_or(BOOLEAN)),
-        )
+        .with("doc", doc)
+        .with("Result", result)
         .with("receiver", if method.is_constructor { "null" } else { "this" })
         .with("outcomes", outcomes.collect::<Vec<_>>().join(", "))
         .fill(section(TEMPLATE, "method"))
@@ -132,23 +115,16 @@ fn data(operation: &Operation, cells: &[Cell]) -> String {
     };
     let (pool, positions) = pooled(cells.iter().copied());
     let entry = |cell: &Cell| {
-        format!(
-            "{} {} {}",
-            hex(cell.results),
-            hex(cell.results - cell.overflow_only),
-            u8::from(cell.traps)
-        )
+        let [all, plain] = [cell.results, cell.results - cell.overflow_only].map(hex);
+        format!("{all} {plain} {}", u8::from(cell.traps))
     };
     let numbers =
         |numbers: &[usize]| numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
     let pool: Vec<_> = pool.iter().map(entry).collect();
     let text =
         format!("{};{};{}", numbers(&operation.shape().0), pool.join(" "), numbers(&positions));
-    let lines: Vec<_> = text
-        .as_bytes()
-        .chunks(LINE_LENGTH)
-        .map(|line| format!("\"{}\"", String::from_utf8_lossy(line)))
-        .collect();
+    let quoted = |line| format!("\"{}\"", String::from_utf8_lossy(line));
+    let lines: Vec<_> = text.as_bytes().chunks(LINE_LENGTH).map(quoted).collect();
     let constants: Vec<_> =
         lines.chunks(LINES_OF_A_CONSTANT).map(|lines| lines.join("\n        + ")).collect();
     constants.join(",\n        ")

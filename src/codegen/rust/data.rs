@@ -25,10 +25,8 @@ fn word_bits(tokens: usize) -> usize {
 /// A set of a domain that has this many tokens, as an array.
 pub(super) fn words(set: TokenSet, tokens: usize) -> String {
     let word = |word: &u64| format!("0x{}", grouped(&format!("{word:x}"), 4));
-    format!(
-        "[{}]",
-        set.words()[..tokens.div_ceil(64)].iter().map(word).collect::<Vec<_>>().join(", ")
-    )
+    let words: Vec<_> = set.words()[..tokens.div_ceil(64)].iter().map(word).collect();
+    format!("[{}]", words.join(", "))
 }
 
 impl<'a> Layout<'a> {
@@ -53,14 +51,9 @@ impl<'a> Layout<'a> {
 
     pub fn fill_data(&self, holes: Holes) -> Holes {
         let mut pool = String::new();
-        for cell in &self.pool {
-            let [results, marked] =
-                [cell.results, cell.overflow_only].map(|set| words(set, self.tokens));
-            let _ = writeln!(
-                pool,
-                "{INDENT}Self::new({results}, {marked}, {}, {}),",
-                cell.traps, cell.widened
-            );
+        for &Cell { results, overflow_only, traps, widened } in &self.pool {
+            let [results, marked] = [results, overflow_only].map(|set| words(set, self.tokens));
+            let _ = writeln!(pool, "{INDENT}Self::new({results}, {marked}, {traps}, {widened}),");
         }
         let (mut indexes, mut operations) = (String::new(), String::new());
         let mut positions = self.positions.iter().map(usize::to_string);

@@ -38,13 +38,12 @@ pub(super) fn generate(
             None => emitter.operation(&name, holes, &mut members, [&mut on_tokens, &mut on_sets]),
         }
     }
-    let block = |(owner, methods): (&str, String)| match methods.is_empty() {
-        true => methods,
-        false => holes
-            .clone()
-            .with("Owner", holes.fill(owner))
-            .with("methods", methods)
-            .fill(section(TEMPLATE, "block")),
+    let block = |(owner, methods): (&str, String)| {
+        if methods.is_empty() {
+            return methods;
+        }
+        let holes = holes.clone().with("Owner", holes.fill(owner)).with("methods", methods);
+        holes.fill(section(TEMPLATE, "block"))
     };
     [("$Token", on_tokens), ("$Set", on_sets)].map(block).concat()
 }
@@ -57,33 +56,38 @@ struct Emitter<'a> {
     operation: &'a Operation,
     cells: &'a [Cell],
     items: &'a Items<'a>,
-    own: &'a Item,
-    /// Each operand's name, and its types unless it is a `bool`.
-    operands: Vec<(String, Option<&'a Item>)>,
+    owner: &'a Item,
+    operands: Vec<Operand<'a>>,
+}
+
+struct Operand<'a> {
+    name: String,
+    /// `None` for a `bool`.
+    item: Option<&'a Item>,
 }
 
 impl<'a> Emitter<'a> {
     fn new(
         OperationTable { operation, cells }: &'a OperationTable,
         items: &'a Items,
-        own: &'a Item,
+        owner: &'a Item,
     ) -> Self {
         let has_self = operation.method().is_none_or(|method| !method.is_constructor);
         let mut scope = names::values(LOCALS.split(' '));
         let operand = |(position, (name, domain)): (usize, (&String, &Arc<Domain>))| {
-            let is_self = has_self && position == 0;
-            (
-                if is_self { "self".to_owned() } else { scope.claim_member(&names::snake(name)) },
-                items.of(domain),
-            )
+            let name = match has_self && position == 0 {
+                true => "self".to_owned(),
+                false => scope.claim_member(&names::snake(name)),
+            };
+            Operand { name, item: items.of(domain) }
         };
         let operands =
             operation.parameters.iter().zip(&operation.operands).enumerate().map(operand).collect();
-        Self { operation, cells, items, own, operands }
+        Self { operation, cells, items, owner, operands }
     }
 
     fn parameters(&self, of_sets: bool) -> String {
-        let declare = |(name, item): &(String, Option<&Item>)| match item {
+        let declare = |Operand { name, item }: &Operand| match item {
             _ if name == "self" => name.clone(),
             Some(item) => format!("{name}: {}", if of_sets { &item.set } else { &item.token }),
             None => format!("{name}: bool"),
@@ -94,8 +98,7 @@ impl<'a> Emitter<'a> {
     /// The position of the operands' cell. `TRUE` is token 0.
     fn index(&self) -> String {
         let sizes = self.operation.operands.iter().map(|domain| domain.tokens.len());
-        let add = |index: Option<String>,
-                   ((name, item), size): (&(String, Option<&Item>), usize)| {
+        let add = |index: Option<String>, (Operand { name, item }, size): (&Operand, usize)| {
             let token = format!("{}{name} as usize", if item.is_none() { "!" } else { "" });
             Some(index.map_or(token.clone(), |index| format!("({index}) * {size} + {token}")))
         };
@@ -104,21 +107,15 @@ impl<'a> Emitter<'a> {
 
     fn with_table(holes: Holes, entries: impl Iterator<Item = String>) -> Holes {
         let (pool, positions) = pooled(entries);
-        let positions: Vec<_> = positions.iter().map(usize::to_string).collect();
-        holes
-            .with(
-                "pool",
-                pool.iter().map(|entry| format!("            {entry},\n")).collect::<String>(),
-            )
-            .with(
-                "positions",
-                lines(&positions).lines().map(|line| format!("    {line}\n")).collect::<String>(),
-            )
-            .with("Position", if pool.len() <= 256 { "u8" } else { "u16" })
+        let positions = lines(&Vec::from_iter(positions.iter().map(usize::to_string)));
+        let positions: String = positions.lines().map(|line| format!("    {line}\n")).collect();
+        let entries: String = pool.iter().map(|entry| format!("            {entry},\n")).collect();
+        let holes = holes.with("pool", entries).with("positions", positions);
+        holes.with("Position", if pool.len() <= 256 { "u8" } else { "u16" })
     }
 
-    fn doc(&self, own: &str) -> String {
-        docs::comment(self.operation.doc.as_deref(), own, "    ")
+    fn doc(&self, summary: &str) -> String {
+        docs::comment(self.operation.doc.as_deref(), summary, "    ")
     }
 
     fn operation(&self, name: &str, holes: Holes, members: &mut Namespace, out: [&mut String; 2]) {
@@ -133,45 +130,35 @@ impl<'a> Emitter<'a> {
             }
         };
         let entry = |cell: &Cell| {
-            format!(
-                "({}, {}, {})",
-                set(cell.results),
-                set(cell.results - cell.overflow_only),
-                cell.traps
-            )
+            let [all, plain] = [cell.results, cell.results - cell.overflow_only].map(set);
+            format!("({all}, {plain}, {})", cell.traps)
         };
-        let others: Vec<_> = self.operands[1..].iter().map(|operand| &*operand.0).collect();
+        let others: Vec<_> = self.operands[1..].iter().map(|operand| &*operand.name).collect();
+        let summary = match item {
+            Some(_) => "The tokens that the result can have.",
+            None => "The outcomes that the test can have.",
+        };
+        let base = name.trim_end_matches('_');
         let holes = Self::with_table(holes.clone(), self.cells.iter().map(entry))
             .with("Result", item.map_or_else(|| holes.fill("$Outcome"), |item| item.set.clone()))
-            .with(
-                "doc",
-                self.doc(if item.is_some() {
-                    "The tokens that the result can have."
-                } else {
-                    "The outcomes that the test can have."
-                }),
-            )
+            .with("doc", self.doc(summary))
             .with("arguments", others.join(", "))
-            .with("lookup", members.claim(&format!("{}_cell", name.trim_end_matches('_'))));
+            .with("lookup", members.claim(&format!("{base}_cell")));
         let extras = [
-            ("no overflow", "{}_no_overflow", self.operation.checked_formula().is_some()),
             (
-                "traps",
-                "{}_traps",
-                self.operation.formula().is_some_and(|formula| formula.divides()),
+                "no overflow",
+                format!("{base}_no_overflow"),
+                self.operation.checked_formula().is_some(),
             ),
-            ("narrow", "narrow_{}", item.is_none()),
+            ("traps", format!("{base}_traps"), self.operation.may_trap()),
+            ("narrow", format!("narrow_{base}"), item.is_none()),
         ];
-        let extras = extras.into_iter().filter(|extra| extra.2);
-        let extras: Vec<_> = extras
-            .map(|(kind, form, _)| {
-                (kind, members.claim(&form.replace("{}", name.trim_end_matches('_'))))
-            })
-            .collect();
+        let extras = extras.into_iter().filter(|&(.., applies)| applies);
+        let extras: Vec<_> = extras.map(|(kind, name, _)| (kind, members.claim(&name))).collect();
         for (of_sets, out) in [false, true].into_iter().zip(out) {
             let holes = self.with_loops(holes.clone().with("parameters", self.parameters(of_sets)));
             *out += &holes.fill(section(TEMPLATE, "results"));
-            for (kind, name) in extras.iter().filter(|extra| of_sets || extra.0 != "narrow") {
+            for (kind, name) in extras.iter().filter(|(kind, _)| of_sets || *kind != "narrow") {
                 *out += &holes.clone().with("extra", name).fill(section(TEMPLATE, kind));
             }
             *out += &holes.fill(section(TEMPLATE, if of_sets { "join" } else { "lookup" }));
@@ -181,15 +168,13 @@ impl<'a> Emitter<'a> {
     /// Loops in which `x0`, `x1` and so on take each combination of the operands' tokens.
     fn with_loops(&self, holes: Holes) -> Holes {
         let (mut open, mut close, mut sets) = (String::new(), String::new(), Vec::new());
-        for (i, (name, item)) in self.operands.iter().enumerate() {
+        for (i, Operand { name, item }) in self.operands.iter().enumerate() {
             let Some(item) = item else {
                 let _ = writeln!(open, "        let x{i} = {name};");
                 continue;
             };
-            let _ = writeln!(
-                open,
-                "        let mut rest{i} = {name}; while let Some(x{i}) = rest{i}.pop() {{"
-            );
+            let each = format!("while let Some(x{i}) = rest{i}.pop()");
+            let _ = writeln!(open, "        let mut rest{i} = {name}; {each} {{");
             close.push('}');
             sets.push((i, &item.set));
         }
@@ -199,54 +184,42 @@ impl<'a> Emitter<'a> {
             if let [only] = &parts[..] { only.clone() } else { format!("({})", parts.join(", ")) }
         };
         let kept = |k| if sets.len() == 1 { "kept".to_owned() } else { format!("kept.{k}") };
+        let others: Vec<_> = (1..self.operands.len()).map(|i| format!("x{i}")).collect();
         holes
             .with("open", open)
             .with("close", close)
-            .with(
-                "others",
-                (1..self.operands.len()).map(|i| format!("x{i}")).collect::<Vec<_>>().join(", "),
-            )
+            .with("others", others.join(", "))
             .with("Sets", joined(&|_, _, set| set.to_owned()))
             .with("empties", joined(&|_, _, set| format!("{set}::EMPTY")))
             .with("grown", joined(&|k, i, _| format!("{}.with(x{i})", kept(k))))
     }
 
     fn method(&self, method: &Method, holes: Holes) -> String {
-        let returns = method
-            .returns
-            .as_ref()
-            .filter(|_| !method.is_constructor)
-            .map(|domain| self.items.of(domain));
+        let returns = method.returns.as_ref().filter(|_| !method.is_constructor);
+        let returns = returns.map(|domain| self.items.of(domain));
         let (shape, step) = (self.operation.shape(), holes.fill("$Step"));
         let spell = |cell: usize, outcome: Token| match (&method.outcomes[outcome].exit, returns) {
             (Exit::Throw(exception), _) => {
                 format!("{step}::Throws(\"{}\")", exception.escape_default())
             }
             (&Exit::Return(Some(new)), None) => {
-                format!("{step}::Returns({}, ())", self.own.path(new))
+                format!("{step}::Returns({}, ())", self.owner.path(new))
             }
             (&Exit::Return(result), _) => {
                 let next =
                     method.outcomes[outcome].next.unwrap_or_else(|| shape.arguments(cell)[0]);
-                let value = |(item, token): (Option<&Item>, Token)| {
-                    item.map_or_else(
-                        || (token == Domain::TRUE).to_string(),
-                        |item| item.path(token),
-                    )
+                let value = |(item, token): (Option<&Item>, Token)| match item {
+                    Some(item) => item.path(token),
+                    None => (token == Domain::TRUE).to_string(),
                 };
                 let value = returns.zip(result).map_or_else(|| "()".to_owned(), value);
-                format!("{step}::Returns({}, {value})", self.own.path(next))
+                format!("{step}::Returns({}, {value})", self.owner.path(next))
             }
         };
         let entry = |(index, cell): (usize, &Cell)| {
-            format!(
-                "&[{}]",
-                cell.results
-                    .iter()
-                    .map(|outcome| spell(index, outcome))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )
+            let outcomes: Vec<_> =
+                cell.results.iter().map(|outcome| spell(index, outcome)).collect();
+            format!("&[{}]", outcomes.join(", "))
         };
         Self::with_table(holes.clone(), self.cells.iter().enumerate().map(entry))
             .with("doc", self.doc("Each way in which the call can end."))

@@ -3,15 +3,18 @@
 
 use crate::codegen::comment_text;
 
-/// The lines of `doc` if there is one, then those of `own`, which is already Markdown.
-pub(super) fn comment(doc: Option<&str>, own: &str, indent: &str) -> String {
+/// The lines of `doc` if there is one, then those of `summary`, which is already Markdown.
+pub(super) fn comment(doc: Option<&str>, summary: &str, indent: &str) -> String {
     let users = doc.into_iter().flat_map(|doc| doc.lines().chain([""])).map(escaped);
-    let lines: Vec<_> = users.chain(own.lines().map(str::to_owned)).collect();
+    let lines: Vec<_> = users.chain(summary.lines().map(str::to_owned)).collect();
     let text = lines.join("\n");
-    text.trim()
-        .lines()
-        .map(|line| format!("{}\n", format!("{indent}/// {line}").trim_end()))
-        .collect()
+    let comment = |line| format!("{}\n", format!("{indent}/// {line}").trim_end());
+    text.trim().lines().map(comment).collect()
+}
+
+/// A user's comment as the first paragraph, before the template's.
+pub(super) fn preface(doc: Option<&str>) -> String {
+    doc.map_or_else(String::new, |doc| comment(Some(doc), "", "") + "///\n")
 }
 
 fn escaped(line: &str) -> String {

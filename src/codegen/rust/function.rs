@@ -9,7 +9,7 @@ use super::data::grouped;
 use super::names;
 use crate::abstraction::Abstraction;
 use crate::base::diagnostic::Diagnostic;
-use crate::codegen::guards::{self, Dialect, Text};
+use crate::codegen::guards::{self, Dialect, Text, Variable};
 use crate::codegen::template::{Holes, section, sections};
 use crate::logic::concrete::{Machine, Op, Type, Value, text};
 
@@ -20,12 +20,7 @@ pub(super) fn generate(abstraction: &Abstraction, tokens: &[String]) -> Result<S
     let (domain, ty) = (&abstraction.domain, abstraction.domain.ty());
     let helper_names = sections(TEMPLATE).filter_map(|heading| heading.strip_prefix("fn "));
     let mut scope = names::values(helper_names);
-    let field = |(name, ty): &(String, Type)| (scope.claim_member(&names::snake(name)), *ty);
-    let variables = if ty == Type::Object {
-        domain.fields.iter().map(field).collect()
-    } else {
-        vec![("n".to_owned(), ty)]
-    };
+    let variables = guards::variables(domain, |name| scope.claim_member(&names::snake(name)));
     let mut rust = Rust { variables, helpers: BTreeSet::new(), body: String::new(), parts: 0 };
     let (arms, last) = guards::print(abstraction, &mut rust)?;
     for (guard, token) in arms {
@@ -34,7 +29,7 @@ pub(super) fn generate(abstraction: &Abstraction, tokens: &[String]) -> Result<S
     let kind = match ty {
         Type::Object => "object",
         Type::Real => "real",
-        _ if domain.classifier.nodes.iter().any(|node| node.1 == Type::Integral) => "integral",
+        _ if domain.classifier.nodes.iter().any(|(_, ty)| ty == Type::Integral) => "integral",
         _ => "exact",
     };
     if ty == Type::Real {
@@ -67,7 +62,7 @@ fn rust_type(ty: Type) -> String {
 }
 
 struct Rust {
-    variables: Vec<(String, Type)>,
+    variables: Vec<Variable>,
     /// The local functions that the body calls, some of them once for each type.
     helpers: BTreeSet<(&'static str, Option<String>)>,
     body: String,
@@ -76,7 +71,7 @@ struct Rust {
 
 impl Rust {
     fn parameters(&self) -> String {
-        let declare = |(name, ty): &(String, Type)| format!("{name}: {}", rust_type(*ty));
+        let declare = |Variable { name, ty }: &Variable| format!("{name}: {}", rust_type(*ty));
         self.variables.iter().map(declare).collect::<Vec<_>>().join(", ")
     }
 
@@ -93,7 +88,7 @@ impl Rust {
 
 impl Dialect for Rust {
     fn variable(&self, index: usize) -> Text {
-        Text::atom(self.variables[index].0.clone())
+        Text::atom(self.variables[index].name.clone())
     }
 
     /// Every number has its type's suffix, so that nothing rests on inference.
@@ -108,19 +103,14 @@ impl Dialect for Rust {
         Ok(Text::atom(match value {
             Value::Integer(n) if ty == Type::Text => {
                 let string = text::units(n).and_then(|units| String::from_utf16(&units).ok());
-                format!(
-                    "\"{}\"",
-                    string
-                        .ok_or("a Rust string cannot hold half a surrogate pair")?
-                        .escape_default()
-                )
+                let string = string.ok_or("a Rust string cannot hold half a surrogate pair")?;
+                format!("\"{}\"", string.escape_default())
             }
             Value::Integer(n) => number(n)?,
-            Value::Real(r) => format!(
-                "({}, {})",
-                number(r.numerator())?,
-                number(&r.denominator().clone().into())?
-            ),
+            Value::Real(r) => {
+                let denominator = r.denominator().clone().into();
+                format!("({}, {})", number(r.numerator())?, number(&denominator)?)
+            }
             Value::Float(x) if x.get().is_finite() => format!("{x}_{suffix}"),
             Value::Float(x) if x.get().is_nan() => format!("{suffix}::NAN"),
             Value::Float(x) => {
@@ -157,20 +147,17 @@ impl Dialect for Rust {
             (Type::Machine(Machine { signed: false, .. }), Op::Abs) => a.clone(),
             (Type::Machine(machine), Op::Ushr) => {
                 let unsigned = rust_type(Type::Machine(machine.unsigned()));
-                Text::compound(format!(
-                    "({} as {unsigned}).wrapping_shr({distance}) as {name}",
-                    a.operand()
-                ))
+                let a = a.operand();
+                Text::compound(format!("({a} as {unsigned}).wrapping_shr({distance}) as {name}"))
             }
             (_, Op::Shl | Op::Shr) => {
                 Text::atom(format!("{name}::wrapping_{}({}, {distance})", op.name(), a.code))
             }
             (Type::Machine(_), _) => call(&format!("{name}::wrapping_{}", op.name())),
-            _ => Text::atom(format!(
-                "{}({})",
-                self.helper("fits"),
-                call(&format!("i128::checked_{}", op.name())).code
-            )),
+            _ => {
+                let checked = call(&format!("i128::checked_{}", op.name()));
+                Text::call(self.helper("fits"), [&*checked.code])
+            }
         }
     }
 
@@ -191,13 +178,9 @@ impl Dialect for Rust {
         let result = rust_type(result).replace('&', "&'a ");
         let lifetime = if parameters.contains('&') || result.contains('&') { "<'a>" } else { "" };
         let name = format!("_part{}", self.parts);
-        let _ = writeln!(
-            self.body,
-            "        const fn {name}{lifetime}({parameters}) -> {result} {{ {} }}",
-            body.code
-        );
-        let arguments: Vec<_> = self.variables.iter().map(|variable| &*variable.0).collect();
-        Text::atom(format!("{name}({})", arguments.join(", ")))
+        let signature = format!("const fn {name}{lifetime}({parameters}) -> {result}");
+        let _ = writeln!(self.body, "        {signature} {{ {} }}", body.code);
+        Text::call(&name, self.variables.iter().map(|variable| &*variable.name))
     }
 }
 

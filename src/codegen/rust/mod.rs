@@ -76,22 +76,16 @@ pub(crate) fn generate(
     for ((_, table), token) in proved.0.iter().zip(types.claim_all(&wanted)) {
         let mut holes = Holes::default().with("Token", &token);
         for companion in COMPANIONS {
-            holes = holes.with(
-                companion,
-                types.claim(&format!("{}{companion}", token.trim_end_matches('_'))),
-            );
+            let wanted = format!("{}{companion}", token.trim_end_matches('_'));
+            holes = holes.with(companion, types.claim(&wanted));
         }
-        items.all.push(Item {
-            token,
-            set: holes.fill("$Set"),
-            variants: names::variants(&table.domain.tokens),
-            holes,
-        });
+        let variants = names::variants(&table.domain.tokens);
+        items.all.push(Item { token, set: holes.fill("$Set"), variants, holes });
     }
     let mut text = format!("{MARK} from {}. Edit that, not this.\n", comment_text(origin));
     for ((abstraction, table), item) in proved.0.iter().zip(&items.all) {
         let mut code = built_in(abstraction, table, item)?;
-        // An object's methods are on the enum alone, whose own come before the set's.
+        // An object's methods go on the enum alone, so they may have the names of the set's, which come later.
         let set = format!("pub struct {} ", item.set);
         let shared = code.split(&set).next().filter(|_| table.domain.ty() == Type::Object);
         let members = names::values(methods(shared.unwrap_or(&code)));
@@ -104,8 +98,8 @@ pub(crate) fn generate(
     if let Some(RewriteSystem { typed, ground, file }) = system {
         text += &with_attributes(&system::generate(typed, ground, &file, &items, &mut types));
     }
-    for own in typestates {
-        text += &with_attributes(&typestate::generate(own, &mut types));
+    for protocol in typestates {
+        text += &with_attributes(&typestate::generate(protocol, &mut types));
     }
     Ok(text)
 }
@@ -121,11 +115,9 @@ fn methods(code: &str) -> impl Iterator<Item = &str> {
 fn built_in(abstraction: &Abstraction, table: &Table, item: &Item) -> Result<String, Diagnostic> {
     let (domain, layout) = (&table.domain, Layout::of(table));
     let declare = |(token, variant): (Token, &String)| {
-        let own = format!("The token `{}`.", domain.tokens[token]);
-        format!(
-            "{}    {variant},\n",
-            docs::comment(abstraction.token_docs[token].as_deref(), &own, "    ")
-        )
+        let summary = format!("The token `{}`.", domain.tokens[token]);
+        let doc = docs::comment(abstraction.token_docs[token].as_deref(), &summary, "    ");
+        format!("{doc}    {variant},\n")
     };
     let paths: Vec<_> = item.variants.iter().map(|variant| format!("Self::{variant}")).collect();
     let literals: Vec<_> = domain.tokens.iter().map(|name| format!("{name:?}")).collect();
@@ -133,13 +125,7 @@ fn built_in(abstraction: &Abstraction, table: &Table, item: &Item) -> Result<Str
         .describe(item.holes.clone())
         .with("name", &domain.name)
         .with("type", &domain.type_name)
-        .with(
-            "doc",
-            abstraction
-                .doc
-                .as_deref()
-                .map_or_else(String::new, |doc| docs::comment(Some(doc), "", "") + "///\n"),
-        )
+        .with("doc", docs::preface(abstraction.doc.as_deref()))
         .with("variants", item.variants.iter().enumerate().map(declare).collect::<String>())
         .with("all", data::list(&paths))
         .with("names", data::list(&literals))

@@ -13,9 +13,8 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 
 /// A scope for functions or variables, which has these names already.
 pub(super) fn values<'a>(taken: impl IntoIterator<Item = &'a str>) -> Namespace {
-    Namespace::reserving(
-        taken.into_iter().chain(KEYWORDS.split(' ').map(|keyword| keyword as &str)),
-    )
+    let keywords = KEYWORDS.split(' ').map(|keyword| keyword as &str);
+    Namespace::reserving(taken.into_iter().chain(keywords))
 }
 
 pub(super) fn snake(name: &str) -> String {
@@ -23,10 +22,8 @@ pub(super) fn snake(name: &str) -> String {
 }
 
 pub(super) fn variants(tokens: &[String]) -> Vec<String> {
-    let mut names = Namespace::reserving(ENUM_CONSTANTS);
-    names.claim_all(
-        &tokens.iter().map(|token| identifier(&token.to_upper_camel_case())).collect::<Vec<_>>(),
-    )
+    let wanted = tokens.iter().map(|token| identifier(&token.to_upper_camel_case()));
+    Namespace::reserving(ENUM_CONSTANTS).claim_all(&Vec::from_iter(wanted))
 }
 
 /// An abstraction keeps its spelling if that suits a type.

@@ -12,15 +12,13 @@ pub(super) fn describe(table: &Table, holes: Holes) -> Holes {
     let built_in = table.operations.iter().filter_map(|t| Some((t.operation.op()?, &*t.operation)));
     for (op, operation) in built_in {
         let is_unary = operation.operands.len() == 1;
+        let given = if is_unary { "`a` in `self`" } else { "`a` in `self` and `b` in `rhs`" };
         let holes = holes
             .clone()
             .with("op", op.name())
             .with("OP", op.name().to_uppercase())
             .with("formula", operation.spell(&operation.parameters))
-            .with(
-                "given",
-                if is_unary { "`a` in `self`" } else { "`a` in `self` and `b` in `rhs`" },
-            )
+            .with("given", given)
             .with("parameters", if is_unary { "self" } else { "self, rhs: Self" })
             .with("cell", if is_unary { "unary(" } else { "binary(rhs, " });
         for kind in kinds_of_method(op, operation) {

@@ -70,14 +70,12 @@ fn enumerations(typed: &Typed, types: &mut Namespace) -> Vec<Enumeration> {
     let mut all = Vec::<Enumeration>::new();
     for family in typed.processes.iter().chain(&typed.actions) {
         for sort in &family.parameters {
-            let Sort::Enumeration(own) = sort else { continue };
+            let Sort::Enumeration(declared) = sort else { continue };
             if !all.iter().any(|known| is_same(&known.sort, sort)) {
-                let name = own
-                    .name
-                    .clone()
-                    .unwrap_or_else(|| format!("{}Value", names::type_name(&family.name.text)));
+                let fallback = || format!("{}Value", names::type_name(&family.name.text));
+                let name = declared.name.clone().unwrap_or_else(fallback);
                 let (name, variants) =
-                    (types.claim(&names::type_name(&name)), names::variants(&own.values));
+                    (types.claim(&names::type_name(&name)), names::variants(&declared.values));
                 all.push(Enumeration { sort: sort.clone(), name, variants });
             }
         }
@@ -93,10 +91,8 @@ fn is_same(a: &Sort, b: &Sort) -> bool {
 fn declare(Enumeration { sort, name, variants }: &Enumeration) -> String {
     let mut text = String::from("\n/// A type of the rewrite system's parameters.\n");
     text += "#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]\n";
-    let _ = writeln!(
-        text,
-        "#[allow(clippy::enum_variant_names, clippy::upper_case_acronyms)]\npub enum {name} {{"
-    );
+    text += "#[allow(clippy::enum_variant_names, clippy::upper_case_acronyms)]\n";
+    let _ = writeln!(text, "pub enum {name} {{");
     for (value, variant) in sort.names().iter().zip(variants) {
         let _ = writeln!(text, "    /// `{}`\n    {variant},", comment_text(value));
     }
@@ -113,13 +109,10 @@ impl Generator<'_> {
             if fields.is_empty() { String::new() } else { format!("({})", fields.join(", ")) }
         };
         for (family, variant) in families.iter().zip(Namespace::default().claim_all(&wanted)) {
-            let types =
-                fields(family.parameters.iter().map(|sort| self.rust_type(sort).0).collect());
-            let _ = writeln!(
-                variants,
-                "    /// `{}`\n    {variant}{types},",
-                comment_text(&family.name.text)
-            );
+            let types = family.parameters.iter().map(|sort| self.rust_type(sort));
+            let types = fields(types.map(|(name, _)| name).collect());
+            let written = comment_text(&family.name.text);
+            let _ = writeln!(variants, "    /// `{written}`\n    {variant}{types},");
             for id in family.ids() {
                 let argument = |(sort, value): (&Sort, i64)| match self.rust_type(sort) {
                     (_, []) => sort.spell(value),
@@ -143,8 +136,8 @@ impl Generator<'_> {
                 (item.token.clone(), &item.variants)
             }
             Sort::Enumeration(_) => {
-                let own = self.enumerations.iter().find(|known| is_same(&known.sort, sort));
-                own.map(|own| (own.name.clone(), &*own.variants)).expect("each is listed")
+                let found = self.enumerations.iter().find(|known| is_same(&known.sort, sort));
+                found.map(|found| (found.name.clone(), &*found.variants)).expect("each is listed")
             }
         }
     }
@@ -155,17 +148,12 @@ impl Generator<'_> {
             let left: Vec<_> =
                 rule.left.iter().map(|&process| &*self.processes[process as usize]).collect();
             let label = rule.label.map_or("Silent".to_owned(), |label| {
-                format!(
-                    "{}({})",
-                    if label.is_partner() { "Partner" } else { "Plain" },
-                    actions[label.action()]
-                )
+                let half = if label.is_partner() { "Partner" } else { "Plain" };
+                format!("{half}({})", actions[label.action()])
             });
             let (left, right, line) = (left.join(", "), self.term(rule.right), rule.line);
-            let _ = writeln!(
-                text,
-                "    Rule {{ left: &[{left}], label: Label::{label}, right: {right}, line: {line} }},"
-            );
+            let fields = format!("left: &[{left}], label: Label::{label}, right: {right}");
+            let _ = writeln!(text, "    Rule {{ {fields}, line: {line} }},");
         }
         text
     }
@@ -175,11 +163,8 @@ impl Generator<'_> {
             Node::Joined(_, parts) if parts.is_empty() => "Term::Nil".to_owned(),
             Node::Joined(joint, parts) => {
                 let parts: Vec<_> = parts.iter().map(|&part| self.term(part)).collect();
-                format!(
-                    "Term::{}(&[{}])",
-                    if *joint == Joint::Chain { "Chain" } else { "Parallel" },
-                    parts.join(", ")
-                )
+                let variant = if *joint == Joint::Chain { "Chain" } else { "Parallel" };
+                format!("Term::{variant}(&[{}])", parts.join(", "))
             }
             process => {
                 format!("Term::Process({})", self.processes[process.processes()[0] as usize])

@@ -22,8 +22,9 @@ impl Bisection<'_> {
     pub fn run(&mut self, limit: u64) -> Answer {
         let mut boxes = vec![Vec::<Range>::new()];
         for ranges in self.regions.iter().map(ranges_of) {
-            let with = |range| boxes.iter().map(move |others| [&others[..], from_ref(range)].concat());
-boxes = ranges.iter().flat_map(with).collect();
+            let with =
+                |range| boxes.iter().map(move |others| [&others[..], from_ref(range)].concat());
+            boxes = ranges.iter().flat_map(with).collect();
         }
         boxes.retain(|ranges| may_hold(self.formula, ranges));
         // A solution on a thin curve is far easier to find with one operand held still.
@@ -111,5 +112,5 @@ fn halves(range @ Range { low, high }: &Range) -> [Range; 2] {
     };
     let middle = rank(low) + width(range) / 2;
     let upper = Range { low: at(rank(high).min(middle + 1)), high: high.clone() };
-[Range { low: low.clone(), high: at(middle) }, upper]
+    [Range { low: low.clone(), high: at(middle) }, upper]
 }

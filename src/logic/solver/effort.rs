@@ -25,9 +25,7 @@ impl Effort {
 
     pub fn new(scale: u32) -> Self {
         let methods = Methods { evaluation: true, linear: true, circuits: true };
-Self { methods, scale,
-            round: 0,
-        }
+        Self { methods, scale, round: 0 }
     }
 
     pub fn rounds(self) -> impl Iterator<Item = Self> {

@@ -10,17 +10,24 @@ use crate::logic::concrete::{Float, Format, Formula, Node, NodeId, Op, Overflow,
 
 /// Both ends are included.
 #[derive(Clone, Debug)]
-pub(super) struct Range { pub low: Value, pub high: Value }
-
-impl Range {
-pub fn point(value: Value) -> Self { Self { low: value.clone(), high: value } }
-
-fn of_ranks(format: Format, low: i64, high: i64) -> Self {
-let [low, high] = [low, high].map(|rank| Value::Float(format.with_rank(rank)));
-Self { low, high }
+pub(super) struct Range {
+    pub low: Value,
+    pub high: Value,
 }
 
-pub fn is_point(&self) -> bool { self.low == self.high }
+impl Range {
+    pub fn point(value: Value) -> Self {
+        Self { low: value.clone(), high: value }
+    }
+
+    fn of_ranks(format: Format, low: i64, high: i64) -> Self {
+        let [low, high] = [low, high].map(|rank| Value::Float(format.with_rank(rank)));
+        Self { low, high }
+    }
+
+    pub fn is_point(&self) -> bool {
+        self.low == self.high
+    }
 }
 
 type Ranges = SmallVec<[Range; 2]>;
@@ -37,7 +44,7 @@ struct Enclosure {
 /// Whether every type in the formula has ends.
 pub(super) fn applies(formula: &Formula) -> bool {
     let mut types = formula.nodes.iter().map(|(_, ty)| ty);
-types.all(|ty| matches!(ty, Type::Boolean | Type::Machine(_) | Type::Float(_)))
+    types.all(|ty| matches!(ty, Type::Boolean | Type::Machine(_) | Type::Float(_)))
 }
 
 /// Ranges that cover a region.
@@ -104,10 +111,14 @@ pub(super) fn may_hold(formula: &Formula, arguments: &[Range]) -> bool {
 
 fn whole(ty: Type) -> Ranges {
     match ty {
-        Type::Float(format) => {
-            format.classes().map(|(low, high)| Range::of_ranks(format, low, high)).into_iter().collect()
+        Type::Float(format) => format
+            .classes()
+            .map(|(low, high)| Range::of_ranks(format, low, high))
+            .into_iter()
+            .collect(),
+        Type::Machine(m) => {
+            smallvec![Range { low: Value::Integer(m.min()), high: Value::Integer(m.max()) }]
         }
-        Type::Machine(m) => smallvec![Range { low: Value::Integer(m.min()), high: Value::Integer(m.max()) }],
         _ => smallvec![Range { low: Value::FALSE, high: Value::TRUE }],
     }
 }
@@ -162,7 +173,9 @@ impl Enclosure {
 
     fn join(&mut self, range: Range, is_alike: impl Fn(&Range) -> bool) {
         match self.ranges.iter_mut().find(|known| is_alike(known)) {
-            Some(Range { low, high }) => (*low, *high) = (range.low.min(low.clone()), range.high.max(high.clone())),
+            Some(Range { low, high }) => {
+                (*low, *high) = (range.low.min(low.clone()), range.high.max(high.clone()))
+            }
             None => self.ranges.push(range),
         }
     }
@@ -222,10 +235,12 @@ impl Operation {
             return out.add_all(op.result_type(ty));
         };
         match (op, &range.low, &range.high) {
-// Numbers that cancel give 0, and never -0.
-(Op::Add | Op::Sub, Value::Float(low), Value::Float(high)) if low.rank() < -1 && high.rank() >= 0 => {
-out.add(Range::of_ranks(low.format(), low.rank(), -2));
-out.add(Range::of_ranks(low.format(), 0, high.rank()));
+            // Numbers that cancel give 0, and never -0.
+            (Op::Add | Op::Sub, Value::Float(low), Value::Float(high))
+                if low.rank() < -1 && high.rank() >= 0 =>
+            {
+                out.add(Range::of_ranks(low.format(), low.rank(), -2));
+                out.add(Range::of_ranks(low.format(), 0, high.rank()));
             }
             _ => out.add(range),
         }
@@ -288,14 +303,14 @@ mod tests {
             let mut near = || {
                 let range = rng.choice(whole(ty)).unwrap();
                 let region = match range.low.as_float().zip(range.high.as_float()) {
-Some((a, b)) => Region::floats(a.format(), a.rank(), b.rank()),
-None => Region::of_type(ty),
-};
+                    Some((a, b)) => Region::floats(a.format(), a.rank(), b.rank()),
+                    None => Region::of_type(ty),
+                };
                 let mut three = [(); 3].map(|()| region.draw(rng).unwrap());
                 three.sort();
                 let [low, point, high] = three;
                 let is_point = rng.u8(..4) == 0;
-(if is_point { Range::point(point.clone()) } else { Range { low, high } }, point)
+                (if is_point { Range::point(point.clone()) } else { Range { low, high } }, point)
             };
             let (ranges, point): (Vec<_>, Vec<_>) = [near(), near()].into_iter().unzip();
             let mut nodes = Nodes::default();

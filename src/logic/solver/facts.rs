@@ -22,7 +22,7 @@ impl Sum {
 
     fn evaluate(&self, value: &impl Fn(usize) -> i64) -> i64 {
         let terms = self.terms.iter().map(|&(variable, factor)| factor * value(variable));
-self.constant + terms.sum::<i64>()
+        self.constant + terms.sum::<i64>()
     }
 
     fn minus(mut self, other: &Self) -> Self {
@@ -75,7 +75,9 @@ impl Fact {
 
     pub fn variables(&self) -> Vec<usize> {
         match self {
-            Self::Natural(sum) | Self::Zero(sum) => sum.terms.iter().map(|&(variable, _)| variable).collect(),
+            Self::Natural(sum) | Self::Zero(sum) => {
+                sum.terms.iter().map(|&(variable, _)| variable).collect()
+            }
             Self::Not(fact) => fact.variables(),
             Self::All(facts) | Self::Any(facts) => facts.iter().flat_map(Self::variables).collect(),
         }

@@ -13,24 +13,24 @@ mod enclosure;
 mod encode;
 mod exact;
 mod facts;
-mod workers;
 mod linear;
 mod progression;
 mod region;
 mod search;
 pub(crate) mod smtlib;
 mod term;
+mod workers;
 
 pub(crate) use affine::wrapping_multiple;
-pub(crate) use backend::incremental::{Satisfiability, Literal, IncrementalSolver};
+pub(crate) use backend::incremental::{IncrementalSolver, Literal, Satisfiability};
 pub(crate) use cache::Cache;
 pub(crate) use effort::Effort;
 #[cfg(test)]
 pub(crate) use effort::Methods;
 pub(crate) use facts::{Fact, Sum};
-
-pub(crate) use workers::{Abandoned, run_workers, supervise};
 pub(crate) use progression::Progression;
 pub(crate) use region::{Region, each_point, point_count};
 pub(crate) use search::{Answer, Searcher};
+pub(crate) use workers::{Abandoned, run_workers, supervise};
 
+pub(crate) type Interval = super::interval::Interval<super::interval::Bound>;

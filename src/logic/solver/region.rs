@@ -55,7 +55,7 @@ impl Region {
                 let ordinary = format.round(f64::from(rng.i16(..) >> rng.u8(..16)) / 4.0).rank();
                 let is_taken = rng.bool() && (low..=high).contains(&ordinary);
                 let rank = if is_taken { ordinary } else { rng.i64(low..=high) };
-Value::Float(format.with_rank(rank))
+                Value::Float(format.with_rank(rank))
             }
             Self::Whole(Type::Float(format)) => {
                 let (low, high) =

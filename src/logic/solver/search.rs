@@ -31,8 +31,8 @@ pub(crate) enum Answer {
     /// Values in the regions for which the formula evaluates to true.
     Found(Vec<Value>),
     Impossible,
-#[default]
-Undecided,
+    #[default]
+    Undecided,
 }
 
 /// Answers questions on one thread. The same questions in the same order get the same answers.
@@ -47,7 +47,7 @@ pub(crate) struct Searcher {
 impl Searcher {
     pub fn new(effort: Effort, deadline: Deadline) -> Self {
         let (budget, sessions) = (effort.budget(), Default::default());
-Self { effort, deadline, budget, sessions, steps_seen: 0 }
+        Self { effort, deadline, budget, sessions, steps_seen: 0 }
     }
 
     pub fn effort(&self) -> Effort {
@@ -311,7 +311,7 @@ fn decode(reply: Reply, regions: &[Region], read: impl Fn(&Region, Value) -> Val
         _ => Some(read(region, value)).filter(|value| region.contains(value)),
     };
     let point: Option<_> = regions.iter().zip(model).map(member).collect();
-point.map_or(Answer::Undecided, Answer::Found)
+    point.map_or(Answer::Undecided, Answer::Found)
 }
 
 /// Takes the smallest region that has several integers. Returns the regions with it pinned to its

@@ -47,7 +47,7 @@ impl Checker<'_> {
         for expr in self.exprs.postfix(root) {
             let operands = stack.split_off(stack.len() - expr.kind.operands());
             let is_number = |literal: &Literal| !matches!(literal, Literal::Text(_));
-let inner = || nodes[operands[0]].literal.clone().filter(is_number);
+            let inner = || nodes[operands[0]].literal.clone().filter(is_number);
             let literal = match &expr.kind {
                 ExprKind::Literal(literal) => Some(literal.clone()),
                 ExprKind::Parenthesised => inner(),
@@ -83,9 +83,10 @@ let inner = || nodes[operands[0]].literal.clone().filter(is_number);
             ExprKind::Name(name) if Sort::Boolean.value_named(name).is_some() => {
                 Some(Sort::Boolean)
             }
-            ExprKind::Name(name) => {
-                variables.iter().find(|known| known.name.text == *name).map(|found| found.sort.clone())
-            }
+            ExprKind::Name(name) => variables
+                .iter()
+                .find(|known| known.name.text == *name)
+                .map(|found| found.sort.clone()),
             ExprKind::Infix(symbol)
                 if matches!(symbol.text, "&&" | "||") || Op::infix(symbol.text).is_test() =>
             {
@@ -93,9 +94,9 @@ let inner = || nodes[operands[0]].literal.clone().filter(is_number);
             }
             ExprKind::Conditional => common(nodes, &operands[1..]),
             ExprKind::Call { function, .. } => {
-let defined = self.defined(function, common(nodes, operands).as_ref());
-Some(defined.map_or(Sort::INTEGER, |found| sort_of(&found.result)))
-}
+                let defined = self.defined(function, common(nodes, operands).as_ref());
+                Some(defined.map_or(Sort::INTEGER, |found| sort_of(&found.result)))
+            }
             _ => common(nodes, operands),
         }
     }
@@ -107,7 +108,7 @@ Some(defined.map_or(Sort::INTEGER, |found| sort_of(&found.result)))
                 found.name == name.text && found.op().is_none() && found.method().is_none()
             };
             let operations = owner.operations.iter().map(|written| &written.operation);
-operations.filter(is_named).map(move |found| (sort_of(&owner.domain), found))
+            operations.filter(is_named).map(move |found| (sort_of(&owner.domain), found))
         });
         let named: Vec<_> = named
             .filter(|_| !matches!(hint, Some(Sort::Range(..))) || exact_function(name).is_none())
@@ -117,10 +118,10 @@ operations.filter(is_named).map(move |found| (sort_of(&owner.domain), found))
     }
 
     fn abstraction_of(&self, domain: &Arc<Domain>) -> Option<&Abstraction> {
-self.abstractions.iter().find(|owner| Arc::ptr_eq(&owner.domain, domain))
-}
+        self.abstractions.iter().find(|owner| Arc::ptr_eq(&owner.domain, domain))
+    }
 
-/// A node's instructions, and the types that its operands must have.
+    /// A node's instructions, and the types that its operands must have.
     fn compile(
         &mut self,
         node: &Node,
@@ -131,7 +132,7 @@ self.abstractions.iter().find(|owner| Arc::ptr_eq(&owner.domain, domain))
         let (span, same) = (node.expr.span, |sort: &Sort| vec![sort.clone(); node.operands.len()]);
         if let Some(literal) = &node.literal {
             let value = literal_value(literal, wanted, span)?;
-return Ok((vec![Instruction::Constant(value)], Vec::new()));
+            return Ok((vec![Instruction::Constant(value)], Vec::new()));
         }
         let logic = |instruction| {
             expect(wanted, &Sort::Boolean, span).map(|()| (vec![instruction], same(wanted)))
@@ -141,7 +142,7 @@ return Ok((vec![Instruction::Constant(value)], Vec::new()));
             ExprKind::Parenthesised => return Ok((Vec::new(), same(wanted))),
             ExprKind::Conditional => {
                 let operands = vec![Sort::Boolean, wanted.clone(), wanted.clone()];
-return Ok((vec![Instruction::Conditional], operands));
+                return Ok((vec![Instruction::Conditional], operands));
             }
             ExprKind::Call { function, .. } => {
                 return self.call(function, node, wanted, common(nodes, &node.operands));
@@ -177,9 +178,10 @@ return Ok((vec![Instruction::Conditional], operands));
     fn operator(&mut self, op: Op, operands: &Sort, span: Span) -> Checked<Instruction> {
         let found = match operands {
             Sort::Abstraction(domain) => {
-                let operations = self.abstraction_of(domain).map_or(&[][..], |owner| &owner.operations);
-let found = operations.iter().find(|written| written.operation.op() == Some(op));
-found.map(|written| Arc::clone(&written.operation)).map(|found| self.table(&found))
+                let operations =
+                    self.abstraction_of(domain).map_or(&[][..], |owner| &owner.operations);
+                let found = operations.iter().find(|written| written.operation.op() == Some(op));
+                found.map(|written| Arc::clone(&written.operation)).map(|found| self.table(&found))
             }
             Sort::Range(..) => Some(Instruction::Exact(op)),
             Sort::Boolean if op.is_bitwise() => Some(Instruction::Exact(op)),
@@ -190,16 +192,16 @@ found.map(|written| Arc::clone(&written.operation)).map(|found| self.table(&foun
                 format!("`{}` does not apply to {}", op.symbol(Type::LONG), operands.describe());
             let help = "match the values one by one on the left, or give the parameter a range";
             let error = Diagnostic::new(Code::NoSuchOperation, message);
-Some(error.at(span, "no such operation").help(help))
+            Some(error.at(span, "no such operation").help(help))
         })
     }
 
     fn table(&mut self, operation: &Arc<Operation>) -> Instruction {
         let known = self.operations.iter().position(|known| Arc::ptr_eq(known, operation));
-Instruction::Table(known.unwrap_or_else(|| {
-self.operations.push(Arc::clone(operation));
-self.operations.len() - 1
-}))
+        Instruction::Table(known.unwrap_or_else(|| {
+            self.operations.push(Arc::clone(operation));
+            self.operations.len() - 1
+        }))
     }
 
     fn call(
@@ -210,17 +212,17 @@ self.operations.len() - 1
         hint: Option<Sort>,
     ) -> Checked<(Vec<Instruction>, Vec<Sort>)> {
         let defined = self.defined(function, hint.as_ref().or(Some(wanted)));
-let (instruction, operands, result) = match (defined, exact_function(function)) {
-(Some(found), _) => {
-let operands = found.operands.iter().map(sort_of).collect();
-(self.table(&found), operands, sort_of(&found.result))
-}
+        let (instruction, operands, result) = match (defined, exact_function(function)) {
+            (Some(found), _) => {
+                let operands = found.operands.iter().map(sort_of).collect();
+                (self.table(&found), operands, sort_of(&found.result))
+            }
             (_, Some(op)) => {
                 (Instruction::Exact(op), vec![Sort::INTEGER; op.arity()], Sort::INTEGER)
             }
             _ => {
                 let message = format!("there is no function {}", quoted(&function.text));
-let error = Diagnostic::new(Code::UnknownName, message);
+                let error = Diagnostic::new(Code::UnknownName, message);
                 let help = "ranges have `abs` and `floorMod`, and an abstraction has what its `operation`s define";
                 return Err(Some(error.at(function.span, "unknown").help(help)));
             }
@@ -239,11 +241,11 @@ let error = Diagnostic::new(Code::UnknownName, message);
     fn warn_of_vague_token(&mut self, node: &Node, sort: &Sort, nodes: &[Node]) {
         let Sort::Abstraction(domain) = sort else { return };
         let singles = self.abstraction_of(domain).map_or(&[][..], |owner| &owner.one_to_one);
-let singles: Vec<_> = singles.iter().map(|claim| claim.token as Datum).collect();
-let operands = node.operands.iter().map(|&operand| &nodes[operand]);
-for operand in operands.filter(|operand| operand.inferred.is_none()) {
+        let singles: Vec<_> = singles.iter().map(|claim| claim.token as Datum).collect();
+        let operands = node.operands.iter().map(|&operand| &nodes[operand]);
+        for operand in operands.filter(|operand| operand.inferred.is_none()) {
             let ExprKind::Name(name) = &operand.expr.kind else { continue };
-            
+
             if sort.value_named(name).is_some_and(|token| !singles.contains(&token)) {
                 let message = format!(
                     "this compares the values that {} stands for, so it may be both true and false",
@@ -251,7 +253,7 @@ for operand in operands.filter(|operand| operand.inferred.is_none()) {
                 );
                 let help = "to test for the token, write it in place of the variable; if it has one value, compare with that";
                 let warning = Diagnostic::new(Code::VagueToken, message);
-self.diagnostics.push(warning.at(node.expr.span, "by the table").help(help));
+                self.diagnostics.push(warning.at(node.expr.span, "by the table").help(help));
             }
         }
     }

@@ -16,12 +16,12 @@ fn mismatch<T>(wanted: &Sort, found: &str, span: Span) -> Checked<T> {
         Sort::Boolean => "write a condition, such as `n > 0`".to_owned(),
         Sort::Range(..) => "write a whole number, or a parameter whose type is a range".to_owned(),
         _ => {
-let values = list(wanted.names().iter().map(|name| quoted(name)), "or");
-format!("write a parameter of that type, or {values}")
-}
+            let values = list(wanted.names().iter().map(|name| quoted(name)), "or");
+            format!("write a parameter of that type, or {values}")
+        }
     };
     let message = format!("expected {}, found {found}", wanted.describe());
-Err(Some(Diagnostic::new(Code::TypeMismatch, message).at(span, found).help(help)))
+    Err(Some(Diagnostic::new(Code::TypeMismatch, message).at(span, found).help(help)))
 }
 
 pub(super) fn expect(wanted: &Sort, found: &Sort, span: Span) -> Checked<()> {
@@ -44,8 +44,8 @@ pub(super) fn literal_value(literal: &Literal, wanted: &Sort, span: Span) -> Che
 fn token(domain: &Domain, value: &Value, span: Span) -> Checked<Datum> {
     domain.classifier.token_of(value).map(|token| token as Datum).ok_or_else(|| {
         let message = format!("{value} has no token in {}", quoted(&domain.name));
-let error = Diagnostic::new(Code::ValueWithoutToken, message).at(span, "it is used here");
-Some(error.help("end the abstraction's function with `_ -> TOKEN;`"))
+        let error = Diagnostic::new(Code::ValueWithoutToken, message).at(span, "it is used here");
+        Some(error.help("end the abstraction's function with `_ -> TOKEN;`"))
     })
 }
 
@@ -72,12 +72,12 @@ pub(super) fn named(
         (_, _, Some(_), _) => mismatch(wanted, "a boolean", span),
         _ => {
             let known = variables.iter().map(|variable| &*variable.name.text);
-let known = known.chain(wanted.names().iter().map(String::as_str));
+            let known = known.chain(wanted.names().iter().map(String::as_str));
             let help = format!(
                 "bind it as an argument of its own on the left, or add `for {name} in TYPE`"
             );
             let message = format!("{} is no variable, and not {}", quoted(name), wanted.describe());
-let error = Diagnostic::new(Code::UnknownName, message);
+            let error = Diagnostic::new(Code::UnknownName, message);
             Err(Some(error.at(span, "unknown").suggest(name, known, help)))
         }
     }

@@ -85,21 +85,19 @@ pub(crate) fn check(
         recursion::check(&statements.sets, diagnostics);
     }
     let (init, has_automata) = (inits.pop()?, statements.has_automata);
-let typed = Typed { processes, actions, rules, sets, init, bad, operations, has_automata };
-(diagnostics.errors() == errors).then_some(typed)
+    let typed = Typed { processes, actions, rules, sets, init, bad, operations, has_automata };
+    (diagnostics.errors() == errors).then_some(typed)
 }
 
 impl<'a> Checker<'a> {
-    
-
     /// `None` if a parameter's type is wrong, since its uses could not be checked.
     fn declare(&mut self, statements: &'a Statements) -> Option<()> {
         let Statements { types, actions, processes, sets, inits, bads, .. } = statements;
         self.refuse_duplicates("the type", types.iter().map(|(name, _)| name));
         self.refuse_duplicates("the action", actions.iter().map(|action| &action.name));
         let set_names = || sets.iter().map(|set| &set.name);
-let process_names = || processes.iter().map(|process| &process.name);
-self.refuse_duplicates("the name", process_names().chain(set_names()));
+        let process_names = || processes.iter().map(|process| &process.name);
+        self.refuse_duplicates("the name", process_names().chain(set_names()));
         self.refuse_duplicates("the bad set", bads.iter().map(|bad| &bad.name));
         for again in inits.iter().skip(1) {
             let error = duplicate("`init`", again.name.span, inits[0].name.span);
@@ -111,10 +109,10 @@ self.refuse_duplicates("the name", process_names().chain(set_names()));
             self.types.insert(&name.text, sort);
         }
         let ground_processes = self.families(processes, "processes");
-(self.processes, self.actions) = ground_processes.zip(self.families(actions, "actions"))?;
-self.names.extend(set_names().map(|name| &*name.text).zip((0..).map(Meaning::Set)));
-self.names.extend(process_names().map(|name| &*name.text).zip((0..).map(Meaning::Process)));
-self.action_names.extend(actions.iter().map(|action| &*action.name.text).zip(0..));
+        (self.processes, self.actions) = ground_processes.zip(self.families(actions, "actions"))?;
+        self.names.extend(set_names().map(|name| &*name.text).zip((0..).map(Meaning::Set)));
+        self.names.extend(process_names().map(|name| &*name.text).zip((0..).map(Meaning::Process)));
+        self.action_names.extend(actions.iter().map(|action| &*action.name.text).zip(0..));
         Some(())
     }
 
@@ -140,10 +138,11 @@ self.action_names.extend(actions.iter().map(|action| &*action.name.text).zip(0..
             total = total.saturating_add(family.len());
             if total > MAX_GROUND {
                 let (shown, limit) = (quoted(&name.text), format!("{MAX_GROUND} ground {kind}"));
-let message = format!("with {shown}, there are more than the limit of {limit}");
-let error = Diagnostic::new(Code::PastLimit, message).at(name.span, "one for each choice of its parameters");
-let help = "narrow its ranges, or give a parameter an abstraction";
-return self.diagnostics.fail(error.help(help));
+                let message = format!("with {shown}, there are more than the limit of {limit}");
+                let error = Diagnostic::new(Code::PastLimit, message)
+                    .at(name.span, "one for each choice of its parameters");
+                let help = "narrow its ranges, or give a parameter an abstraction";
+                return self.diagnostics.fail(error.help(help));
             }
             families.push(family);
         }

@@ -17,7 +17,7 @@ const KINDS: &str =
 /// The name of a type that is written as no more than that.
 fn bare(factors: &[Factor]) -> Option<&Name> {
     let [Factor { name, arguments, .. }] = factors else { return None };
-arguments.is_empty().then_some(name)
+    arguments.is_empty().then_some(name)
 }
 
 /// The types that must be abstractions, each with the name that `type` gives it.
@@ -33,8 +33,8 @@ pub(crate) fn abstract_sorts(statements: &Statements) -> Vec<(Option<&Name>, &[F
                 || types.any(|other| other.text == name.text && is_other(other))
         };
         if !factors.is_empty() && !bare(factors).is_some_and(is_taken) {
-sorts.push((alias, &factors[..]));
-}
+            sorts.push((alias, &factors[..]));
+        }
     }
     sorts
 }
@@ -47,7 +47,8 @@ impl Checker<'_> {
         name: Option<&Name>,
         later: &[(Name, rewrite::Sort)],
     ) -> Option<Sort> {
-        let empty = Diagnostic::new(Code::MissingPart, "this type has no value").at(sort.span, "empty");
+        let empty =
+            Diagnostic::new(Code::MissingPart, "this type has no value").at(sort.span, "empty");
         let resolved = match &sort.kind {
             SortKind::Named(factors) => return self.named_sort(factors, later),
             SortKind::Range(first, last) => match self.bound(*first).zip(self.bound(*last))? {
@@ -63,14 +64,14 @@ impl Checker<'_> {
                 self.refuse_duplicates("the value", values.iter());
                 let values = values.iter().map(|value| value.text.clone()).collect();
                 let name = name.map(|name| name.text.clone());
-Sort::Enumeration(Arc::new(Enumeration { name, values }))
+                Sort::Enumeration(Arc::new(Enumeration { name, values }))
             }
         };
         if resolved.first().abs_diff(resolved.last()) >= MAX_VALUES {
             let message = format!("this type has more than the limit of {MAX_VALUES} values");
-let error = Diagnostic::new(Code::PastLimit, message).at(sort.span, "too many");
-let help = "narrow it, or use an abstraction such as `Range(0, 3)`";
-return self.diagnostics.fail(error.help(help));
+            let error = Diagnostic::new(Code::PastLimit, message).at(sort.span, "too many");
+            let help = "narrow it, or use an abstraction such as `Range(0, 3)`";
+            return self.diagnostics.fail(error.help(help));
         }
         Some(resolved)
     }
@@ -98,13 +99,14 @@ return self.diagnostics.fail(error.help(help));
             (Some(known), _) => known.clone(),
             (_, Some(Type::Boolean)) => Some(Sort::Boolean),
             (_, Some(_)) => {
-let error = error("has too many values for a parameter");
-self.diagnostics.fail(error.at(name.span, "not listed").help(KINDS))
-}
+                let error = error("has too many values for a parameter");
+                self.diagnostics.fail(error.at(name.span, "not listed").help(KINDS))
+            }
             _ => {
                 let (defined, _) = later.iter().find(|(other, _)| other.text == name.text)?;
                 let error = error("is used before it is defined").at(name.span, "used here");
-                self.diagnostics.fail(error.at(defined.span, "defined here").help("move its definition up"))
+                self.diagnostics
+                    .fail(error.at(defined.span, "defined here").help("move its definition up"))
             }
         }
     }

@@ -13,17 +13,17 @@ use crate::syntax::rewrite::{self, Applied, Clause, Joint, TermKind};
 
 /// A process or an action whose arguments may bind variables.
 struct Binder<'w> {
-applied: &'w Applied,
-/// `None` if it is a set, or is not declared.
-family: Option<Family>,
+    applied: &'w Applied,
+    /// `None` if it is a set, or is not declared.
+    family: Option<Family>,
 }
 
 impl Binder<'_> {
-/// The arguments other than `_`, each with its parameter's type.
-fn arguments(&self) -> impl Iterator<Item = (ExprId, &Sort)> {
-let sorts = self.family.iter().flat_map(|family| &family.parameters);
-self.applied.arguments.iter().zip(sorts).filter_map(|(id, sort)| Some(((*id)?, sort)))
-}
+    /// The arguments other than `_`, each with its parameter's type.
+    fn arguments(&self) -> impl Iterator<Item = (ExprId, &Sort)> {
+        let sorts = self.family.iter().flat_map(|family| &family.parameters);
+        self.applied.arguments.iter().zip(sorts).filter_map(|(id, sort)| Some(((*id)?, sort)))
+    }
 }
 
 impl Checker<'_> {
@@ -32,28 +32,23 @@ impl Checker<'_> {
         let mut binders: Vec<_> = left.iter().map(|applied| self.as_process(applied)).collect();
         let action = rule.label.as_ref().map(|label| (label, self.action(&label.action.name)));
         if let Some((label, found)) = action {
-let family = found.map(|found| self.actions[found].clone());
-binders.push(Binder { applied: &label.action, family });
-}
+            let family = found.map(|found| self.actions[found].clone());
+            binders.push(Binder { applied: &label.action, family });
+        }
         let left: Vec<_> =
             left.into_iter().map(|applied| (applied, self.process(applied))).collect();
         let scope = self.scope(&binders, &rule.right.names(), &rule.clauses)?;
         let to_use = |(applied, found): (_, Option<_>)| self.process_use(applied, found?, &scope);
-let left: Vec<_> = left.into_iter().map(to_use).collect();
+        let left: Vec<_> = left.into_iter().map(to_use).collect();
         let label = action.map(|(label, found)| {
             let family = self.actions[found?].clone();
             let action = self.arguments(&label.action, found?, &family, &scope)?;
-Some(Label { action, is_partner: label.is_partner })
+            Some(Label { action, is_partner: label.is_partner })
         });
         let right = self.term(&rule.right, false, &scope)?;
         let label = if let Some(label) = label { Some(label?) } else { None };
         let left = left.into_iter().collect::<Option<_>>()?;
-Some(Rule { left,
-            label,
-            right,
-            scope,
-            span: rule.span,
-        })
+        Some(Rule { left, label, right, scope, span: rule.span })
     }
 
     pub(super) fn set(&mut self, set: &rewrite::Set) -> Option<Set> {
@@ -76,9 +71,9 @@ Some(Rule { left,
     ) -> Option<()> {
         let declared = clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).count();
         for (argument, sort) in binders.iter().flat_map(Binder::arguments) {
-let ExprKind::Name(text) = self.exprs.kind(argument) else { continue };
+            let ExprKind::Name(text) = self.exprs.kind(argument) else { continue };
             let found = scope.variables[declared..].iter().find(|known| known.name.text == *text);
-let Some(Variable { name, sort: bound }) = found else { continue };
+            let Some(Variable { name, sort: bound }) = found else { continue };
             if sort.value_named(text).is_none()
                 && !(bound.is_like(sort) && bound.values() == sort.values())
             {
@@ -95,16 +90,19 @@ let Some(Variable { name, sort: bound }) = found else { continue };
 
     fn left_side<'w>(&mut self, left: &'w rewrite::Term) -> Option<Vec<&'w Applied>> {
         let links = match &left.kind {
-TermKind::Joined(Joint::Chain, links) => links,
-_ => std::slice::from_ref(left),
-};
+            TermKind::Joined(Joint::Chain, links) => links,
+            _ => std::slice::from_ref(left),
+        };
         let wrong =
             links.iter().find(|link| !matches!(link.kind, TermKind::Named(_)) && !link.is_nil());
         let names = left.names();
         if names.len() > MAX_LEFT {
             let message = format!("a left side has at most {MAX_LEFT} processes");
-let error = Diagnostic::new(Code::PastLimit, message).help("take them in several rules");
-return self.diagnostics.fail(error.at(names[MAX_LEFT].span, "the limit is passed here"));
+            let error =
+                Diagnostic::new(Code::PastLimit, message).help("take them in several rules");
+            return self
+                .diagnostics
+                .fail(error.at(names[MAX_LEFT].span, "the limit is passed here"));
         }
         let Some(wrong) = wrong.or(names.is_empty().then_some(left)) else { return Some(names) };
         let help = match &wrong.kind {
@@ -115,16 +113,16 @@ return self.diagnostics.fail(error.at(names[MAX_LEFT].span, "the limit is passed
             _ => "name the process that moves",
         };
         let message = "a rule's left side is one process, or several joined by `.`";
-let error = Diagnostic::new(Code::MisplacedTerm, message);
+        let error = Diagnostic::new(Code::MisplacedTerm, message);
         self.diagnostics.fail(error.at(wrong.span, "not allowed on the left").help(help))
     }
 
     fn as_process<'w>(&self, applied: &'w Applied) -> Binder<'w> {
-let family = match self.names.get(&*applied.name.text) {
-Some(&Meaning::Process(family)) => Some(self.processes[family].clone()),
-_ => None,
-};
-Binder { applied, family }
+        let family = match self.names.get(&*applied.name.text) {
+            Some(&Meaning::Process(family)) => Some(self.processes[family].clone()),
+            _ => None,
+        };
+        Binder { applied, family }
     }
 
     fn meaning(&mut self, name: &Name) -> Option<Meaning> {
@@ -164,7 +162,7 @@ Binder { applied, family }
             match clause {
                 Clause::For(name, sort) => {
                     let sort = self.sort(sort, None, &[])?;
-scope.variables.push(Variable { name: name.clone(), sort });
+                    scope.variables.push(Variable { name: name.clone(), sort });
                 }
                 Clause::When(guard) => guards.push(*guard),
             }
@@ -179,26 +177,28 @@ scope.variables.push(Variable { name: name.clone(), sort });
             }
         }
         for binder @ Binder { applied, family } in binders {
-match family {
-Some(family) => self.check_arity(applied, family)?,
-None if applied.arguments.is_empty() => continue,
-None if self.names.contains_key(&*applied.name.text) => return self.diagnostics.fail(wrong_arity(applied, 0)),
-None => return None,
-}
-for (argument, sort) in binder.arguments() {
+            match family {
+                Some(family) => self.check_arity(applied, family)?,
+                None if applied.arguments.is_empty() => continue,
+                None if self.names.contains_key(&*applied.name.text) => {
+                    return self.diagnostics.fail(wrong_arity(applied, 0));
+                }
+                None => return None,
+            }
+            for (argument, sort) in binder.arguments() {
                 let ExprKind::Name(text) = self.exprs.kind(argument) else { continue };
                 let is_value = sort.value_named(text).or(Sort::Boolean.value_named(text)).is_some();
                 if !is_value && scope.variables.iter().all(|known| known.name.text != *text) {
                     let name = Name { text: text.clone(), span: self.exprs.span(argument) };
                     if let Some(found) = misspelt_value(&name, sort, uses[&**text]) {
-self.diagnostics.push(found);
-}
-scope.variables.push(Variable { name, sort: sort.clone() });
+                        self.diagnostics.push(found);
+                    }
+                    scope.variables.push(Variable { name, sort: sort.clone() });
                 }
             }
         }
         let compile = |guard| self.expression(guard, &Sort::Boolean, &scope.variables);
-let guards: Vec<_> = guards.into_iter().map(compile).collect();
+        let guards: Vec<_> = guards.into_iter().map(compile).collect();
         scope.guards = guards.into_iter().collect::<Option<_>>()?;
         (self.diagnostics.errors() == errors).then_some(scope)
     }
@@ -228,12 +228,14 @@ let guards: Vec<_> = guards.into_iter().map(compile).collect();
     }
 
     fn check_arity(&mut self, applied: &Applied, family: &Family) -> Option<()> {
-if applied.arguments.len() == family.parameters.len() { return Some(()); }
-let error = wrong_arity(applied, family.parameters.len());
-self.diagnostics.fail(error.at(family.name.span, "declared here"))
-}
+        if applied.arguments.len() == family.parameters.len() {
+            return Some(());
+        }
+        let error = wrong_arity(applied, family.parameters.len());
+        self.diagnostics.fail(error.at(family.name.span, "declared here"))
+    }
 
-fn process_use(&mut self, applied: &Applied, number: usize, scope: &Scope) -> Option<Use> {
+    fn process_use(&mut self, applied: &Applied, number: usize, scope: &Scope) -> Option<Use> {
         self.arguments(applied, number, &self.processes[number].clone(), scope)
     }
 
@@ -274,9 +276,9 @@ fn wrong_arity(applied: &Applied, parameters: usize) -> Diagnostic {
     let (name, blanks) = (&applied.name.text, vec!["_"; parameters].join(", "));
     let example = if parameters == 0 { name.clone() } else { format!("{name}({blanks})") };
     let message = format!("{} takes {}", quoted(name), count(parameters, "argument"));
-Diagnostic::new(Code::WrongArity, message)
-    .at(applied.span, format!("given {}", applied.arguments.len()))
-    .help(format!("write it like {}", quoted(&example)))
+    Diagnostic::new(Code::WrongArity, message)
+        .at(applied.span, format!("given {}", applied.arguments.len()))
+        .help(format!("write it like {}", quoted(&example)))
 }
 
 /// A misspelt value would be a variable, and so match every value.
@@ -288,8 +290,10 @@ fn misspelt_value(name: &Name, sort: &Sort, uses: usize) -> Option<Diagnostic> {
     if uses > 1 {
         let meant = close.filter(|meant| is_upper(meant) == is_upper(&name.text))?;
         let message = format!("{shown} is a variable, and matches every value");
-let warning = Diagnostic::new(Code::VariableLikeToken, message).at(name.span, "a variable");
-return Some(warning.help(format!("if you meant `{meant}`, write that; otherwise rename it")));
+        let warning = Diagnostic::new(Code::VariableLikeToken, message).at(name.span, "a variable");
+        return Some(
+            warning.help(format!("if you meant `{meant}`, write that; otherwise rename it")),
+        );
     }
     let is_spelt_alike = sort.names().iter().any(|value| is_upper(value) == is_upper(&name.text));
     let is_suspect =
@@ -297,8 +301,8 @@ return Some(warning.help(format!("if you meant `{meant}`, write that; otherwise 
     let known = values().map(quoted).chain(["`_` for any value".to_owned()]);
     is_suspect.then(|| {
         let message = format!("{shown} is not {}, nor a variable that is used", sort.describe());
-Diagnostic::new(Code::UnusedVariable, message)
-        .at(name.span, "it would match every value")
-        .suggest(&name.text, values(), format!("write {}", list(known, "or")))
+        Diagnostic::new(Code::UnusedVariable, message)
+            .at(name.span, "it would match every value")
+            .suggest(&name.text, values(), format!("write {}", list(known, "or")))
     })
 }

@@ -83,7 +83,9 @@ impl Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { timeout: Duration::from_secs(Self::TIMEOUT_SECONDS), megabytes: Self::MEGABYTES,
+        Self {
+            timeout: Duration::from_secs(Self::TIMEOUT_SECONDS),
+            megabytes: Self::MEGABYTES,
             method: None,
             depth: None,
             wants_language: false,

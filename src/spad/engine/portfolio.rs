@@ -27,7 +27,8 @@ fn workers<'p>(problem: &'p Problem, options: &Options) -> Vec<Worker<'p>> {
     let only = options.depth.map(|_| Method::Prefix).or(options.method);
     let mut workers = Vec::new();
     for method in Method::ALL.into_iter().filter(|&method| only.is_none_or(|only| only == method)) {
-        let mut add = |handicap, engine| workers.push(Worker { method, handicap, engine, steps: 0 });
+        let mut add =
+            |handicap, engine| workers.push(Worker { method, handicap, engine, steps: 0 });
         match method {
             Method::Search => add(3, Box::new(Search::new(problem))),
             Method::Prefix => add(8, Box::new(Prefix::new(problem, options))),
@@ -47,11 +48,13 @@ pub(super) fn out_of_time() -> Conclusion {
 
 fn stopped(stop: Stop, options: &Options) -> Conclusion {
     let (limit, reason) = match stop {
-Stop::OutOfTime => return out_of_time(),
-        Stop::OutOfMemory => (Limit::Memory, format!("it needs more than {} MB", options.megabytes)),
-_ => (Limit::Method, "a term, a set or a witness is too large".to_owned()),
-};
-Conclusion::Unknown(limit, reason)
+        Stop::OutOfTime => return out_of_time(),
+        Stop::OutOfMemory => {
+            (Limit::Memory, format!("it needs more than {} MB", options.megabytes))
+        }
+        _ => (Limit::Method, "a term, a set or a witness is too large".to_owned()),
+    };
+    Conclusion::Unknown(limit, reason)
 }
 
 pub(super) fn run(
@@ -81,14 +84,14 @@ pub(super) fn run(
             Ok(Answer::Reached(witness)) => return Conclusion::Violated(*method, witness),
             Ok(Answer::Undecided(reason)) => (next, Conclusion::Unknown(Limit::Method, reason)),
             Err(Stop::Paused) if *steps < options.most_steps / *handicap => continue,
-            
+
             Err(Stop::OutOfTime) => return out_of_time(),
             Err(stop @ (Stop::Paused | Stop::TooLarge)) => (next, stopped(stop, options)),
             // The engine that holds most makes room for the others.
             Err(Stop::OutOfMemory) => {
                 let size = |&at: &usize| if at == next { room } else { held[at] };
                 let largest = (0..held.len()).max_by_key(size).unwrap_or(next);
-(largest, stopped(Stop::OutOfMemory, options))
+                (largest, stopped(Stop::OutOfMemory, options))
             }
         };
         workers.remove(retired);

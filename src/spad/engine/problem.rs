@@ -35,7 +35,12 @@ impl<'s> Problem<'s> {
         })
     }
 
-    pub fn is_initial(&self, space: &mut Space, term: TermId, budget: &mut Budget) -> Budgeted<bool> {
+    pub fn is_initial(
+        &self,
+        space: &mut Space,
+        term: TermId,
+        budget: &mut Budget,
+    ) -> Budgeted<bool> {
         if self.system.is_term(self.system.init) {
             return Ok(space.rules.terms.of_node(self.system, self.system.init)? == term);
         }

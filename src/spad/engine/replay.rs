@@ -124,7 +124,10 @@ pub(super) fn replay(
         line: rule.line,
         ground: rule.clone(),
     };
-    let trace_step = |(term, moves): (_, Moves)| TraceStep { term, moves: moves.into_iter().map(played).collect() };
+    let trace_step = |(term, moves): (_, Moves)| TraceStep {
+        term,
+        moves: moves.into_iter().map(played).collect(),
+    };
     Ok(Some(steps.into_iter().map(trace_step).collect()))
 }
 
@@ -145,7 +148,8 @@ impl<'a> Replay<'a> {
         };
         let (firsts, seconds) = (positions(rules[0]), rules.get(1).map(|rule| positions(rule)));
         let partner = rules.get(1).and_then(|rule| rule.label);
-let is_whole = rules[0].label.map(Label::partner) == partner && rules[0].label.is_some() == seconds.is_some();
+        let is_whole = rules[0].label.map(Label::partner) == partner
+            && rules[0].label.is_some() == seconds.is_some();
         for first in firsts.iter().filter(|_| is_whole) {
             let others = seconds.iter().flatten().filter(|second| *second != first).map(Some);
             for second in others.chain(seconds.is_none().then_some(None)) {

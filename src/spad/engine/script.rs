@@ -59,9 +59,8 @@ impl Script {
         }
         Ok(None)
     }
-
-    }
+}
 
 fn includes(step: Move, wanted: Move) -> bool {
-wanted.rules().all(|rule| step.rules().any(|taken| taken == rule))
+    wanted.rules().all(|rule| step.rules().any(|taken| taken == rule))
 }

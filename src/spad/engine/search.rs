@@ -108,7 +108,7 @@ impl Engine for Search<'_> {
             }
             self.add_initial_terms(budget)?;
             self.level_end = self.visits.len();
-self.depth = Some(self.depth.map_or(0, |depth| depth + 1));
+            self.depth = Some(self.depth.map_or(0, |depth| depth + 1));
         }
     }
 }

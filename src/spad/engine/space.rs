@@ -32,11 +32,19 @@ impl Move {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Step { pub by: Move, pub next: TermId }
+pub(super) struct Step {
+    pub by: Move,
+    pub next: TermId,
+}
 
 /// A labelled step of one component of a group, which needs a partner in another.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Offer { label: Label, component: usize, rule: RuleId, next: TermId }
+struct Offer {
+    label: Label,
+    component: usize,
+    rule: RuleId,
+    next: TermId,
+}
 
 pub(super) struct Space {
     pub rules: Rules,
@@ -123,7 +131,7 @@ impl Space {
                 budget.spend(2)?;
                 if has_offers || effect.label.is_none() {
                     let next = self.rules.terms.chain(effect.right, rest)?;
-steps.push(Step { by: Move::alone(rule), next });
+                    steps.push(Step { by: Move::alone(rule), next });
                 }
             }
         }
@@ -138,34 +146,34 @@ steps.push(Step { by: Move::alone(rule), next });
         let (mut steps, mut offers) = (Vec::new(), SmallVec::<[_; 32]>::new());
         let cost = 3 + parts.len() / 4;
         for (component, part) in parts.iter().enumerate() {
-for known in self.of_part(part.term, budget)? {
-let Step { by, next } = self.steps[known];
-let label = self.offer(by);
-offers.extend(label.map(|label| Offer { label, component, rule: by.rule, next }));
-if has_offers || label.is_none() {
-budget.spend(cost)?;
-budget.hold(self.rules.terms.bytes())?;
-let next = self.rules.terms.exchange(parts, &[component], &[next])?;
-steps.push(Step { by, next });
-}
-}
-}
-budget.spend(offers.len() / 2)?;
-offers.sort_unstable();
-for halves in offers.chunk_by(|a, b| a.label.action() == b.label.action()) {
-let plain = halves.partition_point(|offer| !offer.label.is_partner());
-for a in &halves[..plain] {
-for b in &halves[plain..] {
-if a.component != b.component || parts[a.component].copies > 1 {
-budget.spend(cost)?;
-budget.hold(self.rules.terms.bytes() + size_of_val(&*steps))?;
-let moved = [a.component, b.component];
-let next = self.rules.terms.exchange(parts, &moved, &[a.next, b.next])?;
-steps.push(Step { by: Move { rule: a.rule, partner: Some(b.rule) }, next });
-}
-}
-}
-}
+            for known in self.of_part(part.term, budget)? {
+                let Step { by, next } = self.steps[known];
+                let label = self.offer(by);
+                offers.extend(label.map(|label| Offer { label, component, rule: by.rule, next }));
+                if has_offers || label.is_none() {
+                    budget.spend(cost)?;
+                    budget.hold(self.rules.terms.bytes())?;
+                    let next = self.rules.terms.exchange(parts, &[component], &[next])?;
+                    steps.push(Step { by, next });
+                }
+            }
+        }
+        budget.spend(offers.len() / 2)?;
+        offers.sort_unstable();
+        for halves in offers.chunk_by(|a, b| a.label.action() == b.label.action()) {
+            let plain = halves.partition_point(|offer| !offer.label.is_partner());
+            for a in &halves[..plain] {
+                for b in &halves[plain..] {
+                    if a.component != b.component || parts[a.component].copies > 1 {
+                        budget.spend(cost)?;
+                        budget.hold(self.rules.terms.bytes() + size_of_val(&*steps))?;
+                        let moved = [a.component, b.component];
+                        let next = self.rules.terms.exchange(parts, &moved, &[a.next, b.next])?;
+                        steps.push(Step { by: Move { rule: a.rule, partner: Some(b.rule) }, next });
+                    }
+                }
+            }
+        }
         Ok(steps)
     }
 }

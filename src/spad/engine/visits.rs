@@ -13,9 +13,9 @@ pub(super) struct Run {
 pub(super) type Visit = u32;
 
 struct Entry {
-term: TermId,
-/// `None` for an initial term.
-from: Option<(Visit, Move)>,
+    term: TermId,
+    /// `None` for an initial term.
+    from: Option<(Visit, Move)>,
 }
 
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Visits {
     pub fn run_to(&self, mut visit: Visit) -> Run {
         let mut steps = Vec::new();
         while let Entry { term, from: Some((parent, by)) } = self.0[visit as usize] {
-steps.push(Step { by, next: term });
+            steps.push(Step { by, next: term });
             visit = parent;
         }
         steps.reverse();

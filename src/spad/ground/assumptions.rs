@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::base::diagnostic::list;
 use crate::spad::Interner;
 use crate::spad::engine::{Conclusion, Outcome};
 use crate::spad::system::Rule;
-use crate::base::diagnostic::list;
 
 #[derive(Default)]
 pub(crate) struct Assumptions {
@@ -14,13 +14,13 @@ pub(crate) struct Assumptions {
     /// The rules that took one of several results that a table allows.
     pub(super) inexact_rules: Interner<Rule>,
     /// The same for sets.
-pub(super) inexact_sets: Vec<InexactSet>,
+    pub(super) inexact_sets: Vec<InexactSet>,
 }
 
 pub(super) struct InexactSet {
-pub line: u32,
-/// Its name, if it is a bad set, and so matters to one property alone.
-pub bad: Option<String>,
+    pub line: u32,
+    /// Its name, if it is a bad set, and so matters to one property alone.
+    pub bad: Option<String>,
 }
 
 impl Assumptions {

@@ -3,10 +3,10 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::spad::sort::Datum;
-use crate::spad::typed::{Code, Instruction};
 use crate::abstraction::{Domain, OperationTable};
 use crate::logic::concrete::{Op, Overflow, Type, Value};
+use crate::spad::sort::Datum;
+use crate::spad::typed::{Code, Instruction};
 
 /// Possible values, in ascending order.
 pub(in crate::spad) type Data = SmallVec<[Datum; 4]>;
@@ -53,7 +53,7 @@ impl Evaluator<'_> {
         // A branch that is not taken may trap without harm.
         let choose = |yes: &[Datum], no: &[Datum]| {
             let branches = operands[0].iter().flat_map(|&truth| if truth == 1 { yes } else { no });
-branches.copied().collect()
+            branches.copied().collect()
         };
         match instruction {
             Instruction::Constant(value) => smallvec![*value],
@@ -68,7 +68,7 @@ branches.copied().collect()
             Instruction::Exact(op) => {
                 let seconds = operands.get(1).map_or(&[0][..], |seconds| seconds);
                 let results = |&a| seconds.iter().filter_map(move |&b| exact(*op, a, b));
-operands[0].iter().flat_map(results).collect()
+                operands[0].iter().flat_map(results).collect()
             }
             Instruction::Table(table) => look_up(&self.tables[*table], operands),
         }
@@ -77,7 +77,7 @@ operands[0].iter().flat_map(results).collect()
 
 fn exact(op: Op, a: Datum, b: Datum) -> Option<Datum> {
     let [a, b] = [a, b].map(|n| Value::Integer(n.into()));
-match op.apply(Type::LONG, Overflow::Wraps, &a, &b)? {
+    match op.apply(Type::LONG, Overflow::Wraps, &a, &b)? {
         Value::Integer(n) => n.try_into().ok(),
         truth => Some((truth == Value::TRUE).into()),
     }
@@ -90,9 +90,9 @@ fn look_up(OperationTable { operation, cells }: &OperationTable, operands: &[Dat
     for (domain, values) in operation.operands.iter().zip(operands) {
         let tokens = || values.iter().map(|&value| swap(domain.is_truth(), value as usize));
         let extend = |at| tokens().map(move |token| at * domain.tokens.len() + token);
-positions = positions.into_iter().flat_map(extend).collect();
+        positions = positions.into_iter().flat_map(extend).collect();
     }
     let results = positions.into_iter().map(|position| cells[position].results);
-let results = results.reduce(|a, b| a | b).unwrap_or_default();
-results.iter().map(|token| swap(operation.result.is_truth(), token) as Datum).collect()
+    let results = results.reduce(|a, b| a | b).unwrap_or_default();
+    results.iter().map(|token| swap(operation.result.is_truth(), token) as Datum).collect()
 }

@@ -11,7 +11,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-
 use super::sort::{Family, Sort};
 use super::system::{Joint, Node, NodeId, Rule, System};
 use super::typed::{Scope, Typed, Use, Variable};
@@ -90,7 +89,7 @@ pub(crate) fn ground(
     let system = System { rules: grounder.rules.into_iter().collect(), ..grounder.system };
     lint::check_sets(typed, &system, diagnostics)?;
     handshakes::warn_of_missing_partners(typed, &system, diagnostics);
-lint::warn_of_dead_code(typed, &system, &grounder.instances, diagnostics);
+    lint::warn_of_dead_code(typed, &system, &grounder.instances, diagnostics);
     Some(Model {
         system: Arc::new(system),
         places: typed.bad.iter().map(|bad| bad.name.span).collect(),
@@ -127,28 +126,30 @@ impl<'a> Grounder<'a> {
             let instances = self.instances_of_rule(rule)?;
             if instances.is_empty() {
                 let message = "this rule gives no step for any of its values";
-let warning = Diagnostic::new(Code::DeadRule, message).at(rule.span, "never applies");
-diagnostics.push(warning.help("check its guard, or delete it"));
+                let warning =
+                    Diagnostic::new(Code::DeadRule, message).at(rule.span, "never applies");
+                diagnostics.push(warning.help("check its guard, or delete it"));
             }
             self.instances.push(instances);
         }
- self.sets()
-}
+        self.sets()
+    }
 
     fn past_limit<T>(&self, limit: usize, what: &str) -> Grounded<T> {
         let message = format!("grounding this would pass the limit of {limit} {what}");
-let help = "narrow the ranges, split it into steps with fewer variables, or use an abstraction";
-let error = Diagnostic::new(Code::PastLimit, message).help(help);
-Err(error.at(self.place, "it stands for each choice of its values"))
+        let help =
+            "narrow the ranges, split it into steps with fewer variables, or use an abstraction";
+        let error = Diagnostic::new(Code::PastLimit, message).help(help);
+        Err(error.at(self.place, "it stands for each choice of its values"))
     }
 
     fn choose(&mut self, choices: usize) -> Grounded<()> {
         self.choices = self.choices.saturating_add(choices);
         match self.choices > MAX_CHOICES {
-true => self.past_limit(MAX_CHOICES, "choices of values"),
-false => Ok(()),
-}
-}
+            true => self.past_limit(MAX_CHOICES, "choices of values"),
+            false => Ok(()),
+        }
+    }
 
     /// Does `work` for each choice of the variables, and tells it whether the guards may allow that.
     fn each_choice(
@@ -186,7 +187,7 @@ false => Ok(()),
         {
             let error = Diagnostic::new(Code::TimedOut, "time ran out while this was grounded");
             let help = "allow more with `--timeout SECONDS`, or narrow the ranges";
-return Err(error.at(self.place, "not finished").help(help));
+            return Err(error.at(self.place, "not finished").help(help));
         }
         Ok(())
     }
@@ -207,7 +208,7 @@ return Err(error.at(self.place, "not finished").help(help));
     }
 
     /// The ground processes or actions that a use may be, in ascending order. In a
-/// pattern, a computed argument that is out of range matches nothing; elsewhere it is an error.
+    /// pattern, a computed argument that is out of range matches nothing; elsewhere it is an error.
     fn instances(
         &mut self,
         used: &Use,
@@ -217,11 +218,11 @@ return Err(error.at(self.place, "not finished").help(help));
         let (family, mut positions) = (&families[used.family], vec![0]);
         for (argument, sort) in used.arguments.iter().zip(&family.parameters) {
             let mut values = match argument {
-Some(code) => self.evaluator.evaluate(code),
-None => sort.values().collect(),
-};
-let outside = values.iter().find(|value| !sort.values().contains(value));
-if let Some((code, outside)) = argument.as_ref().zip(outside) {
+                Some(code) => self.evaluator.evaluate(code),
+                None => sort.values().collect(),
+            };
+            let outside = values.iter().find(|value| !sort.values().contains(value));
+            if let Some((code, outside)) = argument.as_ref().zip(outside) {
                 let has_variable = code.has_variable();
                 if !is_pattern || !has_variable {
                     return Err(out_of_range(*outside, sort, code.span, has_variable));
@@ -230,7 +231,7 @@ if let Some((code, outside)) = argument.as_ref().zip(outside) {
             }
             let digits = || values.iter().map(|value| (value - sort.first()) as u32);
             let extend = |at| digits().map(move |digit| at * sort.len() as u32 + digit);
-positions = positions.into_iter().flat_map(extend).collect();
+            positions = positions.into_iter().flat_map(extend).collect();
         }
         self.evaluator.work += positions.len();
         self.choose(positions.len().saturating_sub(1))?;
@@ -248,25 +249,24 @@ positions = positions.into_iter().flat_map(extend).collect();
         self.system.nodes.push(node.clone());
         Ok(*self.known.entry(node).or_insert(self.system.nodes.len() as NodeId - 1))
     }
-
 }
 
 fn out_of_range(value: i64, sort: &Sort, span: Span, has_variable: bool) -> Diagnostic {
     let (first, last) = (sort.first(), sort.last());
     let fix = if has_variable { "rule that out with `when`" } else { "correct it" };
-let message = format!("{value} is outside the parameter's range, {first}..{last}");
-let error = Diagnostic::new(Code::LiteralOutOfRange, message);
-error.at(span, format!("this is {value}")).help(format!("{fix}, or widen the range"))
+    let message = format!("{value} is outside the parameter's range, {first}..{last}");
+    let error = Diagnostic::new(Code::LiteralOutOfRange, message);
+    error.at(span, format!("this is {value}")).help(format!("{fix}, or widen the range"))
 }
 
 /// Grounds a source that has no abstractions and no errors.
 #[cfg(test)]
 pub(super) fn ground_text(text: &str) -> (Arc<System>, Diagnostics) {
-let (sources, file) = Sources::of_text("a.spad", text);
-let mut found = Diagnostics::default();
-let tree = crate::syntax::parse(&sources, file, &mut found);
-let (path, statements) = (sources.get(file).path(), tree.system.as_ref().expect(text));
-let typed = super::check(path, statements, &tree.exprs, &[], &Default::default(), &mut found);
-let model = ground(&typed.expect(text), &[], &sources, Deadline::NEVER, &mut found);
-(model.expect(text).system, found)
+    let (sources, file) = Sources::of_text("a.spad", text);
+    let mut found = Diagnostics::default();
+    let tree = crate::syntax::parse(&sources, file, &mut found);
+    let (path, statements) = (sources.get(file).path(), tree.system.as_ref().expect(text));
+    let typed = super::check(path, statements, &tree.exprs, &[], &Default::default(), &mut found);
+    let model = ground(&typed.expect(text), &[], &sources, Deadline::NEVER, &mut found);
+    (model.expect(text).system, found)
 }

@@ -4,24 +4,26 @@ use std::iter::repeat;
 
 use super::{Grounded, Grounder, MAX_RULES, MAX_SIZE};
 use crate::base::diagnostic::quoted;
-use crate::spad::{Intern, Interner};
 use crate::spad::sort::{Family, Sort};
 use crate::spad::system::{Node, NodeId, Rule};
 use crate::spad::typed::{self, Term, Use};
+use crate::spad::{Intern, Interner};
 
 impl Grounder<'_> {
     /// The positions of the ground rules that a rule stands for.
     pub(super) fn instances_of_rule(&mut self, rule: &typed::Rule) -> Grounded<Interner<usize>> {
         let (typed, line) = (self.typed, self.line(rule.span));
         let given = rule.right.uses().into_iter().map(|used| (used, &typed.processes[used.family]));
-        let sent = rule.label.iter().map(|label| (&label.action, &typed.actions[label.action.family]));
+        let sent =
+            rule.label.iter().map(|label| (&label.action, &typed.actions[label.action.family]));
         let outputs: Vec<_> = given.chain(sent).collect();
         let (mut instances, mut cut_ranges) = (Interner::default(), Interner::default());
         self.each_choice(&rule.scope, rule.span, |this, is_allowed| match is_allowed {
             true => this.rule(rule, line, &mut instances),
             false => {
                 for (used, family) in &outputs {
-                    cut_ranges.extend(this.passed_end(used, family).map(|end| (&family.name.text, end)));
+                    cut_ranges
+                        .extend(this.passed_end(used, family).map(|end| (&family.name.text, end)));
                 }
                 Ok(())
             }
@@ -88,13 +90,13 @@ impl Grounder<'_> {
         }
         self.evaluator.work += size * lists.len();
         let choice = |mut number: usize| {
-let take = |list: &Vec<u32>| {
-let digit = number % list.len();
-number /= list.len();
-list[digit]
-};
-lists.iter().map(take).collect()
-};
+            let take = |list: &Vec<u32>| {
+                let digit = number % list.len();
+                number /= list.len();
+                list[digit]
+            };
+            lists.iter().map(take).collect()
+        };
         Ok((0..size).map(choice).collect())
     }
 
@@ -114,5 +116,4 @@ lists.iter().map(take).collect()
         };
         nodes.into_iter().map(|node| self.node(node)).collect()
     }
-
 }

@@ -9,8 +9,8 @@ use crate::spad::system::{BadSet, Joint, Node, NodeId, ProcessId};
 use crate::spad::typed::{self, Term};
 
 impl Grounder<'_> {
-pub(super) fn sets(&mut self) -> Grounded<()> {
-let typed = self.typed;
+    pub(super) fn sets(&mut self) -> Grounded<()> {
+        let typed = self.typed;
         for (number, set) in typed.sets.iter().enumerate() {
             self.system.nodes[number] = self.set(set, false)?;
         }
@@ -22,7 +22,7 @@ let typed = self.typed;
             self.system.bad.push(BadSet { name: bad.name.text.clone(), node });
         }
         let actives = std::mem::take(&mut self.actives);
-actives.into_iter().try_for_each(|(node, span)| self.list_operands(node, span))
+        actives.into_iter().try_for_each(|(node, span)| self.list_operands(node, span))
     }
 
     fn set(&mut self, set: &typed::Set, is_bad: bool) -> Grounded<Node> {
@@ -34,7 +34,7 @@ actives.into_iter().try_for_each(|(node, span)| self.list_operands(node, span))
         })?;
         if is_inexact {
             let (line, bad) = (self.line(set.name.span), is_bad.then(|| set.name.text.clone()));
-self.assumptions.inexact_sets.push(InexactSet { line, bad });
+            self.assumptions.inexact_sets.push(InexactSet { line, bad });
         }
         Ok(Node::Joined(Joint::Union, members.into_iter().collect()))
     }
@@ -51,9 +51,9 @@ self.assumptions.inexact_sets.push(InexactSet { line, bad });
                 Node::Processes(self.instances(used, &self.typed.processes, false)?.into())
             }
             Term::Joined(joint, parts, _) => {
-let parts = parts.iter().map(|part| self.members(part));
-Node::Joined(*joint, parts.collect::<Grounded<_>>()?)
-}
+                let parts = parts.iter().map(|part| self.members(part));
+                Node::Joined(*joint, parts.collect::<Grounded<_>>()?)
+            }
         };
         self.evaluator.work += 1;
         let (is_new, id) = (!self.known.contains_key(&node), self.node(node)?);

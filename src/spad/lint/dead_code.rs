@@ -3,12 +3,12 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use crate::spad::Interner;
 use super::reachable::{Reach, Reaches};
-use crate::spad::system::{Joint, Node, NodeId, ProcessId, System};
-use crate::spad::typed::{Code as Expression, Set, Term, Typed};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
 use crate::base::source::Span;
+use crate::spad::Interner;
+use crate::spad::system::{Joint, Node, NodeId, ProcessId, System};
+use crate::spad::typed::{Code as Expression, Set, Term, Typed};
 
 struct Linter<'a> {
     typed: &'a Typed,

@@ -21,12 +21,16 @@ pub(super) fn irregular(name: &str) -> Diagnostic {
 }
 
 /// `None` after an error.
-pub(super) fn check_sets(typed: &Typed, system: &System, diagnostics: &mut Diagnostics) -> Option<()> {
+pub(super) fn check_sets(
+    typed: &Typed,
+    system: &System,
+    diagnostics: &mut Diagnostics,
+) -> Option<()> {
     let errors = diagnostics.errors();
     if let Some(set) = irregular_set(typed.sets.len(), system).filter(|_| !typed.has_automata) {
         let name = &typed.sets[set].name;
         let error = irregular(&quoted(&name.text)).at(name.span, "it recurs in another way");
-return diagnostics.fail(error);
+        return diagnostics.fail(error);
     }
     warn_if_empty(system, &[system.init], &typed.init.name, diagnostics);
     for (bad, ground) in typed.bad.iter().zip(&system.bad) {
@@ -66,4 +70,3 @@ fn warn_if_empty(system: &System, roots: &[NodeId], name: &Name, diagnostics: &m
     };
     diagnostics.push(found);
 }
-

@@ -3,13 +3,13 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::spad::engine::coverability::{Initial, Net, Precision};
+use crate::base::deadline::Deadline;
 use crate::spad::budget::{Budget, Budgeted};
+use crate::spad::engine::coverability::{Initial, Net, Precision};
 use crate::spad::rules::Rules;
 use crate::spad::sets::Grammar;
 use crate::spad::system::{NodeId, System};
 use crate::spad::terms::Shape;
-use crate::base::deadline::Deadline;
 
 /// A system that takes more steps than this gets a coarser look.
 const STEPS_FOR_THE_NET: u64 = 2_000_000;
@@ -57,8 +57,10 @@ fn starts(system: &System) -> Vec<Vec<NodeId>> {
             return Vec::new();
         }
         let choices: Vec<_> = alternatives.iter().map(|&choice| system.factors(choice)).collect();
-        let extend = |start: &Vec<_>| Vec::from_iter(choices.iter().map(|choice| [&start[..], choice].concat()));
-starts = starts.iter().flat_map(extend).collect();
+        let extend = |start: &Vec<_>| {
+            Vec::from_iter(choices.iter().map(|choice| [&start[..], choice].concat()))
+        };
+        starts = starts.iter().flat_map(extend).collect();
     }
     if starts.len() > 1 { starts } else { Vec::new() }
 }
@@ -82,7 +84,7 @@ fn by_net(
     // A part of `init` that never becomes active is never derived from its nonterminal.
     present.extend(initial_processes(system, factors)?.into_iter().map(|process| process as usize));
     let rules = net.transitions.iter().map(|transition| transition.rule as usize).collect();
-Ok(Reach { active: active.collect(), present, rules })
+    Ok(Reach { active: active.collect(), present, rules })
 }
 
 fn initial_processes(system: &System, factors: &[NodeId]) -> Budgeted<Vec<u32>> {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::spad::Model;
 use crate::spad::engine::{self, Conclusion, Options, Question};
 use crate::spad::system::{BadSet, Joint, Node, NodeId, System};
-use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
 /// Some tenths of a second, since the answer is only for a warning.
 const MOST_STEPS: u64 = 6_000_000;
@@ -18,7 +18,8 @@ pub(crate) fn warn_of_whole_term(
 ) -> Option<Diagnostic> {
     let BadSet { name, node: root } = &model.system.bad[bad];
     let mut closed = model.system.alternatives(*root);
-    closed.retain(|&alternative| !model.is_classic && may_be_unintended(&model.system, alternative));
+    closed
+        .retain(|&alternative| !model.is_classic && may_be_unintended(&model.system, alternative));
     let example = advice(&model.system, *closed.first()?);
     let mut system = System::clone(&model.system);
     let opened = closed.into_iter().map(|alternative| open(&mut system, alternative)).collect();

@@ -4,9 +4,9 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::spad::{Intern, Interner};
 use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::system::{NodeId, ProcessId, System};
+use crate::spad::{Intern, Interner};
 
 /// Processes are of one kind if the same operands have them.
 type Kind = u32;
@@ -36,10 +36,10 @@ pub(crate) struct Actives {
 
 #[derive(Debug)]
 struct KindUse {
-/// The operands that have this kind.
-operands: Vec<usize>,
-/// The most processes of it that an alternative can use.
-most: u32,
+    /// The operands that have this kind.
+    operands: Vec<usize>,
+    /// The most processes of it that an alternative can use.
+    most: u32,
 }
 
 impl Actives {
@@ -64,36 +64,60 @@ impl Actives {
         let mut kinds = Interner::default();
         let kind = |(process, home)| (process, kinds.intern(home) as Kind);
         let kind_of = homes.into_iter().map(kind).collect();
-        let kind_use = |operands: Vec<usize>| {
-KindUse { most: operands.iter().map(|&operand| most[operand]).sum(), operands }
-};
-let kinds = kinds.into_iter().map(kind_use).collect();
+        let kind_use = |operands: Vec<usize>| KindUse {
+            most: operands.iter().map(|&operand| most[operand]).sum(),
+            operands,
+        };
+        let kinds = kinds.into_iter().map(kind_use).collect();
         Self { wanted, operands, kind_of, kinds }
     }
 
-    pub(super) fn of_process(&self, process: ProcessId, budget: &mut Budget) -> Budgeted<ActiveCounts> {
+    pub(super) fn of_process(
+        &self,
+        process: ProcessId,
+        budget: &mut Budget,
+    ) -> Budgeted<ActiveCounts> {
         let counted = self.kind_of.get(&process).map(|&kind| (kind, 1));
-        counted.map_or(Ok(ActiveCounts::default()), |counted| self.match_operands([counted].into_iter().collect(), budget))
+        counted.map_or(Ok(ActiveCounts::default()), |counted| {
+            self.match_operands([counted].into_iter().collect(), budget)
+        })
     }
 
-    pub(super) fn sum(&self, a: &ActiveCounts, b: &ActiveCounts, budget: &mut Budget) -> Budgeted<ActiveCounts> {
-        let (ActiveCounts::Short(a), ActiveCounts::Short(b)) = (a, b) else { return Ok(ActiveCounts::Met) };
+    pub(super) fn sum(
+        &self,
+        a: &ActiveCounts,
+        b: &ActiveCounts,
+        budget: &mut Budget,
+    ) -> Budgeted<ActiveCounts> {
+        let (ActiveCounts::Short(a), ActiveCounts::Short(b)) = (a, b) else {
+            return Ok(ActiveCounts::Met);
+        };
         let mut sum = a.clone();
         for &(kind, count) in b {
             match sum.binary_search_by_key(&kind, |&(known, _)| known) {
                 Ok(at) => {
-let (_, total) = &mut sum[at];
-*total = (*total + count).min(self.kinds[kind as usize].most);
-}
+                    let (_, total) = &mut sum[at];
+                    *total = (*total + count).min(self.kinds[kind as usize].most);
+                }
                 Err(at) => sum.insert(at, (kind, count)),
             }
         }
-        if sum == *a || sum == *b { Ok(ActiveCounts::Short(sum)) } else { self.match_operands(sum, budget) }
+        if sum == *a || sum == *b {
+            Ok(ActiveCounts::Short(sum))
+        } else {
+            self.match_operands(sum, budget)
+        }
     }
 
-    fn match_operands(&self, counts: SmallVec<[(Kind, u32); 3]>, budget: &mut Budget) -> Budgeted<ActiveCounts> {
+    fn match_operands(
+        &self,
+        counts: SmallVec<[(Kind, u32); 3]>,
+        budget: &mut Budget,
+    ) -> Budgeted<ActiveCounts> {
         let present: Vec<_> = (counts.iter())
-            .flat_map(|&(kind, count)| (0..count).map(move |_| &*self.kinds[kind as usize].operands))
+            .flat_map(|&(kind, count)| {
+                (0..count).map(move |_| &*self.kinds[kind as usize].operands)
+            })
             .collect();
         for wanted in self.wanted.iter().filter(|wanted| wanted.len() <= present.len()) {
             budget.spend(wanted.len() * present.len())?;

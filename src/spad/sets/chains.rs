@@ -6,9 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::grammar::{Grammar, SetId};
-use crate::spad::{Intern, Interner};
 use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::system::Joint;
+use crate::spad::{Intern, Interner};
 
 /// Past this many, the uses of a set share their positions.
 const MAX_POSITIONS: usize = 50_000;
@@ -24,7 +24,10 @@ pub(crate) struct Edge {
 
 /// Where some links take the automaton.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Jump { pub from: State, pub to: State }
+pub(crate) struct Jump {
+    pub from: State,
+    pub to: State,
+}
 
 #[derive(Debug)]
 pub(crate) struct Chains {
@@ -97,7 +100,11 @@ struct Boundary {
 
 /// `whole = first . last`, as positions in a list of boundaries.
 #[derive(Clone, Copy)]
-struct Production { whole: usize, first: usize, last: usize }
+struct Production {
+    whole: usize,
+    first: usize,
+    last: usize,
+}
 
 struct Draft<'a> {
     grammar: &'a Grammar,
@@ -113,7 +120,7 @@ struct Draft<'a> {
 
 impl Draft<'_> {
     fn state(&mut self, state: Result<Vec<usize>, SetId>) -> State {
-self.states.intern(state) as State
+        self.states.intern(state) as State
     }
 
     /// Gives a use of a set positions of its own, along with the sets that it recurs through.
@@ -137,9 +144,9 @@ self.states.intern(state) as State
                 let mut bound = |part| match members.get_index_of(&part) {
                     Some(index) => Ok(index),
                     None => self.expand(part).map(|outer| {
-bounds.push(outer);
-bounds.len() - 1
-}),
+                        bounds.push(outer);
+                        bounds.len() - 1
+                    }),
                 };
                 productions.push(Production { whole, first: bound(first)?, last: bound(last)? });
             }
@@ -148,7 +155,10 @@ bounds.len() - 1
         for &Production { first, last, .. } in &productions {
             let next = self.state(Ok(bounds[last].first.clone()));
             self.budget.proceed(bounds[first].last.len() + bounds[last].first.len())?;
-            bounds[first].last.iter().for_each(|&position| self.positions[position].next.push(next));
+            bounds[first]
+                .last
+                .iter()
+                .for_each(|&position| self.positions[position].next.push(next));
         }
         self.latest.extend(cycle.iter().copied().zip(bounds));
         Ok(self.latest[&id].clone())
@@ -161,16 +171,18 @@ bounds.len() - 1
         productions: &[Production],
         cycle_length: usize,
     ) -> Budgeted<()> {
-        let size = |bounds: &[Boundary]| bounds.iter().map(|r| r.first.len() + r.last.len()).sum::<usize>();
+        let size = |bounds: &[Boundary]| {
+            bounds.iter().map(|r| r.first.len() + r.last.len()).sum::<usize>()
+        };
         loop {
             let before = size(bounds);
             for productions in productions.chunk_by(|a, b| a.whole == b.whole) {
                 let mut bound = bounds[productions[0].whole].clone();
                 for &Production { first, last, .. } in productions {
                     let (first, last) = (&bounds[first].first, &bounds[last].last);
-self.budget.proceed(1 + (first.len() + last.len()) / 4)?;
-bound.first.extend(first);
-bound.last.extend(last);
+                    self.budget.proceed(1 + (first.len() + last.len()) / 4)?;
+                    bound.first.extend(first);
+                    bound.last.extend(last);
                 }
                 for positions in [&mut bound.first, &mut bound.last] {
                     positions.sort_unstable();

@@ -101,12 +101,10 @@ impl Classes {
                     let head = self.of(terms, head, budget)?;
                     self.join(Joint::Chain, head, self.by_term[tail.index()], budget)?
                 }
-                Shape::Group(parts) => {
-                    parts.iter().try_fold(ClassId::NIL, |all, part| {
-let class = self.of(terms, part.term, budget)?;
-self.with_copies(all, class, part.copies, budget)
-                    })?
-                }
+                Shape::Group(parts) => parts.iter().try_fold(ClassId::NIL, |all, part| {
+                    let class = self.of(terms, part.term, budget)?;
+                    self.with_copies(all, class, part.copies, budget)
+                })?,
             };
         }
         Ok(self.by_term[term.index()])

@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::components;
-use crate::spad::{Intern, Interner};
+use crate::base::graph::components;
 use crate::spad::budget::{Budgeted, Stop};
 use crate::spad::system::{Joint, Node, NodeId, ProcessId, System};
+use crate::spad::{Intern, Interner};
 
 /// The most alternatives that the sets of one grammar may have together.
 const MAX_SIZE: usize = 2_000_000;
@@ -118,9 +118,10 @@ impl Grammar {
     pub fn cycles(&self, joints: &[Joint]) -> Vec<Vec<SetId>> {
         let edges = self.all().flat_map(|(id, set)| {
             let pairs = joints.iter().flat_map(|&joint| set.pairs(joint));
-            pairs.flat_map(move |&(a, b)| [(id, a), (id, b)])
+            pairs.flat_map(move |&(a, b)| [a, b]).map(move |part| (id as usize, part as usize))
         });
-        components(self.len(), edges)
+        let ids = |cycle: Vec<usize>| cycle.into_iter().map(|id| id as SetId).collect();
+        components(self.len(), edges).into_iter().map(ids).collect()
     }
 
     /// The root, and the parts of each `joint`: the sets in which whole terms are looked for.
@@ -197,8 +198,7 @@ impl Draft<'_> {
             parts.split_at(if parts.len() > SHORT_LIST { parts.len() / 2 } else { 1 });
         let pair = (self.list(joint, left, origin), self.list(joint, right, origin));
         let mut raw = RawSet::default();
-        if joint == Joint::Chain { &mut raw.set.chains } else { &mut raw.set.groups }
-            .push(pair);
+        if joint == Joint::Chain { &mut raw.set.chains } else { &mut raw.set.groups }.push(pair);
         self.add(origin, raw)
     }
 
@@ -239,7 +239,8 @@ impl Draft<'_> {
                 let has = |id: usize| (self.sets[id].set.has_nil, self.sets[id].has_other);
                 let ((a_nil, a), (b_nil, b)) = (has(part), beside.map_or((true, false), has));
                 let before @ (had_nil, had_other) = has(user);
-let after = (had_nil || a_nil && b_nil, had_other || a && (b || b_nil) || a_nil && b);
+                let after =
+                    (had_nil || a_nil && b_nil, had_other || a && (b || b_nil) || a_nil && b);
                 (self.sets[user].set.has_nil, self.sets[user].has_other) = after;
                 pending.extend((after != before).then_some(user));
             }

@@ -12,7 +12,10 @@ use crate::spad::terms::{TermId, Terms};
 
 /// Bounds on the size of a set's members other than `0`.
 #[derive(Clone, Copy, Default)]
-struct Sizes { min: u32, max: u32 }
+struct Sizes {
+    min: u32,
+    max: u32,
+}
 
 pub(crate) struct Members {
     grammar: Rc<Grammar>,
@@ -35,7 +38,7 @@ impl Members {
             });
             let all = pairs.chain(set.has_processes().then_some(Sizes { min: 1, max: 1 }));
             let hull = all.reduce(|a, b| Sizes { min: a.min.min(b.min), max: a.max.max(b.max) });
-sizes[id as usize] = hull.unwrap_or_default();
+            sizes[id as usize] = hull.unwrap_or_default();
         }
         Self { grammar: Rc::clone(grammar), sizes, known: FxHashMap::default(), listed: 0 }
     }
@@ -81,7 +84,7 @@ sizes[id as usize] = hull.unwrap_or_default();
                         for &second in self.of_size(b, size - share, terms, budget)?.iter() {
                             budget.proceed(4 + share as usize / 4)?;
                             let listed = self.bytes() + table_bytes::<u64>(all.len());
-budget.hold(terms.bytes() + listed)?;
+                            budget.hold(terms.bytes() + listed)?;
                             all.insert(terms.join(joint, &[first, second])?);
                         }
                     }

@@ -74,19 +74,15 @@ impl Trial<'_> {
     }
 
     /// Whether `a` has `first` and `b` has `second`, of which neither is `0`.
-fn pair(&mut self, a: SetId, first: TermId, b: SetId, second: TermId) -> Budgeted<bool> {
+    fn pair(&mut self, a: SetId, first: TermId, b: SetId, second: TermId) -> Budgeted<bool> {
         self.budget.proceed(4)?;
         self.budget.hold(self.known.bytes() + self.terms.bytes())?;
         let is_divided = first != TermId::NIL && second != TermId::NIL;
         Ok(is_divided && self.has(a, first)? && self.has(b, second)?)
     }
 
-    fn divides_chain(
-        &mut self,
-        a: SetId,
-        b: SetId,
-        term: TermId) -> Budgeted<bool> {
-let [a_is_link, b_is_link] = [a, b].map(|id| self.grammar.get(id).chains.is_empty());
+    fn divides_chain(&mut self, a: SetId, b: SetId, term: TermId) -> Budgeted<bool> {
+        let [a_is_link, b_is_link] = [a, b].map(|id| self.grammar.get(id).chains.is_empty());
         let (mut links, mut rest) = (Vec::new(), term);
         while let Shape::Chain(head, tail) = self.terms.shape(rest) {
             links.push(head);
@@ -125,7 +121,7 @@ let [a_is_link, b_is_link] = [a, b].map(|id| self.grammar.get(id).chains.is_empt
                 rest[earlier].copies = std::mem::take(&mut taken[earlier].copies);
             }
             rest[wheel].copies -= 1;
-taken[wheel].copies += 1;
+            taken[wheel].copies += 1;
             let first = self.terms.exchange(&taken, &[], &[])?;
             let second = self.terms.exchange(&rest, &[], &[])?;
             if self.pair(a, first, b, second)? {

@@ -19,48 +19,37 @@ pub(crate) use grammar::{Grammar, SetId};
 pub(crate) use members::Members;
 pub(crate) use recogniser::Recogniser;
 
-/// The strongly connected components of a graph. Each comes after those that it reaches.
-pub(crate) fn components(nodes: usize, edges: impl Iterator<Item = (u32, u32)>) -> Vec<Vec<u32>> {
-    let mut graph = petgraph::Graph::<(), ()>::with_capacity(nodes, 0);
-    (0..nodes).for_each(|_| _ = graph.add_node(()));
-    graph.extend_with_edges(edges);
-    let numbers = |group: Vec<petgraph::graph::NodeIndex>| {
-        group.into_iter().map(|node| node.index() as u32).collect()
-    };
-    petgraph::algo::kosaraju_scc(&graph).into_iter().map(numbers).collect()
-}
-
 #[cfg(test)]
 mod tests {
-use std::rc::Rc;
+    use std::rc::Rc;
 
-use super::*;
-use crate::spad::budget::{Budget, Budgeted};
-use crate::spad::ground::ground_text;
-use crate::spad::terms::Terms;
+    use super::*;
+    use crate::spad::budget::{Budget, Budgeted};
+    use crate::spad::ground::ground_text;
+    use crate::spad::terms::Terms;
 
-/// The members are listed from the grammar, without any automaton.
-#[test]
-fn the_automaton_accepts_exactly_the_members_that_can_be_listed() -> Budgeted<()> {
-let (system, _) = ground_text(
-"process A, B; init _; set Stack = B | A . Stack; set Pool = 0 | Stack || Pool;
+    /// The members are listed from the grammar, without any automaton.
+    #[test]
+    fn the_automaton_accepts_exactly_the_members_that_can_be_listed() -> Budgeted<()> {
+        let (system, _) = ground_text(
+            "process A, B; init _; set Stack = B | A . Stack; set Pool = 0 | Stack || Pool;
              bad stack = Stack; bad pool = A || Pool; bad waiting = (A || _) . B . _;
              bad both = active(A, B); bad either = active(A | B, A) | B . B;",
-);
-let (terms, budget) = (&mut Terms::default(), &mut Budget::unlimited());
-let members = |set| Grammar::new(&system, &[set]).map(|set| Members::new(&Rc::new(set)));
-let mut all = members(system.init)?;
-for bad in &system.bad {
-let mut classes = Classes::new(&Rc::new(Recogniser::new(&system, bad.node, budget)?));
-for size in 1..=5 {
-let listed = members(bad.node)?.of_size(Grammar::ROOT, size, terms, budget)?;
-assert!(size < 2 || !listed.is_empty());
-for term in all.of_size(Grammar::ROOT, size, terms, budget)?.iter() {
-let is_accepted = classes.is_member(terms, *term, budget)?;
-assert_eq!(is_accepted, listed.contains(term), "{}", bad.name);
-}
-}
-}
-Ok(())
-}
+        );
+        let (terms, budget) = (&mut Terms::default(), &mut Budget::unlimited());
+        let members = |set| Grammar::new(&system, &[set]).map(|set| Members::new(&Rc::new(set)));
+        let mut all = members(system.init)?;
+        for bad in &system.bad {
+            let mut classes = Classes::new(&Rc::new(Recogniser::new(&system, bad.node, budget)?));
+            for size in 1..=5 {
+                let listed = members(bad.node)?.of_size(Grammar::ROOT, size, terms, budget)?;
+                assert!(size < 2 || !listed.is_empty());
+                for term in all.of_size(Grammar::ROOT, size, terms, budget)?.iter() {
+                    let is_accepted = classes.is_member(terms, *term, budget)?;
+                    assert_eq!(is_accepted, listed.contains(term), "{}", bad.name);
+                }
+            }
+        }
+        Ok(())
+    }
 }

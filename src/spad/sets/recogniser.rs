@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::active::{Actives, ActiveCounts};
+use super::active::{ActiveCounts, Actives};
 use super::chains::{self, Chains, Jump};
 use super::grammar::{Grammar, SetId};
 use super::groups::{self, Groups};
@@ -67,12 +67,13 @@ impl Recogniser {
         let mut fills = Vec::new();
         for (number, (_, pattern)) in self.groups.patterns.iter().enumerate() {
             let none = Fill { pattern: number, counts: Counts::from_elem(0, pattern.slots.len()) };
-for (slot, _) in pattern.slots.keys().enumerate().filter(|(_, set)| sets.contains(set)) {
-let mut fill = none.clone();
-fill.counts[slot] = 1;
-fills.push(fill);
-}
-fills.extend((!pattern.spare.is_disjoint(sets)).then_some(none));
+            for (slot, _) in pattern.slots.keys().enumerate().filter(|(_, set)| sets.contains(set))
+            {
+                let mut fill = none.clone();
+                fill.counts[slot] = 1;
+                fills.push(fill);
+            }
+            fills.extend((!pattern.spare.is_disjoint(sets)).then_some(none));
         }
         self.best(fills)
     }
@@ -80,17 +81,18 @@ fills.extend((!pattern.spare.is_disjoint(sets)).then_some(none));
     /// Whether a pattern can leave any component over, so that to fill more is never worse.
     fn is_open(&self, pattern: usize) -> bool {
         let (_, pattern) = &self.groups.patterns[pattern];
-pattern.spare.iter().any(|&set| self.grammar.get(set).is_any)
+        pattern.spare.iter().any(|&set| self.grammar.get(set).is_any)
     }
 
     /// Drops the fills that another one dominates.
-fn best(&self, fills: Vec<Fill>) -> Vec<Fill> {
+    fn best(&self, fills: Vec<Fill>) -> Vec<Fill> {
         let fills = sorted(fills);
         let mut kept = Vec::new();
         for run in fills.chunk_by(|a, b| a.pattern == b.pattern) {
             let is_open = self.is_open(run[0].pattern);
             for (position, fill) in run.iter().enumerate() {
-                let is_fuller = |other: &Fill| fill.counts.iter().zip(&other.counts).all(|(a, b)| a <= b);
+                let is_fuller =
+                    |other: &Fill| fill.counts.iter().zip(&other.counts).all(|(a, b)| a <= b);
                 if !is_open || !run[position + 1..].iter().any(is_fuller) {
                     kept.push(fill.clone());
                 }
@@ -109,9 +111,9 @@ fn best(&self, fills: Vec<Fill>) -> Vec<Fill> {
     pub(super) fn of_chain(&self, a: &Class, b: &Class, budget: &mut Budget) -> Budgeted<Class> {
         let mut jumps = Vec::new();
         for &Jump { from, to: middle } in &a.jumps {
-let later = &b.jumps[b.jumps.partition_point(|jump| jump.from < middle)..];
-let onward = later.iter().take_while(|jump| jump.from == middle);
-jumps.extend(onward.map(|jump| Jump { from, to: jump.to }));
+            let later = &b.jumps[b.jumps.partition_point(|jump| jump.from < middle)..];
+            let onward = later.iter().take_while(|jump| jump.from == middle);
+            jumps.extend(onward.map(|jump| Jump { from, to: jump.to }));
         }
         budget.spend(jumps.len())?;
         let sets = jumps.iter().filter_map(|jump| self.by_ends.get(jump)).copied().collect();
@@ -148,9 +150,9 @@ type Counts = SmallVec<[u32; 4]>;
 /// One way to fit all of some components into a pattern.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Fill {
-pattern: usize,
-/// How many of them each slot takes.
-counts: Counts,
+    pattern: usize,
+    /// How many of them each slot takes.
+    counts: Counts,
 }
 
 #[derive(Debug, Default, PartialEq, Eq, Hash)]

@@ -17,14 +17,16 @@ const FUNCTIONS: [(&str, Op); 5] = [
 
 impl Expressions {
     pub(super) fn call(&mut self, function: &Name, mut operands: Vec<Operand>) -> Checked<Kind> {
-        let Some((name, op)) = FUNCTIONS.into_iter().find(|(name, _)| *name == function.text) else {
+        let Some((name, op)) = FUNCTIONS.into_iter().find(|(name, _)| *name == function.text)
+        else {
             return fail(unknown(function));
         };
         if operands.len() != op.arity() {
             let example = ["n", "10"][..op.arity()].join(", ");
             let message = format!("`{name}` takes {}", count(op.arity(), "argument"));
-let error = Diagnostic::new(Code::WrongArity, message).at(function.span, format!("given {}", operands.len()));
-return fail(error.help(format!("write it like `{name}({example})`")));
+            let error = Diagnostic::new(Code::WrongArity, message)
+                .at(function.span, format!("given {}", operands.len()));
+            return fail(error.help(format!("write it like `{name}({example})`")));
         }
         let symbol = Symbol { text: name, span: function.span };
         if name == op.name() && op != Op::Length && operands.iter().all(Operand::is_untyped) {

@@ -41,10 +41,11 @@ pub(crate) fn value(literal: Literal, ty: Type, span: Span) -> Result<Value, Dia
         (Literal::Decimal(r), Type::Float(format)) => match format.round_exact(&r) {
             x if x.get().is_finite() && (x.get() != 0.0 || r.is_zero()) => Ok(Value::Float(x)),
             x => {
-let message = format!("as a `{ty}`, this would be {x}");
-let error = Diagnostic::new(Code::LiteralOutOfRange, message).at(span, "out of range");
-Err(error.help(format!("write `{x}` if that is what you mean")))
-}
+                let message = format!("as a `{ty}`, this would be {x}");
+                let error =
+                    Diagnostic::new(Code::LiteralOutOfRange, message).at(span, "out of range");
+                Err(error.help(format!("write `{x}` if that is what you mean")))
+            }
         },
         (Literal::NegativeZero, Type::Float(format)) => Ok(Value::Float(format.round(-0.0))),
         (Literal::NegativeZero, _) => value(Literal::Decimal(Box::default()), ty, span),

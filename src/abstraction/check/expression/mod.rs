@@ -5,8 +5,6 @@ mod graph;
 mod literal;
 mod untyped;
 
-
-
 use graph::{Graph, MAX_FACTORS};
 pub(crate) use literal::{negated, value as literal_value};
 use untyped::{Step, defer};
@@ -52,7 +50,7 @@ pub(super) struct Expressions {
 impl Expressions {
     pub fn new(ty: Type, variables: Vec<(Name, Type)>, diagnostics: &mut Diagnostics) -> Self {
         let names = variables.iter().map(|(name, _)| name);
-refuse_duplicates("name", names, "rename one of them", diagnostics);
+        refuse_duplicates("name", names, "rename one of them", diagnostics);
         Self { ty, variables, graph: Graph::default() }
     }
 
@@ -94,7 +92,7 @@ refuse_duplicates("name", names, "rename one of them", diagnostics);
 
     pub fn variable(&mut self, index: usize) -> NodeId {
         let (_, ty) = self.variables[index];
-self.graph.add(Node::Variable(index), ty)
+        self.graph.add(Node::Variable(index), ty)
     }
 
     pub fn zero(&mut self, ty: Type) -> NodeId {
@@ -157,30 +155,32 @@ self.graph.add(Node::Variable(index), ty)
                 let message = format!("{} could be the variable or the parameter", quoted(name));
                 let error = Diagnostic::new(Code::Duplicate, message).at(span, "has two meanings");
                 let (variable, _) = &self.variables[index];
-return fail(error.at(variable.span, "the variable").help("rename one of them"));
+                return fail(error.at(variable.span, "the variable").help("rename one of them"));
             }
             return Ok(Kind::Node(self.variable(index)));
         }
         let mut constants =
             vec![("true", Value::TRUE, Type::Boolean), ("false", Value::FALSE, Type::Boolean)];
         constants.extend(self.ty.constants().into_iter().map(|(name, v)| (name, v, self.ty)));
-        let (value, ty) = match (env.binding(name), constants.iter().find(|(known, ..)| *known == name)) {
-            (Some(Constant::Literal(literal)), _) => return Ok(Kind::Literal(literal.clone())),
-            (Some(&Constant::Truth(truth)), _) => (Value::Boolean(truth), Type::Boolean),
-            (Some(_), _) => {
-                let message = format!("{} is not one value", quoted(name));
-let error = Diagnostic::new(Code::TypeMismatch, message).at(span, "a list or a type");
-return fail(error.help("go through a list with `for`"));
-            }
-            (_, Some((_, value, ty))) => (value.clone(), *ty),
-            _ => {
-                let variables = self.variables.iter().map(|(variable, _)| &*variable.text);
-                let known = variables
-                    .chain(env.bindings.iter().map(|&(name, _)| name))
-                    .chain(constants.iter().map(|&(name, ..)| name));
-                return fail(unknown_name(name, span, &known.collect::<Vec<_>>()));
-            }
-        };
+        let (value, ty) =
+            match (env.binding(name), constants.iter().find(|(known, ..)| *known == name)) {
+                (Some(Constant::Literal(literal)), _) => return Ok(Kind::Literal(literal.clone())),
+                (Some(&Constant::Truth(truth)), _) => (Value::Boolean(truth), Type::Boolean),
+                (Some(_), _) => {
+                    let message = format!("{} is not one value", quoted(name));
+                    let error =
+                        Diagnostic::new(Code::TypeMismatch, message).at(span, "a list or a type");
+                    return fail(error.help("go through a list with `for`"));
+                }
+                (_, Some((_, value, ty))) => (value.clone(), *ty),
+                _ => {
+                    let variables = self.variables.iter().map(|(variable, _)| &*variable.text);
+                    let known = variables
+                        .chain(env.bindings.iter().map(|&(name, _)| name))
+                        .chain(constants.iter().map(|&(name, ..)| name));
+                    return fail(unknown_name(name, span, &known.collect::<Vec<_>>()));
+                }
+            };
         Ok(Kind::Node(self.graph.constant(value, ty)))
     }
 
@@ -386,7 +386,7 @@ fn unknown_name(name: &str, span: Span, known: &[&str]) -> Diagnostic {
         Some(meant) => error.help(format!("did you mean `{meant}`?")),
         None => {
             let names = list(known.iter().map(|name| quoted(name)), "and");
-error.suggest(name, known.iter().copied(), format!("the names here are {names}"))
+            error.suggest(name, known.iter().copied(), format!("the names here are {names}"))
         }
     }
 }

@@ -13,10 +13,10 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::pieces::{Piece, as_distances};
-use super::findings::{Finding, Reach};
-use super::question::Task;
 use super::concretisation::Concretisation;
+use super::findings::{Finding, Reach};
+use super::pieces::{Piece, as_distances};
+use super::question::Task;
 use crate::abstraction::TokenSet;
 use crate::abstraction::operation::{Arguments, Shape};
 use crate::logic::concrete::{Formula, Op, Value};

@@ -80,7 +80,7 @@ impl Search<'_> {
             for _ in 0..u64::from(attempts).min(open_case.regions[product.few].count()) {
                 let drawn = factors.draw(&mut self.rng);
                 let bits = usize::from(product.machine.bits);
-let zeros = if self.rng.bool() { 0 } else { self.rng.usize(..bits) };
+                let zeros = if self.rng.bool() { 0 } else { self.rng.usize(..bits) };
                 let even = &drawn >> zeros << zeros;
                 let factor = if factors.contains(&even) { even } else { drawn };
                 self.try_factor(&product, open_case, &factor, token);

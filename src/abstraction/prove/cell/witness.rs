@@ -86,7 +86,12 @@ impl Search<'_> {
     }
 
     /// A point with one operand solved for, so that its result is likely to be in a target.
-    fn solve_for(&mut self, case: &[&Piece], targets: &[Progression], attempt: usize) -> Option<Point> {
+    fn solve_for(
+        &mut self,
+        case: &[&Piece],
+        targets: &[Progression],
+        attempt: usize,
+    ) -> Option<Point> {
         let mut point = self.draw(case)?;
         let is_free = |&i: &usize| matches!(case[i].region, Region::Integers(..));
         let unknown = (0..case.len()).filter(is_free).cycle().nth(attempt % 2)?;

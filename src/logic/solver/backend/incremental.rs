@@ -63,7 +63,12 @@ impl IncrementalSolver {
     }
 
     /// [`Self::check`] for a fact that is then forgotten.
-    pub fn check_once(&mut self, fact: &Fact, steps: u32, deadline: Deadline) -> (Satisfiability, usize) {
+    pub fn check_once(
+        &mut self,
+        fact: &Fact,
+        steps: u32,
+        deadline: Deadline,
+    ) -> (Satisfiability, usize) {
         self.solver.push();
         self.solver.assert(translate(fact));
         let found = self.check(&[], steps, deadline);
@@ -79,7 +84,7 @@ impl IncrementalSolver {
         deadline: Deadline,
     ) -> (Satisfiability, usize) {
         let seconds = deadline.remaining().map(|left| left.as_secs());
-if self.limits.replace((steps, seconds)) != Some((steps, seconds)) {
+        if self.limits.replace((steps, seconds)) != Some((steps, seconds)) {
             let milliseconds = seconds.and_then(|s| s.saturating_mul(1000).try_into().ok());
             let mut params = Params::new();
             params.set_u32("rlimit", steps);
@@ -95,7 +100,7 @@ if self.limits.replace((steps, seconds)) != Some((steps, seconds)) {
             SatResult::Unsat => {
                 let core = self.solver.get_unsat_core();
                 let positions = (0..assumed.len()).filter(|&at| core.contains(&assumed[at]));
-Satisfiability::Impossible(positions.collect())
+                Satisfiability::Impossible(positions.collect())
             }
         };
         let statistics = self.solver.get_statistics();

@@ -34,9 +34,9 @@ pub(super) fn encode_exactly(formula: &Formula, variables: &[Type]) -> (Terms, E
 
 /// Roughly how large a formula is as a circuit.
 pub(super) struct Gates {
-pub all: u64,
-/// Those that multiply or divide.
-pub heavy: u64,
+    pub all: u64,
+    /// Those that multiply or divide.
+    pub heavy: u64,
 }
 
 pub(super) fn gates(formula: &Formula) -> Gates {
@@ -197,7 +197,7 @@ impl Theory for Exact {
             let (min, minus_one) =
                 (self.bits(&machine.min(), machine), self.bits(&IBig::NEG_ONE, machine));
             let is_signed = TermId::of(machine.signed);
-let cause = [is_signed, self.equal(ty, a, &min), self.equal(ty, b, &minus_one)];
+            let cause = [is_signed, self.equal(ty, a, &min), self.equal(ty, b, &minus_one)];
             return (result, self.0.and(cause));
         }
         // With this many more bits the operation is exact.

@@ -2,14 +2,16 @@
 
 use dashu_int::IBig;
 
-
 use super::{Form, Linear};
 use crate::logic::concrete::integer::{floor_div, residue};
 use crate::logic::concrete::{Machine, Type};
 use crate::logic::solver::Interval;
 use crate::logic::solver::encode::Theory;
 
-pub(super) struct Division { pub quotient: Form, pub remainder: Form }
+pub(super) struct Division {
+    pub quotient: Form,
+    pub remainder: Form,
+}
 
 impl Linear {
     pub(super) fn wrapped(&mut self, a: &Form, machine: Machine) -> Form {
@@ -25,7 +27,7 @@ impl Linear {
         let quotients = a.range.floor_divided(divisor);
         if let Some(only) = quotients.as_point() {
             let remainder = a.shifted(&-(only * divisor));
-return Division { quotient: Form::constant(only.clone()), remainder };
+            return Division { quotient: Form::constant(only.clone()), remainder };
         }
         // With a = divisor * whole + rest, only `rest` matters to the remainder. Its smaller
         // coefficients keep what is known of a's residue, and spare the solver a search for it.
@@ -63,7 +65,10 @@ return Division { quotient: Form::constant(only.clone()), remainder };
         };
         let (a_negative, b_negative) = (self.is_negative(a), self.is_negative(b));
         let same_sign = self.terms.iff(a_negative, b_negative);
-        Division { quotient: self.choose(same_sign, &quotient, &quotient.negated()), remainder: self.choose(a_negative, &remainder.negated(), &remainder) }
+        Division {
+            quotient: self.choose(same_sign, &quotient, &quotient.negated()),
+            remainder: self.choose(a_negative, &remainder.negated(), &remainder),
+        }
     }
 
     /// For `a >= 0` and `d >= 1`, as their ranges show.
@@ -99,4 +104,3 @@ return Division { quotient: Form::constant(only.clone()), remainder };
         self.choose(wrong_sign, &remainder.plus(b), &remainder)
     }
 }
-

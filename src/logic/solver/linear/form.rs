@@ -67,10 +67,10 @@ impl Form {
         let mut terms = self.terms.clone();
         for (unknown, coefficient) in &other.terms {
             match terms.binary_search_by_key(unknown, |&(known, _)| known) {
-Ok(at) => {
-let (_, sum) = &mut terms[at];
-*sum += coefficient;
-}
+                Ok(at) => {
+                    let (_, sum) = &mut terms[at];
+                    *sum += coefficient;
+                }
                 Err(at) => terms.insert(at, (*unknown, coefficient.clone())),
             }
         }

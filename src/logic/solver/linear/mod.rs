@@ -57,7 +57,7 @@ pub(super) fn relax(formula: &Formula, regions: &[Region]) -> Option<Relaxation>
 /// A superset of the values that an integer formula takes.
 pub(super) fn estimate(formula: &Formula, regions: &[Region]) -> Option<Progression> {
     let (_, encoded) = Linear::encode(formula, regions);
-match encoded.value {
+    match encoded.value {
         Symbolic::Number(form) => Some(form.values()),
         Symbolic::Truth(_) => None,
     }

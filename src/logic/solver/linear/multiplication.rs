@@ -57,7 +57,6 @@ impl Linear {
         }
         product
     }
-
 }
 
 /// The finite ends, each with whether it is the low one.

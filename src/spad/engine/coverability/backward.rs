@@ -15,9 +15,9 @@ use rustc_hash::FxHashMap;
 use super::frontier::{Frontier, NodeId};
 use super::marking::{Cube, Marking};
 use super::net::{Firing, Net};
+use super::pruning::Pruner;
 use super::samples::Samples;
 use super::shorten::shorten;
-use super::pruning::Pruner;
 use super::walks::Walks;
 use crate::spad::Interner;
 use crate::spad::budget::{Budget, Budgeted};
@@ -63,7 +63,11 @@ impl Backward {
     ) -> Budgeted<Self> {
         let mut feeders = vec![Vec::new(); net.places.len()];
         for (id, transition) in net.transitions.iter().enumerate() {
-            transition.gives.minus(&transition.takes).places().for_each(|place| feeders[place].push(id));
+            transition
+                .gives
+                .minus(&transition.takes)
+                .places()
+                .for_each(|place| feeders[place].push(id));
         }
         let mut frontier = Frontier::new(net.distances());
         targets.iter().for_each(|cube| frontier.add(cube.clone(), None));
@@ -102,7 +106,7 @@ impl Backward {
         let patience = &mut self.patience[self.frontier.searched(last).least.total() - 1];
         *patience = patience.saturating_sub(1);
         let (nodes, _) = self.frontier.way(id);
-for node in nodes {
+        for node in nodes {
             self.walks.note(self.frontier.searched(node).least.entries().iter().copied());
         }
         self.walking_due += WALKING[1] * net.transitions.len() as u64;
@@ -119,7 +123,7 @@ for node in nodes {
         budget: &mut Budget,
     ) -> Budgeted<Option<Vec<Firing>>> {
         let (nodes, rest) = self.frontier.way(id);
-let mut tokens = net.start.dense(net.places.len());
+        let mut tokens = net.start.dense(net.places.len());
         path.extend(rest);
         if !path.iter().all(|&firing| self.walks.try_to_fire(firing, &mut tokens, net)) {
             for node in nodes.into_iter().rev() {
@@ -146,8 +150,10 @@ let mut tokens = net.start.dense(net.places.len());
             return Ok(None);
         }
         if let Some(start) = self.samples.way_into(&cube) {
-            if self.refute_guess(id, net) { return Ok(None); }
-return self.complete(start, id, net, budget);
+            if self.refute_guess(id, net) {
+                return Ok(None);
+            }
+            return self.complete(start, id, net, budget);
         }
         self.walks.walk(&mut self.walking_due, net, budget)?;
         let is_seen = cube.closed.is_none() && self.walks.have_seen(&cube.least);
@@ -160,7 +166,7 @@ return self.complete(start, id, net, budget);
             && let Some(walk) = self.walks.way_into(&cube.least, net, budget)?
         {
             let path = shorten(walk, &cube.least, &self.walks, net, budget)?;
-return self.complete(path, id, net, budget);
+            return self.complete(path, id, net, budget);
         }
         let guess = if is_seen { None } else { self.guess(&cube, budget)? };
         let owner = self.frontier.guess_ahead(id).filter(|_| guess.is_none());

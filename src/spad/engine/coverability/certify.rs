@@ -5,10 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::state_equation::shape;
 use super::marking::{Cube, PlaceId, Tokens};
 use super::net::{Firing, Net};
-use crate::logic::solver::{Fact, Satisfiability, Sum, IncrementalSolver};
+use super::state_equation::shape;
+use crate::logic::solver::{Fact, IncrementalSolver, Satisfiability, Sum};
 use crate::spad::Interner;
 use crate::spad::budget::{Budget, Budgeted, Stop};
 
@@ -35,7 +35,7 @@ impl InvariantCheck {
         let mut touched_by = vec![Vec::new(); net.places.len()];
         for (id, transition) in net.transitions.iter().enumerate() {
             let places = transition.takes.places().chain(transition.gives.places());
-places.for_each(|place| touched_by[place].push(id));
+            places.for_each(|place| touched_by[place].push(id));
             touched_by.push(vec![id]);
         }
         Self { invariant, solver, touched_by, done: 0, faults: Vec::new(), steps: 16_000_000 }
@@ -89,7 +89,7 @@ places.for_each(|place| touched_by[place].push(id));
             let (mut needed, mut change) =
                 (FxHashMap::<usize, i64>::default(), FxHashMap::default());
             for id in [transition].into_iter().chain(partner) {
-change.insert(net.places.len() + id, 1);
+                change.insert(net.places.len() + id, 1);
                 for &Tokens { place, count } in net.transitions[id].takes.entries() {
                     *needed.entry(place as usize).or_default() += i64::from(count);
                     *change.entry(place as usize).or_default() -= i64::from(count);

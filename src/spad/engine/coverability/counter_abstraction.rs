@@ -6,13 +6,13 @@ use std::collections::VecDeque;
 use fixedbitset::FixedBitSet;
 
 use super::marking::{Marking, PlaceId};
-use super::net::{BOTTOM, Context, ContextId, Transition, Net, Place};
-use crate::spad::{Intern, Interner};
+use super::net::{BOTTOM, Context, ContextId, Net, Place, Transition};
 use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::rules::{Effect, Rules, Stem};
 use crate::spad::sets::{Grammar, Recogniser, SetId, State};
 use crate::spad::system::{ProcessId, RuleId};
 use crate::spad::terms::{Shape, TermId, Terms};
+use crate::spad::{Intern, Interner};
 
 /// What a context remembers.
 #[derive(Clone, Copy)]
@@ -50,9 +50,18 @@ struct Remembered {
 }
 
 impl Net {
-    pub fn new(start: TermId, rules: &Rules, precision: Precision, budget: &mut Budget) -> Budgeted<Self> {
-        let ends: Vec<_> =
-            precision.bad.iter().flat_map(|bad| bad.chains.ends.values()).map(|ends| ends.to).collect();
+    pub fn new(
+        start: TermId,
+        rules: &Rules,
+        precision: Precision,
+        budget: &mut Budget,
+    ) -> Budgeted<Self> {
+        let ends: Vec<_> = precision
+            .bad
+            .iter()
+            .flat_map(|bad| bad.chains.ends.values())
+            .map(|ends| ends.to)
+            .collect();
         let bottom = Remembered { frames: Vec::new(), states: [ends.clone(), Vec::new()] };
         let mut net = Self { offered: FixedBitSet::with_capacity(rules.labels), ..Self::default() };
         net.contexts.push(Context::default());
@@ -142,7 +151,12 @@ impl Draft<'_> {
             for (kind, restarts) in [&[], restarts].into_iter().enumerate() {
                 let edges = chains.edges.iter().filter(|edge| {
                     (below.states[kind].contains(&edge.to) || restarts.contains(&edge.to))
-                        && self.precision.may_have(grammar, edge.letter, frame.link, &self.rules.terms)
+                        && self.precision.may_have(
+                            grammar,
+                            edge.letter,
+                            frame.link,
+                            &self.rules.terms,
+                        )
                 });
                 above.states[kind] = edges.map(|edge| edge.from).collect();
                 above.states[kind].dedup();
@@ -184,7 +198,9 @@ impl Draft<'_> {
         if !std::mem::replace(&mut self.net.contexts[below].is_shared, true) {
             self.context_changed(below);
         }
-        parts.iter().try_for_each(|part| self.add_tokens(part.term, copies * part.copies, below, tokens))
+        parts
+            .iter()
+            .try_for_each(|part| self.add_tokens(part.term, copies * part.copies, below, tokens))
     }
 
     /// Tries the rules whose left side is `stem`, which `takes` has, and then `last`.

@@ -4,9 +4,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::trie::MarkingTrie;
 use super::marking::{Cube, Tokens};
 use super::net::Firing;
+use super::trie::MarkingTrie;
 use crate::spad::budget::table_bytes;
 
 pub(super) type NodeId = usize;
@@ -58,15 +58,16 @@ impl Frontier {
             self.nodes[id].guess.as_ref().map(|_| id).or(self.nodes[id].guess_ahead)
         };
         let (guess_ahead, state) = (next.and_then(ahead), State::Unexpanded);
-self.nodes.push(Node { cube, next, guess: None, guess_ahead, state, children, subsumed });
+        self.nodes.push(Node { cube, next, guess: None, guess_ahead, state, children, subsumed });
         next.into_iter().for_each(|(_, parent)| self.nodes[parent].children.push(id));
         self.schedule(id);
     }
 
     pub fn schedule(&mut self, id: NodeId) {
         let entries = self.nodes[id].cube.least.entries().iter();
-        let weight = entries
-            .map(|&Tokens { place, count }| u64::from(count) * (1 + self.distances[place as usize]));
+        let weight = entries.map(|&Tokens { place, count }| {
+            u64::from(count) * (1 + self.distances[place as usize])
+        });
         self.pending.push(Reverse((weight.sum(), id)));
     }
 
@@ -134,8 +135,8 @@ self.nodes.push(Node { cube, next, guess: None, guess_ahead, state, children, su
             self.nodes[id].state = State::Withdrawn;
             doomed.append(&mut self.nodes[id].children);
             for other in std::mem::take(&mut self.nodes[id].subsumed) {
-self.schedule(other);
-}
+                self.schedule(other);
+            }
         }
     }
 
@@ -143,7 +144,6 @@ self.schedule(other);
     pub fn cubes(&self) -> Vec<Cube> {
         let expanded = (0..self.nodes.len()).filter(|&id| self.nodes[id].state == State::Expanded);
         let maximal = expanded.filter(|&id| self.cover(id).is_none());
-maximal.map(|id| self.searched(id).clone())
-            .collect()
+        maximal.map(|id| self.searched(id).clone()).collect()
     }
 }

@@ -7,12 +7,12 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::spad::{Intern, Interner};
 use crate::spad::budget::{Budget, Budgeted, Stop};
 use crate::spad::rules::{Effect, Rules};
 use crate::spad::sets::{Chains, Grammar, SetId, State};
 use crate::spad::system::{NodeId, ProcessId, RuleId, System};
 use crate::spad::terms::{TermId, Terms};
+use crate::spad::{Intern, Interner};
 
 pub(in crate::spad) struct Initial {
     pub start: TermId,
@@ -42,8 +42,10 @@ impl Initial {
         rules: &mut Rules,
         budget: &mut Budget,
     ) -> Budgeted<Self> {
-        let (first_symbol, first_rule) = (system.processes.len() as ProcessId, rules.len() as RuleId);
-        let mut initial = Self { start: TermId::NIL, first_symbol, first_rule, productions: Vec::new() };
+        let (first_symbol, first_rule) =
+            (system.processes.len() as ProcessId, rules.len() as RuleId);
+        let mut initial =
+            Self { start: TermId::NIL, first_symbol, first_rule, productions: Vec::new() };
         let (mut parts, mut next_symbol) = (Vec::new(), first_symbol);
         for &factor in factors {
             if system.is_term(factor) {
@@ -53,7 +55,7 @@ impl Initial {
             let grammar = Grammar::new(system, &[factor])?;
             let (chains, terms) = (Chains::new(&grammar, budget)?, &mut rules.terms);
             let (grammar, chains, symbols) = (&grammar, &chains, Interner::default());
-let mut builder = Builder { grammar, chains, terms, symbols, first: next_symbol };
+            let mut builder = Builder { grammar, chains, terms, symbols, first: next_symbol };
             parts.push(builder.build(&mut initial.productions, budget)?);
             next_symbol += builder.symbols.len() as ProcessId;
         }
@@ -124,14 +126,19 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn build(&mut self, productions: &mut Vec<(ProcessId, TermId)>, budget: &mut Budget) -> Budgeted<TermId> {
+    fn build(
+        &mut self,
+        productions: &mut Vec<(ProcessId, TermId)>,
+        budget: &mut Budget,
+    ) -> Budgeted<TermId> {
         let has_nil = self.grammar.get(Grammar::ROOT).has_nil;
-        let start = if has_nil { self.symbol(Nonterminal::Optional)? } else { self.of_set(Grammar::ROOT)? };
+        let start =
+            if has_nil { self.symbol(Nonterminal::Optional)? } else { self.of_set(Grammar::ROOT)? };
         for position in 0.. {
             let Some(&symbol) = self.symbols.get_index(position) else { break };
             let rights = self.rights(symbol, budget)?;
             let left = self.first + position as ProcessId;
-productions.extend(rights.into_iter().map(|right| (left, right)));
+            productions.extend(rights.into_iter().map(|right| (left, right)));
             budget.hold(self.terms.bytes() + 128 * productions.len())?;
         }
         Ok(start)
@@ -144,7 +151,9 @@ productions.extend(rights.into_iter().map(|right| (left, right)));
     fn of_set(&mut self, id: SetId) -> Budgeted<TermId> {
         let set = self.grammar.get(id);
         match set.processes().take(2).collect::<Vec<_>>()[..] {
-            _ if !set.chains.is_empty() => self.symbol(Nonterminal::Links(self.chains.ends[&id].to)),
+            _ if !set.chains.is_empty() => {
+                self.symbol(Nonterminal::Links(self.chains.ends[&id].to))
+            }
             [only] if set.groups.is_empty() => self.terms.process(only),
             _ => self.symbol(Nonterminal::Flat(id)),
         }

@@ -67,12 +67,7 @@ pub(super) struct Coverability<'p> {
 impl<'p> Coverability<'p> {
     pub fn new(problem: &'p Problem, is_exact: bool) -> Self {
         let space = Space::new(problem);
-Self { problem, is_exact, space,
-            initial: None,
-            frames: 1,
-            places: None,
-            level: None,
-        }
+        Self { problem, is_exact, space, initial: None, frames: 1, places: None, level: None }
     }
 
     /// `None` if it would be no finer than the last one, or than the other engine's.
@@ -125,13 +120,16 @@ impl Engine for Coverability<'_> {
                 (&mut self.level, &self.initial)
             else {
                 let reason = "counting the threads does not rule it out";
-return Ok(Answer::Undecided(reason.to_owned()));
+                return Ok(Answer::Undecided(reason.to_owned()));
             };
             match stage {
                 Stage::Searching(search) => match search.advance(net, budget)? {
                     Outcome::Path(path) => {
                         let rule = |id: usize| net.transitions[id].rule;
-let step = |firing: Firing| Move { rule: rule(firing.transition), partner: firing.partner.map(rule) };
+                        let step = |firing: Firing| Move {
+                            rule: rule(firing.transition),
+                            partner: firing.partner.map(rule),
+                        };
                         *stage = Stage::Following(path.into_iter().map(step).collect());
                     }
                     Outcome::Excluded(cubes) => {
@@ -139,15 +137,17 @@ let step = |firing: Firing| Move { rule: rule(firing.transition), partner: firin
                         *stage = Stage::Following(Vec::new());
                         let mut invariant = state_equation::state_equation(net);
                         invariant.extend(cubes.iter().map(|cube| Fact::Not(Box::new(cube.fact()))));
-                        *stage =
-                            Stage::Certifying(Box::new(InvariantCheck::new(net, invariant)), cubes.len());
+                        *stage = Stage::Certifying(
+                            Box::new(InvariantCheck::new(net, invariant)),
+                            cubes.len(),
+                        );
                     }
                 },
                 Stage::Following(moves) => {
                     let rules = moves.iter().map(|step| step.rule);
-let start = initial.derive(rules, &mut self.space.rules.terms, budget)?;
-let moves = moves.iter().filter(|step| !initial.is_production(step.rule));
-let moves = moves.copied().collect();
+                    let start = initial.derive(rules, &mut self.space.rules.terms, budget)?;
+                    let moves = moves.iter().filter(|step| !initial.is_production(step.rule));
+                    let moves = moves.copied().collect();
                     let script = Script { start, moves, free: FixedBitSet::new() };
                     if let Some(witness) = script.follow(self.problem, &mut self.space, budget)? {
                         return Ok(Answer::Reached(witness));
@@ -157,10 +157,11 @@ let moves = moves.copied().collect();
                 }
                 Stage::Certifying(check, cubes) => {
                     let is_invariant = check.advance(net, targets, budget)?;
-assert!(is_invariant, "the search's cubes give an invariant");
-let (counters, cubes) = (count(net.places.len(), "counter"), count(*cubes, "clause"));
-let reason = format!("Z3 has confirmed an invariant of {counters} and {cubes}");
-return Ok(Answer::Safe(reason));
+                    assert!(is_invariant, "the search's cubes give an invariant");
+                    let (counters, cubes) =
+                        (count(net.places.len(), "counter"), count(*cubes, "clause"));
+                    let reason = format!("Z3 has confirmed an invariant of {counters} and {cubes}");
+                    return Ok(Answer::Safe(reason));
                 }
             }
         }

@@ -48,7 +48,10 @@ pub(in crate::spad) struct Transition {
 
 /// An unlabelled transition, or two with partner labels.
 #[derive(Clone, Copy)]
-pub(super) struct Firing { pub transition: usize, pub partner: Option<usize> }
+pub(super) struct Firing {
+    pub transition: usize,
+    pub partner: Option<usize>,
+}
 
 #[derive(Default)]
 pub(in crate::spad) struct Net {
@@ -77,11 +80,11 @@ impl Net {
 
     /// What a firing takes, and what it gives.
     pub(super) fn effect(&self, firing: Firing) -> (Marking, Marking) {
-let Transition { takes, gives, .. } = &self.transitions[firing.transition];
-match firing.partner.map(|partner| &self.transitions[partner]) {
-Some(partner) => (takes.plus(&partner.takes), gives.plus(&partner.gives)),
-None => (takes.clone(), gives.clone()),
-}
+        let Transition { takes, gives, .. } = &self.transitions[firing.transition];
+        match firing.partner.map(|partner| &self.transitions[partner]) {
+            Some(partner) => (takes.plus(&partner.takes), gives.plus(&partner.gives)),
+            None => (takes.clone(), gives.clone()),
+        }
     }
 
     /// The firings whose transitions have their tokens, each by itself. `marked` are the places with any.
@@ -91,21 +94,21 @@ None => (takes.clone(), gives.clone()),
         tokens: impl Fn(PlaceId) -> u32,
     ) -> Vec<Firing> {
         let has_tokens = |id: &&usize| {
-let takes = self.transitions[**id].takes.entries();
-takes.iter().all(|taken| taken.count <= tokens(taken.place))
-};
-let ready = marked.flat_map(|place| &self.by_place[place as usize]).filter(has_tokens);
-let mut ready: Vec<_> = ready.map(|&id| (self.transitions[id].label, id)).collect();
-ready.sort_unstable();
-let mut firings = Vec::new();
-for run in ready.chunk_by(|(a, _), (b, _)| a.map(Label::action) == b.map(Label::action)) {
-let plain = run.partition_point(|(label, _)| !label.is_some_and(Label::is_partner));
-for &(label, transition) in &run[..plain] {
-let with = |partner| Firing { transition, partner };
-firings.extend(label.is_none().then(|| with(None)));
-firings.extend(run[plain..].iter().map(|&(_, partner)| with(Some(partner))));
-}
-}
+            let takes = self.transitions[**id].takes.entries();
+            takes.iter().all(|taken| taken.count <= tokens(taken.place))
+        };
+        let ready = marked.flat_map(|place| &self.by_place[place as usize]).filter(has_tokens);
+        let mut ready: Vec<_> = ready.map(|&id| (self.transitions[id].label, id)).collect();
+        ready.sort_unstable();
+        let mut firings = Vec::new();
+        for run in ready.chunk_by(|(a, _), (b, _)| a.map(Label::action) == b.map(Label::action)) {
+            let plain = run.partition_point(|(label, _)| !label.is_some_and(Label::is_partner));
+            for &(label, transition) in &run[..plain] {
+                let with = |partner| Firing { transition, partner };
+                firings.extend(label.is_none().then(|| with(None)));
+                firings.extend(run[plain..].iter().map(|&(_, partner)| with(Some(partner))));
+            }
+        }
         firings
     }
 
@@ -117,14 +120,15 @@ firings.extend(run[plain..].iter().map(|&(_, partner)| with(Some(partner))));
     ) -> Budgeted<Vec<Firing>> {
         let mut firings = Vec::new();
         for &transition in transitions {
-let with = |partner| Firing { transition, partner };
+            let with = |partner| Firing { transition, partner };
             let Some(label) = self.transitions[transition].label else {
                 firings.push(with(None));
                 continue;
             };
             let partners = self.by_label[label.partner().index()].iter();
             budget.spend(partners.len())?;
-            let is_new = |partner: &&usize| **partner > transition || !transitions.contains(*partner);
+            let is_new =
+                |partner: &&usize| **partner > transition || !transitions.contains(*partner);
             firings.extend(partners.filter(is_new).map(|&partner| with(Some(partner))));
             budget.hold(size_of_val(&*firings))?;
         }
@@ -140,15 +144,15 @@ let with = |partner| Firing { transition, partner };
         let mut missing: Vec<_> =
             self.transitions.iter().map(|transition| transition.takes.entries().len()).collect();
         let mut distances = vec![None; self.places.len()];
-        let mut pending: VecDeque<_> =
-            self.start.places().map(|place| (place, 0)).collect();
+        let mut pending: VecDeque<_> = self.start.places().map(|place| (place, 0)).collect();
         while let Some((place, distance)) = pending.pop_front() {
             if distances[place].is_none() {
                 distances[place] = Some(distance);
                 for &user in &users[place] {
-missing[user] -= 1;
-let gives = self.transitions[user].gives.places().filter(|_| missing[user] == 0);
-pending.extend(gives.map(|given| (given, distance + 1)));
+                    missing[user] -= 1;
+                    let gives =
+                        self.transitions[user].gives.places().filter(|_| missing[user] == 0);
+                    pending.extend(gives.map(|given| (given, distance + 1)));
                 }
             }
         }

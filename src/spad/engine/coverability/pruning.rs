@@ -3,11 +3,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::trie::MarkingTrie;
-use super::state_equation::{shape, state_equation};
 use super::marking::{Cube, Marking, Tokens};
 use super::net::Net;
-use crate::logic::solver::{Satisfiability, Literal, IncrementalSolver};
+use super::state_equation::{shape, state_equation};
+use super::trie::MarkingTrie;
+use crate::logic::solver::{IncrementalSolver, Literal, Satisfiability};
 use crate::spad::budget::{Budget, Budgeted, table_bytes};
 
 /// A harder question is left open, which keeps the cube.
@@ -56,8 +56,7 @@ impl Pruner {
         }
         let solver = self.solver.get_or_insert_with(|| {
             let mut solver = IncrementalSolver::new();
-            shape(net).iter().chain(&state_equation(net))
-                .for_each(|fact| solver.assert(fact));
+            shape(net).iter().chain(&state_equation(net)).for_each(|fact| solver.assert(fact));
             solver
         });
         let (entries, mut literals) = (cube.least.entries(), Vec::new());
@@ -76,7 +75,7 @@ impl Pruner {
         let core = reasons.iter().map(|&reason| entries.get(reason));
         if let Some(core) = core.collect::<Option<Vec<_>>>() {
             let mut least = Marking::default();
-core.into_iter().for_each(|tokens| least.add(tokens.place, tokens.count));
+            core.into_iter().for_each(|tokens| least.add(tokens.place, tokens.count));
             self.empty.insert(&least, ());
         }
         Ok(true)

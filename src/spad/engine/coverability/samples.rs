@@ -16,9 +16,9 @@ const MANY: u32 = 2;
 const STEPS: u64 = 300_000;
 
 struct Sample {
-marking: Marking,
-/// The position of the sample before it, and the firing between them.
-from: Option<(usize, Firing)>,
+    marking: Marking,
+    /// The position of the sample before it, and the firing between them.
+    from: Option<(usize, Firing)>,
 }
 
 pub(super) struct Samples {
@@ -37,10 +37,10 @@ impl Samples {
         let last_step = budget.steps() + STEPS;
         for from in 0.. {
             let next = samples.all.get(from).filter(|_| budget.steps() < last_step);
-let Some(marking) = next.map(|sample| sample.marking.clone()) else { break };
+            let Some(marking) = next.map(|sample| sample.marking.clone()) else { break };
             budget.hold(samples.bytes() + table_bytes::<[u32; 4]>(seen.len()))?;
             let marked = marking.entries().iter().map(|tokens| tokens.place);
-for firing in net.enabled(marked, |place| marking.get(place)) {
+            for firing in net.enabled(marked, |place| marking.get(place)) {
                 budget.spend(6 + marking.entries().len())?;
                 let (takes, gives) = net.effect(firing);
                 let next = marking.minus(&takes).plus(&gives);
@@ -75,9 +75,10 @@ for firing in net.enabled(marked, |place| marking.get(place)) {
     /// The way to the first sample in a cube.
     pub fn way_into(&self, cube: &Cube) -> Option<Vec<Firing>> {
         let holders = cube.least.places().map(|place| self.holders[place].as_slice());
-let last = common(holders).map(|at| &self.all[at]).find(|found| cube.has(&found.marking))?;
-let steps = std::iter::successors(last.from, |&(earlier, _)| self.all[earlier].from);
-let mut way: Vec<_> = steps.map(|(_, firing)| firing).collect();
+        let last =
+            common(holders).map(|at| &self.all[at]).find(|found| cube.has(&found.marking))?;
+        let steps = std::iter::successors(last.from, |&(earlier, _)| self.all[earlier].from);
+        let mut way: Vec<_> = steps.map(|(_, firing)| firing).collect();
         way.reverse();
         Some(way)
     }
@@ -85,8 +86,8 @@ let mut way: Vec<_> = steps.map(|(_, firing)| firing).collect();
 
 /// The pairs of a marking's entries in which one place has gained.
 fn pairs(marking: &Marking, gained: &Marking) -> Vec<[Tokens; 2]> {
-let capped = |place, count: u32| Tokens { place, count: count.min(MANY) };
-let all = || marking.entries().iter().map(|tokens| capped(tokens.place, tokens.count));
-let new = gained.entries().iter().map(|tokens| capped(tokens.place, marking.get(tokens.place)));
-new.flat_map(|a| all().map(move |b| [a.min(b), a.max(b)])).collect()
+    let capped = |place, count: u32| Tokens { place, count: count.min(MANY) };
+    let all = || marking.entries().iter().map(|tokens| capped(tokens.place, tokens.count));
+    let new = gained.entries().iter().map(|tokens| capped(tokens.place, marking.get(tokens.place)));
+    new.flat_map(|a| all().map(move |b| [a.min(b), a.max(b)])).collect()
 }

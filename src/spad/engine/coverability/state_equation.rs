@@ -4,8 +4,8 @@
 
 use super::marking::{PlaceId, Tokens};
 use super::net::{ContextId, Net};
+use crate::base::graph::components;
 use crate::logic::solver::{Fact, Sum};
-use crate::spad::sets::components;
 
 fn tokens<'a>(places: impl IntoIterator<Item = &'a PlaceId>) -> Sum {
     Sum::of(places.into_iter().map(|&place| place as usize))
@@ -33,13 +33,12 @@ pub(super) fn tree(net: &Net) -> Vec<Fact> {
         }
     }
     let frames = net.places.iter().zip(&net.above);
-let frames = frames.filter_map(|(place, above)| Some((place.below as u32, (*above)? as u32)));
-    for cycle in components(net.contexts.len(), frames) {
-        let mut cycle: Vec<_> = cycle.into_iter().map(|context| context as ContextId).collect();
+    let frames = frames.filter_map(|(place, above)| Some((place.below, (*above)?)));
+    for mut cycle in components(net.contexts.len(), frames) {
         cycle.sort_unstable();
         facts.extend(is_no_loop(net, &cycle));
         let singles = cycle.chunks(1).filter(|_| cycle.len() > 1);
-facts.extend(singles.flat_map(|one| is_no_loop(net, one)));
+        facts.extend(singles.flat_map(|one| is_no_loop(net, one)));
     }
     facts
 }
@@ -53,8 +52,10 @@ fn is_no_loop(net: &Net, contexts: &[ContextId]) -> Vec<Fact> {
         frames.partition(|&&frame| is_within(net.place(frame).below));
     let held = contexts.iter().flat_map(|&context| &net.contexts[context].holds);
     let exits = held.filter(|&&place| !net.above[place as usize].is_some_and(is_within));
-    if inner.is_empty() { return Vec::new(); }
-vec![needs(tokens(&inner), tokens(&entries)), needs(tokens(&inner), tokens(exits))]
+    if inner.is_empty() {
+        return Vec::new();
+    }
+    vec![needs(tokens(&inner), tokens(&entries)), needs(tokens(&inner), tokens(exits))]
 }
 
 /// The tokens follow from the firings, and the two halves of each action have fired equally often.
@@ -65,9 +66,10 @@ pub(super) fn state_equation(net: &Net) -> Vec<Fact> {
     let mut balances = vec![Sum::constant(0); net.offered.len() / 2];
     let mut facts = Vec::new();
     for (firings, transition) in (places..).zip(&net.transitions) {
-        let (gained, lost) = (transition.gives.minus(&transition.takes), transition.takes.minus(&transition.gives));
-for (sign, change) in [(1, gained), (-1, lost)] {
-for &Tokens { place, count } in change.entries() {
+        let (gained, lost) =
+            (transition.gives.minus(&transition.takes), transition.takes.minus(&transition.gives));
+        for (sign, change) in [(1, gained), (-1, lost)] {
+            for &Tokens { place, count } in change.entries() {
                 sums[place as usize].add(firings, sign * i64::from(count));
             }
         }

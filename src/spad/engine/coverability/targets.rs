@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::counter_abstraction::Precision;
 use super::marking::{Cube, Marking, PlaceId};
 use super::net::{BOTTOM, ContextId, Net};
-use crate::spad::{Intern, Interner};
 use crate::spad::budget::{Budget, Budgeted, Stop, table_bytes};
 use crate::spad::sets::{Grammar, Recogniser, SetId};
 use crate::spad::terms::{Shape, Terms};
+use crate::spad::{Intern, Interner};
 
 /// A set with more regions than this is taken to have every marking.
 const MAX_REGIONS: usize = 4096;
@@ -43,13 +43,12 @@ pub(super) fn targets(
         regions = finder.active(Grammar::ROOT, BOTTOM)?;
     }
     let has_nil = bad.grammar.get(Grammar::ROOT).has_nil;
-regions.extend(has_nil.then(|| Region::exactly(Marking::default())));
+    regions.extend(has_nil.then(|| Region::exactly(Marking::default())));
     let mut kinds = Interner::default();
     for Region { least, open } in regions {
         let closed = open.map(|open| {
             let is_closed = |&place: &usize| !net.places[place].is_frame && !open.contains(place);
-            let kind =
-                kinds.intern(Rc::new((0..net.places.len()).filter(is_closed).collect()));
+            let kind = kinds.intern(Rc::new((0..net.places.len()).filter(is_closed).collect()));
             Rc::clone(&kinds[kind])
         });
         cubes.push(Cube { least, closed });
@@ -57,7 +56,12 @@ regions.extend(has_nil.then(|| Region::exactly(Marking::default())));
     Ok(cubes)
 }
 
-fn of_actives(net: &Net, bad: &Recogniser, terms: &Terms, budget: &mut Budget) -> Budgeted<Vec<Cube>> {
+fn of_actives(
+    net: &Net,
+    bad: &Recogniser,
+    terms: &Terms,
+    budget: &mut Budget,
+) -> Budgeted<Vec<Cube>> {
     let mut by_process = FxHashMap::<_, Vec<PlaceId>>::default();
     for (id, place) in (0..).zip(&net.places).filter(|(_, place)| !place.is_frame) {
         if let Shape::Process(process) = terms.shape(place.link) {
@@ -166,7 +170,9 @@ impl Finder<'_> {
         for &(a, b) in set.groups.iter().filter(|_| self.net.contexts[context].is_shared) {
             let seconds = self.active(b, context)?;
             for first in self.active(a, context)? {
-                for second in &seconds { self.include(&mut all, first.beside(second))?; }
+                for second in &seconds {
+                    self.include(&mut all, first.beside(second))?;
+                }
             }
         }
         self.budget.hold(self.regions.len() * 256 + all.len() * self.net.places.len() / 8)?;

@@ -9,7 +9,7 @@ use crate::spad::budget::table_bytes;
 #[derive(Default)]
 pub(super) struct MarkingTrie<T> {
     /// From a node and a place: counts of tokens, each with the node that it leads to.
-edges: FxHashMap<(usize, PlaceId), Vec<(u32, usize)>>,
+    edges: FxHashMap<(usize, PlaceId), Vec<(u32, usize)>>,
     items: FxHashMap<usize, Vec<T>>,
     nodes: usize,
 }
@@ -22,13 +22,13 @@ impl<T: Copy> MarkingTrie<T> {
     pub fn insert(&mut self, least: &Marking, item: T) {
         let mut node = 0;
         for &Tokens { place, count } in least.entries() {
-let children = self.edges.entry((node, place)).or_default();
-let known = children.iter().find(|&&(needed, _)| needed == count);
-node = known.map(|&(_, child)| child).unwrap_or_else(|| {
-self.nodes += 1;
-children.push((count, self.nodes));
-self.nodes
-});
+            let children = self.edges.entry((node, place)).or_default();
+            let known = children.iter().find(|&&(needed, _)| needed == count);
+            node = known.map(|&(_, child)| child).unwrap_or_else(|| {
+                self.nodes += 1;
+                children.push((count, self.nodes));
+                self.nodes
+            });
         }
         self.items.entry(node).or_default().push(item);
     }
@@ -49,7 +49,9 @@ self.nodes
             rest.iter().enumerate().find_map(|(position, &Tokens { place, count })| {
                 let children = self.edges.get(&(node, place)).into_iter().flatten();
                 let mut within = children.filter(|&&(needed, _)| needed <= count);
-                within.find_map(|&(_, child)| self.find_below(child, &rest[position + 1..], is_wanted))
+                within.find_map(|&(_, child)| {
+                    self.find_below(child, &rest[position + 1..], is_wanted)
+                })
             })
         })
     }

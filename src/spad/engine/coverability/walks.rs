@@ -7,9 +7,9 @@ use std::ops::Range;
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 
-use super::state_equation;
 use super::marking::{Marking, Tokens};
-use super::net::{Firing, Transition, Net};
+use super::net::{Firing, Net, Transition};
+use super::state_equation;
 use crate::logic::solver::Fact;
 use crate::spad::budget::{Budget, Budgeted};
 
@@ -40,10 +40,11 @@ struct Walk {
 impl Walk {
     fn new(seed: usize, net: &Net) -> Self {
         let mut rng = Rng::with_seed(seed as u64);
-        let reluctance = net.transitions.iter().map(|_| [1, 2, 4, 12][rng.u8(..4) as usize]).collect();
+        let reluctance =
+            net.transitions.iter().map(|_| [1, 2, 4, 12][rng.u8(..4) as usize]).collect();
         let active = |marking: &Marking| -> u32 {
             let active = marking.entries().iter().filter(|given| !net.place(given.place).is_frame);
-active.map(|given| given.count).sum()
+            active.map(|given| given.count).sum()
         };
         let (most, odds) = ([1, 2, 4, u8::MAX][seed % 4], [1, 1, 2, 8][rng.u8(..4) as usize]);
         let quota = |transition: &Transition| match active(&transition.gives) > 1 {
@@ -57,7 +58,7 @@ active.map(|given| given.count).sum()
 
     fn marked(&self) -> impl Iterator<Item = Tokens> {
         let all = (0..).zip(&self.tokens).map(|(place, &count)| Tokens { place, count });
-all.filter(|tokens| tokens.count > 0)
+        all.filter(|tokens| tokens.count > 0)
     }
 }
 
@@ -105,8 +106,8 @@ impl Walks {
 
     fn sightings_of(&self, least: &Marking) -> impl Iterator<Item = usize> {
         common(least.entries().iter().map(|&Tokens { place, count }| {
-let level = self.holders[place as usize].get(count as usize - 1);
-level.map_or(&[][..], FixedBitSet::as_slice)
+            let level = self.holders[place as usize].get(count as usize - 1);
+            level.map_or(&[][..], FixedBitSet::as_slice)
         }))
     }
 
@@ -158,15 +159,17 @@ level.map_or(&[][..], FixedBitSet::as_slice)
     /// Fires some of what is enabled.
     fn round(&self, walk: &mut Walk, net: &Net, budget: &mut Budget) -> Budgeted<Vec<Firing>> {
         let marked = walk.marked().map(|tokens| tokens.place);
-let mut firings = net.enabled(marked, |place| walk.tokens[place as usize]);
+        let mut firings = net.enabled(marked, |place| walk.tokens[place as usize]);
         let enabled = firings.len();
-        firings.retain(|&Firing { transition, .. }| walk.quota[transition] > 0 && walk.rng.u8(..walk.reluctance[transition]) == 0);
+        firings.retain(|&Firing { transition, .. }| {
+            walk.quota[transition] > 0 && walk.rng.u8(..walk.reluctance[transition]) == 0
+        });
         budget.spend(4 + walk.tokens.len() / 2 + enabled + 6 * firings.len())?;
         walk.rng.shuffle(&mut firings);
         firings.retain(|&firing| self.try_to_fire(firing, &mut walk.tokens, net));
         for &Firing { transition, .. } in &firings {
-walk.quota[transition] = walk.quota[transition].saturating_sub(1);
-}
+            walk.quota[transition] = walk.quota[transition].saturating_sub(1);
+        }
         Ok(firings)
     }
 

@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 
-use super::{Cause, CellId, End, Goal, GoalId, Listener, ListenerId, Part, Paths, Saturation, View};
+use super::{
+    Cause, CellId, End, Goal, GoalId, Listener, ListenerId, Part, Paths, Saturation, View,
+};
 use crate::spad::Intern;
-use crate::spad::engine::space::Space;
 use crate::spad::budget::{Budget, Budgeted};
+use crate::spad::engine::space::Space;
 use crate::spad::sets::ClassId;
 use crate::spad::system::{Joint, Label};
 use crate::spad::terms::{self, Parts, Shape, TermId};
@@ -33,19 +35,19 @@ impl<P: Paths> Saturation<P> {
                     let (left, right) = halves(parts);
                     let left = space.rules.terms.exchange(&left, &[], &[])?;
                     let right = space.rules.terms.exchange(&right, &[], &[])?;
-groups.push([left, right].map(Part::Term));
+                    groups.push([left, right].map(Part::Term));
                 }
             },
             Part::Set(set) => {
                 let init = Rc::clone(&self.init);
-let set = init.get(set);
-for process in set.processes() {
-let term = space.rules.terms.process(process)?;
-let same = self.goal(after, Part::Term(term), None);
-self.listen(same, id, Listener::Same);
-}
-chains.extend(set.chains.iter().map(|&(a, b)| (Part::Set(a), Part::Set(b))));
-groups.extend(set.groups.iter().map(|&(a, b)| [a, b].map(Part::Set)));
+                let set = init.get(set);
+                for process in set.processes() {
+                    let term = space.rules.terms.process(process)?;
+                    let same = self.goal(after, Part::Term(term), None);
+                    self.listen(same, id, Listener::Same);
+                }
+                chains.extend(set.chains.iter().map(|&(a, b)| (Part::Set(a), Part::Set(b))));
+                groups.extend(set.groups.iter().map(|&(a, b)| [a, b].map(Part::Set)));
             }
         }
         // Behind something, a group can neither move nor be a part of a left side.
@@ -132,7 +134,13 @@ groups.extend(set.groups.iter().map(|&(a, b)| [a, b].map(Part::Set)));
             Listener::Same => self.add(target, end, value, Cause::Same(update), budget),
             Listener::AfterRule { process, rule, paths } => {
                 let whole = self.paths.concat(paths, value, budget)?;
-                self.add(target, end, whole, Cause::Rule { process, rule, paths, then: update }, budget)
+                self.add(
+                    target,
+                    end,
+                    whole,
+                    Cause::Rule { process, rule, paths, then: update },
+                    budget,
+                )
             }
             Listener::AfterCell(first) => {
                 let first = self.latest[first];
@@ -152,13 +160,19 @@ groups.extend(set.groups.iter().map(|&(a, b)| [a, b].map(Part::Set)));
             Listener::Above(second) => {
                 for (below, term) in self.inert.of(second, space, budget)? {
                     let class = space.classes.join(Joint::Chain, end.class, below, budget)?;
-                    self.add(target, End { class, ..end }, value, Cause::Above(update, term), budget)?;
+                    self.add(
+                        target,
+                        End { class, ..end },
+                        value,
+                        Cause::Above(update, term),
+                        budget,
+                    )?;
                 }
                 Ok(())
             }
             Listener::Beside { other, is_left } => {
                 let ends = self.ends(other).into_iter();
-for (beside, theirs) in ends.filter(|(beside, _)| beside.point == end.point) {
+                for (beside, theirs) in ends.filter(|(beside, _)| beside.point == end.point) {
                     let class =
                         space.classes.join(Joint::Parallel, end.class, beside.class, budget)?;
                     let stem = match (end.class, beside.class) {
@@ -168,8 +182,14 @@ for (beside, theirs) in ends.filter(|(beside, _)| beside.point == end.point) {
                     };
                     let (a, b) = if is_left { (update, theirs) } else { (theirs, update) };
                     let view = view.map(|id| View { id, labels: &self.views[id] });
-let both = self.paths.shuffle(self.value(a), self.value(b), view, budget)?;
-                    self.add(target, End { class, stem, ..end }, both, Cause::Beside(a, b), budget)?;
+                    let both = self.paths.shuffle(self.value(a), self.value(b), view, budget)?;
+                    self.add(
+                        target,
+                        End { class, stem, ..end },
+                        both,
+                        Cause::Beside(a, b),
+                        budget,
+                    )?;
                 }
                 Ok(())
             }
@@ -180,9 +200,9 @@ let both = self.paths.shuffle(self.value(a), self.value(b), view, budget)?;
 fn halves(parts: &[terms::Part]) -> (Parts, Parts) {
     match *parts {
         [only] => {
-let with = |copies| Parts::from_slice(&[terms::Part { copies, ..only }]);
-(with(only.copies / 2), with(only.copies - only.copies / 2))
-}
+            let with = |copies| Parts::from_slice(&[terms::Part { copies, ..only }]);
+            (with(only.copies / 2), with(only.copies - only.copies / 2))
+        }
         _ => (parts[..parts.len() / 2].into(), parts[parts.len() / 2..].into()),
     }
 }

@@ -1,9 +1,9 @@
 //! Reconstructs a witness from a solution: the initial term and the rules that put a path in it.
 
 use super::{Cause, Letter, Paths, Saturation, UpdateId};
+use crate::spad::budget::{Budget, Budgeted, Stop};
 use crate::spad::engine::script::MAX_STEPS;
 use crate::spad::engine::space::{Move, Space};
-use crate::spad::budget::{Budget, Budgeted, Stop};
 use crate::spad::terms::TermId;
 
 const MAX_RECURSION: usize = 50_000;
@@ -61,7 +61,7 @@ impl<P: Paths> Explainer<'_, P> {
             Cause::Rule { process, rule, paths, then } => {
                 moves.push(Move::alone(rule));
                 let (_, rest) = split(paths, solution.value(then));
-self.explain(then, rest, moves, depth + 1)?;
+                self.explain(then, rest, moves, depth + 1)?;
                 Ok(process)
             }
             Cause::Chain(a, b) => {

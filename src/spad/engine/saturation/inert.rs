@@ -6,15 +6,18 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Part;
-use crate::spad::engine::space::Space;
 use crate::spad::budget::{Budget, Budgeted, table_bytes};
+use crate::spad::engine::space::Space;
 use crate::spad::sets::{ClassId, Grammar, SetId};
 use crate::spad::system::Joint;
 use crate::spad::terms::TermId;
 
 /// The classes of one set, with a member of each.
 #[derive(Clone, Default)]
-struct Known { members: IndexMap<ClassId, TermId, FxBuildHasher>, is_complete: bool }
+struct Known {
+    members: IndexMap<ClassId, TermId, FxBuildHasher>,
+    is_complete: bool,
+}
 
 pub(super) struct Inert {
     grammar: Rc<Grammar>,
@@ -61,7 +64,12 @@ impl Inert {
         self.known[set as usize].members.iter().map(|(&class, &term)| (class, term)).collect()
     }
 
-    fn complete(&mut self, cycle: &[SetId], space: &mut Space, budget: &mut Budget) -> Budgeted<()> {
+    fn complete(
+        &mut self,
+        cycle: &[SetId],
+        space: &mut Space,
+        budget: &mut Budget,
+    ) -> Budgeted<()> {
         loop {
             let entries = self.entries;
             cycle.iter().try_for_each(|&set| self.extend(set, space, budget))?;
@@ -85,8 +93,8 @@ impl Inert {
                     budget.proceed(seconds.len())?;
                     budget.hold(self.bytes() + space.bytes())?;
                     for &(second_class, second) in &seconds {
-let class = space.classes.join(joint, first_class, second_class, budget)?;
-self.insert(id, class, || space.rules.terms.join(joint, &[first, second]))?;
+                        let class = space.classes.join(joint, first_class, second_class, budget)?;
+                        self.insert(id, class, || space.rules.terms.join(joint, &[first, second]))?;
                     }
                 }
             }

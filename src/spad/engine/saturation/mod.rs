@@ -23,12 +23,12 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::space::Space;
-use crate::spad::{Intern, Interner};
 use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::rules::Stem;
 use crate::spad::sets::{ClassId, Grammar, SetId};
 use crate::spad::system::RuleId;
 use crate::spad::terms::TermId;
+use crate::spad::{Intern, Interner};
 use inert::Inert;
 use paths::{Letter, Paths, View};
 
@@ -61,7 +61,10 @@ struct Goal<Point> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Cell<Point> { goal: GoalId, end: End<Point> }
+struct Cell<Point> {
+    goal: GoalId,
+    end: End<Point>,
+}
 
 /// Positions among the goals, the cells, the listeners and the updates.
 type GoalId = usize;
@@ -106,7 +109,11 @@ struct Update<Set> {
 
 /// A cell whose value has yet to pass through a listener.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Task { is_inner: bool, listener: ListenerId, cell: CellId }
+struct Task {
+    is_inner: bool,
+    listener: ListenerId,
+    cell: CellId,
+}
 
 struct Saturation<P: Paths> {
     paths: P,
@@ -118,10 +125,10 @@ struct Saturation<P: Paths> {
     variables: Vec<Variable>,
     cells: Interner<Cell<P::Point>>,
     /// For each cell, the update that has its present value.
-latest: Vec<UpdateId>,
+    latest: Vec<UpdateId>,
     updates: Vec<Update<P::Set>>,
     /// Each with the goal that it adds to.
-listeners: Vec<(GoalId, Listener<P::Set>)>,
+    listeners: Vec<(GoalId, Listener<P::Set>)>,
     /// The listener that continues a cell of a chain's first part.
     sequels: FxHashMap<(ListenerId, CellId), (GoalId, ListenerId)>,
     /// The last is done first, so the initial terms' costly groups wait for their parts.
@@ -161,7 +168,7 @@ impl<P: Paths> Saturation<P> {
         let views = (self.views.len() + self.partners.len())
             * self.views.first().map_or(0, |view| view.len() / 8);
         let tables = table_bytes::<[u32; 9]>(entries);
-self.paths.bytes() + self.inert.bytes() + tables + 2 * lists + views
+        self.paths.bytes() + self.inert.bytes() + tables + 2 * lists + views
     }
 
     /// The goal of all the initial terms. If `is_closed`, only handshakes are of interest in it.
@@ -196,7 +203,7 @@ self.paths.bytes() + self.inert.bytes() + tables + 2 * lists + views
                 self.expanded += 1;
             } else if let Some(task) = self.pending.pop_last() {
                 let done = self.apply(task.listener, task.cell, space, budget);
-done.inspect_err(|_| _ = self.pending.insert(task))?;
+                done.inspect_err(|_| _ = self.pending.insert(task))?;
             } else {
                 return Ok(());
             }
@@ -210,14 +217,14 @@ done.inspect_err(|_| _ = self.pending.insert(task))?;
 
     fn schedule(&mut self, listener: ListenerId, cell: CellId) {
         let (target, _) = self.listeners[listener];
-let is_inner = matches!(self.goals[target].part, Part::Term(_));
-self.pending.insert(Task { is_inner, listener, cell });
+        let is_inner = matches!(self.goals[target].part, Part::Term(_));
+        self.pending.insert(Task { is_inner, listener, cell });
     }
 
     fn wake(&mut self, source: GoalId, listener: ListenerId) {
         for cell in self.variable(source).cells.clone() {
-self.schedule(listener, cell);
-}
+            self.schedule(listener, cell);
+        }
     }
 
     fn listen(&mut self, source: GoalId, target: GoalId, listener: Listener<P::Set>) -> ListenerId {

@@ -4,8 +4,8 @@ use std::hash::Hash;
 
 use fixedbitset::FixedBitSet;
 
-use crate::spad::engine::space::Space;
 use crate::spad::budget::{Budget, Budgeted};
+use crate::spad::engine::space::Space;
 use crate::spad::system::Label;
 
 /// A labelled step. `None` is a handshake.
@@ -14,9 +14,9 @@ pub(super) type Letter = Option<Label>;
 /// The labels that can still meet a partner. Without a view, all can.
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {
-/// Equal views have the same number.
-pub id: usize,
-pub labels: &'a FixedBitSet,
+    /// Equal views have the same number.
+    pub id: usize,
+    pub labels: &'a FixedBitSet,
 }
 
 /// A domain in which the constraints are solved. It has no infinite rising chain.
@@ -30,7 +30,7 @@ pub(super) trait Paths {
     /// The path without a labelled step.
     fn stay(&self) -> Self::Set;
     /// The paths of one labelled step from a point, each with the point where it ends.
-fn act(
+    fn act(
         &mut self,
         at: Self::Point,
         label: Label,

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::words::{Edge, SetId, Words};
 use super::{GoalId, Letter, Paths, Saturation, UpdateId};
+use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::engine::script::Script;
 use crate::spad::engine::space::Space;
 use crate::spad::engine::{Answer, Engine, Options, Problem, Progress};
-use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::sets::{ClassId, Grammar};
 use crate::spad::terms::TermId;
 
@@ -59,8 +59,8 @@ impl<'p> Prefix<'p> {
     /// The updates that have the paths to the bad set.
     fn bad_ends(&self, root: GoalId) -> Vec<UpdateId> {
         let ends = self.solution.ends(root).into_iter();
-let bad = ends.filter(|(end, _)| self.space.classes.may_be_member(end.class));
-bad.map(|(_, update)| update).collect()
+        let bad = ends.filter(|(end, _)| self.space.classes.may_be_member(end.class));
+        bad.map(|(_, update)| update).collect()
     }
 
     /// The sets that follow no letter, one handshake, two, and so on.
@@ -113,7 +113,7 @@ bad.map(|(_, update)| update).collect()
             let node = self.solution.paths.node(set);
             let ending_here = u64::from(node.ends) + u64::from(node.is_cut);
             let sizes = node.edges.iter().map(|edge| self.size(edge.rest, known));
-let size = sizes.fold(ending_here, u64::saturating_add);
+            let size = sizes.fold(ending_here, u64::saturating_add);
             *known.entry(set).or_insert(size)
         })
     }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Letter, Paths, View};
 use crate::spad::Interner;
-use crate::spad::engine::space::{Space, Step};
 use crate::spad::budget::{Budget, Budgeted, table_bytes};
+use crate::spad::engine::space::{Space, Step};
 use crate::spad::system::Label;
 use crate::spad::terms::TermId;
 
@@ -72,7 +72,7 @@ impl Paths for Shared {
         for &term in self.reachable(at, space, budget)?.iter() {
             let steps = space.steps_and_offers(term, budget)?.into_iter();
             let partners = steps.filter(|step| space.offer(step.by) == Some(label.partner()));
-ends.extend(partners.map(|step| step.next));
+            ends.extend(partners.map(|step| step.next));
         }
         Ok(ends.into_iter().map(|end| (end, ())).collect())
     }

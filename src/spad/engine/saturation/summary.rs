@@ -13,10 +13,10 @@ use fixedbitset::FixedBitSet;
 use super::Saturation;
 use super::shared::Shared;
 use crate::spad::Interner;
+use crate::spad::budget::{Budget, Budgeted, Stop};
 use crate::spad::engine::script::Script;
 use crate::spad::engine::space::{Space, Step};
 use crate::spad::engine::{Answer, Engine, Problem, Progress};
-use crate::spad::budget::{Budget, Budgeted, Stop};
 use crate::spad::sets::{ClassId, Grammar, Members};
 use crate::spad::system::Joint;
 use crate::spad::terms::TermId;
@@ -100,7 +100,7 @@ impl<'p> Summary<'p> {
         let mut members = Vec::from_iter(grammar.get(Grammar::ROOT).has_nil.then_some(TermId::NIL));
         for size in lister.smallest(Grammar::ROOT).max(1)..=largest {
             let terms = &mut self.space.rules.terms;
-members.extend(&*lister.of_size(Grammar::ROOT, size, terms, budget)?);
+            members.extend(&*lister.of_size(Grammar::ROOT, size, terms, budget)?);
         }
         // The largest term is tried first, so that one that grows for ever soon shows it.
         let mut seen: Interner<_> = members.iter().copied().collect();
@@ -121,8 +121,7 @@ members.extend(&*lister.of_size(Grammar::ROOT, size, terms, budget)?);
     /// The classes that the threads out of focus may have together, and the labels that they offer.
     fn others(&mut self, budget: &mut Budget) -> Budgeted<(Interner<ClassId>, FixedBitSet)> {
         let (mut classes, mut offered) = (Interner::from_iter([ClassId::NIL]), FixedBitSet::new());
-        for (_, thread) in self.threads.iter_mut().enumerate().filter(|&(at, _)| at != self.focus)
-        {
+        for (_, thread) in self.threads.iter_mut().enumerate().filter(|&(at, _)| at != self.focus) {
             let root = thread.unbound.root(TermId::NIL, false, &self.space);
             thread.unbound.solve(&mut self.space, budget)?;
             let has_nil = thread.unbound.init.get(Grammar::ROOT).has_nil;
@@ -130,8 +129,9 @@ members.extend(&*lister.of_size(Grammar::ROOT, size, terms, budget)?);
             for (end, _) in thread.unbound.ends(root) {
                 budget.proceed(classes.len())?;
                 for &class in &classes {
-                    let both = self.space.classes.join(Joint::Parallel, class, end.class, budget)?;
-joined.insert(both);
+                    let both =
+                        self.space.classes.join(Joint::Parallel, class, end.class, budget)?;
+                    joined.insert(both);
                 }
             }
             classes = joined;
@@ -152,7 +152,7 @@ joined.insert(both);
         solution.solve(space, budget)?;
         for (&start, root) in self.starts.iter().zip(roots) {
             let ends = solution.ends(root).into_iter();
-let ends = ends.map(|(end, update)| (end.class, end.point, Some(update)));
+            let ends = ends.map(|(end, update)| (end.class, end.point, Some(update)));
             let unstarted =
                 solution.init.get(Grammar::ROOT).has_nil.then_some((ClassId::NIL, start, None));
             for (class, point, update) in unstarted.into_iter().chain(ends) {

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 
 use super::{Letter, Paths, View};
 use crate::spad::Interner;
-use crate::spad::engine::space::Space;
 use crate::spad::budget::{Budget, Budgeted, table_bytes};
+use crate::spad::engine::space::Space;
 use crate::spad::system::Label;
 
 pub(super) type SetId = u32;
@@ -26,7 +26,10 @@ pub(super) struct Node {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Edge { pub letter: Letter, pub rest: SetId }
+pub(super) struct Edge {
+    pub letter: Letter,
+    pub rest: SetId,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Operation {
@@ -93,7 +96,7 @@ impl Words {
         let mut edges = SmallVec::new();
         for run in all.chunk_by(|a, b| a.letter == b.letter) {
             let union = |all, edge: &Edge| self.union(all, edge.rest, budget);
-edges.push(Edge { rest: run[1..].iter().try_fold(run[0].rest, union)?, ..run[0] });
+            edges.push(Edge { rest: run[1..].iter().try_fold(run[0].rest, union)?, ..run[0] });
         }
         let set = self.intern(Node { ends, is_cut, edges });
         self.known.insert(key, set);
@@ -156,21 +159,25 @@ edges.push(Edge { rest: run[1..].iter().try_fold(run[0].rest, union)?, ..run[0] 
             let (ends, is_cut) = (left.ends && right.ends, left.is_cut || right.is_cut);
             let mut node = Node { ends, is_cut, ..Node::default() };
             let from_left = left.edges.iter().map(|edge| (edge, b));
-for (&Edge { letter, rest }, other) in from_left.chain(right.edges.iter().map(|edge| (edge, a))) {
-if letter.zip(view).is_none_or(|(label, view)| view.labels.contains(label.index())) {
-let rest = words.interleave(rest, other, room - 1, view, budget)?;
-node.edges.push(Edge { letter, rest });
-} else {
-node.is_cut = true;
-}
-}
-for &Edge { letter, rest } in &left.edges {
-if let Some(other) = letter.and_then(|label| words.after(b, Some(label.partner()))) {
-let rest = words.interleave(rest, other, room - 1, view, budget)?;
-node.edges.push(Edge { letter: None, rest });
-}
-}
-Ok(node)
+            for (&Edge { letter, rest }, other) in
+                from_left.chain(right.edges.iter().map(|edge| (edge, a)))
+            {
+                if letter.zip(view).is_none_or(|(label, view)| view.labels.contains(label.index()))
+                {
+                    let rest = words.interleave(rest, other, room - 1, view, budget)?;
+                    node.edges.push(Edge { letter, rest });
+                } else {
+                    node.is_cut = true;
+                }
+            }
+            for &Edge { letter, rest } in &left.edges {
+                if let Some(other) = letter.and_then(|label| words.after(b, Some(label.partner())))
+                {
+                    let rest = words.interleave(rest, other, room - 1, view, budget)?;
+                    node.edges.push(Edge { letter: None, rest });
+                }
+            }
+            Ok(node)
         })
     }
 
@@ -192,7 +199,9 @@ Ok(node)
             self.node(a).edges.iter().filter_map(|edge| edge.letter).filter(|_| letter.is_none());
         let handshakes = labels.map(|label| [Some(Some(label)), Some(Some(label.partner()))]);
         [[Some(letter), None], [None, Some(letter)]].into_iter().chain(handshakes).any(|share| {
-            let next = |set, given: Option<Letter>| given.map_or(Some(set), |given| self.after(set, given));
+            let next = |set, given: Option<Letter>| {
+                given.map_or(Some(set), |given| self.after(set, given))
+            };
             let Some((a, b)) = next(a, share[0]).zip(next(b, share[1])) else { return false };
             let is_shared = self.share([a, b], rest, failed, shares);
             shares.extend(is_shared.then_some(share));
@@ -241,7 +250,13 @@ impl Paths for Words {
         self.append(a, b, self.depth, budget)
     }
 
-    fn shuffle(&mut self, a: SetId, b: SetId, view: Option<View>, budget: &mut Budget) -> Budgeted<SetId> {
+    fn shuffle(
+        &mut self,
+        a: SetId,
+        b: SetId,
+        view: Option<View>,
+        budget: &mut Budget,
+    ) -> Budgeted<SetId> {
         self.interleave(a, b, self.depth, view, budget)
     }
 
