@@ -60,11 +60,7 @@ impl Sort {
     pub fn value_named(&self, name: &str) -> Option<Datum> {
         match self {
             Self::Boolean => name.parse::<bool>().ok().map(Datum::from),
-            _ => self
-                .names()
-                .iter()
-                .position(|known| known == name)
-                .map(|position| position as Datum),
+            _ => Some(self.names().iter().position(|known| known == name)? as Datum),
         }
     }
 

@@ -196,15 +196,13 @@ mod tests {
         let words = "abstraction A extends int begin TOKENS = { X } ; abstract ( n ) begin \
             n < - 1 -> X ; end end action a ; P . Q - [ ~ a ] -> ( P || 0 ) when ! true ;";
         let gaps = [" ", "   ", "\n", "\n\n\n\t", " /* c */ ", " // c\n"];
+        let solid = |text: &str| text.replace(char::is_whitespace, "");
         let mut rng = fastrand::Rng::with_seed(0);
         for _ in 0..200 {
             let spaced = words.split(' ').flat_map(|word| [word, gaps[rng.usize(..gaps.len())]]);
             let text: String = spaced.collect();
             let once = formatted(&text);
-            assert_eq!(
-                once.replace(char::is_whitespace, ""),
-                text.replace(char::is_whitespace, "")
-            );
+            assert_eq!(solid(&once), solid(&text));
             assert_eq!(formatted(&once), once, "{text}");
         }
     }

@@ -72,12 +72,7 @@ impl<'p> Checker<'p, '_> {
 
     /// A generic definition may serve models that have no use for it.
     fn warn_of_unused_values(&mut self, ty: &Name, model: &Model) {
-        if self
-            .diagnostics
-            .context
-            .definition
-            .is_some_and(|definition| definition.contains(ty.span))
-        {
+        if self.diagnostics.context.owns(ty.span) {
             let message = format!("this abstracts no parameter or result in `{}`", model.name.text);
             let warning = Diagnostic::new(Code::DeadRule, message).at(ty.span, "has no effect");
             self.diagnostics
@@ -251,12 +246,9 @@ impl Signature<'_> {
                     exception = Some(name.text.clone())
                 }
                 (Effect::Throw(name), _) => {
-                    let problem = "a case that throws changes nothing";
-                    return diagnostics.fail(refusal(
-                        problem,
-                        name.span,
-                        "let `throw` stand alone",
-                    ));
+                    let (problem, help) =
+                        ("a case that throws changes nothing", "let `throw` stand alone");
+                    return diagnostics.fail(refusal(problem, name.span, help));
                 }
                 (&Effect::Return(Some(root)), Some(returned)) if value.is_none() => {
                     value =

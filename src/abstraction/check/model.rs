@@ -69,12 +69,8 @@ impl<'p> Checker<'p, '_> {
             Feature::Method(method) => Some(&method.name),
             _ => None,
         });
-        refuse_duplicates(
-            "method",
-            names,
-            "give each overload a name of its own",
-            self.diagnostics,
-        );
+        let help = "give each overload a name of its own";
+        refuse_duplicates("method", names, help, self.diagnostics);
         if fields.len() > MAX_FIELDS {
             let message = format!("a model has at most {MAX_FIELDS} fields");
             let error =

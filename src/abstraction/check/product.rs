@@ -41,10 +41,7 @@ impl<'p> Checker<'p, '_> {
             let claim = |(factor, part): (&Outline, Token)| {
                 factor.one_to_one.iter().find(|claim| claim.token == part).copied()
             };
-            [(left, a), (right, b)]
-                .into_iter()
-                .find_map(claim)
-                .map(|claim| TokenUse { token, ..claim })
+            Some(TokenUse { token, ..[(left, a), (right, b)].into_iter().find_map(claim)? })
         };
         let spans = vec![span; pairs.len()];
         let bodies = left.bodies.iter().chain(&right.bodies);

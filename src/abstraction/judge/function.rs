@@ -98,7 +98,7 @@ impl Judge<'_> {
     fn unused_parts(&mut self) {
         let (abstraction, findings) = (self.abstraction, self.findings);
         // A generic definition keeps its tokens on every type, even those that have no value there.
-        if !self.owns(abstraction.places.function) {
+        if !self.abstraction.context.owns(abstraction.places.function) {
             return;
         }
         for token in findings.empty_tokens().iter() {

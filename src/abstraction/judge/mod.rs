@@ -84,11 +84,6 @@ pub(crate) fn judge(
 }
 
 impl Judge<'_> {
-    /// Whether this text is the abstraction's own, and not that of a definition that it instantiates.
-    fn owns(&self, span: Span) -> bool {
-        self.abstraction.context.definition.is_some_and(|definition| definition.contains(span))
-    }
-
     fn report(&mut self, diagnostic: Diagnostic) {
         self.report_with(diagnostic.code, |_| diagnostic);
     }

@@ -72,7 +72,7 @@ impl Judge<'_> {
     fn vacuous(&mut self, operation: &Operation, line: &[Rule], findings: &[Finding]) {
         let (rule, shape) = (&line[0], operation.shape());
         // The token may have values on the type that the rule was written for.
-        let is_as_written = self.owns(rule.span())
+        let is_as_written = self.abstraction.context.owns(rule.span())
             && self.abstraction.declared_type == self.abstraction.domain.ty();
         let has_values = |cell| self.has_values(operation, cell, &findings[cell]);
         let first = rule.first_cell(&shape);
@@ -107,8 +107,9 @@ impl Judge<'_> {
         let wrong: Vec<_> = claims.iter().filter(|claim| !claim.missing().is_empty()).collect();
         let examples: Vec<_> =
             wrong.iter().map(|claim| Example::replay(operation, claim)).collect();
-        let is_repaired =
-            rule.is_plain && self.owns(rule.span()) && self.abstraction.role == Role::Own;
+        let is_repaired = rule.is_plain
+            && self.abstraction.context.owns(rule.span())
+            && self.abstraction.role == Role::Own;
         for (claim, example) in wrong.iter().zip(&examples) {
             let others = claim.missing() - TokenSet::of(example.token);
             let missing = [example.token].into_iter().chain(others.iter());

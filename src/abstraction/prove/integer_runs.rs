@@ -129,15 +129,14 @@ fn class_of(n: &IBig, modulus: &IBig) -> usize {
 /// The ranges in which the members of one class have a token in `set`.
 fn ranges_of(runs: &[Run], set: TokenSet) -> impl Iterator<Item = Interval> {
     let mut end = 0;
-    runs.chunk_by(move |a, b| set.contains(a.token) == set.contains(b.token)).filter_map(
-        move |chunk| {
-            let (is_first, first, last) = (end == 0, chunk.first()?, chunk.last()?);
-            end += chunk.len();
-            let low = first.members.range().low().filter(|_| !is_first);
-            let high = last.members.range().high().filter(|_| end < runs.len());
-            set.contains(first.token).then(|| Interval::new(low.cloned(), high.cloned()))
-        },
-    )
+    let chunks = runs.chunk_by(move |a, b| set.contains(a.token) == set.contains(b.token));
+    chunks.filter_map(move |chunk| {
+        let (is_first, first, last) = (end == 0, chunk.first()?, chunk.last()?);
+        end += chunk.len();
+        let low = first.members.range().low().filter(|_| !is_first);
+        let high = last.members.range().high().filter(|_| end < runs.len());
+        set.contains(first.token).then(|| Interval::new(low.cloned(), high.cloned()))
+    })
 }
 
 fn merge(runs: Vec<Run>) -> Vec<Run> {

@@ -123,6 +123,13 @@ pub(crate) struct Context {
     pub note: Option<String>,
 }
 
+impl Context {
+    /// Whether a span is in the definition's text, and not in one that it instantiates.
+    pub fn owns(&self, span: Span) -> bool {
+        self.definition.is_some_and(|text| text.contains(span))
+    }
+}
+
 /// What a run has to say. The verdict follows from it, and counts dropped diagnostics too.
 #[derive(Debug, Default)]
 pub(crate) struct Diagnostics {
@@ -170,11 +177,8 @@ impl Diagnostics {
             return;
         }
         let mut diagnostic = build();
-        if diagnostic
-            .span()
-            .zip(self.context.definition)
-            .is_some_and(|(at, text)| !text.contains(at))
-        {
+        let is_elsewhere = diagnostic.span().is_some_and(|at| !self.context.owns(at));
+        if is_elsewhere && self.context.definition.is_some() {
             let uses = self.context.uses.iter();
             diagnostic = uses.fold(diagnostic, |found, &span| found.at(span, "in this instance"));
         }

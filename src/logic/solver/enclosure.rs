@@ -111,11 +111,9 @@ pub(super) fn may_hold(formula: &Formula, arguments: &[Range]) -> bool {
 
 fn whole(ty: Type) -> Ranges {
     match ty {
-        Type::Float(format) => format
-            .classes()
-            .map(|(low, high)| Range::of_ranks(format, low, high))
-            .into_iter()
-            .collect(),
+        Type::Float(format) => {
+            format.classes().iter().map(|&(low, high)| Range::of_ranks(format, low, high)).collect()
+        }
         Type::Machine(m) => {
             smallvec![Range { low: Value::Integer(m.min()), high: Value::Integer(m.max()) }]
         }

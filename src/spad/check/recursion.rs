@@ -52,14 +52,13 @@ fn misplaced(
     };
     let repeats = joint == Joint::Parallel && position == Position::Top && parts.len() == 2;
     let repeated = parts.iter().rposition(is_defined).filter(|_| repeats);
-    parts.iter().enumerate().filter(|&(index, _)| Some(index) != repeated).find_map(
-        |(index, part)| {
-            let position = match joint {
-                Joint::Union => position,
-                Joint::Chain if index + 1 == parts.len() => Position::Last,
-                _ => Position::Inner,
-            };
-            misplaced(part, position, defined, recurs)
-        },
-    )
+    let mut others = parts.iter().enumerate().filter(|&(index, _)| Some(index) != repeated);
+    others.find_map(|(index, part)| {
+        let position = match joint {
+            Joint::Union => position,
+            Joint::Chain if index + 1 == parts.len() => Position::Last,
+            _ => Position::Inner,
+        };
+        misplaced(part, position, defined, recurs)
+    })
 }

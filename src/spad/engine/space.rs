@@ -1,6 +1,6 @@
 //! The state space: the terms that an engine has met, the steps between them, and which are bad.
 //!
-//! This is where the two halves of a handshake are paired, in [`Space::of_group`].
+//! This is where the two halves of a handshake are paired, in `Space::of_group`.
 
 use std::ops::Range;
 

@@ -155,10 +155,9 @@ impl Draft<'_> {
         for &Production { first, last, .. } in &productions {
             let next = self.state(Ok(bounds[last].first.clone()));
             self.budget.proceed(bounds[first].last.len() + bounds[last].first.len())?;
-            bounds[first]
-                .last
-                .iter()
-                .for_each(|&position| self.positions[position].next.push(next));
+            for &position in &bounds[first].last {
+                self.positions[position].next.push(next);
+            }
         }
         self.latest.extend(cycle.iter().copied().zip(bounds));
         Ok(self.latest[&id].clone())

@@ -102,11 +102,8 @@ impl Search<'_> {
         let mut facts = Vec::new();
         for i in (0..case.len()).filter(|&i| !case[i].is_exact) {
             let concrete = self.deriver.operands[i].concrete;
-            facts.push(concrete.token_in(
-                &mut nodes,
-                variables[i],
-                TokenSet::of(self.arguments[i]),
-            ));
+            let token = TokenSet::of(self.arguments[i]);
+            facts.push(concrete.token_in(&mut nodes, variables[i], token));
         }
         // Values with different tokens differ, which Z3 is slow to see through a hard function.
         if let ([a, b], [x, y]) = (&self.deriver.task.operands[..], &self.arguments[..])

@@ -63,11 +63,8 @@ impl Backward {
     ) -> Budgeted<Self> {
         let mut feeders = vec![Vec::new(); net.places.len()];
         for (id, transition) in net.transitions.iter().enumerate() {
-            transition
-                .gives
-                .minus(&transition.takes)
-                .places()
-                .for_each(|place| feeders[place].push(id));
+            let gained = transition.gives.minus(&transition.takes);
+            gained.places().for_each(|place| feeders[place].push(id));
         }
         let mut frontier = Frontier::new(net.distances());
         targets.iter().for_each(|cube| frontier.add(cube.clone(), None));

@@ -56,12 +56,8 @@ impl Net {
         precision: Precision,
         budget: &mut Budget,
     ) -> Budgeted<Self> {
-        let ends: Vec<_> = precision
-            .bad
-            .iter()
-            .flat_map(|bad| bad.chains.ends.values())
-            .map(|ends| ends.to)
-            .collect();
+        let ends = precision.bad.iter().flat_map(|bad| bad.chains.ends.values());
+        let ends: Vec<_> = ends.map(|jump| jump.to).collect();
         let bottom = Remembered { frames: Vec::new(), states: [ends.clone(), Vec::new()] };
         let mut net = Self { offered: FixedBitSet::with_capacity(rules.labels), ..Self::default() };
         net.contexts.push(Context::default());
@@ -148,15 +144,11 @@ impl Draft<'_> {
             self.budget.proceed(chains.edges.len())?;
             // A chain may also end above the bottom, in a group. Only finer contexts follow that.
             let restarts = if self.precision.frames > 1 { &self.ends[..] } else { &[] };
+            let terms = &self.rules.terms;
             for (kind, restarts) in [&[], restarts].into_iter().enumerate() {
                 let edges = chains.edges.iter().filter(|edge| {
                     (below.states[kind].contains(&edge.to) || restarts.contains(&edge.to))
-                        && self.precision.may_have(
-                            grammar,
-                            edge.letter,
-                            frame.link,
-                            &self.rules.terms,
-                        )
+                        && self.precision.may_have(grammar, edge.letter, frame.link, terms)
                 });
                 above.states[kind] = edges.map(|edge| edge.from).collect();
                 above.states[kind].dedup();

@@ -137,10 +137,8 @@ impl Engine for Coverability<'_> {
                         *stage = Stage::Following(Vec::new());
                         let mut invariant = state_equation::state_equation(net);
                         invariant.extend(cubes.iter().map(|cube| Fact::Not(Box::new(cube.fact()))));
-                        *stage = Stage::Certifying(
-                            Box::new(InvariantCheck::new(net, invariant)),
-                            cubes.len(),
-                        );
+                        let check = InvariantCheck::new(net, invariant);
+                        *stage = Stage::Certifying(Box::new(check), cubes.len());
                     }
                 },
                 Stage::Following(moves) => {

@@ -134,13 +134,8 @@ impl<P: Paths> Saturation<P> {
             Listener::Same => self.add(target, end, value, Cause::Same(update), budget),
             Listener::AfterRule { process, rule, paths } => {
                 let whole = self.paths.concat(paths, value, budget)?;
-                self.add(
-                    target,
-                    end,
-                    whole,
-                    Cause::Rule { process, rule, paths, then: update },
-                    budget,
-                )
+                let cause = Cause::Rule { process, rule, paths, then: update };
+                self.add(target, end, whole, cause, budget)
             }
             Listener::AfterCell(first) => {
                 let first = self.latest[first];
@@ -160,13 +155,8 @@ impl<P: Paths> Saturation<P> {
             Listener::Above(second) => {
                 for (below, term) in self.inert.of(second, space, budget)? {
                     let class = space.classes.join(Joint::Chain, end.class, below, budget)?;
-                    self.add(
-                        target,
-                        End { class, ..end },
-                        value,
-                        Cause::Above(update, term),
-                        budget,
-                    )?;
+                    let end = End { class, ..end };
+                    self.add(target, end, value, Cause::Above(update, term), budget)?;
                 }
                 Ok(())
             }
@@ -183,13 +173,8 @@ impl<P: Paths> Saturation<P> {
                     let (a, b) = if is_left { (update, theirs) } else { (theirs, update) };
                     let view = view.map(|id| View { id, labels: &self.views[id] });
                     let both = self.paths.shuffle(self.value(a), self.value(b), view, budget)?;
-                    self.add(
-                        target,
-                        End { class, stem, ..end },
-                        both,
-                        Cause::Beside(a, b),
-                        budget,
-                    )?;
+                    let end = End { class, stem, ..end };
+                    self.add(target, end, both, Cause::Beside(a, b), budget)?;
                 }
                 Ok(())
             }

@@ -1,4 +1,4 @@
-//! The domain in which a set of paths is known by the shared state at its two ends.
+//! The domain of `summary`, in which a set of paths is known by the shared state at its two ends.
 
 use std::rc::Rc;
 
