@@ -44,10 +44,8 @@ impl Model {
     pub fn tests(&self) -> impl Iterator<Item = ProcId> {
         let marked =
             |command: &Command| if let Op::Mark(_, test) = command.op { test } else { None };
-        self.predicates
-            .iter()
-            .filter_map(|predicate| predicate.test)
-            .chain(self.commands().filter_map(marked))
+        let global = self.predicates.iter().filter_map(|predicate| predicate.test);
+        global.chain(self.commands().filter_map(marked))
     }
 
     /// For each procedure, whether any run could call it.

@@ -316,10 +316,9 @@ impl Code {
 
     pub fn retarget(&mut self, moved: impl Fn(u32) -> u32 + Copy) {
         self.commands.iter_mut().for_each(|command| command.op.retarget(moved));
-        self.catches
-            .iter_mut()
-            .flatten()
-            .for_each(|handler| handler.target = moved(handler.target));
+        for handler in self.catches.iter_mut().flatten() {
+            handler.target = moved(handler.target);
+        }
     }
 
     /// Drops commands that do nothing.
@@ -358,15 +357,13 @@ impl Code {
         retain(&mut self.commands, &is_reached);
 
         let mut is_caught = vec![false; self.catches.len()];
-        self.commands
-            .iter()
-            .filter_map(|command| command.catch)
-            .for_each(|c| is_caught[c as usize] = true);
+        for catch in self.commands.iter().filter_map(|command| command.catch) {
+            is_caught[catch as usize] = true;
+        }
         let moved = positions(&is_caught);
-        self.commands
-            .iter_mut()
-            .flat_map(|command| &mut command.catch)
-            .for_each(|c| *c = moved[*c as usize]);
+        for catch in self.commands.iter_mut().flat_map(|command| &mut command.catch) {
+            *catch = moved[*catch as usize];
+        }
         retain(&mut self.catches, &is_caught);
 
         let mut is_used: Vec<_> = (0..self.locals.len()).map(|at| at < self.parameters).collect();

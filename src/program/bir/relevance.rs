@@ -27,11 +27,8 @@ impl Relevance {
             next - count
         };
         let globals = take(model.globals.len());
-        let procedures = model
-            .procedures
-            .iter()
-            .map(|procedure| take(1 + procedure.code.locals.len()))
-            .collect();
+        let codes = model.procedures.iter().map(|procedure| &procedure.code);
+        let procedures = codes.map(|code| take(1 + code.locals.len())).collect();
         let arity = |cases: &[(_, ProcId)]| {
             cases.first().map_or(0, |&(_, case)| model[case].code.parameters)
         };

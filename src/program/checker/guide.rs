@@ -161,10 +161,8 @@ impl Follower<'_> {
         if !self.machine.is_alive(thread) {
             return 0;
         }
-        let is_call = matches!(
-            program.instructions[self.machine.threads[thread].pc as usize].opcode,
-            Opcode::Call | Opcode::Dispatch
-        );
+        let next = program.instructions[self.machine.threads[thread].pc as usize];
+        let is_call = matches!(next.opcode, Opcode::Call | Opcode::Dispatch);
         let enters = |machine: &Machine| {
             guide.atomic_points.contains(&program.owner(machine.threads[thread].pc))
         };

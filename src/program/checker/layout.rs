@@ -50,7 +50,7 @@ pub(crate) struct Address {
 }
 
 /// How much of a model a layout can hold.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Capacity {
     types: usize,
     fields: usize,
@@ -58,6 +58,7 @@ pub(super) struct Capacity {
     onces: usize,
 }
 
+#[derive(Default)]
 pub(super) struct Layout {
     capacity: Capacity,
     /// One for each type of the model, then one for each object of globals, then two for views.
@@ -141,18 +142,8 @@ impl Layout {
             capacity,
             forms: vec![Form::default(); capacity.types + global_forms + 2],
             cells: vec![unplaced; capacity.fields + capacity.globals],
-            constants: Vec::new(),
-            global_objects: Vec::new(),
-            placed_types: 0,
-            placed_fields: 0,
             open_form: capacity.types,
-            open_object: 0,
-            interned: FxHashMap::default(),
-            onces: FxHashMap::default(),
-            has_spawned: Address::default(),
-            views: ViewsLayout::default(),
-            first_global: 0,
-            first_allocated: 0,
+            ..Self::default()
         };
         let mut heap = Heap::new();
         layout.place_types(model, relevance);

@@ -251,13 +251,11 @@ impl LazyRunner {
         for stretch in run.stretches.iter().chain(&run.cycle) {
             self.choices = Choices::given(stretch.choices.clone());
             let mut left = stretch.steps;
+            let mode = |left: u64| RunMode::Steps(left.min(LONGEST_TRANSACTION));
+            let thread = stretch.thread;
             while left > 0
-                && self.is_alive(stretch.thread)
-                && self.transaction(
-                    linker,
-                    stretch.thread,
-                    RunMode::Steps(left.min(LONGEST_TRANSACTION)),
-                )?
+                && self.is_alive(thread)
+                && self.transaction(linker, thread, mode(left))?
             {
                 left = left.saturating_sub(self.steps);
             }

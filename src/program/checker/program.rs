@@ -104,6 +104,7 @@ struct Source {
 }
 
 /// The part of a program that does not borrow its model, and so can outlive a change to it.
+#[derive(Default)]
 pub(super) struct Compiled {
     pub layout: Layout,
     pub instructions: Vec<Instruction>,
@@ -130,6 +131,7 @@ pub(super) struct Compiled {
     omits_dead: bool,
 }
 
+/// A compiled model, with what a search has to know of it and of its options.
 pub(super) struct Program<'m> {
     pub model: &'m Model,
     pub options: &'m Options,
@@ -201,10 +203,8 @@ impl<'m> Program<'m> {
         compiled: Compiled,
         initial: Arc<Start>,
     ) -> Self {
-        let observer = model
-            .temporals
-            .first()
-            .map(|temporal| Observer::new(model, temporal, &compiled.layout));
+        let temporal = model.temporals.first();
+        let observer = temporal.map(|temporal| Observer::new(model, temporal, &compiled.layout));
         let has_liveness =
             observer.as_ref().is_some_and(|observer| observer.automaton.has_liveness());
         Self {
@@ -323,21 +323,15 @@ impl Compiled {
         let (layout, heap) = Layout::new(model, omits_dead.then(analysed), capacity);
         let mut compiled = Self {
             layout,
-            instructions: Vec::new(),
-            routines: Vec::new(),
-            literals: Vec::new(),
-            arguments: Vec::new(),
             cases: cases.collect(),
             watches_ends: model.uses(Builtin::Ended),
-            watches_time: false,
+
             drops_runs: model.uses(Builtin::Assume),
             clock_uses: ClockUses::new(model, analysed),
             compares_approximations: super::rounding::compares_approximations(model, analysed),
-            coverage: Coverage::default(),
-            is_growing: false,
-            sources: Vec::new(),
             relevance,
             omits_dead,
+            ..Self::default()
         };
         for (at, may_block) in model.blockers().into_iter().enumerate() {
             let routine = compiled.add(model, options, ProcId::at(at), may_block);

@@ -30,12 +30,12 @@ impl Scope {
 
     pub fn find(&self, name: &str, span: Span) -> Parsed<usize> {
         self.names.get_index_of(name).ok_or_else(|| {
-            Diagnostic::new(
-                Code::UnknownName,
-                format!("there is no {} {}", self.sort, quoted(name)),
+            let message = format!("there is no {} {}", self.sort, quoted(name));
+            Diagnostic::new(Code::UnknownName, message).at(span, "not declared").suggest(
+                name,
+                self.names.keys().map(String::as_str),
+                "declare it",
             )
-            .at(span, "not declared")
-            .suggest(name, self.names.keys().map(String::as_str), "declare it")
         })
     }
 

@@ -92,10 +92,8 @@ impl Model {
             },
             Formula::Not(inner) => format!("not({})", self.spelt(inner)),
             Formula::Binary(connective, both) => {
-                let word = Connective::ALL
-                    .iter()
-                    .find(|&&(known, _)| known == *connective)
-                    .map_or("", |&(_, spelling)| spelling);
+                let entry = Connective::ALL.iter().find(|(known, _)| known == connective);
+                let word = entry.map_or("", |&(_, spelling)| spelling);
                 format!("{word}({}, {})", self.spelt(&both[0]), self.spelt(&both[1]))
             }
         }

@@ -276,11 +276,8 @@ impl Display for Model {
 
 /// The attributes that are present, each after a space.
 fn words<const N: usize>(attributes: [(&str, bool); N]) -> String {
-    attributes
-        .iter()
-        .filter(|(_, is_present)| *is_present)
-        .flat_map(|(word, _)| [" ", word])
-        .collect()
+    let present = attributes.iter().filter(|(_, is_present)| *is_present);
+    present.flat_map(|(word, _)| [" ", word]).collect()
 }
 
 impl Model {

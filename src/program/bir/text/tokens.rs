@@ -49,12 +49,10 @@ pub(super) fn lex(text: &str, file: FileId) -> Parsed<Vec<Lexeme<'_>>> {
     let spanned = Token::lexer(text).spanned().map(|(token, range)| {
         let (spelling, span) = (&text[range.clone()], Span::new(file, range));
         token.map(|token| Lexeme { token, text: spelling, span }).map_err(|()| {
-            Diagnostic::new(
-                Code::StrayCharacter,
-                format!("{} is no token of BIR", quoted(spelling)),
-            )
-            .at(span, "here")
-            .help("close a text with `\"`, and put an unusual name in backticks")
+            let message = format!("{} is no token of BIR", quoted(spelling));
+            Diagnostic::new(Code::StrayCharacter, message)
+                .at(span, "here")
+                .help("close a text with `\"`, and put an unusual name in backticks")
         })
     });
     spanned.collect()

@@ -24,7 +24,7 @@ pub(crate) struct Change {
     old: u32,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Heap {
     /// Each object is a header, then its fields or elements.
     words: Vec<u32>,
@@ -42,15 +42,7 @@ pub(crate) struct Heap {
 
 impl Heap {
     pub fn new() -> Self {
-        Self {
-            words: vec![0],
-            starts: vec![0, 1],
-            first_new: 0,
-            changes: Vec::new(),
-            is_reshaped: false,
-            version: 0,
-            pending: Vec::new(),
-        }
+        Self { words: vec![0], starts: vec![0, 1], ..Self::default() }
     }
 
     #[inline]

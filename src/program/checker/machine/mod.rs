@@ -194,16 +194,14 @@ impl<'p> Machine<'p> {
     fn go_on(&mut self, thread: usize, most_steps: Option<u64>) -> End {
         let mut me = std::mem::take(&mut self.threads[thread]);
         let is_new = std::mem::take(&mut me.is_new);
-        self.begin_transaction(thread, is_new, most_steps);
+        self.begin(thread, is_new, most_steps);
         if self.follows_orders() {
             self.load_views();
         }
         let end = self.run(&mut me);
         let may_stay = is_new || matches!(self.mode, RunMode::Prefix(_));
-        assert!(
-            end != End::Paused || self.transaction.steps > 0 || may_stay,
-            "a transaction must get somewhere"
-        );
+        let has_stayed = end == End::Paused && self.transaction.steps == 0;
+        assert!(!has_stayed || may_stay, "a transaction must get somewhere");
         self.transaction.finish(&me);
         self.threads[thread] = me;
         if self.follows_orders() {

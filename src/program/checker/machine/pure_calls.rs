@@ -24,20 +24,16 @@ impl Machine<'_> {
             inner.stack[at] = self.value(me, operand);
         }
         let transaction = &mut self.transaction;
-        let outer = (
-            self.mode,
-            transaction.steps,
-            transaction.limit,
-            transaction.under_approximation.take(),
-        );
+        let outer = (self.mode, transaction.steps, transaction.limit);
+        let earlier = transaction.under_approximation.take();
         (self.mode, transaction.steps, transaction.limit) = (RunMode::PureCall, 0, MOST_STEPS);
         let end = self.run(&mut inner);
 
         let transaction = &mut self.transaction;
         transaction.uncounted_steps += transaction.steps;
         transaction.budget = transaction.budget.saturating_sub(transaction.steps);
-        let reason = transaction.under_approximation.take();
-        (self.mode, transaction.steps, transaction.limit, transaction.under_approximation) = outer;
+        let reason = std::mem::replace(&mut transaction.under_approximation, earlier);
+        (self.mode, transaction.steps, transaction.limit) = outer;
         if reason.is_some() {
             self.leave_prefix()?;
         }

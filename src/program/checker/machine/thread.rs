@@ -144,11 +144,8 @@ impl Thread {
             self.wait.is_some_and(|wait| wait.is_enlisted),
             self.is_new,
         ];
-        let flags = flags
-            .iter()
-            .rev()
-            .fold(self.holds.len() as u64, |all, &flag| all << 1 | u64::from(flag));
-        visit(Kind::Int, flags);
+        let held = self.holds.len() as u64;
+        visit(Kind::Int, flags.iter().rev().fold(held, |all, &flag| all << 1 | u64::from(flag)));
         let waited = self.wait.map(|wait| Hold { monitor: wait.monitor, count: wait.holds });
         for Hold { monitor, count } in waited.into_iter().chain(self.holds.iter().copied()) {
             visit(Kind::Ref, monitor.into());

@@ -147,6 +147,19 @@ impl Transaction {
         self.steps + self.uncounted_steps
     }
 
+    #[inline]
+    fn clear(&mut self) {
+        (self.steps, self.uncounted_steps, self.atomic_start) = (0, 0, 0);
+        (self.monitor, self.taken, self.loops, self.endless_loops) = (0, 0, 0, 0);
+        (self.asks_idle, self.asks_spinning) = (false, false);
+        (self.has_chosen, self.is_critical) = (false, false);
+        (self.before_waiting, self.under_approximation) = (None, None);
+        self.needs.clear();
+        self.accesses.clear();
+        self.blames.clear();
+        self.blockers.clear();
+    }
+
     pub(super) fn finish(&mut self, me: &Thread) {
         self.unfinished = if me.atomic.is_some() { self.steps - self.atomic_start } else { 0 };
     }
@@ -189,61 +202,34 @@ impl Transaction {
 impl Machine<'_> {
     #[inline]
     pub(super) fn is_replaying(&self) -> bool {
-        matches!(
-            self.mode,
-            RunMode::Steps(_) | RunMode::Prefix(_) | RunMode::SingleStep | RunMode::PureCall
-        )
+        !matches!(self.mode, RunMode::Transaction | RunMode::EachAccess)
     }
 
     /// The thread that is to run has been taken out of `threads`.
-    pub(super) fn begin_transaction(
-        &mut self,
-        thread: usize,
-        is_new: bool,
-        most_steps: Option<u64>,
-    ) {
+    pub(super) fn begin(&mut self, thread: usize, is_new: bool, most_steps: Option<u64>) {
         let transaction = &mut self.transaction;
+        transaction.clear();
+        (transaction.thread, transaction.is_cut_short) = (thread, most_steps.is_some());
+        transaction.phase = if is_new { Phase::Private } else { Phase::Fresh };
         transaction.is_alone =
             self.joins_steps && !is_new && !self.threads.iter().any(|other| other.is_alive);
         transaction.budget = self.budgets[usize::from(transaction.is_alone)];
         transaction.limit = match self.mode {
             RunMode::Steps(steps) | RunMode::Prefix(steps) => steps,
             RunMode::SingleStep => 1,
-            RunMode::Transaction | RunMode::EachAccess | RunMode::PureCall => {
-                most_steps.unwrap_or(LONGEST_ATOMIC_CALL)
-            }
+            _ => most_steps.unwrap_or(LONGEST_ATOMIC_CALL),
         };
-        (transaction.is_cut_short, transaction.taken, transaction.before_waiting) =
-            (most_steps.is_some(), 0, None);
-        (transaction.thread, transaction.asks_idle, transaction.asks_spinning) =
-            (thread, false, false);
-        transaction.needs.clear();
-        (
-            transaction.steps,
-            transaction.uncounted_steps,
-            transaction.atomic_start,
-            transaction.monitor,
-        ) = (0, 0, 0, 0);
-        (transaction.phase, transaction.has_chosen, transaction.is_critical) =
-            (if is_new { Phase::Private } else { Phase::Fresh }, false, false);
-        (transaction.loops, transaction.endless_loops, transaction.under_approximation) =
-            (0, 0, None);
-        transaction.accesses.clear();
-        transaction.blames.clear();
-        transaction.blockers.clear();
     }
 
     /// Called before each step past the limit.
     #[cold]
     pub(super) fn at_limit(&self, me: &Thread) -> Flow {
+        let Transaction { steps, atomic_start, is_cut_short, .. } = self.transaction;
         match me.atomic {
-            Some(_)
-                if self.transaction.steps - self.transaction.atomic_start
-                    >= LONGEST_ATOMIC_CALL =>
-            {
+            Some(_) if steps - atomic_start >= LONGEST_ATOMIC_CALL => {
                 fault("an atomic call does not end")
             }
-            Some(_) if self.mode != RunMode::SingleStep && !self.transaction.is_cut_short => Ok(()),
+            Some(_) if self.mode != RunMode::SingleStep && !is_cut_short => Ok(()),
             _ => Err(PAUSE),
         }
     }
@@ -274,13 +260,12 @@ impl Machine<'_> {
             _ => return Err(PAUSE),
         };
         transaction.enter(phase);
-        if matches!(effect, Effect::Acquire | Effect::Contended)
-            && transaction.before_waiting.is_none()
-        {
-            transaction.before_waiting = Some(if me.atomic.is_some() {
-                transaction.atomic_start
+        if matches!(effect, Effect::Acquire | Effect::Contended) {
+            let Transaction { atomic_start, steps, .. } = *transaction;
+            transaction.before_waiting.get_or_insert(if me.atomic.is_some() {
+                atomic_start
             } else {
-                transaction.steps
+                steps
             });
         }
         transaction.is_critical = me.atomic.is_some();
@@ -298,9 +283,8 @@ impl Machine<'_> {
         if self.transaction.has_chosen || self.transaction.steps > LONGEST_WAY_TO_A_CHOICE {
             return Err(PAUSE);
         }
-        let is_late = self.transaction.phase == Phase::Committed
-            && !self.transaction.is_alone
-            && self.joins_steps;
+        let Transaction { phase, is_alone, .. } = self.transaction;
+        let is_late = phase == Phase::Committed && !is_alone && self.joins_steps;
         if effect.is_some() || me.atomic.is_some() || !is_late {
             self.admit(me, effect.unwrap_or(Effect::Guarded))?;
         }

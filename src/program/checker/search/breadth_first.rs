@@ -106,9 +106,9 @@ impl<'p> Search<'p> {
                     if self.program.observer.is_some() {
                         break Ending::Restart;
                     }
-                    self.explorers
-                        .iter_mut()
-                        .for_each(|explorer| explorer.machine.levels.lower(class, level));
+                    for explorer in &mut self.explorers {
+                        explorer.machine.levels.lower(class, level);
+                    }
                     self.restart_at = Some(
                         results.work + (results.work - self.earlier_work) / 2 + WORK_OF_A_ROUND,
                     );
@@ -152,10 +152,9 @@ impl<'p> Search<'p> {
             let round =
                 Round { store: &self.store, visited: &self.visited, states, settled: &settled };
             for chunk in round.run(&mut self.explorers[..workers]) {
-                chunk
-                    .items
-                    .into_iter()
-                    .try_for_each(|item| self.take(item, results, &mut random))?;
+                for item in chunk.items {
+                    self.take(item, results, &mut random)?;
+                }
                 if let Some(Cut::Stopped(obstacle)) = chunk.cut {
                     return stop(results, obstacle);
                 }

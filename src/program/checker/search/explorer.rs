@@ -144,10 +144,9 @@ impl<'p> Explorer<'p> {
             if let Some(moves) = self.waits.ways_to_deadlock() {
                 tell(self, Event::Violation(Property::Deadlock.into(), moves));
             } else {
-                self.waits
-                    .cycles(false)
-                    .into_iter()
-                    .for_each(|cycle| tell(self, Event::Cycle(cycle)));
+                for cycle in self.waits.cycles(false) {
+                    tell(self, Event::Cycle(cycle));
+                }
             }
         }
         Ok(())

@@ -74,11 +74,8 @@ pub(crate) fn check(model: &Model, options: &Options, control: Control, most_wor
 impl Report {
     /// For another engine's proofs: takes them back, unless some run of the model is not dropped.
     pub fn demand_a_run(&mut self, model: &Model, options: &Options, control: Control) {
-        let mut proofs = self
-            .outcomes
-            .iter_mut()
-            .filter(|(_, outcome)| matches!(outcome, Outcome::Holds))
-            .peekable();
+        let outcomes = self.outcomes.iter_mut().map(|(_, outcome)| outcome);
+        let mut proofs = outcomes.filter(|outcome| matches!(outcome, Outcome::Holds)).peekable();
         if proofs.peek().is_none() {
             return;
         }
@@ -86,7 +83,7 @@ impl Report {
             (model.focus(None), Options { properties: Vec::new(), ..options.clone() });
         let (found, _) = search(&Program::new(&model, &options), control, u64::MAX);
         if !found.reasons.is_empty() {
-            proofs.for_each(|(_, outcome)| *outcome = Outcome::Unknown);
+            proofs.for_each(|outcome| *outcome = Outcome::Unknown);
             self.reasons.extend(found.reasons);
         }
     }

@@ -278,17 +278,12 @@ impl<'p> Results<'p> {
                 None => Outcome::Unknown,
             }
         };
-        let outcomes = program
-            .options
-            .properties
-            .iter()
-            .map(|&property| (property, outcome(property)))
-            .collect();
+        let properties = program.options.properties.iter();
+        let outcomes = properties.map(|&property| (property, outcome(property))).collect();
         let (statistics, assumptions) = (self.statistics, program.assumptions());
         let (vacuity, warnings) = (self.vacuity, program.warnings());
-        (
-            Report { outcomes, reasons, unlinked_runs, statistics, vacuity, assumptions, warnings },
-            self.work,
-        )
+        let report =
+            Report { outcomes, reasons, unlinked_runs, statistics, vacuity, assumptions, warnings };
+        (report, self.work)
     }
 }

@@ -61,10 +61,9 @@ impl Symmetry {
             self.places.extend(twins.iter().map(|twin| twin.place));
             twins.iter_mut().for_each(|twin| twin.progress = self.progress(machine, twin.thread));
             twins.sort_unstable();
-            self.places
-                .iter()
-                .zip(twins)
-                .for_each(|(&place, twin)| order[place as usize] = twin.thread);
+            for (&place, twin) in self.places.iter().zip(twins) {
+                order[place as usize] = twin.thread;
+            }
         }
         self.keys = keys;
         has_twins

@@ -42,20 +42,16 @@ impl Written {
         }
         let (heap, start) = (&mut machine.heap, &machine.start);
         let earlier = self.loaded.take().unwrap_or_else(|| (1..start.first_dynamic).collect());
-        let mut restore = |object| heap.put(object, start.heap.object(object).iter().copied());
+
         let object_of = |&leaf: &u32| store.get(leaf).next().expect("a leaf names its object");
         self.objects.clear();
         self.objects.extend(self.tree.leaves().iter().map(object_of));
-        earlier
-            .iter()
-            .filter(|object| self.objects.binary_search(object).is_err())
-            .for_each(|&object| restore(object));
+        for &object in earlier.iter().filter(|old| self.objects.binary_search(old).is_err()) {
+            heap.put(object, start.heap.object(object).iter().copied());
+        }
         for (&object, &leaf) in self.objects.iter().zip(self.tree.leaves()) {
-            let old_leaf = earlier
-                .binary_search(&object)
-                .ok()
-                .and_then(|at| self.tree.earlier_leaves().get(at));
-            if old_leaf != Some(&leaf) {
+            let position = earlier.binary_search(&object).ok();
+            if position.and_then(|at| self.tree.earlier_leaves().get(at)) != Some(&leaf) {
                 heap.put(object, store.get(leaf).skip(1));
             }
         }

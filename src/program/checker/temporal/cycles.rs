@@ -48,11 +48,8 @@ impl Product<'_> {
         let Node { state, mode, .. } = self.nodes[node as usize];
         let (groups, letter) = (&self.automaton.groups, self.graph.letters[state as usize]);
         for edge in self.automaton.edges(mode as usize, letter) {
-            for transition in self
-                .graph
-                .transitions(state)
-                .filter(|_| groups[edge.target] == groups[mode as usize])
-            {
+            let stays = groups[edge.target] == groups[mode as usize];
+            for transition in self.graph.transitions(state).filter(|_| stays) {
                 let target = self.number(self.graph.targets[transition as usize], edge.target);
                 if target != NONE {
                     visit(Arc { target, transition, owes: edge.promises });
@@ -72,10 +69,9 @@ impl Product<'_> {
             }
             Some(obligations) => {
                 obligations.eventualities &= arc.owes;
-                obligations
-                    .threads
-                    .iter_mut()
-                    .for_each(|bits| *bits &= threads.next().unwrap_or(0));
+                for bits in &mut obligations.threads {
+                    *bits &= threads.next().unwrap_or(0);
+                }
             }
         }
     }

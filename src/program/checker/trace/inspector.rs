@@ -119,10 +119,8 @@ impl<'t> Inspector<'t> {
             Reading { name: format!("[{at}]"), binding: outer, scalar, value }
         });
         let (name, value) = ("length".to_owned(), length.into());
-        [Reading { name, binding: None, scalar: Scalar::Int, value }]
-            .into_iter()
-            .chain(elements)
-            .collect()
+        let length = Reading { name, binding: None, scalar: Scalar::Int, value };
+        std::iter::once(length).chain(elements).collect()
     }
 
     /// Adds the globals and the objects that differ from when they were last shown.

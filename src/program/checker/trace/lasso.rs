@@ -81,10 +81,8 @@ impl Replayer<'_> {
                     let has_moved = machine.advance(thread).has_moved();
                     (has_moved && work < MOST_WORK).then_some(())?;
                     left = left.checked_sub(machine.transaction.steps)?;
-                    let choices = machine.choices.made()[chosen..]
-                        .iter()
-                        .map(|choice| choice.value)
-                        .collect();
+                    let made = &machine.choices.made()[chosen..];
+                    let choices = made.iter().map(|choice| choice.value).collect();
                     let stretch = Stretch { thread, steps: machine.transaction.steps, choices };
                     steps.push(Step { from, letter, stretch });
                 }

@@ -155,11 +155,7 @@ impl<'p> Narrator<'p> {
             self.machine.advance(thread);
             return;
         }
-        let first = command
-            .operands
-            .first()
-            .map_or(0, |&operand| self.machine.threads[thread].operand(operand))
-            as u32;
+        let first = command.operands.first().map_or(0, |&operand| me.operand(operand)) as u32;
         let (access, caller) = (self.machine.next_access(me), me.callers.last().copied());
         let is_users = program.is_users(here.pc);
         let concerns_others = self.concerns_others(thread, &command.op, first, access);
@@ -241,11 +237,8 @@ impl<'p> Narrator<'p> {
             || !(0..machine.threads.len()).any(|at| at != thread && machine.is_alive(at));
         match (op, access) {
             (Op::Builtin(Lock | Unlock), _) => machine.heap.is_shared(first),
-            (
-                Op::Builtin(Await | Enlist | Halt | Join | NotifyEvery | NotifyOne | Relock)
-                | Op::Spawn(_),
-                _,
-            ) => true,
+            (Op::Builtin(Await | Enlist | Halt | Join | NotifyEvery | NotifyOne | Relock), _)
+            | (Op::Spawn(_), _) => true,
             (_, Some(access)) => {
                 let layout = &machine.program.layout;
                 let cell = layout.cells.get(access.class as usize);

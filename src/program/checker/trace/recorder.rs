@@ -154,11 +154,8 @@ impl<'t> Recorder<'t> {
                 let name = plain(declared.name.as_deref().unwrap_or_default()).to_owned();
                 let binding = self.inspector.binding(&Target::Local(id, local));
                 let value = me.stack[(frame.base + local.0) as usize];
-                self.inspector.variable(
-                    machine,
-                    names,
-                    Reading { name, binding, scalar: declared.scalar, value },
-                )
+                let reading = Reading { name, binding, scalar: declared.scalar, value };
+                self.inspector.variable(machine, names, reading)
             };
             let (name, locals) = (
                 short_member(&program.model[id].name),

@@ -41,10 +41,8 @@ impl Replayer<'_> {
         let mut back = history.letters.len().checked_sub(1)?;
         let violation = if !witness.cycle.is_empty() {
             let is_still = |at: &usize| witness.cycle.iter().all(|stretch| stretch.thread != *at);
-            let still: Vec<_> = (0..machine.threads.len())
-                .filter(|&at| machine.is_alive(at))
-                .filter(is_still)
-                .collect();
+            let living = (0..machine.threads.len()).filter(|&at| machine.is_alive(at));
+            let still: Vec<_> = living.filter(is_still).collect();
             let mut neglected = still.clone();
             let mut watch = |machine: &mut Machine| {
                 history.note(machine);

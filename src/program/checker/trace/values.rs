@@ -127,10 +127,8 @@ impl Names {
     /// A text is quoted only where it stands by itself.
     fn labelled(&mut self, machine: &Machine, object: u32, depth: u32) -> Option<String> {
         let (model, ty) = (machine.program.model, TypeId(machine.heap.ty(object)));
-        let mut labels = model
-            .lineage(ty)
-            .flat_map(|ancestor| &model[ancestor].labels)
-            .filter(|_| depth < DEEPEST);
+        (depth < DEEPEST).then_some(())?;
+        let mut labels = model.lineage(ty).flat_map(|ancestor| &model[ancestor].labels);
         labels.find_map(|label| {
             let mut pieces = label.split('{');
             let mut shown = pieces.next()?.to_owned();
