@@ -22,7 +22,7 @@ rm -rf -- "$1"
 kill -s KILL 0
 "#;
 const TIME_TO_STOP: Duration = Duration::from_secs(1);
-const BETWEEN_LOOKS: Duration = Duration::from_millis(3);
+const POLLING_INTERVAL: Duration = Duration::from_millis(3);
 
 pub(crate) struct Scratch {
     folder: tempfile::TempDir,
@@ -64,7 +64,7 @@ impl Scratch {
                 self.stop(&mut child);
                 return Ok(Err(reason));
             }
-            std::thread::sleep(BETWEEN_LOOKS);
+            std::thread::sleep(POLLING_INTERVAL);
         }
     }
 
@@ -81,7 +81,7 @@ impl Scratch {
         while matches!(child.try_wait(), Ok(None))
             && asked.is_some_and(|asked| asked.elapsed() < TIME_TO_STOP)
         {
-            std::thread::sleep(BETWEEN_LOOKS);
+            std::thread::sleep(POLLING_INTERVAL);
         }
         let _ = child.kill().and_then(|()| child.wait());
     }

@@ -23,10 +23,9 @@ pub(super) fn processes(plan: &Plan, visibility: &Visibility) -> IndexSet<Key> {
     let may_have =
         plan.model.temporals.is_empty() && sizes.calls() * sizes.threads <= MOST_PROCESSES;
     let is_process = |&(at, &key): &(usize, &Key)| {
-        let is_called = !plan.roots.contains(&key.0)
-            && plan.model.traps.iter().all(|&(_, handler)| handler != key.0);
+        let is_called = !plan.roots.contains(&key.id) && !plan.is_trap_handler(key.id);
         may_have
-            && plan.model[key.0].is_apart
+            && plan.model[key.id].is_apart
             && is_called
             && !plan.is_closed(key)
             && is_recursive(visibility, at)
@@ -36,15 +35,15 @@ pub(super) fn processes(plan: &Plan, visibility: &Visibility) -> IndexSet<Key> {
 
 impl Writer<'_> {
     pub(super) fn is_inline(&mut self, key: Key) -> bool {
-        let is_called =
-            !self.plan.roots.contains(&key.0) && !is_recursive(&self.visibility, self.index(key));
-        self.plan.model[key.0].is_apart && is_called && self.back(key).is_none()
+        let is_called = !self.plan.roots.contains(&key.id)
+            && !is_recursive(&self.visibility, self.plan.index(key));
+        self.plan.model[key.id].is_apart && is_called && self.back(key).is_none()
     }
 
     /// Whether a call of a routine may leave the atomic block, after which hidden variables mean nothing.
     pub(super) fn hands_over(&self, routine: usize) -> bool {
         let reaches = |&key: &Key| {
-            let [from, to] = [routine, self.index(key)].map(NodeIndex::new);
+            let [from, to] = [routine, self.plan.index(key)].map(NodeIndex::new);
             petgraph::algo::has_path_connecting(&self.visibility.calls, from, to, None)
         };
         self.processes.iter().any(reaches)
@@ -58,7 +57,7 @@ impl Writer<'_> {
     }
 
     /// The statements that have the next process run a routine, and wait for its reply.
-    pub(super) fn handing_over(
+    pub(super) fn hand_over(
         &mut self,
         process: usize,
         arguments: &[String],
@@ -78,7 +77,7 @@ impl Writer<'_> {
             self.put_label("called");
         }
         for (number, &key) in all.iter().enumerate() {
-            let count = plan.model[key.0].code.parameters;
+            let count = plan.model[key.id].code.parameters;
             self.most_arguments = self.most_arguments.max(count);
             let arguments: Vec<_> = (0..count).map(|at| format!("ARG(SELF, {at})")).collect();
             let entering = self.entering(key, &arguments, &format!("reply{number}"));
@@ -89,10 +88,8 @@ impl Writer<'_> {
         }
         for (number, key) in all.iter().enumerate() {
             self.put_label(&format!("reply{number}"));
-            self.say(format!(
-                "REPLY({})",
-                if plan.model[key.0].code.result.is_some() { "returned" } else { "0" }
-            ));
+            let has_result = plan.model[key.id].code.result.is_some();
+            self.say(if has_result { "REPLY(returned)" } else { "REPLY(0)" });
         }
     }
 }

@@ -9,6 +9,12 @@ use crate::property::{Automaton, Cube, Letters, Temporal};
 
 const TOO_HARD: &str = "a predicate that is very large, or computes on `long`s or floats";
 
+pub(super) struct Claim {
+    pub text: String,
+    /// Whether it accepts by a cycle.
+    pub has_cycles: bool,
+}
+
 fn guard(letters: &Letters) -> String {
     let cube = |Cube { tested, truths }| {
         let atoms = (0..16).filter(|atom| tested >> atom & 1 != 0);
@@ -45,61 +51,55 @@ impl Writer<'_> {
                 for command in &model[id].code.commands[at..] {
                     let Op::Mark(marked, test) = command.op else { break };
                     if marked.0 == atom {
-                        let test = test
-                            .map(|test| self.test(test, first).map(|text| format!(" && {text}")))
-                            .transpose()?;
-                        places.push(format!("stand[{ME}] == {number}{}", test.unwrap_or_default()));
+                        let mut place = format!("stand[{ME}] == {number}");
+                        if let Some(test) = test {
+                            place += &format!(" && {}", self.test(test, first)?);
+                        }
+                        places.push(place);
                     }
                     first += command.operands.len();
                 }
             }
-            let mut all: Vec<_> =
-                predicate.test.map(|test| self.test(test, 0)).transpose()?.into_iter().collect();
+            let mut ways =
+                Vec::from_iter(predicate.test.map(|test| self.test(test, 0)).transpose()?);
             text += &format!("\n{}\n", comment(&predicate.name));
             if !places.is_empty() {
                 text += &format!("#define AT{atom}({ME}) ({})\n", places.join(" || "));
-                all.extend(
-                    (0..self.plan.request.sizes.threads)
-                        .map(|thread| format!("AT{atom}({thread})")),
-                );
+                let threads = 0..self.plan.request.sizes.threads;
+                ways.extend(threads.map(|thread| format!("AT{atom}({thread})")));
             }
-            text += &format!(
-                "#define P{atom} ({})\n",
-                if all.is_empty() { "false".to_owned() } else { all.join(" || ") }
-            );
+            let truth = if ways.is_empty() { "false".to_owned() } else { ways.join(" || ") };
+            text += &format!("#define P{atom} ({truth})\n");
         }
         Ok(text)
     }
 
-    /// With whether it accepts by a cycle. A state is the automaton's, and how many debts are paid.
-    pub(super) fn claim(&self, temporal: &Temporal) -> Result<(String, bool), &'static str> {
-        let automaton = Automaton::of_violations(
-            &temporal.formula,
-            &temporal.from,
-            self.plan.model.predicates.len(),
-        );
+    /// Spin needs one acceptance set, so the automaton is degeneralised: a state of the claim is the
+    /// automaton's, with how many of its component's acceptance conditions have been met in turn.
+    pub(super) fn claim(&self, temporal: &Temporal) -> Result<Claim, &'static str> {
+        let atoms = self.plan.model.predicates.len();
+        let automaton = Automaton::of_violations(&temporal.formula, &temporal.from, atoms);
         let Automaton { start, states, groups, .. } = automaton.ok_or(TOO_HARD)?;
-        let debts = |state: usize| -> Vec<_> {
+        let conditions = |state: usize| -> Vec<_> {
             let members = (0..states.len()).filter(|&other| groups[other] == groups[state]);
             let inner = members
                 .flat_map(|member| &states[member])
                 .filter(|edge| groups[edge.target] == groups[state]);
-            let owed = inner.fold(0, |all, edge| all | edge.promises);
-            (0..64).filter(|bit| groups[state].is_some() && owed >> bit & 1 != 0).collect()
+            let promised = inner.fold(0, |all, edge| all | edge.promises);
+            (0..64).filter(|bit| groups[state].is_some() && promised >> bit & 1 != 0).collect()
         };
-        let accepts =
-            |(state, paid): (usize, usize)| groups[state].is_some() && paid == debts(state).len();
-        let label = |own: (usize, usize)| {
-            format!("{}_{}_{}", if accepts(own) { "accept" } else { "state" }, own.0, own.1)
+        let accepts = |(state, met): (usize, usize)| {
+            groups[state].is_some() && met == conditions(state).len()
+        };
+        let label = |(state, met)| {
+            format!("{}_{state}_{met}", if accepts((state, met)) { "accept" } else { "state" })
         };
         let (mut text, mut all) = (self.predicates()?, IndexSet::from([(start, 0)]));
-        text += &format!(
-            "\n{}\nnever {{\n",
-            comment(&format!("The runs that violate {}.", temporal.name))
-        );
+        let heading = comment(&format!("The runs that violate {}.", temporal.name));
+        text += &format!("\n{heading}\nnever {{\n");
         for next in 0.. {
-            let Some(&(state, paid)) = all.get_index(next) else { break };
-            text += &format!("{}:\n  if\n", label((state, paid)));
+            let Some(&(state, met)) = all.get_index(next) else { break };
+            text += &format!("{}:\n  if\n", label((state, met)));
             for edge in &states[state] {
                 let test = format!("!dropped && ({})", guard(&edge.letters));
                 if edge.target == Automaton::SINK {
@@ -107,18 +107,18 @@ impl Writer<'_> {
                     continue;
                 }
                 let stays = groups[edge.target] == groups[state];
-                let mut paid = if stays && !accepts((state, paid)) { paid } else { 0 };
+                let mut met = if stays && !accepts((state, met)) { met } else { 0 };
                 while stays
-                    && debts(state).get(paid).is_some_and(|bit| edge.promises >> bit & 1 == 0)
+                    && conditions(state).get(met).is_some_and(|bit| edge.promises >> bit & 1 == 0)
                 {
-                    paid += 1;
+                    met += 1;
                 }
-                all.insert((edge.target, paid));
-                text += &format!("  :: {test} -> goto {}\n", label((edge.target, paid)));
+                all.insert((edge.target, met));
+                text += &format!("  :: {test} -> goto {}\n", label((edge.target, met)));
             }
             text += if states[state].is_empty() { "  :: false\n  fi;\n" } else { "  fi;\n" };
             text += if next + 1 == all.len() { "  false\n}\n" } else { "" };
         }
-        Ok((text, all.into_iter().any(accepts)))
+        Ok(Claim { text, has_cycles: all.into_iter().any(accepts) })
     }
 }

@@ -1,7 +1,7 @@
 //! Writes a routine, one command after another.
 
 use super::Cause;
-use super::expressions::{LONG, spelt};
+use super::expressions::{LONG, TrapTest, spelt};
 use super::pauses::Standing;
 use super::plan::Key;
 use super::writer::{Stub, Writer, comment};
@@ -9,10 +9,10 @@ use crate::program::bir::{Builtin, Command, Gap, Op, Trap, TypeId};
 
 impl Writer<'_> {
     pub(super) fn write_routine(&mut self, key: Key) {
-        let (procedure, routine) = (&self.plan.model[key.0], &self.plan.routines[&key]);
+        let (procedure, routine) = (&self.plan.model[key.id], &self.plan.routines[&key]);
         let (code, mut line) = (&procedure.code, 0);
         (self.key, self.at) = (key, None);
-        let within = if key.1 { ", within one step" } else { "" };
+        let within = if key.is_inside { ", within one step" } else { "" };
         self.body += &format!("\n{}\n", comment(&format!("{}{within}", procedure.name)));
         self.put_label(&self.name(key));
         if self.visibility.is_atomic_point(key) {
@@ -21,9 +21,8 @@ impl Writer<'_> {
         let jumps = code.commands.iter().flat_map(|command| command.op.targets());
         let targets: Vec<_> =
             jumps.chain(code.catches.iter().flatten().map(|handler| handler.target)).collect();
-        for (at, command) in
-            code.commands.iter().enumerate().filter(|&(at, _)| routine.is_reached[at])
-        {
+        for at in routine.reached.ones() {
+            let command = &code.commands[at];
             self.at = Some(at);
             if let Some(file) = &procedure.file
                 && std::mem::replace(&mut line, command.line) != line
@@ -43,8 +42,8 @@ impl Writer<'_> {
             }
             self.write_command(at, command);
             let is_step =
-                self.visibility.is_visible(key.0, at) && !matches!(command.op, Op::Once(_));
-            if is_step && self.is_mark(at + 1) && routine.is_reached[at + 1] {
+                self.visibility.is_visible(key.id, at) && !matches!(command.op, Op::Once(_));
+            if is_step && self.is_mark(at + 1) && routine.reached[at + 1] {
                 self.say(format!("goto {}_stands", self.label(at + 1)));
             }
         }
@@ -54,19 +53,14 @@ impl Writer<'_> {
 
     /// Arriving is a step of its own, unless it comes with a visible command.
     fn write_mark(&mut self, at: usize, command: &Command, is_target: bool) {
-        let (code, label) = (&self.plan.model[self.key.0].code, self.label(at));
+        let (code, label) = (self.code(), self.label(at));
         let next = (at..code.commands.len()).find(|&later| !self.is_mark(later)).unwrap_or(at);
         if at == 0 || is_target || !self.is_mark(at - 1) {
             if self.plan.is_closed(self.key) {
                 self.put_label(&format!("{label}_stands"));
-                let refusal = self.refuse("a mark in an atomic call");
-                self.say(refusal);
+                self.refuse("a mark in an atomic call");
             } else {
-                self.pause(
-                    self.plan.routines[&self.key].live.before(at),
-                    &Standing::default(),
-                    "NEAR",
-                );
+                self.pause(self.live().before(at), &Standing::default(), "NEAR");
                 self.put_label(&format!("{label}_stands"));
                 self.pause_before(at, command);
             }
@@ -81,39 +75,37 @@ impl Writer<'_> {
     fn refuse_constant(&mut self, object: &str, may_be: impl Fn(TypeId) -> bool) {
         let mut constants = self.plan.constants.iter().map(|&id| &self.plan.model[id]);
         if constants.any(|constant| constant.is_mutable && may_be(constant.ty)) {
-            let refusal = self.refuse("a write to an object that the JDK has set up");
-            self.when(format!("{object} >= FIXED"), refusal);
+            self.refuse_if(
+                format!("{object} >= FIXED"),
+                "a write to an object that the JDK has set up",
+            );
         }
     }
 
     fn write_command(&mut self, at: usize, command: &Command) {
-        let id = self.key.0;
+        let id = self.key.id;
         if self.plan.is_skipped(id, at) {
             return;
         }
         if let Some(what) = self.plan.refusal(id, at) {
-            let refusal = self.refuse(what);
-            return self.say(refusal);
+            return self.refuse(what);
         }
         let operands: Vec<_> =
             command.operands.iter().map(|&operand| self.operand(operand)).collect();
         for trap in self.plan.traps(id, at) {
-            let (test, arguments) = self.trap_test(trap, command, &operands, "SELF");
+            let TrapTest { test, arguments } = self.trap_test(trap, command, &operands, "SELF");
             if trap != Trap::Store || !test.contains("(false)") {
-                let spring = self.spring(trap, command, arguments);
-                self.when(test, spring);
+                let raise = self.raise(trap, command, &arguments);
+                self.when(test, raise);
             }
         }
-        if let Some((test, _)) =
-            self.wait_test(command, &operands, "SELF").filter(|_| self.plan.is_closed(self.key))
+        if self.plan.is_closed(self.key)
+            && let Some(wait) = self.wait_test(command, &operands, "SELF")
         {
-            let refusal = self.refuse("a wait whose condition is no simple expression");
-            self.when(test, refusal);
+            self.refuse_if(wait.test, "a wait whose condition is no simple expression");
         }
-        let to = command
-            .to
-            .filter(|_| self.plan.matters(id, command.to))
-            .map(|local| self.local(self.key, local));
+        let to = command.to.filter(|_| self.plan.matters(id, command.to));
+        let to = to.map(|local| self.local(self.key, local));
         let Some(value) = self.expression(id, command, &operands, "SELF") else {
             return self.write_effect(at, command, &operands, to.as_deref().unwrap_or("returned"));
         };
@@ -122,8 +114,7 @@ impl Writer<'_> {
         }
         if let Some(to) = to {
             if let Some(test) = value.overflows {
-                let refusal = self.refuse(LONG);
-                self.when(test, refusal);
+                self.refuse_if(test, LONG);
             }
             self.say(format!("{to} = {}", value.text));
         }
@@ -166,29 +157,20 @@ impl Writer<'_> {
                 format!("ASSUME({a} <= {b}); CHOSE({a})")
             }
             Op::Builtin(Builtin::Choose) => {
-                let refusal = self.refuse("a choice among more than 65536 values");
                 self.say(format!("ASSUME({a} <= {b})"));
-                self.when(format!("{b} - {a} < 0 || {b} - {a} > 65535"), refusal);
+                let is_wide = format!("{b} - {a} < 0 || {b} - {a} > 65535");
+                self.refuse_if(is_wide, "a choice among more than 65536 values");
                 format!("CHOOSE({a}, {b}); {to} = made")
             }
             Op::Builtin(Builtin::Assume) => format!("ASSUME({a} != 0)"),
-            Op::Fail(name) => format!(
-                "FAIL({}) {}",
-                self.plan
-                    .request
-                    .failures
-                    .iter()
-                    .position(|failure| **failure == **name)
-                    .unwrap_or(0),
-                comment(name)
-            ),
+            Op::Fail(name) => {
+                let number = self.plan.request.failures.iter().position(|known| **known == **name);
+                format!("FAIL({}) {}", number.unwrap_or(0), comment(name))
+            }
             Op::Gap(gap, text) => {
                 let word = if *gap == Gap::UnderApproximation { "DOUBT" } else { "LEAVE" };
-                format!(
-                    "{word}({}) {}",
-                    self.hole(Cause::Gap(*gap, text.to_string())),
-                    comment(text)
-                )
+                let hole = self.hole(Cause::Gap(*gap, text.to_string()));
+                format!("{word}({hole}) {}", comment(text))
             }
             _ => return self.write_synchronisation(at, command, operands),
         };

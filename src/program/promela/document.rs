@@ -1,11 +1,11 @@
 //! Puts the whole text together: declarations, the one process type, and what watches it.
 
-use petgraph::graph::NodeIndex;
-
-use super::Translation;
+use super::expressions::Wait;
 use super::guards::ME;
 use super::heap::{BIAS, FIXED};
+use super::plan::Key;
 use super::writer::{Stand, Writer, comment};
+use super::{Sizes, Translation};
 use crate::program::bir::{GlobalId, Op};
 
 const PRELUDE: &str = include_str!("prelude.pml");
@@ -70,53 +70,39 @@ pub(super) fn write(mut writer: Writer) -> Result<Translation, &'static str> {
     }
     writer.write_threads();
     let claim = plan.model.temporals.first().map(|temporal| writer.claim(temporal)).transpose()?;
-    let (stack, sizes) = (writer.stack(), plan.request.sizes);
-    let (first_word, globals) = (1 + writer.heap.seats.len(), writer.globals());
+    let (sizes, heap, arguments) = (plan.request.sizes, writer.heap, writer.most_arguments);
+    let Sizes { threads, first_words, other_words, .. } = sizes;
+    let (stack, first_word, globals) = (writer.stack(), 1 + heap.seats.len(), writer.globals());
     let calls = if writer.processes.is_empty() { 1 } else { sizes.calls() };
-    let words = first_word
-        + sizes.words[0]
-        + globals.len()
-        + sizes.threads * (sizes.words[1] + calls * (stack + 2) + writer.most_arguments + 8);
-    let bytes = 4 * words + 256;
+    let per_thread = other_words + calls * (stack + 2) + arguments + 8;
+    let bytes = 4 * (first_word + first_words + globals.len() + threads * per_thread) + 256;
     let mut text = HEADING.replace("BYTES", &bytes.to_string());
     for (name, value) in
-        [("FIRST_WORDS", sizes.words[0]), ("OTHER_WORDS", sizes.words[1]), ("STACK", stack)]
+        [("FIRST_WORDS", first_words), ("OTHER_WORDS", other_words), ("STACK", stack)]
     {
         text += &format!("#ifndef {name}\n#define {name} {value}\n#endif\n");
     }
-    let each: Vec<_> = (0..sizes.threads).map(|thread| format!("what({thread}, o)")).collect();
+    let each_thread =
+        Vec::from_iter((0..threads).map(|thread| format!("what({thread}, o)"))).join(" ");
     text += &format!(
-        "#define THREADS {}\n#define EACH_THREAD(what, o) {}\n",
-        sizes.threads,
-        each.join(" ")
+        "#define THREADS {threads}\n#define EACH_THREAD(what, o) {each_thread}\n\
+         #define FIRST_WORD {first_word}\n#define ARGUMENTS {arguments}\n\
+         #define FIXED {FIXED}\n#define BIAS {BIAS}\n#define CALLS {calls}\n\n{PRELUDE}\n"
     );
-    text +=
-        &format!("#define FIRST_WORD {first_word}\n#define ARGUMENTS {}\n", writer.most_arguments);
-    text += &format!(
-        "#define FIXED {FIXED}\n#define BIAS {BIAS}\n#define CALLS {calls}\n\n{PRELUDE}\n"
+    text.extend(
+        heap.legend().map(|(code, name)| comment(&format!("Type {code} is {name}")) + "\n"),
     );
-    writer
-        .heap
-        .legend()
-        .for_each(|(code, name)| text += &(comment(&format!("Type {code} is {name}")) + "\n"));
-    text +=
-        &(table("constant", &writer.heap.constants) + &table("tag_of", &writer.heap.tags()) + "\n");
-    globals.iter().for_each(|declaration| text += declaration);
-    writer.variables.iter().for_each(|variable| text += &format!("hidden int {variable};\n"));
+    text += &(table("constant", &heap.constants) + &table("tag_of", &heap.tags()) + "\n");
+    text.extend(globals);
+    text.extend(writer.variables.iter().map(|variable| format!("hidden int {variable};\n")));
     text += &writer.waits();
-    text += &format!(
-        "\nactive [CALLS * THREADS] proctype thread() {{\n  int stack[STACK];\n  short sp;\n{}}}\n",
-        writer.body
-    );
-    text += if plan.request.wants_deadlock { WATCHER } else { "" };
-    text += claim.as_ref().map_or("", |claim| &claim.0);
-    let atomic_points = plan
-        .routines
-        .keys()
-        .filter(|&&key| writer.visibility.is_atomic_point(key))
-        .map(|key| key.0)
-        .collect();
-    let (Writer { points, holes, .. }, has_cycles) = (writer, claim.is_some_and(|claim| claim.1));
+    text += "\nactive [CALLS * THREADS] proctype thread() {\n  int stack[STACK];\n  short sp;\n";
+    text.extend([&*writer.body, "}\n", if plan.request.wants_deadlock { WATCHER } else { "" }]);
+    let has_cycles = claim.as_ref().is_some_and(|claim| claim.has_cycles);
+    text.extend(claim.map(|claim| claim.text));
+    let atomic = plan.routines.keys().filter(|&&key| writer.visibility.is_atomic_point(key));
+    let atomic_points = atomic.map(|key| key.id).collect();
+    let Writer { points, holes, .. } = writer;
     Ok(Translation { text, points, atomic_points, holes, bytes, has_cycles })
 }
 
@@ -130,7 +116,7 @@ impl Writer<'_> {
             }
         };
         for (at, &root) in plan.roots.iter().enumerate() {
-            let entering = self.entering((root, false), &["handle[SELF]".to_owned()], "finish");
+            let entering = self.entering(Key::root(root), &["handle[SELF]".to_owned()], "finish");
             self.when(format!("root[SELF] == {at}"), entering);
         }
         self.write_processes();
@@ -145,8 +131,7 @@ impl Writer<'_> {
         }
         self.body += ENDINGS;
         self.put_label("finish");
-        let refusal = self.refuse("a throw that nothing catches");
-        self.when("thrown != 0", refusal);
+        self.refuse_if("thrown != 0", "a throw that nothing catches");
         self.body += "    NEAR; passed = 0\n  };\n  atomic {\n    MAY_MOVE;\n";
         self.say("living = living ^ 1 << SELF; over = (living & ~daemons) == 0; printf(\"@end %d\\n\", SELF)");
         self.body += "stopped:\n    thrown = 0; passed = 0\n  };\n  false\n";
@@ -159,7 +144,7 @@ impl Writer<'_> {
             let initial = plan.model[id].initial.map(|value| format!(" = {}", self.literal(value)));
             format!("int {}{};\n", self.global(id), initial.unwrap_or_default())
         };
-        for command in plan.commands().map(|(key, at)| plan.command(key.0, at)).chain(tested) {
+        for command in plan.commands().chain(tested) {
             all.extend(match command.op {
                 Op::Read(id) | Op::Write(id) => Some(declared(id)),
                 Op::Once(id) => Some(format!("byte {};\n", self.once(id))),
@@ -171,20 +156,13 @@ impl Writer<'_> {
 
     /// The most that a thread can have saved, with each recursion gone through so many times.
     fn stack(&self) -> usize {
-        let (mut most, calls) = (vec![0; self.saves.len()], &self.visibility.calls);
+        let mut most = vec![0; self.saves.len()];
         for group in &self.visibility.groups {
-            let callees = || {
-                group.iter().flat_map(|&routine| {
-                    calls.neighbors(NodeIndex::new(routine)).map(NodeIndex::index)
-                })
-            };
+            let callees = || self.visibility.callees(group);
             let is_process =
-                |routine: usize| self.processes.iter().any(|&key| self.index(key) == routine);
-            let laps = if callees().any(|callee| group.contains(&callee) && !is_process(callee)) {
-                self.plan.request.sizes.recursion
-            } else {
-                1
-            };
+                |routine: usize| self.processes.iter().any(|&key| self.plan.index(key) == routine);
+            let recurs = callees().any(|callee| group.contains(&callee) && !is_process(callee));
+            let laps = if recurs { self.plan.request.sizes.recursion } else { 1 };
             let saved: usize = group.iter().map(|&routine| self.saves[routine]).sum();
             let total = laps * saved + callees().map(|callee| most[callee]).max().unwrap_or(0);
             group.iter().for_each(|&routine| most[routine] = total);
@@ -196,7 +174,7 @@ impl Writer<'_> {
         let (mut text, mut all) =
             ("\n/* When the thread t must wait, and for whom. */\n".to_owned(), String::new());
         for (stand, number) in self.stands.values().zip(1..) {
-            if let Stand::Wait(test, blockers) = stand {
+            if let Stand::Wait(Wait { test, blockers }) = stand {
                 text += &format!("#define WAITS_{number}({ME}) ({test})\n");
                 if blockers != "0" {
                     all += &format!(

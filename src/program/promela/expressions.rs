@@ -16,6 +16,18 @@ pub(super) struct Expression {
     pub overflows: Option<String>,
 }
 
+/// When a command traps, if it has passed its earlier checks, and what the handler is given.
+pub(super) struct TrapTest {
+    pub test: String,
+    pub arguments: Vec<String>,
+}
+
+/// When a command must wait, and for which threads, as bits.
+pub(super) struct Wait {
+    pub test: String,
+    pub blockers: String,
+}
+
 /// A literal that is no constant, if it fits a word.
 pub(super) fn number(literal: Operand) -> Option<i32> {
     match literal {
@@ -36,7 +48,7 @@ pub(super) fn spelt(value: i32) -> String {
 }
 
 /// How a comparison comes out, if it is with a literal that no value here can reach.
-fn forgone(command: &Command) -> Option<[i64; 2]> {
+fn foregone(command: &Command) -> Option<[i64; 2]> {
     let is_comparison =
         matches!(command.op, Op::Branch(..) | Op::Binary(Binary::CompareLow | Binary::CompareHigh));
     let value = |operand: Operand| if let Operand::Long(value) = operand { value } else { 0 };
@@ -63,7 +75,7 @@ pub(super) fn refusal(
             Some(FLOATS)
         }
         Op::Builtin(Builtin::Bits) if code.kind(command.operands[0]).is_wide() => Some(FLOATS),
-        _ if forgone(command).is_some() => None,
+        _ if foregone(command).is_some() => None,
         _ => values
             .find(|&operand| number(operand).is_none())
             .map(|operand| if is_float(&operand) { FLOATS } else { LONG }),
@@ -72,43 +84,36 @@ pub(super) fn refusal(
 
 fn binary(op: Binary, is_long: bool, a: &str, b: &str) -> Expression {
     let distance = format!("({b} & {})", if is_long { 63 } else { 31 });
-    let (text, overflows) = match op {
-        Binary::Add => {
-            (format!("({a} + {b})"), format!("(({a} ^ ({a} + {b})) & ({b} ^ ({a} + {b}))) < 0"))
-        }
-        Binary::Sub => (format!("({a} - {b})"), format!("(({a} ^ {b}) & ({a} ^ ({a} - {b}))) < 0")),
-        Binary::Mul => (
-            format!("({a} * {b})"),
-            format!("({a} == -1 -> {b} == LEAST : {a} != 0 && {a} * {b} / {a} != {b})"),
-        ),
-        Binary::Div => {
-            (format!("({b} == -1 -> 0 - {a} : {a} / {b})"), format!("{a} == LEAST && {b} == -1"))
-        }
-        Binary::Rem => (format!("({b} == -1 -> 0 : {a} % {b})"), String::new()),
-        Binary::And | Binary::Or | Binary::Xor => {
-            (format!("({a} {} {b})", op.word()), String::new())
-        }
-        Binary::Shl => (
-            format!("({a} << ({b} & 31))"),
-            format!("{a} != 0 && ({distance} > 31 || {a} << {distance} >> {distance} != {a})"),
-        ),
+    let text = match op {
+        Binary::Add => format!("({a} + {b})"),
+        Binary::Sub => format!("({a} - {b})"),
+        Binary::Mul => format!("({a} * {b})"),
+        Binary::Div => format!("({b} == -1 -> 0 - {a} : {a} / {b})"),
+        Binary::Rem => format!("({b} == -1 -> 0 : {a} % {b})"),
+        Binary::And | Binary::Or | Binary::Xor => format!("({a} {} {b})", op.word()),
+        Binary::Shl => format!("({a} << ({b} & 31))"),
         Binary::Shr | Binary::Ushr if is_long => {
-            let negative = if op == Binary::Ushr {
-                format!("{a} < 0 && {distance} != 0")
-            } else {
-                String::new()
-            };
-            (format!("({a} >> ({distance} > 31 -> 31 : {distance}))"), negative)
+            format!("({a} >> ({distance} > 31 -> 31 : {distance}))")
         }
-        Binary::Shr => (format!("({a} >> {distance})"), String::new()),
-        Binary::Ushr => {
-            (format!("({a} >> {distance} & ~(LEAST >> {distance} << 1))"), String::new())
-        }
-        Binary::CompareLow | Binary::CompareHigh => {
-            (format!("(({a} > {b}) - ({a} < {b}))"), String::new())
-        }
+        Binary::Shr => format!("({a} >> {distance})"),
+        Binary::Ushr => format!("({a} >> {distance} & ~(LEAST >> {distance} << 1))"),
+        Binary::CompareLow | Binary::CompareHigh => format!("(({a} > {b}) - ({a} < {b}))"),
     };
-    Expression { text, overflows: Some(overflows).filter(|test| is_long && !test.is_empty()) }
+    let overflows = match op {
+        _ if !is_long => None,
+        Binary::Add => Some(format!("(({a} ^ {text}) & ({b} ^ {text})) < 0")),
+        Binary::Sub => Some(format!("(({a} ^ {b}) & ({a} ^ {text})) < 0")),
+        Binary::Mul => {
+            Some(format!("({a} == -1 -> {b} == LEAST : {a} != 0 && {a} * {b} / {a} != {b})"))
+        }
+        Binary::Div => Some(format!("{a} == LEAST && {b} == -1")),
+        Binary::Shl => {
+            Some(format!("{a} != 0 && ({distance} > 31 || {a} << {distance} >> {distance} != {a})"))
+        }
+        Binary::Ushr => Some(format!("{a} < 0 && {distance} != 0")),
+        _ => None,
+    };
+    Expression { text, overflows }
 }
 
 impl Writer<'_> {
@@ -121,11 +126,9 @@ impl Writer<'_> {
         me: &str,
     ) -> Option<Expression> {
         let [a, b] = [0, 1].map(|at| operands.get(at).map_or("", String::as_str));
-        let is_long = command
-            .operands
-            .first()
-            .is_some_and(|&first| self.plan.model[id].code.kind(first) == Kind::Long);
-        let text = match (&command.op, forgone(command)) {
+        let (code, first) = (&self.plan.model[id].code, command.operands.first());
+        let is_long = first.is_some_and(|&first| code.kind(first) == Kind::Long);
+        let text = match (&command.op, foregone(command)) {
             (Op::Branch(test, _), Some([a, b])) => test.passes(a, b).to_string(),
             (_, Some([a, b])) => spelt(a.cmp(&b) as i32),
             (Op::Branch(test, _), _) => format!("({a} {} {b})", test.word()),
@@ -155,17 +158,16 @@ impl Writer<'_> {
         Some(Expression { text, overflows: None })
     }
 
-    /// When a command traps, if it has passed its earlier checks, and what the trap is given.
     pub(super) fn trap_test(
         &self,
         trap: Trap,
         command: &Command,
         operands: &[String],
         me: &str,
-    ) -> (String, Vec<String>) {
+    ) -> TrapTest {
         let [a, b, c] = [0, 1, 2].map(|at| operands.get(at).cloned().unwrap_or_default());
         let last = operands.last().cloned().unwrap_or_default();
-        match (trap, &command.op) {
+        let (test, arguments) = match (trap, &command.op) {
             (Trap::Null, _) => (format!("{a} == 0"), vec![]),
             (Trap::Index, _) => {
                 (format!("({b} < 0 || {b} >= WORD({a}, 1))"), vec![b, format!("WORD({a}, 1)")])
@@ -178,18 +180,18 @@ impl Writer<'_> {
             (Trap::Once, Op::Once(callee)) => (format!("{} == FAILED", self.once(*callee)), vec![]),
             (Trap::Store, _) => (self.heap.refuses(&a, &c), vec![c]),
             _ => (format!("HOLDER({a}) != {me} + 1"), vec![]),
-        }
+        };
+        TrapTest { test, arguments }
     }
 
-    /// When a command must wait, and for which threads, as bits.
     pub(super) fn wait_test(
         &self,
         command: &Command,
         operands: &[String],
         me: &str,
-    ) -> Option<(String, String)> {
+    ) -> Option<Wait> {
         let a = operands.first().map_or("", String::as_str);
-        Some(match command.op {
+        let (test, blockers) = match command.op {
             Op::Builtin(Builtin::Lock | Builtin::Pass) => {
                 (format!("IS_TAKEN({a}, {me})"), format!("BIT(HOLDER({a}))"))
             }
@@ -203,12 +205,11 @@ impl Writer<'_> {
             Op::Builtin(Builtin::Await) => (format!("{a} == 0"), "0".to_owned()),
             Op::Once(callee) => {
                 let once = self.once(callee);
-                (
-                    format!("({once} >= RUNNING && {once} != RUNNING + {me})"),
-                    format!("BIT({once} - RUNNING + 1)"),
-                )
+                let test = format!("({once} >= RUNNING && {once} != RUNNING + {me})");
+                (test, format!("BIT({once} - RUNNING + 1)"))
             }
             _ => return None,
-        })
+        };
+        Some(Wait { test, blockers })
     }
 }

@@ -1,18 +1,25 @@
-//! Runs procedures on expressions: a test to its result, and an atomic call as far as it can block.
+//! Executes procedures symbolically: a test to its result, and an atomic call as far as it can block.
 //!
 //! A process can wait only for an expression, and a claim can read nothing else.
 
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::expressions::{Wait, spelt};
+use super::plan::Key;
 use super::writer::Writer;
-use crate::program::bir::{Builtin, Command, Local, Op, ProcId};
+use crate::program::bir::{Builtin, Command, Local, Op, Operand, ProcId, Test, Trap};
 
 /// For one procedure. What lies beyond is taken to pass, and is refused if it then blocks.
 const MOST_STEPS: usize = 4000;
 const MOST_LOOPS: u32 = 2;
+const MOST_FRAMES: usize = 20;
 const LONGEST_EXPRESSION: usize = 400;
 
 /// The thread, in what is built here.
 pub(super) const ME: &str = "t";
 
+/// A decision tree.
 pub(super) enum Outcome {
     Passes,
     /// For these threads.
@@ -30,13 +37,13 @@ struct Frame {
     locals: Vec<String>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Path {
     frames: Vec<Frame>,
     blamed: Vec<String>,
     loops: u32,
     /// What has been tested on the way.
-    facts: Vec<(String, bool)>,
+    facts: FxHashMap<String, bool>,
 }
 
 impl Outcome {
@@ -69,12 +76,7 @@ impl Writer<'_> {
         let parameters = 0..self.plan.model[id].code.parameters;
         let frames =
             vec![self.frame(id, parameters.map(|at| format!("ARG({ME}, {at})")).collect())];
-        Runner { writer: self, wants_result, steps: 0 }.run(Path {
-            frames,
-            blamed: Vec::new(),
-            loops: 0,
-            facts: Vec::new(),
-        })
+        Runner { writer: self, wants_result, steps: 0 }.run(Path { frames, ..Path::default() })
     }
 
     fn frame(&self, id: ProcId, mut locals: Vec<String>) -> Frame {
@@ -84,8 +86,7 @@ impl Writer<'_> {
 
     /// Whether a command that blocks can follow, from this one on.
     fn may_block(&self, id: ProcId, first: usize) -> bool {
-        let (model, mut seen, mut next) =
-            (self.plan.model, indexmap::IndexSet::from([(id, first)]), 0);
+        let (model, mut seen, mut next) = (self.plan.model, IndexSet::from([(id, first)]), 0);
         while let Some(&(id, at)) = seen.get_index(next) {
             let command = self.plan.command(id, at);
             if self.wait_test(command, &[], ME).is_some() {
@@ -93,10 +94,10 @@ impl Writer<'_> {
             }
             seen.extend(model[id].code.successors(at).map(|(next, _)| (id, next)));
             let is_followed = !self.plan.is_skipped(id, at) && !matches!(command.op, Op::Spawn(_));
-            let callees = model
-                .callees(&command.op)
-                .filter(|&callee| self.plan.routines.contains_key(&(callee, true)));
-            seen.extend(callees.filter(|_| is_followed).map(|callee| (callee, 0)));
+            let is_planned =
+                |&id: &_| self.plan.routines.contains_key(&Key { id, is_inside: true });
+            let callees = model.callees(&command.op).filter(|_| is_followed);
+            seen.extend(callees.filter(is_planned).map(|callee| (callee, 0)));
             next += 1;
         }
         false
@@ -114,11 +115,25 @@ impl Path {
         self
     }
 
+    fn assuming(mut self, test: &str, truth: bool) -> Self {
+        self.facts.insert(test.to_owned(), truth);
+        self
+    }
+
     fn step(mut self, to: Option<Local>, value: String) -> Self {
         let frame = self.top();
         to.into_iter().for_each(|local| frame.locals[local.index()].clone_from(&value));
         frame.at += 1;
         self
+    }
+}
+
+/// The truth of a test that has only literals.
+fn constant_truth(test: &str) -> Option<bool> {
+    match Vec::from_iter(test.trim_matches(['(', ')']).split(' '))[..] {
+        [only] => only.parse().ok(),
+        [a, word, b] => Some(Test::named(word)?.passes(a.parse().ok()?, b.parse().ok()?)),
+        _ => None,
     }
 }
 
@@ -130,31 +145,14 @@ impl Runner<'_, '_> {
         yes: impl FnOnce(&mut Self, Path) -> Outcome,
         no: impl FnOnce(&mut Self, Path) -> Outcome,
     ) -> Outcome {
-        let literals = test.trim_matches(['(', ')']).split(' ').collect::<Vec<_>>();
-        let computed = match literals[..] {
-            [only] => only.parse().ok(),
-            [a, word, b] => {
-                (a.parse().ok().zip(b.parse().ok()).zip(crate::program::bir::Test::named(word)))
-                    .map(|((a, b), test)| test.passes(a, b))
-            }
-            _ => None,
-        };
-        let given = |truth| Path {
-            facts: [&path.facts[..], &[(test.clone(), truth)]].concat(),
-            ..path.clone()
-        };
-        match computed.or(path
-            .facts
-            .iter()
-            .find(|(tested, _)| *tested == test)
-            .map(|&(_, truth)| truth))
-        {
+        match constant_truth(&test).or(path.facts.get(&test).copied()) {
             Some(true) => yes(self, path),
             Some(false) => no(self, path),
-            None => Outcome::Either(
-                test.clone(),
-                Box::new([yes(self, given(true)), no(self, given(false))]),
-            ),
+            None => {
+                let yes = yes(self, path.clone().assuming(&test, true));
+                let no = no(self, path.assuming(&test, false));
+                Outcome::Either(test, Box::new([yes, no]))
+            }
         }
     }
 
@@ -172,17 +170,15 @@ impl Runner<'_, '_> {
                 return Outcome::Passes;
             } else if self.steps > MOST_STEPS
                 || path.loops > MOST_LOOPS
-                || path.frames.len() > 20
+                || path.frames.len() > MOST_FRAMES
                 || plan.refusal(id, at).is_some()
             {
                 return Outcome::Unknown;
             } else if !plan.is_skipped(id, at) {
                 let command = plan.command(id, at);
-                let operand = |operand: &crate::program::bir::Operand| {
-                    operand.local().map_or_else(
-                        || writer.literal(*operand),
-                        |local| top[0].locals[local.index()].clone(),
-                    )
+                let operand = |operand: &Operand| match operand.local() {
+                    Some(local) => top[0].locals[local.index()].clone(),
+                    None => writer.literal(*operand),
                 };
                 let operands: Vec<_> = command.operands.iter().map(operand).collect();
                 return self.checked(path, command, &operands, &plan.traps(id, at));
@@ -196,27 +192,19 @@ impl Runner<'_, '_> {
         path: Path,
         command: &Command,
         operands: &[String],
-        traps: &[crate::program::bir::Trap],
+        traps: &[Trap],
     ) -> Outcome {
         if let [first, rest @ ..] = traps {
-            let (test, _) = self.writer.trap_test(*first, command, operands, ME);
-            return self.fork(
-                path,
-                test,
-                |_, _| Outcome::Traps,
-                |runner, path| runner.checked(path, command, operands, rest),
-            );
+            let test = self.writer.trap_test(*first, command, operands, ME).test;
+            let passes = |runner: &mut Self, path| runner.checked(path, command, operands, rest);
+            return self.fork(path, test, |_, _| Outcome::Traps, passes);
         }
-        let Some((test, blockers)) = self.writer.wait_test(command, operands, ME) else {
+        let Some(Wait { test, blockers }) = self.writer.wait_test(command, operands, ME) else {
             return self.execute(path, command, operands);
         };
-        let blocks = |_: &mut Self, path: Path| {
-            let all: Vec<_> = path.blamed.into_iter().chain([blockers]).collect();
-            Outcome::Blocks(if let [only] = &all[..] {
-                only.clone()
-            } else {
-                format!("({})", all.join(" | "))
-            })
+        let blocks = |_: &mut Self, path: Path| match path.blamed.is_empty() {
+            true => Outcome::Blocks(blockers),
+            false => Outcome::Blocks(format!("({} | {blockers})", path.blamed.join(" | "))),
         };
         self.fork(path, test, blocks, |runner, path| {
             runner.execute(Path { blamed: Vec::new(), ..path }, command, operands)
@@ -226,59 +214,35 @@ impl Runner<'_, '_> {
     fn execute(&mut self, mut path: Path, command: &Command, operands: &[String]) -> Outcome {
         let (writer, plan, id) = (self.writer, self.writer.plan, path.top().id);
         let go_on = |runner: &mut Self, path: Path| runner.run(path.step(None, String::new()));
-        let expression = writer.expression(id, command, operands, ME);
-        match (&command.op, expression) {
-            (Op::Branch(_, target), Some(test)) => self.fork(
-                path,
-                test.text,
-                |runner, path| runner.run(path.go_to(*target as usize)),
-                go_on,
-            ),
+        let gives_up = |_: &mut Self, _: Path| Outcome::Unknown;
+        let jump = |path: Path, target: u32| path.go_to(target as usize);
+        let enter = |mut path: Path, callee| {
+            path.frames.push(writer.frame(callee, operands.to_vec()));
+            path
+        };
+        match (&command.op, writer.expression(id, command, operands, ME)) {
+            (&Op::Branch(_, target), Some(test)) => {
+                self.fork(path, test.text, |runner, path| runner.run(jump(path, target)), go_on)
+            }
             (_, Some(value)) if value.text.len() > LONGEST_EXPRESSION => Outcome::Unknown,
             (_, Some(value)) => {
                 let overflows =
                     value.overflows.map_or("false".to_owned(), |test| format!("({test})"));
-                self.fork(
-                    path,
-                    overflows,
-                    |_, _| Outcome::Unknown,
-                    |runner, path| runner.run(path.step(command.to, value.text)),
-                )
+                self.fork(path, overflows, gives_up, |runner, path| {
+                    runner.run(path.step(command.to, value.text))
+                })
             }
-            (Op::Goto(target), _) => self.run(path.go_to(*target as usize)),
+            (&Op::Goto(target), _) => self.run(jump(path, target)),
             (Op::Switch(cases, default), _) => {
-                let cases: Vec<_> = cases
-                    .iter()
-                    .map(|&(value, target)| {
-                        (
-                            format!("({} == {})", operands[0], super::expressions::spelt(value)),
-                            target,
-                        )
-                    })
-                    .collect();
-                self.among(
-                    path,
-                    &cases,
-                    &|path, target| path.go_to(target as usize),
-                    Some(*default),
-                )
+                let equals = |value| format!("({} == {})", operands[0], spelt(value));
+                let cases = cases.iter().map(|&(value, target)| (equals(value), target));
+                self.among(path, &Vec::from_iter(cases), &jump, Some(*default))
             }
-            (Op::Call(_) | Op::Dispatch(_), _) => {
-                let test = |ty: Option<_>| {
-                    ty.map_or("true".to_owned(), |ty| {
-                        writer.heap.is_among(&operands[0], |other| other == ty)
-                    })
-                };
-                let cases: Vec<_> = plan
-                    .cases((id, true), path.top().at)
-                    .into_iter()
-                    .map(|(ty, callee)| (test(ty), callee.0.0))
-                    .collect();
-                let enter = |mut path: Path, callee| {
-                    path.frames.push(writer.frame(ProcId(callee), operands.to_vec()));
-                    path
-                };
-                self.among(path, &cases, &enter, None)
+            (&Op::Call(callee), _) => self.run(enter(path, callee)),
+            (&Op::Dispatch(method), _) => {
+                let has = |ty| writer.heap.is_among(&operands[0], |other| other == ty);
+                let cases = plan.receivers(method).map(|&(ty, callee)| (has(ty), callee));
+                self.among(path, &Vec::from_iter(cases), &enter, None)
             }
             (Op::Return, _) => {
                 let result = operands.first().cloned().unwrap_or_default();
@@ -291,12 +255,9 @@ impl Runner<'_, '_> {
                 path.blamed.push(format!("BIT(THREAD({}))", operands[0]));
                 go_on(self, path)
             }
-            (Op::Once(callee), _) => self.fork(
-                path,
-                format!("{} == 0", writer.once(*callee)),
-                |_, _| Outcome::Unknown,
-                go_on,
-            ),
+            (&Op::Once(callee), _) => {
+                self.fork(path, format!("{} == 0", writer.once(callee)), gives_up, go_on)
+            }
             (Op::Put(field), _) if !plan.relevance.field(*field) => go_on(self, path),
             (Op::Builtin(Builtin::Pass), _) if operands[1] == "0" => go_on(self, path),
             (Op::Cast(_) | Op::Builtin(Builtin::NotNull | Builtin::Await | Builtin::Join), _) => {
@@ -307,12 +268,12 @@ impl Runner<'_, '_> {
     }
 
     /// Takes the first case whose test passes.
-    fn among(
+    fn among<T: Copy>(
         &mut self,
         path: Path,
-        cases: &[(String, u32)],
-        take: &dyn Fn(Path, u32) -> Path,
-        default: Option<u32>,
+        cases: &[(String, T)],
+        take: &dyn Fn(Path, T) -> Path,
+        default: Option<T>,
     ) -> Outcome {
         match (cases, default) {
             ([], None) => Outcome::Unknown,

@@ -46,18 +46,14 @@ impl<'p> Heap<'p> {
             sizes.push(size);
         }
         let may_lock = |op: &Op| matches!(op, Op::Copy | Op::Write(_) | Op::Builtin(Builtin::Lock));
-        let commands = plan
-            .commands()
-            .map(|(key, at)| plan.command(key.0, at))
-            .filter(|command| may_lock(&command.op));
-        let named = commands
-            .flat_map(|command| command.operands.iter().copied())
-            .chain(model.globals.iter().filter_map(|global| global.initial));
-        let seats =
-            named.filter_map(
-                |operand| if let Operand::Constant(id) = operand { Some(id) } else { None },
-            );
-        let seats = seats.filter(|id| plan.constants.contains(id)).collect();
+        let commands = plan.commands().filter(|command| may_lock(&command.op));
+        let initial = model.globals.iter().filter_map(|global| global.initial);
+        let named = commands.flat_map(|command| command.operands.iter().copied()).chain(initial);
+        let seats = named.filter_map(|operand| match operand {
+            Operand::Constant(id) if plan.constants.contains(&id) => Some(id),
+            _ => None,
+        });
+        let seats = seats.collect();
         let (addresses, interned, constants) = Default::default();
         let mut heap = Self { plan, types, offsets, sizes, addresses, interned, seats, constants };
         heap.place_constants().ok_or("a constant with a large or a fractional number")?;
@@ -76,17 +72,14 @@ impl<'p> Heap<'p> {
         let mut words = Vec::new();
         for &id in &plan.constants {
             let (start, ty) = (words.len(), plan.model[id].ty);
-            words.push(
-                (self.code(ty) | self.seats.get_index_of(&id).map_or(0, |at| at + 1) << 12) as i32,
-            );
+            let seat = self.seats.get_index_of(&id).map_or(0, |at| at + 1);
+            words.push((self.code(ty) | seat << 12) as i32);
             match &plan.model[id].content {
                 Content::Elements(all) => {
                     words.push(all.len() as i32);
-                    words.extend(
-                        all.iter()
-                            .map(|&element| self.value(element))
-                            .collect::<Option<Vec<_>>>()?,
-                    );
+                    for &element in all {
+                        words.push(self.value(element)?);
+                    }
                 }
                 Content::Fields(all) => {
                     words.resize(start + self.size(ty), 0);
@@ -128,23 +121,16 @@ impl<'p> Heap<'p> {
         format!("({} + 2 * {value})", self.interned.get(&ty).unwrap_or(&0))
     }
 
-    fn has_constants(&self, is_it: impl Fn(TypeId) -> bool) -> bool {
-        self.plan
-            .constants
-            .iter()
-            .map(|&id| self.plan.model[id].ty)
-            .chain(self.plan.interned.iter().copied())
-            .any(is_it)
-    }
-
     /// Which can be assigned to.
     pub fn slot(&self, object: &str, field: FieldId) -> String {
         format!("heap[{object} + {}]", self.offsets[field.index()])
     }
 
     pub fn field(&self, object: &str, field: FieldId) -> String {
-        let model = self.plan.model;
-        match self.has_constants(|ty| model.lineage(ty).any(|base| base == model[field].owner)) {
+        let Plan { model, constants, interned, .. } = self.plan;
+        let mut of_constants =
+            constants.iter().map(|&id| model[id].ty).chain(interned.iter().copied());
+        match of_constants.any(|ty| model.lineage(ty).any(|base| base == model[field].owner)) {
             true => format!("WORD({object}, {})", self.offsets[field.index()]),
             false => self.slot(object, field),
         }
@@ -165,10 +151,8 @@ impl<'p> Heap<'p> {
     }
 
     pub fn is(&self, object: &str, ty: TypeId) -> String {
-        format!(
-            "({object} != 0 && {})",
-            self.is_among(object, |candidate| self.plan.model.is_subtype(candidate, ty))
-        )
+        let test = self.is_among(object, |candidate| self.plan.model.is_subtype(candidate, ty));
+        format!("({object} != 0 && {test})")
     }
 
     /// That an array cannot hold a value.

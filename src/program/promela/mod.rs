@@ -27,8 +27,9 @@ pub(crate) const MOST_THREADS: usize = 30;
 pub(crate) struct Sizes {
     /// All that are ever started.
     pub threads: usize,
-    /// What the first thread and each other may allocate, in words.
-    pub words: [usize; 2],
+    /// What the first thread and each other may allocate.
+    pub first_words: usize,
+    pub other_words: usize,
     /// How often a call may recur.
     pub recursion: usize,
 }
@@ -64,7 +65,7 @@ pub(crate) enum Cause {
 pub(crate) struct Translation {
     pub text: String,
     /// The commands at which a thread may pause, and the atomic procedures before whose calls it may.
-    /// A trail counts how many of those each turn passes.
+    /// A trail counts how many of those each transaction passes.
     pub points: FxHashSet<(ProcId, usize)>,
     pub atomic_points: FxHashSet<ProcId>,
     /// By the numbers that a trail gives.

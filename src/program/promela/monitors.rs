@@ -1,8 +1,8 @@
 //! The commands on monitors and threads. Whatever one waits for has come about by then.
 
-use super::calls::Call;
+use super::plan::Key;
 use super::writer::{Stub, Writer};
-use crate::program::bir::{Builtin, Command, Op};
+use crate::program::bir::{Builtin, Command, Op, ProcId};
 
 impl Writer<'_> {
     pub(super) fn write_synchronisation(
@@ -14,9 +14,10 @@ impl Writer<'_> {
         let [a, b] = [0, 1].map(|at| operands.get(at).map_or("", String::as_str));
         let statement = match command.op {
             Op::Builtin(Builtin::Lock) => {
-                let refusal =
-                    self.refuse("locking a boxed number or a stream, or locking 511 times");
-                self.when(format!("SEAT({a}) == 0 || HOLDS({a}) == 511"), refusal);
+                self.refuse_if(
+                    format!("SEAT({a}) == 0 || HOLDS({a}) == 511"),
+                    "locking a boxed number or a stream, or locking 511 times",
+                );
                 format!("LOCK({a})")
             }
             Op::Builtin(Builtin::Unlock) => format!("UNLOCK({a})"),
@@ -32,24 +33,23 @@ impl Writer<'_> {
             Op::Builtin(Builtin::Become) => format!("CLAIM({a}, SELF)"),
             Op::Builtin(Builtin::Halt) => "HALT".to_owned(),
             Op::Builtin(Builtin::Blame) if !self.plan.is_closed(self.key) => {
-                self.refuse("`blame` outside an atomic call")
+                self.refusal("`blame` outside an atomic call")
             }
             Op::Spawn(root) => {
                 format!("SPAWN({}, {a}, {b})", self.plan.roots.get_index_of(&root).unwrap_or(0))
             }
-            Op::Once(_) => return self.write_once(at, command),
+            Op::Once(id) => return self.write_once(at, command, id),
             _ => return,
         };
         self.say(statement);
     }
 
-    fn write_once(&mut self, at: usize, command: &Command) {
-        let (callee, after) = (self.plan.cases(self.key, at)[0].1, self.new_label());
-        let once = self.once(callee.0);
+    fn write_once(&mut self, at: usize, command: &Command, id: ProcId) {
+        let (once, after) = (self.once(id), self.new_label());
         self.when(format!("{once} != 0"), format!("goto {after}"));
         self.say(format!("{once} = RUNNING + SELF"));
-        let live = self.plan.routines[&self.key].live.during(&self.plan.model[self.key.0].code, at);
-        self.call(Call { cases: vec![(String::new(), callee)], arguments: &[], live: &live });
+        let callee = Key { id, is_inside: self.plan.is_closed(self.key) };
+        self.call(&[callee.into()], &[], &self.live().during(self.code(), at));
         let unwind = self.stub(Stub::Unwind(command.catch));
         self.when("thrown != 0", format!("{once} = FAILED; {unwind}"));
         self.say(format!("{once} = DONE"));

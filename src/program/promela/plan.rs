@@ -1,20 +1,31 @@
 //! What of a model is written: the commands that can run and that matter, and what they refer to.
 
+use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 use smallvec::SmallVec;
 
 use super::Request;
 use super::expressions::refusal;
 use crate::program::bir::{
-    Builtin, Command, ConstId, Content, Gap, Kind, Liveness, Local, Model, Op, Operand, Ownership,
-    ProcId, Relevance, Trap, TypeId,
+    Builtin, Command, ConstId, Content, Gap, Kind, Liveness, Local, MethodId, Model, Op, Operand,
+    Ownership, ProcId, Relevance, Trap, TypeId,
 };
 
-/// A procedure, and whether it is called within an atomic or a pure call. Each is written once.
-pub(super) type Key = (ProcId, bool);
+/// A routine: a procedure, and whether it is inside an atomic or a pure call. Each is written once.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    pub id: ProcId,
+    pub is_inside: bool,
+}
+
+impl Key {
+    pub fn root(id: ProcId) -> Self {
+        Self { id, is_inside: false }
+    }
+}
 
 pub(super) struct Routine {
-    pub is_reached: Vec<bool>,
+    pub reached: FixedBitSet,
     pub live: Liveness,
 }
 
@@ -48,17 +59,16 @@ impl<'m> Plan<'m> {
             constants,
             interned,
         };
-        plan.add_routine((model.start, false));
+        plan.add_routine(Key::root(model.start));
         let tested = model.tests().flat_map(|test| &model[test].code.commands);
         tested.for_each(|command| plan.add_data(command));
         // A new type gives old calls new cases.
         let size = |plan: &Self| plan.routines.len() + plan.types.len() + plan.constants.len();
         let mut before = 0;
         while std::mem::replace(&mut before, size(&plan)) != before {
-            plan.commands()
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|(key, at)| plan.add_needs(key, at));
+            for (key, at) in Vec::from_iter(plan.positions()) {
+                plan.add_needs(key, at);
+            }
         }
         plan
     }
@@ -67,24 +77,38 @@ impl<'m> Plan<'m> {
         &self.model[id].code.commands[at]
     }
 
-    /// Those that are written as they are.
-    pub fn commands(&self) -> impl Iterator<Item = (Key, usize)> {
-        let all = self.routines.iter().flat_map(|(&key, routine)| {
-            (0..routine.is_reached.len())
-                .filter(|&at| routine.is_reached[at])
-                .map(move |at| (key, at))
-        });
-        all.filter(|&((id, _), at)| !self.is_skipped(id, at) && self.refusal(id, at).is_none())
+    pub fn index(&self, key: Key) -> usize {
+        self.routines.get_index_of(&key).expect("it is planned")
+    }
+
+    /// Those that are written as they are, by their routines and positions.
+    pub fn positions(&self) -> impl Iterator<Item = (Key, usize)> {
+        let routines = self.routines.iter();
+        let all =
+            routines.flat_map(|(&key, routine)| routine.reached.ones().map(move |at| (key, at)));
+        all.filter(|&(key, at)| !self.is_skipped(key.id, at) && self.refusal(key.id, at).is_none())
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = &'m Command> {
+        self.positions().map(|(key, at)| self.command(key.id, at))
     }
 
     pub fn has(&self, wanted: &[Builtin]) -> bool {
-        let is_it = |op: &Op| matches!(op, Op::Builtin(own) if wanted.contains(own));
-        self.commands().any(|(key, at)| is_it(&self.command(key.0, at).op))
+        self.commands().any(|command| wanted.iter().any(|&builtin| command.op == builtin.into()))
     }
 
     /// Whether no other thread moves while a routine's body runs.
-    pub fn is_closed(&self, (id, is_inside): Key) -> bool {
-        is_inside || self.model[id].is_atomic
+    pub fn is_closed(&self, key: Key) -> bool {
+        key.is_inside || self.model[key.id].is_atomic
+    }
+
+    pub fn is_trap_handler(&self, id: ProcId) -> bool {
+        self.model.traps.iter().any(|&(_, handler)| handler == id)
+    }
+
+    /// The routine that runs when a command of `caller` traps.
+    pub fn trap_handler(&self, caller: Key, trap: Trap) -> Option<Key> {
+        Some(Key { id: self.model.trap(trap)?, is_inside: self.is_closed(caller) })
     }
 
     pub fn matters(&self, id: ProcId, local: Option<Local>) -> bool {
@@ -117,12 +141,15 @@ impl<'m> Plan<'m> {
         needed.map(|position| command.operands[position])
     }
 
+    /// The first value of the global that a command reads.
+    fn initial(&self, command: &Command) -> Option<Operand> {
+        if let Op::Read(global) = command.op { self.model[global].initial } else { None }
+    }
+
     /// What Promela lacks for a command.
     pub fn refusal(&self, id: ProcId, at: usize) -> Option<&'static str> {
         let (command, code) = (self.command(id, at), &self.model[id].code);
-        let initial =
-            if let Op::Read(global) = command.op { self.model[global].initial } else { None };
-        refusal(code, command, self.operands(id, at).chain(initial))
+        refusal(code, command, self.operands(id, at).chain(self.initial(command)))
             .filter(|_| !self.is_skipped(id, at))
     }
 
@@ -149,95 +176,89 @@ impl<'m> Plan<'m> {
         may_be_null.then_some(Trap::Null).into_iter().chain(others.iter().copied()).collect()
     }
 
-    /// The routines that a command calls, each with the receiver's type if it is dispatched.
-    pub fn cases(&self, key: Key, at: usize) -> Vec<(Option<TypeId>, Key)> {
-        let is_closed = self.is_closed(key);
-        match self.command(key.0, at).op {
-            Op::Call(callee) => vec![(None, (callee, is_closed || self.model[callee].is_pure))],
-            Op::Once(callee) => vec![(None, (callee, is_closed))],
-            Op::Dispatch(method) => {
-                let cases =
-                    self.model[method].cases.iter().filter(|(ty, _)| self.types.contains(ty));
-                cases.map(|&(ty, callee)| (Some(ty), (callee, is_closed))).collect()
+    /// The routines that a command calls, each with the receivers' types if it is dispatched.
+    pub fn cases(&self, key: Key, at: usize) -> IndexMap<Key, Vec<TypeId>> {
+        let (is_inside, mut cases) = (self.is_closed(key), IndexMap::<_, Vec<_>>::new());
+        match self.command(key.id, at).op {
+            Op::Call(id) => {
+                cases
+                    .insert(Key { id, is_inside: is_inside || self.model[id].is_pure }, Vec::new());
             }
-            _ => Vec::new(),
+            Op::Once(id) => _ = cases.insert(Key { id, is_inside }, Vec::new()),
+            Op::Dispatch(method) => {
+                for &(ty, id) in self.receivers(method) {
+                    cases.entry(Key { id, is_inside }).or_default().push(ty);
+                }
+            }
+            _ => {}
         }
+        cases
+    }
+
+    /// The cases of a method whose types have objects.
+    pub fn receivers(&self, method: MethodId) -> impl Iterator<Item = &(TypeId, ProcId)> {
+        self.model[method].cases.iter().filter(|(ty, _)| self.types.contains(ty))
     }
 
     /// With those for its traps.
     pub fn callees(&self, key: Key, at: usize) -> IndexSet<Key> {
-        let traps = self.traps(key.0, at).into_iter().filter_map(|trap| self.model.trap(trap));
-        self.cases(key, at)
-            .into_iter()
-            .map(|(_, callee)| callee)
-            .chain(traps.map(|handler| (handler, self.is_closed(key))))
-            .collect()
+        let traps = self.traps(key.id, at).into_iter();
+        let handlers = traps.filter_map(|trap| self.trap_handler(key, trap));
+        self.cases(key, at).into_keys().chain(handlers).collect()
     }
 
     fn add_routine(&mut self, key: Key) {
         if self.routines.contains_key(&key) {
             return;
         }
-        let (id, code) = (key.0, &self.model[key.0].code);
-        let (mut is_reached, mut pending) = (vec![false; code.commands.len()], vec![0]);
+        let (id, code) = (key.id, &self.model[key.id].code);
+        let (mut reached, mut pending) = (FixedBitSet::with_capacity(code.commands.len()), vec![0]);
         while let Some(at) = pending.pop() {
-            if !std::mem::replace(&mut is_reached[at], true) && self.refusal(id, at).is_none() {
+            if !reached.put(at) && self.refusal(id, at).is_none() {
                 pending.extend(code.successors(at).map(|(next, _)| next));
             }
         }
         let live = Liveness::new(code, |at, local| self.relevance.read(self.model, id, at, local));
-        self.routines.insert(key, Routine { is_reached, live });
+        self.routines.insert(key, Routine { reached, live });
     }
 
     fn add_needs(&mut self, key: Key, at: usize) {
-        let command = self.command(key.0, at);
+        let command = self.command(key.id, at);
         self.callees(key, at).into_iter().for_each(|callee| self.add_routine(callee));
-        self.operands(key.0, at)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|operand| self.add_constant(operand));
+        self.add_constants(self.operands(key.id, at).collect());
         match command.op {
             Op::New(ty) => _ = self.types.insert(ty),
             Op::Intern(ty) => _ = (self.types.insert(ty), self.interned.insert(ty)),
             Op::Read(_) => self.add_data(command),
             Op::Spawn(root) => {
                 self.roots.insert(root);
-                self.add_routine((root, false));
+                self.add_routine(Key::root(root));
             }
             Op::Builtin(Builtin::Tag) => {
-                let tags: Vec<_> = self.types.iter().filter_map(|&ty| self.model[ty].tag).collect();
-                tags.into_iter().for_each(|tag| self.add_constant(Operand::Constant(tag)));
+                let tags = self.types.iter().filter_map(|&ty| self.model[ty].tag);
+                self.add_constants(tags.map(Operand::Constant).collect());
             }
             _ => {}
         }
     }
 
     fn add_data(&mut self, command: &Command) {
-        let initial =
-            if let Op::Read(global) = command.op { self.model[global].initial } else { None };
-        command
-            .operands
-            .iter()
-            .copied()
-            .chain(initial)
-            .for_each(|operand| self.add_constant(operand));
+        self.add_constants(command.operands.iter().copied().chain(self.initial(command)).collect());
     }
 
-    fn add_constant(&mut self, operand: Operand) {
-        let mut pending = vec![operand];
+    /// With all that they refer to.
+    fn add_constants(&mut self, mut pending: Vec<Operand>) {
+        pending.reverse();
         while let Some(operand) = pending.pop() {
             if let Operand::Constant(id) = operand
                 && self.constants.insert(id)
             {
                 self.types.insert(self.model[id].ty);
                 match &self.model[id].content {
-                    Content::Elements(all) => pending.extend(all),
-                    Content::Fields(all) => {
-                        pending.extend(
-                            all.iter()
-                                .filter(|&&(field, _)| self.relevance.field(field))
-                                .map(|&(_, value)| value),
-                        );
+                    Content::Elements(elements) => pending.extend(elements),
+                    Content::Fields(fields) => {
+                        let kept = fields.iter().filter(|&&(field, _)| self.relevance.field(field));
+                        pending.extend(kept.map(|&(_, value)| value));
                     }
                 }
             }

@@ -1,4 +1,5 @@
-//! Before which commands other threads must get a chance to move.
+//! Finds the commands before which other threads must get a chance to move. What lies between two
+//! such points is one atomic block, which is the only reduction that Spin's search gets.
 
 use fixedbitset::FixedBitSet;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -13,6 +14,11 @@ enum Data {
     Field(u32),
     Global(u32),
     Elements(Kind),
+}
+
+struct Access {
+    data: Data,
+    is_write: bool,
 }
 
 pub(super) struct Visibility<'p> {
@@ -33,15 +39,11 @@ pub(super) struct Visibility<'p> {
 
 impl<'p> Visibility<'p> {
     pub fn new(plan: &'p Plan<'p>) -> Self {
-        let (index, mut calls) =
-            (|key: Key| plan.routines.get_index_of(&key).unwrap_or(0), DiGraph::new());
+        let mut calls = DiGraph::new();
         plan.routines.iter().for_each(|_| _ = calls.add_node(()));
-        for (key, at) in plan.commands() {
-            calls.extend_with_edges(
-                plan.callees(key, at)
-                    .into_iter()
-                    .map(|callee| (index(key) as u32, index(callee) as u32)),
-            );
+        for (key, at) in plan.positions() {
+            let edge = |callee| (plan.index(key) as u32, plan.index(callee) as u32);
+            calls.extend_with_edges(plan.callees(key, at).into_iter().map(edge));
         }
         let groups = petgraph::algo::kosaraju_scc(&calls).into_iter();
         let (none, is_observed) =
@@ -57,58 +59,55 @@ impl<'p> Visibility<'p> {
             groups: groups.map(|group| group.into_iter().map(NodeIndex::index).collect()).collect(),
             calls,
         };
-        let (prefix, is_write) =
-            (SingleThreadedPrefix::new(plan.model), |&(_, is_write): &(Data, bool)| is_write);
-        let writes = plan.commands().filter(|&(key, at)| !prefix.is_alone(key.0, at));
-        all.changing = writes
-            .filter_map(|(key, at)| all.access(key.0, at).filter(is_write))
-            .map(|(data, _)| data)
-            .collect();
-        for (key, at) in plan.commands() {
-            let is_thrown = plan.command(key.0, at).op == Builtin::Throw.into();
-            all.acts.set(index(key), all.acts[index(key)] || all.is_visible(key.0, at));
-            all.throws.set(index(key), all.throws[index(key)] || is_thrown);
+        let prefix = SingleThreadedPrefix::new(plan.model);
+        let shared = plan.positions().filter(|&(key, at)| !prefix.is_alone(key.id, at));
+        let accesses = shared.filter_map(|(key, at)| all.access(key.id, at));
+        all.changing = accesses.filter(|access| access.is_write).map(|write| write.data).collect();
+        for (key, at) in plan.positions() {
+            let (routine, op) = (plan.index(key), &plan.command(key.id, at).op);
+            all.acts.set(routine, all.acts[routine] || all.is_visible(key.id, at));
+            all.throws.set(routine, all.throws[routine] || *op == Builtin::Throw.into());
         }
         (all.acts, all.throws) = (all.with_callers(&all.acts), all.with_callers(&all.throws));
-        for (at, (&key, routine)) in plan.routines.iter().enumerate() {
-            let mut reached =
-                (0..routine.is_reached.len()).filter(|&command| routine.is_reached[command]);
-            let pauses =
-                all.is_atomic_point(key) || reached.any(|command| all.is_point(key, command));
-            all.pauses.set(at, pauses);
+        for (index, (&key, routine)) in plan.routines.iter().enumerate() {
+            let has_point = routine.reached.ones().any(|at| all.is_point(key, at));
+            all.pauses.set(index, has_point || all.is_atomic_point(key));
         }
         all.pauses = all.with_callers(&all.pauses);
         all
     }
 
+    pub fn callees(&self, routines: &[usize]) -> impl Iterator<Item = usize> {
+        let nodes = routines.iter().map(|&routine| NodeIndex::new(routine));
+        nodes.flat_map(|node| self.calls.neighbors(node)).map(NodeIndex::index)
+    }
+
     fn with_callers(&self, routines: &FixedBitSet) -> FixedBitSet {
         let mut all = routines.clone();
         for group in &self.groups {
-            let mut callees =
-                group.iter().flat_map(|&routine| self.calls.neighbors(NodeIndex::new(routine)));
-            if group.iter().any(|&routine| all[routine])
-                || callees.any(|callee| all[callee.index()])
-            {
+            if group.iter().copied().chain(self.callees(group)).any(|routine| all[routine]) {
                 all.extend(group.iter().copied());
             }
         }
         all
     }
 
-    /// What a command touches that matters and that others may reach, and whether it writes it.
-    fn access(&self, id: ProcId, at: usize) -> Option<(Data, bool)> {
+    /// What a command touches that matters and that others may reach.
+    fn access(&self, id: ProcId, at: usize) -> Option<Access> {
         let (plan, command, code) =
             (self.plan, self.plan.command(id, at), &self.plan.model[id].code);
-        let access = match command.op {
-            Op::Read(global) => return Some((Data::Global(global.0), false)),
-            Op::Write(global) => return Some((Data::Global(global.0), true)),
+        let (data, is_write) = match command.op {
+            Op::Read(global) => (Data::Global(global.0), false),
+            Op::Write(global) => (Data::Global(global.0), true),
             Op::Get(field) if plan.matters(id, command.to) => (Data::Field(field.0), false),
             Op::Put(field) if plan.relevance.field(field) => (Data::Field(field.0), true),
             Op::Builtin(Builtin::Load) => (Data::Elements(code.kind(command.to?)), false),
             Op::Builtin(Builtin::Store) => (Data::Elements(code.kind(command.operands[2])), true),
             _ => return None,
         };
-        (!plan.ownership.is_fresh(id, at, command.operands[0])).then_some(access)
+        let is_shared = matches!(data, Data::Global(_))
+            || !plan.ownership.is_fresh(id, at, command.operands[0]);
+        is_shared.then_some(Access { data, is_write })
     }
 
     pub fn is_visible(&self, id: ProcId, at: usize) -> bool {
@@ -125,7 +124,7 @@ impl<'p> Visibility<'p> {
                 | Ended,
             ) => true,
             // A predicate may read what no command does.
-            _ => self.access(id, at).is_some_and(|(data, is_write)| {
+            _ => self.access(id, at).is_some_and(|Access { data, is_write }| {
                 self.changing.contains(&data) || is_write && !self.plan.model.temporals.is_empty()
             }),
         }
@@ -138,11 +137,11 @@ impl<'p> Visibility<'p> {
     }
 
     pub fn is_point(&self, key: Key, at: usize) -> bool {
-        !self.plan.is_closed(key) && (self.is_visible(key.0, at) || self.is_loop_head(key.0, at))
+        !self.plan.is_closed(key) && (self.is_visible(key.id, at) || self.is_loop_head(key.id, at))
     }
 
     pub fn is_atomic_point(&self, key: Key) -> bool {
-        !key.1
+        !key.is_inside
             && self.plan.is_closed(key)
             && self.plan.routines.get_index_of(&key).is_some_and(|at| self.acts[at])
     }

@@ -3,18 +3,18 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::expressions::spelt;
+use super::expressions::{Wait, spelt};
 use super::heap::Heap;
 use super::plan::{Key, Plan};
 use super::visibility::Visibility;
 use super::{Cause, Hole};
-use crate::program::bir::{GlobalId, Local, Operand, ProcId, Trap};
+use crate::program::bir::{Code, GlobalId, Liveness, Local, Operand, ProcId, Trap};
 
 /// Code that several commands of a routine jump to. Each is for one list of handlers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Stub {
     Unwind(Option<u32>),
-    Spring(Trap, Option<u32>),
+    Trap(Trap, Option<u32>),
 }
 
 pub(super) struct Writer<'p> {
@@ -42,9 +42,10 @@ pub(super) struct Writer<'p> {
     labels: usize,
 }
 
+/// What a thread can stand at while others move.
 pub(super) enum Stand {
-    /// When the thread `t` must wait, and for whom.
-    Wait(String, String),
+    /// Of the thread `t`.
+    Wait(Wait),
     Marks(ProcId, usize),
 }
 
@@ -68,9 +69,7 @@ fn member(name: &str) -> String {
 
 /// Nothing in a text may end the comment, or the line.
 pub(super) fn comment(text: &str) -> String {
-    let safe = |c: char| {
-        if (c.is_ascii_graphic() || c == ' ') && !"*\\?".contains(c) { c } else { '_' }
-    };
+    let safe = |c| if (' '..='~').contains(&c) && !"*\\?".contains(c) { c } else { '_' };
     format!("/* {} */", text.chars().map(safe).take(200).collect::<String>())
 }
 
@@ -84,7 +83,7 @@ impl<'p> Writer<'p> {
             processes: super::apart::processes(plan, &visibility),
             visibility,
             body,
-            key: (plan.model.start, false),
+            key: Key::root(plan.model.start),
             at: None,
             stubs,
             variables,
@@ -111,12 +110,17 @@ impl<'p> Writer<'p> {
         self.body.extend([label, ":\n"]);
     }
 
-    pub fn index(&self, key: Key) -> usize {
-        self.plan.routines.get_index_of(&key).expect("it is planned")
+    /// Of the current routine.
+    pub fn code(&self) -> &'p Code {
+        &self.plan.model[self.key.id].code
+    }
+
+    pub fn live(&self) -> &'p Liveness {
+        &self.plan.routines[&self.key].live
     }
 
     pub fn name(&self, key: Key) -> String {
-        format!("{}{}", member(&self.plan.model[key.0].name), format_args!("_p{}", self.index(key)))
+        format!("{}_p{}", member(&self.plan.model[key.id].name), self.plan.index(key))
     }
 
     /// Of a command of the current routine.
@@ -136,7 +140,7 @@ impl<'p> Writer<'p> {
     }
 
     pub fn local(&mut self, key: Key, local: Local) -> String {
-        let name = self.plan.model[key.0].code.locals[local.index()].name.as_deref();
+        let name = self.plan.model[key.id].code.locals[local.index()].name.as_deref();
         self.variable(key, &format!("{}_{}", name.map_or("t".to_owned(), identifier), local.0))
     }
 
@@ -155,7 +159,7 @@ impl<'p> Writer<'p> {
 
     pub fn operand(&mut self, operand: Operand) -> String {
         match operand.local() {
-            Some(local) if self.plan.matters(self.key.0, Some(local)) => {
+            Some(local) if self.plan.matters(self.key.id, Some(local)) => {
                 self.local(self.key, local)
             }
             _ => self.literal(operand),
@@ -164,12 +168,34 @@ impl<'p> Writer<'p> {
 
     /// The number by which a trail names a hole at the current command.
     pub fn hole(&mut self, cause: Cause) -> usize {
-        self.holes.push(Hole { cause, command: self.at.map(|at| (self.key.0, at)) });
+        self.holes.push(Hole { cause, command: self.at.map(|at| (self.key.id, at)) });
         self.holes.len() - 1
     }
 
-    /// A statement that ends the run there.
-    pub fn refuse(&mut self, what: &'static str) -> String {
+    /// A statement that ends the run, since Promela cannot express `what`.
+    pub fn refusal(&mut self, what: &'static str) -> String {
         format!("LEAVE({}) {}", self.hole(Cause::Inexpressible(what)), comment(what))
+    }
+
+    pub fn refuse(&mut self, what: &'static str) {
+        let refusal = self.refusal(what);
+        self.say(refusal);
+    }
+
+    pub fn refuse_if(&mut self, test: impl AsRef<str>, what: &'static str) {
+        let refusal = self.refusal(what);
+        self.when(test, refusal);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_cannot_break_the_text() {
+        assert_eq!(member("org.shop.Cart$1.<init>"), "Cart_1_init");
+        assert_eq!(identifier("9 é"), "v9");
+        assert_eq!(comment("a */\nb\\"), "/* a _/_b_ */");
     }
 }

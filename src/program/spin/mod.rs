@@ -1,4 +1,4 @@
-//! The second engine: has Spin search the Promela of a model, and replays what it finds.
+//! The second engine: has Spin (Holzmann, IEEE TSE 1997) search the Promela of a model, and replays what it finds.
 //!
 //! Spin stops at its first error. So a search is run again with more room, without a property that
 //! has been violated, or past the places that the Promela does not cover, until one ends cleanly.
@@ -8,15 +8,15 @@ mod tools;
 mod trail;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::program::bir::Model;
+use crate::program::bir::{Builtin, Gap, Model};
 use crate::program::checker::{
     self, Bound, Control, Guide, Obstacle, Options, Outcome, Property, Report, UnknownReason,
 };
-use crate::program::promela::{self, Cause, Request, Sizes, Translation};
+use crate::program::promela::{self, Cause, MOST_THREADS, Request, Sizes, Translation};
 pub(crate) use pan::Modes;
 use pan::{Ending, Pan};
 use tools::Halt;
-use trail::{Fault, Trail};
+use trail::{Fault, Resource, Trail};
 
 /// Beyond these, one state is so large that a search gets nowhere.
 const MOST_WORDS: usize = 1 << 13;
@@ -25,8 +25,8 @@ const MOST_RECURSION: usize = 256;
 /// What a few random runs need, and a little more.
 fn sizes(model: &Model, options: &Options) -> Sizes {
     let (threads, words) = checker::sample(model, options);
-    let words = words.map(|needed| (needed + 8).min(MOST_WORDS / 8));
-    Sizes { threads: threads.min(promela::MOST_THREADS), words, recursion: 1 }
+    let [first_words, other_words] = words.map(|needed| (needed + 8).min(MOST_WORDS / 8));
+    Sizes { threads: threads.min(MOST_THREADS), first_words, other_words, recursion: 1 }
 }
 
 fn translate(
@@ -37,7 +37,7 @@ fn translate(
     if properties.contains(&Property::Race) {
         return Err("the property `race`");
     }
-    if model.uses(crate::program::bir::Builtin::Idle) {
+    if model.uses(Builtin::Idle) {
         return Err("virtual time, which `--time-threshold none` switches off");
     }
     if model.has_weak_orders() {
@@ -45,10 +45,8 @@ fn translate(
     }
     let declared = properties.iter().filter(|property| matches!(property, Property::Declared(_)));
     let failures = declared.map(|property| property.name(model).to_owned()).collect();
-    promela::translate(
-        model,
-        &Request { failures, wants_deadlock: properties.contains(&Property::Deadlock), sizes },
-    )
+    let wants_deadlock = properties.contains(&Property::Deadlock);
+    promela::translate(model, &Request { failures, wants_deadlock, sizes })
 }
 
 /// The text that a search for these properties begins with.
@@ -97,12 +95,16 @@ pub(crate) fn check(
 impl Search<'_> {
     /// The properties that are still sought.
     fn open(&self) -> Vec<Property> {
-        let all = self.report.outcomes.iter();
-        let is_done = !self.options.wants_all
-            && all.clone().any(|(_, outcome)| matches!(outcome, Outcome::Violated(_)));
-        all.filter(|(_, outcome)| !is_done && !matches!(outcome, Outcome::Violated(_)))
-            .map(|&(property, _)| property)
-            .collect()
+        let outcomes = &self.report.outcomes;
+        let open = outcomes.iter().filter(|(_, outcome)| !matches!(outcome, Outcome::Violated(_)));
+        let open: Vec<_> = open.map(|&(property, _)| property).collect();
+        if self.options.wants_all || open.len() == outcomes.len() { open } else { Vec::new() }
+    }
+
+    fn decide(&mut self, decided: Property, outcome: Outcome) {
+        let mut outcomes = self.report.outcomes.iter_mut();
+        let (_, known) = outcomes.find(|(property, _)| *property == decided).expect("it is sought");
+        *known = outcome;
     }
 
     /// Whether to search again.
@@ -116,58 +118,46 @@ impl Search<'_> {
         let printed = match self.pan.search(&translation, self.sizes.threads, &self.switches)? {
             Ending::Trail(printed) => printed,
             Ending::Complete => {
-                let proved = self
-                    .report
-                    .outcomes
-                    .iter_mut()
-                    .filter(|(property, _)| open.contains(&property));
-                proved
-                    .filter(|_| self.report.reasons.is_empty())
-                    .for_each(|own| own.1 = Outcome::Holds);
+                if self.report.reasons.is_empty() {
+                    open.into_iter().for_each(|property| self.decide(property, Outcome::Holds));
+                }
                 return Ok(false);
             }
         };
         let trail = Trail::read(&printed);
         let property = match trail.fault {
-            Some(Fault::Full { thread, what }) => return Ok(self.grow(thread, what)),
+            Some(Fault::Full(resource)) => return Ok(self.grow(resource)),
             Some(Fault::Hole { thread, hole }) => {
                 let reason = self.reason(&trail, &translation, thread, hole);
                 return Ok(self.go_past("LENIENT", reason));
             }
-            Some(Fault::Fails(at)) => open
-                .iter()
-                .copied()
-                .filter(|property| matches!(property, Property::Declared(_)))
-                .nth(at),
-            Some(Fault::Cycle | Fault::Stuck) => Some(Property::Deadlock),
-            None => open.iter().copied().find(|property| matches!(property, Property::Temporal(_))),
+            Some(Fault::Fails(at)) => {
+                open.iter().filter(|property| matches!(property, Property::Declared(_))).nth(at)
+            }
+            Some(Fault::Cycle | Fault::Stuck) => {
+                open.iter().find(|&&property| property == Property::Deadlock)
+            }
+            None => open.iter().find(|property| matches!(property, Property::Temporal(_))),
         };
-        let guide = self.guide(&translation);
-        let found =
-            property.and_then(|property| guide.confirm(property, &trail.stem, &trail.cycle));
-        let Some(entry) =
-            self.report.outcomes.iter_mut().find(|own| Some(own.0) == property && found.is_some())
-        else {
-            self.control.go_on().map_err(Halt::Stopped)?;
-            let Some(Fault::Cycle) = trail.fault else {
-                return Err(Halt::Stopped(Obstacle::Unconfirmed));
-            };
-            let what = "whether an interrupt can break a cycle of waits";
-            return Ok(self.go_past("NO_CYCLES", Obstacle::Inexpressible(what).into()));
+        if let Some(&property) = property
+            && let Some(found) =
+                self.guide(&translation).confirm(property, &trail.stem, &trail.cycle)
+        {
+            self.decide(property, Outcome::Violated(Box::new(found)));
+            return Ok(true);
+        }
+        self.control.go_on().map_err(Halt::Stopped)?;
+        let Some(Fault::Cycle) = trail.fault else {
+            return Err(Halt::Stopped(Obstacle::Unconfirmed));
         };
-        entry.1 = found.map_or(Outcome::Unknown, |found| Outcome::Violated(Box::new(found)));
-        Ok(true)
+        let what = "whether an interrupt can break a cycle of waits";
+        Ok(self.go_past("NO_CYCLES", Obstacle::Inexpressible(what).into()))
     }
 
     fn guide<'g>(&'g self, translation: &'g Translation) -> Guide<'g> {
-        let (points, atomic_points) = (&translation.points, &translation.atomic_points);
-        Guide {
-            model: self.model,
-            options: self.options,
-            control: self.control,
-            points,
-            atomic_points,
-        }
+        let (&Self { model, options, control, .. }, Translation { points, atomic_points, .. }) =
+            (self, translation);
+        Guide { model, options, control, points, atomic_points }
     }
 
     fn reason(
@@ -190,32 +180,29 @@ impl Search<'_> {
 
     /// Nothing can be proved any more, but a violation may lie elsewhere.
     fn go_past(&mut self, switch: &'static str, reason: UnknownReason) -> bool {
-        let is_new = !self.switches.contains(&switch)
-            && reason.obstacle != Obstacle::Gap(crate::program::bir::Gap::Missing);
+        let is_new =
+            !self.switches.contains(&switch) && reason.obstacle != Obstacle::Gap(Gap::Missing);
         self.report.reasons.push(reason);
         self.switches.push(switch);
         is_new
     }
 
-    fn grow(&mut self, thread: usize, what: usize) -> bool {
-        let Sizes { threads, words, recursion } = &mut self.sizes;
-        let (size, most, factor, obstacle) = match what {
-            0 => (recursion, MOST_RECURSION, 4, Obstacle::Inexpressible("recursion this deep")),
-            1 => (
-                &mut words[thread.min(1)],
-                MOST_WORDS,
-                3,
-                Obstacle::Inexpressible("a heap this large, of which it frees nothing"),
-            ),
-            _ if self.options.limits.threads < promela::MOST_THREADS => {
+    /// Gives the next search more room. The result is whether there is to be one.
+    fn grow(&mut self, resource: Resource) -> bool {
+        let Sizes { threads, first_words, other_words, recursion } = &mut self.sizes;
+        let lacks = Obstacle::Inexpressible;
+        let (size, most, factor, obstacle) = match resource {
+            Resource::Stack => (recursion, MOST_RECURSION, 4, lacks("recursion this deep")),
+            Resource::Heap { thread } => {
+                let words = if thread == 0 { first_words } else { other_words };
+                (words, MOST_WORDS, 3, lacks("a heap this large, of which it frees nothing"))
+            }
+            Resource::Threads if self.options.limits.threads < MOST_THREADS => {
                 (threads, self.options.limits.threads, 2, Obstacle::Bound(Bound::Threads))
             }
-            _ => (
-                threads,
-                promela::MOST_THREADS,
-                2,
-                Obstacle::Inexpressible("more than 30 threads in one run"),
-            ),
+            Resource::Threads => {
+                (threads, MOST_THREADS, 2, lacks("more than 30 threads in one run"))
+            }
         };
         if *size >= most {
             return self.go_past("LENIENT", obstacle.into());

@@ -7,14 +7,11 @@ use crate::program::promela::Translation;
 
 const MODEL: &str = "model.pml";
 /// GCC takes minutes to optimise the functions that hold the model, and gains little by it.
-const PLAIN: (&str, &str) = (
-    "plain.h",
-    "#define PLAIN __attribute__((optimize(\"O0\")))
+const PLAIN: &str = "#define PLAIN __attribute__((optimize(\"O0\")))
 struct Trans;
 PLAIN void new_state(void), settable(void);
 PLAIN unsigned char do_transit(struct Trans *, short);
-",
-);
+";
 const FIRST_DEPTH: usize = 1_000_000;
 /// Of a step on the verifier's stack, roughly.
 const STEP_BYTES: usize = 72;
@@ -39,10 +36,6 @@ pub(super) struct Pan<'a> {
     options: &'a Options,
     depth: usize,
     pub statistics: Statistics,
-}
-
-fn words<const N: usize>(all: [&str; N]) -> Vec<String> {
-    all.map(str::to_owned).into()
 }
 
 /// The numbers that stand just before a phrase.
@@ -72,15 +65,14 @@ impl<'a> Pan<'a> {
         let definitions: String =
             switches.iter().map(|switch| format!("#define {switch}\n")).collect();
         self.tools.write(MODEL, &(definitions + &translation.text))?;
-        self.tools.write(PLAIN.0, PLAIN.1)?;
-        self.tools.build("spin", &words(["-a", MODEL]))?;
+        self.tools.write("plain.h", PLAIN)?;
+        self.tools.build("spin", &format!("-a {MODEL}"))?;
         let mut cores = if translation.has_cycles { 1 } else { self.modes.cores.max(1) };
         if cores > 1 {
             // It refuses hidden variables, which it does not hand over. Ours are dead in every state.
-            self.tools.write(
-                "pan.h",
-                &self.tools.read("pan.h")?.replace("#define HAS_HIDDEN", "#define HAD_HIDDEN"),
-            )?;
+            let header = self.tools.read("pan.h")?;
+            self.tools
+                .write("pan.h", &header.replace("#define HAS_HIDDEN", "#define HAD_HIDDEN"))?;
         }
         self.compile(translation, threads, cores)?;
         loop {
@@ -99,42 +91,28 @@ impl<'a> Pan<'a> {
     }
 
     fn compile(&self, translation: &Translation, threads: usize, cores: usize) -> Result<(), Halt> {
-        let mut all = words([
-            "-O2",
-            "-include",
-            PLAIN.0,
-            "-w",
-            "-fwrapv",
-            "-DNOREDUCE",
-            "-o",
-            "pan",
-            "pan.c",
-        ]);
-        all.push(format!("-DVECTORSZ={}", translation.bytes));
-        all.push(format!("-DMEMLIM={}", self.options.limits.megabytes));
-        all.push(if translation.has_cycles {
-            format!("-DNFAIR={}", threads / 4 + 3)
-        } else {
-            "-DSAFETY".to_owned()
-        });
-        all.extend(self.modes.is_bitstate.then(|| "-DBITSTATE".to_owned()));
-        if cores > 1 {
-            all.extend([format!("-DNCORE={cores}"), format!("-DVMAX={}", translation.bytes)]);
+        let (bytes, megabytes) = (translation.bytes, self.options.limits.megabytes);
+        let mut flags = "-O2 -include plain.h -w -fwrapv -DNOREDUCE -o pan pan.c".to_owned();
+        flags += &format!(" -DVECTORSZ={bytes} -DMEMLIM={megabytes}");
+        match translation.has_cycles {
+            true => flags += &format!(" -DNFAIR={}", threads / 4 + 3),
+            false => flags += " -DSAFETY",
         }
-        self.tools.build("gcc", &all).map(drop)
+        flags.extend(self.modes.is_bitstate.then_some(" -DBITSTATE"));
+        flags.extend((cores > 1).then(|| format!(" -DNCORE={cores} -DVMAX={bytes}")));
+        self.tools.build("gcc", &flags)
     }
 
-    fn flags(&self, translation: &Translation) -> Vec<String> {
+    fn flags(&self, translation: &Translation) -> String {
         // A table of bits takes up to half of the memory. One of states grows by itself.
         let bits = (self.options.limits.megabytes.max(1).ilog2() + 22).min(33);
-        let mut all = words(["-n", "-E", "-b"]);
-        all.extend([
-            format!("-m{}", self.depth),
-            format!("-w{}", if self.modes.is_bitstate { bits } else { 18 }),
-        ]);
-        all.extend(translation.has_cycles.then(|| "-a".to_owned()));
-        all.extend((translation.has_cycles && self.options.is_fair).then(|| "-f".to_owned()));
-        all
+        let bits = if self.modes.is_bitstate { bits } else { 18 };
+        let cycles = match translation.has_cycles {
+            true if self.options.is_fair => " -a -f",
+            true => " -a",
+            false => "",
+        };
+        format!("-n -E -b -m{} -w{bits}{cycles}", self.depth)
     }
 
     fn count(&mut self, output: &str) {
@@ -167,7 +145,7 @@ impl<'a> Pan<'a> {
         if let Some(trail) =
             written.filter(|_| says(&["assertion violated", "acceptance cycle", "accept stutter"]))
         {
-            let printed = self.tools.run("spin", &words(["-T", "-B", "-k", trail, MODEL]))?;
+            let printed = self.tools.run("spin", &format!("-T -B -k {trail} {MODEL}"))?;
             return Ok(Some(Ending::Trail(printed.text)));
         }
         let reports = output.lines().filter(|line| line.ends_with("errors: 0")).count();

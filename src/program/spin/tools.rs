@@ -1,6 +1,5 @@
 //! Runs Spin, the C compiler and the verifier, in a folder that is removed afterwards.
 
-use std::ffi::OsStr;
 use std::process::{Command, Stdio};
 use std::{fs, io};
 
@@ -31,8 +30,8 @@ fn no_scratch(error: io::Error) -> Diagnostic {
         .help("set TMPDIR to a folder with room")
 }
 
-fn missing(program: &OsStr, error: &io::Error) -> Diagnostic {
-    Diagnostic::new(Code::NoSpin, format!("cannot run `{}`: {error}", program.display()))
+fn missing(program: &str, error: &io::Error) -> Diagnostic {
+    Diagnostic::new(Code::NoSpin, format!("cannot run `{program}`: {error}"))
         .help("install Spin and a C compiler (on Debian: `apt-get install spin gcc`), or leave `--engine spin` out")
 }
 
@@ -57,28 +56,25 @@ impl<'a> Tools<'a> {
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    /// Runs a program to its end. One in the folder begins with `./`.
-    pub fn run(&self, program: &str, words: &[String]) -> Result<Output, Halt> {
+    /// Runs a program to its end. One in the folder begins with `./`. Spaces divide the `words`.
+    pub fn run(&self, program: &str, words: &str) -> Result<Output, Halt> {
         let log = fs::File::create(self.folder.path().join("log")).map_err(no_scratch)?;
         let mut command = match program.strip_prefix("./") {
             Some(name) => Command::new(self.folder.path().join(name)),
             None => Command::new(program),
         };
-        command.args(words).current_dir(self.folder.path()).env("LC_ALL", "C").stdin(Stdio::null());
-        command
-            .env("TMPDIR", self.folder.path())
-            .stdout(log.try_clone().map_err(no_scratch)?)
-            .stderr(log);
+        command.args(words.split(' ')).current_dir(self.folder.path());
+        command.env("LC_ALL", "C").env("TMPDIR", self.folder.path());
+        command.stdin(Stdio::null()).stdout(log.try_clone().map_err(no_scratch)?).stderr(log);
         let ended = self.folder.run(&mut command, || self.control.go_on());
-        let status =
-            ended.map_err(|error| missing(program.as_ref(), &error))?.map_err(Halt::Stopped)?;
+        let status = ended.map_err(|error| missing(program, &error))?.map_err(Halt::Stopped)?;
         Ok(Output { text: self.read("log")?, is_success: status.success() })
     }
 
     /// Runs a tool that must succeed.
-    pub fn build(&self, program: &str, words: &[String]) -> Result<String, Halt> {
+    pub fn build(&self, program: &str, words: &str) -> Result<(), Halt> {
         match self.run(program, words)? {
-            Output { text, is_success: true } => Ok(text),
+            Output { is_success: true, .. } => Ok(()),
             Output { text, .. } => Err(failure(program, &text).into()),
         }
     }

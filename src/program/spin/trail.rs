@@ -3,7 +3,7 @@
 use crate::program::checker::Cue;
 
 /// Why a run was an error, unless it is that the claim has matched.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Fault {
     /// By its position among the failures that were asked for.
     Fails(usize),
@@ -13,11 +13,14 @@ pub(super) enum Fault {
         thread: usize,
         hole: usize,
     },
-    /// The stack, the heap or the threads, by those numbers.
-    Full {
-        thread: usize,
-        what: usize,
-    },
+    Full(Resource),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Resource {
+    Stack,
+    Heap { thread: usize },
+    Threads,
 }
 
 #[derive(Default)]
@@ -46,7 +49,9 @@ impl Trail {
                 "@cycle" => (None, Some(Fault::Cycle)),
                 "@stuck" => (None, Some(Fault::Stuck)),
                 "@hole" => (None, Some(Fault::Hole { thread, hole: number })),
-                "@full" => (None, Some(Fault::Full { thread, what: number })),
+                "@full" if number == 0 => (None, Some(Fault::Full(Resource::Stack))),
+                "@full" if number == 1 => (None, Some(Fault::Full(Resource::Heap { thread }))),
+                "@full" => (None, Some(Fault::Full(Resource::Threads))),
                 _ => (None, None),
             };
             trail.fault = fault;
@@ -54,5 +59,18 @@ impl Trail {
                 .extend(cue.map(|cue| (thread, cue)));
         }
         trail
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trail_ends_at_its_first_fault() {
+        let trail = Trail::read("@turn 0 3\n<<START OF CYCLE>>\n @choice 1 -2\n@full 1 1\n@end 0");
+        assert!(matches!(trail.stem[..], [(0, Cue::Points(3))]));
+        assert!(matches!(trail.cycle[..], [(1, Cue::Choice(-2))]));
+        assert_eq!(trail.fault, Some(Fault::Full(Resource::Heap { thread: 1 })));
     }
 }
