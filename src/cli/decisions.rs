@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::arguments::Format;
 use super::contexts;
 use super::progress::figures;
-use crate::base::diagnostic::{Verdict, count, list, printable};
+use crate::base::diagnostic::{count, list, printable};
 use crate::program::checker::{self, Counterexample};
 use crate::program::driver::{self, Decided, Decision};
 
@@ -108,14 +108,9 @@ fn place(place: &checker::Place) -> Place<'_> {
 }
 
 fn step(step: &checker::Step) -> Step<'_> {
+    let checker::Step { thread, events, omitted, .. } = step;
     let changes = step.changes.iter().map(|(variable, value)| Change { variable, value }).collect();
-    Step {
-        thread: &step.thread,
-        place: place(&step.place),
-        events: &step.events,
-        changes,
-        omitted: step.omitted,
-    }
+    Step { thread, place: place(&step.place), events, changes, omitted: *omitted }
 }
 
 pub(super) fn waiter(waiter: &checker::Waiter) -> Waiter<'_> {
@@ -123,14 +118,14 @@ pub(super) fn waiter(waiter: &checker::Waiter) -> Waiter<'_> {
     Waiter { thread, place: waiter.place.as_ref().map(place), holds, waits, blockers }
 }
 
-fn violations(
-    found: &Counterexample,
-    has_separate_traces: bool,
-) -> impl Iterator<Item = Violation<'_>> {
-    found.places.iter().map(move |(at, _)| Violation {
-        place: place(&at),
-        message: has_separate_traces.then_some(&found.message),
-        trace: has_separate_traces.then(|| found.steps.iter().map(step).collect()),
+fn violations(decision: &Decision) -> impl Iterator<Item = Violation<'_>> {
+    let are_separate = decision.data_flow.is_some() || decision.counterexamples.len() > 1;
+    decision.counterexamples.iter().flat_map(move |found| {
+        found.places.iter().map(move |(at, _)| Violation {
+            place: place(at),
+            message: are_separate.then_some(&found.message),
+            trace: are_separate.then(|| found.steps.iter().map(step).collect()),
+        })
     })
 }
 
@@ -151,36 +146,22 @@ fn analysis(data_flow: &driver::DataFlow, wants_cost: bool) -> DataFlow<'_> {
 pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
     let checker::Statistics { states, transitions, bytes, seconds, restarts } = decided.statistics;
     let (commands, all_commands) = (decided.extent.kept_commands(), decided.extent.all_commands);
+    let r#abstract = decided.extent.is_abstract;
+    let cost = || Cost { seconds, bytes, restarts, commands, all_commands, r#abstract };
     let properties = decided.decisions.iter().map(|decision| {
-        let all = &decision.counterexamples;
-        let has_separate_traces = decision.data_flow.is_some() || all.len() > 1;
-        let found = all.first();
+        let found = decision.counterexamples.first();
         Property {
             property: &decision.property,
             verdict: decision.verdict.as_str(),
             reason: &decision.reason,
-            assumptions: if decision.verdict == Verdict::Holds {
-                &decided.assumptions
-            } else {
-                &[]
-            },
+            assumptions: decided.assumptions_of(decision),
             states,
             transitions,
-            cost: wants_cost.then_some(Cost {
-                seconds,
-                bytes,
-                restarts,
-                commands,
-                all_commands,
-                r#abstract: decided.extent.is_abstract,
-            }),
+            cost: wants_cost.then(cost),
             message: found.map(|found| &*found.message),
             inputs: found.iter().flat_map(|found| &found.inputs).map(i64::to_string).collect(),
             bindings: decided.extent.bind_lines(),
-            violations: all
-                .iter()
-                .flat_map(|found| violations(found, has_separate_traces))
-                .collect(),
+            violations: violations(decision).collect(),
             trace: found.iter().flat_map(|found| &found.steps).map(step).collect(),
             r#loop: found.and_then(|found| found.cycle),
             waiting: found.iter().flat_map(|found| &found.waiters).map(waiter).collect(),
@@ -199,9 +180,9 @@ pub(super) fn write(
 ) -> io::Result<()> {
     for decision @ Decision { property, verdict, reason, .. } in &decided.decisions {
         writeln!(out, "{}: {}", verdict.as_str(), printable(&format!("{property}: {reason}")))?;
-        for line in if format == Format::Human { details(decision, wants_cost) } else { Vec::new() }
-        {
-            writeln!(out, "  {}", printable(line.trim_end()))?;
+        if format == Format::Human {
+            let lines = details(decision, wants_cost);
+            lines.iter().try_for_each(|line| writeln!(out, "  {}", printable(line.trim_end())))?;
         }
     }
     for assumption in &decided.assumptions {
@@ -219,33 +200,24 @@ pub(super) fn write(
     Ok(())
 }
 
-fn details(
-    Decision { counterexamples, data_flow, .. }: &Decision,
-    wants_cost: bool,
-) -> Vec<String> {
+fn details(decision: &Decision, wants_cost: bool) -> Vec<String> {
     let headed = |found: &Counterexample| {
-        let at =
-            found.places.first().map(|(at, _)| format!("at {}, ", brief(&at))).unwrap_or_default();
-        [format!("{at}{}:", found.message)]
-            .into_iter()
-            .chain(describe(found).into_iter().map(|line| format!("  {line}")))
+        let at = found.places.first().map(|(at, _)| format!("at {}, ", brief(at)));
+        let heading = format!("{}{}:", at.unwrap_or_default(), found.message);
+        [heading].into_iter().chain(describe(found).into_iter().map(|line| format!("  {line}")))
     };
-    let mut lines = match &counterexamples[..] {
+    let mut lines = match &decision.counterexamples[..] {
         [only] => describe(only),
         all => all.iter().flat_map(headed).collect(),
     };
-    if let Some(data_flow) = data_flow {
-        lines.extend(data_flow.possible.iter().map(|possible| {
-            format!("possible: at {}, {}", brief(&possible.place), possible.message)
-        }));
-        if wants_cost {
-            lines.push(format!(
-                "data flow suspects {}, in {:.2} s",
-                count(data_flow.suspects, "place"),
-                data_flow.seconds
-            ));
-            lines.extend(data_flow.sensitive.iter().map(contexts::describe));
-        }
+    let Some(data_flow) = &decision.data_flow else { return lines };
+    for possible in &data_flow.possible {
+        lines.push(format!("possible: at {}, {}", brief(&possible.place), possible.message));
+    }
+    if wants_cost {
+        let suspects = count(data_flow.suspects, "place");
+        lines.push(format!("data flow suspects {suspects}, in {:.2} s", data_flow.seconds));
+        lines.extend(data_flow.sensitive.iter().map(contexts::describe));
     }
     lines
 }
@@ -259,10 +231,8 @@ fn brief(place: &checker::Place) -> String {
 fn describe(found: &Counterexample) -> Vec<String> {
     let widest =
         |width: fn(&checker::Step) -> usize| found.steps.iter().map(width).max().unwrap_or(0);
-    let (thread, place) = (
-        widest(|step| step.thread.chars().count()),
-        widest(|step| brief(&step.place).chars().count()),
-    );
+    let thread = widest(|step| step.thread.chars().count());
+    let place = widest(|step| brief(&step.place).chars().count());
     let mut lines = Vec::new();
     let (stem, cycle) = found.steps.split_at(found.cycle.unwrap_or(found.steps.len()));
     let runs = |steps| <[checker::Step]>::chunk_by(steps, |a, b| a.thread == b.thread);
@@ -275,19 +245,13 @@ fn describe(found: &Counterexample) -> Vec<String> {
         for (at, step) in run.iter().enumerate() {
             if hidden.len() < 2 || !hidden.contains(&at) {
                 let name = if at == 0 { &*step.thread } else { "" };
-                lines.push(format!(
-                    "{name:thread$}  {:place$}  {}",
-                    brief(&step.place),
-                    step.events.join("; ")
-                ));
+                let (at, events) = (brief(&step.place), step.events.join("; "));
+                lines.push(format!("{name:thread$}  {at:place$}  {events}"));
             } else if at == hidden.start {
                 let more = run.iter().map(|step| step.omitted).sum::<usize>();
                 let least = if more > 0 { "at least " } else { "" };
-                lines.push(format!(
-                    "{:thread$}  … {least}{}",
-                    "",
-                    count(hidden.len() + more, "more step")
-                ));
+                let steps = count(hidden.len() + more, "more step");
+                lines.push(format!("{:thread$}  … {least}{steps}", ""));
             }
         }
     }
@@ -297,13 +261,11 @@ fn describe(found: &Counterexample) -> Vec<String> {
         lines.push(format!("inputs: {}", shown.chain(more).collect::<Vec<_>>().join(", ")));
     }
     for waiter in &found.waiters {
-        let holds = if waiter.holds.is_empty() {
-            String::new()
-        } else {
-            format!("holds {}, and ", list(&waiter.holds, "and"))
+        let holds = match &waiter.holds[..] {
+            [] => String::new(),
+            locks => format!("holds {}, and ", list(locks, "and")),
         };
-        let at =
-            waiter.place.as_ref().map(|place| format!("at {} ", brief(place))).unwrap_or_default();
+        let at = waiter.place.as_ref().map_or(String::new(), |at| format!("at {} ", brief(at)));
         lines.push(format!("{} {holds}waits {at}{}", waiter.thread, waiter.waits));
     }
     lines

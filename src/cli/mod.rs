@@ -199,7 +199,8 @@ fn check(files: &[PathBuf], compiler: &mut Compiler) -> Product {
     let (mut proved, mut models) = (Vec::new(), Vec::new());
     for unit in units {
         let errors = compiler.diagnostics.errors();
-        unsound.extend(compiler.refute(&unit).0);
+        let (refuted, _) = compiler.refute(&unit);
+        unsound.extend(refuted);
         if compiler.diagnostics.errors() == errors {
             models.extend(compiler.ground(&unit));
             proved.push(unit);

@@ -120,20 +120,12 @@ pub(super) fn expand(
         let known = || flags("verify").filter_map(key_of).chain(POSITIONAL);
         if !known().any(|known| known == key) {
             let error =
-                Diagnostic::new(Code::UnknownName, format!("there is no key {}", quoted(key)))
-                    .at(span, "not known");
-            return Err(error.suggest(
-                key,
-                known(),
-                "a key is `inputs`, `arguments`, or a flag of `verify` without its dashes",
-            ));
+                Diagnostic::new(Code::UnknownName, format!("there is no key {}", quoted(key)));
+            let help = "a key is `inputs`, `arguments`, or a flag of `verify` without its dashes";
+            return Err(error.at(span, "not known").suggest(key, known(), help));
         }
         let refusal = |cause: &str| {
-            let error = Diagnostic::new(
-                Code::Usage,
-                format!("{} cannot have this value: {cause}", quoted(key)),
-            );
-            error
+            Diagnostic::new(Code::Usage, format!("{} cannot have this value: {cause}", quoted(key)))
                 .at(Span::new(file, value.span()), "here")
                 .help("`basl verify --help` says what each flag takes")
         };

@@ -66,12 +66,13 @@ pub(super) fn json(outcome: &Outcome) -> Property<'_> {
         trace: steps(outcome),
         prefixes: progress.language.as_ref().map(|Language { words, size }| Prefixes {
             count: *size,
-            words: words
-                .iter()
-                .map(|word| Word { actions: &word.letters, cut: word.is_cut })
-                .collect(),
+            words: words.iter().map(word).collect(),
         }),
     }
+}
+
+fn word(word: &PrefixWord) -> Word<'_> {
+    Word { actions: &word.letters, cut: word.is_cut }
 }
 
 pub(super) fn steps(outcome: &Outcome) -> Vec<Step<'_>> {
@@ -79,22 +80,16 @@ pub(super) fn steps(outcome: &Outcome) -> Vec<Step<'_>> {
 }
 
 fn step<'a>(step: &'a TraceStep, file: &'a str) -> Step<'a> {
-    let moves = step.moves.iter().map(|made| Move {
-        thread: &made.thread,
-        rule: &made.rule,
-        file,
-        line: made.line,
-    });
+    let moves = step.moves.iter();
+    let moves = moves.map(|by| Move { thread: &by.thread, rule: &by.rule, file, line: by.line });
     Step { state: &step.term, moves: moves.collect() }
 }
 
 pub(super) fn write(out: &mut impl Write, outcome: &Outcome, format: Format) -> io::Result<()> {
     let lines = if format == Format::Short { 1 + outcome.assumptions.len() } else { usize::MAX };
-    outcome
-        .to_string()
-        .lines()
-        .take(lines)
-        .try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    for line in outcome.to_string().lines().take(lines) {
+        writeln!(out, "{}", printable(line))?;
+    }
     let Some(Language { words, size }) = &outcome.found.progress.language else { return Ok(()) };
     let shown = if words.len() as u64 == *size {
         String::new()
@@ -104,11 +99,8 @@ pub(super) fn write(out: &mut impl Write, outcome: &Outcome, format: Format) -> 
     writeln!(out, "  the prefix language has {}{shown}", count(*size as usize, "word"))?;
     for PrefixWord { letters, is_cut } in words {
         let end = if *is_cut { Some("…") } else { letters.is_empty().then_some("ε") };
-        writeln!(
-            out,
-            "    {}",
-            letters.iter().map(String::as_str).chain(end).collect::<Vec<_>>().join(" ")
-        )?;
+        let letters: Vec<_> = letters.iter().map(String::as_str).chain(end).collect();
+        writeln!(out, "    {}", letters.join(" "))?;
     }
     Ok(())
 }

@@ -28,29 +28,23 @@ pub(super) fn write(
                 let types: Vec<_> = instances.iter().map(|on| &*on.domain.type_name).collect();
                 writeln!(out, "holds: {} on {}", instances[0].domain.name, types.join(", "))?;
             }
+            let mut well_formed = |file: &str, parts: String, command| {
+                writeln!(out, "well formed: {}, with {parts} for `{command}`", printable(file))
+            };
             for unit in proved {
-                let Some(specification) = &unit.specification else { continue };
+                let Some(written) = &unit.specification else { continue };
                 let path = compiler.sources.get(unit.file).path().display().to_string();
-                let properties =
-                    match specification.properties.len() + specification.typestates.len() {
-                        1 => "1 property".to_owned(),
-                        many => format!("{many} properties"),
-                    };
-                let (path, predicates) =
-                    (printable(&path), count(specification.predicates.len(), "predicate"));
-                writeln!(
-                    out,
-                    "well formed: {path}, with {predicates} and {properties} for `basl verify --prop`"
-                )?;
+                let properties = match written.properties.len() + written.typestates.len() {
+                    1 => "1 property".to_owned(),
+                    many => format!("{many} properties"),
+                };
+                let predicates = count(written.predicates.len(), "predicate");
+                well_formed(&path, format!("{predicates} and {properties}"), "basl verify --prop")?;
             }
             models.iter().try_for_each(|Model { system, .. }| {
-                let (rules, bad) =
-                    (count(system.rules.len(), "ground rule"), count(system.bad.len(), "bad set"));
-                writeln!(
-                    out,
-                    "well formed: {}, with {rules} and {bad} for `basl verify`",
-                    printable(&system.file)
-                )
+                let rules = count(system.rules.len(), "ground rule");
+                let bad = count(system.bad.len(), "bad set");
+                well_formed(&system.file, format!("{rules} and {bad}"), "basl verify")
             })
         }
         Product::Verified(outcomes) => {
@@ -73,10 +67,9 @@ pub(super) fn write(
             writeln!(out, "formatted {}", printable(&path.display().to_string()))
         }),
         Product::Library { entries, is_named: true } => entries.iter().try_for_each(|entry| {
-            entry
-                .doc
-                .lines()
-                .try_for_each(|line| writeln!(out, "{}", format!("/// {line}").trim_end()))?;
+            for line in entry.doc.lines() {
+                writeln!(out, "{}", format!("/// {line}").trim_end())?;
+            }
             writeln!(out, "{}", entry.source)
         }),
         Product::Library { entries, is_named: false } => entries.iter().try_for_each(|entry| {
@@ -100,11 +93,8 @@ pub(super) fn write(
 fn summary(abstraction: &Abstraction) -> String {
     let domain = &abstraction.domain;
     if abstraction.role == Role::Model {
-        return format!(
-            "holds: the model {}, with {}",
-            domain.name,
-            count(abstraction.operations.len(), "method")
-        );
+        let methods = count(abstraction.operations.len(), "method");
+        return format!("holds: the model {}, with {methods}", domain.name);
     }
     let rules = abstraction.operations.iter().map(|written| written.rules.all.len()).sum();
     let (tokens, rules) = (count(domain.tokens.len(), "token"), count(rules, "rule"));

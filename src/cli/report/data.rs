@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::abstraction::OperationTable;
-use crate::base::diagnostic::Verdict;
 use crate::cli::{Product, contexts, decisions, grid, json, project, results};
 use crate::driver::Compiler;
 use crate::program::checker::{Counterexample, Place, Recording};
@@ -136,7 +135,6 @@ fn trace(found: &Counterexample) -> Option<Trace<'_>> {
 }
 
 fn property<'a>(decision: &'a Decision, assumptions: &[String]) -> Property<'a> {
-    let assumptions = if decision.verdict == Verdict::Holds { assumptions } else { &[] };
     let possible = decision.data_flow.iter().flat_map(|data_flow| &data_flow.possible);
     let sensitive = decision.data_flow.iter().flat_map(|data_flow| &data_flow.sensitive);
     Property {
@@ -150,7 +148,7 @@ fn property<'a>(decision: &'a Decision, assumptions: &[String]) -> Property<'a> 
 }
 
 fn of_program(decided: &Decided) -> Search<'_> {
-    let Decided { decisions, assumptions, statistics, extent, page } = decided;
+    let Decided { decisions, statistics, extent, page, .. } = decided;
     let analyses = decisions.iter().flat_map(|decision| &decision.data_flow);
     let faded = page.iter().flat_map(|page| &page.lines).map(|(file, lines)| {
         let sliced = lines.iter().filter(|&(&line, &is_kept)| line > 0 && !is_kept);
@@ -159,8 +157,9 @@ fn of_program(decided: &Decided) -> Search<'_> {
     let binding = |ShownBinding { variable, abstraction, is_inferred }: &ShownBinding| {
         serde_json::json!([variable, abstraction, is_inferred])
     };
+    let property = |decision| property(decision, decided.assumptions_of(decision));
     Search {
-        properties: decisions.iter().map(|decision| property(decision, assumptions)).collect(),
+        properties: decisions.iter().map(property).collect(),
         states: statistics.states,
         seconds: statistics.seconds + analyses.map(|analysis| analysis.seconds).sum::<f64>(),
         method: None,

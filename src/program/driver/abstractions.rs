@@ -4,14 +4,13 @@
 //! instance, proved on demand, for each type on which it is used.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use super::{NamedTable, Session};
 use crate::abstraction::{
-    self, Abstraction, Cell, Domain, Module, ModuleId, Operation, Program, Scope, Table,
+    Abstraction, Cell, Domain, Module, ModuleId, Operation, Program, Scope, Table, instantiate,
 };
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Verdict, quoted};
 use crate::base::source::{FileId, Sources, Span};
@@ -70,10 +69,12 @@ impl Abstractions {
             compiler.diagnostics.absorb(diagnostics);
             return None;
         };
-        let is_this_line = |claim: &Claim| matches!(claim, Claim::Binding(line) if span.contains(line.factors[0].span));
-        let module =
-            program.modules.iter().position(|module| module.tree.claims.iter().any(is_this_line));
-        let module = module.expect("the specification was read from these files");
+        let is_this_line = |claim: &Claim| match claim {
+            Claim::Binding(line) => span.contains(line.factors[0].span),
+            _ => false,
+        };
+        let has_line = |module: &Module| module.tree.claims.iter().any(is_this_line);
+        let module = program.modules.iter().position(has_line).expect("it is in these files");
         let users = program.modules.iter().filter(|module| !module.is_standard);
         let is_standard = users
             .flat_map(|module| &module.tree.abstractions)
@@ -97,12 +98,8 @@ impl Abstractions {
             let name = Name { text: factor.name.to_owned(), span };
             Factor { name, arguments: arguments.collect(), span }
         });
-        let factors = factors.collect();
-        program.modules.push(Module {
-            tree: Rc::new(tree),
-            imports: Vec::new(),
-            is_standard: false,
-        });
+        let (factors, imports) = (factors.collect(), Vec::new());
+        program.modules.push(Module { tree: tree.into(), imports, is_standard: false });
         let module = program.root();
         self.add(Definition { program, module, factors, spelling, is_standard: true })
     }
@@ -174,18 +171,10 @@ impl Definition {
     fn instantiate(&self, subject: &str, compiler: &mut Compiler) -> Option<Abstraction> {
         let Compiler { options, deadline, sources, diagnostics, .. } = compiler;
         let Self { program, module, factors, .. } = self;
-        let (instance, _) = {
-            let meet = &mut meeting(options, *deadline);
-            abstraction::instantiate(
-                program,
-                *module,
-                factors,
-                subject,
-                sources,
-                meet,
-                diagnostics,
-            )?
-        };
+        let mut meet = meeting(options, *deadline);
+        let (instance, _) =
+            instantiate(program, *module, factors, subject, sources, &mut meet, diagnostics)?;
+        drop(meet);
         (self.is_standard || compiler.judge(&instance, Scope::Claims)?.table.is_some())
             .then_some(instance)
     }

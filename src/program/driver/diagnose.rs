@@ -33,6 +33,13 @@ pub(crate) struct Decided {
     pub page: Option<PageDetails>,
 }
 
+impl Decided {
+    /// Only a proof takes anything for granted.
+    pub fn assumptions_of(&self, decision: &Decision) -> &[String] {
+        if decision.verdict == Verdict::Holds { &self.assumptions } else { &[] }
+    }
+}
+
 pub(super) fn conclude(
     subject: &Subject,
     search: &Search,

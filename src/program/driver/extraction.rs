@@ -16,6 +16,7 @@ use crate::program::java::{self, Bound, Extracted, Goal, Program};
 use crate::program::reduce::Binding;
 use crate::program::typestate::Suspect;
 use crate::property::{self, Specification};
+use crate::syntax::claims;
 
 /// What is checked.
 pub(super) struct Subject {
@@ -153,11 +154,9 @@ impl Origin {
         }
         let Extracted { model, ir, bound, suspects } = report_all(extracted, compiler)?;
         let (mut bindings, mut bind_lines, mut are_proved) = (Vec::new(), Vec::new(), true);
-        for Bound { position, subject, variables } in
-            bound.into_iter().filter(|_| self.obeys_bindings)
-        {
-            let crate::syntax::claims::Binding { target, factors } =
-                &specification.bindings[position];
+        let bound = if self.obeys_bindings { bound } else { Vec::new() };
+        for Bound { position, subject, variables } in bound {
+            let claims::Binding { target, factors } = &specification.bindings[position];
             let abstraction = factors[0].span.to(factors[factors.len() - 1].span);
             let family =
                 abstractions.bound(&self.property_files, factors, abstraction, compiler)?;
@@ -169,16 +168,9 @@ impl Origin {
         let properties = specification.properties.iter();
         let declarations =
             properties.map(|claim| (claim.temporal.name.clone(), claim.span)).collect();
-        let is_extracted = true;
-        are_proved.then_some(Subject {
-            model,
-            ir,
-            declarations,
-            bindings,
-            bind_lines,
-            suspects,
-            is_extracted,
-        })
+        let subject =
+            Subject { model, ir, declarations, bindings, bind_lines, suspects, is_extracted: true };
+        are_proved.then_some(subject)
     }
 }
 

@@ -77,12 +77,10 @@ pub(crate) fn verify<W: Watcher>(
         Some(origin) => typestates::decide_all(origin, &mut job, control, &mut session)?,
         None => Vec::new(),
     };
-    let mut decided = linking::with_subject(
-        subject,
-        origin.as_mut(),
-        &mut session,
-        |subject, origin, session| decide(&subject, origin, &job, control, session),
-    )?;
+    let work = |subject: Subject, origin: Option<&mut Origin>, session: &mut Session| {
+        decide(&subject, origin, &job, control, session)
+    };
+    let mut decided = linking::with_subject(subject, origin.as_mut(), &mut session, work)?;
     decided.extend(of_typestates);
     Some(Verification { decided, catalogue, abstractions: session.abstractions })
 }
@@ -99,7 +97,7 @@ fn decide(
     let replayed = replay::all(&searches, &job.stored, control);
     let findings = plan::share_time(replayed.findings, control.deadline, |position, deadline| {
         let control = Control { deadline, ..control };
-        let mut findings = settle(subject, &searches[position], job, control, session)?;
+        let mut findings = run_search(subject, &searches[position], job, control, session)?;
         linking::fill_gaps(origin.as_deref_mut(), &mut findings.report, session.compiler)?;
         Ok(findings)
     })?;
@@ -114,7 +112,7 @@ fn decide(
 }
 
 /// Runs one search, on as small a model as will decide it.
-fn settle(
+fn run_search(
     subject: &Subject,
     search: &Search,
     job: &Job,
@@ -152,6 +150,7 @@ fn reduce_and_search(
         let concrete =
             if is_bound { Remainder::default() } else { searcher.run(slices.attempt())? };
 
+        // A gap in the model is filled before anything is refined.
         let of_abstraction = abstracted.iter().flat_map(|abstracted| &abstracted.reasons);
         let mut reasons: Vec<_> = of_abstraction.chain(&concrete.reasons).cloned().collect();
         if reasons.iter().any(UnknownReason::is_unlinked) {
@@ -160,6 +159,7 @@ fn reduce_and_search(
             }
             return Ok(reasons);
         }
+        // A choice whose bounds are variables is abstracted only once it has turned out too wide.
         let is_too_wide =
             |reason: &UnknownReason| reason.obstacle == Obstacle::Bound(Bound::Choices);
         if abstracted.is_none() && reasons.iter().any(is_too_wide) {

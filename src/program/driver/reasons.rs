@@ -39,94 +39,121 @@ pub(super) fn diagnose(
 ) -> Diagnostic {
     let (text, so_far) = (&reason.text, count(statistics.states, "state"));
     let at = reason.place.as_ref().map(|place| format!(", at {place}")).unwrap_or_default();
+    let at_place = |code, message: String, help: &str, sources: &mut Sources| {
+        let diagnostic = Diagnostic::new(code, message).help(help);
+        let label = match &reason.call {
+            _ if code == Code::Spurious => "the precision is lost here".to_owned(),
+            Some(call) => format!("within this call of `{}`", original_name(call)),
+            None => "reached here".to_owned(),
+        };
+        match &reason.place {
+            Some(place) => placed(diagnostic, place, &label, sources),
+            None => diagnostic,
+        }
+    };
+    let mut bound = |most: String, flag| {
+        let message = format!("the program has more than {most} (`{flag}`){at}");
+        let help = format!("raise `{flag}`, unless the program would go past any bound");
+        at_place(Code::BoundHit, message, &help, &mut *sources)
+    };
     let (code, message, help) = match reason.obstacle {
         Obstacle::Gap(Gap::Unsupported) => (
             Code::Unsupported,
             format!("the program reaches {text}{at}, which is not supported"),
-            "replace it with a stand-in, in which `basl.Verify.choose` gives each possible result".to_owned(),
+            "replace it with a stand-in, in which `basl.Verify.choose` gives each possible result",
         ),
         Obstacle::Gap(Gap::Missing) => (
             Code::MissingClass,
             format!("the program needs {text}{at}, which cannot be found"),
-            "name its jar or folder with `--classpath`, or compile all the classes again".to_owned(),
+            "name its jar or folder with `--classpath`, or compile all the classes again",
         ),
         Obstacle::Gap(Gap::Unlinked) => (
             Code::Unsupported,
             format!("the program reaches a part that was not extracted{at}: {text}"),
-            "verify the program, and not its model, or raise `--timeout`".to_owned(),
+            "verify the program, and not its model, or raise `--timeout`",
         ),
         Obstacle::Gap(Gap::UnderApproximation | Gap::Assumption | Gap::Warning) => {
-            let (cause, mend) = text.split_once("; ").unwrap_or((text, "make the program independent of it"));
-            (Code::TooManyValues, format!("{cause}{at}"), mend.to_owned())
+            let (cause, mend) =
+                text.split_once("; ").unwrap_or((text, "make the program independent of it"));
+            (Code::TooManyValues, format!("{cause}{at}"), mend)
         }
         Obstacle::Bound(Bound::Choices) => (
             Code::TooManyValues,
-            format!("a choice has more than {} values (`--max-choices`){at}, so only some were tried", limits.choices),
-            "choose from a small range, as `nextInt(4)` and `basl.Verify.choose(0, 3)` do".to_owned(),
+            format!(
+                "a choice has more than {} values (`--max-choices`){at}, so only some were tried",
+                limits.choices
+            ),
+            "choose from a small range, as `nextInt(4)` and `basl.Verify.choose(0, 3)` do",
         ),
-        Obstacle::Bound(Bound::Objects) => bound(count(limits.objects, "live object"), "--max-objects", &at),
-        Obstacle::Bound(Bound::Threads) => bound(count(limits.threads, "thread"), "--max-threads", &at),
-        Obstacle::Bound(Bound::Frames) => bound(count(limits.frames, "nested call"), "--max-stack", &at),
+        Obstacle::Bound(Bound::Objects) => {
+            return bound(count(limits.objects, "live object"), "--max-objects");
+        }
+        Obstacle::Bound(Bound::Threads) => {
+            return bound(count(limits.threads, "thread"), "--max-threads");
+        }
+        Obstacle::Bound(Bound::Frames) => {
+            return bound(count(limits.frames, "nested call"), "--max-stack");
+        }
         Obstacle::Bound(Bound::Memory) => (
             Code::OutOfMemory,
-            format!("the search needs more than {} MB (`--memory`){at}, after {so_far}", limits.megabytes),
-            "raise `--memory`, or use fewer threads and rounds".to_owned(),
+            format!(
+                "the search needs more than {} MB (`--memory`){at}, after {so_far}",
+                limits.megabytes
+            ),
+            "raise `--memory`, or use fewer threads and rounds",
         ),
         Obstacle::Bound(Bound::Time) => (
             Code::TimedOut,
             format!("the time ran out (`--timeout`) after {so_far}"),
-            "raise `--timeout`, or use fewer threads and rounds; a counter that only grows never lets a search end".to_owned(),
+            "raise `--timeout`, or use fewer threads and rounds; a counter that only grows never lets a search end",
         ),
-        Obstacle::Interrupted => {
-            (Code::Interrupted, format!("the search was interrupted after {so_far}"), "run it again, to its end".to_owned())
-        }
+        Obstacle::Interrupted => (
+            Code::Interrupted,
+            format!("the search was interrupted after {so_far}"),
+            "run it again, to its end",
+        ),
         Obstacle::Fault(rule) => (
             Code::BrokenRule,
             format!("the model breaks a rule of BIR{at}: {rule}"),
-            "see docs/reference/bir.md; if `javac` compiled the program, this is a bug in basl"
-                .to_owned(),
+            "see docs/reference/bir.md; if `javac` compiled the program, this is a bug in basl",
         ),
         Obstacle::NeverBegins => (
             Code::Undecided,
             "a run never gets to `main`, from where a property about data reads it".to_owned(),
-            "the main class's static initialiser fails or does not end; check the built-in properties".to_owned(),
+            "the main class's static initialiser fails or does not end; check the built-in properties",
         ),
         Obstacle::NoRun => (
             Code::Undecided,
             format!("every run is dropped{at}, so a proof would say nothing"),
-            "make the conditions of `Verify.assume` true in some run".to_owned(),
+            "make the conditions of `Verify.assume` true in some run",
         ),
         Obstacle::Inexpressible(what) => (
             Code::Inexpressible,
             format!("Promela cannot express {what}{at}"),
-            "use the built-in checker".to_owned(),
+            "use the built-in checker",
         ),
         Obstacle::Bitstate => (
             Code::NotExhaustive,
-            format!("a bit-state search (`--bitstate`) found nothing in {so_far}, but may have missed some"),
-            "leave `--bitstate` out for a proof".to_owned(),
+            format!(
+                "a bit-state search (`--bitstate`) found nothing in {so_far}, but may have missed some"
+            ),
+            "leave `--bitstate` out for a proof",
         ),
         Obstacle::Spurious => (
             Code::Spurious,
-            format!("only a spurious violation was found: {}", text.replace("{at}", &at.replacen(',', "", 1))),
-            "bind the variables there to a finer abstraction, such as a `Range` or `Intervals`, or pass `--no-abstract`".to_owned(),
+            format!(
+                "only a spurious violation was found: {}",
+                text.replace("{at}", &at.replacen(',', "", 1))
+            ),
+            "bind the variables there to a finer abstraction, such as a `Range` or `Intervals`, or pass `--no-abstract`",
         ),
         Obstacle::Unconfirmed => (
             Code::Undecided,
             "a violation was found, but could not be replayed".to_owned(),
-            "raise `--memory`; if that does not help, this is a bug in basl".to_owned(),
+            "raise `--memory`; if that does not help, this is a bug in basl",
         ),
     };
-    let diagnostic = Diagnostic::new(code, message).help(help);
-    let label = match &reason.call {
-        _ if code == Code::Spurious => "the precision is lost here".to_owned(),
-        Some(call) => format!("within this call of `{}`", original_name(call)),
-        None => "reached here".to_owned(),
-    };
-    match &reason.place {
-        Some(place) => placed(diagnostic, place, &label, sources),
-        None => diagnostic,
-    }
+    at_place(code, message, help, sources)
 }
 
 /// `text` is "what happens; what to try".
@@ -134,11 +161,6 @@ pub(super) fn warning(place: &Place, text: &str, sources: &mut Sources) -> Diagn
     let (cause, mend) = text.split_once("; ").unwrap_or((text, "look at this line"));
     let warning = Diagnostic::new(Code::Noticed, format!("{cause}, at {place}")).help(mend);
     placed(warning, place, "it comes from here", sources)
-}
-
-fn bound(most: String, flag: &str, at: &str) -> (Code, String, String) {
-    let help = format!("raise `{flag}`, unless the program would go past any bound");
-    (Code::BoundHit, format!("the program has more than {most} (`{flag}`){at}"), help)
 }
 
 pub(super) fn spurious(why: &Spurious) -> UnknownReason {

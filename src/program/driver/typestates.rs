@@ -10,7 +10,7 @@ use super::extraction::report_all;
 use super::plan::{self, Search};
 use super::search::Findings;
 use super::{Abort, Decided, Decision, Job, Origin, Restartable, Session, StoredRun, Subject};
-use super::{diagnose, linking, page, reasons, replay, settle};
+use super::{diagnose, linking, page, reasons, replay, run_search};
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, count};
 use crate::driver::Compiler;
@@ -154,7 +154,7 @@ fn decide(
     }
     let mut findings = match replayed.findings.remove(0) {
         Some(findings) => findings,
-        None => settle(subject, &search, job, control, session)?,
+        None => run_search(subject, &search, job, control, session)?,
     };
     linking::fill_gaps(Some(origin), &mut findings.report, session.compiler)?;
     let page = job.wants_page.then(|| page::details(subject, &search, &mut findings, session));

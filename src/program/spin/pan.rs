@@ -41,7 +41,8 @@ pub(super) struct Pan<'a> {
 /// The numbers that stand just before a phrase.
 fn figures<'t>(output: &'t str, phrase: &'t str) -> impl Iterator<Item = f64> + 't {
     output.lines().filter_map(move |line| {
-        line.split_once(phrase)?.0.split_whitespace().next_back()?.parse().ok()
+        let (before, _) = line.split_once(phrase)?;
+        before.split_whitespace().next_back()?.parse().ok()
     })
 }
 
@@ -141,7 +142,7 @@ impl<'a> Pan<'a> {
             return Err(Halt::Stopped(Obstacle::Bound(Bound::Memory)));
         }
         let written =
-            output.lines().find_map(|line| line.split_once("wrote ")?.1.split_whitespace().next());
+            output.lines().find_map(|line| line.split("wrote ").nth(1)?.split_whitespace().next());
         if let Some(trail) =
             written.filter(|_| says(&["assertion violated", "acceptance cycle", "accept stutter"]))
         {
