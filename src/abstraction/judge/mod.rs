@@ -8,7 +8,7 @@ mod rules;
 use super::prove::Finding;
 use super::{Abstraction, Cell, Findings, OperationRules, OperationTable, Table, TokenSet};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Verdict, count, list, quoted};
-use crate::base::source::{Edit, Sources, Span};
+use crate::base::source::{Edit, Sources};
 use crate::logic::solver::Answer;
 
 const MORE_EFFORT: &str = "try a higher `--effort`, a narrower type, or simpler guards";
