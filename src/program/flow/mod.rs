@@ -19,7 +19,7 @@ mod ranges;
 mod safety;
 pub(crate) mod solver;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod transfer;
 mod value;
 

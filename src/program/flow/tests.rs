@@ -3,19 +3,18 @@
 use std::path::Path;
 
 use super::*;
-use crate::base::source::{Source, Sources};
+use crate::base::source::{FileId, Source, Sources};
 
-/// `;` ends a line. The commands to ask about begin lines of source, from 1 on.
-fn model(declarations: &str) -> Model {
+pub(crate) fn file() -> FileId {
+    Sources::default().add(Source::decode(Path::new("test.bir"), Vec::new()).ok().unwrap())
+}
+
+/// `;` ends a line of the text. A test finds a command by the `line` before it.
+pub(crate) fn model(declarations: &str) -> Model {
     let traps =
         "trap null trap; trap division trap; proc trap(); local %e: ref; %e = new T; throw(%e)";
     let text = format!("bir 1; start main; record T; field f: ref; {traps}; {declarations}; end;");
-    let source = Source::decode(Path::new("test.bir"), Vec::new()).ok().unwrap();
-    crate::program::bir::parse(
-        &text.replace("; ", ";").replace(';', "\n"),
-        Sources::default().add(source),
-    )
-    .unwrap()
+    crate::program::bir::parse(&text.replace(';', "\n"), file()).unwrap()
 }
 
 fn flow(model: &Model) -> Flow<'_> {

@@ -30,14 +30,14 @@ pub(super) struct Endings {
 
 impl Endings {
     pub fn new(points_to: &PointsTo) -> Self {
-        let size = points_to.callers.len();
+        let size = points_to.outline.procedures.len();
         let (of, root) = (vec![Ending::default(); size], vec![Root::Start; size]);
         let mut all = Self { of, root, exits_asynchronously: false };
         let mut pending: indexmap::IndexSet<_> = points_to.reached().collect();
         while let Some(id) = pending.pop() {
             let ending = all.walk(points_to, id);
             if std::mem::replace(&mut all.of[id.index()], ending) != ending {
-                pending.extend(points_to.callers[id.index()].iter().map(|call| call.id));
+                pending.extend(points_to.callers(id).map(|call| call.id));
             }
         }
         let callbacks = points_to.callbacks.iter().map(|&id| (id, Root::Any));
@@ -48,9 +48,8 @@ impl Endings {
             let known = all.root(id);
             let joined = if known == Root::Start || known == from { from } else { Root::Any };
             if std::mem::replace(&mut all.root[id.index()], joined) != joined {
-                let callees =
-                    points_to.outline.points(id).flat_map(|point| points_to.callees(point));
-                pending.extend(callees.map(|&callee| (callee, joined)));
+                let callees = points_to.calls.callees(id.index()).iter();
+                pending.extend(callees.map(|&callee| (ProcId::at(callee), joined)));
             }
         }
         all
@@ -81,7 +80,7 @@ impl Endings {
                 Action::Exit => ending.exits = true,
                 Action::Call(_) => {
                     let callees = || points_to.callees(point).iter().map(|&callee| self.of(callee));
-                    let is_library = points_to.may_run_library(point) || callees().len() == 0;
+                    let is_library = points_to.may_run_library(point);
                     goes_on = is_library || callees().any(|callee| callee.returns);
                     throws |= is_library || callees().any(|callee| callee.throws);
                     ending.exits |= callees().any(|callee| callee.exits);

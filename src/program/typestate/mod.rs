@@ -10,6 +10,8 @@ mod locations;
 pub(crate) mod outline;
 mod points_to;
 mod tabulation;
+#[cfg(test)]
+mod tests;
 mod uses;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::program::bir::{Liveness, Local, ProcId, TypeId};
+use crate::program::flow::Site;
 
 #[derive(Default)]
 pub(crate) struct Outline {
@@ -22,6 +23,7 @@ pub(crate) struct Outline {
     pub close: Option<usize>,
 }
 
+#[derive(Default)]
 pub(crate) struct Type {
     /// Itself, and all its supertypes.
     pub ancestors: Vec<TypeId>,
@@ -88,6 +90,18 @@ pub(crate) struct Procedure {
 pub(crate) struct Point {
     pub id: ProcId,
     pub at: u32,
+}
+
+impl From<Point> for Site {
+    fn from(point: Point) -> Self {
+        Self { instance: point.id.index(), at: point.at as usize }
+    }
+}
+
+impl From<Site> for Point {
+    fn from(site: Site) -> Self {
+        Self { id: ProcId::at(site.instance), at: site.at as u32 }
+    }
 }
 
 #[derive(Default)]
@@ -213,6 +227,21 @@ pub(crate) enum Gives {
 }
 
 impl Action {
+    /// The locals whose objects it moves.
+    pub fn reads(&self) -> SmallVec<[Local; 4]> {
+        match *self {
+            Self::Copy { from, .. }
+            | Self::Put { from, .. }
+            | Self::Return(from)
+            | Self::Throw(from) => from.into_iter().collect(),
+            Self::Load { array, .. } => [array][..].into(),
+            Self::Store { array, from } => [array, from][..].into(),
+            Self::Wrap { wrapper, inner, .. } => [wrapper, inner][..].into(),
+            Self::Call(ref call) => call.arguments.iter().flatten().copied().collect(),
+            _ => SmallVec::new(),
+        }
+    }
+
     /// The library gets the arguments, and may keep them all.
     pub fn library(to: Option<Local>, arguments: Vec<Option<Local>>, gives: Gives) -> Self {
         let effect = LibraryEffect { gives, ..LibraryEffect::default() };
@@ -243,6 +272,14 @@ impl Outline {
 
     pub fn points(&self, id: ProcId) -> impl Iterator<Item = Point> + use<> {
         (0..self.procedure(id).nodes.len() as u32).map(move |at| Point { id, at })
+    }
+
+    pub fn type_of(&self, object: usize) -> &Type {
+        &self.types[self.objects[object].ty.index()]
+    }
+
+    pub fn may_be_array(&self, object: usize) -> bool {
+        self.type_of(object).is_array || object == Self::UNKNOWN
     }
 
     /// Whether an object may be of a type.

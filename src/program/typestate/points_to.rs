@@ -1,358 +1,348 @@
-//! Which objects each variable may hold, and what each call may run, with all contexts merged.
+//! The constraints of Andersen's analysis on an outline: which objects each variable may hold, and what
+//! each call may run. It merges all contexts, and each field of all objects.
 //!
-//! The library is one pool: it may give back, or call, anything that it was ever given.
+//! The library is one *pool*: it may give back, or call, anything that it was ever given.
+
+use std::cell::OnceCell;
 
 use fixedbitset::FixedBitSet;
-use indexmap::IndexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::outline::{Action, Call, Gives, Keeps, Outline, Point, Target};
 use crate::program::bir::{Local, ProcId, TypeId};
+use crate::program::flow::CallGraph;
+use crate::program::flow::solver::{Lattice, Reads, Solver, Variable};
 
-const POOL: usize = 0;
+/// By their positions in [`Outline::objects`].
+type Objects = FixedBitSet;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Filter {
-    Type(TypeId),
-    /// The same, without the library's unknown object.
-    Known(TypeId),
-    NotConfined,
-}
+impl Lattice for Objects {
+    fn join(&mut self, other: &Self) -> bool {
+        (!other.is_subset(self)).then(|| self.union_with(other)).is_some()
+    }
 
-impl Filter {
-    fn passes(self, object: usize, outline: &Outline) -> bool {
-        match self {
-            Self::Type(ty) => outline.may_be(object, ty),
-            Self::Known(ty) => outline.may_be(object, ty) && object != Outline::UNKNOWN,
-            Self::NotConfined => !outline.objects[object].is_confined,
-        }
+    fn object_count(&self) -> usize {
+        self.count_ones(..)
     }
 }
 
-#[derive(Clone, Default)]
-struct Variable {
-    objects: FixedBitSet,
-    /// Those that have not been passed on yet.
-    news: FixedBitSet,
-    filter: Option<Filter>,
-    flows_to: Vec<usize>,
-    /// The nodes whose effect depends on it.
-    watchers: SmallVec<[Point; 1]>,
+fn only(object: usize) -> Objects {
+    Objects::from_iter([object])
+}
+
+/// What a call of a method has been found to run.
+#[derive(Default)]
+struct Dispatch {
+    callees: SmallVec<[ProcId; 1]>,
+    /// The receivers that run one of those, and the receivers that run the library's code.
+    to_callees: Objects,
+    to_library: Objects,
 }
 
 pub(super) struct PointsTo<'a> {
     pub outline: &'a Outline,
-    /// The pool, the cells, what each object contains, and then the rest as it is needed.
-    variables: Vec<Variable>,
-    /// For each procedure that is reached: its result, which its locals follow.
-    bases: Vec<Option<usize>>,
-    edges: FxHashSet<(u32, u32)>,
-    masks: FxHashMap<Filter, FixedBitSet>,
-    sieves: FxHashMap<(usize, Filter), usize>,
-    changed: Vec<usize>,
-    unread: Vec<ProcId>,
-    callees: FxHashMap<Point, SmallVec<[ProcId; 1]>>,
-    in_library: FxHashSet<Point>,
-    pub callers: Vec<Vec<Point>>,
+    /// It has one instance of each procedure, under the same number.
+    solver: Solver<Objects>,
+    pool: Variable,
+    /// The parts of the pool that have some type. Commands read only these, which grow less often.
+    pool_by_type: IndexMap<TypeId, Variable, FxBuildHasher>,
+    cells: Vec<Variable>,
+    /// By object: an array's elements, or what a wrapper wraps.
+    contents: Vec<Variable>,
+    /// By type: the objects that may have it.
+    members: Vec<OnceCell<Objects>>,
+    confined: Objects,
+    dispatches: FxHashMap<Point, Dispatch>,
+    pub calls: CallGraph,
     pub callbacks: IndexSet<ProcId>,
     pub initialisers: IndexSet<ProcId>,
 }
 
-fn only(object: usize) -> FixedBitSet {
-    FixedBitSet::from_iter([object])
-}
-
 impl<'a> PointsTo<'a> {
     pub fn new(outline: &'a Outline) -> Self {
-        let elements =
-            outline.objects.iter().map(|object| outline.types[object.ty.index()].element);
-        let types =
-            [None].into_iter().chain(outline.cells.iter().map(|cell| cell.ty)).chain(elements);
-        let (edges, masks, sieves, changed, unread, callees, in_library) = Default::default();
-        let mut all = Self {
+        let (mut solver, objects) = (Solver::default(), &outline.objects);
+        for procedure in &outline.procedures {
+            let reads = procedure.nodes.iter().map(|node| node.action.reads());
+            solver.add_instance(Reads::new(procedure.locals, reads));
+        }
+        let (pool_by_type, dispatches, calls, callbacks, initialisers) = Default::default();
+        let mut analysis = Self {
             outline,
-            variables: types.map(Variable::of).collect(),
-            bases: vec![None; outline.procedures.len()],
-            edges,
-            masks,
-            sieves,
-            changed,
-            unread,
-            callees,
-            in_library,
-            callers: vec![Vec::new(); outline.procedures.len()],
-            callbacks: IndexSet::new(),
-            initialisers: IndexSet::new(),
+            pool: solver.add_variable(only(Outline::UNKNOWN)),
+            pool_by_type,
+            cells: outline.cells.iter().map(|_| solver.add_variable(Objects::new())).collect(),
+            contents: objects.iter().map(|_| solver.add_variable(Objects::new())).collect(),
+            solver,
+            members: vec![OnceCell::new(); outline.types.len()],
+            confined: (0..objects.len()).filter(|&object| objects[object].is_confined).collect(),
+            dispatches,
+            calls,
+            callbacks,
+            initialisers,
         };
-        all.add(POOL, only(Outline::UNKNOWN));
-        all.reach(outline.start);
-        loop {
-            if let Some(id) = all.unread.pop() {
-                all.read(id);
-            } else if let Some(variable) = all.changed.pop() {
-                all.pass_on(variable);
-            } else {
-                return all;
+        analysis.reach(outline.start);
+        while analysis.run_library() {
+            while let Some(site) = analysis.solver.next() {
+                analysis.evaluate(site.into());
             }
         }
+        analysis.calls = analysis.call_graph(|_| true);
+        analysis
+    }
+
+    /// Of the calls of some procedures.
+    pub fn call_graph(&self, counts: impl Fn(ProcId) -> bool) -> CallGraph {
+        let calls = self.points().flat_map(|point| {
+            let callees = self.callees(point).iter().filter(|&&callee| counts(callee));
+            callees.map(move |callee| (point.into(), callee.index()))
+        });
+        CallGraph::new(self.outline.procedures.len(), calls)
     }
 
     pub fn reached(&self) -> impl Iterator<Item = ProcId> {
-        (0..self.bases.len()).filter(|&at| self.bases[at].is_some()).map(ProcId::at)
+        (0..self.outline.procedures.len()).map(ProcId::at).filter(|&id| self.is_reached(id))
+    }
+
+    fn is_reached(&self, id: ProcId) -> bool {
+        self.solver.is_reached(Point { id, at: 0 }.into())
     }
 
     pub fn points(&self) -> impl Iterator<Item = Point> {
         self.reached().flat_map(|id| self.outline.points(id))
     }
 
-    pub fn of_local(&self, id: ProcId, local: Local) -> &FixedBitSet {
-        &self.variables[self.local(id, local)].objects
+    pub fn of_local(&self, id: ProcId, local: Local) -> &Objects {
+        self.solver.local(id.index(), local)
     }
 
-    pub fn of_cell(&self, cell: usize) -> &FixedBitSet {
-        &self.variables[1 + cell].objects
+    pub fn of_cell(&self, cell: usize) -> &Objects {
+        self.solver.value(self.cells[cell])
     }
 
-    /// An array's elements, or what a wrapper wraps.
-    pub fn within(&self, object: usize) -> &FixedBitSet {
-        &self.variables[self.content(object)].objects
+    pub fn within(&self, object: usize) -> &Objects {
+        self.solver.value(self.contents[object])
     }
 
     pub fn is_pooled(&self, object: usize) -> bool {
-        self.variables[POOL].objects.contains(object)
+        self.solver.value(self.pool).contains(object)
+    }
+
+    pub fn callers(&self, id: ProcId) -> impl Iterator<Item = Point> {
+        self.calls.callers(id.index()).iter().map(|&site| site.into())
     }
 
     pub fn callees(&self, point: Point) -> &[ProcId] {
-        self.callees.get(&point).map_or(&[], |callees| callees)
+        let Action::Call(call) = &self.outline[point].action else { return &[] };
+        match &call.target {
+            Target::Procedure(callee) => std::slice::from_ref(callee),
+            Target::Method(_) => &self.dispatches[&point].callees,
+            Target::Library => &[],
+        }
     }
 
+    /// Of a call. One without any receiver counts as the library's.
     pub fn may_run_library(&self, point: Point) -> bool {
-        self.in_library.contains(&point)
-    }
-
-    fn result(&self, id: ProcId) -> usize {
-        self.bases[id.index()].expect("it is reached")
-    }
-
-    fn local(&self, id: ProcId, local: Local) -> usize {
-        self.result(id) + 1 + local.index()
-    }
-
-    fn content(&self, object: usize) -> usize {
-        1 + self.outline.cells.len() + object
-    }
-
-    fn add(&mut self, to: usize, mut objects: FixedBitSet) {
-        let (variable, outline) = (&mut self.variables[to], self.outline);
-        objects.difference_with(&variable.objects);
-        if let Some(filter) = variable.filter {
-            let mask = || {
-                (0..outline.objects.len())
-                    .filter(|&object| filter.passes(object, outline))
-                    .collect()
-            };
-            objects.intersect_with(self.masks.entry(filter).or_insert_with(mask));
-        }
-        if !objects.is_clear() {
-            self.changed.extend(variable.news.is_clear().then_some(to));
-            variable.objects.union_with(&objects);
-            variable.news.union_with(&objects);
-        }
-    }
-
-    fn connect(&mut self, from: usize, to: usize) {
-        if self.edges.insert((from as u32, to as u32)) {
-            self.variables[from].flows_to.push(to);
-            self.add(to, self.variables[from].objects.clone());
-        }
-    }
-
-    /// Only some of the objects flow.
-    fn sift(&mut self, from: usize, filter: Filter, to: usize) {
-        let next = self.variables.len();
-        let part = *self.sieves.entry((from, filter)).or_insert(next);
-        if part == next {
-            self.variables.push(Variable { filter: Some(filter), ..Variable::default() });
-            self.connect(from, part);
-        }
-        self.connect(part, to);
+        self.callees(point).is_empty()
+            || self.dispatches.get(&point).is_some_and(|found| !found.to_library.is_clear())
     }
 
     fn reach(&mut self, id: ProcId) {
-        if self.bases[id.index()].is_none() {
-            self.bases[id.index()] = Some(self.variables.len());
-            let procedure = self.outline.procedure(id);
-            let locals =
-                (0..procedure.locals).map(|at| procedure.parameters.get(at).copied().flatten());
-            self.variables.extend([procedure.result].into_iter().chain(locals).map(Variable::of));
-            self.unread.push(id);
+        if !self.is_reached(id) {
+            self.outline.points(id).for_each(|point| self.solver.reach(point.into()));
         }
     }
 
-    fn read(&mut self, id: ProcId) {
-        let (outline, base) = (self.outline, self.result(id));
-        let local = |local: &Local| base + 1 + local.index();
-        for &initialiser in &outline.procedure(id).initialisers {
-            self.initialisers.insert(initialiser);
-            self.reach(initialiser);
+    fn narrowed(&self, mut objects: Objects, ty: Option<TypeId>) -> Objects {
+        if let Some(ty) = ty.filter(|_| !objects.is_clear()) {
+            let all = 0..self.outline.objects.len();
+            let members = || all.filter(|&object| self.outline.may_be(object, ty)).collect();
+            objects.intersect_with(self.members[ty.index()].get_or_init(members));
         }
-        for point in outline.points(id) {
-            for super::outline::Catch { to: caught, .. } in &outline[point].handlers {
-                self.sift(POOL, Filter::Type(outline.throwable), local(caught));
+        objects
+    }
+
+    /// Adds to a variable the objects that may have its type.
+    fn add(&mut self, variable: Variable, ty: Option<TypeId>, objects: Objects) {
+        self.solver.join(variable, &self.narrowed(objects, ty));
+    }
+
+    fn assign(&mut self, id: ProcId, local: Local, objects: Objects) {
+        let ty = self.outline.procedure(id).parameters.get(local.index()).copied().flatten();
+        self.solver.assign(id.index(), local, &self.narrowed(objects, ty));
+    }
+
+    fn store(&mut self, object: usize, objects: Objects) {
+        self.add(self.contents[object], self.outline.type_of(object).element, objects);
+    }
+
+    fn watch(&mut self, point: Point, variable: Variable) -> Objects {
+        self.solver.watch(point.into(), variable).clone()
+    }
+
+    fn take_from_pool(&mut self, point: Point, ty: TypeId) -> Objects {
+        let part = self.pool_by_type.entry(ty);
+        let part = *part.or_insert_with(|| self.solver.add_variable(Objects::new()));
+        self.watch(point, part)
+    }
+
+    fn evaluate(&mut self, point @ Point { id, .. }: Point) {
+        let outline = self.outline;
+        let read = |local| self.of_local(id, local).clone();
+        let is_array = |&object: &usize| outline.may_be_array(object);
+        match outline[point].action {
+            _ if point.at == 0 => self.enter(point),
+            Action::Copy { to, from: Some(from) } => self.assign(id, to, read(from)),
+            Action::New { to, object } => self.assign(id, to, only(object)),
+            Action::Get { to, cell } => {
+                let held = self.watch(point, self.cells[cell]);
+                self.assign(id, to, held);
             }
-            match &outline[point].action {
-                Action::Copy { to, from: Some(from) } => self.connect(local(from), local(to)),
-                Action::New { to, object } => self.add(local(to), only(*object)),
-                Action::Get { to, cell } => self.connect(1 + cell, local(to)),
-                Action::Put { cell, from: Some(from) } => self.connect(local(from), 1 + cell),
-                Action::Load { array, .. } | Action::Store { array, .. } => {
-                    self.watch(point, *array)
+            Action::Put { cell, from: Some(from) } => {
+                self.add(self.cells[cell], outline.cells[cell].ty, read(from))
+            }
+            Action::Load { to, array } => {
+                let mut elements = Objects::new();
+                for array in read(array).ones().filter(is_array) {
+                    elements.union_with(self.solver.watch(point.into(), self.contents[array]));
                 }
-                Action::Wrap { wrapper, .. } => self.watch(point, *wrapper),
-                Action::Return(Some(from)) => self.connect(local(from), base),
-                Action::Throw(Some(from)) => self.connect(local(from), POOL),
-                Action::Call(call) => {
-                    match call.target {
-                        Target::Procedure(callee) => self.enter(point, call, callee, 0),
-                        Target::Library => self.run_library(point, call),
-                        Target::Method(_) => {}
-                    }
-                    call.receiver().into_iter().for_each(|receiver| self.watch(point, receiver));
+                self.assign(id, to, elements);
+            }
+            Action::Store { array, from } => {
+                let (arrays, stored) = (read(array), read(from));
+                arrays.ones().filter(is_array).for_each(|array| self.store(array, stored.clone()));
+            }
+            Action::Wrap { wrapper, inner, .. } => {
+                let (wrappers, inner) = (read(wrapper), read(inner));
+                for wrapper in wrappers.ones() {
+                    self.store(wrapper, inner.clone());
+                    // What the wrapper's calls do is known only of a confined object.
+                    let mut wrapped = self.watch(point, self.contents[wrapper]);
+                    wrapped.difference_with(&self.confined);
+                    self.add(self.pool, None, wrapped);
                 }
-                _ => {}
             }
-        }
-    }
-
-    fn watch(&mut self, point: Point, local: Local) {
-        let variable = self.local(point.id, local);
-        self.variables[variable].watchers.push(point);
-        self.variables[variable]
-            .objects
-            .clone()
-            .ones()
-            .for_each(|object| self.apply(point, object));
-    }
-
-    fn pass_on(&mut self, variable: usize) {
-        let news = std::mem::take(&mut self.variables[variable].news);
-        for at in 0..self.variables[variable].flows_to.len() {
-            self.add(self.variables[variable].flows_to[at], news.clone());
-        }
-        for point in self.variables[variable].watchers.clone() {
-            news.ones().for_each(|object| self.apply(point, object));
-        }
-        news.ones().filter(|_| variable == POOL).for_each(|object| self.give_to_library(object));
-    }
-
-    fn give_to_library(&mut self, object: usize) {
-        let (outline, described) = (self.outline, &self.outline.objects[object]);
-        let ty = &outline.types[described.ty.index()];
-        self.connect(self.content(object), POOL);
-        if ty.is_array || object == Outline::UNKNOWN {
-            self.connect(POOL, self.content(object));
-        }
-        for &callback in ty.callbacks.iter().filter(|_| described.is_exact) {
-            self.reach(callback);
-            self.add(self.local(callback, Local(0)), only(object));
-            if self.callbacks.insert(callback) {
-                let parameters = outline.procedure(callback).parameters.iter().enumerate().skip(1);
-                for (at, _) in parameters.filter(|(_, ty)| ty.is_some()) {
-                    self.connect(POOL, self.local(callback, Local::at(at)));
+            Action::Return(Some(from)) => {
+                self.add(self.solver.result(id.index()), outline.procedure(id).result, read(from))
+            }
+            Action::Throw(Some(from)) => self.add(self.pool, None, read(from)),
+            Action::Call(ref call) => {
+                let receivers = call.receiver().map(read).unwrap_or_default();
+                match call.target {
+                    Target::Procedure(callee) => self.call(point, call, callee, 0),
+                    Target::Method(method) => self.dispatch(point, call, method, receivers),
+                    Target::Library => self.call_library(point, call, receivers),
                 }
-                self.connect(self.result(callback), POOL);
             }
-        }
-    }
-
-    /// What a node does where the local that it watches holds an object.
-    fn apply(&mut self, point: Point, object: usize) {
-        let (outline, base, content) = (self.outline, self.result(point.id), self.content(object));
-        let (local, described) =
-            (|local: &Local| base + 1 + local.index(), &outline.objects[object]);
-        let is_array = outline.types[described.ty.index()].is_array || object == Outline::UNKNOWN;
-        match &outline[point].action {
-            Action::Load { to, .. } if is_array => self.connect(content, local(to)),
-            Action::Store { from, .. } if is_array => self.connect(local(from), content),
-            Action::Wrap { inner, .. } => {
-                self.connect(local(inner), content);
-                // What the wrapper's calls do is known only of a confined object.
-                self.sift(content, Filter::NotConfined, POOL);
-            }
-            Action::Call(call) => match call.target {
-                Target::Method(method)
-                    if !outline.may_be(object, outline.methods[method].receiver) => {}
-                Target::Method(method) => match outline.case(method, object) {
-                    Some(callee) => {
-                        self.enter(point, call, callee, 1);
-                        self.add(self.local(callee, Local(0)), only(object));
-                    }
-                    None => self.run_library_on(point, call, object),
-                },
-                Target::Procedure(_) => {}
-                Target::Library => self.run_library_on(point, call, object),
-            },
             _ => {}
         }
     }
 
-    /// The arguments from `first` on are passed as they are.
-    fn enter(&mut self, point: Point, call: &Call, callee: ProcId, first: usize) {
-        let known = self.callees.entry(point).or_default();
-        if known.contains(&callee) {
-            return;
+    /// The constraints of a procedure as a whole. Whatever is thrown goes through the pool.
+    fn enter(&mut self, entry: Point) {
+        let procedure = self.outline.procedure(entry.id);
+        self.initialisers.extend(&procedure.initialisers);
+        procedure.initialisers.iter().for_each(|&initialiser| self.reach(initialiser));
+        let catches = procedure.nodes.iter().flat_map(|node| &node.handlers);
+        for caught in IndexSet::<_, FxBuildHasher>::from_iter(catches.map(|catch| catch.to)) {
+            let thrown = self.take_from_pool(entry, self.outline.throwable);
+            self.assign(entry.id, caught, thrown);
         }
-        known.push(callee);
-        self.callers[callee.index()].push(point);
+    }
+
+    /// Passes the arguments from `first` on, and takes the result.
+    fn call(&mut self, point: Point, call: &Call, callee: ProcId, first: usize) {
         self.reach(callee);
-        for (at, argument) in call.arguments.iter().enumerate().skip(first) {
-            if let Some(argument) = *argument {
-                self.connect(self.local(point.id, argument), self.local(callee, Local::at(at)));
-            }
+        for (at, &argument) in call.arguments.iter().enumerate().skip(first) {
+            let Some(argument) = argument else { continue };
+            self.assign(callee, Local::at(at), self.of_local(point.id, argument).clone());
         }
         if let Some(to) = call.to {
-            self.connect(self.result(callee), self.local(point.id, to));
+            let result = self.watch(point, self.solver.result(callee.index()));
+            self.assign(point.id, to, result);
         }
     }
 
-    fn run_library(&mut self, point: Point, call: &Call) {
-        if !self.in_library.insert(point) {
-            return;
+    fn dispatch(&mut self, point: Point, call: &Call, method: usize, receivers: Objects) {
+        let mut found = self.dispatches.remove(&point).unwrap_or_default();
+        let mut new = self.narrowed(receivers, Some(self.outline.methods[method].receiver));
+        new.difference_with(&found.to_callees);
+        new.difference_with(&found.to_library);
+        for receiver in new.ones() {
+            let Some(callee) = self.outline.case(method, receiver) else {
+                found.to_library.grow_and_insert(receiver);
+                continue;
+            };
+            found.to_callees.grow_and_insert(receiver);
+            found.callees.extend((!found.callees.contains(&callee)).then_some(callee));
+            self.assign(callee, Local(0), only(receiver));
         }
-        let others = call.arguments.iter().skip(call.effect.has_receiver.into()).flatten();
-        for &argument in others.filter(|_| call.effect.keeps != Keeps::Nothing) {
-            self.connect(self.local(point.id, argument), POOL);
+        found.callees.iter().for_each(|&callee| self.call(point, call, callee, 1));
+        if !found.to_library.is_clear() {
+            self.call_library(point, call, found.to_library.clone());
         }
-        let Some(to) = call.to.map(|to| self.local(point.id, to)) else { return };
-        match call.effect.gives {
-            Gives::Any(ty) => self.sift(POOL, Filter::Type(ty), to),
-            Gives::Fresh(object) => {
-                self.add(to, only(object));
-                self.sift(POOL, Filter::Known(self.outline.objects[object].ty), to);
+        self.dispatches.insert(point, found);
+    }
+
+    fn call_library(&mut self, point: Point, call: &Call, mut receivers: Objects) {
+        let (effect, mut exposed) = (call.effect, receivers.clone());
+        exposed.difference_with(&self.confined);
+        if effect.keeps != Keeps::Nothing {
+            let keeps_all = effect.keeps == Keeps::Everything;
+            self.solver.join(self.pool, if keeps_all { &receivers } else { &exposed });
+            for &argument in call.arguments.iter().skip(effect.has_receiver.into()).flatten() {
+                self.add(self.pool, None, self.of_local(point.id, argument).clone());
             }
-            Gives::NoObject | Gives::Receiver(_) => {}
         }
+        let Some(to) = call.to else { return };
+        let result = match effect.gives {
+            Gives::NoObject => return,
+            Gives::Any(ty) => self.take_from_pool(point, ty),
+            Gives::Fresh(object) => {
+                let mut result = self.take_from_pool(point, self.outline.objects[object].ty);
+                result.grow_and_insert(object);
+                result.remove(Outline::UNKNOWN);
+                result
+            }
+            Gives::Receiver(ty) => {
+                receivers.intersect_with(&self.confined);
+                if !exposed.is_clear() {
+                    receivers.union_with(&self.take_from_pool(point, ty));
+                }
+                receivers
+            }
+        };
+        self.assign(point.id, to, result);
     }
 
-    fn run_library_on(&mut self, point: Point, call: &Call, receiver: usize) {
-        self.run_library(point, call);
-        let is_confined = self.outline.objects[receiver].is_confined;
-        match call.effect.keeps {
-            Keeps::Nothing => {}
-            Keeps::AllButConfinedReceiver if is_confined => {}
-            _ => self.add(POOL, only(receiver)),
+    /// Does all that the library may do with the pool, and tells whether anything has grown. This is
+    /// dear, so it waits until all else has settled.
+    fn run_library(&mut self) -> bool {
+        let (outline, pool) = (self.outline, self.solver.value(self.pool).clone());
+        for object in pool.ones() {
+            self.add(self.pool, None, self.within(object).clone());
+            if outline.may_be_array(object) {
+                self.store(object, pool.clone());
+            }
+            let callbacks = outline.type_of(object).callbacks.iter();
+            for &callback in callbacks.filter(|_| outline.objects[object].is_exact) {
+                self.callbacks.insert(callback);
+                self.assign(callback, Local(0), only(object));
+            }
         }
-        match (call.effect.gives, call.to.map(|to| self.local(point.id, to))) {
-            (Gives::Receiver(_), Some(to)) if is_confined => self.add(to, only(receiver)),
-            (Gives::Receiver(ty), Some(to)) => self.sift(POOL, Filter::Type(ty), to),
-            _ => {}
+        for callback in self.callbacks.clone() {
+            self.reach(callback);
+            let parameters = outline.procedure(callback).parameters.iter().enumerate().skip(1);
+            for (at, _) in parameters.filter(|(_, ty)| ty.is_some()) {
+                self.assign(callback, Local::at(at), pool.clone());
+            }
+            let result = self.solver.value(self.solver.result(callback.index()));
+            self.add(self.pool, None, result.clone());
         }
-    }
-}
-
-impl Variable {
-    fn of(ty: Option<TypeId>) -> Self {
-        Self { filter: ty.map(Filter::Type), ..Self::default() }
+        for (ty, part) in self.pool_by_type.clone() {
+            self.add(part, Some(ty), pool.clone());
+        }
+        !self.solver.is_settled() || !self.solver.value(self.pool).is_subset(&pool)
     }
 }

@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::endings::Root;
 use super::outline::{Action, Object, Point};
 use super::{Analyser, Fault, Suspects};
-use crate::program::bir::{Local, ProcId, reaching};
+use crate::program::bir::{Local, ProcId};
 use crate::property::{State, Typestate};
 
 #[derive(Clone, Copy)]
@@ -155,7 +155,7 @@ impl<'a> Uses<'a> {
         later.sort_unstable();
         later.dedup();
         // An object of the library's class has had its one constructor before anything can use it.
-        let is_library = self.analyser.outline.types[self.object.ty.index()].is_library;
+        let is_library = self.analyser.outline.type_of(self.number).is_library;
         let made = match first[..] {
             [only] if is_library && self.object.is_exact && self.object.allocation.is_some() => {
                 vec![typestate.next(Typestate::START, only).unwrap_or(Typestate::START)]
@@ -217,9 +217,7 @@ impl<'a> Uses<'a> {
 
     /// For each procedure, whether a call of it can get at the object without being given it.
     pub fn may_access(&self) -> Vec<bool> {
-        let callers = |all: &Vec<Point>| all.iter().map(|call| call.id.index()).collect();
-        let callers: Vec<_> = self.analyser.points_to.callers.iter().map(callers).collect();
-        reaching(&callers, self.heap_readers.iter().map(|reader| reader.index()).collect())
+        self.analyser.points_to.calls.reaching(self.heap_readers.iter().map(|id| id.index()))
     }
 
     /// The states after a call on a wrapper, and whether that may be a violation.

@@ -239,7 +239,7 @@ impl<'a> Tabulation<'a> {
 
     fn return_anywhere(&mut self, id: ProcId, exit: &Exit) {
         let (outline, points_to) = (self.uses.analyser.outline, &self.uses.analyser.points_to);
-        for &point in &points_to.callers[id.index()] {
+        for point in points_to.callers(id) {
             self.after_call(PathEdge { context: None, point, fact: exit.fact.clone() }, exit);
         }
         if points_to.initialisers.contains(&id) && exit.fact.is_on_heap() {

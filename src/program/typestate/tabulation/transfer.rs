@@ -95,7 +95,7 @@ impl Tabulation<'_> {
             }
             _ => {
                 callees.iter().for_each(|&callee| self.call_procedure(edge, call, callee));
-                if points_to.may_run_library(edge.point) || callees.is_empty() {
+                if points_to.may_run_library(edge.point) {
                     self.call_library(edge, call);
                 }
             }
