@@ -63,7 +63,10 @@ impl Temporal {
     pub fn compact(&mut self) -> Vec<u32> {
         let mut atoms = indexmap::IndexSet::new();
         for formula in self.formulas() {
-            formula.rename(&mut |atom| atoms.insert_full(atom).0 as u32);
+            formula.rename(&mut |atom| {
+                let (number, _) = atoms.insert_full(atom);
+                number as u32
+            });
         }
         atoms.into_iter().collect()
     }

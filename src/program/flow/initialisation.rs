@@ -37,32 +37,31 @@ fn may_be_null(flow: &Flow, site: Site, position: usize) -> bool {
     }
 }
 
+/// Numbers the events that may happen.
+fn events(flow: &Flow) -> FxHashMap<Event, usize> {
+    let mut counts = indexmap::IndexMap::new();
+    for site in flow.sites() {
+        if let Op::Write(id) = flow.command(site).op {
+            let is_object =
+                flow.model[id].scalar.kind() == Kind::Ref && !may_be_null(flow, site, 0);
+            *counts.entry(Event::Write(id)).or_insert(true) &= is_object;
+        }
+        counts.extend(once(flow, site).map(|event| (event, true)));
+    }
+    counts.retain(|_, counts| *counts);
+    counts.into_keys().zip(0..).collect()
+}
+
 impl Initialisation {
     pub fn new(flow: &Flow) -> Self {
-        let mut is_plain = indexmap::IndexMap::new();
-
-        for site in flow.sites() {
-            if let Op::Write(id) = flow.command(site).op {
-                let is_object =
-                    flow.model[id].scalar.kind() == Kind::Ref && !may_be_null(flow, site, 0);
-                *is_plain.entry(Event::Write(id)).or_insert(true) &= is_object;
-            }
-            is_plain.extend(once(flow, site).map(|event| (event, true)));
-        }
-        let calls = flow.call_graph(|site| flow.entered(site));
-        let numbers: FxHashMap<_, _> = is_plain
-            .into_iter()
-            .filter(|&(_, is_plain)| is_plain)
-            .map(|(event, _)| event)
-            .zip(0..)
-            .collect();
+        let (numbers, calls) = (events(flow), flow.call_graph(|site| flow.entered(site)));
         let mut before: Vec<_> =
             flow.instances.iter().map(|instance| vec![None; instance.steps.len()]).collect();
         let (mut returned, mut within) =
             (vec![None::<FixedBitSet>; before.len()], FxHashMap::default());
         let mut all = FixedBitSet::with_capacity(numbers.len());
         all.insert_range(..);
-        let mut pending = vec![(Site { instance: 0, at: 0 }, Some(all))];
+        let mut pending = vec![(Site::entry(0), Some(all))];
         // Without a set, a command is looked at again since one that it calls has changed.
         while let Some((site, more)) = pending.pop().filter(|_| !numbers.is_empty()) {
             let known = &mut before[site.instance][site.at];
@@ -70,32 +69,21 @@ impl Initialisation {
                 continue;
             }
             let Some(mut after) = known.clone() else { continue };
-            let entries = flow
-                .callees(site)
-                .chain(flow.trap_handlers(site))
-                .map(|instance| Site { instance, at: 0 });
-            let handlers = flow
-                .successors(site)
-                .filter(|next| next.is_thrown)
-                .map(|next| Site { at: next.at, ..site });
-            pending
-                .extend(entries.chain(handlers).map(|successor| (successor, Some(after.clone()))));
+            let aside = flow.entries(site).chain(flow.targets(site, true));
+            pending.extend(aside.map(|next| (next, Some(after.clone()))));
+            let is_within = |callee| {
+                within.entry(callee).or_insert_with(|| calls.reached_from([callee]))[site.instance]
+            };
             match flow.command(site).op {
-                Op::Write(id) => numbers
-                    .get(&Event::Write(id))
-                    .into_iter()
-                    .for_each(|&number| after.remove(number)),
+                Op::Write(id) => {
+                    numbers.get(&Event::Write(id)).into_iter().for_each(|&bit| after.remove(bit))
+                }
                 Op::Return if grow(&mut returned[site.instance], &after) => {
-                    pending.extend(
-                        flow.calls.callers(site.instance).iter().map(|&caller| (caller, None)),
-                    );
+                    let callers = flow.calls.callers(site.instance).iter();
+                    pending.extend(callers.map(|&caller| (caller, None)));
                 }
                 // A thread that is already running it goes straight on.
-                Op::Once(_)
-                    if flow.called(site).any(|callee| {
-                        within.entry(callee).or_insert_with(|| calls.reached_from([callee]))
-                            [site.instance]
-                    }) => {}
+                Op::Once(_) if flow.called(site).any(is_within) => {}
                 _ if flow.called(site).next().is_some() => {
                     let mut left = None;
                     flow.called(site)
@@ -107,8 +95,7 @@ impl Initialisation {
                 }
                 _ => {}
             }
-            let next = flow.step(site).next.iter().map(|&at| Site { at: at as usize, ..site });
-            pending.extend(next.map(|successor| (successor, Some(after.clone()))));
+            pending.extend(flow.targets(site, false).map(|next| (next, Some(after.clone()))));
         }
         Self { numbers, before }
     }
@@ -157,10 +144,8 @@ impl Initialisation {
 }
 
 fn once(flow: &Flow, site: Site) -> Option<Event> {
-    flow.callees(site)
-        .next()
-        .filter(|_| matches!(flow.command(site).op, Op::Once(_)))
-        .map(Event::Once)
+    let is_once = matches!(flow.command(site).op, Op::Once(_));
+    flow.callees(site).find(|_| is_once).map(Event::Once)
 }
 
 fn grow(known: &mut Option<FixedBitSet>, more: &FixedBitSet) -> bool {

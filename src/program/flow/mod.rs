@@ -49,6 +49,12 @@ pub(crate) struct Site {
     pub at: usize,
 }
 
+impl Site {
+    fn entry(instance: usize) -> Self {
+        Self { instance, at: 0 }
+    }
+}
+
 /// Within what kind of call an instance runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mode {
@@ -241,6 +247,17 @@ impl<'m> Flow<'m> {
 
     pub fn entered(&self, site: Site) -> impl Iterator<Item = usize> {
         self.called(site).chain(self.trap_handlers(site))
+    }
+
+    /// The first commands of all that a command may call, spawn or trap into.
+    fn entries(&self, site: Site) -> impl Iterator<Item = Site> {
+        self.callees(site).chain(self.trap_handlers(site)).map(Site::entry)
+    }
+
+    /// Where control can go from a command, with a throw or without.
+    fn targets(&self, site: Site, is_thrown: bool) -> impl Iterator<Item = Site> {
+        let successors = self.successors(site).filter(move |next| next.is_thrown == is_thrown);
+        successors.map(move |next| Site { at: next.at, ..site })
     }
 
     /// Whether a `dispatch` is as good as a `call`.

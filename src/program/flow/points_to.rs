@@ -147,7 +147,7 @@ impl<'m> PointsTo<'m> {
         self.drafts.push(Draft { context, chain, steps: vec![Step::default(); commands.len()] });
         self.by_context.insert(context, instance);
         self.budget = self.budget.saturating_sub(commands.len());
-        self.solver.reach(Site { instance, at: 0 });
+        self.solver.reach(Site::entry(instance));
         instance
     }
 

@@ -40,41 +40,43 @@ pub(super) fn prune(flow: &mut Flow) {
     drop_unreachable(flow);
 }
 
+enum Finding {
+    Runs(Site),
+    /// If it runs at all.
+    Throws(Site),
+}
+
 fn drop_unreachable(flow: &mut Flow) {
     let flags = || {
         flow.instances.iter().map(|instance| vec![false; instance.steps.len()]).collect::<Vec<_>>()
     };
     let (mut is_reached, mut may_throw) = (flags(), flags());
     let mut throws_out = vec![false; flow.instances.len()];
-    let entry = |instance| Site { instance, at: 0 };
-    let mut pending: Vec<_> =
-        flow.tests.iter().flatten().chain(&[0]).map(|&root| (entry(root), false)).collect();
-    // Each is a command that is reached, or that may throw if it is.
-    while let Some((site, is_throw)) = pending.pop() {
-        let (step, Site { instance, at }) = (flow.step(site), site);
-        if is_throw
-            && is_reached[instance][at]
-            && !std::mem::replace(&mut may_throw[instance][at], true)
-        {
-            pending
-                .extend(flow.successors(site).map(|next| (Site { at: next.at, instance }, false)));
-            if step.throws_out && !std::mem::replace(&mut throws_out[instance], true) {
-                let callers = flow.calls.callers(instance).iter();
-                pending.extend(callers.map(|&caller| (caller, true)));
+    let roots = flow.tests.iter().flatten().chain(&[0]);
+    let mut pending: Vec<_> = roots.map(|&root| Finding::Runs(Site::entry(root))).collect();
+    while let Some(finding) = pending.pop() {
+        match finding {
+            Finding::Runs(site @ Site { instance, at }) if !is_reached[instance][at] => {
+                is_reached[instance][at] = true;
+                let next = flow.entries(site).chain(flow.targets(site, false));
+                pending.extend(next.map(Finding::Runs));
+                let throws = !flow.step(site).traps.is_empty()
+                    || flow.is_any(site, &[Builtin::Throw])
+                    || flow.callees(site).any(|callee| throws_out[callee]);
+                pending.extend(throws.then_some(Finding::Throws(site)));
             }
-        } else if !is_throw && !std::mem::replace(&mut is_reached[instance][at], true) {
-            pending.extend(
-                flow.callees(site)
-                    .chain(flow.trap_handlers(site))
-                    .map(|callee| (entry(callee), false)),
-            );
-            pending.extend(
-                step.next.iter().map(|&next| (Site { at: next as usize, instance }, false)),
-            );
-            let throws = !step.traps.is_empty()
-                || flow.is_any(site, &[Builtin::Throw])
-                || flow.callees(site).any(|callee| throws_out[callee]);
-            pending.extend(throws.then_some((site, true)));
+            Finding::Throws(site @ Site { instance, at })
+                if is_reached[instance][at] && !may_throw[instance][at] =>
+            {
+                may_throw[instance][at] = true;
+                pending.extend(flow.targets(site, true).map(Finding::Runs));
+                if flow.step(site).throws_out && !std::mem::replace(&mut throws_out[instance], true)
+                {
+                    let callers = flow.calls.callers(instance).iter();
+                    pending.extend(callers.copied().map(Finding::Throws));
+                }
+            }
+            _ => {}
         }
     }
     flow.traps.retain(|handler| is_reached[handler.instance][0]);

@@ -45,8 +45,8 @@ impl Section<'_> {
     fn must_let_go(&self, site: Site, depth: u32) -> bool {
         let flow = self.flow;
         let always = |instance: usize| {
-            let mut reached = flow
-                .sites_from([Site { instance, at: 0 }], |site| !self.must_let_go(site, depth + 1));
+            let mut reached =
+                flow.sites_from([Site::entry(instance)], |site| !self.must_let_go(site, depth + 1));
             reached.retain(|&site| flow.is_exit(site));
             reached.into_iter().all(|exit| self.must_let_go(exit, depth + 1))
         };

@@ -67,7 +67,7 @@ fn drop_unreachable(states: &mut Vec<Vec<Edge>>) {
     let (mut order, mut kept) = (indexmap::IndexSet::from([0, SINK]), Vec::new());
     while let Some(&state) = order.get_index(kept.len()) {
         let mut edges = std::mem::take(&mut states[state]);
-        edges.iter_mut().for_each(|edge| edge.target = order.insert_full(edge.target).0);
+        edges.iter_mut().for_each(|edge| (edge.target, _) = order.insert_full(edge.target));
         kept.push(edges);
     }
     *states = kept;

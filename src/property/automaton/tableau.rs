@@ -59,10 +59,9 @@ pub(super) fn violations(formula: &Formula, atoms: usize) -> Option<Vec<Vec<Edge
             let of_node = tableau.moves(node)?;
             moves = tableau.both(&moves, &of_node)?.into();
         }
-        let edge = |Move { letters, rest, promises }| Edge {
-            letters,
-            target: states.insert_full(rest).0,
-            promises,
+        let edge = |Move { letters, rest, promises }| {
+            let (target, _) = states.insert_full(rest);
+            Edge { letters, target, promises }
         };
         all.push(moves.iter().cloned().map(edge).collect());
         (states.len() <= MOST_STATES).then_some(())?;
@@ -143,7 +142,8 @@ impl Tableau {
                 self.simplified(either)
             }
             Node::Until(a, b) => {
-                let promise = 1u64.checked_shl(self.eventualities.insert_full(node).0 as u32)?;
+                let (bit, _) = self.eventualities.insert_full(node);
+                let promise = 1u64.checked_shl(bit as u32)?;
                 let (a, later) = (self.moves(a)?, self.later(node, promise));
                 let either = [&*self.moves(b)?, &self.both(&a, &[later])?].concat();
                 self.simplified(either)

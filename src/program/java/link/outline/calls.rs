@@ -117,7 +117,8 @@ impl Outliner<'_> {
         is_factory: bool,
     ) -> Found<LibraryEffect> {
         let has_receiver = how != Invoke::Static;
-        let gives = match self.type_of(split(&method.descriptor).1)? {
+        let (_, result) = split(&method.descriptor);
+        let gives = match self.type_of(result)? {
             None => Gives::NoObject,
             Some(ty) if is_factory => {
                 Gives::Fresh(self.add_object(ty, false, Some(draft.point()))?)

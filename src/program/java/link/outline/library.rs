@@ -58,9 +58,9 @@ pub(super) fn is_confined(class: &str) -> bool {
 
 /// Whether this constructor wraps its first argument.
 pub(super) fn wraps(constructor: &Member) -> bool {
-    let first = split(&constructor.descriptor).0.first().copied();
+    let (parameters, _) = split(&constructor.descriptor);
     is_among(&constructor.class, WRAPPERS)
-        && first.is_some_and(|parameter| is_among(class_of(parameter), STREAMS))
+        && parameters.first().is_some_and(|parameter| is_among(class_of(parameter), STREAMS))
 }
 
 /// Whether the method of a confined object gives that object.
@@ -73,7 +73,7 @@ pub(super) fn gives_receiver(method: &Member) -> bool {
 
 /// Whether what the method of a confined object gives has no hold on that object.
 pub(super) fn lets_go(method: &Member) -> bool {
-    let result = split(&method.descriptor).1;
+    let (_, result) = split(&method.descriptor);
     !result.starts_with('L')
         || result == "Ljava/lang/String;"
         || matches!(&*method.name, "next" | "previous" | "newCondition")

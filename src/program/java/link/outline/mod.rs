@@ -149,7 +149,8 @@ impl Outliner<'_> {
     fn procedure(&mut self, method: &MethodRef) -> Option<ProcId> {
         let has_code = !method.flags.has(Flags::ABSTRACT);
         (method.class.origin == Origin::User && has_code)
-            .then(|| ProcId::at(1 + self.procedures.insert_full(method.key(), method.clone()).0))
+            .then(|| self.procedures.insert_full(method.key(), method.clone()))
+            .map(|(position, _)| ProcId::at(1 + position))
     }
 
     /// Those of a class and its supertypes.
