@@ -92,7 +92,7 @@ impl<V: Lattice> Solver<V> {
     /// Instances are numbered from zero, in the order in which they are added.
     pub fn add_instance(&mut self, reads: Rc<Reads>) -> usize {
         let first = self.values.len();
-        self.values.resize_with(first + 2 + reads.by_local.len(), V::default);
+        self.values.resize(first + 2 + reads.by_local.len(), V::default());
         self.watchers.resize_with(self.values.len(), SmallVec::new);
         let statuses = vec![Status::Unreached; reads.by_command.len()];
         self.frames.push(Frame { first: first as u32, reads, statuses });

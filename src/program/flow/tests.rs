@@ -80,16 +80,15 @@ fn only_a_counter_that_cannot_overflow_ends_a_loop() {
 fn locks_are_passed_to_callees_and_opposite_orders_may_block() {
     for (order, risk) in [("%a, %b", Risk::None), ("%b, %a", Risk::Blocking)] {
         let model = model(&format!(
-            "proc inner(%o: ref); line 1; put T.f(%o, null); return
+            "record L; field other: ref; field n: int
+            proc inner(%o: ref); line 1; put L.n(%o, 1); return
             proc both(%a: ref, %b: ref)
                 line 2; lock(%a); lock(%b); call inner(%b); unlock(%b); unlock(%a)
-                line 3; put T.f(%a, null); return
-            proc run(%t: ref); local %a: ref, %b: ref
-                %a = read a; %b = read b; call both({order}); return
-            global a: ref; global b: ref
-            proc main(); local %a: ref, %b: ref, %t: ref
-                %a = new T; %b = new T; write a(%a); write b(%b)
-                %t = new T; spawn run(%t, 0); call both(%a, %b); return"
+                line 3; put L.n(%a, 2); return
+            proc run(%a: ref); local %b: ref; %b = get L.other(%a); call both({order}); return
+            proc main(); local %a: ref, %b: ref
+                %b = new L; %a = new L; put L.other(%a, %b)
+                spawn run(%a, 0); call both(%a, %b); return"
         ));
         let flow = flow(&model);
         assert_eq!([1, 3].map(|line| flow.locks.holds(&flow, at(&flow, line))), [true, false]);

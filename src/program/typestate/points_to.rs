@@ -4,6 +4,7 @@
 //! The library is one *pool*: it may give back, or call, anything that it was ever given.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
@@ -15,12 +16,19 @@ use crate::program::bir::{Local, ProcId, TypeId};
 use crate::program::flow::CallGraph;
 use crate::program::flow::solver::{Lattice, Reads, Solver, Variable};
 
-/// By their positions in [`Outline::objects`].
-type Objects = FixedBitSet;
+/// By their positions in [`Outline::objects`]. Most variables get theirs from one other, and share them.
+type Objects = Rc<FixedBitSet>;
 
 impl Lattice for Objects {
     fn join(&mut self, other: &Self) -> bool {
-        (!other.is_subset(self)).then(|| self.union_with(other)).is_some()
+        if Rc::ptr_eq(self, other) || other.is_subset(self) {
+            return false;
+        } else if self.is_subset(other) {
+            self.clone_from(other);
+        } else {
+            Rc::make_mut(self).union_with(other);
+        }
+        true
     }
 
     fn object_count(&self) -> usize {
@@ -28,17 +36,20 @@ impl Lattice for Objects {
     }
 }
 
-fn only(object: usize) -> Objects {
-    Objects::from_iter([object])
+fn without(mut objects: Objects, others: &FixedBitSet) -> Objects {
+    if !objects.is_disjoint(others) {
+        Rc::make_mut(&mut objects).difference_with(others);
+    }
+    objects
 }
 
 /// What a call of a method has been found to run.
 #[derive(Default)]
 struct Dispatch {
     callees: SmallVec<[ProcId; 1]>,
-    /// The receivers that run one of those, and the receivers that run the library's code.
-    to_callees: Objects,
-    to_library: Objects,
+    /// The receivers that run one of those.
+    receivers: FixedBitSet,
+    runs_library: bool,
 }
 
 pub(super) struct PointsTo<'a> {
@@ -52,8 +63,10 @@ pub(super) struct PointsTo<'a> {
     /// By object: an array's elements, or what a wrapper wraps.
     contents: Vec<Variable>,
     /// By type: the objects that may have it.
-    members: Vec<OnceCell<Objects>>,
-    confined: Objects,
+    members: Vec<OnceCell<FixedBitSet>>,
+    /// By object: the set of it alone.
+    only: Vec<Objects>,
+    confined: FixedBitSet,
     dispatches: FxHashMap<Point, Dispatch>,
     pub calls: CallGraph,
     pub callbacks: IndexSet<ProcId>,
@@ -67,15 +80,17 @@ impl<'a> PointsTo<'a> {
             let reads = procedure.nodes.iter().map(|node| node.action.reads());
             solver.add_instance(Reads::new(procedure.locals, reads));
         }
+        let only = Vec::from_iter((0..objects.len()).map(|at| Rc::new([at].into_iter().collect())));
         let (pool_by_type, dispatches, calls, callbacks, initialisers) = Default::default();
         let mut analysis = Self {
             outline,
-            pool: solver.add_variable(only(Outline::UNKNOWN)),
+            pool: solver.add_variable(Rc::clone(&only[Outline::UNKNOWN])),
             pool_by_type,
-            cells: outline.cells.iter().map(|_| solver.add_variable(Objects::new())).collect(),
-            contents: objects.iter().map(|_| solver.add_variable(Objects::new())).collect(),
+            cells: outline.cells.iter().map(|_| solver.add_variable(Objects::default())).collect(),
+            contents: objects.iter().map(|_| solver.add_variable(Objects::default())).collect(),
             solver,
             members: vec![OnceCell::new(); outline.types.len()],
+            only,
             confined: (0..objects.len()).filter(|&object| objects[object].is_confined).collect(),
             dispatches,
             calls,
@@ -113,15 +128,15 @@ impl<'a> PointsTo<'a> {
         self.reached().flat_map(|id| self.outline.points(id))
     }
 
-    pub fn of_local(&self, id: ProcId, local: Local) -> &Objects {
+    pub fn of_local(&self, id: ProcId, local: Local) -> &FixedBitSet {
         self.solver.local(id.index(), local)
     }
 
-    pub fn of_cell(&self, cell: usize) -> &Objects {
+    pub fn of_cell(&self, cell: usize) -> &FixedBitSet {
         self.solver.value(self.cells[cell])
     }
 
-    pub fn within(&self, object: usize) -> &Objects {
+    pub fn within(&self, object: usize) -> &FixedBitSet {
         self.solver.value(self.contents[object])
     }
 
@@ -145,7 +160,7 @@ impl<'a> PointsTo<'a> {
     /// Of a call. One without any receiver counts as the library's.
     pub fn may_run_library(&self, point: Point) -> bool {
         self.callees(point).is_empty()
-            || self.dispatches.get(&point).is_some_and(|found| !found.to_library.is_clear())
+            || self.dispatches.get(&point).is_some_and(|found| found.runs_library)
     }
 
     fn reach(&mut self, id: ProcId) {
@@ -158,7 +173,10 @@ impl<'a> PointsTo<'a> {
         if let Some(ty) = ty.filter(|_| !objects.is_clear()) {
             let all = 0..self.outline.objects.len();
             let members = || all.filter(|&object| self.outline.may_be(object, ty)).collect();
-            objects.intersect_with(self.members[ty.index()].get_or_init(members));
+            let members = self.members[ty.index()].get_or_init(members);
+            if !objects.is_subset(members) {
+                Rc::make_mut(&mut objects).intersect_with(members);
+            }
         }
         objects
     }
@@ -177,24 +195,28 @@ impl<'a> PointsTo<'a> {
         self.add(self.contents[object], self.outline.type_of(object).element, objects);
     }
 
+    fn read(&self, id: ProcId, local: Local) -> Objects {
+        self.solver.local(id.index(), local).clone()
+    }
+
     fn watch(&mut self, point: Point, variable: Variable) -> Objects {
         self.solver.watch(point.into(), variable).clone()
     }
 
     fn take_from_pool(&mut self, point: Point, ty: TypeId) -> Objects {
         let part = self.pool_by_type.entry(ty);
-        let part = *part.or_insert_with(|| self.solver.add_variable(Objects::new()));
+        let part = *part.or_insert_with(|| self.solver.add_variable(Objects::default()));
         self.watch(point, part)
     }
 
     fn evaluate(&mut self, point @ Point { id, .. }: Point) {
         let outline = self.outline;
-        let read = |local| self.of_local(id, local).clone();
+        let read = |local| self.read(id, local);
         let is_array = |&object: &usize| outline.may_be_array(object);
         match outline[point].action {
             _ if point.at == 0 => self.enter(point),
             Action::Copy { to, from: Some(from) } => self.assign(id, to, read(from)),
-            Action::New { to, object } => self.assign(id, to, only(object)),
+            Action::New { to, object } => self.assign(id, to, self.only[object].clone()),
             Action::Get { to, cell } => {
                 let held = self.watch(point, self.cells[cell]);
                 self.assign(id, to, held);
@@ -203,11 +225,10 @@ impl<'a> PointsTo<'a> {
                 self.add(self.cells[cell], outline.cells[cell].ty, read(from))
             }
             Action::Load { to, array } => {
-                let mut elements = Objects::new();
                 for array in read(array).ones().filter(is_array) {
-                    elements.union_with(self.solver.watch(point.into(), self.contents[array]));
+                    let elements = self.watch(point, self.contents[array]);
+                    self.assign(id, to, elements);
                 }
-                self.assign(id, to, elements);
             }
             Action::Store { array, from } => {
                 let (arrays, stored) = (read(array), read(from));
@@ -218,9 +239,8 @@ impl<'a> PointsTo<'a> {
                 for wrapper in wrappers.ones() {
                     self.store(wrapper, inner.clone());
                     // What the wrapper's calls do is known only of a confined object.
-                    let mut wrapped = self.watch(point, self.contents[wrapper]);
-                    wrapped.difference_with(&self.confined);
-                    self.add(self.pool, None, wrapped);
+                    let wrapped = self.watch(point, self.contents[wrapper]);
+                    self.solver.join(self.pool, &without(wrapped, &self.confined));
                 }
             }
             Action::Return(Some(from)) => {
@@ -256,7 +276,7 @@ impl<'a> PointsTo<'a> {
         self.reach(callee);
         for (at, &argument) in call.arguments.iter().enumerate().skip(first) {
             let Some(argument) = argument else { continue };
-            self.assign(callee, Local::at(at), self.of_local(point.id, argument).clone());
+            self.assign(callee, Local::at(at), self.read(point.id, argument));
         }
         if let Some(to) = call.to {
             let result = self.watch(point, self.solver.result(callee.index()));
@@ -265,34 +285,30 @@ impl<'a> PointsTo<'a> {
     }
 
     fn dispatch(&mut self, point: Point, call: &Call, method: usize, receivers: Objects) {
-        let mut found = self.dispatches.remove(&point).unwrap_or_default();
-        let mut new = self.narrowed(receivers, Some(self.outline.methods[method].receiver));
-        new.difference_with(&found.to_callees);
-        new.difference_with(&found.to_library);
-        for receiver in new.ones() {
-            let Some(callee) = self.outline.case(method, receiver) else {
-                found.to_library.grow_and_insert(receiver);
-                continue;
-            };
-            found.to_callees.grow_and_insert(receiver);
-            found.callees.extend((!found.callees.contains(&callee)).then_some(callee));
-            self.assign(callee, Local(0), only(receiver));
+        let receivers = self.narrowed(receivers, Some(self.outline.methods[method].receiver));
+        let mut found = std::mem::take(self.dispatches.entry(point).or_default());
+        if !self.outline.methods[method].cases.is_empty() {
+            for receiver in without(receivers.clone(), &found.receivers).ones() {
+                let Some(callee) = self.outline.case(method, receiver) else { continue };
+                found.receivers.grow_and_insert(receiver);
+                found.callees.extend((!found.callees.contains(&callee)).then_some(callee));
+                self.assign(callee, Local(0), self.only[receiver].clone());
+            }
         }
         found.callees.iter().for_each(|&callee| self.call(point, call, callee, 1));
-        if !found.to_library.is_clear() {
-            self.call_library(point, call, found.to_library.clone());
-        }
+        let others = without(receivers, &found.receivers);
+        found.runs_library = !others.is_clear();
+        found.runs_library.then(|| self.call_library(point, call, others));
         self.dispatches.insert(point, found);
     }
 
-    fn call_library(&mut self, point: Point, call: &Call, mut receivers: Objects) {
-        let (effect, mut exposed) = (call.effect, receivers.clone());
-        exposed.difference_with(&self.confined);
+    fn call_library(&mut self, point: Point, call: &Call, receivers: Objects) {
+        let (effect, exposed) = (call.effect, without(receivers.clone(), &self.confined));
         if effect.keeps != Keeps::Nothing {
             let keeps_all = effect.keeps == Keeps::Everything;
             self.solver.join(self.pool, if keeps_all { &receivers } else { &exposed });
             for &argument in call.arguments.iter().skip(effect.has_receiver.into()).flatten() {
-                self.add(self.pool, None, self.of_local(point.id, argument).clone());
+                self.solver.join(self.pool, &self.read(point.id, argument));
             }
         }
         let Some(to) = call.to else { return };
@@ -300,17 +316,16 @@ impl<'a> PointsTo<'a> {
             Gives::NoObject => return,
             Gives::Any(ty) => self.take_from_pool(point, ty),
             Gives::Fresh(object) => {
-                let mut result = self.take_from_pool(point, self.outline.objects[object].ty);
-                result.grow_and_insert(object);
-                result.remove(Outline::UNKNOWN);
-                result
+                self.assign(point.id, to, self.only[object].clone());
+                let given = self.take_from_pool(point, self.outline.objects[object].ty);
+                without(given, &self.only[Outline::UNKNOWN])
             }
             Gives::Receiver(ty) => {
-                receivers.intersect_with(&self.confined);
-                if !exposed.is_clear() {
-                    receivers.union_with(&self.take_from_pool(point, ty));
+                self.assign(point.id, to, without(receivers, &exposed));
+                if exposed.is_clear() {
+                    return;
                 }
-                receivers
+                self.take_from_pool(point, ty)
             }
         };
         self.assign(point.id, to, result);
@@ -321,14 +336,14 @@ impl<'a> PointsTo<'a> {
     fn run_library(&mut self) -> bool {
         let (outline, pool) = (self.outline, self.solver.value(self.pool).clone());
         for object in pool.ones() {
-            self.add(self.pool, None, self.within(object).clone());
+            self.add(self.pool, None, self.solver.value(self.contents[object]).clone());
             if outline.may_be_array(object) {
                 self.store(object, pool.clone());
             }
             let callbacks = outline.type_of(object).callbacks.iter();
             for &callback in callbacks.filter(|_| outline.objects[object].is_exact) {
                 self.callbacks.insert(callback);
-                self.assign(callback, Local(0), only(object));
+                self.assign(callback, Local(0), self.only[object].clone());
             }
         }
         for callback in self.callbacks.clone() {

@@ -88,9 +88,9 @@ fn analyse(outline: &Outline, policy: Policy) -> (Vec<u32>, Vec<&str>) {
 fn order_and_aliases_count_until_the_library_has_the_object() {
     for (escape, suspects) in [("", vec![2]), ("unlock(%b);", vec![1, 2])] {
         let outline = outline(&format!(
-            "proc main(); local %a: ref, %b: ref
+            "proc main(); local %a: ref, %b: ref, %c: ref
                 %a = new T; %b = %a; {escape} line 1; notnull(%a); lock(%b); line 2; notnull(%a)
-                %a = new T; line 3; notnull(%a); return"
+                %c = new T; line 3; notnull(%c); return"
         ));
         assert_eq!(analyse(&outline, Policy::Adaptive), (suspects, vec![]));
     }
