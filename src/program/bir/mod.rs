@@ -5,6 +5,7 @@
 //! files are small analyses that several engines share. The manual gives each command's meaning.
 
 mod arithmetic;
+mod builder;
 mod call_graph;
 mod code;
 mod focus;
@@ -18,6 +19,7 @@ mod text;
 mod unfolding;
 mod validate;
 
+pub(crate) use builder::{CodeBuilder, Label};
 pub(crate) use call_graph::reaching;
 pub(crate) use code::{
     Code, Command, Gap, Handler, Insertion, Op, Operand, Variable, positions, retain,
@@ -36,7 +38,7 @@ pub(crate) use validate::{Part, validate};
 
 /// Parses the declarations of a model that starts with `main`.
 #[cfg(test)]
-fn parsed(declarations: &str) -> Result<Model, String> {
+pub(crate) fn parsed(declarations: &str) -> Result<Model, String> {
     use crate::base::source::{Source, Sources};
     let text = format!("bir 1\nstart main\n{declarations}\nend\n");
     let source = Source::decode("a.bir".as_ref(), text.clone().into()).ok().unwrap();

@@ -1,4 +1,7 @@
-//! Puts the new code of instances together as a model, with one copy of those that came out alike.
+//! Puts the rewritten instances of procedures together as a model.
+//!
+//! Instances that came out alike become one procedure. They are found by partition refinement, as
+//! when an automaton is minimised.
 
 use std::hash::Hash;
 
@@ -9,6 +12,7 @@ use super::body::Draft;
 use super::{Reduced, tidy};
 use crate::program::bir::{Method, MethodId, Model, Op, Predicate, ProcId};
 use crate::program::flow::{Flow, Site};
+use crate::property::Temporal;
 
 type Set<T> = IndexSet<T, FxBuildHasher>;
 
@@ -20,16 +24,22 @@ pub(super) struct Assembly<'a> {
     pub drafts: Vec<Option<Draft>>,
     /// Their tests are instances.
     pub predicates: Vec<Predicate>,
-    pub temporals: Vec<crate::property::Temporal>,
+    pub temporals: Vec<Temporal>,
 }
 
-/// Gives equal keys equal numbers, and says how many there are.
-fn numbered<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> (Vec<usize>, usize) {
-    let mut all = Set::default();
-    (keys.map(|key| all.insert_full(key).0).collect(), all.len())
+/// Gives equal keys equal numbers, in the order in which they first occur.
+fn numbered<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<usize> {
+    let mut distinct = Set::default();
+    keys.map(|key| index_in(&mut distinct, key)).collect()
 }
 
-/// The procedure that a command names by itself.
+/// Adds the key, if it is new.
+fn index_in<K: Hash + Eq>(set: &mut Set<K>, key: K) -> usize {
+    let (index, _) = set.insert_full(key);
+    index
+}
+
+/// The one procedure that a command names, unless it is a `dispatch`.
 fn callee(op: &mut Op) -> Option<&mut ProcId> {
     match op {
         Op::Call(id) | Op::Once(id) | Op::Spawn(id) | Op::Mark(_, Some(id)) => Some(id),
@@ -85,7 +95,8 @@ impl<'a> Assembly<'a> {
         Some(op)
     }
 
-    /// For each instance, a number that those share which do the same.
+    /// For each instance, its class. Those of one class have equal code, and call instances of
+    /// equal classes.
     fn classes(&self) -> Vec<usize> {
         let (mut callees, mut shapes) = (Vec::new(), Vec::new());
         for draft in &self.drafts {
@@ -105,16 +116,16 @@ impl<'a> Assembly<'a> {
             }));
             callees.push(called);
         }
-        let (mut classes, mut count) = numbered(shapes.into_iter());
+        let mut classes = numbered(shapes.into_iter());
         loop {
             let keys = callees.iter().zip(&classes).map(|(called, class)| {
                 (*class, Vec::from_iter(called.iter().map(|id| classes[id.index()])))
             });
             let finer = numbered(keys);
-            if finer.1 == count {
+            if finer == classes {
                 return classes;
             }
-            (classes, count) = finer;
+            classes = finer;
         }
     }
 
@@ -122,7 +133,7 @@ impl<'a> Assembly<'a> {
         let (flow, classes) = (self.flow, self.classes());
         let (mut order, mut firsts) = (Set::default(), FxHashMap::default());
         let mut number = |order: &mut Set<usize>, instance: usize| {
-            ProcId::at(order.insert_full(*firsts.entry(classes[instance]).or_insert(instance)).0)
+            ProcId::at(index_in(order, *firsts.entry(classes[instance]).or_insert(instance)))
         };
         let start = number(&mut order, 0);
         let traps = flow.traps.iter().filter(|handler| self.drafts[handler.instance].is_some());
@@ -134,14 +145,13 @@ impl<'a> Assembly<'a> {
         while let Some(&instance) = order.get_index(procedures.len()) {
             let mut draft = self.drafts[instance].take().expect("what is called has been written");
             for command in &mut draft.procedure.code.commands {
-                callee(&mut command.op)
-                    .into_iter()
-                    .for_each(|id| *id = number(&mut order, id.index()));
-                if let Op::Dispatch(method) = &mut command.op {
+                if let Some(id) = callee(&mut command.op) {
+                    *id = number(&mut order, id.index());
+                } else if let Op::Dispatch(method) = &mut command.op {
                     let Method { name, cases } = &self.methods[method.index()];
                     let cases =
                         cases.iter().map(|&(ty, case)| (ty, number(&mut order, case.index())));
-                    *method = MethodId::at(methods.insert_full((name, Vec::from_iter(cases))).0);
+                    *method = MethodId::at(index_in(&mut methods, (name, Vec::from_iter(cases))));
                 }
             }
             procedures.push(draft.procedure);

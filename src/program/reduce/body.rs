@@ -1,24 +1,22 @@
-//! Writes the code of one instance anew, with labels for its jumps.
+//! Rewrites the code of one instance, and records where each new command comes from.
+
+use std::ops::{Deref, DerefMut};
 
 use super::tidy::original_name;
 use super::{Note, Origin, Reduced, Source};
 use crate::program::bir::{
-    Builtin, Code, Command, Gap, Handler, Kind, Local, Op, Operand, ProcId, Procedure, Scalar,
+    Builtin, Code, CodeBuilder, Command, Gap, Handler, Label, Op, Operand, ProcId, Procedure,
 };
 use crate::program::flow::{Flow, Site};
 
-/// The position of a command of the old code is a label too.
-pub(super) type Label = u32;
-
+/// A [`CodeBuilder`] whose commands are auxiliary, unless they are added by [`Body::push_for`].
 pub(super) struct Body {
-    pub code: Code,
-    pub sources: Vec<Source>,
-    places: Vec<Option<u32>>,
-    nowhere: Option<Label>,
-    line: u32,
-    /// For the next command.
-    notes: Vec<Note>,
-    /// Whether a run that gets nowhere is left out, and not reported.
+    builder: CodeBuilder,
+    /// By command, as far as any has a source. One past the last command has the notes for the
+    /// next.
+    sources: Vec<Source>,
+    unreachable: Option<Label>,
+    /// Whether a run that gets to [`Body::unreachable`] is dropped, and not reported.
     pub drops_runs: bool,
 }
 
@@ -28,162 +26,108 @@ pub(super) struct Draft {
     pub origin: Origin,
 }
 
+impl Deref for Body {
+    type Target = CodeBuilder;
+
+    fn deref(&self) -> &CodeBuilder {
+        &self.builder
+    }
+}
+
+impl DerefMut for Body {
+    fn deref_mut(&mut self) -> &mut CodeBuilder {
+        &mut self.builder
+    }
+}
+
 impl Body {
-    /// With the locals of `old`, and no commands.
     pub fn new(old: &Code) -> Self {
-        let (locals, parameters, result) = (old.locals.clone(), old.parameters, old.result);
-        let code = Code { locals, parameters, result, ..Code::default() };
-        let (places, line) = (vec![None; old.commands.len()], old.commands[0].line);
-        Self {
-            code,
-            sources: Vec::new(),
-            places,
-            nowhere: None,
-            line,
-            notes: Vec::new(),
-            drops_runs: false,
-        }
+        let builder = CodeBuilder::replacing(old);
+        Self { builder, sources: Vec::new(), unreachable: None, drops_runs: false }
     }
 
-    /// For a procedure that stands for none.
-    pub fn blank(parameters: &[Kind], result: Option<Kind>) -> Self {
-        let (mut code, gap) = (Code::default(), Op::Gap(Gap::Unsupported, Gap::UNREACHABLE.into()));
-        parameters.iter().for_each(|kind| _ = code.temporary(kind.scalar()));
-        (code.parameters, code.result) = (parameters.len(), result.map(Kind::scalar));
-        code.commands.push(Command::new(None, gap, &[]));
-        Self::new(&code)
-    }
-
-    pub fn label(&mut self) -> Label {
-        self.places.push(None);
-        self.places.len() as Label - 1
-    }
-
-    pub fn place(&mut self, label: Label) {
-        self.flush();
-        self.places[label as usize] = Some(self.code.commands.len() as u32);
-    }
-
-    /// What follows stands for this command of the old code.
+    /// What follows replaces this command of the old code.
     pub fn begin(&mut self, at: usize, old: &Command) {
+        self.flush_notes();
         self.place(at as Label);
         self.line = old.line;
     }
 
-    /// Where no run can get. If one does, nothing is proved.
-    pub fn nowhere(&mut self) -> Label {
-        let label = self.nowhere.unwrap_or_else(|| self.label());
-        *self.nowhere.insert(label)
+    fn next_source(&mut self) -> &mut Source {
+        let next = self.code.commands.len();
+        self.sources.resize_with(next + 1, Source::default);
+        &mut self.sources[next]
     }
 
-    pub fn push(&mut self, command: Command, source: Source) {
-        self.code.commands.push(Command { line: self.line, ..command });
-        self.sources.push(Source { notes: std::mem::take(&mut self.notes), ..source });
+    /// Adds the command that stands for the old one at a position.
+    pub fn push_for(&mut self, at: usize, command: Command) {
+        self.next_source().at = Some(at as u32);
+        self.push(command);
     }
 
+    /// Attaches a note to the next command. No label may be placed before that is added.
     pub fn note(&mut self, note: Note) {
-        self.notes.push(note);
+        self.next_source().notes.push(note);
     }
 
-    /// Gives the notes a command of their own.
-    pub fn flush(&mut self) {
-        if !self.notes.is_empty() {
+    /// Gives the notes that wait a command of their own.
+    pub fn flush_notes(&mut self) {
+        if self.sources.len() > self.code.commands.len() {
             let next = self.label();
             self.goto(next);
             self.place(next);
         }
     }
 
-    /// Takes back the commands from a position on.
-    pub fn truncate(&mut self, length: usize) {
-        self.code.commands.truncate(length);
-        self.sources.truncate(length);
+    /// Where no run can get. If one does, nothing is proved.
+    pub fn unreachable(&mut self) -> Label {
+        *self.unreachable.get_or_insert_with(|| self.builder.label())
     }
 
-    /// All of the old code, which calls nothing.
-    pub fn copy(&mut self, old: &Code) {
-        for (at, command) in old.commands.iter().enumerate() {
-            self.begin(at, command);
-            self.push(command.clone(), Source::at(at));
-        }
-    }
-
-    /// A command that only helps.
-    pub fn help(&mut self, to: Option<Local>, op: impl Into<Op>, operands: &[Operand]) {
-        self.push(Command::new(to, op, operands), Source::default());
-    }
-
-    pub fn compute(&mut self, scalar: Scalar, op: impl Into<Op>, operands: &[Operand]) -> Operand {
-        let to = self.code.temporary(scalar);
-        self.help(Some(to), op, operands);
-        to.into()
-    }
-
-    /// The text says why nothing can be proved, and after a semicolon what to try.
-    pub fn under_approximate(&mut self, text: &str) {
-        self.help(None, Op::Gap(Gap::UnderApproximation, text.into()), &[]);
-    }
-
-    pub fn goto(&mut self, label: Label) {
-        self.help(None, Op::Goto(label), &[]);
+    pub fn goto_unreachable(&mut self) {
+        let label = self.unreachable();
+        self.goto(label);
     }
 
     /// The handlers that may catch what a command throws, with new targets.
-    pub fn catch(
+    pub fn catch_for(
         &mut self,
         flow: &Flow,
         site: Site,
         mut target: impl FnMut(&mut Self, u32) -> Label,
     ) -> Option<u32> {
-        let all = flow.code(site.instance).handlers(flow.command(site)).iter().zip(0..);
-        let possible = all.filter(|(_, position)| flow.step(site).handlers.contains(&position));
-        let new: Vec<_> = possible
-            .map(|(handler, _)| Handler { target: target(self, handler.target), ..*handler })
+        let handlers = (0..).zip(flow.code(site.instance).handlers(flow.command(site)));
+        let possible = handlers
+            .filter(|(position, _)| flow.step(site).handlers.contains(position))
+            .map(|(_, handler)| Handler { target: target(self, handler.target), ..*handler })
             .collect();
-        (!new.is_empty()).then(|| {
-            let known = self.code.catches.iter().position(|handlers| *handlers == new);
-            known.unwrap_or_else(|| {
-                self.code.catches.push(new);
-                self.code.catches.len() - 1
-            }) as u32
-        })
-    }
-
-    pub fn close(&mut self, old: &Procedure) -> Procedure {
-        if let Some(label) = self.nowhere {
-            self.place(label);
-            if self.drops_runs {
-                self.help(None, Builtin::Assume, &[Operand::Int(0)]);
-                self.goto(label);
-            } else {
-                self.help(None, Op::Gap(Gap::Unsupported, Gap::UNREACHABLE.into()), &[]);
-            }
-        }
-        self.code.retarget(|label| self.places[label as usize].expect("every label has a place"));
-        let (name, file, code) =
-            (old.name.clone(), old.file.clone(), std::mem::take(&mut self.code));
-        Procedure { name, file, code, ..*old }
+        self.catch(possible)
     }
 
     /// The old code is that of a procedure of `from`.
-    pub fn finish(mut self, from: &Reduced, id: ProcId) -> Draft {
-        let (mut procedure, origin) = (self.close(&from.model[id]), &from.origins[id.index()]);
+    pub fn into_draft(mut self, from: &Reduced, id: ProcId) -> Draft {
+        if let Some(label) = self.unreachable {
+            self.place(label);
+            if self.drops_runs {
+                self.effect(Builtin::Assume, &[Operand::Int(0)]);
+                self.goto(label);
+            } else {
+                self.effect(Op::Gap(Gap::Unsupported, Gap::UNREACHABLE.into()), &[]);
+            }
+        }
+        let origin = &from.origins[id.index()];
         for source in &mut self.sources {
             source.at = source.at.and_then(|at| origin.sources[at as usize].at);
         }
-        procedure.name.truncate(original_name(&procedure.name).len());
-        Draft { procedure, origin: Origin { id: origin.id, sources: self.sources } }
-    }
-
-    /// In the place of a draft, for none of whose commands it stands.
-    pub fn finish_as(mut self, old: &Draft) -> Draft {
-        let procedure = self.close(&old.procedure);
-        Draft { procedure, origin: Origin { id: old.origin.id, sources: self.sources } }
+        Draft::new(&from.model[id], self.builder, Origin { id: origin.id, sources: self.sources })
     }
 }
 
-impl Source {
-    pub fn at(at: usize) -> Self {
-        Self { at: Some(at as u32), notes: Vec::new() }
+impl Draft {
+    /// Like `old`, with new code. The commands for which `origin` has no source are auxiliary.
+    pub fn new(old: &Procedure, builder: CodeBuilder, mut origin: Origin) -> Self {
+        let (name, code) = (original_name(&old.name).to_owned(), builder.finish());
+        origin.sources.resize_with(code.commands.len(), Source::default);
+        Self { procedure: Procedure { name, file: old.file.clone(), code, ..*old }, origin }
     }
 }

@@ -1,8 +1,10 @@
-//! Makes a smaller BIR model for one search, and leads its runs back. It knows nothing of Java.
+//! Reduces a BIR model for one search, and checks the violations that are found in the reduction.
 //!
-//! Whatever violates a property in a model does so in its reduction. The converse is not trusted: a
-//! violation counts only when it has been replayed on the model itself.
-//! See `docs/internals/slicing-and-abstraction.md`.
+//! `objects` abstracts collections and strings, `slice` removes what the properties do not depend
+//! on, and `specialise` abstracts numbers. Each over-approximates: a violation of a model is one of
+//! its reduction. The converse is not trusted, so `confirm` replays each violation on the whole
+//! model. For that, every command of a [`Reduced`] knows which command it comes from. See
+//! `docs/internals/slicing-and-abstraction.md`.
 
 mod assembly;
 mod body;
@@ -12,7 +14,9 @@ mod slice;
 mod specialise;
 mod tidy;
 
-use crate::program::bir::{Code, Model, Op, Operand, ProcId, Relevance};
+use rustc_hash::FxHashSet;
+
+use crate::program::bir::{Code, Local, Model, Op, Operand, ProcId, Procedure, Relevance};
 pub(crate) use confirm::{Confirmer, Loss, Spurious};
 pub(crate) use objects::{AbstractionError, summarise};
 pub(crate) use slice::{Criterion, Slice, slice};
@@ -36,15 +40,15 @@ struct Origin {
     sources: Vec<Source>,
 }
 
-/// The origin of a summary.
+/// Where a summary has its procedure of origin.
 const NO_PROCEDURE: ProcId = ProcId(u32::MAX);
-/// In the place of a command: all that the procedure does from here on.
+/// Where a summary's step has its position of origin. It stands for all that the real method does.
 const REST_OF_CALL: u32 = u32::MAX;
 
 /// Where a command comes from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct Source {
-    /// The command that it stands for. One that only helps has none.
+    /// The position of the command that it stands for. An auxiliary command has none.
     at: Option<u32>,
     notes: Vec<Note>,
 }
@@ -52,26 +56,24 @@ struct Source {
 impl Reduced {
     /// Nothing is reduced yet.
     pub fn whole(model: &Model) -> Self {
-        let origin = |(procedure, id): (&crate::program::bir::Procedure, u32)| Origin {
-            id: ProcId(id),
-            sources: (0..procedure.code.commands.len()).map(Source::at).collect(),
+        let origin = |(id, procedure): (u32, &Procedure)| {
+            let positions = 0..procedure.code.commands.len() as u32;
+            let sources = positions.map(|at| Source { at: Some(at), notes: Vec::new() });
+            Origin { id: ProcId(id), sources: sources.collect() }
         };
-        let origins = model.procedures.iter().zip(0..).map(origin).collect();
-        Self { model: model.clone(), origins }.with_plain_gaps()
+        let origins = (0..).zip(&model.procedures).map(origin).collect();
+        Self { model: model.clone(), origins }.without_gaps_in_pure_calls()
     }
 
     /// Whether a run meets a gap in a pure call depends on whether its result is needed, which a
     /// reduction must not change. So such a call becomes an atomic one, or goes.
-    fn with_plain_gaps(mut self) -> Self {
+    fn without_gaps_in_pure_calls(mut self) -> Self {
         let model = &mut self.model;
-        let (has_gap, relevance) =
-            (model.reaching(|command| matches!(command.op, Op::Gap(..))), Relevance::new(model));
-        let is_changed: Vec<_> = model
-            .procedures
-            .iter()
-            .zip(has_gap)
-            .map(|(procedure, has_gap)| procedure.is_pure && has_gap)
-            .collect();
+        let relevance = Relevance::new(model);
+        let mut is_changed = model.reaching(|command| matches!(command.op, Op::Gap(..)));
+        for (is_changed, procedure) in is_changed.iter_mut().zip(&model.procedures) {
+            *is_changed &= procedure.is_pure;
+        }
         for (procedure, id) in model.procedures.iter_mut().zip((0..).map(ProcId)) {
             if is_changed[id.index()] {
                 (procedure.is_pure, procedure.is_atomic) = (false, true);
@@ -81,11 +83,8 @@ impl Reduced {
                 if matches!(command.op, Op::Call(callee) if is_changed[callee.index()])
                     && !command.to.is_some_and(|to| relevance.local(id, to))
                 {
-                    command.operands = command
-                        .to
-                        .iter()
-                        .map(|to| Operand::zero(locals[to.index()].scalar.kind()))
-                        .collect();
+                    let zero = |to: Local| Operand::zero(locals[to.index()].scalar.kind());
+                    command.operands = command.to.map(zero).into_iter().collect();
                     command.op = if command.to.is_some() { Op::Copy } else { Op::Goto(next) };
                 }
             }
@@ -94,20 +93,17 @@ impl Reduced {
     }
 
     /// The commands of the whole model that are left.
-    pub fn kept(&self) -> rustc_hash::FxHashSet<(ProcId, usize)> {
-        let all = self
-            .origins
-            .iter()
-            .flat_map(|origin| origin.sources.iter().map(|source| (origin.id, source.at)));
-        all.filter_map(|(id, at)| Some((id, at.filter(|&at| at != REST_OF_CALL)? as usize)))
-            .collect()
+    pub fn kept(&self) -> FxHashSet<(ProcId, usize)> {
+        let commands = self.origins.iter().flat_map(|origin| {
+            let positions = origin.sources.iter().filter_map(|source| source.at);
+            positions.filter(|&at| at != REST_OF_CALL).map(|at| (origin.id, at as usize))
+        });
+        commands.collect()
     }
 
     /// Whether a summary stands for some object's methods.
     pub fn is_summarised(&self) -> bool {
-        self.origins
-            .iter()
-            .flat_map(|origin| &origin.sources)
-            .any(|source| source.at == Some(REST_OF_CALL))
+        let mut sources = self.origins.iter().flat_map(|origin| &origin.sources);
+        sources.any(|source| source.at == Some(REST_OF_CALL))
     }
 }

@@ -1,56 +1,51 @@
-//! Writes IR.
+//! Writes IR: code whose operations name Java's classes and members, by their symbols.
 
-use crate::program::bir::{Builtin, Code, Command, FieldId, Op, Operand, Scalar, Test, Variable};
+use std::ops::{Deref, DerefMut};
+
+use crate::program::bir::{
+    Builtin, Code, CodeBuilder, Command, FieldId, Op, Operand, Scalar, Test,
+};
 use crate::program::java::class::Method;
 use crate::program::java::descriptor::{self, STRING, split};
 use crate::program::java::symbols::Symbols;
 use crate::program::java::{Flags, Invoke, Member};
 
 pub(in crate::program::java) struct Emitter<'s> {
-    pub code: Code,
+    builder: CodeBuilder,
     pub symbols: &'s Symbols,
-    pub line: u32,
+}
+
+impl Deref for Emitter<'_> {
+    type Target = CodeBuilder;
+
+    fn deref(&self) -> &CodeBuilder {
+        &self.builder
+    }
+}
+
+impl DerefMut for Emitter<'_> {
+    fn deref_mut(&mut self) -> &mut CodeBuilder {
+        &mut self.builder
+    }
 }
 
 impl<'s> Emitter<'s> {
     /// Begins a method with this descriptor.
     pub fn new(symbols: &'s Symbols, descriptor: &str, is_static: bool) -> Self {
         let (parameters, result) = split(descriptor);
-        let this =
-            (!is_static).then(|| Variable { name: Some("this".to_owned()), scalar: Scalar::Ref });
-        let others =
-            parameters.iter().map(|own| Variable { name: None, scalar: descriptor::scalar(own) });
-        let locals: Vec<_> = this.into_iter().chain(others).collect();
-        let code = Code {
-            parameters: locals.len(),
-            locals,
-            result: descriptor::result(result),
-            ..Code::default()
-        };
-        Self { code, symbols, line: 0 }
-    }
-
-    pub fn parameters(&self) -> Vec<Operand> {
-        (0..self.code.parameters).map(|at| crate::program::bir::Local::at(at).into()).collect()
-    }
-
-    pub fn push(&mut self, command: Command) {
-        self.code.commands.push(Command { line: self.line, ..command });
-    }
-
-    pub fn effect(&mut self, op: impl Into<Op>, operands: &[Operand]) {
-        self.push(Command::new(None, op, operands));
-    }
-
-    pub fn value(&mut self, op: impl Into<Op>, operands: &[Operand], scalar: Scalar) -> Operand {
-        let to = self.code.temporary(scalar);
-        self.push(Command::new(Some(to), op, operands));
-        to.into()
+        let this = (!is_static).then_some(Scalar::Ref);
+        let others = parameters.iter().map(|parameter| descriptor::scalar(parameter));
+        let mut builder =
+            CodeBuilder::new(this.into_iter().chain(others), descriptor::result(result));
+        if !is_static {
+            builder.code.locals[0].name = Some("this".to_owned());
+        }
+        Self { builder, symbols }
     }
 
     pub fn invoke(&mut self, how: Invoke, method: Member, operands: &[Operand]) -> Option<Operand> {
-        let to =
-            descriptor::result(split(&method.descriptor).1).map(|own| self.code.temporary(own));
+        let (_, result) = split(&method.descriptor);
+        let to = descriptor::result(result).map(|scalar| self.code.temporary(scalar));
         let op = self.symbols.invocation(how, method);
         self.push(Command::new(to, op, operands));
         to.map(Operand::from)
@@ -104,10 +99,6 @@ impl<'s> Emitter<'s> {
         self.effect(op, &[object, value]);
     }
 
-    pub fn here(&self) -> u32 {
-        self.code.commands.len() as u32
-    }
-
     /// Runs `body` unless the test passes.
     pub fn unless(
         &mut self,
@@ -116,14 +107,22 @@ impl<'s> Emitter<'s> {
         right: Operand,
         body: impl FnOnce(&mut Self),
     ) {
-        let branch = self.code.commands.len();
-        self.effect(Op::Branch(test, 0), &[left, right]);
+        let skip = self.branch(left, test, right);
         body(self);
-        self.code.commands[branch].op = Op::Branch(test, self.here());
+        self.place(skip);
+    }
+
+    pub fn finish(self) -> Code {
+        self.builder.finish()
     }
 
     pub fn into_method(self, name: &str, descriptor: &str, flags: u16) -> Method {
         let flags = Flags(flags | Flags::PUBLIC);
-        Method { name: name.into(), descriptor: descriptor.into(), flags, made: Some(self.code) }
+        Method {
+            name: name.into(),
+            descriptor: descriptor.into(),
+            flags,
+            made: Some(self.finish()),
+        }
     }
 }

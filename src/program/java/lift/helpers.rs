@@ -90,7 +90,8 @@ impl Emitter<'_> {
         let array = self.allocate(ty, &lengths[..1]);
         if lengths.len() > 1 {
             let index = self.value(Op::Copy, &[Operand::Int(0)], Scalar::Int);
-            let head = self.here();
+            let head = self.label();
+            self.place(head);
             self.unless(index, Test::Ge, lengths[0], |out| {
                 let inner = out.nested(&ty[1..], &lengths[1..]);
                 out.effect(Builtin::Store, &[array, index, inner]);
@@ -99,7 +100,7 @@ impl Emitter<'_> {
                     Op::Binary(Binary::Add),
                     &[index, Operand::Int(1)],
                 ));
-                out.effect(Op::Goto(head), &[]);
+                out.goto(head);
             });
         }
         array

@@ -242,16 +242,8 @@ impl<'a> Lifter<'a> {
         if self.monitor.is_some() {
             handlers.push(self.handler(None, self.opcodes.len())?);
         }
-        if !handlers.is_empty() {
-            let catches = &mut self.out.code.catches;
-            let catch = catches.iter().rposition(|known| *known == handlers).unwrap_or_else(|| {
-                catches.push(handlers);
-                catches.len() - 1
-            });
-            throwing
-                .into_iter()
-                .for_each(|at| self.out.code.commands[at].catch = Some(catch as u32));
-        }
+        let catch = self.out.catch(handlers);
+        throwing.into_iter().for_each(|at| self.out.code.commands[at].catch = catch);
         Ok(())
     }
 
@@ -282,7 +274,8 @@ impl<'a> Lifter<'a> {
             starts.insert(first as u32, order.len() as u32);
             order.extend(block.commands.clone());
         }
-        let mut code = self.out.code;
+        // Jumps name blocks, and not the builder's labels, since blocks are lifted out of order.
+        let mut code = std::mem::take(&mut self.out.code);
         let names = order.iter().map(|at| self.names.remove(at)).collect();
         code.commands = order.into_iter().map(|at| code.commands[at].clone()).collect();
         code.retarget(|block| starts[&block]);

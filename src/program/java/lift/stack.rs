@@ -41,8 +41,8 @@ impl Lifter<'_> {
         let old = Operand::Local(local);
         let is_needed = self.stack.contains(&old) || others.contains(&old);
         if is_needed {
-            let saved =
-                self.out.value(Op::Copy, &[old], self.out.code.locals[local.index()].scalar);
+            let scalar = self.out.code.locals[local.index()].scalar;
+            let saved = self.out.value(Op::Copy, &[old], scalar);
             self.stack
                 .iter_mut()
                 .chain(others)
@@ -70,7 +70,7 @@ impl Lifter<'_> {
         let has_spilled = self.spill(local, &mut []);
         match self.out.code.commands.last_mut() {
             Some(producer) if can_reuse && !has_spilled => producer.to = Some(local),
-            _ => self.out.push(Command::new(Some(local), op, operands)),
+            _ => self.out.assign(local, op, operands),
         }
         let next =
             self.opcodes.get(self.at + 1).map_or(self.data.code.len(), |&(offset, _)| offset);
@@ -81,12 +81,8 @@ impl Lifter<'_> {
     /// Hands the stack on to a block. `others` are operands that are still to be used.
     pub(super) fn flow_to(&mut self, block: usize, others: &mut [Operand]) -> Lifted {
         if !self.blocks.contains_key(&block) {
-            let code = &mut self.out.code;
-            let entry = self
-                .stack
-                .iter()
-                .map(|&operand| code.temporary(code.kind(operand).scalar()))
-                .collect();
+            let entry =
+                self.stack.iter().map(|&operand| self.out.temporary_like(operand)).collect();
             self.blocks.insert(block, Block { entry, ..Block::default() });
             self.pending.push(block);
         }
@@ -97,7 +93,7 @@ impl Lifter<'_> {
         for (at, to) in entry.into_iter().enumerate() {
             if self.stack[at] != to.into() {
                 self.spill(to, others);
-                self.out.push(Command::new(Some(to), Op::Copy, &[self.stack[at]]));
+                self.out.assign(to, Op::Copy, &[self.stack[at]]);
             }
         }
         Ok(())

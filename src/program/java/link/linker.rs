@@ -72,7 +72,7 @@ impl Linker {
         out.effect(Op::Return, &[]);
         self.initialisers.early = Some(Vec::new());
         let context = Context { eagerness: Eagerness::Models, ..Context::default() };
-        self.lowering(instrumentation).define(start, out.code, &context)?;
+        self.lowering(instrumentation).define(start, out.finish(), &context)?;
         self.settle(instrumentation)?;
         let early = self.initialisers.early.take().unwrap_or_default();
         let calls = early.into_iter().map(|id| Command::new(None, Op::Call(id), &[]));

@@ -1,4 +1,9 @@
-//! Leads a violation of a reduced model back to the whole one, or says why it is spurious.
+//! Decides whether a counterexample of a reduced model is real.
+//!
+//! `path` runs it, and says which commands of the whole model its steps stand for. If it has
+//! tokens, `symbolic` meanwhile gathers its path condition, and `solve` finds inputs that satisfy
+//! it. `replay` then runs the whole model along the path, and only what that finds counts. For a
+//! spurious counterexample, `refinements` says how to make the abstraction finer.
 
 mod path;
 mod predicates;
@@ -32,10 +37,17 @@ pub(crate) struct Confirmer<'a> {
 pub(crate) struct Spurious {
     pub loss: Loss,
     pub place: Option<Place>,
-    /// The choice that led the run astray: a `switch`, and its case.
-    choice: Option<(ProcId, usize, usize)>,
-    /// For the groups of a guess.
+    /// The one that is to blame, or else the last.
+    choice: Option<Choice>,
     pub refinements: Vec<Refinement>,
+}
+
+/// A case of a `switch` by which an abstract model picks one of a cell's outcomes.
+#[derive(Clone, Copy)]
+struct Choice {
+    procedure: ProcId,
+    at: usize,
+    case: usize,
 }
 
 /// Where precision was lost.
@@ -70,22 +82,24 @@ impl Confirmer<'_> {
             Some(symbolic) => solve::solve(self, symbolic, !witness.cycle.is_empty(), replay),
             None => replay(&[]).ok_or_else(Spurious::default),
         };
-        found.map_err(|why| match (why.loss, &path.vague_call) {
+        found.map_err(|spurious| match (spurious.loss, &path.ambiguous_call) {
             (Loss::Unknown | Loss::Loop, place @ Some(_)) => {
-                Spurious { loss: Loss::Call, place: place.clone(), ..why }
+                Spurious { loss: Loss::Call, place: place.clone(), ..spurious }
             }
-            _ => why,
+            _ => spurious,
         })
     }
 }
 
 impl Reduced {
-    /// Takes a spurious choice away, so that a search finds another run. It then proves nothing.
+    /// Removes a spurious run's choice, so that a search finds another run. The model then
+    /// under-approximates. False, if nothing is removed.
     pub fn exclude_choice(&mut self, spurious: &Spurious) -> bool {
-        let Some((id, at, case)) = spurious.choice else { return false };
-        let Op::Switch(cases, nowhere) = &mut self.model[id].code.commands[at].op else {
+        let Some(Choice { procedure, at, case }) = spurious.choice else { return false };
+        let Op::Switch(cases, unreachable) = &mut self.model[procedure].code.commands[at].op else {
             return false;
         };
-        std::mem::replace(&mut cases[case].1, *nowhere) != *nowhere
+        let (_, target) = &mut cases[case];
+        std::mem::replace(target, *unreachable) != *unreachable
     }
 }

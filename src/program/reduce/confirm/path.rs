@@ -1,4 +1,4 @@
-//! Tells a run of a reduced model by the commands of the whole one for which its steps stand.
+//! Runs a counterexample of a reduced model, and translates its steps to commands of the whole one.
 
 use super::Confirmer;
 use super::symbolic::Symbolic;
@@ -7,9 +7,10 @@ use crate::program::checker::{Place, Position, Stepper, Stretch, Witness};
 use crate::program::reduce::{NO_PROCEDURE, Reduced};
 
 const LONGEST: u64 = 1 << 22;
-/// How many commands that only help may come in a row.
-const MOST_HELPERS: usize = 10_000;
+/// How many auxiliary commands may come in a row.
+const MOST_AUXILIARY_STEPS: usize = 10_000;
 
+/// How a step resolves a choice.
 #[derive(Clone, Copy)]
 pub(super) enum Pick {
     Value(i64),
@@ -18,23 +19,31 @@ pub(super) enum Pick {
     Input(usize),
 }
 
-/// Threads are numbered as in the reduced model.
+pub(super) struct Event {
+    pub thread: usize,
+    pub action: Action,
+}
+
 pub(super) enum Action {
-    /// A command, or a whole atomic call, with its choices and the thread that it starts.
-    Step(Position, Vec<Pick>, Option<usize>),
-    /// At a mark, which is seen.
+    /// Runs a command, or a whole atomic call. That may start a thread.
+    Step {
+        position: Position,
+        picks: Vec<Pick>,
+        started: Option<usize>,
+    },
+    /// Gets to a mark, where a predicate sees it.
     Arrive(Position),
     End,
 }
 
-#[derive(Default)]
+/// Threads are numbered as in the reduced model.
 pub(super) struct Path {
-    pub stem: Vec<(usize, Action)>,
-    pub cycle: Vec<(usize, Action)>,
+    pub stem: Vec<Event>,
+    pub cycle: Vec<Event>,
     /// For each thread, the command that it would run next.
     pub next_positions: Vec<Option<Position>>,
     /// The last call of an abstracted object's method that had several outcomes.
-    pub vague_call: Option<Place>,
+    pub ambiguous_call: Option<Place>,
 }
 
 fn in_whole(reduced: &Reduced, position: Position) -> Option<Position> {
@@ -47,9 +56,9 @@ fn follow(
     stepper: &mut Stepper,
     stretches: &[Stretch],
     mut symbolic: Option<&mut Symbolic>,
-    vague_call: &mut Option<Place>,
-) -> Option<Vec<(usize, Action)>> {
-    let (reduced, mut actions) = (confirmer.reduced, Vec::new());
+    ambiguous_call: &mut Option<Place>,
+) -> Option<Vec<Event>> {
+    let (reduced, mut events) = (confirmer.reduced, Vec::new());
     let op = |position: Position| &reduced.model[position.id].code.commands[position.at].op;
     for &Stretch { thread, steps, ref choices } in stretches {
         let (mut choices, mut has_chosen) = (&choices[..], false);
@@ -57,20 +66,22 @@ fn follow(
             (count % 1024 != 0 || confirmer.control.go_on().is_ok()).then_some(())?;
             let (here, threads) = (stepper.position(thread)?, stepper.threads());
             let source = in_whole(reduced, here);
-            let head = source.filter(|_| !stepper.is_in_atomic_call(thread));
-            actions.extend(head.map(|position| (thread, Action::Step(position, Vec::new(), None))));
+            if let Some(position) = source.filter(|_| !stepper.is_in_atomic_call(thread)) {
+                let action = Action::Step { position, picks: Vec::new(), started: None };
+                events.push(Event { thread, action });
+            }
             let input =
                 symbolic.as_mut().and_then(|symbolic| symbolic.before(stepper, thread, here));
             let made = stepper.step(thread, false, &choices[..choices.len().min(1)])?.choices;
             let is_summary = reduced.origins[here.id.index()].id == NO_PROCEDURE;
             if is_summary && matches!(op(here), Op::Switch(..)) && has_chosen {
-                *vague_call = stepper.place(thread);
+                *ambiguous_call = stepper.place(thread);
             }
             has_chosen = !made.is_empty();
             choices = choices.get(made.len()..).unwrap_or_default();
             symbolic.iter_mut().for_each(|symbolic| symbolic.after(stepper, thread));
-            if let Some((_, Action::Step(_, picks, started))) =
-                actions.last_mut().filter(|_| source.is_some())
+            if let Some(Event { action: Action::Step { picks, started, .. }, .. }) =
+                events.last_mut().filter(|_| source.is_some())
             {
                 let wakes = *op(here) == Builtin::NotifyOne.into();
                 picks.extend(made.iter().map(|&choice| {
@@ -79,16 +90,17 @@ fn follow(
                 picks.extend(input.map(Pick::Input));
                 *started = started.or((stepper.threads() > threads).then_some(threads));
             }
-            actions.extend(match stepper.position(thread) {
+            let action = match stepper.position(thread) {
                 Some(next) if matches!(op(next), Op::Mark(..)) => {
-                    Some((thread, Action::Arrive(in_whole(reduced, next)?)))
+                    Action::Arrive(in_whole(reduced, next)?)
                 }
-                Some(_) => None,
-                None => Some((thread, Action::End)),
-            });
+                Some(_) => continue,
+                None => Action::End,
+            };
+            events.push(Event { thread, action });
         }
     }
-    Some(actions)
+    Some(events)
 }
 
 /// None, if it is too long.
@@ -98,20 +110,26 @@ pub(super) fn record(
     witness: &Witness,
     mut symbolic: Option<&mut Symbolic>,
 ) -> Option<Path> {
-    (witness.stretches.iter().chain(&witness.cycle).map(|stretch| stretch.steps).sum::<u64>()
-        <= LONGEST)
-        .then_some(())?;
+    let stretches = witness.stretches.iter().chain(&witness.cycle);
+    if stretches.map(|stretch| stretch.steps).sum::<u64>() > LONGEST {
+        return None;
+    }
     symbolic.iter_mut().for_each(|symbolic| symbolic.observe(stepper));
-    let mut vague_call = None;
-    let stem =
-        follow(confirmer, stepper, &witness.stretches, symbolic.as_deref_mut(), &mut vague_call)?;
+    let mut ambiguous_call = None;
+    let stem = follow(
+        confirmer,
+        stepper,
+        &witness.stretches,
+        symbolic.as_deref_mut(),
+        &mut ambiguous_call,
+    )?;
     symbolic.iter_mut().for_each(|symbolic| symbolic.begin_cycle());
     let cycle =
-        follow(confirmer, stepper, &witness.cycle, symbolic.as_deref_mut(), &mut vague_call)?;
+        follow(confirmer, stepper, &witness.cycle, symbolic.as_deref_mut(), &mut ambiguous_call)?;
     symbolic.iter_mut().for_each(|symbolic| symbolic.end_cycle(stepper));
     let threads = stepper.threads();
     let next_position = |thread| {
-        for _ in 0..MOST_HELPERS {
+        for _ in 0..MOST_AUXILIARY_STEPS {
             if let Some(position) = in_whole(confirmer.reduced, stepper.position(thread)?) {
                 return Some(position);
             }
@@ -120,10 +138,6 @@ pub(super) fn record(
         None
     };
 
-    Some(Path {
-        next_positions: (0..threads).map(next_position).collect(),
-        stem,
-        cycle,
-        vague_call,
-    })
+    let next_positions = (0..threads).map(next_position).collect();
+    Some(Path { stem, cycle, next_positions, ambiguous_call })
 }

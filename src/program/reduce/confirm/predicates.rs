@@ -1,4 +1,5 @@
-//! The truth of predicates along an abstract run, and of its property, as terms.
+//! The truth of the predicates in each state of an abstract run, and of its temporal property, as
+//! terms over the inputs.
 
 use super::symbolic::Symbolic;
 use super::terms::Terms;
@@ -11,7 +12,7 @@ use crate::property::Logic;
 /// Of all the ways through one test.
 const MOST_STEPS: u32 = 10_000;
 
-/// An object is a constant `int` here.
+/// Executes one test symbolically. An object is a constant `int` here.
 struct Evaluation<'a, 's> {
     symbolic: &'a mut Symbolic<'s>,
     stepper: &'a Stepper<'a>,
@@ -36,9 +37,8 @@ impl Evaluation<'_, '_> {
             };
             let operands = command.operands.iter().map(operand).collect::<Option<Vec<_>>>()?;
             let known = |at: usize| {
-                i32::try_from(terms.nodes.as_constant(operands[at])?.as_integer()?)
-                    .ok()
-                    .map(|value| value as u32)
+                let integer = terms.nodes.as_constant(operands[at])?.as_integer()?;
+                Some(i32::try_from(integer).ok()? as u32)
             };
             let kind = command.to.map_or(Kind::Int, |to| held_as(self.code.kind(to)));
             let mut address = None;
@@ -53,10 +53,8 @@ impl Evaluation<'_, '_> {
                         at = if passes { target as usize } else { at + 1 };
                         continue;
                     }
-                    let (then, otherwise) = (
-                        self.passes(target as usize, locals.clone())?,
-                        self.passes(at + 1, locals)?,
-                    );
+                    let then = self.passes(target as usize, locals.clone())?;
+                    let otherwise = self.passes(at + 1, locals)?;
                     return Some(self.symbolic.terms.choice(truth, then, otherwise));
                 }
                 Op::Return => {
@@ -89,21 +87,25 @@ impl Evaluation<'_, '_> {
     }
 }
 
-struct Letters<'a>(&'a mut Terms, &'a [Vec<NodeId>]);
+/// A run, as a word whose letters are terms.
+struct Word<'a> {
+    terms: &'a mut Terms,
+    letters: &'a [Vec<NodeId>],
+}
 
-impl Logic for Letters<'_> {
+impl Logic for Word<'_> {
     type Truth = NodeId;
 
     fn constant(&mut self, value: bool) -> NodeId {
-        self.0.boolean(value)
+        self.terms.boolean(value)
     }
 
     fn atom(&mut self, atom: u32, at: usize) -> NodeId {
-        self.1[at][atom as usize]
+        self.letters[at][atom as usize]
     }
 
     fn choice(&mut self, test: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
-        self.0.choice(test, then, otherwise)
+        self.terms.choice(test, then, otherwise)
     }
 }
 
@@ -121,9 +123,8 @@ impl Symbolic<'_> {
         let mut letter = tests
             .map(|test| test.map_or(Some(no), |test| self.passes(stepper, test, Vec::new())))
             .collect::<Option<Vec<_>>>()?;
-        for (thread, here) in
-            (0..stepper.threads()).filter_map(|thread| Some((thread, stepper.position(thread)?)))
-        {
+        for thread in 0..stepper.threads() {
+            let Some(here) = stepper.position(thread) else { continue };
             let code = &self.reduced.model[here.id].code;
             let marks = code.commands[here.at..]
                 .iter()
@@ -131,12 +132,12 @@ impl Symbolic<'_> {
             let sources =
                 &self.reduced.origins[here.id.index()].sources[here.at..][..marks.count()];
             for note in sources.iter().flat_map(|source| &source.notes) {
-                let Note::Observe(predicate, test, operands) = note else { continue };
+                let Note::Observe { predicate, test, operands } = note else { continue };
                 let operand = |&term: &Term| match term {
                     Term::Concrete(operand) => self
                         .terms
                         .number(stepper.value(thread, operand), held_as(code.kind(operand))),
-                    _ => self.term(stepper, thread, here, term).term,
+                    _ => self.evaluate(stepper, thread, here, term).term,
                 };
                 let operands = operands.iter().map(operand).collect();
                 let passes = test.map_or(Some(yes), |test| self.passes(stepper, test, operands))?;
@@ -148,10 +149,10 @@ impl Symbolic<'_> {
     }
 
     pub fn observe(&mut self, stepper: &Stepper) {
-        self.letters = self.letters.take().and_then(|mut all| {
+        self.letters = self.letters.take().and_then(|mut letters| {
             let letter = self.letter(stepper)?;
-            all.extend((all.last() != Some(&letter)).then_some(letter));
-            Some(all)
+            letters.extend((letters.last() != Some(&letter)).then_some(letter));
+            Some(letters)
         });
     }
 
@@ -160,6 +161,7 @@ impl Symbolic<'_> {
         let (temporal, letters) = (self.unabstracted.temporals.first()?, self.letters.as_ref()?);
         let violated =
             (!temporal.from.clone()).until(temporal.from.clone().and(!temporal.formula.clone()));
-        Some(violated.value_on(&mut Letters(&mut self.terms, letters), letters.len(), self.cycle.0))
+        let mut word = Word { terms: &mut self.terms, letters };
+        Some(violated.value_on(&mut word, letters.len(), self.first_letter_in_cycle))
     }
 }

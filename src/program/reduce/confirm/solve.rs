@@ -1,4 +1,5 @@
-//! Finds inputs that take a real run along an abstract one, or the decision that none can follow.
+//! Solves an abstract run's path condition for inputs. If it has no solution, a binary search finds
+//! its shortest unsatisfiable prefix, and so the decision that is to blame.
 
 use super::symbolic::Symbolic;
 use super::{Confirmer, Loss, Spurious, refinements};
@@ -12,23 +13,23 @@ pub(super) fn solve(
     has_cycle: bool,
     replay: impl Fn(&[i64]) -> Option<Counterexample>,
 ) -> Result<Counterexample, Spurious> {
-    let (violation, path) =
+    let (violation, conjuncts) =
         (symbolic.violation(), Vec::from_iter(symbolic.path_condition.keys().copied()));
     let terms = &symbolic.terms;
     let regions: Vec<_> = terms.variables.iter().map(|&ty| Region::of_type(ty)).collect();
-    let ask =
+    let satisfy =
         |truths: &[NodeId]| match truths.iter().any(|&truth| terms.truth(truth) == Some(false)) {
             true => Answer::Impossible,
             false => Searcher::new(confirmer.effort, confirmer.control.deadline)
                 .insist(&terms.formula(truths), &regions),
         };
-    let violating = [&path[..], violation.as_slice()].concat();
+    let violating = [&conjuncts[..], violation.as_slice()].concat();
     let repeating =
         (!symbolic.repeats.is_empty()).then(|| [&violating[..], &symbolic.repeats].concat());
     let mut answer = Answer::Undecided;
     // The numbers may also repeat after several laps.
     for truths in repeating.iter().chain([&violating]) {
-        answer = ask(truths);
+        answer = satisfy(truths);
         if let Answer::Found(values) = &answer {
             let integer = |value: &Value| {
                 value.as_integer().and_then(|integer| integer.try_into().ok()).unwrap_or(0)
@@ -38,10 +39,13 @@ pub(super) fn solve(
             }
         }
     }
-    let lengths: Vec<_> = (1..=path.len()).filter(|_| answer == Answer::Impossible).collect();
-    let possible = lengths.partition_point(|&length| ask(&path[..length]) != Answer::Impossible);
+    let lengths: Vec<_> = (1..=conjuncts.len()).filter(|_| answer == Answer::Impossible).collect();
+    let possible =
+        lengths.partition_point(|&length| satisfy(&conjuncts[..length]) != Answer::Impossible);
     let (decisions, failed) = (&symbolic.decisions, (possible < lengths.len()).then_some(possible));
-    let in_cycle = || (symbolic.cycle.1..decisions.len()).max_by_key(|&at| decisions[at].is_test);
+    let in_cycle = || {
+        (symbolic.first_decision_in_cycle..decisions.len()).max_by_key(|&at| decisions[at].is_test)
+    };
     let (blame, loss) = match failed.map(|at| symbolic.path_condition[at]) {
         Some(Some(at)) => {
             (Some(at), if decisions[at].is_test { Loss::Test } else { Loss::Operation })
@@ -55,6 +59,9 @@ pub(super) fn solve(
         loss,
         place: decision.and_then(|decision| decision.place.clone()),
         choice: decision.or(decisions.last()).map(|decision| decision.choice),
-        refinements: refinements::find(&symbolic, failed.map_or(&violating, |at| &path[..=at])),
+        refinements: refinements::find(
+            &symbolic,
+            failed.map_or(&violating, |at| &conjuncts[..=at]),
+        ),
     })
 }

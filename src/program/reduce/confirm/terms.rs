@@ -1,4 +1,4 @@
-//! The terms of a path's formula. Equal terms are one node, and constants are folded.
+//! The terms of a path condition, hash-consed and with constants folded.
 
 use rustc_hash::FxHashMap;
 
@@ -17,15 +17,16 @@ impl Terms {
     pub fn push(&mut self, node: Node, ty: Type) -> NodeId {
         let constant = |id| self.nodes.as_constant(id);
         let folded = match node {
-            Node::Apply(op, overflow, a, b) => constant(a)
-                .zip(constant(b))
-                .and_then(|(left, right)| op.apply(self.nodes.type_of(a), overflow, left, right)),
+            Node::Apply(op, overflow, left, right) => {
+                let (ty, values) = (self.nodes.type_of(left), constant(left).zip(constant(right)));
+                values.and_then(|(left, right)| op.apply(ty, overflow, left, right))
+            }
             Node::Cast(overflow, operand) => {
                 constant(operand).and_then(|value| value.cast(ty, overflow))
             }
-            Node::If(_, a, b) if a == b => return a,
-            Node::If(test, a, b) if constant(test).is_some() => {
-                return if self.truth(test) == Some(true) { a } else { b };
+            Node::If(_, then, otherwise) if then == otherwise => return then,
+            Node::If(test, then, otherwise) if constant(test).is_some() => {
+                return if self.truth(test) == Some(true) { then } else { otherwise };
             }
             _ => None,
         };
@@ -51,7 +52,7 @@ impl Terms {
         self.push(Node::Constant(value_of(literal)), kind.scalar().concrete())
     }
 
-    /// What formulas lack may be anything.
+    /// The result of an operation that formulas lack is a new variable.
     pub fn apply(&mut self, op: &Op, operands: &[NodeId], kind: Kind) -> NodeId {
         let typed: Vec<_> =
             operands.iter().map(|&operand| (operand, self.nodes.type_of(operand))).collect();
@@ -59,12 +60,12 @@ impl Terms {
             .unwrap_or_else(|| self.variable(kind))
     }
 
-    pub fn test(&mut self, test: Test, a: NodeId, b: NodeId) -> NodeId {
-        self.apply(&Op::Branch(test, 0), &[a, b], Kind::Int)
+    pub fn test(&mut self, test: Test, left: NodeId, right: NodeId) -> NodeId {
+        self.apply(&Op::Branch(test, 0), &[left, right], Kind::Int)
     }
 
-    pub fn same(&mut self, a: NodeId, b: NodeId) -> NodeId {
-        self.push(Node::Apply(concrete::Op::Same, Overflow::Wraps, a, b), Type::Boolean)
+    pub fn same(&mut self, left: NodeId, right: NodeId) -> NodeId {
+        self.push(Node::Apply(concrete::Op::Same, Overflow::Wraps, left, right), Type::Boolean)
     }
 
     pub fn boolean(&mut self, truth: bool) -> NodeId {

@@ -1,12 +1,18 @@
 //! The summaries of the methods of the JDK's collections.
 
+use super::BoundClass;
+use super::declarations::{Declarations, Side};
 use super::elements::{Elements, Equality};
-use super::methods::{Signature, look_up, number_of, token_of};
-use super::{Species, declarations::Declarations};
-use crate::abstraction::{Exit, Outcome};
-use crate::program::bir::{Builtin, Kind, Op, Operand, ProcId, Scalar, Test, TypeId};
-use crate::program::flow::{Flow, Object};
-use crate::program::reduce::body::Body;
+use super::methods::{Signature, THIS, look_up, number_of, token_of, unmodelled};
+use crate::abstraction::{Cell, Exit, Outcome};
+use crate::logic::concrete::Node;
+use crate::program::bir::{
+    Builtin, CodeBuilder, FieldId, Kind, Op, Operand, ProcId, Procedure, Scalar, Test, TypeId,
+};
+use crate::program::flow::{Flow, Object, Site};
+
+const UNGUARDED: &str = "two threads use a collection at once that is not made for it, which its abstraction cannot follow; guard it with a lock, or pass `--no-abstract` to see what happens";
+const TRAVERSED: &str = "a lock-free queue is used while another thread visits its elements, which its abstraction cannot follow; do not bind it";
 
 /// How a class keeps threads apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,9 +35,33 @@ impl Synchronisation {
             _ => return None,
         })
     }
+
+    /// Writes one side of a step. Without a lock, an overlap with an exclusive step is detected by
+    /// `busy`.
+    fn guard(self, body: &mut CodeBuilder, side: Side, busy: FieldId, is_exclusive: bool) {
+        match (self, side) {
+            (Self::Atomic, _) => {}
+            (Self::Monitor, Side::Before) => body.effect(Builtin::Lock, &[THIS]),
+            (Self::Monitor, Side::After) => body.effect(Builtin::Unlock, &[THIS]),
+            (Self::None | Self::LockFree, _) => {
+                if side == Side::Before {
+                    let is_busy = body.value(Op::Get(busy), &[THIS], Scalar::Int);
+                    let is_free = body.branch(is_busy, Test::Eq, Operand::Int(0));
+                    body.under_approximate(if self == Self::None { UNGUARDED } else { TRAVERSED });
+                    body.place(is_free);
+                }
+                if is_exclusive {
+                    body.effect(
+                        Op::Put(busy),
+                        &[THIS, Operand::Int((side == Side::Before).into())],
+                    );
+                }
+            }
+        }
+    }
 }
 
-/// What a method does where its model throws.
+/// What one of Java's methods does where the model's throws.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum OnFailure {
     AsModelled,
@@ -40,234 +70,213 @@ enum OnFailure {
     Waits,
 }
 
-const UNGUARDED: &str = "two threads use a collection at once that is not made for it, which its abstraction cannot follow; guard it with a lock, or pass `--no-abstract` to see what happens";
-const WALKED: &str = "a lock-free queue is used while another thread visits its elements, which its abstraction cannot follow; do not bind it";
+/// One of Java's methods, in the model's terms.
+struct Meaning {
+    /// The model's methods that may stand for it, the best first.
+    candidates: &'static [&'static str],
+    on_failure: OnFailure,
+}
 
-const LACKING: OnFailure = OnFailure::Throws("NoSuchElementException");
-
-/// The model's methods that may stand for one of Java's, the best first. The order of the elements
-/// is not known, so any end is as good as index zero.
-fn meaning(
-    class: &str,
-    name: &str,
-    operands: &[Kind],
-) -> Option<(&'static [&'static str], OnFailure)> {
+/// The order of the elements is not known, so any end is as good as index zero.
+fn meaning(class: &str, signature: &Signature) -> Option<Meaning> {
     use Kind::{Int, Ref};
+    use OnFailure::{AsModelled, GivesNull, Throws, Waits};
     let (looks, takes) = (&["element", "get"][..], &["removeHead", "removeAt"][..]);
-    let names: &[_] = match (name, operands) {
-        ("size", []) => &["size"],
-        ("isEmpty" | "empty", []) => &["isEmpty"],
-        ("clear" | "removeAllElements", []) => &["clear"],
-        ("contains", [Ref]) => &["contains"],
-        ("indexOf", [Ref]) => &["indexOf"],
-        ("remove" | "removeElement", [Ref]) => &["remove"],
-        (
-            "add" | "addElement" | "addFirst" | "addLast" | "offer" | "offerFirst" | "offerLast"
-            | "push" | "put",
-            [Ref],
-        ) => &["add"],
-        ("add", [Int, Ref]) => &["addAt"],
-        ("get" | "elementAt", [Int]) => &["get"],
-        ("set", [Int, Ref]) => &["set"],
-        ("remove" | "removeElementAt", [Int]) => &["removeAt"],
-        ("peek", []) if class.ends_with("Stack") => {
-            return Some((looks, OnFailure::Throws("EmptyStackException")));
-        }
-        ("pop", []) if class.ends_with("Stack") => {
-            return Some((takes, OnFailure::Throws("EmptyStackException")));
-        }
+    let (empty_stack, no_element) =
+        (Throws("EmptyStackException"), Throws("NoSuchElementException"));
+    let (candidates, on_failure): (&[_], _) = match (&*signature.name, &signature.parameters[1..]) {
+        ("size", []) => (&["size"], AsModelled),
+        ("isEmpty" | "empty", []) => (&["isEmpty"], AsModelled),
+        ("clear" | "removeAllElements", []) => (&["clear"], AsModelled),
+        ("contains", [Ref]) => (&["contains"], AsModelled),
+        ("indexOf", [Ref]) => (&["indexOf"], AsModelled),
+        ("remove" | "removeElement", [Ref]) => (&["remove"], AsModelled),
+        ("add" | "addElement" | "addFirst" | "addLast", [Ref])
+        | ("offer" | "offerFirst" | "offerLast" | "push" | "put", [Ref]) => (&["add"], AsModelled),
+        ("add", [Int, Ref]) => (&["addAt"], AsModelled),
+        ("get" | "elementAt", [Int]) => (&["get"], AsModelled),
+        ("set", [Int, Ref]) => (&["set"], AsModelled),
+        ("remove" | "removeElementAt", [Int]) => (&["removeAt"], AsModelled),
+        ("peek", []) if class.ends_with("Stack") => (looks, empty_stack),
+        ("pop", []) if class.ends_with("Stack") => (takes, empty_stack),
         ("element" | "getFirst" | "getLast" | "firstElement" | "lastElement", []) => {
-            return Some((looks, LACKING));
+            (looks, no_element)
         }
-        ("remove" | "removeFirst" | "removeLast" | "pop", []) => return Some((takes, LACKING)),
-        ("peek" | "peekFirst" | "peekLast", []) => return Some((looks, OnFailure::GivesNull)),
-        ("poll" | "pollFirst" | "pollLast", []) => return Some((takes, OnFailure::GivesNull)),
-        ("take", []) => return Some((takes, OnFailure::Waits)),
+        ("remove" | "removeFirst" | "removeLast" | "pop", []) => (takes, no_element),
+        ("peek" | "peekFirst" | "peekLast", []) => (looks, GivesNull),
+        ("poll" | "pollFirst" | "pollLast", []) => (takes, GivesNull),
+        ("take", []) => (takes, Waits),
         _ => return None,
     };
-    Some((names, OnFailure::AsModelled))
+    Some(Meaning { candidates, on_failure })
 }
 
-/// The objects that the collections' methods are given.
-fn elements(flow: &Flow, species: &Species) -> Vec<Object> {
-    let is_call = |site: &_| {
-        matches!(flow.command(*site).op, Op::Call(_) | Op::Dispatch(_))
-            && flow.command(*site).operands.len() > 1
+/// The procedures by which an object's class overrides `equals` and `hashCode`.
+fn overrides<'m>(flow: &Flow<'m>, object: Object) -> impl Iterator<Item = &'m Procedure> {
+    let (model, class) = (flow.model, flow.objects[object as usize].ty);
+    let is_equality = |name: &str| {
+        let qualified = name.split('#').next().unwrap_or(name);
+        qualified.ends_with(".equals") || qualified.ends_with(".hashCode")
     };
-    let calls = flow.sites().filter(is_call).filter(|&site| {
-        flow.referents(site, 0).iter().any(|receiver| species.objects.contains(receiver))
-    });
-    // The class's own methods pass themselves their parts.
-    let prefix = format!("{}.", flow.model[species.class].name);
-    let outer = calls
-        .filter(|site| !flow.model[flow.instances[site.instance].id].name.starts_with(&prefix));
-    outer.flat_map(|site| flow.referents(site, flow.command(site).operands.len() - 1)).collect()
-}
-
-/// The procedures by which an object's class takes the place of `Object`'s `equals` and `hashCode`.
-fn overrides<'m>(
-    flow: &Flow<'m>,
-    object: Object,
-) -> impl Iterator<Item = &'m crate::program::bir::Procedure> {
-    let (model, ty) = (flow.model, flow.objects[object as usize].ty);
-    let is_one = |name: &str| {
-        name.split('#').next().is_some_and(|qualified| {
-            qualified.ends_with(".equals") || qualified.ends_with(".hashCode")
-        })
-    };
-    let cases = model
-        .methods
-        .iter()
-        .filter(move |method| is_one(&method.name))
-        .flat_map(|method| &method.cases);
-    cases
-        .filter(move |&&(receiver, _)| receiver == ty)
-        .map(|&(_, id)| &model[id])
+    (model.methods.iter())
+        .filter(move |method| is_equality(&method.name))
+        .flat_map(|method| &method.cases)
+        .filter(move |&&(receiver, _)| receiver == class)
+        .map(|&(_, callee)| &model[callee])
         .filter(|procedure| !procedure.name.starts_with("java.lang.Object."))
 }
 
-/// None for a method that the model lacks. One object of the class `blurred` may stand for many.
-pub(super) fn summary(
-    declarations: &mut Declarations,
-    flow: &Flow,
-    (species, store): (&Species, &Elements),
-    blurred: Option<TypeId>,
-    name: &str,
-    (parameters, result): &Signature,
-) -> Option<ProcId> {
-    let (class, this) = (&flow.model[species.class].name, Body::parameter(0));
-    let (synchronisation, mut body) =
-        (Synchronisation::of(class)?, Body::blank(parameters, *result));
-    let full_name = format!("{}.{name}", declarations.model()[species.ty].name);
-    if name == "<init>" {
-        // A capacity is only a hint, unless the queue blocks.
-        (parameters.len() == 1
-            || parameters[1..] == [Kind::Int] && synchronisation != Synchronisation::Atomic)
-            .then_some(())?;
-        if parameters.len() > 1 {
-            let is_valid = body.branch(Body::parameter(1), Test::Ge, Operand::Int(0));
-            body.any_of(&[]);
-            body.place(is_valid);
-        }
-        body.help(
-            None,
-            Op::Put(species.token),
-            &[this, Operand::Int(species.table.default as i32)],
-        );
-        body.help(None, Op::Return, &[]);
-        return Some(declarations.wrapped(&full_name, body, |_, _| {}));
+/// Writes the summaries for one class of collections.
+pub(super) struct Collection<'a> {
+    pub flow: &'a Flow<'a>,
+    pub bound: &'a BoundClass,
+    pub elements: &'a Elements,
+    /// The class of strings, if those are abstracted. One of them may then stand for many.
+    pub abstracted_strings: Option<TypeId>,
+}
+
+impl Collection<'_> {
+    fn class_name(&self) -> &str {
+        &self.flow.model[self.bound.class].name
     }
-    let (names, on_failure) = meaning(class, name, &parameters[1..])?;
-    let can_be_interrupted = flow
-        .model
-        .procedures
-        .iter()
-        .any(|procedure| procedure.name == "java.lang.Thread.interrupt");
-    (!can_be_interrupted || !["put", "take"].contains(&name)).then_some(())?;
-    let table = names.iter().find_map(|name| {
-        species.table.operations.iter().find(|table| table.operation.name == *name)
-    })?;
-    let (operation, elements) = (&table.operation, elements(flow, species));
-    let (method, classifier) = (operation.method()?, &species.table.domain.classifier);
-    let needed =
-        classifier.nodes.needed_by(&Vec::from_iter(classifier.arms.iter().map(|arm| arm.guard)));
-    let equality = Equality {
-        is_tracked: elements
-            .iter()
-            .all(|&element| Some(flow.objects[element as usize].ty) != blurred)
-            && classifier.nodes.iter().zip(needed).any(|((node, _), is_needed)| {
-                is_needed && *node == crate::logic::concrete::Node::Variable(1)
-            }),
-        is_identity: elements.iter().all(|&element| flow.objects[element as usize].is_constant)
-            || elements.iter().all(|&element| overrides(flow, element).next().is_none()),
-    };
-    let stores = ["add", "addAt", "set"].contains(&&*operation.name);
-    let compares = parameters[1..].contains(&Kind::Ref) && (!stores || class.ends_with("Set"));
-    let is_plain = |procedure: &crate::program::bir::Procedure| {
-        procedure.file.is_none() && procedure.name.starts_with("java.lang.")
-    };
-    if compares && !elements.iter().flat_map(|&element| overrides(flow, element)).all(is_plain) {
-        body.under_approximate("a collection that is bound to an abstraction would call its elements' own `equals`; do not bind it");
-    }
-    let mut tokens = vec![body.compute(Scalar::Int, Op::Get(species.token), &[this])];
-    for (at, domain) in operation.operands.iter().enumerate().skip(1) {
-        tokens.push(match parameters.get(at) {
-            Some(Kind::Ref) => store.token_of(&mut body, Body::parameter(at), equality),
-            Some(_) => token_of(&mut body, domain, Body::parameter(at)),
-            None => token_of(&mut body, domain, Operand::Int(0)),
-        });
-    }
-    let (waits, lost) = (on_failure == OnFailure::Waits, body.label());
-    let throws = |outcome: &Outcome| matches!(outcome.exit, Exit::Throw(_));
-    let is_mixed = |cell: &crate::abstraction::Cell| {
-        let all = || cell.results.iter().map(|outcome| throws(&method.outcomes[outcome]));
-        all().any(|throws| throws) && !all().all(|throws| throws)
-    };
-    if waits && table.cells.iter().any(is_mixed) {
-        body.under_approximate(
-            "a queue's token does not tell whether `take` must wait; bind it to `Emptiness` too",
-        );
-    }
-    let outcomes = look_up(&mut body, table, &tokens, lost);
-    let last = Body::parameter(parameters.len() - 1);
-    for (outcome, label) in &outcomes {
-        body.place(*label);
-        outcome.next.into_iter().for_each(|next| {
-            body.help(None, Op::Put(species.token), &[this, Operand::Int(next as i32)])
-        });
-        let token = match (&outcome.exit, on_failure) {
-            (Exit::Return(token), _) => token,
-            (Exit::Throw(name), OnFailure::AsModelled) => {
-                declarations.throw(&mut body, name);
-                continue;
-            }
-            (_, OnFailure::Throws(name)) => {
-                declarations.throw(&mut body, name);
-                continue;
-            }
-            _ => {
-                waits.then(|| body.help(None, Builtin::Await, &[Operand::Int(0), this]));
-                match waits {
-                    true => body.goto(lost),
-                    false => body.help(None, Op::Return, &[Operand::Null]),
-                }
-                continue;
-            }
+
+    /// The objects that the collections' methods are given.
+    fn given_objects(&self) -> Vec<Object> {
+        // The class's own methods pass themselves their parts, which are no elements.
+        let (flow, prefix) = (self.flow, format!("{}.", self.class_name()));
+        let is_call_from_outside = |&site: &Site| {
+            matches!(flow.command(site).op, Op::Call(_) | Op::Dispatch(_))
+                && flow.command(site).operands.len() > 1
+                && flow.referents(site, 0).iter().any(|object| self.bound.objects.contains(object))
+                && !flow.model[flow.instances[site.instance].id].name.starts_with(&prefix)
         };
-        let value = match (result, method.returns.as_ref().zip(*token)) {
-            (None, _) => None,
-            (Some(Kind::Ref), _) if name == "push" => Some(last),
-            (Some(Kind::Ref), _) => Some(store.any(&mut body)),
-            (_, returned) => {
-                Some(returned.map(|(domain, token)| number_of(&mut body, domain, token))?)
-            }
-        };
-        stores.then(|| store.remember(&mut body, last));
-        body.help(None, Op::Return, value.as_slice());
+        let calls = flow.sites().filter(is_call_from_outside);
+        calls.flat_map(|site| flow.referents(site, flow.command(site).operands.len() - 1)).collect()
     }
-    body.place(lost);
-    body.any_of(&[]);
-    let (excludes, overlap) = match synchronisation {
-        Synchronisation::LockFree => {
-            (["size", "contains", "remove", "clear"].contains(&&*operation.name), WALKED)
+
+    fn equality(&self, given: &[Object]) -> Equality {
+        let (flow, classifier) = (self.flow, &self.bound.table.domain.classifier);
+        let guards: Vec<_> = classifier.arms.iter().map(|arm| arm.guard).collect();
+        let mut nodes = classifier.nodes.iter().zip(classifier.nodes.needed_by(&guards));
+        let is_exact =
+            |&object: &Object| Some(flow.objects[object as usize].ty) != self.abstracted_strings;
+        Equality {
+            is_tracked: given.iter().all(is_exact)
+                && nodes.any(|((node, _), is_needed)| is_needed && *node == Node::Variable(1)),
+            is_identity: given.iter().all(|&object| flow.objects[object as usize].is_constant)
+                || given.iter().all(|&object| overrides(flow, object).next().is_none()),
         }
-        _ => (outcomes.iter().any(|(outcome, _)| outcome.next.is_some()) || stores, UNGUARDED),
-    };
-    Some(declarations.wrapped(&full_name, body, |body, is_before| match synchronisation {
-        Synchronisation::Atomic => {}
-        Synchronisation::Monitor => {
-            body.help(None, if is_before { Builtin::Lock } else { Builtin::Unlock }, &[this])
-        }
-        Synchronisation::None | Synchronisation::LockFree => {
-            if is_before {
-                let busy = body.compute(Scalar::Int, Op::Get(store.busy), &[this]);
-                let is_free = body.branch(busy, Test::Eq, Operand::Int(0));
-                body.under_approximate(overlap);
-                body.place(is_free);
+    }
+
+    fn constructor(&self, signature: &Signature, may_block: bool) -> Option<CodeBuilder> {
+        let mut body = signature.builder();
+        match body.parameters()[1..] {
+            [] => {}
+            // A capacity is only a hint, unless the queue blocks.
+            [capacity] if signature.parameters[1] == Kind::Int && !may_block => {
+                let is_valid = body.branch(capacity, Test::Ge, Operand::Int(0));
+                body.effect(unmodelled(), &[]);
+                body.place(is_valid);
             }
-            excludes.then(|| {
-                body.help(None, Op::Put(store.busy), &[this, Operand::Int(is_before.into())])
+            _ => return None,
+        }
+        self.set_token(&mut body, self.bound.table.default);
+        body.effect(Op::Return, &[]);
+        Some(body)
+    }
+
+    fn set_token(&self, body: &mut CodeBuilder, token: usize) {
+        body.effect(Op::Put(self.bound.token), &[THIS, Operand::Int(token as i32)]);
+    }
+
+    /// None for a method that the model lacks.
+    pub fn summary(
+        &self,
+        declarations: &mut Declarations,
+        signature: &Signature,
+    ) -> Option<ProcId> {
+        let Self { flow, bound, elements, .. } = *self;
+        let (name, synchronisation) = (&*signature.name, Synchronisation::of(self.class_name())?);
+        if name == "<init>" {
+            let body = self.constructor(signature, synchronisation == Synchronisation::Atomic)?;
+            return Some(declarations.summary(bound.subtype, name, body, |_, _| {}));
+        }
+        let is_interrupt = |procedure: &Procedure| procedure.name == "java.lang.Thread.interrupt";
+        if ["put", "take"].contains(&name) && flow.model.procedures.iter().any(is_interrupt) {
+            return None;
+        }
+        let Meaning { candidates, on_failure } = meaning(self.class_name(), signature)?;
+        let table = candidates.iter().find_map(|name| bound.operation(name))?;
+        let (operation, method) = (&table.operation, table.operation.method()?);
+        let (mut body, given) = (signature.builder(), self.given_objects());
+
+        let stores = ["add", "addAt", "set"].contains(&&*operation.name);
+        let compares = signature.parameters[1..].contains(&Kind::Ref)
+            && (!stores || self.class_name().ends_with("Set"));
+        let is_built_in =
+            |equals: &Procedure| equals.file.is_none() && equals.name.starts_with("java.lang.");
+        if compares && !given.iter().flat_map(|&object| overrides(flow, object)).all(is_built_in) {
+            body.under_approximate("a collection that is bound to an abstraction would call its elements' own `equals`; do not bind it");
+        }
+        let (parameters, equality) = (body.parameters(), self.equality(&given));
+        let mut tokens = vec![body.value(Op::Get(bound.token), &[THIS], Scalar::Int)];
+        for (at, domain) in operation.operands.iter().enumerate().skip(1) {
+            tokens.push(match signature.parameters.get(at) {
+                Some(Kind::Ref) => elements.token_of(&mut body, parameters[at], equality),
+                Some(_) => token_of(&mut body, domain, parameters[at]),
+                None => token_of(&mut body, domain, Operand::Int(0)),
             });
         }
-    }))
+        let throws = |result: usize| matches!(method.outcomes[result].exit, Exit::Throw(_));
+        let is_mixed =
+            |cell: &Cell| cell.results.iter().any(throws) && !cell.results.iter().all(throws);
+        if on_failure == OnFailure::Waits && table.cells.iter().any(is_mixed) {
+            body.under_approximate(
+                "a queue's token does not tell whether `take` must wait; bind it to `Emptiness` too",
+            );
+        }
+
+        let (unsupported, element) = (body.label(), parameters[parameters.len() - 1]);
+        let outcomes = look_up(&mut body, table, &tokens, unsupported);
+        for (Outcome { next, exit }, &label) in &outcomes {
+            body.place(label);
+            next.iter().for_each(|&token| self.set_token(&mut body, token));
+            match (exit, on_failure) {
+                (&Exit::Return(token), _) => {
+                    let result = match signature.result {
+                        None => None,
+                        Some(Kind::Ref) if name == "push" => Some(element),
+                        Some(Kind::Ref) => Some(elements.any(&mut body)),
+                        Some(_) => Some(number_of(&mut body, method.returns.as_ref()?, token?)),
+                    };
+                    if stores {
+                        elements.remember(&mut body, element);
+                    }
+                    body.effect(Op::Return, result.as_slice());
+                }
+                (Exit::Throw(exception), OnFailure::AsModelled) => {
+                    declarations.throw(&mut body, exception)
+                }
+                (_, OnFailure::Throws(exception)) => declarations.throw(&mut body, exception),
+                (_, OnFailure::Waits) => {
+                    body.effect(Builtin::Await, &[Operand::Int(0), THIS]);
+                    body.goto(unsupported);
+                }
+                _ => body.effect(Op::Return, &[Operand::Null]),
+            }
+        }
+        body.place(unsupported);
+        body.effect(unmodelled(), &[]);
+
+        let is_exclusive = match synchronisation {
+            Synchronisation::LockFree => {
+                ["size", "contains", "remove", "clear"].contains(&&*operation.name)
+            }
+            _ => stores || outcomes.keys().any(|outcome| outcome.next.is_some()),
+        };
+        let guard = |body: &mut CodeBuilder, side| {
+            synchronisation.guard(body, side, elements.busy, is_exclusive)
+        };
+        Some(declarations.summary(bound.subtype, name, body, guard))
+    }
 }

@@ -1,19 +1,21 @@
-//! The elements of an abstracted collection. It remembers each that it has ever had, and gives back
-//! any of those; where nothing needs what it gives, that is sliced away.
+//! The elements of an abstracted collection.
+//!
+//! The collection keeps a linked list of every element that it has ever had, and a method that
+//! gives an element gives any of those. Where no result is needed, the slicer removes the list.
 
 use super::declarations::{CallMode, Declarations};
+use super::methods::THIS;
 use crate::program::bir::{
-    Binary, Builtin, FieldId, Kind, Op, Operand, ProcId, Scalar, Test, TypeId,
+    Binary, Builtin, CodeBuilder, FieldId, Local, Op, Operand, ProcId, Scalar, Test, TypeId,
 };
-use crate::program::reduce::body::Body;
 
 /// The tokens of `Item`.
 const OTHER: Operand = Operand::Int(0);
 const TRACKED: Operand = Operand::Int(1);
 
-/// The collection's further fields, and the list in which it remembers.
+/// The fields that a collection gets besides its token, and the declarations of its list.
 pub(super) struct Elements {
-    /// While a method runs that no other may overlap.
+    /// Is set while a method runs that no other may overlap.
     pub busy: FieldId,
     /// The first element that it was given or asked about.
     tracked: FieldId,
@@ -22,7 +24,8 @@ pub(super) struct Elements {
     link: TypeId,
     item: FieldId,
     next: FieldId,
-    /// Each takes the first link. They give the position of an element or -1, and the element at one.
+    /// Each takes the first link. They give the position of an element or -1, and the element at a
+    /// position.
     find: ProcId,
     nth: ProcId,
 }
@@ -37,89 +40,87 @@ pub(super) struct Equality {
 }
 
 impl Elements {
-    pub fn new(declarations: &mut Declarations, ty: TypeId) -> Self {
-        let link = declarations.record("link".to_owned(), None);
+    pub fn new(declarations: &mut Declarations, owner: TypeId) -> Self {
+        let link = declarations.record("link", None);
         let [item, next] = ["item", "next"].map(|name| declarations.field(link, name, Scalar::Ref));
-        let mut walk = |name, parameter: Kind, result: Kind| {
-            let mut body = Body::blank(&[Kind::Ref, parameter], Some(result));
-            let (link, sought) = (Body::parameter(0), Body::parameter(1));
-            let (position, again) =
-                (body.compute(Scalar::Int, Op::Copy, &[Operand::Int(0)]), body.label());
+        let mut walk = |name, sought: Scalar, result: Scalar| {
+            let mut body = CodeBuilder::new([Scalar::Ref, sought], Some(result));
+            let (link, seeks_element) = (Local(0), sought == Scalar::Ref);
+            let (position, again) = (body.code.temporary(Scalar::Int), body.label());
+            body.assign(position, Op::Copy, &[Operand::Int(0)]);
             body.place(again);
-            let ended = (result == Kind::Int).then(|| body.branch(link, Test::Eq, Operand::Null));
-            let element = body.get(declarations.model(), item, link);
-            let (known, wanted) =
-                if result == Kind::Int { (element, position) } else { (position, element) };
-            let found = body.branch(known, Test::Eq, sought);
-            body.help(link.local(), Op::Get(next), &[link]);
-            body.help(position.local(), Op::Binary(Binary::Add), &[position, Operand::Int(1)]);
+            let ended = seeks_element.then(|| body.branch(link.into(), Test::Eq, Operand::Null));
+            let element = body.value(Op::Get(item), &[link.into()], Scalar::Ref);
+            let (key, answer) =
+                if seeks_element { (element, position.into()) } else { (position.into(), element) };
+            let found = body.branch(key, Test::Eq, Local(1).into());
+            body.assign(link, Op::Get(next), &[link.into()]);
+            body.assign(position, Op::Binary(Binary::Add), &[position.into(), Operand::Int(1)]);
             body.goto(again);
-            for (label, result) in
-                ended.map(|label| (label, Operand::Int(-1))).into_iter().chain([(found, wanted)])
-            {
-                body.place(label);
-                body.help(None, Op::Return, &[result]);
+            if let Some(ended) = ended {
+                body.place(ended);
+                body.effect(Op::Return, &[Operand::Int(-1)]);
             }
+            body.place(found);
+            body.effect(Op::Return, &[answer]);
             declarations.procedure(name, CallMode::Pure, body)
         };
-        let (find, nth) = (walk("find", Kind::Ref, Kind::Int), walk("nth", Kind::Int, Kind::Ref));
-        let [busy, count] = ["busy", "count"].map(|name| declarations.field(ty, name, Scalar::Int));
-        let [tracked, first] =
-            ["tracked", "first"].map(|name| declarations.field(ty, name, Scalar::Ref));
+        let find = walk("find", Scalar::Ref, Scalar::Int);
+        let nth = walk("nth", Scalar::Int, Scalar::Ref);
+        let mut field = |name, scalar| declarations.field(owner, name, scalar);
+        let (busy, count) = (field("busy", Scalar::Int), field("count", Scalar::Int));
+        let (tracked, first) = (field("tracked", Scalar::Ref), field("first", Scalar::Ref));
         Self { busy, tracked, first, count, link, item, next, find, nth }
     }
 
-    /// The number of an element's token. The collection is the first parameter, here and below.
-    pub fn token_of(&self, body: &mut Body, element: Operand, equality: Equality) -> Operand {
-        let (this, known) = (Body::parameter(0), body.branch(element, Test::Ne, Operand::Null));
+    /// The number of an element's token.
+    pub fn token_of(
+        &self,
+        body: &mut CodeBuilder,
+        element: Operand,
+        equality: Equality,
+    ) -> Operand {
+        let is_object = body.branch(element, Test::Ne, Operand::Null);
         body.under_approximate(
             "null is given to a collection that is bound to an abstraction; do not bind it",
         );
-        body.place(known);
+        body.place(is_object);
         if !equality.is_tracked {
-            return body.compute(Scalar::Int, Builtin::Choose, &[OTHER, TRACKED]);
+            return body.value(Builtin::Choose, &[OTHER, TRACKED], Scalar::Int);
         }
-        let (token, tracked) = (
-            body.compute(Scalar::Int, Op::Copy, &[TRACKED]),
-            body.compute(Scalar::Ref, Op::Get(self.tracked), &[this]),
-        );
-        let (is_same, is_first) = (
-            body.branch(tracked, Test::Eq, element),
-            body.branch(tracked, Test::Eq, Operand::Null),
-        );
-        body.help(
-            token.local(),
-            Builtin::Choose,
-            &[OTHER, if equality.is_identity { OTHER } else { TRACKED }],
-        );
-        body.goto(is_same);
+        let token = body.code.temporary(Scalar::Int);
+        body.assign(token, Op::Copy, &[TRACKED]);
+        let tracked = body.value(Op::Get(self.tracked), &[THIS], Scalar::Ref);
+        let done = body.branch(tracked, Test::Eq, element);
+        let is_first = body.branch(tracked, Test::Eq, Operand::Null);
+        let highest = if equality.is_identity { OTHER } else { TRACKED };
+        body.assign(token, Builtin::Choose, &[OTHER, highest]);
+        body.goto(done);
         body.place(is_first);
-        body.help(None, Op::Put(self.tracked), &[this, element]);
-        body.place(is_same);
-        token
+        body.effect(Op::Put(self.tracked), &[THIS, element]);
+        body.place(done);
+        token.into()
     }
 
-    pub fn remember(&self, body: &mut Body, element: Operand) {
-        let this = Body::parameter(0);
-        let first = body.compute(Scalar::Ref, Op::Get(self.first), &[this]);
-        let position = body.compute(Scalar::Int, Op::Call(self.find), &[first, element]);
+    pub fn remember(&self, body: &mut CodeBuilder, element: Operand) {
+        let first = body.value(Op::Get(self.first), &[THIS], Scalar::Ref);
+        let position = body.value(Op::Call(self.find), &[first, element], Scalar::Int);
         let is_known = body.branch(position, Test::Ge, Operand::Int(0));
-        let link = body.compute(Scalar::Ref, Op::New(self.link), &[]);
-        body.help(None, Op::Put(self.item), &[link, element]);
-        body.help(None, Op::Put(self.next), &[link, first]);
-        body.help(None, Op::Put(self.first), &[this, link]);
-        let count = body.compute(Scalar::Int, Op::Get(self.count), &[this]);
-        let more = body.compute(Scalar::Int, Op::Binary(Binary::Add), &[count, Operand::Int(1)]);
-        body.help(None, Op::Put(self.count), &[this, more]);
+        let link = body.value(Op::New(self.link), &[], Scalar::Ref);
+        body.effect(Op::Put(self.item), &[link, element]);
+        body.effect(Op::Put(self.next), &[link, first]);
+        body.effect(Op::Put(self.first), &[THIS, link]);
+        let count = body.value(Op::Get(self.count), &[THIS], Scalar::Int);
+        let more = body.binary(count, Binary::Add, Operand::Int(1));
+        body.effect(Op::Put(self.count), &[THIS, more]);
         body.place(is_known);
     }
 
-    pub fn any(&self, body: &mut Body) -> Operand {
-        let this = Body::parameter(0);
-        let count = body.compute(Scalar::Int, Op::Get(self.count), &[this]);
-        let last = body.compute(Scalar::Int, Op::Binary(Binary::Sub), &[count, Operand::Int(1)]);
-        let position = body.compute(Scalar::Int, Builtin::Choose, &[Operand::Int(0), last]);
-        let first = body.compute(Scalar::Ref, Op::Get(self.first), &[this]);
-        body.compute(Scalar::Ref, Op::Call(self.nth), &[first, position])
+    pub fn any(&self, body: &mut CodeBuilder) -> Operand {
+        let count = body.value(Op::Get(self.count), &[THIS], Scalar::Int);
+        let last = body.binary(count, Binary::Sub, Operand::Int(1));
+        let position = body.value(Builtin::Choose, &[Operand::Int(0), last], Scalar::Int);
+        let first = body.value(Op::Get(self.first), &[THIS], Scalar::Ref);
+        body.value(Op::Call(self.nth), &[first, position], Scalar::Ref)
     }
 }

@@ -1,7 +1,9 @@
-//! Abstractions of collections and strings: an object holds a token, and a *summary* runs the table
-//! in the place of each method that the abstraction's model has.
+//! Data abstraction of collections and strings.
 //!
-//! Such an object is of a subtype of its own, and any other method finds its fields barred.
+//! An abstracted object is allocated as a subtype of its class, with a field for its token. Each
+//! method that the abstraction's model has is replaced by a *summary*, a procedure that looks the
+//! token up in the method's table. Any other method is unsupported as soon as it touches one of the
+//! object's fields.
 
 mod collections;
 mod declarations;
@@ -14,20 +16,25 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::specialise::{BindingFlow, holdings};
+use super::specialise::{BindingFlow, holdings, place};
 use super::{Binding, Conflict, Library, Reduced};
-use crate::abstraction::Table;
-use crate::program::bir::{FieldId, Op, ProcId, Target, TypeId};
-use crate::program::flow::{Flow, NULL, Object, Site};
+use crate::abstraction::{OperationTable, Table};
+use crate::program::bir::{FieldId, Op, ProcId, Scalar, TypeId};
+use crate::program::flow::{Flow, NULL, Object, ObjectKind, Site};
+use collections::Synchronisation;
 use declarations::Declarations;
+use elements::Elements;
+use methods::Signature;
+use strings::Strings;
 
-/// The objects of one class that one abstraction stands for.
-struct Species {
+/// The objects of one class that are bound to one abstraction.
+struct BoundClass {
+    /// A position among the bindings.
     binding: usize,
     table: Arc<Table>,
     class: TypeId,
-    /// The subtype that they have instead, and its field for the token's number.
-    ty: TypeId,
+    /// The type that they have instead, and its field for the token's number.
+    subtype: TypeId,
     token: FieldId,
     /// Those of the whole model that may be among them.
     objects: FxHashSet<Object>,
@@ -35,24 +42,34 @@ struct Species {
 }
 
 enum Details {
-    Collection(elements::Elements),
-    /// With the variables whose strings are abstracted.
-    String(strings::Representatives, Vec<Target>),
+    Collection(Elements),
+    String(Strings),
 }
 
-/// Why objects cannot be abstracted.
+impl BoundClass {
+    fn is_string(&self) -> bool {
+        matches!(self.details, Details::String(_))
+    }
+
+    fn operation(&self, name: &str) -> Option<&OperationTable> {
+        self.table.operations.iter().find(|table| table.operation.name == name)
+    }
+}
+
+/// Why variables cannot be abstracted as they are bound.
 pub(crate) enum AbstractionError {
     Conflict(Conflict),
-    /// By the binding's position.
+    /// A predicate looks into an object of the binding at this position.
     Observed(usize),
 }
 
 struct Summariser<'a> {
     flow: &'a Flow<'a>,
+    bindings: &'a [Binding],
     declarations: Declarations,
-    species: Vec<Species>,
-    /// By species, the method's name, and the kinds of its operands and its result.
-    summaries: FxHashMap<(usize, String, methods::Signature), Option<ProcId>>,
+    classes: Vec<BoundClass>,
+    /// By position among the classes, and method.
+    summaries: FxHashMap<(usize, Signature), Option<ProcId>>,
 }
 
 /// None, if no object that is bound is of a class that has a model. `flow` is that of `whole`.
@@ -62,107 +79,116 @@ pub(crate) fn summarise(
     bindings: &[Binding],
     library: &mut dyn Library,
 ) -> Result<Option<Reduced>, AbstractionError> {
-    let (species, summaries) = Default::default();
-    let mut summariser =
-        Summariser { flow, declarations: Declarations::new(whole), species, summaries };
+    let (declarations, classes, summaries) =
+        (Declarations::new(whole), Vec::new(), FxHashMap::default());
+    let mut summariser = Summariser { flow, bindings, declarations, classes, summaries };
     for (position, binding) in bindings.iter().enumerate() {
-        let Some(table) = binding.model.and_then(|model| library.methods(binding.family, model))
-        else {
-            continue;
-        };
-        let (table, values) = (
-            Arc::new(table),
-            binding.variables.iter().flat_map(|target| holdings(whole, flow, target)),
-        );
-        let mut objects: Vec<_> = values
-            .flat_map(|(_, value)| value.objects.clone())
-            .filter(|&held| held != NULL)
+        let table = binding.model.and_then(|model| library.methods(binding.family, model));
+        let Some(table) = table.map(Arc::new) else { continue };
+        let mut objects: Vec<_> = (binding.variables.iter())
+            .flat_map(|variable| holdings(whole, flow, variable))
+            .flat_map(|holding| holding.value.objects.iter().copied())
+            .filter(|&object| object != NULL)
             .collect();
         objects.sort_unstable();
         for object in objects {
-            summariser.add(object, position, bindings, &table)?;
+            if binding.model == Some("String") {
+                summariser.bind_string(object, position, &table);
+            } else {
+                summariser.bind_collection(object, position, &table)?;
+            }
         }
     }
-    if summariser.species.is_empty() {
+    if summariser.classes.is_empty() {
         return Ok(None);
     }
     summariser.rewrite(whole).map(Some)
 }
 
 impl Summariser<'_> {
-    fn add(
+    fn position(&self, class: TypeId, binding: usize) -> Option<usize> {
+        let family = self.bindings[binding].family;
+        let mut classes = self.classes.iter();
+        classes
+            .position(|bound| bound.class == class && self.bindings[bound.binding].family == family)
+    }
+
+    /// Declares it, if it is new.
+    fn bound_class(
         &mut self,
-        object: Object,
-        position: usize,
-        bindings: &[Binding],
+        class: TypeId,
+        binding: usize,
         table: &Arc<Table>,
-    ) -> Result<(), AbstractionError> {
-        let crate::program::flow::ObjectKind { ty: class, is_constant } =
-            self.flow.objects[object as usize];
-        let (name, binding) = (&self.flow.model[class].name, &bindings[position]);
-        let is_string = binding.model == Some("String");
-        if !is_string && (is_constant || collections::Synchronisation::of(name).is_none()) {
-            return Ok(());
-        }
-        let is_alike = |species: &Species| {
-            species.class == class && bindings[species.binding].family == binding.family
-        };
-        // One command allocates one type, whoever calls it.
-        let flow = self.flow;
-        let makers =
-            move |made| flow.sites().filter(move |&site| flow.step(site).made.contains(&made));
-        let place = |site: Site| (flow.instances[site.instance].id, site.at);
-        let is_shared =
-            |other: &Object| makers(*other).any(|a| makers(object).any(|b| place(a) == place(b)));
-        if let Some(other) = self.species.iter().find(|species| {
-            !is_string && !is_alike(species) && species.objects.iter().any(is_shared)
-        }) {
-            let places = makers(object)
-                .filter_map(|site| super::specialise::place(self.flow, site))
-                .take(1)
-                .collect();
-            return Err(AbstractionError::Conflict(Conflict {
-                flows: [
-                    BindingFlow { binding: other.binding, places: Vec::new() },
-                    BindingFlow { binding: position, places },
-                ],
-            }));
-        }
-        let at = self.species.iter().position(is_alike).unwrap_or_else(|| {
-            let ty = self.declarations.subtype(class, &table.domain.name);
-            let token = self.declarations.field(ty, "token", crate::program::bir::Scalar::Int);
-            let details = match is_string {
-                true => Details::String(
-                    strings::Representatives::new(&mut self.declarations, table, ty, token),
-                    Vec::new(),
-                ),
-                false => Details::Collection(elements::Elements::new(&mut self.declarations, ty)),
+    ) -> &mut BoundClass {
+        let at = self.position(class, binding).unwrap_or_else(|| {
+            let declarations = &mut self.declarations;
+            let subtype = declarations.subtype(class, &table.domain.name);
+            let token = declarations.field(subtype, "token", Scalar::Int);
+            let details = match self.bindings[binding].model {
+                Some("String") => {
+                    Details::String(Strings::new(declarations, table, subtype, token))
+                }
+                _ => Details::Collection(Elements::new(declarations, subtype)),
             };
             let (table, objects) = (Arc::clone(table), FxHashSet::default());
-            self.species.push(Species {
-                binding: position,
+            self.classes.push(BoundClass {
+                binding,
                 table,
                 class,
-                ty,
+                subtype,
                 token,
                 objects,
                 details,
             });
-            self.species.len() - 1
+            self.classes.len() - 1
         });
-        let species = &mut self.species[at];
-        if let Details::String(_, variables) = &mut species.details {
-            variables.extend(binding.variables.iter().cloned());
-            // What is made of a token is one too.
-            let strings = (0..).zip(&self.flow.objects).filter(|(_, info)| info.ty == class);
-            species.objects.extend(strings.map(|(string, _)| string));
-        } else {
-            let places: Vec<_> = makers(object).map(place).collect();
-            let alike = self.flow.sites().filter(|&site| {
-                matches!(self.flow.command(site).op, Op::New(_)) && places.contains(&place(site))
-            });
-            species.objects.extend(alike.flat_map(|site| self.flow.step(site).made.clone()));
+        &mut self.classes[at]
+    }
+
+    fn bind_string(&mut self, object: Object, binding: usize, table: &Arc<Table>) {
+        let (flow, variables) = (self.flow, &self.bindings[binding].variables);
+        let class_of = |object: Object| flow.objects[object as usize].ty;
+        let bound = self.bound_class(class_of(object), binding, table);
+        if let Details::String(strings) = &mut bound.details {
+            strings.bound_variables.extend(variables.iter().cloned());
         }
+        // Any string may be computed from an abstracted one.
+        let all = 0..flow.objects.len() as Object;
+        bound.objects.extend(all.filter(|&other| class_of(other) == class_of(object)));
+    }
+
+    fn bind_collection(
+        &mut self,
+        object: Object,
+        binding: usize,
+        table: &Arc<Table>,
+    ) -> Result<(), AbstractionError> {
+        let flow = self.flow;
+        let ObjectKind { ty: class, is_constant } = flow.objects[object as usize];
+        if is_constant || Synchronisation::of(&flow.model[class].name).is_none() {
+            return Ok(());
+        }
+        // A command allocates the same type in every instance, so what it allocates is bound as a
+        // whole.
+        let allocations = || flow.sites().filter(|&site| flow.step(site).made.contains(&object));
+        let command_of = |site: Site| (flow.instances[site.instance].id, site.at);
+        let commands: Vec<_> = allocations().map(command_of).collect();
+        let sites: Vec<_> =
+            flow.sites().filter(|&site| commands.contains(&command_of(site))).collect();
+        let made = |&site: &Site| &flow.step(site).made;
+
+        let same = self.position(class, binding);
+        let others = self.classes.iter().enumerate().filter(|&(at, _)| Some(at) != same);
+        for (_, other) in others {
+            if sites.iter().flat_map(made).any(|object| other.objects.contains(object)) {
+                let places = allocations().filter_map(|site| place(flow, site)).take(1).collect();
+                let first = BindingFlow { binding: other.binding, places: Vec::new() };
+                let flows = [first, BindingFlow { binding, places }];
+                return Err(AbstractionError::Conflict(Conflict { flows }));
+            }
+        }
+        let allocated = sites.iter().filter(|&&site| matches!(flow.command(site).op, Op::New(_)));
+        self.bound_class(class, binding, table).objects.extend(allocated.flat_map(made));
         Ok(())
     }
 }

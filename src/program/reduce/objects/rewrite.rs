@@ -1,25 +1,36 @@
 //! Rewrites the commands that allocate, store, call or look into objects that may be abstracted.
+//!
+//! Procedures are rewritten, not instances. So `sites` are always the instances of one command.
 
 use rustc_hash::FxHashMap;
 
-use super::declarations::UNMODELLED;
-use super::{AbstractionError, Details, Summariser, collections, strings};
-use crate::program::bir::{Builtin, Command, Gap, Local, Op, ProcId, Scalar, Target, TypeId};
+use super::collections::Collection;
+use super::methods::{Signature, branch_unless_instance, unmodelled};
+use super::{AbstractionError, BoundClass, Details, Summariser};
+use crate::program::bir::{Builtin, Command, FieldId, Local, Op, ProcId, Scalar, Target, TypeId};
 use crate::program::flow::{Mode, Site};
+use crate::program::reduce::Reduced;
 use crate::program::reduce::body::Body;
-use crate::program::reduce::{Reduced, Source};
 
 /// The library's procedure for `+` on strings.
 const JOINED: &str = "java.lang.Texts.joined";
 
+/// A command that runs in the place of another, if the operand at `position` is of the type
+/// `subtype`.
+struct Replacement {
+    position: usize,
+    subtype: TypeId,
+    command: Command,
+}
+
 impl Summariser<'_> {
     pub(super) fn rewrite(mut self, whole: &Reduced) -> Result<Reduced, AbstractionError> {
-        let (flow, mut sites) = (self.flow, FxHashMap::<_, Vec<_>>::default());
-        flow.sites().for_each(|site| {
-            sites.entry((flow.instances[site.instance].id, site.at)).or_default().push(site)
-        });
-        // Which exceptions are thrown must be known before their fields are barred.
-        flow.sites().for_each(|site| _ = self.summaries_for(&[site]));
+        let (flow, mut by_command) = (self.flow, FxHashMap::<_, Vec<_>>::default());
+        for site in flow.sites() {
+            by_command.entry((flow.instances[site.instance].id, site.at)).or_default().push(site);
+            // Which exceptions the summaries throw must be known before any field is barred.
+            self.summary_calls(&[site]);
+        }
         for id in (0..whole.origins.len()).map(ProcId::at) {
             let old = &whole.model[id].code;
             let mut body = Body::new(old);
@@ -27,216 +38,209 @@ impl Summariser<'_> {
             (0..old.parameters).for_each(|at| self.abstract_local(&mut body, id, Local::at(at)));
             for (at, command) in old.commands.iter().enumerate() {
                 body.begin(at, command);
-                let instances = sites.get(&(id, at)).map_or(&[][..], |found| found);
-                if instances.iter().any(|&site| flow.mode(site) == Mode::Test) {
-                    self.check_test(instances, command)?;
-                    body.push(command.clone(), Source::at(at));
+                let sites = by_command.get(&(id, at)).map_or(&[][..], Vec::as_slice);
+                if sites.iter().any(|&site| flow.mode(site) == Mode::Test) {
+                    self.check_test(sites, command)?;
+                    body.push_for(at, command.clone());
                 } else {
-                    self.command(&mut body, instances, command.clone(), at);
+                    self.command(&mut body, sites, command.clone(), at);
                     command.to.into_iter().for_each(|to| self.abstract_local(&mut body, id, to));
                 }
             }
-            let draft = body.finish(whole, id);
-            (self.declarations.reduced.model[id], self.declarations.reduced.origins[id.index()]) =
-                (draft.procedure, draft.origin);
+            let (draft, reduced) = (body.into_draft(whole, id), &mut self.declarations.reduced);
+            (reduced.model[id], reduced.origins[id.index()]) = (draft.procedure, draft.origin);
         }
-        Ok(self.declarations.reduced.with_plain_gaps())
+        Ok(self.declarations.reduced.without_gaps_in_pure_calls())
     }
 
-    /// The species of which an operand of these commands may be.
-    fn species_at(&self, sites: &[Site], position: usize) -> Vec<usize> {
+    /// The positions of the bound classes to which an operand may belong.
+    fn classes_of(&self, sites: &[Site], position: usize) -> Vec<usize> {
         let flow = self.flow;
         let given = sites.iter().filter(|&&site| position < flow.command(site).operands.len());
         let objects: Vec<_> = given.flat_map(|&site| flow.referents(site, position)).collect();
-        (0..self.species.len())
-            .filter(|&at| objects.iter().any(|object| self.species[at].objects.contains(object)))
+        (0..self.classes.len())
+            .filter(|&at| objects.iter().any(|object| self.classes[at].objects.contains(object)))
             .collect()
     }
 
-    fn is_string(&self, species: usize) -> bool {
-        matches!(self.species[species].details, Details::String(..))
-    }
-
-    /// The strings whose identity a command may depend on, each with the operand's position.
-    fn identities(&self, sites: &[Site], command: &Command) -> Vec<(usize, usize)> {
+    /// The operands, by position, that may be abstracted strings on whose identity a command
+    /// depends.
+    fn identities(&self, sites: &[Site], command: &Command) -> Vec<(usize, &BoundClass)> {
         use Builtin::{Enlist, Holds, Lock, NotifyEvery, NotifyOne, Owner, Unlock};
-        let compared = match command.op {
+        let operands = match command.op {
             Op::Branch(..)
-                if !self.species_at(sites, 0).is_empty()
-                    && !self.species_at(sites, 1).is_empty() =>
+                if (0..2).all(|position| !self.classes_of(sites, position).is_empty()) =>
             {
                 2
             }
             Op::Builtin(Lock | Unlock | Holds | Owner | Enlist | NotifyOne | NotifyEvery) => 1,
             _ => 0,
         };
-        let all = (0..compared).flat_map(|at| {
-            self.species_at(sites, at).into_iter().map(move |species| (species, at))
-        });
-        all.filter(|&(species, _)| self.is_string(species)).collect()
+        let classes = |position| {
+            self.classes_of(sites, position)
+                .into_iter()
+                .map(move |at| (position, &self.classes[at]))
+        };
+        (0..operands).flat_map(classes).filter(|(_, bound)| bound.is_string()).collect()
     }
 
+    /// A predicate's test cannot call summaries, so it must not look into what is abstracted.
     fn check_test(&self, sites: &[Site], command: &Command) -> Result<(), AbstractionError> {
-        let read = if let Op::Get(_) = command.op { self.species_at(sites, 0) } else { Vec::new() };
-        let first = read
-            .first()
-            .copied()
-            .or(self.identities(sites, command).first().map(|&(species, _)| species));
-        first.map_or(Ok(()), |species| {
-            Err(AbstractionError::Observed(self.species[species].binding))
-        })
+        let observed = match command.op {
+            Op::Get(_) => self.classes_of(sites, 0).first().map(|&at| &self.classes[at]),
+            _ => self.identities(sites, command).first().map(|&(_, bound)| bound),
+        };
+        observed.map_or(Ok(()), |bound| Err(AbstractionError::Observed(bound.binding)))
     }
 
     /// The procedure by which the strings that go to a variable are abstracted.
-    fn abstraction_of(&self, target: &Target) -> Option<ProcId> {
-        self.species.iter().find_map(|species| match &species.details {
-            Details::String(representatives, variables) if variables.contains(target) => {
-                Some(representatives.abstracted)
+    fn abstraction_for(&self, variable: &Target) -> Option<ProcId> {
+        self.classes.iter().find_map(|bound| match &bound.details {
+            Details::String(strings) if strings.bound_variables.contains(variable) => {
+                Some(strings.abstraction)
             }
             _ => None,
         })
     }
 
     fn abstract_local(&self, body: &mut Body, id: ProcId, local: Local) {
-        let abstraction = self.abstraction_of(&Target::Local(id, local));
-        abstraction
-            .into_iter()
-            .for_each(|abstraction| body.help(Some(local), Op::Call(abstraction), &[local.into()]));
+        if let Some(abstraction) = self.abstraction_for(&Target::Local(id, local)) {
+            body.assign(local, Op::Call(abstraction), &[local.into()]);
+        }
     }
 
-    /// For a call: each operand with the type that it may have, and the summary that then runs.
-    fn summaries_for(&mut self, sites: &[Site]) -> Vec<(usize, TypeId, ProcId)> {
-        let (flow, mut all) = (self.flow, Vec::new());
-        let Some(&site) =
-            sites.iter().find(|&&site| !matches!(flow.mode(site), Mode::Pure | Mode::Test))
-        else {
-            return all;
+    /// The method that a command calls on a bound class, to which the operand at `position`
+    /// belongs.
+    fn called_method(&self, op: &Op, bound: &BoundClass, position: usize) -> Option<Signature> {
+        let model = self.flow.model;
+        let callee = match *op {
+            Op::Call(callee) => &model[callee],
+            Op::Dispatch(method) => {
+                let &(_, callee) =
+                    model[method].cases.iter().find(|&&(ty, _)| ty == bound.class)?;
+                &model[callee]
+            }
+            _ => return None,
         };
-        let command = flow.command(site);
-        let strings = (0..self.species.len()).find(|&species| self.is_string(species));
-        let blurred = strings.map(|species| self.species[species].class);
-        for position in 0..command.operands.len().min(2) {
-            for at in self.species_at(sites, position) {
-                let species = &self.species[at];
-                let callee = match command.op {
-                    Op::Call(id) => Some(id),
-                    Op::Dispatch(method) => flow.model[method]
-                        .cases
-                        .iter()
-                        .find(|&&(ty, _)| ty == species.class)
-                        .map(|&(_, id)| id),
-                    _ => None,
-                };
-                let Some(callee) = callee.map(|id| &flow.model[id]) else { continue };
-                let Some((class, name)) =
-                    callee.name.split('#').next().and_then(|qualified| qualified.rsplit_once('.'))
-                else {
-                    continue;
-                };
-                let is_instance_method =
-                    flow.model.lineage(species.class).any(|ty| flow.model[ty].name == class)
-                        && callee.has_receiver;
-                let is_meant = match self.is_string(at) {
-                    // The receiver of `equals` may be anything.
-                    true => {
-                        callee.name == JOINED
-                            || is_instance_method
-                                && (position == 0 || matches!(command.op, Op::Call(_)))
-                    }
-                    false => is_instance_method && position == 0,
-                };
-                let signature =
-                    (callee.code.parameter_kinds(), callee.code.result.map(Scalar::kind));
-                let summary = is_meant.then(|| {
-                    *self.summaries.entry((at, name.to_owned(), signature)).or_insert_with_key(
-                        |key| match &species.details {
-                            Details::Collection(store) => collections::summary(
-                                &mut self.declarations,
-                                flow,
-                                (species, store),
-                                blurred,
-                                name,
-                                &key.2,
-                            ),
-                            Details::String(representatives, _) => strings::summary(
-                                &mut self.declarations,
-                                (species, representatives),
-                                name,
-                                &key.2,
-                            ),
-                        },
-                    )
-                });
-                all.extend(summary.flatten().map(|summary| (position, species.ty, summary)));
+        let (class, name) = callee.name.split('#').next()?.rsplit_once('.')?;
+        let is_member =
+            model.lineage(bound.class).any(|ty| model[ty].name == class) && callee.has_receiver;
+        // A string is also summarised as an argument, unless the receiver may be anything, as for
+        // `equals`.
+        let is_summarised = is_member && position == 0
+            || bound.is_string()
+                && (callee.name == JOINED || is_member && matches!(op, Op::Call(_)));
+        is_summarised.then(|| Signature {
+            name: name.to_owned(),
+            parameters: callee.code.parameter_kinds(),
+            result: callee.code.result.map(Scalar::kind),
+        })
+    }
+
+    fn summary(&mut self, class: usize, signature: Signature) -> Option<ProcId> {
+        let (flow, bound) = (self.flow, &self.classes[class]);
+        let abstracted_strings =
+            self.classes.iter().find(|bound| bound.is_string()).map(|bound| bound.class);
+        let write = |(_, signature): &(usize, Signature)| match &bound.details {
+            Details::Collection(elements) => {
+                Collection { flow, bound, elements, abstracted_strings }
+                    .summary(&mut self.declarations, signature)
+            }
+            Details::String(strings) => strings.summary(&mut self.declarations, bound, signature),
+        };
+        *self.summaries.entry((class, signature)).or_insert_with_key(write)
+    }
+
+    /// The calls of summaries that may replace a call.
+    fn summary_calls(&mut self, sites: &[Site]) -> Vec<Replacement> {
+        let (flow, mut replacements) = (self.flow, Vec::new());
+        let site = sites.iter().find(|&&site| !matches!(flow.mode(site), Mode::Pure | Mode::Test));
+        let Some(call) = site.map(|&site| flow.command(site)) else { return replacements };
+        for position in 0..call.operands.len().min(2) {
+            for class in self.classes_of(sites, position) {
+                if let Some(signature) =
+                    self.called_method(&call.op, &self.classes[class], position)
+                    && let Some(summary) = self.summary(class, signature)
+                {
+                    let command = Command { op: Op::Call(summary), ..call.clone() };
+                    replacements.push(Replacement {
+                        position,
+                        subtype: self.classes[class].subtype,
+                        command,
+                    });
+                }
             }
         }
-        all
+        replacements
+    }
+
+    /// What replaces an access to a field that abstracted objects, or the summaries' exceptions,
+    /// never set.
+    fn barred_accesses(
+        &mut self,
+        sites: &[Site],
+        field: FieldId,
+        to: Option<Local>,
+    ) -> Vec<Replacement> {
+        let model = self.flow.model;
+        let bound = self.classes_of(sites, 0).into_iter().map(|at| self.classes[at].subtype);
+        let thrown = (self.declarations.thrown.iter())
+            .filter(|&(&class, _)| to.is_some() && model.is_subtype(class, model[field].owner));
+        let subtypes: Vec<_> = bound.chain(thrown.map(|(_, &subtype)| subtype)).collect();
+        let replacement = |subtype| {
+            let op = match to {
+                Some(_) => Op::Call(self.declarations.barred_read(model[field].scalar.kind())),
+                None => unmodelled(),
+            };
+            Replacement { position: 0, subtype, command: Command::new(to, op, &[]) }
+        };
+        subtypes.into_iter().map(replacement).collect()
     }
 
     fn command(&mut self, body: &mut Body, sites: &[Site], mut command: Command, at: usize) {
-        let (flow, done) = (self.flow, body.label());
-        let mut instead = Vec::new();
-        match command.op {
-            Op::New(ref mut ty) => {
-                let made = sites.iter().flat_map(|&site| &flow.step(site).made);
-                let species = (0..self.species.len()).find(|&at| {
-                    !self.is_string(at)
-                        && made.clone().any(|object| self.species[at].objects.contains(object))
-                });
-                *ty = species.map_or(*ty, |species| self.species[species].ty);
+        let (flow, model) = (self.flow, self.flow.model);
+        let replacements = match &mut command.op {
+            Op::New(ty) => {
+                let made = || sites.iter().flat_map(|&site| &flow.step(site).made);
+                let is_made = |bound: &&BoundClass| {
+                    !bound.is_string() && made().any(|object| bound.objects.contains(object))
+                };
+                *ty = self.classes.iter().find(is_made).map_or(*ty, |bound| bound.subtype);
+                Vec::new()
             }
-            Op::Get(field) | Op::Put(field) => {
-                let owner = flow.model[field].owner;
-                let thrown = self.declarations.thrown.iter().filter(|&(class, _)| {
-                    command.to.is_some() && flow.model.is_subtype(*class, owner)
-                });
-                let species =
-                    self.species_at(sites, 0).into_iter().map(|species| self.species[species].ty);
-                for ty in species.chain(thrown.map(|(_, ty)| *ty)).collect::<Vec<_>>() {
-                    let op = match command.to {
-                        Some(_) => Op::Call(self.declarations.gap(flow.model[field].scalar.kind())),
-                        None => Op::Gap(Gap::Unsupported, UNMODELLED.into()),
-                    };
-                    instead.push((0, ty, Command::new(command.to, op, &[])));
-                }
+            &mut (Op::Get(field) | Op::Put(field)) => {
+                self.barred_accesses(sites, field, command.to)
             }
-            _ => {
-                let calls = self.summaries_for(sites).into_iter();
-                instead.extend(calls.map(|(at, ty, summary)| {
-                    (at, ty, Command { op: Op::Call(summary), ..command.clone() })
-                }));
-            }
-        }
-        for (species, position) in self.identities(sites, &command) {
-            let mut exempt =
-                vec![body.unless_of(self.species[species].ty, command.operands[position])];
+            _ => self.summary_calls(sites),
+        };
+        for (position, bound) in self.identities(sites, &command) {
+            let is_real = branch_unless_instance(body, bound.subtype, command.operands[position]);
             let other = command.operands.get(1 - position);
-            exempt
-                .extend(other.map(|&operand| body.unless_of(self.species[species].class, operand)));
+            let is_no_string = other.map(|&other| branch_unless_instance(body, bound.class, other));
             body.under_approximate("the identity of a string that is bound to an abstraction is not known; compare with `equals`");
-            exempt.into_iter().for_each(|label| body.place(label));
+            is_no_string.into_iter().chain([is_real]).for_each(|label| body.place(label));
         }
-        let target = match command.op {
-            Op::Put(field) => {
-                Some(Target::Field(flow.model[field].owner, flow.model[field].name.clone()))
-            }
-            Op::Write(global) => Some(Target::Global(flow.model[global].name.clone())),
+        let written = match command.op {
+            Op::Put(field) => Some(Target::Field(model[field].owner, model[field].name.clone())),
+            Op::Write(global) => Some(Target::Global(model[global].name.clone())),
             _ => None,
         };
-        if let Some((abstraction, value)) = target
-            .and_then(|variable| self.abstraction_of(&variable))
-            .zip(command.operands.last_mut())
+        if let Some(abstraction) = written.and_then(|variable| self.abstraction_for(&variable))
+            && let Some(string) = command.operands.last_mut()
         {
-            *value = body.compute(Scalar::Ref, Op::Call(abstraction), &[*value]);
+            *string = body.value(Op::Call(abstraction), &[*string], Scalar::Ref);
         }
-        for (position, ty, replacement) in instead {
-            let (other, falls_through) =
-                (body.unless_of(ty, command.operands[position]), replacement.op.falls_through());
-            body.push(replacement, Source::at(at));
-            falls_through.then(|| body.goto(done));
+        let done = body.label();
+        for Replacement { position, subtype, command: replacement } in replacements {
+            let other = branch_unless_instance(body, subtype, command.operands[position]);
+            let falls_through = replacement.op.falls_through();
+            body.push_for(at, replacement);
+            if falls_through {
+                body.goto(done);
+            }
             body.place(other);
         }
-        body.push(command, Source::at(at));
+        body.push_for(at, command);
         body.place(done);
     }
 }

@@ -1,153 +1,150 @@
-//! Abstracted strings. One whose token stands for it alone stays as it is; any other becomes its
-//! token's one constant.
+//! The summaries of the methods of strings.
+//!
+//! A string whose token stands for it alone stays as it is. Any other is replaced by a constant
+//! that represents its token.
 
-use super::Species;
+use super::BoundClass;
 use super::declarations::{CallMode, Declarations};
-use super::methods::{Signature, look_up, number_of, token_of};
-use crate::abstraction::{Exit, Table};
+use super::methods::{
+    Signature, THIS, branch_unless_instance, look_up, number_of, token_of, unmodelled,
+};
+use crate::abstraction::{Domain, Exit, Table};
 use crate::logic::concrete::Type;
 use crate::program::bir::{
-    Builtin, ConstId, Constant, Content, FieldId, Kind, Op, Operand, ProcId, Scalar, Test, TypeId,
+    Builtin, CodeBuilder, ConstId, Constant, Content, FieldId, Kind, Op, Operand, ProcId, Scalar,
+    Target, Test, TypeId,
 };
-use crate::program::reduce::body::Body;
 
-pub(super) struct Representatives {
-    /// The string that stands for each token.
-    constants: Vec<Operand>,
+pub(super) struct Strings {
+    /// The type of the representatives, and its field.
+    subtype: TypeId,
+    token: FieldId,
+    /// By token.
+    representatives: Vec<Operand>,
     /// The field with a real string's characters, if anything reads it.
     characters: Option<FieldId>,
-    /// Gives what a bound variable holds in the place of a string.
-    pub abstracted: ProcId,
+    pub bound_variables: Vec<Target>,
+    /// Gives what such a variable holds in the place of a string.
+    pub abstraction: ProcId,
 }
 
-impl Representatives {
-    pub fn new(declarations: &mut Declarations, table: &Table, ty: TypeId, token: FieldId) -> Self {
-        let (model, domain) = (&mut declarations.reduced.model, &table.domain);
-        let class = model[ty].base();
-        let characters = model
-            .fields
-            .iter()
-            .position(|field| Some(field.owner) == class && field.name == "value")
-            .map(FieldId::at);
-        let constant = |number| {
-            model.constants.push(Constant {
-                ty,
-                content: Content::Fields(vec![(token, Operand::Int(number))]),
-                is_mutable: false,
-            });
+impl Strings {
+    pub fn new(
+        declarations: &mut Declarations,
+        table: &Table,
+        subtype: TypeId,
+        token: FieldId,
+    ) -> Self {
+        let model = &mut declarations.reduced.model;
+        let class = model[subtype].base();
+        let mut fields = model.fields.iter();
+        let characters =
+            fields.position(|field| Some(field.owner) == class && field.name == "value");
+        let representative = |number| {
+            let content = Content::Fields(vec![(token, Operand::Int(number))]);
+            model.constants.push(Constant { ty: subtype, content, is_mutable: false });
             Operand::Constant(ConstId::at(model.constants.len() - 1))
         };
-        let constants = (0..domain.tokens.len() as i32).map(constant).collect();
-        let mut representatives = Self { constants, characters, abstracted: ProcId(0) };
-        let (mut body, string) = (Body::blank(&[Kind::Ref], Some(Kind::Ref)), Body::parameter(0));
-        let stays = body.branch(string, Test::Eq, Operand::Null);
-        let found = representatives.token_of(&mut body, table, (ty, token), string);
-        for (constant, at) in representatives
-            .constants
-            .iter()
-            .zip(0..)
-            .filter(|&(_, at)| !table.one_to_one.contains(at))
-        {
-            let other = body.branch(found, Test::Ne, Operand::Int(at as i32));
-            body.help(None, Op::Return, &[*constant]);
+        let strings = Self {
+            subtype,
+            token,
+            representatives: (0..table.domain.tokens.len() as i32).map(representative).collect(),
+            characters: characters.map(FieldId::at),
+            bound_variables: Vec::new(),
+            abstraction: ProcId::default(),
+        };
+        let (name, body) = (format!("{}.of", table.domain.name), strings.abstraction_code(table));
+        Self { abstraction: declarations.procedure(&name, CallMode::Pure, body), ..strings }
+    }
+
+    fn abstraction_code(&self, table: &Table) -> CodeBuilder {
+        let mut body = CodeBuilder::new([Scalar::Ref], Some(Scalar::Ref));
+        let stays = body.branch(THIS, Test::Eq, Operand::Null);
+        let found = self.token_of(&mut body, &table.domain, THIS);
+        for token in (table.domain.all() - table.one_to_one).iter() {
+            let other = body.branch(found, Test::Ne, Operand::Int(token as i32));
+            body.effect(Op::Return, &[self.representatives[token]]);
             body.place(other);
         }
         body.place(stays);
-        body.help(None, Op::Return, &[string]);
-        representatives.abstracted =
-            declarations.procedure(&format!("{}.of", domain.name), CallMode::Pure, body);
-        representatives
+        body.effect(Op::Return, &[THIS]);
+        body
     }
 
     /// The number of the token of a string that is not null.
-    fn token_of(
-        &self,
-        body: &mut Body,
-        table: &Table,
-        (ty, token): (TypeId, FieldId),
-        string: Operand,
-    ) -> Operand {
-        let (to, done, is_real) =
-            (body.code.temporary(Scalar::Int), body.label(), body.unless_of(ty, string));
-        body.help(Some(to), Op::Get(token), &[string]);
+    fn token_of(&self, body: &mut CodeBuilder, domain: &Domain, string: Operand) -> Operand {
+        let (to, done) = (body.code.temporary(Scalar::Int), body.label());
+        let is_real = branch_unless_instance(body, self.subtype, string);
+        body.assign(to, Op::Get(self.token), &[string]);
         body.goto(done);
         body.place(is_real);
-        match self.characters {
-            Some(field) => {
-                let characters = body.compute(Scalar::Ref, Op::Get(field), &[string]);
-                // The token of another abstraction has no characters.
-                let has_them = body.branch(characters, Test::Ne, Operand::Null);
-                body.under_approximate("strings that are bound to different abstractions meet; bind them to the same one");
-                body.any_of(&[]);
-                body.place(has_them);
-                let number = token_of(body, &table.domain, characters);
-                body.help(Some(to), Op::Copy, &[number]);
-            }
-            None => body.any_of(&[]),
+        if let Some(field) = self.characters {
+            let characters = body.value(Op::Get(field), &[string], Scalar::Ref);
+            // A representative for another abstraction has no characters.
+            let has_characters = body.branch(characters, Test::Ne, Operand::Null);
+            body.under_approximate(
+                "strings that are bound to different abstractions meet; bind them to the same one",
+            );
+            body.effect(unmodelled(), &[]);
+            body.place(has_characters);
+            let token = token_of(body, domain, characters);
+            body.assign(to, Op::Copy, &[token]);
+        } else {
+            body.effect(unmodelled(), &[]);
         }
         body.place(done);
         to.into()
     }
-}
 
-/// None for a method that the model lacks. `joined` is what `+` calls.
-pub(super) fn summary(
-    declarations: &mut Declarations,
-    (species, representatives): (&Species, &Representatives),
-    name: &str,
-    signature: &Signature,
-) -> Option<ProcId> {
-    let (parameters, result) = signature;
-    let modelled = if name == "joined" { "concat" } else { name };
-    let table = species.table.operations.iter().find(|table| table.operation.name == modelled)?;
-    let (method, domains) = (table.operation.method()?, &table.operation.operands);
-    let kinds = domains
-        .iter()
-        .map(|domain| if domain.ty() == Type::Object { Kind::Ref } else { Kind::Int });
-    kinds.eq(parameters.iter().copied()).then_some(())?;
-    let (mut body, mut tokens) = (Body::blank(parameters, *result), Vec::new());
-    let (lost, differs) = (body.label(), body.label());
-    for (at, domain) in domains.iter().enumerate() {
-        let operand = Body::parameter(at);
-        tokens.push(match parameters[at] {
-            Kind::Ref => {
-                let is_string = body.compute(Scalar::Boolean, Op::Is(species.class), &[operand]);
-                let other = if name == "equals" && at > 0 { differs } else { lost };
-                body.help(None, Op::Branch(Test::Eq, other), &[is_string, Operand::Int(0)]);
-                representatives.token_of(
-                    &mut body,
-                    &species.table,
-                    (species.ty, species.token),
-                    operand,
-                )
-            }
-            _ => token_of(&mut body, domain, operand),
-        });
+    /// None for a method that the model lacks. `joined` is what `+` calls.
+    pub fn summary(
+        &self,
+        declarations: &mut Declarations,
+        bound: &BoundClass,
+        signature: &Signature,
+    ) -> Option<ProcId> {
+        let name = &*signature.name;
+        let table = bound.operation(if name == "joined" { "concat" } else { name })?;
+        let (method, domains) = (table.operation.method()?, &table.operation.operands);
+        let kinds = domains
+            .iter()
+            .map(|domain| if domain.ty() == Type::Object { Kind::Ref } else { Kind::Int });
+        kinds.eq(signature.parameters.iter().copied()).then_some(())?;
+
+        let (mut body, mut tokens) = (signature.builder(), Vec::new());
+        let (unsupported, differs) = (body.label(), body.label());
+        for (operand, domain) in body.parameters().into_iter().zip(domains) {
+            tokens.push(if domain.ty() == Type::Object {
+                let is_string = body.value(Op::Is(bound.class), &[operand], Scalar::Boolean);
+                let other = if name == "equals" && operand != THIS { differs } else { unsupported };
+                body.goto_if(is_string, Test::Eq, Operand::Int(0), other);
+                self.token_of(&mut body, &bound.table.domain, operand)
+            } else {
+                token_of(&mut body, domain, operand)
+            });
+        }
+        for (outcome, label) in look_up(&mut body, table, &tokens, unsupported) {
+            body.place(label);
+            let result = match outcome.exit {
+                Exit::Throw(ref exception) => {
+                    declarations.throw(&mut body, exception);
+                    continue;
+                }
+                Exit::Return(Some(token)) if signature.result == Some(Kind::Ref) => {
+                    self.representatives[token]
+                }
+                Exit::Return(Some(token)) => number_of(&mut body, method.returns.as_ref()?, token),
+                // The model does not say which character `charAt` gives.
+                _ => body.value(Builtin::Choose, &[0, 0xFFFF].map(Operand::Int), Scalar::Char),
+            };
+            body.effect(Op::Return, &[result]);
+        }
+        body.place(differs);
+        if name == "equals" {
+            body.effect(Op::Return, &[Operand::Int(0)]);
+        }
+        body.place(unsupported);
+        body.effect(unmodelled(), &[]);
+        Some(declarations.summary(self.subtype, name, body, |_, _| {}))
     }
-    for (outcome, label) in look_up(&mut body, table, &tokens, lost) {
-        body.place(label);
-        let value = match (&outcome.exit, result) {
-            (Exit::Throw(name), _) => {
-                declarations.throw(&mut body, name);
-                continue;
-            }
-            (Exit::Return(Some(token)), Some(Kind::Ref)) => representatives.constants[*token],
-            (&Exit::Return(Some(token)), _) => {
-                number_of(&mut body, method.returns.as_ref()?, token)
-            }
-            // The model does not say which character `charAt` gives.
-            _ => body.compute(
-                Scalar::Char,
-                Builtin::Choose,
-                &[Operand::Int(0), Operand::Int(u16::MAX.into())],
-            ),
-        };
-        body.help(None, Op::Return, &[value]);
-    }
-    body.place(differs);
-    (name == "equals").then(|| body.help(None, Op::Return, &[Operand::Int(0)]));
-    body.place(lost);
-    body.any_of(&[]);
-    let name = format!("{}.{name}", declarations.model()[species.ty].name);
-    Some(declarations.wrapped(&name, body, |_, _| {}))
 }

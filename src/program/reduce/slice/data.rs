@@ -1,4 +1,5 @@
-//! Data and interference dependences: where the values that a command needs come from.
+//! Data and interference dependence: the assignments and the writes, in any thread, from which a
+//! kept command may get its values.
 
 use super::index::monitors;
 use super::{Level, Slicer, Task};
@@ -13,7 +14,7 @@ impl Slicer<'_> {
         match op {
             Op::Dispatch(_) if position == 0 && !flow.has_one_case(site) => true,
             Op::Call(_) | Op::Dispatch(_) => {
-                flow.callees(site).any(|callee| self.instances[callee].needed_parameters[position])
+                flow.callees(site).any(|callee| self.slices[callee].needed_parameters[position])
             }
             Op::Branch(..) | Op::Switch(..) => flow.step(site).next.len() > 1,
             Op::Fail(_) => false,
@@ -34,7 +35,9 @@ impl Slicer<'_> {
     pub(super) fn follow_data(&mut self, site: Site, level: Level) {
         let (flow, command) = (self.flow, self.flow.command(site));
         for position in 0..command.operands.len() {
-            self.needs_operand(site, position).then(|| self.need_operand(site, position));
+            if self.needs_operand(site, position) {
+                self.need_operand(site, position);
+            }
         }
         if level < Level::Full {
             return;
@@ -54,7 +57,7 @@ impl Slicer<'_> {
     }
 
     fn need_result(&mut self, instance: usize) {
-        if !std::mem::replace(&mut self.instances[instance].needs_result, true) {
+        if !std::mem::replace(&mut self.slices[instance].needs_result, true) {
             let flow = self.flow;
             let returns =
                 flow.sites_of(instance).filter(|&site| flow.command(site).op == Op::Return);
@@ -78,11 +81,12 @@ impl Slicer<'_> {
                 self.tasks.push(Task::Keep(from, Level::Full));
             }
         }
-        let parameter = self.instances[instance].needed_parameters.get_mut(local.index());
+        let parameter = self.slices[instance].needed_parameters.get_mut(local.index());
         if site.at == 0 && parameter.is_some_and(|is_needed| !std::mem::replace(is_needed, true)) {
             for &caller in flow.calls.callers(instance) {
-                (self.level(caller) > Level::Dropped)
-                    .then(|| self.need_operand(caller, local.index()));
+                if self.level(caller) > Level::Dropped {
+                    self.need_operand(caller, local.index());
+                }
             }
         }
     }

@@ -1,4 +1,7 @@
-//! Divergence and ready dependences: a command that may never end is kept, if a kept one may follow.
+//! Divergence and ready dependence: a loop that may not end, or a command that may block for ever,
+//! is kept if a kept command may follow it.
+
+use rustc_hash::FxHashMap;
 
 use super::{Criterion, Level, Slicer, Task};
 use crate::program::bir::{Builtin, Op, reaching};
@@ -7,7 +10,7 @@ use crate::program::flow::{Flow, Loops, Mode, Risk, Safety, Site};
 pub(super) struct Divergence {
     pub loops: Loops,
     /// The commands that may not end by themselves. For some the only risk is starvation.
-    risks: rustc_hash::FxHashMap<Site, Risk>,
+    risks: FxHashMap<Site, Risk>,
     /// For each instance, whether a call of it can get to one.
     may_hang: Vec<bool>,
 }
@@ -23,11 +26,8 @@ impl Divergence {
             _ if loops.is_cut_point(site) => Risk::Blocking,
             _ => safety.risk(flow, site),
         };
-        let risks: rustc_hash::FxHashMap<_, _> = flow
-            .sites()
-            .map(|site| (site, risk(site)))
-            .filter(|&(_, risk)| risk >= least)
-            .collect();
+        let risks = flow.sites().map(|site| (site, risk(site)));
+        let risks: FxHashMap<_, _> = risks.filter(|&(_, risk)| risk >= least).collect();
         let may_hang = flow.reaching(|site| risks.contains_key(&site));
         Self { loops, risks, may_hang }
     }
@@ -49,16 +49,16 @@ impl Divergence {
 }
 
 impl Slicer<'_> {
-    /// Notes that something which is kept may follow an instance's end.
+    /// Keeps whether an instance ends, since a kept command may follow it.
     pub(super) fn need_termination(&mut self, instance: usize) {
-        if !std::mem::replace(&mut self.instances[instance].needs_termination, true) {
+        if !std::mem::replace(&mut self.slices[instance].needs_termination, true) {
             self.enter(instance);
             self.mark_stale(instance);
         }
     }
 
     pub(super) fn follow_divergence(&mut self, instance: usize) {
-        let (flow, slice) = (self.flow, &self.instances[instance]);
+        let (flow, slice) = (self.flow, &self.slices[instance]);
         if !self.divergence.may_hang[instance] {
             return;
         }
@@ -66,12 +66,11 @@ impl Slicer<'_> {
             |at| self.index.edges(Site { instance, at }).iter().map(|edge| edge.from).collect();
         let sources: Vec<Vec<_>> = (0..slice.levels.len()).map(sources).collect();
         let kept = (0..sources.len()).filter(|&at| slice.levels[at] > Level::Dropped);
-        let leads = reaching(&sources, kept.flat_map(|at| sources[at].clone()).collect());
-        let all: Vec<_> = flow
-            .sites_of(instance)
-            .filter(|site| slice.needs_termination || leads[site.at])
-            .collect();
-        for site in all {
+        let precedes_kept = reaching(&sources, kept.flat_map(|at| sources[at].clone()).collect());
+        let needs_termination = slice.needs_termination;
+        for site in
+            flow.sites_of(instance).filter(|site| needs_termination || precedes_kept[site.at])
+        {
             match self.divergence.risks.get(&site) {
                 Some(Risk::Starvation) if flow.mode(site) == Mode::Open => {
                     self.starving.insert(site);

@@ -1,4 +1,4 @@
-//! The flow's edges, backwards.
+//! The edges of a [`Flow`], reversed, since a slice is computed backwards.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::program::bir::{Builtin, Local, Op};
 use crate::program::flow::{Access, Cell, Flow, Object, Site, Successor};
 
-/// A way into a command.
+/// An edge of the control-flow graph, seen from its target.
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
     pub from: usize,
@@ -19,7 +19,7 @@ pub(super) struct ReverseIndex {
     edges: Vec<Vec<SmallVec<[Edge; 1]>>>,
     /// The commands that change each cell.
     pub writers: FxHashMap<Cell, Vec<Site>>,
-    /// Those with which a thread gets its object.
+    /// The `spawn` and `become` commands.
     pub thread_starts: Vec<Site>,
     /// Those that may trap, by the instance that they then call.
     trappers: FxHashMap<usize, Vec<Site>>,
@@ -37,20 +37,19 @@ pub(super) fn monitors(flow: &Flow, site: Site) -> Vec<Object> {
     }
 }
 
-/// What an instance, or else the nearest of its callers, waits for.
+/// The monitors on which an instance waits, or else the nearest of its callers.
 fn waited_for(flow: &Flow, instance: usize) -> Vec<Object> {
-    let (mut all, mut seen, mut next) = (Vec::new(), indexmap::IndexSet::from([instance]), 0);
+    let (mut monitors, mut seen, mut next) = (Vec::new(), indexmap::IndexSet::from([instance]), 0);
     while let Some(&current) = seen.get_index(next) {
-        let is_wait = |site: &Site| flow.command(*site).op == Builtin::Enlist.into();
-        match flow.sites_of(current).find(is_wait) {
-            Some(_) => all.extend(
-                flow.sites_of(current).filter(is_wait).flat_map(|site| flow.referents(site, 0)),
-            ),
-            None => seen.extend(flow.calls.callers(current).iter().map(|caller| caller.instance)),
+        let waits =
+            flow.sites_of(current).filter(|&site| flow.command(site).op == Builtin::Enlist.into());
+        if waits.clone().next().is_none() {
+            seen.extend(flow.calls.callers(current).iter().map(|caller| caller.instance));
         }
+        monitors.extend(waits.flat_map(|site| flow.referents(site, 0)));
         next += 1;
     }
-    all
+    monitors
 }
 
 impl ReverseIndex {

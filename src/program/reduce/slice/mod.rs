@@ -1,10 +1,19 @@
-//! The slicer: keeps the commands on which a search's properties depend.
+//! Backward slicing of a concurrent program, with the dependences of Hatcliff, Corbett, Dwyer,
+//! Sokolowski and Zheng (SAS 1999).
+//!
+//! The seeds are the commands that the criterion observes. A worklist closes them under data and
+//! interference dependence (`data`), control dependence (`control`), divergence and ready
+//! dependence (`divergence`), and synchronisation dependence: a kept command keeps the locks around
+//! it. Each instance of a procedure is sliced separately, which makes the slice as
+//! context-sensitive as the [`Flow`].
 
 mod control;
 mod data;
 mod divergence;
 mod emit;
 mod index;
+
+use std::mem::replace;
 
 use rustc_hash::FxHashSet;
 
@@ -25,16 +34,18 @@ pub(crate) struct Criterion {
     pub wants_races: bool,
     /// Whether a run may violate a property by never doing something, and then whether it is fair.
     pub liveness: Option<bool>,
-    /// A lock at which a thread could starve is kept with all that take it, and then the locks at
-    /// which those could, and so on this many times. At the rest, a thread may simply stop.
-    /// With a reach of zero none starves, and so the slice proves nothing if one could.
+    /// How far starvation is followed. A lock at which a thread could starve is kept with all that
+    /// take it, then the locks at which those could starve, and so on. At any further lock a thread
+    /// may simply stop. At a depth of zero no thread starves, so the slice proves nothing if one
+    /// could.
     pub starvation_depth: u32,
 }
 
+/// How much of a command is kept.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
     Dropped,
-    /// Only for where it sends control.
+    /// Only where it sends control, by a jump, a call or a trap.
     Control,
     Full,
 }
@@ -42,26 +53,29 @@ enum Level {
 /// What is kept of one instance.
 #[derive(Clone, Default)]
 struct InstanceSlice {
-    /// None until it is entered.
+    /// By command. Empty, while the instance is not in the slice.
     levels: Vec<Level>,
     /// For each command, the first that is kept from there on.
     next: Vec<Next>,
     needed_parameters: Vec<bool>,
-    /// It does something that is needed, whoever calls it.
+    /// It has an effect that is needed, so every call of it is kept.
     needs_calls: bool,
     needs_result: bool,
     /// Whether it matters if it returns or throws, and what.
     needs_exits: bool,
     /// Whether something that is kept may follow its end.
     needs_termination: bool,
+    /// Its control and divergence dependences must be followed again.
     is_stale: bool,
 }
 
 enum Task {
     Keep(Site, Level),
+    /// Every call of an instance.
     Calls(usize),
     /// The value of a local just before a command.
     Value(Site, Local),
+    /// Every write to a cell, in any thread.
     Cell(Cell),
 }
 
@@ -69,9 +83,10 @@ struct Slicer<'a> {
     flow: &'a Flow<'a>,
     index: ReverseIndex,
     divergence: Divergence,
-    instances: Vec<InstanceSlice>,
+    slices: Vec<InstanceSlice>,
     tasks: Vec<Task>,
     stale: Vec<usize>,
+    /// The tasks of these two kinds that are done.
     values: FxHashSet<(Site, Local)>,
     cells: FxHashSet<Cell>,
     /// The locks at which a thread may starve, unless they come to be kept in full.
@@ -93,7 +108,7 @@ pub(crate) fn slice(whole: &Reduced, criterion: &Criterion, deadline: Deadline) 
         flow,
         index: ReverseIndex::new(flow),
         divergence: Divergence::new(flow, criterion),
-        instances: vec![InstanceSlice::default(); flow.instances.len()],
+        slices: vec![InstanceSlice::default(); flow.instances.len()],
         tasks,
         stale,
         values,
@@ -105,20 +120,22 @@ pub(crate) fn slice(whole: &Reduced, criterion: &Criterion, deadline: Deadline) 
     flow.tests.iter().flatten().for_each(|&test| slicer.enter(test));
     let may_race = if criterion.wants_races { flow.may_race() } else { FxHashSet::default() };
     for site in flow.sites() {
-        (may_race.contains(&site) || slicer.is_seed(site, criterion)).then(|| slicer.require(site));
+        if may_race.contains(&site) || slicer.is_seed(site, criterion) {
+            slicer.require(site);
+        }
     }
     for round in 0.. {
         slicer.close(deadline)?;
-        slicer
-            .starving
-            .retain(|lock| slicer.instances[lock.instance].levels[lock.at] < Level::Full);
+        slicer.starving.retain(|lock| slicer.slices[lock.instance].levels[lock.at] < Level::Full);
         if slicer.starving.is_empty() || round == criterion.starvation_depth {
             break;
         }
         slicer.tasks.extend(slicer.starving.iter().map(|&lock| Task::Keep(lock, Level::Full)));
     }
     let omits_starvation = !slicer.starving.is_empty();
-    slicer.starving.retain(|_| criterion.starvation_depth > 0);
+    if criterion.starvation_depth == 0 {
+        slicer.starving.clear();
+    }
     Some(Slice { reduced: slicer.emit(whole), omits_starvation })
 }
 
@@ -146,7 +163,7 @@ impl Slicer<'_> {
     }
 
     fn level(&self, site: Site) -> Level {
-        self.instances[site.instance].levels.get(site.at).copied().unwrap_or(Level::Dropped)
+        self.slices[site.instance].levels.get(site.at).copied().unwrap_or(Level::Dropped)
     }
 
     /// Keeps a command, and every way to it.
@@ -157,6 +174,7 @@ impl Slicer<'_> {
         ]);
     }
 
+    /// Follows dependences until no more is kept.
     fn close(&mut self, deadline: Deadline) -> Option<()> {
         loop {
             while let Some(task) = self.tasks.pop() {
@@ -169,21 +187,21 @@ impl Slicer<'_> {
             }
             let Some(instance) = self.stale.pop() else { return Some(()) };
             (!deadline.has_passed()).then_some(())?;
-            self.instances[instance].is_stale = false;
+            self.slices[instance].is_stale = false;
             self.follow_control(instance);
             self.follow_divergence(instance);
         }
     }
 
     fn mark_stale(&mut self, instance: usize) {
-        if !std::mem::replace(&mut self.instances[instance].is_stale, true) {
+        if !replace(&mut self.slices[instance].is_stale, true) {
             self.stale.push(instance);
         }
     }
 
     /// Gives an instance a place in the slice.
     fn enter(&mut self, instance: usize) {
-        let (flow, slice) = (self.flow, &mut self.instances[instance]);
+        let (flow, slice) = (self.flow, &mut self.slices[instance]);
         if !slice.levels.is_empty() {
             return;
         }
@@ -196,7 +214,9 @@ impl Slicer<'_> {
             slice.needed_parameters.fill(true);
             self.tasks.extend(flow.sites_of(instance).map(|site| Task::Keep(site, Level::Full)));
         }
-        self.is_pure(instance).then(|| self.need_exits(instance));
+        if self.is_pure(instance) {
+            self.need_exits(instance);
+        }
         self.mark_stale(instance);
     }
 
@@ -207,9 +227,7 @@ impl Slicer<'_> {
 
     fn need_calls(&mut self, instance: usize) {
         // What a pure call writes can be reached only through its result.
-        if self.is_pure(instance)
-            || std::mem::replace(&mut self.instances[instance].needs_calls, true)
-        {
+        if self.is_pure(instance) || replace(&mut self.slices[instance].needs_calls, true) {
             return;
         }
         for site in self.index.entries(self.flow, instance) {
@@ -219,7 +237,7 @@ impl Slicer<'_> {
 
     fn keep(&mut self, site: Site, level: Level) {
         let (flow, step) = (self.flow, self.flow.step(site));
-        // These traps cannot be had without the effect.
+        // A command cannot check for these traps without having its effect.
         let is_inseparable = |trap: &Trap| matches!(trap, Trap::Store | Trap::Size | Trap::Monitor);
         let level = if step.traps.iter().any(is_inseparable) { Level::Full } else { level };
         self.enter(site.instance);
@@ -227,7 +245,7 @@ impl Slicer<'_> {
         if before >= level {
             return;
         }
-        self.instances[site.instance].levels[site.at] = level;
+        self.slices[site.instance].levels[site.at] = level;
         if before == Level::Dropped {
             self.mark_stale(site.instance);
             flow.callees(site)
@@ -235,12 +253,13 @@ impl Slicer<'_> {
                 .for_each(|callee| self.enter(callee));
             flow.trap_handlers(site).for_each(|handler| self.need_exits(handler));
         }
+        // Synchronisation dependence.
         if !flow.is_local(site) {
             self.tasks.extend(flow.locks.enclosing(site).map(|lock| Task::Keep(lock, Level::Full)));
         }
         let Command { op, operands, .. } = flow.command(site);
         match op {
-            // Whichever comes first runs it.
+            // Whichever `once` comes first runs the procedure, so all are kept.
             Op::Once(_) => self.tasks.extend(flow.callees(site).map(Task::Calls)),
             Op::Spawn(_) if flow.folded(site.instance, operands[1]) != Operand::Int(0) => {
                 self.note_daemon()
@@ -252,12 +271,10 @@ impl Slicer<'_> {
 
     /// A daemon runs for as long as the other threads live.
     fn note_daemon(&mut self) {
-        if !std::mem::replace(&mut self.has_daemon, true) {
-            self.index
-                .thread_starts
-                .clone()
-                .into_iter()
-                .for_each(|start| self.need_lifetime(start));
+        if !replace(&mut self.has_daemon, true) {
+            for start in self.index.thread_starts.clone() {
+                self.need_lifetime(start);
+            }
             self.need_termination(0);
         }
     }
@@ -266,9 +283,79 @@ impl Slicer<'_> {
     fn need_lifetime(&mut self, start: Site) {
         self.require(start);
         let is_first = self.flow.command(start).op == Builtin::Become.into();
-        self.flow
-            .callees(start)
-            .chain(is_first.then_some(0))
-            .for_each(|thread| self.need_termination(thread));
+        let bodies = self.flow.callees(start).chain(is_first.then_some(0));
+        bodies.for_each(|instance| self.need_termination(instance));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::bir::{Model, parsed, validate};
+
+    /// The slice for the property `lost`. A semicolon ends a line.
+    fn sliced(declarations: &str) -> Model {
+        let model = parsed(&format!("property lost;record T;{declarations}").replace(';', "\n"));
+        let criterion = Criterion {
+            failures: vec!["lost".to_owned()],
+            wants_deadlock: false,
+            wants_races: false,
+            liveness: None,
+            starvation_depth: 0,
+        };
+        let slice = slice(&Reduced::whole(&model.unwrap()), &criterion, Deadline::NEVER).unwrap();
+        assert!(validate(&slice.reduced.model).is_ok());
+        slice.reduced.model
+    }
+
+    fn globals(model: &Model) -> Vec<&str> {
+        model.globals.iter().map(|global| &*global.name).collect()
+    }
+
+    #[test]
+    fn keeps_data_and_control_dependences() {
+        let model = sliced(
+            "global data: int; global guard: int; global noise: int
+            proc main(); local %a: int, %b: int
+                %a = choose(0, 3); write guard(%a); write noise(%a)
+                %b = read guard; if %b == 0 goto skip; write data(1)
+            skip:; %b = read noise; if %b == 0 goto check; write noise(1)
+            check:; %b = read data; if %b == 0 goto done; fail lost(null)
+            done:; return",
+        );
+        assert_eq!(globals(&model), ["data", "guard"]);
+    }
+
+    #[test]
+    fn keeps_a_loop_only_if_it_may_prevent_a_failure() {
+        let model = sliced(
+            "global before: int; global after: int
+            proc main(); local %a: int, %b: int
+                %a = choose(0, 1); write before(%a); write after(%a)
+            first:; %b = read before; if %b == 1 goto first
+                fail lost(null)
+            second:; %b = read after; if %b == 1 goto second
+                return",
+        );
+        assert_eq!(globals(&model), ["before"]);
+    }
+
+    #[test]
+    fn keeps_the_threads_that_interfere_with_their_locks() {
+        let model = sliced(
+            "global data: int; global noise: int
+            proc main(); local %t: ref, %u: ref, %a: int
+                %t = new T; spawn writer(%t, 0); %u = new T; spawn bystander(%u, 0)
+                lock(%t); %a = read data; unlock(%t); if %a == 0 goto done; fail lost(null)
+            done:; return
+            proc writer(%t: ref); lock(%t); write data(1); write data(0); unlock(%t); return
+            proc bystander(%u: ref); lock(%u); write noise(1); unlock(%u); return",
+        );
+        let count = |builtin: Builtin| {
+            model.commands().filter(|command| command.op == builtin.into()).count()
+        };
+        let names: Vec<_> = model.procedures.iter().map(|procedure| &*procedure.name).collect();
+        assert_eq!(names, ["main", "writer"]);
+        assert_eq!([Builtin::Lock, Builtin::Unlock].map(count), [2, 2]);
     }
 }

@@ -3,24 +3,23 @@
 use super::numbers::{kind_of, literal_of};
 use crate::abstraction::{Classifier, Token, TokenSet};
 use crate::logic::concrete::{self, Node, NodeId, Nodes, Type, Value};
-use crate::program::bir::{Binary, Builtin, Kind, Op, Operand, Scalar, Test};
-use crate::program::reduce::body::{Body, Label};
+use crate::program::bir::{Binary, Builtin, CodeBuilder, Kind, Label, Op, Operand, Scalar, Test};
 
-/// The guards of a product share their parts, and the code does not.
+/// The guards of a product share their parts and the code does not, so it can grow exponentially.
 const LONGEST: usize = 20_000;
 const DEEPEST: u32 = 300;
 
 struct Guards<'a> {
     nodes: &'a Nodes,
     number: Operand,
-    body: &'a mut Body,
+    body: &'a mut CodeBuilder,
     limit: usize,
 }
 
-/// Jumps to the label of a number's token, which is one of `possible`. False, and nothing is written,
-/// if the guards have an operation that BIR lacks.
+/// Jumps to the label of a number's token, which is one of `possible`. False, and nothing is
+/// written, if the guards have an operation that BIR lacks.
 pub(crate) fn classify(
-    body: &mut Body,
+    body: &mut CodeBuilder,
     classifier: &Classifier,
     number: Operand,
     possible: TokenSet,
@@ -36,7 +35,7 @@ pub(crate) fn classify(
         arms.iter().all(|arm| guards.jump(arm.guard, true, label(arm.token), 0).is_some());
     match last.filter(|_| is_written) {
         Some(arm) => body.goto(label(arm.token)),
-        None => body.truncate(start),
+        None => body.code.commands.truncate(start),
     }
     is_written && last.is_some()
 }
@@ -47,7 +46,10 @@ impl Guards<'_> {
         (depth < DEEPEST && self.body.code.commands.len() < self.limit).then_some(())?;
         match self.nodes[guard] {
             Node::Constant(Value::Boolean(constant)) => {
-                (constant == truth).then(|| self.body.goto(to)).or(Some(()))
+                if constant == truth {
+                    self.body.goto(to);
+                }
+                Some(())
             }
             Node::Apply(concrete::Op::Not, _, negated, _) => {
                 self.jump(negated, !truth, to, depth + 1)
@@ -62,31 +64,23 @@ impl Guards<'_> {
                 }
                 Some(())
             }
-            Node::Apply(op, _, a, b) if self.nodes.type_of(a) == Type::Text => {
-                let known = self.nodes.as_constant(a).xor(self.nodes.as_constant(b))?;
-                self.jump_by_text(
-                    &concrete::text::units(known.as_integer()?)?,
-                    (op == concrete::Op::Eq) == truth,
-                    to,
-                );
+            Node::Apply(op, _, left, right) if self.nodes.type_of(left) == Type::Text => {
+                let known = self.nodes.as_constant(left).xor(self.nodes.as_constant(right))?;
+                let units = concrete::text::units(known.as_integer()?)?;
+                self.jump_by_text(&units, (op == concrete::Op::Eq) == truth, to);
                 Some(())
             }
-            Node::Apply(op, _, a, b) => {
+            Node::Apply(op, _, left, right) => {
                 let test = *Test::ALL.iter().find(|&&test| test.operator() == op)?;
-                let mut operands = [self.value(a, depth + 1)?, self.value(b, depth + 1)?];
-                if !self.body.code.kind(operands[0]).is_integer() {
+                let (mut left, mut right) =
+                    (self.value(left, depth + 1)?, self.value(right, depth + 1)?);
+                if !self.body.code.kind(left).is_integer() {
+                    // NaN must fail the test.
                     let is_below = matches!(test, Test::Lt | Test::Le);
                     let order = if is_below { Binary::CompareHigh } else { Binary::CompareLow };
-                    operands = [
-                        self.body.compute(Scalar::Int, Op::Binary(order), &operands),
-                        Operand::Int(0),
-                    ];
+                    (left, right) = (self.body.binary(left, order, right), Operand::Int(0));
                 }
-                self.body.help(
-                    None,
-                    Op::Branch(if truth { test } else { test.opposite() }, to),
-                    &operands,
-                );
+                self.body.goto_if(left, if truth { test } else { test.opposite() }, right, to);
                 Some(())
             }
             _ => None,
@@ -97,12 +91,12 @@ impl Guards<'_> {
     fn jump_by_text(&mut self, units: &[u16], if_equal: bool, to: Label) {
         let (body, characters) = (&mut *self.body, self.number);
         let differs = if if_equal { body.label() } else { to };
-        let length = body.compute(Scalar::Int, Builtin::Length, &[characters]);
-        body.help(None, Op::Branch(Test::Ne, differs), &[length, Operand::Int(units.len() as i32)]);
+        let length = body.value(Builtin::Length, &[characters], Scalar::Int);
+        body.goto_if(length, Test::Ne, Operand::Int(units.len() as i32), differs);
         for (&unit, at) in units.iter().zip(0..) {
             let character =
-                body.compute(Scalar::Char, Builtin::Load, &[characters, Operand::Int(at)]);
-            body.help(None, Op::Branch(Test::Ne, differs), &[character, Operand::Int(unit.into())]);
+                body.value(Builtin::Load, &[characters, Operand::Int(at)], Scalar::Char);
+            body.goto_if(character, Test::Ne, Operand::Int(unit.into()), differs);
         }
         if if_equal {
             body.goto(to);
@@ -112,11 +106,11 @@ impl Guards<'_> {
 
     fn value(&mut self, id: NodeId, depth: u32) -> Option<Operand> {
         (depth < DEEPEST && self.body.code.commands.len() < self.limit).then_some(())?;
-        let ty: Type = self.nodes.type_of(id);
+        let ty = self.nodes.type_of(id);
         match self.nodes[id] {
             Node::Apply(concrete::Op::Length, ..) => {
-                let length = self.body.compute(Scalar::Int, Builtin::Length, &[self.number]);
-                return Some(self.body.compute(Scalar::Long, Op::Convert(Scalar::Long), &[length]));
+                let length = self.body.value(Builtin::Length, &[self.number], Scalar::Int);
+                return Some(self.body.value(Op::Convert(Scalar::Long), &[length], Scalar::Long));
             }
             Node::Constant(ref constant) if ty == Type::Integral => {
                 return literal_of(constant, Kind::Long);
@@ -124,42 +118,47 @@ impl Guards<'_> {
             _ => {}
         }
         let (kind, nodes) = (kind_of(ty)?, self.nodes);
-        let (op, a, b) = match nodes[id] {
+        let (op, left, right) = match nodes[id] {
             Node::Variable(_) => return Some(self.number),
             Node::Constant(ref constant) => return literal_of(constant, kind),
-            Node::Apply(op, _, a, b) => (op, self.value(a, depth + 1)?, self.value(b, depth + 1)?),
+            Node::Apply(op, _, left, right) => {
+                (op, self.value(left, depth + 1)?, self.value(right, depth + 1)?)
+            }
             _ => return None,
         };
         let body = &mut *self.body;
-        let mut apply = |op: Binary, a, b| body.compute(kind.scalar(), Op::Binary(op), &[a, b]);
+
         Some(match op {
-            concrete::Op::Neg => body.compute(kind.scalar(), Builtin::Neg, &[a]),
-            concrete::Op::Not => apply(Binary::Xor, a, Operand::integer(-1, kind)),
+            concrete::Op::Neg => body.value(Builtin::Neg, &[left], kind.scalar()),
+            concrete::Op::Not => body.binary(left, Binary::Xor, Operand::integer(-1, kind)),
             concrete::Op::FloorMod
-                if matches!(b, Operand::Int(1..0x4000_0000) | Operand::Long(1..0x4000_0000)) =>
+                if matches!(
+                    right,
+                    Operand::Int(1..0x4000_0000) | Operand::Long(1..0x4000_0000)
+                ) =>
             {
-                let rest = apply(Binary::Rem, a, b);
-                let positive = apply(Binary::Add, rest, b);
-                apply(Binary::Rem, positive, b)
+                let rest = body.binary(left, Binary::Rem, right);
+                let positive = body.binary(rest, Binary::Add, right);
+                body.binary(positive, Binary::Rem, right)
             }
             concrete::Op::Abs if !kind.is_integer() => {
                 let (bits, mask) = match kind {
                     Kind::Float => (Scalar::Int, Operand::Int(i32::MAX)),
                     _ => (Scalar::Long, Operand::Long(i64::MAX)),
                 };
-                let signed = body.compute(bits, Builtin::Bits, &[a]);
-                let plain = body.compute(bits, Op::Binary(Binary::And), &[signed, mask]);
-                body.compute(kind.scalar(), Builtin::Bits, &[plain])
+                let signed = body.value(Builtin::Bits, &[left], bits);
+                let plain = body.binary(signed, Binary::And, mask);
+                body.value(Builtin::Bits, &[plain], kind.scalar())
             }
             _ => {
                 let binary = *Binary::ALL.iter().find(|binary| binary.operator() == Some(op))?;
                 let is_narrowed = binary.is_shift() && kind == Kind::Long;
-                let b = if is_narrowed {
-                    body.compute(Scalar::Int, Op::Convert(Scalar::Int), &[b])
+                let right = if is_narrowed {
+                    body.value(Op::Convert(Scalar::Int), &[right], Scalar::Int)
                 } else {
-                    b
+                    right
                 };
-                body.compute(kind.scalar(), Op::Binary(binary), &[a, b])
+                body.binary(left, binary, right)
             }
         })
     }

@@ -1,12 +1,18 @@
 //! Where on the number line each token of an integer domain may lie, found without a solver.
 
 use crate::abstraction::{Classifier, TokenSet};
-use crate::logic::concrete::{Node, Op, Value};
+use crate::logic::concrete::{Node, NodeId, Op, Value};
 use crate::program::bir::Kind;
 use crate::program::flow::Interval;
 
-/// Pieces in rising order, each with the tokens that its values may have.
-pub(crate) fn cover(classifier: &Classifier, kind: Kind) -> Vec<(Interval, TokenSet)> {
+/// A part of the number line, with the tokens that its values may have.
+pub(crate) struct Piece {
+    pub range: Interval,
+    pub tokens: TokenSet,
+}
+
+/// The whole line, in rising order.
+pub(crate) fn cover(classifier: &Classifier, kind: Kind) -> Vec<Piece> {
     let whole = Interval::of_kind(kind);
     let constants = classifier.nodes.iter().filter_map(|(node, _)| match node {
         Node::Constant(Value::Integer(constant)) => i128::try_from(constant).ok(),
@@ -18,8 +24,8 @@ pub(crate) fn cover(classifier: &Classifier, kind: Kind) -> Vec<(Interval, Token
     starts.sort_unstable();
     starts.dedup();
     let ends = starts.iter().skip(1).map(|start| start - 1).chain([whole.high]);
-    let piece = |(&low, high)| (Interval { low, high }, tokens(classifier, Interval { low, high }));
-    starts.iter().zip(ends).map(piece).collect()
+    let ranges = starts.iter().zip(ends).map(|(&low, high)| Interval { low, high });
+    ranges.map(|range| Piece { range, tokens: tokens(classifier, range) }).collect()
 }
 
 /// Within a piece, a comparison of the value with a constant has one outcome.
@@ -32,16 +38,20 @@ fn tokens(classifier: &Classifier, piece: Interval) -> TokenSet {
     let is_plain = |id| matches!(nodes[id], Node::Variable(_) | Node::Constant(_));
     let mut truths = Vec::<Option<bool>>::with_capacity(nodes.len());
     for (node, ty) in nodes.iter() {
-        let decided = |parts: &[crate::logic::concrete::NodeId], by: bool| {
-            let mut all = parts.iter().map(|part| truths[part.index()]);
-            let is_decided = all.clone().any(|truth| truth == Some(by));
-            is_decided.then_some(by).or(all.all(|truth| truth.is_some()).then_some(!by))
+        let decided = |parts: &[NodeId], decisive: bool| {
+            let mut known = parts.iter().map(|part| truths[part.index()]);
+            let is_decided = known.clone().any(|truth| truth == Some(decisive));
+            is_decided
+                .then_some(decisive)
+                .or(known.all(|truth| truth.is_some()).then_some(!decisive))
         };
         let truth = match *node {
             Node::Constant(Value::Boolean(truth)) => Some(truth),
             Node::Apply(Op::Not, _, operand, _) => truths[operand.index()].map(|truth| !truth),
-            Node::Apply(op, overflow, a, b) if op.is_test() && is_plain(a) && is_plain(b) => {
-                let both = values.get(a).zip(values.get(b));
+            Node::Apply(op, overflow, left, right)
+                if op.is_test() && is_plain(left) && is_plain(right) =>
+            {
+                let both = values.get(left).zip(values.get(right));
                 both.and_then(|(left, right)| op.apply(ty, overflow, left, right))
                     .map(|result| result == Value::TRUE)
             }

@@ -1,4 +1,5 @@
-//! How numbers flow between a model's variables.
+//! The value-flow graph: along which commands numbers get from one of a model's variables to
+//! another.
 
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
@@ -9,7 +10,8 @@ use crate::program::flow::{Cell, Flow, Mode, Site};
 /// The most values of a remainder or a masking that stay concrete.
 const FEW: i128 = 64;
 
-/// The variables that must hold their numbers alike, since one command can get to each.
+/// A class of variables that must have the same abstraction, since one command may access any of
+/// them.
 pub(super) type Node = usize;
 
 #[derive(Clone, Copy)]
@@ -21,7 +23,7 @@ pub(super) struct Edge {
 
 #[derive(Default)]
 pub(super) struct Graph {
-    /// For each instance, the variable of its result. Its locals follow.
+    /// For each instance, the number of the variable for its result. Those of its locals follow.
     firsts: Vec<usize>,
     pub cells: FxHashMap<Cell, usize>,
     nodes: Vec<Node>,
@@ -56,12 +58,14 @@ impl Graph {
                 alike.push((graph.cells[&cell], graph.cells[&cells[0]]));
             }
             for (callee, other) in flow.callees(site).zip(flow.callees(site).skip(1)) {
-                let all = 0..=flow.code(callee).parameters;
-                alike.extend(all.map(|at| (graph.firsts[callee] + at, graph.firsts[other] + at)));
+                let signature = 0..=flow.code(callee).parameters;
+                alike.extend(
+                    signature.map(|at| (graph.firsts[callee] + at, graph.firsts[other] + at)),
+                );
             }
         }
         let mut classes = UnionFind::new(graph.kinds.len());
-        alike.into_iter().for_each(|(a, b)| _ = classes.union(a, b));
+        alike.into_iter().for_each(|(one, other)| _ = classes.union(one, other));
         graph.nodes = classes.into_labeling();
         graph.is_pure = vec![false; graph.nodes.len()];
         graph.leaving = vec![Vec::new(); graph.nodes.len()];
@@ -103,26 +107,26 @@ impl Graph {
         let (to, cell) =
             (command.to.map(|local| self.local(site.instance, local)), self.accessed(flow, site));
         let operand = |at| self.operand(flow, site, at);
-        let mut all = Vec::new();
+        let mut flows = Vec::new();
         match command.op {
-            _ if cell.is_some() && to.is_some() => all.push((cell, to)),
-            _ if cell.is_some() => all.push((operand(command.operands.len() - 1), cell)),
-            Op::Return => all.push((operand(0), Some(self.result(site.instance)))),
+            _ if cell.is_some() && to.is_some() => flows.push((cell, to)),
+            _ if cell.is_some() => flows.push((operand(command.operands.len() - 1), cell)),
+            Op::Return => flows.push((operand(0), Some(self.result(site.instance)))),
             Op::Binary(op) if op.is_comparison() || few_results(flow, site).is_some() => {}
             Op::Copy
             | Op::Binary(_)
             | Op::Convert(_)
             | Op::Math(_)
             | Op::Builtin(Builtin::Neg | Builtin::Bits | Builtin::Choose) => {
-                all.extend([(operand(0), to), (operand(1), to)])
+                flows.extend([(operand(0), to), (operand(1), to)])
             }
             _ => {
                 if let Some(callee) = flow.callees(site).next() {
                     let parameters = 0..flow.code(callee).parameters;
-                    all.extend(
+                    flows.extend(
                         parameters.map(|at| (operand(at), Some(self.local(callee, Local::at(at))))),
                     );
-                    all.push((Some(self.result(callee)), to));
+                    flows.push((Some(self.result(callee)), to));
                 }
             }
         }
@@ -134,7 +138,7 @@ impl Graph {
                 self.is_pure[node] = true;
             }
         }
-        for (from, to) in all.into_iter().filter_map(|(from, to)| from.zip(to)) {
+        for (from, to) in flows.into_iter().filter_map(|(from, to)| from.zip(to)) {
             if self.kinds[from] != Kind::Ref && self.kinds[to] != Kind::Ref {
                 self.leaving[from].push(Edge { from, to, site });
             }

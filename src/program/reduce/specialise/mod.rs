@@ -1,13 +1,20 @@
-//! The specialiser: puts tokens in the place of numbers, and look-ups in the place of operations.
+//! Data abstraction of numbers, as in Bandera (Dwyer et al., ICSE 2001): tokens take the place of
+//! numbers, and look-ups in proved tables that of operations.
 //!
-//! A token is stored as a small number of its variable's own kind, so no type changes.
+//! `graph` finds how numbers flow, `typing` infers which variables hold tokens, and `precision`
+//! chooses abstractions for inputs that have none. A `Writer` then rewrites each instance. A token
+//! is stored as a small number of its variable's own kind, so no type changes. A [`Note`] on a new
+//! command says what it means for the concrete values, so that an abstract run can be executed
+//! symbolically.
 
 mod classify;
 mod commands;
+mod conversions;
 mod cover;
 mod graph;
 mod look_up;
 mod numbers;
+mod offsets;
 mod operations;
 mod precision;
 mod predicates;
@@ -20,11 +27,11 @@ use std::sync::Arc;
 use super::Reduced;
 use super::assembly::Assembly;
 use super::body::Body;
-use crate::abstraction::{Cell, Domain, Operation};
+use crate::abstraction::{Cell, Domain, Operation, Table};
 use crate::logic::concrete::{self, Type};
-use crate::program::bir::{Local, Op, Operand, ProcId, Test};
+use crate::program::bir::{Local, Op, Operand, ProcId, Target, Test};
 use crate::program::checker::Place;
-use crate::program::flow::{Flow, Mode};
+use crate::program::flow::{Flow, Mode, Site};
 pub(super) use classify::classify;
 use commands::Writer;
 pub(super) use cover::cover;
@@ -52,12 +59,12 @@ pub(crate) trait Library {
     /// The cells of each operation, unless the time runs out.
     fn derive(&mut self, operations: Vec<Operation>) -> Vec<Option<Vec<Cell>>>;
     /// The table of an abstraction of objects, likewise.
-    fn methods(&mut self, family: Family, model: &str) -> Option<crate::abstraction::Table>;
+    fn methods(&mut self, family: Family, model: &str) -> Option<Table>;
 }
 
 pub(crate) struct Binding {
-    /// Those that hold objects stand for the numbers in those.
-    pub variables: Vec<crate::program::bir::Target>,
+    /// For one that refers to an array or a box, the numbers inside are bound.
+    pub variables: Vec<Target>,
     pub family: Family,
     /// The model that it extends, if it abstracts objects.
     pub model: Option<&'static str>,
@@ -76,7 +83,7 @@ pub(crate) struct BindingFlow {
     pub places: Vec<Place>,
 }
 
-/// An operand as a path's formula has it.
+/// An operand in a [`Note`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Term {
     Concrete(Operand),
@@ -89,15 +96,23 @@ pub(super) enum Term {
 pub(super) enum Note {
     /// It copies, stores, loads, passes or returns a token.
     Move,
-    /// With the group of the result, if that is guessed.
-    Define(Local, Op, Vec<Term>, Option<usize>),
-    /// A `choose` between two bounds.
-    Input(Local, [Term; 2], Option<usize>),
-    Require(Test, Term, Term),
-    /// It is a `switch` that picks one of a cell's outcomes, of a test or for a local.
+    /// It gives a local the token of an operation's result. `group` is that of the [`Precision`],
+    /// if any.
+    Define { to: Local, op: Op, operands: Vec<Term>, group: Option<usize> },
+    /// Likewise, for a `choose`.
+    Input { to: Local, bounds: [Term; 2], group: Option<usize> },
+    /// It runs only if this test passes.
+    Require(Term, Test, Term),
+    /// It is a `switch` that picks one of a cell's outcomes, for a local or else for a test.
     Decide(Option<Local>),
-    /// A mark of the unabstracted model: its predicate, and its test with the operands.
-    Observe(u32, Option<ProcId>, Vec<Term>),
+    /// It stands for a mark of the unabstracted model.
+    Observe { predicate: u32, test: Option<ProcId>, operands: Vec<Term> },
+}
+
+impl Note {
+    fn copy(to: Local, from: Term, group: Option<usize>) -> Self {
+        Self::Define { to, op: Op::Copy, operands: vec![from], group }
+    }
 }
 
 /// Which variables of a model are abstracted, and how.
@@ -128,6 +143,8 @@ impl<'a> Plan<'a> {
 
     /// None, if the property would be about too many predicates.
     pub fn specialise(&mut self) -> Option<Reduced> {
+        // Writing finds out which tables are needed. They are derived together, and it is done
+        // again.
         loop {
             let reduced = self.write();
             if !self.tables.derive_wanted() {
@@ -136,34 +153,24 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn write_instance(
-        &mut self,
-        instance: usize,
-        predicates: &Predicates,
-        assembly: &mut Assembly,
-    ) -> Body {
-        let (flow, graph, typing) = (self.flow, &self.graph, &self.typing);
-        let body = Body::new(flow.code(instance));
-        let site = crate::program::flow::Site { instance, at: 0 };
-        Writer { flow, graph, typing, tables: &mut self.tables, body, site }
-            .write(predicates, assembly)
-    }
-
     fn write(&mut self) -> Option<Reduced> {
-        let (flow, mut predicates) = (self.flow, Predicates::default());
+        let Self { from, flow, ref graph, ref typing, ref mut tables } = *self;
+        let mut write =
+            |instances: Vec<usize>, predicates: &Predicates, assembly: &mut Assembly| {
+                for instance in instances {
+                    let (body, site) = (Body::new(flow.code(instance)), Site { instance, at: 0 });
+                    let body = Writer { flow, graph, typing, tables, body, site }
+                        .write(predicates, assembly);
+                    assembly.drafts[instance] =
+                        Some(body.into_draft(from, flow.instances[instance].id));
+                }
+            };
+        let reached = (0..flow.instances.len()).filter(|&at| flow.sites_of(at).next().is_some());
+        let (tests, others) = reached.partition(|&at| flow.instances[at].mode == Mode::Test);
+        // The marks depend on which tests the tokens leave undecided.
         let mut assembly = Assembly::new(flow);
-        let (tests, others): (Vec<_>, Vec<_>) =
-            (0..flow.instances.len()).partition(|&at| flow.instances[at].mode == Mode::Test);
-        for (instances, are_tests) in [(tests, true), (others, false)] {
-            for instance in instances.into_iter().filter(|&at| flow.sites_of(at).next().is_some()) {
-                let body = self.write_instance(instance, &predicates, &mut assembly);
-                assembly.drafts[instance] =
-                    Some(body.finish(self.from, flow.instances[instance].id));
-            }
-            if are_tests {
-                predicates = Predicates::new(flow, &mut assembly)?;
-            }
-        }
+        write(tests, &Predicates::default(), &mut assembly);
+        write(others, &Predicates::new(flow, &mut assembly)?, &mut assembly);
         Some(assembly.finish())
     }
 }

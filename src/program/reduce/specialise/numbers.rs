@@ -1,4 +1,4 @@
-//! BIR's numbers and operations, as the compiler's.
+//! Translates BIR's literals and operations to those of formulas.
 
 use crate::logic::concrete::{self, Format, Node, NodeId, Overflow, Type, Value};
 use crate::program::bir::{Binary, Builtin, Kind, Op, Operand, Test};
@@ -38,20 +38,20 @@ pub(super) fn operator_of(op: &Op) -> Option<concrete::Op> {
     }
 }
 
-/// Builds an operation from nodes with `push`. None, if formulas lack it.
+/// Builds the formula of an operation with `push`. None, if formulas lack it.
 pub(crate) fn operator(
     op: &Op,
     operands: &[(NodeId, Type)],
     push: &mut dyn FnMut(Node, Type) -> NodeId,
 ) -> Option<NodeId> {
-    let ((a, ty), (b, other)) = (operands[0], operands[operands.len() - 1]);
+    let ((left, ty), (right, right_type)) = (operands[0], operands[operands.len() - 1]);
     let mut cast = |operand, from, to| {
         if from == to { operand } else { push(Node::Cast(Overflow::Wraps, operand), to) }
     };
     match *op {
-        Op::Copy => Some(a),
+        Op::Copy => Some(left),
         Op::Convert(scalar) => {
-            let narrow = cast(a, ty, scalar.concrete());
+            let narrow = cast(left, ty, scalar.concrete());
             Some(cast(narrow, scalar.concrete(), scalar.kind().scalar().concrete()))
         }
         Op::Binary(binary) if binary.is_comparison() => {
@@ -61,15 +61,18 @@ pub(crate) fn operator(
             let (mut result, orders) = (number(unordered), [-1, 0, 1].map(number));
             for (test, order) in [Test::Lt, Test::Eq, Test::Gt].into_iter().zip(orders) {
                 let holds =
-                    push(Node::Apply(test.operator(), Overflow::Wraps, a, b), Type::Boolean);
+                    push(Node::Apply(test.operator(), Overflow::Wraps, left, right), Type::Boolean);
                 result = push(Node::If(holds, order, result), Type::INT);
             }
             Some(result)
         }
         _ => {
             // The distance of a shift is an `int`.
-            let (operator, b) = (operator_of(op)?, cast(b, other, ty));
-            Some(push(Node::Apply(operator, Overflow::Wraps, a, b), operator.result_type(ty)))
+            let (operator, right) = (operator_of(op)?, cast(right, right_type, ty));
+            Some(push(
+                Node::Apply(operator, Overflow::Wraps, left, right),
+                operator.result_type(ty),
+            ))
         }
     }
 }

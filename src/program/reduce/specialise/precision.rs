@@ -1,10 +1,15 @@
-//! Chooses abstractions for unbounded inputs: intervals that are cut where the program compares,
-//! times the residues that it takes.
+//! Counterexample-guided abstraction refinement (CEGAR; Clarke, Grumberg, Jha, Lu and Veith, CAV
+//! 2000) for unbounded inputs.
+//!
+//! The variables that such inputs reach are put in groups. A [`Precision`] gives each group an
+//! abstraction: intervals times residues. At first the intervals are cut where the program compares
+//! with a constant, and the modulus is that of its remainders. Each spurious counterexample then
+//! adds [`Refinement`]s.
 
 use std::collections::BTreeSet;
 
 use petgraph::unionfind::UnionFind;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::Node;
 use super::numbers::value_of;
@@ -41,6 +46,7 @@ struct Group {
     modulus: i128,
 }
 
+/// The abstractions that are inferred so far.
 #[derive(Default)]
 pub(crate) struct Precision {
     groups: Vec<Group>,
@@ -56,13 +62,13 @@ impl Group {
         let fits = |cuts: usize, modulus: i128| (cuts + 1) * modulus as usize <= MOST_TOKENS;
         let cut = match split {
             Split::Modulus(new) => {
-                let mut common =
-                    (1..=LARGEST_MODULUS).filter(|modulus| modulus % self.modulus == 0);
-                let found = common.find(|modulus| modulus.checked_rem(*new) == Some(0));
-                let found = found
-                    .filter(|&modulus| self.kind.is_integer() && fits(self.cuts.len(), modulus));
-                return found.is_some_and(|modulus| {
-                    std::mem::replace(&mut self.modulus, modulus) != modulus
+                let common = (1..=LARGEST_MODULUS).find(|multiple| {
+                    multiple % self.modulus == 0 && multiple.checked_rem(*new) == Some(0)
+                });
+                return common.is_some_and(|common| {
+                    self.kind.is_integer()
+                        && fits(self.cuts.len(), common)
+                        && std::mem::replace(&mut self.modulus, common) != common
                 });
             }
             Split::Cut(Value::Integer(integer)) if self.kind.is_integer() => {
@@ -124,42 +130,44 @@ impl Precision {
 }
 
 impl Plan<'_> {
-    /// For the choices of more than `most` values that no binding covers. Unless it `is_eager`, only
-    /// for those whose bounds are constants, since the others may well be narrow.
+    /// For the choices of more than `most` values that no binding covers. Unless it `is_eager`,
+    /// only for those whose bounds are constants, since the others may well be narrow.
     pub fn initial_precision(&self, most: u32, is_eager: bool) -> Precision {
-        let (flow, graph) = (self.flow, &self.graph);
+        let (flow, graph, typing) = (self.flow, &self.graph, &self.typing);
         let is_fixed = |site| (0..2).all(|at| graph.operand(flow, site, at).is_none());
         let inputs =
             wide_choices(flow, most.into()).filter(|&(site, _)| is_eager || is_fixed(site));
-        let mut nodes =
-            self.typing.tainted(graph, inputs.map(|(site, to)| graph.local(site.instance, to)));
+        let nodes =
+            typing.downstream(graph, inputs.map(|(site, to)| graph.local(site.instance, to)));
         let is_comparison = |site: &Site| match flow.command(*site).op {
             Op::Binary(op) => op.is_comparison(),
             ref op => matches!(op, Op::Branch(..)),
         };
         let both = |site| graph.operand(flow, site, 0).zip(graph.operand(flow, site, 1));
-        let compared: Vec<_> = flow
-            .sites()
-            .filter(is_comparison)
-            .filter_map(both)
-            .flat_map(|(a, b)| [(a, b), (b, a)])
-            .collect();
+        let compared = flow.sites().filter(is_comparison).filter_map(both);
+        let compared: Vec<_> =
+            compared.flat_map(|(left, right)| [(left, right), (right, left)]).collect();
         // A counter that runs up to an input has as many values.
         let counts = |node: Node| graph.leaving[node].iter().any(|edge| edge.to == node);
         let counters =
             compared.iter().filter(|&&(input, other)| nodes.contains(&input) && counts(other));
-        nodes = self
-            .typing
-            .tainted(graph, counters.map(|&(_, counter)| counter).chain(nodes.iter().copied()));
+        let nodes = typing
+            .downstream(graph, counters.map(|&(_, counter)| counter).chain(nodes.iter().copied()));
 
         let mut classes = UnionFind::new(graph.kinds.len());
-        let members: rustc_hash::FxHashSet<_> = nodes.iter().copied().collect();
+        let members: FxHashSet<_> = nodes.iter().copied().collect();
+        // All instances of a variable get one abstraction, so that a `bind` line can say it.
         let mut namesakes = FxHashMap::default();
         let named = self.named().into_iter().filter(|&(node, _)| members.contains(&node));
         let named = named.map(|(node, name)| (node, *namesakes.entry(name).or_insert(node)));
-        for (a, b) in graph.edges().map(|edge| (edge.from, edge.to)).chain(compared).chain(named) {
-            if members.contains(&a) && members.contains(&b) && graph.kinds[a] == graph.kinds[b] {
-                classes.union(a, b);
+        for (one, other) in
+            graph.edges().map(|edge| (edge.from, edge.to)).chain(compared).chain(named)
+        {
+            if members.contains(&one)
+                && members.contains(&other)
+                && graph.kinds[one] == graph.kinds[other]
+            {
+                classes.union(one, other);
             }
         }
         let (mut precision, mut positions) = (Precision::default(), FxHashMap::default());
@@ -172,85 +180,75 @@ impl Plan<'_> {
             precision.groups[at].nodes.push(node);
         }
         for site in flow.sites() {
-            for (node, splits) in self.splits(site).filter(|&(node, _)| members.contains(&node)) {
-                let group = &mut precision.groups[positions[&classes.find_mut(node)]];
-                splits.iter().for_each(|split| _ = group.refine(split));
+            let chosen =
+                flow.command(site).to.filter(|_| flow.command(site).op == Builtin::Choose.into());
+            let mut refine = |node: Option<Node>, splits: &dyn Fn() -> Option<Vec<Split>>| {
+                if let Some(node) = node.filter(|node| members.contains(node)) {
+                    let group = &mut precision.groups[positions[&classes.find_mut(node)]];
+                    splits().iter().flatten().for_each(|split| _ = group.refine(split));
+                }
+            };
+            for at in 0..2 {
+                refine(graph.operand(flow, site, at), &|| self.operand_splits(site, at));
+            }
+            // The bounds of a choice.
+            for (at, test) in [(0, Test::Ge), (1, Test::Le)] {
+                let node = chosen.map(|to| graph.local(site.instance, to));
+                refine(node, &|| Some(Split::of_test(test, &self.literal(site, at)?)));
             }
         }
         precision
     }
 
-    /// What a command needs to know of its operands, and what is known of a choice.
-    fn splits(&self, site: Site) -> impl Iterator<Item = (Node, Vec<Split>)> {
-        let (flow, command) = (self.flow, self.flow.command(site));
-        let literal = move |at: usize| {
-            let operand = flow.folded(site.instance, *command.operands.get(at)?);
-            (operand.local().is_none() && operand.kind(&[]) != Kind::Ref).then(|| value_of(operand))
-        };
-        let integer =
-            move |at| literal(at).and_then(|value| i128::try_from(value.as_integer()?).ok());
-        let number = |value: i64| Value::Integer(value.into());
-        let of_operand = move |at: usize| {
-            let against = |test| literal(1 - at).map(|value| Split::of_test(test, &value));
-            match (&command.op, at) {
-                (&Op::Branch(test, _), 0) => against(test),
-                (&Op::Branch(test, _), _) => against(test.mirrored()),
-                (Op::Binary(op), _) if op.is_comparison() => against(Test::Eq),
-                (Op::Switch(cases, _), _) => Some(
-                    cases
-                        .iter()
-                        .flat_map(|&(case, _)| Split::of_test(Test::Eq, &number(case.into())))
-                        .collect(),
-                ),
-                (Op::Binary(Binary::Div | Binary::Rem), 1) => {
-                    Some(Split::of_test(Test::Eq, &number(0)))
-                }
-                (Op::Binary(Binary::Rem), _) => {
-                    Some(vec![Split::Cut(number(0)), Split::Modulus(integer(1)?.abs())])
-                }
-                (Op::Binary(Binary::And), _) => {
-                    let mask = u32::try_from(integer(1 - at)?).ok()?;
-                    Some(vec![Split::Modulus(1 << (u32::BITS - mask.leading_zeros()))])
-                }
-                _ => None,
+    /// The value of an operand that is always the same number.
+    fn literal(&self, site: Site, position: usize) -> Option<Value> {
+        let operand =
+            self.flow.folded(site.instance, *self.flow.command(site).operands.get(position)?);
+        (operand.local().is_none() && operand.kind(&[]) != Kind::Ref).then(|| value_of(operand))
+    }
+
+    /// What a command needs to know of its first or second operand.
+    fn operand_splits(&self, site: Site, position: usize) -> Option<Vec<Split>> {
+        let other = self.literal(site, 1 - position);
+        let integer = other.as_ref().and_then(|value| i128::try_from(value.as_integer()?).ok());
+        let equals = |value: i32| Split::of_test(Test::Eq, &Value::Integer(value.into()));
+        Some(match (&self.flow.command(site).op, position) {
+            (&Op::Branch(test, _), 0) => Split::of_test(test, &other?),
+            (&Op::Branch(test, _), _) => Split::of_test(test.mirrored(), &other?),
+            (Op::Binary(op), _) if op.is_comparison() => Split::of_test(Test::Eq, &other?),
+            (Op::Switch(cases, _), _) => cases.iter().flat_map(|&(case, _)| equals(case)).collect(),
+            (Op::Binary(Binary::Div | Binary::Rem), 1) => equals(0),
+            (Op::Binary(Binary::Rem), _) => {
+                vec![Split::Cut(Value::Integer(0.into())), Split::Modulus(integer?.abs())]
             }
-        };
-        let operands =
-            (0..2).filter_map(move |at| self.graph.operand(flow, site, at).zip(Some(at)));
-        let chosen = command.to.filter(|_| command.op == Builtin::Choose.into()).map(|to| {
-            let ends = [(Test::Ge, literal(0)), (Test::Le, literal(1))].into_iter();
-            let cuts =
-                ends.filter_map(|(test, bound)| Some(Split::of_test(test, &bound?))).flatten();
-            (self.graph.local(site.instance, to), cuts.collect())
-        });
-        operands.filter_map(move |(node, at)| Some((node, of_operand(at)?))).chain(chosen)
+            (Op::Binary(Binary::And), _) => {
+                let mask = u32::try_from(integer?).ok()?;
+                vec![Split::Modulus(1 << (u32::BITS - mask.leading_zeros()))]
+            }
+            _ => return None,
+        })
     }
 
     /// The variables that have names.
     fn named(&self) -> Vec<(Node, Target)> {
-        let (flow, mut all) = (self.flow, Vec::new());
+        let (flow, graph, mut named) = (self.flow, &self.graph, Vec::new());
         for (at, instance) in flow.instances.iter().enumerate() {
-            let (locals, id) = (
-                flow.code(at).locals.iter().zip((0..).map(Local)),
-                self.from.origins[instance.id.index()].id,
-            );
-            let named = locals
-                .filter(|local| local.0.name.is_some() && flow.model[instance.id].file.is_some());
-            all.extend(
-                named.map(|(_, local)| (self.graph.local(at, local), Target::Local(id, local))),
-            );
+            let id = self.from.origins[instance.id.index()].id;
+            for (local, variable) in (0..).map(Local).zip(&flow.code(at).locals) {
+                if variable.name.is_some() && flow.model[instance.id].file.is_some() {
+                    named.push((graph.local(at, local), Target::Local(id, local)));
+                }
+            }
         }
-        all.extend(
-            self.graph
-                .cells
-                .keys()
-                .filter_map(|&cell| self.graph.cell(cell).zip(cell.target(flow.model))),
+        named.extend(
+            graph.cells.keys().filter_map(|&cell| graph.cell(cell).zip(cell.target(flow.model))),
         );
-        all.sort();
-        all
+        named.sort();
+        named
     }
 
-    /// Takes a precision in the place of any earlier one, and gives the variables with their abstractions.
+    /// Takes a precision in the place of any earlier one, and gives the variables with their
+    /// abstractions.
     pub fn adopt(&mut self, precision: &Precision) -> Vec<(Target, Product)> {
         let abstractions: Vec<_> = precision.groups.iter().map(Group::abstraction).collect();
         for (at, group) in precision.groups.iter().enumerate() {
@@ -264,5 +262,83 @@ impl Plan<'_> {
         let bind =
             |(node, target)| Some((target, abstractions[*self.typing.groups.get(&node)?].clone()));
         self.named().into_iter().filter_map(bind).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::Arc;
+
+    use crate::abstraction::{Cell, Domain, Operation, Table};
+    use crate::base::deadline::Deadline;
+    use crate::logic::concrete::{self, Type};
+    use crate::program::bir::parsed;
+    use crate::program::flow::Flow;
+    use crate::program::reduce::{Family, Library, Reduced};
+
+    struct NoLibrary;
+
+    impl Library for NoLibrary {
+        fn standard(&mut self, _: &Product) -> Family {
+            Family(0)
+        }
+        fn domain(&mut self, _: Family, _: Type) -> Option<Arc<Domain>> {
+            None
+        }
+        fn compiled(&self, _: Family, _: Type, _: concrete::Op) -> Option<Vec<Cell>> {
+            None
+        }
+        fn derive(&mut self, _: Vec<Operation>) -> Vec<Option<Vec<Cell>>> {
+            Vec::new()
+        }
+        fn methods(&mut self, _: Family, _: &str) -> Option<Table> {
+            None
+        }
+    }
+
+    /// The precision for a `main` in which `%x` and `%y` are unbounded inputs. A semicolon ends a
+    /// line.
+    fn inferred(commands: &str) -> Precision {
+        let main = format!(
+            "proc main(); local %x: int, %y: int, %r: int
+            %x = choose(-2147483648, 2147483647); %y = choose(0, 2147483647); {commands}; done:; return"
+        );
+        let whole = Reduced::whole(&parsed(&main.replace(';', "\n")).unwrap());
+        let flow = Flow::new(&whole.model, Deadline::NEVER).unwrap();
+        let library = &mut NoLibrary;
+        Plan::new(&whole, &flow, &[], library).ok().unwrap().initial_precision(1000, true)
+    }
+
+    fn abstractions(precision: &Precision) -> Vec<String> {
+        let mut all: Vec<_> =
+            precision.groups.iter().map(|group| group.abstraction().to_string()).collect();
+        all.sort();
+        all
+    }
+
+    #[test]
+    fn cuts_are_where_the_program_compares() {
+        let precision = inferred("if %x > 9 goto done; if 5 == %x goto done; %r = %y % 4");
+        assert_eq!(abstractions(&precision), ["Intervals(0) * Modulo(4)", "Intervals(5, 6, 10)"]);
+    }
+
+    #[test]
+    fn variables_that_are_compared_share_their_cuts() {
+        let precision = inferred("if %x < 7 goto done; if %x < %y goto done");
+        assert_eq!(abstractions(&precision), ["Intervals(0, 7)"]);
+    }
+
+    #[test]
+    fn refinement_ends_at_the_most_tokens() {
+        let mut precision = inferred("if %x < %y goto done");
+        let mut refine = |split| precision.refine(&[Refinement { group: 0, split }]);
+        assert_eq!(
+            [2, 3, 2, 5].map(|modulus| refine(Split::Modulus(modulus))),
+            [true, true, false, false]
+        );
+        let added = (0..100).filter(|&cut| refine(Split::Cut(Value::Integer(cut.into())))).count();
+        // There was a cut at zero, and each interval has six residues.
+        assert_eq!((added + 2) * 6, MOST_TOKENS);
     }
 }

@@ -1,43 +1,53 @@
-//! Reads a predicate on tokens in the direction that is safe for each of its occurrences.
+//! Approximates a temporal property's predicates where the tokens do not decide them.
 //!
-//! Where its truth helps the property, it *must* be true of all the values that the tokens stand
+//! Each occurrence is approximated in the direction that is safe for its polarity. Where a
+//! predicate's truth helps the property, it *must* be true of all the values that the tokens stand
 //! for. Where its truth could violate the property, it is enough that it *may* be.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::program::bir::{
-    Builtin, Code, Command, Liveness, Op, Operand, Predicate, PredicateId, ProcId, Test,
+    Builtin, Code, CodeBuilder, Command, Label, Liveness, Local, Op, Operand, Predicate,
+    PredicateId, ProcId, Test,
 };
 use crate::program::flow::Flow;
+use crate::program::reduce::Origin;
 use crate::program::reduce::assembly::Assembly;
-use crate::program::reduce::body::{Body, Draft, Label};
+use crate::program::reduce::body::Draft;
 use crate::property::{Connective, Formula, MOST_ATOMS};
 
 /// A test that would be longer gives the safe answer at once.
 const LONGEST: usize = 20_000;
 const MOST_CHOICES_IN_A_ROW: u32 = 100;
 
+/// A predicate of the abstract model.
+#[derive(PartialEq, Eq, Hash)]
+struct Approximation {
+    old: u32,
+    /// Whether the old predicate may be true, as opposed to must.
+    may: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Predicates {
-    /// The new predicates: each an old one, and whether it is read as "may".
-    predicates: IndexSet<(u32, bool)>,
+    approximations: IndexSet<Approximation>,
     /// By old predicate: whether a test of it chooses.
-    is_vague: Vec<bool>,
-    /// The drafts of each test that does, for "must" and for "may".
-    tests: FxHashMap<usize, [usize; 2]>,
+    is_undecided: Vec<bool>,
+    /// By a test's instance, the draft for "may". That for "must" takes the instance's own place.
+    may_tests: FxHashMap<usize, usize>,
 }
 
 fn chooses(code: &Code) -> bool {
-    code.commands
-        .iter()
-        .any(|command| matches!(command.op, Op::Builtin(Builtin::Choose) | Op::Gap(..)))
+    let mut ops = code.commands.iter().map(|command| &command.op);
+    ops.any(|op| matches!(op, Op::Builtin(Builtin::Choose) | Op::Gap(..)))
 }
 
 impl Predicates {
     /// The tests have their drafts. None, if there would be too many predicates.
     pub fn new(flow: &Flow, assembly: &mut Assembly) -> Option<Self> {
-        let mut all = Self { is_vague: vec![false; flow.tests.len()], ..Self::default() };
+        let mut predicates =
+            Self { is_undecided: vec![false; flow.tests.len()], ..Self::default() };
         let marked = flow.sites().filter_map(|site| match flow.command(site).op {
             Op::Mark(id, _) => Some((id.index(), flow.callees(site).next()?)),
             _ => None,
@@ -45,17 +55,19 @@ impl Predicates {
         let tested = flow.tests.iter().enumerate().filter_map(|(at, test)| Some((at, (*test)?)));
         for (predicate, test) in tested.chain(marked) {
             let Some(draft) = assembly.drafts[test].take() else { continue };
-            all.is_vague[predicate] |= chooses(&draft.procedure.code);
-            all.tests.insert(test, [test, assembly.drafts.len()]);
-            assembly.drafts[test] = Some(decided(&draft, false));
-            assembly.drafts.push(Some(decided(&draft, true)));
+            predicates.is_undecided[predicate] |= chooses(&draft.procedure.code);
+            predicates.may_tests.insert(test, assembly.drafts.len());
+            assembly.drafts[test] = Some(determinised(&draft, false));
+            assembly.drafts.push(Some(determinised(&draft, true)));
         }
         for temporal in &mut assembly.temporals {
-            let (begins, has_begun) =
-                (all.read(&temporal.from, true), all.read(&temporal.from, false));
-            temporal.formula = all.read(&temporal.formula, false);
+            let (begins, has_begun) = (
+                predicates.approximate(&temporal.from, true),
+                predicates.approximate(&temporal.from, false),
+            );
+            temporal.formula = predicates.approximate(&temporal.formula, false);
             for vacuity in &mut temporal.vacuities {
-                vacuity.formula = all.read(&vacuity.formula, false);
+                vacuity.formula = predicates.approximate(&vacuity.formula, false);
             }
             if begins != has_begun {
                 temporal.formula = has_begun.and(temporal.formula.clone());
@@ -63,67 +75,69 @@ impl Predicates {
             }
             temporal.from = begins;
         }
-        let predicate = |&(old, may): &(u32, bool)| {
+        let predicate = |&Approximation { old, may }| {
             let name = &flow.model.predicates[old as usize].name;
-            let test = all.test(flow.tests[old as usize], may);
+            let test = predicates.test(flow.tests[old as usize], may);
             Predicate { name: if may { format!("may {name}") } else { name.clone() }, test }
         };
-        assembly.predicates = all.predicates.iter().map(predicate).collect();
-        (all.predicates.len() <= MOST_ATOMS).then_some(all)
+        assembly.predicates = predicates.approximations.iter().map(predicate).collect();
+        (predicates.approximations.len() <= MOST_ATOMS).then_some(predicates)
     }
 
     fn test(&self, old: Option<usize>, may: bool) -> Option<ProcId> {
-        old.map(|instance| ProcId::at(self.tests[&instance][usize::from(may)]))
+        old.map(|instance| ProcId::at(if may { self.may_tests[&instance] } else { instance }))
     }
 
     /// A formula that implies this one, or with `may` one that follows from it.
-    fn read(&mut self, formula: &Formula, may: bool) -> Formula {
+    fn approximate(&mut self, formula: &Formula, may: bool) -> Formula {
         match formula {
             Formula::Constant(_) => formula.clone(),
             &Formula::Atom(old) => {
-                let new = (old, may && self.is_vague[old as usize]);
-                Formula::Atom(self.predicates.insert_full(new).0 as u32)
+                let may = may && self.is_undecided[old as usize];
+                let (atom, _) = self.approximations.insert_full(Approximation { old, may });
+                Formula::Atom(atom as u32)
             }
-            Formula::Not(inner) => !self.read(inner, !may),
-            Formula::Binary(Connective::Iff, both) if self.mentions_vague(formula) => {
-                let [a, b] = (**both).clone();
-                self.read(&a.clone().and(b.clone()).or((!a).and(!b)), may)
+            Formula::Not(inner) => !self.approximate(inner, !may),
+            Formula::Binary(Connective::Iff, both) if self.mentions_undecided(formula) => {
+                let [left, right] = (**both).clone();
+                self.approximate(&left.clone().and(right.clone()).or((!left).and(!right)), may)
             }
             Formula::Binary(connective, both) => Formula::Binary(
                 *connective,
-                Box::new(both.each_ref().map(|operand| self.read(operand, may))),
+                Box::new(both.each_ref().map(|operand| self.approximate(operand, may))),
             ),
         }
     }
 
-    fn mentions_vague(&self, formula: &Formula) -> bool {
-        self.is_vague.iter().zip(0..).any(|(is_vague, atom)| *is_vague && formula.mentions(atom))
+    fn mentions_undecided(&self, formula: &Formula) -> bool {
+        self.is_undecided
+            .iter()
+            .zip(0..)
+            .any(|(is_undecided, atom)| *is_undecided && formula.mentions(atom))
     }
 
     /// The marks that stand for one of an old predicate, whose test is that instance.
     pub fn marks(&self, old: u32, test: Option<usize>) -> impl Iterator<Item = Op> {
-        let marked = self
-            .predicates
-            .iter()
-            .zip((0..).map(PredicateId))
-            .filter(move |&(&(predicate, _), _)| predicate == old);
-        marked.map(move |(&(_, may), id)| Op::Mark(id, self.test(test, may)))
+        let numbered = (0..).map(PredicateId).zip(&self.approximations);
+        let marked = numbered.filter(move |(_, new)| new.old == old);
+        marked.map(move |(id, new)| Op::Mark(id, self.test(test, new.may)))
     }
 }
 
-/// Writes a test once for each way in which it can choose, until one gives the answer that is sought.
+/// Writes a test once for each way in which it can choose, until one gives the answer that is
+/// sought.
 struct Unroller<'a> {
     old: &'a Code,
     live: Liveness,
-    body: Body,
+    body: CodeBuilder,
     sought: bool,
     found: Label,
 }
 
 /// A test without choices: whether any way passes, or else whether all do.
-fn decided(draft: &Draft, may: bool) -> Draft {
+fn determinised(draft: &Draft, may: bool) -> Draft {
     let old = &draft.procedure.code;
-    let mut body = Body::new(old);
+    let mut body = CodeBuilder::replacing(old);
     let (found, exhausted) = (body.label(), body.label());
     let mut unroller =
         Unroller { old, live: Liveness::new(old, |_, _| true), body, sought: may, found };
@@ -131,9 +145,9 @@ fn decided(draft: &Draft, may: bool) -> Draft {
     let mut body = unroller.body;
     for (label, answer) in [(exhausted, !may), (found, may)] {
         body.place(label);
-        body.help(None, Op::Return, &[Operand::Int(answer.into())]);
+        body.effect(Op::Return, &[Operand::Int(answer.into())]);
     }
-    body.finish_as(draft)
+    Draft::new(&draft.procedure, body, Origin { id: draft.origin.id, sources: Vec::new() })
 }
 
 impl Unroller<'_> {
@@ -143,7 +157,7 @@ impl Unroller<'_> {
         for (at, command) in self.old.commands.iter().enumerate().skip(first) {
             let Some(&label) = labels.get(&at) else { continue };
             self.body.place(label);
-            let mut label_of = |body: &mut Body, target: u32| {
+            let mut label_of = |body: &mut CodeBuilder, target: u32| {
                 *labels.entry(target as usize).or_insert_with(|| body.label())
             };
             let is_long = self.body.code.commands.len() > LONGEST || depth > MOST_CHOICES_IN_A_ROW;
@@ -158,13 +172,13 @@ impl Unroller<'_> {
                 (Op::Builtin(Builtin::Assume), _) => self.body.goto(next),
                 (Op::Return, &[result]) => {
                     let test = if self.sought { Test::Ne } else { Test::Eq };
-                    self.body.help(None, Op::Branch(test, self.found), &[result, Operand::Int(0)]);
+                    self.body.goto_if(result, test, Operand::Int(0), self.found);
                     self.body.goto(next);
                 }
                 (Op::Switch(cases, default), &[index]) => {
                     for &(value, target) in cases {
-                        let op = Op::Branch(Test::Eq, label_of(&mut self.body, target));
-                        self.body.help(None, op, &[index, Operand::Int(value)]);
+                        let label = label_of(&mut self.body, target);
+                        self.body.goto_if(index, Test::Eq, Operand::Int(value), label);
                     }
                     let default = label_of(&mut self.body, *default);
                     self.body.goto(default);
@@ -173,27 +187,28 @@ impl Unroller<'_> {
                     let Command { to, mut op, operands, .. } = command.clone();
                     op.retarget(|target| label_of(&mut self.body, target));
                     op.falls_through().then(|| label_of(&mut self.body, at as u32 + 1));
-                    self.body.help(to, op, &operands);
+                    self.body.push(Command::new(to, op, &operands));
                 }
             }
         }
     }
 
+    /// Writes the rest once for each value of a choice. Each copy begins with the same locals.
     fn each_way(&mut self, at: usize, values: std::ops::RangeInclusive<i32>, depth: u32) {
-        let save = |&local| {
-            (
-                local,
-                self.body.compute(
-                    self.old.kind(local).scalar(),
-                    Op::Copy,
-                    &[Operand::Local(local)],
-                ),
-            )
+        let live = self.live.before(at).to_vec();
+        let save = |&local: &Local| {
+            self.body.value(Op::Copy, &[local.into()], self.old.kind(local).scalar())
         };
-        let saved: Vec<_> = self.live.before(at).iter().map(save).collect();
+        let saved: Vec<_> = live.iter().map(save).collect();
         for value in values {
-            saved.iter().for_each(|&(local, copy)| self.body.help(Some(local), Op::Copy, &[copy]));
-            self.body.help(self.old.commands[at].to, Op::Copy, &[Operand::Int(value)]);
+            for (&local, &copy) in live.iter().zip(&saved) {
+                self.body.assign(local, Op::Copy, &[copy]);
+            }
+            self.body.push(Command::new(
+                self.old.commands[at].to,
+                Op::Copy,
+                &[Operand::Int(value)],
+            ));
             let next = self.body.label();
             self.copy(at + 1, next, depth + 1);
             self.body.place(next);

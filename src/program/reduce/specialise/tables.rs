@@ -5,8 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::cover::{Piece, cover};
 use super::numbers::{operator, operator_of, value_of};
-use super::{Family, Library, Product, cover};
+use super::{Family, Library, Product};
 use crate::abstraction::{Cell, Domain, Operation, Token, TokenSet};
 use crate::logic::concrete::{Nodes, Value};
 use crate::program::bir::{Kind, Op, Operand};
@@ -22,7 +23,7 @@ pub(super) struct Sort {
     pub domain: Arc<Domain>,
     zero: Token,
     /// Empty, unless its numbers are integers.
-    cover: Vec<(Interval, TokenSet)>,
+    cover: Vec<Piece>,
 }
 
 impl Sort {
@@ -30,14 +31,13 @@ impl Sort {
         self.domain.tokens.len()
     }
 
-    /// How a token is stored, and the other way round. A new variable holds the token of zero.
+    /// How a token is stored. That of zero changes places with the first, since a new variable
+    /// holds zero.
     pub fn code(&self, token: Token) -> usize {
-        if token == self.zero {
-            0
-        } else if token == 0 {
-            self.zero
-        } else {
-            token
+        match token {
+            _ if token == self.zero => 0,
+            0 => self.zero,
+            _ => token,
         }
     }
 
@@ -53,16 +53,14 @@ impl Sort {
         if range.size() == 1 && range.fits(self.kind) {
             return TokenSet::of(self.token_of(&Value::Integer(range.low.into())));
         }
-        let met = self.cover.iter().filter(|(piece, _)| !piece.intersection(&range).is_empty());
-        met.fold(TokenSet::EMPTY, |all, &(_, tokens)| all | tokens)
+        let met = self.cover.iter().filter(|piece| !piece.range.intersection(&range).is_empty());
+        met.fold(TokenSet::EMPTY, |tokens, piece| tokens | piece.tokens)
     }
 
     /// The parts of a range in which an integer token may lie.
     pub fn pieces(&self, token: Token, range: Interval) -> impl Iterator<Item = Interval> + Clone {
-        self.cover
-            .iter()
-            .filter(move |(_, tokens)| tokens.contains(token))
-            .filter_map(move |(piece, _)| piece.intersection(&range).non_empty())
+        let pieces = self.cover.iter().filter(move |piece| piece.tokens.contains(token));
+        pieces.filter_map(move |piece| piece.range.intersection(&range).non_empty())
     }
 }
 
@@ -72,8 +70,27 @@ pub(super) enum Input {
     Literal(Operand),
 }
 
-/// An operation on inputs, with the sort of its result unless it is a branch.
-type Key = (Op, Vec<Input>, Option<SortId>);
+/// What a table is for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    op: Op,
+    inputs: Vec<Input>,
+    /// None for a branch.
+    result: Option<SortId>,
+}
+
+impl Key {
+    fn input_sorts(&self) -> impl Iterator<Item = SortId> {
+        (self.inputs.iter())
+            .filter_map(|input| if let Input::Token(sort) = *input { Some(sort) } else { None })
+    }
+
+    /// The sort of all its tokens, if they have the same.
+    fn only_sort(&self) -> Option<SortId> {
+        let first = self.input_sorts().next()?;
+        self.input_sorts().chain(self.result).all(|sort| sort == first).then_some(first)
+    }
+}
 
 pub(super) struct Tables<'a> {
     pub library: &'a mut dyn Library,
@@ -85,12 +102,8 @@ pub(super) struct Tables<'a> {
 
 impl<'a> Tables<'a> {
     pub fn new(library: &'a mut dyn Library) -> Self {
-        Self {
-            library,
-            sorts: Vec::new(),
-            by_family: FxHashMap::default(),
-            derived: IndexMap::new(),
-        }
+        let (sorts, by_family, derived) = Default::default();
+        Self { library, sorts, by_family, derived }
     }
 
     /// A family that does not suit the kind gives way to `Signs`.
@@ -106,26 +119,18 @@ impl<'a> Tables<'a> {
             let domain = self.library.domain(family, kind.scalar().concrete())?;
             let zero = domain.classifier.token_of(&domain.zero())?;
             let cover =
-                if kind.is_integer() { cover::cover(&domain.classifier, kind) } else { Vec::new() };
+                if kind.is_integer() { cover(&domain.classifier, kind) } else { Vec::new() };
             self.sorts.push(Sort { family, kind, domain, zero, cover });
             Some(self.sorts.len() - 1)
         })
     }
 
-    fn tokens(inputs: &[Input]) -> impl Iterator<Item = SortId> + Clone {
-        inputs
-            .iter()
-            .filter_map(|input| if let Input::Token(sort) = *input { Some(sort) } else { None })
-    }
-
     /// A compiled table, in which a literal stands for its token.
-    fn compiled(&self, (op, inputs, result): &Key) -> Option<Vec<Cell>> {
-        let id = Self::tokens(inputs).next()?;
-        let sort = &self.sorts[id];
-        Self::tokens(inputs).chain(*result).all(|other| other == id).then_some(())?;
-        let cells = self.library.compiled(sort.family, sort.domain.ty(), operator_of(op)?)?;
+    fn compiled(&self, key: &Key) -> Option<Vec<Cell>> {
+        let sort = &self.sorts[key.only_sort()?];
+        let cells = self.library.compiled(sort.family, sort.domain.ty(), operator_of(&key.op)?)?;
         let mut positions = vec![0];
-        for input in inputs {
+        for input in &key.inputs {
             let tokens = match *input {
                 Input::Token(_) => sort.domain.all(),
                 Input::Literal(literal) => TokenSet::of(sort.token_of(&value_of(literal))),
@@ -137,21 +142,25 @@ impl<'a> Tables<'a> {
         Some(positions.into_iter().map(|at| cells[at]).collect())
     }
 
-    /// Anything can come of it.
-    fn vague(&self, (_, inputs, result): &Key) -> Vec<Cell> {
-        let results =
-            result.map_or_else(|| Domain::truth().all(), |sort| self.sorts[sort].domain.all());
-        let cell = Cell { results, overflow_only: TokenSet::EMPTY, traps: true, widened: true };
-        vec![cell; Self::tokens(inputs).map(|sort| self.sorts[sort].size()).product()]
+    fn result_domain(&self, key: &Key) -> Arc<Domain> {
+        key.result.map_or_else(Domain::truth, |sort| Arc::clone(&self.sorts[sort].domain))
     }
 
-    /// One for each token of each input, the last running fastest. Vague, until it is derived.
+    /// The table that allows every result, and so is always sound.
+    fn top(&self, key: &Key) -> Vec<Cell> {
+        let results = self.result_domain(key).all();
+        let cell = Cell { results, overflow_only: TokenSet::EMPTY, traps: true, widened: true };
+        vec![cell; key.input_sorts().map(|sort| self.sorts[sort].size()).product()]
+    }
+
+    /// One for each token of each input, the last running fastest. They allow everything until they
+    /// are derived.
     pub fn cells(&mut self, op: &Op, inputs: &[Input], result: Option<SortId>) -> Vec<Cell> {
         let op = if let Op::Branch(test, _) = *op { Op::Branch(test, 0) } else { op.clone() };
-        let key = (op, inputs.to_vec(), result);
+        let key = Key { op, inputs: inputs.to_vec(), result };
         let known =
             self.compiled(&key).or_else(|| self.derived.entry(key.clone()).or_default().clone());
-        known.unwrap_or_else(|| self.vague(&key))
+        known.unwrap_or_else(|| self.top(&key))
     }
 
     /// Whether a token of one sort tells that of another.
@@ -163,14 +172,14 @@ impl<'a> Tables<'a> {
         cells(self).iter().all(|cell| cell.results.len() <= 1)
     }
 
-    fn operation(&self, (op, inputs, result): &Key) -> Option<Operation> {
+    fn operation(&self, key: &Key) -> Option<Operation> {
+        let Key { op, inputs, .. } = key;
         let operands: Vec<_> =
-            Self::tokens(inputs).map(|sort| Arc::clone(&self.sorts[sort].domain)).collect();
-        let mut sorts = Self::tokens(inputs).chain(*result);
-        let first = sorts.next();
+            key.input_sorts().map(|sort| Arc::clone(&self.sorts[sort].domain)).collect();
+
         if let Some(operator) = operator_of(op)
             && operands.len() == inputs.len()
-            && sorts.all(|sort| Some(sort) == first)
+            && key.only_sort().is_some()
         {
             return Some(Operation::built_in(operator, &operands[0]));
         }
@@ -187,25 +196,20 @@ impl<'a> Tables<'a> {
         };
         let arguments = inputs.iter().map(node).collect::<Option<Vec<_>>>()?;
         let root = operator(op, &arguments, &mut |node, ty| nodes.push(node, ty))?;
-        let result = result.map_or_else(Domain::truth, |sort| Arc::clone(&self.sorts[sort].domain));
-        Some(Operation::defined(operands, result, nodes.finish(root)))
+        Some(Operation::defined(operands, self.result_domain(key), nodes.finish(root)))
     }
 
     /// Derives the tables that have been asked for, and says whether there were any.
     pub fn derive_wanted(&mut self) -> bool {
-        let wanted: Vec<_> = self
-            .derived
-            .iter()
-            .filter(|(_, cells)| cells.is_none())
-            .map(|(key, _)| key.clone())
-            .collect();
+        let wanted = self.derived.iter().filter(|(_, cells)| cells.is_none());
+        let wanted: Vec<_> = wanted.map(|(key, _)| key.clone()).collect();
         let operations: Vec<_> = wanted.iter().map(|key| self.operation(key)).collect();
         let has_operation: Vec<_> = operations.iter().map(Option::is_some).collect();
         let mut tables =
             self.library.derive(operations.into_iter().flatten().collect()).into_iter();
         for (key, has_operation) in wanted.iter().zip(has_operation) {
             let cells = has_operation.then(|| tables.next()).flatten().flatten();
-            self.derived[key] = Some(cells.unwrap_or_else(|| self.vague(key)));
+            self.derived[key] = Some(cells.unwrap_or_else(|| self.top(key)));
         }
         !wanted.is_empty()
     }

@@ -1,5 +1,7 @@
-//! Infers which variables hold tokens: those that are bound, those to which their values flow, and
-//! those that take an unbounded input to them.
+//! Abstract type inference: finds which variables hold tokens, and of which sort.
+//!
+//! They are those that are bound, those to which their values flow, and those that carry an
+//! unbounded input to any of these.
 
 use std::collections::VecDeque;
 
@@ -8,9 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::graph::{Edge, Graph, Node};
 use super::tables::{SortId, Tables};
 use super::{Binding, BindingFlow, Conflict};
-use crate::program::bir::{Builtin, Kind, Local, Target};
+use crate::program::bir::{Builtin, FieldId, Kind, Local, Target};
 use crate::program::checker::Place;
-use crate::program::flow::{Cell, Flow, NULL, Object, Site, Value};
+use crate::program::flow::{Cell, Flow, NULL, Site, Value};
 use crate::program::reduce::Reduced;
 
 /// A choice with more values is made among tokens, if its result goes to a variable that has them.
@@ -26,7 +28,7 @@ enum Reason {
 pub(super) struct Typing {
     /// By node.
     pub sorts: Vec<Option<SortId>>,
-    /// Of a node whose sort is a guess, the group that shares the guess.
+    /// Of a node whose sort comes from a precision, its group in that.
     pub groups: FxHashMap<Node, usize>,
     reasons: FxHashMap<Node, Reason>,
 }
@@ -41,48 +43,49 @@ pub(super) fn wide_choices(flow: &Flow, most: i128) -> impl Iterator<Item = (Sit
 
 /// The numbers in what a variable refers to: the elements of arrays, and the values of boxes.
 fn contents(flow: &Flow, graph: &Graph, value: &Value) -> Vec<Node> {
-    let (mut all, mut seen, mut pending) =
-        (Vec::new(), FxHashSet::from_iter([NULL]), value.objects.to_vec());
+    let fields = (0..flow.model.fields.len()).map(FieldId::at);
+    let boxed: Vec<_> = fields.filter(|&field| flow.model[field].name == "value").collect();
+    let (mut nodes, mut seen) = (Vec::new(), FxHashSet::from_iter([NULL]));
+    let mut pending = value.objects.to_vec();
     while let Some(object) = pending.pop() {
-        let object: Object = if seen.insert(object) { object } else { continue };
-        let values = flow.model.fields.iter().zip(0..).filter(|(field, _)| field.name == "value");
-        let fields = values.map(|(_, at)| Cell::Field(object, crate::program::bir::FieldId(at)));
-        for cell in fields.chain([Cell::Elements(object)]) {
+        if !seen.insert(object) {
+            continue;
+        }
+        for cell in
+            boxed.iter().map(|&field| Cell::Field(object, field)).chain([Cell::Elements(object)])
+        {
             pending.extend(flow.cells.get(&cell).into_iter().flat_map(|held| &held.objects));
-            all.extend(graph.cell(cell));
+            nodes.extend(graph.cell(cell));
         }
     }
-    all
+    nodes
 }
 
-/// Where a value is kept.
 #[derive(Clone, Copy)]
-pub(crate) enum Holder {
-    Local(usize, Local),
+enum Holder {
+    Local { instance: usize, local: Local },
     Cell(Cell),
 }
 
-/// Each instance's local, or each cell, that is this variable, with what it may hold.
-pub(crate) fn holdings<'a>(
-    from: &Reduced,
-    flow: &'a Flow,
-    target: &Target,
-) -> Vec<(Holder, &'a Value)> {
-    if let &Target::Local(id, local) = target {
-        let all = flow
-            .instances
-            .iter()
-            .enumerate()
-            .filter(|(_, instance)| from.origins[instance.id.index()].id == id);
-        return all
-            .filter_map(|(at, instance)| {
-                Some((Holder::Local(at, local), instance.values.get(local.index())?))
-            })
-            .collect();
+/// A place where a variable is kept, with what it may hold.
+pub(crate) struct Holding<'a> {
+    holder: Holder,
+    pub value: &'a Value,
+}
+
+/// Each instance's local, or each cell, that is this variable.
+pub(crate) fn holdings<'a>(from: &Reduced, flow: &'a Flow, variable: &Target) -> Vec<Holding<'a>> {
+    if let &Target::Local(id, local) = variable {
+        let holding = |instance: usize| {
+            let value = flow.instances[instance].values.get(local.index())?;
+            Some(Holding { holder: Holder::Local { instance, local }, value })
+        };
+        let is_of_procedure = |&at: &usize| from.origins[flow.instances[at].id.index()].id == id;
+        return (0..flow.instances.len()).filter(is_of_procedure).filter_map(holding).collect();
     }
-    let all =
-        flow.cells.iter().filter(|(cell, _)| cell.target(flow.model).as_ref() == Some(target));
-    all.map(|(&cell, value)| (Holder::Cell(cell), value)).collect()
+    let cells =
+        flow.cells.iter().filter(|(cell, _)| cell.target(flow.model).as_ref() == Some(variable));
+    cells.map(|(&cell, value)| Holding { holder: Holder::Cell(cell), value }).collect()
 }
 
 impl Typing {
@@ -96,38 +99,31 @@ impl Typing {
         let (groups, reasons) = Default::default();
         let mut typing = Self { sorts: vec![None; graph.kinds.len()], groups, reasons };
         let mut pending = VecDeque::new();
-        for (position, binding) in
-            bindings.iter().enumerate().filter(|(_, binding)| binding.model.is_none())
-        {
-            let all =
-                binding.variables.iter().flat_map(|target| holdings(from, flow, target)).flat_map(
-                    |(holder, value)| {
-                        contents(flow, graph, value).into_iter().chain(match holder {
-                            Holder::Local(instance, local) => Some(graph.local(instance, local)),
-                            Holder::Cell(cell) => graph.cell(cell),
-                        })
-                    },
-                );
-            for node in all.filter(|&node| graph.kinds[node] != Kind::Ref) {
+        let nodes = |Holding { holder, value }| {
+            contents(flow, graph, value).into_iter().chain(match holder {
+                Holder::Local { instance, local } => Some(graph.local(instance, local)),
+                Holder::Cell(cell) => graph.cell(cell),
+            })
+        };
+        let of_numbers = bindings.iter().enumerate().filter(|(_, binding)| binding.model.is_none());
+        for (position, binding) in of_numbers {
+            let held = binding.variables.iter().flat_map(|variable| holdings(from, flow, variable));
+            for node in held.flat_map(nodes).filter(|&node| graph.kinds[node] != Kind::Ref) {
                 let sort = tables.sort(binding.family, graph.kinds[node]);
                 if typing.sorts[node].replace(sort).is_some_and(|old| old != sort) {
-                    return Err(Conflict {
-                        flows: [
-                            typing.flow_to(flow, node),
-                            BindingFlow { binding: position, places: Vec::new() },
-                        ],
-                    });
+                    let second = BindingFlow { binding: position, places: Vec::new() };
+                    return Err(Conflict { flows: [typing.flow_to(flow, node), second] });
                 }
                 typing.reasons.insert(node, Reason::Bound(position));
                 pending.push_back(node);
             }
         }
-        typing.spread(flow, graph, tables, pending)?;
+        typing.propagate(flow, graph, tables, pending)?;
         typing.reach_inputs(flow, graph, tables);
         Ok(typing)
     }
 
-    fn spread(
+    fn propagate(
         &mut self,
         flow: &Flow,
         graph: &Graph,
@@ -177,28 +173,28 @@ impl Typing {
     }
 
     /// The nodes without a sort to which values flow from these.
-    pub fn tainted(&self, graph: &Graph, first: impl IntoIterator<Item = Node>) -> Vec<Node> {
-        let (mut all, mut pending) = (indexmap::IndexSet::new(), Vec::from_iter(first));
+    pub fn downstream(&self, graph: &Graph, first: impl IntoIterator<Item = Node>) -> Vec<Node> {
+        let (mut reached, mut pending) = (indexmap::IndexSet::new(), Vec::from_iter(first));
         while let Some(node) = pending.pop() {
-            if self.sorts[node].is_none() && !graph.is_pure[node] && all.insert(node) {
+            if self.sorts[node].is_none() && !graph.is_pure[node] && reached.insert(node) {
                 pending.extend(graph.leaving[node].iter().map(|edge| edge.to));
             }
         }
-        all.into_iter().collect()
+        reached.into_iter().collect()
     }
 
     /// An input that goes to a token is a token from the start, and wherever else it goes.
     fn reach_inputs(&mut self, flow: &Flow, graph: &Graph, tables: &mut Tables) {
         let inputs = wide_choices(flow, WIDE).map(|(site, to)| graph.local(site.instance, to));
-        let tainted = self.tainted(graph, inputs);
+        let downstream = self.downstream(graph, inputs);
         let mut sources = FxHashMap::<_, Vec<_>>::default();
-        let edges = || tainted.iter().flat_map(|&node| &graph.leaving[node]);
+        let edges = || downstream.iter().flat_map(|&node| &graph.leaving[node]);
         edges().for_each(|edge| sources.entry(edge.to).or_default().push(edge.from));
-        let mut met: Vec<_> =
+        let mut sorted: Vec<_> =
             edges().map(|edge| edge.to).filter(|&node| self.sorts[node].is_some()).collect();
         for is_forward in [false, true] {
             let mut next = 0;
-            while let Some(&node) = met.get(next) {
+            while let Some(&node) = sorted.get(next) {
                 let family = self.sorts[node].map(|sort| tables.sorts[sort].family);
                 let others = match is_forward {
                     true => graph.leaving[node].iter().map(|edge| edge.to).collect(),
@@ -208,7 +204,7 @@ impl Typing {
                     if self.sorts[other].is_none() && !graph.is_pure[other] {
                         self.sorts[other] =
                             family.map(|family| tables.sort(family, graph.kinds[other]));
-                        met.push(other);
+                        sorted.push(other);
                     }
                 }
                 next += 1;

@@ -180,7 +180,7 @@ impl ModelBuilder {
     ) {
         let mut out = self.loader.emitter(descriptor, is_static);
         out.effect(Op::Gap(gap, what.into()), &[]);
-        self.model[id].code = out.code;
+        self.model[id].code = out.finish();
     }
 }
 

@@ -105,7 +105,7 @@ impl HandleCall {
             note_weak_access(&mut out, &self.method, order);
         }
         out.effect(Op::Return, result.as_slice());
-        Ok(Procedure { code: out.code, order, ..Procedure::default() })
+        Ok(Procedure { code: out.finish(), order, ..Procedure::default() })
     }
 
     /// The general case, in which the handle's model gets an array of the arguments.

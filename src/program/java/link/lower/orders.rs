@@ -98,5 +98,5 @@ pub(super) fn wrapper(loader: &Loader, how: Invoke, method: &Member, order: Orde
         out.effect(Builtin::Glimpse, &[]);
     }
     out.effect(Op::Return, result.as_slice());
-    Procedure { code: out.code, order: Some(order), ..Procedure::default() }
+    Procedure { code: out.finish(), order: Some(order), ..Procedure::default() }
 }

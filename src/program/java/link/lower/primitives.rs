@@ -79,6 +79,6 @@ impl Lowering<'_, '_> {
         let context =
             Context { initialised: Some(loader.main.clone()), eagerness, ..Context::default() };
         let id = self.builder.declare("launcher");
-        self.define(id, out.code, &context).map(|()| id)
+        self.define(id, out.finish(), &context).map(|()| id)
     }
 }

@@ -174,7 +174,7 @@ impl<'p> Monitor<'p> {
         }
         out.effect(Op::Return, &[]);
         let id = builder.declare("typestate.outcome");
-        builder.model[id].code = out.code;
+        builder.model[id].code = out.finish();
         Ok(call(
             id,
             &[receiver, hooked.command.to.expect("a call's result is always assigned").into()],
@@ -223,7 +223,7 @@ impl<'p> Monitor<'p> {
             out.effect(Op::Fail(property.as_str().into()), &[shown]);
         });
         out.effect(Op::Return, &[]);
-        builder.model[id].code = out.code;
+        builder.model[id].code = out.finish();
         self.sites.insert((property, step), id);
         Ok(id)
     }

@@ -114,7 +114,7 @@ impl Monitor<'_> {
         let ids = [builder.declare("typestate.tally"), self.audit(builder)];
         for (id, mut out) in ids.into_iter().zip([tally, audit]) {
             out.effect(Op::Return, &[]);
-            builder.model[id].code = out.code;
+            builder.model[id].code = out.finish();
         }
         ids[0]
     }
@@ -146,8 +146,9 @@ impl Steps<'_> {
             _ => on_any(&mut out),
         }
         out.effect(Op::Return, &[Operand::Null]);
-        out.code.prune();
-        out.code
+        let mut code = out.finish();
+        code.prune();
+        code
     }
 
     fn write(&self, out: &mut Emitter, step: Step, holder: Holder) {

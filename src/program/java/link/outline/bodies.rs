@@ -105,7 +105,7 @@ impl Outliner<'_> {
                     ),
                     &[],
                 );
-                out.code
+                out.finish()
             }
             false => self.hierarchy.loader.lift(method, &mut self.facts)?,
         };

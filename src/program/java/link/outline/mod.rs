@@ -110,7 +110,7 @@ impl Outliner<'_> {
         out.effect(Builtin::Store, &[all, Operand::Int(0), text]);
         out.launch(main, &method, all);
         out.effect(Op::Return, &[]);
-        let code = out.code;
+        let code = out.finish();
         let mut start = self.outline_code(None, &code)?;
         self.outline.objects.iter_mut().for_each(|object| object.is_given = true);
         // The main class is initialised even if it inherits `main`.

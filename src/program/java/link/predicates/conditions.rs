@@ -4,7 +4,7 @@ use super::points::{Site, VisibleLocal};
 use crate::base::diagnostic::{Code as Error, Diagnostic};
 use crate::base::source::Span;
 use crate::program::bir::{
-    Binary, Builtin, Code, Command, Kind, Op, Operand, ProcId, Scalar, Test, Variable,
+    Binary, Builtin, CodeBuilder, Command, Kind, Label, Op, Operand, ProcId, Scalar, Test,
 };
 use crate::program::java::Name;
 use crate::program::java::descriptor::{scalar, spelt};
@@ -22,12 +22,12 @@ pub(super) struct Value {
     pub descriptor: String,
 }
 
-/// Commands whose targets are still to be set.
-type Jumps = Vec<usize>;
+/// Labels that are still to be placed.
+type Jumps = Vec<Label>;
 
 pub(super) struct Tester<'t> {
     pub builder: &'t mut ModelBuilder,
-    pub code: Code,
+    pub out: CodeBuilder,
     /// Whose fields need no qualifying.
     pub class: Name,
     /// Those of the location. Each is a parameter, until the unused ones are dropped.
@@ -44,25 +44,28 @@ pub(super) fn compile_test(
 ) -> Found<(ProcId, Vec<Operand>)> {
     let class = site.map_or(&builder.loader.main, |site| &site.method.class.name).clone();
     let locals = site.map(|site| site.locals()).unwrap_or_default();
-    let variable =
-        |local: &VisibleLocal| Variable { name: None, scalar: scalar(&local.descriptor) };
-    let code = Code { locals: locals.iter().map(variable).collect(), ..Code::default() };
-    let mut tester = Tester { builder, code, class, locals, failures: Vec::new() };
+    let out = CodeBuilder::new(
+        locals.iter().map(|local| scalar(&local.descriptor)),
+        Some(Scalar::Boolean),
+    );
+    let mut tester = Tester { builder, out, class, locals, failures: Vec::new() };
     let mut otherwise = Vec::new();
     for condition in &atom.conditions {
         otherwise.extend(tester.require(condition, true)?);
     }
-    tester.effect(Op::Return, &[Operand::Int(1)]);
+    tester.out.effect(Op::Return, &[Operand::Int(1)]);
     tester.land(otherwise);
-    tester.effect(Op::Return, &[Operand::Int(0)]);
-    let Tester { mut code, locals, .. } = tester;
+    tester.out.effect(Op::Return, &[Operand::Int(0)]);
+    let (mut code, locals) = (tester.out.finish(), tester.locals);
     let is_read = |at: &usize| {
         code.commands.iter().flat_map(Command::reads).any(|local| local.index() == *at)
     };
     let operands: Vec<_> =
         (0..locals.len()).filter(is_read).map(|at| locals[at].local.into()).collect();
+    // Pruning keeps every parameter.
+    code.parameters = 0;
     code.prune();
-    (code.parameters, code.result) = (operands.len(), Some(Scalar::Boolean));
+    code.parameters = operands.len();
     let id = builder.declare(&atom.name);
     builder.model[id].code = code;
     Ok((id, operands))
@@ -90,34 +93,17 @@ fn promoted(left: &Value, right: &Value) -> &'static str {
 }
 
 impl Tester<'_> {
-    fn effect(&mut self, op: Op, operands: &[Operand]) -> usize {
-        self.code.commands.push(Command::new(None, op, operands));
-        self.code.commands.len() - 1
-    }
-
     pub fn compute(&mut self, op: impl Into<Op>, operands: &[Operand], descriptor: &str) -> Value {
-        let to = self.code.temporary(scalar(descriptor));
-        self.code.commands.push(Command::new(Some(to), op, operands));
-        Value { operand: to.into(), descriptor: descriptor.to_owned() }
-    }
-
-    /// Jumps if the test passes.
-    pub fn branch(&mut self, left: Operand, test: Test, right: Operand) -> usize {
-        self.effect(Op::Branch(test, 0), &[left, right])
+        let operand = self.out.value(op, operands, scalar(descriptor));
+        Value { operand, descriptor: descriptor.to_owned() }
     }
 
     pub fn fail_if(&mut self, left: Operand, test: Test, right: Operand) {
-        let jump = self.branch(left, test, right);
-        self.failures.push(jump);
+        self.failures.push(self.out.branch(left, test, right));
     }
 
-    pub fn land(&mut self, jumps: Jumps) {
-        let here = self.code.commands.len() as u32;
-        for at in jumps {
-            if let Op::Goto(target) | Op::Branch(_, target) = &mut self.code.commands[at].op {
-                *target = here;
-            }
-        }
+    fn land(&mut self, jumps: Jumps) {
+        jumps.into_iter().for_each(|label| self.out.place(label));
     }
 
     /// Goes on if the condition's truth is as wanted, and otherwise takes one of the jumps.
@@ -132,7 +118,8 @@ impl Tester<'_> {
         };
         if wanted != decisive {
             let settled = self.require(condition, decisive)?;
-            let jump = self.effect(Op::Goto(0), &[]);
+            let jump = self.out.label();
+            self.out.goto(jump);
             self.land(settled);
             return Ok(vec![jump]);
         }
@@ -252,11 +239,7 @@ impl Tester<'_> {
             ExprKind::Prefix(_) | ExprKind::Infix(_) => {
                 let truth = self.compute(Op::Copy, &[Operand::Int(0)], "Z");
                 let otherwise = self.require(condition, true)?;
-                self.code.commands.push(Command::new(
-                    truth.operand.local(),
-                    Op::Copy,
-                    &[Operand::Int(1)],
-                ));
+                self.out.push(Command::new(truth.operand.local(), Op::Copy, &[Operand::Int(1)]));
                 self.land(otherwise);
                 Ok(truth)
             }
@@ -311,7 +294,10 @@ impl Tester<'_> {
     fn conditional(&mut self, parts: &[Condition]) -> Found<Value> {
         let otherwise = self.require(&parts[0], true)?;
         let first = self.value(&parts[1])?;
-        let (copy, jump) = (self.effect(Op::Copy, &[first.operand]), self.effect(Op::Goto(0), &[]));
+        // It is replaced when the type of the result is known.
+        let (copy, done) = (self.out.code.commands.len(), self.out.label());
+        self.out.effect(Op::Copy, &[first.operand]);
+        self.out.goto(done);
         self.land(otherwise);
         let second = self.value(&parts[2])?;
         let (op, descriptor) = match [&first, &second].map(|side| scalar(&side.descriptor)) {
@@ -328,8 +314,8 @@ impl Tester<'_> {
             _ => (Op::Convert(scalar(promoted(&first, &second))), promoted(&first, &second)),
         };
         let either = self.compute(op.clone(), &[second.operand], descriptor);
-        self.code.commands[copy] = Command::new(either.operand.local(), op, &[first.operand]);
-        self.land(vec![jump]);
+        self.out.code.commands[copy] = Command::new(either.operand.local(), op, &[first.operand]);
+        self.out.place(done);
         Ok(either)
     }
 }

@@ -143,7 +143,7 @@ fn add_begun(builder: &mut ModelBuilder) -> GlobalId {
     let mut out = builder.loader.emitter("()Z", true);
     let value = out.value(Op::Read(global), &[], Scalar::Boolean);
     out.effect(Op::Return, &[value]);
-    builder.model[test].code = out.code;
+    builder.model[test].code = out.finish();
     builder.model.predicates.push(Predicate { name: BEGUN.to_owned(), test: Some(test) });
     global
 }

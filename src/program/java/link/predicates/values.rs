@@ -111,10 +111,10 @@ impl Tester<'_> {
         let value = self.compute(Op::Read(global), &[], &field.descriptor);
         if field.flags.has(Flags::ENUM) {
             // Until its class is initialised nothing equals it, not even `null`.
-            let exists = self.branch(value.operand, Test::Ne, Operand::Null);
+            let exists = self.out.branch(value.operand, Test::Ne, Operand::Null);
             let stand_in = self.builder.text(&field.name)?;
-            self.code.commands.push(Command::new(value.operand.local(), Op::Copy, &[stand_in]));
-            self.land(vec![exists]);
+            self.out.push(Command::new(value.operand.local(), Op::Copy, &[stand_in]));
+            self.out.place(exists);
         }
         Ok(value)
     }
@@ -183,9 +183,9 @@ impl Tester<'_> {
                 operand.span,
             );
         }
-        let is_null = self.branch(value.operand, Test::Eq, Operand::Null);
+        let is_null = self.out.branch(value.operand, Test::Eq, Operand::Null);
         self.expect_type(value.operand, &class.name)?;
-        self.land(vec![is_null]);
+        self.out.place(is_null);
         Ok(Value { descriptor, ..value })
     }
 

@@ -69,7 +69,7 @@ pub(super) fn define(lowering: &mut Lowering, id: ProcId, table: &Member, key: &
     };
     let mut out = builder.loader.emitter(&table.descriptor, true);
     out.effect(Op::Return, &[constant]);
-    builder.model[id].code = out.code;
+    builder.model[id].code = out.finish();
     Ok(())
 }
 
@@ -126,7 +126,7 @@ fn define_by_code(lowering: &mut Lowering, id: ProcId, table: &Member, key: &str
     // Once the JDK has started, a reflective call is taken for the program's, and patched as such.
     let is_programs = name == "invoke" && lowering.builder.image.boot().is_some();
     let class = is_programs.then(|| lowering.builder.hierarchy.main_class()).transpose()?;
-    lowering.define(id, out.code, &Context { class, ..Context::default() })?;
+    lowering.define(id, out.finish(), &Context { class, ..Context::default() })?;
     if let Some(once) = once {
         lowering.builder.model[id].code.prepend(Command::new(None, Op::Once(once), &[]));
     }

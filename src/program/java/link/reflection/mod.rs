@@ -157,8 +157,8 @@ impl Tables {
                 out.effect(Op::Put(id), &[copy, value]);
             }
             out.effect(Op::Return, &[copy]);
-            out.code.prune();
-            builder.model[id].code = out.code;
+            builder.model[id].code = out.finish();
+            builder.model[id].code.prune();
         }
     }
 }
@@ -184,8 +184,10 @@ impl Table {
             out.push(Command::new(to, Op::Call(callee), &parameters));
             out.effect(Op::Return, to.map(Operand::from).as_slice());
         };
-        // This becomes the switch, whose default comes next.
-        out.effect(Op::Goto(0), &parameters[..1]);
+        let cases: Box<[_]> = self.cases.iter().map(|&(value, _)| (value, out.label())).collect();
+        let default = out.label();
+        out.effect(Op::Switch(cases.clone(), default), &parameters[..1]);
+        out.place(default);
         match next {
             Some(next) => forward(&mut out, next),
             None => out.effect(
@@ -193,9 +195,8 @@ impl Table {
                 &[parameters[usize::from(self.are_same.is_some())]],
             ),
         }
-        let mut targets = Vec::new();
-        for &(value, case) in &self.cases {
-            targets.push((value, out.here()));
+        for (&(_, case), &(_, label)) in self.cases.iter().zip(&cases) {
+            out.place(label);
             match (case, self.are_same) {
                 (Case::Number { characters, number }, Some(are_same)) => {
                     let is_same = out.value(
@@ -203,15 +204,14 @@ impl Table {
                         &[parameters[1], characters],
                         Scalar::Boolean,
                     );
-                    out.effect(Op::Branch(Test::Eq, 1), &[is_same, Operand::Int(0)]);
+                    out.goto_if(is_same, Test::Eq, Operand::Int(0), default);
                     out.effect(Op::Return, &[Operand::Int(number)]);
                 }
                 (Case::Answer(answer), _) => forward(&mut out, answer),
                 (Case::Number { .. }, None) => {}
             }
         }
-        out.code.commands[0].op = Op::Switch(targets.into(), 1);
-        builder.model[self.last].code = out.code;
+        builder.model[self.last].code = out.finish();
         builder.redefined.push(self.last);
     }
 }
