@@ -7,8 +7,6 @@ import basl.model.Replace;
 /** What {@link Verify} means to the checker. */
 @Patch("basl.Verify")
 final class VerifyPatch {
-    private VerifyPatch() {}
-
     @Replace
     static int between(int low, int high) {
         return Machine.choose(low, high);

@@ -2,7 +2,7 @@ package basl.model;
 
 /**
  * The primitives over which the library is modelled. Each call becomes one BIR command, and
- * docs/bir.md says what that command does.
+ * docs/reference/bir.md says what that command does.
  */
 public final class Machine {
     private Machine() {}

@@ -5,7 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** The memory order of the accesses within a call, by its word in docs/bir.md. */
+/** The memory order of the accesses within a call, by its word in docs/reference/bir.md. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.TYPE})
 public @interface Order {

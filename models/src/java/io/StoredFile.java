@@ -74,7 +74,7 @@ final class StoredFile {
     @Atomic
     static String createFresh(String prefix, String suffix) {
         int count = 0;
-        for (StoredFile own = latest; own != null; own = own.earlier) {
+        for (StoredFile file = latest; file != null; file = file.earlier) {
             count++;
         }
         String path = prefix + count + suffix;
@@ -98,12 +98,12 @@ final class StoredFile {
                 || path.startsWith("/") && !path.startsWith("/tmp/")) {
             Machine.unsupported("a path that may lead to a directory, a device or a system's file");
         }
-        for (StoredFile own = latest; own != null; own = own.earlier) {
-            if (own.path.equals(path)) {
-                return own;
+        for (StoredFile file = latest; file != null; file = file.earlier) {
+            if (file.path.equals(path)) {
+                return file;
             }
-            String other = "/" + own.path + "/";
-            String othersName = other.substring(other.lastIndexOf('/', own.path.length()));
+            String other = "/" + file.path + "/";
+            String othersName = other.substring(other.lastIndexOf('/', file.path.length()));
             if (other.contains(name) || steps.contains(othersName)) {
                 Machine.unsupported("two paths that may lead to one file");
             }

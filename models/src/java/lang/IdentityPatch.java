@@ -8,8 +8,6 @@ import basl.model.Replace;
 /** The methods of Object that show its identity. */
 @Patch("java.lang.Object")
 final class IdentityPatch {
-    private IdentityPatch() {}
-
     @Replace("hashCode")
     static int hashOf(Object self) {
         // Equal objects with unequal hash codes miss each other, which a stand-in would hide.

@@ -7,8 +7,6 @@ import basl.model.Replace;
 /** The functions that the JVM computes natively. */
 @Patch("java.lang.Math")
 final class MathPatch {
-    private MathPatch() {}
-
     @Replace
     static double sqrt(double x) {
         return Machine.math("sqrt", x);

@@ -9,8 +9,6 @@ import basl.model.Replace;
 /** Monitors, classes and copies. */
 @Patch("java.lang.Object")
 final class ObjectPatch {
-    private ObjectPatch() {}
-
     @Replace("getClass")
     static Class<?> classOf(Object self) {
         return Machine.tag(self);

@@ -6,8 +6,6 @@ import basl.model.Replace;
 /** Only what has one right answer: the other functions must agree with fdlibm in every bit. */
 @Patch("java.lang.StrictMath")
 final class StrictMathPatch {
-    private StrictMathPatch() {}
-
     @Replace
     static double sqrt(double x) {
         return Math.sqrt(x);

@@ -20,15 +20,7 @@ public final class Unread {
 
     private Unread() {}
 
-    private static final class Line {
-        private final int place;
-        private final Line next;
-
-        Line(int place, Line next) {
-            this.place = place;
-            this.next = next;
-        }
-    }
+    private record Line(int place, Line next) {}
 
     /** What is known of one. */
     @Patch("java.lang.Throwable")

@@ -5,8 +5,6 @@ import basl.model.Hashing;
 import basl.model.Machine;
 import basl.model.Patch;
 import basl.model.Replace;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /** Keeps look-ups exact, and doubts each traversal whose order depends on an identity hash. */
@@ -14,8 +12,6 @@ import java.util.function.Consumer;
 public final class HashMapPatch {
     /** Whether its buckets are being emptied in an unknown order, which only a race can show. */
     private boolean isClearing;
-
-    private HashMapPatch() {}
 
     @Replace
     static int hash(Object key) {
@@ -32,23 +28,8 @@ public final class HashMapPatch {
         }
     }
 
-    @Before
-    static void forEach(HashMap<?, ?> self, BiConsumer<?, ?> action) {
-        traverse(self);
-    }
-
-    @Before
-    static void replaceAll(HashMap<?, ?> self, BiFunction<?, ?, ?> function) {
-        traverse(self);
-    }
-
-    @Before
-    static void keysToArray(HashMap<?, ?> self, Object[] array) {
-        traverse(self);
-    }
-
-    @Before
-    static void valuesToArray(HashMap<?, ?> self, Object[] array) {
+    @Before({"forEach", "replaceAll", "keysToArray", "valuesToArray"})
+    static void visitAll(HashMap<?, ?> self, Object actionOrArray) {
         traverse(self);
     }
 
@@ -126,8 +107,6 @@ public final class HashMapPatch {
 
     @Patch("java.util.HashMap$HashIterator")
     static final class IteratorPatch {
-        private IteratorPatch() {}
-
         @Before("<init>")
         static void begin(Object self, HashMap<?, ?> map) {
             traverse(map);
@@ -136,8 +115,6 @@ public final class HashMapPatch {
 
     @Patch("java.util.HashMap$HashMapSpliterator")
     static final class SpliteratorPatch {
-        private SpliteratorPatch() {}
-
         @Before
         static void getFence(HashMap.HashMapSpliterator<?, ?> self) {
             if (self.fence < 0) {
@@ -146,62 +123,19 @@ public final class HashMapPatch {
         }
     }
 
-    @Patch("java.util.HashMap$KeySet")
-    static final class KeySetPatch {
-        private KeySetPatch() {}
-
+    @Patch({"java.util.HashMap$KeySet", "java.util.HashMap$Values", "java.util.HashMap$EntrySet"})
+    static final class ViewPatch {
         @Before
         static void forEach(Collection<?> self, Consumer<?> action) {
             traverseView(self);
         }
     }
 
-    @Patch("java.util.HashMap$Values")
-    static final class ValuesPatch {
-        private ValuesPatch() {}
-
+    @Patch({"java.util.HashMap$KeySpliterator", "java.util.HashMap$ValueSpliterator",
+        "java.util.HashMap$EntrySpliterator"})
+    static final class RemainderPatch {
         @Before
-        static void forEach(Collection<?> self, Consumer<?> action) {
-            traverseView(self);
-        }
-    }
-
-    @Patch("java.util.HashMap$EntrySet")
-    static final class EntrySetPatch {
-        private EntrySetPatch() {}
-
-        @Before
-        static void forEach(Collection<?> self, Consumer<?> action) {
-            traverseView(self);
-        }
-    }
-
-    @Patch("java.util.HashMap$KeySpliterator")
-    static final class KeySpliteratorPatch {
-        private KeySpliteratorPatch() {}
-
-        @Before
-        static void forEachRemaining(HashMap.KeySpliterator<?, ?> self, Consumer<?> action) {
-            traverse(self.map);
-        }
-    }
-
-    @Patch("java.util.HashMap$ValueSpliterator")
-    static final class ValueSpliteratorPatch {
-        private ValueSpliteratorPatch() {}
-
-        @Before
-        static void forEachRemaining(HashMap.ValueSpliterator<?, ?> self, Consumer<?> action) {
-            traverse(self.map);
-        }
-    }
-
-    @Patch("java.util.HashMap$EntrySpliterator")
-    static final class EntrySpliteratorPatch {
-        private EntrySpliteratorPatch() {}
-
-        @Before
-        static void forEachRemaining(HashMap.EntrySpliterator<?, ?> self, Consumer<?> action) {
+        static void forEachRemaining(HashMap.HashMapSpliterator<?, ?> self, Consumer<?> action) {
             traverse(self.map);
         }
     }

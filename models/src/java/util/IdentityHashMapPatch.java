@@ -3,26 +3,17 @@ package java.util;
 import basl.model.Before;
 import basl.model.Patch;
 import basl.model.Replace;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 
 /** Puts all keys in one run of the table, and doubts each traversal of more than one. */
 @Patch("java.util.IdentityHashMap")
 final class IdentityHashMapPatch {
-    private IdentityHashMapPatch() {}
-
     @Replace
     static int hash(Object key, int length) {
         return 0;
     }
 
-    @Before
-    static void forEach(IdentityHashMap<?, ?> self, BiConsumer<?, ?> action) {
-        traverse(self);
-    }
-
-    @Before
-    static void replaceAll(IdentityHashMap<?, ?> self, BiFunction<?, ?, ?> function) {
+    @Before({"forEach", "replaceAll"})
+    static void visitAll(IdentityHashMap<?, ?> self, Object action) {
         traverse(self);
     }
 
@@ -34,8 +25,6 @@ final class IdentityHashMapPatch {
 
     @Patch("java.util.IdentityHashMap$IdentityHashMapIterator")
     static final class IteratorPatch {
-        private IteratorPatch() {}
-
         @Before("<init>")
         static void begin(Object self, IdentityHashMap<?, ?> map) {
             traverse(map);
@@ -44,8 +33,6 @@ final class IdentityHashMapPatch {
 
     @Patch("java.util.IdentityHashMap$IdentityHashMapSpliterator")
     static final class SpliteratorPatch {
-        private SpliteratorPatch() {}
-
         @Before
         static void getFence(IdentityHashMap.IdentityHashMapSpliterator<?, ?> self) {
             traverse(self.map);
@@ -55,8 +42,6 @@ final class IdentityHashMapPatch {
     @Patch({"java.util.IdentityHashMap$KeySet", "java.util.IdentityHashMap$Values",
         "java.util.IdentityHashMap$EntrySet"})
     static final class ViewPatch {
-        private ViewPatch() {}
-
         @Before
         static void toArray(Collection<?> self, Object[] array) {
             HashMapPatch.traverseView(self);

@@ -9,8 +9,6 @@ import basl.model.Replace;
 /** Explores the orders of Set.of and Map.of, and keeps their look-ups exact. */
 @Patch("java.util.ImmutableCollections")
 final class ImmutableCollectionsPatch {
-    private ImmutableCollectionsPatch() {}
-
     @Getter("SALT32L")
     static long salt() {
         return Salt.value();
@@ -44,8 +42,6 @@ final class ImmutableCollectionsPatch {
 
     @Patch("java.util.ImmutableCollections$SetN")
     static final class SetPatch {
-        private SetPatch() {}
-
         @Replace
         static int probe(ImmutableCollections.SetN<?> self, Object element) {
             return find(self.elements, 1, element);
@@ -59,8 +55,6 @@ final class ImmutableCollectionsPatch {
 
     @Patch("java.util.ImmutableCollections$MapN")
     static final class MapPatch {
-        private MapPatch() {}
-
         @Replace
         static int probe(ImmutableCollections.MapN<?, ?> self, Object key) {
             return find(self.table, 2, key);
@@ -69,8 +63,6 @@ final class ImmutableCollectionsPatch {
 
     @Patch("java.util.ImmutableCollections$MapN$MapNIterator")
     static final class MapIteratorPatch {
-        private MapIteratorPatch() {}
-
         @Before("<init>")
         static void begin(Object self, ImmutableCollections.MapN<?, ?> map) {
             traverse(map.table, 2, map.size);

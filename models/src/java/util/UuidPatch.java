@@ -13,8 +13,6 @@ final class UuidPatch {
 
     private static volatile int issued;
 
-    private UuidPatch() {}
-
     @Replace
     static UUID randomUUID() {
         Machine.doubt("a random UUID can have any value; use a counter");

@@ -10,8 +10,6 @@ import basl.model.Shortcut;
 @Patch("java.util.concurrent.ForkJoinPool")
 @Shortcut("inspectsPool")
 final class HelpPatch {
-    private HelpPatch() {}
-
     /** The flag means something else in each release. Gives the status if the task is done. */
     @Replace
     static int helpJoin(ForkJoinPatch pool, ForkJoinTask<?> task, WorkQueuePatch queue,
