@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sources::{WRITTEN, is_test};
+use super::sources::{WRITTEN, is_test};
 
 /// A script for one z3 process, and the answers that basl's `operations` predict.
 pub fn queries(tokens: usize, operations: &Value) -> (String, Vec<&'static str>) {

@@ -2,11 +2,9 @@
 
 use std::fs;
 
-use serde_json::Value;
-
+use super::{compare, summary};
 use crate::examples::verify;
 use crate::measure::{BASL, Bench};
-use crate::{compare, summary};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches");
 /// How long a driver may take, in seconds.
@@ -62,11 +60,8 @@ pub fn shortcuts(bench: &Bench) {
     for (name, _) in &programs {
         let modelled = verify(bench, 3, "", name);
         println!("  {name}: {}", summary(&modelled));
-        compare(
-            "without models",
-            &modelled,
-            &verify(bench, 1, "--timeout 3 --without models", name),
-        );
+        let bytecode = verify(bench, 1, "--timeout 3 --without models", name);
+        compare("without models", &modelled, &bytecode);
     }
 }
 
@@ -78,11 +73,8 @@ pub fn libraries(bench: &Bench) {
         let jars = header(1, "// jars: ").split(' ').map(|jar| format!("/usr/share/java/{jar}"));
         let class_path = jars.collect::<Vec<_>>().join(":");
         compile(bench, &format!(" -cp {class_path}"), std::slice::from_ref(driver));
-        let words = format!(
-            "verify classes/{name}.class --classpath {class_path} --timeout {PATIENCE} --format json"
-        );
-        let measure = bench.median(1, BASL, &words);
-        let report: Value = serde_json::from_str(&measure.output).unwrap();
+        let words = format!("verify classes/{name}.class --classpath {class_path}");
+        let (measure, report) = bench.json(1, &format!("{words} --timeout {PATIENCE}"));
         let mut results = report["results"].as_array().unwrap().iter();
         let violated = results.find(|result| result["verdict"] == "violated");
         let found = violated.map_or("nothing", |result| result["property"].as_str().unwrap());

@@ -48,11 +48,8 @@ fn with_bug(rules: &str, has_bug: bool) -> String {
 fn numbered(text: &str, number: usize, is_own: impl Fn(&str) -> bool) -> String {
     let rename = |piece: &str| {
         let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
-        if is_own(word) {
-            format!("{word}{number}{}", &piece[word.len()..])
-        } else {
-            piece.to_owned()
-        }
+        let rest = &piece[word.len()..];
+        if is_own(word) { format!("{word}{number}{rest}") } else { piece.to_owned() }
     };
     text.split_inclusive(|c: char| !c.is_alphanumeric()).map(rename).collect()
 }

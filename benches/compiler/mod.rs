@@ -1,22 +1,19 @@
-//! The compiler's speed, each figure beside a baseline from the same run. `./x bench [NAME]`.
+//! The compiler's speed, each figure beside a baseline from the same run.
 
 mod baseline;
-#[path = "../support/measure.rs"]
-mod measure;
 mod sources;
 
-use measure::Bench;
 use serde_json::Value;
 
-fn main() {
-    measure::run(&[
-        ("check", check),
-        ("residues", residues),
-        ("scaling", scaling),
-        ("cache", cache),
-        ("library", library),
-    ]);
-}
+use crate::measure::{BASL, Bench, Section};
+
+pub const SECTIONS: &[Section] = &[
+    ("check", check),
+    ("residues", residues),
+    ("scaling", scaling),
+    ("cache", cache),
+    ("library", library),
+];
 
 /// Proving 11 written operations of a 7-token range, against one query for each candidate.
 fn check(bench: &Bench) {
@@ -63,7 +60,7 @@ fn scaling(bench: &Bench) {
 fn cache(bench: &Bench) {
     bench.write("range.basl", &sources::range(64, ""));
     let cold = bench.cold(5, "build range.basl");
-    let warm = bench.median(21, measure::BASL, "build range.basl");
+    let warm = bench.median(21, BASL, "build range.basl");
     assert_eq!(cold.output, warm.output);
     println!("  basl build, 64 tokens: {cold}");
     println!("  again: {warm}, {:.0} times as fast", cold.seconds / warm.seconds);

@@ -1,23 +1,16 @@
-//! The built-in checker beside Spin, on the Promela that basl writes. `./x bench [NAME]`.
+//! The built-in checker beside Spin, on the Promela that basl writes.
 
-#[path = "../support/examples.rs"]
-mod examples;
-#[path = "../support/measure.rs"]
-#[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
-mod measure;
+use crate::examples::{Checked, compile, verify};
+use crate::measure::{Bench, Section};
 
-use examples::{Checked, compile, verify};
-use measure::Bench;
-
-fn main() {
-    measure::run(&[("small", small), ("large", large)]);
-}
+pub const SECTIONS: &[Section] = &[("small", small), ("large", large)];
 
 fn both(bench: &Bench, runs: usize, job: &str) -> [Checked; 2] {
     let [builtin, spins] = [(runs, "--jobs 1"), (1, "--engine spin --memory 10000")]
         .map(|(runs, flags)| verify(bench, runs, &format!("--no-slice {flags}"), job));
     assert_eq!(builtin.result["verdict"], spins.result["verdict"], "the engines disagree on {job}");
     println!("  {job}: {}", builtin.result["verdict"]);
+    println!("    built in: {}, {} states", builtin.measure, builtin.number("states"));
     [builtin, spins]
 }
 
@@ -33,13 +26,9 @@ fn small(bench: &Bench) {
         "Pipeline --check deadlock -- 1",
     ] {
         let [builtin, spins] = both(bench, 5, job);
-        println!("    built in: {}, {} states", builtin.measure, builtin.number("states"));
-        println!(
-            "    Spin: {}, {} states: {:.0} times as long",
-            spins.measure,
-            spins.number("states"),
-            spins.measure.seconds / builtin.measure.seconds
-        );
+        let (states, ratio) =
+            (spins.number("states"), spins.measure.seconds / builtin.measure.seconds);
+        println!("    Spin: {}, {states} states: {ratio:.0} times as long", spins.measure);
     }
 }
 
@@ -49,7 +38,6 @@ fn large(bench: &Bench) {
     for job in ["Dinner -- 7", "Tickets -- 3", "Pipeline --check deadlock -- 5"] {
         let [builtin, spins] = both(bench, 3, job);
         let (seconds, megabytes) = (spins.number("seconds"), spins.number("bytes") / 1e6);
-        println!("    built in: {}, {} states", builtin.measure, builtin.number("states"));
         println!(
             "    pan: {seconds:.2} s, {megabytes:.0} MB, {} states: {:.1} times as long, in {:.1} times the memory",
             spins.number("states"),

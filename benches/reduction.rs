@@ -1,13 +1,7 @@
-//! What slicing and abstraction save, and what they cost. `./x bench [NAME]`.
+//! What slicing and abstraction save, and what they cost.
 
-#[path = "../support/examples.rs"]
-mod examples;
-#[path = "../support/measure.rs"]
-#[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
-mod measure;
-
-use examples::{Checked, compile, source, verify};
-use measure::{BASL, Bench};
+use crate::examples::{Checked, compile, source, verify};
+use crate::measure::{BASL, Bench, Section};
 
 /// Figure 4 of the paper on Bandera: the program, the property, the extraction, and the states.
 const FIGURE: [(char, &str, char, u32); 9] = [
@@ -22,14 +16,12 @@ const FIGURE: [(char, &str, char, u32); 9] = [
     ('d', "r1", 'a', 17),
 ];
 
-fn main() {
-    measure::run(&[
-        ("bandera", bandera),
-        ("items", items),
-        ("connectors", connectors),
-        ("extraction", extraction),
-    ]);
-}
+pub const SECTIONS: &[Section] = &[
+    ("bandera", bandera),
+    ("items", items),
+    ("connectors", connectors),
+    ("extraction", extraction),
+];
 
 fn install(bench: &Bench, text: &str) {
     bench.write("Stages.java", text);
@@ -53,12 +45,8 @@ fn bandera(bench: &Bench) {
             "  {program},{property},{way}: {papers} states in the paper; extraction {extraction}"
         );
         for (runs, engine) in [(3, "builtin"), (1, "spin")] {
-            let checked = verify(
-                bench,
-                runs,
-                &format!("--engine {engine} --memory 10000 --timeout 100"),
-                &job,
-            );
+            let flags = format!("--engine {engine} --memory 10000 --timeout 100");
+            let checked = verify(bench, runs, &flags, &job);
             let Checked { result, measure } = &checked;
             // Spin's states are too large for the whole model, and then it must say so.
             if (way, engine, result["verdict"].as_str()) == ('n', "spin", Some("unknown")) {
@@ -78,12 +66,7 @@ fn items(bench: &Bench) {
     for count in [9, 1000, 1_000_000_000] {
         install(bench, &source("Stages.java").replace("ITEMS = 9", &format!("ITEMS = {count}")));
         let checked = verify(bench, 3, "", "Stages --prop counter.prop --check r1");
-        println!(
-            "  {count}: {}, {} states, {}",
-            checked.result["verdict"],
-            checked.number("states"),
-            checked.measure
-        );
+        println!("  {count}: {}", checked.brief());
     }
 }
 
@@ -93,12 +76,7 @@ fn connectors(bench: &Bench) {
         for flags in ["", "--no-slice"] {
             let job = format!("Buffers --prop buffers.prop --check shuts_down {arguments}");
             let checked = verify(bench, 1, &format!("--timeout 60 {flags}"), &job);
-            println!(
-                "  {name} {flags}: {}, {} states, {}",
-                checked.result["verdict"],
-                checked.number("states"),
-                checked.measure
-            );
+            println!("  {name} {flags}: {}", checked.brief());
         }
     }
 }
@@ -112,21 +90,12 @@ fn extraction(bench: &Bench) {
         };
         let (classes, calls) =
             (each(&original.replace("public class", "class")), each("Stages.main(args);"));
-        install(
-            bench,
-            &format!(
-                "{classes} class Stages {{ public static void main(String[] args) {{ {calls} }} }}"
-            ),
-        );
+        let main = format!("public static void main(String[] args) {{ {calls} }}");
+        install(bench, &format!("{classes} class Stages {{ {main} }}"));
         bench.write("all.prop", &each("bind Stages.Connector.slot : Signs;\n"));
-        let measure = bench.median(
-            3,
-            BASL,
-            "extract classes --main Stages --prop all.prop --check deadlock -o a.bir",
-        );
-        println!(
-            "  {copies} pipelines: {measure}, {:.1} times one",
-            measure.seconds / *first.get_or_insert(measure.seconds)
-        );
+        let words = "extract classes --main Stages --prop all.prop --check deadlock -o a.bir";
+        let measure = bench.median(3, BASL, words);
+        let ratio = measure.seconds / *first.get_or_insert(measure.seconds);
+        println!("  {copies} pipelines: {measure}, {ratio:.1} times one");
     }
 }

@@ -1,11 +1,8 @@
-//! What precision abstraction saves. `./x bench [NAME]`.
+//! What precision abstraction saves.
 
-#[path = "../support/measure.rs"]
-#[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
-mod measure;
-
-use measure::{BASL, Bench, Measure};
 use serde_json::Value;
+
+use crate::measure::{Bench, Measure, Section};
 
 const POLICIES: [&str; 3] = ["none", "adaptive", "full"];
 
@@ -16,24 +13,16 @@ const JARS: [(&str, &str); 3] = [
     ("javacc", "org.javacc.parser.Main"),
 ];
 
-fn main() {
-    measure::run(&[("jars", jars), ("layers", layers)]);
-}
-
-fn json(bench: &Bench, runs: usize, words: &str) -> (Measure, Value) {
-    let measure = bench.median(runs, BASL, words);
-    let report = serde_json::from_str(&measure.output).unwrap();
-    (measure, report)
-}
+pub const SECTIONS: &[Section] = &[("jars", jars), ("layers", layers)];
 
 fn verify(bench: &Bench, runs: usize, job: &str) -> (Measure, Value) {
-    let (measure, mut report) = json(bench, runs, &format!("verify {job} --stats --format json"));
+    let (measure, mut report) = bench.json(runs, &format!("verify {job} --stats"));
     (measure, report["results"][0].take())
 }
 
 /// Prints each policy's locations and analysis, which must suspect the same lines as `full` unless it is `none`.
 fn analyse(bench: &Bench, job: &str) {
-    let (_, sizes) = json(bench, 1, &format!("extract {job} --emit stats --format json"));
+    let (_, sizes) = bench.json(1, &format!("extract {job} --emit stats"));
     let size = |policy: &str, key: &str| sizes["locations"][policy][key].as_f64().unwrap();
     let [_, adaptive, full] = POLICIES.map(|policy| {
         let (measure, result) = verify(bench, 3, &format!("{job} --context {policy}"));

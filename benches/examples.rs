@@ -16,6 +16,11 @@ impl Checked {
     pub fn number(&self, key: &str) -> f64 {
         self.result[key].as_f64().unwrap()
     }
+
+    /// The verdict, the states, the time and the memory.
+    pub fn brief(&self) -> String {
+        format!("{}, {} states, {}", self.result["verdict"], self.number("states"), self.measure)
+    }
 }
 
 pub fn source(name: &str) -> String {

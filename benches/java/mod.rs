@@ -1,34 +1,26 @@
 //! The Java checker's speed from class files, each figure beside a baseline from the same run.
-//! `./x bench [NAME]`.
 
-#[path = "../support/examples.rs"]
-mod examples;
 mod jdk;
-#[path = "../support/measure.rs"]
-#[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
-mod measure;
 
-use examples::{Checked, compile, verify};
-use measure::{BASL, Bench};
+use crate::examples::{Checked, compile, verify};
+use crate::measure::{BASL, Bench, Section};
 
 const REDUCTIONS: [&str; 7] =
     ["quick", "transactions", "protected", "local", "dead", "canonical", "symmetry"];
 /// How long a baseline may take, in seconds.
 const PATIENCE: u32 = 20;
 
-fn main() {
-    measure::run(&[
-        ("programs", programs),
-        ("cores", cores),
-        ("reductions", reductions),
-        ("races", races),
-        ("start", start),
-        ("hello", jdk::hello),
-        ("heap", jdk::heap),
-        ("shortcuts", jdk::shortcuts),
-        ("libraries", jdk::libraries),
-    ]);
-}
+pub const SECTIONS: &[Section] = &[
+    ("programs", programs),
+    ("cores", cores),
+    ("reductions", reductions),
+    ("races", races),
+    ("start", start),
+    ("hello", jdk::hello),
+    ("heap", jdk::heap),
+    ("shortcuts", jdk::shortcuts),
+    ("libraries", jdk::libraries),
+];
 
 fn summary(checked: &Checked) -> String {
     let (Checked { measure, result }, number) = (checked, |key| checked.number(key));
@@ -42,11 +34,8 @@ fn summary(checked: &Checked) -> String {
 }
 
 fn compare(name: &str, checked: &Checked, baseline: &Checked) {
-    println!(
-        "    {name}: {}: {:.1} times as long",
-        summary(baseline),
-        baseline.measure.seconds / checked.measure.seconds
-    );
+    let ratio = baseline.measure.seconds / checked.measure.seconds;
+    println!("    {name}: {}: {ratio:.1} times as long", summary(baseline));
 }
 
 /// Beside the same search on one core with every reduction off.

@@ -1,12 +1,10 @@
-//! The rewrite engines' speed, each figure beside a baseline from the same run. `./x bench [NAME]`.
+//! The rewrite engines' speed, each figure beside a baseline from the same run.
 
 mod families;
-#[path = "../support/measure.rs"]
-#[allow(dead_code, reason = "the compiler's benchmarks use the rest")]
-mod measure;
 
-use measure::{Bench, Measure};
 use serde_json::Value;
+
+use crate::measure::{Bench, Measure, Section};
 
 /// How long a baseline may take, in seconds.
 const PATIENCE: u32 = 60;
@@ -28,9 +26,8 @@ const EXAMPLES: [(&str, &str, &str, &str); 7] = examples! {
     "tree-2" "holds" "none",
 };
 
-fn main() {
-    measure::run(&[("systems", systems), ("families", families), ("memory", memory)]);
-}
+pub const SECTIONS: &[Section] =
+    &[("systems", systems), ("families", families), ("memory", memory)];
 
 fn verify(bench: &Bench, runs: usize, flags: &str) -> (Measure, Value) {
     let measure = bench.cold(runs, format!("verify a.spad --format json {flags}").trim_end());
@@ -97,11 +94,8 @@ fn memory(bench: &Bench) {
         for limit in [50, 500] {
             let (used, result) =
                 verify(bench, 1, &format!("{flags} --memory {limit} --timeout {PATIENCE}"));
-            let share = used.megabytes / f64::from(limit);
-            println!(
-                "  {flags} --memory {limit}: {used}, {share:.2} of the limit: {}",
-                summary(&result)
-            );
+            let (share, summary) = (used.megabytes / f64::from(limit), summary(&result));
+            println!("  {flags} --memory {limit}: {used}, {share:.2} of the limit: {summary}");
         }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 pub const BASL: &str = env!("CARGO_BIN_EXE_basl");
 
-pub struct Bench(tempfile::TempDir);
+pub struct Bench(pub tempfile::TempDir);
 
 pub struct Measure {
     pub seconds: f64,
@@ -24,10 +24,6 @@ impl fmt::Display for Measure {
 }
 
 impl Bench {
-    pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
     pub fn write(&self, name: &str, text: &str) {
         fs::write(self.0.path().join(name), text).unwrap();
     }
@@ -51,6 +47,13 @@ impl Bench {
         median((0..runs).map(|_| self.once(program, words)).collect())
     }
 
+    /// Runs basl, and reads its report.
+    pub fn json(&self, runs: usize, words: &str) -> (Measure, Value) {
+        let measure = self.median(runs, BASL, &format!("{words} --format json"));
+        let report = serde_json::from_str(&measure.output).unwrap();
+        (measure, report)
+    }
+
     /// Runs basl, each time with an empty cache.
     pub fn cold(&self, runs: usize, words: &str) -> Measure {
         let run = |_| {
@@ -62,23 +65,12 @@ impl Bench {
 
     /// The cells of a file's first abstraction, by operation.
     pub fn operations(&self, file: &str) -> Value {
-        let report = self.once(BASL, &format!("table {file} --format json")).output;
-        serde_json::from_str::<Value>(&report).unwrap()["abstractions"][0]["operations"].take()
+        let (_, mut report) = self.json(1, &format!("table {file}"));
+        report["abstractions"][0]["operations"].take()
     }
 }
 
 pub type Section = (&'static str, fn(&Bench));
-
-/// Runs the sections that the command line names, or all.
-pub fn run(sections: &[Section]) {
-    let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, run) in sections {
-        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
-            println!("\n{name}");
-            run(&Bench::new());
-        }
-    }
-}
 
 fn median(mut runs: Vec<Measure>) -> Measure {
     runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
