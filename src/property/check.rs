@@ -133,9 +133,8 @@ pub(crate) fn check(
             }
             Claim::Acceptance(what, _) => {
                 let error = Diagnostic::new(Code::UnknownName, "only a race can be accepted");
-                diagnostics.push(
-                    error.at(what.span, "not `race`").help("write `accept race CLASS.FIELD;`"),
-                );
+                let help = "write `accept race CLASS.FIELD;`";
+                diagnostics.push(error.at(what.span, "not `race`").help(help));
             }
             Claim::Predicate(..) => {}
         }
@@ -164,15 +163,9 @@ fn is_abstraction(name: &Name, files: &[&File]) -> Result<(), Diagnostic> {
     if known().any(|known| known == name.text) {
         return Ok(());
     }
-    let error = Diagnostic::new(
-        Code::UnknownName,
-        format!("there is no abstraction {}", quoted(&name.text)),
-    );
-    Err(error.at(name.span, "not defined").suggest(
-        &name.text,
-        known(),
-        "`basl library` lists the standard ones",
-    ))
+    let message = format!("there is no abstraction {}", quoted(&name.text));
+    let error = Diagnostic::new(Code::UnknownName, message).at(name.span, "not defined");
+    Err(error.suggest(&name.text, known(), "`basl library` lists the standard ones"))
 }
 
 fn too_large<T>(span: Span, why: impl Into<String>) -> Checked<T> {
@@ -293,28 +286,21 @@ impl Checker<'_> {
     }
 
     fn named(&self, name: &str, span: Span) -> Checked<Formula> {
+        let (shown, known) = (quoted(name), self.predicates.keys().copied());
         let error = match self.predicates.get(name) {
             Some(Predicate { meaning: Some(meaning), .. }) => return meaning.clone(),
-            Some(undefined) => Diagnostic::new(
-                Code::Cycle,
-                format!("{} is used before it is defined", quoted(name)),
-            )
-            .at(span, "used here")
-            .at(undefined.span, "defined here")
-            .help("a predicate can use only those above it"),
+            Some(undefined) => {
+                Diagnostic::new(Code::Cycle, format!("{shown} is used before it is defined"))
+                    .at(span, "used here")
+                    .at(undefined.span, "defined here")
+                    .help("a predicate can use only those above it")
+            }
             None if name == "true" || name == "false" => {
                 return Ok(Formula::Constant(name == "true"));
             }
-            None => Diagnostic::new(
-                Code::UnknownName,
-                format!("there is no predicate {}", quoted(name)),
-            )
-            .at(span, "not defined")
-            .suggest(
-                name,
-                self.predicates.keys().copied(),
-                "define it with `predicate NAME =`",
-            ),
+            None => Diagnostic::new(Code::UnknownName, format!("there is no predicate {shown}"))
+                .at(span, "not defined")
+                .suggest(name, known, "define it with `predicate NAME =`"),
         };
         Err(Some(error))
     }
@@ -345,16 +331,14 @@ impl Checker<'_> {
     /// The implications that a formula asserts, and does not deny or merely compare.
     fn implications(&self, id: ExprId, found: &mut Vec<ExprId>) {
         let operands = self.exprs.operands(id);
-        let asserted = match self.exprs.kind(id) {
-            ExprKind::Prefix(symbol) | ExprKind::Infix(symbol) if symbol.text == "->" => {
-                found.push(id);
-                &operands[1..]
-            }
-            ExprKind::Prefix(symbol) | ExprKind::Infix(symbol)
-                if matches!(symbol.text, "!" | "<->") =>
-            {
-                &[]
-            }
+        let symbol = match self.exprs.kind(id) {
+            ExprKind::Prefix(symbol) | ExprKind::Infix(symbol) => symbol.text,
+            _ => "",
+        };
+        found.extend((symbol == "->").then_some(id));
+        let asserted = match symbol {
+            "->" => &operands[1..],
+            "!" | "<->" => &[],
             _ => &operands[..],
         };
         asserted.iter().for_each(|&operand| self.implications(operand, found));
@@ -375,10 +359,8 @@ impl Checker<'_> {
         let atoms = compact.compact().len();
         if atoms >= MOST_ATOMS {
             let most = MOST_ATOMS - 1;
-            return too_large(
-                name.span,
-                format!("this is about more than {most} locations and conditions"),
-            );
+            let why = format!("this is about more than {most} locations and conditions");
+            return too_large(name.span, why);
         }
         match Automaton::of_violations(&compact.formula, &Formula::TRUE, atoms) {
             Some(_) => Ok(temporal),

@@ -42,9 +42,8 @@ impl Stretch<'_> {
             }
             Pattern::Responds(responses, stimuli) => {
                 let response = self.in_order(responses.iter());
-                stimuli
-                    .iter()
-                    .rfold(response, |rest, stimulus| self.always(stimulus.clone().implies(rest)))
+                let demand = |rest, stimulus: &Formula| self.always(stimulus.clone().implies(rest));
+                stimuli.iter().rfold(response, demand)
             }
         }
     }

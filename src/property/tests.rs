@@ -71,10 +71,8 @@ impl Lasso {
             }
             all
         };
-        let reachable = reach(vec![((0, automaton.start), 0)], false);
-        reachable
-            .iter()
-            .any(|&(node, _)| reach(successors(node).collect(), true).contains(&(node, 0)))
+        let is_on_cycle = |node| reach(successors(node).collect(), true).contains(&(node, 0));
+        reach(vec![((0, automaton.start), 0)], false).iter().any(|&(node, _)| is_on_cycle(node))
     }
 }
 
@@ -107,10 +105,8 @@ fn an_automaton_accepts_exactly_the_violations() {
             assert_eq!(formula.holds_on(&run.letters, run.back), holds, "{formula:?} {run:?}");
             assert_eq!(run.is_accepted(&automaton), !holds, "{formula:?} {run:?}");
             let is_bad = automaton.is_bad_prefix(&run.from(0));
-            assert!(
-                if is_bad { !holds } else { holds || automaton.has_liveness() },
-                "{formula:?} {run:?}"
-            );
+            let is_right = if is_bad { !holds } else { holds || automaton.has_liveness() };
+            assert!(is_right, "{formula:?} {run:?}");
         }
     }
 }
@@ -123,10 +119,8 @@ fn all_patterns<P: Clone>(atom: impl Fn(u32) -> P) -> Vec<(Pattern<P>, Scope<P>)
     for (first, second) in [(1, 3), (2, 3), (1, 4), (2, 4)] {
         let (left, right): (Vec<_>, Vec<_>) =
             ((0..first).map(&atom).collect(), (2..second).map(&atom).collect());
-        all.extend([
-            Pattern::Precedes(left.clone(), right.clone()),
-            Pattern::Responds(left, right),
-        ]);
+        all.push(Pattern::Precedes(left.clone(), right.clone()));
+        all.push(Pattern::Responds(left, right));
     }
     let scopes = [
         Scope::Globally,
@@ -207,15 +201,10 @@ fn each_pattern_means_what_its_words_say() {
             let holds = stretches(&run, scope)
                 .iter()
                 .all(|(letters, is_endless)| means(pattern, letters, *is_endless));
-            assert_eq!(
-                formula.holds_on(&run.letters, run.back),
-                holds,
-                "{pattern:?} {scope:?} {run:?}"
-            );
-            assert!(
-                round > 200 || run.is_accepted(&automaton) != holds,
-                "{pattern:?} {scope:?} {run:?}"
-            );
+            let is_right = formula.holds_on(&run.letters, run.back) == holds;
+            assert!(is_right, "formula of {pattern:?} {scope:?} on {run:?}");
+            let is_right = round > 200 || run.is_accepted(&automaton) != holds;
+            assert!(is_right, "automaton of {pattern:?} {scope:?} on {run:?}");
             seen[usize::from(holds)] = true;
         }
         assert_eq!(seen, [true; 2], "{pattern:?} {scope:?}");

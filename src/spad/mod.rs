@@ -40,11 +40,17 @@ pub use api::{Options, Outcome, System, Verdict};
 pub use engine::{Method, TraceMove, TraceStep};
 pub use table::Table;
 
+use budget::{Budget, Budgeted, Stop, table_bytes};
 pub(crate) use check::{abstract_sorts, check};
 pub(crate) use ground::{Model, ground};
 pub(crate) use lint::warn_of_whole_term;
+use rules::{Effect, Rules, Stem};
+use sets::{Chains, ClassId, Classes, Grammar, Members, Recogniser, Set, SetId, State};
+use sort::Datum;
 pub(crate) use sort::{Family, Sort};
+use system::{BadSet, Label, MAX_LEFT, ProcessId, Rule, RuleId};
 pub(crate) use system::{Joint, Node, NodeId, System as Ground};
+use terms::{Contents, MAX_SIZE, Part, Parts, Shape, TermId, Terms};
 pub(crate) use typed::Typed;
 pub(crate) use verdict::{describe_trace, diagnose};
 

@@ -3,9 +3,8 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::budget::{Budget, Budgeted, table_bytes};
 use super::system::{Label, ProcessId, RuleId, System};
-use super::terms::{Contents, TermId, Terms};
+use super::{Budget, Budgeted, Contents, TermId, Terms, table_bytes};
 
 /// A prefix of some left sides: a node of their trie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

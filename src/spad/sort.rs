@@ -129,9 +129,8 @@ impl Family {
 
     pub fn spell(&self, id: u32) -> String {
         let arguments = self.parameters.iter().zip(self.arguments(id));
-        match arguments.map(|(sort, value)| sort.spell(value)).collect::<Vec<_>>() {
-            arguments if arguments.is_empty() => self.name.text.clone(),
-            arguments => format!("{}({})", self.name.text, arguments.join(", ")),
-        }
+        let spelt: Vec<_> = arguments.map(|(sort, value)| sort.spell(value)).collect();
+        let name = &self.name.text;
+        if spelt.is_empty() { name.clone() } else { format!("{name}({})", spelt.join(", ")) }
     }
 }

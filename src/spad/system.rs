@@ -120,16 +120,15 @@ impl System {
         const MAX_SPLITS: usize = 1000;
         let (mut factors, mut pending, mut splits) = (Vec::new(), vec![root], 0);
         while let Some(id) = pending.pop() {
-            match self.node(id) {
-                Node::Joined(joint, parts)
-                    if splits < MAX_SPLITS
-                        && (*joint == Joint::Parallel
-                            || *joint == Joint::Union && parts.len() == 1) =>
-                {
-                    pending.extend(parts.iter().rev());
-                    splits += 1;
-                }
-                _ => factors.push(id),
+            let is_product = match self.node(id) {
+                Node::Joined(Joint::Union, parts) => parts.len() == 1,
+                other => matches!(other, Node::Joined(Joint::Parallel, _)),
+            };
+            if is_product && splits < MAX_SPLITS {
+                pending.extend(self.node(id).parts().iter().rev());
+                splits += 1;
+            } else {
+                factors.push(id);
             }
         }
         factors

@@ -39,9 +39,8 @@ pub(super) fn decode(
     &(version, file, processes, actions, nodes, rules, init, bad): &Table,
 ) -> Result<System, String> {
     if version != VERSION {
-        return Err(format!(
-            "its layout is version {version}, and this release reads version {VERSION}"
-        ));
+        let readable = format!("this release reads version {VERSION}");
+        return Err(format!("its layout is version {version}, and {readable}"));
     }
     let node = |&(kind, parts): &(u8, &[u32])| match kind {
         0 => Some(Node::Any),

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sort::{Datum, Family, Sort};
-use super::system::Joint;
+use super::{Datum, Family, Joint, Sort};
 use crate::abstraction::{Domain, Operation};
 use crate::base::source::Span;
 use crate::logic::concrete::Op;

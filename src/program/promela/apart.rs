@@ -4,9 +4,7 @@
 use indexmap::IndexSet;
 use petgraph::graph::NodeIndex;
 
-use super::plan::{Key, Plan};
-use super::visibility::Visibility;
-use super::writer::Writer;
+use super::{Key, Plan, Visibility, Writer};
 
 /// Spin allows a few more.
 const MOST_PROCESSES: usize = 250;
@@ -34,14 +32,14 @@ pub(super) fn processes(plan: &Plan, visibility: &Visibility) -> IndexSet<Key> {
 }
 
 impl Writer<'_> {
-    pub(super) fn is_inline(&mut self, key: Key) -> bool {
+    pub fn is_inline(&mut self, key: Key) -> bool {
         let is_called = !self.plan.roots.contains(&key.id)
             && !is_recursive(&self.visibility, self.plan.index(key));
         self.plan.model[key.id].is_apart && is_called && self.back(key).is_none()
     }
 
     /// Whether a call of a routine may leave the atomic block, after which hidden variables mean nothing.
-    pub(super) fn hands_over(&self, routine: usize) -> bool {
+    pub fn hands_over(&self, routine: usize) -> bool {
         let reaches = |&key: &Key| {
             let [from, to] = [routine, self.plan.index(key)].map(NodeIndex::new);
             petgraph::algo::has_path_connecting(&self.visibility.calls, from, to, None)
@@ -49,7 +47,7 @@ impl Writer<'_> {
         self.processes.iter().any(reaches)
     }
 
-    pub(super) fn write_inline(&mut self, callee: Key) {
+    pub fn write_inline(&mut self, callee: Key) {
         let outer = (self.key, self.at, std::mem::take(&mut self.stubs));
         self.write_routine(callee);
         self.write_exit(callee);
@@ -57,12 +55,7 @@ impl Writer<'_> {
     }
 
     /// The statements that have the next process run a routine, and wait for its reply.
-    pub(super) fn hand_over(
-        &mut self,
-        process: usize,
-        arguments: &[String],
-        label: &str,
-    ) -> String {
+    pub fn hand_over(&mut self, process: usize, arguments: &[String], label: &str) -> String {
         let live = self.plan.routines[&self.processes[process]].live.before(0);
         let given = live
             .iter()
@@ -71,7 +64,7 @@ impl Writer<'_> {
     }
 
     /// What a process does that has been called.
-    pub(super) fn write_processes(&mut self) {
+    pub fn write_processes(&mut self) {
         let (all, plan) = (self.processes.clone(), self.plan);
         if !all.is_empty() {
             self.put_label("called");

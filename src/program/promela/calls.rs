@@ -4,8 +4,7 @@ use indexmap::IndexSet;
 use petgraph::Direction::Incoming;
 use petgraph::graph::NodeIndex;
 
-use super::plan::Key;
-use super::writer::{Stub, Writer};
+use super::{Key, Stub, Writer};
 use crate::program::bir::{Command, Local, Op, Trap, TypeId};
 
 /// One of the routines that a call may run, with the test that chooses it. The last needs none.
@@ -22,7 +21,7 @@ impl From<Key> for Case {
 
 impl Writer<'_> {
     /// The variable that says where a routine returns to, unless that is always the same.
-    pub(super) fn back(&mut self, key: Key) -> Option<String> {
+    pub fn back(&mut self, key: Key) -> Option<String> {
         let node = NodeIndex::new(self.plan.index(key));
         let callers = self.visibility.calls.edges_directed(node, Incoming).count();
         let is_root = !key.is_inside && self.plan.roots.contains(&key.id);
@@ -31,7 +30,7 @@ impl Writer<'_> {
     }
 
     /// The statements that enter a routine, which will return to a label.
-    pub(super) fn entering(&mut self, callee: Key, arguments: &[String], label: &str) -> String {
+    pub fn entering(&mut self, callee: Key, arguments: &[String], label: &str) -> String {
         let (index, mut statements) = (self.plan.index(callee), Vec::new());
         self.returns[index].push(label.to_owned());
         let live = self.plan.routines[&callee].live.before(0);
@@ -54,7 +53,7 @@ impl Writer<'_> {
     }
 
     /// Gives whether something may have been thrown.
-    pub(super) fn call(&mut self, cases: &[Case], arguments: &[String], live: &[Local]) -> bool {
+    pub fn call(&mut self, cases: &[Case], arguments: &[String], live: &[Local]) -> bool {
         let caller = self.plan.index(self.key);
         let callees: Vec<_> = cases.iter().map(|case| self.plan.index(case.callee)).collect();
         let group = self.visibility.groups.iter().find(|group| group.contains(&caller));
@@ -83,7 +82,7 @@ impl Writer<'_> {
     }
 
     /// `call` or `dispatch`.
-    pub(super) fn invoke(&mut self, at: usize, command: &Command, arguments: &[String]) {
+    pub fn invoke(&mut self, at: usize, command: &Command, arguments: &[String]) {
         let receiver = arguments.first().map_or("", String::as_str);
         let case = |(callee, types): (Key, Vec<TypeId>)| Case {
             test: self.heap.is_among(receiver, |ty| types.contains(&ty)),
@@ -101,9 +100,8 @@ impl Writer<'_> {
         } else if direct.is_empty() && others.is_empty() {
             self.refuse("a method without a case for its receiver");
         }
-        for (cases, is_direct) in
-            [(direct, true), (others, false)].into_iter().filter(|(cases, _)| !cases.is_empty())
-        {
+        let sides = [(direct, true), (others, false)];
+        for (cases, is_direct) in sides.into_iter().filter(|(cases, _)| !cases.is_empty()) {
             if is_split && !is_direct {
                 self.put_label(&later);
             }
@@ -121,30 +119,29 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn is_mark(&self, at: usize) -> bool {
+    pub fn is_mark(&self, at: usize) -> bool {
         self.code().commands.get(at).is_some_and(|command| matches!(command.op, Op::Mark(..)))
     }
 
     /// A jump to it.
-    pub(super) fn stub(&mut self, stub: Stub) -> String {
+    pub fn stub(&mut self, stub: Stub) -> String {
         let (at, _) = self.stubs.insert_full(stub);
         format!("goto {}_throws{at}", self.name(self.key))
     }
 
     /// The statements for a command that traps.
-    pub(super) fn raise(&mut self, trap: Trap, command: &Command, arguments: &[String]) -> String {
+    pub fn raise(&mut self, trap: Trap, command: &Command, arguments: &[String]) -> String {
         let Some(callee) = self.plan.trap_handler(self.key, trap) else {
             return self.refusal("a trap without a procedure");
         };
         let live = self.plan.routines[&callee].live.before(0);
-        let given: String = live
-            .iter()
-            .map(|&local| format!("{} = {}; ", self.local(callee, local), arguments[local.index()]))
-            .collect();
-        given + &self.stub(Stub::Trap(trap, command.catch))
+        let assign = |&local: &Local| {
+            format!("{} = {}; ", self.local(callee, local), arguments[local.index()])
+        };
+        live.iter().map(assign).collect::<String>() + &self.stub(Stub::Trap(trap, command.catch))
     }
 
-    pub(super) fn write_stubs(&mut self) {
+    pub fn write_stubs(&mut self) {
         let (liveness, code) = (self.live(), self.code());
         let handlers =
             |catch: Option<u32>| catch.map_or(&[][..], |catch| &code.catches[catch as usize]);
@@ -178,7 +175,7 @@ impl Writer<'_> {
     }
 
     /// Comes when all its callers have been written.
-    pub(super) fn write_exit(&mut self, key: Key) {
+    pub fn write_exit(&mut self, key: Key) {
         self.put_label(&format!("{}_exit", self.name(key)));
         let labels = std::mem::take(&mut self.returns[self.plan.index(key)]);
         let back = self.back(key).unwrap_or_default();
@@ -186,11 +183,9 @@ impl Writer<'_> {
     }
 
     /// To the label whose position, from one, is in a variable.
-    pub(super) fn jump_back(&mut self, variable: &str, labels: &[String]) {
-        let options = labels
-            .iter()
-            .zip(1..)
-            .map(|(label, at)| format!("\n    :: {variable} == {at} -> goto {label}"));
+    pub fn jump_back(&mut self, variable: &str, labels: &[String]) {
+        let option = |(label, at)| format!("\n    :: {variable} == {at} -> goto {label}");
+        let options = labels.iter().zip(1..).map(option);
         match labels {
             [] => self.say("goto stopped"),
             [only] => self.say(format!("goto {only}")),

@@ -2,8 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::guards::{ME, Outcome};
-use super::writer::{Stand, Writer, comment};
+use super::{ME, Outcome, Stand, Writer, comment};
 use crate::program::bir::{Op, ProcId};
 use crate::property::{Automaton, Cube, Letters, Temporal};
 
@@ -76,15 +75,14 @@ impl Writer<'_> {
 
     /// Spin needs one acceptance set, so the automaton is degeneralised: a state of the claim is the
     /// automaton's, with how many of its component's acceptance conditions have been met in turn.
-    pub(super) fn claim(&self, temporal: &Temporal) -> Result<Claim, &'static str> {
+    pub fn claim(&self, temporal: &Temporal) -> Result<Claim, &'static str> {
         let atoms = self.plan.model.predicates.len();
         let automaton = Automaton::of_violations(&temporal.formula, &temporal.from, atoms);
         let Automaton { start, states, groups, .. } = automaton.ok_or(TOO_HARD)?;
         let conditions = |state: usize| -> Vec<_> {
             let members = (0..states.len()).filter(|&other| groups[other] == groups[state]);
-            let inner = members
-                .flat_map(|member| &states[member])
-                .filter(|edge| groups[edge.target] == groups[state]);
+            let edges = members.flat_map(|member| &states[member]);
+            let inner = edges.filter(|edge| groups[edge.target] == groups[state]);
             let promised = inner.fold(0, |all, edge| all | edge.promises);
             (0..64).filter(|bit| groups[state].is_some() && promised >> bit & 1 != 0).collect()
         };
@@ -108,9 +106,8 @@ impl Writer<'_> {
                 }
                 let stays = groups[edge.target] == groups[state];
                 let mut met = if stays && !accepts((state, met)) { met } else { 0 };
-                while stays
-                    && conditions(state).get(met).is_some_and(|bit| edge.promises >> bit & 1 == 0)
-                {
+                let is_met = |bit: &u32| edge.promises >> bit & 1 == 0;
+                while stays && conditions(state).get(met).is_some_and(is_met) {
                     met += 1;
                 }
                 all.insert((edge.target, met));

@@ -1,14 +1,11 @@
 //! Writes a routine, one command after another.
 
-use super::Cause;
-use super::expressions::{LONG, TrapTest, spelt};
 use super::pauses::Standing;
-use super::plan::Key;
-use super::writer::{Stub, Writer, comment};
+use super::{Cause, Key, LONG, Stub, TrapTest, Writer, comment, spelt};
 use crate::program::bir::{Builtin, Command, Gap, Op, Trap, TypeId};
 
 impl Writer<'_> {
-    pub(super) fn write_routine(&mut self, key: Key) {
+    pub fn write_routine(&mut self, key: Key) {
         let (procedure, routine) = (&self.plan.model[key.id], &self.plan.routines[&key]);
         let (code, mut line) = (&procedure.code, 0);
         (self.key, self.at) = (key, None);
@@ -75,10 +72,8 @@ impl Writer<'_> {
     fn refuse_constant(&mut self, object: &str, may_be: impl Fn(TypeId) -> bool) {
         let mut constants = self.plan.constants.iter().map(|&id| &self.plan.model[id]);
         if constants.any(|constant| constant.is_mutable && may_be(constant.ty)) {
-            self.refuse_if(
-                format!("{object} >= FIXED"),
-                "a write to an object that the JDK has set up",
-            );
+            let what = "a write to an object that the JDK has set up";
+            self.refuse_if(format!("{object} >= FIXED"), what);
         }
     }
 

@@ -1,11 +1,6 @@
 //! Puts the whole text together: declarations, the one process type, and what watches it.
 
-use super::expressions::Wait;
-use super::guards::ME;
-use super::heap::{BIAS, FIXED};
-use super::plan::Key;
-use super::writer::{Stand, Writer, comment};
-use super::{Sizes, Translation};
+use super::{BIAS, FIXED, Key, ME, Sizes, Stand, Translation, Wait, Writer, comment};
 use crate::program::bir::{GlobalId, Op};
 
 const PRELUDE: &str = include_str!("prelude.pml");
@@ -77,9 +72,8 @@ pub(super) fn write(mut writer: Writer) -> Result<Translation, &'static str> {
     let per_thread = other_words + calls * (stack + 2) + arguments + 8;
     let bytes = 4 * (first_word + first_words + globals.len() + threads * per_thread) + 256;
     let mut text = HEADING.replace("BYTES", &bytes.to_string());
-    for (name, value) in
-        [("FIRST_WORDS", first_words), ("OTHER_WORDS", other_words), ("STACK", stack)]
-    {
+    let defaults = [("FIRST_WORDS", first_words), ("OTHER_WORDS", other_words), ("STACK", stack)];
+    for (name, value) in defaults {
         text += &format!("#ifndef {name}\n#define {name} {value}\n#endif\n");
     }
     let each_thread =
@@ -89,9 +83,8 @@ pub(super) fn write(mut writer: Writer) -> Result<Translation, &'static str> {
          #define FIRST_WORD {first_word}\n#define ARGUMENTS {arguments}\n\
          #define FIXED {FIXED}\n#define BIAS {BIAS}\n#define CALLS {calls}\n\n{PRELUDE}\n"
     );
-    text.extend(
-        heap.legend().map(|(code, name)| comment(&format!("Type {code} is {name}")) + "\n"),
-    );
+    let legend = |(code, name)| comment(&format!("Type {code} is {name}")) + "\n";
+    text.extend(heap.legend().map(legend));
     text += &(table("constant", &heap.constants) + &table("tag_of", &heap.tags()) + "\n");
     text.extend(globals);
     text.extend(writer.variables.iter().map(|variable| format!("hidden int {variable};\n")));
@@ -177,9 +170,8 @@ impl Writer<'_> {
             if let Stand::Wait(Wait { test, blockers }) = stand {
                 text += &format!("#define WAITS_{number}({ME}) ({test})\n");
                 if blockers != "0" {
-                    all += &format!(
-                        " | \\\n  (stand[{ME}] == {number} && WAITS_{number}({ME}) -> {blockers} : 0)"
-                    );
+                    let is_waiting = format!("stand[{ME}] == {number} && WAITS_{number}({ME})");
+                    all += &format!(" | \\\n  ({is_waiting} -> {blockers} : 0)");
                 }
             }
         }

@@ -118,7 +118,7 @@ fn binary(op: Binary, is_long: bool, a: &str, b: &str) -> Expression {
 
 impl Writer<'_> {
     /// `operands` are the command's, as expressions. `me` is the thread that runs it.
-    pub(super) fn expression(
+    pub fn expression(
         &self,
         id: ProcId,
         command: &Command,
@@ -158,7 +158,7 @@ impl Writer<'_> {
         Some(Expression { text, overflows: None })
     }
 
-    pub(super) fn trap_test(
+    pub fn trap_test(
         &self,
         trap: Trap,
         command: &Command,
@@ -184,12 +184,7 @@ impl Writer<'_> {
         TrapTest { test, arguments }
     }
 
-    pub(super) fn wait_test(
-        &self,
-        command: &Command,
-        operands: &[String],
-        me: &str,
-    ) -> Option<Wait> {
+    pub fn wait_test(&self, command: &Command, operands: &[String], me: &str) -> Option<Wait> {
         let a = operands.first().map_or("", String::as_str);
         let (test, blockers) = match command.op {
             Op::Builtin(Builtin::Lock | Builtin::Pass) => {

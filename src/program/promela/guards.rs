@@ -5,9 +5,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::expressions::{Wait, spelt};
-use super::plan::Key;
-use super::writer::Writer;
+use super::{Key, Wait, Writer, spelt};
 use crate::program::bir::{Builtin, Command, Local, Op, Operand, ProcId, Test, Trap};
 
 /// For one procedure. What lies beyond is taken to pass, and is refused if it then blocks.
@@ -72,7 +70,7 @@ struct Runner<'w, 'p> {
 
 impl Writer<'_> {
     /// Its parameters are the arguments of the thread [`ME`].
-    pub(super) fn outcome(&self, id: ProcId, wants_result: bool) -> Outcome {
+    pub fn outcome(&self, id: ProcId, wants_result: bool) -> Outcome {
         let parameters = 0..self.plan.model[id].code.parameters;
         let frames =
             vec![self.frame(id, parameters.map(|at| format!("ARG({ME}, {at})")).collect())];
@@ -278,12 +276,12 @@ impl Runner<'_, '_> {
         match (cases, default) {
             ([], None) => Outcome::Unknown,
             ([], Some(target)) | (&[(_, target)], None) => self.run(take(path, target)),
-            ([(test, target), rest @ ..], _) => self.fork(
-                path,
-                test.clone(),
-                |runner, path| runner.run(take(path, *target)),
-                |runner, path| runner.among(path, rest, take, default),
-            ),
+            ([(test, target), rest @ ..], _) => {
+                let takes = |runner: &mut Self, path| runner.run(take(path, *target));
+                self.fork(path, test.clone(), takes, |next, path| {
+                    next.among(path, rest, take, default)
+                })
+            }
         }
     }
 }

@@ -3,8 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::expressions::number;
-use super::plan::Plan;
+use super::{Plan, number};
 use crate::program::bir::{Builtin, ConstId, Content, FieldId, Op, Operand, Shape, TypeId};
 
 /// The address of the first constant, and what is added to their words to keep them from being negative.
@@ -83,9 +82,7 @@ impl<'p> Heap<'p> {
                 }
                 Content::Fields(all) => {
                     words.resize(start + self.size(ty), 0);
-                    for &(field, value) in
-                        all.iter().filter(|&&(field, _)| plan.relevance.field(field))
-                    {
+                    for &(field, value) in all.iter().filter(|(id, _)| plan.relevance.field(*id)) {
                         words[start + self.offsets[field.index()]] = self.value(value)?;
                     }
                 }

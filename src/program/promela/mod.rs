@@ -19,6 +19,12 @@ mod writer;
 use rustc_hash::FxHashSet;
 
 use crate::program::bir::{Gap, Model, ProcId};
+use expressions::{LONG, TrapTest, Wait, number, refusal, spelt};
+use guards::{ME, Outcome};
+use heap::{BIAS, FIXED, Heap};
+use plan::{Key, Plan};
+use visibility::Visibility;
+use writer::{Stand, Stub, Writer, comment};
 
 /// The most threads that a model can have, since a word has a bit for each.
 pub(crate) const MOST_THREADS: usize = 30;

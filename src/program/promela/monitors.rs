@@ -1,23 +1,15 @@
 //! The commands on monitors and threads. Whatever one waits for has come about by then.
 
-use super::plan::Key;
-use super::writer::{Stub, Writer};
+use super::{Key, Stub, Writer};
 use crate::program::bir::{Builtin, Command, Op, ProcId};
 
 impl Writer<'_> {
-    pub(super) fn write_synchronisation(
-        &mut self,
-        at: usize,
-        command: &Command,
-        operands: &[String],
-    ) {
+    pub fn write_synchronisation(&mut self, at: usize, command: &Command, operands: &[String]) {
         let [a, b] = [0, 1].map(|at| operands.get(at).map_or("", String::as_str));
         let statement = match command.op {
             Op::Builtin(Builtin::Lock) => {
-                self.refuse_if(
-                    format!("SEAT({a}) == 0 || HOLDS({a}) == 511"),
-                    "locking a boxed number or a stream, or locking 511 times",
-                );
+                let what = "locking a boxed number or a stream, or locking 511 times";
+                self.refuse_if(format!("SEAT({a}) == 0 || HOLDS({a}) == 511"), what);
                 format!("LOCK({a})")
             }
             Op::Builtin(Builtin::Unlock) => format!("UNLOCK({a})"),

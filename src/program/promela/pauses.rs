@@ -3,9 +3,7 @@
 //! Locals are hidden from the state. The live ones go on the thread's stack for a pause, so a dead one
 //! is in no state.
 
-use super::expressions::Wait;
-use super::guards::{ME, Outcome};
-use super::writer::{Stand, Writer};
+use super::{ME, Outcome, Stand, Wait, Writer};
 use crate::program::bir::{Builtin, Command, Local, Op};
 
 /// A thread pauses in a loop after passing this many points, whatever it does there.
@@ -21,7 +19,7 @@ pub(super) struct Standing {
 
 impl Writer<'_> {
     /// With where the routine returns to, if that can differ.
-    pub(super) fn save(&mut self, live: &[Local]) -> Vec<String> {
+    pub fn save(&mut self, live: &[Local]) -> Vec<String> {
         let mut names: Vec<_> = live.iter().map(|&local| self.local(self.key, local)).collect();
         names.extend(self.back(self.key));
         let index = self.plan.index(self.key);
@@ -33,7 +31,7 @@ impl Writer<'_> {
         names
     }
 
-    pub(super) fn restore(&mut self, names: &[String]) {
+    pub fn restore(&mut self, names: &[String]) {
         if !names.is_empty() {
             let restores = names.iter().rev().map(|name| format!("RESTORE({name})"));
             self.say(Vec::from_iter(restores).join("; "));
@@ -41,7 +39,7 @@ impl Writer<'_> {
     }
 
     /// `word` is the macro that tells a trail how far the thread has got.
-    pub(super) fn pause(&mut self, live: &[Local], standing: &Standing, word: &str) {
+    pub fn pause(&mut self, live: &[Local], standing: &Standing, word: &str) {
         let saved = self.save(live);
         self.most_arguments = self.most_arguments.max(standing.arguments.len());
         let mut slots = Vec::new();
@@ -65,9 +63,8 @@ impl Writer<'_> {
             None => self.say("MAY_MOVE"),
         }
         if !slots.is_empty() {
-            self.say(
-                Vec::from_iter(slots.iter().map(|(slot, _)| format!("{slot} = 0"))).join("; "),
-            );
+            let resets: Vec<_> = slots.iter().map(|(slot, _)| format!("{slot} = 0")).collect();
+            self.say(resets.join("; "));
         }
         self.restore(&saved);
     }
@@ -86,7 +83,7 @@ impl Writer<'_> {
     }
 
     /// Before the body of an atomic procedure.
-    pub(super) fn pause_for_atomic_call(&mut self) {
+    pub fn pause_for_atomic_call(&mut self) {
         let outcome = self.outcome(self.key.id, false);
         let blocks = |outcome: &Outcome| Some(matches!(outcome, Outcome::Blocks(_)).to_string());
         let blockers = |outcome: &Outcome| {
@@ -105,7 +102,7 @@ impl Writer<'_> {
     }
 
     /// Before a command that is a point.
-    pub(super) fn pause_before(&mut self, at: usize, command: &Command) {
+    pub fn pause_before(&mut self, at: usize, command: &Command) {
         let (id, live) = (self.key.id, self.live().before(at));
         self.points.insert((id, at));
         self.say("passed++");

@@ -4,8 +4,7 @@ use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 use smallvec::SmallVec;
 
-use super::Request;
-use super::expressions::refusal;
+use super::{Request, refusal};
 use crate::program::bir::{
     Builtin, Command, ConstId, Content, Gap, Kind, Liveness, Local, MethodId, Model, Op, Operand,
     Ownership, ProcId, Relevance, Trap, TypeId,

@@ -3,11 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::expressions::{Wait, spelt};
-use super::heap::Heap;
-use super::plan::{Key, Plan};
-use super::visibility::Visibility;
-use super::{Cause, Hole};
+use super::{Cause, Heap, Hole, Key, Plan, Visibility, Wait, spelt};
 use crate::program::bir::{Code, GlobalId, Liveness, Local, Operand, ProcId, Trap};
 
 /// Code that several commands of a routine jump to. Each is for one list of handlers.
@@ -55,11 +51,8 @@ fn identifier(name: &str) -> String {
     let kept: String = letters.take(40).collect();
     let words: Vec<_> = kept.split('_').filter(|word| !word.is_empty()).collect();
     let joined = words.join("_");
-    if joined.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        joined
-    } else {
-        format!("v{joined}")
-    }
+    let has_letter_first = joined.starts_with(|c: char| c.is_ascii_alphabetic());
+    if has_letter_first { joined } else { format!("v{joined}") }
 }
 
 /// Without its package.

@@ -82,10 +82,8 @@ impl<'a> Tools<'a> {
 
 pub(super) fn failure(program: &str, output: &str) -> Diagnostic {
     let lines = || output.lines().filter(|line| !line.trim().is_empty());
-    let line = lines()
-        .find(|line| line.to_lowercase().contains("error"))
-        .or(lines().next())
-        .unwrap_or("no message");
-    Diagnostic::new(Code::NoSpin, format!("`{program}` fails: {}", line.chars().take(300).collect::<String>()))
+    let error = lines().find(|line| line.to_lowercase().contains("error"));
+    let line: String = error.or(lines().next()).unwrap_or("no message").chars().take(300).collect();
+    Diagnostic::new(Code::NoSpin, format!("`{program}` fails: {line}"))
         .help("Spin 6.5 and GCC are known to work (on Debian: `apt-get install spin gcc`); the built-in checker needs neither")
 }

@@ -70,11 +70,8 @@ impl Letters {
         while let Some(letter) = left.minimum().map(|letter| letter as Letter) {
             let tested = (0..every.count_ones()).fold(every, |tested, atom| {
                 let fewer = tested & !(1 << atom);
-                if members(fewer, letter).all(|member| self.contains(member)) {
-                    fewer
-                } else {
-                    tested
-                }
+                let is_within = members(fewer, letter).all(|member| self.contains(member));
+                if is_within { fewer } else { tested }
             });
             members(tested, letter).for_each(|member| left.remove(member.into()));
             cubes.push(Cube { tested, truths: letter & tested });

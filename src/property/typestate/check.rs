@@ -34,18 +34,13 @@ pub(in crate::property) fn check(
 }
 
 fn named(name: &Name, known: &[&Typestate]) -> Result<Typestate, Diagnostic> {
-    known
-        .iter()
-        .rfind(|typestate| typestate.name.text == name.text)
-        .map(|&typestate| typestate.clone())
-        .ok_or_else(|| {
-            let message = format!("there is no typestate {}", quoted(&name.text));
-            Diagnostic::new(Code::UnknownName, message).at(name.span, "not defined above").suggest(
-                &name.text,
-                known.iter().map(|typestate| &*typestate.name.text),
-                "`basl library` lists the standard ones",
-            )
-        })
+    if let Some(&found) = known.iter().rfind(|typestate| typestate.name.text == name.text) {
+        return Ok(found.clone());
+    }
+    let message = format!("there is no typestate {}", quoted(&name.text));
+    let error = Diagnostic::new(Code::UnknownName, message).at(name.span, "not defined above");
+    let names = known.iter().map(|typestate| &*typestate.name.text);
+    Err(error.suggest(&name.text, names, "`basl library` lists the standard ones"))
 }
 
 fn lacking(name: &Name, what: &str, help: &str) -> Diagnostic {
@@ -67,19 +62,13 @@ fn event(written: &claims::Event) -> Result<Event, Diagnostic> {
     }
     let moment = match &written.result {
         None => Moment::Call,
-        Some(result) if is_constructor => {
-            return refusal(
-                "a constructor has no result",
-                result.span,
-                "leave it out, with its `=`",
-            );
+        Some(Name { span, .. }) if is_constructor => {
+            return refusal("a constructor has no result", *span, "leave it out, with its `=`");
         }
         Some(result) if result.text == "_" => Moment::Return(None),
-        Some(result) => match result.text.parse() {
+        Some(Name { text, span }) => match text.parse() {
             Ok(value) => Moment::Return(Some(value)),
-            Err(_) => {
-                return refusal("this is no result", result.span, "write `true`, `false` or `_`");
-            }
+            Err(_) => return refusal("this is no result", *span, "write `true`, `false` or `_`"),
         },
     };
     let texts = |all: &Vec<Name>| all.iter().map(|parameter| parameter.text.clone()).collect();
@@ -92,9 +81,8 @@ fn event(written: &claims::Event) -> Result<Event, Diagnostic> {
 }
 
 fn start<'a>(name: &Name, lines: &'a [Line]) -> Result<&'a Name, Diagnostic> {
-    let mut all = lines
-        .iter()
-        .filter_map(|line| if let Line::Start(state) = line { Some(state) } else { None });
+    let start = |line: &'a Line| if let Line::Start(state) = line { Some(state) } else { None };
+    let mut all = lines.iter().filter_map(start);
     match (all.next(), all.next()) {
         (Some(only), None) => Ok(only),
         (Some(first), Some(again)) => {

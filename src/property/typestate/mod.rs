@@ -141,11 +141,8 @@ impl Typestate {
         let is_then = |event: &Event| {
             event.moment == moment || moment != Moment::Call && event.moment == Moment::Return(None)
         };
-        let fitting = self
-            .events
-            .iter()
-            .enumerate()
-            .filter(|(_, event)| is_then(event) && event.fits(called));
+        let all = self.events.iter().enumerate();
+        let fitting = all.filter(|(_, event)| is_then(event) && event.fits(called));
         let vagueness = |event: &Event| {
             (event.parameters.is_none(), event.class.is_none(), event.moment != moment)
         };

@@ -37,7 +37,7 @@ fn common(nodes: &[Node], operands: &[usize]) -> Option<Sort> {
 }
 
 impl Checker<'_> {
-    pub(super) fn expression(
+    pub fn expression(
         &mut self,
         root: ExprId,
         sort: &Sort,
@@ -79,19 +79,15 @@ impl Checker<'_> {
         nodes: &[Node],
         variables: &[Variable],
     ) -> Option<Sort> {
+        let is_test = |text| matches!(text, "&&" | "||") || Op::infix(text).is_test();
         match &expr.kind {
             ExprKind::Name(name) if Sort::Boolean.value_named(name).is_some() => {
                 Some(Sort::Boolean)
             }
-            ExprKind::Name(name) => variables
-                .iter()
-                .find(|known| known.name.text == *name)
-                .map(|found| found.sort.clone()),
-            ExprKind::Infix(symbol)
-                if matches!(symbol.text, "&&" | "||") || Op::infix(symbol.text).is_test() =>
-            {
-                Some(Sort::Boolean)
+            ExprKind::Name(name) => {
+                Some(variables.iter().find(|known| known.name.text == *name)?.sort.clone())
             }
+            ExprKind::Infix(symbol) if is_test(symbol.text) => Some(Sort::Boolean),
             ExprKind::Conditional => common(nodes, &operands[1..]),
             ExprKind::Call { function, .. } => {
                 let defined = self.defined(function, common(nodes, operands).as_ref());
@@ -110,9 +106,8 @@ impl Checker<'_> {
             let operations = owner.operations.iter().map(|written| &written.operation);
             operations.filter(is_named).map(move |found| (sort_of(&owner.domain), found))
         });
-        let named: Vec<_> = named
-            .filter(|_| !matches!(hint, Some(Sort::Range(..))) || exact_function(name).is_none())
-            .collect();
+        let is_exact = matches!(hint, Some(Sort::Range(..))) && exact_function(name).is_some();
+        let named: Vec<_> = named.filter(|_| !is_exact).collect();
         let hinted = named.iter().find(|(owner, _)| hint.is_some_and(|hint| hint.is_like(owner)));
         hinted.or(named.first().filter(|_| named.len() == 1)).map(|&(_, found)| Arc::clone(found))
     }
@@ -137,6 +132,7 @@ impl Checker<'_> {
         let logic = |instruction| {
             expect(wanted, &Sort::Boolean, span).map(|()| (vec![instruction], same(wanted)))
         };
+        let wants_token = matches!(wanted, Sort::Abstraction(of) if of.ty() == Type::Boolean);
         let op = match &node.expr.kind {
             ExprKind::Name(name) => return Ok((named(name, wanted, span, variables)?, Vec::new())),
             ExprKind::Parenthesised => return Ok((Vec::new(), same(wanted))),
@@ -148,10 +144,7 @@ impl Checker<'_> {
                 return self.call(function, node, wanted, common(nodes, &node.operands));
             }
             ExprKind::Prefix(symbol) => match symbol.text {
-                "!" if !matches!(wanted, Sort::Abstraction(domain) if domain.ty() == Type::Boolean) =>
-                {
-                    return logic(Instruction::Not);
-                }
+                "!" if !wants_token => return logic(Instruction::Not),
                 "+" => return Ok((Vec::new(), same(wanted))),
                 "-" => Op::Neg,
                 _ => Op::Not,
@@ -245,12 +238,9 @@ impl Checker<'_> {
         let operands = node.operands.iter().map(|&operand| &nodes[operand]);
         for operand in operands.filter(|operand| operand.inferred.is_none()) {
             let ExprKind::Name(name) = &operand.expr.kind else { continue };
-
             if sort.value_named(name).is_some_and(|token| !singles.contains(&token)) {
-                let message = format!(
-                    "this compares the values that {} stands for, so it may be both true and false",
-                    quoted(name)
-                );
+                let values = format!("the values that {} stands for", quoted(name));
+                let message = format!("this compares {values}, so it may be both true and false");
                 let help = "to test for the token, write it in place of the variable; if it has one value, compare with that";
                 let warning = Diagnostic::new(Code::VagueToken, message);
                 self.diagnostics.push(warning.at(node.expr.span, "by the table").help(help));

@@ -73,9 +73,8 @@ pub(super) fn named(
         _ => {
             let known = variables.iter().map(|variable| &*variable.name.text);
             let known = known.chain(wanted.names().iter().map(String::as_str));
-            let help = format!(
-                "bind it as an argument of its own on the left, or add `for {name} in TYPE`"
-            );
+            let own_argument = "bind it as an argument of its own on the left";
+            let help = format!("{own_argument}, or add `for {name} in TYPE`");
             let message = format!("{} is no variable, and not {}", quoted(name), wanted.describe());
             let error = Diagnostic::new(Code::UnknownName, message);
             Err(Some(error.at(span, "unknown").suggest(name, known, help)))

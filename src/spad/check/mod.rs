@@ -73,10 +73,9 @@ pub(crate) fn check(
         .map(|sets| sets.iter().filter_map(|set| checker.set(set)).collect::<Vec<_>>());
     let Checker { processes, actions, operations, .. } = checker;
     if statements.inits.is_empty() {
-        let help = if statements.has_automata {
-            "add `Set init` and a term"
-        } else {
-            "add one, such as `init Main;`"
+        let help = match statements.has_automata {
+            true => "add `Set init` and a term",
+            false => "add one, such as `init Main;`",
         };
         let error = Diagnostic::new(Code::MissingPart, "the system has no `init`");
         diagnostics.push(error.about(path).help(help));

@@ -41,7 +41,7 @@ pub(crate) fn abstract_sorts(statements: &Statements) -> Vec<(Option<&Name>, &[F
 
 impl Checker<'_> {
     /// `later` are the types that may not be defined yet.
-    pub(super) fn sort(
+    pub fn sort(
         &mut self,
         sort: &rewrite::Sort,
         name: Option<&Name>,

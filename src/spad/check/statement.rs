@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use super::{Checker, Meaning};
 use crate::base::diagnostic::{Code, Diagnostic, closest, count, list, quoted};
 use crate::base::source::Span;
-use crate::spad::sort::{Family, Sort};
-use crate::spad::system::MAX_LEFT;
 use crate::spad::typed::{Label, Rule, Scope, Set, Term, Use, Variable};
+use crate::spad::{Family, MAX_LEFT, Sort};
 use crate::syntax::ast::{ExprId, ExprKind, Name};
 use crate::syntax::rewrite::{self, Applied, Clause, Joint, TermKind};
 
@@ -27,7 +26,7 @@ impl Binder<'_> {
 }
 
 impl Checker<'_> {
-    pub(super) fn rule(&mut self, rule: &rewrite::Rule) -> Option<Rule> {
+    pub fn rule(&mut self, rule: &rewrite::Rule) -> Option<Rule> {
         let left = self.left_side(&rule.left)?;
         let mut binders: Vec<_> = left.iter().map(|applied| self.as_process(applied)).collect();
         let action = rule.label.as_ref().map(|label| (label, self.action(&label.action.name)));
@@ -51,7 +50,7 @@ impl Checker<'_> {
         Some(Rule { left, label, right, scope, span: rule.span })
     }
 
-    pub(super) fn set(&mut self, set: &rewrite::Set) -> Option<Set> {
+    pub fn set(&mut self, set: &rewrite::Set) -> Option<Set> {
         let binders: Vec<_> =
             set.members.names().into_iter().map(|applied| self.as_process(applied)).collect();
         let scope = self.scope(&binders, &[], &set.clauses);
@@ -98,11 +97,9 @@ impl Checker<'_> {
         let names = left.names();
         if names.len() > MAX_LEFT {
             let message = format!("a left side has at most {MAX_LEFT} processes");
-            let error =
-                Diagnostic::new(Code::PastLimit, message).help("take them in several rules");
-            return self
-                .diagnostics
-                .fail(error.at(names[MAX_LEFT].span, "the limit is passed here"));
+            let error = Diagnostic::new(Code::PastLimit, message)
+                .at(names[MAX_LEFT].span, "the limit is passed here");
+            return self.diagnostics.fail(error.help("take them in several rules"));
         }
         let Some(wrong) = wrong.or(names.is_empty().then_some(left)) else { return Some(names) };
         let help = match &wrong.kind {
@@ -218,10 +215,13 @@ impl Checker<'_> {
             },
             TermKind::Joined(joint, parts) => {
                 // In a set, `|| 0` tells that the whole term is meant.
-                let parts = parts
+                let is_kept =
+                    |part: &&rewrite::Term| is_set || *joint != Joint::Parallel || !part.is_nil();
+                let parts: Vec<_> = parts
                     .iter()
-                    .filter(|part| is_set || *joint != Joint::Parallel || !part.is_nil());
-                let parts: Vec<_> = parts.map(|part| self.term(part, is_set, scope)).collect();
+                    .filter(is_kept)
+                    .map(|part| self.term(part, is_set, scope))
+                    .collect();
                 Some(Term::Joined(*joint, parts.into_iter().collect::<Option<_>>()?, term.span))
             }
         }
@@ -291,9 +291,8 @@ fn misspelt_value(name: &Name, sort: &Sort, uses: usize) -> Option<Diagnostic> {
         let meant = close.filter(|meant| is_upper(meant) == is_upper(&name.text))?;
         let message = format!("{shown} is a variable, and matches every value");
         let warning = Diagnostic::new(Code::VariableLikeToken, message).at(name.span, "a variable");
-        return Some(
-            warning.help(format!("if you meant `{meant}`, write that; otherwise rename it")),
-        );
+        let help = format!("if you meant `{meant}`, write that; otherwise rename it");
+        return Some(warning.help(help));
     }
     let is_spelt_alike = sort.names().iter().any(|value| is_upper(value) == is_upper(&name.text));
     let is_suspect =

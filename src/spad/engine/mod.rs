@@ -17,13 +17,11 @@ mod script;
 mod search;
 mod space;
 mod tree;
-
 mod visits;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use replay::Witness;
 pub use replay::{TraceMove, TraceStep};
 pub(crate) use saturation::prefix::{Language, PrefixWord};
 
@@ -32,6 +30,10 @@ use super::system::{BadSet, System};
 use crate::base::deadline::Deadline;
 use crate::logic::solver::{Abandoned, supervise};
 use problem::Problem;
+use replay::{Witness, replay};
+use script::{MAX_STEPS, Script};
+use space::{Move, Space, Step};
+use visits::{Run, Visit, Visits};
 
 /// A way to decide a bad set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -193,15 +195,12 @@ fn decide(Question { system, bad }: Question, options: &Options, deadline: Deadl
     let began = std::time::Instant::now();
     let supervised =
         if deadline.has_passed() { Err(Abandoned::OutOfTime) } else { supervise(deadline, work) };
-    let (conclusion, progress) = supervised.unwrap_or_else(|abandoned| {
-        let conclusion = match abandoned {
-            Abandoned::OutOfTime => portfolio::out_of_time(),
-            Abandoned::Panicked => {
-                Conclusion::Unknown(Limit::Failure, "an engine failed".to_owned())
-            }
-        };
-        (conclusion, Progress::default())
-    });
+    let failure = || Conclusion::Unknown(Limit::Failure, "an engine failed".to_owned());
+    let (conclusion, progress) = match supervised {
+        Ok(found) => found,
+        Err(Abandoned::OutOfTime) => (portfolio::out_of_time(), Progress::default()),
+        Err(Abandoned::Panicked) => (failure(), Progress::default()),
+    };
     let progress = Progress { seconds: began.elapsed().as_secs_f64(), ..progress };
     Outcome { property, conclusion, progress }
 }

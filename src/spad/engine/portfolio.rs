@@ -47,11 +47,10 @@ pub(super) fn out_of_time() -> Conclusion {
 }
 
 fn stopped(stop: Stop, options: &Options) -> Conclusion {
+    let megabytes = options.megabytes;
     let (limit, reason) = match stop {
         Stop::OutOfTime => return out_of_time(),
-        Stop::OutOfMemory => {
-            (Limit::Memory, format!("it needs more than {} MB", options.megabytes))
-        }
+        Stop::OutOfMemory => (Limit::Memory, format!("it needs more than {megabytes} MB")),
         _ => (Limit::Method, "a term, a set or a witness is too large".to_owned()),
     };
     Conclusion::Unknown(limit, reason)
@@ -84,7 +83,6 @@ pub(super) fn run(
             Ok(Answer::Reached(witness)) => return Conclusion::Violated(*method, witness),
             Ok(Answer::Undecided(reason)) => (next, Conclusion::Unknown(Limit::Method, reason)),
             Err(Stop::Paused) if *steps < options.most_steps / *handicap => continue,
-
             Err(Stop::OutOfTime) => return out_of_time(),
             Err(stop @ (Stop::Paused | Stop::TooLarge)) => (next, stopped(stop, options)),
             // The engine that holds most makes room for the others.

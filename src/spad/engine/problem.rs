@@ -3,15 +3,9 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::Answer;
-use super::replay::{Witness, replay};
-use super::space::Space;
-use super::visits::Run;
-use crate::spad::budget::{Budget, Budgeted};
-use crate::spad::rules::Rules;
-use crate::spad::sets::{Classes, Grammar, Recogniser};
+use super::{Run, Space, Witness, replay};
 use crate::spad::system::{NodeId, System};
-use crate::spad::terms::TermId;
+use crate::spad::{Budget, Budgeted, Classes, Grammar, Recogniser, Rules, TermId};
 
 pub(super) struct Problem<'s> {
     pub system: &'s System,
@@ -60,14 +54,5 @@ impl<'s> Problem<'s> {
         assert!(self.is_initial(space, run.start, budget)? && space.is_bad(last, budget)?);
         let witness = replay(self.system, &mut space.rules.terms, run, budget)?;
         Ok(witness.expect("each step of a run is a step of the system"))
-    }
-
-    pub fn replay_start(
-        &self,
-        space: &mut Space,
-        start: TermId,
-        budget: &mut Budget,
-    ) -> Budgeted<Answer> {
-        self.replay(space, &Run { start, steps: Vec::new() }, budget).map(Answer::Reached)
     }
 }

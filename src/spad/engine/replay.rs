@@ -4,12 +4,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::space::Step;
 use super::tree::{Thread, Tree, spell_rule};
-use super::visits::Run;
-use crate::spad::budget::{Budget, Budgeted};
+use super::{Run, Step};
 use crate::spad::system::{Joint, Label, ProcessId, Rule, System};
-use crate::spad::terms::Terms;
+use crate::spad::{Budget, Budgeted, Terms};
 
 /// A term of a witness, with the moves that led to it.
 #[derive(Clone, Debug)]
@@ -135,11 +133,8 @@ pub(super) fn replay(
 type Moves<'a> = Vec<(Thread, &'a Rule)>;
 
 impl<'a> Replay<'a> {
-    fn step(
-        &mut self,
-        tree: &Tree,
-        Step { by, next }: Step,
-    ) -> Budgeted<Option<(Tree, Moves<'a>)>> {
+    fn step(&mut self, tree: &Tree, step: Step) -> Budgeted<Option<(Tree, Moves<'a>)>> {
+        let Step { by, next } = step;
         let rules: Vec<_> = by.rules().map(|rule| &self.system.rules[rule as usize]).collect();
         let positions = |rule: &Rule| {
             let mut found = Vec::new();

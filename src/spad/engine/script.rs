@@ -5,12 +5,8 @@ use std::collections::VecDeque;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
-use super::Problem;
-use super::replay::Witness;
-use super::space::{Move, Space, Step};
-use super::visits::Visits;
-use crate::spad::budget::{Budget, Budgeted, table_bytes};
-use crate::spad::terms::TermId;
+use super::{Move, Problem, Space, Step, Visits, Witness};
+use crate::spad::{Budget, Budgeted, TermId, table_bytes};
 
 /// A longer witness would be of no use to a reader.
 pub(super) const MAX_STEPS: usize = 100_000;

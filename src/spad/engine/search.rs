@@ -2,13 +2,9 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::space::{Move, Space, Step};
-use super::visits::{Visit, Visits};
-use super::{Answer, Engine, Problem, Progress};
+use super::{Answer, Engine, Move, Problem, Progress, Space, Step, Visit, Visits};
 use crate::base::diagnostic::count;
-use crate::spad::budget::{Budget, Budgeted, Stop};
-use crate::spad::sets::{Grammar, Members};
-use crate::spad::terms::{MAX_SIZE, TermId};
+use crate::spad::{Budget, Budgeted, Grammar, MAX_SIZE, Members, Stop, TermId};
 
 pub(super) struct Search<'p> {
     problem: &'p Problem<'p>,

@@ -8,11 +8,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Problem;
-use crate::spad::budget::{Budget, Budgeted, table_bytes};
-use crate::spad::rules::{Rules, Stem};
-use crate::spad::sets::{ClassId, Classes};
-use crate::spad::system::{Label, RuleId};
-use crate::spad::terms::{Part, Shape, TermId};
+use crate::spad::{
+    Budget, Budgeted, ClassId, Classes, Label, Part, RuleId, Rules, Shape, Stem, TermId,
+    table_bytes,
+};
 
 /// One rule, or the two of a handshake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

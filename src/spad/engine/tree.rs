@@ -1,8 +1,7 @@
 //! A term as a plain tree, in which each process belongs to a thread.
 
-use crate::spad::budget::Budgeted;
 use crate::spad::system::{Joint, Node, NodeId, ProcessId, Rule, System};
-use crate::spad::terms::{Shape, TermId, Terms};
+use crate::spad::{Budgeted, Shape, TermId, Terms};
 
 pub(super) type Thread = usize;
 

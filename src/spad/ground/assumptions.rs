@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::base::diagnostic::list;
-use crate::spad::Interner;
 use crate::spad::engine::{Conclusion, Outcome};
-use crate::spad::system::Rule;
+use crate::spad::{Interner, Rule};
 
 #[derive(Default)]
 pub(crate) struct Assumptions {
@@ -41,11 +40,8 @@ impl Assumptions {
         let sets = sets.filter(|set| set.bad.as_ref().is_none_or(|bad| *bad == outcome.property));
         let lines: BTreeSet<_> = rules.chain(sets.map(|set| set.line)).collect();
         let noun = if lines.len() == 1 { "line" } else { "lines" };
-        (!lines.is_empty()).then(|| {
-            format!(
-                "real values can follow this trace, which may be spurious: an abstraction allows several results on {noun} {}",
-                list(&lines, "and")
-            )
-        })
+        let caveat = "real values can follow this trace, which may be spurious";
+        let why = format!("an abstraction allows several results on {noun}");
+        (!lines.is_empty()).then(|| format!("{caveat}: {why} {}", list(&lines, "and")))
     }
 }

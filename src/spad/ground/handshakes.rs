@@ -13,7 +13,7 @@ use crate::spad::typed::{self, Typed};
 
 impl Grounder<'_> {
     /// The labels that a rule may have, for the present values of its variables.
-    pub(super) fn labels(&mut self, label: Option<&typed::Label>) -> Grounded<Vec<Option<Label>>> {
+    pub fn labels(&mut self, label: Option<&typed::Label>) -> Grounded<Vec<Option<Label>>> {
         let Some(label) = label else { return Ok(vec![None]) };
         let actions = self.instances(&label.action, &self.typed.actions, false)?;
         Ok(actions.into_iter().map(|action| Some(Label::new(action, label.is_partner))).collect())

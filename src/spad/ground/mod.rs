@@ -11,10 +11,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::sort::{Family, Sort};
 use super::system::{Joint, Node, NodeId, Rule, System};
 use super::typed::{Scope, Typed, Use, Variable};
-use super::{Interner, lint};
+use super::{Family, Interner, Sort, lint};
 use crate::abstraction::OperationTable;
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
@@ -145,10 +144,8 @@ impl<'a> Grounder<'a> {
 
     fn choose(&mut self, choices: usize) -> Grounded<()> {
         self.choices = self.choices.saturating_add(choices);
-        match self.choices > MAX_CHOICES {
-            true => self.past_limit(MAX_CHOICES, "choices of values"),
-            false => Ok(()),
-        }
+        let is_within = self.choices <= MAX_CHOICES;
+        if is_within { Ok(()) } else { self.past_limit(MAX_CHOICES, "choices of values") }
     }
 
     /// Does `work` for each choice of the variables, and tells it whether the guards may allow that.

@@ -4,29 +4,24 @@ use std::iter::repeat;
 
 use super::{Grounded, Grounder, MAX_RULES, MAX_SIZE};
 use crate::base::diagnostic::quoted;
-use crate::spad::sort::{Family, Sort};
-use crate::spad::system::{Node, NodeId, Rule};
 use crate::spad::typed::{self, Term, Use};
-use crate::spad::{Intern, Interner};
+use crate::spad::{Family, Intern, Interner, Node, NodeId, Rule, Sort};
 
 impl Grounder<'_> {
     /// The positions of the ground rules that a rule stands for.
-    pub(super) fn instances_of_rule(&mut self, rule: &typed::Rule) -> Grounded<Interner<usize>> {
+    pub fn instances_of_rule(&mut self, rule: &typed::Rule) -> Grounded<Interner<usize>> {
         let (typed, line) = (self.typed, self.line(rule.span));
         let given = rule.right.uses().into_iter().map(|used| (used, &typed.processes[used.family]));
         let sent =
             rule.label.iter().map(|label| (&label.action, &typed.actions[label.action.family]));
         let outputs: Vec<_> = given.chain(sent).collect();
         let (mut instances, mut cut_ranges) = (Interner::default(), Interner::default());
-        self.each_choice(&rule.scope, rule.span, |this, is_allowed| match is_allowed {
-            true => this.rule(rule, line, &mut instances),
-            false => {
-                for (used, family) in &outputs {
-                    cut_ranges
-                        .extend(this.passed_end(used, family).map(|end| (&family.name.text, end)));
-                }
-                Ok(())
+        self.each_choice(&rule.scope, rule.span, |this, is_allowed| {
+            for (used, family) in outputs.iter().filter(|_| !is_allowed) {
+                cut_ranges
+                    .extend(this.passed_end(used, family).map(|end| (&family.name.text, end)));
             }
+            if is_allowed { this.rule(rule, line, &mut instances) } else { Ok(()) }
         })?;
         self.assumptions.of_proofs.extend(cut_ranges.into_iter().map(|(name, end)| {
             format!("{} needs no value past {end}, where line {line} stops it", quoted(name))

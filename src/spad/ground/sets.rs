@@ -4,12 +4,11 @@ use super::assumptions::InexactSet;
 use super::{Grounded, Grounder};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Span;
-use crate::spad::Interner;
-use crate::spad::system::{BadSet, Joint, Node, NodeId, ProcessId};
 use crate::spad::typed::{self, Term};
+use crate::spad::{BadSet, Interner, Joint, Node, NodeId, ProcessId};
 
 impl Grounder<'_> {
-    pub(super) fn sets(&mut self) -> Grounded<()> {
+    pub fn sets(&mut self) -> Grounded<()> {
         let typed = self.typed;
         for (number, set) in typed.sets.iter().enumerate() {
             self.system.nodes[number] = self.set(set, false)?;

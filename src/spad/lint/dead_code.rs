@@ -53,11 +53,10 @@ impl Linter<'_> {
         };
         for family in self.typed.processes.iter().filter(|family| !family.ids().any(is_busy)) {
             let message = format!("the process {} can never be active", quoted(&family.name.text));
-            self.diagnostics.push(
-                Diagnostic::new(Code::NeverActive, message)
-                    .at(family.name.span, "no rule that can apply leads to it")
-                    .help("check the rules that should start it or return to it, and `init`"),
-            );
+            let warning = Diagnostic::new(Code::NeverActive, message)
+                .help("check the rules that should start it or return to it, and `init`");
+            self.diagnostics
+                .push(warning.at(family.name.span, "no rule that can apply leads to it"));
         }
     }
 
@@ -147,11 +146,9 @@ impl Linter<'_> {
         let state = if self.is_active(alternative) { "is never active" } else { "never occurs" };
         let message =
             format!("{} asks for {}, which {state}", quoted(&bad.name.text), list(names, "or"));
-        self.diagnostics.push(
-            Diagnostic::new(Code::IdleOperand, message)
-                .at(bad.name.span, "no rule that can fire leads to that")
-                .help("check its name and its arguments against the right sides of the rules"),
-        );
+        let warning = Diagnostic::new(Code::IdleOperand, message)
+            .help("check its name and its arguments against the right sides of the rules");
+        self.diagnostics.push(warning.at(bad.name.span, "no rule that can fire leads to that"));
     }
 
     /// A union of the same name twice, which can only have been meant as two copies.
@@ -172,11 +169,10 @@ impl Linter<'_> {
         let twice = Self::twice(&self.typed.init.members);
         self.kept_apart = self.kept_apart.or(twice.map(|span| (span, "so this starts one copy")));
         let Some((place, consequence)) = self.kept_apart else { return };
-        self.diagnostics.push(
-            Diagnostic::new(Code::ApartAtStart, "the alternatives of `init` never run together")
-                .at(self.typed.init.name.span, "each run begins with only one of them")
-                .at(place, consequence)
-                .help("`a | b` is `a` or `b`; to start both, write `a || b`"),
-        );
+        let message = "the alternatives of `init` never run together";
+        let warning = Diagnostic::new(Code::ApartAtStart, message)
+            .at(self.typed.init.name.span, "each run begins with only one of them")
+            .help("`a | b` is `a` or `b`; to start both, write `a || b`");
+        self.diagnostics.push(warning.at(place, consequence));
     }
 }

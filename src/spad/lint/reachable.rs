@@ -4,12 +4,9 @@
 use fixedbitset::FixedBitSet;
 
 use crate::base::deadline::Deadline;
-use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::engine::coverability::{Initial, Net, Precision};
-use crate::spad::rules::Rules;
-use crate::spad::sets::Grammar;
 use crate::spad::system::{NodeId, System};
-use crate::spad::terms::Shape;
+use crate::spad::{Budget, Budgeted, Grammar, Rules, Shape};
 
 /// A system that takes more steps than this gets a coarser look.
 const STEPS_FOR_THE_NET: u64 = 2_000_000;

@@ -29,12 +29,10 @@ pub(crate) fn warn_of_whole_term(
     let outcome = engine::verify(&[Question { system: &Arc::new(system), bad }], &options).pop()?;
     let Conclusion::Violated(_, witness) = outcome.conclusion else { return None };
     let message = format!("{} holds only because it must match the whole term", quoted(name));
-    Some(
-        Diagnostic::new(Code::WholeTerm, message)
-            .at(model.places[bad], "nothing else may be there")
-            .note(format!("{} is reached", quoted(&witness.last()?.term)))
-            .help(format!("{example}; or end it with `|| 0`, if you mean the whole term")),
-    )
+    let warning = Diagnostic::new(Code::WholeTerm, message)
+        .at(model.places[bad], "nothing else may be there")
+        .note(format!("{} is reached", quoted(&witness.last()?.term)));
+    Some(warning.help(format!("{example}; or end it with `|| 0`, if you mean the whole term")))
 }
 
 /// Processes with at most `_` beside them, which `active` can stand for.

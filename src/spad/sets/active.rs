@@ -4,22 +4,23 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::system::{NodeId, ProcessId, System};
-use crate::spad::{Intern, Interner};
+use crate::spad::{Budget, Budgeted, Intern, Interner};
 
 /// Processes are of one kind if the same operands have them.
 type Kind = u32;
+/// The kinds ascend.
+type ByKind = SmallVec<[(Kind, u32); 3]>;
 
 /// How many active processes of each kind a term has, as far as it matters.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum ActiveCounts {
-    Short(SmallVec<[(Kind, u32); 3]>),
+pub(super) enum Tally {
+    Short(ByKind),
     /// Some alternative has all that it wants.
     Met,
 }
 
-impl Default for ActiveCounts {
+impl Default for Tally {
     fn default() -> Self {
         Self::Short(SmallVec::new())
     }
@@ -72,25 +73,16 @@ impl Actives {
         Self { wanted, operands, kind_of, kinds }
     }
 
-    pub(super) fn of_process(
-        &self,
-        process: ProcessId,
-        budget: &mut Budget,
-    ) -> Budgeted<ActiveCounts> {
-        let counted = self.kind_of.get(&process).map(|&kind| (kind, 1));
-        counted.map_or(Ok(ActiveCounts::default()), |counted| {
-            self.match_operands([counted].into_iter().collect(), budget)
-        })
+    pub(super) fn of_process(&self, process: ProcessId, budget: &mut Budget) -> Budgeted<Tally> {
+        match self.kind_of.get(&process) {
+            Some(&kind) => self.match_operands(ByKind::from_slice(&[(kind, 1)]), budget),
+            None => Ok(Tally::default()),
+        }
     }
 
-    pub(super) fn sum(
-        &self,
-        a: &ActiveCounts,
-        b: &ActiveCounts,
-        budget: &mut Budget,
-    ) -> Budgeted<ActiveCounts> {
-        let (ActiveCounts::Short(a), ActiveCounts::Short(b)) = (a, b) else {
-            return Ok(ActiveCounts::Met);
+    pub(super) fn sum(&self, a: &Tally, b: &Tally, budget: &mut Budget) -> Budgeted<Tally> {
+        let (Tally::Short(a), Tally::Short(b)) = (a, b) else {
+            return Ok(Tally::Met);
         };
         let mut sum = a.clone();
         for &(kind, count) in b {
@@ -102,23 +94,15 @@ impl Actives {
                 Err(at) => sum.insert(at, (kind, count)),
             }
         }
-        if sum == *a || sum == *b {
-            Ok(ActiveCounts::Short(sum))
-        } else {
-            self.match_operands(sum, budget)
-        }
+        let is_known = sum == *a || sum == *b;
+        if is_known { Ok(Tally::Short(sum)) } else { self.match_operands(sum, budget) }
     }
 
-    fn match_operands(
-        &self,
-        counts: SmallVec<[(Kind, u32); 3]>,
-        budget: &mut Budget,
-    ) -> Budgeted<ActiveCounts> {
-        let present: Vec<_> = (counts.iter())
-            .flat_map(|&(kind, count)| {
-                (0..count).map(move |_| &*self.kinds[kind as usize].operands)
-            })
-            .collect();
+    fn match_operands(&self, counts: ByKind, budget: &mut Budget) -> Budgeted<Tally> {
+        let homes = |kind: Kind| &*self.kinds[kind as usize].operands;
+        let copies =
+            |&(kind, count): &(Kind, u32)| std::iter::repeat_n(homes(kind), count as usize);
+        let present: Vec<_> = counts.iter().flat_map(copies).collect();
         for wanted in self.wanted.iter().filter(|wanted| wanted.len() <= present.len()) {
             budget.spend(wanted.len() * present.len())?;
             let mut taken_by = vec![None; present.len()];
@@ -126,10 +110,10 @@ impl Actives {
                 assign(operand, &present, &mut taken_by, &mut vec![false; present.len()])
             };
             if wanted.iter().all(&mut find) {
-                return Ok(ActiveCounts::Met);
+                return Ok(Tally::Met);
             }
         }
-        Ok(ActiveCounts::Short(counts))
+        Ok(Tally::Short(counts))
     }
 }
 

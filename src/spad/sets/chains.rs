@@ -6,9 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::grammar::{Grammar, SetId};
-use crate::spad::budget::{Budget, Budgeted};
-use crate::spad::system::Joint;
-use crate::spad::{Intern, Interner};
+use crate::spad::{Budget, Budgeted, Intern, Interner, Joint};
 
 /// Past this many, the uses of a set share their positions.
 const MAX_POSITIONS: usize = 50_000;
@@ -48,23 +46,15 @@ pub(super) fn is_regular(grammar: &Grammar, cycle: &[SetId]) -> bool {
 
 impl Chains {
     pub fn new(grammar: &Grammar, budget: &mut Budget) -> Budgeted<Self> {
-        let cycles = grammar.cycles(&[Joint::Chain]);
+        let cycles = &grammar.cycles(&[Joint::Chain]);
         let mut cycle_of = vec![0; grammar.len()];
         for (number, cycle) in cycles.iter().enumerate() {
             cycle.iter().for_each(|&id| cycle_of[id as usize] = number);
         }
         let is_exact = cycles.iter().all(|cycle| is_regular(grammar, cycle));
         let (positions, states, latest) = Default::default();
-        let mut draft = Draft {
-            grammar,
-            cycles: &cycles,
-            cycle_of,
-            positions,
-            states,
-            latest,
-            is_exact,
-            budget,
-        };
+        let mut draft =
+            Draft { grammar, cycles, cycle_of, positions, states, latest, is_exact, budget };
         let mut ends = FxHashMap::default();
         for root in grammar.parts_of(Joint::Parallel) {
             let Boundary { first, last } = draft.expand(root)?;

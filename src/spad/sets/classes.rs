@@ -9,12 +9,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::grammar::Grammar;
-use super::membership::Membership;
+use super::membership::{Membership, Memo, memo_bytes};
 use super::recogniser::{Class, Recogniser};
-use crate::spad::Interner;
-use crate::spad::budget::{Budget, Budgeted, table_bytes};
-use crate::spad::system::Joint;
-use crate::spad::terms::{Shape, TermId, Terms};
+use crate::spad::{Budget, Budgeted, Interner, Joint, Part, Shape, TermId, Terms, table_bytes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ClassId(u32);
@@ -31,7 +28,7 @@ pub(crate) struct Classes {
     joined: FxHashMap<(Joint, ClassId, ClassId), ClassId>,
     /// Each term's class, or [`ClassId::NIL`] where it is not known yet.
     by_term: Vec<ClassId>,
-    membership: Membership,
+    membership: Memo,
     class_bytes: usize,
 }
 
@@ -43,7 +40,7 @@ impl Classes {
 
     pub fn bytes(&self) -> usize {
         let joined = table_bytes::<[u32; 4]>(self.joined.len());
-        self.class_bytes + joined + size_of_val(&*self.by_term) + self.membership.bytes()
+        self.class_bytes + joined + size_of_val(&*self.by_term) + memo_bytes(&self.membership)
     }
 
     fn get(&self, id: ClassId) -> &Class {
@@ -101,29 +98,24 @@ impl Classes {
                     let head = self.of(terms, head, budget)?;
                     self.join(Joint::Chain, head, self.by_term[tail.index()], budget)?
                 }
-                Shape::Group(parts) => parts.iter().try_fold(ClassId::NIL, |all, part| {
-                    let class = self.of(terms, part.term, budget)?;
-                    self.with_copies(all, class, part.copies, budget)
-                })?,
+                Shape::Group(parts) => self.of_group(terms, parts, budget)?,
             };
         }
         Ok(self.by_term[term.index()])
     }
 
-    fn with_copies(
-        &mut self,
-        mut all: ClassId,
-        part: ClassId,
-        copies: u32,
-        budget: &mut Budget,
-    ) -> Budgeted<ClassId> {
-        for _ in 0..copies {
-            let more = self.join(Joint::Parallel, all, part, budget)?;
-            if std::mem::replace(&mut all, more) == more {
-                break;
+    fn of_group(&mut self, terms: &Terms, all: &[Part], budget: &mut Budget) -> Budgeted<ClassId> {
+        let mut class = ClassId::NIL;
+        for part in all {
+            let of_part = self.of(terms, part.term, budget)?;
+            for _ in 0..part.copies {
+                let more = self.join(Joint::Parallel, class, of_part, budget)?;
+                if std::mem::replace(&mut class, more) == more {
+                    break;
+                }
             }
         }
-        Ok(all)
+        Ok(class)
     }
 
     /// False only if the set has no term of this class.
@@ -142,14 +134,12 @@ impl Classes {
         budget: &mut Budget,
     ) -> Budgeted<bool> {
         let class = self.of(terms, term, budget)?;
-        let is_sure = |this: &Self| {
-            this.recogniser.is_exact() || term == TermId::NIL || this.get(class).is_met()
-        };
-        match self.may_be_member(class) {
-            true if !is_sure(self) => {
-                self.membership.decide(&self.recogniser.grammar, terms, term, budget)
-            }
-            may_be => Ok(may_be),
+        let may_be = self.may_be_member(class);
+        if !may_be || self.recogniser.is_exact() || term == TermId::NIL || self.get(class).is_met()
+        {
+            return Ok(may_be);
         }
+        let (known, grammar) = (&mut self.membership, &self.recogniser.grammar);
+        Membership { known, grammar, terms, budget, depth: 0 }.has(Grammar::ROOT, term)
     }
 }

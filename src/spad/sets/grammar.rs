@@ -7,9 +7,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::base::graph::components;
-use crate::spad::budget::{Budgeted, Stop};
 use crate::spad::system::{Joint, Node, NodeId, ProcessId, System};
-use crate::spad::{Intern, Interner};
+use crate::spad::{Budgeted, Intern, Interner, Stop};
 
 /// The most alternatives that the sets of one grammar may have together.
 const MAX_SIZE: usize = 2_000_000;

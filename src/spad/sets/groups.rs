@@ -6,8 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::grammar::{Grammar, SetId};
-use crate::spad::budget::{Budget, Budgeted};
-use crate::spad::system::Joint;
+use crate::spad::{Budget, Budgeted, Joint};
 
 /// A set with more patterns than this gets one that has them all.
 const MAX_PATTERNS: usize = 2048;
@@ -67,9 +66,8 @@ impl Groups {
             let singles = cycle.iter().filter(|&&id| has_singles(grammar, id));
             let single = |&id| Pattern { slots: [(id, 1)].into(), spare: BTreeSet::new() };
             // Each member is one that leaves the cycle, with what the rounds before it added.
-            let (mut exits, mut added): (BTreeSet<_>, _) =
-                (singles.map(single).collect(), Vec::new());
-            let (mut is_doubled, mut is_too_many) = (false, false);
+            let mut exits: BTreeSet<_> = singles.map(single).collect();
+            let (mut added, mut is_doubled, mut is_too_many) = (Vec::new(), false, false);
             for &(a, b) in pairs() {
                 let [left, right] = [a, b].map(|id| &all[id as usize]);
                 match (members.contains(&a), members.contains(&b)) {

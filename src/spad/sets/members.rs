@@ -5,10 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::grammar::{Grammar, SetId};
-use crate::spad::Interner;
-use crate::spad::budget::{Budget, Budgeted, table_bytes};
-use crate::spad::system::Joint;
-use crate::spad::terms::{TermId, Terms};
+use crate::spad::{Budget, Budgeted, Interner, Joint, TermId, Terms, table_bytes};
 
 /// Bounds on the size of a set's members other than `0`.
 #[derive(Clone, Copy, Default)]

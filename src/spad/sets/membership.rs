@@ -3,42 +3,28 @@
 use rustc_hash::FxHashMap;
 
 use super::grammar::{Grammar, SetId};
-use crate::spad::budget::{Budget, Budgeted, Stop, table_bytes};
-use crate::spad::system::Joint;
-use crate::spad::terms::{Part, Parts, Shape, TermId, Terms};
+use crate::spad::{Budget, Budgeted, Joint, Part, Parts, Shape, Stop, TermId, Terms, table_bytes};
 
 const MAX_RECURSION: usize = 20_000;
 
-#[derive(Default)]
-pub(super) struct Membership(FxHashMap<(SetId, TermId), bool>);
+/// The answers so far.
+pub(super) type Memo = FxHashMap<(SetId, TermId), bool>;
 
-impl Membership {
-    pub fn bytes(&self) -> usize {
-        table_bytes::<(SetId, TermId, bool)>(self.0.len())
-    }
-
-    /// The term is not `0`.
-    pub fn decide(
-        &mut self,
-        grammar: &Grammar,
-        terms: &mut Terms,
-        term: TermId,
-        budget: &mut Budget,
-    ) -> Budgeted<bool> {
-        Trial { known: self, grammar, terms, budget, depth: 0 }.has(Grammar::ROOT, term)
-    }
+pub(super) fn memo_bytes(memo: &Memo) -> usize {
+    table_bytes::<(SetId, TermId, bool)>(memo.len())
 }
 
-struct Trial<'a> {
-    known: &'a mut Membership,
-    grammar: &'a Grammar,
-    terms: &'a mut Terms,
-    budget: &'a mut Budget,
-    depth: usize,
+pub(super) struct Membership<'a> {
+    pub known: &'a mut Memo,
+    pub grammar: &'a Grammar,
+    pub terms: &'a mut Terms,
+    pub budget: &'a mut Budget,
+    pub depth: usize,
 }
 
-impl Trial<'_> {
-    fn has(&mut self, id: SetId, term: TermId) -> Budgeted<bool> {
+impl Membership<'_> {
+    /// False for `0`.
+    pub fn has(&mut self, id: SetId, term: TermId) -> Budgeted<bool> {
         let set = self.grammar.get(id);
         let joint = match self.terms.shape(term) {
             Shape::Nil => return Ok(false),
@@ -47,7 +33,7 @@ impl Trial<'_> {
             Shape::Chain(..) => Joint::Chain,
             Shape::Group(_) => Joint::Parallel,
         };
-        if let Some(&known) = self.known.0.get(&(id, term)) {
+        if let Some(&known) = self.known.get(&(id, term)) {
             return Ok(known);
         }
         if self.depth == MAX_RECURSION {
@@ -59,7 +45,7 @@ impl Trial<'_> {
             has = has || self.divides(joint, a, b, term)?;
         }
         self.depth -= 1;
-        self.known.0.insert((id, term), has);
+        self.known.insert((id, term), has);
         Ok(has)
     }
 
@@ -76,7 +62,7 @@ impl Trial<'_> {
     /// Whether `a` has `first` and `b` has `second`, of which neither is `0`.
     fn pair(&mut self, a: SetId, first: TermId, b: SetId, second: TermId) -> Budgeted<bool> {
         self.budget.proceed(4)?;
-        self.budget.hold(self.known.bytes() + self.terms.bytes())?;
+        self.budget.hold(memo_bytes(self.known) + self.terms.bytes())?;
         let is_divided = first != TermId::NIL && second != TermId::NIL;
         Ok(is_divided && self.has(a, first)? && self.has(b, second)?)
     }

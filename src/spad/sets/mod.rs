@@ -15,7 +15,7 @@ mod recogniser;
 
 pub(crate) use chains::{Chains, State};
 pub(crate) use classes::{ClassId, Classes};
-pub(crate) use grammar::{Grammar, SetId};
+pub(crate) use grammar::{Grammar, Set, SetId};
 pub(crate) use members::Members;
 pub(crate) use recogniser::Recogniser;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::active::{ActiveCounts, Actives};
+use super::active::{Actives, Tally};
 use super::chains::{self, Chains, Jump};
 use super::grammar::{Grammar, SetId};
 use super::groups::{self, Groups};
@@ -161,13 +161,13 @@ pub(super) struct Class {
     /// From which state to which the term's links can take the automaton of chains.
     jumps: Vec<Jump>,
     fills: Vec<Fill>,
-    active: ActiveCounts,
+    active: Tally,
 }
 
 impl Class {
     /// Whether an `active(...)` has it, which no superset is needed for.
     pub(super) fn is_met(&self) -> bool {
-        self.active == ActiveCounts::Met
+        self.active == Tally::Met
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -175,13 +175,8 @@ impl Class {
         table_bytes::<Self>(1) + 2 * (size_of_val(&*self.jumps) + fills.sum::<usize>())
     }
 
-    fn new(
-        sets: &BTreeSet<SetId>,
-        jumps: Vec<Jump>,
-        fills: Vec<Fill>,
-        active: ActiveCounts,
-    ) -> Self {
-        let is_member = sets.contains(&Grammar::ROOT) || active == ActiveCounts::Met;
+    fn new(sets: &BTreeSet<SetId>, jumps: Vec<Jump>, fills: Vec<Fill>, active: Tally) -> Self {
+        let is_member = sets.contains(&Grammar::ROOT) || active == Tally::Met;
         Self { is_member, jumps, fills, active }
     }
 }

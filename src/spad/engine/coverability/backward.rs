@@ -13,14 +13,11 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::frontier::{Frontier, NodeId};
-use super::marking::{Cube, Marking};
-use super::net::{Firing, Net};
 use super::pruning::Pruner;
 use super::samples::Samples;
 use super::shorten::shorten;
-use super::walks::Walks;
-use crate::spad::Interner;
-use crate::spad::budget::{Budget, Budgeted};
+use super::{Cube, Firing, Marking, Net, Walks};
+use crate::spad::{Budget, Budgeted, Interner};
 
 /// For guesses of one token and of two, how many may turn out wrong for each place.
 const WRONG_GUESSES: [usize; 2] = [1, 16];
@@ -202,10 +199,8 @@ impl Backward {
         for firing in self.firings_into(searched, net, budget)? {
             budget.spend(8 + 2 * searched.least.entries().len())?;
             let (takes, gives) = net.effect(firing);
-            let earlier = Cube {
-                least: searched.least.minus(&gives).plus(&takes),
-                closed: searched.closed.clone(),
-            };
+            let least = searched.least.minus(&gives).plus(&takes);
+            let earlier = Cube { least, closed: searched.closed.clone() };
             if searched.has_room_for(&gives)
                 && !searched.includes(&earlier)
                 && !self.pruner.is_known_empty(&earlier)

@@ -5,12 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::marking::{Cube, PlaceId, Tokens};
-use super::net::{Firing, Net};
 use super::state_equation::shape;
+use super::{Cube, Firing, Net, PlaceId, Tokens};
 use crate::logic::solver::{Fact, IncrementalSolver, Satisfiability, Sum};
-use crate::spad::Interner;
-use crate::spad::budget::{Budget, Budgeted, Stop};
+use crate::spad::{Budget, Budgeted, Interner, Stop};
 
 /// A question to Z3 has about this many cases.
 const CASES: usize = 64;
@@ -100,9 +98,8 @@ impl InvariantCheck {
             }
             let after = fact.shifted(&|variable| change.get(&variable).copied().unwrap_or(0));
             if after != *fact {
-                let enabled = needed
-                    .into_iter()
-                    .map(|(place, n)| Sum::of([place]).at_least(Sum::constant(n)));
+                let floor = |(place, count)| Sum::of([place]).at_least(Sum::constant(count));
+                let enabled = needed.into_iter().map(floor);
                 faults.push(Fact::All(enabled.chain([Fact::Not(Box::new(after))]).collect()));
                 budget.spend(60)?;
             }

@@ -5,14 +5,11 @@ use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
 
-use super::marking::{Marking, PlaceId};
-use super::net::{BOTTOM, Context, ContextId, Net, Place, Transition};
-use crate::spad::budget::{Budget, Budgeted};
-use crate::spad::rules::{Effect, Rules, Stem};
-use crate::spad::sets::{Grammar, Recogniser, SetId, State};
-use crate::spad::system::{ProcessId, RuleId};
-use crate::spad::terms::{Shape, TermId, Terms};
-use crate::spad::{Intern, Interner};
+use super::{BOTTOM, Context, ContextId, Marking, Net, Place, PlaceId, Transition};
+use crate::spad::{
+    Budget, Budgeted, Effect, Intern, Interner, Part, ProcessId, Recogniser, RuleId, Rules, Set,
+    Shape, State, Stem, TermId, Terms,
+};
 
 /// What a context remembers.
 #[derive(Clone, Copy)]
@@ -26,18 +23,10 @@ pub(in crate::spad) struct Precision<'a> {
 
 impl Precision<'_> {
     /// False only if the set does not have the frame, or anything that it may grow into.
-    pub(super) fn may_have(
-        &self,
-        grammar: &Grammar,
-        set: SetId,
-        frame: TermId,
-        terms: &Terms,
-    ) -> bool {
+    pub(super) fn may_have(&self, set: &Set, frame: TermId, terms: &Terms) -> bool {
         match terms.shape(frame) {
-            Shape::Process(process) if process < self.first_symbol => {
-                grammar.get(set).has_process(process)
-            }
-            _ => !grammar.get(set).groups.is_empty(),
+            Shape::Process(process) if process < self.first_symbol => set.has_process(process),
+            _ => !set.groups.is_empty(),
         }
     }
 }
@@ -148,7 +137,7 @@ impl Draft<'_> {
             for (kind, restarts) in [&[], restarts].into_iter().enumerate() {
                 let edges = chains.edges.iter().filter(|edge| {
                     (below.states[kind].contains(&edge.to) || restarts.contains(&edge.to))
-                        && self.precision.may_have(grammar, edge.letter, frame.link, terms)
+                        && self.precision.may_have(grammar.get(edge.letter), frame.link, terms)
                 });
                 above.states[kind] = edges.map(|edge| edge.from).collect();
                 above.states[kind].dedup();
@@ -190,9 +179,8 @@ impl Draft<'_> {
         if !std::mem::replace(&mut self.net.contexts[below].is_shared, true) {
             self.context_changed(below);
         }
-        parts
-            .iter()
-            .try_for_each(|part| self.add_tokens(part.term, copies * part.copies, below, tokens))
+        let add = |part: &Part| self.add_tokens(part.term, copies * part.copies, below, tokens);
+        parts.iter().try_for_each(add)
     }
 
     /// Tries the rules whose left side is `stem`, which `takes` has, and then `last`.

@@ -4,9 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::marking::{Cube, Tokens};
-use super::net::Firing;
-use super::trie::MarkingTrie;
+use super::{Cube, Firing, MarkingTrie, Tokens};
 use crate::spad::budget::table_bytes;
 
 pub(super) type NodeId = usize;

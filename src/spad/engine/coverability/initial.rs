@@ -7,12 +7,11 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::spad::budget::{Budget, Budgeted, Stop};
-use crate::spad::rules::{Effect, Rules};
-use crate::spad::sets::{Chains, Grammar, SetId, State};
 use crate::spad::system::{NodeId, ProcessId, RuleId, System};
-use crate::spad::terms::{TermId, Terms};
-use crate::spad::{Intern, Interner};
+use crate::spad::{
+    Budget, Budgeted, Chains, Effect, Grammar, Intern, Interner, Rules, SetId, State, Stop, TermId,
+    Terms,
+};
 
 pub(in crate::spad) struct Initial {
     pub start: TermId,

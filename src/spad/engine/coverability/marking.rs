@@ -85,10 +85,8 @@ impl Marking {
 
     /// No place goes below zero.
     pub fn minus(&self, other: &Self) -> Self {
-        let left = |&Tokens { place, count }| Tokens {
-            place,
-            count: count.saturating_sub(other.get(place)),
-        };
+        let count = |had: &Tokens| had.count.saturating_sub(other.get(had.place));
+        let left = |had: &Tokens| Tokens { count: count(had), ..*had };
         Self(self.0.iter().map(left).filter(|tokens| tokens.count > 0).collect())
     }
 

@@ -22,9 +22,7 @@ mod walks;
 
 use fixedbitset::FixedBitSet;
 
-use super::script::Script;
-use super::space::{Move, Space};
-use super::{Answer, Engine, Problem, Progress};
+use super::{Answer, Engine, Move, Problem, Progress, Script, Space};
 use crate::base::diagnostic::count;
 use crate::logic::solver::Fact;
 use crate::spad::budget::{Budget, Budgeted, Stop};
@@ -32,9 +30,11 @@ use backward::{Backward, Outcome};
 use certify::InvariantCheck;
 pub(in crate::spad) use counter_abstraction::Precision;
 pub(in crate::spad) use initial::Initial;
-use marking::Cube;
-use net::Firing;
+use marking::{Cube, Marking, PlaceId, Tokens};
 pub(in crate::spad) use net::Net;
+use net::{BOTTOM, Context, ContextId, Firing, Place, Transition};
+use trie::MarkingTrie;
+use walks::{Walks, common};
 
 /// Z3 takes too long to read a net with more transitions.
 const MAX_TRANSITIONS: usize = 50_000;

@@ -9,10 +9,7 @@ use std::collections::VecDeque;
 use fixedbitset::FixedBitSet;
 
 use super::marking::{Marking, PlaceId};
-use crate::spad::Interner;
-use crate::spad::budget::{Budget, Budgeted, table_bytes};
-use crate::spad::system::{Label, RuleId};
-use crate::spad::terms::TermId;
+use crate::spad::{Budget, Budgeted, Interner, Label, RuleId, TermId, table_bytes};
 
 pub(in crate::spad) type ContextId = usize;
 

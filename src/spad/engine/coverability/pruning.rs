@@ -3,10 +3,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::marking::{Cube, Marking, Tokens};
-use super::net::Net;
 use super::state_equation::{shape, state_equation};
-use super::trie::MarkingTrie;
+use super::{Cube, Marking, MarkingTrie, Net, Tokens};
 use crate::logic::solver::{IncrementalSolver, Literal, Satisfiability};
 use crate::spad::budget::{Budget, Budgeted, table_bytes};
 

@@ -5,9 +5,7 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
-use super::marking::{Cube, Marking, Tokens};
-use super::net::{Firing, Net};
-use super::walks::{Walks, common};
+use super::{Cube, Firing, Marking, Net, Tokens, Walks, common};
 use crate::spad::budget::{Budget, Budgeted, table_bytes};
 
 /// To have more tokens than this in a place is nothing new.

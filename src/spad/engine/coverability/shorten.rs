@@ -1,8 +1,6 @@
 //! Cuts a random walk down to the firings that it needs to come into a cube.
 
-use super::marking::Marking;
-use super::net::{Firing, Net};
-use super::walks::Walks;
+use super::{Firing, Marking, Net, Walks};
 use crate::spad::budget::{Budget, Budgeted};
 
 /// A longer way is not tried again without each of its firings.
@@ -18,10 +16,8 @@ pub(super) fn shorten(
     // What is left of a way when each firing that is no longer enabled is dropped, if that will do.
     let mut attempt = |way: &mut dyn Iterator<Item = Firing>| {
         let (mut tokens, mut tried) = (net.start.dense(net.places.len()), 0);
-        let left: Vec<_> = way
-            .inspect(|_| tried += 1)
-            .filter(|&firing| walks.try_to_fire(firing, &mut tokens, net))
-            .collect();
+        let fires = |&firing: &Firing| walks.try_to_fire(firing, &mut tokens, net);
+        let left: Vec<_> = way.inspect(|_| tried += 1).filter(fires).collect();
         budget.spend(4 * tried + tokens.len() / 16)?;
         Ok(least.fits(&tokens).then_some(left))
     };

@@ -2,8 +2,7 @@
 //!
 //! The variables are the tokens of each place, and then how often each transition has fired.
 
-use super::marking::{PlaceId, Tokens};
-use super::net::{ContextId, Net};
+use super::{ContextId, Net, PlaceId, Tokens};
 use crate::base::graph::components;
 use crate::logic::solver::{Fact, Sum};
 

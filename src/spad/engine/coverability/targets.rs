@@ -5,9 +5,7 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::counter_abstraction::Precision;
-use super::marking::{Cube, Marking, PlaceId};
-use super::net::{BOTTOM, ContextId, Net};
+use super::{BOTTOM, ContextId, Cube, Marking, Net, PlaceId, Precision};
 use crate::spad::budget::{Budget, Budgeted, Stop, table_bytes};
 use crate::spad::sets::{Grammar, Recogniser, SetId};
 use crate::spad::terms::{Shape, Terms};
@@ -24,19 +22,11 @@ pub(super) fn targets(
     terms: &Terms,
     budget: &mut Budget,
 ) -> Budgeted<Vec<Cube>> {
-    let mut cubes = of_actives(net, bad, terms, budget)?;
+    let (grammar, round, has_grown) = (&bad.grammar, 0, true);
     let (regions, stacks) = Default::default();
-    let mut finder = Finder {
-        net,
-        grammar: &bad.grammar,
-        precision,
-        terms,
-        budget,
-        regions,
-        stacks,
-        round: 0,
-        has_grown: true,
-    };
+    let mut finder =
+        Finder { net, grammar, precision, terms, budget, regions, stacks, round, has_grown };
+    let mut cubes = finder.of_actives(bad)?;
     let mut regions = Vec::new();
     while std::mem::take(&mut finder.has_grown) {
         finder.round += 1;
@@ -52,41 +42,6 @@ pub(super) fn targets(
             Rc::clone(&kinds[kind])
         });
         cubes.push(Cube { least, closed });
-    }
-    Ok(cubes)
-}
-
-fn of_actives(
-    net: &Net,
-    bad: &Recogniser,
-    terms: &Terms,
-    budget: &mut Budget,
-) -> Budgeted<Vec<Cube>> {
-    let mut by_process = FxHashMap::<_, Vec<PlaceId>>::default();
-    for (id, place) in (0..).zip(&net.places).filter(|(_, place)| !place.is_frame) {
-        if let Shape::Process(process) = terms.shape(place.link) {
-            by_process.entry(process).or_default().push(id);
-        }
-    }
-    let mut cubes = Vec::new();
-    for wanted in &bad.actives.wanted {
-        let mut markings = Interner::from_iter([Marking::default()]);
-        for &operand in wanted {
-            let places =
-                bad.actives.operands[operand].iter().filter_map(|process| by_process.get(process));
-            let places: Vec<_> = places.flatten().collect();
-            let size = cubes.len() + markings.len() * places.len();
-            if size > MAX_CUBES {
-                return Err(Stop::TooLarge);
-            }
-            budget.proceed(1 + 2 * markings.len() * places.len())?;
-            budget.hold(table_bytes::<Cube>(size))?;
-            let more = markings
-                .iter()
-                .flat_map(|some| places.iter().map(|&&place| some.clone().with(place, 1)));
-            markings = more.collect();
-        }
-        cubes.extend(markings.into_iter().map(Cube::above));
     }
     Ok(cubes)
 }
@@ -138,6 +93,35 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
+    fn of_actives(&mut self, bad: &Recogniser) -> Budgeted<Vec<Cube>> {
+        let Self { net, terms, budget, .. } = self;
+        let mut by_process = FxHashMap::<_, Vec<PlaceId>>::default();
+        for (id, place) in (0..).zip(&net.places).filter(|(_, place)| !place.is_frame) {
+            if let Shape::Process(process) = terms.shape(place.link) {
+                by_process.entry(process).or_default().push(id);
+            }
+        }
+        let mut cubes = Vec::new();
+        for wanted in &bad.actives.wanted {
+            let mut markings = Interner::from_iter([Marking::default()]);
+            for &operand in wanted {
+                let processes = bad.actives.operands[operand].iter();
+                let places: Vec<_> =
+                    processes.filter_map(|id| by_process.get(id)).flatten().collect();
+                let size = cubes.len() + markings.len() * places.len();
+                if size > MAX_CUBES {
+                    return Err(Stop::TooLarge);
+                }
+                budget.proceed(1 + 2 * markings.len() * places.len())?;
+                budget.hold(table_bytes::<Cube>(size))?;
+                let more = |some: Marking| places.iter().map(move |&&at| some.clone().with(at, 1));
+                markings = markings.into_iter().flat_map(more).collect();
+            }
+            cubes.extend(markings.into_iter().map(Cube::above));
+        }
+        Ok(cubes)
+    }
+
     /// The markings of a set's members where they are active.
     fn active(&mut self, id: SetId, context: ContextId) -> Budgeted<Vec<Region>> {
         let set = self.grammar.get(id);
@@ -213,9 +197,8 @@ impl Finder<'_> {
         let frames_on = |context: ContextId| {
             net.contexts[context].holds.iter().copied().filter(|&place| net.place(place).is_frame)
         };
-        let may_have = |&frame: &PlaceId| {
-            self.precision.may_have(self.grammar, id, net.place(frame).link, self.terms)
-        };
+        let may_have =
+            |&frame: &PlaceId| self.precision.may_have(set, net.place(frame).link, self.terms);
         tops.extend(frames_on(context).filter(may_have));
         if set.is_any {
             for position in 0.. {

@@ -34,24 +34,16 @@ impl<T: Copy> MarkingTrie<T> {
     }
 
     pub fn find(&self, marking: &Marking, is_wanted: &dyn Fn(&T) -> bool) -> Option<T> {
-        self.find_below(0, marking.entries(), is_wanted)
+        self.search(0, marking.entries(), is_wanted)
     }
 
-    fn find_below(
-        &self,
-        node: usize,
-        rest: &[Tokens],
-        is_wanted: &dyn Fn(&T) -> bool,
-    ) -> Option<T> {
-        let here =
-            self.items.get(&node).and_then(|items| items.iter().rev().copied().find(is_wanted));
+    fn search(&self, node: usize, rest: &[Tokens], is_wanted: &dyn Fn(&T) -> bool) -> Option<T> {
+        let here = self.items.get(&node).into_iter().flatten().rev().copied().find(is_wanted);
         here.or_else(|| {
             rest.iter().enumerate().find_map(|(position, &Tokens { place, count })| {
                 let children = self.edges.get(&(node, place)).into_iter().flatten();
                 let mut within = children.filter(|&&(needed, _)| needed <= count);
-                within.find_map(|&(_, child)| {
-                    self.find_below(child, &rest[position + 1..], is_wanted)
-                })
+                within.find_map(|&(_, child)| self.search(child, &rest[position + 1..], is_wanted))
             })
         })
     }

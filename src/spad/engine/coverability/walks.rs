@@ -7,9 +7,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 
-use super::marking::{Marking, Tokens};
-use super::net::{Firing, Net, Transition};
-use super::state_equation;
+use super::{Firing, Marking, Net, Tokens, Transition, state_equation};
 use crate::logic::solver::Fact;
 use crate::spad::budget::{Budget, Budgeted};
 

@@ -7,21 +7,13 @@ use fixedbitset::FixedBitSet;
 use super::{
     Cause, CellId, End, Goal, GoalId, Listener, ListenerId, Part, Paths, Saturation, View,
 };
-use crate::spad::Intern;
-use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::engine::space::Space;
-use crate::spad::sets::ClassId;
-use crate::spad::system::{Joint, Label};
 use crate::spad::terms::{self, Parts, Shape, TermId};
+use crate::spad::{Budget, Budgeted, ClassId, Intern, Joint, Label};
 
 impl<P: Paths> Saturation<P> {
     /// States the constraints on a goal.
-    pub(super) fn expand(
-        &mut self,
-        id: GoalId,
-        space: &mut Space,
-        budget: &mut Budget,
-    ) -> Budgeted<()> {
+    pub fn expand(&mut self, id: GoalId, space: &mut Space, budget: &mut Budget) -> Budgeted<()> {
         let Goal { after, part, view } = self.goals[id];
         let (mut chains, mut groups) = (Vec::new(), Vec::new());
         match part {
@@ -120,7 +112,7 @@ impl<P: Paths> Saturation<P> {
     }
 
     /// Passes a cell's value through one constraint.
-    pub(super) fn apply(
+    pub fn apply(
         &mut self,
         id: ListenerId,
         cell: CellId,

@@ -1,16 +1,14 @@
 //! Reconstructs a witness from a solution: the initial term and the rules that put a path in it.
 
 use super::{Cause, Letter, Paths, Saturation, UpdateId};
-use crate::spad::budget::{Budget, Budgeted, Stop};
-use crate::spad::engine::script::MAX_STEPS;
-use crate::spad::engine::space::{Move, Space};
-use crate::spad::terms::TermId;
+use crate::spad::engine::{MAX_STEPS, Move, Space};
+use crate::spad::{Budget, Budgeted, Stop, TermId};
 
 const MAX_RECURSION: usize = 50_000;
 
 impl<P: Paths> Saturation<P> {
     /// The initial term and the moves of a path that the update's value has.
-    pub(super) fn explain(
+    pub fn explain(
         &self,
         update: UpdateId,
         word: &[Letter],
@@ -45,9 +43,8 @@ impl<P: Paths> Explainer<'_, P> {
         }
         // The first update that has the word rests on earlier ones alone, so this ends.
         let has = |set, word: &[Letter]| solution.paths.contains(set, word);
-        while let Some(earlier) =
-            solution.updates[update].previous.filter(|&u| has(solution.value(u), word))
-        {
+        let earlier = |update: UpdateId| solution.updates[update].previous;
+        while let Some(earlier) = earlier(update).filter(|&at| has(solution.value(at), word)) {
             update = earlier;
         }
         let split = |a, b| {

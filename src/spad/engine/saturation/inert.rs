@@ -6,11 +6,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Part;
-use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::engine::space::Space;
-use crate::spad::sets::{ClassId, Grammar, SetId};
-use crate::spad::system::Joint;
-use crate::spad::terms::TermId;
+use crate::spad::{Budget, Budgeted, ClassId, Grammar, Joint, SetId, TermId, table_bytes};
 
 /// The classes of one set, with a member of each.
 #[derive(Clone, Default)]
@@ -53,7 +50,7 @@ impl Inert {
             for number in 0..self.cycles.len() {
                 let first = self.cycles[number][0];
                 if needed.contains(&first) && !self.known[first as usize].is_complete {
-                    self.complete(&self.cycles[number].clone(), space, budget)?;
+                    self.complete(number, space, budget)?;
                 }
             }
         }
@@ -64,12 +61,8 @@ impl Inert {
         self.known[set as usize].members.iter().map(|(&class, &term)| (class, term)).collect()
     }
 
-    fn complete(
-        &mut self,
-        cycle: &[SetId],
-        space: &mut Space,
-        budget: &mut Budget,
-    ) -> Budgeted<()> {
+    fn complete(&mut self, number: usize, space: &mut Space, budget: &mut Budget) -> Budgeted<()> {
+        let cycle = self.cycles[number].clone();
         loop {
             let entries = self.entries;
             cycle.iter().try_for_each(|&set| self.extend(set, space, budget))?;

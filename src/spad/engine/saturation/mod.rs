@@ -23,12 +23,9 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::space::Space;
-use crate::spad::budget::{Budget, Budgeted, table_bytes};
-use crate::spad::rules::Stem;
-use crate::spad::sets::{ClassId, Grammar, SetId};
-use crate::spad::system::RuleId;
-use crate::spad::terms::TermId;
-use crate::spad::{Intern, Interner};
+use crate::spad::{
+    Budget, Budgeted, ClassId, Grammar, Intern, Interner, RuleId, SetId, Stem, TermId, table_bytes,
+};
 use inert::Inert;
 use paths::{Letter, Paths, View};
 

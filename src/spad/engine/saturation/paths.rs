@@ -4,9 +4,8 @@ use std::hash::Hash;
 
 use fixedbitset::FixedBitSet;
 
-use crate::spad::budget::{Budget, Budgeted};
 use crate::spad::engine::space::Space;
-use crate::spad::system::Label;
+use crate::spad::{Budget, Budgeted, Label};
 
 /// A labelled step. `None` is a handshake.
 pub(super) type Letter = Option<Label>;

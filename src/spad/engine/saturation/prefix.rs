@@ -7,12 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::words::{Edge, SetId, Words};
 use super::{GoalId, Letter, Paths, Saturation, UpdateId};
-use crate::spad::budget::{Budget, Budgeted};
-use crate::spad::engine::script::Script;
-use crate::spad::engine::space::Space;
-use crate::spad::engine::{Answer, Engine, Options, Problem, Progress};
-use crate::spad::sets::{ClassId, Grammar};
-use crate::spad::terms::TermId;
+use crate::spad::engine::{Answer, Engine, Options, Problem, Progress, Run, Script, Space};
+use crate::spad::{Budget, Budgeted, ClassId, Grammar, TermId};
 
 /// The most words of a language that are listed, and the most letters in them all.
 const MAX_WORDS: usize = 10_000;
@@ -126,9 +122,8 @@ impl<'p> Prefix<'p> {
         };
         for (is_there, is_cut) in [(node.ends, false), (node.is_cut, true)] {
             if is_there && language.words.len() < most {
-                language
-                    .words
-                    .push(PrefixWord { letters: word.iter().map(spell).collect(), is_cut });
+                let letters = word.iter().map(spell).collect();
+                language.words.push(PrefixWord { letters, is_cut });
             }
         }
         for &Edge { letter, rest } in &node.edges {
@@ -158,7 +153,8 @@ impl Engine for Prefix<'_> {
                 progress.language = Some(self.language(root, starts_bad, budget)?);
             }
             if starts_bad {
-                return self.problem.replay_start(&mut self.space, TermId::NIL, budget);
+                let run = Run { start: TermId::NIL, steps: Vec::new() };
+                return self.problem.replay(&mut self.space, &run, budget).map(Answer::Reached);
             }
             if let Some(answer) = self.find_witness(root, budget)? {
                 return Ok(answer);

@@ -6,11 +6,8 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{Letter, Paths, View};
-use crate::spad::Interner;
-use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::engine::space::{Space, Step};
-use crate::spad::system::Label;
-use crate::spad::terms::TermId;
+use crate::spad::{Budget, Budgeted, Interner, Label, TermId, table_bytes};
 
 /// A point is the term of the shared state.
 pub(super) struct Shared {

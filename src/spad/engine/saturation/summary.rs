@@ -12,14 +12,8 @@ use fixedbitset::FixedBitSet;
 
 use super::Saturation;
 use super::shared::Shared;
-use crate::spad::Interner;
-use crate::spad::budget::{Budget, Budgeted, Stop};
-use crate::spad::engine::script::Script;
-use crate::spad::engine::space::{Space, Step};
-use crate::spad::engine::{Answer, Engine, Problem, Progress};
-use crate::spad::sets::{ClassId, Grammar, Members};
-use crate::spad::system::Joint;
-use crate::spad::terms::TermId;
+use crate::spad::engine::{Answer, Engine, Problem, Progress, Script, Space, Step};
+use crate::spad::{Budget, Budgeted, ClassId, Grammar, Interner, Joint, Members, Stop, TermId};
 
 /// A part is shared state if it has no more terms than this, and none grows by more than this.
 const MAX_TERMS: usize = 50_000;
@@ -49,15 +43,8 @@ pub(in crate::spad::engine) struct Summary<'p> {
 impl<'p> Summary<'p> {
     pub fn new(problem: &'p Problem) -> Self {
         let (space, starts) = (Space::new(problem), vec![TermId::NIL]);
-        Self {
-            problem,
-            space,
-            sorted: 0,
-            starts,
-            shared_rules: FixedBitSet::new(),
-            threads: Vec::new(),
-            focus: 0,
-        }
+        let (shared_rules, threads) = Default::default();
+        Self { problem, space, sorted: 0, starts, shared_rules, threads, focus: 0 }
     }
 
     fn sort_factors(&mut self, budget: &mut Budget) -> Budgeted<()> {
@@ -70,9 +57,8 @@ impl<'p> Summary<'p> {
                     return Err(Stop::TooLarge);
                 }
                 let pairs = self.starts.iter().flat_map(|&a| members.iter().map(move |&b| (a, b)));
-                self.starts = pairs
-                    .map(|(a, b)| self.space.rules.terms.parallel(a, b))
-                    .collect::<Budgeted<_>>()?;
+                let both = pairs.map(|(a, b)| self.space.rules.terms.parallel(a, b));
+                self.starts = both.collect::<Budgeted<_>>()?;
                 self.shared_rules.union_with(&potential.rules);
             } else {
                 let mut all = FixedBitSet::with_capacity(self.space.rules.labels);

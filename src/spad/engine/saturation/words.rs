@@ -7,10 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Letter, Paths, View};
-use crate::spad::Interner;
-use crate::spad::budget::{Budget, Budgeted, table_bytes};
 use crate::spad::engine::space::Space;
-use crate::spad::system::Label;
+use crate::spad::{Budget, Budgeted, Interner, Label, table_bytes};
 
 pub(super) type SetId = u32;
 
@@ -159,11 +157,10 @@ impl Words {
             let (ends, is_cut) = (left.ends && right.ends, left.is_cut || right.is_cut);
             let mut node = Node { ends, is_cut, ..Node::default() };
             let from_left = left.edges.iter().map(|edge| (edge, b));
-            for (&Edge { letter, rest }, other) in
-                from_left.chain(right.edges.iter().map(|edge| (edge, a)))
-            {
-                if letter.zip(view).is_none_or(|(label, view)| view.labels.contains(label.index()))
-                {
+            let from_right = right.edges.iter().map(|edge| (edge, a));
+            let is_in_view = |label: Label| view.is_none_or(|v| v.labels.contains(label.index()));
+            for (&Edge { letter, rest }, other) in from_left.chain(from_right) {
+                if letter.is_none_or(is_in_view) {
                     let rest = words.interleave(rest, other, room - 1, view, budget)?;
                     node.edges.push(Edge { letter, rest });
                 } else {
