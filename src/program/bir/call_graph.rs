@@ -56,9 +56,7 @@ impl Model {
         pending.extend(self.predicates.iter().filter_map(|predicate| predicate.test));
         while let Some(id) = pending.pop() {
             if !std::mem::replace(&mut is_reached[id.index()], true) {
-                pending.extend(
-                    self[id].code.commands.iter().flat_map(|command| self.callees(&command.op)),
-                );
+                pending.extend(self[id].code.ops().flat_map(|op| self.callees(op)));
             }
         }
         is_reached

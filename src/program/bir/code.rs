@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::operators::words;
 use super::{
     Binary, Builtin, ConstId, FieldId, GlobalId, Kind, Local, Math, MethodId, PredicateId, ProcId,
     Scalar, Test, TypeId,
@@ -75,6 +76,17 @@ impl Operand {
         }
     }
 
+    /// The literal with these bits. A reference has none.
+    pub fn from_bits(bits: u64, kind: Kind) -> Option<Self> {
+        Some(match kind {
+            Kind::Int => Self::Int(bits as i32),
+            Kind::Long => Self::Long(bits as i64),
+            Kind::Float => Self::Float(bits as u32),
+            Kind::Double => Self::Double(bits),
+            Kind::Ref => return None,
+        })
+    }
+
     pub fn zero(kind: Kind) -> Self {
         Self::integer(0, kind)
     }
@@ -104,47 +116,29 @@ impl From<Local> for Operand {
     }
 }
 
-/// A place where the model says less than the program does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Gap {
-    /// The run goes on, but may not be the only one.
-    UnderApproximation,
-    /// The run goes on, and a proof names what it has taken for granted.
-    Assumption,
-    /// The run goes on, and the user is told of the line that the operand stands for.
-    Warning,
-    Unsupported,
-    /// The program itself lacks a part.
-    Missing,
-    /// A part that extraction has left out, and can add. An operand may say more of which.
-    Unlinked,
+words! {
+    /// A place where the model says less than the program does.
+    Gap {
+        /// The run goes on, but may not be the only one.
+        UnderApproximation = "doubt",
+        /// The run goes on, and a proof names what it has taken for granted.
+        Assumption = "assuming",
+        /// The run goes on, and the user is told of the line that the operand stands for.
+        Warning = "warn",
+        Unsupported = "unsupported",
+        /// The program itself lacks a part.
+        Missing = "missing",
+        /// A part that extraction has left out, and can add. An operand may say more of which.
+        Unlinked = "unlinked",
+    }
 }
 
 impl Gap {
     /// What a gap says that stands where no run can get.
     pub const UNREACHABLE: &str = "what cannot be reached";
-    pub const ALL: [Self; 6] = [
-        Self::UnderApproximation,
-        Self::Assumption,
-        Self::Warning,
-        Self::Unsupported,
-        Self::Missing,
-        Self::Unlinked,
-    ];
 
     pub fn ends_run(self) -> bool {
         !matches!(self, Self::UnderApproximation | Self::Assumption | Self::Warning)
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::UnderApproximation => "doubt",
-            Self::Assumption => "assuming",
-            Self::Warning => "warn",
-            Self::Unsupported => "unsupported",
-            Self::Missing => "missing",
-            Self::Unlinked => "unlinked",
-        }
     }
 }
 
@@ -189,9 +183,8 @@ impl From<Builtin> for Op {
 impl Op {
     pub fn falls_through(&self) -> bool {
         match self {
-            Self::Goto(_) | Self::Switch(..) | Self::Return | Self::Builtin(Builtin::Throw) => {
-                false
-            }
+            Self::Goto(_) | Self::Switch(..) | Self::Return => false,
+            Self::Builtin(builtin) => *builtin != Builtin::Throw,
             Self::Gap(gap, _) => !gap.ends_run(),
             _ => true,
         }
@@ -254,9 +247,7 @@ impl Command {
                     || matches!(self.operands[1], Operand::Int(1..) | Operand::Long(1..))
             }
             Op::Copy | Op::Convert(_) | Op::Math(_) | Op::Is(_) => true,
-            Op::Builtin(builtin) => {
-                matches!(builtin, Builtin::Neg | Builtin::Bits | Builtin::Reading)
-            }
+            Op::Builtin(Builtin::Neg | Builtin::Bits | Builtin::Reading) => true,
             _ => false,
         }
     }
@@ -276,6 +267,10 @@ impl Code {
         self.locals[..self.parameters].iter().map(|local| local.scalar.kind()).collect()
     }
 
+    pub fn ops(&self) -> impl Iterator<Item = &Op> {
+        self.commands.iter().map(|command| &command.op)
+    }
+
     /// Whether a jump or a handler leads to a command.
     pub fn is_target(&self, at: usize) -> bool {
         self.targets().any(|target| target == at as u32)
@@ -283,7 +278,7 @@ impl Code {
 
     pub(super) fn targets(&self) -> impl Iterator<Item = u32> {
         let handlers = self.catches.iter().flatten().map(|handler| handler.target);
-        self.commands.iter().flat_map(|command| command.op.targets()).chain(handlers)
+        self.ops().flat_map(Op::targets).chain(handlers)
     }
 
     pub fn handlers(&self, command: &Command) -> &[Handler] {

@@ -258,7 +258,11 @@ impl Model {
         self.commands().any(|command| command.op == builtin.into())
     }
 
+    pub fn codes(&self) -> impl DoubleEndedIterator<Item = &Code> + ExactSizeIterator {
+        self.procedures.iter().map(|procedure| &procedure.code)
+    }
+
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
-        self.procedures.iter().flat_map(|procedure| &procedure.code.commands)
+        self.codes().flat_map(|code| &code.commands)
     }
 }

@@ -20,6 +20,7 @@ macro_rules! words {
         }
     };
 }
+pub(super) use words;
 
 words! {
     /// The declared type of a variable. Those narrower than `int` only say how to show a value.
@@ -293,23 +294,15 @@ impl Builtin {
             Self::Length | Self::Holds | Self::Ended => (vec![Ref], Some(Int)),
             Self::Tag | Self::Owner => (vec![Ref], Some(Ref)),
             Self::Halt | Self::Glimpse | Self::Delist | Self::Relock => (vec![], None),
-            Self::Enlisted | Self::Here | Self::Idle | Self::Spinning | Self::Stalls => {
-                (vec![], Some(Int))
-            }
+            Self::Enlisted | Self::Here => (vec![], Some(Int)),
+            Self::Idle | Self::Spinning | Self::Stalls => (vec![], Some(Int)),
             Self::Frame => (vec![Int, Int], Some(Int)),
             Self::Reading => (vec![Long], Some(Long)),
             Self::Expired => (vec![Long], None),
             Self::Current => (vec![], Some(Ref)),
-            Self::NotNull
-            | Self::Throw
-            | Self::Print
-            | Self::Lock
-            | Self::Unlock
-            | Self::Enlist
-            | Self::NotifyOne
-            | Self::NotifyEvery
-            | Self::Become
-            | Self::Join => (vec![Ref], None),
+            Self::NotNull | Self::Throw | Self::Print => (vec![Ref], None),
+            Self::Lock | Self::Unlock | Self::Enlist => (vec![Ref], None),
+            Self::NotifyOne | Self::NotifyEvery | Self::Become | Self::Join => (vec![Ref], None),
         };
         Signature { operands, result }
     }

@@ -7,6 +7,9 @@ use fixedbitset::FixedBitSet;
 use super::Builtin::{Length, Like, Load, Lock, NotNull, Store, Tag};
 use super::{Command, Local, Model, Op, Operand, ProcId};
 
+/// A command, by its procedure and its position.
+type Point = (ProcId, usize);
+
 /// Of the locals before one command.
 #[derive(Clone, PartialEq)]
 struct Known {
@@ -27,9 +30,8 @@ impl Known {
     }
 
     fn is_object(&self, operand: Operand) -> bool {
-        operand
-            .local()
-            .map_or(matches!(operand, Operand::Constant(_)), |local| self.objects[local.index()])
+        let is_constant = matches!(operand, Operand::Constant(_));
+        operand.local().map_or(is_constant, |local| self.objects[local.index()])
     }
 
     fn is_fresh(&self, operand: Operand) -> bool {
@@ -54,19 +56,16 @@ pub(crate) struct Ownership {
 
 impl Ownership {
     pub fn new(model: &Model) -> Self {
-        let codes = || model.procedures.iter().map(|procedure| &procedure.code);
-        let mut all = Self {
-            known: codes().map(|code| vec![None; code.commands.len()]).collect(),
-            leaks: codes().map(|code| FixedBitSet::with_capacity(code.locals.len())).collect(),
-        };
+        let known = model.codes().map(|code| vec![None; code.commands.len()]).collect();
+        let leaks = model.codes().map(|code| FixedBitSet::with_capacity(code.locals.len()));
+        let mut all = Self { known, leaks: leaks.collect() };
         let mut is_changed = true;
         while std::mem::take(&mut is_changed) {
-            for (at, code) in codes().enumerate().rev() {
+            for (at, code) in model.codes().enumerate().rev() {
                 for command in &code.commands {
-                    let leaked: Vec<_> = all.leaked(model, command).collect();
-                    leaked
-                        .into_iter()
-                        .for_each(|local| is_changed |= !all.leaks[at].put(local.index()));
+                    for local in Vec::from_iter(all.leaked(model, command)) {
+                        is_changed |= !all.leaks[at].put(local.index());
+                    }
                 }
             }
         }
@@ -96,41 +95,25 @@ impl Ownership {
             Op::Call(_) | Op::Dispatch(_) => {
                 model.callees(&command.op).any(|callee| self.leaks[callee.index()][position])
             }
-            Op::Get(_) | Op::Is(_) | Op::Cast(_) | Op::Branch(..) | Op::Fail(_) | Op::Mark(..) => {
-                false
-            }
-            Op::Builtin(Load | Length | NotNull | Tag) => false,
+            Op::Get(_) | Op::Is(_) | Op::Cast(_) | Op::Branch(..) => false,
+            Op::Fail(_) | Op::Mark(..) | Op::Builtin(Load | Length | NotNull | Tag) => false,
             _ => true,
         };
-        let operands = command.operands.iter().enumerate();
-        operands
-            .filter(move |&(position, _)| leaks(position))
-            .filter_map(|(_, operand)| operand.local())
+        let leaking = command.operands.iter().enumerate().filter(move |&(at, _)| leaks(at));
+        leaking.filter_map(|(_, operand)| operand.local())
     }
 
-    fn propagate(
-        &mut self,
-        model: &Model,
-        id: ProcId,
-        at: usize,
-        pending: &mut Vec<(ProcId, usize)>,
-    ) {
-        let (code, Some(mut known)) = (&model[id].code, self.known[id.index()][at].clone()) else {
-            return;
-        };
-        let command = &code.commands[at];
-        let needs_object =
-            matches!(command.op, Op::Get(_) | Op::Put(_) | Op::Dispatch(_) | Op::Spawn(_))
-                || matches!(command.op, Op::Builtin(Load | Store | Length | NotNull | Lock));
+    fn propagate(&mut self, model: &Model, id: ProcId, at: usize, pending: &mut Vec<Point>) {
+        let Some(mut known) = self.known[id.index()][at].clone() else { return };
+        let code = &model[id].code;
+        let command @ Command { op, operands, .. } = &code.commands[at];
+        let needs_object = matches!(op, Op::Get(_) | Op::Put(_) | Op::Dispatch(_) | Op::Spawn(_))
+            || matches!(op, Op::Builtin(Load | Store | Length | NotNull | Lock));
         for callee in model.callees(&command.op) {
             let mut entry = Known::nothing(model[callee].code.locals.len());
-            for (&operand, position) in
-                command.operands.iter().zip(0..model[callee].code.parameters)
-            {
-                let is_alone =
-                    command.operands.iter().filter(|other| **other == operand).count() == 1;
-                let is_fresh =
-                    known.is_fresh(operand) && is_alone && !matches!(command.op, Op::Spawn(_));
+            for (&operand, position) in operands.iter().zip(0..model[callee].code.parameters) {
+                let is_alone = operands.iter().filter(|other| **other == operand).count() == 1;
+                let is_fresh = known.is_fresh(operand) && is_alone && !matches!(op, Op::Spawn(_));
                 let is_object = known.is_object(operand) || needs_object && position == 0;
                 entry.set(Local::at(position), is_object, is_fresh);
             }
@@ -145,9 +128,7 @@ impl Ownership {
             caught.set(handler.to, true, false);
             flow(handler.target as usize, &caught);
         }
-        if let Some(first) =
-            command.operands.first().and_then(|operand| operand.local()).filter(|_| needs_object)
-        {
+        if needs_object && let Some(Operand::Local(first)) = operands.first() {
             known.objects.insert(first.index());
         }
         if let Some(to) = command.to {

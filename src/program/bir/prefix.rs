@@ -10,12 +10,11 @@ pub(crate) struct SingleThreadedPrefix {
 impl SingleThreadedPrefix {
     pub fn new(model: &Model) -> Self {
         let spawns = model.reaching(|command| matches!(command.op, Op::Spawn(_)));
-        let codes = || model.procedures.iter().map(|procedure| &procedure.code);
         let mut is_concurrent: Vec<_> =
-            codes().map(|code| vec![false; code.commands.len()]).collect();
+            model.codes().map(|code| vec![false; code.commands.len()]).collect();
         let mut pending: Vec<_> = model.traps.iter().map(|&(_, handler)| (handler, 0)).collect();
         let traps_spawn = model.traps.iter().any(|&(_, handler)| spawns[handler.index()]);
-        for (code, id) in codes().zip((0..).map(ProcId)) {
+        for (code, id) in model.codes().zip((0..).map(ProcId)) {
             for (at, command) in code.commands.iter().enumerate() {
                 if let Op::Spawn(root) = command.op {
                     pending.push((root, 0));

@@ -27,8 +27,7 @@ impl Relevance {
             next - count
         };
         let globals = take(model.globals.len());
-        let codes = model.procedures.iter().map(|procedure| &procedure.code);
-        let procedures = codes.map(|code| take(1 + code.locals.len())).collect();
+        let procedures = model.codes().map(|code| take(1 + code.locals.len())).collect();
         let arity = |cases: &[(_, ProcId)]| {
             cases.first().map_or(0, |&(_, case)| model[case].code.parameters)
         };
@@ -69,12 +68,7 @@ impl Relevance {
                 sinks[first + 1..][..procedure.code.parameters].fill(Vec::new());
             }
         }
-        let mut reached = FixedBitSet::with_capacity(sinks.len());
-        while let Some(node) = pending.pop() {
-            if !reached.put(node) {
-                pending.extend(&sinks[node]);
-            }
-        }
+        let reached = super::reaching(&sinks, pending);
         move |procedure, local| reached[self.procedures[procedure.index()] + 1 + local.index()]
     }
 
@@ -98,14 +92,8 @@ impl Relevance {
         })
     }
 
-    pub fn operand(
-        &self,
-        model: &Model,
-        procedure: ProcId,
-        command: &Command,
-        position: usize,
-    ) -> bool {
-        self.sink(model, procedure, command, position).is_some_and(|node| self.matters[node])
+    pub fn operand(&self, model: &Model, id: ProcId, command: &Command, position: usize) -> bool {
+        self.sink(model, id, command, position).is_some_and(|node| self.matters[node])
     }
 
     fn each_flow(&self, model: &Model, flow: &mut impl FnMut(usize, usize)) {
@@ -113,8 +101,8 @@ impl Relevance {
             for &(_, case) in &method.cases {
                 let callee = self.procedures[case.index()];
                 flow(callee, method_node);
-                (1..=model[case].code.parameters)
-                    .for_each(|at| flow(method_node + at, callee + at));
+                let parameters = 1..=model[case].code.parameters;
+                parameters.for_each(|at| flow(method_node + at, callee + at));
             }
         }
         // Any reference may be what keeps an object reachable.

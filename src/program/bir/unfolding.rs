@@ -16,9 +16,8 @@ impl Model {
         let (mut calls, mut all) = (DiGraph::<(), ()>::new(), vec![false; self.procedures.len()]);
         self.procedures.iter().for_each(|_| _ = calls.add_node(()));
         for (procedure, id) in self.procedures.iter().zip(0..) {
-            let ops = procedure.code.commands.iter().map(|command| &command.op);
-            let callees =
-                ops.filter(|op| !matches!(op, Op::Spawn(_))).flat_map(|op| self.callees(op));
+            let ops = procedure.code.ops().filter(|op| !matches!(op, Op::Spawn(_)));
+            let callees = ops.flat_map(|op| self.callees(op));
             calls.extend_with_edges(callees.map(|callee| (id, callee.0)));
         }
         for group in petgraph::algo::kosaraju_scc(&calls) {

@@ -74,12 +74,12 @@ fn test(code: &Code) -> Result<(), String> {
     };
     let is_test =
         code.result.is_some_and(|result| result.kind() == Kind::Int) && code.catches.is_empty();
-    match is_test && code.commands.iter().zip(0..).all(only_looks) {
-        true => Ok(()),
-        false => {
-            Err("a test only reads, computes and jumps forward, and gives a `boolean`".to_owned())
-        }
-    }
+    let fault = "a test only reads, computes and jumps forward, and gives a `boolean`";
+    require(is_test && code.commands.iter().zip(0..).all(only_looks), || fault.to_owned())
+}
+
+fn require(holds: bool, fault: impl FnOnce() -> String) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(fault()) }
 }
 
 fn kinds(all: &[Kind]) -> String {
@@ -87,10 +87,8 @@ fn kinds(all: &[Kind]) -> String {
 }
 
 fn fits(value: Operand, scalar: Scalar) -> Result<(), String> {
-    match value.kind(&[]) == scalar.kind() {
-        true => Ok(()),
-        false => Err(format!("a value is not of the type `{}`", scalar.word())),
-    }
+    let fault = || format!("a value is not of the type `{}`", scalar.word());
+    require(value.kind(&[]) == scalar.kind(), fault)
 }
 
 fn constant(model: &Model, id: ConstId) -> Result<(), String> {
@@ -98,10 +96,9 @@ fn constant(model: &Model, id: ConstId) -> Result<(), String> {
     match (&model[id].content, model[ty].element()) {
         (Content::Elements(all), Some(element)) => all.iter().try_for_each(|&v| fits(v, element)),
         (Content::Fields(all), None) => all.iter().try_for_each(|&(field, value)| {
-            match model.lineage(ty).any(|ancestor| ancestor == model[field].owner) {
-                true => fits(value, model[field].scalar),
-                false => Err(format!("its type has no field `{}`", model[field].name)),
-            }
+            let has_field = model.lineage(ty).any(|ancestor| ancestor == model[field].owner);
+            require(has_field, || format!("its type has no field `{}`", model[field].name))?;
+            fits(value, model[field].scalar)
         }),
         _ => Err("a record has fields, and an array has elements".to_owned()),
     }
@@ -204,27 +201,20 @@ fn signature(
             Some(&(_, callee)) => return Ok(signature_of(&model[callee].code)),
             None => ([Ref].iter().chain(given.iter().skip(1)).copied().collect(), to),
         },
-        Op::Once(callee)
-            if model[callee].code.parameters == 0 && model[callee].code.result.is_none() =>
-        {
-            (vec![], None)
-        }
-        Op::Once(_) => return Err("the procedure must have no parameter and no result".into()),
+        Op::Once(callee) => match model[callee].code {
+            Code { parameters: 0, result: None, .. } => (vec![], None),
+            _ => return Err("the procedure must have no parameter and no result".into()),
+        },
         Op::Mark(_, test) => {
             (test.map(|test| model[test].code.parameter_kinds()).unwrap_or_default(), None)
         }
-        Op::Spawn(callee)
-            if matches!(
-                model[callee].code.commands[..],
-                [Command { op: Op::Mark(..), .. }, ..]
-            ) =>
-        {
-            return Err("a thread must not begin at a mark".into());
-        }
-        Op::Spawn(callee) if model[callee].code.parameter_kinds() == [Ref] => {
-            (vec![Ref, Int], None)
-        }
-        Op::Spawn(_) => return Err("the procedure must take (ref)".into()),
+        Op::Spawn(callee) => match &model[callee].code {
+            code if matches!(code.ops().next(), Some(Op::Mark(..))) => {
+                return Err("a thread must not begin at a mark".into());
+            }
+            code if code.parameter_kinds() == [Ref] => (vec![Ref, Int], None),
+            _ => return Err("the procedure must take (ref)".into()),
+        },
         Op::Fail(ref name) if model.properties.iter().any(|property| **property == **name) => {
             (vec![Ref], None)
         }

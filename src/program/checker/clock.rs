@@ -61,9 +61,8 @@ fn keeps_order(model: &Model, command: &Command, position: usize, is_users: bool
         Op::Branch(Test::Eq | Test::Ne, _) => !is_users,
         Op::Convert(scalar) => !is_users || scalar.kind().is_wide(),
         Op::Call(callee) => !model[callee].is_pure,
-        Op::Copy | Op::Branch(..) | Op::Return | Op::Dispatch(_) | Op::Put(_) | Op::Write(_) => {
-            true
-        }
+        Op::Copy | Op::Branch(..) | Op::Return => true,
+        Op::Dispatch(_) | Op::Put(_) | Op::Write(_) => true,
         Op::Builtin(builtin) => matches!(builtin, Builtin::Neg | Builtin::Reading),
         _ => false,
     }

@@ -124,18 +124,21 @@ impl Follower<'_> {
                     break;
                 }
                 self.machine.is_alive(thread).then_some(())?;
-                self.machine.choices =
-                    Choices::given(self.threads[thread].choices.iter().copied().collect());
+                self.give_choices(thread);
                 end = self.machine.advance(thread);
                 end.has_moved().then_some(())?;
-                let (made, left) =
-                    (self.machine.choices.made().len(), &mut self.threads[thread].choices);
+                let made = self.machine.choices.made().len();
+                let left = &mut self.threads[thread].choices;
                 left.drain(..made.min(left.len()));
                 moves.push(Move::last(&self.machine, thread));
                 points += self.points_at(thread);
             }
         }
         Some(moves)
+    }
+
+    fn give_choices(&mut self, thread: usize) {
+        self.machine.choices = Choices::given(self.threads[thread].choices.clone().into());
     }
 
     fn position(&self, thread: usize) -> (ProcId, usize) {
@@ -146,8 +149,7 @@ impl Follower<'_> {
     /// Asks about the state after a step, and takes the step back.
     fn peek(&mut self, thread: usize, mode: RunMode, ask: impl Fn(&Machine) -> bool) -> bool {
         let earlier = std::mem::replace(&mut self.machine.mode, mode);
-        self.machine.choices =
-            Choices::given(self.threads[thread].choices.iter().copied().collect());
+        self.give_choices(thread);
         self.machine.run_transaction(thread);
         let answer = ask(&self.machine);
         self.machine.undo();

@@ -17,6 +17,7 @@ use crate::program::bir::{ConstId, FieldId, Gap, GlobalId, Kind, Model, ProcId, 
 
 /// A transaction that meets a gap is run again, so transactions are kept short.
 const LONGEST_TRANSACTION: u64 = 1000;
+const PREFIX: RunMode = RunMode::Prefix(LONGEST_TRANSACTION);
 const LONGEST_CALL: u64 = 1 << 28;
 /// For how many steps a run may find nothing new, alone and among other threads.
 const PATIENCE: [u64; 2] = [1 << 20, 1 << 13];
@@ -51,9 +52,12 @@ pub(crate) enum Halt {
     Dismissed,
 }
 
+/// What a runner has come to, unless it has halted.
+type Ran<T = ()> = Result<T, Halt>;
+
 pub(crate) struct LazyRunner {
-    /// None only while the machine runs.
-    compiled: Option<Compiled>,
+    /// Empty while the machine runs.
+    compiled: Compiled,
     options: Options,
     idle: Arc<Start>,
     heap: Heap,
@@ -91,7 +95,7 @@ impl LazyRunner {
         compiled.is_growing = true;
         Self {
             levels: Levels::assuming_nothing(compiled.layout.classes()),
-            compiled: Some(compiled),
+            compiled,
             options,
             idle: Arc::new(Start::unpinned(Heap::new(), Thread::default(), Move::default())),
             heap,
@@ -104,18 +108,14 @@ impl LazyRunner {
         }
     }
 
-    fn compiled(&self) -> &Compiled {
-        self.compiled.as_ref().expect("the machine is not running")
-    }
-
     fn begin(&mut self, procedure: ProcId) {
-        self.threads = vec![Thread::starting(&self.compiled().routines[procedure.index()])];
+        self.threads = vec![Thread::starting(&self.compiled.routines[procedure.index()])];
         self.is_over = false;
     }
 
     /// One transaction, which is taken back unless it leaves a state. Gives the demand of a gap.
     fn try_transaction(&mut self, model: &Model, thread: usize, mode: RunMode) -> (End, String) {
-        let compiled = self.compiled.take().expect("the machine is not running");
+        let compiled = std::mem::take(&mut self.compiled);
         let program = Program::of(model, &self.options, compiled, Arc::clone(&self.idle));
         let mut machine = Machine::new(&program, std::mem::take(&mut self.levels), mode);
         machine.budgets = [LONGEST_TRANSACTION; 2];
@@ -133,17 +133,12 @@ impl LazyRunner {
         (self.steps, self.is_over) = (machine.transaction.steps, machine.is_over);
         let Machine { heap, threads, levels, choices, .. } = machine;
         (self.heap, self.threads, self.levels, self.choices) = (heap, threads, levels, choices);
-        self.compiled = Some(program.compiled);
+        self.compiled = program.compiled;
         (end, demand)
     }
 
     /// Whether the thread has moved.
-    fn transaction(
-        &mut self,
-        linker: &mut dyn Growing,
-        thread: usize,
-        mode: RunMode,
-    ) -> Result<bool, Halt> {
+    fn transaction(&mut self, linker: &mut dyn Growing, thread: usize, mode: RunMode) -> Ran<bool> {
         let mut last_demand = None;
         loop {
             let made = self.choices.made().len();
@@ -152,9 +147,8 @@ impl LazyRunner {
                 return Ok(true);
             }
             self.choices.go_back_to(made);
-            if end != End::Stuck(Obstacle::Gap(Gap::Unlinked))
-                || last_demand.as_ref() == Some(&demand)
-            {
+            let is_unlinked = end == End::Stuck(Obstacle::Gap(Gap::Unlinked));
+            if !is_unlinked || last_demand.as_ref() == Some(&demand) {
                 return Ok(false);
             }
             let growth = linker.grow(&demand).ok_or(Halt::Dismissed)?;
@@ -163,14 +157,13 @@ impl LazyRunner {
         }
     }
 
-    pub fn catch_up(&mut self, model: &Model, growth: &Growth) -> Result<(), Halt> {
-        let compiled = self.compiled.as_mut().expect("the machine is not running");
-        if !compiled.layout.has_room_for(model) {
+    pub fn catch_up(&mut self, model: &Model, growth: &Growth) -> Ran {
+        if !self.compiled.layout.has_room_for(model) {
             return Err(Halt::Outgrown);
         }
-        compiled.extend(model, &self.options, &growth.redefined, &mut self.heap);
+        self.compiled.extend(model, &self.options, &growth.redefined, &mut self.heap);
         for &global in &growth.reinitialised {
-            compiled.layout.initialise_global(model, global, &mut self.heap);
+            self.compiled.layout.initialise_global(model, global, &mut self.heap);
         }
         self.leave_old_code();
         Ok(())
@@ -178,10 +171,9 @@ impl LazyRunner {
 
     /// A thread that stands in a procedure's old code begins the new.
     fn leave_old_code(&mut self) {
-        let compiled = self.compiled.as_ref().expect("the machine is not running");
         for thread in self.threads.iter_mut().filter(|thread| thread.is_alive) {
-            let routine = compiled.routine(thread.pc);
-            let is_done = compiled.instructions[thread.pc as usize].opcode == Opcode::Return;
+            let routine = self.compiled.routine(thread.pc);
+            let is_done = self.compiled.instructions[thread.pc as usize].opcode == Opcode::Return;
             if thread.pc < routine.entry && !is_done {
                 thread.pc = routine.entry;
                 thread.stack.resize((thread.base + routine.size) as usize, 0);
@@ -191,16 +183,14 @@ impl LazyRunner {
 
     /// Runs a procedure, if it gets to its end with no choice, no under-approximation and no other
     /// thread.
-    pub fn run_alone(&mut self, linker: &mut dyn Growing, procedure: ProcId) -> Result<bool, Halt> {
+    pub fn run_alone(&mut self, linker: &mut dyn Growing, procedure: ProcId) -> Ran<bool> {
         self.begin(procedure);
         let (before, mut steps) = (self.checkpoint(), 0);
-        while steps < LONGEST_CALL
-            && self.transaction(linker, 0, RunMode::Prefix(LONGEST_TRANSACTION))?
-        {
+        while steps < LONGEST_CALL && self.transaction(linker, 0, PREFIX)? {
             steps += self.steps;
             if self.steps < LONGEST_TRANSACTION {
                 let thread = &self.threads[0];
-                let next = self.compiled().instructions[thread.pc as usize].opcode;
+                let next = self.compiled.instructions[thread.pc as usize].opcode;
                 if thread.callers.is_empty() && next == Opcode::Return {
                     return Ok(true);
                 }
@@ -217,11 +207,7 @@ impl LazyRunner {
     }
 
     /// Follows each run, and on from there at random.
-    pub fn explore(
-        &mut self,
-        linker: &mut dyn Growing,
-        unlinked_runs: &[Witness],
-    ) -> Result<(), Halt> {
+    pub fn explore(&mut self, linker: &mut dyn Growing, unlinked_runs: &[Witness]) -> Ran {
         self.begin(linker.model().start);
         let (start, mut rng) = (self.checkpoint(), Rng::with_seed(0));
         for run in unlinked_runs {
@@ -247,7 +233,7 @@ impl LazyRunner {
         !self.is_over && self.threads.get(thread).is_some_and(|thread| thread.is_alive)
     }
 
-    fn follow(&mut self, linker: &mut dyn Growing, run: &Witness) -> Result<(), Halt> {
+    fn follow(&mut self, linker: &mut dyn Growing, run: &Witness) -> Ran {
         for stretch in run.stretches.iter().chain(&run.cycle) {
             self.choices = Choices::given(stretch.choices.clone());
             let mut left = stretch.steps;
@@ -265,17 +251,15 @@ impl LazyRunner {
 
     /// Random runs from here. A long way up to the first thread is gone only a few times, however
     /// many choices it has.
-    fn run_randomly(&mut self, linker: &mut dyn Growing, rng: &mut Rng) -> Result<(), Halt> {
+    fn run_randomly(&mut self, linker: &mut dyn Growing, rng: &mut Rng) -> Ran {
         let (start, mut fruitless, mut spent) = (self.checkpoint(), 0, 0);
         let first_finds = self.gaps_filled;
         loop {
             let (finds, mut prefix) = (self.gaps_filled, Prefix::default());
-            self.run_among_threads(linker, rng, &mut prefix)?;
-            (fruitless, spent) = if self.gaps_filled > finds {
-                (0, 0)
-            } else {
-                (fruitless + 1, spent + prefix.steps)
-            };
+            self.run_threads(linker, rng, &mut prefix)?;
+            let has_found = self.gaps_filled > finds;
+            (fruitless, spent) =
+                if has_found { (0, 0) } else { (fruitless + 1, spent + prefix.steps) };
             let allowed =
                 (FRUITLESS_RUNS[0] + self.gaps_filled - first_finds).min(FRUITLESS_RUNS[1]);
             let allowed = if prefix.fork.is_some() { 1 } else { allowed };
@@ -287,12 +271,7 @@ impl LazyRunner {
     }
 
     /// The runs after the first begin where the second thread does.
-    fn run_among_threads(
-        &mut self,
-        linker: &mut dyn Growing,
-        rng: &mut Rng,
-        prefix: &mut Prefix,
-    ) -> Result<(), Halt> {
+    fn run_threads(&mut self, linker: &mut dyn Growing, rng: &mut Rng, prefix: &mut Prefix) -> Ran {
         let (mut fruitless, mut allowed) = (0, FRUITLESS_RUNS[0]);
         while fruitless < allowed {
             let finds = self.gaps_filled;
@@ -306,12 +285,7 @@ impl LazyRunner {
         Ok(())
     }
 
-    fn run(
-        &mut self,
-        linker: &mut dyn Growing,
-        rng: &mut Rng,
-        prefix: &mut Prefix,
-    ) -> Result<(), Halt> {
+    fn run(&mut self, linker: &mut dyn Growing, rng: &mut Rng, prefix: &mut Prefix) -> Ran {
         let fork = &mut prefix.fork;
         self.choices = Choices::random(rng.u64(..));
         let (rarity, mut thread, mut blocked) = (1 << rng.u32(0..12), 0, Vec::new());
@@ -333,8 +307,7 @@ impl LazyRunner {
             // The prefix needs no pauses.
             while fork.is_none() && self.threads.len() == 1 && steps < 2 * last_find + patience[0] {
                 let finds = self.gaps_filled;
-                let has_moved =
-                    self.transaction(linker, 0, RunMode::Prefix(LONGEST_TRANSACTION))?;
+                let has_moved = self.transaction(linker, 0, PREFIX)?;
                 steps += self.steps;
                 last_find = if self.gaps_filled > finds { steps } else { last_find };
                 if !has_moved || self.steps < LONGEST_TRANSACTION {
@@ -362,18 +335,18 @@ impl LazyRunner {
 
     /// Whether a procedure that runs once has done so.
     pub fn has_run(&self, procedure: ProcId) -> bool {
-        let progress = self.compiled().layout.onces.get(&procedure);
+        let progress = self.compiled.layout.onces.get(&procedure);
         progress.is_some_and(|&address| self.heap.read_at(address, Kind::Int) != 0)
     }
 
     /// This, `field` and `elements` give the bits of values.
     pub fn global(&self, global: GlobalId) -> u64 {
-        let layout = &self.compiled().layout;
+        let layout = &self.compiled.layout;
         self.field(layout.global(global).object, FieldId(layout.global_cell(global)))
     }
 
     pub fn field(&self, object: u32, field: FieldId) -> u64 {
-        let cell = self.compiled().layout.cells[field.index()];
+        let cell = self.compiled.layout.cells[field.index()];
         self.heap.read(object, cell.offset, cell.kind)
     }
 
@@ -387,6 +360,6 @@ impl LazyRunner {
     }
 
     pub fn constant_at(&self, object: u32) -> Option<ConstId> {
-        self.compiled().layout.constants.binary_search(&object).ok().map(ConstId::at)
+        self.compiled.layout.constants.binary_search(&object).ok().map(ConstId::at)
     }
 }

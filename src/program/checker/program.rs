@@ -201,7 +201,7 @@ impl<'m> Program<'m> {
         model: &'m Model,
         options: &'m Options,
         compiled: Compiled,
-        initial: Arc<Start>,
+        start: Arc<Start>,
     ) -> Self {
         let temporal = model.temporals.first();
         let observer = temporal.map(|temporal| Observer::new(model, temporal, &compiled.layout));
@@ -211,7 +211,7 @@ impl<'m> Program<'m> {
             model,
             options,
             compiled,
-            initial,
+            initial: start,
             null_trap: model.trap(Trap::Null),
             observer,
             tries_stalls: false,
@@ -344,16 +344,16 @@ impl Compiled {
         (compiled, heap)
     }
 
-    /// Catches up with a model that has grown, and has new code for the `redefined` procedures.
+    /// Catches up with a model that has grown, and has new code for the `changed` procedures.
     pub fn extend(
         &mut self,
         model: &Model,
         options: &Options,
-        redefined: &[ProcId],
+        changed: &[ProcId],
         heap: &mut Heap,
     ) {
         let known = self.routines.len();
-        let old = redefined.iter().copied().filter(|id| id.index() < known);
+        let old = changed.iter().copied().filter(|id| id.index() < known);
         let new_code: Vec<_> = old.chain((known..model.procedures.len()).map(ProcId::at)).collect();
         self.layout.extend(model, &new_code, heap);
         for id in new_code {

@@ -1,6 +1,6 @@
 //! Whether a program could tell the last digit of a function that machines round differently.
 
-use crate::program::bir::{Kind, Math, Model, Op, ProcId, Relevance, Test};
+use crate::program::bir::{Kind, Math, Model, Op, ProcId, Procedure, Relevance, Test};
 
 pub(super) const LAST_DIGIT: &str = "the last digit of a function such as `sin` or `pow` differs \
     between machines, and is compared for equality; compare within a tolerance";
@@ -25,15 +25,13 @@ pub(super) fn compares_approximations<'r>(
     }
     let is_approximation = relevance().downstream(model, is_source);
     let mut users =
-        model.procedures.iter().enumerate().filter(|(_, procedure)| procedure.file.is_some());
-    users.any(|(index, procedure)| {
-        let (id, code) = (ProcId::at(index), &procedure.code);
+        (0..).map(ProcId).zip(&model.procedures).filter(|(_, body)| body.file.is_some());
+    users.any(|(id, Procedure { code, .. })| {
+        let is_inexact = |local| code.kind(local) == Kind::Double && is_approximation(id, local);
         code.commands.windows(2).any(|pair| {
             matches!(pair[1].op, Op::Branch(Test::Eq | Test::Ne, _))
                 && matches!(pair[0].op, Op::Binary(_))
-                && pair[0]
-                    .reads()
-                    .any(|local| code.kind(local) == Kind::Double && is_approximation(id, local))
+                && pair[0].reads().any(is_inexact)
         })
     })
 }

@@ -62,7 +62,7 @@ impl Witness {
     pub(super) fn new(stem: &[&[Move]], cycle: &[Move]) -> Self {
         let mut owed = Vec::new();
         let stretches = Self::stretches(stem.iter().copied().flatten(), &mut owed);
-        Self { stretches, cycle: Self::stretches(cycle, &mut owed) }
+        Self { stretches, cycle: Self::stretches(cycle.iter(), &mut owed) }
     }
 
     /// A run that ends just before it meets a gap, perhaps within an atomic call.
@@ -85,11 +85,8 @@ impl Witness {
 
     /// A transaction may pause in an atomic call that has had no effect yet. Those steps wait for
     /// the rest.
-    fn stretches<'m>(
-        moves: impl IntoIterator<Item = &'m Move>,
-        owed: &mut Vec<u64>,
-    ) -> Vec<Stretch> {
-        Stretch::joined(moves.into_iter().filter_map(|step| {
+    fn stretches<'m>(moves: impl Iterator<Item = &'m Move>, owed: &mut Vec<u64>) -> Vec<Stretch> {
+        Stretch::joined(moves.filter_map(|step| {
             owed.resize(owed.len().max(step.thread + 1), 0);
             let owed = &mut owed[step.thread];
             *owed += step.steps;

@@ -31,18 +31,19 @@ impl Parser {
             line: 0,
             catch: None,
         };
-        let name = head.name()?;
+        let mut procedure = Procedure { name: head.name()?, ..Procedure::default() };
         body.code.parameters = head.within(["(", ")"], |line| body.variable(line))?.len();
         body.code.result = head.eat(":").then(|| scalar(head)).transpose()?;
-        let is_atomic = head.eat("atomic");
-        let is_pure = !is_atomic && head.eat("pure");
-        let is_apart = !is_atomic && !is_pure && head.eat("apart");
-        let is_trusted = head.eat("trusted");
-        let order = Order::ALL.iter().copied().find(|order| head.eat(order.word()));
-        let is_constructor = head.eat("constructor") || implied::is_constructor(&name);
-        let has_receiver =
+        procedure.is_atomic = head.eat("atomic");
+        procedure.is_pure = !procedure.is_atomic && head.eat("pure");
+        procedure.is_apart = !procedure.is_atomic && !procedure.is_pure && head.eat("apart");
+        procedure.is_trusted = head.eat("trusted");
+        procedure.order = Order::ALL.iter().copied().find(|order| head.eat(order.word()));
+        procedure.is_constructor =
+            head.eat("constructor") || implied::is_constructor(&procedure.name);
+        procedure.has_receiver =
             body.code.parameters > 0 && head.eat("receiver") || implied::has_receiver(&body.code);
-        let file = head.eat("in").then(|| head.text()).transpose()?;
+        procedure.file = head.eat("in").then(|| head.text()).transpose()?;
         for mut line in lines.iter().copied().filter(Line::is_label) {
             body.labels.declare(line.name()?, line.last)?;
         }
@@ -56,19 +57,7 @@ impl Parser {
         let Body { mut code, targets, .. } = body;
         code.retarget(|label| targets[label as usize]);
         self.places.extend(places);
-        let procedure = Procedure {
-            name,
-            file,
-            is_atomic,
-            is_pure,
-            is_apart,
-            is_trusted,
-            order,
-            is_constructor,
-            has_receiver,
-            code,
-        };
-        self.model.procedures.push(procedure);
+        self.model.procedures.push(Procedure { code, ..procedure });
         Ok(())
     }
 }
@@ -186,7 +175,7 @@ impl Body<'_> {
                 Op::Mark(predicate, test.map(ProcId::at))
             }
             "fail" => Op::Fail(line.name()?.into()),
-            _ => match Gap::ALL.into_iter().find(|gap| gap.word() == word) {
+            _ => match Gap::named(word) {
                 Some(gap) => Op::Gap(gap, line.text()?.into()),
                 None => (Builtin::named(word).map(Op::Builtin))
                     .or(Math::named(word).map(Op::Math))

@@ -31,11 +31,8 @@ impl Scope {
     pub fn find(&self, name: &str, span: Span) -> Parsed<usize> {
         self.names.get_index_of(name).ok_or_else(|| {
             let message = format!("there is no {} {}", self.sort, quoted(name));
-            Diagnostic::new(Code::UnknownName, message).at(span, "not declared").suggest(
-                name,
-                self.names.keys().map(String::as_str),
-                "declare it",
-            )
+            let error = Diagnostic::new(Code::UnknownName, message).at(span, "not declared");
+            error.suggest(name, self.names.keys().map(String::as_str), "declare it")
         })
     }
 
@@ -80,11 +77,12 @@ pub(crate) fn parse(text: &str, file: FileId) -> Parsed<Model> {
     // A later version may have tokens that this one lacks.
     if let Some(line) = version.filter(|line| is_later(&line[4..])) {
         let start = line.as_ptr() as usize - text.as_ptr() as usize;
+        let span = Span::new(file, start..start + line.len());
         return Err(Diagnostic::new(
             Code::UnknownVersion,
             "the model is of a later version of BIR",
         )
-        .at(Span::new(file, start..start + line.len()), format!("the newest known is {VERSION}"))
+        .at(span, format!("the newest known is {VERSION}"))
         .help("use a newer basl, or extract the model again"));
     }
     let tokens = tokens?;
@@ -195,9 +193,8 @@ impl Parser {
                 let name = line.name()?;
                 if !self.is_property(&name) {
                     let error = Diagnostic::new(Code::UnknownName, "there is no such property");
-                    return Err(error
-                        .at(line.span, "named here")
-                        .help("declare it before this line"));
+                    let error = error.at(line.span, "named here");
+                    return Err(error.help("declare it before this line"));
                 }
                 self.model.only.push(name);
             }
@@ -274,14 +271,8 @@ impl Parser {
             let scalar = scalar(&mut line)?;
             let (is_volatile, is_shown) = (line.eat("volatile"), line.eat("shown"));
             let is_synthetic = line.eat("synthetic") || implied::is_synthetic(&name);
-            self.model.fields.push(Field {
-                owner,
-                name,
-                scalar,
-                is_volatile,
-                is_shown,
-                is_synthetic,
-            });
+            let field = Field { owner, name, scalar, is_volatile, is_shown, is_synthetic };
+            self.model.fields.push(field);
             line.finish()?;
         }
         Ok(())
@@ -304,14 +295,8 @@ impl Parser {
         let is_synthetic = line.eat("synthetic") || implied::is_synthetic(&name);
         let is_library = line.eat("library") || implied::is_library(&name);
         let initial = line.eat("=").then(|| self.literal(line)).transpose()?;
-        self.model.globals.push(Global {
-            name,
-            scalar,
-            is_volatile,
-            initial,
-            is_synthetic,
-            is_library,
-        });
+        let global = Global { name, scalar, is_volatile, initial, is_synthetic, is_library };
+        self.model.globals.push(global);
         Ok(())
     }
 

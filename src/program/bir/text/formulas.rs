@@ -69,12 +69,8 @@ impl Parser {
 
 impl Model {
     pub(super) fn write_temporal(&self, f: &mut Formatter, temporal: &Temporal) -> fmt::Result {
-        writeln!(
-            f,
-            "temporal {} = {}",
-            Spelt::Name(&temporal.name),
-            self.spelt(&temporal.formula)
-        )?;
+        let name = Spelt::Name(&temporal.name);
+        writeln!(f, "temporal {name} = {}", self.spelt(&temporal.formula))?;
         if temporal.from != Formula::TRUE {
             writeln!(f, "  from {}", self.spelt(&temporal.from))?;
         }

@@ -200,9 +200,8 @@ impl Names for Model {
             Op::Dispatch(id) => &self[id].name,
             Op::Mark(id, None) => &self[id].name,
             Op::Mark(id, Some(test)) => {
-                let (predicate, test) =
-                    (Spelt::Name(&self[id].name), Spelt::Name(&self[test].name));
-                return Some(format!("{predicate} if {test}"));
+                let predicate = Spelt::Name(&self[id].name);
+                return Some(format!("{predicate} if {}", Spelt::Name(&self[test].name)));
             }
             _ => return None,
         };
@@ -241,12 +240,8 @@ impl Display for Model {
         }
         for (at, constant) in self.constants.iter().enumerate() {
             let mutable = if constant.is_mutable { " mutable" } else { "" };
-            writeln!(
-                f,
-                "const @{at}{mutable} = {} {}",
-                self.ty(constant.ty),
-                self.content(constant)
-            )?;
+            let (ty, content) = (self.ty(constant.ty), self.content(constant));
+            writeln!(f, "const @{at}{mutable} = {ty} {content}")?;
         }
         writeln!(f)?;
         for method in &self.methods {

@@ -38,18 +38,13 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn call(
-        &mut self,
-        me: &mut Thread,
-        instruction: &Instruction,
-        procedure: u32,
-    ) -> Flow {
-        let base = self.make_frame(me, procedure)?;
+    pub(super) fn call(&mut self, me: &mut Thread, instruction: &Instruction, callee: u32) -> Flow {
+        let base = self.make_frame(me, callee)?;
         let arguments = self.program.arguments_of(instruction);
         for (at, &argument) in arguments.iter().enumerate() {
             me.stack[base + at] = self.value(me, argument);
         }
-        self.enter(me, procedure, base)
+        self.enter(me, callee, base)
     }
 
     #[inline]

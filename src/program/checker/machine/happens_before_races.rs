@@ -64,9 +64,8 @@ impl Machine<'_> {
         }
         let offer = (self.heap.address(access.object, access.offset), access.is_write);
         let mut place = 0;
-        if access.trust == Trust::Full && !manner.synchronises()
-            || !self.threads.iter().any(|thread| thread.is_alive)
-        {
+        let is_meant = access.trust == Trust::Full && !manner.synchronises();
+        if is_meant || !self.threads.iter().any(|thread| thread.is_alive) {
             return;
         } else if memory.watching == Watching::All {
             place = me.users_frame(self.program).map_or(me.pc, |frame| frame.pc);

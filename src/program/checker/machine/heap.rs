@@ -214,11 +214,7 @@ impl Heap {
 
     /// The objects to which one refers, with null for each that is missing.
     #[inline]
-    pub fn targets<'a>(
-        &'a self,
-        object: u32,
-        layout: &'a Layout,
-    ) -> impl Iterator<Item = u32> + 'a {
+    pub fn targets(&self, object: u32, layout: &Layout) -> impl Iterator<Item = u32> {
         let words = self.object(object);
         self.references(object, layout).map(|offset| words[offset as usize])
     }

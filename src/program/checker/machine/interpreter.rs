@@ -210,15 +210,10 @@ impl Machine<'_> {
         })
     }
 
-    fn builtin(
-        &mut self,
-        me: &mut Thread,
-        instruction: &Instruction,
-        builtin: Builtin,
-    ) -> Flow<u64> {
+    fn builtin(&mut self, me: &mut Thread, instruction: &Instruction, op: Builtin) -> Flow<u64> {
         let (a, b) = (self.value(me, instruction.a), self.value(me, instruction.b));
         let object = self.object(me, instruction.a);
-        match builtin {
+        match op {
             Builtin::Like => {
                 let (model, _) = self.array(me, instruction.a)?;
                 return self.allocate(me, self.heap.ty(model), b as i32);

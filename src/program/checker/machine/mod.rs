@@ -148,8 +148,8 @@ impl<'p> Machine<'p> {
         self.threads.clear();
         self.threads.push(self.start.thread.clone());
         for &Hold { monitor, .. } in &self.start.thread.holds {
-            self.levels
-                .lower(self.program.layout.monitor_class(self.heap.ty(monitor)), Level::Guarded);
+            let class = self.program.layout.monitor_class(self.heap.ty(monitor));
+            self.levels.lower(class, Level::Guarded);
         }
         self.is_over = false;
     }
@@ -284,11 +284,7 @@ impl<'p> Machine<'p> {
         let text =
             matches!(obstacle, Obstacle::Gap(_)).then(|| self.last_gap()).unwrap_or_default();
         let call = entered.map(|frame| program.procedure(frame.pc).name.clone());
-        UnknownReason {
-            obstacle,
-            text,
-            place: users.and_then(|frame| program.place(frame.pc)),
-            call,
-        }
+        let place = users.and_then(|frame| program.place(frame.pc));
+        UnknownReason { obstacle, text, place, call }
     }
 }

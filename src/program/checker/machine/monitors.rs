@@ -142,9 +142,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn relock(&mut self, me: &mut Thread) -> Flow {
-        let Some(Wait { monitor, holds, is_enlisted }) =
-            me.wait.filter(|wait| me.holds(wait.monitor) == 0)
-        else {
+        let wait = me.wait.filter(|wait| me.holds(wait.monitor) == 0);
+        let Some(Wait { monitor, holds, is_enlisted }) = wait else {
             return fault("`relock` does not follow `enlist`");
         };
         self.admit_taking(me, monitor)?;

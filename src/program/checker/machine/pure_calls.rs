@@ -15,11 +15,11 @@ impl Machine<'_> {
     pub(super) fn run_pure_call(
         &mut self,
         me: &Thread,
-        procedure: u32,
+        callee: u32,
         operands: &[u32],
     ) -> Flow<u64> {
         let mut inner = std::mem::take(&mut self.pure_caller);
-        inner.restart(&self.program.routines[procedure as usize]);
+        inner.restart(&self.program.routines[callee as usize]);
         for (at, &operand) in operands.iter().enumerate() {
             inner.stack[at] = self.value(me, operand);
         }
@@ -55,14 +55,10 @@ impl Machine<'_> {
     /// Refuses what a pure call must not do. Writes are refused where they are admitted.
     pub(super) fn admit_in_pure_call(&self, opcode: Opcode) -> Flow {
         use crate::program::bir::Builtin::{Like, Tag};
-        match opcode {
-            Opcode::Builtin(Like | Tag) => Ok(()),
-            Opcode::Builtin(_)
-            | Opcode::Spawn
-            | Opcode::Choose(..)
-            | Opcode::Fail
-            | Opcode::Once => fault("a pure call has an effect"),
-            _ => Ok(()),
-        }
+        let has_effect = match opcode {
+            Opcode::Builtin(builtin) => !matches!(builtin, Like | Tag),
+            _ => matches!(opcode, Opcode::Spawn | Opcode::Choose(..) | Opcode::Fail | Opcode::Once),
+        };
+        if has_effect { fault("a pure call has an effect") } else { Ok(()) }
     }
 }

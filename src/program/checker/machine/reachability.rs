@@ -24,9 +24,9 @@ impl Machine<'_> {
                 let is_asking = std::ptr::eq(thread, me) && !is_calling;
                 let slots = program.live(frame.pc, is_calling).iter();
                 let references = slots.filter(|slot| slot.kind == Kind::Ref && !is_asking);
-                pending.extend(
-                    references.map(|slot| thread.stack[(frame.base + slot.index) as usize] as u32),
-                );
+                let values =
+                    references.map(|slot| thread.stack[(frame.base + slot.index) as usize]);
+                pending.extend(values.map(|value| value as u32));
             }
         }
         let mut roots = (1..program.layout.first_allocated).rev();

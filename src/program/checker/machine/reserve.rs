@@ -62,12 +62,9 @@ impl Reserve {
         let (first, mut pending) = (machine.start.first_dynamic, Vec::new());
         let mut tenants = vec![0; self.places.len()];
         let mut is_paired = vec![false; dynamic_objects(machine).len()];
-        let mut seeds: Vec<_> = objects
-            .iter()
-            .filter_map(|&object| {
-                Some((object, self.by_digest.get_key_value(&digest(machine, object))?))
-            })
-            .collect();
+        let alike = |object| self.by_digest.get_key_value(&digest(machine, object));
+        let seeds = objects.iter().filter_map(|&object| Some((object, alike(object)?)));
+        let mut seeds = Vec::from_iter(seeds);
         // An object that is like no other is the surest, and settles those that it leads to.
         seeds.sort_by_key(|(_, (_, places))| places.len() > 1);
         let mut untried = FxHashMap::default();
@@ -110,9 +107,8 @@ impl Reserve {
         let tenants = self.pair(&machine.start.heap, machine, live[1]);
         (self.fits(machine, &tenants).filter(|fits| !fits).count() <= MOST_MISFITS).then_some(())?;
         let mut numbers: Vec<_> = dynamic_objects(machine).collect();
-        for (&tenant, place) in
-            tenants.iter().zip(self.places.clone()).filter(|&(&tenant, _)| tenant != 0)
-        {
+        let moves = tenants.iter().zip(self.places.clone());
+        for (&tenant, place) in moves.filter(|&(&tenant, _)| tenant != 0) {
             numbers[(tenant - first) as usize] = place;
         }
         let number = |old: u32| old.checked_sub(first).map_or(old, |at| numbers[at as usize]);
@@ -154,12 +150,8 @@ impl Survey {
                 is_steady[at as usize] = false;
             }
         }
-        Self {
-            heap,
-            whole: Reserve::new(objects.start, digests),
-            is_steady,
-            most_objects: objects.len(),
-        }
+        let whole = Reserve::new(objects.start, digests);
+        Self { heap, whole, is_steady, most_objects: objects.len() }
     }
 
     pub fn add(&mut self, machine: &Machine) {

@@ -136,13 +136,9 @@ impl Start {
         let (program, old) = (machine.program, &machine.heap);
         let (layout, first) = (&program.layout, program.layout.first_allocated);
         let live = live_objects(&machine);
-        let free = if live.len() > MOST_UNPINNED {
-            unstarted_threads(&machine, &live)
-        } else {
-            live.clone()
-        };
-        let order: IndexSet<_, FxBuildHasher> =
-            live.difference(&free).chain(&free).copied().collect();
+        let is_large = live.len() > MOST_UNPINNED;
+        let free = if is_large { unstarted_threads(&machine, &live) } else { live.clone() };
+        let order: Objects = live.difference(&free).chain(&free).copied().collect();
         let number =
             |object: u32| order.get_index_of(&object).map_or(object, |at| first + at as u32);
 

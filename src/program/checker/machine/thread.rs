@@ -1,6 +1,6 @@
 //! A thread's own part of a state. Monitors are kept here, so the heap never names a thread.
 
-use crate::program::bir::{Kind, Operand};
+use crate::program::bir::{Kind, Local, Operand};
 use crate::program::checker::layout::bits;
 use crate::program::checker::program::{Program, Routine};
 
@@ -116,9 +116,8 @@ impl Thread {
 
     /// The bits of an operand of its current command.
     pub fn operand(&self, operand: Operand) -> u64 {
-        operand
-            .local()
-            .map_or_else(|| bits(operand), |local| self.stack[(self.base + local.0) as usize])
+        let read = |local: Local| self.stack[(self.base + local.0) as usize];
+        operand.local().map_or_else(|| bits(operand), read)
     }
 
     /// Of the name of the procedure that is `depth` calls out from the user's innermost. It is zero

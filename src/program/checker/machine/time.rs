@@ -63,11 +63,8 @@ impl Machine<'_> {
 
     /// Tries the other threads on a copy, since this one is in the middle of its transaction.
     fn others_wait(&mut self, me: &Thread) -> bool {
-        let mode = if self.mode == RunMode::EachAccess {
-            RunMode::EachAccess
-        } else {
-            RunMode::Transaction
-        };
+        let is_random = self.mode == RunMode::EachAccess;
+        let mode = if is_random { RunMode::EachAccess } else { RunMode::Transaction };
         let mut copy = Machine::at(self.program, &self.start, self.levels.clone(), mode);
         copy.heap.copy_from(&self.heap);
         copy.threads.clone_from(&self.threads);
@@ -87,13 +84,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn compare_times(
-        &self,
-        me: &Thread,
-        branch: &Instruction,
-        test: Test,
-        kind: Kind,
-    ) -> bool {
+    pub fn compare_times(&self, me: &Thread, branch: &Instruction, test: Test, kind: Kind) -> bool {
         let [left, right] = [branch.a, branch.b].map(|operand| match self.value(me, operand) {
             bits if kind == Kind::Int => (bits as i32).into(),
             bits => bits as i64,

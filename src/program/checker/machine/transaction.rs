@@ -262,11 +262,8 @@ impl Machine<'_> {
         transaction.enter(phase);
         if matches!(effect, Effect::Acquire | Effect::Contended) {
             let Transaction { atomic_start, steps, .. } = *transaction;
-            transaction.before_waiting.get_or_insert(if me.atomic.is_some() {
-                atomic_start
-            } else {
-                steps
-            });
+            let before = if me.atomic.is_some() { atomic_start } else { steps };
+            transaction.before_waiting.get_or_insert(before);
         }
         transaction.is_critical = me.atomic.is_some();
         Ok(())

@@ -51,6 +51,10 @@ pub(super) struct Views {
 }
 
 impl Event {
+    pub fn is_store(&self) -> bool {
+        matches!(self.action, Action::Store { .. })
+    }
+
     pub fn is_at(&self, access: &PendingAccess) -> bool {
         (self.object, self.offset) == (access.object, access.offset)
     }
@@ -134,14 +138,10 @@ impl Views {
             if !matches!(action, Action::Store { .. }) || all.put(at) {
                 continue;
             }
-            let view_replaced = |other: usize| match &self.events[other] {
-                Event {
-                    action: Action::Store { old_view, .. },
-                    object: there,
-                    offset: place,
-                    ..
-                } => ((*there, *place) == (object, offset)).then_some(old_view),
-                _ => None,
+            let view_replaced = |other: usize| {
+                let event = &self.events[other];
+                let Action::Store { old_view, .. } = &event.action else { return None };
+                ((event.object, event.offset) == (object, offset)).then_some(old_view)
             };
             pending.extend((0..at).rev().find(|&other| view_replaced(other).is_some()));
             let released = (at + 1..self.events.len()).find_map(view_replaced);
@@ -163,9 +163,7 @@ impl Views {
     /// A store takes the earlier ones to its variable with it.
     pub fn remove(&mut self, is_gone: &View) {
         let mut is_kept = Vec::from_iter((0..self.events.len()).map(|at| !is_gone.contains(at)));
-        let variable = |event: &Event| {
-            matches!(event.action, Action::Store { .. }).then_some((event.object, event.offset))
-        };
+        let variable = |event: &Event| event.is_store().then_some((event.object, event.offset));
         let mut settled = Vec::new();
         for (at, event) in self.events.iter().enumerate().rev() {
             match variable(event) {

@@ -133,10 +133,8 @@ impl Machine<'_> {
             matches!(event.action, Action::Store { is_flushed, .. }
                 if is_fence || !is_flushed && views.knows(me.handle, at))
         };
-        match views.events.iter().enumerate().any(is_delayed) {
-            true => self.admit(me, Effect::Visible),
-            false => Ok(()),
-        }
+        let has_delayed = views.events.iter().enumerate().any(is_delayed);
+        if has_delayed { self.admit(me, Effect::Visible) } else { Ok(()) }
     }
 
     fn flush(&mut self, stores: &View) {
@@ -161,9 +159,8 @@ impl Machine<'_> {
 
     /// A store that synchronises, even one that no other thread can see, is a full fence.
     pub(super) fn flush_at_store(&mut self, me: &Thread, is_admitted: bool) -> Flow {
-        if self.memory.views.events.is_empty()
-            || !self.order_of(me).is_none_or(|order| order == Order::Sequential)
-        {
+        let is_sequential = || self.order_of(me).is_none_or(|order| order == Order::Sequential);
+        if self.memory.views.events.is_empty() || !is_sequential() {
             return Ok(());
         }
         if !is_admitted {
@@ -259,9 +256,8 @@ impl Machine<'_> {
         if order != Order::Unordered {
             views.entry((me.handle, KNOWN)).extend(stores.iter().copied());
         }
-        views
-            .entry((me.handle, if order.acquires() { KNOWN } else { ACQUIRABLE }))
-            .union_with(&view);
+        let slot = if order.acquires() { KNOWN } else { ACQUIRABLE };
+        views.entry((me.handle, slot)).union_with(&view);
         self.watch(me, access, manner);
         if matches!(order, Order::Loading | Order::Sequential) {
             // What one thread has seen by a volatile load, no later one can miss.
@@ -273,10 +269,9 @@ impl Machine<'_> {
     }
 
     fn stores_to(&self, access: &PendingAccess) -> Vec<usize> {
-        let is_store =
-            |event: &Event| event.is_at(access) && matches!(event.action, Action::Store { .. });
         let events = self.memory.views.events.iter().enumerate();
-        events.filter(|(_, event)| is_store(event)).map(|(at, _)| at).collect()
+        let stores = events.filter(|(_, event)| event.is_at(access) && event.is_store());
+        stores.map(|(at, _)| at).collect()
     }
 
     /// For a store to shared data that has been admitted: gives the value that is then the latest.
@@ -370,7 +365,7 @@ impl Machine<'_> {
     /// Once time has passed, every store has reached every thread.
     pub(super) fn deliver_stores(&mut self) {
         let events = self.memory.views.events.iter().enumerate();
-        let stores = events.filter(|(_, event)| matches!(event.action, Action::Store { .. }));
+        let stores = events.filter(|(_, event)| event.is_store());
         self.memory.views.remove(&stores.map(|(at, _)| at).collect());
     }
 }

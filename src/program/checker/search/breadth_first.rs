@@ -17,7 +17,7 @@ use crate::program::checker::machine::{Level, Levels, Start, Tick};
 use crate::program::checker::program::Program;
 use crate::program::checker::states::{Refusal, Root, Store, Visited};
 use crate::program::checker::temporal::Graph;
-use crate::program::checker::{Bound, Control, Obstacle, Property, UnknownReason};
+use crate::program::checker::{Bound, Obstacle, Property, UnknownReason};
 
 /// About how much work a round has, and the least that is worth another thread.
 const WORK_OF_A_ROUND: u64 = 4_000_000;
@@ -38,8 +38,10 @@ pub(super) enum Ending {
 /// Breaks when the search ends.
 pub(super) type Going<T = ()> = ControlFlow<Ending, T>;
 
-pub(super) struct Search<'p> {
+pub(super) struct Search<'s, 'p> {
     pub program: &'p Program<'p>,
+    pub results: &'s mut Results<'p>,
+    random: Option<&'s mut RandomSearch<'p>>,
     pub store: Store,
     pub visited: Visited,
     pub explorers: Vec<Explorer<'p>>,
@@ -61,16 +63,19 @@ pub(super) struct Search<'p> {
     restart_at: Option<u64>,
 }
 
-impl<'p> Search<'p> {
+impl<'s, 'p> Search<'s, 'p> {
     pub fn new(
-        program: &'p Program,
         start: &Arc<Start>,
         levels: &Levels,
-        control: Control<'p>,
+        results: &'s mut Results<'p>,
+        random: Option<&'s mut RandomSearch<'p>>,
     ) -> Self {
+        let (program, control, earlier_work) = (results.program, results.control, results.work);
         let workers = 0..program.options.workers.max(1);
         Self {
             program,
+            results,
+            random,
             store: Store::new(),
             visited: Visited::default(),
             explorers: workers.map(|_| Explorer::new(program, start, levels, control)).collect(),
@@ -81,26 +86,18 @@ impl<'p> Search<'p> {
             next: 0,
             suspects: Vec::new(),
             began: Instant::now(),
-            next_random_search: 0,
-            earlier_work: 0,
+            next_random_search: earlier_work + WORK_BETWEEN_RANDOM_SEARCHES,
+            earlier_work,
             next_survey: WORK_BEFORE_A_SURVEY,
             restart_at: None,
         }
     }
 
     /// Lowers the `levels` that prove false, and replaces the `start` by one that pins more.
-    pub fn run(
-        mut self,
-        start: &mut Arc<Start>,
-        levels: &mut Levels,
-        results: &mut Results,
-        mut random: Option<&mut RandomSearch>,
-    ) -> Ending {
-        results.statistics.transitions = results.earlier.transitions;
-        self.earlier_work = results.work;
-        self.next_random_search = results.work + WORK_BETWEEN_RANDOM_SEARCHES;
+    pub fn run(mut self, start: &mut Arc<Start>, levels: &mut Levels) -> Ending {
+        self.results.statistics.transitions = self.results.earlier.transitions;
         let ending = loop {
-            match self.explore(results, random.as_deref_mut()).break_value() {
+            match self.explore().break_value() {
                 Some(Ending::Refuted(class, level)) => {
                     levels.lower(class, level);
                     if self.program.observer.is_some() {
@@ -109,84 +106,78 @@ impl<'p> Search<'p> {
                     for explorer in &mut self.explorers {
                         explorer.machine.levels.lower(class, level);
                     }
-                    self.restart_at = Some(
-                        results.work + (results.work - self.earlier_work) / 2 + WORK_OF_A_ROUND,
-                    );
+                    let work = self.results.work;
+                    self.restart_at = Some(work + (work - self.earlier_work) / 2 + WORK_OF_A_ROUND);
                 }
                 ending => break ending.unwrap_or(Ending::Complete),
             }
         };
-        self.count(results);
+        self.count();
         if ending == Ending::Complete {
-            self.note_endless_run(results);
+            self.note_endless_run();
         }
         let dropped = self.explorers.iter_mut().filter_map(|explorer| explorer.dropped.take());
         let place =
             |reason: &UnknownReason| reason.place.as_ref().map(|at| (at.file.clone(), at.line));
-        results.dropped = dropped.chain(results.dropped.take()).max_by_key(place);
+        self.results.dropped = dropped.chain(self.results.dropped.take()).max_by_key(place);
         self.better_start.into_iter().for_each(|better| *start = better);
         ending
     }
 
-    fn count(&self, results: &mut Results) {
-        results.statistics.states =
-            results.earlier.states + self.product_states.max(self.visited.roots().len());
-        results.statistics.bytes = self.store.bytes() + self.visited.bytes() + self.graph.bytes();
-        results.statistics.seconds = results.earlier.seconds + self.began.elapsed().as_secs_f64();
+    fn count(&mut self) {
+        let Results { statistics, earlier, .. } = self.results;
+        statistics.states = earlier.states + self.product_states.max(self.visited.roots().len());
+        statistics.bytes = self.store.bytes() + self.visited.bytes() + self.graph.bytes();
+        statistics.seconds = earlier.seconds + self.began.elapsed().as_secs_f64();
     }
 
-    fn explore(&mut self, results: &mut Results, mut random: Option<&mut RandomSearch>) -> Going {
+    fn explore(&mut self) -> Going {
         if self.visited.roots().is_empty() {
-            let first = self.store_as_is(results)?;
+            let first = self.store_as_is()?;
             self.visited.insert(first, 0);
         }
         let mut work_of_a_state = WORK_OF_A_ROUND;
-        while self.next < self.visited.roots().len() || self.tick_in_spins(results)? {
-            self.make_room(results, 0)?;
+        while self.next < self.visited.roots().len() || self.tick_in_spins()? {
+            self.make_room(0)?;
             let size =
                 (WORK_OF_A_ROUND / work_of_a_state).max(self.explorers.len() as u64) as usize;
             let states = self.next..self.visited.roots().len().min(self.next + size);
             let worth = (states.len() as u64 * work_of_a_state / WORK_FOR_A_THREAD) as usize;
             let workers = worth.clamp(1, self.explorers.len().min(states.len()));
-            let (work, next, settled) = (results.work, self.next, results.settled());
+            let (work, next, settled) = (self.results.work, self.next, self.results.settled());
             let round =
                 Round { store: &self.store, visited: &self.visited, states, settled: &settled };
             for chunk in round.run(&mut self.explorers[..workers]) {
                 for item in chunk.items {
-                    self.take(item, results, &mut random)?;
+                    self.take(item)?;
                 }
                 if let Some(Cut::Stopped(obstacle)) = chunk.cut {
-                    return stop(results, obstacle);
+                    return self.stop(obstacle);
                 }
             }
             if self.next > next {
-                work_of_a_state = ((results.work - work) / (self.next - next) as u64).max(1);
+                work_of_a_state = ((self.results.work - work) / (self.next - next) as u64).max(1);
             }
-            self.count(results);
-            (results.control.progress)(&results.statistics);
+            self.count();
+            (self.results.control.progress)(&self.results.statistics);
         }
         if self.restart_at.is_some() {
             return Going::Break(Ending::Restart);
         }
-        self.judge_graph(results)?;
+        self.judge_graph()?;
         let suspects = std::mem::take(&mut self.suspects);
-        self.judge_suspects(&suspects, results)
+        self.judge_suspects(&suspects)
     }
 
     #[inline]
-    pub fn take(
-        &mut self,
-        item: Item,
-        results: &mut Results,
-        random: &mut Option<&mut RandomSearch>,
-    ) -> Going {
+    pub fn take(&mut self, item: Item) -> Going {
         // The way to a state can be found again only with the levels under which it was taken.
         let needs_way = match &item {
-            Item::Violation(goal) => results.seeks(*goal),
-            Item::UnknownReason(reason) => results.wants_run_to(reason),
+            Item::Violation(goal) => self.results.seeks(*goal),
+            Item::UnknownReason(reason) => self.results.wants_run_to(reason),
             _ => false,
         };
-        if self.restart_at.is_some_and(|then| needs_way || results.work > then) {
+        if self.restart_at.is_some_and(|then| needs_way || self.results.work > then) {
             return Going::Break(Ending::Restart);
         }
         match item {
@@ -196,47 +187,47 @@ impl<'p> Search<'p> {
             }
             Item::Known(position) => self.graph.targets.push(position),
             Item::Neglect(id) => self.graph.neglected.push(id),
-            Item::Violation(goal) if results.seeks(goal) => {
-                let finding = self.finding(self.next, goal, None, results)?;
-                results.record(finding);
-                if results.is_done() {
+            Item::Violation(goal) if self.results.seeks(goal) => {
+                let finding = self.finding(self.next, goal, None)?;
+                self.results.record(finding);
+                if self.results.is_done() {
                     return Going::Break(Ending::Cut);
                 }
             }
             Item::Cycle if self.suspects.last() != Some(&(self.next as u32)) => {
                 self.suspects
-                    .extend(results.is_open(Property::Deadlock).then_some(self.next as u32));
+                    .extend(self.results.is_open(Property::Deadlock).then_some(self.next as u32));
             }
             Item::Violation(_) | Item::Cycle => {}
             Item::Refuted(class, level) => return Going::Break(Ending::Refuted(class, level)),
             Item::UnknownReason(reason) => {
-                if results.wants_run_to(&reason) {
-                    let run = self.run_to_gap(self.next, &reason, results)?;
-                    results.unlinked_runs.push(run);
+                if self.results.wants_run_to(&reason) {
+                    let run = self.run_to_gap(self.next, &reason)?;
+                    self.results.unlinked_runs.push(run);
                 }
-                results.note_reason(*reason);
+                self.results.note_reason(*reason);
             }
             Item::Done(Summary { work, transitions, letter, may_end, must_drop, timing }) => {
                 self.next += 1;
-                results.work += work;
-                results.statistics.transitions += u64::from(transitions);
+                self.results.work += work;
+                self.results.statistics.transitions += u64::from(transitions);
                 if self.program.keeps_graph() {
                     self.graph.add_state(letter, may_end, must_drop);
                     self.spins.timings.push(timing);
-                    results.has_run |= may_end;
-                    if self.next.is_power_of_two() || results.is_done() {
-                        self.judge_graph(results)?;
+                    self.results.has_run |= may_end;
+                    if self.next.is_power_of_two() || self.results.is_done() {
+                        self.judge_graph()?;
                     }
                 }
-                if results.work >= self.next_random_search {
-                    self.next_random_search = results.work + WORK_BETWEEN_RANDOM_SEARCHES;
-                    random.iter_mut().for_each(|random| random.resume(results));
+                if self.results.work >= self.next_random_search {
+                    self.next_random_search = self.results.work + WORK_BETWEEN_RANDOM_SEARCHES;
+                    self.random.iter_mut().for_each(|random| random.resume(self.results));
                 }
-                if results.is_done() {
+                if self.results.is_done() {
                     return Going::Break(Ending::Cut);
                 }
-                if results.work - self.earlier_work >= self.next_survey {
-                    self.next_survey = 2 * (results.work - self.earlier_work);
+                if self.results.work - self.earlier_work >= self.next_survey {
+                    self.next_survey = 2 * (self.results.work - self.earlier_work);
                     self.survey()?;
                 }
             }
@@ -245,7 +236,7 @@ impl<'p> Search<'p> {
     }
 
     /// Lets the store grow, within what is left beside the states and `other` bytes.
-    pub fn make_room(&mut self, results: &mut Results, other: usize) -> Going {
+    pub fn make_room(&mut self, other: usize) -> Going {
         let most = self.program.options.limits.bytes();
         // The table of states doubles when it is full.
         let left = most.saturating_sub(self.visited.bytes() / 2 * 3 + self.graph.bytes() + other);
@@ -253,19 +244,19 @@ impl<'p> Search<'p> {
             self.visited.roots().len().max(self.graph.targets.len()) < u32::MAX as usize / 2;
         match self.store.grow(left) {
             Ok(()) if self.store.bytes() <= left && is_addressable => Going::Continue(()),
-            _ => stop(results, Obstacle::Bound(Bound::Memory)),
+            _ => self.stop(Obstacle::Bound(Bound::Memory)),
         }
     }
 
     /// Stores the state that the first explorer's machine is in.
-    pub fn store_as_is(&mut self, results: &mut Results) -> Going<Root> {
+    pub fn store_as_is(&mut self) -> Going<Root> {
         loop {
             let Explorer { machine, codec, .. } = &mut self.explorers[0];
             match codec.store_whole(machine, &self.store) {
                 Ok(root) => return Going::Continue(root),
-                Err(Refusal::Full) => self.make_room(results, 0)?,
+                Err(Refusal::Full) => self.make_room(0)?,
                 Err(Refusal::TooManyObjects) => {
-                    return stop(results, Obstacle::Bound(Bound::Objects));
+                    return self.stop(Obstacle::Bound(Bound::Objects));
                 }
             }
         }
@@ -275,7 +266,6 @@ impl<'p> Search<'p> {
     pub fn expand<T>(
         &mut self,
         root: Root,
-        results: &mut Results,
         mut pick: impl FnMut(&Explorer, Event) -> Option<T>,
     ) -> Going<Vec<T>> {
         loop {
@@ -286,14 +276,14 @@ impl<'p> Search<'p> {
             self.explorers[0].forced = Tick::None;
             match expanded {
                 Ok(()) => return Going::Continue(picked),
-                Err(Cut::Full) => self.make_room(results, 0)?,
-                Err(Cut::Stopped(obstacle)) => return stop(results, obstacle),
+                Err(Cut::Full) => self.make_room(0)?,
+                Err(Cut::Stopped(obstacle)) => return self.stop(obstacle),
             }
         }
     }
-}
 
-pub(super) fn stop<T>(results: &mut Results, obstacle: Obstacle) -> Going<T> {
-    results.note_reason(obstacle.into());
-    Going::Break(Ending::Cut)
+    pub fn stop<T>(&mut self, obstacle: Obstacle) -> Going<T> {
+        self.results.note_reason(obstacle.into());
+        Going::Break(Ending::Cut)
+    }
 }

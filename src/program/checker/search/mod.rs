@@ -100,8 +100,8 @@ fn search(program: &Program, control: Control, most_work: u64) -> (Report, u64) 
         results.earlier = results.statistics;
         loop {
             random.iter().for_each(|random| levels.meet(random.levels()));
-            let search = Search::new(program, &start, &levels, control);
-            match search.run(&mut start, &mut levels, &mut results, random.as_mut()) {
+            let search = Search::new(&start, &levels, &mut results, random.as_mut());
+            match search.run(&mut start, &mut levels) {
                 Ending::Refuted(..) | Ending::Restart => {}
                 Ending::Complete => break,
                 Ending::Cut => return results.finish(false),

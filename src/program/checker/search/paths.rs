@@ -1,8 +1,8 @@
 //! Finds the path to a state again, since the search keeps only each state's parent.
 
-use super::breadth_first::{Going, Search, stop};
+use super::breadth_first::{Going, Search};
 use super::explorer::{Event, Explorer};
-use super::results::{Finding, Goal, Results};
+use super::results::{Finding, Goal};
 use crate::program::checker::program::Program;
 use crate::program::checker::states::Root;
 use crate::program::checker::temporal::Hop;
@@ -36,7 +36,7 @@ struct Successor {
     origins: Vec<usize>,
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     /// The first transaction from a state whose successor, by its position and its root,
     /// `is_wanted`.
     fn transaction(
@@ -44,7 +44,6 @@ impl Search<'_> {
         from: Root,
         is_wanted: impl Fn(u32, Root) -> bool,
         numbering: &mut Numbering,
-        results: &mut Results,
     ) -> Going<Move> {
         let successor = |explorer: &Explorer, event| match event {
             Event::Successor(root, thread) => {
@@ -56,10 +55,10 @@ impl Search<'_> {
             }
             _ => None,
         };
-        let mut all = (0..).zip(self.expand(from, results, successor)?);
+        let mut all = (0..).zip(self.expand(from, successor)?);
         let wanted = all.find(|(at, successor)| is_wanted(*at, successor.root));
         let Some((_, Successor { step, threads, origins, .. })) = wanted else {
-            return stop(results, Obstacle::Unconfirmed);
+            return self.stop(Obstacle::Unconfirmed);
         };
         let Numbering { numbers, started } = numbering;
         let new = threads - numbers.len();
@@ -70,67 +69,44 @@ impl Search<'_> {
         Going::Continue(renumbered)
     }
 
-    pub(super) fn follow(
-        &mut self,
-        hops: &[Hop],
-        numbering: &mut Numbering,
-        results: &mut Results,
-    ) -> Going<Vec<Move>> {
+    pub fn follow(&mut self, hops: &[Hop], numbering: &mut Numbering) -> Going<Vec<Move>> {
         let mut moves = Vec::new();
         for hop in hops {
             let from = self.visited.roots()[hop.state as usize];
-            moves.push(self.transaction(from, |at, _| at == hop.successor, numbering, results)?);
+            moves.push(self.transaction(from, |at, _| at == hop.successor, numbering)?);
         }
         Going::Continue(moves)
     }
 
-    fn path_to(
-        &mut self,
-        state: usize,
-        numbering: &mut Numbering,
-        results: &mut Results,
-    ) -> Going<Vec<Move>> {
+    fn path_to(&mut self, state: usize, numbering: &mut Numbering) -> Going<Vec<Move>> {
         let path: Vec<_> =
             self.visited.ancestry(state).map(|at| self.visited.roots()[at]).collect();
         let mut moves = Vec::new();
         for pair in path.windows(2).rev() {
-            moves.push(self.transaction(pair[1], |_, root| root == pair[0], numbering, results)?);
+            moves.push(self.transaction(pair[1], |_, root| root == pair[0], numbering)?);
         }
         Going::Continue(moves)
     }
 
     /// The run that meets a reason from a state.
-    pub(super) fn run_to_gap(
-        &mut self,
-        state: usize,
-        reason: &UnknownReason,
-        results: &mut Results,
-    ) -> Going<Witness> {
+    pub fn run_to_gap(&mut self, state: usize, reason: &UnknownReason) -> Going<Witness> {
         let mut numbering = Numbering::new();
-        let moves = self.path_to(state, &mut numbering, results)?;
+        let moves = self.path_to(state, &mut numbering)?;
         let meets = |_: &Explorer, event| match event {
             Event::UnknownReason(met, last) if met.text == reason.text => Some(last),
             _ => None,
         };
-        let mut last = self.expand(self.visited.roots()[state], results, meets)?;
+        let mut last = self.expand(self.visited.roots()[state], meets)?;
         last.truncate(1);
         let last = numbering.last_moves(last, self.program);
-        Going::Continue(Witness::run_to_gap(
-            &self.explorers[0].machine.start,
-            &[moves, last].concat(),
-        ))
+        let start = &self.explorers[0].machine.start;
+        Going::Continue(Witness::run_to_gap(start, &[moves, last].concat()))
     }
 
     /// The violation in a state, or the deadlock of these threads there.
-    pub(super) fn finding(
-        &mut self,
-        state: usize,
-        goal: Goal,
-        cycle: Option<&[usize]>,
-        results: &mut Results,
-    ) -> Going<Finding> {
+    pub fn finding(&mut self, state: usize, goal: Goal, cycle: Option<&[usize]>) -> Going<Finding> {
         let (mut numbering, root) = (Numbering::new(), self.visited.roots()[state]);
-        let mut moves = self.path_to(state, &mut numbering, results)?;
+        let mut moves = self.path_to(state, &mut numbering)?;
         let violates = |explorer: &Explorer, event| match event {
             Event::Violation(met, last) if met == goal => Some(last),
             Event::Cycle(threads) if cycle == Some(&threads) => {
@@ -138,8 +114,8 @@ impl Search<'_> {
             }
             _ => None,
         };
-        let Some(last) = self.expand(root, results, violates)?.into_iter().next() else {
-            return stop(results, Obstacle::Unconfirmed);
+        let Some(last) = self.expand(root, violates)?.into_iter().next() else {
+            return self.stop(Obstacle::Unconfirmed);
         };
         let mut approaches = numbering.last_moves(last, self.program);
         if let Property::Declared(_) = goal.property {

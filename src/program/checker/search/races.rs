@@ -109,11 +109,11 @@ impl RaceDetector {
         let is_adjacent = halves.iter().all(|half| half.access.manner == Manner::Ordinary);
         halves.map(|Entry { transaction, access, .. }| {
             let whole = self.moves[transaction as usize].clone();
-            match access.manner.synchronises() {
-                true => whole,
-                false => {
-                    Move { steps: access.steps + u64::from(!is_adjacent), unfinished: 0, ..whole }
-                }
+            let steps = access.steps + u64::from(!is_adjacent);
+            if access.manner.synchronises() {
+                whole
+            } else {
+                Move { steps, unfinished: 0, ..whole }
             }
         })
     }

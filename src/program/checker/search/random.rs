@@ -141,10 +141,8 @@ impl<'p> RandomSearch<'p> {
         self.places.values_mut().for_each(|visits| visits.in_this_run = 0);
         self.credit -= (WORK_OF_A_TRANSACTION + self.machine.heap.size() as u64 / 32) as i64;
         let (mut thread, mut streak, mut blocked) = (0, 0, Vec::new());
-        while self.moves.len() < plan.transactions
-            && self.credit > -overdraft
-            && !self.machine.is_over
-        {
+        let most = plan.transactions;
+        while self.moves.len() < most && self.credit > -overdraft && !self.machine.is_over {
             self.machine.choices.clear();
             let end = self.machine.run_transaction(thread);
             self.credit -= (WORK_OF_A_TRANSACTION / 2 + self.machine.transaction.work()) as i64;
@@ -234,10 +232,9 @@ impl<'p> RandomSearch<'p> {
             self.record(Property::Declared(property).into(), Vec::new(), results);
         }
         self.credit -= self.machine.threads.len() as i64;
-        if let Some(class) =
-            next_accesses_meet(&self.machine, thread, PendingAccess::conflicts_with)
-        {
-            if next_accesses_meet(&self.machine, thread, PendingAccess::races_with).is_some() {
+        let meets = |how| next_accesses_meet(&self.machine, thread, how);
+        if let Some(class) = meets(PendingAccess::conflicts_with) {
+            if meets(PendingAccess::races_with).is_some() {
                 self.record(Goal::race(class), Vec::new(), results);
             }
             // In this mode the two levels behave alike.

@@ -14,7 +14,7 @@ pub(super) const WORK_BEFORE_A_SURVEY: u64 = 2_000_000;
 const SAMPLES: usize = 16;
 const MOST_RESERVES: usize = 4;
 
-impl Search<'_> {
+impl Search<'_, '_> {
     /// Samples the later half of the states that have been expanded.
     pub(super) fn survey(&mut self) -> Going {
         let expanded = self.next;

@@ -107,7 +107,7 @@ pub(crate) fn confirm(
 }
 
 pub(super) struct Results<'p> {
-    program: &'p Program<'p>,
+    pub program: &'p Program<'p>,
     pub control: Control<'p>,
     findings: Vec<Finding>,
     reasons: Vec<UnknownReason>,
@@ -168,13 +168,10 @@ impl<'p> Results<'p> {
     /// first.
     fn wants_more(&self, property: Property) -> bool {
         let options = self.program.options;
-        match property {
-            Property::Race => {
-                options.wants(property)
-                    && (options.wants_all || self.findings(property).next().is_none())
-            }
-            _ => self.is_open(property),
+        if property != Property::Race {
+            return self.is_open(property);
         }
+        options.wants(property) && (options.wants_all || self.findings(property).next().is_none())
     }
 
     /// Whether a first violation of this goal would be welcome.

@@ -1,5 +1,7 @@
 //! Makes a violating run easier to read: fewer threads, fewer transactions and fewer switches.
 
+use std::ops::Range;
+
 use super::explorer::WORK_OF_A_TRANSACTION;
 use super::races::next_accesses_meet;
 use super::results::Finding;
@@ -49,7 +51,7 @@ pub(super) fn shorten(machine: &mut Machine, found: &Finding) -> Option<Finding>
 }
 
 /// The stretches of one thread's transactions, by their first positions and their ends.
-fn runs(moves: &[Move]) -> Vec<std::ops::Range<usize>> {
+fn runs(moves: &[Move]) -> Vec<Range<usize>> {
     let mut start = 0;
     let next = |run: &[Move]| {
         start += run.len();
@@ -128,10 +130,8 @@ impl Shortener<'_, '_> {
         } else if machine.is_over {
             Vec::new()
         } else {
-            let waits = Waits::survey(machine, &mut self.work);
-            waits
-                .is_halted()
-                .then(|| Waits::survey(machine, &mut self.work).ways_to_deadlock())??
+            let is_halted = Waits::survey(machine, &mut self.work).is_halted();
+            is_halted.then(|| Waits::survey(machine, &mut self.work).ways_to_deadlock())??
         };
         (!observer.temporal.formula.holds_on(&history.letters, back))
             .then_some(Attempt { moves: made, approaches })
@@ -171,10 +171,7 @@ impl Shortener<'_, '_> {
     }
 
     /// Tries a change to each run, from the last to the first.
-    fn change_runs(
-        &mut self,
-        change: impl Fn(&[Move], std::ops::Range<usize>) -> Vec<Vec<Move>>,
-    ) -> bool {
+    fn change_runs(&mut self, change: impl Fn(&[Move], Range<usize>) -> Vec<Vec<Move>>) -> bool {
         let mut is_shorter = false;
         for at in (0..runs(&self.best.moves).len()).rev() {
             if self.work >= MOST_WORK {

@@ -9,7 +9,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::breadth_first::{Going, Search};
 
-use super::results::Results;
 use super::rounds::Item;
 use crate::program::bir::Gap;
 use crate::program::checker::machine::Tick;
@@ -45,7 +44,7 @@ pub(super) fn spinning_reason() -> UnknownReason {
     UnknownReason { text: text.to_owned(), ..Obstacle::Gap(Gap::UnderApproximation).into() }
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     /// The states not judged yet in which time must pass, though threads can move.
     pub(super) fn find_spins(&self) -> Vec<(usize, Tick)> {
         let (graph, timings) = (&self.graph, &self.spins.timings);
@@ -84,7 +83,7 @@ impl Search<'_> {
     }
 
     /// Lets time pass in the spins, and gives whether that leads to new states.
-    pub(super) fn tick_in_spins(&mut self, results: &mut Results) -> Going<bool> {
+    pub(super) fn tick_in_spins(&mut self) -> Going<bool> {
         if self.program.observer.is_some() {
             return Going::Continue(false);
         }
@@ -95,8 +94,8 @@ impl Search<'_> {
             self.spins.forced.insert(root, tick);
             self.next = state;
             let is_new = |item: &Item| !matches!(item, Item::Cycle);
-            let items = self.expand(root, results, |_, event| Item::of(event).filter(is_new))?;
-            items.into_iter().try_for_each(|item| self.take(item, results, &mut None))
+            let items = self.expand(root, |_, event| Item::of(event).filter(is_new))?;
+            items.into_iter().try_for_each(|item| self.take(item))
         });
         self.next = expanded;
         self.graph.targets.truncate(edges);

@@ -1,29 +1,30 @@
 //! Asks the graph about the temporal property while the search goes on.
 
-use super::breadth_first::{Ending, Going, Search, stop};
+use super::breadth_first::{Ending, Going, Search};
 use super::explorer::{Event, Explorer};
 use super::paths::Numbering;
-use super::results::{Finding, Results};
+use super::results::Finding;
 use crate::program::checker::states::Root;
 use crate::program::checker::temporal::{Answer, Fate, Hop, Product, Run};
 use crate::program::checker::witness::Move;
 use crate::program::checker::{Obstacle, Property};
 use crate::property::Automaton;
 
-impl Search<'_> {
+impl Search<'_, '_> {
     /// With the size of the product.
-    fn ask(&self, automaton: &Automaton, results: &Results) -> Result<(Answer, usize), Obstacle> {
+    fn ask(&self, automaton: &Automaton) -> Result<(Answer, usize), Obstacle> {
         let taken = self.store.bytes() + self.visited.bytes() + self.graph.bytes() / 2;
         let left = self.program.options.limits.bytes().saturating_sub(taken);
-        let mut product = Product::new(&self.graph, automaton, &self.store, results.control, left);
+        let mut product =
+            Product::new(&self.graph, automaton, &self.store, self.results.control, left);
         Ok((product.decide()?, product.size()))
     }
 
     /// Ends the search if the states so far decide the property.
-    pub(super) fn judge_graph(&mut self, results: &mut Results) -> Going {
+    pub(super) fn judge_graph(&mut self) -> Going {
         let Some(observer) = &self.program.observer else { return Going::Continue(()) };
-        let answer = match self.ask(&observer.automaton, results) {
-            Err(obstacle) => return stop(results, obstacle),
+        let answer = match self.ask(&observer.automaton) {
+            Err(obstacle) => return self.stop(obstacle),
             Ok((Answer::Open, _)) => return Going::Continue(()),
             Ok((answer, size)) => {
                 self.product_states = size;
@@ -42,45 +43,42 @@ impl Search<'_> {
             _ => !self.find_spins().is_empty(),
         };
         if depends_on_time {
-            results.note_reason(super::spins::spinning_reason());
+            self.results.note_reason(super::spins::spinning_reason());
             return Going::Break(Ending::Cut);
         }
         if let Answer::Violated(run) = answer {
-            let finding = self.temporal_finding(run, results)?;
-            results.record(finding);
+            let finding = self.temporal_finding(run)?;
+            self.results.record(finding);
             return Going::Break(Ending::Cut);
         }
         let (temporal, atoms) = (observer.temporal, self.program.model.predicates.len());
         let holds = |vacuity: &&crate::property::Vacuity| {
             let automaton = Automaton::of_violations(&vacuity.formula, &temporal.from, atoms);
-            automaton.is_some_and(|stronger| {
-                matches!(self.ask(&stronger, results), Ok((Answer::Holds, _)))
-            })
+            automaton.is_some_and(|stronger| matches!(self.ask(&stronger), Ok((Answer::Holds, _))))
         };
-        results.vacuity =
+        self.results.vacuity =
             temporal.vacuities.iter().find(holds).map(|vacuity| vacuity.reason.clone());
         Going::Break(Ending::Complete)
     }
 
-    fn temporal_finding(&mut self, run: Run, results: &mut Results) -> Going<Finding> {
+    fn temporal_finding(&mut self, run: Run) -> Going<Finding> {
         let (mut numbering, root) = (Numbering::new(), self.visited.roots()[run.last as usize]);
-        let mut moves = self.follow(&run.stem, &mut numbering, results)?;
+        let mut moves = self.follow(&run.stem, &mut numbering)?;
         let (mut approaches, mut laps) = (Vec::new(), [Vec::new(), Vec::new()]);
         match run.fate {
-            Fate::NeverBegins => return stop(results, Obstacle::NeverBegins),
+            Fate::NeverBegins => return self.stop(Obstacle::NeverBegins),
             Fate::Doomed => {}
             Fate::Ends => {
                 let ending = |_: &Explorer, event| {
                     if let Event::End(moves) = event { Some(moves) } else { None }
                 };
-                let last =
-                    self.expand(root, results, ending)?.into_iter().next().unwrap_or_default();
+                let last = self.expand(root, ending)?.into_iter().next().unwrap_or_default();
                 moves.extend(numbering.last_moves(last, self.program));
             }
             Fate::Repeats(cycle) => {
                 let waiting = numbering.last_moves(self.ways_to_wait(root), self.program);
                 for lap in &mut laps {
-                    *lap = self.follow(&cycle, &mut numbering, results)?;
+                    *lap = self.follow(&cycle, &mut numbering)?;
                 }
                 let is_still = |approach: &Move| {
                     laps.iter().flatten().all(|other| other.thread != approach.thread)

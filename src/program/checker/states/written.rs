@@ -107,10 +107,8 @@ impl Written {
                     self.words.push(object);
                     self.words.extend_from_slice(heap.object(object));
                     if let Some(number) = &number {
-                        for at in heap.references(object, layout).map(|offset| 1 + offset as usize)
-                        {
-                            self.words[at] = number(self.words[at]);
-                        }
+                        let references = heap.references(object, layout).map(|at| 1 + at as usize);
+                        references.for_each(|at| self.words[at] = number(self.words[at]));
                     }
                     store.intern(&self.words)?
                 }
@@ -180,9 +178,8 @@ impl Liveness {
         self.round += 1;
         self.pending.extend(machine.start.referrers(object).rev());
         while let Some(referrer) = self.pending.pop() {
-            let is_new =
-                std::mem::replace(&mut self.passed[referrer as usize], self.round) != self.round;
-            if !is_new || written.binary_search(&referrer).is_ok() {
+            let earlier = std::mem::replace(&mut self.passed[referrer as usize], self.round);
+            if earlier == self.round || written.binary_search(&referrer).is_ok() {
                 continue;
             }
             if referrer < machine.program.layout.first_allocated

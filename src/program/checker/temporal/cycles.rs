@@ -62,18 +62,13 @@ impl Product<'_> {
     fn discharge(&self, obligations: &mut Option<Obligations>, arc: Arc) {
         let neglected = self.graph.neglected.get(arc.transition as usize);
         let mut threads = neglected.into_iter().flat_map(|&id| self.store.get(id));
-        match obligations {
-            None => {
-                *obligations =
-                    Some(Obligations { eventualities: arc.owes, threads: threads.collect() })
-            }
-            Some(obligations) => {
-                obligations.eventualities &= arc.owes;
-                for bits in &mut obligations.threads {
-                    *bits &= threads.next().unwrap_or(0);
-                }
-            }
-        }
+        let Some(obligations) = obligations else {
+            *obligations =
+                Some(Obligations { eventualities: arc.owes, threads: threads.collect() });
+            return;
+        };
+        obligations.eventualities &= arc.owes;
+        obligations.threads.iter_mut().for_each(|bits| *bits &= threads.next().unwrap_or(0));
     }
 
     /// The cycle that the search can reach soonest, with its first node.
@@ -86,9 +81,8 @@ impl Product<'_> {
         let mut ranks = vec![0; self.nodes.len()];
         let (mut visits, mut component, mut best) = (0, NONE, NONE);
         let (mut path, mut pending, mut waiting) = (Vec::<Visit>::new(), Vec::new(), Vec::new());
-        for root in
-            (0..self.nodes.len() as u32).filter(|&node| may_accept(&self.nodes[node as usize]))
-        {
+        let nodes = 0..self.nodes.len() as u32;
+        for root in nodes.filter(|&node| may_accept(&self.nodes[node as usize])) {
             pending.extend((ranks[root as usize] == 0).then_some(root));
             while !pending.is_empty() {
                 let finished = if pending.len() > path.last().map_or(0, |visit| visit.first_arc) {
@@ -110,11 +104,10 @@ impl Product<'_> {
                     if is_root {
                         let is_older = |other: &u32| ranks[*other as usize] < ranks[node as usize];
                         let first = waiting.iter().rposition(is_older).map_or(0, |at| at + 1);
-                        waiting[first..]
-                            .iter()
-                            .for_each(|&member| ranks[member as usize] = component);
-                        let earliest = waiting[first..].iter().copied().min().unwrap_or(NONE);
-                        if earliest < best && self.is_fair(&waiting[first..], &ranks) {
+                        let members = &waiting[first..];
+                        members.iter().for_each(|&member| ranks[member as usize] = component);
+                        let earliest = members.iter().copied().min().unwrap_or(NONE);
+                        if earliest < best && self.is_fair(members, &ranks) {
                             best = earliest;
                         }
                         waiting.truncate(first);
@@ -153,11 +146,8 @@ impl Product<'_> {
             let is_goal = |arc: Arc| {
                 let mut after = obligations.clone();
                 self.discharge(&mut after, arc);
-                if obligations.as_ref().is_some_and(Obligations::are_met) {
-                    arc.target == first
-                } else {
-                    after != obligations
-                }
+                let are_met = obligations.as_ref().is_some_and(Obligations::are_met);
+                if are_met { arc.target == first } else { after != obligations }
             };
             for (from, arc) in self.way(here, ranks, is_goal) {
                 self.discharge(&mut obligations, arc);

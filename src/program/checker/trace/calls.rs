@@ -64,7 +64,7 @@ impl Narrator<'_> {
         }
     }
 
-    pub(super) fn tell_time_out(
+    pub fn tell_time_out(
         &mut self,
         thread: usize,
         users: Frame,

@@ -21,11 +21,8 @@ pub(super) struct Ending {
 }
 
 impl Ending {
-    pub fn new(
-        message: impl Into<String>,
-        places: impl IntoIterator<Item = (Place, String)>,
-    ) -> Self {
-        Self { message: message.into(), places: Vec::from_iter(places), waiters: Vec::new() }
+    pub fn new(message: impl Into<String>, place: Option<(Place, String)>) -> Self {
+        Self { message: message.into(), places: Vec::from_iter(place), waiters: Vec::new() }
     }
 }
 
@@ -141,7 +138,8 @@ impl Narrator<'_> {
             places.extend(place.map(|place| (place, format!("{name} {verb}s it{within}"))));
         }
         let actions = actions.join(conjunction);
-        Ending::new(format!("{variable} is {actions}, and nothing orders the two"), places)
+        let message = format!("{variable} is {actions}, and nothing orders the two");
+        Ending { message, places, waiters: Vec::new() }
     }
 
     pub(super) fn deadlock(&mut self, threads: &[usize]) -> Ending {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::values::{Names, short_member};
-use crate::program::bir::{FieldId, Global, GlobalId, Kind, Operand, Scalar, Target, TypeId};
+use crate::program::bir::{FieldId, Global, GlobalId, Operand, Scalar, Target, TypeId};
 use crate::program::checker::layout::width;
 use crate::program::checker::machine::Machine;
 use crate::program::checker::recording::{Changes, Object, Tokens, Variable};
@@ -37,16 +37,6 @@ struct Watched {
     words: Option<Vec<u32>>,
 }
 
-fn number(kind: Kind, value: u64) -> Option<Operand> {
-    Some(match kind {
-        Kind::Int => Operand::Int(value as i32),
-        Kind::Long => Operand::Long(value as i64),
-        Kind::Float => Operand::Float(value as u32),
-        Kind::Double => Operand::Double(value),
-        Kind::Ref => return None,
-    })
-}
-
 impl<'t> Inspector<'t> {
     pub fn new(machine: &Machine, tokens: Tokens<'t>) -> Self {
         let model = machine.program.model;
@@ -64,7 +54,8 @@ impl<'t> Inspector<'t> {
 
     pub fn variable(&mut self, machine: &Machine, names: &mut Names, reading: Reading) -> Variable {
         let Reading { name, binding, scalar, value } = reading;
-        let token = binding.zip(number(scalar.kind(), value).filter(|_| scalar != Scalar::Boolean));
+        let token = binding.zip(Operand::from_bits(value, scalar.kind()));
+        let token = token.filter(|_| scalar != Scalar::Boolean);
         let token = token.and_then(|(binding, operand)| (self.tokens.token)(binding, operand));
         let object = (scalar == Scalar::Ref && value != 0).then_some(value as u32);
         let object = object.filter(|&object| self.watch(machine, object, binding));

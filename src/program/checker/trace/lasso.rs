@@ -49,11 +49,7 @@ fn joined<'s>(steps: impl IntoIterator<Item = &'s Step>) -> Vec<Stretch> {
 
 impl Replayer<'_> {
     /// Runs that may show the same violation, the shortest first.
-    pub(super) fn shorter_lassos(
-        &self,
-        witness: &Witness,
-        options: &Options,
-    ) -> Option<[Witness; 3]> {
+    pub fn shorter_lassos(&self, witness: &Witness, options: &Options) -> Option<[Witness; 3]> {
         let options = options.stepwise();
         let (program, mut store) = (Program::new(self.model, &options), Store::new());
         let (mut machine, mut work) = (Machine::for_replay(&program), 0);
@@ -70,10 +66,8 @@ impl Replayer<'_> {
                     let chosen = machine.choices.made().len();
                     // Without a choice, a thread that is back in a state will go round again and
                     // again.
-                    if let Some((then, _)) = visits
-                        .insert(from, (left, chosen))
-                        .filter(|&(_, chosen_then)| chosen_then == chosen)
-                    {
+                    let earlier = visits.insert(from, (left, chosen));
+                    if let Some((then, _)) = earlier.filter(|&(_, before)| before == chosen) {
                         left %= then - left;
                         visits.clear();
                         continue;
@@ -98,11 +92,9 @@ impl Replayer<'_> {
             .find_map(|at| Some((at, *positions.get(&stem[at].from)?)))
             .unwrap_or((stem.len(), 0));
         let (before, after) = cycle.split_at(entry);
+        let rotated = joined(after.iter().chain(before));
         Some([
-            Witness {
-                stretches: joined(&stem[..stem_end]),
-                cycle: joined(after.iter().chain(before)),
-            },
+            Witness { stretches: joined(&stem[..stem_end]), cycle: rotated },
             Witness { stretches: joined(&stem), cycle: joined(&cycle) },
             Witness { stretches: joined(&stem), cycle: joined(&whole) },
         ])

@@ -76,22 +76,13 @@ impl<'m> Replayer<'m> {
     fn options(&self, property: Property) -> Options {
         // What is shared decides nothing in a replay, but tells which reads are worth showing.
         let unreduced = Options::for_running(&[Reduction::Dead, Reduction::Transactions]);
-        Options {
-            properties: vec![property],
-            is_fair: self.is_fair,
-            limits: self.limits,
-            ..unreduced
-        }
+        let (is_fair, limits) = (self.is_fair, self.limits);
+        Options { properties: vec![property], is_fair, limits, ..unreduced }
     }
 
     /// A violation that has been confirmed, with its states.
-    pub fn record(
-        &self,
-        property: Property,
-        witness: &Witness,
-        tokens: Tokens,
-    ) -> Option<Recording> {
-        self.replay(property, witness, true, Some(tokens))?.recording
+    pub fn record(&self, property: Property, run: &Witness, tokens: Tokens) -> Option<Recording> {
+        self.replay(property, run, true, Some(tokens))?.recording
     }
 
     fn replay(

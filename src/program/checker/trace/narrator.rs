@@ -83,16 +83,12 @@ impl<'p> Narrator<'p> {
     }
 
     /// Gives the threads' names.
-    pub fn play_all(
-        &mut self,
-        witness: &Witness,
-        mut recorder: Option<&mut Recorder>,
-    ) -> Vec<String> {
+    pub fn play_all(&mut self, run: &Witness, mut recorder: Option<&mut Recorder>) -> Vec<String> {
         self.watch(0, None);
-        self.play(&witness.stretches, recorder.as_deref_mut());
-        if !witness.cycle.is_empty() {
+        self.play(&run.stretches, recorder.as_deref_mut());
+        if !run.cycle.is_empty() {
             self.script.begin_cycle();
-            self.play(&witness.cycle, recorder);
+            self.play(&run.cycle, recorder);
         }
         (0..self.machine.threads.len()).map(|at| self.thread_name(at)).collect()
     }
@@ -158,7 +154,7 @@ impl<'p> Narrator<'p> {
         let first = command.operands.first().map_or(0, |&operand| me.operand(operand)) as u32;
         let (access, caller) = (self.machine.next_access(me), me.callers.last().copied());
         let is_users = program.is_users(here.pc);
-        let concerns_others = self.concerns_others(thread, &command.op, first, access);
+        let concerns_others = self.concerns_others(thread, &command.op, first);
         let is_shown = matches!(command.op, Op::Put(field) if program.model[field].is_shown);
         let (users, entered) = match is_users || is_noted || is_shown || concerns_others {
             true => (me.users_frame(program), me.library_frame(program)),
@@ -224,18 +220,12 @@ impl<'p> Narrator<'p> {
     }
 
     /// Whether a command synchronises, or touches data that another thread may have changed.
-    fn concerns_others(
-        &self,
-        thread: usize,
-        op: &Op,
-        first: u32,
-        access: Option<PendingAccess>,
-    ) -> bool {
+    fn concerns_others(&self, thread: usize, op: &Op, first: u32) -> bool {
         use Builtin::{Await, Enlist, Halt, Join, Lock, NotifyEvery, NotifyOne, Relock, Unlock};
         let machine = &self.machine;
         let is_alone =
             || !(0..machine.threads.len()).any(|at| at != thread && machine.is_alive(at));
-        match (op, access) {
+        match (op, machine.next_access(&machine.threads[thread])) {
             (Op::Builtin(Lock | Unlock), _) => machine.heap.is_shared(first),
             (Op::Builtin(Await | Enlist | Halt | Join | NotifyEvery | NotifyOne | Relock), _)
             | (Op::Spawn(_), _) => true,

@@ -82,12 +82,7 @@ impl Narrator<'_> {
 
     /// `still` are the threads that do not move in the loop, of which `neglected` are never
     /// blocked.
-    pub(super) fn repetition(
-        &mut self,
-        movers: &[usize],
-        still: &[usize],
-        neglected: &[usize],
-    ) -> Ending {
+    pub fn repetition(&mut self, movers: &[usize], still: &[usize], neglected: &[usize]) -> Ending {
         self.machine.mode = RunMode::Steps(1);
         let mut waiters: Vec<Waiter> = Vec::new();
         for &thread in still {

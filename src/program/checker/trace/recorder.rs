@@ -145,10 +145,8 @@ impl<'t> Recorder<'t> {
         let mut fresh = Vec::new();
         for (at, (frame, _)) in me.frames().enumerate().skip(first) {
             let (id, activation) = (program.owner(frame.pc), &followed.frames[at]);
-            let Some(place) = program.place(if is_telling { activation.last } else { frame.pc })
-            else {
-                continue;
-            };
+            let pc = if is_telling { activation.last } else { frame.pc };
+            let Some(place) = program.place(pc) else { continue };
             let show = |&local: &Local| {
                 let declared = &program.code(frame.pc).locals[local.index()];
                 let name = plain(declared.name.as_deref().unwrap_or_default()).to_owned();
@@ -157,10 +155,8 @@ impl<'t> Recorder<'t> {
                 let reading = Reading { name, binding, scalar: declared.scalar, value };
                 self.inspector.variable(machine, names, reading)
             };
-            let (name, locals) = (
-                short_member(&program.model[id].name),
-                activation.assigned.iter().map(show).collect(),
-            );
+            let name = short_member(&program.model[id].name);
+            let locals = activation.assigned.iter().map(show).collect();
             fresh.push((at, Call { name, file: place.file, line: place.line, locals }));
         }
         let kept = followed.shown.partition_point(|&(position, _)| position < first);
@@ -248,12 +244,7 @@ impl Narrator<'_> {
         let waiter =
             (is_alive && is_blocked(&mut self.machine, thread)).then(|| self.waiter(thread));
         let (waits, blockers) = waiter.map(|waiter| (waiter.waits, waiter.blockers)).unzip();
-        Standing {
-            thread,
-            is_alive,
-            holds: self.holds(thread),
-            waits,
-            blockers: blockers.unwrap_or_default(),
-        }
+        let (holds, blockers) = (self.holds(thread), blockers.unwrap_or_default());
+        Standing { thread, is_alive, holds, waits, blockers }
     }
 }

@@ -76,20 +76,14 @@ pub(super) fn is_text(machine: &Machine, object: u32) -> bool {
 
 impl Names {
     pub fn value(&mut self, machine: &Machine, scalar: Scalar, value: u64) -> String {
-        self.value_within(machine, scalar, value, 0)
+        self.nested(machine, scalar, value, 0)
     }
 
     pub fn object(&mut self, machine: &Machine, object: u32) -> String {
         self.value(machine, Scalar::Ref, object.into())
     }
 
-    fn value_within(
-        &mut self,
-        machine: &Machine,
-        scalar: Scalar,
-        value: u64,
-        depth: u32,
-    ) -> String {
+    fn nested(&mut self, machine: &Machine, scalar: Scalar, value: u64, depth: u32) -> String {
         match scalar {
             Scalar::Boolean => (value != 0).to_string(),
             Scalar::Char => format!("{:?}", char::from_u32(value as u32).unwrap_or('\u{fffd}')),
@@ -144,7 +138,7 @@ impl Names {
                         (Scalar::Ref, array) if is_text(machine, array as u32) => {
                             quoted(array, None)
                         }
-                        (scalar, value) => self.value_within(machine, scalar, value, depth + 1),
+                        (scalar, value) => self.nested(machine, scalar, value, depth + 1),
                     },
                     Some((bytes, is_wide)) => {
                         let is_wide =
