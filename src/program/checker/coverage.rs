@@ -5,8 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::clock::COMBINED;
-use super::program::{Opcode, Program};
-use super::{Obstacle, Place, UnknownReason};
+use super::{Obstacle, Opcode, Place, Program, UnknownReason};
 use crate::program::bir::{Gap, Op};
 
 /// Workers share it.

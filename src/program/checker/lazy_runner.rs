@@ -11,8 +11,7 @@ use fastrand::Rng;
 use super::layout::{Capacity, width};
 use super::machine::{Change, Choice, Choices, End, Heap, Levels, Machine, RunMode, Start, Thread};
 use super::program::{Compiled, Opcode, Program};
-use super::witness::Move;
-use super::{Obstacle, Options, Reduction, Witness};
+use super::{Move, Obstacle, Options, Reduction, Witness};
 use crate::program::bir::{ConstId, FieldId, Gap, GlobalId, Kind, Model, ProcId, TypeId};
 
 /// A transaction that meets a gap is run again, so transactions are kept short.

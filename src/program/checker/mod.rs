@@ -43,3 +43,10 @@ pub(crate) use search::check;
 pub(crate) use stepper::{Position, Stepper};
 pub(crate) use trace::Replayer;
 pub(crate) use witness::{Stretch, Witness};
+
+// What most of the modules below work with.
+use deadlock::Waits;
+use machine::{Choices, End, Heap, Level, Levels, Machine, RunMode, Start, Tick};
+use program::{Instruction, Opcode, Program};
+use states::{Root, Store};
+use witness::Move;

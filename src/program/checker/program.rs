@@ -8,9 +8,8 @@ use rustc_hash::FxHashMap;
 use super::clock::ClockUses;
 use super::coverage::Coverage;
 use super::layout::{Capacity, Layout};
-use super::machine::{Heap, Start};
 use super::observer::Observer;
-use super::{Options, Place, Property, Reduction};
+use super::{Heap, Options, Place, Property, Reduction, Start};
 use crate::program::bir::{
     Binary, Builtin, Code, Command, FieldId, Gap, GlobalId, Kind, Liveness, Local, Math, Model, Op,
     Operand, Order, ProcId, Procedure, Relevance, Scalar, Test, Trap,

@@ -1,11 +1,8 @@
 //! Runs a model one step at a time, for whoever builds or examines a witness.
 
 use super::layout::{Address, width};
-use super::machine::{Choices, Machine, RunMode};
-use super::program::Program;
 use super::states::{Codec, Refusal, Root, Store};
-use super::witness::Move;
-use super::{Options, Place, Reduction, Stretch};
+use super::{Choices, Machine, Move, Options, Place, Program, Reduction, RunMode, Stretch};
 use crate::program::bir::{FieldId, GlobalId, Kind, Model, Operand, ProcId, TypeId};
 
 /// Where a thread stands, and within how many calls.

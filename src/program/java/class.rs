@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use cafebabe::attributes::{
-    AttributeData, BootstrapMethodEntry, CodeData, InnerClassEntry, ModuleData,
-};
+use cafebabe::attributes::AttributeData::{self, BootstrapMethods, InnerClasses, Module};
+use cafebabe::attributes::{BootstrapMethodEntry, CodeData, InnerClassEntry, ModuleData};
 use cafebabe::constant_pool::LiteralConstant;
 
 use super::class_file::{ClassFile, Declarations, Part};
@@ -138,9 +137,9 @@ impl Class {
         if origin == Origin::User {
             check_version(&bytes, &location)?;
         }
-        let (file, Declarations { name, flags, superclass, interfaces, fields, methods }) =
-            ClassFile::new(bytes, origin != Origin::User)
-                .map_err(|cause| damaged(&location, &cause))?;
+        let parsed = ClassFile::new(bytes, origin != Origin::User);
+        let (file, declarations) = parsed.map_err(|cause| damaged(&location, &cause))?;
+        let Declarations { name, flags, superclass, interfaces, fields, methods } = declarations;
         Ok(Self {
             name,
             origin,
@@ -202,10 +201,8 @@ impl Class {
     }
 
     fn module(&self) -> Option<&ModuleData<'_>> {
-        match self.attribute(Part::File, "Module")? {
-            AttributeData::Module(module) => Some(module),
-            _ => None,
-        }
+        let Module(module) = self.attribute(Part::File, "Module")? else { return None };
+        Some(module)
     }
 
     /// In a module's description: the classes that provide a service.
@@ -230,9 +227,8 @@ impl Class {
     }
 
     pub fn method(&self, name: &str, descriptor: &str) -> Option<usize> {
-        self.methods
-            .iter()
-            .position(|method| *method.name == *name && *method.descriptor == *descriptor)
+        let fits = |method: &Method| *method.name == *name && *method.descriptor == *descriptor;
+        self.methods.iter().position(fits)
     }
 
     fn attribute(&self, part: Part, name: &str) -> Option<&AttributeData<'_>> {
@@ -241,31 +237,25 @@ impl Class {
 
     /// The path of its source below the root of the packages.
     pub fn source_name(&self) -> String {
-        let named = self.attribute(Part::Class, "SourceFile").and_then(|data| match data {
-            AttributeData::SourceFile(name) if !name.contains(['/', '\\']) => {
-                Some(name.to_string())
-            }
-            _ => None,
-        });
         let (package, unqualified) =
             self.name.split_at(self.name.rfind('/').map_or(0, |at| at + 1));
-        let outer = unqualified.split('$').next().unwrap_or(unqualified);
-        format!("{package}{}", named.unwrap_or_else(|| format!("{outer}.java")))
+        match self.attribute(Part::Class, "SourceFile") {
+            Some(AttributeData::SourceFile(name)) if !name.contains(['/', '\\']) => {
+                format!("{package}{name}")
+            }
+            _ => format!("{package}{}.java", unqualified.split('$').next().unwrap_or(unqualified)),
+        }
     }
 
     /// How it was declared, if it is nested.
     fn as_inner(&self) -> Option<&InnerClassEntry<'_>> {
-        let AttributeData::InnerClasses(all) = self.attribute(Part::Class, "InnerClasses")? else {
-            return None;
-        };
+        let InnerClasses(all) = self.attribute(Part::Class, "InnerClasses")? else { return None };
         all.iter().find(|inner| *inner.inner_class_info == *self.name)
     }
 
     pub fn simple_name(&self) -> &str {
-        let name = self
-            .as_inner()
-            .map_or(self.name.rsplit('/').next(), |inner| inner.inner_name.as_deref());
-        name.unwrap_or_default()
+        let outer = self.name.rsplit('/').next();
+        self.as_inner().map_or(outer, |inner| inner.inner_name.as_deref()).unwrap_or_default()
     }
 
     /// As reflection gives them. The bit of `synchronized` means something else for a class.
@@ -275,10 +265,8 @@ impl Class {
     }
 
     pub fn bootstrap(&self, index: u16) -> Option<&BootstrapMethodEntry<'_>> {
-        self.attribute(Part::File, "BootstrapMethods").and_then(|data| match data {
-            AttributeData::BootstrapMethods(all) => all.get(usize::from(index)),
-            _ => None,
-        })
+        let data = self.attribute(Part::File, "BootstrapMethods")?;
+        if let BootstrapMethods(all) = data { all.get(usize::from(index)) } else { None }
     }
 
     /// If a literal stands for a dynamic constant, the index of that constant's bootstrap method.
@@ -294,10 +282,8 @@ impl Class {
     }
 
     pub fn code(&self, method: usize) -> Option<&CodeData<'_>> {
-        self.attribute(Part::Method(method), "Code").and_then(|data| match data {
-            AttributeData::Code(code) => Some(code),
-            _ => None,
-        })
+        let data = self.attribute(Part::Method(method), "Code")?;
+        if let AttributeData::Code(code) = data { Some(code) } else { None }
     }
 
     /// A method's locals. Those that are in scope where a line begins come first.
@@ -325,10 +311,8 @@ impl Class {
     }
 
     pub fn constant(&self, field: usize) -> Option<&LiteralConstant<'_>> {
-        self.attribute(Part::Field(field), "ConstantValue").and_then(|data| match data {
-            AttributeData::ConstantValue(value) => Some(value),
-            _ => None,
-        })
+        let data = self.attribute(Part::Field(field), "ConstantValue")?;
+        if let AttributeData::ConstantValue(value) = data { Some(value) } else { None }
     }
 
     /// The texts in one of the models' annotations, on a method or else on the class.

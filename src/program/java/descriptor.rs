@@ -19,10 +19,8 @@ const PRIMITIVES: [(&str, Scalar, &str); 8] = [
 ];
 
 pub(super) fn scalar(descriptor: &str) -> Scalar {
-    PRIMITIVES
-        .iter()
-        .find(|&&(letter, ..)| letter == descriptor)
-        .map_or(Scalar::Ref, |&(_, scalar, _)| scalar)
+    let found = PRIMITIVES.iter().find(|&&(letter, ..)| letter == descriptor);
+    found.map_or(Scalar::Ref, |&(_, scalar, _)| scalar)
 }
 
 pub(super) fn result(descriptor: &str) -> Option<Scalar> {

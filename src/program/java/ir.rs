@@ -1,12 +1,9 @@
 //! Prints IR: BIR's commands, with names that are not resolved and checks that are still implicit.
 
-use super::class::Flags;
-use super::declared::MethodRef;
 use super::descriptor::{dotted, signature, spelt};
 use super::symbols::{Literal, Symbols};
-use crate::program::bir::{
-    Code, ConstId, FieldId, GlobalId, Names, Op, Operand, Spelt, TypeId, write_code,
-};
+use super::{Flags, MethodRef};
+use crate::program::bir::{self, ConstId, FieldId, GlobalId, Names, Op, Operand, Spelt, TypeId};
 
 impl Names for Symbols {
     fn ty(&self, ty: TypeId) -> String {
@@ -38,12 +35,12 @@ impl Names for Symbols {
     }
 }
 
-pub(super) fn write(out: &mut String, method: &MethodRef, code: &Code, symbols: &Symbols) {
+pub(super) fn write(out: &mut String, method: &MethodRef, code: &bir::Code, symbols: &Symbols) {
     let name = format!("{}.{}", dotted(&method.class.name), method.name);
     let kind = if method.flags.has(Flags::STATIC) { "static " } else { "" };
     *out +=
         &format!("{}{kind}method {}", if out.is_empty() { "" } else { "\n" }, Spelt::Name(&name));
     let file = method.class.source.as_ref().map(|file| format!(" in {}", Spelt::Text(file)));
-    write_code(out, code, &file.unwrap_or_default(), symbols)
+    bir::write_code(out, code, &file.unwrap_or_default(), symbols)
         .expect("writing to memory cannot fail");
 }

@@ -2,12 +2,8 @@
 
 use std::rc::Rc;
 
-use super::class::{Class, Flags, Name};
-use super::declared::MethodRef;
 use super::descriptor::dotted;
-use super::lift::Emitter;
-use super::loader::Loader;
-use super::symbols::{Invoke, Member};
+use super::{Class, Emitter, Flags, Invoke, Loader, Member, MethodRef, Name};
 use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::program::bir::Operand;
 

@@ -8,13 +8,11 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::class::{Class, KEPT, Name, Origin, damaged};
-use super::declared::{MemberKey, MethodRef};
-use super::facts::Facts;
 use super::inputs::{Inputs, Jar};
-use super::launcher;
 use super::lift::{Emitter, Ir, lift};
 use super::patches::Patches;
 use super::symbols::Symbols;
+use super::{Facts, MemberKey, MethodRef, launcher};
 use crate::base::diagnostic::Diagnostic;
 use crate::program::bir::Code;
 

@@ -77,23 +77,16 @@ impl Program {
         let mut facts = Facts { release, uses_shortcuts, ..Facts::default() };
         facts.set("wakesSpuriously", request.wakes_spuriously);
         facts.set("hasThreshold", request.time_threshold.is_some());
-        let session = Session {
-            loader,
-            request: Rc::new(request),
-            facts,
-            demands: Demands::default(),
-            boot: None,
-        };
+        let (request, demands) = (Rc::new(request), Demands::default());
+        let session = Session { loader, request, facts, demands, boot: None };
         Ok(Self { session, runs: Some([vec![Witness::default()], runs].concat()) })
     }
 
     pub fn extract(&mut self, goal: Goal) -> Result<Extracted, Vec<Diagnostic>> {
         let facts = &mut self.session.facts;
         facts.set("hasTypestate", goal.protocol.is_some());
-        facts.set(
-            "seeksLeaks",
-            goal.protocol.is_some_and(|protocol| protocol.typestate.seeks_leaks()),
-        );
+        let seeks_leaks = goal.protocol.is_some_and(|protocol| protocol.typestate.seeks_leaks());
+        facts.set("seeksLeaks", seeks_leaks);
         if goal.specification.properties.iter().any(|claim| claim.temporal.has_liveness()) {
             facts.set("hasLiveness", true);
         }

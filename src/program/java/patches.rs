@@ -9,10 +9,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::class::{Class, Method, Name, Origin};
-use super::declared::MethodRef;
 use super::descriptor::{self, OBJECT, class_of, split};
-use super::facts::Facts;
 use super::inputs::Jar;
+use super::{Facts, MethodRef};
 use crate::base::diagnostic::Diagnostic;
 use crate::program::bir::Scalar;
 
@@ -100,10 +99,8 @@ impl Patches {
         for line in String::from_utf8_lossy(&index).lines() {
             let names: Vec<_> = line.split(' ').map(Name::from).collect();
             let [patch, first, ..] = &names[..] else { continue };
-            classes.insert(
-                patch.clone(),
-                PatchClass { stands_for: first.clone(), class: OnceCell::new() },
-            );
+            let class = PatchClass { stands_for: first.clone(), class: OnceCell::new() };
+            classes.insert(patch.clone(), class);
             for target in &names[1..] {
                 targets.entry(target.clone()).or_default().patch_classes.push(patch.clone());
             }
@@ -149,13 +146,8 @@ impl Patches {
 
     fn named(&self, class: &str, role: Role, name: &str) -> impl Iterator<Item = &Patch> {
         let read = || self.classes_for(class).flat_map(patches_in).collect();
-        let all = self
-            .targets
-            .get(class)
-            .map(|target| target.patches.get_or_init(read))
-            .into_iter()
-            .flatten();
-        all.filter(move |patch| patch.role == role && patch.member == name)
+        let all = self.targets.get(class).map(|target| target.patches.get_or_init(read));
+        all.into_iter().flatten().filter(move |patch| patch.role == role && patch.member == name)
     }
 
     pub fn getter(&self, class: &str, field: &str) -> Option<MethodRef> {
@@ -174,19 +166,15 @@ impl Patches {
             Role::Before if patch.method.takes_nothing() => Some(0),
             _ => self.misfit(&patch.method, target, role == Role::Replace),
         };
-        let named = self
-            .named(&target.class.name, role, &target.name)
-            .filter(|patch| patch.applies_to(caller));
+        let named = self.named(&target.class.name, role, &target.name);
+        let named = named.filter(|patch| patch.applies_to(caller));
         let mut fitting: Vec<_> = named.filter_map(|patch| Some((misfit(patch)?, patch))).collect();
         fitting.sort_by_key(|&(misfit, _)| misfit);
         let is_in_force = |patch: &&Patch| {
             patch.shortcut.as_ref().is_none_or(|fact| facts.uses_shortcuts && !facts.ask(fact))
         };
-        fitting
-            .into_iter()
-            .map(|(_, patch)| patch)
-            .find(is_in_force)
-            .map(|patch| patch.method.clone())
+        let best = fitting.into_iter().map(|(_, patch)| patch).find(is_in_force);
+        best.map(|patch| patch.method.clone())
     }
 
     /// For how many of a method's types a patch's has only a stand-in. None, if they do not fit.
@@ -207,9 +195,7 @@ impl Patches {
             !needs_result || descriptor::result(result) == descriptor::result(wanted_result);
         let mut different = given.iter().zip(&wanted).filter(|(given, wanted)| given != wanted);
         let count = different.clone().count();
-        (returns
-            && given.len() == wanted.len()
-            && different.all(|(given, wanted)| stands_in(given, wanted)))
-        .then_some(count)
+        let fits = different.all(|(given, wanted)| stands_in(given, wanted));
+        (returns && given.len() == wanted.len() && fits).then_some(count)
     }
 }

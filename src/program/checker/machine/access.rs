@@ -3,9 +3,8 @@
 use super::transaction::Effect;
 use super::{End, Flow, Heap, Level, Machine, PAUSE, RunMode, Sharing, Stop, Thread, fault};
 use crate::program::bir::{Kind, Order, Trap};
-use crate::program::checker::Bound;
 use crate::program::checker::layout::{Address, width};
-use crate::program::checker::program::{Instruction, Opcode};
+use crate::program::checker::{Bound, Instruction, Opcode};
 
 /// Whether a race in which an access takes part is meant.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

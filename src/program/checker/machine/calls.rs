@@ -3,9 +3,7 @@
 use super::transaction::Effect;
 use super::{AtomicCall, Flow, Frame, Machine, PAUSE, RunMode, Thread, fault, trap};
 use crate::program::bir::{Kind, ProcId, Trap, TypeId};
-use crate::program::checker::Bound;
-use crate::program::checker::layout::Address;
-use crate::program::checker::program::{Instruction, Opcode};
+use crate::program::checker::{Address, Bound, Instruction, Opcode};
 
 /// How far a procedure that runs once has got, after not having begun.
 const RUNNING: u64 = 1;

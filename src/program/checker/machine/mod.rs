@@ -38,8 +38,7 @@ pub(super) use weak_memory::Memory;
 
 use std::sync::Arc;
 
-use super::program::Program;
-use super::{Obstacle, Property, Reduction, UnknownReason};
+use super::{Obstacle, Program, Property, Reduction, UnknownReason};
 use crate::program::bir::{Kind, Op, Trap};
 
 /// Why an instruction did not simply go on to the next.

@@ -2,8 +2,7 @@
 //!
 //! The stronger the assumption, the longer a transaction can be. The search checks each one.
 
-use crate::program::checker::Reduction;
-use crate::program::checker::program::Program;
+use crate::program::checker::{Program, Reduction};
 
 /// A search that finds an assumption false lowers it and begins again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

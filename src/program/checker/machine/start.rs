@@ -13,10 +13,9 @@ use rustc_hash::FxBuildHasher;
 use super::reserve::Reserve;
 use super::{Choices, End, Heap, Levels, Machine, RunMode, Thread};
 use crate::program::bir::Kind;
-use crate::program::checker::Control;
 use crate::program::checker::layout::Layout;
 use crate::program::checker::program::{Program, Routine};
-use crate::program::checker::witness::Move;
+use crate::program::checker::{Control, Move};
 
 /// A pinned object is never taken for an equal one, which costs states. So a few are left free.
 const MOST_UNPINNED: usize = 48;

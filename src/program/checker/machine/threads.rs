@@ -4,8 +4,7 @@ use super::transaction::{Blame, Effect};
 use super::views::{KNOWN, SPECULATING};
 use super::{Flow, Machine, PAUSE, Thread, fault};
 use crate::program::bir::Kind;
-use crate::program::checker::program::Instruction;
-use crate::program::checker::{Address, Bound};
+use crate::program::checker::{Address, Bound, Instruction};
 
 impl Machine<'_> {
     fn claim(&mut self, handle: u32) -> Flow {

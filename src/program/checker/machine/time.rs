@@ -4,8 +4,7 @@ use super::transaction::Effect;
 use super::{Flow, Machine, RunMode, Thread};
 use crate::program::bir::{Kind, Test};
 use crate::program::checker::clock::IRREGULAR;
-use crate::program::checker::deadlock::Waits;
-use crate::program::checker::program::Instruction;
+use crate::program::checker::{Instruction, Waits};
 
 /// Why time passes in a transaction. A witness has it as a choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

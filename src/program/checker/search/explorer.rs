@@ -7,15 +7,14 @@ use smallvec::SmallVec;
 use super::races::{Conflict, RaceDetector};
 use super::results::Goal;
 use super::spins::Timing;
-use crate::program::checker::deadlock::Waits;
 use crate::program::checker::machine::{
     End, Level, Levels, Machine, RunMode, Start, Tick, Transaction, Watching,
 };
-use crate::program::checker::program::Program;
 use crate::program::checker::states::{Codec, Refusal, Root, Store};
 use crate::program::checker::temporal::Fairness;
-use crate::program::checker::witness::Move;
-use crate::program::checker::{Bound, Control, Obstacle, Property, UnknownReason};
+use crate::program::checker::{
+    Bound, Control, Move, Obstacle, Program, Property, UnknownReason, Waits,
+};
 use crate::property::Letter;
 
 /// What a transaction costs apart from its steps, in steps.

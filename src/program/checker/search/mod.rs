@@ -15,10 +15,9 @@ mod temporal;
 mod wait_cycles;
 
 use super::clock::NO_STALLS;
-use super::machine::{Levels, Start};
-use super::program::{Opcode, Program};
 use super::{
-    Bound, Control, Obstacle, Options, Outcome, Property, Reduction, Report, UnknownReason,
+    Bound, Control, Levels, Obstacle, Opcode, Options, Outcome, Program, Property, Reduction,
+    Report, Start, UnknownReason,
 };
 use crate::program::bir::{Builtin, Model};
 use breadth_first::{Ending, Search};

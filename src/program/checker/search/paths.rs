@@ -3,11 +3,8 @@
 use super::breadth_first::{Going, Search};
 use super::explorer::{Event, Explorer};
 use super::results::{Finding, Goal};
-use crate::program::checker::program::Program;
-use crate::program::checker::states::Root;
 use crate::program::checker::temporal::Hop;
-use crate::program::checker::witness::Move;
-use crate::program::checker::{Obstacle, Property, UnknownReason, Witness};
+use crate::program::checker::{Move, Obstacle, Program, Property, Root, UnknownReason, Witness};
 
 /// For each thread of the current state, which it is in the order of starting.
 pub(super) struct Numbering {

@@ -15,13 +15,10 @@ use super::explorer::WORK_OF_A_TRANSACTION;
 use super::races::next_accesses_meet;
 use super::results::{Finding, Goal, Results};
 use crate::program::bir::{Gap, Kind};
-use crate::program::checker::deadlock::Waits;
 use crate::program::checker::machine::{
     Choices, End, Level, Levels, Machine, PendingAccess, RunMode, Start, Tick,
 };
-use crate::program::checker::program::Program;
-use crate::program::checker::witness::Move;
-use crate::program::checker::{Obstacle, Property, Witness};
+use crate::program::checker::{Move, Obstacle, Program, Property, Waits, Witness};
 
 /// How many preemptions a run may get. Most bugs need one.
 const PREEMPTIONS: [u32; 8] = [0, 1, 1, 1, 2, 2, 3, 3];

@@ -4,13 +4,9 @@ use std::sync::Arc;
 
 use super::shorten::shorten;
 use crate::program::bir::Gap;
-use crate::program::checker::machine::{Levels, Machine, RunMode, Start};
-use crate::program::checker::program::Program;
-use crate::program::checker::trace::Replayer;
-use crate::program::checker::witness::Move;
 use crate::program::checker::{
-    Control, Counterexample, Obstacle, Outcome, Property, Report, Statistics, UnknownReason,
-    Witness,
+    Control, Counterexample, Levels, Machine, Move, Obstacle, Outcome, Program, Property, Replayer,
+    Report, RunMode, Start, Statistics, UnknownReason, Witness,
 };
 
 /// After the random search has found a violation, the search gets this much work to find a shorter

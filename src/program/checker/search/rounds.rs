@@ -6,9 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use super::explorer::{Cut, Event, Explorer, Summary};
 use super::results::{Goal, Settled};
 
-use crate::program::checker::UnknownReason;
-use crate::program::checker::machine::Level;
 use crate::program::checker::states::{Root, Store, Visited};
+use crate::program::checker::{Level, UnknownReason};
 
 /// A round ends early rather than hold more results than this.
 const MOST_ITEMS: usize = 1 << 20;

@@ -5,11 +5,9 @@ use std::ops::Range;
 use super::explorer::WORK_OF_A_TRANSACTION;
 use super::races::next_accesses_meet;
 use super::results::Finding;
-use crate::program::checker::Property;
-use crate::program::checker::deadlock::Waits;
 use crate::program::checker::machine::{Choices, End, Machine, PendingAccess, RunMode};
 use crate::program::checker::observer::History;
-use crate::program::checker::witness::Move;
+use crate::program::checker::{Move, Property, Waits};
 
 /// A fraction of a second.
 const MOST_WORK: u64 = 30_000_000;

@@ -11,9 +11,7 @@ use super::breadth_first::{Going, Search};
 
 use super::rounds::Item;
 use crate::program::bir::Gap;
-use crate::program::checker::machine::Tick;
-use crate::program::checker::states::Root;
-use crate::program::checker::{Obstacle, UnknownReason};
+use crate::program::checker::{Obstacle, Root, Tick, UnknownReason};
 
 /// How the threads of a state depend on time.
 #[derive(Clone, Copy, Default)]

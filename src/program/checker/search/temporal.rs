@@ -4,10 +4,8 @@ use super::breadth_first::{Ending, Going, Search};
 use super::explorer::{Event, Explorer};
 use super::paths::Numbering;
 use super::results::Finding;
-use crate::program::checker::states::Root;
 use crate::program::checker::temporal::{Answer, Fate, Hop, Product, Run};
-use crate::program::checker::witness::Move;
-use crate::program::checker::{Obstacle, Property};
+use crate::program::checker::{Move, Obstacle, Property, Root};
 use crate::property::Automaton;
 
 impl Search<'_, '_> {

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Graph, Hop};
-use crate::program::checker::states::Store;
-use crate::program::checker::{Bound, Control, Obstacle};
+use crate::program::checker::{Bound, Control, Obstacle, Store};
 use crate::property::Automaton;
 
 pub(super) const NONE: u32 = u32::MAX;

@@ -3,11 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Replayer;
-use crate::program::checker::machine::{Choices, Machine, RunMode};
-use crate::program::checker::program::Program;
-use crate::program::checker::states::{Root, Store};
 use crate::program::checker::stepper::fingerprint;
-use crate::program::checker::{Options, Stretch, Witness};
+use crate::program::checker::{
+    Choices, Machine, Options, Program, Root, RunMode, Store, Stretch, Witness,
+};
 use crate::property::Letter;
 
 /// Each step stores a whole state, whose words count against this.

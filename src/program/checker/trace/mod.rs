@@ -11,12 +11,10 @@ mod script;
 mod temporal;
 mod values;
 
-use super::deadlock::Waits;
 use super::machine::{Choices, End, Levels, Machine, RunMode, Unordered, Watching};
-use super::program::Program;
 use super::{
-    Control, Counterexample, Limits, Options, Property, Recording, Reduction, Stretch, Tokens,
-    Witness,
+    Control, Counterexample, Limits, Options, Program, Property, Recording, Reduction, Stretch,
+    Tokens, Waits, Witness,
 };
 use crate::program::bir::{Builtin, Model};
 use narrator::Narrator;

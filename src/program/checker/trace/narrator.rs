@@ -13,8 +13,7 @@ use super::script::{Script, Told};
 use super::values::{Accessed, Names, is_text, plain, short, text};
 use crate::program::bir::{Builtin, Kind, Op, TypeId};
 use crate::program::checker::machine::{Choices, Frame, Level, Machine, PendingAccess, RunMode};
-use crate::program::checker::program::Opcode;
-use crate::program::checker::{Counterexample, Step, Stretch, Witness};
+use crate::program::checker::{Counterexample, Opcode, Step, Stretch, Witness};
 use crate::property::Letter;
 
 /// Of a longer stretch, only this many commands from each end are told.

@@ -3,8 +3,7 @@
 use super::ending::Ending;
 use super::narrator::Narrator;
 use crate::base::diagnostic::list;
-use crate::program::checker::Waiter;
-use crate::program::checker::machine::RunMode;
+use crate::program::checker::{RunMode, Waiter};
 
 pub(super) struct PredicateChange {
     thread: usize,

@@ -1,13 +1,11 @@
 //! Confirms a violation of a temporal property, by the formula's own meaning on the replayed run.
 
 use super::{Replayer, Violation};
-use crate::program::checker::deadlock::Waits;
-use crate::program::checker::machine::{End, Machine, RunMode};
 use crate::program::checker::observer::History;
-use crate::program::checker::program::Program;
-use crate::program::checker::states::{Root, Store};
 use crate::program::checker::stepper::fingerprint;
-use crate::program::checker::{Options, Witness};
+use crate::program::checker::{
+    End, Machine, Options, Program, Root, RunMode, Store, Waits, Witness,
+};
 
 /// Whether a thread's next step must wait.
 pub(super) fn is_blocked(machine: &mut Machine, thread: usize) -> bool {

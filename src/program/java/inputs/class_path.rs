@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::manifest::Reference;
-use super::{Jar, has_extension, read_if_there};
-use crate::base::diagnostic::Diagnostic;
+use super::{Fallible, Jar, has_extension, read_if_there};
 use crate::base::files::cannot_read;
 
 pub(super) struct Entry {
@@ -62,12 +61,7 @@ impl ClassPath {
     }
 
     /// Gives what a new jar refers to from `base`, the first last.
-    fn insert(
-        &mut self,
-        path: &Path,
-        is_folder: bool,
-        base: &Path,
-    ) -> Result<Vec<Reference>, Diagnostic> {
+    fn insert(&mut self, path: &Path, is_folder: bool, base: &Path) -> Fallible<Vec<Reference>> {
         let real = real_path(path);
         if self.entries.contains_key(&real) || is_folder && !real.is_dir() {
             return Ok(Vec::new());

@@ -70,11 +70,8 @@ impl Image {
         }
         let stored = read_range(&self.file, start, compressed_size)?;
         let decompressor = word(&stored, DECOMPRESSOR_AT).and_then(|name| self.string(name));
-        let Some(data) =
-            stored.get(COMPRESSION_HEADER_BYTES..).filter(|_| decompressor == Some(b"zip"))
-        else {
-            return Err(io::Error::other("it is compressed, and not by `zip`"));
-        };
+        let data = stored.get(COMPRESSION_HEADER_BYTES..).filter(|_| decompressor == Some(b"zip"));
+        let data = data.ok_or_else(|| io::Error::other("it is compressed, and not by `zip`"))?;
         let mut bytes = Vec::new();
         flate2::read::ZlibDecoder::new(data).take(size as u64).read_to_end(&mut bytes)?;
         Ok(Some(bytes))

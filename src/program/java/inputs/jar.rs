@@ -52,9 +52,8 @@ impl Jar {
         }
         if jar.manifest.is_multi_release() {
             let version = |name: &str| {
-                name.strip_prefix(VERSIONS)?
-                    .split_once('/')
-                    .and_then(|(version, _)| version.parse().ok())
+                let (version, _) = name.strip_prefix(VERSIONS)?.split_once('/')?;
+                version.parse().ok()
             };
             let all: BTreeSet<i32> = jar.archive.file_names().filter_map(version).collect();
             let usable = all.range(OLDEST_VERSION..=release);
@@ -83,9 +82,8 @@ impl Jar {
     pub fn read(&mut self, name: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
         let mut bytes = Vec::new();
         let folders = self.versions.iter().rev().filter(|_| !name.starts_with("META-INF/"));
-        let newest = folders
-            .map(|folder| format!("{folder}{name}"))
-            .find(|file| self.archive.index_for_name(file).is_some());
+        let mut files = folders.map(|folder| format!("{folder}{name}"));
+        let newest = files.find(|file| self.archive.index_for_name(file).is_some());
         let read = match self.archive.by_name(newest.as_deref().unwrap_or(name)) {
             Err(ZipError::FileNotFound) => return Ok(None),
             Err(error) => Err(error.into()),

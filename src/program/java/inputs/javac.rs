@@ -49,6 +49,7 @@ pub(super) struct Job<'a> {
     pub request: &'a Request,
 }
 
+type Checked<T> = Result<T, Vec<Diagnostic>>;
 type Hash = [u8; 32];
 /// By the real paths of their sources.
 type Copies = IndexMap<PathBuf, SourceCopy>;
@@ -94,10 +95,8 @@ fn package_of(mut text: &str) -> String {
         let comment = [("//", "\n"), ("/*", "*/")].into_iter().find_map(|(open, close)| {
             Some(text.strip_prefix(open)?.split_once(close).map_or("", |(_, after)| after))
         });
-        match comment {
-            Some(rest) => text = rest,
-            None => break,
-        }
+        let Some(rest) = comment else { break };
+        text = rest;
     }
     let declared =
         text.strip_prefix("package").filter(|rest| rest.starts_with(char::is_whitespace));
@@ -115,20 +114,13 @@ impl Given {
             return Err(error.about(path).help("rename the file"));
         }
         let (text, ..) = encoding.codec.decode(&bytes);
-        Ok(Self {
-            path: path.display().to_string(),
-            name: format!("{}{file}", package_of(&text)),
-            hash: Sha256::digest(&bytes).into(),
-        })
+        let name = format!("{}{file}", package_of(&text));
+        Ok(Self { path: path.display().to_string(), name, hash: Sha256::digest(&bytes).into() })
     }
 }
 
 impl Job<'_> {
-    pub fn compile(
-        &self,
-        models: &mut Jar,
-        sources: &mut Sources,
-    ) -> Result<Vec<Class>, Vec<Diagnostic>> {
+    pub fn compile(&self, models: &mut Jar, sources: &mut Sources) -> Checked<Vec<Class>> {
         let given: Result<Vec<_>, _> =
             self.files.iter().map(|path| Given::read(path, &self.request.encoding)).collect();
         let given = given.map_err(|error| vec![error])?;
@@ -184,22 +176,13 @@ impl Job<'_> {
         files.map(|file| (file.display().to_string(), hash(&file))).collect()
     }
 
-    fn run(
-        &self,
-        given: &[Given],
-        verify: &[u8],
-        sources: &mut Sources,
-    ) -> Result<Compiled, Vec<Diagnostic>> {
+    fn run(&self, given: &[Given], verify: &[u8], sources: &mut Sources) -> Checked<Compiled> {
         let roots = roots(given);
         let javac = self.jdk.javac().map_err(|error| vec![error])?;
         let failed = |error: io::Error| {
-            let error =
-                Diagnostic::new(Code::NoJdk, format!("cannot run `{}`: {error}", javac.display()));
-            vec![
-                error.help(
-                    "check that it runs, and that the folder for temporary files can be written",
-                ),
-            ]
+            let message = format!("cannot run `{}`: {error}", javac.display());
+            let help = "check that it runs, and that the folder for temporary files can be written";
+            vec![Diagnostic::new(Code::NoJdk, message).help(help)]
         };
         let scratch = Scratch::new().map_err(failed)?;
         let go_on = || if self.request.deadline.has_passed() { Err(()) } else { Ok(()) };
@@ -221,9 +204,8 @@ impl Job<'_> {
             let before = copies.len();
             for file in messages::files_with_stray_bytes(&log) {
                 let copy = self.copy_without_strays(file, scratch.path()).map_err(failed)?;
-                copies.extend(
-                    copy.map(|path| (real_path(file), SourceCopy { path, original: file.into() })),
-                );
+                let copy = copy.map(|path| SourceCopy { path, original: file.into() });
+                copies.extend(copy.map(|copy| (real_path(file), copy)));
             }
             if copies.len() == before {
                 let log = copies.values().fold(log, |log, copy| {
@@ -268,10 +250,8 @@ impl Job<'_> {
         let mut words =
             vec!["-encoding".into(), encoding.into(), "-d".into(), out.into_os_string()];
         words.extend(["-cp".into(), joined(&[self.class_path, &[api]].concat())?]);
-        words.extend([
-            "-sourcepath".into(),
-            joined(&[&[scratch.join(COPIES)], roots].concat()).unwrap_or_default(),
-        ]);
+        let source_path = joined(&[&[scratch.join(COPIES)], roots].concat()).unwrap_or_default();
+        words.extend(["-sourcepath".into(), source_path]);
         words.extend(self.files.iter().map(|file| {
             plain(copies.get(&real_path(file)).map_or(file, |copy| &copy.path)).into_os_string()
         }));
@@ -282,10 +262,8 @@ impl Job<'_> {
         fs::write(scratch.join("words"), quoted.collect::<String>())?;
         let log = fs::File::create(scratch.join("log"))?;
         let mut command = Command::new(javac);
-        command
-            .args(FLAGS)
-            .arg(self.release())
-            .arg(format!("@{}", scratch.join("words").display()));
+        command.args(FLAGS).arg(self.release());
+        command.arg(format!("@{}", scratch.join("words").display()));
         // In an ASCII locale, it cannot open files with other letters in their names.
         command.env("LC_ALL", "C.UTF-8").env_remove("JDK_JAVAC_OPTIONS");
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
@@ -308,10 +286,8 @@ fn neighbours(given: &[Given], found: &BTreeMap<String, Hash>) -> Vec<String> {
     let words: BTreeSet<_> = texts.iter().flat_map(|text| text.split(is_separator)).collect();
     let is_named = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().as_encoded_bytes();
-        entry.depth() == 0
-            || !entry.file_type().is_dir()
-            || !name.is_ascii()
-            || words.contains(name)
+        let is_below = entry.depth() > 0 && entry.file_type().is_dir();
+        !is_below || !name.is_ascii() || words.contains(name)
     };
     let below = |root: PathBuf| {
         let all = WalkDir::new(Path::new(".").join(root)).follow_links(true).sort_by_file_name();

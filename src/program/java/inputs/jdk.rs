@@ -46,10 +46,8 @@ fn home_on_path() -> Option<PathBuf> {
         let output =
             Command::new(found("java")?).args(["-XshowSettings:properties", "-version"]).output();
         let settings = String::from_utf8_lossy(&output.ok()?.stderr).into_owned();
-        settings
-            .lines()
-            .find_map(|line| line.trim().strip_prefix("java.home = "))
-            .map(PathBuf::from)
+        let home = settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+        home.map(PathBuf::from)
     })
 }
 
@@ -78,11 +76,8 @@ impl Jdk {
         if release <= self.release {
             return Ok(());
         }
-        let message = format!(
-            "`--release {release}` is newer than JDK {}, in {}",
-            self.release,
-            named(&self.home)
-        );
+        let (installed, home) = (self.release, named(&self.home));
+        let message = format!("`--release {release}` is newer than JDK {installed}, in {home}");
         Err(Diagnostic::new(Code::NoJdk, message)
             .help(format!("set JAVA_HOME to a JDK {release}, or leave `--release` out")))
     }
@@ -103,9 +98,10 @@ impl Jdk {
     }
 
     pub fn javac(&self) -> Result<PathBuf, Diagnostic> {
-        Some(self.home.join("bin").join(program("javac"))).filter(|path| path.is_file()).ok_or_else(
-            || refusal(format!("{} has no `javac`, which sources need", named(&self.home))),
-        )
+        let lacking =
+            || refusal(format!("{} has no `javac`, which sources need", named(&self.home)));
+        let path = self.home.join("bin").join(program("javac"));
+        path.is_file().then_some(path).ok_or_else(lacking)
     }
 
     pub fn class(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {
@@ -145,10 +141,8 @@ impl Jdk {
     pub fn module_place(&self, class: &str) -> Result<Option<usize>, Diagnostic> {
         let host = class.split("$$").next().unwrap_or(class);
         let module = self.in_any_module(&format!("{host}.class"))?.map(|(module, _)| module);
-        Ok(self
-            .modules()
-            .iter()
-            .position(|listed| Some(&**listed) == module && listed != "java.base"))
+        let mut all = self.modules().iter();
+        Ok(all.position(|listed| Some(&**listed) == module && listed != "java.base"))
     }
 
     fn description(&self, module: &str) -> Result<Class, Diagnostic> {

@@ -39,11 +39,8 @@ pub(super) fn files_with_stray_bytes(log: &str) -> BTreeSet<&Path> {
 fn head_of(line: &str) -> Option<Head<'_>> {
     let (place, message) = line.split_once(MARK).filter(|_| !line.starts_with([' ', '\t']))?;
     let (file, number) = place.rsplit_once(':')?;
-    Some(Head {
-        file: file.strip_prefix("./").unwrap_or(file).as_ref(),
-        line: number.parse().ok()?,
-        message,
-    })
+    let file = file.strip_prefix("./").unwrap_or(file).as_ref();
+    Some(Head { file, line: number.parse().ok()?, message })
 }
 
 /// An error is its head, perhaps more of its message, the source's line, a caret, and details.
@@ -83,9 +80,8 @@ fn at_column(line: Span, column: usize, sources: &Sources) -> Span {
         before > column
     };
     let start = text.char_indices().find(is_there).map_or(text.len(), |(offset, _)| offset);
-    let word = text[start..]
-        .find(|c: char| !c.is_alphanumeric() && c != '_')
-        .unwrap_or(text.len() - start);
+    let is_end = |c: char| !c.is_alphanumeric() && c != '_';
+    let word = text[start..].find(is_end).unwrap_or(text.len() - start);
     let length = word.max(text[start..].chars().next().map_or(0, char::len_utf8));
     Span::new(line.file, line.range().start + start..line.range().start + start + length)
 }

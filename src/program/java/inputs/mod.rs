@@ -27,6 +27,8 @@ use class_path::{ClassPath, real_path};
 pub(super) use jar::Jar;
 pub(super) use jdk::Jdk;
 
+type Fallible<T> = Result<T, Diagnostic>;
+
 /// Far above what the format allows a method, and what any compiler writes.
 const MAX_CLASS_BYTES: usize = 64 << 20;
 
@@ -120,9 +122,8 @@ fn expand(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     }
     let mut all = files_below(path)?;
     all.retain(|file| file.file_stem().is_some_and(|stem| stem != "module-info") && file.is_file());
-    all.retain(|file| {
-        !Path::new(".").join(file).starts_with(Path::new(".").join(path).join("META-INF"))
-    });
+    let metadata = Path::new(".").join(path).join("META-INF");
+    all.retain(|file| !Path::new(".").join(file).starts_with(&metadata));
     let kind =
         ["java", "class"].into_iter().find(|kind| all.iter().any(|file| has_extension(file, kind)));
     let Some(kind) = kind else {
@@ -165,10 +166,9 @@ fn read_class(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Class, Diag
 }
 
 fn two_classes(name: &str, first: &str, second: &str) -> Diagnostic {
-    let message = format!(
-        "the inputs have two different classes {}, in `{first}` and in `{second}`",
-        quoted(&dotted(name))
-    );
+    let name = quoted(&dotted(name));
+    let message =
+        format!("the inputs have two different classes {name}, in `{first}` and in `{second}`");
     Diagnostic::new(Code::Duplicate, message)
         .about(second.as_ref())
         .help("leave one out, or give it by `--classpath`, where the first of a name counts")
@@ -323,10 +323,8 @@ impl Inputs {
                 None => below(&entry.path)?,
             });
         }
-        let compiled = name
-            .strip_suffix(".class")
-            .and_then(|class| self.given(class))
-            .filter(|_| all.is_empty());
+        let compiled = name.strip_suffix(".class").and_then(|class| self.given(class));
+        let compiled = compiled.filter(|_| all.is_empty());
         all.extend(compiled.and_then(|class| Some(class.bytes()?.to_vec())));
         Ok(all)
     }

@@ -6,7 +6,7 @@ use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::Operand;
 use crate::program::java::descriptor::{ANY, dotted, parameters};
 use crate::program::java::symbols::units;
-use crate::program::java::{Class, Invoke, Literal};
+use crate::program::java::{Class, Literal};
 
 pub(super) const TEXT: &str = "Ljava/lang/String;";
 const TEXTS: &str = "java/lang/Texts";
@@ -71,9 +71,8 @@ impl Lifter<'_> {
         let recipe = texts.next().unwrap_or(Ok(vec![ARGUMENT; operands.len()]))?;
         let mut values = parameters(descriptor).into_iter().zip(operands.iter().copied());
         let mut parts = Vec::new();
-        for piece in
-            recipe.chunk_by(|a, b| ![a, b].iter().any(|unit| matches!(**unit, ARGUMENT | CONSTANT)))
-        {
+        let is_text = |unit: &u16| !matches!(*unit, ARGUMENT | CONSTANT);
+        for piece in recipe.chunk_by(|a, b| is_text(a) && is_text(b)) {
             let text = match piece {
                 [ARGUMENT] => {
                     parts.push(values.next().ok_or(MALFORMED)?);
@@ -102,15 +101,10 @@ impl Emitter<'_> {
             };
             let text = match parameter {
                 TEXT => value,
-                _ => self.ask(
-                    Invoke::Static,
-                    [TEXTS, "of", &format!("({parameter}){TEXT}")],
-                    &[value],
-                ),
+                _ => self.ask_static([TEXTS, "of", &format!("({parameter}){TEXT}")], &[value]),
             };
             let join = [TEXTS, "joined", &format!("({TEXT}{TEXT}){TEXT}")];
-            joined =
-                Some(joined.map_or(text, |left| self.ask(Invoke::Static, join, &[left, text])));
+            joined = Some(joined.map_or(text, |left| self.ask_static(join, &[left, text])));
         }
         joined.unwrap_or(Operand::Null)
     }

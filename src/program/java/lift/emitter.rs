@@ -52,13 +52,13 @@ impl<'s> Emitter<'s> {
     }
 
     /// Calls a method that has a result.
-    pub fn ask(
-        &mut self,
-        how: Invoke,
-        [class, name, descriptor]: [&str; 3],
-        operands: &[Operand],
-    ) -> Operand {
+    pub fn ask(&mut self, how: Invoke, method: [&str; 3], operands: &[Operand]) -> Operand {
+        let [class, name, descriptor] = method;
         self.invoke(how, Member::new(class, name, descriptor), operands).unwrap_or(Operand::Null)
+    }
+
+    pub fn ask_static(&mut self, method: [&str; 3], operands: &[Operand]) -> Operand {
+        self.ask(Invoke::Static, method, operands)
     }
 
     pub fn allocate(&mut self, class: &str, length: &[Operand]) -> Operand {
@@ -100,16 +100,14 @@ impl<'s> Emitter<'s> {
     }
 
     /// Runs `body` unless the test passes.
-    pub fn unless(
-        &mut self,
-        left: Operand,
-        test: Test,
-        right: Operand,
-        body: impl FnOnce(&mut Self),
-    ) {
-        let skip = self.branch(left, test, right);
+    pub fn unless(&mut self, a: Operand, test: Test, b: Operand, body: impl FnOnce(&mut Self)) {
+        let skip = self.branch(a, test, b);
         body(self);
         self.place(skip);
+    }
+
+    pub fn return_unless(&mut self, a: Operand, test: Test, b: Operand, result: Operand) {
+        self.unless(a, test, b, |out| out.effect(Op::Return, &[result]));
     }
 
     pub fn finish(self) -> Code {
@@ -117,12 +115,7 @@ impl<'s> Emitter<'s> {
     }
 
     pub fn into_method(self, name: &str, descriptor: &str, flags: u16) -> Method {
-        let flags = Flags(flags | Flags::PUBLIC);
-        Method {
-            name: name.into(),
-            descriptor: descriptor.into(),
-            flags,
-            made: Some(self.finish()),
-        }
+        let (flags, made) = (Flags(flags | Flags::PUBLIC), Some(self.finish()));
+        Method { name: name.into(), descriptor: descriptor.into(), flags, made }
     }
 }

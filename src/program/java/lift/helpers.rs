@@ -6,7 +6,7 @@ use cafebabe::constant_pool::BootstrapArgument;
 use super::dynamic::{CallSite, MALFORMED, TEXT};
 use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::{Binary, Builtin, Command, Op, Operand, Scalar, Test};
-use crate::program::java::descriptor::{box_of, scalar};
+use crate::program::java::descriptor::{ANY, box_of, scalar};
 use crate::program::java::{Flags, Invoke, Member};
 
 const OBJECTS: &str = "java/util/Objects";
@@ -25,7 +25,7 @@ impl Lifter<'_> {
         let result = body(&mut out, &parameters);
         out.effect(Op::Return, &[result]);
         class.methods.push(out.into_method("run", descriptor, Flags::STATIC));
-        let result = self.out.ask(Invoke::Static, [&class.name, "run", descriptor], operands);
+        let result = self.out.ask_static([&class.name, "run", descriptor], operands);
         self.made.push(class);
         result
     }
@@ -41,9 +41,7 @@ impl Lifter<'_> {
         self.helper(&descriptor, operands, |out, parameters| {
             let fails =
                 out.value(Builtin::Choose, &[Operand::Int(0), Operand::Int(1)], Scalar::Int);
-            out.unless(fails, Test::Eq, Operand::Int(0), |out| {
-                out.effect(Op::Return, &[Operand::Int(0)])
-            });
+            out.return_unless(fails, Test::Eq, Operand::Int(0), Operand::Int(0));
             out.invoke(how, method.clone(), parameters).unwrap_or(Operand::Int(0))
         })
     }
@@ -95,11 +93,8 @@ impl Emitter<'_> {
             self.unless(index, Test::Ge, lengths[0], |out| {
                 let inner = out.nested(&ty[1..], &lengths[1..]);
                 out.effect(Builtin::Store, &[array, index, inner]);
-                out.push(Command::new(
-                    index.local(),
-                    Op::Binary(Binary::Add),
-                    &[index, Operand::Int(1)],
-                ));
+                let next = [index, Operand::Int(1)];
+                out.push(Command::new(index.local(), Op::Binary(Binary::Add), &next));
                 out.goto(head);
             });
         }
@@ -113,26 +108,17 @@ impl Emitter<'_> {
             parts.push((&*field.descriptor, self.get(field.clone(), this)));
             ", ".clone_into(&mut text);
         }
-        parts.push((
-            TEXT,
-            self.symbols.text(&format!("{}]", if fields.is_empty() { &text } else { "" })),
-        ));
+        let end = format!("{}]", if fields.is_empty() { &text } else { "" });
+        parts.push((TEXT, self.symbols.text(&end)));
         self.join(&parts)
     }
 
     fn record_hash(&mut self, fields: Vec<Member>, this: Operand) -> Operand {
         fields.into_iter().fold(Operand::Int(0), |hash, field| {
             let (ty, value) = (field.descriptor.clone(), self.get(field, this));
-            let field_hash = match box_of(&ty) {
-                Some(class) => {
-                    self.ask(Invoke::Static, [class, "hashCode", &format!("({ty})I")], &[value])
-                }
-                None => self.ask(
-                    Invoke::Static,
-                    [OBJECTS, "hashCode", "(Ljava/lang/Object;)I"],
-                    &[value],
-                ),
-            };
+            let (class, parameter) = box_of(&ty).map_or((OBJECTS, ANY), |class| (class, &*ty));
+            let field_hash =
+                self.ask_static([class, "hashCode", &format!("({parameter})I")], &[value]);
             let scaled =
                 self.value(Op::Binary(Binary::Mul), &[hash, Operand::Int(31)], Scalar::Int);
             self.value(Op::Binary(Binary::Add), &[scaled, field_hash], Scalar::Int)
@@ -141,27 +127,25 @@ impl Emitter<'_> {
 
     fn record_equals(&mut self, class: &str, fields: Vec<Member>, both: &[Operand]) -> Operand {
         let (no, yes) = (Operand::Int(0), Operand::Int(1));
-        let refuse = |out: &mut Self| out.effect(Op::Return, &[no]);
-        self.unless(both[0], Test::Ne, both[1], |out| out.effect(Op::Return, &[yes]));
+        self.return_unless(both[0], Test::Ne, both[1], yes);
         let is = Op::Is(self.symbols.class(class));
         let is_same = self.value(is, &both[1..], Scalar::Boolean);
-        self.unless(is_same, Test::Ne, no, refuse);
+        self.return_unless(is_same, Test::Ne, no, no);
         // The virtual machine compares the last component first.
         for field in fields.into_iter().rev() {
             let ty = field.descriptor.clone();
             let values = [self.get(field.clone(), both[0]), self.get(field, both[1])];
             let (left, right) = match (scalar(&ty), box_of(&ty)) {
-                (Scalar::Float | Scalar::Double, Some(class)) => (
-                    self.ask(Invoke::Static, [class, "compare", &format!("({ty}{ty})I")], &values),
-                    no,
-                ),
+                (Scalar::Float | Scalar::Double, Some(class)) => {
+                    (self.ask_static([class, "compare", &format!("({ty}{ty})I")], &values), no)
+                }
                 (Scalar::Ref, _) => {
                     let equals = [OBJECTS, "equals", "(Ljava/lang/Object;Ljava/lang/Object;)Z"];
-                    (self.ask(Invoke::Static, equals, &values), yes)
+                    (self.ask_static(equals, &values), yes)
                 }
                 _ => values.into(),
             };
-            self.unless(left, Test::Eq, right, refuse);
+            self.return_unless(left, Test::Eq, right, no);
         }
         yes
     }

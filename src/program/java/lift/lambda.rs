@@ -110,11 +110,9 @@ impl Emitter<'_> {
             _ if from == to => value,
             (Some(_), Some(_)) if scalar(from).kind() == scalar(to).kind() => value,
             (Some(_), Some(_)) => self.value(Op::Convert(scalar(to)), &[value], scalar(to)),
-            (Some(boxed), None) => self.ask(
-                Invoke::Static,
-                [boxed, "valueOf", &format!("({from})L{boxed};")],
-                &[value],
-            ),
+            (Some(boxed), None) => {
+                self.ask_static([boxed, "valueOf", &format!("({from})L{boxed};")], &[value])
+            }
             (None, Some(wanted)) => {
                 let (class, primitive) = match primitive_in(class_of(from)) {
                     Some(primitive) => (class_of(from), primitive),
@@ -123,11 +121,8 @@ impl Emitter<'_> {
                 };
                 let value = self.adapt(value, from, &of_class(class));
                 let method = format!("{}Value", scalar(primitive).word());
-                let value = self.ask(
-                    Invoke::Virtual,
-                    [class, &method, &format!("(){primitive}")],
-                    &[value],
-                );
+                let unbox = [class, &method, &format!("(){primitive}")];
+                let value = self.ask(Invoke::Virtual, unbox, &[value]);
                 self.adapt(value, primitive, to)
             }
             (None, None) => {

@@ -16,10 +16,8 @@ use cafebabe::attributes::{AttributeData, CodeData, LocalVariableEntry};
 use cafebabe::bytecode::Opcode;
 use rustc_hash::FxHashMap;
 
-use super::class::{Class, Flags};
-use super::descriptor;
-use super::facts::Facts;
 use super::symbols::{Literal, Symbols};
+use super::{Class, Facts, Flags, descriptor};
 use crate::program::bir::{
     Builtin, Code, Command, Handler, Kind, Local, Op, Operand, Scalar, TypeId, Variable,
 };
@@ -112,9 +110,8 @@ pub(super) fn lift(class: &Class, method: usize, symbols: &Symbols, facts: &Fact
 
 impl<'a> Lifter<'a> {
     fn index_of(&self, offset: usize) -> Lifted<usize> {
-        self.opcodes
-            .binary_search_by_key(&offset, |&(start, _)| start)
-            .map_err(|_| "a jump misses its instruction")
+        let found = self.opcodes.binary_search_by_key(&offset, |&(start, _)| start);
+        found.map_err(|_| "a jump misses its instruction")
     }
 
     fn target(&self, jump: i32) -> Lifted<usize> {
@@ -279,7 +276,7 @@ impl<'a> Lifter<'a> {
         let names = order.iter().map(|at| self.names.remove(at)).collect();
         code.commands = order.into_iter().map(|at| code.commands[at].clone()).collect();
         code.retarget(|block| starts[&block]);
-        webs::split(&mut code, self.slots.into_values(), names);
+        webs::split(&mut code, self.slots.into_values().collect(), names);
         Ir { code, made: self.made, asked: self.asked }
     }
 }

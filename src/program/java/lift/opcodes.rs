@@ -148,11 +148,8 @@ fn is_weak(class: &str, method: &str) -> bool {
 }
 
 fn member(reference: &MemberRef) -> Member {
-    Member::new(
-        &reference.class_name,
-        &reference.name_and_type.name,
-        &reference.name_and_type.descriptor,
-    )
+    let MemberRef { class_name, name_and_type } = reference;
+    Member::new(class_name, &name_and_type.name, &name_and_type.descriptor)
 }
 
 fn class_name(ty: &ObjectArrayType) -> String {
@@ -397,7 +394,7 @@ impl Lifter<'_> {
         }
         let padded = self.out.symbols.literal(Literal::Text([&[0], &text[..]].concat()));
         let resolve = ["java/lang/StringPool", "resolve", "(Ljava/lang/String;)Ljava/lang/String;"];
-        Some(self.out.ask(Invoke::Static, resolve, &[padded]))
+        Some(self.out.ask_static(resolve, &[padded]))
     }
 
     fn goto(&mut self, target: usize) -> Lifted {

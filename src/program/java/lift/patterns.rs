@@ -5,8 +5,8 @@ use cafebabe::constant_pool::{BootstrapArgument, LiteralConstant};
 use super::dynamic::{CallSite, MALFORMED, TEXT};
 use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::{Op, Operand, Scalar, Test};
+use crate::program::java::Class;
 use crate::program::java::descriptor::{ANY, parameters, scalar};
-use crate::program::java::{Class, Invoke};
 
 const PATTERNS: &str = "basl/model/Patterns";
 
@@ -39,19 +39,13 @@ fn is_primitive_class(class: &Class, literal: &LiteralConstant) -> bool {
 
 impl<'c> Label<'c> {
     /// In a switch over an enum, a text is the name of a constant.
-    fn read(
-        class: &'c Class,
-        label: &'c BootstrapArgument<'c>,
-        is_over_enum: bool,
-    ) -> Option<Self> {
+    fn read(class: &'c Class, label: &'c BootstrapArgument<'c>, is_enum: bool) -> Option<Self> {
         use BootstrapArgument::{ClassInfo, LiteralConstant as Constant};
         if let Some([of_enum, Constant(name)]) = made_by(class, label, "java/lang/Enum$EnumDesc") {
             let described = made_by(class, of_enum, "java/lang/constant/ClassDesc")?;
             let [Constant(LiteralConstant::String(of_enum))] = described else { return None };
-            return Some(Self {
-                class: Some(of_enum.replace('.', "/")),
-                test: Some(("isNamed", name)),
-            });
+            let class = Some(of_enum.replace('.', "/"));
+            return Some(Self { class, test: Some(("isNamed", name)) });
         }
         let test = match label {
             // But for a preview, it stands only for a record's component of that very type.
@@ -61,7 +55,7 @@ impl<'c> Label<'c> {
             ClassInfo(name) => return Some(Self { class: Some(name.to_string()), test: None }),
             Constant(number @ LiteralConstant::Integer(_)) => ("isNumber", number),
             Constant(text @ (LiteralConstant::String(_) | LiteralConstant::StringBytes(_))) => {
-                (if is_over_enum { "isNamed" } else { "isText" }, text)
+                (if is_enum { "isNamed" } else { "isText" }, text)
             }
             _ => return None,
         };
@@ -77,11 +71,9 @@ impl<'c> Label<'c> {
             let passes = self.test.map_or(Operand::Int(1), |(name, literal)| {
                 let descriptor = format!("({ANY}{})Z", if name == "isNumber" { "I" } else { TEXT });
                 let literal = out.symbols.constant(literal);
-                out.ask(Invoke::Static, [PATTERNS, name, &descriptor], &[subject, literal])
+                out.ask_static([PATTERNS, name, &descriptor], &[subject, literal])
             });
-            out.unless(passes, Test::Eq, Operand::Int(0), |out| {
-                out.effect(Op::Return, &[position])
-            });
+            out.return_unless(passes, Test::Eq, Operand::Int(0), position);
         });
     }
 }
@@ -107,9 +99,7 @@ impl Lifter<'_> {
         }
         let position = self.helper("(Ljava/lang/Object;I)I", operands, |out, parameters| {
             let (subject, first) = (parameters[0], parameters[1]);
-            out.unless(subject, Test::Ne, Operand::Null, |out| {
-                out.effect(Op::Return, &[Operand::Int(-1)])
-            });
+            out.return_unless(subject, Test::Ne, Operand::Null, Operand::Int(-1));
             for (label, at) in labels.iter().zip((0..).map(Operand::Int)) {
                 out.unless(at, Test::Lt, first, |out| label.return_if_fitting(out, subject, at));
             }

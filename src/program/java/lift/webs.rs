@@ -9,13 +9,9 @@ use crate::program::bir::{Code, Liveness, Local, Operand, Variable};
 use crate::program::java::UniqueNames;
 
 /// `names` has, for each command that assigns a slot, the variable in the source.
-pub(super) fn split(
-    code: &mut Code,
-    slots: impl Iterator<Item = Local>,
-    names: Vec<Option<Variable>>,
-) {
+pub(super) fn split(code: &mut Code, slots: Vec<Local>, names: Vec<Option<Variable>>) {
     let mut is_slot = vec![false; code.locals.len()];
-    slots.for_each(|slot| is_slot[slot.index()] = true);
+    slots.iter().for_each(|slot| is_slot[slot.index()] = true);
     let live = Liveness::new(code, |_, local| is_slot[local.index()]);
     // The nodes are the commands, for what they assign, and then each live slot before each command.
     let size = code.commands.len();
@@ -33,24 +29,20 @@ pub(super) fn split(
             }
         }
     }
-    let parameters = (0..code.parameters)
-        .map(Local::at)
-        .filter_map(|parameter| Some((node(0, parameter)?, parameter)));
+    let parameters = (0..code.parameters).map(Local::at);
+    let parameters = parameters.filter_map(|local| Some((node(0, local)?, local)));
     let mut first_of = FxHashMap::default();
-    let declared = parameters
-        .clone()
-        .map(|(node, parameter)| (node, parameter, &code.locals[parameter.index()]));
-    let assigned = names
-        .iter()
-        .enumerate()
-        .filter_map(|(at, variable)| Some((at, code.commands[at].to?, variable.as_ref()?)));
-    for (node, slot, variable) in
-        declared.chain(assigned).filter(|(_, _, variable)| variable.name.is_some())
-    {
-        webs.union(
-            node,
-            *first_of.entry((slot, variable.name.clone(), variable.scalar)).or_insert(node),
-        );
+    let declared =
+        parameters.clone().map(|(node, local)| (node, local, &code.locals[local.index()]));
+    let assigned =
+        (0..size).filter_map(|at| Some((at, code.commands[at].to?, names[at].as_ref()?)));
+    for (node, slot, variable) in declared.chain(assigned) {
+        if let Some(name) = &variable.name {
+            webs.union(
+                node,
+                *first_of.entry((slot, name.clone(), variable.scalar)).or_insert(node),
+            );
+        }
     }
 
     let mut locals: FxHashMap<_, _> =
@@ -59,10 +51,8 @@ pub(super) fn split(
     for (at, (command, name)) in commands.iter_mut().zip(names).enumerate() {
         let mut rename = |local: &mut Local, node: usize| {
             *local = *locals.entry(webs.find(node)).or_insert_with(|| {
-                variables.push(Variable {
-                    name: None,
-                    scalar: variables[local.index()].scalar.kind().scalar(),
-                });
+                let scalar = variables[local.index()].scalar.kind().scalar();
+                variables.push(Variable { name: None, scalar });
                 Local::at(variables.len() - 1)
             });
         };

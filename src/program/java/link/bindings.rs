@@ -6,7 +6,7 @@ use super::source_names::{class_named, field_named, unknown, users_class};
 use super::{Found, Hierarchy, Mistakes, ModelBuilder, Procedures};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::source::Span;
-use crate::program::bir::{Local, Model, Scalar, Target, Variable};
+use crate::program::bir::{FieldId, Local, Model, Scalar, Target, Variable};
 use crate::program::java::descriptor::{
     STRING, class_of, dotted, enclosing_method, primitive_in, scalar, spelt,
 };
@@ -48,24 +48,17 @@ fn bind(
     let (text, span) = (target.text.trim_end_matches("[]"), target.span);
     let (path, name) = text.rsplit_once('.').unwrap_or(("", text));
     let all = if let Some(class) = class_named(builder.loader, path, span)? {
-        let (field, model) =
-            (field_named(&mut builder.hierarchy, &class.name, name, span)?, &builder.model);
-        let instance = builder
-            .known_field(&field)
-            .map(|id| Target::Field(model[id].owner, model[id].name.clone()));
+        let field = field_named(&mut builder.hierarchy, &class.name, name, span)?;
+        let model = &builder.model;
+        let as_target = |id: FieldId| Target::Field(model[id].owner, model[id].name.clone());
+        let instance = builder.known_field(&field).map(as_target);
         let global = builder.known_global(&field).map(|id| Target::Global(model[id].name.clone()));
         let targets = Vec::from_iter(instance.or(global));
         vec![SourceVariable { descriptor: field.descriptor.to_string(), targets }]
     } else {
         let (outer, method) = path.rsplit_once('.').unwrap_or((path, ""));
-        locals_named(
-            &builder.model,
-            procedures,
-            &users_class(builder.loader, outer, span)?,
-            method,
-            name,
-            span,
-        )?
+        let class = users_class(builder.loader, outer, span)?;
+        locals_named(&builder.model, procedures, &class, method, name, span)?
     };
     let bound = |SourceVariable { descriptor, targets }| -> Found<Bound> {
         let ty = spelt(&descriptor);
@@ -103,9 +96,8 @@ fn locals_named(
     if methods.is_empty() {
         let error = unknown(class, &format!("method {}", quoted(method)), span);
         let names = class.methods.iter().map(|declared| &*declared.name);
-        return Err(error
-            .suggest(method, names, "write `CLASS.FIELD` or `CLASS.METHOD.LOCAL`")
-            .into());
+        let help = "write `CLASS.FIELD` or `CLASS.METHOD.LOCAL`";
+        return Err(error.suggest(method, names, help).into());
     }
     let (mut all, mut other_names) = (Vec::new(), Vec::new());
     for declared in methods {
@@ -120,10 +112,8 @@ fn locals_named(
             };
             let targets = procedures.known(&declared).map_or(Vec::new(), |id| {
                 let locals = model[id].code.locals.iter().zip(0..);
-                locals
-                    .filter(|(variable, _)| is_same(variable))
-                    .map(|(_, at)| Target::Local(id, Local(at)))
-                    .collect()
+                let same = locals.filter(|(variable, _)| is_same(variable));
+                same.map(|(_, at)| Target::Local(id, Local(at))).collect()
             });
             all.push(SourceVariable { descriptor: local.descriptor, targets });
         }
@@ -184,10 +174,8 @@ pub(crate) fn spelling(model: &Model, target: &Target) -> Option<String> {
         }
     };
     let (prefix, whole) = (format!("{class}."), format!("{}.{rest}", class.replace('$', ".")));
-    let is_users = model
-        .procedures
-        .iter()
-        .any(|procedure| procedure.file.is_some() && procedure.name.starts_with(&prefix));
+    let mut users = model.procedures.iter().filter(|procedure| procedure.file.is_some());
+    let is_users = users.any(|procedure| procedure.name.starts_with(&prefix));
     let is_name = |part: &str| {
         part.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
             && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')

@@ -10,9 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::growth::GrowingModel;
 use super::hierarchy::LoadedType;
-use super::linker::{Linker, Mode};
-use super::predicates::Predicates;
-use super::{Demands, Failure, Found, Session, THREAD};
+use super::{Demands, Failure, Found, Linker, Mode, Predicates, Session, THREAD};
 use crate::base::diagnostic::Diagnostic;
 use crate::program::bir::{Command, Gap, Handler, Kind, Op, Scalar};
 use crate::program::checker::{Halt, LazyRunner};

@@ -3,9 +3,8 @@
 //! A run takes the same steps in a growing model as in a final one. So it can follow a run of the
 //! search that has ended in a gap, and go on from there to find many more demands at once.
 
-use super::linker::{Linker, Mode};
 use super::lower::FACT;
-use super::{Demands, Failure, Found, Session};
+use super::{Demands, Failure, Found, Linker, Mode, Session};
 use crate::base::diagnostic::Diagnostic;
 use crate::program::bir::{Gap, Model, Op, ProcId};
 use crate::program::checker::{Growing, Growth, Halt, LazyRunner, Witness};
@@ -55,15 +54,14 @@ impl GrowingModel<'_> {
         &mut self,
         runner: &mut LazyRunner,
         demands: &[String],
-        guesses: usize,
+        more: usize,
     ) -> Result<(), Halt> {
         let (mut all, mut next) = (Demands::from_iter(demands.iter().cloned()), 0);
-        while let Some(demand) = all.get_index(next).filter(|_| next < demands.len() + guesses) {
+        while let Some(demand) = all.get_index(next).filter(|_| next < demands.len() + more) {
             let growth = self.grow(demand).ok_or(Halt::Dismissed)?;
             runner.catch_up(self.model(), &growth)?;
-            all.extend(
-                growth.redefined.iter().flat_map(|&id| demands_of_callees(self.model(), id)),
-            );
+            let model = self.model();
+            all.extend(growth.redefined.iter().flat_map(|&id| demands_of_callees(model, id)));
             next += 1;
         }
         Ok(())

@@ -134,9 +134,8 @@ fn is_unobservable(class: &Class, code: &Code, symbols: &Symbols) -> bool {
         match (sources.next().map(|source| (&source.op, &source.operands[..])), sources.next()) {
             (Some((&Op::New(ty), &[Operand::Int(length)])), None) => {
                 let takes = match (&*symbols.class_name(ty), value) {
-                    ("[Ljava/lang/Object;", _) | ("[Ljava/lang/String;", Operand::Constant(_)) => {
-                        true
-                    }
+                    ("[Ljava/lang/Object;", _) => true,
+                    ("[Ljava/lang/String;", Operand::Constant(_)) => true,
                     _ => code.kind(value).scalar() != Scalar::Ref,
                 };
                 takes && (0..length).contains(&index)

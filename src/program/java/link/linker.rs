@@ -64,11 +64,8 @@ impl Linker {
     pub fn link_program(&mut self, instrumentation: &mut Instrumentation) -> Found {
         let (start, mut out) = (self.builder.model.start, self.builder.loader.emitter("()V", true));
         let arguments = out.strings(&self.request.arguments);
-        out.invoke(
-            Invoke::Static,
-            Member::new(THREAD, "launch", "([Ljava/lang/String;)V"),
-            &[arguments],
-        );
+        let launch = Member::new(THREAD, "launch", "([Ljava/lang/String;)V");
+        out.invoke(Invoke::Static, launch, &[arguments]);
         out.effect(Op::Return, &[]);
         self.initialisers.early = Some(Vec::new());
         let context = Context { eagerness: Eagerness::Models, ..Context::default() };
@@ -95,19 +92,15 @@ impl Linker {
             }
             if self.request.deadline.has_passed() {
                 let message = "the time ran out while the model was extracted";
-                return Err(Diagnostic::new(Code::TimedOut, message)
-                    .help("raise `--timeout`")
-                    .into());
+                let error = Diagnostic::new(Code::TimedOut, message);
+                return Err(error.help("raise `--timeout`").into());
             }
         }
     }
 
-    fn lowering<'l, 'g>(
-        &'l mut self,
-        instrumentation: &'l mut Instrumentation<'g>,
-    ) -> Lowering<'l, 'g> {
+    fn lowering<'l, 'g>(&'l mut self, added: &'l mut Instrumentation<'g>) -> Lowering<'l, 'g> {
         let Self { request, builder, procedures, initialisers, tables, wrappers, .. } = self;
-        let (predicates, monitor) = (&instrumentation.predicates, instrumentation.monitor.as_mut());
+        let (predicates, monitor) = (&added.predicates, added.monitor.as_mut());
         Lowering {
             request,
             builder,
@@ -120,15 +113,10 @@ impl Linker {
         }
     }
 
-    fn link_case(
-        &mut self,
-        method: MethodId,
-        ty: TypeId,
-        instrumentation: &mut Instrumentation,
-    ) -> Found {
+    fn link_case(&mut self, method: MethodId, ty: TypeId, added: &mut Instrumentation) -> Found {
         let selector = self.builder.dispatch.selectors[method.index()].clone();
         let eagerness = if selector.is_eager { Eagerness::Models } else { Eagerness::Lazy };
-        let case = match self.lowering(instrumentation).case(ty, &selector.resolved, eagerness) {
+        let case = match self.lowering(added).case(ty, &selector.resolved, eagerness) {
             Err(Failure::Gap(gap, what)) => {
                 let name = format!("{}.{}", self.builder.model[ty].name, selector.resolved.name);
                 let id = self.builder.declare(&name);

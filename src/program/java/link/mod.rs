@@ -112,8 +112,8 @@ pub(super) fn link(
     session: &mut Session,
     goal: Goal,
 ) -> Result<Option<Extracted>, Vec<Diagnostic>> {
-    let (mut linker, mut mistakes) =
-        (Linker::for_program(session, Mode::Final), Mistakes::default());
+    let mut linker = Linker::for_program(session, Mode::Final);
+    let mut mistakes = Mistakes::default();
     let extracted = run_passes(&mut linker, goal, &mut mistakes);
     if session.learn(&linker.builder.facts)
         || linker.builder.image.is_stale
@@ -140,7 +140,7 @@ fn run_passes(linker: &mut Linker, goal: Goal, mistakes: &mut Mistakes) -> Found
     linker.link_program(&mut instrumentation)?;
 
     let Linker { builder, procedures, .. } = linker;
-    instrumentation.predicates.check_locations(builder, mistakes)?;
+    instrumentation.predicates.check_points(builder, mistakes)?;
     let bound = bindings::resolve(builder, procedures, specification, mistakes);
     races::accept(builder, &specification.accepted_races, mistakes);
     // The conditions at locations that are never reached may have added constants.
@@ -177,9 +177,8 @@ fn validate(model: &Model, procedures: &Procedures) -> Result<(), Diagnostic> {
 impl Session {
     /// Takes in a linker's facts. Whether it, or the boot, has relied on one of them being false.
     fn learn(&mut self, facts: &Facts) -> bool {
-        self.facts
-            .known
-            .extend(facts.known.iter().filter(|fact| *fact != FOLLOWS_STREAMS).cloned());
+        let lasting = facts.known.iter().filter(|fact| *fact != FOLLOWS_STREAMS);
+        self.facts.known.extend(lasting.cloned());
         let refuted_boot = self.boot.take_if(|boot| !boot.borrow_mut().agrees_with(&self.facts));
         facts.is_refuted || refuted_boot.is_some()
     }

@@ -78,9 +78,8 @@ impl Procedures {
     ) -> Found<ProcId> {
         let key = (method.key(), variant.clone());
         let known = self.ids.get(&key).copied();
-        if let Some(known) =
-            known.filter(|id| caller == Eagerness::Lazy || self.sources.contains_key(id))
-        {
+        let is_enough = |id: &ProcId| caller == Eagerness::Lazy || self.sources.contains_key(id);
+        if let Some(known) = known.filter(is_enough) {
             return Ok(known);
         }
         let (source, demand) = (source(builder, method, &variant)?, demand_for(method, &variant));
@@ -167,9 +166,8 @@ pub(super) fn source(
     if *variant == Variant::Original && !method.flags.has(Flags::NATIVE) {
         return Ok(method.clone());
     }
-    if let Some(patch) =
-        builder.loader.patches.find(Role::Replace, method, None, &mut builder.facts)
-    {
+    let patch = builder.loader.patches.find(Role::Replace, method, None, &mut builder.facts);
+    if let Some(patch) = patch {
         return Ok(patch);
     }
     let (gap, kind) = match method.flags {

@@ -6,9 +6,8 @@ use std::rc::Rc;
 use super::{Failure, Found, Hierarchy};
 use crate::program::bir::{Gap, TypeId};
 use crate::program::java::descriptor::{OBJECT, dotted, package, signature};
-use crate::program::java::launcher;
 use crate::program::java::patches::original_name;
-use crate::program::java::{Class, FieldRef, Flags, Member, MethodRef, Origin};
+use crate::program::java::{Class, FieldRef, Flags, Member, MethodRef, Origin, launcher};
 
 impl Hierarchy {
     pub fn resolve_field(&mut self, field: &Member) -> Found<FieldRef> {
@@ -92,9 +91,8 @@ impl Hierarchy {
         let is_open = |method: &MethodRef| method.flags.has(Flags::PUBLIC | Flags::PROTECTED);
         // From the top down, since a method may be overridden by way of one between.
         let (mut chosen, mut is_reachable) = (None, is_open(resolved));
-        for method in
-            below.iter().rev().filter_map(|class| MethodRef::find(class, name, descriptor))
-        {
+        let declared = below.iter().filter_map(|class| MethodRef::find(class, name, descriptor));
+        for method in declared.rev() {
             let overrides =
                 is_reachable || package(&method.class.name) == package(&resolved.class.name);
             if overrides && !method.flags.has(Flags::PRIVATE | Flags::STATIC) {
@@ -135,9 +133,8 @@ impl Hierarchy {
             all.iter().any(|&(other, _)| other != interface && self.extends(other, interface))
         };
         let specific = all.iter().filter(|&&(interface, _)| !is_overridden(interface));
-        specific
-            .map(|(_, method)| method.clone())
-            .min_by_key(|method| method.flags.has(Flags::ABSTRACT))
+        let methods = specific.map(|(_, method)| method.clone());
+        methods.min_by_key(|method| method.flags.has(Flags::ABSTRACT))
     }
 
     /// Something that the library's models may have left out is unsupported, and not missing.

@@ -44,16 +44,11 @@ pub(super) fn class_named(loader: &Loader, path: &str, span: Span) -> Found<Opti
     Ok(candidates.find_map(|name| loader.find(name).transpose()).transpose()?)
 }
 
-/// `variables` are the other names that could have stood there.
-pub(super) fn no_class(
-    loader: &Loader,
-    path: &str,
-    variables: &[String],
-    span: Span,
-) -> Diagnostic {
+/// `others` are the variables that could have stood there.
+pub(super) fn no_class(loader: &Loader, path: &str, others: &[String], span: Span) -> Diagnostic {
     let known = loader.users_names();
-    let names = known.iter().map(|name| simple(name)).chain(variables.iter().map(String::as_str));
-    let (sort, help) = match variables {
+    let names = known.iter().map(|name| simple(name)).chain(others.iter().map(String::as_str));
+    let (sort, help) = match others {
         [] => ("class", "name a class of the program"),
         _ => (
             "class or variable",

@@ -143,9 +143,8 @@ impl ModelBuilder {
         let bytes =
             latin1.unwrap_or_else(|_| units.iter().flat_map(|unit| unit.to_le_bytes()).collect());
         let mut values = Vec::new();
-        for (name, descriptor, value) in
-            [("value", "[B", self.bytes(&bytes)?), ("coder", "B", coder)]
-        {
+        let value = self.bytes(&bytes)?;
+        for (name, descriptor, value) in [("value", "[B", value), ("coder", "B", coder)] {
             let field = self.hierarchy.resolve_field(&Member::new(STRING, name, descriptor))?;
             values.push((self.field(&field)?, value));
         }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::ModelBuilder;
 use super::constants::Source;
-use crate::program::bir::{GlobalId, Kind, Operand, Scalar, TypeId};
+use crate::program::bir::{GlobalId, Operand, Scalar, TypeId};
 use crate::program::java::descriptor::{STRING, scalar};
 use crate::program::java::link::{Boot, Failure, Found};
 use crate::program::java::{Class, FieldRef, Origin};
@@ -59,9 +59,8 @@ impl ModelBuilder {
         }
         let boot = boot.borrow();
         let has_changed = |global: &&ImportedGlobal| boot.global(&global.field) != global.bits;
-        for ImportedGlobal { id, field, .. } in
-            Vec::from_iter(self.image.globals.iter().filter(has_changed).cloned())
-        {
+        let changed = Vec::from_iter(self.image.globals.iter().filter(has_changed).cloned());
+        for ImportedGlobal { id, field, .. } in changed {
             self.image.globals.retain(|global| global.id != id);
             self.image.reinitialised.push(id);
             self.import_global(id, field)?;
@@ -100,14 +99,11 @@ impl ModelBuilder {
 
     /// A value of the boot's, as a literal of this model.
     pub fn import(&mut self, bits: u64, scalar: Scalar) -> Found<Operand> {
-        Ok(match scalar.kind() {
-            Kind::Int => Operand::Int(bits as i32),
-            Kind::Long => Operand::Long(bits as i64),
-            Kind::Float => Operand::Float(bits as u32),
-            Kind::Double => Operand::Double(bits),
-            Kind::Ref if bits == 0 => Operand::Null,
-            Kind::Ref => self.import_object(bits as u32, true)?,
-        })
+        match Operand::from_bits(bits, scalar.kind()) {
+            Some(number) => Ok(number),
+            None if bits == 0 => Ok(Operand::Null),
+            None => self.import_object(bits as u32, true),
+        }
     }
 
     fn import_object(&mut self, object: u32, may_change: bool) -> Found<Operand> {

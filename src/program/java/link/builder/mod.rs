@@ -117,12 +117,8 @@ impl ModelBuilder {
     fn declare_field(&mut self, owner: TypeId, field: &FieldRef) -> FieldId {
         let shown = self.loader.patches.annotation(&field.class, "Shown");
         let is_shown = shown.is_some_and(|names| names == [&*field.name]);
-        let new = Field::new(
-            owner,
-            field.name.to_string(),
-            scalar(&field.descriptor),
-            is_volatile(field),
-        );
+        let name = field.name.to_string();
+        let new = Field::new(owner, name, scalar(&field.descriptor), is_volatile(field));
         let id = self.add_field(Field { is_shown, ..new });
         self.fields.insert(field.key(), id);
         self.constants.add_field(owner, id, field);
@@ -145,9 +141,8 @@ impl ModelBuilder {
             return Ok(known);
         }
         let constant = field.class.constant(field.index);
-        let initial = constant
-            .map(|constant| self.operand(self.loader.symbols.constant(constant)))
-            .transpose()?;
+        let literal = constant.map(|constant| self.loader.symbols.constant(constant));
+        let initial = literal.map(|literal| self.operand(literal)).transpose()?;
         let name = format!("{}.{}", dotted(&field.class.name), field.name);
         let id = self.add_volatile_global(&name, scalar(&field.descriptor));
         (self.model[id].initial, self.model[id].is_volatile) = (initial, is_volatile(field));

@@ -52,10 +52,11 @@ impl<'b> Body<'b> {
     pub fn new(code: &'b Code, context: &'b Context) -> Self {
         let mut sources = vec![Source::Unassigned; code.locals.len()];
         sources[..code.parameters].fill(Source::Other);
-        sources
-            .iter_mut()
-            .take(context.has_receiver.into())
-            .for_each(|first| *first = Source::Receiver);
+        if context.has_receiver
+            && let Some(first) = sources.first_mut()
+        {
+            *first = Source::Receiver;
+        }
         let caught = code.catches.iter().flatten().map(|handler| (handler.to, Source::Caught));
         let commands = code.commands.iter().enumerate();
         let assigned =
@@ -113,9 +114,7 @@ impl<'b> Body<'b> {
 
     /// The commands that read what the current one gives.
     pub fn readers(&self) -> impl Iterator<Item = &Command> {
-        self.code
-            .commands
-            .iter()
-            .filter(|reader| reader.reads().any(|local| Some(local) == self.command.to))
+        let reads = |reader: &&Command| reader.reads().any(|local| Some(local) == self.command.to);
+        self.code.commands.iter().filter(reads)
     }
 }

@@ -62,7 +62,7 @@ impl Lowering<'_, '_> {
     fn ordinary_call(&mut self, body: &mut Body, how: Invoke, method: &Member) -> Found {
         let operands = self.operands(&body.command.operands)?;
         let patches = &self.builder.loader.patches;
-        if let Some(name) = self.hash_that_only_names(body, how, method) {
+        if let Some(name) = self.naming_hash(body, how, method) {
             body.give(Op::Call(self.model_procedure("java/lang/IdentityTexts", name)?), &operands);
             return Ok(());
         }
@@ -103,7 +103,7 @@ impl Lowering<'_, '_> {
         } else if how == Invoke::Static {
             self.static_call(body, &replacement.unwrap_or(resolved))?
         } else if how == Invoke::Virtual && !is_final && replacement.is_none() {
-            self.dispatch(method, resolved, body.eagerness)?
+            self.dispatch(body, method, resolved)?
         } else {
             if body.may_be_null(body.command.operands[0]) {
                 body.effect(Builtin::NotNull, &operands[..1]);
@@ -144,22 +144,17 @@ impl Lowering<'_, '_> {
         &mut self,
         body: &mut Body,
         patch: &MethodRef,
-        operands: &[Operand],
+        all: &[Operand],
     ) -> Found {
-        let operands = if patch.takes_nothing() { &[] } else { operands };
+        let operands = if patch.takes_nothing() { &[] } else { all };
         self.static_call(body, patch).map(|call| body.effect(call, operands))
     }
 
-    fn dispatch(
-        &mut self,
-        called: &Member,
-        resolved: MethodRef,
-        eagerness: Eagerness,
-    ) -> Found<Op> {
+    fn dispatch(&mut self, body: &Body, called: &Member, resolved: MethodRef) -> Found<Op> {
         let builder = &mut *self.builder;
         let receiver = builder.hierarchy.ty(&called.class)?;
         let method = builder.dispatch.method(&mut builder.model, receiver, called, resolved);
-        builder.dispatch.selectors[method.index()].is_eager |= eagerness != Eagerness::Lazy;
+        builder.dispatch.selectors[method.index()].is_eager |= body.eagerness != Eagerness::Lazy;
         Ok(Op::Dispatch(method))
     }
 
@@ -186,11 +181,8 @@ impl Lowering<'_, '_> {
         if let Some(&known) = self.wrappers.ordered.get(&(how, method.clone())) {
             return Ok(known);
         }
-        let id = self.add_wrapper(
-            method,
-            orders::wrapper(self.builder.loader, how, method, order),
-            eagerness,
-        )?;
+        let wrapper = orders::wrapper(self.builder.loader, how, method, order);
+        let id = self.add_wrapper(method, wrapper, eagerness)?;
         self.wrappers.ordered.insert((how, method.clone()), id);
         Ok(id)
     }
@@ -236,12 +228,7 @@ impl Lowering<'_, '_> {
 
     /// Libraries name objects as `Object.toString` does, by a hash code that goes only to
     /// `toHexString`. For such a call, this gives the method of the models that stands in.
-    fn hash_that_only_names(
-        &self,
-        body: &Body,
-        how: Invoke,
-        method: &Member,
-    ) -> Option<&'static str> {
+    fn naming_hash(&self, body: &Body, how: Invoke, method: &Member) -> Option<&'static str> {
         let name = match (&*method.class, &*method.name, &*method.descriptor) {
             (_, "hashCode", "()I") if how == Invoke::Virtual => "shownHash",
             ("java/lang/System", "identityHashCode", _) => "shownIdentity",

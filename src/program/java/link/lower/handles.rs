@@ -84,13 +84,11 @@ impl HandleCall {
     /// The IR that makes the call, with its memory order.
     pub fn wrapper(&self, hierarchy: &mut Hierarchy) -> Found<Procedure> {
         let field = self.offset.map(|offset| field_at(hierarchy, offset)).transpose()?;
-        let (mode, mut out) = (
-            AccessMode::of(&self.method),
-            hierarchy.loader.emitter(&self.method.descriptor, false),
-        );
+        let mode = AccessMode::of(&self.method);
+        let mut out = hierarchy.loader.emitter(&self.method.descriptor, false);
         let result = match (mode, &field) {
             (Some(mode), Some(field)) if self.fits(mode, field) => {
-                self.access_field(&mut out, mode, field)
+                self.on_field(&mut out, mode, field)
             }
             _ => self.call_with_boxes(&mut out, mode),
         };
@@ -127,7 +125,7 @@ impl HandleCall {
         // Unboxing alone would also narrow.
         if mode.is_some() && box_of(result).is_some() {
             let wanted = out.symbols.literal(Literal::Class(result.into()));
-            value = out.ask(Invoke::Static, CONVERT, &[value, wanted]);
+            value = out.ask_static(CONVERT, &[value, wanted]);
         }
         (result != "V").then(|| out.adapt(value, ANY, result))
     }
@@ -146,26 +144,20 @@ impl HandleCall {
     }
 
     /// Calls the method of `Unsafe` that does the same, with the offset as a literal.
-    fn access_field(
-        &self,
-        out: &mut Emitter,
-        mode: AccessMode,
-        field: &FieldRef,
-    ) -> Option<Operand> {
+    fn on_field(&self, out: &mut Emitter, mode: AccessMode, field: &FieldRef) -> Option<Operand> {
         let ((types, result), kind) = (split(&self.method.descriptor), scalar(&field.descriptor));
         let ((operation, values), parameters) = (OPERATIONS[mode.operation], out.parameters());
         out.effect(Builtin::NotNull, &parameters[1..2]);
         let mut operands =
-            vec![out.ask(Invoke::Static, [UNSAFE, "getUnsafe", &format!("()L{UNSAFE};")], &[])];
+            vec![out.ask_static([UNSAFE, "getUnsafe", &format!("()L{UNSAFE};")], &[])];
         operands.push(out.adapt(parameters[1], types[0], &of_class(&field.class.name)));
         operands.extend(self.offset.map(Operand::Long));
         for (&value, given) in parameters[2..].iter().zip(&types[1..]) {
             operands.push(out.adapt(value, given, &field.descriptor));
         }
-        let (word, ty) = if kind == Scalar::Ref {
-            ("reference", ANY)
-        } else {
-            (kind.word(), &*field.descriptor)
+        let (word, ty) = match kind {
+            Scalar::Ref => ("reference", ANY),
+            _ => (kind.word(), &*field.descriptor),
         };
         let (verb, returns) =
             (if operation == "set" { "put" } else { operation }, result_of(operation, ty));

@@ -13,9 +13,8 @@ use smallvec::SmallVec;
 
 use super::initialisers::Initialisers;
 use super::monitor::{HookedCall, Monitor};
-use super::predicates::Predicates;
 use super::reflection::Tables;
-use super::{ASSERTION, Eagerness, Failure, Found, ModelBuilder, Procedures, TRAPS};
+use super::{ASSERTION, Eagerness, Failure, Found, ModelBuilder, Predicates, Procedures, TRAPS};
 use crate::program::bir::{
     Builtin, Code, Command, FieldId, GlobalId, Handler, Local, Op, Operand, ProcId, Scalar, Trap,
     TypeId,
@@ -226,10 +225,10 @@ impl Lowering<'_, '_> {
         body: &mut Body,
         fact: &str,
         method: &str,
-        operands: &[Operand],
+        with: &[Operand],
     ) -> Found {
         if self.builder.facts.ask(fact) {
-            body.effect(Op::Call(self.model_procedure("java/lang/Monitors", method)?), operands);
+            body.effect(Op::Call(self.model_procedure("java/lang/Monitors", method)?), with);
         }
         Ok(())
     }

@@ -47,13 +47,8 @@ pub(super) fn order_of_call(class: &str, method: &Member) -> Option<Order> {
     let name = &*method.name;
     let is_synchroniser = class.starts_with("java/util/concurrent/locks/")
         && !class.contains("AbstractQueued")
-        || matches!(
-            class,
-            "java/util/concurrent/Semaphore"
-                | "java/util/concurrent/CyclicBarrier"
-                | "java/lang/Thread"
-                | "java/lang/ThreadGroup"
-        );
+        || matches!(class, "java/util/concurrent/Semaphore" | "java/util/concurrent/CyclicBarrier")
+        || matches!(class, "java/lang/Thread" | "java/lang/ThreadGroup");
     if class.starts_with("java/util/concurrent/atomic/") {
         (name == "weakCompareAndSet").then_some(Order::Updating).or(order_of_access(name))
     } else if class == "sun/misc/Unsafe" {

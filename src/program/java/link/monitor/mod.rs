@@ -48,6 +48,9 @@ pub(super) struct Monitor<'p> {
     debtors: IndexMap<String, Operand>,
 }
 
+/// Takes the commands that a call becomes.
+type Out<'o> = &'o mut smallvec::SmallVec<[Command; 2]>;
+
 /// The command that a hook is about.
 #[derive(Clone, Copy)]
 pub(super) struct HookedCall<'c> {
@@ -58,11 +61,8 @@ pub(super) struct HookedCall<'c> {
 
 impl HookedCall<'_> {
     fn suspect(&self, fault: Fault) -> Suspect {
-        Suspect {
-            file: self.class.source.clone().unwrap_or_default(),
-            line: self.command.line,
-            fault,
-        }
+        let file = self.class.source.clone().unwrap_or_default();
+        Suspect { file, line: self.command.line, fault }
     }
 }
 
@@ -103,7 +103,7 @@ impl<'p> Monitor<'p> {
         &mut self,
         builder: &mut ModelBuilder,
         hooked: HookedCall,
-        out: &mut impl Extend<Command>,
+        out: Out,
     ) -> Found {
         let HookedCall { command, hook, .. } = hooked;
         if hook.makes == Some(Made::Receiver) {
@@ -112,10 +112,8 @@ impl<'p> Monitor<'p> {
             out.extend(call(self.step(builder, Step::Adopt), &[receiver, Operand::Int(-debtor)]));
         }
         if let Some(event) = hook.event {
-            out.extend(call(
-                self.site(builder, hooked, event)?,
-                &[builder.operand(command.operands[0])?],
-            ));
+            let site = self.site(builder, hooked, event)?;
+            out.extend(call(site, &[builder.operand(command.operands[0])?]));
         }
         Ok(())
     }
@@ -124,19 +122,15 @@ impl<'p> Monitor<'p> {
         &mut self,
         builder: &mut ModelBuilder,
         hooked: HookedCall,
-        out: &mut impl Extend<Command>,
+        out: Out,
     ) -> Found {
         let HookedCall { command, hook, .. } = hooked;
         if hook.outcomes != [None; 2] {
             out.extend(self.outcome(builder, hooked)?);
         }
         let Some(made) = hook.makes else { return Ok(()) };
-        let is_resource = builder
-            .loader
-            .symbols
-            .callee(&command.op)
-            .is_some_and(|called| opens_resource(&called));
-        if is_resource
+        let callee = builder.loader.symbols.callee(&command.op);
+        if callee.is_some_and(|called| opens_resource(&called))
             && self.typestate.seeks_leaks()
             && self.events.follows_closeables(&builder.hierarchy)
         {
@@ -175,10 +169,8 @@ impl<'p> Monitor<'p> {
         out.effect(Op::Return, &[]);
         let id = builder.declare("typestate.outcome");
         builder.model[id].code = out.finish();
-        Ok(call(
-            id,
-            &[receiver, hooked.command.to.expect("a call's result is always assigned").into()],
-        ))
+        let result = hooked.command.to.expect("a call's result is always assigned");
+        Ok(call(id, &[receiver, result.into()]))
     }
 
     /// The procedure that makes an event of a call happen. A step is atomic, so the failure that it
@@ -194,11 +186,8 @@ impl<'p> Monitor<'p> {
             && self.events.follows_library(hierarchy)
             && !hierarchy.is_users(hooked.hook.receiver)
             && self.typestate.accepts(Typestate::START);
-        let debtor = if may_adopt {
-            self.debtor(builder, hooked, "an object that is first used here")?
-        } else {
-            0
-        };
+        let object = "an object that is first used here";
+        let debtor = if may_adopt { self.debtor(builder, hooked, object)? } else { 0 };
         let suspect = match origin {
             Origin::User => hooked.suspect(Fault::Event(event)),
             _ => Suspect { file: String::new(), line: 0, fault: Fault::Library },
@@ -212,11 +201,8 @@ impl<'p> Monitor<'p> {
         let (id, name) = (builder.declare(&format!("typestate.{method}")), builder.text(method)?);
         let mut out = builder.loader.emitter("()V", false);
         let object = out.parameters()[0];
-        let refusing_state = out.value(
-            Op::Call(self.step(builder, step)),
-            &[object, Operand::Int(debtor)],
-            Scalar::Ref,
-        );
+        let take_step = Op::Call(self.step(builder, step));
+        let refusing_state = out.value(take_step, &[object, Operand::Int(debtor)], Scalar::Ref);
         out.unless(refusing_state, Test::Eq, Operand::Null, |out| {
             let shown =
                 out.value(Op::Call(self.misuse), &[name, object, refusing_state], Scalar::Ref);
@@ -248,12 +234,8 @@ impl<'p> Monitor<'p> {
 
     /// The number of the line to which a call's new object is charged, or zero.
     fn maker(&mut self, builder: &mut ModelBuilder, hooked: HookedCall) -> Found<i32> {
-        let object = match builder
-            .loader
-            .symbols
-            .callee(&hooked.command.op)
-            .map(|callee| dotted(&callee.class))
-        {
+        let callee = builder.loader.symbols.callee(&hooked.command.op);
+        let object = match callee.map(|callee| dotted(&callee.class)) {
             None => "the lambda that is made here".to_owned(),
             Some(_) if hooked.hook.makes == Some(Made::Result) => {
                 "the object that is got here".to_owned()
@@ -267,22 +249,15 @@ impl<'p> Monitor<'p> {
     }
 
     /// The same, given the words for the object.
-    fn debtor(
-        &mut self,
-        builder: &mut ModelBuilder,
-        hooked: HookedCall,
-        object: &str,
-    ) -> Found<i32> {
+    fn debtor(&mut self, builder: &mut ModelBuilder, hooked: HookedCall, what: &str) -> Found<i32> {
         let typestate = self.typestate;
         if !typestate.seeks_leaks() {
             return Ok(0);
         }
         let property = self.property(&mut builder.model, hooked.suspect(Fault::Leak));
-        let states = list(
-            typestate.accepting.iter().map(|&state| &typestate.states[usize::from(state)]),
-            "or",
-        );
-        let message = builder.text(&format!("{object} is not {states} when the program ends"))?;
+        let states = typestate.accepting.iter().map(|&state| &typestate.states[usize::from(state)]);
+        let message = format!("{what} is not {} when the program ends", list(states, "or"));
+        let message = builder.text(&message)?;
         let entry = self.debtors.entry(property);
         let number = entry.index() as i32 + 1;
         entry.or_insert(message);

@@ -45,10 +45,8 @@ impl Monitor<'_> {
         let immutable: IndexSet<_> =
             constants.map(|constant| constant.ty).chain(interned).collect();
         let topmost = |ty: TypeId, fits: &dyn Fn(TypeId) -> bool| {
-            hierarchy
-                .lineage(ty)
-                .filter(|&class| self.events.is_followed(hierarchy, class) && fits(class))
-                .last()
+            let is_followed = |class| self.events.is_followed(hierarchy, class);
+            hierarchy.lineage(ty).filter(|&class| is_followed(class) && fits(class)).last()
         };
         let can_hold = |ty: TypeId| {
             hierarchy[ty].class.is_some()
@@ -67,14 +65,8 @@ impl Monitor<'_> {
         }
         let holders = holders.into_iter().map(|ty| self.add_fields(builder, ty)).collect();
         let tally = self.count_debts(builder);
-        let steps = Steps {
-            typestate: self.typestate,
-            states: &self.states,
-            holders,
-            users,
-            stateless,
-            tally,
-        };
+        let (typestate, states) = (self.typestate, &self.states);
+        let steps = Steps { typestate, states, holders, users, stateless, tally };
         for (&step, &id) in &self.steps {
             builder.model[id].code =
                 steps.code(builder.loader.emitter("(I)Ljava/lang/Object;", false), step);
@@ -180,11 +172,8 @@ impl Steps<'_> {
                 let is_use = caller == Origin::User && !typestate.events[event].is_constructor();
                 if is_use && typestate.seeks_leaks() {
                     out.unless(debtor, Test::Ge, Operand::Int(0), |out| {
-                        let line = out.value(
-                            Op::Binary(Binary::Sub),
-                            &[Operand::Int(0), debtor],
-                            Scalar::Int,
-                        );
+                        let negated = [Operand::Int(0), debtor];
+                        let line = out.value(Op::Binary(Binary::Sub), &negated, Scalar::Int);
                         charge(out, line);
                     });
                 }

@@ -7,13 +7,11 @@ use crate::program::bir::{
     Builtin, Code, Command, FieldId, Gap, GlobalId, Handler, Kind, Liveness, Local, Op, Operand,
     ProcId, Test,
 };
-use crate::program::java::class::{Flags, Origin};
 use crate::program::java::descriptor::{OBJECT, STRING, class_of, dotted, of_class, split};
+use crate::program::java::{Flags, Literal, MethodRef, Origin};
 
-use crate::program::java::declared::MethodRef;
 use crate::program::java::link::protocol::{Hook, receivers};
 use crate::program::java::link::{Failure, Found};
-use crate::program::java::symbols::Literal;
 use crate::program::typestate::outline::{Action, Catch, Gives, Node, Point, Procedure};
 
 /// A procedure so far.
@@ -98,13 +96,8 @@ impl Outliner<'_> {
         let code = match method.flags.has(Flags::NATIVE) {
             true => {
                 let mut out = self.hierarchy.loader.emitter(&method.descriptor, method.is_static());
-                out.effect(
-                    Op::Gap(
-                        Gap::Unsupported,
-                        format!("the native method `{}`", method.full_name()).into(),
-                    ),
-                    &[],
-                );
+                let what = format!("the native method `{}`", method.full_name());
+                out.effect(Op::Gap(Gap::Unsupported, what.into()), &[]);
                 out.finish()
             }
             false => self.hierarchy.loader.lift(method, &mut self.facts)?,
@@ -124,22 +117,15 @@ impl Outliner<'_> {
         Ok(Procedure { name: method.full_name(), file, result: self.type_of(result)?, ..procedure })
     }
 
-    pub(super) fn outline_code(
-        &mut self,
-        method: Option<&MethodRef>,
-        code: &Code,
-    ) -> Found<Procedure> {
+    pub fn outline_code(&mut self, method: Option<&MethodRef>, code: &Code) -> Found<Procedure> {
+        let hooks = |method| self.events.hooks(&mut self.hierarchy, &mut self.facts, method, code);
+        let has_receiver = method.is_some_and(|method| !method.is_static());
         let mut draft = Draft {
             id: ProcId::at(self.outline.procedures.len()),
             code,
             method,
-            hooks: method
-                .map(|method| self.events.hooks(&mut self.hierarchy, &mut self.facts, method, code))
-                .transpose()?
-                .unwrap_or_default(),
-            receivers: method
-                .filter(|method| !method.is_static())
-                .map_or(Vec::new(), |_| receivers(code)),
+            hooks: method.map(hooks).transpose()?.unwrap_or_default(),
+            receivers: if has_receiver { receivers(code) } else { Vec::new() },
             locals: code.locals.len(),
             nodes: Vec::new(),
             initialisers: indexmap::IndexSet::new(),
@@ -183,9 +169,8 @@ impl Outliner<'_> {
     fn join(&self, nodes: &mut [Node], code: &Code, command: &Command, firsts: &[usize]) {
         let (handlers, first) =
             (code.handlers(command), |target: u32| firsts[target as usize] as u32);
-        let catches_all = |ty: crate::program::bir::TypeId| {
-            &*self.hierarchy.loader.symbols.class_name(ty) == "java/lang/Throwable"
-        };
+        let class_name = |ty| self.hierarchy.loader.symbols.class_name(ty);
+        let catches_all = |ty| &*class_name(ty) == "java/lang/Throwable";
         // No handler after one that catches everything gets anything from here.
         let last_handler = handlers.iter().position(|handler| handler.ty.is_none_or(catches_all));
         let reached = last_handler.map_or(handlers, |last| &handlers[..=last]);
@@ -196,10 +181,7 @@ impl Outliner<'_> {
             node.may_unwind = last_handler.is_none();
         }
         let Some(last) = nodes.last_mut() else { return };
-        let mut caught = handlers
-            .iter()
-            .filter_map(|handler| handler.ty)
-            .map(|ty| self.hierarchy.loader.symbols.class_name(ty));
+        let mut caught = handlers.iter().filter_map(|handler| handler.ty).map(class_name);
         if let Some(class) = caught.find(|class| library::may_strike_anywhere(class)) {
             last.opaque.get_or_insert(format!("a handler of `{}`", dotted(&class)));
         }
@@ -270,13 +252,10 @@ impl Outliner<'_> {
                 traps = !matches!(command.operands[..], [] | [Operand::Int(0..)]);
                 Action::New { to, object: self.object(ty, Some(draft.point()))? }
             }
-            (
-                &(Op::Get(FieldId(field))
-                | Op::Put(FieldId(field))
-                | Op::Read(GlobalId(field))
-                | Op::Write(GlobalId(field))),
-                ..,
-            ) => return self.access(draft, command, field, &operands),
+            (&(Op::Get(FieldId(field)) | Op::Put(FieldId(field))), ..)
+            | (&(Op::Read(GlobalId(field)) | Op::Write(GlobalId(field))), ..) => {
+                return self.access(draft, command, field, &operands);
+            }
             (Op::Builtin(Builtin::Load), Some(to), Some(array)) => Action::Load { to, array },
             (Op::Builtin(Builtin::Store), _, Some(array)) => {
                 operand(2).map_or(Action::Skip, |from| Action::Store { array, from })
@@ -315,12 +294,11 @@ impl Outliner<'_> {
             self.initialise(draft, &declared.class.name)?;
         }
         let to = draft.result(command);
+        let is_hidden =
+            declared.class.origin != Origin::User && &*declared.class.name != "java/lang/System";
         let action = match (self.cell(&declared)?, to) {
             (None, _) => Action::Skip,
-            (Some(cell), _)
-                if declared.class.origin != Origin::User
-                    && &*declared.class.name != "java/lang/System" =>
-            {
+            (Some(cell), _) if is_hidden => {
                 let gives = self.outline.cells[cell].ty.map_or(Gives::NoObject, Gives::Any);
                 Action::library(to, operands.to_vec(), gives)
             }

@@ -3,13 +3,11 @@
 use super::bodies::Draft;
 use super::{Outliner, library};
 use crate::program::bir::{Gap, Local, Op};
-use crate::program::java::class::{Flags, Origin};
 use crate::program::java::descriptor::{signature, split};
+use crate::program::java::{Flags, Invoke, Member, MethodRef, Origin};
 
-use crate::program::java::declared::MethodRef;
 use crate::program::java::link::protocol::{CONSTRUCTOR, Made, is_factory};
 use crate::program::java::link::{Failure, Found};
-use crate::program::java::symbols::{Invoke, Member};
 use crate::program::typestate::outline::{Action, Call, Gives, Keeps, LibraryEffect, Target};
 
 /// Whether the constructor at a position is the first to get an object that the method has allocated.
@@ -36,11 +34,7 @@ impl Outliner<'_> {
             draft.push(Action::Oblige { object, is_made: false }, false);
         }
         let event = |event: Option<usize>| {
-            event.zip(first).map(|(event, receiver)| Action::Event {
-                receiver,
-                ty: hook.receiver,
-                event,
-            })
+            Some(Action::Event { receiver: first?, ty: hook.receiver, event: event? })
         };
         if let Some(before) = event(hook.event) {
             draft.push(before, false);
@@ -57,6 +51,7 @@ impl Outliner<'_> {
         let is_constructor = &*called.name == CONSTRUCTOR;
         let may_be_null =
             how != Invoke::Static && !is_constructor && !draft.is_receiver(command.operands[0]);
+        let is_wrapping = is_constructor && library::wraps(&declared);
         match (first, arguments.get(1).copied().flatten(), library::redirects(&declared)) {
             _ if library::exits(&declared) => draft.push(Action::Exit, may_be_null).next.clear(),
             _ if library::is_idle(&declared) && to.is_none() => {
@@ -71,11 +66,7 @@ impl Outliner<'_> {
                 draft.push(cell.map_or(Action::Skip, |cell| Action::Put { cell, from }), false);
                 draft.push(Action::library(to, arguments, Gives::NoObject), false);
             }
-            (Some(wrapper), Some(inner), _)
-                if is_constructor
-                    && library::wraps(&declared)
-                    && is_untouched(draft, at, wrapper) =>
-            {
+            (Some(wrapper), Some(inner), _) if is_wrapping && is_untouched(draft, at, wrapper) => {
                 let takes_more = arguments.len() > 2;
                 draft.push(Action::Wrap { wrapper, inner, takes_more }, true);
             }

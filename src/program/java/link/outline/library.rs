@@ -65,10 +65,7 @@ pub(super) fn wraps(constructor: &Member) -> bool {
 
 /// Whether the method of a confined object gives that object.
 pub(super) fn gives_receiver(method: &Member) -> bool {
-    matches!(
-        &*method.name,
-        "append" | "printf" | "format" | "useDelimiter" | "useLocale" | "useRadix"
-    )
+    ["append", "printf", "format", "useDelimiter", "useLocale", "useRadix"].contains(&&*method.name)
 }
 
 /// Whether what the method of a confined object gives has no hold on that object.
@@ -107,12 +104,9 @@ pub(super) fn is_reflective(Member { class, name, .. }: &Member) -> bool {
         "java/lang/Class" => matches!(&**name, "forName" | "newInstance"),
         "java/util/ResourceBundle" => &**name == "getBundle",
         "java/lang/reflect/Array" | "java/lang/reflect/Modifier" => false,
-        "java/io/ObjectInputStream"
-        | "java/io/ObjectOutputStream"
-        | "java/io/ObjectInput"
-        | "java/io/ObjectOutput"
-        | "java/util/ServiceLoader"
-        | "sun/misc/Unsafe" => true,
+        "java/io/ObjectInputStream" | "java/io/ObjectOutputStream" => true,
+        "java/io/ObjectInput" | "java/io/ObjectOutput" => true,
+        "java/util/ServiceLoader" | "sun/misc/Unsafe" => true,
         _ if class.ends_with("Exception") => false,
         _ => {
             matches!(&**name, "loadClass" | "defineClass")

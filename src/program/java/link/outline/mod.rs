@@ -11,16 +11,12 @@ mod objects;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::hierarchy::Hierarchy;
 use super::protocol::{Events, Protocol};
-use super::{Failure, Found, Session};
+use super::{Failure, Found, Hierarchy, Session};
 use crate::base::diagnostic::Diagnostic;
 use crate::program::bir::{Builtin, GlobalId, Op, Operand, ProcId, Scalar, TypeId};
-use crate::program::java::class::{Flags, Origin};
-use crate::program::java::declared::{FieldRef, MemberKey, MethodRef};
 use crate::program::java::descriptor::{OBJECT, class_of, scalar};
-use crate::program::java::facts::Facts;
-use crate::program::java::symbols::Member;
+use crate::program::java::{Facts, FieldRef, Flags, Member, MemberKey, MethodRef, Origin};
 use crate::program::typestate::outline::{Cell, Method, Outline, Procedure, Type};
 use crate::property::{Moment, Typestate};
 
@@ -120,16 +116,13 @@ impl Outliner<'_> {
 
     fn describe(&mut self, ty: TypeId) -> Type {
         let facts = &self.hierarchy[ty];
-        let element = facts
-            .name
-            .strip_prefix('[')
-            .and_then(|element| self.hierarchy.loaded(class_of(element)));
+        let element = facts.name.strip_prefix('[');
         Type {
             ancestors: facts.ancestors.clone(),
             is_library: !self.hierarchy.is_users(ty),
             is_interface: facts.is_interface(),
             is_array: facts.class.is_none(),
-            element,
+            element: element.and_then(|element| self.hierarchy.loaded(class_of(element))),
             callbacks: self.callbacks.remove(&ty).unwrap_or_default(),
         }
     }

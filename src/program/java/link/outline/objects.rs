@@ -5,6 +5,7 @@ use crate::program::bir::{Scalar, Shape, TypeId};
 use crate::program::java::link::Found;
 use crate::program::java::link::protocol::signature;
 use crate::program::typestate::outline::{Object, Point};
+use crate::property::Event;
 
 impl Outliner<'_> {
     /// For those that are made at a point, if it is given.
@@ -23,22 +24,19 @@ impl Outliner<'_> {
         Ok(self.shared[&ty])
     }
 
-    pub(super) fn add_object(
+    pub fn add_object(
         &mut self,
         ty: TypeId,
         is_exact: bool,
         allocation: Option<Point>,
     ) -> Found<usize> {
+        let Self { events, hierarchy, .. } = &*self;
         let is_followed = match is_exact {
-            true => self.events.is_followed(&self.hierarchy, ty),
-            false => {
-                self.events.may_be_followed(&self.hierarchy, ty)
-                    && self.events.follows_library(&self.hierarchy)
-            }
+            true => events.is_followed(hierarchy, ty),
+            false => events.may_be_followed(hierarchy, ty) && events.follows_library(hierarchy),
         };
-        let is_output = ["java/io/OutputStream", "java/io/Writer"]
-            .iter()
-            .any(|class| self.hierarchy.is_subtype(ty, class));
+        let is_a = |class| hierarchy.is_subtype(ty, class);
+        let is_output = is_a("java/io/OutputStream") || is_a("java/io/Writer");
         let is_confined = allocation.is_some() && library::is_confined(&self.hierarchy[ty].name);
         let library_events =
             if is_followed { self.library_events(ty, is_exact)? } else { Vec::new() };
@@ -58,20 +56,15 @@ impl Outliner<'_> {
 
     fn library_events(&mut self, ty: TypeId, is_exact: bool) -> Found<Vec<usize>> {
         let methods = self.library_methods(ty)?;
-        let is_declared = |event: &crate::property::Event| {
+        let is_declared = |event: &Event| {
             methods.iter().any(|method| {
                 *method.name == event.method.text
                     && event.fits(&signature("", &method.name, &method.descriptor))
             })
         };
-        let events = self
-            .events
-            .protocol
-            .iter()
-            .flat_map(|protocol| protocol.typestate.events.iter().enumerate());
-        Ok(events
-            .filter(|(_, event)| !event.is_constructor() && (!is_exact || is_declared(event)))
-            .map(|(at, _)| at)
-            .collect())
+        let events = self.events.protocol.iter().flat_map(|protocol| &protocol.typestate.events);
+        let is_called =
+            |event: &Event| !event.is_constructor() && (!is_exact || is_declared(event));
+        Ok(events.enumerate().filter(|(_, event)| is_called(event)).map(|(at, _)| at).collect())
     }
 }

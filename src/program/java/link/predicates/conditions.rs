@@ -166,11 +166,8 @@ impl Tester<'_> {
             };
         if matches!(kind, "F" | "D") {
             // Of two that are unordered, only `!=` is true.
-            let order = if matches!(test, Test::Lt | Test::Le) {
-                Binary::CompareHigh
-            } else {
-                Binary::CompareLow
-            };
+            let is_less = matches!(test, Test::Lt | Test::Le);
+            let order = if is_less { Binary::CompareHigh } else { Binary::CompareLow };
             operands = [self.compute(Op::Binary(order), &operands, "I").operand, Operand::Int(0)];
         }
         self.fail_if(operands[0], test.opposite(), operands[1]);
@@ -280,12 +277,7 @@ impl Tester<'_> {
                 let value = Value { operand: operands[0], descriptor: kind.to_owned() };
                 return mismatch(&value, "integers", both[0].span.to(both[1].span));
             }
-            Kind::Int if op.traps_on(Kind::Int) => {
-                self.fail_if(operands[1], Test::Eq, Operand::Int(0))
-            }
-            Kind::Long if op.traps_on(Kind::Long) => {
-                self.fail_if(operands[1], Test::Eq, Operand::Long(0))
-            }
+            kind if op.traps_on(kind) => self.fail_if(operands[1], Test::Eq, Operand::zero(kind)),
             _ => {}
         }
         Ok(self.compute(Op::Binary(op), &operands, kind))
@@ -305,11 +297,8 @@ impl Tester<'_> {
             [Scalar::Ref, _] if second.descriptor == NULL => (Op::Copy, &*first.descriptor),
             [_, Scalar::Ref] if first.descriptor == NULL => (Op::Copy, &*second.descriptor),
             [Scalar::Ref | Scalar::Boolean, _] | [_, Scalar::Ref | Scalar::Boolean] => {
-                return mismatch(
-                    &second,
-                    &format!("`{}`", spelt(&first.descriptor)),
-                    parts[2].span,
-                );
+                let wanted = format!("`{}`", spelt(&first.descriptor));
+                return mismatch(&second, &wanted, parts[2].span);
             }
             _ => (Op::Convert(scalar(promoted(&first, &second))), promoted(&first, &second)),
         };
@@ -343,10 +332,8 @@ fn literal_value(literal: &Literal, is_negated: bool, span: Span) -> Found<Value
         Literal::NegativeZero | Literal::Text(_) => {
             let error =
                 Diagnostic::new(Error::TypeMismatch, "a predicate cannot look into a string");
-            Err(error
-                .at(span, "a string")
-                .help("keep the state in an enum, a number or a flag")
-                .into())
+            let help = "keep the state in an enum, a number or a flag";
+            Err(error.at(span, "a string").help(help).into())
         }
     }
 }

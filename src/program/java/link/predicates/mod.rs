@@ -59,9 +59,8 @@ impl<'s> Predicates<'s> {
         }
         for claim in &specification.properties {
             let mut temporal = claim.temporal.clone();
-            let mentioned = (0..)
-                .zip(&specification.atoms)
-                .filter(|&(index, _)| temporal.formula.mentions(index));
+            let atoms = (0..).zip(&specification.atoms);
+            let mentioned = atoms.filter(|&(index, _)| temporal.formula.mentions(index));
             let (placed, data): (Vec<_>, Vec<_>) =
                 mentioned.partition(|(_, atom)| atom.location.is_some());
             // Static fields are zero until they are initialised, which is no part of what a user means.
@@ -108,11 +107,7 @@ impl<'s> Predicates<'s> {
     }
 
     /// Checks that each location has a point, if only in code that is never called.
-    pub fn check_locations(
-        &mut self,
-        builder: &mut ModelBuilder,
-        mistakes: &mut Mistakes,
-    ) -> Found {
+    pub fn check_points(&mut self, builder: &mut ModelBuilder, mistakes: &mut Mistakes) -> Found {
         for PlacedAtom { id, place, .. } in self.placed.clone() {
             let (classes, linked) =
                 (place.classes(builder.loader)?, builder.model.procedures.len());

@@ -100,12 +100,10 @@ impl<'s> Place<'s> {
         }
         let error = unknown(&class, &format!("method {} with code", quoted(written)), owner.span);
         let ancestors = hierarchy.ancestors(&class.name)?;
-        if let Some(ancestor) =
-            ancestors.iter().find(|class| class.origin == Origin::User && declares(class))
-        {
-            return Err(error
-                .help(format!("it is inherited: write `{}.{written}`", simple(&ancestor.name)))
-                .into());
+        let is_declarer = |class: &&Rc<Class>| class.origin == Origin::User && declares(class);
+        if let Some(ancestor) = ancestors.iter().find(is_declarer) {
+            let help = format!("it is inherited: write `{}.{written}`", simple(&ancestor.name));
+            return Err(error.help(help).into());
         }
         let names = methods_with_code(&class).map(|method| &*class.methods[method.index].name);
         let names = names.filter(|name| !name.contains(['<', '$']));
@@ -190,11 +188,8 @@ impl<'s> Place<'s> {
                 let names = files.iter().filter_map(|file| file.rsplit('/').next());
                 let help = "write `at FILE.java:LINE`, with one of the program's sources";
                 let message = format!("the program has no source {owner}");
-                error(message, location.owner.span, "not found").suggest(
-                    &location.owner.text,
-                    names,
-                    help,
-                )
+                let written = &location.owner;
+                error(message, written.span, "not found").suggest(&written.text, names, help)
             }
             &Point::Line(line, span) => {
                 let lines = commands.map(|command| command.line).filter(|&other| other > 0);

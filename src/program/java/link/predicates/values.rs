@@ -31,10 +31,8 @@ fn is_atomic(descriptor: &str) -> bool {
 impl Tester<'_> {
     fn local(&self, name: &str) -> Option<Value> {
         let at = self.locals.iter().position(|local| local.name == name)?;
-        Some(Value {
-            operand: Local::at(at).into(),
-            descriptor: self.locals[at].descriptor.clone(),
-        })
+        let descriptor = self.locals[at].descriptor.clone();
+        Some(Value { operand: Local::at(at).into(), descriptor })
     }
 
     /// Some names with dots between them.
@@ -88,12 +86,8 @@ impl Tester<'_> {
             "get()" if is_atomic(&object.descriptor) => self.content(object),
             _ if name.ends_with("()") => Err(no_calls(span).into()),
             _ => {
-                let field = field_named(
-                    &mut self.builder.hierarchy,
-                    class_of(&object.descriptor),
-                    name,
-                    span,
-                )?;
+                let class = class_of(&object.descriptor);
+                let field = field_named(&mut self.builder.hierarchy, class, name, span)?;
                 self.read(Some(object), &field, span)
             }
         })
@@ -135,10 +129,8 @@ impl Tester<'_> {
     /// What a box or an atomic holds.
     fn content(&mut self, object: Value) -> Found<Value> {
         let class = self.builder.hierarchy.class(class_of(&object.descriptor))?;
-        let field = FieldRef::of_instances(&class)
-            .find(|field| &*field.name == "value")
-            .expect("its model has one");
-        self.get(object.operand, &field)
+        let field = FieldRef::of_instances(&class).find(|field| &*field.name == "value");
+        self.get(object.operand, &field.expect("its model has one"))
     }
 
     pub fn unboxed(&mut self, value: Value) -> Found<Value> {
@@ -165,9 +157,8 @@ impl Tester<'_> {
 
     pub fn cast(&mut self, to: &Name, operand: &Condition) -> Found<Value> {
         let value = self.value(operand)?;
-        if let Some(primitive) =
-            ["B", "C", "S", "I", "J", "F", "D"].iter().find(|primitive| spelt(primitive) == to.text)
-        {
+        let primitives = ["B", "C", "S", "I", "J", "F", "D"];
+        if let Some(primitive) = primitives.iter().find(|primitive| spelt(primitive) == to.text) {
             let number = self.number(value, operand.span)?;
             return Ok(self.converted(number, primitive));
         }
@@ -177,11 +168,8 @@ impl Tester<'_> {
         if scalar(&value.descriptor) != Scalar::Ref
             || !self.may_be_same(&value.descriptor, &descriptor)?
         {
-            return mismatch(
-                &value,
-                &format!("what could be a {}", quoted(&to.text)),
-                operand.span,
-            );
+            let wanted = format!("what could be a {}", quoted(&to.text));
+            return mismatch(&value, &wanted, operand.span);
         }
         let is_null = self.out.branch(value.operand, Test::Eq, Operand::Null);
         self.expect_type(value.operand, &class.name)?;

@@ -198,13 +198,11 @@ impl<'p> Events<'p> {
     /// The program need not close what it gets by a type that has no `close`.
     fn can_be_owed_as(&self, hierarchy: &Hierarchy, ty: TypeId) -> bool {
         let is_closeable = |ty| hierarchy.is_subtype(ty, CLOSEABLE);
+        let is_unclosed = |&named: &TypeId| !is_closeable(named) && hierarchy.extends(named, ty);
         !self.follows_closeables(hierarchy)
             || is_closeable(ty)
             || self.is_followed(hierarchy, ty)
-            || self
-                .followed
-                .iter()
-                .any(|&named| !is_closeable(named) && hierarchy.extends(named, ty))
+            || self.followed.iter().any(is_unclosed)
     }
 
     /// A lambda has no constructor.

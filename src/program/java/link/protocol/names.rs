@@ -19,10 +19,7 @@ const PREFIXES: [&str; 7] = [
 ];
 
 impl Protocol {
-    pub(in crate::program::java::link) fn resolve(
-        loader: &'static Loader,
-        typestate: &Typestate,
-    ) -> Found<Self> {
+    pub fn resolve(loader: &'static Loader, typestate: &Typestate) -> Found<Self> {
         let (mut hierarchy, mut classes) = (Hierarchy::new(loader), Vec::new());
         for name in &typestate.classes {
             let within = |prefix| {

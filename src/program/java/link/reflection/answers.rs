@@ -76,11 +76,8 @@ pub(super) fn define(lowering: &mut Lowering, id: ProcId, table: &Member, key: &
 /// Reflection shows the JDK's class and not its model, so what a model lacks is unsupported.
 fn reflected(hierarchy: &mut Hierarchy, name: &str) -> Found<Rc<Class>> {
     let class = hierarchy.class(name)?;
-    let original = if class.origin == Origin::Model {
-        hierarchy.loader.unmodelled(&class.name)?
-    } else {
-        None
-    };
+    let is_model = class.origin == Origin::Model;
+    let original = if is_model { hierarchy.loader.unmodelled(&class.name)? } else { None };
     Ok(original.map_or(class, Rc::new))
 }
 
@@ -98,11 +95,10 @@ fn with_all_fields(builder: &mut ModelBuilder, class: &str) -> Found<TypeId> {
 fn define_by_code(lowering: &mut Lowering, id: ProcId, table: &Member, key: &str) -> Found {
     let (name, class) = (&*table.name, class_of(key));
     let once = match name {
-        "initialise" | "allocate" => lowering
-            .builder
-            .hierarchy
-            .class(class)
-            .and_then(|class| lowering.initialiser(&class))?,
+        "initialise" | "allocate" => {
+            let class = lowering.builder.hierarchy.class(class)?;
+            lowering.initialiser(&class)?
+        }
         _ => None,
     };
     let mut out = lowering.builder.loader.emitter(&table.descriptor, true);
@@ -111,7 +107,7 @@ fn define_by_code(lowering: &mut Lowering, id: ProcId, table: &Member, key: &str
         "initialise" => None,
         "allocate" => Some(out.allocate(class, &[])),
         "newArray" => Some(out.allocate(&format!("[{key}"), &parameters[1..])),
-        "enumValues" => Some(out.ask(Invoke::Static, [class, "values", &format!("()[{key}")], &[])),
+        "enumValues" => Some(out.ask_static([class, "values", &format!("()[{key}")], &[])),
         "invoke" => Some(invoke(&mut out, key, parameters[1]).ok_or_else(|| malformed(key))?),
         _ if name.ends_with("Field") => {
             let field = lowering.builder.hierarchy.field_by_key(key)?;
@@ -180,9 +176,7 @@ fn access(out: &mut Emitter, field: &FieldRef, operands: &[Operand]) -> Option<O
         Scalar::Boolean => out.value(Op::Convert(Scalar::Byte), &[given], ty),
         _ => out.value(Op::Convert(ty), &[given], ty),
     });
-    out.effect(
-        if is_static { Op::Write(GlobalId(symbol)) } else { Op::Put(FieldId(symbol)) },
-        &used,
-    );
+    let op = if is_static { Op::Write(GlobalId(symbol)) } else { Op::Put(FieldId(symbol)) };
+    out.effect(op, &used);
     None
 }

@@ -9,8 +9,7 @@ mod proxies;
 use indexmap::IndexMap;
 
 use super::lower::Lowering;
-use super::monitor::Monitor;
-use super::{Failure, Found, ModelBuilder, Procedures};
+use super::{Failure, Found, ModelBuilder, Monitor, Procedures};
 use crate::program::bir::{Command, FieldId, Gap, Op, Operand, ProcId, Scalar, Test, TypeId};
 use crate::program::java::facts::interning;
 use crate::program::java::{Emitter, Member, Name};
@@ -109,17 +108,10 @@ impl Tables {
             return Ok(table.first);
         }
         let (id, is_number) = (declare(builder, method), &*method.name == NUMBER);
-        let are_same = is_number
-            .then(|| procedures.of_model(builder, "basl/model/Keys", "areSame"))
-            .transpose()?;
-        let mut table = Table {
-            method: method.clone(),
-            are_same,
-            first: id,
-            last: id,
-            cases: Vec::new(),
-            seen: 0,
-        };
+        let compare = is_number.then(|| procedures.of_model(builder, "basl/model/Keys", "areSame"));
+        let (are_same, cases) = (compare.transpose()?, Vec::new());
+        let mut table =
+            Table { method: method.clone(), are_same, first: id, last: id, cases, seen: 0 };
         table.write_piece(builder, None);
         self.by_name.insert(method.name.clone(), table);
         Ok(id)

@@ -6,7 +6,7 @@ use crate::program::bir::Op;
 use crate::program::java::class::Method;
 use crate::program::java::descriptor::{ANY, OBJECT, split};
 use crate::program::java::link::{Found, Hierarchy};
-use crate::program::java::{Class, Flags, Invoke, Origin};
+use crate::program::java::{Class, Flags, Origin};
 
 const PROXY: &str = "java/lang/reflect/Proxy";
 const DISPATCH: [&str; 3] = [
@@ -40,9 +40,8 @@ fn make(hierarchy: &mut Hierarchy, name: &str, interfaces: &[&str]) -> Found<Cla
     if supertypes.iter().all(is_public) {
         class.flags.0 |= Flags::PUBLIC;
     }
-    for Method { name, descriptor, flags, .. } in
-        supertypes.iter().flat_map(|supertype| &supertype.methods)
-    {
+    let methods = supertypes.iter().flat_map(|supertype| &supertype.methods);
+    for Method { name, descriptor, flags, .. } in methods {
         let is_open = flags.has(Flags::PUBLIC)
             && !flags.has(Flags::STATIC | Flags::FINAL)
             && !name.starts_with('<');
@@ -53,7 +52,7 @@ fn make(hierarchy: &mut Hierarchy, name: &str, interfaces: &[&str]) -> Found<Cla
                 [name, descriptor].map(|text| out.symbols.text(text));
             let operands =
                 [out.parameters()[0], name_text, descriptor_text, out.boxed_arguments(&types)];
-            let value = out.ask(Invoke::Static, DISPATCH, &operands);
+            let value = out.ask_static(DISPATCH, &operands);
             let value = (result != "V").then(|| out.adapt(value, ANY, result));
             out.effect(Op::Return, value.as_slice());
             class.methods.push(out.into_method(name, descriptor, Flags::FINAL));
