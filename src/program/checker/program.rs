@@ -200,7 +200,7 @@ impl<'m> Program<'m> {
         model: &'m Model,
         options: &'m Options,
         compiled: Compiled,
-        start: Arc<Start>,
+        initial: Arc<Start>,
     ) -> Self {
         let temporal = model.temporals.first();
         let observer = temporal.map(|temporal| Observer::new(model, temporal, &compiled.layout));
@@ -210,7 +210,7 @@ impl<'m> Program<'m> {
             model,
             options,
             compiled,
-            initial: start,
+            initial,
             null_trap: model.trap(Trap::Null),
             observer,
             tries_stalls: false,
@@ -343,16 +343,16 @@ impl Compiled {
         (compiled, heap)
     }
 
-    /// Catches up with a model that has grown, and has new code for the `changed` procedures.
+    /// Catches up with a model that has grown, and has new code for the `redefined` procedures.
     pub fn extend(
         &mut self,
         model: &Model,
         options: &Options,
-        changed: &[ProcId],
+        redefined: &[ProcId],
         heap: &mut Heap,
     ) {
         let known = self.routines.len();
-        let old = changed.iter().copied().filter(|id| id.index() < known);
+        let old = redefined.iter().copied().filter(|id| id.index() < known);
         let new_code: Vec<_> = old.chain((known..model.procedures.len()).map(ProcId::at)).collect();
         self.layout.extend(model, &new_code, heap);
         for id in new_code {

@@ -77,6 +77,6 @@ impl Machine<'_> {
 
     /// A test that traps fails.
     fn passes(&mut self, thread: &Thread, test: u32, operands: &[u32]) -> bool {
-        self.run_pure_call(thread, test, operands).is_ok_and(|result| result != 0)
+        self.call_pure(thread, test, operands).is_ok_and(|result| result != 0)
     }
 }

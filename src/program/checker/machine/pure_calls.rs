@@ -8,16 +8,11 @@ const MOST_STEPS: u64 = 1 << 28;
 impl Machine<'_> {
     /// A call of a pure procedure.
     pub(super) fn evaluate(&mut self, me: &Thread, instruction: &Instruction) -> Flow<u64> {
-        self.run_pure_call(me, instruction.c, self.program.arguments_of(instruction))
+        self.call_pure(me, instruction.c, self.program.arguments_of(instruction))
     }
 
     /// The operands are those of `me`.
-    pub(super) fn run_pure_call(
-        &mut self,
-        me: &Thread,
-        callee: u32,
-        operands: &[u32],
-    ) -> Flow<u64> {
+    pub(super) fn call_pure(&mut self, me: &Thread, callee: u32, operands: &[u32]) -> Flow<u64> {
         let mut inner = std::mem::take(&mut self.pure_caller);
         inner.restart(&self.program.routines[callee as usize]);
         for (at, &operand) in operands.iter().enumerate() {

@@ -78,12 +78,12 @@ pub(super) struct Explorer<'p> {
 impl<'p> Explorer<'p> {
     pub fn new(
         program: &'p Program,
-        at: &Arc<Start>,
+        start: &Arc<Start>,
         levels: &Levels,
         control: Control<'p>,
     ) -> Self {
         Self {
-            machine: Machine::at(program, at, levels.clone(), RunMode::Transaction),
+            machine: Machine::at(program, start, levels.clone(), RunMode::Transaction),
             codec: Codec::default(),
             waits: Waits::default(),
             races: RaceDetector::default(),

@@ -64,14 +64,8 @@ impl Narrator<'_> {
         }
     }
 
-    pub fn tell_time_out(
-        &mut self,
-        thread: usize,
-        users: Frame,
-        entered: Option<Frame>,
-        nanos: i64,
-    ) {
-        if let Some(call) = entered.map(|frame| self.tell_call(thread, frame)) {
+    pub fn tell_time_out(&mut self, thread: usize, users: Frame, call: Option<Frame>, nanos: i64) {
+        if let Some(call) = call.map(|frame| self.tell_call(thread, frame)) {
             self.event(thread, users.pc, call);
         }
         let length = std::time::Duration::from_nanos(nanos.max(0) as u64);

@@ -102,7 +102,7 @@ impl<'m> Replayer<'m> {
         let program = Program::new(self.model, &options);
         let mut machine = Machine::for_replay(&program);
         let violation = match property {
-            Property::Temporal(_) => self.judge_temporal(&mut machine, witness),
+            Property::Temporal(_) => self.judge_ltl(&mut machine, witness),
             _ if !witness.cycle.is_empty() => None,
             Property::Declared(wanted) => {
                 let last = self.run(&mut machine, &witness.stretches, None)?;

@@ -153,7 +153,7 @@ impl<'p> Narrator<'p> {
         let first = command.operands.first().map_or(0, |&operand| me.operand(operand)) as u32;
         let (access, caller) = (self.machine.next_access(me), me.callers.last().copied());
         let is_users = program.is_users(here.pc);
-        let concerns_others = self.concerns_others(thread, &command.op, first);
+        let concerns_others = self.concerns_others(thread, &command.op, first, access);
         let is_shown = matches!(command.op, Op::Put(field) if program.model[field].is_shown);
         let (users, entered) = match is_users || is_noted || is_shown || concerns_others {
             true => (me.users_frame(program), me.library_frame(program)),
@@ -219,12 +219,18 @@ impl<'p> Narrator<'p> {
     }
 
     /// Whether a command synchronises, or touches data that another thread may have changed.
-    fn concerns_others(&self, thread: usize, op: &Op, first: u32) -> bool {
+    fn concerns_others(
+        &self,
+        thread: usize,
+        op: &Op,
+        first: u32,
+        access: Option<PendingAccess>,
+    ) -> bool {
         use Builtin::{Await, Enlist, Halt, Join, Lock, NotifyEvery, NotifyOne, Relock, Unlock};
         let machine = &self.machine;
         let is_alone =
             || !(0..machine.threads.len()).any(|at| at != thread && machine.is_alive(at));
-        match (op, machine.next_access(&machine.threads[thread])) {
+        match (op, access) {
             (Op::Builtin(Lock | Unlock), _) => machine.heap.is_shared(first),
             (Op::Builtin(Await | Enlist | Halt | Join | NotifyEvery | NotifyOne | Relock), _)
             | (Op::Spawn(_), _) => true,

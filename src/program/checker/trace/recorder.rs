@@ -171,12 +171,7 @@ impl<'t> Recorder<'t> {
 
 impl Narrator<'_> {
     /// Tells a run once more, with its states. Objects keep the names that they were given.
-    pub(super) fn retell(
-        self,
-        witness: &Witness,
-        violation: &Violation,
-        tokens: Tokens,
-    ) -> Recording {
+    pub fn retell(self, witness: &Witness, violation: &Violation, tokens: Tokens) -> Recording {
         let mut again = Self::new(self.machine);
         (again.names, again.script) = (self.names, Script::unabridged());
         let commands =
@@ -206,7 +201,7 @@ impl Narrator<'_> {
     }
 
     /// A thread has just run the command `ran`, which has been told.
-    pub(super) fn record(&mut self, recorder: &mut Recorder, thread: usize, ran: u32) {
+    pub fn record(&mut self, recorder: &mut Recorder, thread: usize, ran: u32) {
         recorder.follow(&self.machine, thread, ran);
         // Nobody can see the middle of an atomic call.
         if self.machine.threads[thread].atomic.is_none() {
@@ -214,7 +209,7 @@ impl Narrator<'_> {
         }
     }
 
-    pub(super) fn record_events(&mut self, recorder: &mut Recorder, teller: Option<usize>) {
+    pub fn record_events(&mut self, recorder: &mut Recorder, teller: Option<usize>) {
         if std::mem::replace(&mut recorder.events, self.script.events) != self.script.events {
             let mut all = std::mem::take(&mut recorder.changes);
             all.resize_with(self.script.len(), Changes::default);

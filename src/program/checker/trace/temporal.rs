@@ -23,11 +23,7 @@ pub(super) fn is_blocked(machine: &mut Machine, thread: usize) -> bool {
 }
 
 impl Replayer<'_> {
-    pub(super) fn judge_temporal(
-        &self,
-        machine: &mut Machine,
-        witness: &Witness,
-    ) -> Option<Violation> {
+    pub(super) fn judge_ltl(&self, machine: &mut Machine, witness: &Witness) -> Option<Violation> {
         let (observer, mut history) = (machine.program.observer.as_ref()?, History::new(machine));
         // How many steps come before each letter.
         let (mut steps, mut changes) = (0, vec![0; history.letters.len()]);

@@ -19,7 +19,7 @@ pub(super) struct Entry {
 
 impl Entry {
     /// A class file, with where it is.
-    pub fn class_file(&mut self, name: &str) -> Result<Option<(Vec<u8>, String)>, Diagnostic> {
+    pub fn class_file(&mut self, name: &str) -> Fallible<Option<(Vec<u8>, String)>> {
         let file = format!("{name}.class");
         Ok(match &mut self.jar {
             Some(jar) => jar.read(&file)?.map(|bytes| (bytes, jar.location.clone())),
@@ -48,7 +48,7 @@ impl ClassPath {
     }
 
     /// Adds a folder or a jar, and after a jar all that its manifest leads to.
-    pub fn add(&mut self, path: &Path, is_input: bool) -> Result<&Entry, Diagnostic> {
+    pub fn add(&mut self, path: &Path, is_input: bool) -> Fallible<&Entry> {
         let real = real_path(path);
         let mut pending = self.insert(path, real.is_dir(), &real)?;
         while let Some(Reference { path, is_folder }) = pending.pop() {
@@ -73,7 +73,7 @@ impl ClassPath {
     }
 
     /// Adds an entry of `--classpath`, where `FOLDER/*` stands for the jars in a folder.
-    pub fn add_pattern(&mut self, pattern: &Path) -> Result<(), Diagnostic> {
+    pub fn add_pattern(&mut self, pattern: &Path) -> Fallible<()> {
         if pattern.file_name().is_none_or(|name| name != "*") {
             return self.add(pattern, false).map(drop);
         }

@@ -8,9 +8,8 @@ use std::path::Path;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::MAX_CLASS_BYTES;
 use super::manifest::Manifest;
-use crate::base::diagnostic::Diagnostic;
+use super::{Fallible, MAX_CLASS_BYTES};
 use crate::base::files::cannot_read;
 use crate::program::java::class::{Class, Origin, damaged};
 
@@ -31,19 +30,19 @@ pub(in crate::program::java) struct Jar {
 }
 
 impl Jar {
-    fn new(content: Box<dyn Seekable>, location: String) -> Result<Self, Diagnostic> {
+    fn new(content: Box<dyn Seekable>, location: String) -> Fallible<Self> {
         let archive =
             ZipArchive::new(content).map_err(|error| damaged(&location, &error.to_string()))?;
         Ok(Self { archive, location, manifest: Manifest::default(), versions: Vec::new() })
     }
 
-    fn open(path: &Path) -> Result<Self, Diagnostic> {
+    fn open(path: &Path) -> Fallible<Self> {
         let file = File::open(path).map_err(|error| cannot_read(path, &error))?;
         Self::new(Box::new(BufReader::new(file)), path.display().to_string())
     }
 
     /// As a JDK of this release sees it.
-    pub(super) fn for_release(path: &Path, release: i32) -> Result<Self, Diagnostic> {
+    pub(super) fn for_release(path: &Path, release: i32) -> Fallible<Self> {
         let mut jar = Self::open(path)?;
         let is_manifest = |name: &&str| name.eq_ignore_ascii_case("META-INF/MANIFEST.MF");
         let manifest = jar.archive.file_names().find(is_manifest).map(str::to_owned);
@@ -63,7 +62,7 @@ impl Jar {
     }
 
     /// The built-in models, or those of someone who is working on them.
-    pub fn models() -> Result<Self, Diagnostic> {
+    pub fn models() -> Fallible<Self> {
         match std::env::var_os("BASL_MODELS").filter(|path| !path.is_empty()) {
             Some(path) => Self::open(path.as_ref()),
             None => Self::new(Box::new(Cursor::new(MODELS)), "models".to_owned()),
@@ -79,7 +78,7 @@ impl Jar {
         BTreeSet::from_iter(names.filter(is_class)).into_iter().map(str::to_owned).collect()
     }
 
-    pub fn read(&mut self, name: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
+    pub fn read(&mut self, name: &str) -> Fallible<Option<Vec<u8>>> {
         let mut bytes = Vec::new();
         let folders = self.versions.iter().rev().filter(|_| !name.starts_with("META-INF/"));
         let mut files = folders.map(|folder| format!("{folder}{name}"));
@@ -93,7 +92,7 @@ impl Jar {
             .map_err(|error| damaged(&self.location, &format!("`{name}`: {error}")))
     }
 
-    pub fn class(&mut self, name: &str, origin: Origin) -> Result<Option<Class>, Diagnostic> {
+    pub fn class(&mut self, name: &str, origin: Origin) -> Fallible<Option<Class>> {
         let Some(bytes) = self.read(&format!("{name}.class"))? else { return Ok(None) };
         let mut class = Class::parse(bytes, origin, format!("{}!/{name}.class", self.location))?;
         class.source = (origin == Origin::User).then(|| class.source_name());

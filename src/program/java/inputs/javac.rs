@@ -11,8 +11,8 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use super::{
-    Encoding, Jar, Jdk, Request, files_below, has_extension, messages, package_root, real_path,
-    strays, walk,
+    Encoding, Fallible, Jar, Jdk, Request, files_below, has_extension, messages, package_root,
+    real_path, strays, walk,
 };
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files::{cannot_read, read_up_to};
@@ -106,7 +106,7 @@ fn package_of(mut text: &str) -> String {
 }
 
 impl Given {
-    fn read(path: &Path, encoding: &Encoding) -> Result<Self, Diagnostic> {
+    fn read(path: &Path, encoding: &Encoding) -> Fallible<Self> {
         let bytes = content(path).map_err(|error| cannot_read(path, &error))?;
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         if !file.ends_with(".java") {
@@ -297,7 +297,7 @@ fn neighbours(given: &[Given], found: &BTreeMap<String, Hash>) -> Vec<String> {
     all.filter(|path| has_extension(path, "java")).map(|path| path.display().to_string()).collect()
 }
 
-fn collect(out: &Path, given: &[Given], roots: &[PathBuf]) -> Result<Compiled, Diagnostic> {
+fn collect(out: &Path, given: &[Given], roots: &[PathBuf]) -> Fallible<Compiled> {
     let mut compiled = Compiled::default();
     for file in files_below(out)? {
         let bytes = content(&file).map_err(|error| cannot_read(&file, &error))?;

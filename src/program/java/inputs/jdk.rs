@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use super::Fallible;
 use super::image::Image;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files::named;
@@ -52,7 +53,7 @@ fn home_on_path() -> Option<PathBuf> {
 }
 
 impl Jdk {
-    pub fn find() -> Result<Self, Diagnostic> {
+    pub fn find() -> Fallible<Self> {
         let chosen = env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
         let which = if chosen.is_some() { "JAVA_HOME" } else { "the Java on PATH" };
         let home =
@@ -72,7 +73,7 @@ impl Jdk {
     }
 
     /// Whether it can compile sources of a release.
-    pub fn accept(&self, release: i32) -> Result<(), Diagnostic> {
+    pub fn accept(&self, release: i32) -> Fallible<()> {
         if release <= self.release {
             return Ok(());
         }
@@ -83,7 +84,7 @@ impl Jdk {
     }
 
     /// Whether it could run a class, which may otherwise need what its library lacks.
-    pub fn accept_class(&self, class: &Class) -> Result<(), Diagnostic> {
+    pub fn accept_class(&self, class: &Class) -> Fallible<()> {
         let Some(release) = class.release().filter(|&release| release > self.release) else {
             return Ok(());
         };
@@ -97,14 +98,14 @@ impl Jdk {
         )))
     }
 
-    pub fn javac(&self) -> Result<PathBuf, Diagnostic> {
+    pub fn javac(&self) -> Fallible<PathBuf> {
         let lacking =
             || refusal(format!("{} has no `javac`, which sources need", named(&self.home)));
         let path = self.home.join("bin").join(program("javac"));
         path.is_file().then_some(path).ok_or_else(lacking)
     }
 
-    pub fn class(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {
+    pub fn class(&mut self, name: &str) -> Fallible<Option<Class>> {
         let Some((module, bytes)) = self.in_any_module(&format!("{name}.class"))? else {
             return Ok(None);
         };
@@ -114,7 +115,7 @@ impl Jdk {
 
     /// A data file by `java.home/PATH`, or a module's file by `jrt:MODULE/PATH`. The empty file
     /// `exports:MODULE/PACKAGE` is there if the module exports the package to all.
-    pub fn resource(&self, key: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
+    pub fn resource(&self, key: &str) -> Fallible<Option<Vec<u8>>> {
         Ok(match key.split_once('/') {
             Some(("java.home", path)) if !path.contains("..") && !path.starts_with('/') => {
                 super::read_if_there(&self.home.join(path))?
@@ -131,21 +132,21 @@ impl Jdk {
     }
 
     /// The classes with which its modules provide a service.
-    pub fn providers(&self, service: &str) -> Result<Vec<String>, Diagnostic> {
+    pub fn providers(&self, service: &str) -> Fallible<Vec<String>> {
         let all =
             self.modules().iter().map(|module| Ok(self.description(module)?.providers(service)));
         Ok(all.collect::<Result<Vec<_>, Diagnostic>>()?.concat())
     }
 
     /// Where the `release` file lists the module of a class, unless that is `java.base`.
-    pub fn module_place(&self, class: &str) -> Result<Option<usize>, Diagnostic> {
+    pub fn module_place(&self, class: &str) -> Fallible<Option<usize>> {
         let host = class.split("$$").next().unwrap_or(class);
         let module = self.in_any_module(&format!("{host}.class"))?.map(|(module, _)| module);
         let mut all = self.modules().iter();
         Ok(all.position(|listed| Some(&**listed) == module && listed != "java.base"))
     }
 
-    fn description(&self, module: &str) -> Result<Class, Diagnostic> {
+    fn description(&self, module: &str) -> Fallible<Class> {
         let bytes = self.in_module(module, "module-info.class")?.unwrap_or_default();
         Class::parse(bytes, Origin::Jdk, module.to_owned())
     }
@@ -157,7 +158,7 @@ impl Jdk {
         })
     }
 
-    fn in_any_module(&self, name: &str) -> Result<Option<(&str, Vec<u8>)>, Diagnostic> {
+    fn in_any_module(&self, name: &str) -> Fallible<Option<(&str, Vec<u8>)>> {
         for module in ["java.base"].into_iter().chain(self.modules().iter().map(String::as_str)) {
             if let Some(bytes) = self.in_module(module, name)? {
                 return Ok(Some((module, bytes)));
@@ -166,7 +167,7 @@ impl Jdk {
         Ok(None)
     }
 
-    fn in_module(&self, module: &str, name: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
+    fn in_module(&self, module: &str, name: &str) -> Fallible<Option<Vec<u8>>> {
         let found = self.image.read(&format!("/{module}/{name}"));
         let unreadable =
             |error| damaged(&image_of(&self.home).display().to_string(), &format!("{error}"));

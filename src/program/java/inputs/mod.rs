@@ -101,7 +101,7 @@ pub(crate) fn is_input(path: &Path) -> bool {
 }
 
 /// The files below a folder, in order, but for hidden ones and those in linked folders.
-fn files_below(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+fn files_below(folder: &Path) -> Fallible<Vec<PathBuf>> {
     let all = walk(WalkDir::new(folder)).collect::<Result<_, _>>();
     all.map_err(|error| cannot_read(folder, &error.into()))
 }
@@ -116,7 +116,7 @@ fn walk(tree: WalkDir) -> impl Iterator<Item = walkdir::Result<PathBuf>> {
 }
 
 /// A folder stands for its sources, or if it has none for its class files.
-fn expand(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+fn expand(path: &Path) -> Fallible<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
@@ -145,12 +145,12 @@ fn package_root(file: &Path, depth: usize) -> PathBuf {
     })
 }
 
-fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
+fn read_if_there(path: &Path) -> Fallible<Option<Vec<u8>>> {
     let content = path.is_file().then(|| read_up_to(path, MAX_CLASS_BYTES));
     content.transpose().map_err(|error| cannot_read(path, &error))
 }
 
-fn read_class(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Class, Diagnostic> {
+fn read_class(path: &Path, warnings: &mut Vec<Diagnostic>) -> Fallible<Class> {
     let bytes = read_up_to(path, MAX_CLASS_BYTES).map_err(|error| cannot_read(path, &error))?;
     let mut class = Class::parse(bytes, Origin::User, path.display().to_string())?;
     let source = class.source_name();
@@ -203,7 +203,7 @@ pub(super) fn gather(
 
 impl Inputs {
     /// The models and the JDK alone.
-    pub fn new() -> Result<Self, Diagnostic> {
+    pub fn new() -> Fallible<Self> {
         let (models, jdk) = (Jar::models()?, Jdk::find()?);
         let class_path = ClassPath::new(jdk.release);
         let (declared_main, read, named, source_roots, warnings) = Default::default();
@@ -211,7 +211,7 @@ impl Inputs {
     }
 
     /// Also gives the sources that are still to be compiled.
-    fn open(paths: &[PathBuf], request: &Request) -> Result<(Self, Vec<PathBuf>), Diagnostic> {
+    fn open(paths: &[PathBuf], request: &Request) -> Fallible<(Self, Vec<PathBuf>)> {
         let files = paths.iter().map(|path| expand(path)).collect::<Result<Vec<_>, _>>()?.concat();
         let mut inputs = Self::new()?;
         request.release.iter().try_for_each(|&release| inputs.jdk.accept(release))?;
@@ -235,7 +235,7 @@ impl Inputs {
         Ok((inputs, sources))
     }
 
-    fn admit(&mut self, class: Class, is_named: bool) -> Result<(), Diagnostic> {
+    fn admit(&mut self, class: Class, is_named: bool) -> Fallible<()> {
         match self.read.get(&class.name) {
             None => {
                 self.named.extend(is_named.then(|| class.name.to_string()));
@@ -248,7 +248,7 @@ impl Inputs {
     }
 
     /// All inputs that have a class must agree on it. One that is named hides those beside others.
-    fn refuse_rivals(&mut self, name: &str) -> Result<(), Diagnostic> {
+    fn refuse_rivals(&mut self, name: &str) -> Fallible<()> {
         let named = self.read.get(name);
         let mut first =
             named.and_then(|class| Some((class.bytes()?.to_vec(), class.location.clone())));
@@ -287,7 +287,7 @@ impl Inputs {
         self.read.get(name).filter(|_| !name.starts_with("java/")).cloned()
     }
 
-    pub fn find(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {
+    pub fn find(&mut self, name: &str) -> Fallible<Option<Class>> {
         let mut found = self.models.class(name, Origin::Model)?;
         if found.is_none() && !name.starts_with("java/") {
             found = self.on_class_path(name)?;
@@ -300,7 +300,7 @@ impl Inputs {
 
     /// The JDK's file with this key, or the contents of each on the class path. A name that ends
     /// in a slash gives an empty file for each folder.
-    pub fn resources(&mut self, name: &str) -> Result<Vec<Vec<u8>>, Diagnostic> {
+    pub fn resources(&mut self, name: &str) -> Fallible<Vec<Vec<u8>>> {
         let mut all = Vec::from_iter(self.jdk.resource(name)?);
         let mut parts = name.strip_suffix('/').unwrap_or(name).split('/');
         if !all.is_empty()
@@ -329,7 +329,7 @@ impl Inputs {
         Ok(all)
     }
 
-    fn on_class_path(&mut self, name: &str) -> Result<Option<Class>, Diagnostic> {
+    fn on_class_path(&mut self, name: &str) -> Fallible<Option<Class>> {
         // A damaged file could name a class that leads out of the folder.
         let is_path = name.split('/').all(|part| !part.is_empty() && !part.contains(['.', '\\']));
         for entry in self.class_path.entries.values_mut().filter(|_| is_path) {

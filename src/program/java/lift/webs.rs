@@ -38,10 +38,8 @@ pub(super) fn split(code: &mut Code, slots: Vec<Local>, names: Vec<Option<Variab
         (0..size).filter_map(|at| Some((at, code.commands[at].to?, names[at].as_ref()?)));
     for (node, slot, variable) in declared.chain(assigned) {
         if let Some(name) = &variable.name {
-            webs.union(
-                node,
-                *first_of.entry((slot, name.clone(), variable.scalar)).or_insert(node),
-            );
+            let first = *first_of.entry((slot, name.clone(), variable.scalar)).or_insert(node);
+            webs.union(node, first);
         }
     }
 

@@ -54,10 +54,10 @@ impl GrowingModel<'_> {
         &mut self,
         runner: &mut LazyRunner,
         demands: &[String],
-        more: usize,
+        guesses: usize,
     ) -> Result<(), Halt> {
         let (mut all, mut next) = (Demands::from_iter(demands.iter().cloned()), 0);
-        while let Some(demand) = all.get_index(next).filter(|_| next < demands.len() + more) {
+        while let Some(demand) = all.get_index(next).filter(|_| next < demands.len() + guesses) {
             let growth = self.grow(demand).ok_or(Halt::Dismissed)?;
             runner.catch_up(self.model(), &growth)?;
             let model = self.model();

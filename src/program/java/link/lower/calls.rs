@@ -144,9 +144,9 @@ impl Lowering<'_, '_> {
         &mut self,
         body: &mut Body,
         patch: &MethodRef,
-        all: &[Operand],
+        operands: &[Operand],
     ) -> Found {
-        let operands = if patch.takes_nothing() { &[] } else { all };
+        let operands = if patch.takes_nothing() { &[] } else { operands };
         self.static_call(body, patch).map(|call| body.effect(call, operands))
     }
 

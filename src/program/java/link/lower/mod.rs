@@ -128,11 +128,11 @@ impl Lowering<'_, '_> {
         };
         let hooked = HookedCall { class, command: body.command, hook };
         if let Some(monitor) = &mut self.monitor {
-            monitor.before_call(self.builder, hooked, &mut body.out)?;
+            monitor.before(self.builder, hooked, &mut body.out)?;
         }
         self.lower_command(body)?;
         if let Some(monitor) = &mut self.monitor {
-            monitor.after_call(self.builder, hooked, &mut body.out)?;
+            monitor.after(self.builder, hooked, &mut body.out)?;
         }
         Ok(())
     }
@@ -225,10 +225,10 @@ impl Lowering<'_, '_> {
         body: &mut Body,
         fact: &str,
         method: &str,
-        with: &[Operand],
+        operands: &[Operand],
     ) -> Found {
         if self.builder.facts.ask(fact) {
-            body.effect(Op::Call(self.model_procedure("java/lang/Monitors", method)?), with);
+            body.effect(Op::Call(self.model_procedure("java/lang/Monitors", method)?), operands);
         }
         Ok(())
     }

@@ -99,12 +99,7 @@ impl<'p> Monitor<'p> {
         self.typestate.seeks_leaks() && self.events.is_followed(hierarchy, ty)
     }
 
-    pub fn before_call(
-        &mut self,
-        builder: &mut ModelBuilder,
-        hooked: HookedCall,
-        out: Out,
-    ) -> Found {
+    pub fn before(&mut self, builder: &mut ModelBuilder, hooked: HookedCall, out: Out) -> Found {
         let HookedCall { command, hook, .. } = hooked;
         if hook.makes == Some(Made::Receiver) {
             let (receiver, debtor) =
@@ -118,12 +113,7 @@ impl<'p> Monitor<'p> {
         Ok(())
     }
 
-    pub fn after_call(
-        &mut self,
-        builder: &mut ModelBuilder,
-        hooked: HookedCall,
-        out: Out,
-    ) -> Found {
+    pub fn after(&mut self, builder: &mut ModelBuilder, hooked: HookedCall, out: Out) -> Found {
         let HookedCall { command, hook, .. } = hooked;
         if hook.outcomes != [None; 2] {
             out.extend(self.outcome(builder, hooked)?);

@@ -19,7 +19,10 @@ const PREFIXES: [&str; 7] = [
 ];
 
 impl Protocol {
-    pub fn resolve(loader: &'static Loader, typestate: &Typestate) -> Found<Self> {
+    pub(in crate::program::java::link) fn resolve(
+        loader: &'static Loader,
+        typestate: &Typestate,
+    ) -> Found<Self> {
         let (mut hierarchy, mut classes) = (Hierarchy::new(loader), Vec::new());
         for name in &typestate.classes {
             let within = |prefix| {
