@@ -293,9 +293,8 @@ impl LazyRunner {
         let among_others = PATIENCE[1] * size.min(SIZE_FOR_FULL_PATIENCE) / SIZE_FOR_FULL_PATIENCE;
         let patience = [size * PATIENCE[0], size * among_others];
         while steps < 2 * last_find + patience[usize::from(self.threads.len() > 1)] {
-            let movable: Vec<_> = (0..self.threads.len())
-                .filter(|&at| self.is_alive(at) && !blocked.contains(&at))
-                .collect();
+            let may_move = |at: &usize| self.is_alive(*at) && !blocked.contains(at);
+            let movable: Vec<_> = (0..self.threads.len()).filter(may_move).collect();
             if movable.is_empty() {
                 break;
             }

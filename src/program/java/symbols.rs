@@ -149,9 +149,8 @@ pub(super) fn units(constant: &LiteralConstant) -> Option<Vec<u16>> {
         LiteralConstant::StringBytes(bytes) => {
             let unit = |sequence: &[u8]| {
                 let lead = sequence[0] & [0x7F, 0x1F, 0x0F][sequence.len().min(3) - 1];
-                sequence[1..]
-                    .iter()
-                    .fold(u16::from(lead), |unit, &next| unit << 6 | u16::from(next & 0x3F))
+                let add = |unit: u16, &next: &u8| unit << 6 | u16::from(next & 0x3F);
+                sequence[1..].iter().fold(u16::from(lead), add)
             };
             Some(bytes.chunk_by(|_, next| next & 0xC0 == 0x80).map(unit).collect())
         }

@@ -154,9 +154,8 @@ impl Codec {
         self.written.find(machine, &self.dirty[..pinned]);
         self.written.drop_garbage(machine);
         self.order.clear();
-        self.order.extend(
-            (0..).zip(&machine.threads).filter(|(_, thread)| thread.remains()).map(|(at, _)| at),
-        );
+        let remaining = (0..).zip(&machine.threads).filter(|(_, thread)| thread.remains());
+        self.order.extend(remaining.map(|(at, _)| at));
         let has_twins = program.sorts_threads
             && self.symmetry.sort(machine, &self.written.objects, &mut self.order);
         let anchored = self.number(machine);

@@ -142,10 +142,11 @@ impl<'p> Narrator<'p> {
         let (program, me) = (self.machine.program, &self.machine.threads[thread]);
         let (here, depth) = (Frame { pc: me.pc, base: me.base }, me.callers.len());
         let command = program.command(here.pc);
-        let is_noted = matches!(
-            command.op,
-            Op::Builtin(Builtin::Print | Builtin::Choose | Builtin::Expired) | Op::Spawn(_)
-        );
+        let is_noted = matches!(command.op, Op::Spawn(_))
+            || matches!(
+                command.op,
+                Op::Builtin(Builtin::Print | Builtin::Choose | Builtin::Expired)
+            );
         if !self.is_telling && !is_noted {
             self.machine.advance(thread);
             return;

@@ -43,11 +43,8 @@ impl Lifter<'_> {
         if is_needed {
             let scalar = self.out.code.locals[local.index()].scalar;
             let saved = self.out.value(Op::Copy, &[old], scalar);
-            self.stack
-                .iter_mut()
-                .chain(others)
-                .filter(|operand| **operand == old)
-                .for_each(|operand| *operand = saved);
+            let uses = self.stack.iter_mut().chain(others).filter(|operand| **operand == old);
+            uses.for_each(|operand| *operand = saved);
         }
         is_needed
     }
@@ -57,9 +54,8 @@ impl Lifter<'_> {
         let local = value.local().filter(|_| !self.stack.contains(&value))?;
         let is_temporary = local.index() + 1 == self.out.code.locals.len()
             && !self.slots.values().any(|&slot| slot == local);
-        self.out.code.commands[self.block_start..]
-            .last_mut()
-            .filter(|command| is_temporary && command.to == Some(local))
+        let last = self.out.code.commands[self.block_start..].last_mut();
+        last.filter(|command| is_temporary && command.to == Some(local))
     }
 
     pub(super) fn assign(&mut self, slot: u16, kind: Kind, op: Op, operands: &[Operand]) {

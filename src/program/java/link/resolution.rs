@@ -49,9 +49,9 @@ impl Hierarchy {
     pub fn resolve_method(&mut self, method: &Member) -> Found<MethodRef> {
         let (ty, Member { class, name, descriptor }) = (self.ty(&method.class)?, method);
         let (mut classes, patches) = (self.superclasses(ty)?, &self.loader.patches);
-        if let Some(shadow) =
-            patches.class(class).and_then(|patch| MethodRef::find(patch, name, descriptor))
-        {
+        let shadow =
+            patches.class(class).and_then(|patch| MethodRef::find(patch, name, descriptor));
+        if let Some(shadow) = shadow {
             if !shadow.flags.has(Flags::NATIVE) && &**name != "<init>" {
                 return Ok(shadow);
             }

@@ -44,10 +44,8 @@ pub(super) fn compile_test(
 ) -> Found<(ProcId, Vec<Operand>)> {
     let class = site.map_or(&builder.loader.main, |site| &site.method.class.name).clone();
     let locals = site.map(|site| site.locals()).unwrap_or_default();
-    let out = CodeBuilder::new(
-        locals.iter().map(|local| scalar(&local.descriptor)),
-        Some(Scalar::Boolean),
-    );
+    let parameters = locals.iter().map(|local| scalar(&local.descriptor));
+    let out = CodeBuilder::new(parameters, Some(Scalar::Boolean));
     let mut tester = Tester { builder, out, class, locals, failures: Vec::new() };
     let mut otherwise = Vec::new();
     for condition in &atom.conditions {
@@ -124,9 +122,8 @@ impl Tester<'_> {
             return Ok(vec![jump]);
         }
         if matches!(infix(condition), Some("&&" | "||")) {
-            return Ok(
-                [self.require(&operands[0], wanted)?, self.require(&operands[1], wanted)?].concat()
-            );
+            let left = self.require(&operands[0], wanted)?;
+            return Ok([left, self.require(&operands[1], wanted)?].concat());
         }
         let outer = std::mem::take(&mut self.failures);
         match infix(condition).and_then(Test::named) {

@@ -73,9 +73,8 @@ fn no_method(event: &Event, owners: &str, methods: &[Signature]) -> Diagnostic {
         (&event.method, format!("{owners} has no method {}", quoted(&event.to_string())));
     let error = Diagnostic::new(Code::UnknownName, message).at(name.span, "not found");
     if methods.iter().any(|method| Event { moment: Moment::Call, ..event.clone() }.fits(method)) {
-        return error.help(
-            "`= true` and `= false` need a `boolean` method, and `= _` that or a `void` one",
-        );
+        let help = "`= true` and `= false` need a `boolean` method, and `= _` that or a `void` one";
+        return error.help(help);
     }
     if methods.iter().any(|method| Event { class: None, ..event.clone() }.fits(method)) {
         return error.help(

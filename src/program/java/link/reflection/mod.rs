@@ -191,11 +191,8 @@ impl Table {
             out.place(label);
             match (case, self.are_same) {
                 (Case::Number { characters, number }, Some(are_same)) => {
-                    let is_same = out.value(
-                        Op::Call(are_same),
-                        &[parameters[1], characters],
-                        Scalar::Boolean,
-                    );
+                    let both = [parameters[1], characters];
+                    let is_same = out.value(Op::Call(are_same), &both, Scalar::Boolean);
                     out.goto_if(is_same, Test::Eq, Operand::Int(0), default);
                     out.effect(Op::Return, &[Operand::Int(number)]);
                 }
