@@ -1,4 +1,4 @@
-//! Fingerprints the code whose answers are cached.
+//! Refuses a stale parser, and fingerprints the code whose answers are cached.
 
 use std::path::Path;
 use std::{fs, io};
@@ -9,14 +9,27 @@ use sha2::{Digest, Sha256};
 const PROVER_SOURCES: [&str; 2] = ["src/abstraction", "src/logic"];
 
 fn main() -> io::Result<()> {
+    println!("cargo:rerun-if-changed=grammar");
+    let grammar = hexadecimal(&Sha256::digest(fs::read("grammar/basl.lalrpop")?));
+    if !fs::read_to_string("grammar/parser.rs")?
+        .lines()
+        .next()
+        .is_some_and(|mark| mark.contains(&grammar))
+    {
+        return Err(io::Error::other("the grammar has changed: run `./x generate`"));
+    }
+
     let mut hasher = Sha256::new();
     for folder in PROVER_SOURCES {
         println!("cargo:rerun-if-changed={folder}");
         hash_tree(Path::new(folder), &mut hasher)?;
     }
-    let digest: String = hasher.finalize().iter().map(|b| format!("{b:02x}")).collect();
-    println!("cargo:rustc-env=BASL_PROVER_FINGERPRINT={digest}");
+    println!("cargo:rustc-env=BASL_PROVER_FINGERPRINT={}", hexadecimal(&hasher.finalize()));
     Ok(())
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn hash_tree(path: &Path, hasher: &mut Sha256) -> io::Result<()> {

@@ -7,11 +7,13 @@ usage() {
   cat <<'END'
 Usage: ./x COMMAND [ARG...]
 
-  demo    Find a deadlock in Java, refute and compile an abstraction, and prove a driver safe
-  test    Run the tests; ARGs go to `cargo test`. NEWER_JDK may name the home of a JDK 25
-  lint    Check formatting and lints, and build without the default features
-  bench   Run the benchmarks; ARGs choose among them
-  fuzz    Fuzz the parsers and the lowering of bytecode; ARGs choose among basl, spad, prop, bir and class
+  demo      Find a deadlock in Java, refute and compile an abstraction, and prove a driver safe
+  test      Run the tests; ARGs go to `cargo test`. NEWER_JDK may name the home of a JDK 25
+  unit      Run only the unit tests, which is quick; ARGs choose among them
+  lint      Check formatting, lints and the models' jar, and build without the default features
+  generate  Rewrite the parser from the grammar, and the models' jar from their sources
+  bench     Run the benchmarks; ARGs choose among them
+  fuzz      Fuzz the parsers and the lowering of bytecode; ARGs choose among basl, spad, prop, bir and class
 END
 }
 
@@ -110,14 +112,29 @@ demo() {
   say "To try it yourself, read docs/guides/tutorial.md"
 }
 
+# Optimising basl takes longer than most of what is then run. Its dependencies are built only once.
+unoptimised() { cargo "$1" --locked --config profile.dev.package.basl.opt-level=0 "${@:2}"; }
+
+tests() {
+  if (($#)); then
+    cargo test --locked "$@"
+  else
+    unoptimised test --lib
+    unoptimised test --doc
+    cargo test --locked --test '*'
+  fi
+}
+
 lint() {
   cargo fmt --all --check
   cargo fmt --manifest-path fuzz/Cargo.toml --check
   cargo clippy --locked --workspace --all-targets -- -D warnings
-  cargo build --locked --no-default-features
+  unoptimised build --no-default-features
   RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
   shellcheck x .ci/run fuzz/run models/build
   checkstyle -c models/checkstyle.xml models/src examples/java tests/java benches
+  models/build target/models.jar
+  cmp models/classes.jar target/models.jar || fail "The models' jar is stale: run ./x generate."
   npm ci --silent
   npm run --silent lint
 }
@@ -135,13 +152,24 @@ case $command in
     need_component clippy clippy
     need_packages chromium cvc5 default-jdk-headless spin
     need_newer_jdk
-    cargo test --locked "$@"
+    tests "$@"
+    ;;
+  unit)
+    need_rust
+    need_packages default-jdk-headless
+    unoptimised test --lib -- "$@"
+    ;;
+  generate)
+    need_rust
+    need_packages default-jdk-headless
+    cargo run --locked --quiet --package basl-parser-generator
+    models/build
     ;;
   lint)
     need_rust
     need_component clippy clippy
     need_component fmt rustfmt
-    need_packages shellcheck checkstyle nodejs npm
+    need_packages default-jdk-headless shellcheck checkstyle nodejs npm
     lint
     ;;
   bench)

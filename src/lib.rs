@@ -23,8 +23,15 @@
 
 #![allow(clippy::needless_doctest_main)]
 
-mod abstraction;
+// These three also hold what only the checker of programs reads.
+#[cfg_attr(not(feature = "engines"), expect(dead_code))]
 mod base;
+#[cfg_attr(not(feature = "engines"), expect(dead_code, unused_imports))]
+mod property;
+#[cfg_attr(not(feature = "engines"), expect(dead_code))]
+mod syntax;
+
+mod abstraction;
 mod build;
 #[cfg(feature = "cli")]
 mod cli;
@@ -35,9 +42,7 @@ pub mod fuzzing;
 mod logic;
 #[cfg(feature = "engines")]
 mod program;
-mod property;
 pub mod spad;
-mod syntax;
 
 pub use build::{Builder, Error, compile_dir};
 #[cfg(feature = "cli")]

@@ -11,7 +11,7 @@ mod check;
 mod classifier;
 mod domain;
 mod judge;
-mod operation;
+pub(crate) mod operation;
 mod program;
 mod prove;
 mod rules;
@@ -26,7 +26,7 @@ pub(crate) use check::{Checked, check, instantiate, literal_value, negated, subj
 pub(crate) use classifier::Classifier;
 pub(crate) use domain::Domain;
 pub(crate) use judge::{Judgement, Unsound, conjecture, judge, report_widened};
-pub(crate) use operation::{Exit, Method, Operation, Outcome};
+pub(crate) use operation::{Exit, Method, Operation};
 pub(crate) use program::{Import, Module, ModuleId, Program};
 pub(crate) use prove::{
     Cardinality, Factors, Findings, ProductTokens, Question, Scope, product_tokens, prove,

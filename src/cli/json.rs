@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::{Product, contexts, decisions, library, results};
-use crate::abstraction::{self, Exit, OperationTable, Table};
+use crate::abstraction::{Exit, OperationTable, Table, Unsound};
 use crate::base::diagnostic;
 use crate::base::source::Sources;
 use crate::driver::Compiler;
@@ -15,9 +15,9 @@ struct Report<'a> {
     verdict: &'static str,
     diagnostics: Vec<Diagnostic>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    unsound: Option<Vec<Unsound<'a>>>,
+    unsound: Option<Vec<&'a Unsound>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fixed: Option<Vec<Unsound<'a>>>,
+    fixed: Option<Vec<&'a Unsound>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     abstractions: Option<Vec<Abstraction<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,15 +57,6 @@ struct Place {
     line: Option<usize>,
     column: Option<usize>,
     label: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Unsound<'a> {
-    abstraction: &'a str,
-    operation: &'a str,
-    args: &'a [String],
-    missing: &'a [String],
-    witness: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -110,7 +101,7 @@ pub(super) fn write(
     match product {
         Product::Nothing => {}
         Product::Checked { unsound: cells, .. } => {
-            report.unsound = Some(cells.iter().map(unsound).collect());
+            report.unsound = Some(cells.iter().collect());
         }
         Product::Verified(outcomes) => {
             report.results = Some(Results::Systems(outcomes.iter().map(results::json).collect()))
@@ -128,7 +119,7 @@ pub(super) fn write(
         Product::Counted(counts) => report.contexts = Some(contexts::json(counts)),
         Product::Generated(text) => report.output = Some(text),
         Product::Fixed(files) => {
-            report.fixed = Some(files.iter().flat_map(|file| &file.cells).map(unsound).collect());
+            report.fixed = Some(files.iter().flat_map(|file| &file.cells).collect());
         }
     }
     serde_json::to_writer(&mut *out, &report)?;
@@ -163,11 +154,6 @@ fn diagnostic(found: diagnostic::Diagnostic, sources: &Sources) -> Diagnostic {
     }
 }
 
-fn unsound(cell: &abstraction::Unsound) -> Unsound<'_> {
-    let abstraction::Unsound { abstraction, operation, args, missing, witness, .. } = cell;
-    Unsound { abstraction, operation, args, missing, witness }
-}
-
 fn table(table: &Table) -> Abstraction<'_> {
     let domain = &table.domain;
     Abstraction {
@@ -200,7 +186,7 @@ impl Serialize for Cells<'_> {
                 let receiver =
                     operation.argument_names(index).next().filter(|_| !method.is_constructor);
                 let outcome = |token: usize| {
-                    let abstraction::Outcome { next, exit } = &method.outcomes[token];
+                    let (next, exit) = (method.outcomes[token].next, &method.outcomes[token].exit);
                     let next = next.map(|next| &*operation.operands[0].tokens[next]).or(receiver);
                     match exit {
                         Exit::Throw(exception) => {

@@ -25,7 +25,8 @@ use clap::{CommandFactory, Parser};
 use crate::abstraction::{Abstraction, Table, Unsound};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict};
 use crate::base::source::Sources;
-use crate::driver::{Compiler, Destination, Generics, Language, Options, Unit, Untried};
+use crate::driver::commands::emit::{Destination, Language};
+use crate::driver::{Compiler, Options, Unit, Untried};
 use crate::program::driver::{ContextCounts, Verification};
 use crate::spad::{Model, Outcome};
 use arguments::{Arguments, Build, Command, Format, Verify};
@@ -191,11 +192,8 @@ fn verify(
 
 fn check(files: &[PathBuf], compiler: &mut Compiler) -> Product {
     let units: Vec<_> = files.iter().filter_map(|path| compiler.load(path)).collect();
-    // A file that failed to load may have had the instances.
-    let Generics { proved: generic, mut unsound } = match units.len() == files.len() {
-        true => compiler.prove_generics(&units, Untried::IsUnknown),
-        false => Generics::default(),
-    };
+    let generics = compiler.check_generics(&units, files.len());
+    let (generic, mut unsound) = (generics.proved, generics.unsound);
     let (mut proved, mut models) = (Vec::new(), Vec::new());
     for unit in units {
         let errors = compiler.diagnostics.errors();

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::arguments::Format;
 use crate::base::diagnostic::{count, printable};
-use crate::spad::engine::{Language, PrefixWord, TraceStep};
+use crate::spad::engine::saturation::prefix::PrefixWord;
+use crate::spad::engine::{Language, TraceStep};
 use crate::spad::{Method, Outcome};
 
 #[derive(Serialize)]
@@ -97,10 +98,5 @@ pub(super) fn write(out: &mut impl Write, outcome: &Outcome, format: Format) -> 
         format!(", of which the first {} are shown", words.len())
     };
     writeln!(out, "  the prefix language has {}{shown}", count(*size as usize, "word"))?;
-    for PrefixWord { letters, is_cut } in words {
-        let end = if *is_cut { Some("…") } else { letters.is_empty().then_some("ε") };
-        let letters: Vec<_> = letters.iter().map(String::as_str).chain(end).collect();
-        writeln!(out, "    {}", letters.join(" "))?;
-    }
-    Ok(())
+    words.iter().try_for_each(|word| writeln!(out, "    {word}"))
 }

@@ -1,7 +1,6 @@
 //! Generates Rust and Java from proved tables, and SMT-LIB from their proof obligations.
 
 mod guards;
-#[cfg(feature = "cli")]
 pub(crate) mod java;
 mod namespace;
 pub(crate) mod rust;

@@ -1,9 +1,7 @@
 //! Runs the passes on files, for the command line and for build scripts alike.
 
-#[cfg(feature = "cli")]
-mod emit;
-#[cfg(feature = "cli")]
-mod fix;
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub(crate) mod commands;
 mod generics;
 mod load;
 mod outputs;
@@ -16,14 +14,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use generics::{Generics, Untried};
+pub(crate) use generics::Untried;
 pub(crate) use outputs::check_replaceable;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-#[cfg(feature = "cli")]
-pub(crate) use {
-    crate::codegen::java::is_package as is_java_package, emit::Destination, emit::Language,
-};
 
 use crate::abstraction::{
     self, Abstraction, Checked, Factors, Findings, Judgement, Operation, ProductTokens, Question,
@@ -84,18 +78,18 @@ pub(crate) struct Unit {
 
 impl Unit {
     fn typestates(&self) -> &[property::Typestate] {
-        self.specification.as_ref().map_or(&[], |own| &own.typestates)
+        self.specification.as_ref().map_or(&[], |specification| &specification.typestates)
     }
 
     /// For each abstraction, whether it is the file's own, or the type of a parameter.
-    fn own(&self) -> Vec<bool> {
+    fn defined(&self) -> Vec<bool> {
         let is_type = |domain| self.system.as_ref().is_some_and(|s| s.has_parameter_of(domain));
         self.abstractions.iter().map(|a| a.role == Role::Own || is_type(&a.domain)).collect()
     }
 
-    /// [`Self::own`], with those that have tokens in their tables.
+    /// [`Self::defined`], with those that have tokens in their tables.
     fn needed(&self) -> Vec<bool> {
-        let mut needed = self.own();
+        let mut needed = self.defined();
         let mut pending: Vec<_> = (0..needed.len()).filter(|&position| needed[position]).collect();
         while let Some(user) = pending.pop() {
             let operations =
@@ -149,10 +143,9 @@ impl Compiler {
     }
 
     pub fn load(&mut self, path: &Path) -> Option<Unit> {
-        if path
-            .extension()
-            .is_some_and(|own| ["java", "class", "jar", "bir"].iter().any(|kind| own == *kind))
-        {
+        if path.extension().is_some_and(|extension| {
+            ["java", "class", "jar", "bir"].iter().any(|kind| extension == *kind)
+        }) {
             let message = format!("{} is a program, and no specification", files::named(path));
             let error = Diagnostic::new(Code::Usage, message).about(path);
             return self.report(Err(error.help("check it with `basl verify`")));
@@ -244,11 +237,6 @@ impl Compiler {
         (self.diagnostics.errors() == errors).then_some(tables)
     }
 
-    /// The tables of a unit's own abstractions.
-    pub fn tables(&mut self, unit: &Unit) -> Option<Vec<Table>> {
-        Some(self.prove_all(unit, &unit.own())?.into_iter().map(|(_, table)| table).collect())
-    }
-
     /// What code for these units must hold, if all of it is proved.
     fn proved<'u>(&mut self, units: &'u [Unit]) -> Option<codegen::Proved<'u>> {
         let all: Vec<_> = units.iter().map(|unit| self.prove_all(unit, &unit.needed())).collect();
@@ -282,7 +270,7 @@ impl Compiler {
         // Two files that import one typestate each have a copy of it.
         let mut seen = HashSet::new();
         let all = units.iter().flat_map(Unit::typestates);
-        let typestates: Vec<_> = all.filter(|own| seen.insert(own.name.span)).collect();
+        let typestates: Vec<_> = all.filter(|typestate| seen.insert(typestate.name.span)).collect();
         let text = codegen::rust::generate(&self.origin(units), &proved, system, &typestates);
         Some((self.report(text)?, model))
     }

@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use super::{Compiler, Unit};
 use crate::abstraction::{self, OperationTable, Scope};
-use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
-use crate::base::files;
 use crate::spad::engine;
 use crate::spad::{self, Model, Outcome, Typed};
 
@@ -23,12 +21,15 @@ impl Compiler {
         let position =
             |operation: &_| typed.operations.iter().position(|used| Arc::ptr_eq(used, operation));
         for written in &unit.abstractions {
-            let chosen: Vec<_> =
-                written.operations.iter().map(|own| position(&own.operation).is_some()).collect();
+            let chosen: Vec<_> = written
+                .operations
+                .iter()
+                .map(|rules| position(&rules.operation).is_some())
+                .collect();
             let Some(mut table) = self.judge(written, Scope::Chosen(&chosen))?.table else {
                 continue;
             };
-            table.operations.retain(|own| position(&own.operation).is_some());
+            table.operations.retain(|derived| position(&derived.operation).is_some());
             abstraction::report_widened(
                 written,
                 &table,
@@ -73,35 +74,5 @@ impl Compiler {
             Outcome::new(outcome, &model.system.file, assumptions)
         };
         outcomes.into_iter().zip(chosen).map(report).collect()
-    }
-
-    /// The systems in some files, if each has a bad set and each name in `wanted` is one.
-    #[cfg(feature = "cli")]
-    pub fn models(
-        &mut self,
-        paths: &[std::path::PathBuf],
-        wanted: &[String],
-    ) -> Option<Vec<Model>> {
-        let models: Vec<_> = paths.iter().map(|path| self.model(path)).collect();
-        let models: Vec<_> = models.into_iter().collect::<Option<_>>()?;
-        let known = || models.iter().flat_map(|model| &model.system.bad).map(|bad| &*bad.name);
-        let Some(name) = wanted.iter().find(|name| !known().any(|own| own == *name)) else {
-            return Some(models);
-        };
-        let help = format!("give `--check` one of {}", list(known().map(quoted), "or"));
-        let error = Diagnostic::new(Code::Usage, format!("there is no bad set {}", quoted(name)));
-        self.report(Err(error.suggest(name, known(), help)))
-    }
-
-    #[cfg(feature = "cli")]
-    fn model(&mut self, path: &std::path::Path) -> Option<Model> {
-        if crate::syntax::Dialect::of(path) != crate::syntax::Dialect::System {
-            let message = format!("{} is no program and no rewrite system", files::named(path));
-            let help = "`verify` takes Java with its `.prop` files, `.bir` and `.spad`; `basl check` proves abstractions";
-            return self.report(Err(Diagnostic::new(Code::Usage, message).about(path).help(help)));
-        }
-        let unit = self.load(path)?;
-        let model = self.ground(&unit)?;
-        self.report(model.with_bad_sets())
     }
 }

@@ -48,7 +48,8 @@ impl Dialect {
 
 /// Parses as much of a file as can be made out, and reports the rest.
 pub(crate) fn parse(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> ast::File {
-    parse_with_roles(sources, file, diagnostics).0
+    let (tree, _) = parse_with_roles(sources, file, diagnostics);
+    tree
 }
 
 /// The changes of white space that give a file the standard layout. `None` if it does not parse.

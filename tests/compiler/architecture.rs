@@ -22,7 +22,7 @@ const USES: [(&str, &str); 23] = [
     ("program::checker", "logic::concrete property program::bir"),
     (
         "program::java",
-        "syntax logic::concrete property program::scratch program::bir program::typestate program::checker",
+        "syntax logic property program::scratch program::bir program::typestate program::checker",
     ),
     ("program::reduce", "logic abstraction property program::bir program::flow program::checker"),
     ("program::promela", "property program::bir"),

@@ -19,8 +19,9 @@ fn example_crate(name: &str) -> Sandbox {
     sandbox
 }
 
+/// In the project's own target folder, where the lints need the same build dependencies.
 fn cargo_run(sandbox: &Sandbox) -> Run {
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("examples");
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
     Run::of(
         sandbox
             .command(env!("CARGO"), "run --offline --color never")

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::sandbox::{ROOT, Sandbox, project_file, project_files};
+use crate::sandbox::{Sandbox, project_file, project_files};
 
 pub const EVERYTHING: &str =
     "--all --check assertion --check exception --check deadlock --check race";
@@ -81,17 +81,4 @@ pub fn check_verdicts(folder: &str) {
             }
         }
     }
-}
-
-#[test]
-fn the_jar_of_models_is_built_from_their_sources() {
-    use sha2::{Digest, Sha256};
-    let sources: String =
-        project_files("models/src", "java").iter().map(|path| project_file(path)).collect();
-    let hash: String = Sha256::digest(sources).iter().map(|byte| format!("{byte:02x}")).collect();
-    let mut jar =
-        zip::ZipArchive::new(std::fs::File::open(format!("{ROOT}/models/classes.jar")).unwrap())
-            .unwrap();
-    let stamp = std::io::read_to_string(jar.by_name("sources.sha256").unwrap()).unwrap();
-    assert_eq!(stamp.trim(), hash, "run `models/build`");
 }

@@ -197,9 +197,8 @@ impl<'p> Checker<'p, '_> {
         let root =
             if from == to { value } else { nodes.push(Node::Cast(Overflow::Wraps, value), to) };
         let name = format!("to{}", target.text.to_upper_camel_case());
-        let meaning = Meaning::Defined(nodes.finish(root));
-        let conversion = Operation::new(&name, vec![Arc::clone(owner)], result, meaning);
-        Some(Operation { doc: env.file.doc(keyword).map(str::to_owned), ..conversion })
+        let conversion = Operation::defined(vec![Arc::clone(owner)], result, nodes.finish(root));
+        Some(Operation { name, doc: env.file.doc(keyword).map(str::to_owned), ..conversion })
     }
 
     /// `boolean`, or an abstraction of numbers or booleans that has a name of its own.

@@ -16,7 +16,8 @@ const NO_TOP: &str = "the sets of tokens are the lattice, so no token is its top
                       `T` as a result is every token, and `_` as a pattern matches each";
 
 /// A cell whose rule leaves out a result.
-#[derive(Debug)]
+/// Its fields are keys of the JSON report.
+#[derive(Debug, serde::Serialize)]
 pub(crate) struct Unsound {
     pub abstraction: String,
     pub operation: String,
@@ -25,6 +26,7 @@ pub(crate) struct Unsound {
     /// Operands that give the first of `missing`.
     pub witness: Vec<String>,
     /// Whether `fix` can mend it: its rule is in this abstraction, and is no pattern for others.
+    #[serde(skip)]
     pub is_repaired: bool,
 }
 

@@ -3,7 +3,7 @@
 //! `docs/reference/generated-java.md` describes it.
 
 mod function;
-mod names;
+pub(crate) mod names;
 mod operations;
 
 use super::namespace::Namespace;
@@ -12,7 +12,6 @@ use super::{MARK, Proved};
 use crate::abstraction::{Abstraction, Domain, Table};
 use crate::base::diagnostic::Diagnostic;
 use crate::logic::concrete::Type;
-pub(crate) use names::is_package;
 
 const TEMPLATE: &str = include_str!("templates/enum.java.in");
 

@@ -12,7 +12,7 @@ pub(in crate::spad) mod coverability;
 mod portfolio;
 mod problem;
 mod replay;
-mod saturation;
+pub(crate) mod saturation;
 mod script;
 mod search;
 mod space;
@@ -23,7 +23,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use replay::{TraceMove, TraceStep};
-pub(crate) use saturation::prefix::{Language, PrefixWord};
+pub(crate) use saturation::prefix::Language;
 
 use super::budget::{Budget, Budgeted};
 use super::system::{BadSet, System};
@@ -108,6 +108,7 @@ pub(crate) struct Progress {
     /// The depth that the prefix abstraction has come to.
     pub depth: u16,
     pub language: Option<Language>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub seconds: f64,
 }
 

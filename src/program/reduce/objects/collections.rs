@@ -4,7 +4,8 @@ use super::BoundClass;
 use super::declarations::{Declarations, Side};
 use super::elements::{Elements, Equality};
 use super::methods::{Signature, THIS, look_up, number_of, token_of, unmodelled};
-use crate::abstraction::{Cell, Exit, Outcome};
+use crate::abstraction::operation::Outcome;
+use crate::abstraction::{Cell, Exit};
 use crate::logic::concrete::Node;
 use crate::program::bir::{
     Builtin, CodeBuilder, FieldId, Kind, Op, Operand, ProcId, Procedure, Scalar, Test, TypeId,

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::abstraction::{Domain, OperationTable, Outcome, Token};
+use crate::abstraction::operation::Outcome;
+use crate::abstraction::{Domain, OperationTable, Token};
 use crate::program::bir::{
     Binary, Builtin, CodeBuilder, Gap, Kind, Label, Local, Op, Operand, Scalar, Test, TypeId,
 };

@@ -11,7 +11,7 @@ mod constraints;
 mod explain;
 mod inert;
 mod paths;
-pub(super) mod prefix;
+pub(crate) mod prefix;
 mod shared;
 pub(super) mod summary;
 mod words;

@@ -30,6 +30,13 @@ pub(crate) struct PrefixWord {
     pub is_cut: bool,
 }
 
+impl std::fmt::Display for PrefixWord {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let end = if self.is_cut { Some("…") } else { self.letters.is_empty().then_some("ε") };
+        f.write_str(&Vec::from_iter(self.letters.iter().map(String::as_str).chain(end)).join(" "))
+    }
+}
+
 pub(in crate::spad::engine) struct Prefix<'p> {
     problem: &'p Problem<'p>,
     space: Space,

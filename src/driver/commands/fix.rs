@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::{Compiler, Unit};
 use crate::abstraction::{Scope, Unsound};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict};
 use crate::base::files;
 use crate::base::source::{Edit, MAX_FILE_BYTES, Source};
+use crate::driver::{Compiler, Unit};
 use crate::syntax;
 
 impl Compiler {

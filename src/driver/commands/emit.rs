@@ -4,17 +4,21 @@ use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::{Compiler, Unit, check_replaceable};
 use crate::abstraction::{self, Scope};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files::{self, named};
 use crate::codegen::{self, java};
+use crate::driver::{Compiler, Unit, check_replaceable};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Language<'a> {
     Rust,
     Java { package: Option<&'a str> },
     Smtlib,
+}
+
+pub(crate) fn is_java_package(name: &str) -> bool {
+    java::names::is_package(name)
 }
 
 pub(crate) struct Destination<'a> {
