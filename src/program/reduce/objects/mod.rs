@@ -72,7 +72,8 @@ struct Summariser<'a> {
     summaries: FxHashMap<(usize, Signature), Option<ProcId>>,
 }
 
-/// None, if no object that is bound is of a class that has a model. `flow` is that of `whole`.
+/// None, if no object that is bound is of a class that has a model. `flow` is that of the model
+/// from which `whole` was made, so it also has the pure calls that [`Reduced::whole`] drops.
 pub(crate) fn summarise(
     whole: &Reduced,
     flow: &Flow,

@@ -211,7 +211,9 @@ impl Summariser<'_> {
             &mut (Op::Get(field) | Op::Put(field)) => {
                 self.barred_accesses(sites, field, command.to)
             }
-            _ => self.summary_calls(sites),
+            Op::Call(_) | Op::Dispatch(_) => self.summary_calls(sites),
+// This may be what is left of a call that the flow still has.
+_ => Vec::new(),
         };
         for (position, bound) in self.identities(sites, &command) {
             let is_real = branch_unless_instance(body, bound.subtype, command.operands[position]);
