@@ -8,8 +8,8 @@ use super::arguments::Format;
 use super::contexts;
 use super::progress::figures;
 use crate::base::diagnostic::{count, list, printable};
-use crate::program::checker::{self, Counterexample};
-use crate::program::driver::{self, Decided, Decision};
+use crate::program::checker::{self, Counterexample, Place, Waiter};
+use crate::program::driver::{self, Decided, Decision, PossibleViolation, Sensitive};
 
 /// Of one thread's longer run, people are shown this many steps from the beginning and the end.
 const FIRST_STEPS: usize = 6;
@@ -34,17 +34,17 @@ pub(super) struct Property<'a> {
     trace: Vec<Step<'a>>,
     /// The position in `trace` from which it repeats.
     r#loop: Option<usize>,
-    waiting: Vec<Waiter<'a>>,
+    waiting: &'a [Waiter],
     output: Option<&'a str>,
     #[serde(flatten)]
     data_flow: Option<DataFlow<'a>>,
 }
 
-/// Only a typestate's, or one of several races, has a message, and a trace once it is confirmed.
+/// Only a typestate's, or one of several races, has a message and a trace.
 #[derive(Serialize)]
 struct Violation<'a> {
     #[serde(flatten)]
-    place: Place<'a>,
+    place: &'a Place,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,8 +53,8 @@ struct Violation<'a> {
 
 #[derive(Serialize)]
 struct DataFlow<'a> {
-    possible: Vec<Violation<'a>>,
-    sensitive: Vec<contexts::Sensitive<'a>>,
+    possible: &'a [PossibleViolation],
+    sensitive: &'a [Sensitive],
     suspects: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     analysis_seconds: Option<f64>,
@@ -72,16 +72,10 @@ struct Cost {
 }
 
 #[derive(Serialize)]
-struct Place<'a> {
-    file: &'a str,
-    line: u32,
-}
-
-#[derive(Serialize)]
 struct Step<'a> {
     thread: &'a str,
     #[serde(flatten)]
-    place: Place<'a>,
+    place: &'a Place,
     events: &'a [String],
     changes: Vec<Change<'a>>,
     omitted: usize,
@@ -93,36 +87,17 @@ struct Change<'a> {
     value: &'a str,
 }
 
-#[derive(Serialize)]
-pub(super) struct Waiter<'a> {
-    thread: &'a str,
-    #[serde(flatten)]
-    place: Option<Place<'a>>,
-    holds: &'a [String],
-    waits: &'a str,
-    blockers: &'a [String],
-}
-
-fn place(place: &checker::Place) -> Place<'_> {
-    Place { file: &place.file, line: place.line }
-}
-
 fn step(step: &checker::Step) -> Step<'_> {
-    let checker::Step { thread, events, omitted, .. } = step;
+    let checker::Step { thread, place, events, omitted, .. } = step;
     let changes = step.changes.iter().map(|(variable, value)| Change { variable, value }).collect();
-    Step { thread, place: place(&step.place), events, changes, omitted: *omitted }
-}
-
-pub(super) fn waiter(waiter: &checker::Waiter) -> Waiter<'_> {
-    let checker::Waiter { thread, holds, waits, blockers, .. } = waiter;
-    Waiter { thread, place: waiter.place.as_ref().map(place), holds, waits, blockers }
+    Step { thread, place, events, changes, omitted: *omitted }
 }
 
 fn violations(decision: &Decision) -> impl Iterator<Item = Violation<'_>> {
     let are_separate = decision.data_flow.is_some() || decision.counterexamples.len() > 1;
     decision.counterexamples.iter().flat_map(move |found| {
-        found.places.iter().map(move |(at, _)| Violation {
-            place: place(at),
+        found.places.iter().map(move |(place, _)| Violation {
+            place,
             message: are_separate.then_some(&found.message),
             trace: are_separate.then(|| found.steps.iter().map(step).collect()),
         })
@@ -130,17 +105,8 @@ fn violations(decision: &Decision) -> impl Iterator<Item = Violation<'_>> {
 }
 
 fn analysis(data_flow: &driver::DataFlow, wants_cost: bool) -> DataFlow<'_> {
-    let possible = data_flow.possible.iter().map(|possible| Violation {
-        place: place(&possible.place),
-        message: Some(&possible.message),
-        trace: None,
-    });
-    DataFlow {
-        possible: possible.collect(),
-        sensitive: data_flow.sensitive.iter().map(contexts::sensitive).collect(),
-        suspects: data_flow.suspects,
-        analysis_seconds: wants_cost.then_some(data_flow.seconds),
-    }
+    let driver::DataFlow { ref possible, ref sensitive, suspects, seconds } = *data_flow;
+    DataFlow { possible, sensitive, suspects, analysis_seconds: wants_cost.then_some(seconds) }
 }
 
 pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
@@ -164,7 +130,7 @@ pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
             violations: violations(decision).collect(),
             trace: found.iter().flat_map(|found| &found.steps).map(step).collect(),
             r#loop: found.and_then(|found| found.cycle),
-            waiting: found.iter().flat_map(|found| &found.waiters).map(waiter).collect(),
+            waiting: found.map_or(&[], |found| &found.waiters),
             output: found.map(|found| &*found.output),
             data_flow: decision.data_flow.as_ref().map(|data_flow| analysis(data_flow, wants_cost)),
         }
@@ -223,9 +189,9 @@ fn details(decision: &Decision, wants_cost: bool) -> Vec<String> {
 }
 
 /// A place without its folders.
-fn brief(place: &checker::Place) -> String {
+fn brief(place: &Place) -> String {
     let file = place.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    checker::Place { file, line: place.line }.to_string()
+    Place { file, line: place.line }.to_string()
 }
 
 fn describe(found: &Counterexample) -> Vec<String> {

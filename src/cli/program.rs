@@ -15,7 +15,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files;
 use crate::driver::Compiler;
 use crate::program::checker::{Limits, Options, Reduction};
-use crate::program::driver::{self, Engine, Exported, Job, Reductions};
+use crate::program::driver::{self, Engine, Exported, Form, Job, Reductions};
 use crate::program::java::{Encoding, Request};
 use crate::program::spin::Modes;
 use crate::program::typestate::Policy;
@@ -148,21 +148,6 @@ pub(super) struct Extract {
     properties: Properties,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-enum Form {
-    /// The three-address code of the program's own reachable methods
-    Ir,
-    /// The model, which `verify` takes; with `--check`, reduced for those properties
-    #[default]
-    Bir,
-    /// The model for Spin, of one temporal property or of the built-in ones
-    Promela,
-    /// The sources, with `-` before each line that is sliced away for the same
-    Slice,
-    /// How many procedures and statements there are under each `--context`
-    Stats,
-}
-
 /// Parses the name of one of some values.
 fn named<T: Copy + Send + Sync>(all: &'static [(T, &str)]) -> impl TypedValueParser<Value = T> {
     let find =
@@ -242,13 +227,11 @@ impl Search {
             workers: self.jobs.map_or(cores, |jobs| jobs.get().into()),
             seed: self.seed.unwrap_or(0),
         };
+        let (slices, abstracts) = (!properties.no_slice, !properties.no_abstract);
         Job {
             wanted: wanted.to_vec(),
             engine: Engine::Builtin,
-            reductions: Reductions {
-                slices: !properties.no_slice,
-                abstracts: !properties.no_abstract,
-            },
+            reductions: Reductions { slices, abstracts },
             policy: properties.context.unwrap_or_default(),
             options,
             stored: Vec::new(),
@@ -286,15 +269,8 @@ pub(super) fn extract(extract: &Extract, compiler: &mut Compiler) -> Option<Prod
     if let Some(path) = output {
         compiler.report(driver::check_output(path, &input.files))?;
     }
-    let form = match emit {
-        Form::Ir => driver::Form::Ir,
-        Form::Bir => driver::Form::Bir,
-        Form::Promela => driver::Form::Promela,
-        Form::Slice => driver::Form::Slice,
-        Form::Stats => driver::Form::ContextCounts,
-    };
     let job = Search::default().job(check, properties, None);
-    let text = match driver::export(java.input(&input.files, compiler), job, form, compiler)? {
+    let text = match driver::export(java.input(&input.files, compiler), job, *emit, compiler)? {
         Exported::ContextCounts(counts) if output.is_none() => {
             return Some(Product::Counted(counts));
         }

@@ -37,11 +37,10 @@ fn values(value: &DeValue) -> Option<Vec<Option<String>>> {
         }
         DeValue::Float(float) => vec![Some(float.as_str().to_owned())],
         DeValue::Boolean(is_on) => is_on.then_some(None).into_iter().collect(),
-        DeValue::Array(all) => all
-            .iter()
-            .map(|element| values(element.get_ref()))
-            .collect::<Option<Vec<_>>>()?
-            .concat(),
+        DeValue::Array(all) => {
+            let elements = all.iter().map(|element| values(element.get_ref()));
+            elements.collect::<Option<Vec<_>>>()?.concat()
+        }
         DeValue::Datetime(_) | DeValue::Table(_) => return None,
     })
 }
@@ -56,6 +55,10 @@ fn word(key: &str, value: Option<String>, folder: &Path) -> OsString {
         (_, Some(value)) => format!("--{key}={value}"),
         (_, None) => format!("--{key}"),
     })
+}
+
+fn flags<'a>(basl: &'a clap::Command, name: &str) -> impl Iterator<Item = &'a clap::Arg> {
+    basl.find_subcommand(name).into_iter().flat_map(clap::Command::get_arguments)
 }
 
 fn key_of(arg: &clap::Arg) -> Option<&str> {
@@ -83,11 +86,7 @@ pub(super) fn entries(words: &[OsString]) -> serde_json::Map<String, serde_json:
         };
         Some((key.to_owned(), value))
     };
-    basl.find_subcommand(name)
-        .into_iter()
-        .flat_map(clap::Command::get_arguments)
-        .filter_map(entry)
-        .collect()
+    flags(&basl, name).filter_map(entry).collect()
 }
 
 /// The command line with the project's words put in. What it gives itself takes their place.
@@ -110,14 +109,11 @@ pub(super) fn expand(
     let basl = Arguments::command();
     let matches = basl.clone().get_matches_from(words);
     let (name, given) = matches.subcommand().expect("it has been parsed");
-    let flags = |command: &str| {
-        basl.find_subcommand(command).into_iter().flat_map(clap::Command::get_arguments)
-    };
     let is_given = |id: &str| given.value_source(id) == Some(ValueSource::CommandLine);
     let (mut before, mut after) = (Vec::new(), Vec::new());
     for (key, value) in table.get_ref() {
         let (span, key) = (Span::new(file, key.span()), &**key.get_ref());
-        let known = || flags("verify").filter_map(key_of).chain(POSITIONAL);
+        let known = || flags(&basl, "verify").filter_map(key_of).chain(POSITIONAL);
         if !known().any(|known| known == key) {
             let error =
                 Diagnostic::new(Code::UnknownName, format!("there is no key {}", quoted(key)));
@@ -144,10 +140,9 @@ pub(super) fn expand(
             "inputs" | "arguments" => {}
             _ => {
                 let alone = ["basl", "verify"].map(OsString::from).into_iter().chain(spelt.clone());
-                basl.clone()
-                    .try_get_matches_from(alone)
-                    .map_err(|error| refusal(&super::cause(&error)))?;
-                let flag = flags(name).find(|arg| key_of(arg) == Some(key));
+                let parsed = basl.clone().try_get_matches_from(alone);
+                parsed.map_err(|error| refusal(&super::cause(&error)))?;
+                let flag = flags(&basl, name).find(|arg| key_of(arg) == Some(key));
                 if flag.is_some_and(|flag| !is_given(flag.get_id().as_str())) {
                     before.extend(spelt);
                 }

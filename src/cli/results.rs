@@ -23,7 +23,7 @@ pub(super) struct Property<'a> {
     safe_handshakes: Option<usize>,
     trace: Vec<Step<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    prefixes: Option<Prefixes<'a>>,
+    prefixes: Option<&'a Language>,
 }
 
 #[derive(Serialize)]
@@ -40,18 +40,6 @@ struct Move<'a> {
     line: u32,
 }
 
-#[derive(Serialize)]
-struct Prefixes<'a> {
-    count: u64,
-    words: Vec<Word<'a>>,
-}
-
-#[derive(Serialize)]
-struct Word<'a> {
-    actions: &'a [String],
-    cut: bool,
-}
-
 pub(super) fn json(outcome: &Outcome) -> Property<'_> {
     let (file, progress) = (&*outcome.file, &outcome.found.progress);
     Property {
@@ -65,15 +53,8 @@ pub(super) fn json(outcome: &Outcome) -> Property<'_> {
         safe_steps: progress.safe_steps,
         safe_handshakes: progress.safe_handshakes,
         trace: steps(outcome),
-        prefixes: progress.language.as_ref().map(|Language { words, size }| Prefixes {
-            count: *size,
-            words: words.iter().map(word).collect(),
-        }),
+        prefixes: progress.language.as_ref(),
     }
-}
-
-fn word(word: &PrefixWord) -> Word<'_> {
-    Word { actions: &word.letters, cut: word.is_cut }
 }
 
 pub(super) fn steps(outcome: &Outcome) -> Vec<Step<'_>> {
@@ -92,11 +73,8 @@ pub(super) fn write(out: &mut impl Write, outcome: &Outcome, format: Format) -> 
         writeln!(out, "{}", printable(line))?;
     }
     let Some(Language { words, size }) = &outcome.found.progress.language else { return Ok(()) };
-    let shown = if words.len() as u64 == *size {
-        String::new()
-    } else {
-        format!(", of which the first {} are shown", words.len())
-    };
+    let (is_whole, first) = (words.len() as u64 == *size, words.len());
+    let shown = if is_whole { "" } else { &format!(", of which the first {first} are shown") };
     writeln!(out, "  the prefix language has {}{shown}", count(*size as usize, "word"))?;
     words.iter().try_for_each(|word| writeln!(out, "    {word}"))
 }

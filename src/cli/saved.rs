@@ -47,37 +47,28 @@ pub(super) fn text(decided: &[Decided]) -> Option<String> {
         let part = |Stretch { thread, steps, choices }| Part { thread, steps, choices };
         let Witness { stretches, cycle } = found.witness.clone();
         let [stretches, r#loop] = [stretches, cycle].map(|all| all.into_iter().map(part).collect());
-        Run {
-            property: decision.property.clone(),
-            message: found.message.clone(),
-            stretches,
-            r#loop,
-        }
+        let (property, message) = (decision.property.clone(), found.message.clone());
+        Run { property, message, stretches, r#loop }
     };
     let decisions = decided.iter().flat_map(|search| &search.decisions);
     let all = decisions
         .flat_map(|decision| decision.counterexamples.iter().map(move |found| (decision, found)));
     let file = File { basl_trace: VERSION, runs: all.map(run).collect() };
-    serde_json::to_string_pretty(&file)
-        .ok()
-        .filter(|_| !file.runs.is_empty())
-        .map(|text| text + "\n")
+    let text = serde_json::to_string_pretty(&file).ok()?;
+    (!file.runs.is_empty()).then(|| text + "\n")
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<StoredRun>, Diagnostic> {
     let source = files::read_source(path)?;
     let refusal = |code, problem: String| {
-        Diagnostic::new(code, format!("{} {problem}", named(path)))
-            .about(path)
-            .help("save it again with `--save-trace`")
+        let error = Diagnostic::new(code, format!("{} {problem}", named(path)));
+        error.about(path).help("save it again with `--save-trace`")
     };
     let damaged = |error| refusal(Code::Damaged, format!("is no saved trace: {error}"));
     let Header { basl_trace } = serde_json::from_str(source.text()).map_err(damaged)?;
     if basl_trace != VERSION {
-        return Err(refusal(
-            Code::UnknownVersion,
-            format!("is a trace of version {basl_trace}, which is not known"),
-        ));
+        let problem = format!("is a trace of version {basl_trace}, which is not known");
+        return Err(refusal(Code::UnknownVersion, problem));
     }
     let file: File = serde_json::from_str(source.text()).map_err(damaged)?;
     let stretch = |Part { thread, steps, choices }| Stretch { thread, steps, choices };

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::abstraction::OperationTable;
-use crate::cli::{Product, contexts, decisions, grid, json, project, results};
+use crate::cli::{Product, grid, json, project, results};
 use crate::driver::Compiler;
-use crate::program::checker::{Counterexample, Place, Recording};
+use crate::program::checker::{Counterexample, Place, Recording, Waiter};
 use crate::program::driver::{
-    Catalogue, Decided, Decision, Lines, NamedTable, ShownBinding, source_text,
+    Catalogue, Decided, Decision, Lines, NamedField, NamedTable, Sensitive, ShownBinding,
+    source_text,
 };
 use crate::spad::{Method, Outcome};
 
@@ -55,7 +56,7 @@ struct Property<'a> {
     reason: String,
     traces: Vec<Trace<'a>>,
     possible: Vec<Remark<'a>>,
-    sensitive: Vec<contexts::Sensitive<'a>>,
+    sensitive: Vec<&'a Sensitive>,
 }
 
 #[derive(Serialize)]
@@ -64,7 +65,7 @@ enum Trace<'a> {
     Program {
         message: &'a str,
         places: Vec<Remark<'a>>,
-        waiters: Vec<decisions::Waiter<'a>>,
+        waiters: &'a [Waiter],
         output: &'a str,
         #[serde(flatten)]
         recording: &'a Recording,
@@ -78,8 +79,8 @@ enum Trace<'a> {
 
 #[derive(Serialize)]
 struct Remark<'a> {
-    file: &'a str,
-    line: u32,
+    #[serde(flatten)]
+    place: &'a Place,
     text: &'a str,
 }
 
@@ -107,28 +108,16 @@ struct Grid {
 
 #[derive(Serialize)]
 struct Builder<'a> {
-    fields: Vec<Field<'a>>,
+    fields: &'a [NamedField],
     names: &'a [String],
     job: serde_json::Map<String, serde_json::Value>,
-}
-
-#[derive(Serialize)]
-struct Field<'a> {
-    name: &'a str,
-    r#type: &'static str,
-    is_static: bool,
-    subject: Option<&'static str>,
-}
-
-fn remark<'a>(place: &'a Place, text: &'a str) -> Remark<'a> {
-    Remark { file: &place.file, line: place.line, text }
 }
 
 fn trace(found: &Counterexample) -> Option<Trace<'_>> {
     Some(Trace::Program {
         message: &found.message,
-        places: found.places.iter().map(|(place, text)| remark(place, text)).collect(),
-        waiters: found.waiters.iter().map(decisions::waiter).collect(),
+        places: found.places.iter().map(|(place, text)| Remark { place, text }).collect(),
+        waiters: &found.waiters,
         output: &found.output,
         recording: found.recording.as_ref()?,
     })
@@ -142,8 +131,10 @@ fn property<'a>(decision: &'a Decision, assumptions: &[String]) -> Property<'a> 
         verdict: decision.verdict.as_str(),
         reason: decision.reason.clone() + &assuming(assumptions),
         traces: decision.counterexamples.iter().filter_map(trace).collect(),
-        possible: possible.map(|possible| remark(&possible.place, &possible.message)).collect(),
-        sensitive: sensitive.map(contexts::sensitive).collect(),
+        possible: possible
+            .map(|found| Remark { place: &found.place, text: &found.message })
+            .collect(),
+        sensitive: sensitive.collect(),
     }
 }
 
@@ -180,12 +171,10 @@ fn assuming(assumptions: &[String]) -> String {
 fn of_system(outcome: &Outcome, is_among_files: bool) -> Search<'_> {
     let (file, reason, steps) = (&*outcome.file, outcome.reason(), results::steps(outcome));
     let trace = (!steps.is_empty()).then_some(Trace::System { message: reason, file, steps });
+    let name = outcome.property();
     Search {
         properties: vec![Property {
-            name: match is_among_files {
-                true => format!("{} in {file}", outcome.property()),
-                false => outcome.property().to_owned(),
-            },
+            name: if is_among_files { format!("{name} in {file}") } else { name.to_owned() },
             verdict: outcome.found.verdict().as_str(),
             reason: reason.to_owned() + &assuming(&outcome.assumptions),
             traces: Vec::from_iter(trace),
@@ -210,25 +199,13 @@ fn abstraction(NamedTable { name, table }: NamedTable) -> Abstraction {
     Abstraction { name, r#type, tokens, operations: table.operations.iter().map(grid).collect() }
 }
 
-fn builder<'a>(catalogue: &'a Catalogue, words: &[OsString]) -> Builder<'a> {
-    let fields = catalogue.fields.iter().map(|field| Field {
-        name: &field.name,
-        r#type: field.scalar.word(),
-        is_static: field.is_static,
-        subject: field.subject,
-    });
-    Builder { fields: fields.collect(), names: &catalogue.names, job: project::entries(words) }
-}
-
 fn files(lines: Lines, compiler: &mut Compiler) -> Vec<File> {
     let file = |(name, lines): (String, BTreeMap<u32, bool>)| {
         let extension = Path::new(&name).extension().unwrap_or_default();
         let is_source = SOURCES.iter().any(|source| extension.eq_ignore_ascii_case(source));
-        let text = is_source
-            .then(|| source_text(&name, &mut compiler.sources))
-            .flatten()
-            .map(str::to_owned);
-        File { name, text, code: lines.into_keys().filter(|&line| line > 0).collect() }
+        let text = if is_source { source_text(&name, &mut compiler.sources) } else { None };
+        let code = lines.into_keys().filter(|&line| line > 0).collect();
+        File { name, text: text.map(str::to_owned), code }
     };
     lines.into_iter().map(file).collect()
 }
@@ -245,9 +222,8 @@ pub(super) fn gather<'a>(
         Product::Decided { verification, .. } => {
             catalogue = verification.catalogue.as_ref();
             let pages = verification.decided.iter().flat_map(|decided| &decided.page);
-            let known = catalogue.map(|catalogue| &catalogue.lines);
-            for (file, of_file) in known.into_iter().chain(pages.map(|page| &page.lines)).flatten()
-            {
+            let known = catalogue.into_iter().map(|catalogue| &catalogue.lines);
+            for (file, of_file) in known.chain(pages.map(|page| &page.lines)).flatten() {
                 lines.entry(file.clone()).or_insert_with(|| of_file.clone());
             }
             verification.decided.iter().map(of_program).collect()
@@ -258,6 +234,11 @@ pub(super) fn gather<'a>(
         }
         _ => Vec::new(),
     };
+    let builder = |Catalogue { fields, names, .. }: &'a Catalogue| Builder {
+        fields,
+        names,
+        job: project::entries(words),
+    };
     Data {
         version: env!("CARGO_PKG_VERSION"),
         inputs: inputs.iter().map(|path| path.display().to_string()).collect(),
@@ -267,6 +248,6 @@ pub(super) fn gather<'a>(
         files: files(lines, compiler),
         abstractions: tables.into_iter().map(abstraction).collect(),
         legend: grid::LEGEND,
-        builder: catalogue.map(|catalogue| builder(catalogue, words)),
+        builder: catalogue.map(builder),
     }
 }

@@ -68,9 +68,7 @@ pub(super) fn write(
 
 /// The modules as one, since a page that is opened from disk cannot import any.
 fn script() -> String {
-    let lines = MODULES
-        .iter()
-        .flat_map(|module| module.lines())
-        .filter(|line| !line.starts_with("import "));
+    let lines =
+        MODULES.into_iter().flat_map(str::lines).filter(|line| !line.starts_with("import "));
     lines.flat_map(|line| [line.trim_start_matches("export "), "\n"]).collect()
 }

@@ -128,7 +128,7 @@ impl From<Obstacle> for UnknownReason {
 }
 
 /// A line of the user's code.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub(crate) struct Place {
     pub file: String,
     pub line: u32,
@@ -177,9 +177,10 @@ pub(crate) struct Step {
 }
 
 /// A thread in a deadlock.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 pub(crate) struct Waiter {
     pub thread: String,
+    #[serde(flatten)]
     pub place: Option<Place>,
     pub holds: Vec<String>,
     /// In words that follow "waits".

@@ -31,19 +31,12 @@ struct Definition {
     is_standard: bool,
 }
 
-/// A family's position, and the type or the model that it extends.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct InstanceId {
-    family: usize,
-    subject: String,
-}
-
 #[derive(Default)]
 pub(super) struct Abstractions {
     /// One for each family.
     definitions: Vec<Definition>,
-    /// `None` for one that could not be proved.
-    instances: BTreeMap<InstanceId, Option<Abstraction>>,
+    /// By a family's position and the type or the model that it extends. `None` if it is not proved.
+    instances: BTreeMap<(usize, String), Option<Abstraction>>,
 }
 
 impl Abstractions {
@@ -117,7 +110,7 @@ impl Abstractions {
         variable: Span,
         compiler: &mut Compiler,
     ) -> Option<()> {
-        let id = InstanceId { family, subject: subject.to_owned() };
+        let id = (family, subject.to_owned());
         if self.instances.contains_key(&id) {
             return Some(());
         }
@@ -139,17 +132,11 @@ impl Abstractions {
     }
 
     /// `None` unless the family is proved for that type.
-    pub fn domain(
-        &mut self,
-        Family(family): Family,
-        ty: Type,
-        compiler: &mut Compiler,
-    ) -> Option<Arc<Domain>> {
-        let (definition, id) =
-            (&self.definitions[family], InstanceId { family, subject: ty.to_string() });
-        let instance = self.instances.entry(id).or_insert_with_key(|id| {
+    pub fn domain(&mut self, id: Family, ty: Type, compiler: &mut Compiler) -> Option<Arc<Domain>> {
+        let (definition, key) = (&self.definitions[id.0], (id.0, ty.to_string()));
+        let instance = self.instances.entry(key).or_insert_with_key(|(_, subject)| {
             let (instance, found) =
-                compiler.aside(|compiler| definition.instantiate(&id.subject, compiler));
+                compiler.aside(|compiler| definition.instantiate(subject, compiler));
             instance.filter(|_| found.verdict() == Verdict::Holds)
         });
         Some(Arc::clone(&instance.as_ref()?.domain))
@@ -157,12 +144,12 @@ impl Abstractions {
 
     /// The table of each instance of some families.
     pub fn tables(&self, families: &[Family], compiler: &mut Compiler) -> Vec<NamedTable> {
-        let used = self.instances.iter().filter(|(id, _)| families.contains(&Family(id.family)));
-        let named = |(id, instance): (&InstanceId, &Option<Abstraction>)| {
-            let name = self.definitions[id.family].spelling.clone();
-            Some(NamedTable { name, table: table(instance.as_ref()?, compiler)? })
-        };
-        used.filter_map(named).collect()
+        let named = self.instances.iter().filter_map(|(&(family, _), instance)| {
+            let instance = instance.as_ref().filter(|_| families.contains(&Family(family)))?;
+            let name = self.definitions[family].spelling.clone();
+            Some(NamedTable { name, table: table(instance, compiler)? })
+        });
+        named.collect()
     }
 }
 
@@ -263,7 +250,7 @@ impl Library for Session<'_> {
     }
 
     fn methods(&mut self, Family(family): Family, model: &str) -> Option<Table> {
-        let id = InstanceId { family, subject: model.to_owned() };
+        let id = (family, model.to_owned());
         table(self.abstractions.instances.get(&id)?.as_ref()?, self.compiler)
     }
 }

@@ -49,9 +49,8 @@ pub(super) fn summarise_objects(
     deadline: Deadline,
 ) -> Result<Option<Reduced>, AbstractionError> {
     let is_wanted = !search.seeks_races() && bindings.iter().any(|binding| binding.model.is_some());
-    let Some(flow) = is_wanted.then(|| Flow::new(&search.model, deadline)).flatten() else {
-        return Ok(None);
-    };
+    let flow = if is_wanted { Flow::new(&search.model, deadline) } else { None };
+    let Some(flow) = flow else { return Ok(None) };
     let summary = reduce::summarise(&Reduced::whole(&search.model), &flow, bindings, library)?;
     Ok(summary.filter(is_valid))
 }
@@ -72,8 +71,7 @@ pub(super) fn search(
     }
     let slice = slices.reduced();
     let Some(flow) = Flow::new(&slice.model, searcher.control.deadline) else { return Ok(None) };
-    let mut plan =
-        Plan::new(&slice, &flow, bindings, library).map_err(AbstractionError::Conflict)?;
+    let mut plan = Plan::new(&slice, &flow, bindings, library)?;
     let precision = plan.initial_precision(most_choices, is_eager);
     let is_bound = !plan.is_empty() || slice.is_summarised();
     if !is_bound && precision.is_empty() {

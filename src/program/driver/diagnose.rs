@@ -102,11 +102,8 @@ pub(super) fn report_reasons(
     let mut diagnose =
         |reason| reasons::diagnose(reason, limits, &report.statistics, &mut compiler.sources);
     // What ends a run has to be mended first, so an under-approximation is only a note to it.
-    let ends_run = |reason: &&UnknownReason| {
-        matches!(
-            reason.obstacle,
-            Obstacle::Gap(Gap::Unsupported | Gap::Missing) | Obstacle::Fault(_)
-        )
+    let ends_run = |UnknownReason { obstacle, .. }: &&UnknownReason| {
+        matches!(obstacle, Obstacle::Gap(Gap::Unsupported | Gap::Missing) | Obstacle::Fault(_))
     };
     let (ending, others): (Vec<_>, Vec<_>) = report.reasons.iter().partition(ends_run);
     let is_note = |reason: &&UnknownReason| {
@@ -169,11 +166,10 @@ pub(super) fn report_failure<T>(
 }
 
 fn vacuous(name: &str, reason: &str, declared: Option<Span>) -> Diagnostic {
-    let warning =
-        Diagnostic::new(Code::Vacuous, format!("{} holds only because {reason}", quoted(name)))
-            .help("check that its predicates name the places and values that you mean");
-    match declared {
-        Some(span) => warning.at(span, "nothing is asked of any run"),
-        None => warning,
-    }
+    let message = format!("{} holds only because {reason}", quoted(name));
+    let warning = Diagnostic::new(Code::Vacuous, message)
+        .help("check that its predicates name the places and values that you mean");
+    declared
+        .into_iter()
+        .fold(warning, |warning, span| warning.at(span, "nothing is asked of any run"))
 }

@@ -1,24 +1,31 @@
 //! Writes a model without checking it: as BIR, as Promela, or as its source with the slice marked.
 
 use super::plan::{self, Search};
-use super::search::Failure;
 use super::slicing::{FULL_DEPTH, LAST_BOUNDED_DEPTH, Slices, is_valid};
-use super::{ContextCounts, Job, Origin, Session, Subject};
+use super::{ContextCounts, Failure, Job, Origin, Session, Subject};
 use super::{cegar, diagnose, linking, page, reasons, typestates};
 use crate::base::diagnostic::{Code, Diagnostic, list, printable, quoted};
 use crate::program::bir::Model;
 use crate::program::checker::{Obstacle, Property, Statistics};
 use crate::program::flow::Flow;
-use crate::program::reduce::{AbstractionError, Plan, Reduced};
+use crate::program::reduce::{Plan, Reduced};
 use crate::program::spin;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+// The comments are the help of `--emit`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Form {
+    /// The three-address code of the program's own reachable methods
     Ir,
+    /// The model, which `verify` takes; with `--check`, reduced for those properties
+    #[default]
     Bir,
+    /// The model for Spin, of one temporal property or of the built-in ones
     Promela,
+    /// The sources, with `-` before each line that is sliced away for the same
     Slice,
-    ContextCounts,
+    /// How many procedures and statements there are under each `--context`
+    Stats,
 }
 
 pub(crate) enum Exported {
@@ -98,9 +105,7 @@ pub(super) fn slice(subject: Subject, job: &Job, session: &mut Session) -> Optio
         out += &format!("// {}\n", printable(&file));
         let numbered: Vec<_> = match page::source_text(&file, &mut session.compiler.sources) {
             Some(text) => (1..).zip(text.lines()).collect(),
-            None => {
-                lines.keys().filter(|&&number| number > 0).map(|&number| (number, "")).collect()
-            }
+            None => lines.range(1..).map(|(&number, _)| (number, "")).collect(),
         };
         for (number, text) in numbered {
             let mark = if lines.get(&number) == Some(&false) { '-' } else { ' ' };
@@ -121,9 +126,9 @@ fn only_search<'m>(model: &'m Model, job: &Job) -> Result<Search<'m>, Diagnostic
             _ => model.temporals.is_empty(),
         });
     }
-    if let Ok([only]) = <[_; 1]>::try_from(plan::searches(model, &properties, false, &job.options))
-    {
-        return Ok(only);
+    let mut searches = plan::searches(model, &properties, false, &job.options);
+    if searches.len() == 1 {
+        return Ok(searches.remove(0));
     }
     let names = list(properties.iter().map(|property| quoted(property.name(model))), "or");
     let message = "this form is for one temporal property, or for the built-in ones";
@@ -143,13 +148,9 @@ fn reduced(
         let summary = cegar::summarise_objects(search, bindings, session, deadline)?;
         let depth = wanted.slices.then_some(FULL_DEPTH);
         let slice = Slices::new(search, summary.as_ref(), depth, deadline).reduced().into_owned();
-        let Some(flow) =
-            (!bindings.is_empty()).then(|| Flow::new(&slice.model, deadline)).flatten()
-        else {
-            return Ok(slice);
-        };
-        let mut plan =
-            Plan::new(&slice, &flow, bindings, session).map_err(AbstractionError::Conflict)?;
+        let flow = if bindings.is_empty() { None } else { Flow::new(&slice.model, deadline) };
+        let Some(flow) = flow else { return Ok(slice) };
+        let mut plan = Plan::new(&slice, &flow, bindings, session)?;
         let specialised = (!plan.is_empty()).then(|| plan.specialise().filter(is_valid)).flatten();
         Ok(specialised.unwrap_or_else(|| slice.clone()))
     };

@@ -133,9 +133,8 @@ pub(super) fn report_all<T>(
     result: Result<T, Vec<Diagnostic>>,
     compiler: &mut Compiler,
 ) -> Option<T> {
-    result
-        .map_err(|errors| errors.into_iter().for_each(|error| compiler.diagnostics.push(error)))
-        .ok()
+    let report = |error| compiler.diagnostics.push(error);
+    result.map_err(|errors| errors.into_iter().for_each(report)).ok()
 }
 
 impl Origin {

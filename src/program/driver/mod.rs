@@ -28,9 +28,11 @@ mod typestates;
 pub(crate) use diagnose::{Decided, Decision};
 pub(crate) use export::{Exported, Form};
 pub(crate) use job::{Engine, Input, Job, Reductions, Watcher, check_output, is_program};
-pub(crate) use page::{Catalogue, Lines, NamedTable, ShownBinding, source_text, tables_of_systems};
+pub(crate) use page::{
+    Catalogue, Lines, NamedField, NamedTable, ShownBinding, source_text, tables_of_systems,
+};
 pub(crate) use replay::StoredRun;
-pub(crate) use typestates::{ContextCounts, DataFlow, Sensitive};
+pub(crate) use typestates::{ContextCounts, DataFlow, PossibleViolation, Sensitive};
 
 use crate::driver::Compiler;
 use crate::program::checker::{Bound, Control, Obstacle, UnknownReason};
@@ -194,7 +196,7 @@ pub(crate) fn export(
     let (subject, origin) = extraction::extract(input, &job, session)?;
     let write = match form {
         Form::Ir => return Some(Exported::Text(subject.ir)),
-        Form::ContextCounts => {
+        Form::Stats => {
             let counts = typestates::count_contexts(&subject, origin, &job, session.compiler);
             return counts.map(Exported::ContextCounts);
         }

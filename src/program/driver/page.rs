@@ -49,9 +49,10 @@ pub(crate) struct Catalogue {
     pub names: Vec<String>,
 }
 
+#[derive(serde::Serialize)]
 pub(crate) struct NamedField {
     pub name: String,
-    pub scalar: Scalar,
+    pub r#type: &'static str,
     pub is_static: bool,
     /// What an abstraction of it must extend, if it can have one and has none.
     pub subject: Option<&'static str>,
@@ -84,21 +85,20 @@ pub(crate) fn source_text<'s>(file: &str, sources: &'s mut Sources) -> Option<&'
     Some(sources.get(span.file).text())
 }
 
-pub(super) fn catalogue(
-    Subject { model, bindings, .. }: &Subject,
-    origin: &mut Origin,
-) -> Catalogue {
+pub(super) fn catalogue(subject: &Subject, origin: &mut Origin) -> Catalogue {
+    let Subject { model, bindings, .. } = subject;
     let (fields, globals) = model.users_variables();
     let fields = fields.into_iter().map(|id| &model[id]);
     let fields = fields.map(|field| (Target::Field(field.owner, field.name.clone()), field.scalar));
     let globals = globals.into_iter().map(|id| &model[id]);
     let globals = globals.map(|global| (Target::Global(global.name.clone()), global.scalar));
-    let named = |(target, scalar)| {
+    let named = |(target, scalar): (_, Scalar)| {
         let name = java::spelling(model, &target)?;
         let is_bound = bindings.iter().any(|binding| binding.variables.contains(&target));
         let subject = origin.program.subject_of(model, &target);
         let subject = subject.filter(|_| scalar != Scalar::Boolean && !is_bound);
-        Some(NamedField { name, scalar, is_static: matches!(target, Target::Global(_)), subject })
+        let is_static = matches!(target, Target::Global(_));
+        Some(NamedField { name, r#type: scalar.word(), is_static, subject })
     };
     let fields = globals.chain(fields).filter_map(named).collect();
     Catalogue { lines: lines(model, model, None), fields, names: origin.specification.names() }
@@ -163,10 +163,8 @@ pub(crate) fn tables_of_systems(paths: &[PathBuf], compiler: &mut Compiler) -> V
             let unit = compiler.load(path)?;
             compiler.tables(&unit)
         });
-        tables
-            .flatten()
-            .map(|table| NamedTable { name: table.domain.name.clone(), table })
-            .collect()
+        let named = |table: Table| NamedTable { name: table.domain.name.clone(), table };
+        tables.flatten().map(named).collect()
     })
 }
 

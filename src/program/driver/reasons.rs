@@ -38,6 +38,7 @@ pub(super) fn diagnose(
     sources: &mut Sources,
 ) -> Diagnostic {
     let (text, so_far) = (&reason.text, count(statistics.states, "state"));
+    let Limits { objects, threads, frames, choices, megabytes } = *limits;
     let at = reason.place.as_ref().map(|place| format!(", at {place}")).unwrap_or_default();
     let at_place = |code, message: String, help: &str, sources: &mut Sources| {
         let diagnostic = Diagnostic::new(code, message).help(help);
@@ -51,8 +52,8 @@ pub(super) fn diagnose(
             None => diagnostic,
         }
     };
-    let mut bound = |most: String, flag| {
-        let message = format!("the program has more than {most} (`{flag}`){at}");
+    let mut bound = |most, what, flag| {
+        let message = format!("the program has more than {} (`{flag}`){at}", count(most, what));
         let help = format!("raise `{flag}`, unless the program would go past any bound");
         at_place(Code::BoundHit, message, &help, &mut *sources)
     };
@@ -80,26 +81,16 @@ pub(super) fn diagnose(
         Obstacle::Bound(Bound::Choices) => (
             Code::TooManyValues,
             format!(
-                "a choice has more than {} values (`--max-choices`){at}, so only some were tried",
-                limits.choices
+                "a choice has more than {choices} values (`--max-choices`){at}, so only some were tried"
             ),
             "choose from a small range, as `nextInt(4)` and `basl.Verify.choose(0, 3)` do",
         ),
-        Obstacle::Bound(Bound::Objects) => {
-            return bound(count(limits.objects, "live object"), "--max-objects");
-        }
-        Obstacle::Bound(Bound::Threads) => {
-            return bound(count(limits.threads, "thread"), "--max-threads");
-        }
-        Obstacle::Bound(Bound::Frames) => {
-            return bound(count(limits.frames, "nested call"), "--max-stack");
-        }
+        Obstacle::Bound(Bound::Objects) => return bound(objects, "live object", "--max-objects"),
+        Obstacle::Bound(Bound::Threads) => return bound(threads, "thread", "--max-threads"),
+        Obstacle::Bound(Bound::Frames) => return bound(frames, "nested call", "--max-stack"),
         Obstacle::Bound(Bound::Memory) => (
             Code::OutOfMemory,
-            format!(
-                "the search needs more than {} MB (`--memory`){at}, after {so_far}",
-                limits.megabytes
-            ),
+            format!("the search needs more than {megabytes} MB (`--memory`){at}, after {so_far}"),
             "raise `--memory`, or use fewer threads and rounds",
         ),
         Obstacle::Bound(Bound::Time) => (

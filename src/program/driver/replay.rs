@@ -19,19 +19,16 @@ pub(super) struct Replayed {
 }
 
 pub(super) fn all(searches: &[Search], stored: &[StoredRun], control: Control) -> Replayed {
-    let has_runs = |search: &Search| {
-        let is_stored = |property: &Property| {
-            stored.iter().any(|run| run.property == property.name(&search.model))
-        };
-        search.options.properties.iter().any(is_stored)
-    };
-    let findings: Vec<_> = searches
-        .iter()
-        .map(|search| has_runs(search).then(|| replay(search, stored, control)).flatten())
-        .collect();
-    let is_unused = !stored.is_empty() && !searches.iter().any(has_runs);
-    let has_failed =
-        searches.iter().zip(&findings).any(|(search, found)| found.is_none() && has_runs(search));
+    let (mut findings, mut has_failed, mut is_unused) = (Vec::new(), false, !stored.is_empty());
+    for search in searches {
+        let mut names =
+            search.options.properties.iter().map(|property| property.name(&search.model));
+        let has_runs = names.any(|name| stored.iter().any(|run| run.property == name));
+        let found = if has_runs { replay(search, stored, control) } else { None };
+        is_unused &= !has_runs;
+        has_failed |= has_runs && found.is_none();
+        findings.push(found);
+    }
     Replayed { findings, is_stale: is_unused || has_failed }
 }
 

@@ -210,18 +210,20 @@ impl<'a> Searcher<'a> {
     fn run_engine(&self, attempt: Attempt, options: &Options) -> Result<Report, Diagnostic> {
         let model = attempt.reduced.map_or(&*self.search.model, |reduced| &reduced.model);
         let model = &*model.unfolded();
-        match self.engine {
-            Engine::Spin(modes)
-                if attempt.work.is_none() && !options.properties.contains(&Property::Race) =>
-            {
-                let mut report = spin::check(model, options, modes, self.control)?;
-                if model.uses(Builtin::Assume) {
-                    report.demand_a_run(model, options, self.control);
-                }
-                Ok(report)
-            }
-            _ => Ok(checker::check(model, options, self.control, attempt.work.unwrap_or(u64::MAX))),
+        let suits_spin = attempt.work.is_none() && !options.properties.contains(&Property::Race);
+        let (Engine::Spin(modes), true) = (self.engine, suits_spin) else {
+            return Ok(checker::check(
+                model,
+                options,
+                self.control,
+                attempt.work.unwrap_or(u64::MAX),
+            ));
+        };
+        let mut report = spin::check(model, options, modes, self.control)?;
+        if model.uses(Builtin::Assume) {
+            report.demand_a_run(model, options, self.control);
         }
+        Ok(report)
     }
 
     /// Records the outcomes that count for the whole model, and gives the violations that do not.

@@ -86,10 +86,8 @@ pub(super) fn is_valid(reduced: &Reduced) -> bool {
 fn is_worth_slicing(search: &Search) -> bool {
     let model = &search.model;
     // Any command may bear on what is reachable, on when no thread can move, on the stack and on order.
-    let is_entangled = model.uses(Builtin::Reachable)
-        || model.uses(Builtin::Idle)
-        || model.uses(Builtin::Frame)
-        || model.has_weak_orders();
+    let builtins = [Builtin::Reachable, Builtin::Idle, Builtin::Frame];
+    let is_entangled = builtins.into_iter().any(|op| model.uses(op)) || model.has_weak_orders();
     // A slice's races are confirmed one at a time, and only where the two accesses can meet.
     let mut orders = model.procedures.iter().filter_map(|procedure| procedure.order);
     let has_subtle_races = search.seeks_races()

@@ -30,12 +30,15 @@ pub(crate) struct DataFlow {
     pub sensitive: Vec<Sensitive>,
 }
 
+#[derive(serde::Serialize)]
 pub(crate) struct PossibleViolation {
+    #[serde(flatten)]
     pub place: Place,
     pub message: String,
 }
 
 /// A procedure whose calls are told apart by their callers.
+#[derive(serde::Serialize)]
 pub(crate) struct Sensitive {
     pub procedure: String,
     pub reason: String,
@@ -158,10 +161,8 @@ fn decide(
     };
     linking::fill_gaps(Some(origin), &mut findings.report, session.compiler)?;
     let page = job.wants_page.then(|| page::details(subject, &search, &mut findings, session));
-    Ok(Decided {
-        page,
-        ..conclude(typestate, analysed, &monitored, findings, job, session.compiler)
-    })
+    let decided = conclude(typestate, analysed, &monitored, findings, job, session.compiler);
+    Ok(Decided { page, ..decided })
 }
 
 fn analyse(
@@ -172,9 +173,8 @@ fn analyse(
     compiler: &mut Compiler,
 ) -> Option<Analysed> {
     let began = Instant::now();
-    let is_standard = [typestate.classes[0].span, typestate.events[0].method.span]
-        .iter()
-        .all(|span| compiler.sources.get(span.file).is_standard);
+    let spans = [typestate.classes[0].span, typestate.events[0].method.span];
+    let is_standard = spans.iter().all(|span| compiler.sources.get(span.file).is_standard);
     let (outline, protocol) =
         report_all(origin.program.outline(Some(typestate), is_standard), compiler)?;
     let analysis = Analyser::new(&outline, deadline).analyse(typestate, policy);
@@ -253,9 +253,8 @@ fn conclude(
 ) -> Decided {
     let mut why_unknown = diagnose::report_reasons(&findings, &job.options.limits, compiler);
     let (name, report) = (&typestate.name.text, findings.report);
-    if matches!(outcome(&report, Property::Deadlock), Some(Outcome::Violated(_)))
-        && report.reasons.is_empty()
-    {
+    let deadlocks = matches!(outcome(&report, Property::Deadlock), Some(Outcome::Violated(_)));
+    if deadlocks && report.reasons.is_empty() {
         why_unknown =
             "the program can deadlock, and what it then leaves undone is not judged".to_owned();
     }
@@ -326,15 +325,13 @@ fn place(Suspect { file, line, .. }: &Suspect) -> Place {
 fn possible_violation(suspect: &Suspect, typestate: &Typestate) -> PossibleViolation {
     let message = match &suspect.fault {
         Fault::Event(event) => {
-            format!("`{}` may be called in a state that forbids it", typestate.events[*event])
+            &format!("`{}` may be called in a state that forbids it", typestate.events[*event])
         }
-        Fault::Leak => {
-            "an object from here may be left in a state that is not accepting".to_owned()
-        }
-        Fault::Library => "the library may call this object in a state that forbids it".to_owned(),
-        Fault::Opaque(what) => format!("{what} may do anything to any object"),
+        Fault::Leak => "an object from here may be left in a state that is not accepting",
+        Fault::Library => "the library may call this object in a state that forbids it",
+        Fault::Opaque(what) => &format!("{what} may do anything to any object"),
     };
-    PossibleViolation { place: place(suspect), message }
+    PossibleViolation { place: place(suspect), message: message.to_owned() }
 }
 
 /// A typestate's model for export, which has only the properties that stand for the typestate.

@@ -30,9 +30,7 @@ pub(super) struct Initialisation {
 
 fn may_be_null(flow: &Flow, site: Site, position: usize) -> bool {
     match flow.command(site).operands[position] {
-        Operand::Local(local) => {
-            flow.instances[site.instance].values[local.index()].objects.contains(&NULL)
-        }
+        Operand::Local(local) => flow.value(site.instance, local).objects.contains(&NULL),
         literal => literal == Operand::Null,
     }
 }
@@ -86,9 +84,8 @@ impl Initialisation {
                 Op::Once(_) if flow.called(site).any(is_within) => {}
                 _ if flow.called(site).next().is_some() => {
                     let mut left = None;
-                    flow.called(site)
-                        .flat_map(|callee| &returned[callee])
-                        .for_each(|at_return| _ = grow(&mut left, at_return));
+                    let returns = flow.called(site).flat_map(|callee| &returned[callee]);
+                    returns.for_each(|at_return| _ = grow(&mut left, at_return));
                     let Some(left) = left else { continue };
                     after.intersect_with(&left);
                     once(flow, site).into_iter().for_each(|event| after.remove(numbers[&event]));
@@ -117,9 +114,9 @@ impl Initialisation {
 
     fn follows_write(&self, flow: &Flow, site: Site, position: usize, hops: u32) -> bool {
         let (code, operand) = (flow.code(site.instance), flow.command(site).operands[position]);
-        let Some(local) = operand.local().filter(|_| hops > 0 && may_be_null(flow, site, position))
-        else {
-            return !may_be_null(flow, site, position);
+        let is_nullable = may_be_null(flow, site, position);
+        let (Some(local), true) = (operand.local(), hops > 0 && is_nullable) else {
+            return !is_nullable;
         };
         let is_written = |source: Site| match flow.command(source).op {
             Op::Read(id) => self.is_done(source, Event::Write(id)),
@@ -127,18 +124,15 @@ impl Initialisation {
             _ => false,
         };
         let callers = flow.calls.callers(site.instance);
+        let passes = |&caller: &Site| self.follows_write(flow, caller, local.index(), hops - 1);
         let is_given = || {
             (1..=MOST_CALLERS).contains(&callers.len())
                 && flow.traps.iter().all(|handler| handler.instance != site.instance)
-                && callers
-                    .iter()
-                    .all(|&caller| self.follows_write(flow, caller, local.index(), hops - 1))
+                && callers.iter().all(passes)
         };
+        let assigns = |&source: &Site| flow.command(source).to == Some(local);
         code.catches.iter().flatten().all(|handler| handler.to != local)
-            && flow
-                .sites_of(site.instance)
-                .filter(|&source| flow.command(source).to == Some(local))
-                .all(is_written)
+            && flow.sites_of(site.instance).filter(assigns).all(is_written)
             && (local.index() >= code.parameters || is_given())
     }
 }

@@ -118,11 +118,8 @@ fn singletons(flow: &Flow) -> FxHashSet<Object> {
         let locked = flow.step(site).made.iter().filter(|&&object| flow.is_locked(object));
         locked.for_each(|&object| sites.entry(object).or_default().push(site));
     }
-    sites
-        .into_iter()
-        .filter(|(_, sites)| sites.len() == 1 && runs_once(sites[0]))
-        .map(|(object, _)| object)
-        .collect()
+    sites.retain(|_, sites| sites.len() == 1 && runs_once(sites[0]));
+    sites.into_keys().collect()
 }
 
 impl Flow<'_> {
@@ -152,10 +149,8 @@ impl Locks {
             if known.as_ref().is_none_or(|known| known.len() > held.len()) {
                 *known = Some(held);
                 for site in flow.sites_of(instance) {
-                    pending.extend(
-                        flow.callees(site)
-                            .map(|callee| (callee, locks.passed_on(flow, site, callee))),
-                    );
+                    let passed = |callee| (callee, locks.passed_on(flow, site, callee));
+                    pending.extend(flow.callees(site).map(passed));
                 }
             }
         }
@@ -181,9 +176,9 @@ impl Locks {
 
     fn held(&self, flow: &Flow, site: Site) -> SmallVec<[Held; 2]> {
         let mut all = self.inherited[site.instance].clone().unwrap_or_default();
-        for lock in self.enclosing(site).filter(|&lock| {
-            !flow.referents(lock, 0).iter().any(|&object| self.is_unstructured(object))
-        }) {
+        let is_structured = |object| !self.is_unstructured(object);
+        let counts = |&lock: &Site| flow.referents(lock, 0).into_iter().all(is_structured);
+        for lock in self.enclosing(site).filter(counts) {
             all.extend(name(flow.code(site.instance), lock.at).map(Held::Named));
             all.extend(self.singleton(flow, lock, 0));
         }
@@ -197,12 +192,8 @@ impl Locks {
 
     fn is_among(&self, flow: &Flow, site: Site, position: usize, held: &[Held]) -> bool {
         let named = || origin(flow.code(site.instance), flow.command(site).operands[position]);
-        !held.is_empty()
-            && named()
-                .map(Held::Named)
-                .into_iter()
-                .chain(self.singleton(flow, site, position))
-                .any(|monitor| held.contains(&monitor))
+        let monitors = || [named().map(Held::Named), self.singleton(flow, site, position)];
+        !held.is_empty() && monitors().iter().flatten().any(|monitor| held.contains(monitor))
     }
 
     fn passed_on(&self, flow: &Flow, site: Site, callee: usize) -> SmallVec<[Held; 2]> {
@@ -211,9 +202,8 @@ impl Locks {
         let parameters =
             (0..flow.code(callee).parameters).filter(|&at| self.is_among(flow, site, at, &held));
         let named = parameters.map(|at| Held::Named(Local::at(at).into()));
-        named
-            .chain(held.iter().copied().filter(|monitor| matches!(monitor, Held::Singleton(_))))
-            .collect()
+        let singletons = held.iter().filter(|monitor| matches!(monitor, Held::Singleton(_)));
+        named.chain(singletons.copied()).collect()
     }
 
     /// Whether the monitor of a command's first operand is held, unless that is null.
@@ -222,11 +212,7 @@ impl Locks {
     }
 
     /// Whether one and the same monitor is held at each of these commands.
-    pub(super) fn have_one_in_common(
-        &self,
-        flow: &Flow,
-        sites: impl Iterator<Item = Site>,
-    ) -> bool {
+    pub(super) fn share_one(&self, flow: &Flow, sites: impl Iterator<Item = Site>) -> bool {
         let common = sites.map(|site| self.held(flow, site)).reduce(|mut common, held| {
             common.retain(|monitor| held.contains(monitor));
             common

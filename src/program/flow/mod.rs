@@ -194,12 +194,16 @@ impl<'m> Flow<'m> {
         CallGraph::new(self.instances.len(), calls)
     }
 
-    fn is_any(&self, site: Site, builtins: &[Builtin]) -> bool {
+    pub fn is_any(&self, site: Site, builtins: &[Builtin]) -> bool {
         matches!(self.command(site).op, Op::Builtin(builtin) if builtins.contains(&builtin))
     }
 
+    pub fn id(&self, instance: usize) -> ProcId {
+        self.instances[instance].id
+    }
+
     pub fn code(&self, instance: usize) -> &'m Code {
-        &self.model[self.instances[instance].id].code
+        &self.model[self.id(instance)].code
     }
 
     pub fn command(&self, site: Site) -> &'m Command {
@@ -250,7 +254,7 @@ impl<'m> Flow<'m> {
     }
 
     /// The first commands of all that a command may call, spawn or trap into.
-    fn entries(&self, site: Site) -> impl Iterator<Item = Site> {
+    pub fn entries(&self, site: Site) -> impl Iterator<Item = Site> {
         self.callees(site).chain(self.trap_handlers(site)).map(Site::entry)
     }
 
@@ -275,20 +279,13 @@ impl<'m> Flow<'m> {
     /// Whether a command concerns nothing but its own thread's locals and control.
     pub fn is_local(&self, site: Site) -> bool {
         use Builtin::{Bits, Choose, Neg, NotNull, Reading, Throw};
-        matches!(
-            self.command(site).op,
-            Op::Copy
-                | Op::Binary(_)
-                | Op::Convert(_)
-                | Op::Math(_)
-                | Op::Is(_)
-                | Op::Cast(_)
-                | Op::Goto(_)
-                | Op::Branch(..)
-                | Op::Switch(..)
-                | Op::Return
-                | Op::Builtin(Bits | Choose | Neg | NotNull | Reading | Throw)
-        )
+        match self.command(site).op {
+            Op::Copy | Op::Binary(_) | Op::Convert(_) | Op::Math(_) | Op::Is(_) | Op::Cast(_) => {
+                true
+            }
+            Op::Goto(_) | Op::Branch(..) | Op::Switch(..) | Op::Return => true,
+            _ => self.is_any(site, &[Bits, Choose, Neg, NotNull, Reading, Throw]),
+        }
     }
 
     /// What control can reach within an instance from some commands, passing only those that `goes_on`.
@@ -318,12 +315,14 @@ impl<'m> Flow<'m> {
         step.next.iter().map(normal).chain(step.handlers.iter().map(caught))
     }
 
+    fn value(&self, instance: usize, local: Local) -> &Value {
+        &self.instances[instance].values[local.index()]
+    }
+
     /// What an operand may refer to, apart from null.
     pub fn referents(&self, site: Site, position: usize) -> SmallVec<[Object; 4]> {
         let all = match self.command(site).operands[position] {
-            Operand::Local(local) => {
-                &self.instances[site.instance].values[local.index()].objects[..]
-            }
+            Operand::Local(local) => &self.value(site.instance, local).objects[..],
             Operand::Constant(id) => &[value::constant(self.model[id].ty)],
             _ => &[],
         };
@@ -334,7 +333,7 @@ impl<'m> Flow<'m> {
     pub fn folded(&self, instance: usize, operand: Operand) -> Operand {
         let Some(local) = operand.local() else { return operand };
         let kind = self.code(instance).kind(local);
-        self.instances[instance].values[local.index()].literal(kind).unwrap_or(operand)
+        self.value(instance, local).literal(kind).unwrap_or(operand)
     }
 
     /// Whether more than one thread may reach it.

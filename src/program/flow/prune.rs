@@ -47,10 +47,9 @@ enum Finding {
 }
 
 fn drop_unreachable(flow: &mut Flow) {
-    let flags = || {
-        flow.instances.iter().map(|instance| vec![false; instance.steps.len()]).collect::<Vec<_>>()
-    };
-    let (mut is_reached, mut may_throw) = (flags(), flags());
+    let flags = flow.instances.iter().map(|instance| vec![false; instance.steps.len()]);
+    let mut is_reached: Vec<_> = flags.collect();
+    let mut may_throw = is_reached.clone();
     let mut throws_out = vec![false; flow.instances.len()];
     let roots = flow.tests.iter().flatten().chain(&[0]);
     let mut pending: Vec<_> = roots.map(|&root| Finding::Runs(Site::entry(root))).collect();
@@ -80,13 +79,11 @@ fn drop_unreachable(flow: &mut Flow) {
         }
     }
     flow.traps.retain(|handler| is_reached[handler.instance][0]);
-    for ((instance, is_reached), may_throw) in
-        flow.instances.iter_mut().zip(is_reached).zip(may_throw)
-    {
+    for (number, instance) in flow.instances.iter_mut().enumerate() {
         for (at, step) in instance.steps.iter_mut().enumerate() {
-            step.is_reached = is_reached[at];
-            step.throws_out &= may_throw[at];
-            step.handlers.retain(|_| may_throw[at]);
+            step.is_reached = is_reached[number][at];
+            step.throws_out &= may_throw[number][at];
+            step.handlers.retain(|_| may_throw[number][at]);
         }
     }
 }

@@ -14,21 +14,17 @@ impl Flow<'_> {
         for site in self.sites().filter(|&site| self.mode(site) == Mode::Open) {
             let id = self.instances[site.instance].id;
             let Some(Access { cells, is_write }) = self.access(site) else { continue };
+            let is_plain = |is_volatile: bool| !is_volatile && !self.model[id].is_trusted;
             let is_exposed = |cell: &Cell| match *cell {
                 Cell::Field(object, field) => {
-                    self.is_shared(object)
-                        && !self.model[field].is_volatile
-                        && !self.model[id].is_trusted
+                    self.is_shared(object) && is_plain(self.model[field].is_volatile)
                 }
-                Cell::Global(global) => {
-                    !self.model[global].is_volatile && !self.model[id].is_trusted
-                }
+                Cell::Global(global) => is_plain(self.model[global].is_volatile),
                 Cell::Elements(array) => self.is_shared(array),
                 _ => false,
             };
-            for cell in
-                cells.into_iter().filter(is_exposed).filter(|_| !prefix.is_alone(id, site.at))
-            {
+            let exposed = cells.into_iter().filter(is_exposed);
+            for cell in exposed.filter(|_| !prefix.is_alone(id, site.at)) {
                 accesses.entry(cell).or_default().push((site, is_write));
             }
         }
@@ -37,7 +33,7 @@ impl Flow<'_> {
             let sites = all.iter().map(|&(site, _)| site);
             let is_of_object = !matches!(cell, Cell::Global(_));
             let is_guarded = is_of_object && sites.clone().all(|site| self.locks.holds(self, site))
-                || self.locks.have_one_in_common(self, sites.clone());
+                || self.locks.share_one(self, sites.clone());
             if !is_guarded && all.iter().any(|&(_, is_write)| is_write) {
                 suspects.extend(sites);
             }

@@ -6,7 +6,7 @@ use super::contexts::Context;
 use super::points_to::{Allocation, PointsTo};
 use super::solver::Lattice;
 use super::{Cell, Interval, Mode, NULL, Number, Object, Site, TrapHandler, Value, insert, value};
-use crate::program::bir::{Builtin, Command, Kind, Local, Op, Shape, Test, Trap, TypeId};
+use crate::program::bir::{Builtin, Command, Handler, Kind, Local, Op, Shape, Test, Trap, TypeId};
 
 impl PointsTo<'_> {
     pub fn evaluate(&mut self, site: Site) {
@@ -53,11 +53,9 @@ impl PointsTo<'_> {
     fn jump(&mut self, site: Site, command: &Command, operands: &[Value]) {
         match (&command.op, operands) {
             (&Op::Branch(test, target), [left, right]) => {
+                let range = |value: &Value| value.interval(Kind::Long);
                 let may_pass = |test| match (&left.objects[..], &right.objects[..]) {
-                    ([], _) => left
-                        .interval(Kind::Long)
-                        .passing(test, right.interval(Kind::Long))
-                        .is_some(),
+                    ([], _) => range(left).passing(test, range(right)).is_some(),
                     (left, right) if test == Test::Eq => {
                         left.iter().any(|object| right.contains(object))
                     }
@@ -79,10 +77,8 @@ impl PointsTo<'_> {
         let code = self.code(site.instance);
         let handlers = code.handlers(&code.commands[site.at]);
         for &object in thrown {
-            match handlers
-                .iter()
-                .position(|handler| handler.ty.is_none_or(|ty| self.is(object, ty)))
-            {
+            let catches = |handler: &Handler| handler.ty.is_none_or(|ty| self.is(object, ty));
+            match handlers.iter().position(catches) {
                 Some(at) => {
                     self.solver.assign(site.instance, handlers[at].to, &Value::object(object));
                     insert(&mut self.step(site).handlers, at as u32);
@@ -127,12 +123,9 @@ impl PointsTo<'_> {
         let (model, mut result) = (self.model, Value::default());
         let receivers = operands.first().map_or(&[][..], |first| &first.objects);
         let is_checked = command.op.needs_object() || self.follows_null_check(site);
-        let receivers = receivers
-            .iter()
-            .filter(|&&object| object != NULL || !is_checked)
-            .map(|&object| Some(object));
+        let receivers = receivers.iter().filter(|&&object| object != NULL || !is_checked);
         let has_none = operands.first().is_none_or(|first| first.objects.is_empty());
-        for receiver in receivers.chain(has_none.then_some(None)) {
+        for receiver in receivers.copied().map(Some).chain(has_none.then_some(None)) {
             let id = match (&command.op, receiver) {
                 (&Op::Dispatch(method), Some(object)) => {
                     let (ty, mut cases) = (self.type_of(object), model[method].cases.iter());
@@ -150,7 +143,7 @@ impl PointsTo<'_> {
                 }
             }
             if let (Op::Spawn(_), Some(handle)) = (&command.op, receiver) {
-                self.write(Cell::Handles, &Value::object(handle));
+                self.write([Cell::Handles], &Value::object(handle));
             }
             if let Op::Spawn(_) | Op::Mark(..) = command.op {
                 result.number = Number::Any;
@@ -172,17 +165,17 @@ impl PointsTo<'_> {
 
     fn follows_null_check(&self, site: Site) -> bool {
         let code = self.code(site.instance);
-        let Some(before) = site.at.checked_sub(1).map(|at| &code.commands[at]) else {
-            return false;
-        };
+        let [.., before, command] = &code.commands[..=site.at] else { return false };
         before.op == Builtin::NotNull.into()
-            && before.operands.first() == code.commands[site.at].operands.first()
+            && before.operands.first() == command.operands.first()
             && !code.is_target(site.at)
     }
 
-    fn write(&mut self, cell: Cell, value: &Value) {
-        let variable = self.cell(cell);
-        self.solver.join(variable, value);
+    fn write(&mut self, cells: impl IntoIterator<Item = Cell>, value: &Value) {
+        for cell in cells {
+            let variable = self.cell(cell);
+            self.solver.join(variable, value);
+        }
     }
 
     fn read(&mut self, site: Site, cells: impl IntoIterator<Item = Cell>) -> Value {
@@ -200,7 +193,7 @@ impl PointsTo<'_> {
         let object = object as Object;
         insert(&mut self.step(site).made, object);
         if let Some(length) = length {
-            self.write(Cell::Length(object), length);
+            self.write([Cell::Length(object)], length);
             (length.interval(Kind::Int).low < 0).then(|| self.trap(site, Trap::Size));
         }
         Value::object(object)
@@ -230,19 +223,16 @@ impl PointsTo<'_> {
             }
             _ => {}
         }
+        let fields = |field| suited.iter().map(move |&object| Cell::Field(object, field));
         let each = |cell: fn(Object) -> Cell| suited.iter().map(move |&object| cell(object));
         match command.op {
             Op::Copy => return operands[0].clone(),
             Op::New(ty) => return self.allocate(site, ty, operands.first()),
             Op::Intern(ty) => return Value::object(value::constant(ty)),
-            Op::Get(field) => {
-                return self.read(site, suited.iter().map(|&object| Cell::Field(object, field)));
-            }
+            Op::Get(field) => return self.read(site, fields(field)),
             Op::Read(global) => return self.read(site, [Cell::Global(global)]),
-            Op::Put(field) => suited
-                .iter()
-                .for_each(|&object| self.write(Cell::Field(object, field), &operands[1])),
-            Op::Write(global) => self.write(Cell::Global(global), &operands[0]),
+            Op::Put(field) => self.write(fields(field), &operands[1]),
+            Op::Write(global) => self.write([Cell::Global(global)], &operands[0]),
             Op::Is(_) if suited.is_empty() => return Number::Is(0).into(),
             Op::Is(_) if suited.len() == objects.len() => return Number::Is(1).into(),
             Op::Cast(_) => {
@@ -256,11 +246,9 @@ impl PointsTo<'_> {
                 suited.iter().for_each(|&array| self.store(site, array, &operands[2]))
             }
             Op::Builtin(Builtin::Holds) => return self.read(site, each(Cell::Monitor)),
-            Op::Builtin(Builtin::Lock) => {
-                each(Cell::Monitor).for_each(|object| self.write(object, &any))
-            }
+            Op::Builtin(Builtin::Lock) => self.write(each(Cell::Monitor), &any),
             Op::Builtin(Builtin::Become) => {
-                self.write(Cell::Handles, &Value { objects: suited, ..Value::default() })
+                self.write([Cell::Handles], &Value { objects: suited, ..Value::default() })
             }
             Op::Builtin(Builtin::Current | Builtin::Owner) => {
                 let mut all = self.read(site, [Cell::Handles]);
@@ -273,11 +261,10 @@ impl PointsTo<'_> {
                 let mut all = Value::default();
                 for &object in objects {
                     let ty = self.type_of(object);
+                    let tag = || model[ty].tag.map_or(NULL, |tag| value::constant(model[tag].ty));
                     all.join(&match operands.get(1) {
                         Some(length) => self.allocate(site, ty, Some(length)),
-                        None => Value::object(
-                            model[ty].tag.map_or(NULL, |tag| value::constant(model[tag].ty)),
-                        ),
+                        None => Value::object(tag()),
                     });
                 }
                 return all;
@@ -314,6 +301,6 @@ impl PointsTo<'_> {
             stored.objects.retain(|object| *object == NULL || self.is(*object, bound));
         }
         (stored != *value).then(|| self.trap(site, Trap::Store));
-        self.write(Cell::Elements(array), &stored);
+        self.write([Cell::Elements(array)], &stored);
     }
 }

@@ -75,22 +75,16 @@ impl<'a> Assembly<'a> {
             *id = ProcId::at(flow.callees(site).next()?);
         } else if let Op::Dispatch(method) = &mut op {
             flow.callees(site).next()?;
-            let types: Vec<_> = flow
-                .referents(site, 0)
-                .iter()
-                .map(|&object| flow.objects[object as usize].ty)
-                .collect();
+            let receivers = flow.referents(site, 0).into_iter();
+            let types: Vec<_> = receivers.map(|object| flow.objects[object as usize].ty).collect();
             let case = |&(ty, id): &(_, ProcId)| {
-                let instance =
-                    flow.callees(site).find(|&instance| flow.instances[instance].id == id)?;
+                let instance = flow.callees(site).find(|&instance| flow.id(instance) == id)?;
                 types.contains(&ty).then_some((ty, ProcId::at(instance)))
             };
             let Method { name, cases } = &flow.model[*method];
             *method = MethodId::at(self.methods.len());
-            self.methods.push(Method {
-                name: name.clone(),
-                cases: cases.iter().filter_map(case).collect(),
-            });
+            let cases = cases.iter().filter_map(case).collect();
+            self.methods.push(Method { name: name.clone(), cases });
         }
         Some(op)
     }

@@ -4,7 +4,7 @@ use super::Analyser;
 use crate::program::bir::ProcId;
 
 /// A count that does not fit is the largest that does.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize)]
 pub(crate) struct Locations {
     pub procedures: u128,
     pub statements: u128,

@@ -95,9 +95,8 @@ impl<'a> Analyser<'a> {
             let opaque = self.outline[point].opaque.clone().map(Fault::Opaque);
             analysis.suspects.extend(opaque.map(|fault| self.suspect(point, fault)));
         }
-        for (object, _) in
-            self.outline.objects.iter().enumerate().filter(|(_, object)| object.is_followed)
-        {
+        let objects = &self.outline.objects;
+        for object in (0..objects.len()).filter(|&object| objects[object].is_followed) {
             let uses = Uses::new(self, typestate, object);
             let in_any_order = uses.in_any_order();
             let in_order = (!in_any_order.is_empty() && uses.has_known_order())
@@ -130,10 +129,9 @@ impl<'a> Analyser<'a> {
             };
             // Context that has taken no suspect away is not needed.
             if found.suspects.len() < std::mem::replace(&mut fewest, found.suspects.len()) {
-                chosen
-                    .clone()
-                    .into_iter()
-                    .for_each(|(id, why)| _ = sensitive.entry(id).or_insert(why));
+                for (id, why) in chosen.clone() {
+                    sensitive.entry(id).or_insert(why);
+                }
             }
             if policy != Policy::Adaptive || found.blamed.is_empty() {
                 return Some(found.suspects);

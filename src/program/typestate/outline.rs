@@ -230,10 +230,8 @@ impl Action {
     /// The locals whose objects it moves.
     pub fn reads(&self) -> SmallVec<[Local; 4]> {
         match *self {
-            Self::Copy { from, .. }
-            | Self::Put { from, .. }
-            | Self::Return(from)
-            | Self::Throw(from) => from.into_iter().collect(),
+            Self::Copy { from, .. } | Self::Put { from, .. } => from.into_iter().collect(),
+            Self::Return(from) | Self::Throw(from) => from.into_iter().collect(),
             Self::Load { array, .. } => [array][..].into(),
             Self::Store { array, from } => [array, from][..].into(),
             Self::Wrap { wrapper, inner, .. } => [wrapper, inner][..].into(),

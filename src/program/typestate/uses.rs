@@ -56,15 +56,13 @@ impl<'a> Uses<'a> {
             obligations,
             heap_readers,
         };
-        let is_new_wrapper = |all: &Self, candidate: usize| {
-            outline.objects[candidate].is_confined
-                && !all.wrappers.contains(candidate)
-                && all.meets(points_to.within(candidate))
+        let is_new_wrapper = |all: &Self, at: usize| {
+            outline.objects[at].is_confined
+                && !all.wrappers.contains(at)
+                && all.meets(points_to.within(at))
         };
-        while let Some(candidate) =
-            (0..outline.objects.len()).find(|&candidate| is_new_wrapper(&all, candidate))
-        {
-            all.wrappers.grow_and_insert(candidate);
+        while let Some(wrapper) = (0..outline.objects.len()).find(|&at| is_new_wrapper(&all, at)) {
+            all.wrappers.grow_and_insert(wrapper);
         }
         points_to.points().for_each(|point| all.note(point));
         all
@@ -78,28 +76,22 @@ impl<'a> Uses<'a> {
     fn note(&mut self, point: Point) {
         let (outline, points_to) = (self.analyser.outline, &self.analyser.points_to);
         let of = |local: &Local| points_to.of_local(point.id, *local);
+        let may_wrap = |local| !of(&local).is_disjoint(&self.wrappers);
+        let may_hold = |cell| self.meets(points_to.of_cell(cell));
         match &outline[point].action {
             Action::Event { receiver, ty, event } => {
                 if of(receiver).contains(self.number) && outline.may_be(self.number, *ty) {
                     self.events.push(Occurrence { point, event: *event });
                 }
             }
-            Action::Call(call)
-                if call
-                    .receiver()
-                    .is_some_and(|receiver| !of(&receiver).is_disjoint(&self.wrappers)) =>
-            {
+            Action::Call(call) if call.receiver().is_some_and(may_wrap) => {
                 self.wrapped.push(WrapperCall { point, closes: call.effect.closes });
             }
             Action::Oblige { object, .. } if of(object).contains(self.number) => {
                 self.obligations.push(point)
             }
-            Action::Get { cell, .. } if self.meets(points_to.of_cell(*cell)) => {
-                self.heap_readers.push(point.id)
-            }
-            Action::Put { cell, .. }
-                if outline.cells[*cell].is_global && self.meets(points_to.of_cell(*cell)) =>
-            {
+            Action::Get { cell, .. } if may_hold(*cell) => self.heap_readers.push(point.id),
+            Action::Put { cell, .. } if outline.cells[*cell].is_global && may_hold(*cell) => {
                 self.heap_readers.push(point.id);
             }
             Action::Load { to, .. } if self.meets(of(to)) => self.heap_readers.push(point.id),
@@ -125,10 +117,8 @@ impl<'a> Uses<'a> {
         let is_closing = |event: usize| self.typestate.events[event].method.text == "close";
         let may_happen = |event| if is_closing(event) { closes } else { is_used };
         let any = known.iter().copied().filter(|&event| may_happen(event) && Some(event) != close);
-        PassedOn {
-            repeated: any.collect(),
-            close: close.filter(|close| closes && known.contains(close)),
-        }
+        let close_event = close.filter(|close| closes && known.contains(close));
+        PassedOn { repeated: any.collect(), close: close_event }
     }
 
     pub fn in_any_order(&self) -> Suspects {
@@ -143,13 +133,9 @@ impl<'a> Uses<'a> {
         }
         if self.escapes() {
             // The library's calls count only on an object that the program has made or used.
-            let used = self.events.iter().map(|used| used.point);
-            let known: Vec<_> = self
-                .object
-                .allocation
-                .map_or_else(|| used.collect(), |allocation| vec![allocation]);
-            by_library
-                .extend(known.into_iter().map(|point| (point, self.object.library_events.clone())));
+            let Object { allocation, library_events, .. } = self.object;
+            let used = self.events.iter().map(|used| used.point).filter(|_| allocation.is_none());
+            by_library.extend(used.chain(*allocation).map(|point| (point, library_events.clone())));
         }
         later.extend(by_library.iter().flat_map(|(_, events)| events));
         later.sort_unstable();
@@ -167,20 +153,13 @@ impl<'a> Uses<'a> {
         let is_refused = |&&Occurrence { event, .. }: &&Occurrence| {
             typestate.refuses(if is_constructor(event) { &start } else { &states }, &[event])
         };
-        let events = self
-            .events
-            .iter()
-            .filter(is_refused)
-            .map(|used| (used.point, Fault::Event(used.event)));
+        let refused = self.events.iter().filter(is_refused);
+        let events = refused.map(|used| (used.point, Fault::Event(used.event)));
         by_library.retain(|(_, events)| typestate.refuses(&states, events));
         let adopters = self.events.iter().map(|used| &used.point).filter(|_| self.may_be_adopted());
         let may_leak = states.iter().any(|&state| !typestate.accepts(state));
-        let leaks = self
-            .obligations
-            .iter()
-            .chain(adopters)
-            .filter(|_| may_leak)
-            .map(|&point| (point, Fault::Leak));
+        let leaked = self.obligations.iter().chain(adopters).filter(|_| may_leak);
+        let leaks = leaked.map(|&point| (point, Fault::Leak));
         let all =
             events.chain(by_library.iter().map(|&(point, _)| (point, Fault::Library))).chain(leaks);
         all.map(|(point, fault)| self.analyser.suspect(point, fault)).collect()
@@ -188,22 +167,17 @@ impl<'a> Uses<'a> {
 
     /// Whether only one thread can have it, and only by code whose order is known.
     pub fn has_known_order(&self) -> bool {
-        let Some(allocation) =
-            self.object.allocation.filter(|_| !self.escapes() && !self.may_be_adopted())
-        else {
-            return false;
-        };
+        let allocation =
+            self.object.allocation.filter(|_| !self.escapes() && !self.may_be_adopted());
+        let Some(allocation) = allocation else { return false };
         let (outline, points_to) = (self.analyser.outline, &self.analyser.points_to);
         // Nothing else can look at a class's globals before its initialiser is over.
         let is_kept_by = |initialiser| {
-            let mut cells = outline
-                .cells
-                .iter()
-                .enumerate()
-                .filter(|&(cell, _)| self.meets(points_to.of_cell(cell)));
+            let mut cells =
+                (0..outline.cells.len()).filter(|&at| self.meets(points_to.of_cell(at)));
             let mut arrays =
                 (0..outline.objects.len()).filter(|&array| !self.wrappers.contains(array));
-            cells.all(|(_, cell)| cell.initialiser == Some(initialiser))
+            cells.all(|at| outline.cells[at].initialiser == Some(initialiser))
                 && arrays.all(|array| !self.meets(points_to.within(array)))
         };
         let is_orderly = |id: &ProcId| match self.analyser.endings.root(*id) {

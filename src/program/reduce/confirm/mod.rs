@@ -74,7 +74,7 @@ impl Confirmer<'_> {
         let options = Options { properties: vec![property], ..self.options.clone() };
         let mut symbolic = self.unabstracted.map(|model| Symbolic::new(self.reduced, model));
         let path = Stepper::with(&self.reduced.model, &options, true, |stepper| {
-            path::record(self, stepper, witness, symbolic.as_mut())
+            path::record(self, stepper, witness, &mut symbolic)
         });
         let path = path.ok_or_else(Spurious::default)?;
         let replay = |inputs: &[i64]| replay::replay(self, &options, &path, inputs);

@@ -55,7 +55,7 @@ fn follow(
     confirmer: &Confirmer,
     stepper: &mut Stepper,
     stretches: &[Stretch],
-    mut symbolic: Option<&mut Symbolic>,
+    symbolic: &mut Option<Symbolic>,
     ambiguous_call: &mut Option<Place>,
 ) -> Option<Vec<Event>> {
     let (reduced, mut events) = (confirmer.reduced, Vec::new());
@@ -108,7 +108,7 @@ pub(super) fn record(
     confirmer: &Confirmer,
     stepper: &mut Stepper,
     witness: &Witness,
-    mut symbolic: Option<&mut Symbolic>,
+    symbolic: &mut Option<Symbolic>,
 ) -> Option<Path> {
     let stretches = witness.stretches.iter().chain(&witness.cycle);
     if stretches.map(|stretch| stretch.steps).sum::<u64>() > LONGEST {
@@ -116,16 +116,9 @@ pub(super) fn record(
     }
     symbolic.iter_mut().for_each(|symbolic| symbolic.observe(stepper));
     let mut ambiguous_call = None;
-    let stem = follow(
-        confirmer,
-        stepper,
-        &witness.stretches,
-        symbolic.as_deref_mut(),
-        &mut ambiguous_call,
-    )?;
+    let stem = follow(confirmer, stepper, &witness.stretches, symbolic, &mut ambiguous_call)?;
     symbolic.iter_mut().for_each(|symbolic| symbolic.begin_cycle());
-    let cycle =
-        follow(confirmer, stepper, &witness.cycle, symbolic.as_deref_mut(), &mut ambiguous_call)?;
+    let cycle = follow(confirmer, stepper, &witness.cycle, symbolic, &mut ambiguous_call)?;
     symbolic.iter_mut().for_each(|symbolic| symbolic.end_cycle(stepper));
     let threads = stepper.threads();
     let next_position = |thread| {

@@ -4,7 +4,7 @@
 use super::symbolic::Symbolic;
 use super::terms::Terms;
 use crate::logic::concrete::NodeId;
-use crate::program::bir::{Builtin, Code, Kind, Op, Operand, ProcId, Test};
+use crate::program::bir::{Builtin, Code, Command, Kind, Op, Operand, ProcId, Test};
 use crate::program::checker::Stepper;
 use crate::program::reduce::specialise::{Note, Term};
 use crate::property::Logic;
@@ -76,9 +76,8 @@ impl Evaluation<'_, '_> {
                 _ => Some(terms.apply(&command.op, &operands, kind)),
             };
             // A test that traps fails.
-            let Some(result) =
-                result.or(address.map(|address| self.symbolic.read(stepper, address, kind).term))
-            else {
+            let read = address.map(|address| self.symbolic.read(stepper, address, kind).term);
+            let Some(result) = result.or(read) else {
                 return Some(self.symbolic.terms.boolean(false));
             };
             locals[command.to?.index()] = Some(result);
@@ -126,11 +125,9 @@ impl Symbolic<'_> {
         for thread in 0..stepper.threads() {
             let Some(here) = stepper.position(thread) else { continue };
             let code = &self.reduced.model[here.id].code;
-            let marks = code.commands[here.at..]
-                .iter()
-                .take_while(|command| matches!(command.op, Op::Mark(..)));
-            let sources =
-                &self.reduced.origins[here.id.index()].sources[here.at..][..marks.count()];
+            let is_mark = |command: &&Command| matches!(command.op, Op::Mark(..));
+            let marks = code.commands[here.at..].iter().take_while(is_mark).count();
+            let sources = &self.reduced.origins[here.id.index()].sources[here.at..][..marks];
             for note in sources.iter().flat_map(|source| &source.notes) {
                 let Note::Observe { predicate, test, operands } = note else { continue };
                 let operand = |&term: &Term| match term {

@@ -34,10 +34,8 @@ fn causes(nodes: &Nodes, term: NodeId, cut: &IBig) -> Vec<(NodeId, IBig)> {
         false => each(id, &|end| floor_div(&-end, &-by) + &one),
     };
     let both = |left, right, cuts: &[IBig]| {
-        [left, right]
-            .into_iter()
-            .flat_map(|id| cuts.iter().map(move |cut| (id, cut.clone())))
-            .collect()
+        let of = |id| cuts.iter().map(move |cut| (id, cut.clone()));
+        of(left).chain(of(right)).collect()
     };
     let (op, left, right) = match nodes[term] {
         Node::Apply(op, _, left, right) => (op, left, right),
@@ -103,13 +101,12 @@ fn deciding_cuts(nodes: &Nodes, truths: &[NodeId]) -> VecDeque<(NodeId, Split)> 
     for _ in 0..MOST_CUTS {
         let Some(truth) = tests.pop() else { break };
         // Floats and longs are compared by a choice among -1, 0 and 1.
+        let has_tests =
+            |&id: &NodeId| matches!(nodes[id], Node::If(..)) || nodes.type_of(id) == Type::Boolean;
         match nodes[truth] {
             Node::If(test, then, otherwise) => tests.extend([otherwise, then, test]),
             Node::Apply(_, _, left, right) => {
-                tests.extend([right, left].into_iter().filter(|&operand| {
-                    matches!(nodes[operand], Node::If(..))
-                        || nodes.type_of(operand) == Type::Boolean
-                }))
+                tests.extend([right, left].into_iter().filter(has_tests))
             }
             _ => {}
         }
@@ -143,10 +140,8 @@ pub(super) fn find(symbolic: &Symbolic, truths: &[NodeId]) -> Vec<Refinement> {
                 _ => cut.as_float().and_then(|cut| float_cause(nodes, term, cut)),
             };
             let cuts = integers.map(|(operand, cut)| (operand, Value::Integer(cut))).chain(float);
-            pending.extend(
-                cuts.filter(|&(operand, _)| nodes.as_constant(operand).is_none())
-                    .map(|(operand, cut)| (operand, Split::Cut(cut))),
-            );
+            let open = cuts.filter(|&(operand, _)| nodes.as_constant(operand).is_none());
+            pending.extend(open.map(|(operand, cut)| (operand, Split::Cut(cut))));
         }
         let is_even = match nodes[term] {
             Node::Apply(Op::Mul | Op::Shl, ..) => true,
@@ -184,10 +179,8 @@ mod tests {
                 let causes = causes(&terms.nodes, term, &cut.into());
                 for input in -99..99 {
                     let crosses = (apply(input - 1, by) < cut) != (apply(input, by) < cut);
-                    assert!(
-                        !crosses || causes.contains(&(operands[0], input.into())),
-                        "{op:?} {by} {cut}"
-                    );
+                    let is_cut = causes.contains(&(operands[0], input.into()));
+                    assert!(!crosses || is_cut, "{op:?} {by} {cut}");
                 }
             }
         };

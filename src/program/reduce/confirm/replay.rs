@@ -151,10 +151,8 @@ impl Replay<'_, '_> {
             }
         }
         for (number, next) in path.next_positions.iter().enumerate() {
-            self.goals
-                .entry(number)
-                .or_default()
-                .extend(next.filter(|&next| !is_rest_of_call(next)));
+            let goal = next.filter(|&next| !is_rest_of_call(next));
+            self.goals.entry(number).or_default().extend(goal);
         }
         let watches_ends = self.confirmer.reduced.model.uses(Builtin::Ended);
         for Event { thread: number, action } in events {
@@ -169,9 +167,7 @@ impl Replay<'_, '_> {
                 Action::Step { position, picks, started } => {
                     let value = |pick: &Pick| match *pick {
                         Pick::Value(value) => Some(value),
-                        Pick::Thread(woken) => {
-                            self.numbers.get(&woken).map(|&thread| thread as i64)
-                        }
+                        Pick::Thread(woken) => Some(*self.numbers.get(&woken)? as i64),
                         Pick::Input(at) => self.inputs.get(at).copied(),
                     };
                     let choices = picks.iter().map(value).collect::<Option<Vec<_>>>()?;

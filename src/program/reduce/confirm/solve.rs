@@ -17,12 +17,12 @@ pub(super) fn solve(
         (symbolic.violation(), Vec::from_iter(symbolic.path_condition.keys().copied()));
     let terms = &symbolic.terms;
     let regions: Vec<_> = terms.variables.iter().map(|&ty| Region::of_type(ty)).collect();
-    let satisfy =
-        |truths: &[NodeId]| match truths.iter().any(|&truth| terms.truth(truth) == Some(false)) {
-            true => Answer::Impossible,
-            false => Searcher::new(confirmer.effort, confirmer.control.deadline)
-                .insist(&terms.formula(truths), &regions),
-        };
+    let is_false = |&truth: &NodeId| terms.truth(truth) == Some(false);
+    let searcher = || Searcher::new(confirmer.effort, confirmer.control.deadline);
+    let satisfy = |truths: &[NodeId]| match truths.iter().any(is_false) {
+        true => Answer::Impossible,
+        false => searcher().insist(&terms.formula(truths), &regions),
+    };
     let violating = [&conjuncts[..], violation.as_slice()].concat();
     let repeating =
         (!symbolic.repeats.is_empty()).then(|| [&violating[..], &symbolic.repeats].concat());
@@ -55,13 +55,8 @@ pub(super) fn solve(
         _ => (None, Loss::Unknown),
     };
     let decision = blame.map(|at| &decisions[at]);
-    Err(Spurious {
-        loss,
-        place: decision.and_then(|decision| decision.place.clone()),
-        choice: decision.or(decisions.last()).map(|decision| decision.choice),
-        refinements: refinements::find(
-            &symbolic,
-            failed.map_or(&violating, |at| &conjuncts[..=at]),
-        ),
-    })
+    let place = decision.and_then(|decision| decision.place.clone());
+    let choice = decision.or(decisions.last()).map(|decision| decision.choice);
+    let truths = failed.map_or(&violating[..], |at| &conjuncts[..=at]);
+    Err(Spurious { loss, place, choice, refinements: refinements::find(&symbolic, truths) })
 }

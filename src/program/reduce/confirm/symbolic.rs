@@ -88,14 +88,13 @@ impl<'a> Symbolic<'a> {
         here: Position,
         term: Term,
     ) -> SymbolicValue {
+        let slot = |local| Slot::Local { thread, depth: here.depth, local };
         let operand = match term {
             Term::Concrete(operand) => operand,
-            Term::Token(local) => {
-                match self.values.get(&Slot::Local { thread, depth: here.depth, local }) {
-                    Some(&known) => return known,
-                    None => local.into(),
-                }
-            }
+            Term::Token(local) => match self.values.get(&slot(local)) {
+                Some(&known) => return known,
+                None => local.into(),
+            },
         };
         let kind = self.reduced.model[here.id].code.kind(operand);
         SymbolicValue { term: self.terms.number(stepper.value(thread, operand), kind), blame: None }
@@ -103,11 +102,10 @@ impl<'a> Symbolic<'a> {
 
     /// Where no token was ever written, the number is concrete.
     pub fn read(&mut self, stepper: &Stepper, address: Address, kind: Kind) -> SymbolicValue {
-        let known = self.values.get(&Slot::Heap(address)).copied();
-        known.unwrap_or_else(|| SymbolicValue {
-            term: self.terms.number(stepper.read(address, kind), kind),
-            blame: None,
-        })
+        if let Some(&known) = self.values.get(&Slot::Heap(address)) {
+            return known;
+        }
+        SymbolicValue { term: self.terms.number(stepper.read(address, kind), kind), blame: None }
     }
 
     fn require(&mut self, left: NodeId, test: Test, right: NodeId, blame: Option<usize>) {

@@ -31,10 +31,8 @@ impl Terms {
             _ => None,
         };
         let node = folded.map_or(node, Node::Constant);
-        *self
-            .known
-            .entry((node, ty))
-            .or_insert_with_key(|(node, _)| self.nodes.push(node.clone(), ty))
+        let known = self.known.entry((node, ty));
+        *known.or_insert_with_key(|(node, _)| self.nodes.push(node.clone(), ty))
     }
 
     pub fn variable(&mut self, kind: Kind) -> NodeId {
@@ -44,11 +42,7 @@ impl Terms {
 
     /// A number as the machine holds it.
     pub fn number(&mut self, bits: u64, kind: Kind) -> NodeId {
-        let literal = match kind {
-            Kind::Float => Operand::Float(bits as u32),
-            Kind::Double => Operand::Double(bits),
-            _ => Operand::integer(bits as i64, kind),
-        };
+        let literal = Operand::from_bits(bits, kind).expect("it is a number");
         self.push(Node::Constant(value_of(literal)), kind.scalar().concrete())
     }
 

@@ -52,10 +52,8 @@ impl Synchronisation {
                     body.place(is_free);
                 }
                 if is_exclusive {
-                    body.effect(
-                        Op::Put(busy),
-                        &[THIS, Operand::Int((side == Side::Before).into())],
-                    );
+                    let is_busy = Operand::Int((side == Side::Before).into());
+                    body.effect(Op::Put(busy), &[THIS, is_busy]);
                 }
             }
         }
@@ -149,7 +147,7 @@ impl Collection<'_> {
             matches!(flow.command(site).op, Op::Call(_) | Op::Dispatch(_))
                 && flow.command(site).operands.len() > 1
                 && flow.referents(site, 0).iter().any(|object| self.bound.objects.contains(object))
-                && !flow.model[flow.instances[site.instance].id].name.starts_with(&prefix)
+                && !flow.model[flow.id(site.instance)].name.starts_with(&prefix)
         };
         let calls = flow.sites().filter(is_call_from_outside);
         calls.flat_map(|site| flow.referents(site, flow.command(site).operands.len() - 1)).collect()

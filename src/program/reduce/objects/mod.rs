@@ -132,15 +132,8 @@ impl Summariser<'_> {
                 _ => Details::Collection(Elements::new(declarations, subtype)),
             };
             let (table, objects) = (Arc::clone(table), FxHashSet::default());
-            self.classes.push(BoundClass {
-                binding,
-                table,
-                class,
-                subtype,
-                token,
-                objects,
-                details,
-            });
+            let bound = BoundClass { binding, table, class, subtype, token, objects, details };
+            self.classes.push(bound);
             self.classes.len() - 1
         });
         &mut self.classes[at]
@@ -172,7 +165,7 @@ impl Summariser<'_> {
         // A command allocates the same type in every instance, so what it allocates is bound as a
         // whole.
         let allocations = || flow.sites().filter(|&site| flow.step(site).made.contains(&object));
-        let command_of = |site: Site| (flow.instances[site.instance].id, site.at);
+        let command_of = |site: Site| (flow.id(site.instance), site.at);
         let commands: Vec<_> = allocations().map(command_of).collect();
         let sites: Vec<_> =
             flow.sites().filter(|&site| commands.contains(&command_of(site))).collect();

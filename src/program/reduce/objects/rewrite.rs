@@ -27,7 +27,7 @@ impl Summariser<'_> {
     pub(super) fn rewrite(mut self, whole: &Reduced) -> Result<Reduced, AbstractionError> {
         let (flow, mut by_command) = (self.flow, FxHashMap::<_, Vec<_>>::default());
         for site in flow.sites() {
-            by_command.entry((flow.instances[site.instance].id, site.at)).or_default().push(site);
+            by_command.entry((flow.id(site.instance), site.at)).or_default().push(site);
             // Which exceptions the summaries throw must be known before any field is barred.
             self.summary_calls(&[site]);
         }
@@ -67,19 +67,15 @@ impl Summariser<'_> {
     /// depends.
     fn identities(&self, sites: &[Site], command: &Command) -> Vec<(usize, &BoundClass)> {
         use Builtin::{Enlist, Holds, Lock, NotifyEvery, NotifyOne, Owner, Unlock};
+        let may_be_bound = |position| !self.classes_of(sites, position).is_empty();
         let operands = match command.op {
-            Op::Branch(..)
-                if (0..2).all(|position| !self.classes_of(sites, position).is_empty()) =>
-            {
-                2
-            }
+            Op::Branch(..) if (0..2).all(may_be_bound) => 2,
             Op::Builtin(Lock | Unlock | Holds | Owner | Enlist | NotifyOne | NotifyEvery) => 1,
             _ => 0,
         };
         let classes = |position| {
-            self.classes_of(sites, position)
-                .into_iter()
-                .map(move |at| (position, &self.classes[at]))
+            let positions = self.classes_of(sites, position).into_iter();
+            positions.map(move |at| (position, &self.classes[at]))
         };
         (0..operands).flat_map(classes).filter(|(_, bound)| bound.is_string()).collect()
     }
@@ -158,16 +154,12 @@ impl Summariser<'_> {
         let Some(call) = site.map(|&site| flow.command(site)) else { return replacements };
         for position in 0..call.operands.len().min(2) {
             for class in self.classes_of(sites, position) {
-                if let Some(signature) =
-                    self.called_method(&call.op, &self.classes[class], position)
-                    && let Some(summary) = self.summary(class, signature)
-                {
+                let bound = &self.classes[class];
+                let (subtype, method) =
+                    (bound.subtype, self.called_method(&call.op, bound, position));
+                if let Some(summary) = method.and_then(|method| self.summary(class, method)) {
                     let command = Command { op: Op::Call(summary), ..call.clone() };
-                    replacements.push(Replacement {
-                        position,
-                        subtype: self.classes[class].subtype,
-                        command,
-                    });
+                    replacements.push(Replacement { position, subtype, command });
                 }
             }
         }
@@ -212,8 +204,8 @@ impl Summariser<'_> {
                 self.barred_accesses(sites, field, command.to)
             }
             Op::Call(_) | Op::Dispatch(_) => self.summary_calls(sites),
-// This may be what is left of a call that the flow still has.
-_ => Vec::new(),
+            // This may be what is left of a call that the flow still has.
+            _ => Vec::new(),
         };
         for (position, bound) in self.identities(sites, &command) {
             let is_real = branch_unless_instance(body, bound.subtype, command.operands[position]);

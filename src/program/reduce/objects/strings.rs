@@ -106,9 +106,8 @@ impl Strings {
         let name = &*signature.name;
         let table = bound.operation(if name == "joined" { "concat" } else { name })?;
         let (method, domains) = (table.operation.method()?, &table.operation.operands);
-        let kinds = domains
-            .iter()
-            .map(|domain| if domain.ty() == Type::Object { Kind::Ref } else { Kind::Int });
+        let kind = |ty| if ty == Type::Object { Kind::Ref } else { Kind::Int };
+        let kinds = domains.iter().map(|domain| kind(domain.ty()));
         kinds.eq(signature.parameters.iter().copied()).then_some(())?;
 
         let (mut body, mut tokens) = (signature.builder(), Vec::new());

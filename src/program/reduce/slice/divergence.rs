@@ -68,9 +68,8 @@ impl Slicer<'_> {
         let kept = (0..sources.len()).filter(|&at| slice.levels[at] > Level::Dropped);
         let precedes_kept = reaching(&sources, kept.flat_map(|at| sources[at].clone()).collect());
         let needs_termination = slice.needs_termination;
-        for site in
-            flow.sites_of(instance).filter(|site| needs_termination || precedes_kept[site.at])
-        {
+        let matters = |site: &Site| needs_termination || precedes_kept[site.at];
+        for site in flow.sites_of(instance).filter(matters) {
             match self.divergence.risks.get(&site) {
                 Some(Risk::Starvation) if flow.mode(site) == Mode::Open => {
                     self.starving.insert(site);

@@ -79,7 +79,7 @@ impl Slicer<'_> {
             } else {
                 self.write(instance, &mut body, &mut assembly);
             }
-            assembly.drafts[instance] = Some(body.into_draft(whole, flow.instances[instance].id));
+            assembly.drafts[instance] = Some(body.into_draft(whole, flow.id(instance)));
         }
         let mut sliced = assembly.finish();
         tidy::drop_declarations(&mut sliced.model);
@@ -147,12 +147,9 @@ impl Slicer<'_> {
                 Command::new(Some(body.temporary_like(operands[0])), op, &operands)
             }
             Some(op @ Op::Cast(_)) if traps(Trap::Cast) => Command::new(None, op, &operands),
-            Some(
-                op @ (Op::Branch(..) | Op::Switch(..) | Op::Builtin(Builtin::Throw) | Op::Mark(..)),
-            )
-            | Some(op @ (Op::Call(_) | Op::Dispatch(_) | Op::Once(_) | Op::Spawn(_))) => {
-                Command::new(None, op, &operands)
-            }
+            Some(op @ (Op::Branch(..) | Op::Switch(..) | Op::Builtin(Builtin::Throw)))
+            | Some(op @ (Op::Call(_) | Op::Dispatch(_) | Op::Once(_) | Op::Spawn(_)))
+            | Some(op @ Op::Mark(..)) => Command::new(None, op, &operands),
             _ if traps(Trap::Null) => Command::new(None, Builtin::NotNull, &operands[..1]),
             _ => return None,
         })

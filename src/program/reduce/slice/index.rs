@@ -41,8 +41,7 @@ pub(super) fn monitors(flow: &Flow, site: Site) -> Vec<Object> {
 fn waited_for(flow: &Flow, instance: usize) -> Vec<Object> {
     let (mut monitors, mut seen, mut next) = (Vec::new(), indexmap::IndexSet::from([instance]), 0);
     while let Some(&current) = seen.get_index(next) {
-        let waits =
-            flow.sites_of(current).filter(|&site| flow.command(site).op == Builtin::Enlist.into());
+        let waits = flow.sites_of(current).filter(|&site| flow.is_any(site, &[Builtin::Enlist]));
         if waits.clone().next().is_none() {
             seen.extend(flow.calls.callers(current).iter().map(|caller| caller.instance));
         }
@@ -64,17 +63,14 @@ impl ReverseIndex {
             flow.trap_handlers(site)
                 .for_each(|handler| index.trappers.entry(handler).or_default().push(site));
             let command = flow.command(site);
+            let is_zero = |operand| flow.range(site, operand).high == 0;
             let changed: Vec<_> = match (&command.op, flow.access(site)) {
                 (_, Some(Access { cells, is_write: true })) => cells.to_vec(),
                 (Op::Spawn(_) | Op::Builtin(Builtin::Become), _) => {
                     index.thread_starts.push(site);
                     flow.referents(site, 0).into_iter().map(Cell::Life).collect()
                 }
-                (Op::Builtin(Builtin::Pass), _)
-                    if flow.range(site, command.operands[1]).high == 0 =>
-                {
-                    continue;
-                }
+                (Op::Builtin(Builtin::Pass), _) if is_zero(command.operands[1]) => continue,
                 _ if command.to.is_some() => continue,
                 _ => monitors(flow, site).into_iter().map(Cell::Monitor).collect(),
             };

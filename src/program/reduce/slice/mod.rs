@@ -142,6 +142,7 @@ pub(crate) fn slice(whole: &Reduced, criterion: &Criterion, deadline: Deadline) 
 impl Slicer<'_> {
     fn is_seed(&self, site: Site, criterion: &Criterion) -> bool {
         let flow = self.flow;
+        let is_unstructured = |monitor| flow.locks.is_unstructured(monitor);
         let is_observed = match &flow.command(site).op {
             _ if matches!(flow.mode(site), Mode::Pure | Mode::Test) => return false,
             Op::Fail(name) => criterion.failures.iter().any(|failure| **failure == **name),
@@ -149,10 +150,7 @@ impl Slicer<'_> {
             Op::Builtin(Builtin::Halt | Builtin::Assume | Builtin::Become) => true,
             Op::Builtin(Builtin::Blame) => criterion.wants_deadlock,
             Op::Builtin(Builtin::Glimpse) => criterion.wants_races,
-            Op::Builtin(Builtin::Lock) => flow
-                .referents(site, 0)
-                .into_iter()
-                .any(|monitor| flow.locks.is_unstructured(monitor)),
+            Op::Builtin(Builtin::Lock) => flow.referents(site, 0).into_iter().any(is_unstructured),
             Op::Once(_) => false,
             // The stack may overflow.
             _ => self.divergence.loops.recurs(site),
@@ -168,10 +166,8 @@ impl Slicer<'_> {
 
     /// Keeps a command, and every way to it.
     fn require(&mut self, site: Site) {
-        self.tasks.extend([
-            Task::Keep(site, self.divergence.level(self.flow, site)),
-            Task::Calls(site.instance),
-        ]);
+        let level = self.divergence.level(self.flow, site);
+        self.tasks.extend([Task::Keep(site, level), Task::Calls(site.instance)]);
     }
 
     /// Follows dependences until no more is kept.
@@ -248,9 +244,7 @@ impl Slicer<'_> {
         self.slices[site.instance].levels[site.at] = level;
         if before == Level::Dropped {
             self.mark_stale(site.instance);
-            flow.callees(site)
-                .chain(flow.trap_handlers(site))
-                .for_each(|callee| self.enter(callee));
+            flow.entries(site).for_each(|entry| self.enter(entry.instance));
             flow.trap_handlers(site).for_each(|handler| self.need_exits(handler));
         }
         // Synchronisation dependence.

@@ -49,10 +49,9 @@ impl Guards<'_> {
                 if constant == truth {
                     self.body.goto(to);
                 }
-                Some(())
             }
-            Node::Apply(concrete::Op::Not, _, negated, _) => {
-                self.jump(negated, !truth, to, depth + 1)
+            Node::Apply(concrete::Op::Not, _, inner, _) => {
+                self.jump(inner, !truth, to, depth + 1)?
             }
             ref node @ (Node::All(ref parts) | Node::Any(ref parts)) => {
                 let decisive = matches!(node, Node::Any(_));
@@ -62,13 +61,11 @@ impl Guards<'_> {
                     self.body.goto(to);
                     self.body.place(decided);
                 }
-                Some(())
             }
             Node::Apply(op, _, left, right) if self.nodes.type_of(left) == Type::Text => {
                 let known = self.nodes.as_constant(left).xor(self.nodes.as_constant(right))?;
                 let units = concrete::text::units(known.as_integer()?)?;
                 self.jump_by_text(&units, (op == concrete::Op::Eq) == truth, to);
-                Some(())
             }
             Node::Apply(op, _, left, right) => {
                 let test = *Test::ALL.iter().find(|&&test| test.operator() == op)?;
@@ -81,10 +78,10 @@ impl Guards<'_> {
                     (left, right) = (self.body.binary(left, order, right), Operand::Int(0));
                 }
                 self.body.goto_if(left, if truth { test } else { test.opposite() }, right, to);
-                Some(())
             }
-            _ => None,
+            _ => return None,
         }
+        Some(())
     }
 
     /// Jumps if the characters are these, or with `if_equal` false if they are not.
@@ -118,7 +115,7 @@ impl Guards<'_> {
             _ => {}
         }
         let (kind, nodes) = (kind_of(ty)?, self.nodes);
-        let (op, left, right) = match nodes[id] {
+        let (op, left, mut right) = match nodes[id] {
             Node::Variable(_) => return Some(self.number),
             Node::Constant(ref constant) => return literal_of(constant, kind),
             Node::Apply(op, _, left, right) => {
@@ -128,15 +125,12 @@ impl Guards<'_> {
         };
         let body = &mut *self.body;
 
+        let is_small =
+            matches!(right, Operand::Int(1..0x4000_0000) | Operand::Long(1..0x4000_0000));
         Some(match op {
             concrete::Op::Neg => body.value(Builtin::Neg, &[left], kind.scalar()),
             concrete::Op::Not => body.binary(left, Binary::Xor, Operand::integer(-1, kind)),
-            concrete::Op::FloorMod
-                if matches!(
-                    right,
-                    Operand::Int(1..0x4000_0000) | Operand::Long(1..0x4000_0000)
-                ) =>
-            {
+            concrete::Op::FloorMod if is_small => {
                 let rest = body.binary(left, Binary::Rem, right);
                 let positive = body.binary(rest, Binary::Add, right);
                 body.binary(positive, Binary::Rem, right)
@@ -152,12 +146,9 @@ impl Guards<'_> {
             }
             _ => {
                 let binary = *Binary::ALL.iter().find(|binary| binary.operator() == Some(op))?;
-                let is_narrowed = binary.is_shift() && kind == Kind::Long;
-                let right = if is_narrowed {
-                    body.value(Op::Convert(Scalar::Int), &[right], Scalar::Int)
-                } else {
-                    right
-                };
+                if binary.is_shift() && kind == Kind::Long {
+                    right = body.value(Op::Convert(Scalar::Int), &[right], Scalar::Int);
+                }
                 body.binary(left, binary, right)
             }
         })

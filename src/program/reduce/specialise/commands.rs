@@ -96,7 +96,7 @@ impl Writer<'_, '_> {
         let numbers: Vec<_> = (0..command.operands.len()).map(|at| self.number(at)).collect();
         self.body.note(Note::Observe {
             predicate,
-            test: test.map(|instance| flow.instances[instance].id),
+            test: test.map(|instance| flow.id(instance)),
             operands: numbers.iter().map(|number| number.term()).collect(),
         });
         let operands: Vec<_> = numbers.iter().map(|number| number.operand).collect();

@@ -11,7 +11,7 @@ use super::typing::WIDE;
 use super::{Note, Term};
 use crate::abstraction::{Token, TokenSet};
 use crate::logic::concrete::Value;
-use crate::program::bir::{Binary, Kind, Local, Op, Operand, Test};
+use crate::program::bir::{Binary, Local, Op, Operand, Test};
 use crate::program::flow::Interval;
 
 /// An operand, with its sort if it holds a token, and its range if it is an integer.
@@ -47,11 +47,7 @@ struct Run {
 impl Writer<'_, '_> {
     pub fn assign_token(&mut self, to: Local, sort: SortId, token: Token) {
         let sort = &self.tables.sorts[sort];
-        let code = match (sort.kind, sort.code(token)) {
-            (Kind::Float, code) => Operand::Float(code as u32),
-            (Kind::Double, code) => Operand::Double(code as u64),
-            (kind, code) => Operand::integer(code as i64, kind),
-        };
+        let code = Operand::from_bits(sort.code(token) as u64, sort.kind).expect("it is a number");
         self.body.assign(to, Op::Copy, &[code]);
     }
 
@@ -96,9 +92,8 @@ impl Writer<'_, '_> {
                 possible.iter().map(|token| (token, self.body.label())).collect();
             self.body.flush_notes();
             let classifier = &self.tables.sorts[sort].domain.classifier;
-            if !classify(&mut self.body, classifier, number.operand, possible, |token| {
-                labels[&token]
-            }) {
+            let label = |token| labels[&token];
+            if !classify(&mut self.body, classifier, number.operand, possible, label) {
                 self.goto_any(&Vec::from_iter(labels.values().copied()), None);
             }
             for (token, label) in labels {

@@ -45,23 +45,19 @@ impl Graph {
         }
         let mut alike = Vec::new();
         for site in flow.sites() {
-            let command = flow.command(site);
+            let (code, command) = (flow.code(site.instance), flow.command(site));
             let value = command.to.map(Operand::from).or(command.operands.last().copied());
             let cells = flow.access(site).map(|access| access.cells).unwrap_or_default();
             for &cell in &cells {
                 graph.cells.entry(cell).or_insert_with(|| {
-                    graph.kinds.push(
-                        value.map_or(Kind::Ref, |operand| flow.code(site.instance).kind(operand)),
-                    );
+                    graph.kinds.push(value.map_or(Kind::Ref, |operand| code.kind(operand)));
                     graph.kinds.len() - 1
                 });
                 alike.push((graph.cells[&cell], graph.cells[&cells[0]]));
             }
             for (callee, other) in flow.callees(site).zip(flow.callees(site).skip(1)) {
-                let signature = 0..=flow.code(callee).parameters;
-                alike.extend(
-                    signature.map(|at| (graph.firsts[callee] + at, graph.firsts[other] + at)),
-                );
+                let pair = |at| (graph.firsts[callee] + at, graph.firsts[other] + at);
+                alike.extend((0..=flow.code(callee).parameters).map(pair));
             }
         }
         let mut classes = UnionFind::new(graph.kinds.len());
@@ -113,30 +109,20 @@ impl Graph {
             _ if cell.is_some() => flows.push((operand(command.operands.len() - 1), cell)),
             Op::Return => flows.push((operand(0), Some(self.result(site.instance)))),
             Op::Binary(op) if op.is_comparison() || few_results(flow, site).is_some() => {}
-            Op::Copy
-            | Op::Binary(_)
-            | Op::Convert(_)
-            | Op::Math(_)
-            | Op::Builtin(Builtin::Neg | Builtin::Bits | Builtin::Choose) => {
-                flows.extend([(operand(0), to), (operand(1), to)])
-            }
+            ref op if is_arithmetic(op) => flows.extend([(operand(0), to), (operand(1), to)]),
             _ => {
                 if let Some(callee) = flow.callees(site).next() {
-                    let parameters = 0..flow.code(callee).parameters;
-                    flows.extend(
-                        parameters.map(|at| (operand(at), Some(self.local(callee, Local::at(at))))),
-                    );
+                    let passed = |at| (operand(at), Some(self.local(callee, Local::at(at))));
+                    flows.extend((0..flow.code(callee).parameters).map(passed));
                     flows.push((Some(self.result(callee)), to));
                 }
             }
         }
         if flow.mode(site) == Mode::Pure {
             let locals = command.reads().map(|local| self.local(site.instance, local));
-            for node in
-                locals.chain(to).chain(cell).chain([self.result(site.instance)]).collect::<Vec<_>>()
-            {
-                self.is_pure[node] = true;
-            }
+            let used: Vec<_> =
+                locals.chain(to).chain(cell).chain([self.result(site.instance)]).collect();
+            used.into_iter().for_each(|node| self.is_pure[node] = true);
         }
         for (from, to) in flows.into_iter().filter_map(|(from, to)| from.zip(to)) {
             if self.kinds[from] != Kind::Ref && self.kinds[to] != Kind::Ref {
@@ -144,6 +130,12 @@ impl Graph {
             }
         }
     }
+}
+
+/// Whether it computes a number from numbers alone.
+pub(super) fn is_arithmetic(op: &Op) -> bool {
+    matches!(op, Op::Copy | Op::Binary(_) | Op::Convert(_) | Op::Math(_))
+        || matches!(op, Op::Builtin(Builtin::Neg | Builtin::Bits | Builtin::Choose))
 }
 
 /// All that a remainder by a small literal, or a masking of a few bits, can give.

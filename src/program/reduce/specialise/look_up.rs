@@ -29,11 +29,11 @@ impl Writer<'_, '_> {
                 Some(sort) => (0..self.tables.sorts[sort].size()).map(Some).collect(),
                 None => vec![None],
             };
-            (prefixes.iter())
-                .flat_map(|prefix| {
-                    tokens.iter().map(move |&token| [&prefix[..], &[token]].concat())
-                })
-                .collect()
+            let mut longer = Vec::new();
+            for prefix in prefixes {
+                longer.extend(tokens.iter().map(|&token| [&prefix[..], &[token]].concat()));
+            }
+            longer
         })
     }
 

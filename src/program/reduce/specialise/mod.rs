@@ -24,9 +24,9 @@ mod typing;
 
 use std::sync::Arc;
 
-use super::Reduced;
 use super::assembly::Assembly;
 use super::body::Body;
+use super::{AbstractionError, Reduced};
 use crate::abstraction::{Cell, Domain, Operation, Table};
 use crate::logic::concrete::{self, Type};
 use crate::program::bir::{Local, Op, Operand, ProcId, Target, Test};
@@ -131,9 +131,10 @@ impl<'a> Plan<'a> {
         flow: &'a Flow<'a>,
         bindings: &[Binding],
         library: &'a mut dyn Library,
-    ) -> Result<Self, Conflict> {
+    ) -> Result<Self, AbstractionError> {
         let (graph, mut tables) = (Graph::new(flow), Tables::new(library));
-        let typing = Typing::new(from, flow, &graph, bindings, &mut tables)?;
+        let typing = Typing::new(from, flow, &graph, bindings, &mut tables)
+            .map_err(AbstractionError::Conflict)?;
         Ok(Self { from, flow, graph, tables, typing })
     }
 
@@ -155,16 +156,14 @@ impl<'a> Plan<'a> {
 
     fn write(&mut self) -> Option<Reduced> {
         let Self { from, flow, ref graph, ref typing, ref mut tables } = *self;
-        let mut write =
-            |instances: Vec<usize>, predicates: &Predicates, assembly: &mut Assembly| {
-                for instance in instances {
-                    let (body, site) = (Body::new(flow.code(instance)), Site { instance, at: 0 });
-                    let body = Writer { flow, graph, typing, tables, body, site }
-                        .write(predicates, assembly);
-                    assembly.drafts[instance] =
-                        Some(body.into_draft(from, flow.instances[instance].id));
-                }
-            };
+        let mut write = |instances: Vec<_>, predicates: &Predicates, assembly: &mut Assembly| {
+            for instance in instances {
+                let (body, site) = (Body::new(flow.code(instance)), Site { instance, at: 0 });
+                let writer = Writer { flow, graph, typing, tables, body, site };
+                let draft = writer.write(predicates, assembly).into_draft(from, flow.id(instance));
+                assembly.drafts[instance] = Some(draft);
+            }
+        };
         let reached = (0..flow.instances.len()).filter(|&at| flow.sites_of(at).next().is_some());
         let (tests, others) = reached.partition(|&at| flow.instances[at].mode == Mode::Test);
         // The marks depend on which tests the tokens leave undecided.

@@ -69,10 +69,8 @@ pub(crate) fn operator(
         _ => {
             // The distance of a shift is an `int`.
             let (operator, right) = (operator_of(op)?, cast(right, right_type, ty));
-            Some(push(
-                Node::Apply(operator, Overflow::Wraps, left, right),
-                operator.result_type(ty),
-            ))
+            let node = Node::Apply(operator, Overflow::Wraps, left, right);
+            Some(push(node, operator.result_type(ty)))
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use super::commands::Writer;
 use super::conversions::Number;
-use super::graph::few_results;
+use super::graph::{few_results, is_arithmetic};
 use super::tables::SortId;
 use super::typing::WIDE;
 use super::{Note, Term};
@@ -39,12 +39,7 @@ impl Writer<'_, '_> {
     /// Says whether the code falls through. None, if the command is no operation on tokens.
     pub(super) fn operation(&mut self, op: &Op) -> Option<bool> {
         let (flow, site, old) = (self.flow, self.site, self.flow.command(self.site));
-        match op {
-            Op::Copy | Op::Binary(_) | Op::Convert(_) | Op::Math(_) => {}
-            Op::Branch(..) | Op::Switch(..) => {}
-            Op::Builtin(Builtin::Neg | Builtin::Bits | Builtin::Choose) => {}
-            _ => return None,
-        }
+        (is_arithmetic(op) || matches!(op, Op::Branch(..) | Op::Switch(..))).then_some(())?;
         let mut numbers: Vec<_> = (0..old.operands.len()).map(|at| self.number(at)).collect();
         let (wanted, group) = (self.sort_of(self.result()), self.group_of(self.result()));
         let is_choice = *op == Builtin::Choose.into();
@@ -122,10 +117,8 @@ impl Writer<'_, '_> {
                 cell.results.contains(token)
                     && !matches!(ranges[..], [left, right] if left.passing(test, right).is_none())
             };
-            Truths {
-                may_pass: may(Domain::TRUE, test),
-                may_fail: may(Domain::FALSE, test.opposite()),
-            }
+            let may_fail = may(Domain::FALSE, test.opposite());
+            Truths { may_pass: may(Domain::TRUE, test), may_fail }
         };
         let rows = self.rows(&Op::Branch(test, 0), numbers, None);
         rows.into_iter().map(|row| row.map(truths).unwrap_or_default()).collect()
@@ -183,9 +176,7 @@ impl Writer<'_, '_> {
                 numbers[0].range.is_none() && at_most[at].may_fail && at_least[at].may_fail;
             let possible = [below[at].may_pass, equal[at].may_pass, above[at].may_pass, may_be_nan];
             let orders = [-1, 0, 1, unordered].into_iter().zip(possible);
-            orders
-                .filter_map(|(order, is_possible)| is_possible.then_some(Outcome::Value(order)))
-                .collect()
+            orders.filter_map(|(order, may)| may.then_some(Outcome::Value(order))).collect()
         };
         (0..below.len()).map(cell).collect()
     }
@@ -258,11 +249,8 @@ impl Writer<'_, '_> {
                 Outcome::Token(token) => writer.assign_token(to, sort, token),
                 Outcome::Value(value) => {
                     let value = Operand::integer(value, kind);
-                    writer.body.note(Note::Require(
-                        Term::Token(to),
-                        Test::Eq,
-                        Term::Concrete(value),
-                    ));
+                    let is_equal = Note::Require(Term::Token(to), Test::Eq, Term::Concrete(value));
+                    writer.body.note(is_equal);
                     writer.body.assign(to, Op::Copy, &[value]);
                 }
                 Outcome::Trap if writer.flow.mode(writer.site) == Mode::Test => {

@@ -17,7 +17,7 @@ use super::typing::wide_choices;
 use super::{Plan, Product};
 use crate::logic::concrete::{Format, Value};
 use crate::program::bir::{Binary, Builtin, Kind, Local, Op, Target, Test};
-use crate::program::flow::{Interval, Site};
+use crate::program::flow::{Cell, Interval, Site};
 
 /// With these a product has few enough tokens for its tables to be proved in seconds.
 const MOST_TOKENS: usize = 96;
@@ -160,13 +160,10 @@ impl Plan<'_> {
         let mut namesakes = FxHashMap::default();
         let named = self.named().into_iter().filter(|&(node, _)| members.contains(&node));
         let named = named.map(|(node, name)| (node, *namesakes.entry(name).or_insert(node)));
-        for (one, other) in
-            graph.edges().map(|edge| (edge.from, edge.to)).chain(compared).chain(named)
-        {
-            if members.contains(&one)
-                && members.contains(&other)
-                && graph.kinds[one] == graph.kinds[other]
-            {
+        let edges = graph.edges().map(|edge| (edge.from, edge.to));
+        for (one, other) in edges.chain(compared).chain(named) {
+            let are_members = members.contains(&one) && members.contains(&other);
+            if are_members && graph.kinds[one] == graph.kinds[other] {
                 classes.union(one, other);
             }
         }
@@ -180,8 +177,7 @@ impl Plan<'_> {
             precision.groups[at].nodes.push(node);
         }
         for site in flow.sites() {
-            let chosen =
-                flow.command(site).to.filter(|_| flow.command(site).op == Builtin::Choose.into());
+            let chosen = flow.command(site).to.filter(|_| flow.is_any(site, &[Builtin::Choose]));
             let mut refine = |node: Option<Node>, splits: &dyn Fn() -> Option<Vec<Split>>| {
                 if let Some(node) = node.filter(|node| members.contains(node)) {
                     let group = &mut precision.groups[positions[&classes.find_mut(node)]];
@@ -240,9 +236,8 @@ impl Plan<'_> {
                 }
             }
         }
-        named.extend(
-            graph.cells.keys().filter_map(|&cell| graph.cell(cell).zip(cell.target(flow.model))),
-        );
+        let target = |&cell: &Cell| graph.cell(cell).zip(cell.target(flow.model));
+        named.extend(graph.cells.keys().filter_map(target));
         named.sort();
         named
     }
@@ -333,10 +328,8 @@ mod tests {
     fn refinement_ends_at_the_most_tokens() {
         let mut precision = inferred("if %x < %y goto done");
         let mut refine = |split| precision.refine(&[Refinement { group: 0, split }]);
-        assert_eq!(
-            [2, 3, 2, 5].map(|modulus| refine(Split::Modulus(modulus))),
-            [true, true, false, false]
-        );
+        let are_finer = [2, 3, 2, 5].map(|modulus| refine(Split::Modulus(modulus)));
+        assert_eq!(are_finer, [true, true, false, false]);
         let added = (0..100).filter(|&cut| refine(Split::Cut(Value::Integer(cut.into())))).count();
         // There was a cut at zero, and each interval has six residues.
         assert_eq!((added + 2) * 6, MOST_TOKENS);

@@ -39,8 +39,7 @@ pub(super) struct Predicates {
 }
 
 fn chooses(code: &Code) -> bool {
-    let mut ops = code.commands.iter().map(|command| &command.op);
-    ops.any(|op| matches!(op, Op::Builtin(Builtin::Choose) | Op::Gap(..)))
+    code.ops().any(|op| matches!(op, Op::Builtin(Builtin::Choose) | Op::Gap(..)))
 }
 
 impl Predicates {
@@ -61,10 +60,8 @@ impl Predicates {
             assembly.drafts.push(Some(determinised(&draft, true)));
         }
         for temporal in &mut assembly.temporals {
-            let (begins, has_begun) = (
-                predicates.approximate(&temporal.from, true),
-                predicates.approximate(&temporal.from, false),
-            );
+            let begins = predicates.approximate(&temporal.from, true);
+            let has_begun = predicates.approximate(&temporal.from, false);
             temporal.formula = predicates.approximate(&temporal.formula, false);
             for vacuity in &mut temporal.vacuities {
                 vacuity.formula = predicates.approximate(&vacuity.formula, false);
@@ -110,10 +107,8 @@ impl Predicates {
     }
 
     fn mentions_undecided(&self, formula: &Formula) -> bool {
-        self.is_undecided
-            .iter()
-            .zip(0..)
-            .any(|(is_undecided, atom)| *is_undecided && formula.mentions(atom))
+        let mut atoms = self.is_undecided.iter().zip(0..);
+        atoms.any(|(is_undecided, atom)| *is_undecided && formula.mentions(atom))
     }
 
     /// The marks that stand for one of an old predicate, whose test is that instance.
@@ -204,11 +199,8 @@ impl Unroller<'_> {
             for (&local, &copy) in live.iter().zip(&saved) {
                 self.body.assign(local, Op::Copy, &[copy]);
             }
-            self.body.push(Command::new(
-                self.old.commands[at].to,
-                Op::Copy,
-                &[Operand::Int(value)],
-            ));
+            let to = self.old.commands[at].to;
+            self.body.push(Command::new(to, Op::Copy, &[Operand::Int(value)]));
             let next = self.body.label();
             self.copy(at + 1, next, depth + 1);
             self.body.place(next);

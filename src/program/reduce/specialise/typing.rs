@@ -51,9 +51,8 @@ fn contents(flow: &Flow, graph: &Graph, value: &Value) -> Vec<Node> {
         if !seen.insert(object) {
             continue;
         }
-        for cell in
-            boxed.iter().map(|&field| Cell::Field(object, field)).chain([Cell::Elements(object)])
-        {
+        let fields = boxed.iter().map(|&field| Cell::Field(object, field));
+        for cell in fields.chain([Cell::Elements(object)]) {
             pending.extend(flow.cells.get(&cell).into_iter().flat_map(|held| &held.objects));
             nodes.extend(graph.cell(cell));
         }
@@ -80,7 +79,7 @@ pub(crate) fn holdings<'a>(from: &Reduced, flow: &'a Flow, variable: &Target) ->
             let value = flow.instances[instance].values.get(local.index())?;
             Some(Holding { holder: Holder::Local { instance, local }, value })
         };
-        let is_of_procedure = |&at: &usize| from.origins[flow.instances[at].id.index()].id == id;
+        let is_of_procedure = |&at: &usize| from.origins[flow.id(at).index()].id == id;
         return (0..flow.instances.len()).filter(is_of_procedure).filter_map(holding).collect();
     }
     let cells =
@@ -132,9 +131,8 @@ impl Typing {
     ) -> Result<(), Conflict> {
         while let Some(node) = pending.pop_front() {
             for &edge in &graph.leaving[node] {
-                if graph.is_pure[edge.to]
-                    || matches!(self.reasons.get(&edge.to), Some(Reason::Bound(_)))
-                {
+                let is_bound = matches!(self.reasons.get(&edge.to), Some(Reason::Bound(_)));
+                if graph.is_pure[edge.to] || is_bound {
                     continue;
                 }
                 let Some(sort) = self.sorts[node] else { continue };
@@ -215,6 +213,6 @@ impl Typing {
 
 /// Of a command in the user's code.
 pub(crate) fn place(flow: &Flow, site: Site) -> Option<Place> {
-    let file = flow.model[flow.instances[site.instance].id].file.clone()?;
+    let file = flow.model[flow.id(site.instance)].file.clone()?;
     Some(Place { file, line: flow.command(site).line })
 }

@@ -149,18 +149,14 @@ impl<'a> Tabulation<'a> {
         }
         let entry = self.edges.entry(edge);
         let number = entry.index() as u32;
-        entry.or_insert(Cause {
-            entry: if is_entry { number } else { self.cause.entry },
-            ..self.cause
-        });
+        let entered = if is_entry { number } else { self.cause.entry };
+        entry.or_insert(Cause { entry: entered, ..self.cause });
         number
     }
 
     fn go_to(&mut self, edge: &PathEdge, at: u32, fact: Fact) {
-        self.add(
-            PathEdge { context: edge.context, point: Point { at, ..edge.point }, fact },
-            false,
-        );
+        let point = Point { at, ..edge.point };
+        self.add(PathEdge { context: edge.context, point, fact }, false);
     }
 
     fn go_on(&mut self, edge: PathEdge) {
@@ -242,23 +238,20 @@ impl<'a> Tabulation<'a> {
         for point in points_to.callers(id) {
             self.after_call(PathEdge { context: None, point, fact: exit.fact.clone() }, exit);
         }
-        if points_to.initialisers.contains(&id) && exit.fact.is_on_heap() {
+        let is_initialiser = points_to.initialisers.contains(&id);
+        if is_initialiser && exit.fact.is_on_heap() {
             // What comes before the class is first used does nothing to its globals.
             let point = Point { id: outline.start, at: 0 };
             self.add(PathEdge { context: None, point, fact: exit.fact.clone() }, false);
-        } else if id == outline.start
-            || points_to.initialisers.contains(&id)
-            || points_to.callbacks.contains(&id)
-        {
+        } else if id == outline.start || is_initialiser || points_to.callbacks.contains(&id) {
             self.abandon(&exit.fact);
         }
     }
 
     /// Nothing more may happen to the object.
     fn abandon(&mut self, fact: &Fact) {
-        if let Some(point) =
-            fact.obligation.filter(|_| fact.is_due && !self.uses.typestate.accepts(fact.state))
-        {
+        let leaks = || fact.is_due && !self.uses.typestate.accepts(fact.state);
+        if let Some(point) = fact.obligation.filter(|_| leaks()) {
             self.suspect(point, Fault::Leak);
         }
     }

@@ -26,7 +26,6 @@ impl Tabulation<'_> {
             self.raise(&edge);
         }
         match node.action {
-            Action::Skip => {}
             Action::Copy { to, from } => fact = fact.with(to, edge.fact.role(from)),
             Action::New { to, .. } => fact = fact.with(to, None),
             Action::Get { to, cell } if outline.cells[cell].is_global => {
@@ -56,10 +55,8 @@ impl Tabulation<'_> {
             Action::Test(local) if fact.role(local).is_some() => {
                 return self.go_to(&edge, node.next[0], fact);
             }
-            Action::Wrap { .. }
-            | Action::Event { .. }
-            | Action::Oblige { .. }
-            | Action::Test(_) => {}
+            Action::Wrap { .. } | Action::Event { .. } | Action::Oblige { .. } => {}
+            Action::Skip | Action::Test(_) => {}
             Action::Call(ref call) => return self.call(&edge, call),
             Action::Return(result) => return self.leave(&edge, fact.role(result), false),
             Action::Throw(_) => return self.raise(&edge),

@@ -15,18 +15,21 @@ const MAX_WORDS: usize = 10_000;
 const MAX_LETTERS: usize = 500_000;
 
 /// The prefixes of the paths to a bad set.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub(crate) struct Language {
+    #[serde(rename = "count")]
+    pub size: u64,
     /// Only the first ones are listed.
     pub words: Vec<PrefixWord>,
-    pub size: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct PrefixWord {
     /// A handshake is `τ`.
+    #[serde(rename = "actions")]
     pub letters: Vec<String>,
     /// Whether the path goes on.
+    #[serde(rename = "cut")]
     pub is_cut: bool,
 }
 
