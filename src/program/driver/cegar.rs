@@ -3,10 +3,8 @@
 //! The variables that the user has bound keep their abstractions. For the wide inputs that remain,
 //! basl chooses intervals and residues, and makes them finer with each spurious counterexample.
 
-use super::plan::Search;
-use super::search::{Attempt, Failure, Searcher, Specialisation};
 use super::slicing::{FULL_DEPTH, Slices, is_valid};
-use super::{Engine, reasons};
+use super::{Attempt, Engine, Failure, Search, Searcher, Specialisation, reasons};
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::Diagnostic;
 use crate::program::bir::{Builtin, Command, Model, Operand, Target};
@@ -131,11 +129,8 @@ fn refine(
     Ok(reasons)
 }
 
-/// The last resort where the user's abstractions have decided nothing.
-pub(super) fn seek_concrete_violation(
-    searcher: &mut Searcher,
-    may_slice: bool,
-) -> Result<(), Diagnostic> {
+/// The last resort where the user's abstractions have decided nothing: a concrete search.
+pub(super) fn seek_violation(searcher: &mut Searcher, may_slice: bool) -> Result<(), Diagnostic> {
     let depth = may_slice.then_some(FULL_DEPTH);
     let slices = Slices::new(searcher.search, None, depth, searcher.control.deadline);
     searcher.run(Attempt::bounded(slices.current.as_ref(), WORK_AFTER_FAILURE)).map(drop)

@@ -1,9 +1,7 @@
 //! Turns what a search has found into a verdict for each property, and into diagnostics.
 
 use super::page::PageDetails;
-use super::plan::Search;
-use super::search::{Extent, Failure, Findings};
-use super::{DataFlow, Subject, reasons};
+use super::{DataFlow, Extent, Failure, Findings, Search, Subject, reasons};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, count, quoted};
 use crate::base::source::Span;
 use crate::driver::Compiler;
@@ -167,9 +165,8 @@ pub(super) fn report_failure<T>(
 
 fn vacuous(name: &str, reason: &str, declared: Option<Span>) -> Diagnostic {
     let message = format!("{} holds only because {reason}", quoted(name));
-    let warning = Diagnostic::new(Code::Vacuous, message)
-        .help("check that its predicates name the places and values that you mean");
-    declared
-        .into_iter()
-        .fold(warning, |warning, span| warning.at(span, "nothing is asked of any run"))
+    let help = "check that its predicates name the places and values that you mean";
+    let warning = Diagnostic::new(Code::Vacuous, message).help(help);
+    let Some(span) = declared else { return warning };
+    warning.at(span, "nothing is asked of any run")
 }

@@ -8,7 +8,7 @@ use crate::base::diagnostic::{Code, Diagnostic, list, printable, quoted};
 use crate::program::bir::Model;
 use crate::program::checker::{Obstacle, Property, Statistics};
 use crate::program::flow::Flow;
-use crate::program::reduce::{Plan, Reduced};
+use crate::program::reduce::Plan;
 use crate::program::spin;
 
 // The comments are the help of `--emit`.
@@ -75,7 +75,7 @@ pub(super) fn bir(mut subject: Subject, job: &Job, session: &mut Session) -> Opt
     if let [search] = &plan::searches(&subject.model, &properties, false, &job.options)[..]
         && (reductions.slices || reductions.abstracts)
     {
-        let mut model = reduced(&subject, search, job, session)?.model;
+        let mut model = reduced(&subject, search, job, session)?;
         model.only =
             properties.iter().map(|property| property.name(&subject.model).to_owned()).collect();
         return Some(model.to_string());
@@ -88,7 +88,7 @@ pub(super) fn bir(mut subject: Subject, job: &Job, session: &mut Session) -> Opt
 pub(super) fn promela(subject: Subject, job: &Job, session: &mut Session) -> Option<String> {
     let search = session.compiler.report(only_search(&subject.model, job))?;
     let reduced = reduced(&subject, &search, job, session)?;
-    let text = spin::promela(&reduced.model.unfolded(), &search.options).map_err(|what| {
+    let text = spin::promela(&reduced.unfolded(), &search.options).map_err(|what| {
         let (reason, limits) = (Obstacle::Inexpressible(what).into(), &search.options.limits);
         reasons::diagnose(&reason, limits, &Statistics::default(), &mut session.compiler.sources)
     });
@@ -136,12 +136,7 @@ fn only_search<'m>(model: &'m Model, job: &Job) -> Result<Search<'m>, Diagnostic
 }
 
 /// A slice that lets no thread stop where it could not before, with the user's abstractions alone.
-fn reduced(
-    subject: &Subject,
-    search: &Search,
-    job: &Job,
-    session: &mut Session,
-) -> Option<Reduced> {
+fn reduced(subject: &Subject, search: &Search, job: &Job, session: &mut Session) -> Option<Model> {
     let (deadline, wanted) = (session.compiler.deadline, job.reductions.on(subject));
     let bindings = &subject.bindings;
     let mut reduce = || -> Result<_, Failure> {
@@ -149,10 +144,10 @@ fn reduced(
         let depth = wanted.slices.then_some(FULL_DEPTH);
         let slice = Slices::new(search, summary.as_ref(), depth, deadline).reduced().into_owned();
         let flow = if bindings.is_empty() { None } else { Flow::new(&slice.model, deadline) };
-        let Some(flow) = flow else { return Ok(slice) };
+        let Some(flow) = flow else { return Ok(slice.model) };
         let mut plan = Plan::new(&slice, &flow, bindings, session)?;
         let specialised = (!plan.is_empty()).then(|| plan.specialise().filter(is_valid)).flatten();
-        Ok(specialised.unwrap_or_else(|| slice.clone()))
+        Ok(specialised.map_or_else(|| slice.model.clone(), |reduced| reduced.model))
     };
     diagnose::report_failure(reduce(), subject, session.compiler)
 }

@@ -96,7 +96,5 @@ pub(super) fn link_reachable(
 fn calls_unlinked(model: &Model) -> bool {
     let is_stub = |id: ProcId| matches!(model[id].code.commands[0].op, Op::Gap(Gap::Unlinked, _));
     let users = model.procedures.iter().filter(|procedure| procedure.file.is_some());
-    users
-        .flat_map(|procedure| &procedure.code.commands)
-        .any(|command| model.callees(&command.op).any(is_stub))
+    users.flat_map(|procedure| procedure.code.ops()).any(|op| model.callees(op).any(is_stub))
 }

@@ -38,10 +38,10 @@ use crate::driver::Compiler;
 use crate::program::checker::{Bound, Control, Obstacle, UnknownReason};
 use crate::program::reduce::Library;
 use abstractions::Abstractions;
-use extraction::{Origin, Subject};
+use extraction::{BindLine, Origin, Subject};
 use linking::{Abort, Restartable};
 use plan::Search;
-use search::{Failure, Findings, Remainder, Searcher};
+use search::{Attempt, Extent, Failure, Findings, Kept, Remainder, Searcher, Specialisation};
 use slicing::Slices;
 
 /// What the passes share.
@@ -173,7 +173,7 @@ fn reduce_and_search(
             && !(abstracted.is_some() && slices.omits_starvation);
         if is_faithful || searcher.is_over() || !slices.refine(deadline) {
             if is_bound && !searcher.is_over() {
-                cegar::seek_concrete_violation(searcher, wanted.slices)?;
+                cegar::seek_violation(searcher, wanted.slices)?;
             }
             // What failed on an abstraction of basl's own choice says nothing about the program.
             let of_abstraction = abstracted.into_iter().flat_map(|abstracted| abstracted.reasons);

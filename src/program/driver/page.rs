@@ -6,9 +6,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::plan::Search;
-use super::search::{Findings, Kept};
-use super::{Origin, Session, Subject, Verification};
+use super::{Findings, Kept, Origin, Search, Session, Subject, Verification};
 use crate::abstraction::Table;
 use crate::base::deadline::Deadline;
 use crate::base::files;

@@ -6,8 +6,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use super::search::Findings;
-use super::{Engine, Job, Origin, Restartable, Subject};
+use super::{Engine, Findings, Job, Origin, Restartable, Subject};
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::program::bir::Model;

@@ -40,6 +40,7 @@ pub(super) fn diagnose(
     let (text, so_far) = (&reason.text, count(statistics.states, "state"));
     let Limits { objects, threads, frames, choices, megabytes } = *limits;
     let at = reason.place.as_ref().map(|place| format!(", at {place}")).unwrap_or_default();
+    let bare_at = at.strip_prefix(',').unwrap_or_default();
     let at_place = |code, message: String, help: &str, sources: &mut Sources| {
         let diagnostic = Diagnostic::new(code, message).help(help);
         let label = match &reason.call {
@@ -132,10 +133,7 @@ pub(super) fn diagnose(
         ),
         Obstacle::Spurious => (
             Code::Spurious,
-            format!(
-                "only a spurious violation was found: {}",
-                text.replace("{at}", &at.replacen(',', "", 1))
-            ),
+            format!("only a spurious violation was found: {}", text.replace("{at}", bare_at)),
             "bind the variables there to a finer abstraction, such as a `Range` or `Intervals`, or pass `--no-abstract`",
         ),
         Obstacle::Unconfirmed => (
@@ -177,15 +175,13 @@ pub(super) fn abstraction_error(
     lines: &[BindLine],
     sources: &mut Sources,
 ) -> Diagnostic {
-    match error {
-        AbstractionError::Conflict(conflict) => describe_conflict(conflict, lines, sources),
-        &AbstractionError::Observed(binding) => Diagnostic::new(
-            Code::BindingConflict,
-            "a predicate looks into an object that is abstracted",
-        )
-        .at(lines[binding].variable, "bound here")
-        .help("leave this line out, or keep what the predicate needs in a field of its own"),
-    }
+    let binding = match error {
+        AbstractionError::Conflict(conflict) => return describe_conflict(conflict, lines, sources),
+        AbstractionError::Observed(binding) => lines[*binding],
+    };
+    Diagnostic::new(Code::BindingConflict, "a predicate looks into an object that is abstracted")
+        .at(binding.variable, "bound here")
+        .help("leave this line out, or keep what the predicate needs in a field of its own")
 }
 
 fn describe_conflict(conflict: &Conflict, lines: &[BindLine], sources: &mut Sources) -> Diagnostic {

@@ -1,7 +1,6 @@
 //! Tries the runs that the user has saved, so that a known violation needs no search.
 
-use super::plan::Search;
-use super::search::Findings;
+use super::{Findings, Search};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::program::checker::{Control, Outcome, Property, Replayer, Report, Witness};
 

@@ -7,9 +7,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::Engine;
 use super::cegar::Inferred;
-use super::plan::Search;
+use super::{Engine, Search};
 use crate::base::diagnostic::Diagnostic;
 use crate::logic::solver::Effort;
 use crate::program::bir::{Builtin, Gap, Model, ProcId};
@@ -212,12 +211,8 @@ impl<'a> Searcher<'a> {
         let model = &*model.unfolded();
         let suits_spin = attempt.work.is_none() && !options.properties.contains(&Property::Race);
         let (Engine::Spin(modes), true) = (self.engine, suits_spin) else {
-            return Ok(checker::check(
-                model,
-                options,
-                self.control,
-                attempt.work.unwrap_or(u64::MAX),
-            ));
+            let work = attempt.work.unwrap_or(u64::MAX);
+            return Ok(checker::check(model, options, self.control, work));
         };
         let mut report = spin::check(model, options, modes, self.control)?;
         if model.uses(Builtin::Assume) {

@@ -5,8 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::plan::Search;
-use super::search::Attempt;
+use super::{Attempt, Search};
 use crate::base::deadline::Deadline;
 use crate::program::bir::{self, Builtin, Order};
 use crate::program::checker::Property;

@@ -16,13 +16,11 @@ pub(super) struct Ranges(Vec<Option<Known>>);
 
 fn look_up(flow: &Flow, instance: usize, known: &Known, operand: Operand) -> Interval {
     let whole = Interval::of_kind(flow.code(instance).kind(operand));
+    let find = || known.iter().find(|&&(local, _)| operand == local.into());
     match flow.folded(instance, operand) {
         Operand::Int(number) => Interval::point(number.into()),
         Operand::Long(number) => Interval::point(number.into()),
-        _ => known
-            .iter()
-            .find(|&&(local, _)| operand == local.into())
-            .map_or(whole, |&(_, range)| range),
+        _ => find().map_or(whole, |&(_, range)| range),
     }
 }
 

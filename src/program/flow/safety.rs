@@ -96,9 +96,8 @@ impl Safety {
                 sections.entry(monitor).or_default().push(site);
             }
             risks.extend(awaited(flow, site).map(|monitor| (monitor, Risk::Blocking)));
-            if flow.is_any(site, &[Builtin::Lock, Builtin::Enlist])
-                && loops.may_repeat_for_ever(site)
-            {
+            let contends = flow.is_any(site, &[Builtin::Lock, Builtin::Enlist]);
+            if contends && loops.may_repeat_for_ever(site) {
                 busy.extend(flow.referents(site, 0));
             }
         }

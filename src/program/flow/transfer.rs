@@ -207,6 +207,7 @@ impl PointsTo<'_> {
         operands: &[Value],
         objects: &[Object],
     ) -> Value {
+        use Builtin::*;
         let (model, any) = (self.model, Value::from(Number::Any));
         let code = self.code(site.instance);
         let mut suited = SmallVec::<[Object; 4]>::from(objects);
@@ -215,7 +216,7 @@ impl PointsTo<'_> {
                 suited.retain(|object| self.is(*object, model[field].owner))
             }
             Op::Is(ty) | Op::Cast(ty) => suited.retain(|object| self.is(*object, ty)),
-            Op::Builtin(Builtin::Load | Builtin::Store) => {
+            Op::Builtin(Load | Store) => {
                 let kind = code.kind(command.to.map_or_else(|| command.operands[2], Into::into));
                 let element = |array: Object| model[self.type_of(array)].element();
                 suited.retain(|array| element(*array).is_some_and(|scalar| scalar.kind() == kind));
@@ -240,24 +241,24 @@ impl PointsTo<'_> {
                 (passing < objects.len()).then(|| self.trap(site, Trap::Cast));
                 return if passing > 0 { any } else { Value::default() };
             }
-            Op::Builtin(Builtin::Load) => return self.read(site, each(Cell::Elements)),
-            Op::Builtin(Builtin::Length) => return self.read(site, each(Cell::Length)),
-            Op::Builtin(Builtin::Store) => {
+            Op::Builtin(Load) => return self.read(site, each(Cell::Elements)),
+            Op::Builtin(Length) => return self.read(site, each(Cell::Length)),
+            Op::Builtin(Store) => {
                 suited.iter().for_each(|&array| self.store(site, array, &operands[2]))
             }
-            Op::Builtin(Builtin::Holds) => return self.read(site, each(Cell::Monitor)),
-            Op::Builtin(Builtin::Lock) => self.write(each(Cell::Monitor), &any),
-            Op::Builtin(Builtin::Become) => {
+            Op::Builtin(Holds) => return self.read(site, each(Cell::Monitor)),
+            Op::Builtin(Lock) => self.write(each(Cell::Monitor), &any),
+            Op::Builtin(Become) => {
                 self.write([Cell::Handles], &Value { objects: suited, ..Value::default() })
             }
-            Op::Builtin(Builtin::Current | Builtin::Owner) => {
+            Op::Builtin(Current | Owner) => {
                 let mut all = self.read(site, [Cell::Handles]);
-                if !command.operands.is_empty() || !model.uses(Builtin::Become) {
+                if !command.operands.is_empty() || !model.uses(Become) {
                     all.join(&Value::object(NULL));
                 }
                 return all;
             }
-            Op::Builtin(Builtin::Tag | Builtin::Like) => {
+            Op::Builtin(Tag | Like) => {
                 let mut all = Value::default();
                 for &object in objects {
                     let ty = self.type_of(object);
@@ -269,9 +270,9 @@ impl PointsTo<'_> {
                 }
                 return all;
             }
-            Op::Builtin(
-                Builtin::Unlock | Builtin::Enlist | Builtin::NotifyOne | Builtin::NotifyEvery,
-            ) => self.trap(site, Trap::Monitor),
+            Op::Builtin(Unlock | Enlist | NotifyOne | NotifyEvery) => {
+                self.trap(site, Trap::Monitor)
+            }
             _ => return self.arithmetic(site, command, operands).into(),
         }
         any

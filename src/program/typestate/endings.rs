@@ -1,7 +1,6 @@
 //! How a call of each procedure may end, and from which roots of the call graph it may be called.
 
-use super::outline::{Action, Point};
-use super::points_to::PointsTo;
+use super::{Action, Point, PointsTo};
 use crate::program::bir::ProcId;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -2,9 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::endings::Root;
-use super::outline::{Action, Object, Point};
-use super::{Analyser, Fault, Suspects};
+use super::{Action, Analyser, Fault, Object, Point, Root, Suspects};
 use crate::program::bir::{Local, ProcId};
 use crate::property::{State, Typestate};
 

@@ -1,7 +1,6 @@
 //! Runs a counterexample of a reduced model, and translates its steps to commands of the whole one.
 
-use super::Confirmer;
-use super::symbolic::Symbolic;
+use super::{Confirmer, Symbolic};
 use crate::program::bir::{Builtin, Op};
 use crate::program::checker::{Place, Position, Stepper, Stretch, Witness};
 use crate::program::reduce::{NO_PROCEDURE, Reduced};
@@ -80,9 +79,8 @@ fn follow(
             has_chosen = !made.is_empty();
             choices = choices.get(made.len()..).unwrap_or_default();
             symbolic.iter_mut().for_each(|symbolic| symbolic.after(stepper, thread));
-            if let Some(Event { action: Action::Step { picks, started, .. }, .. }) =
-                events.last_mut().filter(|_| source.is_some())
-            {
+            let current = events.last_mut().filter(|_| source.is_some());
+            if let Some(Event { action: Action::Step { picks, started, .. }, .. }) = current {
                 let wakes = *op(here) == Builtin::NotifyOne.into();
                 picks.extend(made.iter().map(|&choice| {
                     if wakes { Pick::Thread(choice as usize) } else { Pick::Value(choice) }

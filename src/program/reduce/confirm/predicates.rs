@@ -131,9 +131,10 @@ impl Symbolic<'_> {
             for note in sources.iter().flat_map(|source| &source.notes) {
                 let Note::Observe { predicate, test, operands } = note else { continue };
                 let operand = |&term: &Term| match term {
-                    Term::Concrete(operand) => self
-                        .terms
-                        .number(stepper.value(thread, operand), held_as(code.kind(operand))),
+                    Term::Concrete(operand) => {
+                        let kind = held_as(code.kind(operand));
+                        self.terms.number(stepper.value(thread, operand), kind)
+                    }
                     _ => self.evaluate(stepper, thread, here, term).term,
                 };
                 let operands = operands.iter().map(operand).collect();

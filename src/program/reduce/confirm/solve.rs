@@ -1,8 +1,7 @@
 //! Solves an abstract run's path condition for inputs. If it has no solution, a binary search finds
 //! its shortest unsatisfiable prefix, and so the decision that is to blame.
 
-use super::symbolic::Symbolic;
-use super::{Confirmer, Loss, Spurious, refinements};
+use super::{Confirmer, Loss, Spurious, Symbolic, refinements};
 use crate::logic::concrete::{NodeId, Value};
 use crate::logic::solver::{Answer, Region, Searcher};
 use crate::program::checker::Counterexample;

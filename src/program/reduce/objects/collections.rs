@@ -1,9 +1,7 @@
 //! The summaries of the methods of the JDK's collections.
 
-use super::BoundClass;
-use super::declarations::{Declarations, Side};
-use super::elements::{Elements, Equality};
 use super::methods::{Signature, THIS, look_up, number_of, token_of, unmodelled};
+use super::{BoundClass, Declarations, Elements, Equality, Side};
 use crate::abstraction::operation::Outcome;
 use crate::abstraction::{Cell, Exit};
 use crate::logic::concrete::Node;
@@ -188,12 +186,8 @@ impl Collection<'_> {
         body.effect(Op::Put(self.bound.token), &[THIS, Operand::Int(token as i32)]);
     }
 
-    /// None for a method that the model lacks.
-    pub fn summary(
-        &self,
-        declarations: &mut Declarations,
-        signature: &Signature,
-    ) -> Option<ProcId> {
+    /// Declares a method's summary. None for one that the model lacks.
+    pub fn write(&self, declarations: &mut Declarations, signature: &Signature) -> Option<ProcId> {
         let Self { flow, bound, elements, .. } = *self;
         let (name, synchronisation) = (&*signature.name, Synchronisation::of(self.class_name())?);
         if name == "<init>" {
@@ -221,7 +215,7 @@ impl Collection<'_> {
         let mut tokens = vec![body.value(Op::Get(bound.token), &[THIS], Scalar::Int)];
         for (at, domain) in operation.operands.iter().enumerate().skip(1) {
             tokens.push(match signature.parameters.get(at) {
-                Some(Kind::Ref) => elements.token_of(&mut body, parameters[at], equality),
+                Some(Kind::Ref) => elements.token(&mut body, parameters[at], equality),
                 Some(_) => token_of(&mut body, domain, parameters[at]),
                 None => token_of(&mut body, domain, Operand::Int(0)),
             });

@@ -3,8 +3,7 @@
 //! The collection keeps a linked list of every element that it has ever had, and a method that
 //! gives an element gives any of those. Where no result is needed, the slicer removes the list.
 
-use super::declarations::{CallMode, Declarations};
-use super::methods::THIS;
+use super::{CallMode, Declarations, THIS};
 use crate::program::bir::{
     Binary, Builtin, CodeBuilder, FieldId, Local, Op, Operand, ProcId, Scalar, Test, TypeId,
 };
@@ -74,12 +73,7 @@ impl Elements {
     }
 
     /// The number of an element's token.
-    pub fn token_of(
-        &self,
-        body: &mut CodeBuilder,
-        element: Operand,
-        equality: Equality,
-    ) -> Operand {
+    pub fn token(&self, body: &mut CodeBuilder, element: Operand, equality: Equality) -> Operand {
         let is_object = body.branch(element, Test::Ne, Operand::Null);
         body.under_approximate(
             "null is given to a collection that is bound to an abstraction; do not bind it",

@@ -22,9 +22,9 @@ use crate::abstraction::{OperationTable, Table};
 use crate::program::bir::{FieldId, Op, ProcId, Scalar, TypeId};
 use crate::program::flow::{Flow, NULL, Object, ObjectKind, Site};
 use collections::Synchronisation;
-use declarations::Declarations;
-use elements::Elements;
-use methods::Signature;
+use declarations::{CallMode, Declarations, Side};
+use elements::{Elements, Equality};
+use methods::{Signature, THIS};
 use strings::Strings;
 
 /// The objects of one class that are bound to one abstraction.

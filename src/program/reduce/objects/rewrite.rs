@@ -58,9 +58,8 @@ impl Summariser<'_> {
         let flow = self.flow;
         let given = sites.iter().filter(|&&site| position < flow.command(site).operands.len());
         let objects: Vec<_> = given.flat_map(|&site| flow.referents(site, position)).collect();
-        (0..self.classes.len())
-            .filter(|&at| objects.iter().any(|object| self.classes[at].objects.contains(object)))
-            .collect()
+        let has_any = |bound: &BoundClass| objects.iter().any(|one| bound.objects.contains(one));
+        (0..self.classes.len()).filter(|&at| has_any(&self.classes[at])).collect()
     }
 
     /// The operands, by position, that may be abstracted strings on whose identity a command
@@ -140,7 +139,7 @@ impl Summariser<'_> {
         let write = |(_, signature): &(usize, Signature)| match &bound.details {
             Details::Collection(elements) => {
                 Collection { flow, bound, elements, abstracted_strings }
-                    .summary(&mut self.declarations, signature)
+                    .write(&mut self.declarations, signature)
             }
             Details::String(strings) => strings.summary(&mut self.declarations, bound, signature),
         };

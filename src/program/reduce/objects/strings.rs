@@ -3,11 +3,10 @@
 //! A string whose token stands for it alone stays as it is. Any other is replaced by a constant
 //! that represents its token.
 
-use super::BoundClass;
-use super::declarations::{CallMode, Declarations};
 use super::methods::{
     Signature, THIS, branch_unless_instance, look_up, number_of, token_of, unmodelled,
 };
+use super::{BoundClass, CallMode, Declarations};
 use crate::abstraction::{Domain, Exit, Table};
 use crate::logic::concrete::Type;
 use crate::program::bir::{

@@ -2,8 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::control::Next;
-use super::{Level, Slicer};
+use super::{Level, Next, Slicer};
 use crate::program::bir::{Builtin, Command, Label, Op, Operand, Scalar, Test, Trap};
 use crate::program::flow::{Flow, Mode, Site};
 use crate::program::reduce::assembly::Assembly;

@@ -1,11 +1,7 @@
 //! Rewrites the commands of an instance that move numbers, or that need them concrete.
 
-use super::Note;
 use super::conversions::Number;
-use super::graph::{Graph, Node};
-use super::predicates::Predicates;
-use super::tables::{SortId, Tables};
-use super::typing::Typing;
+use super::{Graph, Node, Note, Predicates, SortId, Tables, Typing};
 use crate::program::bir::{Builtin, Command, Gap, Label, Local, Op, Operand, Scalar, Trap};
 use crate::program::flow::{Flow, Interval, Mode, Site};
 use crate::program::reduce::assembly::Assembly;

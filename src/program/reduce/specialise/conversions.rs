@@ -3,12 +3,8 @@
 
 use indexmap::IndexMap;
 
-use super::classify::classify;
-use super::commands::Writer;
-use super::numbers::value_of;
 use super::tables::{Input, SortId};
-use super::typing::WIDE;
-use super::{Note, Term};
+use super::{Note, Term, WIDE, Writer, classify, value_of};
 use crate::abstraction::{Token, TokenSet};
 use crate::logic::concrete::Value;
 use crate::program::bir::{Binary, Local, Op, Operand, Test};

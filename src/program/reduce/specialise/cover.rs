@@ -40,10 +40,10 @@ fn tokens(classifier: &Classifier, piece: Interval) -> TokenSet {
     for (node, ty) in nodes.iter() {
         let decided = |parts: &[NodeId], decisive: bool| {
             let mut known = parts.iter().map(|part| truths[part.index()]);
-            let is_decided = known.clone().any(|truth| truth == Some(decisive));
-            is_decided
-                .then_some(decisive)
-                .or(known.all(|truth| truth.is_some()).then_some(!decisive))
+            if known.clone().any(|truth| truth == Some(decisive)) {
+                return Some(decisive);
+            }
+            known.all(|truth| truth.is_some()).then_some(!decisive)
         };
         let truth = match *node {
             Node::Constant(Value::Boolean(truth)) => Some(truth),

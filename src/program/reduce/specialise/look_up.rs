@@ -5,9 +5,8 @@ use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Note;
-use super::commands::Writer;
 use super::conversions::Number;
+use super::{Note, Writer};
 use crate::abstraction::Token;
 use crate::program::bir::{Binary, Builtin, Kind, Label, Local, Op, Operand, Scalar};
 use crate::program::flow::Mode;

@@ -35,14 +35,14 @@ use crate::program::flow::{Flow, Mode, Site};
 pub(super) use classify::classify;
 use commands::Writer;
 pub(super) use cover::cover;
-use graph::Graph;
+use graph::{Edge, Graph, Node};
 pub(super) use numbers::operator;
 pub(crate) use numbers::value_of;
 pub(crate) use precision::{Precision, Refinement, Split};
 use predicates::Predicates;
 pub(crate) use product::Product;
-use tables::Tables;
-use typing::Typing;
+use tables::{SortId, Tables};
+use typing::{Typing, WIDE};
 pub(super) use typing::{holdings, place};
 
 /// An abstraction as it is written, which has a domain for each type that it suits.

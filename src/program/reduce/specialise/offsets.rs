@@ -5,11 +5,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::commands::Writer;
 use super::conversions::Number;
-use super::graph::Node;
-use super::tables::SortId;
-use super::{Note, Term};
+use super::{Node, Note, SortId, Term, Writer};
 use crate::program::bir::{Binary, Builtin, Content, Local, Op, Operand, Test};
 use crate::program::flow::Cell;
 

@@ -3,12 +3,9 @@
 //! A cell of a table is cut down to what the ranges of the operands allow. So a result that needs
 //! an overflow is dropped where there can be none.
 
-use super::commands::Writer;
 use super::conversions::Number;
 use super::graph::{few_results, is_arithmetic};
-use super::tables::SortId;
-use super::typing::WIDE;
-use super::{Note, Term};
+use super::{Note, SortId, Term, WIDE, Writer};
 use crate::abstraction::{Cell, Domain, Token, TokenSet};
 use crate::logic::concrete::Value;
 use crate::program::bir::{Binary, Builtin, Command, Local, Op, Operand, Test, Trap};
@@ -43,9 +40,8 @@ impl Writer<'_, '_> {
         let mut numbers: Vec<_> = (0..old.operands.len()).map(|at| self.number(at)).collect();
         let (wanted, group) = (self.sort_of(self.result()), self.group_of(self.result()));
         let is_choice = *op == Builtin::Choose.into();
-        let is_input = is_choice
-            && (group.is_some()
-                || flow.exact_result(site).is_some_and(|range| range.size() > WIDE));
+        let is_wide = || flow.exact_result(site).is_some_and(|range| range.size() > WIDE);
+        let is_input = is_choice && (group.is_some() || is_wide());
         let first_sort =
             numbers.iter().find_map(|number| number.sort).or(wanted.filter(|_| is_input))?;
         let family = self.tables.sorts[first_sort].family;

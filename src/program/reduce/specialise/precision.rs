@@ -11,10 +11,8 @@ use std::collections::BTreeSet;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::Node;
-use super::numbers::value_of;
 use super::typing::wide_choices;
-use super::{Plan, Product};
+use super::{Node, Plan, Product, value_of};
 use crate::logic::concrete::{Format, Value};
 use crate::program::bir::{Binary, Builtin, Kind, Local, Op, Target, Test};
 use crate::program::flow::{Cell, Interval, Site};

@@ -7,9 +7,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::{Edge, Graph, Node};
-use super::tables::{SortId, Tables};
-use super::{Binding, BindingFlow, Conflict};
+use super::{Binding, BindingFlow, Conflict, Edge, Graph, Node, SortId, Tables};
 use crate::program::bir::{Builtin, FieldId, Kind, Local, Target};
 use crate::program::checker::Place;
 use crate::program::flow::{Cell, Flow, NULL, Site, Value};
