@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::arguments::Format;
 use crate::base::diagnostic::{count, printable};
-use crate::spad::engine::saturation::prefix::PrefixWord;
 use crate::spad::engine::{Language, TraceStep};
 use crate::spad::{Method, Outcome};
 

@@ -38,7 +38,7 @@ use crate::driver::Compiler;
 use crate::program::checker::{Bound, Control, Obstacle, UnknownReason};
 use crate::program::reduce::Library;
 use abstractions::Abstractions;
-use extraction::{BindLine, Origin, Subject};
+use extraction::{Origin, Subject};
 use linking::{Abort, Restartable};
 use plan::Search;
 use search::{Attempt, Extent, Failure, Findings, Kept, Remainder, Searcher, Specialisation};
