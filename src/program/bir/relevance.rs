@@ -56,13 +56,19 @@ impl Relevance {
     pub fn downstream(
         &self,
         model: &Model,
-        is_source: impl Fn(&Op) -> bool,
+        is_source: impl Fn(ProcId, &Command) -> bool,
     ) -> impl Fn(ProcId, Local) -> bool {
         let mut sinks = vec![Vec::new(); self.matters.len()];
         self.each_flow(model, &mut |from, to| sinks[from].push(to));
         let mut pending = Vec::new();
-        for (procedure, &first) in model.procedures.iter().zip(&self.procedures) {
-            let commands = procedure.code.commands.iter().filter(|command| is_source(&command.op));
+        for (index, (procedure, &first)) in
+            model.procedures.iter().zip(&self.procedures).enumerate()
+        {
+            let commands = procedure
+                .code
+                .commands
+                .iter()
+                .filter(|command| is_source(ProcId::at(index), command));
             pending.extend(commands.filter_map(|command| Some(first + 1 + command.to?.index())));
             if procedure.is_atomic {
                 sinks[first + 1..][..procedure.code.parameters].fill(Vec::new());

@@ -1,0 +1,9 @@
+// unknown: used for more than measuring
+/** A stall of two seconds breaks the assertion, although neither none nor the longest does. */
+public class Unsigned {
+    public static void main(String[] args) {
+        long begin = System.currentTimeMillis();
+        long millis = System.currentTimeMillis() - begin;
+        assert Long.compareUnsigned(millis - 1000, 2000) > 0;
+    }
+}
