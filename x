@@ -120,8 +120,8 @@ tests() {
     cargo test --locked "$@"
   else
     unoptimised test --lib
-    unoptimised test --doc
     cargo test --locked --test '*'
+    cargo test --locked --doc
   fi
 }
 

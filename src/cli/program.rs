@@ -65,7 +65,7 @@ pub(super) struct Properties {
     /// Keep the code that cannot affect the property
     #[arg(long)]
     no_slice: bool,
-    /// Keep concrete values: ignore `bind`, and guess no abstraction
+    /// Keep concrete values: ignore `bind`, and choose no abstraction
     #[arg(long)]
     no_abstract: bool,
     /// For typestates, which methods are told apart by their callers [default: adaptive]
@@ -115,7 +115,7 @@ pub(super) struct Search {
     /// Search with this many threads [default: one for each core, up to 8; 1 for Spin]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZero<u8>>,
-    /// Seeds the quick hunt for bugs that comes before the search [default: 0]
+    /// Seeds the random schedules that are tried before the search [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Switch a reduction off, which changes no verdict; may be repeated

@@ -27,10 +27,7 @@ pub fn compiled(programs: &[(String, String)]) -> Sandbox {
     let files: Vec<_> = programs.iter().map(|(name, _)| format!("{}.java", name)).collect();
     sandbox.run(
         "javac",
-        &format!(
-            "-g --release 17 -nowarn -encoding UTF-8 -J-XX:TieredStopAtLevel=1 -d out {}",
-            files.join(" ")
-        ),
+        &format!("-g --release 17 -nowarn -encoding UTF-8 -d out {}", files.join(" ")),
     );
     sandbox
 }

@@ -64,7 +64,11 @@ impl Sandbox {
     }
 
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>, words: &str) -> Command {
-        let mut command = Command::new(program);
+        let mut command = Command::new(&program);
+        if program.as_ref() == "javac" {
+            // It runs too briefly for the optimising compiler to pay.
+            command.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]);
+        }
         command.args(words.split_whitespace()).current_dir(self.0.path()).stdin(Stdio::null());
         command.env("BASL_CACHE_DIR", self.path("cache"));
         command

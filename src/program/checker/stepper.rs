@@ -14,7 +14,6 @@ pub(crate) struct Position {
 }
 
 /// No object moves, and none is reused, so an [`Address`] names one variable throughout.
-
 pub(crate) struct Stepper<'p> {
     machine: Machine<'p>,
     store: Option<Store>,

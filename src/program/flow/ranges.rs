@@ -46,7 +46,7 @@ impl Ranges {
                 } else if Self::transfer(flow, site, next, &mut after).is_none() {
                     continue;
                 }
-                after.retain(|(local, _)| live.before(next).binary_search(&local).is_ok());
+                after.retain(|(local, _)| live.before(next).binary_search(local).is_ok());
                 let mut joined = all[next].clone().unwrap_or_else(|| after.clone());
                 joined.retain(|(local, range)| {
                     let Some(&(_, new)) = after.iter().find(|&&(other, _)| other == *local) else {

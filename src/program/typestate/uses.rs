@@ -77,10 +77,10 @@ impl<'a> Uses<'a> {
         let may_wrap = |local| !of(&local).is_disjoint(&self.wrappers);
         let may_hold = |cell| self.meets(points_to.of_cell(cell));
         match &outline[point].action {
-            Action::Event { receiver, ty, event } => {
-                if of(receiver).contains(self.number) && outline.may_be(self.number, *ty) {
-                    self.events.push(Occurrence { point, event: *event });
-                }
+            Action::Event { receiver, ty, event }
+                if of(receiver).contains(self.number) && outline.may_be(self.number, *ty) =>
+            {
+                self.events.push(Occurrence { point, event: *event });
             }
             Action::Call(call) if call.receiver().is_some_and(may_wrap) => {
                 self.wrapped.push(WrapperCall { point, closes: call.effect.closes });
