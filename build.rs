@@ -6,7 +6,7 @@ use std::{fs, io};
 use sha2::{Digest, Sha256};
 
 /// A change to any of these makes every cached answer stale.
-const PROVER_SOURCES: [&str; 2] = ["src/abstraction", "src/logic"];
+const PROVER_SOURCES: [&str; 3] = ["src/abstraction", "src/domain", "src/logic"];
 
 fn main() -> io::Result<()> {
     println!("cargo:rerun-if-changed=grammar");

@@ -96,6 +96,12 @@ impl Builder {
         self
     }
 
+    /// Generates only these operations, like `--op`. Whatever is written is still proved.
+    pub fn operations(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.options.operations = Some(names.into_iter().map(Into::into).collect());
+        self
+    }
+
     /// Fails on a warning, such as a loose rule. Otherwise Cargo shows it.
     pub fn deny_warnings(mut self, deny: bool) -> Self {
         self.deny_warnings = deny;
@@ -175,6 +181,7 @@ impl Builder {
         };
         let texts: Vec<_> = units.iter().flatten().map(generate).collect();
         let units: Vec<_> = units.into_iter().collect::<Option<_>>()?;
+        compiler.check_chosen_operations(&units)?;
         compiler.prove_generics(&units, Untried::Warns);
         if self.has_failed(compiler) {
             return None;

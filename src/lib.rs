@@ -36,6 +36,7 @@ mod build;
 #[cfg(feature = "cli")]
 mod cli;
 mod codegen;
+mod domain;
 mod driver;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -43,6 +44,7 @@ mod logic;
 #[cfg(feature = "engines")]
 mod program;
 pub mod spad;
+mod typing;
 
 pub use build::{Builder, Error, compile_dir};
 #[cfg(feature = "cli")]

@@ -12,22 +12,20 @@ mod classifier;
 mod domain;
 mod judge;
 pub(crate) mod operation;
-mod program;
 mod prove;
 mod rules;
 mod table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod tokens;
 
 use std::sync::Arc;
 
-pub(crate) use check::{Checked, check, instantiate, literal_value, negated, subjects};
+pub(crate) use check::{Checked, check, instantiate, subjects};
 pub(crate) use classifier::Classifier;
 pub(crate) use domain::Domain;
 pub(crate) use judge::{Judgement, Unsound, conjecture, judge, report_widened};
 pub(crate) use operation::{Exit, Method, Operation};
-pub(crate) use program::{Import, Module, ModuleId, Program};
 pub(crate) use prove::{
     Cardinality, Factors, Findings, ProductTokens, Question, Scope, product_tokens, prove,
 };

@@ -1,19 +1,19 @@
 //! The prover against brute force, with all its methods and with each one alone.
 
 #[path = "../../tests/support/oracle.rs"]
-mod oracle;
+pub(crate) mod oracle;
 
 use fastrand::Rng;
 
 use super::{
-    Abstraction, Findings, Judgement, Module, Program, Question, Scope, Table, check, judge,
-    product_tokens, prove,
+    Abstraction, Findings, Judgement, Question, Scope, Table, check, judge, product_tokens, prove,
 };
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::{Code, Diagnostics, Verdict};
 use crate::base::source::Sources;
 use crate::logic::solver::{Effort, Methods};
 use crate::syntax::parse;
+use crate::typing::{Module, Program};
 use oracle::{BINARY, Integers, Model, NoToken, Observed, TESTS, seeds};
 
 const ALL: Methods = Methods { evaluation: true, linear: true, circuits: true };

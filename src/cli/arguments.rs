@@ -75,7 +75,7 @@ pub(super) struct Input {
     /// Seek imports here too, after the importing file's folder and before `BASL_PATH`
     #[arg(short = 'I', long, value_name = "FOLDER")]
     include: Vec<PathBuf>,
-    /// Read each abstraction as one of this type, whatever its header says
+    /// Read each abstraction and domain as one of this type, whatever its header says
     #[arg(long = "as", value_name = "TYPE", value_parser = parse_type)]
     as_type: Option<Type>,
     /// Answer `unknown` after this long [default: 300, or 30 to verify a rewrite system]
@@ -116,6 +116,9 @@ pub(super) struct Build {
     /// Accept cells that are sound but not proved the most precise
     #[arg(long)]
     allow_widened: bool,
+    /// Generate only this operation, such as `add` or `lt`; may be repeated
+    #[arg(long = "op", value_name = "NAME", value_delimiter = ',')]
+    operations: Vec<String>,
 }
 
 #[derive(Args)]
@@ -236,7 +239,11 @@ impl Command {
         let shared = std::env::var_os("BASL_PATH").unwrap_or_default();
         let shared = std::env::split_paths(&shared).filter(|folder| !folder.as_os_str().is_empty());
         let search_path = input.include.iter().cloned().chain(shared).collect();
-        Options { as_type, effort, timeout, cache, allow_widened, search_path }
+        let operations = match self {
+            Self::Build(build) if !build.operations.is_empty() => Some(build.operations.clone()),
+            _ => None,
+        };
+        Options { as_type, effort, timeout, cache, allow_widened, search_path, operations }
     }
 }
 

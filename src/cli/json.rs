@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::{Product, contexts, decisions, library, results};
+use super::{Product, contexts, decisions, domains, library, results};
 use crate::abstraction::{Exit, OperationTable, Table, Unsound};
 use crate::base::diagnostic;
 use crate::base::source::Sources;
@@ -20,6 +20,8 @@ struct Report<'a> {
     fixed: Option<Vec<&'a Unsound>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     abstractions: Option<Vec<Abstraction<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    domains: Option<&'a [domains::Summary]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,7 +113,10 @@ pub(super) fn write(
             let properties = searches.flat_map(|search| decisions::json(search, *wants_cost));
             report.results = Some(Results::Program(properties.collect()))
         }
-        Product::Tables(tables) => report.abstractions = Some(tables.iter().map(table).collect()),
+        Product::Tables(tables, domains) => {
+            report.abstractions = Some(tables.iter().map(table).collect());
+            report.domains = Some(domains);
+        }
         Product::Formatted(files) => {
             report.formatted = Some(files.iter().map(|path| path.display().to_string()).collect())
         }

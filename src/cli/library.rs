@@ -24,13 +24,14 @@ pub(super) fn entries(compiler: &mut Compiler, wanted: Option<&str>) -> Vec<Entr
         let abstractions =
             tree.abstractions.iter().map(|a| ("abstraction", &a.name, a.signature(), a.span));
         let models = tree.models.iter().map(|m| ("model", &m.name, m.name.span, m.span));
+        let domains = tree.domains.iter().map(|d| ("domain", &d.name, d.signature(), d.span));
         let typestates = tree.claims.iter().filter_map(|claim| match claim {
             Claim::Typestate(typestate) => {
                 Some(("typestate", &typestate.name, typestate.name.span, typestate.span))
             }
             _ => None,
         });
-        entries.extend(abstractions.chain(models).chain(typestates).map(
+        entries.extend(abstractions.chain(domains).chain(models).chain(typestates).map(
             |(kind, name, signature, span)| Entry {
                 kind,
                 name: name.text.clone(),

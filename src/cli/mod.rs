@@ -3,6 +3,7 @@
 mod arguments;
 mod contexts;
 mod decisions;
+mod domains;
 mod examples;
 mod grid;
 mod json;
@@ -22,10 +23,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::abstraction::{Abstraction, Table, Unsound};
+use crate::abstraction::{Table, Unsound};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict};
 use crate::base::source::Sources;
 use crate::driver::commands::emit::{Destination, Language};
+use crate::driver::generics::ProvedGeneric;
 use crate::driver::{Compiler, Options, Unit, Untried};
 use crate::program::driver::{ContextCounts, Verification};
 use crate::spad::{Model, Outcome};
@@ -36,8 +38,7 @@ enum Product {
     Nothing,
     Checked {
         proved: Vec<Unit>,
-        /// For each generic definition that has no instance, those that were tried.
-        generic: Vec<Vec<Abstraction>>,
+        generic: Vec<ProvedGeneric>,
         unsound: Vec<Unsound>,
         models: Vec<Model>,
     },
@@ -47,7 +48,7 @@ enum Product {
         wants_cost: bool,
     },
     Counted(ContextCounts),
-    Tables(Vec<Table>),
+    Tables(Vec<Table>, Vec<domains::Summary>),
     Generated(String),
     Fixed(Vec<FixedFile>),
     /// The files that were rewritten.
@@ -124,9 +125,13 @@ fn run(command: &Command, words: &[OsString], format: Format, compiler: &mut Com
             if units.len() == input.files.len() {
                 compiler.prove_generics(&units, Untried::Warns);
             }
-            Product::Tables(
-                units.iter().filter_map(|unit| compiler.tables(unit)).flatten().collect(),
-            )
+            let (mut tables, mut summaries) = (Vec::new(), Vec::new());
+            for unit in &units {
+                let Some(proved) = compiler.tables(unit) else { continue };
+                tables.extend(proved);
+                summaries.extend(domains::summaries(&unit.domains));
+            }
+            Product::Tables(tables, summaries)
         }
         Command::Build(arguments) => {
             build(arguments, compiler).map_or(Product::Nothing, Product::Generated)
@@ -210,6 +215,7 @@ fn check(files: &[PathBuf], compiler: &mut Compiler) -> Product {
 /// The text for standard output, if that is where it goes.
 fn build(build: &Build, compiler: &mut Compiler) -> Option<String> {
     let units = compiler.load_all(&build.input.files)?;
+    compiler.check_chosen_operations(&units)?;
     compiler.prove_generics(&units, Untried::Warns);
     if compiler.diagnostics.errors() > 0 && !matches!(build.language(), Language::Smtlib) {
         return None;

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use super::arguments::Format;
-use super::{FixedFile, Product, contexts, decisions, grid, results};
+use super::{FixedFile, Product, contexts, decisions, domains, grid, results};
 use crate::abstraction::{Abstraction, Role};
 use crate::base::diagnostic::{Diagnostics, Renderer, Verdict, count, printable};
 use crate::driver::Compiler;
@@ -24,9 +24,13 @@ pub(super) fn write(
             let mut abstractions =
                 proved.iter().flat_map(|unit| &unit.abstractions).filter(|a| a.role != Role::Used);
             abstractions.try_for_each(|abstraction| writeln!(out, "{}", summary(abstraction)))?;
-            for instances in generic {
-                let types: Vec<_> = instances.iter().map(|on| &*on.domain.type_name).collect();
-                writeln!(out, "holds: {} on {}", instances[0].domain.name, types.join(", "))?;
+            for unit in proved {
+                unit.domains.defined().try_for_each(|domain| {
+                    writeln!(out, "{}", domains::proved(&unit.domains, domain))
+                })?;
+            }
+            for definition in generic {
+                writeln!(out, "holds: {} on {}", definition.name, definition.types.join(", "))?;
             }
             let mut well_formed = |file: &str, parts: String, command| {
                 writeln!(out, "well formed: {}, with {parts} for `{command}`", printable(file))
@@ -59,10 +63,17 @@ pub(super) fn write(
             .decided
             .iter()
             .try_for_each(|search| decisions::write(out, search, *wants_cost, format)),
-        Product::Tables(tables) if format == Format::Short => {
-            tables.iter().try_for_each(|table| grid::write_lines(out, table))
+        Product::Tables(tables, summaries) if format == Format::Short => {
+            tables.iter().try_for_each(|table| grid::write_lines(out, table))?;
+            summaries.iter().try_for_each(|summary| domains::write_lines(out, summary))
         }
-        Product::Tables(tables) => grid::write_grids(out, tables),
+        Product::Tables(tables, summaries) => {
+            grid::write_grids(out, tables)?;
+            summaries.iter().enumerate().try_for_each(|(position, summary)| {
+                write!(out, "{}", if position + tables.len() > 0 { "\n" } else { "" })?;
+                domains::write(out, summary)
+            })
+        }
         Product::Formatted(files) => files.iter().try_for_each(|path| {
             writeln!(out, "formatted {}", printable(&path.display().to_string()))
         }),

@@ -7,6 +7,7 @@ use super::comment_text;
 use crate::abstraction::{
     Abstraction, Cardinality, Domain, OperationTable, Table, Token, TokenSet,
 };
+use crate::domain::{Domains, Obligation, Origin};
 use crate::logic::concrete::{Formula, Nodes, Op, Type, Value};
 use crate::logic::solver::smtlib::{Printed, print, sort};
 
@@ -37,6 +38,38 @@ pub(crate) fn obligations(written: &Abstraction, sizes: &[Cardinality], table: &
     }
     table.operations.iter().for_each(|operation| script.operation(operation));
     script.line("(pop 1)");
+    script.text
+}
+
+/// With loops unrolled, and with neither lemmas nor invariants.
+pub(crate) fn domain_obligations(domains: &Domains) -> String {
+    let mut script = Script { defined: Vec::new(), text: String::new() };
+    let written = domains
+        .blocks
+        .iter()
+        .enumerate()
+        .filter(|(_, block)| matches!(block.origin, Origin::Written(_)));
+    for (id, block) in written {
+        let Some(obligation) = Obligation::new(domains, id) else { continue };
+        let (carrier, types) = (&domains.carriers[block.domain], &obligation.queries[0].variables);
+        let title = comment_text(&format!("{} of {} on {}", block.name, carrier.name, carrier.ty));
+        script.line(format!("\n; ===== {title} =====\n(push 1)"));
+        let names = script.declare("v", types);
+        let variables: Vec<_> =
+            names.iter().map(String::as_str).zip(types.iter().copied()).collect();
+        let counterexamples =
+            obligation.queries.iter().map(|query| print(&query.formula(), &variables).value);
+        let counterexamples: Vec<_> = counterexamples.collect();
+        if counterexamples.iter().any(|text| text.contains("(gcd ")) {
+            script.line("(define-fun-rec gcd ((a Int) (b Int)) Int (ite (= b 0) (abs a) (gcd b (mod a b))))");
+        }
+        for (claim, counterexample) in
+            ["it does not fail", "it loses no value"].iter().zip(&counterexamples)
+        {
+            script.refute(claim, counterexample);
+        }
+        script.line("(pop 1)");
+    }
     script.text
 }
 

@@ -3,10 +3,13 @@
 use std::collections::HashSet;
 
 use super::{Compiler, Unit, meeting};
-use crate::abstraction::{self, Abstraction, Program, Scope, Unsound};
+use crate::abstraction::{self, Abstraction, Scope, Unsound};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, quoted};
-use crate::base::source::Span;
+use crate::base::source::{FileId, Span};
+use crate::domain::Selection;
+use crate::logic::concrete::Type;
 use crate::syntax::ast::{self, Factor};
+use crate::typing::Program;
 
 /// What becomes of a definition that cannot be tried without arguments.
 #[derive(Clone, Copy)]
@@ -19,9 +22,15 @@ pub(crate) enum Untried {
 
 #[derive(Default)]
 pub(crate) struct Generics {
-    /// For each definition that holds, its instance on each type.
-    pub proved: Vec<Vec<Abstraction>>,
+    pub proved: Vec<ProvedGeneric>,
     pub unsound: Vec<Unsound>,
+}
+
+/// A definition that holds, with the types that it was tried on.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command lists them"))]
+pub(crate) struct ProvedGeneric {
+    pub name: String,
+    pub types: Vec<String>,
 }
 
 impl Compiler {
@@ -45,7 +54,32 @@ impl Compiler {
                     let instances = self.instances_on_each_type(&program, written, &mut used);
                     self.prove_instances(instances, &mut generics);
                 } else {
-                    with_parameters.push((written.name.span, no_instance(written, untried)));
+                    with_parameters
+                        .push((written.name.span, no_instance("abstraction", written, untried)));
+                }
+            }
+            for (position, written) in
+                program.modules[program.root()].tree.domains.iter().enumerate()
+            {
+                if !unused.contains(&written.name.span) {
+                    continue;
+                } else if let Some(parameter) =
+                    written.type_parameter.as_ref().filter(|_| written.parameters.is_empty())
+                {
+                    let types = abstraction::subjects(&program, parameter)
+                        .into_iter()
+                        .filter_map(Type::named);
+                    let types = self.options.as_type.map_or(types.collect(), |chosen| vec![chosen]);
+                    self.prove_generic_domain(
+                        unit.file,
+                        position,
+                        &written.name.text,
+                        types,
+                        &mut generics,
+                    );
+                } else {
+                    with_parameters
+                        .push((written.name.span, no_instance("domain", written, untried)));
                 }
             }
         }
@@ -84,10 +118,7 @@ impl Compiler {
                 (Some((mut instance, definitions)), Verdict::Holds) => {
                     used.extend(definitions);
                     instance.context.uses.retain(|&place| place != span);
-                    instance.context.note = Some(format!(
-                        "{} has no instance, so it was tried on `{subject}`; `require` can rule a kind of type out",
-                        quoted(&written.name.text)
-                    ));
+                    instance.context.note = Some(tried_note(&written.name.text, subject));
                     instances.push(instance);
                 }
                 (_, Verdict::Error) => _ = first_errors.get_or_insert(found),
@@ -115,11 +146,59 @@ impl Compiler {
                 return generics.unsound.extend(judgement.unsound);
             }
         }
-        generics.proved.extend((!instances.is_empty()).then_some(instances));
+        let types = instances.iter().map(|instance| instance.domain.type_name.clone()).collect();
+        generics.proved.extend(
+            instances.first().map(|first| ProvedGeneric { name: first.domain.name.clone(), types }),
+        );
+    }
+
+    /// As for an abstraction, types on which it has an error are left out, unless all are.
+    fn prove_generic_domain(
+        &mut self,
+        file: FileId,
+        position: usize,
+        name: &str,
+        types: Vec<Type>,
+        generics: &mut Generics,
+    ) {
+        let (mut proved, mut first_errors, errors) = (Vec::new(), None, self.diagnostics.errors());
+        for ty in types {
+            let selection =
+                Selection { as_type: Some(ty), most_bits: None, generic: Some(position) };
+            let (mut domains, found) = self.aside(|compiler| compiler.domains(file, selection));
+            if found.verdict() != Verdict::Holds {
+                first_errors.get_or_insert(found);
+                continue;
+            }
+            domains
+                .all
+                .iter_mut()
+                .for_each(|domain| domain.context.note = Some(tried_note(name, &ty.to_string())));
+            generics.unsound.extend(self.prove_domains(file, &domains, selection));
+            if self.diagnostics.errors() > errors {
+                return;
+            }
+            proved.push(ty.to_string());
+        }
+        match first_errors.filter(|_| proved.is_empty()) {
+            Some(errors) => self.diagnostics.absorb(errors),
+            None => generics.proved.push(ProvedGeneric { name: name.to_owned(), types: proved }),
+        }
     }
 }
 
-fn no_instance(written: &ast::Abstraction, untried: Untried) -> Diagnostic {
+fn tried_note(name: &str, subject: &str) -> String {
+    format!(
+        "{} has no instance, so it was tried on `{subject}`; `require` can rule a kind of type out",
+        quoted(name)
+    )
+}
+
+fn no_instance<Member>(
+    keyword: &str,
+    written: &ast::Definition<Member>,
+    untried: Untried,
+) -> Diagnostic {
     let code = match untried {
         Untried::IsUnknown => Code::UnprovedGeneric,
         Untried::Warns => Code::NoInstance,
@@ -127,7 +206,7 @@ fn no_instance(written: &ast::Abstraction, untried: Untried) -> Diagnostic {
     let name = &written.name.text;
     let ty = if written.type_parameter.is_some() { "TYPE" } else { &written.extends.text };
     let parameters: Vec<_> = written.parameters.iter().map(|given| &*given.name.text).collect();
-    let instance = format!("abstraction NAME extends {ty} = {name}({});", parameters.join(", "));
+    let instance = format!("{keyword} NAME extends {ty} = {name}({});", parameters.join(", "));
     Diagnostic::new(
         code,
         format!("nothing is proved of {}, since it has no instance", quoted(name)),

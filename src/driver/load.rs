@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::Compiler;
-use crate::abstraction::{Import, Module, ModuleId, Program};
 use crate::base::diagnostic::{Code, Diagnostic, list};
 use crate::base::files::{self, named};
 use crate::base::source::{FileId, Source};
 use crate::syntax::{self, ast};
+use crate::typing::{Import, Module, ModuleId, Program};
 
 const MAX_IMPORT_DEPTH: usize = 256;
 
@@ -19,13 +19,14 @@ macro_rules! embed {
     };
 }
 
-const STANDARD_LIBRARY: [(&str, &str); 6] = embed!(
+const STANDARD_LIBRARY: [(&str, &str); 7] = embed!(
     "numbers.basl",
     "floats.basl",
     "collections.basl",
     "arrays.basl",
     "strings.basl",
-    "typestates.prop"
+    "typestates.prop",
+    "domains.basl"
 );
 
 /// The files that a run has read, so that one reached by two paths is one file.
@@ -70,8 +71,9 @@ impl Compiler {
     }
 
     pub fn standard_library(&mut self) -> Program {
-        let module = |tree| Module { tree, imports: Vec::new(), is_standard: true };
-        Program { modules: self.standard_trees(|_| true).into_iter().map(module).collect() }
+        Program {
+            modules: self.standard_trees(|_| true).into_iter().map(standard_module).collect(),
+        }
     }
 
     pub fn standard_trees(&mut self, is_wanted: fn(&Path) -> bool) -> Vec<Rc<ast::File>> {
@@ -91,14 +93,21 @@ impl Compiler {
 
     /// `None` if an import fails, since every name from it would then be an error too.
     pub fn program(&mut self, roots: &[FileId]) -> Option<Program> {
-        let mut loader =
-            Loader { program: self.standard_library(), done: HashMap::new(), open: Vec::new() };
+        // The standard domains are the last module, which is read only if some file has a domain.
+        let mut trees = self.standard_trees(|path| !path.ends_with("domains.basl"));
+        trees.push(Rc::default());
+        let program = Program { modules: trees.into_iter().map(standard_module).collect() };
+        let mut loader = Loader { program, done: HashMap::new(), open: Vec::new() };
         for root in roots {
             if !loader.done.contains_key(root) {
                 self.load_module(*root, &mut loader)?;
             }
         }
-        Some(loader.program)
+        let mut program = loader.program;
+        if program.modules.iter().any(|module| !module.tree.domains.is_empty()) {
+            program.modules.splice(..STANDARD_LIBRARY.len(), self.standard_library().modules);
+        }
+        Some(program)
     }
 
     fn load_module(&mut self, file: FileId, loader: &mut Loader) -> Option<ModuleId> {
@@ -170,6 +179,10 @@ impl Compiler {
         }
         Ok(file)
     }
+}
+
+fn standard_module(tree: Rc<ast::File>) -> Module {
+    Module { tree, imports: Vec::new(), is_standard: true }
 }
 
 fn missing(import: &ast::Name, candidates: &[PathBuf]) -> Diagnostic {

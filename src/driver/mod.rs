@@ -2,13 +2,14 @@
 
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) mod commands;
-mod generics;
+mod domains;
+pub(crate) mod generics;
 mod load;
 mod outputs;
 mod system;
 
 use std::any::type_name;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,6 +29,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::base::files;
 use crate::base::source::{FileId, Sources, Span};
 use crate::codegen;
+use crate::domain::{self, Domains, Finding, Selection};
 use crate::logic::concrete::Type;
 use crate::logic::solver::{Abandoned, Cache, Effort, supervise};
 use crate::property::{self, Specification};
@@ -45,6 +47,8 @@ pub(crate) struct Options {
     pub allow_widened: bool,
     /// Where imports are sought, after the importing file's own folder.
     pub search_path: Vec<PathBuf>,
+    /// The operations to generate, if not all.
+    pub operations: Option<Vec<String>>,
 }
 
 impl Options {
@@ -61,6 +65,7 @@ impl Default for Options {
             cache: None,
             allow_widened: false,
             search_path: Vec::new(),
+            operations: None,
         }
     }
 }
@@ -69,6 +74,7 @@ impl Default for Options {
 pub(crate) struct Unit {
     pub file: FileId,
     pub abstractions: Vec<Abstraction>,
+    pub domains: Domains,
     /// The names of the file's generic definitions, and of all that have an instance in it.
     pub generic: Vec<Span>,
     pub instantiated: Vec<Span>,
@@ -109,14 +115,23 @@ pub(crate) struct Compiler {
     pub options: Options,
     pub deadline: Deadline,
     shelf: load::Shelf,
+    /// Instances share most of their obligations, each of which is decided once.
+    decided: HashMap<Vec<u8>, Finding>,
     pub sources: Sources,
     pub diagnostics: Diagnostics,
 }
 
 impl Compiler {
     pub fn new(options: Options) -> Self {
-        let (shelf, sources, diagnostics) = Default::default();
-        Self { deadline: Deadline::after(options.timeout), options, shelf, sources, diagnostics }
+        let (shelf, decided, sources, diagnostics) = Default::default();
+        Self {
+            deadline: Deadline::after(options.timeout),
+            options,
+            shelf,
+            decided,
+            sources,
+            diagnostics,
+        }
     }
 
     pub fn report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
@@ -166,7 +181,7 @@ impl Compiler {
             property::check(&trees, &self.sources, &mut self.diagnostics)
         });
         let tree = &program.modules[program.root()].tree;
-        let Checked { abstractions, instantiated, sorts } = abstraction::check(
+        let Checked { abstractions, mut instantiated, sorts } = abstraction::check(
             &program,
             &tree.system.as_ref().map(spad::abstract_sorts).unwrap_or_default(),
             &self.sources,
@@ -178,10 +193,14 @@ impl Compiler {
             let path = self.sources.get(file).path();
             spad::check(path, statements, &tree.exprs, &abstractions, &sorts, &mut self.diagnostics)
         });
+        let domains =
+            domain::check(&program, self.selection(), &self.sources, &mut self.diagnostics);
         if self.diagnostics.errors() > errors {
             return None;
         }
-        let has_library = !tree.abstractions.is_empty() || !tree.models.is_empty();
+        let has_library =
+            tree.abstractions.len() + tree.models.len() + tree.domains.len() + tree.functions.len()
+                > 0;
         if !has_library && tree.imports.is_empty() && system.is_none() && tree.claims.is_empty() {
             let path = self.sources.get(file).path();
             let message = format!("{} defines nothing", files::named(path));
@@ -192,9 +211,15 @@ impl Compiler {
             let warning = Diagnostic::new(Code::NothingDefined, message).about(path).help(help);
             self.diagnostics.push(warning);
         }
-        let generic =
-            tree.abstractions.iter().filter(|a| a.is_generic()).map(|a| a.name.span).collect();
-        Some(Unit { file, abstractions, generic, instantiated, system, specification })
+        let generic = tree.abstractions.iter().filter(|a| a.is_generic()).map(|a| a.name.span);
+        let generic_domains = tree.domains.iter().filter(|d| d.is_generic()).map(|d| d.name.span);
+        let generic = generic.chain(generic_domains).collect();
+        instantiated.extend(&domains.instantiated);
+        Some(Unit { file, abstractions, domains, generic, instantiated, system, specification })
+    }
+
+    fn selection(&self) -> Selection {
+        Selection { as_type: self.options.as_type, ..Selection::default() }
     }
 
     pub fn judge(&mut self, abstraction: &Abstraction, scope: Scope) -> Option<Judgement> {
@@ -234,6 +259,7 @@ impl Compiler {
                 false => drop(self.judge(abstraction, Scope::Claims)),
             }
         }
+        self.prove_domains(unit.file, &unit.domains, self.selection());
         (self.diagnostics.errors() == errors).then_some(tables)
     }
 
@@ -241,14 +267,53 @@ impl Compiler {
     fn proved<'u>(&mut self, units: &'u [Unit]) -> Option<codegen::Proved<'u>> {
         let all: Vec<_> = units.iter().map(|unit| self.prove_all(unit, &unit.needed())).collect();
         let all = all.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten();
-        self.report(codegen::Proved::new(all))
+        let domains = units.iter().map(|unit| &unit.domains).collect();
+        self.report(codegen::Proved::new(all, domains, self.options.operations.clone()))
     }
 
     fn table(&mut self, abstraction: &Abstraction) -> Option<Table> {
-        let table = self.judge(abstraction, Scope::Tables)?.table?;
+        let is_chosen = |operation: &Operation| {
+            self.options.operations.as_ref().is_none_or(|names| names.contains(&operation.name))
+        };
+        let chosen: Vec<_> =
+            abstraction.operations.iter().map(|written| is_chosen(&written.operation)).collect();
+        let scope = if chosen.contains(&false) { Scope::Chosen(&chosen) } else { Scope::Tables };
+        let mut table = self.judge(abstraction, scope)?.table?;
+        if let Some(names) = &self.options.operations {
+            table.operations.retain(|derived| names.contains(&derived.operation.name));
+        }
         let allowed = self.options.allow_widened;
         abstraction::report_widened(abstraction, &table, allowed, &mut self.diagnostics);
         Some(table)
+    }
+
+    /// Refuses an operation to generate that no input has.
+    pub fn check_chosen_operations(&mut self, units: &[Unit]) -> Option<()> {
+        let in_tables = units
+            .iter()
+            .flat_map(|unit| &unit.abstractions)
+            .flat_map(|abstraction| &abstraction.operations);
+        let in_domains = units.iter().flat_map(|unit| &unit.domains.blocks).filter(|block| {
+            matches!(block.role, domain::Role::Transfer(_) | domain::Role::Convert(_))
+        });
+        let known: Vec<_> = in_tables
+            .map(|written| &*written.operation.name)
+            .chain(in_domains.map(|block| &*block.name))
+            .collect();
+        let Some(name) =
+            self.options.operations.iter().flatten().find(|name| !known.contains(&name.as_str()))
+        else {
+            return Some(());
+        };
+        let error = Diagnostic::new(
+            Code::NoSuchOperation,
+            format!("no input has an operation {}", quoted(name)),
+        );
+        self.diagnostics.fail(error.suggest(
+            name,
+            known,
+            "name operations as `basl table` does, such as `add` or `lt`",
+        ))
     }
 
     /// One Rust file for these units, if all of it is proved, and the system that it has.

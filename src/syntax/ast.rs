@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::claims::{Claim, Probe};
+use super::domain;
 pub(crate) use super::literal::Literal;
 use super::rewrite::{Statement, Statements};
 use crate::base::source::Span;
@@ -11,6 +12,9 @@ use crate::base::source::Span;
 pub(crate) struct File {
     pub imports: Vec<Name>,
     pub abstractions: Vec<Abstraction>,
+    pub domains: Vec<Domain>,
+    /// Those that are outside any definition.
+    pub functions: Vec<domain::Function>,
     pub models: Vec<Model>,
     /// Present in a `.spad` file that has no syntax error.
     pub system: Option<Statements>,
@@ -33,8 +37,11 @@ pub(crate) struct Name {
     pub span: Span,
 }
 
+pub(crate) type Abstraction = Definition<Member>;
+pub(crate) type Domain = Definition<domain::Member>;
+
 #[derive(Debug)]
-pub(crate) struct Abstraction {
+pub(crate) struct Definition<Member> {
     pub span: Span,
     pub name: Name,
     pub type_parameter: Option<TypeParameter>,
@@ -45,7 +52,27 @@ pub(crate) struct Abstraction {
     pub members: Vec<Member>,
 }
 
-impl Abstraction {
+/// What a definition has between its keyword and its body.
+pub(crate) struct Header {
+    pub name: Name,
+    pub type_parameter: Option<TypeParameter>,
+    pub parameters: Vec<Parameter>,
+    pub extends: Name,
+}
+
+impl Header {
+    pub(super) fn define<Member>(
+        self,
+        span: Span,
+        factors: Vec<Factor>,
+        members: Vec<Member>,
+    ) -> Definition<Member> {
+        let Self { name, type_parameter, parameters, extends } = self;
+        Definition { span, name, type_parameter, parameters, extends, factors, members }
+    }
+}
+
+impl<Member> Definition<Member> {
     pub fn is_generic(&self) -> bool {
         self.type_parameter.is_some() || !self.parameters.is_empty()
     }
@@ -85,6 +112,7 @@ pub(crate) enum Member {
     Default(Declaration),
     OneToOne(Declaration),
     Function(Function),
+    Helper(domain::Function),
     Block(Block),
     Operation(Operation),
     /// `convert to NAME;`
@@ -236,6 +264,8 @@ pub(crate) enum Effect {
 pub(crate) enum Item {
     Import(Name),
     Abstraction(Box<Abstraction>),
+    Domain(Box<Domain>),
+    Function(domain::Function),
     Model(Model),
     Statement(Statement),
     Claim(Claim),

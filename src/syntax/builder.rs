@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::ast::{Effect, ExprId, ExprKind, Exprs, Factor, File, Item, Name, Symbol};
 use super::claims::{Location, Point, Probe};
+use super::domain::Block;
 use super::errors::{self, ParseError};
 use super::layout::Role;
 use super::lexer::{Lexed, MAX_ERRORS};
@@ -80,6 +81,15 @@ impl<'a> Builder<'a> {
             self.record(error.at(name.span, "unexpected").help(help));
         }
         Effect::Return(None)
+    }
+
+    pub(super) fn with_symbol(&mut self, block: Block, symbol: Symbol) -> Block {
+        if block.symbol.is_some() {
+            let error = Diagnostic::new(Code::Syntax, "a block has at most one symbol")
+                .at(symbol.span, "a second");
+            self.record(error.help("write a header like `operator + add (a, b)`"));
+        }
+        Block { symbol: Some(symbol), header: block.header.to(symbol.span), ..block }
     }
 
     pub(super) fn nil(&mut self, span: Span) -> Term {
@@ -233,6 +243,8 @@ impl<'a> Builder<'a> {
             match item {
                 Item::Import(path) => file.imports.push(path),
                 Item::Abstraction(abstraction) => file.abstractions.push(*abstraction),
+                Item::Domain(domain) => file.domains.push(*domain),
+                Item::Function(function) => file.functions.push(function),
                 Item::Model(model) => file.models.push(model),
                 Item::Statement(statement) => file.system.get_or_insert_default().add(statement),
                 Item::Claim(claim) => file.claims.push(claim),

@@ -5,7 +5,9 @@
 use super::Dialect;
 use super::token::Token::{self, *};
 
-const STATEMENTS: [(&str, Token); 8] = [
+const STATEMENTS: [(&str, Token); 10] = [
+    ("domain", Domain),
+    ("function", Function),
     ("operation", Operation),
     ("convert", Convert),
     ("values", Values),
@@ -18,6 +20,8 @@ const STATEMENTS: [(&str, Token); 8] = [
 const CONDITIONS: [(&str, Token); 2] = [("require", Require), ("invariant", Invariant)];
 const CLAUSES: [(&str, Token); 5] =
     [("for", For), ("in", In), ("if", If), ("choose", Choose), ("where", Where)];
+/// What begins a line of a block, or a section of a domain.
+const LINES: [(&str, Token); 3] = [("let", Let), ("for", For), ("if", If)];
 const EXITS: [(&str, Token); 2] = [("return", Return), ("throw", Throw)];
 /// What begins a statement of a rewrite system that is no rule.
 pub(super) const DECLARATIONS: [(&str, Token); 7] = [
@@ -64,8 +68,13 @@ const CONNECTIVES: [(&str, Token); 22] = [
     ("until", Until),
 ];
 /// As in Java, only these make `(x) -1` a cast.
-const PRIMITIVES: &str =
-    "byte short char int long float double integral i8 i16 i32 i64 u8 u16 u32 u64 f32 f64";
+fn is_primitive(name: &str) -> bool {
+    let width = name.strip_prefix(['i', 'u']).and_then(|digits| digits.parse::<u8>().ok());
+    width.is_some()
+        || "byte short char int long float double integral f32 f64"
+            .split(' ')
+            .any(|known| known == name)
+}
 
 fn lookup(table: &[(&str, Token)], word: &str) -> Option<Token> {
     table.iter().find(|(known, _)| *known == word).map(|&(_, token)| token)
@@ -259,7 +268,7 @@ fn is_name_of_end(previous: Option<Token>, next: Option<(Token, &str)>) -> bool 
         token.is_infix()
             || token.is_prefix()
             || matches!(token, OpenParen | OpenBrace | OpenBracket | Abstraction | Dot | Dots)
-            || matches!(token, Operation | Method | Field | Return)
+            || matches!(token, Operation | Method | Field | Return | Domain | Function | Let)
     };
     previous.is_some_and(is_opening) || next.is_some_and(|(token, _)| token.is_infix())
 }
@@ -276,6 +285,9 @@ fn keyword(word: &str, previous: Option<Token>, next: impl FnOnce() -> Token) ->
         let (next, is_placed) =
             (next(), matches!(previous?, Arrow | Comma | OpenBrace | Word | CloseBracket));
         (is_placed && (next.begins_operand() || next == Minus)).then_some(keyword)
+    } else if let (Some(Semicolon | Begin | End), Some(keyword)) = (previous, lookup(&LINES, word))
+    {
+        next().begins_operand().then_some(keyword)
     } else if previous? == Convert {
         (word == "to").then_some(To)
     } else {
@@ -286,7 +298,7 @@ fn keyword(word: &str, previous: Option<Token>, next: impl FnOnce() -> Token) ->
 fn is_cast<'a>(ahead: &mut impl Iterator<Item = (Token, &'a str)>) -> bool {
     let Some((Word, ty)) = ahead.next() else { return false };
     match (ahead.next(), ahead.next()) {
-        (Some((CloseParen, _)), Some((Minus | Plus, _))) => PRIMITIVES.split(' ').any(|p| p == ty),
+        (Some((CloseParen, _)), Some((Minus | Plus, _))) => is_primitive(ty),
         (Some((CloseParen, _)), Some((next, text))) => {
             next.begins_operand() && lookup(&CLAUSES, text).is_none()
         }

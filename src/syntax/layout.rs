@@ -26,6 +26,8 @@ pub(crate) enum Role {
     Tight,
     /// Ends a bracket.
     Closing,
+    /// Opens a block's parameters, which a space sets apart from a call's arguments.
+    Parameters,
 }
 
 #[derive(Clone)]
@@ -165,6 +167,7 @@ fn is_tight(left: &Piece, right: &Piece) -> bool {
     match (left.token, right.token) {
         // Together they would be other tokens.
         (Plus, Plus) | (Minus, Minus) => false,
+        _ if right.role == Some(Role::Parameters) => false,
         _ if matches!(left.role, Some(Role::Prefix | Role::Tight)) => true,
         _ if matches!(right.role, Some(Role::Tight | Role::Closing)) => true,
         (Dot, _) if left.role == Some(Role::Infix) => false,
@@ -176,7 +179,9 @@ fn is_tight(left: &Piece, right: &Piece) -> bool {
         (Arrow, _) => false,
         (Active, _) => true,
         (_, Dot | Colon) => right.role != Some(Role::Infix),
-        (_, OpenParen | Cast) => left.token == Word || left.role == Some(Role::Closing),
+        (_, OpenParen | Cast) => {
+            matches!(left.token, Word | Abstract) || left.role == Some(Role::Closing)
+        }
         _ => false,
     }
 }

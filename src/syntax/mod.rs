@@ -5,6 +5,7 @@ mod builder;
 pub(crate) mod claims;
 mod classic;
 mod context;
+pub(crate) mod domain;
 mod errors;
 mod layout;
 mod lexer;

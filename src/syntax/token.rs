@@ -50,6 +50,7 @@ pub(crate) enum Token {
 
     // Words that `context` makes keywords where they stand as such.
     Import, Require, Operation, Convert, To, Values, Method, Model, Field, Invariant, Constructor,
+    Domain, Function, Let,
     For, In, If, Choose, Where, Return, Throw,
     Action, Process, Set, Init, Bad, Type, Enum, When, Active,
     Predicate, Property, Bind, At, Ltl, Is, Absent, Universal, Exists, Most, Times, Precedes,

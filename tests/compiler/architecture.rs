@@ -3,17 +3,19 @@
 use crate::sandbox::{project_file, project_files};
 
 /// Each module, with those that it may use. Any may use `base`. A name stands for all below it too.
-const USES: [(&str, &str); 23] = [
+const USES: [(&str, &str); 25] = [
     ("base", ""),
     ("syntax", ""),
     ("logic::concrete", ""),
     ("logic::interval", "logic::concrete"),
     ("logic::solver", "logic"),
-    ("abstraction", "syntax logic"),
-    ("spad", "syntax logic abstraction Error"),
+    ("typing", "syntax logic"),
+    ("abstraction", "syntax logic typing"),
+    ("domain", "syntax logic typing"),
+    ("spad", "syntax logic typing abstraction Error"),
     ("property", "syntax"),
-    ("codegen", "logic abstraction spad property"),
-    ("driver", "syntax logic abstraction spad property codegen"),
+    ("codegen", "logic typing abstraction domain spad property"),
+    ("driver", "syntax logic typing abstraction domain spad property codegen"),
     ("program::scratch", ""),
     ("program::stdlib", "logic::concrete abstraction"),
     ("program::bir", "logic::concrete property"),
@@ -27,9 +29,9 @@ const USES: [(&str, &str); 23] = [
     ("program::reduce", "logic abstraction property program::bir program::flow program::checker"),
     ("program::promela", "property program::bir"),
     ("program::spin", "program::scratch program::bir program::checker program::promela"),
-    ("program::driver", "syntax logic abstraction property driver program"),
+    ("program::driver", "syntax logic typing abstraction property driver program"),
     ("build", "logic driver"),
-    ("cli", "syntax logic abstraction spad codegen driver program"),
+    ("cli", "syntax logic typing abstraction domain spad codegen driver program"),
 ];
 
 /// Each file of the product, with its code apart from its tests.

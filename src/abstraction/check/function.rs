@@ -1,8 +1,5 @@
 //! Checks the abstraction function.
 
-use super::env::Env;
-use super::expression::Expressions;
-use super::model::Model;
 use super::names::TokenNames;
 use crate::abstraction::Classifier;
 use crate::abstraction::classifier::Arm;
@@ -10,6 +7,9 @@ use crate::base::diagnostic::Diagnostics;
 use crate::base::source::Span;
 use crate::logic::concrete::Type;
 use crate::syntax::ast;
+use crate::typing::Env;
+use crate::typing::Expressions;
+use crate::typing::Model;
 
 /// The function, and the place of each arm. Arms with errors are left out.
 pub(super) fn check<'p>(

@@ -1,12 +1,12 @@
 //! Finds the abstraction, model or type that a name means, or says that there is none.
 
 use super::Checker;
-use super::env::{Env, Subject};
-use super::scope::{Definition, Scope};
-use crate::abstraction::program::{Module, ModuleId};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::logic::concrete::Type;
 use crate::syntax::ast::Name;
+use crate::typing::{Definition, Scope};
+use crate::typing::{Module, ModuleId};
+use crate::typing::{Subject, unknown_type};
 
 impl<'p> Checker<'p, '_> {
     /// In `abstraction Signs extends long = Signs;`, the second name is the one that the first hides.
@@ -61,14 +61,4 @@ impl<'p> Checker<'p, '_> {
         let definition = self.find_model(name, from)?;
         Some(Subject { ty: Type::Object, model: Some(self.model(definition)?) })
     }
-}
-
-pub(super) fn builtin_type(name: &Name, env: &Env) -> Result<Type, Option<Diagnostic>> {
-    let ty = env.type_named(&name.text).filter(|&ty| ty != Type::Object);
-    ty.ok_or_else(|| Some(unknown_type(name).suggest(&name.text, Type::names(), Type::SUMMARY)))
-}
-
-fn unknown_type(name: &Name) -> Diagnostic {
-    Diagnostic::new(Code::UnknownType, format!("there is no type {}", quoted(&name.text)))
-        .at(name.span, "not a type")
 }

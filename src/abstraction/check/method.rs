@@ -7,16 +7,15 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use super::env::{Env, Subject};
-use super::expression::Expressions;
-use super::lookup::builtin_type;
-use super::model::{DeclaredMethod, Model};
 use super::{Body, Checker, duplicate};
 use crate::abstraction::classifier::Arm;
 use crate::abstraction::operation::{Exit, Meaning, Method, Outcome};
 use crate::abstraction::tokens::MAX_TOKENS;
 use crate::abstraction::{Classifier, Domain, Operation};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::typing::Expressions;
+use crate::typing::{DeclaredMethod, Model};
+use crate::typing::{Env, Subject};
 
 use crate::logic::concrete::{Formula, NodeId, Nodes, Type, text};
 use crate::syntax::ast::{self, Effect, Member, Name};
@@ -54,7 +53,7 @@ impl<'p> Checker<'p, '_> {
             let mut seen = HashMap::new();
             for member in *members {
                 let Member::Values(name, factors) = member else { continue };
-                let Some(ty) = self.diagnostics.report(builtin_type(name, env)) else { continue };
+                let Some(ty) = self.diagnostics.report(env.scalar_type(name)) else { continue };
                 if let Some(first) = seen.insert(ty, name.span) {
                     let error = duplicate(&format!("`values {ty}`"), name.span, first);
                     self.diagnostics.push(error.help("remove one of them"));

@@ -3,9 +3,6 @@
 //! Every abstraction gets its tokens first, and its operations afterwards, so that two may convert
 //! to each other.
 
-mod constant;
-mod env;
-mod expression;
 mod function;
 mod lookup;
 mod method;
@@ -16,28 +13,25 @@ mod outline;
 mod parts;
 mod product;
 mod rules;
-mod scope;
 mod sorts;
 
-use std::cell::Cell;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use heck::ToUpperCamelCase;
 
-use super::program::{ModuleId, Program};
 use super::prove::{Factors, ProductTokens};
 use super::{Abstraction, Classifier, Domain, Places, Role};
-use crate::base::diagnostic::{Context, Diagnostics, duplicate, quoted};
+use crate::base::diagnostic::{Context, Diagnostics, duplicate};
 use crate::base::source::{Sources, Span};
 use crate::logic::concrete::Type;
 use crate::syntax::ast::{self, Factor, Member};
-use env::{Env, MAX_EXPANSION, Subject};
-pub(crate) use expression::{literal_value, negated};
-use model::Model;
+use crate::typing::{
+    Constant, Definition, Env, Model, Module, ModuleId, Program, Scope, Subject, allows, instance,
+    refuse_duplicates,
+};
 use outline::Outline;
-use scope::{Definition, Scope};
 
 /// What a program defines. It means something only if no error was reported.
 pub(crate) struct Checked {
@@ -98,28 +92,12 @@ pub(crate) fn subjects<'p>(program: &'p Program, parameter: &ast::TypeParameter)
     let types = Type::names().filter(is_first_name).map(|name| name as &str);
     let models = program.modules.iter().rev().flat_map(|module| &module.tree.models);
     let all: indexmap::IndexSet<_> = types.chain(models.map(|model| &*model.name.text)).collect();
-    let fits = |name: &&str| constant::allows(parameter, Type::named(name).unwrap_or(Type::Object));
+    let fits = |name: &&str| allows(parameter, Type::named(name).unwrap_or(Type::Object));
     all.into_iter().filter(fits).collect()
 }
 
-fn tree(module: &super::Module) -> &ast::File {
+fn tree(module: &Module) -> &ast::File {
     &module.tree
-}
-
-/// Reports each name that an earlier one has too.
-fn refuse_duplicates<'n>(
-    kind: &str,
-    names: impl Iterator<Item = &'n ast::Name>,
-    help: &str,
-    diagnostics: &mut Diagnostics,
-) {
-    let mut seen = HashMap::new();
-    for name in names {
-        if let Some(first) = seen.insert(&name.text, name.span) {
-            let what = format!("the {kind} {}", quoted(&name.text));
-            diagnostics.push(duplicate(&what, name.span, first).help(help));
-        }
-    }
 }
 
 /// Members that may define operations, with what their names stand for.
@@ -136,7 +114,7 @@ struct Checker<'p, 'a> {
     diagnostics: &'a mut Diagnostics,
     abstraction_names: Scope<'p>,
     model_names: Scope<'p>,
-    expansion_left: Rc<Cell<usize>>,
+    root_env: Env<'p>,
     named: HashMap<Definition, Option<Arc<Domain>>>,
     /// What stands for a method's numbers, unless `values` says otherwise.
     signs: HashMap<Type, Option<Arc<Domain>>>,
@@ -168,8 +146,8 @@ impl<'p, 'a> Checker<'p, 'a> {
             prover,
             abstraction_names: Scope::new(program, "abstraction", abstraction_names, diagnostics),
             model_names: Scope::new(program, "model", model_names, diagnostics),
+            root_env: Env::new(program, diagnostics),
             diagnostics,
-            expansion_left: Rc::new(Cell::new(MAX_EXPANSION)),
             named: HashMap::new(),
             signs: HashMap::new(),
             models: HashMap::new(),
@@ -187,7 +165,7 @@ impl<'p, 'a> Checker<'p, 'a> {
         }
         for (position, written) in tree.abstractions.iter().enumerate() {
             if written.is_generic() {
-                outline::check_header(written, self.diagnostics);
+                instance::check_header(written, self.diagnostics);
                 parts::Parts::of(written, self.diagnostics);
             } else {
                 self.named(Definition { module, position });
@@ -221,9 +199,7 @@ impl<'p, 'a> Checker<'p, 'a> {
     }
 
     fn env(&self, module: ModuleId, subject: Subject<'p>) -> Env<'p> {
-        let (file, expansion_left) =
-            (&self.program.modules[module].tree, Rc::clone(&self.expansion_left));
-        Env { module, file, subject, bindings: Vec::new(), expansion_left }
+        self.root_env.at(module, subject)
     }
 
     fn written(&self, Definition { module, position }: Definition) -> &'p ast::Abstraction {
@@ -245,6 +221,9 @@ impl<'p, 'a> Checker<'p, 'a> {
                 parts::Parts::of(written, checker.diagnostics);
                 return None;
             };
+            checker
+                .diagnostics
+                .report(crate::typing::for_tables(subject.ty, written.extends.span))?;
             let env = checker.env(definition.module, subject);
             checker.expanding.push(definition);
             let outline = checker.outline(written, &env);
@@ -299,7 +278,7 @@ impl<'p, 'a> Checker<'p, 'a> {
         let (written, mut env) =
             (self.written(definition), self.env(definition.module, Subject::scalar(ty)));
         let parameter = written.type_parameter.as_ref().expect("`Signs` is generic");
-        env.bindings.push((&parameter.name.text, constant::Constant::Type(ty)));
+        env.bindings.push((&parameter.name.text, Constant::Type(ty)));
         let text = format!("{}Signs", ty.to_string().to_upper_camel_case());
         let domain = self.within(self.context(definition.module, written.span), |checker| {
             let (name, outline) =

@@ -3,33 +3,17 @@
 use std::iter::repeat;
 use std::rc::Rc;
 
-use super::env::Subject;
-use super::expression::Expressions;
-use super::scope::Definition;
 use super::{Checker, refuse_duplicates};
-use crate::abstraction::program::ModuleId;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
-use crate::logic::concrete::{Formula, Nodes, Type, text};
+use crate::logic::concrete::{Nodes, Type, text};
 use crate::syntax::ast::{self, Feature, Name};
+use crate::typing::Definition;
+use crate::typing::Expressions;
+use crate::typing::ModuleId;
+use crate::typing::{DeclaredMethod, Model, Subject};
 
 const MAX_FIELDS: usize = 32;
 const MAX_ANCESTORS: usize = 64;
-
-/// A method, with the model that declares it.
-#[derive(Clone, Copy)]
-pub(super) struct DeclaredMethod<'p> {
-    pub module: ModuleId,
-    pub declarer: &'p Name,
-    pub written: &'p ast::Method,
-}
-
-pub(super) struct Model<'p> {
-    pub name: &'p Name,
-    pub fields: Vec<(Name, Type)>,
-    /// Over the fields.
-    pub invariant: Formula,
-    pub methods: Vec<DeclaredMethod<'p>>,
-}
 
 impl<'p> Checker<'p, '_> {
     pub(super) fn model(&mut self, definition: Definition) -> Option<Rc<Model<'p>>> {
@@ -128,29 +112,5 @@ impl<'p> Checker<'p, '_> {
             let error = Diagnostic::new(Code::UnknownType, message).help(help);
             self.diagnostics.fail(error.at(name.span, "not a type for a field"))
         })
-    }
-}
-
-impl<'p> Model<'p> {
-    pub fn field_types(&self) -> Vec<Type> {
-        self.fields.iter().map(|&(_, ty)| ty).collect()
-    }
-
-    /// Whether a method takes or gives this type of number.
-    pub fn uses(&self, ty: Type) -> bool {
-        let types = |&DeclaredMethod { written, .. }: &DeclaredMethod<'p>| {
-            written.parameters.iter().map(|parameter| &parameter.ty).chain(&written.result)
-        };
-        ty != Type::Boolean
-            && self.methods.iter().flat_map(types).any(|name| Type::named(&name.text) == Some(ty))
-    }
-
-    /// The fields as those of `object`: `list.size`.
-    pub fn fields_of(&self, object: &Name) -> Vec<(Name, Type)> {
-        let name = |field: &Name| Name {
-            text: format!("{}.{}", object.text, field.text),
-            span: object.span,
-        };
-        self.fields.iter().map(|(field, ty)| (name(field), *ty)).collect()
     }
 }

@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::env::Env;
 use super::refuse_duplicates;
 use crate::abstraction::tokens::MAX_TOKENS;
 use crate::abstraction::{Token, TokenUse};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
 use crate::base::source::Span;
 use crate::syntax::ast::{Declaration, Element, Name, Names};
+use crate::typing::Env;
 
 /// The names in a set of tokens, with each family spelt out. It stops just past the limit.
 pub(super) fn expand<'p>(

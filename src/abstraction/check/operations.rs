@@ -5,8 +5,6 @@ use std::sync::Arc;
 
 use heck::ToUpperCamelCase;
 
-use super::env::Env;
-use super::expression::Expressions;
 use super::rules::{self, operator_of};
 use super::{Body, Checker, duplicate};
 use crate::abstraction::operation::{MAX_CELLS, Meaning};
@@ -15,6 +13,8 @@ use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::{Node, Nodes, Op, Overflow, Type};
 use crate::syntax::ast::{self, Member, Name};
+use crate::typing::Env;
+use crate::typing::Expressions;
 
 pub(super) const MAX_OPERANDS: usize = 8;
 
@@ -190,7 +190,7 @@ impl<'p> Checker<'p, '_> {
         let result = self.scalar_domain(target, env)?;
         let (from, to) = (owner.ty(), result.ty());
         if !from.casts_to(to) {
-            return self.diagnostics.fail(super::expression::no_cast(from, to, target.span));
+            return self.diagnostics.fail(crate::typing::no_cast(from, to, target.span));
         }
         let mut nodes = Nodes::default();
         let value = nodes.variable(0, from);

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::env::Env;
 use super::outline::Outline;
 use super::{Body, Checker};
 use crate::abstraction::classifier::Arm;
@@ -14,6 +13,7 @@ use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::Nodes;
 use crate::syntax::ast::Member;
+use crate::typing::Env;
 
 impl<'p> Checker<'p, '_> {
     pub(super) fn product(

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::env::Env;
 use super::names::{TokenNames, not_a_method};
 use crate::abstraction::operation::{Exit, Method, Outcome};
 use crate::abstraction::rules::{Pattern, Rule};
@@ -11,6 +10,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, closest, count, lis
 use crate::base::source::Span;
 use crate::logic::concrete::{Op, Type};
 use crate::syntax::ast::{self, Block, Element, Name, TokenName};
+use crate::typing::Env;
 
 /// The name that stands for every result, unless a token has it.
 const ANY_RESULT: &str = "T";

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Checker;
-use super::env::Subject;
 use crate::abstraction::Domain;
 use crate::base::source::Span;
 use crate::logic::concrete::Type;
 use crate::syntax::ast::{Factor, Name};
+use crate::typing::Subject;
 
 impl<'p> Checker<'p, '_> {
     /// Those that are spelt alike are one abstraction.

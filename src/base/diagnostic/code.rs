@@ -95,6 +95,8 @@ codes! {
         Unformatted = "E0308",
         Reachable = "E0309",
         Violation = "E0310",
+        UnsoundBlock = "E0311",
+        BlockFails = "E0312",
     }
     Unknown {
         Undecided = "E0401",

@@ -2,6 +2,8 @@
 //!
 //! `docs/reference/generated-java.md` describes it.
 
+mod arithmetic;
+mod domain;
 mod function;
 pub(crate) mod names;
 mod operations;
@@ -39,7 +41,7 @@ impl Classes<'_> {
 
 pub(crate) fn classes(proved: &Proved) -> Result<Vec<Class>, Diagnostic> {
     let wanted: Vec<_> =
-        proved.0.iter().map(|(_, table)| names::class(&table.domain.name)).collect();
+        proved.tables.iter().map(|(_, table)| names::class(&table.domain.name)).collect();
     let mut types = Namespace::default();
     let classes = Classes { proved, names: types.claim_all(&wanted), step: types.claim("Step") };
     let class = |((abstraction, table), name): (&(&Abstraction, Table), &String)| {
@@ -47,7 +49,12 @@ pub(crate) fn classes(proved: &Proved) -> Result<Vec<Class>, Diagnostic> {
         let doc = names::javadoc(abstraction.doc.as_deref(), &summary, "");
         Ok(Class { name: name.clone(), code: code(abstraction, table, name, &classes)?, doc })
     };
-    proved.0.iter().zip(&classes.names).map(class).collect()
+    let mut all =
+        proved.tables.iter().zip(&classes.names).map(class).collect::<Result<Vec<_>, _>>()?;
+    for domains in &proved.domains {
+        all.extend(domain::classes(domains, proved.operations.as_deref(), &mut types)?);
+    }
+    Ok(all)
 }
 
 /// A source file. Only the class that is named as the file may be public.

@@ -38,6 +38,14 @@ pub(super) fn member(name: &str) -> String {
     ascii(&name.to_lower_camel_case(), 'v')
 }
 
+/// A domain's class is no enum, so it has only the members of `Object`, and those `given`.
+pub(super) fn domain_members(given: &str) -> Namespace {
+    let inherited = "clone equals finalize getClass hashCode notify notifyAll toString wait";
+    Namespace::reserving(
+        [KEYWORDS, inherited, given].into_iter().flat_map(|names| names.split(' ')),
+    )
+}
+
 pub(super) fn members() -> Namespace {
     Namespace::reserving(KEYWORDS.split(' ').chain(MEMBERS.split(' ')))
 }

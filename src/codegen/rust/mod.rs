@@ -2,9 +2,11 @@
 //!
 //! `docs/reference/generated-rust.md` describes the result, which is a promise.
 
+mod arithmetic;
 mod data;
 mod defined;
 mod docs;
+mod domain;
 mod function;
 mod names;
 mod operations;
@@ -21,10 +23,11 @@ use crate::property::Typestate;
 use crate::spad::{Ground, Typed};
 use data::Layout;
 
+const OUTCOME: &str = include_str!("templates/outcome.rs.in");
 const TEMPLATES: [&str; 4] = [
     include_str!("templates/token.rs.in"),
     include_str!("templates/set.rs.in"),
-    include_str!("templates/outcome.rs.in"),
+    OUTCOME,
     include_str!("templates/table.rs.in"),
 ];
 /// Each is the name of a hole, and what is added to the enum's name to fill it.
@@ -71,9 +74,10 @@ pub(crate) fn generate(
     typestates: &[&Typestate],
 ) -> Result<String, Diagnostic> {
     let mut types = Namespace::reserving(system::ITEMS.into_iter().filter(|_| system.is_some()));
-    let wanted: Vec<_> = proved.0.iter().map(|(_, t)| names::type_name(&t.domain.name)).collect();
+    let wanted: Vec<_> =
+        proved.tables.iter().map(|(_, t)| names::type_name(&t.domain.name)).collect();
     let mut items = Items { proved, all: Vec::new() };
-    for ((_, table), token) in proved.0.iter().zip(types.claim_all(&wanted)) {
+    for ((_, table), token) in proved.tables.iter().zip(types.claim_all(&wanted)) {
         let mut holes = Holes::default().with("Token", &token);
         for companion in COMPANIONS {
             let wanted = format!("{}{companion}", token.trim_end_matches('_'));
@@ -83,7 +87,7 @@ pub(crate) fn generate(
         items.all.push(Item { token, set: holes.fill("$Set"), variants, holes });
     }
     let mut text = format!("{MARK} from {}. Edit that, not this.\n", comment_text(origin));
-    for ((abstraction, table), item) in proved.0.iter().zip(&items.all) {
+    for ((abstraction, table), item) in proved.tables.iter().zip(&items.all) {
         let mut code = built_in(abstraction, table, item)?;
         // An object's methods go on the enum alone, so they may have the names of the set's, which come later.
         let set = format!("pub struct {} ", item.set);
@@ -94,6 +98,9 @@ pub(crate) fn generate(
             code += &defined::step_type(&item.holes);
         }
         text += &with_attributes(&code);
+    }
+    for domains in &proved.domains {
+        text += &domain::generate(domains, proved.operations.as_deref(), &mut types)?;
     }
     if let Some(RewriteSystem { typed, ground, file }) = system {
         text += &with_attributes(&system::generate(typed, ground, &file, &items, &mut types));

@@ -48,7 +48,7 @@ fn kinds_of_method(op: Op, operation: &Operation) -> impl Iterator<Item = &'stat
     kinds.into_iter().filter_map(|(kind, applies)| applies.then_some(kind))
 }
 
-fn operator_trait(op: Op) -> Option<&'static str> {
+pub(super) fn operator_trait(op: Op) -> Option<&'static str> {
     Some(match op {
         Op::Add => "Add",
         Op::Sub => "Sub",

@@ -79,6 +79,11 @@ impl Compiler {
                     script + &codegen::smtlib::obligations(written, &findings.cardinalities, &table)
                 });
         }
+        for unit in units {
+            self.prove_domains(unit.file, &unit.domains, self.selection());
+            script =
+                script.map(|script| script + &codegen::smtlib::domain_obligations(&unit.domains));
+        }
         script
     }
 

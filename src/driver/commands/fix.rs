@@ -17,6 +17,7 @@ impl Compiler {
             unsound.extend(judgement.unsound);
             repairs.extend(judgement.repairs);
         }
+        unsound.extend(self.prove_domains(unit.file, &unit.domains, self.selection()));
         repairs.sort_by_key(|edit| edit.span);
         (unsound, repairs)
     }

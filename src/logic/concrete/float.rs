@@ -31,7 +31,7 @@ impl Format {
         1 << (self.bits() - 1)
     }
 
-    fn infinite_rank(self) -> i64 {
+    pub fn infinite_rank(self) -> i64 {
         (self.sign_bit() - (1 << (self.precision() - 1))).cast_signed()
     }
 

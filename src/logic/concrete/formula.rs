@@ -87,6 +87,10 @@ impl Nodes {
         self.0.iter().map(|(node, ty)| (node, *ty))
     }
 
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        (0..self.0.len() as u32).map(NodeId)
+    }
+
     pub fn type_of(&self, id: NodeId) -> Type {
         let (_, ty) = self.0[id.index()];
         ty

@@ -5,8 +5,8 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 use serde::Serialize;
 
-use super::integer::{magnitude, residue};
-use super::{Overflow, Type, Value, text, word};
+use super::integer::{gcd, magnitude, residue};
+use super::{Machine, Overflow, Type, Value, text, word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[rustfmt::skip]
@@ -14,7 +14,7 @@ pub(crate) enum Op {
     Add, Sub, Mul, Div, Rem, Neg,
     And, Or, Xor, Not, Shl, Shr, Ushr,
     Eq, Ne, Lt, Le, Gt, Ge,
-    FloorMod, Abs, Length,
+    FloorMod, Abs, Length, Gcd,
     /// Identity, which tells the zeros apart and is true of two NaNs. Users cannot write it.
     Same,
 }
@@ -63,6 +63,7 @@ impl Op {
             Self::FloorMod => ["floorMod", "floorMod"],
             Self::Abs => ["abs", "abs"],
             Self::Length => ["length", "length"],
+            Self::Gcd => ["gcd", "gcd"],
             Self::Same => ["same", "same"],
         }
     }
@@ -108,6 +109,7 @@ impl Op {
         let on_bits = self.is_bitwise() || self == Self::Not;
         match ty {
             _ if self == Self::Length => ty == Type::Text,
+            _ if self == Self::Gcd => matches!(ty, Type::Machine(_) | Type::Integral),
             Type::Object => false,
             Type::Text => matches!(self, Self::Eq | Self::Ne),
             Type::Float(_) => self == Self::Rem || self.applies_to(Type::Real),
@@ -145,6 +147,9 @@ impl Op {
             (_, &Value::Boolean(a), &Value::Boolean(b)) => outcome(self.on_booleans(a, b)),
             (_, Value::Real(a), Value::Real(b)) => self.on_reals(a, b).map(Value::Real),
             (_, Value::Integer(a), Value::Integer(b)) => match ty {
+                Type::Machine(machine) if !machine.is_standard() || self == Self::Gcd => {
+                    self.at_any_width(machine, a, b).map(Value::Integer)
+                }
                 Type::Machine(machine)
                     if overflow == Overflow::Wraps || !self.tracks_overflow(ty) =>
                 {
@@ -194,6 +199,18 @@ impl Op {
         })
     }
 
+    /// By the definition: the exact result, wrapped. Only a domain computes so, and never traps on overflow.
+    fn at_any_width(self, machine: Machine, a: &IBig, b: &IBig) -> Option<IBig> {
+        let distance =
+            || usize::try_from(residue(b, &machine.bits.into())).expect("it is below the width");
+        Some(machine.wrap(&match self {
+            Self::Shl => a << distance(),
+            Self::Shr => a >> distance(),
+            Self::Ushr => machine.unsigned().wrap(a) >> distance(),
+            _ => self.on_integers(a, b)?,
+        }))
+    }
+
     /// On the mathematical integers.
     fn on_integers(self, a: &IBig, b: &IBig) -> Option<IBig> {
         Some(match self {
@@ -207,6 +224,7 @@ impl Op {
             Self::FloorMod => residue(a, b),
             Self::Neg => -a,
             Self::Abs => magnitude(a),
+            Self::Gcd => gcd(a, b),
             Self::And => a & b,
             Self::Or => a | b,
             Self::Xor => a ^ b,

@@ -1,11 +1,11 @@
 //! The types that an abstraction can extend.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use dashu_int::IBig;
 use serde::{Deserialize, Serialize};
 
+use super::integer::{power_of_two, residue};
 use super::{Format, Value, word};
 
 /// A machine integer type, whose arithmetic wraps.
@@ -16,30 +16,39 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
-    fn bounds(self) -> RangeInclusive<i128> {
-        let min = if self.signed { -(1 << (self.bits - 1)) } else { 0 };
-        min..=min + (1 << self.bits) - 1
+    /// Whether Java or Rust has it at this width, below 128 bits. Only a domain can use another.
+    pub fn is_standard(self) -> bool {
+        matches!(self.bits, 8 | 16 | 32 | 64)
     }
 
     pub fn min(self) -> IBig {
-        (*self.bounds().start()).into()
+        if self.signed { -power_of_two(usize::from(self.bits) - 1) } else { IBig::ZERO }
     }
 
     pub fn max(self) -> IBig {
-        (*self.bounds().end()).into()
+        power_of_two(usize::from(self.bits - u8::from(self.signed))) - IBig::ONE
     }
 
     /// How many values the type has.
     pub fn modulus(self) -> IBig {
-        (1u128 << self.bits).into()
+        power_of_two(self.bits.into())
     }
 
     pub fn fits(self, n: &IBig) -> bool {
-        i128::try_from(n).is_ok_and(|n| self.bounds().contains(&n))
+        match i128::try_from(n) {
+            Ok(small) if self.bits <= 64 => {
+                let high_bits = small >> (self.bits - u8::from(self.signed));
+                high_bits == 0 || self.signed && high_bits == -1
+            }
+            _ => (self.min()..=self.max()).contains(n),
+        }
     }
 
     pub fn wrap(self, n: &IBig) -> IBig {
-        self.decode(word::low_bits(n))
+        match self.bits {
+            ..=64 => self.decode(word::low_bits(n)),
+            _ => residue(&(n - self.min()), &self.modulus()) + self.min(),
+        }
     }
 
     pub fn unsigned(self) -> Self {
@@ -58,7 +67,7 @@ pub(crate) enum Type {
     Float(Format),
     /// Strings, as the numbers that [`super::text`] gives them.
     Text,
-    /// A record. No node has this type: formulas see the fields.
+    /// A record. No node that is evaluated has this type: formulas see the fields.
     Object,
 }
 
@@ -97,7 +106,15 @@ impl Type {
     pub const LONG: Self = machine(true, 64);
 
     pub fn named(name: &str) -> Option<Self> {
-        NAMES.iter().find(|(known, _)| *known == name).map(|&(_, ty)| ty)
+        let numbered = || {
+            let (sign, digits) = name.split_at_checked(1)?;
+            let bits = digits
+                .parse()
+                .ok()
+                .filter(|bits: &u8| (1..=128).contains(bits) && bits.to_string() == digits)?;
+            matches!(sign, "i" | "u").then(|| machine(sign == "i", bits))
+        };
+        NAMES.iter().find(|(known, _)| *known == name).map(|&(_, ty)| ty).or_else(numbered)
     }
 
     pub fn names() -> impl Iterator<Item = &'static str> {
@@ -127,7 +144,8 @@ impl Type {
         use Type::{Float, Integral, Machine};
         self == to
             || matches!((self, to), (Machine(_) | Integral, Machine(_) | Integral))
-            || matches!((self, to), (Machine(_) | Float(_), Machine(_) | Float(_)))
+            || matches!((self, to), (Float(_), Float(_)))
+            || matches!((self, to), (Machine(machine), Float(_)) | (Float(_), Machine(machine)) if machine.is_standard())
     }
 
     /// Whether some integer of the type `from` does not fit this one.
@@ -182,6 +200,9 @@ impl Type {
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
+            Self::Machine(machine) if !machine.is_standard() => {
+                return write!(f, "{}{}", if machine.signed { 'i' } else { 'u' }, machine.bits);
+            }
             Self::Text => "text",
             Self::Object => "object",
             _ => {

@@ -74,6 +74,7 @@ fn text(terms: &Terms, root: TermId, names: &[&str]) -> String {
             Term::Int(n) => signed(n, ""),
             Term::Real(r) if r.is_int() => signed(r.numerator(), ".0"),
             Term::Real(r) => format!("(/ {} {}.0)", signed(r.numerator(), ".0"), r.denominator()),
+            Term::Bits { value, width } if width % 4 != 0 => format!("(_ bv{value} {width})"),
             Term::Bits { value, width } => format!("#x{value:00$x}", usize::from(width / 4)),
             Term::Variable(index, _) => names[*index].to_owned(),
             Term::Apply(function, arguments) => {

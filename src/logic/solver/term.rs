@@ -20,7 +20,7 @@ pub(super) enum Sort {
 #[rustfmt::skip]
 pub(super) enum Function {
     And, Or, Not, Equal, Ite,
-    Add, Sub, Mul, Neg, AtMost, Less, IntDiv, IntMod, RealDiv,
+    Add, Sub, Mul, Neg, AtMost, Less, IntDiv, IntMod, RealDiv, Gcd,
     BvAdd, BvSub, BvMul, BvNeg, BvUdiv, BvSdiv, BvUrem, BvSrem, BvSmod,
     BvAnd, BvOr, BvXor, BvNot, BvShl, BvLshr, BvAshr, BvUle, BvSle, BvUlt, BvSlt,
     SignExtend(u8), ZeroExtend(u8), LowBits(u8), IntOfBits, BitsOfInt(u8),
@@ -29,7 +29,7 @@ pub(super) enum Function {
     SignedOfFloat(u8), UnsignedOfFloat(u8),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct TermId(u32);
 
 impl TermId {
@@ -50,7 +50,7 @@ pub(super) enum Term {
     Bool(bool),
     Int(IBig),
     Real(Box<RBig>),
-    Bits { value: u64, width: u8 },
+    Bits { value: IBig, width: u8 },
     Variable(usize, Sort),
     Apply(Function, SmallVec<[TermId; 4]>),
 }
@@ -73,6 +73,10 @@ impl Terms {
 
     pub fn get(&self, id: TermId) -> &Term {
         &self.0[id.index()]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (TermId, &Term)> {
+        (0..).map(TermId).zip(&self.0)
     }
 
     pub fn push(&mut self, term: Term) -> TermId {

@@ -9,9 +9,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::{NamedTable, Session};
-use crate::abstraction::{
-    Abstraction, Cell, Domain, Module, ModuleId, Operation, Program, Scope, Table, instantiate,
-};
+use crate::abstraction::{Abstraction, Cell, Domain, Operation, Scope, Table, instantiate};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Verdict, quoted};
 use crate::base::source::{FileId, Sources, Span};
 use crate::driver::{Compiler, meeting};
@@ -20,6 +18,7 @@ use crate::program::reduce::{Family, Library, Product};
 use crate::program::stdlib;
 use crate::syntax::ast::{self, Factor, Literal, Name};
 use crate::syntax::claims::Claim;
+use crate::typing::{Module, ModuleId, Program};
 
 struct Definition {
     /// The factors are written in this module of this program.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Checker;
 use super::leaf::{Checked, expect, literal_value, named};
-use crate::abstraction::{self, Abstraction, Domain, Operation};
+use crate::abstraction::{Abstraction, Domain, Operation};
 use crate::base::diagnostic::{Code, Diagnostic, count, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::{Op, Type};
@@ -51,7 +51,9 @@ impl Checker<'_> {
             let literal = match &expr.kind {
                 ExprKind::Literal(literal) => Some(literal.clone()),
                 ExprKind::Parenthesised => inner(),
-                ExprKind::Prefix(symbol) if symbol.text == "-" => inner().map(abstraction::negated),
+                ExprKind::Prefix(symbol) if symbol.text == "-" => {
+                    inner().map(crate::typing::negated)
+                }
                 _ => None,
             };
             let inferred = self.infer(expr, &operands, &nodes, variables);

@@ -1,6 +1,6 @@
 //! What a literal or a name means where a value of some type is wanted.
 
-use crate::abstraction::{self, Domain};
+use crate::abstraction::Domain;
 use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::{Type, Value};
@@ -30,12 +30,12 @@ pub(super) fn expect(wanted: &Sort, found: &Sort, span: Span) -> Checked<()> {
 
 pub(super) fn literal_value(literal: &Literal, wanted: &Sort, span: Span) -> Checked<Datum> {
     match wanted {
-        Sort::Range(..) => match abstraction::literal_value(literal.clone(), Type::LONG, span)? {
+        Sort::Range(..) => match crate::typing::literal_value(literal.clone(), Type::LONG, span)? {
             Value::Integer(n) => Ok(n.try_into().expect("it is a `long`")),
             _ => unreachable!("it is a `long`"),
         },
         Sort::Abstraction(domain) if domain.ty() != Type::Object => {
-            token(domain, &abstraction::literal_value(literal.clone(), domain.ty(), span)?, span)
+            token(domain, &crate::typing::literal_value(literal.clone(), domain.ty(), span)?, span)
         }
         _ => mismatch(wanted, "a literal", span),
     }

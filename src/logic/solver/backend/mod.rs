@@ -45,6 +45,24 @@ pub(super) struct Session {
 }
 
 impl Session {
+    /// For one large query at a time. Measured on transfer functions, these beat Z3's own choices
+    /// several times over: its older simplex, and bit-blasting after little rewriting.
+    pub fn for_large_queries(logic: Logic) -> Self {
+        let tactic = match logic {
+            Logic::LinearIntegers => {
+                let mut params = Params::new();
+                params.set_u32("arith.solver", 2);
+                Tactic::new("smt").with(&params)
+            }
+            Logic::BitVectors => {
+                let later = ["solve-eqs", "bit-blast", "sat"].map(Tactic::new);
+                later.iter().fold(Tactic::new("simplify"), |earlier, next| earlier.and_then(next))
+            }
+            _ => return Self::new(logic),
+        };
+        Self { solver: tactic.solver(), logic, limits: None }
+    }
+
     pub fn new(logic: Logic) -> Self {
         let solver = match logic {
             Logic::LinearIntegers => Solver::new_for_logic("QF_LIA"),
@@ -98,7 +116,10 @@ impl Session {
             let value = model.eval(&variable(name, sort), true)?;
             Some(match sort {
                 Sort::Bool => Value::Boolean(value.as_bool()?.as_bool()?),
-                Sort::BitVec(_) => Value::Integer(value.as_bv()?.as_u64()?.into()),
+                Sort::BitVec(..=64) => Value::Integer(value.as_bv()?.as_u64()?.into()),
+                Sort::BitVec(_) => Value::Integer(
+                    IBig::from_str_with_radix_prefix(&value.to_string().replace('#', "0")).ok()?.0,
+                ),
                 Sort::Float(format) => Value::Float(format.with_bits(value.as_bv()?.as_u64()?)),
                 Sort::Int => Value::Integer(numeral(&value.to_string())?.numerator().clone()),
                 Sort::Real => Value::Real(numeral(&value.to_string())?),
@@ -157,7 +178,12 @@ fn translate(terms: &Terms, root: TermId) -> Dynamic {
                 let (over, under) = (r.numerator().to_string(), r.denominator().to_string());
                 Real::from_rational_str(&over, &under).expect("a numeral").into()
             }
-            Term::Bits { value, width } => BV::from_u64(*value, (*width).into()).into(),
+            Term::Bits { value, width } => match u64::try_from(value) {
+                Ok(small) => BV::from_u64(small, (*width).into()).into(),
+                Err(_) => {
+                    BV::from_str((*width).into(), &value.to_string()).expect("a numeral").into()
+                }
+            },
             Term::Variable(index, sort) => variable(numbered(*index), *sort),
             Term::Apply(function, arguments) => {
                 let earlier =

@@ -9,7 +9,7 @@ use crate::logic::solver::term::{Function as F, Term, TermId};
 
 impl Exact {
     pub(super) fn float(&mut self, x: Float) -> TermId {
-        let bits = self.0.push(Term::Bits { value: x.bits(), width: x.format().bits() });
+        let bits = self.0.push(Term::Bits { value: x.bits().into(), width: x.format().bits() });
         self.0.apply(F::FloatOfBits(x.format()), &[bits])
     }
 
@@ -68,7 +68,7 @@ impl Exact {
         (self.0.apply(function, &[a]), TermId::FALSE)
     }
 
-    fn resize(&mut self, from: Machine, bits: u8, a: TermId) -> TermId {
+    pub fn resize(&mut self, from: Machine, bits: u8, a: TermId) -> TermId {
         match bits.checked_sub(from.bits) {
             Some(0) => a,
             Some(extra) if from.signed => self.0.apply(F::SignExtend(extra), &[a]),

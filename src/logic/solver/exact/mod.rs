@@ -61,17 +61,42 @@ pub(super) fn gates(formula: &Formula) -> Gates {
     Gates { all: all + heavy, heavy }
 }
 
-struct Exact(Terms);
+#[derive(Default)]
+pub(super) struct Exact(Terms);
 
 impl Exact {
+    pub fn term(&self, id: TermId) -> &Term {
+        self.0.get(id)
+    }
+
+    pub fn into_terms(self) -> Terms {
+        self.0
+    }
+
+    /// Euclid's algorithm, which needs fewer than one and a half steps for each bit.
+    fn gcd(&mut self, machine: Machine, a: TermId, b: TermId) -> TermId {
+        let [mut a, mut b] =
+            [a, b].map(|term| self.wrapping(Op::Abs, Type::Machine(machine), &term, &term));
+        let zero = self.bits(&IBig::ZERO, machine);
+        for _ in 0..=u32::from(machine.bits) * 3 / 2 {
+            let (is_done, remainder) =
+                (self.0.apply(F::Equal, &[b, zero]), self.0.apply(F::BvUrem, &[a, b]));
+            (a, b) = (self.0.ite(is_done, a, b), self.0.ite(is_done, zero, remainder));
+        }
+        a
+    }
+
     fn bits(&mut self, n: &IBig, machine: Machine) -> TermId {
-        let value = machine.unsigned().wrap(n).try_into().expect("at most 64 bits");
+        let value = machine.unsigned().wrap(n);
         self.0.push(Term::Bits { value, width: machine.bits })
     }
 
     fn on_bits(&mut self, op: Op, machine: Machine, a: TermId, mut b: TermId) -> TermId {
         let by_sign = |signed, unsigned| if machine.signed { signed } else { unsigned };
-        if op.is_shift() {
+        if op.is_shift() && !machine.bits.is_power_of_two() {
+            let width = self.bits(&machine.bits.into(), machine);
+            b = self.on_bits(Op::FloorMod, machine, b, width);
+        } else if op.is_shift() {
             let mask = self.bits(&(machine.bits - 1).into(), machine);
             b = self.0.apply(F::BvAnd, &[b, mask]);
         }
@@ -83,14 +108,16 @@ impl Exact {
             Op::Rem => by_sign(F::BvSrem, F::BvUrem),
             Op::FloorMod => match self.0.get(b) {
                 // Solvers build a whole divider even for this common case.
-                &Term::Bits { value, .. }
-                    if value.is_power_of_two() && machine.fits(&value.into()) =>
+                Term::Bits { value, .. }
+                    if value.as_ubig().is_some_and(PowerOfTwo::is_power_of_two)
+                        && machine.fits(value) =>
                 {
-                    b = self.bits(&(value - 1).into(), machine);
+                    b = self.bits(&(value - IBig::ONE), machine);
                     F::BvAnd
                 }
                 _ => by_sign(F::BvSmod, F::BvUrem),
             },
+            Op::Gcd => return self.gcd(machine, a, b),
             Op::Neg => F::BvNeg,
             Op::And => F::BvAnd,
             Op::Or => F::BvOr,
@@ -110,6 +137,7 @@ impl Exact {
             Op::Sub => F::Sub,
             Op::Mul => F::Mul,
             Op::Neg => F::Neg,
+            Op::Gcd => F::Gcd,
             Op::Div if ty == Type::Real => F::RealDiv,
             // SMT-LIB's remainder is never negative. Mirroring the dividend gives the other sign.
             Op::Div | Op::Rem | Op::FloorMod => {

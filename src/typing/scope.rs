@@ -5,21 +5,21 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::duplicate;
-use crate::abstraction::program::{Module, ModuleId, Program};
+use super::program::{Module, ModuleId, Program};
+use crate::base::diagnostic::duplicate;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::base::source::Span;
 use crate::syntax::ast::Name;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Definition {
+pub(crate) struct Definition {
     pub module: ModuleId,
     /// Among the module's abstractions, or among its models.
     pub position: usize,
 }
 
 /// The names of one kind of definition.
-pub(super) struct Scope<'p> {
+pub(crate) struct Scope<'p> {
     program: &'p Program,
     kind: &'static str,
     names: Vec<HashMap<&'p str, (usize, &'p Name)>>,
@@ -123,5 +123,21 @@ impl<'p> Scope<'p> {
             modules.iter().flat_map(|&m| self.names[m].keys().copied()).collect();
         names.sort_unstable();
         names
+    }
+}
+
+/// Reports each name that an earlier one has too.
+pub(crate) fn refuse_duplicates<'n>(
+    kind: &str,
+    names: impl Iterator<Item = &'n Name>,
+    help: &str,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut seen = HashMap::new();
+    for name in names {
+        if let Some(first) = seen.insert(&name.text, name.span) {
+            let what = format!("the {kind} {}", quoted(&name.text));
+            diagnostics.push(duplicate(&what, name.span, first).help(help));
+        }
     }
 }

@@ -19,12 +19,12 @@ const MAX_BITS: usize = 8192;
 const FUNCTIONS: [&str; 5] = ["abs", "floorMod", "size", "ascending", "submasks"];
 
 /// A kind of type that a type parameter may be restricted to.
-pub(super) struct Kind {
+pub(crate) struct Kind {
     pub name: &'static str,
     pub has: fn(Type) -> bool,
 }
 
-pub(super) const KINDS: [Kind; 5] = [
+pub(crate) const KINDS: [Kind; 5] = [
     Kind { name: "integer", has: |ty| ty.is_integer() },
     Kind { name: "machine", has: |ty| ty.machine().is_some() },
     Kind { name: "floating", has: |ty| ty.float().is_some() },
@@ -33,14 +33,14 @@ pub(super) const KINDS: [Kind; 5] = [
 ];
 
 /// Whether a type parameter allows a type. One of an unknown kind has been reported.
-pub(super) fn allows(parameter: &TypeParameter, ty: Type) -> bool {
+pub(crate) fn allows(parameter: &TypeParameter, ty: Type) -> bool {
     let is_written =
         |kind: &&Kind| parameter.kind.as_ref().is_some_and(|name| name.text == kind.name);
     KINDS.iter().find(is_written).is_none_or(|kind| (kind.has)(ty))
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Constant {
+pub(crate) enum Constant {
     Literal(Literal),
     Truth(bool),
     List(Rc<[Constant]>),
@@ -108,7 +108,7 @@ impl Operand {
     }
 }
 
-pub(super) fn evaluate(root: ExprId, env: &Env) -> Computed<Constant> {
+pub(crate) fn evaluate(root: ExprId, env: &Env) -> Computed<Constant> {
     let mut stack = Vec::new();
     for expr in env.file.exprs.postfix(root) {
         let operands = stack.split_off(stack.len() - expr.kind.operands());
@@ -158,7 +158,9 @@ fn step(expr: &Expr, operands: &[Operand], env: &Env) -> Computed<Constant> {
 
 fn named(name: &str, span: Span, env: &Env) -> Computed<Constant> {
     let truths = [("true", Value::TRUE), ("false", Value::FALSE)];
-    let values = truths.into_iter().chain(env.subject.ty.constants());
+    let width =
+        env.subject.ty.machine().map(|machine| ("WIDTH", Value::Integer(machine.bits.into())));
+    let values = truths.into_iter().chain(env.subject.ty.constants()).chain(width);
     let constants: Vec<_> = values.filter_map(|(n, v)| Some((n, Constant::of_value(v)?))).collect();
     let known = env.bindings.iter().rev().chain(&constants);
     let found = known.clone().find(|(known, _)| *known == name);

@@ -6,6 +6,7 @@ use crate::logic::concrete::{NodeId, Op, Type};
 use crate::syntax::ast::{Literal, Symbol};
 
 /// In postfix order.
+#[derive(Clone)]
 pub(super) enum Step {
     Literal(Literal, Span),
     Apply(Op, Symbol),

@@ -6,21 +6,22 @@ use std::rc::Rc;
 use dashu_int::IBig;
 
 use super::constant::{self, Constant};
-use super::model::Model;
-use crate::abstraction::program::ModuleId;
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use super::program::ModuleId;
+use super::{Model, Program, Scope};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::Type;
 use crate::syntax::ast::{self, Clause, ExprId, Literal, Name, TokenName};
+use crate::syntax::domain::Function;
 
 /// How many values one `for` may have: as many as a table has cells.
-pub(super) const MAX_REPEATS: usize = 1 << 16;
+pub(crate) const MAX_REPEATS: usize = 1 << 16;
 /// How many nodes of expressions all the repeats in a program may come to.
-pub(super) const MAX_EXPANSION: usize = 1 << 22;
+const MAX_EXPANSION: usize = 1 << 22;
 
 /// What an abstraction extends.
 #[derive(Clone)]
-pub(super) struct Subject<'p> {
+pub(crate) struct Subject<'p> {
     pub ty: Type,
     pub model: Option<Rc<Model<'p>>>,
 }
@@ -36,16 +37,77 @@ impl Subject<'_> {
 }
 
 #[derive(Clone)]
-pub(super) struct Env<'p> {
+pub(crate) struct Env<'p> {
     pub module: ModuleId,
     pub file: &'p ast::File,
     pub subject: Subject<'p>,
     /// The innermost is last.
     pub bindings: Vec<(&'p str, Constant)>,
-    pub expansion_left: Rc<Cell<usize>>,
+    /// The helper functions of the definition, each with its own names. A later one hides an earlier one.
+    pub functions: Rc<[(&'p Function, Env<'p>)]>,
+    pub shared: Rc<Shared<'p>>,
+}
+
+/// What is the same throughout a program.
+pub(crate) struct Shared<'p> {
+    program: &'p Program,
+    /// Those that are outside any definition.
+    function_names: Scope<'p>,
+    expansion_left: Cell<usize>,
+}
+
+/// A function, with what the names in its body mean.
+pub(crate) struct Helper<'p> {
+    pub written: &'p Function,
+    pub env: Env<'p>,
 }
 
 impl<'p> Env<'p> {
+    /// One to make others from, with [`Self::at`].
+    pub fn new(program: &'p Program, diagnostics: &mut Diagnostics) -> Self {
+        let names = |module: &'p super::Module| {
+            module.tree.functions.iter().map(|function| &function.name).collect()
+        };
+        let function_names = Scope::new(program, "function", names, diagnostics);
+        let shared =
+            Rc::new(Shared { program, function_names, expansion_left: Cell::new(MAX_EXPANSION) });
+        let (file, subject) = (&program.modules[0].tree, Subject::scalar(Type::INT));
+        Self { module: 0, file, subject, bindings: Vec::new(), functions: Rc::new([]), shared }
+    }
+
+    /// Outside any definition of a module.
+    pub fn at(&self, module: ModuleId, subject: Subject<'p>) -> Self {
+        let (file, shared) = (&self.shared.program.modules[module].tree, Rc::clone(&self.shared));
+        Self { module, file, subject, bindings: Vec::new(), functions: Rc::new([]), shared }
+    }
+
+    /// The definition's function of this name, or else a file's.
+    pub fn helper(&self, name: &Name) -> Result<Option<Helper<'p>>, Diagnostic> {
+        if let Some((written, env)) =
+            self.functions.iter().rfind(|(function, _)| function.name.text == name.text)
+        {
+            return Ok(Some(Helper {
+                written,
+                env: Self { functions: Rc::clone(&self.functions), ..env.clone() },
+            }));
+        }
+        Ok(self.shared.function_names.find(name, self.module, None)?.map(|definition| {
+            let env = self.at(definition.module, self.subject.clone());
+            Helper { written: &env.file.functions[definition.position], env }
+        }))
+    }
+
+    pub fn function_names(&self) -> Vec<&'p str> {
+        let members = self.functions.iter().map(|(function, _)| &*function.name.text);
+        members.chain(self.shared.function_names.visible(self.module)).collect()
+    }
+
+    /// The type of a cast or of a field.
+    pub fn scalar_type(&self, name: &Name) -> Result<Type, Option<Diagnostic>> {
+        let ty = self.type_named(&name.text).filter(|&ty| ty != Type::Object);
+        ty.ok_or_else(|| Some(unknown_type(name).suggest(&name.text, Type::names(), Type::SUMMARY)))
+    }
+
     pub fn binding(&self, name: &str) -> Option<&Constant> {
         self.bindings.iter().rfind(|(known, _)| *known == name).map(|(_, value)| value)
     }
@@ -65,8 +127,8 @@ impl<'p> Env<'p> {
     }
 
     pub fn spend(&self, size: usize, span: Span, diagnostics: &mut Diagnostics) -> Option<()> {
-        let before = self.expansion_left.get();
-        self.expansion_left.set(before.saturating_sub(size));
+        let before = self.shared.expansion_left.get();
+        self.shared.expansion_left.set(before.saturating_sub(size));
         if before > 0 && before <= size {
             diagnostics.push(
                 Diagnostic::new(Code::PastLimit, "the instances expand to too much")
@@ -158,6 +220,18 @@ impl<'p> Env<'p> {
         };
         Some(Name { text: format!("{}{suffix}", token.name.text), span: token.span })
     }
+}
+
+pub(crate) fn unknown_type(name: &Name) -> Diagnostic {
+    Diagnostic::new(Code::UnknownType, format!("there is no type {}", quoted(&name.text)))
+        .at(name.span, "not a type")
+}
+
+/// Refuses a width that only a domain can have.
+pub(crate) fn for_tables(ty: Type, place: Span) -> Result<Type, Diagnostic> {
+    let error = Diagnostic::new(Code::UnknownType, format!("only a domain can use `{ty}`"));
+    let error = || error.at(place, "not in a domain").help("use a type of 8, 16, 32 or 64 bits");
+    Some(ty).filter(|ty| ty.machine().is_none_or(|machine| machine.is_standard())).ok_or_else(error)
 }
 
 fn suffix(index: &Constant, span: Span) -> Result<String, Option<Diagnostic>> {

@@ -7,12 +7,12 @@ use dashu_base::BitTest;
 use crate::logic::concrete::{Node, NodeId, Nodes, Op, Overflow, Type, Value};
 
 /// Bounds the size of the numbers that a formula over an unbounded type computes.
-pub(super) const MAX_FACTORS: usize = 256;
+pub(crate) const MAX_FACTORS: usize = 256;
 /// A constant counts as one factor for each this many bits.
 const BITS_OF_A_FACTOR: usize = 512;
 
 #[derive(Default)]
-pub(super) struct Graph {
+pub(crate) struct Graph {
     pub nodes: Nodes,
     known: HashMap<(Node, Type), NodeId>,
     /// For each node, the most factors in one of its products.
@@ -39,7 +39,9 @@ impl Graph {
             Node::Constant(Value::Real(r)) => {
                 1 + (r.numerator().bit_len() + r.denominator().bit_len()) / BITS_OF_A_FACTOR
             }
-            Node::Apply(Op::Mul | Op::Div, _, a, b) => self.factors(*a) + self.factors(*b),
+            Node::Apply(Op::Mul | Op::Div, _, a, b) => {
+                self.factors(*a).saturating_add(self.factors(*b))
+            }
             _ => node.operands().iter().map(|&id| self.factors(id)).max().unwrap_or(1),
         }
     }
@@ -57,7 +59,17 @@ impl Graph {
         }
     }
 
+    pub fn not(&mut self, condition: NodeId) -> NodeId {
+        match self.nodes[condition] {
+            Node::Apply(Op::Not, _, negated, _) => negated,
+            _ => self.apply(Op::Not, condition, condition),
+        }
+    }
+
     pub fn cast(&mut self, a: NodeId, to: Type) -> NodeId {
+        if self.nodes.type_of(a) == to {
+            return a;
+        }
         match self.nodes.as_constant(a).and_then(|value| value.cast(to, Overflow::Wraps)) {
             Some(value) => self.constant(value, to),
             None => self.add(Node::Cast(Overflow::Wraps, a), to),

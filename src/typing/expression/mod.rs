@@ -1,24 +1,33 @@
 //! Type-checks expressions, as a stack machine over their postfix form.
 
+mod builtin;
 mod call;
+mod element;
 mod graph;
+mod helper;
 mod literal;
 mod untyped;
 
-use graph::{Graph, MAX_FACTORS};
+use std::collections::HashMap;
+
+pub(crate) use builtin::Builtin;
+pub(crate) use element::Vocabulary;
+pub(crate) use graph::Graph;
+use graph::MAX_FACTORS;
+use indexmap::IndexSet;
 pub(crate) use literal::{negated, value as literal_value};
 use untyped::{Step, defer};
 
 use super::constant::Constant;
 
 use super::env::Env;
-use super::lookup::builtin_type;
-use super::refuse_duplicates;
+use super::{Call, for_tables, refuse_duplicates};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::{Format, Node, NodeId, Nodes, Op, Type, Value};
 use crate::syntax::ast::{Expr, ExprId, ExprKind, Literal, Name, Symbol};
 
+#[derive(Clone)]
 enum Kind {
     Node(NodeId),
     /// Waits for its sign, and for the type of what it meets.
@@ -26,8 +35,21 @@ enum Kind {
     Untyped(Vec<Step>),
     /// An `&&` (true) or `||` (false) chain that may still grow.
     Chain(bool, Vec<NodeId>),
+    /// `T` or `{}`, which waits for the sort of what it meets.
+    Extremum {
+        is_top: bool,
+    },
+    Tuple(Vec<Operand>),
 }
 
+/// A name that `let` or a parameter gives.
+struct Local {
+    name: Name,
+    /// `None` after an error.
+    kind: Option<Kind>,
+}
+
+#[derive(Clone)]
 struct Operand {
     kind: Kind,
     span: Span,
@@ -40,18 +62,39 @@ fn fail<T>(diagnostic: Diagnostic) -> Checked<T> {
     Err(Some(diagnostic))
 }
 
-pub(super) struct Expressions {
+pub(crate) struct Expressions {
     /// The type of a literal that meets no other.
     ty: Type,
     variables: Vec<(Name, Type)>,
-    graph: Graph,
+    pub graph: Graph,
+    locals: Vec<Local>,
+    /// The helper functions whose bodies are being checked.
+    inlining: Vec<Span>,
+    /// The rest are for a domain, whose variables all stand for calls.
+    vocabulary: Option<Vocabulary>,
+    calls: IndexSet<Call>,
+    places: HashMap<NodeId, Span>,
 }
 
 impl Expressions {
     pub fn new(ty: Type, variables: Vec<(Name, Type)>, diagnostics: &mut Diagnostics) -> Self {
         let names = variables.iter().map(|(name, _)| name);
         refuse_duplicates("name", names, "rename one of them", diagnostics);
-        Self { ty, variables, graph: Graph::default() }
+        Self::over(ty, variables, None)
+    }
+
+    pub fn of_domain(ty: Type, vocabulary: Vocabulary) -> Self {
+        Self::over(ty, Vec::new(), Some(vocabulary))
+    }
+
+    fn over(ty: Type, variables: Vec<(Name, Type)>, vocabulary: Option<Vocabulary>) -> Self {
+        let (graph, locals, inlining, calls, places) = Default::default();
+        Self { ty, variables, graph, locals, inlining, vocabulary, calls, places }
+    }
+
+    /// With what each variable stands for, and where some calls are written.
+    pub fn into_parts(self) -> (Nodes, Vec<Call>, HashMap<NodeId, Span>) {
+        (self.graph.nodes, self.calls.into_iter().collect(), self.places)
     }
 
     /// `None` stands for `_`.
@@ -112,12 +155,21 @@ impl Expressions {
     }
 
     fn run(&mut self, root: ExprId, env: &Env, diagnostics: &mut Diagnostics) -> Option<Operand> {
-        env.charge(root, diagnostics)?;
+        match self.inlining.last() {
+            Some(&call) => env.spend(env.file.exprs.postfix(root).len(), call, diagnostics)?,
+            None => env.charge(root, diagnostics)?,
+        }
         let mut stack: Vec<Option<Operand>> = Vec::new();
         for expr in env.file.exprs.postfix(root) {
             let operands = stack.drain(stack.len() - expr.kind.operands()..).collect::<Option<_>>();
-            let kind =
-                operands.and_then(|operands| diagnostics.report(self.step(expr, operands, env)));
+            let kind = operands.and_then(|operands| {
+                if let ExprKind::Call { function, .. } = &expr.kind
+                    && let Some(helper) = diagnostics.report(env.helper(function))?
+                {
+                    return self.inline(&helper, function, operands, diagnostics);
+                }
+                diagnostics.report(self.step(expr, operands, env))
+            });
             stack.push(kind.map(|kind| Operand { kind, span: expr.span }));
         }
         stack.pop().flatten()
@@ -129,7 +181,11 @@ impl Expressions {
             ExprKind::Damaged | ExprKind::Probe(_) => Err(None),
             ExprKind::Literal(literal) => Ok(Kind::Literal(literal.clone())),
             ExprKind::Name(name) => self.name(name, expr.span, env),
-            ExprKind::Cast(to) => self.cast(builtin_type(to, env)?, last()),
+            ExprKind::Cast(to) => {
+                let ty = env.scalar_type(to)?;
+                let ty = if self.vocabulary.is_some() { ty } else { for_tables(ty, to.span)? };
+                self.cast(ty, last())
+            }
             ExprKind::Parenthesised => Ok(last().kind),
             ExprKind::Prefix(symbol) => self.prefix(*symbol, last()),
             ExprKind::Infix(symbol) => {
@@ -139,18 +195,43 @@ impl Expressions {
             ExprKind::Conditional => {
                 let (otherwise, then, test) = (last(), last(), last());
                 let test = self.condition(test)?;
-                if then.is_untyped() && otherwise.is_untyped() {
-                    return Ok(defer([then, otherwise], Step::Choose(test)));
-                }
-                let (then, otherwise) = self.alike(then, otherwise)?;
-                Ok(Kind::Node(self.graph.choose(test, then, otherwise)))
+                self.conditional(test, then, otherwise)
             }
-            ExprKind::Call { function, .. } => self.call(function, operands),
+            ExprKind::Call { function, .. } => {
+                match self.call_in_domain(function, operands, expr.span) {
+                    Ok(result) => result.map(Kind::Node),
+                    Err(operands) => self.call(function, operands, env),
+                }
+            }
         }
     }
 
+    fn conditional(&mut self, test: NodeId, then: Operand, otherwise: Operand) -> Checked<Kind> {
+        if then.is_untyped() && otherwise.is_untyped() {
+            return Ok(defer([then, otherwise], Step::Choose(test)));
+        }
+        let (then, otherwise) = self.alike(then, otherwise)?;
+        Ok(Kind::Node(self.graph.choose(test, then, otherwise)))
+    }
+
     fn name(&mut self, name: &str, span: Span, env: &Env) -> Checked<Kind> {
-        if let Some(index) = self.variables.iter().position(|(known, _)| known.text == name) {
+        let mut path = name.split('.');
+        let first = path.next().unwrap_or_default();
+        if let Some(local) = self.locals.iter().rfind(|local| local.name.text == first) {
+            let kind = local.kind.clone().ok_or(None)?;
+            if let Kind::Untyped(steps) = &kind {
+                // Each use copies it, so a chain of names could double it again and again.
+                env.spend(steps.len(), span, &mut Diagnostics::default()).ok_or_else(|| {
+                    let error = Diagnostic::new(Code::PastLimit, "this expands to too much")
+                        .at(span, "used here");
+                    error.help("give the constant a type, with a cast")
+                })?;
+            }
+            return self.select(Operand { kind, span }, path);
+        }
+        // A function sees only its parameters.
+        let visible = if self.inlining.is_empty() { &self.variables[..] } else { &[] };
+        if let Some(index) = visible.iter().position(|(known, _)| known.text == name) {
             if env.binding(name).is_some() {
                 let message = format!("{} could be the variable or the parameter", quoted(name));
                 let error = Diagnostic::new(Code::Duplicate, message).at(span, "has two meanings");
@@ -173,8 +254,18 @@ impl Expressions {
                     return fail(error.help("go through a list with `for`"));
                 }
                 (_, Some((_, value, ty))) => (value.clone(), *ty),
+                _ if name == "WIDTH" && self.ty.machine().is_some() => {
+                    return Ok(Kind::Literal(Literal::Integer(
+                        self.ty.machine().map_or(0, |machine| machine.bits).into(),
+                    )));
+                }
+                _ if self.vocabulary.is_some() && ["T", "TRUE", "FALSE"].contains(&name) => {
+                    return self.domain_constant(name).ok_or(None);
+                }
                 _ => {
-                    let variables = self.variables.iter().map(|(variable, _)| &*variable.text);
+                    let variables = visible.iter().map(|(variable, _)| &*variable.text);
+                    let variables =
+                        variables.chain(self.locals.iter().map(|local| &*local.name.text));
                     let known = variables
                         .chain(env.bindings.iter().map(|&(name, _)| name))
                         .chain(constants.iter().map(|&(name, ..)| name));
@@ -253,7 +344,9 @@ impl Expressions {
 
     fn apply(&mut self, op: Op, symbol: Symbol, a: NodeId, b: NodeId) -> Checked<NodeId> {
         let ty = self.graph.nodes.type_of(a);
-        if !op.applies_to(ty) {
+        if ty == Type::Object {
+            return self.apply_to_records(op, symbol, a, b);
+        } else if !op.applies_to(ty) {
             return fail(inapplicable(symbol, ty).help(match ty {
                 Type::Boolean => "booleans have `!`, `&&`, `||`, `&`, `|`, `^`, `==` and `!=`",
                 Type::Text => "strings have `==`, `!=` and `length`",
@@ -279,12 +372,16 @@ impl Expressions {
             Kind::Node(id) => Some(self.graph.nodes.type_of(id)),
             Kind::Literal(_) | Kind::Untyped(_) => None,
             Kind::Chain(..) => Some(Type::Boolean),
+            Kind::Extremum { .. } | Kind::Tuple(_) => Some(Type::Object),
         }
     }
 
     /// Two operands that must have one type.
     fn alike(&mut self, left: Operand, right: Operand) -> Checked<(NodeId, NodeId)> {
         let types = [&left, &right].map(|operand| self.type_of(operand));
+        if types.contains(&Some(Type::Object)) {
+            return self.alike_records(left, right);
+        }
         let is_long =
             || [&left, &right].iter().any(|o| o.has_literal(|l| matches!(l, Literal::Long(_))));
         let ty = match types {
@@ -322,6 +419,8 @@ impl Expressions {
     fn condition(&mut self, operand: Operand) -> Checked<NodeId> {
         if self.type_of(&operand) == Some(Type::Boolean) {
             return self.node(operand, Type::Boolean);
+        } else if self.type_of(&operand) == Some(Type::Object) {
+            return self.coerce(operand, &super::Sort::BOOLEAN);
         }
         fail(
             Diagnostic::new(Code::TypeMismatch, "expected a condition, found a number")
@@ -346,6 +445,13 @@ impl Expressions {
             Kind::Node(id) => id,
             Kind::Untyped(steps) => self.resume(steps, ty)?,
             Kind::Chain(is_all, parts) => self.graph.chain(is_all, parts),
+            Kind::Extremum { is_top } => {
+                self.extremum(is_top, &self.default_element()).ok_or(None)?
+            }
+            Kind::Tuple(components) => {
+                let nodes = components.into_iter().map(|component| self.alone(component));
+                nodes.collect::<Checked<_>>().map(|nodes| self.tuple(nodes))?
+            }
             Kind::Literal(written) => {
                 self.graph.constant(literal::value(written, ty, operand.span).map_err(Some)?, ty)
             }
@@ -363,7 +469,7 @@ fn widens(from: Type, to: Type) -> bool {
     from.machine().is_some() && to == Type::Integral
 }
 
-pub(super) fn no_cast(from: Type, to: Type, span: Span) -> Diagnostic {
+pub(crate) fn no_cast(from: Type, to: Type, span: Span) -> Diagnostic {
     Diagnostic::new(Code::TypeMismatch, format!("there is no cast from `{from}` to `{to}`"))
         .at(span, "cannot be cast")
         .help("casts go between machine integers and floats, or machine integers and `integral`")

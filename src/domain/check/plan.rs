@@ -1,0 +1,558 @@
+//! Lists the blocks of a domain, each with its signature and with where its body comes from.
+
+use std::collections::HashMap;
+
+use heck::ToUpperCamelCase;
+
+use super::members::Written;
+use super::{Checker, Outline};
+use crate::base::diagnostic::{Code, Diagnostic, count, duplicate, list, quoted};
+use crate::base::source::Span;
+use crate::domain::{Operation, Role};
+use crate::logic::concrete::{Op, Type};
+use crate::syntax::ast::Name;
+use crate::syntax::domain::{self as syntax, Line, Target};
+use crate::typing::{Carrier, Constant, DomainId, Env, Field, Signature, Sort, no_cast};
+
+const MAX_OPERANDS: usize = 8;
+const LATTICE: [(&str, Role); 8] = [
+    ("contains", Role::Contains),
+    ("abstract", Role::Abstract),
+    ("top", Role::Top),
+    ("join", Role::Join),
+    ("meet", Role::Meet),
+    ("order", Role::Order),
+    ("widen", Role::Widen),
+    ("rank", Role::Rank),
+];
+const ON_OPERATIONS: [&str; 4] = ["operator", "test", "narrow", "backward"];
+
+pub(super) struct Planned<'p> {
+    pub domain: DomainId,
+    pub name: String,
+    pub role: Role,
+    pub parameters: Vec<Sort>,
+    /// `None` if the body decides.
+    pub result: Option<Sort>,
+    pub source: Source<'p>,
+}
+
+pub(super) enum Source<'p> {
+    Text(Text<'p>),
+    /// Of an operation that the user defines.
+    Meaning(&'p syntax::Operation, Env<'p>),
+    Operator(Op),
+    LeftOut,
+}
+
+#[derive(Clone)]
+pub(super) struct Text<'p> {
+    pub header: Span,
+    pub parameters: &'p [Name],
+    pub body: &'p [Line],
+    pub env: Env<'p>,
+    layer: usize,
+    /// The domains whose constructors it may call besides its own. A later one hides an earlier one.
+    pub others: Vec<DomainId>,
+}
+
+impl<'p> Text<'p> {
+    fn of(written: &Written<'p, &'p syntax::Block>, others: Vec<DomainId>) -> Self {
+        let Written { member: syntax::Block { header, parameters, body, .. }, env, layer } =
+            written;
+        Self { header: *header, parameters, body, env: env.clone(), layer: *layer, others }
+    }
+}
+
+impl Role {
+    /// The name of the block that has this role for an operation.
+    pub(super) fn name_for(&self, operation: &str) -> String {
+        match self {
+            Self::Narrow(_, true) => format!("narrow_{operation}"),
+            Self::Narrow(_, false) => format!("narrow_not_{operation}"),
+            Self::Backward(_) => format!("backward_{operation}"),
+            _ => operation.to_owned(),
+        }
+    }
+
+    fn signature(&self, domain: DomainId, outline: &Outline) -> (Vec<Sort>, Option<Sort>) {
+        let (element, value) = (Sort::Element(domain), Sort::Scalar(outline.ty));
+        let elements = |count| vec![element.clone(); count];
+        let together = |sorts: Vec<Sort>| match &sorts[..] {
+            [only] => only.clone(),
+            _ => Sort::Tuple(sorts.into()),
+        };
+        let (parameters, result) = match self {
+            Self::Invariant => (elements(1), Sort::BOOLEAN),
+            Self::Contains => (vec![element.clone(), value], Sort::BOOLEAN),
+            Self::Abstract => (vec![value], element.clone()),
+            Self::Top => (Vec::new(), element.clone()),
+            Self::Join | Self::Meet | Self::Widen => (elements(2), element.clone()),
+            Self::Order => (elements(2), Sort::BOOLEAN),
+            Self::Rank => return (elements(1), None),
+            Self::Meaning => unreachable!("its signature is its operation's"),
+            Self::Transfer(operation) if operation.is_test => {
+                (elements(operation.arity), Sort::Outcome(domain))
+            }
+            Self::Transfer(operation) => (elements(operation.arity), element.clone()),
+            Self::Narrow(operation, _) => {
+                (elements(operation.arity), together(elements(operation.arity)))
+            }
+            Self::Backward(operation) => {
+                (elements(operation.arity + 1), together(elements(operation.arity)))
+            }
+            &Self::Convert(target) => (elements(1), Sort::Element(target)),
+            Self::Reduce(positions) => {
+                let factors = positions
+                    .iter()
+                    .map(|&position| Sort::Element(outline.domain.factors[position]));
+                (factors.clone().collect(), together(factors.collect()))
+            }
+            Self::Reduced => (
+                outline.domain.factors.iter().map(|&factor| Sort::Element(factor)).collect(),
+                element.clone(),
+            ),
+        };
+        (parameters, Some(result))
+    }
+}
+
+/// The blocks that are written, by name. A later layer's replaces an earlier one's.
+type Texts<'p> = indexmap::IndexMap<String, (Role, Text<'p>)>;
+
+impl<'p> Checker<'p, '_> {
+    /// `carriers` are those of the earlier domains, among which are a product's factors.
+    pub(super) fn plan(
+        &mut self,
+        domain: DomainId,
+        carriers: &[Carrier],
+        planned: &mut Vec<Planned<'p>>,
+    ) -> Carrier {
+        let first = planned.len();
+        let operations = self.operations(domain, planned);
+        let mut texts = self.texts(domain, &operations);
+        self.conversions(domain, &mut texts);
+        self.require_blocks(domain, &texts);
+
+        let outline = &self.outlines[domain];
+        let mut roles: Vec<_> =
+            LATTICE.into_iter().map(|(name, role)| (name.to_owned(), role)).collect();
+        roles.retain(|(name, role)| *role != Role::Rank || texts.contains_key(name));
+        roles.push(("invariant".to_owned(), Role::Invariant));
+        roles.extend(
+            (!outline.domain.factors.is_empty()).then(|| ("reduced".to_owned(), Role::Reduced)),
+        );
+        for operation in operations {
+            let backward = Role::Backward(operation.clone());
+            let is_given = |name: &str| {
+                let in_factor = |&factor: &DomainId| carriers[factor].signature(name).is_some();
+                texts.contains_key(name)
+                    || operation.op.is_some() && outline.domain.factors.iter().any(in_factor)
+            };
+            let more = match operation.is_test {
+                true => {
+                    [true, false].map(|outcome| Role::Narrow(operation.clone(), outcome)).to_vec()
+                }
+                false => Vec::from_iter(
+                    is_given(&backward.name_for(&operation.name)).then_some(backward),
+                ),
+            };
+            let all = [Role::Transfer(operation.clone())].into_iter().chain(more);
+            roles.extend(all.map(|role| (role.name_for(&operation.name), role)));
+        }
+        let mut sources: Vec<_> = roles
+            .into_iter()
+            .map(|(name, role)| {
+                let source = texts
+                    .shift_remove(&name)
+                    .map_or(Source::LeftOut, |(_, text)| Source::Text(text));
+                (name, role, source)
+            })
+            .collect();
+        sources
+            .extend(texts.into_iter().map(|(name, (role, text))| (name, role, Source::Text(text))));
+        for (name, role, source) in sources {
+            let (parameters, result) = role.signature(domain, outline);
+            planned.push(Planned { domain, name, role, parameters, result, source });
+        }
+
+        let callable =
+            planned.iter().enumerate().skip(first).filter(|(_, block)| block.role != Role::Meaning);
+        let signatures =
+            callable.map(|(block, Planned { name, parameters, result, .. })| Signature {
+                name: name.clone(),
+                block,
+                parameters: parameters.clone(),
+                result: result.clone(),
+            });
+        let signatures: Vec<_> = signatures.collect();
+        let mut seen = HashMap::new();
+        for signature in
+            signatures.iter().filter(|signature| seen.insert(&signature.name, ()).is_some())
+        {
+            let message = format!("two blocks would be named {}", quoted(&signature.name));
+            let error =
+                Diagnostic::new(Code::Duplicate, message).at(outline.domain.span, "in this domain");
+            self.diagnostics.push(error.help("give the operation that you define another name"));
+        }
+        let scalars =
+            outline.members.fields.iter().map(|&(name, ty)| (name.text.clone(), Sort::Scalar(ty)));
+        let factors = outline
+            .factor_names
+            .iter()
+            .cloned()
+            .zip(outline.domain.factors.iter().map(|&factor| Sort::Element(factor)));
+        let fields = scalars.chain(factors).map(|(name, sort)| Field { name, sort }).collect();
+        Carrier { name: outline.name.clone(), ty: outline.ty, fields, signatures }
+    }
+
+    /// The type's operations and the user's, each with a block that says what it computes.
+    fn operations(&mut self, domain: DomainId, planned: &mut Vec<Planned<'p>>) -> Vec<Operation> {
+        let (ty, mut operations) = (self.outlines[domain].ty, Vec::new());
+        let mut add = |name: &str, op, arity, is_test: bool, source| {
+            let result = Some(if is_test { Sort::BOOLEAN } else { Sort::Scalar(ty) });
+            operations.push(Operation {
+                name: name.to_owned(),
+                op,
+                arity,
+                is_test,
+                meaning: planned.len(),
+            });
+            let parameters = vec![Sort::Scalar(ty); arity];
+            planned.push(Planned {
+                domain,
+                name: name.to_owned(),
+                role: Role::Meaning,
+                parameters,
+                result,
+                source,
+            });
+        };
+        for op in Op::TABULATED.into_iter().filter(|op| op.applies_to(ty)) {
+            add(op.name(), Some(op), op.arity(), op.is_test(), Source::Operator(op));
+        }
+        for Written { member, env, .. } in &self.outlines[domain].members.operations {
+            if !(1..=MAX_OPERANDS).contains(&member.operands.len()) {
+                let error = Diagnostic::new(
+                    Code::WrongArity,
+                    format!("an operation has from 1 to {MAX_OPERANDS} operands"),
+                );
+                self.diagnostics
+                    .push(error.at(member.name.span, "defined here").help("add or remove some"));
+            } else if let Some(is_test) = super::body::is_test(member, env, self.diagnostics) {
+                add(
+                    &member.name.text,
+                    None,
+                    member.operands.len(),
+                    is_test,
+                    Source::Meaning(member, env.clone()),
+                );
+            }
+        }
+        operations
+    }
+
+    fn enter(&mut self, texts: &mut Texts<'p>, name: String, role: Role, text: Text<'p>) {
+        let (header, layer) = (text.header, text.layer);
+        if let Some((_, first)) =
+            texts.insert(name.clone(), (role, text)).filter(|(_, first)| first.layer == layer)
+        {
+            let error = duplicate(&format!("the block {}", quoted(&name)), header, first.header);
+            self.diagnostics
+                .push(error.help("remove one, or put them in sections whose conditions differ"));
+        }
+    }
+
+    fn texts(&mut self, domain: DomainId, operations: &[Operation]) -> Texts<'p> {
+        let mut texts = Texts::new();
+        self.reductions_of_factors(domain, &mut texts);
+        let factors = self.outlines[domain].domain.factors.clone();
+        for position in 0..self.outlines[domain].members.blocks.len() {
+            let outline = &self.outlines[domain];
+            let written = &outline.members.blocks[position];
+            let (block, text) = (written.member, Text::of(written, factors.clone()));
+            if let Some((name, role)) =
+                self.diagnostics.report(role_of(block, outline, operations)).flatten()
+            {
+                self.enter(&mut texts, name, role, text);
+            }
+        }
+        texts
+    }
+
+    /// Each `reduce with` of a factor that names another factor's definition.
+    fn reductions_of_factors(&mut self, domain: DomainId, texts: &mut Texts<'p>) {
+        let factors = self.outlines[domain].domain.factors.clone();
+        for (first, &factor) in factors.iter().enumerate() {
+            for position in 0..self.outlines[factor].members.blocks.len() {
+                let written = &self.outlines[factor].members.blocks[position];
+                let (block, module) = (written.member, written.env.module);
+                let ("reduce", [_, partner]) = (&*block.keyword.text, &block.words[..]) else {
+                    continue;
+                };
+                let text = Text::of(written, Vec::new());
+                let Some(partner) = self.find(partner, module) else { continue };
+                for (second, &other) in
+                    factors.iter().enumerate().filter(|&(second, _)| second != first)
+                {
+                    if self.outlines[other].lineage.contains(&partner) {
+                        let earlier = texts
+                            .values()
+                            .position(|(role, _)| *role == Role::Reduce(vec![first, second]));
+                        let number = earlier.unwrap_or(texts.len()) + 1;
+                        let name = if number == 1 {
+                            "reduce".to_owned()
+                        } else {
+                            format!("reduce_{number}")
+                        };
+                        // The product's own `reduce` replaces this one.
+                        let text =
+                            Text { others: vec![other, factor], layer: usize::MAX, ..text.clone() };
+                        texts.insert(name, (Role::Reduce(vec![first, second]), text));
+                    }
+                }
+            }
+        }
+    }
+
+    fn conversions(&mut self, domain: DomainId, texts: &mut Texts<'p>) {
+        for position in 0..self.outlines[domain].members.conversions.len() {
+            let Written { member, env, .. } = &self.outlines[domain].members.conversions[position];
+            let (Target::Named(name), module) = (&member.target, env.module) else { continue };
+            let Some(definition) = self.find(name, module) else { continue };
+            if self.written(definition).is_generic() {
+                let error = Diagnostic::new(
+                    Code::TypeMismatch,
+                    format!("{} is generic", quoted(&name.text)),
+                );
+                let help = format!(
+                    "define an instance such as `domain Wide extends long = {};`, and name that",
+                    name.text
+                );
+                self.diagnostics.push(error.at(name.span, "cannot be converted to").help(help));
+            } else if let Some(target) = self.named(definition) {
+                let text = conversion(&self.outlines, domain, position, target, name);
+                let Some(text) = self.diagnostics.report(text) else { continue };
+                self.enter(
+                    texts,
+                    format!("to{}", name.text.to_upper_camel_case()),
+                    Role::Convert(target),
+                    text,
+                );
+            }
+        }
+    }
+
+    fn require_blocks(&mut self, domain: DomainId, texts: &Texts) {
+        let outline = &self.outlines[domain];
+        let is_plain = outline.domain.factors.is_empty();
+        let required = [
+            (is_plain && outline.members.fields.is_empty(), "fields", "field lo, hi;".to_owned()),
+            (
+                is_plain && !texts.contains_key("contains"),
+                "`contains`",
+                "contains (n) = lo <= n && n <= hi;".to_owned(),
+            ),
+            (
+                is_plain && !texts.contains_key("top"),
+                "`top`",
+                format!("top = {}(MIN, MAX);", outline.name),
+            ),
+            (
+                texts.contains_key("widen") && !texts.contains_key("rank"),
+                "`rank`, which would show that its widening ends",
+                "rank (a) = (a.lo > MIN ? 1 : 0, a.hi < MAX ? 1 : 0);".to_owned(),
+            ),
+        ];
+        let membership = texts.get("contains").map(|(_, text)| text.header);
+        let invariant =
+            outline.members.invariants.first().map(|line| line.env.file.exprs.span(line.member));
+        if let Some(place) = membership.or(invariant).filter(|_| !is_plain) {
+            let error = Diagnostic::new(
+                Code::Duplicate,
+                "the factors say what the elements of a product are",
+            );
+            self.diagnostics.push(
+                error
+                    .at(place, "cannot be given here")
+                    .help("remove it, or give it to an instance of a factor"),
+            );
+        }
+        for (_, what, example) in
+            required.iter().filter(|(is_missing, ..)| *is_missing && !outline.members.is_damaged)
+        {
+            let error = Diagnostic::new(
+                Code::MissingPart,
+                format!("{} has no {what}", quoted(&outline.name)),
+            );
+            let help = format!("add something like `{example}`");
+            self.diagnostics.push(error.at(outline.domain.span, "in this domain").help(help));
+        }
+    }
+}
+
+/// The body of a conversion: its own, or that of the last `convert to<M>`.
+fn conversion<'p>(
+    outlines: &[Outline<'p>],
+    domain: DomainId,
+    position: usize,
+    target: DomainId,
+    name: &Name,
+) -> Result<Text<'p>, Diagnostic> {
+    let (from, to) = (&outlines[domain], &outlines[target]);
+    if !from.ty.casts_to(to.ty) {
+        return Err(no_cast(from.ty, to.ty, name.span));
+    }
+    let declared = &from.members.conversions[position];
+    let is_kin = from.lineage.last() == to.lineage.last();
+    let general = from
+        .members
+        .conversions
+        .iter()
+        .rfind(|written| matches!(written.member.target, Target::Instance(_)));
+    let written = Some(declared)
+        .filter(|written| written.member.body.is_some())
+        .or(general.filter(|_| is_kin));
+    let Some((written, Some(body))) = written.map(|written| (written, &written.member.body)) else {
+        let message = format!("nothing says how to convert to {}", quoted(&name.text));
+        let help = format!("give it a body, like `convert to {} (a) = ...;`", name.text);
+        return Err(Diagnostic::new(Code::MissingPart, message)
+            .at(name.span, "no body")
+            .help(help));
+    };
+    let syntax::Conversion { header, parameters, target: written_target, .. } = written.member;
+    let mut env = written.env.clone();
+    if let Target::Instance(parameter) = written_target {
+        env.bindings.push((&parameter.name.text, Constant::Type(to.ty)));
+    }
+    Ok(Text { header: *header, parameters, body, env, layer: declared.layer, others: vec![target] })
+}
+
+/// The name and the role that a header gives its block. `None` for a `reduce with`, which is for products.
+fn role_of(
+    block: &syntax::Block,
+    outline: &Outline,
+    operations: &[Operation],
+) -> Result<Option<(String, Role)>, Diagnostic> {
+    let (keyword, words) =
+        (&*block.keyword.text, Vec::from_iter(block.words.iter().map(|word| &*word.text)));
+    let refuse = |code, message: String, help: String| {
+        Err(Diagnostic::new(code, message).at(block.header, "in this header").help(help))
+    };
+    let factors = outline.domain.factors.len();
+    let (outcome, name) = match (keyword, &words[..], block.symbol) {
+        ("reduce", ["with", _], None) => return Ok(None),
+        ("reduce", [], None) if factors > 0 => {
+            return Ok(Some(("reduce".to_owned(), Role::Reduce((0..factors).collect()))));
+        }
+        ("reduce", ..) => {
+            let help =
+                "write `reduce with OTHER (a, b)` in a factor, or `reduce (a, b)` in a product";
+            return refuse(
+                Code::Syntax,
+                "this is no reduction of a product".to_owned(),
+                help.to_owned(),
+            );
+        }
+        ("narrow", ["not", name], _) => (false, Some(*name)),
+        ("narrow", ["not"], Some(_)) => (false, None),
+        (_, [] | [_], _) if ON_OPERATIONS.contains(&keyword) => (true, words.first().copied()),
+        _ => {
+            if let Some((name, role)) = LATTICE.into_iter().find(|(name, _)| *name == keyword) {
+                return match (&words[..], block.symbol) {
+                    ([], None) => Ok(Some((name.to_owned(), role))),
+                    _ => refuse(
+                        Code::Syntax,
+                        format!("`{name}` has no name or symbol"),
+                        format!("write only `{name}` before the parameters"),
+                    ),
+                };
+            }
+            let known = || LATTICE.map(|(name, _)| name).into_iter().chain(ON_OPERATIONS);
+            let error = Diagnostic::new(
+                Code::Syntax,
+                format!("a domain has no such member as this {}", quoted(keyword)),
+            );
+            let help = format!(
+                "its blocks begin with {}",
+                known().map(quoted).collect::<Vec<_>>().join(", ")
+            );
+            return Err(error.at(block.header, "unknown").suggest(
+                keyword,
+                known().filter(|other| *other != keyword),
+                help,
+            ));
+        }
+    };
+    let arity = block.parameters.len().saturating_sub(usize::from(keyword == "backward"));
+    let operation = operation_of(block, name, arity, outline.ty, operations)?;
+    let role = match (keyword, operation.is_test) {
+        ("operator", false) | ("test", true) => Role::Transfer(operation.clone()),
+        ("narrow", true) => Role::Narrow(operation.clone(), outcome),
+        ("backward", false) => Role::Backward(operation.clone()),
+        (_, is_test) => {
+            let (kind, keywords) = if is_test {
+                ("a test", "`test` or `narrow`")
+            } else {
+                ("an operator", "`operator` or `backward`")
+            };
+            return refuse(
+                Code::NoSuchOperation,
+                format!("{} is {kind}", quoted(&operation.name)),
+                format!("start the block with {keywords}"),
+            );
+        }
+    };
+    Ok(Some((role.name_for(&operation.name), role)))
+}
+
+/// As in an abstraction, the symbol decides. Only `-` needs its name or its number of operands too.
+fn operation_of<'o>(
+    block: &syntax::Block,
+    name: Option<&str>,
+    arity: usize,
+    ty: Type,
+    operations: &'o [Operation],
+) -> Result<&'o Operation, Diagnostic> {
+    let named = operations.iter().find(|operation| Some(&*operation.name) == name);
+    let error = |message: String| {
+        Diagnostic::new(Code::NoSuchOperation, message).at(block.header, "in this header")
+    };
+    let Some(symbol) = block.symbol.map(|symbol| symbol.text) else {
+        let name = name.unwrap_or_default();
+        let help = "give a symbol and a name, like `operator + add`, \
+            or define it with `operation NAME(x, y) = ...;`";
+        let known = operations.iter().map(|operation| &*operation.name);
+        return named.ok_or_else(|| {
+            error(format!("there is no operation {}", quoted(name))).suggest(name, known, help)
+        });
+    };
+    let spelt: Vec<_> = operations
+        .iter()
+        .filter(|operation| operation.op.is_some_and(|op| op.symbol(ty) == symbol))
+        .collect();
+    match (named, spelt.first()) {
+        (_, None) => {
+            let symbols = indexmap::IndexSet::<_>::from_iter(
+                operations.iter().filter_map(|operation| Some(operation.op?.symbol(ty))),
+            );
+            let help = format!(
+                "remove the block; the operations of `{ty}` are {}",
+                Vec::from_iter(symbols).join(" ")
+            );
+            Err(error(format!("`{ty}` has no operation `{symbol}`")).help(help))
+        }
+        (Some(named), _) if spelt.contains(&named) => Ok(named),
+        (Some(named), _) => {
+            let names = list(spelt.iter().map(|operation| quoted(&operation.name)), "or");
+            let help = format!(
+                "name it {names}, or remove the symbol; it takes {}",
+                count(named.arity, "operand")
+            );
+            Err(error(format!("{} is not the name of `{symbol}`", quoted(&named.name))).help(help))
+        }
+        (None, Some(first)) => {
+            Ok(spelt.iter().find(|operation| operation.arity == arity).unwrap_or(first))
+        }
+    }
+}
