@@ -12,6 +12,7 @@ mod architecture;
 mod build_script;
 mod cache;
 mod commands;
+mod domains;
 mod encodings;
 mod fix;
 mod floats;

@@ -19,15 +19,21 @@ fn check(source: &str, program: &str) -> String {
 fn check_file(name: &str, source: &str, program: &str) -> String {
     let sandbox = Sandbox::with(name, source);
     sandbox.basl(&format!("build {name} -o generated.rs --allow-widened")).expect(0);
+    lint(&sandbox);
+    sandbox.write("main.rs", format!("include!(\"generated.rs\");\n{program}"));
+    sandbox.run("rustc", "main.rs --edition 2021 -D warnings");
+    sandbox.run(sandbox.path("main"), "")
+}
+
+/// Lints `generated.rs` as a `no_std` library.
+#[track_caller]
+pub fn lint(sandbox: &Sandbox) {
     sandbox.write("lib.rs", "//! Tables.\n#![no_std]\ninclude!(\"generated.rs\");\n");
     let strict = "-D warnings -D missing_docs -D clippy::pedantic -F unsafe_code";
     sandbox.run(
         "clippy-driver",
         &format!("lib.rs --edition 2024 --crate-type lib --emit metadata {strict}"),
     );
-    sandbox.write("main.rs", format!("include!(\"generated.rs\");\n{program}"));
-    sandbox.run("rustc", "main.rs --edition 2021 -D warnings");
-    sandbox.run(sandbox.path("main"), "")
 }
 
 /// Each `run/NAME.basl` is used by the assertions in `run/NAME.rs`.

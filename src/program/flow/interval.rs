@@ -1,7 +1,8 @@
-//! Interval arithmetic for BIR's commands, on ends wide enough for the exact result of any one.
+//! The ranges of BIR's commands. The arithmetic is the standard library's `Interval`, as proved.
 
 use std::cmp::Ordering;
 
+use super::bounds::Bounds;
 use crate::logic::interval::{self, End};
 use crate::program::bir::{Binary, Builtin, Code, Command, Kind, Op, Scalar, Test};
 
@@ -49,53 +50,42 @@ impl Interval {
         self.is_within(&Self::of_kind(kind))
     }
 
+    fn bounds(self) -> Bounds {
+        Bounds::new(self.low, self.high).unwrap_or(Bounds::BOTTOM)
+    }
+
+    fn of_bounds(bounds: Bounds) -> Option<Self> {
+        (!bounds.is_bottom()).then(|| Self { low: bounds.lo(), high: bounds.hi() })
+    }
+
     /// Its values that pass a test against some value of another.
     pub fn passing(self, test: Test, other: Self) -> Option<Self> {
-        let Self { low, high } = self;
-        let passing = match test {
-            Test::Eq => self.intersection(&other),
-            Test::Ne if other.size() > 1 => self,
-            Test::Ne => Self {
-                low: low + i128::from(low == other.low),
-                high: high - i128::from(high == other.low),
-            },
-            Test::Lt => Self { low, high: high.min(other.high - 1) },
-            Test::Le => Self { low, high: high.min(other.high) },
-            Test::Gt => Self { low: low.max(other.low + 1), high },
-            Test::Ge => Self { low: low.max(other.low), high },
+        let (a, b) = (self.bounds(), other.bounds());
+        let (passing, _) = match test {
+            Test::Eq | Test::Ne => a.narrow_eq(b, test == Test::Eq),
+            Test::Lt | Test::Ge => a.narrow_lt(b, test == Test::Lt),
+            Test::Le | Test::Gt => a.narrow_le(b, test == Test::Le),
         };
-        passing.non_empty()
+        Self::of_bounds(passing)
     }
 
     fn binary(self, op: Binary, other: Self, kind: Kind) -> Option<Self> {
-        let largest = |range: Self| range.low.abs().max(range.high.abs());
-        let are_points = self.size() == 1 && other.size() == 1;
-        let distance = Self::point(other.low & if kind == Kind::Long { 63 } else { 31 });
-        Some(match op {
-            Binary::Add => self.corners(&other, |a, b| a + b),
-            Binary::Sub => self.corners(&other, |a, b| a - b),
-            Binary::Mul => self.corners(&other, |a, b| a * b),
-            Binary::Div if !other.contains(&0) => self.corners(&other, |a, b| a / b),
-            Binary::Div => Self { low: -largest(self), high: largest(self) },
-            Binary::Rem if are_points => Self::point(self.low.checked_rem(other.low)?),
-            Binary::Rem => {
-                let most = (largest(other) - 1).max(0);
-                Self { low: self.low.clamp(-most, 0), high: self.high.clamp(0, most) }
-            }
-            Binary::And if are_points => Self::point(self.low & other.low),
-            Binary::Or if are_points => Self::point(self.low | other.low),
-            Binary::Xor if are_points => Self::point(self.low ^ other.low),
-            Binary::And => {
-                let positive = [self, other].into_iter().filter(|range| range.low >= 0);
-                Self { low: 0, high: positive.map(|range| range.high).min()? }
-            }
-            Binary::Shl if other.size() == 1 => self.corners(&distance, |a, b| a << b),
-            Binary::Shr if other.size() == 1 => self.corners(&distance, |a, b| a >> b),
-            Binary::Ushr if other.size() == 1 && self.low >= 0 => {
-                self.corners(&distance, |a, b| a >> b)
-            }
+        let (a, b) = (self.bounds(), other.bounds());
+        let distance = Bounds::of(other.low & if kind == Kind::Long { 63 } else { 31 });
+        Self::of_bounds(match op {
+            Binary::Add => a + b,
+            Binary::Sub => a - b,
+            Binary::Mul => a * b,
+            Binary::Div => a / b,
+            Binary::Rem => a % b,
+            Binary::And => a & b,
+            Binary::Or => a | b,
+            Binary::Xor => a ^ b,
+            Binary::Shl if other.size() == 1 => a << distance,
+            Binary::Shr if other.size() == 1 => a >> distance,
+            Binary::Ushr if other.size() == 1 && self.low >= 0 => a >> distance,
             Binary::CompareLow | Binary::CompareHigh => {
-                self.corners(&other, |a, b| (a - b).signum())
+                return Some(self.corners(&other, |a, b| (a - b).signum()));
             }
             _ => return None,
         })

@@ -5,6 +5,8 @@
 //! calls one instance of each of its procedures, so the instances are themselves a model. Every answer
 //! is an over-approximation: whatever a run can do, the flow says that it may.
 
+#[rustfmt::skip]
+mod bounds;
 mod call_graph;
 mod contexts;
 mod escape;
