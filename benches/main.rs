@@ -1,6 +1,7 @@
 //! The benchmarks. `./x bench [NAME]...` runs the sections with these names, or all.
 
 mod compiler;
+mod domains;
 mod examples;
 mod java;
 mod measure;
@@ -11,7 +12,13 @@ mod typestate;
 
 fn main() {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let first = [compiler::SECTIONS, java::SECTIONS, reduction::SECTIONS, spad::SECTIONS];
+    let first = [
+        compiler::SECTIONS,
+        domains::SECTIONS,
+        java::SECTIONS,
+        reduction::SECTIONS,
+        spad::SECTIONS,
+    ];
     for (name, run) in first.into_iter().chain([spin::SECTIONS, typestate::SECTIONS]).flatten() {
         if chosen.is_empty() || chosen.iter().any(|word| word == name) {
             println!("\n{name}");

@@ -35,6 +35,15 @@ fn the_example_crates_build_run_and_follow_their_sources() {
     sign_analyser();
     gauge();
     mutex();
+    bounds_checker();
+}
+
+fn bounds_checker() {
+    let expected = "masked: safe\n\
+        divided: the load at 3 may be outside the buffer, or misaligned\n\
+        loop below 64: safe\n\
+        loop below 65: the load at 5 may be outside the buffer, or misaligned\n";
+    assert_eq!(cargo_run(&example_crate("bounds-checker")).expect(0).stdout, expected);
 }
 
 fn mutex() {
