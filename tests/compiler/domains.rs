@@ -96,7 +96,7 @@ fn another_solver_finds_the_same_blocks_wrong() {
 fn only_the_chosen_operations_are_generated() {
     let sandbox = Sandbox::with(
         "a.basl",
-        "domain K extends u8 = Constant; abstraction P extends int = Parity;",
+        "domain K extends u8 = Constant; abstraction P extends int = EvenOdd;",
     );
     let code = sandbox.basl("build a.basl --op mul").expect(0).stdout;
     assert_eq!(["pub const fn mul(", "fn div("].map(|text| code.contains(text)), [true, false]);

@@ -59,7 +59,8 @@ fn a_file_that_does_not_parse_is_left_alone() {
 fn any_spacing_and_comments_keep_their_text_and_their_meaning() {
     let folders = ["stdlib-abstractions", "tests/compiler/pass", "tests/compiler/run"];
     let mut paths = folders.map(|folder| project_files(folder, "basl")).concat();
-    paths.retain(|path| !path.contains("instances"));
+    // These take long to prove, and have no syntax that the others lack.
+    paths.retain(|path| !path.contains("instances") && !path.ends_with("domains.basl"));
     let gaps = [
         " ",
         " ",

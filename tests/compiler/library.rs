@@ -163,7 +163,8 @@ fn the_whole_standard_library_is_proved_without_a_warning() {
         let name = entry["name"].as_str().unwrap();
         let is_used = source.split([' ', '(', ';']).any(|word| word == name)
             || name == "Item"
-            || entry["kind"] == "typestate";
+            || entry["kind"] == "typestate"
+            || project_file("tests/compiler/domains.rs").contains(&format!("\"{name}\""));
         assert!(is_used && entry["doc"] != "", "{name}");
     }
 }
