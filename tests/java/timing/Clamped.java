@@ -1,4 +1,4 @@
-// holds: a time-out of 5s or more
+// holds: the clock advances
 import java.util.concurrent.TimeUnit;
 
 /** A conversion and a lower bound keep the order of times. */
