@@ -132,7 +132,7 @@ lint() {
   unoptimised build --no-default-features
   RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
   shellcheck x .ci/run fuzz/run models/build
-  checkstyle -c models/checkstyle.xml models/src examples/java tests/java benches
+  checkstyle -c models/checkstyle.xml models/src examples/java tests/java tests/compiler/domains benches
   models/build target/models.jar
   cmp models/classes.jar target/models.jar || fail "The models' jar is stale: run ./x generate."
   npm ci --silent
