@@ -1,6 +1,6 @@
 //! Domains: their proofs, and the code that is generated from them.
 
-use crate::sandbox::{ROOT, Sandbox, codes, project_file};
+use crate::sandbox::{Sandbox, codes, project_file};
 
 /// The name, type and definition of each instance that is tried in full.
 const NARROW: [(&str, &str, &str); 7] = [
@@ -108,9 +108,5 @@ fn the_committed_bounds_are_up_to_date() {
     let sandbox = Sandbox::with("bounds.basl", project_file("src/program/flow/bounds.basl"));
     let operations = "add sub mul div rem and or xor shl shr eq lt le".replace(' ', " --op ");
     let fresh = sandbox.basl(&format!("build bounds.basl --op {operations}")).expect(0).stdout;
-    let path = "src/program/flow/bounds.rs";
-    if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
-        std::fs::write(format!("{ROOT}/{path}"), &fresh).unwrap();
-    }
-    assert!(project_file(path) == fresh, "run: INSTA_UPDATE=always ./x test committed_bounds");
+    crate::check_committed("src/program/flow/bounds.rs", &fresh, "committed_bounds");
 }

@@ -206,11 +206,7 @@ pub(super) fn packed(abstraction: &str, ty: &str, op: &str) -> Option<&'static [
 
 #[test]
 fn the_committed_tables_are_up_to_date() {
-    let (path, fresh) = ("src/program/stdlib/tables.rs", packed_tables());
-    if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
-        std::fs::write(format!("{ROOT}/{path}"), &fresh).unwrap();
-    }
-    assert!(project_file(path) == fresh, "run: INSTA_UPDATE=always ./x test committed_tables");
+    crate::check_committed("src/program/stdlib/tables.rs", &packed_tables(), "committed_tables");
 }
 
 #[test]

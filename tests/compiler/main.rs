@@ -54,6 +54,15 @@ fn is_total(source: &str) -> bool {
     !is_partial
 }
 
+/// Compares a committed file with what generates it now. `test` is the name of the caller.
+#[track_caller]
+fn check_committed(path: &str, fresh: &str, test: &str) {
+    if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
+        std::fs::write(format!("{}/{path}", sandbox::ROOT), fresh).unwrap();
+    }
+    assert!(sandbox::project_file(path) == fresh, "run: INSTA_UPDATE=always ./x test {test}");
+}
+
 /// `K0` for the negative numbers, one token for each number from 0 on, and one for the rest.
 fn range(ty: &str, tokens: usize) -> String {
     let names: Vec<_> = (0..tokens).map(|token| format!("K{token}")).collect();
