@@ -211,18 +211,13 @@ fn mutants_are_decided_at_64_bits() {
         let mutant = Mutant::random(&mut Rng::with_seed(seed));
         let Some(domains) = mutant.at(64) else { continue };
         let changed = mutant.changed(&domains, 64);
-        let is_refuted = |(block, obligation): &(BlockId, Obligation), effort| match obligation
-            .decide(effort, Deadline::NEVER)
-        {
-            Finding::Refuted(values) => Some(explain(&domains, *block, &values).is_some()),
-            Finding::Proved => Some(false),
-            Finding::Undecided { .. } => None,
-        };
         let mut is_open = false;
-        let has_fault = changed.iter().any(|block| {
-            let finding = is_refuted(block, Effort::new(1));
-            is_open |= finding.is_none();
-            finding == Some(true)
+        let has_fault = changed.iter().any(|(block, obligation)| {
+            let finding = obligation.decide(Effort::new(1), Deadline::NEVER);
+            is_open |= matches!(finding, Finding::Undecided { .. });
+            let Finding::Refuted(values) = finding else { return false };
+            assert!(explain(&domains, *block, &values).is_some(), "seed {seed}");
+            true
         });
         tried += usize::from(!changed.is_empty());
         undecided.extend((is_open && !has_fault).then_some((seed, mutant.line)));
