@@ -1,6 +1,6 @@
 //! Which procedures call which.
 
-use super::{Command, Model, Op, ProcId};
+use super::{Command, Local, Model, Op, ProcId};
 
 impl Model {
     /// The procedures that a command names.
@@ -26,6 +26,22 @@ impl Model {
             }
         }
         reaching(&callers, pending)
+    }
+
+    /// The variables that take the results of some commands.
+    pub fn results_of(&self, is_meant: impl Fn(ProcId, &Command) -> bool) -> Vec<(ProcId, Local)> {
+        let meant = self.sites().filter(|&(id, _, command)| is_meant(id, command));
+        meant.filter_map(|(id, _, command)| Some((id, command.to?))).collect()
+    }
+
+    /// Each command, with its procedure and its position there.
+    pub fn sites(&self) -> impl Iterator<Item = (ProcId, usize, &Command)> {
+        self.codes().enumerate().flat_map(|(index, code)| {
+            code.commands
+                .iter()
+                .enumerate()
+                .map(move |(at, command)| (ProcId::at(index), at, command))
+        })
     }
 
     /// For each procedure, whether a call of it may block.

@@ -19,6 +19,35 @@ pub(crate) struct Relevance {
 /// Stands for the machine itself, to which everything matters.
 const MACHINE: usize = 0;
 
+/// Where each variable's value goes, whoever calls its procedure.
+pub(crate) struct FlowGraph<'r> {
+    nodes: &'r Relevance,
+    sinks: Vec<Vec<usize>>,
+}
+
+impl<'r> FlowGraph<'r> {
+    /// Says whether a variable can depend on one of the `sources`.
+    pub fn downstream(
+        &self,
+        sources: Vec<(ProcId, Local)>,
+    ) -> impl Fn(ProcId, Local) -> bool + use<'r> {
+        let nodes = self.nodes;
+        let pending = sources.into_iter().map(|(id, local)| nodes.node(id, local)).collect();
+        let reached = super::reaching(&self.sinks, pending);
+        move |id, local| reached[nodes.node(id, local)]
+    }
+
+    /// Lets nothing that is passed to the procedure go any further.
+    pub fn cut_parameters(&mut self, model: &Model, id: ProcId) {
+        let first = self.nodes.node(id, Local(0));
+        self.sinks[first..][..model[id].code.parameters].fill(Vec::new());
+    }
+
+    pub fn add(&mut self, id: ProcId, from: Local, to: Local) {
+        self.sinks[self.nodes.node(id, from)].push(self.nodes.node(id, to));
+    }
+}
+
 impl Relevance {
     pub fn everything(model: &Model) -> Self {
         let mut next = 1 + model.fields.len();
@@ -51,35 +80,18 @@ impl Relevance {
         all
     }
 
-    /// The variables into which the results of some commands flow, other than by way of an atomic
-    /// call.
-    pub fn downstream(
-        &self,
-        model: &Model,
-        is_source: impl Fn(ProcId, &Command) -> bool,
-    ) -> impl Fn(ProcId, Local) -> bool {
+    pub fn flow_graph(&self, model: &Model) -> FlowGraph<'_> {
         let mut sinks = vec![Vec::new(); self.matters.len()];
         self.each_flow(model, &mut |from, to| sinks[from].push(to));
-        let mut pending = Vec::new();
-        for (index, (procedure, &first)) in
-            model.procedures.iter().zip(&self.procedures).enumerate()
-        {
-            let commands = procedure
-                .code
-                .commands
-                .iter()
-                .filter(|command| is_source(ProcId::at(index), command));
-            pending.extend(commands.filter_map(|command| Some(first + 1 + command.to?.index())));
-            if procedure.is_atomic {
-                sinks[first + 1..][..procedure.code.parameters].fill(Vec::new());
-            }
-        }
-        let reached = super::reaching(&sinks, pending);
-        move |procedure, local| reached[self.procedures[procedure.index()] + 1 + local.index()]
+        FlowGraph { nodes: self, sinks }
+    }
+
+    fn node(&self, procedure: ProcId, local: Local) -> usize {
+        self.procedures[procedure.index()] + 1 + local.index()
     }
 
     pub fn local(&self, procedure: ProcId, local: Local) -> bool {
-        self.matters[self.procedures[procedure.index()] + 1 + local.index()]
+        self.matters[self.node(procedure, local)]
     }
 
     pub fn field(&self, field: FieldId) -> bool {

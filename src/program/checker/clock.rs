@@ -1,31 +1,35 @@
 //! Whether the few values that a clock is given stand for all that it could have.
 //!
-//! A model tries a stall of no time and of the most time at each `reading`. Between those ends a
-//! sum of readings changes in one direction, so an ordering of such sums has no outcome that is
-//! missed. Once one ordering depends on the stall, another sees only one end of what is left, and
-//! may be.
+//! A model tries a stall of no time and of the most time at each `reading`. An ordering of values
+//! that are monotone in the stall has no other outcome between those ends. Sums and multiples of
+//! readings are linear unless they wrap round, which the machine watches for. A quotient or a clamp
+//! is monotone, but only until it is combined with another time. Once one ordering depends on the
+//! stall, another sees only one end of what is left.
 
 use rustc_hash::FxHashSet;
 
 use crate::program::bir::{
-    Binary, Builtin, Command, Local, Model, Op, Operand, ProcId, Relevance, Test,
+    Binary, Builtin, Code, Command, Kind, Local, Model, Op, Operand, ProcId, Relevance, Scalar,
+    Test, reaching,
 };
-
-/// How the values that come from `reading` commands are used.
-#[derive(Default)]
-pub(super) struct ClockUses {
-    /// The user's branches that order them.
-    pub orderings: FxHashSet<(ProcId, usize)>,
-    /// Whether one matters in a way that does not keep their order.
-    pub is_irregular: bool,
-}
 
 pub(super) const IRREGULAR: &str = "the clock can show any time, and is used for more than measuring \
     and comparing intervals; pass the time in, or leave the timing out";
+pub(super) const OVERFLOWS: &str = "arithmetic on a time overflows, so a short pause may do what \
+    neither none nor a long one does; keep the numbers in range, or pass the time in";
 pub(super) const NO_STALLS: &str =
     "that stall does not fall within a library, which was tried only in some runs";
 pub(super) const COMBINED: &str = "several tests depend on the clock, and not every combination of \
     their outcomes was tried; give each a generous limit, or pass the time in";
+
+/// How the values that come from `reading` commands are used.
+#[derive(Default)]
+pub(super) struct ClockUses {
+    /// The branches that order them, and the arithmetic that must not overflow.
+    pub watched: FxHashSet<(ProcId, usize)>,
+    /// Whether one matters in a way that does not keep their order.
+    pub is_irregular: bool,
+}
 
 impl ClockUses {
     pub fn new<'r>(model: &Model, relevance: impl FnOnce() -> &'r Relevance) -> Self {
@@ -34,135 +38,179 @@ impl ClockUses {
             return uses;
         }
         let relevance = relevance();
-        let is_timed =
-            relevance.downstream(model, |_, command| command.op == Builtin::Reading.into());
-        let times = UsersTimes::new(model, relevance, &is_timed);
-        for (index, procedure) in model.procedures.iter().enumerate() {
-            let (id, is_users) = (ProcId::at(index), procedure.file.is_some());
-            for (at, command) in procedure.code.commands.iter().enumerate() {
-                for (position, operand) in command.operands.iter().enumerate() {
-                    let depends = operand.local().is_some_and(|local| is_timed(id, local))
-                        && relevance.operand(model, id, command, position)
-                        && !procedure.is_atomic;
-                    uses.is_irregular |= depends
-                        && (!keeps_order(model, command, position, is_users)
-                            || times.may_turn(model, id, command, position));
-                    if depends && is_users && matches!(command.op, Op::Branch(..)) {
-                        uses.orderings.insert((id, at));
-                    }
-                }
+        let mut graph = relevance.flow_graph(model);
+        let readings = model.results_of(|_, command| command.op == Builtin::Reading.into());
+        let is_wait = waits(model, &graph.downstream(readings.clone()));
+        let is_formula =
+            Vec::from_iter(model.procedures.iter().map(|procedure| {
+                procedure.file.is_none() && !procedure.code.ops().any(has_effect)
+            }));
+        for index in (0..model.procedures.len()).filter(|&at| is_wait[at] || is_formula[at]) {
+            graph.cut_parameters(model, ProcId::at(index));
+        }
+        // Everyone converts units, so each call of a formula is followed by itself.
+        let formula = |op: &Op| model.callees(op).find(|callee| is_formula[callee.index()]);
+        for (id, _, command) in model.sites() {
+            if let Some((_, to)) = formula(&command.op).zip(command.to) {
+                locals(command).for_each(|argument| graph.add(id, argument, to));
+            }
+        }
+        let is_time = graph.downstream(readings);
+        let times = |id, command: &Command| locals(command).filter(|&x| is_time(id, x)).count();
+        let is_interval = graph.downstream(model.results_of(|id, command| {
+            command.op == Op::Binary(Binary::Sub) && times(id, command) == 2
+        }));
+        let is_bent = graph.downstream(model.results_of(|id, command| {
+            times(id, command) > 0
+                && (formula(&command.op).is_some() || rounds(&model[id].code, command))
+        }));
+        for (id, at, command) in model.sites() {
+            let is_inside = is_wait[id.index()] || is_formula[id.index()];
+            let matters = |position: &usize| {
+                let local = command.operands[*position].local();
+                local.is_some_and(|x| is_time(id, x) && !(is_inside && is_parameter(model, id, x)))
+                    && relevance.operand(model, id, command, *position)
+            };
+            let timed = Vec::from_iter((0..command.operands.len()).filter(matters));
+            let Some(&last) = timed.last() else { continue };
+            let values = || timed.iter().filter_map(|&position| command.operands[position].local());
+            let formulas =
+                || model.callees(&command.op).filter(|callee| is_formula[callee.index()]);
+            let combines = matches!(command.op, Op::Binary(_) | Op::Branch(..));
+            let may_turn = timed.len() > 1
+                && (combines || formulas().next().is_some())
+                && (command.op == Op::Binary(Binary::Mul)
+                    || values().any(|value| is_bent(id, value))
+                    || values().all(|value| is_interval(id, value)));
+            uses.is_irregular |= may_turn
+                || !keeps_order(model, command, last)
+                || formulas().any(|callee| !is_clamp(&model[callee].code, &timed));
+            uses.watched.insert((id, at));
+            for callee in formulas() {
+                let commands = model[callee].code.commands.iter().enumerate();
+                let arithmetic = commands.filter(|(_, inner)| !matches!(inner.op, Op::Branch(..)));
+                uses.watched.extend(arithmetic.map(|(at, _)| (callee, at)));
             }
         }
         uses
     }
 }
 
-/// Says whether a procedure's variable may hold a value of some kind.
-type Holds<'a> = &'a dyn Fn(ProcId, Local) -> bool;
-
-/// Above these, a constant may make a time wrap round.
-const LARGEST_FACTOR: u64 = 1 << 30;
-const LARGEST_TERM: u64 = 1 << 62;
-
-/// The values that the user's code makes of times.
-struct UsersTimes {
-    all: FxHashSet<(ProcId, Local)>,
-    /// What comes from the difference of two times.
-    intervals: FxHashSet<(ProcId, Local)>,
-    quotients: FxHashSet<(ProcId, Local)>,
+fn locals(command: &Command) -> impl Iterator<Item = Local> {
+    command.operands.iter().filter_map(|operand| operand.local())
 }
 
-impl UsersTimes {
-    fn new(model: &Model, relevance: &Relevance, is_timed: Holds) -> Self {
-        let downstream = |is_source: &dyn Fn(&Op, usize) -> bool| {
-            let is_reached = relevance.downstream(model, |id, command| {
-                let operands = command.operands.iter().filter_map(|operand| operand.local());
-                model[id].file.is_some()
-                    && command.to.is_some_and(|local| is_timed(id, local))
-                    && is_source(&command.op, operands.filter(|&local| is_timed(id, local)).count())
-            });
-            let used = model.procedures.iter().enumerate().flat_map(|(index, procedure)| {
-                let operands = procedure.code.commands.iter().flat_map(|command| &command.operands);
-                operands.filter_map(move |operand| Some((ProcId::at(index), operand.local()?)))
-            });
-            used.filter(|&(id, local)| is_reached(id, local)).collect()
-        };
-        Self {
-            all: downstream(&|_, _| true),
-            intervals: downstream(&|op, timed| *op == Op::Binary(Binary::Sub) && timed == 2),
-            quotients: downstream(&|op, _| *op == Op::Binary(Binary::Div)),
+fn is_parameter(model: &Model, id: ProcId, local: Local) -> bool {
+    local.index() < model[id].code.parameters
+}
+
+/// For each procedure, whether it is a library's, and passes a time on to what advances the clock.
+/// It takes that for a duration, and the model tries both ends of a wait.
+fn waits(model: &Model, is_time: &impl Fn(ProcId, Local) -> bool) -> Vec<bool> {
+    let (mut callers, mut advancing) = (vec![Vec::new(); model.procedures.len()], Vec::new());
+    for (id, _, command) in model.sites() {
+        if model[id].file.is_none() && locals(command).any(|local| is_time(id, local)) {
+            model.callees(&command.op).for_each(|callee| callers[callee.index()].push(id.index()));
+            let advances = model[id].is_atomic && matches!(command.op, Op::Write(_));
+            advancing.extend(advances.then_some(id.index()));
         }
     }
+    reaching(&callers, advancing)
+}
 
-    /// Whether a command that keeps the order of each operand may yet be part of a function that
-    /// rises and falls as the stall grows, such as `abs`, a square, or `t - t / 10 * 10`.
-    fn may_turn(&self, model: &Model, id: ProcId, command: &Command, position: usize) -> bool {
-        let is_in = |values: &FxHashSet<_>, operand: &Operand| {
-            operand.local().is_some_and(|local| values.contains(&(id, local)))
-        };
-        let (operand, commands) = (&command.operands[position], &model[id].code.commands);
-        if !is_in(&self.all, operand) {
-            return false;
-        }
-        let other = command.operands.get(usize::from(position == 0));
-        let are_intervals = is_in(&self.intervals, operand)
-            && other.is_some_and(|other| is_in(&self.intervals, other));
-        if model[id].file.is_some() {
-            return match (&command.op, other) {
-                (Op::Binary(Binary::Mul), Some(&other)) => {
-                    let is_small = match other {
-                        Operand::Long(factor) => factor.unsigned_abs() <= LARGEST_FACTOR,
-                        _ => other.local().is_none(),
-                    };
-                    !is_small || is_in(&self.quotients, operand)
-                }
-                (Op::Binary(_), Some(Operand::Long(term))) => term.unsigned_abs() > LARGEST_TERM,
-                (Op::Binary(_) | Op::Branch(..), _) => are_intervals,
-                _ => false,
-            };
-        }
-        // A procedure that calls nothing cannot wait, so its tests compute a function of the time.
-        let calls = |command: &Command| {
-            matches!(command.op, Op::Call(_) | Op::Dispatch(_) | Op::Builtin(_))
-                && command.op != Builtin::Neg.into()
-        };
-        let is_piecewise = !commands.iter().any(calls)
-            && commands.iter().any(|command| matches!(command.op, Op::Branch(..)));
-        let mut results = commands
-            .iter()
-            .filter(|command| command.op == Op::Return)
-            .flat_map(|command| &command.operands)
-            .peekable();
-        match command.op {
-            Op::Branch(Test::Eq | Test::Ne, _)
-                if other.is_some_and(|other| other.local().is_some()) =>
-            {
-                true
-            }
-            _ if !is_piecewise => false,
-            Op::Builtin(Builtin::Neg) => true,
-            Op::Binary(Binary::Sub) if position == 1 => true,
-            Op::Branch(..) | Op::Binary(Binary::CompareLow | Binary::CompareHigh) => {
-                are_intervals
-                    || results.peek().is_some() && !results.any(|result| is_in(&self.all, result))
-            }
-            _ => are_intervals,
-        }
+/// A library's procedure that has no such command is a formula in its parameters.
+fn has_effect(op: &Op) -> bool {
+    match op {
+        Op::Builtin(builtin) => !matches!(builtin, Builtin::Neg | Builtin::NotNull),
+        _ => matches!(op, Op::Call(_) | Op::Dispatch(_) | Op::Put(_) | Op::Write(_)),
     }
 }
 
-/// A library that is given a time takes it for a duration, whose special cases and parts it tests.
-fn keeps_order(model: &Model, command: &Command, position: usize, is_users: bool) -> bool {
+/// Whether a formula only scales and bounds the `timed` parameters, as `max` does.
+fn is_clamp(code: &Code, timed: &[usize]) -> bool {
+    let mut scaled = FxHashSet::from_iter(timed.iter().map(|&at| Local::at(at)));
+    let has = |scaled: &FxHashSet<_>, operand: &Operand| {
+        operand.local().is_some_and(|local| scaled.contains(&local))
+    };
+    let reads = |scaled: &FxHashSet<_>, command: &Command| {
+        command.operands.iter().filter(|operand| has(scaled, operand)).count()
+    };
+    while let Some(found) = code.commands.iter().find_map(|command| {
+        command.to.filter(|to| !scaled.contains(to) && reads(&scaled, command) > 0)
+    }) {
+        scaled.insert(found);
+    }
+    let mut uses = code.commands.iter().filter(|command| reads(&scaled, command) > 0);
+    uses.clone().any(|command| command.op == Op::Return)
+        && uses.all(|command| match command.op {
+            Op::Binary(Binary::Mul | Binary::Div) => !has(&scaled, &command.operands[1]),
+            Op::Branch(test, _) => !matches!(test, Test::Eq | Test::Ne),
+            _ => matches!(command.op, Op::Copy | Op::Convert(_) | Op::Return),
+        })
+}
+
+/// A `double` holds any difference of times closely enough.
+fn rounds(code: &Code, command: &Command) -> bool {
+    let is_integer = || code.kind(command.operands[0]).is_integer();
+    match command.op {
+        Op::Binary(Binary::Div) => is_integer(),
+        Op::Convert(to) => to == Scalar::Float || to.kind().is_integer() && !is_integer(),
+        _ => false,
+    }
+}
+
+/// `last` is the position of the last operand that is a time.
+fn keeps_order(model: &Model, command: &Command, last: usize) -> bool {
     use Binary::{Add, CompareHigh, CompareLow, Div, Mul, Sub};
     match command.op {
         Op::Binary(Add | Sub | Mul | CompareLow | CompareHigh) => true,
-        Op::Binary(Div) => position == 0,
-        Op::Branch(Test::Eq | Test::Ne, _) => !is_users,
-        Op::Convert(scalar) => !is_users || scalar.kind().is_wide(),
+        Op::Binary(Div) => last == 0,
+        Op::Branch(test, _) => !matches!(test, Test::Eq | Test::Ne),
         Op::Call(callee) => !model[callee].is_pure,
-        Op::Copy | Op::Branch(..) | Op::Return => true,
-        Op::Dispatch(_) | Op::Put(_) | Op::Write(_) => true,
+        Op::Copy | Op::Convert(_) | Op::Return | Op::Dispatch(_) | Op::Put(_) | Op::Write(_) => {
+            true
+        }
         Op::Builtin(builtin) => matches!(builtin, Builtin::Neg | Builtin::Reading),
         _ => false,
+    }
+}
+
+/// Arithmetic that may be on a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Arithmetic {
+    Binary(Binary),
+    Neg,
+    Convert(Scalar),
+}
+
+impl Arithmetic {
+    /// The result, and whether it overflows. `None` if an integer is divided by zero.
+    pub fn apply(self, kind: Kind, left: u64, right: u64) -> Option<(u64, bool)> {
+        let (result, result_kind) = match self {
+            Self::Binary(op) if op.is_comparison() => {
+                return Some((op.apply(kind, left, right)?, false));
+            }
+            Self::Binary(op) => (op.apply(kind, left, right)?, kind),
+            Self::Neg => (kind.negate(left), kind),
+            Self::Convert(to) => (kind.convert(to, left), to.kind()),
+        };
+        if !kind.is_integer() || !result_kind.is_integer() {
+            let real = f64::from_bits(result_kind.convert(Scalar::Double, result));
+            let is_narrowed =
+                matches!(self, Self::Convert(to) if to.kind() == Kind::Int && to != Scalar::Int);
+            return Some((result, is_narrowed || !real.is_finite()));
+        }
+        let signed = |kind: Kind, bits| i128::from(kind.convert(Scalar::Long, bits).cast_signed());
+        let (left, right) = (signed(kind, left), signed(kind, right));
+        let exact = match self {
+            Self::Binary(Binary::Add) => left + right,
+            Self::Binary(Binary::Sub) => left - right,
+            Self::Binary(Binary::Mul) => left * right,
+            Self::Binary(Binary::Div) => left / right,
+            Self::Binary(_) => return Some((result, false)),
+            Self::Neg => -left,
+            Self::Convert(_) => left,
+        };
+        Some((result, exact != signed(result_kind, result)))
     }
 }

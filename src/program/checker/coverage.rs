@@ -11,7 +11,8 @@ use crate::program::bir::{Gap, Op};
 /// Workers share it.
 #[derive(Default)]
 pub(super) struct Coverage {
-    /// For each instruction, a bit for each way in which it has gone.
+    /// For each instruction, a bit for each way in which it has gone, and then one for each way
+    /// after which a run has ordered times again.
     ways: Box<[AtomicU8]>,
     /// Each `warn` that has been met, with its operand.
     warnings: Mutex<BTreeSet<(u32, u32)>>,
@@ -27,17 +28,24 @@ impl Coverage {
     }
 
     pub fn note(&self, pc: u32, outcome: bool) {
-        let bit = 1 << u8::from(outcome);
+        self.set(pc, 1 << u8::from(outcome));
+    }
+
+    pub fn note_not_final(&self, pc: u32, outcome: bool) {
+        self.set(pc, 4 << u8::from(outcome));
+    }
+
+    fn set(&self, pc: u32, bit: u8) {
         if let Some(ways) = self.ways.get(pc as usize).filter(|ways| ways.load(Relaxed) & bit == 0)
         {
             ways.fetch_or(bit, Relaxed);
         }
     }
 
-    /// The instructions that have been met, each with whether it has gone both ways.
-    fn met(&self) -> impl Iterator<Item = (u32, bool)> {
+    /// The instructions that have been met, each with its bits.
+    fn met(&self) -> impl Iterator<Item = (u32, u8)> {
         let all = (0..).zip(self.ways.iter().map(|ways| ways.load(Relaxed)));
-        all.filter(|&(_, ways)| ways != 0).map(|(pc, ways)| (pc, ways.count_ones() == 2))
+        all.filter(|&(_, ways)| ways != 0)
     }
 }
 
@@ -67,14 +75,15 @@ impl Program<'_> {
     }
 
     /// A reason for `unknown`, if an ordering of the clock's readings has gone both ways, and is
-    /// not the only one.
+    /// not the only one. A loop may repeat it until it goes one way, if it reads the clock in each
+    /// round: the longest stall in each round then stands for the shorter ones.
     pub(super) fn combined_orderings(&self) -> Option<UnknownReason> {
-        let is_ordering = |&(pc, _): &(u32, bool)| {
+        let is_ordering = |&(pc, _): &(u32, u8)| {
             matches!(self.instructions[pc as usize].opcode, Opcode::Ordering(..))
         };
         let orderings: Vec<_> = self.coverage.met().filter(is_ordering).collect();
-        let &(split, _) =
-            orderings.iter().find(|&&(_, is_split)| is_split && orderings.len() > 1)?;
+        let is_combined = |ways| ways == 0b1111 || ways & 0b11 == 0b11 && orderings.len() > 1;
+        let &(split, _) = orderings.iter().find(|&&(_, ways)| is_combined(ways))?;
         let (text, place) = (COMBINED.to_owned(), self.place(split));
         Some(UnknownReason { text, place, ..Obstacle::Gap(Gap::UnderApproximation).into() })
     }

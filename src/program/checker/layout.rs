@@ -79,6 +79,8 @@ pub(super) struct Layout {
     pub onces: FxHashMap<ProcId, Address>,
     /// Set once there has been a second thread.
     pub has_spawned: Address,
+    /// The outcome of the last ordering of times.
+    pub last_ordering: Address,
     pub views: ViewsLayout,
     pub first_global: u32,
     pub first_allocated: u32,
@@ -137,7 +139,7 @@ impl Layout {
         let unplaced =
             Cell { owner: 0, offset: 0, kind: Kind::Int, is_volatile: false, is_ghost: false };
         let global_forms =
-            1 + (2 + 2 * capacity.globals + capacity.onces) / (GLOBAL_WORDS as usize - 1);
+            1 + (3 + 2 * capacity.globals + capacity.onces) / (GLOBAL_WORDS as usize - 1);
         let mut layout = Self {
             capacity,
             forms: vec![Form::default(); capacity.types + global_forms + 2],
@@ -151,6 +153,7 @@ impl Layout {
         layout.place_interned(model, &mut heap);
         layout.first_global = heap.count();
         layout.has_spawned = layout.add_global(Kind::Int, &mut heap);
+        layout.last_ordering = layout.add_global(Kind::Int, &mut heap);
         layout.place_views(&mut heap);
         layout.place_onces(model, (0..model.procedures.len()).map(ProcId::at), &mut heap);
         layout.place_globals(model, relevance, &mut heap);

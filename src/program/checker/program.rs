@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::clock::ClockUses;
+use super::clock::{Arithmetic, ClockUses};
 use super::coverage::Coverage;
 use super::layout::{Capacity, Layout};
 use super::observer::Observer;
@@ -31,8 +31,9 @@ pub(super) enum Opcode {
     /// On `int`s, which have to be widened, or else on whole words.
     BranchInt(Test),
     Branch(Test),
-    /// A branch of the user's on the clock.
+    /// A branch on a time.
     Ordering(Test, Kind),
+    OnTimes(Arithmetic, Kind),
     Switch,
     Return,
     New,
@@ -408,6 +409,7 @@ impl Compiled {
         let kind = |at: usize| code.kind(command.operands[at]);
         let matters =
             command.to.is_some_and(|to| self.relevance().is_none_or(|all| all.local(id, to)));
+        let is_watched = self.clock_uses.watched.contains(&(id, at));
         let mut with = |opcode, id: u32| {
             c = id;
             opcode
@@ -416,12 +418,15 @@ impl Compiled {
             // Its operands may be dead, and so hold anything.
             _ if !matters && model.only_computes(code, command) => Opcode::Skip,
             Op::Copy | Op::Builtin(Builtin::Bits) => Opcode::Copy,
+            Op::Binary(op) if is_watched => Opcode::OnTimes(Arithmetic::Binary(op), kind(0)),
+            Op::Convert(to) if is_watched => Opcode::OnTimes(Arithmetic::Convert(to), kind(0)),
+            Op::Builtin(Builtin::Neg) if is_watched => Opcode::OnTimes(Arithmetic::Neg, kind(0)),
             Op::Binary(Binary::Add) if kind(0) == Kind::Int => Opcode::AddInt,
             Op::Binary(op) => Opcode::Binary(op, kind(0)),
             Op::Convert(scalar) => Opcode::Convert(kind(0), scalar),
             Op::Math(function) => Opcode::Math(function),
             Op::Goto(target) => with(Opcode::Goto, entry + target),
-            Op::Branch(test, target) if self.clock_uses.orderings.contains(&(id, at)) => {
+            Op::Branch(test, target) if is_watched => {
                 with(Opcode::Ordering(test, kind(0)), entry + target)
             }
             Op::Branch(test, target) if kind(0) == Kind::Int => {

@@ -23,7 +23,9 @@ pub(super) fn compares_approximations<'r>(
     if !model.commands().any(|command| is_source(&command.op)) {
         return false;
     }
-    let is_approximation = relevance().downstream(model, |_, command| is_source(&command.op));
+    let is_approximation = relevance()
+        .flow_graph(model)
+        .downstream(model.results_of(|_, command| is_source(&command.op)));
     let mut users =
         (0..).map(ProcId).zip(&model.procedures).filter(|(_, body)| body.file.is_some());
     users.any(|(id, Procedure { code, .. })| {

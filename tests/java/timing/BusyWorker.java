@@ -3,11 +3,9 @@
 public class BusyWorker {
     public static void main(String[] args) throws Exception {
         Thread worker = new Thread(() -> {
-            for (int i = 0; i < 3; i++) {
-                long end = System.nanoTime() + 50_000_000;
-                while (System.nanoTime() - end < 0) {
-                    Thread.onSpinWait();
-                }
+            long end = System.nanoTime() + 150_000_000;
+            while (System.nanoTime() - end < 0) {
+                Thread.onSpinWait();
             }
         });
         worker.start();

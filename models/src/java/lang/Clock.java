@@ -107,6 +107,12 @@ public final class Clock {
         return assumed(now);
     }
 
+    private static long programsTime() {
+        Machine.makeKnown("programReadsClock");
+        Thread.currentThread().hasReadClock = true;
+        return read(Machine.choose(0, 1));
+    }
+
     @Pure
     private static long longestStall() {
         long threshold = Machine.isKnown("hasThreshold") ? Machine.threshold() : DAY_MILLIS;
@@ -162,15 +168,13 @@ public final class Clock {
         @From("program")
         @Replace("nanoTime")
         static long programsNanos() {
-            Machine.makeKnown("programReadsClock");
-            Thread.currentThread().hasReadClock = true;
-            return Machine.reading(read(Machine.choose(0, 1)));
+            return Machine.reading(programsTime());
         }
 
         @From("program")
         @Replace("currentTimeMillis")
         static long programsMillis() {
-            return START_MILLIS + programsNanos() / NANOS_PER_MILLI;
+            return Machine.reading(START_MILLIS + programsTime() / NANOS_PER_MILLI);
         }
     }
 

@@ -156,6 +156,7 @@ impl Machine<'_> {
         }
         let (a, b) = (self.value(me, instruction.a), self.value(me, instruction.b));
         Ok(match instruction.opcode {
+            Opcode::OnTimes(arithmetic, kind) => self.compute_time(me, arithmetic, kind, a, b)?,
             Opcode::Neg(kind) => kind.negate(a),
             Opcode::Convert(from, to) => from.convert(to, a),
             Opcode::Math(function) => {

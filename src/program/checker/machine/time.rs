@@ -1,10 +1,15 @@
 //! The commands that ask whether time passes. Only the scheduler can know, so it offers a [`Tick`].
 
 use super::transaction::Effect;
-use super::{Flow, Machine, RunMode, Thread};
-use crate::program::bir::{Kind, Test};
-use crate::program::checker::clock::IRREGULAR;
+use super::{Flow, Machine, RunMode, Thread, trap};
+use crate::program::bir::{Kind, Test, Trap};
+use crate::program::checker::clock::{Arithmetic, IRREGULAR, OVERFLOWS};
+use crate::program::checker::layout::Address;
 use crate::program::checker::{Instruction, Waits};
+
+/// A run remembers its last ordering of times: a bit for each outcome, and this one until the next
+/// reading.
+const IS_STALE: u64 = 4;
 
 /// Why time passes in a transaction. A witness has it as a choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,17 +84,55 @@ impl Machine<'_> {
             self.leave_prefix()?;
             self.under_approximate_because(me, IRREGULAR);
         }
+        self.update_last_ordering(|last| last & !IS_STALE);
         Ok(())
     }
 
+    pub(super) fn compute_time(
+        &mut self,
+        me: &Thread,
+        arithmetic: Arithmetic,
+        kind: Kind,
+        left: u64,
+        right: u64,
+    ) -> Flow<u64> {
+        let (result, overflows) =
+            arithmetic.apply(kind, left, right).map_or(trap(Trap::Division), Ok)?;
+        if overflows {
+            self.leave_prefix()?;
+            self.under_approximate_because(me, OVERFLOWS);
+        }
+        Ok(result)
+    }
+
     #[inline(never)]
-    pub fn compare_times(&self, me: &Thread, branch: &Instruction, test: Test, kind: Kind) -> bool {
+    pub fn compare_times(
+        &mut self,
+        me: &Thread,
+        branch: &Instruction,
+        test: Test,
+        kind: Kind,
+    ) -> bool {
         let [left, right] = [branch.a, branch.b].map(|operand| match self.value(me, operand) {
             bits if kind == Kind::Int => (bits as i32).into(),
             bits => bits as i64,
         });
         let passes = test.passes(left, right);
         self.program.coverage.note(me.pc, passes);
+        let last = self.update_last_ordering(|_| IS_STALE | 1 << u8::from(passes));
+        for outcome in [false, true] {
+            if last & (IS_STALE | 1 << u8::from(outcome)) != 0 {
+                self.program.coverage.note_not_final(me.pc, outcome);
+            }
+        }
         passes
+    }
+
+    /// Gives the old value.
+    fn update_last_ordering(&mut self, update: impl FnOnce(u64) -> u64) -> u64 {
+        let address @ Address { object, offset } = self.program.layout.last_ordering;
+        let last = self.heap.read_at(address, Kind::Int);
+        self.heap.write(object, offset, Kind::Int, update(last));
+        last
     }
 }
