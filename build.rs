@@ -1,4 +1,4 @@
-//! Refuses a stale parser, and fingerprints the code whose answers are cached.
+//! Refuses a stale lexer or parser, and fingerprints the code whose answers are cached.
 
 use std::path::Path;
 use std::{fs, io};
@@ -10,13 +10,12 @@ const PROVER_SOURCES: [&str; 3] = ["src/abstraction", "src/domain", "src/logic"]
 
 fn main() -> io::Result<()> {
     println!("cargo:rerun-if-changed=grammar");
-    let grammar = hexadecimal(&Sha256::digest(fs::read("grammar/basl.lalrpop")?));
-    if !fs::read_to_string("grammar/parser.rs")?
-        .lines()
-        .next()
-        .is_some_and(|mark| mark.contains(&grammar))
-    {
-        return Err(io::Error::other("the grammar has changed: run `./x generate`"));
+    for (source, generated) in [("tokens.rs", "lexer.rs"), ("basl.lalrpop", "parser.rs")] {
+        let hash = hexadecimal(&Sha256::digest(fs::read(format!("grammar/{source}"))?));
+        let code = fs::read_to_string(format!("grammar/{generated}"))?;
+        if !code.lines().next().is_some_and(|mark| mark.contains(&hash)) {
+            return Err(io::Error::other("the grammar has changed: run `./x generate`"));
+        }
     }
 
     let mut hasher = Sha256::new();

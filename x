@@ -11,7 +11,7 @@ Usage: ./x COMMAND [ARG...]
   test      Run the tests; ARGs go to `cargo test`. NEWER_JDK may name the home of a JDK 25
   unit      Run only the unit tests, which is quick; ARGs choose among them
   lint      Check formatting, lints and the models' jar, and build without the default features
-  generate  Rewrite the parser from the grammar, and the models' jar from their sources
+  generate  Rewrite the lexer and the parser from the grammar, and the models' jar from their sources
   bench     Run the benchmarks; ARGs choose among them
   fuzz      Fuzz the parsers and the lowering of bytecode; ARGs choose among basl, spad, prop, bir and class
 END

@@ -247,7 +247,7 @@ impl Command {
                     || matches!(self.operands[1], Operand::Int(1..) | Operand::Long(1..))
             }
             Op::Copy | Op::Convert(_) | Op::Math(_) | Op::Is(_) => true,
-            Op::Builtin(Builtin::Neg | Builtin::Bits | Builtin::Reading) => true,
+            Op::Builtin(Builtin::Neg | Builtin::Bits | Builtin::Stall | Builtin::Reading) => true,
             _ => false,
         }
     }

@@ -32,7 +32,7 @@ pub(crate) use model::{
 pub(crate) use operators::{Binary, Builtin, Kind, Math, Order, Scalar, Test, Trap};
 pub(crate) use ownership::Ownership;
 pub(crate) use prefix::SingleThreadedPrefix;
-pub(crate) use relevance::Relevance;
+pub(crate) use relevance::{FlowGraph, Relevance};
 pub(crate) use text::{Names, Spelt, parse, token_ranges, write_code};
 pub(crate) use validate::{Part, validate};
 

@@ -20,6 +20,7 @@ pub(crate) struct Relevance {
 const MACHINE: usize = 0;
 
 /// Where each variable's value goes, whoever calls its procedure.
+#[derive(Clone)]
 pub(crate) struct FlowGraph<'r> {
     nodes: &'r Relevance,
     sinks: Vec<Vec<usize>>,
@@ -41,6 +42,12 @@ impl<'r> FlowGraph<'r> {
     pub fn cut_parameters(&mut self, model: &Model, id: ProcId) {
         let first = self.nodes.node(id, Local(0));
         self.sinks[first..][..model[id].code.parameters].fill(Vec::new());
+    }
+
+    /// Lets nothing come out of a field or a global.
+    pub fn without_heap(mut self) -> Self {
+        self.sinks[..self.nodes.procedures[0]].fill(Vec::new());
+        self
     }
 
     pub fn add(&mut self, id: ProcId, from: Local, to: Local) {

@@ -9,8 +9,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::program::bir::{
-    Binary, Builtin, Code, Command, Kind, Local, Model, Op, Operand, ProcId, Relevance, Scalar,
-    Test, reaching,
+    Binary, Builtin, Code, Command, FlowGraph, Kind, Local, Model, Op, Operand, ProcId, Relevance,
+    Scalar, Test, reaching,
 };
 
 pub(super) const IRREGULAR: &str = "the clock can show any time, and is used for more than measuring \
@@ -29,25 +29,22 @@ pub(super) struct ClockUses {
     pub watched: FxHashSet<(ProcId, usize)>,
     /// Whether one matters in a way that does not keep their order.
     pub is_irregular: bool,
+    /// Whether one is passed to a wait with no test that it is positive. The wait then tests that.
+    pub has_unguarded_wait: bool,
 }
 
 impl ClockUses {
     pub fn new<'r>(model: &Model, relevance: impl FnOnce() -> &'r Relevance) -> Self {
         let mut uses = Self::default();
-        if !model.uses(Builtin::Reading) {
+        if !model.uses(Builtin::Stall) {
             return uses;
         }
         let relevance = relevance();
         let mut graph = relevance.flow_graph(model);
-        let readings = model.results_of(|_, command| command.op == Builtin::Reading.into());
-        let is_wait = waits(model, &graph.downstream(readings.clone()));
         let is_formula =
             Vec::from_iter(model.procedures.iter().map(|procedure| {
                 procedure.file.is_none() && !procedure.code.ops().any(has_effect)
             }));
-        for index in (0..model.procedures.len()).filter(|&at| is_wait[at] || is_formula[at]) {
-            graph.cut_parameters(model, ProcId::at(index));
-        }
         // Everyone converts units, so each call of a formula is followed by itself.
         let formula = |op: &Op| model.callees(op).find(|callee| is_formula[callee.index()]);
         for (id, _, command) in model.sites() {
@@ -55,6 +52,14 @@ impl ClockUses {
                 locals(command).for_each(|argument| graph.add(id, argument, to));
             }
         }
+        let cut = |graph: &mut FlowGraph, is_cut: &[bool]| {
+            let ids = (0..is_cut.len()).filter(|&at| is_cut[at]).map(ProcId::at);
+            ids.for_each(|id| graph.cut_parameters(model, id));
+        };
+        cut(&mut graph, &is_formula);
+        let readings = readings(model, &graph);
+        let is_wait = waits(model, &graph.downstream(readings.clone()));
+        cut(&mut graph, &is_wait);
         let is_time = graph.downstream(readings);
         let times = |id, command: &Command| locals(command).filter(|&x| is_time(id, x)).count();
         let is_interval = graph.downstream(model.results_of(|id, command| {
@@ -85,6 +90,8 @@ impl ClockUses {
             uses.is_irregular |= may_turn
                 || !keeps_order(model, command, last)
                 || formulas().any(|callee| !is_clamp(&model[callee].code, &timed));
+            uses.has_unguarded_wait |= model.callees(&command.op).any(|to| is_wait[to.index()])
+                && !values().all(|value| is_tested_for_sign(&model[id].code, at, value));
             uses.watched.insert((id, at));
             for callee in formulas() {
                 let commands = model[callee].code.commands.iter().enumerate();
@@ -96,6 +103,28 @@ impl ClockUses {
     }
 }
 
+/// The program's own readings, and what a library returns to it from a reading of the library's.
+fn readings(model: &Model, graph: &FlowGraph) -> Vec<(ProcId, Local)> {
+    let is_reader = Vec::from_iter(model.codes().map(reads_clock));
+    let is_fresh = graph.clone().without_heap().downstream(model.results_of(|_, command| {
+        model.callees(&command.op).any(|callee| is_reader[callee.index()])
+    }));
+    model.results_of(|id, command| {
+        command.op == Builtin::Reading.into()
+            || model[id].file.is_some() && command.to.is_some_and(|to| is_fresh(id, to))
+    })
+}
+
+/// Whether `value > 0` is tested between the last assignment to it and the command `at`.
+fn is_tested_for_sign(code: &Code, at: usize, value: Local) -> bool {
+    let mut since =
+        code.commands[..at].iter().rev().take_while(|command| command.to != Some(value));
+    since.any(|command| {
+        matches!(command.op, Op::Branch(Test::Gt | Test::Le, _))
+            && command.operands[..] == [Operand::Local(value), Operand::Long(0)]
+    })
+}
+
 fn locals(command: &Command) -> impl Iterator<Item = Local> {
     command.operands.iter().filter_map(|operand| operand.local())
 }
@@ -104,18 +133,25 @@ fn is_parameter(model: &Model, id: ProcId, local: Local) -> bool {
     local.index() < model[id].code.parameters
 }
 
-/// For each procedure, whether it is a library's, and passes a time on to what advances the clock.
+/// For each procedure, whether it is a library's, and passes a time on to the clock's own code.
 /// It takes that for a duration, and the model tries both ends of a wait.
 fn waits(model: &Model, is_time: &impl Fn(ProcId, Local) -> bool) -> Vec<bool> {
-    let (mut callers, mut advancing) = (vec![Vec::new(); model.procedures.len()], Vec::new());
+    let written = |op: &Op| if let Op::Write(global) = *op { Some(global) } else { None };
+    let clock_codes = model.codes().filter(|code| reads_clock(code));
+    let clocks = FxHashSet::from_iter(clock_codes.flat_map(Code::ops).filter_map(written));
+    let is_clock = |op: &Op| matches!(op, Op::Read(global) if clocks.contains(global));
+    let (mut callers, mut timers) = (vec![Vec::new(); model.procedures.len()], Vec::new());
     for (id, _, command) in model.sites() {
         if model[id].file.is_none() && locals(command).any(|local| is_time(id, local)) {
             model.callees(&command.op).for_each(|callee| callers[callee.index()].push(id.index()));
-            let advances = model[id].is_atomic && matches!(command.op, Op::Write(_));
-            advancing.extend(advances.then_some(id.index()));
+            timers.extend(model[id].code.ops().any(is_clock).then_some(id.index()));
         }
     }
-    reaching(&callers, advancing)
+    reaching(&callers, timers)
+}
+
+fn reads_clock(code: &Code) -> bool {
+    code.ops().any(|op| *op == Builtin::Stall.into())
 }
 
 /// A library's procedure that has no such command is a formula in its parameters.

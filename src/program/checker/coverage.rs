@@ -11,8 +11,8 @@ use crate::program::bir::{Gap, Op};
 /// Workers share it.
 #[derive(Default)]
 pub(super) struct Coverage {
-    /// For each instruction, a bit for each way in which it has gone, and then one for each way
-    /// after which a run has ordered times again.
+    /// For each instruction, three pairs of bits: the ways in which it has gone, those after which a
+    /// run has ordered times again, and those in which it has gone right after a stall.
     ways: Box<[AtomicU8]>,
     /// Each `warn` that has been met, with its operand.
     warnings: Mutex<BTreeSet<(u32, u32)>>,
@@ -33,6 +33,10 @@ impl Coverage {
 
     pub fn note_not_final(&self, pc: u32, outcome: bool) {
         self.set(pc, 4 << u8::from(outcome));
+    }
+
+    pub fn note_after_stall(&self, pc: u32, outcome: bool) {
+        self.set(pc, 16 << u8::from(outcome));
     }
 
     fn set(&self, pc: u32, bit: u8) {
@@ -76,13 +80,17 @@ impl Program<'_> {
 
     /// A reason for `unknown`, if an ordering of the clock's readings has gone both ways, and is
     /// not the only one. A loop may repeat it until it goes one way, if it reads the clock in each
-    /// round: the longest stall in each round then stands for the shorter ones.
+    /// round and a stall ends it: the longest stall in each round then stands for the shorter ones.
     pub(super) fn combined_orderings(&self) -> Option<UnknownReason> {
         let is_ordering = |&(pc, _): &(u32, u8)| {
             matches!(self.instructions[pc as usize].opcode, Opcode::Ordering(..))
         };
         let orderings: Vec<_> = self.coverage.met().filter(is_ordering).collect();
-        let is_combined = |ways| ways == 0b1111 || ways & 0b11 == 0b11 && orderings.len() > 1;
+        let has_others = orderings.len() > 1 || self.clock_uses.has_unguarded_wait;
+        let is_combined = |ways: u8| {
+            let [taken, not_final, after_stall] = [0, 2, 4].map(|shift| ways >> shift & 0b11);
+            taken == 0b11 && (has_others || not_final != 0 && after_stall & !not_final == 0)
+        };
         let &(split, _) = orderings.iter().find(|&&(_, ways)| is_combined(ways))?;
         let (text, place) = (COMBINED.to_owned(), self.place(split));
         Some(UnknownReason { text, place, ..Obstacle::Gap(Gap::UnderApproximation).into() })

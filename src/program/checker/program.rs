@@ -417,7 +417,7 @@ impl Compiled {
         let opcode = match command.op {
             // Its operands may be dead, and so hold anything.
             _ if !matters && model.only_computes(code, command) => Opcode::Skip,
-            Op::Copy | Op::Builtin(Builtin::Bits) => Opcode::Copy,
+            Op::Copy | Op::Builtin(Builtin::Bits | Builtin::Reading) => Opcode::Copy,
             Op::Binary(op) if is_watched => Opcode::OnTimes(Arithmetic::Binary(op), kind(0)),
             Op::Convert(to) if is_watched => Opcode::OnTimes(Arithmetic::Convert(to), kind(0)),
             Op::Builtin(Builtin::Neg) if is_watched => Opcode::OnTimes(Arithmetic::Neg, kind(0)),

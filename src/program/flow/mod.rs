@@ -280,13 +280,13 @@ impl<'m> Flow<'m> {
 
     /// Whether a command concerns nothing but its own thread's locals and control.
     pub fn is_local(&self, site: Site) -> bool {
-        use Builtin::{Bits, Choose, Neg, NotNull, Reading, Throw};
+        use Builtin::{Bits, Choose, Neg, NotNull, Reading, Stall, Throw};
         match self.command(site).op {
             Op::Copy | Op::Binary(_) | Op::Convert(_) | Op::Math(_) | Op::Is(_) | Op::Cast(_) => {
                 true
             }
             Op::Goto(_) | Op::Branch(..) | Op::Switch(..) | Op::Return => true,
-            _ => self.is_any(site, &[Bits, Choose, Neg, NotNull, Reading, Throw]),
+            _ => self.is_any(site, &[Bits, Choose, Neg, NotNull, Reading, Stall, Throw]),
         }
     }
 

@@ -67,7 +67,9 @@ pub(super) fn refusal(
     match command.op {
         Op::Builtin(Builtin::Frame) => Some("a walk of the stack"),
         Op::Builtin(Builtin::Reachable) => Some("a weak reference"),
-        Op::Builtin(Builtin::Spinning | Builtin::Stalls | Builtin::Reading) => Some("the clock"),
+        Op::Builtin(Builtin::Spinning | Builtin::Stalls | Builtin::Stall | Builtin::Reading) => {
+            Some("the clock")
+        }
         Op::Math(_) | Op::Convert(Scalar::Float | Scalar::Double) => Some(FLOATS),
         Op::Binary(_) | Op::Convert(_) | Op::Builtin(Builtin::Neg)
             if command.operands.iter().any(is_float) =>

@@ -5,15 +5,15 @@ import java.util.concurrent.TimeUnit;
 /** What is left of a short time is passed to each kind of wait. */
 public class Countdown {
     public static void main(String[] args) throws Exception {
-        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(1);
+        long deadline = System.currentTimeMillis() + TimeUnit.SECONDS.toMillis(1);
         Object monitor = new Object();
-        long left = deadline - System.nanoTime();
+        long left = deadline - System.currentTimeMillis();
         if (left > 0) {
-            assert new LinkedBlockingQueue<String>().poll(left, TimeUnit.NANOSECONDS) == null;
+            assert new LinkedBlockingQueue<String>().poll(left, TimeUnit.MILLISECONDS) == null;
             synchronized (monitor) {
-                monitor.wait(Math.max(1, TimeUnit.NANOSECONDS.toMillis(left)));
+                monitor.wait(left);
             }
-            Thread.sleep(left / 1_000_000);
+            Thread.sleep(left);
         }
     }
 }

@@ -66,6 +66,9 @@ public final class Machine {
     /** 0, and 1 too if the search can afford that. Else a proof says that it was not tried. */
     public static native int stalls();
 
+    /** Marks how long the thread stalls before it reads the clock. */
+    public static native long stall(long nanos);
+
     /** Gives the same, which is a time that the program has read from the clock. */
     public static native long reading(long time);
 

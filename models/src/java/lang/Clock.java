@@ -101,7 +101,7 @@ public final class Clock {
         long stall = isStalling * (1 - stalls);
         long spin = Machine.spinning() * SPIN_NANOS;
         stalls += stall;
-        now += stall * longestStall() + spin;
+        now += Machine.stall(stall * longestStall()) + spin;
         idleAt += spin;
         Timeouts.pass(spin);
         return assumed(now);

@@ -232,7 +232,7 @@ impl Machine<'_> {
                 return Ok(me.users_frame(self.program).map_or(0, |frame| frame.pc + 1).into());
             }
             Builtin::Idle => return self.is_idle(me).map(u64::from),
-            Builtin::Reading => return self.read_clock(me).map(|()| a),
+            Builtin::Stall => return self.read_clock(me, a != 0).map(|()| a),
             Builtin::Current => return Ok(me.handle.into()),
             Builtin::Ended => {
                 let handle = object?;

@@ -7,9 +7,11 @@ use crate::program::checker::clock::{Arithmetic, IRREGULAR, OVERFLOWS};
 use crate::program::checker::layout::Address;
 use crate::program::checker::{Instruction, Waits};
 
-/// A run remembers its last ordering of times: a bit for each outcome, and this one until the next
-/// reading.
-const IS_STALE: u64 = 4;
+/// A run remembers its last ordering of times: its outcome, that the clock has not been read since,
+/// and that the last reading since then came after a stall.
+const OUTCOMES: u64 = 0b11;
+const IS_STALE: u64 = 0b100;
+const HAS_STALLED: u64 = 0b1000;
 
 /// Why time passes in a transaction. A witness has it as a choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,12 +81,16 @@ impl Machine<'_> {
             .is_still()
     }
 
-    pub(super) fn read_clock(&mut self, me: &Thread) -> Flow {
+    pub(super) fn read_clock(&mut self, me: &Thread, has_stalled: bool) -> Flow {
         if self.program.clock_uses.is_irregular {
             self.leave_prefix()?;
             self.under_approximate_because(me, IRREGULAR);
         }
-        self.update_last_ordering(|last| last & !IS_STALE);
+        if !self.program.clock_uses.watched.is_empty() {
+            self.update_last_ordering(|last| {
+                last & OUTCOMES | if has_stalled { HAS_STALLED } else { 0 }
+            });
+        }
         Ok(())
     }
 
@@ -124,6 +130,9 @@ impl Machine<'_> {
             if last & (IS_STALE | 1 << u8::from(outcome)) != 0 {
                 self.program.coverage.note_not_final(me.pc, outcome);
             }
+        }
+        if last & HAS_STALLED != 0 {
+            self.program.coverage.note_after_stall(me.pc, passes);
         }
         passes
     }
