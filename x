@@ -100,6 +100,8 @@ demo() {
   cargo build --release --locked
   say "Two threads make bank transfers. basl tries every schedule, and finds one that deadlocks"
   show 1 verify examples/java/Bank.java --check deadlock
+  say "An analyser keeps an upper bound on each byte. Its rule for addition forgets that sums wrap round"
+  show 1 check examples/ceiling.basl --format short
   say "Positive plus positive is positive, we learn at school. For Java's int, that is wrong"
   show 1 check examples/school-signs.basl --format short
   say "Leave the rules out, and basl derives them, proves them, and compiles them to Rust"
@@ -125,18 +127,30 @@ tests() {
   fi
 }
 
-lint() {
+lint_rust() {
   cargo fmt --all --check
   cargo fmt --manifest-path fuzz/Cargo.toml --check
   cargo clippy --locked --workspace --all-targets -- -D warnings
-  unoptimised build --no-default-features
+  # Unoptimised, this is the build that the example crates' build scripts use.
+  cargo build --locked --no-default-features --config profile.dev.opt-level=0
   RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
+}
+
+lint_others() {
   shellcheck x .ci/run fuzz/run models/build
   checkstyle -c models/checkstyle.xml models/src examples/java tests/java tests/compiler/domains benches
   models/build target/models.jar
   cmp models/classes.jar target/models.jar || fail "The models' jar is stale: run ./x generate."
   npm ci --silent
   npm run --silent lint
+}
+
+# Much of clippy's work is on one core.
+lint() {
+  mkdir -p target
+  lint_others &
+  lint_rust
+  wait $!
 }
 
 command=${1:-}

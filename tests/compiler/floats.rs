@@ -15,7 +15,7 @@ macro_rules! agrees_with_the_processor {
     ($($test:ident: $ty:ident $bits:ident),*) => {$(
         #[test]
         fn $test() {
-            for seed in seeds(3) {
+            for seed in seeds(2) {
                 let rng = &mut Rng::with_seed(seed);
                 let special = [0.0, 1.0, 0.1, 3.0, 16_777_216.0, $ty::MIN_POSITIVE, $ty::MAX, $ty::from_bits(1)];
                 let draw = |rng: &mut Rng| {

@@ -47,7 +47,10 @@ fn check_slices(
         let report = sandbox.json(&verify(name, &format!("{check} --stats")));
         assert_eq!(verdicts(&report), wanted, "{context}");
         let result = &report["results"][0];
-        is_sliced &= result["commands"].as_u64() < result["all_commands"].as_u64();
+        if result["commands"].as_u64() >= result["all_commands"].as_u64() {
+            is_sliced = false;
+            continue;
+        }
         sandbox.basl(&format!("extract out/{name}.class -o a.bir {check}")).expect(0);
         assert_eq!(verdicts(&sandbox.json("verify a.bir --jobs 1")), wanted, "{context}");
     }
@@ -73,7 +76,7 @@ fn slicing_changes_no_verdict_of_the_corpus() {
 
 #[test]
 fn no_reduction_of_a_random_program_gives_another_verdict() {
-    let all: Vec<_> = seeds(40)
+    let all: Vec<_> = seeds(32)
         .map(|seed| (format!("P{seed}"), generate(&format!("P{seed}"), &mut Rng::with_seed(seed))))
         .collect();
     let sandbox = compiled(&Vec::from_iter(

@@ -7,6 +7,17 @@ fn each_program_gets_its_verdict_with_and_without_reductions() {
     check_verdicts("timing");
 }
 
+#[test]
+fn a_stall_does_not_make_a_long_time_out_short() {
+    let sandbox = crate::programs::main(
+        "var answer = new java.util.concurrent.CompletableFuture<Integer>();
+        new Thread(() -> answer.complete(1)).start();
+        answer.orTimeout(8, java.util.concurrent.TimeUnit.SECONDS).join();",
+    );
+    let shown = sandbox.basl("verify A.java --jobs 1").expect(0).shown();
+    assert!(shown.contains("the clock advances"), "{shown}");
+}
+
 fn limits() -> crate::sandbox::Sandbox {
     compiled(&Vec::from_iter(programs("timing").into_iter().filter(|(name, _)| name == "Limits")))
 }

@@ -71,6 +71,8 @@ impl Sandbox {
         }
         command.args(words.split_whitespace()).current_dir(self.0.path()).stdin(Stdio::null());
         command.env("BASL_CACHE_DIR", self.path("cache"));
+        // Spin's searches here are far shorter than optimising them would be.
+        command.env("CFLAGS", "-O0");
         command
     }
 

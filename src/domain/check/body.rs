@@ -91,10 +91,9 @@ pub(super) fn compile<'a>(
     let unnamed = parameters.len().checked_sub(names.len())?;
     let parameter = |(position, node): (usize, NodeId)| {
         let written = position.checked_sub(unnamed).map(|position| names[position].text.clone());
-        Variable {
-            name: written.unwrap_or_else(|| char::from(b'a' + position as u8 % 26).to_string()),
-            node,
-        }
+        let letter = position.checked_sub(usize::from(matches!(planned.role, Role::Backward(_))));
+        let usual = letter.map_or("result".into(), |at| char::from(b'a' + at as u8 % 26).into());
+        Variable { name: written.unwrap_or(usual), node }
     };
     let parameters = parameters.into_iter().enumerate().map(parameter).collect();
     let (nodes, calls, places) = expressions.into_parts();

@@ -5,6 +5,7 @@
 
 mod body;
 mod derived;
+mod header;
 mod members;
 mod plan;
 mod product;

@@ -101,6 +101,7 @@ impl<'a> Pan<'a> {
         }
         flags.extend(self.modes.is_bitstate.then_some(" -DBITSTATE"));
         flags.extend((cores > 1).then(|| format!(" -DNCORE={cores} -DVMAX={bytes}")));
+        flags.extend(std::env::var("CFLAGS").map(|more| format!(" {more}")));
         self.tools.build("gcc", &flags)
     }
 
