@@ -70,10 +70,13 @@ impl Obligation {
     }
 
     pub fn decide(&self, effort: Effort, deadline: Deadline) -> Finding {
+        // A step's answer refutes nothing, so it is not worth a random search.
+        let mut solving = effort;
+        solving.methods.evaluation = false;
         let mut answers = self.steps.iter().map(|ways| {
             let mut last = Answer::Undecided;
             ways.iter().take_while(|_| !deadline.has_passed()).any(|way| {
-                last = way.decide(effort, deadline);
+                last = way.decide(solving, deadline);
                 last == Answer::Impossible
             });
             last

@@ -2,7 +2,7 @@
 
 use super::{Cut, Frame, Lowered, Lowering, Parts};
 use crate::domain::Loop;
-use crate::logic::concrete::{NodeId, Op, Value};
+use crate::logic::concrete::{NodeId, Op, Type, Value};
 
 impl Lowering<'_> {
     pub(super) fn repeat(&mut self, frame: &mut Frame, looped: &Loop) {
@@ -36,8 +36,9 @@ impl Lowering<'_> {
                         self.graph.apply(Op::Le, current, last),
                     ];
                     frame.run.ranges.extend(bounds);
-                    // In a type whose greatest value is 0, there is no later round.
-                    let one = self.graph.constant(ty.integer(1.into()).unwrap_or(ty.zero()), ty);
+                    // On `i1`, one wraps round too.
+                    let one = self.graph.constant(Value::Integer(1.into()), Type::Integral);
+                    let one = self.graph.cast(one, ty);
                     let previous = self.graph.apply(Op::Sub, current, one);
                     state = self.assume(frame, looped, previous);
                 }

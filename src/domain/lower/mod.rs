@@ -365,7 +365,8 @@ impl<'d> Lowering<'d> {
             Node::Cast(..) => vec![self.graph.cast(scalars[0], ty)],
             Node::Apply(op, ..) => {
                 let (a, b) = (scalars[0], scalars[op.arity() - 1]);
-                let mut result = self.graph.apply(op, a, b);
+                let mut result =
+                    if op.is_shift() { self.shift(op, a, b) } else { self.graph.apply(op, a, b) };
                 if op.traps_on(ty) {
                     let zero = self.graph.constant(ty.zero(), ty);
                     let by_zero = self.graph.apply(Op::Eq, b, zero);
@@ -402,6 +403,24 @@ impl<'d> Lowering<'d> {
                 self.sequence(earlier, is_reached, later)
             });
         Lowered { parts, failure }
+    }
+
+    /// A constant that is shifted by a count of bits, such as `leadingZeros`, needs no shifter.
+    fn shift(&mut self, op: Op, number: NodeId, distance: NodeId) -> NodeId {
+        let is_constant = |node| self.graph.nodes.as_constant(node).is_some();
+        let (mut cases, mut rest) = (Vec::new(), distance);
+        while let Node::If(test, then, otherwise) = self.graph.nodes[rest]
+            && is_constant(number)
+            && is_constant(then)
+        {
+            cases.push((test, then));
+            rest = otherwise;
+        }
+        let last = self.graph.apply(op, number, rest);
+        cases.into_iter().rfold(last, |later, (test, distance)| {
+            let shifted = self.graph.apply(op, number, distance);
+            self.graph.choose(test, shifted, later)
+        })
     }
 
     fn apply(

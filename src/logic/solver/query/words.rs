@@ -2,7 +2,7 @@
 //!
 //! Products and quotients are circuits, or else fresh variables of which a few lemmas are known.
 
-use dashu_base::BitTest;
+use dashu_base::{BitTest, PowerOfTwo};
 use dashu_int::IBig;
 use indexmap::{IndexMap, IndexSet};
 
@@ -325,6 +325,15 @@ impl Theory for Words {
             })
         });
         let (left, right) = (self.resize(*a, machine), self.resize(*b, machine));
+        // Z3 would build a divider for this.
+        if op == Op::FloorMod
+            && let Term::Bits { value, width } = self.exact.term(right.term)
+            && value.as_ubig().is_some_and(|size| size.is_power_of_two())
+            && value.bit_len() < usize::from(*width)
+        {
+            let mask = self.literal(value - IBig::ONE, machine);
+            return self.compute(Op::And, left, mask);
+        }
         self.is_unsupported |= op == Op::Gcd && machine.bits > WIDEST_GCD;
         if op == Op::Shl && !is_linear {
             self.distances.insert(right);
