@@ -36,15 +36,29 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Prove what is written, or refute it with concrete values
     Check(Input),
-    /// Show every operation's table, deriving what is not written
-    Table(Input),
+    /// Show every operation's table, and how precise each block of a domain is
+    Table {
+        #[command(flatten)]
+        input: Input,
+        /// Show where each domain is tighter or looser than its version in this file
+        #[arg(long, value_name = "FILE")]
+        against: Option<PathBuf>,
+    },
+    /// Write the blocks that a domain leaves out into its file
+    Derive {
+        #[command(flatten)]
+        input: Input,
+        /// Write only this block, such as `add`, `narrow_lt` or `join`; may be repeated
+        #[arg(long = "op", value_name = "NAME", value_delimiter = ',')]
+        blocks: Vec<String>,
+    },
     /// Generate Rust or Java from the proved tables
     Build(Build),
     /// Check every run of a Java program, a BIR model or a rewrite system
     Verify(Box<Verify>),
     /// Write a Java program's model without checking it
     Extract(Box<Extract>),
-    /// Rewrite the rules that are refuted
+    /// Rewrite the rules and the blocks that are refuted
     Fix(Input),
     /// Give files the standard layout
     Fmt {
@@ -222,7 +236,8 @@ impl Command {
 
     pub fn options(&self) -> Options {
         let (input, allow_widened) = match self {
-            Self::Check(input) | Self::Table(input) | Self::Fix(input) => (input, true),
+            Self::Check(input) | Self::Fix(input) => (input, true),
+            Self::Table { input, .. } | Self::Derive { input, .. } => (input, true),
             Self::Verify(verify) => (&verify.input, true),
             Self::Extract(extract) => (&extract.input, true),
             Self::Build(build) => (&build.input, build.allow_widened),

@@ -3,10 +3,11 @@
 const EXIT_CODES: &str = "Exit codes: 0 holds, 1 violated, 2 error, 3 unknown.";
 
 /// The words after `basl`, and what they do.
-const EXAMPLES: [(&str, &str); 20] = [
+const EXAMPLES: [(&str, &str); 23] = [
     ("check signs.basl", "Prove an abstraction"),
     ("check signs.basl --as long", "Prove it for another type"),
     ("table signs.basl", "Show its tables"),
+    ("table span.basl --against old.basl", "Show where a domain has become tighter"),
     ("build signs.basl -o signs.rs", "Compile it to Rust"),
     ("build signs.basl --emit java -o gen/", "Compile it to Java"),
     ("build signs.basl -o signs.rs --check", "Fail if signs.rs is out of date"),
@@ -18,6 +19,8 @@ const EXAMPLES: [(&str, &str); 20] = [
     ("verify workers.spad", "Decide a rewrite system's bad sets"),
     ("extract Bank.java -o bank.bir", "Write a program's model"),
     ("extract Bank.java --check deadlock --emit slice", "Show the lines that do not matter"),
+    ("derive span.basl", "Write the transfer functions of a domain"),
+    ("derive span.basl --op add", "Write only that of `+`"),
     ("fix signs.basl", "Mend the rules that are wrong"),
     ("fmt signs.basl bank.prop", "Lay files out"),
     ("library", "List the standard abstractions and typestates"),

@@ -19,6 +19,8 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     fixed: Option<Vec<&'a Unsound>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    derived: Option<Vec<&'a domains::Written>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     abstractions: Option<Vec<Abstraction<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     domains: Option<&'a [domains::Summary]>,
@@ -125,6 +127,11 @@ pub(super) fn write(
         Product::Generated(text) => report.output = Some(text),
         Product::Fixed(files) => {
             report.fixed = Some(files.iter().flat_map(|file| &file.cells).collect());
+            let blocks = Vec::from_iter(files.iter().flat_map(|file| &file.blocks));
+            report.derived = Some(blocks).filter(|blocks| !blocks.is_empty());
+        }
+        Product::Derived(blocks) => {
+            report.derived = Some(blocks.iter().collect());
         }
     }
     serde_json::to_writer(&mut *out, &report)?;

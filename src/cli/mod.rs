@@ -18,7 +18,7 @@ mod text;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -49,6 +49,7 @@ enum Product {
     },
     Counted(ContextCounts),
     Tables(Vec<Table>, Vec<domains::Summary>),
+    Derived(Vec<domains::Written>),
     Generated(String),
     Fixed(Vec<FixedFile>),
     /// The files that were rewritten.
@@ -63,6 +64,7 @@ struct FixedFile {
     path: PathBuf,
     /// Those that were wrong.
     cells: Vec<Unsound>,
+    blocks: Vec<domains::Written>,
 }
 
 /// Runs the command line of this process.
@@ -120,18 +122,20 @@ fn cause(error: &clap::Error) -> String {
 fn run(command: &Command, words: &[OsString], format: Format, compiler: &mut Compiler) -> Product {
     match command {
         Command::Check(input) => check(&input.files, compiler),
-        Command::Table(input) => {
-            let units: Vec<_> = input.files.iter().filter_map(|path| compiler.load(path)).collect();
-            if units.len() == input.files.len() {
-                compiler.prove_generics(&units, Untried::Warns);
-            }
-            let (mut tables, mut summaries) = (Vec::new(), Vec::new());
-            for unit in &units {
-                let Some(proved) = compiler.tables(unit) else { continue };
-                tables.extend(proved);
-                summaries.extend(domains::summaries(&unit.domains));
-            }
-            Product::Tables(tables, summaries)
+        Command::Table { input, against } => table(&input.files, against.as_deref(), compiler),
+        Command::Derive { input, blocks } => {
+            let status = progress::Status::new(format);
+            let derived = input.files.iter().filter_map(|path| {
+                let derived =
+                    compiler.derive(path, blocks, &|domain, block| status.show(domain, block))?;
+                Some(
+                    derived
+                        .iter()
+                        .map(|derived| domains::Written::new(path, derived))
+                        .collect::<Vec<_>>(),
+                )
+            });
+            Product::Derived(derived.flatten().collect())
         }
         Command::Build(arguments) => {
             build(arguments, compiler).map_or(Product::Nothing, Product::Generated)
@@ -155,13 +159,36 @@ fn run(command: &Command, words: &[OsString], format: Format, compiler: &mut Com
             let entries = library::entries(compiler, name.as_deref());
             Product::Library { entries, is_named: name.is_some() }
         }
-        Command::Fix(input) => fix(&input.files, compiler),
+        Command::Fix(input) => fix(&input.files, format, compiler),
     }
 }
 
-fn fix(files: &[PathBuf], compiler: &mut Compiler) -> Product {
-    let fixed =
-        files.iter().map(|path| FixedFile { path: path.clone(), cells: compiler.fix(path) });
+fn table(files: &[PathBuf], against: Option<&Path>, compiler: &mut Compiler) -> Product {
+    let units: Vec<_> = files.iter().filter_map(|path| compiler.load(path)).collect();
+    if units.len() == files.len() {
+        compiler.prove_generics(&units, Untried::Warns);
+    }
+    let old = against.and_then(|path| compiler.load(path));
+    let (mut tables, mut summaries) = (Vec::new(), Vec::new());
+    for unit in &units {
+        let Some(proved) = compiler.tables(unit) else { continue };
+        tables.extend(proved);
+        for domain in unit.domains.defined() {
+            let assessments = compiler.assess(unit, domain, old.as_ref());
+            summaries.push(domains::Summary::new(&unit.domains, domain, &assessments));
+        }
+    }
+    Product::Tables(tables, summaries)
+}
+
+fn fix(files: &[PathBuf], format: Format, compiler: &mut Compiler) -> Product {
+    let status = progress::Status::new(format);
+    let fixed = files.iter().map(|path| {
+        let mended = compiler.fix(path, &|domain, block| status.show(domain, block));
+        let blocks =
+            mended.blocks.iter().map(|derived| domains::Written::new(path, derived)).collect();
+        FixedFile { path: path.clone(), cells: mended.unsound, blocks }
+    });
     let fixed = fixed.filter(|file| !file.cells.is_empty()).collect();
     if let (Some(as_left), _) = compiler.aside(|compiler| compiler.load_all(files)) {
         compiler.prove_generics(&as_left, Untried::IsUnknown);

@@ -9,6 +9,7 @@ use super::arguments::Format;
 use crate::program::checker::Statistics;
 use crate::program::driver::Watcher;
 
+const ERASE: &str = "\r\x1b[K";
 const FIRST_AFTER: Duration = Duration::from_secs(2);
 const PAUSE_IN_LOG: Duration = Duration::from_secs(10);
 const PAUSE_ON_TERMINAL: Duration = Duration::from_millis(250);
@@ -53,7 +54,7 @@ impl Watcher for Ticker {
         let (Ok(mut due), now) = (self.due.lock(), Instant::now()) else { return };
         if due.is_some_and(|due| now >= due) {
             let (pause, before, after) = match self.is_terminal {
-                true => (PAUSE_ON_TERMINAL, "\r\x1b[K", ""),
+                true => (PAUSE_ON_TERMINAL, ERASE, ""),
                 false => (PAUSE_IN_LOG, "", "\n"),
             };
             *due = Some(now + pause);
@@ -69,7 +70,35 @@ impl Watcher for Ticker {
 impl Drop for Ticker {
     fn drop(&mut self) {
         if self.is_terminal && self.began.elapsed() >= FIRST_AFTER {
-            let _ = write!(io::stderr(), "\r\x1b[K");
+            let _ = write!(io::stderr(), "{ERASE}");
+        }
+    }
+}
+
+/// Says which block is being derived. On a terminal each line replaces the last.
+pub(super) struct Status {
+    is_terminal: bool,
+    is_wanted: bool,
+}
+
+impl Status {
+    pub fn new(format: Format) -> Self {
+        let is_terminal = io::stderr().is_terminal();
+        Self { is_terminal, is_wanted: is_terminal || format == Format::Human }
+    }
+
+    pub fn show(&self, domain: &str, block: &str) {
+        let (before, after) = if self.is_terminal { (ERASE, "") } else { ("", "\n") };
+        if self.is_wanted {
+            let _ = write!(io::stderr(), "{before}deriving {domain}.{block}{after}");
+        }
+    }
+}
+
+impl Drop for Status {
+    fn drop(&mut self) {
+        if self.is_terminal {
+            let _ = write!(io::stderr(), "{ERASE}");
         }
     }
 }

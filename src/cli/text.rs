@@ -94,10 +94,30 @@ pub(super) fn write(
         Product::Fixed(files) if files.is_empty() && compiler.diagnostics.errors() == 0 => {
             writeln!(out, "nothing to fix")
         }
-        Product::Fixed(files) => files.iter().try_for_each(|FixedFile { path, cells }| {
-            let path = path.display().to_string();
-            writeln!(out, "fixed {} in {}", count(cells.len(), "cell"), printable(&path))
+        Product::Fixed(files) => files.iter().try_for_each(|FixedFile { path, cells, blocks }| {
+            blocks.iter().try_for_each(|block| writeln!(out, "{block}"))?;
+            let cells = cells.iter().filter(|cell| cell.is_repaired).count();
+            let counts = [(cells, "cell"), (blocks.len(), "block")]
+                .into_iter()
+                .filter(|&(number, _)| number > 0);
+            let fixed =
+                Vec::from_iter(counts.map(|(number, noun)| count(number, noun))).join(" and ");
+            writeln!(out, "fixed {fixed} in {}", printable(&path.display().to_string()))
         }),
+        Product::Derived(blocks) if blocks.is_empty() && compiler.diagnostics.errors() == 0 => {
+            writeln!(out, "nothing was derived")
+        }
+        Product::Derived(blocks) => {
+            blocks.chunk_by(|a, b| a.file == b.file).try_for_each(|blocks| {
+                blocks.iter().try_for_each(|block| writeln!(out, "{block}"))?;
+                writeln!(
+                    out,
+                    "wrote {} into {}",
+                    count(blocks.len(), "block"),
+                    printable(&blocks[0].file)
+                )
+            })
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::lower::{Fault, Lowering};
 use super::obligation::{Claim, Statement};
-use super::{Domains, Operation, Origin, Role};
+use super::{Block, Domains, Operation, Origin, Role};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::logic::concrete::{NodeId, Value};
 use crate::typing::{BlockId, Sort};
@@ -34,15 +34,7 @@ pub(crate) fn explain(domains: &Domains, id: BlockId, values: &[Value]) -> Optio
     let arguments: Vec<_> = shown.map(|(sort, parts)| show(sort, parts)).collect();
     let members: Vec<_> = statement.inputs.members.iter().map(|&member| scalar(member)).collect();
     let ty = domains.carriers[block.domain].ty;
-    let call = match &block.role {
-        Role::Transfer(operation) => operation.spell(ty, &arguments),
-        Role::Narrow(operation, true) => format!("narrowing {}", operation.spell(ty, &arguments)),
-        Role::Narrow(operation, false) => {
-            format!("narrowing !({})", operation.spell(ty, &arguments))
-        }
-        Role::Top => "top".to_owned(),
-        _ => format!("{}({})", block.name, arguments[..parameters.len()].join(", ")),
-    };
+    let call = spell_call(domains, block, &arguments);
     let elements =
         statement.sorts.iter().zip(&arguments).filter(|(sort, _)| !matches!(sort, Sort::Scalar(_)));
     let elements = elements.map(|(_, element)| element.clone()).collect();
@@ -141,8 +133,26 @@ pub(crate) fn explain(domains: &Domains, id: BlockId, values: &[Value]) -> Optio
     Some(Refutation { diagnostic, arguments: elements, witness: members })
 }
 
+pub(super) fn spell_call(domains: &Domains, block: &Block, arguments: &[String]) -> String {
+    let ty = domains.carriers[block.domain].ty;
+    match &block.role {
+        Role::Transfer(operation) => operation.spell(ty, arguments),
+        Role::Narrow(operation, true) => format!("narrowing {}", operation.spell(ty, arguments)),
+        Role::Narrow(operation, false) => {
+            format!("narrowing !({})", operation.spell(ty, arguments))
+        }
+        Role::Top => "top".to_owned(),
+        _ => format!("{}({})", block.name, arguments[..block.routine.parameters.len()].join(", ")),
+    }
+}
+
 /// The parts are constants.
-fn show(domains: &Domains, lowering: &Lowering, sort: &Sort, parts: &[NodeId]) -> String {
+pub(super) fn show(
+    domains: &Domains,
+    lowering: &Lowering,
+    sort: &Sort,
+    parts: &[NodeId],
+) -> String {
     let inner = || {
         let inner = lowering.split(sort, parts).into_iter();
         inner

@@ -4,12 +4,16 @@
 //!    that are left out. Each block becomes a [`Routine`].
 //! 2. [`Obligation`] states what must be true of a written block, as queries for the solver.
 //! 3. [`explain`] runs a block on a counterexample, and says what goes wrong.
+//! 4. [`precision`] decides whether a block is the best possible, and `synthesis` writes such blocks.
 
 mod check;
 mod explain;
 mod lower;
 mod obligation;
+pub(crate) mod precision;
 mod routine;
+#[cfg(feature = "cli")]
+pub(crate) mod synthesis;
 #[cfg(test)]
 mod tests;
 
@@ -46,6 +50,11 @@ impl Domains {
         self.blocks.iter().enumerate().filter(move |(_, block)| block.domain == domain)
     }
 
+    /// The domain that a definition of the file gives.
+    pub fn named_at(&self, name: Span) -> Option<DomainId> {
+        self.defined().find(|&domain| self.all[domain].span == name)
+    }
+
     /// Those that the file itself defines.
     pub fn defined(&self) -> impl Iterator<Item = DomainId> {
         (0..self.all.len()).filter(|&domain| self.all[domain].is_defined_here)
@@ -69,6 +78,9 @@ pub(crate) struct Block {
     pub name: String,
     pub role: Role,
     pub origin: Origin,
+    /// All of its text. That of a meaning is the formula.
+    pub span: Option<Span>,
+    pub claims_best: bool,
     pub doc: Option<String>,
     pub routine: Routine,
 }
@@ -110,6 +122,12 @@ pub(crate) enum Role {
 }
 
 impl Role {
+    /// Whether its block can be the best possible.
+    pub fn has_precision(&self) -> bool {
+        self.operation().is_some()
+            || matches!(self, Self::Abstract | Self::Join | Self::Meet | Self::Convert(_))
+    }
+
     pub fn operation(&self) -> Option<&Operation> {
         match self {
             Self::Transfer(operation) | Self::Narrow(operation, _) | Self::Backward(operation) => {

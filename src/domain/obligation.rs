@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::lower::{Cut, Lowering, Parts, Summarised};
 use super::{Block, Domains, Role};
 use crate::base::deadline::Deadline;
-use crate::logic::concrete::{NodeId, Nodes, Op, Type, Value};
+use crate::logic::concrete::{NodeId, Op, Type, Value};
 use crate::logic::solver::{Answer, Effort, Query};
 use crate::typing::{BlockId, DomainId, Sort};
 
@@ -69,14 +69,18 @@ impl Obligation {
         Some(Self { queries, steps })
     }
 
+    /// Equal for equal obligations.
+    pub fn bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).expect("plain data can be serialised")
+    }
+
     pub fn decide(&self, effort: Effort, deadline: Deadline) -> Finding {
         // A step's answer refutes nothing, so it is not worth a random search.
-        let mut solving = effort;
-        solving.methods.evaluation = false;
+        let solving = effort.without_sampling();
         let mut answers = self.steps.iter().map(|ways| {
             let mut last = Answer::Undecided;
             ways.iter().take_while(|_| !deadline.has_passed()).any(|way| {
-                last = way.decide(solving, deadline);
+                last = way.solve(solving, deadline);
                 last == Answer::Impossible
             });
             last
@@ -187,7 +191,7 @@ impl<'d> Statement<'d> {
         premises.extend(run.ranges.into_iter().chain([assumed]).chain(contracts));
 
         let both = [(failure_premises, run.result.failure.condition), (premises, loses)];
-        let queries = both.map(|(premises, goal)| query(lowering, premises, goal));
+        let queries = both.map(|(premises, goal)| lowering.query(&premises, goal));
         (!lowering.is_too_large()).then_some(queries.into())
     }
 
@@ -230,17 +234,13 @@ impl<'d> Statement<'d> {
         Some(contracts).filter(|contracts| !contracts.is_empty())
     }
 
-    fn contains(&mut self, domain: DomainId, element: &[NodeId], value: NodeId) -> NodeId {
+    pub fn contains(&mut self, domain: DomainId, element: &[NodeId], value: NodeId) -> NodeId {
         self.lowering.holds(domain, "contains", vec![element.to_vec(), vec![value]])
     }
 
     /// Whether each element of a tuple, or the one element, contains its value.
     fn each_contains(&mut self, result: &[NodeId], values: &[NodeId]) -> NodeId {
-        let sort = &self.block.routine.result;
-        let elements = match sort {
-            Sort::Tuple(_) => self.lowering.split(sort, result),
-            _ => vec![(sort.clone(), result)],
-        };
+        let elements = self.lowering.components(&self.block.routine.result, result);
         let contained =
             elements.into_iter().zip(values.iter().cycle()).map(|((sort, element), &value)| {
                 let Sort::Element(domain) = sort else { unreachable!("the block gives elements") };
@@ -343,15 +343,4 @@ impl Role {
             _ => self.operation().map_or(1, |operation| operation.arity),
         }
     }
-}
-
-/// With only the nodes that it needs.
-fn query(lowering: &Lowering, mut roots: Vec<NodeId>, goal: NodeId) -> Query {
-    roots.retain(|&premise| !lowering.is(premise, true) && !lowering.is(goal, false));
-    roots.push(goal);
-    let mut nodes = Nodes::default();
-    let variables = nodes.variables(lowering.variables.iter().copied());
-    let mut premises = nodes.inline(&lowering.graph.nodes, &roots, &variables);
-    let goal = premises.pop().expect("it was pushed");
-    Query { nodes, variables: lowering.variables.clone(), premises, goal }
 }

@@ -70,12 +70,11 @@ impl Mutant {
 
     /// The blocks whose obligations the slip has changed.
     fn changed(&self, domains: &Domains, bits: u8) -> Vec<(BlockId, Obligation)> {
-        let bytes = |obligation: &Obligation| postcard::to_stdvec(obligation).unwrap();
         let original = Self { text: LIBRARY.to_owned(), ..*self }.at(bits).unwrap();
         let original: HashMap<_, _> =
-            obligations(&original).map(|(block, obligation)| (block, bytes(&obligation))).collect();
+            obligations(&original).map(|(block, obligation)| (block, obligation.bytes())).collect();
         obligations(domains)
-            .filter(|(block, obligation)| original.get(block) != Some(&bytes(obligation)))
+            .filter(|(block, obligation)| original.get(block) != Some(&obligation.bytes()))
             .collect()
     }
 }

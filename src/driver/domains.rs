@@ -3,15 +3,13 @@
 //! Each round gives the solver more work. What the first leaves open is also tried at narrower
 //! widths, where a counterexample is easy to find. Only the width that is asked can give a proof.
 
-use std::sync::Mutex;
-
-use super::{Compiler, ask};
+use super::Compiler;
 use crate::abstraction::Unsound;
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, list, quoted};
 use crate::base::source::{FileId, Span};
 use crate::domain::{self, Domains, Finding, Obligation, Origin, Refutation, Selection};
 use crate::logic::concrete::Value;
-use crate::logic::solver::{Effort, run_workers};
+use crate::logic::solver::Effort;
 use crate::typing::BlockId;
 
 const NARROWER_WIDTHS: [u8; 4] = [4, 8, 16, 32];
@@ -80,6 +78,12 @@ impl Compiler {
         open.iter()
             .for_each(|open| self.report_on(domains, open.block, self.undecided(domains, open)));
         refuted.sort_by_key(|&(block, _)| block);
+        // A block's proof may rest on another's, so precision waits until all are sound.
+        if open.is_empty() && refuted.is_empty() {
+            let claims =
+                (0..domains.blocks.len()).filter(|&block| domains.blocks[block].claims_best);
+            return self.prove_best(file, (domains, selection), claims.collect());
+        }
         refuted
             .into_iter()
             .filter_map(|(block, values)| self.report_refuted(domains, block, &values))
@@ -87,28 +91,23 @@ impl Compiler {
     }
 
     /// Each obligation has a solver of its own, so no finding depends on the others.
-    fn decide<'o>(
+    pub(super) fn decide<'o>(
         &mut self,
         obligations: impl Iterator<Item = &'o Obligation>,
         effort: Effort,
     ) -> Vec<Finding> {
-        let key = |obligation| {
-            postcard::to_stdvec(&(obligation, effort)).expect("plain data can be serialised")
-        };
-        let keyed: Vec<_> = obligations.map(|obligation| (key(obligation), obligation)).collect();
+        let keyed = Vec::from_iter(
+            obligations.map(|obligation| ((obligation.bytes(), effort), obligation)),
+        );
         let fresh = keyed.iter().filter(|(key, _)| !self.decided.contains_key(key));
-        let fresh: indexmap::IndexMap<_, _> =
-            fresh.map(|(key, obligation)| (key, *obligation)).collect();
-        let (decided, options, deadline) =
-            (Mutex::new(&mut self.decided), &self.options, self.deadline);
-        run_workers(fresh.into_iter().collect(), |(key, obligation): (&Vec<u8>, &Obligation)| {
-            let work = move |(obligation, effort): &(Obligation, Effort)| {
-                obligation.decide(*effort, deadline)
-            };
-            let finding = ask((obligation.clone(), effort), work, options, deadline);
-            let finding = finding.unwrap_or(Finding::Undecided { is_not_inductive: false });
-            decided.lock().expect("storing cannot panic").insert(key.clone(), finding);
+        let fresh: indexmap::IndexMap<_, _> = fresh.cloned().collect();
+        let questions = fresh.values().map(|&obligation| Some((obligation.clone(), effort)));
+        let findings = self.ask_each(questions.collect(), |(obligation, effort), deadline| {
+            obligation.decide(*effort, deadline)
         });
+        let undecided = Finding::Undecided { is_not_inductive: false };
+        let findings = findings.into_iter().map(|finding| finding.unwrap_or(undecided.clone()));
+        self.decided.extend(fresh.into_keys().zip(findings));
         keyed.iter().map(|(key, _)| self.decided[key].clone()).collect()
     }
 
@@ -180,7 +179,7 @@ impl Compiler {
         )
     }
 
-    fn report_on(&mut self, domains: &Domains, block: BlockId, diagnostic: Diagnostic) {
+    pub(super) fn report_on(&mut self, domains: &Domains, block: BlockId, diagnostic: Diagnostic) {
         let context = domains.all[domains.blocks[block].domain].context.clone();
         let outer = std::mem::replace(&mut self.diagnostics.context, context);
         self.diagnostics.push(diagnostic);
@@ -205,16 +204,7 @@ impl Compiler {
             return None;
         };
         self.report_on(domains, id, diagnostic);
-        let (abstraction, operation) =
-            (domains.carriers[block.domain].name.clone(), block.name.clone());
-        Some(Unsound {
-            abstraction,
-            operation,
-            args: arguments,
-            missing: Vec::new(),
-            witness,
-            is_repaired: false,
-        })
+        Some(unsound(domains, id, arguments, witness))
     }
 
     fn undecided(&self, domains: &Domains, open: &Open) -> Diagnostic {
@@ -258,4 +248,16 @@ impl Compiler {
         diagnostic.notes.extend(open.narrow_refutation.clone());
         diagnostic.help(help)
     }
+}
+
+pub(super) fn unsound(
+    domains: &Domains,
+    id: BlockId,
+    args: Vec<String>,
+    witness: Vec<String>,
+) -> Unsound {
+    let block = &domains.blocks[id];
+    let (abstraction, operation) =
+        (domains.carriers[block.domain].name.clone(), block.name.clone());
+    Unsound { abstraction, operation, args, missing: Vec::new(), witness, is_repaired: false }
 }

@@ -163,8 +163,7 @@ impl Compiler {
     ) {
         let (mut proved, mut first_errors, errors) = (Vec::new(), None, self.diagnostics.errors());
         for ty in types {
-            let selection =
-                Selection { as_type: Some(ty), most_bits: None, generic: Some(position) };
+            let selection = Selection { as_type: Some(ty), most_bits: None, only: Some(position) };
             let (mut domains, found) = self.aside(|compiler| compiler.domains(file, selection));
             if found.verdict() != Verdict::Holds {
                 first_errors.get_or_insert(found);

@@ -1,18 +1,19 @@
 //! Runs the passes on files, for the command line and for build scripts alike.
 
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+#[cfg(feature = "cli")]
 pub(crate) mod commands;
 mod domains;
 pub(crate) mod generics;
 mod load;
 mod outputs;
+mod precision;
 mod system;
 
 use std::any::type_name;
 use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub(crate) use generics::Untried;
@@ -31,7 +32,7 @@ use crate::base::source::{FileId, Sources, Span};
 use crate::codegen;
 use crate::domain::{self, Domains, Finding, Selection};
 use crate::logic::concrete::Type;
-use crate::logic::solver::{Abandoned, Cache, Effort, supervise};
+use crate::logic::solver::{Abandoned, Cache, Effort, run_workers, supervise};
 use crate::property::{self, Specification};
 use crate::spad::{self, Model, Typed};
 use crate::syntax::Dialect;
@@ -116,7 +117,7 @@ pub(crate) struct Compiler {
     pub deadline: Deadline,
     shelf: load::Shelf,
     /// Instances share most of their obligations, each of which is decided once.
-    decided: HashMap<Vec<u8>, Finding>,
+    decided: HashMap<(Vec<u8>, Effort), Finding>,
     pub sources: Sources,
     pub diagnostics: Diagnostics,
 }
@@ -216,6 +217,28 @@ impl Compiler {
         let generic = generic.chain(generic_domains).collect();
         instantiated.extend(&domains.instantiated);
         Some(Unit { file, abstractions, domains, generic, instantiated, system, specification })
+    }
+
+    /// Answers questions in parallel, each with a solver of its own. `None` is for a time-out.
+    fn ask_each<Q, A>(
+        &self,
+        questions: Vec<Option<Q>>,
+        answer: fn(&Q, Deadline) -> A,
+    ) -> Vec<Option<A>>
+    where
+        Q: Serialize + Send + 'static,
+        A: Serialize + DeserializeOwned + Send + 'static,
+    {
+        let answers = Mutex::new(Vec::from_iter(questions.iter().map(|_| None)));
+        let (options, deadline) = (&self.options, self.deadline);
+        let numbered =
+            questions.into_iter().enumerate().filter_map(|(at, question)| Some((at, question?)));
+        run_workers(numbered.collect(), |(at, question)| {
+            let found =
+                ask(question, move |question| answer(question, deadline), options, deadline);
+            answers.lock().expect("storing cannot panic")[at] = found.ok();
+        });
+        answers.into_inner().expect("storing cannot panic")
     }
 
     fn selection(&self) -> Selection {

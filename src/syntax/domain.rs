@@ -45,14 +45,26 @@ pub(crate) struct Block {
     pub words: Vec<Name>,
     pub symbol: Option<Symbol>,
     pub header: Span,
+    /// Whether `best` comes before the keyword.
+    pub claims_best: bool,
     pub parameters: Vec<Name>,
     pub body: Vec<Line>,
+    pub span: Span,
 }
 
 impl Block {
     pub(super) fn new(keyword: Name) -> Self {
-        let (words, parameters, body) = Default::default();
-        Self { header: keyword.span, keyword, words, symbol: None, parameters, body }
+        let (header, (words, parameters, body)) = (keyword.span, Default::default());
+        let claims_best = false;
+        Self { keyword, words, symbol: None, header, claims_best, parameters, body, span: header }
+    }
+
+    pub(super) fn finish(mut self, parameters: Vec<Name>, body: Vec<Line>, end: Span) -> Self {
+        let claims_best = self.keyword.text == "best" && !self.words.is_empty();
+        if claims_best {
+            self.keyword = self.words.remove(0);
+        }
+        Self { claims_best, parameters, body, span: self.header.to(end), ..self }
     }
 }
 

@@ -20,7 +20,12 @@ const MAX_NESTING: usize = 1024;
 pub(super) const MAX_ERRORS: usize = 100;
 
 pub(crate) fn has_comment(text: &str) -> bool {
-    Token::lexer(text).any(|token| token == Ok(Token::Comment))
+    comments(text).next().is_some()
+}
+
+pub(crate) fn comments(text: &str) -> impl Iterator<Item = &str> {
+    let tokens = Token::lexer(text).spanned();
+    tokens.filter(|(token, _)| *token == Ok(Token::Comment)).map(|(_, range)| &text[range])
 }
 
 /// The strings and the characters in quotes, as far as the text is made of tokens.

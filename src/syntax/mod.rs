@@ -18,7 +18,7 @@ mod token;
 #[path = "../../grammar/parser.rs"]
 mod parser;
 
-pub(crate) use lexer::has_comment;
+pub(crate) use lexer::{comments, has_comment};
 
 use std::collections::HashMap;
 use std::path::Path;

@@ -97,6 +97,7 @@ codes! {
         Violation = "E0310",
         UnsoundBlock = "E0311",
         BlockFails = "E0312",
+        NotBest = "E0313",
     }
     Unknown {
         Undecided = "E0401",
@@ -136,6 +137,8 @@ codes! {
         IdleOperand = "W0519",
         StaleClass = "W0520",
         Noticed = "W0521",
+        NotDerived = "W0522",
+        NotCompared = "W0523",
     }
 }
 

@@ -99,7 +99,14 @@ pub(super) fn compile<'a>(
     let (nodes, calls, places) = expressions.into_parts();
     let routine = Routine { nodes, calls, places, parameters, result: result?, body: statements };
     let Planned { domain, name, role, .. } = planned;
+    let (span, claims_best) = match &planned.source {
+        Source::Text(text) => (Some(text.span), text.claims_best),
+        Source::Meaning(operation, env) => (Some(env.file.exprs.span(operation.body)), false),
+        _ => (None, false),
+    };
     let block = Block {
+        span,
+        claims_best,
         domain: *domain,
         name: name.clone(),
         role: role.clone(),

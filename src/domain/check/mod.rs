@@ -37,8 +37,8 @@ pub(crate) struct Selection {
     pub as_type: Option<Type>,
     /// Makes each machine type in a header at most this wide.
     pub most_bits: Option<u8>,
-    /// Only this generic definition of the file, which must then have `as_type`.
-    pub generic: Option<usize>,
+    /// Only this definition of the file. A generic one must have `as_type`.
+    pub only: Option<usize>,
 }
 
 pub(crate) fn check(
@@ -55,8 +55,8 @@ pub(crate) fn check(
     let mut checker = Checker::new(program, selection, sources, diagnostics);
     for (module, file) in written() {
         for (position, domain) in file.tree.domains.iter().enumerate() {
-            let is_tried = module == program.root() && selection.generic == Some(position);
-            if is_tried || selection.generic.is_none() && !domain.is_generic() {
+            let is_tried = module == program.root() && selection.only == Some(position);
+            if is_tried || selection.only.is_none() && !domain.is_generic() {
                 checker.named(Definition { module, position });
             } else if domain.is_generic() {
                 instance::check_header(domain, checker.diagnostics);

@@ -38,6 +38,9 @@ pub(super) enum Source<'p> {
 #[derive(Clone)]
 pub(super) struct Text<'p> {
     pub header: Span,
+    /// With its body.
+    pub span: Span,
+    pub claims_best: bool,
     pub parameters: &'p [Name],
     pub body: &'p [Line],
     pub env: Env<'p>,
@@ -48,9 +51,10 @@ pub(super) struct Text<'p> {
 
 impl<'p> Text<'p> {
     fn of(written: &Written<'p, &'p syntax::Block>, others: Vec<DomainId>) -> Self {
-        let Written { member: syntax::Block { header, parameters, body, .. }, env, layer } =
-            written;
-        Self { header: *header, parameters, body, env: env.clone(), layer: *layer, others }
+        let &syntax::Block { header, span, claims_best, ref parameters, ref body, .. } =
+            written.member;
+        let (env, layer) = (written.env.clone(), written.layer);
+        Self { header, span, claims_best, parameters, body, env, layer, others }
     }
 }
 
@@ -264,6 +268,14 @@ impl<'p> Checker<'p, '_> {
             if let Some((name, role)) =
                 self.diagnostics.report(role_of(block, outline, operations)).flatten()
             {
+                if block.claims_best && !role.has_precision() {
+                    let error = Diagnostic::new(
+                        Code::Syntax,
+                        format!("{} cannot be `best`", quoted(&name)),
+                    );
+                    let help = "remove `best`; it is for `abstract`, `join`, `meet`, and the blocks of operations";
+                    self.diagnostics.push(error.at(block.header, "in this header").help(help));
+                }
                 self.enter(&mut texts, name, role, text);
             }
         }
@@ -415,5 +427,6 @@ fn conversion<'p>(
     if let Target::Instance(parameter) = written_target {
         env.bindings.push((&parameter.name.text, Constant::Type(to.ty)));
     }
-    Ok(Text { header: *header, parameters, body, env, layer: declared.layer, others: vec![target] })
+    let (header, layer, others) = (*header, declared.layer, vec![target]);
+    Ok(Text { header, span: header, claims_best: false, parameters, body, env, layer, others })
 }

@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use super::{Domains, Role, Routine, Statement};
 use crate::base::source::Span;
 use crate::logic::concrete::{Node, NodeId, Op, Type, Value};
+use crate::logic::solver::Query;
 use crate::typing::{BlockId, Call, Callee, DomainId, Graph, Sort};
 
 /// Past this many nodes, or statements run, a block is too large to prove.
@@ -99,6 +100,31 @@ impl<'d> Lowering<'d> {
 
     pub(super) fn is_too_large(&self) -> bool {
         self.graph.nodes.len().max(self.statements_run) > MAX_SIZE
+    }
+
+    pub(super) fn query(&self, premises: &[NodeId], goal: NodeId) -> Query {
+        Query::new(&self.graph.nodes, &self.variables, premises, goal)
+    }
+
+    /// The fields of an element, and those of its factors.
+    pub(super) fn fields(&self, sort: &Sort, parts: &[NodeId]) -> Parts {
+        if let Sort::Scalar(_) = sort {
+            return parts.to_vec();
+        }
+        self.split(sort, parts).iter().flat_map(|(sort, parts)| self.fields(sort, parts)).collect()
+    }
+
+    /// The elements of a tuple, or else the value itself.
+    pub(super) fn components<'p>(
+        &self,
+        sort: &Sort,
+        parts: &'p [NodeId],
+    ) -> Vec<(Sort, &'p [NodeId])> {
+        if let Sort::Tuple(_) = sort {
+            self.split(sort, parts)
+        } else {
+            vec![(sort.clone(), parts)]
+        }
     }
 
     /// Whether a domain's invariant is true of these fields, which are numbers and booleans.

@@ -1,13 +1,23 @@
-//! Rewrites a file in place: its unsound rules, if that gives a file that is proved, or its layout.
+//! Rewrites a file in place: its refuted rules and blocks, if that gives a file that is proved, or its layout.
 
 use std::path::Path;
 
+use super::derive::{Derived, Progress};
 use crate::abstraction::{Scope, Unsound};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict};
 use crate::base::files;
-use crate::base::source::{Edit, MAX_FILE_BYTES, Source};
+use crate::base::source::{Edit, FileId, MAX_FILE_BYTES, Source};
+use crate::domain::Origin;
 use crate::driver::{Compiler, Unit};
 use crate::syntax;
+
+/// What `fix` has rewritten in a file.
+#[derive(Default)]
+pub(crate) struct Mended {
+    /// The cells and the blocks that were wrong.
+    pub unsound: Vec<Unsound>,
+    pub blocks: Vec<Derived>,
+}
 
 impl Compiler {
     /// What is written in a unit and refuted, and the edits that mend it.
@@ -22,10 +32,10 @@ impl Compiler {
         (unsound, repairs)
     }
 
-    /// Returns the cells that were mended. The diagnostics are those of the file as it is left.
-    pub fn fix(&mut self, path: &Path) -> Vec<Unsound> {
+    /// The diagnostics are those of the file as it is left.
+    pub fn fix(&mut self, path: &Path, progress: Progress) -> Mended {
         let earlier = std::mem::take(&mut self.diagnostics);
-        let mended = self.try_to_fix(path).unwrap_or_default();
+        let mended = self.try_to_fix(path, progress).unwrap_or_default();
         self.diagnostics.absorb(earlier);
         mended
     }
@@ -59,35 +69,72 @@ impl Compiler {
         self.report(outcome).map(|()| true)
     }
 
-    fn try_to_fix(&mut self, path: &Path) -> Option<Vec<Unsound>> {
+    fn try_to_fix(&mut self, path: &Path, progress: Progress) -> Option<Mended> {
         let unit = self.load(path)?;
-        let (mut unsound, repairs) = self.refute(&unit);
-        unsound.retain(|cell| cell.is_repaired);
+        let (mut unsound, mut repairs) = self.refute(&unit);
+        let header = |found: &Unsound| {
+            let is_it = |block: &&crate::domain::Block| {
+                block.name == found.operation
+                    && unit.domains.carriers[block.domain].name == found.abstraction
+            };
+            match unit.domains.blocks.iter().find(is_it)?.origin {
+                Origin::Written(header) => Some((found.operation.clone(), header)),
+                _ => None,
+            }
+        };
+        let refuted =
+            Vec::from_iter(indexmap::IndexSet::<_>::from_iter(unsound.iter().filter_map(header)));
+        let (edits, blocks): (Vec<_>, Vec<_>) =
+            self.mend_blocks(unit.file, &refuted, progress).into_iter().unzip();
+        let is_replaced = |found: &Unsound| {
+            header(found).is_some_and(|(_, header)| {
+                edits.iter().any(|edit: &Edit| edit.span.contains(header))
+            })
+        };
+        unsound.retain(|found| found.is_repaired || is_replaced(found));
+        repairs.extend(edits);
+        repairs.sort_by_key(|edit| edit.span);
         if repairs.is_empty() {
             return None;
         }
-        let bytes = self.sources.get(unit.file).edited(&repairs);
+        // Errors that no rule can mend, such as a wrong `DEFAULT`, may remain.
+        let is_mended = |_: &mut Self, _: &Unit, left: &[Unsound], repairs: &[Edit]| {
+            let was_mended = |found: &Unsound| {
+                blocks.iter().any(|block: &Derived| {
+                    (&block.domain, &block.block) == (&found.abstraction, &found.operation)
+                })
+            };
+            repairs.is_empty() && !left.iter().any(was_mended)
+        };
         let before = std::mem::take(&mut self.diagnostics);
-        let written = self.prove_mended(path, &bytes).and_then(|()| {
-            let original = self.sources.get(unit.file).bytes();
-            replace_if_unchanged(path, original, &bytes)
-        });
+        let written = self.replace_if_proved(path, unit.file, &repairs, is_mended);
         if written.is_err() {
             self.diagnostics = before;
         }
-        self.shelf.forget(path);
-        self.report(written).map(|()| unsound)
+        self.report(written).map(|()| Mended { unsound, blocks })
     }
 
-    /// Errors that no rule can mend, such as a wrong `DEFAULT`, may remain.
-    fn prove_mended(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-        let source = Source::decode(path, bytes.to_vec()).ok();
+    /// `is_good` is given what is still refuted after the edits, and the edits that would mend that.
+    pub(super) fn replace_if_proved(
+        &mut self,
+        path: &Path,
+        file: FileId,
+        edits: &[Edit],
+        is_good: impl Fn(&mut Self, &Unit, &[Unsound], &[Edit]) -> bool,
+    ) -> Result<(), Diagnostic> {
+        let bytes = self.sources.get(file).edited(edits);
+        let source = Source::decode(path, bytes.clone()).ok();
         let unit = source.filter(|_| bytes.len() <= MAX_FILE_BYTES).and_then(|source| {
             let file = self.sources.add(source);
             self.load_files(&[file])
         });
-        let is_sound = unit.is_some_and(|unit| self.refute(&unit).1.is_empty());
-        let message = format!("{} is left as it was: its mend was not proved", files::named(path));
+        let is_sound = unit.is_some_and(|unit| {
+            let (unsound, repairs) = self.refute(&unit);
+            is_good(self, &unit, &unsound, &repairs)
+        });
+        self.shelf.forget(path);
+        let message =
+            format!("{} is left as it was: the new text was not proved", files::named(path));
         if self.deadline.has_passed() {
             let help = "allow more time with `--timeout SECONDS`";
             Err(Diagnostic::new(Code::TimedOut, message).about(path).help(help))
@@ -95,7 +142,7 @@ impl Compiler {
             let help = "correct the rules as the other diagnostics say, or delete them";
             Err(Diagnostic::new(Code::Undecided, message).about(path).help(help))
         } else {
-            Ok(())
+            replace_if_unchanged(path, self.sources.get(file).bytes(), &bytes)
         }
     }
 }

@@ -1,7 +1,9 @@
 //! What only the command line asks of the compiler.
 
+pub(crate) mod derive;
 pub(crate) mod emit;
-mod fix;
+pub(crate) mod fix;
+pub(crate) mod table;
 
 use std::path::{Path, PathBuf};
 

@@ -173,6 +173,22 @@ impl Nodes {
         roots.iter().map(|&root| copy_of(&copies, root)).collect()
     }
 
+    /// Only what `roots` need, with the same variables, and their copies.
+    pub fn excerpt(&self, roots: &[NodeId]) -> (Self, Vec<NodeId>) {
+        let (mut excerpt, mut copies) = (Self::default(), Vec::new());
+        for ((node, ty), is_needed) in self.iter().zip(self.needed_by(roots)) {
+            let copy =
+                is_needed.then(|| excerpt.push(node.renumbered(|id| copy_of(&copies, id)), ty));
+            copies.push(copy);
+        }
+        (excerpt, roots.iter().map(|&root| copy_of(&copies, root)).collect())
+    }
+
+    pub fn formula(&self, root: NodeId) -> Formula {
+        let (nodes, roots) = self.excerpt(&[root]);
+        nodes.finish(roots[0])
+    }
+
     /// For each node up to the last root, whether a root depends on it.
     pub fn needed_by(&self, roots: &[NodeId]) -> Vec<bool> {
         let mut needed = vec![false; roots.iter().max().map_or(0, |last| last.index() + 1)];
@@ -256,6 +272,10 @@ impl Formula {
         let b = if op.arity() == 2 { nodes.variable(1, ty) } else { a };
         let root = nodes.apply(op, a, b);
         nodes.finish(root)
+    }
+
+    pub fn uses(&self, is_meant: impl Fn(Op) -> bool) -> bool {
+        self.nodes.iter().any(|(node, _)| matches!(node, &Node::Apply(op, ..) if is_meant(op)))
     }
 
     /// Whether it has a division that could trap.

@@ -12,7 +12,7 @@ mod value;
 pub(crate) mod word;
 
 pub(crate) use float::{Float, Format};
-pub(crate) use formula::{Formula, Node, NodeId, Nodes, Overflow};
+pub(crate) use formula::{Formula, Node, NodeId, Nodes, Overflow, Values};
 pub(crate) use operator::Op;
 pub(crate) use types::{Machine, Type};
 pub(crate) use value::Value;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// The ways to settle a question. Tests switch some off, to compare the others with brute force.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Methods {
     /// Trying likely values, and all values where there are few.
     pub evaluation: bool,
@@ -11,7 +11,7 @@ pub(crate) struct Methods {
     pub circuits: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Effort {
     pub methods: Methods,
     /// The user's multiplier of every limit.
@@ -30,6 +30,14 @@ impl Effort {
 
     pub fn rounds(self) -> impl Iterator<Item = Self> {
         (0..Self::ROUNDS).map(move |round| Self { round, ..self })
+    }
+
+    pub fn without_sampling(self) -> Self {
+        Self { methods: Methods { evaluation: false, ..self.methods }, ..self }
+    }
+
+    pub fn only_sampling(self) -> Self {
+        Self { methods: Methods { evaluation: true, linear: false, circuits: false }, ..self }
     }
 
     pub fn is_first_round(self) -> bool {

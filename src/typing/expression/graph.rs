@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use dashu_base::BitTest;
 
-use crate::logic::concrete::{Node, NodeId, Nodes, Op, Overflow, Type, Value};
+use crate::logic::concrete::{Formula, Node, NodeId, Nodes, Op, Overflow, Type, Value};
 
 /// Bounds the size of the numbers that a formula over an unbounded type computes.
 pub(crate) const MAX_FACTORS: usize = 256;
@@ -44,6 +44,11 @@ impl Graph {
             }
             _ => node.operands().iter().map(|&id| self.factors(id)).max().unwrap_or(1),
         }
+    }
+
+    /// A variable of each type, numbered in their order.
+    pub fn variables(&mut self, types: &[Type]) -> Vec<NodeId> {
+        types.iter().enumerate().map(|(index, &ty)| self.add(Node::Variable(index), ty)).collect()
     }
 
     pub fn constant(&mut self, value: Value, ty: Type) -> NodeId {
@@ -90,6 +95,28 @@ impl Graph {
             _ if goes_on_while => self.add(Node::All(parts), Type::Boolean),
             _ => self.add(Node::Any(parts), Type::Boolean),
         }
+    }
+
+    /// Builds a formula anew, with `arguments` for its variables.
+    pub fn call(&mut self, formula: &Formula, arguments: &[NodeId]) -> NodeId {
+        let mut copies: Vec<NodeId> = Vec::new();
+        for (node, ty) in formula.nodes.iter() {
+            let copy = |id: &NodeId| copies[id.index()];
+            let built = match node {
+                &Node::Variable(index) => arguments[index],
+                Node::Constant(value) => self.constant(value.clone(), ty),
+                Node::Apply(op, _, a, b) => self.apply(*op, copy(a), copy(b)),
+                Node::Cast(_, operand) => self.cast(copy(operand), ty),
+                Node::All(parts) => self.chain(true, parts.iter().map(copy).collect()),
+                Node::Any(parts) => self.chain(false, parts.iter().map(copy).collect()),
+                Node::If(test, then, otherwise) => {
+                    self.choose(copy(test), copy(then), copy(otherwise))
+                }
+                Node::Traps(operand) => self.add(Node::Traps(copy(operand)), ty),
+            };
+            copies.push(built);
+        }
+        copies[formula.root.index()]
     }
 
     pub fn choose(&mut self, condition: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {

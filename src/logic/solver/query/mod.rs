@@ -36,6 +36,18 @@ pub(crate) struct Query {
 }
 
 impl Query {
+    /// With only the nodes that it needs.
+    pub fn new(all: &Nodes, types: &[Type], premises: &[NodeId], goal: NodeId) -> Self {
+        let is = |node, truth| all.as_constant(node) == Some(&Value::Boolean(truth));
+        let needed = premises.iter().filter(|&&premise| !is(premise, true) && !is(goal, false));
+        let roots = Vec::from_iter(needed.copied().chain([goal]));
+        let mut nodes = Nodes::default();
+        let variables = nodes.variables(types.iter().copied());
+        let mut premises = nodes.inline(all, &roots, &variables);
+        let goal = premises.pop().expect("it is the last root");
+        Self { nodes, variables: types.to_vec(), premises, goal }
+    }
+
     pub fn formula(&self) -> Formula {
         let mut nodes = self.nodes.clone();
         let root = nodes.all([&self.premises[..], &[self.goal]].concat());
@@ -44,6 +56,21 @@ impl Query {
 
     /// Makes one round's attempts. What is found is as small as a short search can make it.
     pub fn decide(&self, effort: Effort, deadline: Deadline) -> Answer {
+        match self.solve(effort, deadline) {
+            Answer::Found(values) => Answer::Found(self.shrink(values, effort, deadline)),
+            answer => answer,
+        }
+    }
+
+    pub fn shrink(&self, found: Vec<Value>, effort: Effort, deadline: Deadline) -> Vec<Value> {
+        sampling::smallest(
+            &Attempt { query: self, formula: self.formula(), effort, deadline },
+            found,
+        )
+    }
+
+    /// Like [`Self::decide`], but gives any answer.
+    pub fn solve(&self, effort: Effort, deadline: Deadline) -> Answer {
         if self.nodes.as_constant(self.goal) == Some(&Value::FALSE) {
             return Answer::Impossible;
         }
@@ -59,10 +86,7 @@ impl Query {
         };
         let mut answers =
             methods.iter().take_while(|_| !deadline.has_passed()).map(|method| method(&attempt));
-        match answers.find(|answer| *answer != Answer::Undecided).unwrap_or_default() {
-            Answer::Found(values) => Answer::Found(sampling::smallest(&attempt, values)),
-            answer => answer,
-        }
+        answers.find(|answer| *answer != Answer::Undecided).unwrap_or_default()
     }
 
     /// Tries to make values for this query out of ones that answer it at a narrower width.
