@@ -103,7 +103,7 @@ impl Question {
         }
         let mut is_best = Some(true);
         for (component, search) in searches.iter_mut().enumerate() {
-            match search.run(share.is_none_or(|share| share.exact < share.of)) {
+            match search.run(share.is_some_and(|share| share.exact == share.of)) {
                 Answer::Found(values) => {
                     return verdict(Some(false), Some(Loose { component, values }));
                 }

@@ -13,10 +13,12 @@ use crate::logic::concrete::{Formula, NodeId, Op, Type, Value, Values};
 use crate::logic::solver::{Answer, Effort, Query};
 use crate::typing::Graph;
 
-const MOST_INSTANCES: u32 = 24;
+const MOST_INSTANCES: u32 = 48;
 /// A constant rules out little, so more than a few will not lead to a proof.
 const MOST_CONSTANTS: u32 = 6;
 const MOST_TUPLES: f64 = 20_000.0;
+/// Of the witnesses that refute the last proposal, so many are tried on the earlier ones.
+const MOST_RIVALS: usize = 60;
 
 pub(super) struct Search<'s> {
     slack: &'s Slack,
@@ -36,6 +38,22 @@ enum Flaw {
     /// It has this value, which the block's result lacks.
     Adds(Value),
     Unknown,
+}
+
+/// A smaller element that the solver has proposed.
+struct Proposal {
+    model: Vec<Value>,
+    /// Of every term.
+    values: Values,
+    /// Of the members.
+    loses: Formula,
+}
+
+impl Proposal {
+    fn is_refuted_by(&self, members: &[NodeId]) -> bool {
+        let values = members.iter().map(|&member| self.values.get(member).cloned());
+        values.collect::<Option<Vec<_>>>().is_some_and(|values| self.loses.holds(&values))
+    }
 }
 
 impl<'s> Search<'s> {
@@ -115,20 +133,21 @@ impl<'s> Search<'s> {
             && matches!(self.flaw(values), Flaw::None)
     }
 
-    /// What is found has the arguments and the smaller element.
-    pub fn run(&mut self, samples_first: bool) -> Answer {
+    /// What is found has the arguments and the smaller element. A block that `seems_best` on a
+    /// narrow type is worth more work.
+    pub fn run(&mut self, seems_best: bool) -> Answer {
         let corners = witnesses::corners(self.slack, &mut self.graph, &self.variables, self.effort);
         // Small arguments have few members, so there a few constants do settle the matter.
-        if samples_first
+        if !seems_best
             && let found @ Answer::Found(_) =
-                self.instantiate(&corners, self.effort.only_sampling())
+                self.instantiate(&corners, self.effort.only_sampling(), 1)
         {
             return found;
         }
-        self.instantiate(&corners, self.effort.without_sampling())
+        self.instantiate(&corners, self.effort.without_sampling(), 1 + usize::from(seems_best))
     }
 
-    fn instantiate(&mut self, corners: &[Vec<NodeId>], effort: Effort) -> Answer {
+    fn instantiate(&mut self, corners: &[Vec<NodeId>], effort: Effort, rounds: usize) -> Answer {
         let (slack, variables) = (self.slack, self.variables.clone());
         let [drops, _] = self.differences(&variables, variables[slack.probe()]);
         let mut facts = self.validity(&variables);
@@ -139,17 +158,22 @@ impl<'s> Search<'s> {
             && [0, slack.probe()].iter().all(|&at| self.types[at].machine().is_some());
         let mut start = seeds.first().filter(|_| is_bitwise);
         let mut constants_left = self.effort.limit(MOST_CONSTANTS, 2);
+        let mut past = Vec::new();
         for _ in 0..self.effort.limit(MOST_INSTANCES, 2) {
             let query = Query::new(&self.graph.nodes, &self.types, &facts, drops);
-            let model = match query.solve(effort, self.deadline) {
-                Answer::Found(model) => model,
-                answer => return answer,
-            };
-            let (values, known) =
-                (&model[slack.members..slack.probe()], self.graph.nodes.evaluate(&model));
-            let simple =
-                if start.is_some() { &terms[..terms.len().min(witnesses::SIMPLE)] } else { &terms };
-            if let Some(members) = self.witnesses(simple, &model, &known) {
+            let mut answers =
+                effort.rounds().take(rounds).map(|effort| query.solve(effort, self.deadline));
+            let model =
+                match answers.find(|answer| *answer != Answer::Undecided).unwrap_or_default() {
+                    Answer::Found(model) => model,
+                    answer => return answer,
+                };
+            let values = &model[slack.members..slack.probe()];
+            let simple = &terms[..terms.len().min(corners.concat().len() + 1)];
+            past.push(self.proposal(&model));
+            if let Some(members) =
+                self.witnesses(if start.is_some() { simple } else { &terms }, &past)
+            {
                 facts.push(self.keeps(&members));
                 continue;
             }
@@ -159,6 +183,7 @@ impl<'s> Search<'s> {
                 Flaw::Loses(_) if start.is_some() => {
                     let bit = variables.last().copied();
                     terms = witnesses::terms(slack, &mut self.graph, &variables, corners, bit);
+                    past.clear();
                     self.walk(start.take().expect("it is some"))
                 }
                 _ if constants_left == 0 => return Answer::Undecided,
@@ -172,7 +197,7 @@ impl<'s> Search<'s> {
                 }
                 Flaw::Adds(value) => {
                     constants_left -= 1;
-                    self.stays_within(value, &terms, &model)
+                    self.stays_within(value, simple, &model)
                 }
             };
             facts.push(fact);
@@ -189,9 +214,7 @@ impl<'s> Search<'s> {
     fn stays_within(&mut self, value: Value, terms: &[NodeId], model: &[Value]) -> NodeId {
         let (variables, ty) = (self.variables.clone(), self.types[self.slack.probe()]);
         let constant = self.graph.constant(value, ty);
-        let candidates = variables[self.slack.smaller.clone()]
-            .iter()
-            .chain(terms.iter().take(witnesses::SIMPLE));
+        let candidates = variables[self.slack.smaller.clone()].iter().chain(terms);
         let candidates = Vec::from_iter(
             candidates.filter(|&&term| self.graph.nodes.type_of(term) == ty).chain([&constant]),
         );
@@ -203,45 +226,43 @@ impl<'s> Search<'s> {
         self.graph.not(shown.expect("the constant shows it"))
     }
 
-    /// The simplest terms whose values in the model lead to a value that the smaller element loses.
-    fn witnesses(
-        &mut self,
-        terms: &[NodeId],
-        model: &[Value],
-        known: &Values,
-    ) -> Option<Vec<NodeId>> {
-        let (slack, variables) = (self.slack, self.variables.clone());
+    fn proposal(&mut self, model: &[Value]) -> Proposal {
+        let fixed = self.fixed(&model[self.slack.members..self.slack.probe()]);
+        let loses = self.loses(&fixed, &fixed[..self.slack.members]);
+        let (values, loses) = (self.graph.nodes.evaluate(model), self.graph.nodes.formula(loses));
+        Proposal { model: model.to_vec(), values, loses }
+    }
+
+    /// Terms that refute the last proposal, and as many of the others as may be.
+    fn witnesses(&self, terms: &[NodeId], past: &[Proposal]) -> Option<Vec<NodeId>> {
+        let (slack, last) = (self.slack, past.last()?);
         let mut seen = std::collections::HashSet::new();
-        let valued = terms.iter().filter_map(|&term| Some((term, known.get(term)?)));
+        let valued = terms.iter().filter_map(|&term| Some((term, last.values.get(term)?)));
         let distinct = Vec::from_iter(valued.filter(|&(_, value)| seen.insert(value)));
         let (mut point, most) =
-            (model.to_vec(), MOST_TUPLES.powf(1.0 / slack.members.max(1) as f64));
+            (last.model.clone(), MOST_TUPLES.powf(1.0 / slack.members.max(1) as f64));
         let choices = Vec::from_iter((0..slack.members).map(|member| {
-            let operands = witnesses::operands_of(slack, member);
-            let is_member = |&(_, (_, value)): &(usize, &(NodeId, &Value))| {
-                point[0] = (*value).clone();
-                slack.memberships[operands.clone()]
-                    .iter()
-                    .any(|membership| membership.holds(&point))
+            let memberships = &slack.memberships[witnesses::operands_of(slack, member)];
+            let is_member = |&&(_, value): &&(NodeId, &Value)| {
+                point[0] = value.clone();
+                memberships.iter().any(|membership| membership.holds(&point))
             };
             Vec::from_iter(
-                distinct.iter().enumerate().filter(is_member).take(most.round() as usize),
+                distinct
+                    .iter()
+                    .filter(is_member)
+                    .map(|&(term, _)| term)
+                    .take(most.round() as usize),
             )
         }));
         let mut all = Vec::from_iter(tuples(&Vec::from_iter(choices.iter().map(Vec::len))));
-        let chosen = |tuple: &[usize]| {
-            Vec::from_iter(tuple.iter().zip(&choices).map(|(&at, among)| among[at]))
-        };
-        all.sort_by_cached_key(|tuple| chosen(tuple).iter().map(|&(rank, _)| rank).sum::<usize>());
-        let fixed = self.fixed(&model[slack.members..slack.probe()]);
-        let loses = self.loses(&fixed, &variables[..slack.members]);
-        let loses = self.graph.nodes.formula(loses);
-        all.into_iter().map(|tuple| chosen(&tuple)).find_map(|members| {
-            point
-                .iter_mut()
-                .zip(&members)
-                .for_each(|(slot, (_, (_, value)))| *slot = (*value).clone());
-            loses.holds(&point).then(|| members.iter().map(|(_, (term, _))| *term).collect())
+        all.sort_by_key(|tuple| tuple.iter().sum::<usize>());
+        let all = all
+            .iter()
+            .map(|tuple| Vec::from_iter(tuple.iter().zip(&choices).map(|(&at, among)| among[at])));
+        let rivals = all.filter(|members| last.is_refuted_by(members)).take(MOST_RIVALS);
+        rivals.min_by_key(|members| {
+            past.iter().filter(|earlier| !earlier.is_refuted_by(members)).count()
         })
     }
 

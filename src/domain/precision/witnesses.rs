@@ -10,8 +10,6 @@ use crate::logic::concrete::{NodeId, Op, Type};
 use crate::logic::solver::{Answer, Effort, Query};
 use crate::typing::Graph;
 
-/// About how many of the [`terms`] have no operator of their own.
-pub(super) const SIMPLE: usize = 12;
 const MOST_CORNERS: usize = 4;
 const MOST_SEEDS: usize = 9;
 
@@ -25,7 +23,7 @@ pub(super) fn operands_of(slack: &Slack, member: usize) -> Range<usize> {
 fn operators(slack: &Slack) -> Vec<Op> {
     let is_bitwise = slack.memberships.iter().any(|formula| formula.uses(Op::is_bitwise));
     let all: &[_] = if is_bitwise {
-        &[Op::Not, Op::Xor, Op::Or, Op::And]
+        &[Op::Not, Op::Or, Op::Xor, Op::And]
     } else {
         &[Op::Neg, Op::Add, Op::Sub]
     };
@@ -127,11 +125,15 @@ pub(super) fn terms(
     let probe = graph.nodes.type_of(probe).casts_to(ty).then(|| graph.cast(probe, ty));
     let fields = variables[slack.members..slack.smaller.start].iter().copied();
     let fields = Vec::from_iter(fields.filter(|&field| graph.nodes.type_of(field) == ty));
-    let leaves = [&corners[..], probe.as_slice(), &constants(graph, ty), &fields].concat();
+    let (probe, constants) = (probe.as_slice(), constants(graph, ty));
     let bit = Vec::from_iter(bit.map(|bit| graph.cast(bit, ty)));
-    let flipped = combined(graph, &[Op::Xor], &corners, &bit);
-    let (simple, others) =
-        if bit.is_empty() { (&leaves[..], &[][..]) } else { leaves.split_at(corners.len()) };
-    let all = [simple, &flipped, others, &combined(graph, &operators, &leaves, &leaves)].concat();
+    let mut all = [&corners[..], &combined(graph, &[Op::Xor], &corners, &bit), probe].concat();
+    let leaves = [&corners[..], probe, &constants, &fields].concat();
+    // What solves the operation for one operand is more often right than by chance.
+    for ends in [probe, &constants[..2.min(constants.len())]] {
+        all.extend(combined(graph, &operators, ends, &corners));
+        all.extend(combined(graph, &operators, &corners, ends));
+    }
+    all.extend([&leaves[..], &combined(graph, &operators, &leaves, &leaves)].concat());
     indexmap::IndexSet::<_>::from_iter(all).into_iter().collect()
 }

@@ -91,9 +91,19 @@ impl Finder<'_, '_> {
                 row.iter().zip(&wanted).all(|(&value, &wanted)| function(value, wanted) == wanted)
             };
             let within = self.bank.0.iter().zip(rows).filter(|(_, row)| is_within(row));
-            let candidates = within.map(|(&term, _)| term).take(MOST_CANDIDATES).collect();
+            let candidates = Vec::from_iter(within.map(|(&term, _)| term).take(MOST_CANDIDATES));
             drop(function);
-            let parts = cover(self.terms, operator, target, candidates);
+            // Cheap parts are tried by themselves first, since greed may pass them over.
+            let mut best = (Vec::new(), None);
+            for most in [2, 3, usize::MAX] {
+                let cheap = candidates.partition_point(|&term| self.terms.costs[term] <= most);
+                let found = cover(self.terms, operator, target, candidates[..cheap].to_vec());
+                best = if best.1.is_none() || found.1 < best.1 { found } else { best };
+                if best.1 == Some(0) {
+                    break;
+                }
+            }
+            let (parts, _) = best;
             parts.into_iter().reduce(|earlier, part| self.terms.apply(operator, earlier, part))
         };
         self.covers.iter().filter_map(cover).collect()
@@ -101,12 +111,13 @@ impl Finder<'_, '_> {
 }
 
 /// A greedy set cover: the parts of a large term such as `p | q | r`, each of which is small.
+/// With how far that is from the target, if there are any.
 fn cover(
     terms: &Terms,
     operator: Operator,
     target: Target,
     mut candidates: Vec<TermId>,
-) -> Vec<TermId> {
+) -> (Vec<TermId>, Option<u32>) {
     let (function, mut parts) = (terms.function(operator), Vec::new());
     let distance = |value: Code, wanted: Code| match operator {
         Operator::Primitive(Op::And | Op::Or) => (value ^ wanted).count_ones(),
@@ -158,5 +169,5 @@ fn cover(
         }
     }
     parts.sort_unstable();
-    parts
+    (parts, least)
 }

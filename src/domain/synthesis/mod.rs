@@ -223,22 +223,29 @@ impl Synthesiser<'_> {
             };
             let answers = self.answers(&open).into_iter();
             let mut answers = Vec::from_iter(answers.map(|answer| exact(answer, self)));
+            let for_top = answers[0].1.clone();
             answers.sort_by_key(|(_, right)| std::cmp::Reverse(right.count_ones(..)));
             if answers[0].1 == open {
                 cases.push(Case { guard: Vec::new(), answer: answers.swap_remove(0).0 });
                 return Some(cases);
             }
             // A case that takes less than this leaves too much for the others.
-            let (mut least, mut best) =
-                (open.count_ones(..) / (3 * (MOST_EXACT_CASES - cases.len())), None);
-            for (answer, right) in answers {
-                if let Some((guard, count)) =
-                    self.guards().separate(&right, &(&open ^ &right), least)
-                {
-                    (least, best) = (count, Some((guard, answer)));
-                }
-            }
-            let (guard, answer) = best?;
+            let least = open.count_ones(..) / (3 * (MOST_EXACT_CASES - cases.len()));
+            let guards = self.guards();
+            let guarded = answers.iter().filter_map(|(answer, right)| {
+                // Where `T` is right too, it can be left to a later case.
+                let wanted = if *answer == Answer::Top {
+                    right.clone()
+                } else {
+                    right ^ &(right & &for_top)
+                };
+                let (guard, count) = guards.separate(&wanted, &(&open ^ right), least)?;
+                let rest = &open ^ &(&open & &guard.examples);
+                let ends_list = answers.iter().any(|(_, right)| rest.is_subset(right));
+                let worth = if ends_list { usize::MAX - guard.literals.len() } else { count };
+                Some((worth, guard, answer.clone()))
+            });
+            let (_, guard, answer) = guarded.min_by_key(|&(worth, ..)| std::cmp::Reverse(worth))?;
             open.difference_with(&guard.examples);
             cases.push(Case { guard: guard.literals, answer });
         }
@@ -268,7 +275,7 @@ impl Synthesiser<'_> {
         cases
     }
 
-    /// Results that are the best on many of these examples.
+    /// `T`, `{}`, and results that are the best on many of these examples.
     fn answers(&mut self, open: &FixedBitSet) -> Vec<Answer> {
         let (mut answers, all) = (vec![Answer::Top, Answer::Empty], &self.examples.all);
         if self.examples.purpose() == Purpose::Test {

@@ -7,7 +7,6 @@ use super::terms::{Operator, Term, TermId, Terms};
 use super::{Answer, Case, Names};
 use crate::logic::concrete::{Op, Type};
 
-/// A block of one case goes on its header's line if that is no longer than this.
 const LONGEST_LINE: usize = 100;
 
 struct Printer<'a> {
@@ -91,12 +90,28 @@ pub(super) fn block(
                 .map(|guard| format!("{guard} -> {answer};")),
         );
     }
-    let body = lines.into_iter().map(|line| format!("    {line}"));
+    let body = lines.iter().flat_map(|line| folded(line)).map(|line| format!("    {line}"));
     [names.header.clone(), "  begin".into()]
         .into_iter()
         .chain(body)
         .chain(["  end".into()])
         .collect()
+}
+
+/// Breaks a long line after a comma or an arrow, or before `&&`, with as few brackets open as may be.
+fn folded(line: &str) -> Vec<String> {
+    let depth = |at: usize| {
+        line[..at].matches('(').count() as isize - line[..at].matches(')').count() as isize
+    };
+    let is_break = |&at: &usize| {
+        line[..at].ends_with(',') || line[..at].ends_with("->") || line[at..].starts_with(" &&")
+    };
+    let breaks =
+        line.match_indices(' ').map(|(at, _)| at).filter(|&at| (20..LONGEST_LINE).contains(&at));
+    let best = breaks.filter(is_break).max_by_key(|&at| (-depth(at), line[..at].ends_with("->")));
+    let Some(at) = best.filter(|_| line.len() > LONGEST_LINE) else { return vec![line.to_owned()] };
+    let rest = folded(&line[at + 1..]).into_iter().map(|rest| format!("    {}", rest.trim_start()));
+    [line[..at].to_owned()].into_iter().chain(rest).collect()
 }
 
 fn count_features(terms: &Terms, term: TermId, uses: &mut BTreeMap<TermId, usize>) {

@@ -110,7 +110,9 @@ impl Vocabulary {
                 if is_test {
                     conditions.extend(found)
                 } else {
-                    corners.extend(builder.named(found, is_bitwise))
+                    corners.extend(
+                        builder.named(found, !is_bitwise && !matches!(op, Some(Op::Add | Op::Sub))),
+                    )
                 }
             }
             conditions.extend(
@@ -120,7 +122,12 @@ impl Vocabulary {
         let Builder { terms, mut operators, covers, constants, .. } = builder;
         operators.extend(operation.filter(|operation| !is_test && !operators.contains(operation)));
         let leaves = terms.distinct([&operands[..], &constants, &corners].concat());
-        conditions.extend(comparisons(terms, &leaves));
+        // A guard on the least or the most of all corners is hard to read.
+        let is_plain = |&&leaf: &&TermId| {
+            !corners.get(4..).is_some_and(|hull| !is_bitwise && hull.contains(&leaf))
+        };
+        conditions
+            .extend(comparisons(terms, &Vec::from_iter(leaves.iter().filter(is_plain).copied())));
         if is_on_bits {
             conditions.extend(bit_tests(terms, &operands, constants[0]));
         }
@@ -272,7 +279,7 @@ impl Builder<'_, '_> {
         ends.map(|(left, right)| self.terms.apply(operator, first[left], last[right])).collect()
     }
 
-    fn named(&mut self, corners: Vec<TermId>, is_bitwise: bool) -> Vec<TermId> {
+    fn named(&mut self, corners: Vec<TermId>, wants_hull: bool) -> Vec<TermId> {
         let names = ["low", "high", "lowHigh", "highLow"];
         let mut all = Vec::from_iter(
             corners
@@ -280,7 +287,7 @@ impl Builder<'_, '_> {
                 .zip(names)
                 .map(|(term, name)| self.terms.feature(name.into(), term)),
         );
-        if all.len() > 2 && !is_bitwise {
+        if all.len() > 2 && wants_hull {
             let hull =
                 [(Operator::Min, "least"), (Operator::Max, "most")].map(|(operator, name)| {
                     let term = all[1..].iter().fold(all[0], |earlier, &corner| {

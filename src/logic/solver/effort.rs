@@ -28,8 +28,9 @@ impl Effort {
         Self { methods, scale, round: 0 }
     }
 
+    /// This round and the later ones.
     pub fn rounds(self) -> impl Iterator<Item = Self> {
-        (0..Self::ROUNDS).map(move |round| Self { round, ..self })
+        (self.round..Self::ROUNDS).map(move |round| Self { round, ..self })
     }
 
     pub fn without_sampling(self) -> Self {
