@@ -12,7 +12,7 @@ use crate::typing::DomainId;
 
 /// The narrowest type is tried in full if that takes no more, so that every corner case is seen.
 const MOST_IN_FULL: usize = 20_000;
-const SAMPLE: usize = 2_500;
+const SAMPLE: usize = 3_000;
 
 /// A value of one of the types: the type's first code, plus the value's position.
 pub(super) type Code = u16;
@@ -72,7 +72,10 @@ impl<'u> Examples<'u> {
             let most = if Some(universe.machine.bits) == narrowest { MOST_IN_FULL } else { SAMPLE };
             let (everything, mut least) =
                 (ValueSet::from_iter(0..universe.values.len()), HashMap::new());
-            let (choices, _) = specification.arguments(universe, most);
+            let (mut choices, is_exhaustive) = specification.arguments(universe, most);
+            if !is_exhaustive {
+                favour_usual(universe, &mut choices);
+            }
             for arguments in choices {
                 let required = specification.required(universe, &arguments);
                 let (mut best, mut least_size, mut top_size) = (Vec::new(), required[0].len(), 2);
@@ -126,6 +129,21 @@ impl<'u> Examples<'u> {
             required.is_subset(members).then(|| members.len())
         });
         sizes.sum()
+    }
+}
+
+/// An analyser mostly meets elements that have few members, or are near zero. Each kind gets a third.
+fn favour_usual(universe: &Universe, choices: &mut [Vec<usize>]) {
+    let count = universe.elements.len();
+    let mut by_weight = Vec::from_iter(0..count);
+    by_weight.sort_by_key(|&id| universe.weight(&universe.elements[id].fields));
+    for (position, arguments) in
+        choices.iter_mut().enumerate().filter(|(position, _)| position % 3 > 0)
+    {
+        for id in arguments {
+            let early = (0..4).fold(*id, |early, _| early * *id / count);
+            *id = if position % 3 == 1 { early } else { by_weight[early] };
+        }
     }
 }
 

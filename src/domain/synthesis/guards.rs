@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 use super::examples::Examples;
 use super::terms::{TermId, Terms};
 
-const MOST_LITERALS: usize = 4;
 const BEAM: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,11 +22,19 @@ pub(super) struct Guard {
     pub examples: FixedBitSet,
 }
 
-/// Guards of one literal, each true of other examples than the rest.
-pub(super) struct Guards(Vec<Guard>);
+pub(super) struct Guards {
+    /// Of one literal, each true of other examples than the rest.
+    all: Vec<Guard>,
+    most_literals: usize,
+}
 
 impl Guards {
-    pub fn new(examples: &Examples, terms: &Terms, conditions: &[TermId]) -> Self {
+    pub fn new(
+        examples: &Examples,
+        terms: &Terms,
+        conditions: &[TermId],
+        most_literals: usize,
+    ) -> Self {
         let (mut all, mut seen, truth) =
             (Vec::new(), FxHashSet::default(), examples.column(|_, _| 1));
         for &condition in conditions {
@@ -47,7 +54,7 @@ impl Guards {
                 examples.toggle_range(..);
             }
         }
-        Self(all)
+        Self { all, most_literals }
     }
 
     /// With how many of the `wanted` it has. `None` if it cannot have more than `least`.
@@ -59,13 +66,13 @@ impl Guards {
     ) -> Option<(Guard, usize)> {
         let mut best = None;
         let mut beam = vec![(Vec::new(), wanted.clone(), banned.clone())];
-        for _ in 0..MOST_LITERALS {
+        for _ in 0..self.most_literals {
             let mut steps = Vec::new();
             for (from, (chosen, wanted, banned)) in beam.iter().enumerate() {
                 let share =
                     |hits: usize, misses: usize| (hits as f64 / (hits + misses) as f64).log2();
                 let before = share(wanted.count_ones(..), banned.count_ones(..));
-                for (at, guard) in self.0.iter().enumerate() {
+                for (at, guard) in self.all.iter().enumerate() {
                     let hits = guard.examples.intersection_count(wanted);
                     if hits <= least {
                         continue;
@@ -85,7 +92,7 @@ impl Guards {
             steps.retain(|&(loss, .., hits)| hits > least && loss < 0);
             steps.sort_unstable();
             let next = steps.iter().take(BEAM).map(|&(_, from, at, _)| {
-                let ((chosen, wanted, banned), examples) = (&beam[from], &self.0[at].examples);
+                let ((chosen, wanted, banned), examples) = (&beam[from], &self.all[at].examples);
                 ([&chosen[..], &[at]].concat(), wanted & examples, banned & examples)
             });
             beam = next.collect();
@@ -102,8 +109,8 @@ impl Guards {
     }
 
     fn conjunction(&self, chosen: &[usize]) -> Guard {
-        let mut guard = self.0[chosen[0]].clone();
-        for other in chosen[1..].iter().map(|&at| &self.0[at]) {
+        let mut guard = self.all[chosen[0]].clone();
+        for other in chosen[1..].iter().map(|&at| &self.all[at]) {
             guard.literals.extend(&other.literals);
             guard.examples &= &other.examples;
         }

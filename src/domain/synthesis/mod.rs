@@ -17,7 +17,7 @@ use fixedbitset::FixedBitSet;
 
 use self::examples::{Code, Examples, sample};
 use self::fields::{Finder, Target};
-use self::guards::{Guards, Literal};
+use self::guards::{Guard, Guards, Literal};
 use self::terms::{Bank, Operator, TermId, Terms};
 use self::vocabulary::Vocabulary;
 use super::precision::universe::{Purpose, tuples};
@@ -30,7 +30,7 @@ const TERMS: usize = 12_000;
 const MOST_EXACT_CASES: usize = 8;
 const MOST_LOOSE_CASES: usize = 4;
 /// A case in a block that is not exact anyway must improve one example in so many.
-const RAREST_CASE: usize = 150;
+const RAREST_CASE: usize = 40;
 /// How many terms are tried for the first field, for the second, and for each later one.
 const BRANCHES: [usize; 3] = [4, 2, 1];
 const MOST_COMBINATIONS: usize = 4000;
@@ -71,6 +71,32 @@ impl Case {
     pub const TOP: Self = Self { guard: Vec::new(), answer: Answer::Top };
 }
 
+/// A case of an exact block, with the examples on which its answer is the best.
+struct Entry {
+    guard: Guard,
+    answer: Answer,
+    right: FixedBitSet,
+}
+
+/// A later case may turn out to do the work of an earlier one.
+fn without_needless(mut list: Vec<Entry>) -> Vec<Case> {
+    for position in (0..list.len() - 1).rev() {
+        let mut open = list[position].guard.examples.clone();
+        list[..position].iter().for_each(|earlier| open.difference_with(&earlier.guard.examples));
+        let is_needless = list[position + 1..].iter().all(|later| {
+            let taken = &open & &later.guard.examples;
+            open.difference_with(&taken);
+            taken.is_subset(&later.right)
+        });
+        if is_needless {
+            list.remove(position);
+        }
+    }
+    list.into_iter()
+        .map(|entry| Case { guard: entry.guard.literals, answer: entry.answer })
+        .collect()
+}
+
 /// What an answer gives on each example: how many values, or `None` if it is wrong.
 type Sizes = Vec<Option<u32>>;
 
@@ -79,7 +105,6 @@ pub(crate) struct Synthesiser<'e> {
     names: &'e Names,
     terms: Terms<'e>,
     vocabulary: Vocabulary,
-    guards: Option<Guards>,
     /// For each field of each element, that of the best result.
     targets: Vec<Vec<Code>>,
     deadline: Deadline,
@@ -104,7 +129,7 @@ pub(crate) fn with_synthesiser<T>(
         })
     };
     let targets = (0..elements * fields).map(target).collect();
-    work(&mut Synthesiser { examples, names, terms, vocabulary, guards: None, targets, deadline })
+    work(&mut Synthesiser { examples, names, terms, vocabulary, targets, deadline })
 }
 
 impl Names {
@@ -177,12 +202,6 @@ impl Synthesiser<'_> {
         set
     }
 
-    fn guards(&mut self) -> &Guards {
-        self.guards.get_or_insert_with(|| {
-            Guards::new(self.examples, &self.terms, &self.vocabulary.conditions)
-        })
-    }
-
     fn sizes(&self, answer: &Answer, examples: &[usize]) -> Sizes {
         let all = examples.iter().map(|&at| &self.examples.all[at]);
         match *answer {
@@ -211,60 +230,70 @@ impl Synthesiser<'_> {
 
     /// Cases that give the best result on every example.
     pub fn exact(&mut self) -> Option<Vec<Case>> {
-        let (mut open, mut cases, examples) = (self.set(|_| true), Vec::new(), self.examples);
-        while cases.len() < MOST_EXACT_CASES && !self.deadline.has_passed() {
-            let exact = |answer: Answer, synthesiser: &Self| {
-                let sizes = synthesiser.all_sizes(&answer);
-                (
-                    answer,
-                    synthesiser
-                        .set(|at| open[at] && sizes[at] == Some(examples.all[at].least_size)),
-                )
-            };
-            let answers = self.answers(&open).into_iter();
-            let mut answers = Vec::from_iter(answers.map(|answer| exact(answer, self)));
-            let for_top = answers[0].1.clone();
-            answers.sort_by_key(|(_, right)| std::cmp::Reverse(right.count_ones(..)));
-            if answers[0].1 == open {
-                cases.push(Case { guard: Vec::new(), answer: answers.swap_remove(0).0 });
-                return Some(cases);
+        let (mut open, mut list, examples) = (self.set(|_| true), Vec::new(), self.examples);
+        let mut guards = None;
+        while list.len() < MOST_EXACT_CASES && !self.deadline.has_passed() {
+            let answers = self.answers(&open);
+            let answers = answers.into_iter().map(|answer| {
+                let sizes = self.all_sizes(&answer);
+                (answer, self.set(|at| sizes[at] == Some(examples.all[at].least_size)))
+            });
+            let answers = Vec::from_iter(answers);
+            if let Some((answer, right)) = answers.iter().find(|(_, right)| open.is_subset(right)) {
+                let guard = Guard { literals: Vec::new(), examples: self.set(|_| true) };
+                list.push(Entry { guard, answer: answer.clone(), right: right.clone() });
+                return Some(without_needless(list));
             }
+            let conditions = &self.vocabulary.conditions;
+            let guards =
+                guards.get_or_insert_with(|| Guards::new(examples, &self.terms, conditions, 4));
             // A case that takes less than this leaves too much for the others.
-            let least = open.count_ones(..) / (3 * (MOST_EXACT_CASES - cases.len()));
-            let guards = self.guards();
-            let guarded = answers.iter().filter_map(|(answer, right)| {
+            let least = open.count_ones(..) / (3 * (MOST_EXACT_CASES - list.len()));
+            let entries = answers.iter().filter_map(|(answer, right)| {
+                let (mut wanted, (_, for_top)) = (&open & right, &answers[0]);
+                let banned = &open ^ &wanted;
                 // Where `T` is right too, it can be left to a later case.
-                let wanted = if *answer == Answer::Top {
-                    right.clone()
-                } else {
-                    right ^ &(right & &for_top)
-                };
-                let (guard, count) = guards.separate(&wanted, &(&open ^ right), least)?;
+                if *answer != Answer::Top {
+                    wanted.difference_with(for_top);
+                }
+                let (guard, count) = guards.separate(&wanted, &banned, least)?;
                 let rest = &open ^ &(&open & &guard.examples);
                 let ends_list = answers.iter().any(|(_, right)| rest.is_subset(right));
                 let worth = if ends_list { usize::MAX - guard.literals.len() } else { count };
-                Some((worth, guard, answer.clone()))
+                Some((worth, Entry { guard, answer: answer.clone(), right: right.clone() }))
             });
-            let (_, guard, answer) = guarded.min_by_key(|&(worth, ..)| std::cmp::Reverse(worth))?;
-            open.difference_with(&guard.examples);
-            cases.push(Case { guard: guard.literals, answer });
+            let (_, entry) = entries.min_by_key(|&(worth, _)| std::cmp::Reverse(worth))?;
+            open.difference_with(&entry.guard.examples);
+            list.push(entry);
         }
         None
     }
 
-    /// Cases each of which is sound on every example by itself. The last has no guard.
+    /// Cases each of which is sound on every example by itself. The last has no guard. The block
+    /// will not be exact anyway, so it is kept plain.
     pub fn approximate(&mut self) -> Vec<Case> {
         let (examples, answer) = (self.examples, self.bounds());
         let mut current = self.all_sizes(&answer);
         let mut cases = vec![Case { guard: Vec::new(), answer }];
+        let guards = Guards::new(examples, &self.terms, &self.vocabulary.plain_conditions, 3);
+        // A gain on a very narrow type is often an accident.
+        let bits = |at: usize| examples.instances[examples.all[at].instance].universe.machine.bits;
+        let widest = (0..examples.all.len()).map(bits).max();
+        let counted = self.set(|at| Some(bits(at)) == widest);
         while cases.len() <= MOST_LOOSE_CASES && !self.deadline.has_passed() {
-            let loose = self.set(|at| current[at] != Some(examples.all[at].least_size));
-            let (mut least, mut best) = (examples.all.len() / RAREST_CASE, None);
+            let loose =
+                self.set(|at| counted[at] && current[at] != Some(examples.all[at].least_size));
+            let (mut least, mut best) = (counted.count_ones(..) / RAREST_CASE, None);
             for answer in self.answers(&loose) {
+                let is_long =
+                    |terms: &[TermId]| terms.iter().any(|&term| self.terms.costs[term] > 4);
+                if matches!(&answer, Answer::Fields(terms) if is_long(terms)) {
+                    continue;
+                }
                 let sizes = self.all_sizes(&answer);
                 let worse = self.set(|at| sizes[at].is_none() || sizes[at] > current[at]);
-                let better = self.set(|at| !worse[at] && sizes[at] < current[at]);
-                if let Some((guard, count)) = self.guards().separate(&better, &worse, least) {
+                let better = self.set(|at| counted[at] && !worse[at] && sizes[at] < current[at]);
+                if let Some((guard, count)) = guards.separate(&better, &worse, least) {
                     (least, best) = (count, Some((guard, answer, sizes)));
                 }
             }

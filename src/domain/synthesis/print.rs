@@ -81,8 +81,7 @@ pub(super) fn block(
             continue;
         }
         let guards = Vec::from_iter(alike.iter().map(conjunction));
-        let joined = Some(guards.join(" || "))
-            .filter(|joined| joined.len() + answer.len() <= LONGEST_LINE - 10);
+        let joined = Some(guards.join(" || ")).filter(|joined| joined.len() <= LONGEST_LINE - 10);
         lines.extend(
             joined
                 .map_or(guards, |joined| vec![joined])
@@ -98,13 +97,16 @@ pub(super) fn block(
         .collect()
 }
 
-/// Breaks a long line after a comma or an arrow, or before `&&`, with as few brackets open as may be.
+/// Breaks a long line after a comma or an arrow, or before `&&` or `||`, with as few brackets open as may be.
 fn folded(line: &str) -> Vec<String> {
     let depth = |at: usize| {
         line[..at].matches('(').count() as isize - line[..at].matches(')').count() as isize
     };
     let is_break = |&at: &usize| {
-        line[..at].ends_with(',') || line[..at].ends_with("->") || line[at..].starts_with(" &&")
+        line[..at].ends_with(',')
+            || line[..at].ends_with("->")
+            || line[at..].starts_with(" &&")
+            || line[at..].starts_with(" ||")
     };
     let breaks =
         line.match_indices(' ').map(|(at, _)| at).filter(|&at| (20..LONGEST_LINE).contains(&at));
@@ -183,6 +185,15 @@ impl Printer<'_> {
     }
 
     fn infix(&self, op: Op, a: TermId, b: TermId) -> Text {
+        if matches!(&self.terms.all[b], Term::Constant(text) if text == "-1" || text == "~0")
+            && matches!(op, Op::Add | Op::Sub)
+        {
+            let symbol = if op == Op::Add { "-" } else { "+" };
+            return Text {
+                code: format!("{} {symbol} 1", self.term(a).within(symbol, true)),
+                infix: Some(symbol),
+            };
+        }
         let symbol = op.symbol(Type::INT);
         let (left, right) = (self.term(a).within(symbol, true), self.term(b).within(symbol, false));
         Text { code: format!("{left} {symbol} {right}"), infix: Some(symbol) }
@@ -218,6 +229,10 @@ impl Printer<'_> {
                 Text::atom(format!("{}{}", op.symbol(Type::INT), self.prefixed(a)))
             }
             Operator::Primitive(op) => self.infix(op, a, b),
+            Operator::Either => Text {
+                code: format!("{} || {}", self.term(a).code, self.term(b).code),
+                infix: Some("||"),
+            },
             Operator::Defined(_) => self.defined([a, b]),
         }
     }

@@ -15,6 +15,8 @@ pub(super) enum Operator {
     Min,
     Max,
     Overflows(Op),
+    /// `||`
+    Either,
     /// The operation that the user has defined, with its number of operands.
     Defined(usize),
 }
@@ -39,7 +41,8 @@ impl Operator {
         let ty = Type::Machine(instance.universe.machine);
         match self {
             Self::Primitive(op) => op.apply(ty, Overflow::Wraps, a, b),
-            Self::Min | Self::Max => {
+            // Truths have the codes of the two least values.
+            Self::Min | Self::Max | Self::Either => {
                 let is_less = a.as_integer() < b.as_integer();
                 Some(if is_less == (self == Self::Min) { a } else { b }.clone())
             }

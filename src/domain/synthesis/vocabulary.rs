@@ -25,6 +25,8 @@ pub(super) struct Vocabulary {
     pub leaves: Vec<TermId>,
     /// What a guard may be made of.
     pub conditions: Vec<TermId>,
+    /// Those about the operands alone.
+    pub plain_conditions: Vec<TermId>,
     pub is_bitwise: bool,
     pub divides: bool,
 }
@@ -122,18 +124,35 @@ impl Vocabulary {
         let Builder { terms, mut operators, covers, constants, .. } = builder;
         operators.extend(operation.filter(|operation| !is_test && !operators.contains(operation)));
         let leaves = terms.distinct([&operands[..], &constants, &corners].concat());
+        let is_simple = |&constant: &TermId| matches!(&terms.all[constant], Term::Constant(text) if ["0", "MIN", "WIDTH"].contains(&&**text));
+        let simple = Vec::from_iter(
+            operands.iter().copied().chain(constants.iter().copied().filter(is_simple)),
+        );
+        conditions.extend(comparisons(terms, &simple));
+        let plain_conditions = conditions.clone();
         // A guard on the least or the most of all corners is hard to read.
-        let is_plain = |&&leaf: &&TermId| {
-            !corners.get(4..).is_some_and(|hull| !is_bitwise && hull.contains(&leaf))
-        };
-        conditions
-            .extend(comparisons(terms, &Vec::from_iter(leaves.iter().filter(is_plain).copied())));
+        let is_hull =
+            |leaf: &TermId| !is_bitwise && corners.get(4..).is_some_and(|hull| hull.contains(leaf));
+        conditions.extend(comparisons(
+            terms,
+            &Vec::from_iter(leaves.iter().copied().filter(|leaf| !is_hull(leaf))),
+        ));
         if is_on_bits {
             conditions.extend(bit_tests(terms, &operands, constants[0]));
         }
         let all = Vec::from_iter(0..examples.all.len());
         let bank = terms.enumerate(&leaves, &operators, &sample(&all, SAMPLE), most);
-        Self { bank, covers, fields, truths, leaves, conditions, is_bitwise, divides }
+        Self {
+            bank,
+            covers,
+            fields,
+            truths,
+            leaves,
+            conditions,
+            plain_conditions,
+            is_bitwise,
+            divides,
+        }
     }
 }
 
@@ -300,7 +319,7 @@ impl Builder<'_, '_> {
         all
     }
 
-    /// Whether a corner overflows, and whether two do alike.
+    /// Whether a corner overflows, whether any does, and whether two do alike.
     fn overflows(&mut self, meaning: &Formula, extremes: &[Option<[TermId; 2]>]) -> Vec<TermId> {
         let mut conditions = Vec::new();
         for op in
@@ -308,6 +327,9 @@ impl Builder<'_, '_> {
         {
             let corners = self.corners(Operator::Overflows(op), extremes);
             conditions.extend(&corners);
+            let any =
+                corners.iter().copied().reduce(|a, b| self.terms.apply(Operator::Either, a, b));
+            conditions.extend(any);
             conditions.extend(
                 corners
                     .chunks(2)

@@ -251,8 +251,12 @@ impl Compiler {
             }
         };
         let mut blocks = Vec::from_iter(blocks.filter(is_wanted));
-        // Narrowings come last, since a test gives one for nothing.
-        blocks.sort_by_key(|block| matches!(block.role, Role::Narrow(..)));
+        // A test gives a narrowing for nothing, and what is slow to prove may run out of time.
+        let is_slow = |op: Op| op == Op::Mul || op.divides() || op.is_shift();
+        blocks.sort_by_key(|block| {
+            let op = block.role.operation().and_then(|operation| operation.op);
+            (op.is_some_and(is_slow), matches!(block.role, Role::Narrow(..)))
+        });
         let (mut derived, mut lines, earlier) = (Vec::new(), Vec::new(), draft.edits.clone());
         let text = self.sources.get(original).text().to_owned();
         for Block { name, .. } in blocks {
