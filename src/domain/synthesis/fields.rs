@@ -5,6 +5,8 @@ use super::terms::{Bank, Operator, TermId, Terms, pick};
 use crate::logic::concrete::Op;
 
 const SAMPLE: usize = 128;
+/// The bank has all terms up to this cost, so a cover adds none.
+pub(super) const PLAINEST: usize = 4;
 const MOST_PARTS: usize = 6;
 /// Of the terms that may be a part of a cover.
 const MOST_CANDIDATES: usize = 1500;
@@ -33,7 +35,8 @@ pub(super) struct Finder<'a, 'e> {
 
 impl Finder<'_, '_> {
     /// The one term that is always right, or else up to `count` that are right on different examples.
-    pub fn matches(&mut self, target: Target, count: usize) -> Vec<TermId> {
+    /// A cover counts only if it costs at most `most_cost`.
+    pub fn matches(&mut self, target: Target, count: usize, most_cost: usize) -> Vec<TermId> {
         let (mut examples, mut found) = (sample(target.examples, SAMPLE), Vec::new());
         let mut rows = self.terms.matrix(self.bank, &examples);
         // A term that the sample does not tell from the right one brings examples that do.
@@ -47,8 +50,14 @@ impl Finder<'_, '_> {
             examples.extend(sample(&wrong, 8));
             rows = self.terms.matrix(self.bank, &examples);
         }
-        let covers = self.covers_from(target, &examples, &rows).into_iter();
-        let exact = covers.filter(|&cover| target.split(self.terms, cover).1.is_empty());
+        let covers = if most_cost > PLAINEST {
+            self.covers_from(target, &examples, &rows)
+        } else {
+            Vec::new()
+        };
+        let exact = covers.into_iter().filter(|&cover| {
+            self.terms.costs[cover] <= most_cost && target.split(self.terms, cover).1.is_empty()
+        });
         if let Some(cheapest) = exact.min_by_key(|&cover| self.terms.costs[cover]) {
             return vec![cheapest];
         }

@@ -37,7 +37,9 @@ impl Guards {
     ) -> Self {
         let (mut all, mut seen, truth) =
             (Vec::new(), FxHashSet::default(), examples.column(|_, _| 1));
-        for &condition in conditions {
+        let mut conditions = conditions.to_vec();
+        conditions.sort_by_cached_key(|&condition| terms.length(condition));
+        for condition in conditions {
             let column = terms.column(condition);
             let mut examples = FixedBitSet::with_capacity(column.len());
             examples.extend((0..column.len()).filter(|&at| column[at] == truth[at]));

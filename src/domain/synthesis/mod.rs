@@ -16,7 +16,7 @@ pub(crate) use examples::Instance;
 use fixedbitset::FixedBitSet;
 
 use self::examples::{Code, Examples, sample};
-use self::fields::{Finder, Target};
+use self::fields::{Finder, PLAINEST, Target};
 use self::guards::{Guard, Guards, Literal};
 use self::terms::{Bank, Operator, TermId, Terms};
 use self::vocabulary::Vocabulary;
@@ -27,6 +27,7 @@ use crate::base::source::Sources;
 use crate::logic::concrete::{Op, Type};
 
 const TERMS: usize = 12_000;
+const PLAIN_COST: usize = 7;
 const MOST_EXACT_CASES: usize = 8;
 const MOST_LOOSE_CASES: usize = 4;
 /// A case in a block that is not exact anyway must improve one example in so many.
@@ -230,18 +231,22 @@ impl Synthesiser<'_> {
 
     /// Cases that give the best result on every example.
     pub fn exact(&mut self) -> Option<Vec<Case>> {
+        // Several plain cases are easier to read than one clever formula in `min` and `max`.
+        let plain = if self.vocabulary.is_bitwise { None } else { self.decision_list(PLAIN_COST) };
+        plain.or_else(|| self.decision_list(usize::MAX))
+    }
+
+    fn decision_list(&mut self, most_cost: usize) -> Option<Vec<Case>> {
         let (mut open, mut list, examples) = (self.set(|_| true), Vec::new(), self.examples);
         let mut guards = None;
         while list.len() < MOST_EXACT_CASES && !self.deadline.has_passed() {
-            let answers = self.answers(&open);
-            let answers = answers.into_iter().map(|answer| {
-                let sizes = self.all_sizes(&answer);
-                (answer, self.set(|at| sizes[at] == Some(examples.all[at].least_size)))
-            });
+            let answers = self.answers(&open, most_cost);
+            let answers =
+                answers.into_iter().map(|answer| (answer.clone(), self.exact_on(&answer)));
             let answers = Vec::from_iter(answers);
-            if let Some((answer, right)) = answers.iter().find(|(_, right)| open.is_subset(right)) {
+            if let Some((answer, _)) = answers.iter().find(|(_, right)| open.is_subset(right)) {
                 let guard = Guard { literals: Vec::new(), examples: self.set(|_| true) };
-                list.push(Entry { guard, answer: answer.clone(), right: right.clone() });
+                list.push(self.entry(guard, answer, &open));
                 return Some(without_needless(list));
             }
             let conditions = &self.vocabulary.conditions;
@@ -249,7 +254,9 @@ impl Synthesiser<'_> {
                 guards.get_or_insert_with(|| Guards::new(examples, &self.terms, conditions, 4));
             // A case that takes less than this leaves too much for the others.
             let least = open.count_ones(..) / (3 * (MOST_EXACT_CASES - list.len()));
-            let entries = answers.iter().filter_map(|(answer, right)| {
+            // A test reads best as its definite outcomes, and then `T`.
+            let is_test = examples.purpose() == Purpose::Test;
+            let entries = answers[is_test.into()..].iter().filter_map(|(answer, right)| {
                 let (mut wanted, (_, for_top)) = (&open & right, &answers[0]);
                 let banned = &open ^ &wanted;
                 // Where `T` is right too, it can be left to a later case.
@@ -260,9 +267,10 @@ impl Synthesiser<'_> {
                 let rest = &open ^ &(&open & &guard.examples);
                 let ends_list = answers.iter().any(|(_, right)| rest.is_subset(right));
                 let worth = if ends_list { usize::MAX - guard.literals.len() } else { count };
-                Some((worth, Entry { guard, answer: answer.clone(), right: right.clone() }))
+                Some((worth, guard, answer))
             });
-            let (_, entry) = entries.min_by_key(|&(worth, _)| std::cmp::Reverse(worth))?;
+            let (_, guard, answer) = entries.min_by_key(|&(worth, ..)| std::cmp::Reverse(worth))?;
+            let entry = self.entry(guard, answer, &open);
             open.difference_with(&entry.guard.examples);
             list.push(entry);
         }
@@ -284,28 +292,55 @@ impl Synthesiser<'_> {
             let loose =
                 self.set(|at| counted[at] && current[at] != Some(examples.all[at].least_size));
             let (mut least, mut best) = (counted.count_ones(..) / RAREST_CASE, None);
-            for answer in self.answers(&loose) {
-                let is_long =
-                    |terms: &[TermId]| terms.iter().any(|&term| self.terms.costs[term] > 4);
-                if matches!(&answer, Answer::Fields(terms) if is_long(terms)) {
-                    continue;
-                }
+            for answer in self.answers(&loose, PLAINEST) {
                 let sizes = self.all_sizes(&answer);
                 let worse = self.set(|at| sizes[at].is_none() || sizes[at] > current[at]);
-                let better = self.set(|at| counted[at] && !worse[at] && sizes[at] < current[at]);
+                let is_much_less = |at: usize| {
+                    sizes[at] == Some(examples.all[at].least_size) && loose[at]
+                        || sizes[at].map(|size| 2 * size) < current[at]
+                };
+                let better = self.set(|at| counted[at] && !worse[at] && is_much_less(at));
                 if let Some((guard, count)) = guards.separate(&better, &worse, least) {
                     (least, best) = (count, Some((guard, answer, sizes)));
                 }
             }
             let Some((guard, answer, sizes)) = best else { break };
             guard.examples.ones().for_each(|at| current[at] = sizes[at]);
+            let answer = self.shortened(&answer, &guard.examples);
             cases.insert(0, Case { guard: guard.literals, answer });
         }
         cases
     }
 
+    fn exact_on(&self, answer: &Answer) -> FixedBitSet {
+        let sizes = self.all_sizes(answer);
+        self.set(|at| sizes[at] == Some(self.examples.all[at].least_size))
+    }
+
+    fn entry(&mut self, guard: Guard, answer: &Answer, open: &FixedBitSet) -> Entry {
+        let answer = self.shortened(answer, &(open & &guard.examples));
+        Entry { guard, right: self.exact_on(&answer), answer }
+    }
+
+    /// The shortest terms that have the same values on these examples.
+    fn shortened(&mut self, answer: &Answer, examples: &FixedBitSet) -> Answer {
+        let Answer::Fields(fields) = answer else { return answer.clone() };
+        let examples = Vec::from_iter(examples.ones());
+        let shortest = |(field, &term): (usize, &TermId)| {
+            let (column, mut found) = (self.terms.column(term), vec![term]);
+            let banks = [&self.vocabulary.plain_bank, &self.vocabulary.bank];
+            for bank in if self.is_boolean(field) { &[][..] } else { &banks } {
+                let mut finder = Finder { terms: &mut self.terms, bank, covers: &[] };
+                found.extend(finder.matches(Target { column: &column, examples: &examples }, 0, 0));
+            }
+            let weight = |&term: &TermId| self.terms.length(term) + self.terms.costs[term];
+            found.into_iter().min_by_key(weight).expect("it has the old one")
+        };
+        Answer::Fields(fields.iter().enumerate().map(shortest).collect())
+    }
+
     /// `T`, `{}`, and results that are the best on many of these examples.
-    fn answers(&mut self, open: &FixedBitSet) -> Vec<Answer> {
+    fn answers(&mut self, open: &FixedBitSet, most_cost: usize) -> Vec<Answer> {
         let (mut answers, all) = (vec![Answer::Top, Answer::Empty], &self.examples.all);
         if self.examples.purpose() == Purpose::Test {
             answers.extend([true, false].map(Answer::Outcome));
@@ -315,15 +350,21 @@ impl Synthesiser<'_> {
         let proper = Vec::from_iter(
             filled.iter().copied().filter(|&at| all[at].least_size < all[at].top_size),
         );
-        self.extend(&mut Vec::new(), &proper, &mut answers);
+        self.extend(&mut Vec::new(), &proper, most_cost, &mut answers);
         if proper.len() < filled.len() {
-            self.extend(&mut Vec::new(), &filled, &mut answers);
+            self.extend(&mut Vec::new(), &filled, most_cost, &mut answers);
         }
         answers
     }
 
     /// Finds the next field where the `chosen` ones are right.
-    fn extend(&mut self, chosen: &mut Vec<TermId>, examples: &[usize], answers: &mut Vec<Answer>) {
+    fn extend(
+        &mut self,
+        chosen: &mut Vec<TermId>,
+        examples: &[usize],
+        most_cost: usize,
+        answers: &mut Vec<Answer>,
+    ) {
         if examples.is_empty() || self.deadline.has_passed() {
             return;
         }
@@ -337,10 +378,10 @@ impl Synthesiser<'_> {
             true => Finder { terms: &mut self.terms, bank: &truths, covers: &[] },
             false => self.finder(),
         };
-        for term in finder.matches(target, count) {
+        for term in finder.matches(target, count, most_cost) {
             let (right, _) = target.split(&self.terms, term);
             chosen.push(term);
-            self.extend(chosen, &right, answers);
+            self.extend(chosen, &right, most_cost, answers);
             chosen.pop();
         }
     }

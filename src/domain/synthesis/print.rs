@@ -74,8 +74,8 @@ pub(super) fn block(
         let answer = printer.answer(&alike[0].answer, operands);
         let single = format!("{} = {answer};", names.header);
         if alike.iter().any(|case| case.guard.is_empty()) {
-            if lines.is_empty() && single.len() <= LONGEST_LINE {
-                return vec![single];
+            if lines.is_empty() {
+                return folded(&single);
             }
             lines.push(format!("_ -> {answer};"));
             continue;
@@ -97,19 +97,20 @@ pub(super) fn block(
         .collect()
 }
 
-/// Breaks a long line after a comma or an arrow, or before `&&` or `||`, with as few brackets open as may be.
+/// Breaks a long line after a comma, `=` or an arrow, or before `&&` or `||`, with as few brackets open as may be.
 fn folded(line: &str) -> Vec<String> {
     let depth = |at: usize| {
         line[..at].matches('(').count() as isize - line[..at].matches(')').count() as isize
     };
     let is_break = |&at: &usize| {
         line[..at].ends_with(',')
+            || line[..at].ends_with(" =")
             || line[..at].ends_with("->")
             || line[at..].starts_with(" &&")
             || line[at..].starts_with(" ||")
     };
     let breaks =
-        line.match_indices(' ').map(|(at, _)| at).filter(|&at| (20..LONGEST_LINE).contains(&at));
+        line.match_indices(' ').map(|(at, _)| at).filter(|&at| (12..LONGEST_LINE).contains(&at));
     let best = breaks.filter(is_break).max_by_key(|&at| (-depth(at), line[..at].ends_with("->")));
     let Some(at) = best.filter(|_| line.len() > LONGEST_LINE) else { return vec![line.to_owned()] };
     let rest = folded(&line[at + 1..]).into_iter().map(|rest| format!("    {}", rest.trim_start()));

@@ -47,7 +47,8 @@ impl Operator {
                 Some(if is_less == (self == Self::Min) { a } else { b }.clone())
             }
             Self::Overflows(op) => {
-                Some(Value::Boolean(op.apply(ty, Overflow::Traps, a, b).is_none()))
+                let exact = op.apply(Type::Integral, Overflow::Wraps, a, b)?;
+                Some(Value::Boolean(!instance.universe.machine.fits(exact.as_integer()?)))
             }
             Self::Defined(_) => {
                 let ([value, fails], operands) =
@@ -81,7 +82,6 @@ pub(super) struct Terms<'e> {
 }
 
 /// Terms in the order of their cost, each with its operands before it.
-#[derive(Default)]
 pub(super) struct Bank(pub Vec<TermId>);
 
 impl<'e> Terms<'e> {
@@ -113,6 +113,20 @@ impl<'e> Terms<'e> {
         match self.all[term] {
             Term::Apply(..) => self.leaf(Term::Feature(name, term), self.column(term)),
             _ => term,
+        }
+    }
+
+    /// Its cost with each feature written out.
+    pub fn length(&self, term: TermId) -> usize {
+        match self.all[term] {
+            Term::Apply(operator, a, b) => {
+                1 + [a, b][..operator.arity()]
+                    .iter()
+                    .map(|&operand| self.length(operand))
+                    .sum::<usize>()
+            }
+            Term::Feature(_, inner) => self.length(inner),
+            Term::Leaf(_) | Term::Constant(_) => 1,
         }
     }
 

@@ -13,10 +13,13 @@ use crate::domain::precision::universe::{Purpose, Universe, ValueSet};
 use crate::logic::concrete::{Formula, Node, Op, Type, Value};
 
 const SAMPLE: usize = 160;
+const PLAIN_TERMS: usize = 3000;
 const TERMS_FOR_A_MEMBER: usize = 1500;
 
 pub(super) struct Vocabulary {
     pub bank: Bank,
+    /// Without features.
+    pub plain_bank: Bank,
     pub covers: Vec<Operator>,
     /// For each argument, its fields.
     pub fields: Vec<Vec<TermId>>,
@@ -141,9 +144,13 @@ impl Vocabulary {
             conditions.extend(bit_tests(terms, &operands, constants[0]));
         }
         let all = Vec::from_iter(0..examples.all.len());
-        let bank = terms.enumerate(&leaves, &operators, &sample(&all, SAMPLE), most);
+        let [bank, plain_bank] =
+            [(&leaves, most), (&[numbers.concat(), constants].concat(), PLAIN_TERMS)].map(
+                |(leaves, most)| terms.enumerate(leaves, &operators, &sample(&all, SAMPLE), most),
+            );
         Self {
             bank,
+            plain_bank,
             covers,
             fields,
             truths,
@@ -268,7 +275,7 @@ impl Builder<'_, '_> {
                     });
                     let target = Target { column: &column, examples: &filled };
                     let found = Finder { terms: self.terms, bank: &bank, covers: &self.covers }
-                        .matches(target, 0);
+                        .matches(target, 0, usize::MAX);
                     let word = [["Least", "Most"], ["Ones", "Possible"]][usize::from(by_bits)]
                         [usize::from(is_upper)];
                     Some(self.terms.feature(
