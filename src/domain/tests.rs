@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 
 use super::obligation::{Claim, Statement};
+use super::precision::{Question, Survey, Universe};
 use super::{Domains, Finding, Lowering, Obligation, Origin, Role, Selection, check, explain};
 use crate::abstraction::tests::oracle::seeds;
 use crate::base::deadline::Deadline;
@@ -201,6 +202,50 @@ fn mutants_get_the_verdict_of_brute_force() {
     }
     println!("{} blocks are wrong, and {} sound", verdicts[0], verdicts[1]);
     assert!(verdicts.iter().all(|&count| count > 0));
+}
+
+/// The solver alone, which wide types depend on, against a survey of all arguments.
+#[test]
+fn the_best_blocks_of_mutants_are_those_of_brute_force() {
+    let (mut verdicts, effort) = (HashMap::<_, usize>::new(), Effort::new(1));
+    for seed in seeds(10) {
+        let mut rng = Rng::with_seed(seed);
+        let mutant = Mutant::random(&mut rng);
+        let Some(domains) = mutant.at(4) else { continue };
+        let changed = mutant.changed(&domains, 4);
+        let is_sound = changed
+            .iter()
+            .all(|(_, obligation)| decide(obligation, effort) == Some(Finding::Proved));
+        // Most slips are unsound, and then a block of the original is tried.
+        let domains = if is_sound {
+            domains
+        } else {
+            Mutant { text: LIBRARY.to_owned(), ..mutant }.at(4).unwrap()
+        };
+        let mut blocks = Vec::from_iter(changed.iter().map(|&(block, _)| block).take(2));
+        blocks.push(rng.usize(..domains.blocks.len()));
+        let universe = Universe::new(&domains, 0).unwrap().into();
+        for block in
+            blocks.into_iter().filter(|&block| domains.blocks[block].routine.parameters.len() < 3)
+        {
+            let Some(survey) = Survey::new(&domains, block, &universe) else { continue };
+            let (share, place) =
+                (survey.share(), format!("seed {seed}, {}", domains.blocks[block].name));
+            assert!(share.is_exhaustive, "{place}");
+            let is_best = |survey| {
+                Question::new(&domains, block, survey, effort)
+                    .unwrap()
+                    .answer(Deadline::NEVER)
+                    .is_best
+            };
+            let (by_solver, expected) = (is_best(None), share.exact == share.of);
+            assert_ne!(by_solver, Some(!expected), "{place}");
+            assert_eq!(is_best(Some(survey)), Some(expected), "{place}");
+            *verdicts.entry(by_solver).or_default() += 1;
+        }
+    }
+    println!("the solver alone gives {verdicts:?}");
+    assert!(verdicts.contains_key(&Some(true)) && verdicts.contains_key(&Some(false)));
 }
 
 #[test]

@@ -26,6 +26,7 @@ mod mangled;
 mod manual;
 mod objects;
 mod outputs;
+mod precision;
 mod rules;
 mod rust;
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde::Serialize;
 
 use crate::domain::{Domains, Lowering, Role};
-use crate::logic::concrete::{Formula, Machine, Overflow, Type, Value};
+use crate::logic::concrete::{Formula, Machine, Op, Overflow, Type, Value};
 use crate::typing::{DomainId, Sort};
 
 pub(crate) const WIDEST: u8 = 8;
@@ -147,11 +147,14 @@ impl Universe {
         self.elements = elements;
     }
 
-    /// How far from zero the fields are.
+    /// How far from zero the fields are. Bits count without a sign.
     pub fn weight(&self, fields: &[usize]) -> usize {
         let zero = if self.machine.signed { self.values.len() / 2 } else { 0 };
-        let distance = |(&position, &ty): (&usize, &Type)| {
-            if ty == Type::Boolean { position } else { position.abs_diff(zero) }
+        let is_bitwise = self.contains.uses(Op::is_bitwise);
+        let distance = |(&position, &ty): (&usize, &Type)| match ty {
+            Type::Boolean => position,
+            _ if is_bitwise => position ^ zero,
+            _ => position.abs_diff(zero),
         };
         fields.iter().zip(&self.field_types).map(distance).sum()
     }

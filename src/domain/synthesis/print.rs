@@ -48,6 +48,7 @@ pub(super) fn block(
     cases: &[Case],
 ) -> Vec<String> {
     let mut printer = Printer { names, terms, bound: BTreeMap::new() };
+    let cases = cases.split_inclusive(|case| case.guard.is_empty()).next().unwrap_or_default();
     let mut uses = BTreeMap::new();
     for Case { guard, answer } in cases {
         let fields = if let Answer::Fields(fields) = answer { &fields[..] } else { &[] };
@@ -55,7 +56,9 @@ pub(super) fn block(
         roots.for_each(|root| count_features(terms, root, &mut uses));
     }
     let mut lines = Vec::new();
-    for (feature, _) in uses.into_iter().filter(|&(_, uses)| uses > 1) {
+    for (feature, _) in
+        uses.into_iter().filter(|&(feature, uses)| uses > 1 || terms.length(feature) > 7)
+    {
         let Term::Feature(name, term) = &terms.all[feature] else {
             unreachable!("only they are counted")
         };

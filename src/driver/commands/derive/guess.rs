@@ -46,13 +46,17 @@ impl Compiler {
                     exact.and_then(|cases| self.proved_draft(job, synthesiser.print(&cases), 2));
                 exact.or_else(|| {
                     let mut cases = synthesiser.approximate();
-                    let mut attempt =
-                        |cases: &[Case]| self.proved_draft(job, synthesiser.print(cases), 1);
-                    attempt(&cases).or_else(|| {
+                    let mut attempt = |cases: &[Case], rounds| {
+                        self.proved_draft(
+                            job,
+                            synthesiser.print(&[cases, &[Case::TOP]].concat()),
+                            rounds,
+                        )
+                    };
+                    attempt(&cases, 1).or_else(|| {
                         // Each case is meant to be sound by itself, so those that are proved so can stay.
-                        cases.retain(|case| attempt(&[case.clone(), Case::TOP]).is_some());
-                        cases.push(Case::TOP);
-                        attempt(&cases)
+                        cases.retain(|case| attempt(std::slice::from_ref(case), 1).is_some());
+                        (0..=cases.len()).rev().find_map(|count| attempt(&cases[..count], 2))
                     })
                 })
             })?;

@@ -259,13 +259,15 @@ impl Compiler {
         });
         let (mut derived, mut lines, earlier) = (Vec::new(), Vec::new(), draft.edits.clone());
         let text = self.sources.get(original).text().to_owned();
-        for Block { name, .. } in blocks {
+        for Block { name, origin, .. } in blocks {
             let Some(current) = self.surveyed(draft.file, subject.selections[0]) else { break };
             let is_written = block(&current.domains, current.domain, name)
                 .is_some_and(|block| matches!(block.origin, Origin::Written(_)));
             let share = current.survey(name).filter(|_| !is_written).map(|survey| survey.share());
             let is_named = names.contains(name);
             let (cause, help) = match share {
+                // It has just been derived for the definition that this one is an instance of.
+                _ if is_written && !matches!(origin, Origin::Written(_)) => continue,
                 _ if is_written => ("it is written already", "delete it first"),
                 Some(share) if share.exact == share.of && !is_named => continue,
                 _ if self.deadline.has_passed() => {
