@@ -2,8 +2,13 @@
 
 use crate::measure::{BASL, Bench, Section};
 
-pub const SECTIONS: &[Section] =
-    &[("domains", standard), ("blocks", blocks), ("generated", generated)];
+pub const SECTIONS: &[Section] = &[
+    ("domains", standard),
+    ("blocks", blocks),
+    ("generated", generated),
+    ("derive", derive),
+    ("precision", precision),
+];
 
 /// Each standard domain, whole.
 fn standard(bench: &Bench) {
@@ -55,4 +60,41 @@ fn generated(bench: &Bench) {
     bench.write("main.rs", include_str!("direct.rs.in"));
     bench.median(1, "rustc", "-O --edition 2024 main.rs");
     print!("{}", bench.median(1, "./main", "").output);
+}
+
+/// Each block by itself, from the bare definition, until it is proved best or shown not to be.
+fn derive(bench: &Bench) {
+    let on_bits = "and or xor not add sub mul shl";
+    let on_ends = "add sub neg smaller larger size mul shl shr";
+    let ends = "field lo, hi; invariant lo <= hi; contains (n) = lo <= n && n <= hi; top = D(MIN, MAX);
+        operation smaller(x, y) = min(x, y); operation larger(x, y) = max(x, y); operation size(x) = abs(x);";
+    let masked = "field value, mask; invariant (value & mask) == 0;
+        contains (n) = (n & ~mask) == value; top = D(0, ~0);";
+    let paired = "field zeros, ones; invariant (zeros & ones) == 0;
+        contains (n) = (n & zeros) == 0 && (n & ones) == ones; top = D(0, 0);";
+    let domains = [
+        ("value and mask", "u64", masked, on_bits),
+        ("zeros and ones", "u64", paired, on_bits),
+        ("unsigned interval", "u64", ends, on_ends),
+        ("signed interval", "i64", ends, on_ends),
+    ];
+    for (encoding, ty, members, names) in domains {
+        for name in names.split(' ') {
+            bench.write("a.basl", &format!("domain D extends {ty} begin {members} end"));
+            let run = bench.cold(1, &format!("derive a.basl --format short --op {name}"));
+            let quality = run.output.lines().next().unwrap_or_default();
+            println!("  {encoding}, {:.1} s: {quality}", run.seconds);
+        }
+    }
+}
+
+/// How precise the operators of the standard domains are, and how long it takes to say so of all blocks.
+fn precision(bench: &Bench) {
+    for instance in ["i64 = Interval", "u64 = Interval", "i64 = KnownBits", "u64 = KnownBits"] {
+        bench.write("a.basl", &format!("domain D extends {instance};"));
+        let run = bench.cold(1, "table a.basl --format short");
+        println!("  {instance}: {:.1} s", run.seconds);
+        let is_loose = |line: &&str| line.contains("best") && !line.ends_with(", best");
+        run.output.lines().filter(is_loose).for_each(|line| println!("    {line}"));
+    }
 }

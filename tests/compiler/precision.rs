@@ -123,7 +123,7 @@ fn the_best_blocks_are_derived_for_any_encoding() {
 
 #[test]
 fn deriving_adds_only_lines_in_the_standard_layout_and_always_the_same() {
-    let members = domain("u32", &["// Kept.", ENDS, "abstract (n) = D(n, n);  // Kept too."]);
+    let members = domain("u32", &["// Kept.", ENDS, "abstract (n) = D(n, n); // Kept too."]);
     let text = format!("{members}\ndomain Wide extends u4 = KnownBits * Interval;\n")
         .replace('\n', "\r\n");
     let [first, second] = [(); 2].map(|()| {

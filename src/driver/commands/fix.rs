@@ -7,7 +7,7 @@ use crate::abstraction::{Scope, Unsound};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict};
 use crate::base::files;
 use crate::base::source::{Edit, FileId, MAX_FILE_BYTES, Source};
-use crate::domain::Origin;
+use crate::domain::{Block, Origin, Role};
 use crate::driver::{Compiler, Unit};
 use crate::syntax;
 
@@ -73,8 +73,9 @@ impl Compiler {
         let unit = self.load(path)?;
         let (mut unsound, mut repairs) = self.refute(&unit);
         let header = |found: &Unsound| {
-            let is_it = |block: &&crate::domain::Block| {
-                block.name == found.operation
+            let is_it = |block: &&Block| {
+                block.role != Role::Meaning
+                    && block.name == found.operation
                     && unit.domains.carriers[block.domain].name == found.abstraction
             };
             match unit.domains.blocks.iter().find(is_it)?.origin {
