@@ -24,11 +24,13 @@ use std::sync::Arc;
 pub(crate) use check::{Checked, check, instantiate, subjects};
 pub(crate) use classifier::Classifier;
 pub(crate) use domain::Domain;
-pub(crate) use judge::{Judgement, Unsound, conjecture, judge, report_widened};
+#[cfg(feature = "cli")]
+pub(crate) use judge::conjecture;
+pub(crate) use judge::{Judgement, Unsound, judge, report_widened};
 pub(crate) use operation::{Exit, Method, Operation};
-pub(crate) use prove::{
-    Cardinality, Factors, Findings, ProductTokens, Question, Scope, product_tokens, prove,
-};
+#[cfg(feature = "cli")]
+pub(crate) use prove::Cardinality;
+pub(crate) use prove::{Factors, Findings, ProductTokens, Question, Scope, product_tokens, prove};
 pub(crate) use rules::{OperationRules, Rules};
 pub(crate) use table::{Cell, OperationTable, Table};
 pub(crate) use tokens::{Token, TokenSet};

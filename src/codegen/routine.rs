@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use dashu_int::IBig;
 
+use super::emptiness::Emptiness;
 use super::guards::Text;
 use super::namespace::Namespace;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
@@ -30,6 +31,10 @@ pub(super) trait Language {
     fn choose(&self, test: &Text, then: &Text, otherwise: &Text) -> Text;
     /// `first` is the sort of the first argument, or of the result if there is none.
     fn call(&mut self, call: &Call, first: &Sort, arguments: &[Text]) -> Text;
+    /// Calls a version of the block that does not test for `{}`, if the language has those.
+    fn call_unchecked(&mut self, _: BlockId, _: &[Text]) -> Option<Text> {
+        None
+    }
     /// A name for a variable, like the user's.
     fn variable(&self, name: &str) -> String;
     fn declare(&self, name: &str, is_mutable: bool) -> String;
@@ -92,6 +97,7 @@ pub(super) struct Printed {
 pub(super) fn print(
     domains: &Domains,
     id: BlockId,
+    tests_for_empty: bool,
     language: &mut impl Language,
     variables: Namespace,
 ) -> Result<Printed, Diagnostic> {
@@ -105,6 +111,8 @@ pub(super) fn print(
         texts,
         uses: uses(routine),
         ranges: ranges(routine),
+        // Elsewhere the tests are few, or the compiler sees through them.
+        filled: routine.has_loop().then(|| Emptiness::new(domains).filled(id)),
         lines,
         depth: 0,
     };
@@ -114,7 +122,8 @@ pub(super) fn print(
         printer.texts.insert(parameter.node, Text::atom(name.clone()));
         parameters.push((name, routine.sort_of(parameter.node)));
     }
-    printer.statements(&routine.body, true).map_err(|reason| {
+    let skipped = if tests_for_empty { 0 } else { routine.cases_for_empty };
+    printer.statements(&routine.body[skipped..], true).map_err(|reason| {
         let error = cannot_generate(domains, block.domain, reason);
         if let Origin::Written(header) = block.origin {
             error.at(header, "in this block")
@@ -197,6 +206,7 @@ struct Printer<'a, L> {
     texts: HashMap<NodeId, Text>,
     uses: Vec<u32>,
     ranges: Vec<Option<Range>>,
+    filled: Option<Vec<bool>>,
     lines: Vec<String>,
     depth: usize,
 }
@@ -397,7 +407,19 @@ impl<L: Language> Printer<'_, L> {
                     .arguments
                     .first()
                     .map_or(call.sort.clone(), |&first| routine.sort_of(first));
-                self.language.call(call, &first, &arguments)
+                let are_filled =
+                    |filled: &Vec<bool>| call.arguments.iter().all(|node| filled[node.index()]);
+                let unchecked = match call.callee {
+                    Callee::Block(block)
+                        if matches!(first, Sort::Element(_))
+                            && !arguments.is_empty()
+                            && self.filled.as_ref().is_some_and(are_filled) =>
+                    {
+                        self.language.call_unchecked(block, &arguments)
+                    }
+                    _ => None,
+                };
+                unchecked.unwrap_or_else(|| self.language.call(call, &first, &arguments))
             }
             Node::Traps(_) => unreachable!("no block can ask about a trap"),
         })

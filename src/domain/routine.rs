@@ -18,6 +18,8 @@ pub(crate) struct Routine {
     pub parameters: Vec<Variable>,
     pub result: Sort,
     pub body: Vec<Statement>,
+    /// How many statements at the start deal with arguments that are `{}`.
+    pub cases_for_empty: usize,
 }
 
 #[derive(Clone)]

@@ -15,6 +15,7 @@ use crate::typing::Program;
 #[derive(Clone, Copy)]
 pub(crate) enum Untried {
     /// The verdict is about everything that is written.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     IsUnknown,
     /// The verdict is about tables, and it has none.
     Warns,

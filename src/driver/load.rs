@@ -39,6 +39,7 @@ pub(super) struct Shelf {
     pub sought: Vec<PathBuf>,
 }
 
+#[cfg(feature = "cli")]
 impl Shelf {
     pub fn holds(&self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|real| self.by_real_path.contains_key(&real))

@@ -18,7 +18,9 @@ mod token;
 #[path = "../../grammar/parser.rs"]
 mod parser;
 
-pub(crate) use lexer::{comments, has_comment};
+#[cfg(feature = "cli")]
+pub(crate) use lexer::comments;
+pub(crate) use lexer::has_comment;
 
 use std::collections::HashMap;
 use std::path::Path;

@@ -9,6 +9,7 @@ use super::prove::Finding;
 use super::{Abstraction, Cell, Findings, OperationRules, OperationTable, Table, TokenSet};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Verdict, count, list, quoted};
 use crate::base::source::{Edit, Sources};
+#[cfg(feature = "cli")]
 use crate::logic::solver::Answer;
 
 const MORE_EFFORT: &str = "try a higher `--effort`, a narrower type, or simpler guards";
@@ -27,6 +28,7 @@ pub(crate) struct Unsound {
     pub witness: Vec<String>,
     /// Whether `fix` can mend it: its rule is in this abstraction, and is no pattern for others.
     #[serde(skip)]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub is_repaired: bool,
 }
 
@@ -35,6 +37,7 @@ pub(crate) struct Judgement {
     pub table: Option<Table>,
     pub unsound: Vec<Unsound>,
     /// The edits that mend the unsound rules.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub repairs: Vec<Edit>,
 }
 
@@ -101,6 +104,7 @@ impl Judge<'_> {
 
 /// What would be the table if everything written were true. It is for stating obligations, and
 /// needs only a total function.
+#[cfg(feature = "cli")]
 pub(crate) fn conjecture(abstraction: &Abstraction, findings: &Findings) -> Option<Table> {
     let mut searches = findings.undefined.iter().chain([&findings.unclassified]);
     let is_total = searches.all(|answer| *answer == Answer::Impossible);

@@ -39,7 +39,7 @@ pub(super) fn classes(
     java.outcome = Namespace::reserving(java.classes.iter().map(String::as_str)).claim("Outcome");
 
     let mut members: Vec<_> =
-        domains.all.iter().map(|_| names::domain_members("ofFields isBottom")).collect();
+        domains.all.iter().map(|_| names::members_beside("ofFields isBottom")).collect();
     let public = domains
         .blocks
         .iter()
@@ -103,7 +103,7 @@ impl Generator<'_> {
             ));
         }
         let Printed { parameters, lines } =
-            routine::print(self.domains, id, &mut self.java, names::variables())?;
+            routine::print(self.domains, id, true, &mut self.java, names::variables())?;
         let declared: Vec<_> = parameters
             .iter()
             .map(|(name, sort)| format!("{} {name}", self.java.sort(sort)))

@@ -9,9 +9,9 @@ const KEYWORDS: &str = "abstract assert boolean break byte case catch char class
     instanceof int interface long native new null package private protected public return short \
     static strictfp super switch synchronized this throw throws transient true try void volatile \
     while yield _";
-/// What every generated enum has, or inherits.
-const MEMBERS: &str = "clone compareTo defaultToken describeConstable equals finalize getClass \
-    getDeclaringClass hashCode isOneToOne name notify notifyAll of ordinal toString valueOf values wait";
+const OF_OBJECT: &str = "clone equals finalize getClass hashCode notify notifyAll toString wait";
+/// What else every generated enum has, or inherits.
+const OF_ENUM: &str = "compareTo defaultToken describeConstable getDeclaringClass isOneToOne name of ordinal valueOf values";
 
 pub(crate) fn is_package(name: &str) -> bool {
     name.split('.').all(|part| {
@@ -38,19 +38,17 @@ pub(super) fn member(name: &str) -> String {
     ascii(&name.to_lower_camel_case(), 'v')
 }
 
-/// A domain's class is no enum, so it has only the members of `Object`, and those `given`.
-pub(super) fn domain_members(given: &str) -> Namespace {
-    let inherited = "clone equals finalize getClass hashCode notify notifyAll toString wait";
+/// What is free in a class that has the members `given`.
+pub(super) fn members_beside(given: &str) -> Namespace {
     Namespace::reserving(
-        [KEYWORDS, inherited, given].into_iter().flat_map(|names| names.split(' ')),
+        [KEYWORDS, OF_OBJECT, given].into_iter().flat_map(|names| names.split(' ')),
     )
 }
 
 pub(super) fn members() -> Namespace {
-    Namespace::reserving(KEYWORDS.split(' ').chain(MEMBERS.split(' ')))
+    members_beside(OF_ENUM)
 }
 
-/// A variable named `java` would hide the packages.
 pub(super) fn variables() -> Namespace {
     Namespace::reserving(KEYWORDS.split(' ').chain(["java", "outcome"]))
 }

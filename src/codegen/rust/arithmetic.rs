@@ -6,13 +6,15 @@ use super::names;
 use crate::codegen::guards::Text;
 use crate::codegen::routine::{Language, Range};
 use crate::logic::concrete::{Machine, Op, Type, Value};
-use crate::typing::{Builtin, Call, Callee, Sort};
+use crate::typing::{BlockId, Builtin, Call, Callee, Sort};
 
 /// The Rust names of a file's domains and blocks, and the helpers that their code calls.
 #[derive(Default)]
 pub(super) struct Rust {
     pub domains: Vec<DomainNames>,
     pub blocks: Vec<String>,
+    /// The blocks that are also needed without their tests for `{}`.
+    pub unchecked: Vec<BlockId>,
     /// The domain of each block.
     pub owners: Vec<usize>,
     pub helpers: BTreeSet<(&'static str, String)>,
@@ -201,6 +203,13 @@ impl Language for Rust {
             then.code,
             otherwise.code
         ))
+    }
+
+    fn call_unchecked(&mut self, block: BlockId, arguments: &[Text]) -> Option<Text> {
+        self.unchecked.extend((!self.unchecked.contains(&block)).then_some(block));
+        let list = Vec::from_iter(arguments.iter().map(|argument| &*argument.code)).join(", ");
+        let element = &self.domains[self.owners[block]].element;
+        Some(Text::atom(format!("{element}::_{}({list})", self.blocks[block])))
     }
 
     fn call(&mut self, call: &Call, first: &Sort, arguments: &[Text]) -> Text {

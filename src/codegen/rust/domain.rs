@@ -42,6 +42,16 @@ pub(super) fn generate(
     let mut generator = Generator::new(domains, blocks, &used, types);
     let mut items =
         used.iter().map(|&domain| generator.domain(domain)).collect::<Result<String, _>>()?;
+    // Printing one may ask for more.
+    let mut printed = 0;
+    while let Some(&id) = generator.rust.unchecked.get(printed) {
+        let method = generator.block(id, false)?;
+        items += &format!(
+            "\nimpl {} {{{method}}}\n",
+            generator.rust.domains[domains.blocks[id].domain].element
+        );
+        printed += 1;
+    }
     for (name, ty) in &generator.rust.helpers {
         items += &Holes::default().with("type", ty).fill(section(TEMPLATE, &format!("fn {name}")));
     }
@@ -181,7 +191,7 @@ impl<'d> Generator<'d> {
         for id in
             Vec::from_iter(self.blocks.iter().copied().filter(|&id| self.rust.owners[id] == domain))
         {
-            methods += &self.block(id)?;
+            methods += &self.block(id, true)?;
             operators.extend(self.operator(id, &holes));
         }
         for (field, sort) in fields.iter().zip(&sorts) {
@@ -269,10 +279,15 @@ impl<'d> Generator<'d> {
         )
     }
 
-    fn block(&mut self, id: BlockId) -> Result<String, Diagnostic> {
+    fn block(&mut self, id: BlockId, tests_for_empty: bool) -> Result<String, Diagnostic> {
         let block = &self.domains.blocks[id];
-        let Printed { parameters, mut lines } =
-            routine::print(self.domains, id, &mut self.rust, names::values(["outcome"]))?;
+        let Printed { parameters, mut lines } = routine::print(
+            self.domains,
+            id,
+            tests_for_empty,
+            &mut self.rust,
+            names::values(["outcome"]),
+        )?;
         let (mut names, mut declared) = (Vec::new(), Vec::new());
         let mut preamble = Vec::new();
         for (position, (name, sort)) in parameters.iter().enumerate() {
@@ -294,8 +309,11 @@ impl<'d> Generator<'d> {
             &routine::describe(self.domains, id, &names),
             "    ",
         ) + "    #[must_use]\n";
-        let is_public =
-            !matches!(block.role, Role::Invariant | Role::Top | Role::Narrow(..) | Role::Reduce(_));
+        let is_public = tests_for_empty
+            && !matches!(
+                block.role,
+                Role::Invariant | Role::Top | Role::Narrow(..) | Role::Reduce(_)
+            );
         let holes = Holes::default()
             .with("parameters", declared.join(", "))
             .with("result", self.rust.sort(&block.routine.result));
@@ -303,10 +321,15 @@ impl<'d> Generator<'d> {
             .clone()
             .with("doc", if is_public { &doc } else { "" })
             .with("declaration", if is_public { "pub const" } else { "const" })
-            .with("method", &self.rust.blocks[id])
+            .with(
+                "method",
+                format!("{}{}", if tests_for_empty { "" } else { "_" }, self.rust.blocks[id]),
+            )
             .with("body", lines.iter().map(|line| format!("        {line}\n")).collect::<String>())
             .fill(section(TEMPLATE, "block"));
-        if let Role::Narrow(operation, true) = &block.role {
+        if let Role::Narrow(operation, true) = &block.role
+            && tests_for_empty
+        {
             let when_false =
                 self.method(block.domain, &format!("narrow_not_{}", operation.name)).to_owned();
             let narrow = holes

@@ -61,6 +61,7 @@ pub(super) fn compile<'a>(
         statements: Vec::new(),
     };
     builder.handle_empty_arguments();
+    let cases_for_empty = builder.statements.len();
     let (origin, names, doc) = match &planned.source {
         Source::Text(text) => {
             builder.text(text, diagnostics);
@@ -97,7 +98,15 @@ pub(super) fn compile<'a>(
     };
     let parameters = parameters.into_iter().enumerate().map(parameter).collect();
     let (nodes, calls, places) = expressions.into_parts();
-    let routine = Routine { nodes, calls, places, parameters, result: result?, body: statements };
+    let routine = Routine {
+        nodes,
+        calls,
+        places,
+        parameters,
+        result: result?,
+        body: statements,
+        cases_for_empty,
+    };
     let Planned { domain, name, role, .. } = planned;
     let (span, claims_best) = match &planned.source {
         Source::Text(text) => (Some(text.span), text.claims_best),

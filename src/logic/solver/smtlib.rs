@@ -13,6 +13,7 @@ use crate::logic::concrete::{Format, Formula, Type};
 /// A longer term gets a name, which keeps the text shallow and printing linear.
 const LONGEST_INLINE: usize = 200;
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) fn sort(ty: Type) -> String {
     match exact::sort(ty) {
         Sort::Bool => "Bool".to_owned(),
@@ -52,12 +53,14 @@ pub(super) fn variable(index: usize) -> String {
 }
 
 /// A formula as two terms over its named variables.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) struct Printed {
     /// Arbitrary where it traps.
     pub value: String,
     pub traps: String,
 }
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) fn print(formula: &Formula, variables: &[(&str, Type)]) -> Printed {
     let (names, types): (Vec<_>, Vec<_>) = variables.iter().copied().unzip();
     let (terms, encoded) = exact::encode_exactly(formula, &types);
