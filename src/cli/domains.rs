@@ -238,7 +238,7 @@ pub(super) fn proved(domains: &Domains, domain: DomainId) -> String {
 pub(super) fn write_lines(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     for block in &summary.operations {
         let quality =
-            block.has_precision.then(|| format!(", {}", block.quality)).unwrap_or_default();
+            if block.has_precision { format!(", {}", block.quality) } else { String::new() };
         let name = format!("{}.{}", summary.name, block.name);
         writeln!(out, "{name}: {}{quality}", block.origin)?;
         block

@@ -8,6 +8,7 @@
 pub(crate) mod comparison;
 mod optimality;
 mod slack;
+pub(super) mod specification;
 mod survey;
 pub(super) mod universe;
 mod witnesses;

@@ -6,7 +6,7 @@
 //! If the one that it finds loses a value, a term that shows this becomes a witness too.
 
 use super::slack::Slack;
-use super::universe::tuples;
+use super::universe::combinations;
 use super::witnesses;
 use crate::base::deadline::Deadline;
 use crate::logic::concrete::{Formula, NodeId, Op, Type, Value, Values};
@@ -255,11 +255,11 @@ impl<'s> Search<'s> {
                     .take(most.round() as usize),
             )
         }));
-        let mut all = Vec::from_iter(tuples(&Vec::from_iter(choices.iter().map(Vec::len))));
-        all.sort_by_key(|tuple| tuple.iter().sum::<usize>());
-        let all = all
-            .iter()
-            .map(|tuple| Vec::from_iter(tuple.iter().zip(&choices).map(|(&at, among)| among[at])));
+        let ranked =
+            Vec::from_iter(choices.iter().map(|terms| Vec::from_iter(terms.iter().enumerate())));
+        let mut all = Vec::from_iter(combinations(&ranked));
+        all.sort_by_key(|members| members.iter().map(|&(rank, _)| rank).sum::<usize>());
+        let all = all.iter().map(|members| Vec::from_iter(members.iter().map(|&(_, &term)| term)));
         let rivals = all.filter(|members| last.is_refuted_by(members)).take(MOST_RIVALS);
         rivals.min_by_key(|members| {
             past.iter().filter(|earlier| !earlier.is_refuted_by(members)).count()

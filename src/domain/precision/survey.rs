@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::universe::{Purpose, Specification, Universe, ValueSet};
+use super::specification::{Purpose, Specification};
+use super::universe::{Universe, ValueSet};
 use crate::domain::Domains;
 use crate::domain::obligation::Statement;
 use crate::logic::concrete::{NodeId, Nodes, Value};

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::slack::Slack;
-use super::universe::tuples;
+use super::universe::combinations;
 use crate::base::deadline::Deadline;
 use crate::logic::concrete::{NodeId, Op, Type};
 use crate::logic::solver::{Answer, Effort, Query};
@@ -105,8 +105,7 @@ pub(super) fn seeds(slack: &Slack, corners: &[Vec<NodeId>]) -> Vec<Vec<NodeId>> 
     let choices = Vec::from_iter(
         (0..slack.members).map(|member| corners[operands_of(slack, member)].concat()),
     );
-    let all = tuples(&Vec::from_iter(choices.iter().map(Vec::len))).take(MOST_SEEDS);
-    all.map(|tuple| tuple.iter().zip(&choices).map(|(&at, among)| among[at]).collect()).collect()
+    combinations(&choices).take(MOST_SEEDS).collect()
 }
 
 /// All terms to choose from, the more promising first.

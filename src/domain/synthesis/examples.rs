@@ -3,9 +3,8 @@
 
 use std::collections::HashMap;
 
-use crate::domain::precision::universe::{
-    Element, Purpose, Specification, Universe, ValueSet, meaning,
-};
+use crate::domain::precision::specification::{Purpose, Specification, meaning};
+use crate::domain::precision::universe::{Element, Universe, ValueSet};
 use crate::domain::{Domains, Role};
 use crate::logic::concrete::Formula;
 use crate::typing::DomainId;

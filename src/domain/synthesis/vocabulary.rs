@@ -8,8 +8,10 @@ use dashu_int::IBig;
 use super::Names;
 use super::examples::{Code, Examples, sample};
 use super::fields::{Finder, Target};
+use super::names::Field;
 use super::terms::{Bank, Operator, Term, TermId, Terms};
-use crate::domain::precision::universe::{Purpose, Universe, ValueSet};
+use crate::domain::precision::specification::Purpose;
+use crate::domain::precision::universe::{Universe, ValueSet};
 use crate::logic::concrete::{Formula, Node, Op, Type, Value};
 
 const SAMPLE: usize = 160;
@@ -228,7 +230,7 @@ impl Builder<'_, '_> {
             return vec![vec![self.terms.leaf(Term::Leaf(names.parameters[0].clone()), column)]];
         }
         let argument = |(argument, parameter): (usize, &String)| {
-            let field = |(at, field): (usize, &super::Field)| {
+            let field = |(at, field): (usize, &Field)| {
                 let cast = field
                     .other_type
                     .as_ref()

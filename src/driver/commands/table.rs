@@ -86,11 +86,8 @@ impl Compiler {
             self.diagnostics.push(warning);
         }
         let answers = self.ask_each(questions, Comparison::answer);
-        let change = |((versions, is_comparable), answers): (
-            (Option<[Version; 2]>, bool),
-            &[Option<Tighter>],
-        )| {
-            let [new, old] = versions.filter(|_| is_comparable)?;
+        let change = |(at, answers): (usize, &[Option<Tighter>])| {
+            let [new, old] = versions[at].filter(|_| is_comparable[at])?;
             let [tighter, looser] = [0, 1].map(|way| match &answers[way] {
                 Some(Tighter::On(arguments)) => {
                     Some(Difference { new: new.example(arguments), old: old.example(arguments) })
@@ -101,6 +98,6 @@ impl Compiler {
                 !answers.iter().any(|answer| matches!(answer, None | Some(Tighter::Undecided)));
             Some(Change { tighter, looser, is_decided })
         };
-        versions.into_iter().zip(is_comparable).zip(answers.chunks(2)).map(change).collect()
+        answers.chunks(2).enumerate().map(change).collect()
     }
 }

@@ -75,35 +75,26 @@ impl Compiler {
         let (errors, unit) = (self.diagnostics.errors(), self.load(path)?);
         self.refute(&unit);
         (self.diagnostics.errors() == errors).then_some(())?;
+        let subjects = self.subjects(unit.file, |_| true);
+        let blocks = subjects.iter().flat_map(|subject| &subject.narrowed[0].domains.blocks);
+        let known =
+            Vec::from_iter(blocks.filter(|block| is_derivable(block)).map(|block| &*block.name));
+        if let Some(name) =
+            names.iter().find(|name| !known.is_empty() && !known.contains(&name.as_str()))
+        {
+            let message = format!("no domain has a block {} to derive", quoted(name));
+            let help = "name blocks as `basl table` does, such as `add`, `narrow_lt` or `join`";
+            let error = Diagnostic::new(Code::NoSuchOperation, message).about(path);
+            return self.diagnostics.fail(error.suggest(name, known, help));
+        }
         // What has been derived when the time is up must still be proved as a whole.
         let whole = self.deadline;
         self.deadline = whole.remaining().map_or(whole, |left| Deadline::after(left * 4 / 5));
-        let mut draft = Draft { edits: Vec::new(), file: unit.file };
-        let (mut derived, mut known) = (Vec::new(), Vec::new());
-        for subject in self.subjects(unit.file, |_| true) {
-            known.extend(
-                subject.narrowed[0]
-                    .domains
-                    .blocks
-                    .iter()
-                    .filter(|block| is_derivable(block))
-                    .map(|block| block.name.clone()),
-            );
-            derived.extend(self.fill(unit.file, &subject, names, &mut draft, progress));
+        let (mut draft, mut derived) = (Draft { edits: Vec::new(), file: unit.file }, Vec::new());
+        for subject in &subjects {
+            derived.extend(self.fill(unit.file, subject, names, &mut draft, progress));
         }
         self.deadline = whole;
-        for name in names.iter().filter(|name| !known.is_empty() && !known.contains(name)) {
-            let error = Diagnostic::new(
-                Code::NoSuchOperation,
-                format!("no domain has a block {} to derive", quoted(name)),
-            );
-            let help = "name blocks as `basl table` does, such as `add`, `narrow_lt` or `join`";
-            return self.diagnostics.fail(error.about(path).suggest(
-                name,
-                known.iter().map(|name| &**name),
-                help,
-            ));
-        }
         if !derived.is_empty() {
             let before = std::mem::take(&mut self.diagnostics);
             let written =
