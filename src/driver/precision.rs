@@ -41,7 +41,7 @@ impl Compiler {
         let ((program, domains), said) =
             self.aside(|compiler| (compiler.program(&[file]), compiler.domains(file, selection)));
         let program = program?;
-        let name = program.modules[program.root()].tree.domains[selection.only?].name.span;
+        let name = program.modules[program.root()].tree.domains.get(selection.only?)?.name.span;
         let domain = domains.named_at(name).filter(|_| said.verdict() == Verdict::Holds)?;
         Some((domains, domain))
     }
@@ -81,9 +81,22 @@ impl Compiler {
                 .position(|written| written.name.span == name)
         });
         let narrowed = only.and_then(|_| self.surveyed(file, Selection { only, ..selection }));
+        // If the type is narrow itself, a survey can be a proof. It must then run the real blocks,
+        // which may call those of a wider domain.
+        let (domain, universe) =
+            (domains.blocks[first].domain, narrowed.as_ref().map(|narrowed| &narrowed.universe));
+        let real = universe
+            .filter(|universe| domains.carriers[domain].ty.machine() == Some(universe.machine));
+        let real = real.map(|_| Universe::new(domains, domain).map(Arc::new));
         let question = |&block: &BlockId| {
-            let survey =
-                narrowed.as_ref().and_then(|narrowed| narrowed.survey(&domains.blocks[block].name));
+            let survey = match &real {
+                Some(universe) => {
+                    universe.as_ref().and_then(|universe| Survey::new(domains, block, universe))
+                }
+                None => narrowed
+                    .as_ref()
+                    .and_then(|narrowed| narrowed.survey(&domains.blocks[block].name)),
+            };
             Question::new(domains, block, survey, effort)
         };
         let answers = self.ask_each(blocks.iter().map(question).collect(), Question::answer);

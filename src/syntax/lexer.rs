@@ -23,9 +23,9 @@ pub(crate) fn has_comment(text: &str) -> bool {
     comments(text).next().is_some()
 }
 
-pub(crate) fn comments(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
     let tokens = Token::lexer(text).spanned();
-    tokens.filter(|(token, _)| *token == Ok(Token::Comment)).map(|(_, range)| &text[range])
+    tokens.filter(|(token, _)| *token == Ok(Token::Comment)).map(|(_, range)| range)
 }
 
 /// The strings and the characters in quotes, as far as the text is made of tokens.

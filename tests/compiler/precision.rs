@@ -95,7 +95,10 @@ fn two_versions_are_compared() {
         [[true, false], [false, true], [false, false]]
     );
     assert_eq!(blocks["not"]["against"]["looser"]["gave"], "D(4294967295, 0)");
-    sandbox.write("old.basl", domain("long", &[ENDS]));
+    sandbox.write(
+        "old.basl",
+        domain("u32", &[&MASKED.replace("value, mask", "mask, value").replace("0, ~0", "~0, 0")]),
+    );
     assert_eq!(codes(&sandbox.json("table a.basl --against old.basl")), ["W0523"]);
 }
 
@@ -154,6 +157,40 @@ fn an_instance_gets_a_body_and_a_generic_domain_blocks_for_both_signs() {
 }
 
 #[test]
+fn fields_that_are_booleans_are_derived() {
+    let members =
+        "field odd, even: boolean; contains (n) = (n & 1) == 1 ? odd : even; top = D(true, true);";
+    let sandbox = Sandbox::with(
+        "a.basl",
+        domain("int", &[members]) + "domain E extends u8 = D;domain F extends u8 = D;",
+    );
+    let report = sandbox.json("derive a.basl --op abstract,join,add");
+    assert_eq!(qualities(&report), ["abstract", "join", "add"].map(|name| (name, Some(true))));
+    sandbox.write("b.basl", "import \"a.basl\"; domain G extends u8 = D;domain H extends u8 = D;");
+    assert_eq!(qualities(&sandbox.json("derive b.basl --op meet")), [("meet", Some(true)); 2]);
+}
+
+#[test]
+fn a_block_that_is_derived_as_another_type_is_sound_for_its_own() {
+    let members = "field most; contains (n) = n <= most; top = D(MAX);
+    operation least(x, y) = min(x, /* or ) */ y);";
+    let sandbox = Sandbox::with("a.basl", domain("i8", &[members]));
+    sandbox.basl("derive a.basl --as u8 --op and,least").expect(0);
+    sandbox.basl("check a.basl").expect(0);
+    assert!(sandbox.read("a.basl").contains("least (a, b) = D(min(a.most, b.most));"));
+}
+
+#[test]
+fn a_narrow_block_that_calls_a_wider_domain_is_judged_as_it_is() {
+    let members = "field most; contains (n) = n <= most; top = D(MAX);";
+    let wide = domain("u8", &[members]).replace('D', "Wide");
+    let blocks = "convert to Wide (a) = Wide((u8) a.most);
+    best join (a, b) begin let wide = toWide(b); b.most == 14 && ~wide.most > 15 -> T; _ -> D(max(a.most, b.most)); end";
+    let sandbox = Sandbox::with("a.basl", domain("u4", &[members, blocks]) + &wide);
+    assert_eq!(codes(&sandbox.json("check a.basl")), ["E0313"]);
+}
+
+#[test]
 fn a_file_is_left_alone_unless_all_is_well() {
     let wrong = domain("int", &[ENDS, "operator + add (a, b) = a;"]);
     for (text, flags, code) in [(&wrong, "", 1), (&domain("int", &[ENDS]), "--op join,ad", 2)] {
@@ -165,16 +202,19 @@ fn a_file_is_left_alone_unless_all_is_well() {
 
 #[test]
 fn a_refuted_block_is_mended_and_its_comments_stay() {
-    let wrong = "/// A sum.\n    operator + add (p, q)\n      begin\n        // Cannot wrap.\n        _ -> D(p.lo, q.hi);\n      end";
-    let sandbox = Sandbox::with("a.basl", domain("u32", &[ENDS, wrong, "operator ~ not (a) = T;"]));
+    let wrong = "/// A sum.\n    operator + add (p, q)\n      begin\n        // No ?berlauf.\n        _ -> D(p.lo, q.hi);\n      end";
+    let text = domain("u32", &[ENDS, wrong, "operator ~ not (a) = T;"]);
+    let stray = |byte| if byte == b'?' { 0xFC } else { byte };
+    let sandbox = Sandbox::with("a.basl", Vec::from_iter(text.bytes().map(stray)));
     let report = sandbox.json("fix a.basl");
     assert_eq!(
         (qualities(&report), &report["verdict"]),
         (vec![("add", Some(true))], &json!("holds"))
     );
-    let text = sandbox.read("a.basl");
+    let bytes = std::fs::read(sandbox.path("a.basl")).unwrap().into_iter();
+    let text = String::from_iter(bytes.map(|byte| if byte == 0xFC { '?' } else { byte.into() }));
     assert!(
-        text.contains("    /// A sum.\n    // Cannot wrap.\n    operator + add (a, b)"),
+        text.contains("    /// A sum.\n    // No ?berlauf.\n    operator + add (a, b)"),
         "{text}"
     );
     assert!(text.ends_with("    operator ~ not (a) = T;\n  end\n"), "{text}");

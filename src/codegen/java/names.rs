@@ -11,7 +11,8 @@ const KEYWORDS: &str = "abstract assert boolean break byte case catch char class
     while yield _";
 const OF_OBJECT: &str = "clone equals finalize getClass hashCode notify notifyAll toString wait";
 /// What else every generated enum has, or inherits.
-const OF_ENUM: &str = "compareTo defaultToken describeConstable getDeclaringClass isOneToOne name of ordinal valueOf values";
+const OF_ENUM: &str = "compareTo defaultToken describeConstable getDeclaringClass \
+    isOneToOne name of ordinal valueOf values";
 
 pub(crate) fn is_package(name: &str) -> bool {
     name.split('.').all(|part| {

@@ -44,6 +44,14 @@ pub(super) fn role_of(
                 help.to_owned(),
             );
         }
+        ("convert", ..) if block.claims_best => {
+            let message = "a conversion cannot be declared `best`".to_owned();
+            return refuse(
+                Code::Syntax,
+                message,
+                "write `convert to OTHER (a)`; `basl table` shows its precision".to_owned(),
+            );
+        }
         ("narrow", ["not", name], _) => (false, Some(*name)),
         ("narrow", ["not"], Some(_)) => (false, None),
         (_, [] | [_], _) if ON_OPERATIONS.contains(&keyword) => (true, words.first().copied()),

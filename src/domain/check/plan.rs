@@ -273,7 +273,7 @@ impl<'p> Checker<'p, '_> {
                         Code::Syntax,
                         format!("{} cannot be `best`", quoted(&name)),
                     );
-                    let help = "remove `best`; it is for `abstract`, `join`, `meet`, and the blocks of operations";
+                    let help = "remove `best`; it is for `abstract`, `join`, `meet` and operations";
                     self.diagnostics.push(error.at(block.header, "in this header").help(help));
                 }
                 self.enter(&mut texts, name, role, text);

@@ -34,7 +34,12 @@ pub(crate) enum Tighter {
     Undecided,
 }
 
-impl Version<'_> {
+impl<'d> Version<'d> {
+    fn fields(self) -> Vec<&'d str> {
+        let carrier = &self.domains.carriers[self.domains.blocks[self.block].domain];
+        carrier.fields.iter().map(|field| &*field.name).collect()
+    }
+
     pub fn example(self, arguments: &[Value]) -> Example {
         example(self.domains, self.block, arguments, None)
     }
@@ -43,6 +48,7 @@ impl Version<'_> {
 impl Comparison {
     /// `None` unless the two take and give elements with the same fields.
     pub fn new(first: Version, second: Version, effort: Effort) -> Option<Self> {
+        (first.fields() == second.fields()).then_some(())?;
         let [firsts, seconds] =
             [first, second].map(|version| Slack::of(version.domains, version.block));
         let (firsts, seconds) =
@@ -53,11 +59,13 @@ impl Comparison {
             let formulas =
                 [&first.are_arguments_valid, &second.are_arguments_valid, &second.result_has_probe];
             let premises = formulas.map(|formula| graph.call(formula, &variables));
+            let fails = [first, second].map(|slack| graph.call(&slack.fails, &variables));
+            let succeed = fails.map(|fails| graph.not(fails));
             let has_probe = graph.call(&first.result_has_probe, &variables);
             let lacks_probe = graph.not(has_probe);
             let goal =
                 if has_probe == premises[2] { graph.chain(false, Vec::new()) } else { lacks_probe };
-            Query::new(&graph.nodes, &first.variables, &premises, goal)
+            Query::new(&graph.nodes, &first.variables, &[&premises[..], &succeed].concat(), goal)
         };
         let (queries, arguments) = (
             firsts.iter().zip(&seconds).map(query).collect(),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::domain::lower::Lowering;
+use crate::domain::lower::{Lowered, Lowering};
 use crate::domain::obligation::Statement;
 use crate::domain::{Domains, Role};
 use crate::logic::concrete::{Formula, NodeId, Op, Type};
@@ -23,6 +23,8 @@ pub(crate) struct Slack {
     pub memberships: Vec<Formula>,
     pub smaller: Range<usize>,
     pub are_arguments_valid: Formula,
+    /// Always false, if the block is sound.
+    pub fails: Formula,
     pub is_smaller_valid: Formula,
     pub result_has_probe: Formula,
     pub smaller_has_probe: Formula,
@@ -45,7 +47,7 @@ impl Slack {
         let mut statement = Statement::new(domains, id);
         let (block, arguments) = (statement.block, statement.parameters().to_vec());
         let members = statement.inputs.members.clone();
-        let result = statement.lowering.call(id, arguments.clone()).parts;
+        let Lowered { parts: result, failure } = statement.lowering.call(id, arguments.clone());
         let applies = statement.claim(&result).premises;
         let value = match (&block.role, statement.concrete()) {
             (Role::Transfer(_) | Role::Convert(_), Some((value, _))) => value,
@@ -90,6 +92,7 @@ impl Slack {
             memberships: memberships.into_iter().map(formula).collect(),
             smaller: next..end,
             are_arguments_valid: formula(are_arguments_valid),
+            fails: formula(failure.condition),
             is_smaller_valid: formula(is_smaller_valid),
             result_has_probe: formula(result_has_probe),
             smaller_has_probe: formula(smaller_has_probe),

@@ -1,5 +1,7 @@
 //! Learns a decision list (Rivest, 1987) that gives the best result on every example.
 
+use std::cmp::Reverse;
+
 use fixedbitset::FixedBitSet;
 
 use super::guards::{Guard, Guards};
@@ -54,10 +56,12 @@ impl Synthesiser<'_> {
                 let (guard, count) = guards.separate(&wanted, &banned, least)?;
                 let rest = &open ^ &(&open & &guard.examples);
                 let ends_list = answers.iter().any(|(_, right)| rest.is_subset(right));
-                let worth = if ends_list { usize::MAX - guard.literals.len() } else { count };
+                // Once `{}` is out of the way, no later guard has to avoid it.
+                let brevity = ends_list.then_some(Reverse(guard.literals.len()));
+                let worth = (brevity, *answer == Answer::Empty, count);
                 Some((worth, guard, answer))
             });
-            let (_, guard, answer) = entries.min_by_key(|&(worth, ..)| std::cmp::Reverse(worth))?;
+            let (_, guard, answer) = entries.min_by_key(|&(worth, ..)| Reverse(worth))?;
             let entry = self.entry(guard, answer, &open);
             open.difference_with(&entry.guard.examples);
             list.push(entry);

@@ -22,7 +22,7 @@ pub(crate) use names::Names;
 use self::examples::{Code, Examples};
 use self::fields::{Finder, Target};
 use self::guards::Literal;
-use self::terms::{Bank, TermId, Terms};
+use self::terms::{Operator, TermId, Terms};
 use self::vocabulary::Vocabulary;
 use super::Role;
 use super::precision::specification::Purpose;
@@ -175,9 +175,12 @@ impl<'e> Synthesiser<'e> {
             return answers.extend((!answers.contains(&answer)).then_some(answer));
         };
         let (target, count) = (Target { column: &column, examples }, BRANCHES[chosen.len().min(2)]);
-        let truths = Bank(self.vocabulary.truths.clone());
         let mut finder = match self.is_boolean(chosen.len()) {
-            true => Finder { terms: &mut self.terms, bank: &truths, covers: &[] },
+            true => Finder {
+                terms: &mut self.terms,
+                bank: &self.vocabulary.truth_bank,
+                covers: &[Operator::Either, Operator::Both],
+            },
             false => self.finder(),
         };
         for term in finder.matches(target, count, most_cost) {

@@ -67,7 +67,7 @@ impl Names {
             operation.map(|operation| &domains.blocks[operation.meaning]).and_then(|meaning| {
                 let operands =
                     meaning.routine.parameters.iter().map(|parameter| parameter.name.clone());
-                Some((operands.collect(), sources.text(meaning.span?).to_owned()))
+                Some((operands.collect(), on_one_line(sources.text(meaning.span?))))
             });
         Self {
             header,
@@ -78,4 +78,12 @@ impl Names {
             definition,
         }
     }
+}
+
+fn on_one_line(formula: &str) -> String {
+    let mut text = formula.to_owned();
+    for comment in Vec::from_iter(crate::syntax::comments(formula)).into_iter().rev() {
+        text.replace_range(comment, " ");
+    }
+    Vec::from_iter(text.split_whitespace()).join(" ")
 }

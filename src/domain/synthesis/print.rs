@@ -65,7 +65,8 @@ pub(super) fn block(
         // A `let` is computed before any guard has ruled out a trap.
         if !terms.column(feature).contains(&terms.trap) {
             let is_taken = printer.bound.values().any(|other| other == name);
-            let name = if is_taken { format!("{name}2") } else { name.clone() };
+            let name =
+                if is_taken { format!("{name}{}", printer.bound.len() + 1) } else { name.clone() };
             lines.push(format!("let {name} = {};", printer.term(*term).code));
             printer.bound.insert(feature, name);
         }
@@ -100,7 +101,7 @@ pub(super) fn block(
         .collect()
 }
 
-/// Breaks a long line after a comma, `=` or an arrow, or before `&&` or `||`, with as few brackets open as may be.
+/// Breaks a long line where few brackets are open.
 fn folded(line: &str) -> Vec<String> {
     let depth = |at: usize| {
         line[..at].matches('(').count() as isize - line[..at].matches(')').count() as isize
@@ -182,6 +183,12 @@ impl Printer<'_> {
         }
     }
 
+    /// As an operand of `&&` or `||`.
+    fn in_chain(&self, term: TermId) -> String {
+        let Text { code, infix } = self.term(term);
+        if infix == Some("?") { format!("({code})") } else { code }
+    }
+
     /// As the operand of a prefix operator.
     fn prefixed(&self, term: TermId) -> String {
         let Text { code, infix } = self.term(term);
@@ -234,9 +241,20 @@ impl Printer<'_> {
             }
             Operator::Primitive(op) => self.infix(op, a, b),
             Operator::Either => Text {
-                code: format!("{} || {}", self.term(a).code, self.term(b).code),
+                code: format!("{} || {}", self.in_chain(a), self.in_chain(b)),
                 infix: Some("||"),
             },
+            Operator::Both => {
+                let [left, right] = [a, b].map(|part| {
+                    if self.term(part).infix == Some("||") {
+                        self.prefixed(part)
+                    } else {
+                        self.in_chain(part)
+                    }
+                });
+                Text { code: format!("{left} && {right}"), infix: Some("&&") }
+            }
+            Operator::Opposite => Text::atom(format!("!{}", self.prefixed(a))),
             Operator::Defined(_) => self.defined([a, b]),
         }
     }

@@ -17,6 +17,10 @@ pub(super) enum Operator {
     Overflows(Op),
     /// `||`
     Either,
+    /// `&&`
+    Both,
+    /// `!`
+    Opposite,
     /// The operation that the user has defined, with its number of operands.
     Defined(usize),
 }
@@ -26,13 +30,14 @@ impl Operator {
         match self {
             Self::Primitive(op) => op.arity(),
             Self::Defined(arity) => arity,
+            Self::Opposite => 1,
             _ => 2,
         }
     }
 
     fn commutes(self) -> bool {
         let is_symmetric = |op: Op| op.is_bitwise() || matches!(op, Op::Add | Op::Mul | Op::Gcd);
-        matches!(self, Self::Min | Self::Max)
+        matches!(self, Self::Min | Self::Max | Self::Either | Self::Both)
             || matches!(self, Self::Primitive(op) if is_symmetric(op))
     }
 
@@ -42,10 +47,11 @@ impl Operator {
         match self {
             Self::Primitive(op) => op.apply(ty, Overflow::Wraps, a, b),
             // Truths have the codes of the two least values.
-            Self::Min | Self::Max | Self::Either => {
+            Self::Min | Self::Max | Self::Either | Self::Both => {
                 let is_less = a.as_integer() < b.as_integer();
-                Some(if is_less == (self == Self::Min) { a } else { b }.clone())
+                Some(if is_less == matches!(self, Self::Min | Self::Both) { a } else { b }.clone())
             }
+            Self::Opposite => Some(Value::Boolean(instance.universe.position(a) == 0)),
             Self::Overflows(op) => {
                 let exact = op.apply(Type::Integral, Overflow::Wraps, a, b)?;
                 Some(Value::Boolean(!instance.universe.machine.fits(exact.as_integer()?)))

@@ -16,6 +16,7 @@ use crate::logic::concrete::{Formula, Node, Op, Type, Value};
 
 const SAMPLE: usize = 160;
 const PLAIN_TERMS: usize = 3000;
+const MOST_TESTS_IN_A_FIELD: usize = 40;
 const TERMS_FOR_A_MEMBER: usize = 1500;
 
 pub(super) struct Vocabulary {
@@ -27,6 +28,8 @@ pub(super) struct Vocabulary {
     pub fields: Vec<Vec<TermId>>,
     /// `false`, `true` and the fields that are booleans.
     pub truths: Vec<TermId>,
+    /// For the fields that are booleans.
+    pub truth_bank: Bank,
     pub leaves: Vec<TermId>,
     /// What a guard may be made of.
     pub conditions: Vec<TermId>,
@@ -129,7 +132,10 @@ impl Vocabulary {
         let Builder { terms, mut operators, covers, constants, .. } = builder;
         operators.extend(operation.filter(|operation| !is_test && !operators.contains(operation)));
         let leaves = terms.distinct([&operands[..], &constants, &corners].concat());
-        let is_simple = |&constant: &TermId| matches!(&terms.all[constant], Term::Constant(text) if ["0", "MIN", "WIDTH"].contains(&&**text));
+        let is_simple = |&constant: &TermId| match &terms.all[constant] {
+            Term::Constant(text) => ["0", "MIN", "WIDTH"].contains(&text.as_str()),
+            _ => false,
+        };
         let simple = Vec::from_iter(
             operands.iter().copied().chain(constants.iter().copied().filter(is_simple)),
         );
@@ -145,13 +151,33 @@ impl Vocabulary {
         if is_on_bits {
             conditions.extend(bit_tests(terms, &operands, constants[0]));
         }
-        let all = Vec::from_iter(0..examples.all.len());
+        let (all, zero) = (Vec::from_iter(0..examples.all.len()), constants[0]);
         let [bank, plain_bank] =
             [(&leaves, most), (&[numbers.concat(), constants].concat(), PLAIN_TERMS)].map(
                 |(leaves, most)| terms.enumerate(leaves, &operators, &sample(&all, SAMPLE), most),
             );
+        let mut tests = Vec::new();
+        if first.universe.field_types.contains(&Type::Boolean) {
+            // `abstract` has only a number to make its booleans from.
+            let small = plain_bank
+                .0
+                .iter()
+                .filter(|&&term| examples.purpose() == Purpose::Abstract && terms.costs[term] == 3);
+            let small = Vec::from_iter(small.copied());
+            let are_zero =
+                small.into_iter().map(|term| terms.apply(Operator::Primitive(Op::Eq), term, zero));
+            let all = [&plain_conditions[..], &Vec::from_iter(are_zero)].concat();
+            tests = terms.distinct(truths.iter().copied().chain(all));
+            tests.retain(|&test| !terms.column(test).contains(&terms.trap));
+            tests.truncate(truths.len() + MOST_TESTS_IN_A_FIELD);
+        }
+        let tests =
+            Vec::from_iter(tests.into_iter().map(|test| terms.feature("holds".into(), test)));
+        let connectives = [Operator::Opposite, Operator::Either, Operator::Both];
+        let truth_bank = terms.enumerate(&tests, &connectives, &sample(&all, SAMPLE), PLAIN_TERMS);
         Self {
             bank,
+            truth_bank,
             plain_bank,
             covers,
             fields,

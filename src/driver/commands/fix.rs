@@ -85,11 +85,12 @@ impl Compiler {
         };
         let refuted =
             Vec::from_iter(indexmap::IndexSet::<_>::from_iter(unsound.iter().filter_map(header)));
-        let (edits, blocks): (Vec<_>, Vec<_>) =
+        let (edits, blocks): (Vec<Vec<_>>, Vec<_>) =
             self.mend_blocks(unit.file, &refuted, progress).into_iter().unzip();
+        let edits = edits.concat();
         let is_replaced = |found: &Unsound| {
             header(found).is_some_and(|(_, header)| {
-                edits.iter().any(|edit: &Edit| edit.span.contains(header))
+                edits.iter().any(|edit: &Edit| edit.span.contains(header.start()))
             })
         };
         unsound.retain(|found| found.is_repaired || is_replaced(found));

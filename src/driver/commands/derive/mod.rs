@@ -10,7 +10,7 @@ use std::path::Path;
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::source::{Edit, FileId, Span};
-use crate::domain::precision::Precision;
+use crate::domain::precision::{Precision, Share};
 use crate::domain::{Block, Domains, Origin, Role, Selection};
 use crate::driver::precision::Narrowed;
 use crate::driver::{Compiler, Untried};
@@ -50,6 +50,15 @@ struct Draft {
 
 fn block<'d>(domains: &'d Domains, domain: DomainId, name: &str) -> Option<&'d Block> {
     Some(&domains.blocks[domains.carriers[domain].signature(name)?.block])
+}
+
+fn cannot_learn(name: &ast::Name) -> Diagnostic {
+    let reason = "blocks are learnt on narrow integers, so the domain must make sense on `u4` or `i4` \
+        too, and have a few fields, no factors and no parameters";
+    let help =
+        "write large numbers with `MIN`, `MAX` and `WIDTH`, or derive for an instance or a factor";
+    let message = format!("nothing can be derived for {}", quoted(&name.text));
+    Diagnostic::new(Code::NotDerived, message).at(name.span, "this domain").note(reason).help(help)
 }
 
 fn is_derivable(block: &Block) -> bool {
@@ -114,7 +123,7 @@ impl Compiler {
         file: FileId,
         refuted: &[(String, Span)],
         progress: Progress,
-    ) -> Vec<(Edit, Derived)> {
+    ) -> Vec<(Vec<Edit>, Derived)> {
         let mut mended = Vec::new();
         for mut subject in
             self.subjects(file, |span| refuted.iter().any(|&(_, header)| span.contains(header)))
@@ -142,7 +151,7 @@ impl Compiler {
                 if let Some(span) = old.filter(|&old| is_derivable(old)).and_then(|old| old.span) {
                     progress(&subject.name, name);
                     let text = self.sources.get(file).text().to_owned();
-                    let edit = |lines: &[String]| vec![placing::replace(&text, span, lines)];
+                    let edit = |lines: &[String]| placing::replace(&text, span, lines);
                     let job = Job {
                         original: file,
                         subject: &subject,
@@ -151,10 +160,7 @@ impl Compiler {
                         sound: None,
                         most_values: u64::MAX,
                     };
-                    mended.extend(
-                        self.guess(&job)
-                            .map(|mut found| (found.draft.edits.remove(0), found.derived)),
-                    );
+                    mended.extend(self.guess(&job).map(|found| (found.draft.edits, found.derived)));
                 }
                 narrowed.append(&mut subject.narrowed);
             }
@@ -170,11 +176,7 @@ impl Compiler {
         let subject = |(position, written): (usize, &ast::Domain)| {
             let subject = self.subject(file, position, written);
             if subject.is_none() {
-                let warning = Diagnostic::new(Code::NotDerived, format!("nothing can be derived for {}", quoted(&written.name.text)))
-                    .at(written.name.span, "this domain")
-                    .note("blocks are learnt on narrow integers, so the domain must have a few fields, no factors and no parameters, and make sense on `u4` or `i4` too")
-                    .help("write large numbers with `MIN`, `MAX` and `WIDTH`, or derive for an instance or a factor");
-                self.diagnostics.push(warning);
+                self.diagnostics.push(cannot_learn(&written.name));
             }
             subject
         };
@@ -183,8 +185,9 @@ impl Compiler {
 
     fn subject(&mut self, file: FileId, position: usize, written: &ast::Domain) -> Option<Subject> {
         let kind = written.type_parameter.as_ref().and_then(|parameter| parameter.kind.as_ref());
-        let types = match written.is_generic() {
-            false => vec![self.options.as_type],
+        let types: Vec<_> = match written.is_generic() {
+            // What is written must be sound for the type in the header too.
+            false => self.options.as_type.map(Some).into_iter().chain([None]).collect(),
             true if kind.is_some_and(|kind| kind.text == "machine")
                 && written.parameters.is_empty() =>
             {
@@ -250,15 +253,15 @@ impl Compiler {
         });
         let (mut derived, mut lines, earlier) = (Vec::new(), Vec::new(), draft.edits.clone());
         let text = self.sources.get(original).text().to_owned();
-        for Block { name, origin, .. } in blocks {
+        for Block { name, origin: at_first, .. } in blocks {
             let Some(current) = self.surveyed(draft.file, subject.selections[0]) else { break };
-            let is_written = block(&current.domains, current.domain, name)
-                .is_some_and(|block| matches!(block.origin, Origin::Written(_)));
+            let origin = block(&current.domains, current.domain, name).map(|block| block.origin);
+            let is_written = matches!(origin, Some(Origin::Written(_)));
             let share = current.survey(name).filter(|_| !is_written).map(|survey| survey.share());
             let is_named = names.contains(name);
             let (cause, help) = match share {
                 // It has just been derived for the definition that this one is an instance of.
-                _ if is_written && !matches!(origin, Origin::Written(_)) => continue,
+                _ if is_written && !matches!(at_first, Origin::Written(_)) => continue,
                 _ if is_written => ("it is written already", "delete it first"),
                 Some(share) if share.exact == share.of && !is_named => continue,
                 _ if self.deadline.has_passed() => {
@@ -271,8 +274,13 @@ impl Compiler {
                         [&earlier[..], &[placing::append(&text, subject.span, &with(more))]]
                             .concat()
                     };
-                    let most_values = share
-                        .map_or(u64::MAX, |share| share.values.saturating_sub((!is_named).into()));
+                    // A block that is asked for need only be as good, unless that would be a loose default.
+                    let may_tie = |share: Share| {
+                        is_named && (share.exact == share.of || origin != Some(Origin::Default))
+                    };
+                    let most_values = share.map_or(u64::MAX, |share| {
+                        share.values.saturating_sub((!may_tie(share)).into())
+                    });
                     let job = Job {
                         original,
                         subject,

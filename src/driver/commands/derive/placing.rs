@@ -1,5 +1,7 @@
 //! Puts a block's lines into a file, with the indentation and the line breaks that are there.
 
+use std::ops::Range;
+
 use crate::base::source::{Edit, Span};
 use crate::syntax;
 
@@ -21,12 +23,26 @@ fn laid_out<'a>(text: &str, indent: &str, lines: impl IntoIterator<Item = &'a st
     lines.into_iter().map(line).collect()
 }
 
-/// The comments of the old block go above the new one.
-pub(super) fn replace(text: &str, block: Span, lines: &[String]) -> Edit {
-    let line = text[..block.range().start].rsplit('\n').next().unwrap_or_default();
-    let comments = syntax::comments(&text[block.range()]).map(str::trim_end);
-    let lines = laid_out(text, indent_of(line), comments.chain(lines.iter().map(String::as_str)));
-    Edit { span: block, text: lines.trim_start().to_owned() }
+/// The comments of the old block end up above the new one. No edit touches them, since they may
+/// have bytes that are no text.
+pub(super) fn replace(text: &str, block: Span, lines: &[String]) -> Vec<Edit> {
+    let Range { start, end } = block.range();
+    let indent = indent_of(text[..start].rsplit('\n').next().unwrap_or_default());
+    let (mut edits, mut from, mut separator) = (Vec::new(), start, String::new());
+    for comment in syntax::comments(&text[start..end]) {
+        edits.push(Edit {
+            span: Span::new(block.file, from..start + comment.start),
+            text: separator,
+        });
+        from = start + comment.start + text[start..][comment].trim_end().len();
+        separator = format!("{}{indent}", line_break(text));
+    }
+    let lines = laid_out(text, indent, lines.iter().map(String::as_str));
+    edits.push(Edit {
+        span: Span::new(block.file, from..end),
+        text: separator + lines.trim_start(),
+    });
+    edits
 }
 
 /// Adds members to the end of a definition. The first line is empty.
@@ -35,9 +51,14 @@ pub(super) fn append(text: &str, definition: Span, lines: &[String]) -> Edit {
     let at = |range, text| Edit { span: Span::new(definition.file, range), text };
     let Some(members) = text[range.clone()].strip_suffix("end") else {
         let [begin, end] = ["begin", "end"].map(|word| laid_out(text, "  ", [word]));
+        let gap = if text[range.end..].starts_with(|next: char| !next.is_whitespace()) {
+            " "
+        } else {
+            ""
+        };
         return at(
             range.end - 1..range.end,
-            begin + &laid_out(text, USUAL_INDENT, lines.skip(1)) + &end,
+            begin + &laid_out(text, USUAL_INDENT, lines.skip(1)) + &end + gap,
         );
     };
     let is_member = |line: &&str| !matches!(line.trim(), "" | "begin");
