@@ -92,7 +92,7 @@ impl Builder {
 
     /// Accepts cells that are sound but not proved the most precise, like `--allow-widened`.
     pub fn allow_widened(mut self, allow: bool) -> Self {
-        self.options.allow_widened = allow;
+        self.options.allow_unsettled = allow;
         self
     }
 

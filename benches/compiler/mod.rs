@@ -34,7 +34,7 @@ fn residues(bench: &Bench) {
     const PATIENCE: u32 = 20;
     bench.write("digits.basl", &sources::residues(10));
     let basl = bench.cold(11, "table digits.basl");
-    println!("  basl table: {basl}, {}", widened(&bench.operations("digits.basl")));
+    println!("  basl table: {basl}, {}", unsettled(&bench.operations("digits.basl")));
     bench.write("baseline.smt2", &baseline::residue_query(PATIENCE));
     let z3 = bench.median(1, "z3", "baseline.smt2");
     println!("  z3, one candidate of one cell: `{}` after {z3}", z3.output.trim());
@@ -51,7 +51,7 @@ fn scaling(bench: &Bench) {
         let [cells, time, memory] = std::array::from_fn(|i| now[i] / first[i]);
         println!(
             "  {tokens:3} tokens: {basl}; cells x{cells:.0}, time x{time:.1}, memory x{memory:.1}, {}",
-            widened(&bench.operations("range.basl"))
+            unsettled(&bench.operations("range.basl"))
         );
     }
 }
@@ -74,16 +74,16 @@ fn library(bench: &Bench) {
     let (all, one) =
         (bench.cold(5, "table all.basl --format short"), bench.cold(21, "table one.basl"));
     let (instances, cells) = (source.matches("\nabstraction ").count(), all.output.lines().count());
-    let widened = all.output.matches("; widened").count();
-    println!("  {instances} instances, {cells} cells, {widened} widened: {all}");
+    let unsettled = all.output.matches("; unsettled").count();
+    println!("  {instances} instances, {cells} cells, {unsettled} unsettled: {all}");
     println!("  `Signs` on `int` alone: {one}, {:.0} times as fast", all.seconds / one.seconds);
 }
 
-fn widened(operations: &Value) -> String {
+fn unsettled(operations: &Value) -> String {
     let cells = operations.as_object().unwrap().iter().flat_map(|(name, cells)| {
-        let widened = cells.as_array().unwrap().iter().filter(|cell| cell["widened"] == true);
-        widened.map(move |cell| format!("{name}{}", cell["args"]))
+        let unsettled = cells.as_array().unwrap().iter().filter(|cell| cell["widened"] == true);
+        unsettled.map(move |cell| format!("{name}{}", cell["args"]))
     });
     let cells: Vec<_> = cells.collect();
-    format!("widened: {}", if cells.is_empty() { "none".to_owned() } else { cells.join(" ") })
+    format!("unsettled: {}", if cells.is_empty() { "none".to_owned() } else { cells.join(" ") })
 }

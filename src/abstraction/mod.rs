@@ -24,7 +24,7 @@ use std::sync::Arc;
 pub(crate) use check::{Checked, check, instantiate, subjects};
 pub(crate) use classifier::Classifier;
 pub(crate) use domain::Domain;
-pub(crate) use judge::{Judgement, Unsound, conjecture, judge, report_widened};
+pub(crate) use judge::{Judgement, Unsound, conjecture, judge, report_unsettled};
 pub(crate) use operation::{Exit, Method, Operation};
 pub(crate) use prove::{
     Cardinality, Factors, Findings, ProductTokens, Question, Scope, product_tokens, prove,

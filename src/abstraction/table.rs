@@ -26,5 +26,5 @@ pub(crate) struct Cell {
     pub overflow_only: TokenSet,
     pub traps: bool,
     /// Whether a question about the cell was left open, so that a sharper one may exist.
-    pub widened: bool,
+    pub unsettled: bool,
 }

@@ -66,10 +66,10 @@ fn z3_and_intervals_agree_on_floats_and_casts() {
 }
 
 /// A table must hold all that the samples show. On 8 bits they show everything, so a cell that is
-/// not marked as widened must be equal. Returns how many are marked, and how many there are.
+/// not marked as unsettled must be equal. Returns how many are marked, and how many there are.
 fn compare(model: &Model, table: &Table, rng: &mut Rng) -> (usize, usize) {
     let samples = model.samples(rng);
-    let (mut widened, mut total) = (0, 0);
+    let (mut unsettled, mut total) = (0, 0);
     for table in &table.operations {
         let observed = model.observe(&table.operation.name, &samples);
         assert_eq!(observed.len(), table.cells.len());
@@ -84,18 +84,18 @@ fn compare(model: &Model, table: &Table, rng: &mut Rng) -> (usize, usize) {
                 without_overflow: derived.without_overflow | observed.without_overflow,
                 traps: derived.traps | observed.traps,
             };
-            let expected = if model.ty.bits == 8 && !cell.widened { observed } else { joined };
+            let expected = if model.ty.bits == 8 && !cell.unsettled { observed } else { joined };
             let (name, arguments) = (&table.operation.name, table.operation.spell_pattern(index));
             assert_eq!(derived, expected, "{name}{arguments} of\n{}", model.source("A", ""));
-            (widened, total) = (widened + usize::from(cell.widened), total + 1);
+            (unsettled, total) = (unsettled + usize::from(cell.unsettled), total + 1);
         }
     }
-    (widened, total)
+    (unsettled, total)
 }
 
-/// Returns the share of cells that were widened.
+/// Returns the share of cells that were unsettled.
 fn derive_and_compare(count: u64, widths: &[u32], depth: u32, methods: Methods) -> f64 {
-    let (mut widened, mut total) = (0, 0);
+    let (mut unsettled, mut total) = (0, 0);
     for seed in seeds(count) {
         let rng = &mut Rng::with_seed(seed);
         let bits = widths[seed as usize % widths.len()];
@@ -103,13 +103,13 @@ fn derive_and_compare(count: u64, widths: &[u32], depth: u32, methods: Methods) 
         let (judgement, diagnostics, _) = compile(&model.source("A", ""), Scope::Tables, methods);
         if let Some(table) = judgement.table {
             let (marked, all) = compare(&model, &table, rng);
-            (widened, total) = (widened + marked, total + all);
+            (unsettled, total) = (unsettled + marked, total + all);
         } else if bits == 8 {
             assert_eq!(diagnostics.verdict(), Verdict::Unknown, "{}", model.source("A", ""));
             assert!(!methods.evaluation, "{}", model.source("A", ""));
         }
     }
-    widened as f64 / total as f64
+    unsettled as f64 / total as f64
 }
 
 #[test]

@@ -221,7 +221,7 @@ impl Command {
     }
 
     pub fn options(&self) -> Options {
-        let (input, allow_widened) = match self {
+        let (input, allow_unsettled) = match self {
             Self::Check(input) | Self::Table(input) | Self::Fix(input) => (input, true),
             Self::Verify(verify) => (&verify.input, true),
             Self::Extract(extract) => (&extract.input, true),
@@ -243,7 +243,7 @@ impl Command {
             Self::Build(build) if !build.operations.is_empty() => Some(build.operations.clone()),
             _ => None,
         };
-        Options { as_type, effort, timeout, cache, allow_widened, search_path, operations }
+        Options { as_type, effort, timeout, cache, allow_unsettled, search_path, operations }
     }
 }
 

@@ -15,7 +15,7 @@ pub(super) const LEGEND: [(&str, &str); 6] = [
     ("(any)", "(any) every token"),
     ("(none)", "(none) no result"),
     ("(trap)", "(trap) may divide by zero"),
-    ("(?)", "(?)   widened: sound, but not proved the most precise"),
+    ("(?)", "(?)   unsettled: sound, but not proved the most precise"),
 ];
 
 pub(super) fn write_lines(out: &mut impl Write, table: &Table) -> io::Result<()> {
@@ -31,7 +31,7 @@ fn write_cells(out: &mut impl Write, prefix: &str, table: &OperationTable) -> io
         if !cell.overflow_only.is_empty() {
             write!(out, "; only by overflow: {}", operation.result.spell(cell.overflow_only))?;
         }
-        let marks = [(cell.traps, "; may trap"), (cell.widened, "; widened")];
+        let marks = [(cell.traps, "; may trap"), (cell.unsettled, "; unsettled")];
         writeln!(out, "{}", marks.map(|(has, mark)| if has { mark } else { "" }).concat())?;
     }
     Ok(())
@@ -98,7 +98,7 @@ fn entry(cell: &Cell, result: &Domain) -> String {
     } else {
         runs(cell.results, cell.overflow_only, result)
     };
-    let marks = [(cell.traps, "(trap)"), (cell.widened, "(?)")];
+    let marks = [(cell.traps, "(trap)"), (cell.unsettled, "(?)")];
     words.extend(marks.into_iter().filter(|&(has, _)| has).map(|(_, mark)| mark.to_owned()));
     words.join(" ")
 }

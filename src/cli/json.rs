@@ -186,7 +186,7 @@ impl Serialize for Cells<'_> {
             results: operation.result.names(cell.results).collect(),
             overflow_only: operation.result.names(cell.overflow_only).collect(),
             traps: cell.traps,
-            widened: cell.widened,
+            widened: cell.unsettled,
             outcomes: operation.method().map(|method| {
                 let receiver =
                     operation.argument_names(index).next().filter(|_| !method.is_constructor);

@@ -44,7 +44,7 @@ pub(crate) struct Options {
     /// For the whole run.
     pub timeout: Duration,
     pub cache: Option<Cache>,
-    pub allow_widened: bool,
+    pub allow_unsettled: bool,
     /// Where imports are sought, after the importing file's own folder.
     pub search_path: Vec<PathBuf>,
     /// The operations to generate, if not all.
@@ -63,7 +63,7 @@ impl Default for Options {
             effort: 1,
             timeout,
             cache: None,
-            allow_widened: false,
+            allow_unsettled: false,
             search_path: Vec::new(),
             operations: None,
         }
@@ -282,8 +282,8 @@ impl Compiler {
         if let Some(names) = &self.options.operations {
             table.operations.retain(|derived| names.contains(&derived.operation.name));
         }
-        let allowed = self.options.allow_widened;
-        abstraction::report_widened(abstraction, &table, allowed, &mut self.diagnostics);
+        let allowed = self.options.allow_unsettled;
+        abstraction::report_unsettled(abstraction, &table, allowed, &mut self.diagnostics);
         Some(table)
     }
 

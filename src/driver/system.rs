@@ -30,10 +30,10 @@ impl Compiler {
                 continue;
             };
             table.operations.retain(|derived| position(&derived.operation).is_some());
-            abstraction::report_widened(
+            abstraction::report_unsettled(
                 written,
                 &table,
-                self.options.allow_widened,
+                self.options.allow_unsettled,
                 &mut self.diagnostics,
             );
             tables.extend(table.operations);

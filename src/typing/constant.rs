@@ -150,7 +150,7 @@ fn step(expr: &Expr, operands: &[Operand], env: &Env) -> Computed<Constant> {
         ExprKind::Call { function, arguments } => match (&*function.text, arguments) {
             ("abs", 1) => apply(Op::Abs),
             ("floorMod", 2) => apply(Op::FloorMod),
-            (_, 1) => call(function, &get(0)?, operands[0].span),
+            (_, 1) => call(function, &get(0)?, env.subject.ty, operands[0].span),
             _ => Err(Some(unknown_function(function))),
         },
     }
@@ -219,7 +219,7 @@ fn apply(op: Op, a: &Operand, b: &Operand, span: Span) -> Computed<Constant> {
     }
 }
 
-fn call(function: &Name, argument: &Constant, span: Span) -> Computed<Constant> {
+fn call(function: &Name, argument: &Constant, subject: Type, span: Span) -> Computed<Constant> {
     match (&*function.text, argument) {
         ("size", _) => Ok(Constant::of_integer(argument.list(span)?.len())),
         ("ascending", _) => {
@@ -227,7 +227,7 @@ fn call(function: &Name, argument: &Constant, span: Span) -> Computed<Constant> 
             let numbers: Vec<_> = all.iter().map(|n| n.number(span)).collect::<Computed<_>>()?;
             Ok(Constant::Truth(numbers.is_sorted_by(|a, b| a < b)))
         }
-        ("submasks", _) => submasks(&argument.integer(span)?, span),
+        ("submasks", _) => submasks(&argument.integer(span)?, subject, span),
         (name, _) => match (KINDS.iter().find(|kind| kind.name == name), argument) {
             (Some(Kind { has, .. }), &Constant::Type(ty)) => Ok(Constant::Truth(has(ty))),
             (Some(_), _) => mismatch("the type parameter", span),
@@ -236,17 +236,26 @@ fn call(function: &Name, argument: &Constant, span: Span) -> Computed<Constant> 
     }
 }
 
-/// Every number whose bits are among those of `mask`, in ascending order.
-fn submasks(mask: &IBig, span: Span) -> Computed<Constant> {
-    let Some(bits) = mask.as_ubig() else { return mismatch("a mask that is not negative", span) };
+/// Every number whose bits are among those of `mask`, in ascending order. A negative mask has the
+/// bits that it has in the type `subject`.
+fn submasks(mask: &IBig, subject: Type, span: Span) -> Computed<Constant> {
+    let machine = subject.machine().filter(|machine| *mask < IBig::ZERO && machine.fits(mask));
+    let mask = &machine.map_or_else(|| mask.clone(), |machine| machine.unsigned().wrap(mask));
+    let Some(bits) = mask.as_ubig() else {
+        return mismatch("a mask that is not negative, or that fits a signed type", span);
+    };
     if bits.count_ones() > MAX_REPEATS.ilog2() as usize {
         let message = format!("a mask of {} bits has too many values", bits.count_ones());
         let error = Diagnostic::new(Code::PastLimit, message).at(span, "the limit is passed here");
         return Err(Some(error.help("use at most 8 bits, which give 256 tokens")));
     }
     let next = |n: &IBig| Some((n - mask) & mask).filter(|next| !next.is_zero());
-    let all = std::iter::successors(Some(IBig::ZERO), next);
-    Ok(Constant::List(all.map(Constant::of_integer).collect()))
+    let mut all: Vec<_> = std::iter::successors(Some(IBig::ZERO), next).collect();
+    if let Some(machine) = machine {
+        all.iter_mut().for_each(|n| *n = machine.wrap(n));
+        all.sort();
+    }
+    Ok(Constant::List(all.into_iter().map(Constant::of_integer).collect()))
 }
 
 fn unknown_function(function: &Name) -> Diagnostic {

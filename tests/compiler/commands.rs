@@ -83,7 +83,7 @@ fn a_rule_that_cannot_be_decided_is_unknown() {
 }
 
 #[test]
-fn a_widened_cell_is_built_only_on_request() {
+fn an_unsettled_cell_is_built_only_on_request() {
     let sandbox = about_a_prime("");
     let report = sandbox.json("table a.basl");
     let cell = &report["abstractions"][0]["operations"]["mul"][4];

@@ -70,7 +70,7 @@ fn an_instance_has_the_tables_of_the_same_abstraction_written_out() {
 fn the_standard_integer_abstractions_mean_what_they_say() {
     let ty = Integers { signed: true, bits: 8 };
     let number = |n: i128| n.to_string().replace('-', "_MINUS_");
-    let cases: [(&str, &dyn Fn(i128) -> String); 7] = [
+    let cases: [(&str, &dyn Fn(i128) -> String); 9] = [
         ("Point", &|_| "POINT".into()),
         ("Signs", &|n| ["NEG", "ZERO", "POS"][(n.signum() + 1) as usize].into()),
         ("EvenOdd", &|n| ["EVEN", "ODD"][(n & 1) as usize].into()),
@@ -85,6 +85,8 @@ fn the_standard_integer_abstractions_mean_what_they_say() {
                 .map_or("REST".into(), |c| format!("BELOW{}", number(c)))
         }),
         ("Mask(0x52)", &|n| format!("B{}", n & 0x52)),
+        ("Mask(MIN | 6)", &|n| format!("B{}", number(n & (-128 | 6)))),
+        ("Mask(0xC1)", &|n| format!("B{}", n & 0xC1)),
     ];
     for (instance, token) in cases {
         let (operations, values) = (

@@ -5,7 +5,7 @@ mod methods;
 mod repair;
 mod rules;
 
-use super::prove::Finding;
+use super::prove::{Finding, UndecidedCell};
 use super::{Abstraction, Cell, Findings, OperationRules, OperationTable, Table, TokenSet};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Verdict, count, list, quoted};
 use crate::base::source::{Edit, Sources};
@@ -72,13 +72,7 @@ pub(crate) fn judge(
         judge.report(error.at(abstraction.places.name, "not proved").help("mend that one first"));
     }
     if findings.timed_out {
-        let message =
-            format!("time ran out before {} was proved", quoted(&abstraction.domain.name));
-        judge.report(
-            Diagnostic::new(Code::TimedOut, message)
-                .at(abstraction.places.name, "not proved")
-                .help("allow more with `--timeout SECONDS`, or use fewer tokens"),
-        );
+        judge.time_out();
     }
     judge.diagnostics.context = outer;
     let table = (judge.verdict == Verdict::Holds).then(|| table(abstraction, findings));
@@ -86,6 +80,23 @@ pub(crate) fn judge(
 }
 
 impl Judge<'_> {
+    fn time_out(&mut self) {
+        let abstraction = self.abstraction;
+        let mut message =
+            format!("time ran out before {} was proved", quoted(&abstraction.domain.name));
+        let mut help = "allow more with `--timeout SECONDS`, or use fewer tokens".to_owned();
+        if let Some(UndecidedCell { operation, cell }) = self.findings.first_undecided {
+            let written = &abstraction.operations[operation];
+            let (name, pattern) = (&written.operation.name, written.operation.spell_pattern(cell));
+            message += &format!(": the cell {pattern} of {} was not decided", quoted(name));
+            if written.rules.all.is_empty() {
+                help += "; `build --op NAME` derives only the operations that you name";
+            }
+        }
+        let error = Diagnostic::new(Code::TimedOut, message);
+        self.report(error.at(abstraction.places.name, "not proved").help(help));
+    }
+
     fn report(&mut self, diagnostic: Diagnostic) {
         self.report_with(diagnostic.code, |_| diagnostic);
     }
@@ -125,40 +136,40 @@ fn table(abstraction: &Abstraction, findings: &Findings) -> Table {
 }
 
 fn cell(finding: &Finding, claim: Option<TokenSet>) -> Cell {
-    let widened = !finding.is_settled();
-    let plain = finding.plain.filter(|_| !widened);
+    let unsettled = !finding.is_settled();
+    let plain = finding.plain.filter(|_| !unsettled);
     Cell {
         results: claim.unwrap_or(finding.results.possible()),
         overflow_only: plain.map_or(TokenSet::EMPTY, |plain| finding.results.found - plain.found),
         traps: finding.traps != Some(false),
-        widened,
+        unsettled,
     }
 }
 
-/// Reports each operation that has widened cells, as an error if they are not allowed.
-pub(crate) fn report_widened(
+/// Reports each operation that has unsettled cells, as an error if they are not allowed.
+pub(crate) fn report_unsettled(
     abstraction: &Abstraction,
     table: &Table,
     allowed: bool,
     diagnostics: &mut Diagnostics,
 ) {
     for OperationTable { operation, cells } in &table.operations {
-        let widened: Vec<_> = (0..cells.len()).filter(|&cell| cells[cell].widened).collect();
-        if widened.is_empty() {
+        let unsettled: Vec<_> = (0..cells.len()).filter(|&cell| cells[cell].unsettled).collect();
+        if unsettled.is_empty() {
             continue;
         }
         let (code, help) = match allowed {
-            true => (Code::Widened, MORE_EFFORT.to_owned()),
-            false => (Code::WidenedRefused, format!("{MORE_EFFORT}; or pass `--allow-widened`")),
+            true => (Code::Unsettled, MORE_EFFORT.to_owned()),
+            false => (Code::UnsettledRefused, format!("{MORE_EFFORT}; or pass `--allow-widened`")),
         };
         let message =
-            format!("{} of `{}` had to widen", count(widened.len(), "cell"), operation.name);
-        let which = list(widened.iter().map(|&cell| operation.spell_pattern(cell)), "and");
+            format!("`{}` has {}", operation.name, count(unsettled.len(), "unsettled cell"));
+        let which = list(unsettled.iter().map(|&cell| operation.spell_pattern(cell)), "and");
         diagnostics.push(
             Diagnostic::new(code, message)
                 .at(abstraction.places.name, "in this abstraction's table")
                 .note(format!("undecided: {which}"))
-                .note("a widened cell is sound, but another version of Z3 may find a sharper one")
+                .note("an unsettled cell is sound, but another version of Z3 may find a sharper one")
                 .help(help),
         );
     }

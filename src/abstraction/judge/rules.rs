@@ -160,8 +160,8 @@ impl Judge<'_> {
         self.report_with(Code::Undecided, |_| {
             let cell = operation.spell_cell(claim.cell);
             let tokens = list(operation.result.names(unproved(claim)), "or");
-            let widened = operation.result.spell(claim.results | unproved(claim));
-            let safe = format!("{} -> {widened};", operation.spell_pattern(claim.cell));
+            let enlarged = operation.result.spell(claim.results | unproved(claim));
+            let safe = format!("{} -> {enlarged};", operation.spell_pattern(claim.cell));
             let message = format!("cannot decide whether {cell} can be {tokens}");
             Diagnostic::new(Code::Undecided, message)
                 .at(rule.span(), "neither proved nor refuted")

@@ -21,6 +21,14 @@ pub(crate) struct Findings {
     /// Whether an operation uses another abstraction that is not total. Then none was looked into.
     pub is_blocked: bool,
     pub timed_out: bool,
+    /// After a time-out, the first cell that was asked for and is not settled.
+    pub first_undecided: Option<UndecidedCell>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct UndecidedCell {
+    pub operation: usize,
+    pub cell: usize,
 }
 
 impl Findings {

@@ -19,7 +19,7 @@ mod reduced_product;
 mod samples;
 mod schedule;
 
-pub(crate) use findings::{Cardinality, Finding, Findings};
+pub(crate) use findings::{Cardinality, Finding, Findings, UndecidedCell};
 pub(crate) use question::{Question, Scope};
 pub(crate) use reduced_product::{Factors, ProductTokens, product_tokens};
 
@@ -32,7 +32,18 @@ use concretisation::Concretisation;
 pub(crate) fn prove(question: &Question, deadline: Deadline) -> Findings {
     let is_object = question.classifiers[0].ty == Type::Object;
     let findings = if is_object { objects::prove } else { prove_scalars }(question, deadline);
-    Findings { timed_out: deadline.has_passed(), ..findings }
+    let timed_out = deadline.has_passed();
+    let first_undecided = timed_out.then(|| first_undecided(question, &findings)).flatten();
+    Findings { timed_out, first_undecided, ..findings }
+}
+
+fn first_undecided(question: &Question, findings: &Findings) -> Option<UndecidedCell> {
+    let mut operations = question.tasks.iter().zip(&findings.operations).enumerate();
+    operations.find_map(|(operation, (task, cells))| {
+        let task = task.as_ref()?;
+        let cell = (0..cells.len()).find(|&cell| task.wants(cell) && !cells[cell].is_settled())?;
+        Some(UndecidedCell { operation, cell })
+    })
 }
 
 fn prove_scalars(question: &Question, deadline: Deadline) -> Findings {

@@ -77,6 +77,10 @@ impl Question {
 }
 
 impl Task {
+    pub fn wants(&self, cell: usize) -> bool {
+        !self.only_claimed || self.claim(cell).is_some()
+    }
+
     pub fn claim(&self, cell: usize) -> Option<TokenSet> {
         self.claims.get(cell).copied().flatten()
     }

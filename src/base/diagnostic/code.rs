@@ -101,7 +101,7 @@ codes! {
     Unknown {
         Undecided = "E0401",
         TimedOut = "E0402",
-        WidenedRefused = "E0403",
+        UnsettledRefused = "E0403",
         OutOfMemory = "E0404",
         Unsupported = "E0405",
         TooManyValues = "E0406",
@@ -118,7 +118,7 @@ codes! {
         LooseRule = "W0501",
         DeadRule = "W0502",
         EmptyToken = "W0503",
-        Widened = "W0504",
+        Unsettled = "W0504",
         OctalLiteral = "W0505",
         VariableLikeToken = "W0506",
         NothingDefined = "W0507",

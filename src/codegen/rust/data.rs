@@ -51,9 +51,9 @@ impl<'a> Layout<'a> {
 
     pub fn fill_data(&self, holes: Holes) -> Holes {
         let mut pool = String::new();
-        for &Cell { results, overflow_only, traps, widened } in &self.pool {
+        for &Cell { results, overflow_only, traps, unsettled } in &self.pool {
             let [results, marked] = [results, overflow_only].map(|set| words(set, self.tokens));
-            let _ = writeln!(pool, "{INDENT}Self::new({results}, {marked}, {traps}, {widened}),");
+            let _ = writeln!(pool, "{INDENT}Self::new({results}, {marked}, {traps}, {unsettled}),");
         }
         let (mut indexes, mut operations) = (String::new(), String::new());
         let mut positions = self.positions.iter().map(usize::to_string);

@@ -15,7 +15,7 @@ pub(crate) fn cells(abstraction: &str, ty: Type, op: Op) -> Option<Vec<Cell>> {
         results: tokens(results),
         overflow_only: tokens(overflow_only),
         traps: traps != 0,
-        widened: false,
+        unsettled: false,
     };
     Some(tables::packed(abstraction, &ty.to_string(), op.name())?.iter().map(unpack).collect())
 }

@@ -149,7 +149,7 @@ impl<'a> Tables<'a> {
     /// The table that allows every result, and so is always sound.
     fn top(&self, key: &Key) -> Vec<Cell> {
         let results = self.result_domain(key).all();
-        let cell = Cell { results, overflow_only: TokenSet::EMPTY, traps: true, widened: true };
+        let cell = Cell { results, overflow_only: TokenSet::EMPTY, traps: true, unsettled: true };
         vec![cell; key.input_sorts().map(|sort| self.sorts[sort].size()).product()]
     }
 
