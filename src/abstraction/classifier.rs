@@ -5,14 +5,14 @@ use serde::Serialize;
 use super::{Token, TokenSet};
 use crate::logic::concrete::{Formula, NodeId, Nodes, Type, Value};
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Arm {
     pub guard: NodeId,
     pub token: Token,
 }
 
 /// An abstraction function: the first arm whose guard is true gives the token.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Classifier {
     pub ty: Type,
     /// For objects, the variables of the guards, and what is true of them in every object.
@@ -42,6 +42,26 @@ impl Classifier {
         let mut nodes = Nodes::default();
         let arms = vec![Arm { guard: nodes.constant(Value::TRUE, Type::Boolean), token: 0 }];
         Self { ty: Type::Object, fields, invariant: Some(invariant), tokens: 1, nodes, arms }
+    }
+
+    /// The same function under another invariant, where some fields are known. It keeps only what
+    /// still depends on the others, so that functions which come to the same are equal.
+    pub fn specialised(&self, invariant: &Formula, known: &[Option<Value>]) -> Self {
+        let invariant = invariant.folded(known);
+        let invariant =
+            Some(self.formula_on_fields(|nodes, fields| nodes.call(&invariant, fields)));
+        let guards: Vec<_> = self.arms.iter().map(|arm| arm.guard).collect();
+        let (folded, guards) = self.nodes.folded(&guards, known);
+        let (guards, tokens): (Vec<_>, Vec<_>) = (guards.into_iter().zip(&self.arms))
+            .filter(|&(guard, _)| folded.as_constant(guard) != Some(&Value::FALSE))
+            .map(|(guard, arm)| (guard, arm.token))
+            .unzip();
+        let mut nodes = Nodes::default();
+        let fields = self.declare(&mut nodes);
+        let guards = nodes.inline(&folded, &guards, &fields);
+        let arms =
+            guards.into_iter().zip(tokens).map(|(guard, token)| Arm { guard, token }).collect();
+        Self { fields: self.fields.clone(), invariant, nodes, arms, ..*self }
     }
 
     pub fn variables(&self) -> &[Type] {

@@ -20,7 +20,7 @@ pub(crate) trait End: Clone + Ord {
 }
 
 /// Both ends are included. It is empty when they cross.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Interval<E> {
     pub low: E,
     pub high: E,
@@ -75,7 +75,7 @@ impl<E: End> Interval<E> {
 }
 
 /// An integer of any size, or an infinity.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Bound {
     Below,
     At(IBig),

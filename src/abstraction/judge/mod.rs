@@ -169,7 +169,9 @@ pub(crate) fn report_unsettled(
             Diagnostic::new(code, message)
                 .at(abstraction.places.name, "in this abstraction's table")
                 .note(format!("undecided: {which}"))
-                .note("an unsettled cell is sound, but another version of Z3 may find a sharper one")
+                .note(
+                    "an unsettled cell is sound, but another version of Z3 may find a sharper one",
+                )
                 .help(help),
         );
     }

@@ -1,36 +1,45 @@
 //! The concretisation of each token: regions that are proved to hold all of its values.
 
+use super::blocks::Blocks;
 use super::integer_runs::{Failure, Partition};
 use super::pieces::{self, Piece};
 use super::samples::likely_values;
-use super::{Cardinality, float_runs};
+use super::{Cardinality, bit_patterns, float_runs};
 use crate::abstraction::{Classifier, Token, TokenSet};
-use crate::logic::concrete::{NodeId, Nodes, Value};
+use crate::logic::concrete::{Machine, NodeId, Nodes, Value};
 use crate::logic::solver::{Answer, Progression, Region, Searcher};
 
 /// Dead arms are only warned of, so a huge function is not searched for them.
 const MAX_ARMS_TIMES_NODES: usize = 4_000_000;
+/// A token of one block for each sign has this many.
+const FEW_BLOCKS: usize = 3;
 
 pub(super) struct Concretisation<'a> {
     pub classifier: &'a Classifier,
     partition: Option<Partition>,
     /// For each token, pieces that hold all its values.
     pub pieces: Vec<Vec<Piece>>,
+    /// The same values exactly, where they are a few blocks of machine integers.
+    pub blocks: Option<Blocks>,
 }
 
 impl<'a> Concretisation<'a> {
     /// Also the search for a value without a token. If one is found, there are no pieces.
     pub fn of(classifier: &'a Classifier, searcher: &mut Searcher) -> (Self, Answer) {
-        let mut found = Self { classifier, partition: None, pieces: Vec::new() };
+        let mut found = Self { classifier, partition: None, pieces: Vec::new(), blocks: None };
         let runs = match classifier.ty.float() {
             Some(format) => {
                 float_runs::pieces(classifier, format, searcher).map(|all| found.pieces = all)
             }
             None => Partition::prove(classifier, searcher).map(|partition| found.adopt(partition)),
         };
+        if !matches!(runs, Err(Failure::Unclassified(_))) {
+            found.find_blocks(searcher);
+        }
         let unclassified = match runs {
             Ok(()) => Answer::Impossible,
             Err(Failure::Unclassified(value)) => found.search(Some(value), searcher),
+            Err(Failure::Irregular) if found.blocks.is_some() => Answer::Impossible,
             Err(Failure::Irregular) => found.search(None, searcher),
         };
         (found, unclassified)
@@ -42,6 +51,27 @@ impl<'a> Concretisation<'a> {
         let of_token = |runs: &Vec<_>| pieces::of_runs(self.classifier, runs, partition.modulus());
         self.pieces = runs.iter().map(of_token).collect();
         self.partition = Some(partition);
+    }
+
+    /// Takes the runs or the patterns of bits, whichever make fewer blocks.
+    fn find_blocks(&mut self, searcher: &mut Searcher) {
+        let ty = self.classifier.ty;
+        if !(ty.machine().is_some_and(Machine::is_standard) && searcher.effort().methods.evaluation)
+        {
+            return;
+        }
+        let of_runs = self.partition.as_ref().and_then(|_| Blocks::of_pieces(&self.pieces));
+        let are_few = |blocks: &Blocks| blocks.of_token.iter().all(|all| all.len() <= FEW_BLOCKS);
+        let mut of_bits = None;
+        if !of_runs.as_ref().is_some_and(are_few) {
+            of_bits = bit_patterns::prove(self.classifier, searcher);
+        }
+        if let (None, Some(blocks)) = (&self.partition, &of_bits) {
+            let pieces =
+                |all: &Vec<_>| all.iter().map(|block| Piece::of_block(ty, block)).collect();
+            self.pieces = blocks.of_token.iter().map(pieces).collect();
+        }
+        self.blocks = of_runs.into_iter().chain(of_bits).min_by_key(Blocks::count);
     }
 
     fn search(&mut self, unclassified: Option<Value>, searcher: &mut Searcher) -> Answer {

@@ -4,14 +4,17 @@
 //! proved. What is neither stays open, and counts as possible. Sampling only makes this quicker.
 //!
 //! First `concretisation` finds where each token's values lie. Then `schedule` deals out the cells,
-//! and `cell` settles each. Abstractions of objects go through `objects` instead.
+//! and `cell` settles each. Abstractions of objects go through `objects` and `method` instead.
 
+mod bit_patterns;
+mod blocks;
 mod cell;
 mod concretisation;
 mod cover;
 mod findings;
 mod float_runs;
 mod integer_runs;
+mod method;
 mod objects;
 mod pieces;
 mod question;

@@ -9,7 +9,7 @@ use super::samples::spread;
 use crate::abstraction::{Classifier, Token, TokenSet};
 use crate::logic::concrete::integer::residue;
 use crate::logic::concrete::{Formula, NodeId, Nodes, Op, Type, Value};
-use crate::logic::solver::{Answer, Interval, Progression, Region, Searcher};
+use crate::logic::solver::{Answer, Block, Interval, Progression, Region, Searcher};
 
 /// How many values of a token a piece keeps.
 const MAX_SAMPLES: usize = 8;
@@ -30,6 +30,15 @@ impl Piece {
         Self { region: Region::Point(ty, value.clone()), is_exact: true, samples: vec![value] }
     }
 
+    /// A region around a block of one token's values.
+    pub fn of_block(ty: Type, block: &Block) -> Self {
+        if block.is_progression() {
+            return Self::exactly(ty, block.hull());
+        }
+        let samples = block.ends().map(|n| Value::Integer(n.into()));
+        Self::roughly(Region::integers(ty, block.hull()), samples.into())
+    }
+
     fn exactly(ty: Type, members: Progression) -> Self {
         let samples = members.corners().into_iter().map(Value::Integer).collect();
         Self { region: Region::integers(ty, members), is_exact: true, samples }
@@ -44,7 +53,7 @@ impl Piece {
 }
 
 /// A cell is searched once for each pair of pieces, so more tokens get fewer each.
-fn max_pieces(classifier: &Classifier) -> usize {
+pub(super) fn max_pieces(classifier: &Classifier) -> usize {
     (512 / classifier.tokens).clamp(4, 32)
 }
 
@@ -103,7 +112,7 @@ fn fills(parts: &[Progression], whole: &Progression) -> bool {
 }
 
 /// In the order that makes the simplest witnesses.
-fn signs() -> [Interval; 3] {
+pub(super) fn signs() -> [Interval; 3] {
     let [negative, zero, positive] = Interval::signs();
     [zero, positive, negative]
 }

@@ -53,7 +53,7 @@ impl Node {
         }
     }
 
-    fn renumbered(&self, new: impl Fn(NodeId) -> NodeId) -> Self {
+    pub(super) fn renumbered(&self, new: impl Fn(NodeId) -> NodeId) -> Self {
         match *self {
             Self::Variable(_) | Self::Constant(_) => self.clone(),
             Self::Apply(op, overflow, a, b) => Self::Apply(op, overflow, new(a), new(b)),
@@ -66,7 +66,7 @@ impl Node {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Nodes(Vec<(Node, Type)>);
 
 impl Index<NodeId> for Nodes {
@@ -242,7 +242,7 @@ impl Values {
 }
 
 /// One expression over numbered variables.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Formula {
     pub nodes: Nodes,
     pub root: NodeId,

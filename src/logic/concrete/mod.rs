@@ -3,6 +3,7 @@
 //! This is the definition that every encoding answers to, and in which every witness is replayed.
 
 mod float;
+mod folding;
 mod formula;
 pub(crate) mod integer;
 mod operator;

@@ -2,12 +2,14 @@
 //!
 //! `search` chooses the method. A value that is found has been replayed in
 //! [`crate::logic::concrete`], so it cannot be wrong. A proof trusts an encoding (`encode` with
-//! `linear` or `exact`) and Z3, or else interval evaluation (`enclosure`).
+//! `linear` or `exact`) and Z3, or else interval evaluation (`enclosure` and `block`).
 
 mod affine;
 mod backend;
 mod bisect;
+mod block;
 mod cache;
+mod divisors;
 mod effort;
 mod enclosure;
 mod encode;
@@ -24,7 +26,9 @@ mod workers;
 
 pub(crate) use affine::wrapping_multiple;
 pub(crate) use backend::incremental::{IncrementalSolver, Literal, Satisfiability};
+pub(crate) use block::{Bits, Block, Operator};
 pub(crate) use cache::Cache;
+pub(crate) use divisors::divisors;
 pub(crate) use effort::Effort;
 #[cfg(test)]
 pub(crate) use effort::Methods;

@@ -8,7 +8,7 @@ use crate::logic::concrete::integer::{gcd, magnitude, residue, solve_congruence}
 
 /// The integers in a range that are congruent to `offset` modulo `step`. Never empty, and the
 /// range's ends are members.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Progression {
     range: Interval,
     step: IBig,

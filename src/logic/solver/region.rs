@@ -6,7 +6,7 @@ use super::{Interval, Progression};
 use crate::logic::concrete::{Format, NodeId, Nodes, Op, Type, Value};
 
 /// A set of values of one type. Never empty.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Region {
     Point(Type, Value),
     Integers(Type, Progression),

@@ -1,11 +1,12 @@
 //! Settles one cell of any operation: finds a `witness` for each result, and proves the `exclusion`
-//! of the others.
+//! of the others. Where it can, `on_blocks` does both first, and more quickly.
 //!
 //! The solver does the proving. For example, a cell of integer `/` becomes linear facts in
 //! `logic/solver/linear/division.rs`, or else a circuit in `logic/solver/exact`.
 
 mod exclusion;
 mod multiplication;
+mod on_blocks;
 mod preimage;
 mod witness;
 
@@ -21,6 +22,7 @@ use crate::abstraction::TokenSet;
 use crate::abstraction::operation::{Arguments, Shape};
 use crate::logic::concrete::{Formula, Op, Value};
 use crate::logic::solver::{Effort, Progression, Region, Searcher};
+use on_blocks::BlockOperation;
 
 /// One operation, ready for its cells to be settled on any thread.
 pub(super) struct Deriver<'a> {
@@ -29,6 +31,7 @@ pub(super) struct Deriver<'a> {
     shape: Shape,
     operands: Vec<Operand<'a>>,
     result: &'a Concretisation<'a>,
+    on_blocks: Option<BlockOperation<'a>>,
 }
 
 struct Operand<'a> {
@@ -50,7 +53,9 @@ impl<'a> Deriver<'a> {
         let operands: Vec<_> = task.operands.iter().enumerate().map(operand).collect();
         let shape = Shape(operands.iter().map(|operand| operand.pieces.len()).collect());
         let formula = task.formula.as_ref().expect("only objects have methods");
-        Self { task, formula, shape, operands, result: &concretes[task.result] }
+        let on_blocks =
+            operands.first().and_then(|first| BlockOperation::new(task, first.concrete));
+        Self { task, formula, shape, operands, result: &concretes[task.result], on_blocks }
     }
 
     /// Every cell, with nothing known of it.
@@ -77,10 +82,19 @@ impl<'a> Deriver<'a> {
 
     pub fn settle(&self, cell: usize, finding: &mut Finding, searcher: &mut Searcher) {
         let arguments = self.shape.arguments(cell);
-        let cases = self.cases(&arguments);
         let (claim, rng) = (self.task.claim(cell), searcher.effort().rng(cell));
         let mut search = Search { deriver: self, arguments, claim, finding, searcher, rng };
-        let unsettled = search.try_corners(cases);
+        if let Some(operation) = &self.on_blocks {
+            // A message about a wrong rule should have the simplest witness.
+            if claim.is_some() {
+                search.try_corners(self.cases(&search.arguments));
+            }
+            search.settle_on_blocks(operation);
+            if search.finding.is_settled() {
+                return;
+            }
+        }
+        let unsettled = search.try_corners(self.cases(&search.arguments));
         for goal in [Goal::Results, Goal::Plain] {
             search.pursue(goal, &unsettled);
         }
@@ -164,6 +178,11 @@ impl<'a> Search<'a> {
             self.try_all_factors(goal, open_case);
             undecided |= self.exclude(goal, open_case, undecided);
         }
+        self.keep_open(goal, undecided);
+    }
+
+    /// Notes that the other tokens without a witness are proved impossible.
+    fn keep_open(&mut self, goal: Goal, undecided: TokenSet) {
         let reach = match goal {
             Goal::Results => Some(&mut self.finding.results),
             Goal::Plain => self.finding.plain.as_mut(),
