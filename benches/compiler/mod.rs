@@ -11,6 +11,8 @@ pub const SECTIONS: &[Section] = &[
     ("check", check),
     ("residues", residues),
     ("scaling", scaling),
+    ("shapes", shapes),
+    ("sets", sets),
     ("cache", cache),
     ("library", library),
 ];
@@ -54,6 +56,26 @@ fn scaling(bench: &Bench) {
             unsettled(&bench.operations("range.basl"))
         );
     }
+}
+
+/// Whole tables whose tokens are scattered, or far apart, or many.
+fn shapes(bench: &Bench) {
+    for (name, source) in sources::shapes() {
+        bench.write("shape.basl", &source);
+        let basl = bench.cold(3, "table shape.basl --format short");
+        let (cells, open) =
+            (basl.output.lines().count(), basl.output.matches("; unsettled").count());
+        println!("  {name}: {cells} cells, {open} unsettled: {basl}");
+    }
+}
+
+/// Generated operations on sets of tokens, against a loop over their cells.
+fn sets(bench: &Bench) {
+    bench.write("range.basl", &sources::range(35, ""));
+    bench.median(1, BASL, "build range.basl -o generated.rs");
+    bench.write("main.rs", include_str!("sets.rs.in"));
+    bench.median(1, "rustc", "-O --edition 2024 main.rs");
+    print!("{}", bench.median(1, "./main", "").output);
 }
 
 /// An unchanged file, against its first run.

@@ -42,6 +42,25 @@ pub fn residues(modulus: usize) -> String {
     abstraction("long", (0..modulus - 1).map(|r| format!("floorMod(n, {modulus}) == {r}")), "")
 }
 
+/// Each with its name.
+pub fn shapes() -> [(&'static str, String); 7] {
+    let alignments = (0..12).map(|k| format!("((n >>> {k}) & 1) == 1"));
+    let magnitudes = |ty, base: i64| {
+        let below = |limit| format!("-{limit} < n && n < {limit}");
+        abstraction(ty, (1..8).map(|exponent| below(base.pow(exponent))), "")
+    };
+    let instance = |ty, definition| format!("abstraction A extends {ty} = {definition};");
+    [
+        ("13 alignments on u64", abstraction("u64", alignments, "")),
+        ("Mask(0xF000) on int", instance("int", "Mask(0xF000)")),
+        ("Mask(255) on int", instance("int", "Mask(255)")),
+        ("8 magnitudes on int, by powers of 10", magnitudes("int", 10)),
+        ("8 magnitudes on long, by powers of 100", magnitudes("long", 100)),
+        ("BoundedSize(20) on List", instance("List", "BoundedSize(20)")),
+        ("BoundedSize(100) on List", instance("List", "BoundedSize(100)")),
+    ]
+}
+
 /// The tightest rule for each cell.
 pub fn rules(operations: &Value) -> String {
     let names = |list: &Value| list.to_string().replace(['[', ']', '"'], "");

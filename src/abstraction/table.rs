@@ -28,3 +28,19 @@ pub(crate) struct Cell {
     /// Whether a question about the cell was left open, so that a sharper one may exist.
     pub unsettled: bool,
 }
+
+impl Cell {
+    /// What an operation does on operands that may be in any of `cells`.
+    pub fn union(cells: &[Self]) -> Self {
+        let all = |part: fn(&Self) -> TokenSet| {
+            cells.iter().map(part).fold(TokenSet::EMPTY, |a, b| a | b)
+        };
+        let results = all(|cell| cell.results);
+        Self {
+            results,
+            overflow_only: results - all(|cell| cell.results - cell.overflow_only),
+            traps: cells.iter().any(|cell| cell.traps),
+            unsettled: cells.iter().any(|cell| cell.unsettled),
+        }
+    }
+}

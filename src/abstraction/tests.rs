@@ -6,11 +6,13 @@ pub(crate) mod oracle;
 use fastrand::Rng;
 
 use super::{
-    Abstraction, Findings, Judgement, Question, Scope, Table, check, judge, product_tokens, prove,
+    Abstraction, Findings, Judgement, Question, Scope, Table, TokenSet, check, judge,
+    product_tokens, prove,
 };
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::{Code, Diagnostics, Verdict};
 use crate::base::source::Sources;
+use crate::logic::concrete::Value;
 use crate::logic::solver::{Effort, Methods};
 use crate::syntax::parse;
 use crate::typing::{Module, Program};
@@ -20,7 +22,7 @@ const ALL: Methods = Methods { evaluation: true, linear: true, circuits: true };
 const LINEAR: Methods = Methods { evaluation: false, linear: true, circuits: false };
 const CIRCUITS: Methods = Methods { evaluation: false, linear: false, circuits: true };
 
-fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstraction, Sources) {
+fn first_abstraction(text: &str) -> (Abstraction, Sources) {
     let (sources, file) = Sources::of_text("random.basl", text);
     let mut diagnostics = Diagnostics::default();
     let tree = parse(&sources, file, &mut diagnostics);
@@ -31,10 +33,13 @@ fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstractio
     let mut abstractions =
         check(&program, &[], &sources, None, prover, &mut diagnostics).abstractions;
     assert_eq!(diagnostics.errors(), 0, "{text}{diagnostics:#?}");
-    let mut effort = Effort::new(1);
+    (abstractions.remove(0), sources)
+}
+
+fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstraction, Sources) {
+    let ((abstraction, sources), mut effort) = (first_abstraction(text), Effort::new(1));
     effort.methods = methods;
-    let findings = prove(&Question::new(&abstractions[0], scope, effort), Deadline::NEVER);
-    (findings, abstractions.remove(0), sources)
+    (prove(&Question::new(&abstraction, scope, effort), Deadline::NEVER), abstraction, sources)
 }
 
 fn compile(text: &str, scope: Scope, methods: Methods) -> (Judgement, Diagnostics, Sources) {
@@ -130,6 +135,97 @@ fn the_bit_vector_encoding_alone_agrees_with_brute_force() {
 #[test]
 fn tables_on_wide_types_hold_every_sampled_result() {
     assert!(derive_and_compare(16, &[16, 32, 64, 0], 1, ALL) < 0.05);
+}
+
+#[test]
+fn tables_of_masks_are_those_of_brute_force() {
+    for seed in seeds(40) {
+        let rng = &mut Rng::with_seed(seed);
+        let bits = [8, 8, 8, 8, 8, 8, 16, 32][seed as usize % 8];
+        let model = Model::of_masks(Integers::random(bits, rng), rng);
+        let (judgement, ..) = compile(&model.source("A", ""), Scope::Tables, ALL);
+        let (unsettled, _) = compare(&model, &judgement.table.unwrap(), rng);
+        assert!(bits > 8 || unsettled == 0, "{}", model.source("A", ""));
+    }
+}
+
+/// Multiples of three make no blocks, so the cell is left to factorisation.
+#[test]
+fn products_that_must_hit_one_value_are_those_of_brute_force() {
+    for seed in seeds(30) {
+        let rng = &mut Rng::with_seed(seed);
+        let ty = Integers::random(16, rng);
+        let starts = [rng.i128(100..300), rng.i128(600..900) * if ty.signed { -1 } else { 1 }];
+        let [lefts, rights] = starts.map(|start| (start..start + 240).filter(|n| n % 3 == 0));
+        let first = rng.i128(1200..30_000);
+        let text = format!(
+            "abstraction A extends {ty} begin TOKENS = {{F0, F1, P[k] for k in 0..29, REST}};
+             abstract (n) begin
+               n % 3 == 0 && {0} <= n && n < {0} + 240 -> F0;
+               n % 3 == 0 && {1} <= n && n < {1} + 240 -> F1;
+               n == {first} + k -> P[k] for k in 0..29; _ -> REST; end
+             operator * mul begin (F0, F1) -> T; end end",
+            starts[0], starts[1]
+        );
+        let products = lefts.flat_map(|a| rights.clone().map(move |b| ty.apply("mul", a, b)));
+        let offsets = products.map(|product| product.unwrap().0 - first);
+        let hits = offsets.filter(|k| (0..30).contains(k)).map(|k| k as usize + 2);
+        let (findings, ..) = findings(&text, Scope::Claims, ALL);
+        let results = findings.operations.concat()[1].results.possible();
+        assert_eq!(results & (2..32).collect(), hits.collect(), "{text}");
+    }
+}
+
+#[test]
+fn outcomes_of_methods_are_those_of_brute_force() {
+    for seed in seeds(10) {
+        let rng = &mut Rng::with_seed(seed);
+        let [sizes, numbers, gap, divisor] = [(); 4].map(|()| rng.u8(1..6));
+        let text = format!(
+            "abstraction A extends M begin TOKENS = {{S[k] for k in 0..{sizes}, MORE}};
+               values i8 = Numbers;
+               abstract (m) begin m.size == k -> S[k] for k in 0..{sizes}; _ -> MORE; end end
+             abstraction Numbers extends i8 begin TOKENS = {{N[k] for k in 0..{numbers}, OTHER}};
+               abstract (n) begin n == k -> N[k] for k in 0..{numbers}; _ -> OTHER; end end
+             model M begin field size: i8; field count: i8;
+               invariant 0 <= count && count <= size && size <= 9;
+               method take(index: i8): i8 choose (hit: boolean) begin
+                 index < 0 || index >= size + {gap} -> throw E;
+                 count > 0 && size / count > {divisor} && hit -> size = size - 1, return count;
+                 _ -> return index % {divisor}; end end"
+        );
+        let (findings, abstraction, _) = findings(&text, Scope::Tables, ALL);
+        let operation = &abstraction.operations[0].operation;
+        let mut expected = vec![TokenSet::EMPTY; operation.shape().cells()];
+        let objects = (0..=9).flat_map(|size| (0..=size).map(move |count| [size, count]));
+        for ([size, count], index) in objects.flat_map(|o| (-128..128).map(move |i| (o, i))) {
+            let numbers = [size, count, index].map(|n: i32| Value::Integer(n.into()));
+            let [object, argument] = [0, 1].map(|i| &operation.operands[i].classifier);
+            let cell = object.token_of_fields(&numbers[..2]).unwrap() * argument.tokens
+                + argument.token_of(&numbers[2]).unwrap();
+            for hit in [Value::FALSE, Value::TRUE] {
+                let inputs = [&numbers[..], &[hit]].concat();
+                expected[cell]
+                    .insert(operation.result.classifier.token_of_fields(&inputs).unwrap());
+            }
+        }
+        let derived = findings.operations[0].iter().map(|cell| cell.results.possible());
+        assert_eq!(Vec::from_iter(derived), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_time_out_names_a_cell_and_its_operation() {
+    let (abstraction, sources) = first_abstraction(
+        "abstraction A extends int begin TOKENS = {NEG, REST};
+         abstract (n) begin n < 0 -> NEG; _ -> REST; end
+         operator / div begin (REST, NEG) -> T; end end",
+    );
+    let question = Question::new(&abstraction, Scope::Claims, Effort::new(1));
+    let findings = prove(&question, Deadline::after(std::time::Duration::ZERO));
+    let mut diagnostics = Diagnostics::default();
+    judge(&abstraction, &findings, &sources, &mut diagnostics);
+    assert!(format!("{diagnostics:?}").contains("the cell (REST, NEG) of `div` was not decided"));
 }
 
 #[test]

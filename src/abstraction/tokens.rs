@@ -53,6 +53,11 @@ impl TokenSet {
         (self - of).is_empty()
     }
 
+    pub fn meets(&self, other: &Self) -> bool {
+        let ([a, b, c, d], [w, x, y, z]) = (&self.0, &other.0);
+        a & w | b & x | c & y | d & z != 0
+    }
+
     pub fn first(self) -> Option<Token> {
         let word = self.0.iter().position(|&word| word != 0)?;
         Some(64 * word + self.0[word].trailing_zeros() as usize)

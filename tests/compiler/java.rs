@@ -124,6 +124,26 @@ fn random_abstractions() {
     probes.compare(&source);
 }
 
+/// `run/unions.rs` compares the same Rust with the union of its cells.
+#[test]
+fn operations_on_sets_of_every_density() {
+    let mut probes = Probes::default();
+    for class in ["Small", "Large"] {
+        let all = (format!("{class}Set::ALL"), format!("EnumSet.allOf({class}.class)"));
+        let rights = [("x".into(), "x".into()), ("y".into(), "y".into()), all];
+        let of_each = |(rust, java): &(String, String)| {
+            [
+                (format!("y.rem({rust})"), format!("{class}.rem(y, {java})")),
+                (format!("x.and({rust})"), format!("{class}.and(x, {java})")),
+                (format!("y.sub_no_overflow({rust})"), format!("{class}.subNoOverflow(y, {java})")),
+                (format!("y.div_traps({rust})"), format!("{class}.divTraps(y, {java})")),
+            ]
+        };
+        probes.for_each_pair(class, &Vec::from_iter(rights.iter().flat_map(of_each)));
+    }
+    probes.compare(&project_file("tests/compiler/run/unions.basl"));
+}
+
 /// The token is one bit of one cast. A model without methods has no tables, which would be hard.
 #[test]
 fn every_cast() {

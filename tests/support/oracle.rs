@@ -233,6 +233,23 @@ impl Model {
         }
     }
 
+    /// One on a machine type, whose guards only test some bits, or compare with a number.
+    pub fn of_masks(ty: Integers, rng: &mut Rng) -> Self {
+        let tokens = rng.usize(3..=8);
+        let mut guard = || {
+            let and = |a, b| ty.apply("and", a, b).unwrap().0;
+            let bit = |rng: &mut Rng| ty.apply("shl", 1, rng.i128(0..64)).unwrap().0;
+            let mask = (0..rng.u8(1..4)).fold(0, |mask, _| mask | bit(rng));
+            let masked = Expr::Apply("and", "&", vec![Expr::N, Expr::Number(mask)]);
+            match rng.u8(..5) {
+                0 => Expr::Apply("lt", "<", vec![Expr::N, Expr::Number(ty.draw(rng))]),
+                _ => Expr::Apply("eq", "==", vec![masked, Expr::Number(and(mask, ty.draw(rng)))]),
+            }
+        };
+        let arms = (0..tokens).map(|token| ((token + 1 < tokens).then(&mut guard), token));
+        Self { ty, tokens, arms: arms.collect() }
+    }
+
     /// Every value of an 8-bit type, and as many likely ones of another.
     pub fn samples(&self, rng: &mut Rng) -> Vec<i128> {
         match self.ty.bits {

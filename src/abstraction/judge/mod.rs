@@ -85,7 +85,7 @@ impl Judge<'_> {
         let mut message =
             format!("time ran out before {} was proved", quoted(&abstraction.domain.name));
         let mut help = "allow more with `--timeout SECONDS`, or use fewer tokens".to_owned();
-        if let Some(UndecidedCell { operation, cell }) = self.findings.first_undecided {
+        if let Some(UndecidedCell { operation, cell }) = self.findings.stopped_at {
             let written = &abstraction.operations[operation];
             let (name, pattern) = (&written.operation.name, written.operation.spell_pattern(cell));
             message += &format!(": the cell {pattern} of {} was not decided", quoted(name));

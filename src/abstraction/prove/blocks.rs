@@ -101,7 +101,7 @@ impl Blocks {
         among: TokenSet,
         visit: &mut impl FnMut(Token, Block),
     ) {
-        self.tree.each_meeting(values, among, visit);
+        self.tree.each_meeting(values, &among, visit);
     }
 
     /// For each token, one value for each distance by which its values shift.
@@ -126,9 +126,9 @@ impl Tree {
         Self { tokens, shape: Shape::Fork(test, Box::new([failing, passing].map(Self::of))) }
     }
 
-    fn each_meeting(&self, values: &Block, among: TokenSet, visit: &mut impl FnMut(Token, Block)) {
+    fn each_meeting(&self, values: &Block, among: &TokenSet, visit: &mut impl FnMut(Token, Block)) {
         match &self.shape {
-            _ if (self.tokens & among).is_empty() => {}
+            _ if !self.tokens.meets(among) => {}
             Shape::Fork(test, sides) => match test.outcome(values) {
                 Some(outcome) => sides[usize::from(outcome)].each_meeting(values, among, visit),
                 None => sides.iter().for_each(|side| side.each_meeting(values, among, visit)),

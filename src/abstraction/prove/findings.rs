@@ -21,8 +21,8 @@ pub(crate) struct Findings {
     /// Whether an operation uses another abstraction that is not total. Then none was looked into.
     pub is_blocked: bool,
     pub timed_out: bool,
-    /// After a time-out, the first cell that was asked for and is not settled.
-    pub first_undecided: Option<UndecidedCell>,
+    /// After a time-out, the cell that was being settled.
+    pub stopped_at: Option<UndecidedCell>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -35,18 +35,7 @@ use concretisation::Concretisation;
 pub(crate) fn prove(question: &Question, deadline: Deadline) -> Findings {
     let is_object = question.classifiers[0].ty == Type::Object;
     let findings = if is_object { objects::prove } else { prove_scalars }(question, deadline);
-    let timed_out = deadline.has_passed();
-    let first_undecided = timed_out.then(|| first_undecided(question, &findings)).flatten();
-    Findings { timed_out, first_undecided, ..findings }
-}
-
-fn first_undecided(question: &Question, findings: &Findings) -> Option<UndecidedCell> {
-    let mut operations = question.tasks.iter().zip(&findings.operations).enumerate();
-    operations.find_map(|(operation, (task, cells))| {
-        let task = task.as_ref()?;
-        let cell = (0..cells.len()).find(|&cell| task.wants(cell) && !cells[cell].is_settled())?;
-        Some(UndecidedCell { operation, cell })
-    })
+    Findings { timed_out: deadline.has_passed(), ..findings }
 }
 
 fn prove_scalars(question: &Question, deadline: Deadline) -> Findings {
@@ -65,7 +54,8 @@ fn prove_scalars(question: &Question, deadline: Deadline) -> Findings {
         concretes.push(concrete);
     }
     if !findings.is_blocked {
-        findings.operations = schedule::derive(question, &concretes, deadline);
+        (findings.operations, findings.stopped_at) =
+            schedule::derive(question, &concretes, deadline);
     }
     findings
 }

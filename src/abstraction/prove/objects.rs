@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cover::{Cover, everywhere};
-use super::findings::Findings;
+use super::findings::{Findings, UndecidedCell};
 use super::method::{Method, Operand};
 use super::question::Question;
 use crate::abstraction::Classifier;
@@ -57,5 +57,17 @@ pub(super) fn prove(question: &Question, deadline: Deadline) -> Findings {
         }
     });
     (findings.undefined, findings.operations) = results.into_iter().unzip();
+    if deadline.has_passed() {
+        findings.stopped_at = first_undecided(question, &findings);
+    }
     findings
+}
+
+/// A method's cells are settled in order, and one that was not begun has none.
+fn first_undecided(question: &Question, findings: &Findings) -> Option<UndecidedCell> {
+    let mut operations = question.tasks.iter().flatten().zip(&findings.operations).enumerate();
+    operations.find_map(|(operation, (task, cells))| {
+        let cell = (0..cells.len()).find(|&cell| task.wants(cell) && !cells[cell].is_settled())?;
+        Some(UndecidedCell { operation, cell })
+    })
 }

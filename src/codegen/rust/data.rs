@@ -1,8 +1,9 @@
 //! Lays tables out as constants: each distinct cell once, and an index into them for each operation.
+//! A binary operation also gets a summary of each row, which spares sets a visit to every cell.
 
 use std::fmt::Write as _;
 
-use crate::abstraction::{Cell, OperationTable, Table, TokenSet};
+use crate::abstraction::{Cell, Domain, OperationTable, Table, TokenSet};
 use crate::codegen::pooled;
 use crate::codegen::template::Holes;
 
@@ -15,6 +16,11 @@ pub(super) struct Layout<'a> {
     operations: Vec<&'a OperationTable>,
     pool: Vec<Cell>,
     positions: Vec<usize>,
+    row_positions: Vec<usize>,
+}
+
+fn has_row_unions(OperationTable { operation, .. }: &OperationTable) -> bool {
+    operation.operands.len() == 2 && !operation.result.is_truth()
 }
 
 /// A set is some unsigned integers of this many bits.
@@ -33,9 +39,13 @@ impl<'a> Layout<'a> {
     pub fn of(table: &'a Table) -> Self {
         let operations: Vec<_> =
             table.operations.iter().filter(|t| t.operation.op().is_some()).collect();
-        let (pool, positions) =
-            pooled(operations.iter().flat_map(|table| table.cells.iter().copied()));
-        Self { tokens: table.domain.tokens.len(), operations, pool, positions }
+        let tokens = table.domain.tokens.len();
+        let cells = operations.iter().flat_map(|table| table.cells.iter().copied());
+        let rows = operations.iter().filter(|table| has_row_unions(table));
+        let unions = rows.flat_map(|table| table.cells.chunks(tokens).map(Cell::union));
+        let (pool, mut positions) = pooled(cells.clone().chain(unions));
+        let row_positions = positions.split_off(cells.count());
+        Self { tokens, operations, pool, positions, row_positions }
     }
 
     pub fn describe(&self, holes: Holes) -> Holes {
@@ -57,7 +67,8 @@ impl<'a> Layout<'a> {
         }
         let (mut indexes, mut operations) = (String::new(), String::new());
         let mut positions = self.positions.iter().map(usize::to_string);
-        for OperationTable { operation, cells } in &self.operations {
+        let mut row_positions = self.row_positions.iter().map(usize::to_string);
+        for table @ OperationTable { operation, cells } in &self.operations {
             let holes = holes
                 .clone()
                 .with("op", &operation.name)
@@ -69,12 +80,30 @@ impl<'a> Layout<'a> {
                 indexes += &lines(&positions.by_ref().take(row.len()).collect::<Vec<_>>());
             }
             indexes += "    ];\n";
+            if has_row_unions(table) {
+                let rows = list(&Vec::from_iter(row_positions.by_ref().take(self.tokens)));
+                indexes += &holes.fill("    const $OP_ROWS: &'static [$index] = &");
+                let _ = writeln!(indexes, "{rows};");
+            } else if operation.result.is_truth() {
+                let rows = cells.chunks(self.tokens).map(|row| self.columns_by_outcome(row));
+                indexes += &holes.fill("    const $OP_ROWS: &'static [[[$word; $words]; 2]] = &");
+                let _ = writeln!(indexes, "{};", list(&Vec::from_iter(rows)));
+            }
             operations += &holes.fill(
                 "            $Operation { name: \"$op\", arity: $arity, is_test: $isTest, \
                  cells: $Cell::$OP_CELLS },\n",
             );
         }
         holes.with("pool", pool).with("indexes", indexes).with("operations", operations)
+    }
+
+    /// The columns in which a row of a test can be false, and those in which it can be true.
+    fn columns_by_outcome(&self, row: &[Cell]) -> String {
+        let [if_false, if_true] = [Domain::FALSE, Domain::TRUE].map(|outcome| {
+            let columns = (0..row.len()).filter(|&column| row[column].results.contains(outcome));
+            words(columns.collect(), self.tokens)
+        });
+        format!("[{if_false}, {if_true}]")
     }
 }
 

@@ -141,6 +141,7 @@ impl<'a> Emitter<'a> {
         let base = name.trim_end_matches('_');
         let holes = Self::with_table(holes.clone(), self.cells.iter().map(entry))
             .with("Result", item.map_or_else(|| holes.fill("$Outcome"), |item| item.set.clone()))
+            .with("most", entry(&Cell::union(self.cells)))
             .with("doc", self.doc(summary))
             .with("arguments", others.join(", "))
             .with("lookup", members.claim(&format!("{base}_cell")));

@@ -19,12 +19,11 @@ pub(super) fn describe(table: &Table, holes: Holes) -> Holes {
             .with("OP", op.name().to_uppercase())
             .with("formula", operation.spell(&operation.parameters))
             .with("given", given)
-            .with("parameters", if is_unary { "self" } else { "self, rhs: Self" })
-            .with("cell", if is_unary { "unary(" } else { "binary(rhs, " });
-        for kind in kinds_of_method(op, operation) {
-            let method = holes.fill(section(TEMPLATE, kind));
-            on_tokens += &method;
-            on_sets += &method;
+            .with("parameters", if is_unary { "self" } else { "self, rhs: Self" });
+        for (lookup, methods) in lookups(op).into_iter().zip([&mut on_tokens, &mut on_sets]) {
+            let holes = holes.clone().with("lookup", holes.fill(lookup));
+            let method = |kind| holes.fill(section(TEMPLATE, kind));
+            methods.extend(kinds_of_method(op, operation).map(method));
         }
         if op.is_test() {
             on_sets += &holes.fill(section(TEMPLATE, "narrow"));
@@ -36,6 +35,21 @@ pub(super) fn describe(table: &Table, holes: Holes) -> Holes {
         }
     }
     holes.with("tokenMethods", on_tokens).with("setMethods", on_sets).with("operators", operators)
+}
+
+/// The call that reads the table, on a token and on a set. Unless it is of a test, the template
+/// completes it with the part of the cells that is wanted.
+fn lookups(op: Op) -> [&'static str; 2] {
+    match op.arity() {
+        1 => ["unary($Cell::$OP_CELLS).part_as_set(", "join($Cell::$OP_CELLS, "],
+        _ if op.is_test() => {
+            ["binary(rhs, $Cell::$OP_CELLS).outcome()", "outcome(rhs, $Cell::$OP_ROWS)"]
+        }
+        _ => [
+            "binary(rhs, $Cell::$OP_CELLS).part_as_set(",
+            "binary(rhs, $Cell::$OP_CELLS, $Cell::$OP_ROWS, ",
+        ],
+    }
 }
 
 fn kinds_of_method(op: Op, operation: &Operation) -> impl Iterator<Item = &'static str> {

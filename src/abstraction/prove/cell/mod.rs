@@ -5,6 +5,7 @@
 //! `logic/solver/linear/division.rs`, or else a circuit in `logic/solver/exact`.
 
 mod exclusion;
+mod factorisation;
 mod multiplication;
 mod on_blocks;
 mod preimage;
@@ -173,6 +174,7 @@ impl<'a> Search<'a> {
                 open_cases.push(open_case);
             }
         }
+        open_cases.iter_mut().for_each(|open_case| self.try_factorising(goal, open_case));
         let mut undecided = TokenSet::EMPTY;
         for open_case in &mut open_cases {
             self.try_all_factors(goal, open_case);
@@ -219,10 +221,15 @@ impl<'a> Search<'a> {
 
     /// [`Self::observe`] for a point in a case's regions, which may hold other tokens' values too.
     fn observe_if_member(&mut self, case: &[&Piece], point: &[Value]) -> bool {
+        self.is_member(case, point) && self.observe(point)
+    }
+
+    /// Whether a point in a case's regions has the arguments' tokens.
+    fn is_member(&self, case: &[&Piece], point: &[Value]) -> bool {
         let belongs = |i: usize| {
             case[i].is_exact
                 || self.deriver.operands[i].concrete.token_of(&point[i]) == Some(self.arguments[i])
         };
-        (0..case.len()).all(belongs) && self.observe(point)
+        (0..case.len()).all(belongs)
     }
 }

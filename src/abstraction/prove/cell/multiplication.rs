@@ -1,17 +1,14 @@
-//! Settles wrapping products without Z3: one factor at a time, or by factorising the result.
+//! Settles wrapping products one factor at a time, without Z3.
 
 use dashu_int::IBig;
 
 use super::{Goal, OpenCase, Search};
 use crate::abstraction::Token;
-use crate::logic::concrete::integer::magnitude;
 use crate::logic::concrete::{Machine, Op, Value};
-use crate::logic::solver::{Progression, divisors, wrapping_multiple};
+use crate::logic::solver::{Progression, wrapping_multiple};
 
 /// What one [`wrapping_multiple`] costs, in nodes evaluated.
 const COST: usize = 4;
-/// A range is narrow if the type has room for 2 to this power of them.
-const NARROW_BITS: usize = 10;
 
 /// A case of a product, seen from the operand that has fewer values.
 pub(super) struct Product {
@@ -93,48 +90,4 @@ impl Search<'_> {
             }
         }
     }
-
-    /// Factorises numbers that wrap into a narrow range. Few factors can reach such a range, but
-    /// many of those numbers have a divisor of the right size.
-    pub(super) fn try_factorising(&mut self, goal: Goal, open_case: &OpenCase, attempts: u32) {
-        let Some(Product { machine, few, many }) = self.as_product(goal, open_case) else { return };
-        let factors = &open_case.regions[few];
-        let Some(factors) = factors.members().filter(|_| factors.count() > attempts.into()) else {
-            return;
-        };
-        let (modulus, products) = (machine.modulus(), factors.range().times(many.range()));
-        let is_narrow = |results: &Progression| {
-            results.range().count().is_some_and(|width| width << NARROW_BITS <= modulus)
-        };
-        for token in (open_case.tokens & self.open(goal)).iter() {
-            let pieces = self.deriver.result.pieces[token].iter();
-            let targets = pieces.filter_map(|piece| piece.region.members()).filter(is_narrow);
-            let targets: Vec<_> = targets.collect();
-            for target in targets.iter().cycle().take(attempts as usize) {
-                let result = target.draw(&mut self.rng);
-                let exact = Progression::new(&products, modulus.clone(), &result);
-                let exact = exact.map(|exact| exact.draw(&mut self.rng));
-                if let Some(pair) = exact.and_then(|exact| factorised(&exact, &factors, &many)) {
-                    let mut point = pair.map(Value::Integer);
-                    point.rotate_left(few);
-                    self.observe_if_member(open_case.case, &point);
-                }
-                if !self.open(goal).contains(token) {
-                    break;
-                }
-            }
-        }
-    }
-}
-
-/// A member of each progression, whose product is `product`. It may miss one.
-fn factorised(product: &IBig, first: &Progression, second: &Progression) -> Option<[IBig; 2]> {
-    let size = u128::try_from(magnitude(product)).ok().filter(|&size| size > 0)?;
-    let signed = |divisor: u128| {
-        if first.range().is_negative() { -IBig::from(divisor) } else { divisor.into() }
-    };
-    let factors = divisors(size).into_iter().map(signed).filter(|factor| first.contains(factor));
-    factors
-        .map(|factor| [factor.clone(), product / factor])
-        .find(|[_, other]| second.contains(other))
 }

@@ -15,8 +15,10 @@ use crate::logic::solver::{Block, Operator};
 
 /// How many guesses in a row may show nothing new, before the next case has its turn.
 const FIRST_PATIENCE: u32 = 4;
-/// The same for each token, in the second pass. A query about a divider costs millions of guesses.
-const PATIENCE_FOR_A_TOKEN: u32 = 32;
+/// The most guesses, or splits, that are spent at a time on a cell, for each token.
+const STEPS_FOR_A_TOKEN: u32 = 32;
+/// Few tokens make few cells, which can each have as many steps as with this many tokens.
+const MIN_TOKENS: usize = 128;
 
 /// A built-in operation, with a block for each operand.
 pub(super) struct BlockOperation<'a> {
@@ -25,7 +27,6 @@ pub(super) struct BlockOperation<'a> {
     /// A unary operator becomes a binary one, with this on the left.
     constant: Option<Block>,
     rights: Cow<'a, [Vec<Block>]>,
-    patience: u32,
 }
 
 impl<'a> BlockOperation<'a> {
@@ -41,14 +42,28 @@ impl<'a> BlockOperation<'a> {
             true => blocks.as_distances(machine.bits).into(),
             false => blocks.of_token[..].into(),
         };
-        // Between mere ranges the guesses seldom miss, so what they leave is likely impossible.
-        let is_range = |block: &Block| {
-            block.is_point() || block.bits().known & 1 == 0 && block.is_progression()
+        Some(Self { operator: Operator { op, machine }, blocks, constant, rights })
+    }
+
+    /// Visits what two blocks may give, among some tokens.
+    fn each_target(
+        &self,
+        goal: Goal,
+        (left, right): Pair,
+        among: TokenSet,
+        mut visit: impl FnMut(Token, Block),
+    ) {
+        let image = match goal {
+            _ if among.is_empty() => return,
+            Goal::Results => self.operator.image(&left, &right),
+            Goal::Plain => self.operator.plain_image(&left, &right).into_iter().collect(),
         };
-        let are_ranges = blocks.of_token.iter().flatten().all(is_range);
-        let tokens = if are_ranges { 1 } else { blocks.of_token.len().max(32) as u32 };
-        let patience = PATIENCE_FOR_A_TOKEN * tokens;
-        Some(Self { operator: Operator { op, machine }, blocks, constant, rights, patience })
+        let mut visit = |token, results| {
+            if self.operator.may_give(&left, &right, &results) {
+                visit(token, results);
+            }
+        };
+        image.iter().for_each(|part| self.blocks.each_meeting(part, among, &mut visit));
     }
 
     fn cases<'s>(
@@ -64,7 +79,10 @@ impl<'a> BlockOperation<'a> {
     }
 }
 
+type Pair = (Block, Block);
+
 /// Results that two blocks may give, all of one token.
+#[derive(Clone, Copy)]
 struct Target<'a> {
     token: Token,
     results: Block,
@@ -97,8 +115,15 @@ impl Search<'_> {
                 self.aim(operation, goal, &mut of_case, FIRST_PATIENCE);
                 targets.append(&mut of_case);
             }
-            let patience = self.searcher.effort().limit(operation.patience, 8);
-            self.aim(operation, goal, &mut targets, patience);
+            // Whether a target can be reached is not known, so guesses and splits take turns.
+            let tokens = operation.blocks.of_token.len().max(MIN_TOKENS) as u32;
+            let most = self.searcher.effort().limit(STEPS_FOR_A_TOKEN * tokens, 8);
+            let mut steps = FIRST_PATIENCE;
+            while !targets.is_empty() && steps < most && !self.searcher.is_out_of_time() {
+                steps = steps.saturating_mul(4);
+                self.aim(operation, goal, &mut targets, steps);
+                targets = self.narrowed(operation, goal, &targets, steps);
+            }
             self.keep_open(goal, targets.iter().map(|target| target.token).collect());
         }
     }
@@ -111,14 +136,10 @@ impl Search<'_> {
         left: &'b Block,
         right: &'b Block,
     ) -> Vec<Target<'b>> {
-        let (operator, open, mut targets) = (operation.operator, self.open(goal), Vec::new());
-        let image = match goal {
-            _ if open.is_empty() => return targets,
-            Goal::Results => operator.image(left, right),
-            Goal::Plain => [operator.plain_image(left, right), None],
-        };
-        let mut add = |token, results| targets.push(Target { token, results, left, right });
-        image.iter().flatten().for_each(|part| operation.blocks.each_meeting(part, open, &mut add));
+        let (operator, mut targets) = (operation.operator, Vec::new());
+        operation.each_target(goal, (*left, *right), self.open(goal), |token, results| {
+            targets.push(Target { token, results, left, right });
+        });
         if operator.is_sum() {
             targets.retain(|target| {
                 let operands = operator.solve_sum(left, right, &target.results);
@@ -126,6 +147,52 @@ impl Search<'_> {
             });
         }
         targets
+    }
+
+    /// The targets that are left after each case is split up to `steps` times.
+    fn narrowed<'b>(
+        &mut self,
+        operation: &BlockOperation,
+        goal: Goal,
+        targets: &[Target<'b>],
+        steps: u32,
+    ) -> Vec<Target<'b>> {
+        let mut kept = Vec::new();
+        for of_case in targets.chunk_by(|a, b| (a.left, a.right) == (b.left, b.right)) {
+            let tokens = of_case.iter().map(|target| target.token).collect();
+            let pair = (*of_case[0].left, *of_case[0].right);
+            let undecided = self.branch_and_bound(operation, goal, pair, tokens, steps);
+            kept.extend(of_case.iter().filter(|target| undecided.contains(target.token)));
+        }
+        kept
+    }
+
+    /// Splits two blocks until no part's image has one of `tokens` that is still open. Returns
+    /// those that some part may yet give when the steps run out.
+    fn branch_and_bound(
+        &mut self,
+        operation: &BlockOperation,
+        goal: Goal,
+        pair: Pair,
+        tokens: TokenSet,
+        steps: u32,
+    ) -> TokenSet {
+        let mut parts = vec![(pair, tokens)];
+        for _ in 0..steps {
+            let Some(((left, right), tokens)) = parts.pop() else { break };
+            let mut possible = TokenSet::EMPTY;
+            let among = tokens & self.open(goal);
+            operation.each_target(goal, (left, right), among, |token, _| possible.insert(token));
+            if possible.is_empty() {
+                continue;
+            }
+            self.observe_words(operation, left.low(), right.low(), None);
+            if !(left.is_point() && right.is_point()) {
+                let halves = operation.operator.split(&left, &right, matches!(goal, Goal::Results));
+                parts.extend(halves.into_iter().flatten().map(|half| (half, possible)));
+            }
+        }
+        parts.into_iter().fold(TokenSet::EMPTY, |all, (_, tokens)| all | tokens) & self.open(goal)
     }
 
     /// Guesses operands for each target in turn, and drops those whose token has been seen.

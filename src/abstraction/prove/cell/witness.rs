@@ -65,7 +65,6 @@ impl Search<'_> {
             }
         }
         self.try_some_factors(goal, open_case, effort.limit(32, 6));
-        self.try_factorising(goal, open_case, effort.limit(128, 8));
     }
 
     fn draw(&mut self, case: &[&Piece]) -> Option<Point> {

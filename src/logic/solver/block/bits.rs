@@ -78,6 +78,10 @@ impl Bits {
         Self::of(least, self.known & other.known & !(least ^ greatest))
     }
 
+    pub(super) fn minus(self, other: Self) -> Self {
+        self.complement().plus(other).complement()
+    }
+
     /// With `a = p + 2^i x` and `b = q + 2^j y`, the product is `pq + 2^i xq + 2^j yp + 2^(i+j) xy`.
     pub(super) fn times(self, other: Self) -> Self {
         let (i, j) = (self.known.trailing_ones(), other.known.trailing_ones());

@@ -1,11 +1,15 @@
 //! Bounds the results of an operator on two blocks.
 
+use smallvec::SmallVec;
+
 use super::bits::low_mask;
 use super::{Bits, Block};
 use crate::logic::concrete::{Machine, Op, Type, word};
 
 /// Products are cut off about here, so that an `i128` holds them. It is many laps past any type.
 const FAR: i128 = 1 << 100;
+/// Remainders are bounded for each quotient, if there are no more than this.
+const FEW_QUOTIENTS: i128 = 16;
 
 /// A binary operator that gives a number, on a standard machine type.
 ///
@@ -58,18 +62,63 @@ impl Operator {
     }
 
     /// Blocks that hold every result.
-    pub fn image(self, a: &Block, b: &Block) -> [Option<Block>; 2] {
-        let Some(exact) = self.unwrapped(a, b) else { return [None; 2] };
+    pub fn image(self, a: &Block, b: &Block) -> SmallVec<[Block; 2]> {
+        if self.op == Op::Rem {
+            return self.remainders(a, b);
+        }
+        let Some(exact) = self.unwrapped(a, b) else { return SmallVec::new() };
         let ((min, max), bits) = (self.limits(), exact.bits.only(low_mask(self.width())));
         let (low, span) = (self.wrap(exact.low), exact.high - exact.low);
         if span >= self.modulus() {
-            return [Block::new(min, max, bits), None];
+            return Block::new(min, max, bits).into_iter().collect();
         }
         let next_lap = Block::new(min, low + span - self.modulus(), bits);
-        [Block::new(low, max.min(low + span), bits), next_lap]
+        Block::new(low, max.min(low + span), bits).into_iter().chain(next_lap).collect()
     }
 
-    /// A block that holds every result that needs no overflow.
+    fn remainders(self, a: &Block, b: &Block) -> SmallVec<[Block; 2]> {
+        if b.contains(0) {
+            return SmallVec::new();
+        }
+        let ([least, most], [least_divisor, most_divisor]) = (a.magnitudes(), b.magnitudes());
+        let (first, last) = (least / most_divisor, most / least_divisor);
+        // The divisor exceeds the remainder, and is taken away at least `quotient` times.
+        let bounded = |remainders: Block, quotient: i128| {
+            let size = (most_divisor - 1).min((most - quotient) / (quotient + 1));
+            if a.high < 0 { remainders.within(-size, 0) } else { remainders.within(0, size) }
+        };
+        let sign = if (a.high < 0) == (b.high < 0) { 1 } else { -1 };
+        let with_quotient = |quotient: i128| {
+            let taken =
+                Self { op: Op::Mul, ..self }.unwrapped(b, &Block::point(sign * quotient))?;
+            bounded(Self { op: Op::Sub, ..self }.unwrapped(a, &taken)?, quotient)
+        };
+        if last - first < FEW_QUOTIENTS {
+            return (first..=last).filter_map(with_quotient).collect();
+        }
+        // Taking away multiples of the divisor keeps the bits below its lowest one.
+        let kept = Block::new(-most, most, a.bits.only(low_mask(b.bits.zeros().trailing_ones())));
+        let others = kept.and_then(|remainders| bounded(remainders, first + 1));
+        others.into_iter().chain(with_quotient(first)).collect()
+    }
+
+    /// False proves that no result is in `results`, which is a part of the image.
+    ///
+    /// A dividend less its remainder is the divisor times the quotient. So if that ends in more
+    /// zeros than the divisor can, the quotient is zero or large.
+    pub fn may_give(self, a: &Block, b: &Block, results: &Block) -> bool {
+        if self.op != Op::Rem {
+            return true;
+        }
+        let zeros = a.bits.minus(results.bits).zeros().trailing_ones();
+        let quotient = 1_i128 << zeros.saturating_sub(b.bits.ones.trailing_zeros());
+        let ([_, most], [divisor, _]) = (a.magnitudes(), b.magnitudes());
+        let [remainder, _] = results.magnitudes();
+        quotient.saturating_mul(divisor.max(remainder + 1)) <= most - remainder
+            || a.meet(results).is_some()
+    }
+
+    /// A block that holds every result that needs no overflow, if the operator can have one.
     pub fn plain_image(self, a: &Block, b: &Block) -> Option<Block> {
         let (min, max) = self.limits();
         self.unwrapped(a, b)?.within(min, max)
@@ -86,22 +135,11 @@ impl Operator {
         let ((min, max), distance) = (self.limits(), self.distance(b.low));
         let (a_negative, b_negative) = (a.high < 0, b.high < 0);
         let ((low, high), bits) = match self.op {
-            Op::Div | Op::Rem if b.contains(0) => return None,
+            Op::Div if b.contains(0) => return None,
             Op::Add => ((a.low + b.low, a.high + b.high), a.bits.plus(b.bits)),
-            Op::Sub => {
-                ((a.low - b.high, a.high - b.low), a.bits.complement().plus(b.bits).complement())
-            }
+            Op::Sub => ((a.low - b.high, a.high - b.low), a.bits.minus(b.bits)),
             Op::Mul => (corners(i128::saturating_mul, b), a.bits.times(b.bits)),
             Op::Div => (corners(|x, y| x / y, b), Bits::default()),
-            Op::Rem => {
-                let [least, most] = b.ends().map(i128::abs);
-                if a.low > -least && a.high < least {
-                    return Some(*a);
-                }
-                let ends = (a.low.clamp(1 - most, 0), a.high.clamp(0, most - 1));
-                // Taking away multiples of the divisor keeps the bits below its lowest one.
-                (ends, a.bits.only(low_mask(b.bits.zeros().trailing_ones())))
-            }
             // Clearing bits makes a number smaller, and setting them larger, if the sign is kept.
             Op::And => {
                 let of_a = if !a_negative || b_negative { a.high } else { max };
@@ -124,7 +162,7 @@ impl Operator {
                 let ends = ((a.low + lift) >> distance, (a.high + lift) >> distance);
                 (ends, Bits::of(ones >> distance, known >> distance))
             }
-            _ => unreachable!("{:?} has no table, or is not binary", self.op),
+            _ => unreachable!("{:?} has no image of one block", self.op),
         };
         Block::new(low, high, bits)
     }

@@ -2,13 +2,14 @@
 //! are each a few blocks.
 //!
 //! Everything here computes in machine words, and so is far quicker than the other methods. `image`
-//! bounds an operator's results, and `carries` decides sums bit by bit; proofs trust those two.
-//! `preimage` only guesses operands.
+//! bounds an operator's results, `split` makes those bounds tighter, and `carries` decides sums bit
+//! by bit. Proofs trust those three. `preimage` only guesses operands.
 
 mod bits;
 mod carries;
 mod image;
 mod preimage;
+mod split;
 #[cfg(test)]
 mod tests;
 
@@ -80,12 +81,22 @@ impl Block {
         if self.high < 0 { [self.high, self.low] } else { [self.low, self.high] }
     }
 
+    /// The least magnitude and the greatest, in a block of one sign.
+    fn magnitudes(&self) -> [i128; 2] {
+        self.ends().map(i128::abs)
+    }
+
     pub fn contains(&self, n: i128) -> bool {
         self.low <= n && n <= self.high && self.bits.imposed_on(n) == n
     }
 
     pub fn within(&self, low: i128, high: i128) -> Option<Self> {
         Self::new(self.low.max(low), self.high.min(high), self.bits)
+    }
+
+    /// The members whose magnitude is from `least` to `most`, in a block of one sign.
+    fn of_magnitude(&self, least: i128, most: i128) -> Option<Self> {
+        if self.high < 0 { self.within(-most, -least) } else { self.within(least, most) }
     }
 
     pub fn with_bits(&self, bits: Bits) -> Option<Self> {

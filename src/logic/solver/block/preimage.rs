@@ -9,7 +9,7 @@ use crate::logic::concrete::Op;
 impl Operator {
     /// A member of `b` with which some member of `a` is likely to give `result`.
     pub fn guess_right(self, a: &Block, b: &Block, result: i128, rng: &mut Rng) -> i128 {
-        let ([least, most], size) = (a.ends().map(i128::abs), result.abs());
+        let ([least, most], size) = (a.magnitudes(), result.abs());
         let mut laps = [result, result + self.modulus(), result - self.modulus()].into_iter();
         let word = result as u64;
         let likely = match self.op {
@@ -18,9 +18,9 @@ impl Operator {
             Op::And => b.with_bits(Bits::of(word, word | a.bits.ones)),
             Op::Or => b.with_bits(Bits::of(word, !word | a.bits.zeros())),
             Op::Xor => b.with_bits(Bits::of(word ^ a.bits.ones, a.bits.known)),
-            Op::Mul if least > 0 && rng.bool() => of_magnitude(b, size / most, size / least),
-            Op::Div if size > 0 => of_magnitude(b, least / (size + 1) + 1, most / size),
-            Op::Rem => of_magnitude(b, size + 1, most),
+            Op::Mul if least > 0 && rng.bool() => b.of_magnitude(size / most, size / least),
+            Op::Div if size > 0 => b.of_magnitude(least / (size + 1) + 1, most / size),
+            Op::Rem => b.of_magnitude(size + 1, most),
             _ => None,
         };
         likely.unwrap_or(*b).draw(rng)
@@ -44,18 +44,13 @@ impl Operator {
             Op::Mul => Bits::of_quotient(word, right as u64, width).and_then(with_bits),
             Op::Div => {
                 let least = result.abs().saturating_mul(right.abs()).min(self.modulus());
-                of_magnitude(a, least, least + right.abs() - 1).map(|block| block.low)
+                a.of_magnitude(least, least + right.abs() - 1).map(|block| block.low)
             }
             Op::Rem => dividend(a, right.abs(), result, rng),
             _ => None,
         };
         likely.map_or_else(|| a.draw(rng), |n| a.nearest(n))
     }
-}
-
-/// The members of a block of one sign whose magnitude is from `least` to `most`.
-fn of_magnitude(block: &Block, least: i128, most: i128) -> Option<Block> {
-    if block.high < 0 { block.within(-most, -least) } else { block.within(least, most) }
 }
 
 /// `remainder` plus a multiple of `divisor`, near `a` and with its lowest known bits.

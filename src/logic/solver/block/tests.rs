@@ -70,18 +70,30 @@ fn no_result_is_excluded_that_can_happen() {
             if operator.op.is_shift() {
                 b = Block::point(b.draw(rng));
             }
-            let (image, plain) = (operator.image(&a, &b), operator.plain_image(&a, &b));
-            let misses_target = operator.is_sum() && operator.solve_sum(&a, &b, &target).is_none();
+            let can_overflow = ["add", "sub", "mul", "div"].contains(&name);
+            let image = operator.image(&a, &b);
+            let plain = can_overflow.then(|| operator.plain_image(&a, &b)).flatten();
+            let halves = match a.is_point() && b.is_point() {
+                true => [Some((a, b)), None],
+                false => operator.split(&a, &b, rng.bool()),
+            };
+            let misses_target = match operator.is_sum() {
+                true => operator.solve_sum(&a, &b, &target).is_none(),
+                false => !operator.may_give(&a, &b, &target),
+            };
             let rights = members(&b, ty, rng);
             for x in members(&a, ty, rng) {
                 for &y in &rights {
                     let case = || format!("{x} {symbol} {y} on {ty}, in {a:?} and {b:?}");
+                    let has_both =
+                        |(left, right): &(Block, Block)| left.contains(x) && right.contains(y);
+                    assert!(halves.iter().flatten().any(has_both), "{}", case());
                     let outcome = ty.apply(name, x, y);
                     assert_eq!(operator.apply(x, y), outcome.map(|(n, _)| n), "{}", case());
                     let Some((n, overflows)) = outcome else { continue };
-                    assert!(image.iter().flatten().any(|part| part.contains(n)), "{}", case());
+                    assert!(image.iter().any(|part| part.contains(n)), "{}", case());
                     assert!(!(misses_target && target.contains(n)), "{}", case());
-                    if ["add", "sub", "mul", "div"].contains(&name) {
+                    if can_overflow {
                         assert_eq!(operator.overflows(x, y, n), overflows, "{}", case());
                         assert!(overflows || plain.is_some_and(|p| p.contains(n)), "{}", case());
                     }
