@@ -6,13 +6,11 @@ pub(crate) mod oracle;
 use fastrand::Rng;
 
 use super::{
-    Abstraction, Findings, Judgement, Question, Scope, Table, TokenSet, check, judge,
-    product_tokens, prove,
+    Abstraction, Findings, Judgement, Question, Scope, Table, check, judge, product_tokens, prove,
 };
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::{Code, Diagnostics, Verdict};
 use crate::base::source::Sources;
-use crate::logic::concrete::Value;
 use crate::logic::solver::{Effort, Methods};
 use crate::syntax::parse;
 use crate::typing::{Module, Program};
@@ -173,44 +171,6 @@ fn products_that_must_hit_one_value_are_those_of_brute_force() {
         let (findings, ..) = findings(&text, Scope::Claims, ALL);
         let results = findings.operations.concat()[1].results.possible();
         assert_eq!(results & (2..32).collect(), hits.collect(), "{text}");
-    }
-}
-
-#[test]
-fn outcomes_of_methods_are_those_of_brute_force() {
-    for seed in seeds(10) {
-        let rng = &mut Rng::with_seed(seed);
-        let [sizes, numbers, gap, divisor] = [(); 4].map(|()| rng.u8(1..6));
-        let text = format!(
-            "abstraction A extends M begin TOKENS = {{S[k] for k in 0..{sizes}, MORE}};
-               values i8 = Numbers;
-               abstract (m) begin m.size == k -> S[k] for k in 0..{sizes}; _ -> MORE; end end
-             abstraction Numbers extends i8 begin TOKENS = {{N[k] for k in 0..{numbers}, OTHER}};
-               abstract (n) begin n == k -> N[k] for k in 0..{numbers}; _ -> OTHER; end end
-             model M begin field size: i8; field count: i8;
-               invariant 0 <= count && count <= size && size <= 9;
-               method take(index: i8): i8 choose (hit: boolean) begin
-                 index < 0 || index >= size + {gap} -> throw E;
-                 count > 0 && size / count > {divisor} && hit -> size = size - 1, return count;
-                 _ -> return index % {divisor}; end end"
-        );
-        let (findings, abstraction, _) = findings(&text, Scope::Tables, ALL);
-        let operation = &abstraction.operations[0].operation;
-        let mut expected = vec![TokenSet::EMPTY; operation.shape().cells()];
-        let objects = (0..=9).flat_map(|size| (0..=size).map(move |count| [size, count]));
-        for ([size, count], index) in objects.flat_map(|o| (-128..128).map(move |i| (o, i))) {
-            let numbers = [size, count, index].map(|n: i32| Value::Integer(n.into()));
-            let [object, argument] = [0, 1].map(|i| &operation.operands[i].classifier);
-            let cell = object.token_of_fields(&numbers[..2]).unwrap() * argument.tokens
-                + argument.token_of(&numbers[2]).unwrap();
-            for hit in [Value::FALSE, Value::TRUE] {
-                let inputs = [&numbers[..], &[hit]].concat();
-                expected[cell]
-                    .insert(operation.result.classifier.token_of_fields(&inputs).unwrap());
-            }
-        }
-        let derived = findings.operations[0].iter().map(|cell| cell.results.possible());
-        assert_eq!(Vec::from_iter(derived), expected, "{text}");
     }
 }
 

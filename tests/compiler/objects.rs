@@ -1,5 +1,10 @@
 //! The models of objects, against the JDK's classes.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::json;
+
+use crate::oracle::seeds;
 use crate::sandbox::{Sandbox, codes, project_file};
 
 #[test]
@@ -31,13 +36,54 @@ fn outcomes_in_json_have_their_parts() {
     let report =
         Sandbox::with("a.basl", "abstraction A extends Queue = Emptiness;").json("table a.basl");
     let cells = &report["abstractions"][0]["operations"]["element"];
-    let expected =
-        serde_json::json!([{"next": "EMPTY", "returns": null, "throws": "NoSuchElementException"}]);
+    let expected = json!([{"next": "EMPTY", "returns": null, "throws": "NoSuchElementException"}]);
     assert_eq!(cells[0]["outcomes"], expected);
     assert_eq!(
         cells[1]["outcomes"][1],
-        serde_json::json!({"next": "NONEMPTY", "returns": "TRACKED", "throws": null})
+        json!({"next": "NONEMPTY", "returns": "TRACKED", "throws": null})
     );
+}
+
+#[test]
+fn outcomes_are_those_of_brute_force() {
+    for seed in seeds(8) {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let [sizes, numbers, gap, divisor] = [(); 4].map(|()| rng.i32(1..6));
+        let source = format!(
+            "abstraction A extends M = BoundedSize({sizes}) begin values int = Range(0, {numbers}); end
+             model M begin field size: int; field count: int;
+               invariant 0 <= count && count <= size && size <= 9;
+               method take(index: int): int choose (hit: boolean) begin
+                 index < 0 || index >= size + {gap} -> throw E;
+                 count > 0 && size / count > {divisor} && hit -> size = size - 1, return count;
+                 _ -> return index % {divisor}; end end"
+        );
+        let object = |size| if size > sizes { "MORE".into() } else { format!("SIZE{size}") };
+        let number = |n| match n {
+            ..0 => "BELOW".into(),
+            _ if n > numbers => "ABOVE".into(),
+            _ => format!("N{n}"),
+        };
+        let mut expected = BTreeMap::<_, BTreeSet<_>>::new();
+        let objects = (0..=9).flat_map(|size| (0..=size).map(move |count| (size, count)));
+        for ((size, count), index) in objects.flat_map(|o| (-1..16).map(move |index| (o, index))) {
+            let outcome = |hit| match hit && count > 0 && size / count > divisor {
+                _ if index < 0 || index >= size + gap => json!([object(size), null, "E"]),
+                true => json!([object(size - 1), number(count), null]),
+                false => json!([object(size), number(index % divisor), null]),
+            };
+            let cell = expected.entry(json!([object(size), number(index)]).to_string());
+            cell.or_default().extend([false, true].map(|hit| outcome(hit).to_string()));
+        }
+        let report = Sandbox::with("a.basl", &source).json("table a.basl");
+        let cells = report["abstractions"][0]["operations"]["take"].as_array().unwrap().iter();
+        let derived = cells.map(|cell| {
+            let outcomes = cell["outcomes"].as_array().unwrap().iter();
+            let parts = outcomes.map(|o| json!([o["next"], o["returns"], o["throws"]]).to_string());
+            (cell["args"].to_string(), parts.collect())
+        });
+        assert_eq!(BTreeMap::from_iter(derived), expected, "{source}");
+    }
 }
 
 /// One method of a model with an `int` and a `text`, and one rule for it.

@@ -18,7 +18,7 @@ const FIRST_PATIENCE: u32 = 4;
 /// The most guesses, or splits, that are spent at a time on a cell, for each token.
 const STEPS_FOR_A_TOKEN: u32 = 32;
 /// Few tokens make few cells, which can each have as many steps as with this many tokens.
-const MIN_TOKENS: usize = 128;
+const MIN_TOKENS: usize = 32;
 
 /// A built-in operation, with a block for each operand.
 pub(super) struct BlockOperation<'a> {

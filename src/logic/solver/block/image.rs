@@ -104,18 +104,28 @@ impl Operator {
 
     /// False proves that no result is in `results`, which is a part of the image.
     ///
-    /// A dividend less its remainder is the divisor times the quotient. So if that ends in more
-    /// zeros than the divisor can, the quotient is zero or large.
+    /// It looks at the trailing zeros in `a = quotient * b + remainder`, where `b` exceeds the remainder.
     pub fn may_give(self, a: &Block, b: &Block, results: &Block) -> bool {
-        if self.op != Op::Rem {
-            return true;
-        }
-        let zeros = a.bits.minus(results.bits).zeros().trailing_ones();
-        let quotient = 1_i128 << zeros.saturating_sub(b.bits.ones.trailing_zeros());
         let ([_, most], [divisor, _]) = (a.magnitudes(), b.magnitudes());
-        let [remainder, _] = results.magnitudes();
-        quotient.saturating_mul(divisor.max(remainder + 1)) <= most - remainder
-            || a.meet(results).is_some()
+        let fits = |quotient: i128, remainder: i128| {
+            quotient.saturating_mul(divisor.max(remainder + 1)) <= most - remainder
+        };
+        let [least, _] = results.magnitudes();
+        match self.op {
+            // The quotient is zero, or has the zeros of the product that the divisor cannot supply.
+            Op::Rem => {
+                let zeros = a.bits.minus(results.bits).zeros().trailing_ones();
+                let quotient = 1 << zeros.saturating_sub(b.bits.ones.trailing_zeros());
+                fits(quotient, least) || a.meet(results).is_some()
+            }
+            // The remainder is zero, or at least as large as its zeros make it.
+            Op::Div => {
+                let product = results.bits.times(b.bits).only(low_mask(self.width()));
+                a.bits.meet(product).is_some()
+                    || fits(least, 1 << a.bits.minus(product).zeros().trailing_ones())
+            }
+            _ => true,
+        }
     }
 
     /// A block that holds every result that needs no overflow, if the operator can have one.

@@ -10,12 +10,10 @@ impl Operator {
         let most = |block: &Block| block.magnitudes()[1];
         let is_scattered =
             may_wrap && self.op == Op::Mul && most(a).saturating_mul(most(b)) > 16 * self.modulus();
-        let (need, halves): (fn(&Block) -> f64, fn(&Block) -> _) = match is_scattered {
-            true => (Block::need_for_low_bits, Block::split_on_lowest_bit),
-            false => (Block::relative_width, Block::split_range),
-        };
+        let need = if is_scattered { Block::need_for_low_bits } else { Block::relative_width };
+        let halves = if is_scattered { Block::split_on_lowest_bit } else { Block::split_range };
         match b.is_point() || !a.is_point() && need(a) > need(b) {
-            true => halves(a).map(|half: Option<Block>| Some((half?, *b))),
+            true => halves(a).map(|half| Some((half?, *b))),
             false => halves(b).map(|half| Some((*a, half?))),
         }
     }
