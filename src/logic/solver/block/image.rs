@@ -103,10 +103,9 @@ impl Operator {
     }
 
     /// False proves that no result is in `results`, which is a part of the image.
-    ///
-    /// It looks at the trailing zeros in `a = quotient * b + remainder`, where `b` exceeds the remainder.
     pub fn may_give(self, a: &Block, b: &Block, results: &Block) -> bool {
         let ([_, most], [divisor, _]) = (a.magnitudes(), b.magnitudes());
+        // In `a = quotient * b + remainder`, `b` exceeds the remainder.
         let fits = |quotient: i128, remainder: i128| {
             quotient.saturating_mul(divisor.max(remainder + 1)) <= most - remainder
         };
@@ -123,6 +122,13 @@ impl Operator {
                 let product = results.bits.times(b.bits).only(low_mask(self.width()));
                 a.bits.meet(product).is_some()
                     || fits(least, 1 << a.bits.minus(product).zeros().trailing_ones())
+            }
+            // One known factor fixes the other's low bits.
+            Op::Mul if a.is_point() || b.is_point() => {
+                let (factor, other) = if a.is_point() { (a.low, b) } else { (b.low, a) };
+                let count = results.bits.known.trailing_ones().min(self.width());
+                let bits = Bits::of_quotient(results.bits.ones, factor as u64, count);
+                bits.is_some_and(|bits| other.with_bits(bits).is_some())
             }
             _ => true,
         }

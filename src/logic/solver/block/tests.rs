@@ -67,7 +67,7 @@ fn no_result_is_excluded_that_can_happen() {
         for (name, symbol) in BINARY {
             let operator = Operator { op: Op::infix(symbol), machine };
             let [a, mut b, target] = [(); 3].map(|()| random_block(ty, rng));
-            if operator.op.is_shift() {
+            if operator.op.is_shift() || rng.u8(..8) == 0 {
                 b = Block::point(b.draw(rng));
             }
             let can_overflow = ["add", "sub", "mul", "div"].contains(&name);
@@ -93,6 +93,7 @@ fn no_result_is_excluded_that_can_happen() {
                     let Some((n, overflows)) = outcome else { continue };
                     assert!(image.iter().any(|part| part.contains(n)), "{}", case());
                     assert!(!(misses_target && target.contains(n)), "{}", case());
+                    assert!(operator.may_give(&a, &b, &Block::point(n)), "{}", case());
                     if can_overflow {
                         assert_eq!(operator.overflows(x, y, n), overflows, "{}", case());
                         assert!(overflows || plain.is_some_and(|p| p.contains(n)), "{}", case());
