@@ -26,7 +26,7 @@ pub(crate) use classifier::Classifier;
 pub(crate) use domain::Domain;
 #[cfg(feature = "cli")]
 pub(crate) use judge::conjecture;
-pub(crate) use judge::{Judgement, Unsound, judge, report_widened};
+pub(crate) use judge::{Judgement, Unsound, judge, report_unsettled};
 pub(crate) use operation::{Exit, Method, Operation};
 #[cfg(feature = "cli")]
 pub(crate) use prove::Cardinality;

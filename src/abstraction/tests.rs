@@ -20,7 +20,7 @@ const ALL: Methods = Methods { evaluation: true, linear: true, circuits: true };
 const LINEAR: Methods = Methods { evaluation: false, linear: true, circuits: false };
 const CIRCUITS: Methods = Methods { evaluation: false, linear: false, circuits: true };
 
-fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstraction, Sources) {
+fn first_abstraction(text: &str) -> (Abstraction, Sources) {
     let (sources, file) = Sources::of_text("random.basl", text);
     let mut diagnostics = Diagnostics::default();
     let tree = parse(&sources, file, &mut diagnostics);
@@ -31,10 +31,13 @@ fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstractio
     let mut abstractions =
         check(&program, &[], &sources, None, prover, &mut diagnostics).abstractions;
     assert_eq!(diagnostics.errors(), 0, "{text}{diagnostics:#?}");
-    let mut effort = Effort::new(1);
+    (abstractions.remove(0), sources)
+}
+
+fn findings(text: &str, scope: Scope, methods: Methods) -> (Findings, Abstraction, Sources) {
+    let ((abstraction, sources), mut effort) = (first_abstraction(text), Effort::new(1));
     effort.methods = methods;
-    let findings = prove(&Question::new(&abstractions[0], scope, effort), Deadline::NEVER);
-    (findings, abstractions.remove(0), sources)
+    (prove(&Question::new(&abstraction, scope, effort), Deadline::NEVER), abstraction, sources)
 }
 
 fn compile(text: &str, scope: Scope, methods: Methods) -> (Judgement, Diagnostics, Sources) {
@@ -66,10 +69,10 @@ fn z3_and_intervals_agree_on_floats_and_casts() {
 }
 
 /// A table must hold all that the samples show. On 8 bits they show everything, so a cell that is
-/// not marked as widened must be equal. Returns how many are marked, and how many there are.
+/// not marked as unsettled must be equal. Returns how many are marked, and how many there are.
 fn compare(model: &Model, table: &Table, rng: &mut Rng) -> (usize, usize) {
     let samples = model.samples(rng);
-    let (mut widened, mut total) = (0, 0);
+    let (mut unsettled, mut total) = (0, 0);
     for table in &table.operations {
         let observed = model.observe(&table.operation.name, &samples);
         assert_eq!(observed.len(), table.cells.len());
@@ -84,18 +87,18 @@ fn compare(model: &Model, table: &Table, rng: &mut Rng) -> (usize, usize) {
                 without_overflow: derived.without_overflow | observed.without_overflow,
                 traps: derived.traps | observed.traps,
             };
-            let expected = if model.ty.bits == 8 && !cell.widened { observed } else { joined };
+            let expected = if model.ty.bits == 8 && !cell.unsettled { observed } else { joined };
             let (name, arguments) = (&table.operation.name, table.operation.spell_pattern(index));
             assert_eq!(derived, expected, "{name}{arguments} of\n{}", model.source("A", ""));
-            (widened, total) = (widened + usize::from(cell.widened), total + 1);
+            (unsettled, total) = (unsettled + usize::from(cell.unsettled), total + 1);
         }
     }
-    (widened, total)
+    (unsettled, total)
 }
 
-/// Returns the share of cells that were widened.
+/// Returns the share of cells that were unsettled.
 fn derive_and_compare(count: u64, widths: &[u32], depth: u32, methods: Methods) -> f64 {
-    let (mut widened, mut total) = (0, 0);
+    let (mut unsettled, mut total) = (0, 0);
     for seed in seeds(count) {
         let rng = &mut Rng::with_seed(seed);
         let bits = widths[seed as usize % widths.len()];
@@ -103,13 +106,13 @@ fn derive_and_compare(count: u64, widths: &[u32], depth: u32, methods: Methods) 
         let (judgement, diagnostics, _) = compile(&model.source("A", ""), Scope::Tables, methods);
         if let Some(table) = judgement.table {
             let (marked, all) = compare(&model, &table, rng);
-            (widened, total) = (widened + marked, total + all);
+            (unsettled, total) = (unsettled + marked, total + all);
         } else if bits == 8 {
             assert_eq!(diagnostics.verdict(), Verdict::Unknown, "{}", model.source("A", ""));
             assert!(!methods.evaluation, "{}", model.source("A", ""));
         }
     }
-    widened as f64 / total as f64
+    unsettled as f64 / total as f64
 }
 
 #[test]
@@ -130,6 +133,59 @@ fn the_bit_vector_encoding_alone_agrees_with_brute_force() {
 #[test]
 fn tables_on_wide_types_hold_every_sampled_result() {
     assert!(derive_and_compare(16, &[16, 32, 64, 0], 1, ALL) < 0.05);
+}
+
+#[test]
+fn tables_of_masks_are_those_of_brute_force() {
+    for seed in seeds(40) {
+        let rng = &mut Rng::with_seed(seed);
+        let bits = [8, 8, 8, 8, 8, 8, 16, 32][seed as usize % 8];
+        let model = Model::of_masks(Integers::random(bits, rng), rng);
+        let (judgement, ..) = compile(&model.source("A", ""), Scope::Tables, ALL);
+        let (unsettled, _) = compare(&model, &judgement.table.unwrap(), rng);
+        assert!(bits > 8 || unsettled == 0, "{}", model.source("A", ""));
+    }
+}
+
+/// Multiples of three make no blocks, so the cell is left to factorisation.
+#[test]
+fn products_that_must_hit_one_value_are_those_of_brute_force() {
+    for seed in seeds(30) {
+        let rng = &mut Rng::with_seed(seed);
+        let ty = Integers::random(16, rng);
+        let starts = [rng.i128(100..300), rng.i128(600..900) * if ty.signed { -1 } else { 1 }];
+        let [lefts, rights] = starts.map(|start| (start..start + 240).filter(|n| n % 3 == 0));
+        let first = rng.i128(1200..30_000);
+        let text = format!(
+            "abstraction A extends {ty} begin TOKENS = {{F0, F1, P[k] for k in 0..29, REST}};
+             abstract (n) begin
+               n % 3 == 0 && {0} <= n && n < {0} + 240 -> F0;
+               n % 3 == 0 && {1} <= n && n < {1} + 240 -> F1;
+               n == {first} + k -> P[k] for k in 0..29; _ -> REST; end
+             operator * mul begin (F0, F1) -> T; end end",
+            starts[0], starts[1]
+        );
+        let products = lefts.flat_map(|a| rights.clone().map(move |b| ty.apply("mul", a, b)));
+        let offsets = products.map(|product| product.unwrap().0 - first);
+        let hits = offsets.filter(|k| (0..30).contains(k)).map(|k| k as usize + 2);
+        let (findings, ..) = findings(&text, Scope::Claims, ALL);
+        let results = findings.operations.concat()[1].results.possible();
+        assert_eq!(results & (2..32).collect(), hits.collect(), "{text}");
+    }
+}
+
+#[test]
+fn a_time_out_names_a_cell_and_its_operation() {
+    let (abstraction, sources) = first_abstraction(
+        "abstraction A extends int begin TOKENS = {NEG, REST};
+         abstract (n) begin n < 0 -> NEG; _ -> REST; end
+         operator / div begin (REST, NEG) -> T; end end",
+    );
+    let question = Question::new(&abstraction, Scope::Claims, Effort::new(1));
+    let findings = prove(&question, Deadline::after(std::time::Duration::ZERO));
+    let mut diagnostics = Diagnostics::default();
+    judge(&abstraction, &findings, &sources, &mut diagnostics);
+    assert!(format!("{diagnostics:?}").contains("the cell (REST, NEG) of `div` was not decided"));
 }
 
 #[test]

@@ -4,14 +4,17 @@
 //! proved. What is neither stays open, and counts as possible. Sampling only makes this quicker.
 //!
 //! First `concretisation` finds where each token's values lie. Then `schedule` deals out the cells,
-//! and `cell` settles each. Abstractions of objects go through `objects` instead.
+//! and `cell` settles each. Abstractions of objects go through `objects` and `method` instead.
 
+mod bit_patterns;
+mod blocks;
 mod cell;
 mod concretisation;
 mod cover;
 mod findings;
 mod float_runs;
 mod integer_runs;
+mod method;
 mod objects;
 mod pieces;
 mod question;
@@ -19,7 +22,7 @@ mod reduced_product;
 mod samples;
 mod schedule;
 
-pub(crate) use findings::{Cardinality, Finding, Findings};
+pub(crate) use findings::{Cardinality, Finding, Findings, UndecidedCell};
 pub(crate) use question::{Question, Scope};
 pub(crate) use reduced_product::{Factors, ProductTokens, product_tokens};
 
@@ -51,7 +54,8 @@ fn prove_scalars(question: &Question, deadline: Deadline) -> Findings {
         concretes.push(concrete);
     }
     if !findings.is_blocked {
-        findings.operations = schedule::derive(question, &concretes, deadline);
+        (findings.operations, findings.stopped_at) =
+            schedule::derive(question, &concretes, deadline);
     }
     findings
 }
