@@ -300,7 +300,7 @@ impl Compiler {
         };
         let chosen: Vec<_> =
             abstraction.operations.iter().map(|written| is_chosen(&written.operation)).collect();
-        let scope = if chosen.contains(&false) { Scope::Chosen(&chosen) } else { Scope::Tables };
+        let scope = Scope::Chosen { operations: &chosen, marks_overflow: true };
         let mut table = self.judge(abstraction, scope)?.table?;
         if let Some(names) = &self.options.operations {
             table.operations.retain(|derived| names.contains(&derived.operation.name));

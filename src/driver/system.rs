@@ -26,7 +26,8 @@ impl Compiler {
                 .iter()
                 .map(|rules| position(&rules.operation).is_some())
                 .collect();
-            let Some(mut table) = self.judge(written, Scope::Chosen(&chosen))?.table else {
+            let scope = Scope::Chosen { operations: &chosen, marks_overflow: false };
+            let Some(mut table) = self.judge(written, scope)?.table else {
                 continue;
             };
             table.operations.retain(|derived| position(&derived.operation).is_some());

@@ -156,3 +156,14 @@ fn a_file_name_stays_text() {
     crate::sandbox::Run::of(sandbox.basl_command("build -o a.rs").arg(name)).expect(0);
     sandbox.run("rustc", "a.rs --edition 2021 --crate-type lib --emit metadata -D warnings");
 }
+
+#[test]
+fn a_chosen_operation_knows_which_results_need_an_overflow() {
+    let sandbox = Sandbox::with("a.basl", "abstraction Sign extends int = Signs;");
+    sandbox.basl("build a.basl --op add -o a.rs").expect(0);
+    let main =
+        "fn main() { print!(\"{:?}\", Sign::Pos.add_no_overflow(Sign::Pos) == Sign::Pos.into()); }";
+    sandbox.write("main.rs", format!("include!(\"a.rs\");\n{main}"));
+    sandbox.run("rustc", "--edition 2021 main.rs");
+    assert_eq!(sandbox.run(sandbox.path("main"), ""), "true");
+}

@@ -15,7 +15,7 @@ pub(crate) enum Scope<'a> {
     /// Every cell of every operation.
     Tables,
     /// What was written, and every cell of the operations that are marked.
-    Chosen(&'a [bool]),
+    Chosen { operations: &'a [bool], marks_overflow: bool },
 }
 
 #[derive(Serialize)]
@@ -53,10 +53,12 @@ impl Question {
                 classifiers.len() - 1
             })
         };
+        let marks_overflow =
+            matches!(scope, Scope::Tables | Scope::Chosen { marks_overflow: true, .. });
         let tasks = abstraction.operations.iter().enumerate().map(|(index, written)| {
             let OperationRules { operation, rules } = written;
             let only_claimed = match scope {
-                Scope::Chosen(chosen) => !chosen[index],
+                Scope::Chosen { operations, .. } => !operations[index],
                 _ => scope == Scope::Claims,
             };
             let shape = operation.shape();
@@ -66,7 +68,7 @@ impl Question {
                 operands: operation.operands.iter().map(&mut position).collect(),
                 result: position(&operation.result),
                 formula: operation.formula().cloned(),
-                checked: operation.checked_formula().filter(|_| scope == Scope::Tables),
+                checked: operation.checked_formula().filter(|_| marks_overflow && !only_claimed),
                 claims: (0..claimed).map(|cell| rules.claim(&shape, cell)).collect(),
                 only_claimed,
             })

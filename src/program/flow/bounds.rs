@@ -617,6 +617,10 @@ mod bounds_domain {
             Self { can_be_true: self.can_be_true || other.can_be_true, can_be_false: self.can_be_false || other.can_be_false }
         }
 
+        const fn is_subset(self, other: Self) -> bool {
+            (!self.can_be_true || other.can_be_true) && (!self.can_be_false || other.can_be_false)
+        }
+
         /// Whether the test can give `outcome`.
         #[must_use]
         pub const fn can_be(self, outcome: bool) -> bool {
