@@ -300,7 +300,10 @@ impl Compiler {
         };
         let chosen: Vec<_> =
             abstraction.operations.iter().map(|written| is_chosen(&written.operation)).collect();
-        let scope = Scope::Chosen { operations: &chosen, marks_overflow: true };
+        let scope = match chosen.contains(&false) {
+            true => Scope::Chosen { operations: &chosen, marks_overflow: true },
+            false => Scope::Tables,
+        };
         let mut table = self.judge(abstraction, scope)?.table?;
         if let Some(names) = &self.options.operations {
             table.operations.retain(|derived| names.contains(&derived.operation.name));
