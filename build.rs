@@ -6,7 +6,9 @@ use std::{fs, io};
 use sha2::{Digest, Sha256};
 
 /// A change to any of these makes every cached answer stale.
-const PROVER_SOURCES: [&str; 3] = ["src/abstraction", "src/domain", "src/logic"];
+const PROVER_SOURCES: &[&str] = &["src/abstraction", "src/domain", "src/logic"];
+/// The same for what is cached of tests.
+const CHECKER_SOURCES: &[&str] = &["src/program", "src/property"];
 
 fn main() -> io::Result<()> {
     println!("cargo:rerun-if-changed=grammar");
@@ -18,12 +20,19 @@ fn main() -> io::Result<()> {
         }
     }
 
+    if std::env::var_os("CARGO_FEATURE_ENGINES").is_some() {
+        fingerprint("BASL_CHECKER_FINGERPRINT", CHECKER_SOURCES)?;
+    }
+    fingerprint("BASL_PROVER_FINGERPRINT", PROVER_SOURCES)
+}
+
+fn fingerprint(variable: &str, folders: &[&str]) -> io::Result<()> {
     let mut hasher = Sha256::new();
-    for folder in PROVER_SOURCES {
+    for folder in folders {
         println!("cargo:rerun-if-changed={folder}");
         hash_tree(Path::new(folder), &mut hasher)?;
     }
-    println!("cargo:rustc-env=BASL_PROVER_FINGERPRINT={}", hexadecimal(&hasher.finalize()));
+    println!("cargo:rustc-env={variable}={}", hexadecimal(&hasher.finalize()));
     Ok(())
 }
 

@@ -142,7 +142,7 @@ pub(super) struct Verify {
     pub input: Input,
     #[command(flatten)]
     project: Project,
-    /// Decide only this property or bad set; may be repeated
+    /// Decide only this property, test or bad set; may be repeated
     #[arg(long, value_name = "NAME")]
     pub check: Vec<String>,
     /// Write a page with the verdicts, a debugger for each trace, and a specification builder
@@ -200,6 +200,10 @@ pub(super) enum Format {
     Short,
     /// One object on standard output
     Json,
+    /// A SARIF 2.1.0 log on standard output, for code scanning
+    Sarif,
+    /// JUnit XML on standard output, for the test reports of a CI system
+    Junit,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::arguments::Format;
 use super::contexts;
 use super::progress::figures;
-use crate::base::diagnostic::{count, list, printable};
+use crate::base::diagnostic::{Verdict, count, list, printable};
 use crate::program::checker::{self, Counterexample, Place, Waiter};
-use crate::program::driver::{self, Decided, Decision, PossibleViolation, Sensitive};
+use crate::program::driver::{self, Check, Decided, Decision, PossibleViolation, Sensitive};
 
 /// Of one thread's longer run, people are shown this many steps from the beginning and the end.
 const FIRST_STEPS: usize = 6;
@@ -36,8 +36,18 @@ pub(super) struct Property<'a> {
     r#loop: Option<usize>,
     waiting: &'a [Waiter],
     output: Option<&'a str>,
+    safe_preemptions: Option<u32>,
     #[serde(flatten)]
     data_flow: Option<DataFlow<'a>>,
+    #[serde(flatten)]
+    test: Option<Test<'a>>,
+}
+
+#[derive(Serialize)]
+struct Test<'a> {
+    checks: &'a [Check],
+    skipped: bool,
+    cached: bool,
 }
 
 /// Only a typestate's, or one of several races, has a message and a trace.
@@ -110,7 +120,8 @@ fn analysis(data_flow: &driver::DataFlow, wants_cost: bool) -> DataFlow<'_> {
 }
 
 pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
-    let checker::Statistics { states, transitions, bytes, seconds, restarts } = decided.statistics;
+    let checker::Statistics { states, transitions, bytes, seconds, restarts, .. } =
+        decided.statistics;
     let (commands, all_commands) = (decided.extent.kept_commands(), decided.extent.all_commands);
     let r#abstract = decided.extent.is_abstract;
     let cost = || Cost { seconds, bytes, restarts, commands, all_commands, r#abstract };
@@ -132,6 +143,15 @@ pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
             r#loop: found.and_then(|found| found.cycle),
             waiting: found.map_or(&[], |found| &found.waiters),
             output: found.map(|found| &*found.output),
+            safe_preemptions: decided.extent.safe_preemptions.filter(|_| {
+                decision.verdict == Verdict::Unknown
+                    && decision.property != checker::Property::TERMINATION
+            }),
+            test: decided.test.as_ref().map(|run| Test {
+                checks: &run.checks,
+                skipped: run.is_skipped,
+                cached: run.is_cached,
+            }),
             data_flow: decision.data_flow.as_ref().map(|data_flow| analysis(data_flow, wants_cost)),
         }
     });
@@ -145,13 +165,28 @@ pub(super) fn write(
     format: Format,
 ) -> io::Result<()> {
     for decision @ Decision { property, verdict, reason, .. } in &decided.decisions {
-        writeln!(out, "{}: {}", verdict.as_str(), printable(&format!("{property}: {reason}")))?;
+        let run = decided.test.as_ref();
+        let verdict =
+            if run.is_some_and(|run| run.is_skipped) { "skipped" } else { verdict.as_str() };
+        let source = if run.is_some_and(|run| run.is_cached) { " (cached)" } else { "" };
+        writeln!(out, "{verdict}: {}{source}", printable(&format!("{property}: {reason}")))?;
         if format == Format::Human {
-            let lines = details(decision, wants_cost);
+            let mut lines = details(decision, wants_cost);
+            let violated = run
+                .iter()
+                .flat_map(|run| &run.checks)
+                .filter(|check| check.verdict == Verdict::Violated.as_str());
+            let others = violated.map(|check| format!("{}: {}", check.property, check.reason));
+            lines.extend(
+                others
+                    .filter(|other| other != reason)
+                    .map(|other| format!("also violated: {other}")),
+            );
             lines.iter().try_for_each(|line| writeln!(out, "  {}", printable(line.trim_end())))?;
         }
     }
-    for assumption in &decided.assumptions {
+    // Those of tests come once, with the summary.
+    for assumption in decided.assumptions.iter().filter(|_| decided.test.is_none()) {
         writeln!(out, "  assuming that {}", printable(assumption))?;
     }
     let bind_lines = decided.extent.bind_lines();
@@ -166,9 +201,9 @@ pub(super) fn write(
     Ok(())
 }
 
-fn details(decision: &Decision, wants_cost: bool) -> Vec<String> {
+pub(super) fn details(decision: &Decision, wants_cost: bool) -> Vec<String> {
     let headed = |found: &Counterexample| {
-        let at = found.places.first().map(|(at, _)| format!("at {}, ", brief(at)));
+        let at = found.places.first().map(|(at, _)| format!("at {}, ", at.brief()));
         let heading = format!("{}{}:", at.unwrap_or_default(), found.message);
         [heading].into_iter().chain(describe(found).into_iter().map(|line| format!("  {line}")))
     };
@@ -178,7 +213,7 @@ fn details(decision: &Decision, wants_cost: bool) -> Vec<String> {
     };
     let Some(data_flow) = &decision.data_flow else { return lines };
     for possible in &data_flow.possible {
-        lines.push(format!("possible: at {}, {}", brief(&possible.place), possible.message));
+        lines.push(format!("possible: at {}, {}", possible.place.brief(), possible.message));
     }
     if wants_cost {
         let suspects = count(data_flow.suspects, "place");
@@ -188,17 +223,11 @@ fn details(decision: &Decision, wants_cost: bool) -> Vec<String> {
     lines
 }
 
-/// A place without its folders.
-fn brief(place: &Place) -> String {
-    let file = place.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    Place { file, line: place.line }.to_string()
-}
-
 fn describe(found: &Counterexample) -> Vec<String> {
     let widest =
         |width: fn(&checker::Step) -> usize| found.steps.iter().map(width).max().unwrap_or(0);
     let thread = widest(|step| step.thread.chars().count());
-    let place = widest(|step| brief(&step.place).chars().count());
+    let place = widest(|step| step.place.brief().chars().count());
     let mut lines = Vec::new();
     let (stem, cycle) = found.steps.split_at(found.cycle.unwrap_or(found.steps.len()));
     let runs = |steps| <[checker::Step]>::chunk_by(steps, |a, b| a.thread == b.thread);
@@ -211,7 +240,7 @@ fn describe(found: &Counterexample) -> Vec<String> {
         for (at, step) in run.iter().enumerate() {
             if hidden.len() < 2 || !hidden.contains(&at) {
                 let name = if at == 0 { &*step.thread } else { "" };
-                let (at, events) = (brief(&step.place), step.events.join("; "));
+                let (at, events) = (step.place.brief(), step.events.join("; "));
                 lines.push(format!("{name:thread$}  {at:place$}  {events}"));
             } else if at == hidden.start {
                 let more = run.iter().map(|step| step.omitted).sum::<usize>();
@@ -231,7 +260,7 @@ fn describe(found: &Counterexample) -> Vec<String> {
             [] => String::new(),
             locks => format!("holds {}, and ", list(locks, "and")),
         };
-        let at = waiter.place.as_ref().map_or(String::new(), |at| format!("at {} ", brief(at)));
+        let at = waiter.place.as_ref().map_or(String::new(), |at| format!("at {} ", at.brief()));
         lines.push(format!("{} {holds}waits {at}{}", waiter.thread, waiter.waits));
     }
     lines

@@ -3,7 +3,7 @@
 const EXIT_CODES: &str = "Exit codes: 0 holds, 1 violated, 2 error, 3 unknown.";
 
 /// The words after `basl`, and what they do.
-const EXAMPLES: [(&str, &str); 23] = [
+const EXAMPLES: [(&str, &str); 25] = [
     ("check signs.basl", "Prove an abstraction"),
     ("check signs.basl --as long", "Prove it for another type"),
     ("table signs.basl", "Show its tables"),
@@ -16,6 +16,8 @@ const EXAMPLES: [(&str, &str); 23] = [
     ("verify Bank.java --check race", "Seek data races"),
     ("verify Bank.java --prop bank.prop", "Check your own properties too"),
     ("verify Bank.java --check Streams", "Seek streams that are used once closed"),
+    ("verify .", "Check every schedule of a Maven or Gradle project's tests"),
+    ("verify . --check shop.CartTest --format junit", "Check one class's, and write JUnit XML"),
     ("verify workers.spad", "Decide a rewrite system's bad sets"),
     ("extract Bank.java -o bank.bir", "Write a program's model"),
     ("extract Bank.java --check deadlock --emit slice", "Show the lines that do not matter"),

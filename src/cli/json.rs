@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::{Product, contexts, decisions, domains, library, results};
+use super::{Product, contexts, decisions, domains, library, results, summary};
 use crate::abstraction::{Exit, OperationTable, Table, Unsound};
 use crate::base::diagnostic;
 use crate::base::source::Sources;
 use crate::driver::Compiler;
 
 #[derive(Default, Serialize)]
-struct Report<'a> {
+pub(super) struct Report<'a> {
     verdict: &'static str,
     diagnostics: Vec<Diagnostic>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,6 +32,8 @@ struct Report<'a> {
     library: Option<&'a [library::Entry]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     results: Option<Results<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tests: Option<summary::Summary<'a>>,
     #[serde(flatten)]
     contexts: Option<contexts::Report<'a>>,
 }
@@ -97,6 +99,11 @@ pub(super) fn write(
     compiler: &Compiler,
     product: &Product,
 ) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, &report(compiler, product))?;
+    writeln!(out)
+}
+
+pub(super) fn report<'a>(compiler: &Compiler, product: &'a Product) -> Report<'a> {
     let mut report = Report {
         verdict: compiler.diagnostics.verdict().as_str(),
         diagnostics: diagnostics(compiler),
@@ -113,7 +120,8 @@ pub(super) fn write(
         Product::Decided { verification, wants_cost } => {
             let searches = verification.decided.iter();
             let properties = searches.flat_map(|search| decisions::json(search, *wants_cost));
-            report.results = Some(Results::Program(properties.collect()))
+            report.results = Some(Results::Program(properties.collect()));
+            report.tests = summary::Summary::of(verification);
         }
         Product::Tables(tables, domains) => {
             report.abstractions = Some(tables.iter().map(table).collect());
@@ -134,8 +142,7 @@ pub(super) fn write(
             report.derived = Some(blocks.iter().collect());
         }
     }
-    serde_json::to_writer(&mut *out, &report)?;
-    writeln!(out)
+    report
 }
 
 pub(super) fn diagnostics(compiler: &Compiler) -> Vec<Diagnostic> {

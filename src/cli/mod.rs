@@ -7,13 +7,16 @@ mod domains;
 mod examples;
 mod grid;
 mod json;
+mod junit;
 mod library;
 mod program;
 mod progress;
 mod project;
 mod report;
 mod results;
+mod sarif;
 mod saved;
+mod summary;
 mod text;
 
 use std::ffi::OsString;
@@ -254,9 +257,15 @@ fn build(build: &Build, compiler: &mut Compiler) -> Option<String> {
 
 fn present(compiler: &Compiler, product: &Product, format: Format) -> Verdict {
     let mut out = BufWriter::new(io::stdout().lock());
+    if format != Format::Json {
+        // The exit code tells the verdict even where standard error is closed.
+        let _ = text::write_diagnostics(compiler, format);
+    }
     let written = match format {
         Format::Json => json::write(&mut out, compiler, product),
-        _ => text::write(&mut out, compiler, product, format),
+        Format::Sarif => sarif::write(&mut out, compiler, product),
+        Format::Junit => junit::write(&mut out, compiler, product),
+        Format::Human | Format::Short => text::write(&mut out, compiler, product, format),
     };
     match written.and_then(|()| out.flush()) {
         // A reader that has seen enough, such as `head`, changes no verdict.

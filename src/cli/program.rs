@@ -16,7 +16,7 @@ use crate::base::files;
 use crate::driver::Compiler;
 use crate::program::checker::{Limits, Options, Reduction};
 use crate::program::driver::{self, Engine, Exported, Form, Job, Reductions};
-use crate::program::java::{Encoding, Request};
+use crate::program::java::{Encoding, Layout, Request};
 use crate::program::spin::Modes;
 use crate::program::typestate::Policy;
 
@@ -30,7 +30,10 @@ pub(super) struct Java {
     /// The class whose `main` starts the program
     #[arg(long, value_name = "CLASS")]
     main: Option<String>,
-    /// Folders and jars with more classes, separated as for `java`; may be repeated
+    /// Check the JUnit tests, even if there is a `main`
+    #[arg(long, conflicts_with = "main")]
+    tests: bool,
+    /// Folders and jars with more classes, separated as for `java`; may be repeated [default: those of the project's Maven or Gradle]
     #[arg(long, value_name = "PATH")]
     classpath: Vec<OsString>,
     /// Set a system property; may be repeated
@@ -133,7 +136,7 @@ pub(super) struct Extract {
     pub input: Input,
     #[command(flatten)]
     pub project: Project,
-    /// Keep only this property; may be repeated
+    /// Keep only this property, or take this test; may be repeated
     #[arg(long, value_name = "NAME")]
     check: Vec<String>,
     /// What to write
@@ -174,6 +177,7 @@ impl Java {
     fn input(&self, paths: &[PathBuf], compiler: &Compiler) -> driver::Input {
         let class_path = self.classpath.iter().flat_map(std::env::split_paths);
         let request = Request {
+            paths: Vec::new(),
             main: self.main.clone(),
             class_path: class_path.filter(|entry| !entry.as_os_str().is_empty()).collect(),
             arguments: self.arguments.clone(),
@@ -186,9 +190,11 @@ impl Java {
             wants_ir: false,
             cache: compiler.options.cache.clone(),
             deadline: compiler.deadline,
+            layout: Layout::default(),
         };
         let (paths, property_files) = (paths.to_vec(), self.prop.clone());
-        driver::Input { paths, property_files, request, has_java_flags: *self != Self::default() }
+        let (has_java_flags, wants_tests) = (*self != Self::default(), self.tests);
+        driver::Input { paths, property_files, request, has_java_flags, wants_tests }
     }
 }
 
@@ -222,6 +228,8 @@ impl Search {
             properties: Vec::new(),
             wants_all: self.all,
             is_fair: !properties.no_fairness,
+            expects_loops: false,
+            bounds_preemptions: false,
             switched_off: self.without.clone(),
             limits,
             workers: self.jobs.map_or(cores, |jobs| jobs.get().into()),
@@ -230,6 +238,7 @@ impl Search {
         let (slices, abstracts) = (!properties.no_slice, !properties.no_abstract);
         Job {
             wanted: wanted.to_vec(),
+            adds_termination: false,
             engine: Engine::Builtin,
             reductions: Reductions { slices, abstracts },
             policy: properties.context.unwrap_or_default(),

@@ -49,8 +49,8 @@ impl Ticker {
     }
 }
 
-impl Watcher for Ticker {
-    fn show(&self, statistics: &Statistics) {
+impl Ticker {
+    fn show_if_due(&self, line: impl FnOnce() -> String) {
         let (Ok(mut due), now) = (self.due.lock(), Instant::now()) else { return };
         if due.is_some_and(|due| now >= due) {
             let (pause, before, after) = match self.is_terminal {
@@ -58,8 +58,18 @@ impl Watcher for Ticker {
                 false => (PAUSE_IN_LOG, "", "\n"),
             };
             *due = Some(now + pause);
-            let _ = write!(io::stderr(), "{before}searching: {}{after}", figures(statistics));
+            let _ = write!(io::stderr(), "{before}{}{after}", line());
         }
+    }
+}
+
+impl Watcher for Ticker {
+    fn show(&self, statistics: &Statistics) {
+        self.show_if_due(|| format!("searching: {}", figures(statistics)));
+    }
+
+    fn show_tests(&self, decided: usize, all: usize) {
+        self.show_if_due(|| format!("searching: {decided} of {all} tests are done"));
     }
 
     fn is_interrupted(&self) -> &AtomicBool {

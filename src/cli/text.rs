@@ -9,14 +9,13 @@ use crate::base::diagnostic::{Diagnostics, Renderer, Verdict, count, printable};
 use crate::driver::Compiler;
 use crate::spad::Model;
 
+/// Writes a command's product.
 pub(super) fn write(
     out: &mut impl Write,
     compiler: &Compiler,
     product: &Product,
     format: Format,
 ) -> io::Result<()> {
-    // The exit code tells the verdict even where standard error is closed.
-    let _ = write_diagnostics(compiler, format);
     match product {
         Product::Nothing => Ok(()),
         Product::Checked { .. } if format == Format::Short => Ok(()),
@@ -59,10 +58,11 @@ pub(super) fn write(
                 same.iter().try_for_each(|outcome| results::write(out, outcome, format))
             })
         }
-        Product::Decided { verification, wants_cost } => verification
-            .decided
-            .iter()
-            .try_for_each(|search| decisions::write(out, search, *wants_cost, format)),
+        Product::Decided { verification, wants_cost } => {
+            let mut searches = verification.decided.iter();
+            searches.try_for_each(|search| decisions::write(out, search, *wants_cost, format))?;
+            super::summary::write(out, verification)
+        }
         Product::Tables(tables, summaries) if format == Format::Short => {
             tables.iter().try_for_each(|table| grid::write_lines(out, table))?;
             summaries.iter().try_for_each(|summary| domains::write_lines(out, summary))
@@ -132,13 +132,13 @@ fn summary(abstraction: &Abstraction) -> String {
     format!("holds: {} on {}, with {tokens} and {rules}", domain.name, domain.type_name)
 }
 
-fn write_diagnostics(compiler: &Compiler, format: Format) -> io::Result<()> {
+pub(super) fn write_diagnostics(compiler: &Compiler, format: Format) -> io::Result<()> {
     let mut err = BufWriter::new(io::stderr().lock());
     let mut renderer = Renderer::new(&compiler.sources, wants_colour());
     for diagnostic in compiler.diagnostics.in_order(&compiler.sources) {
         match format {
-            Format::Short => writeln!(err, "{}", renderer.short(&diagnostic))?,
-            _ => writeln!(err, "{}", renderer.full(&diagnostic))?,
+            Format::Human => writeln!(err, "{}", renderer.full(&diagnostic))?,
+            _ => writeln!(err, "{}", renderer.short(&diagnostic))?,
         }
     }
     if format == Format::Human && compiler.diagnostics.verdict() != Verdict::Holds {

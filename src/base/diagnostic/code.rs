@@ -83,6 +83,7 @@ codes! {
         UnprovedBinding = "E0221",
         BindingConflict = "E0222",
         VacuousRule = "E0223",
+        BuildTool = "E0224",
     }
     Violated {
         ValueWithoutToken = "E0301",
@@ -114,6 +115,7 @@ codes! {
         Spurious = "E0412",
         Possible = "E0413",
         UnprovedGeneric = "E0414",
+        UnknownTest = "E0415",
     }
     Holds {
         LooseRule = "W0501",
@@ -139,6 +141,7 @@ codes! {
         Noticed = "W0521",
         NotDerived = "W0522",
         NotCompared = "W0523",
+        TestsLeftOut = "W0524",
     }
 }
 

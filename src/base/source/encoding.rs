@@ -8,7 +8,7 @@ use super::Edit;
 #[derive(Debug)]
 pub(crate) struct NotText;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Encoding {
     pub has_stray_bytes: bool,
     form: &'static encoding_rs::Encoding,

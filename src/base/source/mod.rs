@@ -59,6 +59,7 @@ pub(crate) struct Edit {
     pub text: String,
 }
 
+#[derive(Clone)]
 pub(crate) struct Source {
     /// Whether it is a part of the standard library.
     pub is_standard: bool,
@@ -132,6 +133,13 @@ impl Sources {
 
     pub fn find(&self, path: &Path) -> Option<FileId> {
         self.files.iter().zip(0..).find(|(source, _)| source.path == path).map(|(_, at)| FileId(at))
+    }
+
+    /// A span of other sources, as one of these.
+    pub fn import(&mut self, span: Span, other: &Self) -> Span {
+        let source = other.get(span.file);
+        let known = self.find(&source.path).filter(|&file| self.get(file).text() == source.text());
+        Span { file: known.unwrap_or_else(|| self.add(source.clone())), ..span }
     }
 
     /// A line, counted from 1, with its line break.

@@ -27,7 +27,7 @@ mod workers;
 pub(crate) use affine::wrapping_multiple;
 pub(crate) use backend::incremental::{IncrementalSolver, Literal, Satisfiability};
 pub(crate) use block::{Bits, Block, Operator};
-pub(crate) use cache::Cache;
+pub(crate) use cache::{Cache, Entry as CacheEntry};
 pub(crate) use divisors::divisors;
 pub(crate) use effort::Effort;
 #[cfg(test)]

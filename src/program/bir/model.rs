@@ -202,6 +202,10 @@ pub(crate) struct Procedure {
     pub is_constructor: bool,
     /// Its first parameter is the object on which it is called.
     pub has_receiver: bool,
+    /// It has a file, but is not the user's own work, so traces fold it away too.
+    pub is_folded: bool,
+    /// A trace names it by where it is written.
+    pub is_anonymous: bool,
     pub code: Code,
 }
 

@@ -257,6 +257,7 @@ words! {
         Expired = "expired",
         Fence = "fence",
         Glimpse = "glimpse",
+        Falter = "falter",
         Here = "here",
         Frame = "frame",
     }
@@ -294,7 +295,9 @@ impl Builtin {
             Self::Like => (vec![Ref, Int], Some(Ref)),
             Self::Length | Self::Holds | Self::Ended => (vec![Ref], Some(Int)),
             Self::Tag | Self::Owner => (vec![Ref], Some(Ref)),
-            Self::Halt | Self::Glimpse | Self::Delist | Self::Relock => (vec![], None),
+            Self::Halt | Self::Glimpse | Self::Falter | Self::Delist | Self::Relock => {
+                (vec![], None)
+            }
             Self::Enlisted | Self::Here => (vec![], Some(Int)),
             Self::Idle | Self::Spinning | Self::Stalls => (vec![], Some(Int)),
             Self::Frame => (vec![Int, Int], Some(Int)),

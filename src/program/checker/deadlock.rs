@@ -75,6 +75,10 @@ impl Waits {
         matches!(self.0[thread], Status::Moves | Status::Timed)
     }
 
+    pub fn moves_now(&self, thread: usize) -> bool {
+        matches!(self.0[thread], Status::Moves)
+    }
+
     /// Whether no thread can do anything but wait, for time to pass or for ever.
     pub fn is_still(&self) -> bool {
         !self.0.iter().any(|status| matches!(status, Status::Moves))

@@ -9,6 +9,9 @@ use crate::base::deadline::Deadline;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reduction {
     RandomSearch,
+    /// The two ways in which the random search schedules a run.
+    Pct,
+    Pos,
     Transactions,
     Protected,
     Local,
@@ -22,8 +25,10 @@ pub(crate) enum Reduction {
 }
 
 impl Reduction {
-    pub const ALL: [(Self, &str); 9] = [
+    pub const ALL: [(Self, &str); 11] = [
         (Self::RandomSearch, "quick"),
+        (Self::Pct, "pct"),
+        (Self::Pos, "pos"),
         (Self::Transactions, "transactions"),
         (Self::Protected, "protected"),
         (Self::Local, "local"),
@@ -75,6 +80,11 @@ pub(crate) struct Options {
     pub wants_all: bool,
     /// Whether an endless run counts only if it is weakly fair.
     pub is_fair: bool,
+    /// Whether `termination` judges loops, which needs a costlier model and search. Otherwise it
+    /// holds only where there is no loop at all.
+    pub expects_loops: bool,
+    /// Whether runs are searched in the order of their preemptions, which proves nothing.
+    pub bounds_preemptions: bool,
     pub switched_off: Vec<Reduction>,
     pub limits: Limits,
     pub workers: usize,
@@ -88,6 +98,8 @@ impl Options {
             properties: Vec::new(),
             wants_all: false,
             is_fair: false,
+            expects_loops: false,
+            bounds_preemptions: false,
             switched_off: switched_off.to_vec(),
             limits: Limits::DEFAULT,
             workers: 1,

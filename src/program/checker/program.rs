@@ -142,6 +142,8 @@ pub(super) struct Program<'m> {
     pub observer: Option<Observer<'m>>,
     /// Whether it matters which threads a transition passes over.
     pub needs_fairness: bool,
+    /// Whether cycles are judged for `termination`.
+    pub judges_loops: bool,
     pub sorts_threads: bool,
     /// Whether `stalls` may give 1 by itself.
     pub tries_stalls: bool,
@@ -205,8 +207,9 @@ impl<'m> Program<'m> {
     ) -> Self {
         let temporal = model.temporals.first();
         let observer = temporal.map(|temporal| Observer::new(model, temporal, &compiled.layout));
-        let has_liveness =
-            observer.as_ref().is_some_and(|observer| observer.automaton.has_liveness());
+        let judges_loops = options.expects_loops && options.wants(Property::Termination);
+        let has_liveness = judges_loops
+            || observer.as_ref().is_some_and(|observer| observer.automaton.has_liveness());
         Self {
             model,
             options,
@@ -222,6 +225,7 @@ impl<'m> Program<'m> {
             mixes_orders: false,
             inert: FixedBitSet::new(),
             needs_fairness: has_liveness && options.is_fair,
+            judges_loops,
             // A loop must bring each thread back to its own position.
             sorts_threads: options.uses(Reduction::Symmetry) && !has_liveness,
         }
@@ -229,7 +233,10 @@ impl<'m> Program<'m> {
 
     /// Whether a search keeps its transitions.
     pub fn keeps_graph(&self) -> bool {
-        self.observer.is_some() || self.watches_time || self.drops_runs
+        self.observer.is_some()
+            || self.watches_time
+            || self.drops_runs
+            || self.options.wants(Property::Termination)
     }
 
     pub fn procedure(&self, pc: u32) -> &'m Procedure {
@@ -250,7 +257,8 @@ impl<'m> Program<'m> {
     }
 
     pub fn is_users(&self, pc: u32) -> bool {
-        self.procedure(pc).file.is_some()
+        let procedure = self.procedure(pc);
+        procedure.file.is_some() && !procedure.is_folded
     }
 
     pub fn place(&self, pc: u32) -> Option<Place> {

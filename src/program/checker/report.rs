@@ -9,18 +9,36 @@ pub(crate) enum Property {
     Declared(u32),
     Deadlock,
     Race,
+    /// No fair run goes on for ever.
+    Termination,
     /// A search takes one alone, in a model that has no other.
     Temporal(u32),
 }
 
 impl Property {
+    pub const TERMINATION: &str = "termination";
+
+    /// Those that are checked unless others are named.
+    pub fn by_default(model: &Model) -> impl Iterator<Item = Self> {
+        Self::all(model).filter(|&property| property != Self::Termination || !model.only.is_empty())
+    }
+
     pub fn all(model: &Model) -> impl Iterator<Item = Self> {
         let declared = (0..model.properties.len() as u32).map(Self::Declared);
         let temporal = (0..model.temporals.len() as u32).map(Self::Temporal);
-        let all = declared.chain([Self::Deadlock, Self::Race]).chain(temporal);
+        // The user's own property may have that name.
+        let mut written = declared.clone().chain(temporal.clone());
+        let is_taken = written.any(|property| property.name(model) == Self::TERMINATION);
+        let termination = (!is_taken).then_some(Self::Termination);
+        let all = declared.chain([Self::Deadlock, Self::Race]).chain(termination).chain(temporal);
         all.filter(|property| {
             model.only.is_empty() || model.only.iter().any(|kept| kept == property.name(model))
         })
+    }
+
+    /// Whether every violation shows in one state.
+    pub fn is_safety(self) -> bool {
+        !matches!(self, Self::Termination | Self::Temporal(_))
     }
 
     pub fn name(self, model: &Model) -> &str {
@@ -28,6 +46,7 @@ impl Property {
             Self::Declared(at) => &model.properties[at as usize],
             Self::Deadlock => "deadlock",
             Self::Race => "race",
+            Self::Termination => Self::TERMINATION,
             Self::Temporal(at) => &model.temporals[at as usize].name,
         }
     }
@@ -81,6 +100,8 @@ pub(crate) struct Statistics {
     pub seconds: f64,
     /// How often the search began again, having learnt that some data is unprotected.
     pub restarts: u32,
+    /// In a search that bounds preemptions: it has been through every run with at most this many.
+    pub safe_preemptions: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +118,10 @@ pub(crate) enum Obstacle {
     NeverBegins,
     /// Every run is dropped.
     NoRun,
+    /// A run can go round a loop, and `termination` was sought without [`Options::expects_loops`].
+    ///
+    /// [`Options::expects_loops`]: super::Options::expects_loops
+    Loops,
     Interrupted,
     /// These two are Spin's: what Promela cannot express, and a search that proves nothing.
     Inexpressible(&'static str),
@@ -115,9 +140,9 @@ pub(crate) struct UnknownReason {
 }
 
 impl UnknownReason {
-    /// Its text then says what is to be linked.
+    /// Whether a larger model would not have it. A gap's text says what is to be linked.
     pub fn is_unlinked(&self) -> bool {
-        self.obstacle == Obstacle::Gap(Gap::Unlinked)
+        matches!(self.obstacle, Obstacle::Gap(Gap::Unlinked) | Obstacle::Loops)
     }
 }
 
@@ -132,6 +157,14 @@ impl From<Obstacle> for UnknownReason {
 pub(crate) struct Place {
     pub file: String,
     pub line: u32,
+}
+
+impl Place {
+    /// Without its folders.
+    pub fn brief(&self) -> String {
+        let file = self.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        Self { file, line: self.line }.to_string()
+    }
 }
 
 impl std::fmt::Display for Place {

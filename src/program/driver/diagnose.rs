@@ -1,6 +1,7 @@
 //! Turns what a search has found into a verdict for each property, and into diagnostics.
 
 use super::page::PageDetails;
+use super::test::TestRun;
 use super::{DataFlow, Extent, Failure, Findings, Search, Subject, reasons};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, count, quoted};
 use crate::base::source::Span;
@@ -20,6 +21,13 @@ pub(crate) struct Decision {
     pub data_flow: Option<DataFlow>,
 }
 
+impl Decision {
+    /// Without a counterexample.
+    pub fn new(property: String, verdict: Verdict, reason: String) -> Self {
+        Self { property, verdict, reason, counterexamples: Vec::new(), data_flow: None }
+    }
+}
+
 /// What one search has decided.
 #[derive(Default)]
 pub(crate) struct Decided {
@@ -29,6 +37,8 @@ pub(crate) struct Decided {
     pub statistics: Statistics,
     pub extent: Extent,
     pub page: Option<PageDetails>,
+    /// If its one decision is on a test.
+    pub test: Option<TestRun>,
 }
 
 impl Decided {
@@ -61,7 +71,10 @@ pub(super) fn conclude(
                 }
                 (Verdict::Holds, proof(&statistics))
             }
-            Outcome::Unknown => (Verdict::Unknown, why_unknown.clone()),
+            Outcome::Unknown => match coverage(&findings.extent).filter(|_| property.is_safety()) {
+                Some(covered) => (Verdict::Unknown, format!("{covered}; {why_unknown}")),
+                None => (Verdict::Unknown, why_unknown.clone()),
+            },
             Outcome::Violated(mut first) => {
                 counterexamples = std::mem::take(&mut first.others);
                 counterexamples.insert(0, *first);
@@ -83,12 +96,23 @@ pub(super) fn conclude(
         compiler.diagnostics.push(Diagnostic::internal("the search ended without saying why"));
     }
     let extent = findings.extent.unwrap_or_default();
-    Decided { decisions, assumptions, statistics, extent, page: None }
+    Decided { decisions, assumptions, statistics, extent, ..Decided::default() }
 }
 
 /// The reason for `holds`.
 pub(super) fn proof(statistics: &Statistics) -> String {
     format!("in every run, by {}", count(statistics.states, "state"))
+}
+
+/// What a search that was cut off has shown.
+fn coverage(extent: &Option<Extent>) -> Option<String> {
+    Some(match extent.as_ref()?.safe_preemptions? {
+        0 => "no violation in any schedule without preemptions".to_owned(),
+        most => format!(
+            "no violation in any schedule with up to {}",
+            count(most as usize, "preemption")
+        ),
+    })
 }
 
 /// Reports why a search was not complete, and gives the reason for `unknown`.
@@ -112,6 +136,7 @@ pub(super) fn report_reasons(
     for note in notes.into_iter().map(diagnose) {
         errors[0].notes.push(format!("besides, {}", note.message));
     }
+    errors.iter_mut().for_each(|error| error.notes.extend(coverage(extent)));
     let reason = match errors.first() {
         Some(first) => first.message.clone(),
         None if extent.is_none() => "only the trace was replayed".to_owned(),
@@ -143,6 +168,9 @@ pub(super) fn report_violation(
         Property::Race => {
             "guard both accesses with one lock, or make the variable volatile or atomic; \
              a `.prop` file can accept a race that is meant, by `accept race CLASS.FIELD;`"
+        }
+        Property::Termination => {
+            "let the loop block or end when it cannot get on; the trace shows the way to it, and then one round"
         }
         _ if found.cycle.is_some() => "the trace shows the way to the loop, and then the loop",
         _ => "the trace shows how the program gets there",

@@ -42,6 +42,10 @@ pub(super) fn choose_model(
     session: &mut Session,
 ) -> Option<Subject> {
     if let Some(origin) = origin.as_mut().filter(|_| form != Form::Slice) {
+        if job.wanted.iter().any(|name| name == Property::TERMINATION) {
+            origin.program.expect_loops();
+            subject = origin.subject(None, &[], session)?;
+        }
         subject = linking::link_reachable(subject, origin, &job.options, session)?;
     }
     session.compiler.report(plan::check_names(&subject.model, origin.as_ref(), &job.wanted))?;
@@ -71,7 +75,7 @@ pub(super) fn bir(mut subject: Subject, job: &Job, session: &mut Session) -> Opt
     if wanted.is_empty() {
         return Some(subject.model.to_string());
     }
-    let properties = plan::properties(&subject.model, wanted);
+    let properties = plan::properties(&subject.model, job);
     if let [search] = &plan::searches(&subject.model, &properties, false, &job.options)[..]
         && (reductions.slices || reductions.abstracts)
     {
@@ -118,7 +122,7 @@ pub(super) fn slice(subject: Subject, job: &Job, session: &mut Session) -> Optio
 
 /// The one search that decides the job's properties. Races count only if they are named.
 fn only_search<'m>(model: &'m Model, job: &Job) -> Result<Search<'m>, Diagnostic> {
-    let mut properties = plan::properties(model, &job.wanted);
+    let mut properties = plan::properties(model, job);
     if job.wanted.is_empty() {
         properties.retain(|property| match property {
             Property::Temporal(_) => true,

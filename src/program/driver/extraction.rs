@@ -2,17 +2,19 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::job::{is_model, is_specification};
-use super::{Input, Job, Session};
-use crate::base::diagnostic::{Code, Diagnostic, refuse_stray_bytes};
+use super::suite::Suite;
+use super::{Input, Job, Session, StoredRun};
+use crate::base::diagnostic::{Code, Diagnostic, count, refuse_stray_bytes};
 use crate::base::files::{self, named};
 use crate::base::source::{FileId, Span};
 use crate::driver::Compiler;
 use crate::logic::concrete::Type;
 use crate::program::bir::{self, Model};
-use crate::program::checker::Reduction;
-use crate::program::java::{self, Bound, Extracted, Goal, Program};
+use crate::program::checker::{Property, Reduction};
+use crate::program::java::{self, Bound, Classes, Extracted, Goal, Program};
 use crate::program::reduce::Binding;
 use crate::program::typestate::Suspect;
 use crate::property::{self, Specification};
@@ -32,6 +34,8 @@ pub(super) struct Subject {
     /// In a typestate's model, what each of its properties stands for, by its name.
     pub suspects: Vec<(String, Suspect)>,
     pub is_extracted: bool,
+    /// Whether the model has all that only an endless run can show.
+    pub expects_loops: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -43,19 +47,28 @@ pub(super) struct BindLine {
 /// A Java program with its specification, from which more models can be extracted.
 pub(super) struct Origin {
     pub program: Program,
-    pub specification: Specification,
+    pub specification: Rc<Specification>,
     property_files: Vec<FileId>,
     obeys_bindings: bool,
 }
 
-/// A BIR model has no origin.
-pub(super) fn extract(
-    input: Input,
-    job: &Job,
-    session: &mut Session,
-) -> Option<(Subject, Option<Origin>)> {
+/// A specification, with the files that it was read from.
+#[derive(Clone)]
+pub(super) struct Specified {
+    pub specification: Rc<Specification>,
+    files: Vec<FileId>,
+}
+
+/// What the inputs have turned out to be.
+pub(super) enum Opened {
+    /// A BIR model has no origin.
+    Program(Box<(Subject, Option<Origin>)>),
+    Tests(Suite),
+}
+
+pub(super) fn open(input: Input, job: &Job, session: &mut Session) -> Option<Opened> {
     let compiler = &mut *session.compiler;
-    let Input { paths, property_files, mut request, has_java_flags } = input;
+    let Input { paths, property_files, mut request, has_java_flags, wants_tests } = input;
     let (mut specifications, paths): (Vec<_>, Vec<_>) =
         paths.into_iter().partition(|path| is_specification(path));
     specifications.extend(property_files);
@@ -63,16 +76,53 @@ pub(super) fn extract(
     compiler.report(check_paths(&paths, needs_java))?;
     if is_model(&paths[0]) {
         let subject = read_model(&paths[0], compiler);
-        return Some((compiler.report(subject)?, None));
+        return Some(Opened::Program((compiler.report(subject)?, None).into()));
     }
-    let (specification, property_files) = read_specification(&specifications, compiler)?;
-    request.uses_shortcuts = job.options.uses(Reduction::Models);
-    let leads = job.stored.iter().map(|run| run.witness.clone()).collect();
-    let program = Program::open(&paths, request, leads, &mut compiler.sources);
-    let program = report_all(program, compiler)?;
-    let obeys_bindings = job.reductions.abstracts;
-    let mut origin = Origin { program, specification, property_files, obeys_bindings };
-    Some((origin.subject(None, &[], session)?, Some(origin)))
+    let specified = read_specification(&specifications, compiler)?;
+    (request.paths, request.uses_shortcuts) = (paths, job.options.uses(Reduction::Models));
+    let names_main = request.main.is_some();
+    let (modules, failure) = open_modules(request, compiler)?;
+    let has_main = compiler.report(modules[0].has_main())?;
+    if wants_tests || !names_main && (!has_main || modules.len() > 1) {
+        let suite = Suite::discover(&modules, specifications, compiler)?;
+        if !suite.is_empty() || wants_tests {
+            // Without their libraries, tests would only be `unknown`, and would not say why.
+            compiler.report(failure.map_or(Ok(()), Err))?;
+            return suite.select(&job.wanted, &specified, compiler).map(Opened::Tests);
+        }
+    }
+    let leads = || job.stored.iter().map(|run| run.witness.clone()).collect();
+    let mut programs = modules.iter().map(|classes| classes.program(leads()));
+    let first = programs.next()?;
+    let program = first.or_else(|error| programs.find_map(Result::ok).ok_or(error));
+    if !names_main && modules[0].may_have_tests() {
+        let tests = compiler.report(modules[0].tests())?.len();
+        let message = format!("a `main` method is checked, and not the {}", count(tests, "test"));
+        let warning = Diagnostic::new(Code::TestsLeftOut, message);
+        let warning =
+            (tests > 0).then(|| warning.help("pass `--tests`, or name the class by `--main`"));
+        warning.into_iter().for_each(|warning| compiler.diagnostics.push(warning));
+    }
+    let mut origin = Origin::new(compiler.report(program)?, specified, job);
+    Some(Opened::Program((origin.subject(None, &[], session)?, Some(origin)).into()))
+}
+
+/// With the reason why a project's build tool has told nothing, if it has not.
+fn open_modules(
+    request: java::Request,
+    compiler: &mut Compiler,
+) -> Option<(Vec<Classes>, Option<Diagnostic>)> {
+    let java::Modules { requests, failure } = java::modules(request);
+    let opened = requests.into_iter().map(|request| Classes::open(request, &mut compiler.sources));
+    match (opened.collect::<Result<_, _>>(), failure) {
+        (Ok(modules), failure) => Some((modules, failure)),
+        (Err(errors), None) => report_all(Err(errors), compiler),
+        // Every use of a library would be an error too.
+        (Err(errors), Some(failure)) => {
+            let first = errors.first().map(|error| format!("without it: {}", error.message));
+            compiler.report(Err(first.into_iter().fold(failure, Diagnostic::note)))
+        }
+    }
 }
 
 /// Accepts one BIR model, or the parts of a Java program.
@@ -100,14 +150,21 @@ fn read_model(path: &Path, compiler: &mut Compiler) -> Result<Subject, Diagnosti
     refuse_stray_bytes(&compiler.sources, file, bir::token_ranges(text))?;
     let model = bir::parse(text, file)?;
     let (ir, declarations, bindings, bind_lines, suspects) = Default::default();
-    Ok(Subject { model, ir, declarations, bindings, bind_lines, suspects, is_extracted: false })
+    let (is_extracted, expects_loops) = (false, true);
+    Ok(Subject {
+        model,
+        ir,
+        declarations,
+        bindings,
+        bind_lines,
+        suspects,
+        is_extracted,
+        expects_loops,
+    })
 }
 
 /// Reads `.prop` files, with those that they import, as one.
-fn read_specification(
-    paths: &[PathBuf],
-    compiler: &mut Compiler,
-) -> Option<(Specification, Vec<FileId>)> {
+pub(super) fn read_specification(paths: &[PathBuf], compiler: &mut Compiler) -> Option<Specified> {
     let mut files = Vec::new();
     for path in paths {
         if !is_specification(path) {
@@ -126,7 +183,7 @@ fn read_specification(
     } else {
         compiler.load_files(&files)?.specification?
     };
-    Some((specification, files))
+    Some(Specified { specification: specification.into(), files })
 }
 
 pub(super) fn report_all<T>(
@@ -138,6 +195,15 @@ pub(super) fn report_all<T>(
 }
 
 impl Origin {
+    pub fn new(mut program: Program, specified: Specified, job: &Job) -> Self {
+        let is_endless = |run: &StoredRun| !run.witness.cycle.is_empty();
+        if job.stored.iter().any(|run| run.property == Property::TERMINATION && is_endless(run)) {
+            program.expect_loops();
+        }
+        let Specified { specification, files: property_files } = specified;
+        Self { program, specification, property_files, obeys_bindings: job.reductions.abstracts }
+    }
+
     /// The model with a typestate's monitor built in, or else with the temporal properties.
     /// `apart` names the procedures whose calls the typestate's analysis tells apart.
     pub fn subject(
@@ -146,7 +212,7 @@ impl Origin {
         apart: &[String],
         Session { compiler, abstractions }: &mut Session,
     ) -> Option<Subject> {
-        let specification = &self.specification;
+        let specification = &*self.specification;
         let extracted = self.program.extract(Goal { specification, protocol, apart });
         for warning in self.program.take_warnings() {
             compiler.diagnostics.push(warning);
@@ -167,8 +233,17 @@ impl Origin {
         let properties = specification.properties.iter();
         let declarations =
             properties.map(|claim| (claim.temporal.name.clone(), claim.span)).collect();
-        let subject =
-            Subject { model, ir, declarations, bindings, bind_lines, suspects, is_extracted: true };
+        let (is_extracted, expects_loops) = (true, self.program.expects_loops());
+        let subject = Subject {
+            model,
+            ir,
+            declarations,
+            bindings,
+            bind_lines,
+            suspects,
+            is_extracted,
+            expects_loops,
+        };
         are_proved.then_some(subject)
     }
 }

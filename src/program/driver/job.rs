@@ -19,11 +19,16 @@ pub(crate) struct Input {
     pub request: java::Request,
     /// Whether the user has set anything that a BIR model has built in.
     pub has_java_flags: bool,
+    /// Whether tests are meant even if there is a `main`.
+    pub wants_tests: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Job {
     /// The names of the properties, or none for those that are checked by default.
     pub wanted: Vec<String>,
+    /// Whether `termination` is among those.
+    pub adds_termination: bool,
     pub engine: Engine,
     pub reductions: Reductions,
     pub policy: Policy,
@@ -35,14 +40,14 @@ pub(crate) struct Job {
     pub wants_page: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Engine {
     Builtin,
     Spin(spin::Modes),
 }
 
 /// Which reductions of the model are wanted.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Reductions {
     pub slices: bool,
     pub abstracts: bool,
@@ -58,6 +63,7 @@ impl Reductions {
 /// Shows how the searches are getting on, and may stop them.
 pub(crate) trait Watcher: Sync {
     fn show(&self, statistics: &Statistics);
+    fn show_tests(&self, decided: usize, all: usize);
     fn is_interrupted(&self) -> &AtomicBool;
 }
 

@@ -84,7 +84,7 @@ pub(super) fn link_reachable(
         };
         let deadline = session.compiler.deadline;
         let control = Control { deadline, is_interrupted: &is_past_limit, progress };
-        let properties = Property::all(&model).collect();
+        let properties = Property::by_default(&model).collect();
         let options = Options { properties, wants_all: true, ..options.clone() };
         let mut report = checker::check(&model, &options, control, u64::MAX);
         fill_gaps(origin, &mut report, session.compiler)?;

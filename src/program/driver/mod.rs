@@ -8,6 +8,7 @@
 //! 6. [`diagnose`] turns what was found into verdicts and diagnostics.
 //!
 //! A typestate has a model of its own, which [`typestates`] takes through the same passes.
+//! So has each test of a [`suite`].
 //! A function that gives `None` has said why in the compiler's diagnostics.
 
 mod abstractions;
@@ -20,9 +21,12 @@ mod linking;
 mod page;
 mod plan;
 mod reasons;
+mod remembered;
 mod replay;
 mod search;
 mod slicing;
+mod suite;
+mod test;
 mod typestates;
 
 pub(crate) use diagnose::{Decided, Decision};
@@ -32,13 +36,15 @@ pub(crate) use page::{
     Catalogue, Lines, NamedField, NamedTable, ShownBinding, source_text, tables_of_systems,
 };
 pub(crate) use replay::StoredRun;
+pub(crate) use suite::Disabled;
+pub(crate) use test::{Check, TestRun};
 pub(crate) use typestates::{ContextCounts, DataFlow, PossibleViolation, Sensitive};
 
 use crate::driver::Compiler;
 use crate::program::checker::{Bound, Control, Obstacle, UnknownReason};
 use crate::program::reduce::Library;
 use abstractions::Abstractions;
-use extraction::{Origin, Subject};
+use extraction::{Opened, Origin, Subject};
 use linking::{Abort, Restartable};
 use plan::Search;
 use search::{Attempt, Extent, Failure, Findings, Kept, Remainder, Searcher, Specialisation};
@@ -54,6 +60,8 @@ pub(crate) struct Verification {
     pub decided: Vec<Decided>,
     /// Only if a report page of a Java program is wanted.
     pub catalogue: Option<Catalogue>,
+    /// Only if tests are checked: those that are not run.
+    pub disabled: Option<Vec<Disabled>>,
     abstractions: Abstractions,
 }
 
@@ -65,8 +73,16 @@ pub(crate) fn verify<W: Watcher>(
     compiler: &mut Compiler,
 ) -> Option<Verification> {
     let mut session = Session { compiler, abstractions: Abstractions::default() };
-    let (subject, mut origin) = extraction::extract(input, &job, &mut session)?;
+    let opened = extraction::open(input, &job, &mut session)?;
     let watcher = watch();
+    let (subject, mut origin) = match opened {
+        Opened::Program(program) => *program,
+        Opened::Tests(suite) => {
+            let (decided, disabled) = suite.check(&job, &watcher, session.compiler)?;
+            let (disabled, abstractions) = (Some(disabled), session.abstractions);
+            return Some(Verification { decided, catalogue: None, disabled, abstractions });
+        }
+    };
     let control = Control {
         deadline: session.compiler.deadline,
         is_interrupted: watcher.is_interrupted(),
@@ -74,17 +90,29 @@ pub(crate) fn verify<W: Watcher>(
     };
     let catalogue =
         origin.as_mut().filter(|_| job.wants_page).map(|origin| page::catalogue(&subject, origin));
-    session.compiler.report(plan::check_names(&subject.model, origin.as_ref(), &job.wanted))?;
+    let (decided, _) = decide_all(subject, origin.as_mut(), &mut job, control, &mut session)?;
+    Some(Verification { decided, catalogue, disabled: None, abstractions: session.abstractions })
+}
+
+/// With the last subject, on which the properties that are no typestates were decided.
+fn decide_all(
+    subject: Subject,
+    mut origin: Option<&mut Origin>,
+    job: &mut Job,
+    control: Control,
+    session: &mut Session,
+) -> Option<(Vec<Decided>, Subject)> {
+    session.compiler.report(plan::check_names(&subject.model, origin.as_deref(), &job.wanted))?;
     let of_typestates = match &mut origin {
-        Some(origin) => typestates::decide_all(origin, &mut job, control, &mut session)?,
+        Some(origin) => typestates::decide_all(origin, job, control, session)?,
         None => Vec::new(),
     };
     let work = |subject: Subject, origin: Option<&mut Origin>, session: &mut Session| {
-        decide(&subject, origin, &job, control, session)
+        Ok((decide(&subject, origin, job, control, session)?, subject))
     };
-    let mut decided = linking::with_subject(subject, origin.as_mut(), &mut session, work)?;
+    let (mut decided, subject) = linking::with_subject(subject, origin, session, work)?;
     decided.extend(of_typestates);
-    Some(Verification { decided, catalogue, abstractions: session.abstractions })
+    Some((decided, subject))
 }
 
 /// Decides the properties that are no typestates.
@@ -122,10 +150,24 @@ fn run_search(
     session: &mut Session,
 ) -> Restartable<Findings> {
     let mut searcher = Searcher::new(search, job.engine, control, session.compiler.options.effort);
+    let tells_coverage = searcher.may_bound_preemptions();
+    if tells_coverage {
+        searcher.control.deadline = plan::before_coverage(control.deadline);
+    }
     // Proving the abstractions counts against this search's share of the time.
-    let outer = std::mem::replace(&mut session.compiler.deadline, control.deadline);
-    let ending = reduce_and_search(&mut searcher, subject, job.reductions.on(subject), session);
+    let outer = std::mem::replace(&mut session.compiler.deadline, searcher.control.deadline);
+    let mut ending = reduce_and_search(&mut searcher, subject, job.reductions.on(subject), session);
     session.compiler.deadline = outer;
+    if let (Ok(reasons), true) = (&mut ending, tells_coverage) {
+        if reasons.iter().all(|reason| reason.obstacle == Obstacle::Spurious) {
+            reasons.extend(searcher.control.go_on().err().map(UnknownReason::from));
+        }
+        searcher.control.deadline = control.deadline;
+        match searcher.bound_preemptions(reasons) {
+            Ok(gaps) => reasons.extend(gaps),
+            Err(error) => ending = Err(error.into()),
+        }
+    }
     let reasons = diagnose::report_failure(ending, subject, session.compiler);
     Ok(searcher.finish(reasons.ok_or(Abort::Failed)?))
 }
@@ -193,7 +235,10 @@ pub(crate) fn export(
 ) -> Option<Exported> {
     let session = &mut Session { compiler, abstractions: Abstractions::default() };
     input.request.wants_ir = form == Form::Ir;
-    let (subject, origin) = extraction::extract(input, &job, session)?;
+    let (subject, origin) = match extraction::open(input, &job, session)? {
+        Opened::Program(program) => *program,
+        Opened::Tests(suite) => suite.extract_only(&mut job, session)?,
+    };
     let write = match form {
         Form::Ir => return Some(Exported::Text(subject.ir)),
         Form::Stats => {

@@ -31,6 +31,13 @@ pub(crate) struct PageDetails {
     families: Vec<Family>,
 }
 
+impl PageDetails {
+    /// For a page that is written where its abstractions are not known.
+    pub(super) fn forget_tables(&mut self) {
+        self.families.clear();
+    }
+}
+
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct ShownBinding {
     pub variable: String,
@@ -66,7 +73,9 @@ pub(super) fn lines(whole: &Model, searched: &Model, kept: Option<&Kept>) -> Lin
     let mut files = Lines::new();
     for (model, is_searched) in [(whole, false), (searched, true)] {
         for (procedure, id) in model.procedures.iter().zip((0..).map(ProcId)) {
-            let Some(file) = &procedure.file else { continue };
+            let Some(file) = procedure.file.as_ref().filter(|_| !procedure.is_folded) else {
+                continue;
+            };
             let lines = files.entry(file.clone()).or_default();
             for (at, command) in procedure.code.commands.iter().enumerate() {
                 *lines.entry(command.line).or_default() |=

@@ -12,6 +12,8 @@ use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::program::bir::Model;
 use crate::program::checker::{Options, Property};
 
+const MOST_TIME_FOR_COVERAGE: Duration = Duration::from_secs(30);
+
 pub(super) struct Search<'m> {
     pub model: Cow<'m, Model>,
     pub options: Options,
@@ -43,19 +45,23 @@ pub(super) fn check_names(
     Err(error.suggest(unknown, names, help))
 }
 
-/// The properties with these names, or all if none is given.
-pub(super) fn properties(model: &Model, wanted: &[String]) -> Vec<Property> {
-    let is_wanted = |property: &Property| {
-        wanted.is_empty() || wanted.iter().any(|name| name == property.name(model))
-    };
-    Property::all(model).filter(is_wanted).collect()
+/// The properties that a job names, or else those that are checked by default.
+pub(super) fn properties(model: &Model, job: &Job) -> Vec<Property> {
+    let is_wanted =
+        |property: &Property| job.wanted.iter().any(|name| name == property.name(model));
+    match job.wanted[..] {
+        [] if job.adds_termination => Property::all(model).collect(),
+        [] => Property::by_default(model).collect(),
+        _ => Property::all(model).filter(is_wanted).collect(),
+    }
 }
 
 pub(super) fn searches_to_verify<'m>(subject: &'m Subject, job: &Job) -> Vec<Search<'m>> {
-    // Neither Spin nor the summary of an object can tell of races.
+    // Neither Spin nor the summary of an object can tell of races or of termination.
     let is_race_apart = matches!(job.engine, Engine::Spin(_))
         || subject.bindings.iter().any(|binding| binding.model.is_some());
-    searches(&subject.model, &properties(&subject.model, &job.wanted), is_race_apart, &job.options)
+    let options = Options { expects_loops: subject.expects_loops, ..job.options.clone() };
+    searches(&subject.model, &properties(&subject.model, job), is_race_apart, &options)
 }
 
 pub(super) fn searches<'m>(
@@ -64,8 +70,10 @@ pub(super) fn searches<'m>(
     is_race_apart: bool,
     options: &Options,
 ) -> Vec<Search<'m>> {
-    let is_apart = |property: Property| {
-        matches!(property, Property::Temporal(_)) || property == Property::Race && is_race_apart
+    let is_apart = |property: Property| match property {
+        Property::Temporal(_) => true,
+        Property::Race | Property::Termination => is_race_apart,
+        Property::Declared(_) | Property::Deadlock => false,
     };
     let search = |group: &[Property]| {
         let (model, properties) = match group[0] {
@@ -80,6 +88,12 @@ pub(super) fn searches<'m>(
         Search { model, options: Options { properties, ..options.clone() } }
     };
     properties.chunk_by(|&a, &b| !is_apart(a) && !is_apart(b)).map(search).collect()
+}
+
+/// The deadline of an exhaustive search, which leaves time to say what is covered if it fails.
+pub(super) fn before_coverage(deadline: Deadline) -> Deadline {
+    let early = |left: Duration| Deadline::after(left - (left / 5).min(MOST_TIME_FOR_COVERAGE));
+    deadline.remaining().map_or(deadline, early)
 }
 
 /// The deadline of the first of several searches that share the time left equally.

@@ -99,6 +99,11 @@ pub(super) fn diagnose(
             format!("the time ran out (`--timeout`) after {so_far}"),
             "raise `--timeout`, or use fewer threads and rounds; a counter that only grows never lets a search end",
         ),
+        Obstacle::Loops => (
+            Code::Undecided,
+            "a run can go round a loop, which this model cannot judge".to_owned(),
+            "check `termination` by itself, or raise `--timeout`",
+        ),
         Obstacle::Interrupted => (
             Code::Interrupted,
             format!("the search was interrupted after {so_far}"),

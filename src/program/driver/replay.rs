@@ -4,6 +4,7 @@ use super::{Findings, Search};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::program::checker::{Control, Outcome, Property, Replayer, Report, Witness};
 
+#[derive(Clone)]
 pub(crate) struct StoredRun {
     /// The name of the property that it violated.
     pub property: String,

@@ -47,6 +47,8 @@ pub(super) type Kept = FxHashSet<(ProcId, usize)>;
 pub(crate) struct Extent {
     pub all_commands: usize,
     pub is_abstract: bool,
+    /// If the search was cut off: no run with at most this many preemptions has a violation.
+    pub safe_preemptions: Option<u32>,
     /// `None` if it was the whole model.
     pub(super) kept: Option<Kept>,
     pub(super) inferred: Vec<Inferred>,
@@ -96,6 +98,7 @@ pub(super) struct Attempt<'a> {
     pub proves: bool,
     /// Only the built-in checker runs a search with a limit on its work.
     pub work: Option<u64>,
+    pub bounds_preemptions: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -107,7 +110,14 @@ pub(super) struct Specialisation<'a> {
 
 impl<'a> Attempt<'a> {
     pub fn exhaustive(reduced: Option<&'a Reduced>) -> Self {
-        Self { reduced, specialisation: None, properties: None, proves: true, work: None }
+        Self {
+            reduced,
+            specialisation: None,
+            properties: None,
+            proves: true,
+            work: None,
+            bounds_preemptions: false,
+        }
     }
 
     /// It can find a violation, but proves nothing.
@@ -173,6 +183,7 @@ impl<'a> Searcher<'a> {
     pub fn run(&mut self, attempt: Attempt) -> Result<Remainder, Diagnostic> {
         let before = self.open();
         let mut options = Options { properties: before.clone(), ..self.search.options.clone() };
+        options.bounds_preemptions = attempt.bounds_preemptions;
         if let Some(only) = attempt.properties {
             options.properties.retain(|property| only.contains(property));
         }
@@ -193,6 +204,7 @@ impl<'a> Searcher<'a> {
         if attempt.reduced.is_none() {
             self.report.unlinked_runs.extend(unlinked_runs);
         }
+        self.extent.safe_preemptions = statistics.safe_preemptions;
         let spurious = self.confirm(outcomes, attempt, &options);
         let has_decided = self.open() != before;
         if attempt.work.is_none() || has_decided {
@@ -209,7 +221,9 @@ impl<'a> Searcher<'a> {
     fn run_engine(&self, attempt: Attempt, options: &Options) -> Result<Report, Diagnostic> {
         let model = attempt.reduced.map_or(&*self.search.model, |reduced| &reduced.model);
         let model = &*model.unfolded();
-        let suits_spin = attempt.work.is_none() && !options.properties.contains(&Property::Race);
+        let is_foreign =
+            |property: &Property| matches!(property, Property::Race | Property::Termination);
+        let suits_spin = attempt.work.is_none() && !options.properties.iter().any(is_foreign);
         let (Engine::Spin(modes), true) = (self.engine, suits_spin) else {
             let work = attempt.work.unwrap_or(u64::MAX);
             return Ok(checker::check(model, options, self.control, work));
@@ -261,6 +275,37 @@ impl<'a> Searcher<'a> {
         let mut reasons = self.run(Attempt::bounded(None, WORK_FOR_UNLINKED_RUNS))?.reasons;
         reasons.retain(UnknownReason::is_unlinked);
         Ok(reasons)
+    }
+
+    /// Whether it can say what is covered, should the search be cut off.
+    pub fn may_bound_preemptions(&self) -> bool {
+        matches!(self.engine, Engine::Builtin)
+            && self.search.options.properties.iter().any(|property| property.is_safety())
+            && self.search.model.starts_threads()
+    }
+
+    /// Searches the runs of the whole model in the order of their preemptions, if these `reasons`
+    /// only say that it is too large. Gives the gaps that have to be linked.
+    pub fn bound_preemptions(
+        &mut self,
+        reasons: &[UnknownReason],
+    ) -> Result<Vec<UnknownReason>, Diagnostic> {
+        let is_size = |reason: &UnknownReason| {
+            matches!(reason.obstacle, Obstacle::Bound(Bound::Time | Bound::Memory))
+        };
+        if reasons.is_empty() || !reasons.iter().all(is_size) || self.is_over() {
+            return Ok(Vec::new());
+        }
+        let safety =
+            Vec::from_iter(self.open().into_iter().filter(|property| property.is_safety()));
+        let attempt = Attempt {
+            properties: Some(&safety),
+            bounds_preemptions: true,
+            ..Attempt::bounded(None, u64::MAX)
+        };
+        let mut gaps = self.run(attempt)?.reasons;
+        gaps.retain(UnknownReason::is_unlinked);
+        Ok(gaps)
     }
 
     /// `reasons` say why properties are left open, if any are.

@@ -94,6 +94,8 @@ fn is_worth_slicing(search: &Search) -> bool {
             || orders.any(|order| matches!(order, Order::Plain | Order::Sequential)));
     let library = model.procedures.iter().filter(|procedure| procedure.file.is_none());
     let library_commands: usize = library.map(|procedure| procedure.code.commands.len()).sum();
+    // So may any loop or lock bear on whether the program ends.
+    let is_entangled = is_entangled || search.options.properties.contains(&Property::Termination);
     !is_entangled && !has_subtle_races && library_commands <= MOST_LIBRARY_COMMANDS
 }
 

@@ -290,7 +290,7 @@ fn conclude(
     let (property, data_flow) = (name.clone(), Some(data_flow));
     let decisions = vec![Decision { property, verdict, reason, counterexamples, data_flow }];
     let extent = findings.extent.unwrap_or_default();
-    Decided { decisions, assumptions, statistics, extent, page: None }
+    Decided { decisions, assumptions, statistics, extent, ..Decided::default() }
 }
 
 /// Gives them in the order of their lines.

@@ -39,6 +39,7 @@ impl Flags {
     pub const NATIVE: u16 = 0x100;
     pub const INTERFACE: u16 = 0x200;
     pub const ABSTRACT: u16 = 0x400;
+    pub const SYNTHETIC: u16 = 0x1000;
     pub const ENUM: u16 = 0x4000;
 
     pub fn has(self, any: u16) -> bool {
@@ -67,6 +68,8 @@ pub(super) struct Class {
     pub source: Option<String>,
     /// Whether it is from a jar on the class path, and so is linked only as far as it is run.
     pub is_library: bool,
+    /// How a trace shows the objects of a made class.
+    pub label: Option<String>,
     file: Option<ClassFile>,
 }
 
@@ -151,6 +154,7 @@ impl Class {
             location,
             source: None,
             is_library: false,
+            label: None,
             file: Some(file),
         })
     }
@@ -168,6 +172,7 @@ impl Class {
             location: host.location.clone(),
             source: None,
             is_library: host.is_library,
+            label: None,
             file: None,
         }
     }
@@ -231,7 +236,7 @@ impl Class {
         self.methods.iter().position(fits)
     }
 
-    fn attribute(&self, part: Part, name: &str) -> Option<&AttributeData<'_>> {
+    pub fn attribute(&self, part: Part, name: &str) -> Option<&AttributeData<'_>> {
         self.file.as_ref()?.parsed(part, name)
     }
 
@@ -251,6 +256,23 @@ impl Class {
     fn as_inner(&self) -> Option<&InnerClassEntry<'_>> {
         let InnerClasses(all) = self.attribute(Part::Class, "InnerClasses")? else { return None };
         all.iter().find(|inner| *inner.inner_class_info == *self.name)
+    }
+
+    /// The classes that are declared as its members.
+    pub fn members(&self) -> Vec<&str> {
+        let Some(InnerClasses(all)) = self.attribute(Part::Class, "InnerClasses") else {
+            return Vec::new();
+        };
+        let is_member =
+            |inner: &&InnerClassEntry| inner.outer_class_info.as_deref() == Some(&self.name);
+        all.iter().filter(is_member).map(|inner| &*inner.inner_class_info).collect()
+    }
+
+    /// Whether code elsewhere can make one without an outer object.
+    pub fn stands_alone(&self) -> bool {
+        self.as_inner().is_none_or(|inner| {
+            inner.outer_class_info.is_some() && Flags(self.modifiers()).has(Flags::STATIC)
+        })
     }
 
     pub fn simple_name(&self) -> &str {
@@ -284,6 +306,16 @@ impl Class {
     pub fn code(&self, method: usize) -> Option<&CodeData<'_>> {
         let data = self.attribute(Part::Method(method), "Code")?;
         if let AttributeData::Code(code) = data { Some(code) } else { None }
+    }
+
+    /// Zero, if it has no lines.
+    pub fn first_line(&self, method: usize) -> u32 {
+        let attributes = self.code(method).into_iter().flat_map(|code| &code.attributes);
+        let lines = attributes.filter_map(|attribute| match &attribute.data {
+            AttributeData::LineNumberTable(table) => table.first(),
+            _ => None,
+        });
+        lines.map(|entry| entry.line_number.into()).min().unwrap_or(0)
     }
 
     /// A method's locals. Those that are in scope where a line begins come first.

@@ -6,6 +6,8 @@
 
 use std::collections::BTreeSet;
 
+const INTERNS: &str = "interns ";
+
 #[derive(Clone, Default)]
 pub(super) struct Facts {
     pub known: BTreeSet<String>,
@@ -38,7 +40,11 @@ impl Facts {
 
 /// The fact that a run interns a string with this text.
 pub(super) fn interning(text: &[u16]) -> String {
-    format!("interns {text:?}")
+    format!("{INTERNS}{text:?}")
+}
+
+pub(super) fn is_interning(fact: &str) -> bool {
+    fact.starts_with(INTERNS)
 }
 
 #[cfg(test)]

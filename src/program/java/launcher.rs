@@ -21,12 +21,7 @@ pub(super) fn main_class(loader: &Loader, named: Option<String>) -> Result<Name,
     {
         return Ok(class.name.clone());
     }
-    let has_main =
-        |class: &Rc<Class>| FORMS.iter().any(|form| declared_main(loader, class, form).is_some());
-    let mut all = Vec::new();
-    for name in loader.given_names() {
-        all.extend(loader.find(&name)?.filter(has_main));
-    }
+    let all = classes_with_main(loader)?;
     let is_meant = |class: &&Rc<Class>| match &named {
         Some(named) => format!(".{}", dotted(&class.name))
             .replace('$', ".")
@@ -39,7 +34,7 @@ pub(super) fn main_class(loader: &Loader, named: Option<String>) -> Result<Name,
     let names: Vec<_> = all.iter().map(|class| dotted(&class.name)).collect();
     let choice =
         format!("give `--main` one of {}", list(names.iter().map(|name| quoted(name)), "or"));
-    let add = "add `public static void main(String[] args)` that starts the threads to be checked";
+    let add = "add a JUnit test, or a `public static void main(String[] args)` that starts the threads to be checked";
     let help = if names.is_empty() { add.to_owned() } else { choice };
     let error = |message: &str| Diagnostic::new(Code::NoMain, message);
     Err(match named {
@@ -48,6 +43,16 @@ pub(super) fn main_class(loader: &Loader, named: Option<String>) -> Result<Name,
         None if names.is_empty() => error("no class has a `main` method").help(help),
         None => error("several classes have a `main` method").help(help),
     })
+}
+
+pub(super) fn classes_with_main(loader: &Loader) -> Result<Vec<Rc<Class>>, Diagnostic> {
+    let has_main =
+        |class: &Rc<Class>| FORMS.iter().any(|form| declared_main(loader, class, form).is_some());
+    let mut all = Vec::new();
+    for name in loader.given_names() {
+        all.extend(loader.find(&name)?.filter(has_main));
+    }
+    Ok(all)
 }
 
 /// A class's own, or one that it inherits.

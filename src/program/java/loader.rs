@@ -12,7 +12,7 @@ use super::inputs::{Inputs, Jar};
 use super::lift::{Emitter, Ir, lift};
 use super::patches::Patches;
 use super::symbols::Symbols;
-use super::{Facts, MemberKey, MethodRef, launcher};
+use super::{Facts, MemberKey, MethodRef};
 use crate::base::diagnostic::Diagnostic;
 use crate::program::bir::Code;
 
@@ -20,7 +20,7 @@ pub(super) struct Loader {
     inputs: RefCell<Inputs>,
     pub release: i32,
     /// The class whose `main` starts the program.
-    pub main: Name,
+    main: RefCell<Name>,
     pub symbols: Symbols,
     pub patches: Patches,
     /// With the models, and without them.
@@ -32,23 +32,18 @@ pub(super) struct Loader {
     lifted: RefCell<FxHashMap<MemberKey, Code>>,
     /// What the running program knows by a number: classes, members and names.
     keys: RefCell<IndexSet<Name>>,
+    /// Whether some of that IR may depend on the facts of the last program.
+    has_tainted_ir: Cell<bool>,
 }
 
 impl Loader {
     /// It is never freed: that would take longer than a small search does.
-    pub fn new(inputs: Inputs, main: Option<String>) -> Result<&'static Self, Diagnostic> {
-        let named = main.or_else(|| inputs.declared_main.clone());
-        let loader = Box::leak(Box::new(Self::without_main(inputs)?));
-        loader.main = launcher::main_class(loader, named)?;
-        Ok(loader)
-    }
-
-    fn without_main(inputs: Inputs) -> Result<Self, Diagnostic> {
+    pub fn new(inputs: Inputs) -> Result<&'static Self, Diagnostic> {
         let (release, patches, main) =
-            (inputs.jdk.release, Patches::new(Jar::models()?)?, "".into());
+            (inputs.jdk.release, Patches::new(Jar::models()?)?, RefCell::new("".into()));
         let (symbols, known, shuns_models, keepers, lifted, keys) = Default::default();
-        let inputs = inputs.into();
-        Ok(Self {
+        let (inputs, has_tainted_ir) = (inputs.into(), Cell::new(false));
+        Ok(Box::leak(Box::new(Self {
             inputs,
             release,
             main,
@@ -59,7 +54,27 @@ impl Loader {
             keepers,
             lifted,
             keys,
-        })
+            has_tainted_ir,
+        })))
+    }
+
+    /// Turns to another program among the same classes. Nothing that is kept of the earlier ones
+    /// changes its models, so they are the same in whichever order programs are linked.
+    pub fn begin(&self, main: Name) {
+        self.main.replace(main);
+        self.keys.take();
+        if self.has_tainted_ir.take() {
+            self.lifted.take();
+        }
+    }
+
+    pub fn main(&self) -> Name {
+        self.main.borrow().clone()
+    }
+
+    /// What a jar's manifest says.
+    pub fn declared_main(&self) -> Option<String> {
+        self.inputs.borrow().declared_main.clone()
     }
 
     /// Begins the IR of a method with this descriptor.
@@ -85,7 +100,8 @@ impl Loader {
     }
 
     pub fn forget_lifted(&self) {
-        self.lifted.borrow_mut().clear();
+        self.lifted.take();
+        self.has_tainted_ir.set(true);
     }
 
     /// Does some work with the JDK's own classes in the place of their models.
@@ -104,6 +120,14 @@ impl Loader {
 
     pub fn add(&self, class: Class) {
         self.known().borrow_mut().insert(class.name.clone(), Some(Rc::new(class)));
+    }
+
+    /// The same for a class that is there with the models and without them.
+    pub fn add_everywhere(&self, class: Class) {
+        let class = Rc::new(class);
+        for known in &self.known {
+            known.borrow_mut().insert(class.name.clone(), Some(Rc::clone(&class)));
+        }
     }
 
     pub fn find(&self, name: &str) -> Result<Option<Rc<Class>>, Diagnostic> {
@@ -194,6 +218,10 @@ impl Loader {
         number as i32
     }
 
+    pub fn keys(&self) -> Vec<String> {
+        self.keys.borrow().iter().map(ToString::to_string).collect()
+    }
+
     pub fn key(&self, number: i32) -> Option<Name> {
         self.keys.borrow().get_index(usize::try_from(number).ok()?).cloned()
     }
@@ -213,7 +241,7 @@ impl Loader {
         self.users_names().iter().filter_map(|name| self.find(name).transpose()).collect()
     }
 
-    /// The classes among which `main` is sought.
+    /// The classes among which `main` and tests are sought.
     pub fn given_names(&self) -> Vec<String> {
         self.inputs.borrow().given_classes()
     }
@@ -228,8 +256,7 @@ mod tests {
     impl Loader {
         /// It has only the models and the JDK.
         pub fn for_tests() -> &'static Self {
-            let loader = Inputs::new().and_then(Self::without_main);
-            Box::leak(Box::new(loader.ok().unwrap()))
+            Inputs::new().and_then(Self::new).ok().unwrap()
         }
 
         /// Adds a class of the user's, with methods that take and give nothing, each with its flags.

@@ -10,6 +10,7 @@ mod descriptor;
 mod facts;
 mod inputs;
 mod ir;
+mod junit;
 mod launcher;
 mod lift;
 mod link;
@@ -17,16 +18,20 @@ mod loader;
 mod patches;
 mod symbols;
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-pub(crate) use inputs::{Encoding, Request, is_input};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use inputs::{Encoding, Layout, Modules, Request, is_input, modules};
+pub(crate) use junit::{Plan, Standing, Test};
 pub(crate) use link::{Goal, Protocol, spelling};
 
+use crate::base::deadline::Deadline;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Sources;
 use crate::program::bir::{Model, Target};
-use crate::program::checker::{Report, Witness};
+use crate::program::checker::{Obstacle, Report, Witness};
 use crate::program::typestate::Suspect;
 use crate::program::typestate::outline::Outline;
 use crate::property::Typestate;
@@ -56,6 +61,59 @@ pub(crate) struct Bound {
     pub variables: Vec<Target>,
 }
 
+/// The classes of the inputs and of the class path, which several programs may share.
+pub(crate) struct Classes {
+    loader: &'static Loader,
+    request: Request,
+}
+
+impl Classes {
+    pub fn open(request: Request, sources: &mut Sources) -> Result<Self, Vec<Diagnostic>> {
+        let inputs = inputs::gather(&request, sources)?;
+        Ok(Self { loader: Loader::new(inputs).map_err(|error| vec![error])?, request })
+    }
+
+    /// Opening it again compiles nothing.
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    /// About its inputs, since this was last asked.
+    pub fn take_warnings(&self) -> Vec<Diagnostic> {
+        self.loader.take_warnings()
+    }
+
+    pub fn has_main(&self) -> Result<bool, Diagnostic> {
+        let is_named = self.request.main.is_some() || self.loader.declared_main().is_some();
+        Ok(is_named || !launcher::classes_with_main(self.loader)?.is_empty())
+    }
+
+    /// Whether JUnit is on the class path.
+    pub fn may_have_tests(&self) -> bool {
+        junit::is_present(self.loader)
+    }
+
+    pub fn tests(&self) -> Result<Vec<Test>, Diagnostic> {
+        junit::discover(self.loader, &self.request.properties)
+    }
+
+    /// The program that `main` starts. Its models will be able to replay `runs`.
+    pub fn program(&self, runs: Vec<Witness>) -> Result<Program, Diagnostic> {
+        let named = self.request.main.clone().or_else(|| self.loader.declared_main());
+        self.loader.begin(launcher::main_class(self.loader, named)?);
+        Ok(Program::new(self.loader, self.request.clone(), runs))
+    }
+
+    /// The same for a test. An earlier program of these classes must no longer be used.
+    pub fn test(&self, plan: &Plan, runs: Vec<Witness>, deadline: Deadline) -> Program {
+        self.loader.begin(junit::add_harness(self.loader, plan));
+        let mut program =
+            Program::new(self.loader, Request { deadline, ..self.request.clone() }, runs);
+        program.session.facts.set("isTest", true);
+        program
+    }
+}
+
 /// Classes, with the one whose `main` starts them, and what is known of their runs.
 pub(crate) struct Program {
     session: Session,
@@ -63,23 +121,57 @@ pub(crate) struct Program {
     runs: Option<Vec<Witness>>,
 }
 
+/// What running and searching a program have shown it to need. With that, its model is linked at
+/// once.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Needs {
+    facts: BTreeSet<String>,
+    demands: Vec<String>,
+    keys: Vec<String>,
+    booted: Vec<String>,
+}
+
 impl Program {
-    /// Its models will be able to replay `runs`.
-    pub fn open(
-        paths: &[PathBuf],
-        request: Request,
-        runs: Vec<Witness>,
-        sources: &mut Sources,
-    ) -> Result<Self, Vec<Diagnostic>> {
-        let inputs = inputs::gather(paths, &request, sources)?;
-        let loader = Loader::new(inputs, request.main.clone()).map_err(|error| vec![error])?;
+    fn new(loader: &'static Loader, request: Request, runs: Vec<Witness>) -> Self {
         let (release, uses_shortcuts) = (loader.release, request.uses_shortcuts);
         let mut facts = Facts { release, uses_shortcuts, ..Facts::default() };
         facts.set("wakesSpuriously", request.wakes_spuriously);
         facts.set("hasThreshold", request.time_threshold.is_some());
         let (request, demands) = (Rc::new(request), Demands::default());
         let session = Session { loader, request, facts, demands, boot: None };
-        Ok(Self { session, runs: Some([vec![Witness::default()], runs].concat()) })
+        Self { session, runs: Some([vec![Witness::default()], runs].concat()) }
+    }
+
+    pub fn needs(&self) -> Needs {
+        let Session { loader, facts, demands, boot, .. } = &self.session;
+        let booted = boot
+            .iter()
+            .flat_map(|boot| Vec::from_iter(boot.borrow().classes().map(ToString::to_string)));
+        let (facts, demands) = (facts.known.clone(), demands.iter().cloned().collect());
+        Needs { facts, demands, keys: loader.keys(), booted: booted.collect() }
+    }
+
+    /// Takes these for its own, without running.
+    pub fn adopt(&mut self, needs: Needs) -> Result<(), Diagnostic> {
+        needs.keys.iter().for_each(|key| _ = self.session.loader.number(key));
+        if needs.facts.iter().any(|fact| facts::is_interning(fact)) {
+            self.session.loader.forget_lifted();
+        }
+        (self.session.facts.known, self.runs) = (needs.facts, None);
+        self.session.demands = needs.demands.into_iter().collect();
+        self.boot()?;
+        self.session.boot.iter().for_each(|boot| boot.borrow_mut().initialise_all(&needs.booted));
+        Ok(())
+    }
+
+    /// Whether its models have all that only an endless run can show, such as a thread that
+    /// starves at a lock of the library.
+    pub fn expects_loops(&self) -> bool {
+        self.session.facts.known.contains("hasLiveness")
+    }
+
+    pub fn expect_loops(&mut self) {
+        self.session.facts.set("hasLiveness", true);
     }
 
     pub fn extract(&mut self, goal: Goal) -> Result<Extracted, Vec<Diagnostic>> {
@@ -88,7 +180,7 @@ impl Program {
         let seeks_leaks = goal.protocol.is_some_and(|protocol| protocol.typestate.seeks_leaks());
         facts.set("seeksLeaks", seeks_leaks);
         if goal.specification.properties.iter().any(|claim| claim.temporal.has_liveness()) {
-            facts.set("hasLiveness", true);
+            self.expect_loops();
         }
         if let Some(runs) = self.runs.take() {
             self.collect_demands(&runs, &[]).map_err(|error| vec![error])?;
@@ -103,6 +195,10 @@ impl Program {
 
     /// Takes in what a search has found its model to lack. Whether the next model will be larger.
     pub fn widen(&mut self, report: &Report) -> Result<bool, Diagnostic> {
+        if report.reasons.iter().any(|reason| reason.obstacle == Obstacle::Loops) {
+            self.expect_loops();
+            return Ok(true);
+        }
         let unlinked = report.reasons.iter().filter(|reason| reason.is_unlinked());
         let demands: Vec<_> = unlinked.map(|reason| reason.text.clone()).collect();
         let before = self.session.demands.len();

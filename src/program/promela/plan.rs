@@ -119,7 +119,7 @@ impl<'m> Plan<'m> {
         match &command.op {
             Op::Fail(name) => !self.request.failures.iter().any(|failure| **failure == **name),
             Op::Builtin(Builtin::Print | Builtin::Expired | Builtin::Fence | Builtin::Glimpse)
-            | Op::Builtin(Builtin::Here)
+            | Op::Builtin(Builtin::Falter | Builtin::Here)
             | Op::Gap(Gap::Assumption | Gap::Warning, _) => true,
             Op::Read(_) | Op::Builtin(Builtin::Spinning | Builtin::Stalls) => {
                 !self.matters(id, command.to)

@@ -37,6 +37,9 @@ fn translate(
     if properties.contains(&Property::Race) {
         return Err("the property `race`");
     }
+    if properties.contains(&Property::Termination) {
+        return Err("the property `termination`");
+    }
     if model.uses(Builtin::Idle) {
         return Err("virtual time, which `--time-threshold none` switches off");
     }

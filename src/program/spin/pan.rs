@@ -124,7 +124,7 @@ impl<'a> Pan<'a> {
             bytes: (figures(output, "total actual memory usage").fold(0.0, f64::max)
                 * f64::from(1 << 20)) as usize,
             seconds: figures(output, " seconds").fold(0.0, f64::max),
-            restarts: 0,
+            ..Statistics::default()
         };
     }
 

@@ -33,6 +33,12 @@ impl Automaton {
     /// The state that accepts whatever follows. An edge to it ends a bad prefix.
     pub const SINK: usize = 1;
 
+    /// It has one state, and accepts every run that has no end.
+    pub fn of_endless_runs() -> Self {
+        let again = Edge { letters: Letters::such_that(0, |_| true), target: 0, promises: 0 };
+        Self { start: 0, states: vec![vec![again]], groups: vec![Some(0)], waiting: None }
+    }
+
     /// The atoms are numbered below `atoms`. Nothing, if the automaton would be too large.
     pub fn of_violations(formula: &Formula, from: &Formula, atoms: usize) -> Option<Self> {
         let mut states = tableau::violations(formula, atoms)?;

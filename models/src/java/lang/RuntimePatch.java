@@ -70,6 +70,7 @@ final class RuntimePatch {
 
     @Replace
     void exit(int status) {
+        Tests.beforeExit();
         if (Machine.isKnown("hasShutdownHooks")) {
             originalExit(status);
         }
@@ -78,6 +79,7 @@ final class RuntimePatch {
 
     @Replace
     void halt(int status) {
+        Tests.beforeExit();
         End.halt();
     }
 

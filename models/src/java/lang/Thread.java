@@ -228,7 +228,12 @@ public class Thread implements Runnable {
     }
 
     private void die(Throwable thrown) {
-        if (!(thrown instanceof AssertionError)) {
+        if (Machine.isKnown("isTest")) {
+            // A test that has set a handler expects this.
+            if (handler == null && defaultHandler == null) {
+                Tests.report(thrown);
+            }
+        } else if (!(thrown instanceof AssertionError)) {
             Machine.fail("exception", thrown);
         }
         // Unless the user's code can take part, the JDK only prints it, under the stream's lock.
@@ -376,6 +381,11 @@ public class Thread implements Runnable {
         boolean was = isInterrupted;
         isInterrupted = false;
         return was;
+    }
+
+    /** For models: whether it has yet to start, and will run this task and no other code. */
+    public final boolean onlyRuns(Runnable task) {
+        return getClass() == Thread.class && target == task && !isStarted;
     }
 
     /** For models: the current thread's flag, whatever its class overrides. */

@@ -59,7 +59,8 @@ public final class Timeouts {
 
     static long begin(long nanos, boolean isLong) {
         Machine.makeKnown("hasTimedWaits");
-        if (isLong || Machine.isKnown("clockMatters") && Machine.isKnown("startsThreads")) {
+        if (isLong || Machine.isKnown("limitsTime")
+                || Machine.isKnown("clockMatters") && Machine.isKnown("startsThreads")) {
             Machine.discover("waitsLong");
         }
         if (Machine.isKnown("waitsLong") && nanos > 0) {
@@ -112,9 +113,16 @@ public final class Timeouts {
         long left = Thread.currentThread().timeLeft;
         if (left > 0 && Machine.idle() && left == first.timeLeft) {
             pass(left);
+            if (Machine.isKnown("limitsTime")) {
+                TimeLimit.pass(left);
+            }
             return true;
         }
         return false;
+    }
+
+    static boolean areNone() {
+        return first == null;
     }
 
     /** It must be called atomically. */
@@ -153,6 +161,9 @@ public final class Timeouts {
         long left = isListed ? leave(Thread.currentThread()) : nanos;
         if (isOver) {
             Clock.reach(deadline, isListed && left > 0, isListed && left == 0);
+            if (Machine.isKnown("limitsTime")) {
+                TimeLimit.check();
+            }
         }
         return left;
     }

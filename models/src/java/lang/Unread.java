@@ -20,7 +20,8 @@ public final class Unread {
 
     private Unread() {}
 
-    private record Line(int place, Line next) {}
+    /** Only a test keeps what was thrown, and only if that is a failed assertion. */
+    private record Line(int place, Object failure, Line next) {}
 
     /** What is known of one. */
     @Patch("java.lang.Throwable")
@@ -67,9 +68,10 @@ public final class Unread {
         for (Line line = lines; line != null; line = line.next) {
             count++;
         }
-        if (root.place != 0 && count < MOST && root.standing == 0) {
+        Object failure = failure(root);
+        if (root.place != 0 && count < (failure == null ? MOST : 2 * MOST) && root.standing == 0) {
             root.standing = OWED;
-            lines = with(lines, root.place);
+            lines = with(lines, root.place, failure);
         }
     }
 
@@ -81,7 +83,7 @@ public final class Unread {
             return;
         }
         if (root.standing == OWED) {
-            lines = without(lines, root.place);
+            lines = without(lines, root.place, failure(root));
             root.standing = 0;
         }
         if (isRead) {
@@ -97,6 +99,20 @@ public final class Unread {
         }
     }
 
+    private static Object failure(Object thrown) {
+        return Machine.isKnown("isTest") && thrown instanceof AssertionError ? thrown : null;
+    }
+
+    /** Null, if there is none. */
+    @Atomic
+    static Throwable failedAssertion() {
+        Line line = lines;
+        while (line != null && line.failure == null) {
+            line = line.next;
+        }
+        return line == null ? null : (Throwable) line.failure;
+    }
+
     /** Stages wrap what they pass on. */
     @Atomic
     private static Object root(Object thrown) {
@@ -104,16 +120,16 @@ public final class Unread {
         return cause == null ? thrown : cause;
     }
 
-    private static Line with(Line first, int place) {
-        return first == null || place <= first.place
-                ? new Line(place, first) : new Line(first.place, with(first.next, place));
+    private static Line with(Line first, int place, Object failure) {
+        return first == null || place <= first.place ? new Line(place, failure, first)
+                : new Line(first.place, first.failure, with(first.next, place, failure));
     }
 
-    private static Line without(Line first, int place) {
+    private static Line without(Line first, int place, Object failure) {
         if (first == null) {
             return null;
         }
-        return first.place == place
-                ? first.next : new Line(first.place, without(first.next, place));
+        return first.place == place && first.failure == failure ? first.next
+                : new Line(first.place, first.failure, without(first.next, place, failure));
     }
 }

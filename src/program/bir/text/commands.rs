@@ -43,6 +43,8 @@ impl Parser {
             head.eat("constructor") || implied::is_constructor(&procedure.name);
         procedure.has_receiver =
             body.code.parameters > 0 && head.eat("receiver") || implied::has_receiver(&body.code);
+        procedure.is_folded = head.eat("folded");
+        procedure.is_anonymous = head.eat("anonymous");
         procedure.file = head.eat("in").then(|| head.text()).transpose()?;
         for mut line in lines.iter().copied().filter(Line::is_label) {
             body.labels.declare(line.name()?, line.last)?;

@@ -191,7 +191,7 @@ impl Parser {
             }
             "only" => {
                 let name = line.name()?;
-                if !self.is_property(&name) {
+                if !self.is_property(&name) && name != "termination" {
                     let error = Diagnostic::new(Code::UnknownName, "there is no such property");
                     let error = error.at(line.span, "named here");
                     return Err(error.help("declare it before this line"));

@@ -261,6 +261,8 @@ impl Display for Model {
                 (order.map_or("", Order::word), order.is_some()),
                 ("constructor", declared.is_constructor && !implied::is_constructor(name)),
                 ("receiver", declared.has_receiver && !implied::has_receiver(code)),
+                ("folded", declared.is_folded),
+                ("anonymous", declared.is_anonymous),
             ]);
             write!(f, "\nproc {}", Spelt::Name(name))?;
             write_code(f, code, &(attributes + &file.unwrap_or_default()), self)?;

@@ -241,6 +241,7 @@ impl Machine<'_> {
             Builtin::Fence if self.follows_orders() => self.fence(me, a != 0, b != 0)?,
             Builtin::Fence => {}
             Builtin::Glimpse => self.program.coverage.note(me.pc, true),
+            Builtin::Falter => self.transaction.has_faltered = true,
             Builtin::Assume if a == 0 => self.drop_run(me)?,
             Builtin::Assume => {}
             Builtin::Await if a == 0 => {

@@ -94,6 +94,9 @@ pub(super) struct Machine<'p> {
     /// alone.
     pub budgets: [u64; 2],
     joins_steps: bool,
+    /// Whether each command that blocks or unblocks ends a transaction. Otherwise a thread might
+    /// seem to be preempted where it has only met a lock that was taken.
+    shows_blocking: bool,
     tracks_escapes: bool,
     /// The threads that this transaction has changed, as they were. The rest of `spares` is for
     /// reuse.
@@ -131,6 +134,7 @@ impl<'p> Machine<'p> {
             checks_ticks: false,
             wants_races: program.options.wants(Property::Race),
             joins_steps: program.options.uses(Reduction::Transactions),
+            shows_blocking: program.options.bounds_preemptions,
             tracks_escapes: program.options.uses(Reduction::Local),
             spares: Vec::new(),
             saved: 0,

@@ -69,7 +69,8 @@ impl Start {
         }
         let gains =
             |start: &Arc<Self>| start.heap.count() > first.heap.count() + MOST_UNPINNED as u32;
-        if all.iter().any(gains) { all } else { vec![first] }
+        // A bound on preemptions rises for all runs together.
+        if all.iter().any(gains) && !program.options.bounds_preemptions { all } else { vec![first] }
     }
 
     pub fn referrers(&self, object: u32) -> impl DoubleEndedIterator<Item = u32> {

@@ -54,6 +54,8 @@ pub(crate) struct Thread {
     pub is_new: bool,
     /// It is in a cycle of waits, and a search asks whether it can ever move again.
     pub is_watched: bool,
+    /// It has moved last. Only a search that bounds preemptions says so.
+    pub is_current: bool,
     pub holds: Vec<Hold>,
     pub wait: Option<Wait>,
     /// The outermost one that it is in.
@@ -88,6 +90,7 @@ impl Thread {
         (self.is_alive, self.is_daemon, self.is_new) =
             (other.is_alive, other.is_daemon, other.is_new);
         (self.is_watched, self.wait, self.atomic) = (other.is_watched, other.wait, other.atomic);
+        self.is_current = other.is_current;
     }
 
     /// Whether it has a place in a state: one that has ended may still hold monitors.
@@ -120,12 +123,13 @@ impl Thread {
         operand.local().map_or_else(|| bits(operand), read)
     }
 
-    /// Of the name of the procedure that is `depth` calls out from the user's innermost. It is zero
-    /// past the end, and if that procedure is not the user's.
+    /// Of the name of the procedure that is `depth` calls out from the innermost that has a file.
+    /// It is zero past the end, and if that procedure has no file.
     pub fn frame_letter(&self, program: &Program, depth: u32, position: u32) -> u16 {
         let outwards = self.frames().rev().map(|(frame, _)| frame.pc);
-        let pc = outwards.skip_while(|&pc| !program.is_users(pc)).nth(depth as usize);
-        let name = pc.filter(|&pc| program.is_users(pc)).map(|pc| &program.procedure(pc).name);
+        let has_file = |pc: &u32| program.procedure(*pc).file.is_some();
+        let pc = outwards.skip_while(|pc| !has_file(pc)).nth(depth as usize);
+        let name = pc.filter(has_file).map(|pc| &program.procedure(pc).name);
         name.and_then(|name| name.encode_utf16().nth(position as usize)).unwrap_or(0)
     }
 
@@ -142,6 +146,7 @@ impl Thread {
             self.wait.is_some(),
             self.wait.is_some_and(|wait| wait.is_enlisted),
             self.is_new,
+            self.is_current,
         ];
         let held = self.holds.len() as u64;
         visit(Kind::Int, flags.iter().rev().fold(held, |all, &flag| all << 1 | u64::from(flag)));
@@ -185,13 +190,14 @@ impl Thread {
         let flags = next();
         (self.is_daemon, self.is_watched, self.is_new) =
             (flags & 1 != 0, flags & 2 != 0, flags & 16 != 0);
+        self.is_current = flags & 32 != 0;
         self.wait = (flags & 4 != 0).then(|| Wait {
             monitor: next(),
             holds: next(),
             is_enlisted: flags & 8 != 0,
         });
         self.holds.clear();
-        self.holds.extend((0..flags >> 5).map(|_| Hold { monitor: next(), count: next() }));
+        self.holds.extend((0..flags >> 6).map(|_| Hold { monitor: next(), count: next() }));
         self.callers.clear();
         self.stack.clear();
         (self.is_alive, self.atomic) = (false, None);

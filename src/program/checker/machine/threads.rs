@@ -57,6 +57,15 @@ impl Machine<'_> {
         has_ended
     }
 
+    /// Makes the state after a thread's transaction say that this thread has moved last.
+    pub fn make_current(&mut self, thread: usize) {
+        if let Some(earlier) = self.threads.iter().position(|thread| thread.is_current) {
+            self.save(earlier);
+            self.threads[earlier].is_current = false;
+        }
+        self.threads[thread].is_current = self.threads[thread].is_alive;
+    }
+
     pub fn living(&self, handle: u32) -> Option<usize> {
         self.threads.iter().position(|thread| thread.is_alive && thread.handle == handle)
     }

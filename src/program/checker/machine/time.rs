@@ -54,7 +54,10 @@ impl Machine<'_> {
         let is_offered = matters && !self.transaction.asks_spinning && self.tick == Tick::Spinning;
         self.transaction.asks_spinning |= matters;
         let may_spin = !self.checks_ticks;
-        self.choices.make(1, |_| is_offered.into(), |value| value == 1 && may_spin, false) != 0
+        let is_allowed = |value| value == 1 && may_spin;
+        let spins = self.choices.make(1, |_| is_offered.into(), is_allowed, false) != 0;
+        self.transaction.advances_clock |= spins;
+        spins
     }
 
     pub(super) fn stalls(&mut self, me: &Thread, matters: bool) -> Flow<bool> {
@@ -82,6 +85,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn read_clock(&mut self, me: &Thread, has_stalled: bool) -> Flow {
+        self.transaction.advances_clock |= has_stalled;
         if self.program.clock_uses.is_irregular {
             self.leave_prefix()?;
             self.under_approximate_because(me, IRREGULAR);

@@ -116,6 +116,9 @@ pub(crate) struct Transaction {
     pub under_approximation: Option<Box<UnknownReason>>,
     pub asks_idle: bool,
     pub asks_spinning: bool,
+    /// Whether it has let time pass while it read the clock.
+    pub advances_clock: bool,
+    pub has_faltered: bool,
     /// Whether a prefix ends in a loop that has no way out.
     pub stops_at_loops: bool,
     /// The last gap that was met, and its operand.
@@ -152,6 +155,7 @@ impl Transaction {
         (self.steps, self.uncounted_steps, self.atomic_start) = (0, 0, 0);
         (self.monitor, self.taken, self.loops, self.endless_loops) = (0, 0, 0, 0);
         (self.asks_idle, self.asks_spinning) = (false, false);
+        (self.advances_clock, self.has_faltered) = (false, false);
         (self.has_chosen, self.is_critical) = (false, false);
         (self.before_waiting, self.under_approximation) = (None, None);
         self.needs.clear();
@@ -244,6 +248,8 @@ impl Machine<'_> {
             (Some(call), _) if call.may_block => Effect::Contended,
             (Some(_), _) => Effect::Visible,
             (None, _) if !self.joins_steps => Effect::Contended,
+            (None, Effect::Acquire) if self.shows_blocking => Effect::Contended,
+            (None, Effect::Release) if self.shows_blocking => Effect::Visible,
             (None, effect) => effect,
         };
         let transaction = &mut self.transaction;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::explorer::{Cut, Event, Explorer, Summary};
+use super::preemptions::Deferred;
 use super::random::RandomSearch;
 use super::reserves::WORK_BEFORE_A_SURVEY;
 use super::results::Results;
@@ -49,6 +50,7 @@ pub(super) struct Search<'s, 'p> {
     /// The size of the product that decided a temporal property.
     pub product_states: usize,
     pub spins: Spins,
+    pub deferred: Deferred,
     pub better_start: Option<Arc<Start>>,
     /// The states before this one have been expanded.
     pub next: usize,
@@ -60,7 +62,7 @@ pub(super) struct Search<'s, 'p> {
     earlier_work: u64,
     next_survey: u64,
     /// Once an assumption has proved false, the search goes on until then only to find more such.
-    restart_at: Option<u64>,
+    pub restart_at: Option<u64>,
 }
 
 impl<'s, 'p> Search<'s, 'p> {
@@ -82,6 +84,7 @@ impl<'s, 'p> Search<'s, 'p> {
             graph: Graph::default(),
             product_states: 0,
             spins: Spins::default(),
+            deferred: Deferred::default(),
             better_start: None,
             next: 0,
             suspects: Vec::new(),
@@ -137,7 +140,7 @@ impl<'s, 'p> Search<'s, 'p> {
             self.visited.insert(first, 0);
         }
         let mut work_of_a_state = WORK_OF_A_ROUND;
-        while self.next < self.visited.roots().len() || self.tick_in_spins()? {
+        while self.next < self.visited.roots().len() || self.find_more()? {
             self.make_room(0)?;
             let size =
                 (WORK_OF_A_ROUND / work_of_a_state).max(self.explorers.len() as u64) as usize;
@@ -165,8 +168,17 @@ impl<'s, 'p> Search<'s, 'p> {
             return Going::Break(Ending::Restart);
         }
         self.judge_graph()?;
+        self.judge_termination(true)?;
         let suspects = std::mem::take(&mut self.suspects);
         self.judge_suspects(&suspects)
+    }
+
+    /// Once every state has been expanded: whether there are more all the same.
+    fn find_more(&mut self) -> Going<bool> {
+        match self.program.options.bounds_preemptions {
+            true => self.allow_another_preemption(),
+            false => self.tick_in_spins(),
+        }
     }
 
     #[inline]
@@ -186,7 +198,14 @@ impl<'s, 'p> Search<'s, 'p> {
                 self.graph.targets.extend(self.program.keeps_graph().then_some(position));
             }
             Item::Known(position) => self.graph.targets.push(position),
-            Item::Neglect(id) => self.graph.neglected.push(id),
+            Item::Neglect(id, recurrence) => {
+                self.graph.neglected.push(id);
+                self.graph.recurrences.push(recurrence);
+            }
+            Item::Preempting(root) => {
+                self.deferred.add(root, self.next);
+                self.graph.targets.extend(self.program.keeps_graph().then_some(u32::MAX));
+            }
             Item::Violation(goal) if self.results.seeks(goal) => {
                 let finding = self.finding(self.next, goal, None)?;
                 self.results.record(finding);
@@ -217,6 +236,7 @@ impl<'s, 'p> Search<'s, 'p> {
                     self.results.has_run |= may_end;
                     if self.next.is_power_of_two() || self.results.is_done() {
                         self.judge_graph()?;
+                        self.judge_termination(false)?;
                     }
                 }
                 if self.results.work >= self.next_random_search {
@@ -239,7 +259,8 @@ impl<'s, 'p> Search<'s, 'p> {
     pub fn make_room(&mut self, other: usize) -> Going {
         let most = self.program.options.limits.bytes();
         // The table of states doubles when it is full.
-        let left = most.saturating_sub(self.visited.bytes() / 2 * 3 + self.graph.bytes() + other);
+        let tables = (self.visited.bytes() + self.deferred.bytes()) / 2 * 3;
+        let left = most.saturating_sub(tables + self.graph.bytes() + other);
         let is_addressable =
             self.visited.roots().len().max(self.graph.targets.len()) < u32::MAX as usize / 2;
         match self.store.grow(left) {

@@ -11,7 +11,7 @@ use crate::program::checker::machine::{
     End, Level, Levels, Machine, RunMode, Start, Tick, Transaction, Watching,
 };
 use crate::program::checker::states::{Codec, Refusal, Root, Store};
-use crate::program::checker::temporal::Fairness;
+use crate::program::checker::temporal::{Fairness, Recurrence};
 use crate::program::checker::{
     Bound, Control, Move, Obstacle, Program, Property, UnknownReason, Waits,
 };
@@ -30,7 +30,7 @@ pub(super) enum Event {
     /// For a graph: the run ends after these moves.
     End(Vec<Move>),
     /// With fairness, one for each successor, after them all: whom it passes over.
-    Neglect(u32),
+    Neglect(u32, Recurrence),
     Refuted(u32, Level),
     /// With the move that runs into it.
     UnknownReason(Box<UnknownReason>, Move),
@@ -70,6 +70,10 @@ pub(super) struct Explorer<'p> {
     pub dropped: Option<UnknownReason>,
     /// Time that passes in the next state, besides what does so by itself.
     pub forced: Tick,
+    /// If preemptions are bounded: whether the threads that move now become current, and the
+    /// thread that was.
+    marks_current: bool,
+    current: Option<usize>,
     work_unchecked: u64,
     /// How many accesses of the current transaction can be watched.
     watchable: usize,
@@ -93,6 +97,8 @@ impl<'p> Explorer<'p> {
             successors: 0,
             dropped: None,
             forced: Tick::None,
+            marks_current: false,
+            current: None,
             work_unchecked: 0,
             watchable: 0,
         }
@@ -114,7 +120,13 @@ impl<'p> Explorer<'p> {
         let new = self.machine.threads.iter().position(|thread| thread.is_new);
 
         let mut timed = SmallVec::<[usize; 4]>::new();
-        for thread in new.map_or(0..self.machine.threads.len(), |new| new..new + 1) {
+        self.marks_current = self.machine.program.options.bounds_preemptions && new.is_none();
+        let is_current = |&at: &usize| self.machine.threads[at].is_current;
+        let all = new.map_or(0..self.machine.threads.len(), |new| new..new + 1);
+        let current = all.clone().filter(|_| self.marks_current).find(is_current);
+        self.current = current;
+        // Whether the others preempt it is known only once it has been tried.
+        for thread in current.into_iter().chain(all.filter(|&thread| Some(thread) != current)) {
             if self.run_transactions(store, thread, None, &mut tell)? {
                 timed.push(thread);
             }
@@ -133,8 +145,17 @@ impl<'p> Explorer<'p> {
                 self.run_transactions(store, thread, Some(self.forced), &mut tell)?;
             }
         }
+        if self.machine.program.needs_fairness || self.machine.program.judges_loops {
+            self.tell_neglect(store, new, &mut tell)?;
+        }
         if self.machine.program.observer.is_some() {
-            return self.observe(store, new, tell);
+            self.summary.letter = self.machine.letter();
+            if self.waits.is_halted()
+                && let Some(moves) = self.waits.ways_to_deadlock()
+            {
+                tell(self, Event::End(moves));
+            }
+            return Ok(());
         }
         if self.machine.program.drops_runs && self.waits.is_halted() {
             tell(self, Event::End(Vec::new()));
@@ -149,6 +170,11 @@ impl<'p> Explorer<'p> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a thread's move takes the processor from one that could go on.
+    pub fn preempts(&self, thread: usize) -> bool {
+        self.current.is_some_and(|current| current != thread && self.waits.moves_now(current))
     }
 
     /// Tries a thread's transactions: with a tick those that ask for it, and without one the
@@ -210,24 +236,20 @@ impl<'p> Explorer<'p> {
     }
 
     /// `only` is the thread that was tried, if the others were not.
-    fn observe(
+    fn tell_neglect(
         &mut self,
         store: &Store,
         only: Option<usize>,
-        mut tell: impl FnMut(&Self, Event),
+        tell: &mut impl FnMut(&Self, Event),
     ) -> Result<(), Cut> {
-        self.summary.letter = self.machine.letter();
-        if self.waits.is_halted()
-            && let Some(moves) = self.waits.ways_to_deadlock()
-        {
-            tell(self, Event::End(moves));
-        }
         let mut fairness = std::mem::take(&mut self.fairness);
-        let threads = (0..self.machine.threads.len())
-            .filter(|&thread| only.is_some_and(|only| only != thread));
-        threads.for_each(|thread| fairness.note_untried(thread));
-        let told = fairness
-            .each_neglect(|words| store.intern(words).map(|id| tell(self, Event::Neglect(id))));
+        if let Some(only) = only.filter(|_| self.machine.program.needs_fairness) {
+            let others = (0..self.machine.threads.len()).filter(|&thread| thread != only);
+            others.for_each(|thread| fairness.note_untried(thread));
+        }
+        let told = fairness.each_neglect(|words, recurrence| {
+            store.intern(words).map(|id| tell(self, Event::Neglect(id, recurrence)))
+        });
         self.fairness = fairness;
         told.map_err(|_| Cut::Full)
     }
@@ -283,11 +305,14 @@ impl<'p> Explorer<'p> {
                 }
             }
             End::Paused | End::Failed(_) => {
+                if self.marks_current {
+                    self.machine.make_current(thread);
+                }
                 match self.codec.store_transaction(&self.machine, store) {
                     Ok(root) => {
                         self.summary.transitions += 1;
                         self.successors += 1;
-                        if program.needs_fairness {
+                        if program.needs_fairness || program.judges_loops {
                             self.fairness.note_successor(&self.machine, thread);
                         }
                         tell(self, Event::Successor(root, thread));

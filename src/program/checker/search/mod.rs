@@ -4,6 +4,7 @@ mod breadth_first;
 mod dropped;
 mod explorer;
 mod paths;
+mod preemptions;
 mod races;
 mod random;
 mod reserves;
@@ -12,6 +13,7 @@ mod rounds;
 mod shorten;
 mod spins;
 mod temporal;
+mod termination;
 mod wait_cycles;
 
 use super::clock::NO_STALLS;
@@ -24,9 +26,6 @@ use breadth_first::{Ending, Search};
 use random::RandomSearch;
 use results::Results;
 pub(super) use results::{Finding, confirm};
-
-/// The work of the random search before the search begins: some milliseconds.
-const FIRST_RANDOM_WORK: u64 = 1_000_000;
 
 /// The least work that a search with stalls gets: a second or two.
 const WORK_FOR_STALLS: u64 = 200_000_000;
@@ -92,9 +91,12 @@ impl Report {
 fn search(program: &Program, control: Control, most_work: u64) -> (Report, u64) {
     let (options, mut results) = (program.options, Results::new(program, control, most_work));
     let (starts, mut levels) = (Start::all(program, control), Levels::new(program));
-    let runs_randomly = options.uses(Reduction::RandomSearch) && program.observer.is_none();
+    let runs_randomly = options.uses(Reduction::RandomSearch)
+        && (options.uses(Reduction::Pct) || options.uses(Reduction::Pos))
+        && program.observer.is_none()
+        && !options.bounds_preemptions;
     let mut random = runs_randomly.then(|| RandomSearch::new(program, &starts));
-    random.iter_mut().for_each(|random| random.run(FIRST_RANDOM_WORK, &mut results));
+    random.iter_mut().for_each(|random| random.begin(&mut results));
     for mut start in starts.iter().cloned() {
         results.earlier = results.statistics;
         loop {

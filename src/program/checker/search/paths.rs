@@ -75,7 +75,7 @@ impl Search<'_, '_> {
         Going::Continue(moves)
     }
 
-    fn path_to(&mut self, state: usize, numbering: &mut Numbering) -> Going<Vec<Move>> {
+    pub fn path_to(&mut self, state: usize, numbering: &mut Numbering) -> Going<Vec<Move>> {
         let path: Vec<_> =
             self.visited.ancestry(state).map(|at| self.visited.roots()[at]).collect();
         let mut moves = Vec::new();

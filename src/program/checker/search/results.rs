@@ -115,6 +115,8 @@ pub(super) struct Results<'p> {
     /// Where a run has been dropped, and whether any has not.
     pub dropped: Option<UnknownReason>,
     pub has_run: bool,
+    /// Why `termination` alone is undecided.
+    pub may_not_end: Option<UnknownReason>,
     /// Of the search, counted roughly in steps, so that it is the same in every run.
     pub work: u64,
     most_work: u64,
@@ -140,6 +142,7 @@ impl<'p> Results<'p> {
             vacuity: None,
             dropped: None,
             has_run: false,
+            may_not_end: None,
             work: 0,
             most_work,
             found_at: 0,
@@ -205,6 +208,11 @@ impl<'p> Results<'p> {
         self.found_at = self.work;
     }
 
+    /// Whether nothing has come up that would stand in the way of a proof of what is still open.
+    pub fn is_clean(&self) -> bool {
+        self.reasons.is_empty() && self.program.combined_orderings().is_none() && self.has_open()
+    }
+
     fn knows(&self, reason: &UnknownReason) -> bool {
         let mut all = self.reasons.iter();
         all.any(|known| known.obstacle == reason.obstacle && known.text == reason.text)
@@ -246,10 +254,14 @@ impl<'p> Results<'p> {
         self.reasons.extend(self.program.combined_orderings().filter(|_| is_complete));
         let (program, mut reasons) = (self.program, self.reasons.clone());
         let mut unlinked_runs = self.unlinked_runs.clone();
+        reasons.extend(self.may_not_end.clone().filter(|_| self.is_open(Property::Termination)));
         if !self.has_open() {
             reasons.clear();
         }
-        let is_proved = |property| is_complete && self.reasons.is_empty() && self.is_open(property);
+        let is_proved = |property| {
+            let is_in_doubt = property == Property::Termination && self.may_not_end.is_some();
+            is_complete && self.reasons.is_empty() && self.is_open(property) && !is_in_doubt
+        };
         let mut confirmed = |found: &Finding| {
             let counterexample = confirm(program, found, true);
             if counterexample.is_none() {

@@ -7,6 +7,7 @@ use super::explorer::{Cut, Event, Explorer, Summary};
 use super::results::{Goal, Settled};
 
 use crate::program::checker::states::{Root, Store, Visited};
+use crate::program::checker::temporal::Recurrence;
 use crate::program::checker::{Level, UnknownReason};
 
 /// A round ends early rather than hold more results than this.
@@ -17,7 +18,9 @@ pub(super) enum Item {
     Successor(Root),
     /// These two only for a graph: a successor by its position, and whom a successor passes over.
     Known(u32),
-    Neglect(u32),
+    Neglect(u32, Recurrence),
+    /// A successor that takes one more preemption than the search allows yet.
+    Preempting(Root),
     Violation(Goal),
     Cycle,
     Refuted(u32, Level),
@@ -31,7 +34,7 @@ impl Item {
     pub fn of(event: Event) -> Option<Self> {
         Some(match event {
             Event::Successor(root, _) => Self::Successor(root),
-            Event::Neglect(id) => Self::Neglect(id),
+            Event::Neglect(id, recurrence) => Self::Neglect(id, recurrence),
             Event::Violation(goal, _) => Self::Violation(goal),
             Event::Cycle(_) => Self::Cycle,
             Event::Refuted(class, level) => Self::Refuted(class, level),
@@ -99,8 +102,9 @@ impl Round<'_> {
         let has_graph = explorer.machine.program.keeps_graph();
         for &root in &self.visited.roots()[states] {
             let (before, mut may_end) = (items.len(), false);
-            let expanded = explorer.expand(self.store, root, |_, event| match event {
-                Event::Successor(root, _) => match self.visited.position(root) {
+            let expanded = explorer.expand(self.store, root, |explorer, event| match event {
+                Event::Successor(root, thread) => match self.visited.position(root) {
+                    None if explorer.preempts(thread) => items.push(Item::Preempting(root)),
                     None => items.push(Item::Successor(root)),
                     Some(known) => items.extend(has_graph.then_some(Item::Known(known))),
                 },

@@ -11,6 +11,7 @@ use super::breadth_first::{Going, Search};
 
 use super::rounds::Item;
 use crate::program::bir::Gap;
+use crate::program::checker::temporal::Edge;
 use crate::program::checker::{Obstacle, Root, Tick, UnknownReason};
 
 /// How the threads of a state depend on time.
@@ -32,13 +33,15 @@ pub(super) struct Timing {
 pub(super) struct Spins {
     pub timings: Vec<Timing>,
     pub forced: FxHashMap<Root, Tick>,
+    /// All the transitions of those states, by the states' positions.
+    pub edges: FxHashMap<u32, Vec<Edge>>,
     /// The states before this one are in no spin, or have been given a way out.
     judged: usize,
 }
 
 pub(super) fn spinning_reason() -> UnknownReason {
-    let text = "a thread spins until a time-out, the clock or a delayed store ends that, which a \
-                temporal property cannot follow; let it sleep or block instead";
+    let text = "a thread spins until a time-out, the clock or a delayed store ends that, which \
+                this property cannot follow; let it sleep or block instead";
     UnknownReason { text: text.to_owned(), ..Obstacle::Gap(Gap::UnderApproximation).into() }
 }
 
@@ -85,7 +88,7 @@ impl Search<'_, '_> {
         if self.program.observer.is_some() {
             return Going::Continue(false);
         }
-        let (spins, expanded, edges) = (self.find_spins(), self.next, self.graph.targets.len());
+        let (spins, expanded) = (self.find_spins(), self.next);
         self.spins.judged = self.graph.states();
         let taken = spins.into_iter().try_for_each(|(state, tick)| {
             let root = self.visited.roots()[state];
@@ -93,10 +96,12 @@ impl Search<'_, '_> {
             self.next = state;
             let is_new = |item: &Item| !matches!(item, Item::Cycle);
             let items = self.expand(root, |_, event| Item::of(event).filter(is_new))?;
-            items.into_iter().try_for_each(|item| self.take(item))
+            let taken = items.into_iter().try_for_each(|item| self.take(item));
+            let edges = self.graph.take_edges();
+            self.spins.edges.extend(self.program.judges_loops.then_some((state as u32, edges)));
+            taken
         });
         self.next = expanded;
-        self.graph.targets.truncate(edges);
         taken?;
         Going::Continue(self.next < self.visited.roots().len())
     }

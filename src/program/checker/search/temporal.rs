@@ -60,31 +60,38 @@ impl Search<'_, '_> {
     }
 
     fn temporal_finding(&mut self, run: Run) -> Going<Finding> {
-        let (mut numbering, root) = (Numbering::new(), self.visited.roots()[run.last as usize]);
+        let (property, mut numbering) = (Property::Temporal(0), Numbering::new());
         let mut moves = self.follow(&run.stem, &mut numbering)?;
-        let (mut approaches, mut laps) = (Vec::new(), [Vec::new(), Vec::new()]);
         match run.fate {
             Fate::NeverBegins => return self.stop(Obstacle::NeverBegins),
+            Fate::Repeats(cycle) => return self.lasso(property, moves, &cycle, numbering),
             Fate::Doomed => {}
             Fate::Ends => {
                 let ending = |_: &Explorer, event| {
                     if let Event::End(moves) = event { Some(moves) } else { None }
                 };
+                let root = self.visited.roots()[run.last as usize];
                 let last = self.expand(root, ending)?.into_iter().next().unwrap_or_default();
                 moves.extend(numbering.last_moves(last, self.program));
             }
-            Fate::Repeats(cycle) => {
-                let waiting = numbering.last_moves(self.ways_to_wait(root), self.program);
-                for lap in &mut laps {
-                    *lap = self.follow(&cycle, &mut numbering)?;
-                }
-                let is_still = |approach: &Move| {
-                    laps.iter().flatten().all(|other| other.thread != approach.thread)
-                };
-                approaches.extend(waiting.into_iter().filter(is_still));
-            }
         }
-        let finding = Finding::new(Property::Temporal(0).into(), moves, &self.explorers[0].machine);
+        Going::Continue(Finding::new(property.into(), moves, &self.explorers[0].machine))
+    }
+
+    /// The run that goes round a cycle for ever, after a stem that has left this numbering.
+    pub(super) fn lasso(
+        &mut self,
+        property: Property,
+        stem: Vec<Move>,
+        cycle: &[Hop],
+        mut numbering: Numbering,
+    ) -> Going<Finding> {
+        let root = self.visited.roots()[cycle[0].state as usize];
+        let mut approaches = numbering.last_moves(self.ways_to_wait(root), self.program);
+        let laps = [self.follow(cycle, &mut numbering)?, self.follow(cycle, &mut numbering)?];
+        approaches
+            .retain(|approach| laps.iter().flatten().all(|lap| lap.thread != approach.thread));
+        let finding = Finding::new(property.into(), stem, &self.explorers[0].machine);
         Going::Continue(Finding { approaches, laps, ..finding })
     }
 

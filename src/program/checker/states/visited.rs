@@ -53,8 +53,12 @@ impl Visited {
         (self.roots.len() as u32 - 1, true)
     }
 
+    pub fn parent(&self, state: usize) -> usize {
+        self.parents[state] as usize
+    }
+
     /// The positions from a state back to the first.
     pub fn ancestry(&self, state: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(state), |&at| (at > 0).then(|| self.parents[at] as usize))
+        std::iter::successors(Some(state), |&at| (at > 0).then(|| self.parent(at)))
     }
 }

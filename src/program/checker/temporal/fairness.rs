@@ -6,6 +6,7 @@
 
 use smallvec::SmallVec;
 
+use super::Recurrence;
 use crate::program::checker::machine::{End, Machine};
 
 /// A thread that can move, or was not tried.
@@ -16,7 +17,12 @@ struct Ready {
 }
 
 struct Transition {
-    mover: Option<usize>,
+    thread: usize,
+    /// A thread that only ever loads stale values is as if it were passed over.
+    is_stale: bool,
+    has_faltered: bool,
+    reads_clock: bool,
+    advances_clock: bool,
     /// The monitor that it takes, or null.
     taken: u32,
 }
@@ -52,25 +58,48 @@ impl Fairness {
     }
 
     pub fn note_successor(&mut self, machine: &Machine, thread: usize) {
-        // A thread that only ever loads stale values is as if it were passed over.
-        let mover = machine.memory.stale.is_none().then_some(thread);
-        self.transitions.push(Transition { mover, taken: machine.transaction.taken });
+        let transaction = &machine.transaction;
+        self.transitions.push(Transition {
+            thread,
+            is_stale: machine.memory.stale.is_some(),
+            has_faltered: transaction.has_faltered,
+            reads_clock: transaction.asks_spinning,
+            advances_clock: transaction.advances_clock,
+            taken: transaction.taken,
+        });
     }
 
-    /// Visits the threads that each successor passes over, as bits.
+    /// Visits each successor, with the threads that it passes over as bits.
     pub fn each_neglect<E>(
         &mut self,
-        mut visit: impl FnMut(&[u32]) -> Result<(), E>,
+        mut visit: impl FnMut(&[u32], Recurrence) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.transitions.iter().try_for_each(|Transition { mover, taken }| {
+        self.transitions.iter().try_for_each(|transition| {
             self.words.clear();
-            let is_passed =
-                |ready: &&Ready| Some(ready.thread) != *mover && !ready.needs.contains(taken);
+            let is_passed = |ready: &&Ready| {
+                (ready.thread != transition.thread || transition.is_stale)
+                    && !ready.needs.contains(&transition.taken)
+            };
             for &Ready { thread, .. } in self.ready.iter().filter(is_passed) {
                 self.words.resize(self.words.len().max(thread / 32 + 1), 0);
                 self.words[thread / 32] |= 1 << (thread % 32);
             }
-            visit(&self.words)
+            visit(&self.words, transition.recurrence(&self.transitions))
         })
+    }
+}
+
+impl Transition {
+    /// `all` begin in the same state.
+    fn recurrence(&self, all: &[Self]) -> Recurrence {
+        let stops_clock = self.reads_clock && !self.advances_clock;
+        let lets_it_run = |other: &Self| other.thread == self.thread && other.advances_clock;
+        if self.has_faltered || stops_clock && all.iter().any(lets_it_run) {
+            Recurrence::Impossible
+        } else if stops_clock || self.is_stale {
+            Recurrence::Doubtful
+        } else {
+            Recurrence::Possible
+        }
     }
 }

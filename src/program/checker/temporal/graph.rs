@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use crate::property::Letter;
 
 /// A state, and which of its successors comes next.
@@ -9,6 +11,24 @@ use crate::property::Letter;
 pub(crate) struct Hop {
     pub state: u32,
     pub successor: u32,
+}
+
+/// Whether a real run can take a transition again and again.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Recurrence {
+    Possible,
+    /// That depends on time, or on when a delayed store arrives.
+    Doubtful,
+    /// It falters, or reads a clock that stands still although another transition advances it.
+    Impossible,
+}
+
+/// A transition, with the id in the store of the threads that it passes over.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    pub target: u32,
+    pub neglected: u32,
+    pub recurrence: Recurrence,
 }
 
 /// States are known by their positions in the search, and are added in that order.
@@ -25,6 +45,8 @@ pub(crate) struct Graph {
     /// For each transition, the id in the store of the threads that it passes over. There are none
     /// without fairness.
     pub neglected: Vec<u32>,
+    /// Wherever those are.
+    pub recurrences: Vec<Recurrence>,
 }
 
 /// The states that [`Graph::greatest_fixpoint`] has removed so far.
@@ -55,6 +77,48 @@ impl Graph {
         }
         left
     }
+    /// Among the states that have been expanded.
+    pub fn has_cycle(&self) -> bool {
+        let stays = |state, removed: &Removed| {
+            let is_left = |&next: &u32| (next as usize) < self.states() && !removed.contains(next);
+            self.successors(state).iter().any(is_left)
+        };
+        !self.greatest_fixpoint(0, stays).is_empty()
+    }
+
+    fn edge(&self, transition: usize) -> Edge {
+        let (target, neglected) = (self.targets[transition], self.neglected[transition]);
+        Edge { target, neglected, recurrence: self.recurrences[transition] }
+    }
+
+    /// Takes back the transitions that belong to no state yet. Without fairness it gives none.
+    pub fn take_edges(&mut self) -> Vec<Edge> {
+        let first = self.ends.last().map_or(0, |&end| end as usize);
+        let edges = (first..self.neglected.len()).map(|transition| self.edge(transition)).collect();
+        self.targets.truncate(first);
+        self.neglected.truncate(first);
+        self.recurrences.truncate(first);
+        edges
+    }
+
+    /// A copy in which some states have other transitions, and in which those that are less likely
+    /// to recur than `least` lead nowhere.
+    pub fn recurring(&self, replaced: &FxHashMap<u32, Vec<Edge>>, least: Recurrence) -> Self {
+        let mut graph = Self::default();
+        for state in 0..self.states() as u32 {
+            let mut add = |Edge { target, neglected, recurrence }| {
+                graph.targets.push(if recurrence <= least { target } else { u32::MAX });
+                graph.neglected.push(neglected);
+            };
+            match replaced.get(&state) {
+                Some(edges) => edges.iter().copied().for_each(add),
+                None => self.transitions(state).for_each(|at| add(self.edge(at as usize))),
+            }
+            graph.add_state(0, false, false);
+        }
+        graph
+    }
+
     /// Its transitions have been added.
     pub fn add_state(&mut self, letter: Letter, may_end: bool, must_drop: bool) {
         self.ends.push(self.targets.len() as u32);
@@ -69,7 +133,7 @@ impl Graph {
 
     /// With what a product of it usually takes.
     pub fn bytes(&self) -> usize {
-        (7 + 24) * self.states() + 4 * (self.targets.len() + self.neglected.len())
+        (7 + 24) * self.states() + 4 * self.targets.len() + 5 * self.neglected.len()
     }
 
     #[inline]

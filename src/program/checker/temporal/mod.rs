@@ -10,5 +10,5 @@ mod graph;
 mod product;
 
 pub(super) use fairness::Fairness;
-pub(super) use graph::{Graph, Hop};
+pub(super) use graph::{Edge, Graph, Hop, Recurrence};
 pub(super) use product::{Answer, Fate, Product, Run};

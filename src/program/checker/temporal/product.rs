@@ -62,6 +62,19 @@ impl<'a> Product<'a> {
         Self { graph, automaton, store, control, nodes: Vec::new(), numbers, most_bytes }
     }
 
+    /// A cycle on which no thread is treated unfairly, with its first state.
+    pub fn fair_cycle_of(
+        graph: &Graph,
+        store: &Store,
+        control: Control,
+    ) -> Result<Option<(u32, Vec<Hop>)>, Obstacle> {
+        let automaton = Automaton::of_endless_runs();
+        let mut product = Product::new(graph, &automaton, store, control, usize::MAX);
+        (0..graph.states() as u32)
+            .for_each(|state| _ = product.visit(state, automaton.start, NONE));
+        product.fair_cycle()
+    }
+
     pub fn size(&self) -> usize {
         self.nodes.len()
     }

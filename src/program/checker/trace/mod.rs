@@ -103,6 +103,10 @@ impl<'m> Replayer<'m> {
         let mut machine = Machine::for_replay(&program);
         let violation = match property {
             Property::Temporal(_) => self.judge_ltl(&mut machine, witness),
+            Property::Termination => {
+                self.run(&mut machine, &witness.stretches, None)?;
+                self.judge_loop(&mut machine, witness, |_| ())
+            }
             _ if !witness.cycle.is_empty() => None,
             Property::Declared(wanted) => {
                 let last = self.run(&mut machine, &witness.stretches, None)?;

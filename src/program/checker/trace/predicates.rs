@@ -93,8 +93,10 @@ impl Narrator<'_> {
         }
         let names: Vec<_> = movers.iter().map(|&thread| self.thread_name(thread)).collect();
         let verb = if names.len() == 1 { "goes" } else { "go" };
-        let message =
-            format!("it is unfulfilled while {} {verb} round a loop for ever", list(&names, "and"));
+        let mut message = format!("{} {verb} round a loop for ever", list(&names, "and"));
+        if self.machine.program.observer.is_some() {
+            message.insert_str(0, "it is unfulfilled while ");
+        }
         let place = |(&thread, name): (&usize, &String)| {
             let at = self.looped_at.get(&thread).copied().or(self.position(thread))?;
             Some((self.machine.program.place(at)?, format!("{name} comes here again and again")))

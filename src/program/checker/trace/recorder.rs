@@ -5,7 +5,7 @@ use super::inspector::{Inspector, Reading};
 use super::narrator::Narrator;
 use super::script::{Script, Told};
 use super::temporal::is_blocked;
-use super::values::{Names, plain, short_member};
+use super::values::{Names, plain, procedure_name};
 use crate::program::bir::{Local, Target};
 use crate::program::checker::machine::{Frame, Machine};
 use crate::program::checker::recording::{
@@ -146,7 +146,7 @@ impl<'t> Recorder<'t> {
         for (at, (frame, _)) in me.frames().enumerate().skip(first) {
             let (id, activation) = (program.owner(frame.pc), &followed.frames[at]);
             let pc = if is_telling { activation.last } else { frame.pc };
-            let Some(place) = program.place(pc) else { continue };
+            let Some(place) = program.place(pc).filter(|_| program.is_users(pc)) else { continue };
             let show = |&local: &Local| {
                 let declared = &program.code(frame.pc).locals[local.index()];
                 let name = plain(declared.name.as_deref().unwrap_or_default()).to_owned();
@@ -155,7 +155,7 @@ impl<'t> Recorder<'t> {
                 let reading = Reading { name, binding, scalar: declared.scalar, value };
                 self.inspector.variable(machine, names, reading)
             };
-            let name = short_member(&program.model[id].name);
+            let name = procedure_name(&program.model[id]);
             let locals = activation.assigned.iter().map(show).collect();
             fresh.push((at, Call { name, file: place.file, line: place.line, locals }));
         }

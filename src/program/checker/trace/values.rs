@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::program::bir::{Field, Scalar, TypeId};
+use crate::program::bir::{Field, Procedure, Scalar, TypeId};
+use crate::program::checker::Place;
 use crate::program::checker::layout::width;
 use crate::program::checker::machine::{Machine, PendingAccess};
 
@@ -43,6 +44,17 @@ pub(super) fn plain(name: &str) -> &str {
 pub(super) fn short_member(name: &str) -> String {
     let name = plain(name);
     name.rsplit_once('.').map_or(name.to_owned(), |(ty, member)| format!("{}.{member}", short(ty)))
+}
+
+/// One that has no name of its own is named by where it begins.
+pub(super) fn procedure_name(procedure: &Procedure) -> String {
+    let line = procedure.code.commands.iter().map(|command| command.line).find(|&line| line > 0);
+    match (&procedure.file, line) {
+        (Some(file), Some(line)) if procedure.is_anonymous => {
+            format!("lambda at {}", Place { file: file.clone(), line }.brief())
+        }
+        _ => short_member(&procedure.name),
+    }
 }
 
 pub(super) fn text(machine: &Machine, array: u32, most: usize) -> String {

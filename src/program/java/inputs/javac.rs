@@ -20,7 +20,8 @@ use crate::base::source::{MAX_FILE_BYTES, Sources};
 use crate::program::java::class::{Class, Origin};
 use crate::program::scratch::Scratch;
 
-const VERIFY: &str = "basl/Verify.class";
+/// How the names begin of the classes that sources may use without having them.
+const API: [&str; 2] = ["basl/Verify", "basl/Linearizability"];
 /// In the scratch folder, the root of the copies that are compiled in the place of sources.
 const COPIES: &str = "copies";
 /// Annotation processors would run the user's code. The flags of the virtual machine make it start
@@ -51,6 +52,8 @@ pub(super) struct Job<'a> {
 
 type Checked<T> = Result<T, Vec<Diagnostic>>;
 type Hash = [u8; 32];
+/// Class files, by their paths.
+type Api = BTreeMap<String, Vec<u8>>;
 /// By the real paths of their sources.
 type Copies = IndexMap<PathBuf, SourceCopy>;
 
@@ -69,8 +72,8 @@ struct Given {
     hash: Hash,
 }
 
-#[derive(Serialize, Deserialize)]
-struct CompiledClass {
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct CompiledClass {
     bytes: Vec<u8>,
     source: String,
 }
@@ -121,10 +124,25 @@ impl Given {
 
 impl Job<'_> {
     pub fn compile(&self, models: &mut Jar, sources: &mut Sources) -> Checked<Vec<Class>> {
+        let known = &self.request.layout.compiled;
+        if known.get().is_none() {
+            _ = known.set(self.load_or_run(models, sources)?.classes);
+        }
+        let parse = |CompiledClass { bytes, source }| {
+            let mut class =
+                Class::parse(bytes, Origin::User, source).map_err(|error| vec![error])?;
+            class.source = Some(class.location.clone());
+            Ok(class)
+        };
+        known.get().into_iter().flatten().cloned().map(parse).collect()
+    }
+
+    fn load_or_run(&self, models: &mut Jar, sources: &mut Sources) -> Checked<Compiled> {
         let given: Result<Vec<_>, _> =
             self.files.iter().map(|path| Given::read(path, &self.request.encoding)).collect();
         let given = given.map_err(|error| vec![error])?;
-        let verify = models.read(VERIFY).map_err(|error| vec![error])?.unwrap_or_default();
+        let api = api(models).map_err(|error| vec![error])?;
+        let roots = roots(&given, &self.request.layout.source_folders);
         let folder = env::current_dir().unwrap_or_default().display().to_string();
         let question = (
             "javac",
@@ -132,7 +150,7 @@ impl Job<'_> {
             &self.jdk.identity,
             folder,
             &given,
-            &verify,
+            (&api, &self.request.layout.source_folders),
             self.request.cache.is_some().then(|| self.class_path_contents()),
         );
         let entry = self.request.cache.as_ref().map(|cache| cache.entry(&question));
@@ -142,23 +160,14 @@ impl Job<'_> {
         let stored = entry.as_ref().and_then(|entry| entry.load::<Compiled>());
         let is_valid = |stored: &Compiled| {
             stored.found.iter().all(is_current)
-                && stored.neighbours == neighbours(&given, &stored.found)
+                && stored.neighbours == neighbours(&given, &roots, &stored.found)
         };
-        let compiled = match stored.filter(is_valid) {
-            Some(compiled) => compiled,
-            None => {
-                let compiled = self.run(&given, &verify, sources)?;
-                entry.iter().for_each(|entry| entry.store(&compiled));
-                compiled
-            }
-        };
-        let parse = |CompiledClass { bytes, source }| {
-            let mut class =
-                Class::parse(bytes, Origin::User, source).map_err(|error| vec![error])?;
-            class.source = Some(class.location.clone());
-            Ok(class)
-        };
-        compiled.classes.into_iter().map(parse).collect()
+        if let Some(compiled) = stored.filter(is_valid) {
+            return Ok(compiled);
+        }
+        let compiled = self.run(&given, &roots, &api, sources)?;
+        entry.iter().for_each(|entry| entry.store(&compiled));
+        Ok(compiled)
     }
 
     fn release(&self) -> String {
@@ -176,8 +185,13 @@ impl Job<'_> {
         files.map(|file| (file.display().to_string(), hash(&file))).collect()
     }
 
-    fn run(&self, given: &[Given], verify: &[u8], sources: &mut Sources) -> Checked<Compiled> {
-        let roots = roots(given);
+    fn run(
+        &self,
+        given: &[Given],
+        roots: &[PathBuf],
+        api: &Api,
+        sources: &mut Sources,
+    ) -> Checked<Compiled> {
         let javac = self.jdk.javac().map_err(|error| vec![error])?;
         let failed = |error: io::Error| {
             let message = format!("cannot run `{}`: {error}", javac.display());
@@ -188,7 +202,7 @@ impl Job<'_> {
         let go_on = || if self.request.deadline.has_passed() { Err(()) } else { Ok(()) };
         let mut copies = Copies::new();
         loop {
-            let command = self.command(&javac, scratch.path(), &copies, &roots, verify);
+            let command = self.command(&javac, scratch.path(), &copies, roots, api);
             let Ok(status) = scratch.run(&mut command.map_err(failed)?, go_on).map_err(failed)?
             else {
                 let error =
@@ -197,7 +211,7 @@ impl Job<'_> {
             };
             if status.success() {
                 let out = scratch.path().join("out");
-                return collect(&out, given, &roots).map_err(|error| vec![error]);
+                return collect(&out, given, roots).map_err(|error| vec![error]);
             }
             let log = content(&scratch.path().join("log")).map_err(failed)?;
             let log = String::from_utf8_lossy(&log).into_owned();
@@ -235,12 +249,12 @@ impl Job<'_> {
         scratch: &Path,
         copies: &Copies,
         roots: &[PathBuf],
-        verify: &[u8],
+        api_files: &Api,
     ) -> io::Result<Command> {
         let (api, out) = (scratch.join("api"), scratch.join("out"));
         fs::create_dir_all(api.join("basl"))?;
         fs::create_dir_all(&out)?;
-        fs::write(api.join(VERIFY), verify)?;
+        api_files.iter().try_for_each(|(name, bytes)| fs::write(api.join(name), bytes))?;
         // A path that begins with `-` or `@` must not be taken for a flag.
         let plain = |path: &Path| Path::new(".").join(path);
         let joined = |all: &[PathBuf]| {
@@ -271,14 +285,20 @@ impl Job<'_> {
     }
 }
 
-fn roots(given: &[Given]) -> Vec<PathBuf> {
+fn api(models: &mut Jar) -> Fallible<Api> {
+    let is_api = |name: &String| API.contains(&name.split('$').next().unwrap_or(name));
+    let files = models.classes().into_iter().filter(is_api).map(|name| name + ".class");
+    files.map(|file| Ok((file.clone(), models.read(&file)?.unwrap_or_default()))).collect()
+}
+
+fn roots(given: &[Given], others: &[PathBuf]) -> Vec<PathBuf> {
     let root =
         |source: &Given| package_root(source.path.as_ref(), source.name.matches('/').count());
-    Vec::from_iter(BTreeSet::from_iter(given.iter().map(root)))
+    Vec::from_iter(BTreeSet::from_iter(given.iter().map(root).chain(others.iter().cloned())))
 }
 
 /// The sources in each package whose name these sources could spell.
-fn neighbours(given: &[Given], found: &BTreeMap<String, Hash>) -> Vec<String> {
+fn neighbours(given: &[Given], roots: &[PathBuf], found: &BTreeMap<String, Hash>) -> Vec<String> {
     let paths = given.iter().map(|source| &source.path).chain(found.keys());
     let texts = Vec::from_iter(paths.filter_map(|path| content(path.as_ref()).ok()));
     let is_separator =
@@ -289,11 +309,11 @@ fn neighbours(given: &[Given], found: &BTreeMap<String, Hash>) -> Vec<String> {
         let is_below = entry.depth() > 0 && entry.file_type().is_dir();
         !is_below || !name.is_ascii() || words.contains(name)
     };
-    let below = |root: PathBuf| {
+    let below = |root: &PathBuf| {
         let all = WalkDir::new(Path::new(".").join(root)).follow_links(true).sort_by_file_name();
         all.into_iter().filter_entry(is_named).flatten().map(walkdir::DirEntry::into_path)
     };
-    let all = roots(given).into_iter().flat_map(below);
+    let all = roots.iter().flat_map(below);
     all.filter(|path| has_extension(path, "java")).map(|path| path.display().to_string()).collect()
 }
 
@@ -315,7 +335,7 @@ fn collect(out: &Path, given: &[Given], roots: &[PathBuf]) -> Fallible<Compiled>
         });
         compiled.classes.push(CompiledClass { bytes, source });
     }
-    compiled.neighbours = neighbours(given, &compiled.found);
+    compiled.neighbours = neighbours(given, roots, &compiled.found);
     Ok(compiled)
 }
 

@@ -1,5 +1,6 @@
 //! Where class files come from: sources, folders, jars, the models and the JDK.
 
+mod build_tool;
 mod class_path;
 mod image;
 mod jar;
@@ -7,11 +8,13 @@ mod javac;
 mod jdk;
 mod manifest;
 mod messages;
+mod project;
 mod strays;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::{IndexMap, IndexSet};
 use walkdir::WalkDir;
@@ -26,13 +29,17 @@ use crate::logic::solver::Cache;
 use class_path::{ClassPath, real_path};
 pub(super) use jar::Jar;
 pub(super) use jdk::Jdk;
+pub(crate) use project::{Modules, modules};
 
 type Fallible<T> = Result<T, Diagnostic>;
 
 /// Far above what the format allows a method, and what any compiler writes.
 const MAX_CLASS_BYTES: usize = 64 << 20;
 
+#[derive(Clone)]
 pub(crate) struct Request {
+    /// Sources, class files, jars and folders.
+    pub paths: Vec<PathBuf>,
     pub main: Option<String>,
     pub class_path: Vec<PathBuf>,
     pub arguments: Vec<String>,
@@ -49,6 +56,16 @@ pub(crate) struct Request {
     pub wants_ir: bool,
     pub cache: Option<Cache>,
     pub deadline: Deadline,
+    pub layout: Layout,
+}
+
+/// What is found out about the inputs, and not given by the user.
+#[derive(Clone, Default)]
+pub(crate) struct Layout {
+    /// Where the sources lie that the inputs may need, besides those beside them.
+    source_folders: Vec<PathBuf>,
+    /// Shared by the request's clones, so that `javac` runs once.
+    compiled: Arc<OnceLock<Vec<javac::CompiledClass>>>,
 }
 
 /// The encoding of the sources.
@@ -155,6 +172,7 @@ fn read_class(path: &Path, warnings: &mut Vec<Diagnostic>) -> Fallible<Class> {
     let mut class = Class::parse(bytes, Origin::User, path.display().to_string())?;
     let source = class.source_name();
     let beside = path.with_file_name(source.rsplit('/').next().unwrap_or_default());
+    let beside = project::source_of(path, &source).filter(|_| !beside.is_file()).unwrap_or(beside);
     class.source = Some(if beside.is_file() { beside.display().to_string() } else { source });
     let changed = |file: &Path| fs::metadata(file).and_then(|data| data.modified()).ok();
     if beside.is_file() && changed(&beside) > changed(path) {
@@ -174,13 +192,9 @@ fn two_classes(name: &str, first: &str, second: &str) -> Diagnostic {
         .help("leave one out, or give it by `--classpath`, where the first of a name counts")
 }
 
-pub(super) fn gather(
-    paths: &[PathBuf],
-    request: &Request,
-    sources: &mut Sources,
-) -> Result<Inputs, Vec<Diagnostic>> {
+pub(super) fn gather(request: &Request, sources: &mut Sources) -> Result<Inputs, Vec<Diagnostic>> {
     sources.program_encoding = Some(request.encoding.codec);
-    let (mut inputs, to_compile) = Inputs::open(paths, request).map_err(|error| vec![error])?;
+    let (mut inputs, to_compile) = Inputs::open(request).map_err(|error| vec![error])?;
     if !to_compile.is_empty() {
         let class_path = &inputs.class_path.paths();
         let job = javac::Job { files: &to_compile, class_path, jdk: &inputs.jdk, request };
@@ -211,8 +225,9 @@ impl Inputs {
     }
 
     /// Also gives the sources that are still to be compiled.
-    fn open(paths: &[PathBuf], request: &Request) -> Fallible<(Self, Vec<PathBuf>)> {
-        let files = paths.iter().map(|path| expand(path)).collect::<Result<Vec<_>, _>>()?.concat();
+    fn open(request: &Request) -> Fallible<(Self, Vec<PathBuf>)> {
+        let files = request.paths.iter().map(|path| expand(path));
+        let files = files.collect::<Result<Vec<_>, _>>()?.concat();
         let mut inputs = Self::new()?;
         request.release.iter().try_for_each(|&release| inputs.jdk.accept(release))?;
         let (mut sources, mut declared_main) = (Vec::new(), None);

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use crate::program::bir::{
-    Builtin, Code, CodeBuilder, Command, FieldId, Op, Operand, Scalar, Test,
+    Builtin, Code, CodeBuilder, Command, FieldId, Handler, Op, Operand, Scalar, Test,
 };
 use crate::program::java::class::Method;
 use crate::program::java::descriptor::{self, STRING, split};
@@ -108,6 +108,14 @@ impl<'s> Emitter<'s> {
 
     pub fn return_unless(&mut self, a: Operand, test: Test, b: Operand, result: Operand) {
         self.unless(a, test, b, |out| out.effect(Op::Return, &[result]));
+    }
+
+    /// Gives the commands from `first` on these handlers, unless they have their own.
+    pub fn protect(&mut self, first: usize, handlers: Vec<Handler>) {
+        let catch = self.catch(handlers);
+        self.code.commands[first..]
+            .iter_mut()
+            .for_each(|command| command.catch = command.catch.or(catch));
     }
 
     pub fn finish(self) -> Code {

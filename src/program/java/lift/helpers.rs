@@ -41,7 +41,10 @@ impl Lifter<'_> {
         self.helper(&descriptor, operands, |out, parameters| {
             let fails =
                 out.value(Builtin::Choose, &[Operand::Int(0), Operand::Int(1)], Scalar::Int);
-            out.return_unless(fails, Test::Eq, Operand::Int(0), Operand::Int(0));
+            out.unless(fails, Test::Eq, Operand::Int(0), |out| {
+                out.effect(Builtin::Falter, &[]);
+                out.effect(Op::Return, &[Operand::Int(0)]);
+            });
             out.invoke(how, method.clone(), parameters).unwrap_or(Operand::Int(0))
         })
     }

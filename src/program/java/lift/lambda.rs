@@ -5,6 +5,7 @@ use cafebabe::constant_pool::{BootstrapArgument, LiteralConstant, MethodHandle, 
 use super::dynamic::{CallSite, MALFORMED};
 use super::{Emitter, Lifted, Lifter};
 use crate::program::bir::{Op, Operand, Scalar};
+use crate::program::checker::Place;
 use crate::program::java::class::Field;
 use crate::program::java::descriptor::{
     OBJECT, box_of, class_of, of_class, primitive_in, scalar, split,
@@ -23,6 +24,8 @@ impl Lifter<'_> {
         };
         let (mut class, (types, interface)) = (self.make_class("Lambda"), split(descriptor));
         class.source.clone_from(&self.class.source);
+        let place = class.source.clone().map(|file| Place { file, line: self.out.line });
+        class.label = place.map(|place| format!("lambda at {}", place.brief().replace('{', "(")));
         class.interfaces.push(class_of(interface).into());
         if matches!(extras.first(), Some(Constant(LiteralConstant::Integer(flags))) if flags & SERIALIZABLE != 0)
         {

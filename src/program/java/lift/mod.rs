@@ -16,6 +16,7 @@ use cafebabe::attributes::{AttributeData, CodeData, LocalVariableEntry};
 use cafebabe::bytecode::Opcode;
 use rustc_hash::FxHashMap;
 
+use super::descriptor::enclosing_method;
 use super::symbols::{Literal, Symbols};
 use super::{Class, Facts, Flags, descriptor};
 use crate::program::bir::{
@@ -93,7 +94,7 @@ pub(super) fn lift(class: &Class, method: usize, symbols: &Symbols, facts: &Fact
         monitor: None,
         made: Vec::new(),
         asked: Vec::new(),
-        prefix: format!("{}$${method}", class.name),
+        prefix: prefix(class, method),
     };
     lifter.find_leaders()?;
     lifter.name_parameters();
@@ -106,6 +107,17 @@ pub(super) fn lift(class: &Class, method: usize, symbols: &Symbols, facts: &Fact
         lifter.lift_block(first)?;
     }
     Ok(lifter.assemble(prologue))
+}
+
+/// How the names of the classes that are made for a method begin. It does not change when other
+/// methods are added, so that neither does a model that lacks them.
+fn prefix(class: &Class, method: usize) -> String {
+    let written = |at: usize| {
+        let name = &*class.methods[at].name;
+        enclosing_method(name).unwrap_or(name).trim_matches(['<', '>'])
+    };
+    let namesakes = (0..method).filter(|&at| written(at) == written(method)).count();
+    format!("{}$${}${namesakes}", class.name, written(method))
 }
 
 impl<'a> Lifter<'a> {

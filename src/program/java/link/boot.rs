@@ -49,6 +49,19 @@ impl Boot {
         concerning.all(|fact| !known.insert(fact.clone()) || !asked.contains(fact))
     }
 
+    /// The classes that were asked for and have been initialised, in order.
+    pub fn classes(&self) -> impl Iterator<Item = &Name> {
+        self.booted.iter().map(|class| &class.name)
+    }
+
+    /// Initialises these too, as far as it can.
+    pub fn initialise_all(&mut self, classes: &[String]) {
+        for name in classes {
+            let class = self.linker.builder.hierarchy.class(name);
+            _ = class.and_then(|class| self.initialise(&class));
+        }
+    }
+
     pub(super) fn has_initialised(&self, class: &Class) -> bool {
         self.linker.initialisers.known(class).is_some_and(|id| self.runner.has_run(id))
     }

@@ -12,6 +12,7 @@ use super::reflection::{self, Tables};
 use super::{Eagerness, Failure, Found, ModelBuilder, Procedures, Session, THREAD, Variant, races};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::program::bir::{Command, MethodId, Op, Order, Procedure, TypeId};
+use crate::program::java::descriptor::enclosing_method;
 use crate::program::java::patches::Role;
 use crate::program::java::{Invoke, Member, Origin, Request, ir};
 
@@ -167,6 +168,9 @@ impl Linker {
             code: self.lowering(instrumentation).lower(code, &context)?,
             name: std::mem::take(&mut self.builder.model[id].name),
             file: source.class.source.clone(),
+            is_folded: source.class.is_library,
+            is_anonymous: source.class.source.is_some()
+                && (source.class.label.is_some() || enclosing_method(&source.name).is_some()),
             is_atomic: source.annotation("Atomic").is_some(),
             is_pure,
 

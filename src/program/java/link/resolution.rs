@@ -107,7 +107,7 @@ impl Hierarchy {
     }
 
     pub fn main_class(&mut self) -> Found<Rc<Class>> {
-        self.class(&self.loader.main)
+        self.class(&self.loader.main())
     }
 
     pub fn main_method(&mut self) -> Found<MethodRef> {

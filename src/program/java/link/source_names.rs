@@ -38,8 +38,9 @@ pub(super) fn class_named(loader: &Loader, path: &str, span: Span) -> Found<Opti
     for at in 0..parts.len() {
         all.push([&parts[..at], &[&parts[at..].join("$")]].concat().join("/"));
     }
-    all.extend([package(&loader.main), "java/lang"].map(|package| format!("{package}/{nested}")));
-    all.push(format!("{}${nested}", loader.main));
+    let main = loader.main();
+    all.extend([package(&main), "java/lang"].map(|package| format!("{package}/{nested}")));
+    all.push(format!("{main}${nested}"));
     let mut candidates = all.iter().filter(|name| !name.starts_with('/'));
     Ok(candidates.find_map(|name| loader.find(name).transpose()).transpose()?)
 }

@@ -61,7 +61,7 @@ pub(super) fn replay(
         if runs_others {
             replay.approach(path);
         }
-        if !matches!(property, Property::Temporal(_))
+        if !matches!(property, Property::Temporal(_) | Property::Termination)
             && let found @ Some(_) = confirm(&replay.stretches, &[])
         {
             return found;

@@ -64,6 +64,7 @@ final class Fate {
         /** To cancel a task that has failed does nothing. */
         @Before
         void cancel(boolean interrupts) {
+            Machine.makeKnown("cancelsTasks");
             if (Machine.isKnown("hasFailedFutures")) {
                 giveUp();
             }

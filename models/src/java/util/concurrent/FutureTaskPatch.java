@@ -19,6 +19,8 @@ final class FutureTaskPatch {
     private volatile Thread runner;
     private Callable<?> callable;
     private Object outcome;
+    /** Stands for the runner, which would tell the workers of a pool apart. */
+    private boolean isClaimed;
 
     private native void handlePossibleCancellationInterrupt(int state);
 
@@ -32,6 +34,14 @@ final class FutureTaskPatch {
     /** A task that is cancelled between the claim and the call may leave an interrupt behind. */
     @Replace
     void run() {
+        // Only a cancellation or a subclass can tell the steps after the claim apart.
+        if (!Machine.isKnown("cancelsTasks") && self().getClass() == FutureTask.class) {
+            Callable<?> work = claimWork();
+            if (work != null) {
+                call(work);
+            }
+            return;
+        }
         if (!claim()) {
             return;
         }
@@ -66,6 +76,13 @@ final class FutureTaskPatch {
             runner = Thread.currentThread();
         }
         return isFree;
+    }
+
+    @Atomic
+    private Callable<?> claimWork() {
+        Callable<?> work = isClaimed ? null : callable;
+        isClaimed = true;
+        return work;
     }
 
     @Atomic

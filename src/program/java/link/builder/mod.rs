@@ -79,8 +79,10 @@ impl ModelBuilder {
             let Some(LoadedType { name, class, shape, supers, .. }) = self.hierarchy.get(ty) else {
                 return;
             };
-            let labels =
-                class.as_ref().and_then(|class| self.loader.patches.annotation(class, "Label"));
+            let labels = class.as_ref().and_then(|class| match &class.label {
+                Some(label) => Some(vec![label.clone()]),
+                None => self.loader.patches.annotation(class, "Label"),
+            });
             self.model.types.push(Type {
                 name: self.names.types.fresh(&dotted(name)),
                 shape: *shape,

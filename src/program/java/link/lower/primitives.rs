@@ -74,10 +74,9 @@ impl Lowering<'_, '_> {
             return self.procedures.request(self.builder, &main, Variant::General, eagerness);
         }
         let mut out = loader.emitter(WITH_ARGUMENTS, true);
-        out.launch(&loader.main, &main, out.parameters()[0]);
+        out.launch(&loader.main(), &main, out.parameters()[0]);
         out.effect(Op::Return, &[]);
-        let context =
-            Context { initialised: Some(loader.main.clone()), eagerness, ..Context::default() };
+        let context = Context { initialised: Some(loader.main()), eagerness, ..Context::default() };
         let id = self.builder.declare("launcher");
         self.define(id, out.finish(), &context).map(|()| id)
     }

@@ -95,7 +95,7 @@ impl Outliner<'_> {
     fn start(&mut self) -> Found<Procedure> {
         let method = self.hierarchy.main_method()?;
         let (main, mut out) =
-            (&self.hierarchy.loader.main, self.hierarchy.loader.emitter("()V", true));
+            (&self.hierarchy.loader.main(), self.hierarchy.loader.emitter("()V", true));
         for standard in &library::STANDARD_STREAMS {
             let stream = out.allocate(standard.class, &[]);
             let field = out.symbols.field(standard.field());

@@ -42,7 +42,7 @@ pub(super) fn compile_test(
     atom: &Atom,
     site: Option<Site>,
 ) -> Found<(ProcId, Vec<Operand>)> {
-    let class = site.map_or(&builder.loader.main, |site| &site.method.class.name).clone();
+    let class = site.map_or_else(|| builder.loader.main(), |site| site.method.class.name.clone());
     let locals = site.map(|site| site.locals()).unwrap_or_default();
     let parameters = locals.iter().map(|local| scalar(&local.descriptor));
     let out = CodeBuilder::new(parameters, Some(Scalar::Boolean));

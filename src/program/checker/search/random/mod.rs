@@ -1,14 +1,17 @@
-//! Random search: seeded runs with few preemptions, after PCT (Burckhardt et al., ASPLOS 2010). It
-//! stores no states. It can find a bug, but cannot prove that there is none.
+//! Random search: seeded runs that store no states. It can find a bug, but cannot prove that there
+//! is none.
 //!
-//! PCT draws priorities and steps. This draws the places to preempt and the threads to switch to by
-//! their kind, so that a hundred threads that do the same do not hide one that does something else.
+//! A run is scheduled by [`pct`] or by [`pos`], since each finds bugs that the other is slow to. It
+//! begins at the program's start, or at one of the [`checkpoints`].
+
+mod checkpoints;
+mod pct;
+mod pos;
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::explorer::WORK_OF_A_TRANSACTION;
@@ -18,62 +21,42 @@ use crate::program::bir::{Gap, Kind};
 use crate::program::checker::machine::{
     Choices, End, Level, Levels, Machine, PendingAccess, RunMode, Start, Tick,
 };
-use crate::program::checker::{Move, Obstacle, Program, Property, Waits, Witness};
+use crate::program::checker::{Move, Obstacle, Program, Property, Reduction, Waits, Witness};
+use checkpoints::{Checkpoints, History, LONG_ROUTINE};
+use pct::{Places, Preemptions};
+use pos::{Footprint, Priorities};
 
-/// How many preemptions a run may get. Most bugs need one.
-const PREEMPTIONS: [u32; 8] = [0, 1, 1, 1, 2, 2, 3, 3];
+/// The work before the exhaustive search begins: some milliseconds, and more if runs are long.
+const FIRST_WORK: u64 = 1_000_000;
+const WORK_FOR_LONG_RUNS: u64 = 10_000_000;
 /// What the random search gets each time that the search gives way, at first and after so many
 /// times.
 const WORK_OF_A_RESUMPTION: [u64; 2] = [2_000_000, 400_000];
 const RICH_RESUMPTIONS: u32 = 25;
-const FEW_PLACES: usize = 32;
 /// A run that finds an assumption false begins again, unless it has taken this many steps.
 const STEPS_WORTH_KEEPING: u64 = 100_000;
+const MOST_TRANSACTIONS: usize = 1 << 22;
 const UNLINKED: Obstacle = Obstacle::Gap(Gap::Unlinked);
 
 pub(super) struct RandomSearch<'p> {
     machine: Machine<'p>,
     starts: &'p [Arc<Start>],
     rng: Rng,
-    moves: Vec<Move>,
+    history: History,
     /// What is left of the work, which one run may overdraw.
     credit: i64,
     resumptions: u32,
     most_threads: usize,
-    /// Each kind of place where a thread could have been preempted.
-    places: IndexMap<u64, Visits, FxBuildHasher>,
+    /// The most transactions of any run so far.
+    longest: usize,
+    /// Those that follow the start of the current run.
+    places: Places,
+    checkpoints: Checkpoints,
 }
 
-#[derive(Default)]
-struct Visits {
-    in_this_run: u32,
-    most: u32,
-    /// Within how many calls the place is.
-    depth: usize,
-}
-
-/// When one run takes the processor from a thread that could go on.
-struct Plan {
-    /// Places, each with the visit at which to do so.
-    targets: Vec<(usize, u32)>,
-    /// How often to do so besides, at one transaction in `rarity`.
-    untargeted: u32,
-    rarity: u64,
-    /// A thread that spins gives way after this many transactions.
-    slice: u32,
-    transactions: usize,
-}
-
-/// Deep in a library places abound, and would crowd out the few between its calls.
-fn draw_place(places: &IndexMap<u64, Visits, FxBuildHasher>, rng: &mut Rng) -> usize {
-    if places.len() <= FEW_PLACES {
-        return rng.usize(..places.len());
-    }
-    let (count, slack) = (1 << (3 * rng.u32(..4)), rng.usize(..4));
-    let drawn = Vec::from_iter((0..count).map(|_| rng.usize(..places.len())));
-    let least = drawn.iter().map(|&place| places[place].depth).min().unwrap_or(0);
-    let is_shallow = |place: &usize| places[*place].depth <= least + slack;
-    drawn.into_iter().find(is_shallow).expect("one is the shallowest")
+enum Scheduler {
+    Pct(Preemptions),
+    Pos(Priorities),
 }
 
 impl<'p> RandomSearch<'p> {
@@ -81,13 +64,34 @@ impl<'p> RandomSearch<'p> {
         let mut rng = Rng::with_seed(program.options.seed);
         let mut machine = Machine::new(program, Levels::new(program), RunMode::EachAccess);
         machine.choices = Choices::random(rng.u64(..));
-        let (moves, places) = Default::default();
-        Self { machine, starts, rng, moves, credit: 0, resumptions: 0, most_threads: 0, places }
+        let (history, places, checkpoints) = Default::default();
+        let (credit, resumptions, most_threads, longest) = (0, 0, 0, 0);
+        Self {
+            machine,
+            starts,
+            rng,
+            history,
+            credit,
+            resumptions,
+            most_threads,
+            longest,
+            places,
+            checkpoints,
+        }
     }
 
     /// What the random search has seen to be false, which spares the search from finding it out.
     pub fn levels(&self) -> &Levels {
         &self.machine.levels
+    }
+
+    pub fn begin(&mut self, results: &mut Results) {
+        self.run(FIRST_WORK, results);
+        // Only a program that ends, or that gets past its routine, repays a longer look.
+        let has_long_runs = self.longest >= 4 * LONG_ROUTINE && self.most_threads > 1;
+        if has_long_runs && (results.has_run || !self.checkpoints.is_empty()) {
+            self.run(WORK_FOR_LONG_RUNS, results);
+        }
     }
 
     pub fn resume(&mut self, results: &mut Results) {
@@ -98,77 +102,105 @@ impl<'p> RandomSearch<'p> {
         self.run(work * (1 + crowding), results);
     }
 
-    pub fn run(&mut self, work: u64, results: &mut Results) {
+    fn run(&mut self, work: u64, results: &mut Results) {
         self.credit += work as i64;
         // A run may be longer than all that are before it together.
         let overdraft = work as i64 * i64::from(1 + self.resumptions.min(64));
         while self.credit > 0 && results.has_open() && results.control.go_on().is_ok() {
-            let plan = self.plan();
-            self.run_once(plan, overdraft, results);
+            match self.checkpoints.take(&mut self.rng) {
+                None => {
+                    if self.starts.len() > 1 {
+                        let start = &self.starts[self.rng.usize(..self.starts.len())];
+                        self.machine.start = Arc::clone(start);
+                    }
+                    self.machine.reset();
+                    self.history.clear();
+                    self.run_once(overdraft, results);
+                }
+                Some(mut checkpoint) => {
+                    checkpoint.restore(&mut self.machine, &mut self.history);
+                    self.credit -= self.history.moves.len() as i64;
+                    std::mem::swap(&mut self.places, &mut checkpoint.places);
+                    let is_valid = self.run_once(overdraft, results);
+                    std::mem::swap(&mut self.places, &mut checkpoint.places);
+                    if is_valid {
+                        self.checkpoints.keep(checkpoint, &mut self.rng);
+                    }
+                }
+            }
             results.has_run |= self.machine.is_over;
             self.most_threads = self.most_threads.max(self.machine.threads.len());
+            self.longest = self.longest.max(self.history.moves.len());
         }
     }
 
-    fn plan(&mut self) -> Plan {
-        let rng = &mut self.rng;
-        let preemptions = PREEMPTIONS[rng.usize(..PREEMPTIONS.len())];
-        let untargeted = if self.places.is_empty() || rng.u8(..3) == 0 { preemptions } else { 0 };
-        let target = |_| {
-            let place = draw_place(&self.places, rng);
-            (place, if rng.bool() { 1 } else { rng.u32(1..=self.places[place].most) })
-        };
-        Plan {
-            targets: (untargeted..preemptions).map(target).collect(),
-            untargeted,
-            rarity: 1 << rng.u32(1..=7),
-            slice: 1 << rng.u32(4..=12),
-            transactions: (1 << rng.u32(8..=12 + (2 * self.resumptions).min(10)))
-                + 16 * self.most_threads,
+    fn scheduler(&mut self) -> Scheduler {
+        let options = self.machine.program.options;
+        let prefers_pos = !options.uses(Reduction::Pct) || self.rng.u8(..3) == 0;
+        match options.uses(Reduction::Pos) && prefers_pos {
+            true => Scheduler::Pos(Priorities::draw(self.machine.threads.len(), &mut self.rng)),
+            false => Scheduler::Pct(Preemptions::draw(&self.places, self.longest, &mut self.rng)),
         }
     }
 
-    fn run_once(&mut self, mut plan: Plan, overdraft: i64, results: &mut Results) {
-        if self.starts.len() > 1 {
-            self.machine.start = Arc::clone(&self.starts[self.rng.usize(..self.starts.len())]);
-        }
-        self.machine.reset();
+    /// Most runs are cut short, since the program may never end. Some go further than any before.
+    fn most_transactions(&mut self) -> usize {
+        let usual = 1 << self.rng.u32(8..=12 + (2 * self.resumptions).min(10));
+        let far = if self.rng.u8(..4) == 0 { (4 * self.longest).min(MOST_TRANSACTIONS) } else { 0 };
+        self.history.moves.len() + (usual + 16 * self.most_threads).max(far)
+    }
+
+    /// Goes on from the machine's state. Gives false if the run has refuted an assumption.
+    fn run_once(&mut self, overdraft: i64, results: &mut Results) -> bool {
+        let (mut scheduler, most) = (self.scheduler(), self.most_transactions());
         self.machine.tick = Tick::None;
-        self.moves.clear();
-        self.places.values_mut().for_each(|visits| visits.in_this_run = 0);
+        self.places.begin_run();
         self.credit -= (WORK_OF_A_TRANSACTION + self.machine.heap.size() as u64 / 32) as i64;
-        let (mut thread, mut streak, mut blocked) = (0, 0, Vec::new());
-        let most = plan.transactions;
-        while self.moves.len() < most && self.credit > -overdraft && !self.machine.is_over {
+        let (mut streak, mut blocked, mut is_valid) = (0, Vec::new(), true);
+        let Some(mut thread) = self.pick(&scheduler, usize::MAX, &[]) else { return true };
+        while self.history.moves.len() < most && self.credit > -overdraft && !self.machine.is_over {
             self.machine.choices.clear();
+            let is_pos = matches!(scheduler, Scheduler::Pos(_));
+            let footprint = is_pos.then(|| Footprint::of(&self.machine, thread)).flatten();
             let end = self.machine.run_transaction(thread);
             self.credit -= (WORK_OF_A_TRANSACTION / 2 + self.machine.transaction.work()) as i64;
             match end {
                 End::Refuted(class, level) => {
                     self.machine.undo();
                     self.machine.levels.lower(class, level);
+                    self.checkpoints.clear();
+                    is_valid = false;
                     // An atomic call that has paused may have relied on what is false, as may a
                     // view.
                     if self.machine.threads.iter().any(|thread| thread.atomic.is_some())
                         || self.machine.program.follows_orders
-                        || self.moves.iter().map(|step| step.steps).sum::<u64>()
+                        || self.history.moves.iter().map(|step| step.steps).sum::<u64>()
                             < STEPS_WORTH_KEEPING
                     {
-                        return;
+                        break;
                     }
                     continue;
                 }
                 End::Paused | End::Failed(_) => {
-                    self.moves.push(Move::last(&self.machine, thread));
+                    self.history.moves.push(Move::last(&self.machine, thread));
                     blocked.clear();
                     self.machine.tick = Tick::None;
                     streak = if self.machine.has_new_threads() { 0 } else { streak + 1 };
                     self.inspect(thread, end, results);
-                    if self.machine.is_alive(thread)
-                        && streak < plan.slice
-                        && !self.preempts(&mut plan, thread)
-                    {
-                        continue;
+                    let visit = self.arrive(thread);
+                    match &mut scheduler {
+                        Scheduler::Pos(priorities) => {
+                            priorities.renew(&self.machine, thread, footprint, &mut self.rng);
+                        }
+                        Scheduler::Pct(preemptions) => {
+                            let is_due = |visit| preemptions.is_due(visit, &mut self.rng);
+                            if !visit.is_some_and(is_due)
+                                && self.machine.is_alive(thread)
+                                && streak < preemptions.slice
+                            {
+                                continue;
+                            }
+                        }
                     }
                 }
                 End::Blocked | End::Dropped | End::Stuck(_) => {
@@ -188,12 +220,24 @@ impl<'p> RandomSearch<'p> {
             if self.candidates(&blocked).next().is_none() && self.lets_time_pass() {
                 blocked.clear();
             }
-            let Some(next) = self.pick(thread, &blocked) else { return };
-            (thread, streak) = (next, 0);
-            if !results.has_open() {
-                return;
+            match self.pick(&scheduler, thread, &blocked).filter(|_| results.has_open()) {
+                Some(next) => (thread, streak) = (next, 0),
+                None => break,
             }
         }
+        is_valid
+    }
+
+    /// Notes where a thread has got to, if another could run instead.
+    fn arrive(&mut self, thread: usize) -> Option<pct::Visit> {
+        self.machine.is_alive(thread).then_some(())?;
+        let kind = self.kind(thread);
+        if self.history.arrive(thread, kind) {
+            self.credit -= (self.machine.heap.size() / 32 + self.history.moves.len()) as i64;
+            self.checkpoints.offer(&self.machine, &self.history, &mut self.rng);
+        }
+        self.candidates(&[thread]).next()?;
+        Some(self.places.visit(kind, self.machine.threads[thread].callers.len()))
     }
 
     fn lets_time_pass(&mut self) -> bool {
@@ -210,7 +254,7 @@ impl<'p> RandomSearch<'p> {
 
     fn record(&self, goal: Goal, approaches: Vec<Move>, results: &mut Results) {
         if results.lacks(goal) {
-            let finding = Finding::new(goal, self.moves.clone(), &self.machine);
+            let finding = Finding::new(goal, self.history.moves.clone(), &self.machine);
             results.record(Finding { approaches, ..finding });
         }
     }
@@ -218,7 +262,7 @@ impl<'p> RandomSearch<'p> {
     fn report_unlinked(&self, thread: usize, results: &mut Results) {
         let reason = self.machine.reason(&self.machine.threads[thread], UNLINKED);
         if results.wants_run_to(&reason) {
-            let moves = [&self.moves[..], &[Move::last(&self.machine, thread)]].concat();
+            let moves = [&self.history.moves[..], &[Move::last(&self.machine, thread)]].concat();
             results.unlinked_runs.push(Witness::run_to_gap(&self.machine.start, &moves));
         }
         results.note_reason(reason);
@@ -252,29 +296,17 @@ impl<'p> RandomSearch<'p> {
         }
     }
 
-    fn preempts(&mut self, plan: &mut Plan, thread: usize) -> bool {
-        if self.candidates(&[thread]).next().is_none() {
-            return false;
-        }
-        if plan.untargeted > 0 && self.rng.u64(..plan.rarity) == 0 {
-            plan.untargeted -= 1;
-            return true;
-        }
-        let entry = self.places.entry(self.kind(thread));
-        let (place, visits) = (entry.index(), entry.or_default());
-        visits.in_this_run += 1;
-        visits.depth = self.machine.threads[thread].callers.len();
-        visits.most = visits.most.max(visits.in_this_run);
-        plan.targets.contains(&(place, visits.in_this_run))
-    }
-
     fn candidates<'a>(&'a self, except: &'a [usize]) -> impl Iterator<Item = usize> + 'a {
         (0..self.machine.threads.len())
             .filter(|at| self.machine.is_alive(*at) && !except.contains(at))
     }
 
-    /// Another thread if there is one, with every kind equally likely.
-    fn pick(&mut self, last: usize, blocked: &[usize]) -> Option<usize> {
+    /// For PCT, another thread if there is one, with every kind equally likely.
+    fn pick(&mut self, scheduler: &Scheduler, last: usize, blocked: &[usize]) -> Option<usize> {
+        if let Scheduler::Pos(priorities) = scheduler {
+            self.credit -= 2 * self.machine.threads.len() as i64;
+            return priorities.highest(self.candidates(blocked));
+        }
         let (salt, offset) = (self.rng.u64(..), self.rng.u64(..));
         self.credit -= 8 * self.machine.threads.len() as i64;
         self.candidates(blocked).min_by_key(|&at| {
