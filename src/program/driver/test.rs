@@ -12,7 +12,7 @@ use super::{Decided, Decision, Job, Session, StoredRun, decide_all};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict};
 use crate::base::source::Sources;
 use crate::driver::{Compiler, Options};
-use crate::program::checker::{Control, Obstacle, Place};
+use crate::program::checker::{Control, Obstacle};
 use crate::program::java::{Classes, Plan, Standing, Test};
 
 /// What a test's harness has a proof assume, if some run passes and if some run is aborted.
@@ -23,7 +23,6 @@ const ABORTS: &str = "the test's assumptions are true";
 pub(crate) struct TestRun {
     pub class: String,
     pub method: String,
-    pub place: Place,
     /// The verdict on each property.
     pub checks: Vec<Check>,
     /// Whether one of JUnit's assumptions is false in every run.
@@ -167,8 +166,8 @@ fn decide(
 
 impl TestRun {
     pub(super) fn new(test: &Test, checks: Vec<Check>) -> Self {
-        let (class, method, place) = (test.class.clone(), test.method.clone(), test.place.clone());
-        Self { class, method, place, checks, is_skipped: false, is_cached: false, seconds: 0.0 }
+        let (class, method) = (test.class.clone(), test.method.clone());
+        Self { class, method, checks, is_skipped: false, is_cached: false, seconds: 0.0 }
     }
 }
 

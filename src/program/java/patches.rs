@@ -57,7 +57,7 @@ impl Patch {
         self.callers.iter().any(|wanted| match &**wanted {
             "program" => caller.is_programs(),
             "library" => caller.is_library,
-            prefix => caller.origin == Origin::Jdk && caller.name.starts_with(prefix),
+            prefix => caller.origin != Origin::Model && caller.name.starts_with(prefix),
         })
     }
 }

@@ -74,7 +74,8 @@ class Limits {
 
     @Test
     void expectsToBeLate() {
+        CountDownLatch never = new CountDownLatch(1);
         assertThrows(AssertionError.class,
-                () -> assertTimeoutPreemptively(Duration.ofMillis(50), () -> Thread.sleep(60_000)));
+                () -> assertTimeoutPreemptively(Duration.ofMillis(50), () -> never.await()));
     }
 }

@@ -110,6 +110,12 @@ public final class Clock {
     private static long programsTime() {
         Machine.makeKnown("programReadsClock");
         Thread.currentThread().hasReadClock = true;
+        return readOrStall();
+    }
+
+    /** In one step, so that the checker sees that time could have passed instead. */
+    @Atomic
+    private static long readOrStall() {
         return read(Machine.choose(0, 1));
     }
 

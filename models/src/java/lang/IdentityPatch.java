@@ -1,5 +1,7 @@
 package java.lang;
 
+import basl.model.Before;
+import basl.model.From;
 import basl.model.Hashing;
 import basl.model.Machine;
 import basl.model.Patch;
@@ -37,6 +39,25 @@ final class IdentityPatch {
         }
         thread.hashedIdentity = true;
         return true;
+    }
+
+    /** A failed assertion notes the identities of its values, for a test runner to show. */
+    @From("org.opentest4j.ValueWrapper")
+    @Patch("java.lang.System")
+    static final class NotedPatch {
+        @Replace
+        static int identityHashCode(Object object) {
+            return 0;
+        }
+    }
+
+    /** What would give that away. */
+    @Patch("org.opentest4j.ValueWrapper")
+    static final class WrapperPatch {
+        @Before({"getIdentityHashCode", "toString"})
+        static void ask() {
+            Identity.doubt();
+        }
     }
 
     @Replace("toString")

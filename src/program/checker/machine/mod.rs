@@ -51,6 +51,8 @@ enum Stop {
 type Flow<T = ()> = Result<T, Stop>;
 
 const BUDGETS: [u64; 2] = [1 << 16, 1 << 20];
+/// A cycle of transactions may go round a loop once for each of its steps, and is replayed.
+const BUDGETS_IN_LOOPS: [u64; 2] = [1 << 12; 2];
 /// About what it takes to store an object, in steps.
 const STEPS_FOR_AN_OBJECT: u64 = 32;
 
@@ -97,6 +99,7 @@ pub(super) struct Machine<'p> {
     /// Whether each command that blocks or unblocks ends a transaction. Otherwise a thread might
     /// seem to be preempted where it has only met a lock that was taken.
     shows_blocking: bool,
+    seeks_cycles: bool,
     tracks_escapes: bool,
     /// The threads that this transaction has changed, as they were. The rest of `spares` is for
     /// reuse.
@@ -135,6 +138,7 @@ impl<'p> Machine<'p> {
             wants_races: program.options.wants(Property::Race),
             joins_steps: program.options.uses(Reduction::Transactions),
             shows_blocking: program.options.bounds_preemptions,
+            seeks_cycles: program.options.wants(Property::Termination),
             tracks_escapes: program.options.uses(Reduction::Local),
             spares: Vec::new(),
             saved: 0,
@@ -161,7 +165,8 @@ impl<'p> Machine<'p> {
     /// a heap does not grow as its square.
     pub fn fit_budgets(&mut self) {
         let objects = u64::from(self.heap.count() - self.start.first_dynamic);
-        self.budgets = BUDGETS.map(|least| least.max(STEPS_FOR_AN_OBJECT * objects));
+        let budgets = if self.program.judges_loops { BUDGETS_IN_LOOPS } else { BUDGETS };
+        self.budgets = budgets.map(|least| least.max(STEPS_FOR_AN_OBJECT * objects));
     }
 
     pub fn is_alive(&self, thread: usize) -> bool {

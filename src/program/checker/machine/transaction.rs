@@ -340,10 +340,13 @@ impl Machine<'_> {
             if transaction.endless_loops > 1 && transaction.steps >= least {
                 transaction.budget = 0;
             }
-        } else if matches!(transaction.loops, 16..20 | 256..272) {
+        } else if matches!(transaction.loops, 16..20 | 256..272)
+            || self.seeks_cycles && transaction.loops > 256
+        {
+            // Brent's method, which finds a longer period only where that is asked for.
             let head = LoopHead { pc: me.pc, base: me.base, heap_version: self.heap.version };
             let locals = &me.stack[me.base as usize..];
-            if matches!(transaction.loops, 16 | 256) {
+            if transaction.loops.is_power_of_two() {
                 transaction.earlier_head = head;
                 locals.clone_into(&mut transaction.earlier_locals);
             } else if transaction.earlier_head == head && transaction.earlier_locals == locals {
