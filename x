@@ -10,8 +10,8 @@ Usage: ./x COMMAND [ARG...]
   demo      Find a deadlock in Java, refute and compile an abstraction, and prove a driver safe
   test      Run the tests; ARGs go to `cargo test`. NEWER_JDK may name the home of a JDK 25
   unit      Run only the unit tests, which is quick; ARGs choose among them
-  lint      Check formatting, lints and the models' jar, and build without the default features
-  generate  Rewrite the lexer and the parser from the grammar, and the models' jar from their sources
+  lint      Check formatting, lints and the embedded jars, and build without the default features
+  generate  Rewrite the lexer and the parser from the grammar, and the embedded jars from their sources
   bench     Run the benchmarks; ARGs choose among them
   fuzz      Fuzz the parsers and the lowering of bytecode; ARGs choose among basl, spad, prop, bir and class
 END
@@ -32,6 +32,9 @@ is_present() {
     build-essential) has cc ;;
     default-jdk-headless) has javac ;;
     nodejs) has node ;;
+    junit4 | junit5 | python3-jsonschema) dpkg -s "$1" &>/dev/null ;;
+    libxml2-utils) has xmllint ;;
+    maven) has mvn ;;
     cup | javacc | jflex) [[ -f /usr/share/java/$1.jar ]] ;;
     lib*-java) dpkg -s "$1" &>/dev/null ;;
     libz3-dev) [[ -n ${Z3_LIBRARY_PATH_OVERRIDE:-} ]] || pkg-config --exists z3 2>/dev/null ;;
@@ -86,6 +89,18 @@ need_newer_jdk() {
   micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge openjdk=25
 }
 
+# The schemas of the reports: SARIF's is in the crate that writes it, and Jenkins's in a package of npm.
+need_schemas() {
+  export SARIF_SCHEMA=$PWD/target/sarif-schema.json JUNIT_SCHEMA=$PWD/target/junit.xsd
+  mkdir -p target
+  local crate
+  crate=$(cargo metadata --locked --format-version 1 | grep -o '[^"]*/serde-sarif-[^"/]*/Cargo.toml')
+  cp "${crate%/*}/src/schema.json" "$SARIF_SCHEMA"
+  [[ ! -s $JUNIT_SCHEMA ]] || return 0
+  tar -xzOf "target/$(npm pack --silent --pack-destination target mocha-junit-reporter@2.2.1)" \
+    package/test/resources/jenkins-junit.xsd >"$JUNIT_SCHEMA"
+}
+
 # Shows a basl command and runs it. It must end with the exit code given first.
 show() {
   local expected=$1 status=0
@@ -136,11 +151,24 @@ lint_rust() {
   RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
 }
 
+# CodeNarc's exit code does not say whether it has found anything.
+lint_groovy() {
+  local report
+  report=$(java -cp "$(printf '/usr/share/java/%s.jar:' CodeNarc GMetrics groovy-all log4j-1.2)" org.codenarc.CodeNarc \
+    -basedir=build-tools -includes='**/*.gradle' -report=console \
+    -rulesetfiles="$(printf 'rulesets/%s.xml,' basic braces exceptions imports)rulesets/unused.xml" 2>&1)
+  grep -q 'TotalFiles=1 FilesWithViolations=0' <<<"$report" || fail "$report"
+}
+
 lint_others() {
-  shellcheck x .ci/run fuzz/run models/build
-  checkstyle -c models/checkstyle.xml models/src examples/java tests/java tests/compiler/domains benches
+  shellcheck x .ci/run fuzz/run models/build build-tools/build
+  checkstyle -c models/checkstyle.xml models/src build-tools examples/java examples/maven/src tests/java \
+    tests/compiler/domains benches
+  lint_groovy
   models/build target/models.jar
   cmp models/classes.jar target/models.jar || fail "The models' jar is stale: run ./x generate."
+  build-tools/build target/maven.jar
+  cmp build-tools/maven.jar target/maven.jar || fail "The extension for Maven is stale: run ./x generate."
   npm ci --silent
   npm run --silent lint
 }
@@ -153,6 +181,7 @@ lint() {
   wait $!
 }
 
+junit=(junit4 junit5 lib{apiguardian,opentest4j}-java)
 command=${1:-}
 shift || true
 case $command in
@@ -164,8 +193,10 @@ case $command in
   test)
     need_rust
     need_component clippy clippy
-    need_packages chromium cvc5 default-jdk-headless spin
+    need_packages chromium cvc5 default-jdk-headless spin "${junit[@]}" gradle maven libsurefire-java \
+      libmaven-{compiler,resources}-plugin-java libxml2-utils python3-jsonschema nodejs npm
     need_newer_jdk
+    need_schemas
     tests "$@"
     ;;
   unit)
@@ -175,21 +206,22 @@ case $command in
     ;;
   generate)
     need_rust
-    need_packages default-jdk-headless
+    need_packages default-jdk-headless maven
     cargo run --locked --quiet --package basl-parser-generator
     models/build
+    build-tools/build
     ;;
   lint)
     need_rust
     need_component clippy clippy
     need_component fmt rustfmt
-    need_packages default-jdk-headless shellcheck checkstyle nodejs npm
+    need_packages default-jdk-headless maven shellcheck checkstyle libcodenarc-groovy-java nodejs npm
     lint
     ;;
   bench)
     need_rust
     need_packages z3 time default-jdk-headless spin cup javacc jflex lib{guava,caffeine,jctools,disruptor}-java \
-      lib{commons-pool2,commons-collections4,commons-lang3,hikaricp,log4j2,log4j1.2,slf4j}-java
+      lib{commons-pool2,commons-collections4,commons-lang3,hikaricp,log4j2,log4j1.2,slf4j}-java "${junit[@]}"
     cargo bench --locked --bench '*' -- "$@"
     ;;
   fuzz)

@@ -33,7 +33,10 @@
 
     <!-- Imports -->
     <module name="AvoidStarImport"/>
-    <module name="ImportOrder"/>
+    <module name="ImportOrder">
+      <property name="option" value="top"/>
+      <property name="separated" value="true"/>
+    </module>
     <module name="RedundantImport"/>
     <module name="UnusedImports"/>
 

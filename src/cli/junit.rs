@@ -30,7 +30,7 @@ fn status(verdict: Verdict, message: &str, details: String) -> TestCaseStatus {
 
 fn skipped(reason: &str) -> TestCaseStatus {
     let mut status = TestCaseStatus::skipped();
-    status.set_message(reason);
+    status.set_description(reason);
     status
 }
 

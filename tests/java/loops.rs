@@ -310,6 +310,14 @@ impl<'p> Runs<'p> {
         self.states.iter().map(is_true).collect()
     }
 
+    /// Whether some run takes steps for ever.
+    pub fn may_go_on(&self, is_fair: bool) -> bool {
+        let moves = |&state: &usize| {
+            (0..3).any(|me| !self.states[state].successors(self.program, me).is_empty())
+        };
+        self.can_stay(&Vec::from_iter((0..self.states.len()).filter(moves)), |_| true, is_fair)
+    }
+
     /// The states that some of `from` lead to, by way of those that are `allowed` alone.
     pub fn reach(
         &self,

@@ -2,6 +2,8 @@
 
 #[path = "../support/browser.rs"]
 mod browser;
+#[path = "../support/junit.rs"]
+mod junit;
 #[path = "../support/mangle.rs"]
 mod mangle;
 #[path = "../support/sandbox.rs"]
@@ -13,14 +15,18 @@ mod seeds;
 mod bindings;
 mod bir;
 mod bounds;
+mod build_tools;
 mod corpus;
 mod doubtful;
+mod endless;
+mod formats;
 mod futures;
 mod generate;
 mod inputs;
 mod jars;
 mod jdk;
 mod litmus;
+mod long;
 mod loops;
 mod modern;
 mod numeric;
@@ -36,6 +42,7 @@ mod report;
 mod sequential;
 mod shortcuts;
 mod spin;
+mod suites;
 mod surroundings;
 mod temporal;
 mod time;

@@ -22,12 +22,16 @@ pub fn programs(folder: &str) -> Vec<(String, String)> {
 
 /// A sandbox with these classes' sources, and their class files in `out`.
 pub fn compiled(programs: &[(String, String)]) -> Sandbox {
+    compiled_with(programs, ".")
+}
+
+pub fn compiled_with(programs: &[(String, String)], class_path: &str) -> Sandbox {
     let sandbox = Sandbox::with("basl/Verify.java", project_file("models/src/basl/Verify.java"));
     programs.iter().for_each(|(name, source)| sandbox.write(&format!("{name}.java"), source));
     let files: Vec<_> = programs.iter().map(|(name, _)| format!("{}.java", name)).collect();
     sandbox.run(
         "javac",
-        &format!("-g --release 17 -nowarn -encoding UTF-8 -d out {}", files.join(" ")),
+        &format!("-g --release 17 -nowarn -encoding UTF-8 -cp {class_path} -d out {}", files.join(" ")),
     );
     sandbox
 }

@@ -132,7 +132,7 @@ fn queues_and_futures_do_what_their_bytecode_does() {
 /// The search of their bytecode rarely ends, so mostly one direction is tested.
 #[test]
 fn pools_and_exchangers_do_all_that_their_bytecode_does() {
-    compare_all(&["Executor", "ForkJoin", "Exchanger"], 2, true, "");
+    compare_all(&["Executor", "FixedPool", "ForkJoin", "Exchanger"], 2, true, "");
     let size = "-Djava.util.concurrent.ForkJoinPool.common.parallelism=1";
     compare_all(&["CommonPool"], 2, true, size);
 }

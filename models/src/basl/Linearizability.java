@@ -64,7 +64,8 @@ public final class Linearizability {
         }
 
         boolean matches(Result other) {
-            return other != null && verb.equals(other.verb) && Objects.deepEquals(value, other.value);
+            return other != null && verb.equals(other.verb)
+                    && Objects.deepEquals(value, other.value);
         }
 
         String text() {
@@ -138,7 +139,7 @@ public final class Linearizability {
         return progress.addAndGet(amount);
     }
 
-    /** The sequential orders, as a tree of their prefixes. An operation that blocks has no child. */
+    /** The sequential orders, as a tree of their prefixes. A blocked operation has no child. */
     private static final class Orders<T> implements Runnable {
         private final Supplier<? extends T> factory;
         private final List<List<Operation<T>>> threads;

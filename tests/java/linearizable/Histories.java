@@ -83,14 +83,16 @@ class Histories {
 
     @Test
     void holdsOfAStackThatThrows() {
-        check(Stack::new, List.of(run("push(1)", stack -> stack.push(1)), call("pop()", Stack::pop)),
+        check(Stack::new,
+                List.of(run("push(1)", stack -> stack.push(1)), call("pop()", Stack::pop)),
                 List.of(call("pop()", Stack::pop), run("push(2)", stack -> stack.push(2))));
     }
 
     @Test
     void holdsOfAQueue() {
         check(() -> new ConcurrentLinkedQueue<Integer>(),
-                List.of(call("offer(1)", queue -> queue.offer(1)), call("poll()", queue -> queue.poll())),
+                List.of(call("offer(1)", queue -> queue.offer(1)),
+                        call("poll()", queue -> queue.poll())),
                 List.of(call("offer(2)", queue -> queue.offer(2))));
     }
 

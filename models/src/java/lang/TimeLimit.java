@@ -102,7 +102,8 @@ public final class TimeLimit {
         private static final String GET =
                 "virtual org/junit/jupiter/api/function/ThrowingSupplier get ()Ljava/lang/Object;";
         private static final String FAIL =
-                "static org/junit/jupiter/api/Assertions fail (Ljava/lang/String;)Ljava/lang/Object;";
+                "static org/junit/jupiter/api/Assertions fail"
+                + " (Ljava/lang/String;)Ljava/lang/Object;";
 
         @Replace("assertTimeout")
         static void execute(Duration time, Object work) {
@@ -153,7 +154,8 @@ public final class TimeLimit {
             } finally {
                 isLate = limit.end();
             }
-            return isLate ? fail(message, "execution exceeded timeout of " + limit.millis()) : result;
+            return isLate
+                    ? fail(message, "execution exceeded timeout of " + limit.millis()) : result;
         }
 
         private static Object preempt(Duration time, Work work, Object message) throws Throwable {
