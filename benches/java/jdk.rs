@@ -11,7 +11,7 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches");
 const PATIENCE: u32 = 60;
 
 /// Copies the sources in a folder, and gives each class with its source.
-fn copy(bench: &Bench, folder: &str) -> Vec<(String, String)> {
+pub fn copy(bench: &Bench, folder: &str) -> Vec<(String, String)> {
     let mut all = Vec::new();
     for entry in fs::read_dir(format!("{FOLDER}/{folder}")).unwrap() {
         let path = entry.unwrap().path();
@@ -24,7 +24,7 @@ fn copy(bench: &Bench, folder: &str) -> Vec<(String, String)> {
     all
 }
 
-fn compile(bench: &Bench, flags: &str, programs: &[(String, String)]) {
+pub fn compile(bench: &Bench, flags: &str, programs: &[(String, String)]) {
     let files: String = programs.iter().map(|(name, _)| format!(" {name}.java")).collect();
     bench.median(1, "javac", &format!("-g -proc:none -d classes{flags}{files}"));
 }

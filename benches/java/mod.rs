@@ -1,6 +1,7 @@
 //! The Java checker's speed from class files, each figure beside a baseline from the same run.
 
 mod jdk;
+mod suites;
 
 use crate::examples::{Checked, compile, verify};
 use crate::measure::{BASL, Bench, Section};
@@ -20,6 +21,9 @@ pub const SECTIONS: &[Section] = &[
     ("heap", jdk::heap),
     ("shortcuts", jdk::shortcuts),
     ("libraries", jdk::libraries),
+    ("suite", suites::suite),
+    ("pool", suites::pool),
+    ("sampling", suites::sampling),
 ];
 
 fn summary(checked: &Checked) -> String {

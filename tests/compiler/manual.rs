@@ -7,10 +7,11 @@
 //! - In a `console` block, each command must print the lines below it. A line `...` stands for any
 //!   lines, and ` ...` at the end of a line for the rest of that line.
 //! - A `rust` block must occur in an example crate, or run against the code of `examples/signs.basl`.
+//! - A `yaml` block is a CI recipe, whose command must report the bug of `examples/maven`.
 
 use std::path::Path;
 
-use crate::sandbox::{ROOT, Sandbox, project_file, project_files};
+use crate::sandbox::{OFFLINE_MAVEN, ROOT, Sandbox, project_file, project_files};
 
 fn matches(expected: &[&str], shown: &[&str]) -> bool {
     match expected {
@@ -57,13 +58,19 @@ fn run_rust(sandbox: &Sandbox, block: &str) {
     sandbox.run(sandbox.path("block"), "");
 }
 
+fn run_recipe(sandbox: &Sandbox, block: &str) {
+    let flags = block.split_once("basl verify . ").unwrap().1.split_once(" > ").unwrap().0;
+    let report = sandbox.basl(&format!("verify examples/maven {flags}")).expect(1).stdout;
+    assert!(report.contains("both have the seat"), "{report}");
+}
+
 #[test]
 fn examples_do_what_they_say() {
     let mut examples = 0;
     for page in project_files("docs", "md").into_iter().chain(["README.md".to_owned()]) {
-        let sandbox = Sandbox::new();
+        let sandbox = Sandbox::with("examples/maven/.mvn/maven.config", OFFLINE_MAVEN);
         for path in
-            ["basl", "spad", "prop", "java"].map(|kind| project_files("examples", kind)).concat()
+            ["basl", "spad", "prop", "java", "xml"].map(|kind| project_files("examples", kind)).concat()
         {
             sandbox.write(&path, project_file(&path));
         }
@@ -74,6 +81,7 @@ fn examples_do_what_they_say() {
                 }
                 ("console", block) => run_console(&sandbox, block),
                 ("rust", block) => run_rust(&sandbox, block),
+                ("yaml", block) => run_recipe(&sandbox, block),
                 ("toml", block) if block.starts_with("# basl.toml") => {
                     sandbox.write("basl.toml", block)
                 }

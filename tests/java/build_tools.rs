@@ -1,15 +1,13 @@
 //! Projects of Maven and Gradle, offline, with Debian's jars.
 
 use crate::junit::class_path;
-use crate::sandbox::{Sandbox, codes, project_file, project_files};
+use crate::sandbox::{OFFLINE_MAVEN, Sandbox, codes, project_file, project_files};
 use crate::suites::verdicts;
 
-/// Debian has another release of Surefire than Maven's own repository.
-const OFFLINE: &str = "-o -Dmaven.repo.local=/usr/share/maven-repo -Dsurefire.version=2.22.3";
 const THEATRE: [&str; 2] = ["differentSeatsAreBothTaken holds", "oneSeatIsSoldOnce violated"];
 
 fn theatre() -> Sandbox {
-    let sandbox = Sandbox::with(".mvn/maven.config", OFFLINE);
+    let sandbox = Sandbox::with(".mvn/maven.config", OFFLINE_MAVEN);
     for path in ["java", "xml"].map(|kind| project_files("examples/maven", kind)).concat() {
         sandbox.write(path.strip_prefix("examples/maven/").unwrap(), project_file(&path));
     }
@@ -83,7 +81,7 @@ fn the_modules_of_maven_need_not_be_built() {
     };
     let surefire = "<build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><version>2.22.3</version><configuration>\
         <systemPropertyVariables><mode>on</mode></systemPropertyVariables></configuration></plugin></plugins></build>";
-    sandbox.write(".mvn/maven.config", OFFLINE);
+    sandbox.write(".mvn/maven.config", OFFLINE_MAVEN);
     sandbox.write("pom.xml", pom("all", "<packaging>pom</packaging><modules><module>core</module><module>app</module></modules>"));
     sandbox.write("core/pom.xml", pom("core", &needs(&[["junit", "junit", "4.x"]])));
     sandbox.write("app/pom.xml", pom("app", &(needs(&[["g", "core", "1"]]) + surefire)));

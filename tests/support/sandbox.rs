@@ -9,6 +9,10 @@ use serde_json::Value;
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The text of one of the project's files.
+/// For `.mvn/maven.config`. Debian has another release of Surefire than Maven's own repository.
+pub const OFFLINE_MAVEN: &str =
+    "-o -Dmaven.repo.local=/usr/share/maven-repo -Dsurefire.version=2.22.3";
+
 pub fn project_file(path: &str) -> String {
     fs::read_to_string(Path::new(ROOT).join(path)).unwrap()
 }

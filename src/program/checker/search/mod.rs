@@ -105,7 +105,12 @@ fn search(program: &Program, control: Control, most_work: u64) -> (Report, u64) 
             match search.run(&mut start, &mut levels) {
                 Ending::Refuted(..) | Ending::Restart => {}
                 Ending::Complete => break,
-                Ending::Cut => return results.finish(false),
+                Ending::Cut => {
+                    if results.is_out_of_memory() {
+                        random.iter_mut().for_each(|random| random.finish(&mut results));
+                    }
+                    return results.finish(false);
+                }
             }
             results.statistics.restarts += 1;
         }

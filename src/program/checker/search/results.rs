@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::shorten::shorten;
 use crate::program::bir::Gap;
 use crate::program::checker::{
-    Control, Counterexample, Levels, Machine, Move, Obstacle, Outcome, Program, Property, Replayer,
+    Bound, Control, Counterexample, Levels, Machine, Move, Obstacle, Outcome, Program, Property, Replayer,
     Report, RunMode, Start, Statistics, UnknownReason, Witness,
 };
 
@@ -211,6 +211,10 @@ impl<'p> Results<'p> {
     /// Whether nothing has come up that would stand in the way of a proof of what is still open.
     pub fn is_clean(&self) -> bool {
         self.reasons.is_empty() && self.program.combined_orderings().is_none() && self.has_open()
+    }
+
+    pub fn is_out_of_memory(&self) -> bool {
+        self.reasons.iter().any(|reason| reason.obstacle == Obstacle::Bound(Bound::Memory))
     }
 
     fn knows(&self, reason: &UnknownReason) -> bool {

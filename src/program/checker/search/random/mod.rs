@@ -102,6 +102,13 @@ impl<'p> RandomSearch<'p> {
         self.run(work * (1 + crowding), results);
     }
 
+    /// Needs no memory, so it takes the turns that a search with more of it would have given.
+    pub fn finish(&mut self, results: &mut Results) {
+        while self.resumptions < RICH_RESUMPTIONS {
+            self.resume(results);
+        }
+    }
+
     fn run(&mut self, work: u64, results: &mut Results) {
         self.credit += work as i64;
         // A run may be longer than all that are before it together.
