@@ -13,7 +13,11 @@ const WORKS: [(&str, &str, &str); 10] = [
     ("new AtomicInteger()", "it.addAndGet(n)", "it.get()"),
     ("new LongAdder()", "it.add(n)", "it.intValue()"),
     ("new int[1]", "synchronized (it) { it[0] += n; }", "it[0]"),
-    ("new ConcurrentHashMap<String, Integer>()", "it.merge(\"k\", n, Integer::sum)", "it.get(\"k\")"),
+    (
+        "new ConcurrentHashMap<String, Integer>()",
+        "it.merge(\"k\", n, Integer::sum)",
+        "it.get(\"k\")",
+    ),
     ("new ConcurrentLinkedQueue<Integer>()", "it.add(n)", "it.poll() + it.poll()"),
     ("new ArrayBlockingQueue<Integer>(2)", "it.add(n)", "it.take() + it.take()"),
     ("new CopyOnWriteArrayList<Integer>()", "it.add(n)", "it.get(0) + it.get(1)"),
@@ -103,7 +107,8 @@ pub fn pool(bench: &Bench) {
 pub fn sampling(bench: &Bench) {
     for (folder, arguments) in [("corpus", ""), ("long", " -- 1000")] {
         let mut programs = super::jdk::copy(bench, &format!("../tests/java/{folder}"));
-        let is_plain_bug = |header: &str| !header.contains("; with") && !header.ends_with("nothing");
+        let is_plain_bug =
+            |header: &str| !header.contains("; with") && !header.ends_with("nothing");
         programs.retain(|(_, source)| source.lines().next().is_some_and(is_plain_bug));
         super::jdk::compile(bench, "", &programs);
         for (title, flag) in [("PCT", " --without pos"), ("POS", " --without pct"), ("both", "")] {

@@ -69,8 +69,9 @@ fn examples_do_what_they_say() {
     let mut examples = 0;
     for page in project_files("docs", "md").into_iter().chain(["README.md".to_owned()]) {
         let sandbox = Sandbox::with("examples/maven/.mvn/maven.config", OFFLINE_MAVEN);
-        for path in
-            ["basl", "spad", "prop", "java", "xml"].map(|kind| project_files("examples", kind)).concat()
+        for path in ["basl", "spad", "prop", "java", "xml"]
+            .map(|kind| project_files("examples", kind))
+            .concat()
         {
             sandbox.write(&path, project_file(&path));
         }

@@ -17,7 +17,9 @@ fn theatre() -> Sandbox {
 /// Each method, with its verdict.
 #[track_caller]
 fn outcomes(sandbox: &Sandbox, words: &str) -> Vec<String> {
-    let outcome = |(test, verdict): (String, String)| format!("{} {verdict}", test.rsplit('.').next().unwrap());
+    let outcome = |(test, verdict): (String, String)| {
+        format!("{} {verdict}", test.rsplit('.').next().unwrap())
+    };
     verdicts(&sandbox.json(words)).into_iter().map(outcome).collect()
 }
 
@@ -26,7 +28,11 @@ fn the_example_passes_with_maven_and_basl_shows_its_bug() {
     let sandbox = theatre();
     let run = sandbox.basl("verify . --format short").expect(1);
     let place = "src/test/java/theatre/SeatsTest.java:35:9: error[E0310]";
-    assert!(run.stderr.starts_with(place) && run.stderr.contains("both have the seat"), "{}", run.shown());
+    assert!(
+        run.stderr.starts_with(place) && run.stderr.contains("both have the seat"),
+        "{}",
+        run.shown()
+    );
     assert_eq!(sandbox.list(""), [".mvn", "cache", "pom.xml", "src"]);
     let printed = sandbox.run("mvn", "--batch-mode test");
     assert!(printed.contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0"), "{printed}");
@@ -38,7 +44,12 @@ fn the_example_passes_with_maven_and_basl_shows_its_bug() {
 #[test]
 fn a_class_path_takes_the_place_of_the_build_tool() {
     let sandbox = theatre();
-    sandbox.write("pom.xml", project_file("examples/maven/pom.xml").replace("5.9.2", "0.0.0-none").replace("junit-jupiter-engine", "absent"));
+    sandbox.write(
+        "pom.xml",
+        project_file("examples/maven/pom.xml")
+            .replace("5.9.2", "0.0.0-none")
+            .replace("junit-jupiter-engine", "absent"),
+    );
     let refused = sandbox.json("verify .");
     assert!(codes(&refused).contains(&"E0224"), "{refused}");
     assert_eq!(outcomes(&sandbox, &format!("verify . --classpath {}", class_path())), THEATRE);
@@ -46,7 +57,10 @@ fn a_class_path_takes_the_place_of_the_build_tool() {
 
 /// The modules `core` and `app`. Each has a class `Mode`, and `app` uses `core`.
 fn modules() -> Sandbox {
-    let sandbox = Sandbox::with("core/src/main/java/core/Limit.java", "package core; public class Limit { public static int most() { return 3; } }");
+    let sandbox = Sandbox::with(
+        "core/src/main/java/core/Limit.java",
+        "package core; public class Limit { public static int most() { return 3; } }",
+    );
     sandbox.write("app/src/test/resources/greeting.txt", "hi");
     let tests = [
         ("core", "@Test void most() { assertEquals(4, Limit.most()); }"),
@@ -59,7 +73,10 @@ fn modules() -> Sandbox {
     ];
     for (module, members) in tests {
         let imports = "import static org.junit.Assert.*; import org.junit.Test;";
-        let source = format!("package {module}; {imports} public class OwnTest {{ {} }}", members.replace("@Test", "@Test public"));
+        let source = format!(
+            "package {module}; {imports} public class OwnTest {{ {} }}",
+            members.replace("@Test", "@Test public")
+        );
         sandbox.write(&format!("{module}/src/test/java/{module}/OwnTest.java"), source);
     }
     sandbox
@@ -71,7 +88,9 @@ const MODULES: [&str; 4] = ["knows holds", "reads holds", "uses holds", "most vi
 fn the_modules_of_maven_need_not_be_built() {
     let sandbox = modules();
     let pom = |name: &str, rest: &str| {
-        format!("<project><modelVersion>4.0.0</modelVersion><groupId>g</groupId><artifactId>{name}</artifactId><version>1</version>{rest}</project>")
+        format!(
+            "<project><modelVersion>4.0.0</modelVersion><groupId>g</groupId><artifactId>{name}</artifactId><version>1</version>{rest}</project>"
+        )
     };
     let needs = |coordinates: &[[&str; 3]]| {
         let needed = coordinates.iter().map(|[group, name, version]| {

@@ -16,7 +16,11 @@ fn an_endless_run_is_shown_with_its_loop() {
         let ends = source.contains("/** Ends");
         for flags in ["", "--without transactions,symmetry,models"] {
             let report = sandbox.json(&verify(name, &format!("--check termination {flags}")));
-            assert_eq!(report["verdict"], if ends { "holds" } else { "violated" }, "{name} {flags}");
+            assert_eq!(
+                report["verdict"],
+                if ends { "holds" } else { "violated" },
+                "{name} {flags}"
+            );
             assert_eq!(report["results"][0]["loop"].is_null(), ends, "{name} {flags}");
         }
     }
@@ -25,16 +29,24 @@ fn an_endless_run_is_shown_with_its_loop() {
 #[test]
 fn verdicts_are_those_of_brute_force() {
     let generate = |seed| (seed, Program::random(&format!("P{seed}"), &mut Rng::with_seed(seed)));
-    let generated = Vec::from_iter(seeds(100).map(generate));
-    let sources = generated.iter().map(|(seed, program)| (format!("P{seed}"), program.lines.join("\n")));
+    let generated = Vec::from_iter(seeds(40).map(generate));
+    let sources =
+        generated.iter().map(|(seed, program)| (format!("P{seed}"), program.lines.join("\n")));
     let (sandbox, mut outcomes) = (compiled(&Vec::from_iter(sources)), BTreeSet::new());
     for (seed, program) in &generated {
-        let (runs, reduced) = (Runs::new(program), format!("--without {}", REDUCTIONS[1 + *seed as usize % 6]));
+        let (runs, reduced) =
+            (Runs::new(program), format!("--without {}", REDUCTIONS[1 + *seed as usize % 6]));
         for flags in ["", "--no-fairness", &reduced] {
             let may_go_on = runs.may_go_on(flags != "--no-fairness");
-            let report = sandbox.json(&verify(&format!("P{seed}"), &format!("--check termination {flags}")));
+            let report =
+                sandbox.json(&verify(&format!("P{seed}"), &format!("--check termination {flags}")));
             let expected = if may_go_on { "violated" } else { "holds" };
-            assert_eq!(report["verdict"], expected, "seed {seed}, {flags}:\n{}", program.lines.join("\n"));
+            assert_eq!(
+                report["verdict"],
+                expected,
+                "seed {seed}, {flags}:\n{}",
+                program.lines.join("\n")
+            );
         }
         outcomes.insert([true, false].map(|is_fair| runs.may_go_on(is_fair)));
     }

@@ -21,7 +21,13 @@ const TESTS: &str = "class T {
 /// A sandbox, and commands of each kind with their exit codes.
 fn commands() -> (Sandbox, Vec<(String, i32)>) {
     let sandbox = suite(TESTS);
-    for example in ["signs.basl", "school-signs.basl", "ceiling.basl", "java/Bank.java", "systems/bluetooth-1.spad"] {
+    for example in [
+        "signs.basl",
+        "school-signs.basl",
+        "ceiling.basl",
+        "java/Bank.java",
+        "systems/bluetooth-1.spad",
+    ] {
         sandbox.write(example, project_file(&format!("examples/{example}")));
     }
     sandbox.write("é#1.basl", "abstraction");
@@ -61,7 +67,8 @@ fn every_command_writes_valid_sarif() {
         logs.push(log);
     }
     let instances: String = (0..logs.len()).map(|number| format!("-i {number}.sarif ")).collect();
-    Run::of(&mut sandbox.command("/usr/bin/jsonschema", &(instances + &schema("SARIF_SCHEMA")))).expect(0);
+    Run::of(&mut sandbox.command("/usr/bin/jsonschema", &(instances + &schema("SARIF_SCHEMA"))))
+        .expect(0);
     let failure = &logs[0]["runs"][0]["results"][0];
     assert_eq!(failure["ruleId"], "E0310");
     assert_eq!(failure["locations"][0]["physicalLocation"]["region"]["startLine"], 7);
@@ -73,13 +80,27 @@ fn every_command_writes_valid_sarif() {
 #[test]
 fn every_command_writes_valid_junit_xml() {
     let (sandbox, commands) = commands();
-    let count = |nodes: &str| sandbox.run("xmllint", &format!("--xpath count({nodes}) report.xml")).trim().to_owned();
+    let count = |nodes: &str| {
+        sandbox.run("xmllint", &format!("--xpath count({nodes}) report.xml")).trim().to_owned()
+    };
     for (words, code) in commands.iter().rev() {
-        sandbox.write("report.xml", sandbox.basl(&format!("{words} --format junit")).expect(*code).stdout);
+        sandbox.write(
+            "report.xml",
+            sandbox.basl(&format!("{words} --format junit")).expect(*code).stdout,
+        );
         sandbox.run("xmllint", &format!("--noout --schema {} report.xml", schema("JUNIT_SCHEMA")));
         assert_eq!(count("//failure|//error") == "0", *code == 0, "{words}");
     }
-    for (name, inside) in [("loses", "failure"), ("adds", "self::*[not(*)]"), ("later", "skipped"), ("extended", "error")] {
-        assert_eq!(count(&format!("//testcase[@classname='T'][@name='{name}']/{inside}")), "1", "{name}");
+    for (name, inside) in [
+        ("loses", "failure"),
+        ("adds", "self::*[not(*)]"),
+        ("later", "skipped"),
+        ("extended", "error"),
+    ] {
+        assert_eq!(
+            count(&format!("//testcase[@classname='T'][@name='{name}']/{inside}")),
+            "1",
+            "{name}"
+        );
     }
 }

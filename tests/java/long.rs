@@ -8,8 +8,14 @@ fn a_bug_after_a_thousand_rounds_needs_no_stored_states() {
     let sandbox = compiled(&all);
     for (name, _) in &all {
         for sampling in ["pct", "pos"] {
-            let flags = format!("--without {sampling} --check assertion --check exception --check deadlock --memory 1 -- 1000");
-            assert_eq!(sandbox.json(&verify(name, &flags))["verdict"], "violated", "{name} {sampling}");
+            let flags = format!(
+                "--without {sampling} --check assertion --check exception --check deadlock --memory 1 -- 1000"
+            );
+            assert_eq!(
+                sandbox.json(&verify(name, &flags))["verdict"],
+                "violated",
+                "{name} {sampling}"
+            );
         }
     }
 }
@@ -47,6 +53,11 @@ fn a_search_that_is_cut_off_says_how_many_preemptions_are_safe() {
     let (verdict, result) = outcome(100);
     let safe = result["safe_preemptions"].as_u64().unwrap_or_else(|| panic!("{result}"));
     assert!(verdict == "unknown" && safe > 0);
-    assert!(result["reason"].as_str().unwrap().contains(&format!("any schedule with up to {safe} preemption")));
+    assert!(
+        result["reason"]
+            .as_str()
+            .unwrap()
+            .contains(&format!("any schedule with up to {safe} preemption"))
+    );
     assert_eq!(outcome(safe + 2).0, "violated");
 }

@@ -31,7 +31,10 @@ pub fn compiled_with(programs: &[(String, String)], class_path: &str) -> Sandbox
     let files: Vec<_> = programs.iter().map(|(name, _)| format!("{}.java", name)).collect();
     sandbox.run(
         "javac",
-        &format!("-g --release 17 -nowarn -encoding UTF-8 -cp {class_path} -d out {}", files.join(" ")),
+        &format!(
+            "-g --release 17 -nowarn -encoding UTF-8 -cp {class_path} -d out {}",
+            files.join(" ")
+        ),
     );
     sandbox
 }

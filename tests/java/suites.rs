@@ -102,11 +102,17 @@ fn every_schedule_of_a_test_counts() {
     );
     let report = sandbox.json(&verify("T.java", ""));
     check_names(&report);
-    let cases = [("Update", "assertion"), ("Race", "race"), ("Deadlock", "deadlock"), ("ByASpin", "termination")];
+    let cases = [
+        ("Update", "assertion"),
+        ("Race", "race"),
+        ("Deadlock", "deadlock"),
+        ("ByASpin", "termination"),
+    ];
     for (test, property) in cases {
         assert!(result(&report, test)["reason"].as_str().unwrap().starts_with(property), "{test}");
     }
-    let only_races = verdicts(&sandbox.json(&verify("T.java", "--check race --check violatedByALostUpdate")));
+    let only_races =
+        verdicts(&sandbox.json(&verify("T.java", "--check race --check violatedByALostUpdate")));
     assert_eq!(Vec::from_iter(only_races.values()), ["holds"]);
 }
 
@@ -133,7 +139,8 @@ fn a_failure_is_shown_in_the_users_terms() {
         { snapshot_path => "junit", prepend_module_to_snapshot => false, omit_expression => true },
         { insta::assert_snapshot!("counters", run.shown()) }
     );
-    let report = sandbox.json(&verify("T.java", "--check T.loses --save-trace saved --report page.html"));
+    let report =
+        sandbox.json(&verify("T.java", "--check T.loses --save-trace saved --report page.html"));
     let failure = result(&report, "loses");
     assert_eq!(failure["violations"][0]["line"], 9);
     assert!(failure["trace"].as_array().unwrap().iter().all(|step| step["file"] == "T.java"));
@@ -145,8 +152,11 @@ fn a_failure_is_shown_in_the_users_terms() {
 
 #[test]
 fn tests_are_chosen_by_name() {
-    let sandbox = suite("class T { @Test void one() {} @Nested class In { @Test void two() {} } } class U { @Test void one() {} }");
-    let chosen = |flags: &str| Vec::from_iter(verdicts(&sandbox.json(&verify("T.java", flags))).into_keys());
+    let sandbox = suite(
+        "class T { @Test void one() {} @Nested class In { @Test void two() {} } } class U { @Test void one() {} }",
+    );
+    let chosen =
+        |flags: &str| Vec::from_iter(verdicts(&sandbox.json(&verify("T.java", flags))).into_keys());
     assert_eq!(chosen("--check T"), ["T$In.two", "T.one"]);
     assert_eq!(chosen("--check one"), ["T.one", "U.one"]);
     assert_eq!(chosen("--check T$In.two --check U#one"), ["T$In.two", "U.one"]);
@@ -160,7 +170,9 @@ fn tests_are_chosen_by_name() {
 
 #[test]
 fn main_comes_before_tests_unless_they_are_asked_for() {
-    let sandbox = suite("class T { public static void main(String[] args) {} @Test void fails() { fail(); } }");
+    let sandbox = suite(
+        "class T { public static void main(String[] args) {} @Test void fails() { fail(); } }",
+    );
     assert_eq!(codes(&sandbox.json(&verify("T.java", ""))), ["W0524"]);
     sandbox.basl(&verify("T.java", "--tests")).expect(1);
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::shorten::shorten;
 use crate::program::bir::Gap;
 use crate::program::checker::{
-    Bound, Control, Counterexample, Levels, Machine, Move, Obstacle, Outcome, Program, Property, Replayer,
-    Report, RunMode, Start, Statistics, UnknownReason, Witness,
+    Bound, Control, Counterexample, Levels, Machine, Move, Obstacle, Outcome, Program, Property,
+    Replayer, Report, RunMode, Start, Statistics, UnknownReason, Witness,
 };
 
 /// After the random search has found a violation, the search gets this much work to find a shorter

@@ -15,6 +15,8 @@ pub(super) struct Entry {
     pub jar: Option<Jar>,
     /// Whether it is an input, or has one, and is not only on the class path.
     pub is_input: bool,
+    /// Whether it has the class that `--main` names, and so is the user's own.
+    pub has_main: bool,
 }
 
 impl Entry {
@@ -68,7 +70,8 @@ impl ClassPath {
         }
         let jar = (!is_folder).then(|| Jar::for_release(path, self.release)).transpose()?;
         let references = jar.iter().flat_map(|jar| jar.manifest.class_path(base)).rev().collect();
-        self.entries.insert(real, Entry { path: path.to_owned(), jar, is_input: false });
+        let entry = Entry { path: path.to_owned(), jar, is_input: false, has_main: false };
+        self.entries.insert(real, entry);
         Ok(references)
     }
 

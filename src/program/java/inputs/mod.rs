@@ -245,6 +245,11 @@ impl Inputs {
             }
         }
         request.class_path.iter().try_for_each(|entry| inputs.class_path.add_pattern(entry))?;
+        if let Some(main) = request.main.as_ref().map(|main| main.replace('.', "/")) {
+            for entry in inputs.class_path.entries.values_mut() {
+                entry.has_main = entry.class_file(&main)?.is_some();
+            }
+        }
         inputs.declared_main =
             declared_main.filter(|_| sources.is_empty() && inputs.read.is_empty());
         Ok((inputs, sources))
@@ -350,7 +355,7 @@ impl Inputs {
         for entry in self.class_path.entries.values_mut().filter(|_| is_path) {
             let found = match &mut entry.jar {
                 Some(jar) => jar.class(name, Origin::User)?.map(|mut class| {
-                    class.is_library = !entry.is_input;
+                    class.is_library = !entry.is_input && !entry.has_main;
                     class
                 }),
                 None => {
