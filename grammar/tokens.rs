@@ -34,7 +34,7 @@ pub(crate) enum Token {
     Import, Require, Operation, Convert, To, Values, Method, Model, Field, Invariant, Constructor,
     Domain, Function, Let,
     For, In, If, Choose, Where, Return, Throw,
-    Action, Process, Set, Init, Bad, Type, Enum, When, Active,
+    Action, Process, Set, Init, Bad, Type, Enum, Var, When, Do, Active,
     Predicate, Property, Bind, At, Ltl, Is, Absent, Universal, Exists, Most, Times, Precedes,
     Responds, Globally, Before, After, Between, And, Until, Typestate, Start, Accept,
     /// `<>`, `U`, `W` and `R` in a formula, and a letter that other tools have as a prefix there.

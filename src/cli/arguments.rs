@@ -158,6 +158,10 @@ pub(super) struct Verify {
     /// Show the prefix language too
     #[arg(long, requires = "depth", help_heading = SYSTEMS)]
     prefixes: bool,
+    /// Print each invariant's proof obligations, for another solver to check
+    #[arg(long, value_name = "FORMAT", value_parser = ["smtlib"], help_heading = SYSTEMS)]
+    #[arg(conflicts_with_all = ["method", "depth", "report"])]
+    pub emit: Option<String>,
     /// Answer `unknown` rather than hold more than this [default: 2048, or 1024 for a rewrite system]
     #[arg(long, value_name = "MEGABYTES")]
     pub memory: Option<usize>,
@@ -181,13 +185,23 @@ impl Verify {
     }
 
     pub fn has_system_flags(&self) -> bool {
-        self.method.is_some() || self.depth.is_some()
+        self.method.is_some() || self.depth.is_some() || self.emit.is_some()
     }
 
     pub fn options(&self) -> engine::Options {
         let &Self { method, depth, prefixes: wants_language, memory, .. } = self;
         let megabytes = memory.unwrap_or(engine::Options::MEGABYTES);
-        engine::Options { megabytes, method, depth, wants_language, ..Default::default() }
+        let (wants_script, gauge) = (self.emit.is_some(), Some(resident_bytes as fn() -> usize));
+        let method = method.or(wants_script.then_some(Method::Counting));
+        engine::Options {
+            megabytes,
+            gauge,
+            method,
+            depth,
+            wants_language,
+            wants_script,
+            ..Default::default()
+        }
     }
 }
 
@@ -277,6 +291,10 @@ pub(super) fn inputs(help: &'static str) -> impl Fn(Arg) -> Arg {
             arg
         }
     }
+}
+
+fn resident_bytes() -> usize {
+    memory_stats::memory_stats().map_or(0, |held| held.physical_mem)
 }
 
 fn cache_folder() -> Option<PathBuf> {

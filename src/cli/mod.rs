@@ -29,6 +29,7 @@ use clap::{CommandFactory, Parser};
 use crate::abstraction::{Table, Unsound};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict};
 use crate::base::source::Sources;
+use crate::codegen::smtlib;
 use crate::driver::commands::emit::{Destination, Language};
 use crate::driver::generics::ProvedGeneric;
 use crate::driver::{Compiler, Options, Unit, Untried};
@@ -214,7 +215,13 @@ fn verify(
             .report(Err(error.help("`basl verify --help` says which flags are for what")));
     } else {
         let models = compiler.models(&verify.input.files, &verify.check).unwrap_or_default();
-        Product::Verified(compiler.verify(&models, &verify.check, &verify.options()))
+        let outcomes = compiler.verify(&models, &verify.check, &verify.options());
+        if verify.emit.is_some() && !models.is_empty() {
+            let files: Vec<_> = models.iter().map(|model| &*model.system.file).collect();
+            let invariants = smtlib::invariants(outcomes.iter().map(|outcome| &outcome.found));
+            return Some(Product::Generated(smtlib::preamble(&files.join(", ")) + &invariants));
+        }
+        Product::Verified(outcomes)
     };
     if let Some(path) = &verify.report {
         // A failure here must not cost the user the verdicts.

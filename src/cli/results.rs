@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::arguments::Format;
 use crate::base::diagnostic::{count, printable};
@@ -17,6 +17,7 @@ pub(super) struct Property<'a> {
     reason: &'a str,
     assumptions: &'a [String],
     method: Option<&'static str>,
+    invariant: Option<&'a [String]>,
     states: usize,
     safe_steps: Option<usize>,
     safe_handshakes: Option<usize>,
@@ -28,6 +29,8 @@ pub(super) struct Property<'a> {
 #[derive(Serialize)]
 pub(super) struct Step<'a> {
     state: &'a str,
+    #[serde(serialize_with = "as_map")]
+    variables: &'a [(String, String)],
     moves: Vec<Move<'a>>,
 }
 
@@ -39,6 +42,10 @@ struct Move<'a> {
     line: u32,
 }
 
+fn as_map<S: Serializer>(pairs: &[(String, String)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}
+
 pub(super) fn json(outcome: &Outcome) -> Property<'_> {
     let (file, progress) = (&*outcome.file, &outcome.found.progress);
     Property {
@@ -48,6 +55,7 @@ pub(super) fn json(outcome: &Outcome) -> Property<'_> {
         reason: outcome.reason(),
         assumptions: &outcome.assumptions,
         method: outcome.method().map(Method::name),
+        invariant: outcome.invariant(),
         states: progress.states,
         safe_steps: progress.safe_steps,
         safe_handshakes: progress.safe_handshakes,
@@ -63,7 +71,7 @@ pub(super) fn steps(outcome: &Outcome) -> Vec<Step<'_>> {
 fn step<'a>(step: &'a TraceStep, file: &'a str) -> Step<'a> {
     let moves = step.moves.iter();
     let moves = moves.map(|by| Move { thread: &by.thread, rule: &by.rule, file, line: by.line });
-    Step { state: &step.term, moves: moves.collect() }
+    Step { state: &step.term, variables: &step.variables, moves: moves.collect() }
 }
 
 pub(super) fn write(out: &mut impl Write, outcome: &Outcome, format: Format) -> io::Result<()> {

@@ -11,6 +11,7 @@ use crate::abstraction::{
 use crate::domain::{Domains, Obligation, Origin};
 use crate::logic::concrete::{Formula, Nodes, Op, Type, Value};
 use crate::logic::solver::smtlib::{Printed, print, sort};
+use crate::spad::engine::Outcome;
 
 pub(crate) fn preamble(origin: &str) -> String {
     format!(
@@ -20,6 +21,24 @@ pub(crate) fn preamble(origin: &str) -> String {
          (set-logic ALL)\n",
         comment_text(origin)
     )
+}
+
+/// For each bad set, the obligations of the invariant that excludes it.
+pub(crate) fn invariants<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> String {
+    let section = |outcome: &Outcome| {
+        let script =
+            outcome.progress.invariant.as_ref().and_then(|invariant| invariant.script.clone());
+        let missing = || {
+            let (verdict, reason) = (outcome.verdict().as_str(), comment_text(&outcome.reason()));
+            format!("; There is no invariant to check. {verdict}: {reason}\n")
+        };
+        format!(
+            "\n; ===== {} =====\n{}",
+            comment_text(&outcome.property),
+            script.unwrap_or_else(missing)
+        )
+    };
+    outcomes.map(section).collect()
 }
 
 pub(crate) fn obligations(written: &Abstraction, sizes: &[Cardinality], table: &Table) -> String {

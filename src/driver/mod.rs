@@ -182,9 +182,14 @@ impl Compiler {
             property::check(&trees, &self.sources, &mut self.diagnostics)
         });
         let tree = &program.modules[program.root()].tree;
+        let is_defined = |name: &str| {
+            let mut all = program.modules.iter().flat_map(|module| &module.tree.abstractions);
+            all.any(|defined| defined.name.text == name)
+        };
+        let wanted = tree.system.as_ref().map(|system| spad::abstract_sorts(system, is_defined));
         let Checked { abstractions, mut instantiated, sorts } = abstraction::check(
             &program,
-            &tree.system.as_ref().map(spad::abstract_sorts).unwrap_or_default(),
+            &wanted.unwrap_or_default(),
             &self.sources,
             self.options.as_type,
             &mut meeting(&self.options, self.deadline),

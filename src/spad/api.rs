@@ -5,10 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::engine::{self, Method, Question, TraceStep};
+use super::folding::describe_trace;
 use super::table::{self, Table};
-use super::{describe_trace, system};
+use super::{DEADLOCK, system};
 use crate::Error;
 use crate::base::diagnostic;
+
+/// What `Display` shows of an invariant: at most this many clauses, of this many terms.
+const SHOWN_CLAUSES: usize = 20;
+const SHOWN_TERMS: usize = 30;
 
 /// A rewrite system, ready to be decided.
 #[derive(Clone, Debug)]
@@ -36,8 +41,13 @@ impl System {
         self.decide(&(0..self.0.bad.len()).collect::<Vec<_>>(), options)
     }
 
-    /// Decides one bad set. `None` if none has this name.
+    /// Decides one bad set, or the built-in `deadlock`. `None` if none has this name.
     pub fn verify_one(&self, property: &str, options: &Options) -> Option<Outcome> {
+        if property == DEADLOCK && self.properties().all(|name| name != DEADLOCK) {
+            let mut system = system::System::clone(&self.0);
+            system.add_deadlock();
+            return Self(Arc::new(system)).verify_one(property, options);
+        }
         self.decide(&[self.properties().position(|name| name == property)?], options).pop()
     }
 
@@ -65,7 +75,7 @@ impl Options {
         Self(engine::Options { timeout, ..self.0 })
     }
 
-    /// Like `--memory`.
+    /// Like `--memory`, but it goes by the engines' estimates, and counts nothing else in the process.
     pub fn megabytes(self, megabytes: usize) -> Self {
         Self(engine::Options { megabytes, ..self.0 })
     }
@@ -132,6 +142,11 @@ impl Outcome {
         &self.reason
     }
 
+    /// The clauses of the invariant behind `Holds`, if one was found. Their wording may change.
+    pub fn invariant(&self) -> Option<&[String]> {
+        self.found.progress.invariant.as_ref().map(|invariant| &*invariant.clauses)
+    }
+
     /// The witness, from its initial term on. It is empty unless the verdict is `Violated`.
     pub fn trace(&self) -> &[TraceStep] {
         self.found.trace()
@@ -143,6 +158,22 @@ impl fmt::Display for Outcome {
         let by = self.method().map(|method| format!(", by {}", method.name())).unwrap_or_default();
         write!(f, "{}: {}{by}: {}", self.found.verdict().as_str(), self.property(), self.reason)?;
         self.assumptions.iter().try_for_each(|fact| write!(f, "\n  assuming that {fact}"))?;
+        let clauses = self.invariant().unwrap_or_default();
+        for clause in clauses.iter().take(SHOWN_CLAUSES) {
+            let terms: Vec<_> = clause.split(" + ").collect();
+            let hidden = terms.len().saturating_sub(SHOWN_TERMS);
+            let (first, rest) = terms.split_at((SHOWN_TERMS / 2).min(terms.len()));
+            let gap = (hidden > 0).then(|| format!("({hidden} more terms)"));
+            let shown = [first, gap.as_deref().as_slice(), &rest[hidden..]].concat();
+            write!(f, "\n  invariant: {}", shown.join(" + "))?;
+        }
+        if clauses.len() > SHOWN_CLAUSES {
+            write!(
+                f,
+                "\n  and {} more",
+                diagnostic::count(clauses.len() - SHOWN_CLAUSES, "clause")
+            )?;
+        }
         let lines = describe_trace(self.trace(), &diagnostic::printable(&self.file));
         lines.iter().try_for_each(|line| write!(f, "\n  {line}"))
     }

@@ -5,6 +5,11 @@ use crate::base::deadline::Deadline;
 
 /// The clock is read once in this many steps. A step takes some tens of nanoseconds.
 const STEPS_BETWEEN_READINGS: u64 = 4096;
+/// The process's memory is dearer to read.
+const STEPS_BETWEEN_WEIGHINGS: u64 = 8 * STEPS_BETWEEN_READINGS;
+
+/// Tells how many bytes the whole process holds.
+pub(crate) type Gauge = fn() -> usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
@@ -24,12 +29,25 @@ pub(crate) struct Budget {
     next_reading: u64,
     slice: u64,
     bytes: usize,
+    /// With the most that it may show.
+    gauge: Option<(Gauge, usize)>,
+    next_weighing: u64,
 }
 
 impl Budget {
     /// For a time slice of this many steps, by an engine that may hold this many bytes.
     pub fn new(deadline: Deadline, slice: u64, bytes: usize) -> Self {
-        Self { deadline, steps: 0, next_reading: 0, slice, bytes }
+        Self { deadline, steps: 0, next_reading: 0, slice, bytes, gauge: None, next_weighing: 0 }
+    }
+
+    /// Also stops when the whole process holds more than this.
+    pub fn watching(self, gauge: Option<Gauge>, bytes: usize) -> Self {
+        Self { gauge: gauge.map(|gauge| (gauge, bytes)), ..self }
+    }
+
+    /// Lengthens the slice, so that it has room for this many more steps.
+    pub fn allow(&mut self, steps: usize) {
+        self.slice = self.slice.max(self.steps.saturating_add(steps as u64));
     }
 
     /// For work that only the fixed limits can stop.
@@ -48,6 +66,10 @@ impl Budget {
             self.next_reading = self.steps + STEPS_BETWEEN_READINGS;
             if self.deadline.has_passed() {
                 return Err(Stop::OutOfTime);
+            }
+            if let Some((gauge, most)) = self.gauge.filter(|_| self.steps >= self.next_weighing) {
+                self.next_weighing = self.steps + STEPS_BETWEEN_WEIGHINGS;
+                return if gauge() > most { Err(Stop::OutOfMemory) } else { Ok(()) };
             }
         }
         Ok(())

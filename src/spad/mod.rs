@@ -18,14 +18,17 @@
 // and none of them reads or prints.
 //
 // 1. `check` resolves names and types. It needs the abstractions' tokens, but not their tables.
-// 2. `ground` gives the parameters each of their values. After it, a system has no data.
+// 2. `ground` gives the parameters each of their values. After it, only the shared variables are data.
 // 3. `engine::verify` decides the bad sets.
 
+mod access;
 mod api;
 mod budget;
 mod check;
 pub(crate) mod engine;
+mod folding;
 mod ground;
+mod linear;
 mod lint;
 mod rules;
 mod sets;
@@ -40,19 +43,21 @@ pub use api::{Options, Outcome, System, Verdict};
 pub use engine::{Method, TraceMove, TraceStep};
 pub use table::Table;
 
+use access::{Access, Assignment, MAX_CONSTANT, Test, Variable};
 use budget::{Budget, Budgeted, Stop, table_bytes};
 pub(crate) use check::{abstract_sorts, check};
 pub(crate) use ground::{Model, ground};
+use linear::{Bound, Linear};
 pub(crate) use lint::warn_of_whole_term;
 use rules::{Effect, Rules, Stem};
 use sets::{Chains, ClassId, Classes, Grammar, Members, Recogniser, Set, SetId, State};
 use sort::Datum;
 pub(crate) use sort::{Family, Sort};
-use system::{BadSet, Label, MAX_LEFT, ProcessId, Rule, RuleId};
-pub(crate) use system::{Joint, Node, NodeId, System as Ground};
+use system::{BadSet, Case, Label, MAX_LEFT, MAX_PARTIES, ProcessId, Rule, RuleId};
+pub(crate) use system::{DEADLOCK, Joint, Node, NodeId, Role, System as Ground};
 use terms::{Contents, MAX_SIZE, Part, Parts, Shape, TermId, Terms};
 pub(crate) use typed::Typed;
-pub(crate) use verdict::{describe_trace, diagnose};
+pub(crate) use verdict::diagnose;
 
 /// Numbers its items in the order in which they came.
 type Interner<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;

@@ -1,10 +1,12 @@
 //! A system's rules, in a trie of their left sides.
 
+use std::rc::Rc;
+
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::system::{Label, ProcessId, RuleId, System};
-use super::{Budget, Budgeted, Contents, TermId, Terms, table_bytes};
+use super::system::{Label, ProcessId, Role, RuleId, System};
+use super::{Budget, Budgeted, Contents, TermId, Terms};
 
 /// A prefix of some left sides: a node of their trie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +25,7 @@ struct Branch {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Effect {
-    pub label: Option<Label>,
+    pub role: Role,
     pub right: TermId,
 }
 
@@ -32,6 +34,11 @@ pub(crate) struct Rules {
     /// The right sides. An engine adds its own terms to a copy.
     pub terms: Terms,
     pub labels: usize,
+    trie: Rc<Trie>,
+}
+
+#[derive(Clone, Default)]
+struct Trie {
     effects: Vec<Effect>,
     branches: Vec<Branch>,
     edges: FxHashMap<(Stem, ProcessId), Stem>,
@@ -47,53 +54,57 @@ pub(crate) struct Potential {
 
 impl Rules {
     pub fn new(system: &System) -> Budgeted<Self> {
-        let (terms, effects, edges) = Default::default();
-        let branches = vec![Branch::default()];
-        let mut rules = Self { terms, labels: system.labels(), effects, branches, edges };
+        let trie = Rc::new(Trie { branches: vec![Branch::default()], ..Trie::default() });
+        let mut rules = Self { terms: Terms::default(), labels: system.labels(), trie };
         for rule in &system.rules {
             let right = rules.terms.of_node(system, rule.right)?;
-            rules.add(&rule.left, Effect { label: rule.label, right });
+            rules.add(system.heads(rule), &rule.left[1..], Effect { role: rule.role, right });
         }
         Ok(rules)
     }
 
-    pub fn add(&mut self, left: &[ProcessId], effect: Effect) {
-        let (id, mut stem) = (self.len() as RuleId, Stem::EMPTY);
-        self.effects.push(effect);
-        for &process in left {
-            self.branches[stem.0 as usize].longer.push(id);
-            stem = *self.edges.entry((stem, process)).or_insert_with(|| {
-                self.branches.push(Branch::default());
-                Stem(self.branches.len() as u32 - 1)
-            });
+    pub fn add(&mut self, heads: &[ProcessId], frames: &[ProcessId], effect: Effect) {
+        let Trie { effects, branches, edges } = Rc::make_mut(&mut self.trie);
+        let id = effects.len() as RuleId;
+        effects.push(effect);
+        for head in heads {
+            let mut stem = Stem::EMPTY;
+            for &process in [head].into_iter().chain(frames) {
+                branches[stem.0 as usize].longer.extend((stem != Stem::EMPTY).then_some(id));
+                stem = *edges.entry((stem, process)).or_insert_with(|| {
+                    branches.push(Branch::default());
+                    Stem(branches.len() as u32 - 1)
+                });
+            }
+            branches[stem.0 as usize].rules.push(id);
         }
-        self.branches[stem.0 as usize].rules.push(id);
     }
 
     pub fn len(&self) -> usize {
-        self.effects.len()
+        self.trie.effects.len()
     }
 
+    /// The trie is shared, and is a part of the system.
     pub fn bytes(&self) -> usize {
-        self.terms.bytes() + table_bytes::<(Branch, Effect)>(self.len())
+        self.terms.bytes()
     }
 
     pub fn effect(&self, rule: RuleId) -> Effect {
-        self.effects[rule as usize]
+        self.trie.effects[rule as usize]
     }
 
     pub fn extend(&self, stem: Stem, process: ProcessId) -> Option<Stem> {
-        self.edges.get(&(stem, process)).copied()
+        self.trie.edges.get(&(stem, process)).copied()
     }
 
     /// The rules whose left side is this.
     pub fn at(&self, stem: Stem) -> &[RuleId] {
-        &self.branches[stem.0 as usize].rules
+        &self.trie.branches[stem.0 as usize].rules
     }
 
-    /// Whether a longer left side begins with this.
+    /// Whether a longer left side begins with this, which is not empty.
     pub fn goes_on(&self, stem: Stem) -> bool {
-        !self.branches[stem.0 as usize].longer.is_empty()
+        !self.trie.branches[stem.0 as usize].longer.is_empty()
     }
 
     pub fn potential(
@@ -110,14 +121,16 @@ impl Rules {
         for position in 0.. {
             let Some(&process) = all.processes.get_index(position) else { break };
             let Some(stem) = self.extend(Stem::EMPTY, process) else { continue };
-            let Branch { rules, longer } = &self.branches[stem.0 as usize];
+            let Branch { rules, longer } = &self.trie.branches[stem.0 as usize];
             for &rule in rules.iter().chain(longer) {
-                let Effect { label, right } = self.effect(rule);
+                if all.rules.put(rule as usize) {
+                    continue;
+                }
+                let Effect { role, right } = self.effect(rule);
                 let Contents { processes, has_group } = self.terms.contents(right);
                 budget.proceed(1 + processes.len())?;
                 all.processes.extend(processes);
-                all.rules.insert(rule as usize);
-                all.labels.extend(label.map(Label::index));
+                all.labels.extend(role.label().map(Label::index));
                 all.spawns |= has_group;
             }
         }

@@ -7,10 +7,12 @@ use crate::abstraction::{Domain, Operation};
 use crate::base::source::Span;
 use crate::logic::concrete::Op;
 use crate::syntax::ast::Name;
+use crate::syntax::rewrite::Half;
 
 pub(crate) struct Typed {
     pub processes: Vec<Family>,
     pub actions: Vec<Family>,
+    pub(super) shared: Vec<Shared>,
     pub(super) rules: Vec<Rule>,
     pub(super) sets: Vec<Set>,
     pub(super) init: Set,
@@ -23,41 +25,76 @@ pub(crate) struct Typed {
 
 impl Typed {
     pub fn sorts(&self) -> impl Iterator<Item = &Sort> {
-        self.processes.iter().chain(&self.actions).flat_map(|family| &family.parameters)
+        let families = self.processes.iter().chain(&self.actions);
+        let of_variables = self.shared.iter().flat_map(|variable| &variable.sort);
+        families.flat_map(|family| &family.parameters).chain(of_variables)
     }
 
-    /// Whether a process or an action has a parameter of this abstraction.
+    /// Whether a parameter or a shared variable is of this abstraction.
     pub fn has_parameter_of(&self, domain: &Arc<Domain>) -> bool {
         self.sorts()
             .any(|sort| matches!(sort, Sort::Abstraction(used) if Arc::ptr_eq(used, domain)))
     }
 }
 
-/// The variables of a rule or a set, and what restricts their values.
+/// A shared variable.
+pub(super) struct Shared {
+    pub name: Name,
+    /// `None` for a `natural`.
+    pub sort: Option<Sort>,
+    pub initial: Code,
+}
+
+/// The variables that a rule or a set binds or reads, and what restricts their values.
 #[derive(Default)]
 pub(super) struct Scope {
     pub variables: Vec<Variable>,
+    /// What `&&` joins in its guards.
     pub guards: Vec<Code>,
 }
 
+/// The first slots are the shared variables'. The next is `deadlock`'s, and the rest are a scope's own.
+pub(super) type Slot = usize;
+
+#[derive(Clone)]
 pub(super) struct Variable {
     pub name: Name,
     pub sort: Sort,
+    pub slot: Slot,
+    pub is_natural: bool,
 }
 
 pub(super) struct Rule {
     pub scope: Scope,
-    pub left: Vec<Use>,
+    pub parties: Vec<Party>,
     pub label: Option<Label>,
-    pub right: Term,
+    pub assignments: Vec<Assignment>,
     pub span: Span,
 }
 
-/// One half of a handshake.
+/// What a rule does at one active process.
+pub(super) struct Party {
+    pub left: Vec<Use>,
+    pub right: Term,
+}
+
 pub(super) struct Label {
     pub action: Use,
-    /// Whether it is written with `~`.
-    pub is_partner: bool,
+    pub half: Half,
+}
+
+pub(super) struct Assignment {
+    pub variable: Slot,
+    /// `None` is `_`.
+    pub value: Option<Code>,
+    pub span: Span,
+}
+
+impl Rule {
+    /// The processes of its right sides.
+    pub fn given(&self) -> impl Iterator<Item = &Use> {
+        self.parties.iter().flat_map(|party| party.right.uses())
+    }
 }
 
 pub(super) struct Set {
@@ -71,17 +108,30 @@ pub(super) enum Term {
     Process(Use),
     /// A position among the named sets.
     Set(usize),
+    Repeated(Box<Term>),
     Joined(Joint, Vec<Term>, Span),
 }
 
 impl Term {
+    /// Itself, and the terms that it is made of.
+    pub fn subterms(&self) -> Vec<&Self> {
+        let parts = match self {
+            Self::Joined(_, parts, _) => &parts[..],
+            Self::Repeated(inner) => std::slice::from_ref(&**inner),
+            Self::Any | Self::Process(_) | Self::Set(_) => &[],
+        };
+        [self].into_iter().chain(parts.iter().flat_map(Self::subterms)).collect()
+    }
+
     /// The processes that are written in it.
-    pub fn uses(&self) -> Vec<&Use> {
-        match self {
-            Self::Process(used) => vec![used],
-            Self::Joined(_, parts, _) => parts.iter().flat_map(Self::uses).collect(),
-            Self::Any | Self::Set(_) => Vec::new(),
-        }
+    pub fn uses(&self) -> impl Iterator<Item = &Use> {
+        let subterms = self.subterms().into_iter();
+        subterms.filter_map(|term| if let Self::Process(used) = term { Some(used) } else { None })
+    }
+
+    pub fn named_sets(&self) -> impl Iterator<Item = usize> {
+        let subterms = self.subterms().into_iter();
+        subterms.filter_map(|term| if let Self::Set(set) = term { Some(*set) } else { None })
     }
 }
 
@@ -89,6 +139,12 @@ impl Term {
 pub(super) struct Use {
     pub family: usize,
     pub arguments: Vec<Option<Code>>,
+}
+
+impl Use {
+    pub fn codes(&self) -> impl Iterator<Item = &Code> {
+        self.arguments.iter().flatten()
+    }
 }
 
 /// An expression, each operator after its operands.
@@ -99,13 +155,25 @@ pub(super) struct Code {
 
 impl Code {
     pub fn has_variable(&self) -> bool {
-        self.instructions.iter().any(|step| matches!(step, Instruction::Variable(_)))
+        self.slots().next().is_some()
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        self.instructions.iter().filter_map(|step| match step {
+            Instruction::Variable(slot) | Instruction::Natural(slot) => Some(*slot),
+            _ => None,
+        })
+    }
+
+    pub fn has_natural(&self) -> bool {
+        self.instructions.iter().any(|step| matches!(step, Instruction::Natural(_)))
     }
 }
 
 pub(super) enum Instruction {
     Constant(Datum),
-    Variable(usize),
+    Variable(Slot),
+    Natural(Slot),
     /// The token of a number, from a list that begins at this number.
     Token(Datum, Vec<Datum>),
     /// As Java computes on `long`.

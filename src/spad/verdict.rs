@@ -1,6 +1,7 @@
-//! Turns what the engines found into reasons, diagnostics and printed traces.
+//! Turns what the engines found into reasons and diagnostics.
 
-use super::engine::{Conclusion, Limit, Method, Outcome, Progress, TraceMove, TraceStep};
+use super::DEADLOCK;
+use super::engine::{Conclusion, Limit, Method, Outcome, Progress, TraceStep};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, count, quoted};
 use crate::base::source::Span;
 
@@ -62,7 +63,10 @@ pub(crate) fn diagnose(outcome: &Outcome, place: Span, has_depth: bool) -> Optio
         Conclusion::Violated(..) => {
             let message = format!("the bad set {name} can be reached");
             let error = Diagnostic::new(Code::Reachable, message).at(place, outcome.reason());
-            return Some(error.help("follow the trace to the rule that should not apply"));
+            return Some(error.help(match outcome.property == DEADLOCK {
+                true => "if some processes may wait for ever, name the others: `bad stuck = active(Worker) when deadlock;`",
+                false => "follow the trace to the rule that should not apply",
+            }));
         }
         Conclusion::Unknown(Limit::Failure, _) => {
             let error = Diagnostic::internal(format!("an engine failed on {name}"));
@@ -84,24 +88,4 @@ pub(crate) fn diagnose(outcome: &Outcome, place: Span, has_depth: bool) -> Optio
     };
     let message = format!("{name} is undecided: {}", outcome.reason());
     Some(Diagnostic::new(code, message).at(place, "undecided").help(help))
-}
-
-/// A witness as lines: each move with its thread and its place, and then the term after it.
-pub(crate) fn describe_trace(trace: &[TraceStep], file: &str) -> Vec<String> {
-    let moves = || trace.iter().flat_map(|scene| &scene.moves);
-    let width = |text: fn(&TraceMove) -> usize| moves().map(text).max().unwrap_or(0);
-    let threads = width(|played| played.thread.chars().count());
-    let digits = width(|played| played.line.to_string().len());
-    let numbers = trace.len().saturating_sub(1).to_string().len();
-    let mut lines = Vec::new();
-    for (number, TraceStep { term, moves }) in trace.iter().enumerate() {
-        for (half, played) in moves.iter().enumerate() {
-            let number = if half == 0 { format!("{number}.") } else { "&".to_owned() };
-            let (thread, line, rule) = (&played.thread, played.line, &played.rule);
-            let number = format!("{number:>0$}", numbers + 1);
-            lines.push(format!("{number}  {thread:threads$}  {file}:{line:<digits$}  {rule}"));
-        }
-        lines.push(format!("{:numbers$}   = {term}", ""));
-    }
-    lines
 }

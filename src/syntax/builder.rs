@@ -108,7 +108,16 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn term(&mut self, joint: Joint, parts: Vec<Term>, span: Span) -> Term {
-        Term::joined(joint, parts, span).unwrap_or_else(|| {
+        self.within_depth(Term::joined(joint, parts, span), span)
+    }
+
+    pub(super) fn repeated(&mut self, inner: Term, star: Span) -> Term {
+        let span = inner.span.to(star);
+        self.within_depth(Term::repeated(inner, span), span)
+    }
+
+    fn within_depth(&mut self, term: Option<Term>, span: Span) -> Term {
+        term.unwrap_or_else(|| {
             self.record(errors::too_deep(span, Term::MAX_DEPTH));
             Term::nil(span)
         })

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use super::ast::Name;
 use super::errors::too_deep;
-use super::rewrite::{Applied, Declared, Joint, Label, Rule, Set, Statements, Term};
+use super::rewrite::{Applied, Declared, Half, Joint, Label, Rule, Set, Statements, Term};
 use crate::base::diagnostic::{Code, Diagnostic, list, quoted, stray_bytes};
 use crate::base::source::{FileId, STRAYS, Span};
 
@@ -176,10 +176,12 @@ impl<'a> Reader<'a> {
                 return self.unexpected("`!` or `?` after an action");
             }
             let (span, arguments) = (name.span, Vec::new());
-            label = Some(Label { is_partner, action: Applied { name, arguments, span } });
+            let half = if is_partner { Half::Partner } else { Half::Plain };
+            label = Some(Label { half, action: Applied { name, arguments, span } });
         }
         let span = left.span.to(self.previous);
-        self.statements.rules.push(Rule { left, label, right, clauses: Vec::new(), span });
+        let (lefts, rights, clauses, assignments) = (vec![left], vec![right], vec![], vec![]);
+        self.statements.rules.push(Rule { lefts, label, rights, clauses, assignments, span });
         Ok(())
     }
 

@@ -24,7 +24,7 @@ const CLAUSES: [(&str, Token); 5] =
 const LINES: [(&str, Token); 3] = [("let", Let), ("for", For), ("if", If)];
 const EXITS: [(&str, Token); 2] = [("return", Return), ("throw", Throw)];
 /// What begins a statement of a rewrite system that is no rule.
-pub(super) const DECLARATIONS: [(&str, Token); 7] = [
+pub(super) const DECLARATIONS: [(&str, Token); 8] = [
     ("action", Action),
     ("process", Process),
     ("set", Set),
@@ -32,8 +32,10 @@ pub(super) const DECLARATIONS: [(&str, Token); 7] = [
     ("bad", Bad),
     ("type", Type),
     ("enum", Enum),
+    ("var", Var),
 ];
-const RESTRICTIONS: [(&str, Token); 4] = [("for", For), ("in", In), ("if", If), ("when", When)];
+const RESTRICTIONS: [(&str, Token); 5] =
+    [("for", For), ("in", In), ("if", If), ("when", When), ("do", Do)];
 /// What begins a statement of a `.prop` file.
 pub(super) const CLAIMS: [(&str, Token); 5] = [
     ("predicate", Predicate),
@@ -167,7 +169,10 @@ impl Mode {
             OpenParen => word == "init" && is_rule() != Some(Arrow),
             next => is_spelt_as_a_word(next) || matches!(next, Text | Number | Underscore),
         };
-        let follows_operand = previous.is_some_and(|t| t.ends_operand() || t == Underscore);
+        // `P* when x` has a keyword, and `2 * when` a name.
+        let follows_star = || previous == Some(Star) && next().begins_operand();
+        let follows_operand = previous.is_some_and(|t| t.ends_operand() || t == Underscore)
+            || self == Self::Set && follows_star();
         let is_active = word == "active" && self == Self::Set && next() == OpenParen;
         (opener.filter(is_opened))
             .or(lookup(&RESTRICTIONS, word).filter(|_| follows_operand))

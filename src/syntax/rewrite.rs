@@ -6,6 +6,7 @@ use crate::base::source::Span;
 #[derive(Debug, Default)]
 pub(crate) struct Statements {
     pub types: Vec<(Name, Sort)>,
+    pub variables: Vec<Variable>,
     pub actions: Vec<Declared>,
     pub processes: Vec<Declared>,
     pub rules: Vec<Rule>,
@@ -19,6 +20,7 @@ pub(crate) struct Statements {
 
 pub(crate) enum Statement {
     Type(Name, Sort),
+    Variable(Variable),
     Actions(Vec<Declared>),
     Processes(Vec<Declared>),
     Rule(Box<Rule>),
@@ -31,6 +33,7 @@ impl Statements {
     pub(super) fn add(&mut self, statement: Statement) {
         match statement {
             Statement::Type(name, sort) => self.types.push((name, sort)),
+            Statement::Variable(variable) => self.variables.push(variable),
             Statement::Actions(actions) => self.actions.extend(actions),
             Statement::Processes(processes) => self.processes.extend(processes),
             Statement::Rule(rule) => self.rules.push(*rule),
@@ -53,9 +56,18 @@ impl Statements {
             Clause::For(_, sort) => Some(sort),
             Clause::When(_) => None,
         });
-        let unnamed = declared.chain(chosen).map(|sort| (None, sort));
+        let shared = self.variables.iter().map(|variable| &variable.sort);
+        let unnamed = declared.chain(chosen).chain(shared).map(|sort| (None, sort));
         self.types.iter().map(|(name, sort)| (Some(name), sort)).chain(unnamed)
     }
+}
+
+/// `var readers: natural = 0`
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: Name,
+    pub sort: Sort,
+    pub initial: ExprId,
 }
 
 /// An action or a process, with the types of its parameters.
@@ -82,18 +94,35 @@ pub(crate) enum SortKind {
 
 #[derive(Debug)]
 pub(crate) struct Rule {
-    pub left: Term,
+    /// One for each process that takes part.
+    pub lefts: Vec<Term>,
     pub label: Option<Label>,
-    pub right: Term,
+    pub rights: Vec<Term>,
     pub clauses: Vec<Clause>,
+    pub assignments: Vec<Assignment>,
     pub span: Span,
 }
 
 #[derive(Debug)]
+pub(crate) struct Assignment {
+    pub target: Name,
+    /// `None` for `_`.
+    pub value: Option<ExprId>,
+}
+
+#[derive(Debug)]
 pub(crate) struct Label {
-    /// Whether it is written with `~`.
-    pub is_partner: bool,
+    pub half: Half,
     pub action: Applied,
+}
+
+/// `a`, `~a`, `!a` or `?a`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Half {
+    Plain,
+    Partner,
+    Send,
+    Receive,
 }
 
 #[derive(Debug)]
@@ -130,6 +159,8 @@ pub(crate) struct Term {
 pub(crate) enum TermKind {
     Any,
     Named(Applied),
+    /// `P*`
+    Repeated(Box<Term>),
     /// `0` is a [`Joint::Parallel`] of nothing.
     Joined(Joint, Vec<Term>),
 }
@@ -147,7 +178,11 @@ impl Term {
     pub const MAX_DEPTH: usize = 200;
 
     pub(super) fn new(kind: TermKind, span: Span) -> Self {
-        let parts = if let TermKind::Joined(_, parts) = &kind { &parts[..] } else { &[] };
+        let parts = match &kind {
+            TermKind::Joined(_, parts) => &parts[..],
+            TermKind::Repeated(inner) => std::slice::from_ref(&**inner),
+            TermKind::Any | TermKind::Named(_) => &[],
+        };
         let depth = parts.iter().map(|part| part.depth + 1).max().unwrap_or(0);
         Self { kind, span, depth }
     }
@@ -182,11 +217,18 @@ impl Term {
         (term.depth <= Self::MAX_DEPTH).then_some(term)
     }
 
+    /// `None` if the term is too deep.
+    pub(super) fn repeated(inner: Self, span: Span) -> Option<Self> {
+        Some(Self::new(TermKind::Repeated(Box::new(inner)), span))
+            .filter(|term| term.depth <= Self::MAX_DEPTH)
+    }
+
     /// Each name that it mentions, from left to right.
     pub fn names(&self) -> Vec<&Applied> {
         match &self.kind {
             TermKind::Any => Vec::new(),
             TermKind::Named(applied) => vec![applied],
+            TermKind::Repeated(inner) => inner.names(),
             TermKind::Joined(_, parts) => parts.iter().flat_map(Self::names).collect(),
         }
     }

@@ -54,6 +54,7 @@ struct Property<'a> {
     name: String,
     verdict: &'static str,
     reason: String,
+    invariant: &'a [String],
     traces: Vec<Trace<'a>>,
     possible: Vec<Remark<'a>>,
     sensitive: Vec<&'a Sensitive>,
@@ -130,6 +131,7 @@ fn property<'a>(decision: &'a Decision, assumptions: &[String]) -> Property<'a> 
         name: decision.property.clone(),
         verdict: decision.verdict.as_str(),
         reason: decision.reason.clone() + &assuming(assumptions),
+        invariant: &[],
         traces: decision.counterexamples.iter().filter_map(trace).collect(),
         possible: possible
             .map(|found| Remark { place: &found.place, text: &found.message })
@@ -177,6 +179,7 @@ fn of_system(outcome: &Outcome, is_among_files: bool) -> Search<'_> {
             name: if is_among_files { format!("{name} in {file}") } else { name.to_owned() },
             verdict: outcome.found.verdict().as_str(),
             reason: reason.to_owned() + &assuming(&outcome.assumptions),
+            invariant: outcome.invariant().unwrap_or_default(),
             traces: Vec::from_iter(trace),
             possible: Vec::new(),
             sensitive: Vec::new(),

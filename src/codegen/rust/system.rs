@@ -7,10 +7,12 @@ use super::{Items, data, names};
 use crate::codegen::comment_text;
 use crate::codegen::namespace::Namespace;
 use crate::codegen::template::Holes;
-use crate::spad::{Family, Ground as System, Joint, Node, NodeId, Sort, Typed, table};
+use crate::spad::{Family, Ground as System, Joint, Node, NodeId, Role, Sort, Typed, table};
 
 /// The items of the template, which no other may be named as.
 pub(super) const ITEMS: [&str; 5] = ["Process", "Action", "Label", "Term", "Rule"];
+
+const MAX_LISTED: usize = 500_000;
 
 /// An enumeration, with its Rust name and those of its values.
 struct Enumeration {
@@ -42,18 +44,18 @@ pub(super) fn generate(
     let texts = |names: &[String]| {
         data::list(&names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>())
     };
-    let nodes =
-        system.nodes.iter().map(table::encode).map(|(kind, parts)| format!("({kind}, &{parts:?})"));
+    let (version, nodes) = table::encode(system);
+    let nodes = nodes.iter().map(|(kind, parts)| format!("({kind}, &{parts:?})"));
     let rows = system.rules.iter().map(|rule| {
-        let label = rule.label.map_or(0, |label| label.0 + 1);
+        let label = rule.role.label().map_or(0, |label| label.0 + 1);
         format!("(&{:?}, {label}, {}, {})", rule.left, rule.right, rule.line)
     });
     let bad = system.bad.iter().map(|bad| format!("({:?}, {})", bad.name, bad.node));
     let holes = Holes::default()
         .with("processVariants", process_variants)
         .with("actionVariants", action_variants)
-        .with("rules", generator.rules(&actions))
-        .with("version", table::VERSION)
+        .with("rules", generator.rules(&actions).unwrap_or_default())
+        .with("version", version)
         .with("file", format!("{origin:?}"))
         .with("processes", texts(&system.processes))
         .with("actions", texts(&system.actions))
@@ -142,20 +144,34 @@ impl Generator<'_> {
         }
     }
 
-    fn rules(&self, actions: &[String]) -> String {
-        let mut text = String::new();
-        for rule in &self.system.rules {
-            let left: Vec<_> =
-                rule.left.iter().map(|&process| &*self.processes[process as usize]).collect();
-            let label = rule.label.map_or("Silent".to_owned(), |label| {
-                let half = if label.is_partner() { "Partner" } else { "Plain" };
-                format!("{half}({})", actions[label.action()])
-            });
-            let (left, right, line) = (left.join(", "), self.term(rule.right), rule.line);
-            let fields = format!("left: &[{left}], label: Label::{label}, right: {right}");
-            let _ = writeln!(text, "    Rule {{ {fields}, line: {line} }},");
+    /// `RULES` and its types. `None` if they cannot say all that the rules do, or if those are too many.
+    fn rules(&self, actions: &[String]) -> Option<String> {
+        let system = self.system;
+        let count: usize = system.rules.iter().map(|rule| system.heads(rule).len()).sum();
+        if count > MAX_LISTED || !system.variables.is_empty() {
+            return None;
         }
-        text
+        let mut text = String::new();
+        for rule in &system.rules {
+            let label = match rule.role {
+                Role::Alone => "Silent".to_owned(),
+                Role::Half(label) => {
+                    let half = if label.is_partner() { "Partner" } else { "Plain" };
+                    format!("{half}({})", actions[label.action()])
+                }
+                Role::Send(_) | Role::Receive(_) | Role::Party { .. } => return None,
+            };
+            let (right, line) = (self.term(rule.right), rule.line);
+            for head in system.heads(rule) {
+                let left = [head].into_iter().chain(&rule.left[1..]);
+                let left: Vec<_> =
+                    left.map(|&process| &*self.processes[process as usize]).collect();
+                let fields =
+                    format!("left: &[{}], label: Label::{label}, right: {right}", left.join(", "));
+                let _ = writeln!(text, "    Rule {{ {fields}, line: {line} }},");
+            }
+        }
+        Some(Holes::default().with("rules", text).fill(include_str!("templates/rules.rs.in")))
     }
 
     fn term(&self, node: NodeId) -> String {

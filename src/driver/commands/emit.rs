@@ -9,6 +9,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files::{self, named};
 use crate::codegen::{self, java};
 use crate::driver::{Compiler, Unit, check_replaceable};
+use crate::spad::{Method, engine};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Language<'a> {
@@ -83,6 +84,21 @@ impl Compiler {
             self.prove_domains(unit.file, &unit.domains, self.selection());
             script =
                 script.map(|script| script + &codegen::smtlib::domain_obligations(&unit.domains));
+        }
+        for unit in units.iter().filter(|unit| unit.system.is_some()) {
+            let (model, timeout) = (self.ground(unit)?, self.deadline.remaining());
+            let defaults = engine::Options::default();
+            let timeout = timeout.map_or(defaults.timeout, |left| left.min(defaults.timeout));
+            let options = engine::Options {
+                timeout,
+                method: Some(Method::Counting),
+                wants_script: true,
+                ..defaults
+            };
+            let questions =
+                (0..model.places.len()).map(|bad| engine::Question { system: &model.system, bad });
+            let outcomes = engine::verify(&Vec::from_iter(questions), &options);
+            script = script.map(|script| script + &codegen::smtlib::invariants(outcomes.iter()));
         }
         script
     }

@@ -12,7 +12,7 @@ use super::{Compiler, Unit, Untried};
 use crate::abstraction::Table;
 use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::base::files;
-use crate::spad::Model;
+use crate::spad::{DEADLOCK, Model};
 use crate::syntax::Dialect;
 
 impl Compiler {
@@ -32,9 +32,16 @@ impl Compiler {
 
     /// The systems in some files, if each has a bad set and each name in `wanted` is one.
     pub fn models(&mut self, paths: &[PathBuf], wanted: &[String]) -> Option<Vec<Model>> {
-        let models: Vec<_> = paths.iter().map(|path| self.model(path)).collect();
+        let models: Vec<_> = paths.iter().map(|path| self.model(path, wanted)).collect();
         let models: Vec<_> = models.into_iter().collect::<Option<_>>()?;
-        let known = || models.iter().flat_map(|model| &model.system.bad).map(|bad| &*bad.name);
+        let known = || {
+            models
+                .iter()
+                .flat_map(|model| &model.system.bad)
+                .map(|bad| &*bad.name)
+                .filter(|name| *name != DEADLOCK)
+                .chain([DEADLOCK])
+        };
         let Some(name) = wanted.iter().find(|name| !known().any(|known_name| known_name == *name))
         else {
             return Some(models);
@@ -44,14 +51,17 @@ impl Compiler {
         self.report(Err(error.suggest(name, known(), help)))
     }
 
-    fn model(&mut self, path: &Path) -> Option<Model> {
+    fn model(&mut self, path: &Path, wanted: &[String]) -> Option<Model> {
         if Dialect::of(path) != Dialect::System {
             let message = format!("{} is no program and no rewrite system", files::named(path));
             let help = "`verify` takes Java with its `.prop` files, `.bir` and `.spad`; `basl check` proves abstractions";
             return self.report(Err(Diagnostic::new(Code::Usage, message).about(path).help(help)));
         }
         let unit = self.load(path)?;
-        let model = self.ground(&unit)?;
+        let mut model = self.ground(&unit)?;
+        if wanted.iter().any(|name| name == DEADLOCK) {
+            model.add_deadlock();
+        }
         self.report(model.with_bad_sets())
     }
 }

@@ -14,7 +14,6 @@ mod effort;
 mod enclosure;
 mod encode;
 mod exact;
-mod facts;
 mod linear;
 mod progression;
 mod query;
@@ -25,14 +24,12 @@ mod term;
 mod workers;
 
 pub(crate) use affine::wrapping_multiple;
-pub(crate) use backend::incremental::{IncrementalSolver, Literal, Satisfiability};
 pub(crate) use block::{Bits, Block, Operator};
 pub(crate) use cache::{Cache, Entry as CacheEntry};
 pub(crate) use divisors::divisors;
 pub(crate) use effort::Effort;
 #[cfg(test)]
 pub(crate) use effort::Methods;
-pub(crate) use facts::{Fact, Sum};
 pub(crate) use progression::Progression;
 pub(crate) use query::Query;
 pub(crate) use region::{Region, each_point, point_count};

@@ -55,8 +55,16 @@ pub(super) fn named(
     span: Span,
     variables: &[Variable],
 ) -> Checked<Vec<Instruction>> {
-    let variable = variables.iter().position(|variable| variable.name.text == name);
-    let bound = variable.map(|index| (Instruction::Variable(index), &variables[index].sort));
+    let variable = variables.iter().find(|variable| variable.name.text == name);
+    if let Some(&Variable { slot, is_natural: true, .. }) = variable
+        && wanted.value_named(name).is_none()
+    {
+        let is_number = matches!(wanted, Sort::Range(..));
+        return is_number
+            .then(|| Ok(vec![Instruction::Natural(slot)]))
+            .unwrap_or_else(|| mismatch(wanted, "a `natural`", span));
+    }
+    let bound = variable.map(|found| (Instruction::Variable(found.slot), &found.sort));
     match (bound, wanted.value_named(name), Sort::Boolean.value_named(name), wanted) {
         (Some((variable, sort)), ..) if sort.is_like(wanted) => Ok(vec![variable]),
         (_, Some(value), ..) => Ok(vec![Instruction::Constant(value)]),

@@ -3,6 +3,7 @@
 mod expression;
 mod leaf;
 mod recursion;
+mod shared;
 mod sorts;
 mod statement;
 
@@ -13,7 +14,7 @@ use std::sync::Arc;
 pub(crate) use sorts::abstract_sorts;
 
 use super::sort::{Family, Sort};
-use super::typed::Typed;
+use super::typed::{Shared, Typed};
 use crate::abstraction::{Abstraction, Domain, Operation};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, duplicate, quoted};
 use crate::base::source::Span;
@@ -39,6 +40,8 @@ struct Checker<'a> {
     types: HashMap<&'a str, Option<Sort>>,
     names: HashMap<&'a str, Meaning>,
     action_names: HashMap<&'a str, usize>,
+    shared_names: HashMap<&'a str, usize>,
+    shared: Vec<Shared>,
     processes: Vec<Family>,
     actions: Vec<Family>,
     operations: Vec<Arc<Operation>>,
@@ -55,6 +58,7 @@ pub(crate) fn check(
 ) -> Option<Typed> {
     let errors = diagnostics.errors();
     let (types, names, action_names, processes, actions, operations) = Default::default();
+    let (shared_names, shared) = Default::default();
     let mut checker = Checker {
         exprs,
         abstractions,
@@ -63,15 +67,18 @@ pub(crate) fn check(
         types,
         names,
         action_names,
+        shared_names,
+        shared,
         processes,
         actions,
         operations,
     };
     checker.declare(statements)?;
     let rules: Vec<_> = statements.rules.iter().filter_map(|rule| checker.rule(rule)).collect();
-    let [sets, mut inits, bad] = [&statements.sets, &statements.inits, &statements.bads]
-        .map(|sets| sets.iter().filter_map(|set| checker.set(set)).collect::<Vec<_>>());
-    let Checker { processes, actions, operations, .. } = checker;
+    let [sets, mut inits] = [&statements.sets, &statements.inits]
+        .map(|sets| sets.iter().filter_map(|set| checker.set(set, false)).collect::<Vec<_>>());
+    let bad = statements.bads.iter().filter_map(|set| checker.set(set, true)).collect();
+    let Checker { processes, actions, shared, operations, .. } = checker;
     if statements.inits.is_empty() {
         let help = match statements.has_automata {
             true => "add `Set init` and a term",
@@ -84,7 +91,8 @@ pub(crate) fn check(
         recursion::check(&statements.sets, diagnostics);
     }
     let (init, has_automata) = (inits.pop()?, statements.has_automata);
-    let typed = Typed { processes, actions, rules, sets, init, bad, operations, has_automata };
+    let typed =
+        Typed { processes, actions, shared, rules, sets, init, bad, operations, has_automata };
     (diagnostics.errors() == errors).then_some(typed)
 }
 
@@ -112,7 +120,7 @@ impl<'a> Checker<'a> {
         self.names.extend(set_names().map(|name| &*name.text).zip((0..).map(Meaning::Set)));
         self.names.extend(process_names().map(|name| &*name.text).zip((0..).map(Meaning::Process)));
         self.action_names.extend(actions.iter().map(|action| &*action.name.text).zip(0..));
-        Some(())
+        self.declare_shared(&statements.variables)
     }
 
     fn refuse_duplicates<'n>(&mut self, what: &str, names: impl Iterator<Item = &'n Name>) {

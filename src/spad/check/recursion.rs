@@ -48,6 +48,7 @@ fn misplaced(
         TermKind::Named(used) => {
             return (position == Position::Inner && recurs(&used.name.text)).then_some(used.span);
         }
+        TermKind::Repeated(inner) => return misplaced(inner, Position::Inner, defined, recurs),
         TermKind::Joined(joint, parts) => (*joint, parts),
     };
     let repeats = joint == Joint::Parallel && position == Position::Top && parts.len() == 2;

@@ -10,6 +10,7 @@ use crate::spad::sort::{Datum, Enumeration, Sort};
 use crate::syntax::ast::{ExprId, Factor, Name};
 use crate::syntax::rewrite::{self, SortKind, Statements};
 
+const NATURAL: &str = "natural";
 const MAX_VALUES: u64 = 65_536;
 const KINDS: &str =
     "write `boolean`, a range such as `0..3`, `{LEFT, RIGHT}`, or an abstraction such as `Signs`";
@@ -21,7 +22,10 @@ fn bare(factors: &[Factor]) -> Option<&Name> {
 }
 
 /// The types that must be abstractions, each with the name that `type` gives it.
-pub(crate) fn abstract_sorts(statements: &Statements) -> Vec<(Option<&Name>, &[Factor])> {
+pub(crate) fn abstract_sorts(
+    statements: &Statements,
+    is_defined: impl Fn(&str) -> bool,
+) -> Vec<(Option<&Name>, &[Factor])> {
     let mut sorts = Vec::new();
     for (alias, sort) in statements.sorts() {
         let SortKind::Named(factors) = &sort.kind else { continue };
@@ -30,6 +34,7 @@ pub(crate) fn abstract_sorts(statements: &Statements) -> Vec<(Option<&Name>, &[F
             let mut types = statements.types.iter().map(|(other, _)| other);
             let is_other = |other: &Name| alias.is_none_or(|this| this.span != other.span);
             Type::named(&name.text).is_some()
+                || name.text == NATURAL && !is_defined(NATURAL)
                 || types.any(|other| other.text == name.text && is_other(other))
         };
         if !factors.is_empty() && !bare(factors).is_some_and(is_taken) {
@@ -76,10 +81,18 @@ impl Checker<'_> {
         Some(resolved)
     }
 
+    /// Whether a shared variable's type is the built-in `natural`.
+    pub fn is_natural(&self, sort: &rewrite::Sort) -> bool {
+        let SortKind::Named(factors) = &sort.kind else { return false };
+        bare(factors).is_some_and(|name| name.text == NATURAL)
+            && !self.types.contains_key(NATURAL)
+            && !self.domains.contains_key(&factors[0].span)
+    }
+
     fn bound(&mut self, bound: ExprId) -> Option<Datum> {
         let code = self.expression(bound, &Sort::INTEGER, &[])?;
         let has_tables = !self.operations.is_empty();
-        let values = (!has_tables).then(|| Evaluator::default().evaluate(&code));
+        let values = (!has_tables).then(|| Evaluator::default().evaluate(&code).ok()).flatten();
         values.and_then(|values| values.first().copied()).or_else(|| {
             let error = Diagnostic::new(Code::TypeMismatch, "this bound is no number")
                 .at(code.span, "cannot be computed");
@@ -98,9 +111,15 @@ impl Checker<'_> {
         match (self.types.get(&*name.text), Type::named(&name.text)) {
             (Some(known), _) => known.clone(),
             (_, Some(Type::Boolean)) => Some(Sort::Boolean),
+            _ if name.text == NATURAL => {
+                let help = format!("declare a `var` of it; here, {KINDS}");
+                let error = error("is only for shared variables").at(name.span, "it has no bound");
+                self.diagnostics.fail(error.help(help))
+            }
             (_, Some(_)) => {
                 let error = error("has too many values for a parameter");
-                self.diagnostics.fail(error.at(name.span, "not listed").help(KINDS))
+                let help = format!("{KINDS}; a `var` may also be `natural`");
+                self.diagnostics.fail(error.at(name.span, "not listed").help(help))
             }
             _ => {
                 let (defined, _) = later.iter().find(|(other, _)| other.text == name.text)?;

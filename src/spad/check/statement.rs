@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexMap;
+
 use super::{Checker, Meaning};
-use crate::base::diagnostic::{Code, Diagnostic, closest, count, list, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, closest, count, duplicate, list, quoted};
 use crate::base::source::Span;
-use crate::spad::typed::{Label, Rule, Scope, Set, Term, Use, Variable};
-use crate::spad::{Family, MAX_LEFT, Sort};
+use crate::spad::typed::{self, Instruction, Label, Party, Rule, Scope, Set, Term, Use, Variable};
+use crate::spad::{DEADLOCK, Family, MAX_LEFT, MAX_PARTIES, Sort};
 use crate::syntax::ast::{ExprId, ExprKind, Name};
 use crate::syntax::rewrite::{self, Applied, Clause, Joint, TermKind};
 
@@ -27,38 +29,89 @@ impl Binder<'_> {
 
 impl Checker<'_> {
     pub fn rule(&mut self, rule: &rewrite::Rule) -> Option<Rule> {
-        let left = self.left_side(&rule.left)?;
-        let mut binders: Vec<_> = left.iter().map(|applied| self.as_process(applied)).collect();
+        self.check_parties(rule)?;
+        let lefts = rule.lefts.iter().map(|left| self.left_side(left));
+        let lefts = lefts.collect::<Option<Vec<_>>>()?;
+        let taken = || lefts.iter().flatten();
+        let mut binders: Vec<_> = taken().map(|applied| self.as_process(applied)).collect();
         let action = rule.label.as_ref().map(|label| (label, self.action(&label.action.name)));
         if let Some((label, found)) = action {
             let family = found.map(|found| self.actions[found].clone());
             binders.push(Binder { applied: &label.action, family });
         }
-        let left: Vec<_> =
-            left.into_iter().map(|applied| (applied, self.process(applied))).collect();
-        let scope = self.scope(&binders, &rule.right.names(), &rule.clauses)?;
-        let to_use = |(applied, found): (_, Option<_>)| self.process_use(applied, found?, &scope);
-        let left: Vec<_> = left.into_iter().map(to_use).collect();
+        let families: Vec<_> = taken().map(|applied| self.process(applied)).collect();
+        let given = rule.rights.iter().flat_map(rewrite::Term::names);
+        let outputs = given.flat_map(|applied| &applied.arguments);
+        let outputs = outputs.chain(rule.assignments.iter().map(|assignment| &assignment.value));
+        let outputs: Vec<_> = outputs.flatten().copied().collect();
+        let scope = self.scope(&binders, &outputs, &rule.clauses, false)?;
+        let to_use = |(applied, found): (&&_, Option<_>)| self.process_use(applied, found?, &scope);
+        let mut uses = Vec::from_iter(taken().zip(families).map(to_use)).into_iter();
         let label = action.map(|(label, found)| {
             let family = self.actions[found?].clone();
             let action = self.arguments(&label.action, found?, &family, &scope)?;
-            Some(Label { action, is_partner: label.is_partner })
+            Some(Label { action, half: label.half })
         });
-        let right = self.term(&rule.right, false, &scope)?;
+        let rights: Vec<_> =
+            rule.rights.iter().map(|term| self.term(term, false, &scope)).collect();
+        let assignments = self.assignments(rule, &scope)?;
         let label = if let Some(label) = label { Some(label?) } else { None };
-        let left = left.into_iter().collect::<Option<_>>()?;
-        Some(Rule { left, label, right, scope, span: rule.span })
+        let party = |(left, right): (&Vec<_>, Option<_>)| {
+            let left = uses.by_ref().take(left.len()).collect::<Option<_>>()?;
+            Some(Party { left, right: right? })
+        };
+        let parties = lefts.iter().zip(rights).map(party).collect::<Option<_>>()?;
+        Some(Rule { parties, label, assignments, scope, span: rule.span })
     }
 
-    pub fn set(&mut self, set: &rewrite::Set) -> Option<Set> {
+    fn check_parties(&mut self, rule: &rewrite::Rule) -> Option<()> {
+        let (lefts, rights) = (rule.lefts.len(), rule.rights.len());
+        let error = if lefts != rights {
+            let (left, right) = (count(lefts, "term"), count(rights, "term"));
+            Diagnostic::new(Code::WrongArity, format!("this rule rewrites {left} to {right}"))
+                .at(rule.span, "each term on the left needs one on the right")
+                .help("write `0` for a process that ends, and `A || B` for one that becomes two")
+        } else if lefts > MAX_PARTIES {
+            Diagnostic::new(
+                Code::PastLimit,
+                format!("a rule moves at most {MAX_PARTIES} processes"),
+            )
+            .at(rule.lefts[MAX_PARTIES].span, "the limit is passed here")
+            .help("count them in a shared variable of type `natural`")
+        } else if let Some(label) = rule.label.as_ref().filter(|_| lefts > 1) {
+            Diagnostic::new(Code::MisplacedTerm, "a step at several processes has no label")
+                .at(label.action.span, "this needs a rule of one process")
+                .help("write `->`, and add the partner to both sides of this rule")
+        } else {
+            return Some(());
+        };
+        self.diagnostics.fail(error)
+    }
+
+    pub fn set(&mut self, set: &rewrite::Set, is_bad: bool) -> Option<Set> {
+        let name = set.name.clone();
+        if let TermKind::Named(Applied { name: only, arguments, span }) = &set.members.kind
+            && is_bad
+            && only.text == DEADLOCK
+            && arguments.is_empty()
+            && !self.names.contains_key(DEADLOCK)
+            && let Some(deadlock) = self.deadlock(DEADLOCK, *span)
+        {
+            let mut scope = self.scope(&[], &[], &set.clauses, true)?;
+            let instructions = vec![Instruction::Variable(deadlock.slot)];
+            scope.guards.push(typed::Code { instructions, span: *span });
+            scope.variables.retain(|variable| variable.slot != deadlock.slot);
+            scope.variables.push(deadlock);
+            return Some(Set { name, members: Term::Any, scope });
+        }
         let binders: Vec<_> =
             set.members.names().into_iter().map(|applied| self.as_process(applied)).collect();
-        let scope = self.scope(&binders, &[], &set.clauses);
+        let scope = self.scope(&binders, &[], &set.clauses, is_bad);
         // An unknown name is reported even if it left its variables without types.
         binders.iter().for_each(|binder| _ = self.meaning(&binder.applied.name));
         let scope = scope?;
         self.refuse_mixed_types(&binders, &scope, &set.clauses)?;
-        Some(Set { name: set.name.clone(), members: self.term(&set.members, true, &scope)?, scope })
+        Some(Set { name, members: self.term(&set.members, true, &scope)?, scope })
     }
 
     /// In `Small(n) | Big(n)`, a variable of the first one's type would leave members out.
@@ -72,7 +125,8 @@ impl Checker<'_> {
         for (argument, sort) in binders.iter().flat_map(Binder::arguments) {
             let ExprKind::Name(text) = self.exprs.kind(argument) else { continue };
             let found = scope.variables[declared..].iter().find(|known| known.name.text == *text);
-            let Some(Variable { name, sort: bound }) = found else { continue };
+            let found = found.filter(|known| known.slot > self.shared.len());
+            let Some(Variable { name, sort: bound, .. }) = found else { continue };
             if sort.value_named(text).is_none()
                 && !(bound.is_like(sort) && bound.values() == sort.values())
             {
@@ -104,7 +158,7 @@ impl Checker<'_> {
         let Some(wrong) = wrong.or(names.is_empty().then_some(left)) else { return Some(names) };
         let help = match &wrong.kind {
             TermKind::Joined(Joint::Parallel, parts) if !parts.is_empty() => {
-                "two threads move together by a handshake: give one `-[a]->` and the other `-[~a]->`"
+                "to move two processes in one step, write `A, B -> C, D`"
             }
             TermKind::Joined(Joint::Union, _) => "write a rule for each alternative",
             _ => "name the process that moves",
@@ -146,31 +200,41 @@ impl Checker<'_> {
         }
     }
 
-    /// A bare name in one of the `binders` is a variable, unless it is a value there.
+    /// A bare name in one of the `binders` is a variable, unless it is a value there or is shared.
     fn scope(
         &mut self,
         binders: &[Binder],
-        others: &[&Applied],
+        outputs: &[ExprId],
         clauses: &[Clause],
+        is_bad: bool,
     ) -> Option<Scope> {
         let (mut scope, errors) = (Scope::default(), self.diagnostics.errors());
-        let mut guards = Vec::new();
+        let (mut guards, first_slot) = (Vec::new(), self.shared.len() + 1);
+        let bind = |scope: &mut Scope, name, sort| {
+            let slot = first_slot + scope.variables.len();
+            scope.variables.push(Variable { name, sort, slot, is_natural: false });
+        };
         for clause in clauses {
             match clause {
                 Clause::For(name, sort) => {
                     let sort = self.sort(sort, None, &[])?;
-                    scope.variables.push(Variable { name: name.clone(), sort });
+                    if let Some(shared) = self.shared_variable(&name.text) {
+                        let what = format!("the variable {}", quoted(&name.text));
+                        let error = duplicate(&what, name.span, shared.name.span);
+                        return self.diagnostics.fail(error.help("rename one of them"));
+                    }
+                    bind(&mut scope, name.clone(), sort);
                 }
-                Clause::When(guard) => guards.push(*guard),
+                Clause::When(guard) => guards.extend(self.conjuncts(*guard)),
             }
         }
         self.refuse_duplicates("the variable", scope.variables.iter().map(|known| &known.name));
-        let applied = binders.iter().map(|binder| binder.applied).chain(others.iter().copied());
-        let all = applied.flat_map(|applied| applied.arguments.iter().flatten()).chain(&guards);
-        let mut uses = HashMap::<&str, usize>::new();
-        for expr in all.flat_map(|&root| self.exprs.postfix(root)) {
+        let all = binders.iter().flat_map(|binder| binder.applied.arguments.iter().flatten());
+        let mut uses = IndexMap::<&str, (usize, Span)>::new();
+        for expr in all.chain(outputs).chain(&guards).flat_map(|&root| self.exprs.postfix(root)) {
             if let ExprKind::Name(name) = &expr.kind {
-                *uses.entry(name).or_default() += 1;
+                let (count, _) = uses.entry(name).or_insert((0, expr.span));
+                *count += 1;
             }
         }
         for binder @ Binder { applied, family } in binders {
@@ -185,14 +249,23 @@ impl Checker<'_> {
             for (argument, sort) in binder.arguments() {
                 let ExprKind::Name(text) = self.exprs.kind(argument) else { continue };
                 let is_value = sort.value_named(text).or(Sort::Boolean.value_named(text)).is_some();
-                if !is_value && scope.variables.iter().all(|known| known.name.text != *text) {
+                if !is_value
+                    && !self.shared_names.contains_key(&**text)
+                    && scope.variables.iter().all(|known| known.name.text != *text)
+                {
                     let name = Name { text: text.clone(), span: self.exprs.span(argument) };
-                    if let Some(found) = misspelt_value(&name, sort, uses[&**text]) {
+                    let (count, _) = uses[&**text];
+                    if let Some(found) = misspelt_value(&name, sort, count) {
                         self.diagnostics.push(found);
                     }
-                    scope.variables.push(Variable { name, sort: sort.clone() });
+                    bind(&mut scope, name, sort.clone());
                 }
             }
+        }
+        for (name, (_, span)) in uses {
+            let is_free = is_bad && scope.variables.iter().all(|known| known.name.text != name);
+            let built_in = || self.deadlock(name, span).filter(|_| is_free);
+            scope.variables.extend(self.shared_variable(name).or_else(built_in));
         }
         let compile = |guard| self.expression(guard, &Sort::Boolean, &scope.variables);
         let guards: Vec<_> = guards.into_iter().map(compile).collect();
@@ -200,12 +273,30 @@ impl Checker<'_> {
         (self.diagnostics.errors() == errors).then_some(scope)
     }
 
+    fn conjuncts(&self, guard: ExprId) -> Vec<ExprId> {
+        let (mut conjuncts, mut pending) = (Vec::new(), vec![guard]);
+        while let Some(id) = pending.pop() {
+            match self.exprs.kind(id) {
+                ExprKind::Infix(symbol) if symbol.text == "&&" => {
+                    pending.extend(self.exprs.operands(id).into_iter().rev());
+                }
+                _ => conjuncts.push(id),
+            }
+        }
+        conjuncts
+    }
+
     fn term(&mut self, term: &rewrite::Term, is_set: bool, scope: &Scope) -> Option<Term> {
         match &term.kind {
-            TermKind::Any | TermKind::Joined(Joint::Union, _) if !is_set => {
+            TermKind::Any | TermKind::Repeated(_) | TermKind::Joined(Joint::Union, _)
+                if !is_set =>
+            {
                 self.diagnostics.fail(only_in_sets(term.span))
             }
             TermKind::Any => Some(Term::Any),
+            TermKind::Repeated(inner) => {
+                Some(Term::Repeated(self.term(inner, true, scope)?.into()))
+            }
             TermKind::Named(applied) => match self.meaning(&applied.name)? {
                 Meaning::Set(set) if is_set => Some(Term::Set(set)),
                 Meaning::Set(_) => self.diagnostics.fail(only_in_sets(term.span)),

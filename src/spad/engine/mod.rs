@@ -15,7 +15,9 @@ mod replay;
 pub(crate) mod saturation;
 mod script;
 mod search;
+mod sites;
 mod space;
+mod steps;
 mod tree;
 mod visits;
 
@@ -25,14 +27,14 @@ use std::time::Duration;
 pub use replay::{TraceMove, TraceStep};
 pub(crate) use saturation::prefix::Language;
 
-use super::budget::{Budget, Budgeted};
-use super::system::{BadSet, System};
+use super::budget::{Budget, Budgeted, Gauge};
+use super::system::System;
 use crate::base::deadline::Deadline;
 use crate::logic::solver::{Abandoned, supervise};
 use problem::Problem;
 use replay::{Witness, replay};
 use script::{MAX_STEPS, Script};
-use space::{Move, Space, Step};
+use space::{Configuration, Move, Space, Step, Store};
 use visits::{Run, Visit, Visits};
 
 /// A way to decide a bad set.
@@ -68,11 +70,15 @@ pub(crate) struct Options {
     /// For all the bad sets together.
     pub timeout: Duration,
     pub megabytes: usize,
+    /// With it, `megabytes` is for the whole process. Without it, the engines go by their estimates.
+    pub gauge: Option<Gauge>,
     /// The only one to use.
     pub method: Option<Method>,
     /// Runs the prefix abstraction alone, at this depth alone.
     pub depth: Option<u16>,
     pub wants_language: bool,
+    /// Whether to write each invariant's proof obligations.
+    pub wants_script: bool,
     /// The work after which an engine gives up.
     pub most_steps: u64,
 }
@@ -90,7 +96,9 @@ impl Default for Options {
             megabytes: Self::MEGABYTES,
             method: None,
             depth: None,
+            gauge: None,
             wants_language: false,
+            wants_script: false,
             most_steps: u64::MAX,
         }
     }
@@ -108,8 +116,19 @@ pub(crate) struct Progress {
     /// The depth that the prefix abstraction has come to.
     pub depth: u16,
     pub language: Option<Language>,
+    pub invariant: Option<Invariant>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub seconds: f64,
+}
+
+/// What is true of every reachable term, and of no bad one.
+#[derive(Clone, Debug)]
+pub(crate) struct Invariant {
+    /// In the system's own names.
+    pub clauses: Vec<String>,
+    /// Its proof obligations in SMT-LIB, if they were asked for.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub script: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -140,6 +159,7 @@ pub(crate) struct Outcome {
 enum Answer {
     /// With the reason.
     Safe(String),
+    Excluded(Invariant),
     Reached(Witness),
     /// More time would not help this engine.
     Undecided(String),
@@ -185,13 +205,13 @@ pub(crate) fn verify(chosen: &[Question], options: &Options) -> Vec<Outcome> {
     outcomes
 }
 
-/// The work has a thread of its own, for a deep stack and for a context of Z3's.
+/// The work has a thread of its own, for a deep stack.
 fn decide(Question { system, bad }: Question, options: &Options, deadline: Deadline) -> Outcome {
-    let BadSet { name: property, node: set } = system.bad[bad].clone();
+    let property = system.bad[bad].name.clone();
     let (system, options) = (Arc::clone(system), options.clone());
     let work = move || {
         let mut progress = Progress::default();
-        (portfolio::run(&system, set, &options, deadline, &mut progress), progress)
+        (portfolio::run(&system, &system.bad[bad], &options, deadline, &mut progress), progress)
     };
     let began = std::time::Instant::now();
     let supervised =

@@ -3,17 +3,23 @@
 //! Slices are counted in steps of work, not in seconds. So unless a limit is hit, the same input
 //! gives the same answer from the same engine, with the same witness.
 
-use super::coverability::Coverability;
+use super::coverability::{Abstractions, Coverability, Strategy};
 use super::saturation::prefix::Prefix;
 use super::saturation::summary::Summary;
 use super::search::Search;
 use super::{Answer, Conclusion, Engine, Limit, Method, Options, Problem, Progress};
 use crate::base::deadline::Deadline;
 use crate::spad::budget::{Budget, Stop};
-use crate::spad::system::{NodeId, System};
+use crate::spad::system::{BadSet, System};
 
 /// Some milliseconds. A later slice is longer by a part of what the engine has had.
-const FIRST_SLICE: u64 = 300_000;
+const FIRST_SLICE: u64 = 100_000;
+/// The steps that counting gets to find an invariant, once another engine has a proof.
+const STEPS_FOR_AN_INVARIANT: u64 = 600_000;
+/// Under a lower limit the engines may hold this much, whatever the rest of the process does.
+const LEAST_ROOM: usize = 16_000_000;
+
+const TOO_LARGE: &str = "a term, a set, a number or a witness is too large";
 
 struct Worker<'p> {
     method: Method,
@@ -34,8 +40,10 @@ fn workers<'p>(problem: &'p Problem, options: &Options) -> Vec<Worker<'p>> {
             Method::Prefix => add(8, Box::new(Prefix::new(problem, options))),
             Method::Summary => add(3, Box::new(Summary::new(problem))),
             Method::Counting => {
-                add(1, Box::new(Coverability::new(problem, false)));
-                add(3, Box::new(Coverability::new(problem, true)));
+                let shared = Abstractions::new(problem, options.wants_script);
+                add(1, Box::new(Coverability::new(&shared, Strategy::Plain)));
+                add(1, Box::new(Coverability::new(&shared, Strategy::Guessing)));
+                add(2, Box::new(Coverability::new(&shared, Strategy::Exact)));
             }
         }
     }
@@ -51,20 +59,45 @@ fn stopped(stop: Stop, options: &Options) -> Conclusion {
     let (limit, reason) = match stop {
         Stop::OutOfTime => return out_of_time(),
         Stop::OutOfMemory => (Limit::Memory, format!("it needs more than {megabytes} MB")),
-        _ => (Limit::Method, "a term, a set or a witness is too large".to_owned()),
+        _ => (Limit::Method, TOO_LARGE.to_owned()),
     };
     Conclusion::Unknown(limit, reason)
 }
 
+/// The bytes that the engines may hold together, and the most that the gauge may show.
+fn room(options: &Options) -> (usize, usize) {
+    let (limit, held) =
+        (options.megabytes.saturating_mul(1_000_000), options.gauge.map_or(0, |gauge| gauge()));
+    // The rest is for what is allocated between two readings, and for printing the answer.
+    let ceiling = if options.gauge.is_some() { limit - limit / 16 } else { limit };
+    let room = ceiling.saturating_sub(held).max(limit.min(LEAST_ROOM));
+    (room, held + room.max(LEAST_ROOM))
+}
+
+/// An invariant says more than a count of terms does, so counting gets a short try at one.
+fn find_invariant(workers: Vec<Worker>, budget: impl Fn(u64) -> Budget, progress: &mut Progress) {
+    for mut worker in workers.into_iter().filter(|worker| worker.method == Method::Counting) {
+        if let Ok(Answer::Excluded(invariant)) =
+            worker.engine.advance(&mut budget(STEPS_FOR_AN_INVARIANT), progress)
+        {
+            progress.invariant = Some(invariant);
+            return;
+        }
+    }
+}
+
 pub(super) fn run(
     system: &System,
-    bad: NodeId,
+    bad: &BadSet,
     options: &Options,
     deadline: Deadline,
     progress: &mut Progress,
 ) -> Conclusion {
-    let memory = options.megabytes.saturating_mul(1_000_000);
-    let problem = match Problem::new(system, bad, &mut Budget::new(deadline, u64::MAX, memory)) {
+    let (memory, mut ceiling) = room(options);
+    let budget = |slice, bytes, ceiling| {
+        Budget::new(deadline, slice, bytes).watching(options.gauge, ceiling)
+    };
+    let problem = match Problem::new(system, bad, &mut budget(u64::MAX, memory, ceiling)) {
         Ok(problem) => problem,
         Err(stop) => return stopped(stop, options),
     };
@@ -75,28 +108,40 @@ pub(super) fn run(
         let held: Vec<_> = workers.iter().map(|worker| worker.engine.bytes()).collect();
         let room = memory.saturating_sub(held.iter().sum::<usize>() - held[next]);
         let Worker { method, handicap, engine, steps } = &mut workers[next];
-        let mut budget = Budget::new(deadline, FIRST_SLICE / *handicap + *steps / 4, room);
-        let answer = engine.advance(&mut budget, progress);
-        *steps += budget.steps();
+        let (method, mut slice) =
+            (*method, budget(FIRST_SLICE / *handicap + *steps / 4, room, ceiling));
+        let answer = engine.advance(&mut slice, progress);
+        *steps += slice.steps();
         let (retired, failure) = match answer {
-            Ok(Answer::Safe(reason)) => return Conclusion::Holds(*method, reason),
-            Ok(Answer::Reached(witness)) => return Conclusion::Violated(*method, witness),
+            Ok(Answer::Safe(reason)) => {
+                find_invariant(workers, |steps| budget(steps, room, ceiling), progress);
+                return Conclusion::Holds(method, reason);
+            }
+            Ok(Answer::Excluded(invariant)) => {
+                return Conclusion::Holds(method, progress.invariant.insert(invariant).reason());
+            }
+            Ok(Answer::Reached(witness)) => return Conclusion::Violated(method, witness),
             Ok(Answer::Undecided(reason)) => (next, Conclusion::Unknown(Limit::Method, reason)),
             Err(Stop::Paused) if *steps < options.most_steps / *handicap => continue,
             Err(Stop::OutOfTime) => return out_of_time(),
             Err(stop @ (Stop::Paused | Stop::TooLarge)) => (next, stopped(stop, options)),
             // The engine that holds most makes room for the others.
             Err(Stop::OutOfMemory) => {
-                let size = |&at: &usize| if at == next { room } else { held[at] };
+                let own = engine.bytes().max(if options.gauge.is_some() { room / 2 } else { room });
+                let size = |&at: &usize| if at == next { own } else { held[at] };
                 let largest = (0..held.len()).max_by_key(size).unwrap_or(next);
                 (largest, stopped(Stop::OutOfMemory, options))
             }
         };
         workers.remove(retired);
         failures.push(failure);
+        // The allocator may keep what was freed, for the others to use.
+        ceiling = ceiling.max(options.gauge.map_or(0, |gauge| gauge()) + ceiling / 256);
     }
     // What the user can change is the most useful to hear.
     let of_memory =
         failures.iter().position(|f| matches!(f, Conclusion::Unknown(Limit::Memory, _)));
-    failures.swap_remove(of_memory.unwrap_or(0))
+    let of_size =
+        failures.iter().position(|f| matches!(f, Conclusion::Unknown(_, why) if why == TOO_LARGE));
+    failures.swap_remove(of_memory.or(of_size).unwrap_or(failures.len() - 1))
 }

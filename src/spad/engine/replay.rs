@@ -1,13 +1,15 @@
 //! Replays a run on the system's own rules before anyone sees it, and tells its threads apart.
 //!
-//! It rewrites a plain tree, and shares no code with the engines' way of taking a step.
+//! An engine only says where each rule applies. This checks that on a plain tree, and shares no code
+//! with the engines' way of finding a step.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::sites::Address;
 use super::tree::{Thread, Tree, spell_rule};
-use super::{Run, Step};
-use crate::spad::system::{Joint, Label, ProcessId, Rule, System};
-use crate::spad::{Budget, Budgeted, Terms};
+use super::{Configuration, Run, Space};
+use crate::spad::system::{Joint, ProcessId, Role, Rule, RuleId, System};
+use crate::spad::{Budget, Budgeted, TermId, Terms};
 
 /// A term of a witness, with the moves that led to it.
 #[derive(Clone, Debug)]
@@ -15,7 +17,9 @@ use crate::spad::{Budget, Budgeted, Terms};
 pub struct TraceStep {
     /// As it would be written in the source.
     pub term: String,
-    /// None for the initial term, one for a plain rule, and two for a handshake.
+    /// The shared variables that the step changed, each with its new value. At first, all of them.
+    pub variables: Vec<(String, String)>,
+    /// None for the initial term, and otherwise one for each thread that moves.
     pub moves: Vec<TraceMove>,
 }
 
@@ -81,98 +85,168 @@ impl Threads {
     }
 }
 
+/// A rule, with the thread and the process that it was applied to.
+type Applied<'a> = (Thread, ProcessId, &'a Rule);
+
 struct Replay<'a> {
     system: &'a System,
-    terms: &'a mut Terms,
-    budget: &'a mut Budget,
     threads: Threads,
+    values: Vec<i64>,
+    /// For each action, its `?` rules.
+    receivers: FxHashMap<u32, Vec<&'a Rule>>,
 }
 
 /// `None` if a step of the run is no step of the system.
 pub(super) fn replay(
     system: &System,
-    terms: &mut Terms,
+    space: &mut Space,
     run: &Run,
     budget: &mut Budget,
 ) -> Budgeted<Option<Witness>> {
+    let terms = &mut space.rules.terms;
     budget.hold(terms.size(run.start) as usize * 4 * size_of::<Tree>())?;
     let mut tree = Tree::of_term(terms, run.start);
     // The order in which the user wrote the threads is easier to read.
     if system.is_term(system.init) && terms.of_node(system, system.init)? == run.start {
         tree = Tree::of_node(system, system.init);
     }
-    let mut replay = Replay { system, terms, budget, threads: Threads::default() };
+    let mut replay = Replay::new(system);
     let first = replay.threads.start(&tree);
     replay.threads.assign(&mut tree, first, None);
-    let (mut steps, mut bytes) = (vec![(tree.spell(system, false), Vec::new())], 0);
+    let (mut at, mut bytes) = (Configuration::initial(run.start), 0);
+    let mut steps = vec![(tree.spell(system, false), replay.changed_since(&[]), Vec::new())];
     for &step in &run.steps {
-        let Some((after, moves)) = replay.step(&tree, step)? else { return Ok(None) };
-        tree = after;
+        budget.spend(space.rules.terms.size(step.next.term) as usize + 1)?;
+        let (addresses, old) = (space.addresses(at, step, budget)?, replay.values.clone());
+        let places = locate(&mut tree, &addresses, &mut space.rules.terms)?;
+        let Some(places) = places.filter(|places| replay.is_step(&mut tree, places)) else {
+            return Ok(None);
+        };
+        let mut moves = Vec::new();
+        for (rule, path) in &places {
+            let rule = &system.rules[*rule as usize];
+            rule.access.iter().try_for_each(|access| access.assign(&old, &mut replay.values))?;
+            moves.push(replay.apply(rule, tree.at(path)));
+        }
+        (tree, at) = (tree.tidied(), step.next);
+        if tree.term(&mut space.rules.terms)? != at.term || replay.values != space.values(at.store)
+        {
+            return Ok(None);
+        }
         let text = tree.spell(system, false);
         // It is copied once for the report, and once more to be printed.
-        bytes += 3 * (text.len() + 256);
-        replay.budget.hold(bytes)?;
-        steps.push((text, moves));
+        bytes += 3 * (text.len() + 64 + 64 * moves.len());
+        budget.hold(bytes)?;
+        steps.push((text, replay.changed_since(&old), moves));
     }
-    let moved = steps.iter().flat_map(|(_, moves)| moves).map(|&(thread, _)| thread);
+    let moved = steps.iter().flat_map(|(.., moves)| moves).map(|&(thread, ..)| thread);
     let names = replay.threads.names(system, moved);
-    let played = |(thread, rule): (Thread, &Rule)| TraceMove {
+    let played = |(thread, head, rule): Applied| TraceMove {
         thread: names[thread].clone(),
-        rule: spell_rule(system, rule),
+        rule: spell_rule(system, rule, head),
         line: rule.line,
         ground: rule.clone(),
     };
-    let trace_step = |(term, moves): (_, Moves)| TraceStep {
+    let trace_step = |(term, variables, moves): (_, _, Vec<_>)| TraceStep {
         term,
+        variables,
         moves: moves.into_iter().map(played).collect(),
     };
     Ok(Some(steps.into_iter().map(trace_step).collect()))
 }
 
-/// The rules of one step, each with the thread that applied it.
-type Moves<'a> = Vec<(Thread, &'a Rule)>;
+/// A rule, and the path to the thread that takes it.
+type Place = (RuleId, Vec<usize>);
+
+fn locate(
+    tree: &mut Tree,
+    addresses: &[(RuleId, Address)],
+    terms: &mut Terms,
+) -> Budgeted<Option<Vec<Place>>> {
+    // For the path to a group and a term, the branches that are that term.
+    let mut branches = FxHashMap::<Vec<usize>, FxHashMap<TermId, Vec<usize>>>::default();
+    let mut places = Vec::new();
+    for (rule, address) in addresses {
+        let mut path = Vec::new();
+        for (depth, &(term, copy)) in address.iter().enumerate() {
+            path.extend((depth > 0).then_some(0));
+            let Tree::Joined(Joint::Parallel, parts) = tree.at(&path) else { continue };
+            let by_term = branches.entry(path.clone()).or_default();
+            if by_term.is_empty() {
+                for (index, part) in parts.iter().enumerate() {
+                    by_term.entry(part.term(terms)?).or_default().push(index);
+                }
+            }
+            let branch = by_term.get(&term).and_then(|copies| copies.get(copy as usize));
+            let Some(&branch) = branch else { return Ok(None) };
+            path.push(branch);
+        }
+        places.push((*rule, path));
+    }
+    Ok(Some(places))
+}
 
 impl<'a> Replay<'a> {
-    fn step(&mut self, tree: &Tree, step: Step) -> Budgeted<Option<(Tree, Moves<'a>)>> {
-        let Step { by, next } = step;
-        let rules: Vec<_> = by.rules().map(|rule| &self.system.rules[rule as usize]).collect();
-        let positions = |rule: &Rule| {
-            let mut found = Vec::new();
-            tree.positions(&rule.left, &mut Vec::new(), &mut found);
-            found
-        };
-        let (firsts, seconds) = (positions(rules[0]), rules.get(1).map(|rule| positions(rule)));
-        let partner = rules.get(1).and_then(|rule| rule.label);
-        let is_whole = rules[0].label.map(Label::partner) == partner
-            && rules[0].label.is_some() == seconds.is_some();
-        for first in firsts.iter().filter(|_| is_whole) {
-            let others = seconds.iter().flatten().filter(|second| *second != first).map(Some);
-            for second in others.chain(seconds.is_none().then_some(None)) {
-                self.budget.spend(self.terms.size(next) as usize + 1)?;
-                let (mut after, threads) = (tree.clone(), self.threads.0.len());
-                let applied = rules.iter().zip([first].into_iter().chain(second));
-                let moves = applied.map(|(&rule, path)| (self.apply(rule, after.at(path)), rule));
-                let (moves, after) = (moves.collect(), after.tidied());
-                if after.term(self.terms)? == next {
-                    return Ok(Some((after, moves)));
-                }
-                self.threads.0.truncate(threads);
+    fn new(system: &'a System) -> Self {
+        let mut receivers = FxHashMap::<_, Vec<_>>::default();
+        for rule in &system.rules {
+            if let Role::Receive(action) = rule.role {
+                receivers.entry(action).or_default().push(rule);
             }
         }
-        Ok(None)
+        Self { system, threads: Threads::default(), values: system.initial_values(), receivers }
+    }
+
+    fn changed_since(&self, old: &[i64]) -> Vec<(String, String)> {
+        let all = self.system.variables.iter().zip(&self.values).enumerate();
+        let changed = all.filter(|&(position, (_, value))| old.get(position) != Some(value));
+        changed
+            .map(|(_, (variable, &value))| (variable.name.clone(), variable.spell(value)))
+            .collect()
+    }
+
+    fn applies(&self, rule: &Rule, thread: &Tree) -> bool {
+        thread.matches(self.system, rule)
+            && rule.access.as_ref().is_none_or(|access| access.allows(&self.values))
+    }
+
+    /// Whether these rules apply at separate active threads, and make one whole step.
+    fn is_step(&self, tree: &mut Tree, places: &[Place]) -> bool {
+        let (rule, mut active) = (|id: RuleId| &self.system.rules[id as usize], Vec::new());
+        tree.threads(&mut Vec::new(), &mut active);
+        let mut idle: FxHashSet<_> = active.iter().collect();
+        if !places
+            .iter()
+            .all(|(id, path)| idle.remove(path) && self.applies(rule(*id), tree.at(path)))
+        {
+            return false;
+        }
+        let ids = || places.iter().map(|&(id, _)| id);
+        match Vec::from_iter(ids().map(|id| rule(id).role))[..] {
+            [Role::Alone] => true,
+            [Role::Half(label), Role::Half(partner)] => label.partner() == partner,
+            [Role::Send(action), ref others @ ..] => {
+                let mut receivers = self.receivers.get(&action).into_iter().flatten();
+                let is_left_out = |rule| idle.iter().any(|path| self.applies(rule, tree.at(path)));
+                others.iter().all(|&role| role == Role::Receive(action))
+                    && !receivers.by_ref().copied().any(is_left_out)
+            }
+            [first, ..] => first.parties().is_some_and(|parties| parties.eq(ids())),
+            [] => false,
+        }
     }
 
     /// Leaves the paths to the other active positions as they are.
-    fn apply(&mut self, rule: &Rule, position: &mut Tree) -> Thread {
-        let Tree::Process(_, thread) = position.links()[0] else {
+    fn apply(&mut self, rule: &'a Rule, position: &mut Tree) -> Applied<'a> {
+        let Tree::Process(head, thread) = position.links()[0] else {
             unreachable!("the rule matched")
         };
         let mut right = Tree::of_node(self.system, rule.right);
         let branches = if let Tree::Joined(_, branches) = &right { &branches[..] } else { &[] };
-        let heir = branches.iter().position(|branch| branch.first_process() == Some(rule.left[0]));
+        let heir = branches.iter().position(|branch| branch.first_process() == Some(head));
         self.threads.assign(&mut right, thread, heir.or(Some(0)));
         let below = position.links()[rule.left.len()..].iter().cloned();
         *position = Tree::Joined(Joint::Chain, [right].into_iter().chain(below).collect());
-        thread
+        (thread, head, rule)
     }
 }

@@ -1,19 +1,24 @@
 //! Breadth-first search. It finds a shortest witness, and proves a system that has few terms.
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
 
-use super::{Answer, Engine, Move, Problem, Progress, Space, Step, Visit, Visits};
+use super::{
+    Answer, Configuration, Engine, Move, Problem, Progress, Space, Step, Store, Visit, Visits,
+};
 use crate::base::diagnostic::count;
-use crate::spad::{Budget, Budgeted, Grammar, MAX_SIZE, Members, Stop, TermId};
+use crate::spad::{Budget, Budgeted, Grammar, MAX_SIZE, Members, Stop, TermId, table_bytes};
 
 pub(super) struct Search<'p> {
     problem: &'p Problem<'p>,
-    space: Space,
+    space: Space<'p>,
     init: Members,
     /// The size of the initial terms that are to be added next.
     next_size: u32,
     visits: Visits,
+    /// The terms that were seen with the initial store, and the other configurations.
     seen: FixedBitSet,
+    seen_later: FxHashSet<Configuration>,
     /// The visits before these have been tested, have been expanded, and are at most `depth` deep.
     tested: usize,
     expanded: usize,
@@ -31,23 +36,28 @@ impl<'p> Search<'p> {
             init,
             visits: Visits::default(),
             seen: FixedBitSet::new(),
+            seen_later: FxHashSet::default(),
             tested: 0,
             expanded: 0,
             level_end: 0,
             depth: None,
         };
         if problem.init.get(Grammar::ROOT).has_nil {
-            search.visit(TermId::NIL, None);
+            search.visit(Configuration::initial(TermId::NIL), None);
         }
         search
     }
 
-    fn visit(&mut self, term: TermId, from: Option<(Visit, Move)>) {
-        if term.index() >= self.seen.len() {
+    fn visit(&mut self, at: Configuration, from: Option<(Visit, Move)>) {
+        if at.term.index() >= self.seen.len() {
             self.seen.grow(2 * self.space.rules.terms.len());
         }
-        if !self.seen.put(term.index()) {
-            self.visits.add(term, from);
+        let is_new = match at.store {
+            Store::INITIAL => !self.seen.put(at.term.index()),
+            _ => self.seen_later.insert(at),
+        };
+        if is_new {
+            self.visits.add(at, from);
         }
     }
 
@@ -61,7 +71,7 @@ impl<'p> Search<'p> {
             }
             let terms = &mut self.space.rules.terms;
             let members = self.init.of_size(Grammar::ROOT, self.next_size, terms, budget)?;
-            members.iter().for_each(|&term| self.visit(term, None));
+            members.iter().for_each(|&term| self.visit(Configuration::initial(term), None));
             self.next_size += 1;
         }
         Ok(())
@@ -70,7 +80,8 @@ impl<'p> Search<'p> {
 
 impl Engine for Search<'_> {
     fn bytes(&self) -> usize {
-        self.space.bytes() + self.init.bytes() + self.visits.bytes() + self.seen.len() / 8
+        let seen = self.seen.len() / 8 + table_bytes::<Configuration>(self.seen_later.len());
+        self.space.bytes() + self.init.bytes() + self.visits.bytes() + seen
     }
 
     fn advance(&mut self, budget: &mut Budget, progress: &mut Progress) -> Budgeted<Answer> {
@@ -79,7 +90,7 @@ impl Engine for Search<'_> {
             progress.states = self.visits.len();
             while self.tested < self.visits.len() {
                 let visit = self.tested as Visit;
-                if self.space.is_bad(self.visits.term(visit), budget)? {
+                if self.space.is_bad(self.visits.at(visit), budget)? {
                     let run = self.visits.run_to(visit);
                     return self.problem.replay(&mut self.space, &run, budget).map(Answer::Reached);
                 }
@@ -89,7 +100,9 @@ impl Engine for Search<'_> {
             budget.hold(self.bytes())?;
             if self.expanded < self.level_end {
                 let visit = self.expanded as Visit;
-                for Step { by, next } in self.space.steps(self.visits.term(visit), budget)? {
+                for Step { by, next } in
+                    self.space.steps(self.visits.at(visit), &|_| true, budget)?
+                {
                     self.visit(next, Some((visit, by)));
                 }
                 self.expanded += 1;
@@ -98,7 +111,9 @@ impl Engine for Search<'_> {
             if is_finite && self.depth.is_some() {
                 progress.safe_steps = self.depth.map(|depth| depth + 1);
                 if self.expanded == self.visits.len() {
-                    let terms = count(self.visits.len(), "reachable term");
+                    let has_variables = !self.problem.system.variables.is_empty();
+                    let noun = if has_variables { "reachable state" } else { "reachable term" };
+                    let terms = count(self.visits.len(), noun);
                     return Ok(Answer::Safe(format!("it has none of the {terms}")));
                 }
             }

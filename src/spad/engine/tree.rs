@@ -1,6 +1,6 @@
 //! A term as a plain tree, in which each process belongs to a thread.
 
-use crate::spad::system::{Joint, Node, NodeId, ProcessId, Rule, System};
+use crate::spad::system::{Joint, Node, NodeId, ProcessId, Role, Rule, System};
 use crate::spad::{Budgeted, Shape, TermId, Terms};
 
 pub(super) type Thread = usize;
@@ -74,26 +74,29 @@ impl Tree {
         }
     }
 
-    /// The paths to the active positions that begin with `left`.
-    pub fn positions(
-        &self,
-        left: &[ProcessId],
-        path: &mut Vec<usize>,
-        found: &mut Vec<Vec<usize>>,
-    ) {
-        let is_wanted =
-            |(link, wanted): (&Self, _)| matches!(link, Self::Process(found, _) if found == wanted);
-        if self.links().len() >= left.len() && self.links().iter().zip(left).all(is_wanted) {
-            found.push(path.clone());
-        } else if let Self::Joined(joint, parts) = self {
-            let is_active = |(index, part): &(usize, &Self)| {
-                *joint == Joint::Parallel || *index == 0 && matches!(part, Self::Joined(..))
-            };
-            for (index, part) in parts.iter().enumerate().take_while(is_active) {
-                path.push(index);
-                part.positions(left, path, found);
-                path.pop();
+    /// Whether it begins with a rule's left side.
+    pub fn matches(&self, system: &System, rule: &Rule) -> bool {
+        let process = |position| match self.links().get(position) {
+            Some(Self::Process(process, _)) => Some(process),
+            _ => None,
+        };
+        process(0).is_some_and(|head| system.heads(rule).binary_search(head).is_ok())
+            && (1..rule.left.len()).all(|position| process(position) == Some(&rule.left[position]))
+    }
+
+    /// The paths to the active threads.
+    pub fn threads(&self, path: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {
+        let parts = match self {
+            Self::Joined(Joint::Parallel, parts) => &parts[..],
+            Self::Joined(_, links) if !matches!(links.first(), Some(Self::Process(..))) => {
+                &links[..links.len().min(1)]
             }
+            _ => return found.push(path.clone()),
+        };
+        for (index, part) in parts.iter().enumerate() {
+            path.push(index);
+            part.threads(path, found);
+            path.pop();
         }
     }
 
@@ -118,9 +121,16 @@ impl Tree {
     }
 }
 
-pub(super) fn spell_rule(system: &System, rule: &Rule) -> String {
-    let left: Vec<_> = rule.left.iter().map(|&p| &*system.processes[p as usize]).collect();
-    let label = rule.label.map(|label| format!("-[{}]", system.spell_label(label)));
+/// `head` is the process that it was applied to.
+pub(super) fn spell_rule(system: &System, rule: &Rule, head: ProcessId) -> String {
+    let left = [&head].into_iter().chain(&rule.left[1..]);
+    let left: Vec<_> = left.map(|&process| &*system.processes[process as usize]).collect();
+    let label = match rule.role {
+        Role::Alone | Role::Party { .. } => None,
+        Role::Half(label) => Some(format!("-[{}]", system.spell_label(label))),
+        Role::Send(action) => Some(format!("-[!{}]", system.actions[action as usize])),
+        Role::Receive(action) => Some(format!("-[?{}]", system.actions[action as usize])),
+    };
     let right = Tree::of_node(system, rule.right).spell(system, false);
     format!("{} {}-> {right}", left.join(" . "), label.unwrap_or_default())
 }

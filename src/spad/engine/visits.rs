@@ -1,6 +1,6 @@
-//! The terms that a search has reached, each with the step that led to it.
+//! The configurations that a search has reached, each with the step that led to it.
 
-use super::space::{Move, Step};
+use super::space::{Configuration, Move, Step};
 use crate::spad::terms::TermId;
 
 /// An initial term, and steps from it.
@@ -13,7 +13,7 @@ pub(super) struct Run {
 pub(super) type Visit = u32;
 
 struct Entry {
-    term: TermId,
+    at: Configuration,
     /// `None` for an initial term.
     from: Option<(Visit, Move)>,
 }
@@ -30,22 +30,22 @@ impl Visits {
         size_of_val(&*self.0)
     }
 
-    pub fn add(&mut self, term: TermId, from: Option<(Visit, Move)>) -> Visit {
-        self.0.push(Entry { term, from });
+    pub fn add(&mut self, at: Configuration, from: Option<(Visit, Move)>) -> Visit {
+        self.0.push(Entry { at, from });
         self.0.len() as Visit - 1
     }
 
-    pub fn term(&self, visit: Visit) -> TermId {
-        self.0[visit as usize].term
+    pub fn at(&self, visit: Visit) -> Configuration {
+        self.0[visit as usize].at
     }
 
     pub fn run_to(&self, mut visit: Visit) -> Run {
         let mut steps = Vec::new();
-        while let Entry { term, from: Some((parent, by)) } = self.0[visit as usize] {
-            steps.push(Step { by, next: term });
+        while let Entry { at, from: Some((parent, by)) } = self.0[visit as usize] {
+            steps.push(Step { by, next: at });
             visit = parent;
         }
         steps.reverse();
-        Run { start: self.term(visit), steps }
+        Run { start: self.at(visit).term, steps }
     }
 }

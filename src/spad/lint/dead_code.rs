@@ -7,8 +7,8 @@ use super::reachable::{Reach, Reaches};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, list, quoted};
 use crate::base::source::Span;
 use crate::spad::Interner;
-use crate::spad::system::{Joint, Node, NodeId, ProcessId, System};
-use crate::spad::typed::{Code as Expression, Set, Term, Typed};
+use crate::spad::system::{Joint, Node, NodeId, ProcessId, Role, Rule, System};
+use crate::spad::typed::{self, Code as Expression, Set, Term, Typed};
 
 struct Linter<'a> {
     typed: &'a Typed,
@@ -46,8 +46,10 @@ impl Linter<'_> {
     fn processes(&mut self) {
         let rules = self.system.rules.iter().enumerate();
         let fired = rules.filter(|(id, _)| self.reaches.any(|reach| reach.rules.contains(*id)));
-        let taken: FixedBitSet =
-            fired.flat_map(|(_, rule)| &rule.left).map(|&process| process as usize).collect();
+        let taken: FixedBitSet = fired
+            .flat_map(|(_, rule)| self.system.heads(rule).iter().chain(&rule.left[1..]))
+            .map(|&process| process as usize)
+            .collect();
         let is_busy = |id: u32| {
             taken.contains(id as usize) || self.reaches.any(|reach| has_any(&reach.active, &[id]))
         };
@@ -69,16 +71,24 @@ impl Linter<'_> {
         if fires(&self.reaches.together) {
             self.kept_apart.get_or_insert((span, "so this never fires"));
         }
-        let may_lack_partner = instances.iter().map(|&id| &self.system.rules[id]).any(|rule| {
-            rule.label.is_some()
-                && self.reaches.any(|reach| has_any(&reach.active, &rule.left[..1]))
-        });
-        let (label, help) = match may_lack_partner {
-            true => (
+        let rules = || instances.iter().map(|&id| &self.system.rules[id]);
+        let is_active = |rule: &&Rule| {
+            self.reaches.any(|reach| has_any(&reach.active, self.system.heads(rule)))
+        };
+        let (label, help) = match rules().find(is_active) {
+            Some(Rule { role: Role::Half(_) | Role::Receive(_), access: None, .. }) => (
                 "the other half is never offered to it",
                 "start the process that has the other half, with `||` in `init` or in a rule",
             ),
-            false => (
+            Some(Rule { role: Role::Party { .. }, .. }) => (
+                "not all that it needs can be there",
+                "check the rules that should lead to each of its processes, and its guard",
+            ),
+            Some(Rule { access: Some(_), .. }) => (
+                "its guard never passes, or something else that it needs is never there",
+                "check the initial values of its variables, and the rules that assign them",
+            ),
+            _ => (
                 "its left side is never active",
                 "check the rules that should lead to it, their arguments, and `init`",
             ),
@@ -108,7 +118,7 @@ impl Linter<'_> {
 
     /// Whether a rule works out the family's arguments, so that it is worth asking for their values.
     fn is_computed(&self, family: usize) -> bool {
-        let uses = self.typed.rules.iter().flat_map(|rule| rule.right.uses());
+        let uses = self.typed.rules.iter().flat_map(typed::Rule::given);
         let uses = uses.filter(|used| used.family == family);
         uses.flat_map(|used| used.arguments.iter().flatten()).any(Expression::has_variable)
     }

@@ -8,6 +8,8 @@ mod whole_term;
 pub(super) use dead_code::warn_of_dead_code;
 pub(crate) use whole_term::warn_of_whole_term;
 
+use rustc_hash::FxHashSet;
+
 use super::sets::{Grammar, Recogniser};
 use super::system::{NodeId, System};
 use super::typed::Typed;
@@ -24,10 +26,13 @@ pub(super) fn irregular(name: &str) -> Diagnostic {
 pub(super) fn check_sets(
     typed: &Typed,
     system: &System,
+    stars: &FxHashSet<NodeId>,
     diagnostics: &mut Diagnostics,
 ) -> Option<()> {
     let errors = diagnostics.errors();
-    if let Some(set) = irregular_set(typed.sets.len(), system).filter(|_| !typed.has_automata) {
+    if let Some(set) =
+        irregular_set(typed.sets.len(), system, stars).filter(|_| !typed.has_automata)
+    {
         let name = &typed.sets[set].name;
         let error = irregular(&quoted(&name.text)).at(name.span, "it recurs in another way");
         return diagnostics.fail(error);
@@ -47,10 +52,11 @@ pub(super) fn check_sets(
     (diagnostics.errors() == errors).then_some(())
 }
 
-/// The named sets are the first nodes.
-fn irregular_set(sets: usize, system: &System) -> Option<usize> {
+/// The named sets are the first nodes. Anything may have a star.
+fn irregular_set(sets: usize, system: &System, stars: &FxHashSet<NodeId>) -> Option<usize> {
     let grammar = Grammar::new(system, &(0..sets as NodeId).collect::<Vec<_>>()).ok()?;
-    let origin = grammar.origin(*Recogniser::irregular(&grammar).first()?);
+    let mut origins = Recogniser::irregular(&grammar).into_iter().map(|set| grammar.origin(set));
+    let origin = origins.find(|origin| !stars.contains(origin))?;
     // The culprit is in a cycle with what was found.
     let reaches_back = |&node: &NodeId| system.below(&[node], |_| true).contains(&origin);
     let named =

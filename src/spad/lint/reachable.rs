@@ -2,11 +2,12 @@
 //! transitions of its coarsest Petri net, or if that is too large, by what its rules mention.
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
 
 use crate::base::deadline::Deadline;
 use crate::spad::engine::coverability::{Initial, Net, Precision};
 use crate::spad::system::{NodeId, System};
-use crate::spad::{Budget, Budgeted, Grammar, Rules, Shape};
+use crate::spad::{Budget, Budgeted, Grammar, Role, Rules};
 
 /// A system that takes more steps than this gets a coarser look.
 const STEPS_FOR_THE_NET: u64 = 2_000_000;
@@ -69,19 +70,31 @@ fn by_net(
     budget: &mut Budget,
 ) -> Budgeted<Reach> {
     let mut rules = rules.clone();
-    let Initial { start, first_symbol, .. } = Initial::new(system, factors, &mut rules, budget)?;
-    let net = Net::new(start, &rules, Precision { frames: 1, bad: None, first_symbol }, budget)?;
-    let heads = net.places.iter().filter(|place| !place.is_frame);
-    let active = heads.filter_map(|place| match rules.terms.shape(place.link) {
-        Shape::Process(process) => Some(process as usize),
-        _ => None,
-    });
-    let present = net.places.iter().flat_map(|place| rules.terms.contents(place.link).processes);
+    let initial = Initial::new(system, factors, &mut rules, budget)?;
+    let precision = Precision { frames: 1, bad: None, first_symbol: initial.first_symbol };
+    let net = Net::new(system, &initial, &rules, precision, budget)?;
+    let places =
+        || net.layout.all().filter(|&(id, _)| net.is_ever_marked(id)).map(|(_, place)| place);
+    let active = places().filter_map(|place| place.active_process(&rules.terms));
+    let active: FixedBitSet = active.map(|process| process as usize).collect();
+    let present = places().flat_map(|place| rules.terms.contents(place.link).processes);
     let mut present: FixedBitSet = present.map(|process| process as usize).collect();
     // A part of `init` that never becomes active is never derived from its nonterminal.
     present.extend(initial_processes(system, factors)?.into_iter().map(|process| process as usize));
-    let rules = net.transitions.iter().map(|transition| transition.rule as usize).collect();
-    Ok(Reach { active: active.collect(), present, rules })
+    let leads: FxHashSet<_> = net.rules().map(|rule| rules.effect(rule).role).collect();
+    let mut fired: FixedBitSet = net.rules().map(|rule| rule as usize).collect();
+    for (id, rule) in system.rules.iter().enumerate() {
+        let follows = match rule.role {
+            Role::Party { first, .. } => fired.contains(first as usize),
+            Role::Receive(action) => {
+                leads.contains(&Role::Send(action))
+                    && system.heads(rule).iter().any(|&head| active.contains(head as usize))
+            }
+            _ => false,
+        };
+        fired.extend(follows.then_some(id));
+    }
+    Ok(Reach { active, present, rules: fired })
 }
 
 fn initial_processes(system: &System, factors: &[NodeId]) -> Budgeted<Vec<u32>> {

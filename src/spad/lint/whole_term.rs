@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::spad::Model;
 use crate::spad::engine::{self, Conclusion, Options, Question};
-use crate::spad::system::{BadSet, Joint, Node, NodeId, System};
+use crate::spad::system::{BadSet, Case, Joint, Node, NodeId, System};
 
 /// Some tenths of a second, since the answer is only for a warning.
 const MOST_STEPS: u64 = 6_000_000;
@@ -16,14 +18,21 @@ pub(crate) fn warn_of_whole_term(
     bad: usize,
     options: &Options,
 ) -> Option<Diagnostic> {
-    let BadSet { name, node: root } = &model.system.bad[bad];
+    let BadSet { name, node: root, cases } = &model.system.bad[bad];
     let mut closed = model.system.alternatives(*root);
     closed
         .retain(|&alternative| !model.is_classic && may_be_unintended(&model.system, alternative));
     let example = advice(&model.system, *closed.first()?);
     let mut system = System::clone(&model.system);
-    let opened = closed.into_iter().map(|alternative| open(&mut system, alternative)).collect();
-    system.bad[bad].node = add(&mut system, Node::Joined(Joint::Union, opened));
+    let closed: FxHashSet<_> = closed.into_iter().collect();
+    let mut opened = |node| {
+        let alternatives = model.system.alternatives(node).into_iter();
+        let alternatives = alternatives.filter(|alternative| closed.contains(alternative));
+        let opened = alternatives.map(|alternative| open(&mut system, alternative)).collect();
+        system.add_node(Node::Joined(Joint::Union, opened))
+    };
+    let cases = cases.iter().map(|case| Case { node: opened(case.node), ..case.clone() }).collect();
+    system.bad[bad] = BadSet { name: name.clone(), node: opened(*root), cases };
     let Options { timeout, megabytes, .. } = *options;
     let options = Options { timeout, megabytes, most_steps: MOST_STEPS, ..Options::default() };
     let outcome = engine::verify(&[Question { system: &Arc::new(system), bad }], &options).pop()?;
@@ -61,18 +70,13 @@ fn may_be_unintended(system: &System, alternative: NodeId) -> bool {
     }
 }
 
-fn add(system: &mut System, node: Node) -> NodeId {
-    system.nodes.push(node);
-    system.nodes.len() as NodeId - 1
-}
-
 /// The alternative with room for other threads beside it.
 fn open(system: &mut System, alternative: NodeId) -> NodeId {
     let node = match threads(system, alternative) {
         Some(operands) => Node::Joined(Joint::Active, operands.into()),
-        None => Node::Joined(Joint::Parallel, [alternative, add(system, Node::Any)].into()),
+        None => Node::Joined(Joint::Parallel, [alternative, system.add_node(Node::Any)].into()),
     };
-    add(system, node)
+    system.add_node(node)
 }
 
 fn advice(system: &System, alternative: NodeId) -> String {

@@ -2,8 +2,6 @@
 //!
 //! The `z3` crate keeps one context for each thread, made on first use.
 
-pub(super) mod incremental;
-
 use std::time::Duration;
 
 use dashu_int::IBig;

@@ -1,87 +1,74 @@
-//! Backward coverability (Abdulla, Čerāns, Jonsson and Tsay, LICS 1996), with guessed invariants.
+//! Backward coverability (Abdulla, Čerāns, Jonsson and Tsay, LICS 1996), best first.
 //!
 //! It searches from the bad markings, and drops the cubes that `pruning` rules out. If it does not
-//! come to the initial marking, the cubes that it kept are an invariant's complement. For cubes
-//! without closed places it always ends, by Dickson's lemma.
-//!
-//! Where no random walk has seen one of a cube's tokens, or some two together, it guesses that they
-//! are unreachable, and goes on from that larger cube. A wrong guess is withdrawn, and counts as seen.
-//! This follows BRAB (Conchon, Goel, Krstić, Mebsout and Zaïdi, FMCAD 2013).
+//! come to the initial marking, the cubes that it kept are an invariant's complement. For
+//! upward-closed cubes it always ends, by Dickson's lemma.
 
-use std::cmp::Reverse;
-
-use rustc_hash::FxHashMap;
-
-use super::frontier::{Frontier, NodeId};
-use super::pruning::Pruner;
+use super::frontier::{Firing, Frontier, NodeId};
+use super::guesses::Guesser;
+use super::net::{Transition, TransitionId};
+use super::pruning::{Lemmas, Pruner};
 use super::samples::Samples;
-use super::shorten::shorten;
-use super::{Cube, Firing, Marking, Net, Walks};
-use crate::spad::{Budget, Budgeted, Interner};
+use super::shape::TreeCheck;
+use super::{Cube, Marking, Net, Targets};
+use crate::spad::{Budget, Budgeted};
 
-/// For guesses of one token and of two, how many may turn out wrong for each place.
-const WRONG_GUESSES: [usize; 2] = [1, 16];
-/// The steps that go into walks for each transition: at first, and after each wrong guess.
-const WALKING: [u64; 2] = [6000, 100];
+/// A cube with more ways into it is first searched by the likeliest alone.
+const MANY_ENTRANCES: usize = 64;
+const FEW_FEEDERS: usize = 8;
 
-/// A guess that needs more cubes than this, which no other guess replaces, counts as wrong.
-const CUBES_FOR_A_GUESS: u64 = 8;
-/// After this many cubes that a walk has seen, that walk is taken for the rest of the way.
-const SEEN_CUBES: usize = 200;
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::spad::engine) enum Strategy {
+    /// It widens each cube to an upward-closed one, and guesses nothing.
+    Plain,
+    Guessing,
+    /// It guesses, but keeps each cube's upper bounds. So it may not end.
+    Exact,
+}
 
 pub(super) enum Outcome {
-    Excluded(Vec<Cube>),
-    /// What takes the net from its initial marking into a target.
-    Path(Vec<Firing>),
+    Excluded(Vec<Cube>, Lemmas),
+    /// What takes the net from its initial marking into a target, unless a cube on it was widened.
+    Path(Vec<TransitionId>),
 }
 
 pub(super) struct Backward {
-    keeps_closed_places: bool,
+    strategy: Strategy,
+    tree: TreeCheck,
     pruner: Pruner,
     samples: Samples,
-    walks: Walks,
-    walking_due: u64,
-    /// What counts against [`SEEN_CUBES`], and for each guess against [`CUBES_FOR_A_GUESS`].
-    seen: usize,
-    spent_on: FxHashMap<NodeId, u64>,
-    /// By size, how many more guesses may be wrong.
-    patience: [usize; 2],
-    /// For each place, the transitions that add to it.
-    feeders: Vec<Vec<usize>>,
+    guesser: Option<Guesser>,
     frontier: Frontier,
 }
 
 impl Backward {
     pub fn new(
         net: &Net,
-        targets: &[Cube],
-        keeps_closed_places: bool,
+        targets: &Targets,
+        strategy: Strategy,
         budget: &mut Budget,
     ) -> Budgeted<Self> {
-        let mut feeders = vec![Vec::new(); net.places.len()];
-        for (id, transition) in net.transitions.iter().enumerate() {
-            let gained = transition.gives.minus(&transition.takes);
-            gained.places().for_each(|place| feeders[place].push(id));
+        let (tree, mut pruner) = (TreeCheck::new(net), Pruner::new(net, budget)?);
+        let mut frontier = Frontier::default();
+        for cube in
+            targets.cubes(budget, &mut |cube, budget| pruner.is_empty(cube, true, net, budget))?
+        {
+            frontier.add(cube, None, net);
         }
-        let mut frontier = Frontier::new(net.distances());
-        targets.iter().for_each(|cube| frontier.add(cube.clone(), None));
-        let mut walks = Walks::new(net);
-        Ok(Self {
-            keeps_closed_places,
-            pruner: Pruner::default(),
-            samples: Samples::new(net, &mut walks, budget)?,
-            walks,
-            seen: 0,
-            spent_on: FxHashMap::default(),
-            walking_due: WALKING[0] * net.transitions.len() as u64,
-            patience: WRONG_GUESSES.map(|share| share * net.places.len()),
-            feeders,
-            frontier,
-        })
+        let mut samples = Samples::new(net);
+        let guesser = match strategy {
+            Strategy::Plain => None,
+            _ => {
+                samples.explore(&tree, net, budget)?;
+                Some(Guesser::new(net, &samples, strategy == Strategy::Exact))
+            }
+        };
+        Ok(Self { strategy, tree, pruner, samples, guesser, frontier })
     }
 
     pub fn bytes(&self) -> usize {
-        self.pruner.bytes() + self.samples.bytes() + self.walks.bytes() + self.frontier.bytes()
+        let guesser = self.guesser.as_ref().map_or(0, Guesser::bytes);
+        self.pruner.bytes() + self.samples.bytes() + guesser + self.frontier.bytes()
     }
 
     pub fn advance(&mut self, net: &Net, budget: &mut Budget) -> Budgeted<Outcome> {
@@ -91,37 +78,36 @@ impl Backward {
                 return Ok(Outcome::Path(path));
             }
         }
-        Ok(Outcome::Excluded(self.frontier.cubes()))
+        Ok(Outcome::Excluded(self.frontier.cubes(), std::mem::take(&mut self.pruner.lemmas)))
     }
 
-    /// Withdraws the guess that a node leads to, if there is one, and takes their way for seen.
-    fn refute_guess(&mut self, id: NodeId, net: &Net) -> bool {
-        let Some(last) = self.frontier.guess_ahead(id) else { return false };
-        let patience = &mut self.patience[self.frontier.searched(last).least.total() - 1];
-        *patience = patience.saturating_sub(1);
-        let (nodes, _) = self.frontier.way(id);
-        for node in nodes {
-            self.walks.note(self.frontier.searched(node).least.entries().iter().copied());
+    /// Withdraws the guess that a node leads to, if there is one. `reached` is a marking in the node.
+    fn refute_guess(&mut self, id: NodeId, reached: Option<&Marking>, net: &Net) -> bool {
+        let (Some(last), Some(guesser)) = (self.frontier.guess_ahead(id), &mut self.guesser) else {
+            return false;
+        };
+        let way = self.frontier.way(id);
+        guesser.regret(way.iter().map(|&node| self.frontier.searched(node)).collect(), net);
+        if let (Some(reached), Ok(path)) = (reached, self.frontier.path(&way)) {
+            guesser.follow(reached, &path, &self.tree, net);
         }
-        self.walking_due += WALKING[1] * net.transitions.len() as u64;
-        self.frontier.withdraw(last);
+        self.frontier.withdraw(last, net);
         true
     }
 
     /// The whole path through a node, unless it passes a cube that the pruner was not asked about.
     fn complete(
         &mut self,
-        mut path: Vec<Firing>,
+        mut path: Vec<TransitionId>,
         id: NodeId,
         net: &Net,
         budget: &mut Budget,
-    ) -> Budgeted<Option<Vec<Firing>>> {
-        let (nodes, rest) = self.frontier.way(id);
-        let mut tokens = net.start.dense(net.places.len());
-        path.extend(rest);
-        if !path.iter().all(|&firing| self.walks.try_to_fire(firing, &mut tokens, net)) {
-            for node in nodes.into_iter().rev() {
-                if self.pruner.is_empty(self.frontier.searched(node), net, budget)? {
+    ) -> Budgeted<Option<Vec<TransitionId>>> {
+        let (way, mut tokens) = (self.frontier.way(id), net.dense_start());
+        path.extend(self.frontier.path(&way)?);
+        if !path.iter().all(|&transition| self.tree.fire(transition, &mut tokens, net)) {
+            for node in way.into_iter().rev() {
+                if self.pruner.is_empty(self.frontier.searched(node), true, net, budget)? {
                     self.frontier.discard(node);
                     return Ok(None);
                 }
@@ -136,50 +122,56 @@ impl Backward {
         id: NodeId,
         net: &Net,
         budget: &mut Budget,
-    ) -> Budgeted<Option<Vec<Firing>>> {
-        let cube = self.frontier.cube_mut(id).clone();
-        budget.proceed(8 + 4 * cube.least.entries().len())?;
-        budget.hold(net.bytes() + self.bytes())?;
-        if self.frontier.subsume(id) || self.pruner.is_known_empty(&cube) {
+    ) -> Budgeted<Option<Vec<TransitionId>>> {
+        let cube = self.frontier.searched(id).clone();
+        budget.proceed(4 * cube.effort())?;
+        budget.hold(self.bytes())?;
+        if self.frontier.is_expanded(id) {
+            return self.expand(id, &cube, None, net, budget).map(|()| None);
+        } else if self.pruner.knows_to_be_empty(&cube.least, net)
+            || self.frontier.subsume(id, &cube, budget)?
+        {
             return Ok(None);
         }
-        if let Some(start) = self.samples.way_into(&cube) {
-            if self.refute_guess(id, net) {
+        if let Some((reached, start)) = self.samples.way_into(&cube) {
+            if self.refute_guess(id, Some(&reached), net) {
                 return Ok(None);
             }
             return self.complete(start, id, net, budget);
         }
-        self.walks.walk(&mut self.walking_due, net, budget)?;
-        let is_seen = cube.closed.is_none() && self.walks.have_seen(&cube.least);
-        if is_seen && self.refute_guess(id, net) {
-            return Ok(None);
-        }
-        self.seen += usize::from(is_seen);
-        if is_seen
-            && self.seen > SEEN_CUBES
-            && let Some(walk) = self.walks.way_into(&cube.least, net, budget)?
-        {
-            let path = shorten(walk, &cube.least, &self.walks, net, budget)?;
-            return self.complete(path, id, net, budget);
-        }
-        let guess = if is_seen { None } else { self.guess(&cube, budget)? };
-        let owner = self.frontier.guess_ahead(id).filter(|_| guess.is_none());
-        // If an empty cube stayed, it could count against a right guess, or have its closed places opened.
-        let must_ask = owner.is_some() || cube.closed.is_some();
-        if !is_seen
-            && (must_ask || self.pruner.has_credit())
-            && self.pruner.is_empty(&cube, net, budget)?
-        {
-            return Ok(None);
-        }
-        if let Some(spent) = owner.map(|owner| self.spent_on.entry(owner).or_default()) {
-            *spent += 1;
-            if *spent > CUBES_FOR_A_GUESS && self.refute_guess(id, net) {
+        let (mut guess, mut is_seen) = (None, false);
+        if let Some(guesser) = &mut self.guesser {
+            guesser.walk(&self.tree, net, budget)?;
+            let reached = guesser.marking_in(&cube, budget)?;
+            is_seen = reached.is_some() || guesser.has_seen(&cube);
+            if !is_seen {
+                guess = guesser.guess(&cube, net, budget)?;
+            } else if self.frontier.guess_ahead(id).is_some() {
+                self.refute_guess(id, reached.as_ref(), net);
                 return Ok(None);
+            } else if let Some(walk) = guesser.way_into(&cube, &self.tree, net, budget)? {
+                return self.complete(walk, id, net, budget);
             }
         }
-        if !self.keeps_closed_places && cube.closed.is_some() && guess.is_none() {
-            self.frontier.cube_mut(id).closed = None;
+        let owner = self.frontier.guess_ahead(id).filter(|_| guess.is_none());
+        // If an empty cube stayed, it could count against a right guess, or be widened.
+        let is_needed = owner.is_some() || !cube.is_upward_closed();
+        if !is_seen && self.pruner.is_empty(&cube, is_needed, net, budget)? {
+            return Ok(None);
+        }
+        if let Some(guess) = &guess
+            && self.frontier.subsume(id, guess, budget)?
+        {
+            return Ok(None);
+        }
+        if let (Some(owner), Some(guesser)) = (owner, &mut self.guesser)
+            && guesser.tires_of(owner)
+        {
+            self.refute_guess(id, None, net);
+            return Ok(None);
+        }
+        if self.strategy != Strategy::Exact && !cube.is_upward_closed() && guess.is_none() {
+            self.frontier.cube_mut(id).open();
             return self.examine(id, net, budget);
         }
         self.expand(id, &cube, guess, net, budget).map(|()| None)
@@ -194,58 +186,89 @@ impl Backward {
         net: &Net,
         budget: &mut Budget,
     ) -> Budgeted<()> {
-        let (searched, mut children) = (guess.as_ref().unwrap_or(cube), Vec::new());
-        let before = budget.steps();
-        for firing in self.firings_into(searched, net, budget)? {
-            budget.spend(8 + 2 * searched.least.entries().len())?;
-            let (takes, gives) = net.effect(firing);
-            let least = searched.least.minus(&gives).plus(&takes);
-            let earlier = Cube { least, closed: searched.closed.clone() };
-            if searched.has_room_for(&gives)
-                && !searched.includes(&earlier)
-                && !self.pruner.is_known_empty(&earlier)
+        let (searched, before) = (guess.as_ref().unwrap_or(cube), budget.steps());
+        let is_first_time = !self.frontier.is_expanded(id);
+        let (mut entrances, likeliest) = (Vec::new(), likeliest_entrances(searched, net));
+        match likeliest {
+            Some(ref few) if is_first_time => entrances.extend(few),
+            Some(ref few) => entrances.extend(
+                searched.entrances(net).into_iter().filter(|id| few.binary_search(id).is_err()),
+            ),
+            None => entrances = searched.entrances(net),
+        }
+        if is_first_time && guess.is_none() && cube.is_plain() {
+            let pumped = |&transition: &TransitionId| {
+                Some((transition, pumped(cube, &net.transitions[transition])?))
+            };
+            if let Some((transition, (larger, times))) = entrances.iter().find_map(pumped) {
+                self.frontier.add(larger, Some((Firing { transition, times }, id)), net);
+                return Ok(());
+            }
+        }
+        let (mut children, mut bytes) = (Vec::new(), self.bytes());
+        for transition in entrances {
+            let fired = &net.transitions[transition];
+            budget.spend(4 + searched.least.len())?;
+            if searched.ignores(fired) {
+                continue;
+            }
+            let least = searched.least_before(fired, net);
+            if self.pruner.knows_to_be_empty(&least, net) {
+                continue;
+            }
+            budget.spend(searched.effort() + net.effort(transition))?;
+            for earlier in searched
+                .before(fired, least, net)?
+                .into_iter()
+                .filter(|piece| !searched.includes(piece))
             {
-                children.push((earlier, firing));
-                budget.hold(256 * children.len())?;
+                bytes += 256 + earlier.bytes();
+                budget.hold(bytes)?;
+                children.push((earlier, Firing { transition, times: 1 }));
             }
         }
         self.pruner.earn(budget.steps() - before);
-        self.frontier.expand(id, guess);
-        children.into_iter().for_each(|(cube, firing)| self.frontier.add(cube, Some((firing, id))));
+        self.frontier.expand(id, guess, is_first_time && likeliest.is_some());
+        children
+            .into_iter()
+            .for_each(|(cube, firing)| self.frontier.add(cube, Some((firing, id)), net));
         Ok(())
     }
+}
 
-    /// A larger cube that has not been seen either.
-    fn guess(&self, cube: &Cube, budget: &mut Budget) -> Budgeted<Option<Cube>> {
-        /// Only this many of the places that are hardest to reach are tried.
-        const PLACES: usize = 10;
-        let mut entries = cube.least.entries().to_vec();
-        entries.sort_by_key(|entry| Reverse(self.frontier.distances[entry.place as usize]));
-        entries.truncate(PLACES);
-        let mut parts = Interner::from_iter([Marking::default()]);
-        for _ in self.patience.iter().take_while(|&&patience| patience > 0) {
-            let larger = parts.iter().flat_map(|part| {
-                let has_more = entries.iter().filter(|entry| part.get(entry.place) < entry.count);
-                has_more.map(|entry| part.clone().with(entry.place, 1))
-            });
-            parts = larger.collect();
-            budget.spend(parts.len() * (2 + self.walks.cost()))?;
-            let mut guesses = parts.iter().map(|part| Cube::above(part.clone()));
-            if let Some(guess) = guesses.find(|guess| !self.walks.have_seen(&guess.least)) {
-                return Ok((guess != *cube).then_some(guess));
-            }
-        }
-        Ok(None)
+/// For a cube with many entrances, those to try first (partial expansion).
+fn likeliest_entrances(cube: &Cube, net: &Net) -> Option<Vec<TransitionId>> {
+    let feeders = |place| &net.feeders[place as usize][..];
+    let of_least: usize = cube.least.indices().map(|place| feeders(place).len()).sum();
+    let of_bounds: usize = cube.bounds.iter().map(|bound| bound.sum.len()).sum();
+    let all = if cube.is_upward_closed() { of_least + of_bounds } else { net.transitions.len() };
+    if all <= MANY_ENTRANCES {
+        return None;
     }
+    let lacking = cube.least.excess_over(&net.start);
+    let rare = cube.least.indices().map(feeders).filter(|few| few.len() <= FEW_FEEDERS).flatten();
+    let best =
+        lacking.indices().filter_map(|place| net.costs[place as usize]).map(|(_, last)| last);
+    let mut likeliest: Vec<_> = rare.copied().chain(best).collect();
+    likeliest.sort_unstable();
+    likeliest.dedup();
+    Some(likeliest)
+}
 
-    /// The firings that may lead into a cube from outside it.
-    fn firings_into(&self, cube: &Cube, net: &Net, budget: &mut Budget) -> Budgeted<Vec<Firing>> {
-        let mut transitions: Interner<_> = match cube.closed {
-            Some(_) => (0..net.transitions.len()).collect(),
-            None => cube.least.places().flat_map(|place| &self.feeders[place]).copied().collect(),
-        };
-        budget.spend(transitions.len())?;
-        transitions.retain(|&id| cube.has_room_for(&net.transitions[id].gives));
-        net.firings_with(&transitions, budget)
-    }
+/// Acceleration. If a transition takes nothing that it does not give back, and needs nothing beyond
+/// the cube, then it can make any number of what it gives. So those need not be there before.
+fn pumped(cube: &Cube, fired: &Transition) -> Option<(Cube, usize)> {
+    let Transition { takes, gives, bounds, transfers, .. } = fired;
+    let is_pump = bounds.is_empty()
+        && transfers.is_empty()
+        && takes.is_within(gives)
+        && takes.is_within(&cube.least);
+    let gain = is_pump.then(|| gives.minus(takes))?;
+    let mut made = cube.least.minus(takes);
+    made.retain(|place, _| gain.get(place) > 0);
+    let times = made
+        .iter()
+        .map(|(place, count)| (count as usize).div_ceil(gain.get(place) as usize))
+        .max()?;
+    Some((Cube::above(cube.least.minus(&made)), times))
 }

@@ -1,109 +1,198 @@
-//! Has Z3 confirm that an invariant is inductive, knowing nothing of how it was found.
+//! Confirms that an invariant is inductive, knowing nothing of how it was found, and cuts it down to
+//! the clauses that are needed.
 //!
-//! It must hold at first, be kept by every firing, and exclude the targets. It may speak of each
-//! place's tokens and each transition's firings. Only the facts of a term's shape are assumed.
+//! It must hold at first, be kept by every firing, and exclude the targets. Only the facts of a term's
+//! shape are assumed.
 
-use rustc_hash::FxHashMap;
+use fixedbitset::FixedBitSet;
 
-use super::state_equation::shape;
-use super::{Cube, Firing, Net, PlaceId, Tokens};
-use crate::logic::solver::{Fact, IncrementalSolver, Satisfiability, Sum};
-use crate::spad::{Budget, Budgeted, Interner, Stop};
+use super::algebra::Congruence;
+use super::prover::Prover;
+use super::shape::{Clause, shape};
+use super::{Cube, MarkingTrie, Net, Targets};
+use crate::spad::{Bound, Budget, Budgeted, Interner, Linear};
 
-/// A question to Z3 has about this many cases.
-const CASES: usize = 64;
+/// The steps that may go into trying to do without each clause.
+const STEPS_FOR_TRIMMING: u64 = 300_000;
 
-pub(super) struct InvariantCheck {
-    invariant: Vec<Fact>,
-    /// It knows the invariant.
-    solver: IncrementalSolver,
-    /// For each variable, the transitions that take from it or give to it.
-    touched_by: Vec<Vec<usize>>,
-    /// How many of the facts, and then of the targets, have been turned into `faults`.
-    done: usize,
-    /// What must be impossible.
-    faults: Vec<Fact>,
-    steps: u32,
+/// The markings that keep the bounds and the congruences, and are in none of the cubes.
+#[derive(Clone, Default)]
+pub(super) struct Certificate {
+    pub bounds: Vec<Bound>,
+    pub congruences: Vec<Congruence>,
+    pub cubes: Vec<Cube>,
+    /// Those of the net's `singles` that it needs.
+    pub singles: Vec<Linear>,
 }
 
-impl InvariantCheck {
-    pub fn new(net: &Net, invariant: Vec<Fact>) -> Self {
-        let mut solver = IncrementalSolver::new();
-        shape(net).iter().chain(&invariant).for_each(|fact| solver.assert(fact));
-        let mut touched_by = vec![Vec::new(); net.places.len()];
-        for (id, transition) in net.transitions.iter().enumerate() {
-            let places = transition.takes.places().chain(transition.gives.places());
-            places.for_each(|place| touched_by[place].push(id));
-            touched_by.push(vec![id]);
+impl Certificate {
+    /// The part of it that is needed. `None` if that is not shown to be an invariant.
+    pub fn confirmed(
+        mut self,
+        net: &Net,
+        targets: &Targets,
+        budget: &mut Budget,
+    ) -> Budgeted<Option<Self>> {
+        self.cubes.sort_by_key(Cube::effort);
+        let (shape, before) = (shape(net), budget.steps());
+        if !self.has_sound_lemmas(net, budget)? {
+            return Ok(None);
         }
-        Self { invariant, solver, touched_by, done: 0, faults: Vec::new(), steps: 16_000_000 }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.solver.bytes() + 256 * (self.invariant.len() + self.faults.len())
-    }
-
-    /// Whether it is an invariant that excludes the targets.
-    pub fn advance(&mut self, net: &Net, targets: &[Cube], budget: &mut Budget) -> Budgeted<bool> {
-        let at_first = |variable: usize| net.start.get(variable as PlaceId).into();
-        if self.done == 0 && !self.invariant.iter().all(|fact| fact.holds(&at_first)) {
-            return Ok(false);
-        }
-        loop {
-            budget.proceed(1)?;
-            budget.hold(self.bytes())?;
-            if self.faults.len() < CASES && self.done < self.invariant.len() + targets.len() {
-                match self.invariant.get(self.done) {
-                    Some(fact) => self.faults.extend(self.ways_to_break(fact, net, budget)?),
-                    None => self.faults.push(targets[self.done - self.invariant.len()].fact()),
-                }
-                self.done += 1;
-            } else if self.faults.is_empty() {
-                return Ok(true);
-            } else {
-                let rest = self.faults.len().saturating_sub(CASES);
-                let some = Fact::Any(self.faults[rest..].to_vec());
-                let (finding, cost) = self.solver.check_once(&some, self.steps, budget.deadline);
-                match finding {
-                    Satisfiability::Impossible(_) => self.faults.truncate(rest),
-                    Satisfiability::Possible => return Ok(false),
-                    Satisfiability::Unknown => {
-                        self.steps = self.steps.checked_mul(2).ok_or(Stop::TooLarge)?
-                    }
-                }
-                budget.spend(cost)?;
+        let Some(mut needed) = self.cone(&shape, net, targets, budget)? else { return Ok(None) };
+        let (effort, last_step) = (budget.steps() - before, budget.steps() + STEPS_FOR_TRIMMING);
+        // The clauses after these have been found to be needed.
+        let mut untried = needed.bounds.len() + needed.cubes.len();
+        while untried > 0 && budget.steps() + effort < last_step {
+            untried -= 1;
+            let mut rest = needed.clone();
+            match untried.checked_sub(rest.bounds.len()) {
+                Some(position) => _ = rest.cubes.remove(position),
+                None => _ = rest.bounds.remove(untried),
+            }
+            if let Some(smaller) = rest.cone(&shape, net, targets, budget)? {
+                untried = smaller.bounds.len() + smaller.cubes.len();
+                needed = smaller;
             }
         }
+        Ok(Some(needed))
     }
 
-    /// For each firing that changes a fact: that it is enabled, and the fact is false after it.
-    fn ways_to_break(&self, fact: &Fact, net: &Net, budget: &mut Budget) -> Budgeted<Vec<Fact>> {
-        let variables = fact.variables();
-        let transitions: Interner<_> =
-            variables.iter().flat_map(|&variable| &self.touched_by[variable]).copied().collect();
-        let mut faults = Vec::new();
-        for Firing { transition, partner } in net.firings_with(&transitions, budget)? {
-            budget.proceed(4 + variables.len() / 2)?;
-            let (mut needed, mut change) =
-                (FxHashMap::<usize, i64>::default(), FxHashMap::default());
-            for id in [transition].into_iter().chain(partner) {
-                change.insert(net.places.len() + id, 1);
-                for &Tokens { place, count } in net.transitions[id].takes.entries() {
-                    *needed.entry(place as usize).or_default() += i64::from(count);
-                    *change.entry(place as usize).or_default() -= i64::from(count);
-                }
-                for &Tokens { place, count } in net.transitions[id].gives.entries() {
-                    *change.entry(place as usize).or_default() += i64::from(count);
-                }
-            }
-            let after = fact.shifted(&|variable| change.get(&variable).copied().unwrap_or(0));
-            if after != *fact {
-                let floor = |(place, count)| Sum::of([place]).at_least(Sum::constant(count));
-                let enabled = needed.into_iter().map(floor);
-                faults.push(Fact::All(enabled.chain([Fact::Not(Box::new(after))]).collect()));
-                budget.spend(60)?;
+    /// Each bound and each congruence is an invariant by itself.
+    fn has_sound_lemmas(&self, net: &Net, budget: &mut Budget) -> Budgeted<bool> {
+        let (columns, mut by_place) = (net.columns(), vec![Vec::new(); net.layout.len()]);
+        for column in &columns {
+            column.indices().for_each(|place| by_place[place as usize].push(column));
+        }
+        let changes = |sum: &Linear| {
+            Vec::from_iter(sum.indices().flat_map(|place| &by_place[place as usize]))
+        };
+        for Bound { sum, least } in &self.bounds {
+            let changes = changes(sum);
+            budget.spend(changes.len())?;
+            if sum.dot(&net.start) < (*least).into()
+                || changes.iter().any(|column| sum.dot(column) < 0)
+            {
+                return Ok(false);
             }
         }
-        Ok(faults)
+        Ok(self
+            .congruences
+            .iter()
+            .all(|kept| changes(&kept.sum).iter().all(|column| kept.remainder(column) == 0)))
+    }
+
+    /// Follows the clauses that exclude the targets, then those that these need, and so on.
+    fn cone(
+        &self,
+        shape: &[Clause],
+        net: &Net,
+        targets: &Targets,
+        budget: &mut Budget,
+    ) -> Budgeted<Option<Self>> {
+        let mut facts = shape.to_vec();
+        facts.extend(self.bounds.iter().map(|bound| vec![bound.clone()]));
+        let mut prover = Prover::new(net, &net.start, &[], &facts, budget)?;
+        (prover.effort, prover.fractions) = (50 * prover.effort, 4 * prover.fractions);
+        let (mut covers, needed, congruences) =
+            (MarkingTrie::default(), Interner::default(), FixedBitSet::new());
+        self.cubes.iter().enumerate().rev().for_each(|(id, cube)| covers.insert(&cube.least, id));
+        let mut check = Check { certificate: self, net, prover, covers, needed, congruences };
+        for target in targets.cubes(budget, &mut |cube, budget| check.excludes(cube, budget))? {
+            if !check.excludes(&target, budget)? {
+                return Ok(None);
+            }
+        }
+        for position in 0.. {
+            let Some(&id) = check.needed.get_index(position) else { break };
+            if !check.is_never_entered(&self.cubes[id], budget)? {
+                return Ok(None);
+            }
+        }
+        check.needed.sort_unstable();
+        let used = &check.prover.used;
+        Ok(Some(Self {
+            bounds: used
+                .ones()
+                .filter_map(|fact| fact.checked_sub(shape.len()))
+                .map(|at| self.bounds[at].clone())
+                .collect(),
+            congruences: check.congruences.ones().map(|at| self.congruences[at].clone()).collect(),
+            cubes: check.needed.iter().map(|&id| self.cubes[id].clone()).collect(),
+            singles: used.ones().filter_map(|fact| net.singles.get(fact)).cloned().collect(),
+        }))
+    }
+}
+
+struct Check<'a> {
+    certificate: &'a Certificate,
+    net: &'a Net,
+    prover: Prover,
+    covers: MarkingTrie<usize>,
+    /// The cubes and the congruences that have been relied on.
+    needed: Interner<usize>,
+    congruences: FixedBitSet,
+}
+
+impl Check<'_> {
+    fn is_never_entered(&mut self, cube: &Cube, budget: &mut Budget) -> Budgeted<bool> {
+        for id in cube.entrances(self.net) {
+            let fired = &self.net.transitions[id];
+            budget.spend(4 + cube.least.len())?;
+            if cube.ignores(fired) {
+                continue;
+            }
+            let least = cube.least_before(fired, self.net);
+            if self.prover.knows_to_be_empty(&least) {
+                continue;
+            }
+            for earlier in cube.before(fired, least, self.net)? {
+                if !self.excludes(&earlier, budget)? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(!cube.has(&self.net.start))
+    }
+
+    /// Whether the invariant has none of a cube's markings.
+    fn excludes(&mut self, cube: &Cube, budget: &mut Budget) -> Budgeted<bool> {
+        let Certificate { cubes, congruences, .. } = self.certificate;
+        budget.spend(2 * cube.effort())?;
+        if self.prover.knows_to_be_empty(&cube.least) {
+            return Ok(true);
+        }
+        let includes = |&id: &usize| cubes[id].includes(cube);
+        let known = self.covers.find(&cube.least, &|id| self.needed.contains(id) && includes(id));
+        if let Some(cover) = known.or_else(|| self.covers.find(&cube.least, &includes)) {
+            self.needed.insert(cover);
+            return Ok(true);
+        }
+        if let Some(broken) =
+            congruences.iter().position(|kept| kept.refutes(cube, &self.net.start))
+        {
+            self.congruences.grow_and_insert(broken);
+            return Ok(true);
+        }
+        Ok(self.prover.refutes(cube, budget)? || self.is_covered_by_proof(cube, budget)?)
+    }
+
+    /// For a cover whose bounds follow only from several of the cube's together.
+    fn is_covered_by_proof(&mut self, cube: &Cube, budget: &mut Budget) -> Budgeted<bool> {
+        'covers: for (id, cover) in self.certificate.cubes.iter().enumerate() {
+            budget.spend(1)?;
+            if cover.is_plain() || cover.least.indices().all(|place| cube.least.get(place) == 0) {
+                continue;
+            }
+            for bound in cover.as_bounds().into_iter().filter(|bound| !cube.entails(bound)) {
+                if let Some(outside) = cube.clone().and([bound.negated()])?
+                    && !self.prover.refutes(&outside, budget)?
+                {
+                    continue 'covers;
+                }
+            }
+            self.needed.insert(id);
+            return Ok(true);
+        }
+        Ok(false)
     }
 }

@@ -1,15 +1,37 @@
-//! Counter abstraction (after German and Sistla, JACM 1992): builds a system's Petri net, by finding
-//! the places and transitions that may occur, from the initial term on.
+//! Counter abstraction (after German and Sistla, JACM 1992): finds the places that may get tokens,
+//! and what each rule does to them, from the initial term on.
 
 use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
-use super::{BOTTOM, Context, ContextId, Marking, Net, Place, PlaceId, Transition};
+use super::{BOTTOM, Context, ContextId, Initial, Kind, Layout, Marking, Place, PlaceId};
 use crate::spad::{
-    Budget, Budgeted, Effect, Intern, Interner, Part, ProcessId, Recogniser, RuleId, Rules, Set,
-    Shape, State, Stem, TermId, Terms,
+    Budget, Budgeted, Effect, Intern, Interner, Part, ProcessId, Recogniser, Role, RuleId, Rules,
+    Set, Shape, State, Stem, TermId, Terms, system::System, table_bytes,
 };
+
+/// What a rule does to the term, in one context.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Fragment {
+    pub rule: RuleId,
+    /// The active process that it takes. A pooled rule has none here.
+    pub head: Option<PlaceId>,
+    pub context: ContextId,
+    pub frames: Marking,
+    pub gives: Marking,
+}
+
+pub(super) struct Skeleton {
+    pub layout: Layout,
+    pub start: Marking,
+    /// What the initial terms have any number of.
+    pub supplies: Vec<(TermId, Marking)>,
+    pub fragments: Interner<Fragment>,
+    /// For each fragment without a head, the places that it may take one from.
+    pub pools: FxHashMap<usize, Vec<PlaceId>>,
+}
 
 /// What a context remembers.
 #[derive(Clone, Copy)]
@@ -38,9 +60,10 @@ struct Remembered {
     states: [Vec<State>; 2],
 }
 
-impl Net {
+impl Skeleton {
     pub fn new(
-        start: TermId,
+        system: &System,
+        initial: &Initial,
         rules: &Rules,
         precision: Precision,
         budget: &mut Budget,
@@ -48,12 +71,23 @@ impl Net {
         let ends = precision.bad.iter().flat_map(|bad| bad.chains.ends.values());
         let ends: Vec<_> = ends.map(|jump| jump.to).collect();
         let bottom = Remembered { frames: Vec::new(), states: [ends.clone(), Vec::new()] };
-        let mut net = Self { offered: FixedBitSet::with_capacity(rules.labels), ..Self::default() };
-        net.contexts.push(Context::default());
-        let (pending, is_pending, on_label) = Default::default();
+        let mut layout = Layout { contexts: vec![Context::default()], ..Layout::default() };
+        for (variable, declared) in (0..).zip(&system.variables) {
+            let first = layout.len() as PlaceId;
+            for value in 0..declared.values.len().max(1) as u32 {
+                let kind = Kind::Value { variable, value };
+                layout.add(Place { link: TermId::NIL, below: BOTTOM, kind }, None);
+            }
+            layout.variables.push(first..layout.len() as PlaceId);
+        }
+        let (fragments, pools, pooled, pending, is_pending) = Default::default();
         let (remembered, on_context) = (Interner::from_iter([bottom]), vec![Interner::default()]);
         let mut draft = Draft {
-            net,
+            system,
+            layout,
+            fragments,
+            pools,
+            pooled,
             rules,
             precision,
             budget,
@@ -61,27 +95,43 @@ impl Net {
             remembered,
             pending,
             is_pending,
+            offered: FixedBitSet::with_capacity(rules.labels),
             on_context,
-            on_label,
+            on_label: vec![Vec::new(); rules.labels],
         };
-        draft.on_label.resize(rules.labels, Interner::default());
-        draft.net.start = draft.tokens_of(start, BOTTOM)?;
+        let mut start = draft.tokens_of(initial.start, BOTTOM)?;
+        for (declared, places) in system.variables.iter().zip(&draft.layout.variables) {
+            match declared.is_natural() {
+                true => start.add(places.start, declared.initial),
+                false => start.add(places.start + declared.initial as PlaceId, 1),
+            }
+        }
+        let supplies =
+            initial.supplies.iter().map(|&term| Ok((term, draft.tokens_of(term, BOTTOM)?)));
+        let supplies = supplies.collect::<Budgeted<_>>()?;
         while let Some(place) = draft.pending.pop_front() {
             draft.is_pending.remove(place as usize);
             draft.match_left(place, Stem::EMPTY, place, &Marking::default())?;
         }
-        let mut by_label = vec![Vec::new(); rules.labels];
-        let mut by_place = vec![Vec::new(); draft.net.places.len()];
-        for (id, transition) in draft.net.transitions.iter().enumerate() {
-            by_place[transition.takes.entries()[0].place as usize].push(id);
-            transition.label.into_iter().for_each(|label| by_label[label.index()].push(id));
+        let Draft { mut layout, fragments, mut pools, .. } = draft;
+        let is_nonterminal = |&(_, place): &(PlaceId, Place)| {
+            place.active_process(&rules.terms).is_some_and(|found| found >= initial.first_symbol)
+        };
+        layout.transient = Marking::sum(layout.all().filter(is_nonterminal).map(|(id, _)| id));
+        for pool in pools.values_mut() {
+            pool.sort_unstable();
+            pool.dedup();
         }
-        Ok(Self { by_label, by_place, ..draft.net })
+        Ok(Self { layout, start, supplies, fragments, pools })
     }
 }
 
 struct Draft<'a> {
-    net: Net,
+    system: &'a System,
+    layout: Layout,
+    fragments: Interner<Fragment>,
+    pools: FxHashMap<usize, Vec<PlaceId>>,
+    pooled: FxHashMap<(RuleId, ContextId), usize>,
     rules: &'a Rules,
     precision: Precision<'a>,
     budget: &'a mut Budget,
@@ -90,14 +140,27 @@ struct Draft<'a> {
     /// The active places whose rules are to be tried.
     pending: VecDeque<PlaceId>,
     is_pending: FixedBitSet,
-    /// The places to try again when a context gains a frame or is shared, or a label is offered.
+    /// The labels of the rules whose left side may be active.
+    offered: FixedBitSet,
+    /// The places to try again when a context gains a frame or is shared.
     on_context: Vec<Interner<PlaceId>>,
-    on_label: Vec<Interner<PlaceId>>,
+    /// The matches that wait for a label to be offered.
+    on_label: Vec<Vec<Match>>,
+}
+
+/// A rule whose left side is some tokens.
+#[derive(Clone)]
+struct Match {
+    rule: RuleId,
+    head: PlaceId,
+    frames: Marking,
+    /// Of its last process.
+    context: ContextId,
 }
 
 impl Draft<'_> {
     fn retry(&mut self, places: impl IntoIterator<Item = PlaceId>) {
-        self.is_pending.grow(self.net.places.len());
+        self.is_pending.grow(self.layout.len());
         self.pending
             .extend(places.into_iter().filter(|&place| !self.is_pending.put(place as usize)));
     }
@@ -108,19 +171,14 @@ impl Draft<'_> {
     }
 
     fn place(&mut self, place: Place) -> Budgeted<PlaceId> {
-        let (id, is_new) = self.net.places.insert_full(place);
-        let id = id as PlaceId;
-        if is_new {
-            let above = place.is_frame.then(|| self.context_above(place)).transpose()?;
-            self.net.above.push(above);
-            self.net.contexts[place.below].holds.push(id);
-            match above {
-                Some(above) => {
-                    self.net.contexts[above].frames.push(id);
-                    self.context_changed(above);
-                }
-                None => self.retry([id]),
-            }
+        if let Some(known) = self.layout.places.get_index_of(&place) {
+            return Ok(known as PlaceId);
+        }
+        let above = place.is_frame().then(|| self.context_above(place)).transpose()?;
+        let id = self.layout.add(place, above);
+        match above {
+            Some(above) => self.context_changed(above),
+            None => self.retry([id]),
         }
         Ok(id)
     }
@@ -144,7 +202,7 @@ impl Draft<'_> {
             }
         }
         let context = self.remembered.intern(above);
-        self.net.contexts.resize_with(self.remembered.len(), Context::default);
+        self.layout.contexts.resize_with(self.remembered.len(), Context::default);
         self.on_context.resize(self.remembered.len(), Interner::default());
         Ok(context)
     }
@@ -158,7 +216,7 @@ impl Draft<'_> {
     fn add_tokens(
         &mut self,
         term: TermId,
-        copies: u32,
+        copies: i64,
         mut below: ContextId,
         tokens: &mut Marking,
     ) -> Budgeted<()> {
@@ -166,85 +224,108 @@ impl Draft<'_> {
         let (head, tail) = terms.split(term);
         for link in terms.links(tail).collect::<Vec<_>>().into_iter().rev() {
             self.budget.proceed(2)?;
-            let frame = self.place(Place { link, below, is_frame: true })?;
+            let frame = self.place(Place { link, below, kind: Kind::Frame })?;
             tokens.add(frame, copies);
-            below = self.net.above[frame as usize].expect("it is a frame");
+            below = self.layout.above[frame as usize].expect("it is a frame");
         }
         let Shape::Group(parts) = terms.shape(head) else {
             if head != TermId::NIL {
-                tokens.add(self.place(Place { link: head, below, is_frame: false })?, copies);
+                tokens.add(self.place(Place { link: head, below, kind: Kind::Active })?, copies);
             }
             return Ok(());
         };
-        if !std::mem::replace(&mut self.net.contexts[below].is_shared, true) {
+        if !std::mem::replace(&mut self.layout.contexts[below].is_shared, true) {
             self.context_changed(below);
         }
-        let add = |part: &Part| self.add_tokens(part.term, copies * part.copies, below, tokens);
+        let add = |part: &Part| {
+            self.add_tokens(part.term, copies * i64::from(part.copies), below, tokens)
+        };
         parts.iter().try_for_each(add)
     }
 
-    /// Tries the rules whose left side is `stem`, which `takes` has, and then `last`.
+    /// Tries the rules whose left side is `stem` and then `last`. It has `frames` up to there.
     fn match_left(
         &mut self,
-        active: PlaceId,
+        head: PlaceId,
         stem: Stem,
         last: PlaceId,
-        takes: &Marking,
+        frames: &Marking,
     ) -> Budgeted<()> {
         self.budget.proceed(2)?;
-        let (Place { link, below, .. }, rules) = (self.net.place(last), self.rules);
+        let (Place { link, below: context, .. }, rules) = (self.layout.place(last), self.rules);
         let Shape::Process(process) = rules.terms.shape(link) else { return Ok(()) };
         let Some(stem) = rules.extend(stem, process) else { return Ok(()) };
-        let takes = takes.clone().with(last, 1);
+        let frames = frames.clone().with(last, (last != head).into());
         for &rule in rules.at(stem) {
-            self.fire(active, rule, below, &takes)?;
+            self.offer(Match { rule, head, frames: frames.clone(), context })?;
         }
         if rules.goes_on(stem) {
-            self.on_context[below].insert(active);
-            for frame in self.net.contexts[below].frames.clone() {
-                self.match_left(active, stem, frame, &takes)?;
+            self.on_context[context].insert(head);
+            for frame in self.layout.contexts[context].frames.clone() {
+                self.match_left(head, stem, frame, &frames)?;
             }
         }
         Ok(())
     }
 
-    fn fire(
-        &mut self,
-        active: PlaceId,
-        rule: RuleId,
-        context: ContextId,
-        takes: &Marking,
-    ) -> Budgeted<()> {
-        let Effect { label, right } = self.rules.effect(rule);
-        if let Some(label) = label {
-            if !self.net.offered.put(label.index()) {
-                let waiting = std::mem::take(&mut self.on_label[label.index()]);
-                self.retry(waiting);
+    /// Half of a handshake has no effect until the other half is offered.
+    fn offer(&mut self, found: Match) -> Budgeted<()> {
+        let role = self.rules.effect(found.rule).role;
+        if let Some(label) = role.label() {
+            self.offered.insert(label.index());
+            for waiting in std::mem::take(&mut self.on_label[label.index()]) {
+                self.fire(waiting)?;
             }
-            if !self.net.offered.contains(label.partner().index()) {
-                self.on_label[label.partner().index()].insert(active);
+            // A pool would wait once for each of its processes.
+            if !self.offered.contains(label.partner().index()) && !self.is_pooled(&found) {
+                self.on_label[label.partner().index()].push(found);
                 return Ok(());
             }
         }
+        self.fire(found)
+    }
+
+    fn is_pooled(&self, found: &Match) -> bool {
+        let Effect { role, right } = self.rules.effect(found.rule);
+        self.system.rules.get(found.rule as usize).is_some_and(|rule| rule.pool.is_some())
+            && found.frames.is_empty()
+            && !matches!(role, Role::Receive(_))
+            && (right != TermId::NIL || found.context == BOTTOM)
+    }
+
+    fn fire(&mut self, found: Match) -> Budgeted<()> {
+        let is_pooled = self.is_pooled(&found);
+        let Match { rule, head, frames, context } = found;
+        let right = self.rules.effect(rule).right;
+        if is_pooled {
+            if !self.pooled.contains_key(&(rule, context)) {
+                let gives = self.tokens_of(right, context)?;
+                let fragment = self.add(Fragment { rule, head: None, context, frames, gives })?;
+                self.pooled.insert((rule, context), fragment);
+            }
+            self.pools.entry(self.pooled[&(rule, context)]).or_default().push(head);
+            return Ok(());
+        }
         let ends_above_frame = right == TermId::NIL && context != BOTTOM;
-        if !ends_above_frame || self.net.contexts[context].is_shared {
+        if !ends_above_frame || self.layout.contexts[context].is_shared {
             let gives = self.tokens_of(right, context)?;
-            self.add(Transition { rule, label, takes: takes.clone(), gives })?;
+            self.add(Fragment { rule, head: Some(head), context, frames: frames.clone(), gives })?;
         }
         if ends_above_frame {
-            self.on_context[context].insert(active);
-            for frame in self.net.contexts[context].frames.clone() {
-                let Place { link, below, .. } = self.net.place(frame);
-                let gives = self.tokens_of(link, below)?;
-                self.add(Transition { rule, label, takes: takes.clone().with(frame, 1), gives })?;
+            self.on_context[context].insert(head);
+            for frame in self.layout.contexts[context].frames.clone() {
+                let Place { link, below, .. } = self.layout.place(frame);
+                let (frames, gives) = (frames.clone().with(frame, 1), self.tokens_of(link, below)?);
+                self.add(Fragment { rule, head: Some(head), context, frames, gives })?;
             }
         }
         Ok(())
     }
 
-    fn add(&mut self, transition: Transition) -> Budgeted<()> {
+    fn add(&mut self, fragment: Fragment) -> Budgeted<usize> {
         self.budget.proceed(6)?;
-        self.net.transitions.insert(transition);
-        self.budget.hold(self.net.bytes())
+        self.budget
+            .hold(self.layout.bytes() + table_bytes::<Fragment>(self.fragments.len()) / 2)?;
+        Ok(self.fragments.intern(fragment))
     }
 }

@@ -2,12 +2,13 @@
 //!
 //! The productions are rules whose left sides are fresh processes: the nonterminals. A stack is derived
 //! from the bottom up, by the automaton of chains, so a set that is not regular gives a superset.
+//! A `P*` needs none: its copies can be *supplied* at any time, unless a broadcast would move them.
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::spad::system::{NodeId, ProcessId, RuleId, System};
+use crate::spad::system::{Joint, Node, NodeId, ProcessId, Role, RuleId, System};
 use crate::spad::{
     Budget, Budgeted, Chains, Effect, Grammar, Intern, Interner, Rules, SetId, State, Stop, TermId,
     Terms,
@@ -15,6 +16,7 @@ use crate::spad::{
 
 pub(in crate::spad) struct Initial {
     pub start: TermId,
+    pub supplies: Vec<TermId>,
     /// The first nonterminal and the first production. The system's processes and rules come before.
     pub first_symbol: ProcessId,
     first_rule: RuleId,
@@ -43,13 +45,28 @@ impl Initial {
     ) -> Budgeted<Self> {
         let (first_symbol, first_rule) =
             (system.processes.len() as ProcessId, rules.len() as RuleId);
-        let mut initial =
-            Self { start: TermId::NIL, first_symbol, first_rule, productions: Vec::new() };
+        let mut initial = Self {
+            start: TermId::NIL,
+            supplies: Vec::new(),
+            first_symbol,
+            first_rule,
+            productions: Vec::new(),
+        };
+        let receivers = system.rules.iter().filter(|rule| matches!(rule.role, Role::Receive(_)));
+        let listeners: FxHashSet<_> = receivers.flat_map(|rule| system.heads(rule)).collect();
         let (mut parts, mut next_symbol) = (Vec::new(), first_symbol);
         for &factor in factors {
             if system.is_term(factor) {
                 parts.push(rules.terms.of_node(system, factor)?);
                 continue;
+            }
+            if let Some(copies) = repeated(system, factor, &mut rules.terms)? {
+                let mut processes =
+                    copies.iter().flat_map(|&term| rules.terms.contents(term).processes);
+                if !processes.any(|process| listeners.contains(&process)) {
+                    initial.supplies.extend(copies);
+                    continue;
+                }
             }
             let grammar = Grammar::new(system, &[factor])?;
             let (chains, terms) = (Chains::new(&grammar, budget)?, &mut rules.terms);
@@ -60,7 +77,7 @@ impl Initial {
         }
         initial.start = rules.terms.exchange(&[], &[], &parts)?;
         for &(symbol, right) in &initial.productions {
-            rules.add(&[symbol], Effect { label: None, right });
+            rules.add(&[symbol], &[], Effect { role: Role::Alone, right });
         }
         Ok(initial)
     }
@@ -114,6 +131,36 @@ impl Initial {
             self.fill(right, terms, choices, least, budget)
         })
     }
+}
+
+/// The terms that a set has any number of, if it is `0 | c || S` for some plain `c`.
+fn repeated(system: &System, set: NodeId, terms: &mut Terms) -> Budgeted<Option<Vec<TermId>>> {
+    let (mut copies, mut has_nil) = (Vec::new(), false);
+    for alternative in system.alternatives(set) {
+        let Node::Joined(Joint::Parallel, parts) = system.node(alternative) else {
+            return Ok(None);
+        };
+        let is_itself = |part| system.factors(part) == [set];
+        let added = match parts[..] {
+            [] => {
+                has_nil = true;
+                continue;
+            }
+            [added, rest] | [rest, added] if is_itself(rest) => added,
+            _ => return Ok(None),
+        };
+        for member in system.alternatives(added) {
+            match system.node(member) {
+                Node::Processes(all) => {
+                    all.iter()
+                        .try_for_each(|&one| terms.process(one).map(|term| copies.push(term)))?;
+                }
+                _ if system.is_term(member) => copies.push(terms.of_node(system, member)?),
+                _ => return Ok(None),
+            }
+        }
+    }
+    Ok(has_nil.then_some(copies))
 }
 
 struct Builder<'a> {

@@ -1,81 +1,153 @@
-//! Prunes the backward search: asks Z3 whether the state equation and a term's shape leave a cube any
-//! marking (after Esparza, Ledesma-Garza, Majumdar, Meyer and Niksic, CAV 2014).
+//! Prunes the backward search: drops a cube if the state equation and a term's shape leave it no
+//! marking (after Geffroy, Leroux and Sutre, RP 2016).
 
+use std::rc::Rc;
+
+use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::state_equation::{shape, state_equation};
-use super::{Cube, Marking, MarkingTrie, Net, Tokens};
-use crate::logic::solver::{IncrementalSolver, Literal, Satisfiability};
-use crate::spad::budget::{Budget, Budgeted, table_bytes};
-
-/// A harder question is left open, which keeps the cube.
-const STEPS_FOR_A_QUESTION: u32 = 8_000_000;
+use super::algebra::{Congruence, congruences, kernel};
+use super::prover::Prover;
+use super::shape::shape;
+use super::{Cube, Marking, Net, PlaceId};
+use crate::spad::{Bound, Budget, Budgeted, Interner, Linear, Stop, table_bytes};
 
 /// The steps that may go into questions that rule nothing out, before the search has earned any.
-const FIRST_CREDIT: u64 = 1_000_000;
+const FIRST_CREDIT: u64 = 300_000;
+/// With more columns than this, the place invariants are asked first. They are far fewer.
+const MANY_COLUMNS: usize = 300;
+/// Congruences are not sought in a larger matrix.
+const MAX_MATRIX: usize = 40_000;
 
-#[derive(Default)]
-pub(super) struct Pruner {
-    solver: Option<IncrementalSolver>,
-    floors: FxHashMap<Tokens, Literal>,
-    /// The unsatisfiable cores of earlier cubes.
-    empty: MarkingTrie<()>,
-    /// The open cubes that were kept.
-    kept: FxHashSet<Marking>,
-    /// The steps of the questions that ruled nothing out, and of all that did some good.
+/// A prover, with the steps of its questions that ruled nothing out, and of those that did.
+struct Account {
+    prover: Prover,
+    first_size: usize,
     wasted: u64,
     earned: u64,
 }
 
+/// The linear invariants and the congruences that the answers rest on.
+#[derive(Default)]
+pub(super) struct Lemmas {
+    pub bounds: Interner<Bound>,
+    pub congruences: Interner<Congruence>,
+}
+
+pub(super) struct Pruner {
+    columns: Vec<Linear>,
+    accounts: Vec<Account>,
+    /// The steps of the search itself.
+    searched: u64,
+    /// The plain cubes that were kept.
+    kept: FxHashSet<Marking>,
+    by_closed_places: FxHashMap<Rc<FixedBitSet>, Vec<Congruence>>,
+    pub lemmas: Lemmas,
+}
+
+/// `None` for what passes a fixed limit.
+pub(super) fn if_small<T>(result: Budgeted<T>) -> Budgeted<Option<T>> {
+    match result {
+        Err(Stop::TooLarge) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 impl Pruner {
-    pub fn bytes(&self) -> usize {
-        let caches = self.empty.bytes() + table_bytes::<[Marking; 2]>(self.kept.len());
-        caches + self.solver.as_ref().map_or(0, IncrementalSolver::bytes)
+    pub fn new(net: &Net, budget: &mut Budget) -> Budgeted<Self> {
+        let (columns, facts, mut provers) = (net.columns(), shape(net), Vec::new());
+        if columns.len() > MANY_COLUMNS {
+            let invariants =
+                if_small(kernel(&net.live_places(), &columns, budget))?.unwrap_or_default();
+            provers.extend(if_small(Prover::new(net, &net.start, &invariants, &facts, budget))?);
+        }
+        provers.extend(if_small(Prover::with_state_equation(net, &columns, &facts, budget))?);
+        let account =
+            |prover: Prover| Account { first_size: prover.size(), prover, wasted: 0, earned: 0 };
+        let (kept, by_closed_places, lemmas) = Default::default();
+        let accounts = provers.into_iter().map(account).collect();
+        Ok(Self { columns, accounts, searched: 0, kept, by_closed_places, lemmas })
     }
 
-    /// On a large net, a cube that is not empty costs Z3 far more than it costs the search.
-    pub fn has_credit(&self) -> bool {
-        self.wasted < FIRST_CREDIT + 2 * self.earned
+    pub fn bytes(&self) -> usize {
+        let provers: usize = self.accounts.iter().map(|account| account.prover.bytes()).sum();
+        provers + table_bytes::<[Marking; 2]>(self.kept.len()) + size_of_val(&*self.columns)
     }
 
     pub fn earn(&mut self, steps: u64) {
-        self.earned += steps;
+        self.searched += steps;
     }
 
-    pub fn is_known_empty(&self, cube: &Cube) -> bool {
-        self.empty.find(&cube.least, &|()| true).is_some()
-    }
-
-    pub fn is_empty(&mut self, cube: &Cube, net: &Net, budget: &mut Budget) -> Budgeted<bool> {
-        if self.is_known_empty(cube) {
-            return Ok(true);
-        } else if cube.closed.is_none() && self.kept.contains(&cube.least) {
-            return Ok(false);
-        }
-        let solver = self.solver.get_or_insert_with(|| {
-            let mut solver = IncrementalSolver::new();
-            shape(net).iter().chain(&state_equation(net)).for_each(|fact| solver.assert(fact));
-            solver
-        });
-        let (entries, mut literals) = (cube.least.entries(), Vec::new());
-        for &entry in entries {
-            literals.push(*self.floors.entry(entry).or_insert_with(|| solver.name(&entry.floor())));
-        }
-        literals.extend(cube.ceiling().map(|ceiling| solver.name(&ceiling)));
-        let (finding, cost) = solver.check(&literals, STEPS_FOR_A_QUESTION, budget.deadline);
-        budget.spend(cost)?;
-        let Satisfiability::Impossible(reasons) = finding else {
-            self.wasted += cost as u64;
-            self.kept.insert(cube.least.clone());
-            return Ok(false);
+    pub fn knows_to_be_empty(&mut self, least: &Marking, net: &Net) -> bool {
+        let is_scarce = |&(place, count): &(PlaceId, i64)| {
+            net.feeders[place as usize].is_empty() && count > net.start.get(place)
         };
-        self.earn(cost as u64);
-        let core = reasons.iter().map(|&reason| entries.get(reason));
-        if let Some(core) = core.collect::<Option<Vec<_>>>() {
-            let mut least = Marking::default();
-            core.into_iter().for_each(|tokens| least.add(tokens.place, tokens.count));
-            self.empty.insert(&least, ());
+        let scarce = least.iter().find(is_scarce);
+        self.lemmas
+            .bounds
+            .extend(scarce.map(|(place, _)| Linear::of(place).at_most(net.start.get(place))));
+        scarce.is_some()
+            || self.accounts.iter().any(|account| account.prover.knows_to_be_empty(least))
+    }
+
+    /// A cube that is not empty may cost a prover far more than it costs the search. So unless the
+    /// answer `is_needed`, a prover is asked only while it has credit.
+    pub fn is_empty(
+        &mut self,
+        cube: &Cube,
+        is_needed: bool,
+        net: &Net,
+        budget: &mut Budget,
+    ) -> Budgeted<bool> {
+        if self.knows_to_be_empty(&cube.least, net) {
+            return Ok(true);
+        } else if cube.is_plain() && self.kept.contains(&cube.least) {
+            return Ok(false);
         }
-        Ok(true)
+        // One whose rows have filled up is of no more use.
+        self.accounts.retain(|account| account.prover.size() < 8 * account.first_size + 200_000);
+        let (mut were_all_asked, is_small) = (true, self.columns.len() <= MANY_COLUMNS);
+        for (position, account) in self.accounts.iter_mut().enumerate() {
+            let credit = FIRST_CREDIT
+                + 2 * account.earned
+                + if position == 0 { 2 * self.searched } else { self.searched / 2 };
+            if account.wasted > credit
+                && !(is_needed && (is_small || position == 0 || account.wasted < 8 * credit))
+            {
+                were_all_asked = false;
+                continue;
+            }
+            let before = budget.steps();
+            let is_empty = account.prover.refutes(cube, budget)?;
+            self.lemmas.bounds.extend(account.prover.learnt.drain(..));
+            *if is_empty { &mut account.earned } else { &mut account.wasted } +=
+                budget.steps() - before;
+            if is_empty {
+                return Ok(true);
+            }
+        }
+        self.kept.extend((were_all_asked && cube.is_plain()).then(|| cube.least.clone()));
+        self.breaks_a_congruence(cube, net, budget)
+    }
+
+    fn breaks_a_congruence(
+        &mut self,
+        cube: &Cube,
+        net: &Net,
+        budget: &mut Budget,
+    ) -> Budgeted<bool> {
+        let Some(closed) = &cube.closed else { return Ok(false) };
+        if !self.by_closed_places.contains_key(closed) {
+            let mut places: Vec<_> = cube.closed_places().collect();
+            if places.len() * self.columns.len() > MAX_MATRIX {
+                places.clear();
+            }
+            let found = if_small(congruences(&places, &self.columns, budget))?.unwrap_or_default();
+            self.by_closed_places.insert(Rc::clone(closed), found);
+        }
+        let broken =
+            self.by_closed_places[closed].iter().find(|known| known.refutes(cube, &net.start));
+        self.lemmas.congruences.extend(broken.cloned());
+        Ok(broken.is_some())
     }
 }

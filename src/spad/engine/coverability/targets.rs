@@ -5,43 +5,181 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::{BOTTOM, ContextId, Cube, Marking, Net, PlaceId, Precision};
+use super::deadlock::Conditions;
+use super::{BOTTOM, ContextId, Cube, Kind, Layout, Marking, Net, PlaceId, Precision};
 use crate::spad::budget::{Budget, Budgeted, Stop, table_bytes};
+use crate::spad::engine::Problem;
 use crate::spad::sets::{Grammar, Recogniser, SetId};
-use crate::spad::terms::{Shape, Terms};
-use crate::spad::{Intern, Interner};
+use crate::spad::{Bound, Intern, Interner, Linear, ProcessId, Terms};
 
 /// A set with more regions than this is taken to have every marking.
 const MAX_REGIONS: usize = 4096;
-const MAX_CUBES: usize = 500_000;
+pub(super) const MAX_CUBES: usize = 500_000;
+/// An `active` with more ways to choose its operands is a bound on their sums instead.
+const FEW_CHOICES: usize = 32;
+/// Overlapping operands need a bound for each subset of them.
+const FEW_OPERANDS: usize = 6;
 
-pub(super) fn targets(
-    net: &Net,
+/// Tells whether a cube needs no more attention.
+pub(super) type Dismiss<'a> = &'a mut dyn FnMut(&Cube, &mut Budget) -> Budgeted<bool>;
+
+pub(super) struct Targets {
+    pub cubes: Vec<Cube>,
+    /// These are bad only where none of the conditions holds.
+    pub stuck: Vec<Cube>,
+    pub conditions: Conditions,
+}
+
+impl Targets {
+    /// Also shrinks the net, as far as the targets allow.
+    pub fn new(
+        net: &mut Net,
+        problem: &Problem,
+        precision: Precision,
+        terms: &Terms,
+        budget: &mut Budget,
+    ) -> Budgeted<Self> {
+        let (mut cubes, mut stuck, mut places) = (Vec::new(), Vec::new(), ByProcess::default());
+        for (id, place) in net.layout.all().filter(|&(id, _)| net.is_ever_marked(id)) {
+            place
+                .active_process(terms)
+                .into_iter()
+                .for_each(|process| places.entry(process).or_default().push(id));
+        }
+        for (number, case) in problem.cases.iter().enumerate() {
+            let guard: Vec<_> = net.layout.bounds(&case.guard).collect();
+            let (bad, all) = (
+                problem.case(number, budget)?,
+                if case.deadlock == Some(true) { &mut stuck } else { &mut cubes },
+            );
+            let by_grammar = of_grammar(&net.layout, &bad.grammar, precision, terms, budget)?;
+            for mut cube in of_actives(bad, &places, budget)?.into_iter().chain(by_grammar) {
+                let bounds =
+                    std::mem::take(&mut cube.bounds).into_iter().chain(guard.iter().cloned());
+                let bounds: Vec<_> =
+                    bounds.map(|bound| net.live_part(&bound.sum).at_least(bound.least)).collect();
+                if cube.least.indices().all(|place| net.is_ever_marked(place)) {
+                    all.extend(
+                        cube.and(bounds)?.map(Cube::pieces).transpose()?.into_iter().flatten(),
+                    );
+                }
+            }
+            if all.len() > MAX_CUBES {
+                return Err(Stop::TooLarge);
+            }
+        }
+        net.merge_local_steps(&Vec::from_iter(cubes.iter().chain(&stuck)), budget)?;
+        let conditions =
+            if stuck.is_empty() { Conditions::default() } else { Conditions::new(net) };
+        Ok(Self { cubes, stuck, conditions })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.cubes.iter().chain(&self.stuck).map(Cube::bytes).sum()
+    }
+
+    /// Cubes that have all the bad markings, except for some that are dismissed.
+    pub fn cubes(&self, budget: &mut Budget, dismiss: Dismiss) -> Budgeted<Vec<Cube>> {
+        let mut cubes = self.cubes.clone();
+        self.stuck
+            .iter()
+            .try_for_each(|cube| self.conditions.split(cube, &mut cubes, dismiss, budget))?;
+        Ok(cubes)
+    }
+}
+
+/// The places where each process is active.
+type ByProcess = FxHashMap<ProcessId, Vec<PlaceId>>;
+
+fn of_actives(
     bad: &Recogniser,
+    by_process: &ByProcess,
+    budget: &mut Budget,
+) -> Budgeted<Vec<Cube>> {
+    let mut cubes = Vec::new();
+    for wanted in &bad.actives.wanted {
+        let places = |operand: usize| {
+            let processes = bad.actives.operands[operand].iter();
+            Linear::sum(processes.filter_map(|id| by_process.get(id)).flatten().copied())
+        };
+        let operands: Vec<_> =
+            wanted.chunk_by(|a, b| a == b).map(|run| (places(run[0]), run.len())).collect();
+        budget.proceed(operands.iter().map(|(places, _)| 1 + places.len()).sum())?;
+        let choices =
+            operands.iter().map(|(places, copies)| places.len().saturating_pow(*copies as u32));
+        if choices.fold(1, usize::saturating_mul) > FEW_CHOICES
+            && let Some(bounds) = as_bounds(&operands)
+        {
+            cubes.push(Cube { bounds, ..Cube::default() });
+            continue;
+        }
+        let mut markings = Interner::from_iter([Marking::default()]);
+        for places in
+            operands.iter().flat_map(|(places, copies)| std::iter::repeat_n(places, *copies))
+        {
+            let size = cubes.len() + markings.len() * places.len();
+            if size > MAX_CUBES {
+                return Err(Stop::TooLarge);
+            }
+            budget.proceed(1 + 2 * markings.len() * places.len())?;
+            budget.hold(table_bytes::<Cube>(size))?;
+            let more = |some: Marking| places.indices().map(move |at| some.clone().with(at, 1));
+            markings = markings.into_iter().flat_map(more).collect();
+        }
+        cubes.extend(markings.into_iter().map(Cube::above));
+    }
+    Ok(cubes)
+}
+
+/// Hall's condition: any operands together have as many processes as they need.
+fn as_bounds(operands: &[(Linear, usize)]) -> Option<Vec<Bound>> {
+    let needs = |chosen: Vec<&(Linear, usize)>| {
+        let places =
+            chosen.iter().fold(Linear::default(), |all, (places, _)| all.zip(places, i64::max));
+        places.at_least(chosen.iter().map(|(_, copies)| *copies as i64).sum())
+    };
+    let separate: usize = operands.iter().map(|(places, _)| places.len()).sum();
+    if needs(operands.iter().collect()).sum.len() == separate {
+        return Some(operands.iter().map(|operand| needs(vec![operand])).collect());
+    }
+    let subset = |bits: usize| {
+        (0..).zip(operands).filter(|(at, _)| bits >> at & 1 == 1).map(|(_, one)| one).collect()
+    };
+    (operands.len() <= FEW_OPERANDS)
+        .then(|| (1..1 << operands.len()).map(subset).map(needs).collect())
+}
+
+fn of_grammar(
+    layout: &Layout,
+    grammar: &Grammar,
     precision: Precision,
     terms: &Terms,
     budget: &mut Budget,
 ) -> Budgeted<Vec<Cube>> {
-    let (grammar, round, has_grown) = (&bad.grammar, 0, true);
+    let (round, has_grown) = (0, !grammar.get(Grammar::ROOT).is_empty());
     let (regions, stacks) = Default::default();
     let mut finder =
-        Finder { net, grammar, precision, terms, budget, regions, stacks, round, has_grown };
-    let mut cubes = finder.of_actives(bad)?;
+        Finder { layout, grammar, precision, terms, budget, regions, stacks, round, has_grown };
+    let mut cubes = Vec::new();
     let mut regions = Vec::new();
     while std::mem::take(&mut finder.has_grown) {
         finder.round += 1;
         regions = finder.active(Grammar::ROOT, BOTTOM)?;
     }
-    let has_nil = bad.grammar.get(Grammar::ROOT).has_nil;
+    let has_nil = grammar.get(Grammar::ROOT).has_nil;
     regions.extend(has_nil.then(|| Region::exactly(Marking::default())));
     let mut kinds = Interner::default();
     for Region { least, open } in regions {
         let closed = open.map(|open| {
-            let is_closed = |&place: &usize| !net.places[place].is_frame && !open.contains(place);
-            let kind = kinds.intern(Rc::new((0..net.places.len()).filter(is_closed).collect()));
+            let is_closed = |&place: &usize| match layout.places[place].kind {
+                Kind::Active => !open.contains(place),
+                Kind::Pending(_) => true,
+                Kind::Frame | Kind::Value { .. } => false,
+            };
+            let kind = kinds.intern(Rc::new((0..layout.len()).filter(is_closed).collect()));
             Rc::clone(&kinds[kind])
         });
-        cubes.push(Cube { least, closed });
+        cubes.push(Cube { least, closed, bounds: Vec::new() });
     }
     Ok(cubes)
 }
@@ -69,7 +207,7 @@ impl Region {
     fn absorb(&mut self, other: &Self) -> bool {
         let mut wider = Self { least: self.least.clone(), ..self.beside(other) };
         if let Some(open) = &mut wider.open {
-            open.extend(other.least.minus(&self.least).places());
+            open.extend(other.least.excess_over(&self.least).indices().map(|place| place as usize));
         }
         let size = |region: &Self| region.open.as_ref().map(|open| open.count_ones(..));
         size(&std::mem::replace(self, wider)) != size(self)
@@ -81,7 +219,7 @@ type Table<T> = FxHashMap<(SetId, ContextId), (Vec<T>, usize)>;
 
 /// Solves the grammar over the net's places, round by round until nothing grows.
 struct Finder<'a> {
-    net: &'a Net,
+    layout: &'a Layout,
     grammar: &'a Grammar,
     precision: Precision<'a>,
     terms: &'a Terms,
@@ -93,35 +231,6 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn of_actives(&mut self, bad: &Recogniser) -> Budgeted<Vec<Cube>> {
-        let Self { net, terms, budget, .. } = self;
-        let mut by_process = FxHashMap::<_, Vec<PlaceId>>::default();
-        for (id, place) in (0..).zip(&net.places).filter(|(_, place)| !place.is_frame) {
-            if let Shape::Process(process) = terms.shape(place.link) {
-                by_process.entry(process).or_default().push(id);
-            }
-        }
-        let mut cubes = Vec::new();
-        for wanted in &bad.actives.wanted {
-            let mut markings = Interner::from_iter([Marking::default()]);
-            for &operand in wanted {
-                let processes = bad.actives.operands[operand].iter();
-                let places: Vec<_> =
-                    processes.filter_map(|id| by_process.get(id)).flatten().collect();
-                let size = cubes.len() + markings.len() * places.len();
-                if size > MAX_CUBES {
-                    return Err(Stop::TooLarge);
-                }
-                budget.proceed(1 + 2 * markings.len() * places.len())?;
-                budget.hold(table_bytes::<Cube>(size))?;
-                let more = |some: Marking| places.iter().map(move |&&at| some.clone().with(at, 1));
-                markings = markings.into_iter().flat_map(more).collect();
-            }
-            cubes.extend(markings.into_iter().map(Cube::above));
-        }
-        Ok(cubes)
-    }
-
     /// The markings of a set's members where they are active.
     fn active(&mut self, id: SetId, context: ContextId) -> Budgeted<Vec<Region>> {
         let set = self.grammar.get(id);
@@ -133,11 +242,9 @@ impl Finder<'_> {
         if std::mem::replace(round, self.round) == self.round {
             return Ok(all);
         }
-        for &place in &self.net.contexts[context].holds {
-            let held = self.net.place(place);
-            if let (false, Shape::Process(process)) = (held.is_frame, self.terms.shape(held.link))
-                && set.has_process(process)
-            {
+        for &place in &self.layout.contexts[context].holds {
+            let process = self.layout.place(place).active_process(self.terms);
+            if process.is_some_and(|process| set.has_process(process)) {
                 self.include(&mut all, Region::exactly(Marking::of(place)))?;
             }
         }
@@ -151,7 +258,7 @@ impl Finder<'_> {
                 }
             }
         }
-        for &(a, b) in set.groups.iter().filter(|_| self.net.contexts[context].is_shared) {
+        for &(a, b) in set.groups.iter().filter(|_| self.layout.contexts[context].is_shared) {
             let seconds = self.active(b, context)?;
             for first in self.active(a, context)? {
                 for second in &seconds {
@@ -159,7 +266,7 @@ impl Finder<'_> {
                 }
             }
         }
-        self.budget.hold(self.regions.len() * 256 + all.len() * self.net.places.len() / 8)?;
+        self.budget.hold(self.regions.len() * 256 + all.len() * self.layout.len() / 8)?;
         self.regions.insert((id, context), (all.clone(), self.round));
         Ok(all)
     }
@@ -183,7 +290,7 @@ impl Finder<'_> {
     }
 
     fn above(&self, frame: PlaceId) -> ContextId {
-        self.net.above[frame as usize].expect("it is a frame")
+        self.layout.above[frame as usize].expect("it is a frame")
     }
 
     /// The top frames of a set's members where they wait.
@@ -193,17 +300,21 @@ impl Finder<'_> {
             return Ok(known.clone());
         }
         let (before, mut tops) = (known.len(), known.iter().copied().collect::<Interner<_>>());
-        let (net, set) = (self.net, self.grammar.get(id));
+        let (layout, set) = (self.layout, self.grammar.get(id));
         let frames_on = |context: ContextId| {
-            net.contexts[context].holds.iter().copied().filter(|&place| net.place(place).is_frame)
+            layout.contexts[context]
+                .holds
+                .iter()
+                .copied()
+                .filter(|&place| layout.place(place).is_frame())
         };
         let may_have =
-            |&frame: &PlaceId| self.precision.may_have(set, net.place(frame).link, self.terms);
+            |&frame: &PlaceId| self.precision.may_have(set, layout.place(frame).link, self.terms);
         tops.extend(frames_on(context).filter(may_have));
         if set.is_any {
             for position in 0.. {
                 let Some(&top) = tops.get_index(position) else { break };
-                self.budget.proceed(net.contexts[self.above(top)].holds.len())?;
+                self.budget.proceed(layout.contexts[self.above(top)].holds.len())?;
                 tops.extend(frames_on(self.above(top)));
             }
         }

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::marking::{Marking, PlaceId, Tokens};
+use super::{Marking, PlaceId};
 use crate::spad::budget::table_bytes;
 
 /// The root is node 0.
 #[derive(Default)]
 pub(super) struct MarkingTrie<T> {
     /// From a node and a place: counts of tokens, each with the node that it leads to.
-    edges: FxHashMap<(usize, PlaceId), Vec<(u32, usize)>>,
+    edges: FxHashMap<(usize, PlaceId), Vec<(i64, usize)>>,
     items: FxHashMap<usize, Vec<T>>,
     nodes: usize,
 }
@@ -21,7 +21,7 @@ impl<T: Copy> MarkingTrie<T> {
 
     pub fn insert(&mut self, least: &Marking, item: T) {
         let mut node = 0;
-        for &Tokens { place, count } in least.entries() {
+        for (place, count) in least.iter() {
             let children = self.edges.entry((node, place)).or_default();
             let known = children.iter().find(|&&(needed, _)| needed == count);
             node = known.map(|&(_, child)| child).unwrap_or_else(|| {
@@ -34,13 +34,18 @@ impl<T: Copy> MarkingTrie<T> {
     }
 
     pub fn find(&self, marking: &Marking, is_wanted: &dyn Fn(&T) -> bool) -> Option<T> {
-        self.search(0, marking.entries(), is_wanted)
+        self.search(0, marking.terms(), is_wanted)
     }
 
-    fn search(&self, node: usize, rest: &[Tokens], is_wanted: &dyn Fn(&T) -> bool) -> Option<T> {
+    fn search(
+        &self,
+        node: usize,
+        rest: &[(PlaceId, i64)],
+        is_wanted: &dyn Fn(&T) -> bool,
+    ) -> Option<T> {
         let here = self.items.get(&node).into_iter().flatten().rev().copied().find(is_wanted);
         here.or_else(|| {
-            rest.iter().enumerate().find_map(|(position, &Tokens { place, count })| {
+            rest.iter().enumerate().find_map(|(position, &(place, count))| {
                 let children = self.edges.get(&(node, place)).into_iter().flatten();
                 let mut within = children.filter(|&&(needed, _)| needed <= count);
                 within.find_map(|&(_, child)| self.search(child, &rest[position + 1..], is_wanted))

@@ -7,8 +7,9 @@ use std::ops::Range;
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 
-use super::{Firing, Marking, Net, Tokens, Transition, state_equation};
-use crate::logic::solver::Fact;
+use super::net::{Transition, TransitionId};
+use super::shape::TreeCheck;
+use super::{Kind, Marking, Net};
 use crate::spad::budget::{Budget, Budgeted};
 
 /// A place's tokens are counted up to this many.
@@ -19,9 +20,6 @@ pub(super) struct Walks {
     /// For each place and number of tokens, the sightings that have at least those.
     holders: Vec<[FixedBitSet; LEVELS]>,
     sightings: usize,
-    tree: Vec<Fact>,
-    /// For each place, the facts of `tree` that mention it.
-    mentions: Vec<Vec<usize>>,
     /// The sightings of each walk, whose position is its seed.
     taken: Vec<Range<usize>>,
 }
@@ -32,7 +30,7 @@ struct Walk {
     reluctance: Vec<u8>,
     /// For each transition, how often it may still fire. Some bugs show only among few threads.
     quota: Vec<u8>,
-    tokens: Vec<u32>,
+    tokens: Vec<i64>,
 }
 
 impl Walk {
@@ -40,23 +38,40 @@ impl Walk {
         let mut rng = Rng::with_seed(seed as u64);
         let reluctance =
             net.transitions.iter().map(|_| [1, 2, 4, 12][rng.u8(..4) as usize]).collect();
-        let active = |marking: &Marking| -> u32 {
-            let active = marking.entries().iter().filter(|given| !net.place(given.place).is_frame);
-            active.map(|given| given.count).sum()
-        };
+        let active =
+            |marking: &Marking| marking.at(|at| (net.layout.place(at).kind == Kind::Active).into());
         let (most, odds) = ([1, 2, 4, u8::MAX][seed % 4], [1, 1, 2, 8][rng.u8(..4) as usize]);
-        let quota = |transition: &Transition| match active(&transition.gives) > 1 {
-            true if rng.u8(..odds) > 0 => 0,
-            true => most,
-            false => u8::MAX,
-        };
+        let quota =
+            |transition: &Transition| match active(&transition.gives) > active(&transition.takes) {
+                true if rng.u8(..odds) > 0 => 0,
+                true => most,
+                false => u8::MAX,
+            };
         let quota = net.transitions.iter().map(quota).collect();
-        Self { rng, reluctance, quota, tokens: net.start.dense(net.places.len()) }
+        Self { rng, reluctance, quota, tokens: net.dense_start() }
     }
 
-    fn marked(&self) -> impl Iterator<Item = Tokens> {
-        let all = (0..).zip(&self.tokens).map(|(place, &count)| Tokens { place, count });
-        all.filter(|tokens| tokens.count > 0)
+    fn marking(&self) -> Marking {
+        (0..).zip(self.tokens.iter().copied()).filter(|&(_, count)| count > 0).collect()
+    }
+
+    /// Fires some of what is enabled.
+    fn round(
+        &mut self,
+        tree: &TreeCheck,
+        net: &Net,
+        budget: &mut Budget,
+    ) -> Budgeted<Vec<TransitionId>> {
+        let marked =
+            (0..).zip(&self.tokens).filter(|&(_, &count)| count > 0).map(|(place, _)| place);
+        let mut fired = net.ready(marked, |place| self.tokens[place as usize]);
+        budget.spend(4 + self.tokens.len() / 4 + fired.len())?;
+        fired.retain(|&id| self.quota[id] > 0 && self.rng.u8(..self.reluctance[id]) == 0);
+        budget.spend(fired.iter().map(|&id| net.effort(id)).sum())?;
+        self.rng.shuffle(&mut fired);
+        fired.retain(|&id| tree.fire(id, &mut self.tokens, net));
+        fired.iter().for_each(|&id| self.quota[id] = self.quota[id].saturating_sub(1));
+        Ok(fired)
     }
 }
 
@@ -75,12 +90,11 @@ pub(super) fn common<'a>(
 
 impl Walks {
     pub fn new(net: &Net) -> Self {
-        let (tree, mut mentions) = (state_equation::tree(net), vec![Vec::new(); net.places.len()]);
-        for (number, fact) in tree.iter().enumerate() {
-            fact.variables().into_iter().for_each(|place| mentions[place].push(number));
+        Self {
+            holders: vec![Default::default(); net.layout.len()],
+            sightings: 0,
+            taken: Vec::new(),
         }
-        let holders = vec![Default::default(); net.places.len()];
-        Self { holders, sightings: 0, tree, mentions, taken: Vec::new() }
     }
 
     pub fn bytes(&self) -> usize {
@@ -92,8 +106,8 @@ impl Walks {
         2 + self.sightings / 1024
     }
 
-    pub fn note(&mut self, entries: impl Iterator<Item = Tokens>) {
-        for Tokens { place, count } in entries {
+    pub fn note(&mut self, marking: &Marking) {
+        for (place, count) in marking.iter() {
             for level in self.holders[place as usize].iter_mut().take(count as usize) {
                 level.grow((self.sightings + 1).next_power_of_two());
                 level.insert(self.sightings);
@@ -103,7 +117,7 @@ impl Walks {
     }
 
     fn sightings_of(&self, least: &Marking) -> impl Iterator<Item = usize> {
-        common(least.entries().iter().map(|&Tokens { place, count }| {
+        common(least.iter().map(|(place, count)| {
             let level = self.holders[place as usize].get(count as usize - 1);
             level.map_or(&[][..], FixedBitSet::as_slice)
         }))
@@ -117,9 +131,10 @@ impl Walks {
     pub fn way_into(
         &self,
         least: &Marking,
+        tree: &TreeCheck,
         net: &Net,
         budget: &mut Budget,
-    ) -> Budgeted<Option<Vec<Firing>>> {
+    ) -> Budgeted<Option<Vec<TransitionId>>> {
         let rounds = |sighting: usize| {
             let seed = self.taken.partition_point(|walk| walk.end <= sighting);
             Some((sighting.checked_sub(self.taken.get(seed)?.start)? + 1, seed))
@@ -129,60 +144,37 @@ impl Walks {
         };
         let (mut walk, mut way) = (Walk::new(seed, net), Vec::new());
         while rounds > 0 {
-            let firings = self.round(&mut walk, net, budget)?;
+            let firings = walk.round(tree, net, budget)?;
             rounds -= usize::from(!firings.is_empty());
             way.extend(firings);
         }
         Ok(Some(way))
     }
 
-    /// Takes walks from the initial marking for this many steps.
-    pub fn walk(&mut self, steps: &mut u64, net: &Net, budget: &mut Budget) -> Budgeted<()> {
+    /// Takes walks from the initial marking for this many steps, and shows `see` their markings.
+    pub fn walk(
+        &mut self,
+        steps: &mut u64,
+        see: &mut dyn FnMut(&Marking),
+        tree: &TreeCheck,
+        net: &Net,
+        budget: &mut Budget,
+    ) -> Budgeted<()> {
         while *steps > 0 && self.sightings < MAX_SIGHTINGS {
             budget.proceed(1)?;
             budget.hold(self.bytes())?;
             let before = budget.steps();
             let (mut walk, first) = (Walk::new(self.taken.len(), net), self.sightings);
             for _ in 0..[32, 64, 32, 128, 512][self.taken.len() % 5] {
-                if !self.round(&mut walk, net, budget)?.is_empty() {
-                    self.note(walk.marked());
+                if !walk.round(tree, net, budget)?.is_empty() {
+                    let marking = walk.marking();
+                    self.note(&marking);
+                    see(&marking);
                 }
             }
             self.taken.push(first..self.sightings);
             *steps = steps.saturating_sub(budget.steps() - before);
         }
         Ok(())
-    }
-
-    /// Fires some of what is enabled.
-    fn round(&self, walk: &mut Walk, net: &Net, budget: &mut Budget) -> Budgeted<Vec<Firing>> {
-        let marked = walk.marked().map(|tokens| tokens.place);
-        let mut firings = net.enabled(marked, |place| walk.tokens[place as usize]);
-        let enabled = firings.len();
-        firings.retain(|&Firing { transition, .. }| {
-            walk.quota[transition] > 0 && walk.rng.u8(..walk.reluctance[transition]) == 0
-        });
-        budget.spend(4 + walk.tokens.len() / 2 + enabled + 6 * firings.len())?;
-        walk.rng.shuffle(&mut firings);
-        firings.retain(|&firing| self.try_to_fire(firing, &mut walk.tokens, net));
-        for &Firing { transition, .. } in &firings {
-            walk.quota[transition] = walk.quota[transition].saturating_sub(1);
-        }
-        Ok(firings)
-    }
-
-    /// Whether the firing is enabled and leaves the shape of a term. If not, nothing changes.
-    pub fn try_to_fire(&self, firing: Firing, tokens: &mut [u32], net: &Net) -> bool {
-        let (takes, gives) = net.effect(firing);
-        if !takes.fits(tokens) {
-            return false;
-        }
-        takes.exchange(&gives, tokens);
-        let mut facts = takes.places().flat_map(|place| &self.mentions[place]);
-        let is_tree = facts.all(|&fact| self.tree[fact].holds(&|place| tokens[place].into()));
-        if !is_tree {
-            gives.exchange(&takes, tokens);
-        }
-        is_tree
     }
 }

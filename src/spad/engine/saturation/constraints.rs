@@ -79,9 +79,9 @@ impl<P: Paths> Saturation<P> {
         self.add(id, end, self.paths.stay(), Cause::Still(term), budget)?;
         let mut steps = Vec::new();
         for rule in stem.map_or(Vec::new(), |stem| space.rules.at(stem).to_vec()) {
-            let ways = match space.rules.effect(rule).label {
-                Some(label) => self.paths.act(after.point, label, space, budget)?,
-                None => vec![(after.point, self.paths.stay())],
+            let ways = match (space.rules.effect(rule).role.label(), space.access(rule)) {
+                (None, None) => vec![(after.point, self.paths.stay())],
+                _ => self.paths.act(after.point, rule, space, budget)?,
             };
             steps.extend(ways.into_iter().map(|way| (rule, way)));
         }

@@ -22,13 +22,13 @@ impl<P: Paths> Saturation<P> {
     }
 }
 
-struct Explainer<'a, P: Paths> {
+struct Explainer<'a, 'p, P: Paths> {
     solution: &'a Saturation<P>,
-    space: &'a mut Space,
+    space: &'a mut Space<'p>,
     budget: &'a mut Budget,
 }
 
-impl<P: Paths> Explainer<'_, P> {
+impl<P: Paths> Explainer<'_, '_, P> {
     fn explain(
         &mut self,
         mut update: UpdateId,
@@ -91,7 +91,7 @@ impl<P: Paths> Explainer<'_, P> {
         }
         self.budget.spend((by_side[0].len() + by_side[1].len()) / 8)?;
         let mut by_side = by_side.map(|moves| moves.into_iter().peekable());
-        let is_silent = |step: &Move| self.space.rules.effect(step.rule).label.is_none();
+        let is_silent = |step: &Move| self.space.rules.effect(step.rule).role.label().is_none();
         for share in shares {
             let mut labelled = Vec::new();
             for side in (0..2).filter(|&side| share[side].is_some()) {

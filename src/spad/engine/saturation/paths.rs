@@ -5,7 +5,7 @@ use std::hash::Hash;
 use fixedbitset::FixedBitSet;
 
 use crate::spad::engine::space::Space;
-use crate::spad::{Budget, Budgeted, Label};
+use crate::spad::{Budget, Budgeted, Label, RuleId};
 
 /// A labelled step. `None` is a handshake.
 pub(super) type Letter = Option<Label>;
@@ -28,11 +28,11 @@ pub(super) trait Paths {
     fn bytes(&self) -> usize;
     /// The path without a labelled step.
     fn stay(&self) -> Self::Set;
-    /// The paths of one labelled step from a point, each with the point where it ends.
+    /// The paths of one rule with a label or an access, from a point, each with the point where it ends.
     fn act(
         &mut self,
         at: Self::Point,
-        label: Label,
+        rule: RuleId,
         space: &mut Space,
         budget: &mut Budget,
     ) -> Budgeted<Vec<(Self::Point, Self::Set)>>;

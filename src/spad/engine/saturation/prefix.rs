@@ -42,7 +42,7 @@ impl std::fmt::Display for PrefixWord {
 
 pub(in crate::spad::engine) struct Prefix<'p> {
     problem: &'p Problem<'p>,
-    space: Space,
+    space: Space<'p>,
     solution: Saturation<Words>,
     last_depth: u16,
     wants_language: bool,
@@ -152,6 +152,14 @@ impl Engine for Prefix<'_> {
     }
 
     fn advance(&mut self, budget: &mut Budget, progress: &mut Progress) -> Budgeted<Answer> {
+        let Problem { system, cases, .. } = self.problem;
+        if !system.moves_in_pairs()
+            || !system.variables.is_empty()
+            || cases.iter().any(|case| case.deadlock.is_some())
+        {
+            let what = "shared variables, broadcasts, steps at several processes, or deadlock";
+            return Ok(Answer::Undecided(format!("the prefix abstraction does not cover {what}")));
+        }
         let starts_bad = self.problem.init.get(Grammar::ROOT).has_nil
             && self.space.classes.may_be_member(ClassId::NIL);
         loop {

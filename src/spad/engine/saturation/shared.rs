@@ -6,14 +6,14 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{Letter, Paths, View};
-use crate::spad::engine::space::{Space, Step};
-use crate::spad::{Budget, Budgeted, Interner, Label, TermId, table_bytes};
+use crate::spad::engine::space::{Configuration, Space, Step};
+use crate::spad::{Budget, Budgeted, Interner, Label, RuleId, table_bytes};
 
-/// A point is the term of the shared state.
+/// A point is the shared state: the term of the small parts, and the variables.
 pub(super) struct Shared {
     /// What the other threads may offer.
     offered: FixedBitSet,
-    closures: FxHashMap<TermId, Rc<[TermId]>>,
+    closures: FxHashMap<Configuration, Rc<[Configuration]>>,
     terms: usize,
 }
 
@@ -25,10 +25,10 @@ impl Shared {
     /// What the shared state may become without the thread.
     pub fn reachable(
         &mut self,
-        from: TermId,
+        from: Configuration,
         space: &mut Space,
         budget: &mut Budget,
-    ) -> Budgeted<Rc<[TermId]>> {
+    ) -> Budgeted<Rc<[Configuration]>> {
         if !self.closures.contains_key(&from) {
             let mut all = Interner::from_iter([from]);
             for position in 0.. {
@@ -49,27 +49,42 @@ impl Shared {
 
 impl Paths for Shared {
     type Set = ();
-    type Point = TermId;
+    type Point = Configuration;
 
     fn bytes(&self) -> usize {
-        table_bytes::<[usize; 4]>(self.closures.len()) + self.terms * size_of::<TermId>()
+        table_bytes::<[usize; 4]>(self.closures.len()) + self.terms * size_of::<Configuration>()
     }
 
     fn stay(&self) {}
 
     fn act(
         &mut self,
-        at: TermId,
-        label: Label,
+        at: Configuration,
+        rule: RuleId,
         space: &mut Space,
         budget: &mut Budget,
-    ) -> Budgeted<Vec<(TermId, ())>> {
-        let mut ends: Interner<_> =
-            self.offered.contains(label.partner().index()).then_some(at).into_iter().collect();
-        for &term in self.reachable(at, space, budget)?.iter() {
-            let steps = space.steps_and_offers(term, budget)?.into_iter();
-            let partners = steps.filter(|step| space.offer(step.by) == Some(label.partner()));
-            ends.extend(partners.map(|step| step.next));
+    ) -> Budgeted<Vec<(Configuration, ())>> {
+        let partner = space.rules.effect(rule).role.label().map(Label::partner);
+        let is_offered = partner.is_some_and(|partner| self.offered.contains(partner.index()));
+        let mut ends: Interner<_> = is_offered.then_some(at).into_iter().collect();
+        for &from in self.reachable(at, space, budget)?.iter() {
+            if !space.allows(rule, from.store) {
+                continue;
+            }
+            let mut nexts = vec![from];
+            if partner.is_some() {
+                let steps = space.steps_and_offers(from, budget)?.into_iter();
+                nexts = steps
+                    .filter(|step| space.offer(step.by) == partner)
+                    .map(|step| step.next)
+                    .collect();
+            }
+            for next in nexts {
+                ends.insert(Configuration {
+                    store: space.assigned(rule, from.store, next.store)?,
+                    ..next
+                });
+            }
         }
         Ok(ends.into_iter().map(|end| (end, ())).collect())
     }

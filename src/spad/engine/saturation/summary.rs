@@ -1,7 +1,7 @@
 //! `--method summary`: follows one recursive thread exactly, by procedure summaries (Sharir and
 //! Pnueli, 1981), beside the parts of the system that have few terms.
 //!
-//! Those parts are the thread's shared state, and a set of paths is known by the state at its two
+//! Those parts and the variables are the thread's shared state, and a set of paths is known by the state at its two
 //! ends. Any other thread may offer its labels at any time. Without such threads the system is a
 //! pushdown system, and this decides it.
 
@@ -12,8 +12,12 @@ use fixedbitset::FixedBitSet;
 
 use super::Saturation;
 use super::shared::Shared;
-use crate::spad::engine::{Answer, Engine, Problem, Progress, Script, Space, Step};
-use crate::spad::{Budget, Budgeted, ClassId, Grammar, Interner, Joint, Members, Stop, TermId};
+use crate::spad::engine::{
+    Answer, Configuration, Engine, Problem, Progress, Script, Space, Step, Store,
+};
+use crate::spad::{
+    Budget, Budgeted, ClassId, Grammar, Interner, Joint, Members, Stop, TermId, Variable,
+};
 
 /// A part is shared state if it has no more terms than this, and none grows by more than this.
 const MAX_TERMS: usize = 50_000;
@@ -30,7 +34,7 @@ struct Thread {
 
 pub(in crate::spad::engine) struct Summary<'p> {
     problem: &'p Problem<'p>,
-    space: Space,
+    space: Space<'p>,
     /// How many of the initial terms' factors have been sorted into the next three.
     sorted: usize,
     starts: Vec<TermId>,
@@ -96,7 +100,10 @@ impl<'p> Summary<'p> {
                 return Ok(None);
             }
             budget.proceed(2)?;
-            for Step { next, .. } in self.space.steps_and_offers(term, budget)? {
+            let from = Configuration { term, store: Store::ANY };
+            for Step { next: Configuration { term: next, .. }, .. } in
+                self.space.steps_and_offers(from, budget)?
+            {
                 pending
                     .extend(seen.insert(next).then(|| (self.space.rules.terms.size(next), next)));
             }
@@ -108,7 +115,7 @@ impl<'p> Summary<'p> {
     fn others(&mut self, budget: &mut Budget) -> Budgeted<(Interner<ClassId>, FixedBitSet)> {
         let (mut classes, mut offered) = (Interner::from_iter([ClassId::NIL]), FixedBitSet::new());
         for (_, thread) in self.threads.iter_mut().enumerate().filter(|&(at, _)| at != self.focus) {
-            let root = thread.unbound.root(TermId::NIL, false, &self.space);
+            let root = thread.unbound.root(Configuration::initial(TermId::NIL), false, &self.space);
             thread.unbound.solve(&mut self.space, budget)?;
             let has_nil = thread.unbound.init.get(Grammar::ROOT).has_nil;
             let mut joined = if has_nil { classes.clone() } else { Interner::default() };
@@ -133,10 +140,10 @@ impl<'p> Summary<'p> {
         let Thread { unbound, followed, .. } = &mut self.threads[self.focus];
         let solution =
             followed.get_or_insert_with(|| Saturation::new(Shared::new(offered), &unbound.init));
-        let roots: Vec<_> =
-            self.starts.iter().map(|&start| solution.root(start, false, space)).collect();
+        let starts = || self.starts.iter().map(|&term| Configuration::initial(term));
+        let roots: Vec<_> = starts().map(|start| solution.root(start, false, space)).collect();
         solution.solve(space, budget)?;
-        for (&start, root) in self.starts.iter().zip(roots) {
+        for (start, root) in starts().zip(roots) {
             let ends = solution.ends(root).into_iter();
             let ends = ends.map(|(end, update)| (end.class, end.point, Some(update)));
             let unstarted =
@@ -151,7 +158,7 @@ impl<'p> Summary<'p> {
                 }
                 let explained = update.map(|update| solution.explain(update, &[], space, budget));
                 let (thread, moves) = explained.unwrap_or(Ok((TermId::NIL, Vec::new())))?;
-                let start = space.rules.terms.parallel(thread, start)?;
+                let start = space.rules.terms.parallel(thread, start.term)?;
                 let script = Script { start, moves, free: self.shared_rules.clone() };
                 return Ok(script.follow(self.problem, space, budget)?.map(Answer::Reached));
             }
@@ -162,14 +169,17 @@ impl<'p> Summary<'p> {
 
 fn may_be_bad(
     thread: ClassId,
-    states: &[TermId],
+    states: &[Configuration],
     others: &Interner<ClassId>,
     space: &mut Space,
     budget: &mut Budget,
 ) -> Budgeted<bool> {
     for &state in states {
         budget.proceed(others.len())?;
-        let state = space.class(state, budget)?;
+        if !space.may_be_bad(state.store) {
+            continue;
+        }
+        let state = space.class(state.term, budget)?;
         let both = space.classes.join(Joint::Parallel, thread, state, budget)?;
         for &other in others {
             let all = space.classes.join(Joint::Parallel, both, other, budget)?;
@@ -188,7 +198,19 @@ impl Engine for Summary<'_> {
     }
 
     fn advance(&mut self, budget: &mut Budget, _: &mut Progress) -> Budgeted<Answer> {
+        let Problem { system, cases, .. } = self.problem;
+        if !system.moves_in_pairs()
+            || system.variables.iter().any(Variable::is_natural)
+            || cases.iter().any(|case| case.deadlock.is_some())
+        {
+            let what = "`natural`s, broadcasts, steps at several processes, or deadlock";
+            return Ok(Answer::Undecided(format!("summaries do not cover {what}")));
+        }
         self.sort_factors(budget)?;
+        // Another thread could assign the variables at any time.
+        if self.threads.len() > 1 && !system.variables.is_empty() {
+            self.threads.clear();
+        }
         while self.focus < self.threads.len() {
             if self.threads[self.focus].is_sequential
                 && let Some(answer) = self.follow(budget)?

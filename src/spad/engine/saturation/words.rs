@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Letter, Paths, View};
 use crate::spad::engine::space::Space;
-use crate::spad::{Budget, Budgeted, Interner, Label, table_bytes};
+use crate::spad::{Budget, Budgeted, Interner, Label, RuleId, table_bytes};
 
 pub(super) type SetId = u32;
 
@@ -223,11 +223,12 @@ impl Paths for Words {
     fn act(
         &mut self,
         (): (),
-        label: Label,
-        _: &mut Space,
+        rule: RuleId,
+        space: &mut Space,
         budget: &mut Budget,
     ) -> Budgeted<Vec<((), SetId)>> {
-        let edges = [Edge { letter: Some(label), rest: EMPTY_WORD }].into_iter().collect();
+        let letter = space.rules.effect(rule).role.label();
+        let edges = [Edge { letter, rest: EMPTY_WORD }].into_iter().collect();
         let word = self.intern(Node { edges, ..Node::default() });
         Ok(vec![((), self.cut(word, self.depth, budget)?)])
     }
