@@ -155,20 +155,8 @@ impl Suite {
         compiler: &mut Compiler,
     ) -> Option<(Vec<Decided>, Vec<Disabled>)> {
         let job = Job { wanted: self.wanted.clone(), adds_termination: true, ..job.clone() };
-        let (mut disabled, mut members) = (Vec::new(), Vec::new());
-        for member in &self.tests {
-            let Test { class, method, standing, .. } = &member.test;
-            match standing {
-                Standing::Disabled(reason) => {
-                    disabled.push(Disabled {
-                        class: class.clone(),
-                        method: method.clone(),
-                        reason: reason.clone(),
-                    });
-                }
-                _ => members.push(member),
-            }
-        }
+        let runs = |member: &&Member| !matches!(member.test.standing, Standing::Disabled(_));
+        let members = Vec::from_iter(self.tests.iter().filter(runs));
         let mut results: Vec<Option<Checked>> = members.iter().map(|_| None).collect();
         let mut pending: Vec<_> = (0..members.len()).collect();
         while !pending.is_empty() {
@@ -187,13 +175,24 @@ impl Suite {
                 needed(position).is_some_and(is_worth) && !watcher.is_interrupted().load(Relaxed)
             });
         }
-        let mut decided = Vec::new();
-        for (member, checked) in members.iter().zip(results.into_iter().flatten()) {
-            for diagnostic in checked.diagnostics {
-                let diagnostic = of_test(diagnostic, &member.test, &mut compiler.sources);
-                compiler.diagnostics.push(diagnostic);
+        let (mut decided, mut disabled) = (Vec::new(), Vec::new());
+        let mut results = results.into_iter().flatten();
+        for member in &self.tests {
+            let (test, checked) = (&member.test, runs(&member).then(|| results.next()).flatten());
+            // What is set up for a disabled test may fail.
+            let is_skipped = checked.as_ref().is_none_or(|checked| {
+                checked.decided.iter().flat_map(|decided| &decided.test).any(|run| run.is_skipped)
+            });
+            if let Some(reason) = test.excuse().filter(|_| is_skipped) {
+                let (class, method) = (test.class.clone(), test.method.clone());
+                disabled.push(Disabled { class, method, reason: reason.to_owned() });
+            } else if let Some(checked) = checked {
+                for diagnostic in checked.diagnostics {
+                    let diagnostic = of_test(diagnostic, test, &mut compiler.sources);
+                    compiler.diagnostics.push(diagnostic);
+                }
+                decided.push(checked.decided);
             }
-            decided.push(checked.decided);
         }
         Some((decided.into_iter().collect::<Option<_>>()?, disabled))
     }

@@ -133,8 +133,8 @@ public final class Machine {
 
     /**
      * A constant: whether a fact, named by a literal, holds of the program. The linker knows
-     * wakesSpuriously, hasThreshold, hasLiveness, hasTypestate, seeksLeaks, followsStreams, isTest,
-     * keepsStatics and isBooting.
+     * wakesSpuriously, hasThreshold, hasLiveness, hasTypestate, seeksLeaks, followsStreams, isTest
+     * and isBooting.
      */
     public static native boolean isKnown(String fact);
 

@@ -104,6 +104,9 @@ public final class Clock {
         now += Machine.stall(stall * longestStall()) + spin;
         idleAt += spin;
         Timeouts.pass(spin);
+        if (Machine.isKnown("limitsTime")) {
+            TimeLimit.spin(spin);
+        }
         return assumed(now);
     }
 

@@ -8,48 +8,109 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.BaseStream;
+import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
-/** The rows of a parameterised test, and JUnit's conversions of their values. */
-public final class TestArguments {
-    private final List<Object> rows = new ArrayList<>();
+/** Runs a parameterised test for each of its rows, and converts their values as JUnit does. */
+public abstract class TestArguments implements Consumer<Object> {
+    private Object row;
+    private boolean hasRun;
+    /** The last comes first. */
+    private List<AutoCloseable> open;
 
-    public void add(Object row) {
-        rows.add(row);
+    /** One invocation. The linker writes it. */
+    public abstract void evaluate();
+
+    @Override
+    public final void accept(Object next) {
+        row = next;
+        hasRun = true;
+        evaluate();
     }
 
-    /** Of what a factory method gives. */
-    public void addAll(Object source) {
-        if (source instanceof BaseStream<?, ?> stream) {
-            addEach(stream.iterator());
+    public final Object row() {
+        return row;
+    }
+
+    /** JUnit 5 takes a row from what a factory method gives only when its turn has come. */
+    public final void acceptAll(Object source) {
+        if (source instanceof Stream<?> stream) {
+            try (stream) {
+                stream.sequential().forEach(this);
+            }
+        } else if (source instanceof IntStream stream) {
+            acceptAll(stream.boxed());
+        } else if (source instanceof LongStream stream) {
+            acceptAll(stream.boxed());
+        } else if (source instanceof DoubleStream stream) {
+            acceptAll(stream.boxed());
         } else if (source instanceof Iterable<?> iterable) {
-            addEach(iterable.iterator());
+            iterable.spliterator().forEachRemaining(this);
         } else if (source instanceof Iterator<?> iterator) {
-            addEach(iterator);
+            iterator.forEachRemaining(this);
         } else if (source != null && source.getClass().isArray()) {
             for (int i = 0; i < Array.getLength(source); i++) {
-                rows.add(Array.get(source, i));
+                accept(Array.get(source, i));
             }
         } else {
             Machine.unsupported("a source of arguments that is no stream, collection or array");
         }
     }
 
-    private void addEach(Iterator<?> iterator) {
-        while (iterator.hasNext()) {
-            rows.add(iterator.next());
+    /** JUnit 4 takes them all at once. */
+    public static Object collect(Object source) {
+        if (source instanceof Iterable<?> iterable) {
+            List<Object> rows = new ArrayList<>();
+            for (Object each : iterable) {
+                rows.add(each);
+            }
+            return rows.toArray();
         }
+        if (!(source instanceof Object[])) {
+            Machine.unsupported("a source of arguments that is no collection or array of objects");
+        }
+        return ((Object[]) source).clone();
     }
 
-    public int count() {
-        if (rows.isEmpty()) {
+    public final void end() {
+        if (!hasRun) {
             Machine.unsupported("a parameterised test without arguments");
         }
-        return rows.size();
     }
 
-    public Object get(int row) {
-        return rows.get(row);
+    /** Versions of JUnit differ on a value that is named, or that no parameter takes. */
+    public final void closeLater(Object[] values, Object[] arguments) {
+        for (int i = 0; i < values.length; i++) {
+            Object argument = i < arguments.length ? arguments[i] : null;
+            if (argument == values[i] && argument instanceof AutoCloseable closeable) {
+                open = open == null ? new ArrayList<>() : open;
+                open.add(0, closeable);
+            } else if (argument instanceof AutoCloseable || values[i] instanceof AutoCloseable) {
+                Machine.unsupported("an AutoCloseable argument that is named or left over");
+            }
+        }
+    }
+
+    public final void close() throws Exception {
+        while (open != null && !open.isEmpty()) {
+            open.remove(0).close();
+        }
+    }
+
+    public static void requireLength(Object[] row, int length) {
+        if (row.length != length) {
+            Machine.unsupported("a row with more or fewer arguments than the test takes");
+        }
+    }
+
+    /** Of the argument that is all of an invocation's name. */
+    public static void requireName(Object[] row, int position) {
+        if (position < row.length && row[position] instanceof String text && text.isBlank()) {
+            Machine.unsupported("an invocation whose display name may be blank");
+        }
     }
 
     /** JUnit 5 takes an array of arrays for one argument. */
@@ -67,11 +128,12 @@ public final class TestArguments {
     }
 
     /** A primitive type is given by its box. */
-    public static Object convert(Object value, Class<?> type, boolean isPrimitive) {
+    public static Object convert(Object value, Class<?> type, boolean isPrimitive,
+            boolean parses) {
         if (value == null ? !isPrimitive : type.isInstance(value)) {
             return value;
         }
-        Object converted = value instanceof String text ? parse(text, type)
+        Object converted = parses && value instanceof String text ? parse(text, type)
                 : isPrimitive ? widen(value, type) : null;
         if (converted == null) {
             Machine.unsupported("an argument of a test that needs a conversion");

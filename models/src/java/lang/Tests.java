@@ -4,9 +4,6 @@ import basl.model.Machine;
 
 /** What the code that runs a JUnit test calls. The linker writes that code for each test. */
 public final class Tests {
-    /** The most repetitions that are run, since each may leave threads behind. */
-    private static final int MOST_REPETITIONS = 2;
-
     private Tests() {}
 
     /** A part of a test that may run on a thread of its own. */
@@ -74,31 +71,10 @@ public final class Tests {
         return new AssertionError("Expected exception: " + expected);
     }
 
-    /** The invocations of the test have an instance in common. */
-    public static void share() {
-        Machine.makeKnown("keepsStatics");
-    }
-
-    /** Invocations that share nothing are checked apart, and others in turn. Minus one is none. */
-    public static int first(int count) {
-        if (count == 0) {
-            return -1;
+    public static void repeat(Part invocation, int times) throws Throwable {
+        for (int i = 0; i < times; i++) {
+            invocation.evaluate();
         }
-        return Machine.isKnown("keepsStatics") ? 0 : Machine.choose(0, count - 1);
-    }
-
-    public static int next(int invocation, int count) {
-        return Machine.isKnown("keepsStatics") && invocation + 1 < count ? invocation + 1 : -1;
-    }
-
-    public static int repetitions(int wanted) {
-        if (!Machine.isKnown("keepsStatics")) {
-            return 1;
-        }
-        if (wanted > MOST_REPETITIONS) {
-            Machine.assuming("later repetitions of a test do nothing that its first two cannot");
-        }
-        return wanted > MOST_REPETITIONS ? MOST_REPETITIONS : wanted;
     }
 
     public static void requireExactly(Object rule, Class<?> type) {

@@ -13,8 +13,8 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /**
- * A limit on the time that a test takes. Only the time that passes while every thread waits counts,
- * since ordinary steps take none.
+ * A limit on the time that a test takes. Only the time that passes while every thread waits or
+ * spins counts, since ordinary steps take none.
  */
 @Order("unordered")
 public final class TimeLimit {
@@ -24,6 +24,8 @@ public final class TimeLimit {
     /** Whether the test fails as soon as it has run out. */
     private final boolean isFatal;
     private volatile long left;
+    /** At most this much more has passed while threads spun on the clock. */
+    private volatile long spun;
     private volatile TimeLimit next;
 
     private TimeLimit(long nanos, boolean isFatal) {
@@ -60,6 +62,24 @@ public final class TimeLimit {
     static void pass(long nanos) {
         for (TimeLimit limit = active; limit != null; limit = limit.next) {
             limit.left = limit.left > nanos ? limit.left - nanos : 0;
+            limit.doubtIfUsedUp();
+        }
+    }
+
+    /** So must this. The clock jumps for a thread that spins on it, maybe further than it needs. */
+    static void spin(long nanos) {
+        for (TimeLimit limit = active; limit != null && nanos > 0; limit = limit.next) {
+            if (limit.spun < limit.left) {
+                limit.spun += nanos;
+                limit.doubtIfUsedUp();
+            }
+        }
+    }
+
+    private void doubtIfUsedUp() {
+        if (left > 0 && spun >= left) {
+            Machine.doubt("the time limit may run out while a thread spins on the clock; "
+                    + "let it sleep instead, or raise the limit");
         }
     }
 

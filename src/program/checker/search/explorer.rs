@@ -199,7 +199,9 @@ impl<'p> Explorer<'p> {
             let Transaction { asks_idle, asks_spinning, .. } = self.machine.transaction;
             is_timed |= asks_idle;
             only_drops &= end == End::Dropped;
-            self.summary.timing.is_waiting |= asks_idle && end == End::Blocked;
+            // A sleep may end early instead, so a temporal property needs no time to pass for it.
+            self.summary.timing.is_waiting |=
+                asks_idle && (end == End::Blocked || self.machine.program.observer.is_none());
             self.summary.timing.reads_clock |= asks_spinning;
             self.summary.timing.loads_stale |= self.machine.memory.stale.is_some();
             let is_meant = match tick {

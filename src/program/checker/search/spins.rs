@@ -22,7 +22,7 @@ pub(super) struct Timing {
     pub untimed: u32,
     pub ends: bool,
     pub is_idle: bool,
-    /// Some thread is blocked until time passes.
+    /// Some thread waits for time to pass.
     pub is_waiting: bool,
     pub reads_clock: bool,
     /// Some thread may load a value that has been replaced, which time would put an end to.

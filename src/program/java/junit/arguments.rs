@@ -2,7 +2,7 @@
 
 use super::annotations::{Annotation, Annotations, Value, simple};
 use super::lineage::{Lineage, plain_call};
-use super::{Call, Understood, csv};
+use super::{Call, Understood, csv, refused};
 use crate::program::bir::Operand;
 use crate::program::java::descriptor::{STRING, class_of, parameters};
 use crate::program::java::{FieldRef, Flags, Loader, MethodRef};
@@ -45,8 +45,14 @@ pub(super) fn rows(
     for source in annotations.iter() {
         match source.class.strip_prefix(PACKAGE) {
             Some("ValueSource") => {
-                let values = source.elements.iter().flat_map(|(_, values)| values);
-                rows.extend(values.filter_map(literal).map(single));
+                let mut kinds = source.elements.iter().filter(|(_, values)| !values.is_empty());
+                let (Some((_, values)), None) = (kinds.next(), kinds.next()) else {
+                    return Err(refused("a `@ValueSource` without exactly one kind of values"));
+                };
+                rows.extend(values.iter().filter_map(literal).map(single));
+            }
+            Some("NullSource") if first.is_empty() => {
+                return Err(refused("`@NullSource` without a parameter"));
             }
             Some("NullSource") => rows.push(single(Argument::Null)),
             Some("EmptySource") => rows.push(single(empty(first)?)),
@@ -101,12 +107,15 @@ fn constants(loader: &Loader, source: &Annotation, parameter: &str) -> Understoo
         Some(mode) => return Err(format!("`{mode}` in `@EnumSource`")),
     };
     let class = loader.find(class_of(source.text("value").unwrap_or(parameter)));
-    let class = class.ok().flatten().ok_or("an `@EnumSource` whose class cannot be found")?;
+    let class = class.ok().flatten().filter(|class| Flags(class.modifiers()).has(Flags::ENUM));
+    let class = class.ok_or("an `@EnumSource` whose enum cannot be found")?;
     let names = Vec::from_iter(source.texts("names"));
-    let is_chosen =
-        |field: &FieldRef| names.is_empty() || names.contains(&&*field.name) != excludes;
+    let all = || FieldRef::all(&class).filter(|field| field.flags.has(Flags::ENUM));
+    if all().filter(|field| names.contains(&&*field.name)).count() != names.len() {
+        return Err(refused("an unknown or repeated name in `@EnumSource`"));
+    }
     let chosen =
-        FieldRef::all(&class).filter(|field| field.flags.has(Flags::ENUM)).filter(is_chosen);
+        all().filter(|field| names.is_empty() || names.contains(&&*field.name) != excludes);
     Ok(chosen
         .map(|field| Argument::Constant {
             class: class.name.to_string(),

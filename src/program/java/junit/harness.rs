@@ -3,6 +3,7 @@
 //! What a part throws fails the test at once, so that a trace ends there. Only a false assumption,
 //! and what a rule may expect, travel outwards through the tear-down as they do in JUnit.
 
+use super::rows::{ROWS, ask_rows, close_later};
 use super::vintage::TIMEOUT_RULE;
 use super::{Call, Field, Framework, Plan, TimeLimit};
 use crate::program::bir::{Builtin, GlobalId, Handler, Local, Op, Operand, Scalar, Test};
@@ -37,6 +38,8 @@ struct Scope {
     instances: Vec<Operand>,
     /// The arguments of a parameterised test.
     arguments: Vec<Operand>,
+    /// The row that they were made of, if JUnit closes them.
+    closed_row: Option<Operand>,
 }
 
 /// Adds the classes that run a test, and gives the one that has `main`.
@@ -45,9 +48,7 @@ pub(in crate::program::java) fn add_harness(loader: &Loader, plan: &Plan) -> Nam
     let mut harness = Harness { loader, plan, name, parts: 0 };
     let mut out = loader.emitter(WITH_ARGUMENTS, true);
     harness.conclude(&mut out, |harness, out| {
-        // JUnit 4 asks for the arguments before anything is set up.
-        let is_early = plan.framework == Framework::Vintage && !plan.rows.is_empty();
-        let rows = is_early.then(|| harness.rows(out, None));
+        let rows = harness.early_rows(out);
         harness.class(out, 0, Scope::default(), rows);
     });
     tell(&mut out, "end", "()V", &[]);
@@ -145,19 +146,18 @@ impl Harness<'_> {
     ) {
         let (pending, may_be_expected) =
             (out.code.temporary(Scalar::Ref), !self.plan.rules.is_empty());
+        // JUnit 4 makes a failure of any two throwables, even of two false assumptions.
+        let keeps_first = self.plan.framework == Framework::Jupiter;
         let keep = |out: &mut Emitter, thrown: Local| {
+            if !keeps_first {
+                out.unless(pending.into(), Test::Eq, Operand::Null, |out| fail(out, thrown));
+            }
             out.unless(pending.into(), Test::Ne, Operand::Null, |out| {
                 out.assign(pending, Op::Copy, &[thrown.into()])
             });
         };
-        let keep_or_fail = |out: &mut Emitter, thrown: Local| {
-            if may_be_expected {
-                out.unless(pending.into(), Test::Eq, Operand::Null, |out| fail(out, thrown));
-                keep(out, thrown);
-            } else {
-                fail(out, thrown);
-            }
-        };
+        let keep_or_fail =
+            if may_be_expected { &keep as &dyn Fn(&mut Emitter, Local) } else { &fail };
         out.assign(pending, Op::Copy, &[Operand::Null]);
         self.attempt(out, body, self.aborts(), keep, keep_or_fail);
         for &(level, call) in after {
@@ -176,12 +176,15 @@ impl Harness<'_> {
             return self.invocations(out, scope, rows);
         };
         if level.is_shared {
-            tell(out, "share", "()V", &[]);
             self.instantiate(out, depth + 1, &mut scope);
         }
         let body = |harness: &mut Self, out: &mut Emitter| {
             level.before_all.iter().for_each(|call| harness.call(out, call, depth, &scope));
-            harness.class(out, depth + 1, scope.clone(), rows);
+            harness
+                .conclude(out, |harness, out| harness.class(out, depth + 1, scope.clone(), rows));
+            if depth + 1 < harness.plan.levels.len() {
+                harness.clear_interrupt(out);
+            }
         };
         self.and_finally(
             out,
@@ -191,42 +194,57 @@ impl Harness<'_> {
         );
     }
 
-    fn invocations(&mut self, out: &mut Emitter, scope: Scope, rows: Option<Operand>) {
+    /// They run in turn, since each may leave something behind for the next.
+    fn invocations(&mut self, out: &mut Emitter, mut scope: Scope, early_rows: Option<Operand>) {
         let plan = self.plan;
-        let instance = scope.instances.get(plan.levels.len() - 1).copied();
-        let rows = rows.or_else(|| (!plan.rows.is_empty()).then(|| self.rows(out, instance)));
-        let count = match rows {
-            Some(rows) => self.count(out, rows),
-            None if plan.repetitions > 1 => {
-                tell(out, "repetitions", "(I)I", &[Operand::Int(plan.repetitions)])
+        if let Some(skip) = &plan.skip {
+            if skip.has_instance {
+                self.instantiate(out, plan.levels.len(), &mut scope);
             }
-            None => return self.invocation(out, scope, None),
-        };
-        let (number, again) = (out.code.temporary(Scalar::Int), out.label());
-        let first = tell(out, "first", "(I)I", &[count]);
-        out.assign(number, Op::Copy, &[first]);
-        out.place(again);
-        let row = rows.map(|rows| self.row(out, rows, number.into()));
-        self.invocation(out, scope, row);
-        let next = tell(out, "next", "(II)I", &[number.into(), count]);
-        out.assign(number, Op::Copy, &[next]);
-        out.goto_if(number.into(), Test::Ge, Operand::Int(0), again);
+            tell(out, "abort", "()V", &[]);
+        } else if !plan.rows.is_empty() {
+            let taker = self.closure(out, ROWS, &scope, Self::invocation);
+            let instance = scope.instances.get(plan.levels.len() - 1).copied();
+            self.give_rows(out, taker, early_rows, instance);
+        } else if plan.repetitions > 1 {
+            let part = self.closure(out, PART, &scope, Self::invocation);
+            tell(
+                out,
+                "repeat",
+                "(Ljava/lang/Tests$Part;I)V",
+                &[part, Operand::Int(plan.repetitions)],
+            );
+        } else {
+            self.invocation(out, &scope);
+        }
     }
 
-    fn invocation(&mut self, out: &mut Emitter, mut scope: Scope, row: Option<Operand>) {
+    fn invocation(&mut self, out: &mut Emitter, scope: &Scope) {
+        let (plan, mut scope) = (self.plan, scope.clone());
         self.conclude(out, |harness, out| {
-            if let Some(row) = row {
-                let parameters = harness.parameters();
+            if !plan.rows.is_empty() {
+                let (row, parameters) = (harness.row(out), harness.parameters());
                 scope.arguments = parameters
                     .iter()
                     .map(|parameter| harness.argument(out, row, parameter))
                     .collect();
+                scope.closed_row = plan.closes_arguments.then_some(row);
                 harness.show(out, &parameters, &scope.arguments);
             }
-            harness.instantiate(out, harness.plan.levels.len(), &mut scope);
-            harness.within_rules(out, &harness.plan.rules, &scope);
+            harness.instantiate(out, plan.levels.len(), &mut scope);
+            harness.within_rules(out, &plan.rules, &scope);
             tell(out, "pass", "()V", &[]);
         });
+        if plan.closes_arguments {
+            self.conclude(out, |_, out| _ = ask_rows(out, ["close", "()V"], &[]));
+        }
+        self.clear_interrupt(out);
+    }
+
+    fn clear_interrupt(&self, out: &mut Emitter) {
+        if self.plan.clears_interrupts {
+            out.ask_static(["java/lang/Thread", "interrupted", "()Z"], &[]);
+        }
     }
 
     /// Makes the instances that are lacking of the first `levels`.
@@ -310,6 +328,9 @@ impl Harness<'_> {
             for (depth, level) in levels {
                 level.before_each.iter().for_each(|call| harness.call(out, call, depth, scope));
             }
+            if let Some(row) = scope.closed_row {
+                close_later(out, row, &scope.arguments);
+            }
             harness.within_limit(out, plan.method.time_limit, scope, Self::test);
         };
         self.and_finally(out, body, &Vec::from_iter(after), scope);
@@ -319,8 +340,9 @@ impl Harness<'_> {
         let plan = self.plan;
         let mut operands = vec![scope.instances[plan.levels.len() - 1]];
         operands.extend(scope.arguments.iter().filter(|_| plan.framework == Framework::Jupiter));
+        let operands = &operands[plan.method.is_static.into()..];
         let run =
-            |out: &mut Emitter| _ = out.invoke(Invoke::Virtual, plan.method.member(), &operands);
+            |out: &mut Emitter| _ = out.invoke(plan.method.how(), plan.method.member(), operands);
         let Some(expected) = &plan.expected else { return run(out) };
         let (end, rethrow) = (out.label(), |out: &mut Emitter, thrown: Local| {
             out.effect(Builtin::Throw, &[thrown.into()])
@@ -411,8 +433,8 @@ impl Harness<'_> {
             inner.get(field, this)
         };
         let instances = scope.instances.iter().map(&mut capture).collect();
-        let captured =
-            Scope { instances, arguments: scope.arguments.iter().map(capture).collect() };
+        let arguments = scope.arguments.iter().map(capture).collect();
+        let captured = Scope { instances, arguments, closed_row: None };
         body(self, &mut inner, &captured);
         inner.effect(Op::Return, &[]);
         class.methods.push(inner.into_method("evaluate", "()V", 0));

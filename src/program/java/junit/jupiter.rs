@@ -2,27 +2,31 @@
 
 use std::rc::Rc;
 
-use super::annotations::{Annotation, Annotations, simple};
+use super::annotations::Annotations;
 use super::arguments::Row;
 use super::lineage::{Lineage, parameter_of, plain_call, written_on};
-use super::{Call, Framework, Level, Plan, Standing, Test, TimeLimit, Understood, arguments};
+use super::{Call, Framework, Level, Plan, Skip, Standing, Test, TimeLimit, Understood};
+use super::{arguments, conditions, has_method, names, refused};
 use crate::base::diagnostic::Diagnostic;
 use crate::program::java::class_file::Part;
 use crate::program::java::descriptor::{dotted, parameters};
 use crate::program::java::{Class, Flags, Loader, MethodRef};
 
-const PACKAGE: &str = "org/junit/jupiter/";
+pub(super) const PACKAGE: &str = "org/junit/jupiter/";
 pub(super) const TEST: &str = "org/junit/jupiter/api/Test";
 const REPEATED_TEST: &str = "org/junit/jupiter/api/RepeatedTest";
 const PARAMETERIZED_TEST: &str = "org/junit/jupiter/params/ParameterizedTest";
+const TEST_FACTORY: &str = "org/junit/jupiter/api/TestFactory";
+const TESTABLE: &str = "org/junit/platform/commons/annotation/Testable";
+const CLOSES: &str = "autoCloseArguments";
 /// The rest make tests that basl cannot run, and that must not go unmentioned.
 const TESTS: [&str; 7] = [
     TEST,
     REPEATED_TEST,
     PARAMETERIZED_TEST,
-    "org/junit/jupiter/api/TestFactory",
+    TEST_FACTORY,
     "org/junit/jupiter/api/TestTemplate",
-    "org/junit/platform/commons/annotation/Testable",
+    TESTABLE,
     "org/testng/annotations/Test",
 ];
 /// The annotations that are understood, or that change nothing in how one test runs.
@@ -113,7 +117,7 @@ impl Settings {
         let (digits, unit) =
             text.split_at(text.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(text.len()));
         let nanos = digits.parse::<i64>().ok()?.saturating_mul(nanos_in(unit.trim())?);
-        Some(TimeLimit { nanos, has_own_thread: false })
+        (nanos > 0).then_some(TimeLimit { nanos, has_own_thread: false })
     }
 }
 
@@ -179,6 +183,11 @@ pub(super) fn discover(
     Ok(())
 }
 
+fn skipped(levels: Vec<Level>, method: &MethodRef, reason: String, has_instance: bool) -> Standing {
+    let plan = Plan::new(Framework::Jupiter, levels, Call::of(method));
+    Standing::Runs(Plan { skip: Some(Skip { reason, has_instance }), ..plan }.into())
+}
+
 struct Reader<'a> {
     loader: &'a Loader,
     settings: &'a Settings,
@@ -202,78 +211,66 @@ impl Reader<'_> {
     }
 
     fn standing(&self, method: &MethodRef, annotations: &Annotations) -> Understood<Standing> {
-        // A condition is not inherited from a superclass.
-        let classes =
-            self.nest.iter().map(|lineage| Annotations::written(lineage.class(), Part::Class));
-        let conditions =
-            Annotations::from_iter(classes.chain([annotations.clone()])).composed(self.loader);
-        for condition in conditions.iter().filter(|found| found.class.starts_with(PACKAGE)) {
-            if self.disables(condition)? {
-                let reason = condition
-                    .text("disabledReason")
-                    .or(condition.text("value").filter(|_| condition.class == api("Disabled")));
-                return Ok(Standing::Disabled(
-                    reason.map_or_else(|| condition.title(), str::to_owned),
-                ));
+        self.settings.are_understood()?;
+        let mut levels = Vec::new();
+        for (depth, lineage) in self.nest.iter().enumerate() {
+            // A condition is not inherited from a superclass.
+            let own = Annotations::written(lineage.class(), Part::Class).composed(self.loader);
+            match conditions::excuse(self.loader, &own)? {
+                Some(reason) if depth == 0 => return Ok(Standing::Disabled(reason)),
+                Some(reason) => return Ok(skipped(levels, method, reason, false)),
+                None => levels.push(self.level(depth)?),
             }
         }
-        if !TESTS[..3].iter().any(|test| annotations.has(test)) {
-            let kind = annotations.iter().find(|found| TESTS.contains(&&*found.class));
-            return Err(format!("`@{}`", kind.map(|kind| dotted(&kind.class)).unwrap_or_default()));
+        let kinds = Vec::from_iter(TESTS.into_iter().filter(|kind| annotations.has(kind)));
+        if let Some(reason) = conditions::excuse(self.loader, annotations)? {
+            let has_instance = kinds.iter().any(|kind| [TEST, TEST_FACTORY].contains(kind));
+            return Ok(skipped(levels, method, reason, has_instance));
         }
-        self.settings.are_understood()?;
+        let kind = match kinds[..] {
+            [kind] | [kind, TESTABLE] if TESTS[..3].contains(&kind) => kind,
+            [kind] => return Err(format!("`@{}`", dotted(kind))),
+            _ => return Err("a method that is a test of several kinds".to_owned()),
+        };
         self.check(method)?;
-        let levels =
-            (0..self.nest.len()).map(|depth| self.level(depth)).collect::<Understood<_>>()?;
-        let is_parameterised = annotations.has(PARAMETERIZED_TEST);
-        let mut call = if is_parameterised { Call::of(method) } else { plain_call(method)? };
+        let mut call =
+            if kind == PARAMETERIZED_TEST { Call::of(method) } else { plain_call(method)? };
         let of_classes =
             self.nest.iter().rev().map(|lineage| lineage.annotations().composed(self.loader));
         let mut limits = [annotations.clone()].into_iter().chain(of_classes);
         call.time_limit =
             limits.find_map(|found| time_limit(&found)).or(self.settings.time_limit());
         let mut plan = Plan::new(Framework::Jupiter, levels, call);
-        if is_parameterised {
+        if let Some(test) = annotations.get(PARAMETERIZED_TEST) {
+            test.has_only(&["name", CLOSES])?;
+            let pattern = test.text("name").or(self.settings.get("params.displayname.default"));
+            plan.name_column = pattern.map_or(Ok(None), names::check)?;
+            plan.closes_arguments = test.number(CLOSES) != Some(0)
+                && has_method(self.loader, PARAMETERIZED_TEST, CLOSES);
             plan.rows =
                 arguments::rows(self.loader, self.nest[self.nest.len() - 1], method, annotations)?;
         }
         let is_unbound = |row: &Row| matches!(row, Row::Factory(call) if !call.is_static);
         if plan.rows.iter().any(is_unbound) && !plan.levels[self.nest.len() - 1].is_shared {
-            return Err("a factory method that is not static, which JUnit would refuse".to_owned());
+            return Err(refused("a factory method that is not static"));
         }
-        let repetitions =
-            annotations.get(REPEATED_TEST).and_then(|repeated| repeated.number("value"));
-        plan.repetitions = repetitions.unwrap_or(1) as i32;
+        if let Some(test) = annotations.get(REPEATED_TEST) {
+            test.has_only(&["value", "name"])?;
+            plan.repetitions = test.number("value").unwrap_or(0) as i32;
+            if plan.repetitions < 1 || test.text("name").is_some_and(|name| name.trim().is_empty())
+            {
+                return Err(refused("`@RepeatedTest` with no repetitions or a blank name"));
+            }
+        }
         Ok(Standing::Runs(plan.into()))
     }
 
-    /// basl's machine runs Linux.
-    fn disables(&self, condition: &Annotation) -> Understood<bool> {
-        let release = |name: &str| name.strip_prefix("JAVA_")?.parse::<i32>().ok();
-        let bound = |element| condition.text(element).and_then(release);
-        let (name, installed) = (simple(&condition.class), self.loader.release);
-        let (matches, elements) = match name
-            .trim_start_matches("Enabled")
-            .trim_start_matches("Disabled")
-        {
-            "" => return Ok(true),
-            "OnOs" => (condition.texts("value").any(|system| system == "LINUX"), &["value"][..]),
-            "OnJre" => (
-                condition.texts("value").any(|jre| release(jre) == Some(installed)),
-                &["value"][..],
-            ),
-            "ForJreRange" => {
-                let range = bound("min").unwrap_or(0)..=bound("max").unwrap_or(i32::MAX);
-                (range.contains(&installed), &["min", "max"][..])
-            }
-            _ => return Ok(false),
-        };
-        condition.has_only(&[elements, &["disabledReason"]].concat())?;
-        Ok(matches == name.starts_with("Disabled"))
-    }
-
     fn are_known(&self, annotations: Annotations) -> Understood<()> {
-        annotations.composed(self.loader).are_among(|class| class.starts_with(PACKAGE), KNOWN)
+        let annotations = annotations.composed(self.loader);
+        if time_limit(&annotations).is_some_and(|limit| limit.nanos <= 0) {
+            return Err(refused("a `@Timeout` that is not positive"));
+        }
+        annotations.are_among(|class| class.starts_with(PACKAGE), KNOWN)
     }
 
     fn check(&self, method: &MethodRef) -> Understood<()> {
@@ -307,11 +304,10 @@ impl Reader<'_> {
                 let needs_static = name.ends_with("All") && !is_shared;
                 if needs_static && !method.is_static()
                     || name.ends_with("Each") && method.is_static()
+                    || method.flags.has(Flags::PRIVATE)
+                    || !method.descriptor.ends_with('V')
                 {
-                    return Err(format!(
-                        "`@{name}` on `{}`, which JUnit would refuse",
-                        method.name
-                    ));
+                    return Err(refused(format!("`@{name}` on `{}`", method.name)));
                 }
                 let time_limit = time_limit(&self.on(method)).or(self.settings.time_limit());
                 Ok(Call { time_limit, ..plain_call(method)? })

@@ -65,10 +65,8 @@ impl Lineage {
         let mut all = Vec::<Vec<MethodRef>>::new();
         for class in &self.types {
             let is_overridden = |method: &MethodRef| {
-                let overrides = |other: &MethodRef| {
-                    other.name == method.name
-                        && parameters(&other.descriptor) == parameters(&method.descriptor)
-                };
+                let overrides =
+                    |other: &MethodRef| is_like(other, method) || overrides_generic(other, method);
                 all.iter().flatten().any(overrides)
             };
             let is_written = |method: &MethodRef| {
@@ -92,6 +90,24 @@ impl Lineage {
             _ => Err("a test class with several constructors".to_owned()),
         }
     }
+}
+
+fn is_like(one: &MethodRef, other: &MethodRef) -> bool {
+    one.name == other.name && parameters(&one.descriptor) == parameters(&other.descriptor)
+}
+
+/// That takes a bridge. But a public class also has one for each public method that it inherits
+/// from a class that is not public.
+fn overrides_generic(lower: &MethodRef, upper: &MethodRef) -> bool {
+    let is_bridge = |method: MethodRef| method.flags.has(Flags::BRIDGE) && is_like(&method, upper);
+    lower.name == upper.name
+        && parameters(&lower.descriptor).len() == parameters(&upper.descriptor).len()
+        && !(is_public(&lower.class) && upper.flags.has(Flags::PUBLIC) && !is_public(&upper.class))
+        && MethodRef::all(&lower.class).any(is_bridge)
+}
+
+pub(super) fn is_public(class: &Class) -> bool {
+    Flags(class.modifiers()).has(Flags::PUBLIC)
 }
 
 fn hash_code(name: &str) -> i32 {

@@ -6,10 +6,12 @@
 
 mod annotations;
 mod arguments;
+mod conditions;
 mod csv;
 mod harness;
 mod jupiter;
 mod lineage;
+mod names;
 mod rows;
 mod vintage;
 
@@ -32,7 +34,7 @@ pub(crate) struct Test {
 
 pub(crate) enum Standing {
     Runs(Box<Plan>),
-    /// With the reason.
+    /// With the reason. Nothing of it runs.
     Disabled(String),
     /// With a phrase for what stands in the way.
     NotUnderstood(String),
@@ -52,7 +54,19 @@ pub(crate) struct Plan {
     rows: Vec<Row>,
     /// In JUnit 4, the fields that take the arguments, if the constructor does not.
     parameter_fields: Vec<(Field, usize)>,
+    /// The position of the argument whose text is all of an invocation's name.
+    name_column: Option<usize>,
+    closes_arguments: bool,
     repetitions: i32,
+    /// Whether a thread's interrupt is cleared after each invocation and each class.
+    clears_interrupts: bool,
+    skip: Option<Skip>,
+}
+
+/// A disabled test. JUnit still sets up its plan's levels, and that may fail.
+struct Skip {
+    reason: String,
+    has_instance: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -124,13 +138,36 @@ impl Field {
 impl Plan {
     fn new(framework: Framework, levels: Vec<Level>, method: Call) -> Self {
         let (expected, rules, rows, parameter_fields) = Default::default();
-        Self { framework, levels, method, expected, rules, rows, parameter_fields, repetitions: 1 }
+        let is_jupiter = framework == Framework::Jupiter;
+        Self {
+            framework,
+            levels,
+            method,
+            expected,
+            rules,
+            rows,
+            parameter_fields,
+            name_column: None,
+            closes_arguments: false,
+            repetitions: 1,
+            clears_interrupts: is_jupiter,
+            skip: None,
+        }
     }
 }
 
 impl Test {
     pub fn name(&self) -> String {
         format!("{}.{}", self.class, self.method)
+    }
+
+    /// Why it is disabled, if it is.
+    pub fn excuse(&self) -> Option<&str> {
+        match &self.standing {
+            Standing::Runs(plan) => plan.skip.as_ref().map(|skip| &*skip.reason),
+            Standing::Disabled(reason) => Some(reason),
+            Standing::NotUnderstood(_) => None,
+        }
     }
 
     fn new(class: &str, method: &MethodRef, standing: Understood<Standing>) -> Self {
@@ -150,6 +187,16 @@ impl Test {
     }
 }
 
+/// Tells versions of JUnit apart.
+fn has_method(loader: &Loader, class: &str, name: &str) -> bool {
+    let class = loader.find(class).ok().flatten();
+    class.is_some_and(|class| MethodRef::all(&class).any(|method| *method.name == *name))
+}
+
+fn refused(what: impl std::fmt::Display) -> String {
+    format!("{what}, which JUnit would refuse")
+}
+
 pub(super) fn is_present(loader: &Loader) -> bool {
     let classes = [jupiter::TEST, vintage::TEST, vintage::TEST_CASE];
     classes.into_iter().any(|class| matches!(loader.find(class), Ok(Some(_))))
@@ -164,7 +211,7 @@ pub(super) fn discover(loader: &Loader, properties: &[String]) -> Result<Vec<Tes
         if class.stands_alone() && !is_hidden {
             let lineage = Lineage::of(loader, class)?;
             jupiter::discover(loader, &settings, &[&lineage], &mut tests)?;
-            vintage::discover(&lineage, &mut tests);
+            vintage::discover(loader, &lineage, &mut tests);
         }
     }
     Ok(tests)

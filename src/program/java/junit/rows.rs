@@ -2,12 +2,12 @@
 
 use super::arguments::{Argument, Row};
 use super::harness::Harness;
-use super::{Field, Framework};
+use super::{Call, Field, Framework};
 use crate::program::bir::{Builtin, GlobalId, Op, Operand, Scalar, Test};
 use crate::program::java::descriptor::{ANY, box_of, of_class, parameters, scalar};
 use crate::program::java::{Class, Emitter, Flags, Invoke, Literal, Member};
 
-const ROWS: &str = "java/lang/TestArguments";
+pub(super) const ROWS: &str = "java/lang/TestArguments";
 const OBJECTS: &str = "[Ljava/lang/Object;";
 const ARGUMENTS: &str = "org/junit/jupiter/params/provider/Arguments";
 const NAMED: &str = "org/junit/jupiter/api/Named";
@@ -37,48 +37,86 @@ fn literal(out: &mut Emitter, argument: &Argument) -> Operand {
     }
 }
 
+fn objects(out: &mut Emitter, values: &[Operand]) -> Operand {
+    let array = out.allocate(OBJECTS, &[Operand::Int(values.len() as i32)]);
+    for (&value, at) in values.iter().zip(0..) {
+        out.effect(Builtin::Store, &[array, Operand::Int(at), value]);
+    }
+    array
+}
+
+fn source(out: &mut Emitter, factory: &Call, instance: Option<Operand>) -> Operand {
+    let receiver = instance.filter(|_| !factory.is_static);
+    out.invoke(factory.how(), factory.member(), receiver.as_slice()).unwrap_or(Operand::Null)
+}
+
+/// Calls a method of the `TestArguments` whose `evaluate` is being written.
+pub(super) fn ask_rows(out: &mut Emitter, method: [&str; 2], operands: &[Operand]) -> Operand {
+    let operands = [&out.parameters()[..1], operands].concat();
+    out.ask(Invoke::Virtual, [ROWS, method[0], method[1]], &operands)
+}
+
+pub(super) fn close_later(out: &mut Emitter, row: Operand, arguments: &[Operand]) {
+    let object = |&value: &Operand| match out.code.kind(value).scalar() {
+        Scalar::Ref => value,
+        _ => Operand::Null,
+    };
+    let arguments = Vec::from_iter(arguments.iter().map(object));
+    let arguments = objects(out, &arguments);
+    ask_rows(out, ["closeLater", &format!("({OBJECTS}{OBJECTS})V")], &[row, arguments]);
+}
+
 impl Harness<'_> {
-    /// All the rows. `instance` is the test's, if there is one yet.
-    pub(super) fn rows(&self, out: &mut Emitter, instance: Option<Operand>) -> Operand {
-        let rows = out.allocate(ROWS, &[]);
-        out.invoke(Invoke::Special, Member::new(ROWS, "<init>", "()V"), &[rows]);
+    /// JUnit 4 asks for all the rows before anything is set up.
+    pub(super) fn early_rows(&self, out: &mut Emitter) -> Option<Operand> {
+        let (Framework::Vintage, [Row::Factory(factory)]) =
+            (self.plan.framework, &self.plan.rows[..])
+        else {
+            return None;
+        };
+        let source = source(out, factory, None);
+        Some(out.ask_static([ROWS, "collect", &format!("({ANY}){ANY}")], &[source]))
+    }
+
+    /// Hands each row to `taker`, a `TestArguments`. `instance` is the test's, if there is one yet.
+    pub(super) fn give_rows(
+        &self,
+        out: &mut Emitter,
+        taker: Operand,
+        early: Option<Operand>,
+        instance: Option<Operand>,
+    ) {
         for row in &self.plan.rows {
-            let (method, source) = match row {
+            let (method, given) = match row {
                 Row::Written(arguments) => {
-                    let array = out.allocate(OBJECTS, &[Operand::Int(arguments.len() as i32)]);
-                    for (argument, at) in arguments.iter().zip(0..) {
-                        let value = literal(out, argument);
-                        out.effect(Builtin::Store, &[array, Operand::Int(at), value]);
-                    }
-                    ("add", array)
+                    let values = Vec::from_iter(arguments.iter().map(|value| literal(out, value)));
+                    ("accept", objects(out, &values))
                 }
                 Row::Factory(call) => {
-                    let receiver = instance.filter(|_| !call.is_static);
-                    let source = out.invoke(call.how(), call.member(), receiver.as_slice());
-                    ("addAll", source.unwrap_or(Operand::Null))
+                    ("acceptAll", early.unwrap_or_else(|| source(out, call, instance)))
                 }
             };
-            out.invoke(
-                Invoke::Virtual,
-                Member::new(ROWS, method, "(Ljava/lang/Object;)V"),
-                &[rows, source],
-            );
+            out.ask(Invoke::Virtual, [ROWS, method, &format!("({ANY})V")], &[taker, given]);
         }
-        rows
+        out.ask(Invoke::Virtual, [ROWS, "end", "()V"], &[taker]);
     }
 
-    pub(super) fn count(&self, out: &mut Emitter, rows: Operand) -> Operand {
-        out.ask(Invoke::Virtual, [ROWS, "count", "()I"], &[rows])
-    }
-
-    /// One invocation's values, as an array.
-    pub(super) fn row(&self, out: &mut Emitter, rows: Operand, invocation: Operand) -> Operand {
-        let row =
-            out.ask(Invoke::Virtual, [ROWS, "get", "(I)Ljava/lang/Object;"], &[rows, invocation]);
+    /// The current invocation's values, as an array.
+    pub(super) fn row(&self, out: &mut Emitter) -> Operand {
+        let row = ask_rows(out, ["row", &format!("(){ANY}")], &[]);
         let keeps_matrices = Operand::Int((self.plan.framework == Framework::Jupiter).into());
         let spread = [ROWS, "spread", "(Ljava/lang/Object;Z)[Ljava/lang/Object;"];
         let values = out.ask_static(spread, &[row, keeps_matrices]);
-        self.unwrap(out, row, values, [ARGUMENTS, "get", "()[Ljava/lang/Object;"])
+        let values = self.unwrap(out, row, values, [ARGUMENTS, "get", "()[Ljava/lang/Object;"]);
+        let length = (self.plan.framework == Framework::Vintage).then(|| self.parameters().len());
+        for (method, number) in [("requireLength", length), ("requireName", self.plan.name_column)]
+        {
+            if let Some(number) = number {
+                let operands = [values, Operand::Int(number as i32)];
+                out.ask_static([ROWS, method, &format!("({OBJECTS}I)V")], &operands);
+            }
+        }
+        values
     }
 
     /// What a method gives, if `wrapper` is of its class, and else `plain`.
@@ -117,8 +155,10 @@ impl Harness<'_> {
         let boxed = box_of(ty).map_or(ty.to_owned(), of_class);
         let class = out.symbols.literal(Literal::Class((*boxed).into()));
         let is_primitive = Operand::Int((scalar(ty) != Scalar::Ref).into());
-        let convert = [ROWS, "convert", "(Ljava/lang/Object;Ljava/lang/Class;Z)Ljava/lang/Object;"];
-        let value = out.ask_static(convert, &[value, class, is_primitive]);
+        let convert =
+            [ROWS, "convert", "(Ljava/lang/Object;Ljava/lang/Class;ZZ)Ljava/lang/Object;"];
+        let parses = Operand::Int((self.plan.framework == Framework::Jupiter).into());
+        let value = out.ask_static(convert, &[value, class, is_primitive, parses]);
         out.adapt(value, &boxed, ty)
     }
 

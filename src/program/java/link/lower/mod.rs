@@ -19,7 +19,7 @@ use crate::program::bir::{
     Builtin, Code, Command, FieldId, GlobalId, Handler, Local, Op, Operand, ProcId, Scalar, Trap,
     TypeId,
 };
-use crate::program::java::descriptor::{STRING, class_of, primitive_in, scalar};
+use crate::program::java::descriptor::{primitive_in, scalar};
 use crate::program::java::{Class, FieldRef, Flags, Literal, Member, Origin, Request};
 use body::Body;
 pub(super) use body::Context;
@@ -273,9 +273,6 @@ impl Lowering<'_, '_> {
     /// Resolves a static field and initialises its class.
     fn static_field(&mut self, body: &mut Body, field: &Member) -> Found<FieldRef> {
         let field = self.builder.hierarchy.resolve_field_as(field, true)?;
-        if field.class.is_programs() && may_change(&field) {
-            self.builder.facts.establish("keepsStatics");
-        }
         self.initialise(body, &field.class).map(|()| field)
     }
 
@@ -295,16 +292,6 @@ impl Lowering<'_, '_> {
             self.builder.hierarchy.resolve_field(&self.builder.loader.symbols.field_of(symbol))?;
         self.booted_value(&field)
     }
-}
-
-/// Whether one run of some code may leave something in a static field, or behind it, for the next.
-fn may_change(field: &FieldRef) -> bool {
-    let is_value =
-        scalar(&field.descriptor) != Scalar::Ref || class_of(&field.descriptor) == STRING;
-    let is_plain_enum =
-        field.flags.has(Flags::ENUM) && FieldRef::of_instances(&field.class).count() == 0;
-    !field.flags.has(Flags::SYNTHETIC)
-        && !(field.flags.has(Flags::FINAL) && (is_value || is_plain_enum))
 }
 
 /// The traps that a command may spring, each with its method in the models' `Traps`.
