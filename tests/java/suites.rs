@@ -83,6 +83,83 @@ fn what_is_not_understood_is_unknown() {
 }
 
 #[test]
+fn what_junit_5_refuses_is_unknown() {
+    let sandbox = suite(
+        r#"import org.junit.jupiter.params.*; import org.junit.jupiter.params.provider.*;
+        class Giving { @BeforeEach int setUp() { return 1; } @Test void unknown() {} @Disabled @Test void unknownToo() {} }
+        class T {
+            @RepeatedTest(0) void unknownCount() {}
+            @Test @Timeout(0) void unknownLimit() {}
+            @Test @RepeatedTest(1) void unknownKind() {}
+            @Test @org.junit.jupiter.api.condition.EnabledOnOs({}) void unknownCondition() {}
+            @ParameterizedTest @EnumSource(names = {"DAYS", "WEEKS"}) void unknownConstant(TimeUnit unit) {}
+            @ParameterizedTest @ValueSource(ints = 1, strings = "a") void unknownValues(Object value) {}
+            @ParameterizedTest(name = "{0") @ValueSource(ints = 1) void unknownPattern(int value) {}
+            @ParameterizedTest(name = "{0}") @EmptySource void unknownName(String value) {}
+            @ParameterizedTest(name = "{0}") @ValueSource(strings = "a") void holds(String value) {}
+        }"#,
+    );
+    let report = sandbox.json(&verify("T.java", ""));
+    check_names(&report);
+    assert_eq!(verdicts(&report).len(), 11);
+}
+
+#[test]
+fn what_junit_4_refuses_or_puts_together_is_unknown() {
+    let source = r#"import org.junit.*; import org.junit.runner.*; import org.junit.runners.*;
+        import org.junit.runners.Parameterized.*; import junit.framework.TestCase;
+        public class T {
+            public static class Sibling { @Test public void one() {} @Test void other() {} }
+            public static class Giving { @Before public int setUp() { return 1; } @Test public void one() {} }
+            public static class Ruled { @Rule org.junit.rules.TestName name = new org.junit.rules.TestName(); @Test public void one() {} }
+            static class Hidden { @Test public void one() {} }
+            @RunWith(Parameterized.class) public static class Text {
+                @Parameters public static Object[] rows() { return new Object[] {"1"}; } public Text(int row) {} @Test public void one() {} }
+            @RunWith(Parameterized.class) public static class Wide {
+                @Parameters public static Object[][] rows() { return new Object[][] {{1, 2}}; } @Parameter public int row; @Test public void one() {} }
+            public static class Shy extends TestCase { void testOne() {} }
+            public static class Empty extends TestCase {}
+            public static class All { public static junit.framework.Test suite() { return null; } }
+            @RunWith(Suite.class) @Suite.SuiteClasses({}) public static class Prepared { @BeforeClass public static void setUp() {} }
+            @RunWith(Suite.class) @Suite.SuiteClasses({}) public static class OnlyAList {}
+        }"#;
+    let report = Sandbox::with("T.java", source).json(&verify("T.java", ""));
+    assert_eq!(Vec::from_iter(verdicts(&report).into_values()), ["unknown"; 11]);
+}
+
+#[test]
+fn a_test_that_may_be_enabled_is_not_skipped() {
+    let sandbox = suite(
+        "import org.junit.jupiter.api.condition.*;
+        class T { @Test @Disabled void off() {} @Test @EnabledOnJre(JRE.OTHER) void other() {} }",
+    );
+    let deactivated = verify("T.java", "-Djunit.jupiter.conditions.deactivate=*");
+    assert_eq!(codes(&sandbox.json(&deactivated)), ["E0415"; 2]);
+}
+
+#[test]
+fn a_generic_test_is_overridden() {
+    let sandbox = suite(
+        "import org.junit.jupiter.params.*; import org.junit.jupiter.params.provider.*;
+        abstract class Base<V> { @ParameterizedTest @NullSource void one(V value) {} }
+        class T extends Base<String> { @ParameterizedTest @NullSource void one(String value) {} }",
+    );
+    assert_eq!(verdicts(&sandbox.json(&verify("T.java", ""))).len(), 1);
+}
+
+#[test]
+fn spinning_on_the_clock_counts_towards_a_time_limit() {
+    let sandbox = suite(
+        "class T {
+            void spin(long nanos) { long end = System.nanoTime() + nanos; while (System.nanoTime() - end < 0) {} }
+            @Test @Timeout(1) void unknown() { spin(3_000_000_000L); }
+            @Test @Timeout(1) void holds() { spin(1_000_000); }
+        }",
+    );
+    check_names(&sandbox.json(&verify("T.java", "")));
+}
+
+#[test]
 fn every_schedule_of_a_test_counts() {
     let sandbox = suite(
         "class T {

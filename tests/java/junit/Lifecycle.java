@@ -192,6 +192,23 @@ final class Lifecycle {
         }
 
         @Test
+        @EnabledForJreRange(min = JRE.OTHER)
+        void onlyLater() {
+            fail();
+        }
+
+        @RepeatedTest(2)
+        void leavesAProperty() {
+            assertEquals(null, System.setProperty("left", "behind"));
+        }
+
+        @Test
+        void loadsAClassAsAssertJDoes() {
+            Object type = Outcomes.class;
+            type.hashCode();
+        }
+
+        @Test
         private void hiddenByItsModifier() {
             fail();
         }
@@ -236,13 +253,55 @@ final class Lifecycle {
         @RepeatedTest(3)
         void countsItsRuns() {
             assertEquals(1, setUps);
-            assertEquals(1, ++runs);
+            assertTrue(++runs < 3);
         }
 
         @AfterAll
         static void tearDown() {
             assertEquals(1, setUps);
         }
+    }
+
+    static class InTurn {
+        static int runs;
+
+        @RepeatedTest(3)
+        void leavesAnInterrupt() throws InterruptedException {
+            runs++;
+            Thread.sleep(1);
+            Thread.currentThread().interrupt();
+        }
+
+        @AfterAll
+        static void tearDown() throws InterruptedException {
+            Thread.sleep(1);
+            assertEquals(3, runs);
+        }
+    }
+
+    static class FailingSetUp {
+        @BeforeAll
+        static void setUp() {
+            fail();
+        }
+
+        @Test
+        @Disabled
+        void disabled() {}
+    }
+
+    static class FailingConstructor {
+        FailingConstructor() {
+            fail();
+        }
+
+        @Test
+        @Disabled
+        void needsAnInstance() {}
+
+        @RepeatedTest(2)
+        @Disabled
+        void needsNone() {}
     }
 
     static class Fresh {

@@ -11,6 +11,14 @@ import org.junit.jupiter.api.Timeout;
 
 /** The time limits of JUnit 5. The verdict of each test must be JUnit's own. */
 class Limits {
+    private volatile boolean done;
+
+    private void spin() {
+        while (!done) {
+            Thread.onSpinWait();
+        }
+    }
+
     private static void waitForSleeper(long millis) throws InterruptedException {
         Thread sleeper = new Thread(() -> {
             try {
@@ -49,6 +57,25 @@ class Limits {
     @Timeout(value = 100, unit = TimeUnit.MILLISECONDS)
     void waitsForEver() throws InterruptedException {
         new CountDownLatch(1).await();
+    }
+
+    @Test
+    @Timeout(value = 100, unit = TimeUnit.MILLISECONDS)
+    void sleepsWhileAnotherSpins() throws InterruptedException {
+        new Thread(this::spin).start();
+        try {
+            Thread.sleep(3000);
+        } finally {
+            done = true;
+        }
+    }
+
+    @Test
+    @Timeout(4)
+    void napsWhileAnotherSpins() throws InterruptedException {
+        new Thread(this::spin).start();
+        Thread.sleep(10);
+        done = true;
     }
 
     @Test

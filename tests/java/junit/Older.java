@@ -216,6 +216,43 @@ public final class Older {
         }
     }
 
+    /** Its rows have an argument in common. */
+    @RunWith(Parameterized.class)
+    public static class Sharing {
+        @Parameterized.Parameter
+        public int[] uses;
+
+        @Parameterized.Parameters
+        public static Object[] twice() {
+            int[] uses = {0};
+            return new Object[] {uses, uses};
+        }
+
+        @Test
+        public void isFirst() {
+            assertEquals(0, uses[0]++);
+        }
+
+        @Test
+        @Ignore
+        public void ignored() {
+            fail();
+        }
+    }
+
+    /** Two false assumptions are a failure. */
+    public static class AssumingTwice {
+        @Test
+        public void assumes() {
+            assumeTrue(false);
+        }
+
+        @After
+        public void assumesAgain() {
+            assumeTrue(false);
+        }
+    }
+
     /** JUnit 3. */
     public static class Oldest extends TestCase {
         private int ready;
@@ -229,6 +266,8 @@ public final class Older {
             assertEquals(1, ready);
             assertEquals("testPasses", getName());
         }
+
+        public static void testStatic() {}
 
         public void testFails() {
             assertEquals(0, ready);

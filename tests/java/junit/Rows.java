@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -127,5 +128,55 @@ class Rows {
     @MethodSource({"range", "Rows#table"})
     void fromBoth(int number) {
         assertTrue(number < 4);
+    }
+
+    static Stream<Arguments> shared() {
+        List<Integer> all = new ArrayList<>();
+        return Stream.of(arguments(all, 0), arguments(all, 1));
+    }
+
+    @ParameterizedTest(name = "{index}: '{' {1}")
+    @MethodSource
+    void shared(List<Integer> all, int earlier) {
+        assertEquals(earlier, all.size());
+        all.add(earlier);
+    }
+
+    static Stream<Arguments> lazy() {
+        int[] latest = {0};
+        return Stream.of(1, 2).peek(row -> latest[0] = row).map(row -> arguments(row, latest));
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void lazy(int row, int[] latest) {
+        assertEquals(row, latest[0]);
+    }
+
+    static IntStream failsToClose() {
+        return IntStream.of(1).onClose(() -> assertTrue(false));
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void failsToClose(int row) {}
+
+    static List<Arguments> resources() {
+        StringBuilder log = new StringBuilder();
+        AutoCloseable first = () -> log.append(1);
+        AutoCloseable second = () -> log.append(2);
+        return List.of(arguments(first, second, log, ""), arguments(null, null, log, "21"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("resources")
+    void closes(Object first, Object second, StringBuilder log, String closed) {
+        assertEquals(closed, log.toString());
+    }
+
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource("resources")
+    void leavesOpen(Object first, Object second, StringBuilder log) {
+        assertEquals(0, log.length());
     }
 }

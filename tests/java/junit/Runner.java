@@ -32,7 +32,10 @@ public final class Runner implements TestExecutionListener {
     @Override
     public void executionFinished(TestIdentifier test, TestExecutionResult result) {
         switch (result.getStatus()) {
-            case FAILED -> note(test, Outcome.VIOLATED);
+            case FAILED -> {
+                note(test, Outcome.VIOLATED);
+                plan.getDescendants(test).forEach(inner -> note(inner, Outcome.VIOLATED));
+            }
             case SUCCESSFUL -> note(test, test.isTest() ? Outcome.HOLDS : Outcome.SKIPPED);
             default -> note(test, Outcome.SKIPPED);
         }

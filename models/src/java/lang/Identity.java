@@ -32,6 +32,11 @@ final class Identity {
         return findOrAdd(object, !Machine.isKnown("isBooting"));
     }
 
+    /** One that nothing reads. AssertJ asks a class for it, only to have that class loaded. */
+    static int unusedHash(Object object) {
+        return object instanceof Class ? 0 : object.hashCode();
+    }
+
     /** A hash code that is only shown. */
     static int nameOf(Object object) {
         return findOrAdd(object, false);

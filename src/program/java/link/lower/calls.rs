@@ -66,6 +66,15 @@ impl Lowering<'_, '_> {
             body.give(Op::Call(self.model_procedure("java/lang/IdentityTexts", name)?), &operands);
             return Ok(());
         }
+        if how == Invoke::Virtual
+            && method.is(OBJECT, "hashCode")
+            && body.context.class.as_ref().is_some_and(|class| class.origin == Origin::User)
+            && body.readers().next().is_none()
+        {
+            let unused = self.model_procedure("java/lang/Identity", "unusedHash")?;
+            body.give(Op::Call(unused), &operands);
+            return Ok(());
+        }
         if let Some(element) = method.class.strip_prefix('[').filter(|_| &*method.name == "clone") {
             let element = if scalar(element) == Scalar::Ref { ANY } else { element };
             let copy = Member::new("basl/model/ArrayClones", "of", &format!("([{element}){ANY}"));
