@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::programs::{class, main, programs, verify, violated};
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{Run, Sandbox, codes};
+use crate::suites;
 
 fn home() -> PathBuf {
     let home = std::env::var_os("NEWER_JDK");
@@ -78,6 +79,15 @@ fn a_virtual_thread_that_spins_can_keep_another_from_running() {
         sandbox.write("a.prop", "predicate done = A.isDone;\nproperty ends = done exists;\n");
         assert_eq!(violated(&report(&sandbox, "verify A.java --prop a.prop")), expected, "{spin}");
     }
+}
+
+#[test]
+fn a_condition_on_a_jdk_that_junit_lacks_is_unknown() {
+    let sandbox = suites::suite(
+        "import org.junit.jupiter.api.condition.*;
+        class T { @Test @EnabledOnJre(JRE.OTHER) void on() {} @Test @DisabledOnJre(JRE.OTHER) void off() {} }",
+    );
+    assert_eq!(codes(&report(&sandbox, &suites::verify("T.java", ""))), ["E0415"; 2]);
 }
 
 #[test]

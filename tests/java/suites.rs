@@ -130,8 +130,7 @@ fn what_junit_4_refuses_or_puts_together_is_unknown() {
 #[test]
 fn a_test_that_may_be_enabled_is_not_skipped() {
     let sandbox = suite(
-        "import org.junit.jupiter.api.condition.*;
-        class T { @Test @Disabled void off() {} @Test @EnabledOnJre(JRE.OTHER) void other() {} }",
+        "class T { @Test @Disabled void off() {} } @Disabled class U { @Test void off() {} }",
     );
     let deactivated = verify("T.java", "-Djunit.jupiter.conditions.deactivate=*");
     assert_eq!(codes(&sandbox.json(&deactivated)), ["E0415"; 2]);
