@@ -194,7 +194,7 @@ case $command in
     need_rust
     need_component clippy clippy
     need_packages chromium cvc5 default-jdk-headless spin "${junit[@]}" gradle maven libsurefire-java \
-      libmaven-{compiler,resources}-plugin-java libxml2-utils python3-jsonschema nodejs npm
+      libmaven-{compiler,resources}-plugin-java libxml2-utils python3-jsonschema nodejs npm time
     need_newer_jdk
     need_schemas
     tests "$@"

@@ -38,6 +38,7 @@ interface Property {
   name: string;
   verdict: Verdict;
   reason: string;
+  invariant: string[];
   traces: Trace[];
   possible: Remark[];
   sensitive: { procedure: string; reason: string }[];
@@ -116,7 +117,7 @@ interface SystemTrace {
   kind: "system";
   message: string;
   file: string;
-  steps: { state: string; moves: (Place & { thread: string; rule: string })[] }[];
+  steps: { state: string; variables: Record<string, string>; moves: (Place & { thread: string; rule: string })[] }[];
 }
 
 interface SourceFile {

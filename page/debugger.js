@@ -5,7 +5,7 @@ import { frameAt, Past } from "./history.js";
 import { Lanes } from "./lanes.js";
 import { listings } from "./source.js";
 import { locksPanel, threadsPanel, variablesPanel } from "./state.js";
-import { termPanel } from "./term.js";
+import { sharedPanel, termPanel } from "./term.js";
 import { waitsPanel } from "./waits.js";
 
 /**
@@ -137,7 +137,8 @@ export class Debugger {
     const { trace, past, step } = this;
     const { deeds } = this.timeline.rows[step];
     if (trace.kind === "system") {
-      fill(this.state, termPanel(trace.steps[step].state, trace.steps[step - 1]?.state));
+      const term = termPanel(trace.steps[step].state, trace.steps[step - 1]?.state);
+      fill(this.state, sharedPanel(trace.steps.slice(0, step + 1)), term);
       this.list(
         deeds[0] ?? { file: trace.file, line: 0 },
         deeds.map((deed) => ({ ...deed, kind: "current" })),

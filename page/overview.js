@@ -51,7 +51,7 @@ function folded(summary, items) {
  * @param {Property} property
  * @param {Trace[]} traces
  */
-function findings({ reason, traces: found, possible, sensitive }, traces) {
+function findings({ reason, invariant, traces: found, possible, sensitive }, traces) {
   const link = (/** @type {Trace} */ trace) => {
     const place = trace.kind === "program" && trace.places[0];
     const text = found.length > 1 ? `${place ? `${brief(place)}: ` : ""}${trace.message}` : "Step through the trace";
@@ -59,6 +59,7 @@ function findings({ reason, traces: found, possible, sensitive }, traces) {
   };
   return [
     reason,
+    folded(`Invariant: ${counted(invariant.length, "clause")}`, invariant),
     ...found.map(link),
     folded(
       counted(possible.length, "possible violation"),

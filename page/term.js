@@ -67,3 +67,16 @@ export function termPanel(text, before) {
   const legend = element("p", "quiet", "Bold processes can move, and marked ones are new.");
   return panel("Term", element("ul", "tree", draw(parseTerm(text), true)), legend);
 }
+
+/**
+ * The shared variables after some steps, each of which has only those that it changed.
+ * @param {{variables: Record<string, string>}[]} steps
+ */
+export function sharedPanel(steps) {
+  const values = new Map(steps.flatMap((step) => Object.entries(step.variables)));
+  const changed = steps.length > 1 ? Object.keys(steps[steps.length - 1].variables) : [];
+  const rows = [...values].map(([name, value]) =>
+    element("tr", changed.includes(name) ? "changed" : "", element("th", "", name), element("td", "", value)),
+  );
+  return rows.length > 0 && panel("Shared variables", element("table", "variables", rows));
+}

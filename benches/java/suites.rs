@@ -80,7 +80,11 @@ pub fn pool(bench: &Bench) {
     let ways = [
         ("execute", "pool.execute(count::incrementAndGet)", ""),
         ("submit", "pool.submit(count::incrementAndGet)", ""),
-        ("get", "all.add(pool.submit(count::incrementAndGet))", "for (var one : all) one.get();"),
+        (
+            "get",
+            "all.add(pool.submit(() -> { count.incrementAndGet(); }))",
+            "for (var one : all) one.get();",
+        ),
     ];
     for (name, hand_in, wait) in ways {
         let source = format!(

@@ -66,3 +66,55 @@ pub fn tree(nodes: usize, is_right: bool) -> String {
         mutexes.chain((2..=2 * nodes + 1).map(|slot| format!("Child({slot}, false)"))).collect();
     format!("{rules}\ninit Main || {};\nbad lost_subtree = active(Lost);\n", parts.join(" || "))
 }
+
+/// A loop of this many rules, in critical sections of ten under ten locks, written out one by one.
+/// The locks are shared variables, or else processes.
+pub fn straight_code(rules: usize, has_variables: bool) -> String {
+    let names = Vec::from_iter((0..rules).map(|at| format!("L{at}"))).join(", ");
+    let mut text = format!("process {names};\n");
+    for (at, lock, next) in (0..rules).map(|at| (at, at / 10 % 10, (at + 1) % rules)) {
+        text += &match (at % 10, has_variables) {
+            (0, true) => format!("L{at} -> L{next} when !held{lock} do held{lock} = true;\n"),
+            (9, true) => format!("L{at} -> L{next} do held{lock} = false;\n"),
+            (0, false) => format!("L{at} -[acquire{lock}]-> L{next};\n"),
+            (9, false) => format!("L{at} -[release{lock}]-> L{next};\n"),
+            _ => format!("L{at} -> L{next};\n"),
+        };
+    }
+    let lock = |n| match has_variables {
+        true => format!("var held{n}: boolean = false;\n"),
+        false => format!(
+            "action acquire{n}, release{n}; process Free{n}, Held{n};\n\
+             Free{n} -[~acquire{n}]-> Held{n}; Held{n} -[~release{n}]-> Free{n};\n"
+        ),
+    };
+    let locks =
+        String::from_iter((0..10).filter(|_| !has_variables).map(|n| format!(" || Free{n}")));
+    let (last, other) = (rules - 5, rules - 15);
+    text + &String::from_iter((0..10).map(lock))
+        + &format!(
+            "init L0*{locks};\nbad shared = active(L95, L{last});\nbad apart = active(L{other}, L{last});\n"
+        )
+}
+
+/// Threads copy a register of this many values under a lock, and write it back changed.
+pub fn register(values: usize, is_variable: bool) -> String {
+    let code = format!(
+        "type Word = 0..{}; var is_locked: boolean = false; process Idle, Load, Store(Word), Leave;\n\
+         Idle -> Load when !is_locked do is_locked = true; Leave -> Idle do is_locked = false;\n",
+        values - 1
+    );
+    let next = format!("(word + 3) % {values}");
+    code + &match is_variable {
+        true => format!(
+            "var register: Word = 0; Load -> Store(register); Store(word) -> Leave do register = {next};\n\
+             init Idle*; bad outdated = active(Store(word)) when word != register;\n"
+        ),
+        false => format!(
+            "action load(Word), store(Word); process Register(Word);\n\
+             Load -[load(word)]-> Store(word); Store(word) -[store({next})]-> Leave;\n\
+             Register(word) -[~load(word)]-> Register(word); Register(_) -[~store(word)]-> Register(word);\n\
+             init Idle* || Register(0); bad outdated = active(Store(word), Register(now)) when word != now;\n"
+        ),
+    }
+}

@@ -1,6 +1,7 @@
 //! The rewrite engines' speed, each figure beside a baseline from the same run.
 
 mod families;
+mod nets;
 
 use serde_json::Value;
 
@@ -26,8 +27,15 @@ const EXAMPLES: [(&str, &str, &str, &str); 7] = examples! {
     "tree-2" "holds" "none",
 };
 
-pub const SECTIONS: &[Section] =
-    &[("systems", systems), ("families", families), ("memory", memory)];
+pub const SECTIONS: &[Section] = &[
+    ("systems", systems),
+    ("protocols", protocols),
+    ("families", families),
+    ("rules", rules),
+    ("values", values),
+    ("nets", nets),
+    ("memory", memory),
+];
 
 fn verify(bench: &Bench, runs: usize, flags: &str) -> (Measure, Value) {
     let measure = bench.cold(runs, format!("verify a.spad --format json {flags}").trim_end());
@@ -83,6 +91,66 @@ fn families(bench: &Bench) {
                 );
             }
         }
+    }
+}
+
+/// The examples that have variables and broadcasts.
+fn protocols(bench: &Bench) {
+    for name in ["mesi", "moesi", "barrier"]
+        .iter()
+        .flat_map(|name| [1, 2].map(|version| format!("{name}-{version}")))
+    {
+        let path = format!("{}/examples/systems/{name}.spad", env!("CARGO_MANIFEST_DIR"));
+        bench.write("a.spad", &std::fs::read_to_string(path).unwrap());
+        let (all, result) = verify(bench, 11, "");
+        println!("  {name}: {all}: {}", summary(&result));
+    }
+}
+
+/// Straight-line code, with one bad set that holds and one whose witness is twice as long as the code.
+fn rules(bench: &Bench) {
+    for (has_variables, locks) in [(false, "processes"), (true, "variables")] {
+        for rules in [500, 5000, 50_000] {
+            bench.write("a.spad", &families::straight_code(rules, has_variables));
+            let both = bench.cold(3, "verify a.spad --format short");
+            assert!(
+                both.output.contains("holds: shared") && both.output.contains("violated: apart")
+            );
+            println!("  {rules} rules, with {locks} as locks: {both}");
+        }
+    }
+}
+
+fn values(bench: &Bench) {
+    for (is_variable, kind) in [(false, "process"), (true, "variable")] {
+        for values in [100, 1000] {
+            bench.write("a.spad", &families::register(values, is_variable));
+            let (all, result) = verify(bench, 3, "");
+            println!("  a {kind} of {values} values: {all}: {}", summary(&result));
+        }
+    }
+}
+
+/// Coverability in Petri nets, beside Z3's Spacer on the same net.
+fn nets(bench: &Bench) {
+    let all = [
+        ("kanban, any number of cards", nets::kanban(4, None, 6), "violated"),
+        ("kanban, 6 cards", nets::kanban(4, Some(6), 6), "violated"),
+        ("kanban, 5 cards", nets::kanban(4, Some(5), 6), "holds"),
+        ("kanban of 25 cells, 6 cards", nets::kanban(25, Some(6), 6), "violated"),
+        ("kanban of 25 cells, 5 cards", nets::kanban(25, Some(5), 6), "holds"),
+        ("readers and writers, 5 permits", nets::readers_and_writers(5, 3), "holds"),
+        ("readers and writers, 50 permits", nets::readers_and_writers(50, 47), "holds"),
+    ];
+    for (name, net, verdict) in all {
+        bench.write("a.spad", &net.as_rules());
+        bench.write("a.smt2", &net.as_horn_clauses());
+        let ((own, result), peer) = (verify(bench, 11, ""), bench.median(1, "z3", "-T:20 a.smt2"));
+        let (answer, ratio) = (peer.output.trim(), peer.seconds / own.seconds);
+        assert_eq!(result["verdict"], verdict);
+        assert_ne!(answer, if verdict == "holds" { "unsat" } else { "sat" });
+        println!("  {name}, {} places: {own}: {}", net.places().len(), summary(&result));
+        println!("    Spacer: {answer}, {peer}, {ratio:.0} times as long");
     }
 }
 

@@ -168,11 +168,7 @@ impl fmt::Display for Outcome {
             write!(f, "\n  invariant: {}", shown.join(" + "))?;
         }
         if clauses.len() > SHOWN_CLAUSES {
-            write!(
-                f,
-                "\n  and {} more",
-                diagnostic::count(clauses.len() - SHOWN_CLAUSES, "clause")
-            )?;
+            write!(f, "\n  ... and {} more", clauses.len() - SHOWN_CLAUSES)?;
         }
         let lines = describe_trace(self.trace(), &diagnostic::printable(&self.file));
         lines.iter().try_for_each(|line| write!(f, "\n  {line}"))

@@ -101,17 +101,17 @@ impl Linear {
 
     /// Combines the two factors of each index that either has.
     pub fn zip(&self, other: &Self, mut combine: impl FnMut(i64, i64) -> i64) -> Self {
-        let (mut left, mut right, mut terms) = (self.terms(), other.terms(), SmallVec::new());
-        while let Some(index) = left.first().into_iter().chain(right.first()).map(|t| t.0).min() {
-            let take = |side: &mut &[(u32, i64)]| match **side {
-                [(first, factor), ref rest @ ..] if first == index => {
-                    *side = rest;
-                    factor
-                }
-                _ => 0,
-            };
-            let factor = combine(take(&mut left), take(&mut right));
-            terms.extend((factor != 0).then_some((index, factor)));
+        let (left, right, mut terms) = (self.terms(), other.terms(), SmallVec::new());
+        let (mut i, mut j, end) = (0, 0, (u32::MAX, 0));
+        terms.reserve(left.len().max(right.len()));
+        while i < left.len() || j < right.len() {
+            let (&(a, own), &(b, others)) =
+                (left.get(i).unwrap_or(&end), right.get(j).unwrap_or(&end));
+            let factor = combine(if a <= b { own } else { 0 }, if b <= a { others } else { 0 });
+            if factor != 0 {
+                terms.push((a.min(b), factor));
+            }
+            (i, j) = (i + usize::from(a <= b), j + usize::from(b <= a));
         }
         Self(terms)
     }

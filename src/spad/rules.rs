@@ -122,6 +122,7 @@ impl Rules {
             let Some(&process) = all.processes.get_index(position) else { break };
             let Some(stem) = self.extend(Stem::EMPTY, process) else { continue };
             let Branch { rules, longer } = &self.trie.branches[stem.0 as usize];
+            budget.proceed(rules.len() / 8)?;
             for &rule in rules.iter().chain(longer) {
                 if all.rules.put(rule as usize) {
                     continue;

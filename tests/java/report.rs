@@ -104,6 +104,16 @@ fn a_witness_shows_its_term() {
 }
 
 #[test]
+fn a_protocol_shows_its_variables_and_its_invariant() {
+    let sandbox = examples(&["systems/moesi-1.spad"]);
+    let mut browser = shown(&sandbox, "moesi-1.spad", 1, "trace");
+    browser.press("End");
+    assert_eq!(browser.texts(".variables td"), ["true"]);
+    let mut browser = shown(&sandbox, "moesi-1.spad", 1, "overview");
+    assert_has(&mut browser, "details", "never is_memory_stale == true and Modified + Owned == 0");
+}
+
+#[test]
 fn slices_tokens_and_tables_are_shown() {
     let sandbox = class(
         "static int level, unread;

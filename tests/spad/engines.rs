@@ -1,7 +1,7 @@
 //! What each engine is there for, and what is said when none can answer.
 
 use crate::language::verdicts;
-use crate::sandbox::{Sandbox, codes, project_file};
+use crate::sandbox::{Run, Sandbox, codes, project_file};
 
 #[test]
 fn a_limit_gives_unknown_with_the_depth_that_is_safe() {
@@ -91,7 +91,7 @@ fn large_inputs_end_in_a_verdict_or_a_stated_limit() {
         (format!("set S0 = A; {aliases} init S20000; bad b = S20000;"), "violated"),
         (format!("A{} -> B; init A; bad b = B;", " . A".repeat(20_000)), "error"),
         (
-            "process W(0..65535); W(_) -> B for n in 0..65535; init A; bad b = B;".to_owned(),
+            "process W(0..65535); W(_) -> W(n) for n in 0..65535; init A; bad b = B;".to_owned(),
             "error",
         ),
         (format!("init A; bad b = active({}A) . B;", "A, ".repeat(40)), "error"),
@@ -107,4 +107,91 @@ fn large_inputs_end_in_a_verdict_or_a_stated_limit() {
         );
         assert!(!codes(&report).contains(&"E0006"));
     }
+}
+
+#[test]
+fn an_engine_declines_the_forms_that_it_cannot_follow() {
+    let source =
+        "var n: natural = 0; process A; A -> A do n = n + 2; init A; bad b = A when n == 4;";
+    for (way, verdict) in [("search", "v"), ("counting", "v"), ("prefix", "u"), ("summary", "u")] {
+        assert_eq!(verdicts(source, &format!("--method {way}")), verdict, "{way}");
+    }
+}
+
+#[test]
+fn summaries_follow_a_recursion_that_restores_its_variable() {
+    let source = "var dial: 0..6 = 1; process Walk, Turn(boolean), Done;
+        Walk -> 0; Walk -> Turn(true) . Walk . Turn(false) . Walk;
+        Turn(up) -> 0 do dial = dial * (up ? 3 : 5) % 7;
+        init Walk . Done; bad wrong = Done when dial != 1; bad deep = active(Walk) when dial == 5;";
+    assert_eq!(verdicts(source, "--method summary"), "hv");
+}
+
+#[test]
+fn counting_knows_remainders() {
+    let source = "process A, B; A -> A || B || B || B; B, B, B -> 0, 0, 0; init A;
+        bad one = A || B || 0; bad six = A || B || B || B || B || B || B;";
+    assert_eq!(verdicts(source, "--method counting"), "hv");
+    let source = "var n: natural = 0; process A; A -> A do n = n + 4; A -> A do n = n - 6; init A;
+        bad odd = _ when n == 7; bad even = _ when n == 2;";
+    assert_eq!(verdicts(source, "--method counting"), "hv");
+}
+
+#[test]
+fn a_variable_or_a_process_with_many_values_is_not_multiplied_out() {
+    let code =
+        "type Slot = 0..899; process Idle, Held, Read(Slot), Wrote; var is_busy: boolean = false;
+        Idle -> Held when !is_busy do is_busy = true; Wrote -> Idle do is_busy = false;";
+    let by_variable =
+        "var slot: Slot = 0; Held -> Read(slot); Read(n) -> Wrote do slot = (n + 7) % 900;
+        init Idle*; bad stale = active(Read(n)) when n != slot;";
+    let by_process = "action read(Slot), write(Slot); process Box(Slot);
+        Held -[read(n)]-> Read(n); Read(n) -[write((n + 7) % 900)]-> Wrote;
+        Box(n) -[~read(n)]-> Box(n); Box(_) -[~write(n)]-> Box(n);
+        init Idle* || Box(0); bad stale = active(Read(n), Box(m)) when n != m;";
+    for rest in [by_variable, by_process] {
+        let source = format!("{code} {rest}");
+        assert_eq!(verdicts(&source, "--timeout 300 --method counting"), "h");
+        assert_eq!(verdicts(&source.replace("when !is_busy", ""), "--timeout 300"), "v");
+    }
+}
+
+#[test]
+fn a_long_witness_is_folded_for_people_and_whole_in_json() {
+    let source = "var made: natural = 0; process Main, Part, Done;
+        Main -> Main || Part; Part -> Done do made = made + 1; init Main; bad full = _ when made == 500;";
+    let sandbox = Sandbox::with("a.spad", source);
+    let shown = sandbox.basl("verify a.spad --timeout 300").expect(1).stdout;
+    assert!(shown.lines().count() < 30 && shown.contains("500 × Done"), "{shown}");
+    assert!(shown.contains("up to step 1000") && shown.contains("made = 500"), "{shown}");
+    let report = sandbox.json("verify a.spad --timeout 300");
+    assert_eq!(report["results"][0]["trace"].as_array().unwrap().len(), 1001);
+}
+
+#[test]
+fn the_process_stays_within_its_memory() {
+    let sandbox = Sandbox::with("a.spad", project_file("examples/systems/bluetooth-3.spad"));
+    for method in ["search", "prefix"] {
+        let basl = env!("CARGO_BIN_EXE_basl");
+        let words = format!(
+            "-f %M -o peak {basl} verify a.spad --timeout 300 --memory 60 --method {method}"
+        );
+        assert!(Run::of(&mut sandbox.command("time", &words)).expect(3).stderr.contains("E0404"));
+        let kilobytes: usize = sandbox.read("peak").lines().last().unwrap().parse().unwrap();
+        assert!((30_000_000..=60_000_000).contains(&(1024 * kilobytes)), "{method}: {kilobytes}");
+    }
+}
+
+#[test]
+fn another_solver_accepts_an_invariant_and_no_weaker_one() {
+    let sandbox = Sandbox::with("a.spad", project_file("examples/systems/bluetooth-3.spad"));
+    let script = sandbox.basl("verify a.spad --emit smtlib").expect(0).stdout;
+    assert_eq!(sandbox.basl("build a.spad --emit smtlib").expect(0).stdout, script);
+    let answers = |script: &str| {
+        sandbox.write("a.smt2", script);
+        sandbox.run("cvc5", "--incremental a.smt2")
+    };
+    assert!(answers(&script).lines().all(|answer| answer == "unsat"));
+    let clause = script.lines().find(|line| line.starts_with("  (not ")).unwrap();
+    assert!(answers(&script.replace(clause, "")).lines().any(|answer| answer == "sat"));
 }

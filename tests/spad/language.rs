@@ -210,3 +210,63 @@ fn a_state_may_have_the_name_of_an_operator_or_a_process() {
         assert_eq!(verdicts(&source.replace("a -> b : Tau", ""), ""), "h", "{state}");
     }
 }
+
+#[test]
+fn assignments_read_the_old_values_and_a_natural_stays_one() {
+    let source = "var a: natural = 1; var b: natural = 3; var side: {LEFT, RIGHT} = LEFT; process P, Q(boolean), R;
+        P -> Q(a < b) do a = b, b = a, side = RIGHT; Q(_) -> R do b = b - 2; init P;";
+    let candidates = "Q(true) when a == 3 && b == 1; Q(_) when side == LEFT; Q(false); R";
+    assert_eq!(reached(source, candidates), ["Q(true) when a == 3 && b == 1"]);
+}
+
+#[test]
+fn a_shared_variable_in_a_left_side_is_compared_and_not_bound() {
+    let source =
+        "var turn: 0..2 = 1; process Wait(0..2), Go(0..2); Wait(turn) -> Go(turn); init Wait(_);";
+    assert_eq!(reached(source, "Go(0); Go(1); Go(2)"), ["Go(1)"]);
+}
+
+#[test]
+fn each_party_is_rewritten_where_it_stands() {
+    let source =
+        "process A, B, C, F, G; A, A, B . F -> C, 0, C || C; init A . F || (A || B . F) . G;";
+    let candidates = "C . F || (C || C) . G; F || (C || C || C) . G; active(A, C)";
+    assert_eq!(reached(source, candidates), ["C . F || (C || C) . G", "F || (C || C || C) . G"]);
+}
+
+#[test]
+fn every_receiver_takes_a_broadcast_and_the_sender_never_waits() {
+    let source = "action go; process S, T, R, X, Y, Deaf; S -[!go]-> T; S -[?go]-> Y;
+        R -[?go]-> X; R -[?go]-> Y; init S || R* || Deaf . R;";
+    let candidates = "active(T, R); active(T, X, Y); T || Deaf . R; active(S, Y); Deaf . X || _";
+    assert_eq!(reached(source, candidates), ["active(T, X, Y)", "T || Deaf . R"]);
+}
+
+#[test]
+fn a_star_repeats_any_set() {
+    let source = "process A, B, C(0..1); init (A || B)* || C(n)*;";
+    let candidates = "0; A || B || A || B || C(1) || C(1); A || B || B || 0; active(C(0), C(1))";
+    assert_eq!(reached(source, candidates), ["0", "A || B || A || B || C(1) || C(1)"]);
+}
+
+#[test]
+fn deadlock_is_a_term_that_has_not_ended_and_has_no_step() {
+    let forks = "process Think(0..2), Hold(0..2), Fork(0..2);
+        Think(n), Fork(n) -> Hold(n), 0; Hold(n), Fork((n + 1) % 3) -> Think(n), Fork(n) || Fork((n + 1) % 3);
+        init Fork(0) || Fork(1) || Fork(2) || Think(0) || Think(1)";
+    for way in ["--check deadlock", "--check deadlock --method counting"] {
+        assert_eq!(verdicts(&format!("{forks};"), way), "h");
+        assert_eq!(verdicts(&format!("{forks} || Think(2);"), way), "v");
+        assert_eq!(verdicts("process A; A -> 0; init A*;", way), "h");
+    }
+    let source = "process Idle, Busy, Key; Idle, Key -> Busy, 0; Busy -> Key; init Idle* || Key;
+        bad any = deadlock; bad starved = active(Idle) when deadlock;";
+    assert_eq!(verdicts(source, ""), "vh");
+}
+
+#[test]
+fn the_new_keywords_are_still_names() {
+    let source = "enum natural {deadlock, var} process do(natural), var, deadlock;
+        var -> do(do) for do in natural when do != deadlock; init var;";
+    assert_eq!(reached(source, "do(var); do(x) when deadlock == x; deadlock"), ["do(var)"]);
+}

@@ -11,6 +11,8 @@ mod examples;
 mod generate;
 mod language;
 mod oracle;
+mod protocol;
+mod protocols;
 mod random;
 mod rust;
 mod slips;

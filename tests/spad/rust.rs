@@ -9,14 +9,59 @@ mod kitchen {
     include!("kitchen.rs");
 }
 
+#[allow(clippy::pedantic, dead_code)]
+mod bakery {
+    include!("bakery.rs");
+}
+
 #[test]
 fn the_committed_output_is_fresh() {
-    let sandbox = Sandbox::with("kitchen.spad", project_file("tests/spad/kitchen.spad"));
-    let generated = sandbox.basl("build kitchen.spad").expect(0).stdout;
-    assert!(
-        generated == project_file("tests/spad/kitchen.rs"),
-        "run `basl build tests/spad/kitchen.spad -o tests/spad/kitchen.rs`"
-    );
+    for name in ["kitchen", "bakery"] {
+        let sandbox = Sandbox::with(
+            &format!("{name}.spad"),
+            project_file(&format!("tests/spad/{name}.spad")),
+        );
+        let generated = sandbox.basl(&format!("build {name}.spad")).expect(0).stdout;
+        assert!(
+            generated == project_file(&format!("tests/spad/{name}.rs")),
+            "run `basl build tests/spad/{name}.spad -o tests/spad/{name}.rs`, and if the layout changed, test the old one"
+        );
+    }
+}
+
+#[test]
+fn a_table_holds_variables_broadcasts_and_parties() {
+    let system = System::new(&bakery::TABLE).unwrap();
+    let shown: String =
+        system.verify(&Options::new()).iter().map(|outcome| format!("{outcome}\n")).collect();
+    let sandbox = Sandbox::with("bakery.spad", project_file("tests/spad/bakery.spad"));
+    assert_eq!(sandbox.basl("verify bakery.spad").expect(1).stdout, shown);
+    let one = |name| system.verify_one(name, &Options::new()).unwrap();
+    assert_eq!(one("miscounted").invariant().unwrap(), ["Queue <= waiting"]);
+    assert_eq!(one("deadlock").trace()[1].variables, [("is_open".to_owned(), "true".to_owned())]);
+}
+
+#[test]
+fn a_table_with_damaged_variables_is_refused_or_decided() {
+    let [ref nodes @ .., (kind, bytes)] = *bakery::TABLE.4 else { panic!() };
+    let mut refused = 0;
+    for (position, byte) in
+        (0..bytes.len()).flat_map(|position| [0, 1, 2, 5].map(|byte| (position, byte)))
+    {
+        let mut damaged = bytes.to_vec();
+        damaged[position] = byte;
+        let (nodes, mut table) =
+            ([nodes, &[(kind, &damaged[..])]].concat(), bakery::TABLE as Table);
+        table.4 = &nodes;
+        match System::new(&table).map(|system| system.verify(&Options::new().megabytes(1))) {
+            Ok(outcomes) => assert!(
+                outcomes.iter().all(|one| !one.reason().contains("failed")),
+                "{position}, {byte}"
+            ),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(refused > 100);
 }
 
 #[test]

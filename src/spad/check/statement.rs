@@ -158,7 +158,7 @@ impl Checker<'_> {
         let Some(wrong) = wrong.or(names.is_empty().then_some(left)) else { return Some(names) };
         let help = match &wrong.kind {
             TermKind::Joined(Joint::Parallel, parts) if !parts.is_empty() => {
-                "to move two processes in one step, write `A, B -> C, D`"
+                "two threads move together by `A, B -> C, D`, or by a handshake of `-[a]->` and `-[~a]->`"
             }
             TermKind::Joined(Joint::Union, _) => "write a rule for each alternative",
             _ => "name the process that moves",

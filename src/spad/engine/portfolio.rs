@@ -36,7 +36,7 @@ fn workers<'p>(problem: &'p Problem, options: &Options) -> Vec<Worker<'p>> {
         let mut add =
             |handicap, engine| workers.push(Worker { method, handicap, engine, steps: 0 });
         match method {
-            Method::Search => add(3, Box::new(Search::new(problem))),
+            Method::Search => add(2, Box::new(Search::new(problem))),
             Method::Prefix => add(8, Box::new(Prefix::new(problem, options))),
             Method::Summary => add(3, Box::new(Summary::new(problem))),
             Method::Counting => {
@@ -110,8 +110,17 @@ pub(super) fn run(
         let Worker { method, handicap, engine, steps } = &mut workers[next];
         let (method, mut slice) =
             (*method, budget(FIRST_SLICE / *handicap + *steps / 4, room, ceiling));
+        let t0 = std::time::Instant::now(); //DBG
         let answer = engine.advance(&mut slice, progress);
-        *steps += slice.steps();
+        if std::env::var_os("DBG").is_some() {
+            eprintln!(
+                "DBG {next} {method:?} {} {} {}",
+                slice.steps(),
+                t0.elapsed().as_micros(),
+                engine.bytes()
+            );
+        } //DBG
+        *steps += slice.charged();
         let (retired, failure) = match answer {
             Ok(Answer::Safe(reason)) => {
                 find_invariant(workers, |steps| budget(steps, room, ceiling), progress);

@@ -99,7 +99,7 @@ impl Sites {
             let first = edits.partition_point(|(component, _)| component.level < level);
             let (gone, added): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) =
                 edits.drain(first..).map(|(component, next)| (component.position, next)).unzip();
-            budget.spend(2 + gone.len() + parts.len() / 4)?;
+            budget.spend(4 + 2 * gone.len() + parts.len() / 2)?;
             let group = terms.exchange(parts, &gone, &added)?;
             let Some((component, _)) = *parent else { return Ok(group) };
             let position = edits.partition_point(|&(other, _)| other < component);

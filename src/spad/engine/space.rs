@@ -221,7 +221,7 @@ impl<'p> Space<'p> {
         let mut offers = Vec::with_capacity(4 * sites.all.len());
         for (site, found) in sites.all.iter().enumerate() {
             let matches = self.matches_of(found.threads.term, budget)?;
-            budget.spend(1 + matches.len() / 2)?;
+            budget.spend(1 + matches.len())?;
             for &(rule, next) in
                 self.matches[matches].iter().filter(|&&(rule, _)| self.allows(rule, store))
             {

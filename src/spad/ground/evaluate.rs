@@ -90,6 +90,9 @@ impl Evaluator<'_> {
             Instruction::OrElse => choose(&[1], operands[1]),
             Instruction::Conditional => choose(operands[1], operands[2]),
             Instruction::Exact(op) => {
+                if let [&[a], &[b]] = *operands {
+                    return Data::from_slice(exact(*op, a, b).as_slice());
+                }
                 let seconds = operands.get(1).map_or(&[0][..], |seconds| seconds);
                 let results = |&a| seconds.iter().filter_map(move |&b| exact(*op, a, b));
                 operands[0].iter().flat_map(results).collect()
@@ -100,11 +103,12 @@ impl Evaluator<'_> {
 }
 
 fn exact(op: Op, a: Datum, b: Datum) -> Option<Datum> {
-    let [a, b] = [a, b].map(|n| Value::Integer(n.into()));
-    match op.apply(Type::LONG, Overflow::Wraps, &a, &b)? {
-        Value::Integer(n) => n.try_into().ok(),
-        truth => Some((truth == Value::TRUE).into()),
+    if op.is_test() {
+        return Some(op.holds(&a, &b).into());
     }
+    let (a, b) = (Value::Integer(a.into()), Value::Integer(b.into()));
+    let Value::Integer(n) = op.apply(Type::LONG, Overflow::Wraps, &a, &b)? else { return None };
+    n.try_into().ok()
 }
 
 fn look_up(OperationTable { operation, cells }: &OperationTable, operands: &[&[Datum]]) -> Data {

@@ -60,7 +60,15 @@ fn may_be_unintended(system: &System, alternative: NodeId) -> bool {
         |node: &Node| matches!(node, Node::Joined(Joint::Parallel, parts) if parts.is_empty());
     let node = system.node(alternative);
     let parts = || node.parts().iter().map(|&part| system.node(part));
+    // With `P*`, the user has said what else may be there.
+    let is_star = |&part: &NodeId| match *system.node(part).parts() {
+        [none, more] => {
+            is_nil(system.node(none)) && system.node(more).parts().last() == Some(&part)
+        }
+        _ => false,
+    };
     match node {
+        _ if node.parts().iter().any(is_star) => false,
         _ if threads(system, alternative).is_some() => true,
         Node::Joined(Joint::Chain, _) => true,
         Node::Joined(Joint::Parallel, _) => {

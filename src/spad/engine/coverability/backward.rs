@@ -10,6 +10,7 @@ use super::net::{Transition, TransitionId};
 use super::pruning::{Lemmas, Pruner};
 use super::samples::Samples;
 use super::shape::TreeCheck;
+use super::shorten::shorten;
 use super::{Cube, Marking, Net, Targets};
 use crate::spad::{Budget, Budgeted};
 
@@ -105,12 +106,14 @@ impl Backward {
     ) -> Budgeted<Option<Vec<TransitionId>>> {
         let (way, mut tokens) = (self.frontier.way(id), net.dense_start());
         path.extend(self.frontier.path(&way)?);
-        if !path.iter().all(|&transition| self.tree.fire(transition, &mut tokens, net)) {
-            for node in way.into_iter().rev() {
-                if self.pruner.is_empty(self.frontier.searched(node), true, net, budget)? {
-                    self.frontier.discard(node);
-                    return Ok(None);
-                }
+        if path.iter().all(|&transition| self.tree.fire(transition, &mut tokens, net)) {
+            let target = self.frontier.searched(way[way.len() - 1]);
+            return shorten(path, target, &self.tree, net, budget).map(Some);
+        }
+        for node in way.into_iter().rev() {
+            if self.pruner.is_empty(self.frontier.searched(node), true, net, budget)? {
+                self.frontier.discard(node);
+                return Ok(None);
             }
         }
         Ok(Some(path))

@@ -91,7 +91,7 @@ impl Certificate {
     ) -> Budgeted<Option<Self>> {
         let mut facts = shape.to_vec();
         facts.extend(self.bounds.iter().map(|bound| vec![bound.clone()]));
-        let mut prover = Prover::new(net, &net.start, &[], &facts, budget)?;
+        let mut prover = Prover::new(net, &net.start, &[], &[], &facts, budget)?;
         (prover.effort, prover.fractions) = (50 * prover.effort, 4 * prover.fractions);
         let (mut covers, needed, congruences) =
             (MarkingTrie::default(), Interner::default(), FixedBitSet::new());
@@ -158,7 +158,7 @@ impl Check<'_> {
     fn excludes(&mut self, cube: &Cube, budget: &mut Budget) -> Budgeted<bool> {
         let Certificate { cubes, congruences, .. } = self.certificate;
         budget.spend(2 * cube.effort())?;
-        if self.prover.knows_to_be_empty(&cube.least) {
+        if self.prover.knows_to_be_empty(&cube.least) || self.prover.knows_no_room_for(cube) {
             return Ok(true);
         }
         let includes = |&id: &usize| cubes[id].includes(cube);

@@ -80,13 +80,12 @@ impl Skeleton {
             }
             layout.variables.push(first..layout.len() as PlaceId);
         }
-        let (fragments, pools, pooled, pending, is_pending) = Default::default();
+        let (fragments, pooled, pending, is_pending) = Default::default();
         let (remembered, on_context) = (Interner::from_iter([bottom]), vec![Interner::default()]);
         let mut draft = Draft {
             system,
             layout,
             fragments,
-            pools,
             pooled,
             rules,
             precision,
@@ -113,7 +112,8 @@ impl Skeleton {
             draft.is_pending.remove(place as usize);
             draft.match_left(place, Stem::EMPTY, place, &Marking::default())?;
         }
-        let Draft { mut layout, fragments, mut pools, .. } = draft;
+        let Draft { mut layout, fragments, pooled, .. } = draft;
+        let mut pools: FxHashMap<_, _> = pooled.into_values().collect();
         let is_nonterminal = |&(_, place): &(PlaceId, Place)| {
             place.active_process(&rules.terms).is_some_and(|found| found >= initial.first_symbol)
         };
@@ -130,8 +130,8 @@ struct Draft<'a> {
     system: &'a System,
     layout: Layout,
     fragments: Interner<Fragment>,
-    pools: FxHashMap<usize, Vec<PlaceId>>,
-    pooled: FxHashMap<(RuleId, ContextId), usize>,
+    /// For a pooled rule in a context, its fragment and its heads.
+    pooled: FxHashMap<(RuleId, ContextId), (usize, Vec<PlaceId>)>,
     rules: &'a Rules,
     precision: Precision<'a>,
     budget: &'a mut Budget,
@@ -257,7 +257,10 @@ impl Draft<'_> {
         let Some(stem) = rules.extend(stem, process) else { return Ok(()) };
         let frames = frames.clone().with(last, (last != head).into());
         for &rule in rules.at(stem) {
-            self.offer(Match { rule, head, frames: frames.clone(), context })?;
+            match self.pooled.get_mut(&(rule, context)) {
+                Some((_, heads)) => heads.push(head),
+                None => self.offer(Match { rule, head, frames: frames.clone(), context })?,
+            }
         }
         if rules.goes_on(stem) {
             self.on_context[context].insert(head);
@@ -298,12 +301,9 @@ impl Draft<'_> {
         let Match { rule, head, frames, context } = found;
         let right = self.rules.effect(rule).right;
         if is_pooled {
-            if !self.pooled.contains_key(&(rule, context)) {
-                let gives = self.tokens_of(right, context)?;
-                let fragment = self.add(Fragment { rule, head: None, context, frames, gives })?;
-                self.pooled.insert((rule, context), fragment);
-            }
-            self.pools.entry(self.pooled[&(rule, context)]).or_default().push(head);
+            let gives = self.tokens_of(right, context)?;
+            let fragment = self.add(Fragment { rule, head: None, context, frames, gives })?;
+            self.pooled.insert((rule, context), (fragment, vec![head]));
             return Ok(());
         }
         let ends_above_frame = right == TermId::NIL && context != BOTTOM;

@@ -293,6 +293,7 @@ mod tests {
             let fired = Transition {
                 origin: Origin::Reception,
                 is_sure: false,
+                rewrites_value: false,
                 takes: sum(rng, 0..3),
                 bounds: bounds(rng).into_iter().map(Rc::new).collect(),
                 transfers: (!images.is_empty()).then_some(0).into_iter().collect(),

@@ -12,7 +12,6 @@ use super::hulls::Hulls;
 use super::net::TransitionId;
 use super::samples::Samples;
 use super::shape::TreeCheck;
-use super::shorten::shorten;
 use super::{Cube, Marking, Net, Walks};
 use crate::spad::{Budget, Budgeted, Interner};
 
@@ -117,8 +116,7 @@ impl Guesser {
         if self.seen <= SEEN_CUBES || !cube.is_plain() {
             return Ok(None);
         }
-        let walk = self.walks.way_into(&cube.least, tree, net, budget)?;
-        walk.map(|walk| shorten(walk, &cube.least, tree, net, budget)).transpose()
+        self.walks.way_into(&cube.least, tree, net, budget)
     }
 
     /// A larger cube that has not been seen either.

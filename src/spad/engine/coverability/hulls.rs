@@ -64,7 +64,7 @@ impl Hulls {
         let differences: Vec<_> = seen.map(|marking| marking.minus(origin)).collect();
         let equalities = if_small(kernel(&net.live_places(), &differences, budget))?;
         let prover =
-            equalities.map(|equalities| Prover::new(net, origin, &equalities, &[], budget));
+            equalities.map(|equalities| Prover::new(net, origin, &equalities, &[], &[], budget));
         Ok(if_small(prover.transpose())?.flatten())
     }
 

@@ -9,6 +9,7 @@
 mod algebra;
 mod backward;
 mod broadcasts;
+mod ceilings;
 mod certify;
 mod counter_abstraction;
 mod cube;
@@ -114,6 +115,10 @@ impl<'p> Abstractions<'p> {
                 Targets::new(&mut net, self.problem, precision, &self.space.rules.terms, budget)?;
             self.level_bytes += net.bytes() + targets.bytes();
             self.levels.push(Rc::new(Level { net, targets }));
+            // The first net grows only as the system does, so the other engines get no time for it.
+            if frames == 1 {
+                budget.forgive();
+            }
         }
         let places = |frames: usize| self.levels[frames - 1].net.layout.len();
         let is_finer = frames == 1 || places(frames) != places(frames - 1);

@@ -29,6 +29,8 @@ pub(super) struct Transition {
     pub origin: Origin,
     /// Whether the system surely has a step if this is enabled.
     pub is_sure: bool,
+    /// Whether it assigns a variable, without a test, the value that it has already.
+    pub rewrites_value: bool,
     pub takes: Marking,
     pub bounds: Vec<Rc<Bound>>,
     /// Positions among the net's. They have no place in common.

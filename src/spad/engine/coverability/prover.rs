@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use super::ceilings::Ceilings;
 use super::shape::Clause;
 use super::simplex::{Atom, Conflict, Premise, Simplex, Variable};
 use super::{Cube, Marking, MarkingTrie, Net, PlaceId};
@@ -31,14 +32,15 @@ pub(super) struct Prover {
     simplex: Simplex<Reason>,
     places: usize,
     start: Marking,
+    /// Whether it knows of the firings, and not only facts.
+    learns: bool,
     /// The variables that stand for sums of places.
     sums: FxHashMap<Variable, Linear>,
     slacks: FxHashMap<Linear, Variable>,
     /// The facts that have several cases, each with its number.
     clauses: Vec<(usize, Vec<Atom>)>,
-    /// Upper bounds on positive sums that earlier proofs gave, and for each place those that have it.
-    ceilings: Vec<i128>,
-    weights: Vec<Vec<(usize, i64)>>,
+    /// Those of the facts, each with its number, and those that earlier proofs gave.
+    ceilings: Ceilings<Option<usize>>,
     /// The tokens that earlier proofs with several cases needed.
     cores: MarkingTrie<()>,
     /// The steps that one question may take, and how deeply it may split on fractions.
@@ -56,18 +58,18 @@ impl Prover {
     fn empty(net: &Net) -> Self {
         let (places, mut simplex) = (net.layout.len(), Simplex::new());
         net.dense_start().into_iter().for_each(|count| _ = simplex.add(count));
-        let (sums, slacks, clauses, ceilings, cores, used, learnt) = Default::default();
-        let (start, weights) = (net.start.clone(), vec![Vec::new(); places]);
+        let (sums, slacks, clauses, cores, used, learnt) = Default::default();
+        let (start, ceilings) = (net.start.clone(), Ceilings::new(places));
         let (effort, fractions) = (200_000, 3);
         Self {
             simplex,
             places,
             start,
+            learns: true,
             sums,
             slacks,
             clauses,
             ceilings,
-            weights,
             cores,
             effort,
             fractions,
@@ -76,16 +78,32 @@ impl Prover {
         }
     }
 
-    /// `equalities` are sums that stay as they are in `origin`, which must keep the facts.
+    /// `equalities` are sums that only the columns change. `origin` must keep the facts.
     pub fn new(
         net: &Net,
         origin: &Marking,
         equalities: &[Linear],
+        columns: &[&Linear],
         facts: &[Clause],
         budget: &mut Budget,
     ) -> Budgeted<Self> {
-        let mut prover = Self { start: origin.clone(), ..Self::empty(net) };
-        for sum in equalities {
+        let mut prover =
+            Self { start: origin.clone(), learns: !equalities.is_empty(), ..Self::empty(net) };
+        let (mut rows, mut by_place) =
+            (equalities.to_vec(), vec![Linear::default(); prover.places]);
+        for (row, sum) in (0..).zip(equalities) {
+            sum.iter().for_each(|(place, factor)| by_place[place as usize].add(row, factor));
+        }
+        let projected = |column: &&Linear| {
+            let add =
+                |sum: Linear, (place, count)| sum.combined(1, &by_place[place as usize], count);
+            column.iter().try_fold(Linear::default(), add)
+        };
+        for change in columns.iter().map(projected).collect::<Budgeted<Interner<_>>>()? {
+            let variable = prover.add_firings();
+            change.iter().for_each(|(row, factor)| rows[row as usize].add(variable, -factor));
+        }
+        for sum in rows {
             let value = within_limit(sum.dot(origin))?;
             for bound in [sum.at_most(value), sum.clone().at_least(value)] {
                 let atom = prover.atom(&bound, budget)?;
@@ -109,12 +127,18 @@ impl Prover {
         }
         net.start.iter().for_each(|(place, count)| rows[place as usize].add(one, count));
         for column in columns {
-            let variable = prover.simplex.add(0);
-            prover.require(Atom { variable, sign: 1, least: 0 }, Reason::Firings);
+            let variable = prover.add_firings();
             column.iter().for_each(|(place, count)| rows[place as usize].add(variable, count));
         }
         (0..).zip(&rows).try_for_each(|(place, row)| prover.simplex.define(place, row, budget))?;
         prover.with_facts(facts, budget)
+    }
+
+    /// A variable for how often a column is taken.
+    fn add_firings(&mut self) -> Variable {
+        let variable = self.simplex.add(0);
+        self.require(Atom { variable, sign: 1, least: 0 }, Reason::Firings);
+        variable
     }
 
     fn with_facts(mut self, facts: &[Clause], budget: &mut Budget) -> Budgeted<Self> {
@@ -123,6 +147,11 @@ impl Prover {
         }
         self.used.grow(facts.len());
         for (number, clause) in facts.iter().enumerate() {
+            if let [Bound { sum, least }] = &clause[..]
+                && sum.negated().is_positive()
+            {
+                self.ceilings.add(sum.negated().iter(), (-least).into(), Some(number));
+            }
             match clause
                 .iter()
                 .map(|bound| self.atom(bound, budget))
@@ -145,7 +174,7 @@ impl Prover {
     }
 
     pub fn bytes(&self) -> usize {
-        self.simplex.bytes() + self.cores.bytes() + 256 * (self.sums.len() + self.ceilings.len())
+        self.simplex.bytes() + self.cores.bytes() + self.ceilings.bytes() + 256 * self.sums.len()
     }
 
     fn atom(&mut self, Bound { sum, least }: &Bound, budget: &mut Budget) -> Budgeted<Atom> {
@@ -166,19 +195,18 @@ impl Prover {
         Ok(Atom { variable, sign, least: *least })
     }
 
-    /// Whether an earlier proof rules out these tokens.
-    pub fn knows_to_be_empty(&self, least: &Marking) -> bool {
-        let weighted = least.iter().flat_map(|(place, count)| {
-            let weights = self.weights[place as usize].iter();
-            weights.map(move |&(ceiling, weight)| (ceiling, i128::from(weight) * i128::from(count)))
-        });
-        let mut weighted: smallvec::SmallVec<[_; 16]> = weighted.collect();
-        weighted.sort_unstable_by_key(|&(ceiling, _)| ceiling);
-        let is_too_much = |run: &[(usize, i128)]| {
-            run.iter().map(|(_, part)| part).sum::<i128>() > self.ceilings[run[0].0]
-        };
-        weighted.chunk_by(|(a, _), (b, _)| a == b).any(is_too_much)
-            || self.cores.find(least, &|()| true).is_some()
+    /// Whether a fact or an earlier proof rules out these tokens.
+    pub fn knows_to_be_empty(&mut self, least: &Marking) -> bool {
+        let passed = self.ceilings.passed_by(least);
+        self.used.extend(passed.flatten());
+        passed.is_some() || self.cores.find(least, &|()| true).is_some()
+    }
+
+    /// The same for a cube with bounds.
+    pub fn knows_no_room_for(&mut self, cube: &Cube) -> bool {
+        let full = (!cube.bounds.is_empty()).then(|| self.ceilings.leaves_no_room(cube)).flatten();
+        self.used.extend(full.flatten());
+        full.is_some()
     }
 
     /// False if the cube may have a marking, or if the question is too hard.
@@ -297,14 +325,23 @@ impl Prover {
         Ok(terms.into_iter().collect())
     }
 
+    fn is_sum_of_cube(&self, premise: &Premise<Reason>) -> bool {
+        premise.reason == Reason::Cube && premise.atom.variable as usize >= self.places
+    }
+
     fn record(&mut self, proof: &Proof) -> Budgeted<()> {
         let least =
             |premise: &Premise<_>| i128::from(premise.times) * i128::from(premise.atom.least);
         for conflict in proof {
             let given = conflict.iter().filter(|premise| premise.reason != Reason::Firings);
-            let sum = self.combination(given.clone())?;
-            if given.count() < conflict.len() {
-                self.learnt.push(sum.at_most(within_limit(sum.dot(&self.start))?).reduced());
+            let sum = self.combination(given)?;
+            if self.learns {
+                let invariant = sum.at_most(within_limit(sum.dot(&self.start))?).reduced();
+                if sum.is_positive() && conflict.iter().any(|premise| self.is_sum_of_cube(premise))
+                {
+                    self.ceilings.add(sum.iter(), sum.dot(&self.start), None);
+                }
+                self.learnt.extend((!sum.is_empty()).then_some(invariant));
             } else {
                 // With this, a verdict need not trust the simplex.
                 assert!(sum.is_empty() && conflict.iter().all(|premise| premise.times > 0));
@@ -329,10 +366,8 @@ impl Prover {
             && !conflict.iter().any(is_split)
         {
             let (floors, others): (Vec<_>, Vec<_>) = conflict.iter().partition(is_floor);
-            for floor in floors {
-                self.weights[floor.atom.variable as usize].push((self.ceilings.len(), floor.times));
-            }
-            self.ceilings.push(-others.into_iter().map(least).sum::<i128>());
+            let weights = floors.iter().map(|floor| (floor.atom.variable, floor.times));
+            self.ceilings.add(weights, -others.into_iter().map(least).sum::<i128>(), None);
         } else {
             let core: Interner<(PlaceId, i64)> =
                 asked().map(|floor| (floor.atom.variable, floor.atom.least)).collect();

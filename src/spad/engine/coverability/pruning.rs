@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::algebra::{Congruence, congruences, kernel};
 use super::prover::Prover;
-use super::shape::shape;
+use super::shape::{Clause, shape};
 use super::{Cube, Marking, Net, PlaceId};
 use crate::spad::{Bound, Budget, Budgeted, Interner, Linear, Stop, table_bytes};
 
@@ -53,13 +53,27 @@ pub(super) fn if_small<T>(result: Budgeted<T>) -> Budgeted<Option<T>> {
     }
 }
 
+/// The state equation, in which the ordinary columns may also be taken backwards. That leaves few
+/// equations: the place invariants, but for what starts, ends, or is overwritten.
+fn by_place_invariants(
+    net: &Net,
+    columns: &[Linear],
+    facts: &[Clause],
+    budget: &mut Budget,
+) -> Budgeted<Prover> {
+    let ordinary = net.transitions.iter().filter(|fired| !fired.rewrites_value);
+    let mut ordinary: Interner<_> = ordinary.map(|fired| fired.gives.minus(&fired.takes)).collect();
+    ordinary.retain(|change| !change.is_positive() && !change.negated().is_positive());
+    let others = Vec::from_iter(columns.iter().filter(|&column| !ordinary.contains(column)));
+    let sums = kernel(&net.live_places(), &Vec::from_iter(ordinary), budget)?;
+    Prover::new(net, &net.start, &sums, &others, facts, budget)
+}
+
 impl Pruner {
     pub fn new(net: &Net, budget: &mut Budget) -> Budgeted<Self> {
         let (columns, facts, mut provers) = (net.columns(), shape(net), Vec::new());
         if columns.len() > MANY_COLUMNS {
-            let invariants =
-                if_small(kernel(&net.live_places(), &columns, budget))?.unwrap_or_default();
-            provers.extend(if_small(Prover::new(net, &net.start, &invariants, &facts, budget))?);
+            provers.extend(if_small(by_place_invariants(net, &columns, &facts, budget))?);
         }
         provers.extend(if_small(Prover::with_state_equation(net, &columns, &facts, budget))?);
         let account =
@@ -87,7 +101,7 @@ impl Pruner {
             .bounds
             .extend(scarce.map(|(place, _)| Linear::of(place).at_most(net.start.get(place))));
         scarce.is_some()
-            || self.accounts.iter().any(|account| account.prover.knows_to_be_empty(least))
+            || self.accounts.iter_mut().any(|account| account.prover.knows_to_be_empty(least))
     }
 
     /// A cube that is not empty may cost a prover far more than it costs the search. So unless the
@@ -99,7 +113,9 @@ impl Pruner {
         net: &Net,
         budget: &mut Budget,
     ) -> Budgeted<bool> {
-        if self.knows_to_be_empty(&cube.least, net) {
+        if self.knows_to_be_empty(&cube.least, net)
+            || self.accounts.iter_mut().any(|account| account.prover.knows_no_room_for(cube))
+        {
             return Ok(true);
         } else if cube.is_plain() && self.kept.contains(&cube.least) {
             return Ok(false);
@@ -108,9 +124,7 @@ impl Pruner {
         self.accounts.retain(|account| account.prover.size() < 8 * account.first_size + 200_000);
         let (mut were_all_asked, is_small) = (true, self.columns.len() <= MANY_COLUMNS);
         for (position, account) in self.accounts.iter_mut().enumerate() {
-            let credit = FIRST_CREDIT
-                + 2 * account.earned
-                + if position == 0 { 2 * self.searched } else { self.searched / 2 };
+            let credit = FIRST_CREDIT + 2 * account.earned + self.searched / 4;
             if account.wasted > credit
                 && !(is_needed && (is_small || position == 0 || account.wasted < 8 * credit))
             {

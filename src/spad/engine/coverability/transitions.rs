@@ -155,6 +155,7 @@ impl<'a> Builder<'a> {
         Transition {
             origin,
             is_sure: !effect.is_doubtful,
+            rewrites_value: false,
             takes: effect.takes.clone(),
             bounds: pools().map(|pool| Rc::clone(&pool.bound)).collect(),
             transfers: pools().map(|pool| pool.reset).collect(),

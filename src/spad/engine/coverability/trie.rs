@@ -34,7 +34,7 @@ impl<T: Copy> MarkingTrie<T> {
     }
 
     pub fn find(&self, marking: &Marking, is_wanted: &dyn Fn(&T) -> bool) -> Option<T> {
-        self.search(0, marking.terms(), is_wanted)
+        (!self.items.is_empty()).then(|| self.search(0, marking.terms(), is_wanted))?
     }
 
     fn search(

@@ -121,6 +121,7 @@ impl Builder<'_> {
             let variant = |(transition, &old): (&Transition, &PlaceId)| Transition {
                 takes: transition.takes.clone().with(first + old, 1),
                 gives: transition.gives.clone().with(first + used.new.unwrap_or(old), 1),
+                rewrites_value: transition.rewrites_value || count > 1 && used.new == Some(old),
                 ..transition.clone()
             };
             let pairs = variants.iter().flat_map(|one| olds.iter().map(move |old| (one, old)));

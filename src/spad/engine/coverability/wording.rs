@@ -21,11 +21,13 @@ pub(super) struct Wording<'a> {
     alike: FxHashMap<(TermId, Kind), Vec<PlaceId>>,
 }
 
-/// A term of a sum. Those of one run have the same `series`, and consecutive positions.
-struct Summand {
-    series: (u32, String),
+/// A term of a sum. Those of one run have the same `order` and `family`, and consecutive positions.
+struct Summand<'a> {
+    order: u32,
     position: u32,
-    name: String,
+    /// `None` if its name needs its context, and so it stands by itself.
+    family: Option<&'a str>,
+    place: PlaceId,
     factor: i64,
 }
 
@@ -159,12 +161,15 @@ impl<'a> Wording<'a> {
     fn sum(&self, sum: &Linear, constant: i64) -> String {
         let mut summands: Vec<_> =
             sum.iter().filter_map(|(place, factor)| self.summand(place, factor, sum)).collect();
-        summands.sort_by(|a, b| (a.series.0, a.position).cmp(&(b.series.0, b.position)));
-        let spell = |Summand { name, factor, .. }: &Summand| {
-            if *factor == 1 { name.clone() } else { format!("{factor} * {name}") }
+        summands.sort_by_key(|summand| (summand.order, summand.position));
+        let spell = |&Summand { place, family, factor, .. }: &Summand| {
+            let name = self.name(place, family.is_none());
+            if factor == 1 { name } else { format!("{factor} * {name}") }
         };
         let goes_on = |a: &Summand, b: &Summand| {
-            (&a.series, a.position + 1, a.factor) == (&b.series, b.position, b.factor)
+            a.family.is_some_and(|family| !family.is_empty())
+                && (a.order, a.position + 1, a.factor, a.family)
+                    == (b.order, b.position, b.factor, b.family)
         };
         let mut parts = Vec::new();
         for run in summands.chunk_by(goes_on) {
@@ -180,21 +185,27 @@ impl<'a> Wording<'a> {
     }
 
     /// `None` if an earlier place of the sum stands for this one too.
-    fn summand(&self, id: PlaceId, factor: i64, sum: &Linear) -> Option<Summand> {
+    fn summand(&self, id: PlaceId, factor: i64, sum: &Linear) -> Option<Summand<'a>> {
         let place = self.net.layout.place(id);
         let alike = self.alike.get(&(place.link, place.kind)).map_or(&[][..], |alike| alike);
-        let is_whole = alike.iter().all(|&other| sum.get(other) == factor);
-        let name = (!is_whole || alike.first().is_none_or(|&first| first == id))
-            .then(|| self.name(id, !is_whole))?;
-        let (order, position) = match (place.kind, self.terms.shape(place.link)) {
-            (Kind::Value { variable, value }, _) => (2 + variable, value),
-            (_, Shape::Process(process)) => (place.is_frame().into(), process),
-            _ => (1, 0),
+        let is_whole = alike.len() < 2 || alike.iter().all(|&other| sum.get(other) == factor);
+        let (order, position, name) = match (place.kind, self.terms.shape(place.link)) {
+            (Kind::Value { variable, value }, _) => (
+                2 + variable,
+                value,
+                self.system.variables.get(variable as usize).map(|found| &found.name),
+            ),
+            (_, Shape::Process(process)) => {
+                (place.is_frame().into(), process, self.system.processes.get(process as usize))
+            }
+            _ => (1, 0, None),
         };
-        // Only the members of one family make a run.
-        let family =
-            name.split_once(['(', '=']).filter(|_| is_whole).map_or(&*name, |(family, _)| family);
-        Some(Summand { series: (order, family.to_owned()), position, name, factor })
+        let family = name.map_or("", |name| {
+            &name[..name.bytes().position(|byte| byte == b'(').unwrap_or(name.len())]
+        });
+        let summand =
+            Summand { order, position, family: is_whole.then_some(family), place: id, factor };
+        (!is_whole || alike.first().is_none_or(|&first| first == id)).then_some(summand)
     }
 
     fn name(&self, id: PlaceId, needs_context: bool) -> String {

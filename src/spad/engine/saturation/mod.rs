@@ -130,6 +130,8 @@ struct Saturation<P: Paths> {
     sequels: FxHashMap<(ListenerId, CellId), (GoalId, ListenerId)>,
     /// The last is done first, so the initial terms' costly groups wait for their parts.
     pending: BTreeSet<Task>,
+    /// The tasks that the budget has yet to pay for.
+    scheduled: usize,
     views: Interner<FixedBitSet>,
     partners: FxHashMap<SetId, FixedBitSet>,
 }
@@ -152,6 +154,7 @@ impl<P: Paths> Saturation<P> {
             listeners,
             sequels,
             pending,
+            scheduled: 0,
             views,
             partners,
         }
@@ -193,7 +196,7 @@ impl<P: Paths> Saturation<P> {
     /// Each task is harmless to repeat, so this may be called again after it has stopped.
     fn solve(&mut self, space: &mut Space, budget: &mut Budget) -> Budgeted<()> {
         loop {
-            budget.proceed(8)?;
+            budget.proceed(8 + 4 * std::mem::take(&mut self.scheduled))?;
             budget.hold(self.bytes() + space.bytes())?;
             if self.expanded < self.goals.len() {
                 self.expand(self.expanded, space, budget)?;
@@ -216,6 +219,7 @@ impl<P: Paths> Saturation<P> {
         let (target, _) = self.listeners[listener];
         let is_inner = matches!(self.goals[target].part, Part::Term(_));
         self.pending.insert(Task { is_inner, listener, cell });
+        self.scheduled += 1;
     }
 
     fn wake(&mut self, source: GoalId, listener: ListenerId) {
