@@ -26,7 +26,6 @@ pub(crate) type Budgeted<T> = Result<T, Stop>;
 pub(crate) struct Budget {
     pub deadline: Deadline,
     steps: u64,
-    forgiven: u64,
     next_reading: u64,
     slice: u64,
     bytes: usize,
@@ -38,16 +37,7 @@ pub(crate) struct Budget {
 impl Budget {
     /// For a time slice of this many steps, by an engine that may hold this many bytes.
     pub fn new(deadline: Deadline, slice: u64, bytes: usize) -> Self {
-        Self {
-            deadline,
-            steps: 0,
-            forgiven: 0,
-            next_reading: 0,
-            slice,
-            bytes,
-            gauge: None,
-            next_weighing: 0,
-        }
+        Self { deadline, steps: 0, next_reading: 0, slice, bytes, gauge: None, next_weighing: 0 }
     }
 
     /// Also stops when the whole process holds more than this.
@@ -63,16 +53,6 @@ impl Budget {
     /// For work that only the fixed limits can stop.
     pub fn unlimited() -> Self {
         Self::new(Deadline::NEVER, u64::MAX, usize::MAX)
-    }
-
-    /// Does not count the steps so far.
-    pub fn forgive(&mut self) {
-        self.forgiven = self.steps;
-    }
-
-    /// The steps that count against the engine's share.
-    pub fn charged(&self) -> u64 {
-        self.steps - self.forgiven
     }
 
     pub fn steps(&self) -> u64 {

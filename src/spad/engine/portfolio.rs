@@ -14,6 +14,9 @@ use crate::spad::system::{BadSet, System};
 
 /// Some milliseconds. A later slice is longer by a part of what the engine has had.
 const FIRST_SLICE: u64 = 100_000;
+/// For each rule, and each process that one applies to: about what counting needs for a large system
+/// that is simple. The other engines do not scale to those.
+const HEAD_START: [u64; 2] = [400, 24];
 /// The steps that counting gets to find an invariant, once another engine has a proof.
 const STEPS_FOR_AN_INVARIANT: u64 = 600_000;
 /// Under a lower limit the engines may hold this much, whatever the rest of the process does.
@@ -27,14 +30,25 @@ struct Worker<'p> {
     handicap: u64,
     engine: Box<dyn Engine + 'p>,
     steps: u64,
+    /// Steps that it may take beyond its share.
+    head_start: u64,
+}
+
+fn head_start(system: &System) -> u64 {
+    let ([for_a_rule, for_a_head], rules) = (HEAD_START, system.rules.iter());
+    rules.map(|rule| for_a_rule + for_a_head * system.heads(rule).len() as u64).sum()
 }
 
 fn workers<'p>(problem: &'p Problem, options: &Options) -> Vec<Worker<'p>> {
     let only = options.depth.map(|_| Method::Prefix).or(options.method);
     let mut workers = Vec::new();
     for method in Method::ALL.into_iter().filter(|&method| only.is_none_or(|only| only == method)) {
-        let mut add =
-            |handicap, engine| workers.push(Worker { method, handicap, engine, steps: 0 });
+        let mut add = |handicap, engine| {
+            let is_first_to_count = method == Method::Counting
+                && workers.iter().all(|other: &Worker| other.method != method);
+            let head_start = if is_first_to_count { head_start(problem.system) } else { 0 };
+            workers.push(Worker { method, handicap, engine, steps: 0, head_start });
+        };
         match method {
             Method::Search => add(2, Box::new(Search::new(problem))),
             Method::Prefix => add(8, Box::new(Prefix::new(problem, options))),
@@ -66,12 +80,11 @@ fn stopped(stop: Stop, options: &Options) -> Conclusion {
 
 /// The bytes that the engines may hold together, and the most that the gauge may show.
 fn room(options: &Options) -> (usize, usize) {
-    let (limit, held) =
-        (options.megabytes.saturating_mul(1_000_000), options.gauge.map_or(0, |gauge| gauge()));
-    // The rest is for what is allocated between two readings, and for printing the answer.
-    let ceiling = if options.gauge.is_some() { limit - limit / 16 } else { limit };
-    let room = ceiling.saturating_sub(held).max(limit.min(LEAST_ROOM));
-    (room, held + room.max(LEAST_ROOM))
+    let limit = options.megabytes.saturating_mul(1_000_000);
+    let Some(held) = options.gauge.map(|gauge| gauge()) else { return (limit, usize::MAX) };
+    let free = limit.saturating_sub(held).max(limit.min(LEAST_ROOM));
+    // A table doubles between two readings, and an estimate may be low.
+    (free / 4 * 3, held + (free / 8 * 7).max(LEAST_ROOM))
 }
 
 /// An invariant says more than a count of terms does, so counting gets a short try at one.
@@ -107,20 +120,12 @@ pub(super) fn run(
     {
         let held: Vec<_> = workers.iter().map(|worker| worker.engine.bytes()).collect();
         let room = memory.saturating_sub(held.iter().sum::<usize>() - held[next]);
-        let Worker { method, handicap, engine, steps } = &mut workers[next];
+        let Worker { method, handicap, engine, steps, head_start } = &mut workers[next];
         let (method, mut slice) =
-            (*method, budget(FIRST_SLICE / *handicap + *steps / 4, room, ceiling));
-        let t0 = std::time::Instant::now(); //DBG
+            (*method, budget(FIRST_SLICE / *handicap + *steps / 4 + *head_start, room, ceiling));
         let answer = engine.advance(&mut slice, progress);
-        if std::env::var_os("DBG").is_some() {
-            eprintln!(
-                "DBG {next} {method:?} {} {} {}",
-                slice.steps(),
-                t0.elapsed().as_micros(),
-                engine.bytes()
-            );
-        } //DBG
-        *steps += slice.charged();
+        *steps += slice.steps().saturating_sub(*head_start);
+        *head_start = head_start.saturating_sub(slice.steps());
         let (retired, failure) = match answer {
             Ok(Answer::Safe(reason)) => {
                 find_invariant(workers, |steps| budget(steps, room, ceiling), progress);

@@ -2,7 +2,7 @@
 //!
 //! Each choice of an action's arguments is a ground action of its own. So the halves meet only where
 //! their arguments are equal, which is how they pass a value. They stay separate rules: an engine
-//! pairs them up, as in `engine/space.rs`.
+//! pairs them up, as in `engine/steps.rs`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

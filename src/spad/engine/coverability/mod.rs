@@ -58,9 +58,6 @@ use trie::MarkingTrie;
 use walks::{Walks, common};
 use wording::Wording;
 
-/// The steps for each rule that a net may take to build before that is paused, and so begun again.
-const STEPS_FOR_A_RULE: usize = 200;
-
 /// The abstraction whose contexts remember a certain number of frames.
 struct Level {
     net: Net,
@@ -97,8 +94,6 @@ impl<'p> Abstractions<'p> {
     fn level(&mut self, frames: usize, budget: &mut Budget) -> Budgeted<Option<Rc<Level>>> {
         let Problem { system, factors, bad, .. } = self.problem;
         if self.levels.len() < frames {
-            let heads: usize = system.rules.iter().map(|rule| system.heads(rule).len()).sum();
-            budget.allow(STEPS_FOR_A_RULE * system.rules.len() + 4 * heads);
             let initial = match &self.initial {
                 Some(initial) => initial,
                 None => self.initial.insert(Initial::new(
@@ -115,10 +110,6 @@ impl<'p> Abstractions<'p> {
                 Targets::new(&mut net, self.problem, precision, &self.space.rules.terms, budget)?;
             self.level_bytes += net.bytes() + targets.bytes();
             self.levels.push(Rc::new(Level { net, targets }));
-            // The first net grows only as the system does, so the other engines get no time for it.
-            if frames == 1 {
-                budget.forgive();
-            }
         }
         let places = |frames: usize| self.levels[frames - 1].net.layout.len();
         let is_finer = frames == 1 || places(frames) != places(frames - 1);
