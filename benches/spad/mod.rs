@@ -134,6 +134,7 @@ fn values(bench: &Bench) {
 /// Coverability in Petri nets, beside Z3's Spacer on the same net.
 fn nets(bench: &Bench) {
     let all = [
+        ("kanban of 2 cells, 2 cards", nets::kanban(2, Some(2), 1), "violated"),
         ("kanban, any number of cards", nets::kanban(4, None, 6), "violated"),
         ("kanban, 6 cards", nets::kanban(4, Some(6), 6), "violated"),
         ("kanban, 5 cards", nets::kanban(4, Some(5), 6), "holds"),
@@ -145,7 +146,7 @@ fn nets(bench: &Bench) {
     for (name, net, verdict) in all {
         bench.write("a.spad", &net.as_rules());
         bench.write("a.smt2", &net.as_horn_clauses());
-        let ((own, result), peer) = (verify(bench, 11, ""), bench.median(1, "z3", "-T:20 a.smt2"));
+        let ((own, result), peer) = (verify(bench, 11, ""), bench.median(1, "z3", "-T:10 a.smt2"));
         let (answer, ratio) = (peer.output.trim(), peer.seconds / own.seconds);
         assert_eq!(result["verdict"], verdict);
         assert_ne!(answer, if verdict == "holds" { "unsat" } else { "sat" });

@@ -6,7 +6,7 @@ use crate::base::deadline::Deadline;
 /// The clock is read once in this many steps. A step takes some tens of nanoseconds.
 const STEPS_BETWEEN_READINGS: u64 = 4096;
 /// The process's memory is dearer to read.
-const STEPS_BETWEEN_WEIGHINGS: u64 = 8 * STEPS_BETWEEN_READINGS;
+const STEPS_BETWEEN_WEIGHINGS: u64 = 4 * STEPS_BETWEEN_READINGS;
 
 /// Tells how many bytes the whole process holds.
 pub(crate) type Gauge = fn() -> usize;

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::engine::{TraceMove, TraceStep};
+use super::{Intern, Interner};
 use crate::base::diagnostic::count;
 
 /// More equal parts than this are written once, with their number.
@@ -54,6 +55,17 @@ fn folded_chain(chain: &str) -> String {
     Vec::from_iter(parts(chain, " . ").chunk_by(|a, b| a == b).map(spell)).join(" . ")
 }
 
+/// What all the ground rules of a written one have in common.
+fn without_arguments(rule: &str) -> String {
+    let (mut kept, mut is_skipping) = (String::new(), false);
+    for letter in rule.chars() {
+        is_skipping |= letter == '(' && !kept.ends_with([' ', '(']);
+        kept.extend((!is_skipping).then_some(letter));
+        is_skipping &= letter != ')';
+    }
+    kept
+}
+
 /// The period and the number of repetitions that hide most of the steps at the start of these.
 fn repetition(kinds: &[usize]) -> Option<(usize, usize)> {
     let repeated = |period: usize| {
@@ -76,7 +88,7 @@ fn repetition(kinds: &[usize]) -> Option<(usize, usize)> {
 struct Printer<'a> {
     trace: &'a [TraceStep],
     file: &'a str,
-    /// For each step a number, which is the same if its rules are on the same lines.
+    /// For each step a number, which is the same if it uses the same written rules.
     kinds: Vec<usize>,
     /// Of the steps' numbers, the threads' names, and the lines' numbers.
     widths: [usize; 3],
@@ -155,11 +167,12 @@ pub(super) fn describe_trace(trace: &[TraceStep], file: &str) -> Vec<String> {
     let moves = || trace.iter().flat_map(|step| &step.moves);
     let threads = moves().map(|played| played.thread.chars().count()).max().unwrap_or(0);
     let digits = moves().map(|played| played.line).max().unwrap_or(0).to_string().len();
-    let mut known = super::Interner::<Vec<u32>>::default();
+    let mut known = Interner::default();
     let mut kind = |step: &TraceStep| {
-        let mut lines: Vec<_> = step.moves.iter().map(|played| played.line).collect();
-        lines.dedup();
-        super::Intern::intern(&mut known, lines)
+        let rules = step.moves.iter().map(|played| (played.line, without_arguments(&played.rule)));
+        let mut rules: Vec<_> = rules.collect();
+        rules.dedup();
+        known.intern(rules)
     };
     let (kinds, widths) = (
         trace.iter().map(&mut kind).collect(),
@@ -178,6 +191,11 @@ mod tests {
     fn equal_threads_and_frames_are_counted() {
         let term = format!("A{} || B || (C{}) . D || B", " . P(1, 2)".repeat(9), " || C".repeat(5));
         assert_eq!(folded_term(&term), "A . P(1, 2)^9 || B || (6 × C) . D || B");
+    }
+
+    #[test]
+    fn only_the_arguments_of_a_rule_are_ignored() {
+        assert_eq!(without_arguments("P(1, 2) -[a(3)]-> (P(4) || Q) . R"), "P -[a]-> (P || Q) . R");
     }
 
     #[test]

@@ -250,6 +250,22 @@ fn a_star_repeats_any_set() {
 }
 
 #[test]
+fn the_copies_of_a_star_are_in_parallel_though_nothing_else_is() {
+    let source = "process A, B; A -> B; bad two = B || B || _; bad pair = A || A || 0;";
+    for init in ["A*", "A || A*"] {
+        assert_eq!(verdicts(&format!("{source} init {init};"), "--method counting"), "vv");
+    }
+}
+
+#[test]
+fn a_receiver_may_take_a_natural_into_a_range() {
+    let source = "var n: natural = 0; action tell; process S, R, Got(0..40);
+        S -[!tell]-> S do n = n + 2; R -[?tell]-> Got(k) for k in 0..40 when k == n; init S || R*;
+        bad late = active(Got(2)); bad first = active(Got(0), Got(0));";
+    assert_eq!(verdicts(source, "--method counting"), "hv");
+}
+
+#[test]
 fn deadlock_is_a_term_that_has_not_ended_and_has_no_step() {
     let forks = "process Think(0..2), Hold(0..2), Fork(0..2);
         Think(n), Fork(n) -> Hold(n), 0; Hold(n), Fork((n + 1) % 3) -> Think(n), Fork(n) || Fork((n + 1) % 3);

@@ -95,6 +95,8 @@ pub struct Protocol {
     start: Term,
     /// What the initial terms have any number of.
     star: Option<Term>,
+    /// Whether the `natural`s are unused, and so need not be declared as such.
+    is_bounded: bool,
     pub store: Store,
     pub bad: Vec<Bad>,
 }
@@ -208,8 +210,9 @@ impl Protocol {
 
     pub fn source(&self) -> String {
         let [n, m, f, x, w] = self.store;
+        let count = if self.is_bounded { "0..1" } else { "natural" };
         let mut text = format!(
-            "var n: natural = {n}; var m: natural = {m}; var f: boolean = {}; var x: 0..2 = {x}; var w: 0..19 = {w};\n\
+            "var n: {count} = {n}; var m: {count} = {m}; var f: boolean = {}; var x: 0..2 = {x}; var w: 0..19 = {w};\n\
              action a, b; process {}, Cell(0..{});\n",
             f == 1,
             PROCESSES.join(", "),
@@ -245,18 +248,18 @@ impl Protocol {
     }
 
     pub fn random(rng: &mut Rng) -> Self {
-        let (has_stacks, has_cell, has_data) =
-            (rng.u8(..3) == 0, rng.u8(..4) == 0, rng.u8(..4) > 0);
+        let (has_stacks, has_cell, has_data) = (rng.bool(), rng.u8(..4) == 0, rng.u8(..4) > 0);
         let labels: &[_] =
             [&["a", "~a"][..], &["!a", "?a", "?a"], &["a", "~a", "!b", "?b", "?b"]][rng.usize(..3)];
-        let (has_parties, is_bounded) = (rng.bool(), rng.u8(..3) == 0);
+        let (has_parties, is_bounded) = (rng.bool(), rng.bool());
+        let spawns = rng.u8(..3) > 0;
         let name = |rng: &mut Rng| rng.choice(PROCESSES).unwrap().to_owned();
         let process = |rng: &mut Rng| Term::Process(name(rng));
         let cell = |rng: &mut Rng| format!("Cell({})", rng.usize(..3));
         let term = |rng: &mut Rng| match rng.u8(..12) {
             0 => NIL,
-            1 => par([process(rng), process(rng)]),
-            2 | 3 if has_stacks => seq([process(rng), process(rng)]),
+            1 if spawns => par([process(rng), process(rng)]),
+            2 | 3 | 6 if has_stacks => seq([process(rng), process(rng)]),
             4 if has_stacks => seq([par([process(rng), process(rng)]), process(rng)]),
             5 if has_stacks => NIL,
             _ => process(rng),
@@ -300,19 +303,21 @@ impl Protocol {
                 .filter(|_| has_cell)
                 .map(|_| Term::Process(cell(rng))),
         );
-        let start = par([process(rng), term(rng), term(rng)].into_iter().chain(cells));
+        let others = Vec::from_iter((0..rng.usize(..4)).map(|_| term(rng)));
+        let start = par(others.into_iter().chain(cells));
         let star = Some(term(rng)).filter(|star| *star != NIL && rng.bool());
         let bad = |rng: &mut Rng| {
             let terms = match rng.u8(..8) {
                 0 => Set::Any,
                 1 => Set::of(&par([term(rng), term(rng)])),
                 2 => Set::par(Set::of(&seq([term(rng), process(rng)])), Set::Any),
+                4 => Set::par(Set::of(&par([process(rng), process(rng)])), Set::Any),
                 3 if has_cell => Set::Active(vec![cell(rng), name(rng)]),
                 _ => Set::Active((0..rng.usize(1..4)).map(|_| name(rng)).collect()),
             };
             Bad { terms, guard: guard(rng, 2), is_deadlock: rng.u8(..4) == 0 }
         };
         let bad = (0..4).map(|_| bad(rng)).collect();
-        Self { rules, start, star, store: [rng.i64(0..2), 0, 0, rng.i64(0..3), 0], bad }
+        Self { rules, start, star, is_bounded, store: [rng.i64(0..2), 0, 0, rng.i64(0..3), 0], bad }
     }
 }

@@ -25,7 +25,9 @@ mod workers;
 
 pub(crate) use affine::wrapping_multiple;
 pub(crate) use block::{Bits, Block, Operator};
-pub(crate) use cache::{Cache, Entry as CacheEntry};
+pub(crate) use cache::Cache;
+#[cfg(feature = "engines")]
+pub(crate) use cache::Entry as CacheEntry;
 pub(crate) use divisors::divisors;
 pub(crate) use effort::Effort;
 #[cfg(test)]

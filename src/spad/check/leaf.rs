@@ -4,6 +4,7 @@ use crate::abstraction::Domain;
 use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::base::source::Span;
 use crate::logic::concrete::{Type, Value};
+use crate::spad::DEADLOCK;
 use crate::spad::sort::{Datum, Sort};
 use crate::spad::typed::{Instruction, Variable};
 use crate::syntax::ast::Literal;
@@ -59,10 +60,10 @@ pub(super) fn named(
     if let Some(&Variable { slot, is_natural: true, .. }) = variable
         && wanted.value_named(name).is_none()
     {
-        let is_number = matches!(wanted, Sort::Range(..));
-        return is_number
-            .then(|| Ok(vec![Instruction::Natural(slot)]))
-            .unwrap_or_else(|| mismatch(wanted, "a `natural`", span));
+        return match wanted {
+            Sort::Range(..) => Ok(vec![Instruction::Natural(slot)]),
+            _ => mismatch(wanted, "a `natural`", span),
+        };
     }
     let bound = variable.map(|found| (Instruction::Variable(found.slot), &found.sort));
     match (bound, wanted.value_named(name), Sort::Boolean.value_named(name), wanted) {
@@ -82,7 +83,10 @@ pub(super) fn named(
             let known = variables.iter().map(|variable| &*variable.name.text);
             let known = known.chain(wanted.names().iter().map(String::as_str));
             let own_argument = "bind it as an argument of its own on the left";
-            let help = format!("{own_argument}, or add `for {name} in TYPE`");
+            let help = match name {
+                DEADLOCK => "only the guard of a `bad` set may ask for a deadlock".to_owned(),
+                _ => format!("{own_argument}, or add `for {name} in TYPE`"),
+            };
             let message = format!("{} is no variable, and not {}", quoted(name), wanted.describe());
             let error = Diagnostic::new(Code::UnknownName, message);
             Err(Some(error.at(span, "unknown").suggest(name, known, help)))

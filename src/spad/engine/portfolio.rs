@@ -18,7 +18,7 @@ const FIRST_SLICE: u64 = 100_000;
 /// that is simple. The other engines do not scale to those.
 const HEAD_START: [u64; 2] = [400, 24];
 /// The steps that counting gets to find an invariant, once another engine has a proof.
-const STEPS_FOR_AN_INVARIANT: u64 = 600_000;
+const STEPS_FOR_AN_INVARIANT: u64 = 400_000;
 /// Under a lower limit the engines may hold this much, whatever the rest of the process does.
 const LEAST_ROOM: usize = 16_000_000;
 

@@ -122,7 +122,7 @@ impl<'p> Space<'p> {
         if !self.classes.is_member(&mut self.rules.terms, term, budget)? {
             return Ok(false);
         }
-        budget.spend(cases.len())?;
+        budget.spend(12 * cases.len())?;
         for (number, case) in cases.iter().enumerate() {
             if case.guard.allows(self.values(store))
                 && (cases.len() == 1 || self.is_of_case(number, term, budget)?)

@@ -11,6 +11,9 @@ use crate::spad::{Access, Intern, Interner, Node, NodeId, Role, Rule, RuleId, So
 /// An argument or an assignment that a rule computes, with the name of what takes it.
 type Output<'a> = (&'a Code, &'a Sort, &'a str);
 
+/// A ground left side, with its pool if it has one.
+type Left = (Box<[u32]>, Option<NodeId>);
+
 impl<'a> Grounder<'a> {
     fn outputs(&self, rule: &'a typed::Rule) -> Vec<Output<'a>> {
         let typed = self.typed;
@@ -69,8 +72,7 @@ impl<'a> Grounder<'a> {
         })
     }
 
-    /// Each ground left side, with its pool if it has one.
-    fn lefts(&mut self, left: &[typed::Use]) -> Grounded<Vec<(Box<[u32]>, Option<NodeId>)>> {
+    fn lefts(&mut self, left: &[typed::Use]) -> Grounded<Vec<Left>> {
         let links = left.iter().map(|used| self.instances(used, &self.typed.processes, true));
         let (mut links, mut pool) = (links.collect::<Grounded<Vec<_>>>()?, None);
         if links[0].len() > FEW {

@@ -27,11 +27,13 @@ impl Builder<'_> {
             for case in self.cases(receivers)? {
                 self.budget.proceed(receivers.len())?;
                 let is_enabled = |&at: &usize| {
-                    self.access(receivers[at].0).is_none_or(|guard| follows(&case, guard))
+                    let (rule, _) = receivers[at];
+                    self.access(rule).is_none_or(|guard| follows(&case, guard))
                 };
                 let enabled: Vec<_> = (0..receivers.len()).filter(is_enabled).collect();
                 if !known.contains_key(&enabled) {
-                    let effects = enabled.iter().map(|&at| &receivers[at].1);
+                    let effects =
+                        enabled.iter().map(|&at| &receivers[at]).map(|(_, effect)| effect);
                     receptions += 1;
                     known.insert(enabled.clone(), self.reception(receptions, effects)?);
                 }
@@ -58,7 +60,12 @@ impl Builder<'_> {
     fn cases(&self, receivers: Effects) -> Budgeted<Vec<Access>> {
         let guards = || receivers.iter().filter_map(|&(rule, _)| self.access(rule));
         let tests: Interner<&Test> = guards().flat_map(|guard| &guard.tests).collect();
-        let bounds: Interner<&Bound> = guards().flat_map(|guard| &guard.bounds).collect();
+        let mut thresholds = BTreeMap::<_, Vec<_>>::new();
+        for bound in guards().flat_map(|guard| &guard.bounds) {
+            let is_upper = bound.sum.iter().next().is_some_and(|(_, factor)| factor < 0);
+            let Bound { sum, least } = if is_upper { bound.negated() } else { bound.clone() };
+            thresholds.entry(sum).or_default().push(least);
+        }
         let mut alternatives = Vec::<Vec<Access>>::new();
         for variable in Interner::from_iter(tests.iter().map(|test| test.variable)) {
             let own: Vec<_> = tests.iter().filter(|test| test.variable == variable).collect();
@@ -71,9 +78,17 @@ impl Builder<'_> {
                 |values| Access { tests: vec![Test { variable, values }], ..Access::default() };
             alternatives.push(alike.into_values().map(case).collect());
         }
-        let case = |bound| Access { bounds: vec![bound], ..Access::default() };
-        alternatives
-            .extend(bounds.iter().map(|&bound| vec![case(bound.clone()), case(bound.negated())]));
+        for (sum, mut thresholds) in thresholds {
+            thresholds.sort_unstable();
+            thresholds.dedup();
+            let between = |above: usize| {
+                let floor =
+                    above.checked_sub(1).map(|below| sum.clone().at_least(thresholds[below]));
+                let ceiling = thresholds.get(above).map(|&least| sum.at_most(least - 1));
+                Access { bounds: floor.into_iter().chain(ceiling).collect(), ..Access::default() }
+            };
+            alternatives.push((0..=thresholds.len()).map(between).collect());
+        }
         alternatives.iter().try_fold(vec![Access::default()], |cases, more| {
             let both = |(a, b): (&Access, &Access)| Access {
                 tests: [&a.tests[..], &b.tests].concat(),
@@ -123,6 +138,7 @@ impl Builder<'_> {
                 ))?;
             }
         }
+        self.budget.proceed(4 * images.len())?;
         Ok(self.transfer(images))
     }
 }
@@ -133,5 +149,8 @@ fn follows(case: &Access, guard: &Access) -> bool {
         let mut known = case.tests.iter().filter(|known| known.variable == test.variable);
         known.all(|known| test.allows(known.values[0].into()))
     };
-    guard.tests.iter().all(passes) && guard.bounds.iter().all(|bound| case.bounds.contains(bound))
+    let is_kept = |bound: &Bound| {
+        case.bounds.iter().any(|known| known.sum == bound.sum && known.least >= bound.least)
+    };
+    guard.tests.iter().all(passes) && guard.bounds.iter().all(is_kept)
 }

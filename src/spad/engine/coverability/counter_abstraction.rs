@@ -98,6 +98,8 @@ impl Skeleton {
             on_context,
             on_label: vec![Vec::new(); rules.labels],
         };
+        // What is supplied stands beside the rest, though no term here has a `||`.
+        draft.layout.contexts[BOTTOM].is_shared = !initial.supplies.is_empty();
         let mut start = draft.tokens_of(initial.start, BOTTOM)?;
         for (declared, places) in system.variables.iter().zip(&draft.layout.variables) {
             match declared.is_natural() {

@@ -43,7 +43,7 @@ use fixedbitset::FixedBitSet;
 
 use super::{Answer, Engine, Invariant, Problem, Progress, Script, Space};
 use crate::base::diagnostic::count;
-use crate::spad::{Budget, Budgeted, Joint};
+use crate::spad::{Budget, Budgeted, Grammar, Joint};
 pub(super) use backward::Strategy;
 use backward::{Backward, Outcome};
 use certify::Certificate;
@@ -180,6 +180,9 @@ impl Engine for Coverability<'_> {
 
     fn advance(&mut self, budget: &mut Budget, _: &mut Progress) -> Budgeted<Answer> {
         let shared = &mut *self.shared.borrow_mut();
+        if shared.problem.init.get(Grammar::ROOT).is_empty() {
+            return Ok(Answer::Safe("there is no initial term".to_owned()));
+        }
         loop {
             let level = shared.level(self.frames, budget)?;
             let Some(level) =

@@ -93,7 +93,7 @@ impl Net {
             images.retain(|&(source, _)| is_fired && self.is_ever_marked(source));
             self.transfers[id] = Transfer::new(images);
         }
-        self.costs = self.find_costs().0;
+        (self.costs, _) = self.find_costs();
         self.index();
         Ok(())
     }

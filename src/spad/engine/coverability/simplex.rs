@@ -10,7 +10,9 @@ use rustc_hash::FxHashSet;
 use crate::spad::linear::within_limit;
 use crate::spad::{Budget, Budgeted, Linear, Stop};
 
-/// After this many pivots it keeps to Bland's rule, which cannot cycle.
+/// It first pivots so as to keep the rows small, and after this many so as to get furthest.
+const SPARSE_PIVOTS: usize = 16;
+/// After this many it keeps to Bland's rule, which cannot cycle.
 const FREE_PIVOTS: usize = 1000;
 
 pub(super) type Variable = u32;
@@ -40,19 +42,22 @@ struct Row {
     value: i128,
 }
 
+/// An atom's `least`.
+type Limit<Reason> = Option<(i64, Reason)>;
+
 struct Entry<Reason> {
     row: Option<Row>,
     value: i64,
     /// The basic variables whose rows have it.
     users: FxHashSet<Variable>,
-    /// The lower limit and the upper, each as an atom's `least`.
-    limits: [Option<(i64, Reason)>; 2],
+    /// The lower, and the upper.
+    limits: [Limit<Reason>; 2],
 }
 
 pub(super) struct Simplex<Reason> {
     entries: Vec<Entry<Reason>>,
     /// The limits that were replaced.
-    trail: Vec<(Variable, i64, Option<(i64, Reason)>)>,
+    trail: Vec<(Variable, i64, Limit<Reason>)>,
     /// The basic variables that may be outside their limits.
     suspects: BTreeSet<Variable>,
     /// The terms of all the rows.
@@ -257,11 +262,14 @@ impl<Reason: Copy> Simplex<Reason> {
                 is_tight.then_some(Premise { times: factor.abs(), ..limit })
             };
             let mut free = row.sum.iter().filter(|&term| blocker(term).is_none());
-            let entering = match pivots < FREE_PIVOTS {
-                true => {
+            let entering = match pivots {
+                ..SPARSE_PIVOTS => {
                     free.min_by_key(|&(id, factor)| (factor.abs() > 1, self.entry(id).users.len()))
                 }
-                false => free.next(),
+                SPARSE_PIVOTS..FREE_PIVOTS => {
+                    free.min_by_key(|&(id, factor)| (-factor.abs(), self.entry(id).users.len()))
+                }
+                _ => free.next(),
             };
             let Some((entering, _)) = entering else {
                 let own = Premise { times: row.scale, atom: broken.atom, reason: broken.reason };

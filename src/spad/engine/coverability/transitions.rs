@@ -40,6 +40,8 @@ pub(super) struct Builder<'a> {
     pub system: &'a System,
     pub net: Net,
     pub budget: &'a mut Budget,
+    /// What the skeleton, the effects and the transfers take, or will.
+    bytes: usize,
     pools: Vec<Pool>,
     transfers: Interner<Vec<(PlaceId, Linear)>>,
     /// For each variable that has been assigned blindly, the transfer that empties its places.
@@ -56,11 +58,13 @@ impl Net {
     ) -> Budgeted<Self> {
         let mut skeleton = Skeleton::new(system, initial, rules, precision, budget)?;
         let (net, pools, transfers, resets) = Default::default();
-        let mut builder = Builder { system, net, budget, pools, transfers, resets };
+        let mut builder = Builder { system, net, budget, bytes: 0, pools, transfers, resets };
         let mut by_role = BTreeMap::<_, Vec<_>>::new();
         for (rule, effect) in builder.effects(&skeleton, precision)? {
+            builder.bytes += 2 * (size_of::<Effect>() + size_of::<Fragment>());
             by_role.entry(rules.effect(rule).role).or_default().push((rule, effect));
         }
+        builder.budget.hold(builder.bytes)?;
         builder.net.layout = std::mem::take(&mut skeleton.layout);
         for (term, gives) in skeleton.supplies {
             let effect = Effect::exchange(Marking::default(), gives);
@@ -127,6 +131,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn transfer(&mut self, images: Vec<(PlaceId, Linear)>) -> usize {
+        self.bytes += 400 * images.len();
         self.transfers.intern(images)
     }
 
@@ -167,7 +172,8 @@ impl<'a> Builder<'a> {
     pub fn add(&mut self, transition: Transition) -> Budgeted<()> {
         self.budget.proceed(6)?;
         self.net.transitions.push(transition);
-        self.budget.hold(self.net.layout.bytes() + 2 * size_of_val(&*self.net.transitions))
+        self.budget
+            .hold(self.bytes + self.net.layout.bytes() + 3 * size_of_val(&*self.net.transitions))
     }
 
     pub fn access(&self, rule: RuleId) -> Option<&'a Access> {
