@@ -39,6 +39,8 @@ pub(crate) enum Token {
     Responds, Globally, Before, After, Between, And, Until, Typestate, Start, Accept,
     /// `<>`, `U`, `W` and `R` in a formula, and a letter that other tools have as a prefix there.
     Eventually, StrongUntil, WeakUntil, Release, Modality,
+    /// The `=` after a shared variable's type, which may be an expression. So no other may precede `=`.
+    Initially,
     /// The `(` of a cast.
     Cast,
     /// In a predicate: a `[`, and a `.` after a bracket.

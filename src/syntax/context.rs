@@ -89,6 +89,8 @@ pub(super) enum Mode {
     #[default]
     Rule,
     Set,
+    /// In a `var`, before its `=`.
+    Variable,
     Predicate,
     Formula,
     /// In a typestate, before its `begin` and after it.
@@ -114,6 +116,7 @@ impl Mode {
     ) -> Token {
         let token = match *self {
             Self::Definition(_) => classify(token, text, previous, ahead.clone()),
+            Self::Variable if token == Assign => Initially,
             Self::Predicate => in_predicate(token, text, previous, ahead.clone()),
             Self::Formula if is_spelt_as_a_word(token) => in_formula(text, previous, ahead.clone()),
             Self::Heading if is_spelt_as_a_word(token) => in_heading(text, previous),
@@ -132,8 +135,10 @@ impl Mode {
             (Self::Definition(blocks), Begin) if opens_block() => Self::Definition(blocks + 1),
             (Self::Definition(blocks @ 2..), End) => Self::Definition(blocks - 1),
             (Self::Definition(0) | Self::Set | Self::Predicate | Self::Formula, Semicolon)
-            | (Self::Heading, Semicolon)
+            | (Self::Heading | Self::Variable, Semicolon)
+            | (Self::Variable, Initially)
             | (Self::Definition(_) | Self::Transitions, End) => Self::Rule,
+            (Self::Rule, Var) => Self::Variable,
             (Self::Rule, Typestate) => Self::Heading,
             (Self::Heading, Begin) => Self::Transitions,
             (Self::Rule, Predicate) => Self::Predicate,

@@ -124,7 +124,8 @@ struct Expected<'a>(Vec<&'a str>);
 
 impl<'a> Expected<'a> {
     fn new(terminals: &'a [String]) -> Self {
-        Self(terminals.iter().map(|terminal| terminal.trim_matches('"')).collect())
+        let names = terminals.iter().map(|terminal| terminal.trim_matches('"'));
+        Self(names.map(|name| if name == "=initial" { "=" } else { name }).collect())
     }
 
     fn has(&self, terminal: &str) -> bool {
