@@ -146,11 +146,11 @@ fn nets(bench: &Bench) {
     for (name, net, verdict) in all {
         bench.write("a.spad", &net.as_rules());
         bench.write("a.smt2", &net.as_horn_clauses());
-        let ((own, result), peer) = (verify(bench, 11, ""), bench.median(1, "z3", "-T:10 a.smt2"));
-        let (answer, ratio) = (peer.output.trim(), peer.seconds / own.seconds);
+        let ((basl, result), peer) = (verify(bench, 11, ""), bench.median(1, "z3", "-T:10 a.smt2"));
+        let (answer, ratio) = (peer.output.trim(), peer.seconds / basl.seconds);
         assert_eq!(result["verdict"], verdict);
         assert_ne!(answer, if verdict == "holds" { "unsat" } else { "sat" });
-        println!("  {name}, {} places: {own}: {}", net.places().len(), summary(&result));
+        println!("  {name}, {} places: {basl}: {}", net.places().len(), summary(&result));
         println!("    Spacer: {answer}, {peer}, {ratio:.0} times as long");
     }
 }

@@ -23,6 +23,14 @@ pub(crate) enum Stop {
 
 pub(crate) type Budgeted<T> = Result<T, Stop>;
 
+/// `None` for what passes a fixed limit.
+pub(crate) fn if_small<T>(result: Budgeted<T>) -> Budgeted<Option<T>> {
+    match result {
+        Err(Stop::TooLarge) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 pub(crate) struct Budget {
     pub deadline: Deadline,
     steps: u64,

@@ -105,9 +105,12 @@ impl Linear {
         let (mut i, mut j, end) = (0, 0, (u32::MAX, 0));
         terms.reserve(left.len().max(right.len()));
         while i < left.len() || j < right.len() {
-            let (&(a, own), &(b, others)) =
+            let (&(a, left_factor), &(b, right_factor)) =
                 (left.get(i).unwrap_or(&end), right.get(j).unwrap_or(&end));
-            let factor = combine(if a <= b { own } else { 0 }, if b <= a { others } else { 0 });
+            let factor = combine(
+                if a <= b { left_factor } else { 0 },
+                if b <= a { right_factor } else { 0 },
+            );
             if factor != 0 {
                 terms.push((a.min(b), factor));
             }

@@ -44,7 +44,7 @@ pub use engine::{Method, TraceMove, TraceStep};
 pub use table::Table;
 
 use access::{Access, Assignment, MAX_CONSTANT, Test, Variable};
-use budget::{Budget, Budgeted, Stop, table_bytes};
+use budget::{Budget, Budgeted, Stop, if_small, table_bytes};
 pub(crate) use check::{abstract_sorts, check};
 pub(crate) use ground::{Model, ground};
 use linear::{Bound, Linear};

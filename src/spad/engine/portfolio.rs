@@ -141,8 +141,9 @@ pub(super) fn run(
             Err(stop @ (Stop::Paused | Stop::TooLarge)) => (next, stopped(stop, options)),
             // The engine that holds most makes room for the others.
             Err(Stop::OutOfMemory) => {
-                let own = engine.bytes().max(if options.gauge.is_some() { room / 2 } else { room });
-                let size = |&at: &usize| if at == next { own } else { held[at] };
+                let stopped_size =
+                    engine.bytes().max(if options.gauge.is_some() { room / 2 } else { room });
+                let size = |&at: &usize| if at == next { stopped_size } else { held[at] };
                 let largest = (0..held.len()).max_by_key(size).unwrap_or(next);
                 (largest, stopped(Stop::OutOfMemory, options))
             }

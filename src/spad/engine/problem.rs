@@ -17,6 +17,7 @@ pub(super) struct Problem<'s> {
     pub bad: Rc<Recogniser>,
     pub cases: &'s [Case],
     of_cases: Vec<OnceCell<Rc<Recogniser>>>,
+    pub speaks_of_deadlock: bool,
     /// The most threads that move in one step.
     pub widest: u32,
     initial: OnceCell<Rc<Recogniser>>,
@@ -41,6 +42,7 @@ impl<'s> Problem<'s> {
             init: Rc::new(Grammar::new(system, &[system.init])?),
             factors: system.factors(system.init),
             cases: &bad.cases,
+            speaks_of_deadlock: bad.speaks_of_deadlock(),
             of_cases: bad.cases.iter().map(of_case).collect(),
             bad: recogniser,
             widest: widths.fold(1, u32::max),

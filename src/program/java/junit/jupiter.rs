@@ -215,8 +215,8 @@ impl Reader<'_> {
         let mut levels = Vec::new();
         for (depth, lineage) in self.nest.iter().enumerate() {
             // A condition is not inherited from a superclass.
-            let own = Annotations::written(lineage.class(), Part::Class).composed(self.loader);
-            match conditions::excuse(self.loader, &own)? {
+            let of_class = Annotations::written(lineage.class(), Part::Class).composed(self.loader);
+            match conditions::excuse(self.loader, &of_class)? {
                 Some(reason) if depth == 0 => return Ok(Standing::Disabled(reason)),
                 Some(reason) => return Ok(skipped(levels, method, reason, false)),
                 None => levels.push(self.level(depth)?),

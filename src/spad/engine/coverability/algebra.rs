@@ -32,7 +32,7 @@ pub(super) fn kernel(
         changes.retain(|&(_, change)| change != 0);
         let cheapest =
             changes.iter().min_by_key(|&&(id, change)| (change.abs() > 1, basis[id].len()));
-        let Some(&(chosen, own)) = cheapest else { continue };
+        let Some(&(chosen, pivot_change)) = cheapest else { continue };
         let pivot = std::mem::take(&mut basis[chosen]);
         for (id, change) in changes.into_iter().filter(|&(id, _)| id != chosen) {
             let sum = &mut basis[id];
@@ -40,16 +40,16 @@ pub(super) fn kernel(
                 .indices()
                 .filter(|&place| sum.get(place) == 0)
                 .for_each(|place| holders[place as usize].push(id));
-            if change % own == 0 && 8 * pivot.len() < sum.len() {
+            if change % pivot_change == 0 && 8 * pivot.len() < sum.len() {
                 budget.spend(2 * pivot.len())?;
                 pivot
-                    .scaled(-change / own)?
+                    .scaled(-change / pivot_change)?
                     .iter()
                     .for_each(|(place, factor)| sum.add(place, factor));
             } else {
                 budget.spend(pivot.len() + sum.len() / 4)?;
-                let combined = sum.combined(own, &pivot, -change)?;
-                *sum = combined.divided(combined.divisor(0) * own.signum());
+                let combined = sum.combined(pivot_change, &pivot, -change)?;
+                *sum = combined.divided(combined.divisor(0) * pivot_change.signum());
             }
         }
         if budget.steps() > last_step {

@@ -68,10 +68,11 @@ impl Builder<'_> {
         }
         let mut alternatives = Vec::<Vec<Access>>::new();
         for variable in Interner::from_iter(tests.iter().map(|test| test.variable)) {
-            let own: Vec<_> = tests.iter().filter(|test| test.variable == variable).collect();
+            let of_variable: Vec<_> =
+                tests.iter().filter(|test| test.variable == variable).collect();
             let mut alike = BTreeMap::<Vec<_>, Vec<_>>::new();
             for value in 0..self.system.variables[variable as usize].values.len() as u32 {
-                let outcomes = own.iter().map(|test| test.allows(value.into())).collect();
+                let outcomes = of_variable.iter().map(|test| test.allows(value.into())).collect();
                 alike.entry(outcomes).or_default().push(value);
             }
             let case =

@@ -91,15 +91,15 @@ impl Cube {
                 && rest.dot(&self.least) >= least.into()
         };
         let follows_from =
-            |own: &Bound| rest_is_enough(&bound.sum.minus(&own.sum), bound.least - own.least);
+            |known: &Bound| rest_is_enough(&bound.sum.minus(&known.sum), bound.least - known.least);
         rest_is_enough(&bound.sum, bound.least) || self.bounds.iter().any(follows_from)
     }
 
     /// True only if it has all the other's markings.
     pub fn includes(&self, other: &Self) -> bool {
         let closes_no_more = match (&self.closed, &other.closed) {
-            (Some(own), Some(others)) => Rc::ptr_eq(own, others) || own.is_subset(others),
-            (own, _) => own.is_none(),
+            (Some(closed), Some(others)) => Rc::ptr_eq(closed, others) || closed.is_subset(others),
+            (closed, _) => closed.is_none(),
         };
         closes_no_more
             && self.least.is_within(&other.least)

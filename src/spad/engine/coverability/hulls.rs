@@ -8,9 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::algebra::kernel;
 use super::prover::Prover;
-use super::pruning::if_small;
 use super::{Cube, Marking, Net, PlaceId};
-use crate::spad::{Budget, Budgeted, Interner};
+use crate::spad::{Budget, Budgeted, Interner, if_small};
 
 /// A larger net gets no such guesses.
 const MAX_PLACES: usize = 200;

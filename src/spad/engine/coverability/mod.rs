@@ -173,9 +173,9 @@ impl<'p> Coverability<'p> {
 
 impl Engine for Coverability<'_> {
     fn bytes(&self) -> usize {
-        let own = if let Stage::Searching(search) = &self.stage { search.bytes() } else { 0 };
+        let of_search = if let Stage::Searching(search) = &self.stage { search.bytes() } else { 0 };
         let Abstractions { space, level_bytes, .. } = &*self.shared.borrow();
-        own + (space.bytes() + level_bytes) / Rc::strong_count(&self.shared)
+        of_search + (space.bytes() + level_bytes) / Rc::strong_count(&self.shared)
     }
 
     fn advance(&mut self, budget: &mut Budget, _: &mut Progress) -> Budgeted<Answer> {

@@ -14,7 +14,7 @@ use super::shape::Clause;
 use super::simplex::{Atom, Conflict, Premise, Simplex, Variable};
 use super::{Cube, Marking, MarkingTrie, Net, PlaceId};
 use crate::spad::linear::within_limit;
-use crate::spad::{Bound, Budget, Budgeted, Interner, Linear, Stop};
+use crate::spad::{Bound, Budget, Budgeted, Interner, Linear, if_small};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Reason {
@@ -215,18 +215,12 @@ impl Prover {
         budget.spend(cube.effort() + cube.closed.as_ref().map_or(0, |closed| closed.len()))?;
         let found = self.search_within(cube, &mut proof, budget);
         self.simplex.undo(mark);
-        let is_refuted = match found.and_then(|is_refuted| {
-            if is_refuted { self.record(&proof).map(|()| true) } else { Ok(false) }
-        }) {
-            Err(Stop::TooLarge) => false,
-            other => other?,
-        };
+        let is_refuted = if_small(found)? == Some(true) && if_small(self.record(&proof))?.is_some();
         // A slack that cannot be pivoted away stays, which only costs time.
         while self.sums.len() > slacks {
             let last = self.simplex.last();
-            match self.simplex.pop(budget) {
-                Err(Stop::TooLarge) => break,
-                other => other?,
+            if if_small(self.simplex.pop(budget))?.is_none() {
+                break;
             }
             self.sums.remove(&last).map(|sum| self.slacks.remove(&sum));
         }

@@ -10,7 +10,7 @@ use super::algebra::{Congruence, congruences, kernel};
 use super::prover::Prover;
 use super::shape::{Clause, shape};
 use super::{Cube, Marking, Net, PlaceId};
-use crate::spad::{Bound, Budget, Budgeted, Interner, Linear, Stop, table_bytes};
+use crate::spad::{Bound, Budget, Budgeted, Interner, Linear, if_small, table_bytes};
 
 /// The steps that may go into questions that rule nothing out, before the search has earned any.
 const FIRST_CREDIT: u64 = 300_000;
@@ -43,14 +43,6 @@ pub(super) struct Pruner {
     kept: FxHashSet<Marking>,
     by_closed_places: FxHashMap<Rc<FixedBitSet>, Vec<Congruence>>,
     pub lemmas: Lemmas,
-}
-
-/// `None` for what passes a fixed limit.
-pub(super) fn if_small<T>(result: Budgeted<T>) -> Budgeted<Option<T>> {
-    match result {
-        Err(Stop::TooLarge) => Ok(None),
-        other => other.map(Some),
-    }
 }
 
 /// The state equation, in which the ordinary columns may also be taken backwards. That leaves few

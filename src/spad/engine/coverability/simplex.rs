@@ -272,8 +272,9 @@ impl<Reason: Copy> Simplex<Reason> {
                 _ => free.next(),
             };
             let Some((entering, _)) = entering else {
-                let own = Premise { times: row.scale, atom: broken.atom, reason: broken.reason };
-                return Ok(Some(row.sum.iter().filter_map(blocker).chain([own]).collect()));
+                let of_basic =
+                    Premise { times: row.scale, atom: broken.atom, reason: broken.reason };
+                return Ok(Some(row.sum.iter().filter_map(blocker).chain([of_basic]).collect()));
             };
             if budget.steps() > last_step {
                 return Err(Stop::TooLarge);

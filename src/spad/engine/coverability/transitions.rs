@@ -141,8 +141,8 @@ impl<'a> Builder<'a> {
 
     /// `None` if both need the one token of a pool.
     fn joined(&self, a: &Effect, b: &Effect) -> Option<Effect> {
-        let competes = |own: &Effect, other: &Effect| {
-            own.pools.iter().map(|&pool| &self.pools[pool].family).any(|family| {
+        let competes = |pooled: &Effect, other: &Effect| {
+            pooled.pools.iter().map(|&pool| &self.pools[pool].family).any(|family| {
                 let overlaps = |&pool: &usize| self.pools[pool].family.dot(family) > 0;
                 other.takes.dot(family) > 0 || other.pools.iter().any(overlaps)
             })

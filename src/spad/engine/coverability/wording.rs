@@ -217,10 +217,10 @@ impl<'a> Wording<'a> {
                 false => format!("[{} == {}]", declared.name, declared.spell(value.into())),
             };
         }
-        let own =
+        let counted =
             format!("{}{}", if place.is_frame() { "_ . " } else { "" }, self.link(place.link));
         if !needs_context {
-            return if place.is_frame() { format!("({own})") } else { own };
+            return if place.is_frame() { format!("({counted})") } else { counted };
         }
         // Contexts may differ further down than their nearest frame.
         let alike = self.alike.get(&(place.link, place.kind)).into_iter().flatten();
@@ -228,7 +228,7 @@ impl<'a> Wording<'a> {
         let twins =
             alike.take_while(|&&other| other != id).filter(|&&other| nearest(other) == nearest(id));
         let below = nearest(id).map_or("0".to_owned(), |frame| self.link(frame));
-        format!("({own} . {below}){}", "'".repeat(twins.count()))
+        format!("({counted} . {below}){}", "'".repeat(twins.count()))
     }
 
     fn nearest(&self, context: ContextId) -> Option<TermId> {

@@ -152,11 +152,8 @@ impl Engine for Prefix<'_> {
     }
 
     fn advance(&mut self, budget: &mut Budget, progress: &mut Progress) -> Budgeted<Answer> {
-        let Problem { system, cases, .. } = self.problem;
-        if !system.moves_in_pairs()
-            || !system.variables.is_empty()
-            || cases.iter().any(|case| case.deadlock.is_some())
-        {
+        let &Problem { system, speaks_of_deadlock, .. } = self.problem;
+        if !system.moves_in_pairs() || !system.variables.is_empty() || speaks_of_deadlock {
             let what = "shared variables, broadcasts, steps at several processes, or deadlock";
             return Ok(Answer::Undecided(format!("the prefix abstraction does not cover {what}")));
         }

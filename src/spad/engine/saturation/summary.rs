@@ -1,9 +1,9 @@
 //! `--method summary`: follows one recursive thread exactly, by procedure summaries (Sharir and
 //! Pnueli, 1981), beside the parts of the system that have few terms.
 //!
-//! Those parts and the variables are the thread's shared state, and a set of paths is known by the state at its two
-//! ends. Any other thread may offer its labels at any time. Without such threads the system is a
-//! pushdown system, and this decides it.
+//! Those parts and the variables are the thread's shared state, and a set of paths is known by the
+//! state at its two ends. Any other thread may offer its labels at any time. Without such threads the
+//! system is a pushdown system, and this decides it.
 
 use std::collections::BinaryHeap;
 use std::rc::Rc;
@@ -198,10 +198,10 @@ impl Engine for Summary<'_> {
     }
 
     fn advance(&mut self, budget: &mut Budget, _: &mut Progress) -> Budgeted<Answer> {
-        let Problem { system, cases, .. } = self.problem;
+        let &Problem { system, speaks_of_deadlock, .. } = self.problem;
         if !system.moves_in_pairs()
             || system.variables.iter().any(Variable::is_natural)
-            || cases.iter().any(|case| case.deadlock.is_some())
+            || speaks_of_deadlock
         {
             let what = "`natural`s, broadcasts, steps at several processes, or deadlock";
             return Ok(Answer::Undecided(format!("summaries do not cover {what}")));
