@@ -17,6 +17,16 @@ impl Deadline {
         self.0.map(|end| end.saturating_duration_since(Instant::now()))
     }
 
+    /// That of the first of several jobs that share the time left equally.
+    pub fn share(self, sharers: usize) -> Self {
+        self.remaining().map_or(self, |left| Self::after(left / sharers as u32))
+    }
+
+    /// The same, unless that leaves less than this.
+    pub fn at_least(self, limit: Duration) -> Self {
+        self.remaining().map_or(self, |left| Self::after(left.max(limit)))
+    }
+
     pub fn has_passed(self) -> bool {
         self.remaining() == Some(Duration::ZERO)
     }

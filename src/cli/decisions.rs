@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::arguments::Format;
@@ -9,12 +10,15 @@ use super::contexts;
 use super::progress::figures;
 use crate::base::diagnostic::{Verdict, count, list, printable};
 use crate::program::checker::{self, Counterexample, Place, Waiter};
-use crate::program::driver::{self, Check, Decided, Decision, PossibleViolation, Sensitive};
+use crate::program::driver::{
+    self, Check, Decided, Decision, Engine, PossibleViolation, Sensitive,
+};
 
 /// Of one thread's longer run, people are shown this many steps from the beginning and the end.
 const FIRST_STEPS: usize = 6;
 const LAST_STEPS: usize = 10;
 const MOST_INPUTS: usize = 20;
+const MOST_CLAUSES: usize = 20;
 
 #[derive(Serialize)]
 pub(super) struct Property<'a> {
@@ -22,6 +26,8 @@ pub(super) struct Property<'a> {
     verdict: &'static str,
     reason: &'a str,
     assumptions: &'a [String],
+    engine: Option<&'static str>,
+    invariant: &'a [String],
     states: usize,
     transitions: u64,
     #[serde(flatten)]
@@ -132,6 +138,8 @@ pub(super) fn json(decided: &Decided, wants_cost: bool) -> Vec<Property<'_>> {
             verdict: decision.verdict.as_str(),
             reason: &decision.reason,
             assumptions: decided.assumptions_of(decision),
+            engine: (decision.verdict != Verdict::Unknown).then(|| decision.engine.name()),
+            invariant: &decision.invariant,
             states,
             transitions,
             cost: wants_cost.then(cost),
@@ -185,6 +193,21 @@ pub(super) fn write(
             lines.iter().try_for_each(|line| writeln!(out, "  {}", printable(line.trim_end())))?;
         }
     }
+    if format == Format::Human {
+        let clauses = IndexSet::<_>::from_iter(
+            decided.decisions.iter().flat_map(|decision| &decision.invariant),
+        );
+        for clause in clauses.iter().take(MOST_CLAUSES) {
+            writeln!(out, "  invariant: {}", printable(clause))?;
+        }
+        if clauses.len() > MOST_CLAUSES {
+            writeln!(
+                out,
+                "  … and {}, which JSON has",
+                count(clauses.len() - MOST_CLAUSES, "more clause")
+            )?;
+        }
+    }
     // Those of tests come once, with the summary.
     for assumption in decided.assumptions.iter().filter(|_| decided.test.is_none()) {
         writeln!(out, "  assuming that {}", printable(assumption))?;
@@ -211,6 +234,9 @@ pub(super) fn details(decision: &Decision, wants_cost: bool) -> Vec<String> {
         [only] => describe(only),
         all => all.iter().flat_map(headed).collect(),
     };
+    if !lines.is_empty() && matches!(decision.engine, Engine::Symbolic | Engine::Rewrite) {
+        lines.push(format!("found by the {} engine", decision.engine.name()));
+    }
     let Some(data_flow) = &decision.data_flow else { return lines };
     for possible in &data_flow.possible {
         lines.push(format!("possible: at {}, {}", possible.place.brief(), possible.message));

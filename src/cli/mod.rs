@@ -33,7 +33,9 @@ use crate::codegen::smtlib;
 use crate::driver::commands::emit::{Destination, Language};
 use crate::driver::generics::ProvedGeneric;
 use crate::driver::{Compiler, Options, Unit, Untried};
+use crate::logic::solver;
 use crate::program::driver::{ContextCounts, Verification};
+use crate::program::solver::SERVER_ARGUMENT;
 use crate::spad::{Model, Outcome};
 use arguments::{Arguments, Build, Command, Format, Verify};
 
@@ -74,6 +76,9 @@ struct FixedFile {
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
+    if words.len() == 2 && words[1] == SERVER_ARGUMENT {
+        return ExitCode::from(u8::from(solver::serve(io::stdin(), io::stdout()).is_err()));
+    }
     let format = Format::requested(&words);
     let mut compiler = Compiler::new(Options::default());
     let verdict = match parse(&words, format, &mut compiler.sources) {

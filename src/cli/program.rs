@@ -78,9 +78,15 @@ pub(super) struct Properties {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 enum Checker {
-    /// basl's own
+    /// The built-in search, and beside it `symbolic` and `rewrite` if it does not end soon
     #[default]
+    Auto,
+    /// basl's own search of every state
     Builtin,
+    /// Horn clauses and bounded model checking, for inputs of any size
+    Symbolic,
+    /// A rewrite system, for any number of threads
+    Rewrite,
     /// Spin, on a Promela model; it needs `spin` and `gcc`
     Spin,
 }
@@ -88,7 +94,7 @@ enum Checker {
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Java programs and BIR models")]
 pub(super) struct Search {
-    /// What searches the model
+    /// What decides the properties
     #[arg(long, value_enum, default_value_t)]
     engine: Checker,
     /// Let Spin keep only a few bits of each state, which finds bugs in larger models and proves nothing
@@ -201,15 +207,16 @@ impl Java {
 impl Search {
     fn engine(&self) -> Result<Engine, Diagnostic> {
         match self.engine {
-            Checker::Builtin if self.bitstate => {
-                Err(Diagnostic::new(Code::Usage, "`--bitstate` is for Spin")
-                    .help("add `--engine spin`"))
-            }
-            Checker::Builtin => Ok(Engine::Builtin),
             Checker::Spin => Ok(Engine::Spin(Modes {
                 cores: self.jobs.map_or(1, |jobs| jobs.get().into()),
                 is_bitstate: self.bitstate,
             })),
+            _ if self.bitstate => Err(Diagnostic::new(Code::Usage, "`--bitstate` is for Spin")
+                .help("add `--engine spin`")),
+            Checker::Auto => Ok(Engine::Auto),
+            Checker::Builtin => Ok(Engine::Builtin),
+            Checker::Symbolic => Ok(Engine::Symbolic),
+            Checker::Rewrite => Ok(Engine::Rewrite),
         }
     }
 

@@ -14,6 +14,8 @@ mod effort;
 mod enclosure;
 mod encode;
 mod exact;
+#[cfg(feature = "engines")]
+mod expression;
 mod linear;
 mod progression;
 mod query;
@@ -24,6 +26,8 @@ mod term;
 mod workers;
 
 pub(crate) use affine::wrapping_multiple;
+#[cfg(feature = "engines")]
+pub(crate) use backend::server::{Horn, Question, Reply, Satisfiability, receive, send, serve};
 pub(crate) use block::{Bits, Block, Operator};
 pub(crate) use cache::Cache;
 #[cfg(feature = "engines")]
@@ -32,6 +36,8 @@ pub(crate) use divisors::divisors;
 pub(crate) use effort::Effort;
 #[cfg(test)]
 pub(crate) use effort::Methods;
+#[cfg(feature = "engines")]
+pub(crate) use expression::Expression;
 pub(crate) use progression::Progression;
 pub(crate) use query::Query;
 pub(crate) use region::{Region, each_point, point_count};

@@ -33,12 +33,14 @@ mod witness;
 pub(crate) use guide::{Cue, Guide, sample};
 pub(crate) use layout::Address;
 pub(crate) use lazy_runner::{Growing, Growth, Halt, LazyRunner};
+pub(crate) use machine::Trust;
 pub(crate) use options::{Bound, Control, Limits, Options, Reduction};
 pub(crate) use recording::{Recording, Tokens};
 pub(crate) use report::{
     Counterexample, Obstacle, Outcome, Place, Property, Report, Statistics, Step, UnknownReason,
     Waiter,
 };
+pub(crate) use rounding::{is_approximate, is_rounded};
 pub(crate) use search::check;
 pub(crate) use stepper::{Position, Stepper};
 pub(crate) use trace::Replayer;

@@ -126,6 +126,16 @@ pub(crate) enum Obstacle {
     /// These two are Spin's: what Promela cannot express, and a search that proves nothing.
     Inexpressible(&'static str),
     Bitstate,
+    /// What a symbolic execution cannot follow.
+    Unencodable(&'static str),
+    /// An engine for unbounded programs has given up, and its text says why.
+    Unproved,
+}
+
+impl Obstacle {
+    pub fn is_of_unbounded_engine(self) -> bool {
+        matches!(self, Self::Unencodable(_) | Self::Unproved)
+    }
 }
 
 /// An obstacle, with where it was met.

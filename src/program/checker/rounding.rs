@@ -5,12 +5,12 @@ use crate::program::bir::{Kind, Math, Model, Op, ProcId, Procedure, Relevance, T
 pub(super) const LAST_DIGIT: &str = "the last digit of a function such as `sin` or `pow` differs \
     between machines, and is compared for equality; compare within a tolerance";
 
-pub(super) fn is_approximate(function: Math) -> bool {
+pub(crate) fn is_approximate(function: Math) -> bool {
     !matches!(function, Math::Sqrt | Math::Remainder)
 }
 
 /// A result of few digits, such as a power of two, is one that every machine gets exactly.
-pub(super) fn is_rounded(result: f64) -> bool {
+pub(crate) fn is_rounded(result: f64) -> bool {
     result.is_finite() && result.fract() != 0.0 && f64::from(result as f32) != result
 }
 

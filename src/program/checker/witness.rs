@@ -100,7 +100,7 @@ impl Witness {
 
 impl Stretch {
     /// Makes one of each thread's stretches that follow one another.
-    pub(super) fn joined(stretches: impl IntoIterator<Item = Self>) -> Vec<Self> {
+    pub fn joined(stretches: impl IntoIterator<Item = Self>) -> Vec<Self> {
         let mut joined = Vec::<Self>::new();
         for stretch in stretches {
             match joined.last_mut().filter(|last| last.thread == stretch.thread) {

@@ -4,7 +4,7 @@
 //! basl chooses intervals and residues, and makes them finer with each spurious counterexample.
 
 use super::slicing::{FULL_DEPTH, Slices, is_valid};
-use super::{Attempt, Engine, Failure, Search, Searcher, Specialisation, reasons};
+use super::{Attempt, Failure, Search, Searcher, Specialisation, reasons};
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::Diagnostic;
 use crate::program::bir::{Builtin, Command, Model, Operand, Target};
@@ -76,7 +76,7 @@ pub(super) fn search(
         return Ok(None);
     }
     let attempt = Attempt { reduced: Some(&slice), ..slices.attempt() };
-    if !is_bound && !is_eager && matches!(searcher.engine, Engine::Builtin) {
+    if !is_bound && !is_eager && searcher.engine.is_builtin() {
         searcher.run(Attempt { work: Some(WORK_BEFORE_ABSTRACTION), ..attempt })?;
     }
     let reasons = refine(searcher, &mut plan, precision, &slice.model, attempt)?;
@@ -136,7 +136,17 @@ pub(super) fn seek_violation(searcher: &mut Searcher, may_slice: bool) -> Result
     searcher.run(Attempt::bounded(slices.current.as_ref(), WORK_AFTER_FAILURE)).map(drop)
 }
 
-fn may_choose_widely(model: &Model, most_choices: u32) -> bool {
+/// Whether some choice certainly has more values than a search tries.
+pub(super) fn has_wide_input(model: &Model, most_choices: u32) -> bool {
+    let is_wide = |choice: &Command| match choice.operands[..] {
+        [Operand::Int(low), Operand::Int(high)] => low.abs_diff(high) >= most_choices,
+        [Operand::Long(low), Operand::Long(high)] => low.abs_diff(high) >= most_choices.into(),
+        _ => false,
+    };
+    model.commands().any(|command| command.op == Builtin::Choose.into() && is_wide(command))
+}
+
+pub(super) fn may_choose_widely(model: &Model, most_choices: u32) -> bool {
     let is_narrow = |choice: &Command| match choice.operands[..] {
         [Operand::Int(low), Operand::Int(high)] => low.abs_diff(high) < most_choices,
         _ => false,

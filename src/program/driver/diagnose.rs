@@ -1,8 +1,9 @@
 //! Turns what a search has found into a verdict for each property, and into diagnostics.
 
 use super::page::PageDetails;
+use super::search::Attribution;
 use super::test::TestRun;
-use super::{DataFlow, Extent, Failure, Findings, Search, Subject, reasons};
+use super::{DataFlow, Engine, Extent, Failure, Findings, Search, Subject, reasons};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, count, quoted};
 use crate::base::source::Span;
 use crate::driver::Compiler;
@@ -19,12 +20,25 @@ pub(crate) struct Decision {
     pub counterexamples: Vec<Counterexample>,
     /// Only a typestate has one.
     pub data_flow: Option<DataFlow>,
+    /// The one that has decided it, if one has.
+    pub engine: Engine,
+    /// Of a proof for unbounded data or threads.
+    pub invariant: Vec<String>,
 }
 
 impl Decision {
     /// Without a counterexample.
     pub fn new(property: String, verdict: Verdict, reason: String) -> Self {
-        Self { property, verdict, reason, counterexamples: Vec::new(), data_flow: None }
+        let (counterexamples, invariant) = Default::default();
+        Self {
+            property,
+            verdict,
+            reason,
+            counterexamples,
+            data_flow: None,
+            engine: Engine::Builtin,
+            invariant,
+        }
     }
 }
 
@@ -64,12 +78,20 @@ pub(super) fn conclude(
         let name = property.name(&search.model);
         let declared = subject.declarations.get(name).copied();
         let mut counterexamples = Vec::new();
+        let answer = findings
+            .extent
+            .iter()
+            .flat_map(|extent| &extent.answers)
+            .find(|answer| answer.property == property);
         let (verdict, reason) = match outcome {
             Outcome::Holds => {
                 if let Some(reason) = &vacuity {
                     compiler.diagnostics.push(vacuous(name, reason, declared));
                 }
-                (Verdict::Holds, proof(&statistics))
+                (
+                    Verdict::Holds,
+                    answer.and_then(Attribution::reason).unwrap_or_else(|| proof(&statistics)),
+                )
             }
             Outcome::Unknown => match coverage(&findings.extent).filter(|_| property.is_safety()) {
                 Some(covered) => (Verdict::Unknown, format!("{covered}; {why_unknown}")),
@@ -88,8 +110,14 @@ pub(super) fn conclude(
                 (Verdict::Violated, reason)
             }
         };
-        let property = name.to_owned();
-        decisions.push(Decision { property, verdict, reason, counterexamples, data_flow: None });
+        let engine = answer.map_or(Engine::Builtin, |answer| answer.engine);
+        let invariant = answer
+            .iter()
+            .flat_map(|answer| &answer.proof)
+            .flat_map(|proof| proof.invariant.clone())
+            .collect();
+        let decision = Decision::new(name.to_owned(), verdict, reason);
+        decisions.push(Decision { counterexamples, engine, invariant, ..decision });
     }
     // The run's verdict comes from the diagnostics, and must never be better than a property's.
     if decisions.iter().any(|decision| decision.verdict > compiler.diagnostics.verdict()) {
@@ -97,6 +125,17 @@ pub(super) fn conclude(
     }
     let extent = findings.extent.unwrap_or_default();
     Decided { decisions, assumptions, statistics, extent, ..Decided::default() }
+}
+
+impl Attribution {
+    /// The reason for `holds`, unless that is a search.
+    pub fn reason(&self) -> Option<String> {
+        Some(format!(
+            "in every run, by the {} engine: {}",
+            self.engine.name(),
+            self.proof.as_ref()?.means
+        ))
+    }
 }
 
 /// The reason for `holds`.
@@ -128,8 +167,12 @@ pub(super) fn report_reasons(
         matches!(obstacle, Obstacle::Gap(Gap::Unsupported | Gap::Missing) | Obstacle::Fault(_))
     };
     let (ending, others): (Vec<_>, Vec<_>) = report.reasons.iter().partition(ends_run);
+    // So is why another engine has done no better than the search.
+    let has_searched =
+        report.reasons.iter().any(|reason| !reason.obstacle.is_of_unbounded_engine());
     let is_note = |reason: &&UnknownReason| {
         !ending.is_empty() && reason.obstacle == Obstacle::Gap(Gap::UnderApproximation)
+            || has_searched && reason.obstacle.is_of_unbounded_engine()
     };
     let (notes, others): (Vec<_>, Vec<_>) = others.into_iter().partition(is_note);
     let mut errors: Vec<_> = ending.into_iter().chain(others).map(&mut diagnose).collect();

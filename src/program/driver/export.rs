@@ -1,4 +1,4 @@
-//! Writes a model without checking it: as BIR, as Promela, or as its source with the slice marked.
+//! Writes a model without checking it: as BIR, for another checker, or as its source with the slice marked.
 
 use super::plan::{self, Search};
 use super::slicing::{FULL_DEPTH, LAST_BOUNDED_DEPTH, Slices, is_valid};
@@ -6,10 +6,11 @@ use super::{ContextCounts, Failure, Job, Origin, Session, Subject};
 use super::{cegar, diagnose, linking, page, reasons, typestates};
 use crate::base::diagnostic::{Code, Diagnostic, list, printable, quoted};
 use crate::program::bir::Model;
-use crate::program::checker::{Obstacle, Property, Statistics};
+use crate::program::checker::{Bound, Obstacle, Property, Statistics};
 use crate::program::flow::Flow;
 use crate::program::reduce::Plan;
-use crate::program::spin;
+use crate::program::symbolic::{Graph, Halt, Layout, Mode, Task};
+use crate::program::{horn, rewriting, smv, spin};
 
 // The comments are the help of `--emit`.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -22,6 +23,12 @@ pub(crate) enum Form {
     Bir,
     /// The model for Spin, of one temporal property or of the built-in ones
     Promela,
+    /// Horn clauses in SMT-LIB, which are satisfiable only if the built-in properties hold
+    Horn,
+    /// A finite model for NuSMV, of one temporal property or of the built-in ones
+    Smv,
+    /// A rewrite system, for any number of threads
+    Spad,
     /// The sources, with `-` before each line that is sliced away for the same
     Slice,
     /// How many procedures and statements there are under each `--context`
@@ -95,6 +102,56 @@ pub(super) fn promela(subject: Subject, job: &Job, session: &mut Session) -> Opt
     let text = spin::promela(&reduced.unfolded(), &search.options).map_err(|what| {
         let (reason, limits) = (Obstacle::Inexpressible(what).into(), &search.options.limits);
         reasons::diagnose(&reason, limits, &Statistics::default(), &mut session.compiler.sources)
+    });
+    session.compiler.report(text)
+}
+
+pub(super) fn horn(subject: Subject, job: &Job, session: &mut Session) -> Option<String> {
+    symbolic(&subject, job, Form::Horn, session, |task| {
+        Ok(horn::text(&Graph::new(task, Mode::General)?))
+    })
+}
+
+pub(super) fn smv(subject: Subject, job: &Job, session: &mut Session) -> Option<String> {
+    symbolic(&subject, job, Form::Smv, session, smv::text)
+}
+
+pub(super) fn spad(subject: Subject, job: &Job, session: &mut Session) -> Option<String> {
+    symbolic(&subject, job, Form::Spad, session, rewriting::text)
+}
+
+/// A form that is made by symbolic execution of the reduced model.
+fn symbolic(
+    subject: &Subject,
+    job: &Job,
+    form: Form,
+    session: &mut Session,
+    write: impl FnOnce(Task) -> Result<String, Halt>,
+) -> Option<String> {
+    let search = session.compiler.report(only_search(&subject.model, job))?;
+    if form != Form::Smv && !search.options.properties.iter().all(|property| property.is_safety()) {
+        let error = Diagnostic::new(
+            Code::Usage,
+            "this form is for no temporal property, and not for `termination`",
+        );
+        return session
+            .compiler
+            .report(Err(error.help("give `--check` a built-in property, such as `assertion`")));
+    }
+    let (reduced, deadline) = (reduced(subject, &search, job, session)?, session.compiler.deadline);
+    let task = Task {
+        layout: &Layout::new(&reduced),
+        options: &search.options,
+        may_go_on: &|| !deadline.has_passed(),
+    };
+    let text = write(task).map_err(|halt| {
+        let obstacle = match halt {
+            Halt::TooLarge(what) => Obstacle::Unencodable(what),
+            Halt::Revised | Halt::Stopped => Obstacle::Bound(Bound::Time),
+        };
+        let mut error = reasons::diagnose(&obstacle.into(), &search.options.limits, &Statistics::default(), &mut session.compiler.sources);
+        error.notes.extend((form == Form::Smv).then(|| "SMV is for finite models without recursion; `--emit horn` and `--emit spad` take others".to_owned()));
+        error
     });
     session.compiler.report(text)
 }

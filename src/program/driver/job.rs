@@ -42,8 +42,28 @@ pub(crate) struct Job {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Engine {
+    /// The built-in search, and beside it the engines for unbounded programs.
+    Auto,
     Builtin,
     Spin(spin::Modes),
+    Symbolic,
+    Rewrite,
+}
+
+impl Engine {
+    /// Of the one that answers, as `--engine` takes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto | Self::Builtin => "builtin",
+            Self::Spin(_) => "spin",
+            Self::Symbolic => "symbolic",
+            Self::Rewrite => "rewrite",
+        }
+    }
+
+    pub(super) fn is_builtin(self) -> bool {
+        matches!(self, Self::Auto | Self::Builtin)
+    }
 }
 
 /// Which reductions of the model are wanted.

@@ -5,6 +5,7 @@
 //! 3. [`slicing`] drops the code that cannot affect a search's properties.
 //! 4. [`cegar`] abstracts data, and refines the abstraction where it gives spurious runs.
 //! 5. [`search`] runs an engine on what is left, and confirms each violation on the whole model.
+//!    [`unbounded`] has the engines for what no search can finish, which run [`beside`] it.
 //! 6. [`diagnose`] turns what was found into verdicts and diagnostics.
 //!
 //! A typestate has a model of its own, which [`typestates`] takes through the same passes.
@@ -12,6 +13,7 @@
 //! A function that gives `None` has said why in the compiler's diagnostics.
 
 mod abstractions;
+mod beside;
 mod cegar;
 mod diagnose;
 mod export;
@@ -28,6 +30,7 @@ mod slicing;
 mod suite;
 mod test;
 mod typestates;
+mod unbounded;
 
 pub(crate) use diagnose::{Decided, Decision};
 pub(crate) use export::{Exported, Form};
@@ -40,6 +43,8 @@ pub(crate) use suite::Disabled;
 pub(crate) use test::{Check, TestRun};
 pub(crate) use typestates::{ContextCounts, DataFlow, PossibleViolation, Sensitive};
 
+use std::sync::atomic::AtomicBool;
+
 use crate::driver::Compiler;
 use crate::program::checker::{Bound, Control, Obstacle, UnknownReason};
 use crate::program::reduce::Library;
@@ -49,6 +54,7 @@ use linking::{Abort, Restartable};
 use plan::Search;
 use search::{Attempt, Extent, Failure, Findings, Kept, Remainder, Searcher, Specialisation};
 use slicing::Slices;
+use unbounded::Portfolio;
 
 /// What the passes share.
 struct Session<'c> {
@@ -86,6 +92,7 @@ pub(crate) fn verify<W: Watcher>(
     let control = Control {
         deadline: session.compiler.deadline,
         is_interrupted: watcher.is_interrupted(),
+        is_overtaken: None,
         progress: &|statistics| watcher.show(statistics),
     };
     let catalogue =
@@ -149,14 +156,27 @@ fn run_search(
     control: Control,
     session: &mut Session,
 ) -> Restartable<Findings> {
-    let mut searcher = Searcher::new(search, job.engine, control, session.compiler.options.effort);
+    let (is_overtaken, effort) = (AtomicBool::new(false), session.compiler.options.effort);
+    let reductions = job.reductions.on(subject);
+    let portfolio =
+        Portfolio { search, engine: job.engine, may_slice: reductions.slices, control, effort };
+    let stoppable = Control { is_overtaken: Some(&is_overtaken), ..control };
+    let mut searcher = Searcher::new(search, job.engine, stoppable, effort);
     let tells_coverage = searcher.may_bound_preemptions();
     if tells_coverage {
         searcher.control.deadline = plan::before_coverage(control.deadline);
     }
     // Proving the abstractions counts against this search's share of the time.
     let outer = std::mem::replace(&mut session.compiler.deadline, searcher.control.deadline);
-    let mut ending = reduce_and_search(&mut searcher, subject, job.reductions.on(subject), session);
+    let mut explicit =
+        |searcher: &mut Searcher| reduce_and_search(searcher, subject, reductions, session);
+    let mut ending = match job.engine {
+        Engine::Auto if job.reductions.abstracts && search.model.temporals.is_empty() => {
+            beside::search(&mut searcher, &portfolio, &is_overtaken, explicit)
+        }
+        Engine::Symbolic | Engine::Rewrite => Ok(beside::alone(&mut searcher, &portfolio)),
+        _ => explicit(&mut searcher),
+    };
     session.compiler.deadline = outer;
     if let (Ok(reasons), true) = (&mut ending, tells_coverage) {
         if reasons.iter().all(|reason| reason.obstacle == Obstacle::Spurious) {
@@ -247,6 +267,9 @@ pub(crate) fn export(
         }
         Form::Bir => export::bir,
         Form::Promela => export::promela,
+        Form::Horn => export::horn,
+        Form::Smv => export::smv,
+        Form::Spad => export::spad,
         Form::Slice => export::slice,
     };
     let subject = export::choose_model(subject, origin, &mut job, form, session)?;

@@ -96,11 +96,6 @@ pub(super) fn before_coverage(deadline: Deadline) -> Deadline {
     deadline.remaining().map_or(deadline, early)
 }
 
-/// The deadline of the first of several searches that share the time left equally.
-pub(super) fn share(deadline: Deadline, sharers: usize) -> Deadline {
-    deadline.remaining().map_or(deadline, |left| Deadline::after(left / sharers as u32))
-}
-
 /// Runs the searches that have no findings yet, each with a share of the time, so that an endless
 /// one does not starve the others. One that runs out tries again if the others leave it more.
 pub(super) fn share_time(
@@ -111,7 +106,7 @@ pub(super) fn share_time(
     let pending: Vec<_> = (0..findings.len()).filter(|&at| findings[at].is_none()).collect();
     let mut late = Vec::new();
     for (done, &position) in pending.iter().enumerate() {
-        let shared = share(deadline, pending.len() - done);
+        let shared = deadline.share(pending.len() - done);
         let allowed = shared.remaining();
         if findings[position].insert(search(position, shared)?).needs_more_time() {
             late.push((position, allowed));

@@ -129,6 +129,15 @@ pub(super) fn diagnose(
             format!("Promela cannot express {what}{at}"),
             "use the built-in checker",
         ),
+        Obstacle::Unencodable(what) => (
+            Code::Inexpressible,
+            format!("a symbolic model cannot express {what}{at}"),
+            "bound the inputs and the threads, and use the built-in checker",
+        ),
+        Obstacle::Unproved => {
+            let (cause, mend) = text.split_once("; ").unwrap_or((text, "bound the inputs"));
+            (Code::Undecided, cause.to_owned(), mend)
+        }
         Obstacle::Bitstate => (
             Code::NotExhaustive,
             format!(

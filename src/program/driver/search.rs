@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::cegar::Inferred;
+use super::unbounded::Results;
 use super::{Engine, Search};
 use crate::base::diagnostic::Diagnostic;
 use crate::logic::solver::Effort;
@@ -17,6 +18,7 @@ use crate::program::checker::{
 };
 use crate::program::reduce::{AbstractionError, Confirmer, Reduced, Spurious};
 use crate::program::spin;
+use crate::program::symbolic::{Finding, Proof};
 
 /// The work of [`Searcher::find_unlinked_runs`].
 const WORK_FOR_UNLINKED_RUNS: u64 = 25_000_000;
@@ -52,6 +54,16 @@ pub(crate) struct Extent {
     /// `None` if it was the whole model.
     pub(super) kept: Option<Kept>,
     pub(super) inferred: Vec<Inferred>,
+    /// The properties that the built-in search has not decided itself.
+    pub(super) answers: Vec<Attribution>,
+}
+
+/// Which engine has decided a property.
+pub(super) struct Attribution {
+    pub property: Property,
+    pub engine: Engine,
+    /// Only from an engine for unbounded programs.
+    pub proof: Option<Proof>,
 }
 
 impl Extent {
@@ -193,9 +205,7 @@ impl<'a> Searcher<'a> {
         let Report { outcomes, reasons, unlinked_runs, statistics, vacuity, assumptions, warnings } =
             self.run_engine(attempt, &options)?;
         if attempt.proves && outcomes.iter().any(|(_, outcome)| matches!(outcome, Outcome::Holds)) {
-            let known = &mut self.report.assumptions;
-            known
-                .extend(Vec::from_iter(assumptions.into_iter().filter(|new| !known.contains(new))));
+            self.assume(assumptions);
         }
         // A run on tokens may not be a real one.
         if attempt.specialisation.is_none() {
@@ -207,6 +217,17 @@ impl<'a> Searcher<'a> {
         self.extent.safe_preemptions = statistics.safe_preemptions;
         let spurious = self.confirm(outcomes, attempt, &options);
         let has_decided = self.open() != before;
+        if self.suits_spin(attempt, &options) {
+            let decided = self.report.outcomes.iter().filter(|(property, outcome)| {
+                before.contains(property) && !matches!(outcome, Outcome::Unknown)
+            });
+            let by_spin = |&(property, _): &(_, _)| Attribution {
+                property,
+                engine: self.engine,
+                proof: None,
+            };
+            self.extent.answers.extend(decided.map(by_spin));
+        }
         if attempt.work.is_none() || has_decided {
             (self.report.statistics, self.report.vacuity) = (statistics, vacuity);
             self.extent.kept = attempt.reduced.map(Reduced::kept);
@@ -218,13 +239,51 @@ impl<'a> Searcher<'a> {
         Ok(Remainder { spurious, reasons })
     }
 
+    fn suits_spin(&self, attempt: Attempt, options: &Options) -> bool {
+        let is_foreign =
+            |property: &Property| matches!(property, Property::Race | Property::Termination);
+        matches!(self.engine, Engine::Spin(_))
+            && attempt.work.is_none()
+            && !options.properties.iter().any(is_foreign)
+    }
+
+    /// Takes what the engines for unbounded programs have found of the properties that are still
+    /// open, and gives their reasons.
+    pub fn adopt(
+        &mut self,
+        Results { findings, reasons, unlinked_runs }: Results,
+    ) -> Vec<UnknownReason> {
+        let open = self.open();
+        for (property, engine, finding) in
+            findings.into_iter().filter(|(property, ..)| open.contains(property))
+        {
+            let (outcome, proof) = match finding {
+                Finding::Proof(proof) => (Outcome::Holds, Some(proof)),
+                Finding::Violation(found) => (Outcome::Violated(found), None),
+            };
+            self.assume(proof.iter().flat_map(|proof| proof.assumptions.clone()));
+            self.decide(property, outcome);
+            self.extent.answers.push(Attribution { property, engine, proof });
+        }
+        self.report.unlinked_runs.extend(unlinked_runs);
+        reasons
+    }
+
+    fn assume(&mut self, assumptions: impl IntoIterator<Item = String>) {
+        let known = &mut self.report.assumptions;
+        known.extend(Vec::from_iter(assumptions.into_iter().filter(|new| !known.contains(new))));
+    }
+
+    fn decide(&mut self, property: Property, outcome: Outcome) {
+        let mut all = self.report.outcomes.iter_mut();
+        let (_, known) = all.find(|(open, _)| *open == property).expect("it is open");
+        *known = outcome;
+    }
+
     fn run_engine(&self, attempt: Attempt, options: &Options) -> Result<Report, Diagnostic> {
         let model = attempt.reduced.map_or(&*self.search.model, |reduced| &reduced.model);
         let model = &*model.unfolded();
-        let is_foreign =
-            |property: &Property| matches!(property, Property::Race | Property::Termination);
-        let suits_spin = attempt.work.is_none() && !options.properties.iter().any(is_foreign);
-        let (Engine::Spin(modes), true) = (self.engine, suits_spin) else {
+        let (Engine::Spin(modes), true) = (self.engine, self.suits_spin(attempt, options)) else {
             let work = attempt.work.unwrap_or(u64::MAX);
             return Ok(checker::check(model, options, self.control, work));
         };
@@ -262,9 +321,7 @@ impl<'a> Searcher<'a> {
                 }
             }
             if attempt.proves || !matches!(outcome, Outcome::Holds) {
-                let mut all = self.report.outcomes.iter_mut();
-                let (_, known) = all.find(|(open, _)| *open == property).expect("it is open");
-                *known = outcome;
+                self.decide(property, outcome);
             }
         }
         spurious
@@ -279,7 +336,7 @@ impl<'a> Searcher<'a> {
 
     /// Whether it can say what is covered, should the search be cut off.
     pub fn may_bound_preemptions(&self) -> bool {
-        matches!(self.engine, Engine::Builtin)
+        self.engine.is_builtin()
             && self.search.options.properties.iter().any(|property| property.is_safety())
             && self.search.model.starts_threads()
     }
@@ -292,6 +349,7 @@ impl<'a> Searcher<'a> {
     ) -> Result<Vec<UnknownReason>, Diagnostic> {
         let is_size = |reason: &UnknownReason| {
             matches!(reason.obstacle, Obstacle::Bound(Bound::Time | Bound::Memory))
+                || reason.obstacle.is_of_unbounded_engine()
         };
         if reasons.is_empty() || !reasons.iter().all(is_size) || self.is_over() {
             return Ok(Vec::new());

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::extraction::{Origin, Specified, read_specification, report_all};
 use super::test::{Checked, Worker};
-use super::{Decided, Job, Session, Subject, Watcher, plan, reasons};
+use super::{Decided, Job, Session, Subject, Watcher, reasons};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, quoted};
 use crate::base::source::Sources;
 use crate::driver::Compiler;
@@ -168,8 +168,7 @@ impl Suite {
                 results[*position].as_ref().and_then(|checked| checked.ran_out_of)
             };
             pending.retain(|position| needed(position).is_some());
-            let share =
-                plan::share(compiler.deadline, pending.len().div_ceil(job.options.workers).max(1));
+            let share = compiler.deadline.share(pending.len().div_ceil(job.options.workers).max(1));
             let is_worth = |had: Duration| share.remaining() > Some(had.saturating_add(had / 2));
             pending.retain(|position| {
                 needed(position).is_some_and(is_worth) && !watcher.is_interrupted().load(Relaxed)
@@ -238,10 +237,13 @@ impl Round<'_> {
             loop {
                 let taken = next.fetch_add(1, Relaxed);
                 let Some(&position) = self.pending.get(taken) else { break };
-                let deadline =
-                    plan::share(deadline, (self.pending.len() - taken).div_ceil(workers));
-                let control =
-                    Control { deadline, is_interrupted: watcher.is_interrupted(), progress };
+                let deadline = deadline.share((self.pending.len() - taken).div_ceil(workers));
+                let control = Control {
+                    deadline,
+                    is_interrupted: watcher.is_interrupted(),
+                    is_overtaken: None,
+                    progress,
+                };
                 let checked = worker.check(self.members[position], &job, control);
                 decided.fetch_add(checked.ran_out_of.is_none().into(), Relaxed);
                 progress(&Statistics::default());

@@ -9,7 +9,9 @@ use indexmap::IndexMap;
 use super::extraction::report_all;
 use super::plan::{self, Search};
 use super::search::Findings;
-use super::{Abort, Decided, Decision, Job, Origin, Restartable, Session, StoredRun, Subject};
+use super::{
+    Abort, Decided, Decision, Engine, Job, Origin, Restartable, Session, StoredRun, Subject,
+};
 use super::{diagnose, linking, page, reasons, replay, run_search};
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, count};
@@ -104,7 +106,7 @@ pub(super) fn decide_all(
     let has_others = job.wanted.is_empty() || job.wanted.len() > typestates.len();
     for typestate in &typestates {
         let sharers = typestates.len() - decided.len() + usize::from(has_others);
-        let control = Control { deadline: plan::share(control.deadline, sharers), ..control };
+        let control = Control { deadline: control.deadline.share(sharers), ..control };
         let stored: Vec<_> =
             job.stored.extract_if(.., |run| run.property == typestate.name.text).collect();
         let work = || decide(origin, typestate, &stored, job, control, session);
@@ -128,13 +130,9 @@ fn decide(
         if !stored.is_empty() {
             session.compiler.diagnostics.push(replay::stale_trace());
         }
-        let decision = Decision {
-            property: typestate.name.text.clone(),
-            verdict: Verdict::Holds,
-            reason: "by data flow alone, so nothing was searched".to_owned(),
-            counterexamples: Vec::new(),
-            data_flow: Some(analysed.data_flow),
-        };
+        let reason = "by data flow alone, so nothing was searched".to_owned();
+        let decision = Decision::new(typestate.name.text.clone(), Verdict::Holds, reason);
+        let decision = Decision { data_flow: Some(analysed.data_flow), ..decision };
         return Ok(Decided { decisions: vec![decision], ..Decided::default() });
     }
     let mut monitored = Monitored::new(origin, &analysed, session).ok_or(Abort::Failed)?;
@@ -288,8 +286,19 @@ fn conclude(
         assumptions.clear();
     }
     let (property, data_flow) = (name.clone(), Some(data_flow));
-    let decisions = vec![Decision { property, verdict, reason, counterexamples, data_flow }];
     let extent = findings.extent.unwrap_or_default();
+    let answer = extent.answers.first();
+    let reason = answer
+        .filter(|_| verdict == Verdict::Holds)
+        .and_then(|answer| answer.reason())
+        .unwrap_or(reason);
+    let engine = answer.map_or(Engine::Builtin, |answer| answer.engine);
+    let decisions = vec![Decision {
+        counterexamples,
+        data_flow,
+        engine,
+        ..Decision::new(property, verdict, reason)
+    }];
     Decided { decisions, assumptions, statistics, extent, ..Decided::default() }
 }
 

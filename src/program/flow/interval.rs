@@ -30,7 +30,7 @@ impl Interval {
         Self::of_scalar(kind.scalar())
     }
 
-    fn of_scalar(scalar: Scalar) -> Self {
+    pub fn of_scalar(scalar: Scalar) -> Self {
         let (low, bits) = match scalar {
             Scalar::Char => (0, 16),
             Scalar::Byte => (i8::MIN.into(), 8),
@@ -69,7 +69,8 @@ impl Interval {
         Self::of_bounds(passing)
     }
 
-    fn binary(self, op: Binary, other: Self, kind: Kind) -> Option<Self> {
+    /// The results of an operator on two ranges, before any wraps round.
+    pub fn binary(self, op: Binary, other: Self, kind: Kind) -> Option<Self> {
         let (a, b) = (self.bounds(), other.bounds());
         let distance = Bounds::of(other.low & if kind == Kind::Long { 63 } else { 31 });
         Self::of_bounds(match op {

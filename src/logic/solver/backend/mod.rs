@@ -2,6 +2,9 @@
 //!
 //! The `z3` crate keeps one context for each thread, made on first use.
 
+#[cfg(feature = "engines")]
+pub(super) mod server;
+
 use std::time::Duration;
 
 use dashu_int::IBig;

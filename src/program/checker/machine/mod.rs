@@ -24,6 +24,7 @@ mod transaction;
 mod views;
 mod weak_memory;
 
+pub(crate) use access::Trust;
 pub(super) use access::{Access, Manner, PendingAccess};
 pub(super) use choices::{Choice, Choices};
 pub(super) use happens_before_races::{Unordered, Watching};
