@@ -125,16 +125,13 @@ impl Options {
 pub(crate) struct Control<'a> {
     pub deadline: Deadline,
     pub is_interrupted: &'a AtomicBool,
-    /// Set when another engine has the answer.
-    pub is_overtaken: Option<&'a AtomicBool>,
     /// Called often.
     pub progress: &'a (dyn Fn(&Statistics) + Sync),
 }
 
 impl Control<'_> {
     pub fn go_on(&self) -> Result<(), Obstacle> {
-        let mut flags = self.is_overtaken.into_iter().chain([self.is_interrupted]);
-        if flags.any(|flag| flag.load(Ordering::Relaxed)) {
+        if self.is_interrupted.load(Ordering::Relaxed) {
             Err(Obstacle::Interrupted)
         } else if self.deadline.has_passed() {
             Err(Obstacle::Bound(Bound::Time))

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 
-use super::unbounded::{Portfolio, Results, Schedule};
-use super::{Failure, Searcher, cegar};
+use super::unbounded::{Portfolio, Schedule};
+use super::{Failure, Searcher};
 use crate::program::checker::{Obstacle, Property, UnknownReason};
 
 const HEAD_START: Duration = Duration::from_millis(500);
@@ -89,22 +89,23 @@ pub(super) fn alone(searcher: &mut Searcher, portfolio: &Portfolio) -> Vec<Unkno
     reasons
 }
 
-/// `is_overtaken` is what stops the `explicit` search. Gives the reasons for which properties are left open.
+/// Gives the reasons for which properties are left open.
 pub(super) fn search(
     searcher: &mut Searcher,
     portfolio: &Portfolio,
-    is_overtaken: &AtomicBool,
     explicit: impl FnOnce(&mut Searcher) -> Result<Vec<UnknownReason>, Failure>,
 ) -> Result<Vec<UnknownReason>, Failure> {
     let (model, options) = (&*portfolio.search.model, &portfolio.search.options);
-    let chooses_widely = cegar::may_choose_widely(model, options.limits.choices);
-    let is_eager = !model.starts_threads() && (chooses_widely || options.workers > 1)
-        || cegar::has_wide_input(model, options.limits.choices);
+    let is_eager = !model.starts_threads() && options.workers > 1;
     let pacer = Pacer::new(&options.properties, is_eager);
-    let (reasons, results) = std::thread::scope(|scope| {
+    // Whatever heeds the deadline heeds this too. It is one byte for each search.
+    let is_overtaken: &AtomicBool = Box::leak(Box::default());
+    searcher.control.deadline = searcher.control.deadline.with_alarm(is_overtaken);
+    let (reasons, mut results) = std::thread::scope(|scope| {
         let engines = scope.spawn(|| {
             let results = portfolio.run(&pacer);
-            let needs_linking = is_eager && results.reasons.iter().any(UnknownReason::is_unlinked);
+            let needs_linking =
+                results.is_needed && results.reasons.iter().any(UnknownReason::is_unlinked);
             let is_done = !results.findings.is_empty()
                 && results.open(&options.properties, options.wants_all).is_empty();
             is_overtaken.store(needs_linking || is_done, Ordering::Relaxed);
@@ -123,11 +124,10 @@ pub(super) fn search(
     if is_overtaken.swap(false, Ordering::Relaxed) {
         reasons.clear();
     }
-    let Results { findings, reasons: mut given_up, unlinked_runs } = results;
-    given_up.retain(|reason| {
+    results.reasons.retain(|reason| {
         reason.is_unlinked() || reason.obstacle.is_of_unbounded_engine() && is_for_size(&reasons)
     });
-    reasons.extend(searcher.adopt(Results { findings, reasons: given_up, unlinked_runs }));
+    reasons.extend(searcher.adopt(results));
     Ok(reasons)
 }
 

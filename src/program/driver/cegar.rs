@@ -136,17 +136,7 @@ pub(super) fn seek_violation(searcher: &mut Searcher, may_slice: bool) -> Result
     searcher.run(Attempt::bounded(slices.current.as_ref(), WORK_AFTER_FAILURE)).map(drop)
 }
 
-/// Whether some choice certainly has more values than a search tries.
-pub(super) fn has_wide_input(model: &Model, most_choices: u32) -> bool {
-    let is_wide = |choice: &Command| match choice.operands[..] {
-        [Operand::Int(low), Operand::Int(high)] => low.abs_diff(high) >= most_choices,
-        [Operand::Long(low), Operand::Long(high)] => low.abs_diff(high) >= most_choices.into(),
-        _ => false,
-    };
-    model.commands().any(|command| command.op == Builtin::Choose.into() && is_wide(command))
-}
-
-pub(super) fn may_choose_widely(model: &Model, most_choices: u32) -> bool {
+fn may_choose_widely(model: &Model, most_choices: u32) -> bool {
     let is_narrow = |choice: &Command| match choice.operands[..] {
         [Operand::Int(low), Operand::Int(high)] => low.abs_diff(high) < most_choices,
         _ => false,

@@ -83,8 +83,7 @@ pub(super) fn link_reachable(
             is_past_limit.store(statistics.transitions > limit, Ordering::Relaxed)
         };
         let deadline = session.compiler.deadline;
-        let control =
-            Control { deadline, is_interrupted: &is_past_limit, is_overtaken: None, progress };
+        let control = Control { deadline, is_interrupted: &is_past_limit, progress };
         let properties = Property::by_default(&model).collect();
         let options = Options { properties, wants_all: true, ..options.clone() };
         let mut report = checker::check(&model, &options, control, u64::MAX);

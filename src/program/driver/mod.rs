@@ -43,8 +43,6 @@ pub(crate) use suite::Disabled;
 pub(crate) use test::{Check, TestRun};
 pub(crate) use typestates::{ContextCounts, DataFlow, PossibleViolation, Sensitive};
 
-use std::sync::atomic::AtomicBool;
-
 use crate::driver::Compiler;
 use crate::program::checker::{Bound, Control, Obstacle, UnknownReason};
 use crate::program::reduce::Library;
@@ -92,7 +90,6 @@ pub(crate) fn verify<W: Watcher>(
     let control = Control {
         deadline: session.compiler.deadline,
         is_interrupted: watcher.is_interrupted(),
-        is_overtaken: None,
         progress: &|statistics| watcher.show(statistics),
     };
     let catalogue =
@@ -156,28 +153,29 @@ fn run_search(
     control: Control,
     session: &mut Session,
 ) -> Restartable<Findings> {
-    let (is_overtaken, effort) = (AtomicBool::new(false), session.compiler.options.effort);
+    let effort = session.compiler.options.effort;
     let reductions = job.reductions.on(subject);
     let portfolio =
         Portfolio { search, engine: job.engine, may_slice: reductions.slices, control, effort };
-    let stoppable = Control { is_overtaken: Some(&is_overtaken), ..control };
-    let mut searcher = Searcher::new(search, job.engine, stoppable, effort);
+    let mut searcher = Searcher::new(search, job.engine, control, effort);
     let tells_coverage = searcher.may_bound_preemptions();
     if tells_coverage {
         searcher.control.deadline = plan::before_coverage(control.deadline);
     }
-    // Proving the abstractions counts against this search's share of the time.
-    let outer = std::mem::replace(&mut session.compiler.deadline, searcher.control.deadline);
-    let mut explicit =
-        |searcher: &mut Searcher| reduce_and_search(searcher, subject, reductions, session);
+    let mut explicit = |searcher: &mut Searcher| {
+        // Proving the abstractions counts against this search's share of the time.
+        let outer = std::mem::replace(&mut session.compiler.deadline, searcher.control.deadline);
+        let ending = reduce_and_search(searcher, subject, reductions, session);
+        session.compiler.deadline = outer;
+        ending
+    };
     let mut ending = match job.engine {
         Engine::Auto if job.reductions.abstracts && search.model.temporals.is_empty() => {
-            beside::search(&mut searcher, &portfolio, &is_overtaken, explicit)
+            beside::search(&mut searcher, &portfolio, explicit)
         }
         Engine::Symbolic | Engine::Rewrite => Ok(beside::alone(&mut searcher, &portfolio)),
         _ => explicit(&mut searcher),
     };
-    session.compiler.deadline = outer;
     if let (Ok(reasons), true) = (&mut ending, tells_coverage) {
         if reasons.iter().all(|reason| reason.obstacle == Obstacle::Spurious) {
             reasons.extend(searcher.control.go_on().err().map(UnknownReason::from));

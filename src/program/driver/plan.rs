@@ -92,7 +92,7 @@ pub(super) fn searches<'m>(
 
 /// The deadline of an exhaustive search, which leaves time to say what is covered if it fails.
 pub(super) fn before_coverage(deadline: Deadline) -> Deadline {
-    let early = |left: Duration| Deadline::after(left - (left / 5).min(MOST_TIME_FOR_COVERAGE));
+    let early = |left: Duration| deadline.in_just(left - (left / 5).min(MOST_TIME_FOR_COVERAGE));
     deadline.remaining().map_or(deadline, early)
 }
 

@@ -251,7 +251,7 @@ impl<'a> Searcher<'a> {
     /// open, and gives their reasons.
     pub fn adopt(
         &mut self,
-        Results { findings, reasons, unlinked_runs }: Results,
+        Results { findings, reasons, unlinked_runs, .. }: Results,
     ) -> Vec<UnknownReason> {
         let open = self.open();
         for (property, engine, finding) in

@@ -238,12 +238,8 @@ impl Round<'_> {
                 let taken = next.fetch_add(1, Relaxed);
                 let Some(&position) = self.pending.get(taken) else { break };
                 let deadline = deadline.share((self.pending.len() - taken).div_ceil(workers));
-                let control = Control {
-                    deadline,
-                    is_interrupted: watcher.is_interrupted(),
-                    is_overtaken: None,
-                    progress,
-                };
+                let control =
+                    Control { deadline, is_interrupted: watcher.is_interrupted(), progress };
                 let checked = worker.check(self.members[position], &job, control);
                 decided.fetch_add(checked.ran_out_of.is_none().into(), Relaxed);
                 progress(&Statistics::default());

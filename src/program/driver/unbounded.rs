@@ -11,7 +11,7 @@ use crate::program::checker::{Control, Obstacle, Property, UnknownReason, Witnes
 use crate::program::reduce::{Confirmer, Reduced};
 use crate::program::solver::Solver;
 use crate::program::symbolic::{
-    Answer, BoundedSearch, Finding, Graph, Layout, Mode, Task, unproved,
+    Answer, BoundedSearch, Finding, Graph, Halt, Layout, Mode, Task, unproved,
 };
 use crate::program::{horn, rewriting};
 
@@ -38,6 +38,8 @@ pub(super) struct Results {
     pub findings: Vec<(Property, Engine, Finding)>,
     pub reasons: Vec<UnknownReason>,
     pub unlinked_runs: Vec<Witness>,
+    /// Whether the program has been seen to have no bound that an explicit search could keep to.
+    pub is_needed: bool,
 }
 
 /// What the engines ask of whoever runs them.
@@ -108,28 +110,39 @@ impl Portfolio<'_> {
             for method in methods.clone() {
                 let length =
                     if method == Method::Bounded && methods.len() > 1 { turn / 2 } else { turn };
-                let open = results
-                    .open(&schedule.wait(length, rewriting.is_unbounded()), options.wants_all);
+                let open =
+                    results.open(&schedule.wait(length, results.is_needed), options.wants_all);
                 if open.is_empty() || !is_wanted() {
                     return results;
                 }
                 let deadline = Deadline::after(length);
                 turn_ends.set(deadline);
-                let answer =
-                    match method {
-                        Method::Rewriting => rewriting.advance(&open, &is_wanted, deadline),
-                        Method::Bounded => bounded.advance(&open, &mut solver, deadline),
-                        Method::Horn => match graph.get().map_or_else(
-                            || Graph::new(task, Mode::General).map(|new| graph.get_or_init(|| new)),
-                            Ok,
-                        ) {
+                let answer = match method {
+                    Method::Rewriting => rewriting.advance(&open, &is_wanted, deadline),
+                    Method::Bounded => bounded.advance(&open, &mut solver, deadline),
+                    Method::Horn => {
+                        let new =
+                            || graph_within(task, &turn_ends).map(|new| graph.get_or_init(|| new));
+                        match graph.get().map_or_else(new, Ok) {
                             Ok(graph) => horn
                                 .get_or_insert_with(|| horn::Prover::new(graph))
                                 .advance(&open, &mut solver, deadline),
                             Err(halt) => Answer::given_up(halt),
-                        },
-                    };
+                        }
+                    }
+                };
+                if std::env::var_os("DEBUGME").is_some() {
+                    eprintln!(
+                        "DEBUGME {} {length:?} left {:?} final {} found {} {:?}",
+                        method as u8,
+                        deadline.remaining(),
+                        answer.is_final,
+                        answer.findings.len(),
+                        answer.reasons.iter().map(|r| (r.obstacle, &r.text)).collect::<Vec<_>>()
+                    );
+                }
                 methods.retain(|&other| other != method || !answer.is_final);
+                results.is_needed |= rewriting.is_unbounded() || bounded.has_wide_input();
                 self.record(answer, method, slice.as_ref(), &mut results);
                 // A proof about no runs would prove nothing, and a larger model may have more to say.
                 if results
@@ -180,5 +193,17 @@ impl Portfolio<'_> {
             }
             results.findings.push((property, engine, finding));
         }
+    }
+}
+
+/// The whole graph if half of a turn is enough for that, and else one that is simpler.
+fn graph_within<'t>(task: Task<'t>, turn_ends: &Cell<Deadline>) -> Result<Graph<'t>, Halt> {
+    let deadline = turn_ends.replace(turn_ends.get().share(2));
+    let whole = Graph::new(task, Mode::General);
+    turn_ends.set(deadline);
+    match whole {
+        // The first turn is too short to tell.
+        Err(Halt::Stopped) if deadline.remaining() < Some(FIRST_TURN / 2) => whole,
+        _ => whole.or_else(|_| Graph::without_exceptions(task)),
     }
 }

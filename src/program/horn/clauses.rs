@@ -9,17 +9,22 @@ use indexmap::IndexSet;
 
 use super::Invariants;
 use crate::logic::solver::Expression;
+use crate::program::bir::{Binary, reaching};
 use crate::program::checker::Property;
 use crate::program::flow::Interval;
-use crate::program::symbolic::{Edge, Encoder, Goal, Graph, Sort, Target, Term, Theory};
+use crate::program::symbolic::{Edge, Encoder, Goal, Graph, Operator, Sort, Target, Term, Theory};
 
 /// A premise is left out for any further indices, which only loses precision.
 const MOST_INSTANCES: usize = 8;
+/// With more numbers than this, a relation has no products.
+const MOST_FACTORS: usize = 4;
 
 /// A variable is given by its position among those of the location.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Parameter {
     Number(usize),
+    /// Only if the program multiplies variables.
+    Product(usize, usize),
     Index,
     Element(usize),
 }
@@ -54,7 +59,7 @@ pub(super) struct System<'g> {
 
 impl Relation {
     /// Floats are left out, and so may be anything.
-    fn new(graph: &Graph, number: usize, location: usize) -> Self {
+    fn new(graph: &Graph, number: usize, location: usize, has_products: bool) -> Self {
         let (terms, variables) = (&graph.executor.terms, &graph.locations[location].variables);
         let (mut parameters, mut elements, mut ranges) = (Vec::new(), Vec::new(), Vec::new());
         for (position, variable) in variables.iter().enumerate() {
@@ -73,12 +78,24 @@ impl Relation {
                 elements.push(Parameter::Element(position));
             }
         }
+        let factors =
+            Vec::from_iter((0..variables.len()).filter(|&at| variables[at].range.is_some()));
+        for (count, &left) in
+            (1..).zip(&factors).filter(|_| has_products && factors.len() <= MOST_FACTORS)
+        {
+            parameters
+                .extend(factors[..count].iter().map(|&right| Parameter::Product(right, left)));
+        }
         parameters.extend((!elements.is_empty()).then_some(Parameter::Index));
         parameters.extend(elements);
         Self { name: format!("at{number}"), location, parameters, ranges }
     }
 
-    pub fn has_index(&self) -> bool {
+    pub fn positions(&self, is_meant: impl Fn(Parameter) -> bool) -> Vec<usize> {
+        (0..self.parameters.len()).filter(|&at| is_meant(self.parameters[at])).collect()
+    }
+
+    fn has_index(&self) -> bool {
         self.parameters.contains(&Parameter::Index)
     }
 
@@ -86,6 +103,7 @@ impl Relation {
     fn arguments(&self, values: &[Term], index: &str, encoder: &mut Encoder) -> Vec<String> {
         let argument = |parameter: &Parameter| match *parameter {
             Parameter::Number(variable) => encoder.text(values[variable]),
+            Parameter::Product(left, right) => encoder.product(values[left], values[right]),
             Parameter::Index => index.to_owned(),
             Parameter::Element(variable) => encoder.element(values[variable], index),
         };
@@ -114,11 +132,16 @@ impl Clause<'_> {
 
 impl<'g> System<'g> {
     pub fn new(graph: &'g Graph) -> Self {
-        let reached = Vec::from_iter(graph.reached());
+        let (reached, terms) = (Vec::from_iter(graph.reached()), &graph.executor.terms);
+        let has_products = graph.terms().into_iter().any(|term| {
+            matches!(terms[term].operator, Operator::Binary(Binary::Mul, _))
+                && terms.is_integer(term)
+                && !terms.is_linear(term)
+        });
         let relations = reached
             .iter()
             .enumerate()
-            .map(|(number, &location)| Relation::new(graph, number, location));
+            .map(|(number, &location)| Relation::new(graph, number, location, has_products));
         let mut system = Self { graph, relations: relations.collect(), clauses: Vec::new() };
         let relation_of = |location| reached.binary_search(&location).expect("it is reached");
         system.clauses = graph.edges.iter().map(|edge| system.clause(edge, relation_of)).collect();
@@ -216,7 +239,7 @@ impl<'g> System<'g> {
                 .map_or(&mut pending, |head| &mut sources[head.relation])
                 .extend(premises);
         }
-        crate::program::bir::reaching(&sources, pending)
+        reaching(&sources, pending)
     }
 
     /// The declarations and the clauses on which the goals of some properties depend.

@@ -19,6 +19,10 @@ fn parameters(system: &System, relation: usize) -> Vec<Spelling> {
         .expect("there is no last");
     let spell = |parameter: &Parameter| match *parameter {
         Parameter::Number(at) => variables[at].clone(),
+        Parameter::Product(left, right) => Spelling {
+            name: format!("{} * {}", variables[left].name, variables[right].name),
+            ..variables[left].clone()
+        },
         Parameter::Index => Spelling { name: index.clone(), is_written: true, is_boolean: false },
         Parameter::Element(at) => {
             Spelling { name: variables[at].name.replace("{}", &index), ..variables[at].clone() }
@@ -45,15 +49,20 @@ pub(super) fn invariant(system: &System, needed: &Invariants) -> Vec<String> {
             .iter()
             .filter(|range| range.mentions(&|at| names[at].is_written && !names[at].is_boolean));
         let is_universal = |formula: &Expression| {
-            formula.mentions(&|at| !matches!(relation.parameters[at], Parameter::Number(_)))
+            formula.mentions(&|at| {
+                matches!(relation.parameters[at], Parameter::Index | Parameter::Element(_))
+            })
         };
         let (universal, plain): (Vec<_>, Vec<_>) =
             ranges.chain(needed).partition(|formula| is_universal(formula));
         let place = system.graph.spell_location(relation.location);
-        let strength = if plain.len() > 1 { AND } else { IMPLIES };
-        let conjuncts = IndexSet::<_>::from_iter(
-            plain.into_iter().map(|formula| spell(formula, &names, strength, true)),
-        );
+        if needed.contains(&Expression::truth(false)) {
+            continue;
+        }
+        let equalities = system.graph.spell_equalities(relation.location);
+        let strength = if plain.len() + equalities.len() > 1 { AND } else { IMPLIES };
+        let conjuncts = plain.into_iter().map(|formula| spell(formula, &names, strength, true));
+        let conjuncts = IndexSet::<_>::from_iter(equalities.into_iter().chain(conjuncts));
         lines.extend(
             (!conjuncts.is_empty())
                 .then(|| format!("{place}: {}", Vec::from_iter(conjuncts).join(" && "))),
@@ -97,6 +106,9 @@ fn spell(expression: &Expression, names: &[Spelling], context: u8, is_true: bool
         ("=" | "<=" | ">=" | "<" | ">", [left, right], _) => {
             (comparison(function, is_true, left, right, names), AND)
         }
+        ("+", ..) if Linear::of(expression).is_some() => {
+            (sum(&Linear::of(expression).unwrap_or_default(), names), AND)
+        }
         ("+" | "-" | "*", [_, _, ..], _) => (joined(&format!(" {function} "), OPERAND, true), AND),
         ("mod", ..) => (format!("floorMod({})", joined(", ", IMPLIES, true)), OPERAND),
         _ => (
@@ -109,6 +121,23 @@ fn spell(expression: &Expression, names: &[Spelling], context: u8, is_true: bool
         ),
     };
     if strength < context { format!("({text})") } else { text }
+}
+
+fn sum(Linear { factors, constant }: &Linear, names: &[Spelling]) -> String {
+    let terms = factors.iter().map(|(&at, &factor)| match factor.abs() {
+        1 => (factor, names[at].name.clone()),
+        size => (factor, format!("{size} * {}", names[at].name)),
+    });
+    let mut terms = Vec::from_iter(
+        terms.chain((*constant != 0).then(|| (*constant, constant.abs().to_string()))),
+    );
+    terms.sort_by_key(|&(factor, _)| factor < 0);
+    let text = String::from_iter(
+        terms
+            .iter()
+            .map(|(factor, term)| format!(" {} {term}", if *factor < 0 { '-' } else { '+' })),
+    );
+    text.strip_prefix(" + ").unwrap_or(text.trim_start()).to_owned()
 }
 
 /// With every term on the side where it is positive.
@@ -137,12 +166,11 @@ fn comparison(
         );
     };
     let side = |sign: i128| {
-        let product = |(&at, factor): (&usize, &i128)| match factor * sign {
-            ..=0 => None,
-            1 => Some(names[at].name.clone()),
-            factor => Some(format!("{factor} * {}", names[at].name)),
-        };
-        Vec::from_iter(factors.iter().filter_map(product)).join(" + ")
+        let factors = factors
+            .iter()
+            .map(|(&at, factor)| (at, factor * sign))
+            .filter(|&(_, factor)| factor > 0);
+        sum(&Linear { factors: factors.collect(), constant: 0 }, names)
     };
     let (mut left, mut right, mut test, mut constant) =
         (side(1), side(-1), test.to_owned(), -constant);

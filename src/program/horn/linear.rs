@@ -56,8 +56,7 @@ impl Linear {
         products.fold(self.constant, i128::saturating_add)
     }
 
-    /// That it compares with zero in this way.
-    pub fn compared(&self, test: &str) -> Expression {
+    pub fn expression(&self) -> Expression {
         let product = |(&parameter, &factor): (&usize, &i128)| match factor {
             1 => Expression::Variable(parameter),
             _ => Expression::apply(
@@ -65,12 +64,16 @@ impl Linear {
                 [Expression::Number(factor), Expression::Variable(parameter)],
             ),
         };
-        let mut products = Vec::from_iter(self.factors.iter().map(product));
-        let sum = match products.len() {
-            0 => Expression::Number(0),
-            1 => products.remove(0),
-            _ => Expression::apply("+", products),
-        };
-        Expression::apply(test, [sum, Expression::Number(-self.constant)])
+        let mut parts = Vec::from_iter(self.factors.iter().map(product));
+        parts.extend(
+            (self.constant != 0 || parts.is_empty()).then_some(Expression::Number(self.constant)),
+        );
+        if parts.len() == 1 { parts.remove(0) } else { Expression::apply("+", parts) }
+    }
+
+    /// That it compares with zero in this way.
+    pub fn compared(&self, test: &str) -> Expression {
+        let sum = Self { constant: 0, ..self.clone() };
+        Expression::apply(test, [sum.expression(), Expression::Number(-self.constant)])
     }
 }

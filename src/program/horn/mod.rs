@@ -4,6 +4,7 @@
 //! invariants, and Spacer the rest. Neither is trusted: `confirm` checks each clause by a plain
 //! query, and `explain` puts what that needs into the program's names.
 
+mod cases;
 mod clauses;
 mod confirm;
 mod explain;
@@ -20,7 +21,7 @@ use crate::program::checker::{Property, UnknownReason};
 use crate::program::solver::Solver;
 use crate::program::symbolic::{Answer, Goal, Graph, Halt, Proof, unproved};
 use clauses::System;
-use seeds::Seeds;
+use seeds::{Seeds, Stage};
 
 /// For each relation, some formulas that are all true of it.
 type Invariants = Vec<Vec<Expression>>;
@@ -107,12 +108,22 @@ impl<'g> Prover<'g> {
         solver: &mut Solver,
         deadline: Deadline,
     ) -> Result<Option<Proof>, Halt> {
-        let mut known = vec![Vec::new(); self.system.relations.len()];
-        let mut needed = confirm::needed(&self.system, &known, properties, solver, deadline)?;
-        if needed.is_none() && self.seeds.advance(&self.system, solver, deadline.share(2)).is_ok() {
-            known = self.seeds.invariants();
-            needed = confirm::needed(&self.system, &known, properties, solver, deadline)?;
+        let mut needed =
+            confirm::needed(&self.system, &self.seeds.known, properties, solver, deadline)?;
+        let seeding_ends = deadline.share(2);
+        while needed.is_none()
+            && self.seeds.stage != Stage::Done
+            && self.seeds.advance(&self.system, solver, seeding_ends).is_ok()
+        {
+            needed = confirm::needed(
+                &self.system,
+                &self.seeds.known,
+                properties,
+                solver,
+                deadline.at_least(TIME_TO_FINISH),
+            )?;
         }
+        let mut known = self.seeds.known.clone();
         if needed.is_none() {
             let relations = self
                 .system

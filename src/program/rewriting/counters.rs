@@ -1,6 +1,7 @@
 //! Shows that no counter leaves the range of an `int`, since a `natural` never wraps round.
 //!
-//! Either a guard bounds each increment, or no thread but the first can add more than one in all.
+//! Either a guard bounds each increment, or the counter gains at most one for each thread that is
+//! started: that thread may add it, or else the first thread as it starts that one.
 
 use super::data::{MOST_INITIAL_COUNT, coarsen};
 use super::system::{Content, Rule, Sum, System};
@@ -23,7 +24,10 @@ pub(super) fn check(
         };
         let begins_in_range =
             initial.is_some_and(|initial| (0..=MOST_INITIAL_COUNT).contains(&initial));
-        if !begins_in_range || unguarded.contains(&counter) && !counts_threads(system, counter) {
+        if !begins_in_range
+            || unguarded.contains(&counter)
+                && ![0, 1].into_iter().any(|credit| counts_threads(system, counter, credit))
+        {
             return Err(coarsen(&mut executor.variables, counter));
         }
     }
@@ -31,7 +35,8 @@ pub(super) fn check(
 }
 
 /// By the most that a thread can have added, since any point, on its way to each process.
-fn counts_threads(system: &System, counter: Static) -> bool {
+/// `credit` is what the starter may add for a thread.
+fn counts_threads(system: &System, counter: Static, credit: i128) -> bool {
     let increment =
         |rule: &Rule| match rule.assignments.iter().find(|(variable, _)| *variable == counter) {
             Some((_, Content::Count(Sum { counter: Some(_), constant }))) => *constant,
@@ -40,7 +45,10 @@ fn counts_threads(system: &System, counter: Static) -> bool {
     let is_first = |process: usize| {
         system.processes[process].shape.living().any(|(_, thread)| thread.is_first)
     };
-    let steps = system.rules.keys().map(|rule| (rule.process, increment(rule), rule.next()));
+    let steps = system.rules.keys().map(|rule| {
+        let allowed = if rule.started().is_some() { credit } else { 0 };
+        (rule.process, increment(rule) - allowed, rule.next())
+    });
     let steps = Vec::from_iter(
         steps
             .chain(system.sleepers.iter().map(|sleeper| (sleeper.process, 0, Some(sleeper.woken)))),
@@ -51,7 +59,7 @@ fn counts_threads(system: &System, counter: Static) -> bool {
         let mut has_changed = false;
         for &(process, increment, next) in &steps {
             let gain = gains[process] + increment;
-            if gain > if is_first(process) { MOST_INITIAL_COUNT } else { 1 } {
+            if gain > if is_first(process) { MOST_INITIAL_COUNT } else { 1 - credit } {
                 return false;
             } else if let Some(next) = next.filter(|&next| gains[next] < gain) {
                 (gains[next], has_changed) = (gain, true);

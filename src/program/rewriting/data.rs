@@ -13,8 +13,11 @@ use crate::program::symbolic::{
     Executor, Form, Halt, Operator, Path, Static, Term, Value, Variables,
 };
 
+/// How many constants become tokens: at first, and after a spurious trace.
+pub(super) const FEW_CUTS: usize = 6;
+const MANY_CUTS: usize = 16;
 const FEW_VALUES: usize = 4;
-const MANY_VALUES: usize = 48;
+const MANY_VALUES: usize = 24;
 /// A thread keeps these exactly, and the literals of the program.
 const SMALL_NUMBERS: std::ops::RangeInclusive<i128> = -2..=8;
 /// The most that a counter may be set to.
@@ -28,20 +31,41 @@ pub(super) struct Abstraction {
 pub(super) struct Case {
     pub path: Path,
     pub assignments: Vec<(Static, Content)>,
-    /// A counter that it takes below zero.
-    pub underflow: Option<Static>,
+    /// A variable that it gives a value which the system lacks.
+    pub escape: Option<Static>,
 }
 
 /// Gives a variable its next form, which is a revision.
 pub(super) fn coarsen(variables: &mut Variables, variable: Static) -> Halt {
-    let contents = &mut variables.contents[&variable];
+    let (contents, has_counters) = (&mut variables.contents[&variable], !variables.avoids_counters);
     contents.values.clear();
     contents.form = match contents.form {
-        Form::FewValues => Form::Counter,
-        Form::Counter => Form::ManyValues,
+        Form::FewValues if has_counters => Form::Counter,
+        Form::FewValues | Form::Counter => Form::ManyValues,
         Form::ManyValues | Form::Tokens => Form::Tokens,
     };
     Halt::Revised
+}
+
+/// Changes the abstraction after a spurious trace, if there is a change left to try. The `escaping`
+/// variables get values that it lacks. `is_stuck` says that something else has gone wrong.
+pub(super) fn refine(variables: &mut Variables, escaping: &[Static], is_stuck: bool) -> bool {
+    let has_counters = variables.contents.values().any(|contents| contents.form == Form::Counter);
+    if let [first, ..] = *escaping {
+        coarsen(variables, first);
+    } else if is_stuck
+        && variables.cuts.len() >= variables.most_cuts
+        && variables.most_cuts < MANY_CUTS
+    {
+        variables.most_cuts = MANY_CUTS;
+    } else if is_stuck && has_counters {
+        // Listed values can be added to each other, and copied.
+        variables.avoids_counters = true;
+        variables.contents.clear();
+    } else {
+        return false;
+    }
+    true
 }
 
 /// The path on which an integer is in a range, unless there is none.
@@ -113,8 +137,8 @@ pub(super) fn assign(executor: &mut Executor, mut path: Path) -> Result<Vec<Case
     } else {
         Default::default()
     };
-    let (mut cases, mut underflows) =
-        (vec![Case { path, assignments: Vec::new(), underflow: None }], Vec::new());
+    let (mut cases, mut escapes) =
+        (vec![Case { path, assignments: Vec::new(), escape: None }], Vec::new());
     for (variable, value) in written {
         let mut next = Vec::new();
         for case in cases {
@@ -134,21 +158,21 @@ pub(super) fn assign(executor: &mut Executor, mut path: Path) -> Result<Vec<Case
                 let assignments =
                     [&case.assignments[..], content.map(|content| (variable, content)).as_slice()]
                         .concat();
-                let underflow = content.is_none().then_some(variable);
-                if content.is_some() { &mut next } else { &mut underflows }.push(Case {
+                let escape = content.is_none().then_some(variable);
+                if content.is_some() { &mut next } else { &mut escapes }.push(Case {
                     path,
                     assignments,
-                    underflow,
+                    escape,
                 });
             }
         }
         cases = next;
     }
-    cases.extend(underflows);
+    cases.extend(escapes);
     Ok(cases)
 }
 
-/// What a variable comes to hold, on each of some paths. `None` is a count below zero.
+/// What a variable comes to hold, on each of some paths. `None` is a value that its form lacks.
 fn contents(
     executor: &mut Executor,
     path: &Path,
@@ -173,7 +197,7 @@ fn contents(
         (Form::Counter, Some(integer)) => {
             let is_step = |sum: &Sum| match sum.counter {
                 Some(counter) => counter == variable,
-                None => (0..=MOST_INITIAL_COUNT).contains(&sum.constant),
+                None => sum.constant <= MOST_INITIAL_COUNT,
             };
             let Some(sum) = sum(executor, path, integer).filter(is_step) else {
                 return Err(coarsen(&mut executor.variables, variable));
@@ -191,15 +215,19 @@ fn contents(
                 .collect())
         }
         (form, _) => {
-            variables.has_grown |= contents.values.insert(value);
             let most =
                 if form == Form::FewValues && integer.is_some() { FEW_VALUES } else { MANY_VALUES };
+            let has_room = contents.values.len() < most || contents.values.contains(&value);
             match integer {
-                _ if is_constant && contents.values.len() <= most => {
+                _ if is_constant && has_room => {
+                    variables.has_grown |= contents.values.insert(value);
                     Ok(vec![(path.clone(), Some(Content::Value(value)))])
                 }
+                Some(_) if is_constant && form == Form::ManyValues => {
+                    Ok(vec![(path.clone(), None)])
+                }
                 Some(_) => Err(coarsen(variables, variable)),
-                None => Err(Halt::TooLarge("a shared float or box with many values")),
+                None => Err(Halt::TooLarge("a shared variable with many floats, boxes or objects")),
             }
         }
     }

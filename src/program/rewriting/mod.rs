@@ -27,8 +27,6 @@ use crate::spad::engine::{self, Conclusion, Limit, Outcome, Question};
 use system::{Failure, System};
 use text::{BEYOND, Document};
 
-/// How many constants become tokens: at first, and after a spurious trace.
-const MOST_CUTS: [usize; 2] = [6, 16];
 const POLLING_INTERVAL: Duration = Duration::from_millis(5);
 
 const FEW_THREADS: &str = "fewer than 2,147,000,000 threads are started";
@@ -67,13 +65,17 @@ impl<'t> Prover<'t> {
     pub fn new(task: Task<'t>) -> Self {
         let mut executor = Executor::new(task, Mode::Modular);
         executor.variables.cuts.insert(0);
-        executor.variables.most_cuts = MOST_CUTS[0];
+        executor.variables.most_cuts = data::FEW_CUTS;
         Self { executor, translation: None, excluded: Vec::new() }
     }
 
-    /// Whether the system has been made, and can start threads without end.
+    /// Whether the program has been seen to have a wide input, or to start threads without end.
     pub fn is_unbounded(&self) -> bool {
-        self.translation.as_ref().is_some_and(|translation| translation.system.starts_without_end())
+        self.executor.observations.has_wide_input
+            || self
+                .translation
+                .as_ref()
+                .is_some_and(|translation| translation.system.starts_without_end())
     }
 
     fn translate(&mut self) -> Result<Translation, Halt> {
@@ -145,7 +147,7 @@ impl<'t> Prover<'t> {
                             Some(finding) => answer.findings.push((property, finding)),
                             None => answer.reasons.push(unproved(SPURIOUS)),
                         },
-                        (None, Some(Failure::Underflow(counter))) => may_refine.push(*counter),
+                        (None, Some(Failure::Escape(counter))) => may_refine.push(*counter),
                         (None, Some(Failure::Obstacle(reason))) => {
                             answer.reasons.push((**reason).clone())
                         }
@@ -154,13 +156,8 @@ impl<'t> Prover<'t> {
                 }
             }
         }
-        let variables = &mut self.executor.variables;
-        let is_coarse = !answer.reasons.is_empty()
-            && variables.cuts.len() >= variables.most_cuts
-            && variables.most_cuts < MOST_CUTS[1];
-        if answer.findings.is_empty() && (is_coarse || !may_refine.is_empty()) {
-            variables.most_cuts = if is_coarse { MOST_CUTS[1] } else { variables.most_cuts };
-            may_refine.into_iter().for_each(|counter| _ = data::coarsen(variables, counter));
+        let (variables, is_stuck) = (&mut self.executor.variables, !answer.reasons.is_empty());
+        if answer.findings.is_empty() && data::refine(variables, &may_refine, is_stuck) {
             return Attempt::Refined;
         }
         answer.is_final &= may_refine.is_empty();

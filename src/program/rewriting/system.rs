@@ -58,7 +58,8 @@ pub(super) enum Requirement {
 pub(super) enum Failure {
     Property(u32),
     Obstacle(Box<UnknownReason>),
-    Underflow(Static),
+    /// A counter goes below zero, or a variable gets more values than are listed.
+    Escape(Static),
 }
 
 /// Processes and failures are given by their positions.

@@ -192,24 +192,33 @@ impl Writer<'_, '_> {
                 .iter()
                 .map(|&number| Interval::point(number))
                 .reduce(|span, point| span.hull(&point));
-            let is_boolean = spelling.is_boolean && span == Some(Interval::between(0, 1));
+            let is_flag =
+                matches!(variable, Static::Monitor(_) | Static::Thread(_) | Static::Published(_));
+            let is_boolean =
+                is_flag || spelling.is_boolean && span == Some(Interval::between(0, 1));
+            let is_set = |&content: &Content| match content {
+                Content::Value(value) => {
+                    value != Value::Status(Status::Idle) && number_of(value) != Some(0)
+                }
+                _ => true,
+            };
             let count = initial.and_then(number_of).unwrap_or(0);
             let (ty, texts) =
                 match span.filter(|span| span.size() <= WIDEST_RANGE && span.fits(Kind::Int)) {
                     _ if all.is_empty() => ("natural".to_owned(), Vec::new()),
                     _ if is_boolean => (
                         "boolean".to_owned(),
-                        numbers.iter().map(|&number| (number != 0).to_string()).collect(),
+                        all.iter().map(|content| is_set(content).to_string()).collect(),
                     ),
                     Some(span) => (
                         format!("{}..{}", span.low, span.high),
                         numbers.iter().map(i128::to_string).collect(),
                     ),
                     None => {
-                        let words =
-                            Vec::from_iter(all.iter().map(|&content| {
-                                format!("{name}_is_{}", self.spell_content(content))
-                            }));
+                        let words = Vec::from_iter(
+                            all.iter()
+                                .map(|&content| format!("{name}_{}", self.spell_content(content))),
+                        );
                         let texts =
                             Vec::from_iter(words.iter().map(|word| self.identifiers.fresh(word)));
                         (format!("{{{}}}", texts.join(", ")), texts)
@@ -287,9 +296,12 @@ impl Writer<'_, '_> {
                     format!("Failed_{}", self.executor.model.properties[*at as usize]),
                     "the property is violated".to_owned(),
                 ),
-                Failure::Underflow(counter) => (
+                Failure::Escape(counter) => (
                     "Beyond".to_owned(),
-                    format!("{} is below zero", self.executor.spell_static(*counter).name),
+                    format!(
+                        "{} has a value that is left out",
+                        self.executor.spell_static(*counter).name
+                    ),
                 ),
                 Failure::Obstacle(reason) => match reason.obstacle {
                     Obstacle::Unencodable(what) | Obstacle::Fault(what) => {

@@ -178,9 +178,9 @@ impl Translator<'_, '_> {
                 }
                 Ending::Pause | Ending::Exit | Ending::Call => {
                     for case in data::assign(self.executor, path)? {
-                        match case.underflow {
+                        match case.escape {
                             Some(counter) => {
-                                self.add_failure(left, &case.path, Failure::Underflow(counter))
+                                self.add_failure(left, &case.path, Failure::Escape(counter))
                             }
                             None => self.add_moves(left, case, matches!(ending, Ending::Call))?,
                         }
@@ -194,7 +194,7 @@ impl Translator<'_, '_> {
     fn add_failure(&mut self, left: Left, path: &Path, failure: Failure) {
         let is_same = |known: &Failure| match (known, &failure) {
             (Failure::Property(known), Failure::Property(new)) => known == new,
-            (Failure::Underflow(known), Failure::Underflow(new)) => known == new,
+            (Failure::Escape(known), Failure::Escape(new)) => known == new,
             (Failure::Obstacle(known), Failure::Obstacle(new)) => {
                 (known.obstacle, &known.text) == (new.obstacle, &new.text)
             }

@@ -23,6 +23,8 @@ use crate::program::solver::Solver;
 
 /// A single thread's paths are merged only if a layer has more, since merging loses constants.
 const MOST_UNMERGED: usize = 64;
+/// How often one input is changed at random, before the solver is asked.
+const SAMPLES: usize = 12;
 const MOST_WAITING: usize = 50_000;
 /// A violation is shown with inputs of at most the first of these sizes that will do.
 const SMALL_INPUTS: [i128; 2] = [100, 1 << 16];
@@ -38,6 +40,7 @@ pub(crate) struct BoundedSearch<'t> {
     layer: VecDeque<Frontier>,
     next_layer: Vec<Frontier>,
     depth: usize,
+    rng: fastrand::Rng,
     /// Why the search proves nothing, even if it ends.
     reasons: Vec<UnknownReason>,
     /// Those of which some violation could not be replayed.
@@ -57,8 +60,16 @@ impl<'t> BoundedSearch<'t> {
     pub fn new(task: Task<'t>) -> Self {
         let (layer, next_layer, reasons, unconfirmed) = Default::default();
         let executor = Executor::new(task, Mode::Bounded);
-        let mut search =
-            Self { executor, layer, next_layer, depth: 0, reasons, unconfirmed, has_run: false };
+        let mut search = Self {
+            executor,
+            layer,
+            next_layer,
+            depth: 0,
+            rng: fastrand::Rng::with_seed(task.options.seed),
+            reasons,
+            unconfirmed,
+            has_run: false,
+        };
         search.restart();
         search
     }
@@ -95,6 +106,10 @@ impl<'t> BoundedSearch<'t> {
             }
         }
         answer
+    }
+
+    pub fn has_wide_input(&self) -> bool {
+        self.executor.observations.has_wide_input
     }
 
     fn begin_layer(&mut self) {
@@ -264,6 +279,22 @@ impl<'t> BoundedSearch<'t> {
         let variables =
             parts.into_iter().filter(|&part| matches!(terms[part].operator, Operator::Variable(_)));
         let variables = Vec::from_iter(variables);
+        for _ in 0..if variables.is_empty() { 0 } else { SAMPLES } {
+            let (mut sample, variable) =
+                (Inputs::clone(guess), variables[self.rng.usize(..variables.len())]);
+            let width = self.rng.u32(1..32);
+            let magnitude = self.rng.i128(0..1 << width);
+            sample.insert(
+                variable,
+                bits(
+                    terms.kind(variable),
+                    if self.rng.u8(..4) == 0 { -magnitude } else { magnitude },
+                ),
+            );
+            if terms.evaluate(truth, &mut sample.clone()) != 0 {
+                return Ok(Feasibility::Possible(Rc::new(sample)));
+            }
+        }
         // The integers are quicker, and what is impossible there is so in any case.
         for theory in [Theory::Integers].into_iter().chain((!is_linear).then_some(Theory::Bits)) {
             let mut encoder = Encoder::new(terms, theory);

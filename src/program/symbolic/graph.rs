@@ -60,7 +60,17 @@ impl Edge {
 
 impl<'t> Graph<'t> {
     pub fn new(task: Task<'t>, mode: Mode) -> Result<Self, Halt> {
-        let mut executor = Executor::new(task, mode);
+        Self::of(Executor::new(task, mode))
+    }
+
+    /// A smaller one, in which a library's exception is an obstacle. Its message may take much code.
+    pub fn without_exceptions(task: Task<'t>) -> Result<Self, Halt> {
+        let mut executor = Executor::new(task, Mode::General);
+        executor.avoids_exceptions = true;
+        Self::of(executor)
+    }
+
+    fn of(mut executor: Executor<'t>) -> Result<Self, Halt> {
         executor.variables.most_cuts = MOST_THRESHOLDS;
         let Explored { locations, edges, blocked } =
             until_stable(|| Builder::new(&mut executor).explore())?;
@@ -77,6 +87,14 @@ impl<'t> Graph<'t> {
                 return Ok(Self { executor, locations, edges, blocked });
             }
         }
+    }
+
+    /// All that the guards and the arguments of the edges are made of.
+    pub fn terms(&self) -> Vec<Term> {
+        let heads = self.edges.iter().filter_map(Edge::head);
+        let arguments = heads.flat_map(|head| self.locations[head.location].arguments(head));
+        let roots = Vec::from_iter(self.edges.iter().map(|edge| edge.guard).chain(arguments));
+        self.executor.terms.parts(&roots, |_| false)
     }
 
     /// The positions of the locations that some edge leads to.

@@ -14,6 +14,7 @@ pub(super) struct Routine {
     /// For each command, whether several ways may meet there, and whether one goes back to it.
     pub is_join: Vec<bool>,
     pub is_loop_head: Vec<bool>,
+    pub may_return: Vec<bool>,
 }
 
 pub(crate) struct Layout<'m> {
@@ -83,7 +84,12 @@ impl<'m> Layout<'m> {
                 }
             }
             let matters = |command: &_, local| self.relevance.read(model, id, command, local);
-            Routine { liveness: Liveness::new(code, matters), is_join, is_loop_head }
+            Routine {
+                liveness: Liveness::new(code, matters),
+                is_join,
+                is_loop_head,
+                may_return: code.exits(),
+            }
         })
     }
 

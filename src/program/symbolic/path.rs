@@ -100,6 +100,10 @@ pub(crate) struct Path {
     pub history: History,
     /// Those that are not in the history yet.
     pub(super) steps: u64,
+    /// Whether it is to run its command again, after a fork.
+    pub(super) is_forked: bool,
+    /// Of its normalised state, once that is known.
+    pub(super) shape_hash: Option<u64>,
     /// Which way the current command is to take, when it is run again after a fork.
     pub(super) preset: Option<usize>,
 }
@@ -152,7 +156,18 @@ impl Blocker {
 impl Path {
     pub fn new(state: State, condition: Condition) -> Self {
         let (calls, transaction, history, preset) = Default::default();
-        Self { state, condition, calls, thread: 0, transaction, history, steps: 0, preset }
+        Self {
+            state,
+            condition,
+            calls,
+            thread: 0,
+            transaction,
+            history,
+            steps: 0,
+            is_forked: false,
+            shape_hash: None,
+            preset,
+        }
     }
 
     /// The same path, about to begin a transaction of a thread.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::executor::{Contents, Executor};
+use super::executor::Executor;
 use super::graph::Graph;
 use super::location::{Location, Variable};
 use super::state::{Slot, State, Static, Thread, Value};
@@ -51,7 +51,7 @@ impl Identifiers {
 
 impl Executor<'_> {
     fn type_name(&self, ty: TypeId) -> &str {
-        brief(&self.model[ty].name)
+        brief(&self.model[ty].name).rsplit('$').next().unwrap_or_default()
     }
 
     fn member(&self, holder: &str, ty: TypeId, offset: u32) -> Spelling {
@@ -64,22 +64,34 @@ impl Executor<'_> {
         Spelling { name, is_written: true, is_boolean: scalar == Some(Scalar::Boolean) }
     }
 
+    /// The global or the field that holds a constant or a shared object, and no other.
+    fn holder(&self, object: Value) -> Option<&str> {
+        let mut holders = self.variables.contents.iter().filter(|(_, contents)| {
+            contents.values.contains(&object)
+                && contents.values.iter().all(|&value| value == object || value == Value::Null)
+        });
+        holders.find_map(|(&variable, _)| match variable {
+            Static::Global(global) => Some(brief(&self.model[global].name)),
+            Static::Cell(Value::Shared(name), offset) => {
+                let field =
+                    self.layout.fields(self.names[name as usize].ty).get(offset as usize)?;
+                Some(&*self.model[*field].name).filter(|_| !self.model[*field].is_synthetic)
+            }
+            _ => None,
+        })
+    }
+
     /// Of a constant or a shared object.
     pub fn spell_object(&self, object: Value) -> String {
-        let is_holder = |(_, contents): &(&Static, &Contents)| {
-            contents.values.iter().all(|&value| value == object || value == Value::Null)
-                && contents.values.contains(&object)
-        };
-        let mut globals = self
-            .variables
-            .contents
-            .iter()
-            .filter(|(variable, _)| matches!(variable, Static::Global(_)));
-        match (globals.find(is_holder), object) {
-            (Some((&global, _)), _) => self.spell_static(global).name,
-            (_, Value::Shared(name)) => self.type_name(self.names[name as usize].ty).to_owned(),
-            (_, Value::Constant(id)) => self.type_name(self.model[id].ty).to_owned(),
-            _ => "null".to_owned(),
+        let ty = self.type_of_named(object);
+        self.holder(object).or(ty.map(|ty| self.type_name(ty))).unwrap_or("null").to_owned()
+    }
+
+    fn type_of_named(&self, object: Value) -> Option<TypeId> {
+        match object {
+            Value::Shared(name) => Some(self.names[name as usize].ty),
+            Value::Constant(id) => Some(self.model[id].ty),
+            _ => None,
         }
     }
 
@@ -93,18 +105,18 @@ impl Executor<'_> {
                     ..plain(brief(&global.name).to_owned())
                 }
             }
-            Static::Cell(holder @ Value::Constant(id), offset) => {
-                self.member(&self.spell_object(holder), self.model[id].ty, offset)
+            Static::Cell(object, offset) => {
+                let ty = self.type_of_named(object).expect("only those have such cells");
+                let Spelling { name, is_written, is_boolean } =
+                    self.member(self.holder(object).unwrap_or_default(), ty, offset);
+                Spelling { name: name.trim_start_matches('.').to_owned(), is_written, is_boolean }
             }
-            Static::Cell(holder @ Value::Shared(name), offset) => {
-                self.member(&self.spell_object(holder), self.names[name as usize].ty, offset)
-            }
-            Static::Cell(..) => plain("cell".to_owned()),
+            Static::Published(_) => plain("is published".to_owned()),
             Static::Once(procedure) => {
                 plain(format!("{} initialiser", brief(&self.model[procedure].name)))
             }
-            Static::Monitor(object) => plain(format!("{} monitor", self.spell_object(object))),
-            Static::Thread(object) => plain(format!("{} thread", self.spell_object(object))),
+            Static::Monitor(object) => plain(format!("{} is locked", self.spell_object(object))),
+            Static::Thread(object) => plain(format!("{} has ended", self.spell_object(object))),
         }
     }
 
@@ -134,8 +146,10 @@ impl Executor<'_> {
                         if has_others { format!("@{thread}") } else { String::new() },
                     );
                     let variable = &procedure.code.locals[local.index()];
-                    let name =
-                        variable.name.clone().unwrap_or_else(|| format!("temporary{}", local.0));
+                    let name = variable.name.as_deref().map_or_else(
+                        || format!("temporary{}", local.0),
+                        |name| brief(name).to_owned(),
+                    );
                     let is_written = variable.name.is_some() && procedure.file.is_some();
                     Spelling {
                         name: name + &suffix,
@@ -214,6 +228,27 @@ impl Graph<'_> {
             best.expect("it fills a slot").clone()
         };
         location.variables.iter().map(spell).collect()
+    }
+
+    /// That the slots which share a variable are equal, where the program has names for both.
+    pub fn spell_equalities(&self, position: usize) -> Vec<String> {
+        let (location, slots, mut equalities) =
+            (&self.locations[position], self.spell_slots(position), Vec::new());
+        for (variable, first) in location.variables.iter().zip(self.spell_variables(position)) {
+            let filled = location
+                .slots
+                .iter()
+                .zip(&slots)
+                .filter(|&(&slot, _)| slot == variable.term && variable.range.is_some());
+            let is_unchanged = |other: &Spelling| {
+                other.name == first.name || other.name == format!("old({})", first.name)
+            };
+            let others = filled
+                .map(|(_, other)| other)
+                .filter(|other| other.is_written && !is_unchanged(other));
+            equalities.extend(others.map(|other| format!("{} == {}", first.name, other.name)));
+        }
+        equalities
     }
 
     /// Where a location is, in words.

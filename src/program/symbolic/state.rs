@@ -52,6 +52,8 @@ pub(crate) enum Static {
     Monitor(Value),
     /// Of the thread that a shared object stands for.
     Thread(Value),
+    /// Whether any thread has given a name to an object of this site.
+    Published(Site),
 }
 
 /// The elements of an array, or one field of all objects of a pool, as arrays of the logic.

@@ -8,7 +8,7 @@ use std::sync::mpsc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use z3::ast::{Ast, BV, Bool, Dynamic, Int};
-use z3::{AstKind, FuncDecl, Model, Params, SatResult, Solver, Sort};
+use z3::{AstKind, FuncDecl, Model, SatResult, Solver, Sort};
 
 use crate::logic::solver::Expression;
 
@@ -72,9 +72,11 @@ pub(crate) fn serve(mut input: impl Read + Send + 'static, mut out: impl Write) 
         std::process::exit(0)
     });
     z3::set_global_param("memory_max_size", MOST_MEGABYTES);
-    z3::set_global_param("smt.core.minimize", "true");
     let on_integers = Solver::new_for_logic("QF_LIA").expect("Z3 knows this logic");
     for question in questions {
+        // Spacer gives up if its own cores are minimised.
+        let minimises = matches!(question, Question::Satisfiability(_));
+        z3::set_global_param("smt.core.minimize", &minimises.to_string());
         let reply = match question {
             Question::Horn(horn) => solve(&horn),
             Question::Satisfiability(question)
@@ -132,15 +134,13 @@ fn integer(numeral: &Int) -> Option<i128> {
 
 /// By Spacer (Komuravelli, Gurfinkel and Chaki, CAV 2014).
 fn solve(Horn { script, relations, round }: &Horn) -> Option<Reply> {
-    let (solver, mut params) = (Solver::new_for_logic("HORN")?, Params::new());
     // These would remove relations, and Z3 does not always restore their solutions rightly.
     for transformation in ["slice", "inline_linear", "inline_eager", "tail_simplifier_pve"] {
-        params.set_bool(format!("xform.{transformation}"), false);
+        z3::set_global_param(&format!("fp.xform.{transformation}"), "false");
     }
-    params.set_u32("spacer.random_seed", *round);
-    params.set_u32("spacer.order_children", round % 3);
-    params.set_bool("spacer.use_euf_gen", round % 2 == 1);
-    solver.set_params(&params);
+    z3::set_global_param("fp.spacer.random_seed", &round.to_string());
+    z3::set_global_param("fp.spacer.order_children", &(round % 3).to_string());
+    let solver = Solver::new_for_logic("HORN")?;
     solver.from_string(&**script);
     match solver.check() {
         SatResult::Unknown => None,

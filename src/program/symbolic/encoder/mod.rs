@@ -4,6 +4,7 @@
 //! An array is never a value: each read goes back through the stores, to a variable for one cell.
 
 mod bits;
+mod products;
 
 use std::fmt::Write;
 
@@ -16,6 +17,10 @@ use crate::program::flow::Interval;
 
 /// A longer text gets a name, which keeps the script linear in the number of terms.
 const LONGEST_INLINE: usize = 24;
+/// Each is compared with every other.
+const MOST_MONOMIALS: usize = 12;
+/// How many of the lowest bits of `&`, `|` and `^` are exact.
+const EXACT_BITS: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Theory {
@@ -33,6 +38,7 @@ pub(crate) struct Encoder<'t> {
     cells: IndexMap<Term, IndexMap<String, String>>,
     /// The results that are not linear, which are equal where their operands are the same terms.
     unknowns: FxHashMap<(Binary, Term, Term), String>,
+    monomials: IndexMap<(Term, Term), String>,
     definitions: Vec<(String, String)>,
     /// Each with its sort.
     pub variables: Vec<(String, String)>,
@@ -50,8 +56,20 @@ fn width(kind: Kind) -> u32 {
 
 impl<'t> Encoder<'t> {
     pub fn new(terms: &'t Terms, theory: Theory) -> Self {
-        let (texts, elements, cells, unknowns, definitions, variables, facts) = Default::default();
-        Self { terms, theory, texts, elements, cells, unknowns, definitions, variables, facts }
+        let (texts, elements, cells, unknowns, monomials, definitions, variables, facts) =
+            Default::default();
+        Self {
+            terms,
+            theory,
+            texts,
+            elements,
+            cells,
+            unknowns,
+            monomials,
+            definitions,
+            variables,
+            facts,
+        }
     }
 
     /// Of a truth or a number.
@@ -180,6 +198,12 @@ impl<'t> Encoder<'t> {
                     _ => exact,
                 }
             }
+            (Operator::Binary(Binary::Mul, overflow), _)
+                if kind.is_integer() && self.monomials.len() < MOST_MONOMIALS =>
+            {
+                let exact = self.product(operands[0], operands[1]);
+                self.wrapped(exact, overflow, kind.scalar())
+            }
             (Operator::Binary(op, _), _) => self.unknown(op, operands[0], operands[1], kind),
             (Operator::Convert(to, overflow), _) if self.terms.is_linear(term) => {
                 self.wrapped(parts[0].clone(), overflow, to)
@@ -303,7 +327,7 @@ impl<'t> Encoder<'t> {
         format!("(ite (and (<= {low} {exact}) (<= {exact} {high})) {exact} (+ {remainder} {low}))")
     }
 
-    /// Each fact allows zero, so that none excludes a path on which the result is not computed.
+    /// Some small result fits the facts whatever the operands are, so they exclude no path.
     fn unknown(&mut self, op: Binary, left: Term, right: Term, kind: Kind) -> String {
         if let Some(known) = self.unknowns.get(&(op, left, right)) {
             return known.clone();
@@ -324,8 +348,27 @@ impl<'t> Encoder<'t> {
             }
             _ => None,
         });
+        if matches!(op, Binary::And | Binary::Or | Binary::Xor) {
+            let [a, b, c] =
+                [a.clone(), b.clone(), result.clone()].map(|number| self.low_bits(&number));
+            let connective = format!("{op:?}").to_lowercase();
+            let exact = (0..EXACT_BITS as usize)
+                .map(|at| format!("(= {} ({connective} {} {}))", c[at], a[at], b[at]));
+            self.facts.extend(exact);
+        }
         self.unknowns.insert((op, left, right), result.clone());
         result
+    }
+
+    /// Whether each is set.
+    fn low_bits(&mut self, number: &str) -> Vec<String> {
+        let mut rest = number.to_owned();
+        let bit = |_| {
+            let Division { quotient, remainder } = self.divided(&rest, 2, false);
+            rest = quotient;
+            format!("(= {remainder} 1)")
+        };
+        (0..EXACT_BITS).map(bit).collect()
     }
 }
 

@@ -39,6 +39,14 @@ impl Executor<'_> {
         if path.state.has_spawned && self.model[callee].order.is_some_and(Order::is_weak) {
             return unencodable("an access that orders less than a volatile one");
         }
+        let Frame { procedure, at, .. } = *path.frame();
+        let is_library = self.model[procedure].file.is_none();
+        if self.avoids_exceptions
+            && is_library
+            && !self.layout.routine(procedure).may_return[at as usize]
+        {
+            return unencodable("an exception that a library throws");
+        }
         if self.model[callee].is_atomic && !path.me().is_in_atomic_call() {
             self.admit_atomic_call(path, callee)?;
         }

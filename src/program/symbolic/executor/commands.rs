@@ -309,6 +309,8 @@ impl Executor<'_> {
             self.terms.integer(kind, range.low + way as i128)
         } else {
             path.transaction.forks += 1;
+            self.observations.has_wide_input |=
+                range.size() > self.task.options.limits.choices.into();
             let input = self.terms.variable(Sort::Number(kind));
             path.condition.bound(&mut self.terms, input, range);
             input

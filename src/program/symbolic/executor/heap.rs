@@ -150,6 +150,10 @@ impl Executor<'_> {
             Mode::Finite | Mode::Modular => false,
         };
         let body = if is_mapped {
+            // Otherwise each short length would make a shape of its own.
+            if self.mode == Mode::General && self.hypotheses.mapped.insert(site) {
+                return Err(REVISED);
+            }
             Body::Mapped { length, elements: self.empty_column(kind) }
         } else {
             let length = self.concrete_length(path, length, lengths)?;

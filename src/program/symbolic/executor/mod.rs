@@ -15,9 +15,10 @@ mod summaries;
 mod threads;
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::condition::Condition;
 use super::hypotheses::Hypotheses;
@@ -30,7 +31,7 @@ use crate::program::bir::{Command, Kind, Local, Model, Op, Test, Trap, TypeId};
 use crate::program::checker::{Obstacle, Place, UnknownReason};
 
 pub(crate) use heap::{Allocation, Named};
-pub(crate) use shared::{COUNTER_LIMIT, Contents, Form, Variables};
+pub(crate) use shared::{COUNTER_LIMIT, Form, Variables};
 
 /// Of one transaction.
 const MOST_PATHS: usize = 20_000;
@@ -88,6 +89,8 @@ pub(crate) struct Outcome {
 pub(crate) struct Observations {
     pub assumptions: IndexSet<String>,
     pub may_drop_runs: bool,
+    /// Whether a choice has more values than an explicit search tries.
+    pub has_wide_input: bool,
     has_glimpsed: bool,
     has_racy_access: bool,
     has_ordered_race: bool,
@@ -105,6 +108,8 @@ pub(crate) struct Executor<'t> {
     pub model: &'t Model,
     pub layout: &'t Layout<'t>,
     pub mode: Mode,
+    /// Whether a path stops where a library prepares an exception, which a proof must then exclude.
+    pub avoids_exceptions: bool,
     pub terms: Terms,
     pub hypotheses: Hypotheses,
     pub histories: Histories,
@@ -132,6 +137,7 @@ impl<'t> Executor<'t> {
             model: task.layout.model,
             layout: task.layout,
             mode,
+            avoids_exceptions: false,
             terms: Terms::new(),
             hypotheses,
             histories,
@@ -238,6 +244,7 @@ impl<'t> Executor<'t> {
 
     fn step(&mut self, path: &mut Path) -> Flow {
         (self.ending, self.has_jumped_back, path.transaction.commits) = (None, false, false);
+        (path.is_forked, path.shape_hash) = (false, None);
         if path.state.exit.is_some() {
             self.return_from_summary(path)?;
         } else {
@@ -275,7 +282,7 @@ impl<'t> Executor<'t> {
         let (forks, count) = match last {
             _ if !self.has_jumped_back => (Some(forks), 0),
             // The lap will end where the last transaction did, which saves a location.
-            None if !is_alone => (None, 0),
+            None if !is_alone && self.mode != Mode::Modular => (None, 0),
             Some(last) if last.forks == Some(forks) => (last.forks, last.count + 1),
             _ => return self.cut_loop(path),
         };
@@ -310,7 +317,7 @@ impl<'t> Executor<'t> {
         path.transaction.forks += 1;
         let (mut other, opposite) = (path.clone(), self.terms.not(truth));
         if other.condition.assume(&mut self.terms, opposite) {
-            self.forks.push(other);
+            self.forks.push(Path { is_forked: true, ..other });
         }
         self.assume(path, truth).map(|()| true)
     }
@@ -340,7 +347,11 @@ impl<'t> Executor<'t> {
         path.transaction.forks += 1;
         let mut copies = self.alternatives(path, ways).into_iter();
         *path = copies.next().expect("there are several");
-        self.forks.extend((1..).zip(copies).map(|(way, copy)| Path { preset: Some(way), ..copy }));
+        self.forks.extend((1..).zip(copies).map(|(way, copy)| Path {
+            is_forked: true,
+            preset: Some(way),
+            ..copy
+        }));
         Ok(0)
     }
 
@@ -365,20 +376,26 @@ impl<'t> Executor<'t> {
             let progress = (done.has_moved, done.is_committed, done.must_end, done.started.clone());
             (path.thread, path.calls.clone(), done.racy_access, done.blames.clone(), progress)
         };
-        let may_merge = |path: &Path| path.preset.is_none() && path.state.exit.is_none();
+        let may_merge = |path: &Path| !path.is_forked && path.state.exit.is_none();
         if self.mode != Mode::Modular && !paths.is_empty() && may_merge(&path) {
-            self.normalise(&mut path);
-            let shape = path.state.shape();
-            for other in paths.iter_mut().rev().take(16) {
-                if may_merge(other) && flags(other) == flags(&path) {
-                    self.normalise(other);
-                    if other.state.heap.len() == shape.heap.len() && other.state.shape() == shape {
-                        return self.merge(other, path);
-                    }
+            let hash = self.shape_hash(&mut path);
+            for other in paths.iter_mut().filter(|other| may_merge(other)) {
+                if self.shape_hash(other) == hash
+                    && flags(other) == flags(&path)
+                    && other.state.shape() == path.state.shape()
+                {
+                    return self.merge(other, path);
                 }
             }
         }
         paths.push(path);
+    }
+
+    fn shape_hash(&mut self, path: &mut Path) -> u64 {
+        if path.shape_hash.is_none() {
+            self.normalise(path);
+        }
+        *path.shape_hash.get_or_insert_with(|| FxBuildHasher.hash_one(path.state.shape()))
     }
 
     fn merge(&mut self, path: &mut Path, mut other: Path) {

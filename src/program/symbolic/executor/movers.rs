@@ -4,6 +4,7 @@
 //! and then any releases. An access is invisible if its class has a lockset. That is assumed until
 //! a path refutes it, which is enough (Stoller and Cohen, TACAS 2003).
 
+use super::shared::MANY_OBJECTS;
 use super::{Executor, Flow, Mode, PAUSE, REVISED, Stop, fault, unencodable};
 use crate::program::bir::{Order, ProcId};
 use crate::program::checker::{Property, Trust};
@@ -178,9 +179,7 @@ impl Executor<'_> {
         let changed = &mut self.hypotheses.changed_in_copies;
         match is_owner {
             true if is_write && changed.insert(class) => Err(REVISED),
-            false if is_write || changed.contains(&class) => {
-                unencodable("any number of objects that threads share and change")
-            }
+            false if is_write || changed.contains(&class) => unencodable(MANY_OBJECTS),
             _ => Ok(()),
         }
     }

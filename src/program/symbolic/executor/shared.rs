@@ -22,6 +22,8 @@ use crate::program::symbolic::term::{Operator, Sort, Term, Terms};
 /// No counter goes past this, which leaves room for what a step adds.
 pub(crate) const COUNTER_LIMIT: i128 = i32::MAX as i128 - 1024;
 
+pub(super) const MANY_OBJECTS: &str = "any number of objects that threads share and change";
+
 /// How a variable's values are told apart. Each is tried if the one before it fails.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Form {
@@ -50,6 +52,7 @@ pub(crate) struct Variables {
     /// The numbers that are tokens of their own. The ranges between them are the other tokens.
     pub cuts: BTreeSet<i128>,
     pub most_cuts: usize,
+    pub avoids_counters: bool,
     /// Whether something has been added since an exploration relied on all this.
     pub has_grown: bool,
 }
@@ -191,14 +194,27 @@ impl Executor<'_> {
     /// Turns all objects that can be reached from some values into variables.
     fn publish(&mut self, path: &mut Path, roots: &[Value]) -> Flow {
         let objects = path.state.reached(roots, |_| true);
+        let mut sites = IndexSet::new();
         for object in objects.iter().map(|&object| &path.state.heap[object as usize]) {
-            if !self.may_be_named(path.me(), object) {
-                return unencodable("any number of objects that threads share and change");
+            if object.sharing != Sharing::Private || self.hypotheses.repeated.contains(&object.site)
+            {
+                return unencodable(MANY_OBJECTS);
+            } else if !self.may_be_named(path.me(), object) {
+                sites.insert(object.site);
             } else if path.state.published.contains(&object.site) {
                 self.hypotheses.repeated.insert(object.site);
                 return Err(REVISED);
             }
         }
+        // The proof must then show that no thread has been here before, as in lazy initialisation.
+        for &site in &sites {
+            if self.read_static(path, Static::Published(site))? != Value::Status(Status::Idle) {
+                return unencodable(MANY_OBJECTS);
+            }
+        }
+        let flags =
+            sites.iter().map(|&site| (Static::Published(site), Value::Status(Status::Done)));
+        path.state.statics.extend(flags);
         let names = self.name_all(&path.state, &objects);
         for (&object, &name) in objects.iter().zip(&names) {
             path.state.replace(Value::Object(object), Value::Shared(name));
@@ -209,7 +225,7 @@ impl Executor<'_> {
             else {
                 return unencodable("an array of any length");
             };
-            path.state.published.insert(site);
+            path.state.published.extend((!sites.contains(&site)).then_some(site));
             for (offset, &cell) in (0..).zip(cells.iter()) {
                 path.state.statics.insert(Static::Cell(Value::Shared(name), offset), cell);
             }
