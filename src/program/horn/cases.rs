@@ -238,6 +238,8 @@ pub(super) fn conditional(
             .filter(|_| !is_detailed)
             .map(|premises| Case::new(premises, &numbers, &numbers, constants)),
     );
+    // What is read from an array can relate numbers, as the links of a list do.
+    cases.extend(plain(relation, constants));
     let [index] = relation.positions(|parameter| parameter == Parameter::Index)[..] else {
         return cases;
     };

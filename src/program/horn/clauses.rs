@@ -212,6 +212,10 @@ impl<'g> System<'g> {
         Clause { encoder, premises, guard, head, goal }
     }
 
+    pub fn has_arrays(&self) -> bool {
+        self.relations.iter().any(Relation::has_index)
+    }
+
     /// A clause's guard, and what is known of its premises.
     pub fn body(&self, clause: &Clause, known: &Invariants) -> Vec<String> {
         let premise = |premise: &Application| {

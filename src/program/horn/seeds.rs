@@ -60,15 +60,15 @@ impl Seeds {
             },
         );
         (self.stage, self.cases) = (stage, cases.collect());
-        self.revisit(system, |_| true);
+        [false, true].into_iter().for_each(|may_be_large| self.revisit(system, may_be_large, |_| true));
     }
 
-    fn revisit(&mut self, system: &System, is_meant: impl Fn(&Clause) -> bool) {
+    fn revisit(&mut self, system: &System, may_be_large: bool, is_meant: impl Fn(&Clause) -> bool) {
         for (position, clause) in system.clauses.iter().enumerate() {
             if is_meant(clause)
                 && clause.head.as_ref().is_some_and(|head| !self.cases[head.relation].is_empty())
             {
-                self.pending.extend([(false, position), (true, position)]);
+                self.pending.insert((may_be_large, position));
             }
         }
     }
@@ -88,7 +88,12 @@ impl Seeds {
             Vec::from_iter(seeds.known[at].iter().cloned().chain(seeds.formulas(at, false)))
         };
         let mut all = Vec::from_iter((0..self.known.len()).map(|at| assumed(self, at)));
-        while let Some(&(may_be_large, position)) = self.pending.first() {
+        // The clauses take turns, and each goes on until it has no more to add.
+        let mut last = (false, 0);
+        while let Some(&first) = self.pending.first() {
+            let later = self.pending.range(last..(first.0, usize::MAX).max(last)).next().filter(|_| last.0 == first.0);
+            last = *later.unwrap_or(&first);
+            let (may_be_large, position) = last;
             let clause = &system.clauses[position];
             let head = clause.head.as_ref().expect("no goal is pending");
             let mut truths = system.body(clause, &all);
@@ -123,7 +128,7 @@ impl Seeds {
                 _ => cases.clear(),
             }
             all[head.relation] = assumed(self, head.relation);
-            self.revisit(system, |clause| {
+            self.revisit(system, may_be_large, |clause| {
                 clause.premises.iter().any(|premise| premise.relation == head.relation)
             });
         }
@@ -138,8 +143,8 @@ impl Seeds {
             system,
             match self.stage {
                 Stage::Plain => Stage::Conditional,
-                Stage::Conditional => Stage::Detailed,
-                Stage::Detailed | Stage::Done => Stage::Done,
+                Stage::Conditional if system.has_arrays() => Stage::Detailed,
+                _ => Stage::Done,
             },
         );
         Ok(())

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::boxes::Boxes;
 use super::state::Class;
 use crate::program::bir::{
     Builtin, FieldId, GlobalId, Kind, Liveness, Model, Op, ProcId, Relevance, TypeId,
@@ -25,7 +26,7 @@ pub(crate) struct Layout<'m> {
     fields: Vec<Vec<FieldId>>,
     /// For each procedure, whether a call of it may block.
     pub may_block: Vec<bool>,
-    interned: FxHashSet<TypeId>,
+    pub(super) boxes: Boxes,
     pub starts_threads: bool,
     /// Whether a thread can see that another has ended, or has left a wait set, without waiting.
     pub watches_ends: bool,
@@ -47,10 +48,6 @@ impl<'m> Layout<'m> {
             let inherited = ty.base().map_or(&[][..], |base| &fields[base.index()]);
             fields.push([inherited, declared.get(&id).map_or(&[], |all| all)].concat());
         }
-        let interned = model.commands().filter_map(|command| match command.op {
-            Op::Intern(ty) => Some(ty),
-            _ => None,
-        });
         let tested = || model.tests().flat_map(|test| model[test].code.ops());
         let observed = tested().filter_map(|op| match *op {
             Op::Get(field) => Some(Class::Field(field)),
@@ -61,9 +58,9 @@ impl<'m> Layout<'m> {
             model,
             relevance,
             routines: model.procedures.iter().map(|_| OnceCell::new()).collect(),
+            boxes: Boxes::new(model, &fields),
             fields,
             may_block: model.blockers(),
-            interned: interned.collect(),
             starts_threads: model.starts_threads(),
             watches_ends: model.uses(Builtin::Ended),
             watches_waits: model.uses(Builtin::Enlisted) || model.uses(Builtin::Delist),
@@ -101,11 +98,6 @@ impl<'m> Layout<'m> {
     pub fn offset(&self, field: FieldId) -> Option<u32> {
         let mut all = self.fields(self.model[field].owner).iter();
         all.position(|&other| other == field).map(|offset| offset as u32)
-    }
-
-    /// Whether its objects are boxes of integers.
-    pub fn is_interned(&self, ty: TypeId) -> bool {
-        self.interned.contains(&ty)
     }
 
     /// Of the number in an object of an interned type.

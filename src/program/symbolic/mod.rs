@@ -6,6 +6,7 @@
 //! See `docs/internals/unbounded-programs.md`.
 
 mod bounded;
+mod boxes;
 mod condition;
 mod encoder;
 mod executor;

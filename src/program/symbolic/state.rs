@@ -24,7 +24,7 @@ pub(crate) enum Value {
     /// By its position in the heap.
     Object(u32),
     Constant(ConstId),
-    /// What `intern` gives.
+    /// What `intern` gives, or the element of a table of boxes that has this number.
     Interned(TypeId, Term),
     /// Some object of an interned type that has this number.
     Boxed(TypeId, Term),

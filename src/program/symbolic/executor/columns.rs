@@ -179,7 +179,8 @@ impl Executor<'_> {
             }
             Value::Object(object) => {
                 let object = &mut path.state.heap[object as usize];
-                let (Body::Cells(cells), true) = (&object.body, self.layout.is_interned(object.ty))
+                let (Body::Cells(cells), true) =
+                    (&object.body, self.layout.boxes.types.contains(&object.ty))
                 else {
                     self.hypotheses.pooled.insert(object.ty);
                     return Err(REVISED);

@@ -4,6 +4,7 @@ use super::{Executor, Flow, Mode, Outcome, Stop, fault, trap, unencodable};
 use crate::program::bir::{Binary, Builtin, Command, Gap, Kind, Math, Op, Operand, Test, Trap};
 use crate::program::checker::{Obstacle, Property, is_approximate, is_rounded};
 use crate::program::flow::Interval;
+use crate::program::symbolic::boxes::Boxed;
 use crate::program::symbolic::path::{Ending, Event, Path};
 use crate::program::symbolic::state::{Entry, Exit, Value};
 use crate::program::symbolic::term::{Inputs, Operator, Sort, Term};
@@ -16,7 +17,12 @@ impl Executor<'_> {
         Value::Number(match operand {
             Operand::Local(_) => return Value::Dead,
             Operand::Null => return Value::Null,
-            Operand::Constant(id) => return Value::Constant(id),
+            Operand::Constant(id) => {
+                let Some(&Boxed { ty, number }) = self.layout.boxes.elements.get(&id) else {
+                    return Value::Constant(id);
+                };
+                return Value::Interned(ty, self.terms.integer(self.layout.boxed_kind(ty), number));
+            }
             Operand::Int(number) => self.terms.int(number.into()),
             Operand::Long(number) => self.terms.integer(Kind::Long, number.into()),
             Operand::Float(bits) => self.terms.constant(Kind::Float, bits.into()),

@@ -6,9 +6,10 @@ use super::commands::number;
 use super::movers::Access;
 use super::{Executor, Flow, Mode, REVISED, Stop, fault, unencodable};
 use crate::program::bir::{
-    Content, FieldId, GlobalId, Kind, Operand, ProcId, Shape, Test, Trap, TypeId,
+    Binary, Content, FieldId, GlobalId, Kind, Operand, ProcId, Shape, Test, Trap, TypeId,
 };
 use crate::program::flow::Interval;
+use crate::program::symbolic::boxes::Boxed;
 use crate::program::symbolic::path::Path;
 use crate::program::symbolic::state::{Body, Class, Object, Sharing, Site, Static, Status, Value};
 use crate::program::symbolic::term::Term;
@@ -408,6 +409,15 @@ impl Executor<'_> {
         if let Some(column) = self.elements(path, array, kind) {
             return self.select(path, column, index, kind, class);
         }
+        if let Some(Boxed { ty, number }) = self.table_of_boxes(array) {
+            let (kind, terms) = (self.layout.boxed_kind(ty), &mut self.terms);
+            let (position, first) =
+                (path.condition.convert(terms, kind.scalar(), index), terms.integer(kind, number));
+            return Ok(Value::Interned(
+                ty,
+                path.condition.binary(terms, Binary::Add, position, first),
+            ));
+        }
         let offsets = self.cells_at(path, array, index, kind != Kind::Ref)?;
         let mut loaded = self.read_cell(path, array, offsets[0])?;
         for &offset in &offsets[1..] {
@@ -435,6 +445,9 @@ impl Executor<'_> {
             }
             return Ok(());
         }
+        if self.table_of_boxes(array).is_some() {
+            return unencodable("a change to a table of boxed numbers");
+        }
         let offsets = self.cells_at(path, array, index, kind != Kind::Ref)?;
         if let [only] = offsets[..] {
             return self.write_cell(path, array, only, value);
@@ -445,6 +458,15 @@ impl Executor<'_> {
             self.write_cell(path, array, offset, new)?;
         }
         Ok(())
+    }
+
+    /// Its first element, if it is one.
+    fn table_of_boxes(&self, array: Value) -> Option<Boxed> {
+        if let Value::Constant(id) = array {
+            self.layout.boxes.tables.get(&id).copied()
+        } else {
+            None
+        }
     }
 
     /// `then` if the index is this offset.

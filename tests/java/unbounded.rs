@@ -1,0 +1,145 @@
+//! The engines for inputs of any size and any number of threads: their verdicts, and what they say.
+
+use serde_json::Value;
+
+use crate::programs::{class, compiled, main, programs, verify, violated};
+use crate::sandbox::{Sandbox, codes, project_file};
+
+/// The proofs of these take too long for a test, or are beyond the engines. The benchmark has them.
+const HARD: [&str; 9] = [
+    "AckermannRows", "ArrayListOfIndices", "CopyBackwards", "ReversalKeepsLength", "StackKnowsItsSize", "TowerMoves",
+    "TreeKeysInRange", "SemaphoreAdmitsThree", "SpinLockWorkers",
+];
+/// Random search finds these bugs, among more shapes of the heap than a bounded search gets through.
+const BUSHY: [&str; 2] = ["LinkedListWindowTooWide", "TreeGrowsTooTall"];
+
+/// The verdicts in these folders are model-labelled, and each bug was run on the JVM.
+fn check_folder(folder: &str, flags: &str) {
+    let all = programs(folder);
+    let sandbox = compiled(&all);
+    for (name, source) in all.iter().filter(|(name, _)| !HARD.contains(&&**name)) {
+        let flags = if BUSHY.contains(&&**name) { "" } else { flags };
+        let report = sandbox.json(&verify(name, &format!("{flags} --effort 4")));
+        let expected = if source.contains("/** Holds:") { "holds" } else { "violated" };
+        assert_eq!(report["verdict"], expected, "{name}: {}", report["results"]);
+    }
+}
+
+#[test]
+fn programs_with_inputs_of_any_size_are_decided() {
+    check_folder("inputs_of_any_size", "--engine symbolic");
+}
+
+#[test]
+fn programs_with_any_number_of_threads_are_decided() {
+    check_folder("any_number", "--engine rewrite --check assertion");
+}
+
+#[test]
+fn the_bluetooth_drivers_give_two_bugs_and_a_proof() {
+    let drivers = [1, 2, 3].map(|n| (format!("Bluetooth{n}"), project_file(&format!("examples/java/Bluetooth{n}.java"))));
+    let sandbox = compiled(&drivers);
+    for ((name, _), expected) in drivers.iter().zip(["assertion", "assertion", ""]) {
+        assert_eq!(violated(&sandbox.json(&verify(name, "--check assertion --engine rewrite"))), expected);
+    }
+    let report = sandbox.json(&verify("Bluetooth3", ""));
+    assert_eq!((violated(&report), &report["results"][0]["engine"]), (String::new(), &"rewrite".into()));
+}
+
+fn first(report: &Value) -> &Value {
+    &report["results"][0]
+}
+
+#[test]
+fn a_proof_names_its_engine_and_shows_its_invariant_in_the_programs_names() {
+    let sandbox = main(
+        "int total = new Random().nextInt(), left = total, moved = 0;
+        while (left > 0) { left--; moved++; }
+        assert total < 0 || moved == total;",
+    );
+    let report = sandbox.json("verify A.java");
+    assert_eq!((&first(&report)["verdict"], &first(&report)["engine"]), (&"holds".into(), &"symbolic".into()));
+    let invariant = first(&report)["invariant"][0].as_str().unwrap();
+    assert!(invariant.starts_with("at A.java:5: ") && invariant.contains("left + moved == total"), "{invariant}");
+    assert_eq!(first(&sandbox.json("verify A.java --engine builtin --timeout 1"))["engine"], Value::Null);
+    assert_eq!(first(&main("").json("verify A.java"))["engine"], "builtin");
+}
+
+/// Each goes wrong only after more steps than any search takes, so only a proof could answer.
+#[test]
+fn a_bug_that_is_too_deep_to_find_is_never_proved_absent() {
+    let any = "static final Random any = new Random(); static int count; int value; A next;";
+    let start = |work: &str| format!("while (basl.Verify.choose()) {{ new Thread(() -> {{ {work} }}).start(); }}");
+    let cases = [
+        ("symbolic", "int n = 0; while (any.nextBoolean()) { n++; } assert n >= 0;".to_owned()),
+        ("symbolic", "long s = 0; for (int i = 0; i < 1 << 30; i++) { s += 1L << 34; } assert s >= 1;".to_owned()),
+        ("symbolic", "int[] a = new int[1 << 26]; for (int i = 0; i < a.length; i++) { a[i] = i * 64; } assert a[a.length - 1] >= 0;".to_owned()),
+        ("symbolic", "A a = new A(); int n = 0; while (any.nextBoolean()) { A b = new A(); b.value = n++; a.next = b; a = b; } assert a.value >= 0;".to_owned()),
+        ("rewrite", start("synchronized (A.class) { count += 100_000; assert count > 0; }")),
+        ("rewrite", start("while (true) { synchronized (A.class) { count++; assert count > 0; } }")),
+        ("rewrite", start("synchronized (A.class) { count++; } synchronized (A.class) { count++; assert count > 0; }")),
+    ];
+    let named = cases.iter().enumerate().map(|(n, (_, body))| {
+        (format!("A{n}"), format!("import java.util.*;\nclass A{n} {{ {any} public static void main(String[] args) {{ {body} }} }}").replace("A ", &format!("A{n} ")).replace("A()", &format!("A{n}()")).replace("A.class", &format!("A{n}.class")))
+    });
+    let sandbox = compiled(&Vec::from_iter(named));
+    for (n, (engine, body)) in cases.iter().enumerate() {
+        let report = sandbox.json(&verify(&format!("A{n}"), &format!("--engine {engine} --check assertion --timeout 1.5")));
+        assert_eq!(report["verdict"], "unknown", "{body}");
+    }
+}
+
+#[test]
+fn a_proof_about_no_runs_is_none() {
+    let sandbox = main("int n = new Random().nextInt(); basl.Verify.assume(n > 5 && n < 3 + args.length); assert n == 7;");
+    assert_eq!(codes(&sandbox.json("verify A.java --engine symbolic")), ["E0401"]);
+}
+
+#[test]
+fn what_an_engine_cannot_express_is_named() {
+    let sandbox = main("assert System.nanoTime() <= System.nanoTime();");
+    for engine in ["symbolic", "rewrite"] {
+        let report = sandbox.json(&format!("verify A.java --engine {engine}"));
+        assert_eq!(codes(&report), ["E0410"], "{report}");
+        assert!(first(&report)["reason"].as_str().unwrap().contains("the passing of time"), "{report}");
+    }
+}
+
+fn recursive(result: i32) -> Sandbox {
+    class(&format!(
+        "static int f(int x) {{ return x > 100 ? x - 10 : f(f(x + 11)); }}
+        public static void main(String[] args) {{ int x = new Random().nextInt(); assert x > 100 || f(x) == {result}; }}"
+    ))
+}
+
+#[test]
+fn z3_gives_the_verdicts_from_the_horn_clauses() {
+    for (result, expected) in [(91, "sat"), (92, "unsat")] {
+        let sandbox = recursive(result);
+        sandbox.basl("extract A.java --emit horn -o a.smt2").expect(0);
+        assert!(sandbox.read("a.smt2").contains("; when f returns: (old(x), result)"));
+        assert_eq!(sandbox.run("z3", "a.smt2").trim(), expected);
+    }
+}
+
+#[test]
+fn the_rewrite_system_is_readable_and_has_the_programs_verdict() {
+    for (number, verdict) in [(2, "violated"), (3, "holds")] {
+        let name = format!("Bluetooth{number}.java");
+        let sandbox = Sandbox::with(&name, project_file(&format!("examples/java/{name}")));
+        sandbox.basl(&format!("extract {name} --check assertion --emit spad -o a.spad")).expect(0);
+        let text = sandbox.read("a.spad");
+        for part in ["var pending: natural", "do pending = pending + 1", "-[!notifyAll_", "process enter_27;"] {
+            assert!(text.contains(part), "{part} in {text}");
+        }
+        assert_eq!(sandbox.json("verify a.spad --check assertion")["verdict"], verdict);
+    }
+}
+
+#[test]
+fn recursion_is_a_chain_of_processes_and_is_refused_by_smv() {
+    let sandbox = recursive(91);
+    assert!(sandbox.basl("extract A.java --emit spad").expect(0).stdout.contains(" . "));
+    let refusal = sandbox.basl("extract A.java --emit smv").expect(3).stderr;
+    assert!(refusal.contains("cannot express recursion") && refusal.contains("--emit horn"), "{refusal}");
+}
