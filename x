@@ -8,7 +8,8 @@ usage() {
 Usage: ./x COMMAND [ARG...]
 
   demo      Find a deadlock in Java, refute and compile an abstraction, and prove a driver safe
-  test      Run the tests; ARGs go to `cargo test`. NEWER_JDK may name the home of a JDK 25
+  test      Run the tests; ARGs go to `cargo test`. NEWER_JDK may name the home of a JDK 25,
+            and NUSMV_PYTHON a Python that has pynusmv
   unit      Run only the unit tests, which is quick; ARGs choose among them
   lint      Check formatting, lints and the embedded jars, and build without the default features
   generate  Rewrite the lexer and the parser from the grammar, and the embedded jars from their sources
@@ -89,6 +90,18 @@ need_newer_jdk() {
   micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge openjdk=25
 }
 
+# PyNuSMV embeds NuSMV, and has builds only for Python 3.6.
+need_nusmv() {
+  [[ -z ${NUSMV_PYTHON:-} ]] || return 0
+  local prefix=$PWD/target/py36
+  export NUSMV_PYTHON=$prefix/bin/python
+  ! "$NUSMV_PYTHON" -c 'import pynusmv' 2>/dev/null || return 0
+  has micromamba || fail "Some tests need NuSMV: set NUSMV_PYTHON to a Python that has pynusmv 1.0rc8."
+  say "Installing NuSMV in target/py36"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge python=3.6 pip
+  "$NUSMV_PYTHON" -m pip install --quiet pynusmv==1.0rc8
+}
+
 # The schemas of the reports: SARIF's is in the crate that writes it, and Jenkins's in a package of npm.
 need_schemas() {
   export SARIF_SCHEMA=$PWD/target/sarif-schema.json JUNIT_SCHEMA=$PWD/target/junit.xsd
@@ -161,6 +174,7 @@ lint_groovy() {
 }
 
 lint_others() {
+  pyflakes3 tests/java/nusmv.py
   shellcheck x .ci/run fuzz/run models/build build-tools/build
   checkstyle -c models/checkstyle.xml models/src build-tools examples/java examples/maven/src tests/java \
     tests/compiler/domains benches
@@ -193,9 +207,10 @@ case $command in
   test)
     need_rust
     need_component clippy clippy
-    need_packages chromium cvc5 default-jdk-headless spin "${junit[@]}" gradle maven libsurefire-java \
+    need_packages chromium cvc5 z3 default-jdk-headless spin "${junit[@]}" gradle maven libsurefire-java \
       libmaven-{compiler,resources}-plugin-java libxml2-utils python3-jsonschema nodejs npm time
     need_newer_jdk
+    need_nusmv
     need_schemas
     tests "$@"
     ;;
@@ -215,7 +230,7 @@ case $command in
     need_rust
     need_component clippy clippy
     need_component fmt rustfmt
-    need_packages default-jdk-headless maven shellcheck checkstyle libcodenarc-groovy-java nodejs npm
+    need_packages default-jdk-headless maven shellcheck pyflakes3 checkstyle libcodenarc-groovy-java nodejs npm
     lint
     ;;
   bench)

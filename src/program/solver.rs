@@ -68,22 +68,6 @@ impl<'t> Solver<'t> {
         if send(&mut process.questions, question).is_err() {
             return Ok(Reply::Unknown);
         }
-        if let (
-            Ok(dir),
-            Question::Satisfiability(crate::logic::solver::Satisfiability { script, .. })
-            | Question::Horn(crate::logic::solver::Horn { script, .. }),
-        ) = (std::env::var("DEBUGDIR"), question)
-        {
-            let n = std::fs::read_dir(&dir).unwrap().count();
-            std::fs::write(
-                format!(
-                    "{dir}/{n:05}{}.smt2",
-                    if matches!(question, Question::Horn(_)) { "h" } else { "" }
-                ),
-                script,
-            )
-            .unwrap();
-        } // DEBUGME
         let grace = Deadline::after(GRACE);
         while (self.is_wanted)() && !(deadline.has_passed() && grace.has_passed()) {
             match process.replies.recv_timeout(POLLING_INTERVAL) {

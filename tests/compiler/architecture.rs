@@ -3,7 +3,7 @@
 use crate::sandbox::{project_file, project_files};
 
 /// Each module, with those that it may use. Any may use `base`. A name stands for all below it too.
-const USES: [(&str, &str); 25] = [
+const USES: [(&str, &str); 30] = [
     ("base", ""),
     ("syntax", ""),
     ("logic::concrete", ""),
@@ -27,6 +27,20 @@ const USES: [(&str, &str); 25] = [
         "syntax logic property program::scratch program::bir program::typestate program::checker",
     ),
     ("program::reduce", "logic abstraction property program::bir program::flow program::checker"),
+    ("program::solver", "logic::solver program::symbolic"),
+    (
+        "program::symbolic",
+        "logic::solver program::bir program::flow program::checker program::reduce program::solver",
+    ),
+    (
+        "program::horn",
+        "logic::solver program::bir program::flow program::checker program::symbolic program::solver",
+    ),
+    (
+        "program::rewriting",
+        "driver spad program::bir program::flow program::checker program::symbolic",
+    ),
+    ("program::smv", "property program::bir program::flow program::checker program::symbolic"),
     ("program::promela", "property program::bir"),
     ("program::spin", "program::scratch program::bir program::checker program::promela"),
     ("program::driver", "syntax logic typing abstraction property driver program"),
@@ -76,7 +90,12 @@ fn effects_stay_where_they_belong() {
         ),
         (
             "process::Command",
-            &["src/program/java/inputs/", "src/program/scratch.rs", "src/program/spin/tools.rs"],
+            &[
+                "src/program/java/inputs/",
+                "src/program/scratch.rs",
+                "src/program/solver.rs",
+                "src/program/spin/tools.rs",
+            ],
         ),
         ("println!", &["src/build.rs"]),
         ("io::std", &["src/cli/"]),
@@ -91,7 +110,19 @@ fn effects_stay_where_they_belong() {
 
 #[test]
 fn the_engines_test_for_no_name_of_java() {
-    let engines = ["bir", "checker", "flow", "promela", "reduce", "spin", "typestate"];
+    let engines = [
+        "bir",
+        "checker",
+        "flow",
+        "promela",
+        "reduce",
+        "spin",
+        "typestate",
+        "symbolic",
+        "horn",
+        "rewriting",
+        "smv",
+    ];
     // What names imply in a stored model, and the summaries of the JDK's classes.
     let exempt = ["src/program/bir/text/implied.rs", "src/program/reduce/objects/"];
     for (path, code) in files() {

@@ -7,8 +7,10 @@ use crate::seeds::seeds;
 use crate::smv::violated_in_nusmv;
 
 const CHECKS: &str = "--check assertion --check exception";
-const CONSTANTS: [&str; 10] = ["0", "1", "2", "3", "7", "-1", "-5", "255", "0x7fffffff", "0x80000000"];
-const OPERATORS: [&str; 14] = ["+", "+", "-", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", ">>>", "+"];
+const CONSTANTS: [&str; 10] =
+    ["0", "1", "2", "3", "7", "-1", "-5", "255", "0x7fffffff", "0x80000000"];
+const OPERATORS: [&str; 14] =
+    ["+", "+", "-", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", ">>>", "+"];
 
 struct Writer {
     rng: Rng,
@@ -36,7 +38,12 @@ impl Writer {
     }
 
     fn condition(&mut self) -> String {
-        format!("{} {} {}", self.expression(1), self.pick(&["<", "<=", "==", "!=", "!=", ">"]), self.expression(1))
+        format!(
+            "{} {} {}",
+            self.expression(1),
+            self.pick(&["<", "<=", "==", "!=", "!=", ">"]),
+            self.expression(1)
+        )
     }
 
     fn block(&mut self, depth: u32) -> String {
@@ -45,16 +52,31 @@ impl Writer {
 
     fn statement(&mut self, depth: u32) -> String {
         match self.rng.u8(..if depth == 0 { 5 } else { 10 }) {
-            0..=2 => format!("{} = {};", self.pick(&["x", "y", "z", "head.value", "shared"]), self.expression(2)),
+            0..=2 => format!(
+                "{} = {};",
+                self.pick(&["x", "y", "z", "head.value", "shared"]),
+                self.expression(2)
+            ),
             3 => format!("cells[{} & 3] = {};", self.expression(1), self.expression(1)),
             4 if self.may_grow => "head = new Node(y, head);".to_owned(),
             4 => "z++;".to_owned(),
-            5 | 6 => format!("if ({}) {{\n{}}} else {{\n{}}}", self.condition(), self.block(depth - 1), self.block(depth - 1)),
-            7 => format!("try {{\n{}}} catch (RuntimeException e{depth}) {{ y--; }}", self.block(depth - 1)),
+            5 | 6 => format!(
+                "if ({}) {{\n{}}} else {{\n{}}}",
+                self.condition(),
+                self.block(depth - 1),
+                self.block(depth - 1)
+            ),
+            7 => format!(
+                "try {{\n{}}} catch (RuntimeException e{depth}) {{ y--; }}",
+                self.block(depth - 1)
+            ),
             _ => {
                 self.loops += 1;
                 let counter = format!("i{}", self.loops);
-                format!("for (int {counter} = 0; {counter} < rounds; {counter}++) {{\n{}}}", self.block(depth - 1))
+                format!(
+                    "for (int {counter} = 0; {counter} < rounds; {counter}++) {{\n{}}}",
+                    self.block(depth - 1)
+                )
             }
         }
     }
@@ -104,13 +126,25 @@ fn every_engine_agrees_with_the_explicit_search() {
         let is_safe = violated(&expected).is_empty();
         for (engine, decided) in ["symbolic", "rewrite"].iter().zip(&mut decided) {
             let report = sandbox.json(&verify_all(name, &format!("--engine {engine} --timeout 1")));
-            for (result, expected) in report["results"].as_array().unwrap().iter().zip(expected["results"].as_array().unwrap()) {
-                assert!(result["verdict"] == expected["verdict"] || result["verdict"] == "unknown", "{engine}: {result}\n{source}");
+            for (result, expected) in report["results"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .zip(expected["results"].as_array().unwrap())
+            {
+                assert!(
+                    result["verdict"] == expected["verdict"] || result["verdict"] == "unknown",
+                    "{engine}: {result}\n{source}"
+                );
             }
             *decided += usize::from(report["verdict"] == expected["verdict"]);
         }
         // A bounded search answers first on these, so the clauses are tried by themselves.
-        sandbox.basl(&format!("extract out/{name}.class --classpath out {CHECKS} --emit horn -o a.smt2")).expect(0);
+        sandbox
+            .basl(&format!(
+                "extract out/{name}.class --classpath out {CHECKS} --emit horn -o a.smt2"
+            ))
+            .expect(0);
         let output = sandbox.command("z3", "-T:1 a.smt2").output().unwrap().stdout;
         assert!(is_safe || output != b"sat\n", "the clauses have a solution:\n{source}");
         decided[2] += usize::from(output == if is_safe { &b"sat\n"[..] } else { b"unsat\n" });
@@ -124,6 +158,10 @@ fn nusmv_agrees_with_the_explicit_search() {
     let sandbox = compiled(&programs);
     for (name, source) in &programs {
         let expected = violated(&sandbox.json(&verify_all(name, "--engine builtin")));
-        assert_eq!(violated_in_nusmv(&sandbox, name, &format!("--classpath out {CHECKS}")), expected, "{source}");
+        assert_eq!(
+            violated_in_nusmv(&sandbox, name, &format!("--classpath out {CHECKS}")),
+            expected,
+            "{source}"
+        );
     }
 }

@@ -12,6 +12,7 @@ mod sandbox;
 #[path = "../support/seeds.rs"]
 mod seeds;
 
+mod arithmetic;
 mod bindings;
 mod bir;
 mod bounds;
@@ -41,6 +42,7 @@ mod reduction;
 mod report;
 mod sequential;
 mod shortcuts;
+mod smv;
 mod spin;
 mod suites;
 mod surroundings;
@@ -48,3 +50,4 @@ mod temporal;
 mod time;
 mod traces;
 mod typestates;
+mod unbounded;

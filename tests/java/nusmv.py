@@ -3,11 +3,10 @@
 import sys
 
 from pynusmv.init import init_nusmv
-from pynusmv.nusmv.cmd.cmd import Cmd_SecureCommandExecute
+from pynusmv_lower_interface.nusmv.cmd.cmd import Cmd_SecureCommandExecute
 
 with init_nusmv():
     for command in [
-        "set dynamic_reorder",
         "read_model -i " + sys.argv[1],
         "flatten_hierarchy",
         "encode_variables",

@@ -8,12 +8,17 @@ pub fn violated_in_nusmv(sandbox: &Sandbox, class: &str, flags: &str) -> String 
     sandbox.write("nusmv.py", project_file("tests/java/nusmv.py"));
     let python = std::env::var("NUSMV_PYTHON").expect("`./x test` sets NUSMV_PYTHON");
     let output = sandbox.run(python, "nusmv.py a.smv");
-    let verdicts = output.lines().filter(|line| line.starts_with("-- ") && line.contains(" is "));
+    let verdicts =
+        output.lines().filter(|line| line.ends_with(" is true") || line.ends_with(" is false"));
     let model = sandbox.read("a.smv");
-    let specifications = model.lines().filter_map(|line| line.split_once("SPEC NAME ")?.1.split(' ').next());
+    let specifications =
+        model.lines().filter_map(|line| line.split_once("SPEC NAME ")?.1.split(' ').next());
     // NuSMV checks the temporal specification first, and the file has it before the only invariant.
     let (verdicts, names) = (Vec::from_iter(verdicts), Vec::from_iter(specifications));
     assert_eq!(verdicts.len(), names.len(), "{output}");
     let failed = names.iter().zip(verdicts).filter(|(_, verdict)| verdict.ends_with("is false"));
-    Vec::from_iter(failed.map(|(name, _)| name.strip_prefix("check_").expect("the model is complete"))).join(" ")
+    Vec::from_iter(
+        failed.map(|(name, _)| name.strip_prefix("check_").expect("the model is complete")),
+    )
+    .join(" ")
 }

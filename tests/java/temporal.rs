@@ -1,4 +1,4 @@
-//! Temporal properties of random programs, by both engines, against brute force.
+//! Temporal properties of random programs, by each engine, against brute force.
 
 use std::collections::BTreeSet;
 
@@ -7,6 +7,7 @@ use fastrand::Rng;
 use crate::loops::{Program, Runs};
 use crate::programs::{REDUCTIONS, compiled, verify, violated};
 use crate::seeds::seeds;
+use crate::smv::violated_in_nusmv;
 
 const PROPERTIES: [(&str, &str); 7] = [
     ("apart", "p && q is absent"),
@@ -68,6 +69,17 @@ fn compare(
                 chosen.iter().map(|&at| format!(" --check {}", names[at])).collect();
             chosen.retain(|&at| all[at]);
             let expected: Vec<_> = chosen.iter().map(|&at| names[at]).collect();
+            if let Some(flags) = flags.strip_prefix("NuSMV") {
+                let found =
+                    violated_in_nusmv(&sandbox, &name, &format!("--prop a.prop {flags}{checks}"));
+                assert_eq!(
+                    found,
+                    expected.join(" "),
+                    "seed {seed}, {flags}:\n{text}{}",
+                    program.lines.join("\n")
+                );
+                continue;
+            }
             let report = sandbox.json(&verify(&name, &format!("--prop a.prop {flags}{checks}")));
             let context = format!("seed {seed}, {flags}:\n{text}{}", program.lines.join("\n"));
             assert!(
@@ -97,5 +109,13 @@ fn spins_verdicts_are_those_of_brute_force() {
     compare(10, |seed| {
         let fairness = if seed % 3 == 0 { " --no-fairness" } else { "" };
         vec![(format!("--engine spin{fairness}"), vec![seed % 3, 3 + seed % 4])]
+    });
+}
+
+#[test]
+fn nusmvs_verdicts_are_those_of_brute_force() {
+    compare(14, |seed| {
+        let flags = if seed % 3 == 0 { "NuSMV --no-fairness" } else { "NuSMV" };
+        [seed % 3, 3 + seed % 4].map(|property| (flags.to_owned(), vec![property])).into()
     });
 }

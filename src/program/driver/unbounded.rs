@@ -98,7 +98,7 @@ impl Portfolio<'_> {
         let mut methods = match self.engine {
             Engine::Rewrite => vec![Method::Rewriting],
             Engine::Auto if layout.starts_threads => {
-                vec![Method::Rewriting, Method::Bounded, Method::Horn]
+                vec![Method::Bounded, Method::Rewriting, Method::Horn]
             }
             _ => vec![Method::Bounded, Method::Horn],
         };
@@ -131,16 +131,6 @@ impl Portfolio<'_> {
                         }
                     }
                 };
-                if std::env::var_os("DEBUGME").is_some() {
-                    eprintln!(
-                        "DEBUGME {} {length:?} left {:?} final {} found {} {:?}",
-                        method as u8,
-                        deadline.remaining(),
-                        answer.is_final,
-                        answer.findings.len(),
-                        answer.reasons.iter().map(|r| (r.obstacle, &r.text)).collect::<Vec<_>>()
-                    );
-                }
                 methods.retain(|&other| other != method || !answer.is_final);
                 results.is_needed |= rewriting.is_unbounded() || bounded.has_wide_input();
                 self.record(answer, method, slice.as_ref(), &mut results);

@@ -110,7 +110,8 @@ impl<'g> Prover<'g> {
     ) -> Result<Option<Proof>, Halt> {
         let mut needed =
             confirm::needed(&self.system, &self.seeds.known, properties, solver, deadline)?;
-        let seeding_ends = deadline.remaining().map_or(deadline, |left| deadline.in_just(left * 3 / 4));
+        let seeding_ends =
+            deadline.remaining().map_or(deadline, |left| deadline.in_just(left * 3 / 4));
         while needed.is_none()
             && self.seeds.stage != Stage::Done
             && self.seeds.advance(&self.system, solver, seeding_ends).is_ok()

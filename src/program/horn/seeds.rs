@@ -60,7 +60,9 @@ impl Seeds {
             },
         );
         (self.stage, self.cases) = (stage, cases.collect());
-        [false, true].into_iter().for_each(|may_be_large| self.revisit(system, may_be_large, |_| true));
+        [false, true]
+            .into_iter()
+            .for_each(|may_be_large| self.revisit(system, may_be_large, |_| true));
     }
 
     fn revisit(&mut self, system: &System, may_be_large: bool, is_meant: impl Fn(&Clause) -> bool) {
@@ -91,7 +93,11 @@ impl Seeds {
         // The clauses take turns, and each goes on until it has no more to add.
         let mut last = (false, 0);
         while let Some(&first) = self.pending.first() {
-            let later = self.pending.range(last..(first.0, usize::MAX).max(last)).next().filter(|_| last.0 == first.0);
+            let later = self
+                .pending
+                .range(last..(first.0, usize::MAX).max(last))
+                .next()
+                .filter(|_| last.0 == first.0);
             last = *later.unwrap_or(&first);
             let (may_be_large, position) = last;
             let clause = &system.clauses[position];

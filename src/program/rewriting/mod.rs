@@ -21,7 +21,7 @@ use crate::base::deadline::Deadline;
 use crate::base::diagnostic::count;
 use crate::base::source::Source;
 use crate::driver::{Compiler, Options};
-use crate::program::checker::Property;
+use crate::program::checker::{Obstacle, Property};
 use crate::program::symbolic::{Answer, Executor, Halt, Mode, Proof, Task, unproved, until_stable};
 use crate::spad::engine::{self, Conclusion, Limit, Outcome, Question};
 use system::{Failure, System};
@@ -111,6 +111,9 @@ impl<'t> Prover<'t> {
         is_wanted: &dyn Fn() -> bool,
         deadline: Deadline,
     ) -> Attempt {
+        if system.rules.is_empty() && self.executor.observations.may_drop_runs {
+            return Attempt::Answered(Answer::unproved(Obstacle::NoRun.into()));
+        }
         let asked =
             open.iter().filter(|property| property.is_safety()).map(|&property| Some(property));
         let bad_set = |property: Option<Property>| {

@@ -3,6 +3,7 @@
 //! One variable has the location, which says where each thread is and what the heap looks like.
 //! Each number is a machine word. A step is a transaction, and a run that has ended stands still.
 
+mod widths;
 mod words;
 
 use std::collections::BTreeSet;
@@ -11,7 +12,7 @@ use std::fmt::Write;
 use indexmap::IndexMap;
 
 use crate::base::diagnostic::printable;
-use crate::program::bir::{Kind, Op};
+use crate::program::bir::Op;
 use crate::program::checker::Property;
 use crate::program::symbolic::{Edge, Goal, Graph, Halt, Identifiers, Mode, Target, Task, Term};
 use crate::property::{Connective, Formula};
@@ -24,8 +25,8 @@ struct Writer<'g, 't> {
     graph: &'g Graph<'t>,
     identifiers: Identifiers,
     words: Words<'g>,
-    /// The variables of the model, each with its kind. Locations share those of one name.
-    registers: IndexMap<String, Kind>,
+    /// The variables of the model, each with its bits. Locations share those of one name.
+    registers: IndexMap<String, u32>,
     /// For each location, the register of each of its variables.
     assigned: Vec<Vec<String>>,
     /// The location at which each property has been violated.
@@ -46,7 +47,7 @@ pub(crate) fn text(task: Task) -> Result<String, Halt> {
     let mut writer = Writer {
         graph: &graph,
         identifiers,
-        words: Words::new(&graph.executor.terms),
+        words: Words::new(&graph.executor.terms, widths::ranges(&graph)),
         registers,
         assigned,
         failures,
@@ -134,10 +135,17 @@ impl Writer<'_, '_> {
                     .entry(key)
                     .or_insert_with(|| self.name("v", &spelling.name))
                     .clone();
-                self.words.name(variable.term, register.clone());
-                self.registers.insert(register.clone(), kind);
+                let bits = self.registers.entry(register.clone()).or_default();
+                *bits = self.words.bits(variable.term).max(*bits);
                 self.assigned[position].push(register);
                 spelt.push(spelling.name);
+            }
+        }
+        for (location, registers) in graph.locations.iter().zip(&self.assigned) {
+            for (variable, register) in location.variables.iter().zip(registers) {
+                let kind = graph.executor.terms.kind(variable.term);
+                self.words
+                    .name(variable.term, words::widened(register, self.registers[register], kind));
             }
         }
         Ok(())
@@ -167,14 +175,19 @@ impl Writer<'_, '_> {
             Target::Location(head) => {
                 let arguments = self.graph.locations[head.location].arguments(head);
                 for (register, argument) in self.assigned[head.location].iter().zip(arguments) {
-                    values.insert(register.clone(), self.words.text(argument)?);
+                    let (value, kind) =
+                        (self.words.text(argument)?, self.graph.executor.terms.kind(argument));
+                    values.insert(
+                        register.clone(),
+                        words::narrowed(&value, kind, self.registers[register]),
+                    );
                 }
                 format!("at{}", head.location)
             }
         };
         let _ = write!(text, "\n      & next(location) = {target} & next(mover) = {}", edge.thread);
-        for (register, &kind) in &self.registers {
-            let value = values.swap_remove(register).unwrap_or_else(|| words::literal(kind, 0));
+        for (register, &bits) in &self.registers {
+            let value = values.swap_remove(register).unwrap_or_else(|| words::zero(bits));
             let _ = write!(text, " & next({register}) = {value}");
         }
         Ok(text)
@@ -253,12 +266,12 @@ impl Writer<'_, '_> {
         );
         self.registers
             .iter()
-            .for_each(|(name, &kind)| _ = writeln!(out, "  {name} : {};", words::ty(kind)));
+            .for_each(|(name, &bits)| _ = writeln!(out, "  {name} : signed word[{bits}];"));
         out += if self.words.inputs.is_empty() { "" } else { "IVAR\n" };
         self.words
             .inputs
             .iter()
-            .for_each(|(name, kind)| _ = writeln!(out, "  {name} : {};", words::ty(*kind)));
+            .for_each(|(name, bits)| _ = writeln!(out, "  {name} : signed word[{bits}];"));
         out += "DEFINE\n";
         self.words
             .definitions
@@ -266,9 +279,7 @@ impl Writer<'_, '_> {
             .chain(&definitions)
             .for_each(|(name, value)| _ = writeln!(out, "  {name} := {value};"));
         let zeros = String::from_iter(
-            self.registers
-                .iter()
-                .map(|(name, &kind)| format!(" & {name} = {}", words::literal(kind, 0))),
+            self.registers.iter().map(|(name, &bits)| format!(" & {name} = {}", words::zero(bits))),
         );
         let _ = writeln!(
             out,

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::program::bir::{Binary, Kind, Scalar, Test};
+use crate::program::flow::Interval;
 use crate::program::symbolic::{Halt, Node, Operator, Sort, Term, Terms};
 
 pub(super) const FLOATS: &str = "a float that varies";
@@ -13,7 +14,8 @@ pub(super) struct Words<'t> {
     terms: &'t Terms,
     texts: FxHashMap<Term, String>,
     /// The variables that a step chooses.
-    pub inputs: Vec<(String, Kind)>,
+    pub inputs: Vec<(String, u32)>,
+    ranges: FxHashMap<Term, Interval>,
     pub definitions: Vec<(String, String)>,
     registers: Vec<Term>,
 }
@@ -22,11 +24,25 @@ fn width(kind: Kind) -> u32 {
     if kind.is_wide() { 64 } else { 32 }
 }
 
-pub(super) fn ty(kind: Kind) -> String {
-    format!("signed word[{}]", width(kind))
+pub(super) fn zero(bits: u32) -> String {
+    format!("0sd{bits}_0")
 }
 
-pub(super) fn literal(kind: Kind, number: i128) -> String {
+/// A word of some bits, as one of a whole kind.
+pub(super) fn widened(word: &str, bits: u32, kind: Kind) -> String {
+    if bits == width(kind) {
+        word.to_owned()
+    } else {
+        format!("extend({word}, {})", width(kind) - bits)
+    }
+}
+
+/// The reverse, for a number that fits.
+pub(super) fn narrowed(word: &str, kind: Kind, bits: u32) -> String {
+    if bits == width(kind) { word.to_owned() } else { format!("resize({word}, {bits})") }
+}
+
+fn literal(kind: Kind, number: i128) -> String {
     match number {
         0.. => format!("0sd{}_{number}", width(kind)),
         _ => format!("0sh{}_{:x}", width(kind), number + (1 << width(kind))),
@@ -34,9 +50,20 @@ pub(super) fn literal(kind: Kind, number: i128) -> String {
 }
 
 impl<'t> Words<'t> {
-    pub fn new(terms: &'t Terms) -> Self {
+    pub fn new(terms: &'t Terms, ranges: FxHashMap<Term, Interval>) -> Self {
         let (texts, inputs, definitions, registers) = Default::default();
-        Self { terms, texts, inputs, definitions, registers }
+        Self { terms, texts, inputs, ranges, definitions, registers }
+    }
+
+    /// How many a variable needs, with its sign.
+    pub fn bits(&self, variable: Term) -> u32 {
+        let needed =
+            |number: i128| 129 - (if number < 0 { !number } else { number }).leading_zeros();
+        let fitting = self
+            .ranges
+            .get(&variable)
+            .map(|range| needed(range.low).max(needed(range.high)).max(2));
+        fitting.unwrap_or(width(self.terms.kind(variable)))
     }
 
     /// Says which register a variable is in. Any other is an input.
@@ -75,8 +102,8 @@ impl<'t> Words<'t> {
             Operator::Constant(_) => literal(kind, self.terms.as_integer(term)?),
             Operator::Variable(_) => {
                 let name = format!("input{}", self.inputs.len());
-                self.inputs.push((name.clone(), kind));
-                name
+                self.inputs.push((name.clone(), self.bits(term)));
+                widened(&name, self.bits(term), kind)
             }
             Operator::Not => format!("(!{})", parts[0]),
             Operator::And => joined("&"),

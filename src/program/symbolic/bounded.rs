@@ -43,8 +43,8 @@ pub(crate) struct BoundedSearch<'t> {
     rng: fastrand::Rng,
     /// Why the search proves nothing, even if it ends.
     reasons: Vec<UnknownReason>,
-    /// Those of which some violation could not be replayed.
-    unconfirmed: Vec<Property>,
+    /// Those of which a violation has been reached, even if no replay confirms it.
+    reached: Vec<Property>,
     /// Whether some run has been followed to its end.
     has_run: bool,
 }
@@ -58,7 +58,7 @@ enum Feasibility {
 
 impl<'t> BoundedSearch<'t> {
     pub fn new(task: Task<'t>) -> Self {
-        let (layer, next_layer, reasons, unconfirmed) = Default::default();
+        let (layer, next_layer, reasons, reached) = Default::default();
         let executor = Executor::new(task, Mode::Bounded);
         let mut search = Self {
             executor,
@@ -67,7 +67,7 @@ impl<'t> BoundedSearch<'t> {
             depth: 0,
             rng: fastrand::Rng::with_seed(task.options.seed),
             reasons,
-            unconfirmed,
+            reached,
             has_run: false,
         };
         search.restart();
@@ -204,10 +204,12 @@ impl<'t> BoundedSearch<'t> {
         match goal {
             Goal::Violation(property)
                 if answer.findings.iter().any(|(found, _)| *found == property) => {}
-            Goal::Violation(property) => match task.replay(property, &witness) {
-                Some(finding) => answer.findings.push((property, finding)),
-                None => self.unconfirmed.push(property),
-            },
+            Goal::Violation(property) => {
+                self.reached.extend((!self.reached.contains(&property)).then_some(property));
+                answer
+                    .findings
+                    .extend(task.replay(property, &witness).map(|finding| (property, finding)));
+            }
             Goal::Obstacle(reason) => {
                 // One more step, so that the thread goes on into the gap.
                 witness.stretches.last_mut().into_iter().for_each(|last| last.steps += 1);
@@ -346,7 +348,7 @@ impl<'t> BoundedSearch<'t> {
                 ..Proof::default()
             };
             let is_proved = |property: &&Property| {
-                !self.unconfirmed.contains(property)
+                !self.reached.contains(property)
                     && (**property != Property::Race || observations.covers_races())
             };
             answer.prove(&Vec::from_iter(open.iter().filter(is_proved).copied()), &proof);

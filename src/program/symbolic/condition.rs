@@ -92,10 +92,12 @@ impl Condition {
 
     /// False, if the condition is then plainly unsatisfiable.
     pub fn assume(&mut self, terms: &mut Terms, truth: Term) -> bool {
-        if let Some(outcome) = self.known(terms, truth) {
-            return outcome;
+        match self.known(terms, truth) {
+            Some(false) => return false,
+            // Its ranges may have been forgotten, or may only now be narrowed by it.
+            Some(true) => {}
+            None => self.conjuncts.push(truth),
         }
-        self.conjuncts.push(truth);
         let (Operator::Test(test), &[left, right]) =
             (terms[truth].operator, &terms[truth].operands[..])
         else {

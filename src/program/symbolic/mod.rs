@@ -30,7 +30,7 @@ pub(crate) use layout::Layout;
 pub(crate) use path::{Blocker, Ending, Path, RacyAccess, Signal};
 pub(crate) use spelling::{Identifiers, Spelling};
 pub(crate) use state::{State, Static, Status, Value};
-pub(crate) use term::{Inputs, Node, Operator, Sort, Term, Terms};
+pub(crate) use term::{Inputs, Node, Operator, Sort, Term, Terms, bits, signed};
 
 use crate::program::checker::{
     Counterexample, Obstacle, Options, Property, Replayer, UnknownReason, Witness,

@@ -89,6 +89,7 @@ pub(crate) struct Object {
     pub sharing: Sharing,
     /// It stands, or stood, for a thread.
     pub is_spawned: bool,
+    pub is_joined: bool,
     /// It is also known as a [`Value::Boxed`], so it must not change.
     pub is_boxed: bool,
     pub body: Body,
@@ -175,9 +176,11 @@ pub(crate) struct State {
     pub pools: BTreeMap<TypeId, Pool>,
     /// The monitors that threads held when they ended.
     pub abandoned: Vec<Value>,
-    /// The sites of the objects that this thread has given names.
+    /// The sites of the objects that the first thread has given names.
     pub published: BTreeSet<Site>,
     pub has_spawned: bool,
+    /// How many threads have ended and not been joined. Once that is many, it stays so.
+    pub unjoined: u8,
     pub is_over: bool,
     pub exit: Option<Exit>,
 }

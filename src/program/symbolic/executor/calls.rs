@@ -197,7 +197,6 @@ impl Executor<'_> {
         let status = if has_failed { Status::Failed } else { Status::Done };
         path.state.statics.insert(Static::Once(procedure), Value::Status(status));
         path.me_mut().initialising.retain(|&running| running != procedure);
-        self.forget_published(path, procedure);
         Ok(())
     }
 }

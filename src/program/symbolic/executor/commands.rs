@@ -317,7 +317,7 @@ impl Executor<'_> {
             path.transaction.forks += 1;
             self.observations.has_wide_input |=
                 range.size() > self.task.options.limits.choices.into();
-            let input = self.terms.variable(Sort::Number(kind));
+            let input = self.input(kind, range);
             path.condition.bound(&mut self.terms, input, range);
             input
         };

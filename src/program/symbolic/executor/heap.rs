@@ -86,7 +86,16 @@ impl Executor<'_> {
     fn allocate(&mut self, path: &mut Path, ty: TypeId, site: Site, body: Body) -> Value {
         let (sharing, is_spawned, is_boxed) = (Sharing::Private, false, false);
         let is_array = self.model[ty].element().is_some();
-        path.state.heap.push(Object { ty, is_array, site, sharing, is_spawned, is_boxed, body });
+        path.state.heap.push(Object {
+            ty,
+            is_array,
+            site,
+            sharing,
+            is_spawned,
+            is_joined: false,
+            is_boxed,
+            body,
+        });
         Value::Object(path.state.heap.len() as u32 - 1)
     }
 
@@ -134,7 +143,7 @@ impl Executor<'_> {
             return Err(Stop::Trap(Trap::Size, vec![Value::Number(length)]));
         }
         let (kind, site) = (self.element_kind(ty)?, self.site(path));
-        let lengths = path.condition.range(&self.terms, length);
+        let lengths = self.natural_range(path, length, i32::MAX.into())?;
         if lengths.high > 1 << 24 {
             self.observations.assumptions.insert(HEAP_SUFFICES.to_owned());
         }
@@ -163,19 +172,23 @@ impl Executor<'_> {
         Ok(self.allocate(path, ty, site, body))
     }
 
+    /// Tries each small length, or else the least.
     fn concrete_length(&mut self, path: &mut Path, length: Term, lengths: Interval) -> Flow<usize> {
-        let is_last_try = lengths.size() > 1 && lengths.low >= MOST_LENGTHS;
-        if lengths.low > MOST_CELLS || is_last_try && !self.guess(path)? {
+        let tried = match lengths.size() {
+            1 => lengths,
+            _ => Interval { high: lengths.high.min(MOST_LENGTHS), ..lengths },
+        };
+        if let Some(length) =
+            self.concretise(path, length, tried)?.filter(|&length| length <= MOST_CELLS)
+        {
+            return Ok(length as usize);
+        }
+        if !tried.is_empty() || lengths.low > MOST_CELLS || !self.guess(path)? {
             return unencodable("an array of any length");
         }
         let least = self.terms.int(lengths.low);
         let is_least = self.terms.test(Test::Eq, length, least);
-        if is_last_try {
-            self.assume(path, is_least)?;
-        } else if !self.decide(path, is_least)? {
-            return Err(Stop::Infeasible);
-        }
-        Ok(lengths.low as usize)
+        self.assume(path, is_least).map(|()| lengths.low as usize)
     }
 
     pub(super) fn intern(&mut self, path: &mut Path, ty: TypeId, value: Term) -> Flow<Value> {
@@ -384,7 +397,9 @@ impl Executor<'_> {
         index: Term,
         can_choose: bool,
     ) -> Flow<Vec<u32>> {
-        let range = path.condition.range(&self.terms, index);
+        let length = self.length(path, array)?;
+        let range =
+            self.natural_range(path, index, path.condition.range(&self.terms, length).high - 1)?;
         if let (Mode::General, Value::Object(object), 2..) = (self.mode, array, range.size())
             && let Object { body: Body::Cells(cells), site, .. } = &path.state.heap[object as usize]
             && cells.len() as i128 > MOST_CELLS_IN_INVARIANTS
@@ -397,10 +412,14 @@ impl Executor<'_> {
         } else if can_choose && self.mode != Mode::Modular {
             return Ok((range.low as u32..=range.high as u32).collect());
         }
-        match self.compares(path, index, Test::Eq, range.low)? {
-            true => Ok(vec![range.low as u32]),
-            false => Err(Stop::Infeasible),
-        }
+        let offset = self.concretise(path, index, range)?.ok_or(Stop::Infeasible)?;
+        Ok(vec![offset as u32])
+    }
+
+    /// Of a number that has passed tests against these ends, which its own range need not show.
+    fn natural_range(&self, path: &Path, number: Term, most: i128) -> Flow<Interval> {
+        let range = path.condition.range(&self.terms, number);
+        range.intersection(&Interval::between(0, most)).non_empty().ok_or(Stop::Infeasible)
     }
 
     pub(super) fn load(&mut self, path: &mut Path, array: Value, index: Term) -> Flow<Value> {

@@ -29,6 +29,7 @@ use super::term::{Sort, Term, Terms};
 use super::{Halt, Task};
 use crate::program::bir::{Command, Kind, Local, Model, Op, Test, Trap, TypeId};
 use crate::program::checker::{Obstacle, Place, UnknownReason};
+use crate::program::flow::Interval;
 
 pub(crate) use heap::{Allocation, Named};
 pub(crate) use shared::{COUNTER_LIMIT, Form, Variables};
@@ -89,6 +90,8 @@ pub(crate) struct Outcome {
 pub(crate) struct Observations {
     pub assumptions: IndexSet<String>,
     pub may_drop_runs: bool,
+    /// In a finite model, the range of each variable that a choice makes.
+    pub inputs: FxHashMap<Term, Interval>,
     /// Whether a choice has more values than an explicit search tries.
     pub has_wide_input: bool,
     has_glimpsed: bool,
@@ -311,6 +314,10 @@ impl<'t> Executor<'t> {
     /// Whether a truth holds, on this path from now on. A fork has the opposite.
     fn decide(&mut self, path: &mut Path, truth: Term) -> Flow<bool> {
         if let Some(outcome) = path.condition.known(&mut self.terms, truth) {
+            if !self.terms.is_constant(truth) {
+                let fact = if outcome { truth } else { self.terms.not(truth) };
+                self.assume(path, fact)?;
+            }
             return Ok(outcome);
         }
         self.variables.note_test(&self.terms, truth);
@@ -331,6 +338,16 @@ impl<'t> Executor<'t> {
     fn compares(&mut self, path: &mut Path, left: Term, test: Test, right: i128) -> Flow<bool> {
         let right = self.terms.integer(self.terms.kind(left), right);
         self.passes(path, test, left, right)
+    }
+
+    /// One of the values in a range that an integer has, the least first. Forks take the others.
+    fn concretise(&mut self, path: &mut Path, number: Term, range: Interval) -> Flow<Option<i128>> {
+        for value in range.low..=range.high {
+            if self.compares(path, number, Test::Eq, value)? {
+                return Ok(Some(value));
+            }
+        }
+        Ok(None)
     }
 
     fn assume(&mut self, path: &mut Path, truth: Term) -> Flow {
@@ -355,11 +372,18 @@ impl<'t> Executor<'t> {
         Ok(0)
     }
 
+    /// A variable for a choice. Keeping it in its range is up to the caller.
+    fn input(&mut self, kind: Kind, range: Interval) -> Term {
+        let input = self.terms.variable(Sort::Number(kind));
+        self.observations.inputs.extend((self.mode == Mode::Finite).then_some((input, range)));
+        input
+    }
+
     /// Copies of a path whose conditions exclude each other, so that they can be merged again.
     fn alternatives(&mut self, path: &Path, ways: usize) -> Vec<Path> {
         let mut copies = vec![path.clone(); ways];
         if ways > 1 && self.mode != Mode::Modular {
-            let selector = self.terms.variable(Sort::Number(Kind::Int));
+            let selector = self.input(Kind::Int, Interval::between(0, ways as i128 - 1));
             for (way, copy) in (0..).zip(&mut copies) {
                 let way = self.terms.int(way);
                 let is_taken = self.terms.test(Test::Eq, selector, way);

@@ -133,10 +133,15 @@ impl Executor<'_> {
         if is_write && self.layout.is_observed(class) {
             self.admit_even_alone(path, Effect::Visible)?;
         }
-        if self.is_alone(path) || self.commutes(path, access)? {
+        // A thread that merely happens to have ended could also have run at the same time.
+        let is_ordered = self.is_alone(path) && path.state.unjoined == 0;
+        if is_ordered || self.commutes(path, access)? {
             return Ok(());
         }
         self.observations.has_ordered_race |= is_ordered_race;
+        if self.is_alone(path) {
+            return Ok(());
+        }
         if !may_race || path.me().is_in_atomic_call() {
             return self.admit(path, Effect::Visible);
         }

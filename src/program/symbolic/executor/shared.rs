@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::heap::{Named, Origin};
 use super::{Executor, Flow, Mode, PAUSE, REVISED, unencodable};
-use crate::program::bir::{Kind, ProcId};
+use crate::program::bir::Kind;
 use crate::program::flow::Interval;
 use crate::program::symbolic::path::{Path, Signal};
 use crate::program::symbolic::state::{
@@ -171,7 +171,7 @@ impl Executor<'_> {
         }
     }
 
-    /// Whether no other thread can have given a name to an object of the same site.
+    /// Whether an object is likely to be the only one of its site that reaches other threads.
     fn may_be_named(&self, me: &Thread, object: &Object) -> bool {
         let is_mine = match self.sites[object.site as usize].origin {
             Origin::FirstThread => true,
@@ -183,14 +183,6 @@ impl Executor<'_> {
             && !self.hypotheses.repeated.contains(&object.site)
     }
 
-    /// A thread that is not the first names no more objects of an initialiser that has ended.
-    pub(super) fn forget_published(&self, path: &mut Path, procedure: ProcId) {
-        if !path.me().is_first {
-            let is_kept = |&site: &u32| self.sites[site as usize].origin != Origin::Once(procedure);
-            path.state.published.retain(is_kept);
-        }
-    }
-
     /// Turns all objects that can be reached from some values into variables.
     fn publish(&mut self, path: &mut Path, roots: &[Value]) -> Flow {
         let objects = path.state.reached(roots, |_| true);
@@ -199,7 +191,7 @@ impl Executor<'_> {
             if object.sharing != Sharing::Private || self.hypotheses.repeated.contains(&object.site)
             {
                 return unencodable(MANY_OBJECTS);
-            } else if !self.may_be_named(path.me(), object) {
+            } else if !path.me().is_first {
                 sites.insert(object.site);
             } else if path.state.published.contains(&object.site) {
                 self.hypotheses.repeated.insert(object.site);

@@ -10,6 +10,7 @@ use crate::program::symbolic::term::Term;
 
 /// In one state. With more, the product of their locations is too large.
 const MOST_THREADS: usize = 8;
+const MANY_UNJOINED: u8 = 9;
 
 impl Executor<'_> {
     fn claim(&mut self, path: &mut Path, handle: Value) -> Flow {
@@ -98,6 +99,7 @@ impl Executor<'_> {
         self.admit(path, if is_visible { Effect::Visible } else { Effect::Release })?;
         let state = &mut path.state;
         let Thread { handle, holds, .. } = state.threads[path.thread].take().expect("it is alive");
+        state.unjoined = MANY_UNJOINED.min(state.unjoined + 1);
         state.abandoned.extend(holds.iter().map(|hold| hold.monitor));
         if let Value::Shared(_) = handle {
             state.statics.insert(Static::Thread(handle), Value::Status(Status::Done));
@@ -149,6 +151,11 @@ impl Executor<'_> {
     pub(super) fn join(&mut self, path: &mut Path, handle: Value) -> Flow {
         self.admit(path, Effect::Acquire)?;
         if self.sees_end(path, handle)?.map_or_else(|| self.guess(path), Ok)? {
+            if let (Value::Object(object), 1..MANY_UNJOINED) = (handle, path.state.unjoined) {
+                let was_joined =
+                    std::mem::replace(&mut path.state.heap[object as usize].is_joined, true);
+                path.state.unjoined -= u8::from(!was_joined);
+            }
             return Ok(());
         }
         self.block(path, Blocker::Busy(Static::Thread(handle), self.thread_of(path, handle)))
