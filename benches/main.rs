@@ -9,6 +9,7 @@ mod reduction;
 mod spad;
 mod spin;
 mod typestate;
+mod unbounded;
 
 fn main() {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
@@ -19,7 +20,7 @@ fn main() {
         reduction::SECTIONS,
         spad::SECTIONS,
     ];
-    for (name, run) in first.into_iter().chain([spin::SECTIONS, typestate::SECTIONS]).flatten() {
+    for (name, run) in first.into_iter().chain([spin::SECTIONS, typestate::SECTIONS, unbounded::SECTIONS]).flatten() {
         if chosen.is_empty() || chosen.iter().any(|word| word == name) {
             println!("\n{name}");
             run(&measure::Bench(tempfile::tempdir().unwrap()));
