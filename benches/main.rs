@@ -20,7 +20,11 @@ fn main() {
         reduction::SECTIONS,
         spad::SECTIONS,
     ];
-    for (name, run) in first.into_iter().chain([spin::SECTIONS, typestate::SECTIONS, unbounded::SECTIONS]).flatten() {
+    for (name, run) in first
+        .into_iter()
+        .chain([spin::SECTIONS, typestate::SECTIONS, unbounded::SECTIONS])
+        .flatten()
+    {
         if chosen.is_empty() || chosen.iter().any(|word| word == name) {
             println!("\n{name}");
             run(&measure::Bench(tempfile::tempdir().unwrap()));

@@ -170,7 +170,11 @@ fn run_search(
         ending
     };
     let mut ending = match job.engine {
-        Engine::Auto if job.reductions.abstracts && job.options.switched_off.is_empty() && search.model.temporals.is_empty() => {
+        Engine::Auto
+            if job.reductions.abstracts
+                && job.options.switched_off.is_empty()
+                && search.model.temporals.is_empty() =>
+        {
             beside::search(&mut searcher, &portfolio, explicit)
         }
         Engine::Symbolic | Engine::Rewrite => Ok(beside::alone(&mut searcher, &portfolio)),

@@ -9,12 +9,14 @@ mod words;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::base::diagnostic::printable;
 use crate::program::bir::Op;
 use crate::program::checker::Property;
-use crate::program::symbolic::{Edge, Goal, Graph, Halt, Identifiers, Mode, Target, Task, Term};
+use crate::program::symbolic::{
+    Edge, Goal, Graph, Halt, Identifiers, Mode, Operator, Target, Task, Term,
+};
 use crate::property::{Connective, Formula};
 use words::Words;
 
@@ -27,6 +29,8 @@ struct Writer<'g, 't> {
     words: Words<'g>,
     /// The variables of the model, each with its bits. Locations share those of one name.
     registers: IndexMap<String, u32>,
+    /// The bits of each input.
+    inputs: Vec<u32>,
     /// For each location, the register of each of its variables.
     assigned: Vec<Vec<String>>,
     /// The location at which each property has been violated.
@@ -43,16 +47,18 @@ pub(crate) fn text(task: Task) -> Result<String, Halt> {
     }
     let truths = predicates(&mut graph)?;
     let identifiers = Identifiers::without(&[]);
-    let (registers, assigned, failures) = Default::default();
+    let (registers, inputs, assigned, failures) = Default::default();
     let mut writer = Writer {
         graph: &graph,
         identifiers,
         words: Words::new(&graph.executor.terms, widths::ranges(&graph)),
         registers,
+        inputs,
         assigned,
         failures,
     };
     writer.assign_registers()?;
+    writer.assign_inputs()?;
     writer.document(&truths)
 }
 
@@ -143,12 +149,42 @@ impl Writer<'_, '_> {
         }
         for (location, registers) in graph.locations.iter().zip(&self.assigned) {
             for (variable, register) in location.variables.iter().zip(registers) {
-                let kind = graph.executor.terms.kind(variable.term);
-                self.words
-                    .name(variable.term, words::widened(register, self.registers[register], kind));
+                self.words.name(variable.term, register, self.registers[register]);
             }
         }
         Ok(())
+    }
+
+    /// The locations share the inputs, since each more doubles the size of a BDD.
+    fn assign_inputs(&mut self) -> Result<(), Halt> {
+        let mut by_source = IndexMap::<_, IndexSet<Term>>::new();
+        for edge in &self.graph.edges {
+            let inputs = widths::inputs(self.graph, edge).into_iter().map(|(input, _)| input);
+            by_source.entry(edge.source).or_default().extend(inputs);
+        }
+        for (position, &input) in by_source.values().flat_map(|inputs| inputs.iter().enumerate()) {
+            self.graph
+                .executor
+                .terms
+                .is_integer(input)
+                .then_some(())
+                .ok_or(Halt::TooLarge(words::FLOATS))?;
+            self.inputs.resize(self.inputs.len().max(position + 1), 0);
+            self.inputs[position] = self.inputs[position].max(self.words.bits(input));
+        }
+        for (position, &input) in by_source.values().flat_map(|inputs| inputs.iter().enumerate()) {
+            self.words.name(input, &format!("input{position}"), self.inputs[position]);
+        }
+        Ok(())
+    }
+
+    /// Whether a term of a location depends on more than its state.
+    fn has_inputs(&self, location: usize, term: Term) -> bool {
+        let (terms, variables) =
+            (&self.graph.executor.terms, &self.graph.locations[location].variables);
+        let parts =
+            terms.parts(&[term], |part| variables.iter().any(|variable| variable.term == part));
+        parts.into_iter().any(|part| matches!(terms[part].operator, Operator::Variable(_)))
     }
 
     /// That the model is at a location, and a truth holds there.
@@ -204,7 +240,7 @@ impl Writer<'_, '_> {
                 let place = self.at(Some(position), Term::TRUE)?;
                 cases[thread].push(match blocked {
                     Term::FALSE => place,
-                    _ if self.words.has_inputs(blocked) => {
+                    _ if self.has_inputs(position, blocked) => {
                         return Err(Halt::TooLarge("a wait that depends on a choice"));
                     }
                     _ => format!("{place} & !{}", self.words.text(blocked)?),
@@ -267,11 +303,10 @@ impl Writer<'_, '_> {
         self.registers
             .iter()
             .for_each(|(name, &bits)| _ = writeln!(out, "  {name} : signed word[{bits}];"));
-        out += if self.words.inputs.is_empty() { "" } else { "IVAR\n" };
-        self.words
-            .inputs
-            .iter()
-            .for_each(|(name, bits)| _ = writeln!(out, "  {name} : signed word[{bits}];"));
+        out += if self.inputs.is_empty() { "" } else { "IVAR\n" };
+        self.inputs.iter().enumerate().for_each(|(position, bits)| {
+            _ = writeln!(out, "  input{position} : signed word[{bits}];")
+        });
         out += "DEFINE\n";
         self.words
             .definitions

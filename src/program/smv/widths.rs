@@ -28,7 +28,7 @@ pub(super) fn ranges(graph: &Graph) -> FxHashMap<Term, Interval> {
 }
 
 /// Those of an edge, each with its range.
-fn inputs(graph: &Graph, edge: &Edge) -> Vec<(Term, Interval)> {
+pub(super) fn inputs(graph: &Graph, edge: &Edge) -> Vec<(Term, Interval)> {
     let (terms, ranges) = (&graph.executor.terms, &graph.executor.observations.inputs);
     let given = edge.source.map_or(&[][..], |source| &graph.locations[source].variables);
     let mut roots =

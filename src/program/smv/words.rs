@@ -13,11 +13,8 @@ const LONGEST_INLINE: usize = 80;
 pub(super) struct Words<'t> {
     terms: &'t Terms,
     texts: FxHashMap<Term, String>,
-    /// The variables that a step chooses.
-    pub inputs: Vec<(String, u32)>,
     ranges: FxHashMap<Term, Interval>,
     pub definitions: Vec<(String, String)>,
-    registers: Vec<Term>,
 }
 
 fn width(kind: Kind) -> u32 {
@@ -29,7 +26,7 @@ pub(super) fn zero(bits: u32) -> String {
 }
 
 /// A word of some bits, as one of a whole kind.
-pub(super) fn widened(word: &str, bits: u32, kind: Kind) -> String {
+fn widened(word: &str, bits: u32, kind: Kind) -> String {
     if bits == width(kind) {
         word.to_owned()
     } else {
@@ -51,8 +48,8 @@ fn literal(kind: Kind, number: i128) -> String {
 
 impl<'t> Words<'t> {
     pub fn new(terms: &'t Terms, ranges: FxHashMap<Term, Interval>) -> Self {
-        let (texts, inputs, definitions, registers) = Default::default();
-        Self { terms, texts, inputs, ranges, definitions, registers }
+        let (texts, definitions) = Default::default();
+        Self { terms, texts, ranges, definitions }
     }
 
     /// How many a variable needs, with its sign.
@@ -66,15 +63,10 @@ impl<'t> Words<'t> {
         fitting.unwrap_or(width(self.terms.kind(variable)))
     }
 
-    /// Says which register a variable is in. Any other is an input.
-    pub fn name(&mut self, variable: Term, register: String) {
-        self.texts.insert(variable, register);
-        self.registers.push(variable);
-    }
-
-    pub fn has_inputs(&self, term: Term) -> bool {
-        let parts = self.terms.parts(&[term], |part| self.registers.contains(&part));
-        parts.into_iter().any(|part| matches!(self.terms[part].operator, Operator::Variable(_)))
+    /// Says which word of the model a variable is in.
+    pub fn name(&mut self, variable: Term, word: &str, bits: u32) {
+        let text = widened(word, bits, self.terms.kind(variable));
+        self.texts.insert(variable, text);
     }
 
     pub fn text(&mut self, root: Term) -> Result<String, Halt> {
@@ -100,11 +92,6 @@ impl<'t> Words<'t> {
                 (term == Term::TRUE).to_string().to_uppercase()
             }
             Operator::Constant(_) => literal(kind, self.terms.as_integer(term)?),
-            Operator::Variable(_) => {
-                let name = format!("input{}", self.inputs.len());
-                self.inputs.push((name.clone(), self.bits(term)));
-                widened(&name, self.bits(term), kind)
-            }
             Operator::Not => format!("(!{})", parts[0]),
             Operator::And => joined("&"),
             Operator::Or => joined("|"),
@@ -113,7 +100,11 @@ impl<'t> Words<'t> {
             Operator::Test(test) => joined(test.word()),
             Operator::Binary(op, _) => binary(op, self.terms.kind(operands[0]), parts[0], parts[1]),
             Operator::Convert(to, _) => convert(self.terms.kind(operands[0]), to, parts[0]),
-            Operator::Negate | Operator::Bits | Operator::Select | Operator::Store => return None,
+            Operator::Variable(_)
+            | Operator::Negate
+            | Operator::Bits
+            | Operator::Select
+            | Operator::Store => return None,
         })
     }
 }
