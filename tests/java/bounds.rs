@@ -57,7 +57,7 @@ fn time_and_memory_run_out() {
 #[test]
 fn a_long_search_shows_progress_and_can_be_interrupted() {
     let sandbox = main(ENDLESS);
-    let mut command = sandbox.basl_command("verify A.java --no-slice");
+    let mut command = sandbox.basl_command("verify A.java --no-slice --engine builtin");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut errors, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
     errors.read_line(&mut line).unwrap();

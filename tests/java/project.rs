@@ -29,7 +29,7 @@ fn a_fault_is_shown_in_its_place() {
     assert_eq!(codes(&sandbox.json("verify --project none.toml")), ["E0002"]);
     for (text, code, line, words) in [
         ("inputs = 'A.java'\nengin = 'spin'", "E0203", 2, "did you mean `engine`?"),
-        ("inputs = 'A.java'\nengine = 'spun'", "E0001", 2, "possible values: builtin, spin"),
+        ("inputs = 'A.java'\nengine = 'spun'", "E0001", 2, "possible values: auto, builtin"),
         ("inputs = 'A.java'\n\nall = 'yes'", "E0001", 3, "`all` cannot have this value"),
         ("[verify]\ninputs = 'A.java'", "E0203", 1, "a key is `inputs`"),
         ("inputs = A.java", "E0103", 1, "double quotes"),

@@ -165,6 +165,52 @@ fn no_path_is_lost_where_ranges_or_locksets_might_hide_it() {
 }
 
 #[test]
+fn the_stack_is_not_assumed_to_suffice_where_it_cannot_or_the_program_expects_otherwise() {
+    let members = "static int endless(int n) { return endless(n + 1) + 1; }
+        static int depth(int n) { return n <= 0 ? 0 : depth(n - 1) + 1; }";
+    let bodies = [
+        "assert endless(0) == 0;",
+        "try { depth(new Random().nextInt()); } catch (StackOverflowError e) { assert false; }",
+    ];
+    let sandbox = classes(members, bodies.into_iter().map(str::to_owned));
+    for (name, engine) in
+        ["A0", "A1"].into_iter().flat_map(|name| [(name, "symbolic"), (name, "rewrite")])
+    {
+        let report = sandbox.json(&verify(name, &format!("--engine {engine} --timeout 1")));
+        assert_eq!(report["verdict"], "unknown", "{name}, {engine}");
+    }
+}
+
+#[test]
+fn an_object_that_is_got_without_synchronising_races_with_its_making() {
+    let bodies = [
+        "Thread me = Thread.currentThread();
+        new Thread(() -> {
+            if (java.util.concurrent.locks.LockSupport.getBlocker(me) instanceof SELF it) { int seen = it.value; }
+            java.util.concurrent.locks.LockSupport.unpark(me);
+        }).start();
+        SELF blocker = new SELF(); blocker.value = 1; java.util.concurrent.locks.LockSupport.park(blocker);",
+        "new Thread(() -> {
+            Thread[] all = new Thread[4]; Thread.enumerate(all);
+            for (Thread other : all) { if (other instanceof Worker it) { int seen = it.value; } }
+        }).start();
+        Worker worker = new Worker(); worker.value = 1; worker.start();",
+    ];
+    let members = "int value; static class Worker extends Thread { int value; }";
+    let sandbox = classes(members, bodies.into_iter().map(str::to_owned));
+    for name in ["A0", "A1"] {
+        let check = |engine: &str| {
+            sandbox.json(&verify(name, &format!("--classpath out --check race --engine {engine}")))
+        };
+        assert_eq!(violated(&check("builtin")), "race", "{name}");
+        assert!(
+            ["symbolic", "rewrite"].iter().all(|engine| check(engine)["verdict"] != "holds"),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn a_proof_about_no_runs_is_none() {
     let sandbox = main(
         "int n = new Random().nextInt(); basl.Verify.assume(n > 5 && n < 3 + args.length); assert n == 7;",

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::clock::COMBINED;
 use super::{Obstacle, Opcode, Place, Program, UnknownReason};
-use crate::program::bir::{Gap, Op};
+use crate::program::bir::{Builtin, Gap, Op, Scalar};
 
 /// Workers share it.
 #[derive(Default)]
@@ -76,6 +76,15 @@ impl Program<'_> {
 
     pub(super) fn has_met(&self, opcode: Opcode) -> bool {
         self.coverage.met().any(|(pc, _)| self.instructions[pc as usize].opcode == opcode)
+    }
+
+    /// Whether a thread may have got hold of an object without synchronising. What was done to that
+    /// while it was private can then race too.
+    pub(super) fn has_glimpsed_object(&self) -> bool {
+        self.coverage.met().any(|(pc, _)| {
+            self.instructions[pc as usize].opcode == Opcode::Builtin(Builtin::Glimpse)
+                && self.code(pc).result == Some(Scalar::Ref)
+        })
     }
 
     /// A reason for `unknown`, if an ordering of the clock's readings has gone both ways, and is

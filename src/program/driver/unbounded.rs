@@ -7,11 +7,13 @@ use super::slicing::{FULL_DEPTH, Slices};
 use super::{Engine, Search};
 use crate::base::deadline::Deadline;
 use crate::logic::solver::Effort;
+use crate::program::bir::Model;
 use crate::program::checker::{Control, Obstacle, Property, UnknownReason, Witness};
 use crate::program::reduce::{Confirmer, Reduced};
 use crate::program::solver::Solver;
 use crate::program::symbolic::{
-    Answer, BoundedSearch, Finding, Graph, Halt, Layout, Mode, Task, unproved,
+    Answer, BoundedSearch, Finding, Graph, HEAP_SUFFICES, Halt, Layout, Mode, STACK_SUFFICES, Task,
+    unproved,
 };
 use crate::program::{horn, rewriting};
 
@@ -22,6 +24,8 @@ const GROWTH: u32 = 4;
 
 const OUT_OF_TURNS: &str = "neither a proof nor a violation was found for inputs of any size; \
 raise `--effort`, or bound the inputs";
+const CATCHES_EXHAUSTION: &str = "a proof would assume that the stack or the heap does not run out, \
+but the program catches that error; catch `Exception`, or bound the inputs";
 const ONLY_SAFETY: &str = "this engine decides no temporal property, and `termination` only where \
 runs are bounded; leave `--engine` out";
 
@@ -181,6 +185,15 @@ impl Portfolio<'_> {
                 let Ok(real) = confirmer.confirm(property, &found.witness) else { continue };
                 **found = real;
             }
+            if let Finding::Proof(proof) = &finding
+                && proof
+                    .assumptions
+                    .iter()
+                    .any(|assumption| expects_failure_of(&self.search.model, assumption))
+            {
+                results.reasons.push(unproved(CATCHES_EXHAUSTION));
+                continue;
+            }
             results.findings.push((property, engine, finding));
         }
     }
@@ -196,4 +209,18 @@ fn graph_within<'t>(task: Task<'t>, turn_ends: &Cell<Deadline>) -> Result<Graph<
         Err(Halt::Stopped) if deadline.remaining() < Some(FIRST_TURN / 2) => whole,
         _ => whole.or_else(|_| Graph::without_exceptions(task)),
     }
+}
+
+/// Whether the user's code catches the error that comes when an assumption of an engine is false.
+fn expects_failure_of(model: &Model, assumption: &str) -> bool {
+    let error = match assumption {
+        STACK_SUFFICES => "StackOverflowError",
+        HEAP_SUFFICES => "OutOfMemoryError",
+        _ => return false,
+    };
+    let users = model.procedures.iter().filter(|procedure| procedure.file.is_some());
+    let handlers = users.flat_map(|procedure| procedure.code.catches.iter().flatten());
+    let mut caught =
+        handlers.filter_map(|handler| model[handler.ty?].name.strip_prefix("java.lang."));
+    caught.any(|name| [error, "VirtualMachineError", "Error", "Throwable"].contains(&name))
 }

@@ -8,7 +8,7 @@ use super::deadlock::{self, Blocked};
 use super::system::{
     Content, Datum, Effect, Failure, Process, Role, Rule, Sleeper, Successor, Sum, System,
 };
-use crate::program::checker::Stretch;
+use crate::program::checker::{Bound, Obstacle, Stretch};
 use crate::program::symbolic::{
     COUNTER_LIMIT, Condition, Ending, Executor, Halt, Inputs, Outcome, Path, RacyAccess, Signal,
     Sort, State, Static, Value,
@@ -92,6 +92,7 @@ impl Translator<'_, '_> {
             });
             let pairs = Vec::from_iter(pairs.filter(|&pair| returned.insert(pair)));
             if pairs.is_empty() {
+                self.refuse_endless_calls();
                 return Ok(());
             }
             for (process, caller) in pairs {
@@ -101,6 +102,23 @@ impl Translator<'_, '_> {
                 path.resume(state);
                 path.transaction.must_end = true;
                 self.add_rules(Left { process, caller: Some(caller) }, path)?;
+            }
+        }
+    }
+
+    /// No stack has room for a call that can never end.
+    fn refuse_endless_calls(&mut self) {
+        let entries = IndexSet::<_>::from_iter(self.calls.iter().map(|&(entry, _)| entry));
+        for process in entries {
+            if self.exits.iter().all(|&(entry, _)| entry != process) {
+                let path = self.path(process, Condition::default());
+                let reason =
+                    self.executor.reason(&path, Obstacle::Bound(Bound::Frames), String::new());
+                self.add_failure(
+                    Left { process, caller: None },
+                    &path,
+                    Failure::Obstacle(Box::new(reason)),
+                );
             }
         }
     }

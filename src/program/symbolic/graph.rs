@@ -15,6 +15,7 @@ use super::state::{Body, Site, State, Value};
 use super::term::Term;
 use super::{Halt, Task, until_stable};
 use crate::program::bir::{Test, TypeId};
+use crate::program::checker::{Bound, Obstacle};
 
 const MOST_LOCATIONS: usize = 3000;
 const MOST_THRESHOLDS: usize = 16;
@@ -134,6 +135,20 @@ impl<'b, 't> Builder<'b, 't> {
             self.executor.task.go_on()?;
             let edges = self.edges_from(source)?;
             self.explored.edges.insert(source, edges);
+        }
+        // No stack has room for a call that can never end.
+        for &entry in self.callers.keys().filter(|entry| !self.exits.contains_key(entry)) {
+            let path = self.explored.locations[entry].path(entry, &self.executor.terms);
+            let thread = path.state.living().map(|(thread, _)| thread).next().unwrap_or_default();
+            let reason = self.executor.reason(
+                &path.for_thread(thread),
+                Obstacle::Bound(Bound::Frames),
+                String::new(),
+            );
+            let target = Target::Goal(Goal::Obstacle(Box::new(reason)));
+            let edge =
+                Edge { source: Some(entry), thread, calls: Vec::new(), guard: Term::TRUE, target };
+            self.explored.edges.entry(Some(entry)).or_default().push(edge);
         }
         Ok(self.explored)
     }

@@ -23,7 +23,9 @@ mod term;
 pub(crate) use bounded::BoundedSearch;
 pub(crate) use condition::Condition;
 pub(crate) use encoder::{Encoder, Theory};
-pub(crate) use executor::{COUNTER_LIMIT, Executor, Form, Mode, Outcome, Variables};
+pub(crate) use executor::{
+    COUNTER_LIMIT, Executor, Form, HEAP_SUFFICES, Mode, Outcome, STACK_SUFFICES, Variables,
+};
 pub(crate) use expansion::Goal;
 pub(crate) use graph::{Edge, Graph, Target};
 pub(crate) use layout::Layout;

@@ -47,6 +47,7 @@ pub(crate) fn check(model: &Model, options: &Options, control: Control, most_wor
         && let Some(mut options) = only(&report, |property| property == Property::Race)
     {
         options.switched_off.push(Reduction::RandomSearch);
+        options.switched_off.extend(program.has_glimpsed_object().then_some(Reduction::Local));
         let (watched, _) =
             search(&Program::new(model, &options).watching_races(), control, most_work);
         report.revise(watched);

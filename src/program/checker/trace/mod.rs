@@ -116,7 +116,10 @@ impl<'m> Replayer<'m> {
             Property::Race => {
                 let adjacent =
                     self.run(&mut machine, &witness.stretches, None).and(adjacent_race(&machine));
-                adjacent.or_else(|| self.unordered(&options, witness))
+                let mut with_private = options.clone();
+                with_private.switched_off.push(Reduction::Local);
+                let mut searches = [&options, &with_private].into_iter();
+                adjacent.or_else(|| searches.find_map(|options| self.unordered(options, witness)))
             }
             Property::Deadlock => {
                 self.run(&mut machine, &witness.stretches, None)?;

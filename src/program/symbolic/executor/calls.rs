@@ -11,7 +11,7 @@ use crate::program::symbolic::state::{Entry, Exit, Frame, Static, Status, Value}
 /// Where recursion cannot be summarised, it is unfolded this often.
 const MOST_UNFOLDINGS: usize = 12;
 
-const STACK_SUFFICES: &str = "the stack has room for every call";
+pub(crate) const STACK_SUFFICES: &str = "the stack has room for every call";
 
 impl Executor<'_> {
     pub(super) fn frame(

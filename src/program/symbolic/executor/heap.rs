@@ -21,7 +21,7 @@ const MOST_CELLS_IN_INVARIANTS: i128 = 8;
 const MOST_LENGTHS: i128 = 16;
 const CALLS_OF_A_SITE: usize = 8;
 
-pub(super) const HEAP_SUFFICES: &str = "the heap has room for all that is allocated";
+pub(crate) const HEAP_SUFFICES: &str = "the heap has room for all that is allocated";
 
 /// Who runs an allocation, if that is the same thread in a whole run.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -31,7 +31,8 @@ use crate::program::bir::{Command, Kind, Local, Model, Op, Test, Trap, TypeId};
 use crate::program::checker::{Obstacle, Place, UnknownReason};
 use crate::program::flow::Interval;
 
-pub(crate) use heap::{Allocation, Named};
+pub(crate) use calls::STACK_SUFFICES;
+pub(crate) use heap::{Allocation, HEAP_SUFFICES, Named};
 pub(crate) use shared::{COUNTER_LIMIT, Form, Variables};
 
 /// Of one transaction.
@@ -95,14 +96,13 @@ pub(crate) struct Observations {
     /// Whether a choice has more values than an explicit search tries.
     pub has_wide_input: bool,
     has_glimpsed: bool,
-    has_racy_access: bool,
     has_ordered_race: bool,
 }
 
 impl Observations {
     /// Whether every race shows as two threads that are about to make conflicting accesses.
     pub fn covers_races(&self) -> bool {
-        !(self.has_ordered_race || self.has_glimpsed && self.has_racy_access)
+        !self.has_ordered_race && !self.has_glimpsed
     }
 }
 

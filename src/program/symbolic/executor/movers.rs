@@ -146,7 +146,6 @@ impl Executor<'_> {
             return self.admit(path, Effect::Visible);
         }
         self.admit(path, Effect::Contended)?;
-        self.observations.has_racy_access = true;
         path.transaction.racy_access = Some(RacyAccess { class, holder, index, is_write, trust });
         Ok(())
     }
