@@ -81,9 +81,11 @@ impl Program<'_> {
     /// Whether a thread may have got hold of an object without synchronising. What was done to that
     /// while it was private can then race too.
     pub(super) fn has_glimpsed_object(&self) -> bool {
+        let fills_array = self.model.reaching(|command| command.op == Builtin::Store.into());
         self.coverage.met().any(|(pc, _)| {
             self.instructions[pc as usize].opcode == Opcode::Builtin(Builtin::Glimpse)
-                && self.code(pc).result == Some(Scalar::Ref)
+                && (self.code(pc).result == Some(Scalar::Ref)
+                    || fills_array[self.owner(pc).index()])
         })
     }
 
