@@ -29,7 +29,8 @@ pub fn source(name: &str) -> String {
 
 /// Copies the examples, and compiles them to `classes`.
 pub fn compile(bench: &Bench) -> Measure {
-    let mut sources = String::new();
+    bench.write("Verify.java", &source("../../models/src/basl/Verify.java"));
+    let mut sources = " Verify.java".to_owned();
     for entry in std::fs::read_dir(FOLDER).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_str().unwrap();

@@ -6,7 +6,8 @@ use std::path::Path;
 use crate::examples::{compile, verify};
 use crate::measure::{Bench, Section};
 
-pub const SECTIONS: &[Section] = &[("inputs", inputs), ("threads", threads), ("beside", beside)];
+pub const SECTIONS: &[Section] =
+    &[("inputs", inputs), ("threads", threads), ("bluetooth", bluetooth), ("beside", beside)];
 
 /// How long each program may take, in seconds.
 const PATIENCE: u32 = 30;
@@ -63,6 +64,9 @@ fn inputs(bench: &Bench) {
 
 fn threads(bench: &Bench) {
     decide_all(bench, "any_number", "--check assertion");
+}
+
+fn bluetooth(bench: &Bench) {
     compile(bench);
     for driver in ["Bluetooth1", "Bluetooth2", "Bluetooth3"] {
         for flags in ["", "--engine rewrite"] {
