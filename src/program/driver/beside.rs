@@ -12,8 +12,10 @@ use super::{Failure, Searcher};
 use crate::program::checker::{Obstacle, Property, UnknownReason};
 
 const HEAD_START: Duration = Duration::from_millis(500);
-/// For each second that the engines take beside the search, it has run this many.
-const SHARE: u32 = 8;
+/// For each second that the engines take beside the search, it has run this many. Their first
+/// turns, which show whether they are needed, count half.
+const SHARE: u32 = 16;
+const FIRST_TURNS: Duration = Duration::from_millis(300);
 
 struct Pacer<'a> {
     began: Instant,
@@ -52,10 +54,11 @@ impl Schedule for Pacer<'_> {
         let mut progress = self.progress.lock().expect("nothing panics while it is held");
         let last_turn = progress.turn_began.map_or(Duration::ZERO, |began| began.elapsed());
         progress.spent += last_turn;
+        let taken = progress.spent + turn;
         let share = if self.is_eager || is_needed {
             Duration::ZERO
         } else {
-            (progress.spent + turn) * SHARE
+            (taken - taken.min(FIRST_TURNS) / 2) * SHARE
         };
         let delay = share.max(HEAD_START).saturating_sub(self.began.elapsed());
         let waited = self

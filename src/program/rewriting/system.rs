@@ -140,7 +140,12 @@ impl System {
         {
             members.into_iter().for_each(|process| groups[process] = group);
         }
-        let mut starting = self.rules.keys().filter(|rule| rule.started().is_some());
+        // A loop that counts up to a constant only seems to, once its counter is a token.
+        let is_exact = |rule: &Rule| {
+            self.processes[rule.process].slots.iter().all(|slot| matches!(slot, Datum::Constant(_)))
+        };
+        let mut starting =
+            self.rules.keys().filter(|rule| rule.started().is_some() && is_exact(rule));
         starting.any(|rule| successors(rule).any(|next| groups[next] == groups[rule.process]))
     }
 }

@@ -4,10 +4,12 @@
 //! same command again. So no command changes anything before its last fork. Paths of one shape are
 //! merged where they meet.
 
+mod arrays;
 mod calls;
 mod columns;
 mod commands;
 mod heap;
+mod merging;
 mod monitors;
 mod movers;
 mod shared;
@@ -15,19 +17,18 @@ mod summaries;
 mod threads;
 
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::condition::Condition;
 use super::hypotheses::Hypotheses;
 use super::layout::Layout;
-use super::path::{Ending, Event, Histories, Lap, Path};
+use super::path::{Ending, Histories, Lap, Path};
 use super::state::{Entry, State, Static, Thread, Value};
 use super::term::{Sort, Term, Terms};
 use super::{Halt, Task};
-use crate::program::bir::{Command, Kind, Local, Model, Op, Test, Trap, TypeId};
+use crate::program::bir::{Command, Kind, Model, Op, Test, Trap, TypeId};
 use crate::program::checker::{Obstacle, Place, UnknownReason};
 use crate::program::flow::Interval;
 
@@ -391,77 +392,6 @@ impl<'t> Executor<'t> {
             }
         }
         copies
-    }
-
-    /// Merges a path into one of some that stand at the same place, or else adds it to them.
-    pub fn add_or_merge(&mut self, paths: &mut Vec<Path>, mut path: Path) {
-        let flags = |path: &Path| {
-            let done = &path.transaction;
-            let progress = (done.has_moved, done.is_committed, done.must_end, done.started.clone());
-            (path.thread, path.calls.clone(), done.racy_access, done.blames.clone(), progress)
-        };
-        let may_merge = |path: &Path| !path.is_forked && path.state.exit.is_none();
-        if self.mode != Mode::Modular && !paths.is_empty() && may_merge(&path) {
-            let hash = self.shape_hash(&mut path);
-            for other in paths.iter_mut().filter(|other| may_merge(other)) {
-                if self.shape_hash(other) == hash
-                    && flags(other) == flags(&path)
-                    && other.state.shape() == path.state.shape()
-                {
-                    return self.merge(other, path);
-                }
-            }
-        }
-        paths.push(path);
-    }
-
-    fn shape_hash(&mut self, path: &mut Path) -> u64 {
-        if path.shape_hash.is_none() {
-            self.normalise(path);
-        }
-        *path.shape_hash.get_or_insert_with(|| FxBuildHasher.hash_one(path.state.shape()))
-    }
-
-    fn merge(&mut self, path: &mut Path, mut other: Path) {
-        let terms = &mut self.terms;
-        let pairs = Vec::from_iter(path.state.slots().into_iter().zip(other.state.slots()));
-        let hull = |&(mine, theirs): &(Term, Term)| {
-            (mine != theirs && terms.is_integer(mine)).then(|| {
-                path.condition.range(terms, mine).hull(&other.condition.range(terms, theirs))
-            })
-        };
-        let hulls = Vec::from_iter(pairs.iter().map(hull));
-        let is_mine = path.condition.merge(terms, &other.condition);
-        let slots = pairs.into_iter().zip(hulls).map(|((mine, theirs), hull)| {
-            let merged = terms.choice(is_mine, mine, theirs);
-            hull.map(|hull| path.condition.restrict(terms, merged, hull));
-            merged
-        });
-        path.state = std::mem::take(&mut path.state).with_slots(slots);
-        path.transaction.forks = path.transaction.forks.max(other.transaction.forks);
-        self.histories.note_steps(&mut other);
-        self.histories.note_steps(path);
-        self.histories.note(path, Event::Merged { is_mine, other: other.history });
-    }
-
-    /// Drops dead locals and garbage, and makes a constant of each slot that has only one value.
-    pub fn normalise(&mut self, path: &mut Path) {
-        for thread in path.state.threads.iter_mut().flatten() {
-            for (callees, frame) in thread.frames.iter_mut().rev().enumerate() {
-                let (liveness, at) =
-                    (&self.layout.routine(frame.procedure).liveness, frame.at as usize);
-                let live = match callees {
-                    0 => liveness.before(at).into(),
-                    _ => liveness.during(&self.model[frame.procedure].code, at),
-                };
-                let locals = (0..).map(Local).zip(&mut frame.locals);
-                let dead = locals.filter(|(local, _)| live.binary_search(local).is_err());
-                dead.for_each(|(_, value)| *value = Value::Dead);
-            }
-        }
-        path.state.collect_garbage();
-        let Path { state, condition, .. } = path;
-        state.each_slot(|_, term| *term = condition.resolve(&mut self.terms, *term));
     }
 
     /// The innermost line of the user's code in a thread, with the library call that it makes.
