@@ -12,6 +12,10 @@ use crate::program::reduce::Plan;
 use crate::program::symbolic::{Graph, Halt, Layout, Mode, Task};
 use crate::program::{horn, rewriting, smv, spin};
 
+/// A form that is meant for unbounded programs links what runs with so many threads reach. With
+/// ever more threads, each step of that search would be slow.
+const MOST_THREADS_FOR_LINKING: usize = 9;
+
 // The comments are the help of `--emit`.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -53,7 +57,11 @@ pub(super) fn choose_model(
             origin.program.expect_loops();
             subject = origin.subject(None, &[], session)?;
         }
-        subject = linking::link_reachable(subject, origin, &job.options, session)?;
+        let mut options = job.options.clone();
+        if matches!(form, Form::Horn | Form::Smv | Form::Spad) {
+            options.limits.threads = MOST_THREADS_FOR_LINKING;
+        }
+        subject = linking::link_reachable(subject, origin, &options, session)?;
     }
     session.compiler.report(plan::check_names(&subject.model, origin.as_ref(), &job.wanted))?;
     // Only BIR can do without a property. For the other forms, an unnamed typestate is meant if the
