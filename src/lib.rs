@@ -41,6 +41,8 @@ mod driver;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod logic;
+#[cfg(feature = "cli")]
+mod lsp;
 #[cfg(feature = "engines")]
 mod program;
 pub mod spad;

@@ -14,11 +14,21 @@ pub(crate) fn named(path: &Path) -> String {
     format!("`{}`", path.display())
 }
 
+/// The one name of a file that several paths lead to. The file need not exist.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
+}
+
 pub(crate) fn read_source(path: &Path) -> Result<Source, Diagnostic> {
+    let bytes = read_up_to(path, MAX_FILE_BYTES + 1).map_err(|error| cannot_read(path, &error))?;
+    source_of(path, bytes)
+}
+
+pub(crate) fn source_of(path: &Path, bytes: Vec<u8>) -> Result<Source, Diagnostic> {
     let refusal = |code, problem: &str, help: &str| {
         Diagnostic::new(code, format!("{} {problem}", named(path))).about(path).help(help)
     };
-    let bytes = read_up_to(path, MAX_FILE_BYTES + 1).map_err(|error| cannot_read(path, &error))?;
     if bytes.len() > MAX_FILE_BYTES {
         let problem = format!("is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
         return Err(refusal(Code::PastLimit, &problem, "split it into several files"));

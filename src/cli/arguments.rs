@@ -74,6 +74,14 @@ pub(super) enum Command {
         /// An abstraction or a model, such as `Range`
         name: Option<String>,
     },
+    /// Serve an editor by the Language Server Protocol, on standard input and output
+    Lsp {
+        #[command(flatten)]
+        settings: Settings,
+        /// Many editors add this to the command of any server
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a script that completes basl's commands in a shell
     Completions {
         /// The shell that will read it
@@ -86,6 +94,13 @@ pub(super) struct Input {
     /// The `.basl`, `.spad` and `.prop` files
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+/// How files are read and proved.
+#[derive(Args)]
+pub(super) struct Settings {
     /// Seek imports here too, after the importing file's folder and before `BASL_PATH`
     #[arg(short = 'I', long, value_name = "FOLDER")]
     include: Vec<PathBuf>,
@@ -253,17 +268,18 @@ impl Command {
     }
 
     pub fn options(&self) -> Options {
-        let (input, allow_unsettled) = match self {
-            Self::Check(input) | Self::Fix(input) => (input, true),
-            Self::Table { input, .. } | Self::Derive { input, .. } => (input, true),
-            Self::Verify(verify) => (&verify.input, true),
-            Self::Extract(extract) => (&extract.input, true),
-            Self::Build(build) => (&build.input, build.allow_widened),
+        let (settings, allow_unsettled) = match self {
+            Self::Check(input) | Self::Fix(input) => (&input.settings, true),
+            Self::Table { input, .. } | Self::Derive { input, .. } => (&input.settings, true),
+            Self::Verify(verify) => (&verify.input.settings, true),
+            Self::Extract(extract) => (&extract.input.settings, true),
+            Self::Build(build) => (&build.input.settings, build.allow_widened),
+            Self::Lsp { settings, .. } => (settings, true),
             Self::Fmt { .. } | Self::Library { .. } | Self::Completions { .. } => {
                 return Options::default();
             }
         };
-        let &Input { as_type, timeout, effort, no_cache, .. } = input;
+        let &Settings { as_type, timeout, effort, no_cache, .. } = settings;
         let timeout = timeout.unwrap_or_else(|| match self {
             Self::Verify(verify) if !verify.is_of_program() => verify.options().timeout,
             _ => Options::default().timeout,
@@ -271,12 +287,21 @@ impl Command {
         let cache = cache_folder().filter(|_| !no_cache).map(Cache::new);
         let shared = std::env::var_os("BASL_PATH").unwrap_or_default();
         let shared = std::env::split_paths(&shared).filter(|folder| !folder.as_os_str().is_empty());
-        let search_path = input.include.iter().cloned().chain(shared).collect();
+        let search_path = settings.include.iter().cloned().chain(shared).collect();
         let operations = match self {
             Self::Build(build) if !build.operations.is_empty() => Some(build.operations.clone()),
             _ => None,
         };
-        Options { as_type, effort, timeout, cache, allow_unsettled, search_path, operations }
+        Options {
+            as_type,
+            effort,
+            timeout,
+            cache,
+            allow_unsettled,
+            search_path,
+            operations,
+            ..Options::default()
+        }
     }
 }
 

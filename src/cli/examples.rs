@@ -3,7 +3,7 @@
 const EXIT_CODES: &str = "Exit codes: 0 holds, 1 violated, 2 error, 3 unknown.";
 
 /// The words after `basl`, and what they do.
-const EXAMPLES: [(&str, &str); 25] = [
+const EXAMPLES: [(&str, &str); 26] = [
     ("check signs.basl", "Prove an abstraction"),
     ("check signs.basl --as long", "Prove it for another type"),
     ("table signs.basl", "Show its tables"),
@@ -27,6 +27,7 @@ const EXAMPLES: [(&str, &str); 25] = [
     ("fmt signs.basl bank.prop", "Lay files out"),
     ("library", "List the standard abstractions and typestates"),
     ("library Range", "Show one of them"),
+    ("lsp -I shared", "What an editor starts, here with a folder of imports"),
     ("completions bash", "For bash: add `source <(basl completions bash)` to ~/.bashrc"),
     ("completions zsh", "For zsh: save it as `_basl` in a folder of $fpath"),
 ];

@@ -82,6 +82,9 @@ pub fn main() -> ExitCode {
     let format = Format::requested(&words);
     let mut compiler = Compiler::new(Options::default());
     let verdict = match parse(&words, format, &mut compiler.sources) {
+        Ok((Arguments { command: command @ Command::Lsp { .. }, .. }, _)) => {
+            return crate::lsp::serve(command.options());
+        }
         Ok((Arguments { command, format }, words)) => {
             let mut compiler = Compiler::new(command.options());
             let product = compiler.guarded(|compiler| run(&command, &words, format, compiler));
@@ -169,6 +172,7 @@ fn run(command: &Command, words: &[OsString], format: Format, compiler: &mut Com
             Product::Library { entries, is_named: name.is_some() }
         }
         Command::Fix(input) => fix(&input.files, format, compiler),
+        Command::Lsp { .. } => unreachable!("a server has no product to present"),
     }
 }
 

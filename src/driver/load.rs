@@ -42,13 +42,11 @@ pub(super) struct Shelf {
 #[cfg(feature = "cli")]
 impl Shelf {
     pub fn holds(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.by_real_path.contains_key(&real))
+        self.by_real_path.contains_key(&files::real_path(path))
     }
 
     pub fn forget(&mut self, path: &Path) {
-        if let Ok(real) = path.canonicalize() {
-            self.by_real_path.remove(&real);
-        }
+        self.by_real_path.remove(&files::real_path(path));
     }
 }
 
@@ -62,12 +60,15 @@ struct Loader {
 
 impl Compiler {
     pub fn read(&mut self, path: &Path) -> Result<FileId, Diagnostic> {
-        let real = path.canonicalize().ok();
-        if let Some(&known) = real.as_ref().and_then(|real| self.shelf.by_real_path.get(real)) {
+        let real = files::real_path(path);
+        if let Some(&known) = self.shelf.by_real_path.get(&real) {
             return Ok(known);
         }
-        let file = self.sources.add(files::read_source(path)?);
-        self.shelf.by_real_path.extend(real.map(|real| (real, file)));
+        let file = self.sources.add(match self.options.unsaved.get(&real) {
+            Some(text) => files::source_of(path, text.as_bytes().to_vec())?,
+            None => files::read_source(path)?,
+        });
+        self.shelf.by_real_path.insert(real, file);
         Ok(file)
     }
 
@@ -152,7 +153,8 @@ impl Compiler {
             real.as_deref().unwrap_or(importer).parent().unwrap_or(Path::new("")).to_owned();
         let folders = [&beside].into_iter().chain(&self.options.search_path);
         let candidates: Vec<_> = folders.map(|folder| folder.join(&import.text)).collect();
-        let found = candidates.iter().position(|candidate| candidate.is_file());
+        let is_unsaved = |path| self.options.unsaved.contains_key(&files::real_path(path));
+        let found = candidates.iter().position(|path| path.is_file() || is_unsaved(path));
         self.shelf
             .sought
             .extend_from_slice(&candidates[..found.map_or(candidates.len(), |at| at + 1)]);

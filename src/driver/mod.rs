@@ -50,6 +50,8 @@ pub(crate) struct Options {
     pub search_path: Vec<PathBuf>,
     /// The operations to generate, if not all.
     pub operations: Option<Vec<String>>,
+    /// The texts that an editor holds, by [real path](files::real_path). They hide those on disk.
+    pub unsaved: HashMap<PathBuf, Arc<str>>,
 }
 
 impl Options {
@@ -67,6 +69,7 @@ impl Default for Options {
             allow_unsettled: false,
             search_path: Vec::new(),
             operations: None,
+            unsaved: HashMap::new(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use crate::sandbox::{project_file, project_files};
 
 /// Each module, with those that it may use. Any may use `base`. A name stands for all below it too.
-const USES: [(&str, &str); 30] = [
+const USES: [(&str, &str); 31] = [
     ("base", ""),
     ("syntax", ""),
     ("logic::concrete", ""),
@@ -45,7 +45,8 @@ const USES: [(&str, &str); 30] = [
     ("program::spin", "program::scratch program::bir program::checker program::promela"),
     ("program::driver", "syntax logic typing abstraction property driver program"),
     ("build", "logic driver"),
-    ("cli", "syntax logic typing abstraction domain spad codegen driver program"),
+    ("lsp", "syntax logic typing abstraction domain spad property driver"),
+    ("cli", "syntax logic typing abstraction domain spad codegen driver program lsp"),
 ];
 
 /// Each file of the product, with its code apart from its tests.
