@@ -21,6 +21,8 @@ mod tokens;
 
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
+pub(crate) use check::rules::operator_of;
 pub(crate) use check::{Checked, check, instantiate, subjects};
 pub(crate) use classifier::Classifier;
 pub(crate) use domain::Domain;

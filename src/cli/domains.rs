@@ -48,7 +48,7 @@ struct Block {
 }
 
 #[derive(Default, Serialize)]
-struct Quality {
+pub(crate) struct Quality {
     /// Whether no smaller result would do. `None` if that is not known.
     best: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,7 +111,7 @@ impl fmt::Display for Written {
 }
 
 impl Quality {
-    fn new(precision: &Precision) -> Self {
+    pub fn new(precision: &Precision) -> Self {
         let share =
             precision.share.map(|precision::Share { bits, exact, of, is_exhaustive, .. }| Share {
                 bits,

@@ -18,7 +18,7 @@ pub(super) const LEGEND: [(&str, &str); 6] = [
     ("(?)", "(?)   unsettled: sound, but not proved the most precise"),
 ];
 
-pub(super) fn write_lines(out: &mut impl Write, table: &Table) -> io::Result<()> {
+pub(crate) fn write_lines(out: &mut impl Write, table: &Table) -> io::Result<()> {
     let prefix = format!("{}.", table.domain.name);
     table.operations.iter().try_for_each(|operation| write_cells(out, &prefix, operation))
 }
@@ -37,7 +37,7 @@ fn write_cells(out: &mut impl Write, prefix: &str, table: &OperationTable) -> io
     Ok(())
 }
 
-pub(super) fn write_grids(out: &mut impl Write, tables: &[Table]) -> io::Result<()> {
+pub(crate) fn write_grids(out: &mut impl Write, tables: &[Table]) -> io::Result<()> {
     let mut is_used = [false; LEGEND.len()];
     for table in tables {
         writeln!(out, "{} on {}\n", table.domain.name, table.domain.type_name)?;

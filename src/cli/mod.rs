@@ -3,9 +3,9 @@
 mod arguments;
 mod contexts;
 mod decisions;
-mod domains;
+pub(crate) mod domains;
 mod examples;
-mod grid;
+pub(crate) mod grid;
 mod json;
 mod junit;
 mod library;
@@ -30,6 +30,7 @@ use crate::abstraction::{Table, Unsound};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict};
 use crate::base::source::Sources;
 use crate::codegen::smtlib;
+use crate::driver::commands::check::Checked;
 use crate::driver::commands::emit::{Destination, Language};
 use crate::driver::generics::ProvedGeneric;
 use crate::driver::{Compiler, Options, Unit, Untried};
@@ -243,18 +244,7 @@ fn verify(
 
 fn check(files: &[PathBuf], compiler: &mut Compiler) -> Product {
     let units: Vec<_> = files.iter().filter_map(|path| compiler.load(path)).collect();
-    let generics = compiler.check_generics(&units, files.len());
-    let (generic, mut unsound) = (generics.proved, generics.unsound);
-    let (mut proved, mut models) = (Vec::new(), Vec::new());
-    for unit in units {
-        let errors = compiler.diagnostics.errors();
-        let (refuted, _) = compiler.refute(&unit);
-        unsound.extend(refuted);
-        if compiler.diagnostics.errors() == errors {
-            models.extend(compiler.ground(&unit));
-            proved.push(unit);
-        }
-    }
+    let Checked { proved, generic, unsound, models, .. } = compiler.check(units, files.len());
     Product::Checked { proved, generic, unsound, models }
 }
 

@@ -20,6 +20,8 @@ mod tests;
 use std::rc::Rc;
 
 pub(crate) use check::{Selection, check};
+#[cfg(feature = "cli")]
+pub(crate) use check::{block_keywords, field_names, lattice_blocks};
 pub(crate) use explain::{Refutation, explain};
 pub(crate) use lower::Lowering;
 pub(crate) use obligation::{Finding, Obligation};

@@ -33,6 +33,23 @@ impl Compiler {
         domains: &Domains,
         selection: Selection,
     ) -> Vec<Unsound> {
+        let errors = self.diagnostics.errors();
+        let unsound = self.prove_sound(file, domains, selection);
+        // A block's proof may rest on another's, so precision waits until all are sound.
+        if self.diagnostics.errors() > errors {
+            return unsound;
+        }
+        let claims = (0..domains.blocks.len()).filter(|&block| domains.blocks[block].claims_best);
+        self.prove_best(file, (domains, selection), claims.collect())
+    }
+
+    /// [`Self::prove_domains`], without the claims that blocks are the best.
+    pub fn prove_sound(
+        &mut self,
+        file: FileId,
+        domains: &Domains,
+        selection: Selection,
+    ) -> Vec<Unsound> {
         let (mut open, mut refuted) = (Vec::new(), Vec::new());
         for (block, written) in domains.blocks.iter().enumerate() {
             let Origin::Written(header) = written.origin else { continue };
@@ -56,6 +73,9 @@ impl Compiler {
                 narrow_refutation: None,
             });
         }
+        if self.observer.is_some() {
+            self.sample(domains, &open);
+        }
         for effort in Effort::new(self.options.effort).rounds() {
             let mut findings =
                 self.decide(open.iter().map(|open| &open.obligation), effort).into_iter();
@@ -72,22 +92,41 @@ impl Compiler {
             });
             for width in NARROWER_WIDTHS.into_iter().filter(|_| effort.is_first_round()) {
                 let selection = Selection { most_bits: Some(width), ..selection };
+                self.preview(domains, &refuted);
                 refuted.extend(self.try_narrower(file, domains, selection, effort, &mut open));
             }
+            self.preview(domains, &refuted);
         }
         open.iter()
             .for_each(|open| self.report_on(domains, open.block, self.undecided(domains, open)));
         refuted.sort_by_key(|&(block, _)| block);
-        // A block's proof may rest on another's, so precision waits until all are sound.
-        if open.is_empty() && refuted.is_empty() {
-            let claims =
-                (0..domains.blocks.len()).filter(|&block| domains.blocks[block].claims_best);
-            return self.prove_best(file, (domains, selection), claims.collect());
-        }
         refuted
             .into_iter()
             .filter_map(|(block, values)| self.report_refuted(domains, block, &values))
             .collect()
+    }
+
+    /// Previews the blocks that fail on likely values, so that no slow proof holds that news back.
+    fn sample(&mut self, domains: &Domains, open: &[Open]) {
+        let sampling = Effort::new(self.options.effort).only_sampling();
+        let findings = self.decide(open.iter().map(|open| &open.obligation), sampling);
+        let refuted = open.iter().zip(findings).filter_map(|(open, finding)| match finding {
+            Finding::Refuted(values) => Some((open.block, values)),
+            _ => None,
+        });
+        self.preview(domains, &Vec::from_iter(refuted));
+    }
+
+    /// Tells the observer of refutations that are reported only once every block is decided.
+    fn preview(&mut self, domains: &Domains, refuted: &[(BlockId, Vec<Value>)]) {
+        let Some(mut observer) = self.observer.take_if(|_| !refuted.is_empty()) else { return };
+        let ((), found) = self.aside(|compiler| {
+            refuted
+                .iter()
+                .for_each(|(block, values)| _ = compiler.report_refuted(domains, *block, values));
+        });
+        observer(&found, &[], &self.sources);
+        self.observer = Some(observer);
     }
 
     /// Each obligation has a solver of its own, so no finding depends on the others.

@@ -121,6 +121,7 @@ impl Compiler {
         for path in &tree.imports {
             let found = self.locate(path, loader);
             let imported = self.report(found)?;
+            self.sources.imported_at.entry(imported).or_insert(path.span);
             let known = loader.done.get(&imported).copied();
             let module = known.or_else(|| self.load_module(imported, loader))?;
             imports.push(Import { module, span: path.span });

@@ -28,7 +28,7 @@ use crate::abstraction::{
 use crate::base::deadline::Deadline;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::base::files;
-use crate::base::source::{FileId, Sources, Span};
+use crate::base::source::{Edit, FileId, Sources, Span};
 use crate::codegen;
 use crate::domain::{self, Domains, Finding, Selection};
 use crate::logic::concrete::Type;
@@ -36,6 +36,7 @@ use crate::logic::solver::{Abandoned, Cache, Effort, run_workers, supervise};
 use crate::property::{self, Specification};
 use crate::spad::{self, Model, Typed};
 use crate::syntax::Dialect;
+use crate::typing::Program;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
@@ -114,6 +115,9 @@ impl Unit {
     }
 }
 
+/// Is told of refutations as soon as they are found, with the edits that mend them.
+pub(crate) type Observer = Box<dyn FnMut(&Diagnostics, &[Edit], &Sources)>;
+
 /// One run. A step that gives nothing has said why in `diagnostics`.
 pub(crate) struct Compiler {
     pub options: Options,
@@ -123,6 +127,7 @@ pub(crate) struct Compiler {
     decided: HashMap<(Vec<u8>, Effort), Finding>,
     pub sources: Sources,
     pub diagnostics: Diagnostics,
+    pub observer: Option<Observer>,
 }
 
 impl Compiler {
@@ -135,6 +140,7 @@ impl Compiler {
             decided,
             sources,
             diagnostics,
+            observer: None,
         }
     }
 
@@ -185,19 +191,7 @@ impl Compiler {
             property::check(&trees, &self.sources, &mut self.diagnostics)
         });
         let tree = &program.modules[program.root()].tree;
-        let is_defined = |name: &str| {
-            let mut all = program.modules.iter().flat_map(|module| &module.tree.abstractions);
-            all.any(|defined| defined.name.text == name)
-        };
-        let wanted = tree.system.as_ref().map(|system| spad::abstract_sorts(system, is_defined));
-        let Checked { abstractions, mut instantiated, sorts } = abstraction::check(
-            &program,
-            &wanted.unwrap_or_default(),
-            &self.sources,
-            self.options.as_type,
-            &mut meeting(&self.options, self.deadline),
-            &mut self.diagnostics,
-        );
+        let Checked { abstractions, mut instantiated, sorts } = self.check_abstractions(&program);
         let system = tree.system.as_ref().and_then(|statements| {
             let path = self.sources.get(file).path();
             spad::check(path, statements, &tree.exprs, &abstractions, &sorts, &mut self.diagnostics)
@@ -227,6 +221,23 @@ impl Compiler {
         Some(Unit { file, abstractions, domains, generic, instantiated, system, specification })
     }
 
+    /// With those that a rewrite system has as types.
+    pub fn check_abstractions(&mut self, program: &Program) -> Checked {
+        let is_defined = |name: &str| {
+            let mut all = program.modules.iter().flat_map(|module| &module.tree.abstractions);
+            all.any(|defined| defined.name.text == name)
+        };
+        let system = program.modules[program.root()].tree.system.as_ref();
+        abstraction::check(
+            program,
+            &system.map(|system| spad::abstract_sorts(system, is_defined)).unwrap_or_default(),
+            &self.sources,
+            self.options.as_type,
+            &mut meeting(&self.options, self.deadline),
+            &mut self.diagnostics,
+        )
+    }
+
     /// Answers questions in parallel, each with a solver of its own. `None` is for a time-out.
     fn ask_each<Q, A>(
         &self,
@@ -249,13 +260,18 @@ impl Compiler {
         answers.into_inner().expect("storing cannot panic")
     }
 
-    fn selection(&self) -> Selection {
+    pub fn selection(&self) -> Selection {
         Selection { as_type: self.options.as_type, ..Selection::default() }
     }
 
     pub fn judge(&mut self, abstraction: &Abstraction, scope: Scope) -> Option<Judgement> {
         let findings = self.findings(abstraction, scope)?;
-        Some(abstraction::judge(abstraction, &findings, &self.sources, &mut self.diagnostics))
+        let judgement =
+            abstraction::judge(abstraction, &findings, &self.sources, &mut self.diagnostics);
+        if let Some(observer) = self.observer.as_mut().filter(|_| judgement.table.is_none()) {
+            observer(&self.diagnostics, &judgement.repairs, &self.sources);
+        }
+        Some(judgement)
     }
 
     pub fn findings(&mut self, abstraction: &Abstraction, scope: Scope) -> Option<Findings> {

@@ -6,10 +6,11 @@ use super::claims::{Claim, Probe};
 use super::domain;
 pub(crate) use super::literal::Literal;
 use super::rewrite::{Statement, Statements};
-use crate::base::source::Span;
+use crate::base::source::{FileId, Span};
 
 #[derive(Debug, Default)]
 pub(crate) struct File {
+    pub id: Option<FileId>,
     pub imports: Vec<Name>,
     pub abstractions: Vec<Abstraction>,
     pub domains: Vec<Domain>,
@@ -18,6 +19,8 @@ pub(crate) struct File {
     pub models: Vec<Model>,
     /// Present in a `.spad` file that has no syntax error.
     pub system: Option<Statements>,
+    /// What can be made out of one that has.
+    pub damaged_system: Option<Statements>,
     pub claims: Vec<Claim>,
     pub exprs: Exprs,
     /// The text of doc comments, by the offset of what follows them.

@@ -21,11 +21,14 @@ pub(crate) struct Builder<'a> {
     found: Vec<Diagnostic>,
     /// By offset, the tokens that the formatter could not tell by themselves.
     pub(super) roles: HashMap<usize, Role>,
+    /// By offset, what could have stood in place of each invalid token.
+    pub(super) expected: HashMap<usize, Vec<String>>,
 }
 
 impl<'a> Builder<'a> {
     pub(super) fn new(file: FileId, text: &'a str) -> Self {
-        Self { file, text, exprs: Exprs::default(), found: Vec::new(), roles: HashMap::new() }
+        let (exprs, found, roles, expected) = Default::default();
+        Self { file, text, exprs, found, roles, expected }
     }
 
     pub(super) fn mark(&mut self, span: Span, role: Role) {
@@ -219,7 +222,11 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn syntax_error(&mut self, error: ParseError) {
-        if let Some(diagnostic) = errors::describe(error, self.file, self.text) {
+        // The lexer has reported this one.
+        if let ParseError::UnrecognizedToken { token: (start, Token::Invalid, _), expected } = error
+        {
+            self.expected.insert(start, expected);
+        } else if let Some(diagnostic) = errors::describe(error, self.file, self.text) {
             self.record(diagnostic);
         }
     }
@@ -247,7 +254,7 @@ impl<'a> Builder<'a> {
         for diagnostic in lexical_errors.into_iter().chain(self.found.into_iter().filter(is_real)) {
             diagnostics.push(diagnostic);
         }
-        let mut file = File { exprs: self.exprs, docs, ..File::default() };
+        let mut file = File { id: Some(self.file), exprs: self.exprs, docs, ..File::default() };
         for item in items.into_iter().flatten() {
             match item {
                 Item::Import(path) => file.imports.push(path),

@@ -22,10 +22,8 @@ pub(super) fn too_deep(span: Span, limit: usize) -> Diagnostic {
         .help("build it in several steps, with a process or a set for each part")
 }
 
-/// `None` for a token that the lexer has already reported.
 pub(super) fn describe(error: ParseError, file: FileId, text: &str) -> Option<Diagnostic> {
     match error {
-        ParseError::UnrecognizedToken { token: (_, Token::Invalid, _), .. } => None,
         ParseError::UnrecognizedToken { token: (start, token, end), expected } => {
             Some(unexpected(token, Span::new(file, start..end), text, &Expected::new(&expected)))
         }

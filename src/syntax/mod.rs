@@ -8,6 +8,8 @@ mod context;
 pub(crate) mod domain;
 mod errors;
 mod layout;
+#[cfg(feature = "cli")]
+pub(crate) mod lexemes;
 mod lexer;
 mod literal;
 pub(crate) mod rewrite;
@@ -47,6 +49,15 @@ impl Dialect {
             _ => Self::Library,
         }
     }
+
+    /// What tells the parser the dialect.
+    fn first_token(self) -> Token {
+        match self {
+            Self::Library => Token::LibraryFile,
+            Self::System => Token::SystemFile,
+            Self::Properties => Token::PropertyFile,
+        }
+    }
 }
 
 /// Parses as much of a file as can be made out, and reports the rest.
@@ -76,16 +87,11 @@ fn parse_with_roles(
     let (text, dialect) = (sources.get(file).text(), Dialect::of(sources.get(file).path()));
     if dialect == Dialect::System && classic::is_classic(file, text) {
         let system = diagnostics.report(classic::parse(file, text));
-        return (ast::File { system, ..ast::File::default() }, None);
+        return (ast::File { id: Some(file), system, ..ast::File::default() }, None);
     }
     let mut lexer = lexer::Lexer::new(file, text, dialect);
     let mut builder = builder::Builder::new(file, text);
-    let first = match dialect {
-        Dialect::Library => Token::LibraryFile,
-        Dialect::System => Token::SystemFile,
-        Dialect::Properties => Token::PropertyFile,
-    };
-    let tokens = std::iter::once((0, first, 0)).chain(&mut lexer);
+    let tokens = std::iter::once((0, dialect.first_token(), 0)).chain(&mut lexer);
     let parsed = parser::FileParser::new().parse(&mut builder, tokens);
     let items = parsed.unwrap_or_else(|error| {
         builder.syntax_error(error);
@@ -96,6 +102,9 @@ fn parse_with_roles(
     let mut tree = builder.finish(items, lexer.finish(), diagnostics);
     // With a declaration lost, each use of its names would be an error too.
     let is_whole = dialect == Dialect::System && diagnostics.errors() == errors;
-    tree.system = is_whole.then(|| tree.system.take().unwrap_or_default());
+    match is_whole {
+        true => _ = tree.system.get_or_insert_default(),
+        false => tree.damaged_system = tree.system.take(),
+    }
     (tree, Some(roles))
 }

@@ -16,7 +16,7 @@ use crate::logic::concrete::{Op, Overflow, Type, Value};
 use crate::syntax::ast::{Expr, ExprId, ExprKind, Literal, Name, TypeParameter};
 
 const MAX_BITS: usize = 8192;
-const FUNCTIONS: [&str; 5] = ["abs", "floorMod", "size", "ascending", "submasks"];
+pub(super) const FUNCTIONS: [&str; 5] = ["abs", "floorMod", "size", "ascending", "submasks"];
 
 /// A kind of type that a type parameter may be restricted to.
 pub(crate) struct Kind {
@@ -24,7 +24,11 @@ pub(crate) struct Kind {
     pub has: fn(Type) -> bool,
 }
 
-pub(crate) const KINDS: [Kind; 5] = [
+pub(crate) fn kinds<'a>() -> impl Iterator<Item = &'a str> + Clone {
+    KINDS.iter().map(|kind| kind.name as &str)
+}
+
+const KINDS: [Kind; 5] = [
     Kind { name: "integer", has: |ty| ty.is_integer() },
     Kind { name: "machine", has: |ty| ty.machine().is_some() },
     Kind { name: "floating", has: |ty| ty.float().is_some() },

@@ -1,6 +1,6 @@
 //! Makes an instance of a generic definition: its type and its arguments get values.
 
-use super::constant::{Constant, KINDS, allows};
+use super::constant::{Constant, allows, kinds};
 use super::{Env, ModuleId, refuse_duplicates};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, count, list, quoted};
 use crate::base::source::Sources;
@@ -97,11 +97,12 @@ pub(crate) fn check_header<Member>(
         let help = format!("write `extends {}`", parameter.name.text);
         diagnostics.push(error.at(written.extends.span, "another type").help(help));
     }
-    let kinds = KINDS.map(|kind| kind.name);
-    if let Some(kind) = parameter.kind.as_ref().filter(|kind| !kinds.contains(&&*kind.text)) {
+    if let Some(kind) =
+        parameter.kind.as_ref().filter(|kind| kinds().all(|known| known != kind.text))
+    {
         let message = format!("there is no kind of type {}", quoted(&kind.text));
-        let help = format!("the kinds are {}", list(kinds.map(quoted), "and"));
+        let help = format!("the kinds are {}", list(kinds().map(quoted), "and"));
         let error = Diagnostic::new(Code::UnknownType, message).at(kind.span, "not a kind");
-        diagnostics.push(error.suggest(&kind.text, kinds, help));
+        diagnostics.push(error.suggest(&kind.text, kinds(), help));
     }
 }

@@ -10,8 +10,10 @@ mod program;
 mod scope;
 mod sort;
 
-pub(crate) use constant::{Constant, allows};
+pub(crate) use constant::{Constant, allows, kinds};
 pub(crate) use env::{Env, Helper, Subject, for_tables, unknown_type};
+#[cfg(feature = "cli")]
+pub(crate) use expression::function_names;
 pub(crate) use expression::{
     Builtin, Expressions, Graph, Vocabulary, literal_value, negated, no_cast,
 };

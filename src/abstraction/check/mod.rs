@@ -12,7 +12,7 @@ mod operations;
 mod outline;
 mod parts;
 mod product;
-mod rules;
+pub(super) mod rules;
 mod sorts;
 
 use std::collections::HashMap;

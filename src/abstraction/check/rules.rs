@@ -36,7 +36,7 @@ pub(super) fn check<'p>(
 }
 
 /// The symbol decides. The name is free, as in `test != neq`, unless it is another operation's.
-pub(super) fn operator_of(block: &Block, ty: Type) -> Result<Op, Diagnostic> {
+pub(crate) fn operator_of(block: &Block, ty: Type) -> Result<Op, Diagnostic> {
     let error = |message: String, help: String| {
         let diagnostic = Diagnostic::new(Code::NoSuchOperation, message);
         Err(diagnostic.at(block.header, "in this header").help(help))

@@ -37,7 +37,6 @@ pub(crate) struct Judgement {
     pub table: Option<Table>,
     pub unsound: Vec<Unsound>,
     /// The edits that mend the unsound rules.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub repairs: Vec<Edit>,
 }
 

@@ -30,7 +30,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(String, Encoding), NotText> {
 }
 
 /// A lone carriage return ends a line too. Swapping it keeps every offset.
-fn end_lines_with_line_feeds(text: &str) -> String {
+pub(crate) fn end_lines_with_line_feeds(text: &str) -> String {
     text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n")
 }
 
@@ -67,9 +67,13 @@ impl Encoding {
         }))
     }
 
+    pub(super) fn end_lines(&self, text: &str) -> String {
+        text.replace("\r\n", "\n").replace('\n', self.line_ending)
+    }
+
     /// The library does not write UTF-16.
     fn encode(&self, text: &str) -> Vec<u8> {
-        let text = text.replace("\r\n", "\n").replace('\n', self.line_ending);
+        let text = self.end_lines(text);
         if self.form == UTF_8 {
             return text.into_bytes();
         }

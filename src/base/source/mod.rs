@@ -2,6 +2,7 @@
 
 mod encoding;
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,8 @@ use codespan_reporting::files::{self, Files, SimpleFile};
 
 use encoding::Encoding;
 pub(crate) use encoding::NotText;
+#[cfg(feature = "cli")]
+pub(crate) use encoding::end_lines_with_line_feeds;
 
 /// The largest file that is read.
 pub(crate) const MAX_FILE_BYTES: usize = 32 << 20;
@@ -93,6 +96,11 @@ impl Source {
         self.encoding.has_stray_bytes
     }
 
+    /// New text, with this file's line ending.
+    pub fn end_lines(&self, text: &str) -> String {
+        self.encoding.end_lines(text)
+    }
+
     /// The file's bytes after `edits`, which are in order and do not overlap. Every other byte
     /// stays as it is, and new text takes the file's encoding and line ending.
     pub fn edited(&self, edits: &[Edit]) -> Vec<u8> {
@@ -110,6 +118,8 @@ pub(crate) struct Position {
 #[derive(Default)]
 pub(crate) struct Sources {
     files: Vec<Source>,
+    /// The import through which each file was first reached.
+    pub imported_at: HashMap<FileId, Span>,
     /// Of the sources of a program, which are read only to be shown.
     pub program_encoding: Option<&'static encoding_rs::Encoding>,
 }

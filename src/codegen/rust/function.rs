@@ -94,7 +94,7 @@ impl Dialect for Rust {
     /// Every number has its type's suffix, so that nothing rests on inference.
     fn constant(&self, value: &Value, ty: Type) -> Result<Text, &'static str> {
         let suffix = rust_type(if ty == Type::Real { Type::Integral } else { ty });
-        let number = |n: &IBig| {
+        let number = |n: &IBig| -> Result<String, &'static str> {
             let n = i128::try_from(n)
                 .map_err(|_| "a number does not fit an `i128`, in which Rust computes")?;
             let (sign, digits) = (if n < 0 { "-" } else { "" }, n.unsigned_abs().to_string());

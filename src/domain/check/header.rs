@@ -18,6 +18,15 @@ pub(super) const LATTICE: [(&str, Role); 8] = [
 ];
 const ON_OPERATIONS: [&str; 4] = ["operator", "test", "narrow", "backward"];
 
+pub(crate) fn lattice_blocks<'a>() -> impl Iterator<Item = &'a str> {
+    LATTICE.into_iter().map(|(name, _)| name as &str)
+}
+
+/// What the header of a block in any domain can begin with.
+pub(crate) fn block_keywords<'a>() -> impl Iterator<Item = &'a str> {
+    lattice_blocks().chain(ON_OPERATIONS)
+}
+
 /// The name and the role that a header gives its block. `None` for a `reduce with`, which is for products.
 pub(super) fn role_of(
     block: &syntax::Block,
@@ -66,7 +75,7 @@ pub(super) fn role_of(
                     ),
                 };
             }
-            let known = || LATTICE.map(|(name, _)| name).into_iter().chain(ON_OPERATIONS);
+            let known = block_keywords;
             let error = Diagnostic::new(
                 Code::Syntax,
                 format!("a domain has no such member as this {}", quoted(keyword)),

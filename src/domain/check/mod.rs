@@ -24,6 +24,11 @@ use crate::typing::{
 };
 use members::Members;
 use plan::Planned;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    header::{block_keywords, lattice_blocks},
+    product::field_names,
+};
 
 /// How deep instances may nest, and how deep blocks may call each other.
 const MAX_DEPTH: usize = 64;

@@ -12,7 +12,7 @@ use crate::syntax::ast::Factor;
 use crate::typing::{Callee, DomainId, Sort};
 
 /// `KnownBits * Interval` has the fields `knownBits` and `interval`.
-pub(super) fn field_names(factors: &[Factor]) -> Vec<String> {
+pub(crate) fn field_names(factors: &[Factor]) -> Vec<String> {
     let mut names = Vec::new();
     for factor in factors {
         let stem = factor.name.text.to_lower_camel_case();

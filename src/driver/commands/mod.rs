@@ -1,5 +1,6 @@
 //! What only the command line asks of the compiler.
 
+pub(crate) mod check;
 pub(crate) mod derive;
 pub(crate) mod emit;
 pub(crate) mod fix;
@@ -7,8 +8,7 @@ pub(crate) mod table;
 
 use std::path::{Path, PathBuf};
 
-use super::generics::Generics;
-use super::{Compiler, Unit, Untried};
+use super::{Compiler, Unit};
 use crate::abstraction::Table;
 use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::base::files;
@@ -16,15 +16,6 @@ use crate::spad::{DEADLOCK, Model};
 use crate::syntax::Dialect;
 
 impl Compiler {
-    /// Proves the generic definitions without an instance, unless one of the `inputs` failed to load:
-    /// that one may have had the instances.
-    pub fn check_generics(&mut self, units: &[Unit], inputs: usize) -> Generics {
-        match units.len() == inputs {
-            true => self.prove_generics(units, Untried::IsUnknown),
-            false => Generics::default(),
-        }
-    }
-
     /// The tables of a unit's own abstractions.
     pub fn tables(&mut self, unit: &Unit) -> Option<Vec<Table>> {
         Some(self.prove_all(unit, &unit.defined())?.into_iter().map(|(_, table)| table).collect())

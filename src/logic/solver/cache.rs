@@ -40,6 +40,11 @@ impl Cache {
         Self { folder, allowance: Arc::default() }
     }
 
+    #[cfg(feature = "cli")]
+    pub fn folder(&self) -> &std::path::Path {
+        &self.folder
+    }
+
     fn make_room(&self, bytes: u64) -> io::Result<()> {
         if self.allowance.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_ok() {
             return Ok(());

@@ -46,6 +46,13 @@ const FUNCTIONS: [(&str, Function); 19] = [
     ("mulOverflows", Function::OnBits(Builtin::Overflows(Op::Mul))),
 ];
 
+/// The built-in functions, with those of constants and of domains.
+#[cfg(feature = "cli")]
+pub(crate) fn function_names<'a>() -> impl Iterator<Item = &'a str> {
+    let all = FUNCTIONS.map(|(name, _)| name).into_iter().chain(crate::typing::constant::FUNCTIONS);
+    all.chain(crate::typing::kinds()).chain(["isEmpty"]).map(|name| name as &str)
+}
+
 pub(super) fn is_function(name: &str) -> bool {
     FUNCTIONS.iter().any(|(known, _)| *known == name)
 }

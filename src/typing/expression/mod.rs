@@ -11,6 +11,8 @@ mod untyped;
 use std::collections::HashMap;
 
 pub(crate) use builtin::Builtin;
+#[cfg(feature = "cli")]
+pub(crate) use call::function_names;
 pub(crate) use element::Vocabulary;
 pub(crate) use graph::Graph;
 use graph::MAX_FACTORS;

@@ -61,7 +61,7 @@ fn cannot_learn(name: &ast::Name) -> Diagnostic {
     Diagnostic::new(Code::NotDerived, message).at(name.span, "this domain").note(reason).help(help)
 }
 
-fn is_derivable(block: &Block) -> bool {
+pub(crate) fn is_derivable(block: &Block) -> bool {
     block.role.has_precision() && !matches!(block.role, Role::Convert(_))
 }
 
@@ -118,7 +118,7 @@ impl Compiler {
     }
 
     /// Edits that replace the blocks which have these headers, where a replacement is proved.
-    pub(super) fn mend_blocks(
+    pub fn mend_blocks(
         &mut self,
         file: FileId,
         refuted: &[(String, Span)],

@@ -1,0 +1,317 @@
+//! The names in abstractions and models.
+
+use super::expressions::{Context, Holder};
+use super::tokens::Tokens;
+use super::{Kind, Resolver, Symbol, Word, base, lineage};
+use crate::logic::concrete::{Op, Type};
+use crate::syntax::ast::{self, Clause, Effect, Element, Feature, Member, Name, Names, TokenName};
+use crate::typing::{DeclaredMethod, Definition, ModuleId};
+
+/// The tokens that the rules of one operation can name.
+struct Shape<'p> {
+    own: Tokens<'p>,
+    /// Any further operand has the abstraction's own.
+    operands: Vec<Tokens<'p>>,
+    result: Tokens<'p>,
+    /// Of a method, whose `result` is the object's next token.
+    returned: Tokens<'p>,
+}
+
+impl<'p> Shape<'p> {
+    fn of(own: &Tokens<'p>) -> Self {
+        let (operands, returned) = Default::default();
+        Self { own: own.clone(), operands, result: own.clone(), returned }
+    }
+}
+
+fn outcomes<'p>() -> [Symbol<'p>; 3] {
+    ["T", "TRUE", "FALSE"].map(|name| Symbol::built_in(name, Kind::Constant))
+}
+
+impl<'p> Resolver<'p> {
+    pub(super) fn written_abstraction(&self, definition: Definition) -> &'p ast::Abstraction {
+        &self.tree(definition.module).abstractions[definition.position]
+    }
+
+    pub(super) fn abstraction(&self, definition: Definition) {
+        let (written, own) = (self.written_abstraction(definition), self.tokens(definition));
+        let mut context = self.header(definition, written, &self.abstractions);
+        // A generic one may extend any model.
+        let models: Vec<_> = match self.models.find((&written.extends).into(), self.root, None) {
+            _ if written.type_parameter.is_some() => self.models.all().collect(),
+            model => model.into_iter().flat_map(|model| self.model_lineage(model)).collect(),
+        };
+        context.fields = self.model_fields(&models);
+        context.functions.extend(written.members.iter().filter_map(|member| match member {
+            Member::Helper(function) => Some(Symbol::declared(&function.name, Kind::Function)),
+            _ => None,
+        }));
+        for member in &written.members {
+            match member {
+                &Member::Require(condition) => _ = self.expression(condition, &context),
+                Member::Tokens(line) | Member::Default(line) | Member::OneToOne(line) => {
+                    self.names(&line.value, &Shape::of(&own), &[], &context);
+                }
+                Member::Function(function) => self.arms(function, &own, context.clone()),
+                Member::Helper(function) => self.function(function, &context),
+                Member::Block(block) => {
+                    self.index.borrow_mut().headers.push(block.header);
+                    if let Some(name) = &block.name {
+                        self.refer(
+                            name,
+                            Op::TABULATED.map(|op| Symbol::built_in(op.name(), Kind::Operation)),
+                        );
+                    }
+                    let result = if block.is_test { Tokens::default() } else { own.clone() };
+                    self.rules(&block.rules, &Shape { result, ..Shape::of(&own) }, &context);
+                }
+                Member::Operation(operation) => self.operation(operation, &own, &context),
+                Member::Conversion(_, target) => _ = self.refer_to_abstraction(target),
+                Member::Values(ty, factors) => {
+                    self.refer_to_type(ty, &context);
+                    self.factors(factors, &self.abstractions, None, &context);
+                }
+                Member::Method(name, rules) => {
+                    self.index.borrow_mut().headers.push(name.span);
+                    self.rules(
+                        rules,
+                        &self.method_shape(name, definition, &models, &own),
+                        &context,
+                    );
+                }
+                Member::Damaged => {}
+            }
+        }
+    }
+
+    fn arms(&self, function: &'p ast::Function, own: &Tokens<'p>, mut context: Context<'p>) {
+        self.index.borrow_mut().headers.push(function.keyword);
+        self.parameters([&function.variable], &mut context);
+        let shape = Shape::of(own);
+        for arm in &function.arms {
+            let context = self.clauses(&arm.clauses, &context);
+            arm.guard.iter().for_each(|&guard| _ = self.expression(guard, &context));
+            self.names(&arm.result, &shape, &[], &context);
+        }
+    }
+
+    fn clauses(&self, clauses: &'p [Clause], outer: &Context<'p>) -> Context<'p> {
+        let mut context = outer.clone();
+        for clause in clauses {
+            match clause {
+                Clause::For(name, first, last) => {
+                    last.iter().chain([first]).for_each(|&end| _ = self.expression(end, &context));
+                    context.bind(self.declare(name, Kind::Variable), None);
+                }
+                &Clause::If(condition) => _ = self.expression(condition, &context),
+            }
+        }
+        context
+    }
+
+    /// Gives the tokens of `boolean`, which are none, or of the abstraction.
+    fn refer_to_abstraction(&self, name: &'p Name) -> Tokens<'p> {
+        if self.refer(name, [Symbol::built_in("boolean", Kind::Type)]).is_some() {
+            return Tokens::default();
+        }
+        let definition = self.refer_to_definition(name, &self.abstractions, None);
+        definition.map(|definition| self.tokens(definition)).unwrap_or_default()
+    }
+
+    fn operation(&self, written: &'p ast::Operation, own: &Tokens<'p>, outer: &Context<'p>) {
+        self.declare(&written.name, Kind::Operation);
+        let mut context = outer.clone();
+        self.parameters(written.operands.iter().map(|(name, _)| name), &mut context);
+        self.expression(written.body, &context);
+        let tokens = |ty: &'p Option<Name>| {
+            ty.as_ref().map_or_else(|| own.clone(), |name| self.refer_to_abstraction(name))
+        };
+        let operands = written.operands.iter().map(|(_, ty)| tokens(ty)).collect();
+        let shape = Shape { operands, result: tokens(&written.result), ..Shape::of(own) };
+        self.rules(&written.rules, &shape, outer);
+    }
+
+    fn rules(&self, rules: &'p [ast::Rule], shape: &Shape<'p>, outer: &Context<'p>) {
+        for rule in rules {
+            let (context, mut variables) = (self.clauses(&rule.clauses, outer), Vec::new());
+            for (position, pattern) in rule.patterns.iter().enumerate() {
+                let Some(pattern) = pattern else { continue };
+                let tokens = shape.operands.get(position).unwrap_or(&shape.own);
+                let truths = outcomes().into_iter().skip(1).filter(|_| tokens.is_empty());
+                if !self.token(pattern, tokens, &context)
+                    && self.refer(&pattern.name, truths.chain(variables.clone())).is_none()
+                {
+                    variables.push(self.declare(&pattern.name, Kind::Variable));
+                }
+            }
+            variables.extend(outcomes());
+            self.names(&rule.result, shape, &variables, &context);
+        }
+    }
+
+    fn token(&self, token: &'p TokenName, tokens: &Tokens<'p>, context: &Context<'p>) -> bool {
+        token.index.iter().for_each(|&index| _ = self.expression(index, context));
+        self.refer_to_token((&token.name).into(), tokens)
+    }
+
+    /// `others` are what a name may be besides a token.
+    fn names(
+        &self,
+        names: &'p Names,
+        shape: &Shape<'p>,
+        others: &[Symbol<'p>],
+        outer: &Context<'p>,
+    ) {
+        for (element, clauses) in &names.elements {
+            let context = self.clauses(clauses, outer);
+            let refer = |token: &'p TokenName, tokens| {
+                if !self.token(token, tokens, &context) {
+                    self.refer(&token.name, others.iter().cloned());
+                }
+            };
+            match element {
+                Element::Token(token) => refer(token, &shape.result),
+                Element::Return(next, returned) => {
+                    next.iter().for_each(|next| refer(next, &shape.result));
+                    refer(returned, &shape.returned);
+                }
+                Element::Throw(exception) => self.record(exception.span, Kind::Type, None),
+            }
+        }
+    }
+
+    fn method_shape(
+        &self,
+        name: &'p Name,
+        owner: Definition,
+        models: &[Definition],
+        own: &Tokens<'p>,
+    ) -> Shape<'p> {
+        let methods = self.methods(models);
+        self.refer(
+            name,
+            methods.iter().map(|method| Symbol::declared(&method.written.name, Kind::Method)),
+        );
+        let Some(method) = methods.iter().find(|method| method.written.name.text == name.text)
+        else {
+            return Shape::of(own);
+        };
+        let tokens = |ty: &Name| match Type::named(&ty.text) {
+            _ if ty.text == method.declarer.text => own.clone(),
+            Some(Type::Boolean) => Tokens::default(),
+            Some(number) => self.values(owner, number, ty),
+            None => self.tokens_named(ty.into(), method.module),
+        };
+        let ast::Method { is_constructor, parameters, result, .. } = method.written;
+        let receiver = (!is_constructor).then(|| own.clone());
+        let operands = receiver.into_iter().chain(parameters.iter().map(|given| tokens(&given.ty)));
+        let returned = result.as_ref().map_or_else(|| own.clone(), tokens);
+        Shape { operands: operands.collect(), returned, ..Shape::of(own) }
+    }
+
+    fn tokens_named(&self, word: Word, module: ModuleId) -> Tokens<'p> {
+        let definition = self.abstractions.find(word, module, None);
+        definition.map(|definition| self.tokens(definition)).unwrap_or_default()
+    }
+
+    /// The tokens that stand for numbers of one type in the methods of `owner`.
+    fn values(&self, owner: Definition, number: Type, place: &Name) -> Tokens<'p> {
+        let base = |layer| base(layer, self.written_abstraction(layer), &self.abstractions);
+        let chosen = lineage(owner, base).into_iter().find_map(|layer| {
+            self.written_abstraction(layer).members.iter().find_map(|member| match member {
+                Member::Values(ty, factors) if Type::named(&ty.text) == Some(number) => {
+                    Some(self.tokens_of_factors(factors, layer.module, None))
+                }
+                _ => None,
+            })
+        });
+        // The first module is the standard library's.
+        chosen.unwrap_or_else(|| self.tokens_named(Word { text: "Signs", span: place.span }, 0))
+    }
+
+    fn written_model(&self, definition: Definition) -> &'p ast::Model {
+        &self.tree(definition.module).models[definition.position]
+    }
+
+    fn model_lineage(&self, model: Definition) -> Vec<Definition> {
+        lineage(model, |model| {
+            self.models.find(self.written_model(model).extends.as_ref()?.into(), model.module, None)
+        })
+    }
+
+    fn model_fields(&self, models: &[Definition]) -> Vec<Holder<'p>> {
+        let features = models.iter().flat_map(|&model| &self.written_model(model).members);
+        let fields = features.filter_map(|feature| match feature {
+            Feature::Field(field) => Some(Symbol::declared(&field.name, Kind::Field)),
+            _ => None,
+        });
+        fields.map(|symbol| Holder { symbol, domain: None }).collect()
+    }
+
+    fn methods(&self, models: &[Definition]) -> Vec<DeclaredMethod<'p>> {
+        let of_model = |&model: &Definition| {
+            let ast::Model { name: declarer, members, .. } = self.written_model(model);
+            members.iter().filter_map(move |feature| match feature {
+                Feature::Method(written) => {
+                    Some(DeclaredMethod { module: model.module, declarer, written })
+                }
+                _ => None,
+            })
+        };
+        models.iter().flat_map(of_model).collect()
+    }
+
+    pub(super) fn model(&self, definition: Definition) {
+        let written = self.written_model(definition);
+        self.declare(&written.name, Kind::Model);
+        if let Some(parent) = &written.extends {
+            self.refer_to_definition(parent, &self.models, None);
+        }
+        let fields = self.model_fields(&self.model_lineage(definition));
+        let context = Context { locals: fields.clone(), fields, ..Context::default() };
+        for feature in &written.members {
+            match feature {
+                Feature::Field(field) => {
+                    self.declare(&field.name, Kind::Field);
+                    self.type_in_model(&field.ty, written);
+                }
+                &Feature::Invariant(condition) => _ = self.expression(condition, &context),
+                Feature::Method(method) => self.method(method, written, context.clone()),
+            }
+        }
+    }
+
+    fn type_in_model(&self, name: &'p Name, model: &'p ast::Model) {
+        let own =
+            [Symbol::declared(&model.name, Kind::Model), Symbol::built_in("text", Kind::Type)];
+        if self.refer(name, own).or_else(|| self.refer_to_type(name, &Context::default())).is_none()
+        {
+            self.refer_to_definition(name, &self.abstractions, None);
+        }
+    }
+
+    fn method(&self, method: &'p ast::Method, model: &'p ast::Model, mut context: Context<'p>) {
+        self.declare(&method.name, Kind::Method);
+        // A constructor has no object to read, so its parameters may be named like the fields.
+        let inputs = || method.parameters.iter().chain(&method.choices);
+        self.parameters(inputs().map(|input| &input.name), &mut context);
+        inputs()
+            .map(|input| &input.ty)
+            .chain(&method.result)
+            .for_each(|ty| self.type_in_model(ty, model));
+        let guards = method.cases.iter().filter_map(|case| case.guard).chain(method.condition);
+        guards.for_each(|guard| _ = self.expression(guard, &context));
+        for effect in method.cases.iter().flat_map(|case| &case.effects) {
+            match effect {
+                Effect::Assign(field, value) => {
+                    self.refer(field, context.fields.iter().map(|field| field.symbol.clone()));
+                    self.expression(*value, &context);
+                }
+                Effect::Return(value) => {
+                    value.iter().for_each(|&value| _ = self.expression(value, &context))
+                }
+                Effect::Throw(exception) => self.record(exception.span, Kind::Type, None),
+            }
+        }
+    }
+}
