@@ -36,6 +36,8 @@ is_present() {
     junit4 | junit5 | python3-jsonschema) dpkg -s "$1" &>/dev/null ;;
     libxml2-utils) has xmllint ;;
     maven) has mvn ;;
+    neovim) has nvim ;;
+    lua-check) has luacheck ;;
     cup | javacc | jflex) [[ -f /usr/share/java/$1.jar ]] ;;
     lib*-java) dpkg -s "$1" &>/dev/null ;;
     libz3-dev) [[ -n ${Z3_LIBRARY_PATH_OVERRIDE:-} ]] || pkg-config --exists z3 2>/dev/null ;;
@@ -114,6 +116,11 @@ need_schemas() {
     package/test/resources/jenkins-junit.xsd >"$JUNIT_SCHEMA"
 }
 
+need_extension_packages() {
+  [[ editors/vscode/node_modules/.package-lock.json -nt editors/vscode/package-lock.json ]] ||
+    npm ci --silent --prefix editors/vscode
+}
+
 # Shows a basl command and runs it. It must end with the exit code given first.
 show() {
   local expected=$1 status=0
@@ -183,7 +190,9 @@ lint_others() {
   cmp models/classes.jar target/models.jar || fail "The models' jar is stale: run ./x generate."
   build-tools/build target/maven.jar
   cmp build-tools/maven.jar target/maven.jar || fail "The extension for Maven is stale: run ./x generate."
+  luacheck --quiet --globals vim -- editors/neovim tests/editor
   npm ci --silent
+  need_extension_packages
   npm run --silent lint
 }
 
@@ -208,10 +217,11 @@ case $command in
     need_rust
     need_component clippy clippy
     need_packages chromium cvc5 z3 default-jdk-headless spin "${junit[@]}" gradle maven libsurefire-java \
-      libmaven-{compiler,resources}-plugin-java libxml2-utils python3-jsonschema nodejs npm time
+      libmaven-{compiler,resources}-plugin-java libxml2-utils python3-jsonschema nodejs npm time neovim
     need_newer_jdk
     need_nusmv
     need_schemas
+    need_extension_packages
     tests "$@"
     ;;
   unit)
@@ -230,7 +240,8 @@ case $command in
     need_rust
     need_component clippy clippy
     need_component fmt rustfmt
-    need_packages default-jdk-headless maven shellcheck pyflakes3 checkstyle libcodenarc-groovy-java nodejs npm
+    need_packages default-jdk-headless maven shellcheck pyflakes3 checkstyle libcodenarc-groovy-java nodejs npm \
+      lua-check
     lint
     ;;
   bench)

@@ -2,6 +2,7 @@
 
 mod compiler;
 mod domains;
+mod editor;
 mod examples;
 mod java;
 mod measure;
@@ -22,7 +23,7 @@ fn main() {
     ];
     for (name, run) in first
         .into_iter()
-        .chain([spin::SECTIONS, typestate::SECTIONS, unbounded::SECTIONS])
+        .chain([editor::SECTIONS, spin::SECTIONS, typestate::SECTIONS, unbounded::SECTIONS])
         .flatten()
     {
         if chosen.is_empty() || chosen.iter().any(|word| word == name) {

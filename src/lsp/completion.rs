@@ -96,9 +96,7 @@ pub(super) fn complete(
 }
 
 fn draft(compiler: &mut Compiler, path: &Path, text: &str) -> Fallible<FileId> {
-    // Decoding drops this mark, and so keeps any that the text begins with.
-    let source =
-        files::source_of(path, format!("\u{feff}{text}").into()).map_err(|error| error.message)?;
+    let source = files::source_of(path, text.into()).map_err(|error| error.message)?;
     Ok(compiler.sources.add(source))
 }
 

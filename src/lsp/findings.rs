@@ -40,7 +40,7 @@ pub(super) struct Report {
     pub verdict: Option<String>,
 }
 
-/// Parses and type-checks. Also gives the real paths of all the files that the report depends on.
+/// Parses and type-checks. Also gives the real paths at which imports were sought.
 pub(super) fn check_types(workspace: &Workspace, uri: &lsp::Uri) -> (Report, Vec<PathBuf>) {
     let (path, mut compiler) = (workspace.path(uri), without_proofs(workspace.options()));
     let file = compiler.read(&path);
@@ -53,7 +53,7 @@ pub(super) fn check_types(workspace: &Workspace, uri: &lsp::Uri) -> (Report, Vec
     let verdict = has_failed.then(|| compiler.diagnostics.verdict().as_str().to_owned());
     let findings =
         Translator { workspace, file, blocks: &[] }.findings(&found, &[], &compiler.sources);
-    let sought = compiler.sought_paths().iter().chain([&path]).map(|path| files::real_path(path));
+    let sought = compiler.sought_paths().iter().map(|path| files::real_path(path));
     (Report { findings, verdict }, sought.collect())
 }
 

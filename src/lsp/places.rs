@@ -13,24 +13,33 @@ use crate::base::source::{Edit, FileId, Sources, Span};
 pub(super) struct Lines<'a> {
     text: &'a str,
     index: LineIndex,
+    /// The columns before the text: one if the editor counts a byte-order mark that decoding has dropped.
+    margin: u32,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, index: LineIndex::new(text) }
+        Self { text, index: LineIndex::new(text), margin: 0 }
     }
 
     fn position(&self, offset: usize) -> Position {
         let place = self.index.line_col(TextSize::new(offset as u32));
         let wide = self.index.to_wide(WideEncoding::Utf16, place).expect("it is in the text");
-        Position::new(wide.line, wide.col)
+        Position::new(wide.line, wide.col + self.margin(wide.line))
+    }
+
+    fn margin(&self, line: u32) -> u32 {
+        if line == 0 { self.margin } else { 0 }
     }
 
     /// A position past the end of its line, or of the text, is that end.
     fn offset(&self, Position { line, character }: Position) -> usize {
         let Some(whole) = self.index.line(line) else { return self.text.len() };
         let content = self.text[whole].trim_end_matches(['\r', '\n']);
-        let wide = WideLineCol { line, col: character.min(whole.len().into()) };
+        let wide = WideLineCol {
+            line,
+            col: character.saturating_sub(self.margin(line)).min(whole.len().into()),
+        };
         let column = self.index.to_utf8(WideEncoding::Utf16, wide).map_or(0, |place| place.col);
         let column =
             (0..=content.len().min(column as usize)).rfind(|&end| content.is_char_boundary(end));
@@ -56,7 +65,15 @@ impl<'a> Places<'a> {
     }
 
     fn in_lines<T>(&self, file: FileId, read: impl FnOnce(&Lines) -> T) -> T {
-        let new = || Lines::new(self.sources.get(file).text());
+        let new = || {
+            let source = self.sources.get(file);
+            let open = self
+                .workspace
+                .uri(source.path())
+                .and_then(|uri| self.workspace.documents.get(&uri));
+            let margin = open.is_some_and(|document| document.text.starts_with('\u{feff}')).into();
+            Lines { margin, ..Lines::new(source.text()) }
+        };
         read(self.lines.borrow_mut().entry(file).or_insert_with(new))
     }
 

@@ -112,8 +112,7 @@ impl Draft {
     fn add(&mut self, path: PathBuf, text: &str, edits: &[Edit]) {
         let mut renamed = text.to_owned();
         edits.iter().rev().for_each(|edit| renamed.replace_range(edit.span.range(), &edit.text));
-        // Decoding drops this mark, and so keeps any that the text begins with.
-        self.options.unsaved.insert(path.clone(), format!("\u{feff}{renamed}").into());
+        self.options.unsaved.insert(path.clone(), renamed.into());
         self.edited.insert(path, edits.iter().map(|edit| edit.span.range().start).collect());
     }
 

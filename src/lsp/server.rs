@@ -33,8 +33,8 @@ enum Stage {
 #[derive(Default)]
 struct Status {
     stage: Stage,
-    /// The real paths of its file and of its imports.
-    inputs: Vec<PathBuf>,
+    /// The real path of each place where an import was sought.
+    imports: Vec<PathBuf>,
     has_type_errors: bool,
     /// When the editor is told what is known, if the verdict has not come by then.
     due: Option<Instant>,
@@ -185,6 +185,7 @@ impl Server {
             Method::TextDocumentDidClose => {
                 let uri = from_value::<lsp::DidCloseTextDocumentParams>(params)?.text_document.uri;
                 self.changed(&self.workspace.real_path(&uri));
+                self.forget(&uri);
                 self.workspace.documents.remove(&uri);
                 self.statuses.remove(&uri);
                 self.client.clear(uri);
@@ -198,7 +199,7 @@ impl Server {
                 );
                 let is_manifest =
                     paths.iter().any(|path| path.file_stem().is_some_and(|stem| stem == "Cargo"));
-                self.reread_disk(|input| is_manifest || paths.iter().any(|path| path == input));
+                self.reread_disk(|import| is_manifest || paths.iter().any(|path| path == import));
             }
             Method::WorkspaceDidChangeWorkspaceFolders => {
                 let event = from_value::<lsp::DidChangeWorkspaceFoldersParams>(params)?.event;
@@ -220,31 +221,35 @@ impl Server {
         let path = self.workspace.real_path(&uri);
         // The copies of the standard library are only for reading.
         if !self.workspace.is_standard(&path) {
-            self.statuses.entry(uri.clone()).or_default();
             self.changed(&path);
+            self.forget(&uri);
             self.last_edited = Some(uri);
         }
     }
 
     fn reread_disk(&mut self, has_changed: impl Fn(&Path) -> bool) {
         let open = self.workspace.options().unsaved;
-        let inputs = self.statuses.values().flat_map(|status| &status.inputs);
+        let imports = self.statuses.values().flat_map(|status| &status.imports);
         let changed = Vec::from_iter(
-            inputs.filter(|input| !open.contains_key(*input) && has_changed(input)).cloned(),
+            imports.filter(|import| !open.contains_key(*import) && has_changed(import)).cloned(),
         );
         changed.iter().for_each(|path| self.changed(path));
     }
 
-    /// Forgets what is known of the documents that read a file, and stops their proofs.
+    /// Forgets the documents that import a file.
     fn changed(&mut self, path: &Path) {
-        for (uri, status) in &mut self.statuses {
-            if status.inputs.iter().any(|input| input == path) {
-                status.stage = Stage::Edited;
-                self.workers.retain(
-                    |_, worker| !matches!(&worker.job, Job::Prove(proved) if proved == uri),
-                );
-            }
-        }
+        let readers = self
+            .statuses
+            .iter()
+            .filter(|(_, status)| status.imports.iter().any(|import| import == path));
+        Vec::from_iter(readers.map(|(uri, _)| uri.clone())).iter().for_each(|uri| self.forget(uri));
+    }
+
+    /// What is known of a document no longer counts, so its proof is stopped.
+    fn forget(&mut self, uri: &Uri) {
+        self.statuses.entry(uri.clone()).or_default().stage = Stage::Edited;
+        self.workers
+            .retain(|_, worker| !matches!(&worker.job, Job::Prove(proved) if proved == uri));
     }
 
     fn abandon_requests(&mut self, is_chosen: impl Fn(&Request) -> bool, code: ErrorCode) {
@@ -271,14 +276,14 @@ impl Server {
     /// Does all that is quick, and starts what is not.
     fn catch_up(&mut self) {
         for uri in self.at_stage(Stage::Edited) {
-            let (report, inputs) = findings::check_types(&self.workspace, &uri);
+            let (report, imports) = findings::check_types(&self.workspace, &uri);
             let old = &self.statuses[&uri];
             // Type errors that are gone must not linger.
             let due =
                 (!old.has_type_errors).then(|| old.due.unwrap_or_else(|| Instant::now() + GRACE));
             let status = Status {
                 stage: Stage::Unproved,
-                inputs,
+                imports,
                 has_type_errors: report.verdict.is_some(),
                 due,
             };

@@ -78,11 +78,8 @@ impl Workspace {
 
     /// For a run that reads the open documents in place of their files.
     pub fn options(&self) -> Options {
-        let unsaved = self.documents.iter().map(|(uri, Document { text, .. })| {
-            // Decoding drops one byte-order mark, and the editor's positions count it.
-            let marked = text.starts_with('\u{feff}').then(|| format!("\u{feff}{text}").into());
-            (self.real_path(uri), marked.unwrap_or_else(|| Arc::clone(text)))
-        });
+        let unsaved =
+            self.documents.iter().map(|(uri, open)| (self.real_path(uri), Arc::clone(&open.text)));
         Options { unsaved: unsaved.collect(), ..self.options.clone() }
     }
 

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::expressions::Context;
 use super::tokens::Tokens;
 use super::{Kind, Resolver, Symbol, Word};
+use crate::spad::DEADLOCK;
 use crate::syntax::ast::{ExprId, ExprKind, Member, Name};
 use crate::syntax::rewrite::{Applied, Clause, Declared, Sort, SortKind, Statements, Term};
 
@@ -35,13 +36,23 @@ struct System<'r, 'p> {
     shared: Names<'p>,
     /// Of the statement that is being read.
     variables: Names<'p>,
+    is_in_set: bool,
 }
 
 impl<'p> Resolver<'p> {
     pub(super) fn system(&self, statements: &'p Statements) {
         let (sorts, by_spelling, types, terms, actions, shared, variables) = Default::default();
-        let mut system =
-            System { resolver: self, sorts, by_spelling, types, terms, actions, shared, variables };
+        let mut system = System {
+            resolver: self,
+            sorts,
+            by_spelling,
+            types,
+            terms,
+            actions,
+            shared,
+            variables,
+            is_in_set: false,
+        };
         system.declarations(statements);
         for rule in &statements.rules {
             system.variables.clear();
@@ -58,6 +69,7 @@ impl<'p> Resolver<'p> {
                 assignment.value.iter().for_each(|&value| system.expression(value, sort));
             }
         }
+        system.is_in_set = true;
         for set in statements.all_sets() {
             system.variables.clear();
             let guards = system.clauses(&set.clauses);
@@ -170,9 +182,12 @@ impl<'p> System<'_, 'p> {
 
     fn refer_to_value(&self, word: Word<'p>, sort: Option<SortId>) -> bool {
         let sorts = sort.map_or(&self.sorts[..], |sort| &self.sorts[sort..=sort]);
+        let constants = built_in(["true", "false", DEADLOCK], Kind::Constant);
+        let constants =
+            constants.into_iter().filter(|known| self.is_in_set || known.name != DEADLOCK);
         sorts.iter().any(|tokens| self.resolver.refer_to_token(word, tokens))
             || sort.is_none_or(|sort| self.sorts[sort].is_empty())
-                && self.resolver.refer(word, built_in(["true", "false"], Kind::Constant)).is_some()
+                && self.resolver.refer(word, constants).is_some()
     }
 
     fn bind(&mut self, word: Word<'p>, sort: Option<SortId>) {
@@ -198,6 +213,9 @@ impl<'p> System<'_, 'p> {
     fn term(&mut self, term: &'p Term, binds: bool) {
         for applied in term.names() {
             let sorts = self.refer(&applied.name, &self.terms);
+            if sorts.is_none() && self.is_in_set {
+                self.resolver.refer(&applied.name, built_in([DEADLOCK], Kind::Constant));
+            }
             self.arguments(applied, &sorts.unwrap_or_default(), binds);
         }
     }
