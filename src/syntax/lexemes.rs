@@ -51,7 +51,8 @@ impl<'a> Lexemes<'a> {
     pub fn classes(&self) -> Vec<(Span, Class)> {
         let tokens = self.tokens.iter().filter_map(|&(start, token, end)| {
             let class = match token {
-                Token::Word => Class::Name,
+                // Alone, `return` is a name to the lexer.
+                Token::Word if &self.text[start..end] != "return" => Class::Name,
                 Token::Number => Class::Number,
                 Token::Text | Token::Character => Class::Text,
                 Token::Comma | Token::Invalid => return None,
