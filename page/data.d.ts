@@ -1,6 +1,6 @@
 // What `src/cli/report/data.rs` puts in the page.
 
-type Verdict = "holds" | "violated" | "unknown" | "error";
+type Verdict = "holds" | "violated" | "unknown" | "skipped" | "error";
 
 interface Data {
   version: string;
@@ -8,6 +8,7 @@ interface Data {
   verdict: Verdict;
   diagnostics: Diagnostic[];
   searches: Search[];
+  tests: Tests | null;
   files: SourceFile[];
   abstractions: Abstraction[];
   legend: [mark: string, meaning: string][];
@@ -24,11 +25,18 @@ interface Diagnostic {
   help: string | null;
 }
 
+interface Tests {
+  holds: number;
+  violated: number;
+  unknown: number;
+  skipped: number;
+  disabled: { property: string; reason: string }[];
+}
+
 interface Search {
   properties: Property[];
   states: number;
   seconds: number;
-  method: string | null;
   commands: [kept: number, all: number];
   bindings: [variable: string, abstraction: string, isGuessed: boolean][];
   faded: [file: string, lines: number[]][];
@@ -38,7 +46,11 @@ interface Property {
   name: string;
   verdict: Verdict;
   reason: string;
+  engine: string | null;
+  definition: string[];
+  assumptions: string[];
   invariant: string[];
+  checks: { property: string; verdict: Verdict; reason: string }[];
   traces: Trace[];
   possible: Remark[];
   sensitive: { procedure: string; reason: string }[];
@@ -59,32 +71,51 @@ interface ProgramTrace {
   kind: "program";
   message: string;
   places: Remark[];
-  waiters: Waiter[];
+  waiting: { text: string; place: Place | null }[];
+  remarks: string[];
   output: string;
   threads: string[];
   moments: Moment[];
   end: Changes;
   cycle: number | null;
   gap: number | null;
+  stuck: Wait[];
+  definition: string[];
+  clues: { moment: number | null; text: string }[];
 }
 
-interface Waiter extends Partial<Place> {
-  thread: string;
-  holds: string[];
-  waits: string;
-  blockers: string[];
+interface Wait {
+  thread: number;
+  aim: string;
+  text: string;
+  lock: number | null;
+  blockers: number[];
+  is_timed: boolean;
 }
+
+interface DelayedStore {
+  thread: number;
+  variable: string;
+  value: string;
+  old: string;
+  unaware: number[];
+  is_flushed: boolean;
+}
+
+type Incident = "time_out" | "missed_store";
 
 interface Changes {
   stacks?: { thread: number; kept: number; calls: Call[] }[];
   standings?: Standing[];
   objects?: HeapObject[];
   globals?: Variable[];
+  delayed?: DelayedStore[];
 }
 
 interface Moment extends Changes, Place {
   thread: number;
   events: string[];
+  incidents?: Incident[];
 }
 
 interface Call extends Place {
@@ -95,9 +126,8 @@ interface Call extends Place {
 interface Standing {
   thread: number;
   is_alive: boolean;
-  holds: string[];
-  waits: string | null;
-  blockers: string[];
+  holds: { lock: number; name: string; is_shared: boolean }[];
+  wait: Wait | null;
 }
 
 interface HeapObject {
@@ -117,12 +147,14 @@ interface SystemTrace {
   kind: "system";
   message: string;
   file: string;
+  bad_set: string;
   steps: { state: string; variables: Record<string, string>; moves: (Place & { thread: string; rule: string })[] }[];
 }
 
 interface SourceFile {
   name: string;
   text: string | null;
+  is_presumed: boolean;
   code: number[];
 }
 
@@ -138,6 +170,7 @@ type Job = Record<string, boolean | string | string[]>;
 interface BuilderData {
   fields: Field[];
   names: string[];
+  predicates: string[];
   job: Job;
 }
 

@@ -1,45 +1,30 @@
 // Walks through a trace: the source, the lanes and the state all follow one current step.
 
-import { baseName, button, element, fill, hue, panel } from "./dom.js";
+import { button, element, fill, hue, keepingFocus, panel, region } from "./dom.js";
 import { frameAt, Past } from "./history.js";
 import { Lanes } from "./lanes.js";
+import { shortName } from "./paths.js";
 import { listings } from "./source.js";
-import { locksPanel, threadsPanel, variablesPanel } from "./state.js";
+import { delayedPanel, locksPanel, threadsPanel, variablesPanel } from "./state.js";
 import { sharedPanel, termPanel } from "./term.js";
+import { badness, timelineOf } from "./timeline.js";
 import { waitsPanel } from "./waits.js";
 
-/**
- * @typedef {import("./lanes.js").Timeline} Timeline
- * @typedef {import("./state.js").Focus} Focus
- */
+/** @typedef {import("./state.js").Focus} Focus */
 
 const KEYS = "← → step · Shift: within this thread · PageUp PageDown: 100 · Home End";
 const GAP = "The middle of this long run is left out before this step.";
 
 /**
- * A program's has one more step, for the state that is wrong.
- * @param {Trace} trace
- * @returns {Timeline}
+ * Whether the browser needs a key for the menu, the panel or the page that has the focus.
+ * @param {KeyboardEvent} event
  */
-function timelineOf(trace) {
-  if (trace.kind === "system") {
-    const lanes = [...new Set(trace.steps.flatMap((step) => step.moves.map((move) => move.thread)))];
-    const rows = trace.steps.map(({ moves }) => ({
-      deeds: moves.map((move) => ({ ...move, lane: lanes.indexOf(move.thread), text: move.rule })),
-      note: moves.length > 0 ? undefined : "The initial term",
-    }));
-    return { lanes, rows, cycle: null, gap: null };
-  }
-  const rows = trace.moments.map(({ file, line, thread, events }) => ({
-    deeds: [{ file, line, lane: thread, text: events.join("; ") }],
-  }));
-  const again = trace.cycle === null ? "" : `Again from step ${trace.cycle + 1}, for ever: `;
-  return {
-    lanes: trace.threads,
-    rows: [...rows, { deeds: [], note: again + trace.message }],
-    cycle: trace.cycle,
-    gap: trace.gap,
-  };
+function isBrowsers({ key, target, altKey, ctrlKey, metaKey }) {
+  if (altKey || ctrlKey || metaKey || !(target instanceof Element) || target.matches("select")) return true;
+  if (target.closest(".lanes, input")) return false;
+  const box = target.closest("[role=region]");
+  if (key === "ArrowLeft" || key === "ArrowRight") return box !== null && box.scrollWidth > box.clientWidth;
+  return [box, document.documentElement].some((part) => part && part.scrollHeight > part.clientHeight);
 }
 
 export class Debugger {
@@ -63,7 +48,7 @@ export class Debugger {
     this.caption = element("p", { className: "caption", ariaLive: "polite" });
     this.fileName = element("h2", "");
     this.source = element("section", "source");
-    this.state = element("div", "state");
+    this.state = element("div", { className: "state", ...region("State") });
     const controls = element(
       "div",
       "controls",
@@ -71,11 +56,11 @@ export class Debugger {
       button("← Back", () => this.go(this.step - 1)),
       button("Next →", () => this.forward()),
       button("Last", () => this.go(this.last)),
-      this.slider,
       this.counter,
+      this.slider,
       element("span", "quiet keys", KEYS),
     );
-    this.view = element("div", "debugger", controls, this.caption, this.source, this.state, this.lanes.view);
+    this.view = element("div", "debugger", controls, this.caption, this.source, this.lanes.view, this.state);
   }
 
   /** A loop goes round. */
@@ -108,7 +93,7 @@ export class Debugger {
       End: () => this.go(this.last),
     };
     const action = actions[event.key];
-    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!action || isBrowsers(event)) return;
     event.preventDefault();
     action();
   }
@@ -117,15 +102,17 @@ export class Debugger {
   go(step) {
     this.step = Math.max(0, Math.min(this.last, step));
     const { lanes, rows, cycle, gap } = this.timeline;
-    const { deeds, note } = rows[this.step];
+    const { deeds, note, tags } = rows[this.step];
     this.slider.value = String(this.step);
     this.counter.value = `${this.step + 1} of ${this.last + 1}`;
     fill(
       this.caption,
       cycle !== null && this.step >= cycle && element("span", "badge unknown", "↻ in the loop"),
       this.step === gap && element("span", "quiet", GAP),
+      tags.map((tag) => element("span", "tag", tag)),
       deeds.map((deed) => element("span", hue(deed.lane), element("b", "", lanes[deed.lane]), " ", deed.text)),
       note && element("b", this.step > 0 ? "waiting" : "", note),
+      this.trace.kind === "system" && this.step === this.last && element("b", "waiting", badness(this.trace)),
     );
     this.lanes.show(this.step);
     this.show();
@@ -137,7 +124,8 @@ export class Debugger {
     const { trace, past, step } = this;
     const { deeds } = this.timeline.rows[step];
     if (trace.kind === "system") {
-      const term = termPanel(trace.steps[step].state, trace.steps[step - 1]?.state);
+      const title = step === this.last ? "Bad term" : "Term";
+      const term = termPanel(title, trace.steps[step].state, trace.steps[step - 1]?.state);
       fill(this.state, sharedPanel(trace.steps.slice(0, step + 1)), term);
       this.list(
         deeds[0] ?? { file: trace.file, line: 0 },
@@ -153,17 +141,18 @@ export class Debugger {
       trace.moments[Math.min(step, trace.moments.length - 1)],
     ];
     // In a loop, threads that could run wait for nobody.
-    const isStuck = trace.waiters.some((waiter) => trace.cycle === null || waiter.blockers.length > 0);
+    const isStuck = trace.stuck.some((wait) => trace.cycle === null || wait.blockers.length > 0);
     const culprit = stands.findIndex((stand) => fault && stand?.file === fault.file && stand.line === fault.line);
     const focus = chosen ?? { thread: culprit >= 0 ? culprit : (recent?.thread ?? 0), depth: Infinity };
-    fill(
-      this.state,
-      isEnd && isStuck && waitsPanel(trace.waiters, trace.threads),
-      threadsPanel(past, trace.threads, step, focus, (picked) => this.show(picked)),
+    const panels = [
+      isEnd && isStuck && waitsPanel(trace.stuck, trace.threads),
+      threadsPanel(past, trace, step, focus, (picked) => this.show(picked)),
       locksPanel(past, trace.threads, step),
+      delayedPanel(past, trace.threads, step),
       variablesPanel(past, step, focus),
       isEnd && trace.output !== "" && panel("Output", element("pre", "", trace.output)),
-    );
+    ];
+    keepingFocus(this.state, () => fill(this.state, panels));
     const call = chosen && frameAt(past.stacks.get(chosen.thread, step), chosen.depth)?.call;
     const others = stands.flatMap((stand, lane) =>
       stand && lane !== deeds[0]?.lane ? [{ ...stand, lane, kind: "stands" }] : [],
@@ -183,8 +172,8 @@ export class Debugger {
   list(place, marks) {
     if (!place) return;
     const listing = this.listingOf(place.file);
-    if (!listing.view.isConnected) fill(this.source, this.fileName, listing.view);
-    Object.assign(this.fileName, { textContent: baseName(place.file), title: place.file });
+    listing.showIn(this.source, this.fileName);
+    Object.assign(this.fileName, { textContent: shortName(place.file), title: place.file });
     listing.unmark();
     for (const { line, kind, lane } of marks.filter((mark) => mark.file === place.file)) {
       listing.mark(

@@ -72,14 +72,33 @@ export function badge(verdict) {
   return element("span", `badge ${verdict}`, verdict);
 }
 
-/** @param {string} path */
-export function baseName(path) {
-  return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+/**
+ * One of basl's sentences, in which backticks are around code.
+ * @param {string} text
+ */
+export function prose(text) {
+  return text.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? element("code", "", piece) : piece));
 }
 
-/** @param {Place} place */
-export function brief({ file, line }) {
-  return baseName(file) + (line ? `:${line}` : "");
+/**
+ * Makes a box that scrolls one that the keyboard can reach.
+ * @param {string} name
+ */
+export function region(name) {
+  return { tabIndex: 0, role: "region", ariaLabel: name };
+}
+
+/**
+ * Draws part of the page again, and keeps the keyboard's place in it.
+ * @param {HTMLElement} part
+ * @param {() => void} draw
+ */
+export function keepingFocus(part, draw) {
+  const controls = () => [...part.querySelectorAll("input, select, button")];
+  const focused = controls().findIndex((control) => control === document.activeElement);
+  draw();
+  const again = controls()[focused] ?? part;
+  if (focused >= 0 && again instanceof HTMLElement) again.focus({ preventScroll: true });
 }
 
 /**

@@ -1,6 +1,6 @@
 // Each abstraction's tables. The left operand runs down the side, and the right one across the top.
 
-import { element, fill, menu, panel } from "./dom.js";
+import { element, fill, menu, panel, region } from "./dom.js";
 
 /** Above this many cells, an abstraction shows one operation at a time. */
 const MOST_CELLS_AT_ONCE = 4000;
@@ -29,7 +29,11 @@ function grid({ name, columns }) {
 /** @param {Abstraction} abstraction */
 function abstractionPanel({ name, type, tokens, operations }) {
   const isLarge = operations.flatMap((operation) => operation.columns ?? []).flat().length > MOST_CELLS_AT_ONCE;
-  const grids = element("div", "grids", operations.slice(0, isLarge ? 1 : undefined).map(grid));
+  const grids = element(
+    "div",
+    { className: "grids", ...region(name) },
+    operations.slice(0, isLarge ? 1 : undefined).map(grid),
+  );
   return panel(
     `${name} on ${type}`,
     element(

@@ -58,6 +58,8 @@ export class Past {
   objects = new Versions();
   /** @type {Versions<string, Variable>} */
   globals = new Versions();
+  /** @type {Versions<"all", DelayedStore[]>} */
+  delayed = new Versions();
 
   /** @param {ProgramTrace} trace */
   constructor(trace) {
@@ -70,6 +72,7 @@ export class Past {
       for (const standing of changes.standings ?? []) this.standings.set(standing.thread, step, standing);
       for (const object of changes.objects ?? []) this.objects.set(object.id, step, object);
       for (const variable of changes.globals ?? []) this.globals.set(variable.name, step, variable);
+      if (changes.delayed) this.delayed.set("all", step, changes.delayed);
     });
   }
 }

@@ -1,14 +1,13 @@
 // The steps of a run, in a lane for each thread. Only the rows in sight exist.
 
-import { element, fill, hue } from "./dom.js";
+import { element, fill, hue, region } from "./dom.js";
 
 const ROW_HEIGHT = 24;
 const SPARE_ROWS = 8;
 
 /**
- * A step. One without a deed has a note, which runs across the lanes.
- * @typedef {{deeds: (Place & {lane: number, text: string})[], note?: string}} Row
- * @typedef {{lanes: string[], rows: Row[], cycle: number | null, gap: number | null}} Timeline
+ * @typedef {import("./timeline.js").Row} Row
+ * @typedef {import("./timeline.js").Timeline} Timeline
  */
 
 export class Lanes {
@@ -20,13 +19,16 @@ export class Lanes {
     this.timeline = timeline;
     this.choose = choose;
     this.current = 0;
-    const names = timeline.lanes.map((name, at) =>
-      element("span", { className: `cell ${hue(at)}`, title: name }, name),
-    );
+    const names = timeline.lanes.map((name, at) => element("span", `cell ${hue(at)}`, name));
     this.rows = element("div", "rows");
     this.rows.style.height = `${timeline.rows.length * ROW_HEIGHT}px`;
-    const head = element("div", "row head", element("span", "number", "step"), names);
-    this.view = element("div", { className: "lanes", onscroll: () => this.draw() }, head, this.rows);
+    this.head = element("div", "row head", element("span", "number", "step"), names);
+    this.view = element(
+      "div",
+      { className: "lanes", ...region("Steps"), onscroll: () => this.draw() },
+      this.head,
+      this.rows,
+    );
     this.view.style.setProperty("--lanes", String(Math.max(1, timeline.lanes.length)));
     this.view.style.setProperty("--row", `${ROW_HEIGHT}px`);
     new ResizeObserver(() => this.draw()).observe(this.view);
@@ -36,7 +38,8 @@ export class Lanes {
   show(step) {
     this.current = step;
     const [view, top] = [this.view, step * ROW_HEIGHT];
-    view.scrollTop = Math.min(Math.max(view.scrollTop, top + 3 * ROW_HEIGHT - view.clientHeight), top - ROW_HEIGHT);
+    const room = view.clientHeight - this.head.offsetHeight;
+    view.scrollTop = Math.min(Math.max(view.scrollTop, top + 2 * ROW_HEIGHT - room), top - ROW_HEIGHT);
     this.draw();
     const cell = this.rows.querySelector(".current .cell");
     if (cell instanceof HTMLElement) {
@@ -58,7 +61,8 @@ export class Lanes {
    * @param {Row} row
    * @param {number} step
    */
-  row({ deeds, note }, step) {
+  row({ deeds, note, tags }, step) {
+    const marks = () => tags.map((tag) => element("span", "tag", tag));
     const { cycle, gap } = this.timeline;
     const cells = [...new Set(deeds.map((deed) => deed.lane))].map((lane) => {
       const inLane = deeds.filter((deed) => deed.lane === lane);
@@ -67,6 +71,7 @@ export class Lanes {
         "span",
         { className: `cell ${hue(lane)}`, title: text },
         element("i", "", String(inLane[0].line)),
+        marks(),
         text,
       );
       cell.style.gridColumn = String(lane + 2);
@@ -78,7 +83,7 @@ export class Lanes {
       { className: "row", onclick: () => this.choose(step) },
       number,
       cells,
-      note && element("span", "note", note),
+      note && element("span", "note", marks(), note),
     );
     row.classList.toggle("current", step === this.current);
     row.classList.toggle("loop", cycle !== null && step >= cycle);

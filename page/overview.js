@@ -1,34 +1,35 @@
 // Each property's verdict, and what it took.
 
-import { badge, brief, counted, element, panel } from "./dom.js";
+import { badge, counted, element, panel, prose } from "./dom.js";
+import { definitionView, findingsOf } from "./explanation.js";
+import { brief } from "./paths.js";
 
 /** Violations have their traces, and possible ones their list. */
 const SHOWN_ELSEWHERE = ["E0309", "E0310", "E0413"];
-const ORDER = ["violated", "unknown", "holds"];
+/** @type {("violated" | "unknown" | "holds" | "skipped")[]} */
+const ORDER = ["violated", "unknown", "holds", "skipped"];
+const MOST_UNFOLDED = 5;
 
 /**
  * @param {Search} search
  * @param {number} position
+ * @param {boolean} hasTables
  */
-function reductions({ commands: [kept, all], bindings, method, faded }, position) {
+function reductions({ commands: [kept, all], bindings, faded }, position, hasTables) {
   const lines = faded.reduce((sum, [, numbers]) => sum + numbers.length, 0);
-  const slice = element(
-    "a",
-    { href: `#source/${position}` },
-    `${kept.toLocaleString("en")} of ${counted(all, "command")} kept`,
-  );
+  const irrelevant = element("a", { href: `#source/${position}` }, counted(lines, "irrelevant line"));
   const binding = (/** @type {Search["bindings"][0]} */ [variable, abstraction, isGuessed]) =>
     element(
       "div",
       "",
       element("code", "", variable),
       " as ",
-      element("a", { href: "#abstractions" }, abstraction),
+      hasTables ? element("a", { href: "#abstractions" }, abstraction) : abstraction,
       isGuessed && " (found by basl)",
     );
   return [
-    method && `By ${method}`,
-    kept < all && element("div", "", slice, lines > 0 && `; ${counted(lines, "line")} of yours sliced away`),
+    kept < all && element("div", "", `${kept.toLocaleString("en")} of ${counted(all, "command")} kept`),
+    lines > 0 && element("div", "", irrelevant),
     all > 0 && kept >= all && element("div", "quiet", "The whole model"),
     ...bindings.map(binding),
   ];
@@ -36,38 +37,51 @@ function reductions({ commands: [kept, all], bindings, method, faded }, position
 
 /**
  * @param {string} summary
- * @param {string[]} items
+ * @param {(Node | string)[][]} items
+ * @param {boolean} open
  */
-function folded(summary, items) {
+function folded(summary, items, open = items.length <= MOST_UNFOLDED) {
   const list = element(
     "ul",
     "",
-    items.map((text) => element("li", "", text)),
+    items.map((item) => element("li", "", item)),
   );
-  return items.length > 0 && element("details", { open: items.length <= 5 }, element("summary", "", summary), list);
+  return items.length > 0 && element("details", { open }, element("summary", "", summary), list);
 }
 
 /**
  * @param {Property} property
- * @param {Trace[]} traces
+ * @param {Trace[]} traces All of the page's.
  */
-function findings({ reason, invariant, traces: found, possible, sensitive }, traces) {
+function reasons({ reason, definition, assumptions, invariant, checks, traces: found, possible, sensitive }, traces) {
   const link = (/** @type {Trace} */ trace) => {
     const place = trace.kind === "program" && trace.places[0];
     const text = found.length > 1 ? `${place ? `${brief(place)}: ` : ""}${trace.message}` : "Step through the trace";
     return element("div", "", element("a", { href: `#trace/${traces.indexOf(trace)}` }, text));
   };
+  const only = found.length === 1 && found[0].kind === "program" ? found[0] : undefined;
   return [
-    reason,
-    folded(`Invariant: ${counted(invariant.length, "clause")}`, invariant),
+    element("div", "", prose(reason)),
+    ...assumptions.map((assumption) => element("div", "assumption", prose(assumption))),
+    definitionView(only?.definition ?? definition),
+    only && findingsOf(only, traces.indexOf(only)),
     ...found.map(link),
     folded(
+      `Invariant: ${counted(invariant.length, "clause")}`,
+      invariant.map((clause) => [element("code", "", clause)]),
+    ),
+    folded(
+      counted(checks.length, "check"),
+      checks.map((check) => [badge(check.verdict), ` ${check.property}: `, ...prose(check.reason)]),
+      checks.filter((check) => check.verdict === "violated").length > 1,
+    ),
+    folded(
       counted(possible.length, "possible violation"),
-      possible.map((suspect) => `${brief(suspect)}: ${suspect.text}`),
+      possible.map((suspect) => prose(`${brief(suspect)}: ${suspect.text}`)),
     ),
     folded(
       `${counted(sensitive.length, "method")} with contexts`,
-      sensitive.map((method) => `${method.procedure}: ${method.reason}`),
+      sensitive.map((method) => prose(`${method.procedure}: ${method.reason}`)),
     ),
   ];
 }
@@ -83,10 +97,44 @@ function diagnostic({ severity, code, message, file, line, notes, help }) {
       element("code", "", `${severity}[${code}]`),
       " ",
       file && `${brief({ file, line: line ?? 0 })}: `,
-      message,
+      prose(message),
     ),
-    notes.map((note) => element("div", "quiet", note)),
-    help && element("div", "quiet", `Help: ${help}`),
+    notes.map((note) => element("div", "quiet", prose(note))),
+    help && element("div", "quiet", prose(`Help: ${help}`)),
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {Verdict} verdict
+ * @param {import("./dom.js").Child[]} reason
+ * @param {import("./dom.js").Child[]} effort
+ */
+function resultRow(name, verdict, reason, effort) {
+  const row = element(
+    "tr",
+    "result",
+    element(
+      "th",
+      { scope: "row" },
+      name.split(/(?<=\.)/).flatMap((part) => [part, element("wbr", "")]),
+    ),
+    element("td", "", badge(verdict)),
+    element("td", "reason", reason),
+    element("td", "effort", effort),
+  );
+  return { row, rank: ORDER.findIndex((other) => other === verdict) };
+}
+
+/** @param {Tests} tests */
+function tally(tests) {
+  const all = ORDER.reduce((sum, verdict) => sum + tests[verdict], 0);
+  const counts = ORDER.filter((verdict) => tests[verdict] > 0);
+  return element(
+    "p",
+    "tally",
+    `${counted(all, "test")}:`,
+    counts.map((verdict) => element("span", "", ` ${tests[verdict]} `, badge(verdict))),
   );
 }
 
@@ -94,35 +142,37 @@ function diagnostic({ severity, code, message, file, line, notes, help }) {
  * @param {Data} data
  * @param {Trace[]} traces
  */
-export function overview(data, traces) {
-  const all = data.searches.flatMap((search, position) =>
-    search.properties.map((property) => ({ search, position, property })),
+export function overview({ searches, tests, abstractions, diagnostics, version }, traces) {
+  const results = searches.flatMap((search, position) =>
+    search.properties.map((property) => {
+      const time = `${search.seconds.toFixed(search.seconds < 1 ? 3 : 1)} s`;
+      // The figures of a program are those of its search, which another engine has overtaken.
+      const isOvertaken = property.engine !== null && search.commands[1] > 0;
+      const figures = search.states > 0 ? `${counted(search.states, "state")}, ${time}` : time;
+      const effort = isOvertaken
+        ? []
+        : [element("div", "", figures), ...reductions(search, position, abstractions.length > 0)];
+      const engine = property.engine && element("div", "", `By ${property.engine}`);
+      return resultRow(property.name, property.verdict, reasons(property, traces), [engine, ...effort]);
+    }),
   );
-  all.sort((a, b) => ORDER.indexOf(a.property.verdict) - ORDER.indexOf(b.property.verdict));
-  const rows = all.map(({ search, position, property }) =>
-    element(
-      "tr",
-      "",
-      element("th", "", property.name),
-      element("td", "", badge(property.verdict)),
-      element("td", "", findings(property, traces)),
-      element("td", "figure", search.states.toLocaleString("en")),
-      element("td", "figure", `${search.seconds.toFixed(search.seconds < 1 ? 3 : 1)} s`),
-      element("td", "", reductions(search, position)),
-    ),
+  const disabled = (tests?.disabled ?? []).map(({ property, reason }) =>
+    resultRow(property, "skipped", prose(reason), []),
   );
-  const titles = ["Property", "Verdict", "Reason", "States", "Time", "Model"];
+  const rows = [...results, ...disabled].sort((one, other) => one.rank - other.rank).map(({ row }) => row);
+  const titles = [tests ? "Test" : "Property", "Verdict", "Reason", "Search"];
   const head = element(
     "tr",
     "head",
-    titles.map((title, at) => element("th", at === 3 || at === 4 ? "figure" : "", title)),
+    titles.map((title) => element("th", { scope: "col" }, title)),
   );
-  const others = data.diagnostics.filter((problem) => !SHOWN_ELSEWHERE.includes(problem.code));
+  const others = diagnostics.filter((problem) => !SHOWN_ELSEWHERE.includes(problem.code));
   return element(
     "div",
     "sheet",
-    rows.length > 0 && panel("Properties", element("table", "properties", head, rows)),
+    rows.length > 0 &&
+      panel(tests ? "Tests" : "Properties", tests && tally(tests), element("table", "properties", head, rows)),
     others.length > 0 && panel("Diagnostics", others.map(diagnostic)),
-    element("p", "quiet", `Made by basl ${data.version}. Properties that share a search share its figures.`),
+    element("p", "quiet", `Made by basl ${version}.`, !tests && " Properties that share a search share its figures."),
   );
 }

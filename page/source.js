@@ -1,6 +1,6 @@
 // Shows a file's lines, with their syntax coloured.
 
-import { element } from "./dom.js";
+import { element, fill, region } from "./dom.js";
 
 const KEYWORDS = new Set(
   `abstract assert boolean break byte case catch char class continue default do double else enum extends
@@ -11,6 +11,9 @@ const KEYWORDS = new Set(
 const PIECE =
   /(\/\/.*|\/\*[^]*?(?:\*\/|$))|("""[^]*?(?:"""|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?)|(\d[\w.]*)|[\w$]+|[^\w$/"']+|[^]/g;
 
+const NO_SOURCE = "basl has no source that it knows this code was made from. These lines have code.";
+const PRESUMED = "A class file was checked. This source lies where its own should, and is not newer.";
+
 /**
  * @param {string} text
  * @returns {(Node | string)[][]}
@@ -18,9 +21,9 @@ const PIECE =
 function coloured(text) {
   /** @type {(Node | string)[][]} */
   const lines = [[]];
-  for (const [piece, comment, string, number] of text.replace(/\n$/, "").matchAll(PIECE)) {
+  for (const [piece, comment, string, number] of text.replace(/\r\n?/g, "\n").replace(/\n$/, "").matchAll(PIECE)) {
     const kind = (comment && "comment") || ((string || number) && "literal") || (KEYWORDS.has(piece) && "keyword");
-    piece.split(/\r?\n/).forEach((part, at) => {
+    piece.split("\n").forEach((part, at) => {
       if (at > 0) lines.push([]);
       lines[lines.length - 1].push(kind ? element("span", kind, part) : part);
     });
@@ -44,10 +47,19 @@ export class Listing {
         element("div", "line", element("span", "number", String(number)), element("code", "", pieces)),
       );
     }
-    const excuse = file.text === null && element("p", "quiet", "The source was not found. These lines have code.");
-    this.view = element("div", { className: "listing", tabIndex: 0 }, excuse, [...this.rows.values()]);
+    const caveat = file.text === null ? NO_SOURCE : file.is_presumed && PRESUMED;
+    this.caveat = caveat && element("p", "quiet caveat", caveat);
+    this.view = element("div", { className: "listing", ...region(file.name) }, [...this.rows.values()]);
     /** @type {(() => void)[]} */
     this.undoings = [];
+  }
+
+  /**
+   * @param {HTMLElement} holder
+   * @param {HTMLElement} [heading]
+   */
+  showIn(holder, heading) {
+    if (this.view.parentNode !== holder) fill(holder, heading, this.caveat, this.view);
   }
 
   unmark() {
@@ -91,7 +103,7 @@ export function listings(files, prepare) {
   return (/** @type {string} */ name) => {
     let listing = made.get(name);
     if (!listing) {
-      const file = files.find((known) => known.name === name) ?? { name, text: null, code: [] };
+      const file = files.find((known) => known.name === name) ?? { name, text: null, is_presumed: false, code: [] };
       made.set(name, (listing = new Listing(file)));
       prepare?.(listing, file);
     }

@@ -1,7 +1,8 @@
 // A program's state after a step: threads with their stacks, variables, and locks.
 
-import { brief, button, counted, element, hue, panel } from "./dom.js";
+import { button, counted, element, hue, panel } from "./dom.js";
 import { frameAt } from "./history.js";
+import { brief } from "./paths.js";
 
 /**
  * @typedef {import("./history.js").Past} Past
@@ -63,14 +64,30 @@ export function variablesPanel(past, step, { thread, depth }) {
 }
 
 /**
+ * How a thread stands, in words that follow its name.
+ * @param {ProgramTrace} trace
+ * @param {number} step
+ * @param {Standing} standing
+ */
+function statusOf({ stuck, cycle, moments }, step, { thread, wait, is_alive }) {
+  const final = stuck.find((other) => other.thread === thread);
+  const isStarved = final && cycle !== null && step >= cycle;
+  const known = (step === moments.length && final) || wait;
+  if (known) return element("span", "waiting", `waits ${known.text}`, known.is_timed && ", or for its time-out");
+  if (isStarved)
+    return element("span", "waiting", `waits ${final.aim}, and never moves in the loop, though now it could`);
+  return element("span", "quiet", is_alive ? "can run" : "has ended");
+}
+
+/**
  * @param {Past} past
- * @param {string[]} names
+ * @param {ProgramTrace} trace
  * @param {number} step
  * @param {Focus} focus
  * @param {(focus: Focus) => void} choose
  */
-export function threadsPanel(past, names, step, focus, choose) {
-  const each = names.map((name, thread) => {
+export function threadsPanel(past, trace, step, focus, choose) {
+  const each = trace.threads.map((name, thread) => {
     const standing = past.standings.get(thread, step);
     const top = past.stacks.get(thread, step);
     if (!standing || (!standing.is_alive && !top && name === "start")) return null;
@@ -82,11 +99,10 @@ export function threadsPanel(past, names, step, focus, choose) {
       calls.push(button(`${call.name}  ${brief(call)}`, () => choose({ thread, depth }), { className }));
     }
     const hidden = (top?.depth ?? 0) - calls.length;
-    const status = standing.waits ? `waits ${standing.waits}` : standing.is_alive ? "can run" : "has ended";
     return element(
       "div",
       `thread ${hue(thread)}`,
-      element("div", "", element("b", "", name), " ", element("span", standing.waits ? "waiting" : "quiet", status)),
+      element("div", "", element("b", "", name), " ", statusOf(trace, step, standing)),
       calls,
       hidden > 0 && element("div", "quiet", `… ${counted(hidden, "more call")}`),
     );
@@ -95,29 +111,52 @@ export function threadsPanel(past, names, step, focus, choose) {
 }
 
 /**
+ * @param {string} className
+ * @param {string[]} titles
+ * @param {string[][]} rows
+ */
+function listed(className, titles, rows) {
+  const row = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ texts) =>
+    element(
+      "tr",
+      "",
+      texts.map((text) => element(tag, "", text)),
+    );
+  return element(
+    "table",
+    `listed ${className}`,
+    row("th", titles),
+    rows.map((texts) => row("td", texts)),
+  );
+}
+
+/**
  * @param {Past} past
  * @param {string[]} names
  * @param {number} step
  */
 export function locksPanel(past, names, step) {
-  const all = names.flatMap((_, thread) => past.standings.get(thread, step) ?? []);
-  const rows = all.flatMap((owner) =>
-    owner.holds.map((lock) => {
-      const wants = (/** @type {Standing} */ standing) =>
-        standing.blockers.includes(names[owner.thread]) &&
-        standing.waits?.split(/[ ,.(]/).includes(lock.split(/[ ,.(]/)[0]);
-      const waiters = all.filter(wants).map((waiter) => names[waiter.thread]);
-      return element(
-        "tr",
-        "",
-        [lock, names[owner.thread], waiters.join(", ")].map((text) => element("td", "", text)),
-      );
-    }),
-  );
-  const head = element(
-    "tr",
-    "",
-    ["Lock", "Owner", "Waiters"].map((title) => element("th", "", title)),
-  );
-  return rows.length > 0 && panel("Locks", element("table", "locks", head, rows));
+  const standings = names.flatMap((_, thread) => past.standings.get(thread, step) ?? []);
+  const holds = standings.flatMap(({ thread, holds }) => holds.map((held) => ({ ...held, thread })));
+  const threads = (/** @type {{thread: number}[]} */ some) => some.map(({ thread }) => names[thread]).join(", ");
+  const rows = [...Map.groupBy(holds, ({ lock, is_shared }) => `${lock} ${is_shared}`).values()].map((owners) => {
+    const [{ lock, name, is_shared }] = owners;
+    const waiters = standings.filter(({ wait }) => wait?.lock === lock);
+    return [is_shared ? `${name} (shared)` : name, threads(owners), threads(waiters)];
+  });
+  return rows.length > 0 && panel("Locks", listed("locks", ["Lock", "Held by", "Waiters"], rows));
+}
+
+/**
+ * @param {Past} past
+ * @param {string[]} names
+ * @param {number} step
+ */
+export function delayedPanel(past, names, step) {
+  const rows = (past.delayed.get("all", step) ?? []).map(({ thread, variable, value, old, unaware, is_flushed }) => [
+    `${variable} = ${value}`,
+    names[thread],
+    `${unaware.map((other) => names[other]).join(", ")} may load ${old}${is_flushed ? ", but only weakly" : ""}`,
+  ]);
+  return rows.length > 0 && panel("Delayed stores", listed("delayed", ["Store", "By", "Meanwhile"], rows));
 }

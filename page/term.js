@@ -36,10 +36,11 @@ function parseTerm(text) {
 
 /**
  * Marks the processes that the step has made.
+ * @param {string} title
  * @param {string} text
  * @param {string | undefined} before
  */
-export function termPanel(text, before) {
+export function termPanel(title, text, before) {
   /** @type {Map<string, number>} */
   const old = new Map();
   const count = (/** @type {Term} */ term) => {
@@ -65,7 +66,7 @@ export function termPanel(text, before) {
     return element("li", "", name, element("ul", "", drawn, more));
   };
   const legend = element("p", "quiet", "Bold processes can move, and marked ones are new.");
-  return panel("Term", element("ul", "tree", draw(parseTerm(text), true)), legend);
+  return panel(title, element("ul", "tree", draw(parseTerm(text), true)), legend);
 }
 
 /**

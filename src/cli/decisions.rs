@@ -172,10 +172,8 @@ pub(super) fn write(
     wants_cost: bool,
     format: Format,
 ) -> io::Result<()> {
-    for decision @ Decision { property, verdict, reason, .. } in &decided.decisions {
-        let run = decided.test.as_ref();
-        let verdict =
-            if run.is_some_and(|run| run.is_skipped) { "skipped" } else { verdict.as_str() };
+    for decision @ Decision { property, reason, .. } in &decided.decisions {
+        let (run, verdict) = (decided.test.as_ref(), decided.verdict_of(decision));
         let source = if run.is_some_and(|run| run.is_cached) { " (cached)" } else { "" };
         writeln!(out, "{verdict}: {}{source}", printable(&format!("{property}: {reason}")))?;
         if format == Format::Human {
@@ -210,7 +208,7 @@ pub(super) fn write(
     }
     // Those of tests come once, with the summary.
     for assumption in decided.assumptions.iter().filter(|_| decided.test.is_none()) {
-        writeln!(out, "  assuming that {}", printable(assumption))?;
+        writeln!(out, "  {}", printable(&assuming(assumption)))?;
     }
     let bind_lines = decided.extent.bind_lines();
     if !bind_lines.is_empty() {
@@ -224,6 +222,34 @@ pub(super) fn write(
     Ok(())
 }
 
+pub(super) fn assuming(assumption: &str) -> String {
+    format!("assuming that {assumption}")
+}
+
+/// Which engine has found a violation, unless that is a search.
+pub(super) fn finder(decision: &Decision) -> Option<String> {
+    let is_told = decision.verdict == Verdict::Violated
+        && matches!(decision.engine, Engine::Symbolic | Engine::Rewrite);
+    is_told.then(|| format!("found by the {} engine", decision.engine.name()))
+}
+
+pub(super) fn inputs(found: &Counterexample) -> Option<String> {
+    let shown = found.inputs.iter().take(MOST_INPUTS).map(i64::to_string);
+    let more = (found.inputs.len() > MOST_INPUTS).then(|| "…".to_owned());
+    let all: Vec<_> = shown.chain(more).collect();
+    (!all.is_empty()).then(|| format!("inputs: {}", all.join(", ")))
+}
+
+/// A sentence that follows the thread's name.
+pub(super) fn waiting(waiter: &Waiter, place: Option<&Place>) -> String {
+    let holds = match &waiter.holds[..] {
+        [] => String::new(),
+        locks => format!("holds {}, and ", list(locks, "and")),
+    };
+    let at = place.map_or(String::new(), |at| format!("at {} ", at.brief()));
+    format!("{holds}waits {at}{}", waiter.waits)
+}
+
 pub(super) fn details(decision: &Decision, wants_cost: bool) -> Vec<String> {
     let headed = |found: &Counterexample| {
         let at = found.places.first().map(|(at, _)| format!("at {}, ", at.brief()));
@@ -234,9 +260,7 @@ pub(super) fn details(decision: &Decision, wants_cost: bool) -> Vec<String> {
         [only] => describe(only),
         all => all.iter().flat_map(headed).collect(),
     };
-    if !lines.is_empty() && matches!(decision.engine, Engine::Symbolic | Engine::Rewrite) {
-        lines.push(format!("found by the {} engine", decision.engine.name()));
-    }
+    lines.extend(finder(decision));
     let Some(data_flow) = &decision.data_flow else { return lines };
     for possible in &data_flow.possible {
         lines.push(format!("possible: at {}, {}", possible.place.brief(), possible.message));
@@ -276,18 +300,12 @@ fn describe(found: &Counterexample) -> Vec<String> {
             }
         }
     }
-    if !found.inputs.is_empty() {
-        let shown = found.inputs.iter().take(MOST_INPUTS).map(i64::to_string);
-        let more = (found.inputs.len() > MOST_INPUTS).then(|| "…".to_owned());
-        lines.push(format!("inputs: {}", shown.chain(more).collect::<Vec<_>>().join(", ")));
-    }
-    for waiter in &found.waiters {
-        let holds = match &waiter.holds[..] {
-            [] => String::new(),
-            locks => format!("holds {}, and ", list(locks, "and")),
-        };
-        let at = waiter.place.as_ref().map_or(String::new(), |at| format!("at {} ", at.brief()));
-        lines.push(format!("{} {holds}waits {at}{}", waiter.thread, waiter.waits));
-    }
+    lines.extend(inputs(found));
+    lines.extend(
+        found
+            .waiters
+            .iter()
+            .map(|waiter| format!("{} {}", waiter.thread, waiting(waiter, waiter.place.as_ref()))),
+    );
     lines
 }

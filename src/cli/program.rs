@@ -194,6 +194,7 @@ impl Java {
             time_threshold: self.time_threshold.unwrap_or(DEFAULT_THRESHOLD).0,
             uses_shortcuts: true,
             wants_ir: false,
+            snapshots: None,
             cache: compiler.options.cache.clone(),
             deadline: compiler.deadline,
             layout: Layout::default(),

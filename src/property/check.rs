@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::definition::definition;
 use super::{
     Automaton, Connective, Formula, MOST_ATOMS, Temporal, Typestate, Vacuity, patterns, typestate,
 };
@@ -32,6 +33,8 @@ pub(crate) struct TemporalClaim {
     pub temporal: Temporal,
     /// Of its name.
     pub span: Span,
+    /// Its statement, and then those of the predicates that it uses.
+    pub definition: Vec<String>,
 }
 
 impl Specification {
@@ -119,7 +122,10 @@ pub(crate) fn check(
             }
             Claim::Property(name, demand) => {
                 let checked = is_new(name, &all).and_then(|()| checker.property(name, demand));
-                let claim = |temporal| TemporalClaim { temporal, span: name.span };
+                let predicates =
+                    Vec::from_iter(checker.predicates.values().map(|known| known.span));
+                let definition = definition(name.span, &predicates, sources);
+                let claim = |temporal| TemporalClaim { temporal, span: name.span, definition };
                 all.properties.extend(diagnostics.report(checked).map(claim));
             }
             Claim::Binding(Binding { target, factors }) => {

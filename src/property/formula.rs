@@ -165,6 +165,36 @@ impl Formula {
         }
     }
 
+    /// As a `.prop` file would have it after `ltl`, with a name for each atom.
+    pub fn spelt(&self, names: &[&str]) -> String {
+        let operand = |part: &Self| match part.spelt(names) {
+            text if text.contains(' ') => format!("({text})"),
+            text => text,
+        };
+        match self {
+            Self::Constant(value) => value.to_string(),
+            Self::Atom(atom) => names[*atom as usize].to_owned(),
+            Self::Not(inner) => format!("!{}", operand(inner)),
+            Self::Binary(connective, both) => {
+                let symbol = match (connective, &**both) {
+                    (Connective::Until, [Self::Constant(true), goal]) => {
+                        return format!("<> {}", operand(goal));
+                    }
+                    (Connective::Unless, [state, Self::Constant(false)]) => {
+                        return format!("[] {}", operand(state));
+                    }
+                    (Connective::And, _) => "&&",
+                    (Connective::Or, _) => "||",
+                    (Connective::Iff, _) => "<->",
+                    (Connective::Until, _) => "U",
+                    (Connective::Unless, _) => "W",
+                    (Connective::Release, _) => "R",
+                };
+                format!("{} {symbol} {}", operand(&both[0]), operand(&both[1]))
+            }
+        }
+    }
+
     /// On the run that has these letters, and then those from `back` on again and again.
     pub fn holds_on(&self, letters: &[Letter], back: usize) -> bool {
         self.value_on(&mut { letters }, letters.len(), back)
@@ -176,7 +206,12 @@ impl Formula {
     }
 
     /// At each position of such a run.
-    fn truths<L: Logic>(&self, logic: &mut L, length: usize, back: usize) -> Vec<L::Truth> {
+    pub(super) fn truths<L: Logic>(
+        &self,
+        logic: &mut L,
+        length: usize,
+        back: usize,
+    ) -> Vec<L::Truth> {
         let (no, yes) = (logic.constant(false), logic.constant(true));
         let (connective, [mut left, right]) = match self {
             Self::Constant(value) => return vec![if *value { yes } else { no }; length],

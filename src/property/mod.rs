@@ -4,6 +4,8 @@
 
 mod automaton;
 mod check;
+mod definition;
+mod explanation;
 mod formula;
 mod patterns;
 #[cfg(test)]
@@ -12,5 +14,6 @@ mod typestate;
 
 pub(crate) use automaton::{Automaton, Cube, Letters};
 pub(crate) use check::{Atom, Condition, Specification, check};
+pub(crate) use explanation::Run;
 pub(crate) use formula::{Connective, Formula, Letter, Logic, MOST_ATOMS, Temporal, Vacuity};
 pub(crate) use typestate::{Event, Moment, Signature, State, Typestate};

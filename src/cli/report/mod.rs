@@ -16,10 +16,13 @@ macro_rules! assets {
 }
 
 /// Each after those that it imports.
-const MODULES: [&str; 14] = assets![
+const MODULES: [&str; 20] = assets![
     "dom.js",
+    "paths.js",
     "source.js",
     "history.js",
+    "timeline.js",
+    "explanation.js",
     "lanes.js",
     "state.js",
     "waits.js",
@@ -28,7 +31,10 @@ const MODULES: [&str; 14] = assets![
     "overview.js",
     "slice.js",
     "grids.js",
+    "formula.js",
     "specification.js",
+    "drafts.js",
+    "claims.js",
     "builder.js",
     "main.js"
 ];

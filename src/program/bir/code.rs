@@ -1,5 +1,7 @@
 //! Three-address code. What its ids stand for is up to its owner: a model, or an extractor's IR.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::operators::words;
@@ -24,6 +26,18 @@ pub(crate) struct Variable {
     /// A temporary has none.
     pub name: Option<String>,
     pub scalar: Scalar,
+    /// The offsets of the commands at which the source can name it. Empty, if that is not known.
+    pub scope: Vec<Range<u32>>,
+}
+
+impl Variable {
+    pub fn new(name: Option<String>, scalar: Scalar) -> Self {
+        Self { name, scalar, scope: Vec::new() }
+    }
+
+    pub fn is_in_scope_at(&self, command: &Command) -> bool {
+        self.scope.is_empty() || self.scope.iter().any(|range| range.contains(&command.offset))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,6 +54,8 @@ pub(crate) struct Command {
     pub operands: SmallVec<[Operand; 2]>,
     /// Zero where it is not known.
     pub line: u32,
+    /// Where it is in the code from which it was extracted. Only [`Variable::scope`] needs it.
+    pub offset: u32,
     /// Which of [`Code::catches`] applies.
     pub catch: Option<u32>,
 }
@@ -232,7 +248,7 @@ impl Op {
 
 impl Command {
     pub fn new(to: Option<Local>, op: impl Into<Op>, operands: &[Operand]) -> Self {
-        Self { to, op: op.into(), operands: operands.into(), line: 0, catch: None }
+        Self { to, op: op.into(), operands: operands.into(), line: 0, offset: 0, catch: None }
     }
 
     pub fn reads(&self) -> impl Iterator<Item = Local> {
@@ -255,7 +271,7 @@ impl Command {
 
 impl Code {
     pub fn temporary(&mut self, scalar: Scalar) -> Local {
-        self.locals.push(Variable { name: None, scalar });
+        self.locals.push(Variable::new(None, scalar));
         Local::at(self.locals.len() - 1)
     }
 

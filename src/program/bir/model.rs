@@ -238,6 +238,11 @@ impl Model {
         (fields, globals)
     }
 
+    /// By the atoms that they are in formulas.
+    pub fn predicate_names(&self) -> Vec<&str> {
+        self.predicates.iter().map(|predicate| &*predicate.name).collect()
+    }
+
     pub fn trap(&self, trap: Trap) -> Option<ProcId> {
         self.traps.iter().find(|(kind, _)| *kind == trap).map(|&(_, procedure)| procedure)
     }

@@ -21,6 +21,28 @@ pub(crate) struct Recording {
     pub cycle: Option<usize>,
     /// The moment before which the middle of a very long run is left out.
     pub gap: Option<usize>,
+    /// Of the threads that are deadlocked in the end, or that never move in the loop.
+    pub stuck: Vec<Wait>,
+    /// The statements that define the temporal property that it violates, if it is one.
+    pub definition: Vec<String>,
+    /// Why that property is false.
+    pub clues: Vec<Clue>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Clue {
+    /// `None` is one of the moments that are left out.
+    pub moment: Option<usize>,
+    pub text: String,
+}
+
+/// What happens in a run that its source does not suggest.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Incident {
+    TimeOut,
+    /// An access comes before a store that is delayed.
+    MissedStore,
 }
 
 /// What one thread does on one line.
@@ -30,6 +52,8 @@ pub(crate) struct Moment {
     pub file: String,
     pub line: u32,
     pub events: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub incidents: Vec<Incident>,
     #[serde(flatten)]
     pub changes: Changes,
 }
@@ -44,6 +68,9 @@ pub(crate) struct Changes {
     pub objects: Vec<Object>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub globals: Vec<Variable>,
+    /// All of them, if they have changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delayed: Option<Vec<DelayedStore>>,
 }
 
 /// A thread's calls of the user's code: so many of those that it had, and then these.
@@ -66,10 +93,43 @@ pub(crate) struct Call {
 pub(crate) struct Standing {
     pub thread: usize,
     pub is_alive: bool,
-    pub holds: Vec<String>,
-    /// In words that follow "waits".
-    pub waits: Option<String>,
-    pub blockers: Vec<String>,
+    pub holds: Vec<HeldLock>,
+    pub wait: Option<Wait>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct HeldLock {
+    /// The object that stands for it, which a read lock and its write lock have in common.
+    pub lock: u32,
+    pub name: String,
+    pub is_shared: bool,
+}
+
+/// Why a thread does not move.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Wait {
+    pub thread: usize,
+    /// In words that follow "waits": what for, and then the same with who is in the way.
+    pub aim: String,
+    pub text: String,
+    /// As in [`HeldLock`], if it waits to take one.
+    pub lock: Option<u32>,
+    pub blockers: Vec<usize>,
+    /// Whether a time-out will end it.
+    pub is_timed: bool,
+}
+
+/// A store that has not reached every thread.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct DelayedStore {
+    pub thread: usize,
+    pub variable: String,
+    pub value: String,
+    pub old: String,
+    /// The threads that may still load the old value.
+    pub unaware: Vec<usize>,
+    /// Whether only a load that is weaker than volatile may.
+    pub is_flushed: bool,
 }
 
 #[derive(Debug, Serialize)]

@@ -1,5 +1,6 @@
 //! What the checker finds.
 
+use super::recording::Wait;
 use super::{Bound, Recording, Witness};
 use crate::program::bir::{Gap, Model};
 
@@ -230,4 +231,7 @@ pub(crate) struct Waiter {
     pub waits: String,
     /// The threads that stand in its way.
     pub blockers: Vec<String>,
+    /// The same by numbers, for a recording.
+    #[serde(skip)]
+    pub(super) wait: Wait,
 }

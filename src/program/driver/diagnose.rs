@@ -56,6 +56,12 @@ pub(crate) struct Decided {
 }
 
 impl Decided {
+    /// As people are told it, for whom a test that is skipped does not hold.
+    pub fn verdict_of(&self, decision: &Decision) -> &'static str {
+        let is_skipped = self.test.as_ref().is_some_and(|run| run.is_skipped);
+        if is_skipped { "skipped" } else { decision.verdict.as_str() }
+    }
+
     /// Only a proof takes anything for granted.
     pub fn assumptions_of(&self, decision: &Decision) -> &[String] {
         if decision.verdict == Verdict::Holds { &self.assumptions } else { &[] }

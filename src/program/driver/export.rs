@@ -1,10 +1,15 @@
 //! Writes a model without checking it: as BIR, for another checker, or as its source with the slice marked.
 
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
 use super::plan::{self, Search};
 use super::slicing::{FULL_DEPTH, LAST_BOUNDED_DEPTH, Slices, is_valid};
 use super::{ContextCounts, Failure, Job, Origin, Session, Subject};
 use super::{cegar, diagnose, linking, page, reasons, typestates};
 use crate::base::diagnostic::{Code, Diagnostic, list, printable, quoted};
+use crate::base::files;
 use crate::program::bir::Model;
 use crate::program::checker::{Bound, Obstacle, Property, Statistics};
 use crate::program::flow::Flow;
@@ -169,15 +174,20 @@ pub(super) fn slice(subject: Subject, job: &Job, session: &mut Session) -> Optio
     let search = session.compiler.report(only_search(&subject.model, job))?;
     let depth = job.reductions.slices.then_some(LAST_BOUNDED_DEPTH);
     let kept = Slices::new(&search, None, depth, session.compiler.deadline).reduced().kept();
-    let mut out = String::new();
-    for (file, lines) in page::lines(&subject.model, &search.model, Some(&kept)) {
+    let commands = page::users_commands(&search.model);
+    let kept: FxHashSet<_> = commands
+        .filter_map(|(command, file, line)| kept.contains(&command).then_some((file, line)))
+        .collect();
+    let (mut out, sources) = (String::new(), &mut session.compiler.sources);
+    for (file, lines) in page::lines(&subject.model) {
         out += &format!("// {}\n", printable(&file));
-        let numbered: Vec<_> = match page::source_text(&file, &mut session.compiler.sources) {
-            Some(text) => (1..).zip(text.lines()).collect(),
-            None => lines.range(1..).map(|(&number, _)| (number, "")).collect(),
+        let numbered: Vec<_> = match files::source_line(Path::new(&file), 1, sources) {
+            Some(first) => (1..).zip(sources.get(first.file).text().lines()).collect(),
+            None => lines.iter().map(|&number| (number, "")).collect(),
         };
         for (number, text) in numbered {
-            let mark = if lines.get(&number) == Some(&false) { '-' } else { ' ' };
+            let is_dropped = lines.contains(&number) && !kept.contains(&(&file, number));
+            let mark = if is_dropped { '-' } else { ' ' };
             let line = format!("{mark} {number:4}  {}", printable(&text.replace('\t', "    ")));
             out.extend([line.trim_end(), "\n"]);
         }

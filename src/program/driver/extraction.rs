@@ -27,6 +27,8 @@ pub(super) struct Subject {
     pub ir: String,
     /// Where each temporal property is written, by its name.
     pub declarations: HashMap<String, Span>,
+    /// Likewise, the statements that define it.
+    pub definitions: HashMap<String, Vec<String>>,
     /// None under `--no-abstract`.
     pub bindings: Vec<Binding>,
     /// One for each binding.
@@ -149,12 +151,13 @@ fn read_model(path: &Path, compiler: &mut Compiler) -> Result<Subject, Diagnosti
     let text = compiler.sources.get(file).text();
     refuse_stray_bytes(&compiler.sources, file, bir::token_ranges(text))?;
     let model = bir::parse(text, file)?;
-    let (ir, declarations, bindings, bind_lines, suspects) = Default::default();
+    let (ir, declarations, definitions, bindings, bind_lines, suspects) = Default::default();
     let (is_extracted, expects_loops) = (false, true);
     Ok(Subject {
         model,
         ir,
         declarations,
+        definitions,
         bindings,
         bind_lines,
         suspects,
@@ -232,12 +235,16 @@ impl Origin {
         }
         let properties = specification.properties.iter();
         let declarations =
-            properties.map(|claim| (claim.temporal.name.clone(), claim.span)).collect();
+            properties.clone().map(|claim| (claim.temporal.name.clone(), claim.span)).collect();
+        let definitions = properties
+            .map(|claim| (claim.temporal.name.clone(), claim.definition.clone()))
+            .collect();
         let (is_extracted, expects_loops) = (true, self.program.expects_loops());
         let subject = Subject {
             model,
             ir,
             declarations,
+            definitions,
             bindings,
             bind_lines,
             suspects,

@@ -35,16 +35,17 @@ mod unbounded;
 pub(crate) use diagnose::{Decided, Decision};
 pub(crate) use export::{Exported, Form};
 pub(crate) use job::{Engine, Input, Job, Reductions, Watcher, check_output, is_program};
-pub(crate) use page::{
-    Catalogue, Lines, NamedField, NamedTable, ShownBinding, source_text, tables_of_systems,
-};
+pub(crate) use page::{Catalogue, Lines, NamedField, NamedTable, ShownBinding, tables_of_systems};
 pub(crate) use replay::StoredRun;
 pub(crate) use suite::Disabled;
 pub(crate) use test::{Check, TestRun};
 pub(crate) use typestates::{ContextCounts, DataFlow, PossibleViolation, Sensitive};
 
+use std::collections::BTreeMap;
+
 use crate::driver::Compiler;
 use crate::program::checker::{Bound, Control, Obstacle, UnknownReason};
+use crate::program::java::{Snapshot, Snapshots};
 use crate::program::reduce::Library;
 use abstractions::Abstractions;
 use extraction::{Opened, Origin, Subject};
@@ -64,6 +65,8 @@ pub(crate) struct Verification {
     pub decided: Vec<Decided>,
     /// Only if a report page of a Java program is wanted.
     pub catalogue: Option<Catalogue>,
+    /// Likewise, the sources that were checked, by the names that models have for them.
+    pub sources: BTreeMap<String, Snapshot>,
     /// Only if tests are checked: those that are not run.
     pub disabled: Option<Vec<Disabled>>,
     abstractions: Abstractions,
@@ -71,12 +74,14 @@ pub(crate) struct Verification {
 
 /// Decides a job's properties. `watch` is called once the model is extracted.
 pub(crate) fn verify<W: Watcher>(
-    input: Input,
+    mut input: Input,
     mut job: Job,
     watch: impl FnOnce() -> W,
     compiler: &mut Compiler,
 ) -> Option<Verification> {
     let mut session = Session { compiler, abstractions: Abstractions::default() };
+    let snapshots = Snapshots::default();
+    input.request.snapshots = job.wants_page.then(|| snapshots.clone());
     let opened = extraction::open(input, &job, &mut session)?;
     let watcher = watch();
     let (subject, mut origin) = match opened {
@@ -84,7 +89,14 @@ pub(crate) fn verify<W: Watcher>(
         Opened::Tests(suite) => {
             let (decided, disabled) = suite.check(&job, &watcher, session.compiler)?;
             let (disabled, abstractions) = (Some(disabled), session.abstractions);
-            return Some(Verification { decided, catalogue: None, disabled, abstractions });
+            let sources = snapshots.finish();
+            return Some(Verification {
+                decided,
+                catalogue: None,
+                sources,
+                disabled,
+                abstractions,
+            });
         }
     };
     let control = Control {
@@ -95,7 +107,8 @@ pub(crate) fn verify<W: Watcher>(
     let catalogue =
         origin.as_mut().filter(|_| job.wants_page).map(|origin| page::catalogue(&subject, origin));
     let (decided, _) = decide_all(subject, origin.as_mut(), &mut job, control, &mut session)?;
-    Some(Verification { decided, catalogue, disabled: None, abstractions: session.abstractions })
+    let (sources, abstractions) = (snapshots.finish(), session.abstractions);
+    Some(Verification { decided, catalogue, sources, disabled: None, abstractions })
 }
 
 /// With the last subject, on which the properties that are no typestates were decided.
@@ -139,7 +152,8 @@ fn decide(
         session.compiler.diagnostics.push(replay::stale_trace());
     }
     let conclude = |(search, mut findings)| {
-        let page = job.wants_page.then(|| page::details(subject, search, &mut findings, session));
+        let page =
+            job.wants_page.then(|| page::details(subject, search, false, &mut findings, session));
         Decided { page, ..diagnose::conclude(subject, search, findings, session.compiler) }
     };
     Ok(searches.iter().zip(findings).map(conclude).collect())

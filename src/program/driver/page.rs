@@ -1,40 +1,48 @@
 //! Gathers what the report page shows beyond the verdicts. Nothing here can change one.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::{Findings, Kept, Origin, Search, Session, Subject, Verification};
+use super::{Findings, Kept, Origin, Search, Session, Subject, Verification, slicing};
 use crate::abstraction::Table;
 use crate::base::deadline::Deadline;
-use crate::base::files;
-use crate::base::source::Sources;
 use crate::driver::Compiler;
 use crate::program::bir::{Model, Operand, ProcId, Scalar, Target};
-use crate::program::checker::{Outcome, Replayer, Tokens};
+use crate::program::checker::{Counterexample, Outcome, Recording, Replayer, Tokens};
 use crate::program::java;
 use crate::program::reduce::{Family, value_of};
 
-/// For deriving the tables that no verdict needed.
-const TIME_FOR_TABLES: Duration = Duration::from_secs(10);
+/// For each piece of work that no verdict needed.
+const EXTRA_TIME: Duration = Duration::from_secs(10);
 
-/// For each file, its lines that have code, and whether any of that is in the slice.
-pub(crate) type Lines = BTreeMap<String, BTreeMap<u32, bool>>;
+/// Some lines of each file.
+pub(crate) type Lines = BTreeMap<String, BTreeSet<u32>>;
 
 /// What one search was made on.
 #[derive(Default)]
 pub(crate) struct PageDetails {
+    /// Those that have code.
     pub lines: Lines,
+    /// Those that cannot affect its verdicts.
+    pub irrelevant: Lines,
+    /// Of its temporal property, if it has one.
+    pub definition: Vec<String>,
     pub bindings: BTreeSet<ShownBinding>,
     families: Vec<Family>,
 }
 
 impl PageDetails {
-    /// For a page that is written where its abstractions are not known.
-    pub(super) fn forget_tables(&mut self) {
+    /// Makes it that of a test, which has had this many searches. The page is written where a
+    /// test's abstractions are not known.
+    pub(super) fn stand_for_test(&mut self, searches: usize) {
         self.families.clear();
+        self.definition.clear();
+        if searches > 1 {
+            self.irrelevant.clear();
+        }
     }
 }
 
@@ -52,6 +60,7 @@ pub(crate) struct Catalogue {
     pub fields: Vec<NamedField>,
     /// Those of the predicates and the properties that it has.
     pub names: Vec<String>,
+    pub predicates: Vec<String>,
 }
 
 #[derive(serde::Serialize)]
@@ -68,28 +77,53 @@ pub(crate) struct NamedTable {
     pub table: Table,
 }
 
-/// `kept` is about `searched`, which is `whole` with only some of its properties.
-pub(super) fn lines(whole: &Model, searched: &Model, kept: Option<&Kept>) -> Lines {
+/// Each command of the user's own, by its procedure and its position there, with its file and line.
+pub(super) fn users_commands(
+    model: &Model,
+) -> impl Iterator<Item = ((ProcId, usize), &String, u32)> {
+    let all = model.procedures.iter().zip((0..).map(ProcId));
+    all.filter(|(procedure, _)| !procedure.is_folded).flat_map(|(procedure, id)| {
+        let commands = procedure.code.commands.iter().enumerate();
+        commands.filter_map(move |(at, command)| {
+            Some(((id, at), procedure.file.as_ref()?, command.line))
+        })
+    })
+}
+
+fn by_file<'m>(places: impl Iterator<Item = (&'m String, u32)>) -> Lines {
     let mut files = Lines::new();
-    for (model, is_searched) in [(whole, false), (searched, true)] {
-        for (procedure, id) in model.procedures.iter().zip((0..).map(ProcId)) {
-            let Some(file) = procedure.file.as_ref().filter(|_| !procedure.is_folded) else {
-                continue;
-            };
-            let lines = files.entry(file.clone()).or_default();
-            for (at, command) in procedure.code.commands.iter().enumerate() {
-                *lines.entry(command.line).or_default() |=
-                    kept.is_none_or(|kept| is_searched && kept.contains(&(id, at)));
-            }
-        }
+    for (file, line) in places {
+        files.entry(file.clone()).or_default().extend((line > 0).then_some(line));
     }
     files
 }
 
-/// `None` if the file cannot be read.
-pub(crate) fn source_text<'s>(file: &str, sources: &'s mut Sources) -> Option<&'s str> {
-    let span = files::source_line(Path::new(file), 1, sources)?;
-    Some(sources.get(span.file).text())
+/// Those that have code.
+pub(super) fn lines(model: &Model) -> Lines {
+    by_file(users_commands(model).map(|(_, file, line)| (file, line)))
+}
+
+/// The lines that may be run, and have no command that was searched or that bears on a verdict.
+fn irrelevant_lines(search: &Search, kept: &Kept) -> Lines {
+    let bearing = slicing::bearing(search, Deadline::after(EXTRA_TIME)).unwrap_or_default();
+    let mut is_relevant = FxHashMap::<_, bool>::default();
+    for (command, file, line) in users_commands(&search.model) {
+        if let Some(&bears) = bearing.get(&command) {
+            *is_relevant.entry((file, line)).or_default() |= bears || kept.contains(&command);
+        }
+    }
+    by_file(
+        is_relevant.into_iter().filter_map(|(place, is_relevant)| (!is_relevant).then_some(place)),
+    )
+}
+
+/// The statements that define a search's temporal property. A BIR model has only its formula.
+fn definition(subject: &Subject, search: &Search) -> Vec<String> {
+    let Some(temporal) = search.model.temporals.first() else { return Vec::new() };
+    subject.definitions.get(&temporal.name).cloned().unwrap_or_else(|| {
+        let formula = temporal.formula.spelt(&search.model.predicate_names());
+        vec![format!("property {} = ltl {formula};", temporal.name)]
+    })
 }
 
 pub(super) fn catalogue(subject: &Subject, origin: &mut Origin) -> Catalogue {
@@ -108,19 +142,28 @@ pub(super) fn catalogue(subject: &Subject, origin: &mut Origin) -> Catalogue {
         Some(NamedField { name, r#type: scalar.word(), is_static, subject })
     };
     let fields = globals.chain(fields).filter_map(named).collect();
-    Catalogue { lines: lines(model, model, None), fields, names: origin.specification.names() }
+    let (names, predicates) =
+        (origin.specification.names(), origin.specification.predicates.clone());
+    Catalogue { lines: lines(model), fields, names, predicates }
 }
 
 /// Also gives each violation its recording, for the page's debugger.
 pub(super) fn details(
     subject: &Subject,
     search: &Search,
+    is_typestate: bool,
     Findings { report, extent }: &mut Findings,
     Session { compiler, abstractions }: &mut Session,
 ) -> PageDetails {
-    let kept = extent.as_ref().and_then(|extent| extent.kept.as_ref());
-    let mut details =
-        PageDetails { lines: lines(&subject.model, &search.model, kept), ..PageDetails::default() };
+    let (lines, definition) = (lines(&subject.model), definition(subject, search));
+    let mut details = PageDetails { lines, definition, ..PageDetails::default() };
+    let has_verdict =
+        report.outcomes.iter().any(|(_, outcome)| !matches!(outcome, Outcome::Unknown));
+    // What data flow has shown of a typestate is no part of its search.
+    let is_whole_proof = has_verdict && !is_typestate;
+    if let Some(kept) = extent.iter().flat_map(|extent| &extent.kept).find(|_| is_whole_proof) {
+        details.irrelevant = irrelevant_lines(search, kept);
+    }
     let mut bound = FxHashMap::default();
     for (binding, line) in subject.bindings.iter().zip(&subject.bind_lines) {
         let [variable, abstraction] =
@@ -145,10 +188,15 @@ pub(super) fn details(
             Some(domain.tokens[domain.classifier.token_of(&value_of(number))?].clone())
         };
         for (property, outcome) in &mut report.outcomes {
-            if let Outcome::Violated(found) = outcome {
+            let Outcome::Violated(first) = outcome else { continue };
+            let mut record = |found: &mut Counterexample| {
                 let tokens = Tokens { bound: &bound, token: &mut token };
-                found.recording = replayer.record(*property, &found.witness, tokens);
-            }
+                let definition = details.definition.clone();
+                let recording = replayer.record(*property, &found.witness, tokens);
+                found.recording = recording.map(|recording| Recording { definition, ..recording });
+            };
+            record(first);
+            first.others.iter_mut().for_each(record);
         }
     });
     details
@@ -177,7 +225,7 @@ pub(crate) fn tables_of_systems(paths: &[PathBuf], compiler: &mut Compiler) -> V
 
 /// Does some work with a deadline of its own, and drops its diagnostics.
 fn in_extra_time<T>(compiler: &mut Compiler, work: impl FnOnce(&mut Compiler) -> T) -> T {
-    let outer = std::mem::replace(&mut compiler.deadline, Deadline::after(TIME_FOR_TABLES));
+    let outer = std::mem::replace(&mut compiler.deadline, Deadline::after(EXTRA_TIME));
     let (result, _) = compiler.aside(work);
     compiler.deadline = outer;
     result

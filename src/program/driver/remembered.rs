@@ -33,7 +33,7 @@ struct Proof {
     transitions: u64,
 }
 
-/// A hash of all that a run depends on. Lines and most names only serve traces.
+/// A hash of all that a run depends on. Lines, scopes and most names only serve traces.
 fn fingerprint(mut model: Model) -> [u8; 32] {
     let reads_names = model.uses(Builtin::Frame);
     model.types.iter_mut().for_each(|ty| ty.labels.clear());
@@ -41,7 +41,10 @@ fn fingerprint(mut model: Model) -> [u8; 32] {
         if !reads_names {
             procedure.name.clear();
         }
-        procedure.code.commands.iter_mut().for_each(|command| command.line = 0);
+        procedure.code.locals.iter_mut().for_each(|local| local.scope.clear());
+        for command in &mut procedure.code.commands {
+            (command.line, command.offset) = (0, 0);
+        }
     }
     Sha256::digest(format!("{model:?}")).into()
 }

@@ -5,9 +5,11 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashMap;
+
 use super::{Attempt, Search};
 use crate::base::deadline::Deadline;
-use crate::program::bir::{self, Builtin, Order};
+use crate::program::bir::{self, Builtin, Order, ProcId};
 use crate::program::checker::Property;
 use crate::program::reduce::{self, Criterion, Reduced, Slice};
 
@@ -80,6 +82,15 @@ pub(super) fn is_valid(reduced: &Reduced) -> bool {
     let validity = bir::validate(&reduced.model);
     debug_assert!(validity.is_ok(), "{validity:?} in\n{}", reduced.model);
     validity.is_ok()
+}
+
+/// As [`reduce::bearing`], for a model that can be sliced.
+pub(super) fn bearing(
+    search: &Search,
+    deadline: Deadline,
+) -> Option<FxHashMap<(ProcId, usize), bool>> {
+    is_worth_slicing(search).then_some(())?;
+    reduce::bearing(&search.model, &criterion(search, FULL_DEPTH), deadline)
 }
 
 fn is_worth_slicing(search: &Search) -> bool {

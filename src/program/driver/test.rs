@@ -209,8 +209,9 @@ fn merge(test: &Test, mut searches: Vec<Decided>, wants_all: bool) -> Decided {
     };
     let decisions = vec![Decision { property: test.name(), ..worst }];
     let run = TestRun { is_skipped, ..TestRun::new(test, checks) };
+    let searched = searches.len();
     let mut decided =
         Decided { decisions, assumptions, test: Some(run), ..searches.swap_remove(position) };
-    decided.page.iter_mut().for_each(|page| page.forget_tables());
+    decided.page.iter_mut().for_each(|page| page.stand_for_test(searched));
     decided
 }

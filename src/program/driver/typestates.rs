@@ -158,7 +158,8 @@ fn decide(
         None => run_search(subject, &search, job, control, session)?,
     };
     linking::fill_gaps(Some(origin), &mut findings.report, session.compiler)?;
-    let page = job.wants_page.then(|| page::details(subject, &search, &mut findings, session));
+    let page =
+        job.wants_page.then(|| page::details(subject, &search, true, &mut findings, session));
     let decided = conclude(typestate, analysed, &monitored, findings, job, session.compiler);
     Ok(Decided { page, ..decided })
 }

@@ -23,7 +23,9 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use inputs::{Encoding, Layout, Modules, Request, is_input, modules};
+pub(crate) use inputs::{
+    Encoding, Layout, Modules, Request, Snapshot, Snapshots, is_input, modules,
+};
 pub(crate) use junit::{Plan, Standing, Test};
 pub(crate) use link::{Goal, Protocol, spelling};
 

@@ -19,7 +19,7 @@ use rustc_hash::FxHashSet;
 use crate::program::bir::{Code, Local, Model, Op, Operand, ProcId, Procedure, Relevance};
 pub(crate) use confirm::{Confirmer, Loss, Spurious};
 pub(crate) use objects::{AbstractionError, summarise};
-pub(crate) use slice::{Criterion, Slice, slice};
+pub(crate) use slice::{Criterion, Slice, bearing, slice};
 use specialise::Note;
 pub(crate) use specialise::{
     Binding, BindingFlow, Conflict, Family, Library, Plan, Precision, Product, value_of,

@@ -92,7 +92,7 @@ impl Body<'_> {
         self.locals.declare(name.clone(), line.last)?;
         line.expect(":")?;
         let name = Some(name).filter(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
-        self.code.locals.push(Variable { name, scalar: scalar(line)? });
+        self.code.locals.push(Variable::new(name, scalar(line)?));
         Ok(())
     }
 

@@ -35,7 +35,7 @@ pub(super) use start::Start;
 pub(super) use thread::{AtomicCall, Frame, Hold, Thread, Wait};
 pub(super) use time::Tick;
 pub(super) use transaction::{Blocker, End, RunMode, Transaction};
-pub(super) use weak_memory::Memory;
+pub(super) use weak_memory::{Memory, Underway};
 
 use std::sync::Arc;
 

@@ -9,6 +9,7 @@ use super::transaction::Effect;
 use super::views::{ACQUIRABLE, Action, Event, Holder, KNOWN, RELEASED, SPECULATING, View, Views};
 use super::{Flow, Level, Machine, RunMode, Thread};
 use crate::program::bir::{Kind, Order};
+use crate::program::checker::Address;
 
 const MOST_EVENTS: usize = 256;
 const TOO_MANY: &str = "too many weak stores are delayed at once; use fewer rounds";
@@ -35,6 +36,16 @@ pub(crate) struct Memory {
     pub(super) updates: Vec<(Holder, usize)>,
     /// Since the machine's start.
     pub(super) steps: u64,
+}
+
+/// A store that some threads may yet miss. Threads are given by their positions.
+pub(crate) struct Underway {
+    pub author: usize,
+    pub address: Address,
+    pub value: u64,
+    pub old: u64,
+    pub unaware: Vec<usize>,
+    pub is_flushed: bool,
 }
 
 impl Memory {
@@ -360,6 +371,41 @@ impl Machine<'_> {
         self.flush(&landed);
         self.memory.updates.retain(|&(updated, _)| updated != variable);
         result
+    }
+
+    pub fn stores_underway(&self) -> Vec<Underway> {
+        if !self.program.follows_orders {
+            return Vec::new();
+        }
+        // The machine's own may be those of a transaction that was undone.
+        let mut views = Views::default();
+        views.load(&self.heap, &self.program.layout);
+        let underway = |(at, event): (usize, &Event)| {
+            let Action::Store { kind, old, is_flushed, .. } = event.action else { return None };
+            let (object, offset) = (event.object, event.offset);
+            let address = Address { object, offset };
+            let next = (at + 1..views.events.len()).find(|&later| {
+                let other = &views.events[later];
+                other.is_store() && (other.object, other.offset) == (object, offset)
+            });
+            let (value, _) = views.before(next, (object, offset), self.heap.read_at(address, kind));
+            let author = self.threads.iter().position(|thread| thread.handle == event.author)?;
+            let is_unaware = |&thread: &usize| {
+                thread != author
+                    && self.is_alive(thread)
+                    && !views.knows(self.threads[thread].handle, at)
+            };
+            let unaware = Vec::from_iter((0..self.threads.len()).filter(is_unaware));
+            (!unaware.is_empty()).then_some(Underway {
+                author,
+                address,
+                value,
+                old,
+                unaware,
+                is_flushed,
+            })
+        };
+        views.events.iter().enumerate().filter_map(underway).collect()
     }
 
     /// Once time has passed, every store has reached every thread.

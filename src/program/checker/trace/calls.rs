@@ -4,6 +4,7 @@ use super::narrator::Narrator;
 use super::values::{short, short_member};
 use crate::program::bir::Scalar;
 use crate::program::checker::machine::{Frame, Machine};
+use crate::program::checker::recording::Incident;
 
 /// A call from the user's code into the library.
 pub(super) struct LibraryCall {
@@ -69,7 +70,7 @@ impl Narrator<'_> {
             self.event(thread, users.pc, call);
         }
         let length = std::time::Duration::from_nanos(nanos.max(0) as u64);
-        self.event(thread, users.pc, format!("times out after {length:?}"));
+        self.incident(thread, users.pc, format!("times out after {length:?}"), Incident::TimeOut);
     }
 
     /// A frame has just returned. Without this, a wait that timed out would look like any other.

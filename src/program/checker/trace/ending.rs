@@ -5,10 +5,9 @@ use indexmap::IndexSet;
 use super::Violation;
 use super::calls::users_calls;
 use super::narrator::Narrator;
-use super::values::short;
 use crate::base::diagnostic::list;
-use crate::program::bir::{Builtin, Kind, Op};
-use crate::program::checker::machine::{Choices, End, RunMode, Unordered};
+use crate::program::bir::Op;
+use crate::program::checker::machine::{RunMode, Unordered};
 use crate::program::checker::{Place, Stretch, Waiter};
 
 const MOST_CALLERS: usize = 4;
@@ -166,55 +165,5 @@ impl Narrator<'_> {
         };
         let places = blamed.into_iter().filter_map(place).collect();
         Ending { message, places, waiters }
-    }
-
-    pub(super) fn holds(&mut self, thread: usize) -> Vec<String> {
-        let held = self.machine.threads[thread].holds.iter();
-        held.map(|held| self.names.object(&self.machine, held.monitor)).collect()
-    }
-
-    pub(super) fn waiter(&mut self, thread: usize) -> Waiter {
-        let program = self.machine.program;
-        let holds = self.holds(thread);
-        self.machine.choices = Choices::default();
-        let is_blocked = self.machine.run_transaction(thread) == End::Blocked;
-        // In a loop, it may be blocked only at other moments.
-        if !is_blocked {
-            self.machine.undo();
-        }
-        let others = self.machine.transaction.blockers.clone();
-        let blockers: Vec<_> = others.iter().map(|other| self.thread_name(other.thread)).collect();
-        let me = &self.machine.threads[thread];
-        let (command, wait, entered) = (program.command(me.pc), me.wait, me.library_frame(program));
-        let last = command.operands.get(usize::from(command.op == Op::Builtin(Builtin::Await)));
-        // A thread that is only passed over may stand at any command.
-        let last = last.filter(|&&operand| program.code(me.pc).kind(operand) == Kind::Ref);
-        let subject = last.map_or(wait.map_or(0, |wait| wait.monitor), |&operand| {
-            self.machine.threads[thread].operand(operand) as u32
-        });
-        let subject = self.names.object(&self.machine, subject);
-        let by = |word| match blockers.is_empty() {
-            true if is_blocked => String::new(),
-            true => ", and may be too late each time".to_owned(),
-            false => format!(", {word} {}", list(&blockers, "and")),
-        };
-        let waits = match command.op {
-            Op::Once(procedure) => {
-                let name = short(&program.model[procedure].name);
-                format!("for the initialisation of {name}{}", by("begun by"))
-            }
-            Op::Builtin(Builtin::Join) => format!("for {subject} to end"),
-            Op::Builtin(Builtin::Lock | Builtin::Pass) => format!("for {subject}{}", by("held by")),
-            Op::Builtin(Builtin::Relock) if wait.is_some_and(|wait| !wait.is_enlisted) => {
-                format!("for {subject}{}", by("held by"))
-            }
-            _ => match entered {
-                Some(frame) => format!("in {}{}", self.call(thread, frame), by("held up by")),
-                None => format!("on {subject}{}", by("held up by")),
-            },
-        };
-        let place = self.position(thread).and_then(|at| program.place(at));
-        self.machine.undo();
-        Waiter { thread: self.thread_name(thread), place, holds, waits, blockers }
     }
 }

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::values::{Names, short_member};
-use crate::program::bir::{FieldId, Global, GlobalId, Operand, Scalar, Target, TypeId};
+use super::values::{Accessed, Names, short_member};
+use crate::program::bir::{FieldId, Global, GlobalId, Model, Operand, Scalar, Target, TypeId};
 use crate::program::checker::layout::width;
-use crate::program::checker::machine::Machine;
-use crate::program::checker::recording::{Changes, Object, Tokens, Variable};
+use crate::program::checker::machine::{Machine, Underway};
+use crate::program::checker::recording::{Changes, DelayedStore, Object, Tokens, Variable};
 
 const MOST_OBJECTS: usize = 2000;
 const MOST_ELEMENTS: u32 = 32;
@@ -19,6 +19,7 @@ pub(super) struct Inspector<'t> {
     /// Those that the user's code touches, each as it was last shown.
     globals: IndexMap<GlobalId, Option<u64>>,
     objects: IndexMap<u32, Watched>,
+    delayed: Vec<DelayedStore>,
 }
 
 /// A variable that is to be shown.
@@ -37,6 +38,15 @@ struct Watched {
     words: Option<Vec<u32>>,
 }
 
+fn delayed(machine: &Machine, names: &mut Names, store: Underway) -> Option<DelayedStore> {
+    let Underway { author, address, value, old, unaware, is_flushed } = store;
+    let class = machine.program.layout.class_at(&machine.heap, address.object, address.offset);
+    let Accessed { name, scalar, is_synthetic } = names.variable_at(machine, address, class);
+    (!is_synthetic).then_some(())?;
+    let [value, old] = [value, old].map(|bits| names.value(machine, scalar, bits));
+    Some(DelayedStore { thread: author, variable: name, value, old, unaware, is_flushed })
+}
+
 impl<'t> Inspector<'t> {
     pub fn new(machine: &Machine, tokens: Tokens<'t>) -> Self {
         let model = machine.program.model;
@@ -45,7 +55,7 @@ impl<'t> Inspector<'t> {
             |global: &GlobalId| !model[*global].is_synthetic && !model[*global].is_library;
         let globals = globals.into_iter().filter(is_shown).map(|global| (global, None)).collect();
         let users_fields = fields.into_iter().collect();
-        Self { tokens, users_fields, globals, objects: IndexMap::new() }
+        Self { tokens, users_fields, globals, objects: IndexMap::new(), delayed: Vec::new() }
     }
 
     pub fn binding(&self, target: &Target) -> Option<usize> {
@@ -114,15 +124,30 @@ impl<'t> Inspector<'t> {
         std::iter::once(length).chain(elements).collect()
     }
 
-    /// Adds the globals and the objects that differ from when they were last shown.
+    /// Its short name, unless that is another's too.
+    fn global_name(&self, model: &Model, id: GlobalId) -> String {
+        let name = short_member(&model[id].name);
+        let is_namesake =
+            |&other: &GlobalId| other != id && short_member(&model[other].name) == name;
+        if self.globals.keys().any(is_namesake) { model[id].name.clone() } else { name }
+    }
+
+    /// Adds the globals, the objects and the delayed stores that differ from when they were last
+    /// shown.
     pub fn look(&mut self, machine: &Machine, names: &mut Names, changes: &mut Changes) {
+        let stores = machine.stores_underway().into_iter();
+        let delayed: Vec<_> = stores.filter_map(|store| delayed(machine, names, store)).collect();
+        if delayed != self.delayed {
+            self.delayed.clone_from(changes.delayed.insert(delayed));
+        }
         for at in 0..self.globals.len() {
             let (&id, last) = self.globals.get_index_mut(at).expect("it is in range");
             let Global { name, scalar, .. } = &machine.program.model[id];
             let value = machine.heap.read_at(machine.program.layout.global(id), scalar.kind());
             if last.replace(value) != Some(value) {
                 let binding = self.binding(&Target::Global(name.clone()));
-                let reading = Reading { name: short_member(name), binding, scalar: *scalar, value };
+                let name = self.global_name(machine.program.model, id);
+                let reading = Reading { name, binding, scalar: *scalar, value };
                 changes.globals.push(self.variable(machine, names, reading));
             }
         }

@@ -4,12 +4,14 @@ mod calls;
 mod ending;
 mod inspector;
 mod lasso;
+mod locks;
 mod narrator;
 mod predicates;
 mod recorder;
 mod script;
 mod temporal;
 mod values;
+mod waiting;
 
 use super::machine::{Choices, End, Levels, Machine, RunMode, Unordered, Watching};
 use super::{

@@ -7,14 +7,15 @@ use rustc_hash::FxHashMap;
 use super::Violation;
 use super::calls::{LibraryCall, users_calls};
 use super::ending::Ending;
-use super::predicates::PredicateChange;
+use super::locks::Locks;
+use super::predicates::{PredicateChange, Reading};
 use super::recorder::Recorder;
 use super::script::{Script, Told};
 use super::values::{Accessed, Names, is_text, plain, short, text};
 use crate::program::bir::{Builtin, Kind, Op, TypeId};
 use crate::program::checker::machine::{Choices, Frame, Level, Machine, PendingAccess, RunMode};
+use crate::program::checker::recording::Incident;
 use crate::program::checker::{Counterexample, Opcode, Step, Stretch, Witness};
-use crate::property::Letter;
 
 /// Of a longer stretch, only this many commands from each end are told.
 const TOLD_STEPS: u64 = 200_000;
@@ -35,9 +36,11 @@ pub(super) struct Narrator<'p> {
     pub started_at: FxHashMap<usize, u32>,
     /// Where each thread last jumped back in the loop of a run.
     pub looped_at: FxHashMap<usize, u32>,
-    /// The predicates that are true, once a temporal property has begun to read the run.
-    pub letter: Option<Letter>,
+    pub reading: Reading,
     pub last_change: Option<PredicateChange>,
+    pub locks: Locks,
+    /// Each with its step.
+    pub incidents: Vec<(usize, Incident)>,
 }
 
 impl<'p> Narrator<'p> {
@@ -46,7 +49,7 @@ impl<'p> Narrator<'p> {
         machine.reset();
         machine.mode = RunMode::SingleStep;
         let (names, script, output, calls, thrown_at, started_at) = Default::default();
-        let (looped_at, letter, last_change) = Default::default();
+        let (looped_at, reading, last_change, locks, incidents) = Default::default();
         Self {
             machine,
             names,
@@ -58,8 +61,10 @@ impl<'p> Narrator<'p> {
             thrown_at,
             started_at,
             looped_at,
-            letter,
+            reading,
             last_change,
+            locks,
+            incidents,
         }
     }
 
@@ -87,6 +92,7 @@ impl<'p> Narrator<'p> {
         self.play(&run.stretches, recorder.as_deref_mut());
         if !run.cycle.is_empty() {
             self.script.begin_cycle();
+            self.reading.begin_cycle();
             self.play(&run.cycle, recorder);
         }
         (0..self.machine.threads.len()).map(|at| self.thread_name(at)).collect()
@@ -131,6 +137,17 @@ impl<'p> Narrator<'p> {
         }
     }
 
+    /// The step that was told last, unless the run has gone on untold.
+    pub fn current_step(&self) -> Option<usize> {
+        self.is_telling.then(|| self.script.len().saturating_sub(1))
+    }
+
+    /// An event that a recording marks.
+    pub fn incident(&mut self, thread: usize, at: u32, event: String, incident: Incident) {
+        self.event(thread, at, event);
+        self.incidents.extend(self.current_step().map(|step| (step, incident)));
+    }
+
     fn change(&mut self, thread: usize, at: u32, name: String, value: String) {
         let program = self.machine.program;
         if let Some(file) = &program.procedure(at).file {
@@ -142,6 +159,13 @@ impl<'p> Narrator<'p> {
         let (program, me) = (self.machine.program, &self.machine.threads[thread]);
         let (here, depth) = (Frame { pc: me.pc, base: me.base }, me.callers.len());
         let command = program.command(here.pc);
+        let is_users = program.is_users(here.pc);
+        if is_users {
+            self.locks.leave_library(thread);
+        }
+        if command.op == Op::Return {
+            self.locks.note_return(&self.machine, thread);
+        }
         let is_noted = matches!(command.op, Op::Spawn(_))
             || matches!(
                 command.op,
@@ -153,7 +177,6 @@ impl<'p> Narrator<'p> {
         }
         let first = command.operands.first().map_or(0, |&operand| me.operand(operand)) as u32;
         let (access, caller) = (self.machine.next_access(me), me.callers.last().copied());
-        let is_users = program.is_users(here.pc);
         let concerns_others = self.concerns_others(thread, &command.op, first, access);
         let is_shown = matches!(command.op, Op::Put(field) if program.model[field].is_shown);
         let (users, entered) = match is_users || is_noted || is_shown || concerns_others {
@@ -202,7 +225,8 @@ impl<'p> Narrator<'p> {
             self.event(thread, users.pc, call);
         }
         if let Some(users) = users.filter(|_| self.machine.memory.has_missed) {
-            self.event(thread, users.pc, "comes before a store that is delayed".to_owned());
+            let event = "comes before a store that is delayed".to_owned();
+            self.incident(thread, users.pc, event, Incident::MissedStore);
         }
         if let Some(users) = users.filter(|_| (is_users || is_shown) && went_on) {
             let access = access.filter(|access| access.is_write || concerns_others);

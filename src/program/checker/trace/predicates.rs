@@ -1,15 +1,35 @@
 //! Tells how predicates change along a run, and how a run fails a temporal property.
 
+use super::Violation;
 use super::ending::Ending;
 use super::narrator::Narrator;
 use crate::base::diagnostic::list;
+use crate::program::checker::recording::Clue;
 use crate::program::checker::{RunMode, Waiter};
+use crate::property::{Letter, Run};
 
 pub(super) struct PredicateChange {
     thread: usize,
     /// The user's command.
     at: u32,
     event: String,
+}
+
+/// What a temporal property has read of a run.
+#[derive(Default)]
+pub(super) struct Reading {
+    /// The predicates that are true, each time that they change.
+    letters: Vec<Letter>,
+    /// For each letter, the step that brings it, unless that is not told.
+    steps: Vec<Option<usize>>,
+    /// The letter with which the loop begins.
+    back: Option<usize>,
+}
+
+impl Reading {
+    pub fn begin_cycle(&mut self) {
+        self.back = self.letters.len().checked_sub(1);
+    }
 }
 
 impl Narrator<'_> {
@@ -21,10 +41,12 @@ impl Narrator<'_> {
             return;
         }
         let letter = self.machine.letter();
-        if self.letter.is_none() && !observer.temporal.from.holds_on(&[letter], 0) {
+        let earlier = self.reading.letters.last().copied();
+        if earlier
+            .map_or_else(|| !observer.temporal.from.holds_on(&[letter], 0), |old| old == letter)
+        {
             return;
         }
-        let earlier = self.letter.replace(letter);
         for (predicate, atom) in program.model.predicates.iter().zip(0..) {
             let (is_true, name) = (letter >> atom & 1 != 0, &predicate.name);
             if (letter ^ earlier.unwrap_or(0)) >> atom & 1 == 0
@@ -44,6 +66,20 @@ impl Narrator<'_> {
                 self.last_change = Some(PredicateChange { thread, at, event });
             }
         }
+        self.reading.letters.push(letter);
+        self.reading.steps.push(self.current_step());
+    }
+
+    /// Why the run that has been told violates its temporal property, if it has one.
+    pub(super) fn clues(&self, violation: &Violation) -> Vec<Clue> {
+        let program = self.machine.program;
+        let Some(observer) = &program.observer else { return Vec::new() };
+        let Reading { letters, steps, back } = &self.reading;
+        let back = back.unwrap_or(letters.len().saturating_sub(1));
+        let run = Run { letters, back, names: &program.model.predicate_names() };
+        let clues =
+            run.explain(&observer.temporal.formula, matches!(violation, Violation::Doomed(_)));
+        clues.into_iter().map(|(letter, text)| Clue { moment: steps[letter], text }).collect()
     }
 
     /// The user's first command in the first thread, which may not have got there yet.
@@ -87,7 +123,9 @@ impl Narrator<'_> {
         for &thread in still {
             let mut waiter = self.waiter(thread);
             if neglected.contains(&thread) {
-                "to be scheduled".clone_into(&mut waiter.waits);
+                for words in [&mut waiter.waits, &mut waiter.wait.aim, &mut waiter.wait.text] {
+                    "to be scheduled".clone_into(words);
+                }
             }
             waiters.push(waiter);
         }

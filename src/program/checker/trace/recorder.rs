@@ -4,7 +4,7 @@ use super::Violation;
 use super::inspector::{Inspector, Reading};
 use super::narrator::Narrator;
 use super::script::{Script, Told};
-use super::temporal::is_blocked;
+use super::temporal::{Readiness, readiness};
 use super::values::{Names, plain, procedure_name};
 use crate::program::bir::{Local, Target};
 use crate::program::checker::machine::{Frame, Machine};
@@ -156,7 +156,13 @@ impl<'t> Recorder<'t> {
                 self.inspector.variable(machine, names, reading)
             };
             let name = procedure_name(&program.model[id]);
-            let locals = activation.assigned.iter().map(show).collect();
+            let is_visible = |local: &&Local| {
+                // The scope of a variable begins after the command that gives it its first value.
+                let (command, has_run) = (program.command(pc), pc != frame.pc);
+                program.code(pc).locals[local.index()].is_in_scope_at(command)
+                    || has_run && command.to == Some(**local)
+            };
+            let locals = activation.assigned.iter().filter(is_visible).map(show).collect();
             fresh.push((at, Call { name, file: place.file, line: place.line, locals }));
         }
         let kept = followed.shown.partition_point(|&(position, _)| position < first);
@@ -185,7 +191,9 @@ impl Narrator<'_> {
             .retain(|stack| Some(stack.thread) != failed || stack.kept + stack.calls.len() > 0);
         let (gap, mut changes) = (recorder.gap(), recorder.changes);
         let told = again.script.len();
-        again.ending(violation, &witness.cycle);
+        let clues = again.clues(violation);
+        let waiters = again.ending(violation, &witness.cycle).waiters;
+        let stuck = waiters.into_iter().map(|waiter| waiter.wait).collect();
         changes.resize_with(again.script.len(), Changes::default);
         // The steps that the ending adds are in the last state.
         changes.get_mut(told).into_iter().for_each(|last| *last = std::mem::take(&mut end));
@@ -194,10 +202,17 @@ impl Narrator<'_> {
             file: place.file,
             line: place.line,
             events,
+            incidents: Vec::new(),
             changes,
         };
-        let moments = again.script.finish().into_iter().zip(changes).map(moment).collect();
-        Recording { threads, moments, end, cycle: again.script.cycle, gap }
+        let mut moments: Vec<_> =
+            again.script.finish().into_iter().zip(changes).map(moment).collect();
+        again.incidents.dedup();
+        for (step, incident) in again.incidents {
+            moments[step].incidents.push(incident);
+        }
+        let (cycle, definition) = (again.script.cycle, Vec::new());
+        Recording { threads, moments, end, cycle, gap, stuck, definition, clues }
     }
 
     /// A thread has just run the command `ran`, which has been told.
@@ -236,10 +251,12 @@ impl Narrator<'_> {
 
     fn standing(&mut self, thread: usize) -> Standing {
         let is_alive = self.machine.is_alive(thread);
-        let waiter =
-            (is_alive && is_blocked(&mut self.machine, thread)).then(|| self.waiter(thread));
-        let (waits, blockers) = waiter.map(|waiter| (waiter.waits, waiter.blockers)).unzip();
-        let (holds, blockers) = (self.holds(thread), blockers.unwrap_or_default());
-        Standing { thread, is_alive, holds, waits, blockers }
+        let waits = is_alive && readiness(&mut self.machine, thread) != Readiness::Ready;
+        Standing {
+            thread,
+            is_alive,
+            holds: self.holds(thread),
+            wait: waits.then(|| self.wait(thread)),
+        }
     }
 }

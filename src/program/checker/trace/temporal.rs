@@ -8,19 +8,34 @@ use crate::program::checker::{
     End, Machine, Options, Program, Property, RunMode, Store, Waits, Witness,
 };
 
-/// Whether a thread's next step must wait, and not just for time to pass.
-pub(super) fn is_blocked(machine: &mut Machine, thread: usize) -> bool {
+/// Whether a thread's next step must wait.
+#[derive(PartialEq)]
+pub(super) enum Readiness {
+    Ready,
+    /// At most until time passes.
+    Timed,
+    Blocked,
+}
+
+pub(super) fn readiness(machine: &mut Machine, thread: usize) -> Readiness {
     let choices = std::mem::take(&mut machine.choices);
     machine.mode = RunMode::Steps(1);
-    let is_blocked = loop {
+    let readiness = loop {
         let end = machine.run_transaction(thread);
         machine.undo();
-        if end != End::Blocked || !machine.choices.next_alternative() {
-            break end == End::Blocked && !machine.transaction.asks_idle;
+        if end != End::Blocked {
+            break Readiness::Ready;
+        }
+        if !machine.choices.next_alternative() {
+            break if machine.transaction.asks_idle {
+                Readiness::Timed
+            } else {
+                Readiness::Blocked
+            };
         }
     };
     machine.choices = choices;
-    is_blocked
+    readiness
 }
 
 impl Replayer<'_> {
@@ -66,7 +81,9 @@ impl Replayer<'_> {
         let mut neglected = still.clone();
         let mut watch = |machine: &mut Machine| {
             after_each_step(machine);
-            neglected.retain(|&thread| !machine.is_alive(thread) || !is_blocked(machine, thread));
+            neglected.retain(|&thread| {
+                !machine.is_alive(thread) || readiness(machine, thread) != Readiness::Blocked
+            });
         };
         self.run(machine, &witness.cycle, Some(&mut watch))??;
         let is_fair = neglected.is_empty() || !self.is_fair;

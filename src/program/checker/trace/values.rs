@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::program::bir::{Field, Procedure, Scalar, TypeId};
-use crate::program::checker::Place;
 use crate::program::checker::layout::width;
 use crate::program::checker::machine::{Machine, PendingAccess};
+use crate::program::checker::{Address, Place};
 
 const LONGEST_TEXT: usize = 60;
 const LONGEST_MESSAGE: usize = 2000;
@@ -168,19 +168,23 @@ impl Names {
 
     /// The variable that an access concerns.
     pub fn variable(&mut self, machine: &Machine, access: PendingAccess) -> Accessed {
-        let (model, class) = (machine.program.model, access.class as usize);
+        self.variable_at(machine, access.address(), access.class)
+    }
+
+    pub fn variable_at(&mut self, machine: &Machine, address: Address, class: u32) -> Accessed {
+        let (model, class) = (machine.program.model, class as usize);
         if let Some(&Field { ref name, scalar, is_synthetic, .. }) = model.fields.get(class) {
             let owner =
-                if is_synthetic { String::new() } else { self.object(machine, access.object) };
+                if is_synthetic { String::new() } else { self.object(machine, address.object) };
             Accessed { name: format!("{owner}.{name}"), scalar, is_synthetic }
         } else if let Some(global) = model.globals.get(class - model.fields.len()) {
             let name = short_member(&global.name);
             Accessed { name, scalar: global.scalar, is_synthetic: global.is_synthetic }
         } else {
             let scalar =
-                model[TypeId(machine.heap.ty(access.object))].element().unwrap_or(Scalar::Int);
-            let index = (access.offset - 1) / width(scalar.kind());
-            let name = format!("{}[{index}]", self.object(machine, access.object));
+                model[TypeId(machine.heap.ty(address.object))].element().unwrap_or(Scalar::Int);
+            let index = (address.offset - 1) / width(scalar.kind());
+            let name = format!("{}[{index}]", self.object(machine, address.object));
             Accessed { name, scalar, is_synthetic: false }
         }
     }

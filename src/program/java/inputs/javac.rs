@@ -11,8 +11,8 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use super::{
-    Encoding, Fallible, Jar, Jdk, Request, files_below, has_extension, messages, package_root,
-    real_path, strays, walk,
+    Encoding, Fallible, Jar, Jdk, Request, Snapshots, files_below, has_extension, messages,
+    package_root, real_path, strays, walk,
 };
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files::{cannot_read, read_up_to};
@@ -70,6 +70,9 @@ struct Given {
     /// Its path below the root of the packages, as its package has it.
     name: String,
     hash: Hash,
+    /// The names of its types, which tell it from another source with its `name`.
+    #[serde(skip)]
+    types: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -108,7 +111,29 @@ fn package_of(mut text: &str) -> String {
         .unwrap_or_default()
 }
 
+/// The names that follow `class` and the like, but for those in comments.
+fn declared_types(text: &str) -> Vec<String> {
+    let code = text.lines().filter(|line| !line.trim_start().starts_with(['*', '/']));
+    let code = code.map(|line| line.split_once("//").map_or(line, |(before, _)| before));
+    let is_separator = |letter: char| !letter.is_alphanumeric() && !"_$".contains(letter);
+    let words = code.flat_map(|line| line.split(is_separator)).filter(|word| !word.is_empty());
+    let pairs = words.clone().zip(words.skip(1));
+    let declared =
+        pairs.filter(|(word, _)| ["class", "interface", "enum", "record"].contains(word));
+    declared.map(|(_, name)| name.to_owned()).collect()
+}
+
 impl Given {
+    fn declares(&self, class: &Class) -> bool {
+        let unqualified = class.name.rsplit('/').next().unwrap_or_default();
+        let is_within = |ty: &String| {
+            unqualified
+                .strip_prefix(ty)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
+        };
+        self.types.iter().any(is_within)
+    }
+
     fn read(path: &Path, encoding: &Encoding) -> Fallible<Self> {
         let bytes = content(path).map_err(|error| cannot_read(path, &error))?;
         let file = path.file_name().unwrap_or_default().to_string_lossy();
@@ -118,7 +143,8 @@ impl Given {
         }
         let (text, ..) = encoding.codec.decode(&bytes);
         let name = format!("{}{file}", package_of(&text));
-        Ok(Self { path: path.display().to_string(), name, hash: Sha256::digest(&bytes).into() })
+        let (hash, types) = (Sha256::digest(&bytes).into(), declared_types(&text));
+        Ok(Self { path: path.display().to_string(), name, hash, types })
     }
 }
 
@@ -162,11 +188,19 @@ impl Job<'_> {
             stored.found.iter().all(is_current)
                 && stored.neighbours == neighbours(&given, &roots, &stored.found)
         };
-        if let Some(compiled) = stored.filter(is_valid) {
-            return Ok(compiled);
+        let compiled = match stored.filter(is_valid) {
+            Some(compiled) => compiled,
+            None => {
+                let compiled = self.run(&given, &roots, &api, sources)?;
+                entry.iter().for_each(|entry| entry.store(&compiled));
+                compiled
+            }
+        };
+        if let Some(snapshots) = Snapshots::of(self.request) {
+            let all =
+                given.iter().map(|source| (&source.path, &source.hash)).chain(&compiled.found);
+            all.for_each(|(path, hash)| snapshots.keep_compiled(path, hash));
         }
-        let compiled = self.run(&given, &roots, &api, sources)?;
-        entry.iter().for_each(|entry| entry.store(&compiled));
         Ok(compiled)
     }
 
@@ -321,9 +355,11 @@ fn collect(out: &Path, given: &[Given], roots: &[PathBuf]) -> Fallible<Compiled>
     let mut compiled = Compiled::default();
     for file in files_below(out)? {
         let bytes = content(&file).map_err(|error| cannot_read(&file, &error))?;
-        let name =
-            Class::parse(bytes.clone(), Origin::User, file.display().to_string())?.source_name();
-        let source = given.iter().find(|named| named.name == name).map(|named| named.path.clone());
+        let class = Class::parse(bytes.clone(), Origin::User, file.display().to_string())?;
+        let name = class.source_name();
+        let namesakes = given.iter().filter(|named| named.name == name);
+        let source =
+            namesakes.min_by_key(|named| !named.declares(&class)).map(|named| named.path.clone());
         let source = source.unwrap_or_else(|| {
             let mut paths = roots.iter().map(|root| root.join(&name));
             let found =

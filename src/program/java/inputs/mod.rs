@@ -9,6 +9,7 @@ mod jdk;
 mod manifest;
 mod messages;
 mod project;
+mod snapshots;
 mod strays;
 
 use std::fs;
@@ -30,6 +31,7 @@ use class_path::{ClassPath, real_path};
 pub(super) use jar::Jar;
 pub(super) use jdk::Jdk;
 pub(crate) use project::{Modules, modules};
+pub(crate) use snapshots::{Snapshot, Snapshots};
 
 type Fallible<T> = Result<T, Diagnostic>;
 
@@ -54,6 +56,8 @@ pub(crate) struct Request {
     /// A time-out of this length expires only when no thread can move.
     pub time_threshold: Option<std::time::Duration>,
     pub wants_ir: bool,
+    /// Where the sources are kept, if they are wanted.
+    pub snapshots: Option<Snapshots>,
     pub cache: Option<Cache>,
     pub deadline: Deadline,
     pub layout: Layout,
@@ -107,6 +111,7 @@ pub(super) struct Inputs {
     source_roots: IndexSet<PathBuf>,
     /// About the classes that have been read, and not yet reported.
     pub warnings: Vec<Diagnostic>,
+    snapshots: Option<Snapshots>,
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
@@ -167,15 +172,25 @@ fn read_if_there(path: &Path) -> Fallible<Option<Vec<u8>>> {
     content.transpose().map_err(|error| cannot_read(path, &error))
 }
 
-fn read_class(path: &Path, warnings: &mut Vec<Diagnostic>) -> Fallible<Class> {
+fn read_class(
+    path: &Path,
+    warnings: &mut Vec<Diagnostic>,
+    snapshots: Option<&Snapshots>,
+) -> Fallible<Class> {
     let bytes = read_up_to(path, MAX_CLASS_BYTES).map_err(|error| cannot_read(path, &error))?;
     let mut class = Class::parse(bytes, Origin::User, path.display().to_string())?;
     let source = class.source_name();
     let beside = path.with_file_name(source.rsplit('/').next().unwrap_or_default());
     let beside = project::source_of(path, &source).filter(|_| !beside.is_file()).unwrap_or(beside);
-    class.source = Some(if beside.is_file() { beside.display().to_string() } else { source });
+    if !beside.is_file() {
+        class.source = Some(source);
+        return Ok(class);
+    }
+    class.source = Some(beside.display().to_string());
     let changed = |file: &Path| fs::metadata(file).and_then(|data| data.modified()).ok();
-    if beside.is_file() && changed(&beside) > changed(path) {
+    let is_newer = changed(&beside) > changed(path);
+    snapshots.into_iter().for_each(|snapshots| snapshots.keep_presumed(&beside, is_newer));
+    if is_newer {
         let message = format!("{} is newer than the class files that are checked", named(&beside));
         let warning = Diagnostic::new(Code::StaleClass, message).about(&beside);
         warnings.push(warning.help("compile it again, or name the source"));
@@ -220,20 +235,30 @@ impl Inputs {
     pub fn new() -> Fallible<Self> {
         let (models, jdk) = (Jar::models()?, Jdk::find()?);
         let class_path = ClassPath::new(jdk.release);
-        let (declared_main, read, named, source_roots, warnings) = Default::default();
-        Ok(Self { models, jdk, declared_main, read, named, class_path, source_roots, warnings })
+        let (declared_main, read, named, source_roots, warnings, snapshots) = Default::default();
+        Ok(Self {
+            models,
+            jdk,
+            declared_main,
+            read,
+            named,
+            class_path,
+            source_roots,
+            warnings,
+            snapshots,
+        })
     }
 
     /// Also gives the sources that are still to be compiled.
     fn open(request: &Request) -> Fallible<(Self, Vec<PathBuf>)> {
         let files = request.paths.iter().map(|path| expand(path));
         let files = files.collect::<Result<Vec<_>, _>>()?.concat();
-        let mut inputs = Self::new()?;
+        let mut inputs = Self { snapshots: Snapshots::of(request), ..Self::new()? };
         request.release.iter().try_for_each(|&release| inputs.jdk.accept(release))?;
         let (mut sources, mut declared_main) = (Vec::new(), None);
         for file in files {
             if has_extension(&file, "class") {
-                let class = read_class(&file, &mut inputs.warnings)?;
+                let class = read_class(&file, &mut inputs.warnings, inputs.snapshots.as_ref())?;
                 let root = package_root(&file, class.name.matches('/').count());
                 inputs.class_path.add(root.strip_prefix(".").unwrap_or(&root), true)?;
                 inputs.admit(class, true)?;
@@ -361,7 +386,8 @@ impl Inputs {
                 None => {
                     let path = Some(entry.path.join(format!("{name}.class")));
                     let path = path.filter(|path| path.is_file());
-                    path.map(|path| read_class(&path, &mut self.warnings)).transpose()?
+                    let snapshots = self.snapshots.as_ref();
+                    path.map(|path| read_class(&path, &mut self.warnings, snapshots)).transpose()?
                 }
             };
             if found.is_some() {

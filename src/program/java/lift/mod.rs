@@ -158,7 +158,7 @@ impl<'a> Lifter<'a> {
 
     /// The source's variable in a slot, if it is in scope at an offset.
     fn variable(&self, slot: u16, kind: Kind, offset: usize) -> Option<Variable> {
-        let mut entries = self.data.attributes.iter().flat_map(|attribute| match &attribute.data {
+        let entries = self.data.attributes.iter().flat_map(|attribute| match &attribute.data {
             AttributeData::LocalVariableTable(table) => &table[..],
             _ => &[],
         });
@@ -167,10 +167,17 @@ impl<'a> Lifter<'a> {
             entry.index == slot && (start..=start + usize::from(entry.length)).contains(&offset)
         };
         let entry = entries
+            .clone()
             .rfind(covers)
             .filter(|entry| !entry.name.starts_with(|c: char| c.is_ascii_digit()))?;
         let scalar = descriptor::scalar(&entry.descriptor.to_string());
-        (scalar.kind() == kind).then(|| Variable { name: Some(entry.name.to_string()), scalar })
+        let parts = entries.filter(|part| part.index == slot && part.name == entry.name);
+        let scope = parts.map(|part| {
+            let start = u32::from(part.start_pc);
+            start..start + u32::from(part.length)
+        });
+        let name = Some(entry.name.to_string());
+        (scalar.kind() == kind).then(|| Variable { name, scalar, scope: scope.collect() })
     }
 
     fn name_parameters(&mut self) {
@@ -212,11 +219,14 @@ impl<'a> Lifter<'a> {
             let goes_on = self.lift_opcode(opcode)?;
             self.cover(before, *offset)?;
             self.at += 1;
-            if !goes_on {
-                break;
-            }
-            if self.is_leader.get(self.at) == Some(&true) {
+            let meets_block = goes_on && self.is_leader.get(self.at) == Some(&true);
+            if meets_block {
                 self.flow_to(self.at, &mut [])?;
+            }
+            for command in self.out.code.commands.iter_mut().skip(before) {
+                command.offset = *offset as u32;
+            }
+            if !goes_on || meets_block {
                 break;
             }
         }

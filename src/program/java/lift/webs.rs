@@ -50,7 +50,7 @@ pub(super) fn split(code: &mut Code, slots: Vec<Local>, names: Vec<Option<Variab
         let mut rename = |local: &mut Local, node: usize| {
             *local = *locals.entry(webs.find(node)).or_insert_with(|| {
                 let scalar = variables[local.index()].scalar.kind().scalar();
-                variables.push(Variable { name: None, scalar });
+                variables.push(Variable::new(None, scalar));
                 Local::at(variables.len() - 1)
             });
         };

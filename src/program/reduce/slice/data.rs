@@ -12,6 +12,8 @@ impl Slicer<'_> {
         let (flow, op) = (self.flow, &self.flow.command(site).op);
         let traps = &flow.step(site).traps;
         match op {
+            Op::Put(_) if !self.folds => position == 0 || self.level(site) == Level::Full,
+            _ if !self.folds => true,
             Op::Dispatch(_) if position == 0 && !flow.has_one_case(site) => true,
             Op::Call(_) | Op::Dispatch(_) => {
                 flow.callees(site).any(|callee| self.slices[callee].needed_parameters[position])
@@ -28,7 +30,8 @@ impl Slicer<'_> {
     }
 
     fn need_operand(&mut self, site: Site, position: usize) {
-        let operand = self.flow.folded(site.instance, self.flow.command(site).operands[position]);
+        let given = self.flow.command(site).operands[position];
+        let operand = if self.folds { self.flow.folded(site.instance, given) } else { given };
         self.tasks.extend(operand.local().map(|local| Task::Value(site, local)));
     }
 

@@ -7,6 +7,7 @@
 //! it. Each instance of a procedure is sliced separately, which makes the slice as
 //! context-sensitive as the [`Flow`].
 
+mod bearing;
 mod control;
 mod data;
 mod divergence;
@@ -21,6 +22,7 @@ use super::Reduced;
 use crate::base::deadline::Deadline;
 use crate::program::bir::{Builtin, Command, Local, Op, Operand, Trap};
 use crate::program::flow::{Cell, Flow, Mode, Site};
+pub(crate) use bearing::bearing;
 use control::Next;
 use divergence::Divergence;
 use index::ReverseIndex;
@@ -92,6 +94,8 @@ struct Slicer<'a> {
     /// The locks at which a thread may starve, unless they come to be kept in full.
     starving: FxHashSet<Site>,
     has_daemon: bool,
+    /// Whether an operand whose value the flow knows, or that goes unused, needs no source.
+    folds: bool,
 }
 
 pub(crate) struct Slice {
@@ -103,27 +107,7 @@ pub(crate) struct Slice {
 /// None, if the time runs out.
 pub(crate) fn slice(whole: &Reduced, criterion: &Criterion, deadline: Deadline) -> Option<Slice> {
     let flow = &Flow::new(&whole.model, deadline)?;
-    let (tasks, stale, values, cells, starving) = Default::default();
-    let mut slicer = Slicer {
-        flow,
-        index: ReverseIndex::new(flow),
-        divergence: Divergence::new(flow, criterion),
-        slices: vec![InstanceSlice::default(); flow.instances.len()],
-        tasks,
-        stale,
-        values,
-        cells,
-        starving,
-        has_daemon: false,
-    };
-    slicer.enter(0);
-    flow.tests.iter().flatten().for_each(|&test| slicer.enter(test));
-    let may_race = if criterion.wants_races { flow.may_race() } else { FxHashSet::default() };
-    for site in flow.sites() {
-        if may_race.contains(&site) || slicer.is_seed(site, criterion) {
-            slicer.require(site);
-        }
-    }
+    let mut slicer = Slicer::seeded(flow, criterion);
     for round in 0.. {
         slicer.close(deadline)?;
         slicer.starving.retain(|lock| slicer.slices[lock.instance].levels[lock.at] < Level::Full);
@@ -139,7 +123,34 @@ pub(crate) fn slice(whole: &Reduced, criterion: &Criterion, deadline: Deadline) 
     Some(Slice { reduced: slicer.emit(whole), omits_starvation })
 }
 
-impl Slicer<'_> {
+impl<'a> Slicer<'a> {
+    /// With a task for each command that the criterion observes.
+    fn seeded(flow: &'a Flow<'a>, criterion: &Criterion) -> Self {
+        let (tasks, stale, values, cells, starving) = Default::default();
+        let mut slicer = Self {
+            flow,
+            index: ReverseIndex::new(flow),
+            divergence: Divergence::new(flow, criterion),
+            slices: vec![InstanceSlice::default(); flow.instances.len()],
+            tasks,
+            stale,
+            values,
+            cells,
+            starving,
+            has_daemon: false,
+            folds: true,
+        };
+        slicer.enter(0);
+        flow.tests.iter().flatten().for_each(|&test| slicer.enter(test));
+        let may_race = if criterion.wants_races { flow.may_race() } else { FxHashSet::default() };
+        for site in flow.sites() {
+            if may_race.contains(&site) || slicer.is_seed(site, criterion) {
+                slicer.require(site);
+            }
+        }
+        slicer
+    }
+
     fn is_seed(&self, site: Site, criterion: &Criterion) -> bool {
         let flow = self.flow;
         let is_unstructured = |monitor| flow.locks.is_unstructured(monitor);

@@ -77,8 +77,8 @@ impl Lowering<'_, '_> {
             for new in &mut body.out {
                 let may_throw = !new.is_pure(&code.locals)
                     && !matches!(new.op, Op::Read(_) | Op::Write(_) | Op::Gap(..) | Op::Mark(..));
-                (new.catch, new.line) =
-                    (body.command.catch.filter(|_| may_throw), body.command.line);
+                new.catch = body.command.catch.filter(|_| may_throw);
+                (new.line, new.offset) = (body.command.line, body.command.offset);
                 if let Some(catch) = new.catch.map(|catch| catch as usize)
                     && catches[catch].is_none()
                 {

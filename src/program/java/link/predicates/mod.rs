@@ -96,7 +96,8 @@ impl<'s> Predicates<'s> {
                     let (test, operands) = test.unzip();
                     let mark =
                         Command::new(None, Op::Mark(id, test), &operands.unwrap_or_default());
-                    let command = Command { line: code.commands[at].line, ..mark };
+                    let Command { line, offset, .. } = code.commands[at];
+                    let command = Command { line, offset, ..mark };
                     marks.push(Insertion { before: at, takes_jumps: !place.is_entry(), command });
                 });
                 let known = self.outcomes.entry(id).or_insert(outcome.clone());

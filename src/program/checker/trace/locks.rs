@@ -1,0 +1,126 @@
+//! Follows who has the locks that Java's library builds from ordinary data, which to the machine are
+//! no monitors: read and write locks, and fair ones. It watches the procedures that take and free them.
+
+use indexmap::IndexMap;
+
+use super::values::plain;
+use crate::program::checker::machine::{Frame, Machine};
+
+const PACKAGE: &str = "java.util.concurrent.locks.";
+
+/// What a procedure does to the synchroniser on which it is called.
+#[derive(Clone, Copy)]
+enum Effect {
+    /// If it gives true.
+    Takes,
+    Frees,
+    /// If it gives at least this.
+    Shares(i32),
+    Unshares,
+}
+
+fn effect(procedure: &str) -> Option<Effect> {
+    let (class, method) = plain(procedure.strip_prefix(PACKAGE)?).rsplit_once('.')?;
+    let (outer, _) = class.split_once('$')?;
+    ["ReentrantLock", "ReentrantReadWriteLock"].contains(&outer).then_some(())?;
+    Some(match method {
+        "tryAcquire" | "tryLock" | "initialTryLock" | "tryWriteLock" if class.ends_with("Sync") => {
+            Effect::Takes
+        }
+        "tryRelease" => Effect::Frees,
+        "tryAcquireShared" => Effect::Shares(0),
+        "tryReadLock" => Effect::Shares(1),
+        "tryReleaseShared" => Effect::Unshares,
+        _ => return None,
+    })
+}
+
+/// That a thread has a lock, or wants it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Claim {
+    pub thread: usize,
+    /// Its synchroniser.
+    pub lock: u32,
+    pub is_shared: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Locks {
+    /// A shared one is there once for each time that it was taken.
+    held: Vec<Claim>,
+    /// The attempts that have failed in calls of the library that are not over, oldest first.
+    wanted: Vec<Claim>,
+    /// For each lock and whether it is shared, the object through which the program takes it.
+    faces: IndexMap<(u32, bool), u32>,
+}
+
+impl Locks {
+    /// A thread is about to run a command of the user's.
+    pub fn leave_library(&mut self, thread: usize) {
+        self.wanted.retain(|claim| claim.thread != thread);
+    }
+
+    /// A thread is about to return from a procedure.
+    pub fn note_return(&mut self, machine: &Machine, thread: usize) {
+        let (program, me) = (machine.program, &machine.threads[thread]);
+        let procedure = program.procedure(me.pc);
+        let Some(effect) = effect(&procedure.name).filter(|_| procedure.has_receiver) else {
+            return;
+        };
+        let Some(&result) = program.command(me.pc).operands.first() else { return };
+        let (lock, result) = (me.stack[me.base as usize] as u32, me.operand(result) as i32);
+        let is_shared = matches!(effect, Effect::Shares(_) | Effect::Unshares);
+        let claim = Claim { thread, lock, is_shared };
+        let succeeds = match effect {
+            Effect::Takes => result != 0,
+            Effect::Shares(least) => result >= least,
+            Effect::Frees if result == 0 => return,
+            Effect::Frees | Effect::Unshares => {
+                let position = self.held.iter().position(|held| *held == claim);
+                position.into_iter().for_each(|at| _ = self.held.remove(at));
+                return;
+            }
+        };
+        let receiver = |(frame, _): (Frame, _)| {
+            program.procedure(frame.pc).has_receiver.then(|| me.stack[frame.base as usize] as u32)
+        };
+        let face = || me.frames().rev().filter_map(receiver).find(|&outer| outer != lock);
+        self.faces.entry((lock, is_shared)).or_insert_with(|| face().unwrap_or(lock));
+        if succeeds {
+            self.wanted.retain(|wanted| *wanted != claim);
+            self.held.retain(|held| is_shared || held.lock != lock || held.is_shared);
+            self.held.push(claim);
+        } else if !self.wanted.contains(&claim) {
+            self.wanted.push(claim);
+        }
+    }
+
+    pub fn is_lock(&self, object: u32) -> bool {
+        [false, true].into_iter().any(|is_shared| self.faces.contains_key(&(object, is_shared)))
+    }
+
+    /// Each with the object by which the program knows it.
+    pub fn held_by(&self, thread: usize) -> Vec<(Claim, u32)> {
+        let with_face = |&claim: &Claim| (claim, self.faces[&(claim.lock, claim.is_shared)]);
+        let mut all = Vec::new();
+        for held in self.held.iter().filter(|claim| claim.thread == thread).map(with_face) {
+            all.extend((!all.contains(&held)).then_some(held));
+        }
+        all
+    }
+
+    /// The threads that keep one from a lock for which it waits.
+    pub fn rivals(&self, thread: usize, lock: u32) -> Vec<usize> {
+        let of_lock = |claim: &&Claim| claim.lock == lock;
+        let (held, wanted) = (self.held.iter().filter(of_lock), self.wanted.iter().filter(of_lock));
+        let reads = wanted.clone().any(|claim| claim.thread == thread && claim.is_shared);
+        let excludes = |claim: &&Claim| !reads || !claim.is_shared;
+        let holders = Vec::from_iter(held.filter(excludes).map(|claim| claim.thread));
+        if !reads || !holders.is_empty() {
+            return holders;
+        }
+        // A reader does not overtake a writer.
+        let earlier = wanted.take_while(|claim| claim.thread != thread);
+        earlier.filter(excludes).map(|claim| claim.thread).collect()
+    }
+}
