@@ -145,7 +145,7 @@ export class Debugger {
     const culprit = stands.findIndex((stand) => fault && stand?.file === fault.file && stand.line === fault.line);
     const focus = chosen ?? { thread: culprit >= 0 ? culprit : (recent?.thread ?? 0), depth: Infinity };
     const panels = [
-      isEnd && isStuck && waitsPanel(trace.stuck, trace.threads),
+      isEnd && isStuck && waitsPanel(trace.stuck, trace.threads, (thread) => past.standings.get(thread, step)),
       threadsPanel(past, trace, step, focus, (picked) => this.show(picked)),
       locksPanel(past, trace.threads, step),
       delayedPanel(past, trace.threads, step),

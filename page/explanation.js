@@ -46,10 +46,10 @@ export function findingsOf(trace, position) {
       element("li", "", stepLink(position, trace.steps.length - 1), ": ", badness(trace)),
     );
   }
-  const clues = trace.clues.map(({ moment, text }) => {
+  const clues = [...Map.groupBy(trace.clues, ({ moment }) => moment)].map(([moment, all]) => {
     const link =
       moment === null ? stepLink(position, trace.gap ?? 0, "In the part left out") : stepLink(position, moment);
-    return element("li", "clue", link, ": ", prose(text));
+    return element("li", "clue", link, ": ", prose(all.map(({ text }) => text).join("; ")));
   });
   const loop = trace.cycle !== null && element("li", "", stepLink(position, trace.cycle), ": the loop begins");
   const waits = trace.stuck.map(({ thread }, at) => {

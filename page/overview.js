@@ -53,7 +53,9 @@ function folded(summary, items, open = items.length <= MOST_UNFOLDED) {
  * @param {Property} property
  * @param {Trace[]} traces All of the page's.
  */
-function reasons({ reason, definition, assumptions, invariant, checks, traces: found, possible, sensitive }, traces) {
+function reasons(property, traces) {
+  const { verdict, reason, definition, assumptions, invariant, traces: found, possible, sensitive } = property;
+  const checks = verdict === "skipped" ? [] : property.checks;
   const link = (/** @type {Trace} */ trace) => {
     const place = trace.kind === "program" && trace.places[0];
     const text = found.length > 1 ? `${place ? `${brief(place)}: ` : ""}${trace.message}` : "Step through the trace";

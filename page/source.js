@@ -11,6 +11,8 @@ const KEYWORDS = new Set(
 const PIECE =
   /(\/\/.*|\/\*[^]*?(?:\*\/|$))|("""[^]*?(?:"""|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?)|(\d[\w.]*)|[\w$]+|[^\w$/"']+|[^]/g;
 
+/** A line that is revealed is at least this far from the edges. */
+const MARGIN = 40;
 const NO_SOURCE = "basl has no source that it knows this code was made from. These lines have code.";
 const PRESUMED = "A class file was checked. This source lies where its own should, and is not newer.";
 
@@ -86,8 +88,8 @@ export class Listing {
     const [row, view] = [this.rows.get(line), this.view];
     if (!row) return;
     const top = row.offsetTop - view.scrollTop;
-    if (top < 2 * row.offsetHeight || top > view.clientHeight - 3 * row.offsetHeight) {
-      view.scrollTop = row.offsetTop - view.clientHeight / 2;
+    if (top < MARGIN || top + row.offsetHeight > view.clientHeight - MARGIN) {
+      view.scrollTop = row.offsetTop - Math.max(0, view.clientHeight - row.offsetHeight) / 2;
     }
   }
 }

@@ -111,26 +111,6 @@ export function threadsPanel(past, trace, step, focus, choose) {
 }
 
 /**
- * @param {string} className
- * @param {string[]} titles
- * @param {string[][]} rows
- */
-function listed(className, titles, rows) {
-  const row = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ texts) =>
-    element(
-      "tr",
-      "",
-      texts.map((text) => element(tag, "", text)),
-    );
-  return element(
-    "table",
-    `listed ${className}`,
-    row("th", titles),
-    rows.map((texts) => row("td", texts)),
-  );
-}
-
-/**
  * @param {Past} past
  * @param {string[]} names
  * @param {number} step
@@ -144,7 +124,25 @@ export function locksPanel(past, names, step) {
     const waiters = standings.filter(({ wait }) => wait?.lock === lock);
     return [is_shared ? `${name} (shared)` : name, threads(owners), threads(waiters)];
   });
-  return rows.length > 0 && panel("Locks", listed("locks", ["Lock", "Held by", "Waiters"], rows));
+  const row = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ texts) =>
+    element(
+      "tr",
+      "",
+      texts.map((text) => element(tag, "", text)),
+    );
+  const head = row("th", ["Lock", "Held by", "Waiters"]);
+  return (
+    rows.length > 0 &&
+    panel(
+      "Locks",
+      element(
+        "table",
+        "locks",
+        head,
+        rows.map((texts) => row("td", texts)),
+      ),
+    )
+  );
 }
 
 /**
@@ -153,10 +151,16 @@ export function locksPanel(past, names, step) {
  * @param {number} step
  */
 export function delayedPanel(past, names, step) {
-  const rows = (past.delayed.get("all", step) ?? []).map(({ thread, variable, value, old, unaware, is_flushed }) => [
-    `${variable} = ${value}`,
-    names[thread],
-    `${unaware.map((other) => names[other]).join(", ")} may load ${old}${is_flushed ? ", but only weakly" : ""}`,
-  ]);
-  return rows.length > 0 && panel("Delayed stores", listed("delayed", ["Store", "By", "Meanwhile"], rows));
+  const stores = (past.delayed.get("all", step) ?? []).map(({ thread, variable, value, old, unaware, is_flushed }) =>
+    element(
+      "p",
+      "delayed",
+      `${names[thread]} has stored `,
+      element("code", "", `${variable} = ${value}`),
+      `, but ${unaware.map((other) => names[other]).join(", ")} may still load `,
+      element("code", "", old),
+      is_flushed && " by an access that is weaker than volatile",
+    ),
+  );
+  return stores.length > 0 && panel("Delayed stores", stores);
 }

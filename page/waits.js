@@ -59,14 +59,15 @@ function rim([x, y], [toX, toY], height) {
 /**
  * @param {Wait[]} waits
  * @param {string[]} names
+ * @param {(thread: number) => Standing | undefined} standingOf
  */
-export function waitsPanel(waits, names) {
+export function waitsPanel(waits, names, standingOf) {
   // Following the arrows puts the threads of a cycle next to each other.
   const involved = [...new Set(waits.flatMap((wait) => [...awaitedBy(waits, wait.thread)]))];
   const threads = involved.slice(0, MOST_THREADS);
   const titles = threads.map((thread) => wrapped(names[thread], NAME_LETTERS));
   const nodeHeight = 15 + LINE_HEIGHT * Math.max(...titles.map((lines) => lines.length));
-  const radius = Math.max(36, threads.length * 22 - 28) + nodeHeight;
+  const radius = Math.max(36, threads.length * 22 - 8) + nodeHeight;
   const centres = threads.map((_, at) => {
     const angle = (2 * Math.PI * at) / threads.length;
     return threads.length > 1 ? [1.3 * radius * Math.sin(angle), -radius * Math.cos(angle)] : [0, 0];
@@ -81,13 +82,14 @@ export function waitsPanel(waits, names) {
     const kind = awaitedBy(waits, blocker).has(wait.thread) ? "edge cycle" : "edge";
     const edge = (/** @type {string} */ d) => shape("path", { d, class: kind, "marker-end": "url(#head)" });
     if (from === to) return [edge(`M${from[0] - 20},${from[1] - nodeHeight / 2 - 2} q20,-40 40,0`), below(wait, from)];
+    const held = standingOf(blocker)?.holds.find(({ lock }) => lock === wait.lock);
     const middle = [0, 1].map((axis) => (from[axis] + to[axis]) / 2);
-    const bend = threads.length > 2 ? 0.15 : 0.7;
+    const bend = threads.length > 2 ? 0.25 : 0.7;
     const aside = [(to[1] - from[1]) * bend, (from[0] - to[0]) * bend];
     const [control, label] = [1, 0.8].map((share) => middle.map((place, axis) => place + aside[axis] * share));
     return [
       edge(`M${rim(from, control, nodeHeight)} Q${control} ${rim(to, control, nodeHeight)}`),
-      textBlock(wrapped(wait.aim, LABEL_LETTERS), label, "label"),
+      held && textBlock(wrapped(held.name, LABEL_LETTERS), label, "label"),
     ];
   };
   const nodes = threads.map((thread, at) => {
@@ -106,10 +108,12 @@ export function waitsPanel(waits, names) {
     { id: "head", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 5, markerHeight: 5, orient: "auto" },
     shape("path", { d: "M0,0 L8,4 L0,8 z" }),
   );
-  const [width, height] = [1.3 * radius + 90, (threads.length > 1 ? radius : 0) + nodeHeight / 2 + 36];
+  const heights = centres.map(([, y]) => y);
+  const width = Math.max(170, ...centres.map(([x]) => x + NODE_WIDTH));
+  const [top, bottom] = [Math.min(...heights) - nodeHeight / 2 - 26, Math.max(...heights) + nodeHeight / 2 + 36];
   const picture = shape(
     "svg",
-    { viewBox: `${-width} ${-height} ${2 * width} ${2 * height}`, class: "waits", role: "img" },
+    { viewBox: `${-width} ${top} ${2 * width} ${bottom - top}`, class: "waits", role: "img" },
     shape("title", {}, waits.map((wait) => `${names[wait.thread]} waits ${wait.text}`).join(". ")),
     head,
     waits.flatMap((wait) => wait.blockers.flatMap((blocker) => arrow(wait, blocker))),

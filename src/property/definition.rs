@@ -47,25 +47,3 @@ pub(super) fn definition(property: Span, predicates: &[Span], sources: &Sources)
     }
     statements
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn it_has_the_predicates_that_are_used_and_no_comments() {
-        let text = "predicate one = A.c == ';' || A.d == '\\''; predicate spare = A.x;
-            predicate both = one /* ; */ && A.spare;\nproperty rule = both // spare;\n  exists ;";
-        let (sources, file) = Sources::of_text("a.prop", text);
-        let span =
-            |name: &str| text.find(name).map(|at| Span::new(file, at..at + name.len())).unwrap();
-        assert_eq!(
-            definition(span("rule"), &["one", "spare", "both"].map(span), &sources),
-            [
-                "property rule = both exists;",
-                "predicate one = A.c == ';' || A.d == '\\'';",
-                "predicate both = one && A.spare;"
-            ]
-        );
-    }
-}

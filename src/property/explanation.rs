@@ -130,10 +130,8 @@ impl Run<'_> {
             (Release, true) => self.refute((!left).until(!right), at),
             (Until | Unless, false) => self.miss(left, right, at),
             (Until | Unless, true) => match self.first(&right, self.future(at)) {
-                Some(arrival) if self.first(&!left.clone(), at..arrival).is_none() => {
-                    self.refute(!right, arrival)
-                }
-                _ => self.refute((!left).eventually(), at),
+                Some(arrival) => self.refute(!right, arrival),
+                None => self.refute((!left).eventually(), at),
             },
         }
     }
@@ -166,10 +164,10 @@ impl Run<'_> {
             return vec![Clue { position: from, text, is_endless: true }];
         };
         let mut clues = self.refute(guard, end);
-        if awaited != Formula::FALSE {
-            let since = if from == 0 { "so far" } else { "in the meantime" };
+        if awaited != Formula::FALSE && !awaited.is_temporal() {
+            let since = if from == 0 { "before this" } else { "in the meantime" };
             let text = format!("{} {since}", self.phrase(&awaited, "has not been"));
-            clues.push(Clue { position: end, text, is_endless: awaited.is_temporal() });
+            clues.push(Clue { position: end, text, is_endless: false });
         }
         clues
     }
@@ -209,7 +207,7 @@ mod tests {
         );
         assert_eq!(
             explained(&response(vec![S], Scope::Before(T)), "s p - t", true),
-            "1: p is true; 3: t is true; 3: s has not been true in the meantime"
+            "1: p is true; 1: t has not been true before this; 3: t is true; 3: s has not been true in the meantime"
         );
     }
 
@@ -220,7 +218,7 @@ mod tests {
         assert_eq!(explained(&S.eventually(), "- p", true), "");
         assert_eq!(
             explained(&(!P).unless(S), "- p", true),
-            "1: p is true; 1: s has not been true so far"
+            "1: p is true; 1: s has not been true before this"
         );
     }
 

@@ -39,9 +39,19 @@ impl Browser {
         for domain in ["Page", "Runtime", "Log", "Network"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        let size = json!({"width": 1360, "height": 800, "deviceScaleFactor": 1, "mobile": false});
-        browser.call("Emulation.setDeviceMetricsOverride", size);
+        browser.resize(1360);
         browser
+    }
+
+    pub fn resize(&mut self, width: u32) {
+        let size = json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", size);
+    }
+
+    /// `light` or `dark`.
+    pub fn prefer(&mut self, scheme: &str) {
+        let features = json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]});
+        self.call("Emulation.setEmulatedMedia", features);
     }
 
     fn receive(&mut self) -> Value {
@@ -62,7 +72,7 @@ impl Browser {
         message
     }
 
-    pub fn call(&mut self, method: &str, parameters: Value) -> Value {
+    fn call(&mut self, method: &str, parameters: Value) -> Value {
         self.calls += 1;
         let mut request = json!({"id": self.calls, "method": method, "params": parameters});
         self.session.iter().for_each(|session| request["sessionId"] = session.clone());
@@ -109,6 +119,18 @@ impl Browser {
         self.texts(selector).join("\n")
     }
 
+    /// Waits until an expression is true, as it may be only after some frames.
+    #[track_caller]
+    pub fn expect(&mut self, condition: &str) {
+        let wait = format!(
+            "(async () => {{
+                for (let frames = 0; frames < 600 && !({condition}); frames++) await new Promise(requestAnimationFrame);
+                return {condition};
+            }})()"
+        );
+        assert_eq!(self.evaluate(&wait), true, "{condition}");
+    }
+
     /// Clicks the first element that matches and has the words.
     pub fn click(&mut self, selector: &str, words: &str) {
         let all = format!("[...document.querySelectorAll({})]", json!(selector));
@@ -119,16 +141,39 @@ impl Browser {
         self.evaluate("new Promise(done => setTimeout(done))");
     }
 
+    /// The last that has this label.
+    fn control(label: &str) -> String {
+        format!(
+            "[...document.querySelectorAll({})].at(-1)",
+            json!(format!("[aria-label='{label}']"))
+        )
+    }
+
+    pub fn activate(&mut self, label: &str) {
+        self.evaluate(&format!("{}.click()", Self::control(label)));
+    }
+
     /// Chooses an option of the menu with that label.
     pub fn choose(&mut self, label: &str, position: usize) {
-        let menu =
-            format!("document.querySelector({})", json!(format!("select[aria-label='{label}']")));
+        let menu = Self::control(label);
         self.evaluate(&format!("Object.assign({menu}, {{selectedIndex: {position}}}).dispatchEvent(new Event('change'))"));
     }
 
+    /// Types over what is in the box with that label.
+    pub fn enter(&mut self, label: &str, text: &str) {
+        self.evaluate(&format!("{0}.focus(); {0}.select()", Self::control(label)));
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
     pub fn press(&mut self, key: &str) {
+        // The browser's own actions go by the code.
+        let codes = [("Tab", 9), ("PageDown", 34), ("End", 35), ("Home", 36), ("ArrowDown", 40)];
+        let code = codes.iter().find(|(name, _)| *name == key).map_or(0, |&(_, code)| code);
         for kind in ["keyDown", "keyUp"] {
-            self.call("Input.dispatchKeyEvent", json!({"type": kind, "key": key}));
+            self.call(
+                "Input.dispatchKeyEvent",
+                json!({"type": kind, "key": key, "windowsVirtualKeyCode": code}),
+            );
         }
     }
 }
