@@ -1,9 +1,7 @@
 // Reads the formulas and conditions that are typed into the builder.
 
 /** What a predicate cannot be called, since a `.prop` file would read it as something else. */
-export const RESERVED_WORDS = `_ true false ltl U W R X G F next is absent universal exists at most time times precede
-  precedes respond responds to globally before after between and until abstraction extends begin end abstract operator
-  test TOKENS DEFAULT ONE2ONE`.split(/\s+/);
+export const RESERVED_WORDS = "_ true false is exists precede precedes respond responds".split(" ");
 export const PREFIXES = ["[]", "<>", "!"];
 export const INFIXES = ["&&", "||", "->", "<->", "U", "W", "R"];
 

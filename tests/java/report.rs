@@ -395,6 +395,16 @@ fn time_outs_and_delayed_stores_are_marked_and_each_race_has_a_trace() {
     assert_has(&mut browser, ".caption", "times out after 2s");
     assert!(browser.texts(".delayed").is_empty());
     assert_eq!(browser.texts(".explanation option").len(), 3);
+
+    let patient = main(
+        "Object lock = new Object();
+        synchronized (lock) {
+            new Thread(() -> { synchronized (lock) { assert false; } }).start();
+            lock.wait(60_000);
+        }",
+    );
+    show(&mut browser, &patient, "A.java --check assertion", 1, "trace/0/999");
+    assert_has(&mut browser, ".thread", "main waits in Object#1.wait(60000), or for its time-out");
 }
 
 #[test]

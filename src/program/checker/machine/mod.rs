@@ -193,6 +193,11 @@ impl<'p> Machine<'p> {
         self.go_on(thread, most_steps)
     }
 
+    /// Runs one more transaction after [`Self::run_transaction`]. [`Self::undo`] takes back both.
+    pub fn prolong(&mut self, thread: usize) -> End {
+        self.go_on(thread, None)
+    }
+
     /// Like [`Self::run_transaction`], but it cannot be taken back.
     pub fn advance(&mut self, thread: usize) -> End {
         self.heap.begin();

@@ -4,7 +4,7 @@
 use indexmap::IndexMap;
 
 use super::values::plain;
-use crate::program::checker::machine::{Frame, Machine};
+use crate::program::checker::machine::Machine;
 
 const PACKAGE: &str = "java.util.concurrent.locks.";
 
@@ -33,6 +33,13 @@ fn effect(procedure: &str) -> Option<Effect> {
         "tryReleaseShared" => Effect::Unshares,
         _ => return None,
     })
+}
+
+/// The objects on which a thread's calls are made, innermost first.
+fn receivers<'m>(machine: &'m Machine, thread: usize) -> impl Iterator<Item = u32> + 'm {
+    let (program, me) = (machine.program, &machine.threads[thread]);
+    let frames = me.frames().rev().filter(|(frame, _)| program.procedure(frame.pc).has_receiver);
+    frames.map(|(frame, _)| me.stack[frame.base as usize] as u32)
 }
 
 /// That a thread has a lock, or wants it.
@@ -81,10 +88,7 @@ impl Locks {
                 return;
             }
         };
-        let receiver = |(frame, _): (Frame, _)| {
-            program.procedure(frame.pc).has_receiver.then(|| me.stack[frame.base as usize] as u32)
-        };
-        let face = || me.frames().rev().filter_map(receiver).find(|&outer| outer != lock);
+        let face = || receivers(machine, thread).find(|&outer| outer != lock);
         self.faces.entry((lock, is_shared)).or_insert_with(|| face().unwrap_or(lock));
         if succeeds {
             self.wanted.retain(|wanted| *wanted != claim);
@@ -110,10 +114,11 @@ impl Locks {
     }
 
     /// The threads that keep one from a lock for which it waits.
-    pub fn rivals(&self, thread: usize, lock: u32) -> Vec<usize> {
+    pub fn rivals(&self, machine: &Machine, thread: usize, lock: u32) -> Vec<usize> {
         let of_lock = |claim: &&Claim| claim.lock == lock;
         let (held, wanted) = (self.held.iter().filter(of_lock), self.wanted.iter().filter(of_lock));
-        let reads = wanted.clone().any(|claim| claim.thread == thread && claim.is_shared);
+        let read_lock = self.faces.get(&(lock, true));
+        let reads = receivers(machine, thread).any(|receiver| Some(&receiver) == read_lock);
         let excludes = |claim: &&Claim| !reads || !claim.is_shared;
         let holders = Vec::from_iter(held.filter(excludes).map(|claim| claim.thread));
         if !reads || !holders.is_empty() {

@@ -4,7 +4,6 @@ use super::Violation;
 use super::inspector::{Inspector, Reading};
 use super::narrator::Narrator;
 use super::script::{Script, Told};
-use super::temporal::{Readiness, readiness};
 use super::values::{Names, plain, procedure_name};
 use crate::program::bir::{Local, Target};
 use crate::program::checker::machine::{Frame, Machine};
@@ -251,12 +250,7 @@ impl Narrator<'_> {
 
     fn standing(&mut self, thread: usize) -> Standing {
         let is_alive = self.machine.is_alive(thread);
-        let waits = is_alive && readiness(&mut self.machine, thread) != Readiness::Ready;
-        Standing {
-            thread,
-            is_alive,
-            holds: self.holds(thread),
-            wait: waits.then(|| self.wait(thread)),
-        }
+        let wait = is_alive.then(|| self.present_wait(thread)).flatten();
+        Standing { thread, is_alive, holds: self.holds(thread), wait }
     }
 }

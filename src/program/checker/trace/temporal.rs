@@ -8,34 +8,19 @@ use crate::program::checker::{
     End, Machine, Options, Program, Property, RunMode, Store, Waits, Witness,
 };
 
-/// Whether a thread's next step must wait.
-#[derive(PartialEq)]
-pub(super) enum Readiness {
-    Ready,
-    /// At most until time passes.
-    Timed,
-    Blocked,
-}
-
-pub(super) fn readiness(machine: &mut Machine, thread: usize) -> Readiness {
+/// Whether a thread's next step must wait, and not just for time to pass.
+pub(super) fn is_blocked(machine: &mut Machine, thread: usize) -> bool {
     let choices = std::mem::take(&mut machine.choices);
     machine.mode = RunMode::Steps(1);
-    let readiness = loop {
+    let is_blocked = loop {
         let end = machine.run_transaction(thread);
         machine.undo();
-        if end != End::Blocked {
-            break Readiness::Ready;
-        }
-        if !machine.choices.next_alternative() {
-            break if machine.transaction.asks_idle {
-                Readiness::Timed
-            } else {
-                Readiness::Blocked
-            };
+        if end != End::Blocked || !machine.choices.next_alternative() {
+            break end == End::Blocked && !machine.transaction.asks_idle;
         }
     };
     machine.choices = choices;
-    readiness
+    is_blocked
 }
 
 impl Replayer<'_> {
@@ -81,9 +66,7 @@ impl Replayer<'_> {
         let mut neglected = still.clone();
         let mut watch = |machine: &mut Machine| {
             after_each_step(machine);
-            neglected.retain(|&thread| {
-                !machine.is_alive(thread) || readiness(machine, thread) != Readiness::Blocked
-            });
+            neglected.retain(|&thread| !machine.is_alive(thread) || !is_blocked(machine, thread));
         };
         self.run(machine, &witness.cycle, Some(&mut watch))??;
         let is_fair = neglected.is_empty() || !self.is_fair;

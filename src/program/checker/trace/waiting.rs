@@ -7,8 +7,12 @@ use super::values::short;
 use crate::base::diagnostic::list;
 use crate::program::bir::{Builtin, Kind, Op};
 use crate::program::checker::Waiter;
-use crate::program::checker::machine::{Choices, End};
+use crate::program::checker::machine::{Choices, End, Machine, RunMode};
 use crate::program::checker::recording::{HeldLock, Wait};
+
+/// How far a thread is run ahead to see whether it waits, and with how many outcomes of its choices.
+const MOST_STEPS_AHEAD: usize = 400;
+const MOST_ALTERNATIVES: usize = 16;
 
 impl Narrator<'_> {
     pub(super) fn holds(&mut self, thread: usize) -> Vec<HeldLock> {
@@ -26,11 +30,56 @@ impl Narrator<'_> {
 
     pub(super) fn waiter(&mut self, thread: usize) -> Waiter {
         let holds = self.holds(thread).into_iter().map(|held| held.name).collect();
-        let wait = self.wait(thread);
+        self.machine.choices = Choices::default();
+        let is_blocked = self.machine.run_transaction(thread) == End::Blocked;
+        // In a loop, it may be blocked only at other moments.
+        if !is_blocked {
+            self.machine.undo();
+        }
+        let wait = self.wait(thread, is_blocked);
+        self.machine.undo();
         let blockers = wait.blockers.iter().map(|&other| self.thread_name(other)).collect();
         let place = self.position(thread).and_then(|at| self.machine.program.place(at));
         let (thread, waits) = (self.thread_name(thread), wait.text.clone());
         Waiter { thread, place, holds, waits, blockers, wait }
+    }
+
+    /// Why a thread cannot get out of the library, or past the user's next command, by itself.
+    pub(super) fn present_wait(&mut self, thread: usize) -> Option<Wait> {
+        (self.machine.choices, self.machine.mode) = (Choices::default(), RunMode::Steps(1));
+        for _ in 0..MOST_ALTERNATIVES {
+            let is_blocked = self.run_ahead(thread) == End::Blocked;
+            let is_last = !is_blocked || !self.machine.choices.next_alternative();
+            let wait = (is_blocked && is_last).then(|| self.wait(thread, true));
+            self.machine.undo();
+            if is_last {
+                return wait;
+            }
+        }
+        None
+    }
+
+    /// A run may leave a thread in the library some steps short of where it blocks. The steps are
+    /// still to be undone.
+    fn run_ahead(&mut self, thread: usize) -> End {
+        let machine = &mut self.machine;
+        let is_in_library = |machine: &Machine| {
+            machine.is_alive(thread) && !machine.program.is_users(machine.threads[thread].pc)
+        };
+        if !is_in_library(machine) {
+            return machine.run_transaction(thread);
+        }
+        // They decide which reads are told, and must not learn from steps that are never taken.
+        let levels = machine.levels.clone();
+        let mut end = machine.run_transaction(thread);
+        for _ in 0..MOST_STEPS_AHEAD {
+            if end != End::Paused || !is_in_library(machine) {
+                break;
+            }
+            end = machine.prolong(thread);
+        }
+        machine.levels = levels;
+        end
     }
 
     /// The object that a thread's next command is about.
@@ -56,15 +105,10 @@ impl Narrator<'_> {
         })
     }
 
-    pub(super) fn wait(&mut self, thread: usize) -> Wait {
+    /// The machine has just tried a thread. If that is blocked, it still stands where it was stopped.
+    fn wait(&mut self, thread: usize, is_blocked: bool) -> Wait {
         let program = self.machine.program;
-        self.machine.choices = Choices::default();
-        let is_blocked = self.machine.run_transaction(thread) == End::Blocked;
         let is_timed = is_blocked && self.machine.transaction.asks_idle;
-        // In a loop, it may be blocked only at other moments.
-        if !is_blocked {
-            self.machine.undo();
-        }
         let blamed = self.machine.transaction.blockers.iter().map(|blocker| blocker.thread);
         let mut blockers: IndexSet<_> = blamed.collect();
         let (me, subject) = (&self.machine.threads[thread], self.subject(thread));
@@ -77,30 +121,29 @@ impl Narrator<'_> {
         let lock = match op {
             _ if wants_monitor => Some(subject),
             Op::Builtin(Builtin::Await) if is_blocked && self.locks.is_lock(subject) => {
-                blockers.extend(self.locks.rivals(thread, subject));
+                blockers.extend(self.locks.rivals(&self.machine, thread, subject));
                 Some(subject)
             }
             Op::Builtin(Builtin::Await) => self.monitor_within(subject, &blockers),
             _ => None,
         };
         let names: Vec<_> = blockers.iter().map(|&other| self.thread_name(other)).collect();
-        let subject = self.names.object(&self.machine, subject);
+        let mut subject = || self.names.object(&self.machine, subject);
         let (aim, by) = match (op, entered) {
             (&Op::Once(procedure), _) => {
                 let name = short(&program.model[procedure].name);
                 (format!("for the initialisation of {name}"), Some("begun by"))
             }
-            (Op::Builtin(Builtin::Join), _) => (format!("for {subject} to end"), None),
-            _ if wants_monitor => (format!("for {subject}"), Some("held by")),
+            (Op::Builtin(Builtin::Join), _) => (format!("for {} to end", subject()), None),
+            _ if wants_monitor => (format!("for {}", subject()), Some("held by")),
             (_, Some(frame)) => (format!("in {}", self.call(thread, frame)), Some("held up by")),
-            (_, None) => (format!("on {subject}"), Some("held up by")),
+            (_, None) => (format!("on {}", subject()), Some("held up by")),
         };
         let text = match by {
             Some(by) if !names.is_empty() => format!("{aim}, {by} {}", list(&names, "and")),
             Some(_) if !is_blocked => format!("{aim}, and may be too late each time"),
             _ => aim.clone(),
         };
-        self.machine.undo();
         Wait { thread, aim, text, lock, blockers: Vec::from_iter(blockers), is_timed }
     }
 }
