@@ -239,6 +239,7 @@ fn read_locks_scopes_and_long_names_are_shown_in_a_narrow_window() {
 fn only_what_is_irrelevant_is_faded() {
     let sandbox = class(
         "static final int MOST = 9; static int spare = 4;
+        static class Part { }
         static int unread, base = 2;
         final int least = 1,
             more = 2;
@@ -265,6 +266,7 @@ fn only_what_is_irrelevant_is_faded() {
             unread = 10 / divisor;
             A a = new A();
             a.hit();
+            new Part(); // irrelevant
             int input = basl.Verify.choose(low, high);
             if (strict)
                 assert false;
@@ -289,7 +291,7 @@ fn only_what_is_irrelevant_is_faded() {
     let mut marked = browser.texts(".line");
     marked.retain(|line| line.ends_with("// irrelevant"));
     assert_eq!(browser.texts(".line.faded"), marked);
-    assert_has(&mut browser, ".controls", "4 faded lines cannot affect assertion");
+    assert_has(&mut browser, ".controls", "5 faded lines cannot affect assertion");
     assert_readable(&mut browser);
 
     // That there is no race is known without a search.

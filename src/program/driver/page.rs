@@ -160,8 +160,10 @@ pub(super) fn details(
     let has_verdict =
         report.outcomes.iter().any(|(_, outcome)| !matches!(outcome, Outcome::Unknown));
     // What data flow has shown of a typestate is no part of its search.
-    let is_whole_proof = has_verdict && !is_typestate;
-    if let Some(kept) = extent.iter().flat_map(|extent| &extent.kept).find(|_| is_whole_proof) {
+    if has_verdict
+        && !is_typestate
+        && let Some(kept) = extent.as_ref().and_then(|extent| extent.kept.as_ref())
+    {
         details.irrelevant = irrelevant_lines(search, kept);
     }
     let mut bound = FxHashMap::default();

@@ -37,6 +37,8 @@ pub(crate) fn bearing(
         let liveness = Liveness::new(&model[id].code, |_, _| true);
         for site in flow.sites_of(instance) {
             *all.entry((id, site.at)).or_default() |= slicer.level(site) > Level::Dropped
+                // Its line may be the head of a class, which has a constructor's code.
+                || flow.command(site).op == Op::Return
                 || !slice.levels.is_empty() && steers(&model[id].code, site.at)
                 || may_define_constant(&model[id], &liveness, site.at);
         }
@@ -67,12 +69,12 @@ fn may_be_settled(flow: &Flow, site: Site) -> bool {
     may_trap || ways.any(|way| way as usize <= site.at || !next.contains(&way))
 }
 
-/// Whether a command is, or stands for, a `break`, a `return`, a `case` or a `catch`. A slice makes
+/// Whether a command is, or stands for, a `break`, a `case` or a `catch`. A slice makes
 /// jumps of its own instead.
 fn steers(code: &Code, at: usize) -> bool {
     let cases = code.ops().filter(|op| matches!(op, Op::Switch(..))).flat_map(Op::targets);
     let handlers = code.catches.iter().flatten().map(|handler| handler.target);
-    matches!(code.commands[at].op, Op::Goto(_) | Op::Return)
+    matches!(code.commands[at].op, Op::Goto(_))
         || cases.chain(handlers).any(|target| target as usize == at)
 }
 
