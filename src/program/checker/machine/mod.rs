@@ -35,7 +35,7 @@ pub(super) use start::Start;
 pub(super) use thread::{AtomicCall, Frame, Hold, Thread, Wait};
 pub(super) use time::Tick;
 pub(super) use transaction::{Blocker, End, RunMode, Transaction};
-pub(super) use weak_memory::Memory;
+pub(super) use weak_memory::{Memory, Underway};
 
 use std::sync::Arc;
 
@@ -191,6 +191,11 @@ impl<'p> Machine<'p> {
         (self.saved, self.threads_before) = (0, self.threads.len());
         self.save(thread);
         self.go_on(thread, most_steps)
+    }
+
+    /// Runs one more transaction after [`Self::run_transaction`]. [`Self::undo`] takes back both.
+    pub fn prolong(&mut self, thread: usize) -> End {
+        self.go_on(thread, None)
     }
 
     /// Like [`Self::run_transaction`], but it cannot be taken back.
