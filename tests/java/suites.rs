@@ -298,6 +298,20 @@ fn a_proof_is_remembered_until_its_code_changes() {
 }
 
 #[test]
+fn a_remembered_proof_has_its_engine_and_its_invariant() {
+    let body = "int n = basl.Verify.anyInt(), i = 0; while (i < n) i++; assertTrue(i >= 0);";
+    let sandbox = Sandbox::with(
+        "T.java",
+        format!("{IMPORTS} class T {{ @Test void counts() {{ {body} }} }}"),
+    );
+    let [first, second] =
+        [(); 2].map(|()| sandbox.json(&verify("T.java", "--engine symbolic --check assertion")));
+    let [first, second] = [&first, &second].map(|report| result(report, "counts"));
+    assert_eq!((&second["cached"], &second["engine"]), (&true.into(), &"symbolic".into()));
+    assert_eq!(second["invariant"], first["invariant"]);
+}
+
+#[test]
 fn histories_without_a_sequential_order_are_found() {
     let sandbox = Sandbox::with("Histories.java", &programs("linearizable")[0].1);
     let report = sandbox.json(&verify("Histories.java", ""));

@@ -74,6 +74,10 @@ impl Kind {
         matches!(self, Self::Long | Self::Double)
     }
 
+    pub fn bits(self) -> u32 {
+        if self.is_wide() { 64 } else { 32 }
+    }
+
     pub fn is_integer(self) -> bool {
         matches!(self, Self::Int | Self::Long)
     }

@@ -40,7 +40,7 @@ pub(crate) struct Job {
     pub wants_page: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Engine {
     /// The built-in search, and beside it the engines for unbounded programs.
     Auto,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::extraction::{Origin, Specified};
-use super::{Check, Decided, Decision, Job, Session, TestRun, typestates};
+use super::{Check, Decided, Decision, Engine, Job, Session, TestRun, typestates};
 use crate::base::diagnostic::Verdict;
 use crate::logic::solver::CacheEntry;
 use crate::program::bir::{Builtin, Model};
@@ -26,6 +26,8 @@ struct Proof {
     needs: Needs,
     model: [u8; 32],
     reason: String,
+    engine: Engine,
+    invariant: Vec<String>,
     checks: Vec<Check>,
     is_skipped: bool,
     assumptions: Vec<String>,
@@ -79,8 +81,18 @@ impl<'a> Memory<'a> {
 
     /// `origin` has not been run yet.
     pub fn recall(&self, mut origin: Origin, session: &mut Session) -> Option<Decided> {
-        let Proof { needs, model, reason, checks, is_skipped, assumptions, states, transitions } =
-            self.entry.load()?;
+        let Proof {
+            needs,
+            model,
+            reason,
+            engine,
+            invariant,
+            checks,
+            is_skipped,
+            assumptions,
+            states,
+            transitions,
+        } = self.entry.load()?;
         origin.program.adopt(needs).ok()?;
         let outer = std::mem::take(&mut session.compiler.diagnostics);
         let subject = origin.subject(None, &[], session);
@@ -88,7 +100,11 @@ impl<'a> Memory<'a> {
         (fingerprint(subject?.model) == model).then(|| {
             session.compiler.diagnostics.absorb(said);
             Decided {
-                decisions: vec![Decision::new(self.test.name(), Verdict::Holds, reason)],
+                decisions: vec![Decision {
+                    engine,
+                    invariant,
+                    ..Decision::new(self.test.name(), Verdict::Holds, reason)
+                }],
                 assumptions,
                 statistics: Statistics { states, transitions, ..Statistics::default() },
                 test: Some(TestRun {
@@ -103,7 +119,7 @@ impl<'a> Memory<'a> {
 
     /// `model` is the one that was decided. Only a proof is kept.
     pub fn keep(&self, origin: &Origin, model: Model, decided: &Decided) {
-        let (Decision { verdict: Verdict::Holds, reason, .. }, Some(run)) =
+        let (Decision { verdict: Verdict::Holds, reason, engine, invariant, .. }, Some(run)) =
             (&decided.decisions[0], &decided.test)
         else {
             return;
@@ -112,6 +128,8 @@ impl<'a> Memory<'a> {
             needs: origin.program.needs(),
             model: fingerprint(model),
             reason: reason.clone(),
+            engine: *engine,
+            invariant: invariant.clone(),
             checks: run.checks.clone(),
             is_skipped: run.is_skipped,
             assumptions: decided.assumptions.clone(),

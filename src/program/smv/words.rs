@@ -17,32 +17,28 @@ pub(super) struct Words<'t> {
     pub definitions: Vec<(String, String)>,
 }
 
-fn width(kind: Kind) -> u32 {
-    if kind.is_wide() { 64 } else { 32 }
-}
-
 pub(super) fn zero(bits: u32) -> String {
     format!("0sd{bits}_0")
 }
 
 /// A word of some bits, as one of a whole kind.
 fn widened(word: &str, bits: u32, kind: Kind) -> String {
-    if bits == width(kind) {
+    if bits == kind.bits() {
         word.to_owned()
     } else {
-        format!("extend({word}, {})", width(kind) - bits)
+        format!("extend({word}, {})", kind.bits() - bits)
     }
 }
 
 /// The reverse, for a number that fits.
 pub(super) fn narrowed(word: &str, kind: Kind, bits: u32) -> String {
-    if bits == width(kind) { word.to_owned() } else { format!("resize({word}, {bits})") }
+    if bits == kind.bits() { word.to_owned() } else { format!("resize({word}, {bits})") }
 }
 
 fn literal(kind: Kind, number: i128) -> String {
     match number {
-        0.. => format!("0sd{}_{number}", width(kind)),
-        _ => format!("0sh{}_{:x}", width(kind), number + (1 << width(kind))),
+        0.. => format!("0sd{}_{number}", kind.bits()),
+        _ => format!("0sh{}_{:x}", kind.bits(), number + (1 << kind.bits())),
     }
 }
 
@@ -60,7 +56,7 @@ impl<'t> Words<'t> {
             .ranges
             .get(&variable)
             .map(|range| needed(range.low).max(needed(range.high)).max(2));
-        fitting.unwrap_or(width(self.terms.kind(variable)))
+        fitting.unwrap_or(self.terms.kind(variable).bits())
     }
 
     /// Says which word of the model a variable is in.
@@ -111,7 +107,7 @@ impl<'t> Words<'t> {
 
 fn binary(op: Binary, kind: Kind, left: &str, right: &str) -> String {
     let [less, zero, one] = [-1, 0, 1].map(|number| literal(Kind::Int, number));
-    let distance = format!("{right}[{}:0]", width(kind).ilog2() - 1);
+    let distance = format!("{right}[{}:0]", kind.bits().ilog2() - 1);
     // NuSMV refuses a division that could be by zero, even on a path that is never taken.
     let divisor = format!("({right} = {} ? {} : {right})", literal(kind, 0), literal(kind, 1));
     match op {

@@ -16,7 +16,7 @@ const FIRST_DEPTH: usize = 1_000_000;
 /// Of a step on the verifier's stack, roughly.
 const STEP_BYTES: usize = 72;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Modes {
     /// More than one are used only where no cycle is sought.
     pub cores: usize,

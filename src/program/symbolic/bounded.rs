@@ -301,10 +301,7 @@ impl<'t> BoundedSearch<'t> {
         for theory in [Theory::Integers].into_iter().chain((!is_linear).then_some(Theory::Bits)) {
             let mut encoder = Encoder::new(terms, theory);
             let text = encoder.text(truth);
-            let width = |variable| {
-                (theory == Theory::Bits)
-                    .then(|| if terms.kind(variable).is_wide() { 64 } else { 32 })
-            };
+            let width = |variable| (theory == Theory::Bits).then(|| terms.kind(variable).bits());
             let wanted = variables
                 .iter()
                 .map(|&variable| (encoder.text(variable), width(variable)))

@@ -1,6 +1,5 @@
 //! Java's operators on bit-vectors. A float is held as its bits.
 
-use super::width;
 use crate::program::bir::{Binary, Kind, Scalar};
 use crate::program::symbolic::term::Operator;
 
@@ -65,10 +64,10 @@ fn on_integers(op: Binary, kind: Kind, left: &str, right: &str) -> String {
     if !op.is_shift() {
         return format!("({function} {left} {right})");
     }
-    let used = width(kind).ilog2();
+    let used = kind.bits().ilog2();
     format!(
         "({function} {left} ((_ zero_extend {}) ((_ extract {} 0) {right})))",
-        width(kind) - used,
+        kind.bits() - used,
         used - 1
     )
 }
@@ -113,5 +112,5 @@ fn resized(from: Kind, to: Kind, operand: &str) -> String {
 
 /// Any integer, if the float is out of range.
 fn truncated(from: Kind, to: Kind, operand: &str) -> String {
-    format!("((_ fp.to_sbv {}) RTZ {})", width(to), float(from, operand))
+    format!("((_ fp.to_sbv {}) RTZ {})", to.bits(), float(from, operand))
 }

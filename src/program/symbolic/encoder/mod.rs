@@ -50,10 +50,6 @@ fn numeral(number: i128) -> String {
     if number < 0 { format!("(- {})", -number) } else { number.to_string() }
 }
 
-fn width(kind: Kind) -> u32 {
-    if kind.is_wide() { 64 } else { 32 }
-}
-
 impl<'t> Encoder<'t> {
     pub fn new(terms: &'t Terms, theory: Theory) -> Self {
         let (texts, elements, cells, unknowns, monomials, definitions, variables, facts) =
@@ -97,7 +93,7 @@ impl<'t> Encoder<'t> {
     pub fn variable(&mut self, prefix: &str, kind: Option<Kind>) -> String {
         let name = format!("{prefix}{}", self.variables.len());
         let sort = match (self.theory, kind) {
-            (Theory::Bits, Some(kind)) => format!("(_ BitVec {})", width(kind)),
+            (Theory::Bits, Some(kind)) => format!("(_ BitVec {})", kind.bits()),
             _ => "Int".to_owned(),
         };
         if let (Theory::Integers, Some(kind)) = (self.theory, kind.filter(|kind| kind.is_integer()))
@@ -156,7 +152,7 @@ impl<'t> Encoder<'t> {
     fn constant(&self, kind: Kind, bits: u64) -> String {
         match self.theory {
             Theory::Integers => numeral(signed(kind, bits).into()),
-            Theory::Bits => format!("(_ bv{bits} {})", width(kind)),
+            Theory::Bits => format!("(_ bv{bits} {})", kind.bits()),
         }
     }
 
@@ -263,7 +259,7 @@ impl<'t> Encoder<'t> {
         kind: Kind,
     ) -> String {
         let constant = self.terms.as_integer(right_term).unwrap_or(1);
-        let power = 1 << (constant & i128::from(width(kind) - 1));
+        let power = 1 << (constant & i128::from(kind.bits() - 1));
         match op {
             Binary::Add | Binary::Sub => format!("({} {left} {right})", op.word()),
             Binary::Mul => format!("(* {right} {left})"),
@@ -278,7 +274,7 @@ impl<'t> Encoder<'t> {
                 let quotient = self.divided(left, power, false).quotient;
                 format!(
                     "(ite (< {left} 0) (+ {quotient} {}) {quotient})",
-                    (1 << width(kind)) / power
+                    (1 << kind.bits()) / power
                 )
             }
             Binary::And => self.divided(left, constant + 1, false).remainder,
