@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fmt, fs};
 
-use crate::base::diagnostic::{Code, Diagnostic, Renderer};
+use crate::base::diagnostic::{Code, Diagnostic, Renderer, quoted};
 use crate::base::files;
+use crate::driver::libraries::{self, records};
 use crate::driver::{Compiler, Options, Untried, check_replaceable};
 use crate::logic::solver::Cache;
 
@@ -21,6 +22,26 @@ const EXTENSIONS: [&str; 3] = ["basl", "spad", "prop"];
 /// As for [`Builder::compile`].
 pub fn compile_dir(folder: impl AsRef<Path>) -> Result<(), Error> {
     Builder::new().dir(folder).compile()
+}
+
+/// Proves the files in this crate's `basl` folder, and publishes them to the crates that depend on it.
+///
+/// Those write `import "CRATE/FILE.basl";`, and their build scripts need nothing more. Cargo passes the
+/// folder on only if this crate's manifest has a `links` key:
+///
+/// ```toml
+/// [package]
+/// name = "buckets"
+/// links = "basl-buckets"
+/// ```
+///
+/// It is short for `Builder::new().publish(true).compile()`.
+///
+/// # Errors
+///
+/// As for [`Builder::compile`], and if there is no `links` key or no file to publish.
+pub fn publish() -> Result<(), Error> {
+    Builder::new().publish(true).compile()
 }
 
 /// Chooses what a build script compiles, and how.
@@ -46,6 +67,7 @@ pub struct Builder {
     options: Options,
     deny_warnings: bool,
     verify: bool,
+    publish: bool,
 }
 
 impl Builder {
@@ -115,6 +137,12 @@ impl Builder {
         self
     }
 
+    /// Also proves and publishes the crate's `basl` folder, as [`publish`] does. That generates no code.
+    pub fn publish(mut self, publish: bool) -> Self {
+        self.publish = publish;
+        self
+    }
+
     /// Proves the inputs, writes the outputs that have changed, and tells Cargo when to run again.
     ///
     /// # Errors
@@ -128,8 +156,13 @@ impl Builder {
         let proofs = cargo_folder.as_ref().map(|folder| Cache::new(folder.join("basl-proofs")));
         let mut compiler = Compiler::new(Options { cache: proofs, ..self.options.clone() });
         let mut traces = String::new();
-        compiler.guarded(|compiler| self.run(compiler, cargo_folder.as_deref(), &mut traces));
         let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        compiler.guarded(|compiler| {
+            let packages = package.as_deref().map_or(Ok(Default::default()), records::packages);
+            let packages = compiler.report(packages)?;
+            compiler.options.libraries.give(packages);
+            self.run(compiler, cargo_folder.as_deref(), &mut traces)
+        });
         let changing = [&package, &cargo_folder, &self.out_dir].into_iter().flatten();
         let changing: Vec<_> = changing.filter_map(|path| path.canonicalize().ok()).collect();
         let sought = compiler.sought_paths().iter();
@@ -163,7 +196,8 @@ impl Builder {
         });
         let folder = compiler.report(folder)?;
         let sources = compiler.report(self.sources_by_output(folder))?;
-        if sources.is_empty() {
+        let library = compiler.report(self.publish.then(Library::of_this_crate).transpose())?;
+        if sources.is_empty() && library.is_none() {
             let help = "add a `.basl` file, or name its folder";
             let warning = Diagnostic::new(Code::NothingDefined, "there is nothing to compile");
             compiler.diagnostics.push(warning.help(help));
@@ -180,6 +214,11 @@ impl Builder {
             Some(text)
         };
         let texts: Vec<_> = units.iter().flatten().map(generate).collect();
+        let published = library
+            .iter()
+            .flat_map(|library| &library.files)
+            .map(|path| compiler.load(path).inspect(|unit| compiler.prove_written(unit)));
+        let units = Vec::from_iter(units.into_iter().chain(published));
         let units: Vec<_> = units.into_iter().collect::<Option<_>>()?;
         compiler.check_chosen_operations(&units)?;
         compiler.prove_generics(&units, Untried::Warns);
@@ -193,13 +232,16 @@ impl Builder {
         if let Some(cargo_folder) = cargo_folder {
             compiler.report(forget_removed_sources(cargo_folder, &sources))?;
         }
+        if let Some(Library { name, root, out, .. }) = library {
+            println!("cargo::metadata={}", compiler.report(records::write(&name, &root, &out))?);
+        }
         Some(())
     }
 
     fn sources_by_output(&self, folder: &Path) -> Result<BTreeMap<PathBuf, PathBuf>, Diagnostic> {
         let mut all = self.files.clone();
         for folder in &self.folders {
-            all.extend(sources_in(folder).map_err(|error| files::cannot_read(folder, &error))?);
+            all.extend(entries_in(folder)?.into_iter().filter(|path| is_source(path)));
         }
         all.sort();
         let mut sources = BTreeMap::new();
@@ -215,19 +257,69 @@ impl Builder {
     }
 }
 
-fn sources_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let mut sources = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let (path, is_hidden) =
-            (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b"."));
-        let is_source =
-            path.extension().is_some_and(|found| EXTENSIONS.iter().any(|e| found == *e));
-        if is_source && !is_hidden && !path.is_dir() {
-            sources.push(path);
+/// The crate that is built, as a library.
+struct Library {
+    name: String,
+    root: PathBuf,
+    out: PathBuf,
+    files: Vec<PathBuf>,
+}
+
+impl Library {
+    fn of_this_crate() -> Result<Self, Diagnostic> {
+        let (Ok(name), Some(root), Some(out)) =
+            (env::var("CARGO_PKG_NAME"), env::var_os("CARGO_MANIFEST_DIR"), env::var_os("OUT_DIR"))
+        else {
+            return Err(Diagnostic::new(Code::Usage, "only a build script can publish files")
+                .help("call this from the crate's `build.rs`"));
+        };
+        let (root, out, folder) = (PathBuf::from(root), out.into(), Path::new(libraries::FOLDER));
+        rerun_if_changed(folder);
+        if env::var_os("CARGO_MANIFEST_LINKS").is_none_or(|links| links.is_empty()) {
+            let message = format!(
+                "{} has no `links` key, so Cargo would tell no crate of its files",
+                quoted(&name)
+            );
+            return Err(Diagnostic::new(Code::Usage, message)
+                .about(&root.join("Cargo.toml"))
+                .help(format!("add `links = \"basl-{name}\"` under `[package]` in Cargo.toml")));
+        }
+        let files = importable_below(folder)?;
+        if files.is_empty() {
+            let message =
+                format!("{} has no `.basl` or `.prop` file in a folder `basl`", quoted(&name));
+            return Err(Diagnostic::new(Code::CannotRead, message).about(&root.join(folder)).help(
+                "put its files there, and let `include` and `exclude` in Cargo.toml keep that folder in the package",
+            ));
+        }
+        Ok(Self { name, root, out, files })
+    }
+}
+
+/// The files that can be imported from a folder, at any depth. Links may lead to a folder again.
+fn importable_below(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let (mut pending, mut seen, mut found) = (vec![folder.to_owned()], BTreeSet::new(), Vec::new());
+    while let Some(next) = pending.pop() {
+        if next.is_dir() && seen.insert(files::real_path(&next)) {
+            pending.extend(entries_in(&next)?);
+        } else if is_source(&next) && next.extension().is_some_and(|found| found != "spad") {
+            found.push(next);
         }
     }
-    Ok(sources)
+    found.sort();
+    Ok(found)
+}
+
+/// Those that are not hidden.
+fn entries_in(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut entries = entries.map_err(|error| files::cannot_read(folder, &error))?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    Ok(entries.iter().map(fs::DirEntry::path).collect())
+}
+
+fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|found| EXTENSIONS.iter().any(|e| found == *e)) && !path.is_dir()
 }
 
 /// Cargo takes a missing path for one that always changes, so the nearest folder stands for it.

@@ -14,6 +14,8 @@
 //!
 //! A `NAME.spad` there becomes enums and a table of rules, which the engines in [`spad`] decide.
 //!
+//! A crate can also [`publish`] its files, for the crates that depend on it to import.
+//!
 //! # Features
 //!
 //! - `cli`, on by default, is the `basl` command. A build script does not need it.
@@ -48,7 +50,7 @@ mod program;
 pub mod spad;
 mod typing;
 
-pub use build::{Builder, Error, compile_dir};
+pub use build::{Builder, Error, compile_dir, publish};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;

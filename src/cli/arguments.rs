@@ -54,6 +54,8 @@ pub(super) enum Command {
     },
     /// Generate Rust or Java from the proved tables
     Build(Build),
+    /// Write a page for a library, with its comments, its tables and what is proved
+    Doc(Doc),
     /// Check every run of a Java program, a BIR model or a rewrite system
     Verify(Box<Verify>),
     /// Write a Java program's model without checking it
@@ -148,6 +150,19 @@ pub(super) struct Build {
     /// Generate only this operation, such as `add` or `lt`; may be repeated
     #[arg(long = "op", value_name = "NAME", value_delimiter = ',')]
     operations: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(mut_arg("files", |files| files.help("The `.basl` and `.prop` files")))]
+pub(super) struct Doc {
+    #[command(flatten)]
+    pub input: Input,
+    /// Write to this file, or to `index.html` in this folder
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// The page's heading [default: the files' names]
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
 }
 
 #[derive(Args)]
@@ -271,6 +286,7 @@ impl Command {
         let (settings, allow_unsettled) = match self {
             Self::Check(input) | Self::Fix(input) => (&input.settings, true),
             Self::Table { input, .. } | Self::Derive { input, .. } => (&input.settings, true),
+            Self::Doc(doc) => (&doc.input.settings, true),
             Self::Verify(verify) => (&verify.input.settings, true),
             Self::Extract(extract) => (&extract.input.settings, true),
             Self::Build(build) => (&build.input.settings, build.allow_widened),

@@ -12,45 +12,47 @@ use crate::domain::precision::{self, Precision};
 use crate::domain::{Domains, Origin, Role};
 use crate::driver::commands::derive::Derived;
 use crate::driver::commands::table::{self, Assessment};
-use crate::typing::{DomainId, Sort};
+use crate::typing::{BlockId, DomainId, Sort};
 
 const WIDTH: usize = 100;
-const ORIGINS: [&str; 3] = ["written", "derived", "default"];
+pub(super) const ORIGINS: [&str; 3] = ["written", "derived", "default"];
 
 #[derive(Serialize)]
 pub(super) struct Summary {
     name: String,
-    r#type: String,
-    fields: Vec<Field>,
+    pub r#type: String,
+    pub fields: Vec<Field>,
     #[serde(serialize_with = "by_name")]
-    operations: Vec<Block>,
+    pub operations: Vec<Block>,
 }
 
 #[derive(Serialize)]
-struct Field {
-    name: String,
-    r#type: String,
+pub(super) struct Field {
+    pub name: String,
+    pub r#type: String,
 }
 
 #[derive(Serialize)]
-struct Block {
+pub(super) struct Block {
     #[serde(skip)]
-    name: String,
-    origin: &'static str,
+    pub id: BlockId,
     #[serde(skip)]
-    has_precision: bool,
+    pub name: String,
+    pub origin: &'static str,
+    #[serde(skip)]
+    pub has_precision: bool,
     #[serde(flatten)]
-    quality: Quality,
+    pub quality: Quality,
     #[serde(skip_serializing_if = "Option::is_none")]
-    example: Option<Example>,
+    pub example: Option<Example>,
     #[serde(skip_serializing_if = "Option::is_none")]
     against: Option<Change>,
 }
 
 #[derive(Default, Serialize)]
-struct Quality {
+pub(super) struct Quality {
     /// Whether no smaller result would do. `None` if that is not known.
-    best: Option<bool>,
+    pub best: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     share: Option<Share>,
 }
@@ -64,7 +66,7 @@ struct Share {
 }
 
 #[derive(Serialize)]
-struct Example {
+pub(super) struct Example {
     args: Vec<String>,
     gives: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,7 +74,7 @@ struct Example {
     #[serde(skip_serializing_if = "Option::is_none")]
     gave: Option<String>,
     #[serde(skip)]
-    sentence: String,
+    pub sentence: String,
 }
 
 #[derive(Serialize)]
@@ -199,6 +201,7 @@ impl Summary {
             let assessment = assessments.iter().find(|assessment| assessment.block == id);
             let loose = assessment.and_then(|assessment| assessment.precision.loose.as_ref());
             Block {
+                id,
                 name: block.name.clone(),
                 origin,
                 has_precision: assessment.is_some(),

@@ -3,7 +3,7 @@
 const EXIT_CODES: &str = "Exit codes: 0 holds, 1 violated, 2 error, 3 unknown.";
 
 /// The words after `basl`, and what they do.
-const EXAMPLES: [(&str, &str); 26] = [
+const EXAMPLES: [(&str, &str); 28] = [
     ("check signs.basl", "Prove an abstraction"),
     ("check signs.basl --as long", "Prove it for another type"),
     ("table signs.basl", "Show its tables"),
@@ -23,6 +23,8 @@ const EXAMPLES: [(&str, &str); 26] = [
     ("extract Bank.java --check deadlock --emit slice", "Show the lines that do not matter"),
     ("derive span.basl", "Write the transfer functions of a domain"),
     ("derive span.basl --op add", "Write only that of `+`"),
+    ("doc signs.basl -o signs.html", "Write a page for a file"),
+    ("doc basl/*.basl -o site/ --title Buckets", "Write one for a library, as site/index.html"),
     ("fix signs.basl", "Mend the rules that are wrong"),
     ("fmt signs.basl bank.prop", "Lay files out"),
     ("library", "List the standard abstractions and typestates"),

@@ -3,9 +3,8 @@
 use serde::Serialize;
 
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
-use crate::base::source::Span;
 use crate::driver::Compiler;
-use crate::syntax::claims::Claim;
+use crate::driver::doc::definitions;
 
 #[derive(Serialize)]
 pub(super) struct Entry {
@@ -20,26 +19,15 @@ pub(super) struct Entry {
 pub(super) fn entries(compiler: &mut Compiler, wanted: Option<&str>) -> Vec<Entry> {
     let mut entries = Vec::new();
     for module in compiler.standard_library().modules {
-        let (tree, text) = (&module.tree, |span: Span| compiler.sources.text(span).to_owned());
-        let abstractions =
-            tree.abstractions.iter().map(|a| ("abstraction", &a.name, a.signature(), a.span));
-        let models = tree.models.iter().map(|m| ("model", &m.name, m.name.span, m.span));
-        let domains = tree.domains.iter().map(|d| ("domain", &d.name, d.signature(), d.span));
-        let typestates = tree.claims.iter().filter_map(|claim| match claim {
-            Claim::Typestate(typestate) => {
-                Some(("typestate", &typestate.name, typestate.name.span, typestate.span))
+        entries.extend(definitions(&module.tree, &compiler.sources).into_iter().map(|written| {
+            Entry {
+                kind: written.kind.keyword(),
+                name: written.name.text,
+                signature: written.signature,
+                doc: written.doc.unwrap_or_default(),
+                source: written.source.unwrap_or_default(),
             }
-            _ => None,
-        });
-        entries.extend(abstractions.chain(domains).chain(models).chain(typestates).map(
-            |(kind, name, signature, span)| Entry {
-                kind,
-                name: name.text.clone(),
-                signature: text(signature),
-                doc: tree.doc(span).unwrap_or_default().to_owned(),
-                source: text(span),
-            },
-        ));
+        }));
     }
     let Some(wanted) = wanted else { return entries };
     if entries.iter().all(|entry| entry.name != wanted) {

@@ -3,6 +3,7 @@
 mod arguments;
 mod contexts;
 mod decisions;
+mod doc;
 mod domains;
 mod examples;
 mod grid;
@@ -151,6 +152,9 @@ fn run(command: &Command, words: &[OsString], format: Format, compiler: &mut Com
         }
         Command::Build(arguments) => {
             build(arguments, compiler).map_or(Product::Nothing, Product::Generated)
+        }
+        Command::Doc(arguments) => {
+            doc::run(arguments, compiler).map_or(Product::Nothing, Product::Generated)
         }
         Command::Extract(extract) => {
             program::extract(extract, compiler).unwrap_or(Product::Nothing)

@@ -1,11 +1,12 @@
 //! Reads a file with all that it imports, and the standard library.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use super::Compiler;
-use crate::base::diagnostic::{Code, Diagnostic, list};
+use super::libraries::Resolved;
+use crate::base::diagnostic::{Code, Diagnostic, list, quoted};
 use crate::base::files::{self, named};
 use crate::base::source::{FileId, Source};
 use crate::syntax::{self, ast};
@@ -37,6 +38,9 @@ pub(super) struct Shelf {
     by_real_path: HashMap<PathBuf, FileId>,
     /// Each path at which an import was sought. A change at any of them could change the output.
     pub sought: Vec<PathBuf>,
+    /// What Cargo has said of each manifest.
+    #[cfg(feature = "cli")]
+    pub packages: HashMap<PathBuf, std::sync::Arc<super::libraries::Packages>>,
 }
 
 #[cfg(feature = "cli")]
@@ -131,7 +135,6 @@ impl Compiler {
         Some(loader.program.root())
     }
 
-    /// Looks beside the importing file, and then along the search path.
     fn locate(&mut self, import: &ast::Name, loader: &Loader) -> Result<FileId, Diagnostic> {
         if syntax::Dialect::of(Path::new(&import.text)) == syntax::Dialect::System {
             return Err(Diagnostic::new(Code::CannotRead, "a rewrite system cannot be imported")
@@ -148,20 +151,8 @@ impl Compiler {
             .at(import.span, "a `.prop` file")
             .help("move the abstractions that both need into a `.basl` file"));
         }
-        let real = importer.is_symlink().then(|| importer.canonicalize().ok()).flatten();
-        let beside =
-            real.as_deref().unwrap_or(importer).parent().unwrap_or(Path::new("")).to_owned();
-        let folders = [&beside].into_iter().chain(&self.options.search_path);
-        let candidates: Vec<_> = folders.map(|folder| folder.join(&import.text)).collect();
-        let is_unsaved = |path| self.options.unsaved.contains_key(&files::real_path(path));
-        let found = candidates.iter().position(|path| path.is_file() || is_unsaved(path));
-        self.shelf
-            .sought
-            .extend_from_slice(&candidates[..found.map_or(candidates.len(), |at| at + 1)]);
-        let Some(found) = found else { return Err(missing(import, &candidates)) };
-        let file = self
-            .read(&candidates[found])
-            .map_err(|error| error.at(import.span, "imported here"))?;
+        let path = self.seek(import, loader.open[0])?;
+        let file = self.read(&path).map_err(|error| error.at(import.span, "imported here"))?;
         if let Some(start) = loader.open.iter().position(|&open| open == file) {
             let cycle = loader.open[start..].iter().chain([&file]);
             let names: Vec<_> = cycle.map(|&file| named(self.sources.get(file).path())).collect();
@@ -182,18 +173,77 @@ impl Compiler {
         }
         Ok(file)
     }
+
+    /// Looks beside the importing file, then along the search path, and then in the libraries of the
+    /// build that the `outermost` file belongs to.
+    fn seek(&mut self, import: &ast::Name, outermost: FileId) -> Result<PathBuf, Diagnostic> {
+        let [importer, outermost] =
+            [import.span.file, outermost].map(|file| self.sources.get(file).path().to_owned());
+        let real = importer.is_symlink().then(|| importer.canonicalize().ok()).flatten();
+        let beside =
+            real.as_ref().unwrap_or(&importer).parent().unwrap_or(Path::new("")).to_owned();
+        let folders = [&beside].into_iter().chain(&self.options.search_path);
+        let candidates: Vec<_> = folders.map(|folder| folder.join(&import.text)).collect();
+        if let Some(found) = candidates.iter().find(|path| self.is_there(path)) {
+            return Ok(found.clone());
+        }
+        let wanted = Path::new(&import.text);
+        let packages = match self.packages(&outermost) {
+            Ok(packages) => packages,
+            Err(_) if !may_name_crate(wanted, &candidates) => Default::default(),
+            Err(error) => {
+                let label =
+                    "this is not beside the file or on the search path, so it may be in a crate";
+                return Err(error.at(import.span, label));
+            }
+        };
+        let resolved = packages.resolve(&importer, wanted);
+        match resolved.map_err(|error| error.at(import.span, "imported here"))? {
+            Resolved::In { path, .. } if self.is_there(&path) => Ok(path),
+            Resolved::In { library, path } => {
+                let mend = format!(
+                    "correct the path, or let `include` and `exclude` in the Cargo.toml of {} keep the file",
+                    quoted(&library)
+                );
+                Err(missing(import, &[candidates, vec![path]].concat(), &mend))
+            }
+            Resolved::Elsewhere { alternatives } if alternatives.is_empty() => {
+                let mut mend = "correct the path, or add its folder to the search path with `-I` or `Builder::include`".to_owned();
+                if may_name_crate(wanted, &candidates) {
+                    mend += "; a crate must be under `[dependencies]`, and call `basl::publish()` in its `build.rs`";
+                }
+                Err(missing(import, &candidates, &mend))
+            }
+            Resolved::Elsewhere { alternatives } => {
+                let paths = list(alternatives.iter().map(|path| quoted(path)), "or");
+                Err(missing(import, &candidates, "").help(format!("did you mean {paths}?")))
+            }
+        }
+    }
+
+    fn is_there(&mut self, path: &Path) -> bool {
+        self.shelf.sought.push(path.to_owned());
+        path.is_file() || self.options.unsaved.contains_key(&files::real_path(path))
+    }
+}
+
+/// Whether an import begins with a name that is no folder where it was sought.
+fn may_name_crate(import: &Path, candidates: &[PathBuf]) -> bool {
+    let [Component::Normal(_), rest @ ..] = &Vec::from_iter(import.components())[..] else {
+        return false;
+    };
+    let is_folder = |path: &PathBuf| path.ancestors().nth(rest.len()).is_some_and(Path::is_dir);
+    !rest.is_empty() && !candidates.iter().any(is_folder)
 }
 
 fn standard_module(tree: Rc<ast::File>) -> Module {
     Module { tree, imports: Vec::new(), is_standard: true }
 }
 
-fn missing(import: &ast::Name, candidates: &[PathBuf]) -> Diagnostic {
+fn missing(import: &ast::Name, candidates: &[PathBuf], fallback: &str) -> Diagnostic {
     let wanted = Path::new(&import.text);
     let siblings: Vec<_> = candidates.iter().flat_map(|path| files::siblings(path)).collect();
     let name = wanted.file_name().unwrap_or_default().to_string_lossy();
-    let fallback =
-        "correct the path, or add its folder to the search path with `-I` or `Builder::include`";
     Diagnostic::new(Code::CannotRead, format!("there is no file {} to import", named(wanted)))
         .at(import.span, "not found")
         .note(format!("looked for {}", list(candidates.iter().map(|path| named(path)), "and")))

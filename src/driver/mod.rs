@@ -2,8 +2,11 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod commands;
+#[cfg(feature = "cli")]
+pub(crate) mod doc;
 mod domains;
 pub(crate) mod generics;
+pub(crate) mod libraries;
 mod load;
 mod outputs;
 mod precision;
@@ -48,6 +51,8 @@ pub(crate) struct Options {
     pub allow_unsettled: bool,
     /// Where imports are sought, after the importing file's own folder.
     pub search_path: Vec<PathBuf>,
+    /// Where they are sought last.
+    pub libraries: libraries::Libraries,
     /// The operations to generate, if not all.
     pub operations: Option<Vec<String>>,
     /// The texts that an editor holds, by [real path](files::real_path). They hide those on disk.
@@ -68,6 +73,7 @@ impl Default for Options {
             cache: None,
             allow_unsettled: false,
             search_path: Vec::new(),
+            libraries: Default::default(),
             operations: None,
             unsaved: HashMap::new(),
         }

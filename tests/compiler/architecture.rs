@@ -46,7 +46,7 @@ const USES: [(&str, &str); 31] = [
     ("program::driver", "syntax logic typing abstraction property driver program"),
     ("build", "logic driver"),
     ("lsp", "syntax logic typing abstraction domain spad property driver"),
-    ("cli", "syntax logic typing abstraction domain spad codegen driver program lsp"),
+    ("cli", "syntax logic typing abstraction domain spad property codegen driver program lsp"),
 ];
 
 /// Each file of the product, with its code apart from its tests.
@@ -93,13 +93,14 @@ fn effects_stay_where_they_belong() {
             "process::Command",
             &[
                 "src/program/java/inputs/",
+                "src/driver/libraries/metadata.rs",
                 "src/program/scratch.rs",
                 "src/program/solver.rs",
                 "src/program/spin/tools.rs",
             ],
         ),
         ("println!", &["src/build.rs"]),
-        ("io::std", &["src/cli/"]),
+        ("io::std", &["src/cli/", "src/lsp/"]),
     ];
     for (path, code) in files() {
         for (effect, homes) in confined {

@@ -1,0 +1,3 @@
+fn main() -> Result<(), basl::Error> {
+    basl::publish()
+}
