@@ -7,7 +7,7 @@ use std::{env, fmt, fs};
 
 use crate::base::diagnostic::{Code, Diagnostic, Renderer, quoted};
 use crate::base::files;
-use crate::driver::libraries::{self, records};
+use crate::driver::libraries::{self, links};
 use crate::driver::{Compiler, Options, Untried, check_replaceable};
 use crate::logic::solver::Cache;
 
@@ -157,12 +157,11 @@ impl Builder {
         let mut compiler = Compiler::new(Options { cache: proofs, ..self.options.clone() });
         let mut traces = String::new();
         let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        compiler.guarded(|compiler| {
-            let packages = package.as_deref().map_or(Ok(Default::default()), records::packages);
-            let packages = compiler.report(packages)?;
-            compiler.options.libraries.give(packages);
-            self.run(compiler, cargo_folder.as_deref(), &mut traces)
-        });
+        compiler
+            .options
+            .libraries
+            .give(package.as_deref().map(links::received).unwrap_or_default());
+        compiler.guarded(|compiler| self.run(compiler, cargo_folder.as_deref(), &mut traces));
         let changing = [&package, &cargo_folder, &self.out_dir].into_iter().flatten();
         let changing: Vec<_> = changing.filter_map(|path| path.canonicalize().ok()).collect();
         let sought = compiler.sought_paths().iter();
@@ -232,9 +231,7 @@ impl Builder {
         if let Some(cargo_folder) = cargo_folder {
             compiler.report(forget_removed_sources(cargo_folder, &sources))?;
         }
-        if let Some(Library { name, root, out, .. }) = library {
-            println!("cargo::metadata={}", compiler.report(records::write(&name, &root, &out))?);
-        }
+        library.iter().for_each(|library| println!("cargo::metadata={}", library.metadata));
         Some(())
     }
 
@@ -259,22 +256,22 @@ impl Builder {
 
 /// The crate that is built, as a library.
 struct Library {
-    name: String,
-    root: PathBuf,
-    out: PathBuf,
+    /// What its users are told, once its files are proved.
+    metadata: String,
     files: Vec<PathBuf>,
 }
 
 impl Library {
     fn of_this_crate() -> Result<Self, Diagnostic> {
-        let (Ok(name), Some(root), Some(out)) =
-            (env::var("CARGO_PKG_NAME"), env::var_os("CARGO_MANIFEST_DIR"), env::var_os("OUT_DIR"))
+        let (Ok(name), Some(root)) =
+            (env::var("CARGO_PKG_NAME"), env::var_os("CARGO_MANIFEST_DIR"))
         else {
             return Err(Diagnostic::new(Code::Usage, "only a build script can publish files")
                 .help("call this from the crate's `build.rs`"));
         };
-        let (root, out, folder) = (PathBuf::from(root), out.into(), Path::new(libraries::FOLDER));
-        rerun_if_changed(folder);
+        let (root, folder) = (PathBuf::from(root), Path::new(libraries::FOLDER));
+        // With the full path, Cargo also runs the script again when the crate has been moved or copied.
+        rerun_if_changed(&root.join(folder));
         if env::var_os("CARGO_MANIFEST_LINKS").is_none_or(|links| links.is_empty()) {
             let message = format!(
                 "{} has no `links` key, so Cargo would tell no crate of its files",
@@ -292,7 +289,7 @@ impl Library {
                 "put its files there, and let `include` and `exclude` in Cargo.toml keep that folder in the package",
             ));
         }
-        Ok(Self { name, root, out, files })
+        Ok(Self { metadata: links::metadata(&name, &links::received(&root))?, files })
     }
 }
 

@@ -19,12 +19,17 @@ fn example_crate(name: &str) -> Sandbox {
     sandbox
 }
 
-/// In the project's own target folder, where the lints need the same build dependencies.
 fn cargo_run(sandbox: &Sandbox) -> Run {
+    cargo_run_in(sandbox, "")
+}
+
+/// In the project's own target folder, where the lints need the same build dependencies.
+fn cargo_run_in(sandbox: &Sandbox, folder: &str) -> Run {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
     Run::of(
         sandbox
             .command(env!("CARGO"), "run --offline --color never")
+            .current_dir(sandbox.path(folder))
             .env("CARGO_TARGET_DIR", target),
     )
 }
@@ -36,6 +41,74 @@ fn the_example_crates_build_run_and_follow_their_sources() {
     gauge();
     mutex();
     bounds_checker();
+    published_library();
+}
+
+const LATENCIES: &str = "in turn: {B1, B2}\nat once: {B1}\n";
+
+/// Packages an example crate, and unpacks it in a folder of `into`. Its paths are gone by then.
+fn unpack(name: &str, exclude: &str, into: &Sandbox, folder: &str) {
+    let source = example_crate(name);
+    let manifest =
+        source.read("Cargo.toml").replace("\"../buckets", &format!("\"{ROOT}/examples/buckets"));
+    source.write(
+        "Cargo.toml",
+        manifest.replace("publish = false", &format!("exclude = [{exclude:?}]")),
+    );
+    source.run(
+        env!("CARGO"),
+        "package --offline --no-verify --exclude-lockfile --allow-dirty --target-dir target",
+    );
+    _ = std::fs::remove_dir_all(into.path(folder));
+    std::fs::create_dir_all(into.path(folder)).unwrap();
+    // With the times of now, or Cargo would take these files for those that it has built before.
+    let mut tar = into.command("tar", &format!("-xzm --strip-components=1 -C {folder} -f"));
+    Run::of(tar.arg(source.path(&format!("target/package/{name}-0.1.0.crate")))).expect(0);
+}
+
+fn published_library() {
+    let sandbox = Sandbox::with("old/Cargo.lock", project_file("Cargo.lock"));
+    let workspace = format!(
+        "[workspace]\nmembers = [\"user\"]\nresolver = \"3\"\n[profile.dev]\ndebug = false\n\
+         [patch.crates-io]\nbasl.path = {ROOT:?}\nbuckets.path = \"library\"\n"
+    );
+    sandbox.write("old/Cargo.toml", workspace);
+    unpack("histogram", "none", &sandbox, "old/user");
+    unpack("buckets", "basl", &sandbox, "old/library");
+    let report = cargo_run_in(&sandbox, "old/user").expect(101).stderr;
+    assert!(report.contains("let `include` and `exclude` in Cargo.toml keep"), "{report}");
+    unpack("buckets", "none", &sandbox, "old/library");
+    assert_eq!(cargo_run_in(&sandbox, "old/user").expect(0).stdout, LATENCIES);
+    assert!(!cargo_run_in(&sandbox, "old/user").expect(0).stderr.contains("Compiling"));
+    sandbox.basl("check old/user/specs/latency.basl").expect(0);
+
+    // A copy has the same times and the same target folder, and yet must use its own library.
+    sandbox.run("cp", "-Rp old new");
+    let cargo = || cargo_run_in(&sandbox, "new/user");
+    let edit = |path: &str, from: &str, to: &str| {
+        sandbox.write(path, sandbox.read(path).replace(from, to))
+    };
+    assert_eq!(cargo().expect(0).stdout, LATENCIES);
+    edit("new/library/basl/buckets.basl", "B[i]", "K[i]");
+    assert_eq!(cargo().expect(0).stdout, LATENCIES.replace('B', "K"));
+
+    // It is proved although the user does not import it.
+    sandbox.write("new/library/basl/more/signs.basl", SCHOOL_SIGNS);
+    assert!(cargo().expect(101).stderr.contains("2147483647 + 1 = -2147483648, which is NEG"));
+    std::fs::remove_dir_all(sandbox.path("new/library/basl/more")).unwrap();
+
+    // The library hands its definition over to one of its own, which the user does not depend on.
+    let manifest =
+        sandbox.read("new/library/Cargo.toml").replace("name = \"buckets\"", "name = \"inner\"");
+    sandbox.run("cp", "-R new/library new/inner");
+    sandbox.write("new/inner/Cargo.toml", manifest.replace("links = \"basl-buckets\"", ""));
+    sandbox.write("new/library/basl/buckets.basl", "import \"inner/buckets.basl\";");
+    edit("new/library/Cargo.toml", "[lib]", "[dependencies]\ninner.path = \"../inner\"\n[lib]");
+    assert!(cargo().expect(101).stderr.contains("add `links = \"basl-inner\"` under `[package]`"));
+    sandbox.write("new/inner/Cargo.toml", manifest.replace("basl-buckets", "basl-inner"));
+    assert_eq!(cargo().expect(0).stdout, LATENCIES.replace('B', "K"));
+    edit("new/user/specs/latency.basl", "buckets/", "inner/");
+    assert!(cargo().expect(101).stderr.contains("a crate must be under `[dependencies]`"));
 }
 
 fn bounds_checker() {

@@ -1,5 +1,8 @@
 //! The compiler, as its users meet it.
 
+#[path = "../support/browser.rs"]
+#[allow(dead_code, reason = "the tests of the report page use the rest")]
+mod browser;
 #[path = "../support/mangle.rs"]
 mod mangle;
 #[path = "../support/oracle.rs"]
@@ -12,6 +15,8 @@ mod architecture;
 mod build_script;
 mod cache;
 mod commands;
+mod crates;
+mod doc;
 mod domains;
 mod encodings;
 mod fix;

@@ -123,9 +123,10 @@ fn operation(
 ) -> String {
     let operation = &table.operation;
     let is_drawn = table.cells.len() <= MAX_CELLS;
-    let mut heading = code(&operation.spell(&operation.parameters));
+    let mut heading = code(&operation.name);
     if operation.op().is_some() {
-        heading += &format!(" <span class=\"quiet\">{}</span>", escaped(&operation.name));
+        let formula = code(&operation.spell(&operation.parameters));
+        heading = format!("{formula} <span class=\"quiet\">{heading}</span>");
     }
     let tally = Tally::of(precision);
     heading.extend(tally.shortfalls().map(|words| format!(" <span class=\"flag\">{words}</span>")));

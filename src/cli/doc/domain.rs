@@ -7,10 +7,6 @@ use crate::domain::Domains;
 use crate::driver::commands::table::Assessment;
 use crate::typing::DomainId;
 
-/// For each of [`ORIGINS`].
-const GROUNDS: [&str; 3] =
-    ["written, and proved", "derived from proved blocks", "a default, which claims nothing"];
-
 pub(super) fn body(
     domains: &Domains,
     domain: DomainId,
@@ -19,12 +15,13 @@ pub(super) fn body(
 ) -> String {
     let summary = Summary::new(domains, domain, assessments);
     let blocks = &summary.operations;
-    let origins = ORIGINS.into_iter().zip(["written", "derived", "left to a default"]).filter_map(
-        |(origin, word)| {
+    let origins = ORIGINS
+        .into_iter()
+        .zip(["written and proved", "derived from others", "left to a default that claims nothing"])
+        .filter_map(|(origin, word)| {
             let number = blocks.iter().filter(|block| block.origin == origin).count();
             (number > 0).then(|| format!("{number} {word}"))
-        },
-    );
+        });
     let best = blocks.iter().filter(|block| block.quality.best == Some(true)).count();
     let claim = format!(
         "Every block is sound: {}. Of {} that can be the best possible, {best} {} proved to be.",
@@ -40,23 +37,21 @@ pub(super) fn body(
         let (name, written) = (escaped(&block.name), &domains.blocks[block.id]);
         let link =
             format!("<a id=\"{anchor}.{name}\" href=\"#{anchor}.{name}\"><code>{name}</code></a>");
-        let origin =
-            ORIGINS.iter().position(|origin| *origin == block.origin).expect("it is one of them");
         let precision = match (block.has_precision, block.quality.best) {
-            (false, _) => "<td class=\"quiet\">does not apply".to_owned(),
+            (false, _) => "<td class=\"quiet\">—".to_owned(),
             (true, Some(true)) => format!("<td class=\"best\">{}", block.quality),
             (true, _) => format!("<td>{}", block.quality),
         };
         let example = block
             .example
             .iter()
-            .map(|example| format!("<br><small>{}</small>", escaped(&example.sentence)));
+            .map(|example| format!("<div><small>{}</small></div>", escaped(&example.sentence)));
         let doc = written
             .doc
             .iter()
             .map(|doc| format!("<div class=\"quiet\">{}</div>", prose(Some(doc))));
         let [example, doc] = [String::from_iter(example), String::from_iter(doc)];
-        format!("{}<td>{}{doc}{precision}{example}", row_heading(&link), GROUNDS[origin])
+        format!("{}<td>{}{precision}{example}{doc}", row_heading(&link), block.origin)
     });
-    html + &html::table("blocks", ["Block", "Sound, as it is", "Precision"], rows)
+    html + &html::table("blocks", ["Block", "Origin", "Precision"], rows)
 }

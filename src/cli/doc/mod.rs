@@ -9,11 +9,13 @@ mod typestate;
 use std::collections::{HashMap, HashSet};
 
 use super::arguments::Doc;
+use crate::abstraction::Abstraction;
 use crate::base::diagnostic::count;
 use crate::base::files;
 use crate::base::source::Span;
 use crate::driver::Compiler;
 use crate::driver::doc::{Documented, Facts, Item, Kind, MARK};
+use crate::logic::concrete::Type;
 use abstraction::Tally;
 use html::{code, escaped, prose, series, status};
 
@@ -230,14 +232,14 @@ impl<'a> Page<'a> {
 fn tried(types: &[String]) -> String {
     let claim =
         format!("What is written holds on {}.", series(types.iter().map(|name| code(name))));
-    let has_model = types.iter().any(|name| crate::logic::concrete::Type::named(name).is_none());
+    let has_model = types.iter().any(|name| Type::named(name).is_none());
     let assumption = has_model
         .then(|| status("assumed", "Assumed.", "Each model among those is true of its class."));
     status("proved", &format!("Proved on {}.", count(types.len(), "type")), &claim)
         + &assumption.unwrap_or_default()
 }
 
-fn model(stand_in: &crate::abstraction::Abstraction) -> String {
+fn model(stand_in: &Abstraction) -> String {
     let claim = "basl cannot know that it is true of the real class. It has proved only that each method always has \
                  a case, and keeps the invariant.";
     let fields = stand_in.domain.fields.iter().map(|(name, ty)| code(&format!("{name}: {ty}")));

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::source::Span;
 use crate::syntax::ast;
-use crate::typing::{Definition, Program, Scope};
+use crate::typing::{Definition, Module, Program, Scope};
 
 /// Definitions are told by the places of their names.
 #[derive(Default)]
@@ -60,6 +60,6 @@ fn of_kind<'p, Member: 'p>(
     (0..of_tree(&program.modules[program.root()].tree).len()).map(lineage).collect()
 }
 
-fn tree(module: &crate::typing::Module) -> &ast::File {
+fn tree(module: &Module) -> &ast::File {
     &module.tree
 }

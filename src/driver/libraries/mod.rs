@@ -1,12 +1,12 @@
 //! Libraries: crates that publish the files of their `basl` folder, for `import "CRATE/FILE"`.
 //!
-//! A build script learns of them from Cargo's variables, through [`records`]. The command and the
+//! A build script learns of them from Cargo's variables, through [`links`]. The command and the
 //! language server run outside a build, so they ask Cargo, through `metadata`. Both get [`Packages`],
 //! in which an import is then resolved in one way.
 
+pub(crate) mod links;
 #[cfg(feature = "cli")]
 mod metadata;
-pub(crate) mod records;
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
