@@ -210,7 +210,7 @@ impl Compiler {
             Resolved::Elsewhere { alternatives } if alternatives.is_empty() => {
                 let mut mend = "correct the path, or add its folder to the search path with `-I` or `Builder::include`".to_owned();
                 if may_name_crate(wanted, &candidates) {
-                    mend += "; a crate must be under `[dependencies]`, and call `basl::publish()` in its `build.rs`";
+                    mend += "; a crate must be under `[dependencies]`, have a `links` key, and call `basl::publish()` in its `build.rs`";
                 }
                 Err(missing(import, &candidates, &mend))
             }

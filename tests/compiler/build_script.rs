@@ -28,7 +28,7 @@ fn cargo_run_in(sandbox: &Sandbox, folder: &str) -> Run {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
     Run::of(
         sandbox
-            .command(env!("CARGO"), "run --offline --color never")
+            .command(env!("CARGO"), "run --offline --color never --keep-going")
             .current_dir(sandbox.path(folder))
             .env("CARGO_TARGET_DIR", target),
     )
@@ -85,6 +85,10 @@ fn published_library() {
     // A copy has the same times and the same target folder, and yet must use its own library.
     sandbox.run("cp", "-Rp old new");
     let cargo = || cargo_run_in(&sandbox, "new/user");
+    let fails = |words: &str| {
+        let report = cargo().expect(101).stderr;
+        assert!(report.contains(words), "{report}");
+    };
     let edit = |path: &str, from: &str, to: &str| {
         sandbox.write(path, sandbox.read(path).replace(from, to))
     };
@@ -94,7 +98,7 @@ fn published_library() {
 
     // It is proved although the user does not import it.
     sandbox.write("new/library/basl/more/signs.basl", SCHOOL_SIGNS);
-    assert!(cargo().expect(101).stderr.contains("2147483647 + 1 = -2147483648, which is NEG"));
+    fails("2147483647 + 1 = -2147483648, which is NEG");
     std::fs::remove_dir_all(sandbox.path("new/library/basl/more")).unwrap();
 
     // The library hands its definition over to one of its own, which the user does not depend on.
@@ -104,11 +108,11 @@ fn published_library() {
     sandbox.write("new/inner/Cargo.toml", manifest.replace("links = \"basl-buckets\"", ""));
     sandbox.write("new/library/basl/buckets.basl", "import \"inner/buckets.basl\";");
     edit("new/library/Cargo.toml", "[lib]", "[dependencies]\ninner.path = \"../inner\"\n[lib]");
-    assert!(cargo().expect(101).stderr.contains("add `links = \"basl-inner\"` under `[package]`"));
+    fails("add `links = \"basl-inner\"` under `[package]`");
     sandbox.write("new/inner/Cargo.toml", manifest.replace("basl-buckets", "basl-inner"));
     assert_eq!(cargo().expect(0).stdout, LATENCIES.replace('B', "K"));
     edit("new/user/specs/latency.basl", "buckets/", "inner/");
-    assert!(cargo().expect(101).stderr.contains("a crate must be under `[dependencies]`"));
+    fails("a crate must be under `[dependencies]`");
 }
 
 fn bounds_checker() {

@@ -86,8 +86,10 @@ fn pictures_of_bytes_are_right_at_every_value() {
 
 #[test]
 fn pictures_of_wide_types_are_right_up_to_their_extremes() {
+    type Guard = fn(i128) -> bool;
     let (long, unsigned) = ((i64::MIN.into(), i64::MAX.into()), (0, u64::MAX.into()));
-    let cases: [(_, (i128, i128), _, fn(i128) -> bool); 5] = [
+    let cases: [(_, _, _, Guard); 6] = [
+        ("long", long, "(n & 0x5555) == 0x1041", |n| n & 0x5555 == 0x1041),
         ("long", long, "floorMod(n, 3) == 0", |n| n.rem_euclid(3) == 0),
         ("long", long, "n > MIN + 1 && n < MAX", |n| {
             n > i128::from(i64::MIN) + 1 && n < i64::MAX.into()
@@ -113,6 +115,13 @@ fn pictures_of_wide_types_are_right_up_to_their_extremes() {
         }
         assert!(page.contains("Exact for every value"));
     }
+}
+
+#[test]
+fn a_mask_of_scattered_bits_is_drawn_exactly() {
+    let page = page("abstraction A extends i16 = Mask(0x155);");
+    let line = Line::new(&pictures(&page)[0], -32768, 32767);
+    (-32768..=32767).for_each(|n| assert_eq!(line.label_at(n), format!("B{}", n & 0x155)));
 }
 
 #[test]
@@ -148,14 +157,9 @@ fn a_picture_that_is_only_a_sample_says_so() {
     let page = page(&abstraction("real", "P, Q", "n + n + n < 1 -> P; _ -> Q;", ""));
     assert_eq!(pictures(&page), [["(-∞, 0]: P", "(0, 1): sample: P, Q", "[1, ∞): Q"]]);
     assert!(page.contains("Partly a sample") && !page.contains("Exact for every value"));
-    let page = self::page(&abstraction(
-        "u16",
-        "P, Q",
-        "(n * 40503 >> 9 & 1) == (n >> 15) -> P; n % 4099 < 7 -> P; _ -> Q;",
-        "",
-    ));
+    let page = self::page(&abstraction("u16", "P, Q", "(n * n & 0x4000) == 0 -> P; _ -> Q;", ""));
     let line = Line::new(&pictures(&page)[0], 0, 65535);
-    let is_first = |n: i128| n * 40503 >> 9 & 1 == n >> 15 || n % 4099 < 7;
+    let is_first = |n: i128| (n * n) & 0x4000 == 0;
     for n in 0..=65535 {
         assert!(
             [if is_first(n) { "P" } else { "Q" }, "sample: P, Q"].contains(&line.label_at(n)),
@@ -246,7 +250,7 @@ const RULES: &str = "/// Shut it.
 typestate door for a.Door begin start Shut; accept Shut; Shut -[open]-> Open; Open -[shut]-> Shut; end
 /// It has begun.
 predicate begun = A.mark == ';';
-property never = absent begun globally;
+property never = begun precedes begun globally;
 abstraction Used extends boolean = Point;";
 
 #[test]
@@ -271,7 +275,7 @@ fn the_page_says_what_is_proved_and_fits_any_screen() {
         "Is <b>not</b> bold &amp; a < b. </style><img src=x onerror=alert(1)>\nA second",
     );
     expect("abstraction.Loose", ".tokens", "Below \"zero\".");
-    expect("abstraction.Loose", ".proved", "70 cells: 69 the most precise and 1 loose");
+    expect("abstraction.Loose", ".proved", "72 cells: 71 the most precise and 1 loose");
     expect("abstraction.Loose.and", ".loose", "(loose: never A_TOKEN");
     expect("abstraction.A.mul", ".unsettled", "(?)");
     expect("abstraction.Above", ".open", "What is taken from it is proved in Used.");
@@ -288,7 +292,7 @@ fn the_page_says_what_is_proved_and_fits_any_screen() {
     expect("function.twice", "p", "Doubles.");
     expect("typestate.door", "tr", "Shutshutnot allowed");
     expect("predicate.begun", "> *", "predicate begun = A.mark == ';';\nIt has begun.");
-    expect("property.never", "pre", "property never = absent begun globally;");
+    expect("property.never", "pre", "property never = begun precedes begun globally;");
     let unproved =
         "abstraction.Above abstraction.Unused model.Counter typestate.door property.never";
     for anchor in unproved.split(' ') {

@@ -17,7 +17,7 @@ pub(super) fn body(
     let blocks = &summary.operations;
     let origins = ORIGINS
         .into_iter()
-        .zip(["written and proved", "derived from others", "left to a default that claims nothing"])
+        .zip(["written", "derived from those", "left to a default that claims nothing"])
         .filter_map(|(origin, word)| {
             let number = blocks.iter().filter(|block| block.origin == origin).count();
             (number > 0).then(|| format!("{number} {word}"))

@@ -14,13 +14,15 @@ use crate::logic::concrete::{Formula, Op, Type, Value};
 use crate::logic::solver::{Answer, Interval, Progression, Region, Searcher};
 
 /// In each direction. A mask of eight scattered bits needs most of them.
-const MAX_PARTS: usize = 1_000;
+const MAX_PARTS: usize = 2_000;
 const MAX_QUESTIONS: usize = 4_000;
 /// How many parts are kept of a walk that does not reach the end.
 const SAMPLED_PARTS: usize = 12;
 const DRAWS: usize = 256;
-/// A pattern is spelt out unless a leap would pass this many copies of it.
-const FEWEST_COPIES: u8 = 3;
+/// A pattern is spelt out unless a leap would stand for this many parts.
+const FEWEST_SAVED: usize = 6;
+/// Places are tried one by one until this many nodes are evaluated. The solver gets the rest.
+const SCAN_WORK: usize = 1 << 15;
 /// Guessing looks this many bits ahead, where the type has no end.
 const FARTHEST_GUESS: usize = 64;
 
@@ -32,7 +34,8 @@ pub(super) fn stretches(classifier: &Classifier, searcher: &mut Searcher) -> Vec
         None => Interval::of_type(classifier.ty),
     };
     let mut side = |is_downwards, last| {
-        Walk { classifier, searcher, is_downwards, last, questions: MAX_QUESTIONS }.stretches()
+        let questions = MAX_QUESTIONS;
+        Walk { classifier, searcher, is_downwards, last, questions, only_guesses: true }.stretches()
     };
     let mut all = match whole.is_never_negative() {
         true => Vec::new(),
@@ -50,6 +53,8 @@ struct Walk<'a> {
     /// The last place, if the type has one.
     last: Option<IBig>,
     questions: usize,
+    /// Whether it takes its guesses for true, to learn cheaply if the parts are too many.
+    only_guesses: bool,
 }
 
 struct Part {
@@ -71,8 +76,10 @@ struct GaveUp;
 
 impl Walk<'_> {
     fn stretches(mut self) -> Vec<Stretch> {
+        let is_feasible = self.walk(&mut Vec::new(), MAX_PARTS).is_ok();
+        self.only_guesses = false;
         let mut parts = Vec::new();
-        if self.walk(&mut parts).is_err() {
+        if self.walk(&mut parts, if is_feasible { MAX_PARTS } else { SAMPLED_PARTS }).is_err() {
             parts.truncate(SAMPLED_PARTS);
             let start = parts.last().and_then(|part| part.end.clone()).unwrap_or_default();
             let (regions, mut rng) =
@@ -99,10 +106,10 @@ impl Walk<'_> {
         parts.into_iter().map(stretch).collect()
     }
 
-    fn walk(&mut self, parts: &mut Vec<Part>) -> Result<(), GaveUp> {
+    fn walk(&mut self, parts: &mut Vec<Part>, most: usize) -> Result<(), GaveUp> {
         let mut next = Some(IBig::ZERO);
         while let Some(start) = next.filter(|place| self.has(place)) {
-            if parts.len() >= MAX_PARTS {
+            if parts.len() >= most {
                 return Err(GaveUp);
             }
             let token = token_of(self.classifier, &self.value(&start));
@@ -124,7 +131,7 @@ impl Walk<'_> {
             }
             let (start, period) = (second[0].start.clone(), &second[0].start - &first[0].start);
             let Ok(end) = self.first_where(&self.breaks(&period), &start) else { return false };
-            if end.as_ref().is_none_or(|end| *end >= &start + &period * FEWEST_COPIES) {
+            if end.as_ref().is_none_or(|end| (end - &start) * length >= &period * FEWEST_SAVED) {
                 parts.truncate(parts.len() - length);
                 parts.push(Part { start, end, fill: Fill::Repeat(period) });
                 return true;
@@ -151,11 +158,20 @@ impl Walk<'_> {
 
     /// The first place from `start` on at which `test` is true, or else the end of the type.
     fn first_where(&mut self, test: &Formula, start: &IBig) -> Result<Option<IBig>, GaveUp> {
-        let leaps = (0..=FARTHEST_GUESS).map(|bits| start + (IBig::ONE << bits));
+        // The test is known to be false at each place before this one.
+        let mut clear = start.clone();
+        for _ in 0..=SCAN_WORK / test.nodes.len() {
+            if self.holds(test, &clear) {
+                return Ok(Some(clear));
+            }
+            clear += 1;
+            if !self.has(&clear) {
+                return Ok(self.end());
+            }
+        }
+        let leaps = (0..=FARTHEST_GUESS).map(|bits| &clear + (IBig::ONE << bits));
         let mut guesses = leaps.take_while(|place| self.has(place)).chain(self.last.clone());
         let mut hit = guesses.find(|place| self.holds(test, place));
-        // The test is proved false at each place before this one.
-        let mut clear = start.clone();
         // The solver's examples may come down slowly, so each second question is about half of the rest.
         let mut asks_half = false;
         loop {
@@ -191,6 +207,9 @@ impl Walk<'_> {
         first: &IBig,
         last: Option<&IBig>,
     ) -> Result<Option<IBig>, GaveUp> {
+        if self.only_guesses {
+            return Ok(None);
+        }
         for region in self.regions(first, last) {
             self.questions = self.questions.checked_sub(1).ok_or(GaveUp)?;
             match self.searcher.insist(test, &[region]) {
