@@ -157,10 +157,8 @@ impl Builder {
         let mut compiler = Compiler::new(Options { cache: proofs, ..self.options.clone() });
         let mut traces = String::new();
         let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        compiler
-            .options
-            .libraries
-            .give(package.as_deref().map(links::received).unwrap_or_default());
+        let packages = package.as_deref().map(links::received).unwrap_or_default();
+        compiler.options.libraries.give(packages);
         compiler.guarded(|compiler| self.run(compiler, cargo_folder.as_deref(), &mut traces));
         let changing = [&package, &cargo_folder, &self.out_dir].into_iter().flatten();
         let changing: Vec<_> = changing.filter_map(|path| path.canonicalize().ok()).collect();

@@ -133,13 +133,19 @@ fn asking_cargo_writes_nothing_and_runs_nothing_of_the_project() {
 #[test]
 fn a_vendored_library_is_found() {
     let sandbox = Sandbox::new();
-    add_library(&sandbox, "first", "first", 2);
-    sandbox.write("first/.cargo-checksum.json", "{\"files\": {}}");
+    add_library(&sandbox, "inner", "inner", 2);
+    add_crate(&sandbox, "first", "first", "links = \"first\"\n[dependencies]\ninner = \"1\"");
+    sandbox.write("first/basl/lib.basl", "import \"inner/lib.basl\";");
     std::fs::create_dir_all(sandbox.path("user/vendor")).unwrap();
-    std::fs::rename(sandbox.path("first"), sandbox.path("user/vendor/first")).unwrap();
+    for name in ["first", "inner"] {
+        sandbox.write(&format!("{name}/.cargo-checksum.json"), "{\"files\": {}}");
+        std::fs::rename(sandbox.path(name), sandbox.path(&format!("user/vendor/{name}"))).unwrap();
+    }
     let sources =
         "[source.crates-io]\nreplace-with = \"here\"\n[source.here]\ndirectory = \"vendor\"\n";
     sandbox.write("user/.cargo/config.toml", sources);
     add_user(&sandbox, "[dependencies]\nfirst = \"1\"");
     expect(&sandbox, "first/lib.basl", "with 2 tokens");
+    // The library has no lock file, so its own file is read as part of its user's build.
+    sandbox.basl("check user/specs/a.basl user/vendor/first/basl/lib.basl").expect(0);
 }

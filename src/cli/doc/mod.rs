@@ -125,7 +125,7 @@ impl<'a> Page<'a> {
             html.extend((!links.is_empty()).then(|| status(class, lead, &format!("{links}."))));
         };
         let is_generic = |item: &Item| matches!(item.facts, Facts::Generic { .. });
-        list("open", "Proved only for their instances:", &|item| {
+        list("open", "Generic, and not proved in general:", &|item| {
             is_generic(item) && self.is_used(item)
         });
         list("open", "Not proved, for want of an instance:", &|item| {
@@ -208,7 +208,13 @@ impl<'a> Page<'a> {
     fn generic(&self, item: &Item) -> String {
         let instances = self.instances.get(&item.written.name.span).into_iter().flatten();
         let instances = series(instances.filter_map(|&name| self.link(name)));
-        let others = "Any other instance is proved when it is made.";
+        let others = match item.written.kind {
+            Kind::Abstraction => {
+                "A product takes none of its rules, and an instance not those that it replaces. \
+                 Any other instance is proved when it is made."
+            }
+            _ => "Any other instance is proved when it is made.",
+        };
         match (self.is_used(item), instances.is_empty()) {
             (false, _) => status(
                 "open",

@@ -3,7 +3,7 @@
 //! Opening a file must be harmless. So Cargo may neither use the network nor write the lock file, and
 //! it runs outside the project, whose `.cargo/config.toml` and `rust-toolchain.toml` can name programs.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -26,7 +26,7 @@ const LIFE_OF_A_FAILURE: Duration = Duration::from_secs(5);
 
 /// The answers so far, by manifest.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Memory(Arc<Mutex<HashMap<PathBuf, Answer>>>);
+pub(super) struct Memory(Arc<Mutex<BTreeMap<PathBuf, Answer>>>);
 
 #[derive(Debug)]
 struct Answer {
@@ -84,6 +84,10 @@ impl Compiler {
 impl Memory {
     fn recall(&self, manifest: PathBuf) -> Result<Arc<Packages>, String> {
         let mut answers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // A downloaded library, as an editor shows it, has only the dependencies that its user has fetched.
+        if let Some(user) = answers.values().find(|answer| answer.has_downloaded(&manifest)) {
+            return user.packages.clone();
+        }
         if !answers.get(&manifest).is_some_and(Answer::is_fresh) {
             answers.insert(manifest.clone(), Answer::new(&manifest));
         }
@@ -102,9 +106,18 @@ impl Answer {
         let metadata = ask(manifest);
         let all = metadata.iter().flat_map(|metadata| &metadata.packages);
         let editable = all.filter(|package| package.source.is_none());
-        stamps.extend(editable.map(|package| stamped(package.manifest_path.clone())));
+        stamps.extend(editable.map(|package| stamped(files::real_path(&package.manifest_path))));
         let packages = metadata.map(|metadata| metadata.packages(manifest).into());
         Self { packages, given_at: Instant::now(), stamps }
+    }
+
+    fn has_downloaded(&self, manifest: &Path) -> bool {
+        let has = |packages: &Arc<Packages>| {
+            manifest.parent().is_some_and(|root| packages.by_root.contains_key(root))
+        };
+        self.packages.as_ref().is_ok_and(has)
+            && self.stamps.iter().all(|(editable, _)| editable != manifest)
+            && self.is_fresh()
     }
 
     fn is_fresh(&self) -> bool {
