@@ -13,7 +13,7 @@ use crate::abstraction::Classifier;
 use crate::logic::concrete::{Formula, Op, Type, Value};
 use crate::logic::solver::{Answer, Interval, Progression, Region, Searcher};
 
-/// In each direction. A mask of eight scattered bits needs most of them.
+/// In each direction. A mask of eight scattered bits needs about half of them.
 const MAX_PARTS: usize = 2_000;
 const MAX_QUESTIONS: usize = 4_000;
 /// How many parts are kept of a walk that does not reach the end.
@@ -107,11 +107,10 @@ impl Walk<'_> {
     }
 
     fn walk(&mut self, parts: &mut Vec<Part>, most: usize) -> Result<(), GaveUp> {
-        let mut next = Some(IBig::ZERO);
+        // Leaps take parts away, so only a count of all that were found bounds the walk.
+        let (mut next, mut left) = (Some(IBig::ZERO), most);
         while let Some(start) = next.filter(|place| self.has(place)) {
-            if parts.len() >= most {
-                return Err(GaveUp);
-            }
+            left = left.checked_sub(1).ok_or(GaveUp)?;
             let token = token_of(self.classifier, &self.value(&start));
             let end = self.first_where(&self.classifier.lacks(token), &start)?;
             parts.push(Part { start, end, fill: Fill::Token(token) });
