@@ -3,7 +3,8 @@
 mod arguments;
 mod contexts;
 mod decisions;
-pub(crate) mod domains;
+mod doc;
+mod domains;
 mod examples;
 pub(crate) mod grid;
 mod json;
@@ -152,6 +153,9 @@ fn run(command: &Command, words: &[OsString], format: Format, compiler: &mut Com
         }
         Command::Build(arguments) => {
             build(arguments, compiler).map_or(Product::Nothing, Product::Generated)
+        }
+        Command::Doc(arguments) => {
+            doc::run(arguments, compiler).map_or(Product::Nothing, Product::Generated)
         }
         Command::Extract(extract) => {
             program::extract(extract, compiler).unwrap_or(Product::Nothing)
