@@ -49,6 +49,8 @@ mod lsp;
 mod program;
 pub mod spad;
 mod typing;
+#[cfg(feature = "cli")]
+mod views;
 
 pub use build::{Builder, Error, compile_dir, publish};
 #[cfg(feature = "cli")]

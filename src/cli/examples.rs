@@ -20,7 +20,7 @@ const EXAMPLES: [(&str, &str); 28] = [
     ("verify . --check shop.CartTest --format junit", "Check one class's, and write JUnit XML"),
     ("verify workers.spad", "Decide a rewrite system's bad sets"),
     ("extract Bank.java -o bank.bir", "Write a program's model"),
-    ("extract Bank.java --check deadlock --emit slice", "Show the lines that do not matter"),
+    ("extract Bank.java --check deadlock --emit slice", "Show the lines that the slice drops"),
     ("derive span.basl", "Write the transfer functions of a domain"),
     ("derive span.basl --op add", "Write only that of `+`"),
     ("doc signs.basl -o signs.html", "Write a page for a file"),

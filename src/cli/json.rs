@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::{Product, contexts, decisions, domains, library, results, summary};
+use super::{Product, contexts, decisions, library, results, summary};
 use crate::abstraction::{Exit, OperationTable, Table, Unsound};
 use crate::base::diagnostic;
 use crate::base::source::Sources;
 use crate::driver::Compiler;
+use crate::views::domains;
 
 #[derive(Default, Serialize)]
 pub(super) struct Report<'a> {

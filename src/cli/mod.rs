@@ -4,9 +4,7 @@ mod arguments;
 mod contexts;
 mod decisions;
 mod doc;
-mod domains;
 mod examples;
-pub(crate) mod grid;
 mod json;
 mod junit;
 mod library;
@@ -39,6 +37,7 @@ use crate::logic::solver;
 use crate::program::driver::{ContextCounts, Verification};
 use crate::program::solver::SERVER_ARGUMENT;
 use crate::spad::{Model, Outcome};
+use crate::views::domains;
 use arguments::{Arguments, Build, Command, Format, Verify};
 
 /// What a command gives, besides diagnostics.

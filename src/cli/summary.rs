@@ -56,7 +56,7 @@ pub(super) fn write(out: &mut impl Write, verification: &Verification) -> io::Re
         "\n{all}: {holds} {verb}, {violated} violated, {unknown} unknown, {skipped} skipped"
     )?;
     let assumptions = verification.decided.iter().flat_map(|decided| &decided.assumptions);
-    BTreeSet::from_iter(assumptions)
-        .iter()
-        .try_for_each(|assumption| writeln!(out, "  assuming that {}", printable(assumption)))
+    BTreeSet::from_iter(assumptions).iter().try_for_each(|assumption| {
+        writeln!(out, "  {}", printable(&super::decisions::assuming(assumption)))
+    })
 }

@@ -3,11 +3,12 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use super::arguments::Format;
-use super::{FixedFile, Product, contexts, decisions, domains, grid, results};
+use super::{FixedFile, Product, contexts, decisions, results};
 use crate::abstraction::{Abstraction, Role};
 use crate::base::diagnostic::{Diagnostics, Renderer, Verdict, count, printable};
 use crate::driver::Compiler;
 use crate::spad::Model;
+use crate::views::{domains, grid};
 
 /// Writes a command's product.
 pub(super) fn write(

@@ -1,6 +1,6 @@
 //! What is wrong in a document: at once its syntax and type errors, and later what the proofs find.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -40,21 +40,38 @@ pub(super) struct Report {
     pub verdict: Option<String>,
 }
 
-/// Parses and type-checks. Also gives the real paths at which imports were sought.
-pub(super) fn check_types(workspace: &Workspace, uri: &lsp::Uri) -> (Report, Vec<PathBuf>) {
+/// The files that a document reads.
+#[derive(Default)]
+pub(super) struct Imports {
+    /// The real path of each place where one was sought.
+    sought: Vec<PathBuf>,
+    /// Cargo has not said in time where the libraries are.
+    may_be_any: bool,
+}
+
+impl Imports {
+    pub fn has(&self, is_it: impl Fn(&Path) -> bool) -> bool {
+        self.may_be_any || self.sought.iter().any(|path| is_it(path))
+    }
+}
+
+/// Parses and type-checks.
+pub(super) fn check_types(workspace: &Workspace, uri: &lsp::Uri) -> (Report, Imports) {
     let (path, mut compiler) = (workspace.path(uri), without_proofs(workspace.options()));
     let file = compiler.read(&path);
     let file = compiler.report(file);
     compiler.guarded(|compiler| compiler.load_files(file.as_slice()));
     let mut found = compiler.diagnostics.in_order(&compiler.sources);
-    // Only the prover knows the tokens of a new product.
-    let is_whole = found.extract_if(.., |found| found.code == Code::Undecided).count() == 0;
+    // A worker has the time to ask Cargo, and to find the tokens of a new product.
+    let may_be_any = found.iter().any(|found| found.code == Code::TimedOut);
+    let is_whole =
+        found.extract_if(.., |found| found.code.verdict() == Verdict::Unknown).count() == 0;
     let has_failed = is_whole && compiler.diagnostics.errors() > 0;
     let verdict = has_failed.then(|| compiler.diagnostics.verdict().as_str().to_owned());
     let findings =
         Translator { workspace, file, blocks: &[] }.findings(&found, &[], &compiler.sources);
     let sought = compiler.sought_paths().iter().map(|path| files::real_path(path));
-    (Report { findings, verdict }, sought.collect())
+    (Report { findings, verdict }, Imports { sought: sought.collect(), may_be_any })
 }
 
 /// What `basl check` does, and for a rewrite system `basl verify`. `send` gets each refutation as it is

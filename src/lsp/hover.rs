@@ -12,12 +12,12 @@ use super::workspace::Workspace;
 use crate::abstraction::{self, Abstraction, Rules, Scope, Table};
 use crate::base::diagnostic::{count, quoted};
 use crate::base::source::Span;
-use crate::cli::domains::Quality;
-use crate::cli::grid;
 use crate::domain::Origin;
 use crate::driver::{Compiler, Unit};
 use crate::logic::solver::Effort;
 use crate::syntax::ast::{self, Member};
+use crate::views::domains::Quality;
+use crate::views::grid;
 
 /// No one keeps the pointer still for longer.
 const PATIENCE: Duration = Duration::from_secs(5);

@@ -10,7 +10,7 @@ use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestI
 use serde_json::{Value, from_value, json};
 
 use super::client::Client;
-use super::findings::{self, Finding, Report};
+use super::findings::{self, Finding, Imports, Report};
 use super::worker::{Job, News, Worker, WorkerId};
 use super::workspace::{Document, Workspace};
 use super::{Fallible, requests};
@@ -33,8 +33,7 @@ enum Stage {
 #[derive(Default)]
 struct Status {
     stage: Stage,
-    /// The real path of each place where an import was sought.
-    imports: Vec<PathBuf>,
+    imports: Imports,
     has_type_errors: bool,
     /// When the editor is told what is known, if the verdict has not come by then.
     due: Option<Instant>,
@@ -184,7 +183,8 @@ impl Server {
             }
             Method::TextDocumentDidClose => {
                 let uri = from_value::<lsp::DidCloseTextDocumentParams>(params)?.text_document.uri;
-                self.changed(&self.workspace.real_path(&uri));
+                let path = self.workspace.real_path(&uri);
+                self.changed(|import| import == path);
                 self.forget(&uri);
                 self.workspace.documents.remove(&uri);
                 self.statuses.remove(&uri);
@@ -221,7 +221,7 @@ impl Server {
         let path = self.workspace.real_path(&uri);
         // The copies of the standard library are only for reading.
         if !self.workspace.is_standard(&path) {
-            self.changed(&path);
+            self.changed(|import| import == path);
             self.forget(&uri);
             self.last_edited = Some(uri);
         }
@@ -229,19 +229,12 @@ impl Server {
 
     fn reread_disk(&mut self, has_changed: impl Fn(&Path) -> bool) {
         let open = self.workspace.options().unsaved;
-        let imports = self.statuses.values().flat_map(|status| &status.imports);
-        let changed = Vec::from_iter(
-            imports.filter(|import| !open.contains_key(*import) && has_changed(import)).cloned(),
-        );
-        changed.iter().for_each(|path| self.changed(path));
+        self.changed(|import| !open.contains_key(import) && has_changed(import));
     }
 
-    /// Forgets the documents that import a file.
-    fn changed(&mut self, path: &Path) {
-        let readers = self
-            .statuses
-            .iter()
-            .filter(|(_, status)| status.imports.iter().any(|import| import == path));
+    /// Forgets the documents that import some files.
+    fn changed(&mut self, has_changed: impl Fn(&Path) -> bool) {
+        let readers = self.statuses.iter().filter(|(_, status)| status.imports.has(&has_changed));
         Vec::from_iter(readers.map(|(uri, _)| uri.clone())).iter().for_each(|uri| self.forget(uri));
     }
 

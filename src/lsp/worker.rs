@@ -15,6 +15,7 @@ use super::findings::{self, Report};
 use super::workspace::Workspace;
 use super::{Fallible, requests};
 use crate::driver::Options;
+use crate::driver::libraries::Libraries;
 
 /// Makes `basl lsp` a worker, and names its server's cache.
 pub(super) const CACHE_VARIABLE: &str = "BASL_WORKER_CACHE";
@@ -61,8 +62,11 @@ impl Worker {
                 return Self { job, process: None };
             }
         };
-        let order =
-            serde_json::to_string(&(workspace, &job)).expect("plain data can be serialised") + "\n";
+        // A worker that is not told what Cargo has said asks again.
+        let libraries = serde_json::to_value(&workspace.options.libraries).ok();
+        let order = serde_json::to_string(&(workspace, &job, libraries))
+            .expect("plain data can be serialised")
+            + "\n";
         let (mut input, output) =
             process.stdin.take().zip(process.stdout.take()).expect("both are pipes");
         thread::spawn(move || {
@@ -90,13 +94,17 @@ impl Drop for Worker {
 pub(super) fn work(options: Options) -> Fallible<()> {
     let mut order = String::new();
     io::stdin().read_line(&mut order)?;
-    let (workspace, job): (Workspace, Job) = serde_json::from_str(&order)?;
+    let (workspace, job, libraries): (Workspace, Job, Option<Libraries>) =
+        serde_json::from_str(&order)?;
     // The pipe closes however the server ends, and no proof should outlive that.
     thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         std::process::exit(1);
     });
-    let workspace = Workspace { options, ..workspace };
+    let workspace = Workspace {
+        options: Options { libraries: libraries.unwrap_or_default(), ..options },
+        ..workspace
+    };
     match job {
         Job::Prove(uri) => {
             findings::prove(Rc::new(workspace), &uri, |report| send(&News::Report(report)))

@@ -3,7 +3,7 @@
 use crate::sandbox::{project_file, project_files};
 
 /// Each module, with those that it may use. Any may use `base`. A name stands for all below it too.
-const USES: [(&str, &str); 31] = [
+const USES: [(&str, &str); 32] = [
     ("base", ""),
     ("syntax", ""),
     ("logic::concrete", ""),
@@ -45,8 +45,12 @@ const USES: [(&str, &str); 31] = [
     ("program::spin", "program::scratch program::bir program::checker program::promela"),
     ("program::driver", "syntax logic typing abstraction property driver program"),
     ("build", "logic driver"),
-    ("lsp", "syntax logic typing abstraction domain spad property driver"),
-    ("cli", "syntax logic typing abstraction domain spad property codegen driver program lsp"),
+    ("lsp", "syntax logic typing abstraction domain spad property driver views"),
+    ("views", "typing abstraction domain driver"),
+    (
+        "cli",
+        "syntax logic typing abstraction domain spad property codegen driver program views lsp",
+    ),
 ];
 
 /// Each file of the product, with its code apart from its tests.
@@ -96,6 +100,7 @@ fn effects_stay_where_they_belong() {
                 "src/driver/libraries/metadata.rs",
                 "src/program/scratch.rs",
                 "src/program/solver.rs",
+                "src/lsp/worker.rs",
                 "src/program/spin/tools.rs",
             ],
         ),

@@ -254,3 +254,25 @@ fn a_reachable_bad_set_is_underlined_with_its_trace() {
         Vec::from_iter(reached.map(|found| (covered(text, &found["range"]), message(found))));
     assert!(matches!(reached[..], [("near", said)] if said.contains("A -> B")), "{reached:?}");
 }
+
+#[test]
+fn an_import_from_a_crate_is_found_and_counts_unsaved() {
+    let sandbox = Sandbox::with("lib/basl/signs.basl", SCHOOL_SIGNS);
+    let manifests = [
+        ("lib", "links = \"lib\""),
+        ("user", "[workspace]\n[dependencies]\nlib.path = \"../lib\""),
+    ];
+    for (name, more) in manifests {
+        sandbox
+            .write(&format!("{name}/Cargo.toml"), format!("[package]\nname = \"{name}\"\n{more}"));
+        ["src/lib.rs", "build.rs"]
+            .iter()
+            .for_each(|file| sandbox.write(&format!("{name}/{file}"), ""));
+    }
+    sandbox.run(env!("CARGO"), "generate-lockfile --offline --manifest-path user/Cargo.toml");
+    let mut editor = start(&sandbox);
+    let version = editor.open("user/a.basl", "import \"lib/signs.basl\";");
+    assert_eq!(editor.decided("user/a.basl", version).codes(), ["E0305"]);
+    editor.open("lib/basl/signs.basl", &SCHOOL_SIGNS.replace("(POS, POS) -> POS;", ""));
+    assert_eq!(editor.decided("user/a.basl", version).verdict, "holds");
+}

@@ -299,7 +299,7 @@ fn a_proof_is_remembered_until_its_code_changes() {
 
 #[test]
 fn a_remembered_proof_has_its_engine_and_its_invariant() {
-    let body = "int n = basl.Verify.anyInt(), i = 0; while (i < n) i++; assertTrue(i >= 0);";
+    let body = "int n = basl.Verify.choose(0, Integer.MAX_VALUE), i = 0; while (i < n) i++; assertTrue(i >= 0);";
     let sandbox = Sandbox::with(
         "T.java",
         format!("{IMPORTS} class T {{ @Test void counts() {{ {body} }} }}"),

@@ -6,8 +6,8 @@ use super::html::{self, code, escaped, prose, row_heading, series};
 use super::picture;
 use crate::abstraction::{Abstraction, Cardinality, OperationTable};
 use crate::base::diagnostic::count;
-use crate::cli::grid;
 use crate::driver::doc::{Precision, Tabulated};
+use crate::views::grid;
 
 /// A larger table is left out: nobody reads it, and some hundred such would stall a browser.
 const MAX_CELLS: usize = 4_096;

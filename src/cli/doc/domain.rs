@@ -2,10 +2,10 @@
 
 use super::html::{self, code, escaped, prose, row_heading, series};
 use crate::base::diagnostic::count;
-use crate::cli::domains::{ORIGINS, Summary};
 use crate::domain::Domains;
 use crate::driver::commands::table::Assessment;
 use crate::typing::DomainId;
+use crate::views::domains::{ORIGINS, Summary};
 
 pub(super) fn body(
     domains: &Domains,

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::abstraction::OperationTable;
 use crate::base::source::Sources;
 use crate::cli::summary::Summary;
-use crate::cli::{Product, decisions, grid, json, project, results};
+use crate::cli::{Product, decisions, json, project, results};
 use crate::driver::Compiler;
 use crate::program::checker::{Counterexample, Place, Recording, Waiter};
 use crate::program::driver::{
@@ -18,6 +18,7 @@ use crate::program::driver::{
 };
 use crate::program::java::{self, Snapshot};
 use crate::spad::Outcome;
+use crate::views::grid;
 
 /// A larger grid cannot be read, and would make the page slow.
 const MOST_CELLS: usize = 10_000;

@@ -8,9 +8,9 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 use toml::de::DeTable;
 
 use super::{Dependency, Package, Packages};
@@ -25,14 +25,21 @@ const CONFIGURATION: &str = ".cargo/config.toml";
 const LIFE_OF_A_FAILURE: Duration = Duration::from_secs(5);
 
 /// The answers so far, by manifest.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub(super) struct Memory(Arc<Mutex<BTreeMap<PathBuf, Answer>>>);
 
-#[derive(Debug)]
+/// It does not wait for an answer that is under way.
+impl Serialize for Memory {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.try_lock().iter().flat_map(|answers| answers.iter()))
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
 struct Answer {
     /// Or what Cargo said instead.
     packages: Result<Arc<Packages>, String>,
-    given_at: Instant,
+    given_at: SystemTime,
     /// The files on which it depends, as they were.
     stamps: Vec<(PathBuf, Stamp)>,
 }
@@ -108,7 +115,7 @@ impl Answer {
         let editable = all.filter(|package| package.source.is_none());
         stamps.extend(editable.map(|package| stamped(files::real_path(&package.manifest_path))));
         let packages = metadata.map(|metadata| metadata.packages(manifest).into());
-        Self { packages, given_at: Instant::now(), stamps }
+        Self { packages, given_at: SystemTime::now(), stamps }
     }
 
     fn has_downloaded(&self, manifest: &Path) -> bool {
@@ -121,7 +128,7 @@ impl Answer {
     }
 
     fn is_fresh(&self) -> bool {
-        (self.packages.is_ok() || self.given_at.elapsed() < LIFE_OF_A_FAILURE)
+        (self.packages.is_ok() || self.given_at.elapsed().is_ok_and(|age| age < LIFE_OF_A_FAILURE))
             && self.stamps.iter().all(|(path, then)| stamp(path) == *then)
     }
 }
@@ -248,7 +255,10 @@ impl Metadata {
             } else {
                 None
             };
-            Some(Dependency { root: root.clone(), obstacle })
+            Some(Dependency {
+                root: root.clone(),
+                obstacle: obstacle.map(|words| words.map(String::from)),
+            })
         };
         let package = |node: &Node| {
             let (described, root) = by_id.get(&node.id)?;

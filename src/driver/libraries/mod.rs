@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Compiler, Unit};
 use crate::base::diagnostic::{Code, Diagnostic, closest, list, quoted};
 use crate::base::files::{self, named};
@@ -20,7 +22,7 @@ use crate::base::files::{self, named};
 pub(crate) const FOLDER: &str = "basl";
 
 /// Where the libraries are learnt of. Clones share what has been learnt.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Libraries {
     /// In a build script, Cargo has told them already.
     given: Option<Arc<Packages>>,
@@ -35,24 +37,24 @@ impl Libraries {
 }
 
 /// The packages of one build, each by the real path of its root.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Packages {
     /// The one that is built.
     own: PathBuf,
     by_root: BTreeMap<PathBuf, Package>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 struct Package {
     name: String,
     dependencies: Vec<Dependency>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Dependency {
     root: PathBuf,
     /// Why a build script would not be told of it, and the mend.
-    obstacle: Option<[&'static str; 2]>,
+    obstacle: Option<[String; 2]>,
 }
 
 /// What the libraries make of an import.
@@ -107,7 +109,8 @@ fn unpublished(name: &str, dependency: &Dependency) -> Diagnostic {
         "put its files there, and let `include` and `exclude` in its Cargo.toml keep that folder",
     ];
     let has_folder = dependency.root.join(FOLDER).is_dir();
-    let [cause, mend] = dependency.obstacle.filter(|_| has_folder).unwrap_or(no_folder);
+    let [cause, mend] =
+        dependency.obstacle.clone().filter(|_| has_folder).unwrap_or(no_folder.map(String::from));
     let message = format!("nothing can be imported from the crate {}: {cause}", quoted(name));
     Diagnostic::new(Code::CannotRead, message)
         .note(format!("it is in {}", named(&dependency.root)))

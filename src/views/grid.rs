@@ -9,7 +9,7 @@ const GAP: usize = 2;
 /// A run of this many tokens is shown by its ends.
 const SHORTEST_RANGE: usize = 4;
 
-pub(super) const LEGEND: [(&str, &str); 6] = [
+pub(crate) const LEGEND: [(&str, &str); 6] = [
     ("*", "T*    T results only by overflow"),
     ("..", "A..Z  the tokens from A to Z, as they are declared"),
     ("(any)", "(any) every token"),
@@ -60,7 +60,7 @@ pub(crate) fn write_grids(out: &mut impl Write, tables: &[Table]) -> io::Result<
 }
 
 /// Each column's heading and entries. The first names the rows.
-pub(super) fn columns(OperationTable { operation, cells }: &OperationTable) -> Vec<Vec<String>> {
+pub(crate) fn columns(OperationTable { operation, cells }: &OperationTable) -> Vec<Vec<String>> {
     let (last, others) = operation.operands.split_last().expect("an operation has operands");
     let formula = operation.spell(&operation.parameters);
     let title =
@@ -78,7 +78,7 @@ pub(super) fn columns(OperationTable { operation, cells }: &OperationTable) -> V
 }
 
 /// A method's table as two columns: each case, and its outcomes.
-pub(super) fn cases(OperationTable { operation, cells }: &OperationTable) -> Vec<Vec<String>> {
+pub(crate) fn cases(OperationTable { operation, cells }: &OperationTable) -> Vec<Vec<String>> {
     let patterns = (0..cells.len()).map(|at| operation.spell_pattern(at));
     let outcomes = cells.iter().map(|cell| operation.result.spell(cell.results));
     vec![

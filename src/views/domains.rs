@@ -15,10 +15,10 @@ use crate::driver::commands::table::{self, Assessment};
 use crate::typing::{BlockId, DomainId, Sort};
 
 const WIDTH: usize = 100;
-pub(super) const ORIGINS: [&str; 3] = ["written", "derived", "default"];
+pub(crate) const ORIGINS: [&str; 3] = ["written", "derived", "default"];
 
 #[derive(Serialize)]
-pub(super) struct Summary {
+pub(crate) struct Summary {
     name: String,
     pub r#type: String,
     pub fields: Vec<Field>,
@@ -27,13 +27,13 @@ pub(super) struct Summary {
 }
 
 #[derive(Serialize)]
-pub(super) struct Field {
+pub(crate) struct Field {
     pub name: String,
     pub r#type: String,
 }
 
 #[derive(Serialize)]
-pub(super) struct Block {
+pub(crate) struct Block {
     #[serde(skip)]
     pub id: BlockId,
     #[serde(skip)]
@@ -66,7 +66,7 @@ struct Share {
 }
 
 #[derive(Serialize)]
-pub(super) struct Example {
+pub(crate) struct Example {
     args: Vec<String>,
     gives: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -86,7 +86,7 @@ struct Change {
 
 /// A block that `derive` or `fix` has put into a file.
 #[derive(Serialize)]
-pub(super) struct Written {
+pub(crate) struct Written {
     pub file: String,
     domain: String,
     operation: String,
@@ -224,7 +224,7 @@ impl Summary {
 }
 
 /// The line that `check` prints. A product counts the blocks of its factors too.
-pub(super) fn proved(domains: &Domains, domain: DomainId) -> String {
+pub(crate) fn proved(domains: &Domains, domain: DomainId) -> String {
     let mut pending = vec![domain];
     let mut blocks = 0;
     while let Some(next) = pending.pop() {
@@ -238,7 +238,7 @@ pub(super) fn proved(domains: &Domains, domain: DomainId) -> String {
     format!("holds: {} on {}, with {}", carrier.name, carrier.ty, count(blocks, "block"))
 }
 
-pub(super) fn write_lines(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
+pub(crate) fn write_lines(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     for block in &summary.operations {
         let quality =
             if block.has_precision { format!(", {}", block.quality) } else { String::new() };
@@ -268,7 +268,7 @@ fn write_names<'a>(
     if is_empty { Ok(()) } else { writeln!(out, "{line}") }
 }
 
-pub(super) fn write(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
+pub(crate) fn write(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     let fields: Vec<_> =
         summary.fields.iter().map(|field| format!("{}: {}", field.name, field.r#type)).collect();
     writeln!(out, "{}({}) on {}", summary.name, fields.join(", "), summary.r#type)?;
