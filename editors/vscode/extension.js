@@ -18,7 +18,7 @@ async function activate(context) {
   function showVerdict() {
     const verdict = verdicts.get(vscode.window.activeTextEditor?.document.uri.toString() ?? "");
     if (verdict === undefined) return status.hide();
-    status.text = `$(${ICONS[verdict]}) basl: ${verdict}`;
+    status.text = `$(${ICONS[verdict] ?? "info"}) basl: ${verdict}`;
     status.show();
   }
 

@@ -41,6 +41,9 @@ use crate::spad::{self, Model, Typed};
 use crate::syntax::Dialect;
 use crate::typing::Program;
 
+/// The texts that an editor holds, by [real path](files::real_path). They hide those on disk.
+pub(crate) type Unsaved = HashMap<PathBuf, Arc<str>>;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
     /// Replaces the type in every header.
@@ -56,8 +59,7 @@ pub(crate) struct Options {
     pub libraries: libraries::Libraries,
     /// The operations to generate, if not all.
     pub operations: Option<Vec<String>>,
-    /// The texts that an editor holds, by [real path](files::real_path). They hide those on disk.
-    pub unsaved: HashMap<PathBuf, Arc<str>>,
+    pub unsaved: Unsaved,
 }
 
 impl Options {

@@ -12,7 +12,7 @@ use super::index::Index;
 use super::places::Places;
 use super::workspace::Workspace;
 use crate::base::deadline::Deadline;
-use crate::base::source::{FileId, Sources, Span};
+use crate::base::source::{FileId, Source, Sources, Span};
 use crate::driver::{Compiler, Options};
 use crate::syntax::{self, lexemes::Lexemes};
 use crate::typing::{Module, Program};
@@ -53,7 +53,8 @@ impl<'w> Analysis<'w> {
     }
 
     pub fn of(workspace: &'w Workspace, uri: &Uri) -> Fallible<Self> {
-        Self::new(workspace, workspace.options(), &workspace.path(uri))
+        let path = workspace.path(uri);
+        Self::new(workspace, workspace.options(&path), &path)
     }
 
     /// With the cursor.
@@ -68,6 +69,10 @@ impl<'w> Analysis<'w> {
 
     pub fn cursor(&self, position: Position) -> Span {
         self.places().cursor(self.file, position)
+    }
+
+    pub fn source(&self) -> &Source {
+        self.compiler.sources.get(self.file)
     }
 
     pub fn places(&self) -> Places<'_> {

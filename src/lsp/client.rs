@@ -12,39 +12,24 @@ use super::workspace::Document;
 
 /// Without it, a file that is still being proved would look like one that holds.
 const VERDICT: &str = "basl/verdict";
-const WATCHED: [&str; 2] = ["**/*.{basl,spad,prop}", "**/Cargo.{toml,lock}"];
 
 pub(super) struct Client {
     sender: Sender<Message>,
     pub resolves_fixes: bool,
     shows_progress: bool,
-    /// How many requests it has been sent.
-    requests: i32,
+    /// How many it has been given for progress.
+    tokens: i32,
     /// The token of the progress that it is showing.
     progress: Option<i32>,
 }
 
 impl Client {
     pub fn new(sender: Sender<Message>, capabilities: &Value) -> Self {
-        let has = |pointer| capabilities.pointer(pointer).is_some_and(|found| found == true);
         let resolved = capabilities.pointer("/textDocument/codeAction/resolveSupport/properties");
         let resolves_fixes =
             resolved.and_then(Value::as_array).is_some_and(|all| all.contains(&json!("edit")));
-        let shows_progress = has("/window/workDoneProgress");
-        let mut client =
-            Self { sender, resolves_fixes, shows_progress, requests: 0, progress: None };
-        if has("/workspace/didChangeWatchedFiles/dynamicRegistration") {
-            let options =
-                json!({"watchers": WATCHED.map(|pattern| json!({"globPattern": pattern}))});
-            let method = Notice::WorkspaceDidChangeWatchedFiles;
-            let registration =
-                json!({"id": "imports", "method": method, "registerOptions": options});
-            client.request(
-                Demand::ClientRegisterCapability,
-                json!({"registrations": [registration]}),
-            );
-        }
-        client
+        let shows_progress = capabilities["window"]["workDoneProgress"] == true;
+        Self { sender, resolves_fixes, shows_progress, tokens: 0, progress: None }
     }
 
     /// If the editor has gone, reading from it will tell.
@@ -54,11 +39,6 @@ impl Client {
 
     fn notify(&self, method: impl Into<String>, params: impl Serialize) {
         self.send(Notification::new(method.into(), params));
-    }
-
-    fn request(&mut self, method: Demand, params: Value) {
-        self.requests += 1;
-        self.send(Request::new(self.requests.into(), method.into(), params));
     }
 
     pub fn refuse(&self, id: RequestId, code: ErrorCode, cause: &str) {
@@ -96,8 +76,10 @@ impl Client {
         if let Some(token) = self.progress.take_if(|_| !is_proving) {
             self.notify(Notice::Progress, json!({"token": token, "value": {"kind": "end"}}));
         } else if is_proving && self.shows_progress && self.progress.is_none() {
-            let token = *self.progress.insert(self.requests);
-            self.request(Demand::WindowWorkDoneProgressCreate, json!({"token": token}));
+            self.tokens += 1;
+            let (token, method) =
+                (*self.progress.insert(self.tokens), Demand::WindowWorkDoneProgressCreate);
+            self.send(Request::new(token.into(), method.into(), json!({"token": token})));
             self.notify(
                 Notice::Progress,
                 json!({"token": token, "value": {"kind": "begin", "title": "Proving"}}),

@@ -52,8 +52,8 @@ pub(super) fn complete(
     asked: CompletionParams,
 ) -> Fallible<Option<CompletionResponse>> {
     let place = asked.text_document_position_params;
-    let (path, mut compiler) =
-        (workspace.path(&place.text_document.uri), analysis::without_proofs(workspace.options()));
+    let path = workspace.path(&place.text_document.uri);
+    let mut compiler = analysis::without_proofs(workspace.options(&path));
     let file = compiler.read(&path).map_err(|error| error.message)?;
     let offset =
         Places::new(workspace, &compiler.sources).cursor(file, place.position).range().start;
@@ -123,7 +123,7 @@ fn names(
         }
     }
     let declarations = Declarations::new(program, &compiler.sources);
-    items.extend(symbols.into_iter().map(|Symbol { name, kind, declaration }| {
+    items.extend(symbols.into_iter().map(|Symbol { name, kind, declaration, .. }| {
         let declaration = declaration.filter(|_| !kind.is_local() && !kind.is_listed());
         let heading = declaration.map(|name| declarations.statement(name)[1]);
         CompletionItem {

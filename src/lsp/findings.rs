@@ -1,6 +1,5 @@
 //! What is wrong in a document: at once its syntax and type errors, and later what the proofs find.
 
-use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -9,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::analysis::without_proofs;
 use super::fixes::{self, Fix};
+use super::imports::Imports;
 use super::places::Places;
 use super::workspace::Workspace;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Verdict};
-use crate::base::files;
 use crate::base::source::{Edit, FileId, Sources, Span};
 use crate::driver::Compiler;
 use crate::spad::{Model, Outcome, engine};
@@ -40,49 +39,38 @@ pub(super) struct Report {
     pub verdict: Option<String>,
 }
 
-/// The files that a document reads.
-#[derive(Default)]
-pub(super) struct Imports {
-    /// The real path of each place where one was sought.
-    sought: Vec<PathBuf>,
-    /// Cargo has not said in time where the libraries are.
-    may_be_any: bool,
-}
-
-impl Imports {
-    pub fn has(&self, is_it: impl Fn(&Path) -> bool) -> bool {
-        self.may_be_any || self.sought.iter().any(|path| is_it(path))
-    }
-}
-
-/// Parses and type-checks.
-pub(super) fn check_types(workspace: &Workspace, uri: &lsp::Uri) -> (Report, Imports) {
-    let (path, mut compiler) = (workspace.path(uri), without_proofs(workspace.options()));
+/// Parses and type-checks. The imports are `None` if Cargo has not yet said where the libraries are.
+pub(super) fn check_types(workspace: &Workspace, uri: &lsp::Uri) -> (Report, Option<Imports>) {
+    let path = workspace.path(uri);
+    let mut compiler = without_proofs(workspace.options(&path));
     let file = compiler.read(&path);
     let file = compiler.report(file);
     compiler.guarded(|compiler| compiler.load_files(file.as_slice()));
     let mut found = compiler.diagnostics.in_order(&compiler.sources);
-    // A worker has the time to ask Cargo, and to find the tokens of a new product.
-    let may_be_any = found.iter().any(|found| found.code == Code::TimedOut);
-    let is_whole =
-        found.extract_if(.., |found| found.code.verdict() == Verdict::Unknown).count() == 0;
+    let imports = found
+        .iter()
+        .all(|found| found.code != Code::TimedOut)
+        .then(|| Imports::of(&path, &compiler));
+    // Only the prover knows the tokens of a new product.
+    let is_whole = found.extract_if(.., |found| found.code == Code::Undecided).count() == 0;
     let has_failed = is_whole && compiler.diagnostics.errors() > 0;
     let verdict = has_failed.then(|| compiler.diagnostics.verdict().as_str().to_owned());
     let findings =
         Translator { workspace, file, blocks: &[] }.findings(&found, &[], &compiler.sources);
-    let sought = compiler.sought_paths().iter().map(|path| files::real_path(path));
-    (Report { findings, verdict }, Imports { sought: sought.collect(), may_be_any })
+    (Report { findings, verdict }, imports)
 }
 
 /// What `basl check` does, and for a rewrite system `basl verify`. `send` gets each refutation as it is
 /// found, and last of all the verdict.
 pub(super) fn prove(workspace: Rc<Workspace>, uri: &lsp::Uri, send: fn(Report)) {
-    let mut compiler = Compiler::new(workspace.options());
-    let file = compiler.read(&workspace.path(uri));
+    let path = workspace.path(uri);
+    let mut compiler = Compiler::new(workspace.options(&path));
+    let file = compiler.read(&path);
     let file = compiler.report(file);
-    let (mut blocks, mut repairs, mut outcomes) = Default::default();
+    let (mut blocks, mut repairs, mut outcomes, mut has_claims) = Default::default();
     compiler.guarded(|compiler| {
         let mut unit = compiler.load_files(&[file?])?;
+        has_claims = unit.system.is_some() || unit.specification.is_some();
         // What is being edited goes first.
         let edited_at = workspace.documents[uri].edited_at;
         let edit = Span::new(unit.file, edited_at..edited_at);
@@ -120,7 +108,12 @@ pub(super) fn prove(workspace: Rc<Workspace>, uri: &lsp::Uri, send: fn(Report)) 
     }
     let translator = Translator { workspace: &workspace, file, blocks: &blocks };
     let findings = translator.findings(&found, &repairs, &compiler.sources);
-    send(Report { findings, verdict: Some(compiler.diagnostics.verdict().as_str().to_owned()) });
+    let verdict = match compiler.diagnostics.verdict() {
+        // `holds` would seem to be said of the properties, or of a system that has no bad set yet.
+        Verdict::Holds if has_claims && outcomes.is_empty() => "well-formed",
+        verdict => verdict.as_str(),
+    };
+    send(Report { findings, verdict: Some(verdict.to_owned()) });
 }
 
 /// Within the limits that `basl verify` has by default.

@@ -12,6 +12,7 @@ mod findings;
 mod fixes;
 mod highlighting;
 mod hover;
+mod imports;
 mod index;
 mod outline;
 mod places;

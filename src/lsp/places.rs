@@ -67,11 +67,8 @@ impl<'a> Places<'a> {
     fn in_lines<T>(&self, file: FileId, read: impl FnOnce(&Lines) -> T) -> T {
         let new = || {
             let source = self.sources.get(file);
-            let open = self
-                .workspace
-                .uri(source.path())
-                .and_then(|uri| self.workspace.documents.get(&uri));
-            let margin = open.is_some_and(|document| document.text.starts_with('\u{feff}')).into();
+            let open = self.workspace.document(source.path());
+            let margin = open.is_some_and(|(_, open)| open.text.starts_with('\u{feff}')).into();
             Lines { margin, ..Lines::new(source.text()) }
         };
         read(self.lines.borrow_mut().entry(file).or_insert_with(new))

@@ -34,7 +34,7 @@ impl Identity {
     pub fn uses<'a>(&'a self, analysis: &'a Analysis) -> impl Iterator<Item = &'a Occurrence> {
         analysis.index.occurrences.iter().filter(move |name| {
             let declaration =
-                name.declaration.filter(|declared| declared.range().start == self.offset);
+                name.original.filter(|declared| declared.range().start == self.offset);
             declaration
                 .is_some_and(|declared| Self::of(declared, &analysis.compiler.sources) == *self)
         })
@@ -57,8 +57,8 @@ pub(super) fn highlights(
 ) -> Fallible<Option<Vec<lsp::DocumentHighlight>>> {
     let (analysis, cursor) = Analysis::at(workspace, &asked.text_document_position_params)?;
     let (declaration, places) =
-        (analysis.index.at(cursor).and_then(|name| name.declaration), analysis.places());
-    let same = analysis.index.occurrences.iter().filter(|name| name.declaration == declaration);
+        (analysis.index.at(cursor).and_then(|name| name.original), analysis.places());
+    let same = analysis.index.occurrences.iter().filter(|name| name.original == declaration);
     Ok(declaration.map(|_| {
         same.map(|name| lsp::DocumentHighlight { range: places.range(name.span), kind: None })
             .collect()
@@ -71,7 +71,7 @@ pub(super) fn references(
 ) -> Fallible<Option<Vec<lsp::Location>>> {
     let (analysis, cursor) = Analysis::at(workspace, &asked.text_document_position_params)?;
     let Some(name) = analysis.index.at(cursor) else { return Ok(None) };
-    let Some(declaration) = name.declaration else { return Ok(None) };
+    let Some(declaration) = name.original else { return Ok(None) };
     let (identity, mut locations) =
         (Identity::of(declaration, &analysis.compiler.sources), Vec::new());
     for reader in readers(&analysis, name, declaration) {
@@ -109,28 +109,40 @@ pub(super) fn readers<'w>(
                 .flat_map(|folder| sources_in(folder, 1)),
         );
     }
-    let is_standard = sources.get(declaration.file).is_standard;
-    let sees_it = |reader: &Analysis| {
-        let mut read = reader.compiler.sought_paths().iter().map(|path| &**path).chain([reader
-            .compiler
-            .sources
-            .get(reader.file)
-            .path()]);
-        is_standard || read.any(|path| files::real_path(path) == home)
-    };
     let paths = paths.into_iter().filter(|path| !workspace.is_standard(path));
-    paths
-        .filter_map(|path| Analysis::new(workspace, workspace.options(), &path).ok())
-        .filter(sees_it)
-        .collect()
+    let mut others = Vec::from_iter(
+        paths.filter_map(|path| Analysis::new(workspace, workspace.options(&path), &path).ok()),
+    );
+    let sees_it = |reader: &mut Analysis| {
+        let mut read = reader
+            .compiler
+            .sought_paths()
+            .iter()
+            .map(|path| &**path)
+            .chain([reader.source().path()]);
+        sources.get(declaration.file).is_standard || read.any(|path| files::real_path(path) == home)
+    };
+    let mut readers = Vec::from_iter(others.extract_if(.., sees_it));
+    // An import that is broken, or that follows a broken one, is not sought.
+    let names = Vec::from_iter(
+        readers.iter().filter_map(|reader| reader.source().path().file_name()?.to_str()),
+    );
+    others.retain(|other| {
+        other.compiler.diagnostics.errors() > 0
+            && names.iter().any(|name| other.source().text().contains(&format!("{name}\"")))
+    });
+    readers.extend(others);
+    readers
 }
 
 fn sources_in(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
     let entries =
-        walkdir::WalkDir::new(folder).max_depth(depth).into_iter().filter_entry(|entry| {
-            let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0 || !name.starts_with('.') && !SKIPPED.contains(&&*name)
-        });
+        walkdir::WalkDir::new(folder).follow_links(true).max_depth(depth).into_iter().filter_entry(
+            |entry| {
+                let name = entry.file_name().to_string_lossy();
+                entry.depth() == 0 || !name.starts_with('.') && !SKIPPED.contains(&&*name)
+            },
+        );
     let is_source = |path: &PathBuf| {
         path.extension()
             .is_some_and(|found| ["basl", "spad", "prop"].iter().any(|known| found == *known))

@@ -15,8 +15,9 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::files;
 use crate::base::source::{Edit, Span};
 use crate::domain::{Obligation, Origin};
-use crate::driver::Options;
+use crate::driver::{Options, Unsaved};
 use crate::logic::solver::Effort;
+use crate::spad::Typed;
 use crate::syntax::lexemes;
 
 /// The name at the cursor, and its declaration.
@@ -24,7 +25,7 @@ fn subject(analysis: &Analysis, cursor: Span) -> Fallible<(Occurrence, Span)> {
     let (workspace, sources) = (analysis.workspace, &analysis.compiler.sources);
     let name = analysis.index.at(cursor).ok_or("there is no name of basl's here")?;
     let shown = quoted(sources.text(name.span));
-    let declaration = name.declaration.filter(|_| !matches!(name.kind, Kind::Block | Kind::Import));
+    let declaration = name.original.filter(|_| !matches!(name.kind, Kind::Block | Kind::Import));
     let declaration =
         declaration.ok_or_else(|| format!("{shown} is not a name that these files declare"))?;
     let source = sources.get(declaration.file);
@@ -68,40 +69,58 @@ pub(super) fn rename(
     let sources = &analysis.compiler.sources;
     let (identity, old_name) = (Identity::of(declaration, sources), sources.text(declaration));
     let mut readers = references::readers(&analysis, name, declaration);
-    // `toWide` and `knownBits` are made from names too.
-    let [old, new] = [old_name, &asked.new_name].map(|name| name.to_lowercase().replace('_', ""));
-    readers.retain(|reader| {
-        let text = reader.compiler.sources.get(reader.file).text().to_lowercase().replace('_', "");
-        text.contains(&old) || text.contains(&new)
-    });
     let growth = asked.new_name.len() as isize - old_name.len() as isize;
-    let mut draft = Draft { options: workspace.options(), edited: HashMap::new(), growth };
-    let mut changes = HashMap::new();
-    for reader in &readers {
-        let (places, source) = (reader.places(), reader.compiler.sources.get(reader.file));
-        if reader.compiler.diagnostics.errors() > 0 {
-            let file = files::named(source.path());
+    let (mut draft, mut changes) =
+        (Draft { unsaved: workspace.unsaved(), edited: HashMap::new(), growth }, HashMap::new());
+    let mut meanings = Vec::new();
+    for reader in &mut readers {
+        let parses = reader.compiler.diagnostics.errors() == 0;
+        meanings.push(meaning(reader));
+        let (places, source) = (reader.places(), reader.source());
+        let file = files::named(source.path());
+        // A local name is known by its syntax alone. `toWide` and `knownBits` are made from names too.
+        let is_checked =
+            reader.compiler.diagnostics.errors() == 0 || parses && name.kind.is_local();
+        let [text, old] =
+            [source.text(), old_name].map(|text| text.to_lowercase().replace('_', ""));
+        if !is_checked && text.contains(&old) {
+            return Err(format!("mend the errors in {file} first, which may hide uses").into());
+        }
+        let edits = Vec::from_iter(
+            identity
+                .uses(reader)
+                .map(|name| Edit { span: name.span, text: asked.new_name.clone() }),
+        );
+        let Some(uri) = workspace.uri(source.path()).filter(|_| !edits.is_empty()) else {
+            continue;
+        };
+        if source.has_stray_bytes() && !workspace.documents.contains_key(&uri) {
             return Err(format!(
-                "mend the syntax errors and imports of {file} first, which may hide uses"
+                "open {file} first: it is not in UTF-8, so its columns are in doubt"
             )
             .into());
+        } else if workspace
+            .documents
+            .keys()
+            .filter(|open| workspace.real_path(open) == source.path())
+            .count()
+            > 1
+        {
+            return Err(format!("{file} is open under two names; close one").into());
         }
-        let edits = identity
-            .uses(reader)
-            .map(|name| Edit { span: name.span, text: asked.new_name.clone() });
-        let edits = Vec::from_iter(edits);
         draft.add(source.path().to_owned(), source.text(), &edits);
-        if let Some(uri) = workspace.uri(source.path()).filter(|_| !edits.is_empty()) {
-            changes.insert(uri, edits.iter().map(|edit| places.edit(edit)).collect());
-        }
+        changes.insert(uri, edits.iter().map(|edit| places.edit(edit)).collect());
     }
-    readers.into_iter().try_for_each(|reader| draft.compare(reader))?;
+    readers
+        .iter()
+        .zip(meanings)
+        .try_for_each(|(reader, meaning)| draft.compare(reader, meaning))?;
     Ok(Some(WorkspaceEdit { changes: Some(changes), ..WorkspaceEdit::default() }))
 }
 
 /// The files as they would be.
 struct Draft {
-    options: Options,
+    unsaved: Unsaved,
     /// The offsets of the names that are replaced, in order.
     edited: HashMap<PathBuf, Vec<usize>>,
     /// By how many bytes each grows.
@@ -112,7 +131,7 @@ impl Draft {
     fn add(&mut self, path: PathBuf, text: &str, edits: &[Edit]) {
         let mut renamed = text.to_owned();
         edits.iter().rev().for_each(|edit| renamed.replace_range(edit.span.range(), &edit.text));
-        self.options.unsaved.insert(path.clone(), renamed.into());
+        self.unsaved.insert(path.clone(), renamed.into());
         self.edited.insert(path, edits.iter().map(|edit| edit.span.range().start).collect());
     }
 
@@ -122,23 +141,25 @@ impl Draft {
         Identity { path, offset: offset.saturating_add_signed(self.growth * earlier as isize) }
     }
 
-    fn compare(&self, mut before: Analysis) -> Fallible<()> {
-        let path = before.compiler.sources.get(before.file).path().to_owned();
-        let mut after = Analysis::new(before.workspace, self.options.clone(), &path)?;
-        let (old, new) = (meaning(&mut before), meaning(&mut after));
+    /// `old` is the file's [`meaning`].
+    fn compare(&self, before: &Analysis, old: Option<Vec<Vec<u8>>>) -> Fallible<()> {
+        let (path, workspace) = (before.source().path(), before.workspace);
+        let options = Options { unsaved: self.unsaved.clone(), ..workspace.options.clone() };
+        let mut after = Analysis::new(workspace, options, path)?;
+        let new = meaning(&mut after);
         let errors = |analysis: &Analysis| {
             let all =
                 analysis.compiler.diagnostics.in_order(&analysis.compiler.sources).into_iter();
             Vec::from_iter(all.filter(|found| !found.code.is_warning()))
         };
-        let (old_errors, new_errors) = (errors(&before), errors(&after));
+        let (old_errors, new_errors) = (errors(before), errors(&after));
         let is_new = |new: &&Diagnostic| old_errors.iter().all(|old| old.message != new.message);
         if let Some(error) =
             new_errors.iter().find(is_new).filter(|_| new_errors.len() > old_errors.len())
         {
             return Err(format!(
                 "{} would then have an error: {}",
-                files::named(&path),
+                files::named(path),
                 error.message
             )
             .into());
@@ -152,15 +173,21 @@ impl Draft {
                 Identity { path: path.clone(), offset: declared.range().start }
             };
             Vec::from_iter(
-                analysis.index.occurrences.iter().filter_map(|name| name.declaration).map(identify),
+                analysis
+                    .index
+                    .occurrences
+                    .iter()
+                    .flat_map(|name| [name.declaration, name.original])
+                    .flatten()
+                    .map(identify),
             )
         };
-        let expected = declarations(&before).into_iter().map(|identity| self.moved(identity));
+        let expected = declarations(before).into_iter().map(|identity| self.moved(identity));
         match expected.eq(declarations(&after)) && (old.is_none() || old == new) {
             true => Ok(()),
             false => Err(format!(
                 "that would change what a name means in {}; choose another",
-                files::named(&path)
+                files::named(path)
             )
             .into()),
         }
@@ -181,5 +208,5 @@ fn meaning(analysis: &mut Analysis) -> Option<Vec<Vec<u8>>> {
         .filter(|(_, block)| matches!(block.origin, Origin::Written(_)));
     let blocks = blocks
         .map(|(id, _)| Obligation::new(&unit.domains, id).map(|obligation| obligation.bytes()));
-    Some(tables.chain(blocks).flatten().collect())
+    Some(tables.chain(blocks).flatten().chain(unit.system.as_ref().map(Typed::bytes)).collect())
 }

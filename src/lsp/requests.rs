@@ -19,7 +19,7 @@ pub(super) fn capabilities() -> Value {
         json!({"tokenTypes": highlighting::TYPES, "tokenModifiers": highlighting::MODIFIERS});
     json!({
         "positionEncoding": lsp::PositionEncodingKind::UTF16,
-        "textDocumentSync": {"openClose": true, "change": lsp::TextDocumentSyncKind::Incremental, "save": true},
+        "textDocumentSync": {"openClose": true, "change": lsp::TextDocumentSyncKind::Incremental},
         "hoverProvider": true,
         "definitionProvider": true,
         "referencesProvider": true,
@@ -90,9 +90,9 @@ fn format(
     workspace: &Workspace,
     asked: lsp::DocumentFormattingParams,
 ) -> Fallible<Option<Vec<lsp::TextEdit>>> {
-    let mut compiler = without_proofs(workspace.options());
-    let file =
-        compiler.read(&workspace.path(&asked.text_document.uri)).map_err(|error| error.message)?;
+    let path = workspace.path(&asked.text_document.uri);
+    let mut compiler = without_proofs(workspace.options(&path));
+    let file = compiler.read(&path).map_err(|error| error.message)?;
     let edits = syntax::format(&compiler.sources, file, &mut compiler.diagnostics);
     let places = Places::new(workspace, &compiler.sources);
     Ok(edits.map(|edits| edits.iter().map(|edit| places.edit(edit)).collect()))

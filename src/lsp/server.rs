@@ -1,16 +1,17 @@
 //! The server's loop: it keeps the documents, checks their types, and decides what the workers do.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Sender, at, never, select};
+use crossbeam_channel::{Sender, after, at, never, select};
 use gen_lsp_types::{self as lsp, LspNotificationMethod as Method, Uri};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
 use serde_json::{Value, from_value, json};
 
 use super::client::Client;
-use super::findings::{self, Finding, Imports, Report};
+use super::findings::{self, Finding, Report};
+use super::imports::Imports;
 use super::worker::{Job, News, Worker, WorkerId};
 use super::workspace::{Document, Workspace};
 use super::{Fallible, requests};
@@ -19,6 +20,8 @@ use crate::driver::Options;
 
 /// For this long the old underlines stay, so that they do not flicker while the proofs are quick.
 const GRACE: Duration = Duration::from_millis(100);
+/// How often the imports are compared with the disk.
+const POLLING_INTERVAL: Duration = Duration::from_secs(1);
 /// How many slow requests are worked on at once.
 const MOST_ANSWERING: usize = 2;
 
@@ -33,7 +36,8 @@ enum Stage {
 #[derive(Default)]
 struct Status {
     stage: Stage,
-    imports: Imports,
+    /// `None` until they are known.
+    imports: Option<Imports>,
     has_type_errors: bool,
     /// When the editor is told what is known, if the verdict has not come by then.
     due: Option<Instant>,
@@ -88,6 +92,9 @@ pub(super) fn run(connection: Connection, options: Options) -> Fallible<()> {
             Err(_) => {
                 server.catch_up();
                 let due = server.statuses.values().filter_map(|status| status.due).min();
+                let has_imports =
+                    |status: &Status| status.imports.as_ref().is_none_or(|all| !all.is_empty());
+                let poll = server.statuses.values().any(has_imports).then_some(POLLING_INTERVAL);
                 select! {
                     recv(messages) -> message => message.map_err(|_| "the editor has gone without `shutdown`")?,
                     recv(news) -> item => {
@@ -96,6 +103,10 @@ pub(super) fn run(connection: Connection, options: Options) -> Fallible<()> {
                         continue;
                     }
                     recv(due.map_or_else(never, at)) -> _ => continue,
+                    recv(poll.map_or_else(never, after)) -> _ => {
+                        server.forget_each(|imports| imports.is_none());
+                        continue;
+                    }
                 }
             }
         };
@@ -183,23 +194,10 @@ impl Server {
             }
             Method::TextDocumentDidClose => {
                 let uri = from_value::<lsp::DidCloseTextDocumentParams>(params)?.text_document.uri;
-                let path = self.workspace.real_path(&uri);
-                self.changed(|import| import == path);
                 self.forget(&uri);
                 self.workspace.documents.remove(&uri);
                 self.statuses.remove(&uri);
                 self.client.clear(uri);
-            }
-            // An editor that watches no files says no more than this of the disk.
-            Method::TextDocumentDidSave => self.reread_disk(|_| true),
-            Method::WorkspaceDidChangeWatchedFiles => {
-                let changes = from_value::<lsp::DidChangeWatchedFilesParams>(params)?.changes;
-                let paths = Vec::from_iter(
-                    changes.iter().map(|change| self.workspace.real_path(&change.uri)),
-                );
-                let is_manifest =
-                    paths.iter().any(|path| path.file_stem().is_some_and(|stem| stem == "Cargo"));
-                self.reread_disk(|import| is_manifest || paths.iter().any(|path| path == import));
             }
             Method::WorkspaceDidChangeWorkspaceFolders => {
                 let event = from_value::<lsp::DidChangeWorkspaceFoldersParams>(params)?.event;
@@ -218,24 +216,17 @@ impl Server {
     }
 
     fn edited(&mut self, uri: Uri) {
-        let path = self.workspace.real_path(&uri);
         // The copies of the standard library are only for reading.
-        if !self.workspace.is_standard(&path) {
-            self.changed(|import| import == path);
+        if !self.workspace.is_standard(&self.workspace.path(&uri)) {
             self.forget(&uri);
             self.last_edited = Some(uri);
         }
     }
 
-    fn reread_disk(&mut self, has_changed: impl Fn(&Path) -> bool) {
-        let open = self.workspace.options().unsaved;
-        self.changed(|import| !open.contains_key(import) && has_changed(import));
-    }
-
-    /// Forgets the documents that import some files.
-    fn changed(&mut self, has_changed: impl Fn(&Path) -> bool) {
-        let readers = self.statuses.iter().filter(|(_, status)| status.imports.has(&has_changed));
-        Vec::from_iter(readers.map(|(uri, _)| uri.clone())).iter().for_each(|uri| self.forget(uri));
+    fn forget_each(&mut self, is_chosen: impl Fn(Option<&Imports>) -> bool) {
+        let all = self.statuses.iter();
+        let chosen = all.filter(|(_, status)| is_chosen(status.imports.as_ref()));
+        Vec::from_iter(chosen.map(|(uri, _)| uri.clone())).iter().for_each(|uri| self.forget(uri));
     }
 
     /// What is known of a document no longer counts, so its proof is stopped.
@@ -266,8 +257,7 @@ impl Server {
         uris
     }
 
-    /// Does all that is quick, and starts what is not.
-    fn catch_up(&mut self) {
+    fn check_edited(&mut self) {
         for uri in self.at_stage(Stage::Edited) {
             let (report, imports) = findings::check_types(&self.workspace, &uri);
             let old = &self.statuses[&uri];
@@ -283,6 +273,14 @@ impl Server {
             self.statuses.insert(uri.clone(), status);
             self.report(&uri, report);
         }
+    }
+
+    /// Does all that is quick, and starts what is not.
+    fn catch_up(&mut self) {
+        self.check_edited();
+        let unsaved = self.workspace.unsaved();
+        self.forget_each(|imports| imports.is_some_and(|imports| imports.have_changed(&unsaved)));
+        self.check_edited();
         for (uri, status) in &mut self.statuses {
             if status.due.take_if(|due| *due <= Instant::now()).is_some() {
                 self.client.publish(uri, &self.workspace.documents[uri], None);

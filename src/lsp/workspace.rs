@@ -11,7 +11,7 @@ use super::findings::Finding;
 use super::places::Lines;
 use crate::base::files;
 use crate::base::source::end_lines_with_line_feeds;
-use crate::driver::Options;
+use crate::driver::{Options, Unsaved};
 use crate::logic::solver::Cache;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -69,18 +69,33 @@ impl Workspace {
         files::real_path(&self.path(uri))
     }
 
-    /// As the editor spells it, if the file is open.
-    pub fn uri(&self, path: &Path) -> Option<Uri> {
+    /// The document that has a file. Through links, several may: then the one with this very path.
+    pub fn document(&self, path: &Path) -> Option<(&Uri, &Document)> {
         let real = files::real_path(path);
-        let open = self.documents.keys().find(|uri| self.real_path(uri) == real);
-        open.cloned().or_else(|| Uri::from_file_path(real).ok())
+        let open = self.documents.iter().filter(|(uri, _)| self.real_path(uri) == real);
+        open.max_by_key(|(uri, _)| self.path(uri) == path)
     }
 
-    /// For a run that reads the open documents in place of their files.
-    pub fn options(&self) -> Options {
-        let unsaved =
-            self.documents.iter().map(|(uri, open)| (self.real_path(uri), Arc::clone(&open.text)));
-        Options { unsaved: unsaved.collect(), ..self.options.clone() }
+    /// As the editor spells it, if the file is open.
+    pub fn uri(&self, path: &Path) -> Option<Uri> {
+        let open = self.document(path).map(|(uri, _)| uri.clone());
+        open.or_else(|| Uri::from_file_path(files::real_path(path)).ok())
+    }
+
+    pub fn unsaved(&self) -> Unsaved {
+        self.documents
+            .iter()
+            .map(|(uri, open)| (self.real_path(uri), Arc::clone(&open.text)))
+            .collect()
+    }
+
+    /// For a run on a file, which reads the open documents in place of what is on disk.
+    pub fn options(&self, path: &Path) -> Options {
+        let mut unsaved = self.unsaved();
+        unsaved.extend(
+            self.document(path).map(|(_, own)| (files::real_path(path), Arc::clone(&own.text))),
+        );
+        Options { unsaved, ..self.options.clone() }
     }
 
     pub fn cache_folder(&self) -> &Path {

@@ -30,6 +30,30 @@ impl Typed {
         families.flat_map(|family| &family.parameters).chain(of_variables)
     }
 
+    /// Its expressions and the processes that it mentions, without names or places. A rename keeps these.
+    #[cfg(feature = "cli")]
+    pub fn bytes(&self) -> Vec<u8> {
+        let sets = || self.sets.iter().chain([&self.init]).chain(&self.bad);
+        let in_rules = self.rules.iter().flat_map(|rule| {
+            let taken = rule.parties.iter().flat_map(|party| &party.left);
+            taken.chain(rule.given()).chain(rule.label.iter().map(|label| &label.action))
+        });
+        let uses = Vec::from_iter(in_rules.chain(sets().flat_map(|set| set.members.uses())));
+        let scopes = self.rules.iter().map(|rule| &rule.scope).chain(sets().map(|set| &set.scope));
+        let assigned =
+            self.rules.iter().flat_map(|rule| &rule.assignments).flat_map(|line| &line.value);
+        let codes =
+            uses.iter().flat_map(|used| used.codes()).chain(scopes.flat_map(|scope| &scope.guards));
+        let codes =
+            codes.chain(assigned).chain(self.shared.iter().map(|variable| &variable.initial));
+        let all = (
+            Vec::from_iter(uses.iter().map(|used| used.family)),
+            Vec::from_iter(codes.map(|code| &code.instructions)),
+            Vec::from_iter(self.operations.iter().map(|operation| operation.formula())),
+        );
+        postcard::to_stdvec(&all).expect("plain data can be serialised")
+    }
+
     /// Whether a parameter or a shared variable is of this abstraction.
     pub fn has_parameter_of(&self, domain: &Arc<Domain>) -> bool {
         self.sorts()
@@ -170,6 +194,7 @@ impl Code {
     }
 }
 
+#[derive(serde::Serialize)]
 pub(super) enum Instruction {
     Constant(Datum),
     Variable(Slot),

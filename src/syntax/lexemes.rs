@@ -145,6 +145,8 @@ impl<'a> Lexemes<'a> {
         let is_keyword = |word: &&&str| {
             word.chars().all(char::is_alphanumeric)
                 && !KINDS.contains(word)
+                // The grammar has locations in any expression, and only a predicate may.
+                && (**word != "at" || self.dialect == Dialect::Properties)
                 && !(terminals.contains(&"name") && ALSO_NAMES.contains(word))
         };
         terminals.iter().filter(is_keyword).map(|&word| word.to_owned()).collect()

@@ -11,7 +11,7 @@ fn neovim_shows_a_refutation_and_fixes_it() {
         Sandbox::with("signs.basl", SCHOOL_SIGNS.replace("(POS, POS)", "/* é𝄞 */ (POS, POS)"));
     sandbox.write(
         "user.spad",
-        "import \"signs.basl\";\nprocess   P(Signs);\nP(POS) -> P(NEG);\ninit P(POS);\n",
+        "import \"signs.basl\";\nprocess   P(Signs);\nP(POS) -> P(NEG);\ninit P(POS);\nbad zero = P(ZERO);\n",
     );
     sandbox.write("ceiling.basl", CEILING);
     sandbox.write("session.lua", include_str!("neovim.lua"));

@@ -156,10 +156,6 @@ fn an_unsaved_import_counts_until_it_is_closed() {
     assert_eq!(editor.decided("user.basl", version).codes(), ["E0002"]);
 
     sandbox.write("lib/signs.basl", mended);
-    editor.notify(
-        "workspace/didChangeWatchedFiles",
-        json!({"changes": [{"uri": editor.uri("lib/signs.basl"), "type": 1}]}),
-    );
     assert_eq!(editor.decided("user.basl", version).verdict, "holds");
 }
 
@@ -275,4 +271,45 @@ fn an_import_from_a_crate_is_found_and_counts_unsaved() {
     assert_eq!(editor.decided("user/a.basl", version).codes(), ["E0305"]);
     editor.open("lib/basl/signs.basl", &SCHOOL_SIGNS.replace("(POS, POS) -> POS;", ""));
     assert_eq!(editor.decided("user/a.basl", version).verdict, "holds");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_verdict_follows_links_and_folders_that_move() {
+    let sandbox = Sandbox::with("bad.basl", SCHOOL_SIGNS);
+    sandbox.write("good.basl", "abstraction A extends int = Signs;");
+    sandbox.write("lib/other.basl", "");
+    let link = |target: &str| {
+        std::os::unix::fs::symlink(sandbox.path(target), sandbox.path("new")).unwrap();
+        std::fs::rename(sandbox.path("new"), sandbox.path("lib/link.basl")).unwrap();
+    };
+    link("good.basl");
+    let mut editor = start(&sandbox);
+    editor.check("good.basl", &sandbox.read("good.basl"));
+    let version = editor.open("user.basl", "import \"lib/link.basl\";");
+    assert_eq!(editor.decided("user.basl", version).verdict, "holds");
+    link("bad.basl");
+    assert_eq!(editor.decided("user.basl", version).verdict, "violated");
+    // Each name of one file has its own text.
+    assert_eq!(editor.check("lib/link.basl", "junk").verdict, "error");
+    assert_eq!(editor.check("bad.basl", SCHOOL_SIGNS).verdict, "violated");
+    let mut editor = start(&sandbox);
+    let version = editor.open("user.basl", "import \"lib/other.basl\";");
+    assert_eq!(editor.decided("user.basl", version).verdict, "holds");
+    std::fs::rename(sandbox.path("lib"), sandbox.path("moved")).unwrap();
+    assert_eq!(editor.decided("user.basl", version).codes(), ["E0002"]);
+}
+
+#[test]
+fn what_has_not_been_verified_is_not_said_to_hold() {
+    let sandbox = Sandbox::new();
+    let mut editor = start(&sandbox);
+    let cases = [
+        ("a.prop", "predicate p = A.x; property never = p is absent;", "well-formed"),
+        ("a.spad", "process P; init P;", "well-formed"),
+        ("a.spad", "process P; init P; bad two = P || P;", "holds"),
+    ];
+    for (name, text, verdict) in cases {
+        assert_eq!(editor.check(name, text).verdict, verdict);
+    }
 }

@@ -54,6 +54,14 @@ fn a_rename_that_would_do_harm_is_refused() {
     let sandbox = samples();
     sandbox.write("broken.basl", "import \"tokens.basl\";\nabstraction Damp extends = Wet;");
     sandbox.write("product.basl", "import \"elements.basl\";\ndomain P extends u4 = Base * Constant begin rank (a) = a.base.floor; widen (a, b) = T; end");
+    sandbox.write(
+        "latin.basl",
+        b"import \"tokens.basl\"; /* \xe9\xbb */ function f(n) = isSmall(n, 1);",
+    );
+    sandbox.write(
+        "lost.basl",
+        "import \"nowhere.basl\"; import \"tokens.basl\"; function f(n) = uncalled(n);",
+    );
     let mut editor = start(&sandbox);
     let cases = [
         (0, "NI$L,", "two words", "is no name"),
@@ -62,7 +70,9 @@ fn a_rename_that_would_do_harm_is_refused() {
         (0, "(NIL, $x)", "MINUS", "would change what a name means"),
         // It would hide the one that `lamps.spad` uses.
         (0, "abstraction St$eps", "Range", "lamps.spad"),
-        (0, "abstraction W$et", "Moist", "mend the syntax errors"),
+        (0, "abstraction W$et", "Moist", "mend the errors"),
+        (0, "function unca$lled", "unused", "lost.basl"),
+        (0, "function isSm$all", "isLess", "not in UTF-8"),
         (0, "+ a$dd", "plus", "not a name that these files declare"),
         (1, "domain Ba$se", "Low", "product.basl"),
         (2, "Ran$ge", "Span", "standard library"),
@@ -95,4 +105,69 @@ fn a_library_outside_the_workspace_is_left_alone() {
         json!({}),
     );
     assert!(refusal.unwrap_err().1.contains("outside the workspace"));
+}
+
+#[test]
+fn names_that_are_spelt_alike_are_told_apart_and_overrides_are_kept() {
+    // Each `X` is the name that is renamed, each `Y` another that is spelt the same, and `Z` the new name.
+    let cases = [
+        (
+            "a.spad",
+            "abstraction Up extends i8 = Signs begin operation $X(a) = a; end
+             abstraction Down extends i8 = Signs begin operation Y(a) = a; operation Z(a) = -a; end
+             process P(Up), Q(Down); P(n) -> P(X(n)); Q(n) -> Q(Y(Y(n))); init P(X(POS));",
+        ),
+        (
+            "a.spad",
+            "abstraction A extends i8 begin TOKENS = {LO, $X}; abstract (n) begin n < 0 -> LO; _ -> X; end
+               operation pick(a, s: B) = s; end
+             abstraction B extends i8 begin TOKENS = {Z, Y}; abstract (n) begin n < 0 -> Z; _ -> Y; end end
+             process P(A); P(c) -> P(pick(c, Y)) when pick(X, Y) == X; init P(X);",
+        ),
+        (
+            "a.basl",
+            "domain D<N: machine> extends N begin field hi; function X(n) = n;
+               contains (n) = n <= hi; top = D(MAX); abstract (n) = D(X(n)); end
+             domain E<N: machine> extends N = D begin function $X(n) = MAX; end
+             domain F<N: machine> extends N = Interval begin function Y(n) = n; end",
+        ),
+        (
+            "a.basl",
+            "model M begin field n: integral; method X() begin _ -> return; end end
+             model K extends M begin method $X() begin _ -> n = 1; end end
+             abstraction A extends K = Point begin method X begin POINT -> POINT; end end",
+        ),
+        (
+            "a.basl",
+            "function get(a) = a.X;
+             domain D extends u8 begin field Y; contains (n) = n <= Y; top = D(MAX); end
+             domain E extends u8 begin field $X; contains (n) = n <= X; top = E(MAX); meet (a, b) = E(get(a)); end",
+        ),
+        (
+            "a.basl",
+            "abstraction Low extends int begin TOKENS = {$X, HI}; abstract (n) begin n < 0 -> X; _ -> HI; end end
+             abstraction F extends List = Emptiness begin values int = Low; end
+             abstraction P extends List = F * Contains
+               begin method get begin (_, X) -> throw IndexOutOfBoundsException; end end",
+        ),
+    ];
+    let sandbox = Sandbox::new();
+    let mut editor = start(&sandbox);
+    for (name, template) in cases {
+        let spelt = |renamed: &str| {
+            let words = template.split_inclusive(|letter: char| !letter.is_alphanumeric());
+            let word = |word: &str| match word
+                .split_at(word.trim_end_matches(|letter: char| !letter.is_alphanumeric()).len())
+            {
+                ("X", rest) => format!("{renamed}{rest}"),
+                ("Y", rest) => format!("Old{rest}"),
+                _ => word.to_owned(),
+            };
+            String::from_iter(words.map(word))
+        };
+        let edit =
+            editor.ask_at("rename", name, &spelt("Old"), json!({"newName": "Z"})).expect(template);
+        let renamed = apply(&spelt("Old").replace('$', ""), &edit["changes"][editor.uri(name)]);
+        assert_eq!(renamed, spelt("Z").replace('$', ""));
+    }
 }

@@ -20,6 +20,7 @@ use crate::driver::Compiler;
 use crate::logic::solver::{Abandoned, supervise};
 
 const MANIFEST: &str = "Cargo.toml";
+const LOCK: &str = "Cargo.lock";
 const CONFIGURATION: &str = ".cargo/config.toml";
 /// `cargo fetch` mends a failure without changing any file of the project.
 const LIFE_OF_A_FAILURE: Duration = Duration::from_secs(5);
@@ -64,6 +65,10 @@ impl Compiler {
             return Ok(Arc::clone(known));
         }
         let (memory, asked) = (self.options.libraries.asked.clone(), manifest.clone());
+        let folders = manifest.ancestors().skip(1);
+        self.shelf
+            .sought
+            .extend(folders.flat_map(|folder| [MANIFEST, LOCK].map(|name| folder.join(name))));
         let subject = format!("the dependencies in {}", named(&manifest));
         // Cargo waits for as long as another Cargo is downloading.
         let packages = match supervise(self.deadline, move || memory.recall(asked)) {
@@ -107,7 +112,7 @@ impl Answer {
         let stamped = |path: PathBuf| (path.clone(), stamp(&path));
         // Any folder above may be the workspace's. These are stamped first, so that no edit is missed.
         let folders = manifest.ancestors().skip(1);
-        let names = [MANIFEST, "Cargo.lock", CONFIGURATION];
+        let names = [MANIFEST, LOCK, CONFIGURATION];
         let above = folders.flat_map(|folder| names.map(|name| folder.join(name)));
         let mut stamps = Vec::from_iter(above.map(stamped));
         let metadata = ask(manifest);

@@ -2,7 +2,7 @@
 
 use super::expressions::{Context, Holder};
 use super::tokens::Tokens;
-use super::{Kind, Resolver, Symbol, Word, base, lineage};
+use super::{Kind, Resolver, Symbol, Word, lineage};
 use crate::logic::concrete::{Op, Type};
 use crate::syntax::ast::{self, Clause, Effect, Element, Feature, Member, Name, Names, TokenName};
 use crate::typing::{DeclaredMethod, Definition, ModuleId};
@@ -188,10 +188,16 @@ impl<'p> Resolver<'p> {
         own: &Tokens<'p>,
     ) -> Shape<'p> {
         let methods = self.methods(models);
-        self.refer(
-            name,
-            methods.iter().map(|method| Symbol::declared(&method.written.name, Kind::Method)),
-        );
+        let of_declarer = |method: &DeclaredMethod<'p>| {
+            let declarer = self.models.find(method.declarer.into(), method.module, None)?;
+            self.method_symbols(declarer)
+                .into_iter()
+                .find(|symbol| symbol.name == method.written.name.text)
+        };
+        let wanted = methods
+            .iter()
+            .filter(|method| self.cursor.is_some() || method.written.name.text == name.text);
+        self.refer(name, wanted.filter_map(of_declarer));
         let Some(method) = methods.iter().find(|method| method.written.name.text == name.text)
         else {
             return Shape::of(own);
@@ -209,15 +215,14 @@ impl<'p> Resolver<'p> {
         Shape { operands: operands.collect(), returned, ..Shape::of(own) }
     }
 
-    fn tokens_named(&self, word: Word, module: ModuleId) -> Tokens<'p> {
+    pub(super) fn tokens_named(&self, word: Word, module: ModuleId) -> Tokens<'p> {
         let definition = self.abstractions.find(word, module, None);
         definition.map(|definition| self.tokens(definition)).unwrap_or_default()
     }
 
     /// The tokens that stand for numbers of one type in the methods of `owner`.
     fn values(&self, owner: Definition, number: Type, place: &Name) -> Tokens<'p> {
-        let base = |layer| base(layer, self.written_abstraction(layer), &self.abstractions);
-        let chosen = lineage(owner, base).into_iter().find_map(|layer| {
+        let chosen = self.ancestry(vec![owner]).into_iter().find_map(|layer| {
             self.written_abstraction(layer).members.iter().find_map(|member| match member {
                 Member::Values(ty, factors) if Type::named(&ty.text) == Some(number) => {
                     Some(self.tokens_of_factors(factors, layer.module, None))
@@ -261,6 +266,14 @@ impl<'p> Resolver<'p> {
         models.iter().flat_map(of_model).collect()
     }
 
+    fn method_symbols(&self, model: Definition) -> Vec<Symbol<'p>> {
+        let methods = self.methods(&self.model_lineage(model));
+        Symbol::overriding(
+            &Vec::from_iter(methods.iter().map(|method| &method.written.name)),
+            Kind::Method,
+        )
+    }
+
     pub(super) fn model(&self, definition: Definition) {
         let written = self.written_model(definition);
         self.declare(&written.name, Kind::Model);
@@ -269,6 +282,7 @@ impl<'p> Resolver<'p> {
         }
         let fields = self.model_fields(&self.model_lineage(definition));
         let context = Context { locals: fields.clone(), fields, ..Context::default() };
+        let methods = self.method_symbols(definition);
         for feature in &written.members {
             match feature {
                 Feature::Field(field) => {
@@ -276,7 +290,10 @@ impl<'p> Resolver<'p> {
                     self.type_in_model(&field.ty, written);
                 }
                 &Feature::Invariant(condition) => _ = self.expression(condition, &context),
-                Feature::Method(method) => self.method(method, written, context.clone()),
+                Feature::Method(method) => {
+                    self.refer(&method.name, methods.iter().cloned());
+                    self.method(method, written, context.clone());
+                }
             }
         }
     }
@@ -291,7 +308,6 @@ impl<'p> Resolver<'p> {
     }
 
     fn method(&self, method: &'p ast::Method, model: &'p ast::Model, mut context: Context<'p>) {
-        self.declare(&method.name, Kind::Method);
         // A constructor has no object to read, so its parameters may be named like the fields.
         let inputs = || method.parameters.iter().chain(&method.choices);
         self.parameters(inputs().map(|input| &input.name), &mut context);

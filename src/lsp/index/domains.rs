@@ -60,7 +60,7 @@ impl<'p> Resolver<'p> {
             names.map(|name| Holder { symbol: Symbol::declared(name, Kind::Field), domain: None });
         let factors = written.factors.iter().zip(domain::field_names(&written.factors));
         let factors = factors.map(|(factor, name)| Holder {
-            symbol: Symbol { name: name.into(), kind: Kind::Field, declaration: None },
+            symbol: Symbol::built_in(name, Kind::Field),
             domain: self.domains.find((&factor.name).into(), last.module, Some(last)),
         });
         plain.chain(factors).collect()
@@ -118,17 +118,21 @@ impl<'p> Resolver<'p> {
     pub(super) fn domain(&self, definition: Definition) {
         let written = self.written_domain(definition);
         let mut context = self.header(definition, written, &self.domains);
-        context.functions.extend(self.inherited(definition).filter_map(|member| match member {
-            Member::Function(function) => Some(Symbol::declared(&function.name, Kind::Function)),
+        let functions = self.inherited(definition).filter_map(|member| match member {
+            Member::Function(function) => Some(&function.name),
             _ => None,
-        }));
+        });
+        context.functions = Symbol::overriding(&Vec::from_iter(functions), Kind::Function);
         let fields = self.fields(definition);
         let factors = fields.iter().filter_map(|field| field.domain);
         [definition]
             .into_iter()
             .chain(factors)
             .for_each(|domain| self.relate(domain, &mut context));
-        for member in members(written) {
+        // Functions come after their likely callers, which tell what they are given.
+        let (functions, others): (Vec<_>, Vec<_>) =
+            members(written).into_iter().partition(|member| matches!(member, Member::Function(_)));
+        for member in others.into_iter().chain(functions.into_iter().rev()) {
             let mut context = context.clone();
             match member {
                 &Member::Require(condition) | &Member::Section(condition, _) => {
@@ -204,12 +208,7 @@ impl<'p> Resolver<'p> {
         if matches!(&*block.keyword.text, "contains" | "abstract") {
             domains.clear();
         }
-        for (position, name) in block.parameters.iter().enumerate() {
-            context.bind(
-                self.declare(name, Kind::Parameter),
-                domains.get(position).copied().flatten(),
-            );
-        }
+        self.elements(&block.parameters, &domains, &mut context);
         self.lines(&block.body, &mut context);
     }
 
@@ -222,9 +221,7 @@ impl<'p> Resolver<'p> {
             }
             Target::Instance(parameter) => self.type_parameter(parameter, &mut context),
         }
-        for name in &written.parameters {
-            context.bind(self.declare(name, Kind::Parameter), Some(domain));
-        }
+        self.elements(&written.parameters, &[Some(domain)], &mut context);
         written.body.iter().for_each(|body| self.lines(body, &mut context));
     }
 }

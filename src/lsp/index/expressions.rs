@@ -40,12 +40,12 @@ impl<'p> Resolver<'p> {
     pub(super) fn expression(&self, root: ExprId, context: &Context<'p>) -> Option<Definition> {
         let mut stack: Vec<Option<Definition>> = Vec::new();
         for expr in self.tree(self.root).exprs.postfix(root) {
-            let operand = stack.drain(stack.len() - expr.kind.operands()..).flatten().next();
+            let operands = stack.split_off(stack.len() - expr.kind.operands());
             stack.push(match &expr.kind {
                 ExprKind::Name(text) => self.path(Word { text, span: expr.span }, context),
-                ExprKind::Call { function, .. } => self.call(function, operand, context),
+                ExprKind::Call { function, .. } => self.call(function, operands, context),
                 ExprKind::Cast(ty) => self.refer_to_type(ty, context).and(None),
-                _ => operand,
+                _ => operands.into_iter().flatten().next(),
             });
         }
         stack.pop().flatten()
@@ -90,12 +90,15 @@ impl<'p> Resolver<'p> {
     fn call(
         &self,
         name: &'p Name,
-        argument: Option<Definition>,
+        arguments: Vec<Option<Definition>>,
         context: &Context<'p>,
     ) -> Option<Definition> {
-        if self.refer(name, context.functions.iter().cloned()).is_some()
-            || self.refer_to_definition(name, &self.functions, None).is_some()
-        {
+        let argument = arguments.iter().flatten().next().copied();
+        let function = self.refer(name, context.functions.iter().cloned()).or_else(|| {
+            Some(self.functions.symbol(self.refer_to_definition(name, &self.functions, None)?))
+        });
+        if let Some(declaration) = function.and_then(|function| function.declaration) {
+            self.arguments.borrow_mut().entry(declaration).or_insert(arguments);
             return argument;
         }
         for &domain in &context.related {
@@ -119,7 +122,8 @@ impl<'p> Resolver<'p> {
 
     pub(super) fn function_body(&self, function: &'p Function, outer: &Context<'p>) {
         let mut context = outer.clone();
-        self.parameters(&function.parameters, &mut context);
+        let given = self.arguments.borrow().get(&function.name.span).cloned().unwrap_or_default();
+        self.elements(&function.parameters, &given, &mut context);
         self.lines(&function.body, &mut context);
     }
 
@@ -129,6 +133,21 @@ impl<'p> Resolver<'p> {
         context: &mut Context<'p>,
     ) {
         names.into_iter().for_each(|name| context.bind(self.declare(name, Kind::Parameter), None));
+    }
+
+    /// Parameters that may hold elements, with the domains of the first few.
+    pub(super) fn elements(
+        &self,
+        names: &'p [Name],
+        domains: &[Option<Definition>],
+        context: &mut Context<'p>,
+    ) {
+        for (position, name) in names.iter().enumerate() {
+            context.bind(
+                self.declare(name, Kind::Parameter),
+                domains.get(position).copied().flatten(),
+            );
+        }
     }
 
     pub(super) fn lines(&self, lines: &'p [Line], context: &mut Context<'p>) {

@@ -8,11 +8,13 @@ mod abstractions;
 mod domains;
 mod expressions;
 mod properties;
+mod system_expressions;
 mod systems;
 mod tokens;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use crate::base::diagnostic::Diagnostics;
 use crate::base::source::{Sources, Span};
@@ -71,16 +73,29 @@ pub(super) struct Symbol<'p> {
     pub kind: Kind,
     /// `None` for what is built in, or is Java's.
     pub declaration: Option<Span>,
+    /// The same, unless that overrides another: then the first of them. All must be spelt alike.
+    original: Option<Span>,
 }
 
 impl<'p> Symbol<'p> {
     fn declared(name: impl Into<Word<'p>>, kind: Kind) -> Self {
         let Word { text, span } = name.into();
-        Self { name: text.into(), kind, declaration: Some(span) }
+        Self { name: text.into(), kind, declaration: Some(span), original: Some(span) }
     }
 
-    fn built_in(name: &'p str, kind: Kind) -> Self {
-        Self { name: name.into(), kind, declaration: None }
+    fn built_in(name: impl Into<Cow<'p, str>>, kind: Kind) -> Self {
+        Self { name: name.into(), kind, declaration: None, original: None }
+    }
+
+    /// The first of `names` that are spelt alike overrides the later ones.
+    fn overriding(names: &[&'p Name], kind: Kind) -> Vec<Self> {
+        let originals =
+            HashMap::<_, _>::from_iter(names.iter().map(|name| (&name.text, name.span)));
+        let symbol = |&name: &&'p Name| Self {
+            original: Some(originals[&name.text]),
+            ..Self::declared(name, kind)
+        };
+        names.iter().map(symbol).collect()
     }
 }
 
@@ -90,6 +105,8 @@ pub(super) struct Occurrence {
     pub span: Span,
     pub kind: Kind,
     pub declaration: Option<Span>,
+    /// As for a [`Symbol`].
+    pub original: Option<Span>,
 }
 
 impl Occurrence {
@@ -194,6 +211,8 @@ struct Resolver<'p> {
     functions: Namespace<'p>,
     cursor: Option<Span>,
     index: RefCell<Index>,
+    /// By a function's name, the domains of the arguments in its first call.
+    arguments: RefCell<HashMap<Span, Vec<Option<Definition>>>>,
 }
 
 impl<'p> Resolver<'p> {
@@ -215,6 +234,7 @@ impl<'p> Resolver<'p> {
             functions: namespace!(Function, functions),
             cursor,
             index: RefCell::default(),
+            arguments: RefCell::default(),
         }
     }
 
@@ -232,17 +252,22 @@ impl<'p> Resolver<'p> {
         (0..tree.abstractions.len()).map(own).for_each(|definition| self.abstraction(definition));
         (0..tree.domains.len()).map(own).for_each(|definition| self.domain(definition));
         (0..tree.models.len()).map(own).for_each(|definition| self.model(definition));
-        // Any domain may call these.
+        // Any domain may call these. They come after their likely callers, which tell what they are given.
         let fields = self.domains.all().flat_map(|domain| self.fields(domain)).collect();
         let context =
             Context { fields, related: self.domains.all().collect(), ..Context::default() };
-        tree.functions.iter().for_each(|function| self.function(function, &context));
+        tree.functions.iter().rev().for_each(|function| self.function(function, &context));
         tree.system.iter().chain(&tree.damaged_system).for_each(|system| self.system(system));
         self.claims(&tree.claims);
     }
 
     fn record(&self, span: Span, kind: Kind, declaration: Option<Span>) {
-        self.index.borrow_mut().occurrences.push(Occurrence { span, kind, declaration });
+        self.index.borrow_mut().occurrences.push(Occurrence {
+            span,
+            kind,
+            declaration,
+            original: declaration,
+        });
     }
 
     /// Whether the word is the one being typed. If so, it could be any of `symbols`.
@@ -277,7 +302,13 @@ impl<'p> Resolver<'p> {
             return None;
         }
         let symbol = symbols.find(|symbol| symbol.name == word.text)?;
-        self.record(word.span, symbol.kind, symbol.declaration);
+        let Symbol { kind, declaration, original, .. } = symbol;
+        self.index.borrow_mut().occurrences.push(Occurrence {
+            span: word.span,
+            kind,
+            declaration,
+            original,
+        });
         Some(symbol)
     }
 

@@ -1,6 +1,7 @@
 //! The names in a rewrite system.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 
@@ -8,27 +9,21 @@ use super::expressions::Context;
 use super::tokens::Tokens;
 use super::{Kind, Resolver, Symbol, Word};
 use crate::spad::DEADLOCK;
-use crate::syntax::ast::{ExprId, ExprKind, Member, Name};
+use crate::syntax::ast::{ExprId, ExprKind, Name};
 use crate::syntax::rewrite::{Applied, Clause, Declared, Sort, SortKind, Statements, Term};
 
-/// A position in [`System::sorts`].
-type SortId = usize;
+/// The values of a type.
+pub(super) type Values<'p> = Rc<Tokens<'p>>;
 
 /// Each name with what it means, and the sorts of its parameters or of its value.
-type Names<'p> = IndexMap<&'p str, (Symbol<'p>, Vec<SortId>)>;
+type Names<'p> = IndexMap<&'p str, (Symbol<'p>, Vec<Values<'p>>)>;
 
-/// Two enumerations may each have a value `ON`, so such a name waits for the sort of what it meets.
-#[derive(Default)]
-struct Operand<'p> {
-    sort: Option<SortId>,
-    values: Vec<Word<'p>>,
-}
-
-struct System<'r, 'p> {
-    resolver: &'r Resolver<'p>,
-    sorts: Vec<Tokens<'p>>,
+pub(super) struct System<'r, 'p> {
+    pub resolver: &'r Resolver<'p>,
+    pub definers: Vec<Values<'p>>,
+    sorts: Vec<Values<'p>>,
     /// The type checker takes abstractions that are spelt alike for one.
-    by_spelling: HashMap<String, SortId>,
+    by_spelling: HashMap<String, Values<'p>>,
     types: Names<'p>,
     /// The processes and the sets.
     terms: Names<'p>,
@@ -44,6 +39,7 @@ impl<'p> Resolver<'p> {
         let (sorts, by_spelling, types, terms, actions, shared, variables) = Default::default();
         let mut system = System {
             resolver: self,
+            definers: self.definers(),
             sorts,
             by_spelling,
             types,
@@ -66,7 +62,7 @@ impl<'p> Resolver<'p> {
             guards.into_iter().for_each(|guard| system.expression(guard, None));
             for assignment in &rule.assignments {
                 let sort = system.refer(&assignment.target, &system.shared).and_then(first);
-                assignment.value.iter().for_each(|&value| system.expression(value, sort));
+                assignment.value.iter().for_each(|&value| system.expression(value, sort.clone()));
             }
         }
         system.is_in_set = true;
@@ -77,25 +73,13 @@ impl<'p> Resolver<'p> {
             guards.into_iter().for_each(|guard| system.expression(guard, None));
         }
     }
-
-    /// Those that abstractions define, which a rule may call.
-    fn defined_operations(&self) -> impl Iterator<Item = Symbol<'p>> {
-        let members =
-            self.abstractions.all().flat_map(|owner| &self.written_abstraction(owner).members);
-        members.filter_map(|member| match member {
-            Member::Operation(operation) => {
-                Some(Symbol::declared(&operation.name, Kind::Operation))
-            }
-            _ => None,
-        })
-    }
 }
 
-fn first(sorts: Vec<SortId>) -> Option<SortId> {
-    sorts.first().copied()
+pub(super) fn first<'p>(sorts: Vec<Values<'p>>) -> Option<Values<'p>> {
+    sorts.into_iter().next()
 }
 
-fn built_in<const N: usize>(names: [&str; N], kind: Kind) -> [Symbol<'_>; N] {
+pub(super) fn built_in<const N: usize>(names: [&str; N], kind: Kind) -> [Symbol<'_>; N] {
     names.map(|name| Symbol::built_in(name, kind))
 }
 
@@ -117,7 +101,7 @@ impl<'p> System<'_, 'p> {
         }
         for variable in &statements.variables {
             let sort = self.sort(&variable.sort, None);
-            self.expression(variable.initial, Some(sort));
+            self.expression(variable.initial, Some(Rc::clone(&sort)));
             let symbol = self.resolver.declare(&variable.name, Kind::SharedVariable);
             self.shared.insert(&variable.name.text, (symbol, vec![sort]));
         }
@@ -131,7 +115,7 @@ impl<'p> System<'_, 'p> {
         declared.iter().map(family).collect()
     }
 
-    fn sort(&mut self, sort: &'p Sort, alias: Option<&Name>) -> SortId {
+    fn sort(&mut self, sort: &'p Sort, alias: Option<&Name>) -> Values<'p> {
         let resolver = self.resolver;
         let tokens = match &sort.kind {
             &SortKind::Range(first, last) => {
@@ -153,20 +137,23 @@ impl<'p> System<'_, 'p> {
                 }
                 resolver.factors(factors, &resolver.abstractions, None, &Context::default());
                 let spelling = resolver.sources.text(sort.span).split_whitespace().collect();
-                let known = *self.by_spelling.entry(spelling).or_insert(self.sorts.len());
-                if known < self.sorts.len() {
-                    return known;
-                }
                 let origin = alias.map_or(sort.span, |alias| alias.span);
-                resolver.tokens_of_factors(factors, resolver.root, Some(origin))
+                let known = self.by_spelling.entry(spelling).or_insert_with(|| {
+                    let tokens =
+                        Rc::new(resolver.tokens_of_factors(factors, resolver.root, Some(origin)));
+                    self.sorts.push(Rc::clone(&tokens));
+                    tokens
+                });
+                return Rc::clone(known);
             }
         };
-        self.sorts.push(tokens);
-        self.sorts.len() - 1
+        let tokens = Rc::new(tokens);
+        self.sorts.extend((!tokens.is_empty()).then(|| Rc::clone(&tokens)));
+        tokens
     }
 
     /// By hashing, since a system may have thousands of names.
-    fn refer(&self, name: impl Into<Word<'p>>, names: &Names<'p>) -> Option<Vec<SortId>> {
+    fn refer(&self, name: impl Into<Word<'p>>, names: &Names<'p>) -> Option<Vec<Values<'p>>> {
         let word = name.into();
         if self.resolver.offer(word, names.values().map(|(symbol, _)| symbol.clone())) {
             return None;
@@ -176,21 +163,21 @@ impl<'p> System<'_, 'p> {
         Some(sorts.clone())
     }
 
-    fn refer_to_variable(&self, word: Word<'p>) -> Option<Vec<SortId>> {
+    pub(super) fn refer_to_variable(&self, word: Word<'p>) -> Option<Vec<Values<'p>>> {
         self.refer(word, &self.variables).or_else(|| self.refer(word, &self.shared))
     }
 
-    fn refer_to_value(&self, word: Word<'p>, sort: Option<SortId>) -> bool {
-        let sorts = sort.map_or(&self.sorts[..], |sort| &self.sorts[sort..=sort]);
+    pub(super) fn refer_to_value(&self, word: Word<'p>, sort: Option<&Values<'p>>) -> bool {
+        let sorts = sort.map_or(&self.sorts[..], std::slice::from_ref);
         let constants = built_in(["true", "false", DEADLOCK], Kind::Constant);
         let constants =
             constants.into_iter().filter(|known| self.is_in_set || known.name != DEADLOCK);
         sorts.iter().any(|tokens| self.resolver.refer_to_token(word, tokens))
-            || sort.is_none_or(|sort| self.sorts[sort].is_empty())
+            || sort.is_none_or(|sort| sort.is_empty())
                 && self.resolver.refer(word, constants).is_some()
     }
 
-    fn bind(&mut self, word: Word<'p>, sort: Option<SortId>) {
+    fn bind(&mut self, word: Word<'p>, sort: Option<Values<'p>>) {
         let symbol = self.resolver.declare(word, Kind::Variable);
         self.variables.insert(word.text, (symbol, Vec::from_iter(sort)));
     }
@@ -221,64 +208,21 @@ impl<'p> System<'_, 'p> {
     }
 
     /// Where it `binds`, a bare name that means nothing yet is a new variable.
-    fn arguments(&mut self, applied: &'p Applied, sorts: &[SortId], binds: bool) {
+    fn arguments(&mut self, applied: &'p Applied, sorts: &[Values<'p>], binds: bool) {
         let exprs = &self.resolver.tree(self.resolver.root).exprs;
         for (position, &argument) in applied.arguments.iter().enumerate() {
-            let (Some(argument), sort) = (argument, sorts.get(position).copied()) else { continue };
+            let (Some(argument), sort) = (argument, sorts.get(position).cloned()) else { continue };
             match exprs.kind(argument) {
                 ExprKind::Name(text) if binds => {
                     let word = Word { text, span: exprs.span(argument) };
-                    if self.refer_to_variable(word).is_none() && !self.refer_to_value(word, sort) {
+                    if self.refer_to_variable(word).is_none()
+                        && !self.refer_to_value(word, sort.as_ref())
+                    {
                         self.bind(word, sort);
                     }
                 }
                 _ => self.expression(argument, sort),
             }
         }
-    }
-
-    fn expression(&self, root: ExprId, wanted: Option<SortId>) {
-        let settle = |Operand { sort, values }: Operand<'p>| {
-            for word in values {
-                // An operation's operands may be of other sorts than its result.
-                if !self.refer_to_value(word, sort) && self.resolver.cursor.is_none() {
-                    self.refer_to_value(word, None);
-                }
-            }
-        };
-        let mut stack: Vec<Operand> = Vec::new();
-        for expr in self.resolver.tree(self.resolver.root).exprs.postfix(root) {
-            let operands = stack.drain(stack.len() - expr.kind.operands()..);
-            let mut merged = operands
-                .reduce(|mut all, next| {
-                    all.values.extend(next.values);
-                    Operand { sort: all.sort.or(next.sort), ..all }
-                })
-                .unwrap_or_default();
-            match &expr.kind {
-                ExprKind::Name(text) => {
-                    let word = Word { text, span: expr.span };
-                    match self.refer_to_variable(word) {
-                        Some(sorts) => merged.sort = first(sorts),
-                        None => merged.values.push(word),
-                    }
-                }
-                ExprKind::Call { function, .. } => {
-                    let exact = built_in(["abs", "floorMod"], Kind::Function);
-                    self.resolver
-                        .refer(&**function, self.resolver.defined_operations().chain(exact));
-                }
-                ExprKind::Infix(symbol)
-                    if ["==", "!=", "<", "<=", ">", ">="].contains(&symbol.text) =>
-                {
-                    settle(std::mem::take(&mut merged));
-                }
-                _ => {}
-            }
-            stack.push(merged);
-        }
-        // The place knows better than a variable in the condition of `?`.
-        let result = stack.pop().unwrap_or_default();
-        settle(Operand { sort: wanted.or(result.sort), ..result });
     }
 }

@@ -19,6 +19,8 @@ struct Declared<'p> {
 pub(super) struct Tokens<'p> {
     /// Where the abstraction is named.
     origin: Option<Span>,
+    /// The definitions that it is made of, the nearest first.
+    pub ancestry: Vec<Definition>,
     /// Those of each factor.
     factors: Vec<Vec<Declared<'p>>>,
 }
@@ -26,7 +28,7 @@ pub(super) struct Tokens<'p> {
 impl<'p> Tokens<'p> {
     pub fn of_enumeration(values: &'p [Name]) -> Self {
         let values = values.iter().map(|name| Declared { name, is_family: false });
-        Self { origin: None, factors: vec![values.collect()] }
+        Self { factors: vec![values.collect()], ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -97,21 +99,28 @@ impl<'p> Resolver<'p> {
         }
     }
 
-    /// `pending` has the first factor last.
-    fn tokens_of_each(&self, mut pending: Vec<Definition>, origin: Option<Span>) -> Tokens<'p> {
-        let mut factors = Vec::new();
-        for _ in 0..MOST_DEFINITIONS {
-            let Some(definition) = pending.pop() else { break };
-            let written = self.written_abstraction(definition);
-            factors.extend(written.members.iter().find_map(|member| match member {
-                Member::Tokens(declaration) => Some(declared(&declaration.value)),
-                _ => None,
-            }));
-            pending.extend(written.factors.iter().rev().filter_map(|factor| {
+    /// Each definition, followed by those that it is made of. `pending` has the first last.
+    pub(super) fn ancestry(&self, mut pending: Vec<Definition>) -> Vec<Definition> {
+        let all = std::iter::from_fn(|| {
+            let definition = pending.pop()?;
+            let factors = self.written_abstraction(definition).factors.iter().rev();
+            pending.extend(factors.filter_map(|factor| {
                 self.abstractions.find((&factor.name).into(), definition.module, Some(definition))
             }));
-        }
-        Tokens { origin, factors }
+            Some(definition)
+        });
+        all.take(MOST_DEFINITIONS).collect()
+    }
+
+    fn tokens_of_each(&self, definitions: Vec<Definition>, origin: Option<Span>) -> Tokens<'p> {
+        let ancestry = self.ancestry(definitions);
+        let factors = ancestry.iter().filter_map(|&definition| {
+            self.written_abstraction(definition).members.iter().find_map(|member| match member {
+                Member::Tokens(declaration) => Some(declared(&declaration.value)),
+                _ => None,
+            })
+        });
+        Tokens { origin, factors: factors.collect(), ancestry }
     }
 
     /// Whether the word is one of the tokens.
