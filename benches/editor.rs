@@ -81,13 +81,13 @@ fn subjects() -> [Subject; 5] {
             (step + 1) % (LINES / 2)
         )
     });
-    let interval = |title, text| Subject {
+    let domains = |title, text| Subject {
         title,
         name: "a.basl",
         text,
-        old: "wrapped(a.lo + b.lo, a.hi + b.hi, a, b)",
-        ill_typed: "wrapped(a.lo + b.lo#, a.hi + b.hi, a, b)",
-        unsound: ("wrapped(a.lo + b.lo + #, a.hi + b.hi, a, b)", "E0311"),
+        old: "ifKnown(a, b, a.value + b.value)",
+        ill_typed: "ifKnown(a, b, a.value + b.value#)",
+        unsound: ("ifKnown(a, b, a.value + b.value + #)", "E0311"),
     };
     [
         Subject {
@@ -106,11 +106,11 @@ fn subjects() -> [Subject; 5] {
             ill_typed: "n != n#",
             unsound: ("n == 100#", "E0305"),
         },
-        interval(
+        domains(
             "the standard domains, on 32 bits",
             library.to_owned() + &String::from_iter(instances),
         ),
-        interval("the standard domains, on every type", library.to_owned()),
+        domains("the standard domains, on every type", library.to_owned()),
         Subject {
             title: "a rewrite system",
             name: "a.spad",

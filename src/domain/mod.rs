@@ -81,7 +81,6 @@ pub(crate) struct Block {
     pub role: Role,
     pub origin: Origin,
     /// All of its text. That of a meaning is the formula.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub span: Option<Span>,
     pub claims_best: bool,
     pub doc: Option<String>,

@@ -51,7 +51,9 @@ impl Compiler {
         selection: Selection,
     ) -> Vec<Unsound> {
         let (mut open, mut refuted) = (Vec::new(), Vec::new());
-        for (block, written) in domains.blocks.iter().enumerate() {
+        let mut blocks = Vec::from_iter(domains.blocks.iter().enumerate());
+        blocks.sort_by_key(|(_, block)| !block.span.is_some_and(|text| self.is_edited(text)));
+        for (block, written) in blocks {
             let Origin::Written(header) = written.origin else { continue };
             let Some(obligation) = Obligation::new(domains, block) else {
                 let error = Diagnostic::new(
@@ -64,6 +66,9 @@ impl Compiler {
                 self.report_on(domains, block, error);
                 continue;
             };
+            if written.span.is_some_and(|text| self.is_edited(text)) {
+                self.sample(domains, [(block, &obligation)].into_iter());
+            }
             open.push(Open {
                 block,
                 header,
@@ -73,9 +78,7 @@ impl Compiler {
                 narrow_refutation: None,
             });
         }
-        if self.observer.is_some() {
-            self.sample(domains, &open);
-        }
+        self.sample(domains, open.iter().map(|open| (open.block, &open.obligation)));
         for effort in Effort::new(self.options.effort).rounds() {
             let mut findings =
                 self.decide(open.iter().map(|open| &open.obligation), effort).into_iter();
@@ -107,13 +110,20 @@ impl Compiler {
     }
 
     /// Previews the blocks that fail on likely values, so that no slow proof holds that news back.
-    fn sample(&mut self, domains: &Domains, open: &[Open]) {
-        let sampling = Effort::new(self.options.effort).only_sampling();
-        let findings = self.decide(open.iter().map(|open| &open.obligation), sampling);
-        let refuted = open.iter().zip(findings).filter_map(|(open, finding)| match finding {
-            Finding::Refuted(values) => Some((open.block, values)),
-            _ => None,
-        });
+    fn sample<'o>(
+        &mut self,
+        domains: &Domains,
+        blocks: impl Iterator<Item = (BlockId, &'o Obligation)>,
+    ) {
+        let (blocks, obligations): (Vec<_>, Vec<_>) =
+            blocks.filter(|_| self.observer.is_some()).unzip();
+        let findings =
+            self.decide(obligations.into_iter(), Effort::new(self.options.effort).only_sampling());
+        let refuted =
+            blocks.into_iter().zip(findings).filter_map(|(block, finding)| match finding {
+                Finding::Refuted(values) => Some((block, values)),
+                _ => None,
+            });
         self.preview(domains, &Vec::from_iter(refuted));
     }
 

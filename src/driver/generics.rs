@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::{Compiler, Unit, meeting};
 use crate::abstraction::{self, Abstraction, Scope, Unsound};
 use crate::base::diagnostic::{Code, Diagnostic, Verdict, quoted};
-use crate::base::source::{FileId, Span};
-use crate::domain::Selection;
+use crate::base::source::Span;
+use crate::domain::{self, Selection};
 use crate::logic::concrete::Type;
 use crate::syntax::ast::{self, Factor};
 use crate::typing::Program;
@@ -19,6 +19,13 @@ pub(crate) enum Untried {
     IsUnknown,
     /// The verdict is about tables, and it has none.
     Warns,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Goal {
+    Proof,
+    /// One type on which a definition has no error shows that it has none to report.
+    Types,
 }
 
 #[derive(Default)]
@@ -37,6 +44,16 @@ pub(crate) struct ProvedGeneric {
 impl Compiler {
     /// `units` are all the inputs, since one may have an instance of another's definition.
     pub fn prove_generics(&mut self, units: &[Unit], untried: Untried) -> Generics {
+        self.try_generics(units, untried, Goal::Proof)
+    }
+
+    /// Reports the type errors that [`Self::prove_generics`] would.
+    #[cfg(feature = "cli")]
+    pub fn check_types_of_generics(&mut self, unit: &Unit) {
+        self.try_generics(std::slice::from_ref(unit), Untried::IsUnknown, Goal::Types);
+    }
+
+    fn try_generics(&mut self, units: &[Unit], untried: Untried, goal: Goal) -> Generics {
         let mut used: HashSet<Span> =
             units.iter().flat_map(|unit| &unit.instantiated).copied().collect();
         let (mut generics, mut with_parameters) = (Generics::default(), Vec::new());
@@ -52,16 +69,19 @@ impl Compiler {
                 if !unused.contains(&written.name.span) {
                     continue;
                 } else if written.parameters.is_empty() {
-                    let instances = self.instances_on_each_type(&program, written, &mut used);
-                    self.prove_instances(instances, &mut generics);
+                    let instances = self.instances_on_each_type(&program, written, goal, &mut used);
+                    if goal == Goal::Proof {
+                        self.prove_instances(instances, &mut generics);
+                    }
                 } else {
                     with_parameters
                         .push((written.name.span, no_instance("abstraction", written, untried)));
                 }
             }
-            for (position, written) in
-                program.modules[program.root()].tree.domains.iter().enumerate()
-            {
+            let mut domains =
+                Vec::from_iter(program.modules[program.root()].tree.domains.iter().enumerate());
+            domains.sort_by_key(|(_, written)| !self.is_edited(written.span));
+            for (position, written) in domains {
                 if !unused.contains(&written.name.span) {
                     continue;
                 } else if let Some(parameter) =
@@ -71,13 +91,7 @@ impl Compiler {
                         .into_iter()
                         .filter_map(Type::named);
                     let types = self.options.as_type.map_or(types.collect(), |chosen| vec![chosen]);
-                    self.prove_generic_domain(
-                        unit.file,
-                        position,
-                        &written.name.text,
-                        types,
-                        &mut generics,
-                    );
+                    self.try_generic_domain(&program, position, types, goal, &mut generics);
                 } else {
                     with_parameters
                         .push((written.name.span, no_instance("domain", written, untried)));
@@ -97,6 +111,7 @@ impl Compiler {
         &mut self,
         program: &Program,
         written: &ast::Abstraction,
+        goal: Goal,
         used: &mut HashSet<Span>,
     ) -> Vec<Abstraction> {
         let parameter = written.type_parameter.as_ref().expect("it is generic, and has no other");
@@ -121,6 +136,9 @@ impl Compiler {
                     instance.context.uses.retain(|&place| place != span);
                     instance.context.note = Some(tried_note(&written.name.text, subject));
                     instances.push(instance);
+                    if goal == Goal::Types {
+                        break;
+                    }
                 }
                 (_, Verdict::Error) => _ = first_errors.get_or_insert(found),
                 _ => {
@@ -154,27 +172,33 @@ impl Compiler {
     }
 
     /// As for an abstraction, types on which it has an error are left out, unless all are.
-    fn prove_generic_domain(
+    fn try_generic_domain(
         &mut self,
-        file: FileId,
+        program: &Program,
         position: usize,
-        name: &str,
         types: Vec<Type>,
+        goal: Goal,
         generics: &mut Generics,
     ) {
+        let ast::Name { text: name, span } =
+            &program.modules[program.root()].tree.domains[position].name;
         let (mut proved, mut first_errors, errors) = (Vec::new(), None, self.diagnostics.errors());
         for ty in types {
             let selection = Selection { as_type: Some(ty), most_bits: None, only: Some(position) };
-            let (mut domains, found) = self.aside(|compiler| compiler.domains(file, selection));
+            let (mut domains, found) = self.aside(|compiler| {
+                domain::check(program, selection, &compiler.sources, &mut compiler.diagnostics)
+            });
             if found.verdict() != Verdict::Holds {
                 first_errors.get_or_insert(found);
                 continue;
+            } else if goal == Goal::Types {
+                return;
             }
             domains
                 .all
                 .iter_mut()
                 .for_each(|domain| domain.context.note = Some(tried_note(name, &ty.to_string())));
-            generics.unsound.extend(self.prove_domains(file, &domains, selection));
+            generics.unsound.extend(self.prove_domains(span.file, &domains, selection));
             if self.diagnostics.errors() > errors {
                 return;
             }

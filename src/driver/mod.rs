@@ -136,6 +136,8 @@ pub(crate) struct Compiler {
     pub sources: Sources,
     pub diagnostics: Diagnostics,
     pub observer: Option<Observer>,
+    /// Where the user is typing. What is there is tried first.
+    pub edit: Option<Span>,
 }
 
 impl Compiler {
@@ -149,11 +151,16 @@ impl Compiler {
             sources,
             diagnostics,
             observer: None,
+            edit: None,
         }
     }
 
     pub fn report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         self.diagnostics.report(result)
+    }
+
+    pub fn is_edited(&self, text: Span) -> bool {
+        self.edit.is_some_and(|edit| text.contains(edit))
     }
 
     /// Does some work, and keeps its diagnostics apart.

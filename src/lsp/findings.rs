@@ -26,6 +26,10 @@ pub(super) struct Finding {
 }
 
 impl Finding {
+    pub fn is_error(&self) -> bool {
+        self.diagnostic.severity == Some(lsp::DiagnosticSeverity::Error)
+    }
+
     /// One that is about the whole document.
     pub fn without_place(found: &Diagnostic) -> Self {
         Self { diagnostic: describe(found, lsp::Range::default()), fix: None }
@@ -45,7 +49,9 @@ pub(super) fn check_types(workspace: &Workspace, uri: &lsp::Uri) -> (Report, Opt
     let mut compiler = without_proofs(workspace.options(&path));
     let file = compiler.read(&path);
     let file = compiler.report(file);
-    compiler.guarded(|compiler| compiler.load_files(file.as_slice()));
+    let unit = compiler.guarded(|compiler| {
+        compiler.load_files(file.as_slice()).inspect(|unit| compiler.check_types_of_generics(unit))
+    });
     let mut found = compiler.diagnostics.in_order(&compiler.sources);
     let imports = found
         .iter()
@@ -53,7 +59,7 @@ pub(super) fn check_types(workspace: &Workspace, uri: &lsp::Uri) -> (Report, Opt
         .then(|| Imports::of(&path, &compiler));
     // Only the prover knows the tokens of a new product.
     let is_whole = found.extract_if(.., |found| found.code == Code::Undecided).count() == 0;
-    let has_failed = is_whole && compiler.diagnostics.errors() > 0;
+    let has_failed = is_whole && unit.flatten().is_none();
     let verdict = has_failed.then(|| compiler.diagnostics.verdict().as_str().to_owned());
     let findings =
         Translator { workspace, file, blocks: &[] }.findings(&found, &[], &compiler.sources);
@@ -71,13 +77,13 @@ pub(super) fn prove(workspace: Rc<Workspace>, uri: &lsp::Uri, send: fn(Report)) 
     compiler.guarded(|compiler| {
         let mut unit = compiler.load_files(&[file?])?;
         has_claims = unit.system.is_some() || unit.specification.is_some();
-        // What is being edited goes first.
-        let edited_at = workspace.documents[uri].edited_at;
-        let edit = Span::new(unit.file, edited_at..edited_at);
+        let document = &workspace.documents[uri];
+        let edit =
+            *compiler.edit.insert(Span::new(unit.file, document.edited_at..document.edited_at));
         unit.abstractions.sort_by_key(|written| !written.context.owns(edit));
+        let mut so_far = document.findings.clone();
         blocks = Vec::from_iter(fixes::mendable_blocks(&unit).filter_map(|block| block.span));
         let (workspace, blocks) = (Rc::clone(&workspace), blocks.clone());
-        let mut so_far = Vec::<Finding>::new();
         compiler.observer = Some(Box::new(move |diagnostics: &Diagnostics, repairs, sources| {
             let translator = Translator { workspace: &workspace, file, blocks: &blocks };
             let mut new = translator.findings(&diagnostics.in_order(sources), repairs, sources);

@@ -260,16 +260,12 @@ impl Server {
     fn check_edited(&mut self) {
         for uri in self.at_stage(Stage::Edited) {
             let (report, imports) = findings::check_types(&self.workspace, &uri);
-            let old = &self.statuses[&uri];
-            // Type errors that are gone must not linger.
-            let due =
-                (!old.has_type_errors).then(|| old.due.unwrap_or_else(|| Instant::now() + GRACE));
-            let status = Status {
-                stage: Stage::Unproved,
-                imports,
-                has_type_errors: report.verdict.is_some(),
-                due,
-            };
+            let (old, has_type_errors) =
+                (&self.statuses[&uri], report.findings.iter().any(Finding::is_error));
+            // Type errors come at once, and go at once.
+            let may_wait = !has_type_errors && !old.has_type_errors;
+            let due = may_wait.then(|| old.due.unwrap_or_else(|| Instant::now() + GRACE));
+            let status = Status { stage: Stage::Unproved, imports, has_type_errors, due };
             self.statuses.insert(uri.clone(), status);
             self.report(&uri, report);
         }

@@ -278,7 +278,7 @@ fn the_page_says_what_is_proved_and_fits_any_screen() {
     expect("abstraction.Loose", ".proved", "72 cells: 71 the most precise and 1 loose");
     expect("abstraction.Loose.and", ".loose", "(loose: never A_TOKEN");
     expect("abstraction.A.mul", ".unsettled", "(?)");
-    expect("abstraction.Above", ".open", "What is taken from it is proved in Used.");
+    expect("abstraction.Above", ".open", "It is proved only as part of Used.");
     expect("abstraction.Unused", ".open", "Not proved. These files have no instance");
     expect("abstraction.Tried", ".proved", "holds on float and double.");
     expect("abstraction.Used-2", ".proved", "Proved on boolean.");

@@ -313,3 +313,14 @@ fn what_has_not_been_verified_is_not_said_to_hold() {
         assert_eq!(editor.check(name, text).verdict, verdict);
     }
 }
+
+#[test]
+fn a_type_error_in_a_generic_definition_does_not_wait_for_proofs() {
+    let sandbox = Sandbox::new();
+    let mut editor = Editor::start(sandbox.basl_command("lsp --effort 1000000"), json!({}));
+    let generics = "abstraction A<N> extends N begin TOKENS = {X}; abstract (n) begin _ -> Y; end end
+        domain D<N: machine> extends N begin field most; contains (n) = n <= least; top = D(MAX); end";
+    let version = editor.open("a.basl", &[ENDLESS, generics].concat());
+    let published = editor.published("a.basl", version);
+    assert_eq!((&*published.verdict, published.codes()), ("proving", vec!["E0202", "E0203"]));
+}

@@ -210,7 +210,7 @@ impl<'a> Page<'a> {
         let instances = series(instances.filter_map(|&name| self.link(name)));
         let others = match item.written.kind {
             Kind::Abstraction => {
-                "A product takes none of its rules, and an instance not those that it replaces. \
+                "That leaves out rules that an instance replaces, and the rules of a product's factors. \
                  Any other instance is proved when it is made."
             }
             _ => "Any other instance is proved when it is made.",
@@ -224,12 +224,12 @@ impl<'a> Page<'a> {
             (true, true) => status(
                 "open",
                 "Not proved in general.",
-                &format!("Only what other definitions take from it is proved. {others}"),
+                &format!("It is proved only as far as other definitions use it. {others}"),
             ),
             (true, false) => status(
                 "open",
                 "Not proved in general.",
-                &format!("What is taken from it is proved in {instances}. {others}"),
+                &format!("It is proved only as part of {instances}. {others}"),
             ),
         }
     }
