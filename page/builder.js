@@ -158,7 +158,10 @@ export class Builder {
         this.drawClaims();
       };
       const remover = this.remover(predicate.name, () => this.remove(predicate));
-      return element("div", "entry", this.box("Name", predicate.name, rename), "=", meanings[position], remover);
+      const name = this.box("Name", predicate.name, rename);
+      // Not at each letter, since a name that is half typed may be another's.
+      name.addEventListener("focus", () => specification.bindNames());
+      return element("div", "entry", name, "=", meanings[position], remover);
     });
     const fields = this.data.fields.filter((field) => field.is_static);
     const add = (/** @type {Field} */ { name, type }) => {

@@ -81,7 +81,7 @@ interface ProgramTrace {
   gap: number | null;
   stuck: Wait[];
   definition: string[];
-  clues: { moment: number | null; text: string }[];
+  clues: { moment: number | null; is_at_start: boolean; text: string }[];
 }
 
 interface Wait {

@@ -46,9 +46,14 @@ export function findingsOf(trace, position) {
       element("li", "", stepLink(position, trace.steps.length - 1), ": ", badness(trace)),
     );
   }
-  const clues = [...Map.groupBy(trace.clues, ({ moment }) => moment)].map(([moment, all]) => {
+  const byStep = Map.groupBy(trace.clues, ({ moment, is_at_start }) => (is_at_start ? "start" : moment));
+  const clues = [...byStep].map(([moment, all]) => {
     const link =
-      moment === null ? stepLink(position, trace.gap ?? 0, "In the part left out") : stepLink(position, moment);
+      typeof moment === "number"
+        ? stepLink(position, moment)
+        : moment === "start"
+          ? stepLink(position, all[0].moment ?? 0, "At the start")
+          : stepLink(position, trace.gap ?? 0, "In the part left out");
     return element("li", "clue", link, ": ", prose(all.map(({ text }) => text).join("; ")));
   });
   const loop = trace.cycle !== null && element("li", "", stepLink(position, trace.cycle), ": the loop begins");

@@ -104,6 +104,14 @@ export class Specification {
     return piecesOf(text).map((piece) => this.draft.predicates.find(({ name }) => name === piece)?.id ?? piece);
   }
 
+  /** Ties each name to the predicate that has it now, which it may not have had when it was typed. */
+  bindNames() {
+    const bound = (/** @type {Piece[]} */ pieces) =>
+      pieces.flatMap((piece) => (typeof piece === "string" ? this.read(piece) : piece));
+    for (const predicate of this.draft.predicates) predicate.meaning = bound(predicate.meaning);
+    for (const claim of this.draft.claims) claim.formula = bound(claim.formula);
+  }
+
   ownNames() {
     return [...this.draft.predicates, ...this.draft.claims].map(({ name }) => name);
   }

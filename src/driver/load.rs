@@ -152,7 +152,7 @@ impl Compiler {
             .at(import.span, "a `.prop` file")
             .help("move the abstractions that both need into a `.basl` file"));
         }
-        let path = self.seek(import, loader.open[0])?;
+        let path = self.seek(import, &loader.open)?;
         let file = self.read(&path).map_err(|error| error.at(import.span, "imported here"))?;
         if let Some(start) = loader.open.iter().position(|&open| open == file) {
             let cycle = loader.open[start..].iter().chain([&file]);
@@ -176,20 +176,20 @@ impl Compiler {
     }
 
     /// Looks beside the importing file, then along the search path, and then in the libraries of the
-    /// build that the `outermost` file belongs to.
-    fn seek(&mut self, import: &ast::Name, outermost: FileId) -> Result<PathBuf, Diagnostic> {
-        let [importer, outermost] =
-            [import.span.file, outermost].map(|file| self.sources.get(file).path().to_owned());
+    /// build that the first of the `open` files belongs to.
+    fn seek(&mut self, import: &ast::Name, open: &[FileId]) -> Result<PathBuf, Diagnostic> {
+        let importers =
+            Vec::from_iter(open.iter().rev().map(|&file| self.sources.get(file).path().to_owned()));
+        let (importer, outermost) = (&importers[0], &importers[importers.len() - 1]);
         let real = importer.is_symlink().then(|| importer.canonicalize().ok()).flatten();
-        let beside =
-            real.as_ref().unwrap_or(&importer).parent().unwrap_or(Path::new("")).to_owned();
+        let beside = real.as_ref().unwrap_or(importer).parent().unwrap_or(Path::new("")).to_owned();
         let folders = [&beside].into_iter().chain(&self.options.search_path);
         let candidates: Vec<_> = folders.map(|folder| folder.join(&import.text)).collect();
         if let Some(found) = candidates.iter().find(|path| self.is_there(path)) {
             return Ok(found.clone());
         }
         let wanted = Path::new(&import.text);
-        let packages = match self.packages(&outermost) {
+        let packages = match self.packages(outermost) {
             Ok(packages) => packages,
             Err(_) if !may_name_crate(wanted, &candidates) => Default::default(),
             Err(error) => {
@@ -198,7 +198,7 @@ impl Compiler {
                 return Err(error.at(import.span, label));
             }
         };
-        let resolved = packages.resolve(&importer, wanted);
+        let resolved = packages.resolve(&importers, wanted);
         match resolved.map_err(|error| error.at(import.span, "imported here"))? {
             Resolved::In { path, .. } if self.is_there(&path) => Ok(path),
             Resolved::In { library, path } => {

@@ -165,9 +165,17 @@ impl Run<'_> {
         };
         let mut clues = self.refute(guard, end);
         if awaited != Formula::FALSE && !awaited.is_temporal() {
-            let since = if from == 0 { "before this" } else { "in the meantime" };
-            let text = format!("{} {since}", self.phrase(&awaited, "has not been"));
-            clues.push(Clue { position: end, text, is_endless: false });
+            let clue = |position, text| Clue { position, text, is_endless: false };
+            let missed =
+                |since| clue(end, format!("{} {since}", self.phrase(&awaited, "has not been")));
+            clues.extend(match from {
+                0 => vec![missed("before this")],
+                _ if from == end => self.fact(&!awaited.clone(), end),
+                _ => {
+                    let text = format!("`{}` is awaited from here on", awaited.spelt(self.names));
+                    vec![clue(from, text), missed("in the meantime")]
+                }
+            });
         }
         clues
     }
@@ -207,7 +215,7 @@ mod tests {
         );
         assert_eq!(
             explained(&response(vec![S], Scope::Before(T)), "s p - t", true),
-            "1: p is true; 1: t has not been true before this; 3: t is true; 3: s has not been true in the meantime"
+            "1: p is true; 1: s is awaited from here on; 1: t has not been true before this; 3: t is true; 3: s has not been true in the meantime"
         );
     }
 
@@ -229,6 +237,7 @@ mod tests {
             "0: from here on, [] p is never true"
         );
         assert_eq!(explained(&!P.always(), "p ps", false), "0: from here on, p is never false");
+        assert_eq!(explained(&(!P).unless(S).always(), "s p", true), "1: p is true; 1: s is false");
         assert_eq!(explained(&P.join(Connective::Release, S), "s -", true), "1: s is false");
         assert_eq!(
             explained(&P.join(Connective::Iff, S.eventually()), "- s", true),

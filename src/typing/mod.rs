@@ -10,7 +10,9 @@ mod program;
 mod scope;
 mod sort;
 
-pub(crate) use constant::{Constant, allows, kinds};
+#[cfg(feature = "cli")]
+pub(crate) use constant::kinds;
+pub(crate) use constant::{Constant, allows};
 pub(crate) use env::{Env, Helper, Subject, for_tables, unknown_type};
 #[cfg(feature = "cli")]
 pub(crate) use expression::function_names;

@@ -149,3 +149,26 @@ fn a_vendored_library_is_found() {
     // The library has no lock file, so its own file is read as part of its user's build.
     sandbox.basl("check user/specs/a.basl user/vendor/first/basl/lib.basl").expect(0);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_library_keeps_its_own_dependencies_behind_a_link() {
+    for (target, link) in
+        [("shared", "linked/basl"), ("shared/outer.basl", "linked/basl/outer.basl")]
+    {
+        let sandbox = Sandbox::with("shared/outer.basl", "import \"inner.basl\";");
+        sandbox.write("shared/inner.basl", "import \"util/lib.basl\";");
+        add_library(&sandbox, "util", "util", 2);
+        add_library(&sandbox, "newer", "util", 3);
+        add_crate(
+            &sandbox,
+            "linked",
+            "linked",
+            "links = \"linked\"\n[dependencies]\nutil.path = \"../util\"",
+        );
+        std::fs::create_dir_all(sandbox.path(link).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(sandbox.path(target), sandbox.path(link)).unwrap();
+        add_user(&sandbox, "[dependencies]\nlinked.path = \"../linked\"\nutil.path = \"../newer\"");
+        expect(&sandbox, "linked/outer.basl", "with 2 tokens");
+    }
+}

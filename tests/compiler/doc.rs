@@ -313,12 +313,8 @@ fn the_page_says_what_is_proved_and_fits_any_screen() {
     for (width, scheme, back) in
         [(390, "dark", "rgb(18, 22, 27)"), (1360, "light", "rgb(245, 246, 248)")]
     {
-        let size = json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false});
-        browser.call("Emulation.setDeviceMetricsOverride", size);
-        browser.call(
-            "Emulation.setEmulatedMedia",
-            json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]}),
-        );
+        browser.resize(width);
+        browser.prefer(scheme);
         assert_eq!(
             browser.evaluate(faults),
             json!({"broken": 0, "isTooWide": false, "clipped": 0, "back": back})

@@ -186,6 +186,29 @@ fn a_starved_thread_is_told_with_what_never_follows() {
 }
 
 #[test]
+fn the_start_and_the_leaving_of_a_location_are_told_as_such() {
+    let sandbox = class(
+        "static int x;
+        static class P { int v = 1; } static class Q extends P { int v = 2; } static Q q;
+        public static void main(String[] args) {
+            q = new Q(); x = 1;
+            x = 2;
+        }",
+    );
+    sandbox.write(
+        "a.prop",
+        "predicate one = A.x == 1; predicate two = A.x == 2; predicate here = at A.java:7;
+        property early = ltl !one -> [] !two; property stays = ltl [] (one -> here);",
+    );
+    let mut browser = shown(&sandbox, "A.java a.prop --check early", 1, "trace/0/0");
+    assert_has(&mut browser, ".clue", "At the start: one is false");
+    browser.press("End");
+    assert_has(&mut browser, ".variables", "P.v1Q.v2");
+    let report = sandbox.json("verify A.java a.prop --check stays");
+    assert_eq!(report["results"][0]["reason"], "it fails when main leaves here");
+}
+
+#[test]
 fn read_locks_scopes_and_long_names_are_shown_in_a_narrow_window() {
     let sandbox = main(
         "var both = new java.util.concurrent.locks.ReentrantReadWriteLock();
@@ -609,6 +632,14 @@ fn the_builder_changes_no_property_unasked_and_keeps_its_draft() {
     assert_readable(&mut browser);
     browser.open(&sandbox.path("r.html"), "builder");
     assert_eq!(browser.text("#prop"), expected);
+
+    // A name that is typed before a predicate has it follows that predicate too.
+    browser.enter("Formula", "<> soon");
+    ["soon", "later"].into_iter().for_each(|name| {
+        browser.evaluate("document.activeElement.blur()");
+        browser.enter("Name", name);
+    });
+    assert_has(&mut browser, "#prop", "rule_2 = ltl <> later;");
 
     // Its lines would mean something else once the source has changed.
     sandbox.write("A.java", format!("\n{}", sandbox.read("A.java")));

@@ -66,18 +66,32 @@ pub(super) enum Resolved {
 }
 
 impl Packages {
-    /// Those of the library that has the file, whoever uses it, or else those of the package that is built.
-    fn dependencies(&self, file: &Path) -> Vec<(&str, &Dependency)> {
-        let file = files::real_path(file);
-        let is_owner = |root: &&Path| *root == self.own || root.join(FOLDER).is_dir();
-        let mut roots = file.ancestors().filter(is_owner).chain([&*self.own]);
-        let package = roots.find_map(|root| self.by_root.get(root));
+    /// Those of the library that has a file, whoever uses it, or else those of the package that is built.
+    /// `importers` are the file, the one that imports it, and so on, since a link may lead out of a library.
+    fn dependencies(&self, importers: &[PathBuf]) -> Vec<(&str, &Dependency)> {
+        let owner = |file: &PathBuf| {
+            let is_plain = file.components().all(|part| part != Component::ParentDir);
+            let mut roots =
+                file.ancestors().filter(|root| is_plain && file.starts_with(root.join(FOLDER)));
+            let is_owner = |root: &&Path| *root == self.own || root.join(FOLDER).is_dir();
+            roots.find_map(|root| self.by_root.get(root)).or_else(|| {
+                files::real_path(file)
+                    .ancestors()
+                    .filter(is_owner)
+                    .find_map(|root| self.by_root.get(root))
+            })
+        };
+        let package = importers.iter().find_map(owner).or(self.by_root.get(&self.own));
         let all = package.into_iter().flat_map(|package| &package.dependencies);
         all.map(|dependency| (&*self.by_root[&dependency.root].name, dependency)).collect()
     }
 
-    pub(super) fn resolve(&self, importer: &Path, import: &Path) -> Result<Resolved, Diagnostic> {
-        let dependencies = self.dependencies(importer);
+    pub(super) fn resolve(
+        &self,
+        importers: &[PathBuf],
+        import: &Path,
+    ) -> Result<Resolved, Diagnostic> {
+        let dependencies = self.dependencies(importers);
         let mut parts = import.components();
         let (first, rest) = (parts.next().map(Component::as_os_str), parts.as_path());
         let is_within = parts.all(|part| matches!(part, Component::Normal(_)));

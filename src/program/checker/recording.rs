@@ -33,6 +33,8 @@ pub(crate) struct Recording {
 pub(crate) struct Clue {
     /// `None` is one of the moments that are left out.
     pub moment: Option<usize>,
+    /// Whether it is about the state in which the property begins, and not about what the moment does.
+    pub is_at_start: bool,
     pub text: String,
 }
 

@@ -105,14 +105,20 @@ impl<'t> Inspector<'t> {
         let (model, heap) = (machine.program.model, &machine.heap);
         let (ty, outer) = (TypeId(heap.ty(object)), self.objects[&object].binding);
         let Some(scalar) = model[ty].element() else {
-            let field = |id: FieldId| {
+            let all = self.fields(machine, ty);
+            let field = |&id: &FieldId| {
                 let (field, cell) = (&model[id], machine.program.layout.cells[id.index()]);
                 let binding =
                     self.binding(&Target::Field(field.owner, field.name.clone())).or(outer);
                 let value = heap.read(object, cell.offset, cell.kind);
-                Reading { name: field.name.clone(), binding, scalar: field.scalar, value }
+                let is_shadowed =
+                    all.iter().any(|&other| other != id && model[other].name == field.name);
+                let qualified =
+                    || short_member(&format!("{}.{}", model[field.owner].name, field.name));
+                let name = if is_shadowed { qualified() } else { field.name.clone() };
+                Reading { name, binding, scalar: field.scalar, value }
             };
-            return self.fields(machine, ty).into_iter().map(field).collect();
+            return all.iter().map(field).collect();
         };
         let (kind, length) = (scalar.kind(), heap.length(object, scalar.kind()));
         let elements = (0..length.min(MOST_ELEMENTS)).map(|at| {

@@ -47,6 +47,7 @@ impl Narrator<'_> {
         {
             return;
         }
+        let (mut left, mut changed) = (None, None);
         for (predicate, atom) in program.model.predicates.iter().zip(0..) {
             let (is_true, name) = (letter >> atom & 1 != 0, &predicate.name);
             if (letter ^ earlier.unwrap_or(0)) >> atom & 1 == 0
@@ -56,16 +57,25 @@ impl Narrator<'_> {
             }
             let me = &self.machine.threads[thread];
             let (at, event) = match predicate.test {
-                None if !is_true => continue,
+                // Leaving a location is no event of the trace, but it can be what fails.
+                None if !is_true => {
+                    left = from.map(|at| PredicateChange {
+                        thread,
+                        at,
+                        event: format!("leaves {name}"),
+                    });
+                    continue;
+                }
                 None if self.machine.is_at_mark(me) => (Some(me.pc), format!("reaches {name}")),
                 _ if earlier.is_none() => (self.beginning(), format!("{name} is true at first")),
                 _ => (from, format!("{name} becomes {is_true}")),
             };
             if let Some(at) = at {
                 self.event(thread, at, event.clone());
-                self.last_change = Some(PredicateChange { thread, at, event });
+                changed = Some(PredicateChange { thread, at, event });
             }
         }
+        self.last_change = changed.or(left).or(self.last_change.take());
         self.reading.letters.push(letter);
         self.reading.steps.push(self.current_step());
     }
@@ -79,7 +89,10 @@ impl Narrator<'_> {
         let run = Run { letters, back, names: &program.model.predicate_names() };
         let clues =
             run.explain(&observer.temporal.formula, matches!(violation, Violation::Doomed(_)));
-        clues.into_iter().map(|(letter, text)| Clue { moment: steps[letter], text }).collect()
+        clues
+            .into_iter()
+            .map(|(letter, text)| Clue { moment: steps[letter], is_at_start: letter == 0, text })
+            .collect()
     }
 
     /// The user's first command in the first thread, which may not have got there yet.
@@ -95,7 +108,7 @@ impl Narrator<'_> {
             return Ending::new("it is false from the start", None);
         };
         let name = self.thread_name(thread);
-        let message = match event.starts_with("reaches") {
+        let message = match ["reaches ", "leaves "].iter().any(|verb| event.starts_with(verb)) {
             true => format!("it fails when {name} {event}"),
             false => format!("it fails when {event}"),
         };
