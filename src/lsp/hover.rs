@@ -11,11 +11,15 @@ use super::index::{Kind, Occurrence};
 use super::workspace::Workspace;
 use crate::abstraction::{self, Abstraction, Rules, Scope, Table};
 use crate::base::diagnostic::{count, quoted};
+use crate::base::files;
 use crate::base::source::Span;
+use crate::codegen::rust::docs;
 use crate::domain::Origin;
 use crate::driver::{Compiler, Unit};
+use crate::logic::concrete::Type;
 use crate::logic::solver::Effort;
 use crate::syntax::ast::{self, Member};
+use crate::typing;
 use crate::views::domains::Quality;
 use crate::views::grid;
 
@@ -26,7 +30,14 @@ const MOST_INSTANCES: usize = 3;
 const MOST_CELLS: usize = 400;
 
 pub(super) fn hover(workspace: &Workspace, asked: HoverParams) -> Fallible<Option<Hover>> {
-    let (mut analysis, cursor) = Analysis::at(workspace, &asked.text_document_position_params)?;
+    let (mut analysis, mut cursor) = Analysis::at(workspace, &asked.text_document_position_params)?;
+    if let Some(instance) = trial_instance(&mut analysis, cursor) {
+        let (path, text) = (analysis.source().path().to_owned(), analysis.source().text());
+        let mut options = workspace.options(&path);
+        options.unsaved.insert(files::real_path(&path), format!("{text}\n{instance}").into());
+        analysis = Analysis::new(workspace, options, &path)?;
+        cursor = Span::new(analysis.file, cursor.range());
+    }
     let (name, compiler) = (analysis.index.at(cursor), &mut analysis.compiler);
     compiler.deadline = compiler.deadline.in_just(PATIENCE.min(compiler.options.timeout));
     let header = analysis.index.headers.iter().copied().find(|header| header.contains(cursor));
@@ -53,6 +64,29 @@ pub(super) fn hover(workspace: &Workspace, asked: HoverParams) -> Fallible<Optio
     Ok((!sections.is_empty()).then(|| Hover { contents: contents.into(), range }))
 }
 
+/// A generic definition has tables and blocks only in an instance. If the one at the cursor has none,
+/// and needs only a type, this makes one.
+fn trial_instance(analysis: &mut Analysis, cursor: Span) -> Option<String> {
+    fn at<Member>(
+        all: &[ast::Definition<Member>],
+        cursor: Span,
+    ) -> Option<(&ast::Name, &ast::TypeParameter)> {
+        let written = all
+            .iter()
+            .find(|written| written.span.contains(cursor) && written.parameters.is_empty())?;
+        Some((&written.name, written.type_parameter.as_ref()?))
+    }
+    let tree = &analysis.program.modules[analysis.program.root()].tree;
+    let (keyword, (name, parameter)) = at(&tree.abstractions, cursor)
+        .map(|found| ("abstraction", found))
+        .or(at(&tree.domains, cursor).map(|found| ("domain", found)))?;
+    let is_allowed = |ty: &&str| Type::named(ty).is_some_and(|ty| typing::allows(parameter, ty));
+    let ty = ["int", "double"].into_iter().find(is_allowed)?;
+    let unit = analysis.compiler.load_files(&[analysis.file])?;
+    let (is_used, name) = (unit.instantiated.contains(&name.span), &name.text);
+    (!is_used).then(|| format!("{keyword} {name}_on_{ty} extends {ty} = {name};"))
+}
+
 /// No text in it can end it.
 fn code(language: &str, text: &str) -> String {
     let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
@@ -76,7 +110,7 @@ fn declaration(analysis: &Analysis, name: Occurrence, has_text: bool) -> Vec<Str
     has_text
         .then(|| code("basl", sources.text(heading)))
         .into_iter()
-        .chain(doc.map(str::to_owned))
+        .chain(doc.map(|doc| Vec::from_iter(doc.lines().map(docs::markdown)).join("\n")))
         .collect()
 }
 
@@ -167,7 +201,7 @@ fn cells(unit: &mut Unit, cursor: Span, compiler: &mut Compiler) -> Option<(Span
     Some((place?, sections))
 }
 
-/// `place` is the header of a block of rules, or the name of a defined operation.
+/// `place` is the header of a block of rules, or the name of a defined operation or of an abstraction.
 fn tables(unit: &mut Unit, tree: &ast::File, place: Span, compiler: &mut Compiler) -> Vec<String> {
     let mut members = tree.abstractions.iter().flat_map(|written| &written.members);
     let member = members.find(|member| match member {
@@ -192,7 +226,11 @@ fn tables(unit: &mut Unit, tree: &ast::File, place: Span, compiler: &mut Compile
             Some(Member::Operation(ast::Operation { name, .. }) | Member::Method(name, _)) => {
                 &name.text
             }
-            _ => break,
+            // The name of an abstraction without rules has nothing else to show of its tables.
+            _ if written.places.name == place => {
+                written.operations.first().map_or("", |first| &first.operation.name)
+            }
+            _ => continue,
         };
         let position = written.operations.iter().position(|known| known.operation.name == name);
         let Some(position) = position.filter(|_| sections.len() < MOST_INSTANCES) else { continue };

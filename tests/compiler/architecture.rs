@@ -45,7 +45,7 @@ const USES: [(&str, &str); 32] = [
     ("program::spin", "program::scratch program::bir program::checker program::promela"),
     ("program::driver", "syntax logic typing abstraction property driver program"),
     ("build", "logic driver"),
-    ("lsp", "syntax logic typing abstraction domain spad property driver views"),
+    ("lsp", "syntax logic typing abstraction domain spad property codegen driver views"),
     ("views", "typing abstraction domain driver"),
     (
         "cli",

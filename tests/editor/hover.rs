@@ -55,6 +55,7 @@ fn a_name_shows_its_declaration() {
         ),
         (0, "-> MIN$US;", "Below zero."),
         (0, "operation si$zed", "sized(a, by)"),
+        (0, "abstraction Buc$ket", "add: a + b"),
         (0, "(DRY, N$IL)", "Wet.fill(DRY, NIL) -> "),
         (2, "Ran$ge(0", "abstraction Range<N: integer>(lo, hi) extends N"),
         (2, "bad tw$ice", "holds: twice"),
@@ -66,4 +67,22 @@ fn a_name_shows_its_declaration() {
     }
     let fenced = hover(&sandbox, "a.basl", "function f(n) = /* ```` */ n;", "function $f");
     assert!(fenced.starts_with("`````basl\n") && fenced.ends_with("\n`````"), "{fenced}");
+}
+
+#[test]
+fn a_generic_definition_is_shown_on_one_type_and_its_comment_stays_text() {
+    let sandbox = Sandbox::new();
+    let text = "/// ![an image](a.png) of `x`
+        abstraction A<N: number> extends N = Signs begin test < lt begin (NEG, POS) -> TRUE; end end
+        domain D<N: machine> extends N begin field most; contains (n) = n <= most; top = D(MAX);
+          join (a, b) = D(max(a.most, b.most)); end // No line break follows.";
+    let cases = [
+        ("-$> TRUE", "A_on_int.lt(NEG, POS) -> TRUE"),
+        ("jo$in", "`join` of `D_on_int` on `int` is sound: best."),
+        ("abstraction $A", "!\\[an image\\](a.png) of `x`"),
+    ];
+    for (around, expected) in cases {
+        let shown = hover(&sandbox, "a.basl", text, around);
+        assert!(shown.contains(expected), "{around}: {shown}");
+    }
 }

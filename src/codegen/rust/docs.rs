@@ -18,7 +18,11 @@ pub(super) fn preface(doc: Option<&str>) -> String {
 }
 
 fn escaped(line: &str) -> String {
-    let line = comment_text(&line.split_whitespace().collect::<Vec<_>>().join(" "));
+    markdown(&comment_text(&line.split_whitespace().collect::<Vec<_>>().join(" ")))
+}
+
+/// For a line that does not begin with white space.
+pub(crate) fn markdown(line: &str) -> String {
     let has_code = !line.contains("``") && line.matches('`').count().is_multiple_of(2);
     let (mut text, mut is_code) = (String::new(), false);
     for c in line.chars() {

@@ -5,7 +5,7 @@
 mod arithmetic;
 mod data;
 mod defined;
-mod docs;
+pub(crate) mod docs;
 mod domain;
 mod function;
 mod names;
