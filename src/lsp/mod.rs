@@ -19,6 +19,7 @@ mod places;
 mod references;
 mod rename;
 mod requests;
+mod scheduler;
 mod server;
 mod worker;
 mod workspace;

@@ -53,7 +53,11 @@ fn every_name_can_be_renamed_and_nothing_else_changes() {
 fn a_rename_that_would_do_harm_is_refused() {
     let sandbox = samples();
     sandbox.write("broken.basl", "import \"tokens.basl\";\nabstraction Damp extends = Wet;");
-    sandbox.write("product.basl", "import \"elements.basl\";\ndomain P extends u4 = Base * Constant begin rank (a) = a.base.floor; widen (a, b) = T; end");
+    sandbox.write(
+        "product.basl",
+        "import \"elements.basl\";\ndomain P extends u4 = Base * Constant \
+        begin rank (a) = a.base.floor; widen (a, b) = T; end",
+    );
     sandbox.write(
         "latin.basl",
         b"import \"tokens.basl\"; /* \xe9\xbb */ function f(n) = isSmall(n, 1);",
