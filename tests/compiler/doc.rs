@@ -334,7 +334,7 @@ fn the_standard_library_is_proved_by_the_instances_of_its_built_in_copy() {
     };
     let page =
         sandbox.basl("doc numbers.basl arrays.basl typestates.prop own.basl").expect(0).stdout;
-    assert!(range(&page).contains("proved in <a href=\"#abstraction.Few\">"));
+    assert!(range(&page).contains("as part of <a href=\"#abstraction.Few\">"));
     assert!(page.contains("id=\"typestate.Streams\"") && page.contains("id=\"model.Array\""));
     // With any change it is another definition, of which that instance proves nothing.
     sandbox.write("numbers.basl", sandbox.read("numbers.basl").replace("n < lo", "n > lo"));

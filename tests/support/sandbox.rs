@@ -129,9 +129,10 @@ impl Run {
         self
     }
 
-    /// What a terminal shows: the diagnostics, then the product.
+    /// What a terminal shows at the end: the diagnostics, then the product. It has erased the progress.
     pub fn shown(&self) -> String {
-        format!("{}{}", self.stderr, self.stdout)
+        let lines = self.stderr.split_inclusive('\n');
+        lines.filter(|line| !line.starts_with("searching: ")).collect::<String>() + &self.stdout
     }
 }
 

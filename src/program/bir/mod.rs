@@ -29,7 +29,7 @@ pub(crate) use model::{
     ConstId, Constant, Content, Field, FieldId, Global, GlobalId, Local, Method, MethodId, Model,
     Predicate, PredicateId, ProcId, Procedure, Shape, Target, Type, TypeId,
 };
-pub(crate) use operators::{Binary, Builtin, Kind, Math, Order, Scalar, Test, Trap};
+pub(crate) use operators::{Binary, Builtin, Kind, Locking, Math, Order, Scalar, Test, Trap};
 pub(crate) use ownership::Ownership;
 pub(crate) use prefix::SingleThreadedPrefix;
 pub(crate) use relevance::{FlowGraph, Relevance};

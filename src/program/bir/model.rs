@@ -206,6 +206,8 @@ pub(crate) struct Procedure {
     pub is_folded: bool,
     /// A trace names it by where it is written.
     pub is_anonymous: bool,
+    /// From this a trace knows who holds a lock that is no monitor.
+    pub locking: Option<super::Locking>,
     pub code: Code,
 }
 

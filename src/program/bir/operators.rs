@@ -205,6 +205,16 @@ words! {
     }
 }
 
+words! {
+    /// What a procedure does to the lock on which it is called, if its result says that it succeeds.
+    Locking {
+        Takes = "takes",
+        Frees = "frees",
+        Shares = "shares",
+        Unshares = "unshares",
+    }
+}
+
 impl Order {
     pub fn acquires(self) -> bool {
         matches!(self, Self::Acquire | Self::Acquiring | Self::Loading | Self::Sequential)

@@ -4,8 +4,8 @@ use super::declarations::{Parser, Scope, scalar};
 use super::implied;
 use super::tokens::{Line, Parsed, Token};
 use crate::program::bir::{
-    Binary, Builtin, Code, Command, FieldId, Gap, GlobalId, Handler, Local, Math, MethodId, Op,
-    Operand, Order, Part, PredicateId, ProcId, Procedure, Test, TypeId, Variable,
+    Binary, Builtin, Code, Command, FieldId, Gap, GlobalId, Handler, Local, Locking, Math,
+    MethodId, Op, Operand, Order, Part, PredicateId, ProcId, Procedure, Test, TypeId, Variable,
 };
 
 struct Body<'p> {
@@ -45,6 +45,8 @@ impl Parser {
             body.code.parameters > 0 && head.eat("receiver") || implied::has_receiver(&body.code);
         procedure.is_folded = head.eat("folded");
         procedure.is_anonymous = head.eat("anonymous");
+        let locking = head.peek().and_then(|(_, word)| Locking::named(word));
+        procedure.locking = locking.filter(|locking| head.eat(locking.word()));
         procedure.file = head.eat("in").then(|| head.text()).transpose()?;
         for mut line in lines.iter().copied().filter(Line::is_label) {
             body.labels.declare(line.name()?, line.last)?;

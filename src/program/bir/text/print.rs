@@ -7,8 +7,8 @@ use logos::Logos;
 use super::tokens::Token;
 use super::{VERSION, implied};
 use crate::program::bir::{
-    Code, Command, ConstId, Constant, Content, Local, Model, Op, Operand, Order, ProcId, Procedure,
-    Scalar, Shape, TypeId,
+    Code, Command, ConstId, Constant, Content, Local, Locking, Model, Op, Operand, Order, ProcId,
+    Procedure, Scalar, Shape, TypeId,
 };
 
 /// How the ids in some code are written.
@@ -263,6 +263,7 @@ impl Display for Model {
                 ("receiver", declared.has_receiver && !implied::has_receiver(code)),
                 ("folded", declared.is_folded),
                 ("anonymous", declared.is_anonymous),
+                (declared.locking.map_or("", Locking::word), declared.locking.is_some()),
             ]);
             write!(f, "\nproc {}", Spelt::Name(name))?;
             write_code(f, code, &(attributes + &file.unwrap_or_default()), self)?;

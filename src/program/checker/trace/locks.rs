@@ -1,39 +1,10 @@
-//! Follows who has the locks that Java's library builds from ordinary data, which to the machine are
-//! no monitors: read and write locks, and fair ones. It watches the procedures that take and free them.
+//! Follows who has the locks that a library builds from ordinary data, which to the machine are no
+//! monitors. It watches the procedures that take and free them.
 
 use indexmap::IndexMap;
 
-use super::values::plain;
+use crate::program::bir::{Locking, Scalar};
 use crate::program::checker::machine::Machine;
-
-const PACKAGE: &str = "java.util.concurrent.locks.";
-
-/// What a procedure does to the synchroniser on which it is called.
-#[derive(Clone, Copy)]
-enum Effect {
-    /// If it gives true.
-    Takes,
-    Frees,
-    /// If it gives at least this.
-    Shares(i32),
-    Unshares,
-}
-
-fn effect(procedure: &str) -> Option<Effect> {
-    let (class, method) = plain(procedure.strip_prefix(PACKAGE)?).rsplit_once('.')?;
-    let (outer, _) = class.split_once('$')?;
-    ["ReentrantLock", "ReentrantReadWriteLock"].contains(&outer).then_some(())?;
-    Some(match method {
-        "tryAcquire" | "tryLock" | "initialTryLock" | "tryWriteLock" if class.ends_with("Sync") => {
-            Effect::Takes
-        }
-        "tryRelease" => Effect::Frees,
-        "tryAcquireShared" => Effect::Shares(0),
-        "tryReadLock" => Effect::Shares(1),
-        "tryReleaseShared" => Effect::Unshares,
-        _ => return None,
-    })
-}
 
 /// The objects on which a thread's calls are made, innermost first.
 fn receivers<'m>(machine: &'m Machine, thread: usize) -> impl Iterator<Item = u32> + 'm {
@@ -71,18 +42,19 @@ impl Locks {
     pub fn note_return(&mut self, machine: &Machine, thread: usize) {
         let (program, me) = (machine.program, &machine.threads[thread]);
         let procedure = program.procedure(me.pc);
-        let Some(effect) = effect(&procedure.name).filter(|_| procedure.has_receiver) else {
+        let Some(effect) = procedure.locking.filter(|_| procedure.has_receiver) else {
             return;
         };
         let Some(&result) = program.command(me.pc).operands.first() else { return };
         let (lock, result) = (me.stack[me.base as usize] as u32, me.operand(result) as i32);
-        let is_shared = matches!(effect, Effect::Shares(_) | Effect::Unshares);
+        let is_shared = matches!(effect, Locking::Shares | Locking::Unshares);
         let claim = Claim { thread, lock, is_shared };
         let succeeds = match effect {
-            Effect::Takes => result != 0,
-            Effect::Shares(least) => result >= least,
-            Effect::Frees if result == 0 => return,
-            Effect::Frees | Effect::Unshares => {
+            Locking::Takes => result != 0,
+            Locking::Shares if procedure.code.result == Some(Scalar::Boolean) => result != 0,
+            Locking::Shares => result >= 0,
+            Locking::Frees if result == 0 => return,
+            Locking::Frees | Locking::Unshares => {
                 let position = self.held.iter().position(|held| *held == claim);
                 position.into_iter().for_each(|at| _ = self.held.remove(at));
                 return;

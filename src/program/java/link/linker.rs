@@ -9,7 +9,9 @@ use super::monitor::Monitor;
 use super::predicates::Predicates;
 use super::procedures::{Pending, source};
 use super::reflection::{self, Tables};
-use super::{Eagerness, Failure, Found, ModelBuilder, Procedures, Session, THREAD, Variant, races};
+use super::{
+    Eagerness, Failure, Found, ModelBuilder, Procedures, Session, THREAD, Variant, locks, races,
+};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::program::bir::{Command, MethodId, Op, Order, Procedure, TypeId};
 use crate::program::java::descriptor::enclosing_method;
@@ -173,7 +175,7 @@ impl Linker {
                 && (source.class.label.is_some() || enclosing_method(&source.name).is_some()),
             is_atomic: source.annotation("Atomic").is_some(),
             is_pure,
-
+            locking: locks::locking(&method),
             is_trusted: races::is_trusted(&method),
             order: order.and_then(|words| Order::named(words.first()?)),
             ..Procedure::default()

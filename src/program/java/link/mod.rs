@@ -27,6 +27,7 @@ mod growth;
 mod hierarchy;
 mod initialisers;
 mod linker;
+mod locks;
 mod lower;
 mod monitor;
 mod outline;
