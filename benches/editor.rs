@@ -40,7 +40,7 @@ fn repeated(part: impl Fn(usize) -> String) -> String {
     text
 }
 
-fn subjects() -> [Subject; 5] {
+fn subjects() -> [Subject; 6] {
     let threshold = |number: usize| {
         let rules = |header: &str, rules: &str| {
             format!("{header}\nbegin\n{}end\n", rules.replace("; ", ";\n"))
@@ -75,6 +75,7 @@ fn subjects() -> [Subject; 5] {
             if kind.contains("floating") { "float" } else { "int" }
         )
     });
+    let instantiated = library.to_owned() + &String::from_iter(instances);
     let steps = repeated(|step| {
         format!(
             "process S{step};\nS{step} -> S{} when count < 9 do count = count + 1;\n",
@@ -106,11 +107,14 @@ fn subjects() -> [Subject; 5] {
             ill_typed: "n != n#",
             unsound: ("n == 100#", "E0305"),
         },
-        domains(
-            "the standard domains, on 32 bits",
-            library.to_owned() + &String::from_iter(instances),
-        ),
-        domains("the standard domains, on every type", library.to_owned()),
+        Subject {
+            old: "wrapped(a.lo + b.lo, a.hi + b.hi, a, b)",
+            ill_typed: "wrapped(a.lo + b.lo#, a.hi + b.hi, a, b)",
+            unsound: ("wrapped(a.lo + b.lo + #, a.hi + b.hi, a, b)", "E0311"),
+            ..domains("the standard domains on 32 bits, editing Interval", instantiated.clone())
+        },
+        domains("the standard domains on 32 bits, editing Constant", instantiated),
+        domains("the standard domains on every type, editing Constant", library.to_owned()),
         Subject {
             title: "a rewrite system",
             name: "a.spad",
