@@ -85,7 +85,8 @@ fn what_promela_lacks_is_refused_by_name() {
 fn a_search_that_may_have_missed_states_proves_nothing() {
     let sandbox = main("for (int n = 1; n != 0; n += 2) { }");
     assert_eq!(codes(&sandbox.json("verify A.java --engine spin --memory 40")), ["E0404"]);
-    assert_eq!(codes(&sandbox.json("verify A.java --engine spin --timeout 0.1")), ["E0402"]);
+    let hurried = sandbox.json("verify A.java --engine spin --check assertion --timeout 0.1");
+    assert_eq!(codes(&hurried), ["E0402"]);
     assert_eq!(
         codes(&main("").json("verify A.java --engine spin --bitstate --memory 64")),
         ["E0411"]
