@@ -8,7 +8,7 @@ use std::sync::mpsc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use z3::ast::{Ast, BV, Bool, Dynamic, Int};
-use z3::{AstKind, FuncDecl, Model, SatResult, Solver, Sort};
+use z3::{AstKind, FuncDecl, Model, SatResult, Solver, Sort, Tactic};
 
 use crate::logic::solver::Expression;
 
@@ -100,7 +100,10 @@ fn check(
     solver: &Solver,
     Satisfiability { script, wanted, assumptions }: &Satisfiability,
 ) -> Option<Reply> {
-    solver.from_string(&**script);
+    // Newer versions of Z3 keep a solver's declarations even after a `pop`, and refuse them again.
+    let parser = Tactic::new("skip").solver();
+    parser.from_string(&**script);
+    parser.get_assertions().iter().for_each(|assertion| solver.assert(assertion));
     let assumptions = Vec::from_iter(assumptions.iter().map(|name| Bool::new_const(&**name)));
     match if assumptions.is_empty() {
         solver.check()
